@@ -1,0 +1,117 @@
+//! What a chart shows. `render` decides how it looks.
+
+use super::Unit;
+use crate::stats::Estimate;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Chart {
+    /// Its file's stem; unique among a document's charts.
+    pub name: String,
+    /// The one question that it answers.
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub plot: Plot,
+    pub marks: Vec<Mark>,
+}
+
+impl Chart {
+    pub fn new(name: impl Into<String>, title: impl Into<String>, x: Axis, y: Axis, plot: Plot) -> Self {
+        Self { name: name.into(), title: title.into(), x, y, plot, marks: Vec::new() }
+    }
+
+    pub fn marked(mut self, mark: Mark) -> Self {
+        self.marks.push(mark);
+        self
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Axis {
+    pub label: String,
+    pub unit: Unit,
+}
+
+impl Axis {
+    pub fn new(label: impl Into<String>, unit: Unit) -> Self {
+        Self { label: label.into(), unit }
+    }
+
+    pub fn plain(label: impl Into<String>) -> Self {
+        Self::new(label, Unit::Number)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Plot {
+    /// Upright bars with intervals, grouped by category; each series has a value for each category.
+    Bars { categories: Vec<String>, series: Vec<Series> },
+    /// Lying bars with intervals, first at the top, for long labels. `y` names the categories.
+    Ranking { categories: Vec<String>, values: Vec<Estimate> },
+    /// Lines with bands; each series has a value for each `x`. An undefined value leaves a gap.
+    Lines { x: Vec<f64>, series: Vec<Series> },
+    /// Touching bars: bar `i` covers `width` whole numbers, from `first + i * width`.
+    Histogram { first: u32, width: u32, values: Vec<Estimate> },
+    /// Shares stacked on each other; each series has a value for each `x`.
+    Stack { x: Vec<f64>, series: Vec<Series> },
+    /// Labelled points with intervals on both axes.
+    Scatter(Vec<Point>),
+    /// `cells[row][column]`, first row at the top. An undefined cell is blank.
+    HeatMap {
+        columns: Vec<String>,
+        rows: Vec<String>,
+        cells: Vec<Vec<Estimate>>,
+        value: Axis,
+        scale: Scale,
+        /// `(row, column)` of cells to outline, with the outline's meaning.
+        outlined: Option<(String, Vec<(usize, usize)>)>,
+        /// `(row, column, symbol)` drawn in place of a cell's number, for maps.
+        symbols: Vec<(usize, usize, char)>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Series {
+    /// For the legend, which a lone series does without.
+    pub name: String,
+    pub values: Vec<Estimate>,
+}
+
+impl Series {
+    pub fn new(name: impl Into<String>, values: impl IntoIterator<Item = Estimate>) -> Self {
+        Self { name: name.into(), values: values.into_iter().collect() }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Point {
+    pub label: String,
+    pub x: Estimate,
+    pub y: Estimate,
+    /// Points on the frontier are joined by a line.
+    pub on_frontier: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Scale {
+    Rising,
+    /// Two hues that meet at this value, such as a fair share.
+    Around(f64),
+}
+
+/// A labelled guide: "fair", a goal, the rules as written.
+#[derive(Debug, Clone)]
+pub(crate) enum Mark {
+    /// A line across the axis of values.
+    Level { label: String, value: f64 },
+    /// A band across the axis of values.
+    Band { label: String, low: f64, high: f64 },
+    /// An upright line at this `x` of lines, a stack or a histogram.
+    At { label: String, x: f64 },
+}
+
+impl Mark {
+    pub fn fair(value: f64) -> Self {
+        Self::Level { label: "fair".into(), value }
+    }
+}

@@ -1,0 +1,128 @@
+//! What every command returns: tables, charts and findings as plain data.
+
+mod chart;
+mod table;
+mod unit;
+
+pub(crate) use chart::{Axis, Chart, Mark, Plot, Point, Scale, Series};
+pub(crate) use table::{Cell, Column, Table};
+pub(crate) use unit::Unit;
+
+use crate::stats::Estimate;
+
+/// The result of one command. Each output format renders this same document.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Document {
+    pub command: &'static str,
+    pub game: &'static str,
+    pub title: String,
+    /// One line under the title: who played, how many games, which changes.
+    pub subtitle: String,
+    pub seed: u64,
+    /// The games really played.
+    pub games: u64,
+    /// The job was stopped early, or a shard is missing.
+    pub incomplete: bool,
+    /// Every rule, strategy and map, resolved: enough to run it again.
+    pub scenario: serde_json::Value,
+    pub metrics: Vec<Figure>,
+    pub goals: Vec<JudgedGoal>,
+    pub findings: Vec<Finding>,
+    /// For standard error, and for the JSON's `warnings`.
+    pub warnings: Vec<String>,
+    /// What people read, after the findings and the goals.
+    pub sections: Vec<Section>,
+    /// The command's own JSON fields, such as a sweep's `points`.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    /// The table that `--format csv` prints, if not the metrics.
+    pub csv_table: Option<&'static str>,
+}
+
+impl Document {
+    pub fn metric(&self, name: &str) -> Option<&Figure> {
+        self.metrics.iter().find(|figure| figure.name == name)
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+}
+
+/// A metric's value in one result.
+#[derive(Debug, Clone)]
+pub(crate) struct Figure {
+    pub name: String,
+    pub meaning: String,
+    pub unit: Unit,
+    pub estimate: Estimate,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct JudgedGoal {
+    pub goal: String,
+    pub verdict: Verdict,
+    /// What was measured: the goal's metric, or the difference of its two.
+    pub estimate: Estimate,
+    pub unit: Unit,
+}
+
+/// How a goal fared, judged from the whole interval.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The whole interval meets the goal.
+    Met,
+    /// No part of the interval does.
+    Missed,
+    /// More games are needed to tell.
+    Unclear,
+}
+
+impl Verdict {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Missed => "missed",
+            Self::Unclear => "unclear",
+        }
+    }
+}
+
+/// One plain sentence with its number.
+#[derive(Debug, Clone)]
+pub(crate) struct Finding {
+    /// A fixed word such as `seats`, `characters`, `length` or `deaths`.
+    pub topic: &'static str,
+    pub text: String,
+    /// The command that reproduces the number.
+    pub command: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Section {
+    /// The question that the section answers, shown small above the heading. May be empty.
+    pub question: String,
+    pub heading: String,
+    pub blocks: Vec<Block>,
+}
+
+impl Section {
+    pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Self {
+        Self { question: String::new(), heading: heading.into(), blocks }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Block {
+    /// A paragraph. A stretch between backticks is a name, shown as code.
+    Text(String),
+    /// A shell command to copy.
+    Command(String),
+    /// Lines whose spacing matters, such as a board or a game's story.
+    Drawing(Vec<String>),
+    Table(Table),
+    /// A table for programs: in JSON and under `--out`, but not printed for people.
+    Data(Table),
+    /// Shown in pages and written under `--out`, each with its own numbers as a table.
+    Chart(Chart),
+}

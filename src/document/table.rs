@@ -1,0 +1,85 @@
+//! A table of results.
+
+use super::Unit;
+use crate::stats::Estimate;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Table {
+    /// Its key in JSON and its file's stem; unique among a document's tables.
+    pub name: String,
+    pub title: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new(name: impl Into<String>, title: impl Into<String>, columns: Vec<Column>) -> Self {
+        Self { name: name.into(), title: title.into(), columns, rows: Vec::new() }
+    }
+
+    pub fn with_rows(mut self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        self.rows.extend(rows);
+        self
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Column {
+    /// For programs.
+    pub name: String,
+    /// For people.
+    pub heading: String,
+    pub unit: Unit,
+    /// For programs an estimate becomes three fields: `NAME`, `low` and `high` for a table's first
+    /// such column, and `NAME`, `NAME_low` and `NAME_high` for later ones.
+    pub has_interval: bool,
+}
+
+impl Column {
+    /// A column of names, whole numbers or plain numbers.
+    pub fn plain(name: impl Into<String>, heading: impl Into<String>) -> Self {
+        Self::exact(name, heading, Unit::Number)
+    }
+
+    /// A column of numbers that have no interval.
+    pub fn exact(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
+        Self { name: name.into(), heading: heading.into(), unit, has_interval: false }
+    }
+
+    pub fn estimate(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
+        Self { has_interval: true, ..Self::exact(name, heading, unit) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Cell {
+    Empty,
+    Text(String),
+    Bool(bool),
+    Integer(i64),
+    Number(f64),
+    Estimate(Estimate),
+    /// An estimate in another unit than its column's, for tables with a metric in each row.
+    Measure(Estimate, Unit),
+}
+
+macro_rules! cell_from {
+    ($($from:ty => $make:expr),* $(,)?) => {
+        $(impl From<$from> for Cell {
+            fn from(value: $from) -> Self {
+                $make(value)
+            }
+        })*
+    };
+}
+
+cell_from! {
+    String => Cell::Text,
+    &str => |text: &str| Cell::Text(text.to_owned()),
+    bool => Cell::Bool,
+    f64 => Cell::Number,
+    u32 => |number| Cell::Integer(i64::from(number)),
+    u64 => |number| Cell::Integer(number as i64),
+    usize => |number| Cell::Integer(number as i64),
+    Estimate => Cell::Estimate,
+}

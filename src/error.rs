@@ -1,0 +1,168 @@
+//! Errors that point at the user's text and say what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The result of anything that reads input or plays games.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job did not finish. Printing it shows the offending text and a hint.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+}
+
+/// What sort of error this is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file, flag or strategy is wrong. The command exits with 2.
+    BadInput,
+    /// Something else failed, such as a write. The command exits with 3.
+    Failure,
+    /// The job was stopped before it had anything to report. The command exits with 130.
+    Interrupted,
+}
+
+impl Error {
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, in one line, without the excerpt or the hint.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    fn new(kind: ErrorKind, message: String) -> Self {
+        Self(Box::new(Details { kind, message, place: None, help: None }))
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message.into())
+    }
+
+    pub(crate) fn failure(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failure, message.into())
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted".into())
+    }
+
+    /// Points at `place`, unless the error already points somewhere more precise.
+    pub(crate) fn at<'a>(mut self, place: impl Into<Option<&'a Place>>) -> Self {
+        if self.0.place.is_none() {
+            self.0.place = place.into().cloned();
+        }
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Suggests the known name nearest to `unknown`, or lists the names if none is near.
+    pub(crate) fn suggest<N: AsRef<str>>(self, unknown: &str, known: impl IntoIterator<Item = N>) -> Self {
+        const MOST_LISTED: usize = 12;
+        let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        match nearest(unknown, &known) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None if known.is_empty() => self,
+            None if known.len() <= MOST_LISTED => self.help(format!("expected one of `{}`", known.join("`, `"))),
+            None => self.help("`evenodds list` shows every name"),
+        }
+    }
+}
+
+fn nearest<'a>(unknown: &str, known: &'a [String]) -> Option<&'a String> {
+    // Comparing is quadratic, and no name is anywhere near this long.
+    let unknown: String = unknown.chars().take(80).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let is_part = name.split(['.', '_']).any(|part| part == unknown);
+        strsim::normalized_damerau_levenshtein(&unknown, &name) + if is_part { 0.5 } else { 0.0 }
+    };
+    let scored = known.iter().rev().map(|name| (likeness(name), name));
+    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score >= 0.5).then_some(name)
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+        let Details { message, place, help, .. } = &*self.0;
+        let (message, help) = (printable(message), help.as_deref().map(printable));
+        let name = place.as_ref().map(|place| printable(&place.source.name));
+        let mut group = Group::with_title(Level::ERROR.primary_title(message));
+        if let (Some(place), Some(name)) = (place, name) {
+            let mark = AnnotationKind::Primary.span(place.span.clone());
+            group = group.element(Snippet::source(&place.source.text).path(name).annotation(mark));
+        }
+        if let Some(help) = help {
+            group = group.element(Level::HELP.message(help));
+        }
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// `text` with control characters spelled out, so that it cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Text that a user wrote: a file, or the value of a flag.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Source {
+    /// A path, or a flag such as `--set`.
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into() })
+    }
+}
+
+/// A stretch of a [`Source`], in bytes.
+#[derive(Debug, Clone)]
+pub(crate) struct Place {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    pub fn new(source: &Arc<Source>, span: Range<usize>) -> Self {
+        let boundary = |index| source.text.floor_char_boundary(index);
+        Self { source: source.clone(), span: boundary(span.start)..boundary(span.end.max(span.start)) }
+    }
+
+    pub fn whole(source: &Arc<Source>) -> Self {
+        Self::new(source, 0..source.text.len())
+    }
+
+    /// The place of `part` of `value`, a string that was read from here. A string written with
+    /// escapes keeps the whole place.
+    pub fn within(&self, value: &str, part: Range<usize>) -> Self {
+        match self.source.text[self.span.clone()].find(value) {
+            Some(offset) => {
+                let start = self.span.start + offset;
+                Self::new(&self.source, start + part.start..start + part.end)
+            }
+            None => self.clone(),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The strategy language: parse, check, compile, evaluate. It knows no game.
+
+mod program;
+mod vocabulary;
+
+pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
+pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

@@ -1,0 +1,5 @@
+//! Tallies and intervals.
+
+mod estimate;
+
+pub(crate) use estimate::Estimate;
