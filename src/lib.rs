@@ -2,5 +2,6 @@
 
 mod document;
 mod error;
+mod render;
 mod script;
 mod stats;

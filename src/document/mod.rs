@@ -1,10 +1,12 @@
 //! What every command returns: tables, charts and findings as plain data.
 
 mod chart;
+mod json;
 mod table;
 mod unit;
 
 pub(crate) use chart::{Axis, Chart, Mark, Plot, Point, Scale, Series};
+pub(crate) use json::{estimate_json, figures_json};
 pub(crate) use table::{Cell, Column, Table};
 pub(crate) use unit::Unit;
 
@@ -45,6 +47,21 @@ impl Document {
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
+    }
+
+    /// Every table, whether for people or for programs.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks().filter_map(|block| match block {
+            Block::Table(table) | Block::Data(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks().filter_map(|block| match block {
+            Block::Chart(chart) => Some(chart),
+            _ => None,
+        })
     }
 }
 

@@ -69,7 +69,8 @@ impl Unit {
         format!("{sign}{digits}{suffix}")
     }
 
-    fn scale(self) -> f64 {
+    /// What a value is multiplied by before people see it.
+    pub fn scale(self) -> f64 {
         if self.is_fraction() { 100.0 } else { 1.0 }
     }
 

@@ -1,0 +1,110 @@
+//! A document as one JSON object.
+
+use serde_json::{Value, json};
+
+use super::names::Names;
+use super::records::Records;
+use crate::document::{Document, Finding, JudgedGoal, figures_json};
+use crate::error::steers_terminal;
+
+/// Rises when a reader of older results would misread a new one.
+const FORMAT: u32 = 1;
+const LONGEST_INLINE: usize = 110;
+
+pub(super) fn text(document: &Document) -> String {
+    let mut names = Names::default();
+    let tables = document.tables().map(|table| (names.claim(&table.name), Records::of_table(table).into_json()));
+    let fields: [(&str, Value); 13] = [
+        ("format", FORMAT.into()),
+        ("version", env!("CARGO_PKG_VERSION").into()),
+        ("command", document.command.into()),
+        ("game", document.game.into()),
+        ("seed", document.seed.into()),
+        ("games", document.games.into()),
+        ("complete", (!document.incomplete).into()),
+        ("scenario", document.scenario.clone()),
+        ("metrics", figures_json(&document.metrics)),
+        ("goals", document.goals.iter().map(goal).collect()),
+        ("findings", document.findings.iter().map(finding).collect()),
+        ("warnings", document.warnings.as_slice().into()),
+        ("tables", tables.collect()),
+    ];
+    let own = fields.iter().map(|(name, value)| (*name, value));
+    let extra = document.extra.iter().filter(|(name, _)| fields.iter().all(|(taken, _)| taken != name));
+    let members = own.chain(extra.map(|(name, value)| (name.as_str(), value)));
+    let mut out = String::new();
+    write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)), 0);
+    out + "\n"
+}
+
+fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Value {
+    json!({
+        "goal": goal, "verdict": verdict.word(),
+        "value": estimate.value, "low": estimate.low, "high": estimate.high,
+    })
+}
+
+fn finding(Finding { topic, text, command }: &Finding) -> Value {
+    json!({"topic": topic, "text": text, "command": command})
+}
+
+/// Writes a member a line. An estimate or a table's row is one member, and keeps to one line.
+fn write_spread<'a>(
+    out: &mut String,
+    [open, close]: [char; 2],
+    members: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
+    depth: usize,
+) {
+    out.push(open);
+    for (index, (name, value)) in members.enumerate() {
+        out.push_str(if index == 0 { "\n" } else { ",\n" });
+        out.push_str(&"  ".repeat(depth + 1));
+        if let Some(name) = name {
+            out.push_str(&quoted(name));
+            out.push_str(": ");
+        }
+        match (inline(value).filter(|line| name.is_none() || line.len() <= LONGEST_INLINE), value) {
+            (Some(line), _) => out.push_str(&line),
+            (None, Value::Array(items)) => {
+                write_spread(out, ['[', ']'], items.iter().map(|item| (None, item)), depth + 1);
+            }
+            (None, Value::Object(map)) => {
+                write_spread(out, ['{', '}'], map.iter().map(|(key, item)| (Some(key.as_str()), item)), depth + 1);
+            }
+            (None, _) => out.extend(scalar(value)),
+        }
+    }
+    out.push('\n');
+    out.push_str(&"  ".repeat(depth));
+    out.push(close);
+}
+
+/// `value` on one line, unless it holds lists or objects.
+fn inline(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(items) => Some(format!("[{}]", items.iter().map(scalar).collect::<Option<Vec<_>>>()?.join(", "))),
+        Value::Object(map) => {
+            let members = map.iter().map(|(key, item)| Some(format!("{}: {}", quoted(key), scalar(item)?)));
+            Some(format!("{{{}}}", members.collect::<Option<Vec<_>>>()?.join(", ")))
+        }
+        _ => scalar(value),
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(_) | Value::Object(_) => None,
+        Value::String(text) => Some(quoted(text)),
+        _ => Some(value.to_string()),
+    }
+}
+
+/// JSON allows some control characters unescaped, but a terminal would obey them.
+fn quoted(text: &str) -> String {
+    let quoted = Value::from(text).to_string();
+    if !quoted.contains(steers_terminal) {
+        return quoted;
+    }
+    let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    quoted.chars().map(escaped).collect()
+}

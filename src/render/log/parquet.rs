@@ -1,0 +1,235 @@
+//! The game log as Parquet. Pages are encoded here; polars only frames them.
+//!
+//! A column's dictionary is its labels, or every number up to its largest. So a value is its own index,
+//! and encoding is no more than packing bits.
+
+use std::io::{self, BufWriter, Write};
+use std::mem::take;
+
+use polars_parquet::parquet::CowBuffer;
+use polars_parquet::parquet::compression::CompressionOptions;
+use polars_parquet::parquet::encoding::Encoding;
+use polars_parquet::parquet::error::ParquetError;
+use polars_parquet::parquet::metadata::{Descriptor, SchemaDescriptor};
+use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage, Page};
+use polars_parquet::parquet::schema::Repetition;
+use polars_parquet::parquet::schema::types::{
+    ParquetType, PhysicalType, PrimitiveConvertedType, PrimitiveLogicalType, PrimitiveType,
+};
+use polars_parquet::parquet::write::{Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions};
+
+use super::{Encoder, LogColumn, largest};
+
+const PAGE_ROWS: usize = 1 << 15;
+/// A row group is held in memory until its pages reach this size.
+const GROUP_BYTES: usize = if cfg!(test) { 1 << 19 } else { 1 << 23 };
+/// A column with a larger number is written plain for the rest of its row group.
+const LARGEST_INDEX: u32 = u16::MAX as u32;
+
+pub(super) struct ParquetLog {
+    file: FileWriter<BufWriter<Box<dyn Write + Send>>>,
+    game: Chunk,
+    columns: Vec<ColumnEncoder>,
+    /// The game after the last one appended.
+    next_game: u64,
+    waiting_rows: usize,
+    group_rows: u64,
+}
+
+impl ParquetLog {
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[LogColumn]) -> Self {
+        let fields = columns.iter().map(|column| field(&column.name, column.labels.is_some()));
+        let schema = SchemaDescriptor::new("log".into(), [field("game", false)].into_iter().chain(fields).collect());
+        let chunk = |index: usize| Chunk::new(schema.columns()[index].descriptor.clone());
+        let game = chunk(0);
+        let columns = columns.iter().zip(1..).map(|(column, index)| ColumnEncoder::new(column, chunk(index))).collect();
+        let options = WriteOptions { write_statistics: false, version: Version::V2 };
+        let created_by = concat!("evenodds version ", env!("CARGO_PKG_VERSION"));
+        let file = FileWriter::new(BufWriter::new(writer), schema, options, Some(created_by.into()));
+        Self { file, game, columns, next_game: 0, waiting_rows: 0, group_rows: 0 }
+    }
+
+    fn end_page(&mut self) -> io::Result<()> {
+        let rows = take(&mut self.waiting_rows);
+        if rows > 0 {
+            self.game.push(Encoding::DeltaBinaryPacked, counting_from(self.next_game - rows as u64, rows), rows);
+            self.columns.iter_mut().for_each(ColumnEncoder::end_page);
+            self.group_rows += rows as u64;
+        }
+        let bytes: usize = self.columns.iter().map(|column| column.chunk.bytes).sum();
+        if bytes >= GROUP_BYTES { self.end_group() } else { Ok(()) }
+    }
+
+    fn end_group(&mut self) -> io::Result<()> {
+        if self.group_rows == 0 {
+            return Ok(());
+        }
+        let mut chunks = vec![self.game.take_pages()];
+        chunks.extend(self.columns.iter_mut().map(ColumnEncoder::end_group));
+        let framed = chunks.into_iter().map(|pages| {
+            let pages = Compressor::new(pages.into_iter().map(Ok), CompressionOptions::Uncompressed, Vec::new());
+            Ok::<_, ParquetError>(DynStreamingIterator::new(pages))
+        });
+        self.file.write(take(&mut self.group_rows), DynIter::new(framed)).map_err(io::Error::other)
+    }
+}
+
+impl Encoder for ParquetLog {
+    fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
+        if first_game != self.next_game {
+            self.end_page()?;
+            self.next_game = first_game;
+        }
+        let mut start = 0;
+        while start < columns[0].len() {
+            let rows = (columns[0].len() - start).min(PAGE_ROWS - self.waiting_rows);
+            for (column, values) in self.columns.iter_mut().zip(columns) {
+                column.waiting.extend_from_slice(&values[start..start + rows]);
+            }
+            start += rows;
+            self.waiting_rows += rows;
+            self.next_game += rows as u64;
+            if self.waiting_rows == PAGE_ROWS {
+                self.end_page()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.end_page()?;
+        self.end_group()?;
+        self.file.end(None).map_err(io::Error::other)?;
+        self.file.into_inner().flush()
+    }
+}
+
+fn field(name: &str, is_text: bool) -> ParquetType {
+    let physical = if is_text { PhysicalType::ByteArray } else { PhysicalType::Int64 };
+    let mut field = PrimitiveType::from_physical(name.into(), physical);
+    field.field_info.repetition = Repetition::Required;
+    field.logical_type = is_text.then_some(PrimitiveLogicalType::String);
+    field.converted_type = is_text.then_some(PrimitiveConvertedType::Utf8);
+    ParquetType::PrimitiveType(field)
+}
+
+/// One column's finished pages in the current row group.
+struct Chunk {
+    descriptor: Descriptor,
+    pages: Vec<Page>,
+    bytes: usize,
+}
+
+impl Chunk {
+    fn new(descriptor: Descriptor) -> Self {
+        Self { descriptor, pages: Vec::new(), bytes: 0 }
+    }
+
+    fn push(&mut self, encoding: Encoding, bytes: Vec<u8>, rows: usize) {
+        let header = DataPageHeader::V1(DataPageHeaderV1 {
+            num_values: rows as i32,
+            encoding: encoding.into(),
+            definition_level_encoding: Encoding::Rle.into(),
+            repetition_level_encoding: Encoding::Rle.into(),
+            statistics: None,
+        });
+        self.bytes += bytes.len();
+        self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
+    }
+
+    fn take_pages(&mut self) -> Vec<Page> {
+        self.bytes = 0;
+        take(&mut self.pages)
+    }
+}
+
+struct ColumnEncoder {
+    labels: Option<Vec<String>>,
+    waiting: Vec<u32>,
+    chunk: Chunk,
+    /// The largest index in this row group's packed pages, if it has any.
+    largest_index: Option<u32>,
+    is_plain: bool,
+}
+
+impl ColumnEncoder {
+    fn new(column: &LogColumn, chunk: Chunk) -> Self {
+        Self { labels: column.labels.clone(), waiting: Vec::new(), chunk, largest_index: None, is_plain: false }
+    }
+
+    fn end_page(&mut self) {
+        let largest = largest(&self.waiting);
+        self.is_plain |= self.labels.is_none() && largest > LARGEST_INDEX;
+        if self.is_plain {
+            self.chunk.push(Encoding::Plain, plain(self.waiting.iter().copied()), self.waiting.len());
+        } else {
+            self.largest_index = self.largest_index.max(Some(largest));
+            self.chunk.push(Encoding::RleDictionary, packed(&self.waiting, largest), self.waiting.len());
+        }
+        self.waiting.clear();
+    }
+
+    fn end_group(&mut self) -> Vec<Page> {
+        self.is_plain = false;
+        let dictionary = self.largest_index.take().map(|largest| {
+            let entry = |label: &String| [&(label.len() as u32).to_le_bytes(), label.as_bytes()].concat();
+            let (bytes, entries) = match &self.labels {
+                Some(labels) => (labels.iter().flat_map(entry).collect(), labels.len()),
+                None => (plain(0..=largest), largest as usize + 1),
+            };
+            Page::Dict(DictPage::new(CowBuffer::Owned(bytes), entries, false))
+        });
+        dictionary.into_iter().chain(self.chunk.take_pages()).collect()
+    }
+}
+
+fn plain(values: impl Iterator<Item = u32>) -> Vec<u8> {
+    values.flat_map(|value| i64::from(value).to_le_bytes()).collect()
+}
+
+/// The width in bits, then one run of groups of eight indexes, lowest bit first.
+fn packed(indexes: &[u32], largest: u32) -> Vec<u8> {
+    let width = largest.max(1).ilog2() + 1;
+    let groups = indexes.len().div_ceil(8);
+    let mut bytes = vec![width as u8];
+    push_varint(&mut bytes, (groups as u64) << 1 | 1);
+    let end = bytes.len() + groups * width as usize;
+    bytes.reserve_exact(groups * width as usize + 4);
+    let (mut bits, mut held) = (0_u64, 0);
+    for &index in indexes {
+        bits |= u64::from(index) << held;
+        held += width;
+        if held >= 32 {
+            bytes.extend_from_slice(&(bits as u32).to_le_bytes());
+            bits >>= 32;
+            held -= 32;
+        }
+    }
+    bytes.extend_from_slice(&(bits as u32).to_le_bytes());
+    bytes.resize(end, 0);
+    bytes
+}
+
+/// Consecutive numbers in the delta encoding: every block has a least step of 1, and no bits beyond that.
+fn counting_from(first: u64, count: usize) -> Vec<u8> {
+    const BLOCK: usize = 128;
+    const MINIBLOCKS: usize = 4;
+    let zigzag = |number: u64| number << 1;
+    let mut bytes = Vec::new();
+    for number in [BLOCK as u64, MINIBLOCKS as u64, count as u64, zigzag(first)] {
+        push_varint(&mut bytes, number);
+    }
+    for _ in 0..(count - 1).div_ceil(BLOCK) {
+        push_varint(&mut bytes, zigzag(1));
+        bytes.extend([0; MINIBLOCKS]);
+    }
+    bytes
+}
+
+fn push_varint(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}

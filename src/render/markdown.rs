@@ -1,0 +1,115 @@
+//! A document as Markdown.
+
+use super::files::ChartFiles;
+use super::readable::{self, Span};
+use crate::document::{Block, Document, Section, Table};
+use crate::error::printable;
+
+/// Charts are shown if their files, in the document's order, lie beside the text.
+pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String {
+    let mut parts = vec![format!("# {}", prose(&document.title)), prose(&document.subtitle)];
+    if document.incomplete {
+        parts.push(format!("> **{}**", readable::INCOMPLETE));
+    }
+    if !document.findings.is_empty() {
+        parts.push("## Findings".into());
+    }
+    for (finding, number) in document.findings.iter().zip(1..) {
+        let bullet = format!("{number}. ");
+        parts.push(format!("{bullet}{}", prose(&finding.text)));
+        if !finding.command.is_empty() {
+            parts.push(fenced(&" ".repeat(bullet.len()), "sh", std::slice::from_ref(&finding.command)));
+        }
+    }
+    if !document.goals.is_empty() {
+        parts.extend(["## Goals".into(), grid(&readable::goals(&document.goals))]);
+    }
+    let mut files = charts.into_iter().flatten();
+    for shown in readable::sections(document, charts.is_some()) {
+        section(&mut parts, shown, &mut files);
+    }
+    if readable::shows_intervals(document) {
+        parts.push(readable::INTERVALS.into());
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}
+
+fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) {
+    if !section.heading.is_empty() {
+        parts.push(format!("## {}", prose(&section.heading)));
+    }
+    if !section.question.is_empty() {
+        parts.push(format!("*{}*", prose(&section.question)));
+    }
+    for block in &section.blocks {
+        match block {
+            Block::Text(text) => parts.push(prose(text)),
+            Block::Command(command) => parts.push(fenced("", "sh", std::slice::from_ref(command))),
+            Block::Drawing(lines) => parts.push(fenced("", "text", lines)),
+            Block::Table(table) => {
+                if !table.title.is_empty() && table.title != section.heading {
+                    parts.push(format!("**{}**", prose(&table.title)));
+                }
+                parts.push(grid(table));
+            }
+            Block::Chart(chart) => parts.extend(charts.next().map(|ChartFiles { picture, numbers }| {
+                let title = escaped(&printable(&chart.title));
+                format!("![{title}]({picture}.svg)\n\n[The numbers behind this chart]({numbers}.csv)")
+            })),
+            Block::Data(_) => {}
+        }
+    }
+}
+
+fn grid(table: &Table) -> String {
+    let columns = readable::columns(table);
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let mut lines = vec![
+        line(columns.iter().map(|column| escaped(&column.heading)).collect()),
+        line(columns.iter().map(|column| if column.is_numeric { "--:" } else { "---" }.into()).collect()),
+    ];
+    let row = |row: usize| line(columns.iter().map(|column| escaped(&column.cells[row].line())).collect());
+    lines.extend((0..table.rows.len()).map(row));
+    lines.join("\n")
+}
+
+/// A code block whose fence is longer than any run of backticks inside.
+fn fenced(indent: &str, language: &str, lines: &[String]) -> String {
+    let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let body: String = lines.iter().map(|line| format!("{indent}{}\n", printable(line))).collect();
+    format!("{indent}{fence}{language}\n{body}{indent}{fence}")
+}
+
+fn prose(text: &str) -> String {
+    let span = |span| match span {
+        Span::Words(words) => escaped(&words),
+        Span::Code(code) => format!("`{code}`"),
+    };
+    let mut line: String = readable::spans(text.trim_matches(' ')).into_iter().map(span).collect();
+    // At the start of a line these would begin a list or a rule.
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_numbered = after_digits.starts_with(". ") || after_digits.starts_with(") ");
+    if is_numbered || line.starts_with(['-', '+']) {
+        line.insert(line.len() - after_digits.len(), '\\');
+    }
+    line
+}
+
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for (index, c) in text.char_indices() {
+        let is_inside_word =
+            || text[..index].ends_with(char::is_alphanumeric) && text[index + 1..].starts_with(char::is_alphanumeric);
+        match c {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            '_' if is_inside_word() => out.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    out
+}

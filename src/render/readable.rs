@@ -1,0 +1,178 @@
+//! Tables and sentences as people read them, whatever the format.
+
+use crate::document::{Block, Cell, Column, Document, JudgedGoal, Section, Table, Unit};
+use crate::error::printable;
+use crate::stats::Estimate;
+
+pub(super) const INCOMPLETE: &str = "Incomplete: this result covers only part of the games that were asked for.";
+pub(super) const INTERVALS: &str = "Ranges in brackets are 95% intervals.";
+const MOST_DECIMALS: usize = 6;
+
+/// One column of a table, in printable words.
+pub(super) struct ReadableColumn {
+    pub heading: String,
+    /// Numbers line up on the right.
+    pub is_numeric: bool,
+    pub cells: Vec<Reading>,
+}
+
+#[derive(Default)]
+pub(super) struct Reading {
+    pub value: String,
+    /// `(27.9 to 28.2)`, or empty.
+    pub interval: String,
+}
+
+impl Reading {
+    pub fn of(estimate: &Estimate, unit: Unit) -> Self {
+        Self::rounded(estimate, unit, decimals(estimate, unit))
+    }
+
+    /// With `wanted` decimals, or its own if those would hide a small value or close its interval.
+    fn rounded(estimate: &Estimate, unit: Unit, wanted: usize) -> Self {
+        let alike = |a, b| unit.rounded(a, wanted) == unit.rounded(b, wanted);
+        let is_hidden = if estimate.exact { alike(estimate.value, 0.0) } else { alike(estimate.low, estimate.high) };
+        let decimals = if is_hidden { wanted.max(decimals(estimate, unit)) } else { wanted };
+        let bound = |bound| bare(unit, bound, decimals);
+        let interval = if estimate.exact || estimate.value.is_nan() || !estimate.low.is_finite() {
+            String::new()
+        } else if estimate.high.is_finite() {
+            format!("({} to {})", bound(estimate.low), bound(estimate.high))
+        } else {
+            format!("({} or more)", bound(estimate.low))
+        };
+        let is_tiny = estimate.exact && estimate.value > 0.0 && estimate.value * unit.scale() < 1e-6;
+        let value = if is_tiny { "almost 0".into() } else { unit.rounded(estimate.value, decimals) };
+        Self { value, interval }
+    }
+
+    pub fn line(&self) -> String {
+        if self.interval.is_empty() { self.value.clone() } else { format!("{} {}", self.value, self.interval) }
+    }
+}
+
+/// A number without its `%` or `points`.
+pub(super) fn bare(unit: Unit, value: f64, decimals: usize) -> String {
+    unit.rounded(value, decimals).trim_end_matches(" points").trim_end_matches('%').to_owned()
+}
+
+pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {
+    let column = |(index, column)| {
+        let cells: Vec<&Cell> = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty)).collect();
+        readable_column(column, &cells)
+    };
+    table.columns.iter().enumerate().map(column).collect()
+}
+
+fn readable_column(column: &Column, cells: &[&Cell]) -> ReadableColumn {
+    let measure = |cell: &Cell| match *cell {
+        Cell::Number(number) => Some((Estimate::exact(number), column.unit)),
+        Cell::Estimate(estimate) => Some((estimate, column.unit)),
+        Cell::Measure(estimate, unit) => Some((estimate, unit)),
+        _ => None,
+    };
+    let shared = shared_decimals(&cells.iter().filter_map(|cell| measure(cell)).collect::<Vec<_>>());
+    let word = |value| Reading { value, interval: String::new() };
+    let reading = |cell: &&Cell| match (cell, measure(cell), shared) {
+        (_, Some((estimate, unit)), Some(decimals)) => Reading::rounded(&estimate, unit, decimals),
+        (_, Some((estimate, unit)), None) => Reading::of(&estimate, unit),
+        (Cell::Text(text), ..) => word(printable(text)),
+        (Cell::Bool(yes), ..) => word(if *yes { "yes" } else { "no" }.into()),
+        (Cell::Integer(number), ..) => word(number.to_string()),
+        _ => Reading::default(),
+    };
+    ReadableColumn {
+        heading: printable(&column.heading),
+        is_numeric: cells.iter().any(|cell| matches!(cell, Cell::Integer(_)) || measure(cell).is_some()),
+        cells: cells.iter().map(reading).collect(),
+    }
+}
+
+/// The decimals for figures of one unit: what the typical interval supports, or all that exact values need.
+pub(super) fn shared_decimals(measures: &[(Estimate, Unit)]) -> Option<usize> {
+    let unit = measures.first()?.1;
+    if measures.iter().any(|measure| measure.1 != unit) {
+        return None;
+    }
+    let defined = measures.iter().map(|measure| &measure.0).filter(|estimate| estimate.value.is_finite());
+    let (exact, sampled): (Vec<&Estimate>, Vec<&Estimate>) = defined.partition(|estimate| estimate.margin() == 0.0);
+    if sampled.is_empty() {
+        return exact.iter().map(|estimate| round_decimals(estimate.value, unit).unwrap_or(2)).max();
+    }
+    let mut supported: Vec<usize> = sampled.iter().map(|estimate| unit.decimals(estimate)).collect();
+    supported.sort_unstable();
+    Some(supported[(supported.len() - 1) / 2])
+}
+
+fn decimals(estimate: &Estimate, unit: Unit) -> usize {
+    if !estimate.exact {
+        return unit.decimals(estimate);
+    }
+    let first_digit = -(estimate.value * unit.scale()).abs().log10().floor();
+    round_decimals(estimate.value, unit).unwrap_or((first_digit as usize).clamp(2, MOST_DECIMALS))
+}
+
+/// The few decimals that show a round value, such as a setting, in full.
+fn round_decimals(value: f64, unit: Unit) -> Option<usize> {
+    let is_enough = |&decimals: &usize| {
+        let shifted = value * unit.scale() * 10_f64.powi(decimals as i32);
+        (shifted - shifted.round()).abs() <= 1e-12 * shifted.abs()
+    };
+    if unit == Unit::Whole { Some(0) } else { (0..=4).find(is_enough) }
+}
+
+pub(super) fn goals(goals: &[JudgedGoal]) -> Table {
+    let columns = vec![
+        Column::plain("goal", "Goal"),
+        Column::plain("verdict", "Verdict"),
+        Column::estimate("value", "Measured", Unit::Number),
+    ];
+    let row = |goal: &JudgedGoal| {
+        vec![goal.goal.as_str().into(), goal.verdict.word().into(), Cell::Measure(goal.estimate, goal.unit)]
+    };
+    Table::new("goals", "", columns).with_rows(goals.iter().map(row))
+}
+
+/// The sections that have something to show, in a format with or without charts.
+pub(super) fn sections(document: &Document, with_charts: bool) -> impl Iterator<Item = &Section> {
+    let is_shown = move |block: &Block| match block {
+        Block::Data(_) => false,
+        Block::Chart(_) => with_charts,
+        _ => true,
+    };
+    // A section of the report is headed by its answer, which is worth reading alone.
+    document.sections.iter().filter(move |section| !section.question.is_empty() || section.blocks.iter().any(is_shown))
+}
+
+/// Whether a table or a goal shows an interval, which then needs explaining.
+pub(super) fn shows_intervals(document: &Document) -> bool {
+    let is_sampled = |cell: &Cell| matches!(cell, Cell::Estimate(figure) | Cell::Measure(figure, _) if !figure.exact);
+    let has_intervals =
+        |block: &Block| matches!(block, Block::Table(table) if table.rows.iter().flatten().any(is_sampled));
+    document.goals.iter().any(|goal| !goal.estimate.exact) || document.blocks().any(has_intervals)
+}
+
+/// A stretch of a sentence.
+pub(super) enum Span {
+    Words(String),
+    Code(String),
+}
+
+/// Splits printable `text` at its pairs of backticks. One without a partner stays as it is.
+pub(super) fn spans(text: &str) -> Vec<Span> {
+    let text = printable(text);
+    let mut spans = Vec::new();
+    let mut rest = text.as_str();
+    while let Some((words, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        if code.is_empty() || (words.is_empty() && !spans.is_empty()) {
+            spans.push(Span::Words(format!("{words}`{code}`")));
+        } else {
+            spans.extend([Span::Words(words.into()), Span::Code(code.into())]);
+        }
+        rest = after;
+    }
+    spans.push(Span::Words(rest.into()));
+    spans
+}

@@ -1,0 +1,202 @@
+//! A document for a terminal.
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use unicode_width::UnicodeWidthStr;
+
+use super::readable::{self, ReadableColumn, Reading};
+use crate::document::{Block, Document, Section, Table};
+use crate::error::printable;
+
+const BORDERS: TableStyle = TableStyle::new()
+    .top_border(LineStyle::new('┌', '─', '┬', '┐'))
+    .header_lines(ContentLineStyle::new('│', '│', '│'))
+    .header_separator(LineStyle::new('├', '─', '┼', '┤'))
+    .content_lines(ContentLineStyle::new('│', '│', '│'))
+    .bottom_border(LineStyle::new('└', '─', '┴', '┘'));
+const WIDEST_PROSE: usize = 100;
+/// Text in a table wraps, but not to less than this.
+const NARROWEST_TEXT: usize = 20;
+
+pub(super) fn text(document: &Document, width: Option<u16>) -> String {
+    let mut screen = Screen::new(width);
+    screen.headlines(document);
+    readable::sections(document, false).for_each(|section| screen.section(section));
+    if readable::shows_intervals(document) {
+        screen.paragraph(readable::INTERVALS);
+    }
+    screen.finish()
+}
+
+/// The title, findings and goals alone.
+pub(crate) fn headlines(document: &Document, width: Option<u16>) -> String {
+    let mut screen = Screen::new(width);
+    screen.headlines(document);
+    screen.finish()
+}
+
+struct Screen {
+    /// Without one nothing wraps, which suits a pipe.
+    width: Option<usize>,
+    paragraphs: Vec<String>,
+}
+
+impl Screen {
+    fn new(width: Option<u16>) -> Self {
+        Self { width: width.filter(|&width| width > 0).map(usize::from), paragraphs: Vec::new() }
+    }
+
+    fn finish(mut self) -> String {
+        self.paragraphs.retain(|paragraph| !paragraph.is_empty());
+        self.paragraphs.join("\n\n") + "\n"
+    }
+
+    fn headlines(&mut self, document: &Document) {
+        self.lines([self.underlined(&document.title, "═"), self.wrapped("", &document.subtitle)]);
+        if document.incomplete {
+            self.paragraph(readable::INCOMPLETE);
+        }
+        for (finding, number) in document.findings.iter().zip(1..) {
+            self.lines([self.wrapped(&format!("{number}. "), &finding.text), indented("   ", &finding.command)]);
+        }
+        if !document.goals.is_empty() {
+            self.table(&readable::goals(&document.goals), "");
+        }
+    }
+
+    fn section(&mut self, section: &Section) {
+        self.lines([self.wrapped("", &section.question), self.underlined(&section.heading, "─")]);
+        for block in &section.blocks {
+            match block {
+                Block::Text(text) => self.paragraph(text),
+                Block::Command(command) => self.paragraphs.push(indented("  ", command)),
+                Block::Drawing(lines) => {
+                    self.paragraphs.push(lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
+                }
+                Block::Table(table) => self.table(table, &section.heading),
+                Block::Data(_) | Block::Chart(_) => {}
+            }
+        }
+    }
+
+    fn table(&mut self, table: &Table, heading: &str) {
+        let title = if table.title == heading { "" } else { &table.title };
+        let grids = grids(&readable::columns(table), self.width.unwrap_or(usize::MAX));
+        self.lines([self.wrapped("", title), grids.join("\n")]);
+    }
+
+    fn paragraph(&mut self, text: &str) {
+        self.paragraphs.push(self.wrapped("", text));
+    }
+
+    fn lines(&mut self, lines: [String; 2]) {
+        self.paragraphs.push(lines.join("\n").trim_matches('\n').to_owned());
+    }
+
+    fn underlined(&self, text: &str, rule: &str) -> String {
+        let text = self.wrapped("", text);
+        let longest = text.lines().map(|line| line.width()).max().unwrap_or(0);
+        format!("{text}\n{}", rule.repeat(longest))
+    }
+
+    /// `text` broken between words, hanging from `bullet`.
+    fn wrapped(&self, bullet: &str, text: &str) -> String {
+        let width = self.width.map_or(usize::MAX, |width| width.min(WIDEST_PROSE));
+        let mut out = bullet.to_owned();
+        let mut used = bullet.len();
+        for (index, word) in printable(text).split(' ').enumerate() {
+            if index > 0 && used + 1 + word.width() > width {
+                out.push('\n');
+                out.push_str(&" ".repeat(bullet.len()));
+                used = bullet.len();
+            } else if index > 0 {
+                out.push(' ');
+                used += 1;
+            }
+            out.push_str(word);
+            used += word.width();
+        }
+        out
+    }
+}
+
+/// A command is never wrapped, so that it can be copied.
+fn indented(indent: &str, command: &str) -> String {
+    if command.is_empty() { String::new() } else { format!("{indent}{}", printable(command)) }
+}
+
+/// A table within `width`: intervals move under their values, and then columns move to further grids.
+fn grids(columns: &[ReadableColumn], width: usize) -> Vec<String> {
+    let strips = |stacked| columns.iter().map(|column| Strip::new(column, stacked)).collect::<Vec<_>>();
+    let fits = |strips: &[&Strip]| with_borders(strips.iter().map(|strip| strip.least)) <= width;
+    let mut all = strips(false);
+    if !fits(&all.iter().collect::<Vec<_>>()) {
+        all = strips(true);
+    }
+    let Some((first, rest)) = all.split_first() else { return Vec::new() };
+    let mut grids = Vec::new();
+    let mut part = vec![first];
+    for strip in rest {
+        if part.len() > 1 && !fits(&[part.as_slice(), &[strip]].concat()) {
+            grids.push(grid(&part, width));
+            part.truncate(1);
+        }
+        part.push(strip);
+    }
+    grids.push(grid(&part, width));
+    grids
+}
+
+fn with_borders(widths: impl Iterator<Item = usize>) -> usize {
+    widths.map(|width| width + 3).sum::<usize>() + 1
+}
+
+fn grid(strips: &[&Strip], width: usize) -> String {
+    let mut widths: Vec<usize> = strips.iter().map(|strip| strip.natural).collect();
+    for _ in width..with_borders(widths.iter().copied()) {
+        // Wrapping a heading costs one line, and wrapping text costs one in each row.
+        let narrowable = (0..strips.len()).filter(|&index| widths[index] > strips[index].least);
+        let Some(index) = narrowable.max_by_key(|&index| (strips[index].column.is_numeric, widths[index])) else {
+            break;
+        };
+        widths[index] -= 1;
+    }
+    let mut grid = comfy_table::Table::new();
+    grid.force_no_tty().load_style(BORDERS).set_header(strips.iter().map(|strip| &strip.column.heading));
+    for row in 0..strips[0].cells.len() {
+        grid.add_row(strips.iter().map(|strip| &strip.cells[row]));
+    }
+    for ((column, strip), width) in grid.column_iter_mut().zip(strips).zip(widths) {
+        column.set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + 2).try_into().unwrap_or(u16::MAX))));
+        if strip.column.is_numeric {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    grid.to_string()
+}
+
+/// A column's cells as they will be printed, and the room that they need.
+struct Strip<'a> {
+    column: &'a ReadableColumn,
+    cells: Vec<String>,
+    natural: usize,
+    least: usize,
+}
+
+impl<'a> Strip<'a> {
+    fn new(column: &'a ReadableColumn, stacked: bool) -> Self {
+        let interval_width = column.cells.iter().map(|cell| cell.interval.len()).max().unwrap_or(0);
+        let printed = |Reading { value, interval }: &Reading| match interval_width {
+            0 => value.clone(),
+            _ if stacked => format!("{value}\n{interval}").trim_end().to_owned(),
+            _ => format!("{value} {interval:interval_width$}"),
+        };
+        let cells: Vec<String> = column.cells.iter().map(printed).collect();
+        let widest = cells.iter().flat_map(|cell| cell.lines()).map(|line| line.width()).max().unwrap_or(0);
+        let longest_word =
+            |text: &str| text.split(' ').map(|word| word.width()).max().unwrap_or(0).min(2 * NARROWEST_TEXT);
+        let unbroken = cells.iter().map(|cell| longest_word(cell)).max().unwrap_or(0);
+        let least = if column.is_numeric { widest } else { widest.min(NARROWEST_TEXT).max(unbroken) };
+        let natural = widest.max(column.heading.width()).max(1);
+        Self { column, cells, natural, least: least.max(longest_word(&column.heading)).max(1) }
+    }
+}
