@@ -33,7 +33,7 @@ pub(super) fn text(document: &Document) -> String {
     let extra = document.extra.iter().filter(|(name, _)| fields.iter().all(|(taken, _)| taken != name));
     let members = own.chain(extra.map(|(name, value)| (name.as_str(), value)));
     let mut out = String::new();
-    write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)), 0);
+    write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)).collect(), 0);
     out + "\n"
 }
 
@@ -49,14 +49,9 @@ fn finding(Finding { topic, text, command }: &Finding) -> Value {
 }
 
 /// Writes a member a line. An estimate or a table's row is one member, and keeps to one line.
-fn write_spread<'a>(
-    out: &mut String,
-    [open, close]: [char; 2],
-    members: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
-    depth: usize,
-) {
+fn write_spread(out: &mut String, [open, close]: [char; 2], members: Vec<(Option<&str>, &Value)>, depth: usize) {
     out.push(open);
-    for (index, (name, value)) in members.enumerate() {
+    for (index, (name, value)) in members.into_iter().enumerate() {
         out.push_str(if index == 0 { "\n" } else { ",\n" });
         out.push_str(&"  ".repeat(depth + 1));
         if let Some(name) = name {
@@ -66,10 +61,15 @@ fn write_spread<'a>(
         match (inline(value).filter(|line| name.is_none() || line.len() <= LONGEST_INLINE), value) {
             (Some(line), _) => out.push_str(&line),
             (None, Value::Array(items)) => {
-                write_spread(out, ['[', ']'], items.iter().map(|item| (None, item)), depth + 1);
+                write_spread(out, ['[', ']'], items.iter().map(|item| (None, item)).collect(), depth + 1);
             }
             (None, Value::Object(map)) => {
-                write_spread(out, ['{', '}'], map.iter().map(|(key, item)| (Some(key.as_str()), item)), depth + 1);
+                write_spread(
+                    out,
+                    ['{', '}'],
+                    map.iter().map(|(key, item)| (Some(key.as_str()), item)).collect(),
+                    depth + 1,
+                );
             }
             (None, _) => out.extend(scalar(value)),
         }
