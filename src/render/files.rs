@@ -1,8 +1,9 @@
 //! A document as the files under `--out`.
 
+use super::chart::{self, Size};
 use super::names::Names;
 use super::records::Records;
-use super::{frame, json, markdown};
+use super::{frame, html, json, markdown};
 use crate::document::Document;
 use crate::error::Result;
 
@@ -37,8 +38,20 @@ pub(crate) fn files(document: &Document, options: FileOptions) -> Result<Vec<(St
     for table in document.tables() {
         add_table(&mut files, &table.name, Records::of_table(table))?;
     }
+    let mut picture_names = Names::default();
+    let mut charts = Vec::new();
+    for chart in document.charts() {
+        let (picture, svg) = (picture_names.claim_stem(&chart.name), chart::svg(chart, Size::Wide));
+        if options.png {
+            files.push((format!("{picture}.png"), chart::png(&svg)?));
+        }
+        files.push((format!("{picture}.svg"), svg.into_bytes()));
+        let records = Records::of_table(&chart::table_for_programs(chart));
+        charts.push(ChartFiles { numbers: add_table(&mut files, &format!("{picture}-chart"), records)?, picture });
+    }
     if options.page {
-        files.push(("README.md".into(), markdown::text(document, None).into_bytes()));
+        files.push(("index.html".into(), html::page(document, &charts).into_bytes()));
+        files.push(("README.md".into(), markdown::text(document, Some(&charts)).into_bytes()));
     }
     Ok(files)
 }

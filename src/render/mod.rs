@@ -1,7 +1,9 @@
 //! A document as text or files. Nothing here knows a game or touches the disk.
 
+mod chart;
 mod files;
 mod frame;
+mod html;
 mod json;
 mod log;
 mod markdown;
@@ -9,6 +11,8 @@ mod names;
 mod readable;
 mod records;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use files::{FileOptions, files};
 pub(crate) use log::{Log, LogColumn, LogFormat};

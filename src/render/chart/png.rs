@@ -1,0 +1,29 @@
+//! A chart's SVG as a PNG.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
+
+use super::font::FAMILY;
+use crate::error::{Error, Result};
+
+/// Pixels for each of the SVG's, for sharp text on dense screens.
+const DENSITY: f32 = 2.0;
+const TALLEST: f32 = 16_000.0;
+
+pub(in crate::render) fn png(svg: &str) -> Result<Vec<u8>> {
+    let failure = |cause: &dyn std::fmt::Display| Error::failure(format!("cannot draw a chart as PNG: {cause}"));
+    let fonts = FontdbResolver::new(|| {
+        let mut fonts = fontdb::Database::new();
+        fonts.load_font_data(dejavu::sans::regular().to_vec());
+        fonts.load_font_data(dejavu::sans::bold().to_vec());
+        fonts.set_sans_serif_family(FAMILY);
+        fonts
+    });
+    let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(|error| failure(&error))?;
+    let density = DENSITY.min(TALLEST / tree.size().height());
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * density).ceil() as u32);
+    let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure(&"it has no size"))?;
+    resvg::render(&tree, Transform::from_scale(density, density), &mut pixels.as_mut());
+    pixels.encode_png().map_err(|error| failure(&error))
+}

@@ -1,0 +1,169 @@
+//! A document as one self-contained page, with no script and no request.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::chart::{self, Size};
+use super::files::ChartFiles;
+use super::readable::{self, Reading, Span};
+use crate::document::{Block, Chart, Document, Finding, JudgedGoal, Section, Table};
+use crate::error::printable;
+
+const STYLE: &str = include_str!("page.css");
+/// A chart's table stops at about this many cells; its file has the rest.
+const MOST_CELLS: usize = 1_500;
+
+/// `charts` are the files of the document's charts, in order.
+pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
+    let sections: Vec<(&Section, usize)> = readable::sections(document, true).zip(1..).collect();
+    let mut charts = charts.iter();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(&document.title)) }
+                // Without an icon of its own, a browser asks the server for one.
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                (headlines(document))
+                @if sections.len() > 2 { (contents(&sections)) }
+                main { @for &(shown, number) in &sections { (section(shown, number, &mut charts)) } }
+                footer {
+                    "Ranges in brackets, whiskers on bars and bands around lines are 95% intervals: "
+                    "with endless games, the figure would very likely lie within them. "
+                    "Made by evenodds " (env!("CARGO_PKG_VERSION")) " with seed " (document.seed) "."
+                }
+            }
+        }
+    };
+    // A line for each row keeps the diffs of a committed page readable.
+    page.into_string().replace("</tr>", "</tr>\n").replace("</p>", "</p>\n") + "\n"
+}
+
+fn headlines(document: &Document) -> Markup {
+    html! {
+        header {
+            h1 { (prose(&document.title)) }
+            p.subtitle { (prose(&document.subtitle)) }
+            @if document.incomplete { p.warning { (readable::INCOMPLETE) } }
+            @for warning in &document.warnings { p.warning { (prose(warning)) } }
+        }
+        @if !document.findings.is_empty() {
+            h2.label { "Findings" }
+            ol.findings { @for found in &document.findings { (finding(found)) } }
+        }
+        @if !document.goals.is_empty() {
+            h2.label { "Goals" }
+            ul.goals { @for judged in &document.goals { (goal(judged)) } }
+        }
+    }
+}
+
+fn finding(finding: &Finding) -> Markup {
+    html! { li { p { (prose(&finding.text)) } @if !finding.command.is_empty() { (command(&finding.command)) } } }
+}
+
+fn goal(goal: &JudgedGoal) -> Markup {
+    let verdict = goal.verdict.word();
+    html! {
+        li {
+            span.verdict.(verdict) { (verdict) }
+            code { (printable(&goal.goal)) }
+            span.measured { (reading(&Reading::of(&goal.estimate, goal.unit))) }
+        }
+    }
+}
+
+fn contents(sections: &[(&Section, usize)]) -> Markup {
+    html! {
+        nav {
+            h2.label { "Contents" }
+            ol {
+                @for (section, number) in sections {
+                    @let name = if section.question.is_empty() { &section.heading } else { &section.question };
+                    @if !name.is_empty() { li { a href={ "#section-" (number) } { (prose(name)) } } }
+                }
+            }
+        }
+    }
+}
+
+fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+    html! {
+        section id={ "section-" (number) } {
+            @if !section.question.is_empty() { p.question { (prose(&section.question)) } }
+            @if !section.heading.is_empty() { h2 { (prose(&section.heading)) } }
+            @for block in &section.blocks {
+                @match block {
+                    Block::Text(text) => p { (prose(text)) },
+                    Block::Command(text) => (command(text)),
+                    Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines { (printable(line)) "\n" } },
+                    Block::Table(table) => (grid(table, table.title != section.heading)),
+                    Block::Chart(chart) => @if let Some(files) = charts.next() { (figure(chart, files)) },
+                    Block::Data(_) => {},
+                }
+            }
+        }
+    }
+}
+
+fn figure(chart: &Chart, files: &ChartFiles) -> Markup {
+    let mut table = chart::table_for_people(chart);
+    let rows = table.rows.len();
+    table.rows.truncate((MOST_CELLS / table.columns.len().max(1)).max(1));
+    html! {
+        figure {
+            div.wide { (PreEscaped(chart::svg(chart, Size::Wide))) }
+            div.narrow { (PreEscaped(chart::svg(chart, Size::Narrow))) }
+            details {
+                summary { "The numbers" }
+                (grid(&table, true))
+                p.source {
+                    @if table.rows.len() < rows { "The first " (table.rows.len()) " of " (rows) " rows. " }
+                    "As a file: " a href={ (files.numbers) ".csv" } { (files.numbers) ".csv" }
+                }
+            }
+        }
+    }
+}
+
+fn grid(table: &Table, with_title: bool) -> Markup {
+    let columns = readable::columns(table);
+    let class = |is_numeric: bool| is_numeric.then_some("n");
+    html! {
+        @if with_title && !table.title.is_empty() { h3 { (prose(&table.title)) } }
+        div.scroll tabindex="0" {
+            table {
+                thead { tr { @for column in &columns { th class=[class(column.is_numeric)] { (column.heading) } } } }
+                tbody {
+                    @for row in 0..table.rows.len() {
+                        tr { @for column in &columns { td class=[class(column.is_numeric)] { (reading(&column.cells[row])) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn reading(reading: &Reading) -> Markup {
+    html! { (reading.value) @if !reading.interval.is_empty() { " " small { (reading.interval) } } }
+}
+
+/// One click selects the whole command.
+fn command(text: &str) -> Markup {
+    html! { pre.command { code { (printable(text)) } } }
+}
+
+fn prose(text: &str) -> Markup {
+    html! {
+        @for span in readable::spans(text) {
+            @match span {
+                Span::Words(words) => (words),
+                Span::Code(name) => code { (name) },
+            }
+        }
+    }
+}
