@@ -130,6 +130,7 @@ impl Section {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "a document has only a few dozen blocks")]
 pub(crate) enum Block {
     /// A paragraph. A stretch between backticks is a name, shown as code.
     Text(String),

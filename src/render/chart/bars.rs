@@ -46,12 +46,26 @@ pub(super) fn upright(canvas: &mut Canvas, chart: &Chart, categories: &[String],
     canvas.strokes(&whiskers, WHISKER);
     axes.draw_guides(canvas, chart);
 
+    let room = if series.len() == 1 { slot - 5.0 } else { width - 3.0 };
+    let mut choices = [3.0, 2.0].into_iter().map(|digits| ticks::decimals(all(series), chart.y.unit, digits));
+    let label = |value, decimals| ticks::number(chart.y.unit, value, decimals);
     let font = canvas.size.data_font();
-    let decimals = ticks::decimals(all(series), chart.y.unit, 3.0);
-    let labels: Vec<String> = tips.iter().map(|&(value, _)| ticks::number(chart.y.unit, value, decimals)).collect();
-    if font.widest(&labels) + 2.0 <= if series.len() == 1 { slot - 3.0 } else { width } {
-        tips.iter().zip(&labels).for_each(|(&(_, tip), label)| canvas.text_if_free(label, tip, font));
+    if let Some(decimals) = choices.find(|&decimals| font.widest(tips.iter().map(|tip| label(tip.0, decimals))) <= room)
+    {
+        for (value, (x, y)) in tips {
+            canvas.text_if_free(&label(value, decimals), (x, clear_of_guides(chart, &axes, y, value < 0.0)), font);
+        }
     }
+}
+
+/// The height for a bar's label: `y`, or past a guide that would run through it.
+fn clear_of_guides(chart: &Chart, axes: &Axes, y: f64, hangs_down: bool) -> f64 {
+    const CLEARANCE: f64 = 8.0;
+    let crossing = chart.marks.iter().find_map(|mark| match *mark {
+        Mark::Level { value, .. } => Some(axes.y(value)).filter(|line| (line - y).abs() < CLEARANCE),
+        _ => None,
+    });
+    crossing.map_or(y, |line| if hangs_down { line + CLEARANCE } else { line - CLEARANCE })
 }
 
 pub(super) fn ranking(canvas: &mut Canvas, chart: &Chart, categories: &[String], values: &[Estimate]) {
@@ -100,7 +114,7 @@ impl Lying<'_> {
         let area = Area::between((left, top), (right, canvas.cursor));
 
         let values = reach(all(series)).chain(axes::marked_values(chart)).chain([0.0]);
-        let scale = Ticks::round(values, unit, (area.width() / 55.0).max(3.0));
+        let scale = Ticks::tight(values, unit, (area.width() / 45.0).max(4.0));
         self.draw_grid(canvas, area, &scale);
         self.draw_bars(canvas, area, &scale, &rows);
         for (category, row) in rows.iter().enumerate() {

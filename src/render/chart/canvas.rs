@@ -143,23 +143,23 @@ impl Canvas {
     }
 
     /// Fills `area` with equal rows of cells, without seams. A rectangle for each would take megabytes in a
-    /// large sweep, so each colour is one path whose strokes are runs of cells.
+    /// large sweep, so each colour is one path made of runs of cells.
     pub fn tiles(&mut self, area: Area, rows: &[Vec<RGBColor>]) {
         let mut paths: BTreeMap<(u8, u8, u8), String> = BTreeMap::new();
         for (row, cells) in rows.iter().enumerate() {
             let mut column = 0;
             for run in cells.chunk_by(|a, b| a == b) {
-                *paths.entry(run[0].rgb()).or_default() += &format!("M{column} {row}h{}", run.len());
+                *paths.entry(run[0].rgb()).or_default() += &format!("M{column} {row}h{}v1H{column}", run.len());
                 column += run.len();
             }
         }
         let (left, top) = fine((area.left, area.top));
         let across = area.width() * FINE / rows.first().map_or(1, Vec::len) as f64;
         let down = area.height() * FINE / rows.len() as f64;
-        let place = format!("translate({left} {top}) scale({across:.3} {down:.3}) translate(0 .5)");
-        self.push(&format!("<g transform=\"{place}\" fill=\"none\" shape-rendering=\"crispEdges\">"));
+        let place = format!("translate({left} {top}) scale({across:.3} {down:.3})");
+        self.push(&format!("<g transform=\"{place}\" shape-rendering=\"crispEdges\">"));
         for ((red, green, blue), path) in paths {
-            self.push(&format!("<path stroke=\"#{red:02X}{green:02X}{blue:02X}\" d=\"{path}\"/>"));
+            self.push(&format!("<path fill=\"#{red:02X}{green:02X}{blue:02X}\" d=\"{path}\"/>"));
         }
         self.push("</g>");
     }

@@ -91,7 +91,7 @@ impl HeatMap<'_> {
         let mut height = width.max(180.0 / rows).min(canvas.size.pick(38.0, 32.0)).min(TALLEST / rows);
         if !self.symbols.is_empty() {
             // A map's squares are square.
-            height = height.min(width);
+            height = width.min(48.0).min(TALLEST / rows);
             width = height;
         } else if width >= 24.0 {
             height = height.min((400.0 / rows).max(22.0));

@@ -33,7 +33,8 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let crosses = points.iter().flat_map(|Point { x, y, .. }| {
         [bounds(x).map(|bound| axes.spot(bound, y.value)), bounds(y).map(|bound| axes.spot(x.value, bound))]
     });
-    canvas.strokes(&crosses.collect::<Vec<_>>(), Pen::solid(MUTED, 1.0));
+    let crosses: Vec<[Spot; 2]> = crosses.collect();
+    canvas.strokes(&crosses, Pen::solid(MUTED, 1.0));
     for point in points.iter().rev() {
         canvas.dot(spot(point), RADIUS + 1.0, PAPER);
         canvas.dot(spot(point), RADIUS, Pen::series(usize::from(has_frontier && !point.on_frontier)).colour);
@@ -42,6 +43,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let mut obstacles: Vec<Area> =
         points.iter().map(|point| Area::around(spot(point), 2.0 * RADIUS, 2.0 * RADIUS)).collect();
     obstacles.extend(frontier.windows(2).flat_map(|ends| trail(ends[0], ends[1])));
+    obstacles.extend(crosses.iter().map(|&[from, to]| Area::between(from, to).grown(1.0, 1.0)));
     let named = points.iter().filter(|point| !point.label.is_empty());
     let unplaced = named.filter(|point| !label(canvas, &point.label, spot(point), axes.area, &mut obstacles)).count();
     if unplaced > 0 {

@@ -50,7 +50,7 @@ fn awkward_charts_are_tidy() {
 fn large_charts_make_small_files() {
     for chart in samples::large() {
         assert_tidy(&chart);
-        assert!(svg(&chart, Size::Wide).len() < 150_000);
+        assert!(svg(&chart, Size::Wide).len() < 160_000);
     }
 }
 

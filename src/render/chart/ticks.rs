@@ -39,8 +39,9 @@ impl Ticks {
     /// An axis that ends at the ticks beyond its values.
     pub fn round(values: impl IntoIterator<Item = f64>, unit: Unit, steps: f64) -> Self {
         let Self { low, high, step, unit } = Self::tight(values, unit, steps);
-        let low = (low / step + 1e-6).floor() * step;
-        Self { low, high: ((high / step - 1e-6).ceil() * step).max(low + step), step, unit }
+        // A value barely past a tick does not earn another step.
+        let outward = |end: f64| ((end / step - 0.15).ceil() * step).max(end);
+        Self { low: -outward(-low), high: outward(high), step, unit }
     }
 
     /// Keeps the ticks on whole numbers.
