@@ -164,10 +164,10 @@ impl HeatMap<'_> {
         if grid.height < SMALLEST_NUMBERS + 4.0 {
             return None;
         }
-        [(3.0, 12.0), (2.0, SMALLEST_NUMBERS)].into_iter().find_map(|(digits, smallest)| {
+        [(3.0, 12.0, 10.0), (2.0, SMALLEST_NUMBERS, 4.0)].into_iter().find_map(|(digits, smallest, gap)| {
             let decimals = ticks::decimals(self.cells.iter().flatten(), self.value.unit, digits);
             let widest = font.widest(self.places().filter_map(|place| self.number(place, decimals)));
-            let size = (font.size * (grid.width - 4.0) / widest).min(font.size).min(grid.height - 4.0).floor();
+            let size = (font.size * (grid.width - gap) / widest).min(font.size).min(grid.height - 4.0).floor();
             (size >= smallest).then_some((Font { size, ..font }, decimals))
         })
     }
