@@ -1,7 +1,10 @@
 //! The strategy language: parse, check, compile, evaluate. It knows no game.
 
+mod bind;
+mod evaluate;
 mod program;
 mod vocabulary;
 
+pub(crate) use evaluate::TOLERANCE;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

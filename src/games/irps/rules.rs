@@ -1,0 +1,204 @@
+//! The rules of one table, checked and typed.
+
+use super::board::{Board, Spot};
+use super::cards::{ACE, COLOUR_NAMES, Card, Character, JACK, RANKS, SUITS};
+use super::notation;
+use super::schema::{DIFFICULTY_KEYS, MAX_DIFFICULTY};
+use crate::error::{Error, Result};
+use crate::games::{Resolved, Setting, Settings, Value};
+
+#[derive(Debug, Clone)]
+pub(super) struct Rules {
+    pub players: usize,
+    pub max_rounds: u32,
+    pub difficulty: [u8; RANKS],
+    /// The pips that it takes to leap over each rank.
+    pub pips_to_pass: [u8; RANKS],
+    pub base_dice: u8,
+    pub retry_dice: u8,
+    /// The position of the aces, from 0; the same as `path_length`.
+    pub ace: usize,
+    pub leaps: bool,
+    pub sideways: bool,
+    pub duels: bool,
+    pub auto_advance: u8,
+    pub forbid_blocked_leap: bool,
+    pub sideways_retry: bool,
+    pub ace_sideways: bool,
+    /// Seat `i` is on side `i % sides`.
+    pub sides: usize,
+    pub whole_side_must_finish: bool,
+    pub finish_round: bool,
+    pub favour: Vec<Favour>,
+    pub board: Option<Board>,
+    pub characters: Vec<Option<Character>>,
+    /// What the setting calls each colour.
+    pub labels: Option<[String; SUITS]>,
+}
+
+/// One seat's chances of GM dice.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Favour {
+    pub attribute: f64,
+    pub flair: f64,
+}
+
+impl Rules {
+    pub fn new(table: &Resolved, warnings: &mut Vec<String>) -> Result<Self> {
+        let (keys, players) = (&table.rules, table.players.len());
+        let board = keys.list("board").map(|lanes| notation::board(lanes, warnings));
+        let board = board.transpose().map_err(|error| error.at(place(keys, "board")))?;
+        let ace = board.map_or_else(|| keys.integer("path_length"), |(_, ace)| ace);
+        if keys.given("path_length").is_some() && ace != keys.integer::<usize>("path_length") {
+            warnings.push(format!("`path_length` is ignored: the board sets it to {ace}"));
+        }
+        let mut pips_to_pass = [0; RANKS];
+        for (rank, face) in (JACK..).zip(["jack", "queen", "king"]) {
+            pips_to_pass[rank] = keys.integer(&format!("face_pips.{face}"));
+        }
+        let attribute = chances(keys, "gm.attribute_chance", players)?;
+        let flair = chances(keys, "gm.flair_chance", players)?;
+        Ok(Self {
+            players,
+            max_rounds: keys.integer("max_rounds"),
+            difficulty: difficulties(keys)?,
+            pips_to_pass,
+            base_dice: keys.integer("base_dice"),
+            retry_dice: keys.integer("retry_dice"),
+            ace,
+            leaps: keys.flag("leaps"),
+            sideways: keys.flag("sideways"),
+            duels: keys.flag("duels"),
+            auto_advance: keys.integer("auto_advance"),
+            forbid_blocked_leap: keys.is("blocked_leap", "forbid"),
+            sideways_retry: keys.flag("sideways_retry"),
+            ace_sideways: keys.flag("ace_sideways"),
+            sides: sides(keys, players)?,
+            whole_side_must_finish: keys.is("team_win", "all"),
+            finish_round: keys.is("finish", "round"),
+            favour: attribute.into_iter().zip(flair).map(|(attribute, flair)| Favour { attribute, flair }).collect(),
+            board: board.map(|(board, _)| board),
+            characters: match by_seat(keys, "characters", players)? {
+                Some(written) => written.iter().map(notation::character).collect::<Result<_>>()?,
+                None => vec![None; players],
+            },
+            labels: labels(keys)?,
+        })
+    }
+
+    #[inline(always)]
+    pub fn side(&self, seat: usize) -> usize {
+        seat % self.sides
+    }
+
+    /// The seats of a side, as a bit set.
+    pub fn members_of(&self, side: usize) -> u8 {
+        (side..self.players).step_by(self.sides).map(|seat| 1 << seat).sum()
+    }
+
+    /// The bag holds one stash for every four players or part of four.
+    pub fn pieces_per_size(&self) -> usize {
+        self.players.next_multiple_of(SUITS)
+    }
+
+    #[inline(always)]
+    pub fn may_go_sideways(&self, position: usize) -> bool {
+        self.sideways && (self.ace_sideways || position != self.ace)
+    }
+
+    #[inline(always)]
+    pub fn stops_leap(&self, card: Card, pips: u8) -> bool {
+        pips < self.pips_to_pass[card.rank()]
+    }
+
+    /// The position where a leap of `cards` cards from `from` ends; `None` if there is no leap to offer.
+    pub fn landing(&self, board: &Board, character: Character, from: Spot, cards: usize) -> Option<usize> {
+        let aim = (from.position + cards).min(self.ace);
+        let stops = |&position: &usize| {
+            let card = board.card(from.at(position));
+            self.stops_leap(card, character.pips(card.suit()))
+        };
+        let landing = match (from.position + 1..aim).find(stops) {
+            Some(_) if self.forbid_blocked_leap => return None,
+            Some(face) => face,
+            None => aim,
+        };
+        (self.leaps && landing > from.position + 1).then_some(landing)
+    }
+
+    /// A character's pips in words: `blue 4, red 2`, or with the setting's labels.
+    pub fn describe(&self, character: Character) -> String {
+        let mut suits: Vec<usize> = (0..SUITS).filter(|&suit| character.pips(suit) > 0).collect();
+        suits.sort_by_key(|&suit| std::cmp::Reverse(character.pips(suit)));
+        let describe = |suit: usize| {
+            let label = self.labels.as_ref().map_or(String::new(), |labels| format!(" ({})", labels[suit]));
+            format!("{} in {}{label}", character.pips(suit), ["spades", "clubs", "hearts", "diamonds"][suit])
+        };
+        suits.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn place<'a>(keys: &'a Settings, key: &str) -> Option<&'a crate::error::Place> {
+    keys.given(key)?.place.as_ref()
+}
+
+fn difficulties(keys: &Settings) -> Result<[u8; RANKS]> {
+    let mut difficulty = [0; RANKS];
+    for (rank, key) in DIFFICULTY_KEYS.iter().enumerate() {
+        let is_outright = rank == ACE || keys.given(key.name).is_some();
+        let value = if is_outright { keys.integer(key.name) } else { rank as i64 + 2 + keys.integer::<i64>("difficulty.offset") };
+        if !(1..=MAX_DIFFICULTY).contains(&value) {
+            let message = format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
+            return Err(keys.conflict(&["difficulty.offset"], message));
+        }
+        difficulty[rank] = value as u8;
+    }
+    Ok(difficulty)
+}
+
+fn sides(keys: &Settings, players: usize) -> Result<usize> {
+    if keys.is("teams", "all") {
+        Ok(1)
+    } else if !keys.is("teams", "pairs") {
+        Ok(players)
+    } else if players >= 4 && players.is_multiple_of(2) {
+        Ok(players / 2)
+    } else {
+        Err(keys.conflict(&["teams"], format!("pairs need 4, 6 or 8 players, but the table has {players}")))
+    }
+}
+
+fn by_seat<'a>(keys: &'a Settings, key: &str, players: usize) -> Result<Option<&'a [Setting]>> {
+    match keys.list(key) {
+        Some(list) if list.len() != players => {
+            let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {}", list.len());
+            Err(keys.conflict(&[key], message))
+        }
+        list => Ok(list),
+    }
+}
+
+fn chances(keys: &Settings, key: &str, players: usize) -> Result<Vec<f64>> {
+    let number = |entry: &Setting| match &entry.value {
+        Value::Number(chance) => *chance,
+        other => unreachable!("a list of chances holds {other:?}"),
+    };
+    Ok(by_seat(keys, key, players)?.map_or_else(|| vec![keys.number(key); players], |list| list.iter().map(number).collect()))
+}
+
+fn labels(keys: &Settings) -> Result<Option<[String; SUITS]>> {
+    const SETTINGS: [(&str, [&str; SUITS]); 3] = [
+        ("fantasy", ["Body", "Spirit", "Mind", "Luck"]),
+        ("mech", ["Speed", "Firepower", "Armor", "Special Attack"]),
+        ("steampunk", ["Inspiration", "Access to parts", "Engineering", "Endurance"]),
+    ];
+    let Some(names) = keys.list("setting") else {
+        return Ok(SETTINGS.iter().find(|(name, _)| keys.is("setting", name)).map(|(_, labels)| labels.map(String::from)));
+    };
+    let names: Vec<String> = names.iter().map(|name| notation::text(name).to_owned()).collect();
+    names.try_into().map(Some).map_err(|names: Vec<String>| {
+        Error::input(format!("a setting has {SUITS} names, but this one has {}", names.len()))
+            .at(place(keys, "setting"))
+            .help(format!("name {} in that order", COLOUR_NAMES.join(", ")))
+    })
+}

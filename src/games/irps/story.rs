@@ -1,0 +1,151 @@
+//! Tells one game, with dice that agree with each outcome.
+//!
+//! The engines draw only a total or a duel's winner. The faces are drawn here, from a stream of
+//! their own, as they would fall given that outcome.
+
+use super::board::{LANES, Spot};
+use super::odds::{MAX_GM_DICE, pools};
+use super::play::{Event, Game, Move, What};
+use super::rules::Favour;
+use super::schema::{FORWARD, LEFT};
+use crate::document::{Block, Cell, Section};
+use crate::games::story::Story;
+use crate::random::{Purpose, Stream};
+
+const DETAILS: &[&str] = &["lane", "position", "card", "difficulty", "dice", "gm_dice", "total", "success", "rival", "rival_dice"];
+
+/// `game` is as it was dealt.
+pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<Section> {
+    let rules = &game.tables.rules;
+    let most_dice = game.tables.lucks.iter().map(|luck| luck.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
+    let mut dice = Dice { stream: Stream::new(game.id, Purpose::Story), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
+    let mut story = Story::new(seats, DETAILS);
+    for event in events {
+        tell_event(game, event, &mut dice, &mut story);
+    }
+    let character = |seat: usize| {
+        let character = game.runners[seat].character;
+        format!("{} is {character}: {}", story.who(seat), rules.describe(character))
+    };
+    let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
+    let set_up = vec![Block::Drawing(board), Block::Drawing((0..rules.players).map(character).collect())];
+    let winners: Vec<String> = events.iter().filter(|event| matches!(event.what, What::Win)).map(|event| story.who(event.seat)).collect();
+    let ending = match events.last().filter(|_| !winners.is_empty()) {
+        Some(last) => format!("Won in round {} by {}.", last.round, winners.join(" and ")),
+        None => format!("Unfinished: nobody had won after {} rounds.", rules.max_rounds),
+    };
+    story.finish(set_up, ending)
+}
+
+/// The lanes as lines under a line of positions, with `label` on each card.
+pub(super) fn draw_board(ace: usize, label: impl Fn(Spot) -> String) -> Vec<String> {
+    let line = |title: String, cell: &dyn Fn(usize) -> String| {
+        let cells: String = (0..=ace).map(|position| format!("{:>5}", cell(position))).collect();
+        format!("{title:<8}{cells}")
+    };
+    let lanes = (0..LANES).map(|lane| line(format!("lane {}", lane + 1), &|position| label(Spot { lane, position })));
+    [line("position".into(), &|position| (position + 1).to_string())].into_iter().chain(lanes).collect()
+}
+
+fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story<'_>) {
+    let rules = &game.tables.rules;
+    let place = |spot: Spot| -> Vec<(&str, Cell)> {
+        vec![("lane", (spot.lane + 1).into()), ("position", (spot.position + 1).into()), ("card", game.board.card(spot).to_string().into())]
+    };
+    match what {
+        What::Roll { option, spot, dice: own, total } => {
+            let card = game.board.card(spot);
+            let need = usize::from(rules.difficulty[card.rank()]);
+            let faces = dice.roll(own, rules.favour[seat], total);
+            let gm_dice = faces.len() - own;
+            let direction = match option {
+                FORWARD => "",
+                LEFT => " to the left",
+                _ => " to the right",
+            };
+            let label = rules.labels.as_ref().map_or(String::new(), |labels| format!("{}, ", labels[card.suit()]));
+            let gift = if gm_dice > 0 { format!(" ({gm_dice} from the GM)") } else { String::new() };
+            let outcome = if total >= need { "succeeds" } else { "fails" };
+            let text = format!("tries {card}{direction} ({label}needs {need}): {}{gift}, {outcome}", sum(&faces));
+            let mut details = place(spot);
+            details.extend([("difficulty", need.into()), ("dice", list(&faces)), ("gm_dice", gm_dice.into())]);
+            details.extend([("total", total.into()), ("success", (total >= need).into())]);
+            story.tell(round, seat, "roll", details, text);
+        }
+        What::Move { how, to } => {
+            let (event, verb) = match how {
+                Move::Start => ("start", "starts on"),
+                Move::Step => ("step", "steps to"),
+                Move::Leap => ("leap", "leaps to"),
+                Move::Sidestep => ("sidestep", "sidesteps to"),
+                Move::AutoAdvance => ("auto_advance", "gets a free step to"),
+                Move::Fall => ("fall", "falls back to"),
+            };
+            let text = format!("{verb} {} (lane {}, position {})", game.board.card(to), to.lane + 1, to.position + 1);
+            story.tell(if how == Move::Start { 0 } else { round }, seat, event, place(to), text);
+        }
+        What::Duel { rival, won } => {
+            let (own, other) = dice.duel(won);
+            let tie = if own.iter().sum::<usize>() == other.iter().sum() { " on the higher die" } else { "" };
+            let text = format!("duels {}: {} against {}, {}{tie}", story.who(rival), sum(&own), sum(&other), if won { "wins" } else { "loses" });
+            let details = vec![("dice", list(&own)), ("success", won.into()), ("rival", (rival + 1).into()), ("rival_dice", list(&other))];
+            story.tell(round, seat, "duel", details, text);
+        }
+        What::Finish => story.tell(round, seat, "finish", Vec::new(), "finishes".into()),
+        What::Win => story.tell(round, seat, "win", Vec::new(), "wins".into()),
+    }
+}
+
+fn joined(faces: &[usize], separator: &str) -> String {
+    faces.iter().map(usize::to_string).collect::<Vec<_>>().join(separator)
+}
+
+fn list(faces: &[usize]) -> Cell {
+    joined(faces, " ").into()
+}
+
+fn sum(faces: &[usize]) -> String {
+    if faces.is_empty() { "no dice".into() } else { format!("{} = {}", joined(faces, "+"), faces.iter().sum::<usize>()) }
+}
+
+struct Dice {
+    stream: Stream,
+    /// By number of dice: the chance of each total.
+    pools: Vec<Vec<f64>>,
+}
+
+impl Dice {
+    /// The player's `own` dice and then the GM's, adding up to `total`.
+    fn roll(&mut self, own: usize, favour: Favour, mut total: usize) -> Vec<usize> {
+        let chance = |dice: usize, total: Option<usize>| total.and_then(|total| self.pools[dice].get(total)).copied().unwrap_or(0.0);
+        let gm_weights = favour.dice_chances().into_iter().enumerate().map(|(gm, weight)| weight * chance(own + gm, Some(total)));
+        let count = own + pick(&mut self.stream, gm_weights.collect());
+        let next_face = |left: usize| {
+            let face = 1 + pick(&mut self.stream, (1..=6).map(|face| chance(left, total.checked_sub(face))).collect());
+            total -= face;
+            face
+        };
+        (0..count).rev().map(next_face).collect()
+    }
+
+    /// The deciding throws of the arriver and of its rival.
+    fn duel(&mut self, won: bool) -> ([usize; 3], [usize; 3]) {
+        loop {
+            let [a, b] = [(); 2].map(|()| [(); 3].map(|()| 1 + self.stream.below(6)));
+            let [strength_a, strength_b] = [a, b].map(|faces| (faces.iter().sum::<usize>(), faces.into_iter().max()));
+            if strength_a != strength_b {
+                return if (strength_a > strength_b) == won { (a, b) } else { (b, a) };
+            }
+        }
+    }
+}
+
+/// An index drawn in proportion to its weight; never one whose weight is 0.
+fn pick(stream: &mut Stream, weights: Vec<f64>) -> usize {
+    let mut left = f64::from(stream.draw()) / (1u64 << 32) as f64 * weights.iter().sum::<f64>();
+    let reached = weights.iter().position(|weight| {
+        left -= weight;
+        left < 0.0
+    });
+    reached.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).unwrap_or(0)
+}

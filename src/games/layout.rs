@@ -1,0 +1,188 @@
+//! What a game's rows hold, and the metrics that follow from them.
+
+use crate::document::Unit;
+use crate::stats::{Breakdown, Estimate, Example, Ratio, Signal, Statistic};
+
+// Every game's row starts with these columns.
+pub(crate) const ROUNDS: usize = 0;
+/// The lowest winning seat, from 1; 0 for none.
+pub(crate) const WINNER: usize = 1;
+pub(crate) const UNFINISHED: usize = 2;
+
+pub(crate) const COMMON_METRICS: &[(&str, &str)] = &[
+    ("rounds", "the mean length of a game"),
+    ("rounds.p10", "the length that a tenth of the games do not exceed"),
+    ("rounds.p50", "the length that half the games do not exceed"),
+    ("rounds.p90", "the length that nine games in ten do not exceed"),
+    ("rounds.p99", "the length that 99 games in 100 do not exceed"),
+    ("unfinished_rate", "games stopped at `max_rounds`"),
+    ("win_rate.seatN", "games won by that seat"),
+    ("win_rate.STRATEGY", "games won, per seat that the strategy holds"),
+    ("seat_gap", "the best seat's win rate less the worst's"),
+];
+
+/// Every seating of one table has the same columns and the same metrics in the same order.
+#[derive(Debug, Clone)]
+pub(crate) struct Layout {
+    pub columns: Vec<LogColumn>,
+    /// The strategy in each seat.
+    pub seats: Vec<String>,
+    /// The strategies, each once, in the order of the unrotated table.
+    pub strategies: Vec<String>,
+    /// How many players win a game that has a winner, as a share of all players.
+    pub fair_share: f64,
+    pub metrics: Vec<Metric>,
+    /// What only the tables of `run` need.
+    pub details: Vec<Metric>,
+    pub breakdowns: Vec<Breakdown>,
+    pub examples: Vec<Example>,
+    /// The families with a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
+    pub families: Vec<(&'static str, &'static str)>,
+    meanings: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct LogColumn {
+    pub name: String,
+    /// The words that the column's numbers stand for.
+    pub labels: Option<Vec<String>>,
+}
+
+impl LogColumn {
+    pub fn number(name: &str) -> Self {
+        Self { name: name.into(), labels: None }
+    }
+
+    pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
+        Self { name: name.into(), labels: Some(labels.into_iter().map(|label| label.to_string()).collect()) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Metric {
+    pub name: String,
+    pub meaning: String,
+    pub statistic: Statistic,
+}
+
+impl Metric {
+    /// A metric for one table or chart, which needs no meaning of its own.
+    pub fn detail(name: impl Into<String>, statistic: Statistic) -> Self {
+        Self { name: name.into(), meaning: String::new(), statistic }
+    }
+
+    pub fn unit(&self) -> Unit {
+        match self.statistic {
+            Statistic::Rate(_) => Unit::Rate,
+            Statistic::Mean(_) => Unit::Number,
+            Statistic::Gap(_) => Unit::Gap,
+            Statistic::Percentile(_) => Unit::Whole,
+        }
+    }
+}
+
+/// Measured values, for a game to lay out in its tables.
+pub(crate) trait Figures {
+    /// A metric or detail; undefined if there is none of that name.
+    fn get(&self, name: &str) -> Estimate;
+
+    /// The share of players in one cell of a breakdown.
+    fn cell(&self, breakdown: &str, cell: u32) -> Estimate;
+}
+
+/// Who sits where, by name.
+pub(super) struct Seating {
+    pub seats: Vec<String>,
+    pub strategies: Vec<String>,
+}
+
+impl Layout {
+    /// The columns and metrics that every game has. A row is the three common columns, then
+    /// `per_game`, then `per_seat` for each seat in turn.
+    pub(super) fn new(
+        seating: Seating,
+        meanings: &'static [(&'static str, &'static str)],
+        per_game: &[&str],
+        per_seat: &[LogColumn],
+        won: impl Fn(usize) -> Signal,
+    ) -> Self {
+        let Seating { seats, strategies } = seating;
+        let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
+        let mut columns: Vec<LogColumn> = names.map(|name| LogColumn::number(name)).collect();
+        for seat in 1..=seats.len() {
+            let named = |column: &LogColumn| LogColumn { name: format!("seat{seat}_{}", column.name), ..column.clone() };
+            columns.extend(per_seat.iter().map(named));
+        }
+        let rounds = Signal::column(ROUNDS);
+        let examples = vec![
+            Example { name: "shortest", signal: rounds.clone(), lowest: true },
+            Example { name: "longest", signal: rounds.clone(), lowest: false },
+            Example { name: "unfinished", signal: Signal::column(UNFINISHED), lowest: false },
+        ];
+        let players = seats.len();
+        let mut layout = Self {
+            columns,
+            seats,
+            strategies,
+            fair_share: 1.0 / players as f64,
+            metrics: Vec::new(),
+            details: Vec::new(),
+            breakdowns: Vec::new(),
+            examples,
+            families: Vec::new(),
+            meanings,
+        };
+        layout.add("rounds", Statistic::Mean(Ratio::per_game(rounds)));
+        for percent in [10, 50, 90, 99] {
+            layout.add(&format!("rounds.p{percent}"), Statistic::Percentile(percent));
+        }
+        layout.add("unfinished_rate", Statistic::Rate(Ratio::per_game(Signal::column(UNFINISHED))));
+        layout.add_family("win_rate", "wins", &won);
+        layout.add("seat_gap", Statistic::Gap((0..players).map(|seat| Ratio::per_game(won(seat))).collect()));
+        layout
+    }
+
+    /// The index of the column with this name.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// The seats that `strategy` holds.
+    pub fn seats_of<'a>(&'a self, strategy: &'a str) -> impl Iterator<Item = usize> + 'a {
+        (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)
+    }
+
+    pub(super) fn add(&mut self, name: &str, statistic: Statistic) {
+        self.add_as(name, name.into(), statistic);
+    }
+
+    /// Adds one of the metrics that `pattern` stands for in the schema.
+    pub(super) fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
+        let defined = COMMON_METRICS.iter().chain(self.meanings).find(|(name, _)| *name == pattern);
+        let (_, meaning) = defined.expect("the schema lists every metric");
+        self.metrics.push(Metric { name, meaning: (*meaning).into(), statistic });
+    }
+
+    /// Adds the rate of `event` by seat and by strategy.
+    pub(super) fn add_family(&mut self, family: &'static str, heading: &'static str, event: impl Fn(usize) -> Signal) {
+        self.families.push((family, heading));
+        for seat in 0..self.seats.len() {
+            let rate = Statistic::Rate(Ratio::per_game(event(seat)));
+            self.add_as(&format!("{family}.seatN"), format!("{family}.seat{}", seat + 1), rate);
+        }
+        for strategy in self.strategies.clone() {
+            let rate = Statistic::Rate(Ratio::per_player(self.seats_of(&strategy), &event));
+            self.add_as(&format!("{family}.STRATEGY"), format!("{family}.{strategy}"), rate);
+        }
+    }
+
+    /// Adds the details `placeP.seatN`: how often each seat ends in each place, counted from 1.
+    pub(super) fn add_places(&mut self, column: impl Fn(usize) -> usize) {
+        for seat in 0..self.seats.len() {
+            for place in 1..=self.seats.len() as u32 {
+                let rate = Statistic::Rate(Ratio::per_game(Signal::is(column(seat), place)));
+                self.details.push(Metric::detail(format!("place{place}.seat{}", seat + 1), rate));
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The map: squares, the things on them, and how one moves between them.
+
+use crate::random::Stream;
+
+pub(super) const MAX_SIDE: usize = 64;
+
+/// Counted from 0, from the south-west.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Square {
+    pub x: u8,
+    pub y: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Thing {
+    Site,
+    Monster,
+    Spring,
+    Cache,
+}
+
+impl Thing {
+    /// In the order of scattering: changing the number of caches moves nothing else.
+    pub const ALL: [Self; 4] = [Self::Site, Self::Monster, Self::Spring, Self::Cache];
+
+    pub fn symbol(self) -> char {
+        ['V', 'M', '+', '*'][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["site", "monster", "spring", "cache"][self as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_resource(self) -> bool {
+        matches!(self, Self::Spring | Self::Cache)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Map {
+    pub width: usize,
+    pub height: usize,
+    /// Equally near things are drawn from in this order.
+    pub things: Vec<(Square, Thing)>,
+}
+
+impl Map {
+    /// Adds `counts[thing]` of each thing, on squares that are not `taken` (bit `x` of row `y`).
+    #[inline(always)]
+    pub fn scatter(&mut self, counts: [usize; 4], mut taken: [u64; MAX_SIDE], stream: &mut Stream) {
+        for (thing, count) in Thing::ALL.into_iter().zip(counts) {
+            let goal = self.things.len() + count;
+            while self.things.len() < goal {
+                let (x, y) = (stream.below(self.width), stream.below(self.height));
+                if taken[y] & 1 << x == 0 {
+                    taken[y] |= 1 << x;
+                    self.things.push((Square { x: x as u8, y: y as u8 }, thing));
+                }
+            }
+        }
+    }
+
+    pub fn count(&self, thing: Thing) -> usize {
+        self.things.iter().filter(|(_, other)| *other == thing).count()
+    }
+
+    /// Every square, row by row from the south.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        let width = self.width as u8;
+        (0..self.height as u8).flat_map(move |y| (0..width).map(move |x| Square { x, y }))
+    }
+
+    /// The squares at most `reach` columns and rows from `centre`, row by row from the south.
+    pub fn around(&self, centre: Square, reach: u8) -> impl Iterator<Item = Square> + use<> {
+        let span = |at: u8, size: usize| at.saturating_sub(reach)..=(at + reach).min(size as u8 - 1);
+        let columns = span(centre.x, self.width);
+        span(centre.y, self.height).flat_map(move |y| columns.clone().map(move |x| Square { x, y }))
+    }
+}
+
+/// Whether steps may be diagonal, and what follows from that.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Geometry {
+    pub diagonal: bool,
+}
+
+impl Geometry {
+    #[inline(always)]
+    pub fn distance(self, a: Square, b: Square) -> u8 {
+        let (across, up) = (a.x.abs_diff(b.x), a.y.abs_diff(b.y));
+        if self.diagonal { across.max(up) } else { across + up }
+    }
+
+    /// One step from `from` toward `to`.
+    #[inline(always)]
+    pub fn step(self, from: Square, to: Square) -> Square {
+        let closer = |from: u8, to: u8| from + u8::from(to > from) - u8::from(to < from);
+        let goes_across = from.x.abs_diff(to.x) >= from.y.abs_diff(to.y);
+        Square {
+            x: if self.diagonal | goes_across { closer(from.x, to.x) } else { from.x },
+            y: if self.diagonal | !goes_across { closer(from.y, to.y) } else { from.y },
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Tells one game of raptor.
+
+use super::map::{Map, Square};
+use super::play::{Event, Fate, Game, What};
+use super::schema::{COLLECT, EXPLORE, VISIT};
+use crate::document::{Block, Cell, Section};
+use crate::games::story::Story;
+
+/// `game` is as it was dealt.
+pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<Section> {
+    let mut story = Story::new(seats, &["x", "y", "thing", "points", "roll", "limit", "square"]);
+    for (seat, explorer) in game.explorers.iter().enumerate() {
+        story.tell(0, seat, "start", coordinates(explorer.start), format!("starts at {}", name(explorer.start)));
+    }
+    for event in events {
+        let (kind, details, text) = describe(event.what);
+        story.tell(event.round, event.seat, kind, details, text);
+    }
+    let left = events.iter().filter(|event| matches!(event.what, What::Leave { .. })).count();
+    let winner = events.iter().find(|event| matches!(event.what, What::Leave { place: 1, .. }));
+    let result = winner.map_or("Nobody passed.".into(), |event| format!("Won by {}, who passed in round {}.", story.who(event.seat), event.round));
+    let ending = match events.last().filter(|_| left == seats.len()) {
+        Some(last) => format!("{result} The game ended in round {}.", last.round),
+        None => format!("{result} The game was stopped unfinished after {} rounds.", game.rules.max_rounds),
+    };
+    let legend = "North is up. `*` is a cache, `+` a spring, `V` a site and `M` a monster.";
+    story.finish(vec![Block::Drawing(draw(&game.map)), Block::Text(legend.into())], ending)
+}
+
+fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
+    match what {
+        What::Step { action, to, onto } => {
+            let (kind, verb) = match action {
+                COLLECT => ("collect", "heads for a point, to"),
+                VISIT => ("visit", "heads for a site, to"),
+                EXPLORE => ("explore", "explores to"),
+                _ => ("wander", "wanders to"),
+            };
+            let mut details = coordinates(to);
+            details.extend(onto.map(|thing| ("thing", thing.name().into())));
+            (kind, details, format!("{verb} {}{}", name(to), onto.map_or(String::new(), |thing| format!(": a {}", thing.name()))))
+        }
+        What::Wait => ("wait", Vec::new(), "stays put".into()),
+        What::Delayed => ("delayed", Vec::new(), "is held up by the monster".into()),
+        What::Offer { thing, taken, points } => {
+            let details = vec![("thing", thing.name().into()), ("points", points.into())];
+            if taken {
+                ("take", details, format!("takes the {}'s point, and has {points}", thing.name()))
+            } else {
+                ("decline", details, format!("leaves the {}'s point", thing.name()))
+            }
+        }
+        What::Interaction { rewarded, finished, free_move, points } => {
+            let result = match (rewarded, finished) {
+                (true, _) => format!("gains a point, and has {points}"),
+                (false, true) => "gets nothing".into(),
+                (false, false) => "the talk can go on".into(),
+            };
+            let more = if free_move { "; the GM allows another action" } else { "" };
+            ("interact", vec![("thing", "site".into()), ("points", points.into())], format!("interacts: {result}{more}"))
+        }
+        What::Roll { roll, limit, from, to } => {
+            let result = if roll > limit { "too high".into() } else { format!("moves to square {to}") };
+            let details = vec![("roll", roll.into()), ("limit", limit.into()), ("square", to.into())];
+            ("roll", details, format!("rolls {roll} on square {from} (safe up to {limit}): {result}"))
+        }
+        What::Leave { fate: Fate::Passed, place } => ("pass", Vec::new(), format!("passes, in place {place}")),
+        What::Leave { fate: Fate::Eaten, .. } => ("eaten", Vec::new(), "is eaten by a raptor".into()),
+        What::Leave { .. } => ("concede", Vec::new(), "concedes".into()),
+    }
+}
+
+fn coordinates(square: Square) -> Vec<(&'static str, Cell)> {
+    vec![("x", (u32::from(square.x) + 1).into()), ("y", (u32::from(square.y) + 1).into())]
+}
+
+fn name(square: Square) -> String {
+    format!("({}, {})", square.x + 1, square.y + 1)
+}
+
+fn draw(map: &Map) -> Vec<String> {
+    let mut grid = vec![vec!['.'; map.width]; map.height];
+    for (square, thing) in &map.things {
+        grid[usize::from(square.y)][usize::from(square.x)] = thing.symbol();
+    }
+    let line = |(y, row): (usize, &Vec<char>)| format!("{:>2} {}", y + 1, row.iter().flat_map(|&symbol| [' ', symbol]).collect::<String>());
+    let ruler: String = (1..=map.width).map(|x| if x == 1 || x % 5 == 0 { format!("{x:>2}") } else { "  ".into() }).collect();
+    grid.iter().enumerate().rev().map(line).chain([format!("   {}", ruler.trim_end())]).collect()
+}

@@ -1,0 +1,5 @@
+//! Streams, dice and shuffles. Every sampled probability is within 2^-32 of exact.
+
+mod stream;
+
+pub(crate) use stream::{Chance, GameId, Purpose, Stream};

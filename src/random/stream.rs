@@ -1,0 +1,121 @@
+//! One game's random numbers, which depend on the seed and the game's number alone.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro128PlusPlus;
+
+/// Names one game. Games that share a `deal` have the same set-up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct GameId {
+    pub seed: u64,
+    pub deal: u64,
+    pub game: u64,
+}
+
+/// What a stream is for. Separate streams let two variants of a game share as much luck as they can.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Purpose {
+    /// Set-up: the board or map.
+    Board,
+    /// Set-up: characters and starting places.
+    Players,
+    Play,
+    /// One seat's own dice.
+    Seat(usize),
+    /// The `random` feature, and the seeds of play-outs.
+    Whims,
+    /// The faces of the dice that a replay shows.
+    Story,
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// SplitMix64's finaliser: a one-to-one scramble.
+#[inline(always)]
+fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+impl GameId {
+    /// The 128 bits that start a stream: one-to-one in seed, number and purpose, and never all zero.
+    #[inline(always)]
+    pub(super) fn state(self, purpose: Purpose) -> [u64; 2] {
+        let (tag, number) = match purpose {
+            Purpose::Board => (1, self.deal),
+            Purpose::Players => (2, self.deal),
+            Purpose::Play => (3, self.game),
+            Purpose::Whims => (4, self.game),
+            Purpose::Story => (5, self.game),
+            Purpose::Seat(seat) => (8 + seat as u64, self.game),
+        };
+        let key = mix(self.seed.wrapping_add(GOLDEN));
+        let high = mix((tag << 56 | number).wrapping_mul(GOLDEN) ^ key);
+        [mix(high.wrapping_add(key)), high]
+    }
+
+    fn hash(self, moment: u32, detail: u32) -> u64 {
+        let [low, high] = self.state(Purpose::Whims);
+        mix(mix((u64::from(moment) << 32 | u64::from(detail)).wrapping_mul(GOLDEN) ^ low).wrapping_add(high))
+    }
+
+    /// The `random` feature, from 0 up to 1. It draws nothing from the game's dice.
+    #[inline(always)]
+    pub fn whim(self, moment: u32, place: u32, option: usize) -> f64 {
+        (self.hash(moment, (place + 1) << 3 | option as u32) >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    /// The game that stands for play-out `index` of the decision at `moment`, whichever option it tries.
+    pub fn play_out(self, moment: u32, index: u32) -> Self {
+        Self { seed: self.hash(moment, 0), deal: index.into(), game: index.into() }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Stream(Xoshiro128PlusPlus);
+
+impl Stream {
+    #[inline(always)]
+    pub fn new(id: GameId, purpose: Purpose) -> Self {
+        let [low, high] = id.state(purpose);
+        Self(Xoshiro128PlusPlus::from_seed((u128::from(high) << 64 | u128::from(low)).to_le_bytes()))
+    }
+
+    #[inline(always)]
+    pub fn draw(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// A number from 0 up to `count`, from exactly one draw.
+    #[inline(always)]
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u64::from(self.draw()) * count as u64) >> 32) as usize
+    }
+
+    /// The numbers 0 up to `order.len()`, shuffled: each new one takes a random rank among those before it.
+    pub fn shuffle(&mut self, order: &mut [u8]) {
+        order[0] = 0;
+        for next in 1..order.len() {
+            let rank = self.below(next + 1) as u8;
+            for earlier in &mut order[..next] {
+                *earlier += u8::from(*earlier >= rank);
+            }
+            order[next] = rank;
+        }
+    }
+}
+
+/// A probability, as the number of 32-bit draws that count as a hit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Chance(u64);
+
+impl Chance {
+    pub fn new(probability: f64) -> Self {
+        Self((probability.clamp(0.0, 1.0) * (1u64 << 32) as f64).round() as u64)
+    }
+
+    #[inline(always)]
+    pub fn covers(self, draw: u32) -> bool {
+        u64::from(draw) < self.0
+    }
+}

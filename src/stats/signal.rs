@@ -1,0 +1,168 @@
+//! What to measure, said in terms of the columns of a game's row.
+
+use std::iter::Sum;
+use std::ops::{Add, Mul, Sub};
+
+/// A whole number that each game yields, never negative: a sum of products of its columns.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Signal {
+    pub(super) terms: Vec<Term>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Term {
+    pub factors: Vec<Factor>,
+    pub weight: i32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Factor {
+    /// Which of the games that make up a unit: a rotation of the seats, or a variant of the rules.
+    pub game: usize,
+    pub column: usize,
+    pub reading: Reading,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reading {
+    /// The value, up to this cap.
+    Capped(u32),
+    /// 1 if the value lies between these two, both included.
+    Between(u32, u32),
+}
+
+impl Signal {
+    pub fn constant(value: usize) -> Self {
+        Self { terms: vec![Term { factors: Vec::new(), weight: value as i32 }] }.simplified()
+    }
+
+    pub fn column(column: usize) -> Self {
+        Self::capped(column, u32::MAX)
+    }
+
+    pub fn capped(column: usize, cap: u32) -> Self {
+        Self::read(column, Reading::Capped(cap))
+    }
+
+    /// 1 if `column` holds `value`, else 0.
+    pub fn is(column: usize, value: u32) -> Self {
+        Self::between(column, value, value)
+    }
+
+    pub fn between(column: usize, low: u32, high: u32) -> Self {
+        Self::read(column, Reading::Between(low, high))
+    }
+
+    fn read(column: usize, reading: Reading) -> Self {
+        Self { terms: vec![Term { factors: vec![Factor { game: 0, column, reading }], weight: 1 }] }
+    }
+
+    /// The same signal, read `games` further on in the unit.
+    pub fn shifted(mut self, games: usize) -> Self {
+        self.terms.iter_mut().flat_map(|term| &mut term.factors).for_each(|factor| factor.game += games);
+        self
+    }
+
+    /// Its value if it is the same in every game.
+    pub(super) fn as_constant(&self) -> Option<u32> {
+        self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
+    }
+
+    /// Sorts and joins the terms, so that equal signals are counted once.
+    fn simplified(mut self) -> Self {
+        self.terms.iter_mut().for_each(|term| term.factors.sort());
+        self.terms.sort();
+        self.terms.dedup_by(|next, kept| {
+            let is_same = next.factors == kept.factors;
+            kept.weight += if is_same { next.weight } else { 0 };
+            is_same
+        });
+        self.terms.retain(|term| term.weight != 0);
+        self
+    }
+}
+
+impl Add for Signal {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        [self, other].into_iter().sum()
+    }
+}
+
+impl Sub for Signal {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        let negated = other.terms.into_iter().map(|term| Term { weight: -term.weight, ..term });
+        Self { terms: self.terms.into_iter().chain(negated).collect() }.simplified()
+    }
+}
+
+impl Mul for Signal {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let product = |a: &Term, b: &Term| Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight };
+        let terms = self.terms.iter().flat_map(|a| other.terms.iter().map(move |b| product(a, b))).collect();
+        Self { terms }.simplified()
+    }
+}
+
+impl Sum for Signal {
+    fn sum<I: Iterator<Item = Self>>(signals: I) -> Self {
+        Self { terms: signals.flat_map(|signal| signal.terms).collect() }.simplified()
+    }
+}
+
+/// One total over all games divided by another: wins per player, duels per game.
+#[derive(Debug, Clone)]
+pub(crate) struct Ratio {
+    pub count: Signal,
+    pub per: Signal,
+}
+
+impl Ratio {
+    pub fn new(count: Signal, per: Signal) -> Self {
+        Self { count, per }
+    }
+
+    pub fn per_game(count: Signal) -> Self {
+        Self::new(count, Signal::constant(1))
+    }
+
+    /// The mean of `signal(seat)` over these seats.
+    pub fn per_player(seats: impl IntoIterator<Item = usize>, signal: impl Fn(usize) -> Signal) -> Self {
+        let signals: Vec<Signal> = seats.into_iter().map(signal).collect();
+        let per = Signal::constant(signals.len());
+        Self::new(signals.into_iter().sum(), per)
+    }
+}
+
+/// How a metric follows from the rows.
+#[derive(Debug, Clone)]
+pub(crate) enum Statistic {
+    /// A ratio between 0 and 1.
+    Rate(Ratio),
+    Mean(Ratio),
+    /// The largest of these rates less the smallest, among those seen.
+    Gap(Vec<Ratio>),
+    /// The least length that at least this many per cent of the games do not exceed.
+    Percentile(u8),
+}
+
+/// Many rates at once: how often each cell of a table comes up.
+#[derive(Debug, Clone)]
+pub(crate) struct Breakdown {
+    pub name: &'static str,
+    /// One for each player: its cell, counted from 1, or 0 for none.
+    pub cells: Vec<Signal>,
+}
+
+/// A game worth replaying: the first in which `signal` is highest (and not 0), or lowest.
+#[derive(Debug, Clone)]
+pub(crate) struct Example {
+    pub name: &'static str,
+    pub signal: Signal,
+    pub lowest: bool,
+}
