@@ -2,6 +2,9 @@
 
 mod document;
 mod error;
+mod games;
+mod random;
 mod render;
 mod script;
 mod stats;
+mod vector;

@@ -37,7 +37,9 @@ impl Engine {
     /// The engine that this choice means on this processor, and its instructions if it is a kernel.
     pub(crate) fn detect(self) -> Result<(Self, Option<Level>)> {
         let level = match self {
-            Self::Auto => return Self::Avx512.detect().or_else(|_| Self::Avx2.detect()).or_else(|_| Self::Portable.detect()),
+            Self::Auto => {
+                return Self::Avx512.detect().or_else(|_| Self::Avx2.detect()).or_else(|_| Self::Portable.detect());
+            }
             Self::Reference => return Ok((self, None)),
             Self::Portable => Some(Level::baseline()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -1,6 +1,6 @@
 //! A table of results.
 
-use super::Unit;
+use super::{Figure, Unit};
 use crate::stats::Estimate;
 
 #[derive(Debug, Clone)]
@@ -15,6 +15,19 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(name: impl Into<String>, title: impl Into<String>, columns: Vec<Column>) -> Self {
         Self { name: name.into(), title: title.into(), columns, rows: Vec::new() }
+    }
+
+    /// One figure in each row, with its meaning.
+    pub fn of_figures<'a>(name: &str, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
+        let columns = vec![
+            Column::plain("metric", "metric"),
+            Column::estimate("value", "value", Unit::Number),
+            Column::plain("meaning", "meaning"),
+        ];
+        let row = |figure: &Figure| {
+            vec![figure.name.clone().into(), Cell::Measure(figure.estimate, figure.unit), figure.meaning.clone().into()]
+        };
+        Self::new(name, "", columns).with_rows(figures.into_iter().map(row))
     }
 
     pub fn with_rows(mut self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {

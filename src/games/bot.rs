@@ -86,8 +86,10 @@ impl<'a> Decision<'a> {
         let answer = strategy.choose(self)?;
         self.offered(answer).map_err(|_| {
             let (decision, round, game) = (self.name(), self.question.round, self.id.game);
-            Error::input(format!("`{name}` chose `{answer}` for `{decision}` in round {round} of game {game}, which is not offered"))
-                .help(format!("the options were `{}`", self.options().join("`, `")))
+            Error::input(format!(
+                "`{name}` chose `{answer}` for `{decision}` in round {round} of game {game}, which is not offered"
+            ))
+            .help(format!("the options were `{}`", self.options().join("`, `")))
         })
     }
 
@@ -117,7 +119,9 @@ impl<'a> Decision<'a> {
             return Err(Error::input(format!("{} has no feature `{name}`", self.schema.name)).suggest(name, known));
         };
         if features[feature].scope == Scope::Option && (option.is_none() || self.kind().is_yes_no()) {
-            return Err(Error::input(format!("`{name}` describes an option of a choice")).help("read it with `option_feature`"));
+            return Err(
+                Error::input(format!("`{name}` describes an option of a choice")).help("read it with `option_feature`")
+            );
         }
         Ok(self.game.feature(feature, option.unwrap_or(0)))
     }

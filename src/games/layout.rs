@@ -110,7 +110,8 @@ impl Layout {
         let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
         let mut columns: Vec<LogColumn> = names.map(|name| LogColumn::number(name)).collect();
         for seat in 1..=seats.len() {
-            let named = |column: &LogColumn| LogColumn { name: format!("seat{seat}_{}", column.name), ..column.clone() };
+            let named =
+                |column: &LogColumn| LogColumn { name: format!("seat{seat}_{}", column.name), ..column.clone() };
             columns.extend(per_seat.iter().map(named));
         }
         let rounds = Signal::column(ROUNDS);

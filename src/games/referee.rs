@@ -150,7 +150,8 @@ impl<R: Rulebook> Referee<R> {
         let mut win_chance = |option: usize| {
             let searcher = searcher.as_ref().expect("loading checks that `win_chance` has a search");
             // Only a stop makes play-outs fail, and that is noticed below.
-            *win_chances[option].get_or_insert_with(|| searcher.win_chance(rules, game, question, option, stop).unwrap_or(0.0))
+            *win_chances[option]
+                .get_or_insert_with(|| searcher.win_chance(rules, game, question, option, stop).unwrap_or(0.0))
         };
         let program = &programs[question.decision];
         let choice = program.choose(question.offered, &mut |input, option| match input {
@@ -172,7 +173,14 @@ impl<R: Rulebook> Referee<R> {
 
 impl<R: Rulebook> Searcher<R> {
     /// Play-out `i` has the same random numbers for every option, so that luck cancels between them.
-    fn win_chance<'a>(&self, rules: &'a R, game: &R::Game<'a>, question: Question, option: usize, stop: &Stop) -> Result<f64> {
+    fn win_chance<'a>(
+        &self,
+        rules: &'a R,
+        game: &R::Game<'a>,
+        question: Question,
+        option: usize,
+        stop: &Stop,
+    ) -> Result<f64> {
         const AT_ONCE: u32 = 512;
         let mut wins = 0;
         let mut count = |winners: u8| wins += members(winners).filter(|&seat| seat == question.seat).count();

@@ -45,7 +45,10 @@ pub(crate) struct Player {
 #[derive(Clone)]
 pub(crate) enum Mind {
     /// A strategy file, with this seat's values in its parameters.
-    Script { script: Script, search: Option<Search> },
+    Script {
+        script: Script,
+        search: Option<Search>,
+    },
     Rust(Arc<dyn Strategy>),
 }
 

@@ -72,7 +72,13 @@ pub(crate) enum Preset {
 }
 
 impl Key {
-    pub const fn new(name: &'static str, origin: Origin, domain: Domain, default: Preset, meaning: &'static str) -> Self {
+    pub const fn new(
+        name: &'static str,
+        origin: Origin,
+        domain: Domain,
+        default: Preset,
+        meaning: &'static str,
+    ) -> Self {
         Self { name, origin, domain, default, meaning }
     }
 
@@ -80,12 +86,23 @@ impl Key {
         Self::new(name, origin, Domain::Bool, Preset::Bool(default), meaning)
     }
 
-    pub const fn integer(name: &'static str, origin: Origin, default: i64, range: [i64; 2], meaning: &'static str) -> Self {
+    pub const fn integer(
+        name: &'static str,
+        origin: Origin,
+        default: i64,
+        range: [i64; 2],
+        meaning: &'static str,
+    ) -> Self {
         Self::new(name, origin, Domain::Integer(range[0], range[1]), Preset::Integer(default), meaning)
     }
 
     /// The first of `words` is the default.
-    pub const fn word(name: &'static str, origin: Origin, words: &'static [&'static str], meaning: &'static str) -> Self {
+    pub const fn word(
+        name: &'static str,
+        origin: Origin,
+        words: &'static [&'static str],
+        meaning: &'static str,
+    ) -> Self {
         Self::new(name, origin, Domain::Word(words), Preset::Word(words[0]), meaning)
     }
 

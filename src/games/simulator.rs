@@ -111,7 +111,8 @@ impl<R: Rulebook> Simulation for Simulator<R> {
         rows.resize(self.layout.columns.len(), 1);
         R::write_row(&game, &mut rows, 0);
 
-        let mut document = Document { sections: self.rules.story(id, &self.layout.seats, &events), ..Document::default() };
+        let mut document =
+            Document { sections: self.rules.story(id, &self.layout.seats, &events), ..Document::default() };
         document.extra.insert("rounds".into(), rows.column(super::ROUNDS)[0].into());
         document.extra.insert("winners".into(), members(game.winners()).map(|seat| seat + 1).collect());
         document.extra.insert("unfinished".into(), (rows.column(super::UNFINISHED)[0] == 1).into());

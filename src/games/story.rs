@@ -28,9 +28,12 @@ impl<'a> Story<'a> {
         }
         let text = format!("{} {text}", self.who(seat));
         self.lines.push(format!("  {text}"));
-        let mut cells = vec![("round", round.into()), ("seat", (seat + 1).into()), ("event", event.into()), ("text", text.into())];
+        let mut cells =
+            vec![("round", round.into()), ("seat", (seat + 1).into()), ("event", event.into()), ("text", text.into())];
         cells.extend(details);
-        let cell = |column: &Column| cells.iter().find(|(name, _)| *name == column.name).map_or(Cell::Empty, |(_, cell)| cell.clone());
+        let cell = |column: &Column| {
+            cells.iter().find(|(name, _)| *name == column.name).map_or(Cell::Empty, |(_, cell)| cell.clone())
+        };
         self.events.rows.push(self.events.columns.iter().map(cell).collect());
     }
 

@@ -73,10 +73,18 @@ impl Binary {
             Self::Divide => a / b,
             // Spelled out because `f64::min` may return either zero, and `1 / x` tells them apart.
             Self::Min => {
-                if b < a || a.is_nan() { b } else { a }
+                if b < a || a.is_nan() {
+                    b
+                } else {
+                    a
+                }
             }
             Self::Max => {
-                if b > a || a.is_nan() { b } else { a }
+                if b > a || a.is_nan() {
+                    b
+                } else {
+                    a
+                }
             }
             Self::Less => f64::from(b - a > TOLERANCE),
             Self::Greater => f64::from(a - b > TOLERANCE),

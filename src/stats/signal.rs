@@ -68,6 +68,12 @@ impl Signal {
         self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
     }
 
+    /// Whether it is only ever 0 or 1, and so equal to its own square.
+    pub(super) fn is_indicator(&self) -> bool {
+        let is_truth = |factor: &Factor| matches!(factor.reading, Reading::Between(..) | Reading::Capped(1));
+        matches!(&self.terms[..], [Term { factors, weight: 1 }] if factors.iter().all(is_truth))
+    }
+
     /// Sorts and joins the terms, so that equal signals are counted once.
     fn simplified(mut self) -> Self {
         self.terms.iter_mut().for_each(|term| term.factors.sort());
@@ -103,7 +109,8 @@ impl Mul for Signal {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let product = |a: &Term, b: &Term| Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight };
+        let product =
+            |a: &Term, b: &Term| Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight };
         let terms = self.terms.iter().flat_map(|a| other.terms.iter().map(move |b| product(a, b))).collect();
         Self { terms }.simplified()
     }

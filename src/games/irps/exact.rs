@@ -91,7 +91,11 @@ impl Solver {
                 if position == rules.ace {
                     landings[lane][position..][..LONGEST_LEAP].fill(turns);
                 } else if rules.stops_leap(card, pips[card.suit()]) {
-                    landings[lane][position..][..LONGEST_LEAP].fill(if rules.forbid_blocked_leap { NEVER } else { turns });
+                    landings[lane][position..][..LONGEST_LEAP].fill(if rules.forbid_blocked_leap {
+                        NEVER
+                    } else {
+                        turns
+                    });
                 }
                 landings[lane][position] = turns;
             }
@@ -105,7 +109,8 @@ impl Solver {
         for position in (0..=rules.ace).rev() {
             let spot = Spot { lane, position };
             let ladder = self.ladder(character, board.card(spot));
-            let ahead: [f64; LONGEST_LEAP] = from_fn(|index| turns[rules.landing(board, character, spot, index + 1).unwrap_or(position + 1)]);
+            let ahead: [f64; LONGEST_LEAP] =
+                from_fn(|index| turns[rules.landing(board, character, spot, index + 1).unwrap_or(position + 1)]);
             let after = |next: f64, rungs: &Rungs| {
                 let costs = rungs.costs(&ahead, f64::INFINITY, LONGEST_LEAP);
                 (0..4).rev().fold(next, |next, rung| costs[rung] + rungs.fail[rung] * next)
@@ -167,7 +172,9 @@ impl Crossing<'_> {
             next = from_fn(|lane| self.ladders[lane].after_four_failures(self.ahead[lane], instead[lane]));
         }
         for rung in (0..4).rev() {
-            next = from_fn(|lane| costs[lane][rung] + self.ladders[lane].first.fail[rung] * lesser(next[lane], instead[lane]));
+            next = from_fn(|lane| {
+                costs[lane][rung] + self.ladders[lane].first.fail[rung] * lesser(next[lane], instead[lane])
+            });
         }
         next
     }
@@ -177,7 +184,8 @@ impl Crossing<'_> {
     fn best_of_ring(&self, mut best: Row) -> Row {
         for _ in 0..2 {
             let entering: Row = from_fn(|lane| self.ladders[lane].sidesteps[0] + best[lane]);
-            best = from_fn(|lane| lesser(best[lane], lesser(entering[beside(lane, LEFT)], entering[beside(lane, RIGHT)])));
+            best =
+                from_fn(|lane| lesser(best[lane], lesser(entering[beside(lane, LEFT)], entering[beside(lane, RIGHT)])));
         }
         best
     }
@@ -186,7 +194,8 @@ impl Crossing<'_> {
     fn sideways(&self, best: Row, option: usize) -> Row {
         from_fn(|lane| {
             let (ladder, there) = (self.ladders[beside(lane, option)], best[beside(lane, option)]);
-            1.0 + ladder.first_success * there + (1.0 - ladder.first_success) * lesser(ladder.sidesteps[1] + there, best[lane])
+            1.0 + ladder.first_success * there
+                + (1.0 - ladder.first_success) * lesser(ladder.sidesteps[1] + there, best[lane])
         })
     }
 }
@@ -219,7 +228,13 @@ impl Ladder {
         // The expected attempts after a first failure, for a player who keeps at it.
         let retries = match rules.retry_dice {
             0 => steady_tries,
-            _ => (1..).take_while(|&streak| dice(streak) < need).map(failure).fold((1.0, 1.0), |(tries, reach), fail| (tries + reach * fail, reach * fail)).0,
+            _ => {
+                (1..)
+                    .take_while(|&streak| dice(streak) < need)
+                    .map(failure)
+                    .fold((1.0, 1.0), |(tries, reach), fail| (tries + reach * fail, reach * fail))
+                    .0
+            }
         };
         let moves = |streak: usize| -> [f64; LONGEST_LEAP] {
             let longest = if rules.leaps { LONGEST_LEAP } else { 1 };
@@ -253,7 +268,9 @@ impl Ladder {
         Self {
             first: rungs.remove(0),
             later: rungs,
-            longest_leap: (1..=LONGEST_LEAP).rfind(|cards| attempts.iter().any(|(_, _, moves)| moves[cards - 1] > 0.0)).unwrap_or(0),
+            longest_leap: (1..=LONGEST_LEAP)
+                .rfind(|cards| attempts.iter().any(|(_, _, moves)| moves[cards - 1] > 0.0))
+                .unwrap_or(0),
             first_success: odds.success(first_dice, rank),
             sidesteps: if rules.sideways_retry { [1.0 + failure(0) * retries, retries] } else { [steady_tries; 2] },
         }

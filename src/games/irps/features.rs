@@ -26,7 +26,12 @@ impl Game<'_> {
     pub fn solution(&self, seat: usize) -> &Solution {
         self.solutions[seat].get_or_init(|| {
             let mut solution = Solution::default();
-            self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.runners[seat].character, &mut solution);
+            self.tables.solver(seat).solve(
+                &self.tables.rules,
+                &self.board,
+                self.runners[seat].character,
+                &mut solution,
+            );
             solution
         })
     }
@@ -40,7 +45,10 @@ impl Visible for Game<'_> {
         match Feature::ALL[feature] {
             Feature::Position => runner.spot.position as f64 + 1.0,
             Feature::Streak => runner.streak.into(),
-            Feature::Lead => rival_spots().map(|rival| rival.position).max().map_or(0.0, |best| runner.spot.position as f64 - best as f64),
+            Feature::Lead => rival_spots()
+                .map(|rival| rival.position)
+                .max()
+                .map_or(0.0, |best| runner.spot.position as f64 - best as f64),
             Feature::ForwardChance if self.phase == Phase::Path => 0.0,
             Feature::ForwardChance => self.chance(runner.spot, FORWARD),
             Feature::Chance => self.chance(spot, option),
@@ -76,6 +84,9 @@ impl Visible for Game<'_> {
         let lane = if runner.on_board || runner.finished { runner.spot.lane as u32 + 1 } else { 0 };
         let side = self.tables.rules.side(seat) as u32 + 1;
         let pips = (0..4).map(|suit| runner.character.pips(suit).into());
-        [lane, runner.spot.position as u32 + 1, runner.streak, side, (!runner.finished).into()].into_iter().chain(pips).collect()
+        [lane, runner.spot.position as u32 + 1, runner.streak, side, (!runner.finished).into()]
+            .into_iter()
+            .chain(pips)
+            .collect()
     }
 }

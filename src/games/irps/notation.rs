@@ -25,7 +25,8 @@ pub(super) fn board(lanes: &[Setting], warnings: &mut Vec<String>) -> Result<(Bo
             seen[usize::from(card.0)] += 1;
         }
     }
-    let repeated: Vec<String> = (0..Card::COUNT).filter(|&card| seen[card] > 1).map(|card| Card(card as u8).to_string()).collect();
+    let repeated: Vec<String> =
+        (0..Card::COUNT).filter(|&card| seen[card] > 1).map(|card| Card(card as u8).to_string()).collect();
     if !repeated.is_empty() {
         warnings.push(format!("the board repeats {}, which one deck cannot do", repeated.join(", ")));
     }
@@ -73,7 +74,8 @@ pub(super) fn character(written: &Setting) -> Result<Option<Character>> {
     let (mut character, mut missing) = (Character::default(), vec![3, 2, 1]);
     for (word, span) in words {
         let fail = |message: String| error_in(written, span.clone(), message).help(HELP);
-        let (size, colour) = piece(&word).ok_or_else(|| fail(format!("`{}` is not a piece", &text(written)[span.clone()])))?;
+        let (size, colour) =
+            piece(&word).ok_or_else(|| fail(format!("`{}` is not a piece", &text(written)[span.clone()])))?;
         if !missing.contains(&size) {
             return Err(fail(format!("this is a second {size}-pip piece")));
         }
@@ -88,7 +90,8 @@ pub(super) fn character(written: &Setting) -> Result<Option<Character>> {
 
 fn piece(word: &str) -> Option<(usize, usize)> {
     let (size, colour) = word.split_at_checked(1)?;
-    let is_named = |index: usize| colour.chars().eq([COLOUR_LETTERS[index]]) || colour.eq_ignore_ascii_case(COLOUR_NAMES[index]);
+    let is_named =
+        |index: usize| colour.chars().eq([COLOUR_LETTERS[index]]) || colour.eq_ignore_ascii_case(COLOUR_NAMES[index]);
     Some((size.parse().ok().filter(|size| (1..=3).contains(size))?, (0..4).find(|&index| is_named(index))?))
 }
 

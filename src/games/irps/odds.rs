@@ -22,7 +22,8 @@ impl Odds {
         // A pool as large as the difficulty cannot fail, so retries stop adding dice there.
         let hardest = usize::from(rules.difficulty.into_iter().max().unwrap_or(1));
         let first_try = usize::from(rules.base_dice) + MAX_PIPS;
-        let most_dice = if rules.retry_dice == 0 { first_try } else { first_try.max(hardest - 1 + usize::from(rules.retry_dice)) };
+        let most_dice =
+            if rules.retry_dice == 0 { first_try } else { first_try.max(hardest - 1 + usize::from(rules.retry_dice)) };
 
         let mut gm_alone = vec![0.0; 6 * MAX_GM_DICE + 1];
         for (sums, weight) in pools(vec![1.0]).zip(favour.dice_chances()) {
@@ -30,7 +31,8 @@ impl Odds {
         }
         let totals: Vec<Vec<f64>> = pools(gm_alone).take(most_dice + 1).collect();
         let tails: Vec<Vec<f64>> = totals.iter().map(|totals| tails(totals)).collect();
-        let success = |tails: &Vec<f64>| rules.difficulty.map(|need| tails.get(usize::from(need)).copied().unwrap_or(0.0));
+        let success =
+            |tails: &Vec<f64>| rules.difficulty.map(|need| tails.get(usize::from(need)).copied().unwrap_or(0.0));
         Self {
             reaching: tails.iter().map(|tails| tails.iter().copied().map(Chance::new).collect()).collect(),
             successes: tails.iter().map(success).collect(),
@@ -65,7 +67,8 @@ impl Favour {
         chances[0] = 1.0;
         for die in [self.attribute, self.attribute, self.attribute, self.flair] {
             for count in (0..=MAX_GM_DICE).rev() {
-                chances[count] = chances[count] * (1.0 - die) + count.checked_sub(1).map_or(0.0, |fewer| chances[fewer] * die);
+                chances[count] =
+                    chances[count] * (1.0 - die) + count.checked_sub(1).map_or(0.0, |fewer| chances[fewer] * die);
             }
         }
         chances
@@ -75,7 +78,8 @@ impl Favour {
 /// The chances of each total: of `start`, then with one die more each time.
 pub(super) fn pools(start: Vec<f64>) -> impl Iterator<Item = Vec<f64>> {
     std::iter::successors(Some(start), |fewer| {
-        let with_one_more = |total: usize| fewer[total.saturating_sub(6)..total.min(fewer.len())].iter().sum::<f64>() / 6.0 + 0.0;
+        let with_one_more =
+            |total: usize| fewer[total.saturating_sub(6)..total.min(fewer.len())].iter().sum::<f64>() / 6.0 + 0.0;
         Some((0..fewer.len() + 6).map(with_one_more).collect())
     })
 }

@@ -74,9 +74,20 @@ pub(super) struct Event {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum What {
     /// `dice` does not count the GM's.
-    Roll { option: usize, spot: Spot, dice: usize, total: usize },
-    Move { how: Move, to: Spot },
-    Duel { rival: usize, won: bool },
+    Roll {
+        option: usize,
+        spot: Spot,
+        dice: usize,
+        total: usize,
+    },
+    Move {
+        how: Move,
+        to: Spot,
+    },
+    Duel {
+        rival: usize,
+        won: bool,
+    },
     Finish,
     Win,
 }
@@ -98,7 +109,11 @@ impl<'a> Game<'a> {
             tables,
             id,
             board: Board::deal(&tables.rules, id),
-            runners: std::array::from_fn(|seat| Runner { character: characters[seat], start: lanes[seat], ..Runner::default() }),
+            runners: std::array::from_fn(|seat| Runner {
+                character: characters[seat],
+                start: lanes[seat],
+                ..Runner::default()
+            }),
             round: 1,
             seat: 0,
             phase: Phase::Path,
@@ -214,7 +229,11 @@ impl<'a> Game<'a> {
         let rules = &self.tables.rules;
         let has_completed = |side: &usize| {
             let mut team = self.runners[*side..rules.players].iter().step_by(rules.sides);
-            if rules.whole_side_must_finish { team.all(|runner| runner.finished) } else { team.any(|runner| runner.finished) }
+            if rules.whole_side_must_finish {
+                team.all(|runner| runner.finished)
+            } else {
+                team.any(|runner| runner.finished)
+            }
         };
         (0..rules.sides).filter(has_completed).map(|side| 1 << side).sum()
     }
@@ -224,7 +243,8 @@ impl<'a> Game<'a> {
         let (rules, runner) = (&self.tables.rules, &self.runners[self.seat]);
         let retried = attempt.filter(|&option| option == FORWARD || rules.sideways_retry);
         let streak = retried.map_or(0, |option| runner.streak_on(option));
-        usize::from(rules.base_dice + runner.character.pips(card.suit())) + usize::from(rules.retry_dice) * streak as usize
+        usize::from(rules.base_dice + runner.character.pips(card.suit()))
+            + usize::from(rules.retry_dice) * streak as usize
     }
 
     pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
@@ -266,7 +286,9 @@ impl Play for Game<'_> {
     fn question(&self) -> Option<Question> {
         let (decision, offered) = match self.phase {
             Phase::Path => (PATH, 0b1111),
-            Phase::Attempt if self.tables.rules.may_go_sideways(self.runners[self.seat].spot.position) => (ATTEMPT, 0b111),
+            Phase::Attempt if self.tables.rules.may_go_sideways(self.runners[self.seat].spot.position) => {
+                (ATTEMPT, 0b111)
+            }
             Phase::Attempt => (ATTEMPT, 1 << FORWARD),
             Phase::Advance { .. } => (ADVANCE, 0b11),
             Phase::Over => return None,

@@ -98,13 +98,15 @@ pub(super) fn sections(layout: &Layout, figures: &dyn Figures) -> Vec<Section> {
         Column::estimate("win_rate", "wins", Unit::Rate),
         Column::estimate("share", "share of players", Unit::Rate),
     ];
-    let rows = seen.iter().map(|&shape| vec![shape.into(), figure("win_rate", shape).into(), figure("share", shape).into()]);
+    let rows =
+        seen.iter().map(|&shape| vec![shape.into(), figure("win_rate", shape).into(), figure("share", shape).into()]);
     let plot = Plot::Bars {
         categories: seen.iter().map(|shape| shape.replace('_', "+")).collect(),
         series: vec![Series::new("wins", seen.iter().map(|shape| figure("win_rate", shape)))],
     };
     let (x, y) = (Axis::plain("pips by suit"), Axis::new("games won", Unit::Rate));
-    let chart = Chart::new("wins_by_character", "Which characters win?", x, y, plot).marked(Mark::fair(layout.fair_share));
+    let chart =
+        Chart::new("wins_by_character", "Which characters win?", x, y, plot).marked(Mark::fair(layout.fair_share));
     let table = Table::new("characters", "", columns).with_rows(rows);
     vec![Section::new("Characters", vec![Block::Table(table), Block::Chart(chart)])]
 }

@@ -146,9 +146,14 @@ fn difficulties(keys: &Settings) -> Result<[u8; RANKS]> {
     let mut difficulty = [0; RANKS];
     for (rank, key) in DIFFICULTY_KEYS.iter().enumerate() {
         let is_outright = rank == ACE || keys.given(key.name).is_some();
-        let value = if is_outright { keys.integer(key.name) } else { rank as i64 + 2 + keys.integer::<i64>("difficulty.offset") };
+        let value = if is_outright {
+            keys.integer(key.name)
+        } else {
+            rank as i64 + 2 + keys.integer::<i64>("difficulty.offset")
+        };
         if !(1..=MAX_DIFFICULTY).contains(&value) {
-            let message = format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
+            let message =
+                format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
             return Err(keys.conflict(&["difficulty.offset"], message));
         }
         difficulty[rank] = value as u8;
@@ -183,7 +188,8 @@ fn chances(keys: &Settings, key: &str, players: usize) -> Result<Vec<f64>> {
         Value::Number(chance) => *chance,
         other => unreachable!("a list of chances holds {other:?}"),
     };
-    Ok(by_seat(keys, key, players)?.map_or_else(|| vec![keys.number(key); players], |list| list.iter().map(number).collect()))
+    Ok(by_seat(keys, key, players)?
+        .map_or_else(|| vec![keys.number(key); players], |list| list.iter().map(number).collect()))
 }
 
 fn labels(keys: &Settings) -> Result<Option<[String; SUITS]>> {
@@ -193,7 +199,10 @@ fn labels(keys: &Settings) -> Result<Option<[String; SUITS]>> {
         ("steampunk", ["Inspiration", "Access to parts", "Engineering", "Endurance"]),
     ];
     let Some(names) = keys.list("setting") else {
-        return Ok(SETTINGS.iter().find(|(name, _)| keys.is("setting", name)).map(|(_, labels)| labels.map(String::from)));
+        return Ok(SETTINGS
+            .iter()
+            .find(|(name, _)| keys.is("setting", name))
+            .map(|(_, labels)| labels.map(String::from)));
     };
     let names: Vec<String> = names.iter().map(|name| notation::text(name).to_owned()).collect();
     names.try_into().map(Some).map_err(|names: Vec<String>| {

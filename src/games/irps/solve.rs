@@ -24,13 +24,19 @@ pub(super) fn document(game: &Game<'_>) -> Document {
     let metrics = starts()
         .map(|start| figure("turns", "expected turns alone, playing best", start, best(start.0, start.1)))
         .chain(starts().map(|start| {
-            figure("straight_turns", "expected turns alone, never sidestepping and always leaping", start, straight(start.0, start.1))
+            figure(
+                "straight_turns",
+                "expected turns alone, never sidestepping and always leaping",
+                start,
+                straight(start.0, start.1),
+            )
         }))
         .collect();
 
     let table = |name: &str, title: &str, turns: &dyn Fn(usize, usize) -> Estimate| {
         let mut columns = vec![Column::plain("seat", "seat"), Column::plain("character", "character")];
-        columns.extend((1..=LANES).map(|lane| Column::exact(format!("lane{lane}"), format!("lane {lane}"), Unit::Number)));
+        columns
+            .extend((1..=LANES).map(|lane| Column::exact(format!("lane{lane}"), format!("lane {lane}"), Unit::Number)));
         let row = |seat: usize| {
             let names = [(seat + 1).into(), game.runners[seat].character.to_string().into()];
             names.into_iter().chain((0..LANES).map(|lane| turns(seat, lane).value.into())).collect()
@@ -39,7 +45,9 @@ pub(super) fn document(game: &Game<'_>) -> Document {
     };
     let plot = Plot::Bars {
         categories: (0..rules.players).map(|seat| format!("{}: {}", seat + 1, game.runners[seat].character)).collect(),
-        series: (0..LANES).map(|lane| Series::new(format!("lane {}", lane + 1), (0..rules.players).map(|seat| best(seat, lane)))).collect(),
+        series: (0..LANES)
+            .map(|lane| Series::new(format!("lane {}", lane + 1), (0..rules.players).map(|seat| best(seat, lane))))
+            .collect(),
     };
     let (x, y) = (Axis::plain("seat and character"), Axis::plain("expected turns, playing best"));
     let turns = vec![
@@ -62,15 +70,24 @@ fn best_play(game: &Game<'_>, seat: usize) -> Section {
     let mark = |spot: Spot| if solution.turns(spot).is_finite() { ['>', '^', 'v'][best_attempt(spot)] } else { 'x' };
     let start = first_lowest((0..LANES).map(|lane| solution.turns(Spot { lane, position: 0 })).collect::<Vec<_>>());
     let advice = match solution.turns(Spot { lane: start, position: 0 }) {
-        turns if turns.is_finite() => format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(turns, 2)),
+        turns if turns.is_finite() => {
+            format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(turns, 2))
+        }
         _ => "No play is sure to finish: some card that it must pass cannot be beaten.".into(),
     };
-    let mut blocks = vec![Block::Text(advice), Block::Drawing(draw_board(rules.ace, |spot| format!("{}{}", game.board.card(spot), mark(spot))))];
+    let mut blocks = vec![
+        Block::Text(advice),
+        Block::Drawing(draw_board(rules.ace, |spot| format!("{}{}", game.board.card(spot), mark(spot)))),
+    ];
 
     let spots = (0..LANES).flat_map(|lane| (0..rules.ace).map(move |position| Spot { lane, position }));
-    let declined: Vec<String> = spots.filter(|&spot| mark(spot) == '>').filter_map(|spot| declined_leaps(game, seat, spot)).collect();
+    let declined: Vec<String> =
+        spots.filter(|&spot| mark(spot) == '>').filter_map(|spot| declined_leaps(game, seat, spot)).collect();
     if !declined.is_empty() {
-        blocks.push(Block::Text(format!("Take every leap, except these, where a step is better: {}.", declined.join("; "))));
+        blocks.push(Block::Text(format!(
+            "Take every leap, except these, where a step is better: {}.",
+            declined.join("; ")
+        )));
     } else if rules.leaps {
         blocks.push(Block::Text("Take every leap.".into()));
     }
@@ -82,10 +99,13 @@ fn declined_leaps(game: &Game<'_>, seat: usize, spot: Spot) -> Option<String> {
     let (rules, character, solution) = (&game.tables.rules, game.runners[seat].character, game.solution(seat));
     let card = game.board.card(spot);
     let longest = game.tables.solver(seat).longest_leap(character, card);
-    let mut landings: Vec<usize> = (2..=longest).filter_map(|cards| rules.landing(&game.board, character, spot, cards)).collect();
+    let mut landings: Vec<usize> =
+        (2..=longest).filter_map(|cards| rules.landing(&game.board, character, spot, cards)).collect();
     landings.dedup();
-    landings.retain(|&landing| solution.turns(spot.at(landing)) > solution.turns(spot.at(spot.position + 1)) + TOLERANCE);
-    let names: Vec<String> = landings.into_iter().map(|landing| game.board.card(spot.at(landing)).to_string()).collect();
+    landings
+        .retain(|&landing| solution.turns(spot.at(landing)) > solution.turns(spot.at(spot.position + 1)) + TOLERANCE);
+    let names: Vec<String> =
+        landings.into_iter().map(|landing| game.board.card(spot.at(landing)).to_string()).collect();
     (!names.is_empty()).then(|| format!("from {card} (lane {}) to {}", spot.lane + 1, names.join(" or ")))
 }
 

@@ -12,13 +12,15 @@ use crate::document::{Block, Cell, Section};
 use crate::games::story::Story;
 use crate::random::{Purpose, Stream};
 
-const DETAILS: &[&str] = &["lane", "position", "card", "difficulty", "dice", "gm_dice", "total", "success", "rival", "rival_dice"];
+const DETAILS: &[&str] =
+    &["lane", "position", "card", "difficulty", "dice", "gm_dice", "total", "success", "rival", "rival_dice"];
 
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<Section> {
     let rules = &game.tables.rules;
     let most_dice = game.tables.lucks.iter().map(|luck| luck.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
-    let mut dice = Dice { stream: Stream::new(game.id, Purpose::Story), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
+    let mut dice =
+        Dice { stream: Stream::new(game.id, Purpose::Story), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
     let mut story = Story::new(seats, DETAILS);
     for event in events {
         tell_event(game, event, &mut dice, &mut story);
@@ -29,7 +31,8 @@ pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<S
     };
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
     let set_up = vec![Block::Drawing(board), Block::Drawing((0..rules.players).map(character).collect())];
-    let winners: Vec<String> = events.iter().filter(|event| matches!(event.what, What::Win)).map(|event| story.who(event.seat)).collect();
+    let winners: Vec<String> =
+        events.iter().filter(|event| matches!(event.what, What::Win)).map(|event| story.who(event.seat)).collect();
     let ending = match events.last().filter(|_| !winners.is_empty()) {
         Some(last) => format!("Won in round {} by {}.", last.round, winners.join(" and ")),
         None => format!("Unfinished: nobody had won after {} rounds.", rules.max_rounds),
@@ -50,7 +53,11 @@ pub(super) fn draw_board(ace: usize, label: impl Fn(Spot) -> String) -> Vec<Stri
 fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story<'_>) {
     let rules = &game.tables.rules;
     let place = |spot: Spot| -> Vec<(&str, Cell)> {
-        vec![("lane", (spot.lane + 1).into()), ("position", (spot.position + 1).into()), ("card", game.board.card(spot).to_string().into())]
+        vec![
+            ("lane", (spot.lane + 1).into()),
+            ("position", (spot.position + 1).into()),
+            ("card", game.board.card(spot).to_string().into()),
+        ]
     };
     match what {
         What::Roll { option, spot, dice: own, total } => {
@@ -86,9 +93,20 @@ fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut 
         }
         What::Duel { rival, won } => {
             let (own, other) = dice.duel(won);
-            let tie = if own.iter().sum::<usize>() == other.iter().sum() { " on the higher die" } else { "" };
-            let text = format!("duels {}: {} against {}, {}{tie}", story.who(rival), sum(&own), sum(&other), if won { "wins" } else { "loses" });
-            let details = vec![("dice", list(&own)), ("success", won.into()), ("rival", (rival + 1).into()), ("rival_dice", list(&other))];
+            let tie = if own.iter().sum::<usize>() == other.iter().sum::<usize>() { " on the higher die" } else { "" };
+            let text = format!(
+                "duels {}: {} against {}, {}{tie}",
+                story.who(rival),
+                sum(&own),
+                sum(&other),
+                if won { "wins" } else { "loses" }
+            );
+            let details = vec![
+                ("dice", list(&own)),
+                ("success", won.into()),
+                ("rival", (rival + 1).into()),
+                ("rival_dice", list(&other)),
+            ];
             story.tell(round, seat, "duel", details, text);
         }
         What::Finish => story.tell(round, seat, "finish", Vec::new(), "finishes".into()),
@@ -105,7 +123,11 @@ fn list(faces: &[usize]) -> Cell {
 }
 
 fn sum(faces: &[usize]) -> String {
-    if faces.is_empty() { "no dice".into() } else { format!("{} = {}", joined(faces, "+"), faces.iter().sum::<usize>()) }
+    if faces.is_empty() {
+        "no dice".into()
+    } else {
+        format!("{} = {}", joined(faces, "+"), faces.iter().sum::<usize>())
+    }
 }
 
 struct Dice {
@@ -117,8 +139,11 @@ struct Dice {
 impl Dice {
     /// The player's `own` dice and then the GM's, adding up to `total`.
     fn roll(&mut self, own: usize, favour: Favour, mut total: usize) -> Vec<usize> {
-        let chance = |dice: usize, total: Option<usize>| total.and_then(|total| self.pools[dice].get(total)).copied().unwrap_or(0.0);
-        let gm_weights = favour.dice_chances().into_iter().enumerate().map(|(gm, weight)| weight * chance(own + gm, Some(total)));
+        let chance = |dice: usize, total: Option<usize>| {
+            total.and_then(|total| self.pools[dice].get(total)).copied().unwrap_or(0.0)
+        };
+        let gm_weights =
+            favour.dice_chances().into_iter().enumerate().map(|(gm, weight)| weight * chance(own + gm, Some(total)));
         let count = own + pick(&mut self.stream, gm_weights.collect());
         let next_face = |left: usize| {
             let face = 1 + pick(&mut self.stream, (1..=6).map(|face| chance(left, total.checked_sub(face))).collect());

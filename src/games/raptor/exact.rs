@@ -18,7 +18,8 @@ impl Run {
     /// Every roll ends the run or moves the token, so it lasts no more rounds than there are squares.
     pub fn new(rules: &Rules, points: u32, max_rounds: u32) -> Self {
         let (track, squares) = (&rules.track, rules.track.squares as usize);
-        let mut run = Self { passes: Vec::new(), deaths: Vec::new(), deaths_by_square: vec![0.0; squares], unfinished: 0.0 };
+        let mut run =
+            Self { passes: Vec::new(), deaths: Vec::new(), deaths_by_square: vec![0.0; squares], unfinished: 0.0 };
         let mut standing = vec![0.0; squares];
         standing[0] = 1.0;
         for _ in 0..track.squares.min(max_rounds) {
@@ -65,6 +66,13 @@ impl Rushers {
             (passed, eaten) = (passed + passes, eaten + dies);
         }
         let unfinished_rate = 1.0 - (1.0 - run.unfinished).powi(players);
-        Self { win_rates, no_winner_rate: eaten.powi(players), unfinished_rate, rounds, death_rate: eaten, pass_rate: passed }
+        Self {
+            win_rates,
+            no_winner_rate: eaten.powi(players),
+            unfinished_rate,
+            rounds,
+            death_rate: eaten,
+            pass_rate: passed,
+        }
     }
 }

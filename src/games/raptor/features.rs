@@ -95,7 +95,9 @@ impl Visible for Game<'_> {
         let square = Square { x: x as u8, y: y as u8 };
         let thing = self.map.things.iter().position(|&(other, _)| other == square);
         let is_seen = self.is_revealed(square) || thing.is_some_and(|thing| self.map.things[thing].1 == Thing::Site);
-        is_seen.then(|| thing.filter(|&thing| self.is_fresh(thing)).map_or("empty", |thing| self.map.things[thing].1.name()).into())
+        is_seen.then(|| {
+            thing.filter(|&thing| self.is_fresh(thing)).map_or("empty", |thing| self.map.things[thing].1.name()).into()
+        })
     }
 
     fn fact_names(&self) -> &'static [&'static str] {
@@ -104,6 +106,14 @@ impl Visible for Game<'_> {
 
     fn facts(&self, seat: usize) -> Vec<u32> {
         let Explorer { at, square, points, delay, fate, .. } = self.explorers[seat];
-        vec![u32::from(at.x) + 1, u32::from(at.y) + 1, square, points, delay, (fate == Fate::Playing).into(), (fate == Fate::Passed).into()]
+        vec![
+            u32::from(at.x) + 1,
+            u32::from(at.y) + 1,
+            square,
+            points,
+            delay,
+            (fate == Fate::Playing).into(),
+            (fate == Fate::Passed).into(),
+        ]
     }
 }

@@ -14,7 +14,9 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Map> {
     let mut map = Map { width, height, things: Vec::new() };
     for Square { x, y } in map.squares() {
         let symbol = char::from(rows[height - 1 - usize::from(y)].as_bytes()[usize::from(x)]);
-        map.things.extend(Thing::ALL.into_iter().find(|thing| thing.symbol() == symbol).map(|thing| (Square { x, y }, thing)));
+        map.things.extend(
+            Thing::ALL.into_iter().find(|thing| thing.symbol() == symbol).map(|thing| (Square { x, y }, thing)),
+        );
     }
     Ok(map)
 }

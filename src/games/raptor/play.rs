@@ -64,7 +64,9 @@ pub(super) enum Phase {
     /// Nothing of the turn has happened yet, and this is its first decision.
     Opening(usize),
     Action,
-    Take { thing: usize },
+    Take {
+        thing: usize,
+    },
     Roll,
     Over,
 }
@@ -164,7 +166,9 @@ impl<'a> Game<'a> {
         match thing.map(|thing| (thing, self.map.things[thing].1)) {
             Some((site, Thing::Site)) if to == from => return self.interact(site, tell),
             Some((_, Thing::Monster)) => self.explorers[self.seat].delay = self.rules.monster_delay,
-            Some((thing, kind)) if kind.is_resource() && self.is_fresh(thing) => return self.phase = Phase::Take { thing },
+            Some((thing, kind)) if kind.is_resource() && self.is_fresh(thing) => {
+                return self.phase = Phase::Take { thing };
+            }
             _ => {}
         }
         self.end_action(tell);
@@ -233,10 +237,13 @@ impl<'a> Game<'a> {
     }
 
     fn end_turn(&mut self, tell: &mut impl FnMut(Event)) {
-        let playing_from = |first: usize| (first..self.rules.players).find(|&seat| self.explorers[seat].fate == Fate::Playing);
+        let playing_from =
+            |first: usize| (first..self.rules.players).find(|&seat| self.explorers[seat].fate == Fate::Playing);
         match (playing_from(self.seat + 1), playing_from(0)) {
             (Some(seat), _) => self.seat = seat,
-            (None, Some(seat)) if self.round < self.rules.max_rounds => (self.round, self.seat) = (self.round + 1, seat),
+            (None, Some(seat)) if self.round < self.rules.max_rounds => {
+                (self.round, self.seat) = (self.round + 1, seat)
+            }
             _ => return self.phase = Phase::Over,
         }
         self.begin_turn(tell);
@@ -266,7 +273,9 @@ impl<'a> Game<'a> {
             _ => kind == Thing::Site,
         };
         let things = self.map.things.iter().enumerate();
-        things.filter(move |&(thing, &(square, kind))| is_wanted(square, kind) && self.is_fresh(thing)).map(|(_, &(square, _))| square)
+        things
+            .filter(move |&(thing, &(square, kind))| is_wanted(square, kind) && self.is_fresh(thing))
+            .map(|(_, &(square, _))| square)
     }
 
     /// An action's nearest targets, in the order that a draw picks from; none if it is not offered.
@@ -279,7 +288,11 @@ impl<'a> Game<'a> {
                 self.wanted(action).filter(|square| Some(distance(square)) == least).collect()
             }
             EXPLORE => {
-                let ring = |reach| self.map.around(from, reach).filter(move |square| distance(square) == reach && !self.is_revealed(*square));
+                let ring = |reach| {
+                    self.map
+                        .around(from, reach)
+                        .filter(move |square| distance(square) == reach && !self.is_revealed(*square))
+                };
                 let mut rings = (1..2 * MAX_SIDE as u8).map(|reach| ring(reach).collect::<Vec<_>>());
                 rings.find(|ring| !ring.is_empty()).unwrap_or_default()
             }

@@ -41,8 +41,10 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
     let winner = explorers.iter().position(|explorer| explorer.place == 1);
     // Seats move in order, so this orders the moments at which players left.
     let left_at = |seat: usize| (explorers[seat].last_round, seat);
-    let was_eaten_before = |seat: usize, winner: usize| explorers[seat].fate == Fate::Eaten && left_at(seat) < left_at(winner);
-    let is_walkover = winner.is_some_and(|winner| (0..explorers.len()).all(|seat| seat == winner || was_eaten_before(seat, winner)));
+    let was_eaten_before =
+        |seat: usize, winner: usize| explorers[seat].fate == Fate::Eaten && left_at(seat) < left_at(winner);
+    let is_walkover =
+        winner.is_some_and(|winner| (0..explorers.len()).all(|seat| seat == winner || was_eaten_before(seat, winner)));
     rows.set(ROUNDS, row, rounds);
     rows.set(WINNER, row, winner.map_or(0, |seat| seat as u32 + 1));
     rows.set(UNFINISHED, row, explorers.iter().any(|explorer| explorer.fate == Fate::Playing).into());
@@ -66,30 +68,46 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
 pub(super) fn layout(rules: &Rules, seating: Seating) -> Layout {
     let mut per_seat = vec![LogColumn::words("fate", ["playing", "passed", "eaten", "conceded"])];
     per_seat.extend(["place", "square", "points", "turns", "start_x", "start_y"].map(LogColumn::number));
-    let mut layout = Layout::new(seating, SCHEMA.metrics, &PER_GAME, &per_seat, |seat| Signal::is(Seat::Place.of(seat), 1));
+    let mut layout =
+        Layout::new(seating, SCHEMA.metrics, &PER_GAME, &per_seat, |seat| Signal::is(Seat::Place.of(seat), 1));
     let seats = || 0..rules.players;
     let ends = |fate: Fate| move |seat| Signal::is(Seat::Fate.of(seat), fate as u32);
     let turns = |seat| Signal::column(Seat::Turns.of(seat));
     let no_winner = Signal::is(WINNER, 0) * Signal::is(UNFINISHED, 0);
 
-    for (family, heading, fate) in [("death_rate", "eaten", Fate::Eaten), ("pass_rate", "passes", Fate::Passed), ("concede_rate", "concedes", Fate::Conceded)] {
+    for (family, heading, fate) in [
+        ("death_rate", "eaten", Fate::Eaten),
+        ("pass_rate", "passes", Fate::Passed),
+        ("concede_rate", "concedes", Fate::Conceded),
+    ] {
         layout.add(family, Statistic::Rate(Ratio::per_player(seats(), ends(fate))));
         layout.add_family(family, heading, ends(fate));
     }
     layout.add("points", Statistic::Mean(Ratio::per_player(seats(), |seat| Signal::column(Seat::Points.of(seat)))));
     layout.add("rounds_out", Statistic::Mean(Ratio::per_player(seats(), |seat| Signal::column(ROUNDS) - turns(seat))));
     layout.add("no_winner_rate", Statistic::Rate(Ratio::per_game(no_winner.clone())));
-    layout.add("first_pass_round", Statistic::Mean(Ratio::new(Signal::column(FIRST_PASS_ROUND), Signal::capped(WINNER, 1))));
+    layout.add(
+        "first_pass_round",
+        Statistic::Mean(Ratio::new(Signal::column(FIRST_PASS_ROUND), Signal::capped(WINNER, 1))),
+    );
     layout.add("roll_rate", Statistic::Rate(Ratio::new(Signal::column(ROLLS), seats().map(turns).sum())));
     layout.add("walkover_rate", Statistic::Rate(Ratio::per_game(Signal::column(WALKOVER))));
     layout.add_places(|seat| Seat::Place.of(seat));
     layout.examples.push(Example { name: "no winner", signal: no_winner, lowest: false });
 
     let square = |seat| Signal::column(Seat::Square.of(seat));
-    let points = |seat| Signal::capped(Seat::Points.of(seat), points_shown(rules)) * Signal::constant(rules.track.squares as usize);
+    let points = |seat| {
+        Signal::capped(Seat::Points.of(seat), points_shown(rules)) * Signal::constant(rules.track.squares as usize)
+    };
     layout.breakdowns = vec![
-        Breakdown { name: "deaths_by_square", cells: seats().map(|seat| ends(Fate::Eaten)(seat) * square(seat)).collect() },
-        Breakdown { name: "deaths", cells: seats().map(|seat| ends(Fate::Eaten)(seat) * (points(seat) + square(seat))).collect() },
+        Breakdown {
+            name: "deaths_by_square",
+            cells: seats().map(|seat| ends(Fate::Eaten)(seat) * square(seat)).collect(),
+        },
+        Breakdown {
+            name: "deaths",
+            cells: seats().map(|seat| ends(Fate::Eaten)(seat) * (points(seat) + square(seat))).collect(),
+        },
     ];
     layout
 }
@@ -100,11 +118,20 @@ pub(super) fn points_shown(rules: &Rules) -> u32 {
 }
 
 /// A heat map over the track's squares and the points held, most points at the top.
-pub(super) fn track_chart(name: &str, title: &str, value: Axis, size: [u32; 2], cell: impl Fn(u32, u32) -> Estimate) -> Chart {
+pub(super) fn track_chart(
+    name: &str,
+    title: &str,
+    value: Axis,
+    size: [u32; 2],
+    cell: impl Fn(u32, u32) -> Estimate,
+) -> Chart {
     let [squares, top] = size;
     let plot = Plot::HeatMap {
         columns: (1..=squares).map(|square| square.to_string()).collect(),
-        rows: (0..=top).rev().map(|points| if points == top { format!("{top}+") } else { points.to_string() }).collect(),
+        rows: (0..=top)
+            .rev()
+            .map(|points| if points == top { format!("{top}+") } else { points.to_string() })
+            .collect(),
         cells: (0..=top).rev().map(|points| (1..=squares).map(|square| cell(square, points)).collect()).collect(),
         value,
         scale: Scale::Rising,
@@ -124,18 +151,34 @@ pub(super) fn sections(rules: &Rules, figures: &dyn Figures) -> Vec<Section> {
     let by_square = Table::new("deaths_by_square", "", vec![Column::plain("square", "square"), rate()])
         .with_rows((1..=squares).map(|square| vec![square.into(), on_square(square).into()]));
     let cells = (1..=squares).flat_map(|square| (0..=top).map(move |points| (square, points)));
-    let by_points = Table::new("deaths", "", vec![Column::plain("square", "square"), Column::plain("points", "points"), rate()])
-        .with_rows(cells.map(|(square, points)| vec![square.into(), points.into(), holding(square, points).into()]));
+    let by_points =
+        Table::new("deaths", "", vec![Column::plain("square", "square"), Column::plain("points", "points"), rate()])
+            .with_rows(
+                cells.map(|(square, points)| vec![square.into(), points.into(), holding(square, points).into()]),
+            );
     let bars = Plot::Bars {
         categories: (1..=squares).map(|square| square.to_string()).collect(),
         series: vec![Series::new("eaten", (1..=squares).map(on_square))],
     };
-    let seen = |square, points| Some(holding(square, points)).filter(|rate| rate.value > 0.0).unwrap_or(Estimate::UNDEFINED);
+    let seen =
+        |square, points| Some(holding(square, points)).filter(|rate| rate.value > 0.0).unwrap_or(Estimate::UNDEFINED);
     let blocks = vec![
         Block::Table(by_square),
         Block::Data(by_points),
-        Block::Chart(Chart::new("eaten_by_square", "On which squares are players eaten?", Axis::plain("square of the track"), eaten(), bars)),
-        Block::Chart(track_chart("eaten_by_points", "How many points do the eaten hold?", eaten(), [squares, top], seen)),
+        Block::Chart(Chart::new(
+            "eaten_by_square",
+            "On which squares are players eaten?",
+            Axis::plain("square of the track"),
+            eaten(),
+            bars,
+        )),
+        Block::Chart(track_chart(
+            "eaten_by_points",
+            "How many points do the eaten hold?",
+            eaten(),
+            [squares, top],
+            seen,
+        )),
     ];
     vec![Section::new("Deaths", blocks)]
 }

@@ -33,7 +33,11 @@ pub(super) struct Rules {
 #[derive(Debug, Clone)]
 pub(super) enum Maps {
     /// `counts` is by [`Thing`].
-    Scattered { width: usize, height: usize, counts: [usize; 4] },
+    Scattered {
+        width: usize,
+        height: usize,
+        counts: [usize; 4],
+    },
     Files(Vec<Map>),
 }
 
@@ -42,7 +46,8 @@ impl Rules {
         let keys = &table.rules;
         let (reward, continues) = (keys.number("site.reward"), keys.number("site.continues"));
         if reward + continues > 1.0 + TOLERANCE {
-            let message = format!("`site.reward` ({reward}) and `site.continues` ({continues}) must add up to 1 at most");
+            let message =
+                format!("`site.reward` ({reward}) and `site.continues` ({continues}) must add up to 1 at most");
             return Err(keys.conflict(&["site.reward", "site.continues"], message));
         }
         Ok(Self {
@@ -112,11 +117,15 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
             let start: usize = keys.integer(key);
             if start > side {
                 let message = format!("`{key}` is {start}, which does not fit {name} of {} by {}", size[0], size[1]);
-                return Err(keys.conflict(&[key, "map.files", side_key], message).help(format!("set `{key}` to {side} or less")));
+                return Err(keys
+                    .conflict(&[key, "map.files", side_key], message)
+                    .help(format!("set `{key}` to {side} or less")));
             }
         }
         if resources < ENOUGH_RESOURCES {
-            warnings.push(format!("{name} has {resources} caches and springs; the rules ask for {ENOUGH_RESOURCES} or more"));
+            warnings.push(format!(
+                "{name} has {resources} caches and springs; the rules ask for {ENOUGH_RESOURCES} or more"
+            ));
         }
         Ok(())
     };
@@ -124,7 +133,11 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
     for file in keys.list("map.files").unwrap_or_default() {
         let Value::File(source) = &file.value else { unreachable!("a list of files holds {:?}", file.value) };
         let map = map_file::read(source)?;
-        check(&format!("the map `{}`", source.name), [map.width, map.height], map.count(Thing::Cache) + map.count(Thing::Spring))?;
+        check(
+            &format!("the map `{}`", source.name),
+            [map.width, map.height],
+            map.count(Thing::Cache) + map.count(Thing::Spring),
+        )?;
         files.push(map);
     }
     if !files.is_empty() {

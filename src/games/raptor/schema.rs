@@ -77,8 +77,20 @@ const DECISIONS: &[DecisionKind] = &[
         default: "wait",
         meaning: "what to do on the map",
     },
-    DecisionKind { name: "roll", options: YES_NO, groups: &[], default: "yes", meaning: "whether to roll on the track" },
-    DecisionKind { name: "take", options: YES_NO, groups: &[], default: "yes", meaning: "whether to take an offered point" },
+    DecisionKind {
+        name: "roll",
+        options: YES_NO,
+        groups: &[],
+        default: "yes",
+        meaning: "whether to roll on the track",
+    },
+    DecisionKind {
+        name: "take",
+        options: YES_NO,
+        groups: &[],
+        default: "yes",
+        meaning: "whether to take an offered point",
+    },
     DecisionKind {
         name: "concede",
         options: YES_NO,

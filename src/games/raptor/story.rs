@@ -18,7 +18,9 @@ pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<S
     }
     let left = events.iter().filter(|event| matches!(event.what, What::Leave { .. })).count();
     let winner = events.iter().find(|event| matches!(event.what, What::Leave { place: 1, .. }));
-    let result = winner.map_or("Nobody passed.".into(), |event| format!("Won by {}, who passed in round {}.", story.who(event.seat), event.round));
+    let result = winner.map_or("Nobody passed.".into(), |event| {
+        format!("Won by {}, who passed in round {}.", story.who(event.seat), event.round)
+    });
     let ending = match events.last().filter(|_| left == seats.len()) {
         Some(last) => format!("{result} The game ended in round {}.", last.round),
         None => format!("{result} The game was stopped unfinished after {} rounds.", game.rules.max_rounds),
@@ -38,7 +40,11 @@ fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
             };
             let mut details = coordinates(to);
             details.extend(onto.map(|thing| ("thing", thing.name().into())));
-            (kind, details, format!("{verb} {}{}", name(to), onto.map_or(String::new(), |thing| format!(": a {}", thing.name()))))
+            (
+                kind,
+                details,
+                format!("{verb} {}{}", name(to), onto.map_or(String::new(), |thing| format!(": a {}", thing.name()))),
+            )
         }
         What::Wait => ("wait", Vec::new(), "stays put".into()),
         What::Delayed => ("delayed", Vec::new(), "is held up by the monster".into()),
@@ -57,7 +63,11 @@ fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
                 (false, false) => "the talk can go on".into(),
             };
             let more = if free_move { "; the GM allows another action" } else { "" };
-            ("interact", vec![("thing", "site".into()), ("points", points.into())], format!("interacts: {result}{more}"))
+            (
+                "interact",
+                vec![("thing", "site".into()), ("points", points.into())],
+                format!("interacts: {result}{more}"),
+            )
         }
         What::Roll { roll, limit, from, to } => {
             let result = if roll > limit { "too high".into() } else { format!("moves to square {to}") };
@@ -83,7 +93,10 @@ fn draw(map: &Map) -> Vec<String> {
     for (square, thing) in &map.things {
         grid[usize::from(square.y)][usize::from(square.x)] = thing.symbol();
     }
-    let line = |(y, row): (usize, &Vec<char>)| format!("{:>2} {}", y + 1, row.iter().flat_map(|&symbol| [' ', symbol]).collect::<String>());
-    let ruler: String = (1..=map.width).map(|x| if x == 1 || x % 5 == 0 { format!("{x:>2}") } else { "  ".into() }).collect();
+    let line = |(y, row): (usize, &Vec<char>)| {
+        format!("{:>2} {}", y + 1, row.iter().flat_map(|&symbol| [' ', symbol]).collect::<String>())
+    };
+    let ruler: String =
+        (1..=map.width).map(|x| if x == 1 || x % 5 == 0 { format!("{x:>2}") } else { "  ".into() }).collect();
     grid.iter().enumerate().rev().map(line).chain([format!("   {}", ruler.trim_end())]).collect()
 }

@@ -36,7 +36,9 @@ impl Track {
         for pair in rising.iter().flat_map(|names| names.windows(2)) {
             let (low, high): (u32, u32) = (keys.integer(pair[0]), keys.integer(pair[1]));
             if low > high {
-                return Err(keys.conflict(pair, format!("`{}` ({low}) must not exceed `{}` ({high})", pair[0], pair[1])));
+                return Err(
+                    keys.conflict(pair, format!("`{}` ({low}) must not exceed `{}` ({high})", pair[0], pair[1]))
+                );
             }
         }
         let tiers = [1, 2, 3].map(|tier| Tier {
@@ -81,7 +83,8 @@ impl Track {
 
     /// The chances of moving 1, 2 and 3 squares.
     pub fn move_chances(&self, square: u32, points: u32) -> [f64; 3] {
-        [self.limit(square, points) - self.double, self.double - self.triple, self.triple].map(|rolls| f64::from(rolls) / 100.0)
+        [self.limit(square, points) - self.double, self.double - self.triple, self.triple]
+            .map(|rolls| f64::from(rolls) / 100.0)
     }
 
     pub fn points_to_safer(&self, square: u32, points: u32) -> u32 {

@@ -1,0 +1,185 @@
+//! From a tally to estimates with 95% intervals.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+use super::{Estimate, Plan, Ratio, Signal, Tally};
+
+/// The normal quantile of a two-sided 95% interval.
+pub(crate) const Z95: f64 = 1.959_963_984_540_054;
+
+/// A tally, read through the plan that it was counted under. Asking for what the plan did not track panics.
+#[derive(Clone, Copy)]
+pub(crate) struct Moments<'a> {
+    pub plan: &'a Plan,
+    pub tally: &'a Tally,
+}
+
+impl Moments<'_> {
+    pub fn rate(&self, ratio: &Ratio) -> Estimate {
+        let (value, variance) = self.contrast(&[(1.0, ratio)]);
+        wilson(value, variance, self.trials(ratio))
+    }
+
+    pub fn mean(&self, ratio: &Ratio) -> Estimate {
+        let mean = self.student(&[(1.0, ratio)]);
+        Estimate { low: if mean.low < 0.0 { 0.0 } else { mean.low }, ..mean }
+    }
+
+    /// `a` less `b`, with the error of their pairing on the same units.
+    pub fn mean_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
+        self.student(&[(1.0, a), (-1.0, b)])
+    }
+
+    /// Likewise for two rates.
+    pub fn rate_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
+        let (value, margin) = self.rate_margin(a, b, Z95);
+        Estimate::new(value, (value - margin).clamp(-1.0, 1.0), (value + margin).clamp(-1.0, 1.0))
+    }
+
+    /// The largest of the rates seen less the smallest. The interval comes from Bonferroni intervals on
+    /// every pair: one on the observed extremes alone would miss a fair game's 0 in one run out of five.
+    pub fn gap(&self, rates: &[Ratio]) -> Estimate {
+        let seen: Vec<&Ratio> = rates.iter().filter(|rate| self.sum(&rate.per) > 0.0).collect();
+        let pairs = seen.len() * seen.len().saturating_sub(1) / 2;
+        if pairs == 0 {
+            return if seen.is_empty() {
+                Estimate::UNDEFINED
+            } else {
+                Estimate { exact: rates.len() == 1, ..Estimate::exact(0.0) }
+            };
+        }
+        let z = Normal::standard().inverse_cdf(1.0 - 0.025 / pairs as f64);
+        let mut gap = Estimate::new(0.0, 0.0, 0.0);
+        for (index, a) in seen.iter().enumerate() {
+            for b in &seen[..index] {
+                let (difference, margin) = self.rate_margin(a, b, z);
+                let size = difference.abs();
+                gap = Estimate::new(
+                    gap.value.max(size),
+                    gap.low.max(size - margin),
+                    gap.high.max(size + margin).min(1.0),
+                );
+            }
+        }
+        gap
+    }
+
+    /// The least value that `percent` of the games do not exceed, with an interval from order
+    /// statistics. The highest `censored` games were cut short, so an interval that reaches them is open.
+    pub fn percentile(&self, histogram: usize, percent: u8, censored: u64) -> Estimate {
+        let counts = self.tally.histogram(histogram);
+        let games: u64 = counts.iter().sum();
+        if games == 0 {
+            return Estimate::UNDEFINED;
+        }
+        let ranked = |rank: u64| {
+            let mut below = 0;
+            let value = counts.iter().position(|count| {
+                below += count;
+                below >= rank
+            });
+            value.map_or(f64::INFINITY, |value| value as f64)
+        };
+        // The games of one unit are taken to move together, which errs on the wide side.
+        let (share, per_unit) = (f64::from(percent) / 100.0, games as f64 / self.units());
+        let (centre, spread) = (games as f64 * share, Z95 * per_unit * (self.units() * share * (1.0 - share)).sqrt());
+        let (low, high) = ((centre - spread).floor() as u64, (centre + spread).ceil() as u64 + 1);
+        Estimate::new(
+            ranked((games * u64::from(percent)).div_ceil(100)),
+            if low == 0 { 1.0 } else { ranked(low) },
+            if high > games - censored { f64::INFINITY } else { ranked(high) },
+        )
+    }
+
+    /// The share of the games that `count` of them are, when only the count is known.
+    pub fn share(&self, count: u64, games: u64) -> Estimate {
+        let share = count as f64 / games as f64;
+        wilson(share, share * (1.0 - share) / self.units(), self.units())
+    }
+
+    /// The share of players in one cell of a breakdown.
+    pub fn cell(&self, name: &str, cell: u32) -> Estimate {
+        let Some(index) = self.plan.breakdowns.iter().position(|breakdown| breakdown.name == name) else {
+            return Estimate::UNDEFINED;
+        };
+        let [sum, squares] = self.tally.breakdowns[index].get(&cell).copied().unwrap_or_default().map(|sum| sum as f64);
+        let players = self.plan.breakdowns[index].cells.len() as f64 * self.units();
+        wilson(sum / players, (squares - sum * sum / self.units()).max(0.0) / (players * players), self.units())
+    }
+
+    /// The total of `signal` over all units.
+    pub fn sum(&self, signal: &Signal) -> f64 {
+        match signal.as_constant() {
+            Some(constant) => f64::from(constant) * self.units(),
+            None => self.tally.sums[self.plan.signals[signal]] as f64,
+        }
+    }
+
+    fn units(&self) -> f64 {
+        self.tally.units as f64
+    }
+
+    /// How many independent chances a rate had, at most.
+    fn trials(&self, ratio: &Ratio) -> f64 {
+        self.units().min(self.sum(&ratio.per))
+    }
+
+    /// The difference of two rates, and how far its interval reaches. The added term keeps a
+    /// difference that was never seen from looking impossible.
+    fn rate_margin(&self, a: &Ratio, b: &Ratio, z: f64) -> (f64, f64) {
+        let (value, variance) = self.contrast(&[(1.0, a), (-1.0, b)]);
+        (value, z * (variance + (z / self.trials(a).min(self.trials(b))).powi(2)).sqrt())
+    }
+
+    fn student(&self, parts: &[(f64, &Ratio)]) -> Estimate {
+        let (value, variance) = self.contrast(parts);
+        let trials = parts.iter().map(|(_, ratio)| self.trials(ratio)).fold(f64::INFINITY, f64::min);
+        let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
+        Estimate::new(value, value - margin, value + margin)
+    }
+
+    /// A weighted sum of ratios, and its variance to first order.
+    fn contrast(&self, parts: &[(f64, &Ratio)]) -> (f64, f64) {
+        let (mut value, mut slopes) = (0.0, Vec::new());
+        for (weight, ratio) in parts {
+            let per = self.sum(&ratio.per);
+            let quotient = self.sum(&ratio.count) / per;
+            value += weight * quotient;
+            slopes.extend([(weight / per, &ratio.count), (-weight * quotient / per, &ratio.per)]);
+        }
+        slopes.retain(|(_, signal)| signal.as_constant().is_none());
+        let terms = slopes.iter().flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));
+        (value, terms.sum::<f64>().max(0.0))
+    }
+
+    /// The sum over units of the product of two signals' distances from their means.
+    fn spread(&self, x: &Signal, y: &Signal) -> f64 {
+        let (a, b) = (self.plan.signals[x], self.plan.signals[y]);
+        let product = if a == b && x.is_indicator() {
+            self.tally.sums[a]
+        } else {
+            self.tally.products[self.plan.products[&(a.min(b), a.max(b))]]
+        };
+        product as f64 - self.sum(x) * (self.sum(y) / self.units())
+    }
+}
+
+/// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
+/// event per unit the two are the same, and for any rate it has a width.
+pub(crate) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
+    let pull = Z95 * Z95 / trials;
+    let centre = (rate + pull / 2.0) / (1.0 + pull);
+    let margin = Z95 * (variance + pull / (4.0 * trials)).sqrt() / (1.0 + pull);
+    if rate.is_nan() {
+        return Estimate::UNDEFINED;
+    }
+    Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
+}
+
+fn student_quantile(freedom: f64) -> f64 {
+    if freedom > 1000.0 {
+        // The first term of its expansion is exact to six digits here, and far quicker.
+        return Z95 + (Z95.powi(3) + Z95) / (4.0 * freedom);
+    }
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975))
+}
