@@ -5,6 +5,7 @@ mod error;
 mod games;
 mod random;
 mod render;
+mod scenario;
 mod script;
 mod stats;
 mod vector;

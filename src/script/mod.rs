@@ -2,9 +2,15 @@
 
 mod bind;
 mod evaluate;
+mod expression;
+mod lexer;
+mod names;
+mod parser;
 mod program;
 mod vocabulary;
 
 pub(crate) use evaluate::TOLERANCE;
+pub(crate) use lexer::Phrase;
+pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

@@ -1,0 +1,105 @@
+//! What a designer wants of a metric.
+
+use super::syntax::{likely_cause, parse_number};
+use crate::document::Verdict;
+use crate::error::{Error, Place, Result, Source};
+use crate::stats::Estimate;
+
+const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
+const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
+
+/// Bounds on `metric`, or on `metric` less `minus`. Whoever knows the metrics checks their names.
+#[derive(Debug, Clone)]
+pub(crate) struct Goal {
+    pub text: String,
+    pub place: Place,
+    pub metric: String,
+    pub minus: Option<String>,
+    /// Minus infinity if there is none.
+    pub low: f64,
+    /// Infinity if there is none.
+    pub high: f64,
+    /// Whether a value on a bound misses the goal.
+    pub strict: bool,
+}
+
+impl Goal {
+    /// The value of a `--goal`.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_at(text, Place::whole(&Source::new("--goal", text)))
+    }
+
+    pub fn verdict(&self, estimate: &Estimate) -> Verdict {
+        let in_order = |a: f64, b: f64| if self.strict { a < b } else { a <= b };
+        let above_low = |value: f64| self.low == f64::NEG_INFINITY || in_order(self.low, value);
+        let below_high = |value: f64| self.high == f64::INFINITY || in_order(value, self.high);
+        // An undefined end of the interval could be anywhere on its side.
+        let (low, high) = (estimate.low.max(f64::NEG_INFINITY), estimate.high.min(f64::INFINITY));
+        if above_low(low) && below_high(high) {
+            Verdict::Met
+        } else if !above_low(high) || !below_high(low) {
+            Verdict::Missed
+        } else {
+            Verdict::Unclear
+        }
+    }
+
+    /// Where the goal names `metric`, for an error about it.
+    pub fn place_of(&self, metric: &str) -> Place {
+        let start = self.text.find(metric).unwrap_or(0);
+        self.place.within(&self.text, start..start + metric.len())
+    }
+
+    pub(super) fn parse_at(text: &str, place: Place) -> Result<Self> {
+        let text = text.trim();
+        let bad = |message: &str| Error::input(message).at(&place).help(likely_cause(text).unwrap_or(FORMS));
+        let number = |text: &str| parse_number(text).ok_or_else(|| bad(&format!("`{}` is not a number", text.trim())));
+        let goal = |metric: &str, minus: Option<&str>, low: f64, high: f64, strict: bool| {
+            let (metric, minus) = (metric.trim().into(), minus.map(String::from));
+            Ok(Self { text: text.into(), place: place.clone(), metric, minus, low, high, strict })
+        };
+        let range = text.rsplit_once(" in ").and_then(|(metric, range)| Some((metric, range.split_once("..")?)));
+        if let Some((metric, (low, high))) = range {
+            let (low, high) = (number(low)?, number(high)?);
+            return if low <= high {
+                goal(metric, None, low, high, false)
+            } else {
+                Err(bad("the range ends below its start"))
+            };
+        }
+        let (left, operator, right) =
+            comparison(text).ok_or_else(|| bad("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"))?;
+        let (is_upper, strict) = (operator.starts_with(['<', '≤']), matches!(operator, "<" | ">"));
+        let is_metric = |side: &str| side.starts_with(char::is_alphabetic) && comparison_with_spaces(side).is_none();
+        let (metric, minus, bound, is_upper) = match (is_metric(left), is_metric(right)) {
+            _ if comparison_with_spaces(right).is_some() => return Err(bad("a goal makes one comparison")),
+            _ if left.is_empty() || right.is_empty() => {
+                return Err(bad(&format!("`{operator}` needs something on each side")));
+            }
+            (true, true) if left == right => return Err(bad("the goal compares a metric with itself")),
+            (true, true) => (left, Some(right), 0.0, is_upper),
+            (true, false) => (left, None, number(right)?, is_upper),
+            (false, true) => (right, None, number(left)?, !is_upper),
+            (false, false) => return Err(bad("the goal names no metric")),
+        };
+        let (low, high) = if is_upper { (f64::NEG_INFINITY, bound) } else { (bound, f64::INFINITY) };
+        goal(metric, minus, low, high, strict)
+    }
+}
+
+/// An operator between spaces comes first, since a strategy's name may hold a `<`.
+fn comparison(text: &str) -> Option<(&str, &'static str, &str)> {
+    comparison_with_spaces(text).or_else(|| split_at_operator(text, ""))
+}
+
+fn comparison_with_spaces(text: &str) -> Option<(&str, &'static str, &str)> {
+    split_at_operator(text, " ")
+}
+
+fn split_at_operator<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
+    let splits =
+        OPERATORS.iter().filter_map(|&operator| Some((text.split_once(&format!("{gap}{operator}{gap}"))?, operator)));
+    splits
+        .min_by_key(|((left, _), _)| left.len())
+        .map(|((left, right), operator)| (left.trim(), operator, right.trim()))
+}

@@ -1,0 +1,119 @@
+//! The one place that reads a user's files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Error, Result, Source};
+
+const INPUT_LIMIT: u64 = 1 << 20;
+const RESULT_LIMIT: u64 = 1 << 30;
+
+/// A strategy or a map, decoded, with `\n` for every line break.
+pub(super) fn read(path: &Path) -> Result<Arc<Source>> {
+    read_up_to(path, |_| false)
+}
+
+/// Like [`read`], but a file that starts as JSON does may be as large as a result.
+pub(crate) fn read_scenario_or_result(path: &Path) -> Result<Arc<Source>> {
+    // Marks and the zeros of UTF-16 may come before the brace.
+    read_up_to(path, |head| head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{'))
+}
+
+fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Source>> {
+    let name = path.display().to_string();
+    let unreadable = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => missing(path),
+        _ if path.is_dir() => Error::input(format!("`{name}` is a directory, not a file")),
+        _ => Error::input(format!("cannot read `{name}`: {error}")),
+    };
+    let too_large = |limit: &str| Error::input(format!("`{name}` is larger than {limit}"));
+    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    (&file).take(INPUT_LIMIT + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > INPUT_LIMIT {
+        if !is_result(&bytes) {
+            return Err(too_large("1 MiB, the limit for an input file"));
+        }
+        // A pipe has no length to ask for, so the limit holds while reading too.
+        let fits = file.metadata().map_err(unreadable)?.len() <= RESULT_LIMIT;
+        let most = RESULT_LIMIT - INPUT_LIMIT;
+        if !fits || (&file).take(most).read_to_end(&mut bytes).map_err(unreadable)? as u64 == most {
+            return Err(too_large("1 GiB, the limit for a result or shard"));
+        }
+    }
+    let text = decode(bytes).ok_or_else(|| {
+        Error::input(format!("`{name}` is not a text file")).help("save it as plain text, or a spreadsheet as CSV")
+    })?;
+    Ok(Source::new(name, text))
+}
+
+fn missing(path: &Path) -> Error {
+    let error = Error::input(format!("there is no file `{}`", path.display()));
+    let directory = path.parent().unwrap_or(Path::new(""));
+    let entries = directory.join(".").read_dir().into_iter().flatten().flatten().take(1000);
+    let wanted = file_name(&path.to_string_lossy()).to_lowercase();
+    let distances = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).filter_map(|name| {
+        let distance = strsim::damerau_levenshtein(&wanted, name.to_lowercase().trim_end_matches(".txt"))
+            .min(strsim::damerau_levenshtein(&wanted, &name.to_lowercase()));
+        (distance <= 2).then_some((distance, name))
+    });
+    match distances.min() {
+        Some((_, name)) => error.help(format!("did you mean `{}`?", directory.join(name).display())),
+        None => error,
+    }
+}
+
+/// The last part of a path.
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit(std::path::is_separator).next().unwrap_or(path)
+}
+
+/// `None` if the bytes are not text.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let mut text = match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
+        Some((encoding, mark)) => encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
+    };
+    if text.contains(['\r', '\u{feff}', '\u{1a}']) {
+        // Converting twice doubles a mark or a carriage return; DOS ends a file with Ctrl-Z.
+        let trimmed = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+        text = trimmed.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    (!text.contains('\0')).then_some(text)
+}
+
+/// Our files are mostly ASCII, so in UTF-16 every other byte is mostly zero.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = &bytes[..bytes.len().min(4096)];
+    let zeros = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let (even, odd) = (zeros(0), zeros(1));
+    (even.max(odd) * 8 > head.len()).then_some(if odd > even { UTF_16LE } else { UTF_16BE })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let (clean, saved) = ("é – a\nb\nc\n", "é – a\r\nb\rc\n");
+        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let marked = format!("\u{feff}{saved}");
+        let files = [
+            marked.clone().into_bytes(),
+            WINDOWS_1252.encode(saved).0.into_owned(),
+            wide(saved, u16::to_le_bytes),
+            wide(saved, u16::to_be_bytes),
+            wide(&marked, u16::to_le_bytes),
+            wide(&marked, u16::to_be_bytes),
+        ];
+        for bytes in files {
+            assert_eq!(decode(bytes).as_deref(), Some(clean));
+        }
+        assert_eq!(decode(b"PK\x03\x04\x14\0\0\0\x08\0".to_vec()), None);
+    }
+}

@@ -1,0 +1,74 @@
+//! One `KEY=VALUE` from the command line.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::node::{Entry, Node};
+use crate::error::{Error, Place, Result, Source};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Override(Arc<Entry>);
+
+impl Override {
+    /// `flag`, such as `--set`, is what errors call the text.
+    pub fn parse(flag: &str, text: &str) -> Result<Self> {
+        let source = Source::new(flag, text);
+        let (key, equals) = split_key(&source, "KEY=VALUE")?;
+        let node = Node::parse_flag(&source, equals + 1..text.len())?;
+        Ok(Self(Arc::new(Entry { key, key_place: Place::new(&source, 0..equals), node })))
+    }
+
+    /// `--players A,B,C`, which is `players=A,B,C`.
+    pub fn players(list: &str) -> Result<Self> {
+        let source = Source::new("--players", list);
+        let node = Node::parse_flag(&source, 0..list.len())?;
+        Ok(Self(Arc::new(Entry { key: "players".into(), key_place: Place::whole(&source), node })))
+    }
+
+    pub fn key(&self) -> &str {
+        &self.0.key
+    }
+
+    pub fn value(&self) -> serde_json::Value {
+        self.0.node.to_json()
+    }
+
+    /// The value as it was typed.
+    pub fn value_text(&self) -> &str {
+        let Place { source, span } = &self.0.node.place;
+        &source.text[span.clone()]
+    }
+
+    pub(super) fn entry(&self) -> &Entry {
+        &self.0
+    }
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", written_key(self.key()), self.value_text())
+    }
+}
+
+/// `key` as it must be typed before an equals sign.
+pub(super) fn written_key(key: &str) -> String {
+    match key.rsplit_once('.') {
+        Some((owner, name)) if owner.contains('=') => format!("\"{owner}\".{name}"),
+        _ => key.into(),
+    }
+}
+
+/// The key, and where the equals sign after it is. Quotes may wrap a strategy's name that holds one.
+pub(super) fn split_key(source: &Arc<Source>, form: &str) -> Result<(String, usize)> {
+    let text = source.text.as_str();
+    let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    let (start, rest) = quoted.unwrap_or(("", text));
+    match rest.split_once('=') {
+        Some((end, value)) if !start.is_empty() || !end.trim().is_empty() => {
+            Ok((format!("{start}{}", end.trim()), text.len() - value.len() - 1))
+        }
+        _ => Err(Error::input(format!("expected {form}"))
+            .at(&Place::whole(source))
+            .help("write no spaces around the `=`; `evenodds list GAME` shows the keys")),
+    }
+}

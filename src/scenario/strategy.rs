@@ -1,0 +1,228 @@
+//! A strategy file, parsed and checked.
+
+use std::sync::Arc;
+
+use super::node::{self, Data, Entry, Node};
+use crate::error::{Error, Place, Result, Source};
+use crate::games::{Mind, Schema, Search};
+use crate::script::{DecisionKind, Param, Parser, Phrase, Program, Script, Type};
+
+const MAX_PLAYOUTS: i64 = 10_000;
+/// `[search]`'s key, which `--set` reaches as if it were a parameter.
+const PLAYOUTS: &str = "playouts";
+
+pub(crate) struct StrategyFile {
+    pub name: String,
+    pub about: String,
+    pub source: Arc<Source>,
+    script: Script,
+    pub(super) search: Option<SearchSection>,
+}
+
+pub(super) struct SearchSection {
+    playouts: u32,
+    pub base: Arc<StrategyFile>,
+    /// Where the file names its base.
+    pub base_place: Place,
+}
+
+/// Finds the base that a `[search]` names.
+pub(super) type FindBase<'a> = &'a dyn Fn(&str) -> Result<Arc<StrategyFile>>;
+
+impl StrategyFile {
+    /// Without `find_base` the file is itself a base, and may not search.
+    pub(super) fn parse(
+        schema: &Schema,
+        name: &str,
+        source: Arc<Source>,
+        find_base: Option<FindBase<'_>>,
+    ) -> Result<Self> {
+        let entries = node::parse_file(&source)?;
+        let get = |key: &str| entries.iter().find(|entry| entry.key == key);
+        if let Some(game) = get("game") {
+            check_game(schema, name, &game.node)?;
+        }
+        entries.iter().try_for_each(|entry| check_top_key(schema, entry))?;
+        if get("game").is_none() {
+            let error = Error::input(format!("`{}` does not say which game it plays", source.name));
+            return Err(error.help(format!("start it with `game = \"{}\"`", schema.name)));
+        }
+        let section = |key: &str| get(key).map_or(Ok(Vec::new()), |entry| entry.node.flattened(key));
+        let search = get("search").map(|entry| search(name, entry, find_base)).transpose()?;
+        let params = section("params")?.into_iter().map(|entry| param(schema, entry, search.is_some()));
+        let params: Vec<Param> = params.collect::<Result<_>>()?;
+        let programs =
+            programs(schema, &section("decide")?, Parser::new(&schema.vocabulary, &params, search.is_some()))?;
+        let about = get("about").map_or(Ok(""), |entry| entry.node.text("about"))?.into();
+        Ok(Self { name: name.into(), about, script: Script { programs, params }, search, source })
+    }
+
+    /// One of the game's own; `None` if it has none of that name.
+    pub fn bundled(schema: &Schema, name: &str) -> Option<Result<Arc<Self>>> {
+        let find_base =
+            |base: &str| Self::embedded(schema, base, None).unwrap_or_else(|| Err(unknown(schema, base, [])));
+        Self::embedded(schema, name, Some(&find_base))
+    }
+
+    pub(super) fn embedded(schema: &Schema, name: &str, find_base: Option<FindBase<'_>>) -> Option<Result<Arc<Self>>> {
+        let (_, text) = schema.strategies.iter().find(|(bundled, _)| *bundled == name)?;
+        let source = Source::new(format!("strategies/{}/{name}.toml", schema.name), *text);
+        Some(Self::parse(schema, name, source, find_base).map(Arc::new))
+    }
+
+    /// Whether it is, word for word, the bundled strategy of its name.
+    pub(super) fn is_bundled(&self, schema: &Schema) -> bool {
+        schema.strategies.contains(&(&self.name, &self.source.text))
+            && self.search.as_ref().is_none_or(|search| search.base.is_bundled(schema))
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let [base, other_base] = [self, other].map(|file| file.search.as_ref().map(|search| &search.base.source.text));
+        self.source.text == other.source.text && base == other_base
+    }
+
+    /// Everything that `--set` can change, with the file's values.
+    pub fn params(&self) -> Vec<(&str, serde_json::Value)> {
+        let own = self.script.params.iter().map(|param| match param.kind {
+            Type::Number => (param.name.as_str(), super::values::number_json(param.value)),
+            Type::Truth => (param.name.as_str(), (param.value != 0.0).into()),
+        });
+        own.chain(self.search.as_ref().map(|search| (PLAYOUTS, search.playouts.into()))).collect()
+    }
+
+    pub(super) fn has_param(&self, name: &str) -> bool {
+        self.script.params.iter().any(|param| param.name == name) || name == PLAYOUTS && self.search.is_some()
+    }
+
+    /// The strategy with some of its parameters changed; a later change beats an earlier one.
+    pub(super) fn mind<'a>(&self, changes: impl IntoIterator<Item = (&'a str, &'a Entry)>) -> Result<Mind> {
+        let mut script = self.script.clone();
+        let mut search =
+            self.search.as_ref().map(|own| Search { playouts: own.playouts, base: own.base.script.clone() });
+        for (name, Entry { key, node, .. }) in changes {
+            if let Some(param) = script.params.iter_mut().find(|param| param.name == name) {
+                param.value = match param.kind {
+                    Type::Number => node.number().ok_or_else(|| node.mismatch(key, "a number"))?,
+                    Type::Truth => node.flag(key)?.into(),
+                };
+            } else if let (PLAYOUTS, Some(search)) = (name, &mut search) {
+                search.playouts = playouts(key, node)?;
+            }
+        }
+        Ok(Mind::Script { script, search })
+    }
+}
+
+/// The error for a name that is neither bundled nor among `others`.
+pub(super) fn unknown<'a>(schema: &Schema, name: &str, others: impl IntoIterator<Item = &'a str>) -> Error {
+    let error = Error::input(format!("{} has no strategy `{name}`", schema.name));
+    let has_it = |other: &&Schema| other.strategies.iter().any(|(bundled, _)| *bundled == name);
+    if let Some(other) = super::GAMES.iter().map(|game| game.schema()).find(has_it) {
+        return error.help(format!("`{name}` plays {}; `evenodds list {}` shows this game's", other.name, schema.name));
+    }
+    let mut names: Vec<&str> = schema.strategies.iter().map(|(bundled, _)| *bundled).collect();
+    let others: Vec<&str> = others.into_iter().filter(|other| !names.contains(other)).collect();
+    names.extend(others);
+    error.suggest(name, names)
+}
+
+fn check_game(schema: &Schema, name: &str, node: &Node) -> Result<()> {
+    let game = super::game(node.text("game")?).map_err(|error| error.at(&node.place))?.schema().name;
+    if game != schema.name {
+        return Err(
+            Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name)).at(&node.place)
+        );
+    }
+    Ok(())
+}
+
+fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
+    const KEYS: [&str; 5] = ["game", "about", "params", "decide", "search"];
+    if KEYS.contains(&key.as_str()) {
+        return Ok(());
+    }
+    let error = Error::input(format!("a strategy has no key `{key}`")).at(key_place);
+    Err(match key.as_str() {
+        _ if is_decision(schema, key) => error.help("decisions go under `[decide]`"),
+        "players" | "rules" | "goals" | "games" => error.help("this looks like a scenario, not a strategy"),
+        "name" => error.help("a strategy's name is its file's name"),
+        _ => error.suggest(key, KEYS),
+    })
+}
+
+fn is_decision(schema: &Schema, name: &str) -> bool {
+    schema.vocabulary.decisions.iter().any(|decision| decision.name == name)
+}
+
+fn search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Result<SearchSection> {
+    const KEYS: [&str; 2] = [PLAYOUTS, "base"];
+    let find_base = find_base.ok_or_else(|| {
+        Error::input(format!("`{name}` searches, so it cannot be the base of a search"))
+            .help("name a strategy that has no `[search]`")
+    })?;
+    let entries = section.node.flattened("search")?;
+    if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
+        return Err(Error::input(format!("`[search]` has no key `{key}`")).at(key_place).suggest(key, KEYS));
+    }
+    let get = |key: &str| {
+        let missing = || Error::input(format!("`[search]` needs `{key}`")).at(&section.key_place);
+        let help = "`playouts` is how often each option is played out, and `base` the strategy that plays";
+        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node).ok_or_else(|| missing().help(help))
+    };
+    let (playouts, node) = (playouts(PLAYOUTS, get(PLAYOUTS)?)?, get("base")?);
+    let base = find_base(node.text("base")?).map_err(|error| error.at(&node.place))?;
+    Ok(SearchSection { playouts, base, base_place: node.place.clone() })
+}
+
+fn playouts(key: &str, node: &Node) -> Result<u32> {
+    Ok(node.integer_in(key, 1, MAX_PLAYOUTS)? as u32)
+}
+
+fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool) -> Result<Param> {
+    schema.vocabulary.check_param_name(&key).map_err(|error| error.at(&key_place))?;
+    if searches && key == PLAYOUTS {
+        let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
+        return Err(error.help("give the parameter another name"));
+    }
+    match (&node.data, node.number()) {
+        (Data::Bool(value), _) => Ok(Param { name: key, kind: Type::Truth, value: f64::from(*value) }),
+        (_, Some(value)) => Ok(Param { name: key, kind: Type::Number, value }),
+        _ => {
+            let error = node.mismatch(&key, "a number, true or false");
+            Err(if is_decision(schema, &key) { error.help("decisions go under `[decide]`") } else { error })
+        }
+    }
+}
+
+fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {
+    let decisions = schema.vocabulary.decisions;
+    if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !is_decision(schema, &entry.key)) {
+        let error = Error::input(format!("{} has no decision `{key}`", schema.name)).at(key_place);
+        return Err(error.suggest(key, decisions.iter().map(|decision| decision.name)));
+    }
+    let programs = decisions.iter().map(|decision| match entries.iter().find(|entry| entry.key == decision.name) {
+        Some(entry) => program(&mut parser, decision, &entry.node),
+        None => Ok(Program::default()),
+    });
+    programs.collect()
+}
+
+fn program(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
+    if decision.is_yes_no() {
+        let text = match &node.data {
+            Data::Text(text) => text.clone(),
+            Data::Bool(value) => value.to_string(),
+            _ => {
+                return Err(node
+                    .mismatch(decision.name, "one condition in quotes")
+                    .help("join conditions with `and` or `or`"));
+            }
+        };
+        return parser.condition(decision, Phrase { text: &text, place: &node.place });
+    }
+    let rules = node.items().iter().map(|item| match &item.data {
+        Data::Text(text) => parser.rule(decision, Phrase { text, place: &item.place }),
+        _ => Err(item.mismatch(decision.name, "a rule in quotes, or a list of them")),
+    });
+    Ok(Program { rules: rules.collect::<Result<_>>()? })
+}

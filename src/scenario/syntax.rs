@@ -1,0 +1,106 @@
+//! Small pieces of syntax that flags and files share.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Error, Result};
+
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
+
+/// A number of games: `1000000`, `1M`, `250k`, `1e6` or `1_000_000`.
+pub(crate) fn parse_games(text: &str) -> Result<u64> {
+    const SUFFIXES: [(char, i32); 5] = [('k', 3), ('m', 6), ('g', 9), ('b', 9), ('t', 12)];
+    const FORMS: &str = "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
+    let plain = text.trim().replace('_', "").to_ascii_lowercase();
+    // An exponent keeps `1.1M` exact, where a product would not be.
+    let scaled =
+        SUFFIXES.iter().find_map(|(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim())));
+    let count = scaled.unwrap_or(plain).parse::<f64>().ok().filter(|_| text.contains(|c: char| c.is_ascii_digit()));
+    match count {
+        Some(count) if count > MAX_GAMES as f64 => {
+            Err(Error::input(format!("{text} games is more than the limit of 10^12")))
+        }
+        Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
+        Some(_) => {
+            Err(Error::input(format!("the number of games must be a whole number from 1, not {text}")).help(FORMS))
+        }
+        None => Err(Error::input(format!("`{text}` is not a number of games")).help(FORMS)),
+    }
+}
+
+/// A finite number; `30%` is 0.3.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
+    digits.parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value / divisor)
+}
+
+/// The parts of `text` between commas that are not inside brackets or quotes.
+pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let (mut quote, mut previous) = (None, ',');
+    let mut chars = text.char_indices();
+    while let Some((index, c)) = chars.next() {
+        match (quote, c) {
+            (Some('"'), '\\') => drop(chars.next()),
+            (Some(open), _) => quote = (c != open).then_some(open),
+            // An apostrophe inside a word opens nothing.
+            (None, '"' | '\'') if matches!(previous, ',' | '[') => quote = Some(c),
+            (None, '[') => depth += 1,
+            (None, ']') => depth = depth.saturating_sub(1),
+            (None, ',') if depth == 0 => parts.push(std::mem::replace(&mut start, index + 1)..index),
+            _ => {}
+        }
+        if !c.is_whitespace() {
+            previous = c;
+        }
+    }
+    parts.push(start..text.len());
+    parts
+}
+
+/// What a word processor, a spreadsheet or another language's habits may have done to `text`.
+pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
+    let has = |first: fn(&u8) -> bool, second: u8, third: fn(&u8) -> bool| {
+        text.as_bytes().windows(3).any(|three| first(&three[0]) && three[1] == second && third(&three[2]))
+    };
+    let is_bare = !text.contains(['"', '\'', '[']);
+    Some(
+        if text.contains(['“', '”', '„', '‘', '’', '«', '»']) && !text.contains('"') || text.contains(['“', '”', '„'])
+        {
+            "these are curly quotes; write straight ones (\")"
+        } else if is_bare && has(u8::is_ascii_digit, b',', u8::is_ascii_digit) {
+            "a decimal comma? Write `0.5` for a half, `1000` for a thousand and `[1, 2]` for a list"
+        } else if text.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}']) {
+            "there is a no-break or invisible space here; type an ordinary one"
+        } else if text.contains(['−', '–']) && is_bare {
+            "this is a dash; write a minus sign as `-`"
+        } else if text.contains('\\') {
+            "write paths with `/`: between double quotes a backslash starts an escape"
+        } else if ["True", "TRUE", "False", "FALSE"].iter().any(|word| text.trim_end().ends_with(word)) {
+            "write `true` and `false` in small letters"
+        } else {
+            return None;
+        },
+    )
+}
+
+/// Arguments as one line that a POSIX shell reads back unchanged.
+pub(crate) fn shell_join(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words: Vec<String> =
+        arguments.into_iter().map(|argument| shell_quote(argument.as_ref()).into_owned()).collect();
+    words.join(" ")
+}
+
+fn shell_quote(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+=.,/:%@".contains(c);
+    if word.starts_with(|c| c != '=') && word.chars().all(is_plain) {
+        word.into()
+    } else if word.contains(crate::error::steers_terminal) {
+        // `$'…'` spells control characters out, so the line is safe to print.
+        let escape = |byte: u8| if is_plain(byte.into()) { char::from(byte).into() } else { format!("\\{byte:03o}") };
+        format!("$'{}'", word.bytes().map(escape).collect::<String>()).into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}

@@ -1,0 +1,102 @@
+//! Checks a rule's value against its key's domain, and writes values back out.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::input::file_name;
+use super::node::{Data, Node};
+use crate::error::{Result, Source};
+use crate::games::{Domain, Key, Preset, Setting, Value};
+
+/// What `node` sets `key` to; `None` if it unsets a key that has no default.
+pub(super) fn setting(key: &Key, node: &Node, read: &dyn Fn(&str) -> Result<Arc<Source>>) -> Result<Option<Setting>> {
+    let is_nothing = node.items().is_empty() || matches!(&node.data, Data::Text(text) if text == "none");
+    if is_nothing && matches!(key.default, Preset::Unset(_)) {
+        return Ok(None);
+    }
+    let mismatch = |node: &Node| node.mismatch(key.name, &key.domain.describe());
+    let chance = |node: &Node| match node.number() {
+        Some(chance) if (0.0..=1.0).contains(&chance) => Ok(Value::Number(chance.abs())),
+        Some(percent) if (2.0..=100.0).contains(&percent) => {
+            Err(mismatch(node).help(format!("for {percent}% write {}", percent / 100.0)))
+        }
+        _ => Err(mismatch(node)),
+    };
+    let list = |value: &dyn Fn(&Node) -> Result<Value>| {
+        let settings = node.items().iter().map(|item| Ok(placed(value(item)?, item)));
+        settings.collect::<Result<_>>().map(Value::List)
+    };
+    let value = match (key.domain, &node.data) {
+        (Domain::Bool, _) => Value::Bool(node.flag(key.name)?),
+        (Domain::Integer(low, high), _) => Value::Integer(node.integer_in(key.name, low, high)?),
+        (Domain::ChanceBySeat, Data::List(_)) => list(&chance)?,
+        (Domain::Chance | Domain::ChanceBySeat, _) => chance(node)?,
+        (Domain::Word(words) | Domain::WordOrTexts(words), Data::Text(word)) => {
+            if !words.contains(&word.as_str()) {
+                let error = mismatch(node);
+                return Err(if word.is_ascii() { error.suggest(word, words) } else { error });
+            }
+            Value::Text(word.clone())
+        }
+        (Domain::Texts(_) | Domain::WordOrTexts(_), Data::List(_)) => list(&|item| match &item.data {
+            Data::Text(text) => Ok(Value::Text(text.clone())),
+            _ => Err(mismatch(item)),
+        })?,
+        (Domain::Texts(example), _) => return Err(mismatch(node).help(format!("for example {example}"))),
+        (Domain::Word(_) | Domain::WordOrTexts(_), _) => return Err(mismatch(node)),
+        (Domain::Files, _) => {
+            list(&|item| read(item.text(key.name)?).map(Value::File).map_err(|error| error.at(&item.place)))?
+        }
+    };
+    Ok(Some(placed(value, node)))
+}
+
+pub(super) fn placed(value: Value, node: &Node) -> Setting {
+    Setting { value, place: Some(node.place.clone()) }
+}
+
+impl Domain {
+    /// The values in words, to follow "must be".
+    pub fn describe(self) -> String {
+        match self {
+            Self::Bool => "true or false".into(),
+            Self::Integer(low, high) => format!("a whole number from {low} to {high}"),
+            Self::Chance => "a chance from 0 to 1".into(),
+            Self::ChanceBySeat => "a chance from 0 to 1, or a list of them by seat".into(),
+            Self::Word([first @ .., last]) => format!("`{}` or `{last}`", first.join("`, `")),
+            Self::Word([]) => "nothing".into(),
+            Self::Texts(_) => "a list of strings".into(),
+            Self::WordOrTexts(words) => format!("`{}` or a list of strings", words.join("`, `")),
+            Self::Files => "a list of files".into(),
+        }
+    }
+}
+
+/// A file becomes its name, without its directory, and with `texts` its text as well.
+pub(super) fn value_json(value: &Value, texts: bool) -> Json {
+    match value {
+        Value::Bool(value) => (*value).into(),
+        Value::Integer(value) => (*value).into(),
+        Value::Number(value) => number_json(*value),
+        Value::Text(text) => text.as_str().into(),
+        Value::File(source) if texts => json!({"name": file_name(&source.name), "text": source.text}),
+        Value::File(source) => file_name(&source.name).into(),
+        Value::List(items) => items.iter().map(|item| value_json(&item.value, texts)).collect(),
+    }
+}
+
+/// A whole number has no `.0`, so that equal values are equal as JSON however they were typed.
+pub(super) fn number_json(value: f64) -> Json {
+    let is_whole = value.abs() < 1e15 && (value as i64 as f64).to_bits() == value.to_bits();
+    if is_whole { (value as i64).into() } else { value.into() }
+}
+
+/// `value` on one line of TOML.
+pub(crate) fn toml_text(value: &Json) -> String {
+    match value {
+        Json::Array(items) => format!("[{}]", items.iter().map(toml_text).collect::<Vec<_>>().join(", ")),
+        // JSON's escapes are TOML's too, but TOML also forbids a bare DEL.
+        _ => value.to_string().replace('\u{7f}', "\\u007f"),
+    }
+}

@@ -1,0 +1,115 @@
+//! Splits a rule or condition into words, numbers and signs.
+
+use std::ops::Range;
+
+use crate::error::{Error, Place, Result};
+
+/// A string of the strategy language, and where the user wrote it.
+#[derive(Clone, Copy)]
+pub(crate) struct Phrase<'a> {
+    pub text: &'a str,
+    pub place: &'a Place,
+}
+
+impl Phrase<'_> {
+    pub(super) fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.place.within(self.text, span))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Token<'a> {
+    Number(f64),
+    /// A name, a keyword or a sign.
+    Text(&'a str),
+    End,
+}
+
+/// Longer signs come first.
+const SIGNS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ","];
+
+/// What other languages and word processors write, and what this one does.
+const FOREIGN_SIGNS: [(&str, &str); 17] = [
+    ("&&", "and"),
+    ("&", "and"),
+    ("||", "or"),
+    ("|", "or"),
+    ("=<", "<="),
+    ("=>", ">="),
+    ("<>", "!="),
+    ("=", "=="),
+    ("!", "not"),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+    ("×", "*"),
+    ("÷", "/"),
+    ("−", "-"),
+    ("–", "-"),
+    (";", ","),
+];
+
+/// The tokens of `phrase` with their spans. The last is [`Token::End`].
+pub(super) fn tokens(phrase: Phrase<'_>) -> Result<Vec<(Token<'_>, Range<usize>)>> {
+    let mut tokens = Vec::new();
+    let mut rest = phrase.text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let start = phrase.text.len() - rest.len();
+        let (token, length) = if first.is_ascii_digit() || first == '.' {
+            number(phrase, start)?
+        } else if is_in_name(first) {
+            let length = rest.find(|c| !is_in_name(c)).unwrap_or(rest.len());
+            (Token::Text(&rest[..length]), length)
+        } else {
+            let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !rest.starts_with("<>"));
+            let sign = sign.ok_or_else(|| stray(phrase, start, first))?;
+            (Token::Text(sign), sign.len())
+        };
+        tokens.push((token, start..start + length));
+        rest = rest[length..].trim_start();
+    }
+    let end = phrase.text.trim_end().len();
+    tokens.push((Token::End, end..end));
+    Ok(tokens)
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_in_name)
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn number(phrase: Phrase<'_>, start: usize) -> Result<(Token<'_>, usize)> {
+    let rest = &phrase.text[start..];
+    let belongs = |index: usize, c: char| {
+        is_in_name(c) || c == '.' || matches!(c, '+' | '-') && rest[..index].ends_with(['e', 'E'])
+    };
+    let length = rest.char_indices().find(|&(index, c)| !belongs(index, c)).map_or(rest.len(), |(index, _)| index);
+    let digits = &rest[..length];
+    let Some(value) = digits.replace('_', "").parse().ok().filter(|value: &f64| value.is_finite()) else {
+        let error = phrase.error(start..start + length, format!("`{digits}` is not a number"));
+        return Err(error.help("write numbers as `3`, `0.25` or `25%`, and products as `2 * x`"));
+    };
+    Ok(match rest[length..].trim_start().strip_prefix('%') {
+        Some(after) => (Token::Number(value / 100.0), rest.len() - after.len()),
+        None => (Token::Number(value), length),
+    })
+}
+
+fn stray(phrase: Phrase<'_>, start: usize, first: char) -> Error {
+    if let Some((foreign, ours)) = FOREIGN_SIGNS.iter().find(|(foreign, _)| phrase.text[start..].starts_with(foreign)) {
+        let error = phrase.error(start..start + foreign.len(), format!("strategies have no `{foreign}`"));
+        return error.help(format!("write `{ours}`"));
+    }
+    let error = |message: String| phrase.error(start..start + first.len_utf8(), message);
+    match first {
+        '“' | '”' | '„' | '‘' | '’' => error("this is a curly quote".into())
+            .help("put straight quotes (\") around each whole rule, and none inside it"),
+        '"' | '\'' => error("an expression has no quotes inside it".into()),
+        '%' => error("`%` must follow a number".into()).help("`10%` is 0.1; there is no remainder operator"),
+        _ => error(format!("`{first}` (U+{:04X}) has no meaning in a strategy", u32::from(first)))
+            .help("the signs are + - * / < <= > >= == != and parentheses"),
+    }
+}

@@ -1,0 +1,95 @@
+//! What a name in an expression stands for.
+
+use super::lexer::is_name;
+use super::{Common, DecisionKind, Expr, FeatureKind, Input, Param, Scope, Type, Vocabulary};
+use crate::error::{Error, Result};
+
+pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
+pub(super) const KEYWORDS: [&str; 9] = ["true", "false", "and", "or", "not", "if", "with", "highest", "lowest"];
+
+/// The names that one strategy file may use.
+pub(super) struct Names<'a> {
+    vocabulary: &'a Vocabulary,
+    params: &'a [Param],
+    may_search: bool,
+    uses_of_random: u32,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, params: &'a [Param], may_search: bool) -> Self {
+        Self { vocabulary, params, may_search, uses_of_random: 0 }
+    }
+
+    pub fn look_up(&mut self, name: &str, decision: &DecisionKind) -> Result<(Expr, Type)> {
+        if let Some(index) = self.params.iter().position(|param| param.name == name) {
+            return Ok((Expr::Param(index), self.params[index].kind));
+        }
+        let found = self.vocabulary.inputs().find(|(feature, _)| feature.name == name);
+        let (feature, input) = found.ok_or_else(|| self.unknown(name))?;
+        check_scope(feature, decision)?;
+        let input = match input {
+            Input::Common(Common::Random) => {
+                self.uses_of_random += 1;
+                Input::Random(self.uses_of_random - 1)
+            }
+            Input::Common(Common::WinChance | Common::WinChanceYes | Common::WinChanceNo) if !self.may_search => {
+                return Err(Error::input(format!("`{name}` needs play-outs, but the file has no `[search]`"))
+                    .help("add `[search]` with `playouts = 100` and `base = \"NAME\"`, the strategy that plays them"));
+            }
+            input => input,
+        };
+        Ok((Expr::Read(input), feature.kind))
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let error = Error::input(format!("`{name}` is not a feature or a parameter"));
+        match name.to_lowercase().as_str() {
+            "yes" | "always" => error.help("write `true`"),
+            "no" | "never" => error.help("write `false`"),
+            _ if FUNCTIONS.contains(&name) => error.help(format!("`{name}` is a function: write `{name}(...)`")),
+            _ => {
+                let params = self.params.iter().map(|param| param.name.as_str());
+                let features = self.vocabulary.inputs().map(|(feature, _)| feature.name);
+                error.suggest(name, params.chain(features).chain(["true", "false"]))
+            }
+        }
+    }
+}
+
+fn check_scope(feature: &FeatureKind, decision: &DecisionKind) -> Result<()> {
+    let (name, here) = (feature.name, decision.name);
+    let (error, other) = match (feature.scope, decision.is_yes_no()) {
+        (Scope::Option, true) => (
+            Error::input(format!("`{name}` describes an option, but `{here}` is a yes/no decision")),
+            "compare `win_chance_yes` with `win_chance_no`",
+        ),
+        (Scope::YesNo, false) => (
+            Error::input(format!("`{name}` is for yes/no decisions, but `{here}` is a choice")),
+            "rank the options by `win_chance`",
+        ),
+        _ => return Ok(()),
+    };
+    Err(if name.starts_with("win_chance") { error.help(other) } else { error })
+}
+
+impl Vocabulary {
+    /// Checks that expressions could tell a parameter of this name from everything else.
+    pub fn check_param_name(&self, name: &str) -> Result<()> {
+        let taken = |by: &str| Err(Error::input(format!("`{name}` is {by}")).help("give the parameter another name"));
+        if !is_name(name) {
+            Err(Error::input(format!("`{name}` cannot name a parameter"))
+                .help("use letters, digits and `_`, and start with a letter"))
+        } else if KEYWORDS.contains(&name) || FUNCTIONS.contains(&name) {
+            taken("a word of the strategy language")
+        } else if self.inputs().any(|(feature, _)| feature.name == name) {
+            taken("already a feature")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = (&'static FeatureKind, Input)> {
+        let own = self.features.iter().zip((0..).map(Input::Feature));
+        own.chain(Common::KINDS.iter().zip(Common::ALL.iter().copied().map(Input::Common)))
+    }
+}
