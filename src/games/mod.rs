@@ -36,7 +36,7 @@ pub(crate) trait Game: Sync {
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
 
     /// The exact odds, as a document's metrics, findings and sections.
-    fn solve(&self, table: &Resolved, id: GameId) -> Result<Document>;
+    fn solve(&self, table: &Resolved, rotation: usize, id: GameId) -> Result<Document>;
 }
 
 /// One seating at one table, ready to play on any thread.
@@ -57,6 +57,9 @@ pub(crate) trait Simulation: Send + Sync {
 
     /// The game's own tables and charts for `run`.
     fn sections(&self, figures: &dyn Figures) -> Vec<Section>;
+
+    /// The game's own findings for `run`, as `(topic, sentence)`.
+    fn remarks(&self, figures: &dyn Figures) -> Vec<(&'static str, String)>;
 }
 
 /// One game of each deal in a range.

@@ -40,6 +40,8 @@ pub(super) trait Rulebook: Sized + Send + Sync + 'static {
     fn story(&self, id: GameId, seats: &[String], events: &[Self::Event]) -> Vec<Section>;
 
     fn sections(&self, layout: &Layout, figures: &dyn Figures) -> Vec<Section>;
+
+    fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)>;
 }
 
 pub(super) struct Simulator<R: Rulebook> {
@@ -121,5 +123,9 @@ impl<R: Rulebook> Simulation for Simulator<R> {
 
     fn sections(&self, figures: &dyn Figures) -> Vec<Section> {
         self.rules.sections(&self.layout, figures)
+    }
+
+    fn remarks(&self, figures: &dyn Figures) -> Vec<(&'static str, String)> {
+        R::remarks(figures)
     }
 }

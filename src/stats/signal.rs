@@ -158,6 +158,24 @@ pub(crate) enum Statistic {
     Percentile(u8),
 }
 
+impl Statistic {
+    pub fn ratios(&self) -> &[Ratio] {
+        match self {
+            Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_ref(ratio),
+            Self::Gap(rates) => rates,
+            Self::Percentile(_) => &[],
+        }
+    }
+
+    pub fn ratios_mut(&mut self) -> &mut [Ratio] {
+        match self {
+            Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_mut(ratio),
+            Self::Gap(rates) => rates,
+            Self::Percentile(_) => &mut [],
+        }
+    }
+}
+
 /// Many rates at once: how often each cell of a table comes up.
 #[derive(Debug, Clone)]
 pub(crate) struct Breakdown {

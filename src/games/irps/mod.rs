@@ -49,14 +49,19 @@ impl Game for Irps {
     }
 
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {
-        let mut rules = Rules::new(table, &mut Vec::new())?;
-        rules.characters.rotate_right(rotation);
-        Simulator::prepare(Tables::new(rules), table, rotation, engine)
+        Simulator::prepare(tables(table, rotation)?, table, rotation, engine)
     }
 
-    fn solve(&self, table: &Resolved, id: GameId) -> Result<Document> {
-        Ok(solve::document(&Tables::new(Rules::new(table, &mut Vec::new())?).deal(id)))
+    fn solve(&self, table: &Resolved, rotation: usize, id: GameId) -> Result<Document> {
+        Ok(solve::document(&tables(table, rotation)?.deal(id)))
     }
+}
+
+/// Fixed characters move round the table with their players.
+fn tables(table: &Resolved, rotation: usize) -> Result<Tables> {
+    let mut rules = Rules::new(table, &mut Vec::new())?;
+    rules.characters.rotate_right(rotation);
+    Ok(Tables::new(rules))
 }
 
 impl Rulebook for Tables {
@@ -95,5 +100,9 @@ impl Rulebook for Tables {
 
     fn sections(&self, layout: &Layout, figures: &dyn Figures) -> Vec<Section> {
         row::sections(layout, figures)
+    }
+
+    fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
+        row::remarks(figures)
     }
 }

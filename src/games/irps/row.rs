@@ -110,3 +110,16 @@ pub(super) fn sections(layout: &Layout, figures: &dyn Figures) -> Vec<Section> {
     let table = Table::new("characters", "", columns).with_rows(rows);
     vec![Section::new("Characters", vec![Block::Table(table), Block::Chart(chart)])]
 }
+
+pub(super) fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
+    let rates = SHAPES.map(|shape| (shape.replace('_', "+"), figures.get(&format!("win_rate.shape.{shape}"))));
+    let mut seen: Vec<_> = rates.into_iter().filter(|(_, rate)| !rate.value.is_nan()).collect();
+    seen.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+    match &seen[..] {
+        [(best, most), .., (worst, least)] if figures.get("character_gap").low > 0.0 => {
+            let [most, least] = [most, least].map(|rate| Unit::Rate.value(rate));
+            vec![("characters", format!("A character with pips of {best} wins {most} of its games, and one with {worst} wins {least}."))]
+        }
+        _ => Vec::new(),
+    }
+}

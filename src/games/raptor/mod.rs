@@ -44,7 +44,7 @@ impl Game for Raptor {
         Simulator::prepare(Rules::new(table, &mut Vec::new())?, table, rotation, engine)
     }
 
-    fn solve(&self, table: &Resolved, _: GameId) -> Result<Document> {
+    fn solve(&self, table: &Resolved, _: usize, _: GameId) -> Result<Document> {
         Ok(solve::document(&Rules::new(table, &mut Vec::new())?))
     }
 }
@@ -85,5 +85,9 @@ impl Rulebook for Rules {
 
     fn sections(&self, _: &Layout, figures: &dyn Figures) -> Vec<Section> {
         row::sections(self, figures)
+    }
+
+    fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
+        row::remarks(figures)
     }
 }

@@ -182,3 +182,10 @@ pub(super) fn sections(rules: &Rules, figures: &dyn Figures) -> Vec<Section> {
     ];
     vec![Section::new("Deaths", blocks)]
 }
+
+pub(super) fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
+    let rates = ["death_rate", "pass_rate", "no_winner_rate"].map(|name| figures.get(name));
+    let [eaten, passed, no_winner] = rates.map(|rate| Unit::Rate.value(&rate));
+    let text = format!("{eaten} of players are eaten and {passed} pass; {no_winner} of games have no winner.");
+    rates[0].value.is_finite().then_some(("deaths", text)).into_iter().collect()
+}

@@ -55,7 +55,8 @@ pub(super) fn document(rules: &Rules) -> Document {
             vec![Block::Table(Table::of_figures("rushers", &rushing))],
         ),
     ];
-    Document { metrics: from_the_start.chain(rushing).collect(), sections, ..Document::default() }
+    let subtitle = format!("Exact odds for {} squares and a table of {}", track.squares, rules.players);
+    Document { subtitle, metrics: from_the_start.chain(rushing).collect(), sections, ..Document::default() }
 }
 
 /// One value for each square and number of points.
