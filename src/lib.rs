@@ -2,6 +2,7 @@
 
 mod document;
 mod error;
+mod experiment;
 mod games;
 mod random;
 mod render;

@@ -38,6 +38,8 @@ pub(crate) struct Document {
     pub extra: serde_json::Map<String, serde_json::Value>,
     /// The table that `--format csv` prints, if not the metrics.
     pub csv_table: Option<&'static str>,
+    /// A table that JSON has as a field of its own, and not under `tables`.
+    pub top_table: Option<&'static str>,
 }
 
 impl Document {

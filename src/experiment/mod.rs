@@ -47,7 +47,8 @@ pub(crate) fn command_line(command: &str, scenario: &Scenario, arguments: &[&str
     if scenario.rotate && command != "compare" {
         words.push("--rotate".into());
     }
-    if scenario.seed != 1 {
+    // A file may name a seed of its own.
+    if scenario.seed != 1 || words[2] != scenario.schema().name {
         words.extend(["--seed".into(), scenario.seed.to_string()]);
     }
     shell_join(&words)
@@ -64,6 +65,9 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 pub(crate) fn unfinished_warning(sample: &Sample<'_>) -> Option<String> {
     let unfinished = sample.unfinished();
     (unfinished > 0).then(|| {
-        format!("{unfinished} of {} reached `max_rounds` unfinished; they count with that length", counted(sample.games(), "game"))
+        format!(
+            "{unfinished} of {} reached `max_rounds` unfinished; they count with that length",
+            counted(sample.games(), "game")
+        )
     })
 }

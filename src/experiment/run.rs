@@ -33,7 +33,8 @@ impl Run {
     pub fn prepare(scenario: &Scenario, options: RunOptions, runner: &Runner) -> Result<Self> {
         let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
         if let Some(precision) = options.precision.filter(|precision| !(finest..=0.5).contains(precision)) {
-            let message = format!("the precision is from 0.000001, which takes about 10^12 games, to 0.5, not {precision}");
+            let message =
+                format!("the precision is from 0.000001, which takes about 10^12 games, to 0.5, not {precision}");
             return Err(Error::input(message).help("it is a fraction: 0.001 is a tenth of a percentage point"));
         }
         let checked = scenario.resolve()?;
@@ -54,7 +55,8 @@ impl Run {
     pub fn play(&self, runner: &Runner, log: Option<&mut GameLog<'_>>) -> Result<Document> {
         let mut tally = self.sampler.empty_tally();
         let mut sink = log.map(|log| self.in_game_order(log));
-        let played = unless_interrupted(self.fill(runner, &mut tally, sink.as_mut().map(|sink| sink as &mut RowSink<'_>)))?;
+        let played =
+            unless_interrupted(self.fill(runner, &mut tally, sink.as_mut().map(|sink| sink as &mut RowSink<'_>)))?;
         let sample = self.sampler.sample(&tally, 0);
 
         // The stored scenario names the games that were really played, so that it gives this result again.
@@ -80,7 +82,9 @@ impl Run {
             return runner.extend(&self.sampler, 0..deals, tally, sink);
         };
         // Fixed checkpoints keep the result independent of threads and timing.
-        let checkpoints = std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
+        let checkpoints = std::iter::successors(Some(100u64), |&games| {
+            (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES))
+        });
         for games in checkpoints {
             runner.extend(&self.sampler, tally.units..self.sampler.deals_for(games), tally, sink.as_deref_mut())?;
             let margin = widest_margin(&self.sampler.sample(tally, 0));
@@ -103,10 +107,17 @@ impl Run {
         let by_seat: Vec<Vec<u32>> = (0..self.sampler.layout(0).seats.len()).map(sitting).collect();
         move |first_deal, rows| {
             let deals = rows[0].len();
-            let interleave = |column: usize| (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.column(column)[deal])).collect();
-            let interleaved: Vec<Vec<u32>> = if rows.len() > 1 { (0..rows[0].columns().count()).map(interleave).collect() } else { Vec::new() };
+            let interleave = |column: usize| {
+                (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.column(column)[deal])).collect()
+            };
+            let interleaved: Vec<Vec<u32>> =
+                if rows.len() > 1 { (0..rows[0].columns().count()).map(interleave).collect() } else { Vec::new() };
             let names: Vec<Vec<u32>> = by_seat.iter().map(|names| names.repeat(deals)).collect();
-            let mut columns: Vec<&[u32]> = if rows.len() > 1 { interleaved.iter().map(Vec::as_slice).collect() } else { rows[0].columns().collect() };
+            let mut columns: Vec<&[u32]> = if rows.len() > 1 {
+                interleaved.iter().map(Vec::as_slice).collect()
+            } else {
+                rows[0].columns().collect()
+            };
             columns.extend(names.iter().map(Vec::as_slice));
             log(self.sampler.games_in(first_deal), &columns)
         }

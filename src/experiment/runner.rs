@@ -51,15 +51,30 @@ pub(crate) struct Runner {
 
 impl Runner {
     /// Without `threads` it uses every core.
-    pub fn new(threads: Option<usize>, engine: Engine, stop: Stop, progress: Option<Arc<dyn Progress>>) -> Result<Self> {
-        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
+    pub fn new(
+        threads: Option<usize>,
+        engine: Engine,
+        stop: Stop,
+        progress: Option<Arc<dyn Progress>>,
+    ) -> Result<Self> {
+        let threads = threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("the number of threads is from 1 to {MAX_THREADS}, not {threads}")));
         }
         let level = engine.detect()?.1.unwrap_or(Level::baseline());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
         let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { engine, stop, pool, progress, level, expected: 0.into(), played: 0.into(), engine_used: OnceLock::new() })
+        Ok(Self {
+            engine,
+            stop,
+            pool,
+            progress,
+            level,
+            expected: 0.into(),
+            played: 0.into(),
+            engine_used: OnceLock::new(),
+        })
     }
 
     pub fn threads(&self) -> usize {
@@ -100,7 +115,13 @@ impl Runner {
 
     /// Plays `deals` into `tally`, and into `sink` in order. When it is interrupted, both hold the
     /// same unbroken run of deals from the first.
-    pub fn extend(&self, sampler: &Sampler, mut deals: Range<u64>, tally: &mut Tally, mut sink: Option<&mut RowSink<'_>>) -> Result<()> {
+    pub fn extend(
+        &self,
+        sampler: &Sampler,
+        mut deals: Range<u64>,
+        tally: &mut Tally,
+        mut sink: Option<&mut RowSink<'_>>,
+    ) -> Result<()> {
         let keeps_rows = sink.is_some();
         let mut fold = |wave: Vec<Result<Batch>>| {
             wave.into_iter().try_for_each(|batch| {
@@ -113,7 +134,9 @@ impl Runner {
             let mut played = Vec::new();
             while !deals.is_empty() {
                 let wave = self.next_wave(sampler, &mut deals, keeps_rows);
-                let play = || wave.into_par_iter().with_max_len(1).map(|deals| self.play(sampler, deals, keeps_rows)).collect();
+                let play = || {
+                    wave.into_par_iter().with_max_len(1).map(|deals| self.play(sampler, deals, keeps_rows)).collect()
+                };
                 let (folded, next) = rayon::join(|| fold(played), play);
                 folded?;
                 played = next;
@@ -137,7 +160,8 @@ impl Runner {
         let size = size.min((deals.end - deals.start).div_ceil(threads));
         let size = if size > Rows::PADDING as u64 { size.next_multiple_of(Rows::PADDING as u64) } else { size };
         let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 8 }, 256);
-        let count = if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
+        let count =
+            if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
         let mut take = || {
             let start = deals.start;
             deals.start = deals.end.min(start + size);

@@ -36,7 +36,8 @@ impl Sampler {
         let (mut variants, mut offset) = (Vec::new(), 0);
         for table in tables {
             let rotations = if rotate { table.players.len() } else { 1 };
-            let seatings = (0..rotations).map(|rotation| table.game.prepare(table, rotation, engine)).collect::<Result<_>>()?;
+            let seatings =
+                (0..rotations).map(|rotation| table.game.prepare(table, rotation, engine)).collect::<Result<_>>()?;
             variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None });
             offset += rotations;
         }
@@ -73,7 +74,8 @@ impl Sampler {
 
     /// Tracks one metric of the game, in every variant that has it.
     pub fn track(&mut self, name: &str) -> Result<()> {
-        let known = || (0..self.variants.len()).flat_map(|variant| &self.layout(variant).metrics).map(|metric| &metric.name);
+        let known =
+            || (0..self.variants.len()).flat_map(|variant| &self.layout(variant).metrics).map(|metric| &metric.name);
         if !known().any(|known| known == name) {
             return Err(Error::input(format!("this table has no metric `{name}`")).suggest(name, known()));
         }
@@ -112,7 +114,9 @@ impl Sampler {
         let layouts = || self.variants[0].seatings.iter().map(|seating| seating.layout()).enumerate();
         let first = self.variants[0].seatings[0].layout();
         for (index, breakdown) in first.breakdowns.iter().enumerate() {
-            let cells = layouts().flat_map(|(game, layout)| layout.breakdowns[index].cells.iter().map(move |cell| cell.clone().shifted(game)));
+            let cells = layouts().flat_map(|(game, layout)| {
+                layout.breakdowns[index].cells.iter().map(move |cell| cell.clone().shifted(game))
+            });
             self.plan.track_breakdown(Breakdown { name: breakdown.name, cells: cells.collect() });
         }
         for (index, example) in first.examples.iter().enumerate() {
@@ -176,7 +180,11 @@ impl Variant {
         let mut metrics = by_seating[0].clone();
         for (index, metric) in metrics.iter_mut().enumerate() {
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
-                let parts = || self.games().zip(&by_seating).map(|(game, metrics)| (game, &metrics[index].statistic.ratios()[part]));
+                let parts = || {
+                    self.games()
+                        .zip(&by_seating)
+                        .map(|(game, metrics)| (game, &metrics[index].statistic.ratios()[part]))
+                };
                 ratio.count = parts().map(|(game, ratio)| ratio.count.clone().shifted(game)).sum();
                 ratio.per = parts().map(|(game, ratio)| ratio.per.clone().shifted(game)).sum();
             }
@@ -239,7 +247,9 @@ impl<'a> Sample<'a> {
 
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
         match (self.variant.ratio(name), other.variant.ratio(other_name)) {
-            (Some(a), Some(b)) if self.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => self.moments.rate_difference(a, b),
+            (Some(a), Some(b)) if self.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
+                self.moments.rate_difference(a, b)
+            }
             (Some(a), Some(b)) => self.moments.mean_difference(a, b),
             _ => self.get(name).less(&other.get(other_name)),
         }
@@ -252,7 +262,9 @@ impl Figures for Sample<'_> {
             (Some(Statistic::Rate(ratio)), _) => self.moments.rate(ratio),
             (Some(Statistic::Mean(ratio)), _) => self.moments.mean(ratio),
             (Some(Statistic::Gap(rates)), _) => self.moments.gap(rates),
-            (Some(Statistic::Percentile(percent)), Some(lengths)) => self.moments.percentile(lengths, *percent, self.unfinished()),
+            (Some(Statistic::Percentile(percent)), Some(lengths)) => {
+                self.moments.percentile(lengths, *percent, self.unfinished())
+            }
             _ => Estimate::UNDEFINED,
         }
     }

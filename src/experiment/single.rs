@@ -13,11 +13,14 @@ pub(crate) fn replay(scenario: &Scenario, game: u64, engine: Engine, stop: &Stop
     let checked = scenario.resolve()?;
     let (id, rotation) = locate(scenario, &checked.table, game)?;
     let story = scenario.game.prepare(&checked.table, rotation, engine)?.replay(id, stop)?;
-    let mut document = Document { warnings: checked.warnings, csv_table: Some("events"), ..about_game(story, "replay", scenario, game) };
-    document.games = 1;
-    let events = document.tables().find(|table| table.name == "events").map(crate::document::table_json);
-    document.extra.insert("events".into(), events.unwrap_or_default());
-    Ok(document)
+    let (events, warnings) = (Some("events"), checked.warnings);
+    Ok(Document {
+        games: 1,
+        warnings,
+        csv_table: events,
+        top_table: events,
+        ..about_game(story, "replay", scenario, game)
+    })
 }
 
 /// The exact odds; where they depend on the deal, for that of game number `game`.
@@ -30,7 +33,9 @@ pub(crate) fn solve(scenario: &Scenario, game: u64) -> Result<Document> {
 
 fn locate(scenario: &Scenario, table: &Resolved, game: u64) -> Result<(GameId, usize)> {
     if game >= MAX_GAMES {
-        return Err(Error::input(format!("games are numbered from 0 and there are at most 10^12, so there is no game {game}")));
+        return Err(Error::input(format!(
+            "games are numbered from 0 and there are at most 10^12, so there is no game {game}"
+        )));
     }
     let per_deal = if scenario.rotate { table.players.len() as u64 } else { 1 };
     Ok((GameId { seed: scenario.seed, deal: game / per_deal, game }, (game % per_deal) as usize))

@@ -14,6 +14,7 @@ const LONGEST_INLINE: usize = 110;
 pub(super) fn text(document: &Document) -> String {
     let mut names = Names::default();
     let tables = document.tables().map(|table| (names.claim(&table.name), Records::of_table(table).into_json()));
+    let (top, tables): (Vec<_>, Vec<_>) = tables.partition(|(name, _)| document.top_table == Some(name));
     let fields: [(&str, Value); 13] = [
         ("format", FORMAT.into()),
         ("version", env!("CARGO_PKG_VERSION").into()),
@@ -27,11 +28,12 @@ pub(super) fn text(document: &Document) -> String {
         ("goals", document.goals.iter().map(goal).collect()),
         ("findings", document.findings.iter().map(finding).collect()),
         ("warnings", document.warnings.as_slice().into()),
-        ("tables", tables.collect()),
+        ("tables", tables.into_iter().collect()),
     ];
     let own = fields.iter().map(|(name, value)| (*name, value));
     let extra = document.extra.iter().filter(|(name, _)| fields.iter().all(|(taken, _)| taken != name));
-    let members = own.chain(extra.map(|(name, value)| (name.as_str(), value)));
+    let members =
+        own.chain(extra.chain(top.iter().map(|(name, rows)| (name, rows))).map(|(name, value)| (name.as_str(), value)));
     let mut out = String::new();
     write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)).collect(), 0);
     out + "\n"

@@ -118,7 +118,10 @@ pub(super) fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
     match &seen[..] {
         [(best, most), .., (worst, least)] if figures.get("character_gap").low > 0.0 => {
             let [most, least] = [most, least].map(|rate| Unit::Rate.value(rate));
-            vec![("characters", format!("A character with pips of {best} wins {most} of its games, and one with {worst} wins {least}."))]
+            vec![(
+                "characters",
+                format!("A character with pips of {best} wins {most} of its games, and one with {worst} wins {least}."),
+            )]
         }
         _ => Vec::new(),
     }
