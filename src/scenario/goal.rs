@@ -79,6 +79,9 @@ impl Goal {
             (true, true) if left == right => return Err(bad("the goal compares a metric with itself")),
             (true, true) => (left, Some(right), 0.0, is_upper),
             (true, false) => (left, None, number(right)?, is_upper),
+            (false, true) if right.contains(['<', '>']) && !right.contains("_rate.") => {
+                return Err(bad("a goal makes one comparison"));
+            }
             (false, true) => (right, None, number(left)?, !is_upper),
             (false, false) => return Err(bad("the goal names no metric")),
         };

@@ -12,6 +12,8 @@ mod shelf;
 mod stored;
 mod strategy;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod values;
 mod vary;
 

@@ -12,6 +12,9 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
     const SUFFIXES: [(char, i32); 5] = [('k', 3), ('m', 6), ('g', 9), ('b', 9), ('t', 12)];
     const FORMS: &str = "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
     let plain = text.trim().replace('_', "").to_ascii_lowercase();
+    if plain.split_once('.').is_some_and(|(_, rest)| rest.starts_with("000") && rest.parse::<u64>().is_ok()) {
+        return Err(Error::input(format!("the point in `{text}` could mark thousands or decimals")).help(FORMS));
+    }
     // An exponent keeps `1.1M` exact, where a product would not be.
     let scaled =
         SUFFIXES.iter().find_map(|(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim())));

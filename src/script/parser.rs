@@ -87,3 +87,137 @@ fn score(cursor: &mut Cursor<'_, '_>) -> Result<Expr> {
         Err(cursor.expected("`highest` or `lowest`").help(RULE_FORM))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::error::{Place, Source};
+    use crate::script::{Input, YES_NO, features};
+
+    features! {
+        Feature {
+            Points "points" Number Player "",
+            Done "done" Truth Player "",
+            Distance "distance" Number Option "",
+        }
+    }
+
+    const MOVE: DecisionKind =
+        DecisionKind { name: "move", options: &["stay", "left", "right"], groups: &[("aside", 6)], default: "", meaning: "" };
+    const ROLL: DecisionKind = DecisionKind { name: "roll", options: YES_NO, groups: &[], default: "", meaning: "" };
+    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: Feature::KINDS };
+
+    fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, Phrase<'_>) -> Result<T>) -> Result<T> {
+        let place = Place::whole(&Source::new("test", text));
+        parse(&mut Parser::new(&VOCABULARY, &[], false), Phrase { text, place: &place })
+    }
+
+    fn rule(text: &str) -> Result<Rule> {
+        parse(text, |parser, phrase| parser.rule(&MOVE, phrase))
+    }
+
+    fn condition(text: &str) -> Result<Program> {
+        parse(text, |parser, phrase| parser.condition(&ROLL, phrase))
+    }
+
+    /// With 7 points, and not done.
+    fn value(expr: Option<&Expr>) -> f64 {
+        expr.unwrap().value(&mut |input| if input == Input::Feature(Feature::Points as usize) { 7.0 } else { 0.0 })
+    }
+
+    #[test]
+    fn operators_bind_as_in_arithmetic() {
+        for (text, expected) in [
+            ("1 + 2 * 3 - 4 / 8", 6.5),
+            ("8 - 2 - 1", 5.0),
+            ("8 / 4 / 2", 1.0),
+            ("-2 * -(points - 4) - -1", 7.0),
+            ("10% + 1e-1 + .05", 0.25),
+            ("min(3, points, 2) + max(1,2,3) * abs(-2)", 8.0),
+            ("if(not points < 7 and not done or false, 1, 2)", 1.0),
+            ("if(true or true and false, 1, 2)", 1.0),
+            ("if(done == (1 > 2), 1, 2)", 1.0),
+        ] {
+            assert_eq!(value(rule(&format!("any with highest {text}")).unwrap().score.as_ref()), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_rule_has_options_a_score_and_a_condition() {
+        let full = rule(" aside with lowest points if (points > 1) ").unwrap();
+        assert_eq!((full.options, value(full.score.as_ref()), value(full.condition.as_ref())), (6, -7.0, 1.0));
+        assert_eq!((rule("any").unwrap().options, rule("right").unwrap().options), (7, 4));
+        let uses = Program { rules: vec![rule("any with highest random if random < 1").unwrap()] }.inputs();
+        assert_eq!(uses, [(Input::Random(1), 7), (Input::Random(0), 7)]);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, expected) in [
+            ("done && done", "write `and`"),
+            ("done AND done", "write `and`"),
+            ("points = 1", "write `==`"),
+            ("points > 0,5", "write `0.5`"),
+            ("max(points, 0,5) > 1", "write `0.5`"),
+            ("1 < points < 3", "cannot be chained"),
+            ("“done”", "curly quote"),
+            ("pionts > 1", "did you mean `points`"),
+            ("points", "expected a condition"),
+            ("done + 1 > 0", "test:1:1"),
+            ("distance > 1", "describes an option"),
+            ("win_chance_yes > 0", "no `[search]`"),
+            ("(done", "expected `)`"),
+            ("if(done, 1, true)", "expected a number"),
+            ("points > 1e999", "not a number"),
+        ] {
+            let error = condition(text).unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+        assert!(rule("lfet").unwrap_err().to_string().contains("did you mean `left`"));
+        assert!(rule("any if done with highest 1").unwrap_err().to_string().contains("comes before"));
+    }
+
+    #[test]
+    fn depth_and_rules_have_limits() {
+        let shapes: [fn(usize) -> String; 4] = [
+            |depth| format!("{}done{}", "(".repeat(depth), ")".repeat(depth)),
+            |depth| format!("{}done", "not ".repeat(depth)),
+            |depth| format!("done{}", " or done".repeat(depth)),
+            |depth| format!("min(1{}) > 0", ", 1".repeat(depth - 1)),
+        ];
+        for shape in shapes {
+            assert!(condition(&shape(64)).is_ok());
+            for depth in [65, 100_000] {
+                assert!(condition(&shape(depth)).unwrap_err().message().contains("64 levels"));
+            }
+        }
+        let rules = |count| parse("any", |parser, phrase| (0..count).try_for_each(|_| parser.rule(&MOVE, phrase).map(drop)));
+        assert!(rules(256).is_ok() && rules(257).is_err());
+    }
+
+    #[rustfmt::skip]
+    const PIECES: &[&str] = &[
+        "points", "done", "1", "2e", "%", ".", ",", "(", ")", "-", "+", "<", "==", " ", " and ", " not ", " if ", "if(", "min(",
+        "abs(", " with lowest ", "é", "≤",
+    ];
+
+    proptest! {
+        #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_text_is_a_truth_or_an_error_with_a_place(
+            pieces in prop::collection::vec(prop_oneof![20 => prop::sample::select(PIECES).prop_map(String::from), 1 => "(?s)."], 1..10)
+        ) {
+            let text = pieces.concat();
+            for result in [condition(&text).map(|program| program.rules[0].clone()), rule(&format!("any if {text}"))] {
+                match result {
+                    Ok(rule) => prop_assert!([0.0, 1.0].contains(&value(rule.condition.as_ref()))),
+                    Err(error) => prop_assert!(error.to_string().contains("test:")),
+                }
+            }
+        }
+    }
+}

@@ -215,3 +215,6 @@ fn error_at(source: &Arc<Source>, part: &str, message: String) -> Error {
     let start = part.as_ptr().addr() - source.text.as_ptr().addr();
     Error::input(message).at(&Place::new(source, start..start + part.len()))
 }
+
+#[cfg(test)]
+mod tests;
