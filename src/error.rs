@@ -8,10 +8,10 @@ use std::sync::Arc;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a job did not finish. Printing it shows the offending text and a hint.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -112,6 +112,13 @@ impl fmt::Display for Error {
             group = group.element(Level::HELP.message(help));
         }
         f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a failing `main` show the hint too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) struct Schema {
     pub strategies: &'static [(&'static str, &'static str)],
     /// The default table is four of this one.
     pub default_strategy: &'static str,
+    /// Files for `init` to write, which keys of [`Domain::Files`] take, as `(name, text)`.
+    pub samples: &'static [(&'static str, &'static str)],
 }
 
 impl Schema {

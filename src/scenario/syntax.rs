@@ -68,24 +68,22 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
         text.as_bytes().windows(3).any(|three| first(&three[0]) && three[1] == second && third(&three[2]))
     };
     let is_bare = !text.contains(['"', '\'', '[']);
-    Some(
-        if text.contains(['“', '”', '„', '‘', '’', '«', '»']) && !text.contains('"') || text.contains(['“', '”', '„'])
-        {
-            "these are curly quotes; write straight ones (\")"
-        } else if is_bare && has(u8::is_ascii_digit, b',', u8::is_ascii_digit) {
-            "a decimal comma? Write `0.5` for a half, `1000` for a thousand and `[1, 2]` for a list"
-        } else if text.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}']) {
-            "there is a no-break or invisible space here; type an ordinary one"
-        } else if text.contains(['−', '–']) && is_bare {
-            "this is a dash; write a minus sign as `-`"
-        } else if text.contains('\\') {
-            "write paths with `/`: between double quotes a backslash starts an escape"
-        } else if ["True", "TRUE", "False", "FALSE"].iter().any(|word| text.trim_end().ends_with(word)) {
-            "write `true` and `false` in small letters"
-        } else {
-            return None;
-        },
-    )
+    let has_curly_quotes = text.contains(['“', '”', '„']) || text.contains(['‘', '’', '«', '»']) && !text.contains('"');
+    Some(if has_curly_quotes {
+        "these are curly quotes; write straight ones (\")"
+    } else if is_bare && has(u8::is_ascii_digit, b',', u8::is_ascii_digit) {
+        "a decimal comma? Write `0.5` for a half, `1000` for a thousand and `[1, 2]` for a list"
+    } else if text.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}']) {
+        "there is a no-break or invisible space here; type an ordinary one"
+    } else if text.contains(['−', '–']) && is_bare {
+        "this is a dash; write a minus sign as `-`"
+    } else if text.contains('\\') {
+        "write paths with `/`: between double quotes a backslash starts an escape"
+    } else if ["True", "TRUE", "False", "FALSE"].iter().any(|word| text.trim_end().ends_with(word)) {
+        "write `true` and `false` in small letters"
+    } else {
+        return None;
+    })
 }
 
 /// Arguments as one line that a POSIX shell reads back unchanged.

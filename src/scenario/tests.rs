@@ -185,9 +185,13 @@ fn exported_files_give_the_same_scenario() {
 
 #[test]
 fn a_command_line_names_each_change_once() {
-    let scenario = set("irps", &["base_dice=3", "players=greedy,bully*2", "base_dice=4", "setting=['a b','c','d','e']"]);
+    let scenario =
+        set("irps", &["base_dice=3", "players=greedy,bully*2", "base_dice=4", "setting=['a b','c','d','e']"]);
     let line = shell_join(scenario.unwrap().command_line());
-    assert_eq!(line, r"irps --players 'greedy,bully*2' --set base_dice=4 --set 'setting=['\''a b'\'','\''c'\'','\''d'\'','\''e'\'']'");
+    assert_eq!(
+        line,
+        r"irps --players 'greedy,bully*2' --set base_dice=4 --set 'setting=['\''a b'\'','\''c'\'','\''d'\'','\''e'\'']'"
+    );
     assert_eq!(shell_join(["a\u{1b}[", ""]), r"$'a\033\133' ''");
 }
 
@@ -264,7 +268,7 @@ proptest! {
     #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_value_is_refused_or_survives_storing(game in 0..GAMES.len(), key: prop::sample::Index, value in soup(VALUES)) {
+    fn any_value_is_refused_or_survives_storing(game in 0..GAMES.len(), key in any::<prop::sample::Index>(), value in soup(VALUES)) {
         let schema = GAMES[game].schema();
         let keys: Vec<&str> = schema.keys.iter().map(|key| key.name).chain(["players", "seat1.risk", "balanced.risk"]).collect();
         let key = key.get(&keys);
@@ -299,7 +303,8 @@ proptest! {
     #[test]
     fn any_goal_or_range_is_read_or_refused(text in soup(VALUES)) {
         prop_assert!(survives(Goal::parse(&text)).is_none_or(|goal| goal.low <= goal.high));
-        prop_assert!(survives(Vary::parse(&format!("k={text}"))).is_none_or(|vary| (1..=MAX_POINTS).contains(&vary.len())));
+        let vary = Vary::parse(&format!("k={text}"));
+        prop_assert!(survives(vary).is_none_or(|vary| (1..=MAX_POINTS).contains(&vary.len())));
         prop_assert!(survives(parse_games(&text)).is_none_or(|games| games >= 1));
     }
 }

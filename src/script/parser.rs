@@ -105,8 +105,13 @@ mod tests {
         }
     }
 
-    const MOVE: DecisionKind =
-        DecisionKind { name: "move", options: &["stay", "left", "right"], groups: &[("aside", 6)], default: "", meaning: "" };
+    const MOVE: DecisionKind = DecisionKind {
+        name: "move",
+        options: &["stay", "left", "right"],
+        groups: &[("aside", 6)],
+        default: "",
+        meaning: "",
+    };
     const ROLL: DecisionKind = DecisionKind { name: "roll", options: YES_NO, groups: &[], default: "", meaning: "" };
     const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: Feature::KINDS };
 
@@ -194,7 +199,8 @@ mod tests {
                 assert!(condition(&shape(depth)).unwrap_err().message().contains("64 levels"));
             }
         }
-        let rules = |count| parse("any", |parser, phrase| (0..count).try_for_each(|_| parser.rule(&MOVE, phrase).map(drop)));
+        let rules =
+            |count| parse("any", |parser, phrase| (0..count).try_for_each(|_| parser.rule(&MOVE, phrase).map(drop)));
         assert!(rules(256).is_ok() && rules(257).is_err());
     }
 

@@ -13,6 +13,7 @@ pub(super) const SCHEMA: Schema = Schema {
     metrics: METRICS,
     strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
     default_strategy: "planner",
+    samples: &[],
 };
 
 pub(super) const MAX_DIFFICULTY: i64 = 200;

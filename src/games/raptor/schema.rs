@@ -13,6 +13,7 @@ pub(super) const SCHEMA: Schema = Schema {
     metrics: METRICS,
     strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
     default_strategy: "balanced",
+    samples: &[("map.txt", include_str!("sample-map.txt"))],
 };
 
 const PERCENT: [i64; 2] = [0, 100];

@@ -75,7 +75,7 @@ proptest! {
     fn any_map_survives_a_spreadsheet(
         rows in (2..14_usize).prop_flat_map(|width| prop::collection::vec(prop::collection::vec("[.]|[.]|[.*+VMT]", width), 2..14)),
         separator in "[,;\t]",
-        (title, row_numbers, column_numbers): (bool, bool, bool),
+        (title, row_numbers, column_numbers) in any::<(bool, bool, bool)>(),
     ) {
         let line = |first: String, cells: Vec<String>| {
             row_numbers.then_some(first).into_iter().chain(cells).collect::<Vec<_>>().join(&separator) + "\n"
