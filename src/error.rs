@@ -90,7 +90,8 @@ fn nearest<'a>(unknown: &str, known: &'a [String]) -> Option<&'a String> {
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let is_part = name.split(['.', '_']).any(|part| part == unknown);
-        strsim::normalized_damerau_levenshtein(&unknown, &name) + if is_part { 0.5 } else { 0.0 }
+        let is_last = name.rsplit('.').next() == Some(&unknown);
+        strsim::normalized_damerau_levenshtein(&unknown, &name) + 0.5 * f64::from(is_part) + 0.2 * f64::from(is_last)
     };
     let scored = known.iter().rev().map(|name| (likeness(name), name));
     let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -144,6 +145,11 @@ pub(crate) struct Source {
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into() })
+    }
+
+    /// The name without its directory, which is all that a result may hold.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
     }
 }
 

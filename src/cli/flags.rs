@@ -25,7 +25,7 @@ pub(super) struct TableFlags {
     sets: Vec<String>,
 
     /// The same seed gives the same games [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     seed: Option<u64>,
 
     /// Play each deal with the strategies, and any fixed characters, in every seat
@@ -111,6 +111,10 @@ impl GoalFlags {
 /// Points an error at the value of a flag.
 pub(super) fn in_flag(flag: &str, text: &str) -> impl FnOnce(Error) -> Error {
     move |error| error.at(&Place::whole(&Source::new(flag, text)))
+}
+
+pub(super) fn whole_number(text: &str) -> Result<u64, &'static str> {
+    text.replace('_', "").parse().map_err(|_| "expected a whole number from 0, below 2^64")
 }
 
 /// Reads one of a few words, which keeps clap out of the types that they stand for.

@@ -167,5 +167,5 @@ fn in_one_table(document: &Document) -> Table {
 fn table<const N: usize>(title: &str, columns: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Table {
     let columns = columns.map(|name| Column::plain(name, name));
     Table::new(title.to_lowercase(), title, columns.into())
-        .with_rows(rows.into_iter().map(|row| row.map(Cell::Text).into()))
+        .with_rows(rows.into_iter().map(|row| row.map(|text| Cell::Text(text.replace('`', ""))).into()))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::flags::{SCENARIO_HELP, TableFlags};
+use super::flags::{SCENARIO_HELP, TableFlags, whole_number};
 use super::output::OutputFlags;
 use super::session::SpeedFlags;
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub(super) struct Args {
     scenario: PathBuf,
 
     /// The game's number, from 0; give the run's other flags too, or name its result
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     game: u64,
 
     #[command(flatten)]

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use super::flags::one_of;
 use super::{Status, terminal};
 use crate::error::Result;
-use crate::experiment::{Progress, Runner, counted};
+use crate::experiment::{MAX_THREADS, Progress, Runner, counted};
 use crate::games::Stop;
 use crate::vector::Engine;
 
@@ -18,12 +18,17 @@ use crate::vector::Engine;
 #[command(next_help_heading = "Speed (the result stays the same)")]
 pub(super) struct SpeedFlags {
     /// How many threads play, up to 1024 [default: one for each core]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = thread_count)]
     threads: Option<usize>,
 
     /// `auto` is the fastest that this processor can run
     #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL.map(|engine| (engine.name(), engine))))]
     engine: Engine,
+}
+
+fn thread_count(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+    count.ok_or_else(|| format!("expected a whole number from 1 to the limit of {MAX_THREADS}"))
 }
 
 /// One job's runner. A process starts only one, since it takes over Ctrl-C.

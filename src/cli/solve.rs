@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::flags::{SCENARIO_HELP, TableFlags};
+use super::flags::{SCENARIO_HELP, TableFlags, whole_number};
 use super::output::OutputFlags;
 use crate::error::Result;
 use crate::experiment;
@@ -21,7 +21,7 @@ pub(super) struct Args {
     scenario: PathBuf,
 
     /// Solve the board and characters dealt in this game, from 0
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = whole_number)]
     game: u64,
 
     #[command(flatten)]

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::input::file_name;
 use super::node::{self, Data, Entry, Node};
 use super::{Goal, Scenario, StrategyFile, game, game_names, parse_games, toml_text};
 use crate::error::{Error, Result, Source};
@@ -47,7 +46,7 @@ impl Scenario {
         let mut scenario = Self::as_written(game(node.text("game")?).map_err(|error| error.at(&node.place))?)?;
         if let Some(entry) = entries.iter().find(|entry| matches!(entry.key.as_str(), "decide" | "search")) {
             return Err(Error::input("this is a strategy, not a scenario").at(&entry.key_place).help(format!(
-                "seat it with `{} --players {}`",
+                "play it with `evenodds run {} --players {}`",
                 scenario.schema().name,
                 super::shell_join([format!("{}*4", source.name)])
             )));
@@ -191,7 +190,7 @@ impl Folder {
     fn add_maps(&mut self, value: &Value) -> Option<Json> {
         let Value::List(items) = value else { return None };
         let names = items.iter().map(|item| match &item.value {
-            Value::File(source) => Some(self.add(file_name(&source.name), &source.text)),
+            Value::File(source) => Some(self.add(source.file_name(), &source.text)),
             _ => None,
         });
         names.collect()

@@ -54,7 +54,7 @@ fn missing(path: &Path) -> Error {
     let error = Error::input(format!("there is no file `{}`", path.display()));
     let directory = path.parent().unwrap_or(Path::new(""));
     let entries = directory.join(".").read_dir().into_iter().flatten().flatten().take(1000);
-    let wanted = file_name(&path.to_string_lossy()).to_lowercase();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let distances = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).filter_map(|name| {
         let distance = strsim::damerau_levenshtein(&wanted, name.to_lowercase().trim_end_matches(".txt"))
             .min(strsim::damerau_levenshtein(&wanted, &name.to_lowercase()));
@@ -64,11 +64,6 @@ fn missing(path: &Path) -> Error {
         Some((_, name)) => error.help(format!("did you mean `{}`?", directory.join(name).display())),
         None => error,
     }
-}
-
-/// The last part of a path.
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit(std::path::is_separator).next().unwrap_or(path)
 }
 
 /// `None` if the bytes are not text.

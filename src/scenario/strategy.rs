@@ -8,6 +8,7 @@ use crate::games::{Mind, Schema, Search};
 use crate::script::{DecisionKind, Param, Parser, Phrase, Program, Script, Type};
 
 const MAX_PLAYOUTS: i64 = 10_000;
+const MAX_PARAMS: usize = 1024;
 /// `[search]`'s key, which `--set` reaches as if it were a parameter.
 const PLAYOUTS: &str = "playouts";
 
@@ -49,8 +50,7 @@ impl StrategyFile {
         }
         let section = |key: &str| get(key).map_or(Ok(Vec::new()), |entry| entry.node.flattened(key));
         let search = get("search").map(|entry| search(name, entry, find_base)).transpose()?;
-        let params = section("params")?.into_iter().map(|entry| param(schema, entry, search.is_some()));
-        let params: Vec<Param> = params.collect::<Result<_>>()?;
+        let params = params(schema, section("params")?, search.is_some())?;
         let programs =
             programs(schema, &section("decide")?, Parser::new(&schema.vocabulary, &params, search.is_some()))?;
         let about = get("about").map_or(Ok(""), |entry| entry.node.text("about"))?.into();
@@ -176,6 +176,14 @@ fn search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Resul
 
 fn playouts(key: &str, node: &Node) -> Result<u32> {
     Ok(node.integer_in(key, 1, MAX_PLAYOUTS)? as u32)
+}
+
+fn params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<Param>> {
+    if let Some(extra) = entries.get(MAX_PARAMS) {
+        let message = format!("the strategy has more than {MAX_PARAMS} parameters, which is the limit");
+        return Err(Error::input(message).at(&extra.key_place));
+    }
+    entries.into_iter().map(|entry| param(schema, entry, searches)).collect()
 }
 
 fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool) -> Result<Param> {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::input::file_name;
 use super::node::{Data, Node};
 use crate::error::{Result, Source};
 use crate::games::{Domain, Key, Preset, Setting, Value};
@@ -18,6 +17,7 @@ pub(super) fn setting(key: &Key, node: &Node, read: &dyn Fn(&str) -> Result<Arc<
     let mismatch = |node: &Node| node.mismatch(key.name, &key.domain.describe());
     let chance = |node: &Node| match node.number() {
         Some(chance) if (0.0..=1.0).contains(&chance) => Ok(Value::Number(chance.abs())),
+        Some(2.0..) if node.follows_zero_and_comma() => Err(mismatch(node).help("a decimal comma? Write `0.5`")),
         Some(percent) if (2.0..=100.0).contains(&percent) => {
             Err(mismatch(node).help(format!("for {percent}% write {}", percent / 100.0)))
         }
@@ -80,8 +80,8 @@ pub(super) fn value_json(value: &Value, texts: bool) -> Json {
         Value::Integer(value) => (*value).into(),
         Value::Number(value) => number_json(*value),
         Value::Text(text) => text.as_str().into(),
-        Value::File(source) if texts => json!({"name": file_name(&source.name), "text": source.text}),
-        Value::File(source) => file_name(&source.name).into(),
+        Value::File(source) if texts => json!({"name": source.file_name(), "text": source.text}),
+        Value::File(source) => source.file_name().into(),
         Value::List(items) => items.iter().map(|item| value_json(&item.value, texts)).collect(),
     }
 }

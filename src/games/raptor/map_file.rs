@@ -14,10 +14,15 @@ struct Line<'a> {
     cells: Vec<&'a str>,
 }
 
-pub(super) fn read(source: &Arc<Source>) -> Result<Map> {
+pub(super) fn read(source: &Arc<Source>, warnings: &mut Vec<String>) -> Result<Map> {
     let separator = separator(&source.text);
     let mut rows: Vec<Line<'_>> = source.text.lines().filter_map(|line| Line::new(line, separator)).collect();
+    let lines = rows.len() - usize::from(source.text.starts_with("sep="));
     let columns = remove_headings(&mut rows, separator.is_some());
+    let is_numbered = columns.is_some() || rows.iter().any(|row| is_number(row.cells.first().unwrap_or(&"")));
+    if !is_numbered && rows.len() < lines && rows.first().is_some_and(|row| row.filled().next().is_none()) {
+        warnings.push(format!("in `{}` the empty row under the title counts as a row of scenery", source.file_name()));
+    }
     remove_row_numbers(source, &mut rows)?;
     if let (Some(columns), Some(_)) = (columns, separator) {
         // A long title or a note makes a spreadsheet save empty columns past the numbered ones.

@@ -112,7 +112,7 @@ impl Rules {
 }
 
 fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
-    let mut check = |name: &str, size: [usize; 2], resources: usize| {
+    let check = |name: &str, size: [usize; 2], resources: usize, warnings: &mut Vec<String>| {
         for ((key, side), side_key) in ["start.x", "start.y"].into_iter().zip(size).zip(["map.width", "map.height"]) {
             let start: usize = keys.integer(key);
             if start > side {
@@ -132,11 +132,12 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
     let mut files = Vec::new();
     for file in keys.list("map.files").unwrap_or_default() {
         let Value::File(source) = &file.value else { unreachable!("a list of files holds {:?}", file.value) };
-        let map = map_file::read(source)?;
+        let map = map_file::read(source, warnings)?;
         check(
-            &format!("the map `{}`", source.name),
+            &format!("the map `{}`", source.file_name()),
             [map.width, map.height],
             map.count(Thing::Cache) + map.count(Thing::Spring),
+            warnings,
         )?;
         files.push(map);
     }
@@ -151,6 +152,6 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
         let message = format!("{things} caches, springs, sites and monsters do not fit a map of {width} by {height}");
         return Err(keys.conflict(&[&count_keys[..], &["map.width", "map.height"]].concat(), message));
     }
-    check("the map", [width, height], springs + caches)?;
+    check("the map", [width, height], springs + caches, warnings)?;
     Ok(Maps::Scattered { width, height, counts })
 }

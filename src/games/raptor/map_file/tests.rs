@@ -4,7 +4,16 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 fn parse(text: &str) -> Result<Map> {
-    read(&Source::new("map.txt", text))
+    read(&Source::new("map.txt", text), &mut Vec::new())
+}
+
+#[test]
+fn an_empty_row_under_a_title_counts_with_a_warning() {
+    for (text, expected) in [("Valley,\n,\n*,", 1), (",\n*,", 0), ("Valley,\n*,\n,", 0), ("Valley,\n1,2\n,\n*,", 0)] {
+        let mut warnings = Vec::new();
+        assert_eq!(read(&Source::new("map.csv", text), &mut warnings).unwrap().height, 2);
+        assert_eq!(warnings.len(), expected, "{text}");
+    }
 }
 
 #[test]
