@@ -70,7 +70,7 @@ impl<'a> Decision<'a> {
 
     /// A number from 0 up to 1 that is fixed by the seed, the game, this decision and `index`.
     pub fn random(&self, index: u16) -> f64 {
-        self.id.whim(self.question.moment(), index.into(), 0)
+        self.id.whims().random(self.question.moment(), index.into(), 0)
     }
 
     /// What the player can see.
@@ -109,7 +109,7 @@ impl<'a> Decision<'a> {
             ("seat", self.seat() as f64),
             ("round", self.question.round.into()),
             ("players", self.game.players() as f64),
-            ("random", self.id.whim(self.question.moment(), 0, option.unwrap_or(0))),
+            ("random", self.id.whims().random(self.question.moment(), 0, option.unwrap_or(0))),
         ];
         if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
             return Ok(*value);

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::bot::{Decision, Strategy, Visible};
 use super::simulator::Rulebook;
-use super::{Mind, Player, Stop, members};
+use super::{Mind, Player, Stop};
 use crate::error::Result;
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
@@ -156,7 +156,7 @@ impl<R: Rulebook> Referee<R> {
         let program = &programs[question.decision];
         let choice = program.choose(question.offered, &mut |input, option| match input {
             Input::Feature(feature) => game.feature(feature, option),
-            Input::Random(place) => game.id().whim(question.moment(), place, option),
+            Input::Random(place) => game.id().whims().random(question.moment(), place, option),
             Input::Common(Common::Round) => question.round.into(),
             Input::Common(Common::WinChance) => win_chance(option),
             Input::Common(Common::WinChanceYes) => win_chance(YES),
@@ -182,11 +182,10 @@ impl<R: Rulebook> Searcher<R> {
         stop: &Stop,
     ) -> Result<f64> {
         const AT_ONCE: u32 = 512;
-        let mut wins = 0;
-        let mut count = |winners: u8| wins += members(winners).filter(|&seat| seat == question.seat).count();
+        let (whims, mut wins) = (game.id().whims(), 0);
         let mut unfinished = Vec::with_capacity(self.playouts.min(AT_ONCE) as usize);
         for index in 0..self.playouts {
-            let mut play_out = game.imagine(game.id().play_out(question.moment(), index));
+            let mut play_out = game.imagine(whims.play_out(question.moment(), index));
             play_out.answer(option, &mut |_| {});
             let kernel_can_take = |game: &R::Game<'a>| self.base.level.is_some() && game.is_between_turns();
             while let Some(next) = play_out.question().filter(|_| !kernel_can_take(&play_out)) {
@@ -195,10 +194,10 @@ impl<R: Rulebook> Searcher<R> {
             }
             match play_out.question() {
                 Some(_) => unfinished.push(play_out),
-                None => count(play_out.winners()),
+                None => wins += usize::from(play_out.winners() >> question.seat & 1),
             }
             if let Some(level) = self.base.level.filter(|_| (index + 1) % AT_ONCE == 0 || index + 1 == self.playouts) {
-                rules.play_out(&self.kernel, level, &unfinished, stop)?.into_iter().for_each(&mut count);
+                wins += rules.play_out(&self.kernel, level, &unfinished, question.seat, stop)?;
                 unfinished.clear();
             }
         }

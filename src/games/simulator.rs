@@ -33,8 +33,15 @@ pub(super) trait Rulebook: Sized + Send + Sync + 'static {
     /// Plays on the kernel, writing the rows that the reference engine would.
     fn play(&self, kernel: &Self::Kernel, level: Level, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()>;
 
-    /// Finishes play-outs of one decision on the kernel, and returns the winners of each.
-    fn play_out(&self, kernel: &Self::Kernel, level: Level, games: &[Self::Game<'_>], stop: &Stop) -> Result<Vec<u8>>;
+    /// Finishes play-outs of one decision on the kernel, and counts those that `seat` wins.
+    fn play_out(
+        &self,
+        kernel: &Self::Kernel,
+        level: Level,
+        games: &[Self::Game<'_>],
+        seat: usize,
+        stop: &Stop,
+    ) -> Result<usize>;
 
     /// Tells a game for people, and lists its events for programs.
     fn story(&self, id: GameId, seats: &[String], events: &[Self::Event]) -> Vec<Section>;
@@ -65,7 +72,6 @@ impl<R: Rulebook> Simulator<R> {
             }
             (_, None) => engine.detect()?,
         };
-        let level = level.filter(|_| false); // Until the kernels land.
         let referee = Referee::new(&rules, &players, level);
         let kernel = level.and_then(|level| Some((rules.compile(&referee.plain_programs()?), level)));
         let layout = rules.layout(Seating {

@@ -1,5 +1,7 @@
 //! Streams, dice and shuffles. Every sampled probability is within 2^-32 of exact.
 
 mod stream;
+mod streams;
 
-pub(crate) use stream::{Chance, GameId, Purpose, Stream};
+pub(crate) use stream::{Chance, GameId, Purpose, Stream, Whims, scaled};
+pub(crate) use streams::Streams;

@@ -54,21 +54,39 @@ impl GameId {
         [mix(high.wrapping_add(key)), high]
     }
 
-    fn hash(self, moment: u32, detail: u32) -> u64 {
-        let [low, high] = self.state(Purpose::Whims);
-        mix(mix((u64::from(moment) << 32 | u64::from(detail)).wrapping_mul(GOLDEN) ^ low).wrapping_add(high))
-    }
-
-    /// The `random` feature, from 0 up to 1. It draws nothing from the game's dice.
     #[inline(always)]
-    pub fn whim(self, moment: u32, place: u32, option: usize) -> f64 {
+    pub fn whims(self) -> Whims {
+        Whims(self.state(Purpose::Whims))
+    }
+}
+
+/// A game's random numbers that are looked up by name, and so draw nothing from its dice.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Whims([u64; 2]);
+
+impl Whims {
+    /// The `random` feature, from 0 up to 1.
+    #[inline(always)]
+    pub fn random(self, moment: u32, place: u32, option: usize) -> f64 {
         (self.hash(moment, (place + 1) << 3 | option as u32) >> 11) as i64 as f64 / (1u64 << 53) as f64
     }
 
     /// The game that stands for play-out `index` of the decision at `moment`, whichever option it tries.
-    pub fn play_out(self, moment: u32, index: u32) -> Self {
-        Self { seed: self.hash(moment, 0), deal: index.into(), game: index.into() }
+    pub fn play_out(self, moment: u32, index: u32) -> GameId {
+        GameId { seed: self.hash(moment, 0), deal: index.into(), game: index.into() }
     }
+
+    #[inline(always)]
+    fn hash(self, moment: u32, detail: u32) -> u64 {
+        let Self([low, high]) = self;
+        mix(mix((u64::from(moment) << 32 | u64::from(detail)).wrapping_mul(GOLDEN) ^ low).wrapping_add(high))
+    }
+}
+
+/// The number from 0 up to `count` that a uniform `draw` stands for.
+#[inline(always)]
+pub(crate) fn scaled(draw: u32, count: usize) -> usize {
+    ((u64::from(draw) * count as u64) >> 32) as usize
 }
 
 #[derive(Debug, Clone)]
@@ -89,7 +107,12 @@ impl Stream {
     /// A number from 0 up to `count`, from exactly one draw.
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
-        ((u64::from(self.draw()) * count as u64) >> 32) as usize
+        scaled(self.draw(), count)
+    }
+
+    pub(super) fn words(&self) -> [u32; 4] {
+        let state = u128::from_le_bytes(self.0.state());
+        [0, 32, 64, 96].map(|shift| (state >> shift) as u32)
     }
 
     /// The numbers 0 up to `order.len()`, shuffled: each new one takes a random rank among those before it.
@@ -112,6 +135,11 @@ pub(crate) struct Chance(u64);
 impl Chance {
     pub fn new(probability: f64) -> Self {
         Self((probability.clamp(0.0, 1.0) * (1u64 << 32) as f64).round() as u64)
+    }
+
+    /// The draws below this are hits.
+    pub fn bound(self) -> u64 {
+        self.0
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The strategy language: parse, check, compile, evaluate. It knows no game.
 
 mod bind;
+mod columns;
 mod evaluate;
 mod expression;
 mod lexer;
@@ -9,6 +10,7 @@ mod parser;
 mod program;
 mod vocabulary;
 
+pub(crate) use columns::{ColumnProgram, MAX_OPTIONS, Numbers, Reader, Scratch};
 pub(crate) use evaluate::TOLERANCE;
 pub(crate) use lexer::Phrase;
 pub(crate) use parser::Parser;

@@ -81,3 +81,10 @@ pub(crate) enum Binary {
     And,
     Or,
 }
+
+impl Binary {
+    /// Whether it gives a number, not a truth.
+    pub(super) fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Min | Self::Max)
+    }
+}

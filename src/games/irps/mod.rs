@@ -90,8 +90,15 @@ impl Rulebook for Tables {
         kernel.play(self, level, games, rows, stop)
     }
 
-    fn play_out(&self, kernel: &Kernel, level: Level, games: &[play::Game<'_>], stop: &Stop) -> Result<Vec<u8>> {
-        kernel.play_out(self, level, games, stop)
+    fn play_out(
+        &self,
+        kernel: &Kernel,
+        level: Level,
+        games: &[play::Game<'_>],
+        seat: usize,
+        stop: &Stop,
+    ) -> Result<usize> {
+        kernel.play_out(self, level, games, seat, stop)
     }
 
     fn story(&self, id: GameId, seats: &[String], events: &[play::Event]) -> Vec<Section> {

@@ -225,7 +225,7 @@ impl<'a> Game<'a> {
     }
 
     /// A bit set of sides.
-    fn completed_sides(&self) -> u8 {
+    pub fn completed_sides(&self) -> u8 {
         let rules = &self.tables.rules;
         let has_completed = |side: &usize| {
             let mut team = self.runners[*side..rules.players].iter().step_by(rules.sides);

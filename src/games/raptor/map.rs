@@ -92,6 +92,16 @@ impl Geometry {
         if self.diagonal { across.max(up) } else { across + up }
     }
 
+    /// Orders squares that are equally far from `centre`, given row by row from the south. With diagonal
+    /// steps they lie on a square ring, whose south, north, west and east sides come in turn.
+    pub fn in_drawing_order(self, centre: Square, mut ring: Vec<Square>) -> Vec<Square> {
+        if self.diagonal {
+            let is_on_a_row = |square: &Square| square.y.abs_diff(centre.y) == self.distance(centre, *square);
+            ring.sort_by_key(|square| (!is_on_a_row(square)).then_some(square.x));
+        }
+        ring
+    }
+
     /// One step from `from` toward `to`.
     #[inline(always)]
     pub fn step(self, from: Square, to: Square) -> Square {

@@ -294,9 +294,12 @@ impl<'a> Game<'a> {
                         .filter(move |square| distance(square) == reach && !self.is_revealed(*square))
                 };
                 let mut rings = (1..2 * MAX_SIDE as u8).map(|reach| ring(reach).collect::<Vec<_>>());
-                rings.find(|ring| !ring.is_empty()).unwrap_or_default()
+                self.rules.geometry.in_drawing_order(from, rings.find(|ring| !ring.is_empty()).unwrap_or_default())
             }
-            WANDER => self.map.around(from, 1).filter(|square| distance(square) == 1).collect(),
+            WANDER => {
+                let ring = self.map.around(from, 1).filter(|square| distance(square) == 1);
+                self.rules.geometry.in_drawing_order(from, ring.collect())
+            }
             _ => vec![from],
         }
     }

@@ -1,6 +1,10 @@
 //! The choice of engine, and of the vector instructions behind it.
 
+mod lanes;
+
 use fearless_simd::Level;
+
+pub(crate) use lanes::{Bytes, BytesExt, Mask, SLOTS, gather, mask, ones};
 
 use crate::error::{Error, Result};
 

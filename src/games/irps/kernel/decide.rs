@@ -1,0 +1,250 @@
+//! Strategies on the kernel: the features of 64 games as columns.
+
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::{Select, SimdBase};
+
+use super::Table;
+use super::roll::{Lookups, RANK_SLOTS};
+use super::slots::{Runners, Slots};
+use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::exact::Solution;
+use crate::games::irps::rules::Rules;
+use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, LEAP, PATH, SCHEMA};
+use crate::games::referee::Question;
+use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader, Scope};
+use crate::vector::{Bytes, BytesExt, SLOTS, gather};
+
+/// One seat's strategy, compiled.
+pub(super) struct Mind {
+    /// By decision; `None` where it always takes the default.
+    programs: [Option<ColumnProgram>; 3],
+    pub lookups: Arc<Lookups>,
+    /// The seats of its side, as a bit set.
+    pub team: u8,
+    pub reads_random: bool,
+    pub reads_turns_left: bool,
+    /// Whether `advance` looks at the cards that it could land on.
+    pub reads_cards_ahead: bool,
+}
+
+impl Mind {
+    pub fn new(programs: &[Program], lookups: Arc<Lookups>, team: u8) -> Self {
+        let reads = |program: &Program, feature: Feature| program.reads(Input::Feature(feature as usize));
+        let describes_option =
+            |input| matches!(input, Input::Feature(feature) if Feature::KINDS[feature].scope == Scope::Option);
+        let compile = |decision: usize| {
+            let program = &programs[decision];
+            let is_default = match decision {
+                PATH => program.rules.is_empty(),
+                ATTEMPT => program.always_defaults_to(FORWARD),
+                _ => program.always_defaults_to(LEAP),
+            };
+            (!is_default).then(|| {
+                ColumnProgram::new(program, SCHEMA.vocabulary.decisions[decision].options.len(), describes_option)
+            })
+        };
+        Self {
+            programs: [PATH, ATTEMPT, ADVANCE].map(compile),
+            lookups,
+            team,
+            reads_random: programs.iter().flat_map(Program::inputs).any(|(input, _)| matches!(input, Input::Random(_))),
+            reads_turns_left: programs.iter().any(|program| reads(program, Feature::TurnsLeft)),
+            reads_cards_ahead: [Feature::Chance, Feature::Difficulty, Feature::Pips]
+                .into_iter()
+                .any(|feature| reads(&programs[ADVANCE], feature)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn decides(&self, decision: usize) -> bool {
+        self.programs[decision].is_some()
+    }
+}
+
+/// For each option: its card's cell, the card, and the dice of the next roll there.
+pub(super) struct Options<S: Simd> {
+    pub cells: [Bytes<S>; MAX_OPTIONS],
+    pub cards: [Bytes<S>; MAX_OPTIONS],
+    pub dice: [Bytes<S>; MAX_OPTIONS],
+}
+
+impl<S: Simd> Table<'_, S> {
+    /// For each option, the bit set of games that choose it.
+    #[inline(never)]
+    pub(super) fn decide(
+        &mut self,
+        slots: &Slots<S>,
+        seat: usize,
+        decision: usize,
+        options: &Options<S>,
+        offered: [u64; MAX_OPTIONS],
+    ) -> [u64; MAX_OPTIONS] {
+        let (simd, mind) = (self.simd, &self.minds[seat]);
+        let Some(program) = &mind.programs[decision] else { return [0; MAX_OPTIONS] };
+        let features =
+            Features { rules: &self.tables.rules, solutions: &self.solutions, slots, seat, mind, decision, options };
+        simd.vectorize(
+            #[inline(always)]
+            || program.choose(simd, offered, &features, &mut self.scratch),
+        )
+    }
+}
+
+struct Features<'a, S: Simd> {
+    rules: &'a Rules,
+    solutions: &'a [Solution],
+    slots: &'a Slots<S>,
+    seat: usize,
+    mind: &'a Mind,
+    decision: usize,
+    options: &'a Options<S>,
+}
+
+impl<S: Simd> Reader for Features<'_, S> {
+    #[inline(always)]
+    fn read(&self, input: Input, option: usize, Numbers(numbers): &mut Numbers) {
+        let slots = self.slots;
+        match input {
+            Input::Feature(feature) => self.feature(Feature::ALL[feature], option % MAX_OPTIONS, numbers),
+            Input::Random(place) => {
+                for slot in 0..SLOTS {
+                    let question = Question {
+                        decision: self.decision,
+                        seat: self.seat,
+                        round: slots.round[slot],
+                        step: self.decision,
+                        offered: 0,
+                    };
+                    numbers[slot] = slots.whims[slot].random(question.moment(), place, option);
+                }
+            }
+            // Binding and searching leave `round` as the only common feature.
+            Input::Common(_) => {
+                numbers.iter_mut().zip(&slots.round).for_each(|(number, &round)| *number = f64::from(round as i32))
+            }
+        }
+    }
+}
+
+impl<S: Simd> Features<'_, S> {
+    #[inline(always)]
+    fn feature(&self, feature: Feature, option: usize, numbers: &mut [f64; SLOTS]) {
+        let (rules, own) = (self.rules, self.own());
+        let (cell, card) = (self.options.cells[option], self.options.cards[option]);
+        let small = match feature {
+            Feature::Position => (own.cell >> 2) + 1,
+            Feature::Difficulty => (card >> 2).look_up(rules.difficulty),
+            Feature::Pips => own.pips(card),
+            Feature::Rivals => self.rivals_on(cell),
+            Feature::Distance => (cell >> 2) - (own.cell >> 2),
+            Feature::AcePips => own.pips((cell & 3).pick(self.slots.board[rules.ace])),
+            Feature::Streak => return self.streak(numbers),
+            Feature::Lead => return self.lead(numbers),
+            Feature::ForwardChance if self.decision == PATH => return numbers.fill(0.0),
+            Feature::Chance | Feature::ForwardChance => return self.chance(feature, option, numbers),
+            Feature::LaneChance => return self.lane_chance(cell, numbers),
+            Feature::TurnsLeft => return self.turns_left(option, numbers),
+        };
+        for slot in 0..SLOTS {
+            numbers[slot] = small[slot].into();
+        }
+    }
+
+    #[inline(always)]
+    fn own(&self) -> &Runners<S> {
+        &self.slots.runners[self.seat]
+    }
+
+    /// While paths are chosen, only earlier seats are on the board.
+    #[inline(always)]
+    fn rivals(&self) -> impl Iterator<Item = usize> {
+        let seated = if self.decision == PATH { self.seat } else { self.rules.players };
+        crate::games::members(!self.mind.team & ((1u16 << seated) - 1) as u8)
+    }
+
+    #[inline(always)]
+    fn rivals_on(&self, cell: Bytes<S>) -> Bytes<S> {
+        let mut count = Bytes::splat(cell.simd, 0);
+        for rival in self.rivals() {
+            count = count.plus_where(self.slots.runners[rival].cell.simd_eq(cell), 1);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn streak(&self, numbers: &mut [f64; SLOTS]) {
+        let (streak, beyond) = (self.own().streak, &self.slots.long_streaks[self.seat]);
+        for slot in 0..SLOTS {
+            numbers[slot] =
+                f64::from(i32::from(streak[slot]) + if streak[slot] == u8::MAX { beyond[slot] as i32 } else { 0 });
+        }
+    }
+
+    #[inline(always)]
+    fn lead(&self, numbers: &mut [f64; SLOTS]) {
+        let own = (self.own().cell >> 2) + 1;
+        let mut best = Bytes::splat(own.simd, 0);
+        for rival in self.rivals() {
+            let position = self.slots.runners[rival].cell >> 2;
+            best = best.max((position + 1).only(position.simd_le(self.rules.ace as u8)));
+        }
+        let lead = (own - best).only(best.simd_ne(0));
+        for slot in 0..SLOTS {
+            numbers[slot] = (lead[slot] as i8).into();
+        }
+    }
+
+    #[inline(always)]
+    fn chance(&self, feature: Feature, option: usize, numbers: &mut [f64; SLOTS]) {
+        let (card, dice) = match (feature, self.decision) {
+            (Feature::Chance, _) => (self.options.cards[option], self.options.dice[option]),
+            (_, ATTEMPT) => (self.options.cards[FORWARD], self.options.dice[FORWARD]),
+            _ => {
+                let card = (self.own().cell & 3).pick(self.slots.cards_at(self.own().cell >> 2));
+                (card, self.own().pips(card) + self.rules.base_dice)
+            }
+        };
+        let (rank, mut indexes) = (card >> 2, [0; SLOTS]);
+        for slot in 0..SLOTS {
+            indexes[slot] = u16::from(dice[slot]) * RANK_SLOTS as u16 + u16::from(rank[slot]);
+        }
+        *numbers = gather(&self.mind.lookups.chances[..], &indexes);
+    }
+
+    #[inline(always)]
+    fn lane_chance(&self, cell: Bytes<S>, numbers: &mut [f64; SLOTS]) {
+        let (ace, from) = (self.rules.ace, cell >> 2);
+        // The last entry of the table is 0, for the cards that do not count.
+        let mut indexes = [Bytes::splat(cell.simd, u8::MAX); POSITIONS];
+        for position in 0..=ace {
+            let card = (cell & 3).pick(self.slots.board[position]);
+            let index = self.own().pips(card) * RANK_SLOTS as u8 + (card >> 2);
+            indexes[position] = from.simd_le(position as u8).select(index, indexes[position]);
+        }
+        let (indexes, chances) = (std::hint::black_box(&indexes), &self.mind.lookups.first_tries);
+        for (slot, number) in numbers.iter_mut().enumerate() {
+            *number = indexes.iter().rev().fold(0.0, |sum, indexes| sum + chances[usize::from(indexes[slot])]);
+        }
+        for slot in 0..SLOTS {
+            numbers[slot] /= f64::from(ace as i32 + 1 - i32::from(from[slot]));
+        }
+    }
+
+    #[inline(always)]
+    fn turns_left(&self, option: usize, numbers: &mut [f64; SLOTS]) {
+        let (cell, after) = if self.decision == ATTEMPT {
+            (self.own().cell, option)
+        } else {
+            (self.options.cells[option], Solution::BEST)
+        };
+        // Games that have ended may stand beyond the board.
+        let cell = cell.min((POSITIONS * LANES - 1) as u8);
+        let (cell, solutions) = (std::hint::black_box(&cell), &self.solutions[self.seat..]);
+        for slot in 0..SLOTS {
+            let solution = &solutions[usize::from(self.slots.shelf[slot]) * self.rules.players];
+            numbers[slot] = solution.rows[usize::from(cell[slot]) / LANES][after % 4][usize::from(cell[slot]) % LANES];
+        }
+    }
+}

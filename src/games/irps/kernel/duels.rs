@@ -1,0 +1,89 @@
+//! Chains of duels, one duel of each game at a time.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::{Select, SimdBase, SimdMask};
+
+use super::Table;
+use super::slots::{NEXT_CARD, Slots};
+use super::turn::Counts;
+use crate::games::irps::play::DUELS_PER_DRAW;
+use crate::vector::{Bytes, BytesExt, Mask};
+
+/// The player whose arrival each game is settling. Players are bit sets of one seat.
+struct Arrival<S: Simd> {
+    player: Bytes<S>,
+    /// 0 where there is nothing to settle, since nobody duels on the first card.
+    cell: Bytes<S>,
+    /// Arrivers who won, and may have a second rival to face once the loser has settled.
+    waiting: Bytes<S>,
+}
+
+impl<S: Simd> Table<'_, S> {
+    #[inline(always)]
+    pub(super) fn settle_duels(
+        &self,
+        slots: &mut Slots<S>,
+        seat: usize,
+        arrives: Mask<S>,
+        mut coins: Bytes<S>,
+        counts: &mut Counts<S>,
+    ) {
+        let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
+        let has_teams = rules.sides < rules.players;
+        let mut arrival =
+            Arrival { player: zero + (1 << seat), cell: slots.runners[seat].cell.only(arrives), waiting: zero };
+        for duel in 0.. {
+            let mut rivals = self.rivals_met(slots, &arrival);
+            while has_teams && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
+                rivals = self.rivals_met(slots, &arrival);
+            }
+            let duels = rivals.simd_ne(0);
+            if !duels.any_true() {
+                return;
+            }
+            if duel > 0 && duel % DUELS_PER_DRAW == 0 {
+                coins = slots.dice.draw_in(duels.to_bitmask()).low_bytes();
+            }
+            let wins = coins.has(1 << (duel % DUELS_PER_DRAW));
+            let lowest_rival = rivals & (zero - rivals);
+            let loser = wins.select(lowest_rival, arrival.player).only(duels);
+            for (seat, runners) in slots.runners[..rules.players].iter_mut().enumerate() {
+                let falls = loser.simd_eq(1 << seat);
+                runners.cell = runners.cell.plus_where(falls, NEXT_CARD.wrapping_neg());
+                runners.streak = runners.streak.only(!falls);
+            }
+            counts.duels = counts.duels.plus_where(duels, 1);
+            arrival.waiting |= arrival.player.only(duels & wins);
+            (arrival.player, arrival.cell) = (loser, (arrival.cell - NEXT_CARD).only(duels));
+        }
+    }
+
+    /// The rivals on each arrival's card, as a bit set.
+    #[inline(always)]
+    fn rivals_met(&self, slots: &Slots<S>, arrival: &Arrival<S>) -> Bytes<S> {
+        let rules = &self.tables.rules;
+        let mut present = Bytes::splat(self.simd, 0);
+        for (seat, runners) in slots.runners[..rules.players].iter().enumerate() {
+            present = present.plus_where(runners.cell.simd_eq(arrival.cell), 1 << seat);
+        }
+        let mut team = arrival.player;
+        if rules.sides < rules.players {
+            team |= (team << rules.sides as u32) | (team >> rules.sides as u32);
+        }
+        (present & !team).only(arrival.cell.simd_ge(NEXT_CARD))
+    }
+
+    /// Where a chain has `ended`, goes back to the arriver that began waiting last: the one furthest back.
+    #[inline(always)]
+    fn resume_waiting(&self, slots: &Slots<S>, arrival: &mut Arrival<S>, ended: Mask<S>) -> bool {
+        let resumes = ended & arrival.waiting.simd_ne(0);
+        arrival.cell = arrival.cell.set_where(resumes, u8::MAX);
+        for (seat, runners) in slots.runners[..self.tables.rules.players].iter().enumerate() {
+            let is_later = resumes & arrival.waiting.has(1 << seat) & runners.cell.simd_lt(arrival.cell);
+            arrival.cell = is_later.select(runners.cell, arrival.cell);
+            arrival.player = arrival.player.set_where(is_later, 1 << seat);
+        }
+        arrival.waiting &= !arrival.player.only(resumes);
+        resumes.any_true()
+    }
+}

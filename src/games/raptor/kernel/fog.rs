@@ -1,0 +1,198 @@
+//! The unrevealed squares as bit masks, and the search for the nearest.
+
+use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
+use crate::random::scaled;
+
+/// A bit for each square, by row or by column. Any byte is an index, so the search needs no edges.
+type Lines = [u64; 256];
+
+pub(super) struct Fog {
+    rows: Lines,
+    columns: Lines,
+    pub count: u32,
+}
+
+/// For each pattern of a 3 by 3 block: its squares one step from the centre, in drawing order.
+pub(super) struct Neighbours(Box<[Steps; 512]>);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Steps {
+    /// Four bits each: the column and the row within the block.
+    squares: u32,
+    pub count: u32,
+}
+
+impl Neighbours {
+    pub fn new(geometry: Geometry) -> Self {
+        let centre = Square { x: 1, y: 1 };
+        let block = (0..9).map(|bit| Square { x: bit % 3, y: bit / 3 });
+        let order =
+            geometry.in_drawing_order(centre, block.filter(|&square| geometry.distance(centre, square) == 1).collect());
+        Self(Box::new(std::array::from_fn(|pattern| {
+            let present = order.iter().filter(|square| pattern >> (square.y * 3 + square.x) & 1 == 1);
+            present.fold(Steps::default(), |Steps { squares, count }, square| Steps {
+                squares: squares | u32::from(square.y << 2 | square.x) << (4 * count),
+                count: count + 1,
+            })
+        })))
+    }
+
+    /// The neighbours of `at` that are set in the three rows around it.
+    #[inline(always)]
+    pub fn among(&self, rows: [u64; 3], at: Square) -> Steps {
+        // A rotation would bring in the far edge of the widest map.
+        let inside = 0b111 & !u64::from(at.x == 0) & !(u64::from(at.x == MAX_SIDE as u8 - 1) << 2);
+        let [south, middle, north] = rows.map(|row| row.rotate_right(u32::from(at.x).wrapping_sub(1)) & inside);
+        self.0[(south | middle << 3 | north << 6) as usize % 512]
+    }
+}
+
+impl Steps {
+    #[inline(always)]
+    pub fn pick(self, from: Square, draw: u32) -> Square {
+        let square = (self.squares >> (4 * scaled(draw, self.count as usize))) as u8;
+        Square { x: from.x + (square & 3) - 1, y: from.y + (square >> 2 & 3) - 1 }
+    }
+}
+
+impl Fog {
+    pub fn new() -> Self {
+        Self { rows: [0; 256], columns: [0; 256], count: 0 }
+    }
+
+    /// Covers a whole map of this size, and nothing beyond it.
+    #[inline(always)]
+    pub fn cover(&mut self, width: usize, height: usize) {
+        for line in 0..MAX_SIDE {
+            self.rows[line] = if line < height { u64::MAX >> (MAX_SIDE - width) } else { 0 };
+            self.columns[line] = if line < width { u64::MAX >> (MAX_SIDE - height) } else { 0 };
+        }
+        self.count = (width * height) as u32;
+    }
+
+    /// Lifts the fog from these squares, given by row.
+    #[inline(always)]
+    pub fn lift(&mut self, revealed: &[u64; MAX_SIDE]) {
+        for (y, revealed) in revealed.iter().enumerate() {
+            let lifted = self.rows[y] & revealed;
+            self.rows[y] ^= lifted;
+            self.count -= lifted.count_ones();
+            crate::games::members(lifted).for_each(|x| self.columns[x] &= !(1 << y));
+        }
+    }
+
+    #[inline(always)]
+    pub fn hides(&self, at: Square) -> bool {
+        self.rows[usize::from(at.y)] >> at.x & 1 == 1
+    }
+
+    /// Reveals one square, and says whether it was hidden.
+    #[inline(always)]
+    pub fn reveal(&mut self, at: Square) -> bool {
+        let was_hidden = self.hides(at);
+        self.rows[usize::from(at.y)] &= !(1 << at.x);
+        self.columns[usize::from(at.x)] &= !(1 << at.y);
+        self.count -= u32::from(was_hidden);
+        was_hidden
+    }
+
+    /// Reveals the squares `offset` rows north of `at` and within `reach` columns of it, and their mirror
+    /// image by column. Called for each offset of a symmetric shape, it reveals the shape. Returns the row's news.
+    #[inline(always)]
+    pub fn reveal_line(&mut self, at: Square, offset: i8, reach: u8) -> u64 {
+        let row = &mut self.rows[usize::from(at.y.wrapping_add_signed(offset))];
+        let lifted = *row & span(at.x, reach);
+        *row ^= lifted;
+        self.columns[usize::from(at.x.wrapping_add_signed(offset))] &= !span(at.y, reach);
+        self.count -= lifted.count_ones();
+        lifted
+    }
+
+    #[inline(always)]
+    pub fn rows_around(&self, at: Square) -> [u64; 3] {
+        [at.y.wrapping_sub(1), at.y, at.y.wrapping_add(1)].map(|y| self.rows[usize::from(y)])
+    }
+
+    /// The distance to the nearest hidden square, and the one of those that `draw` picks. None is
+    /// nearer than `least`, and one must exist.
+    #[inline(always)]
+    pub fn nearest(&self, geometry: Geometry, at: Square, least: u8, draw: u32) -> (u8, Square) {
+        if geometry.diagonal { self.nearest_on_a_square(at, least, draw) } else { self.nearest_on_a_diamond(at, draw) }
+    }
+
+    #[inline(always)]
+    fn nearest_on_a_square(&self, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
+        loop {
+            let lines = [at.y.wrapping_sub(reach), at.y + reach, at.x.wrapping_sub(reach), at.x + reach];
+            let (across, up) = (span(at.x, reach), span(at.y, reach - 1));
+            let [south, north, west, east] = lines.map(usize::from);
+            let sides = [
+                self.rows[south] & across,
+                self.rows[north] & across,
+                self.columns[west] & up,
+                self.columns[east] & up,
+            ];
+            if sides[0] | sides[1] | sides[2] | sides[3] == 0 {
+                reach += 1;
+                continue;
+            }
+            let mut before = [0; 5];
+            for side in 0..4 {
+                before[side + 1] = before[side] + sides[side].count_ones() as usize;
+            }
+            let index = scaled(draw, before[4]);
+            let side =
+                usize::from(index >= before[1]) + usize::from(index >= before[2]) + usize::from(index >= before[3]);
+            let (line, along) = (lines[side], nth_bit(sides[side], index - before[side]));
+            let is_row = side < 2;
+            return (
+                reach,
+                Square {
+                    x: std::hint::select_unpredictable(is_row, along, line),
+                    y: std::hint::select_unpredictable(is_row, line, along),
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn nearest_on_a_diamond(&self, at: Square, draw: u32) -> (u8, Square) {
+        let (mut reach, mut offset) = (u8::MAX, 0);
+        while offset < reach.min(MAX_SIDE as u8) {
+            let both = self.rows[usize::from(at.y.wrapping_sub(offset))] | self.rows[usize::from(at.y + offset)];
+            let across = (both >> at.x).trailing_zeros().min((both << (63 - at.x)).leading_zeros()) as u8;
+            reach = if both == 0 { reach } else { reach.min(offset + across) };
+            offset += 1;
+        }
+        // Nothing is nearer, so whatever lies within the diamond lies on its edge.
+        let rows = at.y.saturating_sub(reach)..(at.y + reach + 1).min(MAX_SIDE as u8);
+        let edge = |y: u8| self.rows[usize::from(y)] & span(at.x, reach - y.abs_diff(at.y));
+        let mut index = scaled(draw, rows.clone().map(|y| edge(y).count_ones() as usize).sum());
+        for y in rows {
+            match index.checked_sub(edge(y).count_ones() as usize) {
+                Some(later) => index = later,
+                None => return (reach, Square { x: nth_bit(edge(y), index), y }),
+            }
+        }
+        unreachable!("a square is hidden")
+    }
+}
+
+/// The bits within `reach` of `centre`.
+#[inline(always)]
+fn span(centre: u8, reach: u8) -> u64 {
+    (u64::MAX << centre.saturating_sub(reach)) & (u64::MAX >> 63u8.saturating_sub(centre + reach))
+}
+
+/// The place of set bit number `index`. The first few steps do without branches, which would be mispredicted.
+#[inline(always)]
+pub(super) fn nth_bit(mut bits: u64, index: usize) -> u8 {
+    const WITHOUT_BRANCHES: usize = 3;
+    for skipped in 0..WITHOUT_BRANCHES {
+        bits &= bits.wrapping_sub(u64::from(index > skipped));
+    }
+    for _ in WITHOUT_BRANCHES..index {
+        bits &= bits - 1;
+    }
+    bits.trailing_zeros() as u8
+}

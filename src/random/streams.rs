@@ -1,0 +1,134 @@
+//! The streams of 64 games side by side. Each slot draws what its own [`Stream`] would.
+
+use fearless_simd::prelude::{Select, SimdBase, SimdMask, SimdNarrow};
+use fearless_simd::{Simd, mask32x16, u32x16};
+
+use super::{GameId, Purpose, Stream};
+use crate::vector::{Bytes, BytesExt, SLOTS};
+
+const PER_VECTOR: usize = 16;
+const VECTORS: usize = SLOTS / PER_VECTOR;
+
+/// One draw for each slot.
+#[derive(Clone, Copy)]
+pub(crate) struct Draws<S: Simd>([u32x16<S>; VECTORS]);
+
+/// The four words of xoshiro128++, for sixteen slots at a time.
+#[derive(Clone, Copy)]
+pub(crate) struct Streams<S: Simd>([[u32x16<S>; 4]; VECTORS]);
+
+impl<S: Simd> Streams<S> {
+    #[inline(always)]
+    pub fn new(simd: S, purpose: Purpose, id: impl Fn(usize) -> GameId) -> Self {
+        let mut words = [[0; SLOTS]; 4];
+        for slot in 0..SLOTS {
+            let [low, high] = id(slot).state(purpose);
+            for (word, half) in words.iter_mut().zip([low, low >> 32, high, high >> 32]) {
+                word[slot] = half as u32;
+            }
+        }
+        let mut streams = Self::idle(simd);
+        for (vector, state) in streams.0.iter_mut().enumerate() {
+            for (word, slots) in state.iter_mut().zip(&words) {
+                *word = u32x16::from_slice(simd, &slots[vector * PER_VECTOR..][..PER_VECTOR]);
+            }
+        }
+        streams
+    }
+
+    /// Streams that only ever draw 0, for slots without a game.
+    #[inline(always)]
+    pub fn idle(simd: S) -> Self {
+        Self([[u32x16::splat(simd, 0); 4]; VECTORS])
+    }
+
+    /// Makes `slot` go on where `stream` is.
+    pub fn resume(&mut self, slot: usize, stream: &Stream) {
+        for (word, value) in self.0[slot / PER_VECTOR].iter_mut().zip(stream.words()) {
+            word[slot % PER_VECTOR] = value;
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy_slot(&mut self, slot: usize, from: &Self, source: usize) {
+        for word in 0..4 {
+            self.0[slot / PER_VECTOR][word][slot % PER_VECTOR] = from.0[source / PER_VECTOR][word][source % PER_VECTOR];
+        }
+    }
+
+    #[inline(always)]
+    pub fn draw(&mut self) -> Draws<S> {
+        let mut draws = [self.0[0][0]; VECTORS];
+        for (draw, [a, b, c, d]) in draws.iter_mut().zip(&mut self.0) {
+            *draw = rotated(*a + *d, 7) + *a;
+            let shifted = *b << 9;
+            *c ^= *a;
+            *d ^= *b;
+            *b ^= *c;
+            *a ^= *d;
+            *c ^= shifted;
+            *d = rotated(*d, 11);
+        }
+        Draws(draws)
+    }
+
+    /// Draws in the slots of this bit set, and leaves the others where they are.
+    #[inline(always)]
+    pub fn draw_in(&mut self, slots: u64) -> Draws<S> {
+        let before = *self;
+        let draws = self.draw();
+        for (vector, (state, before)) in self.0.iter_mut().zip(before.0).enumerate() {
+            let drew = mask32x16::from_bitmask(before[0].simd, slots >> (vector * PER_VECTOR));
+            for (word, before) in state.iter_mut().zip(before) {
+                *word = drew.select(*word, before);
+            }
+        }
+        draws
+    }
+
+    /// The twin of [`Stream::below`], for a `count` of 256 at most.
+    #[inline(always)]
+    pub fn below(&mut self, count: usize) -> Bytes<S> {
+        let mut draws = self.draw();
+        for draw in &mut draws.0 {
+            // The top half of a 64-bit product, from two that fit 32 bits.
+            *draw = ((*draw >> 16) * count as u32 + (((*draw & 0xffff) * count as u32) >> 16)) >> 16;
+        }
+        draws.low_bytes()
+    }
+
+    /// The twin of [`Stream::shuffle`].
+    #[inline(always)]
+    pub fn shuffle(&mut self, order: &mut [Bytes<S>]) {
+        order[0] = Bytes::splat(order[0].simd, 0);
+        for next in 1..order.len() {
+            let rank = self.below(next + 1);
+            for earlier in &mut order[..next] {
+                *earlier = earlier.plus_where(earlier.simd_ge(rank), 1);
+            }
+            order[next] = rank;
+        }
+    }
+}
+
+impl<S: Simd> Draws<S> {
+    #[inline(always)]
+    pub fn low_bytes(self) -> Bytes<S> {
+        let [a, b, c, d] = self.0;
+        a.narrow(b).narrow(c.narrow(d))
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [u32; SLOTS] {
+        let mut array = [0; SLOTS];
+        for (draws, slots) in self.0.iter().zip(array.chunks_exact_mut(PER_VECTOR)) {
+            draws.store_slice(slots);
+        }
+        array
+    }
+}
+
+#[inline(always)]
+fn rotated<S: Simd>(words: u32x16<S>, bits: u32) -> u32x16<S> {
+    (words << bits) | (words >> (32 - bits))
+}

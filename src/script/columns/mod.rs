@@ -1,0 +1,165 @@
+//! A program compiled to decide for 64 games at once.
+//!
+//! Numbers are columns of 64-bit floats and truths are bit sets, so every result is exactly that of
+//! the plain evaluator.
+
+mod compile;
+mod compute;
+
+use fearless_simd::Simd;
+
+use self::compile::Compiler;
+use self::compute::{compute, keep_best};
+use super::{Binary, Input, Program, Unary};
+use crate::vector::SLOTS;
+
+pub(crate) const MAX_OPTIONS: usize = 4;
+
+/// One number for each game.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Numbers(pub [f64; SLOTS]);
+
+/// Fills in what a program reads.
+pub(crate) trait Reader {
+    fn read(&self, input: Input, option: usize, numbers: &mut Numbers);
+}
+
+pub(crate) struct ColumnProgram {
+    rules: Vec<ColumnRule>,
+    /// The first columns hold these, each read once for a decision. Then come a score for each
+    /// option, and then the working stack.
+    inputs: Vec<(Input, usize)>,
+    columns: usize,
+}
+
+struct ColumnRule {
+    options: Vec<Candidate>,
+    is_ranked: bool,
+}
+
+struct Candidate {
+    option: usize,
+    /// Leaves its truth at the bottom of the stack.
+    condition: Option<Vec<Step>>,
+    score: Vec<Step>,
+    /// The column that holds the score, and whether lower is better in it.
+    ranked_by: (usize, bool),
+}
+
+/// Each step writes the column or the truth that it names first.
+enum Step {
+    /// Skipped if the input has been read for this decision.
+    Input(usize),
+    Read(usize, Input, usize),
+    Fill(usize, f64),
+    Unary(usize, Unary, usize),
+    Arithmetic(usize, Binary, Operand, Operand),
+    Compare(usize, Binary, Operand, Operand),
+    /// Joins a truth with the one above it.
+    Logic(usize, Binary),
+    Not(usize),
+    /// The first operand where the truth holds, and the second elsewhere.
+    Select(usize, usize, Operand, Operand),
+}
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Column(usize),
+    Constant(f64),
+}
+
+/// Working memory, shared by all programs of one thread.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    columns: Vec<Numbers>,
+    truths: Vec<u64>,
+    /// A bit set of inputs.
+    already_read: u128,
+}
+
+impl ColumnProgram {
+    /// `describes_option` tells the inputs whose value depends on the option.
+    pub fn new(program: &Program, options: usize, describes_option: impl Fn(Input) -> bool) -> Self {
+        let mut inputs = Vec::new();
+        for (input, _) in program.inputs().into_iter().filter(|(input, _)| !matches!(input, Input::Random(_))) {
+            inputs.extend((0..if describes_option(input) { options } else { 1 }).map(|option| (input, option)));
+        }
+        let stack = inputs.len() + MAX_OPTIONS;
+        let mut compiler = Compiler { inputs: &inputs, option: 0, steps: Vec::new(), columns: stack + 1 };
+        let mut rules = Vec::new();
+        for rule in &program.rules {
+            let candidate = |option: usize| {
+                compiler.option = option;
+                let condition = rule.condition.as_ref().map(|condition| {
+                    compiler.truth(condition, stack);
+                    std::mem::take(&mut compiler.steps)
+                });
+                let ranked_by = rule.score.as_ref().map_or((0, false), |score| compiler.score(score, stack));
+                Candidate { option, condition, score: std::mem::take(&mut compiler.steps), ranked_by }
+            };
+            let options = (0..options).filter(|option| rule.options >> option & 1 == 1).map(candidate).collect();
+            rules.push(ColumnRule { options, is_ranked: rule.score.is_some() });
+        }
+        Self { rules, columns: compiler.columns, inputs }
+    }
+
+    /// For each option, the bit set of games that choose it. A game in none is left to the default.
+    #[inline(always)]
+    pub fn choose<S: Simd>(
+        &self,
+        simd: S,
+        offered: [u64; MAX_OPTIONS],
+        reader: &impl Reader,
+        scratch: &mut Scratch,
+    ) -> [u64; MAX_OPTIONS] {
+        if scratch.columns.len() < self.columns {
+            scratch.columns.resize(self.columns, Numbers([0.0; SLOTS]));
+            scratch.truths.resize(self.columns, 0);
+        }
+        scratch.already_read = 0;
+        let (mut chosen, mut undecided) = ([0; MAX_OPTIONS], u64::MAX);
+        for rule in &self.rules {
+            let mut eligible = [0; MAX_OPTIONS];
+            for candidate in &rule.options {
+                let games = &mut eligible[candidate.option];
+                *games = offered[candidate.option] & undecided;
+                // A loop, so that the interpreter is inlined once.
+                for (is_condition, steps) in [(true, candidate.condition.as_ref()), (false, Some(&candidate.score))] {
+                    if let Some(steps) = steps.filter(|_| *games != 0) {
+                        self.run(simd, steps, reader, scratch);
+                        *games &= if is_condition { scratch.truths[self.inputs.len() + MAX_OPTIONS] } else { u64::MAX };
+                    }
+                }
+            }
+            if rule.is_ranked {
+                keep_best(simd, &rule.options, &scratch.columns, &mut eligible);
+            }
+            for (chosen, eligible) in chosen.iter_mut().zip(eligible) {
+                *chosen |= eligible & undecided;
+                undecided &= !eligible;
+            }
+        }
+        chosen
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, steps: &[Step], reader: &impl Reader, scratch: &mut Scratch) {
+        let Scratch { columns, truths, already_read } = scratch;
+        for step in steps {
+            let (to, input, option) = match *step {
+                Step::Input(to) if *already_read >> to & 1 == 1 => continue,
+                Step::Input(to) => {
+                    *already_read |= 1 << to;
+                    (to, self.inputs[to].0, self.inputs[to].1)
+                }
+                Step::Read(to, input, option) => (to, input, option),
+                _ => {
+                    compute(simd, step, columns, truths);
+                    continue;
+                }
+            };
+            reader.read(input, option, &mut columns[to]);
+        }
+    }
+}

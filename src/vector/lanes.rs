@@ -1,0 +1,117 @@
+//! Sixty-four games side by side: one byte, or one truth, for each.
+
+use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
+use fearless_simd::{Simd, mask8x64, u8x16, u8x64};
+
+/// The games that a vector kernel plays at once.
+pub(crate) const SLOTS: usize = 64;
+
+pub(crate) type Bytes<S> = u8x64<S>;
+pub(crate) type Mask<S> = mask8x64<S>;
+
+/// What the kernels do to bytes, beyond arithmetic and comparisons.
+pub(crate) trait BytesExt<S: Simd>: Sized {
+    /// `table[self]`, for values below the table's length, which is 16 at most.
+    fn look_up<const N: usize>(self, table: [u8; N]) -> Self;
+
+    /// `choices[self]`, for values below 4.
+    fn pick(self, choices: [Self; 4]) -> Self;
+
+    /// Where `self` shares a set bit with `bits`.
+    fn has(self, bits: u8) -> Mask<S>;
+
+    /// `self` where `mask` holds, and 0 elsewhere.
+    fn only(self, mask: Mask<S>) -> Self;
+
+    /// `self` plus `amount` where `mask` holds.
+    fn plus_where(self, mask: Mask<S>, amount: u8) -> Self;
+
+    /// `self` with `value` where `mask` holds.
+    fn set_where(self, mask: Mask<S>, value: u8) -> Self;
+
+    /// `self / divisor`, up to 15, for values below 255.
+    fn quotient(self, divisor: Self) -> Self;
+
+    fn words(self) -> [u32; SLOTS];
+}
+
+impl<S: Simd> BytesExt<S> for Bytes<S> {
+    #[inline(always)]
+    fn look_up<const N: usize>(self, table: [u8; N]) -> Self {
+        let mut padded = [0; 16];
+        padded[..N].copy_from_slice(&table);
+        Self::block_splat(u8x16::load_array(self.simd, padded)).swizzle_dyn_within_blocks(self)
+    }
+
+    #[inline(always)]
+    fn pick(self, [a, b, c, d]: [Self; 4]) -> Self {
+        let is_even = (self & 1).simd_eq(0);
+        (self & 2).simd_eq(0).select(is_even.select(a, b), is_even.select(c, d))
+    }
+
+    #[inline(always)]
+    fn has(self, bits: u8) -> Mask<S> {
+        (self & bits).simd_ne(0)
+    }
+
+    #[inline(always)]
+    fn only(self, mask: Mask<S>) -> Self {
+        mask.select(self, Self::splat(self.simd, 0))
+    }
+
+    #[inline(always)]
+    fn plus_where(self, mask: Mask<S>, amount: u8) -> Self {
+        self + Self::splat(self.simd, amount).only(mask)
+    }
+
+    #[inline(always)]
+    fn set_where(self, mask: Mask<S>, value: u8) -> Self {
+        mask.select(Self::splat(self.simd, value), self)
+    }
+
+    #[inline(always)]
+    fn quotient(mut self, divisor: Self) -> Self {
+        let twice = divisor.saturating_add(divisor);
+        let four_times = twice.saturating_add(twice);
+        let mut quotient = Self::splat(self.simd, 0);
+        for (times, part) in [(8, four_times.saturating_add(four_times)), (4, four_times), (2, twice), (1, divisor)] {
+            let fits = self.simd_ge(part);
+            self -= part.only(fits);
+            quotient = quotient.plus_where(fits, times);
+        }
+        quotient
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u32; SLOTS] {
+        let mut words = [0; SLOTS];
+        for slot in 0..SLOTS {
+            words[slot] = self[slot].into();
+        }
+        words
+    }
+}
+
+/// 1 where `mask` holds, and 0 elsewhere.
+#[inline(always)]
+pub(crate) fn ones<S: Simd>(simd: S, mask: Mask<S>) -> Bytes<S> {
+    Bytes::splat(simd, 1).only(mask)
+}
+
+/// The mask with bit `i` of `bits` in slot `i`.
+#[inline(always)]
+pub(crate) fn mask<S: Simd>(simd: S, bits: u64) -> Mask<S> {
+    Mask::from_bitmask(simd, bits)
+}
+
+/// `table[index]` for each slot, one at a time: hardware gathers are slower on most processors.
+#[inline(always)]
+pub(crate) fn gather<T: Copy + Default>(table: &[T], indexes: &[u16; SLOTS]) -> [T; SLOTS] {
+    // Hiding the indexes makes the compiler load them from memory, not pick them out of vectors.
+    let indexes = std::hint::black_box(indexes);
+    let mut values = [T::default(); SLOTS];
+    for slot in 0..SLOTS {
+        values[slot] = table[usize::from(indexes[slot]) % table.len()];
+    }
+    values
+}
