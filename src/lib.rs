@@ -24,6 +24,8 @@
 
 mod api;
 mod cli;
+#[cfg(test)]
+mod conformance;
 mod document;
 mod error;
 mod experiment;

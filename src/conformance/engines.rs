@@ -1,0 +1,102 @@
+//! Every engine that this processor has gives the reference engine's rows.
+
+use std::io::Write;
+
+use super::generate::Generator;
+use crate::games::{Games, Stop};
+use crate::scenario::{GAMES, Scenario};
+use crate::stats::Rows;
+use crate::vector::Engine;
+
+/// `EVENODDS_CASES=5000 cargo test engines` tries more.
+fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("EVENODDS_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
+fn kernels() -> Vec<Engine> {
+    [Engine::Portable, Engine::Avx2, Engine::Avx512].into_iter().filter(|engine| engine.detect().is_ok()).collect()
+}
+
+fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::Range<u64>) -> Rows {
+    let table = scenario.resolve().unwrap().table;
+    let games = Games { seed: scenario.seed, deals, per_deal: table.players.len() as u64, repeat: rotation as u64 };
+    let play = |engine: Engine| {
+        let (simulation, mut rows) = (table.game.prepare(&table, rotation, engine).unwrap(), Rows::default());
+        assert_eq!(simulation.engine(), engine);
+        simulation.play(&games, &mut rows, &Stop::default()).unwrap();
+        (simulation, rows)
+    };
+    let (reference, expected) = play(Engine::Reference);
+    for engine in kernels() {
+        let (_, rows) = play(engine);
+        for ((column, expected), found) in reference.layout().columns.iter().zip(expected.columns()).zip(rows.columns())
+        {
+            if let Some(row) = (0..games.len()).find(|&row| expected[row] != found[row]) {
+                let (name, game, scenario) = (&column.name, games.id(row).game, scenario.to_json());
+                panic!("{engine:?} has {name} = {}, not {}, in game {game} of {scenario}", found[row], expected[row]);
+            }
+        }
+    }
+    expected
+}
+
+#[test]
+fn engines_agree_on_random_scenarios() {
+    // Past the test harness, so that it shows when the test passes too.
+    writeln!(std::io::stderr(), "comparing the reference engine with {:?}", kernels()).unwrap();
+    for game in GAMES {
+        for seed in cases(250) {
+            let mut generator = Generator::new(*game, seed);
+            let scenario = generator.scenario(false);
+            let (rotation, first) =
+                (generator.below(scenario.player_names().len()), generator.below(1 << 30) as u64 * 100);
+            let count = [1, 20, 65, 70, 260][generator.below(5)];
+            assert_engines_agree(&scenario, rotation, first..first + count);
+        }
+    }
+}
+
+#[test]
+fn engines_agree_on_play_outs() {
+    for game in GAMES {
+        for seed in cases(60) {
+            assert_engines_agree(&Generator::new(*game, seed).scenario(true), 0, 0..2);
+        }
+    }
+}
+
+#[test]
+fn engines_agree_on_bundled_strategies() {
+    for game in GAMES {
+        for (name, text) in game.schema().strategies {
+            let scenario = Scenario::load(game.schema().name).unwrap().with_players(&[name; 4]).unwrap();
+            assert_engines_agree(&scenario, 0, 0..if text.contains("[search]") { 1 } else { 700 });
+        }
+    }
+}
+
+fn irps(players: &str, rules: &[(&str, &str)]) -> Scenario {
+    let scenario = Scenario::load("irps").unwrap().with_players(&[players]).unwrap();
+    rules.iter().fold(scenario, |scenario, (key, value)| scenario.with_set(key, value).unwrap())
+}
+
+/// Eight players in one lane make chains of more duels than one draw settles, and meet pairs on a card.
+#[test]
+fn engines_agree_on_long_chains_of_duels() {
+    let board = "['2S 3S 4S 5S 6S 7S 8S 9S 2H 3H 4H 5H AS', 'KS KS KS KS KS KS KS KS KS KS KS KS AC', \
+                 'KH KH KH KH KH KH KH KH KH KH KH KH AH', 'KD KD KD KD KD KD KD KD KD KD KD KD AD']";
+    for teams in ["none", "pairs"] {
+        let rules = [("board", board), ("teams", teams), ("difficulty.ace", "90"), ("max_rounds", "150")];
+        assert_engines_agree(&irps("greedy*8", &rules), 0, 0..300);
+    }
+}
+
+#[test]
+fn engines_agree_on_streaks_that_outgrow_a_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("patient.toml");
+    std::fs::write(&path, "game = 'irps'\n[decide]\nattempt = 'left if streak > 299'").unwrap();
+    let rules = [("retry_dice", "0"), ("auto_advance", "0"), ("max_rounds", "900"), ("difficulty.ace", "12")];
+    let rows = assert_engines_agree(&irps(path.to_str().unwrap(), &rules), 0, 0..200);
+    assert!(rows.column(4).iter().any(|&sidesteps| sidesteps > 0), "no streak got that long");
+}

@@ -1,0 +1,4 @@
+//! What every game must satisfy, on random rules, tables and strategies.
+
+mod engines;
+mod generate;
