@@ -60,7 +60,7 @@ impl<S: Simd> Table<'_, S> {
                 self.solutions = (0..rules.players).map(|seat| shared.solution(seat).clone()).collect();
             }
         }
-        (slots.shelf, slots.round, slots.next_seat) = (Bytes::splat(self.simd, 0), [shared.round; SLOTS], shared.seat);
+        (slots.round, slots.next_seat) = ([shared.round; SLOTS], shared.seat);
         let cell = |spot: Spot| (spot.position * LANES + spot.lane) as u8;
         for (slot, game) in games[first..][..size].iter().enumerate() {
             for (seat, (runners, runner)) in slots.runners.iter_mut().zip(&game.runners).enumerate().take(rules.players)

@@ -89,6 +89,11 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     fn play(&mut self, count: usize, job: &mut Job<'_, '_>, stop: &Stop) -> Result<()> {
         let (mut fresh, mut late) = (Slots::new(self.simd, 0), Slots::new(self.simd, SLOTS));
+        if matches!(job, Job::PlayOut { .. }) {
+            // Play-outs share one board, and so one shelf.
+            fresh.shelf *= 0;
+            late.shelf *= 0;
+        }
         for first in (0..count).step_by(SLOTS) {
             let size = SLOTS.min(count - first);
             match job {
