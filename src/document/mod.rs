@@ -6,7 +6,7 @@ mod table;
 mod unit;
 
 pub(crate) use chart::{Axis, Chart, Mark, Plot, Point, Scale, Series};
-pub(crate) use json::{estimate_json, figures_json};
+pub(crate) use json::{Listing, estimate_json, figures_json};
 pub(crate) use table::{Cell, Column, Table};
 pub(crate) use unit::Unit;
 
@@ -36,6 +36,8 @@ pub(crate) struct Document {
     pub sections: Vec<Section>,
     /// The command's own JSON fields, such as a sweep's `points`.
     pub extra: serde_json::Map<String, serde_json::Value>,
+    /// One more such field, too long to hold as JSON. A table of its name is left out of `tables`.
+    pub listing: Option<Listing>,
     /// The table that `--format csv` prints, if not the metrics.
     pub csv_table: Option<&'static str>,
     /// A table that JSON has as a field of its own, and not under `tables`.
@@ -98,6 +100,19 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The worst of them; met if there are none.
+    pub(crate) fn of_all(verdicts: impl IntoIterator<Item = Self>) -> Self {
+        verdicts.into_iter().max_by_key(|verdict| verdict.severity()).unwrap_or(Self::Met)
+    }
+
+    pub(crate) fn severity(self) -> u8 {
+        match self {
+            Self::Met => 0,
+            Self::Unclear => 1,
+            Self::Missed => 2,
+        }
+    }
+
     pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Met => "met",

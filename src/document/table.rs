@@ -46,6 +46,8 @@ pub(crate) struct Column {
     /// For programs an estimate becomes three fields: `NAME`, `low` and `high` for a table's first
     /// such column, and `NAME`, `NAME_low` and `NAME_high` for later ones.
     pub has_interval: bool,
+    /// Its bounds are `NAME_low` and `NAME_high` even if it comes first.
+    pub names_bounds: bool,
 }
 
 impl Column {
@@ -56,11 +58,15 @@ impl Column {
 
     /// A column of numbers that have no interval.
     pub fn exact(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
-        Self { name: name.into(), heading: heading.into(), unit, has_interval: false }
+        Self { name: name.into(), heading: heading.into(), unit, has_interval: false, names_bounds: false }
     }
 
     pub fn estimate(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
         Self { has_interval: true, ..Self::exact(name, heading, unit) }
+    }
+
+    pub fn with_named_bounds(self) -> Self {
+        Self { names_bounds: true, ..self }
     }
 }
 
@@ -74,6 +80,20 @@ pub(crate) enum Cell {
     Estimate(Estimate),
     /// An estimate in another unit than its column's, for tables with a metric in each row.
     Measure(Estimate, Unit),
+}
+
+impl Cell {
+    /// A key's value; a list is shown as JSON.
+    pub fn of_json(value: &serde_json::Value) -> Self {
+        use serde_json::Value;
+        match value {
+            Value::Null => Self::Empty,
+            Value::Bool(yes) => Self::Bool(*yes),
+            Value::String(text) => Self::Text(text.clone()),
+            Value::Number(number) if let Some(whole) = number.as_i64() => Self::Integer(whole),
+            _ => value.as_f64().map_or_else(|| Self::Text(value.to_string()), Self::Number),
+        }
+    }
 }
 
 macro_rules! cell_from {

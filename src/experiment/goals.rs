@@ -1,9 +1,9 @@
 //! Measures and judges goals.
 
 use super::{Sample, Sampler};
-use crate::document::JudgedGoal;
-use crate::error::Result;
-use crate::games::Figures;
+use crate::document::{JudgedGoal, Unit};
+use crate::error::{Error, Result};
+use crate::games::{Figures, Layout};
 use crate::scenario::Goal;
 
 /// Checks the names in `goals`, and tracks what they need.
@@ -25,4 +25,35 @@ pub(crate) fn judge(sample: &Sample<'_>, goal: &Goal) -> JudgedGoal {
         None => (sample.get(&goal.metric), sample.unit(&goal.metric)),
     };
     JudgedGoal { goal: goal.text.clone(), verdict: goal.verdict(&estimate), estimate, unit }
+}
+
+/// Tracks the goals whose metrics this table has. The others, which some other table has, stay unclear.
+pub(super) fn track_known_goals(sampler: &mut Sampler, goals: &[Goal]) {
+    for goal in goals {
+        // The only error is an unknown name.
+        track_goals(sampler, std::slice::from_ref(goal)).ok();
+    }
+}
+
+/// Checks that some table has each metric of the goals, and each of `names`.
+pub(super) fn check_metrics(layouts: &[Layout], goals: &[Goal], names: &[String]) -> Result<()> {
+    let known = || layouts.iter().flat_map(|layout| &layout.metrics).map(|metric| &metric.name);
+    let check = |name: &String| match known().any(|known| known == name) {
+        true => Ok(()),
+        false => Err(Error::input(format!("no table has a metric `{name}`")).suggest(name, known())),
+    };
+    for goal in goals {
+        for metric in [&goal.metric].into_iter().chain(&goal.minus) {
+            check(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
+        }
+    }
+    names.iter().try_for_each(check)
+}
+
+/// How far `value` is from meeting `goal`, as a share of the bound that it misses, so that goals can be added up.
+pub(super) fn shortfall(goal: &Goal, value: f64, unit: Unit) -> f64 {
+    const UNDEFINED: f64 = 1e6;
+    let nearest = value.clamp(goal.low, goal.high);
+    let least_scale = if unit.is_fraction() { 0.05 } else { 1.0 };
+    ((value - nearest).abs() / nearest.abs().max(least_scale)).min(UNDEFINED)
 }

@@ -1,23 +1,41 @@
 //! The experiments behind the commands. This layer knows no game, and all threads start here.
 
+mod adapt;
+mod compare;
+mod diff;
 mod explain;
 mod goals;
+mod noise;
+mod options;
 mod run;
 mod runner;
 mod sampler;
 mod single;
+mod source;
 mod summary;
+mod sweep;
+mod warnings;
 
+pub(crate) use adapt::{Adapt, Adapted};
+pub(crate) use compare::{Compare, CompareOptions, Comparison, Standings};
+pub(crate) use diff::{Change, Diff, Difference, Differences, change_chart, change_table};
 pub(crate) use goals::{judge, track_goals};
+pub(crate) use options::{Options, Wanted};
 pub(crate) use run::{GameLog, Run, RunOptions};
 pub(crate) use runner::{MAX_THREADS, Progress, Runner, unless_interrupted};
 pub(crate) use sampler::{Sample, Sampler};
 pub(crate) use single::{replay, solve};
+pub(crate) use source::Source;
 pub(crate) use summary::length_chart;
+pub(crate) use sweep::{Sweep, Swept};
 
 use crate::document::Document;
 use crate::games::Resolved;
-use crate::scenario::{Scenario, shell_join};
+use crate::scenario::{Override, Scenario, shell_join};
+use warnings::Warnings;
+
+/// For each point or match-up.
+const USUAL_GAMES_EACH: u64 = 100_000;
 
 /// The games to play when the user names no number: `usual`, or far fewer for a table that searches.
 pub(crate) fn games_to_play(scenario: &Scenario, table: &Resolved, usual: u64) -> u64 {
@@ -63,11 +81,29 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 
 /// What to tell the user if some games did not finish.
 pub(crate) fn unfinished_warning(sample: &Sample<'_>) -> Option<String> {
-    let unfinished = sample.unfinished();
-    (unfinished > 0).then(|| {
-        format!(
-            "{unfinished} of {} reached `max_rounds` unfinished; they count with that length",
-            counted(sample.games(), "game")
-        )
-    })
+    warnings::unfinished(sample.unfinished(), sample.games())
+}
+
+/// The seed of games that a choice is made on, so that `seed`'s own can judge that choice.
+fn other_seed(seed: u64, purpose: &str) -> u64 {
+    // Streams mix their seed, so this only has to differ from the seeds that people pick.
+    seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
+}
+
+/// `` `a`, `b` and `c` ``.
+fn listed(names: &[&str], conjunction: &str) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("`{}` {conjunction} `{last}`", first.join("`, `")),
+        _ => format!("`{}`", names.concat()),
+    }
+}
+
+/// `{KEY: VALUE}`.
+fn settings_json(settings: &[Override]) -> serde_json::Value {
+    settings.iter().map(|setting| (setting.key(), setting.value())).collect()
+}
+
+/// For a sentence.
+fn settings_text(settings: &[Override]) -> String {
+    format!("`{}`", settings.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
 }

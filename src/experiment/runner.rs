@@ -155,7 +155,7 @@ impl Runner {
         let size = match pace {
             0 if sampler.searches => 1,
             0 => 64,
-            _ => (pace / BATCHES_PER_SECOND).clamp(1, (2 * LARGEST_BATCH / per_deal).min(LARGEST_BATCH)),
+            _ => (pace / BATCHES_PER_SECOND).clamp(1, largest_batch(per_deal)),
         };
         let size = size.min((deals.end - deals.start).div_ceil(threads));
         let size = if size > Rows::PADDING as u64 { size.next_multiple_of(Rows::PADDING as u64) } else { size };
@@ -196,6 +196,12 @@ impl Runner {
             progress.advance(games);
         }
     }
+}
+
+/// A unit of many games outgrows the cache sooner than it leaves a kernel's lanes idle.
+fn largest_batch(games_per_deal: u64) -> u64 {
+    let fills_lanes = (KEPT_GAMES / games_per_deal).clamp(1, 1024);
+    (2 * LARGEST_BATCH / games_per_deal).clamp(fills_lanes, LARGEST_BATCH)
 }
 
 struct Batch {

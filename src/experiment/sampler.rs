@@ -95,6 +95,39 @@ impl Sampler {
         Ok(())
     }
 
+    /// Tracks a metric that every variant has, for [`Self::average`].
+    pub fn track_average(&mut self, name: &str) -> Result<()> {
+        self.track(name)?;
+        if let Some(pooled) = self.pooled(name) {
+            self.plan.track(&[&pooled]);
+        }
+        Ok(())
+    }
+
+    /// A metric over all the variants equally.
+    pub fn average(&self, tally: &Tally, name: &str) -> Estimate {
+        let first = self.sample(tally, 0);
+        match (self.pooled(name), first.unit(name)) {
+            (Some(pooled), Unit::Rate) => first.moments.rate(&pooled),
+            (Some(pooled), _) => first.moments.mean(&pooled),
+            // Averaging the ends takes the errors to move together, which errs on the wide side.
+            (None, _) => {
+                let mean = |end: fn(Estimate) -> f64| {
+                    self.samples(tally).map(|sample| end(sample.get(name))).sum::<f64>() / self.variants.len() as f64
+                };
+                Estimate::new(mean(|one| one.value), mean(|one| one.low), mean(|one| one.high))
+            }
+        }
+    }
+
+    /// One ratio over the games of all variants, if their denominators are fixed and so weigh the same.
+    fn pooled(&self, name: &str) -> Option<Ratio> {
+        let ratios: Vec<&Ratio> = self.variants.iter().map(|variant| variant.ratio(name)).collect::<Option<_>>()?;
+        let total = |part: fn(&Ratio) -> &Signal| ratios.iter().map(|ratio| part(ratio).clone()).sum();
+        let is_even = ratios.iter().all(|ratio| ratio.per == ratios[0].per);
+        is_even.then(|| Ratio::new(total(|ratio| &ratio.count), total(|ratio| &ratio.per)))
+    }
+
     /// Tracks metrics of the caller's own. `define` is asked for each seating, and must give the same
     /// names in the same order for all seatings of one variant.
     pub fn track_own(&mut self, define: impl Fn(&Layout) -> Vec<Metric>) {
@@ -128,6 +161,11 @@ impl Sampler {
     /// Reads a tally that was counted for this sampler.
     pub fn sample<'a>(&'a self, tally: &'a Tally, variant: usize) -> Sample<'a> {
         Sample { sampler: self, moments: Moments { plan: &self.plan, tally }, variant: &self.variants[variant] }
+    }
+
+    /// The sample of each variant.
+    pub fn samples<'a>(&'a self, tally: &'a Tally) -> impl Iterator<Item = Sample<'a>> {
+        (0..self.variants.len()).map(move |variant| self.sample(tally, variant))
     }
 
     pub fn empty_tally(&self) -> Tally {
@@ -217,13 +255,19 @@ impl<'a> Sample<'a> {
     /// The game's metrics that are tracked, in the game's order.
     pub fn figures(&self) -> Vec<Figure> {
         let tracked = self.layout().metrics.iter().filter(|metric| self.variant.metric(&metric.name).is_some());
-        let figure = |metric: &Metric| Figure {
-            name: metric.name.clone(),
-            meaning: metric.meaning.clone(),
-            unit: metric.unit(),
-            estimate: self.get(&metric.name),
-        };
-        tracked.map(figure).collect()
+        tracked.map(|metric| self.figure(metric)).collect()
+    }
+
+    /// The same, and then the caller's own.
+    pub fn all_figures(&self) -> Vec<Figure> {
+        let is_own = |own: &&Metric| self.layout().metrics.iter().all(|metric| metric.name != own.name);
+        let own = self.variant.metrics.iter().filter(is_own).map(|metric| self.figure(metric));
+        self.figures().into_iter().chain(own).collect()
+    }
+
+    fn figure(&self, metric: &Metric) -> Figure {
+        let (name, meaning) = (metric.name.clone(), metric.meaning.clone());
+        Figure { estimate: self.get(&name), name, meaning, unit: metric.unit() }
     }
 
     /// This variant's value less the first variant's. Means and rates are paired deal by deal.

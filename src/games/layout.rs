@@ -153,6 +153,24 @@ impl Layout {
         (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)
     }
 
+    /// The few metrics that sum up a game: its length, its gaps and overall rates, and who wins at a mixed table.
+    pub fn headlines(&self) -> Vec<String> {
+        let is_headline = |metric: &&Metric| {
+            metric.name == "rounds"
+                || metric.unit() == Unit::Gap
+                || self.families.iter().any(|(family, _)| *family == metric.name)
+        };
+        let wins = self.strategies.iter().map(|name| format!("win_rate.{name}")).filter(|name| self.is_contested(name));
+        self.metrics.iter().filter(is_headline).map(|metric| metric.name.clone()).chain(wins).collect()
+    }
+
+    /// Whether `metric` is the win rate of some of the players, and not of them all.
+    pub fn is_contested(&self, metric: &str) -> bool {
+        let is_everyone = |owner: &str| self.seats_of(owner).count() == self.seats.len();
+        metric.strip_prefix("win_rate.").is_some_and(|owner| !is_everyone(owner))
+            && self.metrics.iter().any(|known| known.name == metric)
+    }
+
     pub(super) fn add(&mut self, name: &str, statistic: Statistic) {
         self.add_as(name, name.into(), statistic);
     }

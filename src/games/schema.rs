@@ -9,6 +9,8 @@ pub(crate) struct Schema {
     pub vocabulary: Vocabulary,
     /// The game's own metrics, as `(name, meaning)`; a part in capitals stands for many.
     pub metrics: &'static [(&'static str, &'static str)],
+    /// Those of its metrics of which less is better.
+    pub better_low: &'static [&'static str],
     /// The files of `strategies/GAME/`, as `(name, text)`.
     pub strategies: &'static [(&'static str, &'static str)],
     /// The default table is four of this one.
@@ -18,6 +20,12 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
+    /// Whether a ranking by `metric` puts the lowest first.
+    pub fn is_better_low(&self, metric: &str) -> bool {
+        let whole = metric.split('.').next().unwrap_or(metric);
+        ["rounds", "unfinished_rate", "seat_gap"].contains(&whole) || self.better_low.contains(&whole)
+    }
+
     pub fn key(&self, name: &str) -> Option<&'static Key> {
         self.keys.iter().find(|key| key.name == name)
     }

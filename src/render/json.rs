@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::names::Names;
 use super::records::Records;
-use crate::document::{Document, Finding, JudgedGoal, figures_json};
+use crate::document::{Document, Finding, JudgedGoal, Listing, figures_json};
 use crate::error::steers_terminal;
 
 /// Rises when a reader of older results would misread a new one.
@@ -13,7 +13,9 @@ const LONGEST_INLINE: usize = 110;
 
 pub(super) fn text(document: &Document) -> String {
     let mut names = Names::default();
-    let tables = document.tables().map(|table| (names.claim(&table.name), Records::of_table(table).into_json()));
+    let is_listed = |name: &str| document.listing.as_ref().is_some_and(|listing| listing.name == name);
+    let tables = document.tables().filter(|table| !is_listed(&table.name));
+    let tables = tables.map(|table| (names.claim(&table.name), Records::of_table(table).into_json()));
     let (top, tables): (Vec<_>, Vec<_>) = tables.partition(|(name, _)| document.top_table == Some(name));
     let fields: [(&str, Value); 13] = [
         ("format", FORMAT.into()),
@@ -36,7 +38,21 @@ pub(super) fn text(document: &Document) -> String {
         own.chain(extra.chain(top.iter().map(|(name, rows)| (name, rows))).map(|(name, value)| (name.as_str(), value)));
     let mut out = String::new();
     write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)).collect(), 0);
+    if let Some(listing) = &document.listing {
+        append_listing(&mut out, listing);
+    }
     out + "\n"
+}
+
+/// Adds a last member to the finished object, an item a line.
+fn append_listing(out: &mut String, listing: &Listing) {
+    out.truncate(out.len() - "\n}".len());
+    out.push_str(&format!(",\n  {}: [", quoted(listing.name)));
+    for (index, item) in listing.items().enumerate() {
+        out.push_str(if index == 0 { "\n    " } else { ",\n    " });
+        out.push_str(&defused(item.to_string()));
+    }
+    out.push_str("\n  ]\n}");
 }
 
 fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Value {
@@ -101,12 +117,15 @@ fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-/// JSON allows some control characters unescaped, but a terminal would obey them.
 fn quoted(text: &str) -> String {
-    let quoted = Value::from(text).to_string();
-    if !quoted.contains(steers_terminal) {
-        return quoted;
+    defused(Value::from(text).to_string())
+}
+
+/// JSON allows some control characters unescaped, but a terminal would obey them.
+fn defused(json: String) -> String {
+    if !json.contains(steers_terminal) {
+        return json;
     }
     let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    quoted.chars().map(escaped).collect()
+    json.chars().map(escaped).collect()
 }

@@ -40,7 +40,7 @@ impl Records {
 }
 
 fn fields(table: &Table) -> Vec<String> {
-    let first_estimate = table.columns.iter().position(|column| column.has_interval);
+    let first_estimate = table.columns.iter().position(|column| column.has_interval && !column.names_bounds);
     let mut names = Names::default();
     let mut fields = Vec::new();
     for (index, column) in table.columns.iter().enumerate() {

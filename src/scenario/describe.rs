@@ -25,13 +25,18 @@ impl Scenario {
 
     /// Who plays and what differs from the game as written: `4 planner, difficulty.ace=20`.
     pub fn summary(&self) -> String {
+        self.summary_with(&self.table_summary())
+    }
+
+    /// The same, with other words for who plays.
+    pub fn summary_with(&self, players: &str) -> String {
         const LONGEST_VALUE: usize = 40;
         let changes = self.changed_rules().chain(self.changed_params()).map(|(key, value)| match value {
             Json::String(word) => format!("{key}={word}"),
             _ if toml_text(&value).len() > LONGEST_VALUE => format!("own {key}"),
             _ => format!("{key}={}", toml_text(&value)),
         });
-        [self.table_summary()].into_iter().chain(changes).collect::<Vec<_>>().join(", ")
+        [players.to_owned()].into_iter().chain(changes).collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn table_summary(&self) -> String {

@@ -15,6 +15,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod values;
+mod variants;
 mod vary;
 
 use std::collections::BTreeMap;

@@ -10,8 +10,18 @@ pub(crate) const MAX_POINTS: usize = 100_000;
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
     key: String,
+    flag: String,
     text: String,
-    values: Vec<Override>,
+    /// Each item of the list, with the index of its first value.
+    items: Vec<(usize, Item)>,
+    len: usize,
+}
+
+/// A range's values are made when they are asked for, so it may be of any length.
+#[derive(Debug, Clone)]
+enum Item {
+    One(Override),
+    Range { first: Decimal, step: i128, len: usize },
 }
 
 impl Vary {
@@ -22,22 +32,34 @@ impl Vary {
 
     /// The same for another flag, such as `--adapt`.
     pub fn parse_flag(flag: &str, text: &str) -> Result<Self> {
+        Self::parse_up_to(flag, text, MAX_POINTS)
+    }
+
+    /// The same for a search, which takes one range of any length.
+    pub fn parse_for_search(text: &str) -> Result<Self> {
+        Self::parse_up_to("--vary", text, usize::MAX / 4)
+    }
+
+    fn parse_up_to(flag: &str, text: &str, lone_range: usize) -> Result<Self> {
         let source = Source::new(flag, text);
         let (key, equals) = split_key(&source, "KEY=VALUES")?;
         let list = &text[equals + 1..];
-        let mut values: Vec<String> = Vec::new();
-        for part in split_list(list) {
+        let parts = split_list(list);
+        let most = if parts.len() == 1 { lone_range } else { MAX_POINTS };
+        let mut vary = Self { key, flag: flag.into(), text: text.into(), items: Vec::new(), len: 0 };
+        for part in parts {
             let place = Place::new(&source, equals + 1 + part.start..equals + 1 + part.end);
-            let item = list[part].trim();
-            let more = expand(item, MAX_POINTS - values.len()).map_err(|error| error.at(&place))?;
-            if item == "0" && values.iter().any(|value| value == "0") {
+            let text = list[part].trim();
+            if text == "0" && (0..vary.len).any(|index| vary.get(index).value_text() == "0") {
                 return Err(Error::input("0 is listed twice").at(&place).help("a decimal comma? Write `0.1,0.2`"));
             }
-            values.extend(more);
+            let range = range(text, most - vary.len).map_err(|error| error.at(&place))?;
+            let item = range.map_or_else(|| vary.setting(text).map(Item::One), Ok)?;
+            let len = if let Item::Range { len, .. } = item { len } else { 1 };
+            vary.items.push((vary.len, item));
+            vary.len += len;
         }
-        let start = written_key(&key);
-        let values = values.iter().map(|value| Override::parse(flag, &format!("{start}={value}")));
-        Ok(Self { text: text.into(), values: values.collect::<Result<_>>()?, key })
+        Ok(vary)
     }
 
     pub fn key(&self) -> &str {
@@ -46,11 +68,35 @@ impl Vary {
 
     /// At least 1.
     pub fn len(&self) -> usize {
-        self.values.len()
+        self.len
     }
 
     pub fn get(&self, index: usize) -> Override {
-        self.values[index].clone()
+        match &self.items[self.items.partition_point(|(start, _)| *start <= index) - 1] {
+            (_, Item::One(value)) => value.clone(),
+            (start, Item::Range { first, step, .. }) => {
+                let number = Decimal { digits: first.digits + (index - start) as i128 * step, ..*first };
+                self.setting(&number.text()).expect("a plain number is a value")
+            }
+        }
+    }
+
+    /// Whether the values are one range, and so rise.
+    pub fn is_range(&self) -> bool {
+        matches!(self.items[..], [(_, Item::Range { .. })])
+    }
+
+    /// The listed values, and the first two and the last of each range. If a key takes these, it takes them all.
+    pub fn landmarks(&self) -> impl Iterator<Item = Override> {
+        let indexes = self.items.iter().flat_map(|&(start, ref item)| match item {
+            Item::Range { len: len @ 2.., .. } => vec![start, start + 1, start + len - 1],
+            _ => vec![start],
+        });
+        indexes.map(|index| self.get(index))
+    }
+
+    fn setting(&self, value: &str) -> Result<Override> {
+        Override::parse(&self.flag, &format!("{}={value}", written_key(&self.key)))
     }
 }
 
@@ -60,8 +106,8 @@ impl std::fmt::Display for Vary {
     }
 }
 
-/// The values of one item of the list, of which there may be `room`.
-fn expand(item: &str, room: usize) -> Result<Vec<String>> {
+/// One item of the list, which may have `room` values; `None` if it is a single value.
+fn range(item: &str, room: usize) -> Result<Option<Item>> {
     const FORMS: &str = "write `18..30`, `0..0.5:0.1` or a list such as `halt,forbid`, with `.` for the decimal point";
     let bad = |message: &str| Error::input(message).help(FORMS);
     let too_many = || Error::input("these are more than 100,000 values, the limit for a sweep");
@@ -70,7 +116,7 @@ fn expand(item: &str, room: usize) -> Result<Vec<String>> {
         return match (item, room) {
             ("", _) => Err(bad("a value is missing")),
             (_, 0) => Err(too_many()),
-            _ => Ok(vec![item.into()]),
+            _ => Ok(None),
         };
     };
     let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
@@ -89,12 +135,13 @@ fn expand(item: &str, room: usize) -> Result<Vec<String>> {
     } else if (last - first) / by >= room as i128 {
         Err(too_many())
     } else {
-        Ok((0..=(last - first) / by).map(|index| Decimal { digits: first + index * by, places }.text()).collect())
+        let len = ((last - first) / by) as usize + 1;
+        Ok(Some(Item::Range { first: Decimal { digits: first, places }, step: by, len }))
     }
 }
 
 /// `digits / 10^places`, so that steps of 0.1 land on 0.3 exactly.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Decimal {
     digits: i128,
     places: u32,

@@ -45,6 +45,9 @@ impl Game for Irps {
         if rules.board.is_some() {
             table.rules.set("path_length", Setting { value: Value::Integer(rules.ace as i64), place: None });
         }
+        for (key, difficulty) in schema::DIFFICULTY_KEYS.iter().zip(rules.difficulty) {
+            table.rules.set(key.name, Setting { value: Value::Integer(difficulty.into()), place: None });
+        }
         Ok(warnings)
     }
 

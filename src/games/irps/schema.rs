@@ -11,6 +11,7 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     metrics: METRICS,
+    better_low: &["character_gap"],
     strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
     default_strategy: "planner",
     samples: &[],

@@ -11,6 +11,7 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     metrics: METRICS,
+    better_low: &["death_rate", "concede_rate", "rounds_out", "no_winner_rate", "first_pass_round"],
     strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
     default_strategy: "balanced",
     samples: &[("map.txt", include_str!("sample-map.txt"))],

@@ -1,0 +1,225 @@
+//! `--adapt`: the value of a strategy's parameter against which a lone deviator gains least.
+
+use serde_json::Value as Json;
+
+use super::{Runner, Sampler, other_seed};
+use crate::error::{Error, Place, Result, Source};
+use crate::games::{Figures, MAX_PLAYERS, Resolved};
+use crate::scenario::{Override, Scenario, Vary};
+use crate::stats::{Estimate, Tally};
+
+/// Every value meets every other, so the work grows with the square of this.
+const MOST_VALUES: usize = 64;
+const FIRST_STAGE: u64 = 1000;
+/// No file's name has a slash, so no strategy at the table has this name.
+const DEVIATOR: &str = "lone/deviator";
+
+/// What every result says when nothing adapts.
+pub(super) const HELD_FIXED: &str = "strategies held fixed";
+
+#[derive(Debug, Clone)]
+pub(crate) struct Adapt {
+    values: Vary,
+    strategy: String,
+    param: String,
+}
+
+/// The value that the players settled on.
+#[derive(Debug, Clone)]
+pub(crate) struct Adapted {
+    pub setting: Override,
+    /// The most that one player adds to its win rate by using another of the values.
+    pub gain: Estimate,
+}
+
+impl Adapt {
+    /// Reads `STRATEGY.PARAM=VALUES`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let values = Vary::parse_flag("--adapt", text)?;
+        let bad = |message: String| Error::input(message).at(&Place::whole(&Source::new("--adapt", text)));
+        let Some((strategy, param)) = values.key().rsplit_once('.') else {
+            return Err(bad("expected STRATEGY.PARAM=VALUES".into()).help("players adapt a parameter, not a rule"));
+        };
+        if values.len() > MOST_VALUES {
+            let message = format!("players can adapt among {MOST_VALUES} values at most, not {}", values.len());
+            return Err(bad(message).help("every value is played against every other; take larger steps"));
+        }
+        Ok(Self { strategy: strategy.into(), param: param.into(), values })
+    }
+
+    pub fn key(&self) -> &str {
+        self.values.key()
+    }
+
+    /// Whether someone at this table adapts.
+    pub fn applies_to(&self, scenario: &Scenario) -> bool {
+        scenario.player_names().contains(&self.strategy)
+    }
+
+    /// Checks the parameter and its values, at the first of `scenarios` that seats the strategy.
+    pub fn check<'a>(&self, scenarios: impl IntoIterator<Item = &'a Scenario> + Clone) -> Result<()> {
+        let Some(scenario) = scenarios.clone().into_iter().find(|scenario| self.applies_to(scenario)) else {
+            let seated = scenarios.into_iter().flat_map(Scenario::player_names);
+            let error =
+                Error::input(format!("`--adapt` needs a strategy at the table, and `{}` is none", self.strategy));
+            return Err(error.suggest(&self.strategy, seated.collect::<std::collections::BTreeSet<_>>()));
+        };
+        (0..self.values.len()).try_for_each(|index| scenario.with(&self.values.get(index))?.resolve().map(drop))
+    }
+
+    pub fn check_apart_from(&self, varied: &[Vary]) -> Result<()> {
+        if varied.iter().any(|key| key.key() == self.key()) {
+            return Err(Error::input(format!("`{}` cannot both vary and adapt", self.key())));
+        }
+        Ok(())
+    }
+
+    /// A guess at what [`Self::settle`] plays, for the progress bar: most values drop out early.
+    pub fn likely_games(&self, games: u64) -> u64 {
+        let values = self.values.len() as u64;
+        values * (values * FIRST_STAGE.min(games) + games / 2)
+    }
+
+    /// Settles on a value for a point of `games` games. Also returns the games that this took.
+    pub fn settle(&self, scenario: &Scenario, games: u64, runner: &Runner) -> Result<(Option<Adapted>, u64)> {
+        let mut race = self.race(scenario, games);
+        let played = race.advance(self, scenario, games, runner)?;
+        Ok((race.leader(self), played))
+    }
+
+    /// A race that has played nothing yet, for a point of `games` games.
+    pub(super) fn race(&self, scenario: &Scenario, games: u64) -> Race {
+        let today = scenario.value_of(self.key()).unwrap_or_default();
+        let distance = |index: usize| match (self.values.get(index).value(), &today) {
+            (Json::Number(a), Json::Number(b)) => a.as_f64().zip(b.as_f64()).map_or(0.0, |(a, b)| (a - b).abs()),
+            (value, _) => f64::from(value != today),
+        };
+        let mut order: Vec<usize> = (0..self.values.len()).filter(|_| self.applies_to(scenario)).collect();
+        order.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
+        Race { entrants: order.into_iter().map(entrant).collect(), played: 0, last_stage: games.div_ceil(2) }
+    }
+
+    /// A table that plays `value`, with one deviator who plays it too, then each of the others.
+    fn sampler(&self, scenario: &Scenario, value: usize, runner: &Runner) -> Result<Sampler> {
+        let everyone = scenario.with(&self.values.get(value))?;
+        let seat = scenario.player_names().iter().position(|name| *name == self.strategy).unwrap_or(0);
+        let table = |own: usize| -> Result<Resolved> {
+            let key = format!("seat{}.{}", seat + 1, self.param);
+            let mut table = everyone.with_set(&key, self.values.get(own).value_text())?.resolve()?.table;
+            table.players[seat].name = DEVIATOR.into();
+            Ok(table)
+        };
+        let others = (0..self.values.len()).filter(|&own| own != value);
+        let tables: Vec<Resolved> = [value].into_iter().chain(others).map(table).collect::<Result<_>>()?;
+        let seed = other_seed(scenario.seed, "adapt");
+        let mut sampler = Sampler::new(&tables.iter().collect::<Vec<_>>(), seed, true, runner.engine)?;
+        sampler.track(&format!("win_rate.{DEVIATOR}"))?;
+        Ok(sampler)
+    }
+}
+
+impl std::fmt::Display for Adapt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.values.fmt(f)
+    }
+}
+
+/// How a result describes its players.
+pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
+    adapt.map_or_else(|| HELD_FIXED.into(), |adapt| format!("players adapt {}", adapt.key()))
+}
+
+/// The values that may still be the answer at one point. Each stage doubles the games of every pairing.
+#[derive(Clone)]
+pub(super) struct Race {
+    /// Nearest to today's value first, which settles ties.
+    entrants: Vec<Entrant>,
+    /// The games of each pairing so far.
+    played: u64,
+    last_stage: u64,
+}
+
+#[derive(Clone)]
+struct Entrant {
+    value: usize,
+    tally: Option<Tally>,
+    /// The deviator's win rates, sorted: values that play alike have the same.
+    wins: Vec<f64>,
+    gain: Estimate,
+}
+
+impl Race {
+    /// Plays the stages that suit a measurement of `games` games, and returns the games that this took.
+    pub fn advance(&mut self, adapt: &Adapt, scenario: &Scenario, games: u64, runner: &Runner) -> Result<u64> {
+        let mut total = 0;
+        for stage in self.stages(games) {
+            let play = |index: usize| self.entrants[index].played_to(stage, adapt, scenario, runner);
+            let played: Vec<_> = runner.each(self.entrants.len(), play).into_iter().collect::<Result<_>>()?;
+            total += played.iter().map(|(_, games)| games).sum::<u64>();
+            self.entrants = played.into_iter().map(|(entrant, _)| entrant).collect();
+            self.played = stage;
+            self.drop_losers();
+            if self.entrants.len() <= 1 {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    /// [`Self::advance`] takes no more games than this.
+    pub fn most_games(&self, adapt: &Adapt, games: u64) -> u64 {
+        let pairings = (self.entrants.len() * adapt.values.len()) as u64;
+        self.stages(games).last().map_or(0, |stage| pairings * (stage - self.played + MAX_PLAYERS as u64))
+    }
+
+    pub fn leader(&self, adapt: &Adapt) -> Option<Adapted> {
+        let leader = self.entrants.iter().min_by(|a, b| a.gain.value.total_cmp(&b.gain.value))?;
+        Some(Adapted { setting: adapt.values.get(leader.value), gain: leader.gain })
+    }
+
+    fn stages(&self, games: u64) -> Vec<u64> {
+        if self.played > 0 && self.entrants.len() <= 1 {
+            return Vec::new();
+        }
+        let first = FIRST_STAGE.min(self.last_stage);
+        let next = |&stage: &u64| (stage < self.last_stage).then(|| (2 * stage).min(self.last_stage));
+        let stages = std::iter::successors(Some(first), next);
+        stages.filter(|&stage| stage > self.played && stage <= games.div_ceil(2).max(first)).collect()
+    }
+
+    fn drop_losers(&mut self) {
+        let least = self.entrants.iter().map(|entrant| entrant.gain.high).fold(f64::INFINITY, f64::min);
+        let mut kept: Vec<Entrant> = Vec::new();
+        for entrant in self.entrants.drain(..) {
+            if entrant.gain.low <= least && kept.iter().all(|other| other.wins != entrant.wins) {
+                kept.push(entrant);
+            }
+        }
+        self.entrants = kept;
+    }
+}
+
+impl Entrant {
+    fn played_to(&self, games: u64, adapt: &Adapt, scenario: &Scenario, runner: &Runner) -> Result<(Self, u64)> {
+        let sampler = adapt.sampler(scenario, self.value, runner)?;
+        let mut tally = self.tally.clone().unwrap_or_else(|| sampler.empty_tally());
+        let deals = tally.units..sampler.deals_for(games);
+        runner.extend(&sampler, deals.clone(), &mut tally, None)?;
+
+        let metric = format!("win_rate.{DEVIATOR}");
+        let samples = || (0..adapt.values.len()).map(|variant| sampler.sample(&tally, variant));
+        let mut wins: Vec<f64> = samples().map(|sample| sample.get(&metric).value).collect();
+        wins[1..].sort_by(f64::total_cmp);
+        let larger =
+            |a: Estimate, b: Estimate| Estimate::new(a.value.max(b.value), a.low.max(b.low), a.high.max(b.high));
+        let gain = samples().map(|sample| sample.change(&metric)).fold(Estimate::exact(0.0), larger);
+        let played = (deals.end - deals.start) * sampler.games_per_deal();
+        Ok((Self { value: self.value, tally: Some(tally), wins, gain }, played))
+    }
+}
+
+/// `scenario` with what its players settled on.
+pub(super) fn adapted_scenario(scenario: &Scenario, adapted: Option<&Adapted>) -> Result<Scenario> {
+    adapted.map_or_else(|| Ok(scenario.clone()), |adapted| scenario.with(&adapted.setting))
+}
