@@ -4,4 +4,4 @@ mod stream;
 mod streams;
 
 pub(crate) use stream::{Chance, GameId, Purpose, Stream, Whims, scaled};
-pub(crate) use streams::Streams;
+pub(crate) use streams::{Draws, Streams};

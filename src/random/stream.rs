@@ -19,6 +19,8 @@ pub(crate) enum Purpose {
     /// Set-up: characters and starting places.
     Players,
     Play,
+    /// What the GM makes of the players' words.
+    Talk,
     /// One seat's own dice.
     Seat(usize),
     /// The `random` feature, and the seeds of play-outs.
@@ -47,6 +49,7 @@ impl GameId {
             Purpose::Play => (3, self.game),
             Purpose::Whims => (4, self.game),
             Purpose::Story => (5, self.game),
+            Purpose::Talk => (6, self.game),
             Purpose::Seat(seat) => (8 + seat as u64, self.game),
         };
         let key = mix(self.seed.wrapping_add(GOLDEN));
@@ -110,6 +113,7 @@ impl Stream {
         scaled(self.draw(), count)
     }
 
+    #[inline(always)]
     pub(super) fn words(&self) -> [u32; 4] {
         let state = u128::from_le_bytes(self.0.state());
         [0, 32, 64, 96].map(|shift| (state >> shift) as u32)

@@ -1,6 +1,6 @@
 //! The streams of 64 games side by side. Each slot draws what its own [`Stream`] would.
 
-use fearless_simd::prelude::{Select, SimdBase, SimdMask, SimdNarrow};
+use fearless_simd::prelude::{Select, SimdBase, SimdMask, SimdNarrow, SimdWiden};
 use fearless_simd::{Simd, mask32x16, u32x16};
 
 use super::{GameId, Purpose, Stream};
@@ -43,6 +43,7 @@ impl<S: Simd> Streams<S> {
     }
 
     /// Makes `slot` go on where `stream` is.
+    #[inline(always)]
     pub fn resume(&mut self, slot: usize, stream: &Stream) {
         for (word, value) in self.0[slot / PER_VECTOR].iter_mut().zip(stream.words()) {
             word[slot % PER_VECTOR] = value;
@@ -89,12 +90,8 @@ impl<S: Simd> Streams<S> {
     /// The twin of [`Stream::below`], for a `count` of 256 at most.
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> Bytes<S> {
-        let mut draws = self.draw();
-        for draw in &mut draws.0 {
-            // The top half of a 64-bit product, from two that fit 32 bits.
-            *draw = ((*draw >> 16) * count as u32 + (((*draw & 0xffff) * count as u32) >> 16)) >> 16;
-        }
-        draws.low_bytes()
+        let draws = self.draw();
+        draws.scaled_by([u32x16::splat(draws.0[0].simd, count as u32); VECTORS])
     }
 
     /// The twin of [`Stream::shuffle`].
@@ -112,6 +109,23 @@ impl<S: Simd> Streams<S> {
 }
 
 impl<S: Simd> Draws<S> {
+    /// The twin of [`scaled`](super::scaled), with a count for each slot.
+    #[inline(always)]
+    pub fn scaled(self, counts: Bytes<S>) -> Bytes<S> {
+        let (low, high) = counts.widen();
+        let ((a, b), (c, d)) = (low.widen(), high.widen());
+        self.scaled_by([a, b, c, d])
+    }
+
+    #[inline(always)]
+    fn scaled_by(mut self, counts: [u32x16<S>; VECTORS]) -> Bytes<S> {
+        for (draw, count) in self.0.iter_mut().zip(counts) {
+            // The top half of a 64-bit product, from two that fit 32 bits.
+            *draw = ((*draw >> 16) * count + (((*draw & 0xffff) * count) >> 16)) >> 16;
+        }
+        self.low_bytes()
+    }
+
     #[inline(always)]
     pub fn low_bytes(self) -> Bytes<S> {
         let [a, b, c, d] = self.0;

@@ -65,13 +65,6 @@ impl Program {
         self.inputs().iter().any(|(read, _)| *read == input)
     }
 
-    /// For an input that is a whole number: the least from which all its values are alike to the
-    /// program. `None` if it is used other than in comparisons with constants.
-    pub fn alike_from(&self, input: Input) -> Option<u32> {
-        let mut exprs = self.rules.iter().flat_map(|rule| rule.condition.iter().chain(&rule.score));
-        exprs.try_fold(0, |from, expr| Some(expr.alike_from(input)?.max(from)))
-    }
-
     /// Whether the answer is always `option`, given that it is always offered and is the default.
     pub fn always_defaults_to(&self, option: usize) -> bool {
         let is_sure = |rule: &Rule| rule.condition.is_none() && rule.score.is_none();
@@ -81,24 +74,6 @@ impl Program {
 }
 
 impl Expr {
-    fn alike_from(&self, input: Input) -> Option<u32> {
-        let of_all = |parts: &[Self]| parts.iter().try_fold(0, |from, part| Some(part.alike_from(input)?.max(from)));
-        match self {
-            Self::Constant(_) | Self::Param(_) => Some(0),
-            Self::Read(read) => (*read != input).then_some(0),
-            Self::Unary(_, operand) => operand.alike_from(input),
-            Self::Binary(operator, operands) => match &**operands {
-                [Self::Read(read), Self::Constant(bound)] | [Self::Constant(bound), Self::Read(read)]
-                    if *read == input && !operator.is_arithmetic() =>
-                {
-                    Some((bound + 2.0) as u32)
-                }
-                operands => of_all(operands),
-            },
-            Self::If(parts) => of_all(&parts[..]),
-        }
-    }
-
     pub fn visit_inputs(&self, visit: &mut impl FnMut(Input)) {
         match self {
             Self::Constant(_) | Self::Param(_) => {}

@@ -104,14 +104,20 @@ pub(crate) fn mask<S: Simd>(simd: S, bits: u64) -> Mask<S> {
     Mask::from_bitmask(simd, bits)
 }
 
-/// `table[index]` for each slot, one at a time: hardware gathers are slower on most processors.
 #[inline(always)]
-pub(crate) fn gather<T: Copy + Default>(table: &[T], indexes: &[u16; SLOTS]) -> [T; SLOTS] {
-    // Hiding the indexes makes the compiler load them from memory, not pick them out of vectors.
-    let indexes = std::hint::black_box(indexes);
-    let mut values = [T::default(); SLOTS];
-    for slot in 0..SLOTS {
-        values[slot] = table[usize::from(indexes[slot]) % table.len()];
+pub(crate) fn put_bit(bits: &mut u64, slot: usize, value: bool) {
+    *bits = *bits & !(1 << slot) | u64::from(value) << slot;
+}
+
+/// Calls `step` for each slot, and keeps the compiler from vectorising it. For table look-ups it would
+/// use hardware gathers or pick lanes out of vectors, and both measure slower than plain loads.
+#[inline(always)]
+pub(crate) fn slot_by_slot(mut step: impl FnMut(usize)) {
+    const UNROLLED: usize = 8;
+    for first in (0..SLOTS).step_by(UNROLLED) {
+        for slot in first..first + UNROLLED {
+            step(slot % SLOTS);
+            std::hint::black_box(());
+        }
     }
-    values
 }

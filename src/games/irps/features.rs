@@ -25,14 +25,7 @@ impl Game<'_> {
 
     pub fn solution(&self, seat: usize) -> &Solution {
         self.solutions[seat].get_or_init(|| {
-            let mut solution = Solution::default();
-            self.tables.solver(seat).solve(
-                &self.tables.rules,
-                &self.board,
-                self.runners[seat].character,
-                &mut solution,
-            );
-            solution
+            self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.runners[seat].character)
         })
     }
 }

@@ -5,6 +5,7 @@ mod cards;
 mod exact;
 mod features;
 mod kernel;
+mod ladder;
 mod notation;
 mod odds;
 mod play;

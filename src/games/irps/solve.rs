@@ -98,7 +98,7 @@ fn best_play(game: &Game<'_>, seat: usize) -> Section {
 fn declined_leaps(game: &Game<'_>, seat: usize, spot: Spot) -> Option<String> {
     let (rules, character, solution) = (&game.tables.rules, game.runners[seat].character, game.solution(seat));
     let card = game.board.card(spot);
-    let longest = game.tables.solver(seat).longest_leap(character, card);
+    let longest = game.tables.solver(seat).ladder(character.pips(card.suit()), card).longest_leap;
     let mut landings: Vec<usize> =
         (2..=longest).filter_map(|cards| rules.landing(&game.board, character, spot, cards)).collect();
     landings.dedup();

@@ -1,7 +1,7 @@
 //! The reference engine: one game of raptor, played as the rulebook tells it.
 
 use super::map::{MAX_SIDE, Map, Square, Thing};
-use super::rules::Rules;
+use super::rules::{Rules, Talk};
 use super::schema::{ACTION, COLLECT, CONCEDE, EXPLORE, ROLL, TAKE, VISIT, WAIT, WANDER};
 use crate::games::referee::{Play, Question};
 use crate::random::{GameId, Purpose, Stream};
@@ -20,8 +20,9 @@ pub(super) struct Game<'a> {
     pub round: u32,
     pub seat: usize,
     pub phase: Phase,
-    /// Settles ties, wandering and interactions.
-    pub luck: Stream,
+    /// Settles ties and wandering.
+    pub moves: Stream,
+    pub talks: Stream,
     pub counts: Counts,
     had_free_move: bool,
 }
@@ -104,7 +105,8 @@ impl<'a> Game<'a> {
             round: 1,
             seat: 0,
             phase: Phase::Over,
-            luck: Stream::new(id, Purpose::Play),
+            moves: Stream::new(id, Purpose::Play),
+            talks: Stream::new(id, Purpose::Talk),
             counts: Counts::default(),
             had_free_move: false,
         };
@@ -154,7 +156,7 @@ impl<'a> Game<'a> {
             return self.end_action(tell);
         }
         let (from, targets) = (self.explorers[self.seat].at, self.nearest(action));
-        let target = targets[self.luck.below(targets.len())];
+        let target = targets[self.moves.below(targets.len())];
         let to = self.rules.geometry.step(from, target);
         let thing = self.map.things.iter().position(|&(square, _)| square == to);
         if to != from {
@@ -186,10 +188,7 @@ impl<'a> Game<'a> {
     }
 
     fn interact(&mut self, site: usize, tell: &mut impl FnMut(Event)) {
-        let result = self.luck.draw();
-        let rewarded = self.rules.site_reward.covers(result);
-        let finished = rewarded || !self.rules.site_reward_or_talk.covers(result);
-        let free_move = !self.had_free_move && self.rules.free_move.covers(self.luck.draw());
+        let Talk { rewarded, finished, free_move } = self.rules.talk(&mut self.talks, !self.had_free_move);
         self.explorers[self.seat].points += u32::from(rewarded);
         self.counts.site_points += u32::from(rewarded);
         self.spent[site] |= u8::from(finished) << self.seat;
@@ -367,7 +366,8 @@ impl Play for Game<'_> {
 
     /// Players know how many of each thing the map holds, but not where the unrevealed ones are.
     fn imagine(&self, id: GameId) -> Self {
-        let mut imagined = Self { id, luck: Stream::new(id, Purpose::Play), ..self.clone() };
+        let mut imagined =
+            Self { id, moves: Stream::new(id, Purpose::Play), talks: Stream::new(id, Purpose::Talk), ..self.clone() };
         for (seat, explorer) in imagined.explorers.iter_mut().enumerate() {
             explorer.dice = Stream::new(id, Purpose::Seat(seat));
         }

@@ -23,10 +23,10 @@ pub(super) struct Rules {
     pub sight: u8,
     pub known: bool,
     pub monster_delay: u32,
-    pub site_reward: Chance,
+    site_reward: Chance,
     /// The chance of a reward or of more talk.
-    pub site_reward_or_talk: Chance,
-    pub free_move: Chance,
+    site_reward_or_talk: Chance,
+    free_move: Chance,
     pub move_and_roll: bool,
 }
 
@@ -39,6 +39,14 @@ pub(super) enum Maps {
         counts: [usize; 4],
     },
     Files(Vec<Map>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Talk {
+    pub rewarded: bool,
+    /// The site has nothing more for this player.
+    pub finished: bool,
+    pub free_move: bool,
 }
 
 impl Rules {
@@ -65,6 +73,15 @@ impl Rules {
             free_move: Chance::new(keys.number("site.free_move")),
             move_and_roll: keys.flag("move_and_roll"),
         })
+    }
+
+    /// Draws the result of one interaction with a site.
+    #[inline(always)]
+    pub fn talk(&self, stream: &mut Stream, may_move_again: bool) -> Talk {
+        let (result, leave) = (stream.draw(), stream.draw());
+        let rewarded = self.site_reward.covers(result);
+        let finished = rewarded | !self.site_reward_or_talk.covers(result);
+        Talk { rewarded, finished, free_move: may_move_again & self.free_move.covers(leave) }
     }
 
     /// Lays out one game's map in `map`, whose memory it reuses.

@@ -45,7 +45,7 @@ const KEYS: &[Key] = &[
     Key::integer("map.springs", Gm, 5, THINGS, "squares with one point for each player"),
     Key::integer("map.sites", Gm, 6, THINGS, "villages, farms and people, which may reward a visit"),
     Key::integer("map.monsters", Gm, 3, THINGS, "squares that delay whoever steps onto them"),
-    Key::integer("monster_delay", Gm, 1, [0, 1000], "the actions that a monster costs"),
+    Key::integer("monster_delay", Gm, 1, [0, 200], "the actions that a monster costs"),
     Key::new("site.reward", Gm, Domain::Chance, Preset::Number(0.3), "the chance that an interaction gives a point"),
     Key::new("site.continues", Gm, Domain::Chance, Preset::Number(0.3), "the chance that an interaction can go on"),
     Key::new("site.free_move", Gm, Domain::Chance, Preset::Number(0.1), "the chance of another action after an interaction"),

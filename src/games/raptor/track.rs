@@ -1,7 +1,5 @@
 //! The track: what a roll does, and the exact chance to pass.
 
-use std::sync::OnceLock;
-
 use crate::error::Result;
 use crate::games::Settings;
 
@@ -17,8 +15,6 @@ pub(super) struct Track {
     pub top_points: u32,
     /// By points up to `top_points`, then by square from 0 up to three past the end.
     pass_chances: Vec<f64>,
-    /// Likewise: the rank of each chance among all of them, from 1.
-    pass_ranks: OnceLock<Vec<u32>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +54,6 @@ impl Track {
             tiers,
             top_points: tiers.iter().map(|tier| tier.best).max().unwrap_or(0),
             pass_chances: Vec::new(),
-            pass_ranks: OnceLock::new(),
         };
         track.pass_chances = (0..=track.top_points).flat_map(|points| track.solve(points)).collect();
         Ok(track)
@@ -82,6 +77,7 @@ impl Track {
         1 + u32::from(roll <= self.double) + u32::from(roll <= self.triple)
     }
 
+    #[inline(always)]
     pub fn death_chance(&self, square: u32, points: u32) -> f64 {
         f64::from(100 - self.limit(square, points)) / 100.0
     }
@@ -98,39 +94,15 @@ impl Track {
         safer.map_or(0, |needed| needed - points)
     }
 
-    pub fn pass_chance(&self, square: u32, points: u32) -> f64 {
-        self.pass_chances[self.index(square, points)]
-    }
-
-    /// A whole number from 1 that orders standings as [`Self::pass_chance`] does.
     #[inline(always)]
-    pub fn pass_rank(&self, square: u32, points: u32) -> u32 {
-        self.pass_ranks()[self.index(square, points)]
-    }
-
-    pub fn last_pass_rank(&self) -> u32 {
-        self.pass_ranks().iter().copied().fold(0, u32::max)
+    pub fn pass_chance(&self, square: u32, points: u32) -> f64 {
+        self.pass_chances[(points.min(self.top_points) * (self.squares + 4) + square) as usize]
     }
 
     /// The first square of each tier.
     #[inline(always)]
     pub fn tier_starts(&self) -> [u32; 3] {
         self.tiers.map(|tier| tier.from)
-    }
-
-    #[inline(always)]
-    fn index(&self, square: u32, points: u32) -> usize {
-        (points.min(self.top_points) * (self.squares + 4) + square) as usize
-    }
-
-    #[inline(always)]
-    fn pass_ranks(&self) -> &[u32] {
-        self.pass_ranks.get_or_init(|| {
-            let mut distinct = self.pass_chances.clone();
-            distinct.sort_by(f64::total_cmp);
-            distinct.dedup();
-            self.pass_chances.iter().map(|chance| distinct.partition_point(|other| other <= chance) as u32).collect()
-        })
     }
 
     fn solve(&self, points: u32) -> Vec<f64> {

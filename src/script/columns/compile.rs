@@ -1,9 +1,10 @@
 //! Turns an expression into steps over a stack of columns.
 
 use super::{Operand, Step};
-use crate::script::{Binary, Expr, Input, Unary};
+use crate::script::{Binary, Expr, Input, Type, Unary, Vocabulary};
 
 pub(super) struct Compiler<'a> {
+    pub vocabulary: &'a Vocabulary,
     pub inputs: &'a [(Input, usize)],
     pub option: usize,
     pub steps: Vec<Step>,
@@ -43,7 +44,7 @@ impl Compiler<'_> {
         let step = match expr {
             Expr::Constant(value) => return Operand::Constant(*value),
             Expr::Param(_) => unreachable!("binding replaces parameters"),
-            Expr::Read(input) => {
+            Expr::Read(input) if !self.is_truth(*input) => {
                 let column = |option: usize| self.inputs.iter().position(|known| *known == (*input, option));
                 let Some(column) = column(self.option).or(column(0)) else {
                     self.steps.push(Step::Read(top, *input, self.option));
@@ -63,7 +64,7 @@ impl Compiler<'_> {
                 self.truth(&parts[0], top);
                 Step::Select(top, top, self.number(&parts[1], top + 1), self.number(&parts[2], top + 2))
             }
-            Expr::Unary(..) | Expr::Binary(..) => {
+            Expr::Read(_) | Expr::Unary(..) | Expr::Binary(..) => {
                 self.truth(expr, top);
                 Step::Select(top, top, Operand::Constant(1.0), Operand::Constant(0.0))
             }
@@ -72,10 +73,15 @@ impl Compiler<'_> {
         Operand::Column(top)
     }
 
+    fn is_truth(&self, input: Input) -> bool {
+        matches!(input, Input::Feature(feature) if self.vocabulary.features[feature].kind == Type::Truth)
+    }
+
     /// Leaves a truth at `top`.
     pub fn truth(&mut self, expr: &Expr, top: usize) {
         self.columns = self.columns.max(top + 1);
         let step = match expr {
+            Expr::Read(input) if self.is_truth(*input) => Step::ReadTruth(top, *input),
             Expr::Unary(Unary::Not, operand) => {
                 self.truth(operand, top);
                 Step::Not(top)

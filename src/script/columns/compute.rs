@@ -1,11 +1,11 @@
 //! The vector twins of the operators and of ranking.
 
-use fearless_simd::prelude::{Select, SimdBase, SimdFloat, SimdMask};
+use fearless_simd::prelude::{MaskNarrow, Select, SimdBase, SimdFloat, SimdMask};
 use fearless_simd::{Simd, f64x8, mask64x8};
 
 use super::{Candidate, MAX_OPTIONS, Numbers, Operand, Step};
 use crate::script::{Binary, TOLERANCE, Unary};
-use crate::vector::SLOTS;
+use crate::vector::{Bytes, BytesExt, SLOTS};
 
 const PER_VECTOR: usize = 8;
 const VECTORS: usize = SLOTS / PER_VECTOR;
@@ -24,19 +24,19 @@ macro_rules! each_vector {
         result
     }};
     ($a:ident, $b:ident => truth $value:expr) => {{
-        let mut result = 0;
+        let mut result = [mask64x8::splat($a[0].simd, false); VECTORS];
         for vector in 0..VECTORS {
             let ($a, $b) = ($a[vector], $b[vector]);
-            result |= $value.to_bitmask() << (vector * PER_VECTOR);
+            result[vector] = $value;
         }
-        result
+        bit_set(result)
     }};
 }
 
 #[inline(always)]
 pub(super) fn compute<S: Simd>(simd: S, step: &Step, columns: &mut [Numbers], truths: &mut [u64]) {
     match *step {
-        Step::Input(_) | Step::Read(..) => {}
+        Step::Input(_) | Step::Read(..) | Step::ReadTruth(..) | Step::Require(_) => {}
         Step::Fill(to, value) => columns[to].0.fill(value),
         Step::Unary(to, operator, from) => {
             let mut values = load(simd, columns, Operand::Column(from));
@@ -90,23 +90,54 @@ pub(super) fn keep_best<S: Simd>(
     columns: &[Numbers],
     eligible: &mut [u64; MAX_OPTIONS],
 ) {
-    let mut best = [f64x8::splat(simd, f64::NEG_INFINITY); VECTORS];
-    for is_second_pass in [false, true] {
-        for &Candidate { option, ranked_by: (column, is_negated), .. } in candidates {
-            let mut scores = load(simd, columns, Operand::Column(column));
-            for score in &mut scores {
-                *score *= if is_negated { -1.0 } else { 1.0 };
-            }
-            if is_second_pass {
-                eligible[option] &= each_vector!(best, scores => truth at_most(best, scores));
-                continue;
-            }
-            for vector in 0..VECTORS {
-                let is_better = part(simd, eligible[option], vector) & scores[vector].simd_gt(best[vector]);
-                best[vector] = is_better.select(scores[vector], best[vector]);
-            }
+    let is_negated = candidates.first().is_some_and(|candidate| candidate.ranked_by.1);
+    let mut best = [f64x8::splat(simd, if is_negated { f64::INFINITY } else { f64::NEG_INFINITY }); VECTORS];
+    for &Candidate { option, ranked_by: (column, _), .. } in candidates {
+        let (scores, games) = (load(simd, columns, Operand::Column(column)), eligible[option]);
+        for vector in 0..VECTORS {
+            let (score, best) = (scores[vector], &mut best[vector]);
+            let is_better = if is_negated { score.simd_lt(*best) } else { score.simd_gt(*best) };
+            *best = (part(simd, games, vector) & is_better).select(score, *best);
         }
     }
+    for &Candidate { option, ranked_by: (column, _), .. } in candidates {
+        let scores = load(simd, columns, Operand::Column(column));
+        eligible[option] &= if is_negated {
+            each_vector!(best, scores => truth at_most(scores, best))
+        } else {
+            each_vector!(best, scores => truth at_most(best, scores))
+        };
+    }
+}
+
+impl Numbers {
+    pub const ZERO: Self = Self([0.0; SLOTS]);
+
+    #[inline(always)]
+    pub fn set_bytes<S: Simd>(&mut self, bytes: Bytes<S>) {
+        self.set_counts(&bytes.words());
+    }
+
+    #[inline(always)]
+    pub fn set_counts(&mut self, counts: &[u32; SLOTS]) {
+        // Every processor converts signed words in one step.
+        self.0.iter_mut().zip(counts).for_each(|(number, &count)| *number = f64::from(count as i32));
+    }
+
+    /// Takes the higher of the two in these `games`.
+    #[inline(always)]
+    pub fn raise_to<S: Simd>(&mut self, simd: S, other: &Self, games: u64) {
+        let (mut own, other) = (vectors(simd, self), vectors(simd, other));
+        for vector in 0..VECTORS {
+            own[vector] = part(simd, games, vector).select(own[vector].max(other[vector]), own[vector]);
+        }
+        store(own, self);
+    }
+}
+
+#[inline(always)]
+fn bit_set<S: Simd>([a, b, c, d, e, f, g, h]: [mask64x8<S>; VECTORS]) -> u64 {
+    a.narrow(b).narrow(c.narrow(d)).narrow(e.narrow(f).narrow(g.narrow(h))).to_bitmask()
 }
 
 #[inline(always)]
@@ -123,14 +154,17 @@ fn part<S: Simd>(simd: S, truth: u64, vector: usize) -> mask64x8<S> {
 fn load<S: Simd>(simd: S, columns: &[Numbers], operand: Operand) -> Vectors<S> {
     match operand {
         Operand::Constant(value) => [f64x8::splat(simd, value); VECTORS],
-        Operand::Column(column) => {
-            let mut vectors = [f64x8::splat(simd, 0.0); VECTORS];
-            for (vector, numbers) in vectors.iter_mut().zip(columns[column].0.chunks_exact(PER_VECTOR)) {
-                *vector = f64x8::from_slice(simd, numbers);
-            }
-            vectors
-        }
+        Operand::Column(column) => vectors(simd, &columns[column]),
     }
+}
+
+#[inline(always)]
+fn vectors<S: Simd>(simd: S, numbers: &Numbers) -> Vectors<S> {
+    let mut vectors = [f64x8::splat(simd, 0.0); VECTORS];
+    for (vector, numbers) in vectors.iter_mut().zip(numbers.0.chunks_exact(PER_VECTOR)) {
+        *vector = f64x8::from_slice(simd, numbers);
+    }
+    vectors
 }
 
 #[inline(always)]

@@ -10,19 +10,22 @@ use fearless_simd::Simd;
 
 use self::compile::Compiler;
 use self::compute::{compute, keep_best};
-use super::{Binary, Input, Program, Unary};
+use super::{Binary, Input, Program, Scope, Unary, Vocabulary};
 use crate::vector::SLOTS;
 
-pub(crate) const MAX_OPTIONS: usize = 4;
+pub(crate) const MAX_OPTIONS: usize = 5;
 
 /// One number for each game.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Numbers(pub [f64; SLOTS]);
 
 /// Fills in what a program reads.
 pub(crate) trait Reader {
     fn read(&self, input: Input, option: usize, numbers: &mut Numbers);
+
+    /// A feature that is a truth, as a bit set of games.
+    fn truth(&self, input: Input) -> u64;
 }
 
 pub(crate) struct ColumnProgram {
@@ -40,9 +43,8 @@ struct ColumnRule {
 
 struct Candidate {
     option: usize,
-    /// Leaves its truth at the bottom of the stack.
-    condition: Option<Vec<Step>>,
-    score: Vec<Step>,
+    /// Its condition, then its score.
+    steps: Vec<Step>,
     /// The column that holds the score, and whether lower is better in it.
     ranked_by: (usize, bool),
 }
@@ -52,6 +54,7 @@ enum Step {
     /// Skipped if the input has been read for this decision.
     Input(usize),
     Read(usize, Input, usize),
+    ReadTruth(usize, Input),
     Fill(usize, f64),
     Unary(usize, Unary, usize),
     Arithmetic(usize, Binary, Operand, Operand),
@@ -59,6 +62,8 @@ enum Step {
     /// Joins a truth with the one above it.
     Logic(usize, Binary),
     Not(usize),
+    /// Leaves out the games in which this truth fails.
+    Require(usize),
     /// The first operand where the truth holds, and the second elsewhere.
     Select(usize, usize, Operand, Operand),
 }
@@ -79,24 +84,26 @@ pub(crate) struct Scratch {
 }
 
 impl ColumnProgram {
-    /// `describes_option` tells the inputs whose value depends on the option.
-    pub fn new(program: &Program, options: usize, describes_option: impl Fn(Input) -> bool) -> Self {
+    pub fn new(program: &Program, vocabulary: &Vocabulary, decision: usize) -> Self {
+        let options = vocabulary.decisions[decision].options.len();
+        let describes_option =
+            |input| matches!(input, Input::Feature(feature) if vocabulary.features[feature].scope == Scope::Option);
         let mut inputs = Vec::new();
         for (input, _) in program.inputs().into_iter().filter(|(input, _)| !matches!(input, Input::Random(_))) {
             inputs.extend((0..if describes_option(input) { options } else { 1 }).map(|option| (input, option)));
         }
         let stack = inputs.len() + MAX_OPTIONS;
-        let mut compiler = Compiler { inputs: &inputs, option: 0, steps: Vec::new(), columns: stack + 1 };
+        let mut compiler = Compiler { vocabulary, inputs: &inputs, option: 0, steps: Vec::new(), columns: stack + 1 };
         let mut rules = Vec::new();
         for rule in &program.rules {
             let candidate = |option: usize| {
                 compiler.option = option;
-                let condition = rule.condition.as_ref().map(|condition| {
+                if let Some(condition) = &rule.condition {
                     compiler.truth(condition, stack);
-                    std::mem::take(&mut compiler.steps)
-                });
+                    compiler.steps.push(Step::Require(stack));
+                }
                 let ranked_by = rule.score.as_ref().map_or((0, false), |score| compiler.score(score, stack));
-                Candidate { option, condition, score: std::mem::take(&mut compiler.steps), ranked_by }
+                Candidate { option, steps: std::mem::take(&mut compiler.steps), ranked_by }
             };
             let options = (0..options).filter(|option| rule.options >> option & 1 == 1).map(candidate).collect();
             rules.push(ColumnRule { options, is_ranked: rule.score.is_some() });
@@ -109,42 +116,46 @@ impl ColumnProgram {
     pub fn choose<S: Simd>(
         &self,
         simd: S,
-        offered: [u64; MAX_OPTIONS],
+        offered: &[u64; MAX_OPTIONS],
         reader: &impl Reader,
         scratch: &mut Scratch,
     ) -> [u64; MAX_OPTIONS] {
         if scratch.columns.len() < self.columns {
-            scratch.columns.resize(self.columns, Numbers([0.0; SLOTS]));
+            scratch.columns.resize(self.columns, Numbers::ZERO);
             scratch.truths.resize(self.columns, 0);
         }
         scratch.already_read = 0;
         let (mut chosen, mut undecided) = ([0; MAX_OPTIONS], u64::MAX);
+        let mut eligible = [0; MAX_OPTIONS];
         for rule in &self.rules {
-            let mut eligible = [0; MAX_OPTIONS];
             for candidate in &rule.options {
-                let games = &mut eligible[candidate.option];
-                *games = offered[candidate.option] & undecided;
-                // A loop, so that the interpreter is inlined once.
-                for (is_condition, steps) in [(true, candidate.condition.as_ref()), (false, Some(&candidate.score))] {
-                    if let Some(steps) = steps.filter(|_| *games != 0) {
-                        self.run(simd, steps, reader, scratch);
-                        *games &= if is_condition { scratch.truths[self.inputs.len() + MAX_OPTIONS] } else { u64::MAX };
-                    }
+                let mut games = offered[candidate.option] & undecided;
+                if games != 0 && !candidate.steps.is_empty() {
+                    games = self.run(simd, &candidate.steps, games, reader, scratch);
                 }
+                eligible[candidate.option] = games;
             }
             if rule.is_ranked {
                 keep_best(simd, &rule.options, &scratch.columns, &mut eligible);
             }
-            for (chosen, eligible) in chosen.iter_mut().zip(eligible) {
-                *chosen |= eligible & undecided;
-                undecided &= !eligible;
+            for candidate in &rule.options {
+                chosen[candidate.option] |= eligible[candidate.option] & undecided;
+                undecided &= !eligible[candidate.option];
             }
         }
         chosen
     }
 
+    /// Returns those of `games` that meet the candidate's condition.
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, steps: &[Step], reader: &impl Reader, scratch: &mut Scratch) {
+    fn run<S: Simd>(
+        &self,
+        simd: S,
+        steps: &[Step],
+        mut games: u64,
+        reader: &impl Reader,
+        scratch: &mut Scratch,
+    ) -> u64 {
         let Scratch { columns, truths, already_read } = scratch;
         for step in steps {
             let (to, input, option) = match *step {
@@ -154,6 +165,15 @@ impl ColumnProgram {
                     (to, self.inputs[to].0, self.inputs[to].1)
                 }
                 Step::Read(to, input, option) => (to, input, option),
+                Step::ReadTruth(to, input) => {
+                    truths[to] = reader.truth(input);
+                    continue;
+                }
+                Step::Require(truth) if games & truths[truth] == 0 => return 0,
+                Step::Require(truth) => {
+                    games &= truths[truth];
+                    continue;
+                }
                 _ => {
                     compute(simd, step, columns, truths);
                     continue;
@@ -161,5 +181,6 @@ impl ColumnProgram {
             };
             reader.read(input, option, &mut columns[to]);
         }
+        games
     }
 }

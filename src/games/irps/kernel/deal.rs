@@ -13,6 +13,7 @@ use crate::games::irps::play::Game;
 use crate::games::irps::schema::PATH;
 use crate::games::{Games, MAX_PLAYERS};
 use crate::random::{Purpose, Streams};
+use crate::script::MAX_OPTIONS;
 use crate::vector::{Bytes, BytesExt, SLOTS, mask};
 
 impl<S: Simd> Table<'_, S> {
@@ -144,17 +145,20 @@ impl<S: Simd> Table<'_, S> {
             return;
         }
         self.solutions.resize(2 * SLOTS * rules.players, Solution::default());
+        let mut descents = Vec::with_capacity(rules.players);
         for slot in 0..size {
-            let board = Board(slots.board.each_ref().map(|row| row.each_ref().map(|cards| Card(cards[slot]))));
+            descents.clear();
+            for seat in (0..rules.players).filter(|&seat| self.minds[seat].reads_turns_left) {
+                descents.push((
+                    seat,
+                    self.tables.solver(seat).descend(self.simd, Character(slots.runners[seat].character[slot])),
+                ));
+            }
             let shelf = &mut self.solutions[usize::from(slots.shelf[slot]) * rules.players..];
-            for (seat, solution) in shelf.iter_mut().enumerate().take(rules.players) {
-                if self.minds[seat].reads_turns_left {
-                    self.tables.solver(seat).solve(
-                        rules,
-                        &board,
-                        Character(slots.runners[seat].character[slot]),
-                        solution,
-                    );
+            for position in (0..rules.ace + 1).rev() {
+                let cards = slots.board[position].each_ref().map(|cards| Card(cards[slot % SLOTS]));
+                for (seat, descent) in &mut descents {
+                    descent.solve_row(rules, position, cards, &mut shelf[*seat]);
                 }
             }
         }
@@ -169,8 +173,8 @@ impl<S: Simd> Table<'_, S> {
                 options.cells[lane] = Bytes::splat(simd, lane as u8);
                 options.dice[lane] = slots.runners[seat].pips(options.cards[lane]) + self.tables.rules.base_dice;
             }
-            let chosen = self.decide(slots, seat, PATH, &options, [slots.playing; LANES]);
-            for (lane, games) in (0..).zip(chosen) {
+            let chosen = self.decide(slots, seat, PATH, &options, [slots.playing; MAX_OPTIONS]);
+            for (lane, games) in (0..LANES as u8).zip(chosen) {
                 slots.runners[seat].start = slots.runners[seat].start.set_where(mask(simd, games), lane);
             }
         }

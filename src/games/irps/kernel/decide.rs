@@ -1,5 +1,6 @@
 //! Strategies on the kernel: the features of 64 games as columns.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use fearless_simd::Simd;
@@ -13,8 +14,8 @@ use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, LEAP, PATH, SCHEMA};
 use crate::games::referee::Question;
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader, Scope};
-use crate::vector::{Bytes, BytesExt, SLOTS, gather};
+use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader};
+use crate::vector::{Bytes, BytesExt, SLOTS, slot_by_slot};
 
 /// One seat's strategy, compiled.
 pub(super) struct Mind {
@@ -32,8 +33,6 @@ pub(super) struct Mind {
 impl Mind {
     pub fn new(programs: &[Program], lookups: Arc<Lookups>, team: u8) -> Self {
         let reads = |program: &Program, feature: Feature| program.reads(Input::Feature(feature as usize));
-        let describes_option =
-            |input| matches!(input, Input::Feature(feature) if Feature::KINDS[feature].scope == Scope::Option);
         let compile = |decision: usize| {
             let program = &programs[decision];
             let is_default = match decision {
@@ -41,9 +40,7 @@ impl Mind {
                 ATTEMPT => program.always_defaults_to(FORWARD),
                 _ => program.always_defaults_to(LEAP),
             };
-            (!is_default).then(|| {
-                ColumnProgram::new(program, SCHEMA.vocabulary.decisions[decision].options.len(), describes_option)
-            })
+            (!is_default).then(|| ColumnProgram::new(program, &SCHEMA.vocabulary, decision))
         };
         Self {
             programs: [PATH, ATTEMPT, ADVANCE].map(compile),
@@ -65,9 +62,9 @@ impl Mind {
 
 /// For each option: its card's cell, the card, and the dice of the next roll there.
 pub(super) struct Options<S: Simd> {
-    pub cells: [Bytes<S>; MAX_OPTIONS],
-    pub cards: [Bytes<S>; MAX_OPTIONS],
-    pub dice: [Bytes<S>; MAX_OPTIONS],
+    pub cells: [Bytes<S>; LANES],
+    pub cards: [Bytes<S>; LANES],
+    pub dice: [Bytes<S>; LANES],
 }
 
 impl<S: Simd> Table<'_, S> {
@@ -87,7 +84,7 @@ impl<S: Simd> Table<'_, S> {
             Features { rules: &self.tables.rules, solutions: &self.solutions, slots, seat, mind, decision, options };
         simd.vectorize(
             #[inline(always)]
-            || program.choose(simd, offered, &features, &mut self.scratch),
+            || program.choose(simd, &offered, &features, &mut self.scratch),
         )
     }
 }
@@ -104,27 +101,24 @@ struct Features<'a, S: Simd> {
 
 impl<S: Simd> Reader for Features<'_, S> {
     #[inline(always)]
-    fn read(&self, input: Input, option: usize, Numbers(numbers): &mut Numbers) {
-        let slots = self.slots;
+    fn read(&self, input: Input, option: usize, numbers: &mut Numbers) {
+        let Self { slots, seat, decision, .. } = *self;
         match input {
-            Input::Feature(feature) => self.feature(Feature::ALL[feature], option % MAX_OPTIONS, numbers),
-            Input::Random(place) => {
-                for slot in 0..SLOTS {
-                    let question = Question {
-                        decision: self.decision,
-                        seat: self.seat,
-                        round: slots.round[slot],
-                        step: self.decision,
-                        offered: 0,
-                    };
-                    numbers[slot] = slots.whims[slot].random(question.moment(), place, option);
-                }
-            }
+            Input::Feature(feature) => self.feature(Feature::ALL[feature], option % LANES, &mut numbers.0),
+            Input::Random(place) => Question { decision, seat, round: 0, step: decision, offered: 0 }.random_column(
+                &slots.round,
+                &slots.whims,
+                place,
+                option,
+                numbers,
+            ),
             // Binding and searching leave `round` as the only common feature.
-            Input::Common(_) => {
-                numbers.iter_mut().zip(&slots.round).for_each(|(number, &round)| *number = f64::from(round as i32))
-            }
+            Input::Common(_) => numbers.set_counts(&slots.round),
         }
+    }
+
+    fn truth(&self, _: Input) -> u64 {
+        unreachable!("every feature of irps is a number")
     }
 }
 
@@ -210,7 +204,8 @@ impl<S: Simd> Features<'_, S> {
         for slot in 0..SLOTS {
             indexes[slot] = u16::from(dice[slot]) * RANK_SLOTS as u16 + u16::from(rank[slot]);
         }
-        *numbers = gather(&self.mind.lookups.chances[..], &indexes);
+        let (indexes, table) = (black_box(&indexes), &*self.mind.lookups.chances);
+        slot_by_slot(|slot| numbers[slot] = table[usize::from(indexes[slot]) % table.len()]);
     }
 
     #[inline(always)]
@@ -223,7 +218,7 @@ impl<S: Simd> Features<'_, S> {
             let index = self.own().pips(card) * RANK_SLOTS as u8 + (card >> 2);
             indexes[position] = from.simd_le(position as u8).select(index, indexes[position]);
         }
-        let (indexes, chances) = (std::hint::black_box(&indexes), &self.mind.lookups.first_tries);
+        let (indexes, chances) = (black_box(&indexes), &self.mind.lookups.first_tries);
         for (slot, number) in numbers.iter_mut().enumerate() {
             *number = indexes.iter().rev().fold(0.0, |sum, indexes| sum + chances[usize::from(indexes[slot])]);
         }
@@ -241,10 +236,11 @@ impl<S: Simd> Features<'_, S> {
         };
         // Games that have ended may stand beyond the board.
         let cell = cell.min((POSITIONS * LANES - 1) as u8);
-        let (cell, solutions) = (std::hint::black_box(&cell), &self.solutions[self.seat..]);
-        for slot in 0..SLOTS {
-            let solution = &solutions[usize::from(self.slots.shelf[slot]) * self.rules.players];
-            numbers[slot] = solution.rows[usize::from(cell[slot]) / LANES][after % 4][usize::from(cell[slot]) % LANES];
-        }
+        let (cell, solutions) = (black_box(&cell), &self.solutions[self.seat..]);
+        let (shelf, players) = (&self.slots.shelf, self.rules.players);
+        slot_by_slot(|slot| {
+            let (position, lane) = (usize::from(cell[slot]) / LANES, usize::from(cell[slot]) % LANES);
+            numbers[slot] = solutions[usize::from(shelf[slot]) * players].rows[position][after % 4][lane];
+        });
     }
 }

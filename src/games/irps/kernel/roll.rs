@@ -1,5 +1,7 @@
 //! Rolls and chances by table look-up.
 
+use std::hint::black_box;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
@@ -7,7 +9,7 @@ use crate::games::irps::cards::{MAX_PIPS, RANKS};
 use crate::games::irps::odds::Odds;
 use crate::games::irps::rules::Rules;
 use crate::games::members;
-use crate::vector::{Bytes, BytesExt, SLOTS, mask};
+use crate::vector::{Bytes, BytesExt, SLOTS, mask, slot_by_slot};
 
 /// The top bits of a draw settle about 99 rolls in 100.
 const GUIDE_BITS: u32 = 11;
@@ -63,7 +65,10 @@ impl Lookups {
         for slot in 0..SLOTS {
             indexes[slot] = (u32::from(rows[slot]) << GUIDE_BITS | draws[slot] >> (32 - GUIDE_BITS)) as u16;
         }
-        let totals = Bytes::load_array(dice.simd, crate::vector::gather(&self.totals[..], &indexes));
+        let (indexes, table, mut totals) = (black_box(&indexes), &*self.totals, [0; SLOTS]);
+        let found = black_box(&mut totals);
+        slot_by_slot(|slot| found[slot] = table[usize::from(indexes[slot])]);
+        let totals = Bytes::load_array(dice.simd, totals);
         let mut multiples = totals.quotient(need);
         for slot in members(totals.simd_eq(UNSETTLED).to_bitmask() & active) {
             let multiple = odds.total(dice[slot].into(), draws[slot]) / usize::from(need[slot]);

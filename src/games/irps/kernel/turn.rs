@@ -106,7 +106,7 @@ impl<S: Simd> Table<'_, S> {
             dice: [forward.dice, left.dice, right.dice, right.dice],
         };
         let asked = if rules.ace_sideways { active } else { active & !on_ace }.to_bitmask();
-        let chosen = self.decide(slots, seat, ATTEMPT, &options, [asked, asked, asked, 0]);
+        let chosen = self.decide(slots, seat, ATTEMPT, &options, [asked, asked, asked, 0, 0]);
         let (goes_left, goes_right) = (mask(self.simd, chosen[LEFT]), mask(self.simd, chosen[RIGHT]));
         Attempt {
             cell: goes_left.select(left.cell, goes_right.select(right.cell, forward.cell)),
@@ -167,7 +167,7 @@ impl<S: Simd> Table<'_, S> {
                 options.dice[option] = runners.pips(options.cards[option]) + rules.base_dice;
             }
         }
-        let chosen = self.decide(slots, seat, ADVANCE, &options, [offered.to_bitmask(), offered.to_bitmask(), 0, 0]);
+        let chosen = self.decide(slots, seat, ADVANCE, &options, [offered.to_bitmask(), offered.to_bitmask(), 0, 0, 0]);
         (offered & !mask(self.simd, chosen[STEP]), landing)
     }
 

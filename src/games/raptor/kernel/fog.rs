@@ -17,9 +17,9 @@ pub(super) struct Neighbours(Box<[Steps; 512]>);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Steps {
-    /// Four bits each: the column and the row within the block.
-    squares: u32,
-    pub count: u32,
+    /// The change in each coordinate, wrapping.
+    steps: [Square; 8],
+    count: u8,
 }
 
 impl Neighbours {
@@ -28,30 +28,40 @@ impl Neighbours {
         let block = (0..9).map(|bit| Square { x: bit % 3, y: bit / 3 });
         let order =
             geometry.in_drawing_order(centre, block.filter(|&square| geometry.distance(centre, square) == 1).collect());
-        Self(Box::new(std::array::from_fn(|pattern| {
-            let present = order.iter().filter(|square| pattern >> (square.y * 3 + square.x) & 1 == 1);
-            present.fold(Steps::default(), |Steps { squares, count }, square| Steps {
-                squares: squares | u32::from(square.y << 2 | square.x) << (4 * count),
-                count: count + 1,
-            })
-        })))
+        let mut table = Box::new([Steps::default(); 512]);
+        for (pattern, Steps { steps, count }) in table.iter_mut().enumerate() {
+            for square in order.iter().filter(|square| pattern >> (square.y * 3 + square.x) & 1 == 1) {
+                steps[usize::from(*count)] = Square { x: square.x.wrapping_sub(1), y: square.y.wrapping_sub(1) };
+                *count += 1;
+            }
+        }
+        Self(table)
     }
 
     /// The neighbours of `at` that are set in the three rows around it.
     #[inline(always)]
-    pub fn among(&self, rows: [u64; 3], at: Square) -> Steps {
-        // A rotation would bring in the far edge of the widest map.
-        let inside = 0b111 & !u64::from(at.x == 0) & !(u64::from(at.x == MAX_SIDE as u8 - 1) << 2);
-        let [south, middle, north] = rows.map(|row| row.rotate_right(u32::from(at.x).wrapping_sub(1)) & inside);
-        self.0[(south | middle << 3 | north << 6) as usize % 512]
+    pub fn among(&self, rows: [u64; 3], at: Square) -> &Steps {
+        /// By column: the bits of a block that lie on the widest map, whose far edge a rotation brings in.
+        const INSIDE: [u16; MAX_SIDE] = {
+            let mut inside = [0o777; MAX_SIDE];
+            (inside[0], inside[MAX_SIDE - 1]) = (0o666, 0o333);
+            inside
+        };
+        let [south, middle, north] = rows.map(|row| row.rotate_right(u32::from(at.x).wrapping_sub(1)) as usize & 0b111);
+        &self.0[(south + middle * 8 + north * 64) & usize::from(INSIDE[usize::from(at.x) % MAX_SIDE])]
     }
 }
 
 impl Steps {
     #[inline(always)]
-    pub fn pick(self, from: Square, draw: u32) -> Square {
-        let square = (self.squares >> (4 * scaled(draw, self.count as usize))) as u8;
-        Square { x: from.x + (square & 3) - 1, y: from.y + (square >> 2 & 3) - 1 }
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub fn pick(&self, from: Square, draw: u32) -> Square {
+        let step = self.steps[scaled(draw, self.count.into()) % 8];
+        Square { x: from.x.wrapping_add(step.x), y: from.y.wrapping_add(step.y) }
     }
 }
 
@@ -70,14 +80,17 @@ impl Fog {
         self.count = (width * height) as u32;
     }
 
-    /// Lifts the fog from these squares, given by row.
+    /// Likewise, but not the squares `revealed`, given by row.
     #[inline(always)]
-    pub fn lift(&mut self, revealed: &[u64; MAX_SIDE]) {
-        for (y, revealed) in revealed.iter().enumerate() {
+    pub fn cover_except(&mut self, width: usize, height: usize, revealed: &[u64; MAX_SIDE]) {
+        self.cover(width, height);
+        for (y, revealed) in revealed.iter().enumerate().take(height) {
             let lifted = self.rows[y] & revealed;
             self.rows[y] ^= lifted;
             self.count -= lifted.count_ones();
-            crate::games::members(lifted).for_each(|x| self.columns[x] &= !(1 << y));
+            for (x, column) in self.columns[..width].iter_mut().enumerate() {
+                *column &= !((lifted >> x & 1) << y);
+            }
         }
     }
 
@@ -86,26 +99,22 @@ impl Fog {
         self.rows[usize::from(at.y)] >> at.x & 1 == 1
     }
 
-    /// Reveals one square, and says whether it was hidden.
     #[inline(always)]
-    pub fn reveal(&mut self, at: Square) -> bool {
-        let was_hidden = self.hides(at);
-        self.rows[usize::from(at.y)] &= !(1 << at.x);
-        self.columns[usize::from(at.x)] &= !(1 << at.y);
-        self.count -= u32::from(was_hidden);
-        was_hidden
-    }
-
-    /// Reveals the squares `offset` rows north of `at` and within `reach` columns of it, and their mirror
-    /// image by column. Called for each offset of a symmetric shape, it reveals the shape. Returns the row's news.
-    #[inline(always)]
-    pub fn reveal_line(&mut self, at: Square, offset: i8, reach: u8) -> u64 {
-        let row = &mut self.rows[usize::from(at.y.wrapping_add_signed(offset))];
-        let lifted = *row & span(at.x, reach);
-        *row ^= lifted;
-        self.columns[usize::from(at.x.wrapping_add_signed(offset))] &= !span(at.y, reach);
-        self.count -= lifted.count_ones();
-        lifted
+    pub fn reveal_around(&mut self, geometry: Geometry, at: Square, sight: u8) {
+        if sight == 0 {
+            self.count -= u32::from(self.hides(at));
+            self.rows[usize::from(at.y)] &= !(1 << at.x);
+            self.columns[usize::from(at.x)] &= !(1 << at.y);
+            return;
+        }
+        // What is in sight is symmetric, so it has the same outline by row and by column.
+        for offset in -(sight as i8)..sight as i8 + 1 {
+            let reach = if geometry.diagonal { sight } else { sight - offset.unsigned_abs() };
+            let row = &mut self.rows[usize::from(at.y.wrapping_add_signed(offset))];
+            self.count -= (*row & span(at.x, reach)).count_ones();
+            *row &= !span(at.x, reach);
+            self.columns[usize::from(at.x.wrapping_add_signed(offset))] &= !span(at.y, reach);
+        }
     }
 
     #[inline(always)]
@@ -186,7 +195,7 @@ fn span(centre: u8, reach: u8) -> u64 {
 
 /// The place of set bit number `index`. The first few steps do without branches, which would be mispredicted.
 #[inline(always)]
-pub(super) fn nth_bit(mut bits: u64, index: usize) -> u8 {
+fn nth_bit(mut bits: u64, index: usize) -> u8 {
     const WITHOUT_BRANCHES: usize = 3;
     for skipped in 0..WITHOUT_BRANCHES {
         bits &= bits.wrapping_sub(u64::from(index > skipped));

@@ -1,71 +1,106 @@
-//! The tuned engine: one game at a time, with the map as bit masks and decisions as tables.
+//! The tuned engine: 64 games side by side, one seat's turn at a time.
 //!
-//! A table at which nobody ever touches the map is a race on the track alone, and plays 64 games side by side.
+//! Places, things and decisions are columns. Only the fog, talks and rolls are handled game by game,
+//! each in a loop of its own over the games concerned, so that few branches are mispredicted.
+//! A table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
 
+mod decide;
 mod fog;
-mod memo;
+mod slots;
 mod sprint;
 mod targets;
 mod turn;
-mod world;
 
-use std::sync::Arc;
+use fearless_simd::{Level, Simd};
 
-use fearless_simd::Level;
-
+use self::decide::Mind;
 use self::fog::Neighbours;
-use self::memo::Mind;
-use self::world::World;
+use self::slots::Slots;
 use super::play::Game;
 use super::row;
 use super::rules::Rules;
 use crate::error::Result;
-use crate::games::{Games, Stop};
-use crate::script::Program;
+use crate::games::{Games, Stop, members};
+use crate::script::{Program, Scratch};
 use crate::stats::Rows;
-use crate::vector::with_simd;
+use crate::vector::{SLOTS, with_simd};
 
 pub(super) struct Kernel {
-    /// By seat. Seats with the same programs share their tables.
-    minds: Vec<Arc<Mind>>,
+    minds: Vec<Mind>,
     neighbours: Neighbours,
+}
+
+/// Where games come from and where their results go.
+enum Job<'a, 'g> {
+    Run { games: &'a Games, rows: &'a mut Rows },
+    PlayOut { games: &'a [Game<'g>], seat: usize, wins: &'a mut usize },
 }
 
 impl Kernel {
     pub fn new(rules: &Rules, seats: &[Vec<Program>]) -> Self {
-        let mut minds: Vec<Arc<Mind>> = Vec::new();
-        for programs in seats {
-            let twin = seats[..minds.len()].iter().position(|earlier| earlier == programs);
-            minds.push(twin.map_or_else(|| Arc::new(Mind::new(rules, programs)), |twin| minds[twin].clone()));
+        Self {
+            minds: seats.iter().map(|programs| Mind::new(programs)).collect(),
+            neighbours: Neighbours::new(rules.geometry),
         }
-        Self { minds, neighbours: Neighbours::new(rules.geometry) }
     }
 
     pub fn play(&self, rules: &Rules, level: Level, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()> {
-        if self.minds.iter().all(|mind| mind.only_rolls) {
+        if self.minds.iter().all(|mind| mind.only_rolls(rules)) {
             with_simd!(level, simd => sprint::play(simd, rules, games, rows));
             return Ok(());
         }
-        with_simd!(level, simd => {
-            let mut world = World::new(simd, rules, self);
-            for row in 0..games.len() {
-                world.deal(games.id(row));
-                world.play(None, stop)?;
-                row::write(&world.explorers[..rules.players], world.counts, world.round, rows, row);
-            }
-            Ok(())
-        })
+        self.run(rules, level, games.len(), Job::Run { games, rows }, stop)
     }
 
     pub fn play_out(&self, rules: &Rules, level: Level, games: &[Game<'_>], seat: usize, stop: &Stop) -> Result<usize> {
-        with_simd!(level, simd => {
-            let (mut world, mut wins) = (World::new(simd, rules, self), 0);
-            for game in games {
-                world.resume(game);
-                world.play(Some(seat), stop)?;
-                wins += usize::from(world.explorers[seat].place == 1);
+        let mut wins = 0;
+        self.run(rules, level, games.len(), Job::PlayOut { games, seat, wins: &mut wins }, stop)?;
+        Ok(wins)
+    }
+
+    fn run(&self, rules: &Rules, level: Level, count: usize, mut job: Job<'_, '_>, stop: &Stop) -> Result<()> {
+        with_simd!(level, simd => self.keep_full(simd, rules, count, &mut job, stop))
+    }
+
+    /// Plays `count` games, refilling each slot as soon as its game ends.
+    #[inline(always)]
+    fn keep_full<S: Simd>(
+        &self,
+        simd: S,
+        rules: &Rules,
+        count: usize,
+        job: &mut Job<'_, '_>,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (mut slots, mut scratch) = (Slots::new(simd, rules, count.min(SLOTS)), Scratch::default());
+        let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
+        loop {
+            for (slot, row) in members(!in_use).zip(&mut waiting) {
+                match job {
+                    Job::Run { games, .. } => slots.deal(slot, games.id(row)),
+                    Job::PlayOut { games, .. } => slots.resume(slot, &games[row]),
+                }
+                (row_of[slot], in_use) = (row, in_use | 1 << slot);
             }
-            Ok(wins)
-        })
+            if in_use == 0 {
+                return Ok(());
+            }
+            stop.check()?;
+            let mut going_on = slots.play_round(self, &mut scratch);
+            if let Job::PlayOut { seat, .. } = job {
+                going_on &= slots.seats[*seat].playing & !slots.someone_passed;
+            }
+            for slot in members(in_use & !going_on) {
+                let game = &slots.games[slot];
+                match job {
+                    Job::Run { rows, .. } => {
+                        row::write(&game.explorers[..rules.players], game.counts, slots.round[slot], rows, row_of[slot])
+                    }
+                    Job::PlayOut { seat, wins, .. } => **wins += usize::from(game.explorers[*seat].place == 1),
+                }
+            }
+            in_use &= going_on;
+            slots.begin_round(in_use);
+        }
     }
 }

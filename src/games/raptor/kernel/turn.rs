@@ -1,159 +1,200 @@
-//! The twin of the reference engine's turn.
+//! One round of 64 games: the twin of the reference engine's turn. Each `u64` is a bit set of games.
 
 use fearless_simd::Simd;
+use fearless_simd::prelude::{SimdBase, SimdInt, SimdMask};
 
-use super::memo::Mind;
-use super::world::World;
-use crate::error::Result;
-use crate::games::raptor::map::{MAX_SIDE, Square, Thing};
+use super::Kernel;
+use super::slots::Slots;
+use super::targets::Places;
+use crate::games::raptor::map::MAX_SIDE;
 use crate::games::raptor::play::{FREE_MOVE, Fate};
 use crate::games::raptor::schema::{ACTION, COLLECT, CONCEDE, EXPLORE, ROLL, TAKE, VISIT, WANDER};
-use crate::games::{MAX_PLAYERS, Stop, members};
-use crate::script::YES;
+use crate::games::{MAX_PLAYERS, members};
+use crate::script::Scratch;
+use crate::vector::{Bytes, BytesExt, SLOTS, mask};
 
-impl<S: Simd> World<'_, S> {
-    /// Plays to the end; or, for a play-out, only until it is known whether the `watched` seat wins.
-    #[inline(never)]
-    pub fn play(&mut self, watched: Option<usize>, stop: &Stop) -> Result<()> {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                let minds = &self.kernel.minds[..];
-                let mut to_move = self.playing & u8::MAX << self.seat;
-                loop {
-                    for seat in members(to_move) {
-                        self.take_turn(seat % MAX_PLAYERS, &minds[seat]);
-                    }
-                    let is_known = watched.is_some_and(|seat| self.counts.passed > 0 || self.playing >> seat & 1 == 0);
-                    if self.playing == 0 || self.round == self.rules.max_rounds || is_known {
-                        return Ok(());
-                    }
-                    stop.check()?;
-                    (self.round, to_move) = (self.round + 1, self.playing);
-                }
-            },
-        )
+/// The seat to move, and what it decides with.
+pub(super) struct Turn<'a> {
+    pub kernel: &'a Kernel,
+    pub scratch: &'a mut Scratch,
+    pub seat: usize,
+}
+
+impl<S: Simd> Slots<'_, S> {
+    /// Returns the games that go on.
+    #[inline(always)]
+    pub fn play_round(&mut self, kernel: &Kernel, scratch: &mut Scratch) -> u64 {
+        for seat in 0..self.rules.players {
+            let games = self.seats[seat].playing & !self.seats[seat].has_moved;
+            if games != 0 {
+                self.take_turn(&mut Turn { kernel, scratch, seat }, games);
+            }
+        }
+        let mut has_time = Bytes::splat(self.simd, 0);
+        for slot in 0..SLOTS {
+            has_time[slot] = (self.round[slot] < self.rules.max_rounds).into();
+        }
+        self.seats.iter().fold(0, |games, seat| games | seat.playing) & has_time.simd_ne(0).to_bitmask()
     }
 
     #[inline(always)]
-    fn take_turn(&mut self, seat: usize, mind: &Mind) {
-        self.seat = seat;
-        if mind.may_concede && self.counts.passed > 0 && mind.decide(CONCEDE, CONCEDE, seat, self) == YES {
-            return self.leave(seat, Fate::Conceded);
+    fn take_turn(&mut self, turn: &mut Turn<'_>, mut games: u64) {
+        for slot in members(self.says_yes(turn, CONCEDE, games & self.someone_passed)) {
+            let explorer = &mut self.games[slot].explorers[turn.seat];
+            (explorer.fate, explorer.last_round) = (Fate::Conceded, self.round[slot]);
+            games &= !(1 << slot);
+            self.seats[turn.seat].playing &= !(1 << slot);
         }
-        let mut rolls = !self.rules.move_and_roll && mind.decide(ROLL, ROLL, seat, self) == YES;
-        if self.explorers[seat].delay > 0 {
-            self.explorers[seat].delay -= 1;
-        } else if !rolls {
-            let mut step = ACTION;
-            while self.act(seat, mind, step) {
-                step = FREE_MOVE;
-            }
+        let mut rolling = if self.rules.move_and_roll { 0 } else { self.says_yes(turn, ROLL, games) };
+        let delay = &mut self.seats[turn.seat].delay;
+        let delayed = games & delay.simd_ne(0).to_bitmask();
+        *delay = delay.plus_where(mask(self.simd, delayed), u8::MAX);
+
+        let (mut acting, mut step) = (games & !delayed & !rolling, ACTION);
+        while acting != 0 {
+            (acting, step) = (self.act(turn, acting, step), FREE_MOVE);
         }
         if self.rules.move_and_roll {
-            rolls = mind.decide(ROLL, ROLL, seat, self) == YES;
+            rolling = self.says_yes(turn, ROLL, games);
         }
-        if rolls {
-            self.roll(seat);
-        }
+        self.roll(turn.seat, rolling);
     }
 
-    /// Takes one action, and says whether a free one follows.
+    /// Takes one action, and returns the games in which a free one follows.
     #[inline(always)]
-    fn act(&mut self, seat: usize, mind: &Mind, step: usize) -> bool {
-        let (geometry, from) = (self.rules.geometry, self.explorers[seat].at);
-        let action = mind.decide(ACTION, step, seat, self);
-        let to = if action == EXPLORE {
-            let (draw, steps) = (self.luck.draw(), self.kernel.neighbours.among(self.fog.rows_around(from), from));
-            if steps.count > 0 {
-                steps.pick(from, draw)
-            } else {
-                geometry.step(from, self.fog.nearest(geometry, from, (self.rules.sight + 1).max(2), draw).1)
-            }
-        } else if action == COLLECT {
-            let distance = self.resources.distance(geometry, seat, from);
-            geometry.step(from, self.resources.pick(geometry, seat, from, distance, self.luck.draw()))
-        } else if action == VISIT {
-            let (draw, distance) = (self.luck.draw(), self.site_distances[seat]);
-            if distance == 0 {
-                return self.interact(seat, step);
-            }
-            geometry.step(from, self.sites.pick(geometry, seat, from, distance, draw))
-        } else if action == WANDER {
-            let row =
-                |y: u8| if usize::from(y) < self.map.height { u64::MAX >> (MAX_SIDE - self.map.width) } else { 0 };
-            self.kernel
-                .neighbours
-                .among([from.y.wrapping_sub(1), from.y, from.y + 1].map(row), from)
-                .pick(from, self.luck.draw())
-        } else {
-            return false;
-        };
-        self.step(seat, mind, to);
-        false
-    }
-
-    /// Collecting on the spot comes here too, which reveals nothing new and meets no monster.
-    #[inline(always)]
-    fn step(&mut self, seat: usize, mind: &Mind, to: Square) {
-        self.explorers[seat].at = to;
-        self.site_distances[seat] = self.sites.distance(self.rules.geometry, seat, to);
-        self.reveal_around(to);
-        match self.thing_at(to) {
-            None | Some((Thing::Site, _)) => {}
-            Some((Thing::Monster, _)) => self.explorers[seat].delay = self.rules.monster_delay,
-            Some((kind, index)) => {
-                if self.resources.is_open(index.into(), seat) && mind.decide(TAKE, TAKE, seat, self) == YES {
-                    self.take(seat, kind, index.into(), to);
-                }
+    fn act(&mut self, turn: &mut Turn<'_>, games: u64, step: usize) -> u64 {
+        let (simd, geometry, seat) = (self.simd, self.rules.geometry, turn.seat);
+        let chosen = self.choose_action(turn, games, step);
+        let busy = chosen[COLLECT] | chosen[VISIT] | chosen[EXPLORE] | chosen[WANDER];
+        if busy == 0 {
+            return 0;
+        }
+        let (from, draws) = (self.seats[seat].at, self.moves.draw_in(busy));
+        let mut goal = from;
+        self.find_squares(turn, chosen[EXPLORE], chosen[WANDER], &draws.to_array(), &mut goal);
+        for (targets, games) in [(&mut self.resources, chosen[COLLECT]), (&mut self.sites, chosen[VISIT])] {
+            if games != 0 {
+                goal.set_where(mask(simd, games), targets.nearest(geometry, seat, from, games, draws));
             }
         }
+        let talking = chosen[VISIT] & goal.meet(from);
+        // Collecting on the spot counts as a step too, which reveals nothing new and meets no monster.
+        self.step(turn, from.step(geometry, goal), busy & !talking);
+        if talking == 0 { 0 } else { self.interact(seat, talking, step != FREE_MOVE) }
     }
 
+    /// Sets the goals of those who explore or wander.
     #[inline(always)]
-    fn take(&mut self, seat: usize, kind: Thing, index: usize, at: Square) {
-        self.explorers[seat].points += 1;
-        if kind == Thing::Spring {
-            self.counts.spring_points += 1;
-            self.resources.close(index, seat);
-        } else {
-            (0..MAX_PLAYERS).for_each(|seat| self.resources.close(index, seat));
-            self.grid[usize::from(at.y) % MAX_SIDE][usize::from(at.x) % MAX_SIDE] = None;
+    fn find_squares(
+        &mut self,
+        turn: &Turn<'_>,
+        exploring: u64,
+        wandering: u64,
+        draws: &[u32; SLOTS],
+        goal: &mut Places<S>,
+    ) {
+        let (rules, neighbours, own) = (self.rules, &turn.kernel.neighbours, &mut self.seats[turn.seat]);
+        let mut far = exploring & own.clear.max(rules.sight + 1).simd_gt(1).to_bitmask();
+        for slot in members(exploring & !far) {
+            let from = own.at.get(slot);
+            let steps = neighbours.among(self.games[slot].fog.rows_around(from), from);
+            far |= u64::from(steps.is_empty()) << slot;
+            goal.set(slot, steps.pick(from, draws[slot % SLOTS]));
+        }
+        for slot in members(far) {
+            let least = own.clear[slot % SLOTS].max(rules.sight + 1).max(2);
+            let (distance, square) =
+                self.games[slot].fog.nearest(rules.geometry, own.at.get(slot), least, draws[slot % SLOTS]);
+            own.clear[slot % SLOTS] = distance;
+            goal.set(slot, square);
+        }
+        for slot in members(wandering) {
+            let (from, [width, height]) = (own.at.get(slot), self.games[slot].size);
+            let row = |y: u8| if usize::from(y) < height { u64::MAX >> (MAX_SIDE - width) } else { 0 };
+            goal.set(
+                slot,
+                neighbours
+                    .among([from.y.wrapping_sub(1), from.y, from.y + 1].map(row), from)
+                    .pick(from, draws[slot % SLOTS]),
+            );
         }
     }
 
     #[inline(always)]
-    fn interact(&mut self, seat: usize, step: usize) -> bool {
-        let (rules, at, result) = (self.rules, self.explorers[seat].at, self.luck.draw());
-        let rewarded = rules.site_reward.covers(result);
-        self.explorers[seat].points += u32::from(rewarded);
-        self.counts.site_points += u32::from(rewarded);
-        if let Some((_, index)) = self.thing_at(at).filter(|_| rewarded | !rules.site_reward_or_talk.covers(result)) {
-            self.sites.close(index.into(), seat);
-            self.site_distances[seat] = self.sites.distance(rules.geometry, seat, at);
+    fn step(&mut self, turn: &mut Turn<'_>, to: Places<S>, games: u64) {
+        let (simd, rules, seat) = (self.simd, self.rules, turn.seat);
+        let own = &mut self.seats[seat];
+        own.at = to;
+        own.clear = own.clear.saturating_sub(1);
+        for slot in members(games & self.foggy) {
+            let fog = &mut self.games[slot].fog;
+            fog.reveal_around(rules.geometry, own.at.get(slot), rules.sight);
+            if fog.count == 0 {
+                self.foggy &= !(1 << slot);
+            }
         }
-        step != FREE_MOVE && rules.free_move.covers(self.luck.draw())
+        if rules.sight > 0 {
+            self.resources.discover(rules.geometry, to, rules.sight, games);
+        }
+        let mut caught = 0;
+        for monsters in &self.monsters {
+            caught |= monsters.meet(to);
+        }
+        own.delay = own.delay.set_where(mask(simd, caught & games), rules.monster_delay as u8);
+
+        let offered = self.resources.reach(seat, to, games);
+        let taken = self.says_yes(turn, TAKE, offered);
+        let from_springs = taken & !self.resources.use_up(seat, taken);
+        for slot in members(taken) {
+            let game = &mut self.games[slot];
+            game.explorers[seat % MAX_PLAYERS].points += 1;
+            game.counts.spring_points += (from_springs >> slot & 1) as u32;
+            self.seats[seat].restate(rules, slot, &game.explorers[seat % MAX_PLAYERS]);
+        }
+    }
+
+    /// Returns the games in which the GM allows another action.
+    #[inline(always)]
+    fn interact(&mut self, seat: usize, games: u64, may_move_again: bool) -> u64 {
+        let (rules, mut finished, mut moves_again) = (self.rules, 0, 0);
+        for slot in members(games) {
+            let game = &mut self.games[slot];
+            let talk = rules.talk(&mut game.talks, may_move_again);
+            game.explorers[seat % MAX_PLAYERS].points += u32::from(talk.rewarded);
+            game.counts.site_points += u32::from(talk.rewarded);
+            self.seats[seat].restate(rules, slot, &game.explorers[seat % MAX_PLAYERS]);
+            finished |= u64::from(talk.finished) << slot;
+            moves_again |= u64::from(talk.free_move) << slot;
+        }
+        self.sites.reach(seat, self.seats[seat].at, finished);
+        self.sites.use_up(seat, finished);
+        moves_again
     }
 
     #[inline(always)]
-    fn roll(&mut self, seat: usize) {
-        let (track, explorer) = (&self.rules.track, &mut self.explorers[seat]);
-        let roll = explorer.dice.below(100) as u32 + 1;
-        self.counts.rolls += 1;
-        if roll > track.limit(explorer.square, explorer.points) {
-            return self.leave(seat, Fate::Eaten);
+    fn roll(&mut self, seat: usize, games: u64) {
+        let (track, own) = (&self.rules.track, &mut self.seats[seat]);
+        let (mut eaten, mut passed) = (0, 0);
+        for slot in members(games) {
+            let game = &mut self.games[slot];
+            let explorer = &mut game.explorers[seat % MAX_PLAYERS];
+            let roll = explorer.dice.below(100) as u32 + 1;
+            let survives = roll <= track.limit(explorer.square, explorer.points);
+            explorer.square += u32::from(survives) * track.stride(roll);
+            game.counts.rolls += 1;
+            own.restate(self.rules, slot, explorer);
+            eaten |= u64::from(!survives) << slot;
+            passed |= u64::from(explorer.square > track.squares) << slot;
         }
-        explorer.square += track.stride(roll);
-        if explorer.square > track.squares {
-            self.counts.passed += 1;
-            explorer.place = self.counts.passed;
-            self.leave(seat, Fate::Passed);
+        for slot in members(eaten | passed) {
+            let (game, has_passed) = (&mut self.games[slot], passed >> slot & 1 == 1);
+            let explorer = &mut game.explorers[seat % MAX_PLAYERS];
+            game.counts.passed += u32::from(has_passed);
+            (explorer.fate, explorer.place) =
+                if has_passed { (Fate::Passed, game.counts.passed) } else { (Fate::Eaten, 0) };
+            explorer.last_round = self.round[slot % SLOTS];
         }
-    }
-
-    #[inline(always)]
-    fn leave(&mut self, seat: usize, fate: Fate) {
-        (self.explorers[seat].fate, self.explorers[seat].last_round) = (fate, self.round);
-        self.playing &= !(1 << seat);
+        own.playing &= !(eaten | passed);
+        self.someone_passed |= passed;
     }
 }

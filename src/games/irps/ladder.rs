@@ -1,0 +1,104 @@
+//! What repeated attempts on one card come to, for the exact solver.
+
+use std::array::from_fn;
+
+use super::board::POSITIONS;
+use super::cards::ACE;
+use super::odds::Odds;
+use super::rules::Rules;
+
+/// Stands in for infinity, which a chance of 0 could not multiply.
+pub(super) const NEVER: f64 = 1e200;
+pub(super) const LONGEST_LEAP: usize = POSITIONS - 1;
+
+/// For one rank and one number of pips.
+pub(super) struct Ladder {
+    /// Forward attempts at streaks 0 to 3, then at longer streaks.
+    pub first: Rungs,
+    pub later: Vec<Rungs>,
+    /// The most cards that a roll can earn.
+    pub longest_leap: usize,
+    /// The chances that a first sideways attempt succeeds and fails; then the expected attempts until
+    /// one succeeds, from a streak of 0 and of 1.
+    pub sideways: [f64; 4],
+}
+
+/// Four forward attempts at successive streaks, side by side.
+#[derive(Clone, Default)]
+#[repr(align(32))]
+pub(super) struct Rungs {
+    pub turns: [f64; 4],
+    /// The chance of having to go on to the next streak.
+    pub fail: [f64; 4],
+    /// The chance of earning a move of one card, of two, and so on.
+    pub moves: [[f64; 4]; LONGEST_LEAP],
+}
+
+impl Ladder {
+    pub fn new(rules: &Rules, odds: &Odds, pips: usize, rank: usize) -> Self {
+        let (first_dice, need) = (usize::from(rules.base_dice) + pips, usize::from(rules.difficulty[rank]));
+        let dice = |streak: usize| first_dice + usize::from(rules.retry_dice) * streak;
+        let failure = |streak: usize| odds.chance_of(dice(streak), 0..need);
+        let steady_tries = (1.0 / odds.success(first_dice, rank)).min(NEVER);
+        // The expected attempts after a first failure, for a player who keeps at it.
+        let retries = match rules.retry_dice {
+            0 => steady_tries,
+            _ => {
+                (1..)
+                    .take_while(|&streak| dice(streak) < need)
+                    .map(failure)
+                    .fold((1.0, 1.0), |(tries, reach), fail| (tries + reach * fail, reach * fail))
+                    .0
+            }
+        };
+        let moves = |streak: usize| -> [f64; LONGEST_LEAP] {
+            let longest = if rules.leaps { LONGEST_LEAP } else { 1 };
+            from_fn(|index| match index + 1 {
+                cards if cards < longest => odds.chance_of(dice(streak), cards * need..(cards + 1) * need),
+                cards if cards == longest => odds.chance_of(dice(streak), cards * need..usize::MAX),
+                _ => 0.0,
+            })
+        };
+
+        // Each attempt as (turns, chance to go on, moves). One that repeats for ever is summed into the last.
+        let mut attempts = vec![(1.0, failure(0), moves(0))];
+        if rank == ACE {
+            attempts.push((retries, 0.0, [0.0; LONGEST_LEAP]));
+        } else if rules.retry_dice == 0 && rules.auto_advance == 0 {
+            attempts.push((steady_tries, 0.0, moves(0).map(|chance| chance * steady_tries)));
+        } else {
+            while attempts[attempts.len() - 1].1 > 0.0 && attempts.len() != usize::from(rules.auto_advance) {
+                attempts.push((1.0, failure(attempts.len()), moves(attempts.len())));
+            }
+            let (_, fail, moves) = attempts.last_mut().expect("there is a first attempt");
+            moves[0] += std::mem::take(fail);
+        }
+
+        let mut rungs = vec![Rungs::default(); attempts.len().div_ceil(4)];
+        for (streak, (turns, fail, moves)) in attempts.iter().enumerate() {
+            let (rungs, rung) = (&mut rungs[streak / 4], streak % 4);
+            (rungs.turns[rung], rungs.fail[rung]) = (*turns, *fail);
+            rungs.moves.iter_mut().zip(moves).for_each(|(chances, chance)| chances[rung] = *chance);
+        }
+        let success = odds.success(first_dice, rank);
+        let sidesteps = if rules.sideways_retry { [1.0 + failure(0) * retries, retries] } else { [steady_tries; 2] };
+        Self {
+            first: rungs.remove(0),
+            later: rungs,
+            longest_leap: (1..=LONGEST_LEAP)
+                .rfind(|cards| attempts.iter().any(|(_, _, moves)| moves[cards - 1] > 0.0))
+                .unwrap_or(0),
+            sideways: [success, 1.0 - success, sidesteps[0], sidesteps[1]],
+        }
+    }
+
+    /// The expected turns of a player who keeps attempting, given the turns left after each move.
+    pub fn turns(&self, after_move: &[f64; LONGEST_LEAP]) -> f64 {
+        let rungs =
+            [&self.first].into_iter().chain(&self.later).flat_map(|rungs| (0..4).map(move |rung| (rungs, rung)));
+        rungs.rev().fold(0.0, |next, (rungs, rung)| {
+            let moved: f64 = rungs.moves.iter().zip(after_move).map(|(chances, left)| chances[rung] * left).sum();
+            rungs.turns[rung] + moved + rungs.fail[rung] * next
+        })
+    }
+}
