@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Status;
 use crate::document::{Document, Verdict};
 use crate::error::{Error, Place, Result, Source};
-use crate::scenario::{Goal, Override, Scenario, parse_games};
+use crate::scenario::{Goal, Override, Scenario, parse_games, parse_number};
 
 pub(super) const SCENARIO_HELP: &str = "`irps`, `raptor`, a scenario file, or the JSON result of an earlier run";
 
@@ -74,6 +74,23 @@ impl GamesFlag {
 
 #[derive(Args)]
 #[command(next_help_heading = "Games and goals")]
+pub(super) struct PrecisionFlag {
+    /// In place of --games: play until the rates of wins, deaths and passes are known to within ±P
+    #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
+    precision: Option<String>,
+}
+
+impl PrecisionFlag {
+    pub fn parse(&self) -> Result<Option<f64>> {
+        let Some(text) = &self.precision else { return Ok(None) };
+        let error =
+            || Error::input(format!("`{text}` is not a number")).help("write `0.001` or `0.1%`, with a decimal point");
+        parse_number(text).map(Some).ok_or_else(error).map_err(in_flag("--precision", text))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Games and goals")]
 pub(super) struct GoalFlags {
     /// Judge the result, in place of the scenario's goals: 'seat_gap < 0.02', 'death_rate in 0.3..0.4'
     #[arg(long = "goal", value_name = "GOAL")]
@@ -81,7 +98,7 @@ pub(super) struct GoalFlags {
 
     /// Exit with 1 unless every goal is met
     #[arg(long)]
-    check: bool,
+    pub check: bool,
 }
 
 impl GoalFlags {

@@ -1,16 +1,22 @@
 //! The command line: flags to a job, then progress, Ctrl-C and files. Each command has one file.
 
+mod compare;
+mod diff;
 mod flags;
 mod init;
+mod job;
 mod list;
 mod manual;
+mod merge;
 mod output;
 mod replay;
 mod run;
 mod session;
 mod solve;
 mod staging;
+mod sweep;
 mod terminal;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -39,10 +45,15 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Compare(compare::Args),
+    Diff(diff::Args),
+    Sweep(sweep::Args),
+    Tune(tune::Args),
     Solve(solve::Args),
     Replay(replay::Args),
     Init(init::Args),
     List(list::Args),
+    Merge(merge::Args),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -51,6 +62,11 @@ impl Command {
     fn execute(self) -> Result<Status> {
         match self {
             Self::Run(args) => args.execute(),
+            Self::Compare(args) => args.execute(),
+            Self::Diff(args) => args.execute(),
+            Self::Sweep(args) => args.execute(),
+            Self::Tune(args) => args.execute(),
+            Self::Merge(args) => args.execute(),
             Self::Solve(args) => args.execute(),
             Self::Replay(args) => args.execute(),
             Self::Init(args) => args.execute(),

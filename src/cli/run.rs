@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{GamesFlag, GoalFlags, SCENARIO_HELP, TableFlags, in_flag};
+use super::flags::{GamesFlag, GoalFlags, PrecisionFlag, SCENARIO_HELP, TableFlags, in_flag};
+use super::job::ShardFlag;
 use super::output::OutputFlags;
 use super::session::SpeedFlags;
 use super::{Status, staging};
 use crate::error::{Error, Result};
-use crate::experiment::{Run, RunOptions};
+use crate::experiment::{Job, Question, Run, RunOptions};
 use crate::render::{Log, LogColumn, LogFormat};
-use crate::scenario::parse_number;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,9 +29,8 @@ pub(super) struct Args {
     #[command(flatten)]
     games: GamesFlag,
 
-    /// In place of --games: play until the rates of wins, deaths and passes are known to within ±P
-    #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
-    precision: Option<String>,
+    #[command(flatten)]
+    precision: PrecisionFlag,
 
     #[command(flatten)]
     goals: GoalFlags,
@@ -40,12 +39,15 @@ pub(super) struct Args {
     output: OutputFlags,
 
     /// Write one row for each game to a .csv or .parquet file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     log: Option<PathBuf>,
 
     /// Show how often each strategy rule decided, in the first 10,000 games
     #[arg(long)]
     explain: bool,
+
+    #[command(flatten)]
+    shard: ShardFlag,
 
     #[command(flatten)]
     speed: SpeedFlags,
@@ -56,18 +58,16 @@ impl Args {
         let mut scenario = self.table.load(&self.scenario)?;
         self.games.apply(&mut scenario)?;
         self.goals.apply(&mut scenario)?;
-        let options =
-            RunOptions { precision: self.precision.as_deref().map(precision).transpose()?, explain: self.explain };
-        let log = self.log.as_deref().map(|path| log_format(path).map(|format| (path, format))).transpose()?;
+        let (precision, explain) = (self.precision.parse()?, self.explain);
+        let Some(path) = &self.log else {
+            let job = Job { precision, ..Job::new(Question::Run { explain }, vec![scenario]) };
+            return self.shard.execute(&job, &self.goals, &self.output, &self.speed);
+        };
+        let format = log_format(path)?;
         let session = self.speed.start()?;
-        let run = Run::prepare(&scenario, options, &session.runner)?;
+        let run = Run::prepare(&scenario, RunOptions { precision, explain }, &session.runner)?;
         self.output.prepare()?;
 
-        let Some((path, format)) = log else {
-            let document = run.play(&session.runner, None)?;
-            let _speed = session.finish();
-            return self.output.deliver(&document).map(|()| self.goals.status(&document));
-        };
         let file = staging::scratch_file(path)?;
         let writer = file.try_clone().map_err(|error| Error::failure(format!("cannot write the log: {error}")))?;
         let columns =
@@ -78,12 +78,6 @@ impl Args {
         self.output.deliver_with(&document, |staging| log.finish().and_then(|()| staging.add_scratch(path, file)))?;
         Ok(self.goals.status(&document))
     }
-}
-
-fn precision(text: &str) -> Result<f64> {
-    let error =
-        || Error::input(format!("`{text}` is not a number")).help("write `0.001` or `0.1%`, with a decimal point");
-    parse_number(text).ok_or_else(error).map_err(in_flag("--precision", text))
 }
 
 fn log_format(path: &Path) -> Result<LogFormat> {

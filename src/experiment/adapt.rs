@@ -87,6 +87,11 @@ impl Adapt {
         Ok((race.leader(self), played))
     }
 
+    /// What a new [`Race`] for a point of `games` games plays, at most, to advance to `look` games.
+    pub(super) fn most_games_at_first(&self, games: u64, look: u64) -> u64 {
+        Race::new((0..self.values.len()).collect(), games).most_games(self, look)
+    }
+
     /// A race that has played nothing yet, for a point of `games` games.
     pub(super) fn race(&self, scenario: &Scenario, games: u64) -> Race {
         let today = scenario.value_of(self.key()).unwrap_or_default();
@@ -96,8 +101,7 @@ impl Adapt {
         };
         let mut order: Vec<usize> = (0..self.values.len()).filter(|_| self.applies_to(scenario)).collect();
         order.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
-        Race { entrants: order.into_iter().map(entrant).collect(), played: 0, last_stage: games.div_ceil(2) }
+        Race::new(order, games)
     }
 
     /// A table that plays `value`, with one deviator who plays it too, then each of the others.
@@ -150,6 +154,11 @@ struct Entrant {
 }
 
 impl Race {
+    fn new(values: Vec<usize>, games: u64) -> Self {
+        let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
+        Self { entrants: values.into_iter().map(entrant).collect(), played: 0, last_stage: games.div_ceil(2) }
+    }
+
     /// Plays the stages that suit a measurement of `games` games, and returns the games that this took.
     pub fn advance(&mut self, adapt: &Adapt, scenario: &Scenario, games: u64, runner: &Runner) -> Result<u64> {
         let mut total = 0;

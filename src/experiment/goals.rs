@@ -9,7 +9,7 @@ use crate::scenario::Goal;
 /// Checks the names in `goals`, and tracks what they need.
 pub(crate) fn track_goals(sampler: &mut Sampler, goals: &[Goal]) -> Result<()> {
     for goal in goals {
-        for metric in [&goal.metric].into_iter().chain(&goal.minus) {
+        for metric in goal.metrics() {
             sampler.track(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
         if let Some(minus) = &goal.minus {
@@ -43,7 +43,7 @@ pub(super) fn check_metrics(layouts: &[Layout], goals: &[Goal], names: &[String]
         false => Err(Error::input(format!("no table has a metric `{name}`")).suggest(name, known())),
     };
     for goal in goals {
-        for metric in [&goal.metric].into_iter().chain(&goal.minus) {
+        for metric in goal.metrics() {
             check(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
     }

@@ -50,14 +50,7 @@ impl Run {
 
     /// Plays the games. After Ctrl-C the document and the log hold the games from 0 that were finished.
     pub fn play(&self, source: &dyn Source, log: Option<&mut GameLog<'_>>) -> Result<Document> {
-        if let Effort::Games(games) = self.effort {
-            source.expect(self.sampler.games_in(self.sampler.deals_for(games)));
-        }
-        let (runner, part) = (source.runner(), Part { number: 0, sampler: &self.sampler });
-        let margin = |tally: &Tally| widest_margin(&self.sampler.sample(tally, 0));
-        let mut sink = log.map(|log| self.in_game_order(log));
-        let Counted { tally, is_complete, .. } =
-            self.effort.spend(source, part, margin, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))?;
+        let (runner, Counted { tally, is_complete, .. }) = (source.runner(), self.count(source, log)?);
         let sample = self.sampler.sample(&tally, 0);
 
         // The stored scenario names the games that were really played, so that it gives this result again.
@@ -74,6 +67,16 @@ impl Run {
             }
         }
         Ok(headed(document, "run", &scenario, sample.games()))
+    }
+
+    pub(super) fn count(&self, source: &dyn Source, log: Option<&mut GameLog<'_>>) -> Result<Counted> {
+        if let Effort::Games(games) = self.effort {
+            source.expect(self.sampler.games_in(self.sampler.deals_for(games)));
+        }
+        let part = Part { number: 0, sampler: &self.sampler };
+        let margin = |tally: &Tally| widest_margin(&self.sampler.sample(tally, 0));
+        let mut sink = log.map(|log| self.in_game_order(log));
+        self.effort.spend(source, part, margin, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
     }
 
     /// Interleaves the seatings of each deal, and adds who sat where.

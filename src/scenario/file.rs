@@ -6,18 +6,18 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::node::{self, Data, Entry, Node};
+use super::shelf::Shelf;
 use super::{Goal, Scenario, StrategyFile, game, game_names, parse_games, toml_text};
 use crate::error::{Error, Result, Source};
 use crate::games::Value;
 
 const KEYS: [&str; 9] = ["game", "about", "players", "games", "seed", "rotate", "goals", "rules", "params"];
-const FILE_NAME: &str = "scenario.toml";
 
 impl Scenario {
     /// A file that is ready to use, with only what differs from the defaults, then the strategies
     /// and maps that it names. Each is a name without a directory, and its text.
-    pub fn to_toml(&self) -> Vec<(String, String)> {
-        let mut folder = Folder(vec![(FILE_NAME.into(), String::new())]);
+    pub fn to_toml(&self, file_name: &str) -> Vec<(String, String)> {
+        let mut folder = Folder(vec![(file_name.into(), String::new())]);
         let players: Json = self.seats.iter().map(|name| self.export_strategy(name, &mut folder)).collect();
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
@@ -38,12 +38,12 @@ impl Scenario {
     }
 
     /// Paths in the file are relative to `directory`.
-    pub(super) fn from_toml(source: &Arc<Source>, directory: &Path) -> Result<Self> {
+    pub(super) fn from_toml(source: &Arc<Source>, directory: &Path, shelf: Arc<Shelf>) -> Result<Self> {
         let entries = node::parse_file(source)?;
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
             return Err(no_game(source, &entries));
         };
-        let mut scenario = Self::as_written(game(node.text("game")?).map_err(|error| error.at(&node.place))?)?;
+        let mut scenario = Self::as_written(game(node.text("game")?).map_err(|error| error.at(&node.place))?, shelf)?;
         if let Some(entry) = entries.iter().find(|entry| matches!(entry.key.as_str(), "decide" | "search")) {
             return Err(Error::input("this is a strategy, not a scenario").at(&entry.key_place).help(format!(
                 "play it with `evenodds run {} --players {}`",
@@ -126,7 +126,8 @@ impl Scenario {
             text.replace_range(search.base_place.span.clone(), &toml_text(&base.into()));
         }
         // Only the stem names a strategy, so a clash can be settled in the extension.
-        folder.add(&format!("{name}.{}", if format!("{name}.toml") == FILE_NAME { "strategy" } else { "toml" }), &text)
+        let extension = if format!("{name}.toml").eq_ignore_ascii_case(&folder.0[0].0) { "strategy" } else { "toml" };
+        folder.add(&format!("{name}.{extension}"), &text)
     }
 }
 

@@ -44,6 +44,10 @@ impl Goal {
         }
     }
 
+    pub fn metrics(&self) -> impl Iterator<Item = &String> {
+        [&self.metric].into_iter().chain(&self.minus)
+    }
+
     /// Where the goal names `metric`, for an error about it.
     pub fn place_of(&self, metric: &str) -> Place {
         let start = self.text.find(metric).unwrap_or(0);

@@ -8,6 +8,7 @@ mod node;
 mod overrides;
 mod params;
 mod players;
+mod recipe;
 mod shelf;
 mod stored;
 mod strategy;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 pub(crate) use goal::Goal;
 pub(crate) use input::read_scenario_or_result;
 pub(crate) use overrides::Override;
+pub(crate) use recipe::Recipe;
 pub(crate) use strategy::StrategyFile;
 pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number, shell_join};
 pub(crate) use values::toml_text;
@@ -67,6 +69,8 @@ pub(crate) struct Scenario {
     start: Arc<Start>,
     /// What has been set since the start, each key once, apart from the players.
     changes: Vec<Override>,
+    /// Every change since the start, in order.
+    steps: Vec<Override>,
     shelf: Arc<Shelf>,
 }
 
@@ -86,11 +90,14 @@ pub(crate) struct Checked {
 impl Scenario {
     /// A game's name, a scenario file, or the JSON result of an earlier run.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let path = name_or_path.as_ref();
+        Self::load_from(name_or_path.as_ref(), Arc::default())
+    }
+
+    fn load_from(path: &Path, shelf: Arc<Shelf>) -> Result<Self> {
         let argument = path.to_string_lossy();
         let scenario = match game(&argument) {
-            Ok(game) => Self::as_written(game)?,
-            Err(error) if !argument.contains(['.', '/', '\\']) && !path.exists() => {
+            Ok(game) => Self::as_written(game, shelf)?,
+            Err(error) if !argument.contains(['.', '/', '\\']) && !shelf.has(path) && !path.exists() => {
                 let file = path.with_extension("toml");
                 return Err(if file.is_file() {
                     error.help(format!("did you mean the file `{}`?", file.display()))
@@ -98,9 +105,13 @@ impl Scenario {
                     error
                 });
             }
-            Err(_) => match read_scenario_or_result(path)? {
-                source if source.text.trim_start().starts_with('{') => Self::from_result(&source)?,
-                source => Self::from_toml(&source, path.parent().unwrap_or(Path::new("")))?,
+            Err(_) => match shelf.read(path, read_scenario_or_result)? {
+                source if source.text.trim_start().starts_with('{') => {
+                    let (scenario, essentials) = Self::from_result(&source)?;
+                    shelf.replace(path, essentials);
+                    Self { shelf, ..scenario }
+                }
+                source => Self::from_toml(&source, path.parent().unwrap_or(Path::new("")), shelf)?,
             },
         };
         Ok(scenario.started_as(&argument))
@@ -113,6 +124,7 @@ impl Scenario {
     /// Checks a rule's value at once. Parameters, and how keys fit together, wait for [`Self::resolve`].
     pub fn with(&self, change: &Override) -> Result<Self> {
         let (mut next, entry) = (self.clone(), change.entry());
+        next.steps.push(change.clone());
         if entry.key == "players" {
             next.set_players(&entry.node, Path::new(""))?;
             return Ok(next);
@@ -151,7 +163,7 @@ impl Scenario {
         Ok(Checked { table, warnings })
     }
 
-    fn as_written(game: &'static dyn Game) -> Result<Self> {
+    fn as_written(game: &'static dyn Game, shelf: Arc<Shelf>) -> Result<Self> {
         let mut scenario = Self {
             game,
             games: None,
@@ -164,7 +176,8 @@ impl Scenario {
             known: BTreeMap::new(),
             start: Arc::default(),
             changes: Vec::new(),
-            shelf: Arc::default(),
+            steps: Vec::new(),
+            shelf,
         };
         scenario.seat(&[(game.schema().default_strategy, None); 4], Path::new(""))?;
         Ok(scenario)

@@ -83,7 +83,7 @@ impl Scenario {
                 self.seats = self.seats.iter().cycle().take(count).cloned().collect();
                 return Ok(());
             }
-            Data::Text(list) if !directory.join(list).is_file() => {
+            Data::Text(list) if !self.shelf.has(&directory.join(list)) => {
                 let mut start = 0;
                 for name in list.split(',').take(MAX_PLAYERS + 1) {
                     players.push((name.trim(), Some(node.place.within(list, start..start + name.len()))));

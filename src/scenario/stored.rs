@@ -73,7 +73,7 @@ impl Scenario {
     pub fn from_json(file: &str, json: &Json) -> Result<Self> {
         let stored =
             Stored::deserialize(json).map_err(|error| not_a_result(file, &format!("in its scenario, {error}")))?;
-        let mut scenario = Self::as_written(game(&stored.game)?)?;
+        let mut scenario = Self::as_written(game(&stored.game)?, Arc::default())?;
         for (name, strategy) in &stored.strategies {
             scenario.check_name(name)?;
             let brain = Brain::File(Arc::new(scenario.stored_strategy(file, name, strategy.as_ref())?));
@@ -100,7 +100,8 @@ impl Scenario {
         Ok(scenario.started_as(file))
     }
 
-    pub(super) fn from_result(source: &Source) -> Result<Self> {
+    /// Also returns a result with nothing but what was read here.
+    pub(super) fn from_result(source: &Source) -> Result<(Self, String)> {
         let file = &source.name;
         let result: StoredResult =
             serde_json::from_str(&source.text).map_err(|error| not_a_result(file, &error.to_string()))?;
@@ -108,7 +109,8 @@ impl Scenario {
             let message = format!("`{file}` has format {}, but this release reads format {FORMAT}", result.format);
             return Err(Error::input(message).help("open it with the release that wrote it"));
         }
-        Self::from_json(file, &result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?)
+        let scenario = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
+        Ok((Self::from_json(file, &scenario)?, json!({"format": FORMAT, "scenario": scenario}).to_string()))
     }
 
     fn stored_strategy(&self, file: &str, name: &str, stored: Option<&StoredStrategy>) -> Result<StrategyFile> {

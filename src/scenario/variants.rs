@@ -14,6 +14,11 @@ impl Scenario {
         players.into_iter().chain(others).try_fold(self.clone(), |scenario, change| scenario.with(change))
     }
 
+    /// The part of [`Self::resolve`] that does not depend on the rules.
+    pub fn check_params(&self) -> Result<()> {
+        self.players().map(drop)
+    }
+
     /// For a table that is about to be seated anew. Also returns the keys that it left out.
     pub fn without_seat_params(&self) -> (Self, Vec<String>) {
         let mut next = self.clone();

@@ -47,6 +47,20 @@ impl Tally {
         }
     }
 
+    /// Whether the two could have been counted under one plan.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |tally: &Self| {
+            [
+                tally.sums.len(),
+                tally.products.len(),
+                tally.breakdowns.len(),
+                tally.examples.len(),
+                tally.histograms.len(),
+            ]
+        };
+        shape(self) == shape(other)
+    }
+
     pub(super) fn offer_example(&mut self, index: usize, score: i64, game: u64) {
         if self.examples[index].is_none_or(|(best, first)| score > best || (score == best && game < first)) {
             self.examples[index] = Some((score, game));

@@ -172,7 +172,7 @@ impl Compare {
     fn check_goals(&self) -> Result<()> {
         let known: Vec<String> = self.strategies.iter().map(|name| self.measures[0].of(name)).collect();
         for goal in &self.scenario.goals {
-            if let Some(name) = [&goal.metric].into_iter().chain(&goal.minus).find(|name| !known.contains(name)) {
+            if let Some(name) = goal.metrics().find(|name| !known.contains(name)) {
                 let error = Error::input(format!("the ranking has no figure `{name}`")).at(&goal.place_of(name));
                 return Err(error.suggest(name, &known));
             }

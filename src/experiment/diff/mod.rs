@@ -179,6 +179,13 @@ impl Difference {
         self.changes.iter().find(|change| change.name == name)
     }
 
+    /// The real changes, largest first, without those that only split up another: no seats if the total changed too.
+    pub fn essential(&self) -> Vec<&Change> {
+        let is_real = |name: &str| self.change(name).is_some_and(|change| change.is_real);
+        let is_detail = |change: &Change| change.name.split_once('.').is_some_and(|(whole, _)| is_real(whole));
+        self.largest_first().into_iter().filter(|change| change.is_real && !is_detail(change)).collect()
+    }
+
     /// The real changes, largest first, then the rest in the game's order.
     pub fn largest_first(&self) -> Vec<&Change> {
         let size = |change: &Change| if change.is_real { change.size() } else { -1.0 };

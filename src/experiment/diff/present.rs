@@ -114,7 +114,7 @@ fn side_json(side: &Side) -> Json {
 }
 
 fn remarks(difference: &Difference) -> Vec<String> {
-    let real = essential(difference);
+    let real = difference.essential();
     if real.is_empty() && difference.side.games > 0 {
         let rates = difference.changes.iter().filter(|change| change.unit == Unit::Rate && !change.name.contains('.'));
         let seats = difference.changes.iter().filter(|change| change.name.starts_with("win_rate.seat"));
@@ -126,13 +126,6 @@ fn remarks(difference: &Difference) -> Vec<String> {
         )];
     }
     real.into_iter().take(MOST_FINDINGS).map(Change::sentence).collect()
-}
-
-/// The real changes, largest first, without those that only split up another: no seats if the total changed too.
-fn essential(difference: &Difference) -> Vec<&Change> {
-    let is_real = |name: &str| difference.change(name).is_some_and(|change| change.is_real);
-    let is_detail = |change: &Change| change.name.split_once('.').is_some_and(|(whole, _)| is_real(whole));
-    difference.largest_first().into_iter().filter(|change| change.is_real && !is_detail(change)).collect()
 }
 
 impl Change {
@@ -157,7 +150,7 @@ fn changes(difference: &Difference) -> Section {
         let title = format!("Within noise, allowing for a look at {} metrics at once", all.len());
         blocks.push(Block::Table(change_table("other_metrics", &title, &rest, false)));
     }
-    let mut drawn = essential(difference);
+    let mut drawn = difference.essential();
     drawn.extend(rest.iter().filter(|change| !change.name.contains('.') && change.before.value > 0.0));
     let (rates, others): (Vec<&Change>, Vec<&Change>) = drawn.iter().partition(|change| change.unit.is_fraction());
     let charts = [("changes", "How do the rates change?", rates), ("other_changes", "What else changes?", others)];

@@ -6,6 +6,7 @@ mod present;
 
 use std::collections::BTreeMap;
 
+pub(super) use charts::goal_mark;
 pub(crate) use grid::Grid;
 pub(super) use grid::check_keys;
 
@@ -173,7 +174,7 @@ impl Sweep {
 
     /// Those of the goals and those asked for; failing the latter, the ones that sum up a game.
     fn shown_metrics(&self, layouts: &[Layout]) -> Vec<String> {
-        let goals = self.scenario.goals.iter().flat_map(|goal| [&goal.metric].into_iter().chain(&goal.minus));
+        let goals = self.scenario.goals.iter().flat_map(|goal| goal.metrics());
         let mut names: Vec<String> = self.options.show.iter().chain(goals).cloned().collect();
         if self.options.show.is_empty() {
             let owners = self.grid.keys.iter().filter_map(|key| Some(key.key().rsplit_once('.')?.0));

@@ -1,0 +1,294 @@
+//! The search. Each round gives new candidates a short look, and those still in doubt twice their games.
+//!
+//! New candidates come from two sides: every combination in order of cost, which in a small space rules
+//! out all that is cheaper than the answer, and a local search, which in a large one gets there at all.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::Tune;
+use super::scout::Scout;
+use super::space::{CheapestFirst, Cost, Offsets};
+use super::trial::{Candidate, Standing};
+use crate::error::Result;
+use crate::experiment::Runner;
+
+/// Memory and the work between rounds grow with the candidates, so a large budget buys longer looks instead.
+const MOST_CANDIDATES: u64 = 100_000;
+/// How many combinations a round may turn down, as invalid or known, for each that it wants.
+const TRIES: usize = 30;
+pub(super) const MOST_RUNNERS_UP: usize = 4;
+
+pub(super) struct Search<'a> {
+    tune: &'a Tune,
+    runner: &'a Runner,
+    /// The runner's count of games when the budget was whole.
+    start: u64,
+    pub seen: Vec<Candidate>,
+    /// Invalid ones too.
+    known: HashSet<Offsets>,
+    in_order: CheapestFirst,
+    scout: Scout<'a>,
+    first_look: u64,
+    /// Once this is set, the search is for runners-up.
+    pub answer: Option<usize>,
+    /// Every combination cheaper than the answer was tried; or every one, if none meets the goals.
+    pub is_thorough: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
+        let first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / 100);
+        Self {
+            tune,
+            runner,
+            start: runner.played(),
+            seen: Vec::new(),
+            known: HashSet::new(),
+            in_order: CheapestFirst::new(&tune.space),
+            scout: Scout::new(&tune.space, tune.search_seed()),
+            first_look: first_look.max(tune.budget / MOST_CANDIDATES).clamp(1, tune.games),
+            answer: None,
+            is_thorough: false,
+        }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.runner.played() - self.start
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        let share = |percent: u64| self.tune.budget - self.tune.budget / 100 * (100 - percent);
+        self.gauge(share(10))?;
+        // Rounds are small at first, in case the answer is near.
+        let largest = (self.tune.budget / self.first_look_price() / 300).clamp(8, 1024) as usize;
+        for size in std::iter::successors(Some(8), |size| Some((size + size / 4).min(largest))) {
+            let has_leader = self.leader().is_some();
+            let explored = self.explore(size, share(80))?;
+            let is_verified = explored || !self.verify(share(96))?;
+            if !self.race(size, share(if has_leader { 93 } else { 85 }))? && !explored && is_verified {
+                break;
+            }
+        }
+        self.is_thorough = !self.in_order.has_below(self.ceiling())
+            && !self.wanted().any(|index| self.seen[index].standing == Standing::InDoubt);
+        match self.leader() {
+            Some(leader) => self.find_runners_up(leader, largest),
+            None => self.find_nearest_miss(),
+        }
+    }
+
+    /// The cheapest that meets the goals, or else the nearest among those that had the most games.
+    pub fn best(&self) -> Option<usize> {
+        self.answer.or(self.leader()).or(self.nearest_first().first().copied())
+    }
+
+    /// The cheapest that meet the goals in a way of their own: not by adding keys to another's.
+    pub fn alternatives(&self) -> Vec<usize> {
+        let mut meeting: Vec<usize> = self.indexes().filter(|&at| self.seen[at].standing == Standing::Meets).collect();
+        meeting.sort_by_key(|&index| (Some(index) != self.answer, self.seen[index].cost));
+        let mut kept: Vec<usize> = Vec::new();
+        for index in meeting {
+            if kept.len() <= MOST_RUNNERS_UP && self.is_new_way(&self.seen[index].offsets, self.seen[index].cost, &kept)
+            {
+                kept.push(index);
+            }
+        }
+        kept
+    }
+
+    pub fn nearest_first(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = self.indexes().collect();
+        let distance = |one: &Candidate| one.shortfall + one.noise;
+        order.sort_by(|&a, &b| {
+            let (a, b) = (&self.seen[a], &self.seen[b]);
+            distance(a).total_cmp(&distance(b)).then(a.cost.cmp(&b.cost))
+        });
+        order
+    }
+
+    /// Plays the unchanged game until it is settled. A goal that it takes many games to see missed
+    /// needs longer first looks, or the local search would follow noise.
+    fn gauge(&mut self, limit: u64) -> Result<()> {
+        let unchanged = self.admit(self.tune.space.unchanged());
+        self.first_looks(unchanged.into_iter().collect(), self.tune.budget)?;
+        let longest = (self.tune.budget / 2000).clamp(self.first_look, self.tune.games);
+        while self.seen.first().is_some_and(|one| one.standing == Standing::InDoubt && one.games <= longest) {
+            self.first_look = self.seen[0].games;
+            if !self.promote(&[0], limit)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether there may be more to explore.
+    fn explore(&mut self, size: usize, limit: u64) -> Result<bool> {
+        let is_full = self.seen.len() as u64 >= MOST_CANDIDATES || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
+        let size = size.min((limit.saturating_sub(self.spent()) / self.first_look_price()) as usize);
+        let (ceiling, ways) = (self.ceiling(), self.answer.map(|_| self.alternatives()));
+        if size == 0 || is_full || !self.in_order.has_below(ceiling) {
+            return Ok(false);
+        }
+        self.runner.stop.check()?;
+        self.scout.learn(&self.seen, ceiling);
+        let (mut new, mut tries) = (Vec::new(), 0);
+        while new.len() < size && self.in_order.has_below(ceiling) && tries < 2 * TRIES * size {
+            // A third come in order, and all of the rest once the scout runs dry.
+            let is_scouted = new.len() < size * 2 / 3 && tries < TRIES * size;
+            let offsets = if is_scouted { Some(self.scout.propose()) } else { self.in_order.next(&self.tune.space) };
+            tries += 1;
+            let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else { continue };
+            if self.is_wanted(&offsets, self.tune.space.cost(&offsets), ceiling, ways.as_deref()) {
+                new.extend(self.admit(offsets));
+            } else if !is_scouted {
+                self.known.insert(offsets);
+            }
+        }
+        self.first_looks(new, limit).map(|()| true)
+    }
+
+    /// Doubles the games of the candidates in doubt that promise most for them. Returns whether there were any.
+    fn race(&mut self, size: usize, limit: u64) -> Result<bool> {
+        let ceiling = self.ceiling().map(Cost::weight);
+        let worth = |&index: &usize| {
+            let one = &self.seen[index];
+            let saving = ceiling.map_or(1.0 / (1.0 + one.cost.weight()), |ceiling| ceiling - one.cost.weight());
+            (one.promise * saving / (one.games as f64).sqrt(), index)
+        };
+        let doubtful = self.wanted().filter(|&index| self.seen[index].standing == Standing::InDoubt);
+        let mut doubtful: Vec<(f64, usize)> = doubtful.map(|index| worth(&index)).collect();
+        doubtful.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut allowance = (size as u64 * self.first_look_price()) as i64;
+        let is_allowed = |&index: &usize| {
+            let had_any = allowance > 0;
+            allowance -= self.tune.price(&self.seen[index], self.next_look(index)) as i64;
+            had_any
+        };
+        let chosen: Vec<usize> = doubtful.into_iter().map(|(_, index)| index).take_while(is_allowed).collect();
+        self.promote(&chosen, limit)
+    }
+
+    /// The leader may have been lucky, so it gets as many games as the final check. Returns whether it played.
+    fn verify(&mut self, limit: u64) -> Result<bool> {
+        let leader = self.leader().filter(|&leader| self.seen[leader].games < self.tune.games);
+        self.promote(leader.as_slice(), limit)
+    }
+
+    fn find_runners_up(&mut self, leader: usize, size: usize) -> Result<()> {
+        self.answer = Some(leader);
+        let limit = self.tune.budget.min(self.spent() + (self.spent() / 4).max(2 * self.tune.games));
+        let exploring = self.spent().midpoint(limit);
+        while self.seen[leader].cost.keys > 0 && (self.explore(size, exploring)? | self.race(size, limit)?) {}
+        Ok(())
+    }
+
+    /// Successive halving among the nearest, then puts back each key that brings it no nearer.
+    fn find_nearest_miss(&mut self) -> Result<()> {
+        let limit = self.tune.budget - (self.tune.budget - self.spent()) / 3;
+        for count in [32, 16, 8, 6, 4, 3, 3, 2, 2, 2] {
+            let nearest = self.nearest_first().into_iter().take(count);
+            self.promote(
+                &nearest.filter(|&index| self.seen[index].games < self.tune.games).collect::<Vec<_>>(),
+                limit,
+            )?;
+        }
+        let Some(mut best) = self.best() else { return Ok(()) };
+        let (bar, games) = (self.seen[best].shortfall + 2.0 * self.seen[best].noise, self.seen[best].games);
+        for key in (0..self.tune.space.knobs.len()).filter(|_| bar > 0.0) {
+            let mut offsets = self.seen[best].offsets.clone();
+            offsets[key] = 0;
+            let simpler = self.admit(offsets.clone());
+            self.first_looks(simpler.into_iter().collect(), self.tune.budget)?;
+            let Some(simpler) = self.seen.iter().position(|one| one.offsets == offsets) else { continue };
+            let could_match = |one: &Candidate| one.shortfall - 4.0 * one.noise <= bar && one.games < games;
+            while could_match(&self.seen[simpler]) && self.promote(&[simpler], self.tune.budget)? {}
+            if self.seen[simpler].games >= games && self.seen[simpler].shortfall <= bar {
+                best = simpler;
+            }
+        }
+        self.answer = self.leader().or(Some(best));
+        Ok(())
+    }
+
+    fn leader(&self) -> Option<usize> {
+        let meeting = self.indexes().filter(|&index| self.seen[index].standing == Standing::Meets);
+        meeting.min_by_key(|&index| self.seen[index].cost)
+    }
+
+    /// Only candidates that cost less than this are of interest.
+    fn ceiling(&self) -> Option<Cost> {
+        let last =
+            if self.answer.is_some() { self.alternatives().get(MOST_RUNNERS_UP).copied() } else { self.leader() };
+        last.map(|index| self.seen[index].cost)
+    }
+
+    fn wanted(&self) -> impl Iterator<Item = usize> {
+        let (ceiling, ways) = (self.ceiling(), self.answer.map(|_| self.alternatives()));
+        self.indexes()
+            .filter(move |&at| self.is_wanted(&self.seen[at].offsets, self.seen[at].cost, ceiling, ways.as_deref()))
+    }
+
+    /// `ways` holds the answer and its runners-up, once there is an answer.
+    fn is_wanted(&self, offsets: &[i64], cost: Cost, ceiling: Option<Cost>, ways: Option<&[usize]>) -> bool {
+        ceiling.is_none_or(|ceiling| cost < ceiling)
+            && ways.is_none_or(|ways| cost >= self.seen[ways[0]].cost && self.is_new_way(offsets, cost, ways))
+    }
+
+    /// Whether it changes more than the keys of none of `ways`, and the same keys as at most one cheaper.
+    fn is_new_way(&self, offsets: &[i64], cost: Cost, ways: &[usize]) -> bool {
+        let keys = |offsets: &[i64]| (0..offsets.len()).filter(|&key| offsets[key] != 0).collect::<BTreeSet<_>>();
+        let cheaper = ways.iter().map(|&index| &self.seen[index]).filter(|way| way.cost <= cost);
+        let within: Vec<&Candidate> = cheaper.filter(|way| keys(&way.offsets).is_subset(&keys(offsets))).collect();
+        within.len() < 2 && within.iter().all(|way| way.cost.keys == cost.keys)
+    }
+
+    fn admit(&mut self, offsets: Offsets) -> Option<Candidate> {
+        self.known.insert(offsets.clone()).then(|| self.tune.candidate(offsets)).flatten()
+    }
+
+    fn first_looks(&mut self, new: Vec<Candidate>, limit: u64) -> Result<()> {
+        let looks: Vec<(&Candidate, u64)> = new.iter().map(|one| (one, self.first_look)).collect();
+        let looked = self.play(&looks, limit)?;
+        self.seen.extend(looked.into_iter().map(|(_, one)| one));
+        Ok(())
+    }
+
+    /// Returns whether any could be afforded.
+    fn promote(&mut self, indexes: &[usize], limit: u64) -> Result<bool> {
+        let looks: Vec<(&Candidate, u64)> = indexes.iter().map(|&at| (&self.seen[at], self.next_look(at))).collect();
+        let looked = self.play(&looks, limit)?;
+        let has_played = !looked.is_empty();
+        looked.into_iter().for_each(|(position, one)| self.seen[indexes[position]] = one);
+        Ok(has_played)
+    }
+
+    /// Plays those of `looks` that keep the games spent within `limit`, and returns each with its position.
+    fn play(&self, looks: &[(&Candidate, u64)], limit: u64) -> Result<Vec<(usize, Candidate)>> {
+        let mut left = limit.saturating_sub(self.spent());
+        let is_affordable = |&position: &usize| {
+            let (one, games) = looks[position];
+            left.checked_sub(self.tune.price(one, games))
+                .filter(|_| games > one.games)
+                .map(|rest| left = rest)
+                .is_some()
+        };
+        let chosen: Vec<usize> = (0..looks.len()).filter(is_affordable).collect();
+        let look = |index: usize| {
+            let (one, games) = looks[chosen[index]];
+            Ok((chosen[index], self.tune.look(one, games, self.runner)?))
+        };
+        self.runner.each(chosen.len(), look).into_iter().collect()
+    }
+
+    fn next_look(&self, index: usize) -> u64 {
+        (2 * self.seen[index].games).min(self.tune.last_look())
+    }
+
+    fn first_look_price(&self) -> u64 {
+        self.tune.first_look_price(self.first_look)
+    }
+
+    fn indexes(&self) -> std::ops::Range<usize> {
+        0..self.seen.len()
+    }
+}

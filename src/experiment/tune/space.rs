@@ -1,0 +1,206 @@
+//! The changes that `tune` may make, and what each costs.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use serde_json::Value as Json;
+
+use crate::scenario::{Override, Scenario, Vary};
+
+/// For each key, how many of its values away from today's: 0 leaves it alone, and less is lower.
+pub(super) type Offsets = Vec<i64>;
+
+pub(super) struct Space {
+    pub knobs: Vec<Knob>,
+}
+
+/// One key's values, in rising order round today's, which need not be among them.
+pub(super) struct Knob {
+    pub values: Vary,
+    pub today: Json,
+    /// The indexes of the values in that order, unless they have it already.
+    order: Option<Vec<usize>>,
+    below: usize,
+    first_above: usize,
+    /// Today's number and the range of the values. Without them every change counts as the whole range.
+    scale: Option<(f64, f64)>,
+}
+
+/// Ordered as the designer's preference: fewer keys, then a smaller sum of shares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cost {
+    pub keys: usize,
+    /// In units of [`Cost::WHOLE_RANGE`].
+    share: u64,
+}
+
+impl Cost {
+    const WHOLE_RANGE: f64 = 1e12;
+
+    pub fn share(self) -> f64 {
+        self.share as f64 / Self::WHOLE_RANGE
+    }
+
+    /// One number in the same order, for weighing one saving against another.
+    pub fn weight(self) -> f64 {
+        self.keys as f64 + self.share() / (1.0 + self.share())
+    }
+}
+
+impl Space {
+    pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Self {
+        Self { knobs: keys.into_iter().map(|key| Knob::new(scenario.effective_value(&key), key)).collect() }
+    }
+
+    pub fn unchanged(&self) -> Offsets {
+        vec![0; self.knobs.len()]
+    }
+
+    /// How many combinations there are, valid or not.
+    pub fn size(&self) -> f64 {
+        self.knobs.iter().map(|knob| (knob.highest() - knob.lowest() + 1) as f64).product()
+    }
+
+    /// Of the changed keys only.
+    pub fn settings(&self, offsets: &[i64]) -> Vec<Override> {
+        self.changed(offsets).map(|(knob, offset)| knob.setting(offset)).collect()
+    }
+
+    pub fn cost(&self, offsets: &[i64]) -> Cost {
+        let shares = self.changed(offsets).map(|(knob, offset)| knob.share(offset));
+        Cost { keys: self.changed(offsets).count(), share: (shares.sum::<f64>() * Cost::WHOLE_RANGE).round() as u64 }
+    }
+
+    fn changed<'a>(&'a self, offsets: &'a [i64]) -> impl Iterator<Item = (&'a Knob, i64)> {
+        self.knobs.iter().zip(offsets.iter().copied()).filter(|(_, offset)| *offset != 0)
+    }
+}
+
+impl Knob {
+    fn new(today: Json, values: Vary) -> Self {
+        let is_numeric = values.landmarks().all(|value| value.value().is_number());
+        let Some(now) = today.as_f64().filter(|_| is_numeric) else {
+            let is_other = |&index: &usize| values.get(index).value() != today;
+            let order = (!values.is_range()).then(|| (0..values.len()).filter(is_other).collect());
+            return Self { values, today, order, below: 0, first_above: 0, scale: None };
+        };
+        let order = (!values.is_range()).then(|| {
+            let mut numbers: Vec<(f64, usize)> = (0..values.len()).map(|at| (number(&values.get(at)), at)).collect();
+            numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
+            numbers.dedup_by_key(|(number, _)| *number);
+            numbers.into_iter().map(|(_, index)| index).collect()
+        });
+        let mut knob = Self { values, today, order, below: 0, first_above: 0, scale: None };
+        (knob.below, knob.first_above) = (knob.count(|value| value < now), knob.count(|value| value <= now));
+        let range = number(&knob.at(knob.len() - 1)) - number(&knob.at(0));
+        knob.scale = (range > 0.0).then_some((now, range));
+        knob
+    }
+
+    pub fn lowest(&self) -> i64 {
+        -(self.below as i64)
+    }
+
+    pub fn highest(&self) -> i64 {
+        (self.len() - self.first_above) as i64
+    }
+
+    /// Whether neighbouring values are alike, as numbers are and words are not.
+    pub fn is_ordered(&self) -> bool {
+        self.scale.is_some()
+    }
+
+    /// `offset` is not 0.
+    pub fn setting(&self, offset: i64) -> Override {
+        self.at((if offset < 0 { self.below as i64 } else { self.first_above as i64 - 1 } + offset) as usize)
+    }
+
+    fn share(&self, offset: i64) -> f64 {
+        self.scale.map_or(1.0, |(now, range)| (number(&self.setting(offset)) - now).abs() / range)
+    }
+
+    fn len(&self) -> usize {
+        self.order.as_ref().map_or(self.values.len(), Vec::len)
+    }
+
+    fn at(&self, position: usize) -> Override {
+        self.values.get(self.order.as_ref().map_or(position, |order| order[position]))
+    }
+
+    /// How many values, from the lowest on, are `such`.
+    fn count(&self, such: impl Fn(f64) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if such(number(&self.at(middle))) { (middle + 1, high) } else { (low, middle) };
+        }
+        low
+    }
+}
+
+fn number(setting: &Override) -> f64 {
+    setting.value().as_f64().unwrap_or(f64::NAN)
+}
+
+/// Every combination, cheapest first, made as it is needed.
+pub(super) struct CheapestFirst(BinaryHeap<Reverse<(Cost, Offsets)>>);
+
+impl CheapestFirst {
+    pub fn new(space: &Space) -> Self {
+        Self(BinaryHeap::from([Reverse((space.cost(&space.unchanged()), space.unchanged()))]))
+    }
+
+    /// Whether any that cost less than `ceiling` are left.
+    pub fn has_below(&self, ceiling: Option<Cost>) -> bool {
+        self.0.peek().is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
+    }
+
+    /// A combination follows from the one whose last changed key is a step nearer to today's, so each comes once.
+    pub fn next(&mut self, space: &Space) -> Option<Offsets> {
+        let Reverse((_, offsets)) = self.0.pop()?;
+        let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);
+        for (key, knob) in space.knobs.iter().enumerate().skip(last) {
+            for step in [-1, 1].into_iter().filter(|step| step * offsets[key] >= 0) {
+                let mut next = offsets.clone();
+                next[key] += step;
+                if (knob.lowest()..=knob.highest()).contains(&next[key]) {
+                    self.0.push(Reverse((space.cost(&next), next)));
+                }
+            }
+        }
+        Some(offsets)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn space(keys: &[&str]) -> Space {
+        let keys = keys.iter().map(|text| Vary::parse_for_search(text).unwrap()).collect();
+        Space::new(&Scenario::load("irps").unwrap(), keys)
+    }
+
+    #[test]
+    fn every_combination_comes_once_and_cheapest_first() {
+        let space = space(&["difficulty.ace=30,20,22,24", "difficulty.king=10..14", "finish=first,round"]);
+        let mut stream = CheapestFirst::new(&space);
+        let all: Vec<Offsets> = std::iter::from_fn(|| stream.next(&space)).collect();
+        assert!(all.is_sorted_by_key(|offsets| space.cost(offsets)));
+        let text = |offsets: &Offsets| space.settings(offsets).iter().map(Override::to_string).collect::<Vec<_>>();
+        assert_eq!(all.iter().map(text).collect::<BTreeSet<_>>().len(), 4 * 6 * 2);
+        assert_eq!(all.len() as f64, space.size());
+        // A king is 17 now, by way of the offset.
+        let first: Vec<String> = all[1..5].iter().flat_map(text).collect();
+        assert_eq!(first, ["difficulty.ace=22", "difficulty.ace=20", "difficulty.ace=30", "difficulty.king=14"]);
+    }
+
+    #[test]
+    fn a_range_may_have_a_billion_values() {
+        let space = space(&["gm.flair_chance=0..1:0.000000001"]);
+        assert_eq!(space.settings(&[250_000_000])[0].to_string(), "gm.flair_chance=0.25");
+        assert_eq!(space.cost(&[250_000_000]).share(), 0.25);
+    }
+}
