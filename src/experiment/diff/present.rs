@@ -140,17 +140,19 @@ impl Change {
 
 fn changes(difference: &Difference) -> Section {
     let all = difference.largest_first();
-    let (real, rest): (Vec<&Change>, Vec<&Change>) = all.iter().partition(|change| change.is_real);
-    let mut blocks = vec![Block::Data(change_table("changes", "", &all, true))];
-    if !real.is_empty() {
-        let title = "Beyond noise, largest first";
-        blocks.push(Block::Table(change_table("real_changes", title, &real, false)));
-    }
-    if !rest.is_empty() {
-        let title = format!("Within noise, allowing for a look at {} metrics at once", all.len());
-        blocks.push(Block::Table(change_table("other_metrics", &title, &rest, false)));
-    }
     let mut drawn = difference.essential();
+    let (real, rest): (Vec<&Change>, Vec<&Change>) = all.iter().partition(|change| change.is_real);
+    let parts: Vec<&Change> =
+        real.into_iter().filter(|part| drawn.iter().all(|whole| whole.name != part.name)).collect();
+    let noise = format!("Within noise, allowing for a look at {} metrics at once", all.len());
+    let tables = [
+        ("real_changes", "Beyond noise, largest first", &drawn),
+        ("detailed_changes", "The same in more detail", &parts),
+        ("other_metrics", &noise, &rest),
+    ];
+    let tables = tables.into_iter().filter(|(.., changes)| !changes.is_empty());
+    let mut blocks = vec![Block::Data(change_table("changes", "", &all, true))];
+    blocks.extend(tables.map(|(name, title, changes)| Block::Table(change_table(name, title, changes, false))));
     drawn.extend(rest.iter().filter(|change| !change.name.contains('.') && change.before.value > 0.0));
     let (rates, others): (Vec<&Change>, Vec<&Change>) = drawn.iter().partition(|change| change.unit.is_fraction());
     let charts = [("changes", "How do the rates change?", rates), ("other_changes", "What else changes?", others)];

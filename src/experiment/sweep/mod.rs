@@ -63,7 +63,6 @@ pub(crate) struct Swept {
 #[derive(Debug, Clone)]
 pub(crate) struct Heading {
     pub name: String,
-    pub meaning: String,
     pub unit: Unit,
 }
 
@@ -236,9 +235,9 @@ impl Swept {
 
     fn add(&mut self, Played { mut point, figures, adapting_games, is_complete, .. }: Played) {
         point.estimates.reserve_exact(self.metrics.len().max(figures.len()));
-        for Figure { name, meaning, unit, estimate } in figures {
+        for Figure { name, unit, estimate, .. } in figures {
             let column = self.metrics.iter().position(|heading| heading.name == name).unwrap_or_else(|| {
-                self.metrics.push(Heading { name, meaning, unit });
+                self.metrics.push(Heading { name, unit });
                 self.metrics.len() - 1
             });
             point.estimates.resize(point.estimates.len().max(column + 1), None);

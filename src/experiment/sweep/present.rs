@@ -100,7 +100,7 @@ impl Sweep {
         columns.extend(has_goals.then(|| Column::plain("verdict", "goals")));
         columns.extend(says_games.then(|| Column::plain("games", "games")));
         columns.extend(metrics.iter().map(|&column| {
-            let Heading { name, unit, .. } = &swept.metrics[column];
+            let Heading { name, unit } = &swept.metrics[column];
             Column::estimate(name, name, *unit).with_named_bounds()
         }));
         let width = columns.len();
@@ -161,7 +161,7 @@ impl Sweep {
         let columns = self.columns(swept);
         let pairs = swept.points.len() * swept.points.len().saturating_sub(1) / 2;
         let movement = |&column: &usize| {
-            let Heading { name, unit, .. } = &swept.metrics[column];
+            let Heading { name, unit } = &swept.metrics[column];
             let values = swept.points.iter().filter_map(|point| Some((point.estimate(column)?, point.number)));
             let values = values.filter(|(estimate, _)| estimate.value.is_finite());
             let low = values.clone().min_by(|a, b| a.0.value.total_cmp(&b.0.value))?;

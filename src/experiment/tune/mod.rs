@@ -32,7 +32,6 @@ pub(crate) struct Tune {
     scenario: Scenario,
     space: Space,
     options: Options,
-    effort: Effort,
     /// Those of the final check.
     games: u64,
     budget: u64,
@@ -82,9 +81,8 @@ impl Tune {
         }
         check_metrics(&layouts, &scenario.goals, &[])?;
 
-        let effort = Effort::new(games, options.precision)?;
-        let (space, games) = (Space::new(scenario, keys), effort.likely_games());
-        let mut tune = Self { scenario: scenario.clone(), space, options, effort, games, budget: 0 };
+        let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());
+        let mut tune = Self { scenario: scenario.clone(), space, options, games, budget: 0 };
         let usual = games * if tune.options.adapt.is_some() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
         let least = 10 * tune.first_look_price(1);
         tune.budget = budget.unwrap_or(usual.clamp(least, MAX_GAMES));

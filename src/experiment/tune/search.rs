@@ -234,12 +234,12 @@ impl<'a> Search<'a> {
             && ways.is_none_or(|ways| cost >= self.seen[ways[0]].cost && self.is_new_way(offsets, cost, ways))
     }
 
-    /// Whether it changes more than the keys of none of `ways`, and the same keys as at most one cheaper.
+    /// Whether it is neither one of `ways` with more keys changed, nor the fourth to change the same keys.
     fn is_new_way(&self, offsets: &[i64], cost: Cost, ways: &[usize]) -> bool {
         let keys = |offsets: &[i64]| (0..offsets.len()).filter(|&key| offsets[key] != 0).collect::<BTreeSet<_>>();
         let cheaper = ways.iter().map(|&index| &self.seen[index]).filter(|way| way.cost <= cost);
         let within: Vec<&Candidate> = cheaper.filter(|way| keys(&way.offsets).is_subset(&keys(offsets))).collect();
-        within.len() < 2 && within.iter().all(|way| way.cost.keys == cost.keys)
+        within.len() < 3 && within.iter().all(|way| way.cost.keys == cost.keys)
     }
 
     fn admit(&mut self, offsets: Offsets) -> Option<Candidate> {
