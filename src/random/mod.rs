@@ -2,6 +2,8 @@
 
 mod stream;
 mod streams;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use stream::{Chance, GameId, Purpose, Stream, Whims, scaled};
 pub(crate) use streams::{Draws, Streams};

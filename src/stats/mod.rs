@@ -7,6 +7,8 @@ mod plan;
 mod rows;
 mod signal;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use estimate::Estimate;
 pub(crate) use interval::{Moments, Z95, wilson};

@@ -4,4 +4,6 @@ mod api;
 mod bad_input;
 mod cli;
 mod files;
+mod layers;
 mod sandbox;
+mod truth;

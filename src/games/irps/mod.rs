@@ -15,6 +15,8 @@ mod schema;
 mod solve;
 mod story;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Level;
 
