@@ -19,8 +19,10 @@ pub(crate) const MAX_THREADS: usize = 1024;
 
 /// The deals of a batch, at most: its rows then stay in the second-level cache.
 const LARGEST_BATCH: u64 = 4096;
+/// With fewer, too many of a kernel's slots would idle while the last games finish.
+const SMALLEST_BATCH: u64 = 512;
 /// Slow games get smaller batches, of about this many a second, so that Ctrl-C loses little.
-const BATCHES_PER_SECOND: u64 = 50;
+const BATCHES_PER_SECOND: u64 = 10;
 /// The threads meet after each wave of batches, about this many times a second.
 const WAVES_PER_SECOND: u64 = 4;
 /// The games of a wave whose rows are kept, at most.
@@ -152,14 +154,14 @@ impl Runner {
     fn next_wave(&self, sampler: &Sampler, deals: &mut Range<u64>, keeps_rows: bool) -> Vec<Range<u64>> {
         let (threads, per_deal) = (self.threads() as u64, sampler.games_per_deal());
         let pace = sampler.pace.load(Ordering::Relaxed);
+        let smallest = if sampler.searches { 1 } else { SMALLEST_BATCH };
         let size = match pace {
-            0 if sampler.searches => 1,
-            0 => 64,
-            _ => (pace / BATCHES_PER_SECOND).clamp(1, largest_batch(per_deal)),
+            0 => smallest,
+            _ => (pace / BATCHES_PER_SECOND).max(smallest).min(largest_batch(per_deal)),
         };
         let size = size.min((deals.end - deals.start).div_ceil(threads));
         let size = if size > Rows::PADDING as u64 { size.next_multiple_of(Rows::PADDING as u64) } else { size };
-        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 8 }, 256);
+        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 256);
         let count =
             if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
         let mut take = || {

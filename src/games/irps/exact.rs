@@ -10,7 +10,7 @@ use fearless_simd::{Level, Simd, f64x4, mask64x4};
 
 use super::board::{Board, LANES, POSITIONS, Spot};
 use super::cards::{Card, Character, MAX_PIPS, RANKS, SUITS};
-use super::ladder::{LONGEST_LEAP, Ladder, NEVER, Rungs};
+use super::ladder::{LONGEST_LEAP, Ladder, NEVER, Plans};
 use super::odds::Odds;
 use super::rules::Rules;
 use super::schema::{FORWARD, LEFT, RIGHT};
@@ -134,7 +134,8 @@ impl<S: Simd> Descent<'_, S> {
 struct Crossing<'a, S: Simd> {
     ladders: [&'a Ladder; LANES],
     ahead: &'a [Row<S>; LONGEST_LEAP],
-    /// By streak: an attempt's own turn plus what is left if it moves on, and its chance of not doing so.
+    has_later_plans: bool,
+    /// By plan: its turns plus what is left if it moves on, and its chance of not doing so.
     costs: [Row<S>; 4],
     fails: [Row<S>; 4],
 }
@@ -143,17 +144,18 @@ impl<'a, S: Simd> Crossing<'a, S> {
     #[inline(always)]
     fn new(ladders: [&'a Ladder; LANES], ahead: &'a [Row<S>; LONGEST_LEAP]) -> Self {
         let simd = ahead[0].simd;
-        let rungs = ladders.map(|ladder| &ladder.first);
-        let mut costs = by_lane(simd, rungs.map(|rungs| &rungs.turns));
-        add_moves(&mut costs, rungs, ahead, 0..COMMON_LEAPS);
+        let plans = ladders.map(|ladder| &ladder.first);
+        let mut costs = by_lane(simd, plans.map(|plans| &plans.turns));
+        add_moves(&mut costs, plans, ahead, 0..COMMON_LEAPS);
         if ladders.iter().fold(0, |longest, ladder| ladder.longest_leap.max(longest)) > COMMON_LEAPS {
-            add_moves(&mut costs, rungs, ahead, COMMON_LEAPS..LONGEST_LEAP);
+            add_moves(&mut costs, plans, ahead, COMMON_LEAPS..LONGEST_LEAP);
         }
         Self {
             ladders,
             ahead,
+            has_later_plans: ladders.iter().fold(false, |any, ladder| any | !ladder.later.is_empty()),
             costs: transposed(costs),
-            fails: transposed(by_lane(simd, rungs.map(|rungs| &rungs.fail))),
+            fails: transposed(by_lane(simd, plans.map(|plans| &plans.fail))),
         }
     }
 
@@ -164,7 +166,7 @@ impl<'a, S: Simd> Crossing<'a, S> {
     #[inline(always)]
     fn solve(&self, may_go_sideways: bool) -> [Row<S>; 4] {
         let never = Row::splat(self.ahead[0].simd, NEVER);
-        let mut forward = self.forward(never + f64::INFINITY);
+        let mut forward = self.forward(never);
         if !may_go_sideways {
             return [forward, never, never, forward];
         }
@@ -191,40 +193,47 @@ impl<'a, S: Simd> Crossing<'a, S> {
     /// The turns left after a forward attempt, if giving up after any failure leaves `instead`.
     #[inline(always)]
     fn forward(&self, instead: Row<S>) -> Row<S> {
-        static NO_RUNGS: Rungs = Rungs { turns: [0.0; 4], fail: [0.0; 4], moves: [[0.0; 4]; LONGEST_LEAP] };
-        let mut next = Row::splat(instead.simd, 0.0);
-        for later in (0..self.ladders.iter().fold(0, |most, ladder| ladder.later.len().max(most))).rev() {
-            let rungs = self.ladders.map(|ladder| ladder.later.get(later).unwrap_or(&NO_RUNGS));
-            let mut costs = by_lane(instead.simd, rungs.map(|rungs| &rungs.turns));
-            add_moves(&mut costs, rungs, self.ahead, 0..LONGEST_LEAP);
-            let fails = transposed(by_lane(instead.simd, rungs.map(|rungs| &rungs.fail)));
-            next = climb(transposed(costs), fails, next, instead);
-        }
-        climb(self.costs, self.fails, next, instead)
+        let best = best_plan(self.costs, self.fails, instead);
+        if self.has_later_plans { best.min(best_later_plan(self.ladders, self.ahead, instead)) } else { best }
     }
 }
 
-/// The turns left before four attempts, given those `after` the last has failed.
 #[inline(always)]
-fn climb<S: Simd>(costs: [Row<S>; 4], fails: [Row<S>; 4], mut after: Row<S>, instead: Row<S>) -> Row<S> {
-    for rung in (0..4).rev() {
-        after = costs[rung] + fails[rung] * after.min(instead);
-    }
-    after
+fn best_plan<S: Simd>([a, b, c, d]: [Row<S>; 4], fails: [Row<S>; 4], instead: Row<S>) -> Row<S> {
+    (a + fails[0] * instead).min(b + fails[1] * instead).min((c + fails[2] * instead).min(d + fails[3] * instead))
 }
 
-/// Adds, by lane and then streak, what is left after these leaps. One that is worse than a step is declined.
+/// Only rules without an early free step have plans of more than four attempts.
+#[inline(never)]
+fn best_later_plan<S: Simd>(ladders: [&Ladder; LANES], ahead: &[Row<S>; LONGEST_LEAP], instead: Row<S>) -> Row<S> {
+    instead.simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut best = Row::splat(instead.simd, f64::INFINITY);
+            for later in 0..ladders.iter().fold(0, |most, ladder| ladder.later.len().max(most)) {
+                let plans = ladders.map(|ladder| ladder.later.get(later).unwrap_or(&ladder.first));
+                let mut costs = by_lane(instead.simd, plans.map(|plans| &plans.turns));
+                add_moves(&mut costs, plans, ahead, 0..LONGEST_LEAP);
+                let fails = by_lane(instead.simd, plans.map(|plans| &plans.fail));
+                best = best.min(best_plan(transposed(costs), transposed(fails), instead));
+            }
+            best
+        },
+    )
+}
+
+/// Adds, by lane and then plan, what is left after these leaps. One that is worse than a step is declined.
 #[inline(always)]
 fn add_moves<S: Simd>(
     costs: &mut [f64x4<S>; LANES],
-    rungs: [&Rungs; LANES],
+    plans: [&Plans; LANES],
     ahead: &[Row<S>; LONGEST_LEAP],
     leaps: std::ops::Range<usize>,
 ) {
     for leap in leaps {
         let left = ahead[leap].min(ahead[0]);
         for lane in 0..LANES {
-            costs[lane] += f64x4::load_array_ref(left.simd, &rungs[lane].moves[leap]) * left[lane];
+            costs[lane] += f64x4::load_array_ref(left.simd, &plans[lane].moves[leap]) * left[lane];
         }
     }
 }

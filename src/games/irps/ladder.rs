@@ -13,9 +13,9 @@ pub(super) const LONGEST_LEAP: usize = POSITIONS - 1;
 
 /// For one rank and one number of pips.
 pub(super) struct Ladder {
-    /// Forward attempts at streaks 0 to 3, then at longer streaks.
-    pub first: Rungs,
-    pub later: Vec<Rungs>,
+    /// Up to one to four forward attempts, then up to more. The last plan never gives up.
+    pub first: Plans,
+    pub later: Vec<Plans>,
     /// The most cards that a roll can earn.
     pub longest_leap: usize,
     /// The chances that a first sideways attempt succeeds and fails; then the expected attempts until
@@ -23,14 +23,15 @@ pub(super) struct Ladder {
     pub sideways: [f64; 4],
 }
 
-/// Four forward attempts at successive streaks, side by side.
+/// Four plans side by side: to attempt the card up to some number of times in a row.
 #[derive(Clone, Default)]
 #[repr(align(32))]
-pub(super) struct Rungs {
+pub(super) struct Plans {
+    /// The expected attempts.
     pub turns: [f64; 4],
-    /// The chance of having to go on to the next streak.
+    /// The chance of still standing on the card after them.
     pub fail: [f64; 4],
-    /// The chance of earning a move of one card, of two, and so on.
+    /// The chance of having earned a move of one card, of two, and so on.
     pub moves: [[f64; 4]; LONGEST_LEAP],
 }
 
@@ -74,17 +75,22 @@ impl Ladder {
             moves[0] += std::mem::take(fail);
         }
 
-        let mut rungs = vec![Rungs::default(); attempts.len().div_ceil(4)];
-        for (streak, (turns, fail, moves)) in attempts.iter().enumerate() {
-            let (rungs, rung) = (&mut rungs[streak / 4], streak % 4);
-            (rungs.turns[rung], rungs.fail[rung]) = (*turns, *fail);
-            rungs.moves.iter_mut().zip(moves).for_each(|(chances, chance)| chances[rung] = *chance);
+        let mut plans = vec![Plans::default(); attempts.len().div_ceil(4)];
+        let (mut turns, mut fail, mut earned) = (0.0, 1.0, [0.0; LONGEST_LEAP]);
+        for count in 0..4 * plans.len() {
+            if let Some((own_turns, own_fail, moves)) = attempts.get(count) {
+                earned.iter_mut().zip(moves).for_each(|(earned, chance)| *earned += fail * chance);
+                (turns, fail) = (turns + fail * own_turns, fail * own_fail);
+            }
+            let (plans, plan) = (&mut plans[count / 4], count % 4);
+            (plans.turns[plan], plans.fail[plan]) = (turns, fail);
+            plans.moves.iter_mut().zip(earned).for_each(|(chances, chance)| chances[plan] = chance);
         }
         let success = odds.success(first_dice, rank);
         let sidesteps = if rules.sideways_retry { [1.0 + failure(0) * retries, retries] } else { [steady_tries; 2] };
         Self {
-            first: rungs.remove(0),
-            later: rungs,
+            first: plans.remove(0),
+            later: plans,
             longest_leap: (1..=LONGEST_LEAP)
                 .rfind(|cards| attempts.iter().any(|(_, _, moves)| moves[cards - 1] > 0.0))
                 .unwrap_or(0),
@@ -94,11 +100,7 @@ impl Ladder {
 
     /// The expected turns of a player who keeps attempting, given the turns left after each move.
     pub fn turns(&self, after_move: &[f64; LONGEST_LEAP]) -> f64 {
-        let rungs =
-            [&self.first].into_iter().chain(&self.later).flat_map(|rungs| (0..4).map(move |rung| (rungs, rung)));
-        rungs.rev().fold(0.0, |next, (rungs, rung)| {
-            let moved: f64 = rungs.moves.iter().zip(after_move).map(|(chances, left)| chances[rung] * left).sum();
-            rungs.turns[rung] + moved + rungs.fail[rung] * next
-        })
+        let plans = self.later.last().unwrap_or(&self.first);
+        plans.turns[3] + plans.moves.iter().zip(after_move).map(|(chances, left)| chances[3] * left).sum::<f64>()
     }
 }
