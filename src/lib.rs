@@ -32,6 +32,7 @@ mod experiment;
 mod games;
 mod random;
 mod render;
+mod report;
 mod scenario;
 mod script;
 mod stats;

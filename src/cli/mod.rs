@@ -10,6 +10,7 @@ mod manual;
 mod merge;
 mod output;
 mod replay;
+mod report;
 mod run;
 mod session;
 mod solve;
@@ -30,6 +31,7 @@ SCENARIO is `irps` or `raptor`, a scenario file, or the JSON result of an earlie
 Exit status: 0 done, 1 a goal not met, 2 bad input, 3 another failure, 130 interrupted.
 
 Examples:
+  evenodds report
   evenodds run irps
   evenodds init raptor my-game
   evenodds run --help";
@@ -44,6 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Report(report::Args),
     Run(run::Args),
     Compare(compare::Args),
     Diff(diff::Args),
@@ -61,6 +64,7 @@ enum Command {
 impl Command {
     fn execute(self) -> Result<Status> {
         match self {
+            Self::Report(args) => args.execute(),
             Self::Run(args) => args.execute(),
             Self::Compare(args) => args.execute(),
             Self::Diff(args) => args.execute(),

@@ -130,6 +130,26 @@ pub(crate) struct Finding {
     pub text: String,
     /// The command that reproduces the number.
     pub command: String,
+    /// What else to know, as `(label, sentence)`.
+    pub notes: Vec<(&'static str, String)>,
+}
+
+impl Finding {
+    pub fn new(topic: &'static str, text: String, command: String) -> Self {
+        Self { topic, text, command, notes: Vec::new() }
+    }
+}
+
+/// Something that was tested, and how it fared.
+#[derive(Debug, Clone)]
+pub(crate) struct Card {
+    pub title: String,
+    pub verdict: &'static str,
+    /// `None` for a verdict that is neither good nor bad.
+    pub is_good: Option<bool>,
+    pub text: String,
+    /// May be empty.
+    pub command: String,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -144,6 +164,11 @@ impl Section {
     pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Self {
         Self { question: String::new(), heading: heading.into(), blocks }
     }
+
+    /// A question whose answer takes one line.
+    pub fn answer(question: &str, answer: impl Into<String>) -> Self {
+        Self { question: question.into(), heading: answer.into(), blocks: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -151,6 +176,9 @@ impl Section {
 pub(crate) enum Block {
     /// A paragraph. A stretch between backticks is a name, shown as code.
     Text(String),
+    /// Heads a part of a section.
+    Heading(String),
+    Card(Card),
     /// A shell command to copy.
     Command(String),
     /// Lines whose spacing matters, such as a board or a game's story.

@@ -24,6 +24,7 @@ pub(crate) use compare::{Compare, CompareOptions, Comparison, Standings};
 pub(crate) use diff::{Change, Diff, Difference, Differences, change_chart, change_table};
 pub(crate) use goals::{judge, track_goals};
 pub(crate) use job::{Job, Prepared, Question};
+pub(crate) use noise::beyond_noise;
 pub(crate) use options::{Options, Wanted};
 pub(crate) use run::{GameLog, Run, RunOptions};
 pub(crate) use runner::{MAX_THREADS, Progress, Runner, unless_interrupted};

@@ -21,7 +21,7 @@ pub(super) fn document(sampler: &Sampler, sample: &Sample<'_>, scenario: &Scenar
     let remarks =
         [seat_remark(sample, scenario.rotate), strategy_remark(sample, scenario.rotate)].into_iter().flatten();
     let remarks = remarks.chain(simulation.remarks(sample)).chain(length_remark(sample));
-    let findings = remarks.map(|(topic, text)| Finding { topic, text, command: command.clone() }).collect();
+    let findings = remarks.map(|(topic, text)| Finding::new(topic, text, command.clone())).collect();
     Document { metrics, findings, sections, ..Document::default() }
 }
 

@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::chart::{self, Size};
 use super::files::ChartFiles;
 use super::readable::{self, Reading, Span};
-use crate::document::{Block, Chart, Document, Finding, JudgedGoal, Section, Table};
+use crate::document::{Block, Card, Chart, Document, Finding, JudgedGoal, Section, Table};
 use crate::error::printable;
 
 const STYLE: &str = include_str!("page.css");
@@ -63,7 +63,26 @@ fn headlines(document: &Document) -> Markup {
 }
 
 fn finding(finding: &Finding) -> Markup {
-    html! { li { p { (prose(&finding.text)) } @if !finding.command.is_empty() { (command(&finding.command)) } } }
+    html! {
+        li {
+            p { (prose(&finding.text)) }
+            @if !finding.notes.is_empty() {
+                dl { @for (label, note) in &finding.notes { dt { (label) } dd { (prose(note)) } } }
+            }
+            @if !finding.command.is_empty() { (command(&finding.command)) }
+        }
+    }
+}
+
+fn card(card: &Card) -> Markup {
+    let tone = card.is_good.map_or("unclear", |is_good| if is_good { "met" } else { "missed" });
+    html! {
+        div.card {
+            h4 { span { (prose(&card.title)) } span.verdict.(tone) { (card.verdict) } }
+            p { (prose(&card.text)) }
+            @if !card.command.is_empty() { (command(&card.command)) }
+        }
+    }
 }
 
 fn goal(goal: &JudgedGoal) -> Markup {
@@ -99,6 +118,8 @@ fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item
             @for block in &section.blocks {
                 @match block {
                     Block::Text(text) => p { (prose(text)) },
+                    Block::Heading(text) => h3 { (prose(text)) },
+                    Block::Card(shown) => (card(shown)),
                     Block::Command(text) => (command(text)),
                     Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines { (printable(line)) "\n" } },
                     Block::Table(table) => (grid(table, table.title != section.heading)),

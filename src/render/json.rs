@@ -62,8 +62,12 @@ fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Value {
     })
 }
 
-fn finding(Finding { topic, text, command }: &Finding) -> Value {
-    json!({"topic": topic, "text": text, "command": command})
+fn finding(Finding { topic, text, command, notes }: &Finding) -> Value {
+    let mut finding = json!({"topic": topic, "text": text, "command": command});
+    for (label, note) in notes {
+        finding[label.to_lowercase().replace(' ', "_")] = note.as_str().into();
+    }
+    finding
 }
 
 /// Writes a member a line. An estimate or a table's row is one member, and keeps to one line.

@@ -17,6 +17,9 @@ pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String
     for (finding, number) in document.findings.iter().zip(1..) {
         let bullet = format!("{number}. ");
         parts.push(format!("{bullet}{}", prose(&finding.text)));
+        let note =
+            |(label, note): &(&str, String)| format!("{}- **{label}:** {}", " ".repeat(bullet.len()), prose(note));
+        parts.push(finding.notes.iter().map(note).collect::<Vec<_>>().join("\n"));
         if !finding.command.is_empty() {
             parts.push(fenced(&" ".repeat(bullet.len()), "sh", std::slice::from_ref(&finding.command)));
         }
@@ -45,6 +48,11 @@ fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Ite
     for block in &section.blocks {
         match block {
             Block::Text(text) => parts.push(prose(text)),
+            Block::Heading(text) => parts.push(format!("### {}", prose(text))),
+            Block::Card(card) => {
+                parts.push(format!("**{}: {}.** {}", prose(&card.title), card.verdict, prose(&card.text)));
+                parts.extend((!card.command.is_empty()).then(|| fenced("", "sh", std::slice::from_ref(&card.command))));
+            }
             Block::Command(command) => parts.push(fenced("", "sh", std::slice::from_ref(command))),
             Block::Drawing(lines) => parts.push(fenced("", "text", lines)),
             Block::Table(table) => {

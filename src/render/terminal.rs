@@ -56,7 +56,10 @@ impl Screen {
             self.paragraph(readable::INCOMPLETE);
         }
         for (finding, number) in document.findings.iter().zip(1..) {
-            self.lines([self.wrapped(&format!("{number}. "), &finding.text), indented("   ", &finding.command)]);
+            let notes = finding.notes.iter().map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}")));
+            let text: Vec<String> =
+                [self.wrapped(&format!("{number}. "), &finding.text)].into_iter().chain(notes).collect();
+            self.lines([text.join("\n"), indented("   ", &finding.command)]);
         }
         if !document.goals.is_empty() {
             self.table(&readable::goals(&document.goals), "");
@@ -67,7 +70,11 @@ impl Screen {
         self.lines([self.wrapped("", &section.question), self.underlined(&section.heading, "─")]);
         for block in &section.blocks {
             match block {
-                Block::Text(text) => self.paragraph(text),
+                Block::Text(text) | Block::Heading(text) => self.paragraph(text),
+                Block::Card(card) => {
+                    let text = self.wrapped("", &format!("{}: {}. {}", card.title, card.verdict, card.text));
+                    self.lines([text, indented("  ", &card.command)]);
+                }
                 Block::Command(command) => self.paragraphs.push(indented("  ", command)),
                 Block::Drawing(lines) => {
                     self.paragraphs.push(lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));

@@ -44,7 +44,7 @@ fn document(words: &str, blocks: Vec<Block>) -> Document {
             estimate: about(0.0625, 0.0078125),
             unit: Unit::Gap,
         }],
-        findings: vec![Finding { topic: "seats", text: words.into(), command: format!("evenodds run {words}") }],
+        findings: vec![Finding::new("seats", words.into(), format!("evenodds run {words}"))],
         sections: vec![Section { question: words.into(), heading: words.into(), blocks }],
         ..Document::default()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::node::{Data, Node};
 use super::{Scenario, StrategyFile};
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Place, Result, Source};
 use crate::games::{MAX_PLAYERS, Strategy};
 
 #[derive(Clone)]
@@ -61,6 +61,12 @@ impl Scenario {
     pub fn with_strategy(&self, name_or_path: &str) -> Result<(Self, String)> {
         let (name, known) = self.find(name_or_path, Path::new(""))?;
         Ok((self.with_guest(&name, known)?, name))
+    }
+
+    /// Makes the strategy that `text` describes known as `name`, without seating it.
+    pub fn with_strategy_text(&self, name: &str, text: String) -> Result<Self> {
+        let file = Arc::new(StrategyFile::parse(self.schema(), name, Source::new(name, text), None)?);
+        self.with_guest(name, Known { brain: Brain::File(file), argument: name.into(), is_guest: true })
     }
 
     /// Makes a strategy in Rust known as `name`, without seating it.

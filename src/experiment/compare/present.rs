@@ -22,7 +22,7 @@ impl Compare {
             estimate: newcomer.overall,
         };
         let command = self.command(&measure.name);
-        let finding = |(topic, text)| Finding { topic, text, command: command.clone() };
+        let finding = |(topic, text)| Finding::new(topic, text, command.clone());
         let remarks = [standings.leader_remark(), standings.unbeaten_remark().filter(|_| comparison.is_complete)];
         let mut document = Document {
             metrics: standings.newcomers.iter().map(figure).collect(),

@@ -29,7 +29,7 @@ impl Diff {
             estimate: *change,
         };
         let command = self.command(0);
-        let finding = |text| Finding { topic: "change", text, command: command.clone() };
+        let finding = |text| Finding::new("change", text, command.clone());
         let sections =
             [self.adaptation(before, &difference.side), Some(changes(difference)), goals(before, difference)];
         let mut document = Document {

@@ -26,7 +26,7 @@ impl Sweep {
         let command = self.command();
         let remarks = self.goal_remark(&swept).into_iter().chain(self.movement_remarks(&swept));
         let mut document = Document {
-            findings: remarks.map(|(topic, text)| Finding { topic, text, command: command.clone() }).collect(),
+            findings: remarks.map(|(topic, text)| Finding::new(topic, text, command.clone())).collect(),
             goals: swept.worst_verdicts(),
             warnings: swept.warnings.clone(),
             sections: [Some(self.points(&swept)), self.skipped_section()].into_iter().flatten().collect(),

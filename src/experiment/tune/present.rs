@@ -33,7 +33,7 @@ impl Tune {
         let mut document = Document {
             metrics: tuned.side().figures.clone(),
             goals: tuned.side().goals.clone(),
-            findings: vec![Finding { topic: "change", text: self.headline(tuned), command }],
+            findings: vec![Finding::new("change", self.headline(tuned), command)],
             warnings: tuned.check.warnings.clone(),
             sections: sections.into_iter().flatten().collect(),
             incomplete: !tuned.is_complete,

@@ -9,11 +9,14 @@ mod play;
 mod row;
 mod rules;
 mod schema;
+mod sketch;
 mod solve;
 mod story;
 mod track;
 
 use fearless_simd::Level;
+
+pub(crate) use sketch::{MapSketch, sketch_maps};
 
 use self::kernel::Kernel;
 use self::rules::Rules;

@@ -1,0 +1,130 @@
+//! Figures as they read in a sentence.
+
+use crate::document::Unit;
+use crate::experiment::{Change, counted};
+use crate::stats::{Estimate, wilson};
+
+/// `28.1%`.
+pub(super) fn percent(rate: Estimate) -> String {
+    amount(Unit::Rate, rate)
+}
+
+/// A share that needs no interval, such as a fair one: `25%`, `33.3%`.
+pub(super) fn round_percent(share: f64) -> String {
+    Unit::Rate.rounded(share, 1).replace(".0%", "%")
+}
+
+pub(super) fn number(mean: Estimate) -> String {
+    amount(Unit::Number, mean)
+}
+
+pub(super) fn amount(unit: Unit, figure: Estimate) -> String {
+    spelled(unit, figure.value, decimals(unit, &figure))
+}
+
+/// `between 5.8 and 6.2 percentage points`, with enough digits to tell the two apart.
+pub(super) fn between(unit: Unit, figure: Estimate) -> String {
+    let decimals = unit.decimals(&figure).min(2);
+    match [figure.low, figure.high].map(|bound| spelled(unit, bound, decimals)) {
+        [low, high] if low == high => low,
+        [low, high] => format!("between {} and {high}", low.trim_end_matches(POINTS)),
+    }
+}
+
+/// `from 6.0 to 2.3 percentage points`.
+pub(super) fn from_to(change: &Change) -> String {
+    let decimals = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
+    let [before, after] = [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
+    format!("from {} to {after}", before.trim_end_matches(POINTS))
+}
+
+/// Both games have points of their own.
+const POINTS: &str = " percentage points";
+
+fn spelled(unit: Unit, value: f64, decimals: usize) -> String {
+    unit.rounded(value, decimals).replace(" points", POINTS)
+}
+
+/// What the interval supports, but no more than a reader wants.
+fn decimals(unit: Unit, figure: &Estimate) -> usize {
+    let shown = (figure.value * unit.scale()).abs();
+    unit.decimals(figure).min(if shown >= 100.0 { 0 } else { 1 })
+}
+
+pub(super) fn games(count: u64) -> String {
+    counted(count, "game")
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// `a, b and c`.
+pub(super) fn listed(parts: &[String]) -> String {
+    match parts {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// What can be said of a difference, given the least size that matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trend {
+    Up,
+    Down,
+    /// Too small to matter, if there is any.
+    Level,
+    /// More games are needed.
+    Unclear,
+}
+
+impl Trend {
+    pub fn of(difference: Estimate, least: f64) -> Self {
+        match difference {
+            _ if difference.low > 0.0 && difference.value >= least => Self::Up,
+            _ if difference.high < 0.0 && difference.value <= -least => Self::Down,
+            Estimate { low, high, .. } if difference.excludes(0.0) || (-least < low && high < least) => Self::Level,
+            _ => Self::Unclear,
+        }
+    }
+}
+
+/// The heading of a section whose experiment was too small to answer its question.
+pub(super) const TOO_FEW: &str = "Too few games were played to tell.";
+
+/// `count` of `among` players, whose interval is that of `trials` independent ones.
+pub(super) fn share(count: u64, among: u64, trials: u64) -> Estimate {
+    let share = count as f64 / among as f64;
+    wilson(share, share * (1.0 - share) / trials as f64, trials as f64)
+}
+
+/// `figure` in other terms: `offset + factor * figure`, for a positive factor.
+pub(super) fn rescaled(figure: Estimate, factor: f64, offset: f64) -> Estimate {
+    let [value, low, high] = [figure.value, figure.low, figure.high].map(|value| offset + factor * value);
+    Estimate { value, low, high, ..figure }
+}
+
+pub(super) fn negated(figure: Estimate) -> Estimate {
+    Estimate { value: -figure.value, low: -figure.high, high: -figure.low, ..figure }
+}
+
+/// The items with the highest and the lowest defined figure; the first and the last where they tie.
+pub(super) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
+    let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
+    items.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+    (items.len() > 1).then(|| [items[0].clone(), items[items.len() - 1].clone()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trend_needs_both_size_and_certainty() {
+        let trend = |value: f64, margin: f64| Trend::of(Estimate::new(value, value - margin, value + margin), 1.0);
+        assert_eq!([trend(2.0, 1.0), trend(-2.0, 1.0)], [Trend::Up, Trend::Down]);
+        assert_eq!([trend(0.5, 0.1), trend(0.0, 0.5)], [Trend::Level; 2]);
+        assert_eq!([trend(2.0, 3.0), trend(f64::NAN, 1.0)], [Trend::Unclear; 2]);
+    }
+}
