@@ -76,6 +76,9 @@ fn speed(runner: &Runner, time: Duration) -> Vec<String> {
     };
     let (games, threads) = (counted(games, "game"), counted(runner.threads() as u64, "thread"));
     let mut lines = vec![format!("{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine", engine.name())];
+    lines.extend(
+        (runner.playouts() > 0).then(|| format!("Their players ran {}", counted(runner.playouts(), "play-out"))),
+    );
     lines.extend(match (runner.engine, engine) {
         (Engine::Auto, Engine::Reference) => Some("`auto` fell back to it: the kernel cannot play this table".into()),
         (Engine::Auto, Engine::Portable) => Some("`auto` fell back to it: this processor has no AVX2".into()),

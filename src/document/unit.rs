@@ -30,21 +30,6 @@ impl Unit {
         self.rounded(estimate.value, self.decimals(estimate))
     }
 
-    /// The interval alone: `28.0% to 28.2%`. Empty for an exact or undefined value.
-    pub fn interval(self, estimate: &Estimate) -> String {
-        if estimate.exact || estimate.value.is_nan() || estimate.low.is_nan() {
-            return String::new();
-        }
-        let decimals = self.decimals(estimate);
-        let low = self.rounded(estimate.low, decimals);
-        let low = low.trim_end_matches(" points");
-        if estimate.high.is_finite() {
-            format!("{low} to {}", self.rounded(estimate.high, decimals))
-        } else {
-            format!("{low} or more")
-        }
-    }
-
     /// `value` with this many decimals, after scaling a fraction to per cent.
     pub fn rounded(self, value: f64, decimals: usize) -> String {
         if value.is_nan() {

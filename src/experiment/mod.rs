@@ -26,13 +26,13 @@ pub(crate) use goals::{judge, track_goals};
 pub(crate) use job::{Job, Prepared, Question};
 pub(crate) use noise::beyond_noise;
 pub(crate) use options::{Options, Wanted};
-pub(crate) use run::{GameLog, Run, RunOptions};
+pub(crate) use run::{Run, RunOptions};
 pub(crate) use runner::{MAX_THREADS, Progress, Runner, unless_interrupted};
 pub(crate) use sampler::{Sample, Sampler};
 pub(crate) use shard::{Merge, Shard};
 pub(crate) use single::{replay, solve};
 pub(crate) use source::Source;
-pub(crate) use summary::length_chart;
+
 pub(crate) use sweep::{Sweep, Swept};
 pub(crate) use tune::Tune;
 

@@ -48,6 +48,7 @@ pub(crate) struct Runner {
     level: Level,
     expected: AtomicU64,
     played: AtomicU64,
+    playouts: AtomicU64,
     engine_used: OnceLock<Engine>,
 }
 
@@ -75,6 +76,7 @@ impl Runner {
             level,
             expected: 0.into(),
             played: 0.into(),
+            playouts: 0.into(),
             engine_used: OnceLock::new(),
         })
     }
@@ -86,6 +88,11 @@ impl Runner {
     /// The games played so far, in all experiments.
     pub fn played(&self) -> u64 {
         self.played.load(Ordering::Relaxed)
+    }
+
+    /// The play-outs of those games.
+    pub fn playouts(&self) -> u64 {
+        self.playouts.load(Ordering::Relaxed)
     }
 
     /// The engine that played, once any has.
@@ -181,6 +188,7 @@ impl Runner {
         for ((simulation, games), rows) in sampler.games(deals.clone()).zip(&mut rows) {
             self.engine_used.get_or_init(|| simulation.engine());
             simulation.play(&games, rows, &self.stop)?;
+            self.playouts.fetch_add(simulation.take_playouts(), Ordering::Relaxed);
         }
         let tally = Tally::of(&sampler.plan, &rows, deals.start, self.level);
         if !keeps_rows {

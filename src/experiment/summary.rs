@@ -153,7 +153,7 @@ fn lengths(sample: &Sample<'_>) -> Section {
 }
 
 /// The histogram of lengths, without the longest game in a thousand.
-pub(crate) fn length_chart(sample: &Sample<'_>) -> Chart {
+fn length_chart(sample: &Sample<'_>) -> Chart {
     let counts = sample.lengths();
     let mut longer = sample.games();
     let last = counts.iter().position(|games| {

@@ -49,6 +49,9 @@ pub(crate) trait Simulation: Send + Sync {
     /// Writes one row for each game.
     fn play(&self, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()>;
 
+    /// The play-outs that strategies have run since the last call.
+    fn take_playouts(&self) -> u64;
+
     /// Counts which strategy rule made each decision.
     fn explain(&self, games: &Games, stop: &Stop) -> Result<RuleCounts>;
 

@@ -1,6 +1,7 @@
 //! Drives any reference engine: asks each seat's strategy, and runs the play-outs that it wants.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use fearless_simd::Level;
 
@@ -91,6 +92,8 @@ struct Searcher<R: Rulebook> {
     playouts: u32,
     base: Referee<R>,
     kernel: R::Kernel,
+    /// The play-outs since they were last counted.
+    played: AtomicU64,
 }
 
 impl<R: Rulebook> Referee<R> {
@@ -103,7 +106,7 @@ impl<R: Rulebook> Referee<R> {
                     let programs: Vec<_> = (0..count).map(|seat| search.base.bind(seat, count)).collect();
                     let kernel = rules.compile(&programs);
                     let seats = programs.into_iter().map(|programs| Seat::Script(programs, None)).collect();
-                    Searcher { playouts: search.playouts, base: Self { seats, level }, kernel }
+                    Searcher { playouts: search.playouts, base: Self { seats, level }, kernel, played: 0.into() }
                 });
                 Seat::Script(script.bind(seat, count), searcher)
             }
@@ -118,6 +121,15 @@ impl<R: Rulebook> Referee<R> {
             _ => None,
         };
         self.seats.iter().map(plain).collect()
+    }
+
+    /// The play-outs since the last call.
+    pub fn take_playouts(&self) -> u64 {
+        let take = |seat: &Seat<R>| match seat {
+            Seat::Script(_, Some(searcher)) => searcher.played.swap(0, Ordering::Relaxed),
+            _ => 0,
+        };
+        self.seats.iter().map(take).sum()
     }
 
     pub fn no_counts(&self) -> RuleCounts {
@@ -217,6 +229,7 @@ impl<R: Rulebook> Searcher<R> {
                 unfinished.clear();
             }
         }
+        self.played.fetch_add(self.playouts.into(), Ordering::Relaxed);
         Ok(wins as f64 / f64::from(self.playouts))
     }
 }

@@ -104,6 +104,10 @@ impl<R: Rulebook> Simulation for Simulator<R> {
         Ok(())
     }
 
+    fn take_playouts(&self) -> u64 {
+        self.referee.take_playouts()
+    }
+
     fn explain(&self, games: &Games, stop: &Stop) -> Result<RuleCounts> {
         let mut counts = self.referee.no_counts();
         for row in 0..games.len() {

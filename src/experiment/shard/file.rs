@@ -71,8 +71,17 @@ pub(super) fn write(shard: Shard, complete: bool, Contents { job, tallies }: Con
     Ok(bytes)
 }
 
-/// Also says whether the shard was played to its end.
-pub(super) fn read(path: &Path) -> Result<(Shard, bool, Contents)> {
+/// What [`read`] finds.
+pub(super) struct Found {
+    pub shard: Shard,
+    /// It was played to its end.
+    pub is_complete: bool,
+    /// Two releases may draw other games from one seed, so their shards do not mix.
+    pub release: String,
+    pub contents: Contents,
+}
+
+pub(super) fn read(path: &Path) -> Result<Found> {
     let source = read_scenario_or_result(path)?;
     let name = &source.name;
     let damaged = |reason: String| {
@@ -83,19 +92,18 @@ pub(super) fn read(path: &Path) -> Result<(Shard, bool, Contents)> {
         let error = Error::input(format!("`{name}` is a result of `{}`, not a shard", header.command));
         return Err(error.help("`--shard I/N` writes files named `shard-I-of-N.json`"));
     }
-    if header.format != FORMAT || header.version != RELEASE {
+    if header.format != FORMAT {
         let Header { format, version, .. } = header;
-        let message = format!(
-            "`{name}` is from release {version} (format {format}), and this is release {RELEASE} (format {FORMAT})"
-        );
-        return Err(Error::input(message).help("play and merge all the shards with one release"));
+        let message = format!("`{name}` has format {format}, but this release reads format {FORMAT}");
+        return Err(Error::input(message).help(format!("merge it with release {version}, which wrote it")));
     }
     let file: File = serde_json::from_str(&source.text).map_err(|error| damaged(error.to_string()))?;
     if file.checksum != file.checksum()? {
         return Err(damaged("its checksum does not match".into()));
     }
     let shard = Shard::new(file.shard, file.of).map_err(|error| damaged(error.message().into()))?;
-    Ok((shard, file.complete, Contents { job: file.job, tallies: file.tallies }))
+    let contents = Contents { job: file.job, tallies: file.tallies };
+    Ok(Found { shard, is_complete: file.complete, release: file.version, contents })
 }
 
 impl File {

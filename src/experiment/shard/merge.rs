@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use super::file::{self, Contents, Order};
+use super::file::{self, Contents, Found, Order};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::experiment::job::{Job, Prepared};
@@ -17,6 +17,7 @@ use crate::stats::Tally;
 /// The shards of one job, added up.
 pub(crate) struct Merge {
     job: Order,
+    release: String,
     count: u64,
     /// Each shard's file.
     files: BTreeMap<u64, PathBuf>,
@@ -28,10 +29,10 @@ impl Merge {
     /// Holds one file at a time.
     pub fn read(paths: &[PathBuf], runner: &Runner) -> Result<Self> {
         let (first, others) = paths.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
-        let (shard, is_complete, Contents { job, tallies }) = file::read(first)?;
+        let Found { shard, is_complete, release, contents: Contents { job, tallies } } = file::read(first)?;
         let files = BTreeMap::from([(shard.index, first.clone())]);
         let interrupted = (!is_complete).then_some(shard.index).into_iter().collect();
-        let mut merge = Self { job, count: shard.count, files, interrupted, tallies };
+        let mut merge = Self { job, release, count: shard.count, files, interrupted, tallies };
         for path in others {
             runner.stop.check()?;
             merge.add(path, first)?;
@@ -67,8 +68,12 @@ impl Merge {
     }
 
     fn add(&mut self, path: &Path, first: &Path) -> Result<()> {
-        let (shard, is_complete, contents) = file::read(path)?;
+        let Found { shard, is_complete, release, contents } = file::read(path)?;
         let both = |other: &Path| format!("`{}` and `{}`", other.display(), path.display());
+        if release != self.release {
+            let error = Error::input(format!("{} are from releases {} and {release}", both(first), self.release));
+            return Err(error.help("play all the shards with one release"));
+        }
         if contents.job != self.job {
             let error = Error::input(format!("{} are shards of different jobs", both(first)));
             return Err(error.help("every shard needs the same command, flags and files, apart from `--shard`"));

@@ -1,7 +1,7 @@
 //! Fills a block: with new deals, or with games that the reference engine has begun.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{SimdBase, SimdMask};
+use fearless_simd::prelude::SimdBase;
 
 use super::Table;
 use super::decide::Options;
