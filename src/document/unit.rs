@@ -48,6 +48,7 @@ impl Unit {
         };
         let suffix = match self {
             Self::Rate => "%",
+            Self::Gap | Self::RateChange if digits == "1" => " point",
             Self::Gap | Self::RateChange => " points",
             _ => "",
         };

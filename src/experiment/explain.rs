@@ -56,8 +56,11 @@ pub(super) fn section(runner: &Runner, sampler: &Sampler, table: &Resolved, deal
     Ok(Section::new("Which rules decided", [Block::Table(rules)].into_iter().chain(idle).collect()))
 }
 
-/// For each seat of each part of the games: its strategy, and its counts by decision and rule.
-fn count<'a>(runner: &Runner, sampler: &'a Sampler, deals: u64) -> Result<Vec<(&'a str, Vec<Vec<u64>>)>> {
+/// A seat's strategy, and its counts by decision and rule.
+type SeatCounts<'a> = (&'a str, Vec<Vec<u64>>);
+
+/// One for each seat of each part of the games.
+fn count<'a>(runner: &Runner, sampler: &'a Sampler, deals: u64) -> Result<Vec<SeatCounts<'a>>> {
     let size = deals.div_ceil(64).max(1);
     let parts: Vec<_> =
         (0..deals).step_by(size as usize).flat_map(|start| sampler.games(start..deals.min(start + size))).collect();

@@ -202,7 +202,7 @@ impl Lever {
 
 impl Trial {
     fn advice(&self, lever: &Lever) -> String {
-        format!("{}: {}.", self.fix.says, lever.headline.moves(&self.effect))
+        format!("{}: {}.", self.fix.says, lever.headline.moves_to(&self.effect))
     }
 
     fn card(&self, lever: &Lever, for_experts: Option<&str>) -> Block {

@@ -60,14 +60,22 @@ impl Headline {
 
     /// `the length of a game falls from 131 to 70 rounds`.
     pub fn moves(&self, change: &Change) -> String {
-        let verb = if change.change.value < 0.0 { "falls" } else { "rises" };
-        format!("{} {verb} {}{}", self.label, words::from_to(change), self.counts)
+        format!("{} {} {}{}", self.label, verb(change), words::from_to(change), self.counts)
+    }
+
+    /// Without the figure before it, for use beside a finding that measured that on more games.
+    pub fn moves_to(&self, change: &Change) -> String {
+        format!("{} {} to {}{}", self.label, verb(change), words::amount(change.unit, change.after), self.counts)
     }
 
     /// `the length of a game`, without its article, for a table or an axis.
     pub fn name(&self) -> &'static str {
         self.label.trim_start_matches("the ")
     }
+}
+
+fn verb(change: &Change) -> &'static str {
+    if change.change.value < 0.0 { "falls" } else { "rises" }
 }
 
 impl Guide {

@@ -62,7 +62,9 @@ pub(super) fn section(study: &Study<'_>) -> Result<Section> {
 }
 
 fn heading(readings: &[&Reading<'_>]) -> String {
-    let weighty = || readings.iter().filter(|reading| reading.size() >= NOTICEABLE);
+    // A figure that drops to nothing, like the duels of a single team, does so by definition.
+    let is_news = |reading: &Reading<'_>| reading.furthest.is_some_and(|(_, change)| change.after.value > 0.0);
+    let weighty = || readings.iter().filter(|reading| reading.size() >= NOTICEABLE && is_news(reading));
     // An unclear sentence is the author's to rewrite; what is left to the GM is meant to vary.
     let first = weighty().find(|reading| reading.key.origin == Origin::Ruling).or_else(|| weighty().next());
     match first.and_then(|reading| Some((reading, reading.furthest?))) {

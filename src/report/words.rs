@@ -27,7 +27,7 @@ pub(super) fn between(unit: Unit, figure: Estimate) -> String {
     let decimals = unit.decimals(&figure).min(2);
     match [figure.low, figure.high].map(|bound| spelled(unit, bound, decimals)) {
         [low, high] if low == high => low,
-        [low, high] => format!("between {} and {high}", low.trim_end_matches(POINTS)),
+        [low, high] => format!("between {} and {high}", without_unit(&low)),
     }
 }
 
@@ -35,14 +35,16 @@ pub(super) fn between(unit: Unit, figure: Estimate) -> String {
 pub(super) fn from_to(change: &Change) -> String {
     let decimals = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
     let [before, after] = [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
-    format!("from {} to {after}", before.trim_end_matches(POINTS))
+    format!("from {} to {after}", without_unit(&before))
+}
+
+fn without_unit(spelled: &str) -> &str {
+    spelled.split(' ').next().unwrap_or_default()
 }
 
 /// Both games have points of their own.
-const POINTS: &str = " percentage points";
-
 fn spelled(unit: Unit, value: f64, decimals: usize) -> String {
-    unit.rounded(value, decimals).replace(" points", POINTS)
+    unit.rounded(value, decimals).replace(" point", " percentage point")
 }
 
 /// What the interval supports, but no more than a reader wants.

@@ -95,15 +95,17 @@ mod tests {
 
     use super::*;
     use crate::error::{Place, Source};
-    use crate::script::{Input, YES_NO, features};
+    use crate::script::{FeatureKind, Input, Scope, Type, YES_NO};
 
-    features! {
-        Feature {
-            Points "points" Number Player "",
-            Done "done" Truth Player "",
-            Distance "distance" Number Option "",
-        }
+    const fn feature(name: &'static str, kind: Type, scope: Scope) -> FeatureKind {
+        FeatureKind { name, kind, scope, meaning: "" }
     }
+
+    const FEATURES: &[FeatureKind] = &[
+        feature("points", Type::Number, Scope::Player),
+        feature("done", Type::Truth, Scope::Player),
+        feature("distance", Type::Number, Scope::Option),
+    ];
 
     const MOVE: DecisionKind = DecisionKind {
         name: "move",
@@ -113,7 +115,7 @@ mod tests {
         meaning: "",
     };
     const ROLL: DecisionKind = DecisionKind { name: "roll", options: YES_NO, groups: &[], default: "", meaning: "" };
-    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: Feature::KINDS };
+    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES };
 
     fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, Phrase<'_>) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));
@@ -130,7 +132,7 @@ mod tests {
 
     /// With 7 points, and not done.
     fn value(expr: Option<&Expr>) -> f64 {
-        expr.unwrap().value(&mut |input| if input == Input::Feature(Feature::Points as usize) { 7.0 } else { 0.0 })
+        expr.unwrap().value(&mut |input| if input == Input::Feature(0) { 7.0 } else { 0.0 })
     }
 
     #[test]

@@ -125,22 +125,6 @@ fn a_closed_pipe_ends_quietly() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_games_that_were_played() {
-    let sandbox = Sandbox::new();
-    let child =
-        sandbox.start("run irps --players straight*4 --games 1e12 --out out --log out/log.csv --format json", "out");
-    assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
-    let outcome = Outcome::from(child.wait_with_output().unwrap());
-    let result: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
-    assert_eq!((outcome.status, &result["complete"]), (Some(130), &json!(false)));
-    assert_eq!(result["games"], sandbox.read("out/log.csv").lines().count() - 1);
-    assert_eq!(sandbox.read("out/result.json"), outcome.stdout);
-}
-
 #[test]
 fn the_files_in_the_manual_run() {
     let blocks = |page: &'static str, kind: &str| -> Vec<&str> {

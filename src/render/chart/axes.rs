@@ -53,7 +53,8 @@ impl Axes {
         for (x, label) in &captions {
             canvas.text(label, (*x, canvas.cursor + 10.0), Align::Centre, canvas.size.font());
         }
-        axes.area.top = canvas.cursor + if captions.is_empty() { 16.0 } else { 24.0 };
+        // Captions, and the values above tall bars, need a line of their own.
+        axes.area.top = canvas.cursor + if captions.is_empty() && axes.x.is_some() { 16.0 } else { 24.0 };
         axes.area.bottom = axes.area.top + canvas.size.plot_height();
         axes.draw_grid(canvas, chart);
         canvas.cursor = axes.area.bottom + 7.0;

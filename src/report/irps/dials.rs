@@ -54,9 +54,9 @@ pub(super) fn difficulties(study: &Study<'_>, _: &mut Notes) -> Result<Section> 
 
     let charts = [
         ("How do the difficulties change the length?", LENGTH, Unit::Number),
-        ("How do they change the gap between seats?", SEAT_GAP, Unit::Gap),
-        ("How do they change the gap between characters?", CHARACTER_GAP, Unit::Gap),
-        ("How do they change the comebacks?", COMEBACKS, Unit::Rate),
+        ("How do the difficulties change the gap between seats?", SEAT_GAP, Unit::Gap),
+        ("How do the difficulties change the gap between characters?", CHARACTER_GAP, Unit::Gap),
+        ("How do the difficulties change the comebacks?", COMEBACKS, Unit::Rate),
     ];
     let is_shown =
         |metric: &str| metric == LENGTH.metric || (study.has_rivals() && study.focus.get(metric).value > 0.0);

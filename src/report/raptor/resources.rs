@@ -65,7 +65,7 @@ fn grids(study: &Study<'_>) -> Result<(String, Vec<Block>)> {
         grid.chart("How do thresholds and resources change the length?", LENGTH, Unit::Number, |row, column| {
             cell(LENGTH.metric, row, column)
         }),
-        grid.chart("How do they change the deaths?", DEATHS, Unit::Rate, |row, column| {
+        grid.chart("How do thresholds and resources change the deaths?", DEATHS, Unit::Rate, |row, column| {
             cell(DEATHS.metric, row, column)
         }),
     ];

@@ -32,7 +32,7 @@ pub(super) fn section(study: &Study<'_>, _: &mut Notes) -> Result<Section> {
         blocks.push(Block::Text(format!("{key}{rest}")));
     }
     blocks.extend(rushers(study)?);
-    let heading = format!("{} {verdict}", seat_heading(study, ["The seats are not", "The seats are"]));
+    let heading = format!("{} {verdict}", seat_heading(study, ["Not between seats", "Yes, between seats"]));
     Ok(Section { question: "Is the start fair?".into(), heading, blocks })
 }
 

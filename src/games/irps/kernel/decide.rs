@@ -213,10 +213,10 @@ impl<S: Simd> Features<'_, S> {
         let (ace, from) = (self.rules.ace, cell >> 2);
         // The last entry of the table is 0, for the cards that do not count.
         let mut indexes = [Bytes::splat(cell.simd, u8::MAX); POSITIONS];
-        for position in 0..=ace {
+        for (position, indexes) in indexes[..ace + 1].iter_mut().enumerate() {
             let card = (cell & 3).pick(self.slots.board[position]);
             let index = self.own().pips(card) * RANK_SLOTS as u8 + (card >> 2);
-            indexes[position] = from.simd_le(position as u8).select(index, indexes[position]);
+            *indexes = from.simd_le(position as u8).select(index, *indexes);
         }
         let (indexes, chances) = (black_box(&indexes), &self.mind.lookups.first_tries);
         for (slot, number) in numbers.iter_mut().enumerate() {

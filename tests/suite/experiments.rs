@@ -1,0 +1,131 @@
+//! `compare`, `diff`, `sweep` and `tune`, held to the exact results of tables of rushers.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, number};
+
+const RUSHERS: &str = "raptor --players rusher*4";
+
+fn exact(sandbox: &Sandbox, sets: &str, metric: &str) -> f64 {
+    number(&sandbox.json(&format!("solve {RUSHERS} {sets}"))["metrics"][metric]["value"])
+}
+
+fn width(estimate: &Value) -> f64 {
+    number(&estimate["high"]) - number(&estimate["low"])
+}
+
+fn covers(estimate: &Value, truth: f64) -> bool {
+    (number(&estimate["low"])..=number(&estimate["high"])).contains(&truth)
+}
+
+/// Within 4.5 standard errors.
+fn is_near(estimate: &Value, truth: f64) -> bool {
+    (number(&estimate["value"]) - truth).abs() <= 1.15 * width(estimate)
+}
+
+#[test]
+fn a_difference_is_covered_and_sharper_than_two_runs() {
+    const SEEDS: usize = 200;
+    let sandbox = Sandbox::new();
+    let diffs: Vec<Value> = (1..=SEEDS)
+        .map(|seed| sandbox.json(&format!("diff {RUSHERS} --with odds.base=82 --games 1000 --threads 1 --seed {seed}")))
+        .collect();
+    let runs = ["", "--set odds.base=82"].map(|set| sandbox.json(&format!("run {RUSHERS} {set} --games 1000")));
+    for metric in ["rounds", "no_winner_rate", "win_rate.seat1"] {
+        let truth = exact(&sandbox, "--set odds.base=82", metric) - exact(&sandbox, "", metric);
+        let covered = diffs.iter().filter(|diff| covers(&diff["metrics"][metric], truth)).count();
+        assert!((181..SEEDS).contains(&covered), "{metric} is covered {covered} times in {SEEDS}");
+        let unpaired = width(&runs[0]["metrics"][metric]).hypot(width(&runs[1]["metrics"][metric]));
+        assert!(width(&diffs[0]["metrics"][metric]) < 0.7 * unpaired, "{metric}");
+    }
+}
+
+#[test]
+fn a_change_that_does_nothing_is_said_to() {
+    let diff = Sandbox::new().json(&format!("diff {RUSHERS} --with map.caches=30 --games 2000"));
+    assert!(diff["metrics"].as_object().unwrap().values().all(|change| change["value"] == 0.0));
+    assert!(diff["findings"][0]["text"].as_str().unwrap().contains("noise"), "{}", diff["findings"]);
+}
+
+#[test]
+fn a_sweep_plays_each_valid_point_as_run_would() {
+    let sandbox = Sandbox::new();
+    let sweep = sandbox.json(&format!("sweep {RUSHERS} --vary odds.base=70,85,95 --vary players=2,3 --games 5000"));
+    let points = sweep["points"].as_array().unwrap();
+    assert_eq!((points.len(), sweep["skipped"].as_array().unwrap().len()), (4, 2));
+    for point in points {
+        let sets = format!("--set odds.base={} --set players={}", point["set"]["odds.base"], point["set"]["players"]);
+        assert!(is_near(&point["metrics"]["no_winner_rate"], exact(&sandbox, &sets, "no_winner_rate")), "{sets}");
+        assert_eq!(point["metrics"], sandbox.json(&format!("run {RUSHERS} {sets} --games 5000"))["metrics"]);
+    }
+}
+
+#[test]
+fn a_comparison_names_its_field_and_measure() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("compare raptor rusher cautious --against rusher --by pass_rate --games 2000");
+    let (ranking, matchups) = (&result["tables"]["ranking"], result["tables"]["matchups"].as_array().unwrap());
+    assert_eq!([&ranking[0]["strategy"], &ranking[1]["strategy"]], ["cautious", "rusher"]);
+    let mut of_rushers = matchups.iter().filter(|row| row["strategy"] == "rusher").peekable();
+    assert!(of_rushers.peek().is_some());
+    assert!(of_rushers.all(|row| is_near(row, exact(&sandbox, "", "pass_chance.points0"))));
+}
+
+#[test]
+fn tune_finds_the_smallest_change_and_leaves_an_idle_key_alone() {
+    let sandbox = Sandbox::new();
+    let passing = |base: u32| exact(&sandbox, &format!("--set odds.base={base}"), "pass_chance.points0");
+    let goal = format!("--goal 'pass_rate > {}'", (passing(84) + passing(85)) / 2.0);
+    let keys = "--vary odds.base=60..90 --vary map.caches=15..30";
+    let tuned = sandbox.json(&format!("tune {RUSHERS} {keys} {goal} --games 20k --out out"));
+    assert_eq!((&tuned["best"]["set"], &tuned["best"]["verdict"]), (&json!({"odds.base": 85}), &json!("met")));
+    assert_eq!(tuned["idle_keys"], json!(["map.caches"]));
+    let rerun = sandbox.json("run out/tuned.toml --seed 5 --check");
+    assert!(is_near(&rerun["metrics"]["pass_rate"], passing(85)));
+}
+
+#[test]
+fn tune_shows_the_nearest_miss_and_fails() {
+    let line = format!("tune {RUSHERS} --vary odds.base=70..86 --goal 'pass_rate > 0.9' --games 5000 --format json");
+    let outcome = Sandbox::new().run(&line);
+    let best = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["best"];
+    assert_eq!(
+        (outcome.status, &best["set"], &best["verdict"]),
+        (Some(1), &json!({"odds.base": 86}), &json!("missed"))
+    );
+}
+
+#[test]
+fn tune_reaches_the_answer_of_a_sweep_with_a_tenth_of_its_games() {
+    let sandbox = Sandbox::new();
+    // Each key with its default and the ends of its range.
+    let keys = [("odds.base", 80.0, 77, 86), ("squares", 9.0, 5, 14), ("odds.double", 20.0, 16, 25)];
+    let vary = keys.map(|(key, _, low, high)| format!("--vary {key}={low}..{high}")).join(" ");
+    let job = format!("{RUSHERS} {vary} --goal 'pass_rate > 0.44' --goal 'rounds > 5.5' --games 10k");
+    let (sweep, tuned) = (sandbox.json(&format!("sweep {job}")), sandbox.json(&format!("tune {job}")));
+    let is_met = |point: &&Value| {
+        number(&point["metrics"]["pass_rate"]["low"]) > 0.44 && number(&point["metrics"]["rounds"]["low"]) > 5.5
+    };
+    let size = |set: &Value| {
+        let changes =
+            keys.map(|(key, now, low, high)| (set[key].as_f64().unwrap_or(now) - now).abs() / f64::from(high - low));
+        (changes.iter().filter(|change| **change > 0.0).count(), (changes.iter().sum::<f64>() * 1e6).round() as u64)
+    };
+    let smallest = sweep["points"].as_array().unwrap().iter().filter(is_met).map(|point| size(&point["set"])).min();
+    assert_eq!(Some(size(&tuned["best"]["set"])), smallest);
+    assert!(number(&tuned["games"]) <= number(&sweep["games"]) / 10.0, "{}", tuned["games"]);
+}
+
+/// With nothing on the map, a player who waits for better odds only loses the race.
+#[test]
+fn players_adapt_to_the_setting_that_nobody_gains_by_leaving() {
+    let sandbox = Sandbox::new();
+    let barren = "raptor --set map.caches=0 --set map.springs=0 --set map.sites=0 --set odds.base=90";
+    let line = format!("sweep {barren} --vary squares=2,3 --games 1000");
+    let adapted = sandbox.json(&format!("{line} --adapt balanced.risk=0,0.5"));
+    let bold = sandbox.json(&format!("{line} --set balanced.risk=0.5"));
+    assert_eq!(bold["strategies"], "strategies held fixed");
+    for point in 0..2 {
+        assert_eq!(adapted["points"][point]["metrics"], bold["points"][point]["metrics"]);
+    }
+}
