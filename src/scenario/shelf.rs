@@ -64,7 +64,8 @@ impl Shelf {
             return cached(&self.files, &path, || self.parse(schema, &path, Some(&find_base)));
         }
         cached(&self.bundled, Path::new(name_or_path), || {
-            StrategyFile::bundled(schema, name_or_path).unwrap_or_else(|| {
+            let find_base = |base: &str| self.base(schema, base, directory);
+            self.embedded(schema, name_or_path, Some(&find_base)).unwrap_or_else(|| {
                 let (error, file) = (strategy::unknown(schema, name_or_path, others), format!("{name_or_path}.toml"));
                 Err(if directory.join(&file).is_file() {
                     error.help(format!("did you mean the file `{file}`?"))
@@ -80,8 +81,19 @@ impl Shelf {
         if self.is_file(schema, name_or_path, &path) {
             return self.parse(schema, &path, None);
         }
-        StrategyFile::embedded(schema, name_or_path, None)
-            .unwrap_or_else(|| Err(strategy::unknown(schema, name_or_path, [])))
+        self.embedded(schema, name_or_path, None).unwrap_or_else(|| Err(strategy::unknown(schema, name_or_path, [])))
+    }
+
+    /// Its text joins the files read, so a shard keeps its meaning when a later release retunes the strategy.
+    fn embedded(
+        &self,
+        schema: &Schema,
+        name: &str,
+        find_base: Option<FindBase<'_>>,
+    ) -> Option<Result<Arc<StrategyFile>>> {
+        let source = strategy::bundled_source(schema, name)?;
+        let kept = cached(&self.texts, Path::new(&format!("bundled:{name}")), || Ok(source));
+        Some(kept.and_then(|source| StrategyFile::parse(schema, name, source, find_base).map(Arc::new)))
     }
 
     fn parse(&self, schema: &Schema, path: &Path, find_base: Option<FindBase<'_>>) -> Result<Arc<StrategyFile>> {

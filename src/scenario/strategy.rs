@@ -64,10 +64,8 @@ impl StrategyFile {
         Self::embedded(schema, name, Some(&find_base))
     }
 
-    pub(super) fn embedded(schema: &Schema, name: &str, find_base: Option<FindBase<'_>>) -> Option<Result<Arc<Self>>> {
-        let (_, text) = schema.strategies.iter().find(|(bundled, _)| *bundled == name)?;
-        let source = Source::new(format!("strategies/{}/{name}.toml", schema.name), *text);
-        Some(Self::parse(schema, name, source, find_base).map(Arc::new))
+    fn embedded(schema: &Schema, name: &str, find_base: Option<FindBase<'_>>) -> Option<Result<Arc<Self>>> {
+        Some(Self::parse(schema, name, bundled_source(schema, name)?, find_base).map(Arc::new))
     }
 
     /// Whether it is, word for word, the bundled strategy of its name.
@@ -111,6 +109,11 @@ impl StrategyFile {
         }
         Ok(Mind::Script { script, search })
     }
+}
+
+pub(super) fn bundled_source(schema: &Schema, name: &str) -> Option<Arc<Source>> {
+    let (_, text) = schema.strategies.iter().find(|(bundled, _)| *bundled == name)?;
+    Some(Source::new(format!("strategies/{}/{name}.toml", schema.name), *text))
 }
 
 /// The error for a name that is neither bundled nor among `others`.

@@ -53,7 +53,7 @@ fn try_commands(game: &str, choices: &[&[&str]], commands: &[&str]) {
             "report {} --games 20",
         ];
         for command in common.iter().chain(commands) {
-            let line = format!("{} --threads 1 --out out", command.replace("{}", &scenario));
+            let line = format!("{} --out out", command.replace("{}", &scenario));
             let outcome = sandbox.run(&line);
             let may_miss = command.starts_with("tune") && outcome.status == Some(1);
             assert!(outcome.status == Some(0) || may_miss, "{line}\n{}", outcome.stderr);

@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -16,18 +18,26 @@ fn wait_until_listening(process: u32) {
         u64::from_str_radix(bits.trim(), 16).ok().filter(|_| !status.contains("zombie"))
     };
     while handled().is_some_and(|signals| signals & SIGINT == 0) {
-        std::thread::sleep(std::time::Duration::from_millis(20));
+        sleep(Duration::from_millis(20));
     }
 }
 
 /// The status must say so, and `result` must be marked incomplete.
 fn interrupt(sandbox: &Sandbox, line: &str, result: &str) -> Value {
-    let child = sandbox.start(&format!("{line} --out out --threads 1"), "out");
-    wait_until_listening(child.id());
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let outcome = Outcome::from(child.wait_with_output().unwrap());
-    assert_eq!(outcome.status, Some(130), "{line}\n{}", outcome.stderr);
-    let result: Value = serde_json::from_str(&sandbox.read(&format!("out/{result}"))).unwrap();
+    let result = format!("out/{result}");
+    // A job that is stopped while it still checks its input has nothing to keep.
+    for pause in [100, 1000, 10_000].map(Duration::from_millis) {
+        let child = sandbox.start(&format!("{line} --out out --threads 1"), "out");
+        wait_until_listening(child.id());
+        sleep(pause);
+        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        let outcome = Outcome::from(child.wait_with_output().unwrap());
+        assert_eq!(outcome.status, Some(130), "{line}\n{}", outcome.stderr);
+        if sandbox.path(&result).exists() {
+            break;
+        }
+    }
+    let result: Value = serde_json::from_str(&sandbox.read(&result)).unwrap();
     assert_eq!(result["complete"], false, "{line}");
     result
 }
