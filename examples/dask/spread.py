@@ -127,9 +127,8 @@ def spread(job: Job, scheduler: str | None, keep: Path) -> None:
     if not wanted:
         return
     # The games run in processes of their own, so a local cluster needs only threads to wait for them.
-    with (
-        Client(scheduler) if scheduler else Client(processes=False, host="127.0.0.1", dashboard_address=None) as client
-    ):
+    local = {"processes": False, "protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    with Client(scheduler) if scheduler else Client(**local) as client:
         collect(job, wanted, keep, client)
 
 
