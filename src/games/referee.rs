@@ -9,9 +9,8 @@ use super::bot::{Decision, Strategy, Visible};
 use super::simulator::Rulebook;
 use super::{Mind, Player, Stop};
 use crate::error::Result;
-use crate::random::{GameId, Whims};
-use crate::script::{Common, Input, NO, Numbers, Program, YES};
-use crate::vector::SLOTS;
+use crate::random::GameId;
+use crate::script::{Common, Input, NO, Program, YES};
 
 /// One game in progress, always stopped at a decision or at its end.
 pub(super) trait Play: Visible + Clone {
@@ -55,21 +54,6 @@ impl Question {
     #[inline(always)]
     pub fn moment(&self) -> u32 {
         (self.round.wrapping_mul(8) + self.seat as u32).wrapping_mul(8) + self.step as u32
-    }
-
-    /// The `random` feature of this decision in 64 games, each in its own round.
-    #[inline(always)]
-    pub fn random_column(
-        self,
-        rounds: &[u32; SLOTS],
-        whims: &[Whims; SLOTS],
-        place: u32,
-        option: usize,
-        numbers: &mut Numbers,
-    ) {
-        for slot in 0..SLOTS {
-            numbers.0[slot] = whims[slot].random(Self { round: rounds[slot], ..self }.moment(), place, option);
-        }
     }
 }
 

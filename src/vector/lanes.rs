@@ -20,6 +20,12 @@ pub(crate) trait BytesExt<S: Simd>: Sized {
     /// Where `self` shares a set bit with `bits`.
     fn has(self, bits: u8) -> Mask<S>;
 
+    /// The same, with other bits in each slot.
+    fn shares(self, bits: Self) -> Mask<S>;
+
+    /// How many bits are set in each byte.
+    fn bit_counts(self) -> Self;
+
     /// `self` where `mask` holds, and 0 elsewhere.
     fn only(self, mask: Mask<S>) -> Self;
 
@@ -52,6 +58,17 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
     #[inline(always)]
     fn has(self, bits: u8) -> Mask<S> {
         (self & bits).simd_ne(0)
+    }
+
+    #[inline(always)]
+    fn shares(self, bits: Self) -> Mask<S> {
+        (self & bits).simd_ne(0)
+    }
+
+    #[inline(always)]
+    fn bit_counts(self) -> Self {
+        const BY_HALF: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        (self & 0xf).look_up(BY_HALF) + (self >> 4).look_up(BY_HALF)
     }
 
     #[inline(always)]

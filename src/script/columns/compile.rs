@@ -1,10 +1,11 @@
 //! Turns an expression into steps over a stack of columns.
 
-use super::{Operand, Step};
+use super::{ByteScale, Operand, Step};
 use crate::script::{Binary, Expr, Input, Type, Unary, Vocabulary};
 
 pub(super) struct Compiler<'a> {
     pub vocabulary: &'a Vocabulary,
+    pub byte_scale: ByteScale,
     pub inputs: &'a [(Input, usize)],
     pub option: usize,
     pub steps: Vec<Step>,
@@ -77,6 +78,24 @@ impl Compiler<'_> {
         matches!(input, Input::Feature(feature) if self.vocabulary.features[feature].kind == Type::Truth)
     }
 
+    /// A comparison of a feature that is kept in a byte with a constant, as the bytes for which it holds.
+    fn byte_range(&self, operator: Binary, operands: &[Expr; 2], to: usize) -> Option<Step> {
+        let (feature, constant, is_flipped) = match *operands {
+            [Expr::Read(Input::Feature(feature)), Expr::Constant(constant)] => (feature, constant, false),
+            [Expr::Constant(constant), Expr::Read(Input::Feature(feature))] => (feature, constant, true),
+            _ => return None,
+        };
+        let scale = (self.byte_scale)(feature)?;
+        let holds = |byte: u8| {
+            let value = f64::from(byte) / scale;
+            (if is_flipped { operator.apply(constant, value) } else { operator.apply(value, constant) }) > 0.0
+        };
+        // They lie in one run, which for `!=` wraps around.
+        let low = (0..=u8::MAX).find(|&byte| holds(byte) && !holds(byte.wrapping_sub(1)))?;
+        let span = (0..=u8::MAX).filter(|&byte| holds(byte)).count() - 1;
+        Some(Step::Within { to, feature, option: self.option, low, span: span as u8 })
+    }
+
     /// Leaves a truth at `top`.
     pub fn truth(&mut self, expr: &Expr, top: usize) {
         self.columns = self.columns.max(top + 1);
@@ -92,7 +111,9 @@ impl Compiler<'_> {
                 Step::Logic(top, *operator)
             }
             Expr::Binary(operator, operands) if !operator.is_arithmetic() => {
-                Step::Compare(top, *operator, self.number(&operands[0], top), self.number(&operands[1], top + 1))
+                self.byte_range(*operator, operands, top).unwrap_or_else(|| {
+                    Step::Compare(top, *operator, self.number(&operands[0], top), self.number(&operands[1], top + 1))
+                })
             }
             _ => Step::Compare(top, Binary::Greater, self.number(expr, top), Operand::Constant(0.0)),
         };

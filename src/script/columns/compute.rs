@@ -36,7 +36,7 @@ macro_rules! each_vector {
 #[inline(always)]
 pub(super) fn compute<S: Simd>(simd: S, step: &Step, columns: &mut [Numbers], truths: &mut [u64]) {
     match *step {
-        Step::Input(_) | Step::Read(..) | Step::ReadTruth(..) | Step::Require(_) => {}
+        Step::Input(_) | Step::Read(..) | Step::ReadTruth(..) | Step::Within { .. } | Step::Require(_) => {}
         Step::Fill(to, value) => columns[to].0.fill(value),
         Step::Unary(to, operator, from) => {
             let mut values = load(simd, columns, Operand::Column(from));
@@ -114,8 +114,11 @@ impl Numbers {
     pub const ZERO: Self = Self([0.0; SLOTS]);
 
     #[inline(always)]
-    pub fn set_bytes<S: Simd>(&mut self, bytes: Bytes<S>) {
+    pub(super) fn set_bytes<S: Simd>(&mut self, bytes: Bytes<S>, scale: f64) {
         self.set_counts(&bytes.words());
+        if scale != 1.0 {
+            self.0.iter_mut().for_each(|number| *number /= scale);
+        }
     }
 
     #[inline(always)]

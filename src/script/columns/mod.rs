@@ -7,11 +7,12 @@ mod compile;
 mod compute;
 
 use fearless_simd::Simd;
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use self::compile::Compiler;
 use self::compute::{compute, keep_best};
 use super::{Binary, Input, Program, Scope, Unary, Vocabulary};
-use crate::vector::SLOTS;
+use crate::vector::{Bytes, SLOTS};
 
 pub(crate) const MAX_OPTIONS: usize = 5;
 
@@ -21,14 +22,22 @@ pub(crate) const MAX_OPTIONS: usize = 5;
 pub(crate) struct Numbers(pub [f64; SLOTS]);
 
 /// Fills in what a program reads.
-pub(crate) trait Reader {
+pub(crate) trait Reader<S: Simd> {
     fn read(&self, input: Input, option: usize, numbers: &mut Numbers);
+
+    /// A feature that has a [`ByteScale`].
+    fn bytes(&self, feature: usize, option: usize) -> Bytes<S>;
 
     /// A feature that is a truth, as a bit set of games.
     fn truth(&self, input: Input) -> u64;
 }
 
+/// For a feature that a game keeps in a byte, what that byte is divided by. Comparing such a feature
+/// with a constant takes no floats: every byte is tried when the program is compiled.
+pub(crate) type ByteScale = fn(feature: usize) -> Option<f64>;
+
 pub(crate) struct ColumnProgram {
+    byte_scale: ByteScale,
     rules: Vec<ColumnRule>,
     /// The first columns hold these, each read once for a decision. Then come a score for each
     /// option, and then the working stack.
@@ -55,6 +64,14 @@ enum Step {
     Input(usize),
     Read(usize, Input, usize),
     ReadTruth(usize, Input),
+    /// Whether a feature's byte is at most `span` above `low`, wrapping.
+    Within {
+        to: usize,
+        feature: usize,
+        option: usize,
+        low: u8,
+        span: u8,
+    },
     Fill(usize, f64),
     Unary(usize, Unary, usize),
     Arithmetic(usize, Binary, Operand, Operand),
@@ -84,7 +101,7 @@ pub(crate) struct Scratch {
 }
 
 impl ColumnProgram {
-    pub fn new(program: &Program, vocabulary: &Vocabulary, decision: usize) -> Self {
+    pub fn new(program: &Program, vocabulary: &Vocabulary, decision: usize, byte_scale: ByteScale) -> Self {
         let options = vocabulary.decisions[decision].options.len();
         let describes_option =
             |input| matches!(input, Input::Feature(feature) if vocabulary.features[feature].scope == Scope::Option);
@@ -93,7 +110,8 @@ impl ColumnProgram {
             inputs.extend((0..if describes_option(input) { options } else { 1 }).map(|option| (input, option)));
         }
         let stack = inputs.len() + MAX_OPTIONS;
-        let mut compiler = Compiler { vocabulary, inputs: &inputs, option: 0, steps: Vec::new(), columns: stack + 1 };
+        let mut compiler =
+            Compiler { vocabulary, byte_scale, inputs: &inputs, option: 0, steps: Vec::new(), columns: stack + 1 };
         let mut rules = Vec::new();
         for rule in &program.rules {
             let candidate = |option: usize| {
@@ -108,7 +126,7 @@ impl ColumnProgram {
             let options = (0..options).filter(|option| rule.options >> option & 1 == 1).map(candidate).collect();
             rules.push(ColumnRule { options, is_ranked: rule.score.is_some() });
         }
-        Self { rules, columns: compiler.columns, inputs }
+        Self { byte_scale, rules, columns: compiler.columns, inputs }
     }
 
     /// For each option, the bit set of games that choose it. A game in none is left to the default.
@@ -117,7 +135,7 @@ impl ColumnProgram {
         &self,
         simd: S,
         offered: &[u64; MAX_OPTIONS],
-        reader: &impl Reader,
+        reader: &impl Reader<S>,
         scratch: &mut Scratch,
     ) -> [u64; MAX_OPTIONS] {
         if scratch.columns.len() < self.columns {
@@ -153,7 +171,7 @@ impl ColumnProgram {
         simd: S,
         steps: &[Step],
         mut games: u64,
-        reader: &impl Reader,
+        reader: &impl Reader<S>,
         scratch: &mut Scratch,
     ) -> u64 {
         let Scratch { columns, truths, already_read } = scratch;
@@ -169,6 +187,10 @@ impl ColumnProgram {
                     truths[to] = reader.truth(input);
                     continue;
                 }
+                Step::Within { to, feature, option, low, span } => {
+                    truths[to] = (reader.bytes(feature, option) - low).simd_le(span).to_bitmask();
+                    continue;
+                }
                 Step::Require(truth) if games & truths[truth] == 0 => return 0,
                 Step::Require(truth) => {
                     games &= truths[truth];
@@ -179,7 +201,13 @@ impl ColumnProgram {
                     continue;
                 }
             };
-            reader.read(input, option, &mut columns[to]);
+            if let Input::Feature(feature) = input
+                && let Some(scale) = (self.byte_scale)(feature)
+            {
+                columns[to].set_bytes(reader.bytes(feature, option), scale);
+            } else {
+                reader.read(input, option, &mut columns[to]);
+            }
         }
         games
     }

@@ -40,7 +40,7 @@ impl Mind {
                 ATTEMPT => program.always_defaults_to(FORWARD),
                 _ => program.always_defaults_to(LEAP),
             };
-            (!is_default).then(|| ColumnProgram::new(program, &SCHEMA.vocabulary, decision))
+            (!is_default).then(|| ColumnProgram::new(program, &SCHEMA.vocabulary, decision, byte_scale))
         };
         Self {
             programs: [PATH, ATTEMPT, ADVANCE].map(compile),
@@ -58,6 +58,12 @@ impl Mind {
     pub fn decides(&self, decision: usize) -> bool {
         self.programs[decision].is_some()
     }
+}
+
+/// For a feature that the kernel keeps in a byte: what that byte is divided by.
+fn byte_scale(feature: usize) -> Option<f64> {
+    use Feature::{AcePips, Difficulty, Distance, Pips, Position, Rivals};
+    matches!(Feature::ALL[feature], Position | Difficulty | Pips | Rivals | Distance | AcePips).then_some(1.0)
 }
 
 /// For each option: its card's cell, the card, and the dice of the next roll there.
@@ -99,21 +105,34 @@ struct Features<'a, S: Simd> {
     options: &'a Options<S>,
 }
 
-impl<S: Simd> Reader for Features<'_, S> {
+impl<S: Simd> Reader<S> for Features<'_, S> {
     #[inline(always)]
     fn read(&self, input: Input, option: usize, numbers: &mut Numbers) {
         let Self { slots, seat, decision, .. } = *self;
         match input {
             Input::Feature(feature) => self.feature(Feature::ALL[feature], option % LANES, &mut numbers.0),
-            Input::Random(place) => Question { decision, seat, round: 0, step: decision, offered: 0 }.random_column(
-                &slots.round,
-                &slots.whims,
-                place,
-                option,
-                numbers,
-            ),
+            Input::Random(place) => {
+                for slot in 0..SLOTS {
+                    let question = Question { decision, seat, round: slots.round[slot], step: decision, offered: 0 };
+                    numbers.0[slot] = slots.whims[slot].random(question.moment(), place, option);
+                }
+            }
             // Binding and searching leave `round` as the only common feature.
             Input::Common(_) => numbers.set_counts(&slots.round),
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(&self, feature: usize, option: usize) -> Bytes<S> {
+        let (rules, own) = (self.rules, self.own());
+        let (cell, card) = (self.options.cells[option % LANES], self.options.cards[option % LANES]);
+        match Feature::ALL[feature] {
+            Feature::Position => (own.cell >> 2) + 1,
+            Feature::Difficulty => (card >> 2).look_up(rules.difficulty),
+            Feature::Pips => own.pips(card),
+            Feature::Rivals => self.rivals_on(cell),
+            Feature::Distance => (cell >> 2) - (own.cell >> 2),
+            _ => own.pips((cell & 3).pick(self.slots.board[rules.ace])),
         }
     }
 
@@ -125,24 +144,14 @@ impl<S: Simd> Reader for Features<'_, S> {
 impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn feature(&self, feature: Feature, option: usize, numbers: &mut [f64; SLOTS]) {
-        let (rules, own) = (self.rules, self.own());
-        let (cell, card) = (self.options.cells[option], self.options.cards[option]);
-        let small = match feature {
-            Feature::Position => (own.cell >> 2) + 1,
-            Feature::Difficulty => (card >> 2).look_up(rules.difficulty),
-            Feature::Pips => own.pips(card),
-            Feature::Rivals => self.rivals_on(cell),
-            Feature::Distance => (cell >> 2) - (own.cell >> 2),
-            Feature::AcePips => own.pips((cell & 3).pick(self.slots.board[rules.ace])),
-            Feature::Streak => return self.streak(numbers),
-            Feature::Lead => return self.lead(numbers),
-            Feature::ForwardChance if self.decision == PATH => return numbers.fill(0.0),
-            Feature::Chance | Feature::ForwardChance => return self.chance(feature, option, numbers),
-            Feature::LaneChance => return self.lane_chance(cell, numbers),
-            Feature::TurnsLeft => return self.turns_left(option, numbers),
-        };
-        for slot in 0..SLOTS {
-            numbers[slot] = small[slot].into();
+        match feature {
+            Feature::Streak => self.streak(numbers),
+            Feature::Lead => self.lead(numbers),
+            Feature::ForwardChance if self.decision == PATH => numbers.fill(0.0),
+            Feature::Chance | Feature::ForwardChance => self.chance(feature, option, numbers),
+            Feature::LaneChance => self.lane_chance(self.options.cells[option], numbers),
+            Feature::TurnsLeft => self.turns_left(option, numbers),
+            _ => unreachable!("{feature:?} is read as bytes"),
         }
     }
 

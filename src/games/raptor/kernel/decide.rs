@@ -1,100 +1,123 @@
 //! Strategies on the kernel: the features of 64 games as columns. Each `u64` is a bit set of games.
 
 use fearless_simd::Simd;
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::slots::{Seat, Slots};
-use super::turn::Turn;
 use crate::games::members;
+use crate::games::raptor::play::FREE_MOVE;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, Feature, ROLL, SCHEMA, VISIT, WANDER};
 use crate::games::referee::Question;
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, NO, Numbers, Program, Reader, YES};
-use crate::vector::SLOTS;
+use crate::script::{ColumnProgram, Input, MAX_OPTIONS, NO, Numbers, Program, Reader, Scratch, YES};
+use crate::vector::{Bytes, BytesExt, SLOTS};
 
-/// One seat's strategy, compiled.
-pub(super) struct Mind {
-    /// By decision; `None` where it always takes the default.
-    programs: [Option<ColumnProgram>; 4],
-}
+/// By decision: each different program at the table, and the bit set of seats that follow it.
+/// A seat that always takes the default has none.
+pub(super) struct Minds([Vec<(ColumnProgram, u8)>; 4]);
 
-impl Mind {
-    pub fn new(programs: &[Program]) -> Self {
-        let compile = |decision: usize| {
-            let is_default = programs[decision].always_defaults_to(DEFAULTS[decision]);
-            (!is_default).then(|| ColumnProgram::new(&programs[decision], &SCHEMA.vocabulary, decision))
-        };
-        Self { programs: std::array::from_fn(compile) }
+impl Minds {
+    pub fn new(seats: &[Vec<Program>]) -> Self {
+        Self(std::array::from_fn(|decision| {
+            let followers = |program: &Program| -> u8 {
+                seats.iter().enumerate().map(|(seat, own)| u8::from(own[decision] == *program) << seat).sum()
+            };
+            let programs = seats.iter().map(|own| (&own[decision], followers(&own[decision]))).enumerate();
+            programs
+                .filter(|(seat, (_, followers))| followers.trailing_zeros() as usize == *seat)
+                .filter(|(_, (program, _))| !program.always_defaults_to(DEFAULTS[decision]))
+                .map(|(_, (program, followers))| {
+                    (ColumnProgram::new(program, &SCHEMA.vocabulary, decision, byte_scale), followers)
+                })
+                .collect()
+        }))
     }
 
-    /// Whether it rolls every turn and never acts, so that the map cannot matter to it.
-    pub fn only_rolls(&self, rules: &Rules) -> bool {
-        let is_default = |decision: usize| self.programs[decision].is_none();
-        is_default(CONCEDE) && is_default(ROLL) && (is_default(ACTION) || !rules.move_and_roll)
+    /// Whether any seat ever departs from the default.
+    #[inline(always)]
+    pub fn decide(&self, decision: usize) -> bool {
+        !self.0[decision].is_empty()
+    }
+
+    /// Whether everyone rolls every turn and never acts, so that the map cannot matter.
+    pub fn only_roll(&self, rules: &Rules) -> bool {
+        !(self.decide(CONCEDE) || self.decide(ROLL) || self.decide(ACTION) && rules.move_and_roll)
+    }
+}
+
+/// For a feature that the kernel keeps in a byte: what that byte is divided by.
+fn byte_scale(feature: usize) -> Option<f64> {
+    use Feature::{DeathChance, Distance, LeaderSquare, Passed, RivalsLeft, Square};
+    match Feature::ALL[feature] {
+        DeathChance => Some(100.0),
+        Square | LeaderSquare | Passed | RivalsLeft | Distance => Some(1.0),
+        _ => None,
     }
 }
 
 impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
     #[inline(always)]
-    pub fn says_yes(&self, turn: &mut Turn<'_>, decision: usize, games: u64) -> u64 {
-        match &turn.kernel.minds[turn.seat].programs[decision] {
-            Some(program) if games != 0 => {
-                let chosen = self.choose(turn, program, decision, decision, [games, games, 0, 0, 0]);
-                if DEFAULTS[decision] == YES { games & !chosen[NO] } else { chosen[YES] }
-            }
-            _ if DEFAULTS[decision] == YES => games,
-            _ => 0,
-        }
+    pub fn says_yes(&self, scratch: &mut Scratch, decision: usize, games: u64) -> u64 {
+        let chosen = match games != 0 && self.kernel.minds.decide(decision) {
+            true => self.choose(scratch, decision, games, [u64::MAX; MAX_OPTIONS]),
+            false => [0; MAX_OPTIONS],
+        };
+        if DEFAULTS[decision] == YES { games & !chosen[NO] } else { chosen[YES] }
     }
 
-    /// For each action, the games that take it. The others wait.
-    #[inline(always)]
-    pub fn choose_action(&self, turn: &mut Turn<'_>, games: u64, step: usize) -> [u64; MAX_OPTIONS] {
-        let Some(program) = &turn.kernel.minds[turn.seat].programs[ACTION] else { return [0; MAX_OPTIONS] };
-        let [collect, visit] = [self.resources.offered(turn.seat), self.sites.offered(turn.seat)];
-        self.choose(turn, program, ACTION, step, [games & collect, games & visit, games & self.foggy, games, games])
-    }
-
+    /// For each option, those of `games` that take it. The others take the default.
     #[inline(never)]
-    fn choose(
+    pub fn choose(
         &self,
-        turn: &mut Turn<'_>,
-        program: &ColumnProgram,
+        scratch: &mut Scratch,
         decision: usize,
-        step: usize,
+        games: u64,
         offered: [u64; MAX_OPTIONS],
     ) -> [u64; MAX_OPTIONS] {
-        let features = Features { slots: self, seat: turn.seat, decision, step, offered: &offered };
         self.simd.vectorize(
             #[inline(always)]
-            || program.choose(self.simd, &offered, &features, turn.scratch),
+            || {
+                let mut chosen = [0; MAX_OPTIONS];
+                for (program, followers) in &self.kernel.minds.0[decision] {
+                    let games = games & self.mover.has(*followers).to_bitmask();
+                    let features = Features { slots: self, decision, games };
+                    let own = program.choose(self.simd, &offered.map(|offered| offered & games), &features, scratch);
+                    chosen.iter_mut().zip(own).for_each(|(chosen, own)| *chosen |= own);
+                }
+                chosen
+            },
         )
     }
 }
 
 struct Features<'a, S: Simd> {
     slots: &'a Slots<'a, S>,
-    seat: usize,
     decision: usize,
-    step: usize,
-    offered: &'a [u64; MAX_OPTIONS],
+    games: u64,
 }
 
-impl<S: Simd> Reader for Features<'_, S> {
+impl<S: Simd> Reader<S> for Features<'_, S> {
     #[inline(always)]
     fn read(&self, input: Input, option: usize, numbers: &mut Numbers) {
-        let Self { slots, seat, decision, step, .. } = *self;
         match input {
-            Input::Feature(feature) => self.feature(Feature::ALL[feature], option, numbers),
-            Input::Random(place) => Question { decision, seat, round: 0, step, offered: 0 }.random_column(
-                &slots.round,
-                &slots.whims,
-                place,
-                option,
-                numbers,
-            ),
+            Input::Feature(feature) => self.feature(Feature::ALL[feature], numbers),
+            Input::Random(place) => self.random(place, option, numbers),
             // Binding and searching leave `round` as the only common feature.
-            Input::Common(_) => numbers.set_counts(&slots.round),
+            Input::Common(_) => numbers.set_counts(&self.slots.round),
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(&self, feature: usize, option: usize) -> Bytes<S> {
+        let (slots, rivals) = (self.slots, self.rivals());
+        match Feature::ALL[feature] {
+            Feature::Square => self.highest_byte(slots.mover, |seat| &seat.square),
+            Feature::DeathChance => self.highest_byte(slots.mover, |seat| &seat.risk),
+            Feature::LeaderSquare => self.highest_byte(rivals, |seat| &seat.square),
+            Feature::Passed => slots.passed,
+            Feature::RivalsLeft => rivals.bit_counts(),
+            _ => self.distance(option),
         }
     }
 
@@ -102,76 +125,80 @@ impl<S: Simd> Reader for Features<'_, S> {
     #[inline(always)]
     fn truth(&self, _: Input) -> u64 {
         let slots = self.slots;
-        if slots.foggy == u64::MAX {
-            0
-        } else {
-            !(slots.foggy | slots.resources.offered(self.seat) | slots.sites.offered(self.seat))
+        if self.games & !slots.foggy == 0 {
+            return 0;
         }
+        !(slots.foggy | slots.resources.offered(slots.mover) | slots.sites.offered(slots.mover))
     }
 }
 
 impl<S: Simd> Features<'_, S> {
     #[inline(always)]
-    fn feature(&self, feature: Feature, option: usize, numbers: &mut Numbers) {
-        let (slots, own) = (self.slots, &self.slots.seats[self.seat]);
+    fn feature(&self, feature: Feature, numbers: &mut Numbers) {
+        let slots = self.slots;
         let games = numbers.0.iter_mut().zip(&slots.games);
         match feature {
-            Feature::Square => *numbers = own.square,
-            Feature::Points => *numbers = own.points,
-            Feature::DeathChance => *numbers = own.death_chance,
-            Feature::PassChance => *numbers = own.pass_chance,
-            Feature::PointsToSafer => games.for_each(|(number, game)| {
-                let explorer = &game.explorers[self.seat];
+            Feature::Points => self.highest(slots.mover, |seat| &seat.points, numbers),
+            Feature::PassChance => self.highest(slots.mover, |seat| &seat.pass_chance, numbers),
+            Feature::LeaderPoints => self.highest(self.rivals(), |seat| &seat.points, numbers),
+            Feature::LeaderPassChance => self.highest(self.rivals(), |seat| &seat.pass_chance, numbers),
+            Feature::PointsToSafer => games.enumerate().for_each(|(slot, (number, game))| {
+                let explorer = &game.explorers[slots.seat_in(slot)];
                 *number = slots.rules.track.points_to_safer(explorer.square, explorer.points).into();
             }),
-            Feature::Passed => games.for_each(|(number, game)| *number = game.counts.passed.into()),
             Feature::Unrevealed => games.for_each(|(number, game)| *number = game.fog.count.into()),
-            Feature::LeaderSquare => self.highest_rival(|rival| &rival.square, numbers),
-            Feature::LeaderPoints => self.highest_rival(|rival| &rival.points, numbers),
-            Feature::LeaderPassChance => self.highest_rival(|rival| &rival.pass_chance, numbers),
-            Feature::RivalsLeft => {
-                *numbers = Numbers::ZERO;
-                for rival in self.rivals() {
-                    (0..SLOTS)
-                        .for_each(|slot| numbers.0[slot] += if rival.playing >> slot & 1 == 1 { 1.0 } else { 0.0 });
-                }
-            }
-            Feature::Exhausted => unreachable!("truths are read as bit sets"),
-            Feature::Distance => self.distance(option, numbers),
+            _ => unreachable!("{feature:?} is read as bytes or as a bit set"),
         }
     }
 
     #[inline(always)]
-    fn rivals(&self) -> impl Iterator<Item = &Seat<S>> {
-        self.slots.seats.iter().enumerate().filter(|(seat, _)| *seat != self.seat).map(|(_, rival)| rival)
+    fn random(&self, place: u32, option: usize, numbers: &mut Numbers) {
+        let Self { slots, decision, .. } = *self;
+        for slot in members(self.games).map(|slot| slot % SLOTS) {
+            let step = if decision == ACTION && slots.free_move >> slot & 1 == 1 { FREE_MOVE } else { decision };
+            let question = Question { decision, seat: slots.seat_in(slot), round: slots.round[slot], step, offered: 0 };
+            numbers.0[slot] = slots.whims[slot].random(question.moment(), place, option);
+        }
     }
 
     #[inline(always)]
-    fn highest_rival(&self, column: impl Fn(&Seat<S>) -> &Numbers, numbers: &mut Numbers) {
+    fn rivals(&self) -> Bytes<S> {
+        self.slots.playing & !self.slots.mover
+    }
+
+    /// The highest value among a bit set of seats in each game, or 0.
+    #[inline(always)]
+    fn highest(&self, seats: Bytes<S>, column: impl Fn(&Seat<S>) -> &Numbers, numbers: &mut Numbers) {
         *numbers = Numbers::ZERO;
-        for rival in self.rivals() {
-            numbers.raise_to(self.slots.simd, column(rival), rival.playing);
+        for (number, seat) in self.slots.seats.iter().enumerate() {
+            numbers.raise_to(seats.simd, column(seat), seats.has(1 << number).to_bitmask());
         }
     }
 
     #[inline(always)]
-    fn distance(&self, action: usize, numbers: &mut Numbers) {
-        let (slots, own, games) = (self.slots, &self.slots.seats[self.seat], self.offered[action]);
+    fn highest_byte(&self, seats: Bytes<S>, column: impl Fn(&Seat<S>) -> &Bytes<S>) -> Bytes<S> {
+        let mut highest = Bytes::splat(seats.simd, 0);
+        for (number, seat) in self.slots.seats.iter().enumerate() {
+            highest = highest.max(column(seat).only(seats.has(1 << number)));
+        }
+        highest
+    }
+
+    #[inline(always)]
+    fn distance(&self, action: usize) -> Bytes<S> {
+        let (slots, piece) = (self.slots, &self.slots.piece);
+        let mut distance = Bytes::splat(slots.simd, u8::from(action == WANDER));
         match action {
-            COLLECT | VISIT => {
-                let targets = if action == COLLECT { &slots.resources } else { &slots.sites };
-                numbers.set_bytes(targets.distance(slots.rules.geometry, self.seat, own.at, games));
-            }
+            COLLECT => distance = slots.resources.least,
+            VISIT => distance = slots.sites.least,
             EXPLORE => {
-                for slot in members(games) {
-                    numbers.0[slot] = slots.games[slot]
-                        .fog
-                        .nearest(slots.rules.geometry, own.at.get(slot), own.clear[slot].max(1), 0)
-                        .0
-                        .into();
+                for slot in members(self.games & slots.foggy) {
+                    let (fog, least) = (&slots.games[slot].fog, piece.clear[slot].max(1));
+                    distance[slot] = fog.nearest(slots.rules.geometry, piece.at.get(slot), least, 0).0;
                 }
             }
-            _ => numbers.0.fill(f64::from(action == WANDER)),
+            _ => {}
         }
+        distance
     }
 }

@@ -12,59 +12,6 @@ pub(super) struct Fog {
     pub count: u32,
 }
 
-/// For each pattern of a 3 by 3 block: its squares one step from the centre, in drawing order.
-pub(super) struct Neighbours(Box<[Steps; 512]>);
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Steps {
-    /// The change in each coordinate, wrapping.
-    steps: [Square; 8],
-    count: u8,
-}
-
-impl Neighbours {
-    pub fn new(geometry: Geometry) -> Self {
-        let centre = Square { x: 1, y: 1 };
-        let block = (0..9).map(|bit| Square { x: bit % 3, y: bit / 3 });
-        let order =
-            geometry.in_drawing_order(centre, block.filter(|&square| geometry.distance(centre, square) == 1).collect());
-        let mut table = Box::new([Steps::default(); 512]);
-        for (pattern, Steps { steps, count }) in table.iter_mut().enumerate() {
-            for square in order.iter().filter(|square| pattern >> (square.y * 3 + square.x) & 1 == 1) {
-                steps[usize::from(*count)] = Square { x: square.x.wrapping_sub(1), y: square.y.wrapping_sub(1) };
-                *count += 1;
-            }
-        }
-        Self(table)
-    }
-
-    /// The neighbours of `at` that are set in the three rows around it.
-    #[inline(always)]
-    pub fn among(&self, rows: [u64; 3], at: Square) -> &Steps {
-        /// By column: the bits of a block that lie on the widest map, whose far edge a rotation brings in.
-        const INSIDE: [u16; MAX_SIDE] = {
-            let mut inside = [0o777; MAX_SIDE];
-            (inside[0], inside[MAX_SIDE - 1]) = (0o666, 0o333);
-            inside
-        };
-        let [south, middle, north] = rows.map(|row| row.rotate_right(u32::from(at.x).wrapping_sub(1)) as usize & 0b111);
-        &self.0[(south + middle * 8 + north * 64) & usize::from(INSIDE[usize::from(at.x) % MAX_SIDE])]
-    }
-}
-
-impl Steps {
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    #[inline(always)]
-    pub fn pick(&self, from: Square, draw: u32) -> Square {
-        let step = self.steps[scaled(draw, self.count.into()) % 8];
-        Square { x: from.x.wrapping_add(step.x), y: from.y.wrapping_add(step.y) }
-    }
-}
-
 impl Fog {
     pub fn new() -> Self {
         Self { rows: [0; 256], columns: [0; 256], count: 0 }

@@ -1,20 +1,25 @@
-//! The tuned engine: 64 games side by side, one seat's turn at a time.
+//! The tuned engine: 64 games side by side, each playing the turn of whoever is next in it.
 //!
+//! Players leave at very different times, so a sweep by seat would idle in half its games.
 //! Places, things and decisions are columns. Only the fog, talks and rolls are handled game by game,
 //! each in a loop of its own over the games concerned, so that few branches are mispredicted.
 //! A table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
 
+mod act;
 mod decide;
 mod fog;
+mod neighbours;
+mod places;
 mod slots;
 mod sprint;
 mod targets;
 mod turn;
 
+use fearless_simd::prelude::{SimdBase, SimdMask};
 use fearless_simd::{Level, Simd};
 
-use self::decide::Mind;
-use self::fog::Neighbours;
+use self::decide::Minds;
+use self::neighbours::Neighbours;
 use self::slots::Slots;
 use super::play::Game;
 use super::row;
@@ -23,10 +28,10 @@ use crate::error::Result;
 use crate::games::{Games, Stop, members};
 use crate::script::{Program, Scratch};
 use crate::stats::Rows;
-use crate::vector::{SLOTS, with_simd};
+use crate::vector::{BytesExt, SLOTS, with_simd};
 
 pub(super) struct Kernel {
-    minds: Vec<Mind>,
+    minds: Minds,
     neighbours: Neighbours,
 }
 
@@ -38,14 +43,11 @@ enum Job<'a, 'g> {
 
 impl Kernel {
     pub fn new(rules: &Rules, seats: &[Vec<Program>]) -> Self {
-        Self {
-            minds: seats.iter().map(|programs| Mind::new(programs)).collect(),
-            neighbours: Neighbours::new(rules.geometry),
-        }
+        Self { minds: Minds::new(seats), neighbours: Neighbours::new(rules.geometry) }
     }
 
     pub fn play(&self, rules: &Rules, level: Level, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()> {
-        if self.minds.iter().all(|mind| mind.only_rolls(rules)) {
+        if self.minds.only_roll(rules) {
             with_simd!(level, simd => sprint::play(simd, rules, games, rows));
             return Ok(());
         }
@@ -72,7 +74,7 @@ impl Kernel {
         job: &mut Job<'_, '_>,
         stop: &Stop,
     ) -> Result<()> {
-        let (mut slots, mut scratch) = (Slots::new(simd, rules, count.min(SLOTS)), Scratch::default());
+        let (mut slots, mut scratch) = (Slots::new(simd, rules, self, count.min(SLOTS)), Scratch::default());
         let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
@@ -86,9 +88,9 @@ impl Kernel {
                 return Ok(());
             }
             stop.check()?;
-            let mut going_on = slots.play_round(self, &mut scratch);
+            let mut going_on = slots.play_turn(&mut scratch);
             if let Job::PlayOut { seat, .. } = job {
-                going_on &= slots.seats[*seat].playing & !slots.someone_passed;
+                going_on &= (slots.playing.has(1 << *seat) & slots.passed.simd_eq(0)).to_bitmask();
             }
             for slot in members(in_use & !going_on) {
                 let game = &slots.games[slot];
@@ -100,7 +102,7 @@ impl Kernel {
                 }
             }
             in_use &= going_on;
-            slots.begin_round(in_use);
+            slots.keep_only(in_use);
         }
     }
 }

@@ -3,28 +3,39 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
+use super::Kernel;
 use super::fog::Fog;
-use super::targets::{Places, Targets};
+use super::places::{NOWHERE, Places};
+use super::targets::Targets;
 use crate::games::MAX_PLAYERS;
-use crate::games::raptor::map::{MAX_SIDE, Map, Square, Thing};
+use crate::games::raptor::map::{Map, Square, Thing};
 use crate::games::raptor::play::{Counts, Explorer, Fate, Game};
 use crate::games::raptor::rules::Rules;
 use crate::random::{GameId, Purpose, Stream, Streams, Whims};
 use crate::script::Numbers;
-use crate::vector::{Bytes, SLOTS, put_bit};
+use crate::vector::{Bytes, BytesExt, SLOTS, mask, put_bit};
 
 /// A `u64` here is a bit set of slots.
 pub(super) struct Slots<'a, S: Simd> {
     pub simd: S,
     pub rules: &'a Rules,
+    pub kernel: &'a Kernel,
     pub seats: Vec<Seat<S>>,
+    /// The seats still in each game, as a bit set.
+    pub playing: Bytes<S>,
+    /// The bit of the seat to move; 0 in an empty slot.
+    pub mover: Bytes<S>,
+    /// During a turn, the mover's piece. Between turns it is back with its seat.
+    pub piece: Piece<S>,
+    /// The games whose mover is about to take a free action.
+    pub free_move: u64,
+    pub passed: Bytes<S>,
     pub resources: Targets<S>,
     pub sites: Targets<S>,
     pub monsters: Vec<Places<S>>,
     pub moves: Streams<S>,
     pub round: [u32; SLOTS],
     pub whims: [Whims; SLOTS],
-    pub someone_passed: u64,
     /// The games with a square still unrevealed.
     pub foggy: u64,
     pub games: Vec<Slot>,
@@ -32,19 +43,23 @@ pub(super) struct Slots<'a, S: Simd> {
     map: Map,
 }
 
-/// One seat in all 64 games.
-pub(super) struct Seat<S: Simd> {
+/// One player's piece on the map, in all 64 games.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<S: Simd> {
     pub at: Places<S>,
     pub delay: Bytes<S>,
     /// No unrevealed square is nearer than this.
     pub clear: Bytes<S>,
-    pub playing: u64,
-    /// Play-outs that began after this seat's turn in the round.
-    pub has_moved: u64,
+}
+
+/// One seat in all 64 games.
+pub(super) struct Seat<S: Simd> {
+    pub piece: Piece<S>,
     // Features that change seldom, kept ready to read.
-    pub square: Numbers,
+    pub square: Bytes<S>,
+    /// The chance of being eaten, in per cent.
+    pub risk: Bytes<S>,
     pub points: Numbers,
-    pub death_chance: Numbers,
     pub pass_chance: Numbers,
 }
 
@@ -60,19 +75,10 @@ pub(super) struct Slot {
 }
 
 impl<'a, S: Simd> Slots<'a, S> {
-    pub fn new(simd: S, rules: &'a Rules, slots: usize) -> Self {
+    pub fn new(simd: S, rules: &'a Rules, kernel: &'a Kernel, slots: usize) -> Self {
         let (id, zero) = (GameId::default(), Bytes::splat(simd, 0));
-        let seat = |_| Seat {
-            at: Places { x: zero, y: zero },
-            delay: zero,
-            clear: zero,
-            playing: 0,
-            has_moved: 0,
-            square: Numbers::ZERO,
-            points: Numbers::ZERO,
-            death_chance: Numbers::ZERO,
-            pass_chance: Numbers::ZERO,
-        };
+        let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
+        let seat = |_| Seat { piece, square: zero, risk: zero, points: Numbers::ZERO, pass_chance: Numbers::ZERO };
         let slot = |_| Slot {
             fog: Fog::new(),
             explorers: std::array::from_fn(|seat| Explorer::new(id, seat, Square::default())),
@@ -85,18 +91,29 @@ impl<'a, S: Simd> Slots<'a, S> {
         Self {
             simd,
             rules,
+            kernel,
             seats: (0..rules.players).map(seat).collect(),
-            resources: Targets::new(simd, most(&[Thing::Spring, Thing::Cache]), rules.players),
-            sites: Targets::new(simd, most(&[Thing::Site]), rules.players),
-            monsters: vec![Places { x: zero, y: zero }; most(&[Thing::Monster])],
+            playing: zero,
+            mover: zero,
+            piece,
+            free_move: 0,
+            passed: zero,
+            resources: Targets::new(simd, most(&[Thing::Spring, Thing::Cache])),
+            sites: Targets::new(simd, most(&[Thing::Site])),
+            monsters: vec![piece.at; most(&[Thing::Monster])],
             moves: Streams::idle(simd),
             round: [0; SLOTS],
             whims: [Whims::default(); SLOTS],
-            someone_passed: 0,
             foggy: 0,
             games: (0..slots).map(slot).collect(),
             map: Map::default(),
         }
+    }
+
+    /// The seat to move in one game.
+    #[inline(always)]
+    pub fn seat_in(&self, slot: usize) -> usize {
+        self.mover[slot % SLOTS].trailing_zeros() as usize % MAX_PLAYERS
     }
 
     #[inline(always)]
@@ -113,7 +130,7 @@ impl<'a, S: Simd> Slots<'a, S> {
         }
         (game.talks, game.counts, self.round[slot]) = (Stream::new(id, Purpose::Talk), Counts::default(), 1);
         self.moves.resume(slot, &Stream::new(id, Purpose::Play));
-        self.fill_columns(slot, id, &map, &[]);
+        self.fill_columns(slot, id, 0, &map, &[]);
         self.map = map;
     }
 
@@ -125,19 +142,15 @@ impl<'a, S: Simd> Slots<'a, S> {
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
         (game.talks, game.counts, self.round[slot]) = (from.talks.clone(), from.counts, from.round);
         self.moves.resume(slot, &from.moves);
-        self.fill_columns(slot, from.id, &from.map, &from.spent);
-        self.seats[..from.seat].iter_mut().for_each(|seat| seat.has_moved |= 1 << slot);
+        self.fill_columns(slot, from.id, from.seat, &from.map, &from.spent);
     }
 
     /// `spent` is as in the reference engine, or empty for a new game.
     #[inline(always)]
-    fn fill_columns(&mut self, slot: usize, id: GameId, map: &Map, spent: &[u8]) {
-        const NOWHERE: Square = Square { x: MAX_SIDE as u8, y: 0 };
+    fn fill_columns(&mut self, slot: usize, id: GameId, mover: usize, map: &Map, spent: &[u8]) {
         let (slot, game) = (slot % SLOTS, &mut self.games[slot]);
         let (mut sites, mut resources, mut monsters) = (0, 0, self.monsters.iter_mut());
-        self.sites.clear(slot);
-        self.resources.clear(slot);
-        for (thing, &(square, kind)) in map.things.iter().enumerate() {
+        for (number, &thing @ (square, kind)) in map.things.iter().enumerate() {
             let (targets, count) = match kind {
                 Thing::Site => (&mut self.sites, &mut sites),
                 Thing::Spring | Thing::Cache => (&mut self.resources, &mut resources),
@@ -146,28 +159,31 @@ impl<'a, S: Simd> Slots<'a, S> {
                     continue;
                 }
             };
-            targets.place(*count, slot, square, kind, kind == Thing::Site || !game.fog.hides(square));
-            spent.get(thing).into_iter().for_each(|&seats| targets.spend(*count, slot, seats));
+            let fresh = !spent.get(number).unwrap_or(&0);
+            targets.place(*count, slot, thing, fresh, kind == Thing::Site || !game.fog.hides(square));
             *count += 1;
         }
+        self.sites.clear_from(sites, slot);
+        self.resources.clear_from(resources, slot);
         monsters.for_each(|places| places.set(slot, NOWHERE));
 
         (game.size, self.whims[slot]) = ([map.width, map.height], id.whims());
         put_bit(&mut self.foggy, slot, game.fog.count > 0);
-        put_bit(&mut self.someone_passed, slot, game.counts.passed > 0);
-        for (seat, explorer) in self.seats.iter_mut().zip(&game.explorers) {
-            seat.at.set(slot, explorer.at);
-            (seat.delay[slot], seat.clear[slot]) = (explorer.delay as u8, 0);
-            put_bit(&mut seat.playing, slot, explorer.fate == Fate::Playing);
+        (self.mover[slot], self.playing[slot], self.passed[slot]) = (1 << mover, 0, game.counts.passed as u8);
+        for (number, (seat, explorer)) in self.seats.iter_mut().zip(&game.explorers).enumerate() {
+            seat.piece.at.set(slot, explorer.at);
+            (seat.piece.delay[slot], seat.piece.clear[slot]) = (explorer.delay as u8, 0);
+            self.playing[slot] |= u8::from(explorer.fate == Fate::Playing) << number;
             seat.restate(self.rules, slot, explorer);
         }
     }
 
-    /// Moves the games `in_use` on to their next round, and empties the other slots.
+    /// Empties the slots that are not `in_use`.
     #[inline(always)]
-    pub fn begin_round(&mut self, in_use: u64) {
-        self.round.iter_mut().for_each(|round| *round = round.wrapping_add(1));
-        self.seats.iter_mut().for_each(|seat| (seat.playing, seat.has_moved) = (seat.playing & in_use, 0));
+    pub fn keep_only(&mut self, in_use: u64) {
+        let is_kept = mask(self.simd, in_use);
+        (self.playing, self.mover) = (self.playing.only(is_kept), self.mover.only(is_kept));
+        self.free_move &= in_use;
     }
 }
 
@@ -176,8 +192,8 @@ impl<S: Simd> Seat<S> {
     #[inline(always)]
     pub fn restate(&mut self, rules: &Rules, slot: usize, &Explorer { square, points, .. }: &Explorer) {
         let slot = slot % SLOTS;
-        (self.square.0[slot], self.points.0[slot]) = (square.into(), points.into());
-        self.death_chance.0[slot] = rules.track.death_chance(square, points);
+        (self.square[slot], self.points.0[slot]) = (square as u8, points.into());
+        self.risk[slot] = 100 - rules.track.limit(square, points) as u8;
         self.pass_chance.0[slot] = rules.track.pass_chance(square, points);
     }
 }
