@@ -12,5 +12,6 @@ mod long_jobs;
 mod report;
 mod sandbox;
 mod shards;
+mod stored;
 mod text;
 mod truth;
