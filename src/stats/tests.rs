@@ -14,3 +14,21 @@ fn wilson_s_interval_has_its_published_values() {
         assert!((found.low - low).abs() < 5e-5 && (found.high - high).abs() < 5e-5, "{hits} of {trials}: {found:?}");
     }
 }
+
+/// Events in four independent games a unit are Poisson when rare, so coverage can be summed exactly.
+#[test]
+fn a_rare_event_in_units_of_several_games_is_covered() {
+    let (units, games) = (100_000.0, 400_000.0);
+    for expected in [2.0, 5.0, 10.0, 20.0, 50.0] {
+        let (mut chance, mut coverage) = (f64::exp(-expected), 0.0);
+        for events in (0..200).map(f64::from) {
+            let rate = events / games;
+            let found = wilson(rate, rate * (1.0 - rate) / games, units);
+            if (found.low..=found.high).contains(&(expected / games)) {
+                coverage += chance;
+            }
+            chance *= expected / (events + 1.0);
+        }
+        assert!(coverage > 0.94, "{expected} events expected: {coverage}");
+    }
+}
