@@ -170,17 +170,13 @@ pub(crate) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
     }
-    let bounds = |trials: f64| {
-        let pull = Z95 * Z95 / trials;
-        let centre = (rate + pull / 2.0) / (1.0 + pull);
-        let margin = Z95 * (variance + pull / (4.0 * trials)).sqrt() / (1.0 + pull);
-        (centre - margin, centre + margin)
-    };
-    // A unit of several games can be worth several trials. Counting it as one would pull the near
-    // bound of a rare event too far towards a half, so each bound is the wider of the two.
+    // A unit of several games can be worth several trials. Counting it as one would pull the interval
+    // of a rare event too far towards a half.
     let effective_trials = if variance > 0.0 { trials.max(rate * (1.0 - rate) / variance) } else { trials };
-    let ((low, high), (other_low, other_high)) = (bounds(trials), bounds(effective_trials));
-    Estimate::new(rate, low.min(other_low).clamp(0.0, rate), high.max(other_high).clamp(rate, 1.0))
+    let pull = Z95 * Z95 / effective_trials;
+    let centre = (rate + pull / 2.0) / (1.0 + pull);
+    let margin = Z95 * (variance + (Z95 / (2.0 * trials)).powi(2)).sqrt() / (1.0 + pull);
+    Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
 }
 
 fn student_quantile(freedom: f64) -> f64 {
