@@ -70,7 +70,7 @@ impl ParquetLog {
             let pages = Compressor::new(pages.into_iter().map(Ok), CompressionOptions::Uncompressed, Vec::new());
             Ok::<_, ParquetError>(DynStreamingIterator::new(pages))
         });
-        self.file.write(take(&mut self.group_rows), DynIter::new(framed)).map_err(io::Error::other)
+        self.file.write(take(&mut self.group_rows), DynIter::new(framed)).map_err(cause)
     }
 }
 
@@ -99,7 +99,7 @@ impl Encoder for ParquetLog {
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.end_page()?;
         self.end_group()?;
-        self.file.end(None).map_err(io::Error::other)?;
+        self.file.end(None).map_err(cause)?;
         self.file.into_inner().flush()
     }
 }
@@ -232,4 +232,9 @@ fn push_varint(bytes: &mut Vec<u8>, mut number: u64) {
         number >>= 7;
     }
     bytes.push(number as u8);
+}
+
+/// The writer words even a full disk as a file that is "out of specification".
+fn cause(error: impl ToString) -> io::Error {
+    io::Error::other(error.to_string().rsplit("underlying IO error: ").next().unwrap_or_default())
 }
