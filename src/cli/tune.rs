@@ -16,6 +16,7 @@ use crate::scenario::{Vary, parse_games};
 
 /// Not `scenario.toml`, which may be the designer's own.
 const FILE_NAME: &str = "tuned.toml";
+const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
 const EXAMPLES: &str = "\
 It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its --vary range.
@@ -78,7 +79,13 @@ impl Args {
 
         let tuned = tune.measure(&session.runner)?;
         let _speed = session.finish();
-        let (document, files) = (tune.document(&tuned)?, tune.tuned_scenario(&tuned)?.to_toml(FILE_NAME));
+        let (document, mut files) = (tune.document(&tuned)?, tune.tuned_scenario(&tuned)?.to_toml(FILE_NAME));
+        if tuned.verdict() != Verdict::Met {
+            files
+                .iter_mut()
+                .filter(|(name, _)| name == FILE_NAME)
+                .for_each(|(_, text)| text.insert_str(0, NEAREST_MISS));
+        }
         let directory = self.output.out.as_ref().filter(|_| !document.incomplete);
         self.output.deliver_with(&document, |staging| {
             let Some(directory) = directory else { return Ok(()) };

@@ -12,6 +12,7 @@ pub(crate) fn track_goals(sampler: &mut Sampler, goals: &[Goal]) -> Result<()> {
         for metric in goal.metrics() {
             sampler.track(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
+        check_scale(goal, sampler.layouts())?;
         if let Some(minus) = &goal.minus {
             sampler.track_difference(&goal.metric, minus)?;
         }
@@ -46,8 +47,21 @@ pub(super) fn check_metrics(layouts: &[Layout], goals: &[Goal], names: &[String]
         for metric in goal.metrics() {
             check(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
+        check_scale(goal, layouts.iter())?;
     }
     names.iter().try_for_each(check)
+}
+
+/// Without this, `death_rate < 40` would be met by any game.
+fn check_scale<'a>(goal: &Goal, layouts: impl Iterator<Item = &'a Layout>) -> Result<()> {
+    let mut metrics = layouts.flat_map(|layout| &layout.metrics);
+    let is_fraction = metrics.any(|metric| metric.name == goal.metric && metric.unit().is_fraction());
+    match [goal.low, goal.high].into_iter().find(|bound| is_fraction && bound.is_finite() && *bound > 1.0) {
+        Some(bound) => Err(Error::input(format!("`{}` runs from 0 to 1, so it cannot reach {bound}", goal.metric))
+            .at(&goal.place)
+            .help(format!("for {bound} per cent or points, write `{bound}%`"))),
+        None => Ok(()),
+    }
 }
 
 /// How far `value` is from meeting `goal`, as a share of the bound that it misses, so that goals can be added up.

@@ -52,6 +52,10 @@ impl Sampler {
         self.variants[variant].seatings[0].layout()
     }
 
+    pub fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        (0..self.variants.len()).map(|variant| self.layout(variant))
+    }
+
     /// How many deals it takes for the first variant to play at least `games` games.
     pub fn deals_for(&self, games: u64) -> u64 {
         games.div_ceil(self.variants[0].seatings.len() as u64)
@@ -74,8 +78,7 @@ impl Sampler {
 
     /// Tracks one metric of the game, in every variant that has it.
     pub fn track(&mut self, name: &str) -> Result<()> {
-        let known =
-            || (0..self.variants.len()).flat_map(|variant| &self.layout(variant).metrics).map(|metric| &metric.name);
+        let known = || self.layouts().flat_map(|layout| &layout.metrics).map(|metric| &metric.name);
         if !known().any(|known| known == name) {
             return Err(Error::input(format!("this table has no metric `{name}`")).suggest(name, known()));
         }

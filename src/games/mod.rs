@@ -32,6 +32,9 @@ pub(crate) trait Game: Sync {
     /// Checks that the keys fit together, fills in those that others set, and returns warnings.
     fn check(&self, table: &mut Resolved) -> Result<Vec<String>>;
 
+    /// The key that makes `key` count for nothing under these rules, if any does.
+    fn overrider(&self, rules: &Settings, key: &str) -> Option<&'static str>;
+
     /// Gets ready to play, with each player moved `rotation` seats on.
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
 

@@ -92,6 +92,10 @@ impl Settings {
         Self { schema, given: BTreeMap::new() }
     }
 
+    pub fn defaults(&self) -> Self {
+        Self::new(self.schema)
+    }
+
     pub fn set(&mut self, key: &'static str, setting: Setting) {
         self.given.insert(key, setting);
     }

@@ -43,7 +43,8 @@ pub(super) fn method(study: &Study<'_>, inquiry: &Inquiry) -> Section {
         words::games(study.expert.games()),
     );
     if study.focus.table.rotate {
-        how += " Players took each seat in turn, so that a seat's figures are the seat's own.";
+        how += if main.table.rotate { " Players" } else { " Away from the main table, players" };
+        how += " took each seat in turn, so that a seat's figures are the seat's own.";
     }
     if !study.replaced.is_empty() {
         let names: Vec<String> = study.replaced.iter().map(|name| format!("`{name}`")).collect();
@@ -64,7 +65,7 @@ pub(super) fn method(study: &Study<'_>, inquiry: &Inquiry) -> Section {
     let size: Vec<&str> = games.iter().flat_map(|games| ["--games", games]).collect();
     Section {
         question: "The method".into(),
-        heading: format!("{} were played for this report.", words::games(study.lab.planned())),
+        heading: format!("This report rests on {}.", words::games(study.lab.planned())),
         blocks: vec![
             Block::Text(how),
             Block::Command(command_line("report", &main.table, &size)),

@@ -154,6 +154,9 @@ pub(super) fn section(study: &Study<'_>) -> Section {
             " The main table, on which any goals are judged, is {}.",
             words::listed(&line_up(&study.main.table))
         );
+        if study.focus.table.rotate && !study.main.table.rotate {
+            who += " Its players keep their seats, so its gap between seats includes any gap between the players.";
+        }
     }
     who += &format!(" Unless it says otherwise, the rest of this page is about {}.", study.focus.name);
     let gaps = "A gap is the best one's share of wins less the worst one's, in percentage points: 28% against 22% is \

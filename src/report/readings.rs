@@ -22,7 +22,8 @@ struct Reading<'a> {
 
 pub(super) fn section(study: &Study<'_>) -> Result<Section> {
     let table = &study.focus.table;
-    let keys = || table.schema().keys.iter().filter(|key| matches!(key.origin, Origin::Ruling | Origin::Gm));
+    let is_open = |key: &&Key| matches!(key.origin, Origin::Ruling | Origin::Gm) && table.overrider(key.name).is_none();
+    let keys = || table.schema().keys.iter().filter(is_open);
     let (mut moves, mut tables): (Vec<(&Key, Fix)>, Vec<Scenario>) = Default::default();
     for key in keys() {
         for other in other_values(key, &value(table, key.name)) {
@@ -43,8 +44,8 @@ pub(super) fn section(study: &Study<'_>) -> Result<Section> {
 
     let mut blocks = vec![Block::Text(
         "Where the rules are unclear, or leave something to the GM, the simulator had to choose. Here each choice \
-         is changed alone. The higher it stands, the more this report depends on it, and the sooner the rules \
-         should settle it."
+         is changed alone. The higher it stands, the more this report depends on it. An unclear rule is worth \
+         settling; what is up to the GM is meant to vary."
             .into(),
     )];
     if !weighty.is_empty() {

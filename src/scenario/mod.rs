@@ -156,6 +156,11 @@ impl Scenario {
         }
     }
 
+    /// The key that makes `key` count for nothing here, if any does.
+    pub fn overrider(&self, key: &str) -> Option<&'static str> {
+        self.game.overrider(&self.settings(), key)
+    }
+
     /// Checks everything together.
     pub fn resolve(&self) -> Result<Checked> {
         let mut table = Resolved { game: self.game, rules: self.settings(), players: self.players()? };

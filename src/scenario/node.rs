@@ -112,7 +112,10 @@ impl Node {
     pub fn integer_in(&self, key: &str, low: i64, high: i64) -> Result<i64> {
         let value = self.integer().and_then(|value| i64::try_from(value).ok());
         let value = value.filter(|value| (low..=high).contains(value));
-        value.ok_or_else(|| self.mismatch(key, &format!("a whole number from {low} to {high}")))
+        value.ok_or_else(|| {
+            let error = self.mismatch(key, &format!("a whole number from {low} to {high}"));
+            if self.typed_percentage().is_some() { error.help("leave out the `%`") } else { error }
+        })
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {
@@ -163,11 +166,15 @@ impl Node {
     }
 
     /// The error for a value that is not what `key` takes.
+    fn typed_percentage(&self) -> Option<&str> {
+        self.place.source.text.get(self.place.span.clone()).filter(|text| text.ends_with('%'))
+    }
+
     pub fn mismatch(&self, key: &str, expected: &str) -> Error {
         let found = match &self.data {
             Data::Bool(value) => value.to_string(),
             Data::Integer(value) => value.to_string(),
-            Data::Number(value) => format!("{value:?}"),
+            Data::Number(value) => self.typed_percentage().map_or_else(|| format!("{value:?}"), String::from),
             Data::Text(text) if text.len() <= 40 => format!("the text \"{text}\""),
             Data::Text(_) => "text".into(),
             Data::List(_) => "a list".into(),

@@ -22,6 +22,31 @@ fn an_error_names_the_place_shows_the_text_and_suggests() {
 }
 
 #[test]
+fn a_percentage_on_the_wrong_scale_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("run irps --goal 'seat_gap < 4'", &["`4%`"]);
+    for command in ["sweep", "tune"] {
+        sandbox.refuses(&format!("{command} raptor --vary squares=5..7 --goal 'death_rate in 30..40'"), &["`30%`"]);
+    }
+    sandbox.refuses("run raptor --set odds.base=85%", &["not 85%", "leave out the `%`"]);
+}
+
+#[test]
+fn a_key_that_a_map_file_overrides_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.txt", "*.*.*.*.*.\n".repeat(6));
+    let table = "raptor --set map.files=map.txt --games 20";
+    let warnings = |line: String| sandbox.json(&line)["warnings"].to_string();
+    assert!(!warnings(format!("run {table} --set map.caches=15")).contains("ignored"));
+    for flags in ["run {} --set map.caches=40", "diff {} --with map.caches=40", "sweep {} --vary map.caches=10,20"] {
+        assert!(warnings(flags.replace("{}", table)).contains("`map.caches` is ignored"), "{flags}");
+    }
+    sandbox.refuses(&format!("tune {table} --vary map.caches=10..60 --goal 'rounds < 9'"), &["`map.files`"]);
+    sandbox.output(&format!("report {table} --out report"));
+    assert!(!sandbox.read("report/raptor/readings.csv").contains("map.caches"));
+}
+
+#[test]
 fn each_limit_is_named() {
     let sandbox = Sandbox::new();
     for (line, limit) in [

@@ -87,7 +87,9 @@ fn tune_finds_the_smallest_change_and_leaves_an_idle_key_alone() {
 #[test]
 fn tune_shows_the_nearest_miss_and_fails() {
     let line = format!("tune {RUSHERS} --vary odds.base=70..86 --goal 'pass_rate > 0.9' --games 5000 --format json");
-    let outcome = Sandbox::new().run(&line);
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.run(&format!("{line} --out tuned"));
+    assert!(sandbox.read("tuned/tuned.toml").starts_with("# The nearest"));
     let best = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["best"];
     assert_eq!(
         (outcome.status, &best["set"], &best["verdict"]),

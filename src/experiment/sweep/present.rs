@@ -59,6 +59,7 @@ impl Sweep {
         let mut words: Vec<String> = self.grid.keys.iter().flat_map(|key| ["--vary".into(), key.to_string()]).collect();
         words.extend(self.options.adapt.iter().flat_map(|adapt| ["--adapt".into(), adapt.to_string()]));
         words.extend(self.scenario.goals.iter().flat_map(|goal| ["--goal".into(), goal.text.clone()]));
+        words.extend(self.options.show.iter().flat_map(|metric| ["--show".into(), metric.clone()]));
         words.extend(self.effort.arguments());
         command_line("sweep", &self.scenario, &words.iter().map(String::as_str).collect::<Vec<_>>())
     }

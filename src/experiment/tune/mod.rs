@@ -64,6 +64,12 @@ impl Tune {
             let error = Error::input("`tune` has no goal to aim at");
             return Err(error.help("add one, such as `--goal 'seat_gap < 0.02'`, or list `goals` in the scenario"));
         }
+        for key in keys.iter().map(Vary::key) {
+            if let Some(overrider) = scenario.overrider(key).filter(|name| keys.iter().all(|key| key.key() != *name)) {
+                let error = Error::input(format!("`{key}` changes nothing while `{overrider}` is set"));
+                return Err(error.help(format!("vary another key, or add `--set '{overrider}=[]'`")));
+            }
+        }
         if !(1..=MOST_KEYS).contains(&keys.len()) {
             return Err(Error::input(format!("`tune` varies 1 to {MOST_KEYS} keys, not {}", keys.len())));
         }

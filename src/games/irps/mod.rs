@@ -27,7 +27,7 @@ use self::rules::Rules;
 use self::tables::Tables;
 use super::layout::Seating;
 use super::simulator::{Rulebook, Simulator};
-use super::{Figures, Game, Games, Layout, Resolved, Schema, Setting, Simulation, Stop, Value};
+use super::{Figures, Game, Games, Layout, Resolved, Schema, Setting, Settings, Simulation, Stop, Value};
 use crate::document::{Document, Section};
 use crate::error::Result;
 use crate::random::GameId;
@@ -52,6 +52,10 @@ impl Game for Irps {
             table.rules.set(key.name, Setting { value: Value::Integer(difficulty.into()), place: None });
         }
         Ok(warnings)
+    }
+
+    fn overrider(&self, rules: &Settings, key: &str) -> Option<&'static str> {
+        (rules.list("board").is_some() && key == "path_length").then_some("board")
     }
 
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {

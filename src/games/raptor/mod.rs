@@ -22,7 +22,7 @@ use self::kernel::Kernel;
 use self::rules::Rules;
 use super::layout::Seating;
 use super::simulator::{Rulebook, Simulator};
-use super::{Figures, Game, Games, Layout, Resolved, Schema, Simulation, Stop};
+use super::{Figures, Game, Games, Layout, Resolved, Schema, Settings, Simulation, Stop};
 use crate::document::{Document, Section};
 use crate::error::Result;
 use crate::random::GameId;
@@ -41,6 +41,10 @@ impl Game for Raptor {
         let mut warnings = Vec::new();
         Rules::new(table, &mut warnings)?;
         Ok(warnings)
+    }
+
+    fn overrider(&self, rules: &Settings, key: &str) -> Option<&'static str> {
+        (rules.list("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
     }
 
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {

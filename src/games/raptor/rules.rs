@@ -128,6 +128,10 @@ impl Rules {
     }
 }
 
+/// The keys of a scattered map, which map files replace.
+pub(super) const SCATTER_KEYS: [&str; 6] =
+    ["map.width", "map.height", "map.sites", "map.monsters", "map.springs", "map.caches"];
+
 fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
     let check = |name: &str, size: [usize; 2], resources: usize, warnings: &mut Vec<String>| {
         for ((key, side), side_key) in ["start.x", "start.y"].into_iter().zip(size).zip(["map.width", "map.height"]) {
@@ -159,6 +163,10 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
         files.push(map);
     }
     if !files.is_empty() {
+        // A file that lists every key at its default has chosen nothing.
+        let chosen =
+            SCATTER_KEYS.into_iter().filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));
+        warnings.extend(chosen.map(|key| format!("`{key}` is ignored: `map.files` sets the size and the things")));
         return Ok(Maps::Files(files));
     }
     let (width, height): (usize, usize) = (keys.integer("map.width"), keys.integer("map.height"));

@@ -103,13 +103,16 @@ fn claim(maps: &[MapSketch], highest: &Threshold) -> Claim {
     };
     // A poorer map that falls short, or a richer one that does not, says nothing about 20.
     let is_beside_the_point = if ruling == Ruling::Holds { resources > 20.0 } else { resources < 20.0 };
-    let evidence = format!(
+    let mut evidence = format!(
         "With {} resource squares and everyone searching the whole map, {} of players get the {points} points that \
          the best odds can ask for. We call it enough from {}.",
         resources.round(),
         percent(reached),
         round_percent(0.9)
     );
+    if is_beside_the_point {
+        evidence += " That says nothing of a map with 20.";
+    }
     Claim { says: CLAIM, ruling: if is_beside_the_point { Ruling::Untested } else { ruling }, evidence }
 }
 
