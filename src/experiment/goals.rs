@@ -3,7 +3,7 @@
 use super::{Sample, Sampler};
 use crate::document::{JudgedGoal, Unit};
 use crate::error::{Error, Result};
-use crate::games::{Figures, Layout};
+use crate::games::{Figures, Layout, Metric};
 use crate::scenario::Goal;
 
 /// Checks the names in `goals`, and tracks what they need.
@@ -12,7 +12,7 @@ pub(crate) fn track_goals(sampler: &mut Sampler, goals: &[Goal]) -> Result<()> {
         for metric in goal.metrics() {
             sampler.track(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
-        check_scale(goal, sampler.layouts())?;
+        check_scale(goal, unit_in(sampler.layouts(), &goal.metric))?;
         if let Some(minus) = &goal.minus {
             sampler.track_difference(&goal.metric, minus)?;
         }
@@ -47,16 +47,18 @@ pub(super) fn check_metrics(layouts: &[Layout], goals: &[Goal], names: &[String]
         for metric in goal.metrics() {
             check(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
         }
-        check_scale(goal, layouts.iter())?;
+        check_scale(goal, unit_in(layouts.iter(), &goal.metric))?;
     }
     names.iter().try_for_each(check)
 }
 
+fn unit_in<'a>(layouts: impl Iterator<Item = &'a Layout>, name: &str) -> Unit {
+    layouts.flat_map(|layout| &layout.metrics).find(|metric| metric.name == name).map_or(Unit::Number, Metric::unit)
+}
+
 /// Without this, `death_rate < 40` would be met by any game.
-fn check_scale<'a>(goal: &Goal, layouts: impl Iterator<Item = &'a Layout>) -> Result<()> {
-    let mut metrics = layouts.flat_map(|layout| &layout.metrics);
-    let is_fraction = metrics.any(|metric| metric.name == goal.metric && metric.unit().is_fraction());
-    match [goal.low, goal.high].into_iter().find(|bound| is_fraction && bound.is_finite() && *bound > 1.0) {
+pub(super) fn check_scale(goal: &Goal, unit: Unit) -> Result<()> {
+    match [goal.low, goal.high].into_iter().find(|bound| unit.is_fraction() && bound.is_finite() && *bound > 1.0) {
         Some(bound) => Err(Error::input(format!("`{}` runs from 0 to 1, so it cannot reach {bound}", goal.metric))
             .at(&goal.place)
             .help(format!("for {bound} per cent or points, write `{bound}%`"))),

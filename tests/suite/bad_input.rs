@@ -25,6 +25,7 @@ fn an_error_names_the_place_shows_the_text_and_suggests() {
 fn a_percentage_on_the_wrong_scale_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.refuses("run irps --goal 'seat_gap < 4'", &["`4%`"]);
+    sandbox.refuses("compare irps --goal 'win_rate.expert > 30'", &["`30%`"]);
     for command in ["sweep", "tune"] {
         sandbox.refuses(&format!("{command} raptor --vary squares=5..7 --goal 'death_rate in 30..40'"), &["`30%`"]);
     }

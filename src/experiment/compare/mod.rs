@@ -2,6 +2,7 @@
 
 mod present;
 
+use super::goals::check_scale;
 use super::noise::stands_out;
 use super::source::{Effort, Part};
 use super::{Runner, Sampler, Source, USUAL_GAMES_EACH, Warnings, games_to_play};
@@ -176,6 +177,7 @@ impl Compare {
                 let error = Error::input(format!("the ranking has no figure `{name}`")).at(&goal.place_of(name));
                 return Err(error.suggest(name, &known));
             }
+            check_scale(goal, self.measures[0].unit)?;
         }
         Ok(())
     }
