@@ -65,7 +65,11 @@ pub(crate) struct Change {
 
 impl Diff {
     pub fn prepare(baseline: &Scenario, variants: &[Scenario], options: Options, runner: &Runner) -> Result<Self> {
-        let scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
+        let mut scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
+        for variant in &mut scenarios[1..] {
+            (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
+            variant.goals.clone_from(&baseline.goals);
+        }
         if let Some(other) = variants.iter().find(|other| other.schema().name != baseline.schema().name) {
             let [first, second] = [baseline, other].map(|scenario| scenario.schema().name);
             return Err(Error::input(format!("`diff` needs two scenarios of one game, not {first} and {second}")));
@@ -117,11 +121,7 @@ impl Diff {
         let Some(adapt) = &self.options.adapt else { return Ok((vec![None; self.scenarios.len()], 0)) };
         let games = self.effort.likely_games();
         runner.expect((adapt.likely_games(games) + games) * self.scenarios.len() as u64);
-        let settle = |scenario: &Scenario| {
-            let mut scenario = scenario.clone();
-            scenario.seed = self.scenarios[0].seed;
-            adapt.settle(&scenario, games, runner)
-        };
+        let settle = |scenario| adapt.settle(scenario, games, runner);
         let settled: Vec<_> = self.scenarios.iter().map(settle).collect::<Result<_>>()?;
         let games = settled.iter().map(|(_, games)| games).sum();
         Ok((settled.into_iter().map(|(adapted, _)| adapted).collect(), games))

@@ -47,7 +47,7 @@ impl Diff {
             ("changed".into(), json!(difference.changes.iter().any(|change| change.is_real))),
             ("before".into(), side_json(before)),
             ("after".into(), side_json(&difference.side)),
-            ("other_scenario".into(), self.variant_as_played().to_json()),
+            ("other_scenario".into(), self.scenarios[1].to_json()),
         ]);
         let [first, second] = [0, 1].map(|index| &self.scenarios[index]);
         let subtitle = format!(
@@ -59,13 +59,6 @@ impl Diff {
             first.seed
         );
         Document { subtitle, ..headed(document, "diff", first, differences.games) }
-    }
-
-    fn variant_as_played(&self) -> Scenario {
-        let (baseline, mut variant) = (&self.scenarios[0], self.scenarios[1].clone());
-        (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
-        variant.goals.clone_from(&baseline.goals);
-        variant
     }
 
     /// The command that gives the changes of this variant, counted from 0.
