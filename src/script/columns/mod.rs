@@ -37,11 +37,12 @@ pub(crate) trait Reader<S: Simd> {
 pub(crate) type ByteScale = fn(feature: usize) -> Option<f64>;
 
 pub(crate) struct ColumnProgram {
-    byte_scale: ByteScale,
     rules: Vec<ColumnRule>,
     /// The first columns hold these, each read once for a decision. Then come a score for each
     /// option, and then the working stack.
     inputs: Vec<(Input, usize)>,
+    /// By input: its feature and scale, if the game keeps it in a byte.
+    in_bytes: Vec<Option<(usize, f64)>>,
     columns: usize,
 }
 
@@ -126,7 +127,11 @@ impl ColumnProgram {
             let options = (0..options).filter(|option| rule.options >> option & 1 == 1).map(candidate).collect();
             rules.push(ColumnRule { options, is_ranked: rule.score.is_some() });
         }
-        Self { byte_scale, rules, columns: compiler.columns, inputs }
+        let in_bytes = inputs.iter().map(|(input, _)| match *input {
+            Input::Feature(feature) => Some((feature, byte_scale(feature)?)),
+            _ => None,
+        });
+        Self { rules, columns: compiler.columns, in_bytes: in_bytes.collect(), inputs }
     }
 
     /// For each option, the bit set of games that choose it. A game in none is left to the default.
@@ -180,7 +185,12 @@ impl ColumnProgram {
                 Step::Input(to) if *already_read >> to & 1 == 1 => continue,
                 Step::Input(to) => {
                     *already_read |= 1 << to;
-                    (to, self.inputs[to].0, self.inputs[to].1)
+                    let (input, option) = self.inputs[to];
+                    if let Some((feature, scale)) = self.in_bytes[to] {
+                        columns[to].set_bytes(reader.bytes(feature, option), scale);
+                        continue;
+                    }
+                    (to, input, option)
                 }
                 Step::Read(to, input, option) => (to, input, option),
                 Step::ReadTruth(to, input) => {
@@ -201,13 +211,7 @@ impl ColumnProgram {
                     continue;
                 }
             };
-            if let Input::Feature(feature) = input
-                && let Some(scale) = (self.byte_scale)(feature)
-            {
-                columns[to].set_bytes(reader.bytes(feature, option), scale);
-            } else {
-                reader.read(input, option, &mut columns[to]);
-            }
+            reader.read(input, option, &mut columns[to]);
         }
         games
     }
