@@ -165,11 +165,11 @@ impl Node {
         self.place.source.text[..self.place.span.start].ends_with("0,")
     }
 
-    /// The error for a value that is not what `key` takes.
     fn typed_percentage(&self) -> Option<&str> {
         self.place.source.text.get(self.place.span.clone()).filter(|text| text.ends_with('%'))
     }
 
+    /// The error for a value that is not what `key` takes.
     pub fn mismatch(&self, key: &str, expected: &str) -> Error {
         let found = match &self.data {
             Data::Bool(value) => value.to_string(),

@@ -112,8 +112,9 @@ fn claim(maps: &[MapSketch], highest: &Threshold) -> Claim {
     );
     if is_beside_the_point {
         evidence += " That says nothing of a map with 20.";
+        return Claim { says: CLAIM, ruling: Ruling::Untested, evidence };
     }
-    Claim { says: CLAIM, ruling: if is_beside_the_point { Ruling::Untested } else { ruling }, evidence }
+    Claim { says: CLAIM, ruling, evidence }
 }
 
 impl Hauls {
