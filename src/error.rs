@@ -42,6 +42,11 @@ impl Error {
         &self.0.message
     }
 
+    /// For a [`Strategy`](crate::Strategy) that cannot choose: it ends the job as [`ErrorKind::BadInput`].
+    pub fn from_strategy(message: impl fmt::Display) -> Self {
+        Self::input(message.to_string())
+    }
+
     fn new(kind: ErrorKind, message: String) -> Self {
         Self(Box::new(Details { kind, message, place: None, help: None }))
     }
@@ -107,7 +112,7 @@ impl fmt::Display for Error {
         let mut group = Group::with_title(Level::ERROR.primary_title(message));
         if let (Some(place), Some(name)) = (place, name) {
             let mark = AnnotationKind::Primary.span(place.span.clone());
-            group = group.element(Snippet::source(&place.source.text).path(name).annotation(mark));
+            group = group.element(Snippet::source(excerptable(&place.source.text)).path(name).annotation(mark));
         }
         if let Some(help) = help {
             group = group.element(Level::HELP.message(help));
@@ -128,6 +133,16 @@ impl std::error::Error for Error {}
 /// `text` with control characters spelled out, so that it cannot steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().map(|c| if steers_terminal(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Excerpts show ASCII controls as pictures. The others get a stand-in of their length, so that spans still fit.
+fn excerptable(text: &str) -> String {
+    let stand_in = |c: char| match c.len_utf8() {
+        2 if steers_terminal(c) => '¿',
+        3 if steers_terminal(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(stand_in).collect()
 }
 
 pub(crate) fn steers_terminal(c: char) -> bool {

@@ -11,7 +11,8 @@ use crate::script::{DecisionKind, Scope};
 /// Games run on many threads and in no fixed order, so a result repeats only if the answer depends
 /// on the decision alone. For chance, use [`Decision::random`].
 pub trait Strategy: Send + Sync {
-    /// Returns one of [`Decision::options`]. Any other answer ends the job with an error.
+    /// Returns one of [`Decision::options`]. Any other answer ends the job with an error, as does
+    /// [`Error::from_strategy`].
     fn choose(&self, decision: &Decision<'_>) -> Result<&'static str>;
 }
 

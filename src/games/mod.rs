@@ -38,7 +38,7 @@ pub(crate) trait Game: Sync {
     /// Gets ready to play, with each player moved `rotation` seats on.
     fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
 
-    /// The exact odds, as a document's metrics, findings and sections.
+    /// The exact odds, as a document's metrics and sections.
     fn solve(&self, table: &Resolved, rotation: usize, id: GameId) -> Result<Document>;
 }
 

@@ -197,6 +197,7 @@ impl<R: Rulebook> Searcher<R> {
         let (whims, mut wins) = (game.id().whims(), 0);
         let mut unfinished = Vec::with_capacity(self.playouts.min(AT_ONCE) as usize);
         for index in 0..self.playouts {
+            stop.check()?;
             let mut play_out = game.imagine(whims.play_out(question.moment(), index));
             play_out.answer(option, &mut |_| {});
             let kernel_can_take = |game: &R::Game<'a>| self.base.level.is_some() && game.is_between_turns();

@@ -39,7 +39,12 @@ impl Ladder {
     pub fn new(rules: &Rules, odds: &Odds, pips: usize, rank: usize) -> Self {
         let (first_dice, need) = (usize::from(rules.base_dice) + pips, usize::from(rules.difficulty[rank]));
         let dice = |streak: usize| first_dice + usize::from(rules.retry_dice) * streak;
-        let failure = |streak: usize| odds.chance_of(dice(streak), 0..need);
+        // The smaller of the two chances is the more exact. A sum just short of 1 would let a player
+        // slip past an unbeatable card, and the solver would chase that gain for ever.
+        let failure = |streak: usize| match odds.success(dice(streak), rank) {
+            success if success < 0.5 => 1.0 - success,
+            _ => odds.chance_of(dice(streak), 0..need),
+        };
         let steady_tries = (1.0 / odds.success(first_dice, rank)).min(NEVER);
         // The expected attempts after a first failure, for a player who keeps at it.
         let retries = match rules.retry_dice {

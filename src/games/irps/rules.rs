@@ -126,7 +126,7 @@ impl Rules {
         (self.leaps && landing > from.position + 1).then_some(landing)
     }
 
-    /// A character's pips in words: `blue 4, red 2`, or with the setting's labels.
+    /// A character's pips in words: `4 in spades, 2 in hearts`, with any label in brackets.
     pub fn describe(&self, character: Character) -> String {
         let mut suits: Vec<usize> = (0..SUITS).filter(|&suit| character.pips(suit) > 0).collect();
         suits.sort_by_key(|&suit| std::cmp::Reverse(character.pips(suit)));

@@ -57,7 +57,8 @@ pub(super) fn document(game: &Game<'_>) -> Document {
     ];
     let legend = "Each card is marked with what to do on it: `>` attempt it, `^` attempt the card in the lane above, \
                   `v` the one below (the lanes form a ring). `x` means that no finish is possible from there. After a \
-                  failure, try the same card again.";
+                  failure, try the same card again; on a rare board a sidestep is then slightly quicker, and the \
+                  figures above count on it.";
     let mut sections = vec![Section::new("Expected turns to finish, alone on the board", turns)];
     sections.push(Section::new("Best play", vec![Block::Text(legend.into())]));
     sections.extend((0..rules.players).map(|seat| best_play(game, seat)));

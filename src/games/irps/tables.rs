@@ -46,7 +46,7 @@ impl Tables {
         luck.solver.get_or_init(|| Solver::new(&self.rules, &luck.odds))
     }
 
-    pub fn first_try(&self, seat: usize, character: Character, card: Card) -> f64 {
+    fn first_try(&self, seat: usize, character: Character, card: Card) -> f64 {
         self.odds(seat).success(usize::from(self.rules.base_dice + character.pips(card.suit())), card.rank())
     }
 

@@ -81,7 +81,9 @@ impl<'a> Line<'a> {
             labels.len() > 1 && labels.iter().zip('A'..='Z').all(|(label, letter)| label.chars().eq([letter]));
         let are_numbers =
             labels.iter().all(|label| is_number(label)) && (labels.len() > 1 || self.cells.len() == 1 && !has_corner);
-        (are_letters || are_numbers).then_some(labels.len())
+        // A row of scenery with its number at both ends.
+        let is_empty_row = matches!(filled[..], [first, last] if first == last && self.cells.len() > 2);
+        (!is_empty_row && (are_letters || are_numbers)).then_some(labels.len())
     }
 }
 

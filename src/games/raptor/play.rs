@@ -160,7 +160,8 @@ impl<'a> Game<'a> {
         let to = self.rules.geometry.step(from, target);
         let thing = self.map.things.iter().position(|&(square, _)| square == to);
         if to != from {
-            let onto = thing.filter(|&thing| self.spent[thing] != u8::MAX).map(|thing| self.map.things[thing].1);
+            let is_gone = |&thing: &usize| self.map.things[thing].1 == Thing::Cache && self.spent[thing] != 0;
+            let onto = thing.filter(|thing| !is_gone(thing)).map(|thing| self.map.things[thing].1);
             self.explorers[self.seat].at = to;
             self.reveal_around(to);
             tell(self.event(What::Step { action, to, onto }));

@@ -113,7 +113,7 @@ pub(super) fn layout(rules: &Rules, seating: Seating) -> Layout {
 }
 
 /// Tables stop at this many points: more are impossible, or change nothing.
-pub(super) fn points_shown(rules: &Rules) -> u32 {
+fn points_shown(rules: &Rules) -> u32 {
     rules.track.top_points.min(rules.most_points())
 }
 

@@ -128,7 +128,7 @@ impl Rules {
     }
 }
 
-/// The keys of a scattered map, which map files replace.
+/// The keys of a scattered map, which map files replace. The counts are in the order of `Thing::ALL`.
 pub(super) const SCATTER_KEYS: [&str; 6] =
     ["map.width", "map.height", "map.sites", "map.monsters", "map.springs", "map.caches"];
 
@@ -170,7 +170,7 @@ fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
         return Ok(Maps::Files(files));
     }
     let (width, height): (usize, usize) = (keys.integer("map.width"), keys.integer("map.height"));
-    let count_keys = ["map.sites", "map.monsters", "map.springs", "map.caches"];
+    let [_, _, count_keys @ ..] = SCATTER_KEYS;
     let counts @ [_, _, springs, caches] = count_keys.map(|key| keys.integer(key));
     let things: usize = counts.iter().sum();
     if things > width * height {

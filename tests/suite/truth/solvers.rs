@@ -56,6 +56,19 @@ fn an_ace_may_be_impossible_or_nearly_so() {
 }
 
 #[test]
+fn no_rounding_error_gets_past_a_card_that_cannot_be_beaten() {
+    // 26 dice show at most 156, and every card needs more.
+    for dice in 15..=23 {
+        let sets = format!(
+            "retry_dice=0; auto_advance=200; base_dice={dice}; difficulty.offset=187; difficulty.ace=200; \
+             characters=[\"3B 2B 1B\"]"
+        );
+        let solved = Job::solve(&table("irps", &["planner"], &sets), 0).execute().unwrap();
+        assert_eq!(value(&solved, "expected_turns.seat1"), f64::INFINITY, "{dice} dice");
+    }
+}
+
+#[test]
 fn a_lone_planner_takes_the_turns_that_the_solver_expects() {
     let puzzles = (200..).map(Puzzle::random).map(|puzzle| {
         let solution = puzzle.solve(false);

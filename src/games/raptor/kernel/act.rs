@@ -16,7 +16,7 @@ impl<S: Simd> Slots<'_, S> {
     /// Takes one action, and returns the games in which a free one follows.
     #[inline(always)]
     pub fn act(&mut self, scratch: &mut Scratch, games: u64) -> u64 {
-        if games == 0 || !self.kernel.minds.decide(ACTION) {
+        if games == 0 || !self.kernel.minds.have_rules_for(ACTION) {
             return 0;
         }
         let (geometry, from) = (self.rules.geometry, self.piece.at);

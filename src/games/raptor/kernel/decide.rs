@@ -35,13 +35,15 @@ impl Minds {
 
     /// Whether any seat ever departs from the default.
     #[inline(always)]
-    pub fn decide(&self, decision: usize) -> bool {
+    pub fn have_rules_for(&self, decision: usize) -> bool {
         !self.0[decision].is_empty()
     }
 
     /// Whether everyone rolls every turn and never acts, so that the map cannot matter.
     pub fn only_roll(&self, rules: &Rules) -> bool {
-        !(self.decide(CONCEDE) || self.decide(ROLL) || self.decide(ACTION) && rules.move_and_roll)
+        !(self.have_rules_for(CONCEDE)
+            || self.have_rules_for(ROLL)
+            || self.have_rules_for(ACTION) && rules.move_and_roll)
     }
 }
 
@@ -59,7 +61,7 @@ impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
     #[inline(always)]
     pub fn says_yes(&self, scratch: &mut Scratch, decision: usize, games: u64) -> u64 {
-        let chosen = match games != 0 && self.kernel.minds.decide(decision) {
+        let chosen = match games != 0 && self.kernel.minds.have_rules_for(decision) {
             true => self.choose(scratch, decision, games, [u64::MAX; MAX_OPTIONS]),
             false => [0; MAX_OPTIONS],
         };

@@ -17,6 +17,12 @@ fn an_empty_row_under_a_title_counts_with_a_warning() {
 }
 
 #[test]
+fn a_row_of_scenery_numbered_at_both_ends_is_a_row() {
+    let map = parse(",1,2,3,4,\n4,,,,,4\n3,,+,*,,3\n2,V,,M,,2\n1,,,,,1").unwrap();
+    assert_eq!((map.height, map.things), (4, parse("....\n.+*.\nV.M.\n....").unwrap().things));
+}
+
+#[test]
 fn things_are_listed_from_the_south_west() {
     let things = [(0, 0, Thing::Site), (2, 0, Thing::Monster), (1, 2, Thing::Spring), (2, 2, Thing::Cache)];
     let things = things.map(|(x, y, thing)| (Square { x, y }, thing)).to_vec();
