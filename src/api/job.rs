@@ -39,12 +39,12 @@ impl Job {
         Self::new(scenario, Question::Solve(game))
     }
 
-    /// Plays on 1 to 1,024 threads, instead of one for each core. The result is the same.
+    /// Plays a run on 1 to 1,024 threads, instead of one for each core. The result is the same.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Plays on this engine. The result is the same; an engine that cannot serve is an error.
+    /// Plays a run or a replay on this engine. The result is the same; an engine that cannot serve is an error.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }

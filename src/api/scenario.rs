@@ -10,7 +10,8 @@ use crate::scenario::{self, Goal, parse_games};
 
 /// A game with its rules, players and goals.
 ///
-/// Each value is checked when it is set; how they fit together is checked when a [`Job`](crate::Job) starts.
+/// A rule's value is checked when it is set. Other keys with a dot, the metrics in goals, and how everything
+/// fits together are checked when a [`Job`](crate::Job) starts.
 #[derive(Clone)]
 pub struct Scenario(pub(super) scenario::Scenario);
 
@@ -48,7 +49,7 @@ impl Scenario {
         Ok(self)
     }
 
-    /// Sets the seed, which is 1 otherwise.
+    /// Sets the seed, which is otherwise the file's, or 1.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.0.seed = seed;

@@ -7,7 +7,7 @@ use super::flags::{GamesFlag, GoalFlags, PrecisionFlag, SCENARIO_HELP, TableFlag
 use super::job::ShardFlag;
 use super::output::OutputFlags;
 use super::session::SpeedFlags;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{Job, Question};
 
 const EXAMPLES: &str = "\
@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
 
-    /// Names or files. With none or one, the table's own and the bundled ones that do not search join in
+    /// Names or files. With fewer than two, counting --against, the table's own and the bundled ones that do not search join in
     #[arg(value_name = "STRATEGY")]
     strategies: Vec<String>,
 
@@ -61,13 +61,22 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<Status> {
+        if self.table.no_rotate {
+            let error = Error::input("`compare` always rotates the seats");
+            return Err(error.help("for a table with fixed seats, use `evenodds run`"));
+        }
         let mut scenario = self.table.load(&self.scenario)?;
         self.games.apply(&mut scenario)?;
         // A scenario's goals are about its own table, which is not played here.
         scenario.goals.clear();
-        self.goals.apply(&mut scenario)?;
+        self.goals.apply(&mut scenario).map_err(|error| match self.goals.goals.is_empty() {
+            true => {
+                error.help("add one, such as `--goal 'win_rate.expert > 0.25'`; a scenario's goals do not apply here")
+            }
+            false => error,
+        })?;
         let question = Question::Compare { strategies: self.strategies, against: self.against, by: self.by };
         let job = Job { precision: self.precision.parse()?, ..Job::new(question, vec![scenario]) };
-        self.shard.execute(&job, &self.goals, &self.output, &self.speed)
+        self.shard.play(&job, &self.goals, &self.output, &self.speed)
     }
 }

@@ -76,6 +76,6 @@ impl Args {
         self.goals.apply(&mut first)?;
         let (precision, adapt) = (self.precision.parse()?, self.adapt.parse()?);
         let job = Job { question: Question::Diff {}, scenarios: vec![first, second], precision, adapt };
-        self.shard.execute(&job, &self.goals, &self.output, &self.speed)
+        self.shard.play(&job, &self.goals, &self.output, &self.speed)
     }
 }

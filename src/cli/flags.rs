@@ -34,7 +34,7 @@ pub(super) struct TableFlags {
 
     /// Keep the seats, even if the scenario rotates them
     #[arg(long, overrides_with = "rotate")]
-    no_rotate: bool,
+    pub no_rotate: bool,
 }
 
 impl TableFlags {
@@ -45,12 +45,10 @@ impl TableFlags {
     pub fn apply(&self, mut scenario: Scenario) -> Result<Scenario> {
         let players = self.players.iter().map(|list| Override::players(list));
         let changes = players.chain(self.sets.iter().map(|text| Override::parse("--set", text)));
-        let mut changes: Vec<Override> = changes.collect::<Result<_>>()?;
-        // With the players first, a parameter of someone who ends up without a seat is an error.
-        changes.sort_by_key(|change| change.key() != "players");
+        let changes: Vec<Override> = changes.collect::<Result<_>>()?;
         scenario.seed = self.seed.unwrap_or(scenario.seed);
         scenario.rotate = (scenario.rotate || self.rotate) && !self.no_rotate;
-        changes.iter().try_fold(scenario, |scenario, change| scenario.with(change))
+        scenario.with_all(&changes)
     }
 }
 
@@ -94,7 +92,7 @@ impl PrecisionFlag {
 pub(super) struct GoalFlags {
     /// Judge the result, in place of the scenario's goals: 'seat_gap < 0.02', 'death_rate in 0.3..0.4'
     #[arg(long = "goal", value_name = "GOAL")]
-    goals: Vec<String>,
+    pub goals: Vec<String>,
 
     /// Exit with 1 unless every goal is met
     #[arg(long)]

@@ -1,4 +1,4 @@
-//! What `compare`, `diff` and `sweep` share, and a shard of `run`: play a job, or one part of it.
+//! What `run`, `compare`, `diff` and `sweep` share: play a job, or one part of it.
 
 use std::path::Path;
 
@@ -38,7 +38,8 @@ impl AdaptFlag {
 }
 
 impl ShardFlag {
-    pub fn execute(&self, job: &Job, goals: &GoalFlags, output: &OutputFlags, speed: &SpeedFlags) -> Result<Status> {
+    /// Plays the shard of `job` that the flag names, or else all of it.
+    pub fn play(&self, job: &Job, goals: &GoalFlags, output: &OutputFlags, speed: &SpeedFlags) -> Result<Status> {
         let shard =
             self.shard.as_deref().map(|text| Shard::parse(text).map_err(in_flag("--shard", text))).transpose()?;
         if shard.is_some() && job.adapt.is_some() {

@@ -84,12 +84,7 @@ impl OutputFlags {
 }
 
 /// Adds the files of `document` in `directory`, and returns how many they are.
-pub(super) fn stage_document(
-    staging: &mut Staging,
-    directory: &Path,
-    document: &Document,
-    options: FileOptions,
-) -> Result<usize> {
+fn stage_document(staging: &mut Staging, directory: &Path, document: &Document, options: FileOptions) -> Result<usize> {
     let files = render::files(document, options)?;
     files.iter().try_for_each(|(name, bytes)| staging.add(&directory.join(name), bytes.as_slice()))?;
     Ok(files.len())

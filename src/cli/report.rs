@@ -65,6 +65,12 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self) -> Result<Status> {
         let named = self.load()?;
+        if named.len() > 1 && self.format.format == Format::Csv {
+            let error = crate::error::Error::input("`--format csv` prints one table, so it takes one scenario");
+            return Err(
+                error.help("name one, as in `evenodds report irps`; each report's folder holds its tables as CSV")
+            );
+        }
         let session = self.speed.start()?;
         let runner = &session.runner;
         let reports: Vec<Report> =
@@ -90,8 +96,12 @@ impl Args {
             written.push((document, page));
         }
         let _speed = session.finish();
+        let is_one_object = named.len() > 1 && self.format.format == Format::Json;
+        if is_one_object {
+            terminal::print(render::reports_json(written.iter().map(|(document, _)| document)))?;
+        }
         for (index, (document, page)) in written.into_iter().enumerate() {
-            self.show(&document, page.as_deref().ok(), index == 0)?;
+            self.show(&document, page.as_deref().ok(), index == 0, is_one_object)?;
             status = page.and(status);
         }
         status
@@ -143,11 +153,14 @@ impl Args {
         Ok(target.join("index.html"))
     }
 
-    fn show(&self, document: &Document, page: Option<&Path>, is_first: bool) -> Result<()> {
+    fn show(&self, document: &Document, page: Option<&Path>, is_first: bool, is_printed: bool) -> Result<()> {
         let place =
             page.map(|page| format!("The whole report: {}", crate::error::printable(&page.display().to_string())));
         if self.format.format != Format::Table {
-            self.format.print(document)?;
+            match is_printed {
+                true => document.warnings.iter().for_each(|warning| terminal::warn(warning)),
+                false => self.format.print(document)?,
+            }
             place.iter().for_each(|place| terminal::note(place));
             return Ok(());
         }

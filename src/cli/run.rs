@@ -61,7 +61,7 @@ impl Args {
         let (precision, explain) = (self.precision.parse()?, self.explain);
         let Some(path) = &self.log else {
             let job = Job { precision, ..Job::new(Question::Run { explain }, vec![scenario]) };
-            return self.shard.execute(&job, &self.goals, &self.output, &self.speed);
+            return self.shard.play(&job, &self.goals, &self.output, &self.speed);
         };
         let format = log_format(path)?;
         let session = self.speed.start()?;

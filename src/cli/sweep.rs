@@ -65,6 +65,6 @@ impl Args {
         let (precision, adapt) = (self.precision.parse()?, self.adapt.parse()?);
         let question = Question::Sweep { vary: self.vary, show: self.show };
         let job = Job { question, scenarios: vec![scenario], precision, adapt };
-        self.shard.execute(&job, &self.goals, &self.output, &self.speed)
+        self.shard.play(&job, &self.goals, &self.output, &self.speed)
     }
 }

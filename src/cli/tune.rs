@@ -79,7 +79,8 @@ impl Args {
 
         let tuned = tune.measure(&session.runner)?;
         let _speed = session.finish();
-        let (document, mut files) = (tune.document(&tuned)?, tune.tuned_scenario(&tuned)?.to_toml(FILE_NAME));
+        let (document, mut files) =
+            (tune.document(&tuned)?, tune.tuned_scenario(&tuned)?.to_toml(FILE_NAME.trim_end_matches(".toml")));
         if tuned.verdict() != Verdict::Met {
             files
                 .iter_mut()
@@ -89,7 +90,11 @@ impl Args {
         let directory = self.output.out.as_ref().filter(|_| !document.incomplete);
         self.output.deliver_with(&document, |staging| {
             let Some(directory) = directory else { return Ok(()) };
-            files.iter().try_for_each(|(name, text)| staging.add(&directory.join(name), text.as_bytes()))
+            files.iter().try_for_each(|(name, text)| {
+                let path = directory.join(name);
+                super::staging::prepare_directory(path.parent().unwrap_or(directory))?;
+                staging.add(&path, text.as_bytes())
+            })
         })?;
         if let Some(directory) = directory {
             terminal::note(&format!("The scenario with this change is {}", directory.join(FILE_NAME).display()));

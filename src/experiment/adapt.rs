@@ -15,7 +15,7 @@ const FIRST_STAGE: u64 = 1000;
 const DEVIATOR: &str = "lone/deviator";
 
 /// What every result says when nothing adapts.
-pub(super) const HELD_FIXED: &str = "strategies held fixed";
+const HELD_FIXED: &str = "strategies held fixed";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Adapt {
@@ -64,6 +64,7 @@ impl Adapt {
                 Error::input(format!("`--adapt` needs a strategy at the table, and `{}` is none", self.strategy));
             return Err(error.suggest(&self.strategy, seated.collect::<std::collections::BTreeSet<_>>()));
         };
+        self.deviating_seat(scenario)?;
         (0..self.values.len()).try_for_each(|index| scenario.with(&self.values.get(index))?.resolve().map(drop))
     }
 
@@ -104,10 +105,22 @@ impl Adapt {
         Race::new(order, games)
     }
 
+    /// The first that plays the strategy and has no value of its own, which it would keep.
+    fn deviating_seat(&self, scenario: &Scenario) -> Result<usize> {
+        let (_, own_values) = scenario.without_seat_params();
+        let adapts = |&(seat, name): &(usize, &String)| {
+            *name == self.strategy && !own_values.contains(&format!("seat{}.{}", seat + 1, self.param))
+        };
+        scenario.player_names().iter().enumerate().find(adapts).map(|(seat, _)| seat).ok_or_else(|| {
+            let message = format!("nobody can adapt `{}`: each seat that plays it has its own value", self.key());
+            Error::input(message).help(format!("leave out one `seatN.{}`", self.param))
+        })
+    }
+
     /// A table that plays `value`, with one deviator who plays it too, then each of the others.
     fn sampler(&self, scenario: &Scenario, value: usize, runner: &Runner) -> Result<Sampler> {
         let everyone = scenario.with(&self.values.get(value))?;
-        let seat = scenario.player_names().iter().position(|name| *name == self.strategy).unwrap_or(0);
+        let seat = self.deviating_seat(scenario)?;
         let table = |own: usize| -> Result<Resolved> {
             let key = format!("seat{}.{}", seat + 1, self.param);
             let mut table = everyone.with_set(&key, self.values.get(own).value_text())?.resolve()?.table;

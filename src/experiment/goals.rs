@@ -31,7 +31,7 @@ pub(crate) fn judge(sample: &Sample<'_>, goal: &Goal) -> JudgedGoal {
 /// Tracks the goals whose metrics this table has. The others, which some other table has, stay unclear.
 pub(super) fn track_known_goals(sampler: &mut Sampler, goals: &[Goal]) {
     for goal in goals {
-        // The only error is an unknown name.
+        // Scales were checked when the job was prepared, which leaves only an unknown name.
         track_goals(sampler, std::slice::from_ref(goal)).ok();
     }
 }

@@ -19,10 +19,10 @@ mod sweep;
 mod tune;
 mod warnings;
 
-pub(crate) use adapt::{Adapt, Adapted};
+pub(crate) use adapt::Adapt;
 pub(crate) use compare::{Compare, CompareOptions, Comparison, Standings};
-pub(crate) use diff::{Change, Diff, Difference, Differences, change_chart, change_table};
-pub(crate) use goals::{judge, track_goals};
+pub(crate) use diff::{Change, Diff, Difference, Differences};
+
 pub(crate) use job::{Job, Prepared, Question};
 pub(crate) use noise::beyond_noise;
 pub(crate) use options::{Options, Wanted};
@@ -37,8 +37,12 @@ pub(crate) use sweep::{Sweep, Swept};
 pub(crate) use tune::Tune;
 
 use crate::document::Document;
-use crate::games::Resolved;
+use crate::error::Result;
+use crate::games::{Layout, Resolved};
 use crate::scenario::{Override, Scenario, shell_join};
+use adapt::Adapted;
+use diff::{change_chart, change_table};
+use goals::{judge, track_goals};
 use warnings::Warnings;
 
 /// For each point or match-up.
@@ -47,6 +51,17 @@ const USUAL_GAMES_EACH: u64 = 100_000;
 /// The games to play when the user names no number: `usual`, or far fewer for a table that searches.
 pub(crate) fn games_to_play(scenario: &Scenario, table: &Resolved, usual: u64) -> u64 {
     scenario.games.unwrap_or(if table.searches() { 1000 } else { usual })
+}
+
+/// The games to play at each of `tables`, which the slowest decides, and their layouts.
+fn survey(tables: &[Scenario], runner: &Runner) -> Result<(u64, Vec<Layout>)> {
+    let (mut games, mut layouts) = (u64::MAX, Vec::new());
+    for scenario in tables {
+        let table = scenario.resolve()?.table;
+        games = games.min(games_to_play(scenario, &table, USUAL_GAMES_EACH));
+        layouts.push(table.game.prepare(&table, 0, runner.engine)?.layout().clone());
+    }
+    Ok((games, layouts))
 }
 
 /// `document` with the fields that say what it is about. `games` were really played.
@@ -69,9 +84,7 @@ pub(crate) fn command_line(command: &str, scenario: &Scenario, arguments: &[&str
     let mut words = vec!["evenodds".to_owned(), command.to_owned()];
     words.extend(scenario.command_line());
     words.extend(arguments.iter().map(|&argument| argument.to_owned()));
-    if scenario.rotate && command != "compare" {
-        words.push("--rotate".into());
-    }
+    words.extend(scenario.rotation_flag().filter(|_| command != "compare").map(String::from));
     // A file may name a seed of its own.
     if scenario.seed != 1 || words[2] != scenario.schema().name {
         words.extend(["--seed".into(), scenario.seed.to_string()]);
@@ -87,7 +100,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// What to tell the user if some games did not finish.
-pub(crate) fn unfinished_warning(sample: &Sample<'_>) -> Option<String> {
+fn unfinished_warning(sample: &Sample<'_>) -> Option<String> {
     warnings::unfinished(sample.unfinished(), sample.games())
 }
 

@@ -1,4 +1,4 @@
-//! What `diff` and `sweep` can be asked, beyond their scenarios.
+//! What `diff`, `sweep` and `tune` can be asked, beyond their scenarios.
 
 use std::sync::Arc;
 

@@ -11,6 +11,13 @@ use crate::error::steers_terminal;
 const FORMAT: u32 = 1;
 const LONGEST_INLINE: usize = 110;
 
+/// Several reports as one object.
+pub(crate) fn reports_json<'a>(reports: impl Iterator<Item = &'a Document>) -> String {
+    let reports = reports.map(|report| text(report).trim_end().replace('\n', "\n    "));
+    let reports = reports.collect::<Vec<_>>().join(",\n    ");
+    format!("{{\n  \"format\": {FORMAT},\n  \"command\": \"report\",\n  \"reports\": [\n    {reports}\n  ]\n}}\n")
+}
+
 pub(super) fn text(document: &Document) -> String {
     let mut names = Names::default();
     let is_listed = |name: &str| document.listing.as_ref().is_some_and(|listing| listing.name == name);

@@ -15,6 +15,7 @@ mod terminal;
 mod tests;
 
 pub(crate) use files::{FileOptions, files};
+pub(crate) use json::reports_json;
 pub(crate) use log::{Log, LogColumn, LogFormat};
 pub(crate) use terminal::headlines;
 

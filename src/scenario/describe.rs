@@ -12,7 +12,7 @@ impl Scenario {
     pub fn command_line(&self) -> Vec<String> {
         let argument = &self.start.argument;
         let mut line = vec![if argument.starts_with('-') { format!("./{argument}") } else { argument.clone() }];
-        let players: Vec<String> = self.seats.iter().map(|name| self.known[name].argument.clone()).collect();
+        let players: Vec<String> = self.seats.iter().map(|name| self.argument_for(name)).collect();
         if players != self.start.seats {
             line.extend(["--players".into(), players_argument(&players)]);
         }

@@ -14,10 +14,10 @@ use crate::games::Value;
 const KEYS: [&str; 9] = ["game", "about", "players", "games", "seed", "rotate", "goals", "rules", "params"];
 
 impl Scenario {
-    /// A file that is ready to use, with only what differs from the defaults, then the strategies
-    /// and maps that it names. Each is a name without a directory, and its text.
-    pub fn to_toml(&self, file_name: &str) -> Vec<(String, String)> {
-        let mut folder = Folder(vec![(file_name.into(), String::new())]);
+    /// `STEM.toml`, ready to use and with only what differs from the defaults, then the strategies and
+    /// maps that it names. Those go in `STEM-files/`, away from the user's own. Each is a path and a text.
+    pub fn to_toml(&self, stem: &str) -> Vec<(String, String)> {
+        let mut folder = Folder { name: format!("{stem}-files"), files: Vec::new() };
         let players: Json = self.seats.iter().map(|name| self.export_strategy(name, &mut folder)).collect();
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
@@ -33,8 +33,8 @@ impl Scenario {
             self.changed_rules().map(|(key, value)| (key, folder.add_maps(&self.rules[key].value).unwrap_or(value)));
         text += &section("\n[rules]\n", rules);
         text += &section("\n[params]\n", self.changed_params().filter(|(key, _)| self.is_seated_param(key)));
-        folder.0[0].1 = text;
-        folder.0
+        let companions = folder.files.iter().map(|(name, text)| (folder.path(name), text.clone()));
+        [(format!("{stem}.toml"), text)].into_iter().chain(companions).collect()
     }
 
     /// Paths in the file are relative to `directory`.
@@ -125,9 +125,8 @@ impl Scenario {
             };
             text.replace_range(search.base_place.span.clone(), &toml_text(&base.into()));
         }
-        // Only the stem names a strategy, so a clash can be settled in the extension.
-        let extension = if format!("{name}.toml").eq_ignore_ascii_case(&folder.0[0].0) { "strategy" } else { "toml" };
-        folder.add(&format!("{name}.{extension}"), &text)
+        let added = folder.add(&format!("{name}.toml"), &text);
+        folder.path(&added)
     }
 }
 
@@ -170,28 +169,38 @@ fn section<'a>(heading: &str, entries: impl Iterator<Item = (&'a str, Json)>) ->
 }
 
 /// Files that will lie side by side, as names and texts.
-struct Folder(Vec<(String, String)>);
+struct Folder {
+    name: String,
+    files: Vec<(String, String)>,
+}
 
 impl Folder {
+    fn path(&self, file: &str) -> String {
+        format!("{}/{file}", self.name)
+    }
+
     /// Returns the file's name, which gains a number if another file has it.
     fn add(&mut self, wanted: &str, text: &str) -> String {
         let (mut name, mut number) = (wanted.to_owned(), 1);
-        while let Some((other, other_text)) = self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name)) {
+        while let Some((other, other_text)) = self.files.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name)) {
             if other_text == text {
                 return other.clone();
             }
             number += 1;
             name = format!("{number}-{wanted}");
         }
-        self.0.push((name.clone(), text.into()));
+        self.files.push((name.clone(), text.into()));
         name
     }
 
-    /// The names of the files in `value`; `None` if it is not a list of files.
+    /// The paths of the files in `value`; `None` if it is not a list of files.
     fn add_maps(&mut self, value: &Value) -> Option<Json> {
         let Value::List(items) = value else { return None };
         let names = items.iter().map(|item| match &item.value {
-            Value::File(source) => Some(self.add(source.file_name(), &source.text)),
+            Value::File(source) => {
+                let added = self.add(source.file_name(), &source.text);
+                Some(self.path(&added))
+            }
             _ => None,
         });
         names.collect()

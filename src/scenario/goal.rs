@@ -64,6 +64,9 @@ impl Goal {
         };
         let range = text.rsplit_once(" in ").and_then(|(metric, range)| Some((metric, range.split_once("..")?)));
         if let Some((metric, (low, high))) = range {
+            if high.starts_with('.') {
+                return Err(bad("a range has two dots"));
+            }
             let (low, high) = (number(low)?, number(high)?);
             return if low <= high {
                 goal(metric, None, low, high, false)

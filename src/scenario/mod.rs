@@ -74,11 +74,12 @@ pub(crate) struct Scenario {
     shelf: Arc<Shelf>,
 }
 
-/// How the scenario was named, and who sat at its table then.
+/// How the scenario was named, and how its table stood then.
 #[derive(Default)]
 struct Start {
     argument: String,
     seats: Vec<String>,
+    rotate: bool,
 }
 
 /// A scenario that is ready to play.
@@ -161,6 +162,11 @@ impl Scenario {
         self.game.overrider(&self.settings(), key)
     }
 
+    /// The flag that gives today's rotation, if one is needed.
+    pub fn rotation_flag(&self) -> Option<&'static str> {
+        if self.rotate { Some("--rotate") } else { self.start.rotate.then_some("--no-rotate") }
+    }
+
     /// Checks everything together.
     pub fn resolve(&self) -> Result<Checked> {
         let mut table = Resolved { game: self.game, rules: self.settings(), players: self.players()? };
@@ -191,7 +197,7 @@ impl Scenario {
     /// From here on `argument` stands for all of this, and its strategies are found by name.
     fn started_as(mut self, argument: &str) -> Self {
         self.known.iter_mut().for_each(|(name, known)| known.argument.clone_from(name));
-        self.start = Arc::new(Start { argument: argument.into(), seats: self.seats.clone() });
+        self.start = Arc::new(Start { argument: argument.into(), seats: self.seats.clone(), rotate: self.rotate });
         self
     }
 

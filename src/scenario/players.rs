@@ -50,6 +50,11 @@ impl Scenario {
         &self.seats
     }
 
+    /// What a user types for the strategy called `name`.
+    pub fn argument_for(&self, name: &str) -> String {
+        self.known.get(name).map_or(name, |known| &known.argument).into()
+    }
+
     /// Seats these names or files; `A*4` repeats one. Parameters set for whoever leaves are kept, idle.
     pub fn with_players(&self, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut next = self.clone();
@@ -59,8 +64,13 @@ impl Scenario {
 
     /// Makes a strategy known without seating it, so that its parameters can be set. Also returns its name.
     pub fn with_strategy(&self, name_or_path: &str) -> Result<(Self, String)> {
-        let (name, known) = self.find(name_or_path, Path::new(""))?;
+        let (name, known) = self.find_typed(name_or_path, Path::new(""))?;
         Ok((self.with_guest(&name, known)?, name))
+    }
+
+    /// The same for a name that is not the user's choice, and so stands for any file of that name.
+    pub fn with_strategy_named(&self, name: &str) -> Result<Self> {
+        self.with_guest(name, self.find(name, Path::new(""))?.1)
     }
 
     /// Makes the strategy that `text` describes known as `name`, without seating it.
@@ -114,7 +124,9 @@ impl Scenario {
         let mut table: Vec<(String, Known)> = Vec::new();
         for &(text, place) in players {
             let (name_or_path, count) = self.repeats(text).map_err(|error| error.at(place))?;
-            let (name, known) = self.find(name_or_path, directory).map_err(|error| error.at(place))?;
+            // Only what a user wrote has a place.
+            let find = if place.is_some() { Self::find_typed } else { Self::find };
+            let (name, known) = find(self, name_or_path, directory).map_err(|error| error.at(place))?;
             if let Some((_, other)) = table.iter().find(|(other, seated)| *other == name && !seated.is_same(&known)) {
                 return Err(namesakes(&name, other, &known).at(place));
             }
@@ -146,13 +158,24 @@ impl Scenario {
         }
     }
 
+    /// A bundled name means the bundled strategy, even once a file of that name has been typed as a path.
+    fn find_typed(&self, name_or_path: &str, directory: &Path) -> Result<(String, Known)> {
+        let is_bundled = self.schema().strategies.iter().any(|(name, _)| *name == name_or_path);
+        match self.known.get(name_or_path) {
+            Some(known) if is_bundled && known.argument != name_or_path => self.read(name_or_path, directory),
+            _ => self.find(name_or_path, directory),
+        }
+    }
+
     fn find(&self, name_or_path: &str, directory: &Path) -> Result<(String, Known)> {
-        if name_or_path.is_empty() {
-            return Err(Error::input("a strategy's name is missing"));
+        match self.known.get(name_or_path) {
+            Some(known) => Ok((name_or_path.into(), known.clone())),
+            None if name_or_path.is_empty() => Err(Error::input("a strategy's name is missing")),
+            None => self.read(name_or_path, directory),
         }
-        if let Some(known) = self.known.get(name_or_path) {
-            return Ok((name_or_path.into(), known.clone()));
-        }
+    }
+
+    fn read(&self, name_or_path: &str, directory: &Path) -> Result<(String, Known)> {
         let file =
             self.shelf.strategy(self.schema(), name_or_path, directory, self.known.keys().map(String::as_str))?;
         self.check_name(&file.name)?;

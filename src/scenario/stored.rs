@@ -70,7 +70,7 @@ impl Scenario {
     }
 
     /// Reads what [`Self::to_json`] wrote. `file` is what errors and [`Self::command_line`] call it.
-    pub fn from_json(file: &str, json: &Json) -> Result<Self> {
+    pub(super) fn from_json(file: &str, json: &Json) -> Result<Self> {
         let stored =
             Stored::deserialize(json).map_err(|error| not_a_result(file, &format!("in its scenario, {error}")))?;
         let mut scenario = Self::as_written(game(&stored.game)?, Arc::default())?;
@@ -97,6 +97,9 @@ impl Scenario {
             scenario.stored_rule(file, key, value)?;
         }
         stored.params.iter().for_each(|(key, value)| scenario.set_param(entry(file, key, value)));
+        // Those without a seat stay at hand, but setting one's parameter would now change nothing.
+        scenario.let_params_idle();
+        scenario.known.values_mut().for_each(|known| known.is_guest = false);
         Ok(scenario.started_as(file))
     }
 

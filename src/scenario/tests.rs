@@ -175,7 +175,7 @@ fn stored_json_loads_without_the_files() {
 fn exported_files_give_the_same_scenario() {
     let (_folder, path) = elaborate();
     let scenario = Scenario::load(path).unwrap();
-    let files = scenario.to_toml("scenario.toml");
+    let files = scenario.to_toml("scenario");
     let copy = folder(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     let (loaded, original) = (Scenario::load(copy.path().join(&files[0].0)).unwrap().to_json(), scenario.to_json());
     for key in ["players", "games", "seed", "rotate", "goals", "params"] {
@@ -183,7 +183,7 @@ fn exported_files_give_the_same_scenario() {
     }
     assert_eq!(loaded["rules"]["map.files"][1]["text"], original["rules"]["map.files"][1]["text"]);
     assert_eq!(loaded["strategies"]["my bot"]["base"]["text"], "game = 'raptor'");
-    assert_eq!(set("irps", &["base_dice=2"]).unwrap().to_toml("scenario.toml")[0].1, "game = \"irps\"\n");
+    assert_eq!(set("irps", &["base_dice=2"]).unwrap().to_toml("scenario")[0].1, "game = \"irps\"\n");
 }
 
 #[test]
@@ -279,7 +279,7 @@ proptest! {
         for scenario in [set(schema.name, &[&format!("{key}={value}")]), in_file].into_iter().filter_map(survives) {
             if survives(scenario.resolve()).is_some() {
                 prop_assert_eq!(Scenario::from_json("r", &scenario.to_json()).unwrap().to_json(), scenario.to_json());
-                prop_assert_eq!(&from_text(&scenario.to_toml("scenario.toml")[0].1).unwrap().to_json(), &scenario.to_json());
+                prop_assert_eq!(&from_text(&scenario.to_toml("scenario")[0].1).unwrap().to_json(), &scenario.to_json());
             }
         }
     }

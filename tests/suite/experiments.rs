@@ -131,3 +131,65 @@ fn players_adapt_to_the_setting_that_nobody_gains_by_leaving() {
         assert_eq!(adapted["points"][point]["metrics"], bold["points"][point]["metrics"]);
     }
 }
+
+#[test]
+fn a_file_never_stands_in_for_its_bundled_namesake() {
+    let sandbox = Sandbox::new();
+    sandbox.write("planner.toml", "game = 'irps'");
+    for strategies in ["planner.toml --against planner", "planner --against planner.toml", "planner.toml planner"] {
+        sandbox.refuses(&format!("compare irps {strategies}"), &["two different strategies are named `planner`"]);
+    }
+    let diff = sandbox.json("diff irps --players planner.toml*4 --with players=planner*4 --games 500");
+    assert_eq!(
+        diff["metrics"]["rounds"],
+        sandbox.json("run irps --players planner*4 --games 500")["metrics"]["rounds"]
+    );
+    sandbox.output("report irps --players planner.toml*4 --games 200");
+}
+
+#[test]
+fn tune_keeps_its_copies_apart_from_the_user_s_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bots/bot.toml", "game = 'raptor'").write("bot.toml", "another");
+    sandbox.output("tune raptor --players bots/bot.toml*2 --vary squares=8..9 --goal 'rounds > 1' --games 500 --out .");
+    assert_eq!(sandbox.read("bot.toml"), "another");
+    assert_eq!(sandbox.json("run tuned.toml")["scenario"]["players"], json!(["bot", "bot"]));
+}
+
+#[test]
+fn a_seat_with_its_own_value_does_not_adapt() {
+    let (sandbox, adapt) = (Sandbox::new(), "--adapt balanced.risk=0.02,0.1 --vary squares=9 --games 200");
+    let job = format!("sweep raptor --players balanced,rusher --set seat1.risk=0.5 {adapt}");
+    sandbox.refuses(&job, &["nobody can adapt `balanced.risk`"]);
+}
+
+#[test]
+fn tune_may_settle_on_a_table_where_nobody_adapts() {
+    let job = "tune raptor --vary players=cautious*4 --adapt cautious.risk=0.02,0.1 --goal 'rounds > 1' --games 300";
+    assert_eq!(Sandbox::new().json(job)["best"]["verdict"], "met");
+}
+
+#[test]
+fn a_diff_counts_the_games_of_each_side() {
+    let shown = Sandbox::new().output("diff irps --with players=2 --rotate --games 400 --format markdown");
+    assert!(shown.contains("400 games and 200 games on the same deals"), "{shown}");
+}
+
+#[test]
+fn printed_commands_keep_the_seats_that_a_flag_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("turning.toml", "game = 'irps'\nrotate = true\nplayers = ['greedy', 'straight']");
+    let run = sandbox.json("run turning.toml --no-rotate --games 500");
+    let command = run["findings"][0]["command"].as_str().unwrap();
+    assert_eq!(sandbox.json(command.trim_start_matches("evenodds"))["metrics"], run["metrics"]);
+}
+
+#[test]
+fn flags_that_would_be_misread_or_ignored_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.output("compare irps greedy straight --games 100 --out compared");
+    sandbox.refuses("run compared/result.json --set greedy.margin=0.1", &["greedy"]);
+    sandbox.refuses("run irps --goal 'seat_gap in 0...1'", &["two dots"]);
+    sandbox.refuses("compare irps --no-rotate", &["always rotates"]);
+    sandbox.refuses("report --format csv", &["one scenario"]);
+}

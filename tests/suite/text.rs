@@ -48,3 +48,11 @@ fn names_and_descriptions_stay_text_everywhere() {
         assert!(is_safe, "in {kind}:\n{text}");
     }
 }
+
+#[test]
+fn an_excerpt_holds_no_control_character() {
+    let sandbox = Sandbox::new();
+    sandbox.write("odd.toml", "game = 'irps'\nseed = '\u{9b}2J\u{202e}'");
+    let stderr = sandbox.run("run odd.toml").stderr;
+    assert!(stderr.contains("seed = '") && !stderr.contains(['\u{9b}', '\u{202e}']), "{stderr:?}");
+}

@@ -185,24 +185,30 @@ impl Compare {
 
 /// Makes the strategies known to `scenario`. Returns their names, each once, and that of `against`.
 fn invite(scenario: &mut Scenario, options: &CompareOptions) -> Result<(Vec<String>, Option<String>)> {
-    let mut listed = options.strategies.clone();
-    if listed.len() + usize::from(options.against.is_some()) < 2 {
-        listed.extend(scenario.plain_bundled_strategies()?);
-        listed.extend(scenario.player_names().iter().cloned());
-    }
-    let (mut names, mut last) = (Vec::new(), None);
-    for argument in listed.iter().chain(&options.against) {
+    let mut listed = Vec::new();
+    for argument in options.strategies.iter().chain(&options.against) {
         let (next, name) = scenario.with_strategy(argument)?;
         *scenario = next;
-        if !names.contains(&name) {
-            names.push(name.clone());
+        listed.push(name);
+    }
+    let is_short = listed.len() < 2;
+    let against = listed.pop_if(|_| options.against.is_some());
+    if is_short {
+        for name in [scenario.plain_bundled_strategies()?, scenario.player_names().to_vec()].concat() {
+            *scenario = scenario.with_strategy_named(&name)?;
+            listed.push(name);
         }
-        last = Some(name);
+    }
+    let mut names = Vec::new();
+    for name in listed.into_iter().chain(against.clone()) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
     }
     if names.len() > MOST_STRATEGIES {
         return Err(Error::input(format!("`compare` takes {MOST_STRATEGIES} strategies at most, not {}", names.len())));
     }
-    Ok((names, last.filter(|_| options.against.is_some())))
+    Ok((names, against))
 }
 
 /// `newcomer` in the first seat, and `rival` in all the others.

@@ -90,7 +90,7 @@ fn judge(document: &Document, measure: &Measure, goal: &Goal) -> JudgedGoal {
 }
 
 impl Standings {
-    pub fn ranking_table(&self, name: &str) -> Table {
+    fn ranking_table(&self, name: &str) -> Table {
         let columns = vec![
             Column::plain("strategy", "strategy"),
             Column::estimate("value", &self.measure.name, self.measure.unit),
@@ -132,7 +132,7 @@ impl Standings {
     }
 
     /// Every match-up in a row of its own, for programs.
-    pub fn matchup_table(&self, name: &str) -> Table {
+    fn matchup_table(&self, name: &str) -> Table {
         let columns = vec![
             Column::plain("strategy", "strategy"),
             Column::plain("against", "against"),

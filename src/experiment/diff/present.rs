@@ -50,11 +50,15 @@ impl Diff {
             ("other_scenario".into(), self.scenarios[1].to_json()),
         ]);
         let [first, second] = [0, 1].map(|index| &self.scenarios[index]);
+        // Rotated, a deal is one game for each seat.
+        let games = match differences.variants[0].side.games {
+            after if after == before.games => format!("{} each", counted(after, "game")),
+            after => format!("{} and {}", counted(before.games, "game"), counted(after, "game")),
+        };
         let subtitle = format!(
-            "from {} to {}; {} each on the same deals{}, seed {}; {players}",
+            "from {} to {}; {games} on the same deals{}, seed {}; {players}",
             first.summary(),
             second.summary(),
-            counted(before.games, "game"),
             if first.rotate { ", seats rotated" } else { "" },
             first.seed
         );

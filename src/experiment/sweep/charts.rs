@@ -11,7 +11,7 @@ impl Swept {
         let axis = Axis::new(metric, self.heading(metric)?.unit);
         match self.moving_keys()[..] {
             [_] => {
-                let chart = self.curves(name, axis, &[metric])?;
+                let chart = self.curve(name, axis, metric)?;
                 let goals = self.goals.iter().filter(|goal| goal.metric == metric && goal.minus.is_none());
                 Some(goals.map(goal_mark).fold(chart, Chart::marked))
             }
@@ -20,12 +20,11 @@ impl Swept {
         }
     }
 
-    /// Several metrics of one unit against the one key that moves; `None` if more keys do, or none.
-    pub fn curves(&self, name: &str, y: Axis, metrics: &[&str]) -> Option<Chart> {
+    /// A metric against the one key that moves; `None` if more keys do, or none.
+    fn curve(&self, name: &str, y: Axis, metric: &str) -> Option<Chart> {
         let [index] = self.moving_keys()[..] else { return None };
         let key = &self.grid.keys[index];
-        let series = |metric: &&str| Series::new(*metric, (0..key.len()).map(|number| self.at(number, metric)));
-        let series = metrics.iter().map(series).collect();
+        let series = vec![Series::new(metric, (0..key.len()).map(|number| self.at(number, metric)))];
         let numbers: Option<Vec<f64>> = (0..key.len()).map(|value| key.get(value).value().as_f64()).collect();
         let today = self.today[index].as_f64().filter(|today| {
             numbers.as_ref().is_some_and(|all| all.iter().any(|x| x <= today) && all.iter().any(|x| x >= today))

@@ -13,8 +13,8 @@ pub(super) use grid::check_keys;
 use super::adapt::adapted_scenario;
 use super::goals::{check_metrics, track_known_goals};
 use super::source::{Effort, Part, widest_margin};
-use super::{Adapted, Options, Runner, Sampler, Source, USUAL_GAMES_EACH, Warnings};
-use super::{games_to_play, judge, unless_interrupted};
+use super::{Adapted, Options, Runner, Sampler, Source, Warnings};
+use super::{judge, survey, unless_interrupted};
 use crate::document::{Figure, Unit, Verdict};
 use crate::error::{Error, Result};
 use crate::games::Layout;
@@ -103,13 +103,7 @@ impl Sweep {
             adapt.check_apart_from(&sweep.grid.keys)?;
             adapt.check(&tables)?;
         }
-        let mut games = u64::MAX;
-        let mut layouts = Vec::new();
-        for scenario in &tables {
-            let table = scenario.resolve()?.table;
-            games = games.min(games_to_play(scenario, &table, USUAL_GAMES_EACH));
-            layouts.push(table.game.prepare(&table, 0, runner.engine)?.layout().clone());
-        }
+        let (games, layouts) = survey(&tables, runner)?;
         check_metrics(&layouts, &scenario.goals, &sweep.options.show)?;
         sweep.effort = Effort::new(games, sweep.options.precision)?;
         sweep.shown = sweep.shown_metrics(&layouts);

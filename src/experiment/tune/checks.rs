@@ -9,8 +9,8 @@ use crate::experiment::noise::stands_out;
 use crate::experiment::{Change, Diff, Options, Runner, Sampler, Wanted, judge};
 use crate::scenario::{Override, Scenario};
 
-/// These checks play this fraction of the final check's games.
-const FRACTION: u64 = 5;
+/// These checks play the final check's games divided by this.
+const DIVISOR: u64 = 5;
 /// Fewer games than this would find no effect of anything.
 const FEWEST_GAMES: u64 = 50;
 const MOST_WORDS: i64 = 4;
@@ -40,7 +40,7 @@ impl Tune {
         }
         let per_deal = |scenario: &Scenario| if scenario.rotate { scenario.player_names().len() as u64 } else { 1 };
         let deals = self.budget / 10 / scenarios.iter().map(per_deal).sum::<u64>();
-        let games = (deals * per_deal(&self.scenario)).min(self.games.div_ceil(FRACTION));
+        let games = (deals * per_deal(&self.scenario)).min(self.games.div_ceil(DIVISOR));
         if games < FEWEST_GAMES {
             return Ok(Vec::new());
         }
@@ -108,7 +108,7 @@ impl Tune {
                 return Ok(None);
             }
             track_known_goals(&mut sampler, &tuned.goals);
-            let tally = runner.tally(&sampler, 0..sampler.deals_for(self.games.div_ceil(FRACTION)))?;
+            let tally = runner.tally(&sampler, 0..sampler.deals_for(self.games.div_ceil(DIVISOR)))?;
             let judged = |(goal, applies): (_, bool)| applies.then(|| judge(&sampler.sample(&tally, 0), goal));
             let goals = tuned.goals.iter().zip(applies).map(judged).collect();
             Ok(Some(OtherTable { strategy: strategies[index].clone(), goals }))

@@ -11,8 +11,8 @@ use super::adapt::adapted_scenario;
 use super::goals::check_metrics;
 use super::source::Effort;
 use super::sweep::check_keys;
-use super::{Diff, Differences, Options, Runner, USUAL_GAMES_EACH};
-use super::{games_to_play, other_seed, unless_interrupted};
+use super::{Diff, Differences, Options, Runner};
+use super::{other_seed, survey, unless_interrupted};
 use crate::document::Verdict;
 use crate::error::{Error, Result};
 use crate::games::MAX_PLAYERS;
@@ -79,12 +79,7 @@ impl Tune {
             adapt.check_apart_from(&keys)?;
             adapt.check(&tables)?;
         }
-        let (mut games, mut layouts) = (u64::MAX, Vec::new());
-        for scenario in &tables {
-            let table = scenario.resolve()?.table;
-            games = games.min(games_to_play(scenario, &table, USUAL_GAMES_EACH));
-            layouts.push(table.game.prepare(&table, 0, runner.engine)?.layout().clone());
-        }
+        let (games, layouts) = survey(&tables, runner)?;
         check_metrics(&layouts, &scenario.goals, &[])?;
 
         let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());
@@ -109,7 +104,9 @@ impl Tune {
 
         let changed = best.iter().filter(|best| best.cost.keys > 0).map(|best| self.scenario_at(&best.offsets));
         let changed: Vec<Scenario> = changed.collect::<Result<_>>()?;
-        let check = Diff::prepare(&self.scenario, &changed, self.options.clone(), runner)?.measure(runner)?;
+        let mut options = self.options.clone();
+        options.adapt.take_if(|adapt| !changed.iter().chain([&self.scenario]).any(|table| adapt.applies_to(table)));
+        let check = Diff::prepare(&self.scenario, &changed, options, runner)?.measure(runner)?;
         let other_tables = unless_interrupted(self.other_tables(changed.first().unwrap_or(&self.scenario), runner))?;
         Ok(Tuned {
             runners_up: runners_up(&search),

@@ -16,6 +16,13 @@ use crate::experiment::{command_line, counted, headed, listed, settings_json, se
 use crate::scenario::{Goal, Override, shell_join};
 use crate::stats::Estimate;
 
+impl Tuned {
+    /// Whether the search, before the final check, took its best to meet the goals.
+    fn looked_met(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.standing == Standing::Meets)
+    }
+}
+
 impl Tune {
     pub fn document(&self, tuned: &Tuned) -> Result<Document> {
         let mut words: Vec<String> =
@@ -59,7 +66,7 @@ impl Tune {
         let settings = self.best_settings(tuned);
         let change = if settings.is_empty() { "the game as it is".into() } else { settings_text(&settings) };
         let fresh = counted(tuned.side().games, "fresh game");
-        let looked_met = tuned.best.as_ref().is_some_and(|best| best.standing == Standing::Meets);
+
         match tuned.verdict() {
             _ if tuned.side().games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
             Verdict::Met if settings.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
@@ -67,7 +74,7 @@ impl Tune {
             Verdict::Unclear => {
                 format!("The nearest is {change}, but {fresh} cannot tell if it meets the goals: try more `--games`.")
             }
-            Verdict::Missed if looked_met => format!("The search chose {change}, but it misses on {fresh}."),
+            Verdict::Missed if tuned.looked_met() => format!("The search chose {change}, but it misses on {fresh}."),
             Verdict::Missed => format!("Nothing that was tried meets every goal. The nearest miss is {change}."),
         }
     }
@@ -93,6 +100,7 @@ impl Tune {
             }
             (true, Verdict::Met) if tuned.best.as_ref().is_some_and(|best| best.cost.keys == 0) => "",
             (true, Verdict::Met) => "It ruled out every smaller change.",
+            (true, _) if tuned.looked_met() => "It did not try every larger change.",
             (true, _) => "It left out no valid one that could do better.",
             (false, _) => "It could not rule out all the others: a larger `--budget` may do better.",
         };
@@ -160,7 +168,16 @@ impl Tune {
         if let idle @ [_, ..] = &self.idle_keys(tuned)[..] {
             blocks.push(Block::Text(format!("Changed alone, {} had no effect on the goals.", listed(idle, "and"))));
         }
-        (!blocks.is_empty()).then(|| Section::new("Keys", blocks))
+        if tuned.effects.is_empty() && tuned.is_complete {
+            let why = "No key was tried alone: none can change alone, or `--games` or `--budget` is too small.";
+            blocks.push(Block::Text(why.into()));
+        }
+        (!blocks.is_empty()).then(|| Section::new(self.held_fixed("Keys"), blocks))
+    }
+
+    /// The heading of a check in which nobody adapts, even if the search did.
+    fn held_fixed(&self, heading: &str) -> String {
+        if self.options.adapt.is_some() { format!("{heading} ({})", players_note(None)) } else { heading.into() }
     }
 
     fn idle_keys(&self, tuned: &Tuned) -> Vec<&str> {
@@ -192,7 +209,7 @@ impl Tune {
         let table = Table::new("other_strategies", "", columns).with_rows(tables.iter().map(row));
         let charts = (0..self.scenario.goals.len()).map(|index| Block::Chart(self.goal_chart(tuned, index)));
         Some(Section::new(
-            "Other strategies",
+            self.held_fixed("Other strategies"),
             [Block::Text(text), Block::Table(table)].into_iter().chain(charts).collect(),
         ))
     }

@@ -29,7 +29,7 @@ pub(super) struct Search<'a> {
     in_order: CheapestFirst,
     scout: Scout<'a>,
     first_look: u64,
-    /// Once this is set, the search is for runners-up.
+    /// The candidate settled on: the cheapest that meets the goals, or in the end the nearest miss.
     pub answer: Option<usize>,
     /// Every combination cheaper than the answer was tried; or every one, if none meets the goals.
     pub is_thorough: bool,
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The cheapest that meets the goals, or else the nearest among those that had the most games.
+    /// The cheapest that meets the goals, or else the one that falls least short, allowing for noise.
     pub fn best(&self) -> Option<usize> {
         self.answer.or(self.leader()).or(self.nearest_first().first().copied())
     }
