@@ -11,6 +11,10 @@ pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String
     if document.incomplete {
         parts.push(format!("> **{}**", readable::INCOMPLETE));
     }
+    // In a terminal the warnings go to standard error; a stored page has to carry them.
+    if charts.is_some() {
+        parts.extend(document.warnings.iter().map(|warning| format!("> {}", prose(warning))));
+    }
     if !document.findings.is_empty() {
         parts.push("## Findings".into());
     }

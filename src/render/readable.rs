@@ -53,7 +53,11 @@ impl Reading {
 
 /// A number without its `%` or `points`.
 pub(super) fn bare(unit: Unit, value: f64, decimals: usize) -> String {
-    unit.rounded(value, decimals).trim_end_matches(" points").trim_end_matches('%').to_owned()
+    unit.rounded(value, decimals)
+        .trim_end_matches(" points")
+        .trim_end_matches(" point")
+        .trim_end_matches('%')
+        .to_owned()
 }
 
 pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {

@@ -62,13 +62,14 @@ pub(super) fn method(study: &Study<'_>, inquiry: &Inquiry) -> Section {
                     (Holm's correction, at 5%). Findings are ranked by how many times they exceed their bar. The bars \
                     are our judgement: if a long or deadly game is what you want, it is no fault.";
     let games = main.table.games.map(|games| games.to_string());
-    let size: Vec<&str> = games.iter().flat_map(|games| ["--games", games]).collect();
+    let size = games.iter().flat_map(|games| ["--games", games]);
+    let flags: Vec<&str> = size.chain(main.table.goals.iter().flat_map(|goal| ["--goal", &goal.text])).collect();
     Section {
         question: "The method".into(),
         heading: format!("This report rests on {}.", words::games(study.lab.planned())),
         blocks: vec![
             Block::Text(how),
-            Block::Command(command_line("report", &main.table, &size)),
+            Block::Command(command_line("report", &main.table, &flags)),
             Block::Text(findings.into()),
             Block::Table(inquiry.table()),
             Block::Table(strategies(study)),

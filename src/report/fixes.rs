@@ -57,6 +57,8 @@ struct Trial {
     fix: Fix,
     effect: Change,
     helps: bool,
+    /// More games never end. They have no winner, and so no gap between their seats.
+    stalls: bool,
     side_effects: Vec<String>,
     command: String,
 }
@@ -76,11 +78,11 @@ pub(super) fn section(study: &Study<'_>, faults: &[&Answer], advice: &mut Vec<St
         let trials = try_fixes(study, fault.topic, lever)?;
         let best = trials.first().filter(|trial| trial.helps);
         let for_experts = best.map(|best| check_with_experts(study, lever, &best.fix)).transpose()?.flatten();
-        advice.push(best.map_or_else(|| no_help(trials.len()), |best| best.advice(lever)));
+        advice.push(best.map_or_else(|| no_help(trials.len()), |best| best.advice(lever, for_experts.as_ref())));
         helped += usize::from(best.is_some());
 
         section.blocks.push(Block::Heading(format!("Finding {number}: {}", lever.headline.label)));
-        let card = |(index, trial): (usize, &Trial)| trial.card(lever, for_experts.as_deref().filter(|_| index == 0));
+        let card = |(index, trial): (usize, &Trial)| trial.card(lever, for_experts.as_ref().filter(|_| index == 0));
         section.blocks.extend(trials.iter().take(MOST_SHOWN).enumerate().map(card));
         section.blocks.extend(also_tried(&trials, lever));
         table.rows.extend(trials.iter().map(|trial| trial.row(fault.topic)));
@@ -119,10 +121,11 @@ fn try_fixes(study: &Study<'_>, topic: &str, lever: &Lever) -> Result<Vec<Trial>
         let effect = difference.change(lever.headline.metric)?.clone();
         let others = study.guide.moved(difference).into_iter();
         let others = others.filter(|(_, change)| change.name != effect.name && relative_size(change) >= NOTICEABLE);
-        // A game that no longer ends has no winner, and so no gap between its seats.
+
         let stalls = difference.change("unfinished_rate").is_some_and(|rate| rate.is_real && rate.change.value > 0.01);
         Some(Trial {
             helps: effect.is_real && lever.gain(&effect) > 0.0 && !stalls,
+            stalls,
             side_effects: others.map(|(headline, change)| headline.moves(change)).collect(),
             command: study.with_fitting_goal(&lever.table, paired.diff.command(index)),
             fix,
@@ -135,17 +138,14 @@ fn try_fixes(study: &Study<'_>, topic: &str, lever: &Lever) -> Result<Vec<Trial>
     Ok(trials)
 }
 
-/// A sentence on what `fix` does among experts, unless the finding is about some other table than the focus.
-fn check_with_experts(study: &Study<'_>, lever: &Lever, fix: &Fix) -> Result<Option<String>> {
+/// What `fix` does among experts, unless the finding is about some other table than the focus.
+fn check_with_experts(study: &Study<'_>, lever: &Lever, fix: &Fix) -> Result<Option<Change>> {
     let expert = &study.expert;
     let applies = lever.table.command_line() == study.focus.table.command_line() && !expert.is(&study.focus);
     let Some(fixed) = fix.applied_to(&expert.table).filter(|_| applies) else { return Ok(None) };
     let paired =
         study.lab.diff(&expert.table, &[fixed], Wanted::named([lever.headline.metric]), study.guide.change_games)?;
-    Ok(paired.results.variants[0].change(lever.headline.metric).map(|change| match change.is_real {
-        true => format!("Among experts, {}.", lever.headline.moves(change)),
-        false => "Among experts it makes no clear difference.".into(),
-    }))
+    Ok(paired.results.variants[0].change(lever.headline.metric).cloned())
 }
 
 /// Each of the scenario's changes to the rules, taken back: one of them may be the cause.
@@ -163,7 +163,7 @@ fn undoings(table: &Scenario) -> Result<Vec<Fix>> {
 }
 
 /// A value as `--set` takes it.
-pub(super) fn typed(value: &Json) -> String {
+fn typed(value: &Json) -> String {
     match value {
         Json::Null => "none".into(),
         Json::String(word) => word.clone(),
@@ -201,13 +201,17 @@ impl Lever {
 }
 
 impl Trial {
-    fn advice(&self, lever: &Lever) -> String {
-        format!("{}: {}.", self.fix.says, lever.headline.moves_to(&self.effect))
+    fn advice(&self, lever: &Lever, for_experts: Option<&Change>) -> String {
+        let mut advice = format!("{}: {}.", self.fix.says, lever.headline.moves_to(&self.effect));
+        let backfires = for_experts.filter(|change| change.is_real && lever.gain(change) < 0.0);
+        advice.extend(backfires.map(|change| format!(" Among experts, though, {}.", lever.headline.moves(change))));
+        advice
     }
 
-    fn card(&self, lever: &Lever, for_experts: Option<&str>) -> Block {
+    fn card(&self, lever: &Lever, for_experts: Option<&Change>) -> Block {
         let (verdict, is_good) = match (self.helps, self.effect.is_real) {
             (true, _) => ("helps", Some(true)),
+            _ if self.stalls => ("stalls the game", Some(false)),
             (false, true) => ("worse", Some(false)),
             (false, false) => ("no clear effect", None),
         };
@@ -215,7 +219,10 @@ impl Trial {
             true => format!("With `{}`, {}.", self.fix.flags(), lever.headline.moves(&self.effect)),
             false => format!("With `{}`, {} does not clearly change.", self.fix.flags(), lever.headline.label),
         };
-        text.extend(for_experts.map(|sentence| format!(" {sentence}")));
+        text.extend(for_experts.map(|change| match change.is_real {
+            true => format!(" Among experts, {}.", lever.headline.moves(change)),
+            false => " Among experts it makes no clear difference.".into(),
+        }));
         text += &match self.side_effects.is_empty() {
             true => " No side effect showed.".into(),
             false => format!(" Side effects: {}.", self.side_effects.join("; ")),

@@ -22,12 +22,12 @@ impl Grid {
     /// `cell` takes a row and a column.
     pub fn chart(&self, title: &str, headline: Headline, unit: Unit, cell: impl Fn(usize, usize) -> Estimate) -> Block {
         let row = |row| (0..self.across.steps.len()).map(|column| cell(row, column)).collect();
-        let counts = if headline.counts.is_empty() { String::new() } else { format!(", in{}", headline.counts) };
+
         let plot = Plot::HeatMap {
             columns: self.across.steps.clone(),
             rows: self.down.steps.clone(),
             cells: (0..self.down.steps.len()).map(row).collect(),
-            value: Axis::new(format!("{}{counts}", headline.name()), unit),
+            value: Axis::new(headline.caption(), unit),
             scale: Scale::Rising,
             outlined: Some(("the rules now".into(), vec![(self.down.now, self.across.now)])),
             symbols: Vec::new(),

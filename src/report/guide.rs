@@ -72,6 +72,11 @@ impl Headline {
     pub fn name(&self) -> &'static str {
         self.label.trim_start_matches("the ")
     }
+
+    /// `length of a game, in rounds`.
+    pub fn caption(&self) -> String {
+        if self.counts.is_empty() { self.name().into() } else { format!("{}, in{}", self.name(), self.counts) }
+    }
 }
 
 fn verb(change: &Change) -> &'static str {

@@ -25,6 +25,7 @@ pub(super) fn strategies(study: &Study<'_>) -> Result<Vec<String>> {
 pub(super) fn standings(study: &Study<'_>, by: &[&str], usual: u64) -> Result<Vec<Standings>> {
     let strategies = strategies(study)?;
     let tables = strategies.iter().map(|name| study.table_of(name)).collect::<Result<Vec<_>>>()?;
+    let strategies = strategies.iter().map(|name| tables[0].argument_for(name)).collect();
     let options = CompareOptions { strategies, by: by.iter().map(|&name| name.into()).collect(), ..Default::default() };
     Ok(study.lab.compare(&tables, options, usual)?.standings)
 }

@@ -53,13 +53,13 @@ pub(super) fn answers(study: &Study<'_>) -> Vec<Answer> {
         fault: "The seats are not equal",
         figures: &|party| seat_figures(party).filter(|_| study.has_rivals()),
     };
-    let ends = |party: &Party| party.get("unfinished_rate").value < 0.5;
+
     let length = Probe {
         topic: "length",
         headline: LENGTH,
         bar: Bar::Above(study.guide.long_game),
         fault: "The game is long",
-        figures: &|party| ends(party).then(|| format!("it lasts {} rounds on average", number(party.get("rounds")))),
+        figures: &|party| party.ends().then(|| format!("it lasts {} rounds on average", number(party.get("rounds")))),
     };
     [unfinished, seats, length].iter().filter_map(|probe| probe.answer(study)).chain(uneven_table(study)).collect()
 }
@@ -88,14 +88,14 @@ pub(super) fn seat_heading(study: &Study<'_>, [uneven, even]: [&str; 2]) -> Stri
 
 pub(super) fn length_heading(party: &Party) -> String {
     let unfinished = party.get("unfinished_rate");
-    if unfinished.value >= 0.1 {
+    if unfinished.value >= words::MANY_STOPPED {
         return format!("{} of games were stopped before they ended.", percent(unfinished));
     }
     let [short, long] = ["rounds.p10", "rounds.p90"].map(|name| words::amount(Unit::Whole, party.get(name)));
     format!("A game lasts {} rounds on average; eight in ten last from {short} to {long}.", number(party.get("rounds")))
 }
 
-/// What the players bring to the table, which the question about seats evens out.
+/// How unevenly the players fare as they are seated; the question about seats evens out what they bring.
 fn uneven_table(study: &Study<'_>) -> Option<Answer> {
     let seated = &study.seated;
     let names = seated.table.player_names();
@@ -108,12 +108,12 @@ fn uneven_table(study: &Study<'_>) -> Option<Answer> {
     } else {
         extremes(seat_rates(seated).map(|(seat, rate)| (format!("seat {seat} (`{}`)", names[seat - 1]), rate)))?
     };
-    let paired = Estimate::new(most.value - least.value, most.low - least.high, most.high - least.low);
+    let gap = words::difference(most, least);
     let (most, least) = (percent(most), percent(least));
     Some(Answer {
         topic: "table",
         headline: Headline::new("seat_gap", "the gap between the two", ""),
-        measured: if seated.table.rotate { paired } else { seated.get("seat_gap") },
+        measured: if seated.table.rotate { gap } else { seated.get("seat_gap") },
         unit: Unit::Gap,
         bar: Bar::Gap(0.4 * study.fair_share),
         text: format!("Your players are unevenly matched: {best} wins {most} of games and {worst} wins {least}."),
@@ -137,9 +137,7 @@ pub(super) fn section(study: &Study<'_>) -> Section {
             let figure = party.outcome.document.metric(headline.metric);
             figure.map_or(Cell::Empty, |figure| Cell::Measure(figure.estimate, figure.unit))
         };
-        let counts = if headline.counts.is_empty() { String::new() } else { format!(", in{}", headline.counts) };
-        let name = format!("{}{counts}", headline.name());
-        [name.into()].into_iter().chain(parties.iter().map(|(_, party)| cell(party))).collect()
+        [headline.caption().into()].into_iter().chain(parties.iter().map(|(_, party)| cell(party))).collect()
     };
     let table = Table::new("headlines", "", columns.into_iter().map(Column::with_named_bounds).collect())
         .with_rows(study.guide.headlines.iter().filter(is_shown).map(row));
@@ -161,7 +159,8 @@ pub(super) fn section(study: &Study<'_>) -> Section {
     who += &format!(" Unless it says otherwise, the rest of this page is about {}.", study.focus.name);
     let gaps = "A gap is the best one's share of wins less the worst one's, in percentage points: 28% against 22% is \
                 a gap of 6 points. The true figure very likely lies within the range in brackets.";
-    let [casual, expert] = [&study.casual, &study.expert].map(|party| number(party.get("rounds")));
+    let [casual, expert] =
+        [&study.casual, &study.expert].map(|party| words::length(party.get("rounds"), party.get("unfinished_rate")));
     Section {
         question: "What is a game like?".into(),
         heading: format!("Casual players take {casual} rounds, and experts take {expert}."),

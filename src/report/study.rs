@@ -71,7 +71,8 @@ impl<'a> Study<'a> {
 
         even.rotate |= is_mixed(&seated);
         let is_usual = |name: &str| !is_mixed(&seated) && seated.player_names()[0] == name;
-        let is_chosen = !is_usual(seated.schema().default_strategy) && !is_usual(guide.casual.0);
+        let is_chosen =
+            !replaced.is_empty() || !(is_usual(seated.schema().default_strategy) || is_usual(guide.casual.0));
         let focus = if is_chosen { party("your players", even)? } else { casual.clone() };
         let table = seated.resolve()?.table;
         let layout = table.game.prepare(&table, 0, lab.runner.engine)?.layout().clone();
@@ -146,6 +147,11 @@ impl<'a> Study<'a> {
 impl Party {
     pub fn get(&self, metric: &str) -> Estimate {
         self.outcome.get(metric)
+    }
+
+    /// Whether most games end, without which a figure about their ends says little.
+    pub fn ends(&self) -> bool {
+        self.get("unfinished_rate").value < 0.5
     }
 
     pub fn is(&self, other: &Self) -> bool {

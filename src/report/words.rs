@@ -18,6 +18,14 @@ pub(super) fn number(mean: Estimate) -> String {
     amount(Unit::Number, mean)
 }
 
+/// With this share of games stopped before their end, the mean length is only a lower bound.
+pub(super) const MANY_STOPPED: f64 = 0.1;
+
+/// `131`, or `at least 20` if many games were stopped.
+pub(super) fn length(rounds: Estimate, unfinished: Estimate) -> String {
+    if unfinished.value >= MANY_STOPPED { format!("at least {}", number(rounds)) } else { number(rounds) }
+}
+
 pub(super) fn amount(unit: Unit, figure: Estimate) -> String {
     spelled(unit, figure.value, decimals(unit, &figure))
 }
@@ -31,10 +39,12 @@ pub(super) fn between(unit: Unit, figure: Estimate) -> String {
     }
 }
 
-/// `from 6.0 to 2.3 percentage points`.
+/// `from 6.0 to 2.3 percentage points`, with enough digits to tell the two apart.
 pub(super) fn from_to(change: &Change) -> String {
-    let decimals = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
-    let [before, after] = [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
+    let fewest = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
+    let both = |decimals| [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
+    let [before, after] =
+        (fewest..=3).map(both).find(|[before, after]| before != after).unwrap_or_else(|| both(fewest));
     format!("from {} to {after}", without_unit(&before))
 }
 
@@ -105,6 +115,11 @@ pub(super) fn share(count: u64, among: u64, trials: u64) -> Estimate {
 pub(super) fn rescaled(figure: Estimate, factor: f64, offset: f64) -> Estimate {
     let [value, low, high] = [figure.value, figure.low, figure.high].map(|value| offset + factor * value);
     Estimate { value, low, high, ..figure }
+}
+
+/// `a - b`, with an interval that holds however the two depend on each other.
+pub(super) fn difference(a: Estimate, b: Estimate) -> Estimate {
+    Estimate::new(a.value - b.value, a.low - b.high, a.high - b.low)
 }
 
 pub(super) fn negated(figure: Estimate) -> Estimate {

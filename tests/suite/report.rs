@@ -79,3 +79,30 @@ fn a_solo_game_says_why_seats_do_not_apply() {
     assert!(!sandbox.list("reports/irps").contains(&"seats.svg".into()));
     assert!(sandbox.read("reports/irps/README.md").contains("one player"));
 }
+
+#[test]
+fn several_reports_print_as_one_object() {
+    let printed = Sandbox::new().json("report --games 100");
+    assert_eq!([&printed["reports"][0]["game"], &printed["reports"][1]["game"]], ["irps", "raptor"]);
+}
+
+#[test]
+fn the_page_carries_its_warnings_its_goals_and_no_length_of_stopped_games() {
+    let sandbox = Sandbox::new();
+    let report = report(&sandbox, "raptor --set max_rounds=20 --goal 'death_rate < 0.5'", 200);
+    let page = sandbox.read("reports/raptor/README.md");
+    assert!(page.contains("take at least") && page.contains("--goal 'death_rate < 0.5'"), "{page}");
+    let warning = report["warnings"][0].as_str().unwrap();
+    assert!(page.contains(&format!("> {}", &warning[..10])), "{warning}");
+}
+
+#[test]
+fn one_seat_s_parameter_stays_out_of_the_reference_tables() {
+    let reach = |scenario: &str| {
+        let sandbox = Sandbox::new();
+        report(&sandbox, scenario, 500);
+        let page = sandbox.read("reports/raptor/README.md");
+        page.lines().find(|line| line.starts_with("| Is a threshold out of")).unwrap().to_owned()
+    };
+    assert_eq!(reach("raptor --set seat1.risk=0.5"), reach("raptor --rotate"));
+}

@@ -69,7 +69,7 @@ impl Font {
     }
 
     /// Lines broken after spaces, dots, hyphens and underscores. A longer word overruns `room`.
-    pub fn broken(self, text: &str, room: f64) -> Vec<String> {
+    fn broken(self, text: &str, room: f64) -> Vec<String> {
         let text = drawable(text);
         let mut lines: Vec<String> = Vec::new();
         for word in words(&text) {

@@ -89,7 +89,7 @@ impl Pen {
 }
 
 /// When the colours run out they come round again, paler and then darker.
-pub(super) fn series_colour(index: usize) -> RGBColor {
+fn series_colour(index: usize) -> RGBColor {
     let (towards, share) = [(PAPER, 0.0), (PAPER, 0.55), (INK, 0.5)][index / SERIES.len() % 3];
     blend(SERIES[index % SERIES.len()], towards, share)
 }

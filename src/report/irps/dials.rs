@@ -9,7 +9,7 @@ use crate::experiment::Wanted;
 use crate::report::grid::{Dial, Grid};
 use crate::report::guide::{LENGTH, SEAT_GAP};
 use crate::report::study::{Notes, Party, Study, changed, value, whole};
-use crate::report::words::{number, percent};
+use crate::report::words::{length, percent};
 use crate::scenario::{Scenario, Vary, toml_text};
 use crate::stats::Estimate;
 
@@ -66,7 +66,8 @@ pub(super) fn difficulties(study: &Study<'_>, _: &mut Notes) -> Result<Section> 
     for (title, headline, unit) in charts.into_iter().filter(|(_, headline, _)| is_shown(headline.metric)) {
         blocks.push(grid.chart(title, headline, unit, |row, column| cell(headline.metric, row, column)));
     }
-    let [easy, hard] = [0, aces.len() - 1].map(|column| (aces[column], number(cell("rounds", grid.down.now, column))));
+    let takes = |column| length(cell("rounds", grid.down.now, column), cell("unfinished_rate", grid.down.now, column));
+    let [easy, hard] = [0, aces.len() - 1].map(|column| (aces[column], takes(column)));
     let heading = format!(
         "With aces of {} a game takes {} rounds, and with aces of {} it takes {}.",
         easy.0, easy.1, hard.0, hard.1

@@ -231,7 +231,7 @@ fn keeps_up(study: &Study<'_>) -> Result<Option<Answer>> {
     if !study.has_rivals() || study.fair_share * study.players() as f64 > 1.5 {
         return Ok(None);
     }
-    let table = study.match_up(&study.seated.table, "straight", EXPERT)?;
+    let table = study.match_up(&study.casual.table, "straight", EXPERT)?;
     let outcome = study.lab.run(&table, 100_000)?;
     let (measured, games) = (outcome.get("win_rate.straight"), outcome.document.games);
     Ok(Some(Answer {

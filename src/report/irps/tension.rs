@@ -33,9 +33,8 @@ pub(super) fn section(study: &Study<'_>, notes: &mut Notes) -> Result<Section> {
 }
 
 fn comebacks_and_duels(study: &Study<'_>) -> Vec<Answer> {
-    let ends = |party: &Party| party.get("unfinished_rate").value < 0.5;
     let overtaken = |party: &Party| {
-        ends(party).then(|| {
+        party.ends().then(|| {
             format!("the first to reach an ace is overtaken in {} of games", percent(party.get("comeback_rate")))
         })
     };

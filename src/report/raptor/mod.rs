@@ -18,9 +18,9 @@ pub(super) const GUIDE: Guide = Guide {
     casual: ("balanced", "explore for points, and roll once the risk seems fair or the map has nothing left"),
     headlines: &[LENGTH, DEATHS, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED],
     questions: &[
-        Question { topic: "thresholds", asks: "Is a threshold out of most players' reach?" },
+        Question { topic: "thresholds", asks: "Is a threshold out of nearly every player's reach?" },
         Question { topic: "watching", asks: "Do players spend long watching?" },
-        Question { topic: "rolls", asks: "Do most turns pass without a roll?" },
+        Question { topic: "rolls", asks: "Do nearly all turns pass without a roll?" },
         Question { topic: "deaths", asks: "Are many players eaten?" },
         Question { topic: "no_winner", asks: "Do many games have no winner?" },
         Question { topic: "walkovers", asks: "Are many games won with every rival eaten?" },

@@ -31,7 +31,7 @@ struct Hauls {
 }
 
 pub(super) fn blocks(study: &Study<'_>, maps: &[MapSketch], notes: &mut Notes) -> Result<Vec<Block>> {
-    let cautious = study.seated.table.with_players(&vec![CAUTIOUS; study.players()])?;
+    let cautious = study.table_of(CAUTIOUS)?;
     let thorough = changed(&cautious, &[("cautious.risk", 0)]).unwrap_or_else(|| cautious.clone());
     let hauls = Hauls::of(study, &thorough)?;
     let threshold =

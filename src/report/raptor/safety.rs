@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::experiment::Wanted;
 use crate::report::matchups;
 use crate::report::study::{Notes, Study, changed, whole};
-use crate::report::words::{number, percent};
+use crate::report::words::{MANY_STOPPED, number, percent};
 
 pub(super) fn section(study: &Study<'_>, _: &mut Notes) -> Result<Section> {
     let mut labels = matchups::strategies(study)?;
@@ -19,8 +19,12 @@ pub(super) fn section(study: &Study<'_>, _: &mut Notes) -> Result<Section> {
             tables.push(table);
         }
     }
-    let results = study.lab.diff(&tables[0], &tables[1..], Wanted::named(["rounds", "pass_rate"]), 20_000)?.results;
+    let results = study
+        .lab
+        .diff(&tables[0], &tables[1..], Wanted::named(["rounds", "pass_rate", "unfinished_rate"]), 20_000)?
+        .results;
     let sides = [&results.baseline].into_iter().chain(results.variants.iter().map(|variant| &variant.side));
+    let is_cut_short = sides.clone().any(|side| side.get("unfinished_rate").value >= MANY_STOPPED);
     let mut points: Vec<Point> = Vec::new();
     for (label, side) in labels.into_iter().zip(sides) {
         let (x, y) = (side.get("rounds"), side.get("pass_rate"));
@@ -38,6 +42,7 @@ pub(super) fn section(study: &Study<'_>, _: &mut Notes) -> Result<Section> {
     let mut frontier: Vec<&Point> = points.iter().filter(|point| point.on_frontier).collect();
     frontier.sort_by(|a, b| a.x.value.total_cmp(&b.x.value));
     let heading = match frontier[..] {
+        _ if is_cut_short => "It is hard to say: many games were stopped before they ended.".into(),
         [quick, .., safe] => format!(
             "Raising the chance to pass from {} to {} takes a game from {} rounds to {}.",
             percent(quick.y),

@@ -70,7 +70,7 @@ fn squares_verdict(starts: &[Vec<Starts>], fair_share: f64) -> (&'static str, Op
         }
     }
     let [best, worst] = ends.map(|[count, firsts]| share(firsts, count, count));
-    let difference = Estimate::new(best.value - worst.value, best.low - worst.high, best.high - worst.low);
+    let difference = crate::report::words::difference(best, worst);
     let verdict = match Trend::of(difference, NOTICEABLE_SEAT_GAP * fair_share.min(0.5)) {
         Trend::Up => "The start square matters.",
         Trend::Level => "The start square hardly matters.",

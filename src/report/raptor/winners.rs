@@ -72,7 +72,7 @@ fn leaders(standings: &Standings, verb: &str) -> String {
 const RUSHING: &str = "Rolling from the first turn, without exploring, is valid play";
 
 fn rushing(study: &Study<'_>, first: &Standings, notes: &mut Notes) -> Result<()> {
-    let table = study.match_up(&study.seated.table, RUSHER, study.guide.casual.0)?;
+    let table = study.match_up(&study.casual.table, RUSHER, study.guide.casual.0)?;
     let outcome = study.lab.run(&table, 100_000)?;
     let (wins, games) = (outcome.get(RUSHER_WINS.metric), outcome.document.games);
     let against_experts = percent(matchups::result(first, RUSHER, EXPERT));
