@@ -64,7 +64,7 @@ fn no_rounding_error_gets_past_a_card_that_cannot_be_beaten() {
              characters=[\"3B 2B 1B\"]"
         );
         let solved = Job::solve(&table("irps", &["planner"], &sets), 0).execute().unwrap();
-        assert_eq!(value(&solved, "expected_turns.seat1"), f64::INFINITY, "{dice} dice");
+        assert_eq!(value(&solved, "turns.seat1.lane1"), f64::INFINITY, "{dice} dice");
     }
 }
 
