@@ -141,7 +141,7 @@ fn a_file_never_stands_in_for_its_bundled_namesake() {
     }
     let diff = sandbox.json("diff irps --players planner.toml*4 --with players=planner*4 --games 500");
     assert_eq!(
-        diff["metrics"]["rounds"],
+        diff["after"]["metrics"]["rounds"],
         sandbox.json("run irps --players planner*4 --games 500")["metrics"]["rounds"]
     );
     sandbox.output("report irps --players planner.toml*4 --games 200");
