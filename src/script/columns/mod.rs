@@ -158,7 +158,7 @@ impl ColumnProgram {
                 }
                 eligible[candidate.option] = games;
             }
-            if rule.is_ranked {
+            if rule.is_ranked && self.needs_ranking(rule, &eligible) {
                 keep_best(simd, &rule.options, &scratch.columns, &mut eligible);
             }
             for candidate in &rule.options {
@@ -167,6 +167,17 @@ impl ColumnProgram {
             }
         }
         chosen
+    }
+
+    /// A lone option wins unless its score is NaN, which an input never is.
+    #[inline(always)]
+    fn needs_ranking(&self, rule: &ColumnRule, eligible: &[u64; MAX_OPTIONS]) -> bool {
+        let (mut seen, mut in_doubt) = (0, 0);
+        for &Candidate { option, ranked_by: (column, _), .. } in &rule.options {
+            in_doubt |= eligible[option] & if column < self.inputs.len() { seen } else { u64::MAX };
+            seen |= eligible[option];
+        }
+        in_doubt != 0
     }
 
     /// Returns those of `games` that meet the candidate's condition.
