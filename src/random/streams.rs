@@ -60,15 +60,8 @@ impl<S: Simd> Streams<S> {
     #[inline(always)]
     pub fn draw(&mut self) -> Draws<S> {
         let mut draws = [self.0[0][0]; VECTORS];
-        for (draw, [a, b, c, d]) in draws.iter_mut().zip(&mut self.0) {
-            *draw = rotated(*a + *d, 7) + *a;
-            let shifted = *b << 9;
-            *c ^= *a;
-            *d ^= *b;
-            *b ^= *c;
-            *a ^= *d;
-            *c ^= shifted;
-            *d = rotated(*d, 11);
+        for (draw, state) in draws.iter_mut().zip(&mut self.0) {
+            (*draw, *state) = advance(*state);
         }
         Draws(draws)
     }
@@ -76,15 +69,16 @@ impl<S: Simd> Streams<S> {
     /// Draws in the slots of this bit set, and leaves the others where they are.
     #[inline(always)]
     pub fn draw_in(&mut self, slots: u64) -> Draws<S> {
-        let before = *self;
-        let draws = self.draw();
-        for (vector, (state, before)) in self.0.iter_mut().zip(before.0).enumerate() {
-            let drew = mask32x16::from_bitmask(before[0].simd, slots >> (vector * PER_VECTOR));
-            for (word, before) in state.iter_mut().zip(before) {
-                *word = drew.select(*word, before);
+        let mut draws = [self.0[0][0]; VECTORS];
+        for (vector, state) in self.0.iter_mut().enumerate() {
+            let drew = mask32x16::from_bitmask(state[0].simd, slots >> (vector * PER_VECTOR));
+            let (draw, next) = advance(*state);
+            draws[vector] = draw;
+            for (word, next) in state.iter_mut().zip(next) {
+                *word = drew.select(next, *word);
             }
         }
-        draws
+        Draws(draws)
     }
 
     /// The twin of [`Stream::below`], for a `count` of 256 at most.
@@ -140,6 +134,13 @@ impl<S: Simd> Draws<S> {
         }
         array
     }
+}
+
+/// One step of xoshiro128++: the draw, and the next state.
+#[inline(always)]
+fn advance<S: Simd>([a, b, c, d]: [u32x16<S>; 4]) -> (u32x16<S>, [u32x16<S>; 4]) {
+    let (mixed_c, mixed_d) = (c ^ a, d ^ b);
+    (rotated(a + d, 7) + a, [a ^ mixed_d, b ^ mixed_c, mixed_c ^ (b << 9), rotated(mixed_d, 11)])
 }
 
 #[inline(always)]

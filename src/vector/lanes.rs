@@ -1,7 +1,7 @@
 //! Sixty-four games side by side: one byte, or one truth, for each.
 
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
-use fearless_simd::{Simd, mask8x64, u8x16, u8x64};
+use fearless_simd::{Simd, mask8x64, mask32x16, u8x16, u8x64, u32x16};
 
 /// The games that a vector kernel plays at once.
 pub(crate) const SLOTS: usize = 64;
@@ -119,6 +119,19 @@ pub(crate) fn ones<S: Simd>(simd: S, mask: Mask<S>) -> Bytes<S> {
 #[inline(always)]
 pub(crate) fn mask<S: Simd>(simd: S, bits: u64) -> Mask<S> {
     Mask::from_bitmask(simd, bits)
+}
+
+/// Starts a new round in those of `games` that have not had the `last`, and returns them.
+#[inline(always)]
+pub(crate) fn start_round<S: Simd>(simd: S, rounds: &mut [u32; SLOTS], games: u64, last: u32) -> u64 {
+    let mut started = 0;
+    for (vector, rounds) in rounds.chunks_exact_mut(16).enumerate() {
+        let round = u32x16::from_slice(simd, rounds);
+        let starts = mask32x16::from_bitmask(simd, games >> (vector * 16)) & round.simd_lt(last);
+        starts.select(round + 1, round).store_slice(rounds);
+        started |= starts.to_bitmask() << (vector * 16);
+    }
+    started
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ mod lanes;
 
 use fearless_simd::Level;
 
-pub(crate) use lanes::{Bytes, BytesExt, Mask, SLOTS, mask, ones, put_bit, slot_by_slot};
+pub(crate) use lanes::{Bytes, BytesExt, Mask, SLOTS, mask, ones, put_bit, slot_by_slot, start_round};
 
 use crate::error::{Error, Result};
 

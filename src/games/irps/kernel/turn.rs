@@ -8,7 +8,7 @@ use super::decide::Options;
 use super::slots::{NEXT_CARD, Runners, Slots};
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, LEFT, RIGHT, STEP};
 use crate::games::members;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, start_round};
 
 /// What happened in one round. A byte is enough: each duel takes back a card that someone has gained.
 pub(super) struct Counts<S: Simd> {
@@ -43,12 +43,7 @@ impl<S: Simd> Table<'_, S> {
                 totals[slot] += u32::from(counts[slot]);
             }
         }
-        let mut goes_on = zero.plus_where(mask(self.simd, slots.playing), 1);
-        for slot in 0..SLOTS {
-            goes_on[slot] &= u8::from(slots.round[slot] < rules.max_rounds);
-            slots.round[slot] += u32::from(goes_on[slot]);
-        }
-        slots.playing = goes_on.simd_ne(0).to_bitmask();
+        slots.playing = start_round(self.simd, &mut slots.round, slots.playing, rules.max_rounds);
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
+use super::neighbours::Block;
 use super::places::Places;
 use super::slots::Slots;
 use crate::games::members;
@@ -59,17 +60,17 @@ impl<S: Simd> Slots<'_, S> {
     /// The neighbours that are unrevealed, or for those who wander on the map.
     #[inline(always)]
     fn squares_beside(&self, exploring: u64, wandering: u64) -> Bytes<S> {
-        let (neighbours, mut sets) = (&self.kernel.neighbours, Bytes::splat(self.simd, 0));
+        let mut block = Block::empty(self.simd);
         for slot in members(exploring) {
             let from = self.piece.at.get(slot);
-            sets[slot % SLOTS] = neighbours.among(self.games[slot].fog.rows_around(from), from);
+            block.cut(slot, self.games[slot].fog.rows_around(from), from);
         }
         for slot in members(wandering) {
             let (from, [width, height]) = (self.piece.at.get(slot), self.games[slot].size);
             let row = |y: u8| if usize::from(y) < height { u64::MAX >> (MAX_SIDE - width) } else { 0 };
-            sets[slot % SLOTS] = neighbours.among([from.y.wrapping_sub(1), from.y, from.y + 1].map(row), from);
+            block.cut(slot, [from.y.wrapping_sub(1), from.y, from.y + 1].map(row), from);
         }
-        sets
+        self.kernel.neighbours.among(&block, self.piece.at)
     }
 
     /// The goals of those who explore with no unrevealed square beside them.

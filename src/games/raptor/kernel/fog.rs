@@ -6,10 +6,12 @@ use crate::random::scaled;
 /// A bit for each square, by row or by column. Any byte is an index, so the search needs no edges.
 type Lines = [u64; 256];
 
+/// In this order the count shares a cache line with the first rows.
+#[repr(C)]
 pub(super) struct Fog {
+    pub count: u32,
     rows: Lines,
     columns: Lines,
-    pub count: u32,
 }
 
 impl Fog {

@@ -5,14 +5,32 @@ use fearless_simd::prelude::{Select, SimdBase};
 
 use super::places::Places;
 use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
-use crate::vector::{Bytes, BytesExt};
+use crate::vector::{Bytes, BytesExt, SLOTS};
 
 pub(super) struct Neighbours {
-    /// For each pattern of a 3 by 3 block, row by row: the set that it holds.
-    sets: [u8; 512],
+    /// For each row of a 3 by 3 block, and each pattern of that row: the set that it holds.
+    sets: [[u8; 8]; 3],
     /// By bit: the change in each coordinate, wrapping.
     across: [u8; 8],
     up: [u8; 8],
+}
+
+/// The 3 by 3 squares around one in each game, as the low bits of three rows.
+pub(super) struct Block<S: Simd>([Bytes<S>; 3]);
+
+impl<S: Simd> Block<S> {
+    #[inline(always)]
+    pub fn empty(simd: S) -> Self {
+        Self([Bytes::splat(simd, 0); 3])
+    }
+
+    /// Takes one game's squares from the three whole rows around `at`.
+    #[inline(always)]
+    pub fn cut(&mut self, slot: usize, rows: [u64; 3], at: Square) {
+        for (bits, row) in self.0.iter_mut().zip(rows) {
+            bits[slot % SLOTS] = row.rotate_right(u32::from(at.x).wrapping_sub(1)) as u8;
+        }
+    }
 }
 
 impl Neighbours {
@@ -20,27 +38,27 @@ impl Neighbours {
         let centre = Square { x: 1, y: 1 };
         let block = (0..9).map(|bit| Square { x: bit % 3, y: bit / 3 });
         let around = block.filter(|&square| geometry.distance(centre, square) == 1).collect();
-        let mut neighbours = Self { sets: [0; 512], across: [0; 8], up: [0; 8] };
+        let mut neighbours = Self { sets: [[0; 8]; 3], across: [0; 8], up: [0; 8] };
         for (bit, square) in geometry.in_drawing_order(centre, around).into_iter().enumerate() {
             (neighbours.across[bit], neighbours.up[bit]) = (square.x.wrapping_sub(1), square.y.wrapping_sub(1));
-            for (pattern, set) in neighbours.sets.iter_mut().enumerate() {
-                *set |= (pattern >> (square.y * 3 + square.x) & 1) as u8 * (1 << bit);
+            for (pattern, set) in neighbours.sets[usize::from(square.y)].iter_mut().enumerate() {
+                *set |= (pattern >> square.x & 1) as u8 * (1 << bit);
             }
         }
         neighbours
     }
 
-    /// The neighbours of `at` that are set in the three rows around it.
+    /// The neighbours of `at` that are set in `block`.
     #[inline(always)]
-    pub fn among(&self, rows: [u64; 3], at: Square) -> u8 {
-        /// By column: the bits of a block that lie on the widest map, whose far edge a rotation brings in.
-        const INSIDE: [u16; MAX_SIDE] = {
-            let mut inside = [0o777; MAX_SIDE];
-            (inside[0], inside[MAX_SIDE - 1]) = (0o666, 0o333);
-            inside
-        };
-        let [south, middle, north] = rows.map(|row| row.rotate_right(u32::from(at.x).wrapping_sub(1)) as usize & 0b111);
-        self.sets[(south + middle * 8 + north * 64) & usize::from(INSIDE[usize::from(at.x) % MAX_SIDE])]
+    pub fn among<S: Simd>(&self, block: &Block<S>, at: Places<S>) -> Bytes<S> {
+        // A rotation brings in the far edge of the widest map.
+        let inside = Bytes::splat(at.x.simd, 0b111)
+            .set_where(at.x.simd_eq(0), 0b110)
+            .set_where(at.x.simd_eq(MAX_SIDE as u8 - 1), 0b011);
+        let [south, middle, north] = block.0;
+        (south & inside).look_up(self.sets[0])
+            | (middle & inside).look_up(self.sets[1])
+            | (north & inside).look_up(self.sets[2])
     }
 
     /// The member of its set that each game picks, counted from 0.

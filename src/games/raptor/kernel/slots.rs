@@ -64,7 +64,7 @@ pub(super) struct Seat<S: Simd> {
 }
 
 /// What one game keeps to itself.
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Slot {
     pub fog: Fog,
     /// Their places and delays are in the columns instead.

@@ -8,7 +8,7 @@ use crate::games::members;
 use crate::games::raptor::play::Fate;
 use crate::games::raptor::schema::{CONCEDE, ROLL};
 use crate::script::Scratch;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, ones};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, start_round};
 
 impl<S: Simd> Slots<'_, S> {
     /// Returns the games that go on. A game that earns a free action finishes its turn in the next call.
@@ -80,14 +80,8 @@ impl<S: Simd> Slots<'_, S> {
         let waiting = ends_round.select(self.playing, later);
         self.mover = stays.select(self.mover, waiting & (zero - waiting));
 
-        let mut has_time = zero;
-        for slot in 0..SLOTS {
-            has_time[slot] = (self.round[slot] < self.rules.max_rounds).into();
-        }
-        let goes_on = self.playing.simd_ne(0) & (has_time.simd_ne(0) | !ends_round);
-        let new_rounds = ones(self.simd, goes_on & ends_round).words();
-        self.round.iter_mut().zip(new_rounds).for_each(|(round, new)| *round += new);
-        goes_on.to_bitmask()
+        let (goes_on, ends_round) = (self.playing.simd_ne(0).to_bitmask(), ends_round.to_bitmask());
+        goes_on & !ends_round | start_round(self.simd, &mut self.round, goes_on & ends_round, self.rules.max_rounds)
     }
 }
 
