@@ -80,9 +80,10 @@ impl Fog {
 
     #[inline(always)]
     fn nearest_on_a_square(&self, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
+        let (mut across, mut up) = (span(at.x, reach - 1), span(at.y, reach - 1));
         loop {
             let lines = [at.y.wrapping_sub(reach), at.y + reach, at.x.wrapping_sub(reach), at.x + reach];
-            let (across, up) = (span(at.x, reach), span(at.y, reach - 1));
+            across = widened(across);
             let [south, north, west, east] = lines.map(usize::from);
             let sides = [
                 self.rows[south] & across,
@@ -91,7 +92,7 @@ impl Fog {
                 self.columns[east] & up,
             ];
             if sides[0] | sides[1] | sides[2] | sides[3] == 0 {
-                reach += 1;
+                (reach, up) = (reach + 1, widened(up));
                 continue;
             }
             let mut before = [0; 5];
@@ -140,6 +141,11 @@ impl Fog {
 #[inline(always)]
 fn span(centre: u8, reach: u8) -> u64 {
     (u64::MAX << centre.saturating_sub(reach)) & (u64::MAX >> 63u8.saturating_sub(centre + reach))
+}
+
+#[inline(always)]
+fn widened(span: u64) -> u64 {
+    span << 1 | span | span >> 1
 }
 
 /// The place of set bit number `index`. The first few steps do without branches, which would be mispredicted.
