@@ -66,6 +66,17 @@ impl<S: Simd> Streams<S> {
         Draws(draws)
     }
 
+    /// Two draws, with each state loaded once.
+    #[inline(always)]
+    pub fn draw_twice(&mut self) -> (Draws<S>, Draws<S>) {
+        let [mut first, mut second] = [[self.0[0][0]; VECTORS]; 2];
+        for (vector, state) in self.0.iter_mut().enumerate() {
+            (first[vector], *state) = advance(*state);
+            (second[vector], *state) = advance(*state);
+        }
+        (Draws(first), Draws(second))
+    }
+
     /// Draws in the slots of this bit set, and leaves the others where they are.
     #[inline(always)]
     pub fn draw_in(&mut self, slots: u64) -> Draws<S> {

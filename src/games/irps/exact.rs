@@ -4,6 +4,7 @@
 //! Only additions, products and minima are used, so every instruction set gives the same bits.
 
 use std::array::from_fn;
+use std::hint::black_box;
 
 use fearless_simd::prelude::{Select, SimdBase, SimdCombine, SimdMask, SimdSplit};
 use fearless_simd::{Level, Simd, f64x4, mask64x4};
@@ -25,8 +26,8 @@ const COMMON_LEAPS: usize = 6;
 type Row<S> = f64x4<S>;
 
 /// One character's best play on one board, with no streak.
-#[derive(Debug, Clone, Default)]
-#[repr(align(64))]
+#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Solution {
     /// By position: the turns left after each option of `attempt`, then after the best of them.
     pub rows: [[[f64; LANES]; 4]; POSITIONS],
@@ -230,10 +231,15 @@ fn add_moves<S: Simd>(
     ahead: &[Row<S>; LONGEST_LEAP],
     leaps: std::ops::Range<usize>,
 ) {
+    let (simd, mut lefts) = (ahead[0].simd, [[0.0; LANES]; LONGEST_LEAP]);
+    for leap in leaps.clone() {
+        ahead[leap].min(ahead[0]).store_array(&mut lefts[leap]);
+    }
+    // Spreading a number across a register is quicker from memory than from another register.
+    let lefts = black_box(&lefts);
     for leap in leaps {
-        let left = ahead[leap].min(ahead[0]);
         for lane in 0..LANES {
-            costs[lane] += f64x4::load_array_ref(left.simd, &plans[lane].moves[leap]) * left[lane];
+            costs[lane] += f64x4::load_array_ref(simd, &plans[lane].moves[leap]) * lefts[leap][lane];
         }
     }
 }

@@ -58,7 +58,7 @@ impl<S: Simd> Table<'_, S> {
             }
             self.find_stops(slots);
             if self.minds.iter().any(|mind| mind.reads_turns_left) {
-                self.solutions = (0..rules.players).map(|seat| shared.solution(seat).clone()).collect();
+                self.solutions = (0..rules.players).map(|seat| *shared.solution(seat)).collect();
             }
         }
         (slots.round, slots.next_seat) = ([shared.round; SLOTS], shared.seat);

@@ -245,11 +245,13 @@ impl<S: Simd> Features<'_, S> {
         };
         // Games that have ended may stand beyond the board.
         let cell = cell.min((POSITIONS * LANES - 1) as u8);
-        let (cell, solutions) = (black_box(&cell), &self.solutions[self.seat..]);
-        let (shelf, players) = (&self.slots.shelf, self.rules.players);
-        slot_by_slot(|slot| {
-            let (position, lane) = (usize::from(cell[slot]) / LANES, usize::from(cell[slot]) % LANES);
-            numbers[slot] = solutions[usize::from(shelf[slot]) * players].rows[position][after % 4][lane];
-        });
+        let in_solution = ((cell & !3) << 2 | cell & 3) + (after * LANES) as u8;
+        let per_shelf = self.rules.players * size_of::<Solution>() / size_of::<f64>();
+        let (shelves, mut indexes) = (self.slots.shelf.words(), in_solution.words());
+        for slot in 0..SLOTS {
+            indexes[slot] += shelves[slot] * per_shelf as u32;
+        }
+        let (indexes, turns): (_, &[f64]) = (black_box(&indexes), bytemuck::cast_slice(&self.solutions[self.seat..]));
+        slot_by_slot(|slot| numbers[slot] = turns[indexes[slot] as usize]);
     }
 }

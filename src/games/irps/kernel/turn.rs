@@ -53,7 +53,8 @@ impl<S: Simd> Table<'_, S> {
         let active = mask(self.simd, slots.playing) & position.simd_le(rules.ace as u8);
         let on_ace = position.simd_eq(rules.ace as u8);
         let attempt = self.choose_attempt(slots, seat, active, on_ace);
-        let (draws, coins) = (slots.dice.draw().to_array(), slots.dice.draw().low_bytes());
+        let (draws, coins) = slots.dice.draw_twice();
+        let (draws, coins) = (draws.to_array(), coins.low_bytes());
         let need = (attempt.card >> 2).look_up(rules.difficulty);
         let multiple =
             self.minds[seat].lookups.multiples(tables.odds(seat), attempt.dice, need, draws, active.to_bitmask());
