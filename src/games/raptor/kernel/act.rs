@@ -101,7 +101,12 @@ impl<S: Simd> Slots<'_, S> {
         }
         self.piece.delay = self.piece.delay.set_where(caught & mask(simd, games), rules.monster_delay as u8);
         self.piece.clear = self.piece.clear.saturating_sub(1);
-        self.lift_fog(games & self.foggy & self.piece.clear.simd_le(rules.sight).to_bitmask());
+        let near_fog = games & self.foggy & self.piece.clear.simd_le(rules.sight).to_bitmask();
+        // Without sight the loop is far shorter, so it is compiled apart.
+        match rules.sight {
+            0 => self.lift_fog(near_fog, 0),
+            sight => self.lift_fog(near_fog, sight),
+        }
 
         for slot in members(self.says_yes(scratch, TAKE, games & underfoot.offered)) {
             let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
@@ -113,10 +118,10 @@ impl<S: Simd> Slots<'_, S> {
     }
 
     #[inline(always)]
-    fn lift_fog(&mut self, games: u64) {
-        let (geometry, sight, at) = (self.rules.geometry, self.rules.sight, self.piece.at);
+    fn lift_fog(&mut self, games: u64, sight: u8) {
+        let (geometry, at, slots) = (self.rules.geometry, self.piece.at, &mut self.games[..]);
         for slot in members(games) {
-            let fog = &mut self.games[slot].fog;
+            let fog = &mut slots[slot].fog;
             fog.reveal_around(geometry, at.get(slot), sight);
             if fog.count == 0 {
                 self.foggy &= !(1 << slot);

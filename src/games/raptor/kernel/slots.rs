@@ -193,7 +193,7 @@ impl<S: Simd> Seat<S> {
     pub fn restate(&mut self, rules: &Rules, slot: usize, &Explorer { square, points, .. }: &Explorer) {
         let slot = slot % SLOTS;
         (self.square[slot], self.points.0[slot]) = (square as u8, points.into());
-        self.risk[slot] = 100 - rules.track.limit(square, points) as u8;
-        self.pass_chance.0[slot] = rules.track.pass_chance(square, points);
+        (self.risk[slot], self.pass_chance.0[slot]) =
+            (rules.track.risk(square, points), rules.track.pass_chance(square, points));
     }
 }

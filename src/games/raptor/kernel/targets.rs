@@ -136,8 +136,9 @@ impl<S: Simd> Targets<S> {
             let (mut found, mut number) = (zero, zero);
             for target in targets {
                 let is_here = target.at.meet(at);
-                target.open = is_here.select(target.fresh, target.open);
-                (found, low) = (is_here.select(target.fresh, found), is_here.select(number, low));
+                let here = target.fresh.only(is_here);
+                target.open |= here;
+                (found, low) = (found | here, low | number.only(is_here));
                 number += 1;
             }
             (fresh, high) = (fresh | found, high.set_where(found.simd_ne(0), block as u8));
