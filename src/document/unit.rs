@@ -32,11 +32,21 @@ impl Unit {
 
     /// `value` with this many decimals, after scaling a fraction to per cent.
     pub fn rounded(self, value: f64, decimals: usize) -> String {
+        let (number, suffix) = self.number_and_suffix(value, decimals);
+        number + suffix
+    }
+
+    /// The same without its `%` or `points`.
+    pub fn bare(self, value: f64, decimals: usize) -> String {
+        self.number_and_suffix(value, decimals).0
+    }
+
+    fn number_and_suffix(self, value: f64, decimals: usize) -> (String, &'static str) {
         if value.is_nan() {
-            return "n/a".into();
+            return ("n/a".into(), "");
         }
         if value.is_infinite() {
-            return "infinite".into();
+            return ("infinite".into(), "");
         }
         let shown = (value * self.scale()).abs();
         let digits = if shown < 1e9 { format!("{shown:.decimals$}") } else { format!("{shown:.2e}") };
@@ -52,7 +62,7 @@ impl Unit {
             Self::Gap | Self::RateChange => " points",
             _ => "",
         };
-        format!("{sign}{digits}{suffix}")
+        (format!("{sign}{digits}"), suffix)
     }
 
     /// What a value is multiplied by before people see it.

@@ -33,7 +33,7 @@ impl Reading {
         let alike = |a, b| unit.rounded(a, wanted) == unit.rounded(b, wanted);
         let is_hidden = if estimate.exact { alike(estimate.value, 0.0) } else { alike(estimate.low, estimate.high) };
         let decimals = if is_hidden { wanted.max(decimals(estimate, unit)) } else { wanted };
-        let bound = |bound| bare(unit, bound, decimals);
+        let bound = |bound| unit.bare(bound, decimals);
         let interval = if estimate.exact || estimate.value.is_nan() || !estimate.low.is_finite() {
             String::new()
         } else if estimate.high.is_finite() {
@@ -49,15 +49,6 @@ impl Reading {
     pub fn line(&self) -> String {
         if self.interval.is_empty() { self.value.clone() } else { format!("{} {}", self.value, self.interval) }
     }
-}
-
-/// A number without its `%` or `points`.
-pub(super) fn bare(unit: Unit, value: f64, decimals: usize) -> String {
-    unit.rounded(value, decimals)
-        .trim_end_matches(" points")
-        .trim_end_matches(" point")
-        .trim_end_matches('%')
-        .to_owned()
 }
 
 pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {

@@ -1,7 +1,7 @@
 //! An axis of numbers: its range, its round steps, and how values on it read.
 
 use crate::document::{Axis, Unit};
-use crate::render::readable::{bare, shared_decimals};
+use crate::render::readable::shared_decimals;
 use crate::stats::Estimate;
 
 /// Whether `value` can be given a place. Beyond this size, arithmetic on a range could overflow.
@@ -74,7 +74,7 @@ impl Ticks {
 
 /// A number on a chart. Percentage points are named once, in the axis's title.
 pub(super) fn number(unit: Unit, value: f64, decimals: usize) -> String {
-    if unit == Unit::Rate { unit.rounded(value, decimals) } else { bare(unit, value, decimals) }
+    if unit == Unit::Rate { unit.rounded(value, decimals) } else { unit.bare(value, decimals) }
 }
 
 /// Decimals that give the largest value this many digits, or fewer if the intervals support fewer.
