@@ -66,10 +66,8 @@ impl Args {
     pub fn execute(self) -> Result<Status> {
         let named = self.load()?;
         if named.len() > 1 && self.format.format == Format::Csv {
-            let error = crate::error::Error::input("`--format csv` prints one table, so it takes one scenario");
-            return Err(
-                error.help("name one, as in `evenodds report irps`; each report's folder holds its tables as CSV")
-            );
+            let help = "name one, as in `evenodds report irps`; each report's folder holds its tables as CSV";
+            return Err(Error::input("`--format csv` prints one table, so it takes one scenario").help(help));
         }
         let session = self.speed.start()?;
         let runner = &session.runner;

@@ -22,7 +22,6 @@ mod warnings;
 pub(crate) use adapt::Adapt;
 pub(crate) use compare::{Compare, CompareOptions, Comparison, Standings};
 pub(crate) use diff::{Change, Diff, Difference, Differences};
-
 pub(crate) use job::{Job, Prepared, Question};
 pub(crate) use noise::beyond_noise;
 pub(crate) use options::{Options, Wanted};

@@ -121,7 +121,6 @@ fn try_fixes(study: &Study<'_>, topic: &str, lever: &Lever) -> Result<Vec<Trial>
         let effect = difference.change(lever.headline.metric)?.clone();
         let others = study.guide.moved(difference).into_iter();
         let others = others.filter(|(_, change)| change.name != effect.name && relative_size(change) >= NOTICEABLE);
-
         let stalls = difference.change("unfinished_rate").is_some_and(|rate| rate.is_real && rate.change.value > 0.01);
         Some(Trial {
             helps: effect.is_real && lever.gain(&effect) > 0.0 && !stalls,

@@ -22,7 +22,6 @@ impl Grid {
     /// `cell` takes a row and a column.
     pub fn chart(&self, title: &str, headline: Headline, unit: Unit, cell: impl Fn(usize, usize) -> Estimate) -> Block {
         let row = |row| (0..self.across.steps.len()).map(|column| cell(row, column)).collect();
-
         let plot = Plot::HeatMap {
             columns: self.across.steps.clone(),
             rows: self.down.steps.clone(),

@@ -53,7 +53,6 @@ pub(super) fn answers(study: &Study<'_>) -> Vec<Answer> {
         fault: "The seats are not equal",
         figures: &|party| seat_figures(party).filter(|_| study.has_rivals()),
     };
-
     let length = Probe {
         topic: "length",
         headline: LENGTH,

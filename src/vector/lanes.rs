@@ -124,12 +124,13 @@ pub(crate) fn mask<S: Simd>(simd: S, bits: u64) -> Mask<S> {
 /// Starts a new round in those of `games` that have not had the `last`, and returns them.
 #[inline(always)]
 pub(crate) fn start_round<S: Simd>(simd: S, rounds: &mut [u32; SLOTS], games: u64, last: u32) -> u64 {
+    const PER_VECTOR: usize = 16;
     let mut started = 0;
-    for (vector, rounds) in rounds.chunks_exact_mut(16).enumerate() {
+    for (vector, rounds) in rounds.chunks_exact_mut(PER_VECTOR).enumerate() {
         let round = u32x16::from_slice(simd, rounds);
-        let starts = mask32x16::from_bitmask(simd, games >> (vector * 16)) & round.simd_lt(last);
+        let starts = mask32x16::from_bitmask(simd, games >> (vector * PER_VECTOR)) & round.simd_lt(last);
         starts.select(round + 1, round).store_slice(rounds);
-        started |= starts.to_bitmask() << (vector * 16);
+        started |= starts.to_bitmask() << (vector * PER_VECTOR);
     }
     started
 }

@@ -66,7 +66,6 @@ impl Tune {
         let settings = self.best_settings(tuned);
         let change = if settings.is_empty() { "the game as it is".into() } else { settings_text(&settings) };
         let fresh = counted(tuned.side().games, "fresh game");
-
         match tuned.verdict() {
             _ if tuned.side().games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
             Verdict::Met if settings.is_empty() => format!("The game meets every goal as it is, on {fresh}."),

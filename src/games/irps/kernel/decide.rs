@@ -245,6 +245,7 @@ impl<S: Simd> Features<'_, S> {
         };
         // Games that have ended may stand beyond the board.
         let cell = cell.min((POSITIONS * LANES - 1) as u8);
+        // `rows[position][after][lane]` of each game's solution, as one index into all their numbers.
         let in_solution = ((cell & !3) << 2 | cell & 3) + (after * LANES) as u8;
         let per_shelf = self.rules.players * size_of::<Solution>() / size_of::<f64>();
         let (shelves, mut indexes) = (self.slots.shelf.words(), in_solution.words());
