@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::text::{printable, shell_join, steers_terminal};
+
 /// The result of anything that reads input or plays games.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -17,6 +19,8 @@ struct Details {
     message: String,
     place: Option<Place>,
     help: Option<String>,
+    /// An argument of the request that would put it right, with its value.
+    example: Option<(&'static str, String)>,
 }
 
 /// What sort of error this is.
@@ -48,7 +52,7 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, place: None, help: None }))
+        Self(Box::new(Details { kind, message, place: None, help: None, example: None }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -68,6 +72,17 @@ impl Error {
         if self.0.place.is_none() {
             self.0.place = place.into().cloned();
         }
+        self
+    }
+
+    /// Points at the value of one of the request's arguments, such as `goal`.
+    pub(crate) fn in_argument(self, name: &str, value: impl fmt::Display) -> Self {
+        self.at(&Place::whole(&Source::argument(name, value.to_string())))
+    }
+
+    /// Ends the hint with an argument to add. Each client spells arguments in its own way.
+    pub(crate) fn example(mut self, argument: &'static str, value: impl Into<String>) -> Self {
+        self.0.example = Some((argument, value.into()));
         self
     }
 
@@ -103,21 +118,30 @@ fn nearest<'a>(unknown: &str, known: &'a [String]) -> Option<&'a String> {
     (score >= 0.5).then_some(name)
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Error {
+    /// The message, the excerpt and the hint. `prefix` goes before the name of each argument.
+    pub(crate) fn render(&self, prefix: &str) -> String {
         use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-        let Details { message, place, help, .. } = &*self.0;
-        let (message, help) = (printable(message), help.as_deref().map(printable));
-        let name = place.as_ref().map(|place| printable(&place.source.name));
-        let mut group = Group::with_title(Level::ERROR.primary_title(message));
-        if let (Some(place), Some(name)) = (place, name) {
-            let mark = AnnotationKind::Primary.span(place.span.clone());
-            group = group.element(Snippet::source(excerptable(&place.source.text)).path(name).annotation(mark));
+
+        let Details { message, place, help, example, .. } = &*self.0;
+        let mut group = Group::with_title(Level::ERROR.primary_title(printable(message)));
+        if let Some(Place { source, span }) = place {
+            let name = format!("{}{}", if source.is_argument { prefix } else { "" }, printable(&source.name));
+            let mark = AnnotationKind::Primary.span(span.clone());
+            group = group.element(Snippet::source(excerptable(&source.text)).path(name).annotation(mark));
         }
         if let Some(help) = help {
-            group = group.element(Level::HELP.message(help));
+            let example =
+                example.iter().map(|(name, value)| format!(", as in `{prefix}{name} {}`", shell_join([value])));
+            group = group.element(Level::HELP.message(printable(&(help.clone() + &example.collect::<String>()))));
         }
-        f.write_str(&Renderer::plain().render(&[group]))
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(""))
     }
 }
 
@@ -130,11 +154,6 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// `text` with control characters spelled out, so that it cannot steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if steers_terminal(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
 /// Excerpts show ASCII controls as pictures. The others get a stand-in of their length, so that spans still fit.
 fn excerptable(text: &str) -> String {
     let stand_in = |c: char| match c.len_utf8() {
@@ -145,21 +164,22 @@ fn excerptable(text: &str) -> String {
     text.chars().map(stand_in).collect()
 }
 
-pub(crate) fn steers_terminal(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Text that a user wrote: a file, or the value of a flag.
+/// Text that a user wrote: a file, or the value of an argument.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Source {
-    /// A path, or a flag such as `--set`.
+    /// A path, or the name of an argument, such as `set`.
     pub name: String,
     pub text: String,
+    is_argument: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), is_argument: false })
+    }
+
+    pub fn argument(name: &str, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), is_argument: true })
     }
 
     /// The name without its directory, which is all that a result may hold.
@@ -195,5 +215,19 @@ impl Place {
             }
             None => self.clone(),
         }
+    }
+}
+
+/// A string that a user wrote, and where.
+#[derive(Debug, Clone)]
+pub(crate) struct Phrase {
+    pub text: String,
+    pub place: Place,
+}
+
+impl Phrase {
+    /// An error about a part of the text.
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.place.within(&self.text, span))
     }
 }

@@ -18,31 +18,71 @@
 //! # Ok::<(), evenodds::Error>(())
 //! ```
 //!
-//! For a player that a strategy file cannot describe, implement [`Strategy`]; `examples/bot.rs` is a whole one.
+//! The command line is a client of the same jobs, so there is one for each of its commands.
+//! Any of them can be watched as it plays, and cancelled. This one stops once it knows enough:
+//!
+//! ```
+//! use evenodds::{CancelToken, Job, Scenario};
+//!
+//! let token = CancelToken::new();
+//! let job = Job::run(&Scenario::load("raptor")?.games(1_000_000_000)?).cancel_with(&token);
+//! let result = job
+//!     .observe(move |progress| {
+//!         if progress.estimates().any(|(name, deaths)| name == "death_rate" && deaths.low > 0.1) {
+//!             token.cancel();
+//!         }
+//!     })
+//!     .execute()?;
+//!
+//! assert!(!result.is_complete());
+//! assert_eq!(result.table("deaths_by_square")?.column("death_rate")?.count(), 9);
+//! # Ok::<(), evenodds::Error>(())
+//! ```
+//!
+//! [`Scenario::from_memory`] takes scenarios, strategies and maps that are not on the disk. For a player that a
+//! strategy file cannot describe, implement [`Strategy`]; `examples/bot.rs` is a whole one.
+//!
+//! # Features
+//!
+//! All of these are on by default. With `default-features = false` everything else stays, and polars, resvg and
+//! clap are not compiled, which makes the first build several times quicker.
+//!
+//! | feature | adds | compiles |
+//! |---|---|---|
+//! | `cli` | the `evenodds` command, and the three features below | clap |
+//! | `report` | `Job::report` | |
+//! | `parquet` | tables as Parquet, in [`FileOptions`] | polars |
+//! | `png` | charts as PNG, in [`FileOptions`] | resvg |
 
 #![warn(missing_docs)]
+// The command line uses every internal item. Without it some are left over, which is not worth a `cfg` on each.
+#![cfg_attr(not(feature = "cli"), allow(unused))]
 
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(test)]
 mod conformance;
 mod document;
+mod engine;
 mod error;
 mod experiment;
 mod games;
+mod model;
+mod present;
 mod random;
 mod render;
+#[cfg(feature = "report")]
 mod report;
+mod request;
 mod scenario;
 mod script;
 mod stats;
+mod text;
 mod vector;
 
-pub use api::{Document, Estimate, Job, Scenario};
+pub use api::{CancelToken, Decision, Document, Engine, Error, ErrorKind, Estimate, Field, FileOptions, Finding};
+pub use api::{Format, Job, Progress, Records, Result, Scenario, Strategy, Verdict, View};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use document::Verdict;
-pub use error::{Error, ErrorKind, Result};
-pub use games::{Decision, Strategy, View};
-pub use render::Format;
-pub use vector::Engine;

@@ -1,69 +1,256 @@
 //! What to find out.
 
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::executor::Prepared;
 use super::{Document, Scenario};
-use crate::error::Result;
-use crate::experiment::{self, Run, RunOptions, Runner};
-use crate::games::Stop;
+use crate::engine::Runner;
+use crate::error::{Error, Result};
+use crate::games::REGISTRY;
+use crate::model::CancelToken;
+use crate::request::{Command, Observer, Options, Progress, Request, Shard};
+use crate::scenario::Goal;
 use crate::vector::Engine;
 
-/// A question about a [`Scenario`], as the command of the same name asks it.
-#[derive(Debug, Clone)]
+/// Rises when a reader of older stored jobs would misread a new one.
+const FORMAT: u64 = 1;
+
+/// A question, most often about a [`Scenario`], as the command of the same name asks it.
+///
+/// Everything is checked when it is executed, before the first game. An option that the command does not have is an error.
+#[derive(Clone)]
 #[must_use = "a job does nothing until it is executed"]
 pub struct Job {
-    scenario: Scenario,
-    question: Question,
+    request: Request,
     threads: Option<usize>,
     engine: Engine,
+    observer: Option<Observer>,
+    cancel: CancelToken,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Question {
-    Run,
-    Replay(u64),
-    Solve(u64),
+#[derive(Serialize, Deserialize)]
+struct StoredJob<R> {
+    format: u64,
+    request: R,
 }
 
 impl Job {
     /// What happens at this table?
     pub fn run(scenario: &Scenario) -> Self {
-        Self::new(scenario, Question::Run)
+        Self::new(Command::Run, &[scenario])
+    }
+
+    /// Which of these strategies, by name or file, is best, and against whom? With fewer than two, the table's
+    /// own and the bundled ones join in.
+    ///
+    /// The scenario's goals are about its own table, which is not played. Give the ranking its own with [`Self::goals`].
+    pub fn compare(scenario: &Scenario, strategies: &[&str]) -> Self {
+        let mut job = Self::new(Command::Compare { strategies: owned(strategies) }, &[scenario]);
+        job.request.scenarios[0].goals.clear();
+        job
+    }
+
+    /// What changes from `first` to `second`? Both play the first one's deals. Goals judge the second, and are
+    /// its own if it has any.
+    pub fn diff(first: &Scenario, second: &Scenario) -> Self {
+        let mut job = Self::new(Command::Diff, &[first, second]);
+        let own = &mut job.request.scenarios[0];
+        own.games = own.games.or(second.0.games);
+        if !second.0.goals.is_empty() {
+            own.goals.clone_from(&second.0.goals);
+        }
+        job
+    }
+
+    /// How do results move with these keys? Each is `KEY=VALUES`, such as `sight=0..2` or `finish=first,round`.
+    pub fn sweep(scenario: &Scenario, vary: &[&str]) -> Self {
+        Self::new(Command::Sweep { vary: owned(vary) }, &[scenario])
+    }
+
+    /// What is the smallest change to these keys, each `KEY=VALUES`, that meets the goals? See [`Document::best_change`].
+    pub fn tune(scenario: &Scenario, vary: &[&str]) -> Self {
+        Self::new(Command::Tune { vary: owned(vary) }, &[scenario])
+    }
+
+    /// Is the game balanced, and what should change? [`Document::files`] gives the page.
+    #[cfg(feature = "report")]
+    pub fn report(scenario: &Scenario) -> Self {
+        Self::new(Command::Report, &[scenario])
     }
 
     /// What happened in this game of the run, counted from 0?
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
-        Self::new(scenario, Question::Replay(game))
+        Self::new(Command::Replay { game }, &[scenario])
     }
 
     /// What are the exact odds? Where they depend on the deal, they are for that of `game`.
     pub fn solve(scenario: &Scenario, game: u64) -> Self {
-        Self::new(scenario, Question::Solve(game))
+        Self::new(Command::Solve { game }, &[scenario])
     }
 
-    /// Plays a run on 1 to 1,024 threads, instead of one for each core. The result is the same.
+    /// What can be edited in this game, or in every game? Keys, strategies, features and metrics.
+    pub fn list(game: Option<&str>) -> Self {
+        Self::new(Command::List { game: game.map(Into::into) }, &[])
+    }
+
+    /// A scenario and a strategy of this game, to edit. The result has only [`Document::files`].
+    pub fn init(game: &str) -> Self {
+        Self::new(Command::Init { game: game.into() }, &[])
+    }
+
+    /// The result of the job whose [shards](Self::shard) are in these files.
+    pub fn merge(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self::new(Command::Merge { files: files.into_iter().map(Into::into).collect() }, &[])
+    }
+
+    /// Plays only part `index`, from 1, of `count` parts of a run, a comparison, a diff or a sweep. The result has
+    /// only [`Document::files`]: one, for [`Self::merge`].
+    pub fn shard(self, index: u64, count: u64) -> Result<Self> {
+        let shard = Shard::new(index, count)?;
+        Ok(self.with(|options| options.shard = Some(shard)))
+    }
+
+    /// Judges the result by these goals, such as `seat_gap < 0.02`, in place of the scenario's.
+    pub fn goals(mut self, goals: &[&str]) -> Result<Self> {
+        let goals: Vec<Goal> = goals.iter().map(|goal| Goal::parse(goal)).collect::<Result<_>>()?;
+        self.request.scenarios.iter_mut().take(1).for_each(|scenario| scenario.goals.clone_from(&goals));
+        Ok(self)
+    }
+
+    /// Plays until the rates of wins, deaths and passes are known to within ± this, in place of the scenario's games.
+    pub fn precision(self, precision: f64) -> Self {
+        self.with(|options| options.precision = Some(precision))
+    }
+
+    /// Lets the players of a diff, a sweep or a search adapt one parameter: `STRATEGY.PARAM=VALUES`.
+    pub fn adapt(self, values: &str) -> Self {
+        self.with(|options| options.adapt = Some(values.into()))
+    }
+
+    /// Adds the table `explain` to a run: how often each strategy rule decided.
+    pub fn explain(self) -> Self {
+        self.with(|options| options.explain = true)
+    }
+
+    /// Compares against a table of this strategy only, and not against all equally.
+    pub fn against(self, strategy: &str) -> Self {
+        self.with(|options| options.against = Some(strategy.into()))
+    }
+
+    /// Ranks a comparison by this metric, and not by `win_rate`.
+    pub fn by(self, metric: &str) -> Self {
+        self.with(|options| options.by = vec![metric.into()])
+    }
+
+    /// Adds a metric to those that a sweep prints and draws, in place of the usual few.
+    pub fn show(self, metric: &str) -> Self {
+        self.with(|options| options.show.push(metric.into()))
+    }
+
+    /// Caps the games of a search.
+    pub fn budget(self, games: u64) -> Self {
+        self.with(|options| options.budget = Some(games))
+    }
+
+    /// Plays on 1 to 1,024 threads, instead of one for each core. The result is the same.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Plays a run or a replay on this engine. The result is the same; an engine that cannot serve is an error.
+    /// Plays on this engine. The result is the same; an engine that cannot serve is an error.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
-    /// Checks the scenario, then answers the question.
-    pub fn execute(&self) -> Result<Document> {
-        let scenario = &self.scenario.0;
-        let document = match self.question {
-            Question::Run => {
-                let runner = Runner::new(self.threads, self.engine, Stop::default(), None)?;
-                Run::prepare(scenario, RunOptions::default(), &runner)?.play(&runner, None)
-            }
-            Question::Replay(game) => experiment::replay(scenario, game, self.engine, &Stop::default()),
-            Question::Solve(game) => experiment::solve(scenario, game),
-        };
-        document.map(Document)
+    /// Calls `observer` as the job starts, after each batch of games, and with each new set of estimates.
+    /// The calls come from the job's threads, one at a time, and the games wait for them.
+    pub fn observe(self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
     }
 
-    fn new(scenario: &Scenario, question: Question) -> Self {
-        Self { scenario: scenario.clone(), question, threads: None, engine: Engine::Auto }
+    /// Stops the job soon after `token` is cancelled. It then returns what it has, with [`Document::is_complete`]
+    /// false, or fails as [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted) if it has nothing.
+    pub fn cancel_with(self, token: &CancelToken) -> Self {
+        Self { cancel: token.clone(), ..self }
     }
+
+    /// Checks the scenario, then answers the question.
+    pub fn execute(&self) -> Result<Document> {
+        self.prepare()?.execute()
+    }
+
+    /// Checks the job, and writes it with every file that it reads, for [`Self::from_json`] on any machine.
+    /// Threads, engine, observer and token are left out. A strategy in Rust is an error, and so is a merge.
+    pub fn to_json(&self) -> Result<String> {
+        refuse_merge(&self.request.command)?;
+        // Preparing reads the files that the options name.
+        Self { engine: Engine::Auto, threads: Some(1), cancel: CancelToken::new(), ..self.clone() }.prepare()?;
+        let stored = StoredJob { format: FORMAT, request: self.request.stored()? };
+        serde_json::to_string(&stored).map_err(|error| Error::failure(format!("cannot write the job: {error}")))
+    }
+
+    /// Reads what [`Self::to_json`] wrote. The job never reads the disk.
+    pub fn from_json(json: &str) -> Result<Self> {
+        let unreadable = |error: serde_json::Error| Error::input(format!("this is not a stored job: {error}"));
+        let StoredJob::<serde_json::Value> { format, request } = serde_json::from_str(json).map_err(unreadable)?;
+        if format != FORMAT {
+            return Err(Error::input(format!("the job has format {format}, but this release reads format {FORMAT}")));
+        }
+        let stored: Request<_> = serde_json::from_value(request).map_err(unreadable)?;
+        refuse_merge(&stored.command)?;
+        Ok(Self { request: stored.load(REGISTRY)?, ..Self::new(Command::Run, &[]) })
+    }
+
+    /// Checks all input, and plays nothing.
+    pub(crate) fn prepare(&self) -> Result<Prepared> {
+        // These play at most one game, so they need no threads. A solver needs no engine either.
+        let (threads, engine) = match self.request.command {
+            Command::Replay { .. } => (Some(1), self.engine),
+            Command::Solve { .. } | Command::List { .. } | Command::Init { .. } => (Some(1), Engine::Auto),
+            _ => (self.threads, self.engine),
+        };
+        Prepared::new(&self.request, Runner::new(threads, engine, self.cancel.clone(), self.observer.clone())?)
+    }
+
+    fn new(command: Command, scenarios: &[&Scenario]) -> Self {
+        let scenarios = scenarios.iter().map(|scenario| scenario.0.clone()).collect();
+        let request = Request { command, scenarios, options: Options::default() };
+        Self { request, threads: None, engine: Engine::Auto, observer: None, cancel: CancelToken::new() }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
+        change(&mut self.request.options);
+        self
+    }
+
+    /// Makes it an error to have no goal, and a failure not to meet one.
+    pub(crate) fn check(self, check: bool) -> Self {
+        self.with(|options| options.check = check)
+    }
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { request, threads, engine, .. } = self;
+        f.debug_struct("Job")
+            .field("request", request)
+            .field("threads", threads)
+            .field("engine", engine)
+            .finish_non_exhaustive()
+    }
+}
+
+fn refuse_merge(command: &Command) -> Result<()> {
+    match command {
+        Command::Merge { .. } => Err(Error::input("a stored job cannot be a merge, which reads files on the disk")),
+        _ => Ok(()),
+    }
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.into()).collect()
 }

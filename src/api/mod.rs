@@ -1,9 +1,28 @@
-//! The public face of the layers below. What is public here is promised.
+//! The one door: a request goes in and an outcome comes out, with an observer and a way to cancel.
+//!
+//! What is public here is promised. The crate's own clients get a little more, and use nothing below this layer.
 
 mod document;
+mod executor;
 mod job;
 mod scenario;
 
-pub use document::{Document, Estimate};
+pub use document::{Document, Finding};
 pub use job::Job;
 pub use scenario::Scenario;
+
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::model::{CancelToken, Decision, Strategy, View};
+pub use crate::render::{Field, FileOptions, Format, Records};
+pub use crate::request::Progress;
+pub use crate::stats::{Estimate, Verdict};
+pub use crate::vector::Engine;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::executor::{game_names, reported_games};
+pub(crate) use crate::engine::{MAX_THREADS, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use crate::render::{LogFormat, RESULT_FILE};
+pub(crate) use crate::request::Shard;
+pub(crate) use crate::scenario::{parse_games, parse_number};
+pub(crate) use crate::text::{counted, listed_names, printable, shell_join};

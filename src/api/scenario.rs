@@ -5,26 +5,51 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::games::Strategy;
-use crate::scenario::{self, Goal, parse_games};
+use crate::games::REGISTRY;
+use crate::model::Strategy;
+use crate::scenario::{self, Goal, Loader, Override, parse_games, read_memory};
 
 /// A game with its rules, players and goals.
 ///
 /// A rule's value is checked when it is set. Other keys with a dot, the metrics in goals, and how everything
-/// fits together are checked when a [`Job`](crate::Job) starts.
-#[derive(Clone)]
+/// fits together are checked when a [`Job`](crate::Job) starts. Two scenarios are equal if they play the same games
+/// and have the same goals, however they were written.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Scenario(pub(super) scenario::Scenario);
 
 impl Scenario {
-    /// Loads `irps`, `raptor`, a scenario file, or the JSON result of an earlier run.
+    /// Loads a game by its name, such as `irps` or `raptor`, a scenario file, or the JSON result of an earlier run.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        scenario::Scenario::load(name_or_path).map(Self)
+        scenario::Scenario::load(name_or_path, Loader::on_disk(REGISTRY)).map(Self)
     }
 
-    /// Sets anything that `--set` does, such as `difficulty.ace` or `greedy.margin`. The value is
+    /// Like [`Self::load`], but the only files are `files`, each a path and its contents. Neither this scenario nor
+    /// a job made from it ever reads the disk: later calls find their strategies and maps among these files too.
+    ///
+    /// ```
+    /// use evenodds::{Job, Scenario};
+    ///
+    /// let bot = "game = 'raptor'\n[decide]\naction = 'explore'\nroll = 'round > 5'";
+    /// let map = "*...........\n".repeat(20);
+    /// let scenario = Scenario::from_memory("raptor", [("late.toml", bot), ("coast.txt", &map)])?
+    ///     .players(["late.toml", "rusher"])?
+    ///     .set("map.files", "coast.txt")?;
+    /// assert!(Job::run(&scenario.games(100)?).execute()?.metric("points")?.value > 0.0);
+    /// # Ok::<(), evenodds::Error>(())
+    /// ```
+    pub fn from_memory(
+        name_or_path: &str,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Result<Self> {
+        let files = files.into_iter().map(|(path, bytes)| read_memory(path.as_ref(), bytes.as_ref()));
+        let loader = Loader::in_memory(REGISTRY, files.collect::<Result<Vec<_>>>()?);
+        scenario::Scenario::load(name_or_path, loader).map(Self)
+    }
+
+    /// Sets a rule, a strategy's parameter or the number of `players`: `difficulty.ace`, `greedy.margin`. The value is
     /// read as TOML, and a bare word as a string.
     pub fn set(self, key: &str, value: impl fmt::Display) -> Result<Self> {
-        self.0.with_set(key, &value.to_string()).map(Self)
+        self.0.with_set(key, value).map(Self)
     }
 
     /// Makes a strategy in Rust known as `name`, for [`Scenario::players`] to seat.
@@ -37,7 +62,7 @@ impl Scenario {
         self.0.with_players(&players.into_iter().collect::<Vec<_>>()).map(Self)
     }
 
-    /// Sets how many games a run plays, from 1 to 10^12.
+    /// Sets how many games a run plays, or each point or match-up of another job, from 1 to 10^12.
     pub fn games(mut self, games: u64) -> Result<Self> {
         self.0.games = Some(parse_games(&games.to_string())?);
         Ok(self)
@@ -61,6 +86,17 @@ impl Scenario {
     pub fn rotate(mut self, rotate: bool) -> Self {
         self.0.rotate = rotate;
         self
+    }
+
+    /// Applies a list of players, and then each `KEY=VALUE`. `argument` is what errors call the latter.
+    pub(crate) fn with_overrides(&self, players: Option<&str>, argument: &str, changes: &[String]) -> Result<Self> {
+        let changes = changes.iter().map(|text| Override::parse(argument, text));
+        let all: Vec<Override> = players.map(Override::players).into_iter().chain(changes).collect::<Result<_>>()?;
+        self.0.with_all(&all).map(Self)
+    }
+
+    pub(crate) fn game(&self) -> &'static str {
+        self.0.schema().name
     }
 }
 

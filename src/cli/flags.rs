@@ -5,12 +5,15 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Status;
-use crate::document::{Document, Verdict};
-use crate::error::{Error, Place, Result, Source};
-use crate::scenario::{Goal, Override, Scenario, parse_games, parse_number};
+use crate::api::{Error, Job, Result, Scenario, Shard, game_names, listed_names, parse_games};
 
-pub(super) const SCENARIO_HELP: &str = "`irps`, `raptor`, a scenario file, or the JSON result of an earlier run";
+pub(super) fn games_help() -> String {
+    listed_names(game_names(), "or")
+}
+
+pub(super) fn scenario_help() -> String {
+    format!("{}; a scenario file; or the JSON result of an earlier run", games_help())
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "The table")]
@@ -39,16 +42,9 @@ pub(super) struct TableFlags {
 
 impl TableFlags {
     pub fn load(&self, name_or_path: &Path) -> Result<Scenario> {
-        self.apply(Scenario::load(name_or_path)?)
-    }
-
-    pub fn apply(&self, mut scenario: Scenario) -> Result<Scenario> {
-        let players = self.players.iter().map(|list| Override::players(list));
-        let changes = players.chain(self.sets.iter().map(|text| Override::parse("--set", text)));
-        let changes: Vec<Override> = changes.collect::<Result<_>>()?;
-        scenario.seed = self.seed.unwrap_or(scenario.seed);
-        scenario.rotate = (scenario.rotate || self.rotate) && !self.no_rotate;
-        scenario.with_all(&changes)
+        let scenario = Scenario::load(name_or_path)?.with_overrides(self.players.as_deref(), "set", &self.sets)?;
+        let scenario = self.seed.into_iter().fold(scenario, Scenario::seed);
+        Ok(if self.rotate || self.no_rotate { scenario.rotate(!self.no_rotate) } else { scenario })
     }
 }
 
@@ -62,28 +58,9 @@ pub(super) struct GamesFlag {
 }
 
 impl GamesFlag {
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        if let Some(text) = &self.games {
-            scenario.games = Some(parse_games(text).map_err(in_flag("--games", text))?);
-        }
-        Ok(())
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Games and goals")]
-pub(super) struct PrecisionFlag {
-    /// In place of --games: play until the rates of wins, deaths and passes are known to within ±P
-    #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
-    precision: Option<String>,
-}
-
-impl PrecisionFlag {
-    pub fn parse(&self) -> Result<Option<f64>> {
-        let Some(text) = &self.precision else { return Ok(None) };
-        let error =
-            || Error::input(format!("`{text}` is not a number")).help("write `0.001` or `0.1%`, with a decimal point");
-        parse_number(text).map(Some).ok_or_else(error).map_err(in_flag("--precision", text))
+    pub fn apply(&self, scenario: Scenario) -> Result<Scenario> {
+        let Some(text) = &self.games else { return Ok(scenario) };
+        scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?)
     }
 }
 
@@ -92,40 +69,54 @@ impl PrecisionFlag {
 pub(super) struct GoalFlags {
     /// Judge the result, in place of the scenario's goals: 'seat_gap < 0.02', 'death_rate in 0.3..0.4'
     #[arg(long = "goal", value_name = "GOAL")]
-    pub goals: Vec<String>,
+    goals: Vec<String>,
 
     /// Exit with 1 unless every goal is met
     #[arg(long)]
-    pub check: bool,
+    check: bool,
 }
 
 impl GoalFlags {
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        if !self.goals.is_empty() {
-            scenario.goals = self.goals.iter().map(|text| Goal::parse(text)).collect::<Result<_>>()?;
-        }
-        if self.check && scenario.goals.is_empty() {
-            let error = Error::input("`--check` has no goal to check");
-            return Err(error.help("add one, such as `--goal 'seat_gap < 0.02'`, or list `goals` in the scenario"));
-        }
-        Ok(())
+    pub fn apply(&self, job: Job) -> Result<Job> {
+        Ok(if self.goals.is_empty() { job } else { job.goals(&words(&self.goals))? }.check(self.check))
     }
+}
 
-    /// How the program ends after showing `document`.
-    pub fn status(&self, document: &Document) -> Status {
-        if document.incomplete {
-            Status::Interrupted
-        } else if self.check && document.goals.iter().any(|goal| goal.verdict != Verdict::Met) {
-            Status::GoalNotMet
-        } else {
-            Status::Done
+#[derive(Args)]
+#[command(next_help_heading = "Many machines")]
+pub(super) struct ShardFlag {
+    /// Play part I of N of the games, and write shard-I-of-N.json under --out for `merge`
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "precision", allow_hyphen_values = true)]
+    shard: Option<String>,
+}
+
+impl ShardFlag {
+    pub fn apply(&self, job: Job) -> Result<Job> {
+        let Some(text) = self.shard.clone() else { return Ok(job) };
+        Shard::try_from(text).and_then(|Shard { index, count }| job.shard(index, count))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The table")]
+pub(super) struct AdaptFlag {
+    /// Let the players adapt: each point uses the value against which a lone deviator gains least
+    #[arg(long, value_name = "STRATEGY.PARAM=VALUES")]
+    adapt: Vec<String>,
+}
+
+impl AdaptFlag {
+    pub fn apply(&self, job: Job) -> Result<Job> {
+        match &self.adapt[..] {
+            [] => Ok(job),
+            [one] => Ok(job.adapt(one)),
+            [_, second, ..] => Err(Error::input("players can adapt only one parameter").in_argument("adapt", second)),
         }
     }
 }
 
-/// Points an error at the value of a flag.
-pub(super) fn in_flag(flag: &str, text: &str) -> impl FnOnce(Error) -> Error {
-    move |error| error.at(&Place::whole(&Source::new(flag, text)))
+pub(super) fn words(values: &[String]) -> Vec<&str> {
+    values.iter().map(String::as_str).collect()
 }
 
 pub(super) fn whole_number(text: &str) -> Result<u64, &'static str> {

@@ -1,20 +1,29 @@
-//! What surrounds the games: threads, the progress bar, Ctrl-C, and the speed at the end.
+//! What surrounds the games: threads, the progress bar, Ctrl-C, and the speed and exit status at the end.
 
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::flags::one_of;
-use super::{Status, terminal};
-use crate::error::Result;
-use crate::experiment::{MAX_THREADS, Progress, Runner, counted};
-use crate::games::Stop;
-use crate::vector::Engine;
+use super::terminal;
+use crate::api::{CancelToken, Document, Engine, Job, MAX_THREADS, Result, Usage, Verdict, counted};
 
-#[derive(Args)]
+/// A job quicker than this shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(200);
+
+/// How the program ends, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Done = 0,
+    GoalNotMet = 1,
+    BadInput = 2,
+    Failure = 3,
+    Interrupted = 130,
+}
+
+#[derive(Args, Default)]
 #[command(next_help_heading = "Speed (the result stays the same)")]
 pub(super) struct SpeedFlags {
     /// How many threads play, up to 1024 [default: one for each core]
@@ -31,103 +40,103 @@ fn thread_count(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("expected a whole number from 1 to the limit of {MAX_THREADS}"))
 }
 
-/// One job's runner. A process starts only one, since it takes over Ctrl-C.
-pub(super) struct Session {
-    pub runner: Runner,
-    bar: Option<Arc<Bar>>,
+/// A process starts only one, since it takes over Ctrl-C. Dropping it tells the speed, after all other output.
+pub(super) struct Session<'a> {
+    flags: &'a SpeedFlags,
+    cancel: CancelToken,
+    /// That of the latest job.
+    bar: Option<ProgressBar>,
     started: Instant,
+    /// The time and the cost of the finished jobs.
+    spent: (Duration, Usage),
 }
 
-impl SpeedFlags {
-    pub fn start(&self) -> Result<Session> {
-        let bar = io::stderr().is_terminal().then(|| Arc::new(Bar::new()));
-        let progress = bar.clone().map(|bar| bar as Arc<dyn Progress>);
-        let runner = Runner::new(self.threads, self.engine, stop_on_ctrl_c(), progress)?;
-        Ok(Session { runner, bar, started: Instant::now() })
+impl<'a> Session<'a> {
+    pub fn start(flags: &'a SpeedFlags) -> Self {
+        Self { flags, cancel: cancel_on_ctrl_c(), bar: None, started: Instant::now(), spent: Default::default() }
     }
-}
 
-impl Session {
-    /// Clears the bar. Call it before printing anything; dropping what it returns tells the speed.
-    pub fn finish(self) -> Speed {
-        if let Some(bar) = &self.bar {
-            bar.bar.finish_and_clear();
+    /// Gives `job` the threads, the engine, Ctrl-C and a progress bar.
+    pub fn attach(&mut self, job: Job) -> Job {
+        let job = self.flags.threads.into_iter().fold(job, Job::threads);
+        let job = job.engine(self.flags.engine).cancel_with(&self.cancel);
+        self.bar = io::stderr().is_terminal().then(progress_bar);
+        let Some(bar) = self.bar.clone() else { return job };
+        job.observe(move |progress| {
+            if bar.is_hidden() && bar.elapsed() > BAR_DELAY {
+                bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
+            }
+            bar.set_length(progress.expected());
+            bar.set_position(progress.played());
+        })
+    }
+
+    /// Clears the bar. Call it before printing anything.
+    pub fn finish(&mut self, document: &Document) {
+        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        let (before, usage) = (self.spent.1, document.usage);
+        let (games, playouts) = (before.games + usage.games, before.playouts + usage.playouts);
+        self.spent =
+            (self.started.elapsed(), Usage { games, playouts, engine: before.engine.or(usage.engine), ..usage });
+    }
+
+    /// A result that lacks a shard is not interrupted, but it passes no check.
+    pub fn status(&self, document: &Document, checks_goals: bool) -> Status {
+        let passes = document.is_complete() && document.goals().all(|(_, verdict)| verdict == Verdict::Met);
+        match (self.was_cancelled() && !document.is_complete(), checks_goals && !passes) {
+            (true, _) => Status::Interrupted,
+            (false, true) => Status::GoalNotMet,
+            (false, false) => Status::Done,
         }
-        Speed(speed(&self.runner, self.started.elapsed()))
+    }
+
+    pub fn was_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
     }
 }
 
-/// The closing lines on standard error, held back until the result has been printed.
-pub(super) struct Speed(Vec<String>);
-
-impl Drop for Speed {
+impl Drop for Session<'_> {
     fn drop(&mut self) {
-        self.0.iter().for_each(|line| terminal::note(line));
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        let (time, Usage { games, playouts, threads, engine }) = self.spent;
+        let Some(engine) = engine else { return };
+        let seconds = time.as_secs_f64();
+        let rate = match games as f64 / seconds {
+            rate @ 1e6.. => format!("{:.1}M", rate / 1e6),
+            rate @ 1e4.. => format!("{:.0}k", rate / 1e3),
+            rate => format!("{rate:.0}"),
+        };
+        let (games, threads) = (counted(games, "game"), counted(threads as u64, "thread"));
+        terminal::note(&format!("{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine", engine.name()));
+        if playouts > 0 {
+            terminal::note(&format!("Their players ran {}", counted(playouts, "play-out")));
+        }
+        let reason = match (self.flags.engine, engine) {
+            (Engine::Auto, Engine::Reference) => "no kernel can play this table",
+            (Engine::Auto, Engine::Portable) => "this processor has no AVX2",
+            _ => return,
+        };
+        terminal::note(&format!("`auto` fell back to it: {reason}"));
     }
-}
-
-fn speed(runner: &Runner, time: Duration) -> Vec<String> {
-    let Some(engine) = runner.engine_used() else { return Vec::new() };
-    let (games, seconds) = (runner.played(), time.as_secs_f64());
-    let rate = match games as f64 / seconds {
-        rate @ 1e6.. => format!("{:.1}M", rate / 1e6),
-        rate @ 1e4.. => format!("{:.0}k", rate / 1e3),
-        rate => format!("{rate:.0}"),
-    };
-    let (games, threads) = (counted(games, "game"), counted(runner.threads() as u64, "thread"));
-    let mut lines = vec![format!("{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine", engine.name())];
-    lines.extend(
-        (runner.playouts() > 0).then(|| format!("Their players ran {}", counted(runner.playouts(), "play-out"))),
-    );
-    lines.extend(match (runner.engine, engine) {
-        (Engine::Auto, Engine::Reference) => Some("`auto` fell back to it: the kernel cannot play this table".into()),
-        (Engine::Auto, Engine::Portable) => Some("`auto` fell back to it: this processor has no AVX2".into()),
-        _ => None,
-    });
-    lines
 }
 
 /// The first Ctrl-C asks the games to stop, and the second leaves at once.
-fn stop_on_ctrl_c() -> Stop {
-    let stop = Stop::default();
-    let shared = stop.clone();
+fn cancel_on_ctrl_c() -> CancelToken {
+    let cancel = CancelToken::default();
+    let shared = cancel.clone();
     let installed = ctrlc::set_handler(move || {
-        if shared.is_requested() {
+        if shared.is_cancelled() {
             std::process::exit(Status::Interrupted as i32);
         }
-        shared.request();
+        shared.cancel();
     });
     if let Err(error) = installed {
         terminal::warn(&format!("Ctrl-C will end the job without a result: {error}"));
     }
-    stop
+    cancel
 }
 
-struct Bar {
-    bar: ProgressBar,
-    shown: Once,
-}
-
-impl Bar {
-    /// A job quicker than this shows no bar.
-    const DELAY: Duration = Duration::from_millis(200);
-
-    fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {human_pos} games, {eta} left ");
-        let style = style.expect("the template is valid").progress_chars("━╸─");
-        Self { bar: ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear), shown: Once::new() }
-    }
-}
-
-impl Progress for Bar {
-    fn expect(&self, games: u64) {
-        self.bar.set_length(games);
-    }
-
-    fn advance(&self, games: u64) {
-        if self.bar.elapsed() > Self::DELAY {
-            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(10)));
-        }
-        self.bar.inc(games);
-    }
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {human_pos} games, {eta} left ");
+    ProgressBar::hidden().with_style(style.expect("the template is valid").progress_chars("━╸─"))
 }

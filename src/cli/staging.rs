@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -7,14 +8,14 @@ use std::path::{Path, PathBuf};
 use tempfile::{Builder, TempPath};
 
 use super::terminal;
-use crate::error::{Error, Result};
+use crate::api::{Error, Result};
 
 /// Files written beside their destinations. Dropping it before [`Staging::commit`] leaves no trace.
 #[derive(Default)]
 pub(super) struct Staging(Vec<(TempPath, PathBuf)>);
 
 impl Staging {
-    pub fn add(&mut self, path: &Path, mut content: impl Read) -> Result<()> {
+    fn add(&mut self, path: &Path, mut content: impl Read) -> Result<()> {
         let staged = destination(path).and_then(|destination| {
             let mut file = hidden_file(directory_of(&destination))?;
             if let Ok(earlier) = destination.metadata() {
@@ -32,6 +33,14 @@ impl Staging {
             self.0.push((file, destination));
         }
         Ok(())
+    }
+
+    /// Adds files by their paths within `directory`, and creates the directories that they need.
+    pub fn with_files(mut self, directory: &Path, files: &[(String, Vec<u8>)]) -> Result<Self> {
+        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
+        let directories: BTreeSet<&Path> = paths.iter().map(|path| directory_of(path)).collect();
+        directories.into_iter().try_for_each(prepare_directory)?;
+        paths.iter().zip(files).try_for_each(|(path, (_, bytes))| self.add(path, bytes.as_slice())).map(|()| self)
     }
 
     /// Adds what was written to a [`scratch_file`].
@@ -56,12 +65,18 @@ impl Staging {
 }
 
 /// Creates `directory` if need be, and checks that it takes files.
-pub(super) fn prepare_directory(directory: &Path) -> Result<()> {
+fn prepare_directory(directory: &Path) -> Result<()> {
     let ready = fs::create_dir_all(directory).and_then(|()| tempfile::tempfile_in(directory));
     ready.map(drop).map_err(|error| match directory.ancestors().find(|path| path.is_file()) {
         Some(file) => Error::input(format!("`{}` is a file, not a directory", file.display())),
         None => Error::input(cannot_write(directory, &error)),
     })
+}
+
+/// Creates `directory` if need be, and checks that the file `name` could be put in it.
+pub(super) fn prepare_file(directory: &Path, name: &str) -> Result<()> {
+    prepare_directory(directory)?;
+    scratch_file(&directory.join(name)).map(drop)
 }
 
 /// Checks that a file could be put at `path`, and opens one beside it for a long job to fill. That

@@ -3,8 +3,10 @@
 use std::io::Write;
 
 use super::generate::Generator;
-use crate::games::{Games, Stop};
-use crate::scenario::{GAMES, Scenario};
+use crate::engine::Design;
+use crate::games::{REGISTRY, load};
+use crate::model::{CancelToken, Games, Schema};
+use crate::scenario::Scenario;
 use crate::stats::Rows;
 use crate::vector::Engine;
 
@@ -17,20 +19,27 @@ fn kernels() -> Vec<Engine> {
     [Engine::Portable, Engine::Avx2, Engine::Avx512].into_iter().filter(|engine| engine.detect().is_ok()).collect()
 }
 
+fn with_kernels() -> Vec<&'static Schema> {
+    let has_kernel = |schema: &&Schema| Design::of(&load(schema.name).unwrap(), Engine::Portable).is_ok();
+    let games: Vec<&Schema> = REGISTRY.schemas().filter(has_kernel).collect();
+    assert!(games.len() >= 2);
+    games
+}
+
 fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::Range<u64>) -> Rows {
     let table = scenario.resolve().unwrap().table;
     let games = Games { seed: scenario.seed, deals, per_deal: table.players.len() as u64, repeat: rotation as u64 };
     let play = |engine: Engine| {
         let (simulation, mut rows) = (table.game.prepare(&table, rotation, engine).unwrap(), Rows::default());
         assert_eq!(simulation.engine(), engine);
-        simulation.play(&games, &mut rows, &Stop::default()).unwrap();
+        simulation.play(&games, &mut rows, &CancelToken::default()).unwrap();
         (simulation, rows)
     };
     let (reference, expected) = play(Engine::Reference);
     for engine in kernels() {
         let (_, rows) = play(engine);
-        for ((column, expected), found) in reference.layout().columns.iter().zip(expected.columns()).zip(rows.columns())
-        {
+        for (index, column) in reference.row_schema().columns.iter().enumerate() {
+            let (expected, found) = (expected.column(index), rows.column(index));
             if let Some(row) = (0..games.len()).find(|&row| expected[row] != found[row]) {
                 let (name, game, scenario) = (&column.name, games.id(row).game, scenario.to_json());
                 panic!("{engine:?} has {name} = {}, not {}, in game {game} of {scenario}", found[row], expected[row]);
@@ -44,9 +53,9 @@ fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::R
 fn engines_agree_on_random_scenarios() {
     // Past the test harness, so that it shows when the test passes too.
     writeln!(std::io::stderr(), "comparing the reference engine with {:?}", kernels()).unwrap();
-    for game in GAMES {
+    for schema in with_kernels() {
         for seed in cases(250) {
-            let mut generator = Generator::new(*game, seed);
+            let mut generator = Generator::new(schema, seed);
             let scenario = generator.scenario(false);
             let (rotation, first) =
                 (generator.below(scenario.player_names().len()), generator.below(1 << 30) as u64 * 100);
@@ -58,25 +67,28 @@ fn engines_agree_on_random_scenarios() {
 
 #[test]
 fn engines_agree_on_play_outs() {
-    for game in GAMES {
+    for schema in with_kernels() {
         for seed in cases(60) {
-            assert_engines_agree(&Generator::new(*game, seed).scenario(true), 0, 0..2);
+            assert_engines_agree(&Generator::new(schema, seed).scenario(true), 0, 0..2);
         }
     }
 }
 
 #[test]
 fn engines_agree_on_bundled_strategies() {
-    for game in GAMES {
-        for (name, text) in game.schema().strategies {
-            let scenario = Scenario::load(game.schema().name).unwrap().with_players(&[name; 4]).unwrap();
+    for schema in with_kernels() {
+        for (name, text) in schema.strategies {
+            let scenario = load(schema.name).unwrap().with_players(&[name; 4]).unwrap();
             assert_engines_agree(&scenario, 0, 0..if text.contains("[search]") { 1 } else { 700 });
         }
     }
 }
 
+/// `players` may be `patient`, who sidesteps only after 300 failures.
 fn irps(players: &str, rules: &[(&str, &str)]) -> Scenario {
-    let scenario = Scenario::load("irps").unwrap().with_players(&[players]).unwrap();
+    let patient = "game = 'irps'\n[decide]\nattempt = 'left if streak > 299'";
+    let scenario = load("irps").unwrap().with_strategy_text("patient", patient.into()).unwrap();
+    let scenario = scenario.with_players(&[players]).unwrap();
     rules.iter().fold(scenario, |scenario, (key, value)| scenario.with_set(key, value).unwrap())
 }
 
@@ -93,10 +105,7 @@ fn engines_agree_on_long_chains_of_duels() {
 
 #[test]
 fn engines_agree_on_streaks_that_outgrow_a_byte() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("patient.toml");
-    std::fs::write(&path, "game = 'irps'\n[decide]\nattempt = 'left if streak > 299'").unwrap();
     let rules = [("retry_dice", "0"), ("auto_advance", "0"), ("max_rounds", "900"), ("difficulty.ace", "12")];
-    let rows = assert_engines_agree(&irps(path.to_str().unwrap(), &rules), 0, 0..200);
+    let rows = assert_engines_agree(&irps("patient", &rules), 0, 0..200);
     assert!(rows.column(4).iter().any(|&sidesteps| sidesteps > 0), "no streak got that long");
 }

@@ -3,10 +3,15 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::games::{Domain, Game, Key, Preset, Schema};
+use crate::model::{Domain, Key, Preset, Schema};
 use crate::random::{GameId, Purpose, Stream};
 use crate::scenario::Scenario;
 use crate::script::{DecisionKind, Scope, Type};
+
+/// Numbers that need no feature of the game.
+const ATOMS: &[&str] = &["0", "1", "2", "3", "10%", "0.5", "260", "weight", "seat", "players", "round", "random"];
+/// What numbers are compared with. The last is too large for a byte.
+const BOUNDS: &[&str] = &["0", "0.1", "0.5", "1", "2", "4", "257"];
 
 pub(super) struct Generator {
     stream: Stream,
@@ -16,9 +21,9 @@ pub(super) struct Generator {
 }
 
 impl Generator {
-    pub fn new(game: &dyn Game, seed: u64) -> Self {
+    pub fn new(schema: &'static Schema, seed: u64) -> Self {
         let mut stream = Stream::new(GameId { seed, deal: 0, game: 0 }, Purpose::Story);
-        Self { players: 1 + stream.below(8), stream, schema: game.schema(), folder: tempfile::tempdir().unwrap() }
+        Self { players: 1 + stream.below(8), stream, schema, folder: tempfile::tempdir().unwrap() }
     }
 
     /// With `searching`, the first seat uses play-outs in every decision.
@@ -28,9 +33,9 @@ impl Generator {
         if searching {
             players[0] = self.searcher(&kinds[0]);
         }
-        let mut scenario = Scenario::load(self.schema.name).unwrap().with_players(&players).unwrap();
+        let mut scenario = crate::games::load(self.schema.name).unwrap().with_players(&players).unwrap();
         let rounds = *self.pick(if searching { &[3, 12, 25] } else { &[1, 9, 60, 60, 60, 300] });
-        scenario = scenario.with_set("max_rounds", &rounds.to_string()).unwrap();
+        scenario = scenario.with_set("max_rounds", rounds).unwrap();
         // Twice over, since one key can make room for another.
         let one_in = *self.pick(&[2, 5, 15]);
         for key in self.schema.keys.iter().chain(self.schema.keys).filter(|key| key.name != "max_rounds") {
@@ -118,17 +123,17 @@ impl Generator {
         if self.below(2) == 0 && !text.contains("[search]") {
             return bundled.into();
         }
-        let mut text = format!("game = '{}'\n[params]\nknob = 0.25\n[decide]\n", self.schema.name);
+        let mut text = format!("game = '{}'\n[params]\nweight = 0.25\n[decide]\n", self.schema.name);
         for decision in self.schema.vocabulary.decisions {
-            match self.below(5) {
-                0 => {}
-                _ if decision.is_yes_no() => writeln!(text, "{} = '{}'", decision.name, self.truth(3, false)).unwrap(),
+            let answer = match self.below(5) {
+                0 => continue,
+                _ if decision.is_yes_no() => format!("'{}'", self.truth(3, false)),
                 _ => {
                     let count = 1 + self.below(3);
-                    writeln!(text, "{} = [{}]", decision.name, self.list(count, |generator| generator.rule(decision)))
-                        .unwrap();
+                    format!("[{}]", self.list(count, |generator| generator.rule(decision)))
                 }
-            }
+            };
+            writeln!(text, "{} = {answer}", decision.name).unwrap();
         }
         self.save(&format!("{name}.toml"), &text)
     }
@@ -168,9 +173,7 @@ impl Generator {
     fn number(&mut self, depth: usize, has_options: bool) -> String {
         let part = |generator: &mut Self| generator.number(depth - 1, has_options);
         match self.below(if depth == 0 { 5 } else { 11 }) {
-            0 => self
-                .pick(&["0", "1", "2", "3", "10%", "0.5", "260", "knob", "seat", "players", "round", "random"])
-                .to_string(),
+            0 => self.pick(ATOMS).to_string(),
             1..=5 => self.feature(Type::Number, has_options).unwrap().into(),
             6 | 7 => format!("({} {} {})", part(self), self.letter("+-*/"), part(self)),
             8 => format!("{}({}, {})", self.pick(&["min", "max"]), part(self), part(self)),
@@ -184,11 +187,7 @@ impl Generator {
         let comparison = *self.pick(&["<", "<=", ">", ">=", "==", "!="]);
         match self.below(if depth == 0 { 5 } else { 10 }) {
             0 => self.feature(Type::Truth, has_options).unwrap_or(*self.pick(&["true", "false"])).into(),
-            1 | 2 => format!(
-                "{} {comparison} {}",
-                self.number(0, has_options),
-                self.pick(&["0", "0.1", "0.5", "1", "2", "4", "257"])
-            ),
+            1 | 2 => format!("{} {comparison} {}", self.number(0, has_options), self.pick(BOUNDS)),
             3..=5 => format!("{} {comparison} {}", self.number(depth.min(1), has_options), self.number(0, has_options)),
             6 | 7 => format!("({} {} {})", part(self), self.pick(&["and", "or"]), part(self)),
             8 => format!("(not {})", part(self)),

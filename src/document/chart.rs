@@ -1,7 +1,6 @@
 //! What a chart shows. `render` decides how it looks.
 
-use super::Unit;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Unit};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
@@ -37,6 +36,10 @@ impl Axis {
         Self { label: label.into(), unit }
     }
 
+    pub fn rate(label: impl Into<String>) -> Self {
+        Self::new(label, Unit::Rate)
+    }
+
     pub fn plain(label: impl Into<String>) -> Self {
         Self::new(label, Unit::Number)
     }
@@ -45,29 +48,73 @@ impl Axis {
 #[derive(Debug, Clone)]
 pub(crate) enum Plot {
     /// Upright bars with intervals, grouped by category; each series has a value for each category.
-    Bars { categories: Vec<String>, series: Vec<Series> },
+    Bars {
+        categories: Vec<String>,
+        series: Vec<Series>,
+    },
     /// Lying bars with intervals, first at the top, for long labels. `y` names the categories.
-    Ranking { categories: Vec<String>, values: Vec<Estimate> },
+    Ranking {
+        categories: Vec<String>,
+        values: Vec<Estimate>,
+    },
     /// Lines with bands; each series has a value for each `x`. An undefined value leaves a gap.
-    Lines { x: Vec<f64>, series: Vec<Series> },
+    Lines {
+        x: Vec<f64>,
+        series: Vec<Series>,
+    },
     /// Touching bars: bar `i` covers `width` whole numbers, from `first + i * width`.
-    Histogram { first: u32, width: u32, values: Vec<Estimate> },
+    Histogram {
+        first: u32,
+        width: u32,
+        values: Vec<Estimate>,
+    },
     /// Shares stacked on each other; each series has a value for each `x`.
-    Stack { x: Vec<f64>, series: Vec<Series> },
+    Stack {
+        x: Vec<f64>,
+        series: Vec<Series>,
+    },
     /// Labelled points with intervals on both axes.
     Scatter(Vec<Point>),
+    HeatMap(HeatMap),
+}
+
+impl Plot {
+    pub fn bars(categories: impl IntoIterator<Item = impl ToString>, series: Vec<Series>) -> Self {
+        Self::Bars { categories: categories.into_iter().map(|category| category.to_string()).collect(), series }
+    }
+
+    pub fn ranking(bars: impl IntoIterator<Item = (impl ToString, Estimate)>) -> Self {
+        let (categories, values) = bars.into_iter().map(|(label, value)| (label.to_string(), value)).unzip();
+        Self::Ranking { categories, values }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct HeatMap {
+    pub columns: Vec<String>,
+    pub rows: Vec<String>,
     /// `cells[row][column]`, first row at the top. An undefined cell is blank.
-    HeatMap {
-        columns: Vec<String>,
-        rows: Vec<String>,
-        cells: Vec<Vec<Estimate>>,
-        value: Axis,
-        scale: Scale,
-        /// `(row, column)` of cells to outline, with the outline's meaning.
-        outlined: Option<(String, Vec<(usize, usize)>)>,
-        /// `(row, column, symbol)` drawn in place of a cell's number, for maps.
-        symbols: Vec<(usize, usize, char)>,
-    },
+    pub cells: Vec<Vec<Estimate>>,
+    pub value: Axis,
+    /// The value at which two hues meet, such as a fair share. Without one there is one hue, rising.
+    pub centre: Option<f64>,
+    /// `(row, column)` of cells to outline, with the outline's meaning.
+    pub outlined: Option<(String, Vec<(usize, usize)>)>,
+    /// `(row, column, symbol)` drawn in place of a cell's number, for maps.
+    pub symbols: Vec<(usize, usize, char)>,
+}
+
+impl HeatMap {
+    /// `cell` takes a row and a column.
+    pub fn new(rows: Vec<String>, columns: Vec<String>, value: Axis, cell: impl Fn(usize, usize) -> Estimate) -> Self {
+        let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
+        Self { columns, rows, cells, value, centre: None, outlined: None, symbols: Vec::new() }
+    }
+
+    /// Each cell's row and column, row by row.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| (row, column)))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -90,13 +137,6 @@ pub(crate) struct Point {
     pub y: Estimate,
     /// Points on the frontier are joined by a line.
     pub on_frontier: bool,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Scale {
-    Rising,
-    /// Two hues that meet at this value, such as a fair share.
-    Around(f64),
 }
 
 /// A labelled guide: "fair", a goal, the rules as written.

@@ -1,7 +1,6 @@
 //! A table of results.
 
-use super::{Figure, Unit};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Figure, Unit};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Table {
@@ -19,13 +18,9 @@ impl Table {
 
     /// One figure in each row, with its meaning.
     pub fn of_figures<'a>(name: &str, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
-        let columns = vec![
-            Column::plain("metric", "metric"),
-            Column::estimate("value", "value", Unit::Number),
-            Column::plain("meaning", "meaning"),
-        ];
+        let columns = vec![Column::named("metric"), Column::number("value", "value"), Column::named("meaning")];
         let row = |figure: &Figure| {
-            vec![figure.name.clone().into(), Cell::Measure(figure.estimate, figure.unit), figure.meaning.clone().into()]
+            vec![figure.name.clone().into(), Cell::Measure(figure.estimate, figure.unit), figure.meaning.into()]
         };
         Self::new(name, "", columns).with_rows(figures.into_iter().map(row))
     }
@@ -51,6 +46,20 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    /// A plain column that people and programs call by one name.
+    pub fn named(name: &str) -> Self {
+        Self::plain(name, name)
+    }
+
+    /// Of estimates that are plain numbers, or that bring their own unit.
+    pub fn number(name: impl Into<String>, heading: impl Into<String>) -> Self {
+        Self::estimate(name, heading, Unit::Number)
+    }
+
+    pub fn rate(name: impl Into<String>, heading: impl Into<String>) -> Self {
+        Self::estimate(name, heading, Unit::Rate)
+    }
+
     /// A column of names, whole numbers or plain numbers.
     pub fn plain(name: impl Into<String>, heading: impl Into<String>) -> Self {
         Self::exact(name, heading, Unit::Number)

@@ -1,10 +1,14 @@
-//! `--adapt`: the value of a strategy's parameter against which a lone deviator gains least.
+//! Players who adapt: the value of a strategy's parameter against which a lone deviator gains least.
+
+use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use super::{Runner, Sampler, other_seed};
-use crate::error::{Error, Place, Result, Source};
-use crate::games::{Figures, MAX_PLAYERS, Resolved};
+use super::effort::other_seed;
+use crate::engine::{Design, Runner};
+use crate::error::{Error, Result};
+use crate::model::{Estimates, MAX_PLAYERS, TableConfig};
+use crate::request::Options;
 use crate::scenario::{Override, Scenario, Vary};
 use crate::stats::{Estimate, Tally};
 
@@ -13,9 +17,6 @@ const MOST_VALUES: usize = 64;
 const FIRST_STAGE: u64 = 1000;
 /// No file's name has a slash, so no strategy at the table has this name.
 const DEVIATOR: &str = "lone/deviator";
-
-/// What every result says when nothing adapts.
-const HELD_FIXED: &str = "strategies held fixed";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Adapt {
@@ -27,16 +28,19 @@ pub(crate) struct Adapt {
 /// The value that the players settled on.
 #[derive(Debug, Clone)]
 pub(crate) struct Adapted {
-    pub setting: Override,
+    pub change: Override,
     /// The most that one player adds to its win rate by using another of the values.
     pub gain: Estimate,
+    /// What it took to find out.
+    pub(super) games: u64,
 }
 
 impl Adapt {
-    /// Reads `STRATEGY.PARAM=VALUES`.
-    pub fn parse(text: &str) -> Result<Self> {
-        let values = Vary::parse_flag("--adapt", text)?;
-        let bad = |message: String| Error::input(message).at(&Place::whole(&Source::new("--adapt", text)));
+    /// Reads the option's `STRATEGY.PARAM=VALUES`, if it is set.
+    pub fn of(options: &Options) -> Result<Option<Self>> {
+        let Some(text) = &options.adapt else { return Ok(None) };
+        let values = Vary::parse("adapt", text)?;
+        let bad = |message: String| Error::input(message).in_argument("adapt", text);
         let Some((strategy, param)) = values.key().rsplit_once('.') else {
             return Err(bad("expected STRATEGY.PARAM=VALUES".into()).help("players adapt a parameter, not a rule"));
         };
@@ -44,7 +48,7 @@ impl Adapt {
             let message = format!("players can adapt among {MOST_VALUES} values at most, not {}", values.len());
             return Err(bad(message).help("every value is played against every other; take larger steps"));
         }
-        Ok(Self { strategy: strategy.into(), param: param.into(), values })
+        Ok(Some(Self { strategy: strategy.into(), param: param.into(), values }))
     }
 
     pub fn key(&self) -> &str {
@@ -57,35 +61,29 @@ impl Adapt {
     }
 
     /// Checks the parameter and its values, at the first of `scenarios` that seats the strategy.
-    pub fn check<'a>(&self, scenarios: impl IntoIterator<Item = &'a Scenario> + Clone) -> Result<()> {
-        let Some(scenario) = scenarios.clone().into_iter().find(|scenario| self.applies_to(scenario)) else {
-            let seated = scenarios.into_iter().flat_map(Scenario::player_names);
+    pub fn check(&self, scenarios: &[Scenario], varied: &[Vary]) -> Result<()> {
+        if varied.iter().any(|key| key.key() == self.key()) {
+            return Err(Error::input(format!("`{}` cannot both vary and adapt", self.key())));
+        }
+        let Some(scenario) = scenarios.iter().find(|scenario| self.applies_to(scenario)) else {
+            let seated: BTreeSet<&String> = scenarios.iter().flat_map(Scenario::player_names).collect();
             let error =
-                Error::input(format!("`--adapt` needs a strategy at the table, and `{}` is none", self.strategy));
-            return Err(error.suggest(&self.strategy, seated.collect::<std::collections::BTreeSet<_>>()));
+                Error::input(format!("only a strategy at the table can adapt, and `{}` is none", self.strategy));
+            return Err(error.in_argument("adapt", self).suggest(&self.strategy, seated));
         };
         self.deviating_seat(scenario)?;
         (0..self.values.len()).try_for_each(|index| scenario.with(&self.values.get(index))?.resolve().map(drop))
     }
 
-    pub fn check_apart_from(&self, varied: &[Vary]) -> Result<()> {
-        if varied.iter().any(|key| key.key() == self.key()) {
-            return Err(Error::input(format!("`{}` cannot both vary and adapt", self.key())));
-        }
-        Ok(())
-    }
-
-    /// A guess at what [`Self::settle`] plays, for the progress bar: most values drop out early.
+    /// A guess at what [`Self::settle`] plays, for the observer: most values drop out early.
     pub fn likely_games(&self, games: u64) -> u64 {
         let values = self.values.len() as u64;
         values * (values * FIRST_STAGE.min(games) + games / 2)
     }
 
-    /// Settles on a value for a point of `games` games. Also returns the games that this took.
-    pub fn settle(&self, scenario: &Scenario, games: u64, runner: &Runner) -> Result<(Option<Adapted>, u64)> {
-        let mut race = self.race(scenario, games);
-        let played = race.advance(self, scenario, games, runner)?;
-        Ok((race.leader(self), played))
+    /// Settles on a value for a point of `games` games; `None` if nobody at this table adapts.
+    pub fn settle(&self, scenario: &Scenario, games: u64, runner: &Runner) -> Result<Option<Adapted>> {
+        self.race(scenario, games).advance(self, scenario, games, runner)
     }
 
     /// What a new [`Race`] for a point of `games` games plays, at most, to advance to `look` games.
@@ -95,7 +93,7 @@ impl Adapt {
 
     /// A race that has played nothing yet, for a point of `games` games.
     pub(super) fn race(&self, scenario: &Scenario, games: u64) -> Race {
-        let today = scenario.value_of(self.key()).unwrap_or_default();
+        let today = scenario.value(self.key());
         let distance = |index: usize| match (self.values.get(index).value(), &today) {
             (Json::Number(a), Json::Number(b)) => a.as_f64().zip(b.as_f64()).map_or(0.0, |(a, b)| (a - b).abs()),
             (value, _) => f64::from(value != today),
@@ -105,11 +103,11 @@ impl Adapt {
         Race::new(order, games)
     }
 
-    /// The first that plays the strategy and has no value of its own, which it would keep.
+    /// The first seat that plays the strategy and has no value of its own for the parameter.
     fn deviating_seat(&self, scenario: &Scenario) -> Result<usize> {
-        let (_, own_values) = scenario.without_seat_params();
+        let own_values = scenario.seat_params();
         let adapts = |&(seat, name): &(usize, &String)| {
-            *name == self.strategy && !own_values.contains(&format!("seat{}.{}", seat + 1, self.param))
+            *name == self.strategy && !own_values.contains(&format!("seat{}.{}", seat + 1, self.param).as_str())
         };
         scenario.player_names().iter().enumerate().find(adapts).map(|(seat, _)| seat).ok_or_else(|| {
             let message = format!("nobody can adapt `{}`: each seat that plays it has its own value", self.key());
@@ -118,21 +116,21 @@ impl Adapt {
     }
 
     /// A table that plays `value`, with one deviator who plays it too, then each of the others.
-    fn sampler(&self, scenario: &Scenario, value: usize, runner: &Runner) -> Result<Sampler> {
+    fn design(&self, scenario: &Scenario, value: usize, runner: &Runner) -> Result<Design> {
         let everyone = scenario.with(&self.values.get(value))?;
         let seat = self.deviating_seat(scenario)?;
-        let table = |own: usize| -> Result<Resolved> {
+        let table = |own: usize| -> Result<TableConfig> {
             let key = format!("seat{}.{}", seat + 1, self.param);
             let mut table = everyone.with_set(&key, self.values.get(own).value_text())?.resolve()?.table;
             table.players[seat].name = DEVIATOR.into();
             Ok(table)
         };
         let others = (0..self.values.len()).filter(|&own| own != value);
-        let tables: Vec<Resolved> = [value].into_iter().chain(others).map(table).collect::<Result<_>>()?;
+        let tables: Vec<TableConfig> = [value].into_iter().chain(others).map(table).collect::<Result<_>>()?;
         let seed = other_seed(scenario.seed, "adapt");
-        let mut sampler = Sampler::new(&tables.iter().collect::<Vec<_>>(), seed, true, runner.engine)?;
-        sampler.track(&format!("win_rate.{DEVIATOR}"))?;
-        Ok(sampler)
+        let mut design = Design::new(&tables, seed, true, runner.engine)?;
+        design.track(&format!("win_rate.{DEVIATOR}"))?;
+        Ok(design)
     }
 }
 
@@ -140,11 +138,6 @@ impl std::fmt::Display for Adapt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.values.fmt(f)
     }
-}
-
-/// How a result describes its players.
-pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
-    adapt.map_or_else(|| HELD_FIXED.into(), |adapt| format!("players adapt {}", adapt.key()))
 }
 
 /// The values that may still be the answer at one point. Each stage doubles the games of every pairing.
@@ -155,6 +148,8 @@ pub(super) struct Race {
     /// The games of each pairing so far.
     played: u64,
     last_stage: u64,
+    /// The games of all pairings so far.
+    total: u64,
 }
 
 #[derive(Clone)]
@@ -169,16 +164,22 @@ struct Entrant {
 impl Race {
     fn new(values: Vec<usize>, games: u64) -> Self {
         let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
-        Self { entrants: values.into_iter().map(entrant).collect(), played: 0, last_stage: games.div_ceil(2) }
+        let entrants = values.into_iter().map(entrant).collect();
+        Self { entrants, played: 0, last_stage: games.div_ceil(2), total: 0 }
     }
 
-    /// Plays the stages that suit a measurement of `games` games, and returns the games that this took.
-    pub fn advance(&mut self, adapt: &Adapt, scenario: &Scenario, games: u64, runner: &Runner) -> Result<u64> {
-        let mut total = 0;
+    /// Plays the stages that suit a measurement of `games` games, and returns the leader.
+    pub fn advance(
+        &mut self,
+        adapt: &Adapt,
+        scenario: &Scenario,
+        games: u64,
+        runner: &Runner,
+    ) -> Result<Option<Adapted>> {
         for stage in self.stages(games) {
             let play = |index: usize| self.entrants[index].played_to(stage, adapt, scenario, runner);
             let played: Vec<_> = runner.each(self.entrants.len(), play).into_iter().collect::<Result<_>>()?;
-            total += played.iter().map(|(_, games)| games).sum::<u64>();
+            self.total += played.iter().map(|(_, games)| games).sum::<u64>();
             self.entrants = played.into_iter().map(|(entrant, _)| entrant).collect();
             self.played = stage;
             self.drop_losers();
@@ -186,18 +187,18 @@ impl Race {
                 break;
             }
         }
-        Ok(total)
+        let leader = self.entrants.iter().min_by(|a, b| a.gain.value.total_cmp(&b.gain.value));
+        Ok(leader.map(|leader| Adapted {
+            change: adapt.values.get(leader.value),
+            gain: leader.gain,
+            games: self.total,
+        }))
     }
 
     /// [`Self::advance`] takes no more games than this.
     pub fn most_games(&self, adapt: &Adapt, games: u64) -> u64 {
         let pairings = (self.entrants.len() * adapt.values.len()) as u64;
         self.stages(games).last().map_or(0, |stage| pairings * (stage - self.played + MAX_PLAYERS as u64))
-    }
-
-    pub fn leader(&self, adapt: &Adapt) -> Option<Adapted> {
-        let leader = self.entrants.iter().min_by(|a, b| a.gain.value.total_cmp(&b.gain.value))?;
-        Some(Adapted { setting: adapt.values.get(leader.value), gain: leader.gain })
     }
 
     fn stages(&self, games: u64) -> Vec<u64> {
@@ -224,24 +225,21 @@ impl Race {
 
 impl Entrant {
     fn played_to(&self, games: u64, adapt: &Adapt, scenario: &Scenario, runner: &Runner) -> Result<(Self, u64)> {
-        let sampler = adapt.sampler(scenario, self.value, runner)?;
-        let mut tally = self.tally.clone().unwrap_or_else(|| sampler.empty_tally());
-        let deals = tally.units..sampler.deals_for(games);
-        runner.extend(&sampler, deals.clone(), &mut tally, None)?;
+        let design = adapt.design(scenario, self.value, runner)?;
+        let tally = runner.tally(&design, games, self.tally.clone())?;
+        let played = (tally.units - self.tally.as_ref().map_or(0, |earlier| earlier.units)) * design.games_per_deal();
 
         let metric = format!("win_rate.{DEVIATOR}");
-        let samples = || (0..adapt.values.len()).map(|variant| sampler.sample(&tally, variant));
-        let mut wins: Vec<f64> = samples().map(|sample| sample.get(&metric).value).collect();
+        let mut wins: Vec<f64> = design.samples(&tally).map(|sample| sample.get(&metric).value).collect();
         wins[1..].sort_by(f64::total_cmp);
         let larger =
             |a: Estimate, b: Estimate| Estimate::new(a.value.max(b.value), a.low.max(b.low), a.high.max(b.high));
-        let gain = samples().map(|sample| sample.change(&metric)).fold(Estimate::exact(0.0), larger);
-        let played = (deals.end - deals.start) * sampler.games_per_deal();
+        let gain = design.samples(&tally).map(|sample| sample.change(&metric)).fold(Estimate::exact(0.0), larger);
         Ok((Self { value: self.value, tally: Some(tally), wins, gain }, played))
     }
 }
 
 /// `scenario` with what its players settled on.
 pub(super) fn adapted_scenario(scenario: &Scenario, adapted: Option<&Adapted>) -> Result<Scenario> {
-    adapted.map_or_else(|| Ok(scenario.clone()), |adapted| scenario.with(&adapted.setting))
+    adapted.map_or_else(|| Ok(scenario.clone()), |adapted| scenario.with(&adapted.change))
 }

@@ -1,68 +1,45 @@
-//! Measures and judges goals.
+//! Checks goals against the metrics that there are, and says how far one is from being met.
 
-use super::{Sample, Sampler};
-use crate::document::{JudgedGoal, Unit};
 use crate::error::{Error, Result};
-use crate::games::{Figures, Layout, Metric};
+use crate::model::RowSchema;
 use crate::scenario::Goal;
+use crate::stats::Unit;
 
-/// Checks the names in `goals`, and tracks what they need.
-pub(crate) fn track_goals(sampler: &mut Sampler, goals: &[Goal]) -> Result<()> {
-    for goal in goals {
-        for metric in goal.metrics() {
-            sampler.track(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
-        }
-        check_scale(goal, unit_in(sampler.layouts(), &goal.metric))?;
-        if let Some(minus) = &goal.minus {
-            sampler.track_difference(&goal.metric, minus)?;
-        }
+/// The figures that a job's goals may name.
+pub(super) struct Measurable {
+    pub figures: Vec<(String, Unit)>,
+    /// Starts the error for any other name: `no table has a metric`.
+    pub lacks: &'static str,
+}
+
+impl Measurable {
+    /// The metrics of any of these tables.
+    pub fn of<'a>(row_schemas: impl IntoIterator<Item = &'a RowSchema>, lacks: &'static str) -> Self {
+        let metrics = row_schemas.into_iter().flat_map(|row_schema| &row_schema.metrics);
+        Self { figures: metrics.map(|metric| (metric.name.clone(), metric.unit())).collect(), lacks }
     }
-    Ok(())
-}
 
-pub(crate) fn judge(sample: &Sample<'_>, goal: &Goal) -> JudgedGoal {
-    let (estimate, unit) = match &goal.minus {
-        Some(minus) => (sample.difference(&goal.metric, minus), sample.unit(&goal.metric).change()),
-        None => (sample.get(&goal.metric), sample.unit(&goal.metric)),
-    };
-    JudgedGoal { goal: goal.text.clone(), verdict: goal.verdict(&estimate), estimate, unit }
-}
-
-/// Tracks the goals whose metrics this table has. The others, which some other table has, stay unclear.
-pub(super) fn track_known_goals(sampler: &mut Sampler, goals: &[Goal]) {
-    for goal in goals {
-        // Scales were checked when the job was prepared, which leaves only an unknown name.
-        track_goals(sampler, std::slice::from_ref(goal)).ok();
+    pub fn unit(&self, name: &str) -> Result<Unit> {
+        let known = self.figures.iter().map(|(known, _)| known);
+        let unknown = || Error::input(format!("{} `{name}`", self.lacks)).suggest(name, known);
+        self.figures.iter().find(|(known, _)| known == name).map(|(_, unit)| *unit).ok_or_else(unknown)
     }
-}
 
-/// Checks that some table has each metric of the goals, and each of `names`.
-pub(super) fn check_metrics(layouts: &[Layout], goals: &[Goal], names: &[String]) -> Result<()> {
-    let known = || layouts.iter().flat_map(|layout| &layout.metrics).map(|metric| &metric.name);
-    let check = |name: &String| match known().any(|known| known == name) {
-        true => Ok(()),
-        false => Err(Error::input(format!("no table has a metric `{name}`")).suggest(name, known())),
-    };
-    for goal in goals {
-        for metric in goal.metrics() {
-            check(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
+    pub fn check(&self, goals: &[Goal]) -> Result<()> {
+        for goal in goals {
+            for metric in goal.metrics() {
+                self.unit(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
+            }
+            // Without this, `death_rate < 40` would be met by any game.
+            let too_large = [goal.low, goal.high].into_iter().find(|bound| bound.is_finite() && *bound > 1.0);
+            if let Some(bound) = too_large
+                && self.unit(&goal.metric)?.is_fraction()
+            {
+                let error = Error::input(format!("`{}` runs from 0 to 1, so it cannot reach {bound}", goal.metric));
+                return Err(error.at(&goal.place).help(format!("for {bound} per cent or points, write `{bound}%`")));
+            }
         }
-        check_scale(goal, unit_in(layouts.iter(), &goal.metric))?;
-    }
-    names.iter().try_for_each(check)
-}
-
-fn unit_in<'a>(layouts: impl Iterator<Item = &'a Layout>, name: &str) -> Unit {
-    layouts.flat_map(|layout| &layout.metrics).find(|metric| metric.name == name).map_or(Unit::Number, Metric::unit)
-}
-
-/// Without this, `death_rate < 40` would be met by any game.
-pub(super) fn check_scale(goal: &Goal, unit: Unit) -> Result<()> {
-    match [goal.low, goal.high].into_iter().find(|bound| unit.is_fraction() && bound.is_finite() && *bound > 1.0) {
-        Some(bound) => Err(Error::input(format!("`{}` runs from 0 to 1, so it cannot reach {bound}", goal.metric))
-            .at(&goal.place)
-            .help(format!("for {bound} per cent or points, write `{bound}%`"))),
-        None => Ok(()),
+        Ok(())
     }
 }
 

@@ -1,52 +1,59 @@
 //! `replay` and `solve`: the commands about one game of a run.
 
-use super::headed;
-use crate::document::Document;
+use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::games::{Resolved, Stop};
+use crate::model::{ExactOdds, Simulation, Story};
 use crate::random::GameId;
-use crate::scenario::{MAX_GAMES, Scenario};
+use crate::scenario::{Checked, MAX_GAMES, Scenario};
+use crate::stats::Summary;
 use crate::vector::Engine;
 
-/// Tells game number `game`, from 0, of the scenario's run.
-pub(crate) fn replay(scenario: &Scenario, game: u64, engine: Engine, stop: &Stop) -> Result<Document> {
-    let checked = scenario.resolve()?;
-    let (id, rotation) = locate(scenario, &checked.table, game)?;
-    let story = scenario.game.prepare(&checked.table, rotation, engine)?.replay(id, stop)?;
-    let (events, warnings) = (Some("events"), checked.warnings);
-    Ok(Document {
-        games: 1,
-        warnings,
-        csv_table: events,
-        top_table: events,
-        ..about_game(story, "replay", scenario, game)
-    })
+/// One game of a scenario's run, with all input checked.
+pub(crate) struct OneGame {
+    pub scenario: Scenario,
+    pub id: GameId,
+    warnings: Vec<String>,
+    simulation: Box<dyn Simulation>,
 }
 
-/// The exact odds; where they depend on the deal, for that of game number `game`.
-pub(crate) fn solve(scenario: &Scenario, game: u64) -> Result<Document> {
-    let checked = scenario.resolve()?;
-    let (id, rotation) = locate(scenario, &checked.table, game)?;
-    let solved = scenario.game.solve(&checked.table, rotation, id)?;
-    Ok(Document { warnings: checked.warnings, ..about_game(solved, "solve", scenario, game) })
+pub(crate) struct Replay {
+    pub game: OneGame,
+    pub summary: Summary,
+    pub story: Story,
 }
 
-fn locate(scenario: &Scenario, table: &Resolved, game: u64) -> Result<(GameId, usize)> {
-    if game >= MAX_GAMES {
-        return Err(Error::input(format!(
-            "games are numbered from 0 and there are at most 10^12, so there is no game {game}"
-        )));
+pub(crate) struct Solved {
+    pub game: OneGame,
+    pub summary: Summary,
+    pub odds: ExactOdds,
+}
+
+impl OneGame {
+    /// `game` counts from 0.
+    pub fn prepare(scenario: &Scenario, game: u64, engine: Engine) -> Result<Self> {
+        let Checked { table, warnings } = scenario.resolve()?;
+        if game >= MAX_GAMES {
+            let message = format!("games are numbered from 0 and there are at most 10^12, so there is no game {game}");
+            return Err(Error::input(message));
+        }
+        let per_deal = scenario.games_per_deal();
+        let simulation = table.game.prepare(&table, (game % per_deal) as usize, engine)?;
+        let id = GameId { seed: scenario.seed, deal: game / per_deal, game };
+        Ok(Self { scenario: scenario.clone(), id, warnings, simulation })
     }
-    let per_deal = if scenario.rotate { table.players.len() as u64 } else { 1 };
-    Ok((GameId { seed: scenario.seed, deal: game / per_deal, game }, (game % per_deal) as usize))
-}
 
-fn about_game(document: Document, command: &'static str, scenario: &Scenario, game: u64) -> Document {
-    let subtitle = match document.subtitle.as_str() {
-        "" => format!("{}; game {game} of seed {}", scenario.summary(), scenario.seed),
-        own => own.to_owned(),
-    };
-    let mut document = Document { subtitle, ..headed(document, command, scenario, 0) };
-    document.extra.insert("game_number".into(), game.into());
-    document
+    pub fn replay(self, runner: &Runner) -> Result<Replay> {
+        let story = self.simulation.replay(self.id, &runner.cancel)?;
+        let summary = Summary { games: 1, warnings: self.warnings.clone(), ..Summary::default() };
+        Ok(Replay { game: self, summary, story })
+    }
+
+    /// Where the odds depend on the deal, they are for this game's.
+    pub fn solve(self) -> Result<Solved> {
+        let name = self.scenario.schema().name;
+        let unsolved = || Error::input(format!("{name} has no solver")).help("`run` estimates its odds");
+        let odds = self.simulation.solve(self.id).ok_or_else(unsolved)?;
+        let summary = Summary { metrics: odds.metrics.clone(), warnings: self.warnings.clone(), ..Summary::default() };
+        Ok(Solved { game: self, summary, odds })
+    }
 }

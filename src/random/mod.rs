@@ -5,5 +5,5 @@ mod streams;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use stream::{Chance, GameId, Purpose, Stream, Whims, scaled};
+pub(crate) use stream::{Chance, GameId, KeyedRng, Purpose, Stream, scaled};
 pub(crate) use streams::{Draws, Streams};

@@ -24,7 +24,7 @@ pub(crate) enum Purpose {
     /// One seat's own dice.
     Seat(usize),
     /// The `random` feature, and the seeds of play-outs.
-    Whims,
+    Keyed,
     /// The faces of the dice that a replay shows.
     Story,
 }
@@ -47,7 +47,7 @@ impl GameId {
             Purpose::Board => (1, self.deal),
             Purpose::Players => (2, self.deal),
             Purpose::Play => (3, self.game),
-            Purpose::Whims => (4, self.game),
+            Purpose::Keyed => (4, self.game),
             Purpose::Story => (5, self.game),
             Purpose::Talk => (6, self.game),
             Purpose::Seat(seat) => (8 + seat as u64, self.game),
@@ -58,16 +58,16 @@ impl GameId {
     }
 
     #[inline(always)]
-    pub fn whims(self) -> Whims {
-        Whims(self.state(Purpose::Whims))
+    pub fn keyed_rng(self) -> KeyedRng {
+        KeyedRng(self.state(Purpose::Keyed))
     }
 }
 
 /// A game's random numbers that are looked up by name, and so draw nothing from its dice.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Whims([u64; 2]);
+pub(crate) struct KeyedRng([u64; 2]);
 
-impl Whims {
+impl KeyedRng {
     /// The `random` feature, from 0 up to 1.
     #[inline(always)]
     pub fn random(self, moment: u32, place: u32, option: usize) -> f64 {

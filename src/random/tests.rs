@@ -63,7 +63,7 @@ fn neighbouring_streams_are_unrelated_from_their_first_draw() {
     assert_uniform(100, |game| [1, 2].map(|seed| die(seed, game, Purpose::Play)));
     assert_uniform(100, |seed| [Purpose::Board, Purpose::Play].map(|purpose| die(seed, 0, purpose)));
     assert_uniform(100, |game| [0, 1].map(|seat| die(0, game, Purpose::Seat(seat))));
-    assert_uniform(100, |game| [0, 1].map(|option| (id(1, game).whims().random(9, 0, option) * 10.0) as u8));
+    assert_uniform(100, |game| [0, 1].map(|option| (id(1, game).keyed_rng().random(9, 0, option) * 10.0) as u8));
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{self, Size};
-use super::files::ChartFiles;
+use super::names::ChartFiles;
 use super::readable::{self, Reading, Span};
-use crate::document::{Block, Card, Chart, Document, Finding, JudgedGoal, Section, Table};
-use crate::error::printable;
+use crate::document::{Block, Card, Chart, Document, Finding, Section, Table};
+use crate::stats::JudgedGoal;
+use crate::text::printable;
 
 const STYLE: &str = include_str!("page.css");
 /// A chart's table stops at about this many cells; its file has the rest.
@@ -48,16 +49,16 @@ fn headlines(document: &Document) -> Markup {
         header {
             h1 { (prose(&document.title)) }
             p.subtitle { (prose(&document.subtitle)) }
-            @if document.incomplete { p.warning { (readable::INCOMPLETE) } }
-            @for warning in &document.warnings { p.warning { (prose(warning)) } }
+            @if document.summary.is_partial { p.warning { (readable::INCOMPLETE) } }
+            @for warning in &document.summary.warnings { p.warning { (prose(warning)) } }
         }
         @if !document.findings.is_empty() {
             h2.label { "Findings" }
             ol.findings { @for found in &document.findings { (finding(found)) } }
         }
-        @if !document.goals.is_empty() {
+        @if !document.summary.goals.is_empty() {
             h2.label { "Goals" }
-            ul.goals { @for judged in &document.goals { (goal(judged)) } }
+            ul.goals { @for judged in &document.summary.goals { (goal(judged)) } }
         }
     }
 }
@@ -69,7 +70,7 @@ fn finding(finding: &Finding) -> Markup {
             @if !finding.notes.is_empty() {
                 dl { @for (label, note) in &finding.notes { dt { (label) } dd { (prose(note)) } } }
             }
-            @if !finding.command.is_empty() { (command(&finding.command)) }
+            (command(&finding.command))
         }
     }
 }
@@ -80,7 +81,7 @@ fn card(card: &Card) -> Markup {
         div.card {
             h4 { span { (prose(&card.title)) } span.verdict.(tone) { (card.verdict) } }
             p { (prose(&card.text)) }
-            @if !card.command.is_empty() { (command(&card.command)) }
+            (command(&card.command))
         }
     }
 }
@@ -175,7 +176,7 @@ fn reading(reading: &Reading) -> Markup {
 
 /// One click selects the whole command.
 fn command(text: &str) -> Markup {
-    html! { pre.command { code { (printable(text)) } } }
+    html! { @if !text.is_empty() { pre.command { code { (printable(text)) } } } }
 }
 
 fn prose(text: &str) -> Markup {

@@ -1,75 +1,81 @@
 //! A document as one JSON object.
 
-use serde_json::{Value, json};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value as Json, json};
 
 use super::names::Names;
-use super::records::Records;
-use crate::document::{Document, Finding, JudgedGoal, Listing, figures_json};
-use crate::error::steers_terminal;
+use super::records;
+use crate::document::{Cell, Document, Finding, MainTable, Table};
+use crate::error::{Error, Result};
+use crate::stats::JudgedGoal;
+use crate::text::steers_terminal;
 
 /// Rises when a reader of older results would misread a new one.
 const FORMAT: u32 = 1;
-const LONGEST_INLINE: usize = 110;
 
-/// Several reports as one object.
-pub(crate) fn reports_json<'a>(reports: impl Iterator<Item = &'a Document>) -> String {
-    let reports = reports.map(|report| text(report).trim_end().replace('\n', "\n    "));
-    let reports = reports.collect::<Vec<_>>().join(",\n    ");
-    format!("{{\n  \"format\": {FORMAT},\n  \"command\": \"report\",\n  \"reports\": [\n    {reports}\n  ]\n}}\n")
+pub(super) struct ResultJson<'a> {
+    pub document: &'a Document,
+    /// What a report wrote beside it, so that a later one can remove what it does not replace.
+    pub files: Option<&'a [String]>,
 }
 
-pub(super) fn text(document: &Document) -> String {
-    let mut names = Names::default();
-    let is_listed = |name: &str| document.listing.as_ref().is_some_and(|listing| listing.name == name);
-    let tables = document.tables().filter(|table| !is_listed(&table.name));
-    let tables = tables.map(|table| (names.claim(&table.name), Records::of_table(table).into_json()));
-    let (top, tables): (Vec<_>, Vec<_>) = tables.partition(|(name, _)| document.top_table == Some(name));
-    let fields: [(&str, Value); 13] = [
-        ("format", FORMAT.into()),
-        ("version", env!("CARGO_PKG_VERSION").into()),
-        ("command", document.command.into()),
-        ("game", document.game.into()),
-        ("seed", document.seed.into()),
-        ("games", document.games.into()),
-        ("complete", (!document.incomplete).into()),
-        ("scenario", document.scenario.clone()),
-        ("metrics", figures_json(&document.metrics)),
-        ("goals", document.goals.iter().map(goal).collect()),
-        ("findings", document.findings.iter().map(finding).collect()),
-        ("warnings", document.warnings.as_slice().into()),
-        ("tables", tables.into_iter().collect()),
-    ];
-    let own = fields.iter().map(|(name, value)| (*name, value));
-    let extra = document.extra.iter().filter(|(name, _)| fields.iter().all(|(taken, _)| taken != name));
-    let members =
-        own.chain(extra.chain(top.iter().map(|(name, rows)| (name, rows))).map(|(name, value)| (name.as_str(), value)));
-    let mut out = String::new();
-    write_spread(&mut out, ['{', '}'], members.map(|(name, value)| (Some(name), value)).collect(), 0);
-    if let Some(listing) = &document.listing {
-        append_listing(&mut out, listing);
+/// An object whose members keep their order.
+struct ByName<T>(Vec<(String, T)>);
+
+/// A table as a list of objects.
+struct RowObjects<'a>(&'a Table);
+
+impl Serialize for ResultJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Document { command, game, seed, scenario, summary, findings, fields, listing, main_table, .. } =
+            self.document;
+        let mut names = Names::default();
+        let tables = self.document.tables().filter(|table| listing.as_ref().is_none_or(|own| own.name != table.name));
+        let (own_tables, tables): (Vec<_>, Vec<_>) = tables
+            .map(|table| (names.claim(&table.name), RowObjects(table)))
+            .partition(|(name, _)| matches!(main_table, MainTable::Field(main) if main == name));
+
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("format", &FORMAT)?;
+        object.serialize_entry("version", env!("CARGO_PKG_VERSION"))?;
+        object.serialize_entry("command", command)?;
+        object.serialize_entry("game", game)?;
+        object.serialize_entry("seed", seed)?;
+        object.serialize_entry("games", &summary.games)?;
+        object.serialize_entry("complete", &!summary.is_partial)?;
+        object.serialize_entry("scenario", scenario)?;
+        object.serialize_entry("metrics", &summary.metrics)?;
+        object.serialize_entry("goals", &summary.goals.iter().map(goal).collect::<Json>())?;
+        object.serialize_entry("findings", &findings.iter().map(finding).collect::<Json>())?;
+        object.serialize_entry("warnings", &summary.warnings)?;
+        object.serialize_entry("tables", &ByName(tables))?;
+        fields.as_object().into_iter().flatten().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
+        own_tables.iter().try_for_each(|(name, rows)| object.serialize_entry(name, rows))?;
+        listing.iter().try_for_each(|listing| object.serialize_entry(listing.name, listing))?;
+        self.files.iter().try_for_each(|files| object.serialize_entry("files", files))?;
+        object.end()
     }
-    out + "\n"
 }
 
-/// Adds a last member to the finished object, an item a line.
-fn append_listing(out: &mut String, listing: &Listing) {
-    out.truncate(out.len() - "\n}".len());
-    out.push_str(&format!(",\n  {}: [", quoted(listing.name)));
-    for (index, item) in listing.items().enumerate() {
-        out.push_str(if index == 0 { "\n    " } else { ",\n    " });
-        out.push_str(&defused(item.to_string()));
+impl<T: Serialize> Serialize for ByName<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
-    out.push_str("\n  ]\n}");
 }
 
-fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Value {
-    json!({
-        "goal": goal, "verdict": verdict.word(),
-        "value": estimate.value, "low": estimate.low, "high": estimate.high,
-    })
+impl Serialize for RowObjects<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let columns = records::columns(self.0);
+        let row = |row: &Vec<Cell>| ByName(columns.iter().cloned().zip(records::fields(self.0, row)).collect());
+        serializer.collect_seq(self.0.rows.iter().map(row))
+    }
 }
 
-fn finding(Finding { topic, text, command, notes }: &Finding) -> Value {
+fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Json {
+    json!({"goal": goal, "verdict": verdict.word(), "value": estimate.value, "low": estimate.low, "high": estimate.high})
+}
+
+fn finding(Finding { topic, text, command, notes }: &Finding) -> Json {
     let mut finding = json!({"topic": topic, "text": text, "command": command});
     for (label, note) in notes {
         finding[label.to_lowercase().replace(' ', "_")] = note.as_str().into();
@@ -77,66 +83,30 @@ fn finding(Finding { topic, text, command, notes }: &Finding) -> Value {
     finding
 }
 
-/// Writes a member a line. An estimate or a table's row is one member, and keeps to one line.
-fn write_spread(out: &mut String, [open, close]: [char; 2], members: Vec<(Option<&str>, &Value)>, depth: usize) {
-    out.push(open);
-    for (index, (name, value)) in members.into_iter().enumerate() {
-        out.push_str(if index == 0 { "\n" } else { ",\n" });
-        out.push_str(&"  ".repeat(depth + 1));
-        if let Some(name) = name {
-            out.push_str(&quoted(name));
-            out.push_str(": ");
-        }
-        match (inline(value).filter(|line| name.is_none() || line.len() <= LONGEST_INLINE), value) {
-            (Some(line), _) => out.push_str(&line),
-            (None, Value::Array(items)) => {
-                write_spread(out, ['[', ']'], items.iter().map(|item| (None, item)).collect(), depth + 1);
-            }
-            (None, Value::Object(map)) => {
-                write_spread(
-                    out,
-                    ['{', '}'],
-                    map.iter().map(|(key, item)| (Some(key.as_str()), item)).collect(),
-                    depth + 1,
-                );
-            }
-            (None, _) => out.extend(scalar(value)),
-        }
+/// Reports, each with the names of its files. Several go in one object.
+pub(crate) fn reports_json<'a>(
+    reports: impl Iterator<Item = (&'a Document, &'a [String])>,
+    are_several: bool,
+) -> Result<String> {
+    #[derive(serde::Serialize)]
+    struct Reports<'a> {
+        format: u32,
+        command: &'static str,
+        reports: Vec<ResultJson<'a>>,
     }
-    out.push('\n');
-    out.push_str(&"  ".repeat(depth));
-    out.push(close);
-}
-
-/// `value` on one line, unless it holds lists or objects.
-fn inline(value: &Value) -> Option<String> {
-    match value {
-        Value::Array(items) => Some(format!("[{}]", items.iter().map(scalar).collect::<Option<Vec<_>>>()?.join(", "))),
-        Value::Object(map) => {
-            let members = map.iter().map(|(key, item)| Some(format!("{}: {}", quoted(key), scalar(item)?)));
-            Some(format!("{{{}}}", members.collect::<Option<Vec<_>>>()?.join(", ")))
-        }
-        _ => scalar(value),
+    let reports = reports.map(|(document, files)| ResultJson { document, files: Some(files) });
+    if are_several {
+        json_text(&Reports { format: FORMAT, command: "report", reports: reports.collect() })
+    } else {
+        reports.map(|report| json_text(&report)).collect()
     }
 }
 
-fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::Array(_) | Value::Object(_) => None,
-        Value::String(text) => Some(quoted(text)),
-        _ => Some(value.to_string()),
-    }
-}
-
-fn quoted(text: &str) -> String {
-    defused(Value::from(text).to_string())
-}
-
-/// JSON allows some control characters unescaped, but a terminal would obey them.
-fn defused(json: String) -> String {
-    if !json.contains(steers_terminal) {
-        return json;
-    }
-    let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    json.chars().map(escaped).collect()
+pub(super) fn json_text(value: &impl Serialize) -> Result<String> {
+    let text =
+        serde_json::to_string_pretty(value).map_err(|error| Error::failure(format!("cannot write JSON: {error}")))?;
+    // JSON allows some control characters unescaped, but a terminal would obey them. They can only be in strings.
+    let is_unsafe = |c: char| c != '\n' && steers_terminal(c);
+    let escaped = |c| if is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    Ok(if text.contains(is_unsafe) { text.chars().map(escaped).collect() } else { text } + "\n")
 }

@@ -1,45 +1,39 @@
 //! A document as Markdown.
 
-use super::files::ChartFiles;
+use super::names::ChartFiles;
 use super::readable::{self, Span};
 use crate::document::{Block, Document, Section, Table};
-use crate::error::printable;
+use crate::text::printable;
 
 /// Charts are shown if their files, in the document's order, lie beside the text.
 pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String {
     let mut parts = vec![format!("# {}", prose(&document.title)), prose(&document.subtitle)];
-    if document.incomplete {
+    if document.summary.is_partial {
         parts.push(format!("> **{}**", readable::INCOMPLETE));
     }
     // In a terminal the warnings go to standard error; a stored page has to carry them.
     if charts.is_some() {
-        parts.extend(document.warnings.iter().map(|warning| format!("> {}", prose(warning))));
+        parts.extend(document.summary.warnings.iter().map(|warning| format!("> {}", prose(warning))));
     }
     if !document.findings.is_empty() {
         parts.push("## Findings".into());
     }
     for (finding, number) in document.findings.iter().zip(1..) {
-        let bullet = format!("{number}. ");
-        parts.push(format!("{bullet}{}", prose(&finding.text)));
-        let note =
-            |(label, note): &(&str, String)| format!("{}- **{label}:** {}", " ".repeat(bullet.len()), prose(note));
+        let indent = " ".repeat(format!("{number}. ").len());
+        let note = |(label, note): &(&str, String)| format!("{indent}- **{label}:** {}", prose(note));
+        parts.push(format!("{number}. {}", prose(&finding.text)));
         parts.push(finding.notes.iter().map(note).collect::<Vec<_>>().join("\n"));
-        if !finding.command.is_empty() {
-            parts.push(fenced(&" ".repeat(bullet.len()), "sh", std::slice::from_ref(&finding.command)));
-        }
+        parts.push(command(&indent, &finding.command));
     }
-    if !document.goals.is_empty() {
-        parts.extend(["## Goals".into(), grid(&readable::goals(&document.goals))]);
+    if !document.summary.goals.is_empty() {
+        parts.extend(["## Goals".into(), grid(&readable::goals(&document.summary.goals))]);
     }
     let mut files = charts.into_iter().flatten();
     for shown in readable::sections(document, charts.is_some()) {
         section(&mut parts, shown, &mut files);
     }
-    if readable::shows_intervals(document) {
-        parts.push(readable::INTERVALS.into());
-    }
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n\n") + "\n"
+    parts.extend(readable::shows_intervals(document).then(|| readable::INTERVALS.into()));
+    readable::joined(parts)
 }
 
 fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) {
@@ -55,9 +49,9 @@ fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Ite
             Block::Heading(text) => parts.push(format!("### {}", prose(text))),
             Block::Card(card) => {
                 parts.push(format!("**{}: {}.** {}", prose(&card.title), card.verdict, prose(&card.text)));
-                parts.extend((!card.command.is_empty()).then(|| fenced("", "sh", std::slice::from_ref(&card.command))));
+                parts.push(command("", &card.command));
             }
-            Block::Command(command) => parts.push(fenced("", "sh", std::slice::from_ref(command))),
+            Block::Command(text) => parts.push(command("", text)),
             Block::Drawing(lines) => parts.push(fenced("", "text", lines)),
             Block::Table(table) => {
                 if !table.title.is_empty() && table.title != section.heading {
@@ -84,6 +78,10 @@ fn grid(table: &Table) -> String {
     let row = |row: usize| line(columns.iter().map(|column| escaped(&column.cells[row].line())).collect());
     lines.extend((0..table.rows.len()).map(row));
     lines.join("\n")
+}
+
+fn command(indent: &str, text: &str) -> String {
+    if text.is_empty() { String::new() } else { fenced(indent, "sh", &[text.into()]) }
 }
 
 /// A code block whose fence is longer than any run of backticks inside.

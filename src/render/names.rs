@@ -29,3 +29,9 @@ impl Names {
         })
     }
 }
+
+/// The stems of a chart's files.
+pub(super) struct ChartFiles {
+    pub picture: String,
+    pub numbers: String,
+}

@@ -1,8 +1,8 @@
 //! Tables and sentences as people read them, whatever the format.
 
-use crate::document::{Block, Cell, Column, Document, JudgedGoal, Section, Table, Unit};
-use crate::error::printable;
-use crate::stats::Estimate;
+use crate::document::{Block, Cell, Column, Document, Section, Table};
+use crate::stats::{Estimate, JudgedGoal, Unit};
+use crate::text::printable;
 
 pub(super) const INCOMPLETE: &str = "Incomplete: this result covers only part of the games that were asked for.";
 pub(super) const INTERVALS: &str = "Ranges in brackets are 95% intervals.";
@@ -52,14 +52,11 @@ impl Reading {
 }
 
 pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {
-    let column = |(index, column)| {
-        let cells: Vec<&Cell> = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty)).collect();
-        readable_column(column, &cells)
-    };
-    table.columns.iter().enumerate().map(column).collect()
+    table.columns.iter().enumerate().map(|(index, column)| readable_column(table, index, column)).collect()
 }
 
-fn readable_column(column: &Column, cells: &[&Cell]) -> ReadableColumn {
+fn readable_column(table: &Table, index: usize, column: &Column) -> ReadableColumn {
+    let cells: Vec<&Cell> = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty)).collect();
     let measure = |cell: &Cell| match *cell {
         Cell::Number(number) => Some((Estimate::exact(number), column.unit)),
         Cell::Estimate(estimate) => Some((estimate, column.unit)),
@@ -117,11 +114,8 @@ fn round_decimals(value: f64, unit: Unit) -> Option<usize> {
 }
 
 pub(super) fn goals(goals: &[JudgedGoal]) -> Table {
-    let columns = vec![
-        Column::plain("goal", "Goal"),
-        Column::plain("verdict", "Verdict"),
-        Column::estimate("value", "Measured", Unit::Number),
-    ];
+    let columns =
+        vec![Column::plain("goal", "Goal"), Column::plain("verdict", "Verdict"), Column::number("value", "Measured")];
     let row = |goal: &JudgedGoal| {
         vec![goal.goal.as_str().into(), goal.verdict.word().into(), Cell::Measure(goal.estimate, goal.unit)]
     };
@@ -144,7 +138,13 @@ pub(super) fn shows_intervals(document: &Document) -> bool {
     let is_sampled = |cell: &Cell| matches!(cell, Cell::Estimate(figure) | Cell::Measure(figure, _) if !figure.exact);
     let has_intervals =
         |block: &Block| matches!(block, Block::Table(table) if table.rows.iter().flatten().any(is_sampled));
-    document.goals.iter().any(|goal| !goal.estimate.exact) || document.blocks().any(has_intervals)
+    document.summary.goals.iter().any(|goal| !goal.estimate.exact) || document.blocks().any(has_intervals)
+}
+
+/// The paragraphs that are not empty, as a whole text.
+pub(super) fn joined(mut paragraphs: Vec<String>) -> String {
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n") + "\n"
 }
 
 /// A stretch of a sentence.

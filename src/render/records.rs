@@ -1,68 +1,147 @@
-//! A table as programs read it: named fields of plain values.
+//! A table as programs read it: named columns of plain values.
 
-use serde_json::Value;
+use serde::Serialize;
 
 use super::names::Names;
-use crate::document::{Cell, Figure, Table};
+use crate::document::{Cell, Column, Document, Table};
+use crate::error::{Error, Result};
+use crate::stats::{Figure, Figures};
 
-pub(super) struct Records {
-    pub fields: Vec<String>,
-    /// A value for each field: null, a boolean, a finite number or text.
-    pub rows: Vec<Vec<Value>>,
+/// One of a result's tables, with the columns that its CSV file has.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Records {
+    /// Its key under `tables` in JSON.
+    pub name: String,
+    /// An estimate takes three: its value, and the two ends of its interval.
+    pub columns: Vec<String>,
+    /// Each has one field for each column.
+    pub rows: Vec<Vec<Field>>,
+}
+
+/// One value in [`Records`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Field {
+    /// There is no value, or it is undefined or infinite.
+    Null,
+    /// Yes or no.
+    Bool(bool),
+    /// A count, or a key's whole value.
+    Integer(i64),
+    /// A finite number. A rate is a fraction.
+    Number(f64),
+    /// A name or a sentence.
+    Text(String),
+}
+
+/// The narrowest type that holds a whole column.
+#[derive(Clone, Copy)]
+pub(super) enum FieldKind {
+    Integer,
+    Number,
+    Bool,
+    Text,
+}
+
+impl Field {
+    /// Any number, whole or not.
+    pub fn as_f64(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { self.as_i64().map(|number| number as f64) }
+    }
+
+    /// A whole number.
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Self::Integer(number) = self { Some(*number) } else { None }
+    }
+
+    /// Yes or no.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(yes) = self { Some(*yes) } else { None }
+    }
+
+    /// Text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
 }
 
 impl Records {
-    pub fn of_table(table: &Table) -> Self {
-        let row = |cells: &Vec<Cell>| {
-            let columns = table.columns.iter().enumerate();
-            let values = columns.flat_map(|(index, column)| {
-                let cell = cells.get(index).unwrap_or(&Cell::Empty);
-                value_and_bounds(cell).into_iter().take(if column.has_interval { 3 } else { 1 })
-            });
-            values.collect()
-        };
-        Self { fields: fields(table), rows: table.rows.iter().map(row).collect() }
+    /// One column's fields, from the first row on. The error suggests the nearest name.
+    pub fn column(&self, name: &str) -> Result<impl Iterator<Item = &Field> + use<'_>> {
+        let unknown =
+            || Error::input(format!("the table `{}` has no column `{name}`", self.name)).suggest(name, &self.columns);
+        let index = self.columns.iter().position(|column| column == name).ok_or_else(unknown)?;
+        Ok(self.rows.iter().map(move |row| &row[index]))
     }
 
-    pub fn of_metrics(metrics: &[Figure]) -> Self {
+    pub(super) fn of_table(table: &Table) -> Self {
+        let rows = table.rows.iter().map(|row| fields(table, row)).collect();
+        Self { name: table.name.clone(), columns: columns(table), rows }
+    }
+
+    pub(super) fn of_metrics(metrics: &Figures) -> Self {
         let row = |Figure { name, estimate, .. }: &Figure| {
             let [value, low, high] = value_and_bounds(&Cell::Estimate(*estimate));
-            vec![name.as_str().into(), value, low, high, estimate.exact.into()]
+            vec![Field::Text(name.clone()), value, low, high, Field::Bool(estimate.exact)]
         };
-        let fields = ["metric", "value", "low", "high", "exact"].map(String::from).into();
-        Self { fields, rows: metrics.iter().map(row).collect() }
+        let columns = ["metric", "value", "low", "high", "exact"].map(String::from).into();
+        Self { name: "metrics".into(), columns, rows: metrics.iter().map(row).collect() }
     }
 
-    /// A list of objects.
-    pub fn into_json(self) -> Value {
-        self.rows.into_iter().map(|row| self.fields.iter().cloned().zip(row).collect::<Value>()).collect()
+    pub(super) fn kind(&self, column: usize) -> FieldKind {
+        let fields = || self.rows.iter().map(|row| &row[column]).filter(|field| **field != Field::Null);
+        match fields().next() {
+            Some(_) if fields().all(|field| field.as_i64().is_some()) => FieldKind::Integer,
+            _ if fields().all(|field| field.as_f64().is_some()) => FieldKind::Number,
+            _ if fields().all(|field| field.as_bool().is_some()) => FieldKind::Bool,
+            _ => FieldKind::Text,
+        }
     }
 }
 
-fn fields(table: &Table) -> Vec<String> {
+/// Every table of `document`, or only the one with this name.
+pub(crate) fn all_records<'a>(document: &'a Document, only: Option<&'a str>) -> impl Iterator<Item = Records> + 'a {
+    document.tables().filter(move |table| only.is_none_or(|name| table.name == name)).map(Records::of_table)
+}
+
+pub(super) fn columns(table: &Table) -> Vec<String> {
     let first_estimate = table.columns.iter().position(|column| column.has_interval && !column.names_bounds);
     let mut names = Names::default();
-    let mut fields = Vec::new();
+    let mut columns = Vec::new();
     for (index, column) in table.columns.iter().enumerate() {
-        fields.push(names.claim(&column.name));
+        columns.push(names.claim(&column.name));
         if column.has_interval {
             let prefix = if first_estimate == Some(index) { String::new() } else { format!("{}_", column.name) };
-            fields.extend(["low", "high"].map(|bound| names.claim(&format!("{prefix}{bound}"))));
+            columns.extend(["low", "high"].map(|bound| names.claim(&format!("{prefix}{bound}"))));
         }
     }
-    fields
+    columns
 }
 
-fn value_and_bounds(cell: &Cell) -> [Value; 3] {
-    let alone = |value| [value, Value::Null, Value::Null];
+pub(super) fn fields(table: &Table, row: &[Cell]) -> Vec<Field> {
+    let fields = |(index, column): (usize, &Column)| {
+        let count = if column.has_interval { 3 } else { 1 };
+        value_and_bounds(row.get(index).unwrap_or(&Cell::Empty)).into_iter().take(count)
+    };
+    table.columns.iter().enumerate().flat_map(fields).collect()
+}
+
+fn value_and_bounds(cell: &Cell) -> [Field; 3] {
+    let alone = |field| [field, Field::Null, Field::Null];
+    let number = |number: f64| if number.is_finite() { Field::Number(number) } else { Field::Null };
     match *cell {
-        Cell::Empty => alone(Value::Null),
-        Cell::Text(ref text) => alone(text.as_str().into()),
-        Cell::Bool(yes) => alone(yes.into()),
-        Cell::Integer(number) => [number; 3].map(Value::from),
-        Cell::Number(number) => [number; 3].map(Value::from),
-        Cell::Estimate(estimate) | Cell::Measure(estimate, _) => {
-            [estimate.value, estimate.low, estimate.high].map(Value::from)
-        }
+        Cell::Empty => alone(Field::Null),
+        Cell::Text(ref text) => alone(Field::Text(text.clone())),
+        Cell::Bool(yes) => alone(Field::Bool(yes)),
+        Cell::Integer(whole) => [whole; 3].map(Field::Integer),
+        Cell::Number(exact) => [exact; 3].map(number),
+        Cell::Estimate(figure) | Cell::Measure(figure, _) => [figure.value, figure.low, figure.high].map(number),
     }
+}
+
+/// Each finding's topic, text and command.
+pub(crate) fn finding_fields(document: &Document) -> impl Iterator<Item = [&str; 3]> {
+    document.findings.iter().map(|finding| [finding.topic, &finding.text, &finding.command])
 }

@@ -4,8 +4,8 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, 
 use unicode_width::UnicodeWidthStr;
 
 use super::readable::{self, ReadableColumn, Reading};
-use crate::document::{Block, Document, Section, Table};
-use crate::error::printable;
+use crate::document::{Block, Document, Table};
+use crate::text::printable;
 
 const BORDERS: TableStyle = TableStyle::new()
     .top_border(LineStyle::new('┌', '─', '┬', '┐'))
@@ -18,85 +18,61 @@ const WIDEST_PROSE: usize = 100;
 const NARROWEST_TEXT: usize = 20;
 
 pub(super) fn text(document: &Document, width: Option<u16>) -> String {
-    let mut screen = Screen::new(width);
-    screen.headlines(document);
-    readable::sections(document, false).for_each(|section| screen.section(section));
-    if readable::shows_intervals(document) {
-        screen.paragraph(readable::INTERVALS);
+    let screen = Screen::new(width);
+    let mut paragraphs = screen.headlines(document);
+    for section in readable::sections(document, false) {
+        paragraphs.push(lines(&[screen.wrapped("", &section.question), screen.underlined(&section.heading, "─")]));
+        paragraphs.extend(section.blocks.iter().map(|block| screen.block(block, &section.heading)));
     }
-    screen.finish()
+    paragraphs.extend(readable::shows_intervals(document).then(|| screen.wrapped("", readable::INTERVALS)));
+    readable::joined(paragraphs)
 }
 
 /// The title, findings and goals alone.
 pub(crate) fn headlines(document: &Document, width: Option<u16>) -> String {
-    let mut screen = Screen::new(width);
-    screen.headlines(document);
-    screen.finish()
+    readable::joined(Screen::new(width).headlines(document))
 }
 
 struct Screen {
     /// Without one nothing wraps, which suits a pipe.
     width: Option<usize>,
-    paragraphs: Vec<String>,
 }
 
 impl Screen {
     fn new(width: Option<u16>) -> Self {
-        Self { width: width.filter(|&width| width > 0).map(usize::from), paragraphs: Vec::new() }
+        Self { width: width.filter(|&width| width > 0).map(usize::from) }
     }
 
-    fn finish(mut self) -> String {
-        self.paragraphs.retain(|paragraph| !paragraph.is_empty());
-        self.paragraphs.join("\n\n") + "\n"
+    fn headlines(&self, Document { title, subtitle, summary, findings, .. }: &Document) -> Vec<String> {
+        let mut paragraphs = vec![lines(&[self.underlined(title, "═"), self.wrapped("", subtitle)])];
+        paragraphs.extend(summary.is_partial.then(|| self.wrapped("", readable::INCOMPLETE)));
+        for (finding, number) in findings.iter().zip(1..) {
+            let mut parts = vec![self.wrapped(&format!("{number}. "), &finding.text)];
+            parts.extend(finding.notes.iter().map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}"))));
+            parts.push(indented("   ", &finding.command));
+            paragraphs.push(lines(&parts));
+        }
+        paragraphs.extend((!summary.goals.is_empty()).then(|| self.table(&readable::goals(&summary.goals), "")));
+        paragraphs
     }
 
-    fn headlines(&mut self, document: &Document) {
-        self.lines([self.underlined(&document.title, "═"), self.wrapped("", &document.subtitle)]);
-        if document.incomplete {
-            self.paragraph(readable::INCOMPLETE);
-        }
-        for (finding, number) in document.findings.iter().zip(1..) {
-            let notes = finding.notes.iter().map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}")));
-            let text: Vec<String> =
-                [self.wrapped(&format!("{number}. "), &finding.text)].into_iter().chain(notes).collect();
-            self.lines([text.join("\n"), indented("   ", &finding.command)]);
-        }
-        if !document.goals.is_empty() {
-            self.table(&readable::goals(&document.goals), "");
-        }
-    }
-
-    fn section(&mut self, section: &Section) {
-        self.lines([self.wrapped("", &section.question), self.underlined(&section.heading, "─")]);
-        for block in &section.blocks {
-            match block {
-                Block::Text(text) | Block::Heading(text) => self.paragraph(text),
-                Block::Card(card) => {
-                    let text = self.wrapped("", &format!("{}: {}. {}", card.title, card.verdict, card.text));
-                    self.lines([text, indented("  ", &card.command)]);
-                }
-                Block::Command(command) => self.paragraphs.push(indented("  ", command)),
-                Block::Drawing(lines) => {
-                    self.paragraphs.push(lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
-                }
-                Block::Table(table) => self.table(table, &section.heading),
-                Block::Data(_) | Block::Chart(_) => {}
+    fn block(&self, block: &Block, heading: &str) -> String {
+        match block {
+            Block::Text(text) | Block::Heading(text) => self.wrapped("", text),
+            Block::Card(card) => {
+                let text = self.wrapped("", &format!("{}: {}. {}", card.title, card.verdict, card.text));
+                lines(&[text, indented("  ", &card.command)])
             }
+            Block::Command(command) => indented("  ", command),
+            Block::Drawing(lines) => lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"),
+            Block::Table(table) => self.table(table, heading),
+            Block::Data(_) | Block::Chart(_) => String::new(),
         }
     }
 
-    fn table(&mut self, table: &Table, heading: &str) {
+    fn table(&self, table: &Table, heading: &str) -> String {
         let title = if table.title == heading { "" } else { &table.title };
-        let grids = grids(&readable::columns(table), self.width.unwrap_or(usize::MAX));
-        self.lines([self.wrapped("", title), grids.join("\n")]);
-    }
-
-    fn paragraph(&mut self, text: &str) {
-        self.paragraphs.push(self.wrapped("", text));
-    }
-
-    fn lines(&mut self, lines: [String; 2]) {
-        self.paragraphs.push(lines.join("\n").trim_matches('\n').to_owned());
+        lines(&[self.wrapped("", title), grids(&readable::columns(table), self.width.unwrap_or(usize::MAX)).join("\n")])
     }
 
     fn underlined(&self, text: &str, rule: &str) -> String {
@@ -107,23 +83,23 @@ impl Screen {
 
     /// `text` broken between words, hanging from `bullet`.
     fn wrapped(&self, bullet: &str, text: &str) -> String {
-        let width = self.width.map_or(usize::MAX, |width| width.min(WIDEST_PROSE));
-        let mut out = bullet.to_owned();
-        let mut used = bullet.len();
-        for (index, word) in printable(text).split(' ').enumerate() {
-            if index > 0 && used + 1 + word.width() > width {
-                out.push('\n');
-                out.push_str(&" ".repeat(bullet.len()));
-                used = bullet.len();
-            } else if index > 0 {
-                out.push(' ');
-                used += 1;
+        let room = self.width.map(|width| width.min(WIDEST_PROSE).saturating_sub(bullet.len()));
+        let mut lines: Vec<String> = Vec::new();
+        for word in printable(text).split(' ') {
+            match lines.last_mut() {
+                Some(line) if room.is_none_or(|room| line.width() + 1 + word.width() <= room) => {
+                    line.extend([" ", word])
+                }
+                _ => lines.push(word.into()),
             }
-            out.push_str(word);
-            used += word.width();
         }
-        out
+        bullet.to_owned() + &lines.join(&format!("\n{}", " ".repeat(bullet.len())))
     }
+}
+
+/// One paragraph. Its first and last parts may be empty.
+fn lines(parts: &[String]) -> String {
+    parts.join("\n").trim_matches('\n').to_owned()
 }
 
 /// A command is never wrapped, so that it can be copied.
@@ -168,7 +144,7 @@ fn grid(strips: &[&Strip], width: usize) -> String {
         widths[index] -= 1;
     }
     let mut grid = comfy_table::Table::new();
-    grid.force_no_tty().load_style(BORDERS).set_header(strips.iter().map(|strip| &strip.column.heading));
+    grid.load_style(BORDERS).set_header(strips.iter().map(|strip| &strip.column.heading));
     for row in 0..strips[0].cells.len() {
         grid.add_row(strips.iter().map(|strip| &strip.cells[row]));
     }

@@ -1,17 +1,21 @@
 //! The author's claims, each with its verdict.
 
-use super::words::{Trend, listed};
-use crate::document::{Block, Card, Column, Section, Table};
+use std::collections::BTreeMap;
 
-pub(super) struct Claim {
-    /// In our words.
+use super::words::Trend;
+use crate::document::{Block, Card, Column, Section, Table};
+use crate::text::listed;
+
+pub(crate) struct Claim {
+    /// The claim, paraphrased.
     pub says: &'static str,
     pub ruling: Ruling,
     pub evidence: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ruling {
+/// In the order in which the heading counts them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ruling {
     Holds,
     Partly,
     Fails,
@@ -36,47 +40,31 @@ impl Ruling {
         }
     }
 
-    fn word(self) -> &'static str {
+    /// The verdict on one claim, and what the heading says of one such claim and of several.
+    fn words(self) -> (&'static str, [&'static str; 2]) {
         match self {
-            Self::Holds => "true",
-            Self::Partly => "partly true",
-            Self::Fails => "not so",
-            Self::Unclear => "unclear",
-            Self::Untested => "not tested",
+            Self::Holds => ("true", ["holds", "hold"]),
+            Self::Partly => ("partly true", ["holds in part", "hold in part"]),
+            Self::Fails => ("not so", ["does not hold", "do not hold"]),
+            Self::Unclear => ("unclear", ["needs more games", "need more games"]),
+            Self::Untested => ("not tested", ["does not apply", "do not apply"]),
         }
     }
 }
 
-pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
-    let tally = |(ruling, [one, many]): (Ruling, [&str; 2])| {
-        let count = claims.iter().filter(|claim| claim.ruling == ruling).count();
-        (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { many }))
-    };
-    let phrases = [
-        (Ruling::Holds, ["holds", "hold"]),
-        (Ruling::Partly, ["holds in part", "hold in part"]),
-        (Ruling::Fails, ["does not hold", "do not hold"]),
-        (Ruling::Unclear, ["needs more games", "need more games"]),
-        (Ruling::Untested, ["does not apply", "do not apply"]),
-    ];
-    let tallies: Vec<String> = phrases.into_iter().filter_map(tally).collect();
-    let columns = ["claim", "verdict", "evidence"].map(|name| Column::plain(name, name));
-    let row = |claim: &Claim| vec![claim.says.into(), claim.ruling.word().into(), claim.evidence.as_str().into()];
-    let table = Table::new("claims", "", columns.into()).with_rows(claims.iter().map(row));
-    let card = |claim: &Claim| {
-        Block::Card(Card {
-            title: claim.says.into(),
-            verdict: claim.ruling.word(),
-            is_good: [(Ruling::Holds, true), (Ruling::Fails, false)]
-                .iter()
-                .find_map(|&(ruling, is_good)| (ruling == claim.ruling).then_some(is_good)),
-            text: claim.evidence.clone(),
-            command: String::new(),
-        })
-    };
-    (!claims.is_empty()).then(|| Section {
-        question: "Does the game do what its rules say?".into(),
-        heading: format!("Of the author's claims, {}.", listed(&tallies)),
-        blocks: claims.iter().map(card).chain([Block::Data(table)]).collect(),
-    })
+pub(crate) fn section(claims: Vec<Claim>) -> Option<Section> {
+    let mut table = Table::new("claims", "", ["claim", "verdict", "evidence"].map(Column::named).into());
+    let (mut blocks, mut counts) = (Vec::new(), BTreeMap::new());
+    for Claim { says, ruling, evidence: text } in claims {
+        let (verdict, _) = ruling.words();
+        let is_good = matches!(ruling, Ruling::Holds | Ruling::Fails).then_some(ruling == Ruling::Holds);
+        table.rows.push(vec![says.into(), verdict.into(), text.as_str().into()]);
+        blocks.push(Block::Card(Card { title: says.into(), verdict, is_good, text, command: String::new() }));
+        *counts.entry(ruling).or_insert(0) += 1;
+    }
+    blocks.push(Block::Data(table));
+    let tally = |(ruling, count): (Ruling, u32)| format!("{count} {}", ruling.words().1[usize::from(count > 1)]);
+    let tallies: Vec<String> = counts.into_iter().map(tally).collect();
+    let heading = format!("Of the author's claims, {}.", listed(&tallies, "and"));
+    (!tallies.is_empty()).then(|| Section::answer("Does the game do what its rules say?", heading, blocks))
 }

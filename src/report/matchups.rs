@@ -1,57 +1,51 @@
 //! Every strategy as the one newcomer at a table of every other.
 
-use super::study::Study;
-use super::words::listed;
-use crate::document::{Axis, Block, Chart, Plot, Unit};
+use super::context::Context;
+use crate::document::{Axis, Block};
 use crate::error::Result;
-use crate::experiment::{CompareOptions, Standings};
+use crate::experiment::{Compare, Standings, distinct};
+use crate::request::Options;
 use crate::stats::Estimate;
+use crate::text::listed_names;
 
-pub(super) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, and everyone else \
+pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, and everyone else \
                                       plays one strategy (the column). The last section says how each strategy plays.";
 
 /// The bundled strategies that do not search, then the user's own.
-pub(super) fn strategies(study: &Study<'_>) -> Result<Vec<String>> {
-    let mut names = study.seated.table.plain_bundled_strategies()?;
-    for name in study.seated.table.player_names() {
-        if !names.contains(name) {
-            names.push(name.clone());
-        }
-    }
-    Ok(names)
+pub(crate) fn strategies(context: &Context<'_>) -> Result<Vec<String>> {
+    let table = &context.seated.table;
+    Ok(distinct([table.plain_bundled_strategies()?, table.player_names().to_vec()].concat()))
 }
 
 /// The standings by each of these measures.
-pub(super) fn standings(study: &Study<'_>, by: &[&str], usual: u64) -> Result<Vec<Standings>> {
-    let strategies = strategies(study)?;
-    let tables = strategies.iter().map(|name| study.table_of(name)).collect::<Result<Vec<_>>>()?;
-    let strategies = strategies.iter().map(|name| tables[0].argument_for(name)).collect();
-    let options = CompareOptions { strategies, by: by.iter().map(|&name| name.into()).collect(), ..Default::default() };
-    Ok(study.lab.compare(&tables, options, usual)?.standings)
+pub(crate) fn standings(context: &Context<'_>, by: &[&str], usual: u64) -> Result<Vec<Standings>> {
+    let strategies = strategies(context)?;
+    let tables = strategies.iter().map(|name| context.table_of(name)).collect::<Result<Vec<_>>>()?;
+    let strategies: Vec<String> = strategies.iter().map(|name| tables[0].name_or_path_of(name)).collect();
+    let options = Options { by: by.iter().map(|&name| name.into()).collect(), ..Options::default() };
+    let (runner, rivals) = (context.runner, if context.players() > 1 { tables.len() } else { 1 });
+    let games = runner.games(usual, &Vec::from_iter(&tables), tables.len() * rivals)?;
+    let compare = Compare::prepare(&tables[0].with_games(games), &strategies, &options, &runner.base)?;
+    Ok(runner.finished(compare.measure(&runner.base))?.standings)
 }
 
 /// How `newcomer` does at a table of `rivals`, or alone.
-pub(super) fn result(standings: &Standings, newcomer: &str, rivals: &str) -> Estimate {
+pub(crate) fn result(standings: &Standings, newcomer: &str, rivals: &str) -> Estimate {
     let table = standings.tables.iter().position(|table| table == rivals).unwrap_or(0);
     standings.newcomer(newcomer).map_or(Estimate::UNDEFINED, |newcomer| newcomer.against[table])
 }
 
 /// The heat map, or a ranking for a lone player. `measure` labels the figures.
-pub(super) fn chart(standings: &Standings, name: &str, title: &str, measure: &str, unit: Unit) -> Block {
-    let mut chart = if standings.tables.is_empty() { standings.ranking_chart(name) } else { standings.heat_map(name) };
-    match &mut chart.plot {
-        Plot::HeatMap { value, .. } => *value = Axis::new(measure, unit),
-        _ => chart.x = Axis::new(measure, unit),
-    }
-    Block::Chart(Chart { title: title.into(), ..chart })
+pub(crate) fn chart(standings: &Standings, name: &str, title: &str, measure: Axis) -> Block {
+    let draw = if standings.tables.is_empty() { Standings::ranking_chart } else { Standings::heat_map };
+    Block::Chart(draw(standings, name, title, measure))
 }
 
 /// A sentence on the tables that no newcomer beats.
-pub(super) fn unbeaten(standings: &Standings) -> String {
-    let names: Vec<String> = standings.unbeaten().iter().map(|name| format!("`{name}`")).collect();
-    match &names[..] {
+pub(crate) fn unbeaten(standings: &Standings) -> String {
+    match &standings.unbeaten()[..] {
         [] => "Every table is beaten by some newcomer, so the best way to play depends on the others.".into(),
-        [name] => format!("Only at a table of {name} does no newcomer clearly do better."),
-        _ => format!("No newcomer clearly does better at the tables of {}.", listed(&names)),
+        [name] => format!("Only at a table of `{name}` does no newcomer clearly do better."),
+        names => format!("No newcomer clearly does better at the tables of {}.", listed_names(names, "and")),
     }
 }

@@ -2,15 +2,16 @@
 
 use serde_json::Value as Json;
 
-use super::fixes::Fix;
-use super::guide::{Headline, NOTICEABLE, relative_size, yardstick};
-use super::study::{Study, value};
-use super::words::{self, listed, negated, rescaled};
-use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table, Unit};
+use super::context::Context;
+use super::fix::Fix;
+use super::headline::{Headline, NOTICEABLE, relative_size, yardstick};
+use super::words;
+use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Change, Difference, Wanted};
-use crate::games::{Domain, Key, Origin};
+use crate::experiment::{Change, Difference, overrides_text};
+use crate::model::{Domain, Key, Origin};
 use crate::scenario::Scenario;
+use crate::text::listed;
 
 /// Another value of one key, and the headline that it moves furthest.
 struct Reading<'a> {
@@ -20,14 +21,14 @@ struct Reading<'a> {
     furthest: Option<(Headline, &'a Change)>,
 }
 
-pub(super) fn section(study: &Study<'_>) -> Result<Section> {
-    let table = &study.focus.table;
+pub(crate) fn section(context: &Context<'_>) -> Result<Section> {
+    let (table, definition) = (&context.focus.table, context.definition);
     let is_open = |key: &&Key| matches!(key.origin, Origin::Ruling | Origin::Gm) && table.overrider(key.name).is_none();
     let keys = || table.schema().keys.iter().filter(is_open);
     let (mut moves, mut tables): (Vec<(&Key, Fix)>, Vec<Scenario>) = Default::default();
     for key in keys() {
-        for other in other_values(key, &value(table, key.name)) {
-            let says = (study.guide.reading)(key.name, &other).unwrap_or_else(|| key.meaning.into());
+        for other in other_values(key, &table.value(key.name)) {
+            let says = (definition.reading)(key.name, &other).unwrap_or_else(|| key.meaning.into());
             let fix = Fix::new(says, [(key.name, other)]);
             if let Some(moved) = fix.applied_to(table) {
                 moves.push((key, fix));
@@ -35,10 +36,14 @@ pub(super) fn section(study: &Study<'_>) -> Result<Section> {
             }
         }
     }
-    let paired = study.lab.diff(table, &tables, Wanted::named(study.guide.metrics()), study.guide.change_games / 2)?;
-    let mut readings: Vec<Reading<'_>> = (moves.iter().zip(&paired.results.variants))
-        .map(|((key, fix), difference)| Reading::new(study, key, fix, difference))
-        .collect();
+    let paired = context.runner.diff(table, &tables, definition.metrics(), definition.change_games / 2)?;
+    let mut readings = Vec::new();
+    for ((key, fix), difference) in moves.iter().zip(&paired.variants) {
+        // Changing the sides changes a fair share of the wins, so only counts such as the length can be compared.
+        let compares = |headline: &Headline| !definition.side_keys.contains(&key.name) || !headline.counts.is_empty();
+        let furthest = definition.moved(difference).into_iter().find(|(headline, _)| compares(headline));
+        readings.push(Reading { key, fix, difference, furthest });
+    }
     readings.sort_by(|a, b| b.size().total_cmp(&a.size()));
     let (weighty, slight): (Vec<_>, Vec<_>) = readings.iter().partition(|reading| reading.furthest.is_some());
 
@@ -49,34 +54,32 @@ pub(super) fn section(study: &Study<'_>) -> Result<Section> {
             .into(),
     )];
     if !weighty.is_empty() {
-        blocks.extend([Block::Chart(chart(&weighty)), Block::Table(ranking(&weighty))]);
+        blocks.extend([Block::Chart(chart(&weighty)), Block::Table(ranked_table(&weighty))]);
     }
-    let slight: Vec<String> = slight.iter().map(|reading| format!("`{}`", reading.setting())).collect();
+    let slight: Vec<String> = slight.iter().map(|reading| format!("`{}`", reading.set())).collect();
     let unmoved = keys().filter(|key| moves.iter().all(|(moved, _)| moved.name != key.name));
     let unmoved: Vec<String> = unmoved.map(|key| format!("`{}`", key.name)).collect();
     for (start, names) in [("No clear effect here", slight), ("Not changed, for want of another value to try", unmoved)]
     {
-        blocks.extend((!names.is_empty()).then(|| Block::Text(format!("{start}: {}.", listed(&names)))));
+        blocks.extend((!names.is_empty()).then(|| Block::Text(format!("{start}: {}.", listed(&names, "and")))));
     }
-    blocks.push(Block::Data(all_changes(study, &readings)));
-    Ok(Section { question: "What our readings are worth".into(), heading: heading(&weighty), blocks })
+    blocks.push(Block::Data(all_changes(context, &readings)));
+    Ok(Section::answer("What our readings are worth", heading(&weighty), blocks))
 }
 
 fn heading(readings: &[&Reading<'_>]) -> String {
-    // A figure that drops to nothing, like the duels of a single team, does so by definition.
+    // A figure that drops to 0, like the duels of a single team, usually does so by definition.
     let is_news = |reading: &Reading<'_>| reading.furthest.is_some_and(|(_, change)| change.after.value > 0.0);
     let weighty = || readings.iter().filter(|reading| reading.size() >= NOTICEABLE && is_news(reading));
     // An unclear sentence is the author's to rewrite; what is left to the GM is meant to vary.
     let first = weighty().find(|reading| reading.key.origin == Origin::Ruling).or_else(|| weighty().next());
-    match first.and_then(|reading| Some((reading, reading.furthest?))) {
-        Some((reading, (headline, change))) => {
-            format!("Settle `{}` first: if {}, {}.", reading.key.name, reading.fix.says, headline.moves(change))
-        }
-        None => "No other reading clearly changes the picture.".into(),
-    }
+    let Some(Reading { key, fix, furthest: Some((headline, change)), .. }) = first else {
+        return "No other reading clearly changes the picture.".into();
+    };
+    format!("Settle `{}` first: if {}, {}.", key.name, fix.says, headline.moves(change))
 }
 
-/// The values to try in place of `now`, as `--set` takes them.
+/// The values to try in place of `now`, as an override spells them.
 fn other_values(key: &Key, now: &Json) -> Vec<String> {
     let texts = |values: [f64; 2]| values.map(|value| value.to_string()).into();
     match (key.domain, now.as_f64()) {
@@ -92,53 +95,44 @@ fn other_values(key: &Key, now: &Json) -> Vec<String> {
     }
 }
 
-impl<'a> Reading<'a> {
-    fn new(study: &Study<'_>, key: &'static Key, fix: &'a Fix, difference: &'a Difference) -> Self {
-        // With other sides a fair share of the wins is another, so only what is not about winning compares.
-        let compares = |(headline, _): &(Headline, &Change)| key.name != "teams" || !headline.counts.is_empty();
-        Self { key, fix, difference, furthest: study.guide.moved(difference).into_iter().find(compares) }
-    }
-
+impl Reading<'_> {
     fn size(&self) -> f64 {
         self.furthest.map_or(0.0, |(_, change)| relative_size(change))
     }
 
-    fn setting(&self) -> String {
-        format!("{}={}", self.key.name, self.fix.settings[0].1)
+    fn set(&self) -> String {
+        overrides_text(&self.fix.overrides)
     }
 }
 
 fn chart(readings: &[&Reading<'_>]) -> Chart {
-    let size = |(_, change): (Headline, &Change)| {
-        let upward = if change.change.value < 0.0 { negated(change.change) } else { change.change };
-        rescaled(upward, 1.0 / yardstick(change), 0.0)
+    let bar = |reading: &&Reading<'_>| {
+        let (_, change) = reading.furthest?;
+        let upward = if change.change.value < 0.0 { change.change.negated() } else { change.change };
+        Some((reading.set(), upward.rescaled(1.0 / yardstick(change), 0.0)))
     };
-    let plot = Plot::Ranking {
-        categories: readings.iter().map(|reading| reading.setting()).collect(),
-        values: readings.iter().filter_map(|reading| reading.furthest).map(size).collect(),
-    };
-    let (x, y) = (Axis::new("change in the figure that moves most", Unit::Rate), Axis::plain("other reading"));
-    Chart::new("readings", "Which of our choices matter most?", x, y, plot)
+    let (x, y) = (Axis::rate("change in the figure that moves most"), Axis::plain("other reading"));
+    Chart::new("readings", "Which of our choices matter most?", x, y, Plot::ranking(readings.iter().filter_map(bar)))
 }
 
-fn ranking(readings: &[&Reading<'_>]) -> Table {
+fn ranked_table(readings: &[&Reading<'_>]) -> Table {
     let columns = vec![Column::plain("reading", "if instead"), Column::plain("effect", "then, above all")];
     let row = |reading: &&Reading<'_>| {
         let (headline, change) = reading.furthest?;
         let source = if reading.key.origin == Origin::Ruling { "unclear in the rules" } else { "up to the GM" };
-        let reading = format!("{} ({}; {source})", words::capitalised(&reading.fix.says), reading.setting());
+        let reading = format!("{} ({}; {source})", words::capitalised(&reading.fix.says), reading.set());
         Some(vec![reading.into(), headline.moves(change).into()])
     };
     Table::new("readings_ranked", "", columns).with_rows(readings.iter().filter_map(row))
 }
 
-fn all_changes(study: &Study<'_>, readings: &[Reading<'_>]) -> Table {
-    let mut columns = vec![Column::plain("set", "set")];
-    columns.extend(study.guide.metrics().map(|name| Column::estimate(name, name, Unit::Number).with_named_bounds()));
+fn all_changes(context: &Context<'_>, readings: &[Reading<'_>]) -> Table {
+    let mut columns = vec![Column::named("set")];
+    columns.extend(context.definition.metrics().map(|name| Column::number(name, name).with_named_bounds()));
     let row = |reading: &Reading<'_>| {
-        let changes = study.guide.metrics().map(|name| reading.difference.change(name));
+        let changes = context.definition.metrics().map(|name| reading.difference.change(name));
         let cells = changes.map(|change| change.map_or(Cell::Empty, |change| change.change.into()));
-        [reading.setting().into()].into_iter().chain(cells).collect()
+        [reading.set().into()].into_iter().chain(cells).collect()
     };
     Table::new("readings", "", columns).with_rows(readings.iter().map(row))
 }

@@ -1,37 +1,37 @@
 //! Figures as they read in a sentence.
 
-use crate::document::Unit;
-use crate::experiment::{Change, counted};
-use crate::stats::{Estimate, wilson};
+use crate::experiment::Change;
+use crate::stats::{Estimate, Unit};
+use crate::text::counted;
 
 /// `28.1%`.
-pub(super) fn percent(rate: Estimate) -> String {
+pub(crate) fn percent(rate: Estimate) -> String {
     amount(Unit::Rate, rate)
 }
 
 /// A share that needs no interval, such as a fair one: `25%`, `33.3%`.
-pub(super) fn round_percent(share: f64) -> String {
+pub(crate) fn round_percent(share: f64) -> String {
     Unit::Rate.rounded(share, 1).replace(".0%", "%")
 }
 
-pub(super) fn number(mean: Estimate) -> String {
+pub(crate) fn number(mean: Estimate) -> String {
     amount(Unit::Number, mean)
 }
 
 /// With this share of games stopped before their end, the mean length is only a lower bound.
-pub(super) const MANY_STOPPED: f64 = 0.1;
+pub(crate) const MANY_STOPPED: f64 = 0.1;
 
 /// `131`, or `at least 20` if many games were stopped.
-pub(super) fn length(rounds: Estimate, unfinished: Estimate) -> String {
+pub(crate) fn length(rounds: Estimate, unfinished: Estimate) -> String {
     if unfinished.value >= MANY_STOPPED { format!("at least {}", number(rounds)) } else { number(rounds) }
 }
 
-pub(super) fn amount(unit: Unit, figure: Estimate) -> String {
+pub(crate) fn amount(unit: Unit, figure: Estimate) -> String {
     spelled(unit, figure.value, decimals(unit, &figure))
 }
 
 /// `between 5.8 and 6.2 percentage points`, with enough digits to tell the two apart.
-pub(super) fn between(unit: Unit, figure: Estimate) -> String {
+pub(crate) fn between(unit: Unit, figure: Estimate) -> String {
     let decimals = unit.decimals(&figure).min(2);
     match [figure.low, figure.high].map(|bound| spelled(unit, bound, decimals)) {
         [low, high] if low == high => low,
@@ -40,7 +40,7 @@ pub(super) fn between(unit: Unit, figure: Estimate) -> String {
 }
 
 /// `from 6.0 to 2.3 percentage points`, with enough digits to tell the two apart.
-pub(super) fn from_to(change: &Change) -> String {
+pub(crate) fn from_to(change: &Change) -> String {
     let fewest = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
     let both = |decimals| [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
     let [before, after] =
@@ -52,7 +52,7 @@ fn without_unit(spelled: &str) -> &str {
     spelled.split(' ').next().unwrap_or_default()
 }
 
-/// Both games have points of their own.
+/// Says "percentage points", since a game may have points of its own.
 fn spelled(unit: Unit, value: f64, decimals: usize) -> String {
     unit.rounded(value, decimals).replace(" point", " percentage point")
 }
@@ -63,26 +63,18 @@ fn decimals(unit: Unit, figure: &Estimate) -> usize {
     unit.decimals(figure).min(if shown >= 100.0 { 0 } else { 1 })
 }
 
-pub(super) fn games(count: u64) -> String {
+pub(crate) fn games(count: u64) -> String {
     counted(count, "game")
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
 }
 
-/// `a, b and c`.
-pub(super) fn listed(parts: &[String]) -> String {
-    match parts {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => parts.concat(),
-    }
-}
-
 /// What can be said of a difference, given the least size that matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trend {
+pub(crate) enum Trend {
     Up,
     Down,
     /// Too small to matter, if there is any.
@@ -103,31 +95,10 @@ impl Trend {
 }
 
 /// The heading of a section whose experiment was too small to answer its question.
-pub(super) const TOO_FEW: &str = "Too few games were played to tell.";
-
-/// `count` of `among` players, whose interval is that of `trials` independent ones.
-pub(super) fn share(count: u64, among: u64, trials: u64) -> Estimate {
-    let share = count as f64 / among as f64;
-    wilson(share, share * (1.0 - share) / trials as f64, trials as f64)
-}
-
-/// `figure` in other terms: `offset + factor * figure`, for a positive factor.
-pub(super) fn rescaled(figure: Estimate, factor: f64, offset: f64) -> Estimate {
-    let [value, low, high] = [figure.value, figure.low, figure.high].map(|value| offset + factor * value);
-    Estimate { value, low, high, ..figure }
-}
-
-/// `a - b`, with an interval that holds however the two depend on each other.
-pub(super) fn difference(a: Estimate, b: Estimate) -> Estimate {
-    Estimate::new(a.value - b.value, a.low - b.high, a.high - b.low)
-}
-
-pub(super) fn negated(figure: Estimate) -> Estimate {
-    Estimate { value: -figure.value, low: -figure.high, high: -figure.low, ..figure }
-}
+pub(crate) const TOO_FEW: &str = "Too few games were played to tell.";
 
 /// The items with the highest and the lowest defined figure; the first and the last where they tie.
-pub(super) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
+pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
     let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
     items.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     (items.len() > 1).then(|| [items[0].clone(), items[items.len() - 1].clone()])

@@ -1,26 +1,31 @@
-//! A scenario in a few words, and as a command line.
+//! A scenario in a few words, and the changes that lead to it.
 
 use serde_json::Value as Json;
 
-use super::values::value_json;
-use super::{Scenario, toml_text};
-use crate::games::Settings;
+use super::definition::Scenario;
+use super::overrides::Override;
+use super::values::{toml_text, value_json};
+
+/// How to reach a scenario's rules and players from where it started.
+pub(crate) struct Lineage<'a> {
+    /// A game's name or a path.
+    pub start: &'a str,
+    /// Whether the seats rotated there.
+    pub start_rotates: bool,
+    /// Names or paths by seat, if they are not those of the start.
+    pub players: Option<Vec<String>>,
+    pub changes: Vec<&'a Override>,
+    /// The parameters of strategies without a seat.
+    pub guest_changes: Vec<&'a Override>,
+}
 
 impl Scenario {
-    /// The arguments, from `SCENARIO` on, that name these rules and players. They leave out the games,
-    /// seed, rotation and goals, and the parameters of strategies without a seat.
-    pub fn command_line(&self) -> Vec<String> {
-        let argument = &self.start.argument;
-        let mut line = vec![if argument.starts_with('-') { format!("./{argument}") } else { argument.clone() }];
-        let players: Vec<String> = self.seats.iter().map(|name| self.argument_for(name)).collect();
-        if players != self.start.seats {
-            line.extend(["--players".into(), players_argument(&players)]);
-        }
-        let counts = |key: &str| !self.is_param_key(key) || self.is_seated_param(key);
-        for change in self.changes.iter().filter(|change| counts(change.key())) {
-            line.extend(["--set".into(), change.to_string()]);
-        }
-        line
+    pub fn lineage(&self) -> Lineage<'_> {
+        let players: Vec<String> = self.seats.iter().map(|name| self.name_or_path_of(name)).collect();
+        let is_seated = |change: &&Override| !self.is_param_key(change.key()) || self.is_seated_param(change.key());
+        let (changes, guest_changes) = self.changes.iter().partition(is_seated);
+        let players = (players != self.start.seats).then_some(players);
+        Lineage { start: &self.start.name_or_path, start_rotates: self.start.rotate, players, changes, guest_changes }
     }
 
     /// Who plays and what differs from the game as written: `4 planner, difficulty.ace=20`.
@@ -49,22 +54,11 @@ impl Scenario {
 
     /// The rules that differ from their defaults, in the schema's order.
     pub(super) fn changed_rules(&self) -> impl Iterator<Item = (&str, Json)> {
-        let defaults = Settings::new(self.schema());
+        let defaults = self.rules.defaults();
         self.schema().keys.iter().filter_map(move |key| {
-            let value = value_json(&self.rules.get(key.name)?.value, false);
-            defaults
-                .value(key.name)
-                .is_none_or(|default| value_json(&default, false) != value)
-                .then_some((key.name, value))
+            let value = value_json(self.rules.given(key.name)?);
+            let is_default = defaults.value(key.name).is_some_and(|default| value_json(&default) == value);
+            (!is_default).then_some((key.name, value))
         })
     }
-}
-
-fn players_argument(players: &[String]) -> String {
-    let is_plain = |name: &String| {
-        name.starts_with(|c: char| c.is_alphabetic() || "./".contains(c)) && !name.contains(',') && name.trim() == name
-    };
-    let repeated = |run: &[String]| if run.len() > 1 { format!("{}*{}", run[0], run.len()) } else { run[0].clone() };
-    let runs: Vec<String> = players.chunk_by(|a, b| a == b).map(repeated).collect();
-    if players.iter().all(is_plain) { runs.join(",") } else { toml_text(&runs.into()) }
 }

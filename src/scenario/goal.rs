@@ -1,14 +1,13 @@
 //! What a designer wants of a metric.
 
 use super::syntax::{likely_cause, parse_number};
-use crate::document::Verdict;
 use crate::error::{Error, Place, Result, Source};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, JudgedGoal, Unit, Verdict};
 
 const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
 const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
 
-/// Bounds on `metric`, or on `metric` less `minus`. Whoever knows the metrics checks their names.
+/// Bounds on `metric`, or on `metric` less `minus`. The names are checked when a job starts.
 #[derive(Debug, Clone)]
 pub(crate) struct Goal {
     pub text: String,
@@ -24,9 +23,8 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    /// The value of a `--goal`.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_at(text, Place::whole(&Source::new("--goal", text)))
+        Self::parse_at(text, Place::whole(&Source::argument("goal", text)))
     }
 
     pub fn verdict(&self, estimate: &Estimate) -> Verdict {
@@ -42,6 +40,12 @@ impl Goal {
         } else {
             Verdict::Unclear
         }
+    }
+
+    /// Judges its metric, or the difference of its two. `unit` is that of the metric.
+    pub fn judge(&self, estimate: Estimate, unit: Unit) -> JudgedGoal {
+        let unit = if self.minus.is_some() { unit.change() } else { unit };
+        JudgedGoal { goal: self.text.clone(), verdict: self.verdict(&estimate), estimate, unit }
     }
 
     pub fn metrics(&self) -> impl Iterator<Item = &String> {
@@ -68,18 +72,18 @@ impl Goal {
                 return Err(bad("a range has two dots"));
             }
             let (low, high) = (number(low)?, number(high)?);
-            return if low <= high {
-                goal(metric, None, low, high, false)
-            } else {
-                Err(bad("the range ends below its start"))
-            };
+            if low > high {
+                return Err(bad("the range ends below its start"));
+            }
+            return goal(metric, None, low, high, false);
         }
-        let (left, operator, right) =
-            comparison(text).ok_or_else(|| bad("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"))?;
+        // An operator between spaces comes first, since a strategy's name may hold a `<`.
+        let split = comparison(text, " ").or_else(|| comparison(text, ""));
+        let (left, operator, right) = split.ok_or_else(|| bad("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"))?;
         let (is_upper, strict) = (operator.starts_with(['<', '≤']), matches!(operator, "<" | ">"));
-        let is_metric = |side: &str| side.starts_with(char::is_alphabetic) && comparison_with_spaces(side).is_none();
+        let is_metric = |side: &str| side.starts_with(char::is_alphabetic) && comparison(side, " ").is_none();
         let (metric, minus, bound, is_upper) = match (is_metric(left), is_metric(right)) {
-            _ if comparison_with_spaces(right).is_some() => return Err(bad("a goal makes one comparison")),
+            _ if comparison(right, " ").is_some() => return Err(bad("a goal makes one comparison")),
             _ if left.is_empty() || right.is_empty() => {
                 return Err(bad(&format!("`{operator}` needs something on each side")));
             }
@@ -97,19 +101,40 @@ impl Goal {
     }
 }
 
-/// An operator between spaces comes first, since a strategy's name may hold a `<`.
-fn comparison(text: &str) -> Option<(&str, &'static str, &str)> {
-    comparison_with_spaces(text).or_else(|| split_at_operator(text, ""))
+/// Splits `text` at the first operator that has `gap` on both sides.
+fn comparison<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
+    let split = |operator| {
+        let (left, right) = text.split_once(&format!("{gap}{operator}{gap}"))?;
+        Some((left, operator, right))
+    };
+    let (left, operator, right) = OPERATORS.into_iter().filter_map(split).min_by_key(|(left, ..)| left.len())?;
+    Some((left.trim(), operator, right.trim()))
 }
 
-fn comparison_with_spaces(text: &str) -> Option<(&str, &'static str, &str)> {
-    split_at_operator(text, " ")
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn split_at_operator<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
-    let splits =
-        OPERATORS.iter().filter_map(|&operator| Some((text.split_once(&format!("{gap}{operator}{gap}"))?, operator)));
-    splits
-        .min_by_key(|((left, _), _)| left.len())
-        .map(|((left, right), operator)| (left.trim(), operator, right.trim()))
+    #[test]
+    fn a_verdict_takes_the_whole_interval() {
+        use Verdict::{Met, Missed, Unclear};
+        for (goal, low, high, verdict) in [
+            ("a < 2%", 0.0, 0.019, Met),
+            ("a<0.02", 0.01, 0.02, Unclear),
+            ("a < 25", 25.0, 25.0, Missed),
+            ("a <= 25", 25.0, 25.0, Met),
+            ("0.3 < a", 0.1, 0.2, Missed),
+            ("a in 30%..0.4", 0.3, 0.4, Met),
+            ("a in 0.3..0.4", 0.2, 0.5, Unclear),
+            ("a in 0.3..0.4", 0.41, 0.5, Missed),
+            ("a > b", 0.01, 0.02, Met),
+            ("a <= 25", 30.0, f64::NAN, Missed),
+            ("a <= 25", 20.0, f64::INFINITY, Unclear),
+            ("a > 1", f64::NAN, f64::NAN, Unclear),
+        ] {
+            assert_eq!(Goal::parse(goal).unwrap().verdict(&Estimate::new(low, low, high)), verdict, "{goal}");
+        }
+        let odd = Goal::parse("win_rate.<b> >= win_rate.all in").unwrap();
+        assert_eq!((odd.metric.as_str(), odd.minus.as_deref()), ("win_rate.<b>", Some("win_rate.all in")));
+    }
 }

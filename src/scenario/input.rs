@@ -13,14 +13,13 @@ const INPUT_LIMIT: u64 = 1 << 20;
 const RESULT_LIMIT: u64 = 1 << 30;
 
 /// A strategy or a map, decoded, with `\n` for every line break.
-pub(super) fn read(path: &Path) -> Result<Arc<Source>> {
+pub(super) fn read_input(path: &Path) -> Result<Arc<Source>> {
     read_up_to(path, |_| false)
 }
 
-/// Like [`read`], but a file that starts as JSON does may be as large as a result.
+/// Like [`read_input`], but a file that starts as JSON does may be as large as a result.
 pub(crate) fn read_scenario_or_result(path: &Path) -> Result<Arc<Source>> {
-    // Marks and the zeros of UTF-16 may come before the brace.
-    read_up_to(path, |head| head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{'))
+    read_up_to(path, is_json)
 }
 
 fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Source>> {
@@ -44,10 +43,27 @@ fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Sour
             return Err(too_large("1 GiB, the limit for a result or shard"));
         }
     }
+    decoded(name, bytes)
+}
+
+/// A file that was handed over in memory. It is read as if it were on the disk.
+pub(crate) fn read_memory(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
+    if bytes.len() as u64 > if is_json(bytes) { RESULT_LIMIT } else { INPUT_LIMIT } {
+        return Err(Error::input(format!("`{name}` is larger than the limit: 1 MiB, or 1 GiB for a result")));
+    }
+    decoded(name.into(), bytes.into())
+}
+
+fn decoded(name: String, bytes: Vec<u8>) -> Result<Arc<Source>> {
     let text = decode(bytes).ok_or_else(|| {
         Error::input(format!("`{name}` is not a text file")).help("save it as plain text, or a spreadsheet as CSV")
     })?;
     Ok(Source::new(name, text))
+}
+
+/// A byte-order mark or the zero bytes of UTF-16 may come before the brace.
+fn is_json(head: &[u8]) -> bool {
+    head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{')
 }
 
 fn missing(path: &Path) -> Error {

@@ -1,6 +1,8 @@
-//! A value as the user wrote it, in a TOML file, a flag or a result, with its place.
+//! A value as the user wrote it, in a TOML file, an argument or a result, with its place.
 
-use std::ops::Range;
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -8,7 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::syntax::{likely_cause, parse_number, split_list};
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, Phrase, Place, Result, Source};
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -39,9 +41,17 @@ pub(super) fn parse_file(source: &Arc<Source>) -> Result<Vec<Entry>> {
     entries(source, 0, table.get_ref())
 }
 
+impl Entry {
+    /// One field of a result. Errors show the field alone, since a result can be huge.
+    pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
+        let place = Place::whole(&Source::new(format!("{file} (scenario)"), format!("\"{key}\": {value}")));
+        Self { key: key.into(), node: Node::from_json(value, &place), key_place: place }
+    }
+}
+
 impl Node {
-    /// The part of a flag at `span`: TOML, or else a bare word or a list of bare words.
-    pub fn parse_flag(source: &Arc<Source>, span: Range<usize>) -> Result<Self> {
+    /// The part of an argument at `span`: TOML, or else a bare word or a list of bare words.
+    pub fn parse_argument(source: &Arc<Source>, span: Range<usize>) -> Result<Self> {
         let untrimmed = &source.text[span.clone()];
         let (start, text) = (span.end - untrimmed.trim_start().len(), untrimmed.trim());
         let place = Place::new(source, start..start + text.len());
@@ -52,7 +62,8 @@ impl Node {
         let data = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             // The shell has eaten the quotes.
             Some(inner) if !inner.contains('[') => {
-                let item = |part: Range<usize>| Self::parse_flag(source, start + 1 + part.start..start + 1 + part.end);
+                let item =
+                    |part: Range<usize>| Self::parse_argument(source, start + 1 + part.start..start + 1 + part.end);
                 Data::List(split_list(inner).into_iter().map(item).collect::<Result<_>>()?)
             }
             _ if text.is_empty() => return Err(Error::input("a value is missing").at(&place)),
@@ -62,21 +73,16 @@ impl Node {
         Ok(Self { data, place })
     }
 
-    /// One field of a result. Errors show the field alone, since a result can be huge.
-    pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
-        fn convert(value: &Json, place: &Place) -> Node {
-            let data = match value {
-                Json::Bool(value) => Data::Bool(*value),
-                Json::Number(number) => {
-                    number.as_i128().map_or_else(|| Data::Number(number.as_f64().unwrap_or(f64::NAN)), Data::Integer)
-                }
-                Json::String(text) => Data::Text(text.clone()),
-                Json::Array(items) => Data::List(items.iter().map(|item| convert(item, place)).collect()),
-                Json::Null | Json::Object(_) => Data::Table(Vec::new()),
-            };
-            Node { data, place: place.clone() }
-        }
-        convert(value, &Place::whole(&Source::new(format!("{file} (scenario)"), format!("\"{key}\": {value}"))))
+    fn from_json(value: &Json, place: &Place) -> Self {
+        let data = match value {
+            Json::Bool(value) => Data::Bool(*value),
+            Json::Number(number) if let Some(whole) = number.as_i128() => Data::Integer(whole),
+            Json::Number(number) => Data::Number(number.as_f64().unwrap_or(f64::NAN)),
+            Json::String(text) => Data::Text(text.clone()),
+            Json::Array(items) => Data::List(items.iter().map(|item| Self::from_json(item, place)).collect()),
+            Json::Null | Json::Object(_) => Data::Table(Vec::new()),
+        };
+        Self { data, place: place.clone() }
     }
 
     pub fn to_json(&self) -> Json {
@@ -101,19 +107,18 @@ impl Node {
     }
 
     /// A whole number; `20.0` and `1e3` are whole too.
-    pub fn integer(&self) -> Option<i128> {
-        match self.data {
-            Data::Integer(value) => Some(value),
-            Data::Number(value) if value.fract() == 0.0 => Some(value as i128),
+    pub fn integer_in<T: TryFrom<i128> + PartialOrd + Display>(
+        &self,
+        key: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<T> {
+        let value = match self.data {
+            Data::Integer(value) => T::try_from(value).ok(),
+            Data::Number(value) if value.fract() == 0.0 => T::try_from(value as i128).ok(),
             _ => None,
-        }
-    }
-
-    pub fn integer_in(&self, key: &str, low: i64, high: i64) -> Result<i64> {
-        let value = self.integer().and_then(|value| i64::try_from(value).ok());
-        let value = value.filter(|value| (low..=high).contains(value));
-        value.ok_or_else(|| {
-            let error = self.mismatch(key, &format!("a whole number from {low} to {high}"));
+        };
+        value.filter(|value| range.contains(value)).ok_or_else(|| {
+            let error = self.mismatch(key, &format!("a whole number from {} to {}", range.start(), range.end()));
             if self.typed_percentage().is_some() { error.help("leave out the `%`") } else { error }
         })
     }
@@ -132,6 +137,11 @@ impl Node {
         }
     }
 
+    pub fn phrase(&self) -> Option<Phrase> {
+        let Data::Text(text) = &self.data else { return None };
+        Some(Phrase { text: text.clone(), place: self.place.clone() })
+    }
+
     /// The items of a list; a single value is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.data {
@@ -145,14 +155,13 @@ impl Node {
         let Data::Table(entries) = &self.data else {
             return Err(self.mismatch(key, &format!("a section, headed `[{key}]`")));
         };
-        let (mut flat, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        let (mut flat, mut seen) = (Vec::new(), HashSet::new());
         for entry in entries {
-            let inner = match entry.node.data {
-                Data::Table(_) => entry.node.flattened(&entry.key)?,
-                _ => Vec::new(),
-            };
-            let dotted = inner.into_iter().map(|inner| Entry { key: format!("{}.{}", entry.key, inner.key), ..inner });
-            flat.extend(dotted.chain((!matches!(entry.node.data, Data::Table(_))).then(|| entry.clone())));
+            let dotted = |inner: Entry| Entry { key: format!("{}.{}", entry.key, inner.key), ..inner };
+            match entry.node.data {
+                Data::Table(_) => flat.extend(entry.node.flattened(&entry.key)?.into_iter().map(dotted)),
+                _ => flat.push(entry.clone()),
+            }
         }
         match flat.iter().find(|entry| !seen.insert(&entry.key)) {
             Some(entry) => Err(Error::input(format!("`{}` is set twice", entry.key)).at(&entry.key_place)),

@@ -1,4 +1,4 @@
-//! One `KEY=VALUE` from the command line.
+//! One change to a scenario, written `KEY=VALUE`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,18 +10,23 @@ use crate::error::{Error, Place, Result, Source};
 pub(crate) struct Override(Arc<Entry>);
 
 impl Override {
-    /// `flag`, such as `--set`, is what errors call the text.
-    pub fn parse(flag: &str, text: &str) -> Result<Self> {
-        let source = Source::new(flag, text);
+    /// `value` is read as TOML, and a bare word as a string.
+    pub fn new(argument: &str, key: &str, value: impl fmt::Display) -> Result<Self> {
+        Self::parse(argument, &format!("{}={value}", written_key(key)))
+    }
+
+    /// `argument`, such as `set`, is what errors call the text.
+    pub fn parse(argument: &str, text: &str) -> Result<Self> {
+        let source = Source::argument(argument, text);
         let (key, equals) = split_key(&source, "KEY=VALUE")?;
-        let node = Node::parse_flag(&source, equals + 1..text.len())?;
+        let node = Node::parse_argument(&source, equals + 1..text.len())?;
         Ok(Self(Arc::new(Entry { key, key_place: Place::new(&source, 0..equals), node })))
     }
 
-    /// `--players A,B,C`, which is `players=A,B,C`.
+    /// `A,B,C`, which stands for `players=A,B,C`.
     pub fn players(list: &str) -> Result<Self> {
-        let source = Source::new("--players", list);
-        let node = Node::parse_flag(&source, 0..list.len())?;
+        let source = Source::argument("players", list);
+        let node = Node::parse_argument(&source, 0..list.len())?;
         Ok(Self(Arc::new(Entry { key: "players".into(), key_place: Place::whole(&source), node })))
     }
 
@@ -51,7 +56,7 @@ impl fmt::Display for Override {
 }
 
 /// `key` as it must be typed before an equals sign.
-pub(super) fn written_key(key: &str) -> String {
+fn written_key(key: &str) -> String {
     match key.rsplit_once('.') {
         Some((owner, name)) if owner.contains('=') => format!("\"{owner}\".{name}"),
         _ => key.into(),

@@ -2,43 +2,31 @@
 
 use serde_json::Value as Json;
 
+use super::definition::{NamedStrategy, ParamValue, Scenario, StrategySource};
 use super::node::Entry;
-use super::players::Brain;
+use super::strategy::StrategyFile;
+use super::syntax::seat_number;
 use super::values::number_json;
-use super::{GAMES, Scenario, StrategyFile};
 use crate::error::{Error, Result};
-use crate::games::{Mind, Player};
+use crate::model::{Player, Policy};
 
-#[derive(Clone)]
-pub(super) struct ParamSetting {
-    entry: Entry,
-    /// It fitted an earlier table, so it is no mistake that it does not fit this one.
-    may_idle: bool,
-}
-
-impl ParamSetting {
+impl ParamValue {
     fn json(&self) -> Json {
         self.entry.node.number().map_or_else(|| self.entry.node.to_json(), number_json)
     }
 }
 
-/// The number in `seat3`.
-pub(super) fn seat_number(name: &str) -> Option<usize> {
-    let digits = name.strip_prefix("seat")?;
-    digits.parse().ok().filter(|number: &usize| number.to_string() == digits)
-}
-
 impl Scenario {
-    /// Whether `key` can only be meant as a parameter; its strategy may still be on its way to the table.
+    /// Whether `key` can only be meant as a parameter; its strategy need not be at the table yet.
     pub(super) fn is_param_key(&self, key: &str) -> bool {
         key.rsplit_once('.').is_some_and(|(owner, _)| !self.is_rule_group(owner))
     }
 
     pub(super) fn set_param(&mut self, entry: Entry) {
-        self.params.insert(entry.key.clone(), ParamSetting { entry, may_idle: false });
+        self.params.insert(entry.key.clone(), ParamValue { entry, may_idle: false });
     }
 
-    /// To call before the players change.
+    /// Call before the players change: a parameter that applies now is then ignored if its strategy leaves.
     pub(super) fn let_params_idle(&mut self) {
         let fitting: Vec<String> = self.params.keys().filter(|key| self.owner(key).is_some()).cloned().collect();
         self.params.iter_mut().for_each(|(key, setting)| setting.may_idle |= fitting.contains(key));
@@ -46,33 +34,52 @@ impl Scenario {
 
     /// Each seat's strategy, with that seat's values.
     pub(super) fn players(&self) -> Result<Vec<Player>> {
-        for (key, ParamSetting { entry, may_idle }) in &self.params {
+        for (key, ParamValue { entry, may_idle }) in &self.params {
             match self.owner(key) {
                 // A guest's values are checked too, before it takes a seat.
-                Some((file, name)) => drop(file.mind([(name, entry)])?),
+                Some((file, name)) => drop(file.policy([(name, entry)])?),
                 None if *may_idle => {}
                 None => return Err(self.ownerless(key).at(&entry.key_place)),
             }
         }
         let player = |(seat, name): (usize, &String)| {
-            let mind = match &self.known[name].brain {
-                Brain::File(file) => file.mind(self.set_for(name).chain(self.set_for(&format!("seat{seat}"))))?,
-                Brain::Rust(strategy) => Mind::Rust(strategy.clone()),
+            let seat = format!("seat{seat}");
+            let policy = match &self.strategies[name].source {
+                StrategySource::File(file) => file.policy(self.set_for(name).chain(self.set_for(&seat)))?,
+                StrategySource::Rust(strategy) => Policy::Rust(strategy.clone()),
             };
-            Ok(Player { name: name.clone(), mind })
+            Ok(Player { name: name.clone(), policy })
         };
         (1..).zip(&self.seats).map(player).collect()
     }
 
-    pub(super) fn param_value(&self, key: &str) -> Result<Json> {
-        let (file, name) = self.owner(key).ok_or_else(|| self.ownerless(key))?;
+    /// The part of [`Self::resolve`] that does not depend on the rules.
+    pub fn check_params(&self) -> Result<()> {
+        self.players().map(drop)
+    }
+
+    /// The keys of the parameters that are set for one seat.
+    pub fn seat_params(&self) -> Vec<&str> {
+        self.params.keys().map(String::as_str).filter(|key| is_for_seat(key)).collect()
+    }
+
+    /// For a table that is about to be seated anew.
+    pub fn without_seat_params(&self) -> Self {
+        let mut next = self.clone();
+        next.params.retain(|key, _| !is_for_seat(key));
+        next.changes.retain(|change| !is_for_seat(change.key()));
+        next
+    }
+
+    pub(super) fn param_value(&self, key: &str) -> Option<Json> {
+        let (file, name) = self.owner(key)?;
         let set = self.params.get(key).or_else(|| self.params.get(&format!("{}.{name}", file.name)));
-        Ok(set.map_or_else(|| file_value(file, name), ParamSetting::json))
+        Some(set.map_or_else(|| file_value(file, name), ParamValue::json))
     }
 
     /// `STRATEGY.PARAM` for every parameter of the strategies that are present.
     pub(super) fn param_keys(&self) -> impl Iterator<Item = String> {
-        let files = self.present().filter_map(|(_, known)| known.file());
+        let files = self.present().filter_map(NamedStrategy::file);
         files.flat_map(|file| file.params().into_iter().map(|(name, _)| format!("{}.{name}", file.name)))
     }
 
@@ -98,8 +105,7 @@ impl Scenario {
     /// The strategy that has the parameter `key`, and the parameter's name.
     fn owner<'k>(&self, key: &'k str) -> Option<(&StrategyFile, &'k str)> {
         let (owner, name) = key.rsplit_once('.')?;
-        let strategy = self.strategy_of(owner)?;
-        let file = self.known[strategy].file()?;
+        let file = self.strategies[self.strategy_of(owner)?].file()?;
         file.has_param(name).then_some((file, name))
     }
 
@@ -107,27 +113,26 @@ impl Scenario {
     fn strategy_of(&self, owner: &str) -> Option<&String> {
         match seat_number(owner) {
             Some(seat) => self.seats.get(seat.checked_sub(1)?),
-            None => self.present().map(|(name, _)| name).find(|name| *name == owner),
+            None => self.present().map(|named| &named.name).find(|name| *name == owner),
         }
     }
 
     fn ownerless(&self, key: &str) -> Error {
         let (owner, name) = key.rsplit_once('.').unwrap_or(("", key));
-        let is_bundled = self.schema().strategies.iter().any(|(bundled, _)| *bundled == owner);
+        let is_bundled = self.schema().strategy(owner).is_some();
         if let Some(strategy) = self.strategy_of(owner) {
-            let names = self.known[strategy].file().map(|file| file.params()).unwrap_or_default();
-            let seat =
-                if strategy == owner { String::new() } else { format!(", in {},", owner.replace("seat", "seat ")) };
-            let error =
-                Error::input(format!("`{strategy}`{seat} has no parameter `{name}`")).help("it has none at all");
-            error.suggest(name, names.iter().map(|(name, _)| name))
+            let names = self.strategies[strategy].file().map(|file| file.params()).unwrap_or_default();
+            let seat = seat_number(owner).map_or(String::new(), |seat| format!(", in seat {seat},"));
+            let error = Error::input(format!("`{strategy}`{seat} has no parameter `{name}`"));
+            error.help("it has none at all").suggest(name, names.iter().map(|(name, _)| name))
         } else if let Some(seat) = seat_number(owner) {
             Error::input(format!("there is no seat {seat}: the seats are 1 to {}", self.seats.len()))
-        } else if (is_bundled || self.known.contains_key(owner))
-            && GAMES.iter().all(|game| game.schema().key(key).is_none())
+        } else if (is_bundled || self.strategies.contains_key(owner))
+            && self.loader.games.schemas().all(|game| game.key(key).is_none())
         {
             Error::input(format!("`{key}` would change nothing: `{owner}` is not at the table"))
-                .help(format!("the table is {}; `--players` seats others", self.table_summary()))
+                .help(format!("the table is {}; seat it", self.table_summary()))
+                .example("players", format!("{owner}*{}", self.seats.len()))
         } else {
             self.unknown_key(key)
         }

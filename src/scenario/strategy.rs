@@ -1,15 +1,19 @@
 //! A strategy file, parsed and checked.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::node::{self, Data, Entry, Node};
-use crate::error::{Error, Place, Result, Source};
-use crate::games::{Mind, Schema, Search};
-use crate::script::{DecisionKind, Param, Parser, Phrase, Program, Script, Type};
+use serde_json::Value as Json;
 
-const MAX_PLAYOUTS: i64 = 10_000;
+use super::node::{Data, Entry, Node, parse_file};
+use super::values::number_json;
+use crate::error::{Error, Phrase, Place, Result, Source};
+use crate::model::{Policy, Registry, Schema, Search};
+use crate::script::{DecisionKind, Param, Parser, Program, Script, Type};
+
+const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
 const MAX_PARAMS: usize = 1024;
-/// `[search]`'s key, which `--set` reaches as if it were a parameter.
+/// `[search]`'s key, which can be set as if it were a parameter.
 const PLAYOUTS: &str = "playouts";
 
 pub(crate) struct StrategyFile {
@@ -33,15 +37,16 @@ pub(super) type FindBase<'a> = &'a dyn Fn(&str) -> Result<Arc<StrategyFile>>;
 impl StrategyFile {
     /// Without `find_base` the file is itself a base, and may not search.
     pub(super) fn parse(
+        games: Registry,
         schema: &Schema,
         name: &str,
         source: Arc<Source>,
         find_base: Option<FindBase<'_>>,
-    ) -> Result<Self> {
-        let entries = node::parse_file(&source)?;
+    ) -> Result<Arc<Self>> {
+        let entries = parse_file(&source)?;
         let get = |key: &str| entries.iter().find(|entry| entry.key == key);
         if let Some(game) = get("game") {
-            check_game(schema, name, &game.node)?;
+            check_game(games, schema, name, &game.node)?;
         }
         entries.iter().try_for_each(|entry| check_top_key(schema, entry))?;
         if get("game").is_none() {
@@ -51,21 +56,14 @@ impl StrategyFile {
         let section = |key: &str| get(key).map_or(Ok(Vec::new()), |entry| entry.node.flattened(key));
         let search = get("search").map(|entry| search(name, entry, find_base)).transpose()?;
         let params = params(schema, section("params")?, search.is_some())?;
-        let programs =
-            programs(schema, &section("decide")?, Parser::new(&schema.vocabulary, &params, search.is_some()))?;
+        let parser = Parser::new(&schema.vocabulary, &params, search.is_some());
+        let programs = programs(schema, &section("decide")?, parser)?;
         let about = get("about").map_or(Ok(""), |entry| entry.node.text("about"))?.into();
-        Ok(Self { name: name.into(), about, script: Script { programs, params }, search, source })
+        Ok(Arc::new(Self { name: name.into(), about, script: Script { programs, params }, search, source }))
     }
 
-    /// One of the game's own; `None` if it has none of that name.
-    pub fn bundled(schema: &Schema, name: &str) -> Option<Result<Arc<Self>>> {
-        let find_base =
-            |base: &str| Self::embedded(schema, base, None).unwrap_or_else(|| Err(unknown(schema, base, [])));
-        Self::embedded(schema, name, Some(&find_base))
-    }
-
-    fn embedded(schema: &Schema, name: &str, find_base: Option<FindBase<'_>>) -> Option<Result<Arc<Self>>> {
-        Some(Self::parse(schema, name, bundled_source(schema, name)?, find_base).map(Arc::new))
+    pub fn searches(&self) -> bool {
+        self.search.is_some()
     }
 
     /// Whether it is, word for word, the bundled strategy of its name.
@@ -79,10 +77,10 @@ impl StrategyFile {
         self.source.text == other.source.text && base == other_base
     }
 
-    /// Everything that `--set` can change, with the file's values.
-    pub fn params(&self) -> Vec<(&str, serde_json::Value)> {
+    /// Everything that can be set, with the file's values.
+    pub fn params(&self) -> Vec<(&str, Json)> {
         let own = self.script.params.iter().map(|param| match param.kind {
-            Type::Number => (param.name.as_str(), super::values::number_json(param.value)),
+            Type::Number => (param.name.as_str(), number_json(param.value)),
             Type::Truth => (param.name.as_str(), (param.value != 0.0).into()),
         });
         own.chain(self.search.as_ref().map(|search| (PLAYOUTS, search.playouts.into()))).collect()
@@ -93,7 +91,7 @@ impl StrategyFile {
     }
 
     /// The strategy with some of its parameters changed; a later change beats an earlier one.
-    pub(super) fn mind<'a>(&self, changes: impl IntoIterator<Item = (&'a str, &'a Entry)>) -> Result<Mind> {
+    pub(super) fn policy<'a>(&self, changes: impl IntoIterator<Item = (&'a str, &'a Entry)>) -> Result<Policy> {
         let mut script = self.script.clone();
         let mut search =
             self.search.as_ref().map(|own| Search { playouts: own.playouts, base: own.base.script.clone() });
@@ -104,39 +102,20 @@ impl StrategyFile {
                     Type::Truth => node.flag(key)?.into(),
                 };
             } else if let (PLAYOUTS, Some(search)) = (name, &mut search) {
-                search.playouts = playouts(key, node)?;
+                search.playouts = node.integer_in(key, PLAYOUTS_ALLOWED)?;
             }
         }
-        Ok(Mind::Script { script, search })
+        Ok(Policy::Script { script, search })
     }
 }
 
-pub(super) fn bundled_source(schema: &Schema, name: &str) -> Option<Arc<Source>> {
-    let (_, text) = schema.strategies.iter().find(|(bundled, _)| *bundled == name)?;
-    Some(Source::new(format!("strategies/{}/{name}.toml", schema.name), *text))
-}
-
-/// The error for a name that is neither bundled nor among `others`.
-pub(super) fn unknown<'a>(schema: &Schema, name: &str, others: impl IntoIterator<Item = &'a str>) -> Error {
-    let error = Error::input(format!("{} has no strategy `{name}`", schema.name));
-    let has_it = |other: &&Schema| other.strategies.iter().any(|(bundled, _)| *bundled == name);
-    if let Some(other) = super::GAMES.iter().map(|game| game.schema()).find(has_it) {
-        return error.help(format!("`{name}` plays {}; `evenodds list {}` shows this game's", other.name, schema.name));
+fn check_game(games: Registry, schema: &Schema, name: &str, node: &Node) -> Result<()> {
+    let game = node.text("game")?;
+    if game == schema.name {
+        return Ok(());
     }
-    let mut names: Vec<&str> = schema.strategies.iter().map(|(bundled, _)| *bundled).collect();
-    let others: Vec<&str> = others.into_iter().filter(|other| !names.contains(other)).collect();
-    names.extend(others);
-    error.suggest(name, names)
-}
-
-fn check_game(schema: &Schema, name: &str, node: &Node) -> Result<()> {
-    let game = super::game(node.text("game")?).map_err(|error| error.at(&node.place))?.schema().name;
-    if game != schema.name {
-        return Err(
-            Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name)).at(&node.place)
-        );
-    }
-    Ok(())
+    let other = || Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name));
+    Err(games.find(game).err().unwrap_or_else(other).at(&node.place))
 }
 
 fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
@@ -172,13 +151,9 @@ fn search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Resul
         let help = "`playouts` is how often each option is played out, and `base` the strategy that plays";
         entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node).ok_or_else(|| missing().help(help))
     };
-    let (playouts, node) = (playouts(PLAYOUTS, get(PLAYOUTS)?)?, get("base")?);
+    let (playouts, node) = (get(PLAYOUTS)?.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?, get("base")?);
     let base = find_base(node.text("base")?).map_err(|error| error.at(&node.place))?;
     Ok(SearchSection { playouts, base, base_place: node.place.clone() })
-}
-
-fn playouts(key: &str, node: &Node) -> Result<u32> {
-    Ok(node.integer_in(key, 1, MAX_PLAYOUTS)? as u32)
 }
 
 fn params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<Param>> {
@@ -220,20 +195,16 @@ fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Resul
 
 fn program(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
     if decision.is_yes_no() {
-        let text = match &node.data {
-            Data::Text(text) => text.clone(),
-            Data::Bool(value) => value.to_string(),
-            _ => {
-                return Err(node
-                    .mismatch(decision.name, "one condition in quotes")
-                    .help("join conditions with `and` or `or`"));
-            }
+        let mismatch = || node.mismatch(decision.name, "one condition in quotes");
+        let phrase = match node.data {
+            Data::Bool(value) => Phrase { text: value.to_string(), place: node.place.clone() },
+            _ => node.phrase().ok_or_else(|| mismatch().help("join conditions with `and` or `or`"))?,
         };
-        return parser.condition(decision, Phrase { text: &text, place: &node.place });
+        return parser.condition(decision, &phrase);
     }
-    let rules = node.items().iter().map(|item| match &item.data {
-        Data::Text(text) => parser.rule(decision, Phrase { text, place: &item.place }),
-        _ => Err(item.mismatch(decision.name, "a rule in quotes, or a list of them")),
+    let rules = node.items().iter().map(|item| match item.phrase() {
+        Some(phrase) => parser.rule(decision, &phrase),
+        None => Err(item.mismatch(decision.name, "a rule in quotes, or a list of them")),
     });
     Ok(Program { rules: rules.collect::<Result<_>>()? })
 }

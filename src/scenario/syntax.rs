@@ -1,6 +1,5 @@
-//! Small pieces of syntax that flags and files share.
+//! Small pieces of syntax that arguments and files share.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
@@ -86,22 +85,8 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
     })
 }
 
-/// Arguments as one line that a POSIX shell reads back unchanged.
-pub(crate) fn shell_join(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let words: Vec<String> =
-        arguments.into_iter().map(|argument| shell_quote(argument.as_ref()).into_owned()).collect();
-    words.join(" ")
-}
-
-fn shell_quote(word: &str) -> Cow<'_, str> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+=.,/:%@".contains(c);
-    if word.starts_with(|c| c != '=') && word.chars().all(is_plain) {
-        word.into()
-    } else if word.contains(crate::error::steers_terminal) {
-        // `$'…'` spells control characters out, so the line is safe to print.
-        let escape = |byte: u8| if is_plain(byte.into()) { char::from(byte).into() } else { format!("\\{byte:03o}") };
-        format!("$'{}'", word.bytes().map(escape).collect::<String>()).into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''")).into()
-    }
+/// The number in `seat3`.
+pub(super) fn seat_number(name: &str) -> Option<usize> {
+    let digits = name.strip_prefix("seat")?;
+    digits.parse().ok().filter(|number: &usize| number.to_string() == digits)
 }

@@ -2,58 +2,45 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::node::{Data, Node};
 use crate::error::{Result, Source};
-use crate::games::{Domain, Key, Preset, Setting, Value};
+use crate::model::{Domain, Key, Preset, Value};
 
 /// What `node` sets `key` to; `None` if it unsets a key that has no default.
-pub(super) fn setting(key: &Key, node: &Node, read: &dyn Fn(&str) -> Result<Arc<Source>>) -> Result<Option<Setting>> {
+pub(super) fn rule_value(key: &Key, node: &Node, read: impl Fn(&str) -> Result<Arc<Source>>) -> Result<Option<Value>> {
     let is_nothing = node.items().is_empty() || matches!(&node.data, Data::Text(text) if text == "none");
     if is_nothing && matches!(key.default, Preset::Unset(_)) {
         return Ok(None);
     }
     let mismatch = |node: &Node| node.mismatch(key.name, &key.domain.describe());
     let chance = |node: &Node| match node.number() {
-        Some(chance) if (0.0..=1.0).contains(&chance) => Ok(Value::Number(chance.abs())),
+        Some(chance) if (0.0..=1.0).contains(&chance) => Ok(chance.abs()),
         Some(2.0..) if node.follows_zero_and_comma() => Err(mismatch(node).help("a decimal comma? Write `0.5`")),
-        Some(percent) if (2.0..=100.0).contains(&percent) => {
-            Err(mismatch(node).help(format!("for {percent}% write {}", percent / 100.0)))
-        }
+        Some(percent @ 2.0..=100.0) => Err(mismatch(node).help(format!("for {percent}% write {}", percent / 100.0))),
         _ => Err(mismatch(node)),
     };
-    let list = |value: &dyn Fn(&Node) -> Result<Value>| {
-        let settings = node.items().iter().map(|item| Ok(placed(value(item)?, item)));
-        settings.collect::<Result<_>>().map(Value::List)
-    };
-    let value = match (key.domain, &node.data) {
+    let text = |node: &Node| node.phrase().ok_or_else(|| mismatch(node));
+    let file = |node: &Node| read(node.text(key.name)?).map_err(|error| error.at(&node.place));
+    Ok(Some(match (key.domain, &node.data) {
         (Domain::Bool, _) => Value::Bool(node.flag(key.name)?),
-        (Domain::Integer(low, high), _) => Value::Integer(node.integer_in(key.name, low, high)?),
-        (Domain::ChanceBySeat, Data::List(_)) => list(&chance)?,
-        (Domain::Chance | Domain::ChanceBySeat, _) => chance(node)?,
+        (Domain::Integer(low, high), _) => Value::Integer(node.integer_in(key.name, low..=high)?),
+        (Domain::ChanceBySeat, Data::List(items)) => Value::Numbers(items.iter().map(chance).collect::<Result<_>>()?),
+        (Domain::Chance | Domain::ChanceBySeat, _) => Value::Number(chance(node)?),
         (Domain::Word(words) | Domain::WordOrTexts(words), Data::Text(word)) => {
             if !words.contains(&word.as_str()) {
-                let error = mismatch(node);
-                return Err(if word.is_ascii() { error.suggest(word, words) } else { error });
+                return Err(if word.is_ascii() { mismatch(node).suggest(word, words) } else { mismatch(node) });
             }
-            Value::Text(word.clone())
+            Value::Word(word.clone())
         }
-        (Domain::Texts(_) | Domain::WordOrTexts(_), Data::List(_)) => list(&|item| match &item.data {
-            Data::Text(text) => Ok(Value::Text(text.clone())),
-            _ => Err(mismatch(item)),
-        })?,
+        (Domain::Texts(_) | Domain::WordOrTexts(_), Data::List(items)) => {
+            Value::Texts(items.iter().map(text).collect::<Result<_>>()?)
+        }
         (Domain::Texts(example), _) => return Err(mismatch(node).help(format!("for example {example}"))),
         (Domain::Word(_) | Domain::WordOrTexts(_), _) => return Err(mismatch(node)),
-        (Domain::Files, _) => {
-            list(&|item| read(item.text(key.name)?).map(Value::File).map_err(|error| error.at(&item.place)))?
-        }
-    };
-    Ok(Some(placed(value, node)))
-}
-
-pub(super) fn placed(value: Value, node: &Node) -> Setting {
-    Setting { value, place: Some(node.place.clone()) }
+        (Domain::Files, _) => Value::Files(node.items().iter().map(file).collect::<Result<_>>()?),
+    }))
 }
 
 impl Domain {
@@ -73,16 +60,16 @@ impl Domain {
     }
 }
 
-/// A file becomes its name, without its directory, and with `texts` its text as well.
-pub(super) fn value_json(value: &Value, texts: bool) -> Json {
+/// A file becomes its name, without its directory.
+pub(super) fn value_json(value: &Value) -> Json {
     match value {
         Value::Bool(value) => (*value).into(),
         Value::Integer(value) => (*value).into(),
         Value::Number(value) => number_json(*value),
-        Value::Text(text) => text.as_str().into(),
-        Value::File(source) if texts => json!({"name": source.file_name(), "text": source.text}),
-        Value::File(source) => source.file_name().into(),
-        Value::List(items) => items.iter().map(|item| value_json(&item.value, texts)).collect(),
+        Value::Word(word) => word.as_str().into(),
+        Value::Numbers(values) => values.iter().copied().map(number_json).collect(),
+        Value::Texts(phrases) => phrases.iter().map(|phrase| phrase.text.as_str()).collect(),
+        Value::Files(files) => files.iter().map(|file| file.file_name()).collect(),
     }
 }
 

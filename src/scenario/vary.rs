@@ -1,7 +1,6 @@
-//! The values that `--vary KEY=VALUES` stands for.
+//! The values that `KEY=VALUES` stands for.
 
-use super::Override;
-use super::overrides::{split_key, written_key};
+use super::overrides::{Override, split_key};
 use super::syntax::split_list;
 use crate::error::{Error, Place, Result, Source};
 
@@ -10,7 +9,8 @@ pub(crate) const MAX_POINTS: usize = 100_000;
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
     key: String,
-    flag: String,
+    /// What errors call the text.
+    argument: &'static str,
     text: String,
     /// Each item of the list, with the index of its first value.
     items: Vec<(usize, Item)>,
@@ -26,27 +26,22 @@ enum Item {
 
 impl Vary {
     /// Reads `KEY=18..30`, `KEY=0..0.5:0.1` or `KEY=halt,forbid`.
-    pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_flag("--vary", text)
-    }
-
-    /// The same for another flag, such as `--adapt`.
-    pub fn parse_flag(flag: &str, text: &str) -> Result<Self> {
-        Self::parse_up_to(flag, text, MAX_POINTS)
+    pub fn parse(argument: &'static str, text: &str) -> Result<Self> {
+        Self::parse_up_to(argument, text, MAX_POINTS)
     }
 
     /// The same for a search, which takes one range of any length.
     pub fn parse_for_search(text: &str) -> Result<Self> {
-        Self::parse_up_to("--vary", text, usize::MAX / 4)
+        Self::parse_up_to("vary", text, usize::MAX / 4)
     }
 
-    fn parse_up_to(flag: &str, text: &str, lone_range: usize) -> Result<Self> {
-        let source = Source::new(flag, text);
+    fn parse_up_to(argument: &'static str, text: &str, lone_range: usize) -> Result<Self> {
+        let source = Source::argument(argument, text);
         let (key, equals) = split_key(&source, "KEY=VALUES")?;
         let list = &text[equals + 1..];
         let parts = split_list(list);
         let most = if parts.len() == 1 { lone_range } else { MAX_POINTS };
-        let mut vary = Self { key, flag: flag.into(), text: text.into(), items: Vec::new(), len: 0 };
+        let mut vary = Self { key, argument, text: text.into(), items: Vec::new(), len: 0 };
         for part in parts {
             let place = Place::new(&source, equals + 1 + part.start..equals + 1 + part.end);
             let text = list[part].trim();
@@ -54,7 +49,7 @@ impl Vary {
                 return Err(Error::input("0 is listed twice").at(&place).help("a decimal comma? Write `0.1,0.2`"));
             }
             let range = range(text, most - vary.len).map_err(|error| error.at(&place))?;
-            let item = range.map_or_else(|| vary.setting(text).map(Item::One), Ok)?;
+            let item = range.map_or_else(|| vary.with_value(text).map(Item::One), Ok)?;
             let len = if let Item::Range { len, .. } = item { len } else { 1 };
             vary.items.push((vary.len, item));
             vary.len += len;
@@ -76,7 +71,7 @@ impl Vary {
             (_, Item::One(value)) => value.clone(),
             (start, Item::Range { first, step, .. }) => {
                 let number = Decimal { digits: first.digits + (index - start) as i128 * step, ..*first };
-                self.setting(&number.text()).expect("a plain number is a value")
+                self.with_value(&number.text()).expect("a plain number is a value")
             }
         }
     }
@@ -95,8 +90,8 @@ impl Vary {
         indexes.map(|index| self.get(index))
     }
 
-    fn setting(&self, value: &str) -> Result<Override> {
-        Override::parse(&self.flag, &format!("{}={value}", written_key(&self.key)))
+    fn with_value(&self, value: &str) -> Result<Override> {
+        Override::new(self.argument, &self.key, value)
     }
 }
 

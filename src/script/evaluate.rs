@@ -72,20 +72,9 @@ impl Binary {
             Self::Multiply => a * b,
             Self::Divide => a / b,
             // Spelled out because `f64::min` may return either zero, and `1 / x` tells them apart.
-            Self::Min => {
-                if b < a || a.is_nan() {
-                    b
-                } else {
-                    a
-                }
-            }
-            Self::Max => {
-                if b > a || a.is_nan() {
-                    b
-                } else {
-                    a
-                }
-            }
+            Self::Min if b < a || a.is_nan() => b,
+            Self::Max if b > a || a.is_nan() => b,
+            Self::Min | Self::Max => a,
             Self::Less => f64::from(b - a > TOLERANCE),
             Self::Greater => f64::from(a - b > TOLERANCE),
             Self::AtMost => f64::from(at_most(a, b)),

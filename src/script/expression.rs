@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::lexer::{Phrase, Token, is_name, tokens};
+use super::lexer::{Token, is_name, tokens};
 use super::names::{FUNCTIONS, KEYWORDS, Names};
 use super::{Binary, DecisionKind, Expr, Type, Unary};
-use crate::error::{Error, Result};
+use crate::error::{Error, Phrase, Result};
 
 /// Limits both the nesting of the text and the tree, which everything after the parser walks by recursion.
 const MAX_DEPTH: usize = 64;
@@ -35,7 +35,7 @@ const OPERATORS: [(&str, Binary, u8); 12] = [
 
 /// A place in the tokens of one rule or condition.
 pub(super) struct Cursor<'a, 'n> {
-    phrase: Phrase<'a>,
+    phrase: &'a Phrase,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     nesting: usize,
@@ -51,13 +51,13 @@ struct Term {
 }
 
 impl<'a, 'n> Cursor<'a, 'n> {
-    pub fn new(phrase: Phrase<'a>, names: &'a mut Names<'n>, decision: &'a DecisionKind) -> Result<Self> {
+    pub fn new(phrase: &'a Phrase, names: &'a mut Names<'n>, decision: &'a DecisionKind) -> Result<Self> {
         Ok(Self { phrase, tokens: tokens(phrase)?, next: 0, nesting: 0, names, decision })
     }
 
     pub fn expression(&mut self, kind: Type) -> Result<Expr> {
         let term = self.binary(OR)?;
-        // A stray token explains a wrong type better than the type does.
+        // A stray token is reported first, since it is the likely cause of a wrong type.
         if !matches!(self.peek(), Token::End | Token::Text("if" | "with")) {
             return Err(self.expected("an operator or the end"));
         }
@@ -69,6 +69,11 @@ impl<'a, 'n> Cursor<'a, 'n> {
         self.tokens[self.next].0
     }
 
+    /// Where the next token is.
+    fn span(&self) -> Range<usize> {
+        self.tokens[self.next].1.clone()
+    }
+
     /// Moves past `text`, if it is next.
     pub fn eat(&mut self, text: &str) -> bool {
         let found = self.peek() == Token::Text(text);
@@ -78,24 +83,22 @@ impl<'a, 'n> Cursor<'a, 'n> {
 
     /// An error at the next token.
     pub fn error(&self, message: impl Into<String>) -> Error {
-        self.phrase.error(self.tokens[self.next].1.clone(), message)
+        self.phrase.error(self.span(), message)
     }
 
     pub fn expected(&self, what: &str) -> Error {
         if self.is_between_digits(self.next) {
             return self.decimal_comma(self.next);
         }
-        match &self.phrase.text[self.tokens[self.next].1.clone()] {
-            "" => self.error(format!("expected {what}, but the text ends here")),
-            found => {
-                let (error, lower) =
-                    (self.error(format!("expected {what}, but found `{found}`")), found.to_lowercase());
-                if lower != found && KEYWORDS.contains(&lower.as_str()) {
-                    error.help(format!("write `{lower}`"))
-                } else {
-                    error
-                }
-            }
+        let found = &self.phrase.text[self.span()];
+        if found.is_empty() {
+            return self.error(format!("expected {what}, but the text ends here"));
+        }
+        let (error, lower) = (self.error(format!("expected {what}, but found `{found}`")), found.to_lowercase());
+        if lower != found && KEYWORDS.contains(&lower.as_str()) {
+            error.help(format!("write `{lower}`"))
+        } else {
+            error
         }
     }
 
@@ -115,18 +118,13 @@ impl<'a, 'n> Cursor<'a, 'n> {
                 Binary::Equal | Binary::Unequal => left.kind,
                 _ => Type::Number,
             };
-            left = self.join(
-                operator,
-                [left, right],
-                operands,
-                if strength <= COMPARISON { Type::Truth } else { operands },
-            )?;
+            left = self.join(operator, [left, right], operands)?;
         }
         Ok(left)
     }
 
     fn operand(&mut self) -> Result<Term> {
-        let span = self.tokens[self.next].1.clone();
+        let span = self.span();
         let opens = self.tokens.get(self.next + 1).is_some_and(|(token, _)| *token == Token::Text("("));
         let (expr, kind) = match self.peek() {
             Token::Number(value) => (Expr::Constant(value), Type::Number),
@@ -142,7 +140,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
                 if opens {
                     return Err(self.error(format!("`{name}` is not a function")).suggest(name, FUNCTIONS));
                 }
-                let place = || self.phrase.place.within(self.phrase.text, span.clone());
+                let place = || self.phrase.place.within(&self.phrase.text, span.clone());
                 self.names.look_up(name, self.decision).map_err(|error| error.at(&place()))?
             }
             _ => return Err(self.expected("a number, a name or `(`")),
@@ -154,7 +152,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
     /// Skips the token that opens a deeper level, and parses what follows it.
     fn nested(&mut self, weakest: u8) -> Result<Term> {
         if self.nesting == MAX_DEPTH {
-            return Err(self.too_deep(self.tokens[self.next].1.clone()));
+            return Err(self.too_deep(self.span()));
         }
         (self.next, self.nesting) = (self.next + 1, self.nesting + 1);
         let term = self.binary(weakest)?;
@@ -168,14 +166,14 @@ impl<'a, 'n> Cursor<'a, 'n> {
     }
 
     fn prefixed(&mut self, operator: Unary, weakest: u8, kind: Type) -> Result<Term> {
-        let start = self.tokens[self.next].1.start;
+        let start = self.span().start;
         let operand = self.nested(weakest)?;
         self.require(&operand, kind)?;
         self.above(operand.depth, Expr::Unary(operator, Box::new(operand.expr)), kind, start..operand.span.end)
     }
 
     fn call(&mut self, name: &str) -> Result<Term> {
-        let start = self.tokens[self.next].1.start;
+        let start = self.span().start;
         self.next += 1;
         let (mut values, mut commas) = (vec![self.nested(OR)?], Vec::new());
         while self.peek() == Token::Text(",") {
@@ -214,7 +212,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
             }
             ("min" | "max", [_, ..]) => {
                 let operator = if name == "min" { Binary::Min } else { Binary::Max };
-                values.into_iter().try_fold(first, |a, b| self.join(operator, [a, b], Type::Number, Type::Number))
+                values.into_iter().try_fold(first, |a, b| self.join(operator, [a, b], Type::Number))
             }
             ("abs", _) => Err(self.phrase.error(span, "`abs` takes one number")),
             ("if", _) => Err(self.phrase.error(span, "`if` takes three values").help("write `if(condition, a, b)`")),
@@ -222,9 +220,10 @@ impl<'a, 'n> Cursor<'a, 'n> {
         }
     }
 
-    fn join(&self, operator: Binary, [a, b]: [Term; 2], operands: Type, result: Type) -> Result<Term> {
+    fn join(&self, operator: Binary, [a, b]: [Term; 2], operands: Type) -> Result<Term> {
         self.require(&a, operands)?;
         self.require(&b, operands)?;
+        let result = if operator.is_arithmetic() { Type::Number } else { Type::Truth };
         let expr = Expr::Binary(operator, Box::new([a.expr, b.expr]));
         self.above(a.depth.max(b.depth), expr, result, a.span.start..b.span.end)
     }

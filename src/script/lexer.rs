@@ -2,20 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Place, Result};
-
-/// A string of the strategy language, and where the user wrote it.
-#[derive(Clone, Copy)]
-pub(crate) struct Phrase<'a> {
-    pub text: &'a str,
-    pub place: &'a Place,
-}
-
-impl Phrase<'_> {
-    pub(super) fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
-        Error::input(message).at(&self.place.within(self.text, span))
-    }
-}
+use crate::error::{Error, Phrase, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
@@ -50,7 +37,7 @@ const FOREIGN_SIGNS: [(&str, &str); 17] = [
 ];
 
 /// The tokens of `phrase` with their spans. The last is [`Token::End`].
-pub(super) fn tokens(phrase: Phrase<'_>) -> Result<Vec<(Token<'_>, Range<usize>)>> {
+pub(super) fn tokens(phrase: &Phrase) -> Result<Vec<(Token<'_>, Range<usize>)>> {
     let mut tokens = Vec::new();
     let mut rest = phrase.text.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -81,7 +68,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn number(phrase: Phrase<'_>, start: usize) -> Result<(Token<'_>, usize)> {
+fn number(phrase: &Phrase, start: usize) -> Result<(Token<'_>, usize)> {
     let rest = &phrase.text[start..];
     let belongs = |index: usize, c: char| {
         is_in_name(c) || c == '.' || matches!(c, '+' | '-') && rest[..index].ends_with(['e', 'E'])
@@ -98,7 +85,7 @@ fn number(phrase: Phrase<'_>, start: usize) -> Result<(Token<'_>, usize)> {
     })
 }
 
-fn stray(phrase: Phrase<'_>, start: usize, first: char) -> Error {
+fn stray(phrase: &Phrase, start: usize, first: char) -> Error {
     if let Some((foreign, ours)) = FOREIGN_SIGNS.iter().find(|(foreign, _)| phrase.text[start..].starts_with(foreign)) {
         let error = phrase.error(start..start + foreign.len(), format!("strategies have no `{foreign}`"));
         return error.help(format!("write `{ours}`"));

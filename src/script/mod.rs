@@ -12,7 +12,6 @@ mod vocabulary;
 
 pub(crate) use columns::{ColumnProgram, MAX_OPTIONS, Numbers, Reader, Scratch};
 pub(crate) use evaluate::TOLERANCE;
-pub(crate) use lexer::Phrase;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

@@ -1,10 +1,10 @@
 //! Turns the decisions of a strategy file into programs.
 
 use super::expression::Cursor;
-use super::lexer::{Phrase, Token, is_name};
+use super::lexer::{Token, is_name};
 use super::names::Names;
 use super::{DecisionKind, Expr, NO, Param, Program, Rule, Type, Unary, Vocabulary, YES};
-use crate::error::{Error, Result};
+use crate::error::{Error, Phrase, Result};
 
 const MAX_RULES: usize = 256;
 const RULE_FORM: &str = "a rule is `OPTION [with highest|lowest EXPR] [if EXPR]`";
@@ -21,9 +21,8 @@ impl<'a> Parser<'a> {
     }
 
     /// A yes/no decision.
-    pub fn condition(&mut self, decision: &DecisionKind, phrase: Phrase<'_>) -> Result<Program> {
-        self.count(phrase)?;
-        let mut cursor = Cursor::new(phrase, &mut self.names, decision)?;
+    pub fn condition(&mut self, decision: &DecisionKind, phrase: &Phrase) -> Result<Program> {
+        let mut cursor = self.start(decision, phrase)?;
         let condition = cursor.expression(Type::Truth)?;
         if cursor.peek() != Token::End {
             return Err(cursor.expected("the end").help(format!("`{}` is one condition, not a rule", decision.name)));
@@ -34,9 +33,8 @@ impl<'a> Parser<'a> {
     }
 
     /// One rule of a choice.
-    pub fn rule(&mut self, decision: &DecisionKind, phrase: Phrase<'_>) -> Result<Rule> {
-        self.count(phrase)?;
-        let mut cursor = Cursor::new(phrase, &mut self.names, decision)?;
+    pub fn rule(&mut self, decision: &DecisionKind, phrase: &Phrase) -> Result<Rule> {
+        let mut cursor = self.start(decision, phrase)?;
         let options = options(&mut cursor, decision)?;
         let score = cursor.eat("with").then(|| score(&mut cursor)).transpose()?;
         let condition = cursor.eat("if").then(|| cursor.expression(Type::Truth)).transpose()?;
@@ -53,13 +51,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn count(&mut self, phrase: Phrase<'_>) -> Result<()> {
+    fn start<'p>(&'p mut self, decision: &'p DecisionKind, phrase: &'p Phrase) -> Result<Cursor<'p, 'a>> {
         self.rules += 1;
         if self.rules > MAX_RULES {
             let message = format!("the strategy has more than {MAX_RULES} rules, which is the limit");
-            return Err(Error::input(message).at(phrase.place));
+            return Err(Error::input(message).at(&phrase.place));
         }
-        Ok(())
+        Cursor::new(phrase, &mut self.names, decision)
     }
 }
 
@@ -95,31 +93,21 @@ mod tests {
 
     use super::*;
     use crate::error::{Place, Source};
-    use crate::script::{FeatureKind, Input, Scope, Type, YES_NO};
-
-    const fn feature(name: &'static str, kind: Type, scope: Scope) -> FeatureKind {
-        FeatureKind { name, kind, scope, meaning: "" }
-    }
+    use crate::script::{FeatureKind, Input, Scope, YES_NO};
 
     const FEATURES: &[FeatureKind] = &[
-        feature("points", Type::Number, Scope::Player),
-        feature("done", Type::Truth, Scope::Player),
-        feature("distance", Type::Number, Scope::Option),
+        FeatureKind { name: "points", kind: Type::Number, scope: Scope::Player, meaning: "" },
+        FeatureKind { name: "done", kind: Type::Truth, scope: Scope::Player, meaning: "" },
+        FeatureKind { name: "distance", kind: Type::Number, scope: Scope::Option, meaning: "" },
     ];
-
-    const MOVE: DecisionKind = DecisionKind {
-        name: "move",
-        options: &["stay", "left", "right"],
-        groups: &[("aside", 6)],
-        default: "",
-        meaning: "",
-    };
-    const ROLL: DecisionKind = DecisionKind { name: "roll", options: YES_NO, groups: &[], default: "", meaning: "" };
+    const MOVE: DecisionKind =
+        DecisionKind { groups: &[("aside", 6)], ..DecisionKind::new("move", &["stay", "left", "right"], "", "") };
+    const ROLL: DecisionKind = DecisionKind::new("roll", YES_NO, "", "");
     const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES };
 
-    fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, Phrase<'_>) -> Result<T>) -> Result<T> {
+    fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));
-        parse(&mut Parser::new(&VOCABULARY, &[], false), Phrase { text, place: &place })
+        parse(&mut Parser::new(&VOCABULARY, &[], false), &Phrase { text: text.into(), place })
     }
 
     fn rule(text: &str) -> Result<Rule> {

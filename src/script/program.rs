@@ -31,7 +31,7 @@ pub(crate) struct Rule {
     /// Higher is better: `with lowest` negates its expression.
     pub score: Option<Expr>,
     pub condition: Option<Expr>,
-    /// As the user wrote it, for `--explain`.
+    /// As the user wrote it, for the table of which rules decided.
     pub text: String,
 }
 

@@ -11,7 +11,7 @@ pub(crate) struct DecisionKind {
     pub options: &'static [&'static str],
     /// Names for several options at once, as bit sets. `any` is always known.
     pub groups: &'static [(&'static str, u8)],
-    /// In words, for `list`.
+    /// What happens when no rule applies, in words.
     pub default: &'static str,
     pub meaning: &'static str,
 }
@@ -21,6 +21,15 @@ pub(crate) const YES: usize = 0;
 pub(crate) const NO: usize = 1;
 
 impl DecisionKind {
+    pub const fn new(
+        name: &'static str,
+        options: &'static [&'static str],
+        default: &'static str,
+        meaning: &'static str,
+    ) -> Self {
+        Self { name, options, groups: &[], default, meaning }
+    }
+
     pub fn is_yes_no(&self) -> bool {
         self.options == YES_NO
     }

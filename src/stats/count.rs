@@ -7,8 +7,10 @@ use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 
-use super::signal::{Factor, Reading};
-use super::{Plan, Rows, Signal, Tally};
+use super::plan::Plan;
+use super::rows::Rows;
+use super::signal::{Factor, Reading, Signal};
+use super::tally::Tally;
 use crate::vector::with_simd;
 
 const CHUNK: usize = 512;

@@ -1,37 +1,44 @@
 //! A figure with its 95% interval.
 
-/// A figure with its 95% interval. What is undefined is NaN; what is unbounded is infinite.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Estimate {
+use serde::Serialize;
+
+/// A figure with its 95% interval. A rate is a fraction; what is undefined is NaN.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The figure itself.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end, which is not finite if the games do not bound it.
     pub high: f64,
+    /// Whether the figure was computed rather than simulated.
     pub exact: bool,
 }
 
 impl Estimate {
-    pub const UNDEFINED: Self = Self::new(f64::NAN, f64::NAN, f64::NAN);
+    pub(crate) const UNDEFINED: Self = Self::new(f64::NAN, f64::NAN, f64::NAN);
 
-    pub const fn new(value: f64, low: f64, high: f64) -> Self {
+    pub(crate) const fn new(value: f64, low: f64, high: f64) -> Self {
         Self { value, low, high, exact: false }
     }
 
-    pub const fn exact(value: f64) -> Self {
+    pub(crate) const fn exact(value: f64) -> Self {
         Self { value, low: value, high: value, exact: true }
     }
 
     /// How far the interval reaches from the value, on its longer side.
-    pub fn margin(&self) -> f64 {
+    pub(crate) fn margin(&self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
     }
 
     /// Whether the whole interval lies on one side of `value`.
-    pub fn excludes(&self, value: f64) -> bool {
+    pub(crate) fn excludes(&self, value: f64) -> bool {
         self.low > value || self.high < value
     }
 
     /// `self` less `other`, taking the two as independent (Newcombe's way of joining intervals).
-    pub fn less(&self, other: &Self) -> Self {
+    pub(crate) fn less(&self, other: &Self) -> Self {
         let value = self.value - other.value;
         Self {
             value,
@@ -39,5 +46,24 @@ impl Estimate {
             high: value + (self.high - self.value).hypot(other.value - other.low),
             exact: self.exact && other.exact,
         }
+    }
+
+    /// `self` less `other`, with an interval that holds however the two depend on each other.
+    pub(crate) fn less_at_worst(&self, other: &Self) -> Self {
+        Self::new(self.value - other.value, self.low - other.high, self.high - other.low)
+    }
+
+    /// `offset + factor * self`, for a positive factor.
+    pub(crate) fn rescaled(self, factor: f64, offset: f64) -> Self {
+        self.map(|value| offset + factor * value)
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        Self { value: -self.value, low: -self.high, high: -self.low, ..self }
+    }
+
+    /// Applies a rising function to the value and to both ends.
+    pub(crate) fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        Self { value: function(self.value), low: function(self.low), high: function(self.high), ..self }
     }
 }

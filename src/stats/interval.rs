@@ -2,7 +2,10 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::{Estimate, Plan, Ratio, Signal, Tally};
+use super::estimate::Estimate;
+use super::plan::Plan;
+use super::signal::{Ratio, Signal};
+use super::tally::{Count, Tally};
 
 /// The normal quantile of a two-sided 95% interval.
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;
@@ -39,26 +42,24 @@ impl Moments<'_> {
     /// The largest of the rates seen less the smallest. The interval comes from Bonferroni intervals on
     /// every pair: one on the observed extremes alone would miss a fair game's 0 in one run out of five.
     pub fn gap(&self, rates: &[Ratio]) -> Estimate {
-        let seen: Vec<&Ratio> = rates.iter().filter(|rate| self.sum(&rate.per) > 0.0).collect();
-        let pairs = seen.len() * seen.len().saturating_sub(1) / 2;
-        if pairs == 0 {
-            return if seen.is_empty() {
-                Estimate::UNDEFINED
-            } else {
-                Estimate { exact: rates.len() == 1, ..Estimate::exact(0.0) }
-            };
-        }
+        let seen: Vec<&Ratio> = rates.iter().filter(|rate| self.sum(&rate.per) != 0.0).collect();
+        let pairs = match seen.len() {
+            0 => return Estimate::UNDEFINED,
+            1 => return Estimate { exact: rates.len() == 1, ..Estimate::exact(0.0) },
+            count => count * (count - 1) / 2,
+        };
         let z = Normal::standard().inverse_cdf(1.0 - 0.025 / pairs as f64);
         let mut gap = Estimate::new(0.0, 0.0, 0.0);
         for (index, a) in seen.iter().enumerate() {
             for b in &seen[..index] {
                 let (difference, margin) = self.rate_margin(a, b, z);
+                if difference.is_nan() {
+                    return Estimate::UNDEFINED;
+                }
                 let size = difference.abs();
-                gap = Estimate::new(
-                    gap.value.max(size),
-                    gap.low.max(size - margin),
-                    gap.high.max(size + margin).min(1.0),
-                );
+                gap.value = gap.value.max(size);
+                gap.low = gap.low.max(size - margin);
+                gap.high = gap.high.max(size + margin).min(1.0);
             }
         }
         gap
@@ -91,15 +92,10 @@ impl Moments<'_> {
         )
     }
 
-    /// The share of the games that `count` of them are, when only the count is known.
-    pub fn share(&self, count: u64, games: u64) -> Estimate {
-        let share = count as f64 / games as f64;
-        wilson(share, share * (1.0 - share) / self.units(), self.units())
-    }
-
     /// The share of players in one cell of a breakdown.
     pub fn cell(&self, name: &str, cell: u32) -> Estimate {
-        let Some(index) = self.plan.breakdowns.iter().position(|breakdown| breakdown.name == name) else {
+        let index = self.plan.breakdowns.iter().position(|breakdown| breakdown.name == name);
+        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Breakdown(index))) else {
             return Estimate::UNDEFINED;
         };
         let [sum, squares] = self.tally.breakdowns[index].get(&cell).copied().unwrap_or_default().map(|sum| sum as f64);
@@ -111,7 +107,7 @@ impl Moments<'_> {
     pub fn sum(&self, signal: &Signal) -> f64 {
         match signal.as_constant() {
             Some(constant) => f64::from(constant) * self.units(),
-            None => self.tally.sums[self.plan.signals[signal]] as f64,
+            None => self.tally.total(Count::Sum(self.plan.signals[signal])),
         }
     }
 
@@ -149,24 +145,28 @@ impl Moments<'_> {
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());
         let terms = slopes.iter().flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));
-        (value, terms.sum::<f64>().max(0.0))
+        match terms.sum::<f64>() {
+            // A count is missing from a stored tally, or a denominator is 0.
+            variance if variance.is_nan() => (f64::NAN, f64::NAN),
+            variance => (value, variance.max(0.0)),
+        }
     }
 
     /// The sum over units of the product of two signals' distances from their means.
     fn spread(&self, x: &Signal, y: &Signal) -> f64 {
         let (a, b) = (self.plan.signals[x], self.plan.signals[y]);
         let product = if a == b && x.is_indicator() {
-            self.tally.sums[a]
+            Count::Sum(a)
         } else {
-            self.tally.products[self.plan.products[&(a.min(b), a.max(b))]]
+            Count::Product(self.plan.products[&(a.min(b), a.max(b))])
         };
-        product as f64 - self.sum(x) * (self.sum(y) / self.units())
+        self.tally.total(product) - self.sum(x) * (self.sum(y) / self.units())
     }
 }
 
 /// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
 /// event per unit the two are the same, and for any rate it has a width.
-pub(crate) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
+pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
     }
@@ -179,7 +179,7 @@ pub(crate) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
 }
 
-fn student_quantile(freedom: f64) -> f64 {
+pub(super) fn student_quantile(freedom: f64) -> f64 {
     if freedom > 1000.0 {
         // The first term of its expansion is exact to six digits here, and far quicker.
         return Z95 + (Z95.powi(3) + Z95) / (4.0 * freedom);

@@ -1,18 +1,29 @@
-//! Tallies and intervals.
+//! Rows, tallies, and the estimates with intervals that follow from them.
 
 mod count;
 mod estimate;
+mod figure;
+mod holm;
 mod interval;
+mod names;
+mod observations;
 mod plan;
 mod rows;
 mod signal;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unit;
 
-pub(crate) use estimate::Estimate;
-pub(crate) use interval::{Moments, Z95, wilson};
+pub use estimate::Estimate;
+pub use figure::Verdict;
+pub(crate) use figure::{Figure, Figures, JudgedGoal, Summary};
+pub(crate) use holm::{holm, size_of_change, stands_out};
+pub(crate) use interval::{Moments, Z95};
+pub(crate) use names::TallyNames;
+pub(crate) use observations::{RateSums, RunningMean, jackknife, mean_of, share_of};
 pub(crate) use plan::Plan;
 pub(crate) use rows::Rows;
 pub(crate) use signal::{Breakdown, Example, Ratio, Signal, Statistic};
 pub(crate) use tally::Tally;
+pub(crate) use unit::Unit;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Breakdown, Example, Ratio, Signal};
+use super::signal::{Breakdown, Example, Ratio, Signal};
 
 /// The sums that a [`Tally`](super::Tally) keeps. A *unit* is one deal: one game, or all the games
 /// that share it. Units are independent, and the games within one are not.

@@ -46,11 +46,7 @@ impl Signal {
 
     /// 1 if `column` holds `value`, else 0.
     pub fn is(column: usize, value: u32) -> Self {
-        Self::between(column, value, value)
-    }
-
-    pub fn between(column: usize, low: u32, high: u32) -> Self {
-        Self::read(column, Reading::Between(low, high))
+        Self::read(column, Reading::Between(value, value))
     }
 
     fn read(column: usize, reading: Reading) -> Self {

@@ -1,10 +1,10 @@
 //! Whole-number sums over units. They join in any order to the same result.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::plan::Plan;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
@@ -16,6 +16,19 @@ pub(crate) struct Tally {
     /// For each example: its signal (negated if the lowest is wanted), and the first game with it.
     pub(super) examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
+    /// What a stored tally did not count. Estimates that need it are undefined.
+    #[serde(skip)]
+    pub(super) missing: BTreeSet<Count>,
+}
+
+/// One of a tally's counts, by its place in the plan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Count {
+    Sum(usize),
+    Product(usize),
+    Breakdown(usize),
+    Example(usize),
+    Histogram(usize),
 }
 
 impl Tally {
@@ -27,12 +40,14 @@ impl Tally {
             breakdowns: vec![BTreeMap::new(); plan.breakdowns.len()],
             examples: vec![None; plan.examples.len()],
             histograms: vec![Vec::new(); plan.histograms.len()],
+            missing: BTreeSet::new(),
         }
     }
 
     /// Adds a tally of other units under the same plan.
     pub fn merge(&mut self, other: &Self) {
         self.units += other.units;
+        self.missing.extend(&other.missing);
         add(&mut self.sums, &other.sums);
         add(&mut self.products, &other.products);
         for (cells, more) in self.breakdowns.iter_mut().zip(&other.breakdowns) {
@@ -47,18 +62,9 @@ impl Tally {
         }
     }
 
-    /// Whether the two could have been counted under one plan.
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        let shape = |tally: &Self| {
-            [
-                tally.sums.len(),
-                tally.products.len(),
-                tally.breakdowns.len(),
-                tally.examples.len(),
-                tally.histograms.len(),
-            ]
-        };
-        shape(self) == shape(other)
+    /// How many sums, products, breakdowns, examples and histograms it has.
+    pub fn shape(&self) -> [usize; 5] {
+        [self.sums.len(), self.products.len(), self.breakdowns.len(), self.examples.len(), self.histograms.len()]
     }
 
     pub(super) fn offer_example(&mut self, index: usize, score: i64, game: u64) {
@@ -67,16 +73,25 @@ impl Tally {
         }
     }
 
-    /// By value: how many games had it.
+    /// By value: how many games had it. Empty if it is missing.
     pub fn histogram(&self, index: usize) -> &[u64] {
-        &self.histograms[index]
+        if self.missing.contains(&Count::Histogram(index)) { &[] } else { &self.histograms[index] }
+    }
+
+    /// A sum or a product; NaN if it is missing.
+    pub(super) fn total(&self, count: Count) -> f64 {
+        match count {
+            Count::Sum(place) if !self.missing.contains(&count) => self.sums[place] as f64,
+            Count::Product(place) if !self.missing.contains(&count) => self.products[place] as f64,
+            _ => f64::NAN,
+        }
     }
 
     /// The examples that came up, as `(name, game)`.
     pub fn examples<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = (&'static str, u64)> + 'a {
-        let found = plan.examples.iter().zip(&self.examples);
-        found.filter_map(|((example, _), found)| {
-            found.filter(|(score, _)| *score != 0).map(|(_, game)| (example.name, game))
+        plan.examples.iter().zip(&self.examples).filter_map(|((example, _), found)| match *found {
+            Some((score, game)) if score != 0 => Some((example.name, game)),
+            _ => None,
         })
     }
 }

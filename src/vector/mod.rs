@@ -55,7 +55,8 @@ impl Engine {
         };
         let lacking = || {
             Error::input(format!("this processor cannot run the `{}` engine", self.name()))
-                .help("`--engine auto` picks the fastest one that it can")
+                .help("let it pick the fastest one that it can")
+                .example("engine", "auto")
         };
         Ok((self, Some(level.ok_or_else(lacking)?)))
     }

@@ -1,8 +1,6 @@
 //! The library, as a user's crate sees it.
 
-use evenodds::{Decision, Engine, ErrorKind, Format, Job, Result, Scenario, Strategy};
-
-use crate::sandbox::Sandbox;
+use evenodds::{Decision, Engine, ErrorKind, Job, Result, Scenario, Strategy};
 
 struct Bot(fn(&Decision<'_>) -> Result<&'static str>);
 
@@ -16,20 +14,6 @@ fn table(game: &str, bot: Bot, rival: &str) -> Scenario {
     let scenario =
         Scenario::load(game).and_then(|scenario| scenario.strategy("bot", bot)?.players(["bot", rival])?.games(200));
     scenario.unwrap().rotate(true)
-}
-
-#[test]
-fn a_job_gives_the_command_s_bytes() -> Result<()> {
-    let scenario = Scenario::load("irps")?.players(["greedy*2"])?.set("finish", "round")?.seed(4);
-    let flags = "irps --players greedy*2 --set finish=round --seed 4 --format json";
-    for (job, command) in [
-        (Job::run(&scenario.clone().games(40)?).threads(1), "run --games 40"),
-        (Job::replay(&scenario, 3), "replay --game 3"),
-        (Job::solve(&scenario, 3), "solve --game 3"),
-    ] {
-        assert_eq!(job.execute()?.render(Format::Json)?, Sandbox::new().output(&format!("{command} {flags}")));
-    }
-    Ok(())
 }
 
 #[test]
@@ -65,6 +49,7 @@ fn an_illegal_choice_is_an_error() {
 fn a_forced_kernel_refuses_a_rust_strategy() {
     let scenario = table("irps", Bot(|decision| Ok(decision.options()[0])), "greedy");
     assert!(Job::run(&scenario).engine(Engine::Portable).execute().unwrap_err().message().contains("in Rust"));
+    assert!(Job::run(&scenario).to_json().unwrap_err().message().contains("in Rust"));
     let result = Job::run(&scenario).execute().unwrap();
     assert!(result.metric("win_rate.bots").unwrap_err().to_string().contains("did you mean `win_rate.bot`"));
 }

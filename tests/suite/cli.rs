@@ -91,7 +91,7 @@ fn list_shows_every_kind_of_name_in_every_format() {
 
 #[test]
 fn the_reference_pages_are_current() {
-    for game in ["irps", "raptor"] {
+    for game in ["irps", "raptor", "pig"] {
         let (path, line) = (format!("docs/reference/{game}.md"), format!("list {game} --format markdown"));
         let page = std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert!(page == Sandbox::new().output(&line), "renew it with `cargo run -- {line} > {path}`");

@@ -104,5 +104,5 @@ fn one_seat_s_parameter_stays_out_of_the_reference_tables() {
         let page = sandbox.read("reports/raptor/README.md");
         page.lines().find(|line| line.starts_with("| Is a threshold out of")).unwrap().to_owned()
     };
-    assert_eq!(reach("raptor --set seat1.risk=0.5"), reach("raptor --rotate"));
+    assert_eq!(reach("raptor --set seat1.risk=0.5"), reach("raptor"));
 }

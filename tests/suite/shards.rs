@@ -1,5 +1,7 @@
 //! A job cut into shards merges into the bytes of the whole job.
 
+use serde_json::{Value, json};
+
 use crate::sandbox::Sandbox;
 
 fn play(sandbox: &Sandbox, job: &str, shards: usize, out: &str) -> Vec<String> {
@@ -51,4 +53,62 @@ fn shards_that_do_not_belong_together_are_refused() {
     sandbox.refuses(&format!("merge {} edited.json", halves[0]), &["edited.json"]);
     sandbox.refuses("run irps --precision 0.01 --shard 1/2 --out parts", &["--precision"]);
     sandbox.refuses("diff raptor --with sight=1 --adapt balanced.risk=0,1 --shard 1/2 --out parts", &["--adapt"]);
+}
+
+/// Rewrites a shard as a build with other metrics would have written it.
+fn rewrite(sandbox: &Sandbox, file: &str, change: impl Fn(&mut Value)) {
+    let mut shard: Value = serde_json::from_str(&sandbox.read(file)).unwrap();
+    change(&mut shard);
+    let contents = json!({"job": shard["job"], "names": shard["names"], "tallies": shard["tallies"]});
+    let summed = json!([shard["shard"], shard["of"], shard["complete"], contents]).to_string();
+    let fnv = summed
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    shard["checksum"] = format!("{fnv:016x}").into();
+    sandbox.write(file, shard.to_string());
+}
+
+#[test]
+fn the_order_of_a_shard_s_counts_does_not_matter() {
+    let (sandbox, job) = (Sandbox::new(), "run raptor --games 300");
+    let shards = play(&sandbox, job, 2, "parts");
+    rewrite(&sandbox, &shards[0], |shard| {
+        let last = shard["names"][0]["sums"].as_array().unwrap().len() as u64 - 1;
+        for list in ["sums", "products", "breakdowns", "examples"] {
+            shard["names"][0][list].as_array_mut().unwrap().reverse();
+            shard["tallies"]["0"][1][list].as_array_mut().unwrap().reverse();
+        }
+        let pairs = shard["names"][0]["products"].as_array_mut().unwrap().iter_mut();
+        pairs
+            .flat_map(|pair| pair.as_array_mut().unwrap())
+            .for_each(|sum| *sum = (last - sum.as_u64().unwrap()).into());
+    });
+    assert_eq!(sandbox.json(&format!("merge {}", shards.join(" "))), sandbox.json(job));
+}
+
+#[test]
+fn a_metric_that_a_shard_lacks_is_null() {
+    for (job, lacking, undefined) in [
+        ("run irps --games 300", "leaps@0", &["leaps"][..]),
+        ("run pig --games 300", "seat2_won@0", &["win_rate.seat2", "seat_gap"]),
+        ("run pig --games 300", "rounds@0..1", &["rounds.p10", "rounds.p50", "rounds.p90", "rounds.p99"]),
+        ("diff irps --with duels=false --games 300", "sidesteps@1", &["sidesteps"]),
+    ] {
+        let sandbox = Sandbox::new();
+        let shards = play(&sandbox, job, 2, "parts");
+        rewrite(&sandbox, &shards[1], |shard| {
+            shard["names"] =
+                serde_json::from_str(&shard["names"].to_string().replace(&format!("\"{lacking}\""), "\"other\""))
+                    .unwrap();
+        });
+        let (merged, whole) = (sandbox.json(&format!("merge {} --out out", shards.join(" "))), sandbox.json(job));
+        for (name, metric) in whole["metrics"].as_object().unwrap() {
+            let null = json!({"value": null, "low": null, "high": null, "exact": false});
+            assert_eq!(
+                &merged["metrics"][name],
+                if undefined.contains(&name.as_str()) { &null } else { metric },
+                "{job}: {name}"
+            );
+        }
+    }
 }

@@ -28,22 +28,23 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
 }
 
 /// Findings and warnings are sentences, which a later release may word better.
-fn assert_same_result(now: &Value, job: &str) {
-    let mut stored = stored_result(job);
+fn assert_same_figures(now: &Value, mut stored: Value, job: &str) {
     stored.as_object_mut().unwrap().retain(|key, _| !["version", "findings", "warnings"].contains(&key.as_str()));
     assert_holds(now, &stored, job);
 }
 
+/// Which games a seed gives is another matter, and is left to the snapshots.
 #[test]
-fn scenario_strategy_and_map_files_give_their_results() {
+fn scenario_strategy_and_map_files_open_whole() {
     let sandbox = Sandbox::new();
-    let run = |game, flags| sandbox.json(&format!("run '{FORMAT_1}/{game}/scenario.toml' --games 200 {flags}"));
-    assert_same_result(&run("irps", "--goal 'seat_gap < 0.5'"), "irps");
-    assert_same_result(&run("raptor", ""), "raptor");
+    for (game, flags) in [("irps", "--goal 'seat_gap < 0.5'"), ("raptor", "")] {
+        let now = sandbox.json(&format!("run '{FORMAT_1}/{game}/scenario.toml' --games 200 {flags}"));
+        assert_holds(&now["scenario"], &stored_result(game)["scenario"], game);
+    }
 }
 
 #[test]
-fn results_run_again() {
+fn results_open_whole_and_keep_their_fields() {
     let sandbox = Sandbox::new();
     for (job, command, flags) in [
         ("irps", "run", ""),
@@ -52,15 +53,39 @@ fn results_run_again() {
         ("diff", "diff", "--with duels=false"),
         ("sweep", "sweep", "--vary odds.base=75,85"),
     ] {
-        assert_same_result(&sandbox.json(&format!("{command} '{FORMAT_1}/results/{job}.json' {flags}")), job);
+        let (now, stored) =
+            (sandbox.json(&format!("{command} '{FORMAT_1}/results/{job}.json' {flags}")), stored_result(job));
+        assert_holds(&now["scenario"], &stored["scenario"], job);
+        for (now, stored) in [(&now, &stored), (&now["metrics"], &stored["metrics"])] {
+            assert!(stored.as_object().unwrap().keys().all(|field| now.get(field).is_some()), "{job}");
+        }
     }
 }
 
+/// Each folder has two shards, and the result that their release merged them into.
+#[test]
+fn shards_of_each_kind_of_job_merge_into_their_results() {
+    for format in ["1-shards", "2"] {
+        let jobs = std::path::Path::new(FORMAT_1).with_file_name(format).read_dir().unwrap();
+        let jobs: Vec<String> = jobs.map(|job| job.unwrap().path().display().to_string()).collect();
+        assert!(!jobs.is_empty());
+        for job in jobs {
+            let merged = Sandbox::new().json(&format!("merge '{job}/shard-1-of-2.json' '{job}/shard-2-of-2.json'"));
+            assert_same_figures(
+                &merged,
+                serde_json::from_slice(&std::fs::read(format!("{job}/result.json")).unwrap()).unwrap(),
+                &job,
+            );
+        }
+    }
+}
+
+/// Their figures come from the stored tallies, so no sampler changes them.
 #[test]
 fn shards_merge_into_their_results() {
     let sandbox = Sandbox::new();
     for job in JOBS {
         let shard = |index| format!("'{FORMAT_1}/shards/{job}/shard-{index}-of-2.json'");
-        assert_same_result(&sandbox.json(&format!("merge {} {}", shard(1), shard(2))), job);
+        assert_same_figures(&sandbox.json(&format!("merge {} {}", shard(1), shard(2))), stored_result(job), job);
     }
 }

@@ -5,12 +5,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Tune;
-use super::scout::Scout;
+use super::local_search::LocalSearch;
+use super::problem::Tune;
 use super::space::{CheapestFirst, Cost, Offsets};
 use super::trial::{Candidate, Standing};
+use crate::engine::Runner;
 use crate::error::Result;
-use crate::experiment::Runner;
+use crate::experiment::grid::overrides_text;
+use crate::stats::{Figure, JudgedGoal};
 
 /// Memory and the work between rounds grow with the candidates, so a large budget buys longer looks instead.
 const MOST_CANDIDATES: u64 = 100_000;
@@ -18,16 +20,16 @@ const MOST_CANDIDATES: u64 = 100_000;
 const TRIES: usize = 30;
 pub(super) const MOST_RUNNERS_UP: usize = 4;
 
-pub(super) struct Search<'a> {
+pub(super) struct Racing<'a> {
     tune: &'a Tune,
     runner: &'a Runner,
-    /// The runner's count of games when the budget was whole.
+    /// The games that the runner had played before the search began.
     start: u64,
     pub seen: Vec<Candidate>,
     /// Invalid ones too.
     known: HashSet<Offsets>,
     in_order: CheapestFirst,
-    scout: Scout<'a>,
+    local_search: LocalSearch<'a>,
     first_look: u64,
     /// The candidate settled on: the cheapest that meets the goals, or in the end the nearest miss.
     pub answer: Option<usize>,
@@ -35,17 +37,17 @@ pub(super) struct Search<'a> {
     pub is_thorough: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Racing<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
         let first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / 100);
         Self {
             tune,
             runner,
-            start: runner.played(),
+            start: runner.usage().games,
             seen: Vec::new(),
             known: HashSet::new(),
             in_order: CheapestFirst::new(&tune.space),
-            scout: Scout::new(&tune.space, tune.search_seed()),
+            local_search: LocalSearch::new(&tune.space, tune.search_seed()),
             first_look: first_look.max(tune.budget / MOST_CANDIDATES).clamp(1, tune.games),
             answer: None,
             is_thorough: false,
@@ -53,7 +55,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn spent(&self) -> u64 {
-        self.runner.played() - self.start
+        self.runner.usage().games - self.start
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -62,6 +64,7 @@ impl<'a> Search<'a> {
         // Rounds are small at first, in case the answer is near.
         let largest = (self.tune.budget / self.first_look_price() / 300).clamp(8, 1024) as usize;
         for size in std::iter::successors(Some(8), |size| Some((size + size / 4).min(largest))) {
+            self.publish();
             let has_leader = self.leader().is_some();
             let explored = self.explore(size, share(80))?;
             let is_verified = explored || !self.verify(share(96))?;
@@ -69,8 +72,7 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        self.is_thorough = !self.in_order.has_below(self.ceiling())
-            && !self.wanted().any(|index| self.seen[index].standing == Standing::InDoubt);
+        self.is_thorough = !self.in_order.has_below(self.ceiling()) && self.doubtful().next().is_none();
         match self.leader() {
             Some(leader) => self.find_runners_up(leader, largest),
             None => self.find_nearest_miss(),
@@ -84,7 +86,7 @@ impl<'a> Search<'a> {
 
     /// The cheapest that meet the goals in a way of their own: not by adding keys to another's.
     pub fn alternatives(&self) -> Vec<usize> {
-        let mut meeting: Vec<usize> = self.indexes().filter(|&at| self.seen[at].standing == Standing::Meets).collect();
+        let mut meeting: Vec<usize> = self.meeting().collect();
         meeting.sort_by_key(|&index| (Some(index) != self.answer, self.seen[index].cost));
         let mut kept: Vec<usize> = Vec::new();
         for index in meeting {
@@ -97,13 +99,23 @@ impl<'a> Search<'a> {
     }
 
     pub fn nearest_first(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = self.indexes().collect();
+        let mut order: Vec<usize> = (0..self.seen.len()).collect();
         let distance = |one: &Candidate| one.shortfall + one.noise;
         order.sort_by(|&a, &b| {
             let (a, b) = (&self.seen[a], &self.seen[b]);
             distance(a).total_cmp(&distance(b)).then(a.cost.cmp(&b.cost))
         });
         order
+    }
+
+    /// Tells the observer how the best candidate so far does on each goal.
+    fn publish(&self) {
+        self.runner.publish(|| {
+            let Some(best) = self.best().map(|index| &self.seen[index]) else { return Default::default() };
+            let figure = |JudgedGoal { goal, unit, estimate, .. }| Figure { name: goal, meaning: "", unit, estimate };
+            let change = overrides_text(&self.tune.space.overrides(&best.offsets));
+            (change, best.goals.iter().cloned().map(figure).collect())
+        });
     }
 
     /// Plays the unchanged game until it is settled. A goal that it takes many games to see missed
@@ -129,18 +141,19 @@ impl<'a> Search<'a> {
         if size == 0 || is_full || !self.in_order.has_below(ceiling) {
             return Ok(false);
         }
-        self.runner.stop.check()?;
-        self.scout.learn(&self.seen, ceiling);
+        self.runner.cancel.check()?;
+        self.local_search.learn(&self.seen, ceiling);
         let (mut new, mut tries) = (Vec::new(), 0);
         while new.len() < size && self.in_order.has_below(ceiling) && tries < 2 * TRIES * size {
-            // A third come in order, and all of the rest once the scout runs dry.
-            let is_scouted = new.len() < size * 2 / 3 && tries < TRIES * size;
-            let offsets = if is_scouted { Some(self.scout.propose()) } else { self.in_order.next(&self.tune.space) };
+            // A third come in order, and all of the rest once the local search has no new ones.
+            let is_local = new.len() < size * 2 / 3 && tries < TRIES * size;
+            let offsets =
+                if is_local { Some(self.local_search.propose()) } else { self.in_order.next(&self.tune.space) };
             tries += 1;
             let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else { continue };
             if self.is_wanted(&offsets, self.tune.space.cost(&offsets), ceiling, ways.as_deref()) {
                 new.extend(self.admit(offsets));
-            } else if !is_scouted {
+            } else if !is_local {
                 self.known.insert(offsets);
             }
         }
@@ -150,13 +163,11 @@ impl<'a> Search<'a> {
     /// Doubles the games of the candidates in doubt that promise most for them. Returns whether there were any.
     fn race(&mut self, size: usize, limit: u64) -> Result<bool> {
         let ceiling = self.ceiling().map(Cost::weight);
-        let worth = |&index: &usize| {
-            let one = &self.seen[index];
+        let worth = |(index, one): (usize, &Candidate)| {
             let saving = ceiling.map_or(1.0 / (1.0 + one.cost.weight()), |ceiling| ceiling - one.cost.weight());
             (one.promise * saving / (one.games as f64).sqrt(), index)
         };
-        let doubtful = self.wanted().filter(|&index| self.seen[index].standing == Standing::InDoubt);
-        let mut doubtful: Vec<(f64, usize)> = doubtful.map(|index| worth(&index)).collect();
+        let mut doubtful: Vec<(f64, usize)> = self.doubtful().map(worth).collect();
         doubtful.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut allowance = (size as u64 * self.first_look_price()) as i64;
         let is_allowed = |&index: &usize| {
@@ -187,22 +198,20 @@ impl<'a> Search<'a> {
         let limit = self.tune.budget - (self.tune.budget - self.spent()) / 3;
         for count in [32, 16, 8, 6, 4, 3, 3, 2, 2, 2] {
             let nearest = self.nearest_first().into_iter().take(count);
-            self.promote(
-                &nearest.filter(|&index| self.seen[index].games < self.tune.games).collect::<Vec<_>>(),
-                limit,
-            )?;
+            let unsettled: Vec<usize> = nearest.filter(|&index| self.seen[index].games < self.tune.games).collect();
+            self.promote(&unsettled, limit)?;
         }
         let Some(mut best) = self.best() else { return Ok(()) };
-        let (bar, games) = (self.seen[best].shortfall + 2.0 * self.seen[best].noise, self.seen[best].games);
-        for key in (0..self.tune.space.knobs.len()).filter(|_| bar > 0.0) {
+        let (threshold, games) = (self.seen[best].shortfall + 2.0 * self.seen[best].noise, self.seen[best].games);
+        for key in (0..self.tune.space.dimensions.len()).filter(|_| threshold > 0.0) {
             let mut offsets = self.seen[best].offsets.clone();
             offsets[key] = 0;
             let simpler = self.admit(offsets.clone());
             self.first_looks(simpler.into_iter().collect(), self.tune.budget)?;
             let Some(simpler) = self.seen.iter().position(|one| one.offsets == offsets) else { continue };
-            let could_match = |one: &Candidate| one.shortfall - 4.0 * one.noise <= bar && one.games < games;
+            let could_match = |one: &Candidate| one.shortfall - 4.0 * one.noise <= threshold && one.games < games;
             while could_match(&self.seen[simpler]) && self.promote(&[simpler], self.tune.budget)? {}
-            if self.seen[simpler].games >= games && self.seen[simpler].shortfall <= bar {
+            if self.seen[simpler].games >= games && self.seen[simpler].shortfall <= threshold {
                 best = simpler;
             }
         }
@@ -211,8 +220,11 @@ impl<'a> Search<'a> {
     }
 
     fn leader(&self) -> Option<usize> {
-        let meeting = self.indexes().filter(|&index| self.seen[index].standing == Standing::Meets);
-        meeting.min_by_key(|&index| self.seen[index].cost)
+        self.meeting().min_by_key(|&index| self.seen[index].cost)
+    }
+
+    fn meeting(&self) -> impl Iterator<Item = usize> {
+        (0..self.seen.len()).filter(|&index| self.seen[index].standing == Standing::Meets)
     }
 
     /// Only candidates that cost less than this are of interest.
@@ -222,10 +234,11 @@ impl<'a> Search<'a> {
         last.map(|index| self.seen[index].cost)
     }
 
-    fn wanted(&self) -> impl Iterator<Item = usize> {
+    /// The candidates that are still of interest, and in doubt.
+    fn doubtful(&self) -> impl Iterator<Item = (usize, &Candidate)> {
         let (ceiling, ways) = (self.ceiling(), self.answer.map(|_| self.alternatives()));
-        self.indexes()
-            .filter(move |&at| self.is_wanted(&self.seen[at].offsets, self.seen[at].cost, ceiling, ways.as_deref()))
+        let in_doubt = self.seen.iter().enumerate().filter(|(_, one)| one.standing == Standing::InDoubt);
+        in_doubt.filter(move |(_, one)| self.is_wanted(&one.offsets, one.cost, ceiling, ways.as_deref()))
     }
 
     /// `ways` holds the answer and its runners-up, once there is an answer.
@@ -264,18 +277,17 @@ impl<'a> Search<'a> {
 
     /// Plays those of `looks` that keep the games spent within `limit`, and returns each with its position.
     fn play(&self, looks: &[(&Candidate, u64)], limit: u64) -> Result<Vec<(usize, Candidate)>> {
-        let mut left = limit.saturating_sub(self.spent());
-        let is_affordable = |&position: &usize| {
-            let (one, games) = looks[position];
-            left.checked_sub(self.tune.price(one, games))
-                .filter(|_| games > one.games)
-                .map(|rest| left = rest)
-                .is_some()
-        };
-        let chosen: Vec<usize> = (0..looks.len()).filter(is_affordable).collect();
+        let (mut left, mut chosen) = (limit.saturating_sub(self.spent()), Vec::new());
+        for (position, &(one, games)) in looks.iter().enumerate() {
+            let price = self.tune.price(one, games);
+            if price <= left && games > one.games {
+                left -= price;
+                chosen.push((position, one, games));
+            }
+        }
         let look = |index: usize| {
-            let (one, games) = looks[chosen[index]];
-            Ok((chosen[index], self.tune.look(one, games, self.runner)?))
+            let (position, one, games) = chosen[index];
+            Ok((position, self.tune.look(one, games, self.runner)?))
         };
         self.runner.each(chosen.len(), look).into_iter().collect()
     }
@@ -286,9 +298,5 @@ impl<'a> Search<'a> {
 
     fn first_look_price(&self) -> u64 {
         self.tune.first_look_price(self.first_look)
-    }
-
-    fn indexes(&self) -> std::ops::Range<usize> {
-        0..self.seen.len()
     }
 }

@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 use crate::scenario::{Override, Scenario, Vary};
 
 /// For each key, how many of its values away from today's: 0 leaves it alone, and less is lower.
-pub(super) type Offsets = Vec<i64>;
+pub(crate) type Offsets = Vec<i64>;
 
-pub(super) struct Space {
-    pub knobs: Vec<Knob>,
+pub(crate) struct Space {
+    pub dimensions: Vec<Dimension>,
 }
 
 /// One key's values, in rising order round today's, which need not be among them.
-pub(super) struct Knob {
+pub(crate) struct Dimension {
     pub values: Vary,
     pub today: Json,
     /// The indexes of the values in that order, unless they have it already.
@@ -27,8 +27,8 @@ pub(super) struct Knob {
 }
 
 /// Ordered as the designer's preference: fewer keys, then a smaller sum of shares.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Cost {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cost {
     pub keys: usize,
     /// In units of [`Cost::WHOLE_RANGE`].
     share: u64,
@@ -49,34 +49,34 @@ impl Cost {
 
 impl Space {
     pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Self {
-        Self { knobs: keys.into_iter().map(|key| Knob::new(scenario.effective_value(&key), key)).collect() }
+        Self { dimensions: keys.into_iter().map(|key| Dimension::new(scenario.effective_value(&key), key)).collect() }
     }
 
     pub fn unchanged(&self) -> Offsets {
-        vec![0; self.knobs.len()]
+        vec![0; self.dimensions.len()]
     }
 
     /// How many combinations there are, valid or not.
     pub fn size(&self) -> f64 {
-        self.knobs.iter().map(|knob| (knob.highest() - knob.lowest() + 1) as f64).product()
+        self.dimensions.iter().map(|dimension| (dimension.highest() - dimension.lowest() + 1) as f64).product()
     }
 
     /// Of the changed keys only.
-    pub fn settings(&self, offsets: &[i64]) -> Vec<Override> {
-        self.changed(offsets).map(|(knob, offset)| knob.setting(offset)).collect()
+    pub fn overrides(&self, offsets: &[i64]) -> Vec<Override> {
+        self.changed(offsets).map(|(dimension, offset)| dimension.change(offset)).collect()
     }
 
     pub fn cost(&self, offsets: &[i64]) -> Cost {
-        let shares = self.changed(offsets).map(|(knob, offset)| knob.share(offset));
+        let shares = self.changed(offsets).map(|(dimension, offset)| dimension.share(offset));
         Cost { keys: self.changed(offsets).count(), share: (shares.sum::<f64>() * Cost::WHOLE_RANGE).round() as u64 }
     }
 
-    fn changed<'a>(&'a self, offsets: &'a [i64]) -> impl Iterator<Item = (&'a Knob, i64)> {
-        self.knobs.iter().zip(offsets.iter().copied()).filter(|(_, offset)| *offset != 0)
+    fn changed<'a>(&'a self, offsets: &'a [i64]) -> impl Iterator<Item = (&'a Dimension, i64)> {
+        self.dimensions.iter().zip(offsets.iter().copied()).filter(|(_, offset)| *offset != 0)
     }
 }
 
-impl Knob {
+impl Dimension {
     fn new(today: Json, values: Vary) -> Self {
         let is_numeric = values.landmarks().all(|value| value.value().is_number());
         let Some(now) = today.as_f64().filter(|_| is_numeric) else {
@@ -90,11 +90,12 @@ impl Knob {
             numbers.dedup_by_key(|(number, _)| *number);
             numbers.into_iter().map(|(_, index)| index).collect()
         });
-        let mut knob = Self { values, today, order, below: 0, first_above: 0, scale: None };
-        (knob.below, knob.first_above) = (knob.count(|value| value < now), knob.count(|value| value <= now));
-        let range = number(&knob.at(knob.len() - 1)) - number(&knob.at(0));
-        knob.scale = (range > 0.0).then_some((now, range));
-        knob
+        let mut dimension = Self { values, today, order, below: 0, first_above: 0, scale: None };
+        (dimension.below, dimension.first_above) =
+            (dimension.count(|value| value < now), dimension.count(|value| value <= now));
+        let range = number(&dimension.at(dimension.len() - 1)) - number(&dimension.at(0));
+        dimension.scale = (range > 0.0).then_some((now, range));
+        dimension
     }
 
     pub fn lowest(&self) -> i64 {
@@ -111,12 +112,12 @@ impl Knob {
     }
 
     /// `offset` is not 0.
-    pub fn setting(&self, offset: i64) -> Override {
+    pub fn change(&self, offset: i64) -> Override {
         self.at((if offset < 0 { self.below as i64 } else { self.first_above as i64 - 1 } + offset) as usize)
     }
 
     fn share(&self, offset: i64) -> f64 {
-        self.scale.map_or(1.0, |(now, range)| (number(&self.setting(offset)) - now).abs() / range)
+        self.scale.map_or(1.0, |(now, range)| (number(&self.change(offset)) - now).abs() / range)
     }
 
     fn len(&self) -> usize {
@@ -138,8 +139,8 @@ impl Knob {
     }
 }
 
-fn number(setting: &Override) -> f64 {
-    setting.value().as_f64().unwrap_or(f64::NAN)
+fn number(change: &Override) -> f64 {
+    change.value().as_f64().unwrap_or(f64::NAN)
 }
 
 /// Every combination, cheapest first, made as it is needed.
@@ -159,11 +160,11 @@ impl CheapestFirst {
     pub fn next(&mut self, space: &Space) -> Option<Offsets> {
         let Reverse((_, offsets)) = self.0.pop()?;
         let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);
-        for (key, knob) in space.knobs.iter().enumerate().skip(last) {
+        for (key, dimension) in space.dimensions.iter().enumerate().skip(last) {
             for step in [-1, 1].into_iter().filter(|step| step * offsets[key] >= 0) {
                 let mut next = offsets.clone();
                 next[key] += step;
-                if (knob.lowest()..=knob.highest()).contains(&next[key]) {
+                if (dimension.lowest()..=dimension.highest()).contains(&next[key]) {
                     self.0.push(Reverse((space.cost(&next), next)));
                 }
             }
@@ -180,7 +181,7 @@ mod tests {
 
     fn space(keys: &[&str]) -> Space {
         let keys = keys.iter().map(|text| Vary::parse_for_search(text).unwrap()).collect();
-        Space::new(&Scenario::load("irps").unwrap(), keys)
+        Space::new(&crate::games::load("irps").unwrap(), keys)
     }
 
     #[test]
@@ -189,7 +190,7 @@ mod tests {
         let mut stream = CheapestFirst::new(&space);
         let all: Vec<Offsets> = std::iter::from_fn(|| stream.next(&space)).collect();
         assert!(all.is_sorted_by_key(|offsets| space.cost(offsets)));
-        let text = |offsets: &Offsets| space.settings(offsets).iter().map(Override::to_string).collect::<Vec<_>>();
+        let text = |offsets: &Offsets| space.overrides(offsets).iter().map(Override::to_string).collect::<Vec<_>>();
         assert_eq!(all.iter().map(text).collect::<BTreeSet<_>>().len(), 4 * 6 * 2);
         assert_eq!(all.len() as f64, space.size());
         // A king is 17 now, by way of the offset.
@@ -200,7 +201,7 @@ mod tests {
     #[test]
     fn a_range_may_have_a_billion_values() {
         let space = space(&["gm.flair_chance=0..1:0.000000001"]);
-        assert_eq!(space.settings(&[250_000_000])[0].to_string(), "gm.flair_chance=0.25");
+        assert_eq!(space.overrides(&[250_000_000])[0].to_string(), "gm.flair_chance=0.25");
         assert_eq!(space.cost(&[250_000_000]).share(), 0.25);
     }
 }

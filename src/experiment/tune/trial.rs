@@ -2,24 +2,23 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::Tune;
+use super::problem::Tune;
 use super::space::{Cost, Offsets};
-use crate::document::{JudgedGoal, Unit, Verdict};
+use crate::engine::{Design, Runner};
 use crate::error::Result;
-use crate::experiment::adapt::{Race, adapted_scenario};
-use crate::experiment::goals::{shortfall, track_known_goals};
-use crate::experiment::{Adapted, Runner, Sampler, judge};
-use crate::games::MAX_PLAYERS;
+use crate::experiment::adapt::{Adapted, Race, adapted_scenario};
+use crate::experiment::goals::shortfall;
+use crate::model::MAX_PLAYERS;
 use crate::scenario::Goal;
-use crate::stats::{Estimate, Tally, Z95};
+use crate::stats::{Estimate, JudgedGoal, Tally, Unit, Verdict, Z95};
 
 /// A candidate is settled early, either way, only by this many standard errors: the search looks often.
 const SURE: f64 = 3.0;
 /// At its last look a candidate passes if the final check would in about three runs out of four.
 const LIKELY: f64 = 0.7;
 
-#[derive(Clone)]
-pub(super) struct Candidate {
+#[derive(Clone, Default)]
+pub(crate) struct Candidate {
     pub offsets: Offsets,
     pub cost: Cost,
     /// What its last look asked for.
@@ -38,9 +37,10 @@ pub(super) struct Candidate {
 }
 
 /// Whether the final check would find every goal met, which takes room for that check's own interval.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
     Meets,
+    #[default]
     InDoubt,
     /// Still in doubt after all the games that one candidate gets.
     TooClose,
@@ -48,22 +48,11 @@ pub(super) enum Standing {
 }
 
 impl Tune {
-    /// `None` if the rules do not allow these values together.
+    /// One that has played nothing yet; `None` if the rules do not allow these values together.
     pub(super) fn candidate(&self, offsets: Offsets) -> Option<Candidate> {
         let scenario = self.scenario_at(&offsets).ok().filter(|scenario| scenario.resolve().is_ok())?;
-        Some(Candidate {
-            cost: self.space.cost(&offsets),
-            offsets,
-            games: 0,
-            goals: Vec::new(),
-            standing: Standing::InDoubt,
-            shortfall: f64::INFINITY,
-            noise: 0.0,
-            promise: 0.0,
-            adapted: None,
-            tally: None,
-            race: self.options.adapt.as_ref().map(|adapt| adapt.race(&scenario, self.games)),
-        })
+        let race = self.adapt.as_ref().map(|adapt| adapt.race(&scenario, self.games));
+        Some(Candidate { cost: self.space.cost(&offsets), offsets, race, ..Candidate::default() })
     }
 
     /// The most games that one candidate gets in the search.
@@ -74,7 +63,7 @@ impl Tune {
     /// [`Self::look`] plays no more games than this.
     pub(super) fn price(&self, candidate: &Candidate, games: u64) -> u64 {
         let rounding = if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 };
-        let adapting = self.options.adapt.as_ref().zip(candidate.race.as_ref());
+        let adapting = self.adapt.as_ref().zip(candidate.race.as_ref());
         match adapting.map_or(0, |(adapt, race)| race.most_games(adapt, games)) {
             0 => games - candidate.games + rounding,
             // If the players change their minds, the earlier games are of no use.
@@ -85,18 +74,16 @@ impl Tune {
     /// Plays `candidate` up to `games` games, on the same deals as every other.
     pub(super) fn look(&self, candidate: &Candidate, games: u64, runner: &Runner) -> Result<Candidate> {
         let (mut next, scenario) = (candidate.clone(), self.scenario_at(&candidate.offsets)?);
-        if let (Some(adapt), Some(race)) = (&self.options.adapt, &mut next.race) {
-            race.advance(adapt, &scenario, games, runner)?;
-            next.adapted = race.leader(adapt);
-            let [old, new] = [candidate, &next].map(|one| one.adapted.as_ref().map(|adapted| adapted.setting.value()));
+        if let (Some(adapt), Some(race)) = (&self.adapt, &mut next.race) {
+            next.adapted = race.advance(adapt, &scenario, games, runner)?;
+            let [old, new] = [candidate, &next].map(|one| one.adapted.as_ref().map(|adapted| adapted.change.value()));
             next.tally = next.tally.filter(|_| old == new);
         }
         let table = adapted_scenario(&scenario, next.adapted.as_ref())?.resolve()?.table;
-        let mut sampler = Sampler::new(&[&table], self.search_seed(), scenario.rotate, runner.engine)?;
-        track_known_goals(&mut sampler, &scenario.goals);
-        let mut tally = next.tally.take().unwrap_or_else(|| sampler.empty_tally());
-        runner.extend(&sampler, tally.units..sampler.deals_for(games), &mut tally, None)?;
-        next.goals = scenario.goals.iter().map(|goal| judge(&sampler.sample(&tally, 0), goal)).collect();
+        let mut design = Design::new([&table], self.search_seed(), scenario.rotate, runner.engine)?;
+        design.track_goals(&scenario.goals);
+        let tally = runner.tally(&design, games, next.tally.take())?;
+        next.goals = scenario.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect();
         (next.games, next.tally) = (games, Some(tally));
         self.assess(&mut next);
         Ok(next)
@@ -165,5 +152,16 @@ impl Evidence<'_> {
         };
         let chance = within(value - self.goal.low) + within(self.goal.high - value) - 1.0;
         if value.is_nan() { LEAST } else { chance.max(LEAST) }
+    }
+}
+
+impl Candidate {
+    /// As the search saw it.
+    pub fn verdict(&self) -> Verdict {
+        match self.standing {
+            Standing::Meets => Verdict::Met,
+            Standing::InDoubt | Standing::TooClose => Verdict::Unclear,
+            Standing::Misses => Verdict::Missed,
+        }
     }
 }

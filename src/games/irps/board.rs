@@ -1,9 +1,6 @@
-//! The set-up of a game: the board and the characters.
+//! The board: four lanes of cards.
 
-use super::cards::{Card, Character, SUITS};
-use super::rules::Rules;
-use crate::games::MAX_PLAYERS;
-use crate::random::{GameId, Purpose, Stream};
+use super::cards::Card;
 
 pub(super) const LANES: usize = 4;
 /// The most positions in a lane, its ace included.
@@ -35,43 +32,8 @@ impl Spot {
 pub(super) struct Board(pub [[Card; LANES]; POSITIONS]);
 
 impl Board {
-    /// The whole deck is shuffled whatever the length of the lanes, so that variants share their deals.
-    pub fn deal(rules: &Rules, id: GameId) -> Self {
-        rules.board.unwrap_or_else(|| {
-            let mut stream = Stream::new(id, Purpose::Board);
-            let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
-            stream.shuffle(&mut deck);
-            stream.shuffle(&mut aces);
-            let mut board = Self::default();
-            for position in 0..rules.ace {
-                board.0[position] = std::array::from_fn(|lane| Card(deck[position * LANES + lane]));
-            }
-            board.0[rules.ace] = aces.map(|suit| Card(Card::FIRST_ACE + suit));
-            board
-        })
-    }
-
     #[inline(always)]
     pub fn card(&self, spot: Spot) -> Card {
         self.0[spot.position][spot.lane]
     }
-}
-
-/// Each seat's character, and the lane that it takes if its strategy names none.
-pub(super) fn draw_players(rules: &Rules, id: GameId) -> ([Character; MAX_PLAYERS], [usize; MAX_PLAYERS]) {
-    let mut stream = Stream::new(id, Purpose::Players);
-    let mut drawn = [Character::default(); MAX_PLAYERS];
-    for size in 1..=3 {
-        let bag = &mut [0; MAX_PLAYERS][..rules.pieces_per_size()];
-        stream.shuffle(bag);
-        for (character, piece) in drawn.iter_mut().zip(bag) {
-            *character = character.with_piece(size, usize::from(*piece) % SUITS);
-        }
-    }
-    let mut lanes = [0; MAX_PLAYERS];
-    for seat in 0..rules.players {
-        drawn[seat] = rules.characters[seat].unwrap_or(drawn[seat]);
-        lanes[seat] = stream.below(LANES);
-    }
-    (drawn, lanes)
 }

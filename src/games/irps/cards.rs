@@ -11,6 +11,7 @@ pub(super) const MAX_PIPS: usize = 6;
 pub(super) const RANK_NAMES: [&str; RANKS] = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 /// Spades, clubs, hearts and diamonds: the suits of the colours, in the same order.
 pub(super) const SUIT_LETTERS: [char; SUITS] = ['S', 'C', 'H', 'D'];
+pub(super) const SUIT_NAMES: [&str; SUITS] = ["spades", "clubs", "hearts", "diamonds"];
 pub(super) const COLOUR_LETTERS: [char; SUITS] = ['B', 'G', 'R', 'Y'];
 pub(super) const COLOUR_NAMES: [&str; SUITS] = ["blue", "green", "red", "yellow"];
 
@@ -48,7 +49,7 @@ impl fmt::Display for Card {
 pub(super) struct Character(pub u8);
 
 /// Pips by suit, largest first.
-pub(crate) const SHAPES: [&str; 5] = ["6", "5_1", "4_2", "3_3", "3_2_1"];
+pub(super) const SHAPES: [&str; 5] = ["6", "5_1", "4_2", "3_3", "3_2_1"];
 
 impl Character {
     pub const COUNT: usize = 64;

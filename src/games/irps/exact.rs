@@ -11,8 +11,8 @@ use fearless_simd::{Level, Simd, f64x4, mask64x4};
 
 use super::board::{Board, LANES, POSITIONS, Spot};
 use super::cards::{Card, Character, MAX_PIPS, RANKS, SUITS};
-use super::ladder::{LONGEST_LEAP, Ladder, NEVER, Plans};
 use super::odds::Odds;
+use super::retry_table::{LONGEST_LEAP, NEVER, Plans, RetryTable};
 use super::rules::Rules;
 use super::schema::{FORWARD, LEFT, RIGHT};
 use crate::vector::with_simd;
@@ -47,7 +47,7 @@ impl Solution {
 
 pub(super) struct Solver {
     /// By pips, then rank.
-    ladders: Vec<Ladder>,
+    retry_tables: Vec<RetryTable>,
 }
 
 /// One character's way down a board. Taking several a row at a time lets their work overlap.
@@ -61,11 +61,8 @@ pub(super) struct Descent<'a, S: Simd> {
 
 impl Solver {
     pub fn new(rules: &Rules, odds: &Odds) -> Self {
-        Self {
-            ladders: (0..=MAX_PIPS)
-                .flat_map(|pips| (0..RANKS).map(move |rank| Ladder::new(rules, odds, pips, rank)))
-                .collect(),
-        }
+        let with_pips = |pips| (0..RANKS).map(move |rank| RetryTable::new(rules, odds, pips, rank));
+        Self { retry_tables: (0..=MAX_PIPS).flat_map(with_pips).collect() }
     }
 
     pub fn solve(&self, rules: &Rules, board: &Board, character: Character) -> Solution {
@@ -93,16 +90,17 @@ impl Solver {
         let mut turns = [0.0; POSITIONS + 1];
         for position in (0..=rules.ace).rev() {
             let spot = Spot { lane, position };
-            let after_move =
-                from_fn(|index| turns[rules.landing(board, character, spot, index + 1).unwrap_or(position + 1)]);
-            turns[position] = self.ladder(character.pips(board.card(spot).suit()), board.card(spot)).turns(&after_move);
+            let card = board.card(spot);
+            let landing = |cards| rules.landing(board, character, spot, cards).unwrap_or(position + 1);
+            let after_move = from_fn(|index| turns[landing(index + 1)]);
+            turns[position] = self.retry_table(character.pips(card.suit()), card).turns(&after_move);
         }
         if turns[0] < ENDLESS { turns[0] } else { f64::INFINITY }
     }
 
     #[inline(always)]
-    pub fn ladder(&self, pips: u8, card: Card) -> &Ladder {
-        &self.ladders[usize::from(pips) * RANKS + card.rank()]
+    pub fn retry_table(&self, pips: u8, card: Card) -> &RetryTable {
+        &self.retry_tables[usize::from(pips) * RANKS + card.rank()]
     }
 }
 
@@ -111,12 +109,12 @@ impl<S: Simd> Descent<'_, S> {
     #[inline(always)]
     pub fn solve_row(&mut self, rules: &Rules, position: usize, cards: [Card; LANES], solution: &mut Solution) {
         let simd = self.ahead[0].simd;
-        let (mut ladders, mut stops) = ([&self.solver.ladders[0]; LANES], 0);
+        let (mut retry_tables, mut stops) = ([&self.solver.retry_tables[0]; LANES], 0);
         for (lane, card) in cards.into_iter().enumerate() {
-            ladders[lane] = self.solver.ladder(self.pips[card.suit()], card);
+            retry_tables[lane] = self.solver.retry_table(self.pips[card.suit()], card);
             stops |= u64::from(rules.stops_leap(card, self.pips[card.suit()])) << lane;
         }
-        let solved = Crossing::new(ladders, &self.ahead).solve(rules.may_go_sideways(position));
+        let solved = Crossing::new(retry_tables, &self.ahead).solve(rules.may_go_sideways(position));
         for (stored, turns) in solution.rows[position].iter_mut().zip(solved) {
             turns.simd_lt(ENDLESS).select(turns, Row::splat(simd, f64::INFINITY)).store_array(stored);
         }
@@ -133,7 +131,7 @@ impl<S: Simd> Descent<'_, S> {
 
 /// The four cards at one position, and what lies beyond each.
 struct Crossing<'a, S: Simd> {
-    ladders: [&'a Ladder; LANES],
+    retry_tables: [&'a RetryTable; LANES],
     ahead: &'a [Row<S>; LONGEST_LEAP],
     has_later_plans: bool,
     /// By plan: its turns plus what is left if it moves on, and its chance of not doing so.
@@ -143,18 +141,18 @@ struct Crossing<'a, S: Simd> {
 
 impl<'a, S: Simd> Crossing<'a, S> {
     #[inline(always)]
-    fn new(ladders: [&'a Ladder; LANES], ahead: &'a [Row<S>; LONGEST_LEAP]) -> Self {
+    fn new(retry_tables: [&'a RetryTable; LANES], ahead: &'a [Row<S>; LONGEST_LEAP]) -> Self {
         let simd = ahead[0].simd;
-        let plans = ladders.map(|ladder| &ladder.first);
+        let plans = retry_tables.map(|retry_table| &retry_table.first);
         let mut costs = by_lane(simd, plans.map(|plans| &plans.turns));
         add_moves(&mut costs, plans, ahead, 0..COMMON_LEAPS);
-        if ladders.iter().fold(0, |longest, ladder| ladder.longest_leap.max(longest)) > COMMON_LEAPS {
+        if retry_tables.iter().fold(0, |longest, retry_table| retry_table.longest_leap.max(longest)) > COMMON_LEAPS {
             add_moves(&mut costs, plans, ahead, COMMON_LEAPS..LONGEST_LEAP);
         }
         Self {
-            ladders,
+            retry_tables,
             ahead,
-            has_later_plans: ladders.iter().fold(false, |any, ladder| any | !ladder.later.is_empty()),
+            has_later_plans: retry_tables.iter().fold(false, |any, retry_table| any | !retry_table.later.is_empty()),
             costs: transposed(costs),
             fails: transposed(by_lane(simd, plans.map(|plans| &plans.fail))),
         }
@@ -172,7 +170,7 @@ impl<'a, S: Simd> Crossing<'a, S> {
             return [forward, never, never, forward];
         }
         let [success, failure, tries, retries] =
-            transposed(by_lane(never.simd, self.ladders.map(|ladder| &ladder.sideways)));
+            transposed(by_lane(never.simd, self.retry_tables.map(|retry_table| &retry_table.sideways)));
         loop {
             // No lane is more than two sidesteps away.
             let mut best = forward;
@@ -195,7 +193,7 @@ impl<'a, S: Simd> Crossing<'a, S> {
     #[inline(always)]
     fn forward(&self, instead: Row<S>) -> Row<S> {
         let best = best_plan(self.costs, self.fails, instead);
-        if self.has_later_plans { best.min(best_later_plan(self.ladders, self.ahead, instead)) } else { best }
+        if self.has_later_plans { best.min(best_later_plan(self.retry_tables, self.ahead, instead)) } else { best }
     }
 }
 
@@ -206,13 +204,17 @@ fn best_plan<S: Simd>([a, b, c, d]: [Row<S>; 4], fails: [Row<S>; 4], instead: Ro
 
 /// Only rules without an early free step have plans of more than four attempts.
 #[inline(never)]
-fn best_later_plan<S: Simd>(ladders: [&Ladder; LANES], ahead: &[Row<S>; LONGEST_LEAP], instead: Row<S>) -> Row<S> {
+fn best_later_plan<S: Simd>(
+    retry_tables: [&RetryTable; LANES],
+    ahead: &[Row<S>; LONGEST_LEAP],
+    instead: Row<S>,
+) -> Row<S> {
     instead.simd.vectorize(
         #[inline(always)]
         || {
             let mut best = Row::splat(instead.simd, f64::INFINITY);
-            for later in 0..ladders.iter().fold(0, |most, ladder| ladder.later.len().max(most)) {
-                let plans = ladders.map(|ladder| ladder.later.get(later).unwrap_or(&ladder.first));
+            for later in 0..retry_tables.iter().fold(0, |most, retry_table| retry_table.later.len().max(most)) {
+                let plans = retry_tables.map(|retry_table| retry_table.later.get(later).unwrap_or(&retry_table.first));
                 let mut costs = by_lane(instead.simd, plans.map(|plans| &plans.turns));
                 add_moves(&mut costs, plans, ahead, 0..LONGEST_LEAP);
                 let fails = by_lane(instead.simd, plans.map(|plans| &plans.fail));

@@ -1,15 +1,16 @@
 //! What a strategy can read in a game of irps.
 
 use super::board::{LANES, Spot};
+use super::cards::SUIT_NAMES;
 use super::exact::Solution;
-use super::play::{Game, Phase};
 use super::schema::{FORWARD, Feature, LEAP};
-use crate::games::bot::Visible;
+use super::state::{IrpsState, Phase};
+use crate::games::prelude::*;
 
-impl Game<'_> {
+impl IrpsState<'_> {
     /// The card that an option is about: a lane's first, the one attempted or the one landed on.
     fn spot_of(&self, option: usize) -> Spot {
-        let own = self.runners[self.seat].spot;
+        let own = self.racers[self.seat].spot;
         match self.phase {
             Phase::Path => Spot { lane: option, position: 0 },
             Phase::Advance { landing } => own.at(if option == LEAP { landing } else { own.position + 1 }),
@@ -23,63 +24,62 @@ impl Game<'_> {
         self.tables.odds(self.seat).success(dice, card.rank())
     }
 
+    /// The expected turns of `seat` alone, from the start of `lane`, playing best.
+    pub fn best_turns(&self, seat: usize, lane: usize) -> f64 {
+        self.solution(seat).turns(Spot { lane, position: 0 })
+    }
+
+    /// Likewise, never sidestepping and always leaping.
+    pub fn straight_turns(&self, seat: usize, lane: usize) -> f64 {
+        self.tables.solver(seat).straight(&self.tables.rules, &self.board, self.racers[seat].character, lane)
+    }
+
     pub fn solution(&self, seat: usize) -> &Solution {
         self.solutions[seat].get_or_init(|| {
-            self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.runners[seat].character)
+            self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.racers[seat].character)
         })
     }
 }
 
-impl Visible for Game<'_> {
+impl Observation for IrpsState<'_> {
     fn feature(&self, feature: usize, option: usize) -> f64 {
-        let (rules, runner, spot) = (&self.tables.rules, &self.runners[self.seat], self.spot_of(option));
-        let pips_at = |spot: Spot| f64::from(runner.character.pips(self.board.card(spot).suit()));
-        let rival_spots = || self.rivals(self.seat).map(|rival| self.runners[rival].spot);
+        let (rules, racer, spot) = (&self.tables.rules, &self.racers[self.seat], self.spot_of(option));
+        let pips_at = |spot: Spot| f64::from(racer.character.pips(self.board.card(spot).suit()));
+        let rival_spots = || self.rivals(self.seat).map(|rival| self.racers[rival].spot);
+        let best_rival = || rival_spots().map(|rival| rival.position).max();
         match Feature::ALL[feature] {
-            Feature::Position => runner.spot.position as f64 + 1.0,
-            Feature::Streak => runner.streak.into(),
-            Feature::Lead => rival_spots()
-                .map(|rival| rival.position)
-                .max()
-                .map_or(0.0, |best| runner.spot.position as f64 - best as f64),
+            Feature::Position => racer.spot.position as f64 + 1.0,
+            Feature::Streak => racer.streak.into(),
+            Feature::Lead => best_rival().map_or(0.0, |best| racer.spot.position as f64 - best as f64),
             Feature::ForwardChance if self.phase == Phase::Path => 0.0,
-            Feature::ForwardChance => self.chance(runner.spot, FORWARD),
+            Feature::ForwardChance => self.chance(racer.spot, FORWARD),
             Feature::Chance => self.chance(spot, option),
             Feature::Difficulty => rules.difficulty[self.board.card(spot).rank()].into(),
             Feature::Pips => pips_at(spot),
             Feature::Rivals => rival_spots().filter(|&rival| rival == spot).count() as f64,
-            Feature::Distance => (spot.position - runner.spot.position) as f64,
-            Feature::LaneChance => self.tables.lane_chance(self.seat, runner.character, &self.board, spot),
+            Feature::Distance => (spot.position - racer.spot.position) as f64,
+            Feature::LaneChance => self.tables.lane_chance(self.seat, racer.character, &self.board, spot),
             Feature::AcePips => pips_at(spot.at(rules.ace)),
-            Feature::TurnsLeft if self.phase == Phase::Attempt => self.solution(self.seat).after(runner.spot, option),
+            Feature::TurnsLeft if self.phase == Phase::Attempt => self.solution(self.seat).after(racer.spot, option),
             Feature::TurnsLeft => self.solution(self.seat).turns(spot),
         }
     }
 
-    fn players(&self) -> usize {
-        self.tables.rules.players
+    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
+        let racer = &self.racers[seat];
+        let lane = if racer.on_board || racer.finished { racer.spot.lane as u32 + 1 } else { 0 };
+        let side = self.tables.rules.side(seat) as u32 + 1;
+        let pips = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, racer.character.pips(suit).into()));
+        let position = racer.spot.position as u32 + 1;
+        let own = [("lane", lane), ("position", position), ("streak", racer.streak), ("side", side)];
+        own.into_iter().chain([("playing", (!racer.finished).into())]).chain(pips).collect()
     }
 
-    fn size(&self) -> (usize, usize) {
+    fn board_size(&self) -> (usize, usize) {
         (LANES, self.tables.rules.ace + 1)
     }
 
     fn square(&self, lane: usize, position: usize) -> Option<String> {
         Some(self.board.card(Spot { lane, position }).to_string())
-    }
-
-    fn fact_names(&self) -> &'static [&'static str] {
-        &["lane", "position", "streak", "side", "playing", "spades", "clubs", "hearts", "diamonds"]
-    }
-
-    fn facts(&self, seat: usize) -> Vec<u32> {
-        let runner = &self.runners[seat];
-        let lane = if runner.on_board || runner.finished { runner.spot.lane as u32 + 1 } else { 0 };
-        let side = self.tables.rules.side(seat) as u32 + 1;
-        let pips = (0..4).map(|suit| runner.character.pips(suit).into());
-        [lane, runner.spot.position as u32 + 1, runner.streak, side, (!runner.finished).into()]
-            .into_iter()
-            .chain(pips)
-            .collect()
     }
 }

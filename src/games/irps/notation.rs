@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::board::{Board, LANES, POSITIONS};
 use super::cards::{ACE, COLOUR_LETTERS, COLOUR_NAMES, Card, Character, RANK_NAMES, SUIT_LETTERS};
-use crate::error::{Error, Result};
-use crate::games::{Setting, Value};
+use crate::games::prelude::*;
 
-/// Reads four lanes. Returns the board and the position of its aces.
-pub(super) fn board(lanes: &[Setting], warnings: &mut Vec<String>) -> Result<(Board, usize)> {
+/// The board and the position of its aces, if `board` is set.
+pub(super) fn board(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Option<(Board, usize)>> {
+    let Some(Value::Texts(lanes)) = keys.given("board") else { return Ok(None) };
     if lanes.len() != LANES {
-        return Err(Error::input(format!("a board has {LANES} lanes, but this one has {}", lanes.len())));
+        return Err(keys.conflict(&["board"], format!("a board has {LANES} lanes, but this one has {}", lanes.len())));
     }
     let (mut board, mut seen, mut length) = (Board::default(), [0; Card::COUNT], None);
     for (index, written) in lanes.iter().enumerate() {
@@ -30,16 +30,16 @@ pub(super) fn board(lanes: &[Setting], warnings: &mut Vec<String>) -> Result<(Bo
     if !repeated.is_empty() {
         warnings.push(format!("the board repeats {}, which one deck cannot do", repeated.join(", ")));
     }
-    Ok((board, length.unwrap_or(1) - 1))
+    Ok(length.map(|length| (board, length - 1)))
 }
 
-fn lane(written: &Setting) -> Result<Vec<Card>> {
-    let words = words(text(written));
+fn lane(written: &Phrase) -> Result<Vec<Card>> {
+    let words = words(&written.text);
     let mut cards = Vec::new();
     for (index, (word, span)) in words.iter().enumerate() {
-        let fail = |message: String| error_in(written, span.clone(), message);
+        let fail = |message: String| written.error(span.clone(), message);
         let card = card(word).ok_or_else(|| {
-            fail(format!("`{}` is not a card", &text(written)[span.clone()]))
+            fail(format!("`{}` is not a card", &written.text[span.clone()]))
                 .help("write a rank (2 to 10, J, Q, K or A) and a suit (S, C, H or D), such as `7H` or `10S`")
         })?;
         match (card.rank() == ACE, index + 1 == words.len()) {
@@ -65,17 +65,17 @@ fn card(word: &str) -> Option<Card> {
 }
 
 /// Reads `3B 2R 1B`, in any order; `random` is `None`.
-pub(super) fn character(written: &Setting) -> Result<Option<Character>> {
+pub(super) fn character(written: &Phrase) -> Result<Option<Character>> {
     const HELP: &str = "write a piece of each size in B, G, R or Y, such as \"3B 2R 1B\", or \"random\"";
-    let words = words(text(written));
+    let words = words(&written.text);
     if matches!(&words[..], [(word, _)] if word == "RANDOM") {
         return Ok(None);
     }
     let (mut character, mut missing) = (Character::default(), vec![3, 2, 1]);
     for (word, span) in words {
-        let fail = |message: String| error_in(written, span.clone(), message).help(HELP);
-        let (size, colour) =
-            piece(&word).ok_or_else(|| fail(format!("`{}` is not a piece", &text(written)[span.clone()])))?;
+        let fail = |message: String| written.error(span.clone(), message).help(HELP);
+        let unknown = || fail(format!("`{}` is not a piece", &written.text[span.clone()]));
+        let (size, colour) = piece(&word).ok_or_else(unknown)?;
         if !missing.contains(&size) {
             return Err(fail(format!("this is a second {size}-pip piece")));
         }
@@ -103,15 +103,4 @@ fn words(text: &str) -> Vec<(String, Range<usize>)> {
         (word.replace(['\u{fe0e}', '\u{fe0f}'], "").to_ascii_uppercase(), start..start + word.len())
     };
     words.map(placed).collect()
-}
-
-pub(super) fn text(written: &Setting) -> &str {
-    match &written.value {
-        Value::Text(text) => text,
-        other => unreachable!("a list of strings holds {other:?}"),
-    }
-}
-
-fn error_in(written: &Setting, span: Range<usize>, message: String) -> Error {
-    Error::input(message).at(&written.place.as_ref().map(|place| place.within(text(written), span)))
 }

@@ -1,8 +1,8 @@
-//! The chances of a pool of dice, GM dice included, and the sampler that both engines roll with.
+//! The chances of a pool of dice, GM dice included, and how both engines turn a draw into a total.
 
 use super::cards::{MAX_PIPS, RANKS};
 use super::rules::{Favour, Rules};
-use crate::random::Chance;
+use crate::games::prelude::*;
 
 /// One GM die for each piece, and one for flair.
 pub(super) const MAX_GM_DICE: usize = 4;
@@ -72,10 +72,10 @@ impl Favour {
         let mut chances = [0.0; MAX_GM_DICE + 1];
         chances[0] = 1.0;
         for die in [self.attribute, self.attribute, self.attribute, self.flair] {
-            for count in (0..=MAX_GM_DICE).rev() {
-                chances[count] =
-                    chances[count] * (1.0 - die) + count.checked_sub(1).map_or(0.0, |fewer| chances[fewer] * die);
+            for count in (1..=MAX_GM_DICE).rev() {
+                chances[count] = chances[count] * (1.0 - die) + chances[count - 1] * die;
             }
+            chances[0] *= 1.0 - die;
         }
         chances
     }
@@ -84,6 +84,7 @@ impl Favour {
 /// The chances of each total: of `start`, then with one die more each time.
 pub(super) fn pools(start: Vec<f64>) -> impl Iterator<Item = Vec<f64>> {
     std::iter::successors(Some(start), |fewer| {
+        // An empty sum is -0.0, which adding 0.0 turns into 0.0.
         let with_one_more =
             |total: usize| fewer[total.saturating_sub(6)..total.min(fewer.len())].iter().sum::<f64>() / 6.0 + 0.0;
         Some((0..fewer.len() + 6).map(with_one_more).collect())

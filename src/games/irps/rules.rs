@@ -1,11 +1,10 @@
 //! The rules of one table, checked and typed.
 
 use super::board::{Board, Spot};
-use super::cards::{ACE, COLOUR_NAMES, Card, Character, JACK, RANKS, SUITS};
+use super::cards::{COLOUR_NAMES, Card, Character, JACK, RANKS, SUIT_NAMES, SUITS};
 use super::notation;
 use super::schema::{DIFFICULTY_KEYS, MAX_DIFFICULTY};
-use crate::error::{Error, Result};
-use crate::games::{Resolved, Setting, Settings, Value};
+use crate::games::prelude::*;
 
 #[derive(Debug, Clone)]
 pub(super) struct Rules {
@@ -44,10 +43,8 @@ pub(super) struct Favour {
 }
 
 impl Rules {
-    pub fn new(table: &Resolved, warnings: &mut Vec<String>) -> Result<Self> {
-        let (keys, players) = (&table.rules, table.players.len());
-        let board = keys.list("board").map(|lanes| notation::board(lanes, warnings));
-        let board = board.transpose().map_err(|error| error.at(place(keys, "board")))?;
+    pub fn new(keys: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+        let board = notation::board(keys, warnings)?;
         let ace = board.map_or_else(|| keys.integer("path_length"), |(_, ace)| ace);
         if keys.given("path_length").is_some() && ace != keys.integer::<usize>("path_length") {
             warnings.push(format!("`path_length` is ignored: the board sets it to {ace}"));
@@ -78,10 +75,7 @@ impl Rules {
             finish_round: keys.is("finish", "round"),
             favour: attribute.into_iter().zip(flair).map(|(attribute, flair)| Favour { attribute, flair }).collect(),
             board: board.map(|(board, _)| board),
-            characters: match by_seat(keys, "characters", players)? {
-                Some(written) => written.iter().map(notation::character).collect::<Result<_>>()?,
-                None => vec![None; players],
-            },
+            characters: characters(keys, players)?,
             labels: labels(keys)?,
         })
     }
@@ -132,25 +126,17 @@ impl Rules {
         suits.sort_by_key(|&suit| std::cmp::Reverse(character.pips(suit)));
         let describe = |suit: usize| {
             let label = self.labels.as_ref().map_or(String::new(), |labels| format!(" ({})", labels[suit]));
-            format!("{} in {}{label}", character.pips(suit), ["spades", "clubs", "hearts", "diamonds"][suit])
+            format!("{} in {}{label}", character.pips(suit), SUIT_NAMES[suit])
         };
         suits.into_iter().map(describe).collect::<Vec<_>>().join(", ")
     }
 }
 
-fn place<'a>(keys: &'a Settings, key: &str) -> Option<&'a crate::error::Place> {
-    keys.given(key)?.place.as_ref()
-}
-
-fn difficulties(keys: &Settings) -> Result<[u8; RANKS]> {
+fn difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
     let mut difficulty = [0; RANKS];
     for (rank, key) in DIFFICULTY_KEYS.iter().enumerate() {
-        let is_outright = rank == ACE || keys.given(key.name).is_some();
-        let value = if is_outright {
-            keys.integer(key.name)
-        } else {
-            rank as i64 + 2 + keys.integer::<i64>("difficulty.offset")
-        };
+        let from_offset = rank as i64 + 2 + keys.integer::<i64>("difficulty.offset");
+        let value = if keys.value(key.name).is_some() { keys.integer(key.name) } else { from_offset };
         if !(1..=MAX_DIFFICULTY).contains(&value) {
             let message =
                 format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
@@ -161,7 +147,7 @@ fn difficulties(keys: &Settings) -> Result<[u8; RANKS]> {
     Ok(difficulty)
 }
 
-fn sides(keys: &Settings, players: usize) -> Result<usize> {
+fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
     if keys.is("teams", "all") {
         Ok(1)
     } else if !keys.is("teams", "pairs") {
@@ -173,41 +159,39 @@ fn sides(keys: &Settings, players: usize) -> Result<usize> {
     }
 }
 
-fn by_seat<'a>(keys: &'a Settings, key: &str, players: usize) -> Result<Option<&'a [Setting]>> {
-    match keys.list(key) {
-        Some(list) if list.len() != players => {
-            let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {}", list.len());
-            Err(keys.conflict(&[key], message))
-        }
-        list => Ok(list),
+/// Checks that `list`, the value of `key`, has an entry for each seat.
+fn by_seat<'a, T>(keys: &RuleValues, key: &str, list: &'a [T], players: usize) -> Result<&'a [T]> {
+    if list.len() != players {
+        let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {}", list.len());
+        return Err(keys.conflict(&[key], message));
     }
+    Ok(list)
 }
 
-fn chances(keys: &Settings, key: &str, players: usize) -> Result<Vec<f64>> {
-    let number = |entry: &Setting| match &entry.value {
-        Value::Number(chance) => *chance,
-        other => unreachable!("a list of chances holds {other:?}"),
-    };
-    Ok(by_seat(keys, key, players)?
-        .map_or_else(|| vec![keys.number(key); players], |list| list.iter().map(number).collect()))
+fn chances(keys: &RuleValues, key: &str, players: usize) -> Result<Vec<f64>> {
+    let Some(Value::Numbers(chances)) = keys.given(key) else { return Ok(vec![keys.number(key); players]) };
+    by_seat(keys, key, chances, players).map(Vec::from)
 }
 
-fn labels(keys: &Settings) -> Result<Option<[String; SUITS]>> {
+fn characters(keys: &RuleValues, players: usize) -> Result<Vec<Option<Character>>> {
+    let Some(Value::Texts(written)) = keys.given("characters") else { return Ok(vec![None; players]) };
+    by_seat(keys, "characters", written, players)?.iter().map(notation::character).collect()
+}
+
+fn labels(keys: &RuleValues) -> Result<Option<[String; SUITS]>> {
     const SETTINGS: [(&str, [&str; SUITS]); 3] = [
         ("fantasy", ["Body", "Spirit", "Mind", "Luck"]),
         ("mech", ["Speed", "Firepower", "Armor", "Special Attack"]),
         ("steampunk", ["Inspiration", "Access to parts", "Engineering", "Endurance"]),
     ];
-    let Some(names) = keys.list("setting") else {
-        return Ok(SETTINGS
-            .iter()
-            .find(|(name, _)| keys.is("setting", name))
-            .map(|(_, labels)| labels.map(String::from)));
+    let Some(Value::Texts(names)) = keys.given("setting") else {
+        let setting = SETTINGS.iter().find(|(name, _)| keys.is("setting", name));
+        return Ok(setting.map(|(_, labels)| labels.map(String::from)));
     };
-    let names: Vec<String> = names.iter().map(|name| notation::text(name).to_owned()).collect();
-    names.try_into().map(Some).map_err(|names: Vec<String>| {
-        Error::input(format!("a setting has {SUITS} names, but this one has {}", names.len()))
-            .at(place(keys, "setting"))
-            .help(format!("name {} in that order", COLOUR_NAMES.join(", ")))
-    })
+    if names.len() != SUITS {
+        let error =
+            keys.conflict(&["setting"], format!("a setting has {SUITS} names, but this one has {}", names.len()));
+        return Err(error.help(format!("name {} in that order", COLOUR_NAMES.join(", "))));
+    }
+    Ok(Some(std::array::from_fn(|suit| names[suit].text.clone())))
 }

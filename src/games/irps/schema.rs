@@ -1,9 +1,7 @@
 //! The keys, decisions, features and metrics of irps.
 
-use crate::games::Origin::{Gm, House, Rule, Ruling};
-use crate::games::schema::bundled;
-use crate::games::{Domain, Key, Preset, Schema};
-use crate::script::{DecisionKind, Vocabulary, features};
+use crate::games::prelude::*;
+use crate::model::Origin::{Gm, House, Rule, Ruling};
 
 pub(super) const SCHEMA: Schema = Schema {
     name: "irps",
@@ -14,6 +12,7 @@ pub(super) const SCHEMA: Schema = Schema {
     better_low: &["character_gap"],
     strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
     default_strategy: "planner",
+    default_players: 4,
     samples: &[],
 };
 
@@ -23,7 +22,7 @@ pub(super) const MAX_DIFFICULTY: i64 = 200;
 pub(super) const DIFFICULTY_KEYS: &[Key] = KEYS.split_at(14).0.split_at(1).1;
 
 const fn rank(name: &'static str, meaning: &'static str) -> Key {
-    Key::new(name, Rule, Domain::Integer(1, MAX_DIFFICULTY), Preset::Unset("from the offset"), meaning)
+    Key { default: Preset::Unset("from the offset"), ..Key::integer(name, Rule, 0, [1, MAX_DIFFICULTY], meaning) }
 }
 
 #[rustfmt::skip]
@@ -57,12 +56,12 @@ const KEYS: &[Key] = &[
     Key::flag("ace_sideways", Ruling, true, "a player on an ace may attempt the ace beside it"),
     Key::word("teams", Ruling, &["none", "pairs", "all"], "who plays together; `pairs` joins seats that sit opposite"),
     Key::word("team_win", Ruling, &["any", "all"], "how many of a side's members must finish"),
-    Key::new("gm.attribute_chance", Gm, Domain::ChanceBySeat, Preset::Number(0.0), "the chance of a bonus die for each of the three pieces, in every roll"),
-    Key::new("gm.flair_chance", Gm, Domain::ChanceBySeat, Preset::Number(0.0), "the chance of one more bonus die, in every roll"),
+    Key { name: "gm.attribute_chance", origin: Gm, domain: Domain::ChanceBySeat, default: Preset::Number(0.0), meaning: "the chance of a bonus die for each of the three pieces, in every roll" },
+    Key { name: "gm.flair_chance", origin: Gm, domain: Domain::ChanceBySeat, default: Preset::Number(0.0), meaning: "the chance of one more bonus die, in every roll" },
     Key::word("finish", House, &["first", "round"], "the game ends with the first to finish, or with that round"),
-    Key::new("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#), Preset::Unset("dealt anew each game"), "four equally long lanes of cards, each ending in its only ace; sets `path_length`"),
-    Key::new("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#), Preset::Unset("drawn anew each game"), "by seat: a piece of each size in B, G, R or Y, or \"random\""),
-    Key::new("setting", Gm, Domain::WordOrTexts(&["none", "fantasy", "mech", "steampunk"]), Preset::Unset("none"), "labels the colours; or four names, for blue, green, red and yellow"),
+    Key { name: "board", origin: Gm, domain: Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#), default: Preset::Unset("dealt anew each game"), meaning: "four equally long lanes of cards, each ending in its only ace; sets `path_length`" },
+    Key { name: "characters", origin: Gm, domain: Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#), default: Preset::Unset("drawn anew each game"), meaning: "by seat: a piece of each size in B, G, R or Y, or \"random\"" },
+    Key { name: "setting", origin: Gm, domain: Domain::WordOrTexts(&["none", "fantasy", "mech", "steampunk"]), default: Preset::Unset("none"), meaning: "labels the colours; or four names, for blue, green, red and yellow" },
     Key::MAX_ROUNDS,
 ];
 
@@ -78,27 +77,12 @@ pub(super) const STEP: usize = 0;
 pub(super) const LEAP: usize = 1;
 
 const DECISIONS: &[DecisionKind] = &[
+    DecisionKind::new("path", &["lane1", "lane2", "lane3", "lane4"], "a lane at random", "where to start"),
     DecisionKind {
-        name: "path",
-        options: &["lane1", "lane2", "lane3", "lane4"],
-        groups: &[],
-        default: "a lane at random",
-        meaning: "where to start",
-    },
-    DecisionKind {
-        name: "attempt",
-        options: &["forward", "left", "right"],
         groups: &[("sideways", 1 << LEFT | 1 << RIGHT)],
-        default: "forward",
-        meaning: "which card to roll for",
+        ..DecisionKind::new("attempt", &["forward", "left", "right"], "forward", "which card to roll for")
     },
-    DecisionKind {
-        name: "advance",
-        options: &["step", "leap"],
-        groups: &[],
-        default: "leap",
-        meaning: "how far to go after a roll that allows a leap",
-    },
+    DecisionKind::new("advance", &["step", "leap"], "leap", "how far to go after a roll that allows a leap"),
 ];
 
 features! {

@@ -1,58 +1,42 @@
-//! `solve irps`: each character's exact turns, and its best play drawn on the board.
+//! The exact odds of one deal: each character's expected turns, and its best play drawn on the board.
 
 use super::board::{LANES, Spot};
-use super::play::Game;
 use super::schema::{FORWARD, LEFT, RIGHT};
+use super::state::IrpsState;
 use super::story::draw_board;
-use crate::document::{Axis, Block, Chart, Column, Document, Figure, Plot, Section, Series, Table, Unit};
-use crate::script::TOLERANCE;
-use crate::stats::Estimate;
+use crate::games::prelude::*;
 
-pub(super) fn document(game: &Game<'_>) -> Document {
+const STRAIGHT: &str = "expected turns alone, never sidestepping and always leaping";
+
+pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
     let rules = &game.tables.rules;
-    let best = |seat: usize, lane: usize| Estimate::exact(game.solution(seat).turns(Spot { lane, position: 0 }));
-    let straight = |seat: usize, lane: usize| {
-        Estimate::exact(game.tables.solver(seat).straight(rules, &game.board, game.runners[seat].character, lane))
-    };
-    let starts = || (0..rules.players).flat_map(|seat| (0..LANES).map(move |lane| (seat, lane)));
-    let figure = |family: &str, meaning: &str, (seat, lane): (usize, usize), estimate| Figure {
-        name: format!("{family}.seat{}.lane{}", seat + 1, lane + 1),
-        meaning: meaning.into(),
-        unit: Unit::Number,
-        estimate,
-    };
-    let metrics = starts()
-        .map(|start| figure("turns", "expected turns alone, playing best", start, best(start.0, start.1)))
-        .chain(starts().map(|start| {
-            figure(
-                "straight_turns",
-                "expected turns alone, never sidestepping and always leaping",
-                start,
-                straight(start.0, start.1),
-            )
-        }))
-        .collect();
+    let best = |seat: usize, lane: usize| Estimate::exact(game.best_turns(seat, lane));
+    let straight = |seat: usize, lane: usize| Estimate::exact(game.straight_turns(seat, lane));
+    let mut columns = vec![Column::named("seat"), Column::named("character")];
+    columns.extend((1..=LANES).map(|lane| Column::plain(format!("lane{lane}"), format!("lane {lane}"))));
 
-    let table = |name: &str, title: &str, turns: &dyn Fn(usize, usize) -> Estimate| {
-        let mut columns = vec![Column::plain("seat", "seat"), Column::plain("character", "character")];
-        columns
-            .extend((1..=LANES).map(|lane| Column::exact(format!("lane{lane}"), format!("lane {lane}"), Unit::Number)));
-        let row = |seat: usize| {
-            let names = [(seat + 1).into(), game.runners[seat].character.to_string().into()];
-            names.into_iter().chain((0..LANES).map(|lane| turns(seat, lane).value.into())).collect()
-        };
-        Block::Table(Table::new(name, title, columns).with_rows((0..rules.players).map(row)))
+    // One way of playing, as a table. Its cells join the metrics too.
+    let mut metrics = Figures::default();
+    let mut table = |family: &str, title: &str, meaning, turns: &dyn Fn(usize, usize) -> Estimate| {
+        let mut table = Table::new(family, title, columns.clone());
+        for seat in 0..rules.players {
+            let mut row = vec![(seat + 1).into(), game.racers[seat].character.to_string().into()];
+            for lane in 0..LANES {
+                let (name, estimate) = (format!("{family}.seat{}.lane{}", seat + 1, lane + 1), turns(seat, lane));
+                metrics.0.push(Figure { name, meaning, unit: Unit::Number, estimate });
+                row.push(estimate.value.into());
+            }
+            table.rows.push(row);
+        }
+        Block::Table(table)
     };
-    let plot = Plot::Bars {
-        categories: (0..rules.players).map(|seat| format!("{}: {}", seat + 1, game.runners[seat].character)).collect(),
-        series: (0..LANES)
-            .map(|lane| Series::new(format!("lane {}", lane + 1), (0..rules.players).map(|seat| best(seat, lane))))
-            .collect(),
-    };
+    let seats = (0..rules.players).map(|seat| format!("{}: {}", seat + 1, game.racers[seat].character));
+    let from = |lane| Series::new(format!("lane {}", lane + 1), (0..rules.players).map(|seat| best(seat, lane)));
+    let plot = Plot::bars(seats, (0..LANES).map(from).collect());
     let (x, y) = (Axis::plain("seat and character"), Axis::plain("expected turns, playing best"));
     let turns = vec![
-        table("turns", "Playing best", &best),
-        table("straight_turns", "Playing straight: no sidesteps, every leap taken", &straight),
+        table("turns", "Playing best", "expected turns alone, playing best", &best),
+        table("straight_turns", "Playing straight: no sidesteps, every leap taken", STRAIGHT, &straight),
         Block::Chart(Chart::new("turns_by_lane", "Which lane is quickest for whom?", x, y, plot)),
     ];
     let legend = "Each card is marked with what to do on it: `>` attempt it, `^` attempt the card in the lane above, \
@@ -62,33 +46,29 @@ pub(super) fn document(game: &Game<'_>) -> Document {
     let mut sections = vec![Section::new("Expected turns to finish, alone on the board", turns)];
     sections.push(Section::new("Best play", vec![Block::Text(legend.into())]));
     sections.extend((0..rules.players).map(|seat| best_play(game, seat)));
-    Document { metrics, sections, ..Document::default() }
+    ExactOdds { metrics, subject: None, sections }
 }
 
-fn best_play(game: &Game<'_>, seat: usize) -> Section {
-    let (rules, character, solution) = (&game.tables.rules, game.runners[seat].character, game.solution(seat));
+fn best_play(game: &IrpsState<'_>, seat: usize) -> Section {
+    let (rules, character, solution) = (&game.tables.rules, game.racers[seat].character, game.solution(seat));
     let best_attempt = |spot: Spot| first_lowest([FORWARD, LEFT, RIGHT].map(|option| solution.after(spot, option)));
     let mark = |spot: Spot| if solution.turns(spot).is_finite() { ['>', '^', 'v'][best_attempt(spot)] } else { 'x' };
-    let start = first_lowest((0..LANES).map(|lane| solution.turns(Spot { lane, position: 0 })).collect::<Vec<_>>());
-    let advice = match solution.turns(Spot { lane: start, position: 0 }) {
-        turns if turns.is_finite() => {
-            format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(turns, 2))
-        }
-        _ => "No play is sure to finish: some card that it must pass cannot be beaten.".into(),
+    let starts: [f64; LANES] = std::array::from_fn(|lane| solution.turns(Spot { lane, position: 0 }));
+    let start = first_lowest(starts);
+    let advice = if starts[start].is_finite() {
+        format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(starts[start], 2))
+    } else {
+        "No play is sure to finish: some card that it must pass cannot be beaten.".into()
     };
-    let mut blocks = vec![
-        Block::Text(advice),
-        Block::Drawing(draw_board(rules.ace, |spot| format!("{}{}", game.board.card(spot), mark(spot)))),
-    ];
+    let board = draw_board(rules.ace, |spot| format!("{}{}", game.board.card(spot), mark(spot)));
+    let mut blocks = vec![Block::Text(advice), Block::Drawing(board)];
 
     let spots = (0..LANES).flat_map(|lane| (0..rules.ace).map(move |position| Spot { lane, position }));
     let declined: Vec<String> =
         spots.filter(|&spot| mark(spot) == '>').filter_map(|spot| declined_leaps(game, seat, spot)).collect();
     if !declined.is_empty() {
-        blocks.push(Block::Text(format!(
-            "Take every leap, except these, where a step is better: {}.",
-            declined.join("; ")
-        )));
+        let text = format!("Take every leap, except these, where a step is better: {}.", declined.join("; "));
+        blocks.push(Block::Text(text));
     } else if rules.leaps {
         blocks.push(Block::Text("Take every leap.".into()));
     }
@@ -96,21 +76,20 @@ fn best_play(game: &Game<'_>, seat: usize) -> Section {
 }
 
 /// The leaps from `spot` that can come up and are worse than a step.
-fn declined_leaps(game: &Game<'_>, seat: usize, spot: Spot) -> Option<String> {
-    let (rules, character, solution) = (&game.tables.rules, game.runners[seat].character, game.solution(seat));
+fn declined_leaps(game: &IrpsState<'_>, seat: usize, spot: Spot) -> Option<String> {
+    let (rules, character, solution) = (&game.tables.rules, game.racers[seat].character, game.solution(seat));
     let card = game.board.card(spot);
-    let longest = game.tables.solver(seat).ladder(character.pips(card.suit()), card).longest_leap;
+    let longest = game.tables.solver(seat).retry_table(character.pips(card.suit()), card).longest_leap;
     let mut landings: Vec<usize> =
         (2..=longest).filter_map(|cards| rules.landing(&game.board, character, spot, cards)).collect();
     landings.dedup();
-    landings
-        .retain(|&landing| solution.turns(spot.at(landing)) > solution.turns(spot.at(spot.position + 1)) + TOLERANCE);
-    let names: Vec<String> =
-        landings.into_iter().map(|landing| game.board.card(spot.at(landing)).to_string()).collect();
+    let turns = |position: usize| solution.turns(spot.at(position));
+    landings.retain(|&landing| turns(landing) > turns(spot.position + 1) + TOLERANCE);
+    let names: Vec<String> = landings.iter().map(|&landing| game.board.card(spot.at(landing)).to_string()).collect();
     (!names.is_empty()).then(|| format!("from {card} (lane {}) to {}", spot.lane + 1, names.join(" or ")))
 }
 
-fn first_lowest(values: impl AsRef<[f64]>) -> usize {
-    let lowest = values.as_ref().iter().copied().fold(f64::INFINITY, f64::min);
-    values.as_ref().iter().position(|&value| value <= lowest + TOLERANCE).unwrap_or(0)
+fn first_lowest<const N: usize>(values: [f64; N]) -> usize {
+    let lowest = values.into_iter().fold(f64::INFINITY, f64::min);
+    values.into_iter().position(|value| value <= lowest + TOLERANCE).unwrap_or(0)
 }

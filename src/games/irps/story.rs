@@ -5,39 +5,29 @@
 
 use super::board::{LANES, Spot};
 use super::odds::{MAX_GM_DICE, pools};
-use super::play::{Event, Game, Move, What};
 use super::rules::Favour;
-use super::schema::{FORWARD, LEFT};
-use crate::document::{Block, Cell, Section};
-use crate::games::story::Story;
-use crate::random::{Purpose, Stream};
+use super::state::{Event, IrpsState, Move, What};
+use crate::games::prelude::*;
 
 const DETAILS: &[&str] =
     &["lane", "position", "card", "difficulty", "dice", "gm_dice", "total", "success", "rival", "rival_dice"];
 
 /// `game` is as it was dealt.
-pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<Section> {
+pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let rules = &game.tables.rules;
-    let most_dice = game.tables.lucks.iter().map(|luck| luck.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
+    let most_dice = game.tables.roll_models.iter().map(|model| model.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
     let mut dice =
         Dice { stream: Stream::new(game.id, Purpose::Story), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
-    let mut story = Story::new(seats, DETAILS);
+    story.details = DETAILS;
     for event in events {
-        tell_event(game, event, &mut dice, &mut story);
+        tell_event(game, event, &mut dice, story);
     }
     let character = |seat: usize| {
-        let character = game.runners[seat].character;
+        let character = game.racers[seat].character;
         format!("{} is {character}: {}", story.who(seat), rules.describe(character))
     };
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
-    let set_up = vec![Block::Drawing(board), Block::Drawing((0..rules.players).map(character).collect())];
-    let winners: Vec<String> =
-        events.iter().filter(|event| matches!(event.what, What::Win)).map(|event| story.who(event.seat)).collect();
-    let ending = match events.last().filter(|_| !winners.is_empty()) {
-        Some(last) => format!("Won in round {} by {}.", last.round, winners.join(" and ")),
-        None => format!("Unfinished: nobody had won after {} rounds.", rules.max_rounds),
-    };
-    story.finish(set_up, ending)
+    story.set_up = vec![Block::Drawing(board), Block::Drawing((0..rules.players).map(character).collect())];
 }
 
 /// The lanes as lines under a line of positions, with `label` on each card.
@@ -50,14 +40,11 @@ pub(super) fn draw_board(ace: usize, label: impl Fn(Spot) -> String) -> Vec<Stri
     [line("position".into(), &|position| (position + 1).to_string())].into_iter().chain(lanes).collect()
 }
 
-fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story<'_>) {
+fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story) {
     let rules = &game.tables.rules;
-    let place = |spot: Spot| -> Vec<(&str, Cell)> {
-        vec![
-            ("lane", (spot.lane + 1).into()),
-            ("position", (spot.position + 1).into()),
-            ("card", game.board.card(spot).to_string().into()),
-        ]
+    let place = |spot @ Spot { lane, position }| -> Details {
+        let card = game.board.card(spot).to_string();
+        vec![("lane", (lane + 1).into()), ("position", (position + 1).into()), ("card", card.into())]
     };
     match what {
         What::Roll { option, spot, dice: own, total } => {
@@ -65,11 +52,7 @@ fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut 
             let need = usize::from(rules.difficulty[card.rank()]);
             let faces = dice.roll(own, rules.favour[seat], total);
             let gm_dice = faces.len() - own;
-            let direction = match option {
-                FORWARD => "",
-                LEFT => " to the left",
-                _ => " to the right",
-            };
+            let direction = ["", " to the left", " to the right"][option];
             let label = rules.labels.as_ref().map_or(String::new(), |labels| format!("{}, ", labels[card.suit()]));
             let gift = if gm_dice > 0 { format!(" ({gm_dice} from the GM)") } else { String::new() };
             let outcome = if total >= need { "succeeds" } else { "fails" };
@@ -94,19 +77,10 @@ fn tell_event(game: &Game<'_>, &Event { round, seat, what }: &Event, dice: &mut 
         What::Duel { rival, won } => {
             let (own, other) = dice.duel(won);
             let tie = if own.iter().sum::<usize>() == other.iter().sum::<usize>() { " on the higher die" } else { "" };
-            let text = format!(
-                "duels {}: {} against {}, {}{tie}",
-                story.who(rival),
-                sum(&own),
-                sum(&other),
-                if won { "wins" } else { "loses" }
-            );
-            let details = vec![
-                ("dice", list(&own)),
-                ("success", won.into()),
-                ("rival", (rival + 1).into()),
-                ("rival_dice", list(&other)),
-            ];
+            let outcome = if won { "wins" } else { "loses" };
+            let text = format!("duels {}: {} against {}, {outcome}{tie}", story.who(rival), sum(&own), sum(&other));
+            let mut details = vec![("dice", list(&own)), ("success", won.into())];
+            details.extend([("rival", (rival + 1).into()), ("rival_dice", list(&other))]);
             story.tell(round, seat, "duel", details, text);
         }
         What::Finish => story.tell(round, seat, "finish", Vec::new(), "finishes".into()),
@@ -123,11 +97,8 @@ fn list(faces: &[usize]) -> Cell {
 }
 
 fn sum(faces: &[usize]) -> String {
-    if faces.is_empty() {
-        "no dice".into()
-    } else {
-        format!("{} = {}", joined(faces, "+"), faces.iter().sum::<usize>())
-    }
+    let total: usize = faces.iter().sum();
+    if faces.is_empty() { "no dice".into() } else { format!("{} = {total}", joined(faces, "+")) }
 }
 
 struct Dice {

@@ -1,9 +1,11 @@
 //! Exact results for players who roll every turn with a fixed number of points.
 
 use super::rules::Rules;
+use super::schema::SCHEMA;
+use crate::games::prelude::*;
 
 /// How one such player's game goes.
-pub(super) struct Run {
+pub(super) struct LoneRun {
     /// By round, from the first: the chance of passing in it.
     pub passes: Vec<f64>,
     /// Likewise, of being eaten in it.
@@ -14,7 +16,7 @@ pub(super) struct Run {
     pub unfinished: f64,
 }
 
-impl Run {
+impl LoneRun {
     /// Every roll ends the run or moves the token, so it lasts no more rounds than there are squares.
     pub fn new(rules: &Rules, points: u32, max_rounds: u32) -> Self {
         let (track, squares) = (&rules.track, rules.track.squares as usize);
@@ -42,37 +44,34 @@ impl Run {
     }
 }
 
-/// A whole table of players who never pick up a point. Their runs are independent.
-pub(super) struct Rushers {
-    pub win_rates: Vec<f64>,
-    pub no_winner_rate: f64,
-    pub unfinished_rate: f64,
-    pub rounds: f64,
-    pub death_rate: f64,
-    pub pass_rate: f64,
-}
-
-impl Rushers {
-    pub fn new(rules: &Rules) -> Self {
-        let (run, players) = (Run::new(rules, 0, rules.max_rounds), rules.players as i32);
-        let (mut win_rates, mut rounds) = (vec![0.0; rules.players], 0.0);
-        let (mut passed, mut eaten) = (0.0, 0.0);
-        for (passes, dies) in run.passes.iter().zip(&run.deaths) {
-            rounds += 1.0 - f64::powi(passed + eaten, players);
-            for (seat, rate) in (0..).zip(&mut win_rates) {
-                // Earlier seats have had this round's turn already, and later ones have not.
-                *rate += passes * f64::powi(1.0 - passed - passes, seat) * f64::powi(1.0 - passed, players - 1 - seat);
-            }
-            (passed, eaten) = (passed + passes, eaten + dies);
+/// A whole table of players who never pick up a point, in the metrics of a run. Their runs are independent.
+pub(super) fn rusher_figures(rules: &Rules) -> Figures {
+    let (run, players) = (LoneRun::new(rules, 0, rules.max_rounds), rules.players as i32);
+    let (mut win_rates, mut rounds) = (vec![0.0; rules.players], 0.0);
+    let (mut passed, mut eaten) = (0.0, 0.0);
+    for (passes, dies) in run.passes.iter().zip(&run.deaths) {
+        rounds += 1.0 - f64::powi(passed + eaten, players);
+        for (seat, rate) in (0..).zip(&mut win_rates) {
+            // Earlier seats have had this round's turn already, and later ones have not.
+            *rate += passes * f64::powi(1.0 - passed - passes, seat) * f64::powi(1.0 - passed, players - 1 - seat);
         }
-        let unfinished_rate = 1.0 - (1.0 - run.unfinished).powi(players);
-        Self {
-            win_rates,
-            no_winner_rate: eaten.powi(players),
-            unfinished_rate,
-            rounds,
-            death_rate: eaten,
-            pass_rate: passed,
-        }
+        (passed, eaten) = (passed + passes, eaten + dies);
     }
+    let figure = |pattern, name, unit, value| Figure {
+        name,
+        meaning: SCHEMA.metric(pattern).1,
+        unit,
+        estimate: Estimate::exact(value),
+    };
+    let win_rate = |(seat, &rate)| figure("win_rate.seatN", format!("win_rate.seat{seat}"), Unit::Rate, rate);
+    let others = [
+        ("seat_gap", Unit::Gap, win_rates[0] - win_rates[rules.players - 1]),
+        ("no_winner_rate", Unit::Rate, eaten.powi(players)),
+        ("death_rate", Unit::Rate, eaten),
+        ("pass_rate", Unit::Rate, passed),
+        ("unfinished_rate", Unit::Rate, 1.0 - (1.0 - run.unfinished).powi(players)),
+        ("rounds", Unit::Number, rounds),
+    ];
+    let others = others.map(|(name, unit, value)| figure(name, name.into(), unit, value));
+    (1..).zip(&win_rates).map(win_rate).chain(others).collect()
 }

@@ -1,11 +1,11 @@
 //! What a strategy can read in a game of raptor.
 
 use super::map::{Square, Thing};
-use super::play::{Explorer, Fate, Game};
 use super::schema::{COLLECT, EXPLORE, Feature, VISIT};
-use crate::games::bot::Visible;
+use super::state::{Explorer, Fate, RaptorState};
+use crate::games::prelude::*;
 
-impl Visible for Game<'_> {
+impl Observation for RaptorState<'_> {
     fn feature(&self, feature: usize, option: usize) -> f64 {
         let (track, &Explorer { at, square, points, .. }) = (&self.rules.track, &self.explorers[self.seat]);
         let is_rival = |(seat, explorer): &(usize, &Explorer)| *seat != self.seat && explorer.fate == Fate::Playing;
@@ -28,11 +28,15 @@ impl Visible for Game<'_> {
         }
     }
 
-    fn players(&self) -> usize {
-        self.rules.players
+    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
+        let Explorer { at, square, points, delay, fate, .. } = self.explorers[seat];
+        let mut facts = vec![("x", u32::from(at.x) + 1), ("y", u32::from(at.y) + 1)];
+        facts.extend([("square", square), ("points", points), ("delay", delay)]);
+        facts.extend([("playing", (fate == Fate::Playing).into()), ("passed", (fate == Fate::Passed).into())]);
+        facts
     }
 
-    fn size(&self) -> (usize, usize) {
+    fn board_size(&self) -> (usize, usize) {
         (self.map.width, self.map.height)
     }
 
@@ -40,25 +44,7 @@ impl Visible for Game<'_> {
         let square = Square { x: x as u8, y: y as u8 };
         let thing = self.map.things.iter().position(|&(other, _)| other == square);
         let is_seen = self.is_revealed(square) || thing.is_some_and(|thing| self.map.things[thing].1 == Thing::Site);
-        is_seen.then(|| {
-            thing.filter(|&thing| self.is_fresh(thing)).map_or("empty", |thing| self.map.things[thing].1.name()).into()
-        })
-    }
-
-    fn fact_names(&self) -> &'static [&'static str] {
-        &["x", "y", "square", "points", "delay", "playing", "passed"]
-    }
-
-    fn facts(&self, seat: usize) -> Vec<u32> {
-        let Explorer { at, square, points, delay, fate, .. } = self.explorers[seat];
-        vec![
-            u32::from(at.x) + 1,
-            u32::from(at.y) + 1,
-            square,
-            points,
-            delay,
-            (fate == Fate::Playing).into(),
-            (fate == Fate::Passed).into(),
-        ]
+        let name = thing.filter(|&thing| self.is_fresh(thing)).map_or("empty", |thing| self.map.things[thing].1.name());
+        is_seen.then(|| name.into())
     }
 }

@@ -1,6 +1,6 @@
 //! The map: squares, the things on them, and how one moves between them.
 
-use crate::random::Stream;
+use crate::games::prelude::*;
 
 pub(super) const MAX_SIDE: usize = 64;
 
@@ -63,6 +63,11 @@ impl Map {
 
     pub fn count(&self, thing: Thing) -> usize {
         self.things.iter().filter(|(_, other)| *other == thing).count()
+    }
+
+    /// By [`Thing`].
+    pub fn counts(&self) -> [usize; 4] {
+        Thing::ALL.map(|thing| self.count(thing))
     }
 
     /// Every square, row by row from the south.

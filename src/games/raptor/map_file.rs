@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::map::{MAX_SIDE, Map, Square, Thing};
-use crate::error::{Error, Place, Result, Source};
+use crate::games::prelude::*;
 
 const SCENERY: [&str; 5] = ["", ".", "^", "T", "~"];
 const LEGEND: &str = "a square is * (cache), + (spring), V (site), M (monster) or scenery: . ^ T ~";
@@ -20,7 +20,7 @@ pub(super) fn read(source: &Arc<Source>, warnings: &mut Vec<String>) -> Result<M
     let lines = rows.len() - usize::from(source.text.starts_with("sep="));
     let columns = remove_headings(&mut rows, separator.is_some());
     let is_numbered = columns.is_some() || rows.iter().any(|row| is_number(row.cells.first().unwrap_or(&"")));
-    if !is_numbered && rows.len() < lines && rows.first().is_some_and(|row| row.filled().next().is_none()) {
+    if !is_numbered && rows.len() < lines && rows.first().is_some_and(Line::is_empty) {
         warnings.push(format!("in `{}` the empty row under the title counts as a row of scenery", source.file_name()));
     }
     remove_row_numbers(source, &mut rows)?;
@@ -59,17 +59,19 @@ impl<'a> Line<'a> {
         self.cells.iter().copied().filter(|cell| !cell.is_empty())
     }
 
+    fn is_empty(&self) -> bool {
+        self.filled().next().is_none()
+    }
+
     /// Whether it is mostly map symbols, so that anything else in it is a mistake rather than a title.
     fn is_row(&self, is_sheet: bool) -> bool {
         let squares = &self.cells[usize::from(self.cells.first().is_some_and(|cell| is_number(cell)))..];
-        let is_word = |cell: &&str| cell.chars().count() > 1 && !is_mostly_symbols(&plain_cells(cell));
-        if is_sheet {
-            let (words, symbols) =
-                (self.filled().filter(is_word).count(), self.filled().filter(|cell| is_symbol(cell)).count());
-            !squares.first().is_some_and(is_word) || symbols >= words
-        } else {
-            is_mostly_symbols(squares)
+        if !is_sheet {
+            return is_mostly_symbols(squares);
         }
+        let is_word = |cell: &&str| cell.chars().count() > 1 && !is_run(cell);
+        let symbols = self.filled().filter(|cell| is_symbol(cell)).count();
+        !squares.first().is_some_and(is_word) || symbols >= self.filled().filter(is_word).count()
     }
 
     /// How many columns it numbers, if it is a line of column numbers or letters.
@@ -103,7 +105,6 @@ fn plain_cells(text: &str) -> Vec<&str> {
 fn separator(text: &str) -> Option<char> {
     let rows_with = |separator: char| {
         let lines = text.lines().filter_map(|line| Line::new(line, Some(separator)));
-        let is_run = |cell: &str| cell.chars().count() > 1 && is_mostly_symbols(&plain_cells(cell));
         let (runs, others): (Vec<_>, Vec<_>) = lines.partition(|line| line.filled().any(is_run));
         let rows = others.iter().filter(|line| line.cells.len() > 1 && line.is_row(true));
         // Stray tabs between rows of text make no spreadsheet.
@@ -115,14 +116,13 @@ fn separator(text: &str) -> Option<char> {
 
 /// Removes the title and the column numbers, and returns how many columns those count.
 fn remove_headings(rows: &mut Vec<Line<'_>>, is_sheet: bool) -> Option<usize> {
-    let first_filled =
-        rows.iter().position(|row| row.ruler().is_none() && row.is_row(is_sheet) && row.filled().next().is_some());
+    let first_filled = rows.iter().position(|row| row.ruler().is_none() && row.is_row(is_sheet) && !row.is_empty());
     let above = &rows[..first_filled.unwrap_or(rows.len())];
     let mut columns = above.iter().filter_map(Line::ruler).next_back();
     // An empty row above a title or the numbers is not part of the map.
-    let headings = above.iter().rposition(|row| row.filled().next().is_some());
+    let headings = above.iter().rposition(|row| !row.is_empty());
     rows.drain(..headings.map_or(0, |last| last + 1));
-    while let Some(last) = rows.iter().rposition(|row| row.filled().next().is_some())
+    while let Some(last) = rows.iter().rposition(|row| !row.is_empty())
         && let Some(count) = rows[last].ruler()
     {
         columns = columns.or(Some(count));
@@ -134,10 +134,10 @@ fn remove_headings(rows: &mut Vec<Line<'_>>, is_sheet: bool) -> Option<usize> {
 /// Row numbers may run either way: north is at the top all the same.
 fn remove_row_numbers(source: &Arc<Source>, rows: &mut Vec<Line<'_>>) -> Result<()> {
     let number = |row: &Line<'_>| row.cells.first().filter(|cell| is_number(cell))?.parse::<i64>().ok();
-    if rows.iter().filter_map(number).count() * 2 <= rows.iter().filter(|row| row.filled().next().is_some()).count() {
+    if rows.iter().filter_map(number).count() * 2 <= rows.iter().filter(|row| !row.is_empty()).count() {
         return Ok(());
     }
-    rows.retain(|row| row.filled().next().is_some());
+    rows.retain(|row| !row.is_empty());
     let (mut previous, mut step) = (None, None);
     for row in rows {
         let this = number(row)
@@ -161,7 +161,7 @@ fn thing(source: &Arc<Source>, cell: &str) -> Result<Option<Thing>> {
     Err(error_at(source, cell, format!("`{cell}` is not a map symbol")).help(match cell {
         "…" => "an editor has made one character of three dots; type `...` again".into(),
         "“" | "”" | "‘" | "’" => "this is a curly quote; a map needs no quotes".into(),
-        _ if cell.chars().count() > 1 && is_mostly_symbols(&plain_cells(cell)) => "a cell holds one square".into(),
+        _ if is_run(cell) => "a cell holds one square".into(),
         _ => format!("{LEGEND}; a note starts with #"),
     }))
 }
@@ -213,6 +213,11 @@ fn is_mostly_symbols(cells: &[&str]) -> bool {
     !cells.is_empty() && cells.iter().filter(|cell| is_symbol(cell) || **cell == "…").count() * 2 >= cells.len()
 }
 
+/// Whether a cell holds several squares.
+fn is_run(cell: &str) -> bool {
+    cell.chars().count() > 1 && is_mostly_symbols(&plain_cells(cell))
+}
+
 fn is_number(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -222,6 +227,3 @@ fn error_at(source: &Arc<Source>, part: &str, message: String) -> Error {
     let start = part.as_ptr().addr() - source.text.as_ptr().addr();
     Error::input(message).at(&Place::new(source, start..start + part.len()))
 }
-
-#[cfg(test)]
-mod tests;

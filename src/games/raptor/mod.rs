@@ -1,107 +1,75 @@
 //! raptor: explore for safety, or roll and risk being eaten.
 
+mod deaths;
 mod exact;
 mod features;
 mod kernel;
 mod map;
 mod map_file;
-mod play;
+#[cfg(feature = "report")]
+mod report;
 mod row;
 mod rules;
 mod schema;
-mod sketch;
 mod solve;
+mod state;
 mod story;
 mod track;
 
-use fearless_simd::Level;
-
-pub(crate) use sketch::{MapSketch, sketch_maps};
-
-use self::kernel::Kernel;
+use self::kernel::RaptorKernel;
 use self::rules::Rules;
-use super::layout::Seating;
-use super::simulator::{Rulebook, Simulator};
-use super::{Figures, Game, Games, Layout, Resolved, Schema, Settings, Simulation, Stop};
-use crate::document::{Document, Section};
-use crate::error::Result;
-use crate::random::GameId;
-use crate::script::Program;
-use crate::stats::Rows;
-use crate::vector::Engine;
+use self::state::RaptorState;
+use super::entry::Entry;
+use crate::games::prelude::*;
 
-pub(crate) struct Raptor;
+pub(super) const ENTRY: Entry = Entry {
+    #[cfg(feature = "report")]
+    report: Some(&report::REPORT),
+    ..Entry::of::<Rules>()
+};
 
-impl Game for Raptor {
-    fn schema(&self) -> &'static Schema {
-        Rules::SCHEMA
-    }
-
-    fn check(&self, table: &mut Resolved) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        Rules::new(table, &mut warnings)?;
-        Ok(warnings)
-    }
-
-    fn overrider(&self, rules: &Settings, key: &str) -> Option<&'static str> {
-        (rules.list("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
-    }
-
-    fn prepare(&self, table: &Resolved, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {
-        Simulator::prepare(Rules::new(table, &mut Vec::new())?, table, rotation, engine)
-    }
-
-    fn solve(&self, table: &Resolved, _: usize, _: GameId) -> Result<Document> {
-        Ok(solve::document(&Rules::new(table, &mut Vec::new())?))
-    }
-}
-
-impl Rulebook for Rules {
+impl Game for Rules {
     const SCHEMA: &'static Schema = &schema::SCHEMA;
-    type Event = play::Event;
-    type Game<'a> = play::Game<'a>;
-    type Kernel = Kernel;
+    type Event = state::Event;
+    type State<'a> = RaptorState<'a>;
 
-    fn layout(&self, seating: Seating) -> Layout {
-        row::layout(self, seating)
+    fn new(rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+        Rules::new(rules, players, warnings)
     }
 
-    fn deal(&self, id: GameId) -> play::Game<'_> {
-        play::Game::new(self, id)
+    fn deal(&self, id: GameId) -> RaptorState<'_> {
+        RaptorState::new(self, id)
     }
 
-    fn write_row(game: &play::Game<'_>, rows: &mut Rows, row: usize) {
-        row::write(&game.explorers, game.counts, game.round, rows, row);
+    fn row_schema(&self, seating: Seating) -> RowSchema {
+        row::row_schema(self, seating)
     }
 
-    fn compile(&self, seats: &[Vec<Program>]) -> Kernel {
-        Kernel::new(self, seats)
+    fn write_row(state: &RaptorState<'_>, rows: &mut Rows, row: usize) {
+        row::write(&state.explorers, state.counts, state.round, rows, row);
     }
 
-    fn play(&self, kernel: &Kernel, level: Level, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()> {
-        kernel.play(self, level, games, rows, stop)
+    fn tell(dealt: &RaptorState<'_>, events: &[state::Event], story: &mut Story) {
+        story::tell(dealt, events, story);
     }
 
-    fn play_out(
-        &self,
-        kernel: &Kernel,
-        level: Level,
-        games: &[play::Game<'_>],
-        seat: usize,
-        stop: &Stop,
-    ) -> Result<usize> {
-        kernel.play_out(self, level, games, seat, stop)
+    fn overrider(rules: &RuleValues, key: &str) -> Option<&'static str> {
+        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
     }
 
-    fn story(&self, id: GameId, seats: &[String], events: &[play::Event]) -> Vec<Section> {
-        story::tell(&self.deal(id), seats, events)
+    fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
+        Some(Box::new(RaptorKernel::new(self, seats)))
     }
 
-    fn sections(&self, _: &Layout, figures: &dyn Figures) -> Vec<Section> {
-        row::sections(self, figures)
+    fn solve(&self, _: GameId) -> Option<ExactOdds> {
+        Some(solve::exact_odds(self))
     }
 
-    fn remarks(figures: &dyn Figures) -> Vec<(&'static str, String)> {
-        row::remarks(figures)
+    fn sections(&self, _: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {
+        vec![deaths::section(self, estimates)]
+    }
+
+    fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
+        deaths::remarks(estimates)
     }
 }

@@ -1,12 +1,11 @@
 //! The rules of one table, checked and typed.
 
+use std::sync::Arc;
+
 use super::map::{Geometry, MAX_SIDE, Map, Square, Thing};
 use super::map_file;
 use super::track::Track;
-use crate::error::Result;
-use crate::games::{MAX_PLAYERS, Resolved, Settings, Value};
-use crate::random::{Chance, GameId, Purpose, Stream};
-use crate::script::TOLERANCE;
+use crate::games::prelude::*;
 
 /// The author asks for at least this many caches and springs together.
 const ENOUGH_RESOURCES: usize = 20;
@@ -30,14 +29,10 @@ pub(super) struct Rules {
     pub move_and_roll: bool,
 }
 
+/// `counts` is by [`Thing`].
 #[derive(Debug, Clone)]
 pub(super) enum Maps {
-    /// `counts` is by [`Thing`].
-    Scattered {
-        width: usize,
-        height: usize,
-        counts: [usize; 4],
-    },
+    Scattered { width: usize, height: usize, counts: [usize; 4] },
     Files(Vec<Map>),
 }
 
@@ -50,8 +45,7 @@ pub(super) struct Talk {
 }
 
 impl Rules {
-    pub fn new(table: &Resolved, warnings: &mut Vec<String>) -> Result<Self> {
-        let keys = &table.rules;
+    pub fn new(keys: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
         let (reward, continues) = (keys.number("site.reward"), keys.number("site.continues"));
         if reward + continues > 1.0 + TOLERANCE {
             let message =
@@ -59,10 +53,13 @@ impl Rules {
             return Err(keys.conflict(&["site.reward", "site.continues"], message));
         }
         Ok(Self {
-            players: table.players.len(),
+            players,
             max_rounds: keys.integer("max_rounds"),
             track: Track::new(keys)?,
-            maps: maps(keys, warnings)?,
+            maps: match keys.given("map.files") {
+                Some(Value::Files(files)) if !files.is_empty() => map_files(keys, files, warnings)?,
+                _ => scattered_maps(keys, warnings)?,
+            },
             start: [keys.integer("start.x"), keys.integer("start.y")],
             geometry: Geometry { diagonal: keys.flag("diagonal") },
             sight: keys.integer("sight"),
@@ -111,20 +108,22 @@ impl Rules {
         starts
     }
 
+    /// Each map file, or one scattered map. Deal `i` is played on map `i` modulo their number.
+    pub fn sample_maps(&self) -> Vec<Map> {
+        if let Maps::Files(files) = &self.maps {
+            return files.clone();
+        }
+        let mut map = Map::default();
+        self.lay_out(GameId::default(), &mut map);
+        vec![map]
+    }
+
     /// The most that `measure` gives for a map, from its width, height and counts of things.
     pub fn most(&self, measure: impl Fn(usize, usize, [usize; 4]) -> usize) -> usize {
         match &self.maps {
             Maps::Scattered { width, height, counts } => measure(*width, *height, *counts),
-            Maps::Files(files) => {
-                let measure = |map: &Map| measure(map.width, map.height, Thing::ALL.map(|thing| map.count(thing)));
-                files.iter().map(measure).max().unwrap_or(0)
-            }
+            Maps::Files(maps) => maps.iter().map(|map| measure(map.width, map.height, map.counts())).max().unwrap_or(0),
         }
-    }
-
-    /// The most points that one player could ever hold.
-    pub fn most_points(&self) -> u32 {
-        self.most(|_, _, [sites, _, springs, caches]| sites + springs + caches) as u32
     }
 }
 
@@ -132,51 +131,41 @@ impl Rules {
 pub(super) const SCATTER_KEYS: [&str; 6] =
     ["map.width", "map.height", "map.sites", "map.monsters", "map.springs", "map.caches"];
 
-fn maps(keys: &Settings, warnings: &mut Vec<String>) -> Result<Maps> {
-    let check = |name: &str, size: [usize; 2], resources: usize, warnings: &mut Vec<String>| {
-        for ((key, side), side_key) in ["start.x", "start.y"].into_iter().zip(size).zip(["map.width", "map.height"]) {
-            let start: usize = keys.integer(key);
-            if start > side {
-                let message = format!("`{key}` is {start}, which does not fit {name} of {} by {}", size[0], size[1]);
-                return Err(keys
-                    .conflict(&[key, "map.files", side_key], message)
-                    .help(format!("set `{key}` to {side} or less")));
-            }
-        }
-        if resources < ENOUGH_RESOURCES {
-            warnings.push(format!(
-                "{name} has {resources} caches and springs; the rules ask for {ENOUGH_RESOURCES} or more"
-            ));
-        }
-        Ok(())
-    };
-    let mut files = Vec::new();
-    for file in keys.list("map.files").unwrap_or_default() {
-        let Value::File(source) = &file.value else { unreachable!("a list of files holds {:?}", file.value) };
-        let map = map_file::read(source, warnings)?;
-        check(
-            &format!("the map `{}`", source.file_name()),
-            [map.width, map.height],
-            map.count(Thing::Cache) + map.count(Thing::Spring),
-            warnings,
-        )?;
-        files.push(map);
-    }
-    if !files.is_empty() {
-        // A file that lists every key at its default has chosen nothing.
-        let chosen =
-            SCATTER_KEYS.into_iter().filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));
-        warnings.extend(chosen.map(|key| format!("`{key}` is ignored: `map.files` sets the size and the things")));
-        return Ok(Maps::Files(files));
-    }
-    let (width, height): (usize, usize) = (keys.integer("map.width"), keys.integer("map.height"));
-    let [_, _, count_keys @ ..] = SCATTER_KEYS;
-    let counts @ [_, _, springs, caches] = count_keys.map(|key| keys.integer(key));
+fn scattered_maps(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps> {
+    let [width, height, counts @ ..]: [usize; 6] = SCATTER_KEYS.map(|key| keys.integer(key));
     let things: usize = counts.iter().sum();
     if things > width * height {
         let message = format!("{things} caches, springs, sites and monsters do not fit a map of {width} by {height}");
-        return Err(keys.conflict(&[&count_keys[..], &["map.width", "map.height"]].concat(), message));
+        return Err(keys.conflict(&[&SCATTER_KEYS[2..], &SCATTER_KEYS[..2]].concat(), message));
     }
-    check("the map", [width, height], springs + caches, warnings)?;
+    warnings.extend(check_map(keys, "the map", width, height, counts)?);
     Ok(Maps::Scattered { width, height, counts })
+}
+
+fn map_files(keys: &RuleValues, files: &[Arc<Source>], warnings: &mut Vec<String>) -> Result<Maps> {
+    let mut maps = Vec::new();
+    for file in files {
+        let (name, map) = (format!("the map `{}`", file.file_name()), map_file::read(file, warnings)?);
+        warnings.extend(check_map(keys, &name, map.width, map.height, map.counts())?);
+        maps.push(map);
+    }
+    // No warning for a key at its default: a starter scenario lists them all.
+    let chosen = SCATTER_KEYS.iter().filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));
+    warnings.extend(chosen.map(|key| format!("`{key}` is ignored: `map.files` sets the size and the things")));
+    Ok(Maps::Files(maps))
+}
+
+/// Checks that the players' starts fit a map. Returns a warning if it has few resources.
+fn check_map(keys: &RuleValues, name: &str, width: usize, height: usize, counts: [usize; 4]) -> Result<Option<String>> {
+    for (key, side_key, side) in [("start.x", "map.width", width), ("start.y", "map.height", height)] {
+        let start: usize = keys.integer(key);
+        if start > side {
+            let message = format!("`{key}` is {start}, which does not fit {name} of {width} by {height}");
+            let error = keys.conflict(&[key, "map.files", side_key], message);
+            return Err(error.help(format!("set `{key}` to {side} or less")));
+        }
+    }
+    let resources = counts[Thing::Spring as usize] + counts[Thing::Cache as usize];
+    let warning = format!("{name} has {resources} caches and springs; the rules ask for {ENOUGH_RESOURCES} or more");
+    Ok((resources < ENOUGH_RESOURCES).then_some(warning))
 }

@@ -1,9 +1,7 @@
 //! The keys, decisions, features and metrics of raptor.
 
-use crate::games::Origin::{Gm, House, Rule, Ruling};
-use crate::games::schema::bundled;
-use crate::games::{Domain, Key, Preset, Schema};
-use crate::script::{DecisionKind, NO, Vocabulary, YES, YES_NO, features};
+use crate::games::prelude::*;
+use crate::model::Origin::{Gm, House, Rule, Ruling};
 
 pub(super) const SCHEMA: Schema = Schema {
     name: "raptor",
@@ -14,6 +12,7 @@ pub(super) const SCHEMA: Schema = Schema {
     better_low: &["death_rate", "concede_rate", "rounds_out", "no_winner_rate", "first_pass_round"],
     strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
     default_strategy: "balanced",
+    default_players: 4,
     samples: &[("map.txt", include_str!("sample-map.txt"))],
 };
 
@@ -46,10 +45,10 @@ const KEYS: &[Key] = &[
     Key::integer("map.sites", Gm, 6, THINGS, "villages, farms and people, which may reward a visit"),
     Key::integer("map.monsters", Gm, 3, THINGS, "squares that delay whoever steps onto them"),
     Key::integer("monster_delay", Gm, 1, [0, 200], "the actions that a monster costs"),
-    Key::new("site.reward", Gm, Domain::Chance, Preset::Number(0.3), "the chance that an interaction gives a point"),
-    Key::new("site.continues", Gm, Domain::Chance, Preset::Number(0.3), "the chance that an interaction can go on"),
-    Key::new("site.free_move", Gm, Domain::Chance, Preset::Number(0.1), "the chance of another action after an interaction"),
-    Key::new("map.files", Gm, Domain::Files, Preset::Unset("scattered anew each game"), "map files, used in turn; they set the size and the things"),
+    Key { name: "site.reward", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.3), meaning: "the chance that an interaction gives a point" },
+    Key { name: "site.continues", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.3), meaning: "the chance that an interaction can go on" },
+    Key { name: "site.free_move", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.1), meaning: "the chance of another action after an interaction" },
+    Key { name: "map.files", origin: Gm, domain: Domain::Files, default: Preset::Unset("scattered anew each game"), meaning: "map files, used in turn; they set the size and the things" },
     Key::integer("sight", Ruling, 0, [0, 8], "how far around itself a player reveals the map"),
     Key::flag("map.known", Ruling, false, "the whole map starts revealed"),
     Key::flag("diagonal", Ruling, true, "a step may be diagonal"),
@@ -72,34 +71,10 @@ pub(super) const WAIT: usize = 4;
 pub(super) const DEFAULTS: [usize; 4] = [WAIT, YES, YES, NO];
 
 const DECISIONS: &[DecisionKind] = &[
-    DecisionKind {
-        name: "action",
-        options: &["collect", "visit", "explore", "wander", "wait"],
-        groups: &[],
-        default: "wait",
-        meaning: "what to do on the map",
-    },
-    DecisionKind {
-        name: "roll",
-        options: YES_NO,
-        groups: &[],
-        default: "yes",
-        meaning: "whether to roll on the track",
-    },
-    DecisionKind {
-        name: "take",
-        options: YES_NO,
-        groups: &[],
-        default: "yes",
-        meaning: "whether to take an offered point",
-    },
-    DecisionKind {
-        name: "concede",
-        options: YES_NO,
-        groups: &[],
-        default: "no",
-        meaning: "whether to leave, once someone has passed",
-    },
+    DecisionKind::new("action", &["collect", "visit", "explore", "wander", "wait"], "wait", "what to do on the map"),
+    DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
+    DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
+    DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
 ];
 
 features! {

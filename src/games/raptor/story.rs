@@ -1,14 +1,14 @@
 //! Tells one game of raptor.
 
 use super::map::{Map, Square};
-use super::play::{Event, Fate, Game, What};
+use super::rules::Talk;
 use super::schema::{COLLECT, EXPLORE, VISIT};
-use crate::document::{Block, Cell, Section};
-use crate::games::story::Story;
+use super::state::{Event, Fate, RaptorState, What};
+use crate::games::prelude::*;
 
 /// `game` is as it was dealt.
-pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<Section> {
-    let mut story = Story::new(seats, &["x", "y", "thing", "points", "roll", "limit", "square"]);
+pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) {
+    story.details = &["x", "y", "thing", "points", "roll", "limit", "square"];
     for (seat, explorer) in game.explorers.iter().enumerate() {
         story.tell(0, seat, "start", coordinates(explorer.start), format!("starts at {}", name(explorer.start)));
     }
@@ -16,20 +16,20 @@ pub(super) fn tell(game: &Game<'_>, seats: &[String], events: &[Event]) -> Vec<S
         let (kind, details, text) = describe(event.what);
         story.tell(event.round, event.seat, kind, details, text);
     }
-    let left = events.iter().filter(|event| matches!(event.what, What::Leave { .. })).count();
+
     let winner = events.iter().find(|event| matches!(event.what, What::Leave { place: 1, .. }));
     let result = winner.map_or("Nobody passed.".into(), |event| {
         format!("Won by {}, who passed in round {}.", story.who(event.seat), event.round)
     });
-    let ending = match events.last().filter(|_| left == seats.len()) {
-        Some(last) => format!("{result} The game ended in round {}.", last.round),
-        None => format!("{result} The game was stopped unfinished after {} rounds.", game.rules.max_rounds),
+    story.ending = match story.is_unfinished {
+        false => format!("{result} The game ended in round {}.", story.rounds),
+        true => format!("{result} The game was stopped unfinished after {} rounds.", story.rounds),
     };
     let legend = "North is up. `*` is a cache, `+` a spring, `V` a site and `M` a monster.";
-    story.finish(vec![Block::Drawing(draw(&game.map)), Block::Text(legend.into())], ending)
+    story.set_up = vec![Block::Drawing(draw(&game.map)), Block::Text(legend.into())];
 }
 
-fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
+fn describe(what: What) -> (&'static str, Details, String) {
     match what {
         What::Step { action, to, onto } => {
             let (kind, verb) = match action {
@@ -40,11 +40,8 @@ fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
             };
             let mut details = coordinates(to);
             details.extend(onto.map(|thing| ("thing", thing.name().into())));
-            (
-                kind,
-                details,
-                format!("{verb} {}{}", name(to), onto.map_or(String::new(), |thing| format!(": a {}", thing.name()))),
-            )
+            let found = onto.map_or(String::new(), |thing| format!(": a {}", thing.name()));
+            (kind, details, format!("{verb} {}{found}", name(to)))
         }
         What::Wait => ("wait", Vec::new(), "stays put".into()),
         What::Delayed => ("delayed", Vec::new(), "is held up by the monster".into()),
@@ -56,18 +53,15 @@ fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
                 ("decline", details, format!("leaves the {}'s point", thing.name()))
             }
         }
-        What::Interaction { rewarded, finished, free_move, points } => {
+        What::Interaction { talk: Talk { rewarded, finished, free_move }, points } => {
             let result = match (rewarded, finished) {
                 (true, _) => format!("gains a point, and has {points}"),
                 (false, true) => "gets nothing".into(),
                 (false, false) => "the talk can go on".into(),
             };
             let more = if free_move { "; the GM allows another action" } else { "" };
-            (
-                "interact",
-                vec![("thing", "site".into()), ("points", points.into())],
-                format!("interacts: {result}{more}"),
-            )
+            let details = vec![("thing", "site".into()), ("points", points.into())];
+            ("interact", details, format!("interacts: {result}{more}"))
         }
         What::Roll { roll, limit, from, to } => {
             let result = if roll > limit { "too high".into() } else { format!("moves to square {to}") };
@@ -80,7 +74,7 @@ fn describe(what: What) -> (&'static str, Vec<(&'static str, Cell)>, String) {
     }
 }
 
-fn coordinates(square: Square) -> Vec<(&'static str, Cell)> {
+fn coordinates(square: Square) -> Details {
     vec![("x", (u32::from(square.x) + 1).into()), ("y", (u32::from(square.y) + 1).into())]
 }
 

@@ -1,7 +1,6 @@
 //! The track: what a roll does, and the exact chance to pass.
 
-use crate::error::Result;
-use crate::games::Settings;
+use crate::games::prelude::*;
 
 #[derive(Debug, Clone)]
 pub(super) struct Track {
@@ -27,7 +26,7 @@ struct Tier {
 }
 
 impl Track {
-    pub fn new(keys: &Settings) -> Result<Self> {
+    pub fn new(keys: &RuleValues) -> Result<Self> {
         let rising: [&[&str]; 5] = [
             &["odds.triple", "odds.double", "odds.base", "odds.better", "odds.best"],
             &["tier1.better", "tier1.best"],
@@ -38,9 +37,8 @@ impl Track {
         for pair in rising.iter().flat_map(|names| names.windows(2)) {
             let (low, high): (u32, u32) = (keys.integer(pair[0]), keys.integer(pair[1]));
             if low > high {
-                return Err(
-                    keys.conflict(pair, format!("`{}` ({low}) must not exceed `{}` ({high})", pair[0], pair[1]))
-                );
+                let message = format!("`{}` ({low}) must not exceed `{}` ({high})", pair[0], pair[1]);
+                return Err(keys.conflict(pair, message));
             }
         }
         let tiers = [1, 2, 3].map(|tier| Tier {

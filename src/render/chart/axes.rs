@@ -1,183 +1,124 @@
-//! The frame around the data: legend, grid, ticks, axis titles and guides.
+//! What surrounds a plot: its axes with their titles, the names of its categories, and the labels of upright guides.
+
+use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
-use super::categories::Categories;
-use super::geometry::{Align, Area, Spot};
-use super::legend::{self, Key, Swatch};
-use super::theme::{BAND, BASELINE, GRID, INK, MARGIN, Pen};
-use super::ticks::{self, Ticks, is_drawable};
-use crate::document::{Chart, Mark};
+use super::font::Font;
+use super::frame::{Direction, Frame};
+use super::geometry::Area;
+use super::legend::{self, Key, mark_keys};
+use super::marks::{Guide, guides, marked_values};
+use super::theme::MARGIN;
+use super::ticks::{self, Ticks};
+use crate::document::{Chart, Plot, Unit};
 
-pub(super) const WHISKER: Pen = Pen::solid(INK, 1.2);
+/// How far the plot ends short of the right margin, so that its last label has room.
+const INSET: f64 = 6.0;
+const LONGEST_TURNED: f64 = 130.0;
 
-/// What runs along the bottom.
-pub(super) enum Across<'a> {
-    Numbers(Ticks),
-    Names(&'a Categories),
+/// A vertical axis for `values` and the chart's marks.
+pub(super) fn upward(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Ticks {
+    Ticks::round(values.chain(marked_values(chart)), chart.y.unit, canvas.size.pick(7.0, 6.0))
 }
 
-/// A plot's area, with values rising up it.
-pub(super) struct Axes {
-    pub area: Area,
-    x: Option<Ticks>,
-    y: Ticks,
+/// A horizontal axis for `values` and the chart's marks. Where the data are whole numbers, so are its ticks.
+pub(super) fn rightward(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>, is_whole: bool) -> Ticks {
+    let unit = if is_whole && chart.x.unit == Unit::Number { Unit::Whole } else { chart.x.unit };
+    let uprights = guides(chart).filter(|guide| !guide.is_level).map(|guide| guide.value);
+    Ticks::tight(values.chain(uprights), unit, canvas.size.pick(11.0, 6.0))
 }
 
-impl Axes {
-    /// A vertical axis for `values` and the chart's marks.
-    pub fn upward(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Ticks {
-        Ticks::round(values.chain(marked_values(chart)), chart.y.unit, canvas.size.pick(7.0, 6.0))
+/// The plot's width, beside the labels of `y`.
+pub(super) fn width(canvas: &Canvas, y: &Ticks) -> f64 {
+    canvas.right() - INSET - (MARGIN + canvas.size.muted_font().widest(y.texts()).ceil() + 8.0)
+}
+
+/// Draws all that lies around and under the data. Bars add the title of `x` themselves, after their names.
+pub(super) fn open<'a>(canvas: &mut Canvas<'a>, chart: &Chart, x: Ticks, y: Ticks, keys: Vec<Key>) -> Frame<'a> {
+    let right = canvas.right() - INSET;
+    let left = right - width(canvas, &y);
+    let (captions, has_bars) = (captions(canvas, chart, &x, left, right), matches!(chart.plot, Plot::Bars { .. }));
+    legend::draw(canvas, keys.into_iter().chain(mark_keys(chart, captions.is_none())));
+    canvas.paragraph(&ticks::title(&chart.y), canvas.size.muted_font());
+    let captions = captions.unwrap_or_default();
+    for &(middle, label) in &captions {
+        canvas.text(label, (middle, canvas.cursor + 10.0), HPos::Center, canvas.size.font());
+    }
+    // Captions, and the values above tall bars, need a line of their own.
+    let top = canvas.cursor + if has_bars || !captions.is_empty() { 24.0 } else { 16.0 };
+    let area = Area { left, top, right, bottom: top + canvas.size.pick(270.0, 210.0) };
+    let mut frame = Frame::new(canvas, area, x, y, Direction::Up);
+    frame.draw_mesh(chart);
+    if !has_bars {
+        canvas.caption(&ticks::title(&chart.x), area);
+    }
+    frame
+}
+
+/// Where the upright guides' labels stand above their lines, if they all have room.
+fn captions<'a>(canvas: &Canvas, chart: &'a Chart, x: &Ticks, left: f64, right: f64) -> Option<Vec<(f64, &'a str)>> {
+    let mut taken: Vec<(f64, f64)> = Vec::new();
+    let place = |Guide { label, value, .. }| {
+        let half = canvas.size.font().width(label) / 2.0 + 3.0;
+        let middle = (left + (right - left) * x.share(value)).max(left + half - INSET).min(canvas.right() - half);
+        let is_clear = taken.iter().all(|(other, other_half)| (middle - other).abs() >= half + other_half);
+        taken.push((middle, half));
+        (is_clear && 2.0 * half < right - left).then_some((middle, label))
+    };
+    guides(chart).filter(|guide| !guide.is_level).map(place).collect()
+}
+
+/// Names under a row of equal slots: wrapped if they fit, thinned if they are numbers, or else turned.
+/// Plotters' own labels are single lines, and may overlap.
+pub(super) struct Categories {
+    /// The index and the lines of each name that is shown.
+    shown: Vec<(usize, Vec<String>)>,
+    font: Font,
+    pub are_turned: bool,
+}
+
+impl Categories {
+    pub fn new(names: &[String], slot: f64, font: Font) -> Self {
+        let fits = |font: &Font| names.iter().all(|name| font.fits(name, slot - 4.0, 3));
+        let are_numbers = names.iter().all(|name| name.trim_end_matches(['%', '+']).parse::<f64>().is_ok());
+        let wrapping = [font, Font { size: 11.0, ..font }].into_iter().find(fits);
+        let (font, are_turned) = (wrapping.unwrap_or(font), wrapping.is_none() && !are_numbers);
+        let (every, room, most_lines) = match wrapping {
+            Some(_) => (1, slot - 4.0, 3),
+            None if are_turned => (stride(font.size + 1.0, slot), LONGEST_TURNED, 1),
+            None => (stride(font.widest(names) + 10.0, slot), f64::INFINITY, 1),
+        };
+        let shown = thinned(names, every).map(|(index, name)| (index, font.wrapped(name, room, most_lines))).collect();
+        Self { shown, font, are_turned }
     }
 
-    /// A horizontal axis for `values` and the chart's marks.
-    pub fn rightward(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Ticks {
-        Ticks::tight(values.chain(uprights(chart).map(|(x, _)| x)), chart.x.unit, canvas.size.pick(11.0, 6.0))
-    }
-
-    /// Where the plot begins and ends across the canvas.
-    pub fn span(canvas: &Canvas, y: &Ticks) -> (f64, f64) {
-        let labels = canvas.size.muted_font().widest(y.labelled().iter().map(|(_, label)| label));
-        (MARGIN + labels.ceil() + 8.0, canvas.right() - 6.0)
-    }
-
-    /// Draws all that lies around and beneath the data.
-    pub fn open(canvas: &mut Canvas, chart: &Chart, across: Across, y: Ticks, mut keys: Vec<Key>) -> Self {
-        let (left, right) = Self::span(canvas, &y);
-        let x = if let Across::Numbers(ticks) = &across { Some(ticks.clone()) } else { None };
-        let mut axes = Self { area: Area::between((left, 0.0), (right, 0.0)), x, y };
-        let captions = axes.upright_captions(canvas, chart);
-        keys.extend(mark_keys(chart, axes.x.is_some() && captions.is_none()));
-        legend::draw(canvas, &keys);
-        canvas.paragraph(&ticks::title(&chart.y), canvas.size.muted_font());
-        let captions = captions.unwrap_or_default();
-        for (x, label) in &captions {
-            canvas.text(label, (*x, canvas.cursor + 10.0), Align::Centre, canvas.size.font());
-        }
-        // Captions, and the values above tall bars, need a line of their own.
-        axes.area.top = canvas.cursor + if captions.is_empty() && axes.x.is_some() { 16.0 } else { 24.0 };
-        axes.area.bottom = axes.area.top + canvas.size.plot_height();
-        axes.draw_grid(canvas, chart);
-        canvas.cursor = axes.area.bottom + 7.0;
-        match across {
-            Across::Numbers(ticks) => number_labels(canvas, &ticks, axes.area),
-            Across::Names(names) => names.draw(canvas, left),
-        }
-        canvas.caption(&ticks::title(&chart.x), axes.area);
-        axes
-    }
-
-    pub fn x(&self, value: f64) -> f64 {
-        self.area.left + self.area.width() * self.x.as_ref().map_or(0.0, |ticks| ticks.share(value))
-    }
-
-    pub fn y(&self, value: f64) -> f64 {
-        self.area.bottom - self.area.height() * self.y.share(value)
-    }
-
-    pub fn spot(&self, x: f64, y: f64) -> Spot {
-        (self.x(x), self.y(y))
-    }
-
-    /// Draws the marks' lines, which lie over the data.
-    pub fn draw_guides(&self, canvas: &mut Canvas, chart: &Chart) {
-        let Area { left, top, right, bottom } = self.area;
-        for (mark, pen) in guides(chart) {
-            match *mark {
-                Mark::Level { value, .. } => canvas.line(&[(left, self.y(value)), (right, self.y(value))], pen),
-                Mark::At { x, .. } if self.x.is_some() => {
-                    canvas.line(&[(self.x(x), top - 4.0), (self.x(x), bottom)], pen)
-                }
-                _ => {}
+    /// Draws them at the cursor. On the frame's horizontal axis, each slot is one unit wide.
+    pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        let (font, top) = (self.font, canvas.cursor);
+        let mut height = font.line_height();
+        for (index, lines) in &self.shown {
+            let (x, _) = frame.spot(*index as f64 + 0.5, 0.0);
+            if self.are_turned {
+                canvas.hanging_text(&lines.concat(), (x, top), font);
+                height = height.max(font.widest(lines));
+            } else if canvas.holds(x, font.widest(lines)) {
+                canvas.lines(lines, (x, top), HPos::Center, font);
+                height = height.max(font.height(lines));
             }
         }
-    }
-
-    fn draw_grid(&self, canvas: &mut Canvas, chart: &Chart) {
-        let Area { left, right, .. } = self.area;
-        for (low, high) in bands(chart) {
-            canvas.rectangle(Area::between((left, self.y(low)), (right, self.y(high))), BAND);
-        }
-        for (value, label) in self.y.labelled() {
-            let y = self.y(value);
-            canvas.line(&[(left, y), (right, y)], Pen::solid(if value == 0.0 { BASELINE } else { GRID }, 1.0));
-            canvas.text(&label, (left - 8.0, y), Align::Right, canvas.size.muted_font());
-        }
-    }
-
-    /// Where the upright marks' labels stand above their lines, if they all have room.
-    fn upright_captions<'a>(&self, canvas: &Canvas, chart: &'a Chart) -> Option<Vec<(f64, &'a String)>> {
-        self.x.as_ref()?;
-        let mut taken: Vec<Area> = Vec::new();
-        let place = |(x, label): (f64, &'a String)| {
-            let half = canvas.size.font().width(label) / 2.0 + 3.0;
-            let x = self.x(x).max(self.area.left + half - 6.0).min(canvas.right() - half);
-            let area = Area::around((x, 0.0), 2.0 * half, 1.0);
-            let has_room = 2.0 * half < self.area.width() && !taken.iter().any(|other| other.overlaps(area));
-            taken.push(area);
-            has_room.then_some((x, label))
-        };
-        uprights(chart).map(place).collect()
+        canvas.cursor += height;
     }
 }
 
-/// Labels the ticks under `area`, at the cursor.
-pub(super) fn number_labels(canvas: &mut Canvas, ticks: &Ticks, area: Area) {
-    let font = canvas.size.muted_font();
-    let labelled = ticks.labelled();
-    let x = |value: f64| area.left + area.width() * ticks.share(value);
-    let marks: Vec<[Spot; 2]> =
-        labelled.iter().map(|tick| [(x(tick.0), area.bottom), (x(tick.0), area.bottom + 4.0)]).collect();
-    canvas.strokes(&marks, Pen::solid(BASELINE, 1.0));
-    for (value, label) in &labelled {
-        canvas.text_if_free(label, (x(*value), canvas.cursor + font.line_height() / 2.0), font);
-    }
-    canvas.cursor += font.line_height();
+/// A round number of slots that gives a label the room that it needs.
+pub(super) fn stride(needed: f64, slot: f64) -> usize {
+    let least = (needed / slot).ceil().max(1.0) as usize;
+    [1, 2, 5, 10, 20, 25, 50, 100].into_iter().find(|&round| round >= least).unwrap_or(least)
 }
 
-/// The strokes of an interval from one end to the other, with caps this wide.
-pub(super) fn whisker(from: Spot, to: Spot, cap: f64) -> [[Spot; 2]; 3] {
-    let (across, down) = if from.0 == to.0 { (cap / 2.0, 0.0) } else { (0.0, cap / 2.0) };
-    let cap = |(x, y): Spot| [(x - across, y - down), (x + across, y + down)];
-    [[from, to], cap(from), cap(to)]
-}
-
-/// The values that the axis of values must reach to show the marks.
-pub(super) fn marked_values(chart: &Chart) -> impl Iterator<Item = f64> {
-    chart.marks.iter().flat_map(|mark| match *mark {
-        Mark::Level { value, .. } => vec![value],
-        Mark::Band { low, high, .. } => vec![low, high],
-        Mark::At { .. } => Vec::new(),
-    })
-}
-
-/// Each band's ends. One that is undefined at an end is open there.
-pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (f64, f64)> {
-    chart.marks.iter().filter_map(|mark| match *mark {
-        Mark::Band { low, high, .. } => Some((low.max(f64::MIN), high.min(f64::MAX))),
-        _ => None,
-    })
-}
-
-/// The marks that are lines, each with its own dashes.
-pub(super) fn guides(chart: &Chart) -> impl Iterator<Item = (&Mark, Pen)> {
-    let is_line =
-        |mark: &&Mark| matches!(**mark, Mark::Level { value, .. } | Mark::At { x: value, .. } if is_drawable(value));
-    chart.marks.iter().filter(is_line).zip((0..).map(Pen::guide))
-}
-
-fn uprights(chart: &Chart) -> impl Iterator<Item = (f64, &String)> {
-    guides(chart).filter_map(|(mark, _)| if let Mark::At { label, x } = mark { Some((*x, label)) } else { None })
-}
-
-pub(super) fn mark_keys(chart: &Chart, with_uprights: bool) -> Vec<Key> {
-    let lines = guides(chart).filter_map(|(mark, pen)| match mark {
-        Mark::At { .. } if !with_uprights => None,
-        Mark::Level { label, .. } | Mark::At { label, .. } => Some((label, Swatch::Line(pen))),
-        Mark::Band { .. } => None,
-    });
-    let bands = chart.marks.iter().filter_map(|mark| match mark {
-        Mark::Band { label, .. } => Some((label, Swatch::Fill(BAND))),
-        _ => None,
-    });
-    lines.chain(bands).map(|(label, swatch)| Key { label: label.clone(), swatch }).collect()
+/// Every so many names with their indexes, landing on round numbers where the names count in ones.
+pub(super) fn thinned(names: &[String], every: usize) -> impl Iterator<Item = (usize, &String)> {
+    let is_round = |name: &String| name.parse::<i64>().is_ok_and(|number| number % every as i64 == 0);
+    let first = names.iter().take(every).position(is_round).unwrap_or(0);
+    names.iter().enumerate().skip(first).step_by(every)
 }

@@ -1,76 +1,133 @@
 //! Bars with intervals: upright where their names fit under them, and lying otherwise.
 
-use super::axes::{self, Across, Axes, WHISKER, whisker};
+use plotters::prelude::{PathElement, Rectangle, ShapeStyle};
+use plotters::style::text_anchor::HPos;
+
+use super::axes::{self, Categories};
 use super::canvas::Canvas;
-use super::categories::Categories;
 use super::font::Font;
-use super::geometry::{Align, Area};
-use super::legend::{self, Key, Swatch, series_keys};
+use super::frame::{Direction, Frame};
+use super::geometry::Area;
+use super::legend::{self, Key, Swatch, mark_keys, series_keys};
+use super::marks::{guides, marked_values};
 use super::numbers::at;
-use super::theme::{BAND, BASELINE, GRID, MARGIN, Pen, fill_colour};
+use super::theme::{INK, MARGIN, WHISKER_WIDTH, pen, series_fill};
 use super::ticks::{self, Ticks, bounds, is_drawable, reach};
-use crate::document::{Axis, Chart, Mark, Series};
+use crate::document::{Chart, Plot, Series};
 use crate::stats::Estimate;
 
 const WIDEST_BAR: f64 = 72.0;
 const THINNEST_BAR: f64 = 4.0;
 
 pub(super) fn upright(canvas: &mut Canvas, chart: &Chart, categories: &[String], series: &[Series]) {
-    let y = Axes::upward(canvas, chart, reach(all(series)).chain([0.0]));
-    let (left, right) = Axes::span(canvas, &y);
-    let slot = (right - left) / categories.len() as f64;
+    let y = axes::upward(canvas, chart, reach(all(series)).chain([0.0]));
+    let slot = axes::width(canvas, &y) / categories.len() as f64;
     let width = (slot * 0.76 / series.len() as f64).min(WIDEST_BAR);
     let names = Categories::new(categories, slot, canvas.size.font());
-    if names.are_turned() || (series.len() > 1 && width < THINNEST_BAR) {
-        return Lying { chart, names: &chart.x, values: &chart.y, categories, series }.draw(canvas);
+    if names.are_turned || (series.len() > 1 && width < THINNEST_BAR) {
+        return lying(canvas, chart, categories, series);
     }
-    let axes = Axes::open(canvas, chart, Across::Names(&names), y, keys(series));
-    let (mut whiskers, mut tips) = (Vec::new(), Vec::new());
-    for (category, (index, one)) in
-        (0..categories.len()).flat_map(|category| series.iter().enumerate().map(move |one| (category, one)))
-    {
-        let estimate = at(&one.values, category);
-        if !is_drawable(estimate.value) {
-            continue;
-        }
-        let x = left + (category as f64 + 0.5) * slot + (index as f64 - (series.len() - 1) as f64 / 2.0) * width;
-        let half = width / 2.0 - (width / 12.0).min(1.0);
-        canvas
-            .rectangle(Area::between((x - half, axes.y(0.0)), (x + half, axes.y(estimate.value))), fill_colour(index));
-        let [low, high] = bounds(&estimate).map(|bound| axes.y(bound));
-        if !estimate.exact {
-            whiskers.extend(whisker((x, low), (x, high), (width / 3.0).min(9.0)));
-        }
-        tips.push((estimate.value, (x, if estimate.value < 0.0 { low + 9.0 } else { high - 9.0 })));
-    }
-    canvas.strokes(&whiskers, WHISKER);
-    axes.draw_guides(canvas, chart);
+    let mut frame = axes::open(canvas, chart, Ticks::blank(0.0, categories.len() as f64), y, keys(series));
+    names.draw(canvas, &frame);
+    canvas.caption(&ticks::title(&chart.x), frame.area);
 
-    let room = if series.len() == 1 { slot - 5.0 } else { width - 3.0 };
-    let mut choices = [3.0, 2.0].into_iter().map(|digits| ticks::decimals(all(series), chart.y.unit, digits));
-    let label = |value, decimals| ticks::number(chart.y.unit, value, decimals);
-    let font = canvas.size.data_font();
-    if let Some(decimals) = choices.find(|&decimals| font.widest(tips.iter().map(|tip| label(tip.0, decimals))) <= room)
-    {
-        for (value, (x, y)) in tips {
-            canvas.text_if_free(&label(value, decimals), (x, clear_of_guides(chart, &axes, y, value < 0.0)), font);
+    let (half, cap) = (width / 2.0 - (width / 12.0).min(1.0), (width / 6.0).min(4.5));
+    let mut bars = Vec::new();
+    for (index, one) in series.iter().enumerate() {
+        let middle = 0.5 + (index as f64 - (series.len() - 1) as f64 / 2.0) * width / slot;
+        for (category, estimate) in one.values.iter().take(categories.len()).enumerate() {
+            draw_bar(&mut frame, category as f64 + middle, half / slot, cap / slot, estimate, series_fill(index));
+            bars.extend(is_drawable(estimate.value).then_some((category as f64 + middle, estimate)));
+        }
+    }
+    frame.draw_guides(chart);
+
+    let (font, room) = (canvas.size.data_font(), if series.len() == 1 { slot - 5.0 } else { width - 3.0 });
+    let labels = |digits| -> Vec<String> {
+        let decimals = ticks::decimals(all(series), chart.y.unit, digits);
+        bars.iter().map(|(_, estimate)| ticks::number(chart.y.unit, estimate.value, decimals)).collect()
+    };
+    let labels = [3.0, 2.0].into_iter().map(labels).find(|labels| font.widest(labels) <= room);
+    for (label, &(place, estimate)) in labels.iter().flatten().zip(&bars) {
+        // It stands beyond the whisker, and beyond a guide that would run through it.
+        let (end, outward) = if estimate.value < 0.0 { (0, 1.0) } else { (1, -1.0) };
+        let (x, tip) = frame.spot(place, bounds(estimate)[end]);
+        let y = tip + 9.0 * outward;
+        let mut levels = guides(chart).map(|guide| frame.spot(place, guide.value).1);
+        let y = levels.find(|level| (level - y).abs() < 8.0).map_or(y, |level| level + 8.0 * outward);
+        if y <= frame.area.bottom + 2.0 {
+            canvas.text(label, (x, y), HPos::Center, font);
         }
     }
 }
 
-/// The height for a bar's label: `y`, or past a guide that would run through it.
-fn clear_of_guides(chart: &Chart, axes: &Axes, y: f64, hangs_down: bool) -> f64 {
-    const CLEARANCE: f64 = 8.0;
-    let crossing = chart.marks.iter().find_map(|mark| match *mark {
-        Mark::Level { value, .. } => Some(axes.y(value)).filter(|line| (line - y).abs() < CLEARANCE),
-        _ => None,
-    });
-    crossing.map_or(y, |line| if hangs_down { line + CLEARANCE } else { line - CLEARANCE })
+/// A row for each category: its name, its bars, and their values in a column on the right.
+/// Names stand beside their bars if they all fit there, and otherwise above them.
+pub(super) fn lying(canvas: &mut Canvas, chart: &Chart, categories: &[String], series: &[Series]) {
+    let (names, values) =
+        if let Plot::Ranking { .. } = chart.plot { (&chart.y, &chart.x) } else { (&chart.x, &chart.y) };
+    let size = canvas.size;
+    legend::draw(canvas, keys(series).into_iter().chain(mark_keys(chart, false)));
+    canvas.paragraph(&names.label, size.muted_font());
+
+    let room = size.font().widest(categories).min(size.width() * 0.36).ceil();
+    let are_beside = categories.iter().all(|name| size.font().fits(name, room, 2));
+    let (font, room) = if are_beside { (size.font(), room) } else { (size.data_font(), canvas.right() - MARGIN) };
+    let thickness = if series.len() == 1 && categories.len() <= 20 { 20.0 } else { 14.0 };
+    let bars_height = thickness * series.len() as f64;
+    let top = canvas.cursor + 4.0;
+    let mut bottom = top + 4.0;
+    let mut rows = Vec::new();
+    for name in categories {
+        let name = font.wrapped(name, room, 2);
+        let name_height = font.height(&name);
+        let height = if are_beside { name_height.max(bars_height) } else { name_height + bars_height };
+        let (name_spot, align, bars_top) = if are_beside {
+            ((MARGIN + room, bottom + (height - name_height) / 2.0), HPos::Right, (height - bars_height) / 2.0)
+        } else {
+            ((MARGIN, bottom), HPos::Left, name_height)
+        };
+        rows.push((name, name_spot, align, bottom + bars_top));
+        bottom += height + if series.len() > 1 { 10.0 } else { 6.0 };
+    }
+
+    let decimals = ticks::decimals(all(series), values.unit, 3.0);
+    let number = |estimate: &Estimate| ticks::number(values.unit, estimate.value, decimals);
+    let number_font = Font { colour: INK.into(), ..size.data_font() };
+    let left = MARGIN + if are_beside { room + 10.0 } else { 8.0 };
+    let area = Area { left, top, right: canvas.right() - number_font.widest(all(series).map(number)) - 10.0, bottom };
+    let reached = reach(all(series)).chain(marked_values(chart)).chain([0.0]);
+    let x = Ticks::tight(reached, values.unit, (area.width() / 45.0).max(4.0));
+    // Rows differ in height, so their axis is in pixels.
+    let mut frame = Frame::new(canvas, area, x, Ticks::blank(bottom, top), Direction::Right);
+    frame.draw_mesh(chart);
+    for (category, &(.., bars_top)) in rows.iter().enumerate() {
+        for (index, one) in series.iter().enumerate() {
+            let (estimate, half) = (at(&one.values, category), thickness / 2.0 - 1.0);
+            let middle = bars_top + (index as f64 + 0.5) * thickness;
+            let fill = series_fill(if series.len() == 1 { usize::from(estimate.value < 0.0) } else { index });
+            draw_bar(&mut frame, middle, half, half / 2.0, &estimate, fill);
+            canvas.text(&number(&estimate), (canvas.right(), middle), HPos::Right, number_font);
+        }
+    }
+    frame.draw_guides(chart);
+    rows.iter().for_each(|(name, spot, align, _)| canvas.lines(name, *spot, *align, font));
+    canvas.caption(&ticks::title(values), area);
 }
 
-pub(super) fn ranking(canvas: &mut Canvas, chart: &Chart, categories: &[String], values: &[Estimate]) {
-    let series = &[Series::new("", values.iter().copied())];
-    Lying { chart, names: &chart.y, values: &chart.x, categories, series }.draw(canvas);
+/// To each side of `place`, the bar reaches `half` and the caps of its whisker reach `cap`.
+fn draw_bar(frame: &mut Frame, place: f64, half: f64, cap: f64, estimate: &Estimate, fill: ShapeStyle) {
+    if !is_drawable(estimate.value) {
+        return;
+    }
+    frame.draw([Rectangle::new([frame.point(place - half, 0.0), frame.point(place + half, estimate.value)], fill)]);
+    let [low, high] = bounds(estimate);
+    if !estimate.exact && low < high {
+        // `ErrorBar` would add a ring around the value.
+        let path = [(-cap, low), (cap, low), (0.0, low), (0.0, high), (-cap, high), (cap, high)];
+        let path = path.map(|(aside, value)| frame.point(place + aside, value));
+        frame.draw([PathElement::new(path, pen(INK, WHISKER_WIDTH))]);
+    }
 }
 
 fn all(series: &[Series]) -> impl Iterator<Item = &Estimate> {
@@ -78,121 +135,5 @@ fn all(series: &[Series]) -> impl Iterator<Item = &Estimate> {
 }
 
 fn keys(series: &[Series]) -> Vec<Key> {
-    series_keys(series.iter().map(|one| &one.name), |index| Swatch::Fill(fill_colour(index)))
-}
-
-/// A row for each category: its name, its bars, and their values in a column on the right.
-struct Lying<'a> {
-    chart: &'a Chart,
-    names: &'a Axis,
-    values: &'a Axis,
-    categories: &'a [String],
-    series: &'a [Series],
-}
-
-struct Row {
-    name: Vec<String>,
-    name_middle: f64,
-    bars_top: f64,
-}
-
-impl Lying<'_> {
-    fn draw(&self, canvas: &mut Canvas) {
-        let Self { chart, series, categories, .. } = *self;
-        let (size, font, unit) = (canvas.size, canvas.size.font(), self.values.unit);
-        legend::draw(canvas, &keys(series).into_iter().chain(axes::mark_keys(chart, false)).collect::<Vec<_>>());
-        canvas.paragraph(&self.names.label, size.muted_font());
-
-        let name_room = font.widest(categories).min(size.width() * 0.36).ceil();
-        let names_beside = categories.iter().all(|name| font.fits(name, name_room, 2));
-        let decimals = ticks::decimals(all(series), unit, 3.0);
-        let number = |estimate: &Estimate| ticks::number(unit, estimate.value, decimals);
-        let left = MARGIN + if names_beside { name_room + 10.0 } else { 8.0 };
-        let right = canvas.right() - size.data_font().widest(all(series).map(number)) - 10.0;
-        let top = canvas.cursor + 4.0;
-        let rows = self.rows(canvas, names_beside.then_some(name_room));
-        let area = Area::between((left, top), (right, canvas.cursor));
-
-        let values = reach(all(series)).chain(axes::marked_values(chart)).chain([0.0]);
-        let scale = Ticks::tight(values, unit, (area.width() / 45.0).max(4.0));
-        self.draw_grid(canvas, area, &scale);
-        self.draw_bars(canvas, area, &scale, &rows);
-        for (category, row) in rows.iter().enumerate() {
-            let (x, align) = if names_beside { (left - 10.0, Align::Right) } else { (MARGIN, Align::Left) };
-            canvas.lines(&row.name, (x, row.name_middle), align, if names_beside { font } else { size.data_font() });
-            for (index, one) in series.iter().enumerate() {
-                let spot = (canvas.right(), self.bar_middle(row, index));
-                canvas.text(
-                    &number(&at(&one.values, category)),
-                    spot,
-                    Align::Right,
-                    Font { has_halo: false, ..size.data_font() },
-                );
-            }
-        }
-        canvas.cursor += 7.0;
-        axes::number_labels(canvas, &scale, area);
-        canvas.caption(&ticks::title(self.values), area);
-    }
-
-    fn thickness(&self) -> f64 {
-        if self.series.len() == 1 && self.categories.len() <= 20 { 20.0 } else { 14.0 }
-    }
-
-    fn bar_middle(&self, row: &Row, series: usize) -> f64 {
-        row.bars_top + (series as f64 + 0.5) * self.thickness()
-    }
-
-    /// Takes room for the rows. Names stand beside their bars if given room there, and otherwise above them.
-    fn rows(&self, canvas: &mut Canvas, room_beside: Option<f64>) -> Vec<Row> {
-        let font = if room_beside.is_some() { canvas.size.font() } else { canvas.size.data_font() };
-        let bars_height = self.thickness() * self.series.len() as f64;
-        canvas.cursor += 8.0;
-        let row = |name: &String| {
-            let name = font.wrapped(name, room_beside.unwrap_or(canvas.right() - MARGIN), 2);
-            let (top, name_height) = (canvas.cursor, name.len() as f64 * font.line_height());
-            let (height, name_middle, bars_top) = match (room_beside, name_height.max(bars_height)) {
-                (Some(_), height) => (height, height / 2.0, (height - bars_height) / 2.0),
-                (None, _) => (name_height + bars_height, name_height / 2.0, name_height),
-            };
-            canvas.cursor += height + if self.series.len() > 1 { 10.0 } else { 6.0 };
-            Row { name, name_middle: top + name_middle, bars_top: top + bars_top }
-        };
-        self.categories.iter().map(row).collect()
-    }
-
-    fn draw_grid(&self, canvas: &mut Canvas, area: Area, scale: &Ticks) {
-        let x = |value| area.left + area.width() * scale.share(value);
-        for (low, high) in axes::bands(self.chart) {
-            canvas.rectangle(Area::between((x(low), area.top), (x(high), area.bottom)), BAND);
-        }
-        for (value, _) in scale.labelled() {
-            let pen = Pen::solid(if value == 0.0 { BASELINE } else { GRID }, 1.0);
-            canvas.line(&[(x(value), area.top), (x(value), area.bottom)], pen);
-        }
-    }
-
-    fn draw_bars(&self, canvas: &mut Canvas, area: Area, scale: &Ticks, rows: &[Row]) {
-        let x = |value| area.left + area.width() * scale.share(value);
-        let half = self.thickness() / 2.0 - 1.0;
-        let mut whiskers = Vec::new();
-        for (index, one) in self.series.iter().enumerate() {
-            for (row, estimate) in rows.iter().zip(&one.values).filter(|(_, estimate)| is_drawable(estimate.value)) {
-                let y = self.bar_middle(row, index);
-                let colour =
-                    fill_colour(if self.series.len() == 1 { usize::from(estimate.value < 0.0) } else { index });
-                canvas.rectangle(Area::between((x(0.0), y - half), (x(estimate.value), y + half)), colour);
-                let [low, high] = bounds(estimate).map(x);
-                if !estimate.exact && high > low {
-                    whiskers.extend(whisker((low, y), (high, y), half));
-                }
-            }
-        }
-        canvas.strokes(&whiskers, WHISKER);
-        for (mark, pen) in axes::guides(self.chart) {
-            if let Mark::Level { value, .. } = *mark {
-                canvas.line(&[(x(value), area.top), (x(value), area.bottom)], pen);
-            }
-        }
-    }
+    series_keys(series, |index| Swatch::Fill(series_fill(index)))
 }

@@ -1,14 +1,14 @@
 //! Charts along an axis of numbers: lines, histograms and stacks.
 
-use plotters::style::Color;
+use plotters::prelude::{AreaSeries, Color, LineSeries, PathElement, Polygon, Rectangle};
 
-use super::axes::{Across, Axes, WHISKER};
+use super::axes;
 use super::canvas::Canvas;
-use super::geometry::{Area, Spot};
+use super::geometry::subpixels;
 use super::legend::{Swatch, series_keys};
 use super::numbers::at;
-use super::theme::{PAPER, Pen, fill_colour};
-use super::ticks::{Ticks, bounds, is_drawable, reach};
+use super::theme::{INK, PAPER, WHISKER_WIDTH, pen, series_colour, series_fill, series_pen};
+use super::ticks::{bounds, is_drawable, reach};
 use crate::document::{Chart, Series};
 use crate::stats::Estimate;
 
@@ -17,32 +17,28 @@ const MOST_POINTS: usize = 400;
 const MOST_DOTS: usize = 20;
 
 pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
-    let y = Axes::upward(canvas, chart, reach(series.iter().flat_map(|one| &one.values)));
-    let across = Across::Numbers(along(canvas, chart, x).padded(0.02));
-    let keys = series_keys(series.iter().map(|one| &one.name), |index| Swatch::Line(Pen::series(index)));
-    let axes = Axes::open(canvas, chart, across, y, keys);
+    let y = axes::upward(canvas, chart, reach(series.iter().flat_map(|one| &one.values)));
+    let across = axes::rightward(canvas, chart, x.iter().copied(), are_whole(x)).padded(0.02);
+    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |index| Swatch::Line(series_pen(index))));
     let order = ascending(x);
     let curve = |one: &Series| condensed(order.iter().map(|&index| (x[index], at(&one.values, index))).collect());
     let curves: Vec<_> = series.iter().map(curve).collect();
     for (index, curve) in curves.iter().enumerate() {
         for run in runs(curve).filter(|run| run.iter().any(|(_, estimate)| !estimate.exact)) {
             let edge = |side: usize| run.iter().map(move |(x, estimate)| (*x, bounds(estimate)[side]));
-            let corners: Vec<Spot> = edge(0).chain(edge(1).rev()).map(|(x, y)| axes.spot(x, y)).collect();
+            let (band, colour) = (edge(0).chain(edge(1).rev()).collect::<Vec<_>>(), series_colour(index));
             match run {
-                [_] => canvas.line(&corners, Pen::solid(Pen::series(index).colour, 1.2)),
-                _ => canvas.polygon(corners, Pen::series(index).colour.mix(0.18)),
+                [_] => frame.draw([PathElement::new(band, pen(colour, WHISKER_WIDTH))]),
+                _ => frame.draw([Polygon::new(band, colour.mix(0.18))]),
             }
         }
     }
-    axes.draw_guides(canvas, chart);
+    frame.draw_guides(chart);
     for (index, curve) in curves.iter().enumerate() {
-        let pen = Pen::series(index);
         for run in runs(curve) {
-            let path: Vec<Spot> = run.iter().map(|(x, estimate)| axes.spot(*x, estimate.value)).collect();
-            canvas.line(&path, pen);
-            if path.len() == 1 || (curve.len() <= MOST_DOTS && series.len() <= 4) {
-                path.iter().for_each(|&spot| canvas.dot(spot, 3.2, pen.colour));
-            }
+            let has_dots = run.len() == 1 || (curve.len() <= MOST_DOTS && series.len() <= 4);
+            let line = LineSeries::new(run.iter().map(|(x, y)| (*x, y.value)), series_pen(index).filled());
+            frame.draw(line.point_size(if has_dots { subpixels(3.2) as u32 } else { 0 }));
         }
     }
 }
@@ -50,26 +46,30 @@ pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
 pub(super) fn histogram(canvas: &mut Canvas, chart: &Chart, first: u32, width: u32, values: &[Estimate]) {
     let width = f64::from(width.max(1));
     let edge = |index: usize| f64::from(first) - 0.5 + index as f64 * width;
-    let y = Axes::upward(canvas, chart, reach(values).chain([0.0]));
-    let across = Axes::rightward(canvas, chart, [edge(0), edge(values.len())].into_iter()).whole();
-    let axes = Axes::open(canvas, chart, Across::Numbers(across), y, Vec::new());
+    let ends = [edge(0), edge(values.len())];
+    let y = axes::upward(canvas, chart, reach(values).chain([0.0]));
+    let across = axes::rightward(canvas, chart, ends.into_iter(), true);
+    let pixel = (across.high - across.low) / axes::width(canvas, &y);
+    let mut frame = axes::open(canvas, chart, across, y, Vec::new());
     let bars = condensed(values.iter().enumerate().map(|(index, value)| (edge(index) + width / 2.0, *value)).collect());
-    let half = (axes.x(edge(values.len())) - axes.x(edge(0))) / bars.len() as f64 / 2.0;
-    let mut whiskers = Vec::new();
+    let half = (ends[1] - ends[0]) / bars.len() as f64 / 2.0;
     for run in runs(&bars) {
-        let tops = run.iter().map(|(x, estimate)| axes.spot(*x, estimate.value));
-        if half >= 3.0 {
-            let bar = |(x, y): Spot| Area::between((x - half + 0.5, axes.y(0.0)), (x + half - 0.5, y));
-            tops.for_each(|top| canvas.rectangle(bar(top), fill_colour(0)));
+        if half >= 3.0 * pixel {
+            let half = half - pixel / 2.0;
+            frame.draw(run.iter().map(|(x, y)| Rectangle::new([(x - half, 0.0), (x + half, y.value)], series_fill(0))));
         } else {
-            let feet = [(axes.x(run[run.len() - 1].0) + half, axes.y(0.0)), (axes.x(run[0].0) - half, axes.y(0.0))];
-            canvas.polygon(tops.flat_map(|(x, y)| [(x - half, y), (x + half, y)]).chain(feet), fill_colour(0));
+            let steps = run.iter().flat_map(|(x, y)| [(x - half, y.value), (x + half, y.value)]);
+            frame.draw(AreaSeries::new(steps, 0.0, series_fill(0)));
         }
-        whiskers.extend(run.iter().map(|(x, estimate)| bounds(estimate).map(|bound| axes.spot(*x, bound))));
     }
-    whiskers.retain(|[low, high]| low.1 - high.1 >= 1.0);
-    canvas.strokes(&whiskers, Pen { width: (half / 2.0).clamp(0.3, WHISKER.width), ..WHISKER });
-    axes.draw_guides(canvas, chart);
+    for (x, estimate) in runs(&bars).flatten() {
+        let [low, high] = bounds(estimate);
+        if frame.spot(*x, low).1 - frame.spot(*x, high).1 >= 1.0 {
+            let pen = pen(INK, (half / pixel / 2.0).clamp(0.3, WHISKER_WIDTH));
+            frame.draw([PathElement::new([(*x, low), (*x, high)], pen)]);
+        }
+    }
+    frame.draw_guides(chart);
 }
 
 pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
@@ -83,24 +83,20 @@ pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
     let height = |layers: usize, index: usize| -> f64 {
         series[..layers].iter().map(|one| at(&one.values, index).value).filter(|&value| is_drawable(value)).sum()
     };
-    let y = Axes::upward(canvas, chart, columns.iter().map(|&(_, index)| height(series.len(), index)).chain([0.0]));
-    let ends = Axes::rightward(canvas, chart, columns.iter().map(|column| column.0));
-    let keys = series_keys(series.iter().map(|one| &one.name), |index| Swatch::Fill(fill_colour(index)));
-    let axes = Axes::open(canvas, chart, Across::Numbers(whole_if_all_are(ends, x)), y, keys);
-    let edge = |layers| columns.iter().map(|&(x, index)| axes.spot(x, height(layers, index))).collect::<Vec<_>>();
-    for layer in 0..series.len() {
-        canvas.polygon(edge(layer + 1).into_iter().chain(edge(layer).into_iter().rev()), fill_colour(layer));
+    let y = axes::upward(canvas, chart, columns.iter().map(|&(_, index)| height(series.len(), index)).chain([0.0]));
+    let across = axes::rightward(canvas, chart, columns.iter().map(|column| column.0), are_whole(x));
+    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |index| Swatch::Fill(series_fill(index))));
+    // Each layer is filled down to zero, and the next one covers its lower part.
+    for layers in (1..=series.len()).rev() {
+        let edge = columns.iter().map(|&(x, index)| (x, height(layers, index)));
+        let area = AreaSeries::new(edge, 0.0, series_fill(layers - 1));
+        frame.draw(if layers < series.len() { area.border_style(pen(PAPER, 0.8)) } else { area });
     }
-    (1..series.len()).for_each(|layer| canvas.line(&edge(layer), Pen::solid(PAPER, 0.8)));
-    axes.draw_guides(canvas, chart);
+    frame.draw_guides(chart);
 }
 
-fn along(canvas: &Canvas, chart: &Chart, x: &[f64]) -> Ticks {
-    whole_if_all_are(Axes::rightward(canvas, chart, x.iter().copied()), x)
-}
-
-fn whole_if_all_are(ticks: Ticks, x: &[f64]) -> Ticks {
-    if x.iter().all(|x| x.fract() == 0.0) { ticks.whole() } else { ticks }
+fn are_whole(x: &[f64]) -> bool {
+    x.iter().all(|x| x.fract() == 0.0)
 }
 
 /// The indexes of the drawable `x`, from left to right.

@@ -2,11 +2,11 @@
 
 use std::sync::{LazyLock, Once};
 
-use plotters::style::{FontDesc, FontStyle, RGBColor, register_font};
+use plotters::style::{FontDesc, FontStyle, RGBAColor, TextStyle, register_font};
 use unicode_width::UnicodeWidthChar;
 
-use super::geometry::{Align, Area, Spot};
-use crate::error::{printable, steers_terminal};
+use super::geometry::SUBPIXELS;
+use crate::text::{printable, steers_terminal};
 
 /// The embedded font. Text is measured in it, and a browser's own fonts are no wider.
 pub(super) const FAMILY: &str = "DejaVu Sans";
@@ -17,9 +17,7 @@ const LONGEST: usize = 600;
 pub(super) struct Font {
     pub size: f64,
     pub is_bold: bool,
-    pub colour: RGBColor,
-    /// A white edge that keeps lines from running through the letters.
-    pub has_halo: bool,
+    pub colour: RGBAColor,
 }
 
 impl Font {
@@ -27,32 +25,26 @@ impl Font {
         (self.size * 1.3).round()
     }
 
-    pub fn style(self) -> FontStyle {
-        if self.is_bold { FontStyle::Bold } else { FontStyle::Normal }
+    pub fn height(self, lines: &[String]) -> f64 {
+        lines.len() as f64 * self.line_height()
+    }
+
+    pub fn style(self) -> TextStyle<'static> {
+        /// The SVG backend divides a font's size by this.
+        const SHRINK: f64 = 1.24;
+        face(self.size * SUBPIXELS * SHRINK, self.is_bold).color(&self.colour)
     }
 
     pub fn width(self, text: &str) -> f64 {
-        static ASCII: LazyLock<[Vec<f64>; 2]> = LazyLock::new(|| {
-            [FontStyle::Normal, FontStyle::Bold].map(|style| ('\0'..='~').map(|c| advance(c, style)).collect())
-        });
+        static ASCII: LazyLock<[Vec<f64>; 2]> =
+            LazyLock::new(|| [false, true].map(|is_bold| ('\0'..='~').map(|c| advance(c, is_bold)).collect()));
         let known = &ASCII[usize::from(self.is_bold)];
-        let ems = |c: char| known.get(c as usize).copied().unwrap_or_else(|| advance(c, self.style()));
+        let ems = |c: char| known.get(c as usize).copied().unwrap_or_else(|| advance(c, self.is_bold));
         self.size * drawable(text).chars().map(ems).sum::<f64>()
     }
 
     pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
         texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
-    }
-
-    /// What one line covers, with its middle at the height of `(x, y)`.
-    pub fn area(self, text: &str, (x, y): Spot, align: Align) -> Area {
-        let width = self.width(text);
-        let centre = match align {
-            Align::Left => x + width / 2.0,
-            Align::Centre => x,
-            Align::Right => x - width / 2.0,
-        };
-        Area::around((centre, y), width, self.size)
     }
 
     /// `text`, without its middle if it is wider than `room`. Names tend to differ at their ends.
@@ -104,10 +96,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         (mark == " " || text[index + 1..].starts_with(char::is_alphabetic)).then_some(index + 1)
     });
     let mut start = 0;
-    breaks
-        .chain([text.len()])
-        .map(move |end| &text[std::mem::replace(&mut start, end)..end])
-        .filter(|word| !word.is_empty())
+    let words = breaks.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end]);
+    words.filter(|word| !word.is_empty())
 }
 
 /// `text` without the characters that XML forbids or that would reorder a line.
@@ -116,25 +106,25 @@ pub(super) fn drawable(text: &str) -> String {
     if text.contains(steers_terminal) { printable(&text) } else { text }
 }
 
-/// Hands plotters the embedded font, so that it needs none from the system.
-pub(super) fn register() {
+/// The embedded font, handed to plotters so that it needs none from the system.
+fn face(size: f64, is_bold: bool) -> FontDesc<'static> {
     static REGISTERED: Once = Once::new();
     REGISTERED.call_once(|| {
         for (style, bytes) in [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())] {
             assert!(register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
         }
     });
+    FontDesc::new(FAMILY.into(), size, if is_bold { FontStyle::Bold } else { FontStyle::Normal })
 }
 
 /// How far `c` moves the pen, in ems.
-fn advance(c: char, style: FontStyle) -> f64 {
+fn advance(c: char, is_bold: bool) -> f64 {
     /// Plotters sizes a font from ascent to descent, and in DejaVu Sans that is 1.164 em.
     const THOUSAND_EMS: f64 = 1164.0;
     if c.width() == Some(2) {
         // The embedded font lacks these, and a browser will borrow square ones.
         return 1.25;
     }
-    register();
-    let measured = FontDesc::new(FAMILY.into(), THOUSAND_EMS, style).box_size(c.encode_utf8(&mut [0; 4]));
+    let measured = face(THOUSAND_EMS, is_bold).box_size(c.encode_utf8(&mut [0; 4]));
     measured.map_or(1.0, |(width, _)| f64::from(width + 1) / 1000.0)
 }

@@ -2,12 +2,11 @@
 
 pub(super) type Spot = (f64, f64);
 
-/// Which part of a line of text stands at its spot.
-#[derive(Clone, Copy)]
-pub(super) enum Align {
-    Left,
-    Centre,
-    Right,
+/// Plotters takes whole coordinates, so it draws in tenths of a pixel.
+pub(super) const SUBPIXELS: f64 = 10.0;
+
+pub(super) fn subpixels(pixels: f64) -> i32 {
+    (pixels * SUBPIXELS).round() as i32
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -31,16 +30,12 @@ impl Area {
         self.right - self.left
     }
 
-    pub fn height(self) -> f64 {
-        self.bottom - self.top
-    }
-
     pub fn centre(self) -> Spot {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
     pub fn grown(self, across: f64, down: f64) -> Self {
-        Self::around(self.centre(), self.width() + 2.0 * across, self.height() + 2.0 * down)
+        Self::between((self.left - across, self.top - down), (self.right + across, self.bottom + down))
     }
 
     pub fn overlaps(self, other: Self) -> bool {

@@ -2,173 +2,181 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::axes::mark_keys;
+use plotters::prelude::{Color, PathElement, RGBColor, Rectangle};
+use plotters::style::text_anchor::HPos;
+
+use super::axes::{Categories, stride, thinned};
 use super::canvas::Canvas;
-use super::categories::{Categories, stride, thinned};
 use super::font::Font;
-use super::geometry::{Align, Area, Spot};
-use super::legend::{self, Key, Swatch};
-use super::numbers::cell;
-use super::shades::Shades;
-use super::theme::{GRID, INK, MARGIN, PAPER, Pen, ink_on};
-use super::ticks;
-use crate::document::{Axis, Chart, Scale};
-use crate::stats::Estimate;
+use super::frame::{Direction, Frame};
+use super::geometry::Area;
+use super::legend::{self, Swatch, mark_keys};
+use super::marks::{bands, marked_values};
+use super::patches::patches;
+use super::theme::{BAND, GRID, INK, MARGIN, PAPER, Size, blend, ink_on, pen, rgb};
+use super::ticks::{self, Ticks, is_drawable};
+use crate::document::{Chart, HeatMap, Unit};
 
 const SMALLEST_NUMBERS: f64 = 10.0;
 const TALLEST: f64 = 640.0;
+/// How many shades there are: few enough that neighbouring cells merge in the file, and enough to look smooth.
+const LEVELS: u32 = 40;
+/// Past this many cells, the borders between shades fill most of the file, so there are a fifth fewer shades.
+const MANY_CELLS: usize = 200 * 200;
+/// Darker all the way, so that it also reads in grey.
+const RISING: [u32; 5] = [0xFBF6D5, 0xADDCB8, 0x48AEC0, 0x1E68A8, 0x182A66];
+/// Orange below the centre, and blue above it.
+const AROUND: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
 
-pub(super) struct HeatMap<'a> {
-    pub chart: &'a Chart,
-    pub columns: &'a [String],
-    pub rows: &'a [String],
-    pub cells: &'a [Vec<Estimate>],
-    pub value: &'a Axis,
-    pub scale: Scale,
-    pub outlined: Option<&'a (String, Vec<(usize, usize)>)>,
-    pub symbols: &'a [(usize, usize, char)],
-}
+/// A cell's row and column.
+type Place = (usize, usize);
 
-/// Where the cells lie.
-struct Grid {
-    area: Area,
-    width: f64,
-    height: f64,
-}
-
-impl Grid {
-    fn corner(&self, row: usize, column: usize) -> Spot {
-        (self.area.left + column as f64 * self.width, self.area.top + row as f64 * self.height)
-    }
-
-    fn middle(&self, row: usize, column: usize) -> Spot {
-        Area::between(self.corner(row, column), self.corner(row + 1, column + 1)).centre()
-    }
-}
-
-impl HeatMap<'_> {
-    pub fn draw(&self, canvas: &mut Canvas) {
-        let (chart, muted) = (self.chart, canvas.size.muted_font());
-        let shades = Shades::new(chart, self.places().map(|place| self.value_at(place)), self.value.unit, self.scale);
-        if self.places().any(|place| ticks::is_drawable(self.value_at(place))) {
-            canvas.paragraph(&ticks::title(self.value), muted);
+impl HeatMap {
+    pub(super) fn draw(&self, canvas: &mut Canvas, chart: &Chart) {
+        let (size, font, rows, columns) = (canvas.size, canvas.size.font(), self.rows.len(), self.columns.len());
+        let values: Vec<f64> = self.cells.iter().flatten().map(|cell| cell.value).collect();
+        let shades = Shades::new(chart, &values, self.value.unit, self.centre);
+        if values.into_iter().any(is_drawable) {
+            canvas.paragraph(&ticks::title(&self.value), size.muted_font());
             shades.draw_bar(canvas, chart);
-            canvas.cursor += 6.0;
         }
-        let outlined = self.outlined.filter(|(_, cells)| !cells.is_empty());
-        let key = outlined.map(|(meaning, _)| Key { label: meaning.clone(), swatch: Swatch::Outline });
-        legend::draw(canvas, &key.into_iter().chain(mark_keys(chart, false)).collect::<Vec<_>>());
-        canvas.paragraph(&chart.y.label, muted);
+        let outlined = self.outlined.as_ref().filter(|(_, cells)| !cells.is_empty());
+        let key = outlined.map(|(meaning, _)| (meaning.clone(), Swatch::Outline(pen(INK, 2.0))));
+        legend::draw(canvas, key.into_iter().chain(mark_keys(chart, false)));
+        canvas.paragraph(&chart.y.label, size.muted_font());
 
-        let name_room = canvas.size.font().widest(self.rows).min(canvas.size.width() * 0.27).ceil();
-        let grid = self.grid(canvas, MARGIN + name_room + 8.0);
-        self.draw_cells(canvas, &grid, &shades);
-        self.draw_row_names(canvas, &grid, name_room);
+        let name_room = font.widest(&self.rows).min(size.width() * 0.27).ceil();
+        let (left, top) = (MARGIN + name_room + 8.0, canvas.cursor + 7.0);
+        let (width, height) = self.cell_size(size, canvas.right() - left);
+        let area = Area { left, top, right: left + columns as f64 * width, bottom: top + rows as f64 * height };
+        canvas.draw(Rectangle::new([(left - 0.5, top - 0.5), (area.right + 0.5, area.bottom + 0.5)], GRID.filled()));
+        let (x, y) = (Ticks::blank(0.0, columns as f64), Ticks::blank(rows as f64, 0.0));
+        let mut frame = Frame::new(canvas, area, x, y, Direction::Up);
+        frame.draw(patches(self.cells.iter().map(|row| row.iter().map(|cell| shades.colour(cell.value)).collect())));
         if let Some((_, cells)) = outlined {
-            self.draw_outline(canvas, &grid, cells);
+            self.draw_outline(&mut frame, cells, (width.min(height) / 6.0).clamp(1.0, 2.0));
         }
-        self.draw_contents(canvas, &grid, &shades);
-        canvas.cursor = grid.area.bottom + 7.0;
-        Categories::new(self.columns, grid.width, canvas.size.font()).draw(canvas, grid.area.left);
-        canvas.caption(&chart.x.label, grid.area);
+
+        let middle = |(row, column): Place| frame.spot(column as f64 + 0.5, row as f64 + 0.5);
+        for (place, (text, font)) in self.contents(font, width, height) {
+            let colour = ink_on(shades.colour(self.value_at(place))).into();
+            canvas.text(&text, middle(place), HPos::Center, Font { colour, ..font });
+        }
+        let every = if height > font.size { 1 } else { stride(font.line_height() + 4.0, height) };
+        for (row, name) in thinned(&self.rows, every) {
+            let lines = font.wrapped(name, name_room, ((height / font.line_height()) as usize).clamp(1, 2));
+            canvas.lines(&lines, (left - 8.0, middle((row, 0)).1 - font.height(&lines) / 2.0), HPos::Right, font);
+        }
+        Categories::new(&self.columns, width, font).draw(canvas, &frame);
+        canvas.caption(&chart.x.label, area);
     }
 
-    fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| (row, column)))
-    }
-
-    fn holds(&self, row: usize, column: usize) -> bool {
+    fn holds(&self, &(row, column): &Place) -> bool {
         row < self.rows.len() && column < self.columns.len()
     }
 
-    fn value_at(&self, (row, column): (usize, usize)) -> f64 {
-        cell(self.cells, row, column).value
+    fn value_at(&self, (row, column): Place) -> f64 {
+        self.cells[row][column].value
     }
 
-    fn grid(&self, canvas: &Canvas, left: f64) -> Grid {
-        let (columns, rows) = (self.columns.len() as f64, self.rows.len() as f64);
-        let mut width = ((canvas.right() - left) / columns).min(120.0);
-        let mut height = width.max(180.0 / rows).min(canvas.size.pick(38.0, 32.0)).min(TALLEST / rows);
+    /// A cell's width and height, when a row has this much room.
+    fn cell_size(&self, size: Size, room: f64) -> (f64, f64) {
+        let rows = self.rows.len() as f64;
+        let width = (room / self.columns.len() as f64).min(120.0);
         if !self.symbols.is_empty() {
             // A map's squares are square.
-            height = width.min(48.0).min(TALLEST / rows);
-            width = height;
-        } else if width >= 24.0 {
-            height = height.min((400.0 / rows).max(22.0));
+            let side = width.min(48.0).min(TALLEST / rows);
+            return (side, side);
         }
-        let top = canvas.cursor + 7.0;
-        Grid { area: Area::between((left, top), (left + columns * width, top + rows * height)), width, height }
+        let height = width.max(180.0 / rows).min(size.pick(38.0, 32.0)).min(TALLEST / rows);
+        (width, if width >= 24.0 { height.min((400.0 / rows).max(22.0)) } else { height })
     }
 
-    fn draw_cells(&self, canvas: &mut Canvas, grid: &Grid, shades: &Shades) {
-        let (rows, columns) = (self.rows.len(), self.columns.len());
-        canvas.rectangle(grid.area.grown(0.5, 0.5), GRID);
-        let colour = |row, column| shades.colour(self.value_at((row, column)));
-        let colours: Vec<Vec<_>> =
-            (0..rows).map(|row| (0..columns).map(|column| colour(row, column)).collect()).collect();
-        canvas.tiles(grid.area, &colours);
-    }
-
-    fn draw_row_names(&self, canvas: &mut Canvas, grid: &Grid, room: f64) {
-        let font = canvas.size.font();
-        let most_lines = ((grid.height / font.line_height()) as usize).clamp(1, 2);
-        let every = if grid.height > font.size { 1 } else { stride(font.line_height() + 4.0, grid.height) };
-        for (row, name) in thinned(self.rows, every) {
-            let spot = (grid.area.left - 8.0, grid.middle(row, 0).1);
-            canvas.lines(&font.wrapped(name, room, most_lines), spot, Align::Right, font);
-        }
-    }
-
-    /// Outlines each patch of cells, with a pale edge that shows on dark colours.
-    fn draw_outline(&self, canvas: &mut Canvas, grid: &Grid, cells: &[(usize, usize)]) {
-        let cells: BTreeSet<_> = cells.iter().copied().filter(|&(row, column)| self.holds(row, column)).collect();
+    /// Draws where `cells` border on others, with a pale edge that shows on dark colours.
+    fn draw_outline(&self, frame: &mut Frame, cells: &[Place], width: f64) {
+        let cells: BTreeSet<Place> = cells.iter().copied().filter(|place| self.holds(place)).collect();
         let mut edges = Vec::new();
         for &(row, column) in &cells {
+            let (x, y) = (column as f64, row as f64);
             let sides = [
-                ((row.wrapping_sub(1), column), [(0, 0), (0, 1)]),
-                ((row + 1, column), [(1, 0), (1, 1)]),
-                ((row, column.wrapping_sub(1)), [(0, 0), (1, 0)]),
-                ((row, column + 1), [(0, 1), (1, 1)]),
+                ((row.wrapping_sub(1), column), [(x, y), (x + 1.0, y)]),
+                ((row + 1, column), [(x, y + 1.0), (x + 1.0, y + 1.0)]),
+                ((row, column.wrapping_sub(1)), [(x, y), (x, y + 1.0)]),
+                ((row, column + 1), [(x + 1.0, y), (x + 1.0, y + 1.0)]),
             ];
-            let open = sides.into_iter().filter(|(neighbour, _)| !cells.contains(neighbour));
-            edges.extend(open.map(|(_, ends)| ends.map(|(down, across)| grid.corner(row + down, column + across))));
+            edges.extend(sides.into_iter().filter(|(neighbour, _)| !cells.contains(neighbour)).map(|side| side.1));
         }
-        let width = (grid.width.min(grid.height) / 6.0).clamp(1.0, 2.0);
-        canvas.strokes(&edges, Pen::solid(PAPER, 2.0 * width));
-        canvas.strokes(&edges, Pen::solid(INK, width));
-    }
-
-    fn draw_contents(&self, canvas: &mut Canvas, grid: &Grid, shades: &Shades) {
-        let inked = |font, place| Font { colour: ink_on(shades.colour(self.value_at(place))), ..font };
-        let on_map = self.symbols.iter().filter(|&&(row, column, _)| self.holds(row, column));
-        let symbols: BTreeMap<_, _> = on_map.map(|&(row, column, symbol)| ((row, column), symbol)).collect();
-        let symbol_font = Font { size: (grid.height * 0.8).floor().min(15.0), is_bold: true, ..canvas.size.font() };
-        for (&place, symbol) in &symbols {
-            canvas.text(&symbol.to_string(), grid.middle(place.0, place.1), Align::Centre, inked(symbol_font, place));
-        }
-        let Some((font, decimals)) = self.number_style(canvas.size.font(), grid) else { return };
-        for place in self.places().filter(|place| !symbols.contains_key(place)) {
-            if let Some(number) = self.number(place, decimals) {
-                canvas.text(&number, grid.middle(place.0, place.1), Align::Centre, inked(font, place));
-            }
+        for pen in [pen(PAPER, 2.0 * width), pen(INK, width)] {
+            frame.draw(edges.iter().map(|&ends| PathElement::new(ends, pen)));
         }
     }
 
-    fn number(&self, place: (usize, usize), decimals: usize) -> Option<String> {
-        let value = self.value_at(place);
-        ticks::is_drawable(value).then(|| ticks::number(self.value.unit, value, decimals))
-    }
-
-    /// The most digits and then the largest font that fit every cell, if any do.
-    fn number_style(&self, font: Font, grid: &Grid) -> Option<(Font, usize)> {
-        if grid.height < SMALLEST_NUMBERS + 4.0 {
-            return None;
-        }
-        [(3.0, 12.0, 10.0), (2.0, SMALLEST_NUMBERS, 4.0)].into_iter().find_map(|(digits, smallest, gap)| {
+    /// What is written in cells of this size: symbols, and in the other cells numbers if they fit.
+    fn contents(&self, font: Font, width: f64, height: f64) -> BTreeMap<Place, (String, Font)> {
+        // The most digits and then the largest font that fit every cell.
+        let numbers = |(digits, smallest, gap): (f64, f64, f64)| {
             let decimals = ticks::decimals(self.cells.iter().flatten(), self.value.unit, digits);
-            let widest = font.widest(self.places().filter_map(|place| self.number(place, decimals)));
-            let size = (font.size * (grid.width - gap) / widest).min(font.size).min(grid.height - 4.0).floor();
-            (size >= smallest).then_some((Font { size, ..font }, decimals))
-        })
+            let number = |place| ticks::number(self.value.unit, self.value_at(place), decimals);
+            let defined = || self.places().filter(|&place| is_drawable(self.value_at(place)));
+            let fitting = font.size * (width - gap) / font.widest(defined().map(number));
+            let font = Font { size: fitting.min(font.size).min(height - 4.0).floor(), ..font };
+            (font.size >= smallest).then(|| defined().map(|place| (place, (number(place), font))).collect())
+        };
+        let styles = [(3.0, 12.0, 10.0), (2.0, SMALLEST_NUMBERS, 4.0)];
+        let mut styles = styles.into_iter().filter(|_| height >= SMALLEST_NUMBERS + 4.0);
+        let mut contents: BTreeMap<_, _> = styles.find_map(numbers).unwrap_or_default();
+        let bold = Font { size: (height * 0.8).floor().min(15.0), is_bold: true, ..font };
+        let symbols = self.symbols.iter().map(|&(row, column, symbol)| ((row, column), (symbol.to_string(), bold)));
+        contents.extend(symbols.filter(|(place, _)| self.holds(place)));
+        contents
+    }
+}
+
+/// The cells' colours, and the bar that explains them.
+struct Shades {
+    ticks: Ticks,
+    /// Where two hues meet, if there are two.
+    centre: Option<f64>,
+    levels: u32,
+}
+
+impl Shades {
+    fn new(chart: &Chart, values: &[f64], unit: Unit, centre: Option<f64>) -> Self {
+        let centre = centre.filter(|&centre| is_drawable(centre));
+        let ticks = Ticks::round(values.iter().copied().chain(centre).chain(marked_values(chart)), unit, 5.0);
+        Self { ticks, centre, levels: if values.len() > MANY_CELLS { LEVELS * 4 / 5 } else { LEVELS } }
+    }
+
+    /// An undefined value is blank.
+    fn colour(&self, value: f64) -> RGBColor {
+        let (stops, share) = match self.centre {
+            None => (RISING, self.ticks.share(value)),
+            Some(centre) => {
+                let reach = (self.ticks.high - centre).max(centre - self.ticks.low);
+                (AROUND, (0.5 + (value - centre) / reach / 2.0).clamp(0.0, 1.0))
+            }
+        };
+        let place = (share * f64::from(self.levels)).round() / f64::from(self.levels) * (stops.len() - 1) as f64;
+        let below = (place as usize).min(stops.len() - 2);
+        if is_drawable(value) { blend(rgb(stops[below]), rgb(stops[below + 1]), place - below as f64) } else { PAPER }
+    }
+
+    /// Draws the bar at the cursor, with the chart's marks on it.
+    fn draw_bar(&self, canvas: &mut Canvas, chart: &Chart) {
+        let inset = canvas.size.muted_font().widest(self.ticks.texts()) / 2.0;
+        let (top, right) = (canvas.cursor + 1.0, (MARGIN + 340.0).min(canvas.right() - inset));
+        let area = Area { left: MARGIN + inset, top, right, bottom: top + 16.0 };
+        // In pixels from the top: the bands, and under them the colours.
+        let mut frame = Frame::new(canvas, area, self.ticks.clone(), Ticks::blank(16.0, 0.0), Direction::Right);
+        frame.draw(bands(chart).map(|(_, [low, high])| Rectangle::new([(low, 0.0), (high, 4.0)], BAND.filled())));
+        let steps = 2 * self.levels;
+        let value = |step: f64| self.ticks.low + (self.ticks.high - self.ticks.low) * step / f64::from(steps);
+        let shade = |step: f64| (value(step), self.colour(value(step + 0.5)));
+        let mut shades: Vec<_> = (0..steps).map(f64::from).map(shade).collect();
+        shades.dedup_by_key(|(_, colour)| *colour);
+        // Each shade reaches to the end, and the next one covers the rest of it. That leaves no seams.
+        frame.draw(shades.iter().map(|(from, shade)| Rectangle::new([(*from, 5.0), (f64::MAX, 16.0)], shade.filled())));
+        frame.draw_guides(chart);
+        canvas.cursor += 4.0;
     }
 }

@@ -1,73 +1,67 @@
-//! The legend, which stands above the data.
+//! The legend: rows of keys above the data. Plotters' own is a column that covers part of the data.
 
-use plotters::style::RGBColor;
+use plotters::prelude::{Color, PathElement, Rectangle, ShapeStyle};
+use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
-use super::geometry::{Align, Area};
-use super::theme::{INK, MARGIN, PAPER, Pen};
+use super::marks::{bands, guides};
+use super::theme::{BAND, MARGIN, PAPER};
+use crate::document::{Chart, Series};
 
+/// Colours and dashes repeat after this many series.
 const MOST_KEYS: usize = 24;
 
-pub(super) struct Key {
-    pub label: String,
-    pub swatch: Swatch,
-}
+pub(super) type Key = (String, Swatch);
 
 #[derive(Clone, Copy)]
 pub(super) enum Swatch {
-    Fill(RGBColor),
-    Line(Pen),
-    Outline,
+    Fill(ShapeStyle),
+    Line(ShapeStyle),
+    Outline(ShapeStyle),
 }
 
 /// A key for each series. A lone series does without.
-pub(super) fn series_keys<'a>(
-    names: impl ExactSizeIterator<Item = &'a String>,
-    swatch: fn(usize) -> Swatch,
-) -> Vec<Key> {
-    let shown = if names.len() > 1 { names.len() } else { 0 };
-    let key = |(index, name): (usize, &String)| Key { label: name.clone(), swatch: swatch(index) };
-    let mut keys: Vec<Key> = names.take(shown.min(MOST_KEYS)).enumerate().map(key).collect();
-    if shown > MOST_KEYS {
-        keys.push(Key { label: format!("and {} more", shown - MOST_KEYS), swatch: Swatch::Fill(PAPER) });
+pub(super) fn series_keys(series: &[Series], swatch: fn(usize) -> Swatch) -> Vec<Key> {
+    let shown = series.iter().take(if series.len() > 1 { MOST_KEYS } else { 0 });
+    let mut keys: Vec<Key> = shown.enumerate().map(|(index, one)| (one.name.clone(), swatch(index))).collect();
+    if series.len() > MOST_KEYS {
+        keys.push((format!("and {} more", series.len() - MOST_KEYS), Swatch::Fill(PAPER.filled())));
     }
     keys
 }
 
-pub(super) fn draw(canvas: &mut Canvas, keys: &[Key]) {
-    if keys.is_empty() {
-        return;
-    }
+pub(super) fn mark_keys(chart: &Chart, with_uprights: bool) -> impl Iterator<Item = Key> {
+    let lines = guides(chart).filter(move |guide| guide.is_level || with_uprights);
+    let bands = bands(chart).map(|(label, _)| (label.into(), Swatch::Fill(BAND.filled())));
+    lines.map(|guide| (guide.label.into(), Swatch::Line(guide.pen))).chain(bands)
+}
+
+pub(super) fn draw(canvas: &mut Canvas, keys: impl Iterator<Item = Key>) {
     let font = canvas.size.font();
     let row_height = font.line_height() + 3.0;
     let mut x = MARGIN;
-    for key in keys {
-        let swatch_width = if matches!(key.swatch, Swatch::Line(_)) { 22.0 } else { 12.0 };
-        let indent = swatch_width + 6.0;
-        let lines = font.wrapped(&key.label, canvas.right() - MARGIN - indent, 2);
-        let width = indent + font.widest(&lines);
-        if x > MARGIN && (lines.len() > 1 || x + width > canvas.right()) {
+    for (label, swatch) in keys {
+        let indent = if matches!(swatch, Swatch::Line(_)) { 28.0 } else { 18.0 };
+        let lines = font.wrapped(&label, canvas.right() - MARGIN - indent, 2);
+        let width = if lines.len() > 1 { canvas.right() } else { indent + font.widest(&lines) };
+        if x > MARGIN && x + width > canvas.right() {
             x = MARGIN;
             canvas.cursor += row_height;
         }
         let y = canvas.cursor + row_height / 2.0;
-        swatch(canvas, key.swatch, Area::between((x, y - 6.0), (x + swatch_width, y + 6.0)));
-        let extra_height = lines.len().saturating_sub(1) as f64 * font.line_height();
-        canvas.lines(&lines, (x + indent, y + extra_height / 2.0), Align::Left, font);
-        canvas.cursor += extra_height;
-        x = if lines.len() > 1 { canvas.right() } else { x + width + 14.0 };
-    }
-    canvas.cursor += row_height + 6.0;
-}
-
-fn swatch(canvas: &mut Canvas, swatch: Swatch, area: Area) {
-    let (_, middle) = area.centre();
-    match swatch {
-        Swatch::Fill(colour) => canvas.rectangle(area, colour),
-        Swatch::Line(pen) => canvas.line(&[(area.left, middle), (area.right, middle)], pen),
-        Swatch::Outline => {
-            canvas.rectangle(area, INK);
-            canvas.rectangle(area.grown(-2.0, -2.0), PAPER);
+        match swatch {
+            Swatch::Fill(fill) => canvas.draw(Rectangle::new([(x, y - 6.0), (x + 12.0, y + 6.0)], fill)),
+            Swatch::Line(pen) => canvas.draw(PathElement::new([(x, y), (x + 22.0, y)], pen)),
+            Swatch::Outline(pen) => {
+                let corners = [(1.0, -5.0), (11.0, -5.0), (11.0, 5.0), (1.0, 5.0), (1.0, -5.0)];
+                canvas.draw(PathElement::new(corners.map(|(across, down)| (x + across, y + down)), pen));
+            }
         }
+        canvas.lines(&lines, (x + indent, y - font.line_height() / 2.0), HPos::Left, font);
+        canvas.cursor += (font.height(&lines) - font.line_height()).max(0.0);
+        x += width + 14.0;
+    }
+    if x > MARGIN {
+        canvas.cursor += row_height + 6.0;
     }
 }

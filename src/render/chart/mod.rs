@@ -1,52 +1,58 @@
-//! Charts as SVG. Each is laid out from the top down on a [`Canvas`], with every label measured first.
+//! Charts as SVG. Each is one plotters drawing area, filled from the top down, with every label measured first.
 
 mod axes;
 mod bars;
 mod canvas;
-mod categories;
 mod curves;
 mod font;
+mod frame;
 mod geometry;
 mod heat;
 mod legend;
+mod marks;
 mod numbers;
+mod patches;
+#[cfg(feature = "png")]
 mod png;
-#[cfg(test)]
+mod root;
+#[cfg(all(test, feature = "cli"))]
 pub(super) mod samples;
 mod scatter;
-mod shades;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod theme;
 mod ticks;
 
 pub(super) use numbers::{table_for_people, table_for_programs};
+#[cfg(feature = "png")]
 pub(super) use png::png;
 pub(super) use theme::Size;
 
-use crate::document::{Chart, Plot};
+use crate::document::{Chart, Plot, Series};
 use canvas::Canvas;
 
 pub(super) fn svg(chart: &Chart, size: Size) -> String {
-    draw(chart, size).finish(&chart.title)
+    let mut drawn = String::new();
+    let height = draw(&mut Canvas::new(&mut drawn, size), chart);
+    root::with_root(&drawn, &chart.title, size.width(), height)
 }
 
-fn draw(chart: &Chart, size: Size) -> Canvas {
-    let mut canvas = Canvas::new(size);
+/// Returns the picture's height.
+fn draw(canvas: &mut Canvas, chart: &Chart) -> f64 {
+    let size = canvas.size;
     canvas.paragraph(&chart.title, size.title_font());
     canvas.cursor += 6.0;
     match &chart.plot {
         plot if numbers::is_blank(plot) => canvas.paragraph("There is nothing to show.", size.muted_font()),
-        Plot::Bars { categories, series } => bars::upright(&mut canvas, chart, categories, series),
-        Plot::Ranking { categories, values } => bars::ranking(&mut canvas, chart, categories, values),
-        Plot::Lines { x, series } => curves::lines(&mut canvas, chart, x, series),
-        Plot::Histogram { first, width, values } => curves::histogram(&mut canvas, chart, *first, *width, values),
-        Plot::Stack { x, series } => curves::stack(&mut canvas, chart, x, series),
-        Plot::Scatter(points) => scatter::draw(&mut canvas, chart, points),
-        Plot::HeatMap { columns, rows, cells, value, scale, outlined, symbols } => {
-            let outlined = outlined.as_ref();
-            heat::HeatMap { chart, columns, rows, cells, value, scale: *scale, outlined, symbols }.draw(&mut canvas);
+        Plot::Bars { categories, series } => bars::upright(canvas, chart, categories, series),
+        Plot::Ranking { categories, values } => {
+            bars::lying(canvas, chart, categories, &[Series::new("", values.iter().copied())]);
         }
+        Plot::Lines { x, series } => curves::lines(canvas, chart, x, series),
+        Plot::Histogram { first, width, values } => curves::histogram(canvas, chart, *first, *width, values),
+        Plot::Stack { x, series } => curves::stack(canvas, chart, x, series),
+        Plot::Scatter(points) => scatter::draw(canvas, chart, points),
+        Plot::HeatMap(map) => map.draw(canvas, chart),
     }
-    canvas
+    (canvas.cursor + theme::MARGIN).ceil()
 }

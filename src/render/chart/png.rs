@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 const DENSITY: f32 = 2.0;
 const TALLEST: f32 = 16_000.0;
 
-pub(in crate::render) fn png(svg: &str) -> Result<Vec<u8>> {
+pub(crate) fn png(svg: &str) -> Result<Vec<u8>> {
     let failure = |cause: &dyn std::fmt::Display| Error::failure(format!("cannot draw a chart as PNG: {cause}"));
     let fonts = FontdbResolver::new(|| {
         let mut fonts = fontdb::Database::new();

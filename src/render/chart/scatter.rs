@@ -1,10 +1,14 @@
 //! Labelled points, with the frontier joined.
 
-use super::axes::{Across, Axes, marked_values};
+use plotters::prelude::{Circle, Color, LineSeries, PathElement};
+use plotters::style::text_anchor::HPos;
+
+use super::axes;
 use super::canvas::Canvas;
-use super::geometry::{Align, Area, Spot};
-use super::legend::{Key, Swatch};
-use super::theme::{BASELINE, MUTED, PAPER, Pen};
+use super::geometry::{Area, Spot, subpixels};
+use super::legend::Swatch;
+use super::marks::marked_values;
+use super::theme::{BASELINE, MUTED, PAPER, pen, series_colour, series_pen};
 use super::ticks::{Ticks, bounds, is_drawable, reach};
 use crate::document::{Chart, Point};
 
@@ -18,42 +22,46 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let mut points: Vec<&Point> =
         points.iter().filter(|point| is_drawable(point.x.value) && is_drawable(point.y.value)).collect();
     points.sort_by(|a, b| b.on_frontier.cmp(&a.on_frontier).then(a.x.value.total_cmp(&b.x.value)));
-    let frontier_pen = Pen::series(0);
-    let has_frontier = points.iter().any(|point| point.on_frontier);
-    let keys = has_frontier.then(|| Key { label: "frontier".into(), swatch: Swatch::Line(frontier_pen) });
-    let x = Axes::rightward(canvas, chart, reach(points.iter().map(|point| &point.x))).padded(0.07);
+    let frontier: Vec<&Point> = points.iter().copied().filter(|point| point.on_frontier).collect();
+    let key = frontier.first().map(|_| ("frontier".into(), Swatch::Line(series_pen(0))));
+    let x = axes::rightward(canvas, chart, reach(points.iter().map(|point| &point.x)), false).padded(0.07);
     let heights = reach(points.iter().map(|point| &point.y)).chain(marked_values(chart));
     let y = Ticks::round(heights, chart.y.unit, 7.0).padded(0.04);
-    let axes = Axes::open(canvas, chart, Across::Numbers(x), y, keys.into_iter().collect());
-    axes.draw_guides(canvas, chart);
+    let mut frame = axes::open(canvas, chart, x, y, key.into_iter().collect());
+    frame.draw_guides(chart);
 
-    let spot = |point: &Point| axes.spot(point.x.value, point.y.value);
-    let frontier: Vec<Spot> = points.iter().filter(|point| point.on_frontier).map(|point| spot(point)).collect();
-    canvas.line(&frontier, frontier_pen);
-    let crosses = points.iter().flat_map(|Point { x, y, .. }| {
-        [bounds(x).map(|bound| axes.spot(bound, y.value)), bounds(y).map(|bound| axes.spot(x.value, bound))]
-    });
-    let crosses: Vec<[Spot; 2]> = crosses.collect();
-    canvas.strokes(&crosses, Pen::solid(MUTED, 1.0));
+    frame.draw(LineSeries::new(frontier.iter().map(|point| (point.x.value, point.y.value)), series_pen(0)));
+    let cross = |Point { x, y, .. }: &Point| [bounds(x).map(|end| (end, y.value)), bounds(y).map(|end| (x.value, end))];
+    let whiskers: Vec<_> = points.iter().flat_map(|point| cross(point)).collect();
+    frame.draw(whiskers.iter().map(|&ends| PathElement::new(ends, pen(MUTED, 1.0))));
     for point in points.iter().rev() {
-        canvas.dot(spot(point), RADIUS + 1.0, PAPER);
-        canvas.dot(spot(point), RADIUS, Pen::series(usize::from(has_frontier && !point.on_frontier)).colour);
+        let colour = series_colour(usize::from(!frontier.is_empty() && !point.on_frontier));
+        let dot = |(radius, fill)| Circle::new((point.x.value, point.y.value), subpixels(radius), fill);
+        frame.draw([(RADIUS + 1.0, PAPER.filled()), (RADIUS, colour.filled())].map(dot));
     }
 
-    let mut obstacles: Vec<Area> =
+    let spot = |point: &Point| frame.spot(point.x.value, point.y.value);
+    let mut shapes: Vec<Area> =
         points.iter().map(|point| Area::around(spot(point), 2.0 * RADIUS, 2.0 * RADIUS)).collect();
-    obstacles.extend(frontier.windows(2).flat_map(|ends| trail(ends[0], ends[1])));
-    obstacles.extend(crosses.iter().map(|&[from, to]| Area::between(from, to).grown(1.0, 1.0)));
+    shapes.extend(frontier.windows(2).flat_map(|ends| trail(spot(ends[0]), spot(ends[1]))));
+    let whiskers = whiskers.iter().map(|ends| ends.map(|(x, y)| frame.spot(x, y)));
+    shapes.extend(whiskers.map(|[from, to]| Area::between(from, to).grown(1.0, 1.0)));
+    let mut obstacles = Obstacles { shapes, labels: Vec::new() };
     let named = points.iter().filter(|point| !point.label.is_empty());
-    let unplaced = named.filter(|point| !label(canvas, &point.label, spot(point), axes.area, &mut obstacles)).count();
+    let unplaced = named.filter(|point| !label(canvas, &point.label, spot(point), frame.area, &mut obstacles)).count();
     if unplaced > 0 {
-        let note = format!("No room to name {unplaced} of the points: see the table.");
-        canvas.caption(&note, axes.area);
+        canvas.caption(&format!("No room to name {unplaced} of the points: see the table."), frame.area);
     }
 }
 
+/// A label keeps off both, and the line to it keeps off other labels.
+struct Obstacles {
+    shapes: Vec<Area>,
+    labels: Vec<Area>,
+}
+
 /// Writes `text` at the first free place around `point`, and says whether there was one.
-fn label(canvas: &mut Canvas, text: &str, point: Spot, plot: Area, obstacles: &mut Vec<Area>) -> bool {
+fn label(canvas: &Canvas, text: &str, point: Spot, plot: Area, obstacles: &mut Obstacles) -> bool {
     let font = canvas.size.data_font();
     let text = font.shortened(text, plot.width() * 0.55);
     let (width, height) = (font.width(&text), font.size + 2.0);
@@ -64,24 +72,24 @@ fn label(canvas: &mut Canvas, text: &str, point: Spot, plot: Area, obstacles: &m
         (gap, Area::around(centre, width, height))
     });
     let is_free = |&(_, area): &(f64, Area)| {
-        let crosses_text = || trail(point, area.nearest_to(point)).any(|step| !canvas.is_free(step));
+        let hits = |others: &[Area], area| others.iter().any(|other| other.overlaps(area));
         plot.grown(4.0, 6.0).holds(area)
-            && canvas.is_free(area)
-            && !obstacles.iter().any(|other| other.overlaps(area))
-            && !crosses_text()
+            && !hits(&obstacles.shapes, area)
+            && !trail(point, area.nearest_to(point)).chain([area]).any(|part| hits(&obstacles.labels, part))
     };
     let Some((gap, area)) = places.find(is_free) else { return false };
     let (end, (middle_x, middle_y)) = (area.nearest_to(point), area.centre());
     if gap > GAPS[0] {
         let start = Area::around(point, 2.0 * RADIUS, 2.0 * RADIUS).nearest_to(end);
-        canvas.line(&[start, end], Pen::solid(BASELINE, 0.8));
-        obstacles.extend(trail(start, end));
+        canvas.draw(PathElement::new([start, end], pen(BASELINE, 0.8)));
+        obstacles.shapes.extend(trail(start, end));
     }
+    obstacles.labels.push(area.grown(2.0, -1.0));
     // A narrower font must leave its slack on the far side.
     match middle_x - point.0 {
-        1.0.. => canvas.text(&text, (area.left, middle_y), Align::Left, font),
-        ..-1.0 => canvas.text(&text, (area.right, middle_y), Align::Right, font),
-        _ => canvas.text(&text, (middle_x, middle_y), Align::Centre, font),
+        1.0.. => canvas.text(&text, (area.left, middle_y), HPos::Left, font),
+        ..-1.0 => canvas.text(&text, (area.right, middle_y), HPos::Right, font),
+        _ => canvas.text(&text, (middle_x, middle_y), HPos::Center, font),
     }
     true
 }

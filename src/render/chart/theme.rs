@@ -1,33 +1,27 @@
 //! The sizes and colours that every chart shares.
 
-use plotters::style::RGBColor;
+use plotters::style::{Color, RGBColor, ShapeStyle};
 
 use super::font::Font;
+use super::geometry::subpixels;
+use super::root::{DASHES, HALO};
 
 pub(super) const MARGIN: f64 = 12.0;
+pub(super) const WHISKER_WIDTH: f64 = 1.2;
 
-pub(super) const INK: RGBColor = RGBColor(0x1C, 0x24, 0x30);
-pub(super) const MUTED: RGBColor = RGBColor(0x55, 0x60, 0x6E);
-pub(super) const BASELINE: RGBColor = RGBColor(0x8A, 0x94, 0xA0);
-pub(super) const GRID: RGBColor = RGBColor(0xE5, 0xE8, 0xEC);
-pub(super) const BAND: RGBColor = RGBColor(0xE2, 0xEF, 0xDD);
-pub(super) const PAPER: RGBColor = RGBColor(0xFF, 0xFF, 0xFF);
+pub(super) const INK: RGBColor = rgb(0x1C2430);
+pub(super) const MUTED: RGBColor = rgb(0x55606E);
+pub(super) const BASELINE: RGBColor = rgb(0x8A94A0);
+pub(super) const GRID: RGBColor = rgb(0xE5E8EC);
+pub(super) const BAND: RGBColor = rgb(0xE2EFDD);
+pub(super) const PAPER: RGBColor = rgb(0xFFFFFF);
 
 /// Six of Okabe and Ito's colours and two of Paul Tol's, all chosen for colour-blind readers.
-const SERIES: [RGBColor; 8] = [
-    RGBColor(0x00, 0x72, 0xB2),
-    RGBColor(0xE6, 0x9F, 0x00),
-    RGBColor(0x00, 0x9E, 0x73),
-    RGBColor(0xCC, 0x79, 0xA7),
-    RGBColor(0x56, 0xB4, 0xE9),
-    RGBColor(0xD5, 0x5E, 0x00),
-    RGBColor(0x33, 0x22, 0x88),
-    RGBColor(0x99, 0x99, 0x33),
-];
+const SERIES: [u32; 8] = [0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288, 0x999933];
 
 /// A phone gets its own layout, since a shrunken chart cannot be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::render) enum Size {
+pub(crate) enum Size {
     Wide,
     Narrow,
 }
@@ -37,25 +31,21 @@ impl Size {
         self.pick(720.0, 340.0)
     }
 
-    pub(super) fn plot_height(self) -> f64 {
-        self.pick(270.0, 210.0)
-    }
-
     pub(super) fn title_font(self) -> Font {
         Font { size: self.pick(16.0, 14.0), is_bold: true, ..self.font() }
     }
 
     pub(super) fn font(self) -> Font {
-        Font { size: self.pick(13.0, 12.0), is_bold: false, colour: INK, has_halo: false }
+        Font { size: self.pick(13.0, 12.0), is_bold: false, colour: INK.into() }
     }
 
     pub(super) fn muted_font(self) -> Font {
-        Font { colour: MUTED, ..self.font() }
+        Font { colour: MUTED.into(), ..self.font() }
     }
 
     /// For labels that lie among the data.
     pub(super) fn data_font(self) -> Font {
-        Font { size: self.pick(12.0, 11.0), has_halo: true, ..self.font() }
+        Font { size: self.pick(12.0, 11.0), colour: HALO.on(INK), ..self.font() }
     }
 
     pub(super) fn pick(self, wide: f64, narrow: f64) -> f64 {
@@ -63,40 +53,31 @@ impl Size {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Pen {
-    pub colour: RGBColor,
-    pub width: f64,
-    /// An SVG dash array in tenths of a pixel, or empty.
-    pub dashes: &'static str,
+/// A colour written as in CSS: `0xRRGGBB`.
+pub(super) const fn rgb(hex: u32) -> RGBColor {
+    RGBColor((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-impl Pen {
-    pub const fn solid(colour: RGBColor, width: f64) -> Self {
-        Self { colour, width, dashes: "" }
-    }
+/// A line that is `width` pixels wide.
+pub(super) fn pen(colour: impl Color, width: f64) -> ShapeStyle {
+    colour.stroke_width(subpixels(width) as u32)
+}
 
-    pub fn series(index: usize) -> Self {
-        Self {
-            dashes: ["", "70 35", "20 30"][index / SERIES.len() % 3],
-            ..Self::solid(SERIES[index % SERIES.len()], 2.2)
-        }
-    }
+pub(super) fn series_colour(index: usize) -> RGBColor {
+    rgb(SERIES[index % SERIES.len()])
+}
 
-    pub fn guide(index: usize) -> Self {
-        Self { dashes: ["60 40", "15 30", "110 35 20 35", "160 50"][index % 4], ..Self::solid(INK, 1.3) }
-    }
+/// When the colours run out they come round again, dashed and then dotted.
+pub(super) fn series_pen(index: usize) -> ShapeStyle {
+    let colour = series_colour(index);
+    pen([colour.into(), DASHES[0].on(colour), DASHES[1].on(colour)][index / SERIES.len() % 3], 2.2)
 }
 
 /// When the colours run out they come round again, paler and then darker.
-fn series_colour(index: usize) -> RGBColor {
+pub(super) fn series_fill(index: usize) -> ShapeStyle {
     let (towards, share) = [(PAPER, 0.0), (PAPER, 0.55), (INK, 0.5)][index / SERIES.len() % 3];
-    blend(SERIES[index % SERIES.len()], towards, share)
-}
-
-/// A series' colour for bars and areas: a little paler, so that dark intervals show on it.
-pub(super) fn fill_colour(index: usize) -> RGBColor {
-    blend(series_colour(index), PAPER, 0.15)
+    // A little paler than the series' line, so that dark whiskers show on it.
+    blend(blend(series_colour(index), towards, share), PAPER, 0.15).filled()
 }
 
 pub(super) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {

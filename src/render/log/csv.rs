@@ -1,36 +1,39 @@
-//! The game log as CSV.
+//! The game log as CSV. The library quotes its texts, once each. Rows are then joined here, because one thread writes
+//! the log of all, and the library's writer takes four times as long for each field.
 
 use std::io::{self, Write};
 
-use super::{Encoder, LogColumn};
-use crate::render::frame::spreadsheet_text;
+use crate::model::RowColumn;
+use crate::render::csv::spreadsheet_text;
 
 const BUFFER_BYTES: usize = 1 << 18;
 
-pub(super) struct CsvLog {
+pub(crate) struct CsvLog {
     writer: Box<dyn Write + Send>,
     /// For each column, its labels as finished fields.
-    labels: Vec<Option<Vec<String>>>,
+    labels: Vec<Option<Vec<Vec<u8>>>>,
     buffer: Vec<u8>,
 }
 
 impl CsvLog {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[LogColumn]) -> Self {
-        let names: String = columns.iter().map(|column| field(&column.name)).collect();
-        let labels = |column: &LogColumn| Some(column.labels.as_ref()?.iter().map(|label| field(label)).collect());
-        Self { writer, labels: columns.iter().map(labels).collect(), buffer: format!("game{names}\n").into_bytes() }
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> io::Result<Self> {
+        let (mut buffer, mut labels) = (b"game".to_vec(), Vec::new());
+        for column in columns {
+            buffer.extend(field(&column.name)?);
+            labels.push(column.labels.as_ref().map(|all| all.iter().map(|label| field(label)).collect()).transpose()?);
+        }
+        buffer.push(b'\n');
+        Ok(Self { writer, labels, buffer })
     }
-}
 
-impl Encoder for CsvLog {
-    fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
+    pub fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
         let Self { writer, labels, buffer } = self;
         let mut digits = itoa::Buffer::new();
         for (row, game) in (0..columns[0].len()).zip(first_game..) {
             buffer.extend_from_slice(digits.format(game).as_bytes());
             for (values, labels) in columns.iter().zip(labels.iter()) {
                 match (labels, values[row]) {
-                    (Some(labels), index) => buffer.extend_from_slice(labels[index as usize].as_bytes()),
+                    (Some(labels), index) => buffer.extend_from_slice(&labels[index as usize]),
                     (None, digit @ 0..10) => buffer.extend_from_slice(&[b',', b'0' + digit as u8]),
                     (None, number) => {
                         buffer.push(b',');
@@ -47,14 +50,17 @@ impl Encoder for CsvLog {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
         self.writer.write_all(&self.buffer)?;
         self.writer.flush()
     }
 }
 
 /// `text` as a field, after its comma.
-fn field(text: &str) -> String {
-    let text = spreadsheet_text(text);
-    if text.contains([',', '"']) { format!(",\"{}\"", text.replace('"', "\"\"")) } else { format!(",{text}") }
+fn field(text: &str) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["", &spreadsheet_text(text)])?;
+    let mut line = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    line.pop();
+    Ok(line)
 }

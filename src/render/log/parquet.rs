@@ -1,13 +1,15 @@
-//! The game log as Parquet. Pages are encoded here; polars only frames them.
+//! The game log as Parquet. Pages are encoded here and polars only frames them, because its own writer
+//! is too slow: docs/architecture.md has the measurement.
 //!
 //! A column's dictionary is its labels, or every number up to its largest. So a value is its own index,
 //! and encoding is no more than packing bits.
 
 use std::io::{self, BufWriter, Write};
+use std::iter::once;
 use std::mem::take;
 
 use polars_parquet::parquet::CowBuffer;
-use polars_parquet::parquet::compression::CompressionOptions;
+use polars_parquet::parquet::compression::CompressionOptions::Uncompressed;
 use polars_parquet::parquet::encoding::Encoding;
 use polars_parquet::parquet::error::ParquetError;
 use polars_parquet::parquet::metadata::{Descriptor, SchemaDescriptor};
@@ -18,7 +20,7 @@ use polars_parquet::parquet::schema::types::{
 };
 use polars_parquet::parquet::write::{Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions};
 
-use super::{Encoder, LogColumn, largest};
+use crate::model::RowColumn;
 
 const PAGE_ROWS: usize = 1 << 15;
 /// A row group is held in memory until its pages reach this size.
@@ -26,10 +28,10 @@ const GROUP_BYTES: usize = if cfg!(test) { 1 << 19 } else { 1 << 23 };
 /// A column with a larger number is written plain for the rest of its row group.
 const LARGEST_INDEX: u32 = u16::MAX as u32;
 
-pub(super) struct ParquetLog {
+pub(crate) struct ParquetLog {
     file: FileWriter<BufWriter<Box<dyn Write + Send>>>,
-    game: Chunk,
-    columns: Vec<ColumnEncoder>,
+    game: Column,
+    columns: Vec<Column>,
     /// The game after the last one appended.
     next_game: u64,
     waiting_rows: usize,
@@ -37,12 +39,12 @@ pub(super) struct ParquetLog {
 }
 
 impl ParquetLog {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[LogColumn]) -> Self {
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> Self {
         let fields = columns.iter().map(|column| field(&column.name, column.labels.is_some()));
         let schema = SchemaDescriptor::new("log".into(), [field("game", false)].into_iter().chain(fields).collect());
-        let chunk = |index: usize| Chunk::new(schema.columns()[index].descriptor.clone());
-        let game = chunk(0);
-        let columns = columns.iter().zip(1..).map(|(column, index)| ColumnEncoder::new(column, chunk(index))).collect();
+        let column = |index: usize, labels| Column::new(schema.columns()[index].descriptor.clone(), labels);
+        let game = column(0, None);
+        let columns = columns.iter().zip(1..).map(|(one, index)| column(index, one.labels.clone())).collect();
         let options = WriteOptions { write_statistics: false, version: Version::V2 };
         let created_by = concat!("evenodds version ", env!("CARGO_PKG_VERSION"));
         let file = FileWriter::new(BufWriter::new(writer), schema, options, Some(created_by.into()));
@@ -53,10 +55,10 @@ impl ParquetLog {
         let rows = take(&mut self.waiting_rows);
         if rows > 0 {
             self.game.push(Encoding::DeltaBinaryPacked, counting_from(self.next_game - rows as u64, rows), rows);
-            self.columns.iter_mut().for_each(ColumnEncoder::end_page);
+            self.columns.iter_mut().for_each(Column::end_page);
             self.group_rows += rows as u64;
         }
-        let bytes: usize = self.columns.iter().map(|column| column.chunk.bytes).sum();
+        let bytes: usize = self.columns.iter().map(|column| column.bytes).sum();
         if bytes >= GROUP_BYTES { self.end_group() } else { Ok(()) }
     }
 
@@ -64,18 +66,14 @@ impl ParquetLog {
         if self.group_rows == 0 {
             return Ok(());
         }
-        let mut chunks = vec![self.game.take_pages()];
-        chunks.extend(self.columns.iter_mut().map(ColumnEncoder::end_group));
-        let framed = chunks.into_iter().map(|pages| {
-            let pages = Compressor::new(pages.into_iter().map(Ok), CompressionOptions::Uncompressed, Vec::new());
-            Ok::<_, ParquetError>(DynStreamingIterator::new(pages))
+        let framed = once(&mut self.game).chain(&mut self.columns).map(|column| {
+            let pages = column.end_group().into_iter().map(Ok);
+            Ok::<_, ParquetError>(DynStreamingIterator::new(Compressor::new(pages, Uncompressed, Vec::new())))
         });
         self.file.write(take(&mut self.group_rows), DynIter::new(framed)).map_err(cause)
     }
-}
 
-impl Encoder for ParquetLog {
-    fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
+    pub fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
         if first_game != self.next_game {
             self.end_page()?;
             self.next_game = first_game;
@@ -96,7 +94,7 @@ impl Encoder for ParquetLog {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
         self.end_page()?;
         self.end_group()?;
         self.file.end(None).map_err(cause)?;
@@ -113,16 +111,24 @@ fn field(name: &str, is_text: bool) -> ParquetType {
     ParquetType::PrimitiveType(field)
 }
 
-/// One column's finished pages in the current row group.
-struct Chunk {
+/// One column of the current row group.
+struct Column {
     descriptor: Descriptor,
+    labels: Option<Vec<String>>,
+    /// The values of the unfinished page.
+    waiting: Vec<u32>,
     pages: Vec<Page>,
+    /// The size of `pages`.
     bytes: usize,
+    /// The largest index in the packed pages, if there are any.
+    largest_index: Option<u32>,
+    is_plain: bool,
 }
 
-impl Chunk {
-    fn new(descriptor: Descriptor) -> Self {
-        Self { descriptor, pages: Vec::new(), bytes: 0 }
+impl Column {
+    fn new(descriptor: Descriptor, labels: Option<Vec<String>>) -> Self {
+        let (waiting, pages) = (Vec::new(), Vec::new());
+        Self { descriptor, labels, waiting, pages, bytes: 0, largest_index: None, is_plain: false }
     }
 
     fn push(&mut self, encoding: Encoding, bytes: Vec<u8>, rows: usize) {
@@ -137,40 +143,20 @@ impl Chunk {
         self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
     }
 
-    fn take_pages(&mut self) -> Vec<Page> {
-        self.bytes = 0;
-        take(&mut self.pages)
-    }
-}
-
-struct ColumnEncoder {
-    labels: Option<Vec<String>>,
-    waiting: Vec<u32>,
-    chunk: Chunk,
-    /// The largest index in this row group's packed pages, if it has any.
-    largest_index: Option<u32>,
-    is_plain: bool,
-}
-
-impl ColumnEncoder {
-    fn new(column: &LogColumn, chunk: Chunk) -> Self {
-        Self { labels: column.labels.clone(), waiting: Vec::new(), chunk, largest_index: None, is_plain: false }
-    }
-
     fn end_page(&mut self) {
-        let largest = largest(&self.waiting);
+        let largest = self.waiting.iter().copied().fold(0, u32::max);
         self.is_plain |= self.labels.is_none() && largest > LARGEST_INDEX;
         if self.is_plain {
-            self.chunk.push(Encoding::Plain, plain(self.waiting.iter().copied()), self.waiting.len());
+            self.push(Encoding::Plain, plain(self.waiting.iter().copied()), self.waiting.len());
         } else {
             self.largest_index = self.largest_index.max(Some(largest));
-            self.chunk.push(Encoding::RleDictionary, packed(&self.waiting, largest), self.waiting.len());
+            self.push(Encoding::RleDictionary, packed(&self.waiting, largest), self.waiting.len());
         }
         self.waiting.clear();
     }
 
     fn end_group(&mut self) -> Vec<Page> {
-        self.is_plain = false;
+        (self.bytes, self.is_plain) = (0, false);
         let dictionary = self.largest_index.take().map(|largest| {
             let entry = |label: &String| [&(label.len() as u32).to_le_bytes(), label.as_bytes()].concat();
             let (bytes, entries) = match &self.labels {
@@ -179,7 +165,7 @@ impl ColumnEncoder {
             };
             Page::Dict(DictPage::new(CowBuffer::Owned(bytes), entries, false))
         });
-        dictionary.into_iter().chain(self.chunk.take_pages()).collect()
+        dictionary.into_iter().chain(take(&mut self.pages)).collect()
     }
 }
 
@@ -234,7 +220,7 @@ fn push_varint(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
-/// The writer words even a full disk as a file that is "out of specification".
+/// Keeps only the I/O error, since the writer reports even a full disk as a file that is "out of specification".
 fn cause(error: impl ToString) -> io::Error {
     io::Error::other(error.to_string().rsplit("underlying IO error: ").next().unwrap_or_default())
 }

@@ -1,18 +1,20 @@
+use std::array::from_fn;
 use std::fs::File;
 use std::io::Cursor;
 
-use polars::prelude::{CsvReader, DataFrame, ParquetReader, SerReader};
+use polars::prelude::{DataFrame, ParquetReader, SerReader};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Log, LogColumn, LogFormat};
+use super::{Log, LogFormat};
+use crate::model::RowColumn;
 
 const FIRST_GAME: u64 = 999_999_000_000;
 const LABELS: [&str; 3] = ["plain", "a, \"b\"", "=1+1"];
 
-fn columns() -> Vec<LogColumn> {
-    let numbers = ["zero", "small", "wide", "spike", "huge"].map(|name| LogColumn { name: name.into(), labels: None });
-    let labelled = LogColumn { name: "label".into(), labels: Some(LABELS.map(String::from).into()) };
+fn columns() -> Vec<RowColumn> {
+    let numbers = ["zero", "small", "wide", "spike", "huge"].map(|name| RowColumn { name: name.into(), labels: None });
+    let labelled = RowColumn { name: "label".into(), labels: Some(LABELS.map(String::from).into()) };
     numbers.into_iter().chain([labelled]).collect()
 }
 
@@ -26,7 +28,7 @@ fn values(rows: usize) -> Vec<Vec<u32>> {
 
 fn written(format: LogFormat, values: &[Vec<u32>], rows_per_call: usize) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut log = Log::new(Box::new(File::create(&file).unwrap()), format, columns());
+    let mut log = Log::new(Box::new(File::create(&file).unwrap()), format, &columns()).unwrap();
     for start in (0..values[0].len()).step_by(rows_per_call) {
         let end = values[0].len().min(start + rows_per_call);
         let slices: Vec<&[u32]> = values.iter().map(|column| &column[start..end]).collect();
@@ -36,13 +38,13 @@ fn written(format: LogFormat, values: &[Vec<u32>], rows_per_call: usize) -> Vec<
     std::fs::read(file).unwrap()
 }
 
-fn assert_holds(frame: &DataFrame, values: &[Vec<u32>], labels: [&str; 3]) {
+fn assert_holds(frame: &DataFrame, values: &[Vec<u32>]) {
     let numbers = |name: &str| frame[name].i64().unwrap().into_no_null_iter().collect::<Vec<_>>();
     assert!(numbers("game").into_iter().eq((FIRST_GAME as i64..).take(values[0].len())));
     for (column, values) in columns().iter().zip(&values[..5]) {
         assert!(numbers(&column.name).into_iter().eq(values.iter().map(|&value| i64::from(value))), "{}", column.name);
     }
-    assert!(frame["label"].str().unwrap().iter().eq(values[5].iter().map(|&index| Some(labels[index as usize]))));
+    assert!(frame["label"].str().unwrap().iter().eq(values[5].iter().map(|&index| Some(LABELS[index as usize]))));
 }
 
 #[test]
@@ -50,15 +52,20 @@ fn polars_reads_the_parquet_log() {
     for rows in [0, 1, 2, 129, 130, 100_003] {
         let values = values(rows);
         let frame = ParquetReader::new(Cursor::new(written(LogFormat::Parquet, &values, 7_001))).finish().unwrap();
-        assert_holds(&frame, &values, LABELS);
+        assert_holds(&frame, &values);
     }
 }
 
 #[test]
-fn polars_reads_the_csv_log_and_finds_no_formula() {
+fn the_csv_log_holds_every_value_and_no_formula() {
     let values = values(12_000);
-    let frame = CsvReader::new(Cursor::new(written(LogFormat::Csv, &values, 7_001))).finish().unwrap();
-    assert_holds(&frame, &values, ["plain", "a, \"b\"", "'=1+1"]);
+    let bytes = written(LogFormat::Csv, &values, 7_001);
+    let rows: Vec<(u64, [u32; 5], String)> = ::csv::Reader::from_reader(&bytes[..]).deserialize().flatten().collect();
+    let labels = ["plain", "a, \"b\"", "'=1+1"];
+    let row = |row: usize| {
+        (FIRST_GAME + row as u64, from_fn(|column| values[column][row]), labels[values[5][row] as usize].into())
+    };
+    assert!(rows.into_iter().eq((0..12_000).map(row)));
 }
 
 #[test]
@@ -70,17 +77,9 @@ fn bytes_do_not_depend_on_the_calls() {
 }
 
 #[test]
-fn rows_that_do_not_fit_are_refused() {
-    let mut log = Log::new(Box::new(std::io::sink()), LogFormat::Csv, columns());
-    assert!(log.append(0, &[&[2][..]; 6]).is_ok());
-    assert!(log.append(1, &[&[3][..]; 6]).is_err(), "there is no fourth label");
-    assert!(log.append(1, &[&[0][..]; 5]).is_err());
-}
-
-#[test]
 fn a_full_disk_is_an_error() {
     for format in [LogFormat::Csv, LogFormat::Parquet] {
-        let mut log = Log::new(Box::new(Cursor::new([0; 16])), format, columns());
+        let mut log = Log::new(Box::new(Cursor::new([0; 16])), format, &columns()).unwrap();
         assert!(log.append(0, &[&[0][..]; 6]).and_then(|()| log.finish()).is_err());
     }
 }

@@ -1,6 +1,6 @@
 //! Turns an expression into steps over a stack of columns.
 
-use super::{ByteScale, Operand, Step};
+use super::steps::{ByteScale, Operand, Step};
 use crate::script::{Binary, Expr, Input, Type, Unary, Vocabulary};
 
 pub(super) struct Compiler<'a> {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::{MaskNarrow, Select, SimdBase, SimdFloat, SimdMask};
 use fearless_simd::{Simd, f64x8, mask64x8};
 
-use super::{Candidate, MAX_OPTIONS, Numbers, Operand, Step};
+use super::steps::{Candidate, MAX_OPTIONS, Numbers, Operand, Step};
 use crate::script::{Binary, TOLERANCE, Unary};
 use crate::vector::{Bytes, BytesExt, SLOTS};
 

@@ -5,21 +5,17 @@
 
 mod compile;
 mod compute;
+mod steps;
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use self::compile::Compiler;
 use self::compute::{compute, keep_best};
-use super::{Binary, Input, Program, Scope, Unary, Vocabulary};
-use crate::vector::{Bytes, SLOTS};
-
-pub(crate) const MAX_OPTIONS: usize = 5;
-
-/// One number for each game.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Numbers(pub [f64; SLOTS]);
+pub(crate) use self::steps::{ByteScale, MAX_OPTIONS, Numbers};
+use self::steps::{Candidate, Step};
+use super::{Input, Program, Scope, Vocabulary};
+use crate::vector::Bytes;
 
 /// Fills in what a program reads.
 pub(crate) trait Reader<S: Simd> {
@@ -31,10 +27,6 @@ pub(crate) trait Reader<S: Simd> {
     /// A feature that is a truth, as a bit set of games.
     fn truth(&self, input: Input) -> u64;
 }
-
-/// For a feature that a game keeps in a byte, what that byte is divided by. Comparing such a feature
-/// with a constant takes no floats: every byte is tried when the program is compiled.
-pub(crate) type ByteScale = fn(feature: usize) -> Option<f64>;
 
 pub(crate) struct ColumnProgram {
     rules: Vec<ColumnRule>,
@@ -49,47 +41,6 @@ pub(crate) struct ColumnProgram {
 struct ColumnRule {
     options: Vec<Candidate>,
     is_ranked: bool,
-}
-
-struct Candidate {
-    option: usize,
-    /// Its condition, then its score.
-    steps: Vec<Step>,
-    /// The column that holds the score, and whether lower is better in it.
-    ranked_by: (usize, bool),
-}
-
-/// Each step writes the column or the truth that it names first.
-enum Step {
-    /// Skipped if the input has been read for this decision.
-    Input(usize),
-    Read(usize, Input, usize),
-    ReadTruth(usize, Input),
-    /// Whether a feature's byte is at most `span` above `low`, wrapping.
-    Within {
-        to: usize,
-        feature: usize,
-        option: usize,
-        low: u8,
-        span: u8,
-    },
-    Fill(usize, f64),
-    Unary(usize, Unary, usize),
-    Arithmetic(usize, Binary, Operand, Operand),
-    Compare(usize, Binary, Operand, Operand),
-    /// Joins a truth with the one above it.
-    Logic(usize, Binary),
-    Not(usize),
-    /// Leaves out the games in which this truth fails.
-    Require(usize),
-    /// The first operand where the truth holds, and the second elsewhere.
-    Select(usize, usize, Operand, Operand),
-}
-
-#[derive(Clone, Copy)]
-enum Operand {
-    Column(usize),
-    Constant(f64),
 }
 
 /// Working memory, shared by all programs of one thread.

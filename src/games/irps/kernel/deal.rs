@@ -3,20 +3,20 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
-use super::Table;
-use super::decide::Options;
+use super::decide::{Block, Options};
 use super::slots::{NEXT_CARD, Placement, Slots};
 use crate::games::irps::board::{Board, DECK, LANES, Spot};
 use crate::games::irps::cards::{Card, Character};
 use crate::games::irps::exact::Solution;
-use crate::games::irps::play::Game;
 use crate::games::irps::schema::PATH;
-use crate::games::{Games, MAX_PLAYERS};
+use crate::games::irps::state::IrpsState;
+use crate::model::members;
+use crate::model::{Games, MAX_PLAYERS};
 use crate::random::{Purpose, Streams};
 use crate::script::MAX_OPTIONS;
 use crate::vector::{Bytes, BytesExt, SLOTS, mask};
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> Block<'_, S> {
     /// Deals `size` games from row `first` on, and chooses their paths.
     #[inline(always)]
     pub(super) fn deal(&mut self, slots: &mut Slots<S>, games: &Games, first: usize, size: usize) {
@@ -36,8 +36,8 @@ impl<S: Simd> Table<'_, S> {
         }
         self.draw_players(slots, Streams::new(simd, Purpose::Players, id));
         slots.dice = Streams::new(simd, Purpose::Play, id);
-        if self.minds.iter().any(|mind| mind.reads_random) {
-            (0..SLOTS).for_each(|slot| slots.whims[slot] = id(slot).whims());
+        if self.policies.iter().any(|policy| policy.reads_random) {
+            (0..SLOTS).for_each(|slot| slots.keyed_rng[slot] = id(slot).keyed_rng());
         }
         self.find_stops(slots);
         self.solve(slots, size);
@@ -48,35 +48,33 @@ impl<S: Simd> Table<'_, S> {
 
     /// Takes over `size` play-outs of one decision, which share their board, round and seat to move.
     #[inline(always)]
-    pub(super) fn resume(&mut self, slots: &mut Slots<S>, games: &[Game<'_>], first: usize, size: usize) {
+    pub(super) fn resume(&mut self, slots: &mut Slots<S>, games: &[IrpsState<'_>], first: usize, size: usize) {
         let (rules, shared) = (&self.tables.rules, &games[0]);
         self.clear(slots, first, size);
         if first == 0 {
             self.copy_board(slots, &shared.board);
-            for (runners, runner) in slots.runners.iter_mut().zip(&shared.runners) {
-                runners.character = Bytes::splat(self.simd, runner.character.0);
+            for (racers, racer) in slots.racers.iter_mut().zip(&shared.racers) {
+                racers.character = Bytes::splat(self.simd, racer.character.0);
             }
             self.find_stops(slots);
-            if self.minds.iter().any(|mind| mind.reads_turns_left) {
+            if self.policies.iter().any(|policy| policy.reads_turns_left) {
                 self.solutions = (0..rules.players).map(|seat| *shared.solution(seat)).collect();
             }
         }
         (slots.round, slots.next_seat) = ([shared.round; SLOTS], shared.seat);
         let cell = |spot: Spot| (spot.position * LANES + spot.lane) as u8;
         for (slot, game) in games[first..][..size].iter().enumerate() {
-            for (seat, (runners, runner)) in slots.runners.iter_mut().zip(&game.runners).enumerate().take(rules.players)
-            {
-                runners.cell[slot] = cell(runner.spot) + u8::from(runner.finished) * NEXT_CARD;
-                runners.attempted[slot] = cell(runner.spot.beside(runner.attempted));
-                runners.streak[slot] = runner.streak.min(255) as u8;
-                slots.long_streaks[seat][slot] = runner.streak.saturating_sub(255);
+            for (seat, (racers, racer)) in slots.racers.iter_mut().zip(&game.racers).enumerate().take(rules.players) {
+                racers.cell[slot] = cell(racer.spot) + u8::from(racer.finished) * NEXT_CARD;
+                racers.attempted[slot] = cell(racer.spot.beside(racer.attempted));
+                racers.streak[slot] = racer.streak.min(255) as u8;
+                slots.long_streaks[seat][slot] = racer.streak.saturating_sub(255);
             }
             if rules.finish_round {
-                slots.winners[slot] =
-                    crate::games::members(game.completed_sides()).map(|side| rules.members_of(side)).sum();
+                slots.winners[slot] = members(game.completed_sides()).map(|side| rules.members_of(side)).sum();
             }
             slots.dice.resume(slot, &game.dice);
-            slots.whims[slot] = game.id.whims();
+            slots.keyed_rng[slot] = game.id.keyed_rng();
         }
     }
 
@@ -86,8 +84,8 @@ impl<S: Simd> Table<'_, S> {
         (slots.rows, slots.playing) = (Placement::From(first), u64::MAX >> (SLOTS - size));
         (slots.round, slots.counts) = ([1; SLOTS], [[0; SLOTS]; 4]);
         (slots.winners, slots.first_on_ace) = (zero, zero);
-        for runners in &mut slots.runners {
-            (runners.cell, runners.streak) = (zero, zero);
+        for racers in &mut slots.racers {
+            (racers.cell, racers.streak) = (zero, zero);
         }
     }
 
@@ -98,7 +96,7 @@ impl<S: Simd> Table<'_, S> {
         }
     }
 
-    /// The twin of [`draw_players`](crate::games::irps::board::draw_players).
+    /// The twin of `draw_players` in `state.rs`.
     #[inline(always)]
     fn draw_players(&self, slots: &mut Slots<S>, mut streams: Streams<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
@@ -110,9 +108,9 @@ impl<S: Simd> Table<'_, S> {
                 *character |= (piece & 3) << (2 * size);
             }
         }
-        for ((runners, fixed), drawn) in slots.runners.iter_mut().zip(&rules.characters).zip(drawn) {
-            runners.character = if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { drawn };
-            runners.start = streams.below(LANES);
+        for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(drawn) {
+            racers.character = if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { drawn };
+            racers.start = streams.below(LANES);
         }
     }
 
@@ -120,19 +118,19 @@ impl<S: Simd> Table<'_, S> {
     fn find_stops(&self, slots: &mut Slots<S>) {
         let rules = &self.tables.rules;
         for lane in 0..LANES {
-            for runners in &mut slots.runners[..rules.players] {
+            for racers in &mut slots.racers[..rules.players] {
                 let mut stops = [Bytes::splat(self.simd, 0); 2];
                 stops[(rules.ace - 1) / 8] |= 1 << ((rules.ace - 1) % 8);
                 for position in 1..rules.ace {
                     let card = slots.board[position][lane];
-                    let is_stopped = runners.pips(card).simd_lt((card >> 2).look_up(rules.pips_to_pass));
+                    let is_stopped = racers.pips(card).simd_lt((card >> 2).look_up(rules.pips_to_pass));
                     if position <= 8 {
                         stops[0] = stops[0].plus_where(is_stopped, 1 << (position - 1));
                     } else {
                         stops[1] = stops[1].plus_where(is_stopped, 1 << (position - 9));
                     }
                 }
-                (runners.stops[0][lane], runners.stops[1][lane]) = (stops[0], stops[1]);
+                (racers.stops[0][lane], racers.stops[1][lane]) = (stops[0], stops[1]);
             }
         }
     }
@@ -141,24 +139,24 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     fn solve(&mut self, slots: &Slots<S>, size: usize) {
         let rules = &self.tables.rules;
-        if !self.minds.iter().any(|mind| mind.reads_turns_left) {
+        if !self.policies.iter().any(|policy| policy.reads_turns_left) {
             return;
         }
         self.solutions.resize(2 * SLOTS * rules.players, Solution::default());
         let mut descents = Vec::with_capacity(rules.players);
         for slot in 0..size {
             descents.clear();
-            for seat in (0..rules.players).filter(|&seat| self.minds[seat].reads_turns_left) {
+            for seat in (0..rules.players).filter(|&seat| self.policies[seat].reads_turns_left) {
                 descents.push((
                     seat,
-                    self.tables.solver(seat).descend(self.simd, Character(slots.runners[seat].character[slot])),
+                    self.tables.solver(seat).descend(self.simd, Character(slots.racers[seat].character[slot])),
                 ));
             }
-            let shelf = &mut self.solutions[usize::from(slots.shelf[slot]) * rules.players..];
+            let solution_block = &mut self.solutions[usize::from(slots.solution_block[slot]) * rules.players..];
             for position in (0..rules.ace + 1).rev() {
                 let cards = slots.board[position].each_ref().map(|cards| Card(cards[slot % SLOTS]));
                 for (seat, descent) in &mut descents {
-                    descent.solve_row(rules, position, cards, &mut shelf[*seat]);
+                    descent.solve_row(rules, position, cards, &mut solution_block[*seat]);
                 }
             }
         }
@@ -167,17 +165,17 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     fn choose_path(&mut self, slots: &mut Slots<S>, seat: usize) {
         let simd = self.simd;
-        if self.minds[seat].decides(PATH) {
+        if self.policies[seat].decides(PATH) {
             let mut options = Options { cells: slots.board[0], cards: slots.board[0], dice: slots.board[0] };
             for lane in 0..LANES {
                 options.cells[lane] = Bytes::splat(simd, lane as u8);
-                options.dice[lane] = slots.runners[seat].pips(options.cards[lane]) + self.tables.rules.base_dice;
+                options.dice[lane] = slots.racers[seat].pips(options.cards[lane]) + self.tables.rules.base_dice;
             }
             let chosen = self.decide(slots, seat, PATH, &options, [slots.playing; MAX_OPTIONS]);
             for (lane, games) in (0..LANES as u8).zip(chosen) {
-                slots.runners[seat].start = slots.runners[seat].start.set_where(mask(simd, games), lane);
+                slots.racers[seat].start = slots.racers[seat].start.set_where(mask(simd, games), lane);
             }
         }
-        slots.runners[seat].cell = slots.runners[seat].start;
+        slots.racers[seat].cell = slots.racers[seat].start;
     }
 }

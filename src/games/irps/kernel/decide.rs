@@ -6,19 +6,20 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase};
 
-use super::Table;
 use super::roll::{Lookups, RANK_SLOTS};
-use super::slots::{Runners, Slots};
+use super::slots::{Racers, Slots};
 use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, LEAP, PATH, SCHEMA};
-use crate::games::referee::Question;
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader};
+use crate::games::irps::tables::Tables;
+use crate::model::members;
+use crate::model::moment;
+use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader, Scratch};
 use crate::vector::{Bytes, BytesExt, SLOTS, slot_by_slot};
 
 /// One seat's strategy, compiled.
-pub(super) struct Mind {
+pub(super) struct CompiledPolicy {
     /// By decision; `None` where it always takes the default.
     programs: [Option<ColumnProgram>; 3],
     pub lookups: Arc<Lookups>,
@@ -30,7 +31,17 @@ pub(super) struct Mind {
     pub reads_cards_ahead: bool,
 }
 
-impl Mind {
+/// What a block of games needs in order to play.
+pub(super) struct Block<'a, S: Simd> {
+    pub simd: S,
+    pub tables: &'a Tables,
+    pub policies: &'a [CompiledPolicy],
+    pub scratch: Scratch,
+    /// By block of solutions, then seat; empty unless a strategy reads `turns_left`.
+    pub solutions: Vec<Solution>,
+}
+
+impl CompiledPolicy {
     pub fn new(programs: &[Program], lookups: Arc<Lookups>, team: u8) -> Self {
         let reads = |program: &Program, feature: Feature| program.reads(Input::Feature(feature as usize));
         let compile = |decision: usize| {
@@ -73,7 +84,7 @@ pub(super) struct Options<S: Simd> {
     pub dice: [Bytes<S>; LANES],
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> Block<'_, S> {
     /// For each option, the bit set of games that choose it.
     #[inline(never)]
     pub(super) fn decide(
@@ -84,10 +95,10 @@ impl<S: Simd> Table<'_, S> {
         options: &Options<S>,
         offered: [u64; MAX_OPTIONS],
     ) -> [u64; MAX_OPTIONS] {
-        let (simd, mind) = (self.simd, &self.minds[seat]);
-        let Some(program) = &mind.programs[decision] else { return [0; MAX_OPTIONS] };
+        let (simd, policy) = (self.simd, &self.policies[seat]);
+        let Some(program) = &policy.programs[decision] else { return [0; MAX_OPTIONS] };
         let features =
-            Features { rules: &self.tables.rules, solutions: &self.solutions, slots, seat, mind, decision, options };
+            Features { rules: &self.tables.rules, solutions: &self.solutions, slots, seat, policy, decision, options };
         simd.vectorize(
             #[inline(always)]
             || program.choose(simd, &offered, &features, &mut self.scratch),
@@ -100,7 +111,7 @@ struct Features<'a, S: Simd> {
     solutions: &'a [Solution],
     slots: &'a Slots<S>,
     seat: usize,
-    mind: &'a Mind,
+    policy: &'a CompiledPolicy,
     decision: usize,
     options: &'a Options<S>,
 }
@@ -113,8 +124,8 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Feature(feature) => self.feature(Feature::ALL[feature], option % LANES, &mut numbers.0),
             Input::Random(place) => {
                 for slot in 0..SLOTS {
-                    let question = Question { decision, seat, round: slots.round[slot], step: decision, offered: 0 };
-                    numbers.0[slot] = slots.whims[slot].random(question.moment(), place, option);
+                    numbers.0[slot] =
+                        slots.keyed_rng[slot].random(moment(slots.round[slot], seat, decision), place, option);
                 }
             }
             // Binding and searching leave `round` as the only common feature.
@@ -156,22 +167,22 @@ impl<S: Simd> Features<'_, S> {
     }
 
     #[inline(always)]
-    fn own(&self) -> &Runners<S> {
-        &self.slots.runners[self.seat]
+    fn own(&self) -> &Racers<S> {
+        &self.slots.racers[self.seat]
     }
 
     /// While paths are chosen, only earlier seats are on the board.
     #[inline(always)]
     fn rivals(&self) -> impl Iterator<Item = usize> {
         let seated = if self.decision == PATH { self.seat } else { self.rules.players };
-        crate::games::members(!self.mind.team & ((1u16 << seated) - 1) as u8)
+        members(!self.policy.team & ((1u16 << seated) - 1) as u8)
     }
 
     #[inline(always)]
     fn rivals_on(&self, cell: Bytes<S>) -> Bytes<S> {
         let mut count = Bytes::splat(cell.simd, 0);
         for rival in self.rivals() {
-            count = count.plus_where(self.slots.runners[rival].cell.simd_eq(cell), 1);
+            count = count.plus_where(self.slots.racers[rival].cell.simd_eq(cell), 1);
         }
         count
     }
@@ -190,7 +201,7 @@ impl<S: Simd> Features<'_, S> {
         let own = (self.own().cell >> 2) + 1;
         let mut best = Bytes::splat(own.simd, 0);
         for rival in self.rivals() {
-            let position = self.slots.runners[rival].cell >> 2;
+            let position = self.slots.racers[rival].cell >> 2;
             best = best.max((position + 1).only(position.simd_le(self.rules.ace as u8)));
         }
         let lead = (own - best).only(best.simd_ne(0));
@@ -213,7 +224,7 @@ impl<S: Simd> Features<'_, S> {
         for slot in 0..SLOTS {
             indexes[slot] = u16::from(dice[slot]) * RANK_SLOTS as u16 + u16::from(rank[slot]);
         }
-        let (indexes, table) = (black_box(&indexes), &*self.mind.lookups.chances);
+        let (indexes, table) = (black_box(&indexes), &*self.policy.lookups.chances);
         slot_by_slot(|slot| numbers[slot] = table[usize::from(indexes[slot]) % table.len()]);
     }
 
@@ -227,7 +238,7 @@ impl<S: Simd> Features<'_, S> {
             let index = self.own().pips(card) * RANK_SLOTS as u8 + (card >> 2);
             *indexes = from.simd_le(position as u8).select(index, *indexes);
         }
-        let (indexes, chances) = (black_box(&indexes), &self.mind.lookups.first_tries);
+        let (indexes, chances) = (black_box(&indexes), &self.policy.lookups.first_tries);
         for (slot, number) in numbers.iter_mut().enumerate() {
             *number = indexes.iter().rev().fold(0.0, |sum, indexes| sum + chances[usize::from(indexes[slot])]);
         }
@@ -247,10 +258,10 @@ impl<S: Simd> Features<'_, S> {
         let cell = cell.min((POSITIONS * LANES - 1) as u8);
         // `rows[position][after][lane]` of each game's solution, as one index into all their numbers.
         let in_solution = ((cell & !3) << 2 | cell & 3) + (after * LANES) as u8;
-        let per_shelf = self.rules.players * size_of::<Solution>() / size_of::<f64>();
-        let (shelves, mut indexes) = (self.slots.shelf.words(), in_solution.words());
+        let per_block = self.rules.players * size_of::<Solution>() / size_of::<f64>();
+        let (solution_blocks, mut indexes) = (self.slots.solution_block.words(), in_solution.words());
         for slot in 0..SLOTS {
-            indexes[slot] += shelves[slot] * per_shelf as u32;
+            indexes[slot] += solution_blocks[slot] * per_block as u32;
         }
         let (indexes, turns): (_, &[f64]) = (black_box(&indexes), bytemuck::cast_slice(&self.solutions[self.seat..]));
         slot_by_slot(|slot| numbers[slot] = turns[indexes[slot] as usize]);

@@ -3,10 +3,10 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
-use super::Table;
+use super::decide::Block;
 use super::slots::{NEXT_CARD, Slots};
 use super::turn::Counts;
-use crate::games::irps::play::DUELS_PER_DRAW;
+use crate::games::irps::state::DUELS_PER_DRAW;
 use crate::vector::{Bytes, BytesExt, Mask};
 
 /// The player whose arrival each game is settling. Players are bit sets of one seat.
@@ -18,7 +18,7 @@ struct Arrival<S: Simd> {
     waiting: Bytes<S>,
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     pub(super) fn settle_duels(
         &self,
@@ -31,7 +31,7 @@ impl<S: Simd> Table<'_, S> {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
         let has_teams = rules.sides < rules.players;
         let mut arrival =
-            Arrival { player: zero + (1 << seat), cell: slots.runners[seat].cell.only(arrives), waiting: zero };
+            Arrival { player: zero + (1 << seat), cell: slots.racers[seat].cell.only(arrives), waiting: zero };
         for duel in 0.. {
             let mut rivals = self.rivals_met(slots, &arrival);
             while has_teams && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
@@ -47,10 +47,10 @@ impl<S: Simd> Table<'_, S> {
             let wins = coins.has(1 << (duel % DUELS_PER_DRAW));
             let lowest_rival = rivals & (zero - rivals);
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
-            for (seat, runners) in slots.runners[..rules.players].iter_mut().enumerate() {
+            for (seat, racers) in slots.racers[..rules.players].iter_mut().enumerate() {
                 let falls = loser.simd_eq(1 << seat);
-                runners.cell = runners.cell.plus_where(falls, NEXT_CARD.wrapping_neg());
-                runners.streak = runners.streak.only(!falls);
+                racers.cell = racers.cell.plus_where(falls, NEXT_CARD.wrapping_neg());
+                racers.streak = racers.streak.only(!falls);
             }
             counts.duels = counts.duels.plus_where(duels, 1);
             arrival.waiting |= arrival.player.only(duels & wins);
@@ -63,8 +63,8 @@ impl<S: Simd> Table<'_, S> {
     fn rivals_met(&self, slots: &Slots<S>, arrival: &Arrival<S>) -> Bytes<S> {
         let rules = &self.tables.rules;
         let mut present = Bytes::splat(self.simd, 0);
-        for (seat, runners) in slots.runners[..rules.players].iter().enumerate() {
-            present = present.plus_where(runners.cell.simd_eq(arrival.cell), 1 << seat);
+        for (seat, racers) in slots.racers[..rules.players].iter().enumerate() {
+            present = present.plus_where(racers.cell.simd_eq(arrival.cell), 1 << seat);
         }
         let mut team = arrival.player;
         if rules.sides < rules.players {
@@ -78,9 +78,9 @@ impl<S: Simd> Table<'_, S> {
     fn resume_waiting(&self, slots: &Slots<S>, arrival: &mut Arrival<S>, ended: Mask<S>) -> bool {
         let resumes = ended & arrival.waiting.simd_ne(0);
         arrival.cell = arrival.cell.set_where(resumes, u8::MAX);
-        for (seat, runners) in slots.runners[..self.tables.rules.players].iter().enumerate() {
-            let is_later = resumes & arrival.waiting.has(1 << seat) & runners.cell.simd_lt(arrival.cell);
-            arrival.cell = is_later.select(runners.cell, arrival.cell);
+        for (seat, racers) in slots.racers[..self.tables.rules.players].iter().enumerate() {
+            let is_later = resumes & arrival.waiting.has(1 << seat) & racers.cell.simd_lt(arrival.cell);
+            arrival.cell = is_later.select(racers.cell, arrival.cell);
             arrival.player = arrival.player.set_where(is_later, 1 << seat);
         }
         arrival.waiting &= !arrival.player.only(resumes);

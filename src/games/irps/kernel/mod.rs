@@ -14,16 +14,15 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
-use self::decide::Mind;
+use self::decide::{Block, CompiledPolicy};
 use self::roll::Lookups;
 use self::slots::Slots;
-use super::exact::Solution;
-use super::play::Game;
+use super::state::IrpsState;
 use super::tables::Tables;
 use crate::error::Result;
-use crate::games::{Games, Stop, members};
+use crate::model::Work;
+use crate::model::{CancelToken, Kernel, members};
 use crate::script::{Program, Scratch};
-use crate::stats::Rows;
 use crate::vector::{SLOTS, with_simd};
 
 /// A fresh block stops at this many games: moving one costs about as much as three idle rounds.
@@ -31,100 +30,80 @@ const STRAGGLERS: u32 = 24;
 /// The second block stops at this many, to make room.
 const STILL_LATE: u32 = 36;
 
-pub(super) struct Kernel {
-    minds: Vec<Mind>,
+pub(super) struct IrpsKernel {
+    policies: Vec<CompiledPolicy>,
 }
 
-/// What a block of games needs in order to play.
-struct Table<'a, S: Simd> {
-    simd: S,
-    tables: &'a Tables,
-    minds: &'a [Mind],
-    scratch: Scratch,
-    /// By shelf, then seat; empty unless a strategy reads `turns_left`.
-    solutions: Vec<Solution>,
-}
-
-/// Where games come from and where their results go.
-enum Job<'a, 'g> {
-    Run { games: &'a Games, rows: &'a mut Rows },
-    PlayOut { games: &'a [Game<'g>], seat: usize, wins: &'a mut usize },
-}
-
-impl Kernel {
+impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
         let lookups: Vec<Arc<Lookups>> =
-            tables.lucks.iter().map(|luck| Arc::new(Lookups::new(&tables.rules, &luck.odds))).collect();
+            tables.roll_models.iter().map(|model| Arc::new(Lookups::new(&tables.rules, &model.odds))).collect();
         let team = |seat: usize| tables.rules.members_of(tables.rules.side(seat));
-        let mind = |seat: usize| Mind::new(&seats[seat], lookups[tables.luck_of[seat]].clone(), team(seat));
-        Self { minds: (0..seats.len()).map(mind).collect() }
+        let policy =
+            |seat: usize| CompiledPolicy::new(&seats[seat], lookups[tables.roll_model_of[seat]].clone(), team(seat));
+        Self { policies: (0..seats.len()).map(policy).collect() }
     }
+}
 
-    pub fn play(&self, tables: &Tables, level: Level, games: &Games, rows: &mut Rows, stop: &Stop) -> Result<()> {
-        self.run(tables, level, games.len(), Job::Run { games, rows }, stop)
-    }
-
-    pub fn play_out(
+impl Kernel<Tables> for IrpsKernel {
+    fn play(
         &self,
         tables: &Tables,
         level: Level,
-        games: &[Game<'_>],
-        seat: usize,
-        stop: &Stop,
-    ) -> Result<usize> {
-        let mut wins = 0;
-        self.run(tables, level, games.len(), Job::PlayOut { games, seat, wins: &mut wins }, stop)?;
-        Ok(wins)
-    }
-
-    fn run(&self, tables: &Tables, level: Level, count: usize, mut job: Job<'_, '_>, stop: &Stop) -> Result<()> {
-        with_simd!(level, simd => {
-            let mut table = Table { simd, tables, minds: &self.minds, scratch: Scratch::default(), solutions: Vec::new() };
-            table.play(count, &mut job, stop)
-        })
+        mut work: Work<'_, IrpsState<'_>>,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        let (policies, scratch, solutions) = (&self.policies, Scratch::default(), Vec::new());
+        with_simd!(level, simd => Block { simd, tables, policies, scratch, solutions }.play(work.len(), &mut work, cancel))
     }
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> Block<'_, S> {
     #[inline(always)]
-    fn play(&mut self, count: usize, job: &mut Job<'_, '_>, stop: &Stop) -> Result<()> {
+    fn play(&mut self, count: usize, work: &mut Work<'_, IrpsState<'_>>, cancel: &CancelToken) -> Result<()> {
         let (mut fresh, mut late) = (Slots::new(self.simd, 0), Slots::new(self.simd, SLOTS));
-        if matches!(job, Job::PlayOut { .. }) {
-            // Play-outs share one board, and so one shelf.
-            fresh.shelf *= 0;
-            late.shelf *= 0;
+        if matches!(work, Work::PlayOut { .. }) {
+            // Play-outs share one board, and so one block of solutions.
+            fresh.solution_block *= 0;
+            late.solution_block *= 0;
         }
         for first in (0..count).step_by(SLOTS) {
             let size = SLOTS.min(count - first);
-            match job {
-                Job::Run { games, .. } => self.deal(&mut fresh, games, first, size),
-                Job::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
+            match work {
+                Work::Run { games, .. } => self.deal(&mut fresh, games, first, size),
+                Work::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
             }
-            self.play_until(&mut fresh, STRAGGLERS, job, stop)?;
+            self.play_until(&mut fresh, STRAGGLERS, work, cancel)?;
             for straggler in members(fresh.playing) {
                 if late.playing == u64::MAX {
-                    self.play_until(&mut late, STILL_LATE, job, stop)?;
+                    self.play_until(&mut late, STILL_LATE, work, cancel)?;
                 }
                 late.adopt(&mut fresh, straggler, self.tables.rules.players);
             }
         }
-        self.play_until(&mut late, 0, job, stop)
+        self.play_until(&mut late, 0, work, cancel)
     }
 
     /// Plays whole rounds until no more than `left` games go on, and reports those that ended.
-    fn play_until(&mut self, slots: &mut Slots<S>, left: u32, job: &mut Job<'_, '_>, stop: &Stop) -> Result<()> {
+    fn play_until(
+        &mut self,
+        slots: &mut Slots<S>,
+        left: u32,
+        work: &mut Work<'_, IrpsState<'_>>,
+        cancel: &CancelToken,
+    ) -> Result<()> {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let began = slots.playing;
                 while slots.playing.count_ones() > left || slots.next_seat > 0 {
-                    stop.check()?;
+                    cancel.check()?;
                     self.play_round(slots);
                 }
                 let ended = began & !slots.playing;
-                match job {
-                    Job::Run { rows, .. } => slots.write(&self.tables.rules, ended, rows),
-                    Job::PlayOut { seat, wins, .. } => **wins += (slots.won(*seat) & ended).count_ones() as usize,
+                match work {
+                    Work::Run { rows, .. } => slots.write(&self.tables.rules, ended, rows),
+                    Work::PlayOut { seat, wins, .. } => **wins += (slots.won(*seat) & ended).count_ones() as usize,
                 }
                 Ok(())
             },

@@ -8,7 +8,7 @@ use fearless_simd::prelude::{SimdBase, SimdMask};
 use crate::games::irps::cards::{MAX_PIPS, RANKS};
 use crate::games::irps::odds::Odds;
 use crate::games::irps::rules::Rules;
-use crate::games::members;
+use crate::model::members;
 use crate::vector::{Bytes, BytesExt, SLOTS, mask, slot_by_slot};
 
 /// The top bits of a draw settle about 99 rolls in 100.

@@ -4,10 +4,10 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
 use crate::games::irps::board::{LANES, POSITIONS};
-use crate::games::irps::row::{COMEBACK, COUNTS, Seat};
+use crate::games::irps::row::{COMEBACK, COUNTS, SeatColumn};
 use crate::games::irps::rules::Rules;
-use crate::games::{MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER, members};
-use crate::random::{Streams, Whims};
+use crate::model::{MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER, members};
+use crate::random::{KeyedRng, Streams};
 use crate::stats::Rows;
 use crate::vector::{Bytes, BytesExt, SLOTS, ones};
 
@@ -16,20 +16,20 @@ pub(super) const NEXT_CARD: u8 = LANES as u8;
 
 pub(super) struct Slots<S: Simd> {
     pub board: [[Bytes<S>; LANES]; POSITIONS],
-    pub runners: [Runners<S>; MAX_PLAYERS],
+    pub racers: [Racers<S>; MAX_PLAYERS],
     pub dice: Streams<S>,
     /// The seats of the sides that have completed, as a bit set.
     pub winners: Bytes<S>,
     /// Likewise, of the side that first stood on an ace.
     pub first_on_ace: Bytes<S>,
     /// Where each game's solutions are kept.
-    pub shelf: Bytes<S>,
+    pub solution_block: Bytes<S>,
     pub round: [u32; SLOTS],
     /// Duels, sidesteps, leaps and free steps.
     pub counts: [[u32; SLOTS]; 4],
     /// By seat: how far a streak has gone beyond the 255 that a byte holds.
     pub long_streaks: [[u32; SLOTS]; MAX_PLAYERS],
-    pub whims: [Whims; SLOTS],
+    pub keyed_rng: [KeyedRng; SLOTS],
     pub rows: Placement,
     /// A bit set of slots.
     pub playing: u64,
@@ -45,7 +45,7 @@ pub(super) enum Placement {
 
 /// One seat in all 64 games.
 #[derive(Clone, Copy)]
-pub(super) struct Runners<S: Simd> {
+pub(super) struct Racers<S: Simd> {
     pub cell: Bytes<S>,
     pub streak: Bytes<S>,
     /// The cell that the streak belongs to.
@@ -58,9 +58,9 @@ pub(super) struct Runners<S: Simd> {
 
 impl<S: Simd> Slots<S> {
     #[inline(always)]
-    pub fn new(simd: S, first_shelf: usize) -> Self {
+    pub fn new(simd: S, first_solution_block: usize) -> Self {
         let zero = Bytes::splat(simd, 0);
-        let runners = Runners {
+        let racers = Racers {
             cell: zero,
             streak: zero,
             attempted: zero,
@@ -70,15 +70,15 @@ impl<S: Simd> Slots<S> {
         };
         Self {
             board: [[zero; LANES]; POSITIONS],
-            runners: [runners; MAX_PLAYERS],
+            racers: [racers; MAX_PLAYERS],
             dice: Streams::idle(simd),
             winners: zero,
             first_on_ace: zero,
-            shelf: Bytes::from_fn(simd, |slot| (first_shelf + slot) as u8),
+            solution_block: Bytes::from_fn(simd, |slot| (first_solution_block + slot) as u8),
             round: [0; SLOTS],
             counts: [[0; SLOTS]; 4],
             long_streaks: [[0; SLOTS]; MAX_PLAYERS],
-            whims: [Whims::default(); SLOTS],
+            keyed_rng: [KeyedRng::default(); SLOTS],
             rows: Placement::Scattered(Box::new([0; SLOTS])),
             playing: 0,
             next_seat: 0,
@@ -93,7 +93,7 @@ impl<S: Simd> Slots<S> {
             own.iter_mut().zip(other).for_each(|(own, other)| own[to] = other[from])
         };
         copy(self.board.as_flattened_mut(), fresh.board.as_flattened());
-        for (seat, (own, other)) in self.runners.iter_mut().zip(&fresh.runners).enumerate().take(players) {
+        for (seat, (own, other)) in self.racers.iter_mut().zip(&fresh.racers).enumerate().take(players) {
             (own.cell[to], own.streak[to], own.attempted[to]) =
                 (other.cell[from], other.streak[from], other.attempted[from]);
             (own.character[to], own.start[to]) = (other.character[from], other.start[from]);
@@ -103,8 +103,8 @@ impl<S: Simd> Slots<S> {
         self.counts.iter_mut().zip(&fresh.counts).for_each(|(own, other)| own[to] = other[from]);
         self.dice.copy_slot(to, &fresh.dice, from);
         (self.winners[to], self.first_on_ace[to]) = (fresh.winners[from], fresh.first_on_ace[from]);
-        (self.round[to], self.whims[to]) = (fresh.round[from], fresh.whims[from]);
-        std::mem::swap(&mut self.shelf[to], &mut fresh.shelf[from]);
+        (self.round[to], self.keyed_rng[to]) = (fresh.round[from], fresh.keyed_rng[from]);
+        std::mem::swap(&mut self.solution_block[to], &mut fresh.solution_block[from]);
         if let (Placement::Scattered(rows), Placement::From(first)) = (&mut self.rows, &fresh.rows) {
             rows[to] = first + from;
         }
@@ -145,9 +145,9 @@ impl<S: Simd> Slots<S> {
             }
         }
         let (mut winner, mut progress) = (Bytes::splat(simd, 0), [self.winners; MAX_PLAYERS]);
-        for (seat, runners) in self.runners[..rules.players].iter().enumerate().rev() {
+        for (seat, racers) in self.racers[..rules.players].iter().enumerate().rev() {
             winner = winner.set_where(self.winners.has(1 << seat), seat as u8 + 1);
-            progress[seat] = (runners.cell >> 2).set_where(self.winners.has(1 << seat), u8::MAX);
+            progress[seat] = (racers.cell >> 2).set_where(self.winners.has(1 << seat), u8::MAX);
         }
         let is_won = self.winners.simd_ne(0);
         writer.put(ROUNDS, &self.round);
@@ -157,18 +157,18 @@ impl<S: Simd> Slots<S> {
             writer.put(column, counts);
         }
         writer.put(COMEBACK, &ones(simd, is_won & self.winners.simd_ne(self.first_on_ace)).words());
-        for (seat, runners) in self.runners[..rules.players].iter().enumerate() {
+        for (seat, racers) in self.racers[..rules.players].iter().enumerate() {
             let mut place = Bytes::splat(simd, 1);
             for other in &progress[..rules.players] {
                 place = place.plus_where(other.simd_gt(progress[seat]), 1);
             }
             for (column, values) in [
-                (Seat::Won, (self.winners >> seat as u32) & 1),
-                (Seat::Place, place),
-                (Seat::Character, runners.character),
-                (Seat::Shape, runners.shape()),
-                (Seat::StartLane, runners.start + 1),
-                (Seat::Position, (runners.cell >> 2) + 1),
+                (SeatColumn::Won, (self.winners >> seat as u32) & 1),
+                (SeatColumn::Place, place),
+                (SeatColumn::Character, racers.character),
+                (SeatColumn::Shape, racers.shape()),
+                (SeatColumn::StartLane, racers.start + 1),
+                (SeatColumn::Position, (racers.cell >> 2) + 1),
             ] {
                 writer.put(column.of(seat), &values.words());
             }
@@ -196,7 +196,7 @@ impl Writer<'_> {
     }
 }
 
-impl<S: Simd> Runners<S> {
+impl<S: Simd> Racers<S> {
     /// The colours of the 1-, 2- and 3-pip piece.
     #[inline(always)]
     fn colours(&self) -> [Bytes<S>; 3] {

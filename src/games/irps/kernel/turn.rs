@@ -3,11 +3,10 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
-use super::Table;
-use super::decide::Options;
-use super::slots::{NEXT_CARD, Runners, Slots};
+use super::decide::{Block, Options};
+use super::slots::{NEXT_CARD, Racers, Slots};
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, LEFT, RIGHT, STEP};
-use crate::games::members;
+use crate::model::members;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, start_round};
 
 /// What happened in one round. A byte is enough: each duel takes back a card that someone has gained.
@@ -25,7 +24,7 @@ struct Attempt<S: Simd> {
     dice: Bytes<S>,
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     pub(super) fn play_round(&mut self, slots: &mut Slots<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
@@ -48,7 +47,7 @@ impl<S: Simd> Table<'_, S> {
 
     #[inline(always)]
     fn take_turn(&mut self, slots: &mut Slots<S>, seat: usize, counts: &mut Counts<S>) {
-        let (tables, cell) = (self.tables, slots.runners[seat].cell);
+        let (tables, cell) = (self.tables, slots.racers[seat].cell);
         let (rules, position) = (&tables.rules, cell >> 2);
         let active = mask(self.simd, slots.playing) & position.simd_le(rules.ace as u8);
         let on_ace = position.simd_eq(rules.ace as u8);
@@ -57,14 +56,14 @@ impl<S: Simd> Table<'_, S> {
         let (draws, coins) = (draws.to_array(), coins.low_bytes());
         let need = (attempt.card >> 2).look_up(rules.difficulty);
         let multiple =
-            self.minds[seat].lookups.multiples(tables.odds(seat), attempt.dice, need, draws, active.to_bitmask());
+            self.policies[seat].lookups.multiples(tables.odds(seat), attempt.dice, need, draws, active.to_bitmask());
 
         let (succeeds, is_forward) = (active & multiple.simd_ne(0), attempt.cell.simd_eq(cell));
         let fails = active & !succeeds;
         let streak = self.lengthen_streak(slots, seat, attempt.cell, fails);
         let is_given = fails & is_forward & !on_ace & streak.simd_eq(rules.auto_advance);
         let (advances, sidesteps) = (succeeds & is_forward, succeeds & !is_forward);
-        slots.runners[seat].streak = streak.only(!is_given);
+        slots.racers[seat].streak = streak.only(!is_given);
 
         // A player who beats its ace steps off the end of the board.
         let mut to = sidesteps.select(attempt.cell, cell).plus_where(advances | is_given, NEXT_CARD);
@@ -75,9 +74,9 @@ impl<S: Simd> Table<'_, S> {
         }
         counts.sidesteps = counts.sidesteps.plus_where(sidesteps, 1);
         counts.auto_advances = counts.auto_advances.plus_where(is_given, 1);
-        slots.runners[seat].cell = to;
+        slots.racers[seat].cell = to;
 
-        let team = self.minds[seat].team;
+        let team = self.policies[seat].team;
         let is_first_on_ace = (to >> 2).simd_eq(rules.ace as u8) & slots.first_on_ace.simd_eq(0);
         slots.first_on_ace = slots.first_on_ace.set_where(is_first_on_ace, team);
         let finishes = advances & on_ace;
@@ -89,13 +88,13 @@ impl<S: Simd> Table<'_, S> {
 
     #[inline(always)]
     fn choose_attempt(&mut self, slots: &Slots<S>, seat: usize, active: Mask<S>, on_ace: Mask<S>) -> Attempt<S> {
-        let (rules, runners) = (&self.tables.rules, &slots.runners[seat]);
-        let cards = slots.cards_at(runners.cell >> 2);
-        let forward = self.attempt(runners, cards, FORWARD);
-        if !(rules.sideways && self.minds[seat].decides(ATTEMPT)) {
+        let (rules, racers) = (&self.tables.rules, &slots.racers[seat]);
+        let cards = slots.cards_at(racers.cell >> 2);
+        let forward = self.attempt(racers, cards, FORWARD);
+        if !(rules.sideways && self.policies[seat].decides(ATTEMPT)) {
             return forward;
         }
-        let (left, right) = (self.attempt(runners, cards, LEFT), self.attempt(runners, cards, RIGHT));
+        let (left, right) = (self.attempt(racers, cards, LEFT), self.attempt(racers, cards, RIGHT));
         let options = Options {
             cells: [forward.cell, left.cell, right.cell, right.cell],
             cards: [forward.card, left.card, right.card, right.card],
@@ -112,21 +111,21 @@ impl<S: Simd> Table<'_, S> {
     }
 
     #[inline(always)]
-    fn attempt(&self, runners: &Runners<S>, cards: [Bytes<S>; 4], option: usize) -> Attempt<S> {
+    fn attempt(&self, racers: &Racers<S>, cards: [Bytes<S>; 4], option: usize) -> Attempt<S> {
         let rules = &self.tables.rules;
-        let lane = (runners.cell + [0, 3, 1][option]) & 3;
-        let (cell, card) = ((runners.cell & !3) | lane, lane.pick(cards));
+        let lane = (racers.cell + [0, 3, 1][option]) & 3;
+        let (cell, card) = ((racers.cell & !3) | lane, lane.pick(cards));
         let retry_dice = if option == FORWARD || rules.sideways_retry { rules.retry_dice } else { 0 };
-        let retries = (runners.streak * retry_dice).only(cell.simd_eq(runners.attempted));
-        Attempt { cell, card, dice: runners.pips(card) + retries + rules.base_dice }
+        let retries = (racers.streak * retry_dice).only(cell.simd_eq(racers.attempted));
+        Attempt { cell, card, dice: racers.pips(card) + retries + rules.base_dice }
     }
 
     /// Each game's streak after its roll for `cell`.
     #[inline(always)]
     fn lengthen_streak(&self, slots: &mut Slots<S>, seat: usize, cell: Bytes<S>, fails: Mask<S>) -> Bytes<S> {
-        let runners = &mut slots.runners[seat];
-        let before = runners.streak.only(cell.simd_eq(runners.attempted));
-        runners.attempted = cell;
+        let racers = &mut slots.racers[seat];
+        let before = racers.streak.only(cell.simd_eq(racers.attempted));
+        racers.attempted = cell;
         for slot in members(before.simd_ge(u8::MAX - 1).to_bitmask()) {
             let beyond = &mut slots.long_streaks[seat][slot];
             *beyond = if before[slot] == u8::MAX { *beyond + 1 } else { 0 };
@@ -143,24 +142,24 @@ impl<S: Simd> Table<'_, S> {
         multiple: Bytes<S>,
         advances: Mask<S>,
     ) -> (Mask<S>, Bytes<S>) {
-        let (rules, runners) = (&self.tables.rules, &slots.runners[seat]);
-        let (lane, position) = (runners.cell & 3, runners.cell >> 2);
-        let (aim, stop) = ((position + multiple).min(rules.ace as u8), runners.next_stop());
-        let reached = aim.min(stop);
+        let (rules, racers) = (&self.tables.rules, &slots.racers[seat]);
+        let (lane, position) = (racers.cell & 3, racers.cell >> 2);
+        let (aim, cancel) = ((position + multiple).min(rules.ace as u8), racers.next_stop());
+        let reached = aim.min(cancel);
         let mut offered = advances & reached.simd_gt(position + 1);
         if rules.forbid_blocked_leap {
             offered &= reached.simd_eq(aim);
         }
         let landing = (reached << 2) | lane;
-        if !self.minds[seat].decides(ADVANCE) {
+        if !self.policies[seat].decides(ADVANCE) {
             return (offered, landing);
         }
         let mut options = Options { cells: [landing; 4], cards: [lane; 4], dice: [lane; 4] };
-        options.cells[STEP] = (runners.cell + NEXT_CARD).min(landing);
-        if self.minds[seat].reads_cards_ahead {
+        options.cells[STEP] = (racers.cell + NEXT_CARD).min(landing);
+        if self.policies[seat].reads_cards_ahead {
             for option in [STEP, LEAP] {
                 options.cards[option] = lane.pick(slots.cards_at(options.cells[option] >> 2));
-                options.dice[option] = runners.pips(options.cards[option]) + rules.base_dice;
+                options.dice[option] = racers.pips(options.cards[option]) + rules.base_dice;
             }
         }
         let chosen = self.decide(slots, seat, ADVANCE, &options, [offered.to_bitmask(), offered.to_bitmask(), 0, 0, 0]);
@@ -173,7 +172,7 @@ impl<S: Simd> Table<'_, S> {
         let rules = &self.tables.rules;
         if rules.whole_side_must_finish {
             for member in members(team) {
-                completes &= (slots.runners[member].cell >> 2).simd_gt(rules.ace as u8);
+                completes &= (slots.racers[member].cell >> 2).simd_gt(rules.ace as u8);
             }
         }
         slots.winners |= Bytes::splat(self.simd, team).only(completes);
@@ -191,7 +190,7 @@ impl<S: Simd> Table<'_, S> {
         for slot in members(ended) {
             let sides = slots.winners[slot] & (u8::MAX >> (8 - rules.sides));
             let drawn = crate::random::scaled(draws[slot], sides.count_ones() as usize);
-            slots.winners[slot] = members(sides).nth(drawn).map_or(0, |side| self.minds[side].team);
+            slots.winners[slot] = members(sides).nth(drawn).map_or(0, |side| self.policies[side].team);
         }
         slots.playing &= !ended;
     }

@@ -6,9 +6,9 @@ use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 use super::neighbours::Block;
 use super::places::Places;
 use super::slots::Slots;
-use crate::games::members;
 use crate::games::raptor::map::MAX_SIDE;
 use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, TAKE, VISIT, WANDER};
+use crate::model::members;
 use crate::random::Draws;
 use crate::script::{MAX_OPTIONS, Scratch};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask};
@@ -17,7 +17,7 @@ impl<S: Simd> Slots<'_, S> {
     /// Takes one action, and returns the games in which a free one follows.
     #[inline(always)]
     pub fn act(&mut self, scratch: &mut Scratch, games: u64) -> u64 {
-        if games == 0 || !self.kernel.minds.have_rules_for(ACTION) {
+        if games == 0 || !self.kernel.policies.have_rules_for(ACTION) {
             return 0;
         }
         let (geometry, from) = (self.rules.geometry, self.piece.at);

@@ -3,65 +3,18 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
-use super::slots::{Seat, Slots};
-use crate::games::members;
-use crate::games::raptor::play::FREE_MOVE;
-use crate::games::raptor::rules::Rules;
-use crate::games::raptor::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, Feature, ROLL, SCHEMA, VISIT, WANDER};
-use crate::games::referee::Question;
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, NO, Numbers, Program, Reader, Scratch, YES};
+use super::slots::{SeatState, Slots};
+use crate::games::raptor::schema::{ACTION, COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
+use crate::games::raptor::state::FREE_MOVE;
+use crate::model::{members, moment};
+use crate::script::{Input, MAX_OPTIONS, NO, Numbers, Reader, Scratch, YES};
 use crate::vector::{Bytes, BytesExt, SLOTS};
-
-/// By decision: each different program at the table, and the bit set of seats that follow it.
-/// A seat that always takes the default has none.
-pub(super) struct Minds([Vec<(ColumnProgram, u8)>; 4]);
-
-impl Minds {
-    pub fn new(seats: &[Vec<Program>]) -> Self {
-        Self(std::array::from_fn(|decision| {
-            let followers = |program: &Program| -> u8 {
-                seats.iter().enumerate().map(|(seat, own)| u8::from(own[decision] == *program) << seat).sum()
-            };
-            let programs = seats.iter().map(|own| (&own[decision], followers(&own[decision]))).enumerate();
-            programs
-                .filter(|(seat, (_, followers))| followers.trailing_zeros() as usize == *seat)
-                .filter(|(_, (program, _))| !program.always_defaults_to(DEFAULTS[decision]))
-                .map(|(_, (program, followers))| {
-                    (ColumnProgram::new(program, &SCHEMA.vocabulary, decision, byte_scale), followers)
-                })
-                .collect()
-        }))
-    }
-
-    /// Whether any seat ever departs from the default.
-    #[inline(always)]
-    pub fn have_rules_for(&self, decision: usize) -> bool {
-        !self.0[decision].is_empty()
-    }
-
-    /// Whether everyone rolls every turn and never acts, so that the map cannot matter.
-    pub fn only_roll(&self, rules: &Rules) -> bool {
-        !(self.have_rules_for(CONCEDE)
-            || self.have_rules_for(ROLL)
-            || self.have_rules_for(ACTION) && rules.move_and_roll)
-    }
-}
-
-/// For a feature that the kernel keeps in a byte: what that byte is divided by.
-fn byte_scale(feature: usize) -> Option<f64> {
-    use Feature::{DeathChance, Distance, LeaderSquare, Passed, RivalsLeft, Square};
-    match Feature::ALL[feature] {
-        DeathChance => Some(100.0),
-        Square | LeaderSquare | Passed | RivalsLeft | Distance => Some(1.0),
-        _ => None,
-    }
-}
 
 impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
     #[inline(always)]
     pub fn says_yes(&self, scratch: &mut Scratch, decision: usize, games: u64) -> u64 {
-        let chosen = match games != 0 && self.kernel.minds.have_rules_for(decision) {
+        let chosen = match games != 0 && self.kernel.policies.have_rules_for(decision) {
             true => self.choose(scratch, decision, games, [u64::MAX; MAX_OPTIONS]),
             false => [0; MAX_OPTIONS],
         };
@@ -81,7 +34,7 @@ impl<S: Simd> Slots<'_, S> {
             #[inline(always)]
             || {
                 let mut chosen = [0; MAX_OPTIONS];
-                for (program, followers) in &self.kernel.minds.0[decision] {
+                for (program, followers) in &self.kernel.policies.0[decision] {
                     let games = games & self.mover.has(*followers).to_bitmask();
                     let features = Features { slots: self, decision, games };
                     let own = program.choose(self.simd, &offered.map(|offered| offered & games), &features, scratch);
@@ -158,8 +111,9 @@ impl<S: Simd> Features<'_, S> {
         let Self { slots, decision, .. } = *self;
         for slot in members(self.games).map(|slot| slot % SLOTS) {
             let step = if decision == ACTION && slots.free_move >> slot & 1 == 1 { FREE_MOVE } else { decision };
-            let question = Question { decision, seat: slots.seat_in(slot), round: slots.round[slot], step, offered: 0 };
-            numbers.0[slot] = slots.whims[slot].random(question.moment(), place, option);
+
+            numbers.0[slot] =
+                slots.keyed_rng[slot].random(moment(slots.round[slot], slots.seat_in(slot), step), place, option);
         }
     }
 
@@ -170,7 +124,7 @@ impl<S: Simd> Features<'_, S> {
 
     /// The highest value among a bit set of seats in each game, or 0.
     #[inline(always)]
-    fn highest(&self, seats: Bytes<S>, column: impl Fn(&Seat<S>) -> &Numbers, numbers: &mut Numbers) {
+    fn highest(&self, seats: Bytes<S>, column: impl Fn(&SeatState<S>) -> &Numbers, numbers: &mut Numbers) {
         *numbers = Numbers::ZERO;
         for (number, seat) in self.slots.seats.iter().enumerate() {
             numbers.raise_to(seats.simd, column(seat), seats.has(1 << number).to_bitmask());
@@ -178,7 +132,7 @@ impl<S: Simd> Features<'_, S> {
     }
 
     #[inline(always)]
-    fn highest_byte(&self, seats: Bytes<S>, column: impl Fn(&Seat<S>) -> &Bytes<S>) -> Bytes<S> {
+    fn highest_byte(&self, seats: Bytes<S>, column: impl Fn(&SeatState<S>) -> &Bytes<S>) -> Bytes<S> {
         let mut highest = Bytes::splat(seats.simd, 0);
         for (number, seat) in self.slots.seats.iter().enumerate() {
             highest = highest.max(column(seat).only(seats.has(1 << number)));

@@ -3,15 +3,15 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
-use super::Kernel;
 use super::fog::Fog;
 use super::places::{NOWHERE, Places};
+use super::policies::RaptorKernel;
 use super::targets::Targets;
-use crate::games::MAX_PLAYERS;
 use crate::games::raptor::map::{Map, Square, Thing};
-use crate::games::raptor::play::{Counts, Explorer, Fate, Game};
 use crate::games::raptor::rules::Rules;
-use crate::random::{GameId, Purpose, Stream, Streams, Whims};
+use crate::games::raptor::state::{Counts, Explorer, Fate, RaptorState};
+use crate::model::MAX_PLAYERS;
+use crate::random::{GameId, KeyedRng, Purpose, Stream, Streams};
 use crate::script::Numbers;
 use crate::vector::{Bytes, BytesExt, SLOTS, mask, put_bit};
 
@@ -19,8 +19,8 @@ use crate::vector::{Bytes, BytesExt, SLOTS, mask, put_bit};
 pub(super) struct Slots<'a, S: Simd> {
     pub simd: S,
     pub rules: &'a Rules,
-    pub kernel: &'a Kernel,
-    pub seats: Vec<Seat<S>>,
+    pub kernel: &'a RaptorKernel,
+    pub seats: Vec<SeatState<S>>,
     /// The seats still in each game, as a bit set.
     pub playing: Bytes<S>,
     /// The bit of the seat to move; 0 in an empty slot.
@@ -35,7 +35,7 @@ pub(super) struct Slots<'a, S: Simd> {
     pub monsters: Vec<Places<S>>,
     pub moves: Streams<S>,
     pub round: [u32; SLOTS],
-    pub whims: [Whims; SLOTS],
+    pub keyed_rng: [KeyedRng; SLOTS],
     /// The games with a square still unrevealed.
     pub foggy: u64,
     pub games: Vec<Slot>,
@@ -53,7 +53,7 @@ pub(super) struct Piece<S: Simd> {
 }
 
 /// One seat in all 64 games.
-pub(super) struct Seat<S: Simd> {
+pub(super) struct SeatState<S: Simd> {
     pub piece: Piece<S>,
     // Features that change seldom, kept ready to read.
     pub square: Bytes<S>,
@@ -75,10 +75,10 @@ pub(super) struct Slot {
 }
 
 impl<'a, S: Simd> Slots<'a, S> {
-    pub fn new(simd: S, rules: &'a Rules, kernel: &'a Kernel, slots: usize) -> Self {
+    pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel, slots: usize) -> Self {
         let (id, zero) = (GameId::default(), Bytes::splat(simd, 0));
         let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
-        let seat = |_| Seat { piece, square: zero, risk: zero, points: Numbers::ZERO, pass_chance: Numbers::ZERO };
+        let seat = |_| SeatState { piece, square: zero, risk: zero, points: Numbers::ZERO, pass_chance: Numbers::ZERO };
         let slot = |_| Slot {
             fog: Fog::new(),
             explorers: std::array::from_fn(|seat| Explorer::new(id, seat, Square::default())),
@@ -103,7 +103,7 @@ impl<'a, S: Simd> Slots<'a, S> {
             monsters: vec![piece.at; most(&[Thing::Monster])],
             moves: Streams::idle(simd),
             round: [0; SLOTS],
-            whims: [Whims::default(); SLOTS],
+            keyed_rng: [KeyedRng::default(); SLOTS],
             foggy: 0,
             games: (0..slots).map(slot).collect(),
             map: Map::default(),
@@ -136,7 +136,7 @@ impl<'a, S: Simd> Slots<'a, S> {
 
     /// Takes over a game that stands between two turns.
     #[inline(always)]
-    pub fn resume(&mut self, slot: usize, from: &Game<'_>) {
+    pub fn resume(&mut self, slot: usize, from: &RaptorState<'_>) {
         let game = &mut self.games[slot];
         game.fog.cover_except(from.map.width, from.map.height, &from.revealed);
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
@@ -167,7 +167,7 @@ impl<'a, S: Simd> Slots<'a, S> {
         self.resources.clear_from(resources, slot);
         monsters.for_each(|places| places.set(slot, NOWHERE));
 
-        (game.size, self.whims[slot]) = ([map.width, map.height], id.whims());
+        (game.size, self.keyed_rng[slot]) = ([map.width, map.height], id.keyed_rng());
         put_bit(&mut self.foggy, slot, game.fog.count > 0);
         (self.mover[slot], self.playing[slot], self.passed[slot]) = (1 << mover, 0, game.counts.passed as u8);
         for (number, (seat, explorer)) in self.seats.iter_mut().zip(&game.explorers).enumerate() {
@@ -187,7 +187,7 @@ impl<'a, S: Simd> Slots<'a, S> {
     }
 }
 
-impl<S: Simd> Seat<S> {
+impl<S: Simd> SeatState<S> {
     /// Renews the features that follow from a player's square and points.
     #[inline(always)]
     pub fn restate(&mut self, rules: &Rules, slot: usize, &Explorer { square, points, .. }: &Explorer) {

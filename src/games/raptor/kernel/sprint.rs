@@ -5,10 +5,10 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
-use crate::games::raptor::play::Fate;
-use crate::games::raptor::row::{FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, Seat, WALKOVER};
+use crate::games::raptor::row::{FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, SeatColumn, WALKOVER};
 use crate::games::raptor::rules::Rules;
-use crate::games::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
+use crate::games::raptor::state::Fate;
+use crate::model::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::random::{Purpose, Streams};
 use crate::stats::Rows;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, ones};
@@ -31,8 +31,8 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Ro
         let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
         for (seat, runs) in runs[..rules.players].iter_mut().enumerate() {
             *runs = run(rules, zero, Streams::new(simd, Purpose::Seat(seat), id));
-            block.put(Seat::StartX.of(seat), starts.below(rules.start[0]) + 1);
-            block.put(Seat::StartY.of(seat), starts.below(rules.start[1]) + 1);
+            block.put(SeatColumn::StartX.of(seat), starts.below(rules.start[0]) + 1);
+            block.put(SeatColumn::StartY.of(seat), starts.below(rules.start[1]) + 1);
         }
         block.write(&runs[..rules.players]);
     }
@@ -97,11 +97,11 @@ impl Block<'_> {
             unfinished |= ones(simd, own.fate.simd_eq(Fate::Playing as u8));
             rolls.iter_mut().zip(own.turns.words()).for_each(|(rolls, turns)| *rolls += turns);
             for (column, values) in [
-                (Seat::Fate, own.fate),
-                (Seat::Place, place),
-                (Seat::Square, own.square),
-                (Seat::Points, zero),
-                (Seat::Turns, own.turns),
+                (SeatColumn::Fate, own.fate),
+                (SeatColumn::Place, place),
+                (SeatColumn::Square, own.square),
+                (SeatColumn::Points, zero),
+                (SeatColumn::Turns, own.turns),
             ] {
                 self.put(column.of(seat), values);
             }

@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
 use super::slots::{Piece, Slots};
-use crate::games::members;
-use crate::games::raptor::play::Fate;
 use crate::games::raptor::schema::{CONCEDE, ROLL};
+use crate::games::raptor::state::Fate;
+use crate::model::members;
 use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, start_round};
 

@@ -1,0 +1,216 @@
+//! The one executor: it prepares any request, measures it, and presents the outcome.
+
+use super::Document;
+use crate::engine::{Merge, Runner, ShardWriter, TallySource};
+use crate::error::{Error, Result};
+use crate::experiment::{Compare, Comparison, Diff, Differences, GameLog, OneGame, Replay, Run, RunOutcome, Solved};
+use crate::experiment::{Sweep, Swept, Tune, Tuned, Wanted};
+use crate::games::{GAMES, REGISTRY};
+use crate::model::{RowColumn, Schema};
+use crate::present;
+#[cfg(feature = "cli")]
+use crate::render::{Log, LogFormat};
+#[cfg(feature = "report")]
+use crate::report::{Report, ReportOutcome};
+use crate::request::{Command, Request};
+use crate::scenario::Vary;
+use crate::stats::Summary;
+use crate::text::listed_names;
+
+/// A request whose input has all been checked.
+pub(crate) struct Prepared {
+    /// For a merge, what the shards were asked.
+    request: Request,
+    measure: Measure,
+    /// The columns of a run's log. Other commands have none.
+    log_columns: Vec<RowColumn>,
+    runner: Runner,
+    merge: Option<Merge>,
+}
+
+/// Plays a prepared experiment.
+type Measure = Box<dyn FnOnce(&dyn TallySource, Option<&mut GameLog<'_>>) -> Result<Outcome>>;
+
+/// What a request found, as numbers and events.
+#[expect(clippy::large_enum_variant, reason = "a job has one")]
+enum Outcome {
+    Run(RunOutcome),
+    Compare(Comparison),
+    Diff(Differences),
+    Sweep(Swept),
+    Tune(Tuned),
+    #[cfg(feature = "report")]
+    Report(ReportOutcome),
+    Replay(Replay),
+    Solve(Solved),
+    List(Option<&'static Schema>),
+    Init(&'static Schema),
+}
+
+impl Prepared {
+    pub(super) fn new(asked: &Request, runner: Runner) -> Result<Self> {
+        let merge = match &asked.command {
+            Command::Merge { files } => Some(Merge::read(files, REGISTRY, &runner.cancel)?),
+            _ => None,
+        };
+        let mut request = merge.as_ref().map_or(asked, |merge| &merge.request).clone();
+        request.options.check |= asked.options.check;
+        request.check_options()?;
+        let mut log_columns = Vec::new();
+        Ok(Self { measure: prepare(&request, &runner, &mut log_columns)?, log_columns, request, runner, merge })
+    }
+
+    /// Whether a goal that is not met makes the job a failure.
+    pub fn checks_goals(&self) -> bool {
+        self.request.options.check || matches!(self.request.command, Command::Tune { .. })
+    }
+
+    /// The name of the one file that the job gives, if it is a shard.
+    pub fn shard_file(&self) -> Option<String> {
+        self.request.options.shard.map(|shard| shard.file_name())
+    }
+
+    pub fn execute(self) -> Result<Document> {
+        self.execute_into(None)
+    }
+
+    /// Also writes a run's rows to `file`. The document is good even if finishing the log fails.
+    #[cfg(feature = "cli")]
+    pub fn execute_logged(self, file: std::fs::File, format: LogFormat) -> Result<(Document, Result<()>)> {
+        let mut log = Log::new(Box::new(file), format, &self.log_columns)?;
+        let document = self.execute_into(Some(&mut |first_game, columns| log.append(first_game, columns)))?;
+        Ok((document, log.finish()))
+    }
+
+    fn execute_into(self, log: Option<&mut GameLog<'_>>) -> Result<Document> {
+        let Self { request, measure, runner, merge, .. } = self;
+        // The observer hears of the start, and may cancel at once.
+        runner.expect(0);
+        let document = if let Some(shard) = request.options.shard {
+            let writer = ShardWriter::new(shard, &runner);
+            measure(&writer, log)?;
+            let (games, is_partial) = (runner.usage().games, runner.cancel.is_cancelled());
+            let attachments = vec![(shard.file_name(), writer.finish(&request)?)];
+            Document { attachments, ..Document::new(Summary { games, is_partial, ..Summary::default() }, None) }
+        } else if let Some(merge) = &merge {
+            runner.cancel.check()?;
+            let (mut outcome, gaps) = (measure(&(merge, &runner), log)?, merge.gaps());
+            if let Some(summary) = outcome.summary() {
+                summary.is_partial |= !gaps.is_empty();
+                summary.warnings.extend(gaps);
+            }
+            outcome.present()?
+        } else {
+            measure(&runner, log)?.present()?
+        };
+        Ok(Document { usage: runner.usage(), ..document })
+    }
+}
+
+/// Checks a request's input. A run also names the columns of its log.
+fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>) -> Result<Measure> {
+    let Request { command, scenarios, options } = request;
+    let found = |outcome| -> Measure { Box::new(|source, _| source.runner().cancel.check().map(|()| outcome)) };
+    Ok(match (command, &scenarios[..]) {
+        (Command::Run, [scenario]) => {
+            let run = Run::prepare(scenario, options, runner)?;
+            *log_columns = run.log_columns();
+            Box::new(|source, log| run.measure(source, log).map(Outcome::Run))
+        }
+        (Command::Compare { strategies }, [scenario]) => {
+            let compare = Compare::prepare(scenario, strategies, options, runner)?;
+            Box::new(|source, _| compare.measure(source).map(Outcome::Compare))
+        }
+        (Command::Diff, [first, _]) => {
+            let diff = Diff::prepare(first, &scenarios[1..], options, Wanted::All, runner)?;
+            Box::new(|source, _| diff.measure(source).map(Outcome::Diff))
+        }
+        (Command::Sweep { vary }, [scenario]) => {
+            let keys = vary.iter().map(|text| Vary::parse("vary", text)).collect::<Result<_>>()?;
+            let sweep = Sweep::prepare(scenario, keys, options, Wanted::All, runner)?;
+            Box::new(|source, _| sweep.measure(source).map(Outcome::Sweep))
+        }
+        (Command::Tune { vary }, [scenario]) => {
+            let keys = vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
+            let tune = Tune::prepare(scenario, keys, options, runner)?;
+            Box::new(|source, _| tune.measure(source.runner()).map(Outcome::Tune))
+        }
+        #[cfg(feature = "report")]
+        (Command::Report, [scenario]) => {
+            let name = scenario.schema().name;
+            let report = GAMES.iter().find(|entry| entry.game.schema().name == name).and_then(|entry| entry.report);
+            let help = format!("only {} have one; `run` sums up any game", listed_names(reported_games(), "and"));
+            let report = report.ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
+            let report = Report::prepare(scenario, report, runner)?;
+            Box::new(|source, _| report.measure(source.runner()).map(Outcome::Report))
+        }
+        #[cfg(not(feature = "report"))]
+        (Command::Report, _) => return Err(Error::input("a report needs the crate's `report` feature")),
+        (Command::Replay { game }, [scenario]) => {
+            let game = OneGame::prepare(scenario, *game, runner.engine)?;
+            Box::new(|source, _| game.replay(source.runner()).map(Outcome::Replay))
+        }
+        // Solving takes no time and can fail, so it is done with the checks.
+        (Command::Solve { game }, [scenario]) => {
+            found(Outcome::Solve(OneGame::prepare(scenario, *game, runner.engine)?.solve()?))
+        }
+        (Command::List { game: None }, []) => found(Outcome::List(None)),
+        (Command::List { game: Some(game) }, []) => found(Outcome::List(Some(REGISTRY.find(game)?.schema()))),
+        (Command::Init { game }, []) => found(Outcome::Init(REGISTRY.find(game)?.schema())),
+        _ => return Err(Error::input(format!("`{}` does not take {} scenarios", command.name(), scenarios.len()))),
+    })
+}
+
+impl Outcome {
+    fn summary(&mut self) -> Option<&mut Summary> {
+        match self {
+            Self::Run(RunOutcome { summary, .. })
+            | Self::Compare(Comparison { summary, .. })
+            | Self::Diff(Differences { summary, .. })
+            | Self::Sweep(Swept { summary, .. })
+            | Self::Tune(Tuned { summary, .. })
+            | Self::Replay(Replay { summary, .. })
+            | Self::Solve(Solved { summary, .. }) => Some(summary),
+            #[cfg(feature = "report")]
+            Self::Report(report) => Some(&mut report.summary),
+            Self::List(_) | Self::Init(_) => None,
+        }
+    }
+
+    fn present(mut self) -> Result<Document> {
+        let summary = self.summary().cloned().unwrap_or_default();
+        let bytes =
+            |files: Vec<(String, String)>| files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
+        let shown = |document| Document::new(summary, Some(document));
+        Ok(match self {
+            Self::Run(run) => shown(present::run_document(&run)),
+            Self::Compare(comparison) => shown(present::compare_document(&comparison)),
+            Self::Diff(differences) => shown(present::diff_document(&differences)),
+            Self::Sweep(swept) => shown(present::sweep_document(swept)),
+            Self::Tune(tuned) => Document {
+                attachments: bytes(present::tuned_files(&tuned)?),
+                best_change: tuned.overrides(),
+                ..shown(present::tune_document(&tuned)?)
+            },
+            #[cfg(feature = "report")]
+            Self::Report(report) => shown(report.document()),
+            Self::Replay(replay) => shown(present::replay_document(replay)),
+            Self::Solve(solved) => shown(present::solve_document(solved)),
+            Self::List(schema) => shown(present::list_document(REGISTRY, schema)?),
+            Self::Init(schema) => Document {
+                attachments: bytes(present::starter_files(schema)?),
+                ..Document::new(Summary::default(), None)
+            },
+        })
+    }
+}
+
+pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
+    REGISTRY.schemas().map(|schema| schema.name)
+}
+
+/// The games that have a report.
+#[cfg(feature = "report")]
+pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().filter(|entry| entry.report.is_some()).map(|entry| entry.game.schema().name)
+}

@@ -1,0 +1,152 @@
+//! A document, and the sections and blocks that it is made of.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::chart::Chart;
+use super::table::Table;
+use crate::stats::Summary;
+
+/// The result of one command. Each output format renders this same document.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Document {
+    pub command: &'static str,
+    pub game: &'static str,
+    pub title: String,
+    /// One line under the title: who played, how many games, which changes.
+    pub subtitle: String,
+    pub seed: u64,
+    /// Every rule, strategy and map, resolved: enough to run it again.
+    pub scenario: Json,
+    pub summary: Summary,
+    pub findings: Vec<Finding>,
+    /// What people read, after the findings and the goals.
+    pub sections: Vec<Section>,
+    /// The command's own JSON fields, as an object.
+    pub fields: Json,
+    /// A JSON field that is too long to hold in memory. It takes the place of the table of the same name.
+    pub listing: Option<Listing>,
+    pub main_table: MainTable,
+    /// Whether its files include `index.html` and `README.md`.
+    pub has_page: bool,
+}
+
+/// The one table that a document is as CSV.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum MainTable {
+    #[default]
+    Metrics,
+    Named(&'static str),
+    /// A named table that JSON has as a field of its own, instead of under `tables`.
+    Field(&'static str),
+    /// One that no other format shows.
+    Own(Table),
+}
+
+/// A list of objects that are made one at a time, as they are written.
+#[derive(Clone)]
+pub(crate) struct Listing {
+    pub name: &'static str,
+    pub len: usize,
+    pub item: Arc<dyn Fn(usize) -> Json + Send + Sync>,
+}
+
+impl Serialize for Listing {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Indented in full, a sweep of 100,000 points would be twice the size, so each object keeps to one line.
+        let line = |index| serde_json::value::to_raw_value(&(self.item)(index)).ok();
+        serializer.collect_seq((0..self.len).map(line))
+    }
+}
+
+impl fmt::Debug for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.len, self.name)
+    }
+}
+
+impl Document {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+
+    /// Every table, whether for people or for programs.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks().filter_map(|block| match block {
+            Block::Table(table) | Block::Data(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks().filter_map(|block| match block {
+            Block::Chart(chart) => Some(chart),
+            _ => None,
+        })
+    }
+}
+
+/// One plain sentence with its number.
+#[derive(Debug, Clone)]
+pub(crate) struct Finding {
+    /// A fixed word such as `seats`, `characters`, `length` or `deaths`.
+    pub topic: &'static str,
+    pub text: String,
+    /// The command that reproduces the number.
+    pub command: String,
+    /// What else to know, as `(label, sentence)`.
+    pub notes: Vec<(&'static str, String)>,
+}
+
+/// Something that was tested, and how it fared.
+#[derive(Debug, Clone)]
+pub(crate) struct Card {
+    pub title: String,
+    pub verdict: &'static str,
+    /// `None` for a verdict that is neither good nor bad.
+    pub is_good: Option<bool>,
+    pub text: String,
+    /// May be empty.
+    pub command: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Section {
+    /// The question that the section answers, shown small above the heading. May be empty.
+    pub question: String,
+    pub heading: String,
+    pub blocks: Vec<Block>,
+}
+
+impl Section {
+    pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Self {
+        Self { question: String::new(), heading: heading.into(), blocks }
+    }
+
+    /// A question, headed by its answer.
+    pub fn answer(question: &str, answer: impl Into<String>, blocks: Vec<Block>) -> Self {
+        Self { question: question.into(), heading: answer.into(), blocks }
+    }
+}
+
+#[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "a document has only a few dozen blocks")]
+pub(crate) enum Block {
+    /// A paragraph. A stretch between backticks is a name, shown as code.
+    Text(String),
+    /// Heads a part of a section.
+    Heading(String),
+    Card(Card),
+    /// A shell command to copy.
+    Command(String),
+    /// Lines whose spacing matters, such as a board or a game's story.
+    Drawing(Vec<String>),
+    Table(Table),
+    /// A table for programs: in JSON and among the files, but not printed for people.
+    Data(Table),
+    /// Shown in pages and written among the files, each with its own numbers as a table.
+    Chart(Chart),
+}

@@ -1,0 +1,234 @@
+//! An experiment's design: variants of a table that play the same deals, and what to measure in them.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use crate::error::{Error, Result};
+use crate::model::{Games, Metric, ROUNDS, RowSchema, Simulation, TableConfig};
+use crate::scenario::{Goal, Scenario};
+use crate::stats::{Breakdown, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
+use crate::vector::Engine;
+
+/// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
+pub(crate) struct Design {
+    pub seed: u64,
+    pub(super) variants: Vec<Variant>,
+    pub(super) plan: Plan,
+    pub(super) searches: bool,
+    /// Deals per second on one thread, once known; it sizes the batches and changes no result.
+    pub(super) pace: AtomicU64,
+}
+
+pub(super) struct Variant {
+    /// One for each rotation.
+    pub seatings: Arc<[Box<dyn Simulation>]>,
+    /// How many games of the unit come before this variant's.
+    offset: usize,
+    /// Summed over the seatings.
+    pub metrics: Vec<Metric>,
+    /// The histogram of lengths, if it is tracked.
+    pub lengths: Option<usize>,
+}
+
+impl Design {
+    /// Tracks only the share of unfinished games, until told more.
+    pub fn new<'a>(
+        tables: impl IntoIterator<Item = &'a TableConfig>,
+        seed: u64,
+        rotate: bool,
+        engine: Engine,
+    ) -> Result<Self> {
+        let (mut seatings, mut searches) = (Vec::new(), false);
+        for table in tables {
+            let rotations = 0..if rotate { table.players.len() } else { 1 };
+            let prepare = |rotation| table.game.prepare(table, rotation, engine);
+            seatings.push(rotations.map(prepare).collect::<Result<_>>()?);
+            searches |= table.searches();
+        }
+        Self::of_seatings(seatings, seed, searches)
+    }
+
+    /// For one scenario, with its seed and rotation.
+    pub fn of(scenario: &Scenario, engine: Engine) -> Result<Self> {
+        Self::new([&scenario.resolve()?.table], scenario.seed, scenario.rotate, engine)
+    }
+
+    /// The same games, with nothing tracked yet.
+    pub(super) fn untracked(&self) -> Result<Self> {
+        let seatings = self.variants.iter().map(|variant| variant.seatings.clone());
+        Self::of_seatings(seatings.collect(), self.seed, self.searches)
+    }
+
+    fn of_seatings(all: Vec<Arc<[Box<dyn Simulation>]>>, seed: u64, searches: bool) -> Result<Self> {
+        let mut design = Self { seed, variants: Vec::new(), plan: Plan::default(), searches, pace: AtomicU64::new(0) };
+        for seatings in all {
+            let offset = design.games_per_deal() as usize;
+            design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None });
+        }
+        design.track("unfinished_rate").map(|()| design)
+    }
+
+    /// The seatings of the first variant, the unrotated one first.
+    pub fn seatings(&self) -> &[Box<dyn Simulation>] {
+        &self.variants[0].seatings
+    }
+
+    /// What a shard calls each count of the tally.
+    pub(super) fn names(&self) -> TallyNames {
+        let row_schemas: Vec<&RowSchema> = self.games(0..0).map(|(simulation, _)| simulation.row_schema()).collect();
+        self.plan.names(|game, column| &row_schemas[game].columns[column].name)
+    }
+
+    /// The row schema of a variant's unrotated seating.
+    pub fn row_schema(&self, variant: usize) -> &RowSchema {
+        self.variants[variant].seatings[0].row_schema()
+    }
+
+    pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
+        (0..self.variants.len()).map(|variant| self.row_schema(variant))
+    }
+
+    /// How many deals it takes for the first variant to play at least `games` games.
+    pub fn deals_for(&self, games: u64) -> u64 {
+        games.div_ceil(self.variants[0].seatings.len() as u64)
+    }
+
+    /// The games that the first variant plays on `deals` deals.
+    pub fn games_in(&self, deals: u64) -> u64 {
+        deals * self.variants[0].seatings.len() as u64
+    }
+
+    /// The games that all variants together play on each deal.
+    pub fn games_per_deal(&self) -> u64 {
+        self.variants.iter().map(|variant| variant.seatings.len() as u64).sum()
+    }
+
+    /// Tracks one metric of the game, in every variant that has it.
+    pub fn track(&mut self, name: &str) -> Result<()> {
+        if self.row_schemas().all(|row_schema| row_schema.metric(name).is_none()) {
+            return Err(Error::input(format!("this table has no metric `{name}`")));
+        }
+        self.track_own(|row_schema| row_schema.metrics.iter().filter(|metric| metric.name == name).cloned().collect());
+        Ok(())
+    }
+
+    /// Tracks what the goals need. One whose metric this table lacks, though another table has it, stays unclear.
+    pub fn track_goals(&mut self, goals: &[Goal]) {
+        for goal in goals {
+            let is_known = goal.metrics().all(|name| self.track(name).is_ok());
+            let Some(minus) = goal.minus.as_ref().filter(|_| is_known) else { continue };
+            for variant in &self.variants {
+                if let (Some(first), Some(second)) = (variant.ratio(&goal.metric), variant.ratio(minus)) {
+                    self.plan.track(&[first, second]);
+                }
+            }
+        }
+    }
+
+    /// Tracks a metric that every variant has, for [`Self::average`].
+    pub fn track_average(&mut self, name: &str) -> Result<()> {
+        self.track(name)?;
+        if let Some(pooled) = self.pooled(name) {
+            self.plan.track(&[&pooled]);
+        }
+        Ok(())
+    }
+
+    /// One ratio over the games of all variants, if their denominators are fixed and so weigh the same.
+    pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
+        let ratios: Vec<&Ratio> = self.variants.iter().map(|variant| variant.ratio(name)).collect::<Option<_>>()?;
+        let total = |part: fn(&Ratio) -> &Signal| ratios.iter().map(|ratio| part(ratio).clone()).sum();
+        let is_even = ratios.iter().all(|ratio| ratio.per == ratios[0].per);
+        is_even.then(|| Ratio::new(total(|ratio| &ratio.count), total(|ratio| &ratio.per)))
+    }
+
+    /// Tracks the metrics that `define` picks or makes. `define` is asked for each seating, and must give the same
+    /// names in the same order for all seatings of one variant.
+    pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
+        for index in 0..self.variants.len() {
+            for metric in self.variants[index].summed(&define) {
+                if self.variants[index].metric(&metric.name).is_none() {
+                    self.add(index, metric);
+                }
+            }
+        }
+    }
+
+    /// Tracks everything that the tables of `run` show, in the first variant.
+    pub fn track_details(&mut self) {
+        self.track_own(|row_schema| row_schema.metrics.clone());
+        self.track_own(|row_schema| row_schema.details.clone());
+        let row_schemas = || self.variants[0].seatings.iter().map(|seating| seating.row_schema()).enumerate();
+        let first = self.variants[0].seatings[0].row_schema();
+        for (index, breakdown) in first.breakdowns.iter().enumerate() {
+            let cells = row_schemas().flat_map(|(game, row_schema)| {
+                row_schema.breakdowns[index].cells.iter().map(move |cell| cell.clone().shifted(game))
+            });
+            self.plan.track_breakdown(Breakdown { name: breakdown.name, cells: cells.collect() });
+        }
+        for (index, example) in first.examples.iter().enumerate() {
+            let signals =
+                row_schemas().map(|(game, row_schema)| row_schema.examples[index].signal.clone().shifted(game));
+            self.plan.track_example(example.clone(), signals.collect());
+        }
+    }
+
+    pub fn empty_tally(&self) -> Tally {
+        Tally::new(&self.plan)
+    }
+
+    /// Each simulation of the unit, with its games on `deals`.
+    pub(super) fn games(&self, deals: Range<u64>) -> impl Iterator<Item = (&dyn Simulation, Games)> {
+        self.variants.iter().flat_map(move |variant| {
+            let (deals, per_deal) = (deals.clone(), variant.seatings.len() as u64);
+            let games = move |repeat| Games { seed: self.seed, deals: deals.clone(), per_deal, repeat };
+            (0..).zip(variant.seatings.iter()).map(move |(repeat, seating)| (seating.as_ref(), games(repeat)))
+        })
+    }
+
+    fn add(&mut self, index: usize, metric: Metric) {
+        match &metric.statistic {
+            Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
+                self.plan.track(&[ratio, self.variants[0].ratio(&metric.name).unwrap_or(ratio)]);
+            }
+            Statistic::Gap(rates) => self.plan.track(&rates.iter().collect::<Vec<_>>()),
+            Statistic::Percentile(_) => {
+                let variant = &mut self.variants[index];
+                variant.lengths = Some(self.plan.track_histogram(ROUNDS, variant.games()));
+            }
+        }
+        self.variants[index].metrics.push(metric);
+    }
+}
+
+impl Variant {
+    pub fn games(&self) -> Range<usize> {
+        self.offset..self.offset + self.seatings.len()
+    }
+
+    pub fn metric(&self, name: &str) -> Option<&Metric> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    pub fn ratio(&self, name: &str) -> Option<&Ratio> {
+        match &self.metric(name)?.statistic {
+            Statistic::Rate(ratio) | Statistic::Mean(ratio) => Some(ratio),
+            Statistic::Gap(_) | Statistic::Percentile(_) => None,
+        }
+    }
+
+    /// The metrics of a whole deal: each ratio summed over the seatings.
+    fn summed(&self, define: impl Fn(&RowSchema) -> Vec<Metric>) -> Vec<Metric> {
+        let by_seating: Vec<Vec<Metric>> = self.seatings.iter().map(|seating| define(seating.row_schema())).collect();
+        let mut metrics = by_seating[0].clone();
+        for (index, metric) in metrics.iter_mut().enumerate() {
+            for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
+                let parts = || self.games().zip(&by_seating).map(|(game, own)| (game, own[index].statistic.ratios()));
+                ratio.count = parts().map(|(game, ratios)| ratios[part].count.clone().shifted(game)).sum();
+                ratio.per = parts().map(|(game, ratios)| ratios[part].per.clone().shifted(game)).sum();
+            }
+        }
+        metrics
+    }
+}

@@ -1,0 +1,17 @@
+//! The one place that plays games: batches on all threads, to tallies, rows or events; and shards of tallies.
+
+mod design;
+mod monitor;
+mod referee;
+mod replays;
+mod runner;
+mod sample;
+mod shard;
+mod simulator;
+
+pub(crate) use design::Design;
+pub(crate) use monitor::Usage;
+pub(crate) use runner::{MAX_THREADS, Part, RowSink, Runner, TallySource};
+pub(crate) use sample::Sample;
+pub(crate) use shard::{Merge, ShardWriter};
+pub(crate) use simulator::Registered;

@@ -1,0 +1,164 @@
+//! Asks each seat's strategy for its decision, and runs the play-outs that it wants.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use fearless_simd::Level;
+
+use crate::error::Result;
+use crate::model::{CancelToken, Decision, DecisionPoint, Game, Kernel, Observation, Player, Policy, RuleCounts};
+use crate::model::{Search, State, Strategy, Work};
+use crate::random::GameId;
+use crate::script::{Common, Input, NO, Program, YES};
+
+/// Play-outs go to the kernel this many at a time, which bounds their memory.
+const PLAYOUTS_AT_ONCE: u32 = 512;
+
+/// The players of one seating, ready to be asked.
+pub(super) struct Referee<G: Game> {
+    agents: Vec<Agent<G>>,
+}
+
+enum Agent<G: Game> {
+    Script(Vec<Program>, Option<Searcher<G>>),
+    Rust(String, Arc<dyn Strategy>),
+}
+
+struct Searcher<G: Game> {
+    playouts: u32,
+    base: Referee<G>,
+    /// Without one, play-outs run on the reference engine.
+    kernel: Option<(Box<dyn Kernel<G>>, Level)>,
+    /// The play-outs since they were last counted.
+    played: AtomicU64,
+}
+
+impl<G: Game> Referee<G> {
+    /// `level` has the instructions for play-outs, if they may use a kernel.
+    pub fn new(game: &G, players: &[Player], level: Option<Level>) -> Self {
+        let count = players.len();
+        let searcher = |search: &Search| {
+            let programs: Vec<_> = (0..count).map(|seat| search.base.bind(seat, count)).collect();
+            let kernel = level.and_then(|level| Some((game.kernel(&programs)?, level)));
+            let agents = programs.into_iter().map(|programs| Agent::Script(programs, None)).collect();
+            Searcher { playouts: search.playouts, base: Self { agents }, kernel, played: 0.into() }
+        };
+        let agent = |(seat, player): (usize, &Player)| match &player.policy {
+            Policy::Rust(strategy) => Agent::Rust(player.name.clone(), strategy.clone()),
+            Policy::Script { script, search } => Agent::Script(script.bind(seat, count), search.as_ref().map(searcher)),
+        };
+        Self { agents: players.iter().enumerate().map(agent).collect() }
+    }
+
+    /// Every seat's programs, unless some seat needs more than those.
+    pub fn plain_programs(&self) -> Option<Vec<Vec<Program>>> {
+        let plain = |agent: &Agent<G>| match agent {
+            Agent::Script(programs, None) => Some(programs.clone()),
+            _ => None,
+        };
+        self.agents.iter().map(plain).collect()
+    }
+
+    /// Whether any play-outs run on a kernel.
+    pub fn uses_kernel(&self) -> bool {
+        self.searchers().any(|searcher| searcher.kernel.is_some())
+    }
+
+    /// The play-outs since the last call.
+    pub fn take_playouts(&self) -> u64 {
+        self.searchers().map(|searcher| searcher.played.swap(0, Ordering::Relaxed)).sum()
+    }
+
+    pub fn no_counts(&self) -> RuleCounts {
+        let zeros = |agent: &Agent<G>| match agent {
+            Agent::Script(programs, _) => programs.iter().map(|program| vec![0; program.rules.len() + 1]).collect(),
+            Agent::Rust(..) => Vec::new(),
+        };
+        self.agents.iter().map(zeros).collect()
+    }
+
+    pub fn decide<'a>(
+        &self,
+        game: &'a G,
+        (state, id): (&G::State<'a>, GameId),
+        point: DecisionPoint,
+        counts: Option<&mut RuleCounts>,
+        cancel: &CancelToken,
+    ) -> Result<usize> {
+        if point.offered.is_power_of_two() {
+            return Ok(point.offered.trailing_zeros() as usize);
+        }
+        let (programs, searcher) = match &self.agents[point.seat] {
+            Agent::Script(programs, searcher) => (programs, searcher),
+            Agent::Rust(name, strategy) => {
+                return Decision::new(G::SCHEMA, state, self.agents.len(), point, id).ask(name, strategy.as_ref());
+            }
+        };
+        let mut win_chances = [None; 8];
+        let mut win_chance = |option: usize| {
+            let searcher = searcher.as_ref().expect("loading checks that `win_chance` has a search");
+            // Play-outs fail only when the job is cancelled, which is checked below.
+            *win_chances[option]
+                .get_or_insert_with(|| searcher.win_chance(game, (state, id), point, option, cancel).unwrap_or(0.0))
+        };
+        let program = &programs[point.decision];
+        let choice = program.choose(point.offered, &mut |input, option| match input {
+            Input::Feature(feature) => state.feature(feature, option),
+            Input::Random(place) => id.keyed_rng().random(point.moment, place, option),
+            Input::Common(Common::Round) => point.round.into(),
+            Input::Common(Common::WinChance) => win_chance(option),
+            Input::Common(Common::WinChanceYes) => win_chance(YES),
+            Input::Common(Common::WinChanceNo) => win_chance(NO),
+            Input::Common(other) => unreachable!("binding replaces {other:?}"),
+        });
+        cancel.check()?;
+        if let Some(counts) = counts {
+            counts[point.seat][point.decision][choice.map_or(program.rules.len(), |choice| choice.rule)] += 1;
+        }
+        Ok(choice.map_or_else(|| state.default_option(), |choice| choice.option))
+    }
+
+    fn searchers(&self) -> impl Iterator<Item = &Searcher<G>> {
+        self.agents
+            .iter()
+            .filter_map(|agent| if let Agent::Script(_, searcher) = agent { searcher.as_ref() } else { None })
+    }
+}
+
+impl<G: Game> Searcher<G> {
+    /// Play-out `i` has the same random numbers for every option, so that luck cancels between them.
+    fn win_chance<'a>(
+        &self,
+        game: &'a G,
+        (state, id): (&G::State<'a>, GameId),
+        point: DecisionPoint,
+        option: usize,
+        cancel: &CancelToken,
+    ) -> Result<f64> {
+        let (keyed_rng, mut wins) = (id.keyed_rng(), 0);
+        let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
+        for index in 0..self.playouts {
+            cancel.check()?;
+            let id = keyed_rng.play_out(point.moment, index);
+            let mut play_out = state.determinize(id);
+            play_out.apply(option, &mut |_| {});
+            let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
+            while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(&play_out)) {
+                let option = self.base.decide(game, (&play_out, id), next, None, cancel)?;
+                play_out.apply(option, &mut |_| {});
+            }
+            match play_out.decision_point() {
+                Some(_) => unfinished.push(play_out),
+                None => wins += usize::from(play_out.winners() >> point.seat & 1),
+            }
+            let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
+            if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {
+                let work = Work::PlayOut { games: &unfinished, seat: point.seat, wins: &mut wins };
+                kernel.play(game, *level, work, cancel)?;
+                unfinished.clear();
+            }
+        }
+        self.played.fetch_add(self.playouts.into(), Ordering::Relaxed);
+        Ok(wins as f64 / f64::from(self.playouts))
+    }
+}

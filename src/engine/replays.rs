@@ -1,0 +1,105 @@
+//! Games that are looked at more closely than a tally allows: by player, by rule, by event, or one deal many times.
+
+use std::collections::BTreeMap;
+
+use super::design::Design;
+use super::runner::{Part, Runner};
+use super::simulator::Simulator;
+use crate::error::Result;
+use crate::model::{Game, Games};
+use crate::random::GameId;
+use crate::scenario::Scenario;
+use crate::stats::Rows;
+
+/// The deals that one thread takes at a time when they are repeated: enough to fill a kernel's slots.
+const DEALS_AT_ONCE: u64 = 256;
+/// Counting rules is split into about this many parts, for the threads to share.
+const PARTS: u64 = 64;
+
+impl Runner {
+    /// What `read` makes of each of the first `games` games, from its state as dealt and its events.
+    pub fn events<G: Game, T: Send>(
+        &self,
+        scenario: &Scenario,
+        games: u64,
+        read: impl Fn(&G::State<'_>, &[G::Event]) -> T + Sync + Send,
+    ) -> Result<Vec<T>> {
+        let simulator = Simulator::<G>::new(&scenario.resolve()?.table, 0, self.engine)?;
+        let watch = |game: usize| {
+            let (id, mut events) = (GameId { seed: scenario.seed, deal: game as u64, game: game as u64 }, Vec::new());
+            simulator.play_one(id, None, &mut |event| events.push(event), &self.cancel)?;
+            self.note_played(&simulator, 1);
+            Ok(read(&simulator.game.deal(id), &events))
+        };
+        self.each(games as usize, watch).into_iter().collect()
+    }
+
+    /// Shows `read` each deal of about `games` games, in order: its number, and these columns of each player,
+    /// one seating after another. Returns the deals.
+    pub fn players<const N: usize>(
+        &self,
+        scenario: &Scenario,
+        games: u64,
+        columns: [&str; N],
+        mut read: impl FnMut(usize, &[[u32; N]]) + Send,
+    ) -> Result<u64> {
+        let design = Design::of(scenario, self.engine)?;
+        let (columns, mut players) = (columns.map(|name| design.row_schema(0).seat_columns(name)), Vec::new());
+        let mut sink = |first_deal: u64, seatings: &[Rows]| {
+            for row in 0..seatings[0].len() {
+                players.clear();
+                for rows in seatings {
+                    let player = |seat: usize| columns.each_ref().map(|by_seat| rows.column(by_seat[seat])[row]);
+                    players.extend((0..columns[0].len()).map(player));
+                }
+                read(first_deal as usize + row, &players);
+            }
+            Ok(())
+        };
+        let deals = design.deals_for(games);
+        self.extend(Part::of(&design), 0..deals, &mut design.empty_tally(), Some(&mut sink)).map(|()| deals)
+    }
+
+    /// Plays each deal many times with new dice, and sums it up. `add` takes the deal's summary, the
+    /// repeat's number, the rows and the deal's row among them.
+    pub fn repeat_deals<T: Clone + Default + Send>(
+        &self,
+        scenario: &Scenario,
+        [deals, repeats]: [u64; 2],
+        add: impl Fn(&mut T, u64, &Rows, usize) + Sync,
+    ) -> Result<Vec<T>> {
+        let simulation = scenario.game.prepare(&scenario.resolve()?.table, 0, self.engine)?;
+        let play = |batch: usize| {
+            let first = batch as u64 * DEALS_AT_ONCE;
+            let deals = first..deals.min(first + DEALS_AT_ONCE);
+            let (mut summaries, mut rows) = (vec![T::default(); deals.clone().count()], Rows::default());
+            for repeat in 0..repeats {
+                self.cancel.check()?;
+                let games = Games { seed: scenario.seed, deals: deals.clone(), per_deal: repeats, repeat };
+                simulation.play(&games, &mut rows, &self.cancel)?;
+                summaries.iter_mut().enumerate().for_each(|(row, summary)| add(summary, repeat, &rows, row));
+                self.note_played(simulation.as_ref(), summaries.len() as u64);
+            }
+            Ok(summaries)
+        };
+        Ok(self.each(deals.div_ceil(DEALS_AT_ONCE) as usize, play).into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with the default last.
+    pub fn count_rules(&self, design: &Design, deals: u64) -> Result<BTreeMap<String, Vec<Vec<u64>>>> {
+        let size = deals.div_ceil(PARTS).max(1);
+        let starts = (0..deals).step_by(size as usize);
+        let parts: Vec<_> = starts.flat_map(|start| design.games(start..deals.min(start + size))).collect();
+        let counted = self.each(parts.len(), |part| parts[part].0.explain(&parts[part].1, &self.cancel));
+        let mut totals: BTreeMap<String, Vec<Vec<u64>>> = BTreeMap::new();
+        for ((simulation, _), by_seat) in parts.iter().zip(counted) {
+            for (strategy, counts) in simulation.row_schema().seats.iter().zip(by_seat?) {
+                let add = |total: &mut Vec<Vec<u64>>| {
+                    total.iter_mut().flatten().zip(counts.iter().flatten()).for_each(|(total, count)| *total += count);
+                };
+                totals.entry(strategy.clone()).and_modify(add).or_insert(counts);
+            }
+        }
+        Ok(totals)
+    }
+}

@@ -1,0 +1,239 @@
+//! Plays a design's deals on all threads, and folds the batches in game order.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::design::Design;
+use super::monitor::{Monitor, Usage};
+use crate::error::{Error, Result};
+use crate::model::{CancelToken, Simulation};
+use crate::request::Observer;
+use crate::stats::{Figures, Rows, Tally};
+use crate::vector::Engine;
+
+pub(crate) const MAX_THREADS: usize = 1024;
+
+/// The deals of a batch, at most: its rows then stay in the second-level cache.
+const LARGEST_BATCH: u64 = 4096;
+/// With fewer, too many of a kernel's slots would idle while the last games finish.
+const SMALLEST_BATCH: u64 = 512;
+/// Slow games get smaller batches, of about this many a second, so that cancelling loses little.
+const BATCHES_PER_SECOND: u64 = 10;
+/// The threads meet after each wave of batches, about this many times a second.
+const WAVES_PER_SECOND: u64 = 4;
+/// The games of a wave whose rows are kept, at most.
+const KEPT_GAMES: u64 = 1 << 15;
+
+/// Receives the rows of successive batches: the first deal, and the rows of each game of the unit.
+pub(crate) type RowSink<'a> = dyn FnMut(u64, &[Rows]) -> Result<()> + Send + 'a;
+
+/// One design of a job.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    /// Tells it from the job's other designs in a shard.
+    pub number: usize,
+    pub design: &'a Design,
+    /// What the observer gets of the tally so far.
+    pub estimates: Option<&'a (dyn Fn(&Tally) -> Figures + Sync)>,
+}
+
+impl<'a> Part<'a> {
+    pub fn of(design: &'a Design) -> Self {
+        Self { number: 0, design, estimates: None }
+    }
+}
+
+/// Where a job's tallies come from. A [`Runner`] plays every game, a shard plays its share, and a merge reads
+/// what shards have played.
+pub(crate) trait TallySource: Sync {
+    fn runner(&self) -> &Runner;
+
+    /// Adds to an empty `tally` what it has of the first `deals` deals.
+    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()>;
+
+    /// Announces that the job needs `games` more.
+    fn expect(&self, games: u64) {
+        self.runner().expect(games);
+    }
+}
+
+/// The threads and the engine of one job.
+#[derive(Clone)]
+pub(crate) struct Runner {
+    pub engine: Engine,
+    pub cancel: CancelToken,
+    pool: Arc<rayon::ThreadPool>,
+    monitor: Arc<Monitor>,
+    /// The instructions for counting rows.
+    level: Level,
+    /// Its estimates are not those of the job's result, so the observer does not get them.
+    is_quiet: bool,
+}
+
+impl Runner {
+    /// Without `threads` it uses every core.
+    pub fn new(
+        threads: Option<usize>,
+        engine: Engine,
+        cancel: CancelToken,
+        observer: Option<Observer>,
+    ) -> Result<Self> {
+        let threads = threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::input(format!("the number of threads is from 1 to {MAX_THREADS}, not {threads}")));
+        }
+        let level = engine.detect()?.1.unwrap_or(Level::baseline());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+        let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
+        let monitor = Arc::new(Monitor::new(observer, threads));
+        Ok(Self { engine, cancel, pool: Arc::new(pool), monitor, level, is_quiet: false })
+    }
+
+    /// The same runner, for an experiment within another.
+    pub fn quiet(&self) -> Self {
+        Self { is_quiet: true, ..self.clone() }
+    }
+
+    /// Over all the experiments of the job.
+    pub fn usage(&self) -> Usage {
+        self.monitor.usage()
+    }
+
+    /// Announces that `games` more will be played from now.
+    pub fn expect(&self, games: u64) {
+        self.monitor.expect(games);
+    }
+
+    /// Tells the observer the estimates so far, and what they are for. They are worked out only if it listens.
+    pub fn publish(&self, estimates: impl FnOnce() -> (String, Figures)) {
+        if self.monitor.is_observed() && !self.is_quiet {
+            let (subject, figures) = estimates();
+            self.monitor.publish(subject, figures);
+        }
+    }
+
+    /// Runs `job` for each index on all threads, and returns the results in order. Jobs may use the runner.
+    pub fn each<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        self.pool.install(|| (0..count).into_par_iter().with_max_len(1).map(job).collect())
+    }
+
+    /// Goes on from an `earlier` tally, if any, until the first variant has played `games` games.
+    pub fn tally(&self, design: &Design, games: u64, earlier: Option<Tally>) -> Result<Tally> {
+        let mut tally = earlier.unwrap_or_else(|| design.empty_tally());
+        self.extend(Part::of(design), tally.units..design.deals_for(games), &mut tally, None)?;
+        Ok(tally)
+    }
+
+    /// Plays `deals` into `tally`, and into `sink` in order. When it is interrupted, both hold the
+    /// same unbroken run of deals from the first.
+    pub fn extend(
+        &self,
+        Part { design, estimates, .. }: Part<'_>,
+        mut deals: Range<u64>,
+        tally: &mut Tally,
+        mut sink: Option<&mut RowSink<'_>>,
+    ) -> Result<()> {
+        let keeps_rows = sink.is_some();
+        let mut fold = |wave: Vec<Result<Batch>>| {
+            let before = tally.units;
+            let folded = wave.into_iter().try_for_each(|batch| {
+                let batch = batch?;
+                tally.merge(&batch.tally);
+                sink.as_mut().map_or(Ok(()), |sink| sink(batch.first_deal, &batch.rows))
+            });
+            if let Some(estimates) = estimates.filter(|_| tally.units > before) {
+                self.publish(|| (String::new(), estimates(tally)));
+            }
+            folded
+        };
+        self.pool.install(|| {
+            let mut played = Vec::new();
+            while !deals.is_empty() {
+                let wave = self.next_wave(design, &mut deals, keeps_rows);
+                let play =
+                    || wave.into_par_iter().with_max_len(1).map(|deals| self.play(design, deals, keeps_rows)).collect();
+                let (folded, next) = rayon::join(|| fold(played), play);
+                folded?;
+                played = next;
+                if played.iter().any(Result::is_err) {
+                    break;
+                }
+            }
+            fold(played)
+        })
+    }
+
+    /// Takes the batches of one wave off the front of `deals`.
+    fn next_wave(&self, design: &Design, deals: &mut Range<u64>, keeps_rows: bool) -> Vec<Range<u64>> {
+        let (threads, per_deal) = (self.pool.current_num_threads() as u64, design.games_per_deal());
+        let pace = design.pace.load(Ordering::Relaxed);
+        let smallest = if design.searches { 1 } else { SMALLEST_BATCH };
+        let size = match pace {
+            0 => smallest,
+            _ => (pace / BATCHES_PER_SECOND).max(smallest).min(largest_batch(per_deal)),
+        };
+        let size = size.min((deals.end - deals.start).div_ceil(threads));
+        let size = if size > Rows::PADDING as u64 { size.next_multiple_of(Rows::PADDING as u64) } else { size };
+        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 256);
+        let count =
+            if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
+        let mut take = || {
+            let start = deals.start;
+            deals.start = deals.end.min(start + size);
+            (start < deals.start).then_some(start..deals.start)
+        };
+        (0..count.max(1)).map_while(|_| take()).collect()
+    }
+
+    fn play(&self, design: &Design, deals: Range<u64>, keeps_rows: bool) -> Result<Batch> {
+        thread_local!(static ROWS: RefCell<Vec<Rows>> = const { RefCell::new(Vec::new()) });
+        self.cancel.check()?;
+        let (started, count) = (Instant::now(), deals.end - deals.start);
+        let mut rows = ROWS.take();
+        rows.resize_with(design.games_per_deal() as usize, Rows::default);
+        for ((simulation, games), rows) in design.games(deals.clone()).zip(&mut rows) {
+            simulation.play(&games, rows, &self.cancel)?;
+            self.note_played(simulation, count);
+        }
+        let tally = Tally::of(&design.plan, &rows, deals.start, self.level);
+        if !keeps_rows {
+            ROWS.set(std::mem::take(&mut rows));
+        }
+        design.pace.store(((count as f64 / started.elapsed().as_secs_f64()) as u64).max(1), Ordering::Relaxed);
+
+        Ok(Batch { first_deal: deals.start, tally, rows })
+    }
+
+    pub(super) fn note_played(&self, simulation: &dyn Simulation, games: u64) {
+        self.monitor.played(games, simulation.take_playouts(), simulation.engine());
+    }
+}
+
+impl TallySource for Runner {
+    fn runner(&self) -> &Runner {
+        self
+    }
+
+    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
+        self.extend(part, 0..deals, tally, sink)
+    }
+}
+
+/// A deal of many games gets fewer deals to a batch, to fit the cache, but enough to fill a kernel's slots.
+fn largest_batch(games_per_deal: u64) -> u64 {
+    let fills_lanes = (KEPT_GAMES / games_per_deal).clamp(1, 1024);
+    (2 * LARGEST_BATCH / games_per_deal).clamp(fills_lanes, LARGEST_BATCH)
+}
+
+struct Batch {
+    first_deal: u64,
+    tally: Tally,
+    rows: Vec<Rows>,
+}

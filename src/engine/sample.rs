@@ -1,0 +1,123 @@
+//! Reads estimates out of a design's tally.
+
+use super::design::{Design, Variant};
+use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
+use crate::scenario::Goal;
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Moments, Signal, Statistic, Tally, Unit, share_of};
+
+impl Design {
+    /// `tally` must have been counted for this design.
+    pub fn sample<'a>(&'a self, tally: &'a Tally, variant: usize) -> Sample<'a> {
+        Sample { design: self, moments: Moments { plan: &self.plan, tally }, variant: &self.variants[variant] }
+    }
+
+    /// The sample of each variant.
+    pub fn samples<'a>(&'a self, tally: &'a Tally) -> impl Iterator<Item = Sample<'a>> {
+        (0..self.variants.len()).map(move |variant| self.sample(tally, variant))
+    }
+
+    /// A metric over all the variants equally.
+    pub fn average(&self, tally: &Tally, name: &str) -> Estimate {
+        let first = self.sample(tally, 0);
+        match (self.pooled(name), first.unit(name)) {
+            (Some(pooled), Unit::Rate) => first.moments.rate(&pooled),
+            (Some(pooled), _) => first.moments.mean(&pooled),
+            // Averaging the ends assumes that the errors move together, which errs on the wide side.
+            (None, _) => {
+                let mean = |end: fn(Estimate) -> f64| {
+                    self.samples(tally).map(|sample| end(sample.get(name))).sum::<f64>() / self.variants.len() as f64
+                };
+                Estimate::new(mean(|one| one.value), mean(|one| one.low), mean(|one| one.high))
+            }
+        }
+    }
+}
+
+/// The estimates of one variant. A metric that is not tracked in it is undefined.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample<'a> {
+    design: &'a Design,
+    moments: Moments<'a>,
+    variant: &'a Variant,
+}
+
+impl<'a> Sample<'a> {
+    pub fn row_schema(&self) -> &'a RowSchema {
+        self.variant.seatings[0].row_schema()
+    }
+
+    pub fn games(&self) -> u64 {
+        self.moments.tally.units * self.variant.seatings.len() as u64
+    }
+
+    pub fn unit(&self, name: &str) -> Unit {
+        self.variant.metric(name).map_or(Unit::Number, Metric::unit)
+    }
+
+    /// The game's metrics that are tracked, in the game's order.
+    pub fn figures(&self) -> Figures {
+        let figure = |Metric { name, meaning, .. }: &Metric| {
+            let unit = self.variant.metric(name)?.unit();
+            Some(Figure { name: name.clone(), meaning, unit, estimate: self.get(name) })
+        };
+        self.row_schema().metrics.iter().filter_map(figure).collect()
+    }
+
+    pub fn judge(&self, goal: &Goal) -> JudgedGoal {
+        let estimate =
+            goal.minus.as_ref().map_or_else(|| self.get(&goal.metric), |minus| self.less(&goal.metric, self, minus));
+        goal.judge(estimate, self.unit(&goal.metric))
+    }
+
+    /// The share of the games that `count` of them are.
+    pub fn share(&self, count: u64) -> Estimate {
+        share_of(count, self.games(), self.moments.tally.units)
+    }
+
+    /// The games worth replaying that came up, as `(name, game)`.
+    pub fn examples(&self) -> Vec<(&'static str, u64)> {
+        self.moments.tally.examples(self.moments.plan).collect()
+    }
+
+    /// This variant's value less the first variant's. Means and rates are paired deal by deal.
+    pub fn change(&self, name: &str) -> Estimate {
+        self.less(name, &self.design.sample(self.moments.tally, 0), name)
+    }
+
+    /// By length: how many games had it. Empty unless a percentile is tracked.
+    pub fn lengths(&self) -> &'a [u64] {
+        self.variant.lengths.map_or(&[], |lengths| self.moments.tally.histogram(lengths))
+    }
+
+    pub fn unfinished(&self) -> u64 {
+        self.moments.sum(&self.variant.games().map(|game| Signal::column(UNFINISHED).shifted(game)).sum()) as u64
+    }
+
+    fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
+        match (self.variant.ratio(name), other.variant.ratio(other_name)) {
+            (Some(a), Some(b)) if self.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
+                self.moments.rate_difference(a, b)
+            }
+            (Some(a), Some(b)) => self.moments.mean_difference(a, b),
+            _ => self.get(name).less(&other.get(other_name)),
+        }
+    }
+}
+
+impl Estimates for Sample<'_> {
+    fn get(&self, name: &str) -> Estimate {
+        match (self.variant.metric(name).map(|metric| &metric.statistic), self.variant.lengths) {
+            (Some(Statistic::Rate(ratio)), _) => self.moments.rate(ratio),
+            (Some(Statistic::Mean(ratio)), _) => self.moments.mean(ratio),
+            (Some(Statistic::Gap(rates)), _) => self.moments.gap(rates),
+            (Some(Statistic::Percentile(percent)), Some(lengths)) => {
+                self.moments.percentile(lengths, *percent, self.unfinished())
+            }
+            _ => Estimate::UNDEFINED,
+        }
+    }
+
+    fn cell(&self, breakdown: &str, cell: u32) -> Estimate {
+        self.moments.cell(breakdown, cell)
+    }
+}

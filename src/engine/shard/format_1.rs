@@ -1,0 +1,84 @@
+//! The migration of format 1, which release 0.1.0 wrote. Its tallies have no names: their order is that in
+//! which the release tracked its metrics, and is repeated here. Nothing in this file may follow later changes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::design::Design;
+use crate::error::Result;
+use crate::model::Metric;
+use crate::request::{Command, Options, Request, StoredRequest};
+use crate::scenario::StoredScenario;
+use crate::stats::{Tally, TallyNames};
+
+/// The metrics and then the details of that release. Each game had some of them, in this order.
+const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate win_rate.seatN \
+    win_rate.STRATEGY seat_gap win_rate.shape.SHAPE character_gap duels sidesteps leaps auto_advances comeback_rate \
+    death_rate death_rate.seatN death_rate.STRATEGY pass_rate pass_rate.seatN pass_rate.STRATEGY concede_rate \
+    concede_rate.seatN concede_rate.STRATEGY points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
+const DETAILS: &str = "share.shape.SHAPE placeP.seatN";
+/// A tally of a run had the first few of each.
+const BREAKDOWNS: [&str; 2] = ["deaths_by_square", "deaths"];
+const EXAMPLES: [&str; 4] = ["shortest", "longest", "unfinished", "no winner"];
+const NEWCOMER: &str = "the/newcomer";
+
+#[derive(Deserialize)]
+pub(super) struct Format1 {
+    pub job: Format1Job,
+    pub tallies: BTreeMap<usize, Tally>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Format1Job {
+    question: Format1Command,
+    check: bool,
+    scenarios: Vec<StoredScenario>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Format1Command {
+    Run { explain: bool },
+    Compare { strategies: Vec<String>, against: Option<String>, by: String },
+    Diff {},
+    Sweep { vary: Vec<String>, show: Vec<String> },
+}
+
+impl From<Format1Job> for StoredRequest {
+    fn from(Format1Job { question, check, scenarios }: Format1Job) -> Self {
+        let options = Options { check, ..Options::default() };
+        let (command, options) = match question {
+            Format1Command::Run { explain } => (Command::Run, Options { explain, ..options }),
+            Format1Command::Compare { strategies, against, by } => {
+                (Command::Compare { strategies }, Options { against, by: vec![by], ..options })
+            }
+            Format1Command::Diff {} => (Command::Diff, options),
+            Format1Command::Sweep { vary, show } => (Command::Sweep { vary }, Options { show, ..options }),
+        };
+        Self { command, scenarios, options }
+    }
+}
+
+/// The names of `tally`, which was counted for `design` as a part of `request`.
+pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) -> Result<TallyNames> {
+    let released = |patterns: &'static str, all: &[Metric]| {
+        let matching = |pattern| all.iter().filter(move |metric| metric.pattern == pattern);
+        patterns.split(' ').flat_map(matching).cloned().collect()
+    };
+    let mut design = design.untracked()?;
+    if let (Command::Compare { .. }, [by]) = (&request.command, &request.options.by[..]) {
+        design.track(&format!("win_rate.{NEWCOMER}"))?;
+        design.track_average(&format!("{by}.{NEWCOMER}")).or_else(|_| design.track_average(by))?;
+        return Ok(design.names());
+    }
+    design.track_own(|row_schema| released(METRICS, &row_schema.metrics));
+    if request.command == Command::Run {
+        design.track_own(|row_schema| released(DETAILS, &row_schema.details));
+    }
+    design.track_goals(&request.scenarios[0].goals);
+    let [_, _, breakdowns, examples, _] = tally.shape();
+    let first = |names: &[&str], count: usize| names.iter().take(count).map(|&name| name.into()).collect();
+    let (breakdowns, examples) = (first(&BREAKDOWNS, breakdowns), first(&EXAMPLES, examples));
+    Ok(TallyNames { breakdowns, examples, ..design.names() })
+}

@@ -1,0 +1,120 @@
+//! Joins shards into the tallies of the whole job.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::file::{Contents, Header, read_shard};
+use super::format_1::format_1_names;
+use crate::engine::runner::{Part, RowSink, Runner, TallySource};
+use crate::error::{Error, Result};
+use crate::model::{CancelToken, Registry};
+use crate::request::{Request, StoredRequest};
+use crate::stats::{Tally, TallyNames};
+
+/// The shards of one job, added up.
+pub(crate) struct Merge {
+    /// What the shards were asked, with its files from the shards.
+    pub request: Request,
+    stored: StoredRequest,
+    release: String,
+    count: u64,
+    /// Each shard's file.
+    files: BTreeMap<u64, PathBuf>,
+    interrupted: BTreeSet<u64>,
+    /// By part: one sum for each different list of names. Format 1 has no names.
+    tallies: BTreeMap<usize, Vec<NamedTally>>,
+}
+
+type NamedTally = (Option<Arc<TallyNames>>, Tally);
+
+impl Merge {
+    /// Holds one file at a time.
+    pub fn read(paths: &[PathBuf], games: Registry, cancel: &CancelToken) -> Result<Self> {
+        let (first, others) = paths.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
+        let (header, contents) = read_shard(first)?;
+        let mut merge = Self {
+            request: contents.job.load(games)?,
+            stored: contents.job.clone(),
+            release: header.version.clone(),
+            count: header.of,
+            files: BTreeMap::new(),
+            interrupted: BTreeSet::new(),
+            tallies: BTreeMap::new(),
+        };
+        merge.add((header, contents), first, first)?;
+        for path in others {
+            cancel.check()?;
+            merge.add(read_shard(path)?, path, first)?;
+        }
+        Ok(merge)
+    }
+
+    /// A warning for the shards that are missing, and one for those that were interrupted.
+    pub fn gaps(&self) -> Vec<String> {
+        let missing: Vec<u64> = (1..=self.count).filter(|index| !self.files.contains_key(index)).collect();
+        let gaps = [(missing, "missing"), (self.interrupted.iter().copied().collect(), "interrupted")];
+        let gaps = gaps.into_iter().filter(|(shards, _)| !shards.is_empty());
+        gaps.map(|(shards, state)| format!("of the {} shards, these are {state}: {}", self.count, few(&shards)))
+            .collect()
+    }
+
+    fn add(&mut self, (header, contents): (Header, Contents), path: &Path, first: &Path) -> Result<()> {
+        let Header { version: release, shard, of, complete, .. } = header;
+        let both = |other: &Path| format!("`{}` and `{}`", other.display(), path.display());
+        if release != self.release {
+            let error = Error::input(format!("{} are from releases {} and {release}", both(first), self.release));
+            return Err(error.help("play all the shards with one release"));
+        }
+        if contents.job != self.stored {
+            let error = Error::input(format!("{} are shards of different jobs", both(first)));
+            return Err(error.help("every shard needs the same command, flags and files, apart from its own number"));
+        }
+        if of != self.count {
+            let counts = format!("into {} and into {of}", self.count);
+            return Err(Error::input(format!("{} split the job {counts}, so their games may overlap", both(first))));
+        }
+        if let Some(twin) = self.files.insert(shard, path.into()) {
+            return Err(Error::input(format!("{} overlap: both are shard {shard}", both(&twin))));
+        }
+        self.interrupted.extend((!complete).then_some(shard));
+        let names: Vec<Arc<TallyNames>> = contents.names.into_iter().map(Arc::new).collect();
+        for (part, (index, tally)) in contents.tallies {
+            let (names, sums) = (names.get(index).cloned(), self.tallies.entry(part).or_default());
+            match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
+                Some((_, sum)) => sum.merge(&tally),
+                None => sums.push((names, tally)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives a job the shards' sums in place of games.
+impl TallySource for (&Merge, &Runner) {
+    fn runner(&self) -> &Runner {
+        self.1
+    }
+
+    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, _: Option<&mut RowSink<'_>>) -> Result<()> {
+        let (merge, wanted) = (self.0, part.design.names());
+        let misfit = || {
+            Error::input("the shards' counts do not fit their job")
+                .help("play them all again with one build of evenodds")
+        };
+        for (names, sum) in merge.tallies.get(&part.number).into_iter().flatten() {
+            let names =
+                names.clone().map_or_else(|| format_1_names(&merge.request, part.design, sum).map(Arc::new), Ok)?;
+            tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
+        }
+        if tally.units <= deals { Ok(()) } else { Err(misfit()) }
+    }
+
+    fn expect(&self, _: u64) {}
+}
+
+fn few(shards: &[u64]) -> String {
+    const MOST: usize = 20;
+    let shown = shards.iter().take(MOST).map(u64::to_string).collect::<Vec<_>>().join(", ");
+    if shards.len() > MOST { format!("{shown} and {} more", shards.len() - MOST) } else { shown }
+}

@@ -1,0 +1,148 @@
+//! Joins a game's two engines and picks between them.
+
+use std::marker::PhantomData;
+
+use fearless_simd::Level;
+
+use super::referee::Referee;
+use crate::document::Section;
+use crate::error::{Error, Result};
+use crate::model::{
+    AnyGame, CancelToken, Estimates, ExactOdds, Game, Games, Kernel, Policy, ROUNDS, Remark, RowSchema, RuleCounts,
+    RuleValues, Schema, Seating, Simulation, State, Story, TableConfig, UNFINISHED, Work, members,
+};
+use crate::random::GameId;
+use crate::stats::Rows;
+use crate::vector::Engine;
+
+/// Makes any [`Game`] an [`AnyGame`], for the registry.
+pub(crate) struct Registered<G>(pub PhantomData<G>);
+
+impl<G: Game> AnyGame for Registered<G> {
+    fn schema(&self) -> &'static Schema {
+        G::SCHEMA
+    }
+
+    fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        G::check(rules, players, &mut warnings).map(|()| warnings)
+    }
+
+    fn overrider(&self, rules: &RuleValues, key: &str) -> Option<&'static str> {
+        G::overrider(rules, key)
+    }
+
+    fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {
+        Ok(Box::new(Simulator::<G>::new(table, rotation, engine)?))
+    }
+}
+
+pub(super) struct Simulator<G: Game> {
+    pub game: G,
+    row_schema: RowSchema,
+    referee: Referee<G>,
+    engine: Engine,
+    /// Absent when the reference engine plays. A search then still has a kernel for its play-outs.
+    kernel: Option<(Box<dyn Kernel<G>>, Level)>,
+}
+
+impl<G: Game> Simulator<G> {
+    pub fn new(table: &TableConfig, rotation: usize, wanted: Engine) -> Result<Self> {
+        let mut game = G::new(&table.rules, table.players.len(), &mut Vec::new())?;
+        let mut players = table.players.clone();
+        game.rotate(rotation);
+        players.rotate_right(rotation);
+
+        let bot = players.iter().find(|player| matches!(player.policy, Policy::Rust(_)));
+        let (engine, level) = if bot.is_some() { (Engine::Reference, None) } else { wanted.detect()? };
+        let referee = Referee::new(&game, &players, level);
+        let kernel = level.and_then(|level| Some((game.kernel(&referee.plain_programs()?)?, level)));
+        let engine = if kernel.is_some() || referee.uses_kernel() { engine } else { Engine::Reference };
+        if ![Engine::Auto, engine].contains(&wanted) {
+            let what = match bot {
+                Some(bot) => format!("`{}`, a strategy in Rust", bot.name),
+                None => format!("{}, which has no kernel", G::SCHEMA.name),
+            };
+            let error = Error::input(format!("the `{}` engine cannot play {what}", wanted.name()));
+            return Err(error.help("use the `auto` or `reference` engine"));
+        }
+        let row_schema = game.row_schema(Seating {
+            seats: players.into_iter().map(|player| player.name).collect(),
+            strategies: table.strategy_names().into_iter().map(String::from).collect(),
+        });
+        Ok(Self { game, row_schema, referee, engine, kernel })
+    }
+
+    /// Plays one game to its end on the reference engine.
+    pub fn play_one(
+        &self,
+        id: GameId,
+        mut counts: Option<&mut RuleCounts>,
+        tell: &mut impl FnMut(G::Event),
+        cancel: &CancelToken,
+    ) -> Result<G::State<'_>> {
+        let mut state = self.game.deal(id);
+        while let Some(point) = state.decision_point() {
+            cancel.check()?;
+            let option = self.referee.decide(&self.game, (&state, id), point, counts.as_deref_mut(), cancel)?;
+            state.apply(option, tell);
+        }
+        Ok(state)
+    }
+}
+
+impl<G: Game> Simulation for Simulator<G> {
+    fn row_schema(&self) -> &RowSchema {
+        &self.row_schema
+    }
+
+    fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()> {
+        rows.resize(self.row_schema.columns.len(), games.len());
+        if let Some((kernel, level)) = &self.kernel {
+            return kernel.play(&self.game, *level, Work::Run { games, rows }, cancel);
+        }
+        for row in 0..games.len() {
+            G::write_row(&self.play_one(games.id(row), None, &mut |_| {}, cancel)?, rows, row);
+        }
+        Ok(())
+    }
+
+    fn take_playouts(&self) -> u64 {
+        self.referee.take_playouts()
+    }
+
+    fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts> {
+        let mut counts = self.referee.no_counts();
+        for row in 0..games.len() {
+            self.play_one(games.id(row), Some(&mut counts), &mut |_| {}, cancel)?;
+        }
+        Ok(counts)
+    }
+
+    fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story> {
+        let (mut events, mut rows) = (Vec::new(), Rows::default());
+        let ended = self.play_one(id, None, &mut |event| events.push(event), cancel)?;
+        rows.resize(self.row_schema.columns.len(), 1);
+        G::write_row(&ended, &mut rows, 0);
+        let (seats, winners) = (self.row_schema.seats.clone(), members(ended.winners()).collect());
+        let mut story = Story::new(seats, rows.column(ROUNDS)[0], winners, rows.column(UNFINISHED)[0] == 1);
+        G::tell(&self.game.deal(id), &events, &mut story);
+        Ok(story)
+    }
+
+    fn solve(&self, id: GameId) -> Option<ExactOdds> {
+        self.game.solve(id)
+    }
+
+    fn sections(&self, estimates: &dyn Estimates) -> Vec<Section> {
+        self.game.sections(&self.row_schema, estimates)
+    }
+
+    fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark> {
+        G::remarks(estimates)
+    }
+}

@@ -1,0 +1,255 @@
+//! `compare`: each strategy as the one newcomer at a table of each.
+
+use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
+use super::goals::Measurable;
+use super::totals::{Totals, distinct, few_warnings};
+use crate::engine::{Design, Part, Runner, TallySource};
+use crate::error::{Error, Result};
+use crate::model::{Estimates, Metric, RowSchema, TableConfig};
+use crate::request::Options;
+use crate::scenario::{Goal, Scenario};
+use crate::stats::{Estimate, Figure, Figures, Summary, Tally, Unit, stands_out};
+
+/// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
+const NEWCOMER: &str = "the/newcomer";
+const MOST_STRATEGIES: usize = 64;
+
+/// A comparison whose input has all been checked.
+pub(crate) struct Compare {
+    /// It knows every strategy, by name.
+    pub scenario: Scenario,
+    /// The names and files that were asked for.
+    pub listed: Vec<String>,
+    pub against: Option<String>,
+    strategies: Vec<String>,
+    tables: Vec<String>,
+    measures: Vec<Measure>,
+    pub effort: Effort,
+    pub fair_share: f64,
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub unit: Unit,
+    pub lower_is_better: bool,
+    /// It is the newcomer's own rate, and not a figure of the whole table.
+    pub is_own: bool,
+}
+
+pub(crate) struct Comparison {
+    pub compare: Compare,
+    /// Its metrics are the first measure's ranking, named `MEASURE.STRATEGY`.
+    pub summary: Summary,
+    /// One for each measure.
+    pub standings: Vec<Standings>,
+}
+
+pub(crate) struct Standings {
+    pub measure: Measure,
+    /// The strategies that made up the tables; none in a game for one player.
+    pub tables: Vec<String>,
+    /// Best first. If the job was cancelled, only those that played.
+    pub newcomers: Vec<Newcomer>,
+    /// What an even game gives each player, if the measure is `win_rate`.
+    pub fair_share: Option<f64>,
+}
+
+pub(crate) struct Newcomer {
+    pub name: String,
+    /// Against all the tables, equally.
+    pub overall: Estimate,
+    /// By table.
+    pub against: Vec<Estimate>,
+    /// The games of each match-up.
+    pub games: u64,
+}
+
+impl Compare {
+    /// With fewer than two strategies, counting the one to play against, the usual ones join: the bundled
+    /// strategies that do not search, and the scenario's own.
+    pub fn prepare(scenario: &Scenario, listed: &[String], options: &Options, runner: &Runner) -> Result<Self> {
+        let (dropped, mut scenario) = (scenario.seat_params(), scenario.without_seat_params());
+        scenario.rotate = true;
+        let (strategies, against) = invite(&mut scenario, listed, options.against.as_ref())?;
+        let checked = scenario.resolve()?;
+        let mut warnings = checked.warnings;
+        warnings.extend(dropped.iter().map(|key| format!("`{key}` is left out: `compare` seats the players itself")));
+
+        let tables = match (against, checked.table.players.len()) {
+            (Some(name), 1) => {
+                return Err(Error::input("there are no rivals: the table has one player").in_argument("against", name));
+            }
+            (None, 1) => Vec::new(),
+            (against, _) => against.map_or_else(|| strategies.clone(), |against| vec![against]),
+        };
+        let alone = |name: &String| seated(&scenario, name, name);
+        let own_tables: Vec<TableConfig> = strategies.iter().map(alone).collect::<Result<_>>()?;
+        let effort = Effort::new(games_to_play(&scenario, &own_tables, USUAL_GAMES_EACH), options.precision)?;
+
+        let design = Design::new(&own_tables, scenario.seed, false, runner.engine)?;
+        let names = if options.by.is_empty() { &["win_rate".to_owned()][..] } else { &options.by };
+        let measure = |name: &String| Measure::new(name, design.row_schema(0), &scenario);
+        let measures: Vec<Measure> = names.iter().map(measure).collect::<Result<_>>()?;
+        // Goals judge the ranking by the first measure.
+        let figures = strategies.iter().map(|name| (measures[0].of(name), measures[0].unit)).collect();
+        Measurable { figures, lacks: "the ranking has no figure" }.check(&scenario.goals)?;
+        let (listed, against, fair_share) = (listed.to_vec(), options.against.clone(), design.row_schema(0).fair_share);
+        Ok(Self { scenario, listed, against, strategies, tables, measures, effort, fair_share, warnings })
+    }
+
+    pub fn measure(self, source: &dyn TallySource) -> Result<Comparison> {
+        let matchups = (self.strategies.len() * self.tables.len().max(1)) as u64;
+        source.expect(self.effort.likely_games().saturating_mul(matchups));
+        let (mut rows, mut totals) = (Vec::new(), Totals::default());
+        for row in source.runner().each(self.strategies.len(), |index| self.row(index, source)) {
+            let (results, part) = row?;
+            rows.extend((part.games > 0).then_some(results));
+            totals.add(part);
+        }
+        let standings = |measure: &Measure| {
+            let mut newcomers: Vec<Newcomer> = rows.iter_mut().map(|row| row.remove(0)).collect();
+            newcomers.sort_by(|a, b| measure.merit(&b.overall).total_cmp(&measure.merit(&a.overall)));
+            let fair_share = (measure.name == "win_rate").then_some(self.fair_share);
+            Standings { measure: measure.clone(), tables: self.tables.clone(), newcomers, fair_share }
+        };
+        let standings: Vec<Standings> = self.measures.iter().map(standings).collect();
+        let Standings { measure, newcomers, .. } = &standings[0];
+        let metrics: Figures =
+            newcomers.iter().map(|newcomer| measure.figure(&newcomer.name, newcomer.overall)).collect();
+        let judge = |goal: &Goal| {
+            let first = metrics.get(&goal.metric);
+            goal.judge(goal.minus.as_ref().map_or(first, |minus| first.less(&metrics.get(minus))), measure.unit)
+        };
+        let goals = self.scenario.goals.iter().map(judge).collect();
+        let summary = Summary { metrics, goals, ..totals.summary(few_warnings(self.warnings.clone())) };
+        Ok(Comparison { compare: self, summary, standings })
+    }
+
+    /// One newcomer's results, by measure. One design holds all its tables, so that its average allows for the
+    /// shared deals.
+    fn row(&self, number: usize, source: &dyn TallySource) -> Result<(Vec<Newcomer>, Totals)> {
+        let name = &self.strategies[number];
+        let rivals = if self.tables.is_empty() { std::slice::from_ref(name) } else { &self.tables };
+        let tables: Vec<TableConfig> =
+            rivals.iter().map(|rival| seated(&self.scenario, name, rival)).collect::<Result<_>>()?;
+        let mut design = Design::new(&tables, self.scenario.seed, true, source.runner().engine)?;
+        let metrics: Vec<String> = self.measures.iter().map(Measure::metric).collect();
+        let own_wins = format!("win_rate.{NEWCOMER}");
+        design.track(&own_wins)?;
+        metrics.iter().try_for_each(|metric| design.track_average(metric))?;
+
+        let watched = metrics.iter().zip(&self.measures).filter(|(_, measure)| measure.unit == Unit::Rate);
+        let watched: Vec<&String> = watched.map(|(metric, _)| metric).chain([&own_wins]).collect();
+        let margin = |tally: &Tally| {
+            let estimates = design.samples(tally).flat_map(|sample| watched.iter().map(move |name| sample.get(name)));
+            estimates.map(|estimate| estimate.margin()).fold(0.0, f64::max)
+        };
+        let estimates =
+            |tally: &Tally| Figures(vec![self.measures[0].figure(name, design.average(tally, &metrics[0]))]);
+        let part = Part { number, design: &design, estimates: Some(&estimates) };
+        let (tally, totals) = self.effort.spend(source, part, margin, None)?;
+        let result = |metric: &String| Newcomer {
+            name: name.clone(),
+            overall: design.average(&tally, metric),
+            against: design.samples(&tally).map(|sample| sample.get(metric)).collect(),
+            games: design.games_in(tally.units),
+        };
+        Ok((metrics.iter().map(result).collect(), totals))
+    }
+}
+
+/// Makes the strategies known to `scenario`. Returns their names, each once, and that of `against`.
+fn invite(
+    scenario: &mut Scenario,
+    asked: &[String],
+    against: Option<&String>,
+) -> Result<(Vec<String>, Option<String>)> {
+    let mut listed = Vec::new();
+    for argument in asked.iter().chain(against) {
+        let (next, name) = scenario.with_strategy(argument)?;
+        *scenario = next;
+        listed.push(name);
+    }
+    let is_short = listed.len() < 2;
+    let against = listed.pop_if(|_| against.is_some());
+    if is_short {
+        for name in [scenario.plain_bundled_strategies()?, scenario.player_names().to_vec()].concat() {
+            *scenario = scenario.with_strategy_named(&name)?;
+            listed.push(name);
+        }
+    }
+    let names = distinct(listed.into_iter().chain(against.clone()));
+    if names.len() > MOST_STRATEGIES {
+        return Err(Error::input(format!("`compare` takes {MOST_STRATEGIES} strategies at most, not {}", names.len())));
+    }
+    Ok((names, against))
+}
+
+/// `newcomer` in the first seat, and `rival` in all the others.
+fn seated(scenario: &Scenario, newcomer: &str, rival: &str) -> Result<TableConfig> {
+    let mut table = scenario.match_up(newcomer, rival)?.resolve()?.table;
+    table.players[0].name = NEWCOMER.into();
+    Ok(table)
+}
+
+impl Measure {
+    fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
+        let families = || row_schema.families.iter().map(|(family, _)| *family);
+        let is_own = families().any(|family| family == name);
+        let is_of_table = |metric: &&Metric| !families().any(|family| metric.name.starts_with(family));
+        let of_table = || row_schema.metrics.iter().filter(is_of_table);
+        let unit = of_table().find(|metric| metric.name == name).map(Metric::unit).or(is_own.then_some(Unit::Rate));
+        let unit = unit.ok_or_else(|| {
+            let known = families().chain(of_table().map(|metric| metric.name.as_str()));
+            Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known)
+        })?;
+        Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
+    }
+
+    /// The name of one strategy's place in the ranking.
+    fn of(&self, strategy: &str) -> String {
+        format!("{}.{strategy}", self.name)
+    }
+
+    fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
+        Figure { name: self.of(strategy), meaning: "", unit: self.unit, estimate }
+    }
+
+    fn metric(&self) -> String {
+        if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
+    }
+
+    /// Higher is better, and what is undefined is worst.
+    fn merit(&self, estimate: &Estimate) -> f64 {
+        (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
+    }
+
+    /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.
+    pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
+        self.merit(a) > self.merit(b) && stands_out(&a.less(b), among)
+    }
+}
+
+impl Standings {
+    pub fn newcomer(&self, name: &str) -> Option<&Newcomer> {
+        self.newcomers.iter().find(|newcomer| newcomer.name == name)
+    }
+
+    /// The newcomers who clearly do better at this table than its own strategy does, best first.
+    /// `None` if that one has not played.
+    pub fn beaters(&self, table: usize) -> Option<Vec<&Newcomer>> {
+        let (own, others) = (&self.newcomer(&self.tables[table])?.against[table], self.newcomers.len() - 1);
+        let beats = |newcomer: &&Newcomer| self.measure.is_clearly_better(&newcomer.against[table], own, others);
+        let mut beaters: Vec<&Newcomer> = self.newcomers.iter().filter(beats).collect();
+        beaters.sort_by(|a, b| self.measure.merit(&b.against[table]).total_cmp(&self.measure.merit(&a.against[table])));
+        Some(beaters)
+    }
+
+    /// The tables that no newcomer beats.
+    pub fn unbeaten(&self) -> Vec<&str> {
+        let holds = |&table: &usize| self.newcomers.len() > 1 && self.beaters(table).is_some_and(|all| all.is_empty());
+        (0..self.tables.len()).filter(holds).map(|table| self.tables[table].as_str()).collect()
+    }
+}

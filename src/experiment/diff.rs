@@ -1,0 +1,216 @@
+//! `diff`: what a change does, from games paired on the same deals.
+
+use super::adapt::{Adapt, Adapted, adapted_scenario};
+use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_rates, widest_margin};
+use super::goals::Measurable;
+use super::totals::few_warnings;
+use crate::engine::{Design, Part, Runner, Sample, TallySource};
+use crate::error::{Error, Result};
+use crate::model::{TableConfig, unless_cancelled};
+use crate::request::Options;
+use crate::scenario::{Checked, Scenario};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, holm, size_of_change};
+
+/// A baseline and its variants, all checked. The baseline gives the games, seed, rotation and goals.
+pub(crate) struct Diff {
+    /// The baseline first.
+    pub scenarios: Vec<Scenario>,
+    pub adapt: Option<Adapt>,
+    pub effort: Effort,
+    wanted: Wanted,
+    warnings: Vec<String>,
+}
+
+pub(crate) struct Differences {
+    pub diff: Diff,
+    /// Its metrics are the first variant's changes, and its goals are judged on that variant.
+    pub summary: Summary,
+    pub baseline: Side,
+    /// In the order given.
+    pub variants: Vec<Difference>,
+}
+
+/// One scenario's own results.
+pub(crate) struct Side {
+    pub metrics: Figures,
+    pub goals: Vec<JudgedGoal>,
+    pub adapted: Option<Adapted>,
+    pub games: u64,
+}
+
+pub(crate) struct Difference {
+    pub side: Side,
+    /// In the game's order.
+    pub changes: Vec<Change>,
+}
+
+/// One metric, which is undefined on a side that lacks it.
+#[derive(Debug, Clone)]
+pub(crate) struct Change {
+    pub name: String,
+    pub meaning: &'static str,
+    /// That of `before` and `after`.
+    pub unit: Unit,
+    pub before: Estimate,
+    pub after: Estimate,
+    pub change: Estimate,
+    /// It is beyond noise, allowing for how many metrics were looked at.
+    pub is_real: bool,
+}
+
+impl Diff {
+    pub fn prepare(
+        baseline: &Scenario,
+        variants: &[Scenario],
+        options: &Options,
+        wanted: Wanted,
+        runner: &Runner,
+    ) -> Result<Self> {
+        let adapt = Adapt::of(options)?;
+        let mut scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
+        for variant in &mut scenarios[1..] {
+            (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
+            variant.goals.clone_from(&baseline.goals);
+        }
+        if let Some(other) = variants.iter().find(|other| other.schema().name != baseline.schema().name) {
+            let [first, second] = [baseline, other].map(|scenario| scenario.schema().name);
+            return Err(Error::input(format!("`diff` needs two scenarios of one game, not {first} and {second}")));
+        }
+        let checked: Vec<Checked> = scenarios.iter().map(Scenario::resolve).collect::<Result<_>>()?;
+        let tables = checked.iter().map(|checked| &checked.table);
+        let design = Design::new(tables.clone(), baseline.seed, false, runner.engine)?;
+        Measurable::of(design.row_schemas(), "this table has no metric").check(&baseline.goals)?;
+        adapt.iter().try_for_each(|adapt| adapt.check(&scenarios, &[]))?;
+        let effort = Effort::new(games_to_play(baseline, tables, USUAL_GAMES_EACH), options.precision)?;
+        let mut warnings: Vec<String> = checked.iter().flat_map(|checked| checked.warnings.clone()).collect();
+        if variants.iter().any(|other| (other.seed, other.rotate) != (baseline.seed, baseline.rotate)) {
+            warnings.push("both scenarios use the first one's `seed` and `rotate`, so that their deals match".into());
+        }
+        Ok(Self { scenarios, adapt, effort, wanted, warnings: few_warnings(warnings) })
+    }
+
+    pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
+        let adapted = unless_cancelled(self.settle(source.runner()))?.unwrap_or(vec![None; self.scenarios.len()]);
+        let design = self.design(&adapted, source.runner())?;
+        source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
+        let margin = |tally: &Tally| design.samples(tally).map(|sample| widest_margins(&sample)).fold(0.0, f64::max);
+        let estimates = |tally: &Tally| first_changes(&design, tally);
+        let part = Part { estimates: Some(&estimates), ..Part::of(&design) };
+        let (tally, mut totals) = self.effort.spend(source, part, margin, None)?;
+        totals.adapting_games = adapted.iter().flatten().map(|adapted| adapted.games).sum();
+
+        let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
+        let side = |index: usize| Side {
+            metrics: samples[index].figures(),
+            goals: self.scenarios[0].goals.iter().map(|goal| samples[index].judge(goal)).collect(),
+            adapted: adapted[index].clone(),
+            games: samples[index].games(),
+        };
+        let baseline = side(0);
+        let difference = |index: usize| {
+            let side = side(index);
+            Difference { changes: changes(&baseline, &side, &samples[index]), side }
+        };
+        let variants: Vec<Difference> = (1..samples.len()).map(difference).collect();
+        let goals = variants.first().map_or(&baseline, |variant| &variant.side).goals.clone();
+        let summary = Summary { metrics: estimates(&tally), goals, ..totals.summary(self.warnings.clone()) };
+        Ok(Differences { diff: self, summary, baseline, variants })
+    }
+
+    /// What each scenario's players settle on.
+    fn settle(&self, runner: &Runner) -> Result<Vec<Option<Adapted>>> {
+        let Some(adapt) = &self.adapt else { return Ok(vec![None; self.scenarios.len()]) };
+        let games = self.effort.likely_games();
+        runner.expect((adapt.likely_games(games) + games) * self.scenarios.len() as u64);
+        self.scenarios.iter().map(|scenario| adapt.settle(scenario, games, runner)).collect()
+    }
+
+    fn design(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<Design> {
+        let table = |(scenario, adapted): (&Scenario, &Option<Adapted>)| {
+            Ok(adapted_scenario(scenario, adapted.as_ref())?.resolve()?.table)
+        };
+        let tables: Vec<TableConfig> = self.scenarios.iter().zip(adapted).map(table).collect::<Result<_>>()?;
+        let baseline = &self.scenarios[0];
+        let mut design = Design::new(&tables, baseline.seed, baseline.rotate, runner.engine)?;
+        self.wanted.track(&mut design);
+        design.track_goals(&baseline.goals);
+        Ok(design)
+    }
+}
+
+/// The first variant less the baseline, in the metrics that both have.
+fn first_changes(design: &Design, tally: &Tally) -> Figures {
+    let Some(after) = design.samples(tally).nth(1) else { return Figures::default() };
+    let Figures(before) = design.sample(tally, 0).figures();
+    let shared = before.into_iter().filter(|figure| after.row_schema().metric(&figure.name).is_some());
+    shared.map(|figure| Figure { unit: figure.unit.change(), estimate: after.change(&figure.name), ..figure }).collect()
+}
+
+/// A precision holds for the changes as well as for the rates themselves.
+fn widest_margins(sample: &Sample<'_>) -> f64 {
+    watched_rates(sample).iter().map(|name| sample.change(name).margin()).fold(widest_margin(sample), f64::max)
+}
+
+fn changes(before: &Side, after: &Side, sample: &Sample<'_>) -> Vec<Change> {
+    let added = after.metrics.iter().filter(|figure| before.metrics.find(&figure.name).is_none());
+    let change = |Figure { name, meaning, unit, .. }: &Figure| Change {
+        name: name.clone(),
+        meaning,
+        unit: *unit,
+        before: before.get(name),
+        after: after.get(name),
+        change: sample.change(name),
+        is_real: false,
+    };
+    let mut changes: Vec<Change> = before.metrics.iter().chain(added).map(change).collect();
+    let is_real = holm(&changes.iter().map(|change| change.change).collect::<Vec<_>>());
+    changes.iter_mut().zip(is_real).for_each(|(change, is_real)| change.is_real = is_real);
+    changes
+}
+
+impl Differences {
+    /// The baseline, then each variant.
+    pub fn all_sides(&self) -> impl Iterator<Item = &Side> {
+        [&self.baseline].into_iter().chain(self.variants.iter().map(|variant| &variant.side))
+    }
+
+    /// The last variant, or the baseline if there is none.
+    pub fn last_side(&self) -> &Side {
+        self.variants.last().map_or(&self.baseline, |variant| &variant.side)
+    }
+}
+
+impl Side {
+    /// Undefined if this side has no such metric.
+    pub fn get(&self, name: &str) -> Estimate {
+        self.metrics.get(name)
+    }
+}
+
+impl Difference {
+    pub fn change(&self, name: &str) -> Option<&Change> {
+        self.changes.iter().find(|change| change.name == name)
+    }
+
+    /// The real changes, largest first, without those that only split up another: no seats if the total changed too.
+    pub fn essential(&self) -> Vec<&Change> {
+        let is_real = |name: &str| self.change(name).is_some_and(|change| change.is_real);
+        let is_detail = |change: &Change| change.name.split_once('.').is_some_and(|(whole, _)| is_real(whole));
+        self.largest_first().into_iter().filter(|change| change.is_real && !is_detail(change)).collect()
+    }
+
+    /// The real changes, largest first, then the rest in the game's order.
+    pub fn largest_first(&self) -> Vec<&Change> {
+        let size = |change: &Change| if change.is_real { change.size() } else { -1.0 };
+        let mut changes: Vec<&Change> = self.changes.iter().collect();
+        changes.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        changes
+    }
+}
+
+impl Change {
+    /// On one scale for all metrics; see [`size_of_change`].
+    pub fn size(&self) -> f64 {
+        size_of_change(self.unit, self.before.value, self.after.value)
+    }
+}

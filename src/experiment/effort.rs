@@ -1,0 +1,148 @@
+//! How many games an experiment plays, and which metrics it counts in them.
+
+use super::goals::Measurable;
+use super::totals::Totals;
+use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
+use crate::error::{Error, Result};
+use crate::model::{Estimates, Metric, RowSchema, TableConfig, unless_cancelled};
+use crate::scenario::{MAX_GAMES, Scenario};
+use crate::stats::{Tally, Z95};
+
+/// For each point or match-up, if the user names no number.
+pub(super) const USUAL_GAMES_EACH: u64 = 100_000;
+/// Likewise, at a table with a strategy that searches, where a game is about a thousand times slower.
+const GAMES_WITH_SEARCH: u64 = 1000;
+
+/// The scenario's games, or else `usual`, or far fewer if one of `tables` searches.
+pub(crate) fn games_to_play<'a>(
+    scenario: &Scenario,
+    tables: impl IntoIterator<Item = &'a TableConfig>,
+    usual: u64,
+) -> u64 {
+    scenario.games.unwrap_or(if tables.into_iter().any(TableConfig::searches) { GAMES_WITH_SEARCH } else { usual })
+}
+
+/// Checks the first scenario's goals, and the metrics in `names`, against all the tables. Returns the games to
+/// play at each, which the slowest decides, and their row schemas.
+pub(super) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) -> Result<(u64, Vec<RowSchema>)> {
+    let tables: Vec<_> = scenarios.iter().map(|scenario| Ok(scenario.resolve()?.table)).collect::<Result<_>>()?;
+    let row_schema = |table: &TableConfig| Ok(table.game.prepare(table, 0, runner.engine)?.row_schema().clone());
+    let row_schemas: Vec<RowSchema> = tables.iter().map(row_schema).collect::<Result<_>>()?;
+    let measurable = Measurable::of(&row_schemas, "no table has a metric");
+    measurable.check(&scenarios[0].goals)?;
+    names.iter().try_for_each(|name| measurable.unit(name).map(drop))?;
+    Ok((games_to_play(&scenarios[0], &tables, USUAL_GAMES_EACH), row_schemas))
+}
+
+/// The seed of games that a choice is made on, so that `seed`'s own can judge that choice.
+pub(super) fn other_seed(seed: u64, purpose: &str) -> u64 {
+    // Streams mix their seed, so this only has to differ from the seeds that people pick.
+    seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
+}
+
+/// Which metrics to measure. Fewer are quicker to count, and have the same values.
+pub(crate) enum Wanted {
+    All,
+    /// Those of these that a table has.
+    Named(Vec<String>),
+}
+
+impl Wanted {
+    pub fn named(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::Named(names.into_iter().map(Into::into).collect())
+    }
+
+    pub(super) fn track(&self, design: &mut Design) {
+        let is_wanted = |metric: &&Metric| match self {
+            Self::All => true,
+            Self::Named(names) => names.contains(&metric.name),
+        };
+        design.track_own(|row_schema| row_schema.metrics.iter().filter(is_wanted).cloned().collect());
+    }
+}
+
+/// How long each part plays.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Effort {
+    Games(u64),
+    Precision(f64),
+}
+
+impl Effort {
+    /// A precision, if there is one, takes the place of `games`.
+    pub(super) fn new(games: u64, precision: Option<f64>) -> Result<Self> {
+        let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
+        match precision {
+            None => Ok(Self::Games(games)),
+            Some(precision) if (finest..=0.5).contains(&precision) => Ok(Self::Precision(precision)),
+            Some(precision) => Err(Error::input(format!(
+                "the precision is from 0.000001, which takes about 10^12 games, to 0.5, not {precision}"
+            ))
+            .help("it is a fraction: 0.001 is a tenth of a percentage point")),
+        }
+    }
+
+    /// The games of one part; for a precision, those that a rate of a quarter needs.
+    pub fn likely_games(self) -> u64 {
+        match self {
+            Self::Games(games) => games,
+            Self::Precision(precision) => (3.0 / 16.0 * (Z95 / precision).powi(2)) as u64 + 1,
+        }
+    }
+
+    /// `margin` is the widest of the intervals that a precision watches.
+    pub(super) fn spend(
+        self,
+        source: &dyn TallySource,
+        part: Part<'_>,
+        margin: impl Fn(&Tally) -> f64,
+        sink: Option<&mut RowSink<'_>>,
+    ) -> Result<(Tally, Totals)> {
+        let mut tally = part.design.empty_tally();
+        let (played, deals) = match self {
+            Self::Games(games) => {
+                let deals = part.design.deals_for(games);
+                (source.count(part, deals, &mut tally, sink), deals)
+            }
+            Self::Precision(wanted) => (refine(source.runner(), part, &mut tally, wanted, margin, sink), 0),
+        };
+        let is_partial = unless_cancelled(played)?.is_none() || tally.units < deals;
+        let games = tally.units * part.design.games_per_deal();
+        let unfinished = part.design.samples(&tally).map(|sample| sample.unfinished()).sum();
+        Ok((tally, Totals { games, unfinished, adapting_games: 0, is_partial }))
+    }
+}
+
+fn refine(
+    runner: &Runner,
+    part: Part<'_>,
+    tally: &mut Tally,
+    precision: f64,
+    margin: impl Fn(&Tally) -> f64,
+    mut sink: Option<&mut RowSink<'_>>,
+) -> Result<()> {
+    // Fixed checkpoints keep the result independent of threads and timing.
+    let checkpoints =
+        std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
+    for games in checkpoints {
+        runner.extend(part, tally.units..part.design.deals_for(games), tally, sink.as_deref_mut())?;
+        let margin = margin(tally);
+        if margin <= precision {
+            break;
+        }
+        let played = (tally.units * part.design.games_per_deal()) as f64;
+        runner.expect((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
+    }
+    Ok(())
+}
+
+/// The rates that a precision watches: each seat's wins, and the overall rate of each family.
+pub(super) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
+    let row_schema = sample.row_schema();
+    let seats = (1..=row_schema.seats.len()).map(|seat| format!("win_rate.seat{seat}"));
+    seats.chain(row_schema.families.iter().map(|(family, _)| (*family).to_owned())).collect()
+}
+
+pub(super) fn widest_margin(sample: &Sample<'_>) -> f64 {
+    watched_rates(sample).iter().map(|name| sample.get(name).margin()).fold(0.0, f64::max)
+}

@@ -1,0 +1,51 @@
+//! The combinations of a sweep's values.
+
+use crate::error::{Error, Result};
+use crate::scenario::{MAX_POINTS, Override, Scenario, Vary};
+
+/// Points are numbered with the last key moving fastest.
+#[derive(Debug, Clone)]
+pub(crate) struct Grid {
+    pub keys: Vec<Vary>,
+}
+
+impl Grid {
+    pub(super) fn new(scenario: &Scenario, keys: Vec<Vary>) -> Result<Self> {
+        let points: f64 = keys.iter().map(|key| key.len() as f64).product();
+        if points > MAX_POINTS as f64 {
+            let error = Error::input(format!("these are {points} points, and the limit for a sweep is 100,000"));
+            return Err(error.help("take larger steps, or let `tune` search them"));
+        }
+        check_keys(scenario, &keys).map(|()| Self { keys })
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.iter().map(Vary::len).product()
+    }
+
+    pub fn overrides(&self, point: usize) -> Vec<Override> {
+        let mut stride = self.len();
+        let value = |key: &Vary| {
+            stride /= key.len();
+            key.get(point / stride % key.len())
+        };
+        self.keys.iter().map(value).collect()
+    }
+}
+
+/// Checks that each key comes once, and that each value is in its key's own range.
+pub(super) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
+    for (index, key) in keys.iter().enumerate() {
+        if keys[..index].iter().any(|earlier| earlier.key() == key.key()) {
+            let error = Error::input(format!("`{}` is varied twice", key.key()));
+            return Err(error.help("list all its values together").example("vary", format!("{}=1..3,10", key.key())));
+        }
+        key.landmarks().try_for_each(|value| scenario.with(&value).map(drop))?;
+    }
+    Ok(())
+}
+
+/// `a=1 b=2`.
+pub(crate) fn overrides_text(overrides: &[Override]) -> String {
+    overrides.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}

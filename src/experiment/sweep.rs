@@ -1,0 +1,252 @@
+//! `sweep`: every combination of some keys' values, on the same deals.
+
+use std::collections::BTreeMap;
+
+use super::adapt::{Adapt, Adapted, adapted_scenario};
+use super::effort::{Effort, Wanted, survey, widest_margin};
+use super::goals::shortfall;
+use super::grid::{Grid, overrides_text};
+use super::totals::{Totals, distinct, few_warnings};
+use crate::engine::{Design, Part, Runner, TallySource};
+use crate::error::Result;
+use crate::model::{RowSchema, unless_cancelled};
+use crate::request::Options;
+use crate::scenario::{Goal, Scenario, Vary};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, Verdict};
+
+/// Points are played this many at a time, so that a cancelled sweep has mostly the first ones.
+const POINTS_AT_ONCE: usize = 2048;
+
+/// A sweep whose input has all been checked.
+pub(crate) struct Sweep {
+    pub scenario: Scenario,
+    pub grid: Grid,
+    pub adapt: Option<Adapt>,
+    pub effort: Effort,
+    wanted: Wanted,
+    /// The points to play.
+    valid: Vec<usize>,
+    pub skipped: Vec<Skipped>,
+    /// The metrics that were asked to be shown.
+    pub asked: Vec<String>,
+    /// The metrics that people see.
+    pub shown: Vec<String>,
+    warnings: Vec<String>,
+}
+
+/// A combination that the rules do not allow.
+#[derive(Debug, Clone)]
+pub(crate) struct Skipped {
+    pub number: usize,
+    pub reason: String,
+}
+
+/// What a sweep found.
+pub(crate) struct Swept {
+    pub sweep: Sweep,
+    /// Each goal is judged at the point where it fares worst, so that it is met only if it holds everywhere.
+    pub summary: Summary,
+    /// Every metric that some point has.
+    pub metrics: Vec<Heading>,
+    /// The finished points, in the grid's order.
+    pub points: Vec<SweptPoint>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Heading {
+    pub name: String,
+    pub unit: Unit,
+}
+
+pub(crate) struct SweptPoint {
+    /// In the grid.
+    pub number: usize,
+    /// By [`Swept::metrics`], of which it may lack some.
+    estimates: Vec<Option<Estimate>>,
+    /// By the scenario's goals.
+    pub verdicts: Vec<(Verdict, Estimate)>,
+    pub adapted: Option<Adapted>,
+    pub games: u64,
+}
+
+impl Sweep {
+    pub fn prepare(
+        scenario: &Scenario,
+        keys: Vec<Vary>,
+        options: &Options,
+        wanted: Wanted,
+        runner: &Runner,
+    ) -> Result<Self> {
+        let mut sweep = Self {
+            grid: Grid::new(scenario, keys)?,
+            scenario: scenario.clone(),
+            effort: Effort::new(0, options.precision)?,
+            adapt: Adapt::of(options)?,
+            wanted,
+            asked: options.show.clone(),
+            valid: Vec::new(),
+            skipped: Vec::new(),
+            shown: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let tables = sweep.sort_out_points(runner)?;
+        sweep.adapt.iter().try_for_each(|adapt| adapt.check(&tables, &sweep.grid.keys))?;
+        let (games, row_schemas) = survey(&tables, &options.show, runner)?;
+        sweep.effort = Effort::new(games, options.precision)?;
+        sweep.shown = sweep.shown_metrics(&row_schemas);
+        Ok(sweep)
+    }
+
+    pub fn measure(self, source: &dyn TallySource) -> Result<Swept> {
+        let each = self.effort.likely_games();
+        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games(each));
+        source.expect((each + adapting).saturating_mul(self.valid.len() as u64));
+        let mut totals = Totals::default();
+        let mut swept = Swept { sweep: self, summary: Summary::default(), metrics: Vec::new(), points: Vec::new() };
+        for numbers in swept.sweep.valid.clone().chunks(POINTS_AT_ONCE) {
+            for played in source.runner().each(numbers.len(), |index| swept.sweep.play(numbers[index], source)) {
+                match unless_cancelled(played)?.filter(|(point, ..)| point.games > 0) {
+                    Some((point, figures, part)) => {
+                        totals.add(part);
+                        swept.add(point, figures);
+                    }
+                    None => totals.is_partial = true,
+                }
+            }
+        }
+        swept.summary = Summary { goals: swept.worst_verdicts(), ..totals.summary(swept.sweep.warnings.clone()) };
+        Ok(swept)
+    }
+
+    /// Finds the invalid points, and returns a scenario for each different list of players among the others.
+    fn sort_out_points(&mut self, runner: &Runner) -> Result<Vec<Scenario>> {
+        let (mut tables, mut first_error) = (BTreeMap::new(), None);
+        for start in (0..self.grid.len()).step_by(POINTS_AT_ONCE) {
+            runner.cancel.check()?;
+            let check = |index: usize| {
+                let scenario = self.scenario.with_all(&self.grid.overrides(start + index))?;
+                scenario.resolve().map(|checked| (scenario, checked.warnings))
+            };
+            for (number, checked) in (start..).zip(runner.each(POINTS_AT_ONCE.min(self.grid.len() - start), check)) {
+                match checked {
+                    Ok((scenario, warnings)) => {
+                        self.valid.push(number);
+                        self.warnings.extend(warnings);
+                        tables.entry(scenario.player_names().to_vec()).or_insert(scenario);
+                    }
+                    Err(error) => {
+                        self.skipped.push(Skipped { number, reason: error.message().into() });
+                        first_error.get_or_insert(error);
+                    }
+                }
+            }
+            self.warnings = few_warnings(std::mem::take(&mut self.warnings));
+        }
+        first_error.filter(|_| tables.is_empty()).map_or_else(|| Ok(tables.into_values().collect()), Err)
+    }
+
+    /// The metrics that were asked for and those of the goals. If none was asked for, also those that sum up a game.
+    fn shown_metrics(&self, row_schemas: &[RowSchema]) -> Vec<String> {
+        let goals = self.scenario.goals.iter().flat_map(|goal| goal.metrics());
+        let mut names: Vec<String> = self.asked.iter().chain(goals).cloned().collect();
+        if self.asked.is_empty() {
+            let owners = self.grid.keys.iter().filter_map(|key| Some(key.key().rsplit_once('.')?.0));
+            let is_contested = |name: &String| row_schemas.iter().any(|row_schema| row_schema.is_contested(name));
+            names.extend(owners.map(|owner| format!("win_rate.{owner}")).filter(is_contested));
+            names.extend(row_schemas.iter().flat_map(RowSchema::headlines));
+        }
+        distinct(names)
+    }
+
+    /// The point's figures come beside it, since their names are not yet shared with the other points'.
+    fn play(&self, number: usize, source: &dyn TallySource) -> Result<(SweptPoint, Figures, Totals)> {
+        let runner = source.runner();
+        runner.cancel.check()?;
+        let overrides = self.grid.overrides(number);
+        let scenario = self.scenario.with_all(&overrides)?;
+        let adapted = match &self.adapt {
+            Some(adapt) => adapt.settle(&scenario, self.effort.likely_games(), runner)?,
+            None => None,
+        };
+        let mut design = Design::of(&adapted_scenario(&scenario, adapted.as_ref())?, runner.engine)?;
+        self.wanted.track(&mut design);
+        design.track_goals(&scenario.goals);
+
+        let margin = |tally: &Tally| widest_margin(&design.sample(tally, 0));
+        let (tally, mut totals) = self.effort.spend(source, Part { number, ..Part::of(&design) }, margin, None)?;
+        totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
+        // A merge shows a point with games missing, but a cancelled sweep drops it.
+        if totals.is_partial {
+            runner.cancel.check()?;
+        }
+        let sample = design.sample(&tally, 0);
+        let judged = scenario.goals.iter().map(|goal| sample.judge(goal));
+        let verdicts = judged.map(|judged| (judged.verdict, judged.estimate)).collect();
+        let figures = sample.figures();
+        runner.publish(|| (overrides_text(&overrides), figures.clone()));
+        Ok((SweptPoint { number, estimates: Vec::new(), verdicts, adapted, games: totals.games }, figures, totals))
+    }
+}
+
+impl Swept {
+    /// A metric at one point; undefined if the point lacks it.
+    pub fn get(&self, point: &SweptPoint, metric: &str) -> Estimate {
+        let column = self.metrics.iter().position(|heading| heading.name == metric);
+        column.and_then(|column| point.estimate(column)).unwrap_or(Estimate::UNDEFINED)
+    }
+
+    pub fn heading(&self, metric: &str) -> Option<&Heading> {
+        self.metrics.iter().find(|heading| heading.name == metric)
+    }
+
+    /// The point with this number in the grid, unless it was skipped or is not finished.
+    pub fn point(&self, number: usize) -> Option<&SweptPoint> {
+        self.points.binary_search_by_key(&number, |point| point.number).ok().map(|index| &self.points[index])
+    }
+
+    /// How far a point is from meeting the goals, all added up.
+    pub fn shortfall(&self, point: &SweptPoint) -> f64 {
+        let goals = self.sweep.scenario.goals.iter().zip(&point.verdicts);
+        goals.map(|(goal, (_, estimate))| shortfall(goal, estimate.value, self.unit(goal))).sum()
+    }
+
+    fn unit(&self, goal: &Goal) -> Unit {
+        self.heading(&goal.metric).map_or(Unit::Number, |heading| heading.unit)
+    }
+
+    fn worst_verdicts(&self) -> Vec<JudgedGoal> {
+        let worst = |(index, goal): (usize, &Goal)| {
+            let badness = |(verdict, estimate): &(Verdict, Estimate)| {
+                (verdict.severity(), (goal.low - estimate.value).max(estimate.value - goal.high).min(f64::INFINITY))
+            };
+            let all = self.points.iter().map(|point| point.verdicts[index]);
+            let worst = all.max_by(|a, b| badness(a).partial_cmp(&badness(b)).unwrap_or(std::cmp::Ordering::Equal));
+            goal.judge(worst.map_or(Estimate::UNDEFINED, |(_, estimate)| estimate), self.unit(goal))
+        };
+        self.sweep.scenario.goals.iter().enumerate().map(worst).collect()
+    }
+
+    fn add(&mut self, mut point: SweptPoint, Figures(figures): Figures) {
+        point.estimates.reserve_exact(self.metrics.len().max(figures.len()));
+        for Figure { name, unit, estimate, .. } in figures {
+            let column = self.metrics.iter().position(|heading| heading.name == name).unwrap_or_else(|| {
+                self.metrics.push(Heading { name, unit });
+                self.metrics.len() - 1
+            });
+            point.estimates.resize(point.estimates.len().max(column + 1), None);
+            point.estimates[column] = Some(estimate);
+        }
+        self.points.push(point);
+    }
+}
+
+impl SweptPoint {
+    /// Of all the goals together.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_all(self.verdicts.iter().map(|(verdict, _)| *verdict))
+    }
+
+    pub fn estimate(&self, column: usize) -> Option<Estimate> {
+        self.estimates.get(column).copied().flatten()
+    }
+}

@@ -1,0 +1,55 @@
+//! What the parts of a job add up to: its games and its warnings.
+
+use std::collections::BTreeSet;
+
+use crate::stats::Summary;
+use crate::text::counted;
+
+const MOST_WARNINGS: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub games: u64,
+    /// Those of `games` that reached the last round.
+    pub unfinished: u64,
+    /// Played beforehand, to find what the players settle on.
+    pub adapting_games: u64,
+    /// Some games are missing.
+    pub is_partial: bool,
+}
+
+impl Totals {
+    pub fn add(&mut self, part: Self) {
+        self.games += part.games;
+        self.unfinished += part.unfinished;
+        self.adapting_games += part.adapting_games;
+        self.is_partial |= part.is_partial;
+    }
+
+    /// Without metrics or goals. Unfinished games add a warning.
+    pub fn summary(self, mut warnings: Vec<String>) -> Summary {
+        let Self { games, unfinished, adapting_games, is_partial } = self;
+        if unfinished > 0 {
+            let all = counted(games, "game");
+            warnings
+                .push(format!("{unfinished} of {all} reached `max_rounds` unfinished; they count with that length"));
+        }
+        Summary { games: games + adapting_games, is_partial, warnings, ..Summary::default() }
+    }
+}
+
+/// The warnings of many tables: each once, and only the first few.
+pub(super) fn few_warnings(all: Vec<String>) -> Vec<String> {
+    let mut warnings = distinct(all);
+    if warnings.len() > MOST_WARNINGS {
+        warnings.truncate(MOST_WARNINGS);
+        warnings.push("other tables have warnings too; `run` shows each one's".into());
+    }
+    warnings
+}
+
+/// Each text once, where it first comes.
+pub(crate) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.into_iter().filter(|text| seen.insert(text.clone())).collect()
+}

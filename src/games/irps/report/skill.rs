@@ -1,0 +1,216 @@
+//! Does skill matter? Match-ups, and what a planner loses without each of its decisions.
+
+use super::solo;
+use crate::report::prelude::*;
+
+/// The planner with a changed habit. A slash keeps the name apart from every strategy file's.
+const PUPIL: &str = "the/pupil";
+const PLANNED: &str = "any with lowest turns_left";
+const PUPIL_GAMES: u64 = 250_000;
+
+/// How the pupil plays; a decision without a rule takes its default.
+#[derive(Clone, Copy)]
+struct Habit {
+    label: &'static str,
+    path: Option<&'static str>,
+    attempt: Option<&'static str>,
+    advance: Option<&'static str>,
+}
+
+const PLANNER: Habit =
+    Habit { label: "plans everything", path: Some(PLANNED), attempt: Some(PLANNED), advance: Some(PLANNED) };
+const ANY_LANE: Habit = Habit { label: "starts in any lane", path: None, ..PLANNER };
+const BY_ACE: Habit =
+    Habit { label: "picks a lane by its ace alone", path: Some("any with highest ace_pips + random / 2"), ..PLANNER };
+const HABITS: [Habit; 6] = [
+    ANY_LANE,
+    Habit { label: "never moves sideways", attempt: None, ..PLANNER },
+    Habit { label: "always leaps, never steps", advance: None, ..PLANNER },
+    Habit { label: "all three: no choices", path: None, attempt: None, advance: None },
+    Habit { label: "leans to empty lanes", path: Some("any with lowest turns_left + rivals / 4"), ..PLANNER },
+    Habit { label: "shuns taken lanes", path: Some("any with lowest turns_left + 2 * rivals"), ..PLANNER },
+];
+
+pub(super) fn section(context: &Context<'_>, notes: &mut Notes) -> Result<Section> {
+    let (by, measure) = match context.has_rivals() {
+        true => ("win_rate", Axis::rate("games won by the newcomer")),
+        false => ("rounds", Axis::plain("rounds")),
+    };
+    let standings = matchups::standings(context, &[by], 50_000)?.remove(0);
+    let (planner, effects) = lessons(context, PLANNER, &HABITS)?;
+    let (_, by_ace) = lessons(context, ANY_LANE, &[BY_ACE])?;
+    let crowding = if context.has_rivals() { crowding(context)? } else { None };
+    let exact = solo::block(context)?;
+    notes.answers.extend(keeps_up(context)?);
+    notes.claims.extend([
+        path(context, &effects[0]),
+        sideways(context, &effects[1]),
+        ace(context, &by_ace[0]),
+        rivals(context, &effects[4..]),
+    ]);
+
+    let [expert, straight] =
+        [EXPERT, "straight"].map(|name| matchups::result(&standings, name, context.definition.casual.0));
+    let (edge, figures) = if context.has_rivals() {
+        let (wins, fewer) = (percent(expert), percent(straight));
+        let text = format!("against casual players an expert wins {wins}, and a player who makes no choices {fewer}.");
+        (expert.less(&straight), text)
+    } else {
+        let (rounds, more) = (number(expert), number(straight));
+        let text =
+            format!("with an expert the game takes {rounds} rounds, and with a player who makes no choices {more}.");
+        (straight.less(&expert), text)
+    };
+    let heading = match Trend::of(edge, 2.0 * least_effect(context, straight)) {
+        Trend::Up => format!("Yes: {figures}"),
+        Trend::Unclear => TOO_FEW.into(),
+        _ => format!("Hardly: {figures}"),
+    };
+    let mut blocks = Vec::new();
+    if context.has_rivals() {
+        let (fair, unbeaten) = (round_percent(context.fair_share), matchups::unbeaten(&standings));
+        blocks.push(Block::Text(format!("{} A fair share is {fair}. {unbeaten}", matchups::HOW_TO_READ)));
+    }
+    let title = "Which way of playing does best, and against whom?";
+    blocks.push(matchups::chart(&standings, "matchups", title, measure));
+    blocks.push(Block::Text(
+        "To see which decision matters, one `planner`, who always takes the quickest route, changes one habit at a \
+         time. The deals and the other planners stay the same."
+            .into(),
+    ));
+    blocks.push(Block::Chart(habits_chart(context, planner, &effects)));
+    blocks.extend(crowding.into_iter().chain(exact));
+    Ok(Section::answer("Does skill matter?", heading, blocks))
+}
+
+/// The pupil's result with the habit `usual`, and what each of `habits` changes: its wins, or without rivals the length.
+fn lessons(context: &Context<'_>, usual: Habit, habits: &[Habit]) -> Result<(Estimate, Vec<Change>)> {
+    let table = |habit: &Habit| -> Result<Scenario> {
+        let rules = [("path", habit.path), ("attempt", habit.attempt), ("advance", habit.advance)];
+        let rules: String =
+            rules.iter().filter_map(|(decision, rule)| Some(format!("{decision} = \"{}\"\n", (*rule)?))).collect();
+        let known = context.casual.table.with_strategy_text(PUPIL, format!("game = \"irps\"\n[decide]\n{rules}"))?;
+        known.match_up(PUPIL, if context.has_rivals() { "planner" } else { PUPIL })
+    };
+    let metric = if context.has_rivals() { format!("win_rate.{PUPIL}") } else { "rounds".into() };
+    let variants = habits.iter().map(table).collect::<Result<Vec<_>>>()?;
+    let results = context.runner.diff(&table(&usual)?, &variants, [&metric], PUPIL_GAMES)?;
+    let changes = results.variants.iter().filter_map(|variant| variant.change(&metric).cloned());
+    Ok((results.baseline.get(&metric), changes.collect()))
+}
+
+/// The least change that matters, in wins or in a length of about `usual`.
+fn least_effect(context: &Context<'_>, usual: Estimate) -> f64 {
+    if context.has_rivals() { 0.05 * context.fair_share } else { 0.02 * usual.value }
+}
+
+/// Whether a habit helps the pupil by `times` the least that matters.
+fn help(context: &Context<'_>, effect: &Change, times: f64) -> Trend {
+    let gain = if context.has_rivals() { effect.change } else { effect.change.negated() };
+    Trend::of(gain, times * least_effect(context, effect.before))
+}
+
+/// `its share of wins goes from 25.0% to 20.1%`.
+fn outcome(context: &Context<'_>, effect: &Change) -> String {
+    match context.has_rivals() {
+        true => format!("its share of wins goes {}", from_to(effect)),
+        false => format!("the game goes {} rounds", from_to(effect)),
+    }
+}
+
+fn path(context: &Context<'_>, any_lane: &Change) -> Claim {
+    let ruling = match (help(context, any_lane, 4.0), help(context, any_lane, 1.0)) {
+        (Trend::Down, _) => Ruling::Holds,
+        (_, Trend::Down) => Ruling::Partly,
+        (_, Trend::Unclear) => Ruling::Unclear,
+        _ => Ruling::Fails,
+    };
+    let evidence =
+        format!("When a good player starts in any lane instead of the best, {}.", outcome(context, any_lane));
+    Claim { says: "The choice of path is very important", ruling, evidence }
+}
+
+fn sideways(context: &Context<'_>, never: &Change) -> Claim {
+    let says = "Moving sideways slows you considerably";
+    if context.casual.table.value("sideways") == false {
+        return Claim::untested(says, "These rules have no sideways moves.");
+    }
+    let trend = help(context, never, 1.0);
+    let moral =
+        if trend == Trend::Down { "A sideways move costs a turn, but a well-chosen one saves more. " } else { "" };
+    let evidence = format!("{moral}When a good player gives up moving sideways, {}.", outcome(context, never));
+    Claim { says, ruling: Ruling::of(trend), evidence }
+}
+
+fn ace(context: &Context<'_>, by_ace: &Change) -> Claim {
+    let outcome = outcome(context, by_ace);
+    let evidence = format!("When a player picks the lane whose ace suits it best instead of any lane, {outcome}.");
+    let ruling = Ruling::of(help(context, by_ace, 1.0));
+    Claim { says: "The ace should weigh on the choice of path", ruling, evidence }
+}
+
+fn rivals(context: &Context<'_>, avoiding: &[Change]) -> Claim {
+    let says = "Knowing your rivals' paths helps";
+    if !context.has_rivals() {
+        return Claim::untested(says, format!("{}.", context.why_no_rivals()));
+    }
+    let trends: Vec<Trend> = avoiding.iter().map(|effect| help(context, effect, 1.0)).collect();
+    let trend = [Trend::Up, Trend::Unclear].into_iter().find(|trend| trends.contains(trend)).unwrap_or(Trend::Level);
+    let evidence = format!(
+        "We tested the plain use of it, keeping out of taken lanes. When a good player leans to empty lanes, {}; \
+         when it shuns taken ones, {}.",
+        outcome(context, &avoiding[0]),
+        from_to(&avoiding[1])
+    );
+    Claim { says, ruling: Ruling::of(trend), evidence }
+}
+
+fn habits_chart(context: &Context<'_>, planner: Estimate, effects: &[Change]) -> Chart {
+    let shown = if context.has_rivals() { HABITS.len() } else { 4 };
+    let changed = HABITS[..shown].iter().zip(effects).map(|(habit, effect)| (habit.label, effect.after));
+    let plot = Plot::ranking([(PLANNER.label, planner)].into_iter().chain(changed));
+    let x = if context.has_rivals() { Axis::rate("games won") } else { Axis::plain("rounds") };
+    let chart = Chart::new("decisions", "What is each decision worth?", x, Axis::plain("the planner"), plot);
+    if context.has_rivals() { chart.marked(Mark::fair(context.fair_share)) } else { chart }
+}
+
+/// How players fare who happen to start alone in a lane.
+fn crowding(context: &Context<'_>) -> Result<Option<Block>> {
+    // The wins of those who share a lane, then of those who do not.
+    let mut groups = [RateSums::default(); 2];
+    let (table, seats) = (&context.focus.table, context.players());
+    let games = context.runner.games(200_000, &[table], 1)?;
+    context.runner.base.players(table, games, ["start_lane", "won"], |_, players| {
+        let mut in_deal = [(0, 0); 2];
+        for game in players.chunks(seats) {
+            for &[lane, won] in game {
+                let is_alone = game.iter().filter(|[other, _]| *other == lane).count() == 1;
+                let (wins, count) = &mut in_deal[usize::from(is_alone)];
+                (*wins, *count) = (*wins + u64::from(won), *count + 1);
+            }
+        }
+        groups.iter_mut().zip(in_deal).for_each(|(group, (wins, count))| group.record(wins, count));
+    })?;
+    let [sharing, alone] = groups.map(|group| group.rate());
+    Ok((sharing.value + alone.value).is_finite().then(|| {
+        Block::Text(format!(
+            "Players who happen to start alone in a lane win {} of their games, and those who share one win {}. \
+             That is only an association, not advice: the last two bars show what seeking an empty lane really does.",
+            percent(alone),
+            percent(sharing)
+        ))
+    }))
+}
+
+fn keeps_up(context: &Context<'_>) -> Result<Option<Answer>> {
+    // With partners, the experts would carry the newcomer.
+    if !context.has_rivals() || context.fair_share * context.players() as f64 > 1.5 {
+        return Ok(None);
+    }
+    let kind = context.runner.run("experts", context.casual.table.match_up("straight", EXPERT)?, 100_000)?;
+    let headline = Headline::new("win_rate.straight", "that player's share of wins", "");
+    let check = Check::new("skill", headline, Threshold::Above(0.8 * context.fair_share), "Choices hardly matter");
+    let wins = percent(kind.get(headline.metric));
+    let figures = format!("a player who makes none still wins {wins} of games against experts");
+    Ok(context.answer(check, &kind, figures).map(|answer| Answer { target: None, ..answer }))
+}

@@ -1,0 +1,348 @@
+//! The reference engine: one game of irps, played as the rulebook tells it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::board::{Board, DECK, LANES, Spot};
+use super::cards::{Card, Character, SUITS};
+use super::exact::Solution;
+use super::rules::Rules;
+use super::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, PATH};
+use super::tables::Tables;
+use crate::games::prelude::*;
+
+/// A turn's second draw settles this many duels; a longer chain draws again.
+pub(super) const DUELS_PER_DRAW: u32 = 8;
+
+#[derive(Clone)]
+pub(super) struct IrpsState<'a> {
+    pub tables: &'a Tables,
+    pub id: GameId,
+    pub board: Board,
+    pub racers: [Racer; MAX_PLAYERS],
+    pub round: u32,
+    pub seat: usize,
+    pub phase: Phase,
+    pub dice: Stream,
+    pub counts: Counts,
+    /// The side that first stood on an ace.
+    pub first_on_ace: Option<usize>,
+    pub winners: u8,
+    /// Each seat's best play alone, solved when a strategy first asks.
+    pub solutions: Rc<[OnceCell<Solution>]>,
+    coins: u32,
+    duels_this_turn: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Racer {
+    pub character: Character,
+    /// Until its path is chosen, the lane that it takes by default.
+    pub start: usize,
+    pub spot: Spot,
+    /// The option of `attempt` that the streak belongs to.
+    pub attempted: usize,
+    pub streak: u32,
+    pub on_board: bool,
+    pub finished: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    Path,
+    Attempt,
+    Advance { landing: usize },
+    Over,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Counts {
+    pub duels: u32,
+    pub sidesteps: u32,
+    pub leaps: u32,
+    pub auto_advances: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Event {
+    pub round: u32,
+    pub seat: usize,
+    pub what: What,
+}
+
+/// A roll's `dice` does not count the GM's.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum What {
+    Roll { option: usize, spot: Spot, dice: usize, total: usize },
+    Move { how: Move, to: Spot },
+    Duel { rival: usize, won: bool },
+    Finish,
+    Win,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Move {
+    Start,
+    Step,
+    Leap,
+    Sidestep,
+    AutoAdvance,
+    Fall,
+}
+
+impl<'a> IrpsState<'a> {
+    pub fn new(tables: &'a Tables, id: GameId) -> Self {
+        Self {
+            tables,
+            id,
+            board: tables.rules.board.unwrap_or_else(|| deal_board(&tables.rules, id)),
+            racers: draw_players(&tables.rules, id),
+            round: 1,
+            seat: 0,
+            phase: Phase::Path,
+            dice: Stream::new(id, Purpose::Play),
+            counts: Counts::default(),
+            first_on_ace: None,
+            winners: 0,
+            solutions: (0..tables.rules.players).map(|_| OnceCell::new()).collect(),
+            coins: 0,
+            duels_this_turn: 0,
+        }
+    }
+
+    fn choose_path(&mut self, lane: usize, tell: &mut impl FnMut(Event)) {
+        let racer = &mut self.racers[self.seat];
+        (racer.start, racer.on_board) = (lane, true);
+        self.arrive(self.seat, Spot { lane, position: 0 }, Move::Start, tell);
+        self.seat = (self.seat + 1) % self.tables.rules.players;
+        if self.seat == 0 {
+            self.phase = Phase::Attempt;
+        }
+    }
+
+    fn attempt(&mut self, option: usize, tell: &mut impl FnMut(Event)) {
+        let (rules, seat) = (&self.tables.rules, self.seat);
+        let spot = self.racers[seat].spot.beside(option);
+        let card = self.board.card(spot);
+        let dice = self.pool(card, Some(option));
+        let draw = self.draw_for_turn();
+        let total = self.tables.odds(seat).total(dice, draw);
+        tell(self.event(seat, What::Roll { option, spot, dice, total }));
+
+        let multiple = total / usize::from(rules.difficulty[card.rank()]);
+        let (is_forward, is_ace) = (option == FORWARD, spot.position == rules.ace);
+        let racer = &mut self.racers[seat];
+        racer.streak = if multiple == 0 { racer.streak_on(option) + 1 } else { 0 };
+        racer.attempted = option;
+
+        if multiple == 0 {
+            if is_forward && !is_ace && racer.streak == u32::from(rules.auto_advance) {
+                self.counts.auto_advances += 1;
+                self.arrive(seat, spot.at(spot.position + 1), Move::AutoAdvance, tell);
+            }
+        } else if !is_forward {
+            self.counts.sidesteps += 1;
+            self.arrive(seat, spot, Move::Sidestep, tell);
+        } else if is_ace {
+            (racer.finished, racer.on_board) = (true, false);
+            tell(self.event(seat, What::Finish));
+        } else if let Some(landing) = rules.landing(&self.board, racer.character, spot, multiple) {
+            self.phase = Phase::Advance { landing };
+            return;
+        } else {
+            self.arrive(seat, spot.at(spot.position + 1), Move::Step, tell);
+        }
+        self.end_turn(tell);
+    }
+
+    fn advance(&mut self, option: usize, landing: usize, tell: &mut impl FnMut(Event)) {
+        let spot = self.racers[self.seat].spot;
+        if option == LEAP {
+            self.counts.leaps += 1;
+            self.arrive(self.seat, spot.at(landing), Move::Leap, tell);
+        } else {
+            self.arrive(self.seat, spot.at(spot.position + 1), Move::Step, tell);
+        }
+        self.end_turn(tell);
+    }
+
+    /// Moves a player, and settles the duels that follow.
+    fn arrive(&mut self, seat: usize, to: Spot, how: Move, tell: &mut impl FnMut(Event)) {
+        let rules = &self.tables.rules;
+        (self.racers[seat].spot, self.racers[seat].streak) = (to, 0);
+        tell(self.event(seat, What::Move { how, to }));
+        if to.position == rules.ace {
+            self.first_on_ace.get_or_insert(rules.side(seat));
+        }
+        while rules.duels && to.position > 0 && self.racers[seat].spot == to {
+            let Some(rival) = self.rivals(seat).find(|&rival| self.racers[rival].spot == to) else { break };
+            let won = self.toss();
+            self.counts.duels += 1;
+            tell(self.event(seat, What::Duel { rival, won }));
+            self.arrive(if won { rival } else { seat }, to.at(to.position - 1), Move::Fall, tell);
+        }
+    }
+
+    fn end_turn(&mut self, tell: &mut impl FnMut(Event)) {
+        let rules = &self.tables.rules;
+        self.phase = Phase::Attempt;
+        loop {
+            let is_round_over = self.seat + 1 == rules.players;
+            let completed = self.completed_sides();
+            if completed != 0 && (is_round_over || !rules.finish_round) {
+                let drawn = self.dice.below(completed.count_ones() as usize);
+                self.winners = members(completed).nth(drawn).map_or(0, |side| rules.members_of(side));
+                members(self.winners).for_each(|seat| tell(self.event(seat, What::Win)));
+            }
+            if self.winners != 0 || (is_round_over && self.round == rules.max_rounds) {
+                self.phase = Phase::Over;
+                return;
+            }
+            (self.round, self.seat) = if is_round_over { (self.round + 1, 0) } else { (self.round, self.seat + 1) };
+            if !self.racers[self.seat].finished {
+                return;
+            }
+            // An empty seat uses up its draws too, so that games side by side stay in step.
+            self.draw_for_turn();
+        }
+    }
+
+    /// A bit set of sides.
+    pub fn completed_sides(&self) -> u8 {
+        let rules = &self.tables.rules;
+        let has_completed = |side: &usize| {
+            let mut team = self.racers[*side..rules.players].iter().step_by(rules.sides);
+            let is_finished = |racer: &Racer| racer.finished;
+            if rules.whole_side_must_finish { team.all(is_finished) } else { team.any(is_finished) }
+        };
+        (0..rules.sides).filter(has_completed).map(|side| 1 << side).sum()
+    }
+
+    /// The dice of the player to move on `card`, before the GM's. Only an `attempt` can have retry dice.
+    pub fn pool(&self, card: Card, attempt: Option<usize>) -> usize {
+        let (rules, racer) = (&self.tables.rules, &self.racers[self.seat]);
+        let retried = attempt.filter(|&option| option == FORWARD || rules.sideways_retry);
+        let streak = retried.map_or(0, |option| racer.streak_on(option));
+        usize::from(rules.base_dice + racer.character.pips(card.suit()))
+            + usize::from(rules.retry_dice) * streak as usize
+    }
+
+    pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
+        let rules = &self.tables.rules;
+        (0..rules.players).filter(move |&other| self.racers[other].on_board && rules.side(other) != rules.side(seat))
+    }
+
+    /// Every turn takes two draws: one for its roll and one for any duels.
+    fn draw_for_turn(&mut self) -> u32 {
+        let roll = self.dice.draw();
+        (self.coins, self.duels_this_turn) = (self.dice.draw(), 0);
+        roll
+    }
+
+    /// A duel is symmetric, so one fair bit settles it.
+    fn toss(&mut self) -> bool {
+        let bit = self.duels_this_turn % DUELS_PER_DRAW;
+        if bit == 0 && self.duels_this_turn > 0 {
+            self.coins = self.dice.draw();
+        }
+        self.duels_this_turn += 1;
+        self.coins >> bit & 1 == 1
+    }
+
+    fn event(&self, seat: usize, what: What) -> Event {
+        Event { round: self.round, seat, what }
+    }
+}
+
+/// The whole deck is shuffled whatever the length of the lanes, so that variants share their deals.
+fn deal_board(rules: &Rules, id: GameId) -> Board {
+    let mut stream = Stream::new(id, Purpose::Board);
+    let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
+    stream.shuffle(&mut deck);
+    stream.shuffle(&mut aces);
+    let mut board = Board::default();
+    for position in 0..rules.ace {
+        board.0[position] = std::array::from_fn(|lane| Card(deck[position * LANES + lane]));
+    }
+    board.0[rules.ace] = aces.map(|suit| Card(Card::FIRST_ACE + suit));
+    board
+}
+
+/// Draws each seat's character, and the lane that it takes if its strategy names none.
+fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
+    let mut stream = Stream::new(id, Purpose::Players);
+    let mut racers = [Racer::default(); MAX_PLAYERS];
+    for size in 1..=3 {
+        let bag = &mut [0; MAX_PLAYERS][..rules.pieces_per_size()];
+        stream.shuffle(bag);
+        for (racer, piece) in racers.iter_mut().zip(bag) {
+            racer.character = racer.character.with_piece(size, usize::from(*piece) % SUITS);
+        }
+    }
+    for (racer, fixed) in racers.iter_mut().zip(&rules.characters) {
+        racer.character = fixed.unwrap_or(racer.character);
+        racer.start = stream.below(LANES);
+    }
+    racers
+}
+
+impl Racer {
+    fn streak_on(&self, option: usize) -> u32 {
+        if option == self.attempted { self.streak } else { 0 }
+    }
+}
+
+impl State for IrpsState<'_> {
+    type Event = Event;
+
+    fn decision_point(&self) -> Option<DecisionPoint> {
+        let &Self { seat, round, .. } = self;
+        let (decision, offered) = match self.phase {
+            Phase::Path => (PATH, 0b1111),
+            Phase::Attempt if self.tables.rules.may_go_sideways(self.racers[seat].spot.position) => (ATTEMPT, 0b111),
+            Phase::Attempt => (ATTEMPT, 1 << FORWARD),
+            Phase::Advance { .. } => (ADVANCE, 0b11),
+            Phase::Over => return None,
+        };
+        Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, decision), offered })
+    }
+
+    fn default_option(&self) -> usize {
+        match self.phase {
+            Phase::Path => self.racers[self.seat].start,
+            Phase::Advance { .. } => LEAP,
+            Phase::Attempt | Phase::Over => FORWARD,
+        }
+    }
+
+    fn apply(&mut self, option: usize, tell: &mut impl FnMut(Event)) {
+        match self.phase {
+            Phase::Path => self.choose_path(option, tell),
+            Phase::Attempt => self.attempt(option, tell),
+            Phase::Advance { landing } => self.advance(option, landing, tell),
+            Phase::Over => {}
+        }
+    }
+
+    /// The board is open to all, so only the dice and the lanes yet to be drawn are hidden.
+    fn determinize(&self, id: GameId) -> Self {
+        let mut sampled = Self { id, dice: Stream::new(id, Purpose::Play), ..self.clone() };
+        match self.phase {
+            Phase::Path => {
+                let drawn = draw_players(&self.tables.rules, id);
+                (self.seat..MAX_PLAYERS).for_each(|seat| sampled.racers[seat].start = drawn[seat].start);
+            }
+            Phase::Advance { .. } => sampled.coins = sampled.dice.draw(),
+            Phase::Attempt | Phase::Over => {}
+        }
+        sampled
+    }
+
+    fn is_between_turns(&self) -> bool {
+        self.phase == Phase::Attempt
+    }
+
+    fn winners(&self) -> u8 {
+        self.winners
+    }
+}

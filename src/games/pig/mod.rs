@@ -1,0 +1,76 @@
+//! pig: roll one die until you hold, or until a 1 loses the turn's total.
+//!
+//! It has only what every game needs, so it is the folder to copy for a new one.
+
+mod schema;
+mod state;
+
+use self::schema::SCHEMA;
+use self::state::{Event, PigState, Rules};
+use super::entry::Entry;
+use crate::games::prelude::*;
+
+pub(super) const ENTRY: Entry = Entry::of::<Rules>();
+
+// A row starts with the three columns of every game. Then come these two, and then three for each seat.
+const TURNS: usize = 3;
+const BUSTS: usize = 4;
+const WON: usize = 0;
+const PLACE: usize = 1;
+const SCORE: usize = 2;
+
+/// Where in the row a seat's `WON`, `PLACE` or `SCORE` is.
+fn seat_column(seat: usize, column: usize) -> usize {
+    BUSTS + 1 + 3 * seat + column
+}
+
+impl Game for Rules {
+    const SCHEMA: &'static Schema = &SCHEMA;
+    type Event = Event;
+    type State<'a> = PigState<'a>;
+
+    fn new(rules: &RuleValues, players: usize, _warnings: &mut Vec<String>) -> Result<Self> {
+        Ok(Self { players, goal: rules.integer("goal"), max_rounds: rules.integer("max_rounds") })
+    }
+
+    fn deal(&self, id: GameId) -> PigState<'_> {
+        PigState::new(self, id)
+    }
+
+    fn row_schema(&self, seating: Seating) -> RowSchema {
+        let per_seat = ["won", "place", "score"].map(RowColumn::number);
+        let won = |seat| Signal::column(seat_column(seat, WON));
+        let score = |seat| Signal::column(seat_column(seat, SCORE));
+        let mut row_schema = RowSchema::new(seating, &SCHEMA, &["turns", "busts"], &per_seat, won);
+        row_schema.add("score", Statistic::Mean(Ratio::per_player(0..self.players, score)));
+        row_schema.add("bust_rate", Statistic::Rate(Ratio::new(Signal::column(BUSTS), Signal::column(TURNS))));
+        row_schema.add_places(|seat| seat_column(seat, PLACE));
+        row_schema
+    }
+
+    fn write_row(state: &PigState<'_>, rows: &mut Rows, row: usize) {
+        write_ending(rows, row, state.round, state.winner, state.winner.is_none());
+        rows.set(TURNS, row, state.turns);
+        rows.set(BUSTS, row, state.busts);
+        for (seat, &score) in state.scores.iter().enumerate() {
+            let place = 1 + state.scores.iter().filter(|&&other| other > score).count() as u32;
+            rows.set(seat_column(seat, WON), row, (state.winner == Some(seat)).into());
+            rows.set(seat_column(seat, PLACE), row, place);
+            rows.set(seat_column(seat, SCORE), row, score);
+        }
+    }
+
+    fn tell(_dealt: &PigState<'_>, events: &[Event], story: &mut Story) {
+        story.details = &["roll", "turn_total", "score"];
+        for &Event { round, seat, roll, turn_total, score } in events {
+            let (kind, text) = match roll {
+                Some(1) => ("bust", "rolls a 1, and loses the turn's total".into()),
+                Some(roll) => ("roll", format!("rolls a {roll}, for a total of {turn_total}")),
+                None => ("hold", format!("holds, and has {score}")),
+            };
+            let mut details = vec![("turn_total", turn_total.into()), ("score", score.into())];
+            details.extend(roll.map(|roll| ("roll", roll.into())));
+            story.tell(round, seat, kind, details, text);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What a game's folder builds on, in one import.
+
+pub(super) use crate::document::{Axis, Block, Cell, Chart, Column, HeatMap, Mark, Plot, Section, Series, Table};
+pub(super) use crate::error::{Error, Phrase, Place, Result, Source};
+pub(super) use crate::model::*;
+pub(super) use crate::random::{Chance, GameId, Purpose, Stream};
+pub(super) use crate::script::{DecisionKind, NO, Program, TOLERANCE, Vocabulary, YES, YES_NO, features};
+pub(super) use crate::stats::{Breakdown, Estimate, Example, Figure, Figures, Ratio, Rows, Signal, Statistic, Unit};

@@ -1,0 +1,69 @@
+//! How long, doing what? Who is still playing in each round, and how players spend their time.
+
+use super::terms::{ROLLS, WATCHING};
+use crate::report::prelude::*;
+
+const MOST_STEPS: usize = 40;
+/// By the value of the column `fate`.
+const FATES: [&str; 4] = ["still playing", "passed", "eaten", "conceded"];
+
+pub(super) fn section(context: &Context<'_>, notes: &mut Notes) -> Result<Section> {
+    let watching = Check::new("watching", WATCHING, Threshold::Above(20.0), "Players who are out have a long wait");
+    notes.answers.extend(context.ask(watching, |kind| {
+        let [out, rounds] = ["rounds_out", "rounds"].map(|metric| number(kind.get(metric)));
+        (context.players() > 1)
+            .then(|| format!("the average player spends {out} of the game's {rounds} rounds watching"))
+    }));
+    let rolls = Check::new("rolls", ROLLS, Threshold::Below(0.15), "The track is rarely used");
+    let rolled = |kind: &PlayerKind| Some(format!("{} of turns have a roll", percent(kind.get("roll_rate"))));
+    notes.answers.extend(context.ask(rolls, rolled));
+
+    let mut blocks = vec![Block::Chart(fates(context)?)];
+    blocks.extend(context.kinds().into_iter().map(|kind| Block::Text(time_spent(kind, context.players()))));
+    blocks.push(Block::Chart(length_chart(&context.focus.outcome.sample())));
+    Ok(Section::answer("How long, doing what?", length_heading(&context.focus), blocks))
+}
+
+fn time_spent(kind: &PlayerKind, players: usize) -> String {
+    let idle = kind.get("roll_rate").negated().rescaled(1.0, 1.0);
+    let mut text =
+        format!("{} spend {} of their turns without a roll on the track.", capitalised(kind.name), percent(idle));
+    let first_pass = kind.get("first_pass_round");
+    if first_pass.value.is_finite() {
+        text += &format!(" The first of them passes in round {}, on average.", number(first_pass));
+    }
+    if players > 1 {
+        text +=
+            &format!(" Once eaten or past the end, a player watches for {} rounds.", number(kind.get("rounds_out")));
+    }
+    text
+}
+
+fn fates(context: &Context<'_>) -> Result<Chart> {
+    let (focus, players) = (&context.focus, context.players());
+    let last_round = focus.get("rounds.p99").value as usize;
+    let step = last_round.div_ceil(MOST_STEPS).max(1);
+    let steps = last_round.div_ceil(step) + 1;
+    // By fate: how many players met it in each stretch of rounds.
+    let mut left = [(); FATES.len()].map(|()| vec![0u64; steps]);
+    let games = context.runner.games(100_000, &[&focus.table], 1)?;
+    let deals = context.runner.base.players(&focus.table, games, ["fate", "turns"], |_, players| {
+        for &[fate, round] in players.iter().filter(|[fate, _]| *fate > 0) {
+            if let Some(count) = left[fate as usize].get_mut((round as usize).div_ceil(step)) {
+                *count += 1;
+            }
+        }
+    })?;
+    let all = deals * focus.table.games_per_deal() * players as u64;
+    let so_far = |fate: usize, step: usize| left[fate][..=step].iter().sum::<u64>();
+    let count = |fate: usize, step: usize| match fate {
+        0 => all - (1..FATES.len()).map(|fate| so_far(fate, step)).sum::<u64>(),
+        _ => so_far(fate, step),
+    };
+    let series = |fate: usize| Series::new(FATES[fate], (0..steps).map(|step| share_of(count(fate, step), all, deals)));
+    let series = (0..FATES.len()).filter(|&fate| fate == 0 || so_far(fate, steps - 1) > 0).map(series).collect();
+    let plot = Plot::Stack { x: (0..steps).map(|index| (index * step) as f64).collect(), series };
+    let (x, y) = (Axis::plain("round"), Axis::rate("share of players"));
+    let chart = Chart::new("fates", "Who is still playing, round by round?", x, y, plot);
+    Ok(chart.marked(Mark::At { label: "the average game ends".into(), x: focus.get("rounds").value }))
+}

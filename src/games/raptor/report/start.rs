@@ -1,0 +1,155 @@
+//! Is the start fair? By seat, and by the square that a player starts on.
+
+use super::terms::rules_of;
+use crate::games::raptor::exact::rusher_figures;
+use crate::games::raptor::map::Map;
+use crate::report::prelude::*;
+
+/// Of more map files than this, only the first are drawn.
+const MOST_MAPS: usize = 4;
+
+/// The games in which starts are counted.
+struct Starts<'a> {
+    context: &'a Context<'a>,
+    maps: usize,
+    /// The starting area's width and height.
+    area: [usize; 2],
+    games: u64,
+}
+
+pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
+    let (table, rules) = (&context.focus.table, rules_of(&context.focus.table)?);
+    let (maps, names) = (rules.sample_maps(), table.value("map.files"));
+    let starts =
+        Starts { context, maps: maps.len(), area: rules.start, games: context.runner.games(400_000, &[table], 1)? };
+    let by_square = starts.count(starts.maps * starts.squares(), |_, place| Some(place))?;
+    let (verdict, evidence) = starts.verdict(&by_square)?;
+
+    let mut blocks = Vec::from_iter(context.has_rivals().then(|| Block::Chart(seats(context))));
+    blocks.extend(evidence.map(Block::Text));
+    for (index, (map, by_square)) in maps.iter().zip(by_square.chunks(starts.squares())).take(MOST_MAPS).enumerate() {
+        let file = names[index].as_str().map(|name| (name, map));
+        blocks.push(Block::Chart(map_chart(index, file, by_square, rules.start)));
+    }
+    if !names.is_null() {
+        let key = "On the map, * is a one-off resource, + a shared one, V a village, farm or person, and M a monster.";
+        let rest =
+            if maps.len() > MOST_MAPS { format!(" Only the first {MOST_MAPS} maps are drawn.") } else { String::new() };
+        blocks.push(Block::Text(format!("{key}{rest}")));
+    }
+    blocks.extend(rushers(context)?);
+    let heading = format!("{} {verdict}", seat_heading(context, ["Not between seats", "Yes, between seats"]));
+    Ok(Section::answer("Is the start fair?", heading, blocks))
+}
+
+impl Starts<'_> {
+    fn squares(&self) -> usize {
+        self.area[0] * self.area[1]
+    }
+
+    /// The first places of each of `groups` groups of players, in each half of the deals. `group` takes the half
+    /// and the player's start, as an index over the squares of all maps.
+    fn count(&self, groups: usize, group: impl Fn(usize, usize) -> Option<usize> + Sync) -> Result<Vec<[RateSums; 2]>> {
+        let Self { context, maps, area: [width, _], games } = *self;
+        let (table, squares) = (&context.focus.table, self.squares());
+        let (mut sums, mut counted) = (vec![[RateSums::default(); 2]; groups], Vec::new());
+        context.runner.base.players(table, games, ["start_x", "start_y", "place"], |deal, players| {
+            let half = deal / maps % 2;
+            for &[x, y, place] in players {
+                let start = deal % maps * squares + (y as usize - 1) * width + x as usize - 1;
+                counted.extend(group(half, start).map(|group| (group, u64::from(place == 1))));
+            }
+            counted.sort_unstable();
+            for alike in counted.chunk_by(|a, b| a.0 == b.0) {
+                sums[alike[0].0][half].record(alike.iter().map(|(_, first)| first).sum(), alike.len() as u64);
+            }
+            counted.clear();
+        })?;
+        Ok(sums)
+    }
+
+    /// Each half of the deals picks the best and the worst squares, and the other half measures them.
+    fn verdict(&self, by_square: &[[RateSums; 2]]) -> Result<(&'static str, Option<String>)> {
+        let (squares, quarter) = (self.squares(), self.squares().div_ceil(4));
+        if squares == 1 {
+            return Ok(("Everyone starts on the same square.", None));
+        }
+        // By start and by the half that measures it: 0 in the best quarter, and 1 in the worst.
+        let mut ends = vec![[None; 2]; by_square.len()];
+        for (map, half) in (0..self.maps).flat_map(|map| [(map, 0), (map, 1)]) {
+            let rate =
+                |&start: &usize| by_square[start][half].hits as f64 / by_square[start][half].players.max(1) as f64;
+            let mut ranked: Vec<usize> = (map * squares..(map + 1) * squares).collect();
+            ranked.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
+            ranked[..quarter].iter().for_each(|&start| ends[start][1 - half] = Some(0));
+            ranked[squares - quarter..].iter().for_each(|&start| ends[start][1 - half] = Some(1));
+        }
+        // The same games again, since players of one game can share a quarter and the interval must allow for that.
+        let by_end = self.count(2, |half, start| ends[start][half])?;
+        let [best, worst] = [0, 1].map(|end| (by_end[end][0] + by_end[end][1]).rate());
+        let verdict =
+            match Trend::of(best.less_at_worst(&worst), NOTICEABLE_SEAT_GAP * self.context.fair_share.min(0.5)) {
+                Trend::Up => "The start square matters.",
+                Trend::Level => "The start square hardly matters.",
+                Trend::Down | Trend::Unclear => return Ok(("More games are needed to judge the start squares.", None)),
+            };
+        let evidence = format!(
+            "From the best quarter of the start squares a player comes first in {} of games, and from the worst quarter \
+             in {}. Other games picked those squares, so luck does not widen the difference.",
+            percent(best),
+            percent(worst)
+        );
+        Ok((verdict, Some(evidence)))
+    }
+}
+
+fn seats(context: &Context<'_>) -> Chart {
+    let series = context.kinds().into_iter().map(|kind| Series::new(kind.name, seat_rates(kind)));
+    let plot = Plot::bars(1..=context.players(), series.collect());
+    let (x, y) = (Axis::plain("seat, in order of play"), Axis::rate("games in which it is first"));
+    let even = seat_rates(&context.focus).map(|rate| rate.value).sum::<f64>() / context.players() as f64;
+    Chart::new("seats", "Which seat comes first?", x, y, plot)
+        .marked(Mark::Level { label: format!("fair for {}", context.focus.name), value: even })
+}
+
+/// A map file is drawn whole, with its things; of a scattered map, only the starting area.
+fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[[RateSums; 2]], area: [usize; 2]) -> Chart {
+    let [width, height] = file.map_or(area, |(_, map)| [map.width, map.height]);
+    let total = |squares: &[[RateSums; 2]]| squares.iter().flatten().fold(RateSums::default(), |sum, half| sum + *half);
+    let cell = |row: usize, x: usize| match height - 1 - row {
+        y if x < area[0] && y < area[1] => total(&by_square[y * area[0] + x..][..1]).rate(),
+        _ => Estimate::UNDEFINED,
+    };
+    let rows = (1..=height).rev().map(|y| y.to_string()).collect();
+    let columns = (1..=width).map(|x| x.to_string()).collect();
+    let mut map = HeatMap::new(rows, columns, Axis::rate("games in which the player is first"), cell);
+    let things = file.iter().flat_map(|(_, map)| &map.things);
+    map.symbols = things.map(|(at, thing)| (height - 1 - usize::from(at.y), at.x.into(), thing.symbol())).collect();
+    map.centre = Some(total(by_square).rate().value.max(0.0));
+    let place = file.map_or(String::new(), |(name, _)| format!(" on {name}"));
+    let name = if index == 0 { "start_squares".into() } else { format!("start_squares_{}", index + 1) };
+    let (x, y) = (Axis::plain("squares from the west"), Axis::plain("squares from the south"));
+    Chart::new(name, format!("Which start squares{place} come first?"), x, y, Plot::HeatMap(map))
+}
+
+fn rushers(context: &Context<'_>) -> Result<Vec<Block>> {
+    let played = context.runner.run("rushers", context.table_of("rusher")?, 200_000)?;
+    let solved = rusher_figures(&rules_of(&played.table)?);
+    let seats =
+        (1..=context.players()).map(|seat| (format!("win_rate.seat{seat}"), format!("seat {seat} comes first")));
+    let others = [("no_winner_rate", "nobody passes"), ("death_rate", "players eaten"), ("rounds", "rounds in a game")];
+    let row = |(metric, label): (String, String)| {
+        let exact = solved.find(&metric)?;
+        let [exact, simulated] = [exact.estimate, played.get(&metric)].map(|figure| Cell::Measure(figure, exact.unit));
+        Some(vec![label.into(), exact, simulated])
+    };
+    let columns = vec![
+        Column::named("figure"),
+        Column::number("exact", "exact").with_named_bounds(),
+        Column::number("simulated", "simulated"),
+    ];
+    let rows = seats.chain(others.map(|(metric, label)| (metric.into(), label.into()))).filter_map(row);
+    let text = "If everyone rolls from the first turn, the map plays no part and the odds can be worked out exactly. \
+                That also checks the simulator.";
+    Ok(vec![Block::Text(text.into()), Block::Table(Table::new("rushers", "", columns).with_rows(rows))])
+}

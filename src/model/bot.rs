@@ -1,0 +1,157 @@
+//! Strategies written in Rust, for what a strategy file cannot say.
+
+use super::schema::Schema;
+use super::state::{DecisionPoint, Observation, members};
+use crate::error::{Error, Result};
+use crate::random::GameId;
+use crate::script::{DecisionKind, Scope};
+
+/// A player written in Rust. The same trait serves every game.
+///
+/// Games run on many threads and in no fixed order, so a result repeats only if the answer depends
+/// on the decision alone. For chance, use [`Decision::random`].
+pub trait Strategy: Send + Sync {
+    /// Returns one of [`Decision::options`]. Any other answer ends the job with an error, as does
+    /// [`Error::from_strategy`].
+    fn choose(&self, decision: &Decision<'_>) -> Result<&'static str>;
+}
+
+/// One decision, put to a [`Strategy`].
+pub struct Decision<'a> {
+    schema: &'static Schema,
+    view: View<'a>,
+    point: DecisionPoint,
+    id: GameId,
+}
+
+impl<'a> Decision<'a> {
+    /// The decision's name, as in a strategy file: `path`, `roll` and so on.
+    pub fn name(&self) -> &'static str {
+        self.kind().name
+    }
+
+    /// The offered options, at least two. A yes/no decision offers `yes` and `no`.
+    pub fn options(&self) -> Vec<&'static str> {
+        members(self.point.offered).map(|option| self.kind().options[option]).collect()
+    }
+
+    /// The seat that decides, from 1.
+    pub fn seat(&self) -> usize {
+        self.point.seat + 1
+    }
+
+    /// A feature of the player, such as `lead` or `death_chance`. A truth is 1 or 0.
+    pub fn feature(&self, name: &str) -> Result<f64> {
+        self.read(name, None)
+    }
+
+    /// A feature of one offered option, such as `chance` or `distance`.
+    pub fn option_feature(&self, option: &str, name: &str) -> Result<f64> {
+        self.read(name, Some(self.offered(option)?))
+    }
+
+    /// A number from 0 up to 1 that is fixed by the seed, the game, this decision and `index`.
+    pub fn random(&self, index: u16) -> f64 {
+        self.id.keyed_rng().random(self.point.moment, index.into(), 0)
+    }
+
+    /// What the player can see.
+    pub fn view(&self) -> View<'a> {
+        self.view
+    }
+
+    pub(crate) fn new(
+        schema: &'static Schema,
+        game: &'a dyn Observation,
+        players: usize,
+        point: DecisionPoint,
+        id: GameId,
+    ) -> Self {
+        Self { schema, view: View { game, players }, point, id }
+    }
+
+    pub(crate) fn ask(&self, name: &str, strategy: &dyn Strategy) -> Result<usize> {
+        let answer = strategy.choose(self)?;
+        self.offered(answer).map_err(|_| {
+            let (decision, round, game) = (self.name(), self.point.round, self.id.game);
+            Error::input(format!(
+                "`{name}` chose `{answer}` for `{decision}` in round {round} of game {game}, which is not offered"
+            ))
+            .help(format!("the options were `{}`", self.options().join("`, `")))
+        })
+    }
+
+    fn kind(&self) -> &'static DecisionKind {
+        &self.schema.vocabulary.decisions[self.point.decision]
+    }
+
+    fn offered(&self, option: &str) -> Result<usize> {
+        members(self.point.offered).find(|&index| self.kind().options[index] == option).ok_or_else(|| {
+            Error::input(format!("`{option}` is not offered for `{}`", self.name())).suggest(option, self.options())
+        })
+    }
+
+    fn read(&self, name: &str, option: Option<usize>) -> Result<f64> {
+        let features = self.schema.vocabulary.features;
+        let common = [
+            ("seat", self.seat() as f64),
+            ("round", self.point.round.into()),
+            ("players", self.view.players as f64),
+            ("random", self.id.keyed_rng().random(self.point.moment, 0, option.unwrap_or(0))),
+        ];
+        if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
+            return Ok(*value);
+        }
+        let Some(feature) = features.iter().position(|feature| feature.name == name) else {
+            let known = features.iter().map(|feature| feature.name).chain(common.map(|(name, _)| name));
+            return Err(Error::input(format!("{} has no feature `{name}`", self.schema.name)).suggest(name, known));
+        };
+        if features[feature].scope == Scope::Option && (option.is_none() || self.kind().is_yes_no()) {
+            let error = Error::input(format!("`{name}` describes an option of a choice"));
+            return Err(error.help("read it with `option_feature`"));
+        }
+        Ok(self.view.game.feature(feature, option.unwrap_or(0)))
+    }
+}
+
+/// A read-only view of the table, with nothing that the player could not see.
+///
+/// Squares count from 1. In irps `x` is the lane and `y` the position; in raptor (1, 1) is in the
+/// south-west.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    game: &'a dyn Observation,
+    players: usize,
+}
+
+impl View<'_> {
+    /// The largest `x` and the largest `y`; both are 0 in a game without a board.
+    pub fn size(&self) -> (usize, usize) {
+        self.game.board_size()
+    }
+
+    /// What lies on a square; `None` if it is hidden or off the board.
+    ///
+    /// In irps it is a card such as `10H`. In raptor it is `cache`, `spring`, `site`, `monster` or
+    /// `empty`; a spring or site that has nothing more for this player is `empty`.
+    pub fn square(&self, x: usize, y: usize) -> Option<String> {
+        let (width, height) = self.size();
+        ((1..=width).contains(&x) && (1..=height).contains(&y)).then(|| self.game.square(x - 1, y - 1))?
+    }
+
+    /// A fact about the player in `seat`, from 1. A truth is 1 or 0.
+    ///
+    /// In irps: `lane` (0 before its choice), `position`, `streak`, `side`, `playing`, and its pips
+    /// as `spades`, `clubs`, `hearts` and `diamonds`. In raptor: `x`, `y`, `square`, `points`,
+    /// `delay`, `playing` and `passed`. For another game, the error lists the names.
+    pub fn player(&self, seat: usize, fact: &str) -> Result<u32> {
+        let players = self.players;
+        if !(1..=players).contains(&seat) {
+            return Err(Error::input(format!("there is no seat {seat}: the seats are 1 to {players}")));
+        }
+        let facts = self.game.facts(seat - 1);
+        let names = facts.iter().map(|(name, _)| name);
+        let unknown = || Error::input(format!("a player has no fact `{fact}`")).suggest(fact, names);
+        facts.iter().find(|(name, _)| *name == fact).map(|(_, value)| *value).ok_or_else(unknown)
+    }
+}

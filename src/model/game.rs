@@ -1,0 +1,94 @@
+//! What a game's folder implements.
+
+use fearless_simd::Level;
+
+use super::cancel::CancelToken;
+use super::row_schema::{Estimates, RowSchema, Seating};
+use super::rule_values::RuleValues;
+use super::schema::Schema;
+use super::simulation::{ExactOdds, Games, Remark};
+use super::state::State;
+use super::story::Story;
+use crate::document::Section;
+use crate::error::Result;
+use crate::random::GameId;
+use crate::script::Program;
+use crate::stats::Rows;
+
+/// A game with its rules checked, for one number of players.
+pub(crate) trait Game: Sized + Send + Sync + 'static {
+    const SCHEMA: &'static Schema;
+
+    type Event;
+
+    /// The reference engine: one game, played as the rulebook tells it.
+    type State<'a>: State<Event = Self::Event>;
+
+    /// Each value is in its key's range already. This checks that they fit together.
+    fn new(rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self>;
+
+    fn deal(&self, id: GameId) -> Self::State<'_>;
+
+    /// The columns of a game's row, and the metrics that follow from them.
+    fn row_schema(&self, seating: Seating) -> RowSchema;
+
+    /// Fills in a finished game's row.
+    fn write_row(state: &Self::State<'_>, rows: &mut Rows, row: usize);
+
+    /// Puts a game into words for `replay`. `dealt` is the game before its first decision.
+    fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
+
+    /// The checks of [`Self::new`]. A game may override it to be quicker, or to fill in keys that others set.
+    fn check(rules: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+        Self::new(rules, players, warnings).map(drop)
+    }
+
+    /// The key that makes `key` count for nothing under these rules, if any does.
+    fn overrider(_rules: &RuleValues, _key: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Moves whatever belongs to the players, and not to their seats, this many seats on.
+    fn rotate(&mut self, _seats: usize) {}
+
+    /// A fast engine for these seats' programs, if the game has one.
+    fn kernel(&self, _seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
+        None
+    }
+
+    /// The exact odds, if the game has a solver.
+    fn solve(&self, _id: GameId) -> Option<ExactOdds> {
+        None
+    }
+
+    /// The game's own tables and charts for `run`.
+    fn sections(&self, _row_schema: &RowSchema, _estimates: &dyn Estimates) -> Vec<Section> {
+        Vec::new()
+    }
+
+    /// The game's own findings for `run`.
+    fn remarks(_estimates: &dyn Estimates) -> Vec<Remark> {
+        Vec::new()
+    }
+}
+
+/// Plays many games side by side. It must draw the random numbers of the game's [`State`], in the same order.
+pub(crate) trait Kernel<G: Game>: Send + Sync {
+    fn play(&self, game: &G, level: Level, work: Work<'_, G::State<'_>>, cancel: &CancelToken) -> Result<()>;
+}
+
+/// Where a kernel's games come from, and where their results go.
+pub(crate) enum Work<'a, S> {
+    Run { games: &'a Games, rows: &'a mut Rows },
+    // The play-outs of one decision. `wins` counts those that `seat` wins.
+    PlayOut { games: &'a [S], seat: usize, wins: &'a mut usize },
+}
+
+impl<S> Work<'_, S> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Run { games, .. } => games.len(),
+            Self::PlayOut { games, .. } => games.len(),
+        }
+    }
+}

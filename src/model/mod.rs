@@ -1,0 +1,26 @@
+//! What a game is. A new one implements [`Game`] and [`State`]; a kernel, a solver and a board are optional.
+
+mod bot;
+mod cancel;
+mod game;
+mod row_schema;
+mod rule_values;
+mod schema;
+mod simulation;
+mod state;
+mod story;
+mod table;
+
+pub use bot::{Decision, Strategy, View};
+pub use cancel::CancelToken;
+pub(crate) use cancel::unless_cancelled;
+pub(crate) use game::{Game, Kernel, Work};
+pub(crate) use row_schema::{
+    Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, UNFINISHED, WINNER, write_ending,
+};
+pub(crate) use rule_values::{RuleValues, Value};
+pub(crate) use schema::{Domain, Key, Origin, Preset, Schema, bundled};
+pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
+pub(crate) use state::{DecisionPoint, Observation, State, members, moment};
+pub(crate) use story::{Details, Story, StoryEvent};
+pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};

@@ -1,0 +1,211 @@
+//! What a game's rows hold, and the metrics that follow from them.
+
+use super::schema::Schema;
+use crate::stats::{Breakdown, Estimate, Example, Ratio, Rows, Signal, Statistic, Unit};
+
+// Every game's row starts with these columns.
+pub(crate) const ROUNDS: usize = 0;
+/// The lowest winning seat, from 1; 0 for none.
+pub(crate) const WINNER: usize = 1;
+pub(crate) const UNFINISHED: usize = 2;
+
+/// Fills in the columns that every game has.
+#[inline(always)]
+pub(crate) fn write_ending(rows: &mut Rows, row: usize, rounds: u32, winner: Option<usize>, is_unfinished: bool) {
+    rows.set(ROUNDS, row, rounds);
+    rows.set(WINNER, row, winner.map_or(0, |seat| seat as u32 + 1));
+    rows.set(UNFINISHED, row, is_unfinished.into());
+}
+
+/// Every seating of one table has the same columns and the same metrics in the same order.
+#[derive(Clone)]
+pub(crate) struct RowSchema {
+    pub columns: Vec<RowColumn>,
+    /// The strategy in each seat.
+    pub seats: Vec<String>,
+    /// The strategies, each once, in the order of the unrotated table.
+    pub strategies: Vec<String>,
+    /// How many players win a game that has a winner, as a share of all players.
+    pub fair_share: f64,
+    pub metrics: Vec<Metric>,
+    /// What only the tables of `run` need.
+    pub details: Vec<Metric>,
+    pub breakdowns: Vec<Breakdown>,
+    pub examples: Vec<Example>,
+    /// The families with a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
+    pub families: Vec<(&'static str, &'static str)>,
+    schema: &'static Schema,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct RowColumn {
+    pub name: String,
+    /// The words that the column's numbers stand for.
+    pub labels: Option<Vec<String>>,
+}
+
+impl RowColumn {
+    pub fn number(name: &str) -> Self {
+        Self { name: name.into(), labels: None }
+    }
+
+    pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
+        Self { name: name.into(), labels: Some(labels.into_iter().map(|label| label.to_string()).collect()) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Metric {
+    pub name: String,
+    /// What the schema calls it, such as `win_rate.seatN`.
+    pub pattern: &'static str,
+    pub meaning: &'static str,
+    pub statistic: Statistic,
+}
+
+impl Metric {
+    /// A metric for one table or chart, which needs no meaning of its own.
+    pub fn detail(pattern: &'static str, name: String, statistic: Statistic) -> Self {
+        Self { name, pattern, meaning: "", statistic }
+    }
+
+    pub fn unit(&self) -> Unit {
+        match self.statistic {
+            Statistic::Rate(_) => Unit::Rate,
+            Statistic::Mean(_) => Unit::Number,
+            Statistic::Gap(_) => Unit::Gap,
+            Statistic::Percentile(_) => Unit::Whole,
+        }
+    }
+}
+
+/// Measured values, for a game to lay out in its tables.
+pub(crate) trait Estimates {
+    /// A metric or detail; undefined if there is none of that name.
+    fn get(&self, name: &str) -> Estimate;
+
+    /// The share of players in one cell of a breakdown.
+    fn cell(&self, breakdown: &str, cell: u32) -> Estimate;
+}
+
+/// Who sits where, by name.
+pub(crate) struct Seating {
+    pub seats: Vec<String>,
+    pub strategies: Vec<String>,
+}
+
+impl RowSchema {
+    /// The columns and metrics that every game has. A row is the three common columns, then
+    /// `per_game`, then `per_seat` for each seat in turn.
+    pub fn new(
+        seating: Seating,
+        schema: &'static Schema,
+        per_game: &[&str],
+        per_seat: &[RowColumn],
+        won: impl Fn(usize) -> Signal,
+    ) -> Self {
+        let Seating { seats, strategies } = seating;
+        let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
+        let mut columns: Vec<RowColumn> = names.map(|name| RowColumn::number(name)).collect();
+        for seat in 1..=seats.len() {
+            let named = |RowColumn { name, labels }| RowColumn { name: format!("seat{seat}_{name}"), labels };
+            columns.extend(per_seat.iter().cloned().map(named));
+        }
+        let rounds = Signal::column(ROUNDS);
+        let examples = vec![
+            Example { name: "shortest", signal: rounds.clone(), lowest: true },
+            Example { name: "longest", signal: rounds.clone(), lowest: false },
+            Example { name: "unfinished", signal: Signal::column(UNFINISHED), lowest: false },
+        ];
+        let players = seats.len();
+        let mut row_schema = Self {
+            columns,
+            seats,
+            strategies,
+            fair_share: 1.0 / players as f64,
+            metrics: Vec::new(),
+            details: Vec::new(),
+            breakdowns: Vec::new(),
+            examples,
+            families: Vec::new(),
+            schema,
+        };
+        row_schema.add("rounds", Statistic::Mean(Ratio::per_game(rounds)));
+        for percent in [10, 50, 90, 99] {
+            row_schema.add(&format!("rounds.p{percent}"), Statistic::Percentile(percent));
+        }
+        row_schema.add("unfinished_rate", Statistic::Rate(Ratio::per_game(Signal::column(UNFINISHED))));
+        row_schema.add_family("win_rate", "wins", &won);
+        row_schema.add("seat_gap", Statistic::Gap((0..players).map(|seat| Ratio::per_game(won(seat))).collect()));
+        row_schema
+    }
+
+    /// The index of the column with this name.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// The index of a column of each seat, such as `points` for `seat1_points` and the rest.
+    pub fn seat_columns(&self, name: &str) -> Vec<usize> {
+        (1..=self.seats.len()).filter_map(|seat| self.column(&format!("seat{seat}_{name}"))).collect()
+    }
+
+    pub fn metric(&self, name: &str) -> Option<&Metric> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    /// The seats that `strategy` holds.
+    pub fn seats_of<'a>(&'a self, strategy: &'a str) -> impl Iterator<Item = usize> + 'a {
+        (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)
+    }
+
+    /// The few metrics that sum up a game: its length, its gaps and overall rates, and who wins at a mixed table.
+    pub fn headlines(&self) -> Vec<String> {
+        let is_headline = |metric: &&Metric| {
+            metric.name == "rounds"
+                || metric.unit() == Unit::Gap
+                || self.families.iter().any(|(family, _)| *family == metric.name)
+        };
+        let wins = self.strategies.iter().map(|name| format!("win_rate.{name}")).filter(|name| self.is_contested(name));
+        self.metrics.iter().filter(is_headline).map(|metric| metric.name.clone()).chain(wins).collect()
+    }
+
+    /// Whether `metric` is the win rate of some of the players, and not of them all.
+    pub fn is_contested(&self, metric: &str) -> bool {
+        let is_everyone = |owner: &str| self.seats_of(owner).count() == self.seats.len();
+        metric.strip_prefix("win_rate.").is_some_and(|owner| !is_everyone(owner)) && self.metric(metric).is_some()
+    }
+
+    pub fn add(&mut self, name: &str, statistic: Statistic) {
+        self.add_as(name, name.into(), statistic);
+    }
+
+    /// Adds one of the metrics that `pattern` stands for in the schema.
+    pub fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
+        let (pattern, meaning) = self.schema.metric(pattern);
+        self.metrics.push(Metric { name, pattern, meaning, statistic });
+    }
+
+    /// Adds the rate of `event` by seat and by strategy.
+    pub fn add_family(&mut self, family: &'static str, heading: &'static str, event: impl Fn(usize) -> Signal) {
+        self.families.push((family, heading));
+        for seat in 0..self.seats.len() {
+            let rate = Statistic::Rate(Ratio::per_game(event(seat)));
+            self.add_as(&format!("{family}.seatN"), format!("{family}.seat{}", seat + 1), rate);
+        }
+        for strategy in self.strategies.clone() {
+            let rate = Statistic::Rate(Ratio::per_player(self.seats_of(&strategy), &event));
+            self.add_as(&format!("{family}.STRATEGY"), format!("{family}.{strategy}"), rate);
+        }
+    }
+
+    /// Adds the details `placeP.seatN`: how often each seat ends in each place, counted from 1.
+    pub fn add_places(&mut self, column: impl Fn(usize) -> usize) {
+        for seat in 0..self.seats.len() {
+            for place in 1..=self.seats.len() as u32 {
+                let rate = Statistic::Rate(Ratio::per_game(Signal::is(column(seat), place)));
+                self.details.push(Metric::detail("placeP.seatN", format!("place{place}.seat{}", seat + 1), rate));
+            }
+        }
+    }
+}

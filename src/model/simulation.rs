@@ -1,0 +1,74 @@
+//! A game that is ready to play, whichever game it is.
+
+use std::ops::Range;
+
+use super::cancel::CancelToken;
+use super::row_schema::{Estimates, RowSchema};
+use super::story::Story;
+use crate::document::Section;
+use crate::error::Result;
+use crate::random::GameId;
+use crate::stats::{Figures, Rows};
+use crate::vector::Engine;
+
+/// One seating at one table, ready to play on any thread. Each call plays a whole batch.
+pub(crate) trait Simulation: Send + Sync {
+    fn row_schema(&self) -> &RowSchema;
+
+    /// The engine that plays; never `Auto`.
+    fn engine(&self) -> Engine;
+
+    /// Writes one row for each game.
+    fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()>;
+
+    /// The play-outs that strategies have run since the last call.
+    fn take_playouts(&self) -> u64;
+
+    /// Counts which strategy rule made each decision.
+    fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts>;
+
+    fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story>;
+
+    fn solve(&self, id: GameId) -> Option<ExactOdds>;
+
+    fn sections(&self, estimates: &dyn Estimates) -> Vec<Section>;
+
+    fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark>;
+}
+
+/// How often each rule decided: by seat, decision and rule, with the default last.
+pub(crate) type RuleCounts = Vec<Vec<Vec<u64>>>;
+
+/// A finding's topic and its sentence.
+pub(crate) type Remark = (&'static str, String);
+
+/// What a solver found, with the game's own tables and drawings of it.
+pub(crate) struct ExactOdds {
+    pub metrics: Figures,
+    /// What was solved, if that is not one deal.
+    pub subject: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+/// One game of each deal in a range.
+#[derive(Debug, Clone)]
+pub(crate) struct Games {
+    pub seed: u64,
+    pub deals: Range<u64>,
+    /// How many games each deal is played for.
+    pub per_deal: u64,
+    /// Which of those this is.
+    pub repeat: u64,
+}
+
+impl Games {
+    pub fn len(&self) -> usize {
+        (self.deals.end - self.deals.start) as usize
+    }
+
+    #[inline(always)]
+    pub fn id(&self, row: usize) -> GameId {
+        let deal = self.deals.start + row as u64;
+        GameId { seed: self.seed, deal, game: deal * self.per_deal + self.repeat }
+    }
+}

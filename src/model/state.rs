@@ -1,0 +1,77 @@
+//! One game in progress, and what its players can see of it.
+
+use crate::random::GameId;
+
+/// A game that is always stopped at a decision or at its end.
+pub(crate) trait State: Observation + Clone {
+    /// Something that happened, for replays.
+    type Event;
+
+    /// The decision that the game waits for; `None` once it is over.
+    fn decision_point(&self) -> Option<DecisionPoint>;
+
+    /// The option taken when no rule of a strategy applies.
+    fn default_option(&self) -> usize;
+
+    /// Takes an offered option and plays on to the next decision.
+    fn apply(&mut self, option: usize, tell: &mut impl FnMut(Self::Event));
+
+    /// A game that looks the same to the players, with hidden things and coming dice drawn anew from `id`.
+    fn determinize(&self, id: GameId) -> Self;
+
+    /// The seats that count in `win_rate`, as a bit set.
+    fn winners(&self) -> u8;
+
+    /// Whether a kernel can take over from here.
+    fn is_between_turns(&self) -> bool {
+        false
+    }
+}
+
+/// What the player to move may know.
+pub(crate) trait Observation {
+    /// One of the game's own features, for the open decision.
+    fn feature(&self, feature: usize, option: usize) -> f64;
+
+    /// What all can see of one seat, by name.
+    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)>;
+
+    /// The columns and rows of the board, if the game has one.
+    fn board_size(&self) -> (usize, usize) {
+        (0, 0)
+    }
+
+    /// What lies on a square of the board, counted from 0; `None` if it is hidden.
+    fn square(&self, _x: usize, _y: usize) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct DecisionPoint {
+    /// An index into the game's decisions.
+    pub decision: usize,
+    pub seat: usize,
+    pub round: u32,
+    /// A number that no other decision of the game has. It keys the `random` feature and play-outs.
+    pub moment: u32,
+    /// A bit set of options.
+    pub offered: u8,
+}
+
+/// A [`DecisionPoint::moment`] for games with at most 8 decisions, or steps, in a turn.
+#[inline(always)]
+pub(crate) fn moment(round: u32, seat: usize, step: usize) -> u32 {
+    (round.wrapping_mul(8) + seat as u32).wrapping_mul(8) + step as u32
+}
+
+/// The numbers of the set bits, lowest first: seats, options or slots.
+#[inline(always)]
+pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

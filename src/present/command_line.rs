@@ -1,0 +1,125 @@
+//! The shell commands that documents print. Outside the command line itself, flags are spelled only here.
+
+use std::fmt;
+
+use crate::experiment::{Compare, Diff, Effort, Sweep};
+use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
+use crate::text::shell_join;
+
+/// A command that gives a result again.
+pub(crate) struct CommandLine {
+    words: Vec<String>,
+    /// The rotation and the seed, which come last.
+    ending: Vec<String>,
+}
+
+impl CommandLine {
+    pub fn run(scenario: &Scenario, goals: &[Goal], games: u64) -> Self {
+        Self::new("run", scenario).goals(goals).effort(Effort::Games(games.max(1)))
+    }
+
+    pub fn replay(scenario: &Scenario, game: u64) -> Self {
+        Self::new("replay", scenario).flag("--game", [game])
+    }
+
+    pub fn report(scenario: &Scenario) -> Self {
+        Self::new("report", scenario).flag("--games", scenario.games).goals(&scenario.goals)
+    }
+
+    pub(super) fn compare(Compare { scenario, listed, against, effort, .. }: &Compare, by: &str) -> Self {
+        let mut line = Self::new("compare", scenario);
+        line.words.extend_from_slice(listed);
+        let line = line.flag("--set", scenario.lineage().guest_changes).flag("--against", against);
+        line.flag("--by", (by != "win_rate").then_some(by)).effort(*effort)
+    }
+
+    /// The changes of this variant, counted from 0.
+    pub fn diff(Diff { scenarios, adapt, effort, .. }: &Diff, variant: usize) -> Self {
+        let (from, to) = (scenarios[0].lineage(), scenarios[variant + 1].lineage());
+        let players = (from.players != to.players).then(|| match &to.players {
+            Some(players) => players_argument(players),
+            None => toml_text(&scenarios[variant + 1].player_names().into()),
+        });
+        let shared: Vec<String> = from.changes.iter().map(ToString::to_string).collect();
+        let changes = to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change));
+        let changes: Vec<String> =
+            players.map(|players| format!("players={players}")).into_iter().chain(changes).collect();
+        let mut line = Self::new("diff", &scenarios[0]);
+        line.words.extend((from.start != to.start || changes.is_empty()).then(|| positional(to.start)));
+        line.flag("--with", changes).flag("--adapt", adapt).effort(*effort)
+    }
+
+    pub(super) fn sweep(Sweep { scenario, grid, adapt, asked, effort, .. }: &Sweep) -> Self {
+        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys).flag("--adapt", adapt);
+        line.goals(&scenario.goals).flag("--show", asked).effort(*effort)
+    }
+
+    /// With one goal in place of the scenario's.
+    pub fn with_goal(mut self, goal: &str) -> Self {
+        self.ending.extend(["--goal", goal].map(String::from));
+        self
+    }
+
+    fn new(command: &str, scenario: &Scenario) -> Self {
+        let Lineage { start, start_rotates, players, changes, .. } = scenario.lineage();
+        // `compare` always rotates, so it needs neither flag.
+        let rotation = if scenario.rotate { Some("--rotate") } else { start_rotates.then_some("--no-rotate") };
+        let mut ending = Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
+        // A file may name a seed of its own.
+        if scenario.seed != 1 || start != scenario.schema().name {
+            ending.extend(["--seed".into(), scenario.seed.to_string()]);
+        }
+        let line = Self { words: vec!["evenodds".into(), command.into(), positional(start)], ending };
+        line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes)
+    }
+
+    /// Adds the flag once for each value.
+    fn flag(mut self, flag: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.words.extend(values.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
+        self
+    }
+
+    fn goals(self, goals: &[Goal]) -> Self {
+        self.flag("--goal", goals.iter().map(|goal| &goal.text))
+    }
+
+    fn effort(self, effort: Effort) -> Self {
+        match effort {
+            Effort::Games(games) => self.flag("--games", [games]),
+            Effort::Precision(precision) => self.flag("--precision", [precision]),
+        }
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shell_join(self.words.iter().chain(&self.ending)))
+    }
+}
+
+// The flags that sentences point to.
+pub(crate) const BUDGET_FLAG: &str = "--budget";
+pub(crate) const BY_FLAG: &str = "--by";
+pub(crate) const FORMAT_FLAG: &str = "--format";
+pub(crate) const GAMES_FLAG: &str = "--games";
+pub(crate) const PLAYERS_FLAG: &str = "--players";
+pub(crate) const ROTATE_FLAG: &str = "--rotate";
+pub(crate) const SET_FLAG: &str = "--set";
+
+/// `--set a=1 --set b=2`.
+pub(crate) fn set_flags(overrides: &[Override]) -> String {
+    shell_join(overrides.iter().flat_map(|change| [SET_FLAG.into(), change.to_string()]))
+}
+
+fn positional(name_or_path: &str) -> String {
+    if name_or_path.starts_with('-') { format!("./{name_or_path}") } else { name_or_path.into() }
+}
+
+fn players_argument(players: &[String]) -> String {
+    let is_plain = |name: &String| {
+        name.starts_with(|c: char| c.is_alphabetic() || "./".contains(c)) && !name.contains(',') && name.trim() == name
+    };
+    let repeated = |run: &[String]| if run.len() > 1 { format!("{}*{}", run[0], run.len()) } else { run[0].clone() };
+    let runs: Vec<String> = players.chunk_by(|a, b| a == b).map(repeated).collect();
+    if players.iter().all(is_plain) { runs.join(",") } else { toml_text(&runs.into()) }
+}

@@ -1,0 +1,84 @@
+//! Files to start from.
+
+use super::list::domain_text;
+use crate::error::Result;
+use crate::model::{Domain, Key, Preset, Schema};
+use crate::scenario::bundled_strategies;
+use crate::script::Common;
+
+const SCENARIO: &str = "scenario.toml";
+const STRATEGY: &str = "my-bot.toml";
+
+/// A scenario, a strategy and the game's samples, as names and texts. The scenario comes first.
+pub(crate) fn starter_files(schema: &Schema) -> Result<Vec<(String, String)>> {
+    let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema)?)];
+    Ok(own.into_iter().chain(schema.samples.iter().map(|&(name, text)| (name.into(), text.into()))).collect())
+}
+
+fn scenario_text(schema: &Schema) -> String {
+    let Schema { name, about, default_strategy: rival, .. } = schema;
+    let rivals = format!(", \"{rival}\"").repeat(schema.default_players - 1);
+    let rules: String = schema.keys.iter().map(|key| rule_text(schema, key)).collect();
+    format!(
+        r#"# A table of {name}: {about}.
+# Play it with `evenodds run {SCENARIO}`. Only `game` is required, and flags override the rest.
+game = "{name}"
+
+# By seat: a bundled strategy's name, or a file beside this one. `evenodds list {name}` shows the names.
+players = ["{STRATEGY}"{rivals}]
+
+# games = "1M"
+seed = 1
+rotate = false   # true plays each deal with the strategies in every seat
+# goals = ["seat_gap < 0.02", "rounds.p90 <= 25"]
+
+[params]
+# STRATEGY.PARAMETER = VALUE changes a strategy, and seatN.PARAMETER = VALUE one seat.
+
+[rules]
+{rules}"#
+    )
+}
+
+/// A key with its default, or an example in a comment if it has none.
+fn rule_text(schema: &Schema, key: &Key) -> String {
+    let Key { name, meaning, domain, .. } = key;
+    let line = match key.default {
+        Preset::Bool(value) => format!("{name} = {value}"),
+        Preset::Integer(value) => format!("{name} = {value}"),
+        Preset::Number(value) => format!("{name} = {value}"),
+        Preset::Word(word) => format!("{name} = \"{word}\""),
+        Preset::Unset(instead) => format!("# {name} = {}   # if left out: {instead}", example(schema, *domain)),
+    };
+    format!("\n# {meaning} ({})\n{line}\n", domain_text(*domain))
+}
+
+fn example(schema: &Schema, domain: Domain) -> String {
+    match domain {
+        Domain::Texts(example) => example.into(),
+        Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
+        Domain::Files => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
+        Domain::Integer(low, high) => 10.clamp(low, high).to_string(),
+        Domain::Chance | Domain::ChanceBySeat => "0.5".into(),
+        Domain::Bool => "true".into(),
+    }
+}
+
+/// A bundled strategy with parameters, followed by a summary of the language in comments.
+fn strategy_text(schema: &Schema) -> Result<String> {
+    let mut files = bundled_strategies(schema)?;
+    files.sort_by_key(|file| file.name != schema.default_strategy);
+    let model = files.iter().find(|file| !file.params().is_empty()).unwrap_or(&files[0]);
+    let mut text = format!("# A copy of `{}` to edit. A strategy's name is its file's name.\n", model.name);
+    text += &model.source.text;
+    text += "\n# A choice is a rule or a list of them, read from the top: OPTION [with highest|lowest EXPR] [if EXPR]\n\
+        # `any` is every option. A yes/no decision is one condition.\n#\n# Decisions:\n";
+    for decision in schema.vocabulary.decisions {
+        text += &format!("#   {:<20}{}: {}\n", decision.name, decision.meaning, decision.options.join(", "));
+    }
+    text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, b), and:\n";
+    for feature in schema.vocabulary.features.iter().chain(Common::KINDS) {
+        text += &format!("#   {:<20}{}\n", feature.name, feature.meaning);
+    }
+    Ok(text)
+}

@@ -1,0 +1,23 @@
+//! An outcome as a document: every sentence, table, chart and printed command.
+
+mod command_line;
+mod compare;
+mod diff;
+mod init;
+mod list;
+mod parts;
+mod run;
+mod single;
+mod sweep;
+mod tune;
+
+pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
+pub(crate) use compare::compare_document;
+pub(crate) use diff::diff_document;
+pub(crate) use init::starter_files;
+pub(crate) use list::list_document;
+pub(crate) use parts::headed;
+pub(crate) use run::{examples_table, length_chart, run_document};
+pub(crate) use single::{replay_document, solve_document};
+pub(crate) use sweep::sweep_document;
+pub(crate) use tune::{tune_document, tuned_files};

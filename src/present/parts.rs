@@ -1,0 +1,55 @@
+//! The parts that several documents share.
+
+use serde_json::Value as Json;
+
+use super::command_line::CommandLine;
+use crate::document::{Document, Finding, Mark};
+use crate::experiment::Adapt;
+use crate::model::Remark;
+use crate::scenario::{Goal, Override, Scenario};
+use crate::stats::Summary;
+use crate::text::counted;
+
+/// A document that says what it is about, with no findings or sections yet.
+pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summary) -> Document {
+    let (game, games) = (scenario.schema().name, counted(summary.games, "game"));
+    Document {
+        command,
+        game,
+        title: format!("{game} {command}"),
+        subtitle: format!("{}; {games}{}", scenario.summary(), rotation_and_seed(scenario)),
+        seed: scenario.seed,
+        scenario: scenario.to_json(),
+        summary: summary.clone(),
+        ..Document::default()
+    }
+}
+
+/// `, seats rotated, seed 1`.
+pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
+    format!("{}, seed {}", if scenario.rotate { ", seats rotated" } else { "" }, scenario.seed)
+}
+
+/// How a result describes its players.
+pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
+    adapt.map_or_else(|| "strategies held fixed".into(), |adapt| format!("players adapt {}", adapt.key()))
+}
+
+/// Findings whose numbers all come from one command.
+pub(super) fn findings(remarks: impl IntoIterator<Item = Remark>, command: CommandLine) -> Vec<Finding> {
+    let finding = |(topic, text)| Finding { topic, text, command: command.to_string(), notes: Vec::new() };
+    remarks.into_iter().map(finding).collect()
+}
+
+/// `{KEY: VALUE}`.
+pub(super) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
+    overrides.into_iter().map(|change| (change.key(), change.value())).collect()
+}
+
+pub(super) fn goal_mark(goal: &Goal) -> Mark {
+    match (goal.low.is_finite(), goal.high.is_finite()) {
+        (true, true) => Mark::Band { label: "goal".into(), low: goal.low, high: goal.high },
+        (true, false) => Mark::Level { label: "goal: above this".into(), value: goal.low },
+        (false, _) => Mark::Level { label: "goal: below this".into(), value: goal.high },
+    }
+}

@@ -1,0 +1,241 @@
+//! What `tune` found, as findings, tables, charts and JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::command_line::{BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
+use super::diff::{change_chart, change_table};
+use super::parts::{findings, goal_mark, headed, overrides_json, players_note};
+use crate::document::{Axis, Block, Cell, Chart, Column, Document, Plot, Section, Table};
+use crate::error::Result;
+use crate::experiment::{Candidate, Change, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
+use crate::scenario::Goal;
+use crate::stats::{JudgedGoal, Unit, Verdict};
+use crate::text::{counted, listed_names};
+
+/// It is not `scenario`, since that could overwrite the designer's own file.
+const TUNED_STEM: &str = "tuned";
+const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
+
+pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
+    let Tune { scenario, space, adapt, budget, .. } = &tuned.tune;
+    let command = CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.check.last_side().games);
+    let sections =
+        [Some(tuned.answer()), tuned.runners_up_section(), tuned.side_effects(), tuned.keys(), tuned.other_players()];
+    let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(adapt.as_ref()));
+    let runner_up = |one: &Candidate| {
+        let set = overrides_json(&space.overrides(&one.offsets));
+        json!({"set": set, "verdict": one.verdict().word(), "games": one.games})
+    };
+    Ok(Document {
+        subtitle: format!("{}; {players}", document.subtitle),
+        findings: findings([("change", tuned.headline())], command),
+        sections: sections.into_iter().flatten().collect(),
+        fields: json!({
+            "strategies": players,
+            "vary": space.dimensions.iter().map(|dimension| dimension.values.to_string()).collect::<Json>(),
+            "best": tuned.best_json(),
+            "runners_up": tuned.runners_up.iter().map(runner_up).collect::<Json>(),
+            "idle_keys": tuned.idle_keys(),
+            "search": {"budget": budget, "games": tuned.search_games, "tried": tuned.tried, "thorough": tuned.is_thorough},
+        }),
+        ..document
+    })
+}
+
+/// The scenario with the best change, then the files that it names. A cancelled search gives none.
+pub(crate) fn tuned_files(tuned: &Tuned) -> Result<Vec<(String, String)>> {
+    let mut files = tuned.scenario()?.to_toml(TUNED_STEM);
+    if tuned.verdict() != Verdict::Met {
+        files[0].1.insert_str(0, NEAREST_MISS);
+    }
+    Ok(if tuned.summary.is_partial { Vec::new() } else { files })
+}
+
+impl Tuned {
+    /// Whether the best candidate met the goals in the search's own games, before the final check.
+    fn looked_met(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.standing == Standing::Meets)
+    }
+
+    fn headline(&self) -> String {
+        let overrides = self.change();
+        let change =
+            if overrides.is_empty() { "the game as it is".into() } else { format!("`{}`", overrides_text(&overrides)) };
+        let games = self.check.last_side().games;
+        let (fresh, advice) = (counted(games, "fresh game"), format!("try more `{GAMES_FLAG}`"));
+        match self.verdict() {
+            _ if games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
+            Verdict::Met if overrides.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
+            Verdict::Met => format!("The smallest change found is {change}. It meets every goal on {fresh}."),
+            Verdict::Unclear => {
+                format!("The nearest is {change}, but {fresh} cannot tell if it meets the goals: {advice}.")
+            }
+            Verdict::Missed if self.looked_met() => format!("The search chose {change}, but it misses on {fresh}."),
+            Verdict::Missed => format!("Nothing that was tried meets every goal. The nearest miss is {change}."),
+        }
+    }
+
+    fn answer(&self) -> Section {
+        let mut blocks = Vec::new();
+        let flags = set_flags(&self.overrides());
+        blocks.extend((!flags.is_empty()).then_some(Block::Command(flags)));
+        if let (Some(before), Some(after)) = (&self.check.baseline.adapted, &self.check.last_side().adapted) {
+            let settled = format!("`{}` (before the change, on {})", after.change, before.change.value_text());
+            let gain = Unit::Gap.value(&after.gain);
+            let text = format!("The players settle on {settled}. One who deviates gains {gain} at best.");
+            blocks.push(Block::Text(text));
+        }
+        let size = self.tune.space.size();
+        let all = if size < 1e15 { counted(size as u64, "combination") } else { format!("{size:.1e} combinations") };
+        let outcome = match (self.is_thorough, self.verdict()) {
+            _ if self.summary.is_partial => "It was interrupted.",
+            (true, Verdict::Met) if self.runners_up.iter().any(|one| one.standing == Standing::TooClose) => {
+                "Every smaller change misses, or is too close to call."
+            }
+            (true, Verdict::Met) if self.best.as_ref().is_some_and(|best| best.cost.keys == 0) => "",
+            (true, Verdict::Met) => "It ruled out every smaller change.",
+            (true, _) if self.looked_met() => "It did not try every larger change.",
+            (true, _) => "It left out no valid one that could do better.",
+            (false, _) => &format!("It could not rule out all the others: a larger `{BUDGET_FLAG}` may do better."),
+        };
+        let (spent, budget) = (counted(self.search_games, "game"), counted(self.tune.budget, "game"));
+        let text = format!("The search tried {} of {all} in {spent}, with a budget of {budget}. {outcome}", self.tried);
+        blocks.push(Block::Text(text.trim_end().into()));
+        Section::new(if self.verdict() == Verdict::Met { "The change" } else { "The nearest" }, blocks)
+    }
+
+    fn runners_up_section(&self) -> Option<Section> {
+        let mut columns = vec![Column::plain("set", "change"), Column::plain("verdict", "in the search")];
+        columns.extend(self.goal_columns());
+        let row = |one: &Candidate| {
+            let overrides = self.tune.space.overrides(&one.offsets);
+            let mut change = if one.cost.keys == 0 { "none".into() } else { overrides_text(&overrides) };
+            change.extend(one.adapted.iter().map(|adapted| format!(" ({})", adapted.change)));
+            [change.into(), one.verdict().word().into()].into_iter().chain(one.goals.iter().map(measured)).collect()
+        };
+        let table = Table::new("runners_up", "", columns).with_rows(self.runners_up.iter().map(row));
+        let text = Block::Text("These figures are from the search's own games, so they may flatter.".into());
+        (!table.rows.is_empty()).then(|| Section::new("Runners-up", vec![Block::Table(table), text]))
+    }
+
+    fn side_effects(&self) -> Option<Section> {
+        let difference = self.check.variants.first().filter(|variant| variant.side.games > 0)?;
+        let is_aimed_at =
+            |change: &Change| self.tune.scenario.goals.iter().flat_map(Goal::metrics).any(|name| *name == change.name);
+        let essential = difference.essential();
+        let (aimed, others): (Vec<&Change>, Vec<&Change>) = essential.iter().partition(|one| is_aimed_at(one));
+        let mut blocks = vec![Block::Data(change_table("changes", "", &difference.largest_first(), true))];
+        if !aimed.is_empty() {
+            blocks.push(Block::Table(change_table("effects", "What the goals measure", &aimed, false)));
+        }
+        blocks.push(match others[..] {
+            [] => Block::Text("Nothing else changed beyond noise.".into()),
+            _ => Block::Table(change_table("side_effects", "What else changes, largest first", &others, false)),
+        });
+        let rates: Vec<&Change> = essential.into_iter().filter(|change| change.unit.is_fraction()).collect();
+        blocks.extend(change_chart("changes", "How do the rates change?", &rates));
+        Some(Section::new("Effects and side effects", blocks))
+    }
+
+    fn keys(&self) -> Option<Section> {
+        let mut columns = ["key", "now", "at"].map(Column::named).to_vec();
+        columns.extend([Column::plain("metric", "moves"), Column::estimate("change", "by", Unit::NumberChange)]);
+        let row = |KeyEffect { key, largest }: &KeyEffect| {
+            let (dimension, (end, change)) = (&self.tune.space.dimensions[*key], largest.as_ref()?);
+            let [now, at] = [&dimension.today, &end.value()].map(Cell::of_json);
+            let by = Cell::Measure(change.change, change.unit.change());
+            Some(vec![dimension.values.key().into(), now, at, change.name.as_str().into(), by])
+        };
+        let title = "The largest effect of each key alone, at an end of its range";
+        let table = Table::new("keys", title, columns).with_rows(self.effects.iter().filter_map(row));
+        let mut blocks: Vec<Block> = (!table.rows.is_empty()).then_some(Block::Table(table)).into_iter().collect();
+        if let idle @ [_, ..] = &self.idle_keys()[..] {
+            let idle = listed_names(idle, "and");
+            blocks.push(Block::Text(format!("Changed alone, {idle} had no effect on the goals.")));
+        }
+        if self.effects.is_empty() && !self.summary.is_partial {
+            let why = format!("none can change alone, or `{GAMES_FLAG}` or `{BUDGET_FLAG}` is too small");
+            blocks.push(Block::Text(format!("No key was tried alone: {why}.")));
+        }
+        (!blocks.is_empty()).then(|| Section::new(self.held_fixed("Keys"), blocks))
+    }
+
+    /// The heading of a check in which nobody adapts, even if the search did.
+    fn held_fixed(&self, heading: &str) -> String {
+        if self.tune.adapt.is_some() { format!("{heading} ({})", players_note(None)) } else { heading.into() }
+    }
+
+    fn idle_keys(&self) -> Vec<&str> {
+        let is_unchanged = |key: usize| self.best.as_ref().is_none_or(|best| best.offsets[key] == 0);
+        let idle = self.effects.iter().filter(|effect| effect.largest.is_none() && is_unchanged(effect.key));
+        idle.map(|effect| self.tune.space.dimensions[effect.key].values.key()).collect()
+    }
+
+    fn other_players(&self) -> Option<Section> {
+        let tables = Some(&self.other_tables).filter(|tables| !tables.is_empty())?;
+        let verdict = |table: &OtherTable| Verdict::of_all(table.goals.iter().flatten().map(|goal| goal.verdict));
+        let with = |wanted: Verdict| -> Vec<&str> {
+            tables.iter().filter(|table| verdict(table) == wanted).map(|table| table.strategy.as_str()).collect()
+        };
+        let text = match (&with(Verdict::Met)[..], with(Verdict::Unclear).len()) {
+            (met, _) if met.len() == tables.len() => {
+                "The goals are met at a table of any other bundled strategy.".into()
+            }
+            ([], 0) => "The goals are missed at a table of any other bundled strategy.".into(),
+            ([], _) => "The goals are surely met at no table of another bundled strategy.".into(),
+            (met, _) => {
+                format!("The goals are met at a table of {}, but not surely at the others.", listed_names(met, "or"))
+            }
+        };
+        let mut columns = vec![Column::plain("strategy", "a table of"), Column::plain("verdict", "goals")];
+        columns.extend(self.goal_columns());
+        let row = |table: &OtherTable| {
+            let cells = table.goals.iter().map(|goal| goal.as_ref().map_or(Cell::Empty, measured));
+            [table.strategy.as_str().into(), verdict(table).word().into()].into_iter().chain(cells).collect()
+        };
+        let table = Table::new("other_strategies", "", columns).with_rows(tables.iter().map(row));
+        let mut blocks = vec![Block::Text(text), Block::Table(table)];
+        blocks.extend((0..self.tune.scenario.goals.len()).map(|index| Block::Chart(self.goal_chart(index))));
+        Some(Section::new(self.held_fixed("Other strategies"), blocks))
+    }
+
+    fn goal_chart(&self, index: usize) -> Chart {
+        let (goal, after) = (&self.tune.scenario.goals[index], &self.check.last_side().goals[index]);
+        let own =
+            [("your table, before".into(), &self.check.baseline.goals[index]), ("your table, after".into(), after)];
+        let others = self.other_tables.iter().filter_map(|table| {
+            table.goals[index].as_ref().map(|judged| (format!("all {}, after", table.strategy), judged))
+        });
+        let plot = Plot::ranking(own.into_iter().chain(others).map(|(label, judged)| (label, judged.estimate)));
+        let (x, y) = (Axis::new(measured_name(goal), after.unit), Axis::plain("table"));
+        let title = format!("At which tables is {}?", goal.text);
+        Chart::new(format!("goal{}", index + 1), title, x, y, plot).marked(goal_mark(goal))
+    }
+
+    fn goal_columns(&self) -> impl Iterator<Item = Column> {
+        let names = self.tune.scenario.goals.iter().map(measured_name);
+        names.map(|name| Column::number(&name, &name).with_named_bounds())
+    }
+
+    fn best_json(&self) -> Json {
+        let mut json = json!({
+            "set": overrides_json(&self.change()),
+            "verdict": self.verdict().word(),
+            "flags": set_flags(&self.overrides()),
+            "games": self.check.last_side().games,
+        });
+        if let Some(adapted) = &self.check.last_side().adapted {
+            json["adapted"] = overrides_json([&adapted.change]);
+        }
+        json["metrics"] = json!(self.summary.metrics);
+        json
+    }
+}
+
+fn measured(goal: &JudgedGoal) -> Cell {
+    Cell::Measure(goal.estimate, goal.unit)
+}
+
+fn measured_name(goal: &Goal) -> String {
+    goal.metrics().map(String::as_str).collect::<Vec<_>>().join(" - ")
+}

@@ -1,0 +1,134 @@
+//! A command with its scenarios and options.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::shard::Shard;
+use crate::error::{Error, Result};
+use crate::model::Registry;
+use crate::scenario::{Scenario, StoredScenario};
+use crate::text::listed_names;
+
+/// With [`StoredScenario`]s it can be written and read back, and needs no other file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Request<S = Scenario> {
+    pub command: Command,
+    /// Two for `diff`, none for a command that plays nothing, and otherwise one. The first gives the games, seed and goals.
+    pub scenarios: Vec<S>,
+    pub options: Options,
+}
+
+pub(crate) type StoredRequest = Request<StoredScenario>;
+
+/// Arguments are held as they were typed, and checked when the request is prepared.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum Command {
+    Run,
+    Compare { strategies: Vec<String> },
+    Diff,
+    Sweep { vary: Vec<String> },
+    Tune { vary: Vec<String> },
+    Report,
+    Replay { game: u64 },
+    Solve { game: u64 },
+    List { game: Option<String> },
+    Init { game: String },
+    Merge { files: Vec<PathBuf> },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Options {
+    /// Play until the headline rates are known to within this, whatever the scenario's `games`.
+    pub precision: Option<f64>,
+    /// `STRATEGY.PARAM=VALUES`.
+    pub adapt: Option<String>,
+    /// Count which strategy rules decide.
+    pub explain: bool,
+    /// The only table that a comparison plays against.
+    pub against: Option<String>,
+    /// The metrics that a comparison ranks by; `win_rate` if there is none.
+    pub by: Vec<String>,
+    /// The metrics that a sweep prints and draws, in place of the usual ones.
+    pub show: Vec<String>,
+    /// The most games that a search plays.
+    pub budget: Option<u64>,
+    /// Play only this part of the games.
+    pub shard: Option<Shard>,
+    /// A goal that is not met is a failure. A shard keeps this for the merge.
+    pub check: bool,
+}
+
+impl Command {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Compare { .. } => "compare",
+            Self::Diff => "diff",
+            Self::Sweep { .. } => "sweep",
+            Self::Tune { .. } => "tune",
+            Self::Report => "report",
+            Self::Replay { .. } => "replay",
+            Self::Solve { .. } => "solve",
+            Self::List { .. } => "list",
+            Self::Init { .. } => "init",
+            Self::Merge { .. } => "merge",
+        }
+    }
+}
+
+impl Request {
+    /// Refuses options that the command would ignore, or that exclude each other.
+    pub fn check_options(&self) -> Result<()> {
+        let Options { precision, adapt, explain, against, by, show, budget, shard, check } = &self.options;
+        if *check && self.scenarios.iter().take(1).all(|scenario| scenario.goals.is_empty()) {
+            let (help, goal) = match self.command {
+                Command::Compare { .. } => ("a scenario's goals do not apply here; add one", "win_rate.NAME > 0.25"),
+                _ => ("list `goals` in the scenario, or add one", "seat_gap < 0.02"),
+            };
+            return Err(Error::input("there is no goal to check").help(help).example("goal", goal));
+        }
+        let options: [(&str, bool, &[&str]); 8] = [
+            ("precision", precision.is_some(), &["run", "compare", "diff", "sweep", "tune"]),
+            ("adapt", adapt.is_some(), &["diff", "sweep", "tune"]),
+            ("explain", *explain, &["run"]),
+            ("against", against.is_some(), &["compare"]),
+            ("by", !by.is_empty(), &["compare"]),
+            ("show", !show.is_empty(), &["sweep"]),
+            ("budget", budget.is_some(), &["tune"]),
+            ("shard", shard.is_some(), &["run", "compare", "diff", "sweep"]),
+        ];
+        let command = self.command.name();
+        if let Some((option, _, commands)) =
+            options.iter().find(|(_, is_set, commands)| *is_set && !commands.contains(&command))
+        {
+            let error = Error::input(format!("`{command}` has no option `{option}`"));
+            return Err(error.help(format!("it is for {}", listed_names(*commands, "and"))));
+        }
+        let error = |what: &str| {
+            Error::input(format!("a job with shards cannot {what}"))
+                .help("that takes all the games of a point, and a shard has only some")
+        };
+        match (shard, adapt, precision) {
+            (Some(_), Some(adapt), _) => Err(error("let its players adapt").in_argument("adapt", adapt)),
+            (Some(_), _, Some(precision)) => Err(error("play to a precision").in_argument("precision", precision)),
+            _ => Ok(()),
+        }
+    }
+
+    /// It holds the files that have been read so far, so prepare the request first.
+    pub fn stored(&self) -> Result<StoredRequest> {
+        let scenarios = self.scenarios.iter().map(Scenario::stored).collect::<Result<_>>()?;
+        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+    }
+}
+
+impl StoredRequest {
+    pub fn load(&self, games: Registry) -> Result<Request> {
+        let scenarios = self.scenarios.iter().map(|scenario| scenario.load(games)).collect::<Result<_>>()?;
+        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+    }
+}

@@ -1,0 +1,163 @@
+//! The `scenario` of a result: everything that it takes to play the same games again.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use super::definition::{NamedStrategy, Scenario, StrategySource};
+use super::loader::Loader;
+use super::node::Entry;
+use super::params::is_for_seat;
+use super::strategy::{FindBase, StrategyFile};
+use super::values::value_json;
+use crate::error::{Error, Result, Source};
+use crate::model::{Domain, Registry, Value};
+
+const FORMAT: u64 = 1;
+
+#[derive(Deserialize)]
+struct ResultFile {
+    format: u64,
+    scenario: Option<Json>,
+}
+
+#[derive(Deserialize)]
+struct ResultScenario {
+    game: String,
+    players: Vec<String>,
+    rules: Map<String, Json>,
+    params: Map<String, Json>,
+    /// A strategy in Rust is null.
+    strategies: BTreeMap<String, Option<ResultStrategy>>,
+}
+
+#[derive(Deserialize)]
+struct ResultStrategy {
+    text: String,
+    base: Option<NamedText>,
+}
+
+#[derive(Deserialize)]
+struct NamedText {
+    name: String,
+    text: String,
+}
+
+impl Scenario {
+    /// Every rule, strategy, parameter and map, with no path in it.
+    pub fn to_json(&self) -> Json {
+        let rule = |name: &str| match self.rules.value(name) {
+            Some(Value::Files(files)) => files.iter().map(|file| named_text(file.file_name(), file)).collect(),
+            value => value.map_or(Json::Null, |value| value_json(&value)),
+        };
+        let rules: Json = self.schema().keys.iter().map(|key| (key.name, rule(key.name))).collect();
+        let by_strategy = self.param_keys().filter_map(|key| self.param_value(&key).map(|value| (key, value)));
+        let by_seat = self.changed_params().filter(|(key, _)| is_for_seat(key)).map(|(key, value)| (key.into(), value));
+        let params: Json = by_strategy.chain(by_seat).collect();
+        let strategies: Json = self.present().map(|named| (&named.name, named.file().map(strategy_json))).collect();
+        json!({
+            "game": self.schema().name,
+            "players": self.seats,
+            "games": self.games,
+            "seed": self.seed,
+            "rotate": self.rotate,
+            "goals": self.goals.iter().map(|goal| goal.text.as_str()).collect::<Json>(),
+            "rules": rules,
+            "params": params,
+            "strategies": strategies,
+        })
+    }
+
+    /// Reads what [`Self::to_json`] wrote. `file` is what errors call it.
+    fn from_json(file: &str, json: &Json, games: Registry) -> Result<Self> {
+        let stored = ResultScenario::deserialize(json)
+            .map_err(|error| not_a_result(file, &format!("in its scenario, {error}")))?;
+        // A result holds all that it needs, so nothing is looked for on the disk.
+        let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(Loader::in_memory(games, [])))?;
+        for (name, strategy) in &stored.strategies {
+            scenario.check_name(name)?;
+            let source = StrategySource::File(scenario.stored_strategy(file, name, strategy.as_ref())?);
+            scenario.strategies.insert(name.clone(), NamedStrategy::guest(name, source));
+        }
+        let is_at_hand =
+            |name: &&String| stored.strategies.contains_key(*name) || scenario.schema().strategy(name).is_some();
+        if let Some(name) = stored.players.iter().find(|name| !is_at_hand(name)) {
+            return Err(not_a_result(file, &format!("it lacks the strategy `{name}`")));
+        }
+        for key in ["players", "games", "seed", "rotate", "goals"].into_iter().filter(|key| !json[key].is_null()) {
+            scenario.read_entry(&Entry::from_json(file, key, &json[key]), Path::new(""))?;
+        }
+        for (key, value) in &stored.rules {
+            scenario.stored_rule(file, key, value)?;
+        }
+        stored.params.iter().for_each(|(key, value)| scenario.set_param(Entry::from_json(file, key, value)));
+        // Strategies without a seat can still be seated by name. Until then, setting a parameter of one is an error.
+        scenario.let_params_idle();
+        scenario.strategies.values_mut().for_each(|named| named.is_guest = false);
+        Ok(scenario)
+    }
+
+    pub(super) fn from_result(source: &Source, path: &Path, loader: Arc<Loader>) -> Result<Self> {
+        let file = &source.name;
+        let result: ResultFile =
+            serde_json::from_str(&source.text).map_err(|error| not_a_result(file, &error.to_string()))?;
+        if result.format != FORMAT {
+            let message = format!("`{file}` has format {}, but this release reads format {FORMAT}", result.format);
+            return Err(Error::input(message).help("open it with the release that wrote it"));
+        }
+        let scenario = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
+        // A stored request holds every file that was read, and the rest of a result can be huge.
+        loader.replace(path, json!({"format": FORMAT, "scenario": scenario}).to_string());
+        Ok(Self { loader: loader.clone(), ..Self::from_json(file, &scenario, loader.games)? })
+    }
+
+    fn stored_strategy(&self, file: &str, name: &str, stored: Option<&ResultStrategy>) -> Result<Arc<StrategyFile>> {
+        let stored = stored.ok_or_else(|| {
+            Error::input(format!("`{file}` was played with `{name}`, a strategy in Rust, which a result cannot hold"))
+        })?;
+        let parse = |name: &str, text: &str, find_base: Option<FindBase<'_>>| {
+            let source = Source::new(format!("{file} (strategy {name})"), text);
+            StrategyFile::parse(self.loader.games, self.schema(), name, source, find_base)
+        };
+        let find_base = |_: &str| match &stored.base {
+            Some(base) => parse(&base.name, &base.text, None),
+            None => Err(not_a_result(file, &format!("it lacks the base of `{name}`"))),
+        };
+        parse(name, &stored.text, Some(&find_base))
+    }
+
+    fn stored_rule(&mut self, file: &str, key: &str, value: &Json) -> Result<()> {
+        // A key at its default stays unset, so that keys which override it still do.
+        if self.schema().key(key).is_some() && (value.is_null() || *value == self.value(key)) {
+            return Ok(());
+        }
+        let Some(key) = self.schema().key(key).filter(|key| matches!(key.domain, Domain::Files)) else {
+            return self.set_rule(&Entry::from_json(file, key, value), Path::new(""));
+        };
+        let files = Vec::<NamedText>::deserialize(value)
+            .map_err(|error| not_a_result(file, &format!("in `{}`, {error}", key.name)))?;
+        let names = Entry::from_json(file, key.name, &files.iter().map(|stored| stored.name.as_str()).collect());
+        let files = files.into_iter().map(|stored| Source::new(stored.name, stored.text));
+        self.rules.set(key.name, Value::Files(files.collect()), Some(&names.node.place));
+        Ok(())
+    }
+}
+
+fn strategy_json(file: &Arc<StrategyFile>) -> Json {
+    match &file.search {
+        Some(search) => json!({"text": file.source.text, "base": named_text(&search.base.name, &search.base.source)}),
+        None => json!({"text": file.source.text}),
+    }
+}
+
+fn named_text(name: &str, source: &Source) -> Json {
+    json!({"name": name, "text": source.text})
+}
+
+fn not_a_result(file: &str, reason: &str) -> Error {
+    Error::input(format!("`{file}` is not a result of evenodds: {reason}"))
+        .help("a scenario is a TOML file, or the JSON result of an earlier job")
+}

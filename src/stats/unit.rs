@@ -1,0 +1,78 @@
+//! How a number reads to people: per cent or plain, with no more digits than its interval supports.
+
+use super::estimate::Estimate;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Number,
+    /// A whole number, such as a percentile of lengths.
+    Whole,
+    /// A fraction, shown in per cent.
+    Rate,
+    /// The distance between two rates, shown in percentage points.
+    Gap,
+    NumberChange,
+    RateChange,
+}
+
+impl Unit {
+    /// The unit of a difference between two values of this one.
+    pub fn change(self) -> Self {
+        if self.is_fraction() { Self::RateChange } else { Self::NumberChange }
+    }
+
+    pub fn is_fraction(self) -> bool {
+        matches!(self, Self::Rate | Self::Gap | Self::RateChange)
+    }
+
+    /// The value alone, as in a sentence: `28.1%`, `+1.3 points`.
+    pub fn value(self, estimate: &Estimate) -> String {
+        self.rounded(estimate.value, self.decimals(estimate))
+    }
+
+    /// `value` with this many decimals, after scaling a fraction to per cent.
+    pub fn rounded(self, value: f64, decimals: usize) -> String {
+        let number = self.bare(value, decimals);
+        let suffix = match self {
+            _ if !value.is_finite() => "",
+            Self::Rate => "%",
+            Self::Gap | Self::RateChange if number.trim_start_matches(['+', '-']) == "1" => " point",
+            Self::Gap | Self::RateChange => " points",
+            _ => "",
+        };
+        number + suffix
+    }
+
+    /// The same without its `%` or `points`.
+    pub fn bare(self, value: f64, decimals: usize) -> String {
+        if !value.is_finite() {
+            return if value.is_nan() { "n/a" } else { "infinite" }.into();
+        }
+        let shown = (value * self.scale()).abs();
+        let digits = if shown < 1e9 { format!("{shown:.decimals$}") } else { format!("{shown:.2e}") };
+        let sign = match self {
+            _ if digits.bytes().all(|digit| matches!(digit, b'0' | b'.')) => "",
+            _ if value < 0.0 => "-",
+            Self::NumberChange | Self::RateChange => "+",
+            _ => "",
+        };
+        format!("{sign}{digits}")
+    }
+
+    /// What a value is multiplied by before people see it.
+    pub fn scale(self) -> f64 {
+        if self.is_fraction() { 100.0 } else { 1.0 }
+    }
+
+    /// Decimals down to the margin's first digit.
+    pub fn decimals(self, estimate: &Estimate) -> usize {
+        let margin = estimate.margin() * self.scale();
+        match self {
+            Self::Whole => 0,
+            _ if margin.is_finite() && margin > 0.0 => (-margin.log10()).ceil().clamp(0.0, 6.0) as usize,
+            _ if estimate.exact => 2,
+            _ if (estimate.value * self.scale()).fract() == 0.0 => 0,
+            _ => 2,
+        }
+    }
+}
