@@ -2,29 +2,18 @@
 //! The first byte picks which.
 #![no_main]
 
-use std::sync::LazyLock;
-
 use evenodds::{Format, Job, Result, Scenario};
-use tempfile::TempDir;
-
-static DIRECTORY: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
-
-fn saved(name: &str, content: impl AsRef<[u8]>) -> String {
-    let path = DIRECTORY.path().join(name);
-    std::fs::write(&path, content).unwrap();
-    path.display().to_string()
-}
 
 fn load(kind: u8, bytes: &[u8]) -> Result<Scenario> {
     let text = String::from_utf8_lossy(bytes);
-    let with_bot = |file: &[u8]| Scenario::load("raptor")?.players([saved("bot.toml", file)]);
+    let with_bot = |file: &[u8]| Scenario::from_memory("raptor", [("bot.toml", file)])?.players(["bot.toml"]);
     match kind % 6 {
         0 => with_bot(format!("game = 'raptor'\n[decide]\nroll = '''{text}'''").as_bytes()),
         1 => with_bot(format!("game = 'raptor'\n[decide]\nroll = 'true'\naction = '''{text}'''").as_bytes()),
         2 => Scenario::load("irps")?.set("board", format_args!("{:?}", text.lines().collect::<Vec<_>>())),
-        3 => Scenario::load("raptor")?.set("map.files", format_args!("{:?}", [saved("map.txt", bytes)])),
+        3 => Scenario::from_memory("raptor", [("map.txt", bytes)])?.set("map.files", "map.txt"),
         4 => with_bot(bytes),
-        _ => Scenario::load(saved("scenario.toml", bytes)),
+        _ => Scenario::from_memory("scenario.toml", [("scenario.toml", bytes)]),
     }
 }
 
