@@ -4,6 +4,9 @@ use std::fmt;
 
 /// `text` with control characters spelled out, so that it cannot steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
+    if !text.contains(steers_terminal) {
+        return text.into();
+    }
     text.chars().map(|c| if steers_terminal(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
@@ -31,20 +34,61 @@ pub(crate) fn listed_names(names: impl IntoIterator<Item = impl fmt::Display>, c
     listed(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), conjunction)
 }
 
-/// Arguments as one line that a POSIX shell reads back unchanged.
+/// A seed's digits, if it is too large for the programs that read every number as a float.
+pub(crate) fn seed_text(seed: u64) -> Option<String> {
+    (seed >= 1 << f64::MANTISSA_DIGITS).then(|| seed.to_string())
+}
+
+/// Arguments as one line that a POSIX shell reads back unchanged, and cmd.exe too where one quoting serves both.
 pub(crate) fn shell_join(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     arguments.into_iter().map(|argument| shell_quote(argument.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
 fn shell_quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+=.,/:%@".contains(c);
+    // Between double quotes a POSIX shell still acts on these.
+    let is_expanded = word.contains(['$', '`', '!']) || ["\\\\", "\\\""].iter().any(|pair| word.contains(pair));
+    // cmd.exe ends its quoting at each `"`, escaped or not, and acts on these until the next.
+    let mut exposed = word.split('"').skip(1).step_by(2);
+    let suits_cmd =
+        word.matches('"').count().is_multiple_of(2) && !exposed.any(|part| part.contains(['<', '>', '&', '|', '^']));
     if word.starts_with(|c| c != '=') && word.chars().all(is_plain) {
         word.into()
     } else if word.contains(steers_terminal) {
         // `$'…'` spells control characters out, so the line is safe to print.
         let escape = |byte: u8| if is_plain(byte.into()) { char::from(byte).into() } else { format!("\\{byte:03o}") };
         format!("$'{}'", word.bytes().map(escape).collect::<String>())
+    } else if suits_cmd && !is_expanded && !word.ends_with('\\') {
+        format!("\"{}\"", word.replace('"', "\\\""))
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn double_quotes_are_used_wherever_both_shells_take_them() {
+        for (word, quoted) in [
+            ("a=25%", "a=25%"),
+            ("seat_gap < 2%", r#""seat_gap < 2%""#),
+            ("it's*4", r#""it's*4""#),
+            (r"maps\a b.txt", r#""maps\a b.txt""#),
+            (r#"board=["7H AC"]"#, r#""board=[\"7H AC\"]""#),
+            ("", r#""""#),
+            ("$HOME", "'$HOME'"),
+            ("wow!", "'wow!'"),
+            (r#"["a&b"]"#, r#"'["a&b"]'"#),
+            (r"a\\b", r"'a\\b'"),
+        ] {
+            assert_eq!(shell_join([word]), quoted);
+            #[cfg(unix)]
+            {
+                let echo = std::process::Command::new("sh").args(["-c", &format!("printf %s {quoted}")]).output();
+                assert_eq!(echo.unwrap().stdout, word.as_bytes());
+            }
+        }
     }
 }

@@ -1,15 +1,17 @@
 """The committed reports are the ones that the command writes today."""
 
+import shutil
 from pathlib import Path
 
 
 def files(folder):
-    # result.json is large, so it is not committed.
-    found = (path for path in folder.rglob("*") if path.is_file() and path.name != "result.json")
+    found = (path for path in folder.rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in found}
 
 
 def test_the_reports_are_current(root, evenodds):
+    # The README's first command writes over them, which takes their result.json.
+    shutil.copytree(root / "reports", "reports")
     evenodds("report")
     fresh, committed = files(Path("reports")), files(root / "reports")
     stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))

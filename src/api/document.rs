@@ -1,9 +1,11 @@
 //! What was found.
 
+use std::io::{self, Write};
+
 use crate::document;
 use crate::engine::Usage;
 use crate::error::{Error, Result};
-use crate::render::{self, FileOptions, Format, Records};
+use crate::render::{self, FileOptions, Format, Records, WriteFile};
 use crate::scenario::Override;
 use crate::stats::{Estimate, Summary, Verdict};
 
@@ -13,7 +15,7 @@ pub struct Document {
     pub(super) summary: Summary,
     /// Only the renderers read it, so its summary is also kept above. A job that gives only files has none.
     pub(super) document: Option<document::Document>,
-    /// Files that are not renderings, such as a tuned scenario, as paths and bytes.
+    /// The files of a job that gives nothing else, as paths and bytes.
     pub(crate) attachments: Vec<(String, Vec<u8>)>,
     pub(super) best_change: Vec<Override>,
     pub(crate) usage: Usage,
@@ -91,34 +93,79 @@ impl Document {
 
     /// The text that the command prints in this format.
     pub fn render(&self, format: Format) -> Result<String> {
-        self.render_within(format, None)
+        if self.document.is_none() {
+            return Err(Error::input("this job gives only files, and no text"));
+        }
+        let bytes = in_memory(|out| self.write_text(format, (None, FileOptions::default()), out))?;
+        String::from_utf8(bytes).map_err(|error| Error::failure(error.to_string()))
     }
 
     /// The files that the command writes, as relative paths and bytes: `result.json`, each table as CSV, each chart
     /// as SVG, a report's `index.html` and `README.md`, and a search's `tuned.toml`.
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
-        let rendered = self.document.as_ref().map(|document| render::render_files(document, options)).transpose()?;
-        Ok(rendered.into_iter().flatten().chain(self.attachments.iter().cloned()).collect())
+        self.lazy_files(options).into_iter().map(|(name, write)| Ok((name, in_memory(write)?))).collect()
     }
 
-    /// Terminal tables are fitted to `width`.
-    pub(crate) fn render_within(&self, format: Format, width: Option<u16>) -> Result<String> {
-        let document = self.document.as_ref().ok_or_else(|| Error::input("this job gives only files, and no text"))?;
-        render::render_text(document, format, width)
+    /// The same, to be written one at a time.
+    pub(crate) fn lazy_files(&self, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
+        let mut files = self.document.as_ref().map_or(Vec::new(), |document| render::files(document, options));
+        for (name, bytes) in &self.attachments {
+            files.push((name.clone(), Box::new(|out| out.write_all(bytes))));
+        }
+        files
+    }
+
+    #[cfg(feature = "png")]
+    pub(crate) fn png_warning(&self, options: FileOptions) -> Option<String> {
+        self.document.as_ref().filter(|_| options.png).and_then(render::png_warning)
+    }
+
+    /// Terminal tables are fitted to the width, and JSON names the files that the options give.
+    pub(crate) fn write_text(
+        &self,
+        format: Format,
+        view: (Option<u16>, FileOptions),
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.document.iter().try_for_each(|document| render::write_text(document, format, view, out))
     }
 
     /// The title, the findings and the goals alone, for a terminal.
-    pub(crate) fn headlines(&self, width: Option<u16>) -> String {
-        self.document.iter().map(|document| render::headlines(document, width)).collect()
+    pub(crate) fn write_headlines(&self, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
+        self.document.iter().try_for_each(|document| render::write_headlines(document, width, out))
     }
 
-    /// Reports, each with the names of its files, as JSON. Several go in one object.
-    pub(crate) fn reports_json(reports: &[(Self, Vec<String>)], are_several: bool) -> Result<String> {
-        let reports = reports.iter().filter_map(|(report, files)| Some((report.document.as_ref()?, &files[..])));
-        render::reports_json(reports, are_several)
+    /// Several reports go in one JSON object.
+    pub(crate) fn write_reports(
+        reports: &[Self],
+        are_several: bool,
+        options: FileOptions,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        render::write_reports(
+            &Vec::from_iter(reports.iter().flat_map(|report| &report.document)),
+            are_several,
+            options,
+            out,
+        )
+    }
+
+    /// The sentences under the title, which CSV and JSON have no place for.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &String> {
+        self.document.iter().flat_map(render::notes)
+    }
+
+    /// The path of the scenario that a search wrote, among the files.
+    pub(crate) fn tuned_file(&self) -> Option<&str> {
+        self.document.as_ref().and_then(render::first_attachment)
     }
 
     pub(super) fn new(summary: Summary, document: Option<document::Document>) -> Self {
         Self { summary, document, attachments: Vec::new(), best_change: Vec::new(), usage: Usage::default() }
     }
+}
+
+pub(super) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map(|()| bytes).map_err(|error| Error::failure(error.to_string()))
 }

@@ -1,7 +1,12 @@
 //! The one executor: it prepares any request, measures it, and presents the outcome.
 
+use std::sync::Arc;
+
 use super::Document;
-use crate::engine::{Merge, Runner, ShardWriter, TallySource};
+use super::document::in_memory;
+#[cfg(feature = "cli")]
+use super::footprint::Footprint;
+use crate::engine::{Merge, Recording, Runner, TallySource};
 use crate::error::{Error, Result};
 use crate::experiment::{Compare, Comparison, Diff, Differences, GameLog, OneGame, Replay, Run, RunOutcome, Solved};
 use crate::experiment::{Sweep, Swept, Tune, Tuned, Wanted};
@@ -26,6 +31,7 @@ pub(crate) struct Prepared {
     log_columns: Vec<RowColumn>,
     runner: Runner,
     merge: Option<Merge>,
+    recording: Option<Arc<Recording>>,
 }
 
 /// Plays a prepared experiment.
@@ -57,7 +63,8 @@ impl Prepared {
         request.options.check |= asked.options.check;
         request.check_options()?;
         let mut log_columns = Vec::new();
-        Ok(Self { measure: prepare(&request, &runner, &mut log_columns)?, log_columns, request, runner, merge })
+        let measure = prepare(&request, &runner, &mut log_columns)?;
+        Ok(Self { measure, log_columns, request, runner, merge, recording: None })
     }
 
     /// Whether a goal that is not met makes the job a failure.
@@ -68,6 +75,28 @@ impl Prepared {
     /// The name of the one file that the job gives, if it is a shard.
     pub fn shard_file(&self) -> Option<String> {
         self.request.options.shard.map(|shard| shard.file_name())
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn footprint(&self) -> Footprint {
+        Footprint::of(&self.request)
+    }
+
+    /// The doubts about its maps, which the result will repeat.
+    pub fn file_warnings(&self) -> Vec<String> {
+        present::file_warnings(&self.request.rule_files())
+    }
+
+    /// Makes a run, a comparison, a diff or a sweep keep its tallies. The caller then writes them, also for a shard.
+    pub fn record(&mut self) -> Result<Option<Arc<Recording>>> {
+        let counts_deals = matches!(
+            self.request.command,
+            Command::Run | Command::Compare { .. } | Command::Diff | Command::Sweep { .. }
+        );
+        if counts_deals && self.merge.is_none() {
+            self.recording = Some(Arc::new(Recording::new(&self.request)?));
+        }
+        Ok(self.recording.clone())
     }
 
     pub fn execute(self) -> Result<Document> {
@@ -83,26 +112,36 @@ impl Prepared {
     }
 
     fn execute_into(self, log: Option<&mut GameLog<'_>>) -> Result<Document> {
-        let Self { request, measure, runner, merge, .. } = self;
+        let Self { request, measure, runner, merge, recording, .. } = self;
         // The observer hears of the start, and may cancel at once.
         runner.expect(0);
-        let document = if let Some(shard) = request.options.shard {
-            let writer = ShardWriter::new(shard, &runner);
-            measure(&writer, log)?;
+        let files = request.rule_files();
+        let mut document = if let Some(shard) = request.options.shard {
+            let kept = recording.clone().map_or_else(|| Recording::new(&request).map(Arc::new), Ok)?;
+            let mut outcome = measure(&(&*kept, &runner), log)?;
             let (games, is_partial) = (runner.usage().games, runner.cancel.is_cancelled());
-            let attachments = vec![(shard.file_name(), writer.finish(&request)?)];
-            Document { attachments, ..Document::new(Summary { games, is_partial, ..Summary::default() }, None) }
-        } else if let Some(merge) = &merge {
-            runner.cancel.check()?;
-            let (mut outcome, gaps) = (measure(&(merge, &runner), log)?, merge.gaps());
+            let warnings = outcome.summary().map_or(Vec::new(), |summary| summary.warnings.clone());
+            let mut summary = Summary { games, is_partial, warnings, ..Summary::default() };
+            present::add_warnings(&mut summary, &files, false);
+            let file = || Ok((shard.file_name(), in_memory(|out| kept.write(!is_partial, out))?));
+            let attachments = recording.is_none().then(file).into_iter().collect::<Result<_>>()?;
+            Document { attachments, ..Document::new(summary, None) }
+        } else {
+            let mut outcome = match (&merge, &recording) {
+                (Some(merge), _) => runner.cancel.check().and_then(|()| measure(&(merge, &runner), log))?,
+                (_, Some(recording)) => measure(&(&**recording, &runner), log)?,
+                _ => measure(&runner, log)?,
+            };
             if let Some(summary) = outcome.summary() {
+                let gaps = merge.map_or(Vec::new(), |merge| merge.gaps());
                 summary.is_partial |= !gaps.is_empty();
                 summary.warnings.extend(gaps);
+                present::add_warnings(summary, &files, runner.cancel.is_cancelled());
             }
             outcome.present()?
-        } else {
-            measure(&runner, log)?.present()?
         };
+        let noted = |shown| present::with_notes(shown, &document.summary, &files, request.options.precision);
+        document.document = document.document.take().map(noted);
         Ok(Document { usage: runner.usage(), ..document })
     }
 }
@@ -179,26 +218,23 @@ impl Outcome {
 
     fn present(mut self) -> Result<Document> {
         let summary = self.summary().cloned().unwrap_or_default();
-        let bytes =
-            |files: Vec<(String, String)>| files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
         let shown = |document| Document::new(summary, Some(document));
         Ok(match self {
             Self::Run(run) => shown(present::run_document(&run)),
             Self::Compare(comparison) => shown(present::compare_document(&comparison)),
             Self::Diff(differences) => shown(present::diff_document(&differences)),
             Self::Sweep(swept) => shown(present::sweep_document(swept)),
-            Self::Tune(tuned) => Document {
-                attachments: bytes(present::tuned_files(&tuned)?),
-                best_change: tuned.overrides(),
-                ..shown(present::tune_document(&tuned)?)
-            },
+            Self::Tune(tuned) => Document { best_change: tuned.overrides(), ..shown(present::tune_document(&tuned)?) },
             #[cfg(feature = "report")]
             Self::Report(report) => shown(report.document()),
             Self::Replay(replay) => shown(present::replay_document(replay)),
             Self::Solve(solved) => shown(present::solve_document(solved)),
             Self::List(schema) => shown(present::list_document(REGISTRY, schema)?),
             Self::Init(schema) => Document {
-                attachments: bytes(present::starter_files(schema)?),
+                attachments: present::starter_files(schema)?
+                    .into_iter()
+                    .map(|(name, text)| (name, text.into()))
+                    .collect(),
                 ..Document::new(Summary::default(), None)
             },
         })

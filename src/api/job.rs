@@ -1,7 +1,7 @@
 //! What to find out.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::games::REGISTRY;
 use crate::model::CancelToken;
 use crate::request::{Command, Observer, Options, Progress, Request, Shard};
-use crate::scenario::Goal;
+use crate::scenario::{Goal, read_scenario_or_result};
 use crate::vector::Engine;
 
 /// Rises when a reader of older stored jobs would misread a new one.
@@ -102,7 +102,7 @@ impl Job {
         Self::new(Command::Init { game: game.into() }, &[])
     }
 
-    /// The result of the job whose [shards](Self::shard) are in these files.
+    /// The result of the job whose [shards](Self::shard) are in these files or folders.
     pub fn merge(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self::new(Command::Merge { files: files.into_iter().map(Into::into).collect() }, &[])
     }
@@ -202,7 +202,12 @@ impl Job {
         }
         let stored: Request<_> = serde_json::from_value(request).map_err(unreadable)?;
         refuse_merge(&stored.command)?;
-        Ok(Self { request: stored.load(REGISTRY)?, ..Self::new(Command::Run, &[]) })
+        Ok(Self { request: stored.load(REGISTRY, false)?, ..Self::new(Command::Run, &[]) })
+    }
+
+    /// The same, from a file.
+    pub(crate) fn from_file(path: &Path) -> Result<Self> {
+        Self::from_json(&read_scenario_or_result(path)?.text)
     }
 
     /// Checks all input, and plays nothing.

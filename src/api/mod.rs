@@ -4,6 +4,8 @@
 
 mod document;
 mod executor;
+#[cfg(feature = "cli")]
+mod footprint;
 mod job;
 mod scenario;
 
@@ -19,10 +21,12 @@ pub use crate::stats::{Estimate, Verdict};
 pub use crate::vector::Engine;
 
 #[cfg(feature = "cli")]
-pub(crate) use self::executor::{game_names, reported_games};
-pub(crate) use crate::engine::{MAX_THREADS, Usage};
+pub(crate) use self::executor::{Prepared, game_names, reported_games};
 #[cfg(feature = "cli")]
-pub(crate) use crate::render::{LogFormat, RESULT_FILE};
+pub(crate) use self::footprint::{EarlierResult, Footprint};
+pub(crate) use crate::engine::{MAX_THREADS, Recording, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use crate::render::{LogFormat, RESULT_FILE, WriteFile};
 pub(crate) use crate::request::Shard;
 pub(crate) use crate::scenario::{parse_games, parse_number};
-pub(crate) use crate::text::{counted, listed_names, printable, shell_join};
+pub(crate) use crate::text::{counted, listed, listed_names, printable, shell_join};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::deliver::{FormatFlag, OutputFlags};
-use super::flags::{AdaptFlag, GamesFlag, GoalFlags, ShardFlag, TableFlags, games_help, scenario_help, whole_number};
+use super::flags::{AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, games_help, scenario_help, whole_number};
 use super::report::Report;
 use super::session::SpeedFlags;
 
@@ -20,8 +20,8 @@ Examples:
 
 const RUN_HELP: &str = "\
 Examples:
-  evenodds run irps --players 'greedy,planner*3' --rotate
-  evenodds run raptor --set sight=1 --goal 'death_rate in 0.3..0.4' --out results";
+  evenodds run irps --players \"greedy,planner*3\" --rotate
+  evenodds run raptor --set sight=1 --goal \"death_rate in 0.3..0.4\" --out results";
 
 const COMPARE_HELP: &str = "\
 Each strategy sits, in every seat in turn, at a table of each. Goals judge the ranking.
@@ -29,7 +29,7 @@ Each strategy sits, in every seat in turn, at a table of each. Goals judge the r
 Examples:
   evenodds compare irps
   evenodds compare raptor rusher balanced cautious --by pass_rate --set cautious.detour=5
-  evenodds compare irps greedy --against straight --goal 'win_rate.greedy > win_rate.straight'";
+  evenodds compare irps greedy --against straight --goal \"win_rate.greedy > win_rate.straight\"";
 
 const DIFF_HELP: &str = "\
 --players and --set change both scenarios, and --with only the second. Goals judge the second.
@@ -43,7 +43,7 @@ const SWEEP_HELP: &str = "\
 
 Examples:
   evenodds sweep irps --vary difficulty.ace=18..30 --out results
-  evenodds sweep raptor --vary map.caches=15..30:5 --vary players=2..5 --goal 'death_rate < 0.3'";
+  evenodds sweep raptor --vary map.caches=15..30:5 --vary players=2..5 --goal \"death_rate < 0.3\"";
 
 const TUNE_HELP: &str = "\
 It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its --vary range.
@@ -51,8 +51,8 @@ The answer is checked on --games fresh games, and written under --out as tuned.t
 does not meet every goal, the exit status is 1.
 
 Examples:
-  evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal 'seat_gap < 0.02'
-  evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal 'death_rate < 0.25' --out tuned";
+  evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < 0.02\"
+  evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < 0.25\" --out tuned";
 
 const SOLVE_HELP: &str = "\
 Examples:
@@ -62,7 +62,12 @@ Examples:
 const REPLAY_HELP: &str = "\
 Examples:
   evenodds replay irps --game 7
-  evenodds replay raptor --players 'rusher,cautious' --seed 5 --game 0";
+  evenodds replay raptor --players \"rusher,cautious\" --seed 5 --game 0";
+
+const SHARD_HELP: &str = "\
+Example:
+  evenodds run irps --games 10M --print-job > job.json
+  evenodds shard job.json 1/8 --out shards";
 
 const MERGE_HELP: &str = "\
 It needs no other file, and gives the bytes of the unsharded job. If a shard is missing it says so,
@@ -71,7 +76,7 @@ and marks the result incomplete.
 Examples:
   evenodds run irps --shard 1/2 --out shards
   evenodds run irps --shard 2/2 --out shards
-  evenodds merge shards/shard-1-of-2.json shards/shard-2-of-2.json";
+  evenodds merge shards";
 
 /// A fast balance simulator for tabletop games
 #[derive(clap::Parser)]
@@ -92,7 +97,7 @@ pub(super) enum Command {
         play: PlayFlags,
 
         /// Write one row for each game to a .csv or .parquet file
-        #[arg(long, value_name = "FILE", conflicts_with = "shard", help_heading = "Output")]
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
         log: Option<PathBuf>,
 
         /// Show how often each strategy rule decided, in the first 10,000 games
@@ -100,7 +105,7 @@ pub(super) enum Command {
         explain: bool,
 
         #[command(flatten)]
-        shard: ShardFlag,
+        parts: PartFlags,
     },
 
     /// Which way of playing is best, against whom, and by how much?
@@ -128,7 +133,7 @@ pub(super) enum Command {
         play: PlayFlags,
 
         #[command(flatten)]
-        shard: ShardFlag,
+        parts: PartFlags,
     },
 
     /// What does this one change do?
@@ -154,7 +159,7 @@ pub(super) enum Command {
         play: PlayFlags,
 
         #[command(flatten)]
-        shard: ShardFlag,
+        parts: PartFlags,
     },
 
     /// How do results move with these numbers?
@@ -181,7 +186,7 @@ pub(super) enum Command {
         play: PlayFlags,
 
         #[command(flatten)]
-        shard: ShardFlag,
+        parts: PartFlags,
     },
 
     /// What is the smallest change that gives the game I want?
@@ -223,6 +228,9 @@ pub(super) enum Command {
 
         #[command(flatten)]
         output: OutputFlags,
+
+        #[command(flatten)]
+        speed: SpeedFlags,
     },
 
     /// What happened in game N of that run?
@@ -266,10 +274,32 @@ pub(super) enum Command {
         format: FormatFlag,
     },
 
+    /// Play one part of a job that --print-job printed; it needs no other file
+    #[command(after_help = SHARD_HELP)]
+    Shard {
+        /// The file that holds the job
+        job: PathBuf,
+
+        /// Play part I of N of its games
+        #[arg(value_name = "I/N", allow_hyphen_values = true)]
+        part: String,
+
+        /// Write shard-I-of-N.json in this folder, for `merge`
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+
+        /// Go on from where the same shard stopped
+        #[arg(long)]
+        resume: bool,
+
+        #[command(flatten)]
+        speed: SpeedFlags,
+    },
+
     /// Join the shards of one job
     #[command(after_help = MERGE_HELP)]
     Merge {
-        /// The files that --shard wrote, in any order
+        /// The files that --shard wrote, in any order, or folders that hold them
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
 

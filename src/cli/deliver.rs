@@ -1,17 +1,20 @@
 //! What every command does with its job: check it and the output, play it, then write and print the result.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::checkpoint::Checkpoint;
 use super::flags::one_of;
+use super::folder::Folder;
+use super::log_file::LogFile;
 use super::session::{Session, SpeedFlags, Status};
-use super::staging::{Staging, prepare_file, scratch_file};
+use super::staging::{Staging, remove_leftovers};
 use super::terminal;
-use crate::api::{Document, Error, FileOptions, Format, Job, LogFormat, RESULT_FILE, Result, counted};
-use crate::api::{printable, shell_join};
+use crate::api::{Document, Error, FileOptions, Format, Job, Prepared, Result, counted, printable, shell_join};
 
+/// Within `--out`, for a partial result that must not replace a complete one.
+const ASIDE: &str = "incomplete";
 const FORMATS: [(&str, Format); 4] =
     [("table", Format::Table), ("json", Format::Json), ("csv", Format::Csv), ("markdown", Format::Markdown)];
 
@@ -24,11 +27,19 @@ pub(super) struct FormatFlag {
 }
 
 impl FormatFlag {
-    /// Prints `document`, and its warnings on standard error.
-    pub fn print(&self, document: &Document) -> Result<()> {
-        let printed = terminal::print(document.render_within(self.format, terminal::width())?);
-        document.warnings().for_each(terminal::warn);
+    /// Prints `document`, and the rest on standard error.
+    pub fn print(&self, document: &Document, options: FileOptions) -> Result<()> {
+        let printed = terminal::print_with(|out| document.write_text(self.format, (terminal::width(), options), out));
+        self.tell_the_rest(document);
         printed
+    }
+
+    /// The warnings, and the notes if the format has no place for them.
+    pub fn tell_the_rest(&self, document: &Document) {
+        if matches!(self.format, Format::Csv | Format::Json) {
+            document.notes().for_each(|note| terminal::note(note));
+        }
+        document.warnings().for_each(terminal::warn);
     }
 }
 
@@ -40,7 +51,7 @@ pub(super) struct OutputFlags {
 
     /// Also write result.json, every table as CSV and every chart as SVG
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 
     /// Write the tables as Parquet too
     #[arg(long, requires = "out")]
@@ -51,79 +62,113 @@ pub(super) struct OutputFlags {
     png: bool,
 }
 
+/// What only some commands can ask for.
+#[derive(Default)]
+pub(super) struct Extras<'a> {
+    pub log: Option<&'a Path>,
+    pub resume: bool,
+}
+
 /// All input and every destination is checked before the first game.
-pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, log: Option<&Path>) -> Result<Status> {
-    let log = log.map(|path| log_format(path).map(|format| (path, format))).transpose()?;
+pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras: Extras<'_>) -> Result<Status> {
     let mut session = Session::start(speed);
-    let prepared = session.attach(job).prepare()?;
-    let (checks_goals, shard) = (prepared.checks_goals(), prepared.shard_file());
-    if let Some(directory) = &output.out {
-        prepare_file(directory, shard.as_deref().unwrap_or(RESULT_FILE))?;
-    }
-    let (document, log) = match log {
-        None => (prepared.execute()?, None),
-        Some((path, format)) => {
-            let file = scratch_file(path)?;
-            let writer = file.try_clone().map_err(|error| Error::failure(format!("cannot write the log: {error}")))?;
-            let (document, finished) = prepared.execute_logged(writer, format)?;
-            (document, Some(finished.map(|()| (path, file))))
+    let mut prepared = session.attach(job).prepare()?;
+    let (checks_goals, options) = (prepared.checks_goals(), FileOptions { parquet: output.parquet, png: output.png });
+    let log = extras.log.map(|path| LogFile::new(path, &prepared.footprint())).transpose()?;
+    let (mut folder, mut checkpoint) = (None, None);
+    if let Some(out) = &output.out {
+        folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint())?);
+        let recording = if log.is_none() { prepared.record()? } else { None };
+        checkpoint = recording.map(|recording| Checkpoint::of_job(out, recording, extras.resume)).transpose()?;
+        if extras.resume {
+            remove_leftovers(out);
+            log.iter().for_each(|_| terminal::note("A log needs every game, so the job starts from its first"));
         }
-    };
-    session.finish(&document);
-    if let (Some(name), Some(directory)) = (shard, &output.out) {
-        return write_shard(&document, directory, &name);
     }
+    let play = || play(prepared, log.as_ref());
+    let played = if let Some(checkpoint) = &mut checkpoint { checkpoint.save_during(play) } else { play() };
+    let is_complete = played.as_ref().is_ok_and(|(document, _)| document.is_complete());
+    // This comes first, since whoever sent a signal may soon kill the process.
+    let saved = checkpoint.as_mut().filter(|_| !is_complete).map(Checkpoint::save_progress).transpose();
+    let (document, staged) = played?;
+    session.finish(&document);
+
     // The result is printed even if its files cannot be written.
-    let (written, printed) = (write(&document, output, log), output.format.print(&document));
+    let written = staged.and_then(|staging| write(&document, folder.as_ref(), staging));
+    let printed = output.format.print(&document, options);
+    match checkpoint {
+        Some(checkpoint) if is_complete && written.is_ok() => checkpoint.remove()?,
+        Some(mut checkpoint) => match saved.and_then(|_| checkpoint.save_progress()) {
+            Ok(()) => {
+                terminal::note(&format!("With `--resume` this command goes on from {}", checkpoint.path.display()))
+            }
+            Err(error) => terminal::warn(&format!("the job cannot be resumed from here: {}", error.message())),
+        },
+        None => {}
+    }
     written?.iter().for_each(|line| terminal::note(line));
-    printed.map(|()| session.status(&document, checks_goals))
+    // A terminal that has closed takes no result.
+    let status = session.status(&document, checks_goals);
+    if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
+}
+
+/// The log, if there is one, comes back staged. The document is good even if that failed.
+fn play(prepared: Prepared, log: Option<&LogFile>) -> Result<(Document, Result<Staging>)> {
+    let mut staging = Staging::default();
+    let Some(log) = log else { return Ok((prepared.execute()?, Ok(staging))) };
+    let (scratch, handle) = log.open()?;
+    let (document, finished) = prepared.execute_logged(handle, log.format)?;
+    let staged = finished.and_then(|()| log.stage(scratch, document.is_complete(), &mut staging));
+    Ok((document, staged.map(|()| staging)))
 }
 
 /// Writes the document's files and the log together. Returns what to tell the user.
-fn write(document: &Document, output: &OutputFlags, log: Option<Result<(&Path, File)>>) -> Result<Vec<String>> {
-    let (mut staging, mut notes) = (Staging::default(), Vec::new());
-    if let Some((path, file)) = log.transpose()? {
-        staging.add_scratch(path, file)?;
-    }
-    if let Some(directory) = &output.out {
-        let files = document.files(FileOptions { parquet: output.parquet, png: output.png })?;
-        staging = staging.with_files(directory, &files)?;
-        notes.push(format!("Wrote {} in {}", counted(files.len() as u64, "file"), directory.display()));
-        let tuned = document.attachments.first().map(|(name, _)| directory.join(name));
-        notes.extend(tuned.map(|path| format!("The scenario with this change is {}", path.display())));
-    }
-    staging.commit().map(|()| notes)
+fn write(document: &Document, folder: Option<&Folder>, staging: Staging) -> Result<Vec<String>> {
+    let Some(folder) = folder else { return staging.commit().map(|_| Vec::new()) };
+    let (directory, files) = folder.write(document, staging)?;
+    let wrote = format!("Wrote {} in {}", counted(files as u64, "file"), directory.display());
+    let tuned = document
+        .tuned_file()
+        .map(|name| format!("The scenario with this change is {}", directory.join(name).display()));
+    Ok([wrote].into_iter().chain(tuned).collect())
 }
 
-fn write_shard(document: &Document, directory: &Path, name: &str) -> Result<Status> {
-    let (path, is_complete) = (directory.join(name), document.is_complete());
-    if !is_complete && path.exists() {
-        terminal::note(&format!("Interrupted; the earlier {} is kept", path.display()));
-    } else {
-        Staging::default().with_files(directory, &document.attachments)?.commit()?;
-        terminal::note(&format!("Wrote {}{}", path.display(), if is_complete { "" } else { ", incomplete" }));
+/// `job` must be a shard.
+pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bool) -> Result<Status> {
+    let mut session = Session::start(speed);
+    let mut prepared = session.attach(job).prepare()?;
+    let (name, recording) =
+        prepared.shard_file().zip(prepared.record()?).expect("only a job that counts deals has shards");
+    let mut shard = Checkpoint::of_shard(out, &name, recording, resume)?;
+    let document = shard.save_during(|| prepared.execute())?;
+    session.finish(&document);
+    document.warnings().for_each(terminal::warn);
+    let path = shard.path.display().to_string();
+    if document.is_complete() {
+        shard.save(true)?;
+        terminal::note(&format!("Wrote {path}"));
+        return Ok(Status::Done);
     }
-    Ok(if is_complete { Status::Done } else { Status::Interrupted })
+    shard.save_progress()?;
+    terminal::note(&match shard.was_complete {
+        true => format!("Interrupted; the earlier {path} is complete, and is kept"),
+        false => format!("Interrupted, so {path} is incomplete; the same command with `--resume` goes on from it"),
+    });
+    Ok(Status::Interrupted)
 }
 
 pub(super) fn write_starter_files(game: &str, directory: &Path) -> Result<()> {
-    let files = Job::init(game).execute()?.attachments;
+    let starter = Job::init(game).execute()?;
+    let (files, mut staging) = (starter.lazy_files(FileOptions::default()), Staging::default());
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         let error = Error::input(format!("`{}` exists already, so nothing was written", path.display()));
         return Err(error.help(format!("name another directory: `evenodds init {game} DIR`")));
     }
-    Staging::default().with_files(directory, &files)?.commit_new()?;
+    staging.add_all(directory, &files)?;
+    staging.commit_new()?;
 
     let wrote: String = paths.iter().map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy()))).collect();
     let run = shell_join(["evenodds", "run", &paths[0].to_string_lossy()]);
     terminal::print(format!("{wrote}\nEdit them, then:\n  {run}\n"))
-}
-
-fn log_format(path: &Path) -> Result<LogFormat> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("csv") => Ok(LogFormat::Csv),
-        Some("parquet") => Ok(LogFormat::Parquet),
-        _ => Err(Error::input("a log's name must end in `.csv` or `.parquet`").in_argument("log", path.display())),
-    }
 }

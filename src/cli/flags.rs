@@ -67,7 +67,7 @@ impl GamesFlag {
 #[derive(Args)]
 #[command(next_help_heading = "Games and goals")]
 pub(super) struct GoalFlags {
-    /// Judge the result, in place of the scenario's goals: 'seat_gap < 0.02', 'death_rate in 0.3..0.4'
+    /// Judge the result, in place of the scenario's goals: "seat_gap < 0.02", "death_rate in 0.3..0.4"
     #[arg(long = "goal", value_name = "GOAL")]
     goals: Vec<String>,
 
@@ -82,19 +82,26 @@ impl GoalFlags {
     }
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Many machines")]
-pub(super) struct ShardFlag {
+/// The flags of the commands whose games can be played in parts.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Long jobs")]
+pub(super) struct PartFlags {
+    /// Go on from where the same command stopped, with what it saved under --out
+    #[arg(long, requires = "out")]
+    pub resume: bool,
+
     /// Play part I of N of the games, and write shard-I-of-N.json under --out for `merge`
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "precision", allow_hyphen_values = true)]
-    shard: Option<String>,
+    pub shard: Option<String>,
+
+    /// Play nothing, and print the job with every file that it reads, for `evenodds shard` on any machine
+    #[arg(long, conflicts_with_all = ["precision", "shard", "out"])]
+    pub print_job: bool,
 }
 
-impl ShardFlag {
-    pub fn apply(&self, job: Job) -> Result<Job> {
-        let Some(text) = self.shard.clone() else { return Ok(job) };
-        Shard::try_from(text).and_then(|Shard { index, count }| job.shard(index, count))
-    }
+/// Part `I/N` of `job`.
+pub(super) fn shard_of(job: Job, part: &str) -> Result<Job> {
+    Shard::try_from(part.to_owned()).and_then(|Shard { index, count }| job.shard(index, count))
 }
 
 #[derive(Args)]

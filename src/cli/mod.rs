@@ -1,10 +1,14 @@
-//! The command line: flags to a job, then progress, Ctrl-C and files. It reaches the rest only through `api`.
+//! The command line: flags to a job, then progress, signals and files. It reaches the rest only through `api`.
 
+mod checkpoint;
 mod commands;
 mod deliver;
 mod flags;
+mod folder;
+mod log_file;
 mod report;
 mod session;
+mod signals;
 mod staging;
 mod terminal;
 
@@ -14,10 +18,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::commands::{Command, PlayFlags};
-use self::deliver::{deliver, write_starter_files};
-use self::flags::words;
-use self::session::{SpeedFlags, Status};
-use crate::api::{Error, ErrorKind, Job, Result, parse_games, parse_number, printable};
+use self::deliver::{Extras, deliver, deliver_shard, write_starter_files};
+use self::flags::{PartFlags, shard_of, words};
+use self::session::Status;
+use crate::api::{Error, ErrorKind, FileOptions, Job, Result, parse_games, parse_number, printable};
 
 /// Runs the command that this process's arguments name. It is here for the binary alone.
 #[doc(hidden)]
@@ -45,19 +49,19 @@ pub fn run_command_line() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Report(report) => report.execute(),
-        Command::Run { scenario, table, play, log, explain, shard } => {
+        Command::Run { scenario, table, play, log, explain, parts } => {
             let job = Job::run(&play.games.apply(table.load(&scenario)?)?);
-            play.execute(shard.apply(if explain { job.explain() } else { job })?, log.as_deref())
+            play.execute(if explain { job.explain() } else { job }, &parts, log.as_deref())
         }
-        Command::Compare { scenario, strategies, against, by, table, play, shard } => {
+        Command::Compare { scenario, strategies, against, by, table, play, parts } => {
             if table.no_rotate {
                 let error = Error::input("`compare` always rotates the seats");
                 return Err(error.help("for a table with fixed seats, use `evenodds run`"));
             }
             let job = Job::compare(&play.games.apply(table.load(&scenario)?)?, &words(&strategies)).by(&by);
-            play.execute(shard.apply(against.as_deref().into_iter().fold(job, Job::against))?, None)
+            play.execute(against.as_deref().into_iter().fold(job, Job::against), &parts, None)
         }
-        Command::Diff { scenario, other, with, table, adapt, play, shard } => {
+        Command::Diff { scenario, other, with, table, adapt, play, parts } => {
             let first = table.load(&scenario)?;
             if other.is_none() && with.is_empty() {
                 let error = Error::input("`diff` has nothing to compare the scenario with");
@@ -65,27 +69,36 @@ fn execute(command: Command) -> Result<Status> {
             }
             let second = other.map_or_else(|| Ok(first.clone()), |other| table.load(&other))?;
             let second = second.with_overrides(None, "with", &with)?;
-            play.execute(shard.apply(adapt.apply(Job::diff(&play.games.apply(first)?, &second))?)?, None)
+            play.execute(adapt.apply(Job::diff(&play.games.apply(first)?, &second))?, &parts, None)
         }
-        Command::Sweep { scenario, vary, show, table, adapt, play, shard } => {
+        Command::Sweep { scenario, vary, show, table, adapt, play, parts } => {
             let job = Job::sweep(&play.games.apply(table.load(&scenario)?)?, &words(&vary));
-            play.execute(shard.apply(adapt.apply(words(&show).into_iter().fold(job, Job::show))?)?, None)
+            play.execute(adapt.apply(words(&show).into_iter().fold(job, Job::show))?, &parts, None)
         }
         Command::Tune { scenario, vary, budget, table, adapt, play } => {
             let job = Job::tune(&play.games.apply(table.load(&scenario)?)?, &words(&vary));
             let budget = budget.map(|text| parse_games(&text).map_err(|error| error.in_argument("budget", text)));
-            play.execute(adapt.apply(budget.transpose()?.into_iter().fold(job, Job::budget))?, None)
+            play.execute(
+                adapt.apply(budget.transpose()?.into_iter().fold(job, Job::budget))?,
+                &PartFlags::default(),
+                None,
+            )
         }
-        Command::Solve { scenario, game, table, output } => {
-            deliver(Job::solve(&table.load(&scenario)?, game), &SpeedFlags::default(), &output, None)
+        Command::Solve { scenario, game, table, output, speed } => {
+            deliver(Job::solve(&table.load(&scenario)?, game), &speed, &output, Extras::default())
         }
         Command::Replay { scenario, game, table, output, speed } => {
-            deliver(Job::replay(&table.load(&scenario)?, game), &speed, &output, None)
+            deliver(Job::replay(&table.load(&scenario)?, game), &speed, &output, Extras::default())
         }
         Command::Init { game, dir } => write_starter_files(&game, &dir).map(|()| Status::Done),
-        Command::List { game, format } => format.print(&Job::list(game.as_deref()).execute()?).map(|()| Status::Done),
+        Command::List { game, format } => {
+            format.print(&Job::list(game.as_deref()).execute()?, FileOptions::default()).map(|()| Status::Done)
+        }
+        Command::Shard { job, part, out, resume, speed } => {
+            deliver_shard(shard_of(Job::from_file(&job)?, &part)?, &speed, &out, resume)
+        }
         Command::Merge { files, check, output, speed } => {
-            deliver(Job::merge(files).check(check), &speed, &output, None)
+            deliver(Job::merge(files).check(check), &speed, &output, Extras::default())
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -97,14 +110,22 @@ fn execute(command: Command) -> Result<Status> {
 }
 
 impl PlayFlags {
-    fn execute(&self, job: Job, log: Option<&Path>) -> Result<Status> {
+    fn execute(&self, job: Job, parts: &PartFlags, log: Option<&Path>) -> Result<Status> {
         let mut job = self.goals.apply(job)?;
         if let Some(text) = &self.precision {
             let error = || Error::input(format!("`{text}` is not a number")).in_argument("precision", text);
             let help = "write `0.001` or `0.1%`, with a decimal point";
             job = job.precision(parse_number(text).ok_or_else(|| error().help(help))?);
         }
-        deliver(job, &self.speed, &self.output, log)
+        match parts.shard.as_ref().zip(self.output.out.as_ref()) {
+            Some((part, out)) => deliver_shard(shard_of(job, part)?, &self.speed, out, parts.resume),
+            None if parts.print_job => {
+                // What no shard could play is refused here, and not on every machine.
+                job.clone().shard(1, 1)?.prepare()?.file_warnings().iter().for_each(|warning| terminal::warn(warning));
+                terminal::print(job.to_json()? + "\n").map(|()| Status::Done)
+            }
+            None => deliver(job, &self.speed, &self.output, Extras { log, resume: parts.resume }),
+        }
     }
 }
 

@@ -1,16 +1,14 @@
 //! `evenodds report`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::deliver::FormatFlag;
 use super::flags::{GamesFlag, GoalFlags, TableFlags};
+use super::folder::Folder;
 use super::session::{Session, SpeedFlags, Status};
-use super::staging::{Staging, prepare_file};
+use super::staging::Staging;
 use super::terminal;
-use crate::api::{
-    Document, Error, ErrorKind, FileOptions, Format, Job, RESULT_FILE, Result, Scenario, printable, reported_games,
-};
+use crate::api::{Document, Error, ErrorKind, FileOptions, Format, Job, Result, Scenario, printable, reported_games};
 
 const EXAMPLES: &str = "\
 --games sets the main table's games, 1M by default, and scales the other experiments with it.
@@ -65,9 +63,13 @@ impl Report {
         let mut session = Session::start(&self.speed);
         let jobs: Vec<Job> =
             named.iter().map(|(_, scenario)| self.goals.apply(Job::report(scenario))).collect::<Result<_>>()?;
-        jobs.iter().try_for_each(|job| session.attach(job.clone()).prepare().map(drop))?;
-        let folders: Vec<PathBuf> = folder_names(&named).iter().map(|name| self.out.join(name)).collect();
-        folders.iter().try_for_each(|folder| prepare_file(folder, RESULT_FILE))?;
+        let footprints = jobs.iter().map(|job| Ok(session.attach(job.clone()).prepare()?.footprint()));
+        let footprints: Vec<_> = footprints.collect::<Result<_>>()?;
+        let claim = |(name, footprint): (String, _)| {
+            Folder::claim(&self.out.join(&name), self.out.join(name + "-incomplete"), self.options(), footprint)
+        };
+        let folders: Vec<Folder> =
+            folder_names(&named).into_iter().zip(footprints).map(claim).collect::<Result<_>>()?;
 
         let (mut reports, mut pages, mut status) = (Vec::new(), Vec::new(), Status::Done);
         for (job, folder) in jobs.into_iter().zip(&folders) {
@@ -81,18 +83,24 @@ impl Report {
             let document = played?;
             session.finish(&document);
             status = status.max(session.status(&document, checks_goals));
-            let files = document.files(FileOptions { parquet: self.parquet, png: self.png })?;
-            let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
-            pages.push(write(&files, &names, document.is_complete(), folder));
-            reports.push((document, names));
+            pages.push(folder.write(&document, Staging::default()).map(|(folder, _)| folder.join("index.html")));
+            reports.push(document);
         }
-        if self.format.format == Format::Json {
-            terminal::print(Document::reports_json(&reports, named.len() > 1)?)?;
+        let printed = self.print(&reports, &pages, named.len() > 1);
+        if reports.len() < named.len() {
+            terminal::warn(&format!(
+                "the job was interrupted, so it is incomplete: {} of {} reports were begun",
+                reports.len(),
+                named.len()
+            ));
         }
-        for (index, ((document, _), page)) in reports.iter().zip(&pages).enumerate() {
-            self.print(document, page.as_deref().ok(), index == 0)?;
-        }
-        pages.into_iter().try_for_each(|page| page.map(drop)).map(|()| status)
+        pages.into_iter().try_for_each(|page| page.map(drop))?;
+        // A terminal that has closed takes no result.
+        if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
+    }
+
+    fn options(&self) -> FileOptions {
+        FileOptions { parquet: self.parquet, png: self.png }
     }
 
     /// Each scenario, with what named it.
@@ -102,41 +110,29 @@ impl Report {
         names.iter().map(|name| Ok((name.clone(), self.games.apply(self.table.load(name)?)?))).collect()
     }
 
-    /// All but JSON, which is one object for all the reports.
-    fn print(&self, document: &Document, page: Option<&Path>, is_first: bool) -> Result<()> {
-        let mut place = page.map(|page| format!("The whole report: {}", printable(&page.to_string_lossy())));
-        match self.format.format {
-            Format::Table => {
-                let gap = if is_first { "" } else { "\n" };
-                let place = place.take().map_or(String::new(), |place| format!("\n{place}\n"));
-                terminal::print(format!("{gap}{}{place}", document.headlines(terminal::width())))?;
-            }
-            Format::Json => {}
-            format => terminal::print(document.render(format)?)?,
+    /// A terminal gets only each report's headlines, and JSON is one object for all of them.
+    fn print(&self, reports: &[Document], pages: &[Result<PathBuf>], are_several: bool) -> Result<()> {
+        let format = self.format.format;
+        if format == Format::Json {
+            terminal::print_with(|out| Document::write_reports(reports, are_several, self.options(), out))?;
         }
-        document.warnings().for_each(terminal::warn);
-        place.iter().for_each(|place| terminal::note(place));
+        for (index, (document, page)) in reports.iter().zip(pages).enumerate() {
+            let mut place =
+                page.as_ref().ok().map(|page| format!("The whole report: {}", printable(&page.to_string_lossy())));
+            terminal::print_with(|out| match format {
+                Format::Table => {
+                    write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+                    document.write_headlines(terminal::width(), out)?;
+                    place.take().iter().try_for_each(|place| writeln!(out, "\n{place}"))
+                }
+                Format::Json => Ok(()),
+                _ => document.write_text(format, (None, self.options()), out),
+            })?;
+            self.format.tell_the_rest(document);
+            place.iter().for_each(|place| terminal::note(place));
+        }
         Ok(())
     }
-}
-
-/// Returns where the page is. A report that was stopped early goes beside a complete one, never over it.
-fn write(files: &[(String, Vec<u8>)], names: &[String], is_complete: bool, folder: &Path) -> Result<PathBuf> {
-    let mut aside = folder.to_owned();
-    aside.as_mut_os_string().push("-incomplete");
-    let is_kept = !is_complete && Earlier::in_folder(folder).is_some_and(|earlier| earlier.complete);
-    let target = if is_kept { &aside } else { folder };
-    let earlier = Earlier::in_folder(target);
-    Staging::default().with_files(target, files)?.commit()?;
-    earlier.iter().try_for_each(|earlier| earlier.remove_all_but(names, target))?;
-    if is_kept {
-        terminal::warn(&format!("the complete report in `{}` is kept as it was", folder.display()));
-    } else if let Some(stopped) = Earlier::in_folder(&aside).filter(|earlier| !earlier.complete && is_complete) {
-        stopped.remove_all_but(&[], &aside)?;
-        // It stays if someone else has put a file in it.
-        let _ = fs::remove_dir(&aside);
-    }
-    Ok(target.join("index.html"))
 }
 
 /// The game's name. Files that share a game with another scenario add their own, and then a number.
@@ -152,31 +148,4 @@ fn folder_names(named: &[(PathBuf, Scenario)]) -> Vec<String> {
         names.extend(numbered.find(|name| !names.contains(name) && !name.ends_with("-incomplete")));
     }
     names
-}
-
-/// The result that a folder holds already.
-#[derive(serde::Deserialize)]
-struct Earlier {
-    command: String,
-    complete: bool,
-    files: Vec<String>,
-}
-
-impl Earlier {
-    /// `None` unless it is a report.
-    fn in_folder(folder: &Path) -> Option<Self> {
-        let earlier: Self = serde_json::from_slice(&fs::read(folder.join(RESULT_FILE)).ok()?).ok()?;
-        (earlier.command == "report").then_some(earlier)
-    }
-
-    fn remove_all_but(&self, kept: &[String], folder: &Path) -> Result<()> {
-        // A report's files all lie in its own folder, so a name with a directory is ignored.
-        let own = self.files.iter().filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
-        for path in own.filter(|name| !kept.contains(name)).map(|name| folder.join(name)).filter(|path| path.is_file())
-        {
-            let failure = |error| Error::failure(format!("cannot remove `{}`: {error}", path.display()));
-            fs::remove_file(&path).map_err(failure)?;
-        }
-        Ok(())
-    }
 }

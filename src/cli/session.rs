@@ -1,4 +1,4 @@
-//! What surrounds the games: threads, the progress bar, Ctrl-C, and the speed and exit status at the end.
+//! What surrounds the games: threads, the progress bar, signals, and the speed and exit status at the end.
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -7,6 +7,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::flags::one_of;
+use super::signals::cancel_on_signals;
 use super::terminal;
 use crate::api::{CancelToken, Document, Engine, Job, MAX_THREADS, Result, Usage, Verdict, counted};
 
@@ -23,7 +24,7 @@ pub(super) enum Status {
     Interrupted = 130,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Speed (the result stays the same)")]
 pub(super) struct SpeedFlags {
     /// How many threads play, up to 1024 [default: one for each core]
@@ -40,7 +41,7 @@ fn thread_count(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("expected a whole number from 1 to the limit of {MAX_THREADS}"))
 }
 
-/// A process starts only one, since it takes over Ctrl-C. Dropping it tells the speed, after all other output.
+/// A process starts only one, since it takes over the signals. Dropping it tells the speed, after all other output.
 pub(super) struct Session<'a> {
     flags: &'a SpeedFlags,
     cancel: CancelToken,
@@ -53,7 +54,11 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn start(flags: &'a SpeedFlags) -> Self {
-        Self { flags, cancel: cancel_on_ctrl_c(), bar: None, started: Instant::now(), spent: Default::default() }
+        let cancel = CancelToken::new();
+        if let Err(error) = cancel_on_signals(&cancel, Status::Interrupted as i32) {
+            terminal::warn(&format!("Ctrl-C will end the job without a result: {error}"));
+        }
+        Self { flags, cancel, bar: None, started: Instant::now(), spent: Default::default() }
     }
 
     /// Gives `job` the threads, the engine, Ctrl-C and a progress bar.
@@ -113,27 +118,14 @@ impl Drop for Session<'_> {
         }
         let reason = match (self.flags.engine, engine) {
             (Engine::Auto, Engine::Reference) => "no kernel can play this table",
-            (Engine::Auto, Engine::Portable) => "this processor has no AVX2",
+            // Elsewhere the portable engine has the best instructions that there are, such as NEON.
+            (Engine::Auto, Engine::Portable) if cfg!(any(target_arch = "x86", target_arch = "x86_64")) => {
+                "this processor has no AVX2"
+            }
             _ => return,
         };
         terminal::note(&format!("`auto` fell back to it: {reason}"));
     }
-}
-
-/// The first Ctrl-C asks the games to stop, and the second leaves at once.
-fn cancel_on_ctrl_c() -> CancelToken {
-    let cancel = CancelToken::default();
-    let shared = cancel.clone();
-    let installed = ctrlc::set_handler(move || {
-        if shared.is_cancelled() {
-            std::process::exit(Status::Interrupted as i32);
-        }
-        shared.cancel();
-    });
-    if let Err(error) = installed {
-        terminal::warn(&format!("Ctrl-C will end the job without a result: {error}"));
-    }
-    cancel
 }
 
 fn progress_bar() -> ProgressBar {

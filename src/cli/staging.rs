@@ -2,29 +2,72 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use tempfile::{Builder, TempPath};
 
 use super::terminal;
-use crate::api::{Error, Result};
+use crate::api::{Error, Result, WriteFile};
+
+const HIDDEN: [&str; 2] = [".evenodds-", ".tmp"];
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// Files written beside their destinations. Dropping it before [`Staging::commit`] leaves no trace.
 #[derive(Default)]
 pub(super) struct Staging(Vec<(TempPath, PathBuf)>);
 
+/// A file for a long job to fill. Where the system allows, it has no name until it is staged, so that not even a
+/// killed process leaves it behind.
+pub(super) struct Scratch(AtomicWriteFile, TempPath);
+
 impl Staging {
-    fn add(&mut self, path: &Path, mut content: impl Read) -> Result<()> {
-        let staged = destination(path).and_then(|destination| {
-            let mut file = hidden_file(directory_of(&destination))?;
-            if let Ok(earlier) = destination.metadata() {
-                file.as_file().set_permissions(earlier.permissions())?;
-            }
-            io::copy(&mut content, file.as_file_mut())?;
+    pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.stage(path, |destination| {
+            let file = hidden_file(directory_of(destination))?;
+            let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, file.as_file());
+            write(&mut buffered)?;
             // Some file systems report a full disk only now.
-            file.as_file().sync_data()?;
-            Ok((file.into_temp_path(), destination))
+            buffered.into_inner()?.sync_data()?;
+            Ok(file.into_temp_path())
+        })
+    }
+
+    /// Adds files by their paths within `directory`, and creates the directories that they need.
+    pub fn add_all(&mut self, directory: &Path, files: &[(String, WriteFile<'_>)]) -> Result<()> {
+        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
+        let directories: BTreeSet<&Path> = paths.iter().map(|path| directory_of(path)).collect();
+        directories.into_iter().try_for_each(prepare_directory)?;
+        paths.iter().zip(files).try_for_each(|(path, (_, write))| self.add(path, write))
+    }
+
+    /// The file is named, and not copied.
+    pub fn add_scratch(&mut self, path: &Path, Scratch(file, hidden): Scratch) -> Result<()> {
+        self.stage(path, |_| file.commit().map(|()| hidden))
+    }
+
+    /// Replaces the destinations, and returns them.
+    pub fn commit(self) -> Result<Vec<PathBuf>> {
+        let persist = |(file, path): (TempPath, PathBuf)| match file.persist(&path) {
+            Ok(()) => Ok(path),
+            Err(failed) => Err(Error::failure(cannot_write(&path, &failed.error))),
+        };
+        self.0.into_iter().map(persist).collect()
+    }
+
+    /// The same, but fails at a destination that exists.
+    pub fn commit_new(self) -> Result<()> {
+        self.0.into_iter().try_for_each(|(file, path)| {
+            file.persist_noclobber(&path).map_err(|failed| Error::failure(cannot_write(&path, &failed.error)))
+        })
+    }
+
+    fn stage(&mut self, path: &Path, fill: impl FnOnce(&Path) -> io::Result<TempPath>) -> Result<()> {
+        let staged = destination(path).and_then(|destination| {
+            let file = fill(&destination)?;
+            destination.metadata().iter().try_for_each(|earlier| fs::set_permissions(&file, earlier.permissions()))?;
+            Ok((file, destination))
         });
         let (file, destination) = staged.map_err(|error| Error::failure(cannot_write(path, &error)))?;
         if self.0.iter().any(|(_, other)| *other == destination) {
@@ -34,34 +77,36 @@ impl Staging {
         }
         Ok(())
     }
+}
 
-    /// Adds files by their paths within `directory`, and creates the directories that they need.
-    pub fn with_files(mut self, directory: &Path, files: &[(String, Vec<u8>)]) -> Result<Self> {
-        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
-        let directories: BTreeSet<&Path> = paths.iter().map(|path| directory_of(path)).collect();
-        directories.into_iter().try_for_each(prepare_directory)?;
-        paths.iter().zip(files).try_for_each(|(path, (_, bytes))| self.add(path, bytes.as_slice())).map(|()| self)
-    }
-
-    /// Adds what was written to a [`scratch_file`].
-    pub fn add_scratch(&mut self, path: &Path, mut file: File) -> Result<()> {
-        file.rewind().map_err(|error| Error::failure(cannot_write(path, &error)))?;
-        self.add(path, file)
-    }
-
-    /// Replaces the destinations.
-    pub fn commit(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(file, path)| {
-            file.persist(&path).map_err(|failed| Error::failure(cannot_write(&path, &failed.error)))
+impl Scratch {
+    /// Checks that a file could be put at `path`. Also returns a handle that writes to the scratch file.
+    pub fn beside(path: &Path) -> Result<(Self, File)> {
+        let opened = destination(path).and_then(|destination| {
+            // Only its unique name is wanted, for later.
+            let hidden = hidden_file(directory_of(&destination))?.into_temp_path();
+            fs::remove_file(&hidden)?;
+            let file = AtomicWriteFile::open(&hidden)?;
+            let handle = file.as_file().try_clone()?;
+            Ok((Self(file, hidden), handle))
+        });
+        opened.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                Error::input(format!("there is no directory `{}`", directory_of(path).display()))
+            }
+            _ => Error::input(cannot_write(path, &error)),
         })
     }
+}
 
-    /// The same, but fails at a destination that exists.
-    pub fn commit_new(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(file, path)| {
-            file.persist_noclobber(&path).map_err(|failed| Error::failure(cannot_write(&path, &failed.error)))
-        })
-    }
+/// Removes what a job left in `directory` if it was killed while it wrote.
+pub(super) fn remove_leftovers(directory: &Path) {
+    let is_ours = |name: &str| name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1]);
+    let entries = directory.read_dir().into_iter().flatten().flatten();
+    // One that cannot be removed does no harm.
+    entries
+        .filter(|entry| is_ours(&entry.file_name().to_string_lossy()))
+        .for_each(|entry| _ = fs::remove_file(entry.path()));
 }
 
 /// Creates `directory` if need be, and checks that it takes files.
@@ -76,17 +121,7 @@ fn prepare_directory(directory: &Path) -> Result<()> {
 /// Creates `directory` if need be, and checks that the file `name` could be put in it.
 pub(super) fn prepare_file(directory: &Path, name: &str) -> Result<()> {
     prepare_directory(directory)?;
-    scratch_file(&directory.join(name)).map(drop)
-}
-
-/// Checks that a file could be put at `path`, and opens one beside it for a long job to fill. That
-/// one has no name, so not even a killed process leaves it behind.
-pub(super) fn scratch_file(path: &Path) -> Result<File> {
-    let file = destination(path).and_then(|destination| tempfile::tempfile_in(directory_of(&destination)));
-    file.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::input(format!("there is no directory `{}`", directory_of(path).display())),
-        _ => Error::input(cannot_write(path, &error)),
-    })
+    Scratch::beside(&directory.join(name)).map(drop)
 }
 
 /// Where `path` leads, so that a link stays a link.
@@ -105,7 +140,7 @@ fn directory_of(path: &Path) -> &Path {
 
 /// Opened as any file is, since a temporary one would be readable by its owner alone.
 fn hidden_file(directory: &Path) -> io::Result<tempfile::NamedTempFile> {
-    Builder::new().prefix(".evenodds-").suffix(".tmp").make_in(directory, |path| File::create_new(path))
+    Builder::new().prefix(HIDDEN[0]).suffix(HIDDEN[1]).make_in(directory, |path| File::create_new(path))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> String {

@@ -1,12 +1,16 @@
 //! Standard output, which holds results only, and standard error, which holds the rest.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use crate::api::{Error, Result, printable};
 
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    written(out.write_all(text.as_ref()).and_then(|()| out.flush()))
+    print_with(|out| out.write_all(text.as_ref()))
+}
+
+pub(super) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    written(write(&mut out).and_then(|()| out.flush()))
 }
 
 /// A closed pipe is no failure: the reader has all that it wants.

@@ -1,5 +1,6 @@
 //! What a chart shows. `render` decides how it looks.
 
+use super::table::Kind;
 use crate::stats::{Estimate, Unit};
 
 #[derive(Debug, Clone)]
@@ -29,11 +30,13 @@ impl Chart {
 pub(crate) struct Axis {
     pub label: String,
     pub unit: Unit,
+    /// That of its column in the chart's table, if the values may not show it.
+    pub kind: Option<Kind>,
 }
 
 impl Axis {
     pub fn new(label: impl Into<String>, unit: Unit) -> Self {
-        Self { label: label.into(), unit }
+        Self { label: label.into(), unit, kind: None }
     }
 
     pub fn rate(label: impl Into<String>) -> Self {

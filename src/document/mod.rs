@@ -1,11 +1,13 @@
 //! A result as people and programs get it: tables, charts and findings, as plain data for the renderers.
 
 mod chart;
+mod lazy;
 mod page;
 mod rounding;
 mod table;
 
 pub(crate) use crate::stats::Unit;
 pub(crate) use chart::{Axis, Chart, HeatMap, Mark, Plot, Point, Series};
+pub(crate) use lazy::Lazy;
 pub(crate) use page::{Block, Card, Document, Finding, Listing, MainTable, Section};
-pub(crate) use table::{Cell, Column, Table};
+pub(crate) use table::{Cell, Column, Kind, Table};

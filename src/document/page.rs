@@ -1,12 +1,10 @@
 //! A document, and the sections and blocks that it is made of.
 
-use std::fmt;
-use std::sync::Arc;
-
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::chart::Chart;
+use super::lazy::Lazy;
 use super::table::Table;
 use crate::stats::Summary;
 
@@ -18,6 +16,8 @@ pub(crate) struct Document {
     pub title: String,
     /// One line under the title: who played, how many games, which changes.
     pub subtitle: String,
+    /// Sentences under that line, such as how each map was read.
+    pub notes: Vec<String>,
     pub seed: u64,
     /// Every rule, strategy and map, resolved: enough to run it again.
     pub scenario: Json,
@@ -32,6 +32,8 @@ pub(crate) struct Document {
     pub main_table: MainTable,
     /// Whether its files include `index.html` and `README.md`.
     pub has_page: bool,
+    /// Files that go with it, such as a tuned scenario, as paths and texts.
+    pub attachments: Vec<(String, String)>,
 }
 
 /// The one table that a document is as CSV.
@@ -46,25 +48,16 @@ pub(crate) enum MainTable {
     Own(Table),
 }
 
-/// A list of objects that are made one at a time, as they are written.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Listing {
     pub name: &'static str,
-    pub len: usize,
-    pub item: Arc<dyn Fn(usize) -> Json + Send + Sync>,
+    pub objects: Lazy<Json>,
 }
 
 impl Serialize for Listing {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Indented in full, a sweep of 100,000 points would be twice the size, so each object keeps to one line.
-        let line = |index| serde_json::value::to_raw_value(&(self.item)(index)).ok();
-        serializer.collect_seq((0..self.len).map(line))
-    }
-}
-
-impl fmt::Debug for Listing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.len, self.name)
+        serializer.collect_seq(self.objects.iter().map(|object| serde_json::value::to_raw_value(&object).ok()))
     }
 }
 
@@ -143,7 +136,7 @@ pub(crate) enum Block {
     /// A shell command to copy.
     Command(String),
     /// Lines whose spacing matters, such as a board or a game's story.
-    Drawing(Vec<String>),
+    Drawing(Lazy<String>),
     Table(Table),
     /// A table for programs: in JSON and among the files, but not printed for people.
     Data(Table),

@@ -1,5 +1,8 @@
 //! A table of results.
 
+use std::borrow::Cow;
+
+use super::lazy::Lazy;
 use crate::stats::{Estimate, Figure, Unit};
 
 #[derive(Debug, Clone)]
@@ -9,11 +12,13 @@ pub(crate) struct Table {
     pub title: String,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
+    /// More rows, in a table that only programs get.
+    pub lazy_rows: Option<Lazy<Vec<Cell>>>,
 }
 
 impl Table {
     pub fn new(name: impl Into<String>, title: impl Into<String>, columns: Vec<Column>) -> Self {
-        Self { name: name.into(), title: title.into(), columns, rows: Vec::new() }
+        Self { name: name.into(), title: title.into(), columns, rows: Vec::new(), lazy_rows: None }
     }
 
     /// One figure in each row, with its meaning.
@@ -29,6 +34,19 @@ impl Table {
         self.rows.extend(rows);
         self
     }
+
+    pub fn all_rows(&self) -> impl Iterator<Item = Cow<'_, [Cell]>> {
+        self.rows.iter().map(Cow::from).chain(self.lazy_rows.iter().flat_map(Lazy::iter).map(Cow::from))
+    }
+}
+
+/// The type of a column's values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Integer,
+    Number,
+    Bool,
+    Text,
 }
 
 #[derive(Debug, Clone)]
@@ -43,12 +61,18 @@ pub(crate) struct Column {
     pub has_interval: bool,
     /// Its bounds are `NAME_low` and `NAME_high` even if it comes first.
     pub names_bounds: bool,
+    /// For a column whose cells do not always show it: they may all be whole, or all be empty.
+    pub kind: Option<Kind>,
 }
 
 impl Column {
     /// A plain column that people and programs call by one name.
     pub fn named(name: &str) -> Self {
         Self::plain(name, name)
+    }
+
+    pub fn of_kind(name: &str, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..Self::named(name) }
     }
 
     /// Of estimates that are plain numbers, or that bring their own unit.
@@ -67,11 +91,11 @@ impl Column {
 
     /// A column of numbers that have no interval.
     pub fn exact(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
-        Self { name: name.into(), heading: heading.into(), unit, has_interval: false, names_bounds: false }
+        Self { name: name.into(), heading: heading.into(), unit, has_interval: false, names_bounds: false, kind: None }
     }
 
     pub fn estimate(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
-        Self { has_interval: true, ..Self::exact(name, heading, unit) }
+        Self { has_interval: true, kind: Some(Kind::Number), ..Self::exact(name, heading, unit) }
     }
 
     pub fn with_named_bounds(self) -> Self {

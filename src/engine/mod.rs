@@ -13,5 +13,5 @@ pub(crate) use design::Design;
 pub(crate) use monitor::Usage;
 pub(crate) use runner::{MAX_THREADS, Part, RowSink, Runner, TallySource};
 pub(crate) use sample::Sample;
-pub(crate) use shard::{Merge, ShardWriter};
+pub(crate) use shard::{Merge, Recording};
 pub(crate) use simulator::Registered;

@@ -39,8 +39,12 @@ impl Monitor {
         self.update(|progress, usage| {
             (usage.games, usage.playouts) = (usage.games + games, usage.playouts + playouts);
             usage.engine.get_or_insert(engine);
-            progress.played = usage.games;
+            progress.played += games;
         });
+    }
+
+    pub fn skip(&self, games: u64) {
+        self.update(|progress, _| progress.played += games);
     }
 
     /// `games` more will be played from now. An outer experiment's larger estimate stands.

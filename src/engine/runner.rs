@@ -36,25 +36,27 @@ pub(crate) type RowSink<'a> = dyn FnMut(u64, &[Rows]) -> Result<()> + Send + 'a;
 /// One design of a job.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'a> {
-    /// Tells it from the job's other designs in a shard.
+    /// Tells it from the job's other designs in a shard or a checkpoint.
     pub number: usize,
     pub design: &'a Design,
     /// What the observer gets of the tally so far.
     pub estimates: Option<&'a (dyn Fn(&Tally) -> Figures + Sync)>,
+    /// Sees the tally each time that it has grown.
+    pub keep: Option<&'a (dyn Fn(&Tally) + Sync)>,
 }
 
 impl<'a> Part<'a> {
     pub fn of(design: &'a Design) -> Self {
-        Self { number: 0, design, estimates: None }
+        Self { number: 0, design, estimates: None, keep: None }
     }
 }
 
-/// Where a job's tallies come from. A [`Runner`] plays every game, a shard plays its share, and a merge reads
-/// what shards have played.
+/// Where a job's tallies come from. A [`Runner`] plays every game, a recording plays those that it lacks of its
+/// share, and a merge reads what shards have played.
 pub(crate) trait TallySource: Sync {
     fn runner(&self) -> &Runner;
 
-    /// Adds to an empty `tally` what it has of the first `deals` deals.
+    /// Adds to `tally` what it has of the rest of the first `deals` deals. A resumed job may have more than those.
     fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()>;
 
     /// Announces that the job needs `games` more.
@@ -111,6 +113,11 @@ impl Runner {
         self.monitor.expect(games);
     }
 
+    /// Counts games that an earlier attempt played as progress.
+    pub fn skip(&self, games: u64) {
+        self.monitor.skip(games);
+    }
+
     /// Tells the observer the estimates so far, and what they are for. They are worked out only if it listens.
     pub fn publish(&self, estimates: impl FnOnce() -> (String, Figures)) {
         if self.monitor.is_observed() && !self.is_quiet {
@@ -135,7 +142,7 @@ impl Runner {
     /// same unbroken run of deals from the first.
     pub fn extend(
         &self,
-        Part { design, estimates, .. }: Part<'_>,
+        Part { design, estimates, keep, .. }: Part<'_>,
         mut deals: Range<u64>,
         tally: &mut Tally,
         mut sink: Option<&mut RowSink<'_>>,
@@ -148,8 +155,9 @@ impl Runner {
                 tally.merge(&batch.tally);
                 sink.as_mut().map_or(Ok(()), |sink| sink(batch.first_deal, &batch.rows))
             });
-            if let Some(estimates) = estimates.filter(|_| tally.units > before) {
-                self.publish(|| (String::new(), estimates(tally)));
+            if tally.units > before {
+                keep.iter().for_each(|keep| keep(tally));
+                estimates.iter().for_each(|estimates| self.publish(|| (String::new(), estimates(tally))));
             }
             folded
         };
@@ -222,7 +230,7 @@ impl TallySource for Runner {
     }
 
     fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
-        self.extend(part, 0..deals, tally, sink)
+        self.extend(part, tally.units..deals, tally, sink)
     }
 }
 

@@ -3,7 +3,9 @@
 use super::design::{Design, Variant};
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
-use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Moments, Signal, Statistic, Tally, Unit, share_of};
+use crate::stats::{
+    Estimate, Figure, Figures, JudgedGoal, Leeway, Moments, Ratio, Signal, Statistic, Tally, Unit, share_of,
+};
 
 impl Design {
     /// `tally` must have been counted for this design.
@@ -66,7 +68,23 @@ impl<'a> Sample<'a> {
     pub fn judge(&self, goal: &Goal) -> JudgedGoal {
         let estimate =
             goal.minus.as_ref().map_or_else(|| self.get(&goal.metric), |minus| self.less(&goal.metric, self, minus));
-        goal.judge(estimate, self.unit(&goal.metric))
+        goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))
+    }
+
+    /// Only rates and gaps of outcomes have any. What has happened stays, so a rate can only rise.
+    pub fn leeway(&self, name: &str) -> Leeway {
+        let metric = self.variant.metric(name).filter(|metric| self.row_schema().counts_outcomes(metric));
+        let Some(metric) = metric.filter(|_| self.unfinished() > 0) else { return Leeway::default() };
+        let (unfinished, Estimate { low, high, .. }) = (self.get("unfinished_rate").high, self.get(name));
+        let share_open = |rate: &Ratio| match (rate.per.as_constant(), self.moments.sum(&rate.per)) {
+            // A rate among some of the players: they could hold every seat of the unfinished games.
+            (None, players @ 1.0..) => {
+                unfinished * (self.games() as f64 * self.row_schema().seats.len() as f64) / players
+            }
+            _ => unfinished,
+        };
+        let open = metric.statistic.ratios().iter().map(share_open).fold(0.0, f64::max);
+        Leeway { down: if metric.unit() == Unit::Gap { open.min(low) } else { 0.0 }, up: open.min(1.0 - high) }
     }
 
     /// The share of the games that `count` of them are.

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::effort::other_seed;
-use crate::engine::{Design, Runner};
+use crate::engine::{Design, Part, Runner, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, MAX_PLAYERS, TableConfig};
 use crate::request::Options;
-use crate::scenario::{Override, Scenario, Vary};
+use crate::scenario::{MAX_POINTS, Override, Scenario, Vary};
 use crate::stats::{Estimate, Tally};
 
 /// Every value meets every other, so the work grows with the square of this.
@@ -20,7 +20,7 @@ const DEVIATOR: &str = "lone/deviator";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Adapt {
-    values: Vary,
+    pub values: Vary,
     strategy: String,
     param: String,
 }
@@ -82,8 +82,14 @@ impl Adapt {
     }
 
     /// Settles on a value for a point of `games` games; `None` if nobody at this table adapts.
-    pub fn settle(&self, scenario: &Scenario, games: u64, runner: &Runner) -> Result<Option<Adapted>> {
-        self.race(scenario, games).advance(self, scenario, games, runner)
+    pub fn settle(
+        &self,
+        scenario: &Scenario,
+        point: usize,
+        games: u64,
+        source: &dyn TallySource,
+    ) -> Result<Option<Adapted>> {
+        Race { point, ..self.race(scenario, games) }.advance(self, scenario, games, source)
     }
 
     /// What a new [`Race`] for a point of `games` games plays, at most, to advance to `look` games.
@@ -150,6 +156,8 @@ pub(super) struct Race {
     last_stage: u64,
     /// The games of all pairings so far.
     total: u64,
+    /// Tells it from the job's other races in a checkpoint.
+    point: usize,
 }
 
 #[derive(Clone)]
@@ -165,7 +173,7 @@ impl Race {
     fn new(values: Vec<usize>, games: u64) -> Self {
         let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
         let entrants = values.into_iter().map(entrant).collect();
-        Self { entrants, played: 0, last_stage: games.div_ceil(2), total: 0 }
+        Self { entrants, played: 0, last_stage: games.div_ceil(2), total: 0, point: 0 }
     }
 
     /// Plays the stages that suit a measurement of `games` games, and returns the leader.
@@ -174,11 +182,11 @@ impl Race {
         adapt: &Adapt,
         scenario: &Scenario,
         games: u64,
-        runner: &Runner,
+        source: &dyn TallySource,
     ) -> Result<Option<Adapted>> {
         for stage in self.stages(games) {
-            let play = |index: usize| self.entrants[index].played_to(stage, adapt, scenario, runner);
-            let played: Vec<_> = runner.each(self.entrants.len(), play).into_iter().collect::<Result<_>>()?;
+            let play = |index: usize| self.entrants[index].played_to(stage, self.point, adapt, scenario, source);
+            let played: Vec<_> = source.runner().each(self.entrants.len(), play).into_iter().collect::<Result<_>>()?;
             self.total += played.iter().map(|(_, games)| games).sum::<u64>();
             self.entrants = played.into_iter().map(|(entrant, _)| entrant).collect();
             self.played = stage;
@@ -224,9 +232,20 @@ impl Race {
 }
 
 impl Entrant {
-    fn played_to(&self, games: u64, adapt: &Adapt, scenario: &Scenario, runner: &Runner) -> Result<(Self, u64)> {
-        let design = adapt.design(scenario, self.value, runner)?;
-        let tally = runner.tally(&design, games, self.tally.clone())?;
+    fn played_to(
+        &self,
+        games: u64,
+        point: usize,
+        adapt: &Adapt,
+        scenario: &Scenario,
+        source: &dyn TallySource,
+    ) -> Result<(Self, u64)> {
+        let design = adapt.design(scenario, self.value, source.runner())?;
+        let mut tally = self.tally.clone().unwrap_or_else(|| design.empty_tally());
+        // Each stage is a part of its own, after the points, so that a resumed race drops the same values.
+        let stage = games.div_ceil(FIRST_STAGE).next_power_of_two().ilog2() as usize;
+        let number = MAX_POINTS + (point * MOST_VALUES + self.value) * u64::BITS as usize + stage;
+        source.count(Part { number, ..Part::of(&design) }, design.deals_for(games), &mut tally, None)?;
         let played = (tally.units - self.tally.as_ref().map_or(0, |earlier| earlier.units)) * design.games_per_deal();
 
         let metric = format!("win_rate.{DEVIATOR}");

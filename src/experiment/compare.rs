@@ -3,12 +3,12 @@
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
 use super::goals::Measurable;
 use super::totals::{Totals, distinct, few_warnings};
-use crate::engine::{Design, Part, Runner, TallySource};
+use crate::engine::{Design, Part, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, Metric, RowSchema, TableConfig};
 use crate::request::Options;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Estimate, Figure, Figures, Summary, Tally, Unit, stands_out};
+use crate::stats::{Estimate, Figure, Figures, Leeway, Margin, Summary, Tally, Unit, stands_out};
 
 /// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
 const NEWCOMER: &str = "the/newcomer";
@@ -64,6 +64,8 @@ pub(crate) struct Newcomer {
     pub against: Vec<Estimate>,
     /// The games of each match-up.
     pub games: u64,
+    /// That of `overall`.
+    leeway: Leeway,
 }
 
 impl Compare {
@@ -120,7 +122,9 @@ impl Compare {
             newcomers.iter().map(|newcomer| measure.figure(&newcomer.name, newcomer.overall)).collect();
         let judge = |goal: &Goal| {
             let first = metrics.get(&goal.metric);
-            goal.judge(goal.minus.as_ref().map_or(first, |minus| first.less(&metrics.get(minus))), measure.unit)
+            let newcomer = |name: &str| newcomers.iter().find(|newcomer| measure.of(&newcomer.name) == name);
+            let leeway = |name: &str| newcomer(name).map_or(Leeway::default(), |newcomer| newcomer.leeway);
+            goal.judge(goal.minus.as_ref().map_or(first, |minus| first.less(&metrics.get(minus))), measure.unit, leeway)
         };
         let goals = self.scenario.goals.iter().map(judge).collect();
         let summary = Summary { metrics, goals, ..totals.summary(few_warnings(self.warnings.clone())) };
@@ -142,19 +146,21 @@ impl Compare {
 
         let watched = metrics.iter().zip(&self.measures).filter(|(_, measure)| measure.unit == Unit::Rate);
         let watched: Vec<&String> = watched.map(|(metric, _)| metric).chain([&own_wins]).collect();
-        let margin = |tally: &Tally| {
-            let estimates = design.samples(tally).flat_map(|sample| watched.iter().map(move |name| sample.get(name)));
-            estimates.map(|estimate| estimate.margin()).fold(0.0, f64::max)
+        let margins = |tally: &Tally| {
+            let of = |metric: &str| format!("`{}` in one match-up", metric.replace(NEWCOMER, name));
+            let margin = |sample: Sample<'_>, metric: &str| Margin::new(of(metric), sample.get(metric));
+            design.samples(tally).flat_map(|sample| watched.iter().map(move |metric| margin(sample, metric))).collect()
         };
         let estimates =
             |tally: &Tally| Figures(vec![self.measures[0].figure(name, design.average(tally, &metrics[0]))]);
-        let part = Part { number, design: &design, estimates: Some(&estimates) };
-        let (tally, totals) = self.effort.spend(source, part, margin, None)?;
+        let part = Part { number, estimates: Some(&estimates), ..Part::of(&design) };
+        let (tally, totals) = self.effort.spend(source, part, margins, None)?;
         let result = |metric: &String| Newcomer {
             name: name.clone(),
             overall: design.average(&tally, metric),
             against: design.samples(&tally).map(|sample| sample.get(metric)).collect(),
             games: design.games_in(tally.units),
+            leeway: Leeway::mean(design.samples(&tally).map(|sample| sample.leeway(metric))),
         };
         Ok((metrics.iter().map(result).collect(), totals))
     }

@@ -1,7 +1,7 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
 use super::adapt::{Adapt, Adapted, adapted_scenario};
-use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_rates, widest_margin};
+use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
 use super::goals::Measurable;
 use super::totals::few_warnings;
 use crate::engine::{Design, Part, Runner, Sample, TallySource};
@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::{TableConfig, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
-use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, holm, size_of_change};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally, Unit, holm, size_of_change};
 
 /// A baseline and its variants, all checked. The baseline gives the games, seed, rotation and goals.
 pub(crate) struct Diff {
@@ -90,13 +90,13 @@ impl Diff {
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
-        let adapted = unless_cancelled(self.settle(source.runner()))?.unwrap_or(vec![None; self.scenarios.len()]);
+        let adapted = unless_cancelled(self.settle(source))?.unwrap_or(vec![None; self.scenarios.len()]);
         let design = self.design(&adapted, source.runner())?;
         source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
-        let margin = |tally: &Tally| design.samples(tally).map(|sample| widest_margins(&sample)).fold(0.0, f64::max);
+        let margins = |tally: &Tally| design.samples(tally).flat_map(|sample| margins(&sample)).collect();
         let estimates = |tally: &Tally| first_changes(&design, tally);
         let part = Part { estimates: Some(&estimates), ..Part::of(&design) };
-        let (tally, mut totals) = self.effort.spend(source, part, margin, None)?;
+        let (tally, mut totals) = self.effort.spend(source, part, margins, None)?;
         totals.adapting_games = adapted.iter().flatten().map(|adapted| adapted.games).sum();
 
         let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
@@ -118,11 +118,11 @@ impl Diff {
     }
 
     /// What each scenario's players settle on.
-    fn settle(&self, runner: &Runner) -> Result<Vec<Option<Adapted>>> {
+    fn settle(&self, source: &dyn TallySource) -> Result<Vec<Option<Adapted>>> {
         let Some(adapt) = &self.adapt else { return Ok(vec![None; self.scenarios.len()]) };
         let games = self.effort.likely_games();
-        runner.expect((adapt.likely_games(games) + games) * self.scenarios.len() as u64);
-        self.scenarios.iter().map(|scenario| adapt.settle(scenario, games, runner)).collect()
+        source.expect((adapt.likely_games(games) + games) * self.scenarios.len() as u64);
+        self.scenarios.iter().enumerate().map(|(side, scenario)| adapt.settle(scenario, side, games, source)).collect()
     }
 
     fn design(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<Design> {
@@ -147,8 +147,9 @@ fn first_changes(design: &Design, tally: &Tally) -> Figures {
 }
 
 /// A precision holds for the changes as well as for the rates themselves.
-fn widest_margins(sample: &Sample<'_>) -> f64 {
-    watched_rates(sample).iter().map(|name| sample.change(name).margin()).fold(widest_margin(sample), f64::max)
+fn margins(sample: &Sample<'_>) -> Vec<Margin> {
+    let of_change = |name: String| Margin::new(format!("the change in `{name}`"), sample.change(&name));
+    watched_rates(sample).into_iter().map(of_change).chain(watched_margins(sample)).collect()
 }
 
 fn changes(before: &Side, after: &Side, sample: &Sample<'_>) -> Vec<Change> {

@@ -6,7 +6,7 @@ use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, Metric, RowSchema, TableConfig, unless_cancelled};
 use crate::scenario::{MAX_GAMES, Scenario};
-use crate::stats::{Tally, Z95};
+use crate::stats::{Margin, Tally, Z95};
 
 /// For each point or match-up, if the user names no number.
 pub(super) const USUAL_GAMES_EACH: u64 = 100_000;
@@ -90,48 +90,55 @@ impl Effort {
         }
     }
 
-    /// `margin` is the widest of the intervals that a precision watches.
+    /// `margins` gives those of the intervals that a precision watches.
     pub(super) fn spend(
         self,
         source: &dyn TallySource,
         part: Part<'_>,
-        margin: impl Fn(&Tally) -> f64,
+        margins: impl Fn(&Tally) -> Vec<Margin>,
         sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {
         let mut tally = part.design.empty_tally();
+        let margin = |tally: &Tally| Margin::widest(margins(tally)).map_or(0.0, |widest| widest.size);
         let (played, deals) = match self {
             Self::Games(games) => {
                 let deals = part.design.deals_for(games);
                 (source.count(part, deals, &mut tally, sink), deals)
             }
-            Self::Precision(wanted) => (refine(source.runner(), part, &mut tally, wanted, margin, sink), 0),
+            Self::Precision(wanted) => (refine(source, part, &mut tally, wanted, margin, sink), 0),
         };
         let is_partial = unless_cancelled(played)?.is_none() || tally.units < deals;
         let games = tally.units * part.design.games_per_deal();
         let unfinished = part.design.samples(&tally).map(|sample| sample.unfinished()).sum();
-        Ok((tally, Totals { games, unfinished, adapting_games: 0, is_partial }))
+        let widest = if matches!(self, Self::Precision(_)) { Margin::widest(margins(&tally)) } else { None };
+        Ok((tally, Totals { games, unfinished, adapting_games: 0, is_partial, widest }))
     }
 }
 
 fn refine(
-    runner: &Runner,
+    source: &dyn TallySource,
     part: Part<'_>,
     tally: &mut Tally,
     precision: f64,
     margin: impl Fn(&Tally) -> f64,
     mut sink: Option<&mut RowSink<'_>>,
 ) -> Result<()> {
-    // Fixed checkpoints keep the result independent of threads and timing.
-    let checkpoints =
+    // Fixed stops keep the result independent of threads and timing.
+    let stops =
         std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
-    for games in checkpoints {
-        runner.extend(part, tally.units..part.design.deals_for(games), tally, sink.as_deref_mut())?;
+    for games in stops {
+        let deals = part.design.deals_for(games);
+        source.count(part, deals, tally, sink.as_deref_mut())?;
+        if tally.units > deals {
+            // The job was resumed, and had already gone past this stop.
+            continue;
+        }
         let margin = margin(tally);
         if margin <= precision {
             break;
         }
         let played = (tally.units * part.design.games_per_deal()) as f64;
-        runner.expect((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
+        source.expect((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
     }
     Ok(())
 }
@@ -143,6 +150,6 @@ pub(super) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
     seats.chain(row_schema.families.iter().map(|(family, _)| (*family).to_owned())).collect()
 }
 
-pub(super) fn widest_margin(sample: &Sample<'_>) -> f64 {
-    watched_rates(sample).iter().map(|name| sample.get(name).margin()).fold(0.0, f64::max)
+pub(super) fn watched_margins(sample: &Sample<'_>) -> Vec<Margin> {
+    watched_rates(sample).iter().map(|name| Margin::new(format!("`{name}`"), sample.get(name))).collect()
 }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::model::RowSchema;
 use crate::scenario::Goal;
-use crate::stats::Unit;
+use crate::stats::{JudgedGoal, Unit};
 
 /// The figures that a job's goals may name.
 pub(super) struct Measurable {
@@ -43,10 +43,14 @@ impl Measurable {
     }
 }
 
-/// How far `value` is from meeting `goal`, as a share of the bound that it misses, so that goals can be added up.
-pub(super) fn shortfall(goal: &Goal, value: f64, unit: Unit) -> f64 {
+/// How far the value, plus `offset`, is from meeting `goal` at the worse end of its leeway. It is a share of the bound
+/// that it misses, so that goals can be added up.
+pub(super) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: &JudgedGoal, offset: f64) -> f64 {
     const UNDEFINED: f64 = 1e6;
-    let nearest = value.clamp(goal.low, goal.high);
     let least_scale = if unit.is_fraction() { 0.05 } else { 1.0 };
-    ((value - nearest).abs() / nearest.abs().max(least_scale)).min(UNDEFINED)
+    let at = |value: f64| {
+        let nearest = value.clamp(goal.low, goal.high);
+        ((value - nearest).abs() / nearest.abs().max(least_scale)).min(UNDEFINED)
+    };
+    at(estimate.value + offset - leeway.down).max(at(estimate.value + offset + leeway.up))
 }

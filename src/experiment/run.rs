@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::effort::{Effort, games_to_play, widest_margin};
+use super::effort::{Effort, games_to_play, watched_margins};
 use super::goals::Measurable;
 use super::totals::Totals;
 use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
@@ -78,7 +78,7 @@ impl Run {
         let sample = design.sample(&tally, 0);
         let goals = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
         let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };
-        Ok(RunOutcome { scenario: scenario.with_games(totals.games.max(1)), table, summary, rule_use, design, tally })
+        Ok(RunOutcome { scenario: scenario.with_games(summary.games.max(1)), table, summary, rule_use, design, tally })
     }
 
     fn count(&self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {
@@ -87,9 +87,9 @@ impl Run {
         }
         let estimates = |tally: &Tally| self.design.sample(tally, 0).figures();
         let part = Part { estimates: Some(&estimates), ..Part::of(&self.design) };
-        let margin = |tally: &Tally| widest_margin(&self.design.sample(tally, 0));
+        let margins = |tally: &Tally| watched_margins(&self.design.sample(tally, 0));
         let mut sink = log.map(|log| self.in_game_order(log));
-        self.effort.spend(source, part, margin, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
+        self.effort.spend(source, part, margins, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
     }
 
     /// Interleaves the seatings of each deal, and adds who sat where.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::adapt::{Adapt, Adapted, adapted_scenario};
-use super::effort::{Effort, Wanted, survey, widest_margin};
+use super::effort::{Effort, Wanted, survey, watched_margins};
 use super::goals::shortfall;
 use super::grid::{Grid, overrides_text};
 use super::totals::{Totals, distinct, few_warnings};
@@ -12,7 +12,8 @@ use crate::error::Result;
 use crate::model::{RowSchema, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Goal, Scenario, Vary};
-use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, Verdict};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Leeway, Summary, Tally, Unit, Verdict};
+use crate::text::counted;
 
 /// Points are played this many at a time, so that a cancelled sweep has mostly the first ones.
 const POINTS_AT_ONCE: usize = 2048;
@@ -64,7 +65,7 @@ pub(crate) struct SweptPoint {
     /// By [`Swept::metrics`], of which it may lack some.
     estimates: Vec<Option<Estimate>>,
     /// By the scenario's goals.
-    pub verdicts: Vec<(Verdict, Estimate)>,
+    pub goals: Vec<JudgedGoal>,
     pub adapted: Option<Adapted>,
     pub games: u64,
 }
@@ -94,6 +95,8 @@ impl Sweep {
         let (games, row_schemas) = survey(&tables, &options.show, runner)?;
         sweep.effort = Effort::new(games, options.precision)?;
         sweep.shown = sweep.shown_metrics(&row_schemas);
+        sweep.warnings.extend(sweep.skipped_warning());
+        sweep.drop_unused_values()?;
         Ok(sweep)
     }
 
@@ -145,6 +148,23 @@ impl Sweep {
         first_error.filter(|_| tables.is_empty()).map_or_else(|| Ok(tables.into_values().collect()), Err)
     }
 
+    /// Takes back what was set for a varied key. If the rules need it, it gives way to the first point's value.
+    fn drop_unused_values(&mut self) -> Result<()> {
+        for first in self.grid.overrides(self.valid[0]) {
+            let Some(reverted) = self.scenario.reverted(first.key()) else { continue };
+            self.scenario = if reverted.resolve().is_ok() { reverted } else { self.scenario.with(&first)? };
+            self.warnings.push(format!("`{}` is both set and varied; only the varied values are played", first.key()));
+        }
+        Ok(())
+    }
+
+    fn skipped_warning(&self) -> Option<String> {
+        let Skipped { number, reason } = self.skipped.first()?;
+        let (skipped, all) = (self.skipped.len(), counted(self.grid.len() as u64, "point"));
+        let first = overrides_text(&self.grid.overrides(*number));
+        Some(format!("skipped {skipped} of the {all}, which the rules do not allow; the first is `{first}`: {reason}"))
+    }
+
     /// The metrics that were asked for and those of the goals. If none was asked for, also those that sum up a game.
     fn shown_metrics(&self, row_schemas: &[RowSchema]) -> Vec<String> {
         let goals = self.scenario.goals.iter().flat_map(|goal| goal.metrics());
@@ -165,26 +185,25 @@ impl Sweep {
         let overrides = self.grid.overrides(number);
         let scenario = self.scenario.with_all(&overrides)?;
         let adapted = match &self.adapt {
-            Some(adapt) => adapt.settle(&scenario, self.effort.likely_games(), runner)?,
+            Some(adapt) => adapt.settle(&scenario, number, self.effort.likely_games(), source)?,
             None => None,
         };
         let mut design = Design::of(&adapted_scenario(&scenario, adapted.as_ref())?, runner.engine)?;
         self.wanted.track(&mut design);
         design.track_goals(&scenario.goals);
 
-        let margin = |tally: &Tally| widest_margin(&design.sample(tally, 0));
-        let (tally, mut totals) = self.effort.spend(source, Part { number, ..Part::of(&design) }, margin, None)?;
+        let margins = |tally: &Tally| watched_margins(&design.sample(tally, 0));
+        let (tally, mut totals) = self.effort.spend(source, Part { number, ..Part::of(&design) }, margins, None)?;
         totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
         // A merge shows a point with games missing, but a cancelled sweep drops it.
         if totals.is_partial {
             runner.cancel.check()?;
         }
         let sample = design.sample(&tally, 0);
-        let judged = scenario.goals.iter().map(|goal| sample.judge(goal));
-        let verdicts = judged.map(|judged| (judged.verdict, judged.estimate)).collect();
+        let goals = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
         let figures = sample.figures();
         runner.publish(|| (overrides_text(&overrides), figures.clone()));
-        Ok((SweptPoint { number, estimates: Vec::new(), verdicts, adapted, games: totals.games }, figures, totals))
+        Ok((SweptPoint { number, estimates: Vec::new(), goals, adapted, games: totals.games }, figures, totals))
     }
 }
 
@@ -195,10 +214,6 @@ impl Swept {
         column.and_then(|column| point.estimate(column)).unwrap_or(Estimate::UNDEFINED)
     }
 
-    pub fn heading(&self, metric: &str) -> Option<&Heading> {
-        self.metrics.iter().find(|heading| heading.name == metric)
-    }
-
     /// The point with this number in the grid, unless it was skipped or is not finished.
     pub fn point(&self, number: usize) -> Option<&SweptPoint> {
         self.points.binary_search_by_key(&number, |point| point.number).ok().map(|index| &self.points[index])
@@ -206,22 +221,17 @@ impl Swept {
 
     /// How far a point is from meeting the goals, all added up.
     pub fn shortfall(&self, point: &SweptPoint) -> f64 {
-        let goals = self.sweep.scenario.goals.iter().zip(&point.verdicts);
-        goals.map(|(goal, (_, estimate))| shortfall(goal, estimate.value, self.unit(goal))).sum()
-    }
-
-    fn unit(&self, goal: &Goal) -> Unit {
-        self.heading(&goal.metric).map_or(Unit::Number, |heading| heading.unit)
+        self.sweep.scenario.goals.iter().zip(&point.goals).map(|(goal, judged)| shortfall(goal, judged, 0.0)).sum()
     }
 
     fn worst_verdicts(&self) -> Vec<JudgedGoal> {
         let worst = |(index, goal): (usize, &Goal)| {
-            let badness = |(verdict, estimate): &(Verdict, Estimate)| {
+            let badness = |JudgedGoal { verdict, estimate, .. }: &JudgedGoal| {
                 (verdict.severity(), (goal.low - estimate.value).max(estimate.value - goal.high).min(f64::INFINITY))
             };
-            let all = self.points.iter().map(|point| point.verdicts[index]);
+            let all = self.points.iter().map(|point| &point.goals[index]);
             let worst = all.max_by(|a, b| badness(a).partial_cmp(&badness(b)).unwrap_or(std::cmp::Ordering::Equal));
-            goal.judge(worst.map_or(Estimate::UNDEFINED, |(_, estimate)| estimate), self.unit(goal))
+            worst.cloned().unwrap_or_else(|| goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()))
         };
         self.sweep.scenario.goals.iter().enumerate().map(worst).collect()
     }
@@ -243,7 +253,7 @@ impl Swept {
 impl SweptPoint {
     /// Of all the goals together.
     pub fn verdict(&self) -> Verdict {
-        Verdict::of_all(self.verdicts.iter().map(|(verdict, _)| *verdict))
+        Verdict::of_all(self.goals.iter().map(|goal| goal.verdict))
     }
 
     pub fn estimate(&self, column: usize) -> Option<Estimate> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::stats::Summary;
+use crate::stats::{Margin, Summary};
 use crate::text::counted;
 
 const MOST_WARNINGS: usize = 4;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Totals {
     pub games: u64,
     /// Those of `games` that reached the last round.
@@ -16,6 +16,8 @@ pub(super) struct Totals {
     pub adapting_games: u64,
     /// Some games are missing.
     pub is_partial: bool,
+    /// Of the intervals that a precision watched.
+    pub widest: Option<Margin>,
 }
 
 impl Totals {
@@ -24,17 +26,18 @@ impl Totals {
         self.unfinished += part.unfinished;
         self.adapting_games += part.adapting_games;
         self.is_partial |= part.is_partial;
+        self.widest = Margin::widest(self.widest.take().into_iter().chain(part.widest));
     }
 
     /// Without metrics or goals. Unfinished games add a warning.
     pub fn summary(self, mut warnings: Vec<String>) -> Summary {
-        let Self { games, unfinished, adapting_games, is_partial } = self;
+        let Self { games, unfinished, adapting_games, is_partial, widest } = self;
         if unfinished > 0 {
             let all = counted(games, "game");
             warnings
                 .push(format!("{unfinished} of {all} reached `max_rounds` unfinished; they count with that length"));
         }
-        Summary { games: games + adapting_games, is_partial, warnings, ..Summary::default() }
+        Summary { games: games + adapting_games, is_partial, warnings, widest, ..Summary::default() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a game's folder builds on, in one import.
 
-pub(super) use crate::document::{Axis, Block, Cell, Chart, Column, HeatMap, Mark, Plot, Section, Series, Table};
+pub(super) use crate::document::{Axis, Block, Cell, Chart, Column, HeatMap, Kind, Mark, Plot, Section, Series, Table};
 pub(super) use crate::error::{Error, Phrase, Place, Result, Source};
 pub(super) use crate::model::*;
 pub(super) use crate::random::{Chance, GameId, Purpose, Stream};

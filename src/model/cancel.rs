@@ -26,6 +26,11 @@ impl CancelToken {
         self.0.load(Ordering::Relaxed)
     }
 
+    /// For a signal handler to set.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }

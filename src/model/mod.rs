@@ -4,6 +4,7 @@ mod bot;
 mod cancel;
 mod game;
 mod row_schema;
+mod rule_file;
 mod rule_values;
 mod schema;
 mod simulation;
@@ -18,9 +19,10 @@ pub(crate) use game::{Game, Kernel, Work};
 pub(crate) use row_schema::{
     Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, UNFINISHED, WINNER, write_ending,
 };
+pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};
-pub(crate) use schema::{Domain, Key, Origin, Preset, Schema, bundled};
+pub(crate) use schema::{Domain, Key, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, members, moment};
-pub(crate) use story::{Details, Story, StoryEvent};
+pub(crate) use story::{Details, Story};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};

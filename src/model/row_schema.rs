@@ -154,6 +154,12 @@ impl RowSchema {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
+    /// Whether it is a rate or a gap of how games end.
+    pub fn counts_outcomes(&self, metric: &Metric) -> bool {
+        let is_of_turns = self.schema.rates_of_turns.contains(&metric.pattern);
+        metric.unit().is_fraction() && metric.name != "unfinished_rate" && !is_of_turns
+    }
+
     /// The seats that `strategy` holds.
     pub fn seats_of<'a>(&'a self, strategy: &'a str) -> impl Iterator<Item = usize> + 'a {
         (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::rule_file::RuleFile;
 use super::schema::{Preset, Schema};
-use crate::error::{Error, Phrase, Place, Source};
+use crate::error::{Error, Phrase, Place};
 
 /// A value that fits its key's [`Domain`](super::Domain).
 #[derive(Debug, Clone)]
@@ -15,7 +16,7 @@ pub(crate) enum Value {
     Word(String),
     Numbers(Vec<f64>),
     Texts(Vec<Phrase>),
-    Files(Vec<Arc<Source>>),
+    Files(Vec<Arc<RuleFile>>),
 }
 
 /// The rules that a scenario sets; every other key has its default.
@@ -83,6 +84,10 @@ impl RuleValues {
 
     pub fn is(&self, key: &str, word: &str) -> bool {
         matches!(self.value(key), Some(Value::Word(given)) if given == word)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
+        self.given.values().flat_map(|(value, _)| if let Value::Files(files) = value { &files[..] } else { &[] })
     }
 
     /// An error about these keys, pointing at the first of them that the user set.

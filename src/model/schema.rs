@@ -1,5 +1,6 @@
 //! What a game lets a designer change, each thing defined once.
 
+use super::rule_file::FileKind;
 use crate::script::Vocabulary;
 
 pub(crate) struct Schema {
@@ -11,6 +12,8 @@ pub(crate) struct Schema {
     pub metrics: &'static [(&'static str, &'static str)],
     /// Those of its metrics of which less is better.
     pub better_low: &'static [&'static str],
+    /// Those of its rates that count turns. The others count how games end, which an unfinished game leaves open.
+    pub rates_of_turns: &'static [&'static str],
     /// The files of `strategies/GAME/`, as `(name, text)`.
     pub strategies: &'static [(&'static str, &'static str)],
     /// The default table is `default_players` of this one.
@@ -18,6 +21,16 @@ pub(crate) struct Schema {
     pub default_players: usize,
     /// Starter files for the keys of [`Domain::Files`], as `(name, text)`.
     pub samples: &'static [(&'static str, &'static str)],
+    /// The tables and charts that its own sections, solver and report add.
+    pub outputs: &'static [Outputs],
+}
+
+/// The names that a command's tables and charts can have, so that a user's file in their way is seen before the first
+/// game. Spaces divide them. In a name, `METRIC` stands for any metric and `N` for a number.
+pub(crate) struct Outputs {
+    pub command: &'static str,
+    pub tables: &'static str,
+    pub charts: &'static str,
 }
 
 /// The metrics of every game.
@@ -50,9 +63,9 @@ impl Schema {
         ["rounds", "unfinished_rate", "seat_gap"].contains(&whole) || self.better_low.contains(&whole)
     }
 
-    /// The text of the bundled strategy with this name.
-    pub fn strategy(&self, name: &str) -> Option<&'static str> {
-        self.strategies.iter().find(|(bundled, _)| *bundled == name).map(|(_, text)| *text)
+    /// The text of the bundled strategy with this name. It is the same whatever line endings the checkout had.
+    pub fn strategy(&self, name: &str) -> Option<String> {
+        self.strategies.iter().find(|(bundled, _)| *bundled == name).map(|(_, text)| text.replace("\r\n", "\n"))
     }
 
     pub fn key(&self, name: &str) -> Option<&'static Key> {
@@ -97,7 +110,7 @@ pub(crate) enum Domain {
     /// One of these words, or a list of strings that the game parses.
     WordOrTexts(&'static [&'static str]),
     /// A list of paths, read into [`Value::Files`](super::Value::Files).
-    Files,
+    Files(&'static FileKind),
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,14 +1,19 @@
 //! One game, told event by event.
 
-use crate::document::{Block, Cell};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use crate::document::{Block, Cell, Kind};
 
 pub(crate) struct Story {
     /// The strategy in each seat.
     pub seats: Vec<String>,
     /// The board and the players, as dealt.
     pub set_up: Vec<Block>,
-    /// The names that the events' details may have, in the order of their columns.
-    pub details: &'static [&'static str],
+    /// The details that the events may have, in the order of their columns.
+    pub details: &'static [(&'static str, Kind)],
     pub events: Vec<StoryEvent>,
     /// Who won, in a sentence.
     pub ending: String,
@@ -16,19 +21,35 @@ pub(crate) struct Story {
     /// Seats, from 0.
     pub winners: Vec<usize>,
     pub is_unfinished: bool,
+    /// By their texts. A long game has millions of events, and most are alike.
+    deeds: HashMap<Arc<str>, Arc<Deed>>,
 }
 
 pub(crate) struct StoryEvent {
     /// 0 for the set-up.
     pub round: u32,
     pub seat: usize,
-    pub kind: &'static str,
-    pub details: Details,
-    /// A sentence that starts with the player's name.
-    pub text: String,
+    pub deed: Arc<Deed>,
 }
 
-pub(crate) type Details = Vec<(&'static str, Cell)>;
+/// What a player did, whoever it was and whenever.
+#[derive(PartialEq)]
+pub(crate) struct Deed {
+    pub kind: &'static str,
+    /// By [`Story::details`], as a JSON list, which is several times smaller than cells.
+    details: Box<str>,
+    /// It follows the player's name.
+    pub text: Arc<str>,
+}
+
+pub(crate) type Details = Vec<(&'static str, Json)>;
+
+impl Deed {
+    pub fn details(&self) -> Vec<Cell> {
+        let values: Vec<Json> = serde_json::from_str(&self.details).expect("it was written as a list");
+        values.iter().map(Cell::of_json).collect()
+    }
+}
 
 impl Story {
     pub fn who(&self, seat: usize) -> String {
@@ -37,13 +58,22 @@ impl Story {
 
     /// `text` follows the player's name.
     pub fn tell(&mut self, round: u32, seat: usize, kind: &'static str, details: Details, text: String) {
-        self.events.push(StoryEvent { round, seat, kind, details, text: format!("{} {text}", self.who(seat)) });
+        let value = |name| details.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
+        let details =
+            json!(Vec::from_iter(self.details.iter().map(|&(name, _)| value(name)))).to_string().as_str().into();
+        let deed = Arc::new(Deed { kind, details, text: text.into() });
+        let known = self.deeds.entry(deed.text.clone()).or_insert_with(|| deed.clone());
+        self.events.push(StoryEvent { round, seat, deed: if *known == deed { known.clone() } else { deed } });
+    }
+
+    pub fn sentence(&self, event: &StoryEvent) -> String {
+        format!("{} {}", self.who(event.seat), event.deed.text)
     }
 
     /// A story with its outcome and no events yet.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
-        let (set_up, events, ending) = Default::default();
-        let story = Self { seats, set_up, details: &[], events, ending, rounds, winners, is_unfinished };
+        let (set_up, events, ending, deeds) = Default::default();
+        let story = Self { seats, set_up, details: &[], events, ending, rounds, winners, is_unfinished, deeds };
         let ending = match &story.winners.iter().map(|&seat| story.who(seat)).collect::<Vec<_>>()[..] {
             [] => format!("Unfinished: nobody had won after {rounds} rounds."),
             winners => format!("Won in round {rounds} by {}.", winners.join(" and ")),

@@ -103,6 +103,7 @@ pub(crate) const BY_FLAG: &str = "--by";
 pub(crate) const FORMAT_FLAG: &str = "--format";
 pub(crate) const GAMES_FLAG: &str = "--games";
 pub(crate) const PLAYERS_FLAG: &str = "--players";
+pub(crate) const PRECISION_FLAG: &str = "--precision";
 pub(crate) const ROTATE_FLAG: &str = "--rotate";
 pub(crate) const SET_FLAG: &str = "--set";
 

@@ -16,13 +16,17 @@ const MOST_BARS: usize = 16;
 pub(crate) fn diff_document(Differences { diff, summary, baseline: before, variants }: &Differences) -> Document {
     let (difference, after) = (&variants[0], &variants[0].side);
     let (first, second, players) = (&diff.scenarios[0], &diff.scenarios[1], players_note(diff.adapt.as_ref()));
-    let adaptation = diff.adapt.as_ref().map(|adapt| adaptation(adapt.key(), before, after));
+    let adaptation = diff
+        .adapt
+        .as_ref()
+        .map(|adapt| adaptation(Column::of_kind(adapt.key(), first.kind_of(&adapt.values)), before, after));
     // With rotation a deal is one game for each seat, so tables of two sizes play different numbers of games.
     let games = match after.games {
         games if games == before.games => format!("{} each", counted(games, "game")),
         games => format!("{} and {}", counted(before.games, "game"), counted(games, "game")),
     };
-    let (from, to) = (first.summary(), second.summary());
+    let adapted = Vec::from_iter(diff.adapt.as_ref().map(|adapt| &adapt.values));
+    let (from, to) = (first.summary_without(&adapted), second.summary_without(&adapted));
     Document {
         subtitle: format!("from {from} to {to}; {games} on the same deals{}; {players}", rotation_and_seed(first)),
         findings: findings(remarks(difference).into_iter().map(|text| ("change", text)), CommandLine::diff(diff, 0)),
@@ -38,13 +42,13 @@ pub(crate) fn diff_document(Differences { diff, summary, baseline: before, varia
     }
 }
 
-fn adaptation(key: &str, before: &Side, after: &Side) -> Section {
+fn adaptation(key: Column, before: &Side, after: &Side) -> Section {
     let gain = Column::estimate("gain", "a lone deviator gains", Unit::RateChange);
     let row = |(name, side): (&str, &Side)| {
         let adapted = side.adapted.as_ref()?;
         Some(vec![name.into(), Cell::of_json(&adapted.change.value()), adapted.gain.into()])
     };
-    let table = Table::new("adapted", "", vec![Column::plain("side", ""), Column::named(key), gain]);
+    let table = Table::new("adapted", "", vec![Column::plain("side", ""), key, gain]);
     let rows = [("before", before), ("after", after)].into_iter().filter_map(row);
     Section::new("How the players adapt", vec![Block::Table(table.with_rows(rows))])
 }

@@ -57,7 +57,7 @@ fn example(schema: &Schema, domain: Domain) -> String {
     match domain {
         Domain::Texts(example) => example.into(),
         Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
-        Domain::Files => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
+        Domain::Files(_) => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
         Domain::Integer(low, high) => 10.clamp(low, high).to_string(),
         Domain::Chance | Domain::ChanceBySeat => "0.5".into(),
         Domain::Bool => "true".into(),

@@ -1,35 +1,54 @@
 //! A replay, and a solver's results.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::parts::headed;
-use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
+use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
 use crate::experiment::{OneGame, Replay, Solved};
-use crate::model::StoryEvent;
+use crate::model::Story;
 
 pub(crate) fn replay_document(Replay { game, summary, story }: Replay) -> Document {
-    let mut lines = Vec::new();
-    for events in story.events.chunk_by(|a, b| a.round == b.round) {
-        lines.push(if events[0].round == 0 { "Start".into() } else { format!("Round {}", events[0].round) });
-        lines.extend(events.iter().map(|event| format!("  {}", event.text)));
-    }
-    let names = ["round", "seat", "event"].iter().chain(story.details).chain(&["text"]);
-    let row = |StoryEvent { round, seat, kind, details, text }: StoryEvent| {
-        let detail = |name| details.iter().find(|(own, _)| own == name).map_or(Cell::Empty, |(_, cell)| cell.clone());
-        let start = [round.into(), (seat + 1).into(), kind.into()];
-        start.into_iter().chain(story.details.iter().map(detail)).chain([text.into()]).collect()
-    };
-    let events = Table::new("events", "", names.map(|name| Column::named(name)).collect());
-    let events = events.with_rows(story.events.into_iter().map(row));
-    let play = vec![Block::Drawing(lines), Block::Text(story.ending), Block::Data(events)];
+    let story = Arc::new(story);
+    let play = vec![
+        Block::Drawing(lines(story.clone())),
+        Block::Text(story.ending.clone()),
+        Block::Data(events(story.clone())),
+    ];
     let winners: Vec<usize> = story.winners.iter().map(|seat| seat + 1).collect();
     Document {
         subtitle: subtitle(&game),
-        sections: vec![Section::new("Set-up", story.set_up), Section::new("Play", play)],
+        sections: vec![Section::new("Set-up", story.set_up.clone()), Section::new("Play", play)],
         fields: json!({"rounds": story.rounds, "winners": winners, "unfinished": story.is_unfinished, "game_number": game.id.game}),
         main_table: MainTable::Field("events"),
         ..headed("replay", &game.scenario, &summary)
     }
+}
+
+/// A line for each event, under one for its round.
+fn lines(story: Arc<Story>) -> Lazy<String> {
+    let starts_round = |index: usize| index == 0 || story.events[index - 1].round != story.events[index].round;
+    let heading = |index: usize| starts_round(index).then_some((index, true));
+    let lines: Vec<_> =
+        (0..story.events.len()).flat_map(|index| heading(index).into_iter().chain([(index, false)])).collect();
+    Lazy::new(lines.len(), move |line| match (&story.events[lines[line].0], lines[line].1) {
+        (event, true) if event.round == 0 => "Start".into(),
+        (event, true) => format!("Round {}", event.round),
+        (event, false) => format!("  {}", story.sentence(event)),
+    })
+}
+
+fn events(story: Arc<Story>) -> Table {
+    let start = [("round", Kind::Integer), ("seat", Kind::Integer), ("event", Kind::Text)];
+    let columns = start.iter().chain(story.details).chain(&[("text", Kind::Text)]);
+    let table = Table::new("events", "", columns.map(|&(name, kind)| Column::of_kind(name, kind)).collect());
+    let rows = Lazy::new(story.events.len(), move |index| {
+        let event = &story.events[index];
+        let start = [event.round.into(), (event.seat + 1).into(), event.deed.kind.into()];
+        start.into_iter().chain(event.deed.details()).chain([story.sentence(event).into()]).collect()
+    });
+    Table { lazy_rows: Some(rows), ..table }
 }
 
 pub(crate) fn solve_document(Solved { game, summary, odds }: Solved) -> Document {

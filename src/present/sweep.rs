@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::command_line::{CommandLine, FORMAT_FLAG};
 use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Listing, MainTable, Mark, Plot};
+use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Lazy, Listing, MainTable, Mark, Plot};
 use crate::document::{Section, Series, Table};
 use crate::experiment::{Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
 use crate::model::Remark;
@@ -20,13 +20,20 @@ const MOST_SKIPPED_ROWS: usize = 10;
 const MOST_MOVERS: usize = 3;
 
 pub(crate) fn sweep_document(swept: Swept) -> Document {
-    let Swept { sweep, summary, points, .. } = &swept;
+    let swept = Arc::new(swept);
+    let Swept { sweep, summary, points, .. } = &*swept;
     let (scenario, players) = (&sweep.scenario, players_note(sweep.adapt.as_ref()));
     let (games, count) = (counted(summary.games, "game"), counted(points.len() as u64, "point"));
     let skipped =
         |one: &Skipped| json!({"set": overrides_json(&sweep.grid.overrides(one.number)), "reason": one.reason});
-    let document = Document {
-        subtitle: format!("{}; {games} at {count}{}; {players}", scenario.summary(), rotation_and_seed(scenario)),
+    let varied: Vec<&Vary> = swept.keys().collect();
+    let listed = swept.clone();
+    Document {
+        subtitle: format!(
+            "{}; {games} at {count}{}; {players}",
+            scenario.summary_without(&varied),
+            rotation_and_seed(scenario)
+        ),
         findings: findings(swept.goal_remark().into_iter().chain(swept.movement_remarks()), CommandLine::sweep(sweep)),
         sections: [Some(swept.points_section()), swept.skipped_section()].into_iter().flatten().collect(),
         fields: json!({
@@ -35,10 +42,12 @@ pub(crate) fn sweep_document(swept: Swept) -> Document {
             "skipped": sweep.skipped.iter().map(skipped).collect::<Json>(),
         }),
         main_table: MainTable::Named("points"),
+        listing: Some(Listing {
+            name: "points",
+            objects: Lazy::new(points.len(), move |index| listed.point_json(index)),
+        }),
         ..headed("sweep", scenario, summary)
-    };
-    let listing = Listing { name: "points", len: points.len(), item: Arc::new(move |index| swept.point_json(index)) };
-    Document { listing: Some(listing), ..document }
+    }
 }
 
 impl Swept {
@@ -52,11 +61,13 @@ impl Swept {
         shown.filter_map(|name| self.metrics.iter().position(|heading| heading.name == *name)).collect()
     }
 
-    fn points_section(&self) -> Section {
+    fn points_section(self: &Arc<Self>) -> Section {
         let columns = self.columns();
         let mut rows: Vec<&SweptPoint> = self.points.iter().collect();
-        let all = self.table("points", &rows, &(0..self.metrics.len()).collect::<Vec<_>>(), true);
-        let mut blocks = vec![Block::Data(all)];
+        let (swept, metrics) = (self.clone(), Vec::from_iter(0..self.metrics.len()));
+        let all = self.table("points", &metrics, true);
+        let lazy_rows = Lazy::new(rows.len(), move |index| swept.row(&swept.points[index], &metrics, true));
+        let mut blocks = vec![Block::Data(Table { lazy_rows: Some(lazy_rows), ..all })];
         if rows.len() > MOST_ROWS {
             rows.sort_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)));
             rows.truncate(MOST_ROWS);
@@ -66,34 +77,42 @@ impl Swept {
         }
         if !rows.is_empty() {
             let says_games = matches!(self.sweep.effort, Effort::Precision(_));
-            blocks.push(Block::Table(self.table("overview", &rows, &columns, says_games)));
+            let rows = rows.iter().map(|point| self.row(point, &columns, says_games));
+            blocks.push(Block::Table(self.table("overview", &columns, says_games).with_rows(rows)));
         }
         blocks.extend(columns.iter().filter_map(|&column| self.chart(&self.metrics[column])).map(Block::Chart));
         Section::new("Points", blocks)
     }
 
-    fn table(&self, name: &str, points: &[&SweptPoint], metrics: &[usize], says_games: bool) -> Table {
-        let (adapt, has_goals) = (self.sweep.adapt.as_ref(), !self.sweep.scenario.goals.is_empty());
-        let keys = self.sweep.grid.keys.iter().map(|key| key.key()).chain(adapt.map(|adapt| adapt.key()));
-        let mut columns: Vec<Column> = keys.map(Column::named).collect();
-        columns.extend(has_goals.then(|| Column::plain("verdict", "goals")));
+    /// Those that are varied, then the one that the players adapt.
+    fn keys(&self) -> impl Iterator<Item = &Vary> {
+        self.sweep.grid.keys.iter().chain(self.sweep.adapt.iter().map(|adapt| &adapt.values))
+    }
+
+    fn key_column(&self, key: &Vary) -> Column {
+        Column::of_kind(key.key(), self.sweep.scenario.kind_of(key))
+    }
+
+    /// Without rows.
+    fn table(&self, name: &str, metrics: &[usize], says_games: bool) -> Table {
+        let mut columns: Vec<Column> = self.keys().map(|key| self.key_column(key)).collect();
+        columns.extend((!self.sweep.scenario.goals.is_empty()).then(|| Column::plain("verdict", "goals")));
         columns.extend(says_games.then(|| Column::named("games")));
         columns.extend(metrics.iter().map(|&column| {
             let Heading { name, unit } = &self.metrics[column];
             Column::estimate(name, name, *unit).with_named_bounds()
         }));
-        let width = columns.len();
-        let row = |point: &&SweptPoint| {
-            let mut cells = Vec::with_capacity(width);
-            cells.extend(self.key_cells(point.number));
-            let adapted = point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.change.value()));
-            cells.extend(adapt.map(|_| adapted));
-            cells.extend(has_goals.then(|| point.verdict().word().into()));
-            cells.extend(says_games.then(|| point.games.into()));
-            cells.extend(metrics.iter().map(|&column| point.estimate(column).map_or(Cell::Empty, Cell::from)));
-            cells
-        };
-        Table::new(name, "", columns).with_rows(points.iter().map(row))
+        Table::new(name, "", columns)
+    }
+
+    fn row(&self, point: &SweptPoint, metrics: &[usize], says_games: bool) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.key_cells(point.number).collect();
+        let adapted = point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.change.value()));
+        cells.extend(self.sweep.adapt.is_some().then_some(adapted));
+        cells.extend((!point.goals.is_empty()).then(|| point.verdict().word().into()));
+        cells.extend(says_games.then(|| point.games.into()));
+        cells.extend(metrics.iter().map(|&column| point.estimate(column).map_or(Cell::Empty, Cell::from)));
+        cells
     }
 
     /// `None` unless one or two keys have several values.
@@ -120,7 +139,8 @@ impl Swept {
             None => Plot::Bars { categories: labels(key), series },
         };
         let title = format!("How does {metric} move with {}?", key.key());
-        marks.fold(Chart::new(metric, title, Axis::plain(key.key()), y, plot), Chart::marked)
+        let x = Axis { kind: self.key_column(key).kind, ..Axis::plain(key.key()) };
+        marks.fold(Chart::new(metric, title, x, y, plot), Chart::marked)
     }
 
     /// The first key rises up the page, and the second runs across.
@@ -141,12 +161,12 @@ impl Swept {
 
     fn skipped_section(&self) -> Option<Section> {
         let table = |name: &str, rows: usize| {
-            let keys = self.sweep.grid.keys.iter().map(|key| key.key()).chain(["reason"]);
+            let columns = self.sweep.grid.keys.iter().map(|key| self.key_column(key)).chain([Column::named("reason")]);
             let row = |Skipped { number, reason }: &Skipped| {
                 self.key_cells(*number).chain([reason.as_str().into()]).collect()
             };
             let rows = self.sweep.skipped.iter().take(rows).map(row);
-            Table::new(name, "", keys.map(Column::named).collect()).with_rows(rows)
+            Table::new(name, "", columns.collect()).with_rows(rows)
         };
         let text = format!("The rules do not allow {}.", counted(self.sweep.skipped.len() as u64, "combination"));
         let mut blocks = vec![Block::Text(text)];
@@ -219,10 +239,10 @@ impl Swept {
             json["deviator_gain"] = json!(adapted.gain);
         }
         if !self.sweep.scenario.goals.is_empty() {
-            let goals = self.sweep.scenario.goals.iter().zip(&point.verdicts);
+            let goals = self.sweep.scenario.goals.iter().zip(&point.goals);
             json["verdict"] = point.verdict().word().into();
             json["goals"] =
-                goals.map(|(goal, (verdict, _))| json!({"goal": goal.text, "verdict": verdict.word()})).collect();
+                goals.map(|(goal, judged)| json!({"goal": goal.text, "verdict": judged.verdict.word()})).collect();
         }
         json["metrics"] = self.metrics.iter().enumerate().filter_map(metric).collect();
         json

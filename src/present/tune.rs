@@ -4,8 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::command_line::{BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::diff::{change_chart, change_table};
-use super::parts::{findings, goal_mark, headed, overrides_json, players_note};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, Plot, Section, Table};
+use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
+use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
 use crate::experiment::{Candidate, Change, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
 use crate::scenario::Goal;
@@ -13,7 +13,7 @@ use crate::stats::{JudgedGoal, Unit, Verdict};
 use crate::text::{counted, listed_names};
 
 /// It is not `scenario`, since that could overwrite the designer's own file.
-const TUNED_STEM: &str = "tuned";
+pub(super) const TUNED_STEM: &str = "tuned";
 const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
 pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
@@ -22,12 +22,18 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     let sections =
         [Some(tuned.answer()), tuned.runners_up_section(), tuned.side_effects(), tuned.keys(), tuned.other_players()];
     let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(adapt.as_ref()));
+    let table = scenario.summary_without(&Vec::from_iter(adapt.as_ref().map(|adapt| &adapt.values)));
     let runner_up = |one: &Candidate| {
         let set = overrides_json(&space.overrides(&one.offsets));
         json!({"set": set, "verdict": one.verdict().word(), "games": one.games})
     };
     Ok(Document {
-        subtitle: format!("{}; {players}", document.subtitle),
+        subtitle: format!(
+            "{table}; {}{}; {players}",
+            counted(tuned.summary.games, "game"),
+            rotation_and_seed(scenario)
+        ),
+        attachments: tuned_files(tuned)?,
         findings: findings([("change", tuned.headline())], command),
         sections: sections.into_iter().flatten().collect(),
         fields: json!({
@@ -43,7 +49,7 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
 }
 
 /// The scenario with the best change, then the files that it names. A cancelled search gives none.
-pub(crate) fn tuned_files(tuned: &Tuned) -> Result<Vec<(String, String)>> {
+fn tuned_files(tuned: &Tuned) -> Result<Vec<(String, String)>> {
     let mut files = tuned.scenario()?.to_toml(TUNED_STEM);
     if tuned.verdict() != Verdict::Met {
         files[0].1.insert_str(0, NEAREST_MISS);
@@ -67,6 +73,9 @@ impl Tuned {
             _ if games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
             Verdict::Met if overrides.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
             Verdict::Met => format!("The smallest change found is {change}. It meets every goal on {fresh}."),
+            Verdict::Unclear if self.summary.goals.iter().any(|goal| goal.hangs_on_unfinished) => {
+                format!("The nearest is {change}, but too many games are unfinished to tell if it meets the goals.")
+            }
             Verdict::Unclear => {
                 format!("The nearest is {change}, but {fresh} cannot tell if it meets the goals: {advice}.")
             }
@@ -138,7 +147,8 @@ impl Tuned {
     }
 
     fn keys(&self) -> Option<Section> {
-        let mut columns = ["key", "now", "at"].map(Column::named).to_vec();
+        // One column holds the values of several keys, of any types.
+        let mut columns = ["key", "now", "at"].map(|name| Column::of_kind(name, Kind::Text)).to_vec();
         columns.extend([Column::plain("metric", "moves"), Column::estimate("change", "by", Unit::NumberChange)]);
         let row = |KeyEffect { key, largest }: &KeyEffect| {
             let (dimension, (end, change)) = (&self.tune.space.dimensions[*key], largest.as_ref()?);

@@ -1,25 +1,31 @@
 //! Tables as CSV.
 
+use std::io::{self, Write};
+
 use super::names::Names;
-use super::records::{Field, FieldKind, Records};
-use crate::error::{Error, Result};
+use super::records::{Field, columns, fields, kinds};
+use crate::document::{Kind, Table};
 use crate::text::printable;
 
-pub(super) fn csv_text(records: &Records) -> Result<String> {
-    let (mut writer, mut names) = (::csv::Writer::from_writer(Vec::new()), Names::default());
-    let kinds: Vec<FieldKind> = (0..records.columns.len()).map(|column| records.kind(column)).collect();
-    let failure = |error: ::csv::Error| Error::failure(format!("cannot write a table: {error}"));
-    writer.write_record(records.columns.iter().map(|name| names.claim(&spreadsheet_text(name)))).map_err(failure)?;
-    for row in &records.rows {
-        let field = |(field, kind): (&Field, &FieldKind)| match (field, kind) {
-            (Field::Text(text), _) => Field::Text(spreadsheet_text(text)),
-            (Field::Integer(number), FieldKind::Number) => Field::Number(*number as f64),
-            _ => field.clone(),
+pub(super) fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    let (mut writer, mut names, kinds) = (::csv::Writer::from_writer(out), Names::default(), kinds(table));
+    // The caller must still be able to tell a closed pipe.
+    let failure = |error: ::csv::Error| match error.into_kind() {
+        ::csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    writer.write_record(columns(table).iter().map(|name| names.claim(&spreadsheet_text(name)))).map_err(failure)?;
+    for row in table.all_rows() {
+        let field = |(field, kind): (Field, &Kind)| match (field, kind) {
+            (Field::Text(text), _) => Field::Text(spreadsheet_text(&text)),
+            (Field::Integer(number), Kind::Number) => Field::Number(number as f64),
+            (field, _) => field,
         };
-        writer.serialize(row.iter().zip(&kinds).map(field).collect::<Vec<_>>()).map_err(failure)?;
+        writer
+            .serialize(fields(table, &row).into_iter().zip(&kinds).map(field).collect::<Vec<_>>())
+            .map_err(failure)?;
     }
-    writer.flush().map_err(|error| failure(error.into()))?;
-    Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
+    writer.flush()
 }
 
 /// `text` in a form that neither a spreadsheet nor a terminal will act on.

@@ -49,6 +49,7 @@ fn headlines(document: &Document) -> Markup {
         header {
             h1 { (prose(&document.title)) }
             p.subtitle { (prose(&document.subtitle)) }
+            @for note in &document.notes { p { (prose(note)) } }
             @if document.summary.is_partial { p.warning { (readable::INCOMPLETE) } }
             @for warning in &document.summary.warnings { p.warning { (prose(warning)) } }
         }
@@ -122,7 +123,7 @@ fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item
                     Block::Heading(text) => h3 { (prose(text)) },
                     Block::Card(shown) => (card(shown)),
                     Block::Command(text) => (command(text)),
-                    Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines { (printable(line)) "\n" } },
+                    Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines.iter() { (printable(&line)) "\n" } },
                     Block::Table(table) => (grid(table, table.title != section.heading)),
                     Block::Chart(chart) => @if let Some(files) = charts.next() { (figure(chart, files)) },
                     Block::Data(_) => {},

@@ -1,26 +1,28 @@
 //! A document as one JSON object.
 
+use std::borrow::Cow;
+use std::io::{self, Write};
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::names::Names;
 use super::records;
 use crate::document::{Cell, Document, Finding, MainTable, Table};
-use crate::error::{Error, Result};
 use crate::stats::JudgedGoal;
-use crate::text::steers_terminal;
+use crate::text::{seed_text, steers_terminal};
 
 /// Rises when a reader of older results would misread a new one.
 const FORMAT: u32 = 1;
 
 pub(super) struct ResultJson<'a> {
     pub document: &'a Document,
-    /// What a report wrote beside it, so that a later one can remove what it does not replace.
-    pub files: Option<&'a [String]>,
+    /// What is written beside it, so that a later job knows which files are ours.
+    pub files: Vec<String>,
 }
 
 /// An object whose members keep their order.
-struct ByName<T>(Vec<(String, T)>);
+struct ByName<N, T>(Vec<(N, T)>);
 
 /// A table as a list of objects.
 struct RowObjects<'a>(&'a Table);
@@ -41,6 +43,7 @@ impl Serialize for ResultJson<'_> {
         object.serialize_entry("command", command)?;
         object.serialize_entry("game", game)?;
         object.serialize_entry("seed", seed)?;
+        seed_text(*seed).iter().try_for_each(|text| object.serialize_entry("seed_text", text))?;
         object.serialize_entry("games", &summary.games)?;
         object.serialize_entry("complete", &!summary.is_partial)?;
         object.serialize_entry("scenario", scenario)?;
@@ -52,12 +55,15 @@ impl Serialize for ResultJson<'_> {
         fields.as_object().into_iter().flatten().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
         own_tables.iter().try_for_each(|(name, rows)| object.serialize_entry(name, rows))?;
         listing.iter().try_for_each(|listing| object.serialize_entry(listing.name, listing))?;
-        self.files.iter().try_for_each(|files| object.serialize_entry("files", files))?;
+        // A list of names is about no scenario, and is never stored.
+        if !scenario.is_null() {
+            object.serialize_entry("files", &self.files)?;
+        }
         object.end()
     }
 }
 
-impl<T: Serialize> Serialize for ByName<T> {
+impl<N: Serialize, T: Serialize> Serialize for ByName<N, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
@@ -66,8 +72,8 @@ impl<T: Serialize> Serialize for ByName<T> {
 impl Serialize for RowObjects<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let columns = records::columns(self.0);
-        let row = |row: &Vec<Cell>| ByName(columns.iter().cloned().zip(records::fields(self.0, row)).collect());
-        serializer.collect_seq(self.0.rows.iter().map(row))
+        let row = |row: Cow<'_, [Cell]>| ByName(columns.iter().zip(records::fields(self.0, &row)).collect());
+        serializer.collect_seq(self.0.all_rows().map(row))
     }
 }
 
@@ -83,30 +89,40 @@ fn finding(Finding { topic, text, command, notes }: &Finding) -> Json {
     finding
 }
 
-/// Reports, each with the names of its files. Several go in one object.
-pub(crate) fn reports_json<'a>(
-    reports: impl Iterator<Item = (&'a Document, &'a [String])>,
-    are_several: bool,
-) -> Result<String> {
+pub(super) fn write_reports(reports: Vec<ResultJson<'_>>, are_several: bool, out: &mut dyn Write) -> io::Result<()> {
     #[derive(serde::Serialize)]
     struct Reports<'a> {
         format: u32,
         command: &'static str,
         reports: Vec<ResultJson<'a>>,
     }
-    let reports = reports.map(|(document, files)| ResultJson { document, files: Some(files) });
     if are_several {
-        json_text(&Reports { format: FORMAT, command: "report", reports: reports.collect() })
+        write_json(&Reports { format: FORMAT, command: "report", reports }, out)
     } else {
-        reports.map(|report| json_text(&report)).collect()
+        reports.iter().try_for_each(|report| write_json(report, out))
     }
 }
 
-pub(super) fn json_text(value: &impl Serialize) -> Result<String> {
-    let text =
-        serde_json::to_string_pretty(value).map_err(|error| Error::failure(format!("cannot write JSON: {error}")))?;
-    // JSON allows some control characters unescaped, but a terminal would obey them. They can only be in strings.
-    let is_unsafe = |c: char| c != '\n' && steers_terminal(c);
-    let escaped = |c| if is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    Ok(if text.contains(is_unsafe) { text.chars().map(escaped).collect() } else { text } + "\n")
+pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(Harmless(out), value)?;
+    writeln!(out)
+}
+
+/// JSON allows some control characters unescaped, but a terminal would obey them. They can only be in strings, and
+/// serde_json writes those in whole characters.
+struct Harmless<'a>(&'a mut dyn Write);
+
+impl Write for Harmless<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| *byte < 0x7f) {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
+        let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { String::from(c) };
+        let text: String = String::from_utf8_lossy(bytes).chars().map(escaped).collect();
+        self.0.write_all(text.as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

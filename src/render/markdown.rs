@@ -1,13 +1,16 @@
 //! A document as Markdown.
 
+use std::io::{self, Write};
+
 use super::names::ChartFiles;
 use super::readable::{self, Span};
-use crate::document::{Block, Document, Section, Table};
+use crate::document::{Block, Document, Lazy, Section, Table};
 use crate::text::printable;
 
 /// Charts are shown if their files, in the document's order, lie beside the text.
-pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String {
+pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mut dyn Write) -> io::Result<()> {
     let mut parts = vec![format!("# {}", prose(&document.title)), prose(&document.subtitle)];
+    parts.extend(document.notes.iter().map(|note| prose(note)));
     if document.summary.is_partial {
         parts.push(format!("> **{}**", readable::INCOMPLETE));
     }
@@ -33,7 +36,7 @@ pub(super) fn text(document: &Document, charts: Option<&[ChartFiles]>) -> String
         section(&mut parts, shown, &mut files);
     }
     parts.extend(readable::shows_intervals(document).then(|| readable::INTERVALS.into()));
-    readable::joined(parts)
+    readable::write_paragraphs(&parts, out)
 }
 
 fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) {
@@ -81,15 +84,15 @@ fn grid(table: &Table) -> String {
 }
 
 fn command(indent: &str, text: &str) -> String {
-    if text.is_empty() { String::new() } else { fenced(indent, "sh", &[text.into()]) }
+    if text.is_empty() { String::new() } else { fenced(indent, "sh", &vec![text.into()].into()) }
 }
 
 /// A code block whose fence is longer than any run of backticks inside.
-fn fenced(indent: &str, language: &str, lines: &[String]) -> String {
-    let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
+fn fenced(indent: &str, language: &str, lines: &Lazy<String>) -> String {
+    let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`').map(str::len).max()).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    let body: String = lines.iter().map(|line| format!("{indent}{}\n", printable(line))).collect();
-    format!("{indent}{fence}{language}\n{body}{indent}{fence}")
+    let body = lines.iter().map(|line| format!("{indent}{}\n", printable(&line)));
+    [format!("{indent}{fence}{language}\n")].into_iter().chain(body).chain([format!("{indent}{fence}")]).collect()
 }
 
 fn prose(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod csv;
+mod files;
 #[cfg(feature = "report")]
 mod html;
 mod json;
@@ -17,18 +18,21 @@ mod terminal;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-pub(crate) use json::reports_json;
+use std::io::{self, Write};
+
+pub use files::FileOptions;
+#[cfg(feature = "png")]
+pub(crate) use files::png_warning;
+pub(crate) use files::{CHART_NUMBERS, PAGE_FILES, RESULT_FILE, WriteFile, files};
 #[cfg(feature = "cli")]
 pub(crate) use log::{Log, LogFormat};
 pub use records::{Field, Records};
 pub(crate) use records::{all_records, finding_fields};
-pub(crate) use terminal::headlines;
+pub(crate) use terminal::write_headlines;
 
-use self::csv::csv_text;
-use self::json::{ResultJson, json_text};
-use self::names::{ChartFiles, Names};
+use self::csv::write_csv;
+use self::json::{ResultJson, write_json};
 use crate::document::{Document, MainTable};
-use crate::error::Result;
 
 /// How a result is written as text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -45,71 +49,47 @@ pub enum Format {
     Markdown,
 }
 
-/// `document` in `format`, ending with a line break. Terminal tables are fitted to `width`, if there is one.
-pub(crate) fn render_text(document: &Document, format: Format, width: Option<u16>) -> Result<String> {
+/// `document` in `format`, ending with a line break. Terminal tables are fitted to `width`, if there is one. JSON names
+/// the files that `options` give.
+pub(crate) fn write_text(
+    document: &Document,
+    format: Format,
+    (width, options): (Option<u16>, FileOptions),
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match format {
-        Format::Table => Ok(terminal::text(document, width)),
-        Format::Json => json_text(&ResultJson { document, files: None }),
-        Format::Markdown => Ok(markdown::text(document, None)),
+        Format::Table => terminal::write(document, width, out),
+        Format::Json => write_json(&result_json(document, options), out),
+        Format::Markdown => markdown::write(document, None, out),
         Format::Csv => {
             let main = match &document.main_table {
                 MainTable::Metrics => None,
                 MainTable::Named(name) | MainTable::Field(name) => document.tables().find(|table| table.name == *name),
                 MainTable::Own(table) => Some(table),
             };
-            csv_text(&main.map_or_else(|| Records::of_metrics(&document.summary.metrics), Records::of_table))
+            write_csv(main.unwrap_or(&records::metrics_table(&document.summary.metrics)), out)
         }
     }
 }
 
-/// What to write besides JSON, CSV and SVG.
-#[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
-pub struct FileOptions {
-    /// Each table as Parquet too.
-    #[cfg(feature = "parquet")]
-    pub parquet: bool,
-    /// Each chart as PNG too.
-    #[cfg(feature = "png")]
-    pub png: bool,
+/// One report as JSON, or several in one object.
+pub(crate) fn write_reports(
+    reports: &[&Document],
+    are_several: bool,
+    options: FileOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    json::write_reports(reports.iter().map(|report| result_json(report, options)).collect(), are_several, out)
 }
 
-pub(crate) const RESULT_FILE: &str = "result.json";
+pub(crate) fn notes(document: &Document) -> &[String] {
+    &document.notes
+}
 
-/// Each file's name, which has no directory, and its bytes. The last is [`RESULT_FILE`].
-pub(crate) fn render_files(document: &Document, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
-    let mut files = Vec::new();
-    let (mut table_names, mut picture_names, mut charts) = (Names::default(), Names::default(), Vec::new());
-    let mut add_table = |files: &mut Vec<_>, name: &str, records: Records| -> Result<String> {
-        let stem = table_names.claim_stem(name);
-        files.push((format!("{stem}.csv"), csv_text(&records)?.into_bytes()));
-        #[cfg(feature = "parquet")]
-        if options.parquet {
-            files.push((format!("{stem}.parquet"), parquet::parquet_bytes(&records)?));
-        }
-        Ok(stem)
-    };
-    add_table(&mut files, "metrics", Records::of_metrics(&document.summary.metrics))?;
-    for table in document.tables() {
-        add_table(&mut files, &table.name, Records::of_table(table))?;
-    }
-    for chart in document.charts() {
-        let (picture, svg) = (picture_names.claim_stem(&chart.name), chart::svg(chart, chart::Size::Wide));
-        #[cfg(feature = "png")]
-        if options.png {
-            files.push((format!("{picture}.png"), chart::png(&svg)?));
-        }
-        files.push((format!("{picture}.svg"), svg.into_bytes()));
-        let records = Records::of_table(&chart::table_for_programs(chart));
-        charts.push(ChartFiles { numbers: add_table(&mut files, &format!("{picture}-chart"), records)?, picture });
-    }
-    #[cfg(feature = "report")]
-    if document.has_page {
-        files.push(("index.html".into(), html::page(document, &charts).into_bytes()));
-        files.push(("README.md".into(), markdown::text(document, Some(&charts)).into_bytes()));
-    }
-    let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).chain([RESULT_FILE.into()]).collect();
-    let result = json_text(&ResultJson { document, files: document.has_page.then_some(&names) })?;
-    files.push((RESULT_FILE.into(), result.into_bytes()));
-    Ok(files)
+pub(crate) fn first_attachment(document: &Document) -> Option<&str> {
+    document.attachments.first().map(|(name, _)| name.as_str())
+}
+
+fn result_json(document: &Document, options: FileOptions) -> ResultJson<'_> {
+    ResultJson { document, files: files(document, options).into_iter().map(|(name, _)| name).collect() }
 }

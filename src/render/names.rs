@@ -31,6 +31,7 @@ impl Names {
 }
 
 /// The stems of a chart's files.
+#[derive(Clone)]
 pub(super) struct ChartFiles {
     pub picture: String,
     pub numbers: String,

@@ -1,5 +1,7 @@
 //! Tables and sentences as people read them, whatever the format.
 
+use std::io::{self, Write};
+
 use crate::document::{Block, Cell, Column, Document, Section, Table};
 use crate::stats::{Estimate, JudgedGoal, Unit};
 use crate::text::printable;
@@ -142,9 +144,9 @@ pub(super) fn shows_intervals(document: &Document) -> bool {
 }
 
 /// The paragraphs that are not empty, as a whole text.
-pub(super) fn joined(mut paragraphs: Vec<String>) -> String {
-    paragraphs.retain(|paragraph| !paragraph.is_empty());
-    paragraphs.join("\n\n") + "\n"
+pub(super) fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let mut shown = paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).zip(0..);
+    shown.try_for_each(|(paragraph, index)| writeln!(out, "{}{paragraph}", if index == 0 { "" } else { "\n" }))
 }
 
 /// A stretch of a sentence.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::names::Names;
-use crate::document::{Cell, Column, Document, Table};
+use crate::document::{Cell, Column, Document, Kind, Table};
 use crate::error::{Error, Result};
 use crate::stats::{Figure, Figures};
 
@@ -34,15 +34,6 @@ pub enum Field {
     Number(f64),
     /// A name or a sentence.
     Text(String),
-}
-
-/// The narrowest type that holds a whole column.
-#[derive(Clone, Copy)]
-pub(super) enum FieldKind {
-    Integer,
-    Number,
-    Bool,
-    Text,
 }
 
 impl Field {
@@ -76,29 +67,41 @@ impl Records {
         Ok(self.rows.iter().map(move |row| &row[index]))
     }
 
-    pub(super) fn of_table(table: &Table) -> Self {
-        let rows = table.rows.iter().map(|row| fields(table, row)).collect();
+    fn of_table(table: &Table) -> Self {
+        let rows = table.all_rows().map(|row| fields(table, &row)).collect();
         Self { name: table.name.clone(), columns: columns(table), rows }
     }
+}
 
-    pub(super) fn of_metrics(metrics: &Figures) -> Self {
-        let row = |Figure { name, estimate, .. }: &Figure| {
-            let [value, low, high] = value_and_bounds(&Cell::Estimate(*estimate));
-            vec![Field::Text(name.clone()), value, low, high, Field::Bool(estimate.exact)]
-        };
-        let columns = ["metric", "value", "low", "high", "exact"].map(String::from).into();
-        Self { name: "metrics".into(), columns, rows: metrics.iter().map(row).collect() }
+pub(super) fn metrics_table(metrics: &Figures) -> Table {
+    let columns =
+        vec![Column::of_kind("metric", Kind::Text), Column::number("value", ""), Column::of_kind("exact", Kind::Bool)];
+    let row =
+        |Figure { name, estimate, .. }: &Figure| vec![name.as_str().into(), (*estimate).into(), estimate.exact.into()];
+    Table::new("metrics", "", columns).with_rows(metrics.iter().map(row))
+}
+
+/// For each of its [`columns`], the narrowest type that holds every field.
+pub(super) fn kinds(table: &Table) -> Vec<Kind> {
+    // This spares a long list of events a pass. A column of numbers may turn out to hold only whole ones.
+    if let Some(declared) =
+        table.columns.iter().map(|column| column.kind.filter(|kind| *kind != Kind::Number)).collect()
+    {
+        return declared;
     }
-
-    pub(super) fn kind(&self, column: usize) -> FieldKind {
-        let fields = || self.rows.iter().map(|row| &row[column]).filter(|field| **field != Field::Null);
-        match fields().next() {
-            Some(_) if fields().all(|field| field.as_i64().is_some()) => FieldKind::Integer,
-            _ if fields().all(|field| field.as_f64().is_some()) => FieldKind::Number,
-            _ if fields().all(|field| field.as_bool().is_some()) => FieldKind::Bool,
-            _ => FieldKind::Text,
+    let mut kinds = vec![None; columns(table).len()];
+    for row in table.all_rows() {
+        for (kind, field) in kinds.iter_mut().zip(fields(table, &row)) {
+            *kind = Some(match (*kind, field) {
+                (_, Field::Null) => continue,
+                (None | Some(Kind::Integer), Field::Integer(_)) => Kind::Integer,
+                (None | Some(Kind::Integer | Kind::Number), Field::Integer(_) | Field::Number(_)) => Kind::Number,
+                (None | Some(Kind::Bool), Field::Bool(_)) => Kind::Bool,
+                _ => Kind::Text,
+            });
         }
     }
+    kinds.into_iter().map(|kind| kind.unwrap_or(Kind::Number)).collect()
 }
 
 /// Every table of `document`, or only the one with this name.

@@ -1,5 +1,7 @@
 //! A document for a terminal.
 
+use std::io::{self, Write};
+
 use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
 use unicode_width::UnicodeWidthStr;
 
@@ -17,7 +19,7 @@ const WIDEST_PROSE: usize = 100;
 /// Text in a table wraps, but not to less than this.
 const NARROWEST_TEXT: usize = 20;
 
-pub(super) fn text(document: &Document, width: Option<u16>) -> String {
+pub(super) fn write(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
     let screen = Screen::new(width);
     let mut paragraphs = screen.headlines(document);
     for section in readable::sections(document, false) {
@@ -25,12 +27,12 @@ pub(super) fn text(document: &Document, width: Option<u16>) -> String {
         paragraphs.extend(section.blocks.iter().map(|block| screen.block(block, &section.heading)));
     }
     paragraphs.extend(readable::shows_intervals(document).then(|| screen.wrapped("", readable::INTERVALS)));
-    readable::joined(paragraphs)
+    readable::write_paragraphs(&paragraphs, out)
 }
 
 /// The title, findings and goals alone.
-pub(crate) fn headlines(document: &Document, width: Option<u16>) -> String {
-    readable::joined(Screen::new(width).headlines(document))
+pub(crate) fn write_headlines(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
+    readable::write_paragraphs(&Screen::new(width).headlines(document), out)
 }
 
 struct Screen {
@@ -43,8 +45,9 @@ impl Screen {
         Self { width: width.filter(|&width| width > 0).map(usize::from) }
     }
 
-    fn headlines(&self, Document { title, subtitle, summary, findings, .. }: &Document) -> Vec<String> {
-        let mut paragraphs = vec![lines(&[self.underlined(title, "═"), self.wrapped("", subtitle)])];
+    fn headlines(&self, Document { title, subtitle, notes, summary, findings, .. }: &Document) -> Vec<String> {
+        let under = [subtitle].into_iter().chain(notes).map(|line| self.wrapped("", line));
+        let mut paragraphs = vec![lines(&Vec::from_iter([self.underlined(title, "═")].into_iter().chain(under)))];
         paragraphs.extend(summary.is_partial.then(|| self.wrapped("", readable::INCOMPLETE)));
         for (finding, number) in findings.iter().zip(1..) {
             let mut parts = vec![self.wrapped(&format!("{number}. "), &finding.text)];
@@ -64,7 +67,11 @@ impl Screen {
                 lines(&[text, indented("  ", &card.command)])
             }
             Block::Command(command) => indented("  ", command),
-            Block::Drawing(lines) => lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"),
+            Block::Drawing(lines) => lines
+                .iter()
+                .zip(0..)
+                .map(|(line, index)| format!("{}{}", if index == 0 { "" } else { "\n" }, printable(&line)))
+                .collect(),
             Block::Table(table) => self.table(table, heading),
             Block::Data(_) | Block::Chart(_) => String::new(),
         }

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{self, Cursor, Write};
 
 use polars::prelude::{ParquetReader, SerReader};
 use resvg::usvg::roxmltree::Document as Xml;
@@ -8,9 +8,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::chart::samples::{about, each_kind};
 use super::csv::spreadsheet_text;
-use super::{FileOptions, Format, headlines, render_files, render_text};
+use super::{FileOptions, Format, files, write_headlines, write_text};
 use crate::document::{Block, Cell, Column, Document, Finding, Section, Table};
-use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Unit, Verdict};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Leeway, Summary, Unit, Verdict};
 
 const HOSTILE: &str = "=1+1|<script>\"'`*\x1b[31m\u{9b}\n../#";
 
@@ -30,7 +30,14 @@ fn seats(strategy: &str) -> Table {
 fn document(words: &str, blocks: Vec<Block>) -> Document {
     let (estimate, unit) = (Estimate::new(18.0, 17.5, f64::INFINITY), Unit::Number);
     let metrics = Figures(vec![Figure { name: words.into(), meaning: "", unit, estimate }]);
-    let goals = vec![JudgedGoal { goal: words.into(), verdict: Verdict::Missed, estimate, unit }];
+    let goals = vec![JudgedGoal {
+        goal: words.into(),
+        verdict: Verdict::Missed,
+        estimate,
+        unit,
+        leeway: Leeway::default(),
+        hangs_on_unfinished: false,
+    }];
     let command = format!("evenodds run {words}");
     Document {
         title: words.into(),
@@ -43,8 +50,22 @@ fn document(words: &str, blocks: Vec<Block>) -> Document {
     }
 }
 
+fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).unwrap();
+    bytes
+}
+
+fn render_files(document: &Document, options: FileOptions) -> Vec<(String, Vec<u8>)> {
+    files(document, options).into_iter().map(|(name, write)| (name, written(write))).collect()
+}
+
+fn render_text(document: &Document, format: Format, width: Option<u16>) -> String {
+    String::from_utf8(written(|out| write_text(document, format, (width, FileOptions::default()), out))).unwrap()
+}
+
 fn text_files(document: &Document) -> BTreeMap<String, String> {
-    let files = render_files(document, FileOptions::default()).unwrap();
+    let files = render_files(document, FileOptions::default());
     files.into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
 }
 
@@ -64,7 +85,7 @@ fn a_wide_table_fits_the_terminal_and_loses_nothing() {
     let row = ["a name that goes on for a good many words".into()].into_iter().chain(cells).collect();
     let document = document("irps", vec![Block::Table(table.with_rows([row]))]);
     for width in [50, 80, 120] {
-        let printed = render_text(&document, Format::Table, Some(width)).unwrap();
+        let printed = render_text(&document, Format::Table, Some(width));
         assert!(printed.lines().all(|line| line.width() <= width.into()), "{printed}");
         assert!((1..=9).all(|tens| printed.contains(&format!("({tens}0.8 to {tens}1.2)"))), "{printed}");
     }
@@ -76,7 +97,8 @@ fn an_incomplete_result_says_so_everywhere() {
     document.summary.is_partial = true;
     let files = text_files(&document);
     assert!(files["result.json"].contains("\"complete\": false"));
-    for shown in [&files["index.html"], &files["README.md"], &headlines(&document, None)] {
+    let headlines = String::from_utf8(written(|out| write_headlines(&document, None, out))).unwrap();
+    for shown in [&files["index.html"], &files["README.md"], &headlines] {
         assert!(shown.contains("Incomplete"));
     }
 }
@@ -84,7 +106,7 @@ fn an_incomplete_result_says_so_everywhere() {
 #[test]
 fn polars_reads_a_table_and_its_gaps() {
     let document = document("irps", vec![Block::Data(seats("greedy"))]);
-    let files = BTreeMap::from_iter(render_files(&document, FileOptions { parquet: true, png: false }).unwrap());
+    let files = BTreeMap::from_iter(render_files(&document, FileOptions { parquet: true, png: false }));
     let seats = ParquetReader::new(Cursor::new(&files["seats.parquet"])).finish().unwrap();
     assert_eq!(seats["lead"].f64().unwrap().iter().collect::<Vec<_>>(), [Some(-1.5), None]);
 }
@@ -105,7 +127,7 @@ fn text_stays_text() {
     let document = document(HOSTILE, charts.chain([Block::Text(HOSTILE.into()), Block::Table(table)]).collect());
     let mut outputs = text_files(&document);
     assert_eq!(outputs.len(), 3 + 2 + 2 * document.charts().count(), "no file takes another's name");
-    outputs.insert("terminal".into(), render_text(&document, Format::Table, Some(80)).unwrap());
+    outputs.insert("terminal".into(), render_text(&document, Format::Table, Some(80)));
     for (name, output) in &outputs {
         let is_harmless = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
         assert!(!name.starts_with('.') && name.chars().all(is_harmless), "{name}");
@@ -132,6 +154,6 @@ fn text_stays_text() {
 #[test]
 fn backticks_cannot_end_a_code_block() {
     let printed =
-        render_text(&document("irps", vec![Block::Drawing(vec!["```".into()])]), Format::Markdown, None).unwrap();
+        render_text(&document("irps", vec![Block::Drawing(vec!["```".into()].into())]), Format::Markdown, None);
     assert!(printed.contains("````text\n```\n````"));
 }

@@ -1,13 +1,15 @@
 //! A command with its scenarios and options.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use crate::error::{Error, Result};
-use crate::model::Registry;
-use crate::scenario::{Scenario, StoredScenario};
+use crate::model::{Registry, RuleFile};
+use crate::scenario::{Scenario, StoredScenario, Vary};
 use crate::text::listed_names;
 
 /// With [`StoredScenario`]s it can be written and read back, and needs no other file.
@@ -119,6 +121,26 @@ impl Request {
         }
     }
 
+    /// Enough scenarios to name every file that it plays with: its own, and one for each word or list among the
+    /// varied values. A sweep never plays its scenario's own value of a varied key.
+    pub fn tables(&self) -> Vec<Scenario> {
+        let (Command::Sweep { vary } | Command::Tune { vary }, [first]) = (&self.command, &self.scenarios[..]) else {
+            return self.scenarios.clone();
+        };
+        let keys: Vec<Vary> = vary.iter().flat_map(|text| Vary::parse_for_search(text)).collect();
+        let firsts = keys.iter().map(|key| key.get(0)).filter(|_| matches!(self.command, Command::Sweep { .. }));
+        let start = firsts.fold(first.clone(), |start, value| start.with(&value).unwrap_or(start));
+        let values = keys.iter().flat_map(Vary::landmarks).filter(|value| !value.value().is_number());
+        [start.clone()].into_iter().chain(values.flat_map(|value| start.with(&value))).collect()
+    }
+
+    /// Each different map, or other file of the rules, that it names.
+    pub fn rule_files(&self) -> Vec<Arc<RuleFile>> {
+        let (tables, mut seen) = (self.tables(), HashSet::new());
+        let files = tables.iter().flat_map(Scenario::rule_files);
+        files.filter(|file| seen.insert((file.source.file_name(), file.text()))).cloned().collect()
+    }
+
     /// It holds the files that have been read so far, so prepare the request first.
     pub fn stored(&self) -> Result<StoredRequest> {
         let scenarios = self.scenarios.iter().map(Scenario::stored).collect::<Result<_>>()?;
@@ -127,8 +149,9 @@ impl Request {
 }
 
 impl StoredRequest {
-    pub fn load(&self, games: Registry) -> Result<Request> {
-        let scenarios = self.scenarios.iter().map(|scenario| scenario.load(games)).collect::<Result<_>>()?;
+    pub fn load(&self, games: Registry, is_format_1: bool) -> Result<Request> {
+        let scenarios =
+            self.scenarios.iter().map(|scenario| scenario.load(games, is_format_1)).collect::<Result<_>>()?;
         Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
     }
 }

@@ -31,6 +31,10 @@ impl Shard {
         format!("shard-{}-of-{}.json", self.index, self.count)
     }
 
+    pub fn is_file_name(name: &str) -> bool {
+        name.starts_with("shard-") && name.contains("-of-") && name.ends_with(".json")
+    }
+
     /// Its share of the first `deals` deals.
     pub fn deals(self, deals: u64) -> Range<u64> {
         let end = |index: u64| (u128::from(deals) * u128::from(index) / u128::from(self.count)) as u64;

@@ -38,12 +38,14 @@ pub(crate) struct Scenario {
     pub(super) loader: Arc<Loader>,
 }
 
-/// The game or file that the scenario was loaded from, with its seats and rotation before any change.
+/// The game or file that the scenario was loaded from, as it was before any change.
 #[derive(Default)]
 pub(super) struct Start {
     pub name_or_path: String,
     pub seats: Vec<String>,
     pub rotate: bool,
+    pub rules: Option<RuleValues>,
+    pub params: BTreeMap<String, ParamValue>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,10 @@ use serde_json::Value as Json;
 use super::definition::Scenario;
 use super::overrides::Override;
 use super::values::{toml_text, value_json};
+use super::vary::Vary;
+use crate::document::Kind;
+use crate::model::Domain;
+use crate::text::listed;
 
 /// How to reach a scenario's rules and players from where it started.
 pub(crate) struct Lineage<'a> {
@@ -30,13 +34,45 @@ impl Scenario {
 
     /// Who plays and what differs from the game as written: `4 planner, difficulty.ace=20`.
     pub fn summary(&self) -> String {
-        self.summary_with(&self.table_summary())
+        self.summary_without(&[])
+    }
+
+    /// The same, for a job that gives these keys other values.
+    pub fn summary_without(&self, varied: &[&Vary]) -> String {
+        let players = match varied.iter().find(|values| values.key() == "players") {
+            None => self.table_summary(),
+            Some(counts) if self.kind_of(counts) == Kind::Integer => {
+                let names: Vec<String> = self.seats.chunk_by(|a, b| a == b).map(|run| run[0].clone()).collect();
+                format!("tables of {}", listed(&names, "and"))
+            }
+            Some(_) => "varied players".into(),
+        };
+        self.changes_after(&players, &Vec::from_iter(varied.iter().map(|values| values.key())))
     }
 
     /// The same, with other words for who plays.
     pub fn summary_with(&self, players: &str) -> String {
+        self.changes_after(players, &[])
+    }
+
+    /// What a table's column must hold for any values of this key.
+    pub fn kind_of(&self, values: &Vary) -> Kind {
+        let are_numbers = values.landmarks().all(|value| value.value().is_number());
+        match self.schema().key(values.key()).map(|key| key.domain) {
+            Some(Domain::Bool) => Kind::Bool,
+            None if values.get(0).value().is_boolean() => Kind::Bool,
+            Some(Domain::Integer(..)) => Kind::Integer,
+            _ if !are_numbers => Kind::Text,
+            None if values.key() == "players" => Kind::Integer,
+            Some(Domain::Chance | Domain::ChanceBySeat) | None => Kind::Number,
+            Some(_) => Kind::Text,
+        }
+    }
+
+    fn changes_after(&self, players: &str, left_out: &[&str]) -> String {
         const LONGEST_VALUE: usize = 40;
-        let changes = self.changed_rules().chain(self.changed_params()).map(|(key, value)| match value {
+        let changes = self.changed_rules().chain(self.changed_params()).filter(|(key, _)| !left_out.contains(key));
+        let changes = changes.map(|(key, value)| match value {
             Json::String(word) => format!("{key}={word}"),
             _ if toml_text(&value).len() > LONGEST_VALUE => format!("own {key}"),
             _ => format!("{key}={}", toml_text(&value)),

@@ -13,8 +13,8 @@ use super::strategy::StrategyFile;
 use super::syntax::parse_games;
 use super::values::toml_text;
 use crate::error::{Error, Result, Source};
-use crate::model::{Registry, Schema, Value};
-use crate::text::listed_names;
+use crate::model::{Registry, RuleFile, Schema, Value};
+use crate::text::{listed_names, seed_text};
 
 const KEYS: [&str; 9] = ["game", "about", "players", "games", "seed", "rotate", "goals", "rules", "params"];
 
@@ -31,12 +31,12 @@ impl Scenario {
             ("game", Some(schema.name.into())),
             ("players", (players != vec![schema.default_strategy; schema.default_players]).then(|| players.into())),
             ("games", self.games.map(Json::from)),
-            ("seed", (self.seed != 1).then(|| self.seed.into())),
+            ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), Json::from))),
             ("rotate", self.rotate.then_some(true.into())),
             ("goals", (!goals.is_empty()).then(|| goals.into())),
         ];
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
-        let mut export = |file: &Arc<Source>| path(add_file(&mut files, file.file_name(), &file.text));
+        let mut export = |file: &Arc<RuleFile>| path(add_file(&mut files, file.source.file_name(), file.text()));
         let rules = self.changed_rules().map(|(key, value)| match self.rules.given(key) {
             Some(Value::Files(named)) => (key, named.iter().map(&mut export).collect()),
             _ => (key, value),
@@ -75,7 +75,7 @@ impl Scenario {
             "game" | "about" => _ = node.text(key)?,
             "players" => self.set_players(node, directory)?,
             "games" => self.games = Some(games(node)?),
-            "seed" => self.seed = node.integer_in(key, 0..=u64::MAX)?,
+            "seed" => self.seed = seed(node)?,
             "rotate" => self.rotate = node.flag(key)?,
             "goals" => self.goals = node.items().iter().map(goal).collect::<Result<_>>()?,
             "rules" | "params" => {
@@ -135,6 +135,14 @@ fn games(node: &Node) -> Result<u64> {
         _ => return Err(node.mismatch("games", "a number, such as 100000 or \"1M\"")),
     };
     parse_games(&text).map_err(|error| error.at(&node.place))
+}
+
+/// It may be quoted, since TOML's whole numbers end at 2^63.
+fn seed(node: &Node) -> Result<u64> {
+    match &node.data {
+        Data::Text(digits) if let Ok(seed) = digits.parse() => Ok(seed),
+        _ => node.integer_in("seed", 0..=u64::MAX),
+    }
 }
 
 fn no_game(source: &Source, entries: &[Entry], games: Registry) -> Error {

@@ -2,7 +2,7 @@
 
 use super::syntax::{likely_cause, parse_number};
 use crate::error::{Error, Place, Result, Source};
-use crate::stats::{Estimate, JudgedGoal, Unit, Verdict};
+use crate::stats::{Estimate, JudgedGoal, Leeway, Unit, Verdict};
 
 const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
 const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
@@ -27,7 +27,15 @@ impl Goal {
         Self::parse_at(text, Place::whole(&Source::argument("goal", text)))
     }
 
-    pub fn verdict(&self, estimate: &Estimate) -> Verdict {
+    /// It is met only if it would also hold anywhere within `leeway`.
+    pub fn verdict(&self, estimate: &Estimate, leeway: Leeway) -> Verdict {
+        match self.verdict_of(estimate) {
+            Verdict::Met if self.verdict_of(&leeway.widen(estimate)) != Verdict::Met => Verdict::Unclear,
+            verdict => verdict,
+        }
+    }
+
+    fn verdict_of(&self, estimate: &Estimate) -> Verdict {
         let in_order = |a: f64, b: f64| if self.strict { a < b } else { a <= b };
         let above_low = |value: f64| self.low == f64::NEG_INFINITY || in_order(self.low, value);
         let below_high = |value: f64| self.high == f64::INFINITY || in_order(value, self.high);
@@ -42,10 +50,15 @@ impl Goal {
         }
     }
 
-    /// Judges its metric, or the difference of its two. `unit` is that of the metric.
-    pub fn judge(&self, estimate: Estimate, unit: Unit) -> JudgedGoal {
-        let unit = if self.minus.is_some() { unit.change() } else { unit };
-        JudgedGoal { goal: self.text.clone(), verdict: self.verdict(&estimate), estimate, unit }
+    /// Judges its metric, or the difference of its two. `unit` is that of the metric, and `leeway` gives each one's.
+    pub fn judge(&self, estimate: Estimate, unit: Unit, leeway: impl Fn(&str) -> Leeway) -> JudgedGoal {
+        let (unit, leeway) = match &self.minus {
+            Some(minus) => (unit.change(), leeway(&self.metric).less(leeway(minus))),
+            None => (unit, leeway(&self.metric)),
+        };
+        let verdict = self.verdict(&estimate, leeway);
+        let hangs_on_unfinished = verdict != self.verdict_of(&estimate);
+        JudgedGoal { goal: self.text.clone(), verdict, estimate, unit, leeway, hangs_on_unfinished }
     }
 
     pub fn metrics(&self) -> impl Iterator<Item = &String> {
@@ -132,7 +145,7 @@ mod tests {
             ("a <= 25", 20.0, f64::INFINITY, Unclear),
             ("a > 1", f64::NAN, f64::NAN, Unclear),
         ] {
-            assert_eq!(Goal::parse(goal).unwrap().verdict(&Estimate::new(low, low, high)), verdict, "{goal}");
+            assert_eq!(Goal::parse(goal).unwrap().verdict_of(&Estimate::new(low, low, high)), verdict, "{goal}");
         }
         let odd = Goal::parse("win_rate.<b> >= win_rate.all in").unwrap();
         assert_eq!((odd.metric.as_str(), odd.minus.as_deref()), ("win_rate.<b>", Some("win_rate.all in")));

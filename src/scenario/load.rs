@@ -28,7 +28,8 @@ impl Scenario {
         };
         // Printed commands start from this file, so they call its strategies by name and not by path.
         scenario.strategies.values_mut().for_each(|named| named.name_or_path = named.name.clone());
-        let start = Start { name_or_path: name.into(), seats: scenario.seats.clone(), rotate: scenario.rotate };
+        let Self { seats, rotate, rules, params, .. } = scenario.clone();
+        let start = Start { name_or_path: name.into(), seats, rotate, rules: Some(rules), params };
         Ok(Self { start: Arc::new(start), ..scenario })
     }
 

@@ -14,9 +14,12 @@ use super::params::is_for_seat;
 use super::strategy::{FindBase, StrategyFile};
 use super::values::value_json;
 use crate::error::{Error, Result, Source};
-use crate::model::{Domain, Registry, Value};
+use crate::model::{Domain, Key, Registry, RuleFile, Value};
+use crate::text::seed_text;
 
 const FORMAT: u64 = 1;
+/// Marks a map as one to read by today's rules. Those of release 0.1.0 have no mark.
+const GRAMMAR: u64 = 2;
 
 #[derive(Deserialize)]
 struct ResultFile {
@@ -44,13 +47,14 @@ struct ResultStrategy {
 struct NamedText {
     name: String,
     text: String,
+    grammar: Option<u64>,
 }
 
 impl Scenario {
     /// Every rule, strategy, parameter and map, with no path in it.
     pub fn to_json(&self) -> Json {
         let rule = |name: &str| match self.rules.value(name) {
-            Some(Value::Files(files)) => files.iter().map(|file| named_text(file.file_name(), file)).collect(),
+            Some(Value::Files(files)) => files.iter().map(|file| rule_file_json(file)).collect(),
             value => value.map_or(Json::Null, |value| value_json(&value)),
         };
         let rules: Json = self.schema().keys.iter().map(|key| (key.name, rule(key.name))).collect();
@@ -58,7 +62,7 @@ impl Scenario {
         let by_seat = self.changed_params().filter(|(key, _)| is_for_seat(key)).map(|(key, value)| (key.into(), value));
         let params: Json = by_strategy.chain(by_seat).collect();
         let strategies: Json = self.present().map(|named| (&named.name, named.file().map(strategy_json))).collect();
-        json!({
+        let mut json = json!({
             "game": self.schema().name,
             "players": self.seats,
             "games": self.games,
@@ -68,7 +72,9 @@ impl Scenario {
             "rules": rules,
             "params": params,
             "strategies": strategies,
-        })
+        });
+        seed_text(self.seed).into_iter().for_each(|text| json["seed_text"] = text.into());
+        json
     }
 
     /// Reads what [`Self::to_json`] wrote. `file` is what errors call it.
@@ -87,8 +93,11 @@ impl Scenario {
         if let Some(name) = stored.players.iter().find(|name| !is_at_hand(name)) {
             return Err(not_a_result(file, &format!("it lacks the strategy `{name}`")));
         }
-        for key in ["players", "games", "seed", "rotate", "goals"].into_iter().filter(|key| !json[key].is_null()) {
-            scenario.read_entry(&Entry::from_json(file, key, &json[key]), Path::new(""))?;
+        for key in ["players", "games", "seed", "rotate", "goals"] {
+            let value = json.get("seed_text").filter(|_| key == "seed").unwrap_or(&json[key]);
+            if !value.is_null() {
+                scenario.read_entry(&Entry::from_json(file, key, value), Path::new(""))?;
+            }
         }
         for (key, value) in &stored.rules {
             scenario.stored_rule(file, key, value)?;
@@ -134,13 +143,16 @@ impl Scenario {
         if self.schema().key(key).is_some() && (value.is_null() || *value == self.value(key)) {
             return Ok(());
         }
-        let Some(key) = self.schema().key(key).filter(|key| matches!(key.domain, Domain::Files)) else {
+        let Some(key @ Key { domain: Domain::Files(kind), .. }) = self.schema().key(key) else {
             return self.set_rule(&Entry::from_json(file, key, value), Path::new(""));
         };
         let files = Vec::<NamedText>::deserialize(value)
             .map_err(|error| not_a_result(file, &format!("in `{}`, {error}", key.name)))?;
         let names = Entry::from_json(file, key.name, &files.iter().map(|stored| stored.name.as_str()).collect());
-        let files = files.into_iter().map(|stored| Source::new(stored.name, stored.text));
+        let files = files.into_iter().map(|NamedText { name, text, grammar }| {
+            let parse = if grammar.is_none() { RuleFile::of_format_1 } else { RuleFile::new };
+            Arc::new(parse(kind, Source::new(name, text)))
+        });
         self.rules.set(key.name, Value::Files(files.collect()), Some(&names.node.place));
         Ok(())
     }
@@ -151,6 +163,14 @@ fn strategy_json(file: &Arc<StrategyFile>) -> Json {
         Some(search) => json!({"text": file.source.text, "base": named_text(&search.base.name, &search.base.source)}),
         None => json!({"text": file.source.text}),
     }
+}
+
+fn rule_file_json(RuleFile { source, is_format_1, .. }: &RuleFile) -> Json {
+    let mut json = named_text(source.file_name(), source);
+    if !is_format_1 {
+        json["grammar"] = GRAMMAR.into();
+    }
+    json
 }
 
 fn named_text(name: &str, source: &Source) -> Json {

@@ -1,16 +1,18 @@
 //! Reads and changes a scenario by key.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::definition::{Scenario, Step};
+use super::definition::{ParamValue, Scenario, Step};
 use super::node::Entry;
 use super::overrides::Override;
 use super::values::{rule_value, value_json};
 use super::vary::Vary;
 use crate::error::{Error, Result};
+use crate::model::RuleFile;
 
 impl Scenario {
     /// Checks a rule's value at once. Parameters, and how keys fit together, wait for [`Self::resolve`].
@@ -40,6 +42,20 @@ impl Scenario {
     pub fn with_all(&self, changes: &[Override]) -> Result<Self> {
         let (players, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.key() == "players");
         players.into_iter().chain(others).try_fold(self.clone(), |scenario, change| scenario.with(change))
+    }
+
+    /// With `key` as it was at the start; `None` if it has not been set since.
+    pub fn reverted(&self, key: &str) -> Option<Self> {
+        let mut next = self.clone();
+        next.changes.remove(self.changes.iter().position(|change| change.key() == key)?);
+        next.params.remove(key);
+        next.params.extend(
+            self.start.params.get(key).map(|value| (key.into(), ParamValue { may_idle: true, ..value.clone() })),
+        );
+        next.rules.unset(key);
+        let at_start = self.schema().key(key).zip(self.start.rules.as_ref().and_then(|rules| rules.given(key)));
+        at_start.into_iter().for_each(|(key, value)| next.rules.set(key.name, value.clone(), None));
+        Some(next)
     }
 
     /// The value of anything that can be set. Null for an unknown key, and a rule that is unset or follows from others.
@@ -72,10 +88,20 @@ impl Scenario {
         self.game.overrider(&self.rules, key)
     }
 
+    /// The files that its rules name.
+    pub fn rule_files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
+        self.rules.files()
+    }
+
+    /// Every path that it or a clone has read.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        self.loader.paths()
+    }
+
     /// Paths in the value are relative to `directory`.
     pub(super) fn set_rule(&mut self, Entry { key, key_place, node }: &Entry, directory: &Path) -> Result<()> {
         let key = self.schema().key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
-        match rule_value(key, node, |path| self.loader.text(&directory.join(path)))? {
+        match rule_value(key, node, |kind, path| self.loader.rule_file(kind, &directory.join(path)))? {
             Some(value) => self.rules.set(key.name, value, Some(&node.place)),
             None => self.rules.unset(key.name),
         }

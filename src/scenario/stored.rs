@@ -4,20 +4,25 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use super::definition::{Scenario, Step};
 use super::goal::Goal;
-use super::loader::Loader;
+use super::loader::{Loader, portable};
 use super::overrides::Override;
 use crate::error::{Error, Result, Source};
 use crate::model::Registry;
+use crate::text::seed_text;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredScenario {
     scenario: String,
     set: Vec<Step>,
     games: Option<u64>,
-    seed: u64,
+    /// A program that reads numbers as floats may have rounded it.
+    seed: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed_text: Option<String>,
     rotate: bool,
     goals: Vec<String>,
     /// Texts by path.
@@ -31,10 +36,11 @@ impl Scenario {
             return Err(Error::input(format!("`{name}` is a strategy in Rust, which a stored job cannot hold")));
         }
         Ok(StoredScenario {
-            scenario: self.start.name_or_path.clone(),
+            scenario: portable(&self.start.name_or_path),
             set: self.steps.clone(),
             games: self.games,
-            seed: self.seed,
+            seed: self.seed.into(),
+            seed_text: seed_text(self.seed),
             rotate: self.rotate,
             goals: self.goals.iter().map(|goal| goal.text.clone()).collect(),
             files: self.loader.texts(),
@@ -43,15 +49,24 @@ impl Scenario {
 }
 
 impl StoredScenario {
+    /// Release 0.1.0 wrote no `seed_text`, and from a Windows checkout it stored its bundled strategies with CRLF.
+    pub fn normalise(&mut self) {
+        self.seed_text = self.seed_text.take().or_else(|| seed_text(self.seed.as_u64()?));
+        self.files.values_mut().for_each(|text| *text = text.replace("\r\n", "\n"));
+    }
+
     /// Neither the scenario nor its clones ever read the disk.
-    pub fn load(&self, games: Registry) -> Result<Scenario> {
-        let files = self.files.iter().map(|(path, text)| Source::new(path, text));
-        let start = Scenario::load(&self.scenario, Loader::in_memory(games, files))?;
+    pub fn load(&self, games: Registry, is_format_1: bool) -> Result<Scenario> {
+        let mut loader = Loader::in_memory(games, self.files.iter().map(|(path, text)| Source::new(path, text)));
+        loader.is_format_1 = is_format_1;
+        let start = Scenario::load(&self.scenario, loader)?;
         let scenario = self.set.iter().try_fold(start, |scenario, step| match step {
             Step::Set(text) => scenario.with(&Override::parse("set", text)?),
             Step::Players(players) => scenario.with_players(players),
         })?;
         let goals = self.goals.iter().map(|text| Goal::parse(text)).collect::<Result<_>>()?;
-        Ok(Scenario { games: self.games, seed: self.seed, rotate: self.rotate, goals, ..scenario })
+        let seed = self.seed_text.as_ref().map_or(self.seed.as_u64(), |digits| digits.parse().ok());
+        let seed = seed.ok_or_else(|| Error::input("the stored seed is not a whole number from 0, below 2^64"))?;
+        Ok(Scenario { games: self.games, seed, rotate: self.rotate, goals, ..scenario })
     }
 }

@@ -68,7 +68,7 @@ impl StrategyFile {
 
     /// Whether it is, word for word, the bundled strategy of its name.
     pub(super) fn is_bundled(&self, schema: &Schema) -> bool {
-        schema.strategies.contains(&(&self.name, &self.source.text))
+        schema.strategy(&self.name).is_some_and(|text| text == self.source.text)
             && self.search.as_ref().is_none_or(|search| search.base.is_bundled(schema))
     }
 

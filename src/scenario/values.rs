@@ -5,11 +5,15 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::node::{Data, Node};
-use crate::error::{Result, Source};
-use crate::model::{Domain, Key, Preset, Value};
+use crate::error::Result;
+use crate::model::{Domain, FileKind, Key, Preset, RuleFile, Value};
 
 /// What `node` sets `key` to; `None` if it unsets a key that has no default.
-pub(super) fn rule_value(key: &Key, node: &Node, read: impl Fn(&str) -> Result<Arc<Source>>) -> Result<Option<Value>> {
+pub(super) fn rule_value(
+    key: &Key,
+    node: &Node,
+    read: impl Fn(&'static FileKind, &str) -> Result<Arc<RuleFile>>,
+) -> Result<Option<Value>> {
     let is_nothing = node.items().is_empty() || matches!(&node.data, Data::Text(text) if text == "none");
     if is_nothing && matches!(key.default, Preset::Unset(_)) {
         return Ok(None);
@@ -22,7 +26,7 @@ pub(super) fn rule_value(key: &Key, node: &Node, read: impl Fn(&str) -> Result<A
         _ => Err(mismatch(node)),
     };
     let text = |node: &Node| node.phrase().ok_or_else(|| mismatch(node));
-    let file = |node: &Node| read(node.text(key.name)?).map_err(|error| error.at(&node.place));
+    let file = |kind, node: &Node| read(kind, node.text(key.name)?).map_err(|error| error.at(&node.place));
     Ok(Some(match (key.domain, &node.data) {
         (Domain::Bool, _) => Value::Bool(node.flag(key.name)?),
         (Domain::Integer(low, high), _) => Value::Integer(node.integer_in(key.name, low..=high)?),
@@ -39,7 +43,9 @@ pub(super) fn rule_value(key: &Key, node: &Node, read: impl Fn(&str) -> Result<A
         }
         (Domain::Texts(example), _) => return Err(mismatch(node).help(format!("for example {example}"))),
         (Domain::Word(_) | Domain::WordOrTexts(_), _) => return Err(mismatch(node)),
-        (Domain::Files, _) => Value::Files(node.items().iter().map(file).collect::<Result<_>>()?),
+        (Domain::Files(kind), _) => {
+            Value::Files(node.items().iter().map(|item| file(kind, item)).collect::<Result<_>>()?)
+        }
     }))
 }
 
@@ -55,7 +61,7 @@ impl Domain {
             Self::Word([]) => "nothing".into(),
             Self::Texts(_) => "a list of strings".into(),
             Self::WordOrTexts(words) => format!("`{}` or a list of strings", words.join("`, `")),
-            Self::Files => "a list of files".into(),
+            Self::Files(_) => "a list of files".into(),
         }
     }
 }
@@ -69,7 +75,7 @@ pub(super) fn value_json(value: &Value) -> Json {
         Value::Word(word) => word.as_str().into(),
         Value::Numbers(values) => values.iter().copied().map(number_json).collect(),
         Value::Texts(phrases) => phrases.iter().map(|phrase| phrase.text.as_str()).collect(),
-        Value::Files(files) => files.iter().map(|file| file.file_name()).collect(),
+        Value::Files(files) => files.iter().map(|file| file.source.file_name()).collect(),
     }
 }
 

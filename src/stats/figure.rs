@@ -16,6 +16,50 @@ pub(crate) struct Summary {
     pub metrics: Figures,
     pub goals: Vec<JudgedGoal>,
     pub warnings: Vec<String>,
+    /// If the job played to a precision, the widest of the intervals that it watched.
+    pub widest: Option<Margin>,
+}
+
+/// How far one figure's interval reaches.
+#[derive(Debug, Clone)]
+pub(crate) struct Margin {
+    /// The figure, in words.
+    pub of: String,
+    pub size: f64,
+}
+
+impl Margin {
+    pub fn new(of: String, estimate: Estimate) -> Self {
+        Self { of, size: estimate.margin() }
+    }
+
+    pub fn widest(margins: impl IntoIterator<Item = Self>) -> Option<Self> {
+        margins.into_iter().filter(|margin| !margin.size.is_nan()).max_by(|a, b| a.size.total_cmp(&b.size))
+    }
+}
+
+/// How far a figure could move, each way, if the unfinished games were played out.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Leeway {
+    pub down: f64,
+    pub up: f64,
+}
+
+impl Leeway {
+    pub fn mean(all: impl Iterator<Item = Self>) -> Self {
+        let all: Vec<Self> = all.collect();
+        let mean = |way: fn(&Self) -> f64| all.iter().map(way).sum::<f64>() / all.len() as f64;
+        Self { down: mean(|one| one.down), up: mean(|one| one.up) }
+    }
+
+    /// That of a difference.
+    pub fn less(self, other: Self) -> Self {
+        Self { down: self.down + other.up, up: self.up + other.down }
+    }
+
+    pub fn widen(self, estimate: &Estimate) -> Estimate {
+        Estimate::new(estimate.value, estimate.low - self.down, estimate.high + self.up)
+    }
 }
 
 /// A metric's value in one result.
@@ -66,6 +110,9 @@ pub(crate) struct JudgedGoal {
     /// What was measured: the goal's metric, or the difference of its two.
     pub estimate: Estimate,
     pub unit: Unit,
+    pub leeway: Leeway,
+    /// It is unclear only because of the leeway, so more games would not help.
+    pub hangs_on_unfinished: bool,
 }
 
 /// How a goal fared, judged from the whole interval.
@@ -76,7 +123,7 @@ pub enum Verdict {
     Met,
     /// No part of the interval does.
     Missed,
-    /// More games are needed to tell.
+    /// More games are needed to tell, or it depends on how the unfinished games would have ended.
     Unclear,
 }
 

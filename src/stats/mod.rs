@@ -17,7 +17,7 @@ mod unit;
 
 pub use estimate::Estimate;
 pub use figure::Verdict;
-pub(crate) use figure::{Figure, Figures, JudgedGoal, Summary};
+pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 pub(crate) use holm::{holm, size_of_change, stands_out};
 pub(crate) use interval::{Moments, Z95};
 pub(crate) use names::TallyNames;

@@ -60,7 +60,7 @@ impl Signal {
     }
 
     /// Its value if it is the same in every game.
-    pub(super) fn as_constant(&self) -> Option<u32> {
+    pub fn as_constant(&self) -> Option<u32> {
         self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
     }
 

@@ -133,7 +133,9 @@ fn the_files_in_the_manual_run() {
     let (scenarios, strategies) = (include_str!("../../docs/scenarios.md"), include_str!("../../docs/strategies.md"));
     let sandbox = Sandbox::new();
     sandbox.output("init raptor");
-    sandbox.write("scenario.toml", blocks(scenarios, "toml")[0]).write("map.txt", blocks(scenarios, "text")[0]);
+    sandbox
+        .write("scenario.toml", blocks(scenarios, "toml")[0])
+        .write("map.txt", blocks(include_str!("../../docs/maps.md"), "text")[0]);
     sandbox.write("keen.toml", blocks(strategies, "toml")[0]).write("thinker.toml", blocks(strategies, "toml")[1]);
     let shown = blocks(strategies, "sh")[0].trim().trim_start_matches("evenodds");
     for line in ["run scenario.toml", shown, "run irps --players thinker.toml"] {

@@ -44,12 +44,12 @@ fn a_map_from_a_spreadsheet_plays_like_the_text() {
 #[test]
 fn a_failed_write_replaces_nothing_and_still_prints() {
     let sandbox = Sandbox::new();
-    sandbox.write("out/result.json", "earlier").write("out/log.csv", "earlier").write("out/seats.csv/in-the-way", "");
+    sandbox.output("run pig --games 5 --out out --log out/log.csv");
+    let earlier = sandbox.write("out/characters.csv/in-the-way", "").contents("out");
     let outcome = sandbox.run(&format!("{SHORT_RUN} --out out --log out/log.csv"));
-    assert!(outcome.status == Some(3) && outcome.stderr.contains("seats.csv"), "{}", outcome.stderr);
+    assert!(outcome.status == Some(3) && outcome.stderr.contains("characters.csv"), "{}", outcome.stderr);
     assert!(outcome.stdout.contains("seat_gap"));
-    assert_eq!([sandbox.read("out/result.json"), sandbox.read("out/log.csv")], ["earlier"; 2]);
-    assert_eq!(sandbox.list("out"), ["log.csv", "result.json", "seats.csv"]);
+    assert_eq!(sandbox.contents("out"), earlier);
 }
 
 #[test]

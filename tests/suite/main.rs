@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, since each binary links polars.
 
+mod answers;
 mod any_rules;
 mod api;
 mod bad_input;
@@ -7,6 +8,7 @@ mod cli;
 mod docs;
 mod experiments;
 mod files;
+mod folders;
 mod jobs;
 mod layers;
 mod long_jobs;

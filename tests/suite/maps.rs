@@ -16,12 +16,99 @@ fn parse(text: &str) -> Result<Vec<String>> {
     Ok(drawing[..drawing.len() - 1].iter().map(|line| line[2..].replace(' ', "")).collect())
 }
 
+/// The warnings about how the file was read.
+fn doubts(text: &str) -> Vec<String> {
+    replay(text).unwrap().warnings().filter(|warning| warning.contains("is read as")).map(String::from).collect()
+}
+
 #[test]
-fn an_empty_row_under_a_title_counts_with_a_warning() {
-    for (text, expected) in [("Valley,\n,\n*,", 1), (",\n*,", 0), ("Valley,\n*,\n,", 0), ("Valley,\n1,2\n,\n*,", 0)] {
-        assert_eq!(parse(text).unwrap().len(), 2);
-        let about_the_file = replay(text).unwrap().warnings().filter(|warning| !warning.contains("caches")).count();
-        assert_eq!(about_the_file, expected, "{text}");
+fn what_may_be_meant_otherwise_is_read_with_a_warning() {
+    for (text, size, cause) in [
+        ("*,,,V\n\n,,+,\n*,,,*\n", "4 by 4", "line 2 a blank line"),
+        ("*,.\n\n.,V", "2 by 3", "line 2 a blank line"),
+        ("*,.\n\n\n\n.,V\n\n+,.\n\n", "2 by 4", "line 3 a blank line"),
+        ("*,.,.,V,\n.,M,.,.,\n.,.,+,.,\n*,.,.,*\n", "5 by 4", "empty last column"),
+        ("*,,\n,+,\n,,V\n", "3 by 3", "to pin the size"),
+        ("*,,,V\n,M\n,,+\n*,,,*\n", "4 by 4", "may be larger"),
+        ("1,*,\n2,,V", "2 by 2", "may be larger"),
+        ("Valley,\n,\n*,.", "2 by 2", "empty first row"),
+        (",*,.\n,.,V", "3 by 2", "empty first column"),
+        ("\n*,\n,.", "2 by 2", "blank lines above"),
+        ("forest,,lake\n*,.,.\n.,.,V", "3 by 2", "line 1 this is skipped as a heading"),
+        ("lake,,\n*,.,.\n.,.,V", "3 by 2", "skipped as a heading"),
+        ("1,1,0\n*,.,.\n.,.,V", "3 by 2", "skipped as a heading"),
+        ("wsgw\n*...\n...V", "4 by 2", "skipped as a heading"),
+        ("0000\n*...\n...V", "4 by 2", "skipped as a heading"),
+        ("Cache,,\n*,.,.\n.,.,V", "3 by 2", "skipped as a heading"),
+        ("??,,\n*,.,.\n.,.,V", "3 by 2", "skipped as a heading"),
+        ("ox*ox\n* . . . .\n. . . . V", "5 by 2", "skipped as a heading"),
+        ("1,sea,lake\n2,*,.\n3,.,V", "2 by 2", "line 1 this is skipped as a heading"),
+        ("1,*,.,.\n2,.,.,V\n3,1,2,3", "3 by 2", "line 3 this is skipped as a heading"),
+        (".,.,*\n.,,.,V\n.,.,.", "4 by 3", "only line 2 is that wide"),
+        ("*,.\n# river,\n.,V", "2 by 2", "line 2 what follows `#`"),
+        ("*;#BEZUG!\n.;V\n.;.", "2 by 3", "line 1 what follows `#`"),
+        ("*...\n#*...V\n...V", "4 by 2", "line 2 what follows `#`"),
+        ("*...\n###\n...V", "4 by 2", "line 2 what follows `#`"),
+        ("####\n*...\n...V", "4 by 2", "line 1 what follows `#`"),
+        ("*...\n#..+.\n...V", "4 by 2", "line 2 what follows `#`"),
+        ("*,.\n#,#\n.,V", "2 by 2", "line 2 what follows `#`"),
+        ("*,.\n# wall,+\n.,V", "2 by 2", "line 2 what follows `#`"),
+        ("*,.\n,# ambush\n.,V", "2 by 2", "line 2 what follows `#`"),
+    ] {
+        let (map, doubts) = (parse(text).unwrap(), doubts(text));
+        assert_eq!(format!("{} by {}", map[0].len(), map.len()), size, "{text}");
+        assert!(doubts.iter().any(|doubt| doubt.contains(size) && doubt.contains(cause)), "{text}\n{doubts:?}");
+    }
+}
+
+#[test]
+fn what_is_plain_gets_no_warning() {
+    for text in [
+        "The ford\n========\n\n# north\n. . *  # rich\n\nV . .\n",
+        ".,,*\nV,,.",
+        "#TODO!\n.,,*\nV,,.",
+        "Valley #\n..*\nV..",
+        "\nValley,,\n\n.,,*\nV,,.\n\n",
+        "\"Valley, north\",,\n# a note,,\n.,,*\nV,,.",
+        ".,,*\n\nV,,.\n\n",
+        ",1,2,3\n1,,,*\n\n2,V\n",
+        ",A,B,C,,\n2,,,*,,\n1,V,,,,\n,,,,,",
+        "0,1,2,3\n1,,,*\n2,V,,",
+        ",1,2,3\n,,,*\n,V,.,",
+    ] {
+        assert_eq!((parse(text).unwrap(), doubts(text)), (vec!["..*".into(), "V..".into()], Vec::new()), "{text}");
+    }
+}
+
+#[test]
+fn every_result_names_its_maps() {
+    let files = [("a.txt", "*.+\n*VM"), ("b.csv", ".,*\nV,.\n.,.")];
+    let start =
+        Scenario::from_memory("raptor", files).and_then(|all| all.set("start.x", 1)?.set("start.y", 1)?.games(5));
+    let [a, b] = files.map(|(name, _)| start.as_ref().unwrap().clone().set("map.files", name).unwrap());
+    let figures = serde_json::json!([
+        {"name": "a.txt", "width": 3, "height": 2, "caches": 2, "springs": 1, "sites": 1, "monsters": 1},
+        {"name": "b.csv", "width": 2, "height": 3, "caches": 1, "springs": 0, "sites": 1, "monsters": 0},
+    ]);
+    let tune = Job::tune(&a, &["map.files=a.txt,b.csv"]).goals(&["rounds > 0"]).unwrap();
+    for (job, maps) in [
+        (Job::run(&a), 1),
+        (Job::compare(&a, &[]), 1),
+        (Job::solve(&a, 0), 1),
+        (Job::replay(&a, 0), 1),
+        (Job::report(&a), 1),
+        (Job::sweep(&b, &["map.files=a.txt"]), 1),
+        (Job::sweep(&a, &["map.files=a.txt,b.csv"]), 2),
+        (Job::diff(&a, &b), 2),
+        (tune, 2),
+    ] {
+        let result = job.execute().unwrap();
+        let json: serde_json::Value = serde_json::from_str(&result.render(Format::Json).unwrap()).unwrap();
+        assert_eq!(json["maps"].as_array().unwrap()[..], figures.as_array().unwrap()[..maps], "{job:?}");
+        for format in [Format::Table, Format::Markdown] {
+            let sentence = "`a.txt` is 3 by 2, with 2 caches, 1 spring, 1 site and 1 monster";
+            assert!(result.render(format).unwrap().contains(sentence), "{job:?}");
+        }
     }
 }
 
@@ -48,10 +135,12 @@ fn every_way_of_saving_gives_the_same_map() {
         "4 . . . . 4\n3 . + * . 3\n2 . . . . 2\n1 V . M . 1\n  1 2 3 4",
         ",,,\n,+,*,\n,,,\nV,,M,\n",
         "\t\t\t\n\t+\t*\t\n\t\t\t\nV\t\tM\t\n",
-        "sep=;\nValley;;;\n\"# a, b\";;;\n;;;\n.;'+;\"*\";\n\n;;;\nV; ;M;\n",
+        "sep=;\nValley;;;\n\"# a, b\";;;\n;;;\n.;'+;\"*\";\n;;;\nV; ;M;\n",
         "\"Valley, north\",,,\n,,,\n,+,*,\n,,,\nV,,M,\n",
         "Valley,,,,\n,,,,\ny/x,1,2,3,4\n1,,,,\n2,,+,*,\n3,,,,\n4,V,,M,\n,,,,\n",
         ";A;B;C;D;;\n4;;;;;;\n3;;+;*;;;\n2;;;;;;\n1;V;;M;;;\n",
+        ",\n,+,*,\n\nV,,M\n",
+        "\",,,\"\n\n\",+,*,\"\n\n\",,,\"\n\n\"V,,M,\"\n",
         "1,2,3,4\n,,,\n,+,*,\n,,,\nV,,M,\n",
         "4,,,,\n3,,+,*,\n2,,,,\n1,V,,M,\n,1,2,3,4",
         "4\t\t\t\t\n3\t\t+\t*\t\n2\t\t\t\t\n1\tV\t\tM\t\n",
@@ -70,6 +159,20 @@ fn a_mistake_is_pointed_at_and_never_taken_for_a_title() {
         ("*,cache,,\n,,,\n,*,,", "map.txt:1:3"),
         ("*,,\n**,,\n,*,", "one square"),
         ("....\n#...\n....", "looks like a row"),
+        ("*..V#.*\n.M..#*.\n..+.#.V", "map.txt:1:5"),
+        ("* . # .\n. V # +", "map.txt:1:5"),
+        ("*.#\n.V#\n###", "map.txt:1:3"),
+        ("*,,,V,#\n,,,,#\n,,+,,#\n*,,,*,#\n#,#,#,#,#\n", "map.txt:1:7"),
+        ("*,,\n#,V,\n,,+", "map.txt:2:1"),
+        ("*,,,\n#ERROR!,,V,\n,,,M\n,*,,\n", "map.txt:2:1"),
+        ("*;;\n;#NAME?;\n;;V", "`#NAME?` is a spreadsheet's error"),
+        ("*,,\n#N/A,,\n,,V", "`#N/A` is a spreadsheet's error"),
+        ("w w w w . *\n. V T . . ~\n. . . . M .", "map.txt:1:1"),
+        ("Err:502,,\n*,,\n,,V", "map.txt:1:1"),
+        ("wwwwww\n.VT..~\n....M.", "map.txt:1:1"),
+        (". sea . lake\n. V T .\n. . . M", "map.txt:1:3"),
+        ("cache,,spring,,site\n*,,,+,\n,,M,,\n,*,,,V\n", "map.txt:1:1"),
+        ("water,water,,*\n*,,,+\n,,M,", "map.txt:1:1"),
         ("….\n....\n....", "three dots"),
         ("....\n....\nby me", "map.txt:3:1"),
         ("1,*,\n2,,\n4,,", "row 4 follows row 2"),

@@ -91,7 +91,7 @@ fn the_page_carries_its_warnings_its_goals_and_no_length_of_stopped_games() {
     let sandbox = Sandbox::new();
     let report = report(&sandbox, "raptor --set max_rounds=20 --goal 'death_rate < 0.5'", 200);
     let page = sandbox.read("reports/raptor/README.md");
-    assert!(page.contains("take at least") && page.contains("--goal 'death_rate < 0.5'"), "{page}");
+    assert!(page.contains("take at least") && page.contains("--goal \"death_rate < 0.5\""), "{page}");
     let warning = report["warnings"][0].as_str().unwrap();
     assert!(page.contains(&format!("> {}", &warning[..10])), "{warning}");
 }

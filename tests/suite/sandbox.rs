@@ -1,5 +1,6 @@
 //! Runs the real binary in an empty directory of its own.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 
@@ -41,9 +42,25 @@ impl Sandbox {
         names
     }
 
-    /// `line` holds the arguments, split at spaces outside single quotes.
+    /// Every file under `directory`, by its path from there.
+    pub fn contents(&self, directory: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for name in self.list(directory) {
+            let path = format!("{directory}/{name}");
+            match std::fs::read(self.path(&path)) {
+                Ok(bytes) => drop(files.insert(name, bytes)),
+                Err(_) => files
+                    .extend(self.contents(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes))),
+            }
+        }
+        files
+    }
+
+    /// `line` holds the arguments, split at spaces outside quotes. The kind of quote that comes first is the one that counts.
     pub fn command(&self, line: &str) -> Command {
-        let parts = line.split('\'').zip([false, true].into_iter().cycle());
+        let parts = line
+            .split(line.chars().find(|c| ['\'', '"'].contains(c)).unwrap_or('\''))
+            .zip([false, true].into_iter().cycle());
         let words =
             parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenodds"));

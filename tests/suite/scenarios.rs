@@ -193,7 +193,7 @@ fn a_printed_command_names_each_change_once() {
         ("setting", "['a b','\\u001b','d','e']"),
     ];
     let run = Job::run(&set("irps", &changes).unwrap().games(10).unwrap()).execute().unwrap();
-    let expected = r"evenodds run irps --players 'greedy,bully*2' --set base_dice=4 --set 'setting=['\''a b'\'','\''\u001b'\'','\''d'\'','\''e'\'']' --games 10";
+    let expected = r#"evenodds run irps --players "greedy,bully*2" --set base_dice=4 --set "setting=['a b','\u001b','d','e']" --games 10"#;
     assert_eq!(run.findings().next().unwrap().command, expected);
 
     let odd = Scenario::from_memory("irps", [("a\u{1b}[.toml", "game = 'irps'")]).unwrap().players(["a\u{1b}[.toml"]);

@@ -34,11 +34,62 @@ fn merged_shards_are_the_whole_job() {
 }
 
 #[test]
+fn a_folder_stands_for_its_shards() {
+    let (sandbox, job) = (Sandbox::new(), "run pig --games 300");
+    play(&sandbox, job, 3, "parts");
+    sandbox.write("parts/notes.json", "{}").write("empty/notes.txt", "");
+    for _ in 0..2 {
+        assert_eq!(sandbox.output("merge parts --out parts"), sandbox.output(job));
+    }
+    sandbox.refuses("merge empty", &["holds no shards"]);
+}
+
+#[test]
+fn a_printed_job_gives_the_shards_of_its_command_without_its_files() {
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    home.output("init raptor game");
+    let job =
+        "sweep game/scenario.toml --set map.files=game/map.txt --vary sight=0,1 --games 90 --goal 'rounds > 1' --check";
+    away.write("job.json", home.output(&format!("{job} --print-job")));
+    play(&home, job, 2, "parts");
+    (1..=2).for_each(|index| drop(away.output(&format!("shard job.json {index}/2 --out parts"))));
+    assert_eq!(away.contents("parts"), home.contents("parts"));
+    home.refuses("diff raptor --with sight=1 --adapt balanced.risk=0,1 --print-job", &["--adapt"]);
+    away.refuses("shard parts/shard-1-of-2.json 1/2 --out other", &["not a stored job"]);
+}
+
+#[test]
+fn a_shard_replaces_only_itself() {
+    let (sandbox, job) = (Sandbox::new(), "run pig --games 300 --shard 1/2 --out parts");
+    sandbox.output(job);
+    let whole = sandbox.read("parts/shard-1-of-2.json");
+    sandbox.refuses(&job.replace("300", "1e12"), &["another job"]);
+    for earlier in [&whole[..], &whole[..100], ""] {
+        sandbox.write("parts/shard-1-of-2.json", earlier).output(job);
+        assert_eq!(sandbox.read("parts/shard-1-of-2.json"), whole);
+    }
+    sandbox.write("parts/shard-1-of-2.json", "my notes").refuses(job, &["not a shard"]);
+}
+
+#[test]
 fn a_missing_shard_makes_the_job_incomplete() {
     let sandbox = Sandbox::new();
     let shards = play(&sandbox, "run irps --games 300", 3, "parts");
     let merged = sandbox.json(&format!("merge {} {}", shards[0], shards[2]));
     assert!(merged["complete"] == false && merged["games"] == 200, "{merged}");
+}
+
+#[test]
+fn a_merge_that_lacks_a_shard_leaves_the_complete_result() {
+    let sandbox = Sandbox::new();
+    let shards = play(&sandbox, "run pig --games 300", 2, "parts");
+    sandbox.output("merge parts --out out");
+    let whole = sandbox.contents("out");
+    assert!(sandbox.run(&format!("merge {} --out out --format csv", shards[0])).stderr.contains("missing"));
+    assert_eq!(sandbox.read("out/result.json").as_bytes(), whole["result.json"]);
+    assert!(sandbox.read("out/incomplete/result.json").contains("\"complete\": false"));
+    sandbox.output("merge parts --out out");
+    assert_eq!(sandbox.contents("out"), whole);
 }
 
 #[test]

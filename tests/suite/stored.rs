@@ -89,3 +89,22 @@ fn shards_merge_into_their_results() {
         assert_same_figures(&sandbox.json(&format!("merge {} {}", shard(1), shard(2))), stored_result(job), job);
     }
 }
+
+/// Release 0.1.0 dropped a blank row of one map, and cut the other at its wall.
+#[test]
+fn a_map_that_was_misread_keeps_its_reading_with_a_warning() {
+    for (job, height, now) in [("blank-row", 3, "now be read as 4 by 4"), ("wall-column", 4, "now be refused")] {
+        let (sandbox, folder) = (Sandbox::new(), format!("{FORMAT_1}-shards/misread-{job}"));
+        for line in
+            [&format!("merge '{folder}'"), &format!("run '{folder}/result.json' --out again"), "run again/result.json"]
+        {
+            let result = sandbox.json(line);
+            assert_eq!((&result["maps"][0]["width"], &result["maps"][0]["height"]), (&4.into(), &height.into()));
+            assert!(result["warnings"].to_string().contains(now), "{line}");
+        }
+        sandbox.output("tune again/result.json --vary sight=0,1 --goal 'rounds > 0' --out tuned");
+        assert_eq!(sandbox.json("run tuned/tuned.toml")["maps"][0]["height"], height);
+    }
+    let rightly_read = Sandbox::new().json(&format!("merge '{FORMAT_1}/shards/raptor'"));
+    assert!(rightly_read["maps"][0]["width"].is_number() && !rightly_read["warnings"].to_string().contains("0.1.0"));
+}

@@ -1,26 +1,31 @@
-//! A shard on the disk.
+//! A shard or a checkpoint on the disk.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::format_1::Format1;
+use super::packed::PackedTally;
 use crate::error::{Error, Result, Source};
 use crate::request::{Shard, StoredRequest};
-use crate::scenario::read_scenario_or_result;
-use crate::stats::{Tally, TallyNames};
+use crate::scenario::{StoredScenario, read_scenario_or_result};
+use crate::stats::TallyNames;
 
 /// Rises when a reader of older shards would misread a new one.
 const FORMAT: u64 = 2;
-const COMMAND: &str = "shard";
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+// The two kinds of file, as their `command` names them.
+pub(super) const SHARD: &str = "shard";
+pub(super) const CHECKPOINT: &str = "checkpoint";
 
 /// The fields that every format has, before its contents.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
-    format: u64,
+    pub format: u64,
     /// Two releases may draw other games from one seed, so their shards do not mix.
     pub version: String,
     command: String,
@@ -43,38 +48,51 @@ pub(super) struct Contents<J = StoredRequest> {
     /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has none.
     pub names: Vec<TallyNames>,
     /// By part: an index into `names`, and the tally. A part without games is left out.
-    pub tallies: BTreeMap<usize, (usize, Tally)>,
+    pub tallies: BTreeMap<usize, (usize, PackedTally)>,
 }
 
-pub(super) fn write_shard(Shard { index, count }: Shard, complete: bool, contents: &Contents) -> Result<Vec<u8>> {
+impl Header {
+    pub fn is_of_this_release(&self) -> bool {
+        self.version == RELEASE && self.format == FORMAT
+    }
+}
+
+pub(super) fn write_file(
+    kind: &str,
+    Shard { index, count }: Shard,
+    complete: bool,
+    contents: &Contents<&StoredRequest>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     #[derive(Serialize)]
     struct File<'a> {
         #[serde(flatten)]
         header: Header,
         #[serde(flatten)]
-        contents: &'a Contents,
+        contents: &'a Contents<&'a StoredRequest>,
     }
-    let (version, command) = (env!("CARGO_PKG_VERSION").into(), COMMAND.into());
-    let checksum = checksum(&(index, count, complete, contents));
+    let (version, command, checksum) = (RELEASE.into(), kind.into(), checksum(&(index, count, complete, contents)));
     let header = Header { format: FORMAT, version, command, shard: index, of: count, complete, checksum };
-    let bytes = serde_json::to_vec(&File { header, contents }).map(|bytes| [bytes, vec![b'\n']].concat());
-    bytes.map_err(|error| Error::failure(format!("cannot write a shard: {error}")))
+    serde_json::to_writer(&mut *out, &File { header, contents })?;
+    writeln!(out)
 }
 
-pub(super) fn read_shard(path: &Path) -> Result<(Header, Contents)> {
+pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
     let source = read_scenario_or_result(path)?;
     let Source { name, text, .. } = &*source;
     let damaged = |reason: &dyn fmt::Display| {
-        Error::input(format!("`{name}` is damaged, or is not a shard: {reason}")).help("play that shard again")
+        let help = if kind == SHARD { "play that shard again" } else { "play the job from the start" };
+        Error::input(format!("`{name}` is damaged, or is not a {kind}: {reason}")).help(help)
     };
     let unreadable = |error: serde_json::Error| damaged(&error);
     let header: Header = serde_json::from_str(text).map_err(unreadable)?;
     let Header { format, version, command, shard, of, complete, checksum: stated } = &header;
-    if command != COMMAND {
-        let error = Error::input(format!("`{name}` is a result of `{command}`, not a shard"));
+    if command != kind {
+        let what = if command == CHECKPOINT { "a checkpoint".into() } else { format!("a result of `{command}`") };
+        let error = Error::input(format!("`{name}` is {what}, not a {kind}"));
         return Err(error.help("shards are the files named `shard-I-of-N.json`"));
     }
-    let (found, contents) = match *format {
+    let (found, mut contents): (String, Contents) = match *format {
         1 => {
             let Format1 { job, tallies } = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &job, &tallies));
@@ -97,11 +115,27 @@ pub(super) fn read_shard(path: &Path) -> Result<(Header, Contents)> {
         return Err(damaged(&"its checksum does not match"));
     }
     Shard::new(*shard, *of).map_err(|error| damaged(&error.message()))?;
+    contents.job.scenarios.iter_mut().for_each(StoredScenario::normalise);
     Ok((header, contents))
+}
+
+pub(super) fn misfit() -> Error {
+    Error::input("the stored counts do not fit their job").help("play it all again with one build of evenodds")
 }
 
 /// FNV-1a over the values, so that spacing and line endings do not matter.
 fn checksum(values: &impl Serialize) -> String {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", serde_json::to_vec(values).unwrap_or_default().iter().fold(0xcbf2_9ce4_8422_2325, step))
+    struct Hasher(u64);
+    impl Write for Hasher {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 = bytes.iter().fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut hasher = Hasher(0xcbf2_9ce4_8422_2325);
+    serde_json::to_writer(&mut hasher, values).map_or(String::new(), |()| format!("{:016x}", hasher.0))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::packed::PackedTally;
 use crate::engine::design::Design;
 use crate::error::Result;
 use crate::model::Metric;
@@ -26,7 +27,7 @@ const NEWCOMER: &str = "the/newcomer";
 #[derive(Deserialize)]
 pub(super) struct Format1 {
     pub job: Format1Job,
-    pub tallies: BTreeMap<usize, Tally>,
+    pub tallies: BTreeMap<usize, PackedTally>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::file::{Contents, Header, read_shard};
+use super::file::{Contents, Header, SHARD, misfit, read_file};
 use super::format_1::format_1_names;
+use super::packed::PackedTally;
 use crate::engine::runner::{Part, RowSink, Runner, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, Registry};
-use crate::request::{Request, StoredRequest};
+use crate::request::{Request, Shard, StoredRequest};
 use crate::stats::{Tally, TallyNames};
 
 /// The shards of one job, added up.
@@ -26,15 +27,17 @@ pub(crate) struct Merge {
     tallies: BTreeMap<usize, Vec<NamedTally>>,
 }
 
-type NamedTally = (Option<Arc<TallyNames>>, Tally);
+type NamedTally = (Option<Arc<TallyNames>>, PackedTally);
 
 impl Merge {
-    /// Holds one file at a time.
+    /// A folder stands for the shards in it. Holds one file at a time.
     pub fn read(paths: &[PathBuf], games: Registry, cancel: &CancelToken) -> Result<Self> {
+        let paths = paths.iter().map(|path| shards_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let (first, others) = paths.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
-        let (header, contents) = read_shard(first)?;
+        let (header, contents) = read_file(first, SHARD)?;
+        let format = header.format;
         let mut merge = Self {
-            request: contents.job.load(games)?,
+            request: contents.job.load(games, format == 1)?,
             stored: contents.job.clone(),
             release: header.version.clone(),
             count: header.of,
@@ -43,9 +46,18 @@ impl Merge {
             tallies: BTreeMap::new(),
         };
         merge.add((header, contents), first, first)?;
+        let mut of_other_format = None;
         for path in others {
             cancel.check()?;
-            merge.add(read_shard(path)?, path, first)?;
+            let (header, contents) = read_file(path, SHARD)?;
+            of_other_format = of_other_format.or((header.format != format).then_some(path));
+            merge.add((header, contents), path, first)?;
+        }
+        if let Some(path) = of_other_format
+            && merge.stored.load(games, true)?.rule_files().iter().any(|file| file.is_format_1)
+        {
+            let message = format!("`{}` and `{}` read the same map in two ways", first.display(), path.display());
+            return Err(Error::input(message).help("play all the shards with one release"));
         }
         Ok(merge)
     }
@@ -81,10 +93,16 @@ impl Merge {
         let names: Vec<Arc<TallyNames>> = contents.names.into_iter().map(Arc::new).collect();
         for (part, (index, tally)) in contents.tallies {
             let (names, sums) = (names.get(index).cloned(), self.tallies.entry(part).or_default());
-            match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
-                Some((_, sum)) => sum.merge(&tally),
-                None => sums.push((names, tally)),
+            let Some((_, packed)) = sums.iter_mut().find(|(known, _)| *known == names) else {
+                sums.push((names, tally));
+                continue;
+            };
+            let (mut sum, tally) = (packed.unpack(), tally.unpack());
+            if sum.shape() != tally.shape() {
+                return Err(misfit());
             }
+            sum.merge(&tally);
+            *packed = PackedTally::new(&sum);
         }
         Ok(())
     }
@@ -98,11 +116,8 @@ impl TallySource for (&Merge, &Runner) {
 
     fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, _: Option<&mut RowSink<'_>>) -> Result<()> {
         let (merge, wanted) = (self.0, part.design.names());
-        let misfit = || {
-            Error::input("the shards' counts do not fit their job")
-                .help("play them all again with one build of evenodds")
-        };
         for (names, sum) in merge.tallies.get(&part.number).into_iter().flatten() {
+            let sum = &sum.unpack();
             let names =
                 names.clone().map_or_else(|| format_1_names(&merge.request, part.design, sum).map(Arc::new), Ok)?;
             tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
@@ -111,6 +126,19 @@ impl TallySource for (&Merge, &Runner) {
     }
 
     fn expect(&self, _: u64) {}
+}
+
+fn shards_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let paths = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        paths.map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
+    paths.retain(|path| Shard::is_file_name(&path.file_name().unwrap_or_default().to_string_lossy()));
+    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    let none = Error::input(format!("`{}` holds no shards", path.display()));
+    if paths.is_empty() { Err(none.help("shards are the files named `shard-I-of-N.json`")) } else { Ok(paths) }
 }
 
 fn few(shards: &[u64]) -> String {

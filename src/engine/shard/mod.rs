@@ -1,10 +1,11 @@
 //! Shards. One holds its job's request and the tallies of its share of the deals. A merge prepares the
-//! same request again, and hands it the sums in place of games.
+//! same request again, and hands it the sums in place of games. A checkpoint is the same for a whole job.
 
 mod file;
 mod format_1;
 mod merge;
-mod writer;
+mod packed;
+mod recording;
 
 pub(crate) use merge::Merge;
-pub(crate) use writer::ShardWriter;
+pub(crate) use recording::Recording;

@@ -87,7 +87,13 @@ impl Tuned {
     }
 
     pub fn scenario(&self) -> Result<Scenario> {
-        self.tune.scenario.with_all(&self.overrides())
+        let tuned = self.tune.scenario.with_all(&self.overrides())?;
+        // With a precision, only the final check knows how many games the goals need.
+        Ok(if self.tune.options.precision.is_some() {
+            tuned.with_games(self.check.last_side().games.max(1))
+        } else {
+            tuned
+        })
     }
 }
 

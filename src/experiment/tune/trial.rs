@@ -10,7 +10,7 @@ use crate::experiment::adapt::{Adapted, Race, adapted_scenario};
 use crate::experiment::goals::shortfall;
 use crate::model::MAX_PLAYERS;
 use crate::scenario::Goal;
-use crate::stats::{Estimate, JudgedGoal, Tally, Unit, Verdict, Z95};
+use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
 
 /// A candidate is settled early, either way, only by this many standard errors: the search looks often.
 const SURE: f64 = 3.0;
@@ -118,7 +118,8 @@ impl Evidence<'_> {
         let sure = if self.judged.unit == Unit::Gap { 1.15 } else { SURE / Z95 };
         let luck = (if is_last { LIKELY / Z95 } else { sure }) * room.hypot(1.0);
         let is_undefined = self.judged.estimate.value.is_nan() && self.progress > 0.01;
-        if is_undefined || self.verdict(sure - room) == Verdict::Missed {
+        let is_stalled = self.judged.hangs_on_unfinished && self.progress > 0.1 && self.shortfall(0.0) > 0.0;
+        if is_undefined || is_stalled || self.verdict(sure - room) == Verdict::Missed {
             Standing::Misses
         } else if self.verdict(room + luck) == Verdict::Met && self.progress > 1.0 / 30.0 {
             Standing::Meets
@@ -132,14 +133,16 @@ impl Evidence<'_> {
     /// The verdict if the interval were `widths` times as wide.
     fn verdict(&self, widths: f64) -> Verdict {
         let (Estimate { value, low, high, .. }, widths) = (self.judged.estimate, widths.max(0.01));
-        self.goal.verdict(&Estimate::new(value, value - widths * (value - low), value + widths * (high - value)))
+        self.goal.verdict(
+            &Estimate::new(value, value - widths * (value - low), value + widths * (high - value)),
+            self.judged.leeway,
+        )
     }
 
     /// If the value were this many margins higher.
     fn shortfall(&self, margins: f64) -> f64 {
-        let (estimate, unit) = (self.judged.estimate, self.judged.unit);
-        let margin = Some(estimate.margin()).filter(|margin| margin.is_finite()).unwrap_or(0.0);
-        shortfall(self.goal, estimate.value + margins * margin, unit)
+        let margin = Some(self.judged.estimate.margin()).filter(|margin| margin.is_finite()).unwrap_or(0.0);
+        shortfall(self.goal, self.judged, margins * margin)
     }
 
     fn promise(&self) -> f64 {
@@ -150,7 +153,8 @@ impl Evidence<'_> {
             errors if errors.is_nan() => 1.0,
             errors => Normal::standard().cdf(errors),
         };
-        let chance = within(value - self.goal.low) + within(self.goal.high - value) - 1.0;
+        let Leeway { down, up } = self.judged.leeway;
+        let chance = within(value - down - self.goal.low) + within(self.goal.high - value - up) - 1.0;
         if value.is_nan() { LEAST } else { chance.max(LEAST) }
     }
 }

@@ -10,10 +10,20 @@ pub(super) const SCHEMA: Schema = Schema {
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     metrics: METRICS,
     better_low: &["character_gap"],
+    rates_of_turns: &[],
     strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
     default_strategy: "planner",
     default_players: 4,
     samples: &[],
+    outputs: &[
+        Outputs { command: "run", tables: "characters", charts: "wins_by_character" },
+        Outputs { command: "solve", tables: "turns straight_turns", charts: "turns_by_lane" },
+        Outputs {
+            command: "report",
+            tables: "alone characters teams",
+            charts: "causes characters decisions difficulty_METRIC favour favourite matchups seats_by_players stuck",
+        },
+    ],
 };
 
 pub(super) const MAX_DIFFICULTY: i64 = 200;

@@ -61,7 +61,7 @@ fn best_play(game: &IrpsState<'_>, seat: usize) -> Section {
         "No play is sure to finish: some card that it must pass cannot be beaten.".into()
     };
     let board = draw_board(rules.ace, |spot| format!("{}{}", game.board.card(spot), mark(spot)));
-    let mut blocks = vec![Block::Text(advice), Block::Drawing(board)];
+    let mut blocks = vec![Block::Text(advice), Block::Drawing(board.into())];
 
     let spots = (0..LANES).flat_map(|lane| (0..rules.ace).map(move |position| Spot { lane, position }));
     let declined: Vec<String> =

@@ -9,8 +9,18 @@ use super::rules::Favour;
 use super::state::{Event, IrpsState, Move, What};
 use crate::games::prelude::*;
 
-const DETAILS: &[&str] =
-    &["lane", "position", "card", "difficulty", "dice", "gm_dice", "total", "success", "rival", "rival_dice"];
+const DETAILS: &[(&str, Kind)] = &[
+    ("lane", Kind::Integer),
+    ("position", Kind::Integer),
+    ("card", Kind::Text),
+    ("difficulty", Kind::Integer),
+    ("dice", Kind::Text),
+    ("gm_dice", Kind::Integer),
+    ("total", Kind::Integer),
+    ("success", Kind::Bool),
+    ("rival", Kind::Integer),
+    ("rival_dice", Kind::Text),
+];
 
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
@@ -27,7 +37,8 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
         format!("{} is {character}: {}", story.who(seat), rules.describe(character))
     };
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
-    story.set_up = vec![Block::Drawing(board), Block::Drawing((0..rules.players).map(character).collect())];
+    story.set_up =
+        [board, (0..rules.players).map(character).collect()].map(|lines| Block::Drawing(lines.into())).into();
 }
 
 /// The lanes as lines under a line of positions, with `label` on each card.
@@ -92,7 +103,7 @@ fn joined(faces: &[usize], separator: &str) -> String {
     faces.iter().map(usize::to_string).collect::<Vec<_>>().join(separator)
 }
 
-fn list(faces: &[usize]) -> Cell {
+fn list(faces: &[usize]) -> serde_json::Value {
     joined(faces, " ").into()
 }
 

@@ -61,7 +61,7 @@ impl Game for Rules {
     }
 
     fn tell(_dealt: &PigState<'_>, events: &[Event], story: &mut Story) {
-        story.details = &["roll", "turn_total", "score"];
+        story.details = &[("roll", Kind::Integer), ("turn_total", Kind::Integer), ("score", Kind::Integer)];
         for &Event { round, seat, roll, turn_total, score } in events {
             let (kind, text) = match roll {
                 Some(1) => ("bust", "rolls a 1, and loses the turn's total".into()),

@@ -12,10 +12,12 @@ pub(super) const SCHEMA: Schema = Schema {
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     metrics: &[("score", "a player's banked points at the end"), ("bust_rate", "turns lost to a 1")],
     better_low: &["bust_rate"],
+    rates_of_turns: &["bust_rate"],
     strategies: bundled!("pig": "hold20", "pacer"),
     default_strategy: "hold20",
     default_players: 2,
     samples: &[],
+    outputs: &[],
 };
 
 /// An index into [`DECISIONS`].

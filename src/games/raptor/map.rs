@@ -70,6 +70,15 @@ impl Map {
         Thing::ALL.map(|thing| self.count(thing))
     }
 
+    /// Each square's symbol, with `.` for no thing: by row from the south, then by column.
+    pub fn symbols(&self) -> Vec<Vec<char>> {
+        let mut rows = vec![vec!['.'; self.width]; self.height];
+        for (square, thing) in &self.things {
+            rows[usize::from(square.y)][usize::from(square.x)] = thing.symbol();
+        }
+        rows
+    }
+
     /// Every square, row by row from the south.
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         let width = self.width as u8;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::map::{Geometry, MAX_SIDE, Map, Square, Thing};
-use super::map_file;
 use super::track::Track;
 use crate::games::prelude::*;
 
@@ -142,12 +141,12 @@ fn scattered_maps(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps>
     Ok(Maps::Scattered { width, height, counts })
 }
 
-fn map_files(keys: &RuleValues, files: &[Arc<Source>], warnings: &mut Vec<String>) -> Result<Maps> {
+fn map_files(keys: &RuleValues, files: &[Arc<RuleFile>], warnings: &mut Vec<String>) -> Result<Maps> {
     let mut maps = Vec::new();
     for file in files {
-        let (name, map) = (format!("the map `{}`", file.file_name()), map_file::read(file, warnings)?);
+        let (name, map) = (format!("the map `{}`", file.source.file_name()), file.contents::<Map>()?);
         warnings.extend(check_map(keys, &name, map.width, map.height, map.counts())?);
-        maps.push(map);
+        maps.push(map.clone());
     }
     // No warning for a key at its default: a starter scenario lists them all.
     let chosen = SCATTER_KEYS.iter().filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));

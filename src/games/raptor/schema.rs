@@ -1,5 +1,6 @@
 //! The keys, decisions, features and metrics of raptor.
 
+use super::map_file::MAP_FILE;
 use crate::games::prelude::*;
 use crate::model::Origin::{Gm, House, Rule, Ruling};
 
@@ -10,10 +11,25 @@ pub(super) const SCHEMA: Schema = Schema {
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     metrics: METRICS,
     better_low: &["death_rate", "concede_rate", "rounds_out", "no_winner_rate", "first_pass_round"],
+    rates_of_turns: &["roll_rate"],
     strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
     default_strategy: "balanced",
     default_players: 4,
     samples: &[("map.txt", include_str!("sample-map.txt"))],
+    outputs: &[
+        Outputs { command: "run", tables: "deaths deaths_by_square", charts: "eaten_by_points eaten_by_square" },
+        Outputs {
+            command: "solve",
+            tables: "death_chance death_chance_grid pass_chance pass_chance_grid rushers",
+            charts: "death_chance_map pass_chance_map",
+        },
+        Outputs {
+            command: "report",
+            tables: "rushers",
+            charts: "eaten_by_points eaten_by_square fates matchups_first matchups_pass pass_chance reach safety \
+                     start_squares start_squares_N thresholds_METRIC",
+        },
+    ],
 };
 
 const PERCENT: [i64; 2] = [0, 100];
@@ -48,7 +64,7 @@ const KEYS: &[Key] = &[
     Key { name: "site.reward", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.3), meaning: "the chance that an interaction gives a point" },
     Key { name: "site.continues", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.3), meaning: "the chance that an interaction can go on" },
     Key { name: "site.free_move", origin: Gm, domain: Domain::Chance, default: Preset::Number(0.1), meaning: "the chance of another action after an interaction" },
-    Key { name: "map.files", origin: Gm, domain: Domain::Files, default: Preset::Unset("scattered anew each game"), meaning: "map files, used in turn; they set the size and the things" },
+    Key { name: "map.files", origin: Gm, domain: Domain::Files(&MAP_FILE), default: Preset::Unset("scattered anew each game"), meaning: "map files, used in turn; they set the size and the things" },
     Key::integer("sight", Ruling, 0, [0, 8], "how far around itself a player reveals the map"),
     Key::flag("map.known", Ruling, false, "the whole map starts revealed"),
     Key::flag("diagonal", Ruling, true, "a step may be diagonal"),

@@ -8,7 +8,15 @@ use crate::games::prelude::*;
 
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) {
-    story.details = &["x", "y", "thing", "points", "roll", "limit", "square"];
+    story.details = &[
+        ("x", Kind::Integer),
+        ("y", Kind::Integer),
+        ("thing", Kind::Text),
+        ("points", Kind::Integer),
+        ("roll", Kind::Integer),
+        ("limit", Kind::Integer),
+        ("square", Kind::Integer),
+    ];
     for (seat, explorer) in game.explorers.iter().enumerate() {
         story.tell(0, seat, "start", coordinates(explorer.start), format!("starts at {}", name(explorer.start)));
     }
@@ -26,7 +34,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
         true => format!("{result} The game was stopped unfinished after {} rounds.", story.rounds),
     };
     let legend = "North is up. `*` is a cache, `+` a spring, `V` a site and `M` a monster.";
-    story.set_up = vec![Block::Drawing(draw(&game.map)), Block::Text(legend.into())];
+    story.set_up = vec![Block::Drawing(draw(&game.map).into()), Block::Text(legend.into())];
 }
 
 fn describe(what: What) -> (&'static str, Details, String) {
@@ -83,14 +91,10 @@ fn name(square: Square) -> String {
 }
 
 fn draw(map: &Map) -> Vec<String> {
-    let mut grid = vec![vec!['.'; map.width]; map.height];
-    for (square, thing) in &map.things {
-        grid[usize::from(square.y)][usize::from(square.x)] = thing.symbol();
-    }
     let line = |(y, row): (usize, &Vec<char>)| {
         format!("{:>2} {}", y + 1, row.iter().flat_map(|&symbol| [' ', symbol]).collect::<String>())
     };
     let ruler: String =
         (1..=map.width).map(|x| if x == 1 || x % 5 == 0 { format!("{x:>2}") } else { "  ".into() }).collect();
-    grid.iter().enumerate().rev().map(line).chain([format!("   {}", ruler.trim_end())]).collect()
+    map.symbols().iter().enumerate().rev().map(line).chain([format!("   {}", ruler.trim_end())]).collect()
 }

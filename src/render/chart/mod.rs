@@ -25,7 +25,7 @@ mod ticks;
 
 pub(super) use numbers::{table_for_people, table_for_programs};
 #[cfg(feature = "png")]
-pub(super) use png::png;
+pub(super) use png::{missing_glyphs, png};
 pub(super) use theme::Size;
 
 use crate::document::{Chart, Plot, Series};

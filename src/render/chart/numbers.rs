@@ -17,7 +17,7 @@ pub(crate) fn table_for_programs(chart: &Chart) -> Table {
         Plot::Lines { x, series } | Plot::Stack { x, series } => {
             let are_whole = !chart.x.unit.is_fraction() && x.iter().all(|x| x.fract() == 0.0 && x.abs() < 1e15);
             let places = x.iter().map(|&x| if are_whole { Cell::Integer(x as i64) } else { Cell::Number(x) });
-            by_series(named(&chart.x), places, &chart.y, series)
+            by_series(Column { kind: chart.x.kind, ..named(&chart.x) }, places, &chart.y, series)
         }
         Plot::Histogram { first, width, values } => histogram(chart, i64::from(*first), i64::from(*width), values),
         Plot::Scatter(points) => scatter(chart, points),

@@ -1,0 +1,134 @@
+//! Saves a long job as it plays, and goes on from what was saved. A shard is its own checkpoint.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::staging::{Staging, prepare_file};
+use super::terminal;
+use crate::api::{Error, Recording, Result};
+
+const CHECKPOINT_FILE: &str = "evenodds-checkpoint.json";
+/// The pause between saves doubles from the first of these to the second.
+const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
+/// The pause is at least this many times as long as the last save took.
+const PAUSE_PER_SAVE: u32 = 15;
+
+pub(super) struct Checkpoint {
+    pub path: PathBuf,
+    recording: Arc<Recording>,
+    /// How far the file is, if it is of this job. Fewer deals never replace it.
+    saved_deals: Option<u64>,
+    /// The file is this very shard, played to its end.
+    pub was_complete: bool,
+}
+
+impl Checkpoint {
+    /// For a whole job. Without `resume` it starts again, whatever the folder holds.
+    pub fn of_job(folder: &Path, recording: Arc<Recording>, resume: bool) -> Result<Self> {
+        let mut checkpoint = Self::new(folder, CHECKPOINT_FILE, recording)?;
+        let shown = checkpoint.path.display().to_string();
+        match checkpoint.adopt(resume) {
+            Ok(false) if resume => {
+                let help = "give the command, flags and files that started it, or name another `--out`; without `--resume` this job would discard it";
+                return Err(Error::input(format!("`{shown}` is the checkpoint of another job")).help(help));
+            }
+            Err(error) if resume => return Err(error),
+            Ok(false) | Err(_) => terminal::warn(&format!("this job will replace `{shown}`, another job's checkpoint")),
+            Ok(true) => {}
+        }
+        Ok(checkpoint)
+    }
+
+    /// Refuses to replace anything but the same shard of the same job, or one that was cut short.
+    pub fn of_shard(folder: &Path, name: &str, recording: Arc<Recording>, resume: bool) -> Result<Self> {
+        let mut checkpoint = Self::new(folder, name, recording)?;
+        let what = match checkpoint.adopt(resume) {
+            Ok(true) => return Ok(checkpoint),
+            Ok(false) => "a shard of another job",
+            Err(error) if resume => return Err(error),
+            Err(_) if starts_as_shard(&checkpoint.path) => return Ok(checkpoint),
+            Err(_) => "not a shard that this release can read",
+        };
+        let error = Error::input(format!("this job would replace `{}`, which is {what}", checkpoint.path.display()));
+        Err(error.help("give each job a folder of its own with `--out`, or delete that file"))
+    }
+
+    /// Saves every so often while `play` runs.
+    pub fn save_during<T>(&mut self, play: impl FnOnce() -> T) -> T {
+        let (playing, ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let (mut pause, mut has_warned) = (PAUSES[0], false);
+                while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    let started = Instant::now();
+                    if let Err(error) = self.save_progress()
+                        && !std::mem::replace(&mut has_warned, true)
+                    {
+                        terminal::warn(&format!("the job goes on, but is not being saved: {}", error.message()));
+                    }
+                    pause = (2 * pause).min(PAUSES[1]).max(started.elapsed() * PAUSE_PER_SAVE);
+                }
+            });
+            let played = play();
+            drop(playing);
+            played
+        })
+    }
+
+    /// Writes the file unless it is as far already.
+    pub fn save_progress(&mut self) -> Result<()> {
+        let deals = self.recording.deals();
+        if self.was_complete || self.saved_deals.is_some_and(|saved| saved >= deals) {
+            return Ok(());
+        }
+        self.save(false).map(|()| self.saved_deals = Some(deals))
+    }
+
+    pub fn save(&self, is_complete: bool) -> Result<()> {
+        let mut staging = Staging::default();
+        staging.add(&self.path, |out| self.recording.write(is_complete, out))?;
+        staging.commit().map(drop)
+    }
+
+    pub fn remove(self) -> Result<()> {
+        let removed = if self.path.exists() { fs::remove_file(&self.path) } else { Ok(()) };
+        removed.map_err(|error| Error::failure(format!("cannot remove `{}`: {error}", self.path.display())))
+    }
+
+    fn new(folder: &Path, name: &str, recording: Arc<Recording>) -> Result<Self> {
+        prepare_file(folder, name)?;
+        Ok(Self { path: folder.join(name), recording, saved_deals: None, was_complete: false })
+    }
+
+    /// Takes over what an earlier attempt saved. False if the file is of another job.
+    fn adopt(&mut self, resume: bool) -> Result<bool> {
+        let shown = self.path.display().to_string();
+        if !self.path.exists() {
+            resume.then(|| {
+                terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"))
+            });
+            return Ok(true);
+        }
+        let Some(attempt) = self.recording.attempt_in(&self.path)? else { return Ok(false) };
+        (self.saved_deals, self.was_complete) = (Some(attempt.deals()), attempt.is_complete);
+        if resume {
+            self.recording.resume(attempt)?;
+            terminal::note(&format!("Resuming from {shown}"));
+        } else if !self.was_complete {
+            terminal::note(&format!("Starting from the first game; `--resume` would go on from {shown}"));
+        }
+        Ok(true)
+    }
+}
+
+/// Whether a file that cannot be read is a damaged shard of a format that this release knows.
+fn starts_as_shard(path: &Path) -> bool {
+    let mut start = String::new();
+    let formats = [r#"{"format":1,"#, r#"{"format":2,"#];
+    let read = File::open(path).and_then(|file| file.take(formats[0].len() as u64).read_to_string(&mut start));
+    read.is_ok() && formats.iter().any(|format| format.starts_with(&start))
+}

@@ -1,0 +1,152 @@
+//! The tallies of a job as it plays, kept so that they can be written as a shard or a checkpoint, and gone on from.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::file::{CHECKPOINT, Contents, SHARD, misfit, read_file, write_file};
+use super::packed::PackedTally;
+use crate::engine::runner::{Part, RowSink, Runner, TallySource};
+use crate::error::{Error, Result};
+use crate::request::{Request, Shard, StoredRequest};
+use crate::stats::{Tally, TallyNames};
+
+pub(crate) struct Recording {
+    job: StoredRequest,
+    shard: Option<Shard>,
+    parts: Mutex<Parts>,
+}
+
+/// As in [`Contents`].
+#[derive(Clone, Default)]
+struct Parts {
+    names: Vec<TallyNames>,
+    tallies: BTreeMap<usize, (usize, PackedTally)>,
+}
+
+/// What an earlier attempt at the same job wrote.
+pub(crate) struct Attempt {
+    pub is_complete: bool,
+    /// An error if this release cannot go on from them.
+    parts: Result<Parts>,
+}
+
+impl Recording {
+    /// `request` must have been prepared.
+    pub fn new(request: &Request) -> Result<Self> {
+        let mut job = request.stored()?;
+        let shard = job.options.shard.take();
+        // Only a merge needs to know; the games are the same.
+        job.options.check &= shard.is_some();
+        Ok(Self { job, shard, parts: Mutex::default() })
+    }
+
+    /// `None` if the file is of another job, or of another shard.
+    pub fn attempt_in(&self, path: &Path) -> Result<Option<Attempt>> {
+        let (header, Contents { job, names, tallies }) = read_file(path, self.kind())?;
+        let parts = if header.is_of_this_release() {
+            Ok(Parts { names, tallies })
+        } else {
+            let message = format!("`{}` is from another release, so it cannot be resumed", path.display());
+            Err(Error::input(message).help("another release may give the same game other dice; play it from the start"))
+        };
+        let is_same = job == self.job && (Shard { index: header.shard, count: header.of }) == self.share();
+        Ok(is_same.then_some(Attempt { is_complete: header.complete, parts }))
+    }
+
+    /// Call it before the first game.
+    pub fn resume(&self, attempt: Attempt) -> Result<()> {
+        attempt.parts.map(|parts| *self.parts() = parts)
+    }
+
+    /// Of all parts together: a measure of how far the job is.
+    pub fn deals(&self) -> u64 {
+        self.parts().deals()
+    }
+
+    /// The games go on meanwhile.
+    pub fn write(&self, is_complete: bool, out: &mut dyn Write) -> io::Result<()> {
+        let Parts { names: as_played, mut tallies } = self.parts().clone();
+        // In the order of the parts, and not in that in which the threads came to them.
+        let mut order = Vec::new();
+        tallies.values_mut().for_each(|(index, _)| *index = index_in(&mut order, *index));
+        let names = order.into_iter().map(|index| as_played[index].clone()).collect();
+        write_file(self.kind(), self.share(), is_complete, &Contents { job: &self.job, names, tallies }, out)
+    }
+
+    fn kind(&self) -> &'static str {
+        if self.shard.is_some() { SHARD } else { CHECKPOINT }
+    }
+
+    fn share(&self) -> Shard {
+        self.shard.unwrap_or(Shard { index: 1, count: 1 })
+    }
+
+    fn parts(&self) -> MutexGuard<'_, Parts> {
+        self.parts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The part's tally, if it has more than `deals` deals.
+    fn recall(&self, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
+        let kept = self.parts().tallies.get(&part.number).filter(|(_, tally)| tally.units > deals).cloned();
+        let Some((index, tally)) = kept else { return Ok(None) };
+        let (names, tally) = (part.design.names(), tally.unpack());
+        let fits = self.parts().names.get(index) == Some(&names) && tally.shape() == part.design.empty_tally().shape();
+        if fits { Ok(Some(tally)) } else { Err(misfit()) }
+    }
+
+    fn keep(&self, part: Part<'_>, tally: &Tally) {
+        let known = self.parts().tallies.get(&part.number).map(|(index, _)| *index);
+        let index = known.unwrap_or_else(|| {
+            let names = part.design.names();
+            index_in(&mut self.parts().names, names)
+        });
+        let packed = PackedTally::new(tally);
+        self.parts().tallies.insert(part.number, (index, packed));
+    }
+}
+
+impl Attempt {
+    /// As [`Recording::deals`]; 0 if it cannot be resumed.
+    pub fn deals(&self) -> u64 {
+        self.parts.as_ref().map_or(0, Parts::deals)
+    }
+}
+
+impl Parts {
+    fn deals(&self) -> u64 {
+        self.tallies.values().map(|(_, tally)| tally.units).sum()
+    }
+}
+
+/// Plays the deals of its share that it does not have yet.
+impl TallySource for (&Recording, &Runner) {
+    fn runner(&self) -> &Runner {
+        self.1
+    }
+
+    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
+        let (recording, runner) = *self;
+        // A shard leaves the job's own tally empty, since nobody reads its estimates.
+        let mut own = recording.shard.map(|_| part.design.empty_tally());
+        let tally = own.as_mut().unwrap_or(tally);
+        if let Some(kept) = recording.recall(part, tally.units)? {
+            runner.skip((kept.units - tally.units) * part.design.games_per_deal());
+            *tally = kept;
+        }
+        let (share, keep) = (recording.share().deals(deals), |tally: &Tally| recording.keep(part, tally));
+        runner.extend(Part { keep: Some(&keep), ..part }, share.start + tally.units..share.end, tally, sink)
+    }
+
+    fn expect(&self, games: u64) {
+        self.1.expect(games / self.0.share().count);
+    }
+}
+
+/// Adds `item` if it is new.
+fn index_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    let index = items.iter().position(|known| *known == item).unwrap_or(items.len());
+    items.extend((index == items.len()).then_some(item));
+    index
+}

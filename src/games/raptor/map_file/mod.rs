@@ -1,0 +1,36 @@
+//! Reads a map file, as a text editor or a spreadsheet saves it.
+
+mod doubts;
+mod format_1;
+mod grid;
+mod line;
+
+use std::sync::Arc;
+
+use self::grid::Grid;
+use super::map::{Map, Thing};
+use crate::games::prelude::*;
+use crate::text::{counted, listed};
+
+pub(super) const MAP_FILE: FileKind = FileKind { noun: "map", read, read_format_1: format_1::plain_text };
+
+fn read(source: &Arc<Source>) -> Result<Reading> {
+    let mut grid = Grid::new(source);
+    grid.check_comments()?;
+    let map = grid.read()?;
+    let things =
+        [Thing::Cache, Thing::Spring, Thing::Site, Thing::Monster].map(|thing| (thing.name(), map.count(thing)));
+    let counts = things.map(|(name, count)| counted(count as u64, name));
+    let sides = [("width".into(), map.width), ("height".into(), map.height)];
+    Ok(Reading {
+        warnings: grid.doubts()?,
+        description: format!("{} by {}, with {}", map.width, map.height, listed(&counts, "and")),
+        figures: sides.into_iter().chain(things.map(|(name, count)| (format!("{name}s"), count))).collect(),
+        plain_text: plain_text(&map),
+        contents: Box::new(map),
+    })
+}
+
+fn plain_text(map: &Map) -> String {
+    map.symbols().iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect()
+}

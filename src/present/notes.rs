@@ -1,0 +1,63 @@
+//! What every command's result says about its maps, its goals and why it stopped.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::command_line::PRECISION_FLAG;
+use crate::document::Document;
+use crate::model::RuleFile;
+use crate::stats::{Margin, Summary};
+use crate::text::counted;
+
+pub(crate) fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
+    let of_file = |RuleFile { kind, source, reading, .. }: &RuleFile| match reading {
+        Ok(reading) => reading.warnings.clone(),
+        Err(error) => vec![format!(
+            "no game uses the {} `{}`, which cannot be read: {}",
+            kind.noun,
+            source.file_name(),
+            error.message()
+        )],
+    };
+    files.iter().flat_map(|file| of_file(file)).collect()
+}
+
+pub(crate) fn add_warnings(summary: &mut Summary, files: &[Arc<RuleFile>], was_cancelled: bool) {
+    summary.warnings.splice(..0, file_warnings(files));
+    for judged in summary.goals.iter().filter(|judged| judged.hangs_on_unfinished) {
+        let advice = "raise `max_rounds`, or find out why those games stall";
+        let warning =
+            format!("`{}` is unclear: it might not hold if the unfinished games were played out", judged.goal);
+        summary.warnings.push(format!("{warning}; {advice}"));
+    }
+    if summary.is_partial && was_cancelled {
+        let games = counted(summary.games, "game");
+        summary.warnings.push(format!("the job was interrupted, so this result is incomplete: it covers {games}"));
+    }
+}
+
+pub(crate) fn with_notes(
+    mut document: Document,
+    summary: &Summary,
+    files: &[Arc<RuleFile>],
+    precision: Option<f64>,
+) -> Document {
+    for file in files {
+        let (noun, name, Ok(reading)) = (file.kind.noun, file.source.file_name(), &file.reading) else { continue };
+        document.notes.push(format!("The {noun} `{name}` is {}.", reading.description));
+        let figures = reading.figures.iter().map(|(figure, count)| (figure.as_str(), json!(count)));
+        let object: Json = [("name", name.into())].into_iter().chain(figures).collect();
+        match &mut document.fields[format!("{noun}s")] {
+            Json::Array(earlier) => earlier.push(object),
+            none => *none = json!([object]),
+        }
+    }
+    if let (Some(precision), Some(Margin { of, size }), false) = (precision, &summary.widest, summary.is_partial) {
+        let why = if *size <= precision { "every rate that it watches is within" } else { "10^12 games do not reach" };
+        let decimals = (2.0 - precision.log10().floor()) as usize;
+        let widest = format!("The widest is {of}, at ±{size:.decimals$}");
+        document.notes.push(format!("`{PRECISION_FLAG}` stopped the games because {why} ±{precision}. {widest}."));
+    }
+    document
+}
