@@ -91,6 +91,16 @@ def test_a_rerun_plays_only_the_missing_shards(driver, evenodds):
     assert (refused.returncode, "another job" in refused.stderr) == (2, True)
 
 
-def test_a_mistake_comes_back_from_the_worker(driver):
+def test_any_file_that_evenodds_reads_reaches_the_workers(driver, evenodds, cluster):
+    """An inline table over several lines is TOML 1.1; the bytes are Windows-1252; one path is absolute."""
+    Path("game/map.txt").rename("game/forêt.txt")
+    bot = Path("game/my-bot.toml").resolve()
+    text = f"game = 'raptor'\nplayers = ['{bot}', 'rusher']\nrules = {{\n  map.files = ['forêt.txt'],\n}}\n"
+    Path("game/scenario.toml").write_bytes(text.encode("cp1252"))
+    line = [*driver, "--scheduler", cluster[0], "--shards", "3", "--", *JOB, "300"]
+    assert subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout == evenodds(*JOB, "300")
+
+
+def test_a_mistake_is_explained_by_evenodds(driver):
     ended = subprocess.run([*driver, "--", "run", "irps", "--set", "base_dise=3"], capture_output=True, text=True)
     assert (ended.returncode, ended.stdout, "`base_dice`" in ended.stderr) == (2, "", True)

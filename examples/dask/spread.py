@@ -2,25 +2,19 @@
 
     python spread.py --shards 32 -- sweep raptor --vary map.caches=10..40 --games 1M --out results
 
-Input files travel to the workers and shards travel back, so no disk is shared. Each worker needs `evenodds`.
+`evenodds` prints the job with all its files. That travels to the workers and shards travel back, so no disk is
+shared. Each worker needs `evenodds`.
 """
 
 import argparse
-import hashlib
-import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
-import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from distributed import Client, as_completed
-
-LARGEST_INPUT = 1 << 30
 
 
 class JobError(Exception):
@@ -34,66 +28,34 @@ class JobError(Exception):
 @dataclass(frozen=True)
 class Job:
     program: str
-    command: list[str]
+    content: bytes
     shards: int
-    directory: Path
-    files: dict[Path, bytes]
 
     def shard_name(self, index: int) -> str:
         return f"shard-{index}-of-{self.shards}.json"
 
-    def fingerprint(self) -> str:
-        files = {os.path.relpath(path): hashlib.sha256(content).hexdigest() for path, content in self.files.items()}
-        return json.dumps({"command": self.command, "shards": self.shards, "files": files}, sort_keys=True)
-
 
 def play(job: Job, index: int) -> tuple[int, bytes]:
-    """Runs on a worker, in a copy of the driver's files. Dask may repeat it, which gives the same bytes."""
+    """Runs on a worker. Dask may repeat it, which gives the same bytes."""
     with tempfile.TemporaryDirectory() as scratch:
-
-        def copy_of(path: Path) -> Path:
-            return Path(scratch, "files", *path.parts[1:])
-
-        copy_of(job.directory).mkdir(parents=True)
-        for path, content in job.files.items():
-            copy_of(path).parent.mkdir(parents=True, exist_ok=True)
-            copy_of(path).write_bytes(content)
-        line = [job.program, *job.command, "--shard", f"{index}/{job.shards}", "--threads", "1", "--out", scratch]
-        ended = run(line, cwd=copy_of(job.directory), capture=True)
-        if ended.returncode != 0:
-            raise JobError(ended.stderr.strip(), ended.returncode if ended.returncode > 0 else 3)
+        file = Path(scratch, "job.json")
+        file.write_bytes(job.content)
+        succeed([job.program, "shard", str(file), f"{index}/{job.shards}", "--threads", "1", "--out", scratch])
         return index, Path(scratch, job.shard_name(index)).read_bytes()
 
 
-def run(line: list[str], cwd: Path, capture: bool) -> subprocess.CompletedProcess[str]:
+def run(line: list[str], capture: bool) -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(line, cwd=cwd, capture_output=capture, text=True, check=False)
+        return subprocess.run(line, capture_output=capture, check=False)
     except OSError as error:
         raise JobError(f"error: cannot start `{line[0]}`: {error.strerror}; name it with --program") from None
 
 
-def strings_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
-
-
-def gather_files(words: list[str], directory: Path, found: dict[Path, bytes]) -> None:
-    """Adds the files that `words` name, and those that a scenario or strategy among them names in turn."""
-    for word in words:
-        for name in {word, *re.split(r"""\s*[=,*\[\]"']\s*""", word)}:
-            path = Path(os.path.abspath(directory / name))
-            if path in found or not os.path.isfile(path) or path.stat().st_size > LARGEST_INPUT:
-                continue
-            found[path] = content = path.read_bytes()
-            encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-            try:
-                named = list(strings_in(tomllib.loads(content.decode(encoding, errors="replace"))))
-            except tomllib.TOMLDecodeError:
-                continue  # A map or a result names no file, and a mistake is for evenodds to explain.
-            gather_files(named, path.parent, found)
+def succeed(line: list[str]) -> subprocess.CompletedProcess[bytes]:
+    ended = run(line, capture=True)
+    if ended.returncode != 0:
+        raise JobError(ended.stderr.decode().strip(), ended.returncode if ended.returncode > 0 else 3)
+    return ended
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -103,13 +65,14 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def missing_shards(job: Job, keep: Path) -> list[int]:
-    record = keep / "job.txt"
-    has_shards = any(keep.glob("shard-*.json"))
-    if has_shards and (not record.exists() or record.read_text() != job.fingerprint()):
+    record, kept = keep / "evenodds-job.json", {path.name for path in keep.glob("shard-*.json")}
+    indexes = {job.shard_name(index): index for index in range(1, job.shards + 1)}
+    is_same_job = record.exists() and record.read_bytes() == job.content
+    if not kept <= indexes.keys() or (kept and not is_same_job):
         raise JobError(f"error: `{keep}` holds shards of another job; name another folder with --keep")
     keep.mkdir(parents=True, exist_ok=True)
-    write_whole(record, job.fingerprint().encode())
-    return [index for index in range(1, job.shards + 1) if not (keep / job.shard_name(index)).exists()]
+    write_whole(record, job.content)
+    return [index for name, index in indexes.items() if name not in kept]
 
 
 def collect(job: Job, wanted: list[int], keep: Path, client: Client) -> None:
@@ -157,14 +120,14 @@ def main() -> int:
         parser.error("--shards must be 1 or more")
 
     command, output = split_output_flags(arguments.command)
-    files: dict[Path, bytes] = {}
-    gather_files(command[1:], Path.cwd(), files)
     program = os.path.abspath(arguments.program) if os.sep in arguments.program else arguments.program
-    job = Job(program, command, arguments.shards, Path.cwd(), files)
     try:
+        printed = succeed([program, *command, "--print-job"])
+        sys.stderr.buffer.write(printed.stderr)
+        sys.stderr.flush()
+        job = Job(program, printed.stdout, arguments.shards)
         spread(job, arguments.scheduler, arguments.keep)
-        shards = [str(arguments.keep / job.shard_name(index)) for index in range(1, job.shards + 1)]
-        return run([program, "merge", *output, "--", *shards], cwd=job.directory, capture=False).returncode
+        return run([program, "merge", *output, "--", str(arguments.keep)], capture=False).returncode
     except JobError as error:
         print(error.message, file=sys.stderr)
         return error.status
