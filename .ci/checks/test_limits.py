@@ -19,9 +19,17 @@ def cap_memory():
 @pytest.mark.parametrize(
     ("line", "table", "rows"),
     [
-        ("sweep raptor --vary map.caches=1..250 --vary odds.base=41..90 --vary squares=5..12 --games 4", "points", 10**5),
+        (
+            "sweep raptor --vary map.caches=1..250 --vary odds.base=41..90 --vary squares=5..12 --games 4",
+            "points",
+            10**5,
+        ),
         (f"replay raptor --players idle.toml*8 {ENDLESS}", "events", 8 * 10**5),
-        (f"replay irps --players straight*8 --set difficulty.ace=200 --set retry_dice=0 {ENDLESS}", "events", 8 * 10**5),
+        (
+            f"replay irps --players straight*8 --set difficulty.ace=200 --set retry_dice=0 {ENDLESS}",
+            "events",
+            8 * 10**5,
+        ),
     ],
 )
 def test_a_job_at_a_limit_takes_under_a_gigabyte(evenodds, line, table, rows):
