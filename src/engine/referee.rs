@@ -101,13 +101,15 @@ impl<G: Game> Referee<G> {
             *win_chances[option]
                 .get_or_insert_with(|| searcher.win_chance(game, (state, id), point, option, cancel).unwrap_or(0.0))
         };
-        // Many rules may read one feature, and some features take a search of the board.
+        let program = &programs[point.decision];
+        // Many rules may read one feature, and some features take a search of the board. Two rules, as any yes/no
+        // decision has, would gain less than remembering costs.
         let mut features: Vec<((usize, usize), f64)> = Vec::new();
         let mut feature = |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
             Some(&(_, value)) => value,
+            None if program.rules.len() <= 2 => state.feature(asked.0, asked.1),
             None => features.push_mut((asked, state.feature(asked.0, asked.1))).1,
         };
-        let program = &programs[point.decision];
         let choice = program.choose(point.offered, &mut |input, option| match input {
             Input::Feature(index) => feature((index, option)),
             Input::Random(place) => id.keyed_rng().random(point.moment, place, option),
