@@ -123,8 +123,10 @@ impl Prepared {
             let warnings = outcome.summary().map_or(Vec::new(), |summary| summary.warnings.clone());
             let mut summary = Summary { games, is_partial, warnings, ..Summary::default() };
             present::add_warnings(&mut summary, &files, false);
-            let file = || Ok((shard.file_name(), in_memory(|out| kept.write(!is_partial, out))?));
-            let attachments = recording.is_none().then(file).into_iter().collect::<Result<_>>()?;
+            let attachments = match recording {
+                Some(_) => Vec::new(),
+                None => vec![(shard.file_name(), in_memory(|out| kept.write(!is_partial, out))?)],
+            };
             Document { attachments, ..Document::new(summary, None) }
         } else {
             let mut outcome = match (&merge, &recording) {

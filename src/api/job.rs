@@ -189,6 +189,11 @@ impl Job {
         refuse_merge(&self.request.command)?;
         // Preparing reads the files that the options name.
         Self { engine: Engine::Auto, threads: Some(1), cancel: CancelToken::new(), ..self.clone() }.prepare()?;
+        self.prepared_json()
+    }
+
+    /// [`Self::to_json`] for a job that has been prepared, or whose clone has.
+    pub(crate) fn prepared_json(&self) -> Result<String> {
         let stored = StoredJob { format: FORMAT, request: self.request.stored()? };
         serde_json::to_string(&stored).map_err(|error| Error::failure(format!("cannot write the job: {error}")))
     }

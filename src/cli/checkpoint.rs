@@ -1,13 +1,13 @@
 //! Saves a long job as it plays, and goes on from what was saved. A shard is its own checkpoint.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::staging::{Staging, prepare_file};
+use super::staging::{Staging, prepare_file, remove_file};
 use super::terminal;
 use crate::api::{Error, Recording, Result};
 
@@ -95,8 +95,7 @@ impl Checkpoint {
     }
 
     pub fn remove(self) -> Result<()> {
-        let removed = if self.path.exists() { fs::remove_file(&self.path) } else { Ok(()) };
-        removed.map_err(|error| Error::failure(format!("cannot remove `{}`: {error}", self.path.display())))
+        if self.path.exists() { remove_file(&self.path) } else { Ok(()) }
     }
 
     fn new(folder: &Path, name: &str, recording: Arc<Recording>) -> Result<Self> {
@@ -108,9 +107,9 @@ impl Checkpoint {
     fn adopt(&mut self, resume: bool) -> Result<bool> {
         let shown = self.path.display().to_string();
         if !self.path.exists() {
-            resume.then(|| {
-                terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"))
-            });
+            if resume {
+                terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"));
+            }
             return Ok(true);
         }
         let Some(attempt) = self.recording.attempt_in(&self.path)? else { return Ok(false) };

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::staging::{Staging, prepare_file};
+use super::staging::{Staging, prepare_file, remove_file};
 use super::terminal;
 use crate::api::{Document, EarlierResult, Error, FileOptions, Footprint, RESULT_FILE, Result, counted, listed};
 
@@ -40,8 +40,8 @@ impl Folder {
         staging.add_all(target, &files)?;
         let written = staging.commit()?;
         earlier.iter().try_for_each(|earlier| self.remove_stale(target, earlier, &written))?;
-        if let Some(stopped) =
-            EarlierResult::in_folder(&self.aside).filter(|one| !one.is_complete && document.is_complete())
+        if document.is_complete()
+            && let Some(stopped) = EarlierResult::in_folder(&self.aside).filter(|one| !one.is_complete)
         {
             self.remove_stale(&self.aside, &stopped, &written)?;
             remove_if_empty(&self.aside);
@@ -59,8 +59,7 @@ impl Folder {
         };
         let stale: Vec<PathBuf> = earlier.files.iter().map(|name| folder.join(name)).filter(is_stale).collect();
         for path in &stale {
-            let failure = |error| Error::failure(format!("cannot remove `{}`: {error}", path.display()));
-            fs::remove_file(path).map_err(failure)?;
+            remove_file(path)?;
             path.parent().into_iter().filter(|parent| *parent != folder).for_each(remove_if_empty);
         }
         if !stale.is_empty() {

@@ -122,7 +122,7 @@ impl PlayFlags {
             None if parts.print_job => {
                 // What no shard could play is refused here, and not on every machine.
                 job.clone().shard(1, 1)?.prepare()?.file_warnings().iter().for_each(|warning| terminal::warn(warning));
-                terminal::print(job.to_json()? + "\n").map(|()| Status::Done)
+                terminal::print(job.prepared_json()? + "\n").map(|()| Status::Done)
             }
             None => deliver(job, &self.speed, &self.output, Extras { log, resume: parts.resume }),
         }

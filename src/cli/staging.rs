@@ -99,6 +99,10 @@ impl Scratch {
     }
 }
 
+pub(super) fn remove_file(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(|error| Error::failure(format!("cannot remove `{}`: {error}", path.display())))
+}
+
 /// Removes what a job left in `directory` if it was killed while it wrote.
 pub(super) fn remove_leftovers(directory: &Path) {
     let is_ours = |name: &str| name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1]);

@@ -239,10 +239,9 @@ impl Swept {
             json["deviator_gain"] = json!(adapted.gain);
         }
         if !self.sweep.scenario.goals.is_empty() {
-            let goals = self.sweep.scenario.goals.iter().zip(&point.goals);
             json["verdict"] = point.verdict().word().into();
             json["goals"] =
-                goals.map(|(goal, judged)| json!({"goal": goal.text, "verdict": judged.verdict.word()})).collect();
+                point.goals.iter().map(|one| json!({"goal": one.goal, "verdict": one.verdict.word()})).collect();
         }
         json["metrics"] = self.metrics.iter().enumerate().filter_map(metric).collect();
         json

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::file::{Contents, Header, SHARD, misfit, read_file};
 use super::format_1::format_1_names;
-use super::packed::PackedTally;
 use crate::engine::runner::{Part, RowSink, Runner, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, Registry};
@@ -27,7 +26,7 @@ pub(crate) struct Merge {
     tallies: BTreeMap<usize, Vec<NamedTally>>,
 }
 
-type NamedTally = (Option<Arc<TallyNames>>, PackedTally);
+type NamedTally = (Option<Arc<TallyNames>>, Tally);
 
 impl Merge {
     /// A folder stands for the shards in it. Holds one file at a time.
@@ -93,16 +92,11 @@ impl Merge {
         let names: Vec<Arc<TallyNames>> = contents.names.into_iter().map(Arc::new).collect();
         for (part, (index, tally)) in contents.tallies {
             let (names, sums) = (names.get(index).cloned(), self.tallies.entry(part).or_default());
-            let Some((_, packed)) = sums.iter_mut().find(|(known, _)| *known == names) else {
-                sums.push((names, tally));
-                continue;
-            };
-            let (mut sum, tally) = (packed.unpack(), tally.unpack());
-            if sum.shape() != tally.shape() {
-                return Err(misfit());
+            let tally = tally.unpack();
+            match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
+                Some((_, sum)) => sum.merge(&tally),
+                None => sums.push((names, tally)),
             }
-            sum.merge(&tally);
-            *packed = PackedTally::new(&sum);
         }
         Ok(())
     }
@@ -117,7 +111,6 @@ impl TallySource for (&Merge, &Runner) {
     fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, _: Option<&mut RowSink<'_>>) -> Result<()> {
         let (merge, wanted) = (self.0, part.design.names());
         for (names, sum) in merge.tallies.get(&part.number).into_iter().flatten() {
-            let sum = &sum.unpack();
             let names =
                 names.clone().map_or_else(|| format_1_names(&merge.request, part.design, sum).map(Arc::new), Ok)?;
             tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
