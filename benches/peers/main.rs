@@ -2,9 +2,9 @@
 //!
 //!     cargo bench --bench peers [-- PART...]
 //!
-//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `log`, `search` and `all`.
-//! `EVENODDS` names another binary, `BENCH_SECONDS` sets the length of one run (0.6) and
-//! `BENCH_REPEATS` how many runs each median is taken over (5).
+//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`, `search` and `all`.
+//! `EVENODDS` names another binary, `BENCH_ENGINE` an engine (`auto`), `BENCH_SECONDS` the length of one run (0.6)
+//! and `BENCH_REPEATS` how many runs each median is taken over (5).
 
 mod measure;
 mod parts;
@@ -17,11 +17,12 @@ use programs::Bench;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("peers", parts::peers),
     ("general", parts::general),
     ("engines", parts::engines),
     ("scaling", parts::scaling),
+    ("sweeps", parts::sweeps),
     ("log", parts::log),
     ("search", parts::search),
 ];

@@ -3,17 +3,19 @@
 use comfy_table::presets::ASCII_MARKDOWN;
 
 use crate::Result;
-use crate::measure::Cost;
+use crate::measure::{Cost, Player};
 use crate::programs::Bench;
 
 /// A game, a strategy, the peers' strategy, and the least and the hoped-for multiple of the yardstick.
-const TABLES: [(&str, &str, &str, f64, f64); 6] = [
-    ("irps", "straight", "straight", 6.0, 10.0),
-    ("irps", "greedy", "greedy", 6.0, 10.0),
-    ("irps", "planner", "greedy", 1.5, 4.0),
-    ("raptor", "balanced", "balanced", 5.0, 10.0),
-    ("raptor", "cautious", "cautious", 5.0, 10.0),
-    ("raptor", "rusher", "rusher", 8.0, 20.0),
+const TABLES: [(&str, &str, &str, f64, f64); 8] = [
+    ("irps", "planner", "greedy", 6.0, 10.0),
+    ("raptor", "balanced", "balanced", 8.0, 12.0),
+    ("irps", "straight", "straight", 8.0, 13.0),
+    ("irps", "greedy", "greedy", 7.5, 13.0),
+    ("irps", "expert", "greedy", 3.5, 6.0),
+    ("raptor", "cautious", "cautious", 8.0, 12.0),
+    ("raptor", "settled.toml", "cautious", 6.0, 10.0),
+    ("raptor", "rusher", "rusher", 13.0, 20.0),
 ];
 
 pub fn peers(bench: &Bench) -> Result<()> {
@@ -79,8 +81,6 @@ const GENERAL: [&str; 20] = [
 ];
 
 pub fn general(bench: &Bench) -> Result<()> {
-    std::fs::write(bench.scratch.join("sidler.toml"), include_str!("sidler.toml"))?;
-    std::fs::write(bench.scratch.join("forager.toml"), include_str!("forager.toml"))?;
     let mut rows = Vec::new();
     for line in GENERAL {
         let players = [bench.product(line, 1), bench.product(&format!("{line} --engine reference"), 1)];
@@ -124,10 +124,10 @@ pub fn engines(bench: &Bench) -> Result<()> {
 
 pub fn scaling(bench: &Bench) -> Result<()> {
     let (mut gains, mut sizes) = (Vec::new(), Vec::new());
-    for (game, strategy) in [("irps", "greedy"), ("raptor", "balanced")] {
+    for (game, strategy, peer, ..) in &TABLES[..2] {
         let (name, line) = (format!("{game} {strategy}"), format!("{game} --players {strategy}*4"));
         let [one, two] = [1, 2].map(|threads| bench.product(&line, threads));
-        let [lone, pair] = [1, 2].map(|processes| bench.yardstick(game, strategy, processes));
+        let [lone, pair] = [1, 2].map(|processes| bench.yardstick(game, peer, processes));
         let costs = bench.stopwatch.race(&[one, two, lone, pair])?;
         let [ours, theirs] = [0, 2].map(|i| costs[i + 1].per_wall_second() / costs[i].per_wall_second());
         let share = ours / theirs;
@@ -140,6 +140,27 @@ pub fn scaling(bench: &Bench) -> Result<()> {
     }
     show("What a second thread gains", &["table of four", "evenodds", "two yardsticks", "share", "at least"], gains);
     show("One game, many, and ten times as many", &["table of four", "games", "wall ms", "peak MiB"], sizes);
+    Ok(())
+}
+
+/// A sweep stays near the defaults, so that its games last about as long as those of the run beside it.
+pub fn sweeps(bench: &Bench) -> Result<()> {
+    const POINTS: u64 = 100;
+    let mut rows = Vec::new();
+    for (game, keys) in [
+        ("irps", "--vary difficulty.ace=20..29 --vary max_rounds=1001..1010"),
+        ("raptor", "--vary odds.better=86..95 --vary map.caches=14..23"),
+    ] {
+        let sweep = bench.command(&format!("sweep {game} {keys}"), 1);
+        let points: Player<'_> = Box::new(|games| Ok(Cost { games, ..sweep(games / POINTS)? }));
+        let run = bench.product(game, 1);
+        let costs = bench.stopwatch.medians(&[(&points, 2_000 * POINTS), (&run, bench.stopwatch.games_for(&run)?)])?;
+        let [small, long] = [0, 1].map(|i| costs[i].per_cpu_second());
+        let least = verdict(0.5, small >= 0.5 * long);
+        rows.push(vec![format!("{game} {keys}"), short(small), short(long), times(small / long), least]);
+    }
+    let header = ["evenodds sweep", "points of 2,000 games", "one long run", "share", "at least"];
+    show("Small jobs: games per CPU second, one thread", &header, rows);
     Ok(())
 }
 

@@ -15,6 +15,7 @@ pub struct Bench {
     /// Under `target`; every program runs in it.
     pub scratch: PathBuf,
     product: PathBuf,
+    engine: String,
 }
 
 impl Bench {
@@ -25,8 +26,12 @@ impl Bench {
         std::fs::create_dir_all(&scratch)?;
         let source = format!("{ROOT}/benches/yardstick/yardstick.c");
         Cost::of(Command::new("cc").args(["-O3", "-march=native", &source, "-o"]).arg(scratch.join("yardstick")), 0)?;
+        for strategy in ["sidler.toml", "forager.toml", "settled.toml"] {
+            std::fs::copy(format!("{ROOT}/benches/peers/{strategy}"), scratch.join(strategy))?;
+        }
+        let engine = std::env::var("BENCH_ENGINE").unwrap_or_else(|_| "auto".into());
         let cores = std::thread::available_parallelism()?.get();
-        Ok(Self { stopwatch, cores, scratch, product: std::path::absolute(product)? })
+        Ok(Self { stopwatch, cores, scratch, product: std::path::absolute(product)?, engine })
     }
 
     pub fn machine(&self) -> Result<String> {
@@ -44,7 +49,13 @@ impl Bench {
 
     /// `evenodds run` with the arguments in `line`.
     pub fn product(&self, line: &str, threads: usize) -> Player<'_> {
-        let line = format!("run {line} --threads {threads} --format json --games");
+        self.command(&format!("run {line}"), threads)
+    }
+
+    /// `evenodds` with the arguments in `line`, which may name their own engine.
+    pub fn command(&self, line: &str, threads: usize) -> Player<'_> {
+        let engine = if line.contains("--engine") { String::new() } else { format!("--engine {}", self.engine) };
+        let line = format!("{line} {engine} --threads {threads} --format json --games");
         Box::new(move |games| {
             let mut command = Command::new(&self.product);
             Cost::of(command.args(line.split_whitespace()).arg(games.to_string()).current_dir(&self.scratch), games)

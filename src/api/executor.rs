@@ -82,9 +82,9 @@ impl Prepared {
         Footprint::of(&self.request)
     }
 
-    /// The doubts about its maps, which the result will repeat.
-    pub fn file_warnings(&self) -> Vec<String> {
-        present::file_warnings(&self.request.rule_files())
+    /// The doubts about its files, which the result will repeat.
+    pub fn input_warnings(&self) -> Vec<String> {
+        present::input_warnings(&self.request, self.merge.as_ref().map(|merge| merge.release.as_str()))
     }
 
     /// Makes a run, a comparison, a diff or a sweep keep its tallies. The caller then writes them, also for a shard.
@@ -112,6 +112,7 @@ impl Prepared {
     }
 
     fn execute_into(self, log: Option<&mut GameLog<'_>>) -> Result<Document> {
+        let of_input = self.input_warnings();
         let Self { request, measure, runner, merge, recording, .. } = self;
         // The observer hears of the start, and may cancel at once.
         runner.expect(0);
@@ -122,7 +123,7 @@ impl Prepared {
             let (games, is_partial) = (runner.usage().games, runner.cancel.is_cancelled());
             let warnings = outcome.summary().map_or(Vec::new(), |summary| summary.warnings.clone());
             let mut summary = Summary { games, is_partial, warnings, ..Summary::default() };
-            present::add_warnings(&mut summary, &files, false);
+            present::add_warnings(&mut summary, of_input, false);
             let attachments = match recording {
                 Some(_) => Vec::new(),
                 None => vec![(shard.file_name(), in_memory(|out| kept.write(!is_partial, out))?)],
@@ -135,15 +136,20 @@ impl Prepared {
                 _ => measure(&runner, log)?,
             };
             if let Some(summary) = outcome.summary() {
-                let gaps = merge.map_or(Vec::new(), |merge| merge.gaps());
+                let gaps = merge.as_ref().map_or(Vec::new(), Merge::gaps);
                 summary.is_partial |= !gaps.is_empty();
                 summary.warnings.extend(gaps);
-                present::add_warnings(summary, &files, runner.cancel.is_cancelled());
+                present::add_warnings(summary, of_input, runner.cancel.is_cancelled());
             }
             outcome.present()?
         };
         let noted = |shown| present::with_notes(shown, &document.summary, &files, request.options.precision);
         document.document = document.document.take().map(noted);
+        if let (Some(shown), Some(merge)) = (&mut document.document, merge)
+            && merge.release != env!("CARGO_PKG_VERSION")
+        {
+            shown.fields["played_with"] = merge.release.into();
+        }
         Ok(Document { usage: runner.usage(), ..document })
     }
 }

@@ -121,7 +121,7 @@ impl PlayFlags {
             Some((part, out)) => deliver_shard(shard_of(job, part)?, &self.speed, out, parts.resume),
             None if parts.print_job => {
                 // What no shard could play is refused here, and not on every machine.
-                job.clone().shard(1, 1)?.prepare()?.file_warnings().iter().for_each(|warning| terminal::warn(warning));
+                job.clone().shard(1, 1)?.prepare()?.input_warnings().iter().for_each(|warning| terminal::warn(warning));
                 terminal::print(job.prepared_json()? + "\n").map(|()| Status::Done)
             }
             None => deliver(job, &self.speed, &self.output, Extras { log, resume: parts.resume }),

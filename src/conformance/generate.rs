@@ -13,6 +13,9 @@ const ATOMS: &[&str] = &["0", "1", "2", "3", "10%", "0.5", "260", "weight", "sea
 /// What numbers are compared with. The last is too large for a byte.
 const BOUNDS: &[&str] = &["0", "0.1", "0.5", "1", "2", "4", "257"];
 
+/// For the terms of a long sum. The small ones decide only what sixteen bits cannot tell apart.
+const WEIGHTS: &[&str] = &["1", "-1", "0.5", "0.9598", "-0.1463", "0.0068", "-7.3", "0.00001", "-0.0000003"];
+
 pub(super) struct Generator {
     stream: Stream,
     schema: &'static Schema,
@@ -22,7 +25,7 @@ pub(super) struct Generator {
 
 impl Generator {
     pub fn new(schema: &'static Schema, seed: u64) -> Self {
-        let mut stream = Stream::new(GameId { seed, deal: 0, game: 0 }, Purpose::Story);
+        let mut stream = GameId { seed, deal: 0, game: 0 }.luck(Purpose::Story).stream();
         Self { players: 1 + stream.below(8), stream, schema, folder: tempfile::tempdir().unwrap() }
     }
 
@@ -172,26 +175,36 @@ impl Generator {
 
     fn number(&mut self, depth: usize, has_options: bool) -> String {
         let part = |generator: &mut Self| generator.number(depth - 1, has_options);
-        match self.below(if depth == 0 { 5 } else { 11 }) {
+        match self.below([5, 11, 15][depth.min(2)]) {
             0 => self.pick(ATOMS).to_string(),
             1..=5 => self.feature(Type::Number, has_options).unwrap().into(),
             6 | 7 => format!("({} {} {})", part(self), self.letter("+-*/"), part(self)),
             8 => format!("{}({}, {})", self.pick(&["min", "max"]), part(self), part(self)),
             9 => format!("{}({})", self.pick(&["abs", "-"]), part(self)),
-            _ => format!("if({}, {}, {})", self.truth(depth - 1, has_options), part(self), part(self)),
+            10 => format!("if({}, {}, {})", self.truth(depth - 1, has_options), part(self), part(self)),
+            _ => self.weighted_sum(has_options),
         }
+    }
+
+    fn weighted_sum(&mut self, has_options: bool) -> String {
+        let terms = (0..2 + self.below(7)).map(|_| {
+            let depth = self.below(4) / 3;
+            format!("{} * {}", self.pick(WEIGHTS), self.number(depth, has_options))
+        });
+        format!("({})", terms.collect::<Vec<_>>().join(" + "))
     }
 
     fn truth(&mut self, depth: usize, has_options: bool) -> String {
         let part = |generator: &mut Self| generator.truth(depth - 1, has_options);
         let comparison = *self.pick(&["<", "<=", ">", ">=", "==", "!="]);
-        match self.below(if depth == 0 { 5 } else { 10 }) {
+        match self.below([5, 10, 13][depth.min(2)]) {
             0 => self.feature(Type::Truth, has_options).unwrap_or(*self.pick(&["true", "false"])).into(),
             1 | 2 => format!("{} {comparison} {}", self.number(0, has_options), self.pick(BOUNDS)),
             3..=5 => format!("{} {comparison} {}", self.number(depth.min(1), has_options), self.number(0, has_options)),
             6 | 7 => format!("({} {} {})", part(self), self.pick(&["and", "or"]), part(self)),
             8 => format!("(not {})", part(self)),
-            _ => format!("if({}, {}, {})", part(self), part(self), part(self)),
+            9 => format!("if({}, {}, {})", part(self), part(self), part(self)),
+            _ => format!("{} {comparison} {}", self.weighted_sum(has_options), self.pick(BOUNDS)),
         }
     }
 }

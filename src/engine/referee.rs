@@ -112,7 +112,7 @@ impl<G: Game> Referee<G> {
         };
         let choice = program.choose(point.offered, &mut |input, option| match input {
             Input::Feature(index) => feature((index, option)),
-            Input::Random(place) => id.keyed_rng().random(point.moment, place, option),
+            Input::Random(place) => id.random(point.moment, place, option),
             Input::Common(Common::Round) => point.round.into(),
             Input::Common(Common::WinChance) => win_chance(option),
             Input::Common(Common::WinChanceYes) => win_chance(YES),
@@ -143,11 +143,11 @@ impl<G: Game> Searcher<G> {
         option: usize,
         cancel: &CancelToken,
     ) -> Result<f64> {
-        let (keyed_rng, mut wins) = (id.keyed_rng(), 0);
+        let mut wins = 0;
         let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
         for index in 0..self.playouts {
             cancel.check()?;
-            let id = keyed_rng.play_out(point.moment, index);
+            let id = id.play_out(point.moment, index);
             let mut play_out = state.determinize(id);
             play_out.apply(option, &mut |_| {});
             let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();

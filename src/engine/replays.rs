@@ -49,7 +49,7 @@ impl Runner {
             for row in 0..seatings[0].len() {
                 players.clear();
                 for rows in seatings {
-                    let player = |seat: usize| columns.each_ref().map(|by_seat| rows.column(by_seat[seat])[row]);
+                    let player = |seat: usize| columns.each_ref().map(|by_seat| rows.get(by_seat[seat], row));
                     players.extend((0..columns[0].len()).map(player));
                 }
                 read(first_deal as usize + row, &players);

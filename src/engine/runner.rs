@@ -15,12 +15,12 @@ use crate::error::{Error, Result};
 use crate::model::{CancelToken, Simulation};
 use crate::request::Observer;
 use crate::stats::{Figures, Rows, Tally};
-use crate::vector::Engine;
+use crate::vector::{Engine, SLOTS};
 
 pub(crate) const MAX_THREADS: usize = 1024;
 
 /// The deals of a batch, at most: its rows then stay in the second-level cache.
-const LARGEST_BATCH: u64 = 4096;
+const LARGEST_BATCH: u64 = 8192;
 /// With fewer, too many of a kernel's slots would idle while the last games finish.
 const SMALLEST_BATCH: u64 = 512;
 /// Slow games get smaller batches, of about this many a second, so that cancelling loses little.
@@ -185,10 +185,13 @@ impl Runner {
         let smallest = if design.searches { 1 } else { SMALLEST_BATCH };
         let size = match pace {
             0 => smallest,
-            _ => (pace / BATCHES_PER_SECOND).max(smallest).min(largest_batch(per_deal)),
+            _ => (pace / BATCHES_PER_SECOND)
+                .max(smallest)
+                .min(largest_batch(per_deal) / (1 + u64::from(keeps_rows)))
+                .max(1),
         };
         let size = size.min((deals.end - deals.start).div_ceil(threads));
-        let size = if size > Rows::PADDING as u64 { size.next_multiple_of(Rows::PADDING as u64) } else { size };
+        let size = if size > SLOTS as u64 { size.next_multiple_of(SLOTS as u64) } else { size };
         let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 256);
         let count =
             if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
@@ -206,7 +209,9 @@ impl Runner {
         let (started, count) = (Instant::now(), deals.end - deals.start);
         let mut rows = ROWS.take();
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
-        for ((simulation, games), rows) in design.games(deals.clone()).zip(&mut rows) {
+        let columns_read = design.plan.columns_read(rows.len());
+        for (((simulation, games), rows), columns) in design.games(deals.clone()).zip(&mut rows).zip(columns_read) {
+            rows.wanted = (!keeps_rows).then_some(columns);
             simulation.play(&games, rows, &self.cancel)?;
             self.note_played(simulation, count);
         }

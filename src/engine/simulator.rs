@@ -129,7 +129,7 @@ impl<G: Game> Simulation for Simulator<G> {
         rows.resize(self.row_schema.columns.len(), 1);
         G::write_row(&ended, &mut rows, 0);
         let (seats, winners) = (self.row_schema.seats.clone(), members(ended.winners()).collect());
-        let mut story = Story::new(seats, rows.column(ROUNDS)[0], winners, rows.column(UNFINISHED)[0] == 1);
+        let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
         G::tell(&self.game.deal(id), &events, &mut story);
         Ok(story)
     }

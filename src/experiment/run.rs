@@ -1,6 +1,5 @@
 //! `run`: what happens at one table.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::effort::{Effort, games_to_play, watched_margins};
@@ -104,12 +103,12 @@ impl Run {
         move |first_deal, rows| {
             let deals = rows[0].len();
             let column = |index: usize| match rows {
-                [only] => Cow::Borrowed(only.column(index)),
-                _ => (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.column(index)[deal])).collect(),
+                [only] => only.column(index),
+                _ => (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.get(index, deal))).collect(),
             };
-            let names = by_seat.iter().map(|names| Cow::Owned(names.repeat(deals)));
-            let columns: Vec<_> = (0..rows[0].columns().count()).map(column).chain(names).collect();
-            log(self.design.games_in(first_deal), &columns.iter().map(Cow::as_ref).collect::<Vec<_>>())
+            let names = by_seat.iter().map(|names| names.repeat(deals));
+            let columns: Vec<_> = (0..rows[0].columns()).map(column).chain(names).collect();
+            log(self.design.games_in(first_deal), &columns.iter().map(Vec::as_slice).collect::<Vec<_>>())
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Strategies written in Rust, for what a strategy file cannot say.
 
 use super::schema::Schema;
-use super::state::{DecisionPoint, Observation, members};
+use super::state::{DecisionPoint, Observation};
 use crate::error::{Error, Result};
 use crate::random::GameId;
 use crate::script::{DecisionKind, Scope};
+use crate::vector::members;
 
 /// A player written in Rust. The same trait serves every game.
 ///
@@ -52,7 +53,7 @@ impl<'a> Decision<'a> {
 
     /// A number from 0 up to 1 that is fixed by the seed, the game, this decision and `index`.
     pub fn random(&self, index: u16) -> f64 {
-        self.id.keyed_rng().random(self.point.moment, index.into(), 0)
+        self.id.random(self.point.moment, index.into(), 0)
     }
 
     /// What the player can see.
@@ -97,7 +98,7 @@ impl<'a> Decision<'a> {
             ("seat", self.seat() as f64),
             ("round", self.point.round.into()),
             ("players", self.view.players as f64),
-            ("random", self.id.keyed_rng().random(self.point.moment, 0, option.unwrap_or(0))),
+            ("random", self.id.random(self.point.moment, 0, option.unwrap_or(0))),
         ];
         if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
             return Ok(*value);

@@ -12,6 +12,7 @@ mod state;
 mod story;
 mod table;
 
+pub(crate) use crate::vector::members;
 pub use bot::{Decision, Strategy, View};
 pub use cancel::CancelToken;
 pub(crate) use cancel::unless_cancelled;
@@ -23,6 +24,6 @@ pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};
 pub(crate) use schema::{Domain, Key, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
-pub(crate) use state::{DecisionPoint, Observation, State, members, moment};
+pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
 pub(crate) use story::{Details, Story};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::cancel::CancelToken;
 use super::row_schema::{Estimates, RowSchema};
 use super::story::Story;
 use crate::document::Section;
 use crate::error::Result;
-use crate::random::GameId;
+use crate::random::{GameId, Lucks, Purpose};
 use crate::stats::{Figures, Rows};
 use crate::vector::Engine;
 
@@ -70,5 +72,11 @@ impl Games {
     pub fn id(&self, row: usize) -> GameId {
         let deal = self.deals.start + row as u64;
         GameId { seed: self.seed, deal, game: deal * self.per_deal + self.repeat }
+    }
+
+    /// The luck of the 64 games from row `first` on.
+    #[inline(always)]
+    pub fn lucks<S: Simd>(&self, simd: S, first: usize, purpose: Purpose) -> Lucks<S> {
+        Lucks::new(simd, |slot| self.id(first + slot).luck(purpose))
     }
 }

@@ -1,6 +1,9 @@
 //! One game in progress, and what its players can see of it.
 
+use fearless_simd::Simd;
+
 use crate::random::GameId;
+use crate::vector::{Bytes, Words};
 
 /// A game that is always stopped at a decision or at its end.
 pub(crate) trait State: Observation + Clone {
@@ -65,13 +68,8 @@ pub(crate) fn moment(round: u32, seat: usize, step: usize) -> u32 {
     (round.wrapping_mul(8) + seat as u32).wrapping_mul(8) + step as u32
 }
 
-/// The numbers of the set bits, lowest first: seats, options or slots.
+/// The twin of [`moment`], from each game's round and the moment that its seat and step would have in round 0.
 #[inline(always)]
-pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
-    let mut set = set.into();
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
+pub(crate) fn moments<S: Simd>(rounds: Words<S>, within_round: Bytes<S>) -> Words<S> {
+    rounds.times(moment(1, 0, 0)).plus(Words::of(within_round))
 }

@@ -18,7 +18,7 @@ pub(crate) use compare::compare_document;
 pub(crate) use diff::diff_document;
 pub(crate) use init::starter_files;
 pub(crate) use list::list_document;
-pub(crate) use notes::{add_warnings, file_warnings, with_notes};
+pub(crate) use notes::{add_warnings, input_warnings, with_notes};
 pub(crate) use outputs::{Output, can_have, tuned_names};
 pub(crate) use parts::headed;
 pub(crate) use run::{examples_table, length_chart, run_document};

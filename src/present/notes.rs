@@ -1,4 +1,4 @@
-//! What every command's result says about its maps, its goals and why it stopped.
+//! What every command's result says about its input, its goals and why it stopped.
 
 use std::sync::Arc;
 
@@ -7,10 +7,29 @@ use serde_json::{Value as Json, json};
 use super::command_line::PRECISION_FLAG;
 use crate::document::Document;
 use crate::model::RuleFile;
+use crate::random::drew_other_games;
+use crate::request::Request;
+use crate::scenario::Scenario;
 use crate::stats::{Margin, Summary};
 use crate::text::counted;
 
-pub(crate) fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
+/// The doubts about a job's files. A merge gives the release that played its shards.
+pub(crate) fn input_warnings(request: &Request, merged: Option<&str>) -> Vec<String> {
+    let results = request.scenarios.iter().filter_map(Scenario::earlier_result);
+    let sources = results.map(|(name, release)| (format!("`{name}` was"), release));
+    let sources = sources.chain(merged.map(|release| ("the shards were".into(), release)));
+    let other_games = sources.filter(|(_, release)| drew_other_games(release)).map(|(source, release)| {
+        format!(
+            "{source} played by release {release}, which drew other random numbers: game N is now another game, and \
+             figures differ by chance"
+        )
+    });
+    let mut warnings: Vec<String> = other_games.chain(file_warnings(&request.rule_files())).collect();
+    warnings.dedup();
+    warnings
+}
+
+fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
     let of_file = |RuleFile { kind, source, reading, .. }: &RuleFile| match reading {
         Ok(reading) => reading.warnings.clone(),
         Err(error) => vec![format!(
@@ -23,8 +42,8 @@ pub(crate) fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
     files.iter().flat_map(|file| of_file(file)).collect()
 }
 
-pub(crate) fn add_warnings(summary: &mut Summary, files: &[Arc<RuleFile>], was_cancelled: bool) {
-    summary.warnings.splice(..0, file_warnings(files));
+pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_cancelled: bool) {
+    summary.warnings.splice(..0, of_input);
     for judged in summary.goals.iter().filter(|judged| judged.hangs_on_unfinished) {
         let advice = "raise `max_rounds`, or find out why those games stall";
         let warning =

@@ -1,9 +1,14 @@
-//! Streams, dice and shuffles. Every sampled probability is within 2^-32 of exact.
+//! Random numbers, dice and shuffles. Every sampled probability is within 2^-32 of exact.
 
-mod stream;
-mod streams;
+mod columns;
+mod luck;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use stream::{Chance, GameId, KeyedRng, Purpose, Stream, scaled};
-pub(crate) use streams::{Draws, Streams};
+pub(crate) use columns::{Lucks, scaled_each};
+pub(crate) use luck::{Chance, GameId, Luck, Purpose, Stream, scaled};
+
+/// Whether that release drew other games from a seed than this one does.
+pub(crate) fn drew_other_games(release: &str) -> bool {
+    release == "0.1.0"
+}

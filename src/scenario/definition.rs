@@ -42,6 +42,8 @@ pub(crate) struct Scenario {
 #[derive(Default)]
 pub(super) struct Start {
     pub name_or_path: String,
+    /// If it is a result, the release that played its games.
+    pub played_with: Option<String>,
     pub seats: Vec<String>,
     pub rotate: bool,
     pub rules: Option<RuleValues>,
@@ -93,6 +95,11 @@ impl Scenario {
     /// The strategy of each seat.
     pub fn player_names(&self) -> &[String] {
         &self.seats
+    }
+
+    /// The result that it was loaded from, and the release that played that result's games.
+    pub fn earlier_result(&self) -> Option<(&str, &str)> {
+        Some((&self.start.name_or_path, self.start.played_with.as_deref()?))
     }
 
     pub fn with_games(&self, games: u64) -> Self {

@@ -29,7 +29,8 @@ impl Scenario {
         // Printed commands start from this file, so they call its strategies by name and not by path.
         scenario.strategies.values_mut().for_each(|named| named.name_or_path = named.name.clone());
         let Self { seats, rotate, rules, params, .. } = scenario.clone();
-        let start = Start { name_or_path: name.into(), seats, rotate, rules: Some(rules), params };
+        let played_with = scenario.start.played_with.clone();
+        let start = Start { name_or_path: name.into(), played_with, seats, rotate, rules: Some(rules), params };
         Ok(Self { start: Arc::new(start), ..scenario })
     }
 

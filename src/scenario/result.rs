@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::definition::{NamedStrategy, Scenario, StrategySource};
+use super::definition::{NamedStrategy, Scenario, Start, StrategySource};
 use super::loader::Loader;
 use super::node::Entry;
 use super::params::is_for_seat;
@@ -24,6 +24,9 @@ const GRAMMAR: u64 = 2;
 #[derive(Deserialize)]
 struct ResultFile {
     format: u64,
+    version: Option<String>,
+    /// The release whose shards were merged, if that was an earlier one.
+    played_with: Option<String>,
     scenario: Option<Json>,
 }
 
@@ -119,8 +122,10 @@ impl Scenario {
         }
         let scenario = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
         // A stored request holds every file that was read, and the rest of a result can be huge.
-        loader.replace(path, json!({"format": FORMAT, "scenario": scenario}).to_string());
-        Ok(Self { loader: loader.clone(), ..Self::from_json(file, &scenario, loader.games)? })
+        let played_with = result.played_with.or(result.version);
+        loader.replace(path, json!({"format": FORMAT, "version": played_with, "scenario": scenario}).to_string());
+        let start = Arc::new(Start { played_with, ..Start::default() });
+        Ok(Self { start, loader: loader.clone(), ..Self::from_json(file, &scenario, loader.games)? })
     }
 
     fn stored_strategy(&self, file: &str, name: &str, stored: Option<&ResultStrategy>) -> Result<Arc<StrategyFile>> {

@@ -1,6 +1,6 @@
 //! Fixes a script to one seat: parameters become numbers, and what follows from them is worked out.
 
-use super::{Binary, Common, Expr, Input, Program, Rule, Script};
+use super::{Binary, Common, Expr, Input, Program, Rule, Script, Unary};
 
 impl Script {
     /// The programs as `seat` (from 0) of `players` runs them. Rules keep their places.
@@ -63,6 +63,14 @@ impl Program {
 
     pub fn reads(&self, input: Input) -> bool {
         self.inputs().iter().any(|(read, _)| *read == input)
+    }
+
+    /// Whether its first rule takes, of all the decision's `options`, the one with the lowest `input`.
+    pub fn takes_the_lowest(&self, input: Input, options: usize) -> bool {
+        let lowest = Some(Expr::Unary(Unary::Negate, Box::new(Expr::Read(input))));
+        self.rules.iter().find(|rule| rule.options != 0).is_some_and(|rule| {
+            rule.options.count_ones() as usize == options && rule.condition.is_none() && rule.score == lowest
+        })
     }
 
     /// Whether the answer is always `option`, given that it is always offered and is the default.

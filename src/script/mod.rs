@@ -10,7 +10,7 @@ mod parser;
 mod program;
 mod vocabulary;
 
-pub(crate) use columns::{ColumnProgram, MAX_OPTIONS, Numbers, Reader, Scratch};
+pub(crate) use columns::{ColumnProgram, Form, Forms, MAX_OPTIONS, Reader, Scratch};
 pub(crate) use evaluate::TOLERANCE;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};

@@ -63,7 +63,7 @@ pub(crate) enum Scope {
 macro_rules! features {
     ($(#[$doc:meta])* $enum:ident { $($variant:ident $name:literal $kind:ident $scope:ident $meaning:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub(crate) enum $enum { $($variant),* }
 
         impl $enum {

@@ -5,6 +5,7 @@ mod estimate;
 mod figure;
 mod holm;
 mod interval;
+mod lanes;
 mod names;
 mod observations;
 mod plan;
@@ -14,6 +15,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod unit;
+mod window;
 
 pub use estimate::Estimate;
 pub use figure::Verdict;

@@ -50,6 +50,24 @@ impl Plan {
         })
     }
 
+    /// For each of the unit's `games`, and by column: whether anything is counted from it.
+    pub fn columns_read(&self, games: usize) -> Vec<Vec<bool>> {
+        let factors = self.all_signals().flat_map(|signal| &signal.terms).flat_map(|term| &term.factors);
+        let counted = self.histograms.iter().flat_map(|(column, games)| games.clone().map(|game| (game, *column)));
+        let mut read = vec![Vec::new(); games];
+        for (game, column) in factors.map(|factor| (factor.game, factor.column)).chain(counted) {
+            let columns = &mut read[game];
+            columns.resize(columns.len().max(column + 1), false);
+            columns[column] = true;
+        }
+        read
+    }
+
+    pub(super) fn all_signals(&self) -> impl Iterator<Item = &Signal> {
+        let cells = self.breakdowns.iter().flat_map(|breakdown| &breakdown.cells);
+        self.signals.keys().chain(cells).chain(self.examples.iter().flat_map(|(_, signals)| signals))
+    }
+
     fn place(&mut self, signal: &Signal) -> Option<usize> {
         let next = self.signals.len();
         signal.as_constant().is_none().then(|| *self.signals.entry(signal.clone()).or_insert(next))

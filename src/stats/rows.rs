@@ -1,51 +1,110 @@
 //! What engines emit: one row of whole numbers for each game, stored by column.
 
+use fearless_simd::Simd;
+use fearless_simd::prelude::SimdBase;
+
+use crate::vector::{Bytes, SLOTS, Words, members};
+
+/// A column is kept in bytes until a value outgrows one.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Rows {
     len: usize,
     stride: usize,
-    cells: Vec<u32>,
+    bytes: Vec<u8>,
+    /// By column: all of its values, or none while bytes hold them.
+    wide: Vec<Vec<u32>>,
+    /// The columns that anything will read, if not all. An engine may leave the others stale.
+    pub wanted: Option<Vec<bool>>,
+}
+
+/// One column, with the padding that makes its length a multiple of [`SLOTS`].
+pub(super) enum Cells<'a> {
+    Bytes(&'a [u8]),
+    Wide(&'a [u32]),
 }
 
 impl Rows {
-    /// Columns are padded to a multiple of this, so that kernels can store whole vectors.
-    pub const PADDING: usize = 64;
-
     /// Makes room for `len` games. The cells keep stale values until an engine writes them.
     pub fn resize(&mut self, columns: usize, len: usize) {
         self.len = len;
         // An odd multiple keeps the columns from all landing in the same sets of the cache.
-        self.stride = (len.div_ceil(Self::PADDING) | 1) * Self::PADDING;
-        self.cells.resize(columns * self.stride, 0);
+        self.stride = (len.div_ceil(SLOTS) | 1) * SLOTS;
+        self.bytes.resize(columns * self.stride, 0);
+        self.wide.resize(columns, Vec::new());
+        self.wide.iter_mut().for_each(Vec::clear);
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    pub fn columns(&self) -> impl Iterator<Item = &[u32]> {
-        self.cells.chunks(self.stride).map(|column| &column[..self.len])
+    pub fn columns(&self) -> usize {
+        self.wide.len()
+    }
+
+    pub fn is_wanted(&self, column: usize) -> bool {
+        self.wanted.as_ref().is_none_or(|wanted| wanted.get(column) == Some(&true))
     }
 
     #[inline(always)]
-    pub fn column(&self, column: usize) -> &[u32] {
-        &self.cells[column * self.stride..][..self.len]
+    pub fn get(&self, column: usize, row: usize) -> u32 {
+        match self.cells(column) {
+            Cells::Bytes(bytes) => bytes[row].into(),
+            Cells::Wide(values) => values[row],
+        }
+    }
+
+    pub fn column(&self, column: usize) -> Vec<u32> {
+        match self.cells(column) {
+            Cells::Bytes(bytes) => bytes[..self.len].iter().map(|&byte| byte.into()).collect(),
+            Cells::Wide(values) => values[..self.len].to_vec(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self, column: usize) -> Cells<'_> {
+        match &self.wide[column][..] {
+            [] => Cells::Bytes(&self.bytes[column * self.stride..][..self.stride]),
+            values => Cells::Wide(values),
+        }
     }
 
     #[inline(always)]
     pub fn set(&mut self, column: usize, row: usize, value: u32) {
-        self.cells[column * self.stride + row] = value;
+        match (self.wide[column].get_mut(row), u8::try_from(value)) {
+            (Some(cell), _) => *cell = value,
+            (None, Ok(byte)) => self.bytes[column * self.stride + row] = byte,
+            (None, Err(_)) => self.widened(column)[row] = value,
+        }
     }
 
-    /// The cells of `column` from `row` on, padding included.
+    /// Sets the rows of 64 games from `first` on, which is a multiple of 64.
     #[inline(always)]
-    pub fn tail_mut(&mut self, column: usize, row: usize) -> &mut [u32] {
-        &mut self.cells[column * self.stride..][row..self.stride]
+    pub fn set_bytes<S: Simd>(&mut self, column: usize, first: usize, values: Bytes<S>) {
+        if self.wide[column].is_empty() {
+            values.store_slice(&mut self.bytes[column * self.stride + first..][..SLOTS]);
+        } else {
+            self.wide[column][first..].iter_mut().zip(values.to_array()).for_each(|(cell, byte)| *cell = byte.into());
+        }
     }
-}
 
-impl PartialEq for Rows {
-    fn eq(&self, other: &Self) -> bool {
-        self.columns().eq(other.columns())
+    /// Likewise, for numbers of any size.
+    #[inline(always)]
+    pub fn set_words<S: Simd>(&mut self, column: usize, first: usize, values: &Words<S>) {
+        if values.any_above(u8::MAX.into()) {
+            let cells = &mut self.widened(column)[first..];
+            members(u64::MAX).for_each(|slot| cells[slot] = values.get(slot));
+        } else {
+            self.set_bytes(column, first, values.narrow());
+        }
+    }
+
+    #[inline(never)]
+    fn widened(&mut self, column: usize) -> &mut [u32] {
+        let values = &mut self.wide[column];
+        if values.is_empty() {
+            values.extend(self.bytes[column * self.stride..][..self.stride].iter().map(|&byte| u32::from(byte)));
+        }
+        values
     }
 }

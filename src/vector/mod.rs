@@ -1,10 +1,16 @@
 //! The choice of engine, and of the vector instructions behind it.
 
-mod lanes;
+mod bytes;
+mod native;
+mod table;
+mod wide;
 
 use fearless_simd::Level;
 
-pub(crate) use lanes::{Bytes, BytesExt, Mask, SLOTS, mask, ones, put_bit, slot_by_slot, start_round};
+pub(crate) use bytes::{Bytes, BytesExt, Mask, SLOTS, by_eights, mask, members, ones};
+pub(crate) use native::{can_shuffle, multiply_high, transpose};
+pub(crate) use table::ByteTable;
+pub(crate) use wide::{Shorts, Words};
 
 use crate::error::{Error, Result};
 

@@ -103,10 +103,10 @@ fn tune_reaches_the_answer_of_a_sweep_with_a_tenth_of_its_games() {
     // Each key with its default and the ends of its range.
     let keys = [("odds.base", 80.0, 77, 86), ("squares", 9.0, 5, 14), ("odds.double", 20.0, 16, 25)];
     let vary = keys.map(|(key, _, low, high)| format!("--vary {key}={low}..{high}")).join(" ");
-    let job = format!("{RUSHERS} {vary} --goal 'pass_rate > 0.44' --goal 'rounds > 5.5' --games 10k");
+    let job = format!("{RUSHERS} {vary} --goal 'pass_rate > 0.417' --goal 'rounds > 5.5' --games 10k");
     let (sweep, tuned) = (sandbox.json(&format!("sweep {job}")), sandbox.json(&format!("tune {job}")));
     let is_met = |point: &&Value| {
-        number(&point["metrics"]["pass_rate"]["low"]) > 0.44 && number(&point["metrics"]["rounds"]["low"]) > 5.5
+        number(&point["metrics"]["pass_rate"]["low"]) > 0.417 && number(&point["metrics"]["rounds"]["low"]) > 5.5
     };
     let size = |set: &Value| {
         let changes =

@@ -106,5 +106,23 @@ fn a_map_that_was_misread_keeps_its_reading_with_a_warning() {
         assert_eq!(sandbox.json("run tuned/tuned.toml")["maps"][0]["height"], height);
     }
     let rightly_read = Sandbox::new().json(&format!("merge '{FORMAT_1}/shards/raptor'"));
-    assert!(rightly_read["maps"][0]["width"].is_number() && !rightly_read["warnings"].to_string().contains("0.1.0"));
+    assert!(rightly_read["maps"][0]["width"].is_number() && !rightly_read["warnings"].to_string().contains("now be"));
+}
+
+#[test]
+fn games_of_the_first_release_are_said_to_be_other_games_now() {
+    let (sandbox, stored) = (Sandbox::new(), format!("'{FORMAT_1}/results/irps.json'"));
+    let warns = |line: &str| sandbox.json(line)["warnings"].to_string().matches("game N is now another game").count();
+    for line in [
+        &format!("replay {stored} --game 7"),
+        &format!("diff {stored} --with duels=false"),
+        &format!("run {stored} --out again"),
+        &format!("merge '{FORMAT_1}/shards/irps' --out merged"),
+        "replay merged/result.json --game 0",
+    ] {
+        assert_eq!(warns(line), 1, "{line}");
+    }
+    assert_eq!(warns("replay again/result.json --game 0"), 0);
+    sandbox.output(&format!("run {stored} --shard 1/1 --out parts"));
+    assert_eq!(sandbox.json("merge parts"), sandbox.json(&format!("run {stored}")));
 }

@@ -17,7 +17,8 @@ pub(crate) struct Merge {
     /// What the shards were asked, with its files from the shards.
     pub request: Request,
     stored: StoredRequest,
-    release: String,
+    /// The one that played the shards.
+    pub release: String,
     count: u64,
     /// Each shard's file.
     files: BTreeMap<u64, PathBuf>,

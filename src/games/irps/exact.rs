@@ -26,8 +26,7 @@ const COMMON_LEAPS: usize = 6;
 type Row<S> = f64x4<S>;
 
 /// One character's best play on one board, with no streak.
-#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Solution {
     /// By position: the turns left after each option of `attempt`, then after the best of them.
     pub rows: [[[f64; LANES]; 4]; POSITIONS],
@@ -40,6 +39,11 @@ impl Solution {
         self.after(from, Self::BEST)
     }
 
+    /// From the start of a lane.
+    pub fn in_lane(&self, lane: usize) -> f64 {
+        self.turns(Spot { lane, position: 0 })
+    }
+
     pub fn after(&self, from: Spot, attempt: usize) -> f64 {
         self.rows[from.position][attempt][from.lane]
     }
@@ -50,9 +54,8 @@ pub(super) struct Solver {
     retry_tables: Vec<RetryTable>,
 }
 
-/// One character's way down a board. Taking several a row at a time lets their work overlap.
-#[derive(Clone, Copy)]
-pub(super) struct Descent<'a, S: Simd> {
+/// One character's way down a board.
+struct Descent<'a, S: Simd> {
     solver: &'a Solver,
     pips: [u8; SUITS],
     /// The turns left after a move of one card, of two and so on, wherever it really ends.
@@ -77,7 +80,7 @@ impl Solver {
     }
 
     #[inline(always)]
-    pub fn descend<S: Simd>(&self, simd: S, character: Character) -> Descent<'_, S> {
+    fn descend<S: Simd>(&self, simd: S, character: Character) -> Descent<'_, S> {
         Descent {
             solver: self,
             pips: from_fn(|suit| character.pips(suit)),
@@ -107,7 +110,7 @@ impl Solver {
 impl<S: Simd> Descent<'_, S> {
     /// Positions must come in order, from the aces down.
     #[inline(always)]
-    pub fn solve_row(&mut self, rules: &Rules, position: usize, cards: [Card; LANES], solution: &mut Solution) {
+    fn solve_row(&mut self, rules: &Rules, position: usize, cards: [Card; LANES], solution: &mut Solution) {
         let simd = self.ahead[0].simd;
         let (mut retry_tables, mut stops) = ([&self.solver.retry_tables[0]; LANES], 0);
         for (lane, card) in cards.into_iter().enumerate() {

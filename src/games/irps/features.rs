@@ -24,20 +24,19 @@ impl IrpsState<'_> {
         self.tables.odds(self.seat).success(dice, card.rank())
     }
 
-    /// The expected turns of `seat` alone, from the start of `lane`, playing best.
-    pub fn best_turns(&self, seat: usize, lane: usize) -> f64 {
-        self.solution(seat).turns(Spot { lane, position: 0 })
-    }
-
-    /// Likewise, never sidestepping and always leaping.
+    /// The expected turns of `seat` alone, from the start of `lane`, never sidestepping and always leaping.
     pub fn straight_turns(&self, seat: usize, lane: usize) -> f64 {
         self.tables.solver(seat).straight(&self.tables.rules, &self.board, self.racers[seat].character, lane)
     }
 
-    pub fn solution(&self, seat: usize) -> &Solution {
-        self.solutions[seat].get_or_init(|| {
-            self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.racers[seat].character)
-        })
+    /// The exact best play of `seat` alone.
+    pub fn solve(&self, seat: usize) -> Solution {
+        self.tables.solver(seat).solve(&self.tables.rules, &self.board, self.racers[seat].character)
+    }
+
+    /// The same as strategies see it, which may be rounded.
+    pub fn turns_left(&self, seat: usize) -> &Solution {
+        self.solutions[seat].get_or_init(|| self.tables.turns_left(seat, &self.board, self.racers[seat].character))
     }
 }
 
@@ -60,8 +59,8 @@ impl Observation for IrpsState<'_> {
             Feature::Distance => (spot.position - racer.spot.position) as f64,
             Feature::LaneChance => self.tables.lane_chance(self.seat, racer.character, &self.board, spot),
             Feature::AcePips => pips_at(spot.at(rules.ace)),
-            Feature::TurnsLeft if self.phase == Phase::Attempt => self.solution(self.seat).after(racer.spot, option),
-            Feature::TurnsLeft => self.solution(self.seat).turns(spot),
+            Feature::TurnsLeft if self.phase == Phase::Attempt => self.turns_left(self.seat).after(racer.spot, option),
+            Feature::TurnsLeft => self.turns_left(self.seat).turns(spot),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod cards;
+mod dice;
 mod exact;
 mod features;
 mod kernel;
@@ -10,6 +11,7 @@ mod odds;
 #[cfg(feature = "report")]
 mod report;
 mod retry_table;
+mod rounded;
 mod row;
 mod rules;
 mod schema;

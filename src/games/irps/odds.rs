@@ -54,13 +54,12 @@ impl Odds {
         self.totals[dice].iter().take(range.end).skip(range.start).fold(0.0, |sum, chance| sum + chance)
     }
 
-    /// Each total, with the draws that stand for it.
-    pub fn draws_by_total(&self, dice: usize) -> impl Iterator<Item = (usize, std::ops::Range<u64>)> {
-        let bound = move |total: usize| self.reaching[dice].get(total).map_or(0, |chance| chance.bound());
-        (0..self.reaching[dice].len()).map(move |total| (total, bound(total + 1)..bound(total)))
+    pub fn reaching(&self, dice: usize, total: usize) -> Chance {
+        self.reaching[dice].get(total).copied().unwrap_or(Chance::new(0.0))
     }
 
     /// The total that a uniform `draw` stands for; a lower draw is a higher total.
+    #[inline(always)]
     pub fn total(&self, dice: usize, draw: u32) -> usize {
         self.reaching[dice].partition_point(|chance| chance.covers(draw)) - 1
     }

@@ -83,7 +83,6 @@ pub(super) const FORWARD: usize = 0;
 pub(super) const LEFT: usize = 1;
 pub(super) const RIGHT: usize = 2;
 
-pub(super) const STEP: usize = 0;
 pub(super) const LEAP: usize = 1;
 
 const DECISIONS: &[DecisionKind] = &[

@@ -1,6 +1,7 @@
 //! The exact odds of one deal: each character's expected turns, and its best play drawn on the board.
 
 use super::board::{LANES, Spot};
+use super::exact::Solution;
 use super::schema::{FORWARD, LEFT, RIGHT};
 use super::state::IrpsState;
 use super::story::draw_board;
@@ -10,7 +11,8 @@ const STRAIGHT: &str = "expected turns alone, never sidestepping and always leap
 
 pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
     let rules = &game.tables.rules;
-    let best = |seat: usize, lane: usize| Estimate::exact(game.best_turns(seat, lane));
+    let solutions: Vec<Solution> = (0..rules.players).map(|seat| game.solve(seat)).collect();
+    let best = |seat: usize, lane: usize| Estimate::exact(solutions[seat].in_lane(lane));
     let straight = |seat: usize, lane: usize| Estimate::exact(game.straight_turns(seat, lane));
     let mut columns = vec![Column::named("seat"), Column::named("character")];
     columns.extend((1..=LANES).map(|lane| Column::plain(format!("lane{lane}"), format!("lane {lane}"))));
@@ -45,15 +47,15 @@ pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
                   figures above count on it.";
     let mut sections = vec![Section::new("Expected turns to finish, alone on the board", turns)];
     sections.push(Section::new("Best play", vec![Block::Text(legend.into())]));
-    sections.extend((0..rules.players).map(|seat| best_play(game, seat)));
+    sections.extend((0..rules.players).map(|seat| best_play(game, seat, &solutions[seat])));
     ExactOdds { metrics, subject: None, sections }
 }
 
-fn best_play(game: &IrpsState<'_>, seat: usize) -> Section {
-    let (rules, character, solution) = (&game.tables.rules, game.racers[seat].character, game.solution(seat));
+fn best_play(game: &IrpsState<'_>, seat: usize, solution: &Solution) -> Section {
+    let (rules, character) = (&game.tables.rules, game.racers[seat].character);
     let best_attempt = |spot: Spot| first_lowest([FORWARD, LEFT, RIGHT].map(|option| solution.after(spot, option)));
     let mark = |spot: Spot| if solution.turns(spot).is_finite() { ['>', '^', 'v'][best_attempt(spot)] } else { 'x' };
-    let starts: [f64; LANES] = std::array::from_fn(|lane| solution.turns(Spot { lane, position: 0 }));
+    let starts: [f64; LANES] = std::array::from_fn(|lane| solution.in_lane(lane));
     let start = first_lowest(starts);
     let advice = if starts[start].is_finite() {
         format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(starts[start], 2))
@@ -65,7 +67,7 @@ fn best_play(game: &IrpsState<'_>, seat: usize) -> Section {
 
     let spots = (0..LANES).flat_map(|lane| (0..rules.ace).map(move |position| Spot { lane, position }));
     let declined: Vec<String> =
-        spots.filter(|&spot| mark(spot) == '>').filter_map(|spot| declined_leaps(game, seat, spot)).collect();
+        spots.filter(|&spot| mark(spot) == '>').filter_map(|spot| declined_leaps(game, seat, solution, spot)).collect();
     if !declined.is_empty() {
         let text = format!("Take every leap, except these, where a step is better: {}.", declined.join("; "));
         blocks.push(Block::Text(text));
@@ -76,8 +78,8 @@ fn best_play(game: &IrpsState<'_>, seat: usize) -> Section {
 }
 
 /// The leaps from `spot` that can come up and are worse than a step.
-fn declined_leaps(game: &IrpsState<'_>, seat: usize, spot: Spot) -> Option<String> {
-    let (rules, character, solution) = (&game.tables.rules, game.racers[seat].character, game.solution(seat));
+fn declined_leaps(game: &IrpsState<'_>, seat: usize, solution: &Solution, spot: Spot) -> Option<String> {
+    let (rules, character) = (&game.tables.rules, game.racers[seat].character);
     let card = game.board.card(spot);
     let longest = game.tables.solver(seat).retry_table(character.pips(card.suit()), card).longest_leap;
     let mut landings: Vec<usize> =

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::board::{Board, DECK, LANES, Spot};
 use super::cards::{Card, Character, SUITS};
+use super::dice::TurnDice;
 use super::exact::Solution;
 use super::rules::Rules;
 use super::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, PATH};
 use super::tables::Tables;
 use crate::games::prelude::*;
 
-/// A turn's second draw settles this many duels; a longer chain draws again.
-pub(super) const DUELS_PER_DRAW: u32 = 8;
+/// The players' first draws are their lanes. Then each size of piece has this many, for its bag.
+pub(super) const DRAWS_PER_SIZE: u32 = MAX_PLAYERS as u32;
 
 #[derive(Clone)]
 pub(super) struct IrpsState<'a> {
@@ -23,14 +24,13 @@ pub(super) struct IrpsState<'a> {
     pub round: u32,
     pub seat: usize,
     pub phase: Phase,
-    pub dice: Stream,
+    pub dice: Luck,
     pub counts: Counts,
     /// The side that first stood on an ace.
     pub first_on_ace: Option<usize>,
     pub winners: u8,
-    /// Each seat's best play alone, solved when a strategy first asks.
+    /// What each seat's `turns_left` reads, solved when a strategy first asks.
     pub solutions: Rc<[OnceCell<Solution>]>,
-    coins: u32,
     duels_this_turn: u32,
 }
 
@@ -100,12 +100,11 @@ impl<'a> IrpsState<'a> {
             round: 1,
             seat: 0,
             phase: Phase::Path,
-            dice: Stream::new(id, Purpose::Play),
+            dice: id.luck(Purpose::Play),
             counts: Counts::default(),
             first_on_ace: None,
             winners: 0,
             solutions: (0..tables.rules.players).map(|_| OnceCell::new()).collect(),
-            coins: 0,
             duels_this_turn: 0,
         }
     }
@@ -125,8 +124,7 @@ impl<'a> IrpsState<'a> {
         let spot = self.racers[seat].spot.beside(option);
         let card = self.board.card(spot);
         let dice = self.pool(card, Some(option));
-        let draw = self.draw_for_turn();
-        let total = self.tables.odds(seat).total(dice, draw);
+        let total = self.tables.odds(seat).total(dice, self.turn_dice().roll());
         tell(self.event(seat, What::Roll { option, spot, dice, total }));
 
         let multiple = total / usize::from(rules.difficulty[card.rank()]);
@@ -176,8 +174,8 @@ impl<'a> IrpsState<'a> {
         }
         while rules.duels && to.position > 0 && self.racers[seat].spot == to {
             let Some(rival) = self.rivals(seat).find(|&rival| self.racers[rival].spot == to) else { break };
-            let won = self.toss();
-            self.counts.duels += 1;
+            let won = self.turn_dice().wins_duel(self.duels_this_turn);
+            (self.duels_this_turn, self.counts.duels) = (self.duels_this_turn + 1, self.counts.duels + 1);
             tell(self.event(seat, What::Duel { rival, won }));
             self.arrive(if won { rival } else { seat }, to.at(to.position - 1), Move::Fall, tell);
         }
@@ -185,13 +183,12 @@ impl<'a> IrpsState<'a> {
 
     fn end_turn(&mut self, tell: &mut impl FnMut(Event)) {
         let rules = &self.tables.rules;
-        self.phase = Phase::Attempt;
+        (self.phase, self.duels_this_turn) = (Phase::Attempt, 0);
         loop {
             let is_round_over = self.seat + 1 == rules.players;
             let completed = self.completed_sides();
             if completed != 0 && (is_round_over || !rules.finish_round) {
-                let drawn = self.dice.below(completed.count_ones() as usize);
-                self.winners = members(completed).nth(drawn).map_or(0, |side| rules.members_of(side));
+                self.winners = self.turn_dice().draw_winner(completed).map_or(0, |side| rules.members_of(side));
                 members(self.winners).for_each(|seat| tell(self.event(seat, What::Win)));
             }
             if self.winners != 0 || (is_round_over && self.round == rules.max_rounds) {
@@ -202,8 +199,6 @@ impl<'a> IrpsState<'a> {
             if !self.racers[self.seat].finished {
                 return;
             }
-            // An empty seat uses up its draws too, so that games side by side stay in step.
-            self.draw_for_turn();
         }
     }
 
@@ -232,21 +227,8 @@ impl<'a> IrpsState<'a> {
         (0..rules.players).filter(move |&other| self.racers[other].on_board && rules.side(other) != rules.side(seat))
     }
 
-    /// Every turn takes two draws: one for its roll and one for any duels.
-    fn draw_for_turn(&mut self) -> u32 {
-        let roll = self.dice.draw();
-        (self.coins, self.duels_this_turn) = (self.dice.draw(), 0);
-        roll
-    }
-
-    /// A duel is symmetric, so one fair bit settles it.
-    fn toss(&mut self) -> bool {
-        let bit = self.duels_this_turn % DUELS_PER_DRAW;
-        if bit == 0 && self.duels_this_turn > 0 {
-            self.coins = self.dice.draw();
-        }
-        self.duels_this_turn += 1;
-        self.coins >> bit & 1 == 1
+    fn turn_dice(&self) -> TurnDice {
+        TurnDice { luck: self.dice, round: self.round, seat: self.seat }
     }
 
     fn event(&self, seat: usize, what: What) -> Event {
@@ -256,10 +238,9 @@ impl<'a> IrpsState<'a> {
 
 /// The whole deck is shuffled whatever the length of the lanes, so that variants share their deals.
 fn deal_board(rules: &Rules, id: GameId) -> Board {
-    let mut stream = Stream::new(id, Purpose::Board);
     let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
-    stream.shuffle(&mut deck);
-    stream.shuffle(&mut aces);
+    id.luck(Purpose::Board).shuffle(0, &mut deck);
+    id.luck(Purpose::Board).shuffle(DECK as u32, &mut aces);
     let mut board = Board::default();
     for position in 0..rules.ace {
         board.0[position] = std::array::from_fn(|lane| Card(deck[position * LANES + lane]));
@@ -270,18 +251,18 @@ fn deal_board(rules: &Rules, id: GameId) -> Board {
 
 /// Draws each seat's character, and the lane that it takes if its strategy names none.
 fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
-    let mut stream = Stream::new(id, Purpose::Players);
+    let luck = id.luck(Purpose::Players);
     let mut racers = [Racer::default(); MAX_PLAYERS];
     for size in 1..=3 {
         let bag = &mut [0; MAX_PLAYERS][..rules.pieces_per_size()];
-        stream.shuffle(bag);
+        luck.shuffle(size as u32 * DRAWS_PER_SIZE, bag);
         for (racer, piece) in racers.iter_mut().zip(bag) {
             racer.character = racer.character.with_piece(size, usize::from(*piece) % SUITS);
         }
     }
-    for (racer, fixed) in racers.iter_mut().zip(&rules.characters) {
+    for ((seat, racer), fixed) in (0..).zip(&mut racers).zip(&rules.characters) {
         racer.character = fixed.unwrap_or(racer.character);
-        racer.start = stream.below(LANES);
+        racer.start = luck.below(seat, LANES);
     }
     racers
 }
@@ -326,14 +307,10 @@ impl State for IrpsState<'_> {
 
     /// The board is open to all, so only the dice and the lanes yet to be drawn are hidden.
     fn determinize(&self, id: GameId) -> Self {
-        let mut sampled = Self { id, dice: Stream::new(id, Purpose::Play), ..self.clone() };
-        match self.phase {
-            Phase::Path => {
-                let drawn = draw_players(&self.tables.rules, id);
-                (self.seat..MAX_PLAYERS).for_each(|seat| sampled.racers[seat].start = drawn[seat].start);
-            }
-            Phase::Advance { .. } => sampled.coins = sampled.dice.draw(),
-            Phase::Attempt | Phase::Over => {}
+        let mut sampled = Self { id, dice: id.luck(Purpose::Play), ..self.clone() };
+        if self.phase == Phase::Path {
+            let drawn = draw_players(&self.tables.rules, id);
+            (self.seat..MAX_PLAYERS).for_each(|seat| sampled.racers[seat].start = drawn[seat].start);
         }
         sampled
     }

@@ -27,7 +27,7 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let rules = &game.tables.rules;
     let most_dice = game.tables.roll_models.iter().map(|model| model.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
     let mut dice =
-        Dice { stream: Stream::new(game.id, Purpose::Story), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
+        Dice { stream: game.id.luck(Purpose::Story).stream(), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
     story.details = DETAILS;
     for event in events {
         tell_event(game, event, &mut dice, story);

@@ -4,9 +4,13 @@ use std::sync::OnceLock;
 
 use super::board::{Board, Spot};
 use super::cards::Character;
-use super::exact::Solver;
+use super::exact::{Solution, Solver};
 use super::odds::Odds;
+use super::rounded::RoundedSolver;
 use super::rules::Rules;
+
+/// `lane_chance` is a whole number of these.
+pub(super) const LANE_CHANCE_UNIT: f64 = 1.0 / 2048.0;
 
 pub(super) struct Tables {
     pub rules: Rules,
@@ -19,6 +23,7 @@ pub(super) struct Tables {
 pub(super) struct RollModel {
     pub odds: Odds,
     solver: OnceLock<Solver>,
+    rounded: OnceLock<Option<RoundedSolver>>,
 }
 
 impl Tables {
@@ -29,7 +34,8 @@ impl Tables {
                 Some(earlier) => roll_model_of.push(roll_model_of[earlier]),
                 None => {
                     roll_model_of.push(roll_models.len());
-                    roll_models.push(RollModel { odds: Odds::new(&rules, *favour), solver: OnceLock::new() });
+                    let odds = Odds::new(&rules, *favour);
+                    roll_models.push(RollModel { odds, solver: OnceLock::new(), rounded: OnceLock::new() });
                 }
             }
         }
@@ -46,13 +52,33 @@ impl Tables {
         model.solver.get_or_init(|| Solver::new(&self.rules, &model.odds))
     }
 
-    /// Summed from the ace down, as the kernel does it, so that the two agree to the last bit.
-    pub fn lane_chance(&self, seat: usize, character: Character, board: &Board, from: Spot) -> f64 {
-        let positions = from.position..self.rules.ace + 1;
-        let first_try = |position| {
-            let card = board.card(from.at(position));
-            self.odds(seat).success(usize::from(self.rules.base_dice + character.pips(card.suit())), card.rank())
-        };
-        positions.clone().rev().fold(0.0, |sum, position| sum + first_try(position)) / positions.len() as f64
+    pub fn rounded_solver(&self, seat: usize) -> Option<&RoundedSolver> {
+        let model = &self.roll_models[self.roll_model_of[seat]];
+        model.rounded.get_or_init(|| RoundedSolver::new(&self.rules, self.solver(seat))).as_ref()
     }
+
+    /// What `turns_left` reads.
+    pub fn turns_left(&self, seat: usize, board: &Board, character: Character) -> Solution {
+        match self.rounded_solver(seat) {
+            Some(rounded) => rounded.solve(&self.rules, board, character),
+            None => self.solver(seat).solve(&self.rules, board, character),
+        }
+    }
+
+    /// The chance of a first try, in 4,096ths, so that a lane's sum fits sixteen bits.
+    pub fn first_try(&self, seat: usize, pips: u8, rank: usize) -> u16 {
+        (self.odds(seat).success(usize::from(self.rules.base_dice + pips), rank) * 4096.0).round() as u16
+    }
+
+    pub fn lane_chance(&self, seat: usize, character: Character, board: &Board, from: Spot) -> f64 {
+        let cards = (from.position..self.rules.ace + 1).map(|position| board.card(from.at(position)));
+        let share = share_in_a_mean(cards.len());
+        let sum: u16 = cards.map(|card| self.first_try(seat, character.pips(card.suit()), card.rank())).sum();
+        f64::from((u32::from(sum) * u32::from(share)) >> 16) * LANE_CHANCE_UNIT
+    }
+}
+
+/// In 65,536ths: what turns a sum of first tries on so many cards into their `lane_chance`.
+pub(super) const fn share_in_a_mean(cards: usize) -> u16 {
+    32768_u16.div_ceil(cards as u16)
 }

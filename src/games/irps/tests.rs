@@ -1,3 +1,5 @@
+use super::board::Spot;
+use super::cards::ACE;
 use super::odds::Odds;
 use super::rules::{Favour, Rules};
 use super::schema::SCHEMA;
@@ -41,9 +43,41 @@ fn a_play_out_is_the_same_whatever_dice_were_to_come() {
     let mut game = IrpsState::new(&tables, id(1));
     for _ in 0..30 {
         let mut other = game.clone();
-        other.dice = Stream::new(id(2), Purpose::Play);
+        other.dice = id(2).luck(Purpose::Play);
         assert_ne!(rest(game.clone()), rest(other.clone()));
         assert_eq!(rest(game.determinize(id(3))), rest(other.determinize(id(3))));
         game.apply(game.default_option(), &mut |_| {});
     }
+}
+
+/// The bounds that docs/strategies.md gives.
+#[test]
+fn rounded_features_stay_close_to_the_exact_ones() {
+    let (mut stream, mut rounded_rules) = (GameId::default().luck(Purpose::Story).stream(), 0);
+    for seed in 0..1500 {
+        let (mut rules, mut one_of) = (rules(), |values: &[u8]| values[stream.below(values.len())]);
+        (rules.base_dice, rules.retry_dice) = (one_of(&[0, 1, 2, 2, 3, 6, 12]), one_of(&[0, 1, 1, 2, 3, 8]));
+        let offset = one_of(&[0, 1, 3, 5, 5, 9, 14]);
+        rules.difficulty = std::array::from_fn(|rank| rank as u8 + 1 + offset);
+        (rules.difficulty[ACE], rules.auto_advance) = (one_of(&[3, 12, 24, 35]), one_of(&[0, 1, 2, 3, 3, 7]));
+        [rules.forbid_blocked_leap, rules.sideways_retry, rules.ace_sideways] = [(); 3].map(|()| one_of(&[0, 1]) == 1);
+        rules.favour[0].attribute = f64::from(one_of(&[0, 0, 3, 10])) / 10.0;
+        let tables = Tables::new(rules);
+        rounded_rules += usize::from(tables.rounded_solver(0).is_some());
+        for deal in 0..50 {
+            let game = IrpsState::new(&tables, GameId { seed, deal, game: deal });
+            let [exact, seen] = [game.solve(0), *game.turns_left(0)].map(|solution| solution.rows.concat().concat());
+            // A sidestep that is not offered has no value.
+            for (exact, seen) in exact.into_iter().zip(seen).filter(|(exact, _)| exact.is_finite()) {
+                assert!((seen - exact).abs() < 0.05, "{seen}, not {exact}, in deal {deal} of {:?}", tables.rules);
+            }
+            let (from, character) = (Spot { lane: 0, position: deal as usize % 13 }, game.racers[0].character);
+            let chances = (from.position..13).map(|position| game.board.card(from.at(position))).map(|card| {
+                tables.odds(0).success(usize::from(tables.rules.base_dice + character.pips(card.suit())), card.rank())
+            });
+            let exact = chances.sum::<f64>() / (13 - from.position) as f64;
+            assert!((tables.lane_chance(0, character, &game.board, from) - exact).abs() < 0.001);
+        }
+    }
+    assert!((750..1400).contains(&rounded_rules), "{rounded_rules}");
 }

@@ -41,7 +41,7 @@ impl<'a> PigState<'a> {
         Self {
             rules,
             scores: vec![0; rules.players],
-            dice: (0..rules.players).map(|seat| Stream::new(id, Purpose::Seat(seat))).collect(),
+            dice: (0..rules.players).map(|seat| id.luck(Purpose::Seats).fork(seat as u32).stream()).collect(),
             round: 1,
             seat: 0,
             turn_total: 0,

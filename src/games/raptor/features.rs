@@ -3,28 +3,41 @@
 use super::map::{Square, Thing};
 use super::schema::{COLLECT, EXPLORE, Feature, VISIT};
 use super::state::{Explorer, Fate, RaptorState};
+use super::track::Track;
 use crate::games::prelude::*;
+
+/// A feature that follows from the players' squares and points alone.
+#[inline(always)]
+pub(super) fn of_track(feature: Feature, track: &Track, explorers: &[Explorer], seat: usize) -> f64 {
+    let Explorer { square, points, .. } = explorers[seat];
+    let is_rival = |(other, explorer): &(usize, &Explorer)| *other != seat && explorer.fate == Fate::Playing;
+    let rivals = explorers.iter().enumerate().filter(is_rival).map(|(_, rival)| rival);
+    match feature {
+        Feature::Square => square.into(),
+        Feature::Points => points.into(),
+        Feature::DeathChance => track.death_chance(square, points),
+        Feature::PointsToSafer => track.points_to_safer(square, points).into(),
+        Feature::PassChance => track.pass_chance(square, points),
+        Feature::LeaderSquare => rivals.map(|rival| rival.square).max().unwrap_or(0).into(),
+        Feature::LeaderPoints => rivals.map(|rival| rival.points).max().unwrap_or(0).into(),
+        Feature::LeaderPassChance => {
+            rivals.map(|rival| track.pass_chance(rival.square, rival.points)).fold(0.0, f64::max)
+        }
+        Feature::RivalsLeft => rivals.count() as f64,
+        _ => unreachable!("{feature:?} needs more than the track"),
+    }
+}
 
 impl Observation for RaptorState<'_> {
     fn feature(&self, feature: usize, option: usize) -> f64 {
-        let (track, &Explorer { at, square, points, .. }) = (&self.rules.track, &self.explorers[self.seat]);
-        let is_rival = |(seat, explorer): &(usize, &Explorer)| *seat != self.seat && explorer.fate == Fate::Playing;
-        let rivals = || self.explorers.iter().enumerate().filter(is_rival).map(|(_, rival)| rival);
-        let leader = |measure: &dyn Fn(&Explorer) -> f64| rivals().map(measure).fold(0.0, f64::max);
         match Feature::ALL[feature] {
-            Feature::Square => square.into(),
-            Feature::Points => points.into(),
-            Feature::DeathChance => track.death_chance(square, points),
-            Feature::PointsToSafer => track.points_to_safer(square, points).into(),
-            Feature::PassChance => track.pass_chance(square, points),
-            Feature::LeaderSquare => leader(&|rival| rival.square.into()),
-            Feature::LeaderPoints => leader(&|rival| rival.points.into()),
-            Feature::LeaderPassChance => leader(&|rival| track.pass_chance(rival.square, rival.points)),
-            Feature::RivalsLeft => rivals().count() as f64,
             Feature::Passed => self.counts.passed.into(),
             Feature::Unrevealed => self.unrevealed().into(),
             Feature::Exhausted => (self.actions() & (1 << COLLECT | 1 << VISIT | 1 << EXPLORE) == 0).into(),
-            Feature::Distance => self.rules.geometry.distance(at, self.nearest(option)[0]).into(),
+            Feature::Distance => {
+                self.rules.geometry.distance(self.explorers[self.seat].at, self.nearest(option)[0]).into()
+            }
+            feature => of_track(feature, &self.rules.track, &self.explorers, self.seat),
         }
     }
 

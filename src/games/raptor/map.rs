@@ -1,6 +1,7 @@
 //! The map: squares, the things on them, and how one moves between them.
 
 use crate::games::prelude::*;
+use crate::random::scaled;
 
 pub(super) const MAX_SIDE: usize = 64;
 
@@ -41,23 +42,26 @@ impl Thing {
 pub(super) struct Map {
     pub width: usize,
     pub height: usize,
-    /// Equally near things are drawn from in this order.
+    /// Equally near things are drawn from in this order. In a game, a cache or spring moves to the end when it is found.
     pub things: Vec<(Square, Thing)>,
 }
 
 impl Map {
     /// Adds `counts[thing]` of each thing, on squares that are not `taken` (bit `x` of row `y`).
     #[inline(always)]
-    pub fn scatter(&mut self, counts: [usize; 4], mut taken: [u64; MAX_SIDE], stream: &mut Stream) {
-        for (thing, count) in Thing::ALL.into_iter().zip(counts) {
-            let goal = self.things.len() + count;
-            while self.things.len() < goal {
-                let (x, y) = (stream.below(self.width), stream.below(self.height));
-                if taken[y] & 1 << x == 0 {
-                    taken[y] |= 1 << x;
-                    self.things.push((Square { x: x as u8, y: y as u8 }, thing));
-                }
+    pub fn scatter(&mut self, counts: [usize; 4], mut taken: [u64; MAX_SIDE], luck: Luck) {
+        let (mut stream, width, height) = (luck.stream(), self.width, self.height);
+        // What the choice of a column leaves of a draw chooses the row.
+        let mut free_square = move || loop {
+            let draw = stream.draw();
+            let (x, y) = (scaled(draw, width) % MAX_SIDE, scaled(draw.wrapping_mul(width as u32), height) % MAX_SIDE);
+            if taken[y] >> x & 1 == 0 {
+                taken[y] |= 1 << x;
+                return Square { x: x as u8, y: y as u8 };
             }
+        };
+        for (thing, count) in Thing::ALL.into_iter().zip(counts) {
+            self.things.extend((0..count).map(|_| (free_square(), thing)));
         }
     }
 
@@ -106,12 +110,14 @@ impl Geometry {
         if self.diagonal { across.max(up) } else { across + up }
     }
 
-    /// Orders squares that are equally far from `centre`, given row by row from the south. With diagonal
-    /// steps they lie on a square ring, whose south, north, west and east sides come in turn.
+    /// Orders squares that are equally far from `centre`, given row by row from the south. With diagonal steps they
+    /// lie on a square ring, whose south, north, west and east sides come in turn. Otherwise those to the east come last.
     pub fn in_drawing_order(self, centre: Square, mut ring: Vec<Square>) -> Vec<Square> {
         if self.diagonal {
             let is_on_a_row = |square: &Square| square.y.abs_diff(centre.y) == self.distance(centre, *square);
             ring.sort_by_key(|square| (!is_on_a_row(square)).then_some(square.x));
+        } else {
+            ring.sort_by_key(|square| square.x > centre.x);
         }
         ring
     }

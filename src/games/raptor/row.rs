@@ -45,18 +45,21 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
     write_ending(rows, row, rounds, winner, explorers.iter().any(|explorer| explorer.fate == Fate::Playing));
     rows.set(FIRST_PASS_ROUND, row, winner.map_or(0, |seat| explorers[seat].last_round));
     rows.set(WALKOVER, row, is_walkover.into());
-    rows.set(ROLLS, row, counts.rolls);
+    rows.set(ROLLS, row, explorers.iter().map(|explorer| explorer.rolls).sum());
     rows.set(SPRING_POINTS, row, counts.spring_points);
     rows.set(SITE_POINTS, row, counts.site_points);
     for (seat, explorer) in explorers.iter().enumerate() {
-        let mut set = |column: SeatColumn, value: u32| rows.set(column.of(seat), row, value);
-        set(SeatColumn::Fate, explorer.fate as u32);
-        set(SeatColumn::Place, explorer.place);
-        set(SeatColumn::Square, explorer.square);
-        set(SeatColumn::Points, explorer.points);
-        set(SeatColumn::Turns, if explorer.fate == Fate::Playing { rounds } else { explorer.last_round });
-        set(SeatColumn::StartX, u32::from(explorer.start.x) + 1);
-        set(SeatColumn::StartY, u32::from(explorer.start.y) + 1);
+        for (column, value) in [
+            (SeatColumn::Fate, explorer.fate as u32),
+            (SeatColumn::Place, explorer.place),
+            (SeatColumn::Square, explorer.square),
+            (SeatColumn::Points, explorer.points),
+            (SeatColumn::Turns, if explorer.fate == Fate::Playing { rounds } else { explorer.last_round }),
+            (SeatColumn::StartX, u32::from(explorer.start.x) + 1),
+            (SeatColumn::StartY, u32::from(explorer.start.y) + 1),
+        ] {
+            rows.set(column.of(seat), row, value);
+        }
     }
 }
 
@@ -102,6 +105,5 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
 
 /// Tables stop at this many points: more are impossible, or change nothing.
 pub(super) fn points_shown(rules: &Rules) -> u32 {
-    let most_points = rules.most(|_, _, [sites, _, springs, caches]| sites + springs + caches);
-    rules.track.top_points.min(most_points as u32)
+    rules.track.top_points.min(rules.most_points())
 }

@@ -71,13 +71,13 @@ impl Rules {
         })
     }
 
-    /// Draws the result of one interaction with a site.
+    /// Draws the result of one interaction with a site. The caller allows one free move in a turn.
     #[inline(always)]
-    pub fn talk(&self, stream: &mut Stream, may_move_again: bool) -> Talk {
+    pub fn talk(&self, stream: &mut Stream) -> Talk {
         let (result, leave) = (stream.draw(), stream.draw());
         let rewarded = self.site_reward.covers(result);
         let finished = rewarded | !self.site_reward_or_talk.covers(result);
-        Talk { rewarded, finished, free_move: may_move_again & self.free_move.covers(leave) }
+        Talk { rewarded, finished, free_move: self.free_move.covers(leave) }
     }
 
     /// Lays out one game's map in `map`, whose memory it reuses.
@@ -87,7 +87,7 @@ impl Rules {
         match &self.maps {
             Maps::Scattered { width, height, counts } => {
                 (map.width, map.height) = (*width, *height);
-                map.scatter(*counts, [0; MAX_SIDE], &mut Stream::new(id, Purpose::Board));
+                map.scatter(*counts, [0; MAX_SIDE], id.luck(Purpose::Board));
             }
             Maps::Files(files) => {
                 let file = &files[(id.deal % files.len() as u64) as usize];
@@ -97,14 +97,18 @@ impl Rules {
         }
     }
 
+    /// By seat.
     #[inline(always)]
-    pub fn starts(&self, id: GameId) -> [Square; MAX_PLAYERS] {
-        let mut stream = Stream::new(id, Purpose::Players);
-        let mut starts = [Square::default(); MAX_PLAYERS];
-        for start in &mut starts[..self.players] {
-            *start = Square { x: stream.below(self.start[0]) as u8, y: stream.below(self.start[1]) as u8 };
-        }
-        starts
+    pub fn starts(&self, id: GameId) -> impl Iterator<Item = Square> {
+        let (luck, [columns, rows]) = (id.luck(Purpose::Players), self.start);
+        let start =
+            move |seat| Square { x: luck.below(2 * seat, columns) as u8, y: luck.below(2 * seat + 1, rows) as u8 };
+        (0..self.players as u32).map(start)
+    }
+
+    /// No player can gather more.
+    pub fn most_points(&self) -> u32 {
+        self.most(|_, _, [sites, _, springs, caches]| sites + springs + caches) as u32
     }
 
     /// Each map file, or one scattered map. Deal `i` is played on map `i` modulo their number.

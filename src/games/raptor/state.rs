@@ -38,8 +38,9 @@ pub(super) struct Explorer {
     pub place: u32,
     /// The round of its last turn, once it has left.
     pub last_round: u32,
-    /// Its rolls on the track.
-    pub dice: Stream,
+    /// How often it has rolled on the track, which numbers its next roll.
+    pub rolls: u32,
+    dice: Luck,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +54,6 @@ pub(super) enum Fate {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Counts {
     pub passed: u32,
-    pub rolls: u32,
     pub spring_points: u32,
     pub site_points: u32,
 }
@@ -90,23 +90,23 @@ impl<'a> RaptorState<'a> {
     pub fn new(rules: &'a Rules, id: GameId) -> Self {
         let mut map = Map::default();
         rules.lay_out(id, &mut map);
-        let starts = &rules.starts(id)[..rules.players];
+        let dice = id.luck(Purpose::Seats);
         let mut game = Self {
             rules,
             id,
             spent: vec![0; map.things.len()],
             map,
             revealed: [if rules.known { u64::MAX } else { 0 }; MAX_SIDE],
-            explorers: starts.iter().enumerate().map(|(seat, &start)| Explorer::new(id, seat, start)).collect(),
+            explorers: rules.starts(id).enumerate().map(|(seat, start)| Explorer::new(dice, seat, start)).collect(),
             round: 1,
             seat: 0,
             phase: Phase::Over,
-            moves: Stream::new(id, Purpose::Play),
-            talks: Stream::new(id, Purpose::Talk),
+            moves: id.luck(Purpose::Play).stream(),
+            talks: id.luck(Purpose::Talk).stream(),
             counts: Counts::default(),
             had_free_move: false,
         };
-        starts.iter().for_each(|&start| game.reveal_around(start));
+        rules.starts(id).for_each(|start| game.reveal_around(start));
         game.begin_turn(&mut |_| {});
         game
     }
@@ -154,12 +154,12 @@ impl<'a> RaptorState<'a> {
         let (from, targets) = (self.explorers[self.seat].at, self.nearest(action));
         let target = targets[self.moves.below(targets.len())];
         let to = self.rules.geometry.step(from, target);
+        self.reveal_around(to);
         let thing = self.map.things.iter().position(|&(square, _)| square == to);
         if to != from {
             let is_gone = |&thing: &usize| self.map.things[thing].1 == Thing::Cache && self.spent[thing] != 0;
             let onto = thing.filter(|thing| !is_gone(thing)).map(|thing| self.map.things[thing].1);
             self.explorers[self.seat].at = to;
-            self.reveal_around(to);
             tell(self.event(What::Step { action, to, onto }));
         }
         match thing.map(|thing| (thing, self.map.things[thing].1)) {
@@ -185,7 +185,8 @@ impl<'a> RaptorState<'a> {
     }
 
     fn interact(&mut self, site: usize, tell: &mut impl FnMut(Event)) {
-        let talk = self.rules.talk(&mut self.talks, !self.had_free_move);
+        let mut talk = self.rules.talk(&mut self.talks);
+        talk.free_move &= !self.had_free_move;
         self.explorers[self.seat].points += u32::from(talk.rewarded);
         self.counts.site_points += u32::from(talk.rewarded);
         self.spent[site] |= u8::from(talk.finished) << self.seat;
@@ -209,11 +210,10 @@ impl<'a> RaptorState<'a> {
         if !self.rules.move_and_roll {
             explorer.delay = explorer.delay.saturating_sub(1);
         }
-        let (roll, from) = (explorer.dice.below(100) as u32 + 1, explorer.square);
+        let (roll, from) = (explorer.roll(), explorer.square);
         let limit = track.limit(from, explorer.points);
         let to = if roll <= limit { from + track.stride(roll) } else { from };
         explorer.square = to;
-        self.counts.rolls += 1;
         tell(self.event(What::Roll { roll, limit, from, to }));
         if roll > limit {
             self.leave(Fate::Eaten, tell);
@@ -247,8 +247,14 @@ impl<'a> RaptorState<'a> {
 
     fn reveal_around(&mut self, centre: Square) {
         for square in self.map.around(centre, self.rules.sight) {
-            if self.rules.geometry.distance(centre, square) <= self.rules.sight {
+            if self.rules.geometry.distance(centre, square) <= self.rules.sight && !self.is_revealed(square) {
                 self.revealed[usize::from(square.y)] |= 1 << square.x;
+                // Finds are listed in the order that they are made, which all players know.
+                if let Some(found) = self.map.things.iter().position(|&(at, thing)| at == square && thing.is_resource())
+                {
+                    self.map.things[found..].rotate_left(1);
+                    self.spent[found..].rotate_left(1);
+                }
             }
         }
     }
@@ -319,10 +325,18 @@ impl<'a> RaptorState<'a> {
 }
 
 impl Explorer {
+    /// `dice` are those of all the seats.
     #[inline(always)]
-    pub fn new(id: GameId, seat: usize, start: Square) -> Self {
-        let dice = Stream::new(id, Purpose::Seat(seat));
-        Self { start, at: start, square: 1, points: 0, delay: 0, fate: Fate::Playing, place: 0, last_round: 0, dice }
+    pub fn new(dice: Luck, seat: usize, start: Square) -> Self {
+        let (dice, fate) = (dice.fork(seat as u32), Fate::Playing);
+        Self { start, at: start, square: 1, points: 0, delay: 0, fate, place: 0, last_round: 0, rolls: 0, dice }
+    }
+
+    /// From 1 to 100.
+    #[inline(always)]
+    pub fn roll(&mut self) -> u32 {
+        self.rolls += 1;
+        self.dice.below(self.rolls - 1, 100) as u32 + 1
     }
 }
 
@@ -355,10 +369,10 @@ impl State for RaptorState<'_> {
 
     /// Players know how many of each thing the map holds, but not where the unrevealed ones are.
     fn determinize(&self, id: GameId) -> Self {
-        let mut sampled =
-            Self { id, moves: Stream::new(id, Purpose::Play), talks: Stream::new(id, Purpose::Talk), ..self.clone() };
+        let [moves, talks] = [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
+        let mut sampled = Self { id, moves, talks, ..self.clone() };
         for (seat, explorer) in sampled.explorers.iter_mut().enumerate() {
-            explorer.dice = Stream::new(id, Purpose::Seat(seat));
+            explorer.dice = id.luck(Purpose::Seats).fork(seat as u32);
         }
         let (mut seen, mut hidden, mut taken) = (Vec::new(), [0; 4], self.revealed);
         for (&(square, kind), &spent) in self.map.things.iter().zip(&self.spent) {
@@ -369,12 +383,11 @@ impl State for RaptorState<'_> {
                 hidden[kind as usize] += 1;
             }
         }
-        seen.sort_unstable();
         if let Phase::Take { thing } = &mut sampled.phase {
-            *thing = seen.partition_point(|(other, _)| *other < self.map.things[*thing]);
+            *thing = seen.iter().take_while(|(other, _)| *other != self.map.things[*thing]).count();
         }
         (sampled.map.things, sampled.spent) = seen.into_iter().unzip();
-        sampled.map.scatter(hidden, taken, &mut Stream::new(id, Purpose::Board));
+        sampled.map.scatter(hidden, taken, id.luck(Purpose::Board));
         sampled.spent.resize(self.spent.len(), 0);
         sampled
     }

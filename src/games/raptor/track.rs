@@ -14,8 +14,6 @@ pub(super) struct Track {
     pub top_points: u32,
     /// By points up to `top_points`, then by square from 0 up to three past the end.
     pass_chances: Vec<f64>,
-    /// Likewise, the chance of being eaten in per cent.
-    risks: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,11 +52,8 @@ impl Track {
             tiers,
             top_points: tiers.iter().map(|tier| tier.best).max().unwrap_or(0),
             pass_chances: Vec::new(),
-            risks: Vec::new(),
         };
         track.pass_chances = (0..=track.top_points).flat_map(|points| track.solve(points)).collect();
-        let places = (0..=track.top_points).flat_map(|points| (0..track.squares + 4).map(move |at| (at, points)));
-        track.risks = places.map(|(square, points)| 100 - track.limit(square, points) as u8).collect();
         Ok(track)
     }
 
@@ -99,24 +94,12 @@ impl Track {
 
     #[inline(always)]
     pub fn pass_chance(&self, square: u32, points: u32) -> f64 {
-        self.pass_chances[self.place(square, points)]
+        self.pass_chances[(points.min(self.top_points) * (self.squares + 4) + square) as usize]
     }
 
-    /// The chance of being eaten in per cent, by look-up.
-    #[inline(always)]
-    pub fn risk(&self, square: u32, points: u32) -> u8 {
-        self.risks[self.place(square, points)]
-    }
-
-    #[inline(always)]
-    fn place(&self, square: u32, points: u32) -> usize {
-        (points.min(self.top_points) * (self.squares + 4) + square) as usize
-    }
-
-    /// The first square of each tier.
-    #[inline(always)]
-    pub fn tier_starts(&self) -> [u32; 3] {
-        self.tiers.map(|tier| tier.from)
+    /// The highest chance of being eaten, in per cent.
+    pub fn worst_risk(&self) -> u32 {
+        100 - self.limits[0]
     }
 
     fn solve(&self, points: u32) -> Vec<f64> {

@@ -1,122 +1,202 @@
-//! Turns an expression into steps over a stack of columns.
+//! Turns a program's expressions into steps, each in the narrowest form that its operands allow.
 
-use super::steps::{ByteScale, Operand, Step};
-use crate::script::{Binary, Expr, Input, Type, Unary, Vocabulary};
+use super::coded::Coded;
+use super::forms::{Form, Forms};
+use super::steps::{Op, Register, Routine, Steps, TRUE};
+use super::sums::Sum;
+use crate::script::{Binary, Expr, Input, Program, Scope, Unary};
+use crate::vector::members;
 
-pub(super) struct Compiler<'a> {
-    pub vocabulary: &'a Vocabulary,
-    pub byte_scale: ByteScale,
-    pub inputs: &'a [(Input, usize)],
-    pub option: usize,
-    pub steps: Vec<Step>,
-    /// How many columns the steps so far need.
-    pub columns: usize,
+#[derive(Clone)]
+pub(super) enum Value {
+    Coded(Coded),
+    Truth(Register),
+    /// The float's steps are dropped if the sum turns out to serve.
+    Wide {
+        float: Register,
+        sum: Option<Sum>,
+    },
 }
 
-impl Compiler<'_> {
-    /// Returns the column that will hold the score, and whether it is negated.
-    pub fn score(&mut self, score: &Expr, top: usize) -> (usize, bool) {
-        let (score, is_negated) = match score {
-            Expr::Unary(Unary::Negate, inner) => (&**inner, true),
-            _ => (score, false),
-        };
-        let own = self.inputs.len() + self.option;
-        match self.number(score, top) {
-            Operand::Column(input) if input < self.inputs.len() => return (input, is_negated),
-            Operand::Constant(value) => self.steps.push(Step::Fill(own, value)),
-            // The stack is needed for the next option, so the last step writes elsewhere.
-            Operand::Column(_) => match self.steps.last_mut() {
-                Some(
-                    Step::Read(to, ..)
-                    | Step::Fill(to, _)
-                    | Step::Unary(to, ..)
-                    | Step::Arithmetic(to, ..)
-                    | Step::Select(to, ..),
-                ) => *to = own,
-                _ => unreachable!("a number on the stack comes from the last step"),
-            },
+pub(super) struct Compiler<'a> {
+    pub steps: Steps,
+    forms: &'a Forms,
+    /// Whether the program may leave some games in doubt.
+    may_doubt: bool,
+    option: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn compile(program: &Program, forms: &'a Forms, may_doubt: bool) -> Routine {
+        let mut compiler = Self { steps: Steps::default(), forms, may_doubt, option: 0 };
+        for (index, rule) in program.rules.iter().filter(|rule| rule.options != 0).enumerate() {
+            if index > 0 && (rule.condition.is_some() || rule.score.is_some()) {
+                compiler.steps.add(Op::Stop, []);
+            }
+            let (mut eligible, mut scores) = (Vec::new(), Vec::new());
+            for option in members(rule.options) {
+                compiler.option = option;
+                let condition = rule.condition.as_ref().map(|condition| compiler.value(condition));
+                eligible.push((option, condition.map_or(TRUE, |condition| compiler.truth(&condition))));
+                scores
+                    .push(rule.score.as_ref().map_or(Value::Coded(Coded::constant(0.0)), |expr| compiler.value(expr)));
+            }
+            compiler.take_best(&eligible, &scores);
         }
-        (own, is_negated)
+        compiler.steps.finish()
     }
 
-    /// Works out a number, using the stack from `top` up.
-    fn number(&mut self, expr: &Expr, top: usize) -> Operand {
-        self.columns = self.columns.max(top + 1);
-        let step = match expr {
-            Expr::Constant(value) => return Operand::Constant(*value),
+    fn value(&mut self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Constant(value) => Value::Coded(Coded::constant(*value)),
             Expr::Param(_) => unreachable!("binding replaces parameters"),
-            Expr::Read(input) if !self.is_truth(*input) => {
-                let column = |option: usize| self.inputs.iter().position(|known| *known == (*input, option));
-                let Some(column) = column(self.option).or(column(0)) else {
-                    self.steps.push(Step::Read(top, *input, self.option));
-                    return Operand::Column(top);
-                };
-                self.steps.push(Step::Input(column));
-                return Operand::Column(column);
-            }
-            Expr::Unary(operator @ (Unary::Negate | Unary::Abs), operand) => match self.number(operand, top) {
-                Operand::Column(column) => Step::Unary(top, *operator, column),
-                Operand::Constant(value) => return Operand::Constant(operator.apply(value)),
+            Expr::Read(input) => self.read(*input),
+            Expr::Unary(operator, operand) => match self.value(operand) {
+                Value::Coded(coded) => Value::Coded(coded.map(|value| operator.apply(value))),
+                Value::Truth(truth) => Value::Truth(self.steps.add(Op::Not, [truth])),
+                Value::Wide { float, sum } => Value::Wide {
+                    float: self.steps.add(Op::Unary(*operator), [float]),
+                    sum: sum.filter(|_| *operator == Unary::Negate).and_then(|sum| sum.times(-1.0)),
+                },
             },
-            Expr::Binary(operator, operands) if operator.is_arithmetic() => {
-                Step::Arithmetic(top, *operator, self.number(&operands[0], top), self.number(&operands[1], top + 1))
+            Expr::Binary(operator, operands) => {
+                let [a, b] = operands.each_ref().map(|operand| self.value(operand));
+                self.binary(*operator, &a, &b)
             }
             Expr::If(parts) => {
-                self.truth(&parts[0], top);
-                Step::Select(top, top, self.number(&parts[1], top + 1), self.number(&parts[2], top + 2))
+                let [condition, a, b] = parts.each_ref().map(|part| self.value(part));
+                self.either(&condition, &a, &b)
             }
-            Expr::Read(_) | Expr::Unary(..) | Expr::Binary(..) => {
-                self.truth(expr, top);
-                Step::Select(top, top, Operand::Constant(1.0), Operand::Constant(0.0))
-            }
-        };
-        self.steps.push(step);
-        Operand::Column(top)
+        }
     }
 
-    fn is_truth(&self, input: Input) -> bool {
-        matches!(input, Input::Feature(feature) if self.vocabulary.features[feature].kind == Type::Truth)
+    fn read(&mut self, input: Input) -> Value {
+        let option = match input {
+            Input::Feature(feature) if self.forms.vocabulary.features[feature].scope == Scope::Option => self.option,
+            Input::Random(_) => self.option,
+            _ => 0,
+        };
+        let float = self.steps.add(Op::ReadFloat(input, option), []);
+        match (self.forms.of(input), input) {
+            (Form::Coded { values, is_partial }, Input::Feature(feature)) if self.may_doubt || !is_partial => {
+                let code =
+                    self.steps.add(Op::ReadCode { feature, option, last: values.len() as u8 - 1, is_partial }, []);
+                Value::Coded(Coded::new(code, values.iter().copied()))
+            }
+            (Form::Scaled { unit, most, is_exact }, _) => {
+                let shorts = self.steps.add(Op::ReadScaled(input, option), []);
+                let float = if is_exact { self.steps.add(Op::Widen(unit.to_bits()), [shorts]) } else { float };
+                Value::Wide { float, sum: self.may_doubt.then(|| Sum::of_scaled(shorts, unit, most, is_exact)) }
+            }
+            _ => Value::Wide { float, sum: None },
+        }
     }
 
-    /// A comparison of a feature that is kept in a byte with a constant, as the bytes for which it holds.
-    fn byte_range(&self, operator: Binary, operands: &[Expr; 2], to: usize) -> Option<Step> {
-        let (feature, constant, is_flipped) = match *operands {
-            [Expr::Read(Input::Feature(feature)), Expr::Constant(constant)] => (feature, constant, false),
-            [Expr::Constant(constant), Expr::Read(Input::Feature(feature))] => (feature, constant, true),
-            _ => return None,
-        };
-        let scale = (self.byte_scale)(feature)?;
-        let holds = |byte: u8| {
-            let value = f64::from(byte) / scale;
-            (if is_flipped { operator.apply(constant, value) } else { operator.apply(value, constant) }) > 0.0
-        };
-        // They lie in one run, which for `!=` wraps around.
-        let low = (0..=u8::MAX).find(|&byte| holds(byte) && !holds(byte.wrapping_sub(1)))?;
-        let span = (0..=u8::MAX).filter(|&byte| holds(byte)).count() - 1;
-        Some(Step::Within { to, feature, option: self.option, low, span: span as u8 })
+    fn binary(&mut self, operator: Binary, a: &Value, b: &Value) -> Value {
+        let coded = self.coded(a).zip(self.coded(b));
+        if let Some(zipped) = coded.as_ref().and_then(|(a, b)| Coded::zip([a, b], |[a, b]| operator.apply(a, b))) {
+            return Value::Coded(zipped);
+        }
+        if matches!(operator, Binary::And | Binary::Or) {
+            let truths = [self.truth(a), self.truth(b)];
+            return Value::Truth(self.steps.add(if operator == Binary::And { Op::And } else { Op::Or }, truths));
+        }
+        if !operator.is_arithmetic() {
+            return Value::Truth(self.compare(operator, a, b).unwrap_or_else(|| {
+                let floats = [self.float(a), self.float(b)];
+                self.steps.add(Op::Compare(operator), floats)
+            }));
+        }
+        if let Some(joined) = coded.and_then(|(a, b)| self.steps.join(operator, &a, &b)) {
+            return Value::Coded(joined);
+        }
+        let floats = [self.float(a), self.float(b)];
+        Value::Wide { float: self.steps.add(Op::Arithmetic(operator), floats), sum: self.linear(operator, a, b) }
     }
 
-    /// Leaves a truth at `top`.
-    pub fn truth(&mut self, expr: &Expr, top: usize) {
-        self.columns = self.columns.max(top + 1);
-        let step = match expr {
-            Expr::Read(input) if self.is_truth(*input) => Step::ReadTruth(top, *input),
-            Expr::Unary(Unary::Not, operand) => {
-                self.truth(operand, top);
-                Step::Not(top)
+    /// The result as a sum, if it is one.
+    fn linear(&mut self, operator: Binary, a: &Value, b: &Value) -> Option<Sum> {
+        match (operator, self.constant(a), self.constant(b)) {
+            (Binary::Add, ..) => self.sum(a)?.plus(self.sum(b)?),
+            (Binary::Subtract, ..) => self.sum(a)?.plus(self.sum(b)?.times(-1.0)?),
+            (Binary::Multiply, Some(factor), _) => self.sum(b)?.times(factor),
+            (Binary::Multiply, _, Some(factor)) => self.sum(a)?.times(factor),
+            (Binary::Divide, _, Some(divisor)) => self.sum(a)?.times(1.0 / divisor),
+            _ => None,
+        }
+    }
+
+    /// A comparison without floats. Where nothing is NaN, each follows from `>`.
+    fn compare(&mut self, operator: Binary, a: &Value, b: &Value) -> Option<Register> {
+        match operator {
+            Binary::Greater | Binary::AtMost => self.greater(a, b, operator == Binary::AtMost),
+            Binary::Less | Binary::AtLeast => self.greater(b, a, operator == Binary::AtLeast),
+            _ => {
+                let is_equal = operator == Binary::Equal;
+                let sides = [self.greater(a, b, is_equal)?, self.greater(b, a, is_equal)?];
+                Some(self.steps.add(if is_equal { Op::And } else { Op::Or }, sides))
             }
-            Expr::Binary(operator @ (Binary::And | Binary::Or), operands) => {
-                self.truth(&operands[0], top);
-                self.truth(&operands[1], top + 1);
-                Step::Logic(top, *operator)
+        }
+    }
+
+    fn greater(&mut self, a: &Value, b: &Value, is_negated: bool) -> Option<Register> {
+        if let Some((a, b)) = self.coded(a).zip(self.coded(b)) {
+            return (!a.has_nan() && !b.has_nan()).then(|| self.steps.greater(&a, &b, is_negated));
+        }
+        let difference = self.linear(Binary::Subtract, a, b)?;
+        let holds = self.steps.positive(difference)?;
+        Some(if is_negated { self.steps.add(Op::Not, [holds]) } else { holds })
+    }
+
+    fn either(&mut self, condition: &Value, a: &Value, b: &Value) -> Value {
+        let truth = self.truth(condition);
+        if let (Some(condition), Some(a), Some(b)) = (self.coded(condition), self.coded(a), self.coded(b)) {
+            let zipped = Coded::zip([&condition, &a, &b], |[holds, a, b]| if holds != 0.0 { a } else { b });
+            if let Some(coded) = zipped.or_else(|| self.steps.select(truth, &a, &b)) {
+                return Value::Coded(coded);
             }
-            Expr::Binary(operator, operands) if !operator.is_arithmetic() => {
-                self.byte_range(*operator, operands, top).unwrap_or_else(|| {
-                    Step::Compare(top, *operator, self.number(&operands[0], top), self.number(&operands[1], top + 1))
-                })
-            }
-            _ => Step::Compare(top, Binary::Greater, self.number(expr, top), Operand::Constant(0.0)),
+        }
+        let operands = [self.float(a), self.float(b), truth];
+        Value::Wide { float: self.steps.add(Op::SelectFloat, operands), sum: None }
+    }
+
+    pub fn coded(&mut self, value: &Value) -> Option<Coded> {
+        match value {
+            Value::Coded(coded) => Some(coded.clone()),
+            Value::Truth(truth) => self.steps.select(*truth, &Coded::constant(1.0), &Coded::constant(0.0)),
+            Value::Wide { .. } => None,
+        }
+    }
+
+    fn constant(&mut self, value: &Value) -> Option<f64> {
+        self.coded(value)?.as_constant()
+    }
+
+    fn truth(&mut self, value: &Value) -> Register {
+        match value {
+            Value::Coded(coded) => self.steps.truth(coded),
+            Value::Truth(truth) => *truth,
+            Value::Wide { float, .. } => self.steps.add(Op::Compare(Binary::Greater), [*float]),
+        }
+    }
+
+    pub fn sum(&mut self, value: &Value) -> Option<Sum> {
+        match value {
+            Value::Wide { sum, .. } => sum.clone(),
+            _ => Sum::of_coded(&self.coded(value).filter(|_| self.may_doubt)?),
+        }
+    }
+
+    pub fn float(&mut self, value: &Value) -> Register {
+        let coded = match value {
+            Value::Wide { float, .. } => return *float,
+            _ => self.coded(value).expect("only a wide value has no code"),
         };
-        self.steps.push(step);
+        match coded.as_constant() {
+            Some(constant) => self.steps.add(Op::Fill(constant.to_bits()), []),
+            None => {
+                self.steps.add(Op::Decode(coded.values.iter().map(|value| value.to_bits()).collect()), [coded.code])
+            }
+        }
     }
 }

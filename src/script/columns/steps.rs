@@ -1,56 +1,178 @@
-//! The instructions of a compiled program, and the columns that they work on.
+//! The instructions of a compiled program, and the memory that they work in.
+
+use std::collections::HashMap;
 
 use crate::script::{Binary, Input, Unary};
-use crate::vector::SLOTS;
+use crate::vector::ByteTable;
 
-pub(crate) const MAX_OPTIONS: usize = 5;
+/// The result of a step. When compiling it is the step's number, and afterwards its first line of memory.
+pub(super) type Register = usize;
 
-/// One number for each game.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Numbers(pub [f64; SLOTS]);
+/// Zero in every form, and false.
+pub(super) const ZERO: Register = 0;
+pub(super) const TRUE: Register = FLOAT_LINES;
+/// A line has 64 bytes.
+pub(super) const FLOAT_LINES: usize = 8;
+// How far a decision has come. Keeping it in memory spares the interpreter's loop from carrying it.
+pub(super) const CHOSEN: Register = TRUE + 1;
+pub(super) const UNDECIDED: Register = TRUE + 2;
+pub(super) const IN_DOUBT: Register = TRUE + 3;
+/// The games that the current rule has decided.
+pub(super) const RULED: Register = TRUE + 4;
+const RESERVED: usize = RULED + 1;
 
-/// For a feature that a game keeps in a byte, what that byte is divided by. Comparing such a feature
-/// with a constant takes no floats: every byte is tried when the program is compiled.
-pub(crate) type ByteScale = fn(feature: usize) -> Option<f64>;
-
-pub(super) struct Candidate {
-    pub option: usize,
-    /// Its condition, then its score.
-    pub steps: Vec<Step>,
-    /// The column that holds the score, and whether lower is better in it.
-    pub ranked_by: (usize, bool),
-}
-
-/// Each step writes the column or the truth that it names first.
-pub(super) enum Step {
-    /// Skipped if the input has been read for this decision.
-    Input(usize),
-    Read(usize, Input, usize),
-    ReadTruth(usize, Input),
-    /// Whether a feature's byte is at most `span` above `low`, wrapping.
-    Within {
-        to: usize,
+/// The operands are `a`, `b` and `c`. A truth is a byte of 0 or 255. A float is held as its bits, so that steps can be
+/// compared.
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub(super) enum Op {
+    /// A code, capped at `last`. With `is_partial`, a higher one puts the game in doubt.
+    ReadCode {
         feature: usize,
         option: usize,
+        last: u8,
+        is_partial: bool,
+    },
+    LookUp(Box<ByteTable>),
+    /// `a * times + b`.
+    Pair {
+        times: u8,
+    },
+    /// `a - b + plus`.
+    Difference {
+        plus: u8,
+    },
+    /// `a` where `c` holds, and `b + plus` elsewhere.
+    SelectCode {
+        plus: u8,
+    },
+    /// The higher of `a` and `b`, where `c` holds and the option is offered; `a` elsewhere.
+    RaiseCode(usize),
+
+    /// Whether `a` is at most `span` above `low`, wrapping.
+    Within {
         low: u8,
         span: u8,
     },
-    Fill(usize, f64),
-    Unary(usize, Unary, usize),
-    Arithmetic(usize, Binary, Operand, Operand),
-    Compare(usize, Binary, Operand, Operand),
-    /// Joins a truth with the one above it.
-    Logic(usize, Binary),
-    Not(usize),
-    /// Leaves out the games in which this truth fails.
-    Require(usize),
-    /// The first operand where the truth holds, and the second elsewhere.
-    Select(usize, usize, Operand, Operand),
+    AtLeast {
+        is_negated: bool,
+    },
+    And,
+    Or,
+    Not,
+
+    ReadScaled(Input, usize),
+    /// `a` plus the entry for the code `b`, whose low and high bytes have a table each.
+    AddEntry(Box<[ByteTable; 2]>),
+    /// `a + b * (whole + fraction / 65536)`.
+    AddScaled {
+        whole: u16,
+        fraction: u16,
+    },
+    RaiseSum(usize),
+    /// Whether `a` is above `surely`. Otherwise, one above `maybe` puts the game in doubt.
+    Above {
+        maybe: u16,
+        surely: u16,
+    },
+    /// Whether `b` is at most this far below `a`.
+    Near(u16),
+
+    ReadFloat(Input, usize),
+    Fill(u64),
+    Decode(Box<[u64]>),
+    /// The sixteen bits `a` times this unit.
+    Widen(u64),
+    Unary(Unary),
+    Arithmetic(Binary),
+    Compare(Binary),
+    SelectFloat,
+    RaiseFloat(usize),
+
+    /// The undecided games in which `a` and `b` hold take the option, if it is offered. If it `contends` with the
+    /// rule's earlier options, a game that could take two of them is in doubt.
+    Take {
+        option: usize,
+        contends: bool,
+    },
+    /// Ends the program if every game has decided.
+    Stop,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Column(usize),
-    Constant(f64),
+impl Op {
+    /// Whether it is needed even if nothing reads its result. What is constant over a partial list may not be beyond it.
+    fn has_effect(&self) -> bool {
+        matches!(self, Self::Take { .. } | Self::Stop | Self::ReadCode { is_partial: true, .. })
+    }
+
+    /// The lines that its result takes.
+    fn lines(&self) -> usize {
+        use Op::*;
+        match self {
+            Take { .. } | Stop => 0,
+            ReadScaled(..) | AddEntry(_) | AddScaled { .. } | RaiseSum(_) => 2,
+            ReadFloat(..) | Fill(_) | Decode(_) | Widen(_) | Unary(_) | Arithmetic(_) | SelectFloat | RaiseFloat(_) => {
+                FLOAT_LINES
+            }
+            _ => 1,
+        }
+    }
+}
+
+pub(super) struct Step {
+    pub op: Op,
+    pub to: Register,
+    pub from: [Register; 3],
+}
+
+pub(super) struct Routine {
+    pub steps: Vec<Step>,
+    pub lines: usize,
+}
+
+/// Collects steps. One that repeats an earlier one is shared, and one whose result nothing needs is dropped, so the
+/// compiler may offer a value in several forms.
+#[derive(Default)]
+pub(super) struct Steps {
+    steps: Vec<Step>,
+    known: HashMap<(Op, [Register; 3]), Register>,
+}
+
+impl Steps {
+    pub fn add<const N: usize>(&mut self, op: Op, operands: [Register; N]) -> Register {
+        let (mut from, next) = ([ZERO; 3], RESERVED + self.steps.len());
+        from[..N].copy_from_slice(&operands);
+        let to = if op.lines() == 0 { next } else { *self.known.entry((op.clone(), from)).or_insert(next) };
+        if to == next {
+            self.steps.push(Step { op, to, from });
+        }
+        to
+    }
+
+    /// Gives each result its lines, using again those of results that have been read for the last time.
+    pub fn finish(mut self) -> Routine {
+        let mut last_reader = vec![None; RESERVED + self.steps.len()];
+        let is_needed = |step: &Step, readers: &[Option<Register>]| step.op.has_effect() || readers[step.to].is_some();
+        for step in self.steps.iter().rev() {
+            if is_needed(step, &last_reader) {
+                step.from.iter().for_each(|&operand| _ = last_reader[operand].get_or_insert(step.to));
+            }
+        }
+        self.steps.retain(|step| is_needed(step, &last_reader));
+
+        let mut places: Vec<(Register, usize)> = (0..last_reader.len()).map(|register| (register, 0)).collect();
+        let (mut free, mut lines) = ([const { Vec::new() }; FLOAT_LINES + 1], RESERVED);
+        for step in &mut self.steps {
+            let (number, size, operands) = (step.to, step.op.lines(), step.from);
+            step.to = free[size].pop().unwrap_or(lines);
+            lines = lines.max(step.to + size);
+            (places[number], step.from) = ((step.to, size), operands.map(|operand| places[operand].0));
+            for operand in operands.into_iter().filter(|&operand| operand >= RESERVED) {
+                if last_reader[operand].take_if(|reader| *reader == number).is_some() {
+                    free[places[operand].1].push(places[operand].0);
+                }
+            }
+        }
+        Routine { steps: self.steps, lines }
+    }
 }

@@ -5,6 +5,7 @@ mod coverage;
 mod features;
 mod hand_worked;
 mod lone_runner;
+mod luck;
 mod replays;
 mod same_bytes;
 mod search;

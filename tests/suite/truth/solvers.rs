@@ -3,7 +3,7 @@
 use evenodds::{Decision, Job};
 
 use super::lone_runner::{ATTEMPTS, Puzzle};
-use super::spy::Notes;
+use super::spy::{Notes, assert_feature};
 use super::{assert_agrees, assert_close, run, table, value};
 
 /// Returns the turns of the best lane.
@@ -25,7 +25,8 @@ fn check_solution(puzzle: &Puzzle) -> f64 {
                 "attempt" => best.after(lane - 1, position - 1, ATTEMPTS.iter().position(|a| a == option).unwrap()),
                 _ => best.turns(lane - 1, position - 1 + read("distance") as usize),
             };
-            assert_close(read("turns_left"), expected, &format!("{option} at {lane}, {position} of {settings}"));
+            let place = format!("of {option} at {lane}, {position} of {settings}");
+            assert_feature("turns_left", read("turns_left"), expected, &place);
         }
     }
     (0..4).map(|lane| best.turns(lane, 0)).fold(f64::INFINITY, f64::min)

@@ -48,10 +48,19 @@ impl Notes {
         let found: Vec<&Seen> = self.0.iter().filter(|seen| seen.decision == decision && is_given(seen)).collect();
         for seen in &found {
             for (name, value) in expected {
-                assert_close(seen.values[*name], *value, name);
+                assert_feature(name, seen.values[*name], *value, "");
             }
         }
         found.first().expect("the position comes up")
+    }
+}
+
+/// Two features may be rounded, within the bounds in docs/strategies.md.
+#[track_caller]
+pub fn assert_feature(name: &str, found: f64, expected: f64, place: &str) {
+    let bounds = [("lane_chance", 0.001), ("turns_left", 0.05)];
+    if !bounds.iter().any(|(feature, bound)| name.ends_with(feature) && (found - expected).abs() < *bound) {
+        assert_close(found, expected, &format!("{name} {place}"));
     }
 }
 

@@ -1,88 +1,83 @@
 //! Fills a block: with new deals, or with games that the reference engine has begun.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::SimdBase;
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
-use super::decide::{Block, Options};
-use super::slots::{NEXT_CARD, Placement, Slots};
+use super::decide::Options;
+use super::racers::{NEXT_CARD, Racers};
+use super::slots::{Placement, Slots};
+use super::solve::{Workings, solve};
+use super::table::Table;
 use crate::games::irps::board::{Board, DECK, LANES, Spot};
 use crate::games::irps::cards::{Card, Character};
-use crate::games::irps::exact::Solution;
 use crate::games::irps::schema::PATH;
-use crate::games::irps::state::IrpsState;
-use crate::model::members;
+use crate::games::irps::state::{DRAWS_PER_SIZE, IrpsState};
 use crate::model::{Games, MAX_PLAYERS};
-use crate::random::{Purpose, Streams};
-use crate::script::MAX_OPTIONS;
-use crate::vector::{Bytes, BytesExt, SLOTS, mask};
+use crate::random::{Lucks, Purpose};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, mask, members};
 
-impl<S: Simd> Block<'_, S> {
+impl<S: Simd> Table<'_, S> {
     /// Deals `size` games from row `first` on, and chooses their paths.
     #[inline(always)]
     pub(super) fn deal(&mut self, slots: &mut Slots<S>, games: &Games, first: usize, size: usize) {
         let (simd, rules) = (self.simd, &self.tables.rules);
-        let id = |slot: usize| games.id(first + slot);
         self.clear(slots, first, size);
         match &rules.board {
             Some(board) => self.copy_board(slots, board),
-            None => {
-                let mut streams = Streams::new(simd, Purpose::Board, id);
-                streams.shuffle(&mut slots.board.as_flattened_mut()[..DECK]);
-                streams.shuffle(&mut slots.board[rules.ace]);
-                for ace in &mut slots.board[rules.ace] {
-                    *ace += Card::FIRST_ACE;
-                }
-            }
+            None => self.deal_board(slots, games.lucks(simd, first, Purpose::Board)),
         }
-        self.draw_players(slots, Streams::new(simd, Purpose::Players, id));
-        slots.dice = Streams::new(simd, Purpose::Play, id);
+        self.draw_players(slots, games.lucks(simd, first, Purpose::Players));
+        slots.dice = games.lucks(simd, first, Purpose::Play);
         if self.policies.iter().any(|policy| policy.reads_random) {
-            (0..SLOTS).for_each(|slot| slots.keyed_rng[slot] = id(slot).keyed_rng());
+            slots.strategies = games.lucks(simd, first, Purpose::Strategies);
         }
         self.find_stops(slots);
-        self.solve(slots, size);
         for seat in 0..rules.players {
+            self.plan(slots, seat, size);
             self.choose_path(slots, seat);
         }
+        self.note_lanes(slots);
     }
 
     /// Takes over `size` play-outs of one decision, which share their board, round and seat to move.
     #[inline(always)]
     pub(super) fn resume(&mut self, slots: &mut Slots<S>, games: &[IrpsState<'_>], first: usize, size: usize) {
-        let (rules, shared) = (&self.tables.rules, &games[0]);
+        let (simd, rules, shared) = (self.simd, &self.tables.rules, &games[0]);
         self.clear(slots, first, size);
         if first == 0 {
             self.copy_board(slots, &shared.board);
-            for (racers, racer) in slots.racers.iter_mut().zip(&shared.racers) {
-                racers.character = Bytes::splat(self.simd, racer.character.0);
+            for (seat, racer) in shared.racers[..rules.players].iter().enumerate() {
+                slots.racers[seat].set_character(Bytes::splat(simd, racer.character.0));
+                match &mut slots.racers[seat].solutions[..] {
+                    [] => self.plan(slots, seat, SLOTS),
+                    solutions => solutions.fill(*shared.turns_left(seat)),
+                }
             }
             self.find_stops(slots);
-            if self.policies.iter().any(|policy| policy.reads_turns_left) {
-                self.solutions = (0..rules.players).map(|seat| *shared.solution(seat)).collect();
-            }
         }
-        (slots.round, slots.next_seat) = ([shared.round; SLOTS], shared.seat);
+        (slots.round, slots.next_seat) = (Words::splat(simd, shared.round), shared.seat);
         let cell = |spot: Spot| (spot.position * LANES + spot.lane) as u8;
         for (slot, game) in games[first..][..size].iter().enumerate() {
-            for (seat, (racers, racer)) in slots.racers.iter_mut().zip(&game.racers).enumerate().take(rules.players) {
+            for (racers, racer) in slots.racers.iter_mut().zip(&game.racers) {
                 racers.cell[slot] = cell(racer.spot) + u8::from(racer.finished) * NEXT_CARD;
                 racers.attempted[slot] = cell(racer.spot.beside(racer.attempted));
                 racers.streak[slot] = racer.streak.min(255) as u8;
-                slots.long_streaks[seat][slot] = racer.streak.saturating_sub(255);
+                racers.long_streak.set(slot, racer.streak.saturating_sub(255));
             }
             if rules.finish_round {
                 slots.winners[slot] = members(game.completed_sides()).map(|side| rules.members_of(side)).sum();
             }
-            slots.dice.resume(slot, &game.dice);
-            slots.keyed_rng[slot] = game.id.keyed_rng();
+            slots.dice.set(slot, game.dice);
+            slots.strategies.set(slot, game.id.luck(Purpose::Strategies));
         }
+        self.note_lanes(slots);
     }
 
     #[inline(always)]
     fn clear(&self, slots: &mut Slots<S>, first: usize, size: usize) {
         let zero = Bytes::splat(self.simd, 0);
-        (slots.rows, slots.playing) = (Placement::From(first), u64::MAX >> (SLOTS - size));
-        (slots.round, slots.counts) = ([1; SLOTS], [[0; SLOTS]; 4]);
+        (slots.rows, slots.playing) = (Placement::From(first), mask(self.simd, u64::MAX >> (SLOTS - size)));
+        (slots.round, slots.totals) = (Words::splat(self.simd, 1), [Words::splat(self.simd, 0); 4]);
         (slots.winners, slots.first_on_ace) = (zero, zero);
         for racers in &mut slots.racers {
             (racers.cell, racers.streak) = (zero, zero);
@@ -91,91 +86,108 @@ impl<S: Simd> Block<'_, S> {
 
     #[inline(always)]
     fn copy_board(&self, slots: &mut Slots<S>, board: &Board) {
-        for (cards, card) in slots.board.as_flattened_mut().iter_mut().zip(board.0.as_flattened()) {
-            *cards = Bytes::splat(self.simd, card.0);
+        for (lane, cards) in slots.board.iter_mut().enumerate() {
+            for (cards, row) in cards.iter_mut().zip(&board.0) {
+                *cards = Bytes::splat(self.simd, row[lane].0);
+            }
+        }
+    }
+
+    /// The twin of `deal_board` in `state.rs`.
+    #[inline(always)]
+    fn deal_board(&self, slots: &mut Slots<S>, lucks: Lucks<S>) {
+        let (ace, mut cards) = (self.tables.rules.ace, [Bytes::splat(self.simd, 0); Card::COUNT]);
+        let (deck, aces) = cards.split_at_mut(DECK);
+        lucks.shuffle(0, deck);
+        lucks.shuffle(DECK as u32, aces);
+        for (lane, cards) in slots.board.iter_mut().enumerate() {
+            for position in 0..ace {
+                cards[position] = deck[position * LANES + lane];
+            }
+            cards[ace] = aces[lane] + Card::FIRST_ACE;
         }
     }
 
     /// The twin of `draw_players` in `state.rs`.
     #[inline(always)]
-    fn draw_players(&self, slots: &mut Slots<S>, mut streams: Streams<S>) {
+    fn draw_players(&self, slots: &mut Slots<S>, lucks: Lucks<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
         let mut drawn = [zero; MAX_PLAYERS];
-        for size in 0..3 {
+        for size in 1..=3 {
             let mut bag = [zero; MAX_PLAYERS];
-            streams.shuffle(&mut bag[..rules.pieces_per_size()]);
-            for (character, piece) in drawn.iter_mut().zip(bag) {
-                *character |= (piece & 3) << (2 * size);
+            lucks.shuffle(size * DRAWS_PER_SIZE, &mut bag[..rules.pieces_per_size()]);
+            for (character, piece) in drawn[..rules.players].iter_mut().zip(&bag) {
+                *character |= (*piece & 3) << (2 * (size - 1));
             }
         }
-        for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(drawn) {
-            racers.character = if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { drawn };
-            racers.start = streams.below(LANES);
+        for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(&drawn) {
+            racers.set_character(if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn });
+        }
+        for (first, pair) in (0..).step_by(2).zip(slots.racers.chunks_mut(2)) {
+            let lanes = lucks.below_twice(first, [LANES as u16; 2], Mask::splat(self.simd, true));
+            for (racers, lane) in pair.iter_mut().zip(&lanes) {
+                racers.start = *lane;
+            }
         }
     }
 
     #[inline(always)]
     fn find_stops(&self, slots: &mut Slots<S>) {
-        let rules = &self.tables.rules;
-        for lane in 0..LANES {
-            for racers in &mut slots.racers[..rules.players] {
-                let mut stops = [Bytes::splat(self.simd, 0); 2];
-                stops[(rules.ace - 1) / 8] |= 1 << ((rules.ace - 1) % 8);
-                for position in 1..rules.ace {
-                    let card = slots.board[position][lane];
-                    let is_stopped = racers.pips(card).simd_lt((card >> 2).look_up(rules.pips_to_pass));
-                    if position <= 8 {
-                        stops[0] = stops[0].plus_where(is_stopped, 1 << (position - 1));
-                    } else {
-                        stops[1] = stops[1].plus_where(is_stopped, 1 << (position - 9));
+        let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
+        for (lane, cards) in slots.board.iter().enumerate() {
+            let mut needed = *cards;
+            for needed in &mut needed[1..rules.ace] {
+                *needed = (*needed >> 2).look_up(rules.pips_to_pass);
+            }
+            for racers in &mut slots.racers {
+                for (half, first) in [1, 9].into_iter().enumerate() {
+                    let mut stops = zero;
+                    for position in (first..rules.ace.min(first + 8)).rev() {
+                        stops = (stops + stops).plus_where(needed[position].exceeds(racers.pips(cards[position])), 1);
                     }
+                    racers.stops[half][lane] = stops;
                 }
-                (racers.stops[0][lane], racers.stops[1][lane]) = (stops[0], stops[1]);
+                racers.stops[(rules.ace - 1) / 8][lane] |= 1 << ((rules.ace - 1) % 8);
             }
         }
     }
 
-    /// Solves each game for the seats that read `turns_left`.
+    /// Solves the first `size` games for a seat that reads `turns_left`.
     #[inline(always)]
-    fn solve(&mut self, slots: &Slots<S>, size: usize) {
-        let rules = &self.tables.rules;
-        if !self.policies.iter().any(|policy| policy.reads_turns_left) {
+    fn plan(&mut self, slots: &mut Slots<S>, seat: usize, size: usize) {
+        let (policy, racers) = (&self.policies[seat], &mut slots.racers[seat]);
+        if !policy.plans() {
             return;
         }
-        self.solutions.resize(2 * SLOTS * rules.players, Solution::default());
-        let mut descents = Vec::with_capacity(rules.players);
+        if let Some(solver) = self.tables.rounded_solver(seat) {
+            let workings = self.workings.get_or_insert_with(Workings::new);
+            return solve(&self.tables.rules, solver, policy, &slots.board, racers, workings);
+        }
         for slot in 0..size {
-            descents.clear();
-            for seat in (0..rules.players).filter(|&seat| self.policies[seat].reads_turns_left) {
-                descents.push((
-                    seat,
-                    self.tables.solver(seat).descend(self.simd, Character(slots.racers[seat].character[slot])),
-                ));
-            }
-            let solution_block = &mut self.solutions[usize::from(slots.solution_block[slot]) * rules.players..];
-            for position in (0..rules.ace + 1).rev() {
-                let cards = slots.board[position].each_ref().map(|cards| Card(cards[slot % SLOTS]));
-                for (seat, descent) in &mut descents {
-                    descent.solve_row(rules, position, cards, &mut solution_block[*seat]);
-                }
-            }
+            let board =
+                Board(std::array::from_fn(|position| slots.board.each_ref().map(|lane| Card(lane[position][slot]))));
+            racers.solutions[slot] = self.tables.turns_left(seat, &board, Character(racers.character[slot]));
         }
     }
 
     #[inline(always)]
     fn choose_path(&mut self, slots: &mut Slots<S>, seat: usize) {
-        let simd = self.simd;
-        if self.policies[seat].decides(PATH) {
-            let mut options = Options { cells: slots.board[0], cards: slots.board[0], dice: slots.board[0] };
-            for lane in 0..LANES {
-                options.cells[lane] = Bytes::splat(simd, lane as u8);
-                options.dice[lane] = slots.racers[seat].pips(options.cards[lane]) + self.tables.rules.base_dice;
-            }
-            let chosen = self.decide(slots, seat, PATH, &options, [slots.playing; MAX_OPTIONS]);
-            for (lane, games) in (0..LANES as u8).zip(chosen) {
-                slots.racers[seat].start = slots.racers[seat].start.set_where(mask(simd, games), lane);
+        let (zero, [a, b, c, d]) = (Bytes::splat(self.simd, 0), &slots.board);
+        let options = Options { cells: [zero, zero + 1, zero + 2, zero + 3], row: [a[0], b[0], c[0], d[0]] };
+        let mut start = slots.racers[seat].start;
+        self.decide(slots, seat, PATH, &options, &slots.playing, &mut start);
+        (slots.racers[seat].start, slots.racers[seat].cell) = (start, start);
+    }
+
+    #[inline(always)]
+    fn note_lanes(&self, slots: &mut Slots<S>) {
+        let [a, b, c, d] = &slots.board;
+        for (Racers { cell, lane, .. }, policy) in slots.racers.iter_mut().zip(self.policies) {
+            if policy.keeps_its_lane() {
+                for (position, card) in lane.iter_mut().enumerate() {
+                    *card = cell.pick([a[position], b[position], c[position], d[position]]);
+                }
             }
         }
-        slots.racers[seat].cell = slots.racers[seat].start;
     }
 }

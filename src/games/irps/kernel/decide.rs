@@ -1,91 +1,33 @@
-//! Strategies on the kernel: the features of 64 games as columns.
+//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policy.rs` gives them.
 
-use std::hint::black_box;
-use std::sync::Arc;
+use std::array::from_fn;
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{Select, SimdBase};
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
-use super::roll::{Lookups, RANK_SLOTS};
-use super::slots::{Racers, Slots};
-use crate::games::irps::board::{LANES, POSITIONS};
+use super::classes::class;
+use super::policy::{Policy, Way};
+use super::racers::{Racers, at_cell};
+use super::slots::Slots;
+use super::table::Table;
+use crate::games::irps::board::{LANES, POSITIONS, Spot};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
-use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, LEAP, PATH, SCHEMA};
-use crate::games::irps::tables::Tables;
-use crate::model::members;
-use crate::model::moment;
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Numbers, Program, Reader, Scratch};
-use crate::vector::{Bytes, BytesExt, SLOTS, slot_by_slot};
+use crate::games::irps::schema::{ADVANCE, ATTEMPT, Feature, PATH};
+use crate::games::irps::tables::{Tables, share_in_a_mean};
+use crate::model::{moment, moments};
+use crate::script::{Input, MAX_OPTIONS, Reader};
+use crate::vector::{Bytes, BytesExt, Mask, Shorts, members};
 
-/// One seat's strategy, compiled.
-pub(super) struct CompiledPolicy {
-    /// By decision; `None` where it always takes the default.
-    programs: [Option<ColumnProgram>; 3],
-    pub lookups: Arc<Lookups>,
-    /// The seats of its side, as a bit set.
-    pub team: u8,
-    pub reads_random: bool,
-    pub reads_turns_left: bool,
-    /// Whether `advance` looks at the cards that it could land on.
-    pub reads_cards_ahead: bool,
-}
-
-/// What a block of games needs in order to play.
-pub(super) struct Block<'a, S: Simd> {
-    pub simd: S,
-    pub tables: &'a Tables,
-    pub policies: &'a [CompiledPolicy],
-    pub scratch: Scratch,
-    /// By block of solutions, then seat; empty unless a strategy reads `turns_left`.
-    pub solutions: Vec<Solution>,
-}
-
-impl CompiledPolicy {
-    pub fn new(programs: &[Program], lookups: Arc<Lookups>, team: u8) -> Self {
-        let reads = |program: &Program, feature: Feature| program.reads(Input::Feature(feature as usize));
-        let compile = |decision: usize| {
-            let program = &programs[decision];
-            let is_default = match decision {
-                PATH => program.rules.is_empty(),
-                ATTEMPT => program.always_defaults_to(FORWARD),
-                _ => program.always_defaults_to(LEAP),
-            };
-            (!is_default).then(|| ColumnProgram::new(program, &SCHEMA.vocabulary, decision, byte_scale))
-        };
-        Self {
-            programs: [PATH, ATTEMPT, ADVANCE].map(compile),
-            lookups,
-            team,
-            reads_random: programs.iter().flat_map(Program::inputs).any(|(input, _)| matches!(input, Input::Random(_))),
-            reads_turns_left: programs.iter().any(|program| reads(program, Feature::TurnsLeft)),
-            reads_cards_ahead: [Feature::Chance, Feature::Difficulty, Feature::Pips]
-                .into_iter()
-                .any(|feature| reads(&programs[ADVANCE], feature)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn decides(&self, decision: usize) -> bool {
-        self.programs[decision].is_some()
-    }
-}
-
-/// For a feature that the kernel keeps in a byte: what that byte is divided by.
-fn byte_scale(feature: usize) -> Option<f64> {
-    use Feature::{AcePips, Difficulty, Distance, Pips, Position, Rivals};
-    matches!(Feature::ALL[feature], Position | Difficulty | Pips | Rivals | Distance | AcePips).then_some(1.0)
-}
-
-/// For each option: its card's cell, the card, and the dice of the next roll there.
 pub(super) struct Options<S: Simd> {
+    /// The cell of each option's card.
     pub cells: [Bytes<S>; LANES],
-    pub cards: [Bytes<S>; LANES],
-    pub dice: [Bytes<S>; LANES],
+    /// The cards at the player's position, by lane. `advance` leaves it out.
+    pub row: [Bytes<S>; LANES],
 }
 
-impl<S: Simd> Block<'_, S> {
-    /// For each option, the bit set of games that choose it.
+impl<S: Simd> Table<'_, S> {
+    /// Puts the option that each of `games` takes into `chosen`, which holds their defaults.
     #[inline(never)]
     pub(super) fn decide(
         &mut self,
@@ -93,89 +35,138 @@ impl<S: Simd> Block<'_, S> {
         seat: usize,
         decision: usize,
         options: &Options<S>,
-        offered: [u64; MAX_OPTIONS],
-    ) -> [u64; MAX_OPTIONS] {
-        let (simd, policy) = (self.simd, &self.policies[seat]);
-        let Some(program) = &policy.programs[decision] else { return [0; MAX_OPTIONS] };
-        let features =
-            Features { rules: &self.tables.rules, solutions: &self.solutions, slots, seat, policy, decision, options };
+        games: &Mask<S>,
+        chosen: &mut Bytes<S>,
+    ) {
+        let (simd, tables, policy) = (self.simd, self.tables, &*self.policies[seat]);
+        let Way::Program(program) = &policy.ways[decision] else { return };
+        let features = Features { tables, slots, own: &slots.racers[seat], seat, policy, decision, options };
         simd.vectorize(
             #[inline(always)]
-            || program.choose(simd, &offered, &features, &mut self.scratch),
-        )
+            || {
+                program.choose(*games, &[Mask::splat(simd, true); MAX_OPTIONS], &features, &mut self.scratch, chosen);
+            },
+        );
+    }
+}
+
+impl<S: Simd> Racers<S> {
+    /// Its dice beyond the base in an attempt on `card`, which lies on `cell`.
+    #[inline(always)]
+    pub(super) fn extra_dice(&self, rules: &Rules, cell: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
+        let mut is_retry = cell.simd_eq(self.attempted);
+        if !rules.sideways_retry {
+            is_retry &= cell.simd_eq(self.cell);
+        }
+        self.pips(card) + self.streak.only(is_retry).times(rules.retry_dice)
     }
 }
 
 struct Features<'a, S: Simd> {
-    rules: &'a Rules,
-    solutions: &'a [Solution],
+    tables: &'a Tables,
     slots: &'a Slots<S>,
+    own: &'a Racers<S>,
     seat: usize,
-    policy: &'a CompiledPolicy,
+    policy: &'a Policy,
     decision: usize,
     options: &'a Options<S>,
 }
 
 impl<S: Simd> Reader<S> for Features<'_, S> {
     #[inline(always)]
-    fn read(&self, input: Input, option: usize, numbers: &mut Numbers) {
-        let Self { slots, seat, decision, .. } = *self;
-        match input {
-            Input::Feature(feature) => self.feature(Feature::ALL[feature], option % LANES, &mut numbers.0),
-            Input::Random(place) => {
-                for slot in 0..SLOTS {
-                    numbers.0[slot] =
-                        slots.keyed_rng[slot].random(moment(slots.round[slot], seat, decision), place, option);
-                }
-            }
-            // Binding and searching leave `round` as the only common feature.
-            Input::Common(_) => numbers.set_counts(&slots.round),
+    fn coded(&self, feature: usize, option: usize) -> Bytes<S> {
+        let (own, feature) = (self.own, Feature::ALL[feature]);
+        let cell = self.cell(feature, option);
+        match feature {
+            Feature::Position => own.cell >> 2,
+            Feature::Streak => own.streak,
+            Feature::Lead => self.lead(),
+            Feature::Rivals => self.rivals_on(cell),
+            Feature::Distance => (cell - own.cell) >> 2,
+            Feature::AcePips => own.pips(self.card_in_lane(cell, self.tables.rules.ace)),
+            _ => match (feature, self.card(cell)) {
+                (Feature::Difficulty, card) => card >> 2,
+                (Feature::Pips, card) => own.pips(card),
+                (_, card) => class(self.extra_dice(cell, card), card),
+            },
         }
     }
 
     #[inline(always)]
-    fn bytes(&self, feature: usize, option: usize) -> Bytes<S> {
-        let (rules, own) = (self.rules, self.own());
-        let (cell, card) = (self.options.cells[option % LANES], self.options.cards[option % LANES]);
-        match Feature::ALL[feature] {
-            Feature::Position => (own.cell >> 2) + 1,
-            Feature::Difficulty => (card >> 2).look_up(rules.difficulty),
-            Feature::Pips => own.pips(card),
-            Feature::Rivals => self.rivals_on(cell),
-            Feature::Distance => (cell >> 2) - (own.cell >> 2),
-            _ => own.pips((cell & 3).pick(self.slots.board[rules.ace])),
+    fn scaled(&self, input: Input, option: usize, games: Mask<S>) -> Shorts<S> {
+        let (slots, cell) = (self.slots, &self.options.cells[option % LANES]);
+        match input {
+            Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => self.lane_chance(option),
+            Input::Feature(_) if self.decision == PATH => {
+                Shorts::from_array(cell.simd, &self.own.turns_left[0][option % LANES])
+            }
+            Input::Feature(_) => {
+                let (table, cell) = if self.decision == ATTEMPT { (option + 1, &self.own.cell) } else { (0, cell) };
+                Shorts::gather(&self.own.turns_left[table], *cell, games)
+            }
+            Input::Random(usage) => {
+                let turn = Bytes::splat(cell.simd, moment(0, self.seat, self.decision) as u8);
+                slots.strategies.random(moments(slots.round, turn), usage, option)
+            }
+            Input::Common(_) => slots.round.halves()[0],
         }
     }
 
-    fn truth(&self, _: Input) -> u64 {
-        unreachable!("every feature of irps is a number")
+    #[inline(always)]
+    fn exact(&self, input: Input, option: usize, slot: usize) -> f64 {
+        let (slots, own, round) = (self.slots, self.own, self.slots.round.get(slot));
+        let feature = match input {
+            Input::Feature(feature) => Feature::ALL[feature],
+            Input::Random(usage) => {
+                return slots.strategies.random_in(slot, moment(round, self.seat, self.decision), usage, option);
+            }
+            Input::Common(_) => return round.into(),
+        };
+        let spot = |cell: u8| Spot { lane: usize::from(cell) % LANES, position: usize::from(cell) / LANES };
+        let cell = self.cell(feature, option);
+        match feature {
+            Feature::Streak if own.streak[slot] == u8::MAX => (255 + own.long_streak.get(slot)).into(),
+            Feature::Streak => own.streak[slot].into(),
+            Feature::TurnsLeft if self.decision == ATTEMPT => own.solutions[slot].after(spot(own.cell[slot]), option),
+            Feature::TurnsLeft => own.solutions[slot].after(spot(cell[slot]), Solution::BEST),
+            _ => {
+                let card = self.card(cell);
+                let dice = self.tables.rules.base_dice + self.extra_dice(cell, card)[slot];
+                self.tables.odds(self.seat).success(dice.into(), usize::from(card[slot] >> 2))
+            }
+        }
     }
 }
 
 impl<S: Simd> Features<'_, S> {
+    /// The cell of the card that a feature is about.
     #[inline(always)]
-    fn feature(&self, feature: Feature, option: usize, numbers: &mut [f64; SLOTS]) {
-        match feature {
-            Feature::Streak => self.streak(numbers),
-            Feature::Lead => self.lead(numbers),
-            Feature::ForwardChance if self.decision == PATH => numbers.fill(0.0),
-            Feature::Chance | Feature::ForwardChance => self.chance(feature, option, numbers),
-            Feature::LaneChance => self.lane_chance(self.options.cells[option], numbers),
-            Feature::TurnsLeft => self.turns_left(option, numbers),
-            _ => unreachable!("{feature:?} is read as bytes"),
-        }
+    fn cell(&self, feature: Feature, option: usize) -> Bytes<S> {
+        if feature == Feature::ForwardChance { self.own.cell } else { self.options.cells[option % LANES] }
     }
 
     #[inline(always)]
-    fn own(&self) -> &Racers<S> {
-        &self.slots.racers[self.seat]
+    fn card(&self, cell: Bytes<S>) -> Bytes<S> {
+        if self.decision == ADVANCE { at_cell(&self.slots.board, cell) } else { cell.pick(self.options.row) }
+    }
+
+    #[inline(always)]
+    fn card_in_lane(&self, cell: Bytes<S>, position: usize) -> Bytes<S> {
+        let [a, b, c, d] = &self.slots.board;
+        cell.pick([a[position], b[position], c[position], d[position]])
+    }
+
+    /// Only an attempt can have retry dice.
+    #[inline(always)]
+    fn extra_dice(&self, cell: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
+        if self.decision == ATTEMPT { self.own.extra_dice(&self.tables.rules, cell, card) } else { self.own.pips(card) }
     }
 
     /// While paths are chosen, only earlier seats are on the board.
     #[inline(always)]
     fn rivals(&self) -> impl Iterator<Item = usize> {
-        let seated = if self.decision == PATH { self.seat } else { self.rules.players };
-        members(!self.policy.team & ((1u16 << seated) - 1) as u8)
+        let seated = if self.decision == PATH { self.seat } else { self.slots.racers.len() };
+        members(!self.own.team & ((1u16 << seated) - 1) as u8)
     }
 
     #[inline(always)]
@@ -187,83 +178,43 @@ impl<S: Simd> Features<'_, S> {
         count
     }
 
+    /// Counted from the lowest that it can be.
     #[inline(always)]
-    fn streak(&self, numbers: &mut [f64; SLOTS]) {
-        let (streak, beyond) = (self.own().streak, &self.slots.long_streaks[self.seat]);
-        for slot in 0..SLOTS {
-            numbers[slot] =
-                f64::from(i32::from(streak[slot]) + if streak[slot] == u8::MAX { beyond[slot] as i32 } else { 0 });
-        }
-    }
-
-    #[inline(always)]
-    fn lead(&self, numbers: &mut [f64; SLOTS]) {
-        let own = (self.own().cell >> 2) + 1;
+    fn lead(&self) -> Bytes<S> {
+        let (ace, own) = (self.tables.rules.ace as u8, (self.own.cell >> 2) + 1);
         let mut best = Bytes::splat(own.simd, 0);
         for rival in self.rivals() {
             let position = self.slots.racers[rival].cell >> 2;
-            best = best.max((position + 1).only(position.simd_le(self.rules.ace as u8)));
+            best = best.max((position + 1).only(position.simd_le(ace)));
         }
-        let lead = (own - best).only(best.simd_ne(0));
-        for slot in 0..SLOTS {
-            numbers[slot] = (lead[slot] as i8).into();
-        }
+        (own - best).only(best.simd_ne(0)) + ace
     }
 
+    /// The twin of [`Tables::lane_chance`].
     #[inline(always)]
-    fn chance(&self, feature: Feature, option: usize, numbers: &mut [f64; SLOTS]) {
-        let (card, dice) = match (feature, self.decision) {
-            (Feature::Chance, _) => (self.options.cards[option], self.options.dice[option]),
-            (_, ATTEMPT) => (self.options.cards[FORWARD], self.options.dice[FORWARD]),
-            _ => {
-                let card = (self.own().cell & 3).pick(self.slots.cards_at(self.own().cell >> 2));
-                (card, self.own().pips(card) + self.rules.base_dice)
-            }
-        };
-        let (rank, mut indexes) = (card >> 2, [0; SLOTS]);
-        for slot in 0..SLOTS {
-            indexes[slot] = u16::from(dice[slot]) * RANK_SLOTS as u16 + u16::from(rank[slot]);
+    fn lane_chance(&self, option: usize) -> Shorts<S> {
+        let (ace, cell) = (self.tables.rules.ace, self.options.cells[option % LANES]);
+        let (from, mut sum) = (cell >> 2, Shorts::splat(cell.simd, 0));
+        for position in 0..ace + 1 {
+            // In `path` every game's option is the same lane, from its first card.
+            let is_path = self.decision == PATH;
+            let card =
+                if is_path { self.slots.board[option % LANES][position] } else { self.card_in_lane(cell, position) };
+            let chance = self.policy.odds.first_try(class(self.own.pips(card), card));
+            sum = sum.plus(if is_path { chance } else { chance.only(from.simd_le(position as u8)) });
         }
-        let (indexes, table) = (black_box(&indexes), &*self.policy.lookups.chances);
-        slot_by_slot(|slot| numbers[slot] = table[usize::from(indexes[slot]) % table.len()]);
+        let shares: [[u8; 2]; POSITIONS] = const { shares_by_cards_left() };
+        let cards_left = Bytes::splat(cell.simd, ace as u8) - from.min(ace as u8);
+        let [low, high]: [[u8; POSITIONS]; 2] = from_fn(|byte| shares.map(|share| share[byte]));
+        sum.times_fraction(Shorts::join(cards_left.look_up(low), cards_left.look_up(high)))
     }
+}
 
-    #[inline(always)]
-    fn lane_chance(&self, cell: Bytes<S>, numbers: &mut [f64; SLOTS]) {
-        let (ace, from) = (self.rules.ace, cell >> 2);
-        // The last entry of the table is 0, for the cards that do not count.
-        let mut indexes = [Bytes::splat(cell.simd, u8::MAX); POSITIONS];
-        for (position, indexes) in indexes[..ace + 1].iter_mut().enumerate() {
-            let card = (cell & 3).pick(self.slots.board[position]);
-            let index = self.own().pips(card) * RANK_SLOTS as u8 + (card >> 2);
-            *indexes = from.simd_le(position as u8).select(index, *indexes);
-        }
-        let (indexes, chances) = (black_box(&indexes), &self.policy.lookups.first_tries);
-        for (slot, number) in numbers.iter_mut().enumerate() {
-            *number = indexes.iter().rev().fold(0.0, |sum, indexes| sum + chances[usize::from(indexes[slot])]);
-        }
-        for slot in 0..SLOTS {
-            numbers[slot] /= f64::from(ace as i32 + 1 - i32::from(from[slot]));
-        }
+const fn shares_by_cards_left() -> [[u8; 2]; POSITIONS] {
+    let (mut shares, mut left) = ([[0; 2]; POSITIONS], 0);
+    while left < POSITIONS {
+        shares[left] = share_in_a_mean(left + 1).to_le_bytes();
+        left += 1;
     }
-
-    #[inline(always)]
-    fn turns_left(&self, option: usize, numbers: &mut [f64; SLOTS]) {
-        let (cell, after) = if self.decision == ATTEMPT {
-            (self.own().cell, option)
-        } else {
-            (self.options.cells[option], Solution::BEST)
-        };
-        // Games that have ended may stand beyond the board.
-        let cell = cell.min((POSITIONS * LANES - 1) as u8);
-        // `rows[position][after][lane]` of each game's solution, as one index into all their numbers.
-        let in_solution = ((cell & !3) << 2 | cell & 3) + (after * LANES) as u8;
-        let per_block = self.rules.players * size_of::<Solution>() / size_of::<f64>();
-        let (solution_blocks, mut indexes) = (self.slots.solution_block.words(), in_solution.words());
-        for slot in 0..SLOTS {
-            indexes[slot] += solution_blocks[slot] * per_block as u32;
-        }
-        let (indexes, turns): (_, &[f64]) = (black_box(&indexes), bytemuck::cast_slice(&self.solutions[self.seat..]));
-        slot_by_slot(|slot| numbers[slot] = turns[indexes[slot] as usize]);
-    }
+    shares
 }

@@ -3,11 +3,11 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
-use super::decide::Block;
-use super::slots::{NEXT_CARD, Slots};
-use super::turn::Counts;
-use crate::games::irps::state::DUELS_PER_DRAW;
-use crate::vector::{Bytes, BytesExt, Mask};
+use super::racers::NEXT_CARD;
+use super::slots::{DUELS, Slots};
+use super::table::Table;
+use crate::games::irps::dice::DUELS_PER_BYTE;
+use crate::vector::{Bytes, BytesExt, Mask, mask, members};
 
 /// The player whose arrival each game is settling. Players are bit sets of one seat.
 struct Arrival<S: Simd> {
@@ -18,16 +18,9 @@ struct Arrival<S: Simd> {
     waiting: Bytes<S>,
 }
 
-impl<S: Simd> Block<'_, S> {
+impl<S: Simd> Table<'_, S> {
     #[inline(always)]
-    pub(super) fn settle_duels(
-        &self,
-        slots: &mut Slots<S>,
-        seat: usize,
-        arrives: Mask<S>,
-        mut coins: Bytes<S>,
-        counts: &mut Counts<S>,
-    ) {
+    pub(super) fn settle_duels(&self, slots: &mut Slots<S>, seat: usize, arrives: Mask<S>, coins: Bytes<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
         let has_teams = rules.sides < rules.players;
         let mut arrival =
@@ -41,18 +34,22 @@ impl<S: Simd> Block<'_, S> {
             if !duels.any_true() {
                 return;
             }
-            if duel > 0 && duel % DUELS_PER_DRAW == 0 {
-                coins = slots.dice.draw_in(duels.to_bitmask()).low_bytes();
-            }
-            let wins = coins.has(1 << (duel % DUELS_PER_DRAW));
+            let wins = if duel < DUELS_PER_BYTE {
+                coins.bit(duel)
+            } else {
+                let won = members(duels.to_bitmask()).filter(|&slot| slots.turn_dice(slot, seat).wins_duel(duel));
+                mask(self.simd, won.map(|slot| 1 << slot).sum())
+            };
             let lowest_rival = rivals & (zero - rivals);
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
-            for (seat, racers) in slots.racers[..rules.players].iter_mut().enumerate() {
-                let falls = loser.simd_eq(1 << seat);
+            let mut bit = zero + 1;
+            for racers in &mut slots.racers {
+                let falls = loser.simd_eq(bit);
+                bit += bit;
                 racers.cell = racers.cell.plus_where(falls, NEXT_CARD.wrapping_neg());
                 racers.streak = racers.streak.only(!falls);
             }
-            counts.duels = counts.duels.plus_where(duels, 1);
+            slots.count(DUELS, duels);
             arrival.waiting |= arrival.player.only(duels & wins);
             (arrival.player, arrival.cell) = (loser, (arrival.cell - NEXT_CARD).only(duels));
         }
@@ -63,14 +60,14 @@ impl<S: Simd> Block<'_, S> {
     fn rivals_met(&self, slots: &Slots<S>, arrival: &Arrival<S>) -> Bytes<S> {
         let rules = &self.tables.rules;
         let mut present = Bytes::splat(self.simd, 0);
-        for (seat, racers) in slots.racers[..rules.players].iter().enumerate() {
-            present = present.plus_where(racers.cell.simd_eq(arrival.cell), 1 << seat);
+        for racers in slots.racers.iter().rev() {
+            present = (present + present).plus_where(racers.cell.simd_eq(arrival.cell), 1);
         }
         let mut team = arrival.player;
         if rules.sides < rules.players {
             team |= (team << rules.sides as u32) | (team >> rules.sides as u32);
         }
-        (present & !team).only(arrival.cell.simd_ge(NEXT_CARD))
+        (present & !team).only(arrival.cell.exceeds(Bytes::splat(self.simd, NEXT_CARD - 1)))
     }
 
     /// Where a chain has `ended`, goes back to the arriver that began waiting last: the one furthest back.
@@ -78,7 +75,7 @@ impl<S: Simd> Block<'_, S> {
     fn resume_waiting(&self, slots: &Slots<S>, arrival: &mut Arrival<S>, ended: Mask<S>) -> bool {
         let resumes = ended & arrival.waiting.simd_ne(0);
         arrival.cell = arrival.cell.set_where(resumes, u8::MAX);
-        for (seat, racers) in slots.racers[..self.tables.rules.players].iter().enumerate() {
+        for (seat, racers) in slots.racers.iter().enumerate() {
             let is_later = resumes & arrival.waiting.has(1 << seat) & racers.cell.simd_lt(arrival.cell);
             arrival.cell = is_later.select(racers.cell, arrival.cell);
             arrival.player = arrival.player.set_where(is_later, 1 << seat);

@@ -1,47 +1,49 @@
 //! The tuned engine: 64 games side by side, a byte each, one seat's turn at a time.
 //!
-//! A block of fresh games plays until most have ended. The rest move to a second block, which plays
-//! whenever it is full, so that few slots idle while the longest games finish.
+//! A block of fresh games plays until nearly all have ended. The rest move to a second block, which plays whenever it
+//! is full, so that few slots idle while the longest games finish.
 
+mod classes;
 mod deal;
 mod decide;
 mod duels;
-mod roll;
+mod policy;
+mod racers;
+mod rows;
 mod slots;
+mod solve;
+mod table;
 mod turn;
 
 use std::sync::Arc;
 
+use fearless_simd::prelude::SimdMask;
 use fearless_simd::{Level, Simd};
 
-use self::decide::{Block, CompiledPolicy};
-use self::roll::Lookups;
+use self::policy::Policy;
 use self::slots::Slots;
+use self::table::Table;
 use super::state::IrpsState;
 use super::tables::Tables;
 use crate::error::Result;
-use crate::model::Work;
-use crate::model::{CancelToken, Kernel, members};
+use crate::model::{CancelToken, Kernel, Work};
 use crate::script::{Program, Scratch};
-use crate::vector::{SLOTS, with_simd};
+use crate::vector::{SLOTS, members, with_simd};
 
-/// A fresh block stops at this many games: moving one costs about as much as three idle rounds.
-const STRAGGLERS: u32 = 24;
-/// The second block stops at this many, to make room.
-const STILL_LATE: u32 = 36;
+/// The second block stops at this many games, to make room.
+const STILL_LATE: u32 = 24;
 
 pub(super) struct IrpsKernel {
-    policies: Vec<CompiledPolicy>,
+    policies: Vec<Arc<Policy>>,
+    /// A fresh block stops at this many games. The more a game keeps, the more it costs to move.
+    stragglers: u32,
 }
 
 impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
-        let lookups: Vec<Arc<Lookups>> =
-            tables.roll_models.iter().map(|model| Arc::new(Lookups::new(&tables.rules, &model.odds))).collect();
-        let team = |seat: usize| tables.rules.members_of(tables.rules.side(seat));
-        let policy =
-            |seat: usize| CompiledPolicy::new(&seats[seat], lookups[tables.roll_model_of[seat]].clone(), team(seat));
-        Self { policies: (0..seats.len()).map(policy).collect() }
+        let policies = Policy::of_seats(tables, seats);
+        let stragglers = if policies.iter().any(|policy| policy.plans()) { 4 } else { 10 };
+        Self { policies, stragglers }
     }
 }
 
@@ -53,38 +55,35 @@ impl Kernel<Tables> for IrpsKernel {
         mut work: Work<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        let (policies, scratch, solutions) = (&self.policies, Scratch::default(), Vec::new());
-        with_simd!(level, simd => Block { simd, tables, policies, scratch, solutions }.play(work.len(), &mut work, cancel))
+        let (policies, scratch) = (&self.policies, Scratch::default());
+        with_simd!(level, simd => Table { simd, tables, policies, scratch, workings: None }.play(self.stragglers, &mut work, cancel))
     }
 }
 
-impl<S: Simd> Block<'_, S> {
+impl<S: Simd> Table<'_, S> {
     #[inline(always)]
-    fn play(&mut self, count: usize, work: &mut Work<'_, IrpsState<'_>>, cancel: &CancelToken) -> Result<()> {
-        let (mut fresh, mut late) = (Slots::new(self.simd, 0), Slots::new(self.simd, SLOTS));
-        if matches!(work, Work::PlayOut { .. }) {
-            // Play-outs share one board, and so one block of solutions.
-            fresh.solution_block *= 0;
-            late.solution_block *= 0;
-        }
-        for first in (0..count).step_by(SLOTS) {
-            let size = SLOTS.min(count - first);
+    fn play(&mut self, stragglers: u32, work: &mut Work<'_, IrpsState<'_>>, cancel: &CancelToken) -> Result<()> {
+        let (simd, rules) = (self.simd, &self.tables.rules);
+        let (mut fresh, mut late) = (Slots::new(simd, rules, self.policies), Slots::new(simd, rules, self.policies));
+        for first in (0..work.len()).step_by(SLOTS) {
+            let size = SLOTS.min(work.len() - first);
             match work {
                 Work::Run { games, .. } => self.deal(&mut fresh, games, first, size),
                 Work::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
             }
-            self.play_until(&mut fresh, STRAGGLERS, work, cancel)?;
-            for straggler in members(fresh.playing) {
-                if late.playing == u64::MAX {
+            self.play_until(&mut fresh, stragglers, work, cancel)?;
+            for straggler in members(fresh.playing.to_bitmask()) {
+                if late.playing.all_true() {
                     self.play_until(&mut late, STILL_LATE, work, cancel)?;
                 }
-                late.adopt(&mut fresh, straggler, self.tables.rules.players);
+                late.adopt(&fresh, straggler, self.policies);
             }
         }
         self.play_until(&mut late, 0, work, cancel)
     }
 
     /// Plays whole rounds until no more than `left` games go on, and reports those that ended.
+    #[inline(never)]
     fn play_until(
         &mut self,
         slots: &mut Slots<S>,
@@ -96,14 +95,17 @@ impl<S: Simd> Block<'_, S> {
             #[inline(always)]
             || {
                 let began = slots.playing;
-                while slots.playing.count_ones() > left || slots.next_seat > 0 {
+                while slots.playing.to_bitmask().count_ones() > left || slots.next_seat > 0 {
                     cancel.check()?;
                     self.play_round(slots);
                 }
+                slots.carry_counts();
                 let ended = began & !slots.playing;
                 match work {
-                    Work::Run { rows, .. } => slots.write(&self.tables.rules, ended, rows),
-                    Work::PlayOut { seat, wins, .. } => **wins += (slots.won(*seat) & ended).count_ones() as usize,
+                    Work::Run { rows, .. } => slots.write(ended, rows),
+                    Work::PlayOut { seat, wins, .. } => {
+                        **wins += (slots.won(*seat) & ended).to_bitmask().count_ones() as usize;
+                    }
                 }
                 Ok(())
             },

@@ -33,8 +33,8 @@ pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     let (wins, shapes) = (context.seat_columns("won"), context.seat_columns("shape"));
     let add = |deal: &mut Deal, repeat: u64, rows: &Rows, row: usize| {
         for (seat, (&won, &shape)) in wins.iter().zip(&shapes).enumerate() {
-            deal.wins[seat][(repeat % 2) as usize] += rows.column(won)[row];
-            deal.shapes[seat] = rows.column(shape)[row] as usize;
+            deal.wins[seat][(repeat % 2) as usize] += rows.get(won, row);
+            deal.shapes[seat] = rows.get(shape, row) as usize;
         }
     };
     let replays = Replays {
@@ -140,11 +140,11 @@ fn within_bounds(share: Estimate) -> Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::{GameId, Purpose, Stream};
+    use crate::random::{GameId, Purpose};
 
     /// Two players and 100 repeats; `chance` is the first seat's, in per cent, by deal.
     fn replays(chance: impl Fn(usize) -> usize) -> Replays {
-        let mut dice = Stream::new(GameId { seed: 1, deal: 0, game: 0 }, Purpose::Play);
+        let mut dice = GameId { seed: 1, deal: 0, game: 0 }.luck(Purpose::Play).stream();
         let deal = |index: usize| {
             let mut deal = Deal::default();
             (0..100).for_each(|repeat| deal.wins[usize::from(dice.below(100) >= chance(index))][repeat % 2] += 1);

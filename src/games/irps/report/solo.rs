@@ -16,15 +16,16 @@ pub(super) fn block(context: &Context<'_>) -> Result<Option<Block>> {
     let Some(table) = alone else { return Ok(None) };
     let size @ [deals, repeats] = deals_and_repeats(context.runner.games(80_000, &[&table], 1)?, MOST_DEALS);
     let add = |(rounds, unfinished): &mut (u64, u32), _, rows: &Rows, row: usize| {
-        *rounds += u64::from(rows.column(ROUNDS)[row]);
-        *unfinished |= rows.column(UNFINISHED)[row];
+        *rounds += u64::from(rows.get(ROUNDS, row));
+        *unfinished |= rows.get(UNFINISHED, row);
     };
     let (runner, seed) = (&context.runner.base, table.seed);
     let played = runner.repeat_deals(&table, size, add)?;
     let game = Tables::new(Rules::new(&table.resolve()?.table.rules, 1, &mut Vec::new())?);
     let solve = |deal: usize| {
         let dealt = IrpsState::new(&game, GameId { seed, deal: deal as u64, game: deal as u64 });
-        let planned = (0..LANES).map(|lane| dealt.best_turns(0, lane));
+        let solution = dealt.solve(0);
+        let planned = (0..LANES).map(|lane| solution.in_lane(lane));
         let straight = (0..LANES).map(|lane| dealt.straight_turns(0, lane)).fold(f64::INFINITY, f64::min);
         [planned.clone().fold(f64::INFINITY, f64::min), planned.fold(0.0, f64::max), straight]
     };

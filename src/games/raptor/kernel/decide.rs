@@ -1,143 +1,142 @@
-//! Strategies on the kernel: the features of 64 games as columns. Each `u64` is a bit set of games.
+//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policies.rs` gives them.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{SimdBase, SimdMask};
+use fearless_simd::prelude::{SimdBase, SimdInt, SimdMask};
 
 use super::slots::{SeatState, Slots};
+use crate::games::raptor::features::of_track;
 use crate::games::raptor::schema::{ACTION, COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
 use crate::games::raptor::state::FREE_MOVE;
-use crate::model::{members, moment};
-use crate::script::{Input, MAX_OPTIONS, NO, Numbers, Reader, Scratch, YES};
-use crate::vector::{Bytes, BytesExt, SLOTS};
+use crate::model::{moment, moments};
+use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Reader, Scratch, YES};
+use crate::vector::{Bytes, BytesExt, Mask, Shorts, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
     #[inline(always)]
-    pub fn says_yes(&self, scratch: &mut Scratch, decision: usize, games: u64) -> u64 {
-        let chosen = match games != 0 && self.kernel.policies.have_rules_for(decision) {
-            true => self.choose(scratch, decision, games, [u64::MAX; MAX_OPTIONS]),
-            false => [0; MAX_OPTIONS],
-        };
-        if DEFAULTS[decision] == YES { games & !chosen[NO] } else { chosen[YES] }
+    pub fn says_yes(&self, scratch: &mut Scratch, decision: usize, games: Mask<S>) -> Mask<S> {
+        if self.kernel.policies.have_rules_for(decision) && games.any_true() {
+            let mut answer = Bytes::splat(self.simd, DEFAULTS[decision] as u8);
+            self.choose(scratch, decision, &games, &self.both_answers, &mut answer);
+            games & answer.simd_eq(YES as u8)
+        } else {
+            games & Mask::splat(self.simd, DEFAULTS[decision] == YES)
+        }
     }
 
-    /// For each option, those of `games` that take it. The others take the default.
-    #[inline(never)]
+    /// Puts the option that each of `games` takes into `chosen`, which holds their defaults.
+    #[inline(always)]
     pub fn choose(
         &self,
         scratch: &mut Scratch,
         decision: usize,
-        games: u64,
-        offered: [u64; MAX_OPTIONS],
-    ) -> [u64; MAX_OPTIONS] {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut chosen = [0; MAX_OPTIONS];
-                for (program, followers) in &self.kernel.policies.0[decision] {
-                    let games = games & self.mover.has(*followers).to_bitmask();
-                    let features = Features { slots: self, decision, games };
-                    let own = program.choose(self.simd, &offered.map(|offered| offered & games), &features, scratch);
-                    chosen.iter_mut().zip(own).for_each(|(chosen, own)| *chosen |= own);
-                }
-                chosen
-            },
-        )
+        games: &Mask<S>,
+        offered: &[Mask<S>; MAX_OPTIONS],
+        chosen: &mut Bytes<S>,
+    ) {
+        for (program, followers) in &self.kernel.policies.0[decision] {
+            let games = *games & self.mover.has(*followers);
+            Features { slots: self, decision, games: &games }.put_to(program, offered, scratch, chosen);
+        }
     }
 }
 
 struct Features<'a, S: Simd> {
     slots: &'a Slots<'a, S>,
     decision: usize,
-    games: u64,
+    games: &'a Mask<S>,
 }
 
 impl<S: Simd> Reader<S> for Features<'_, S> {
     #[inline(always)]
-    fn read(&self, input: Input, option: usize, numbers: &mut Numbers) {
-        match input {
-            Input::Feature(feature) => self.feature(Feature::ALL[feature], numbers),
-            Input::Random(place) => self.random(place, option, numbers),
-            // Binding and searching leave `round` as the only common feature.
-            Input::Common(_) => numbers.set_counts(&self.slots.round),
-        }
-    }
-
-    #[inline(always)]
-    fn bytes(&self, feature: usize, option: usize) -> Bytes<S> {
-        let (slots, rivals) = (self.slots, self.rivals());
-        match Feature::ALL[feature] {
-            Feature::Square => self.highest_byte(slots.mover, |seat| &seat.square),
-            Feature::DeathChance => self.highest_byte(slots.mover, |seat| &seat.risk),
-            Feature::LeaderSquare => self.highest_byte(rivals, |seat| &seat.square),
+    fn coded(&self, feature: usize, option: usize) -> Bytes<S> {
+        let (slots, feature) = (self.slots, Feature::ALL[feature]);
+        let rivals = slots.playing & !slots.mover;
+        match feature {
             Feature::Passed => slots.passed,
-            Feature::RivalsLeft => rivals.bit_counts(),
-            _ => self.distance(option),
+            Feature::RivalsLeft => rivals.count_ones(),
+            Feature::Exhausted => self.exhausted(),
+            Feature::Distance => self.distance(option),
+            Feature::LeaderSquare | Feature::LeaderPoints | Feature::LeaderPassChance => self.highest(rivals, feature),
+            _ => self.highest(slots.mover, feature),
         }
     }
 
-    /// `exhausted` is the only truth.
     #[inline(always)]
-    fn truth(&self, _: Input) -> u64 {
+    fn scaled(&self, input: Input, option: usize, _: Mask<S>) -> Shorts<S> {
         let slots = self.slots;
-        if self.games & !slots.foggy == 0 {
-            return 0;
+        match input {
+            Input::Feature(_) => slots.unrevealed,
+            Input::Random(usage) => {
+                slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
+            }
+            Input::Common(_) => slots.round.halves()[0],
         }
-        !(slots.foggy | slots.resources.offered(slots.mover) | slots.sites.offered(slots.mover))
+    }
+
+    #[inline(always)]
+    fn exact(&self, input: Input, option: usize, slot: usize) -> f64 {
+        let (slots, round) = (self.slots, self.slots.round.get(slot));
+        match input {
+            Input::Feature(feature) => {
+                let explorers = &slots.games[slot].explorers[..slots.rules.players];
+                of_track(Feature::ALL[feature], &slots.rules.track, explorers, slots.seat_in(slot))
+            }
+            Input::Random(usage) => {
+                let moment = moment(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
+                slots.strategies.random_in(slot, moment, usage, option)
+            }
+            Input::Common(_) => round.into(),
+        }
     }
 }
 
 impl<S: Simd> Features<'_, S> {
-    #[inline(always)]
-    fn feature(&self, feature: Feature, numbers: &mut Numbers) {
-        let slots = self.slots;
-        let games = numbers.0.iter_mut().zip(&slots.games);
-        match feature {
-            Feature::Points => self.highest(slots.mover, |seat| &seat.points, numbers),
-            Feature::PassChance => self.highest(slots.mover, |seat| &seat.pass_chance, numbers),
-            Feature::LeaderPoints => self.highest(self.rivals(), |seat| &seat.points, numbers),
-            Feature::LeaderPassChance => self.highest(self.rivals(), |seat| &seat.pass_chance, numbers),
-            Feature::PointsToSafer => games.enumerate().for_each(|(slot, (number, game))| {
-                let explorer = &game.explorers[slots.seat_in(slot)];
-                *number = slots.rules.track.points_to_safer(explorer.square, explorer.points).into();
-            }),
-            Feature::Unrevealed => games.for_each(|(number, game)| *number = game.fog.count.into()),
-            _ => unreachable!("{feature:?} is read as bytes or as a bit set"),
-        }
+    #[inline(never)]
+    fn put_to(
+        &self,
+        program: &ColumnProgram,
+        offered: &[Mask<S>; MAX_OPTIONS],
+        scratch: &mut Scratch,
+        chosen: &mut Bytes<S>,
+    ) {
+        self.slots.simd.vectorize(
+            #[inline(always)]
+            || program.choose(*self.games, offered, self, scratch, chosen),
+        );
     }
 
+    /// The moment that this decision would have in round 0.
     #[inline(always)]
-    fn random(&self, place: u32, option: usize, numbers: &mut Numbers) {
-        let Self { slots, decision, .. } = *self;
-        for slot in members(self.games).map(|slot| slot % SLOTS) {
-            let step = if decision == ACTION && slots.free_move >> slot & 1 == 1 { FREE_MOVE } else { decision };
-
-            numbers.0[slot] =
-                slots.keyed_rng[slot].random(moment(slots.round[slot], slots.seat_in(slot), step), place, option);
-        }
+    fn moment_in_round(&self) -> Bytes<S> {
+        let (slots, step) = (self.slots, Bytes::splat(self.slots.simd, self.decision as u8));
+        let step = if self.decision == ACTION { step.set_where(slots.free_move, FREE_MOVE as u8) } else { step };
+        ((slots.mover - 1).count_ones() & 7).times(moment(0, 1, 0) as u8) + step
     }
 
+    /// The highest code among a bit set of seats in each game, or 0.
     #[inline(always)]
-    fn rivals(&self) -> Bytes<S> {
-        self.slots.playing & !self.slots.mover
-    }
-
-    /// The highest value among a bit set of seats in each game, or 0.
-    #[inline(always)]
-    fn highest(&self, seats: Bytes<S>, column: impl Fn(&SeatState<S>) -> &Numbers, numbers: &mut Numbers) {
-        *numbers = Numbers::ZERO;
-        for (number, seat) in self.slots.seats.iter().enumerate() {
-            numbers.raise_to(seats.simd, column(seat), seats.has(1 << number).to_bitmask());
-        }
-    }
-
-    #[inline(always)]
-    fn highest_byte(&self, seats: Bytes<S>, column: impl Fn(&SeatState<S>) -> &Bytes<S>) -> Bytes<S> {
-        let mut highest = Bytes::splat(seats.simd, 0);
-        for (number, seat) in self.slots.seats.iter().enumerate() {
-            highest = highest.max(column(seat).only(seats.has(1 << number)));
+    fn highest(&self, seats: Bytes<S>, feature: Feature) -> Bytes<S> {
+        let column = match feature {
+            Feature::Square | Feature::LeaderSquare => SeatState::<S>::SQUARE,
+            Feature::Points | Feature::LeaderPoints => SeatState::<S>::POINTS,
+            Feature::PassChance | Feature::LeaderPassChance => SeatState::<S>::PASS_CHANCE,
+            Feature::PointsToSafer => SeatState::<S>::POINTS_TO_SAFER,
+            _ => SeatState::<S>::RISK,
+        };
+        let (mut highest, mut bit) = (Bytes::splat(seats.simd, 0), Bytes::splat(seats.simd, 1));
+        for seat in &self.slots.seats {
+            highest = highest.max(seat.codes[column].only((seats & bit).simd_eq(bit)));
+            bit += bit;
         }
         highest
+    }
+
+    #[inline(always)]
+    fn exhausted(&self) -> Bytes<S> {
+        let slots = self.slots;
+        let open = slots.resources.open_to_anyone() | slots.sites.open_to_anyone();
+        ones(slots.simd, !(slots.foggy | open.shares(slots.mover)))
     }
 
     #[inline(always)]
@@ -148,9 +147,9 @@ impl<S: Simd> Features<'_, S> {
             COLLECT => distance = slots.resources.least,
             VISIT => distance = slots.sites.least,
             EXPLORE => {
-                for slot in members(self.games & slots.foggy) {
-                    let (fog, least) = (&slots.games[slot].fog, piece.clear[slot].max(1));
-                    distance[slot] = fog.nearest(slots.rules.geometry, piece.at.get(slot), least, 0).0;
+                for slot in members((*self.games & slots.foggy).to_bitmask()) {
+                    let least = piece.clear[slot].max(1);
+                    distance[slot] = slots.fog.nearest(slot, slots.rules.geometry, piece.at.get(slot), least, 0).0;
                 }
             }
             _ => {}

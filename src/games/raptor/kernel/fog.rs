@@ -1,162 +1,188 @@
-//! The unrevealed squares as bit masks, and the search for the nearest.
+//! The unrevealed squares of 64 maps, as bit masks.
 
-use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
-use crate::random::scaled;
+use std::cell::Cell;
 
-/// A bit for each square, by row or by column. Any byte is an index, so the search needs no edges.
-type Lines = [u64; 256];
+use fearless_simd::Simd;
+use fearless_simd::prelude::SimdBase;
 
-/// In this order the count shares a cache line with the first rows.
-#[repr(C)]
-pub(super) struct Fog {
-    pub count: u32,
-    rows: Lines,
-    columns: Lines,
+use crate::games::raptor::map::{Geometry, MAX_SIDE, Map, Square, Thing};
+use crate::vector::{Bytes, SLOTS, Shorts, members};
+
+/// A game's rows, or its columns. The map's are the first half and the rest stay empty, so a search needs no edges.
+const LINES: usize = 2 * MAX_SIDE;
+
+// Where each part of a game's words starts. What one step reads lies together, since 64 maps outgrow the fastest cache.
+/// After one empty row: each row's hidden squares, and then the caches and springs that it began with.
+const ROWS: usize = PER_ROW;
+const PER_ROW: usize = 2;
+const COLUMNS: usize = ROWS + PER_ROW * LINES;
+/// By row: the caches alone.
+const CACHES: usize = COLUMNS + LINES;
+/// An odd number of cache lines, so that the games do not all land in the same sets.
+const PER_GAME: usize = ((CACHES + MAX_SIDE).div_ceil(8) | 1) * 8;
+
+/// The place of one game's row that is `offset`, wrapping, beyond `y`.
+#[inline(always)]
+fn row_place(slot: usize, y: u8, offset: u8) -> usize {
+    slot % SLOTS * PER_GAME + ROWS + usize::from(y.wrapping_add(offset)) % LINES * PER_ROW
 }
 
+#[inline(always)]
+fn column_place(slot: usize, x: u8, offset: u8) -> usize {
+    slot % SLOTS * PER_GAME + COLUMNS + usize::from(x.wrapping_add(offset)) % LINES
+}
+
+#[inline(always)]
+fn cache_place(slot: usize, y: u8) -> usize {
+    slot % SLOTS * PER_GAME + CACHES + usize::from(y) % MAX_SIDE
+}
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Fog {
+    /// A bit for each square. It is so long that any sixteen bits are a place in it, which spares the busiest loops their
+    /// bounds checks. Most of it is never touched.
+    bits: [u64; PER_GAME + (1 << 16)],
+    /// By game: the map's width and height.
+    pub sizes: [[usize; 2]; SLOTS],
+}
+
+thread_local!(static SPARE: Cell<Option<Box<Fog>>> = const { Cell::new(None) });
+
 impl Fog {
-    pub fn new() -> Self {
-        Self { rows: [0; 256], columns: [0; 256], count: 0 }
+    /// Clearing a new one would take as long as a few games.
+    pub fn of_this_thread() -> Box<Self> {
+        SPARE.take().unwrap_or_else(bytemuck::zeroed_box)
     }
 
-    /// Covers a whole map of this size, and nothing beyond it.
+    pub fn keep(self: Box<Self>) {
+        SPARE.set(Some(self));
+    }
+
+    /// Where each game's row is, for [`Self::rows_around`] and [`Self::reveal`].
     #[inline(always)]
-    pub fn cover(&mut self, width: usize, height: usize) {
-        for line in 0..MAX_SIDE {
-            self.rows[line] = if line < height { u64::MAX >> (MAX_SIDE - width) } else { 0 };
-            self.columns[line] = if line < width { u64::MAX >> (MAX_SIDE - height) } else { 0 };
+    pub fn row_places<S: Simd>(y: Bytes<S>) -> Shorts<S> {
+        Self::column_places(y + y)
+    }
+
+    #[inline(always)]
+    pub fn column_places<S: Simd>(x: Bytes<S>) -> Shorts<S> {
+        let slots = Shorts::of(Bytes::from_fn(x.simd, |slot| slot as u8));
+        slots.times(Shorts::splat(x.simd, PER_GAME as u16)).plus(Shorts::of(x))
+    }
+
+    /// Takes on one game's map, with the hidden squares of each `row` and `column`.
+    #[inline(always)]
+    fn lay(&mut self, slot: usize, map: &Map, row: impl Fn(usize) -> u64, column: impl Fn(usize) -> u64) {
+        let [old_width, old_height] = std::mem::replace(&mut self.sizes[slot % SLOTS], [map.width, map.height]);
+        let (rows, rest) = self.bits[row_place(slot, 0, 0)..].split_at_mut(PER_ROW * LINES);
+        let (rows, (columns, caches)) = (rows.as_chunks_mut().0, rest.split_at_mut(LINES));
+        rows[..map.height].iter_mut().enumerate().for_each(|(y, words)| *words = [row(y), 0]);
+        columns[..map.width].iter_mut().enumerate().for_each(|(x, word)| *word = column(x));
+        caches[..map.height].fill(0);
+        (map.height..old_height).for_each(|y| rows[y] = [0; PER_ROW]);
+        (map.width..old_width).for_each(|x| columns[x] = 0);
+        for &(Square { x, y }, thing) in map.things.iter().filter(|(_, thing)| thing.is_resource()) {
+            rows[usize::from(y) % MAX_SIDE][1] |= 1 << x;
+            caches[usize::from(y) % MAX_SIDE] |= u64::from(thing == Thing::Cache) << x;
         }
-        self.count = (width * height) as u32;
+    }
+
+    /// Covers one game's new map, unless it `is_known`. Returns how many squares are hidden.
+    #[inline(always)]
+    pub fn cover(&mut self, slot: usize, map: &Map, is_known: bool) -> u16 {
+        let [row, column] = [map.width, map.height].map(|length| if is_known { 0 } else { whole_line(length) });
+        self.lay(slot, map, |_| row, |_| column);
+        row.count_ones() as u16 * map.height as u16
     }
 
     /// Likewise, but not the squares `revealed`, given by row.
     #[inline(always)]
-    pub fn cover_except(&mut self, width: usize, height: usize, revealed: &[u64; MAX_SIDE]) {
-        self.cover(width, height);
-        for (y, revealed) in revealed.iter().enumerate().take(height) {
-            let lifted = self.rows[y] & revealed;
-            self.rows[y] ^= lifted;
-            self.count -= lifted.count_ones();
-            for (x, column) in self.columns[..width].iter_mut().enumerate() {
-                *column &= !((lifted >> x & 1) << y);
-            }
+    pub fn cover_except(&mut self, slot: usize, map: &Map, revealed: &[u64; MAX_SIDE]) -> u16 {
+        let (row, mut columns) = (|y: usize| whole_line(map.width) & !revealed[y], [0; MAX_SIDE]);
+        for y in 0..map.height {
+            (0..).zip(&mut columns[..map.width]).for_each(|(x, column): (u64, _)| *column |= (row(y) >> x & 1) << y);
         }
+        self.lay(slot, map, row, |x| columns[x]);
+        (0..map.height).map(|y| row(y).count_ones() as u16).sum()
+    }
+
+    /// The hidden squares of the row that is `offset`, wrapping, north of `y`.
+    #[inline(always)]
+    pub fn row(&self, slot: usize, y: u8, offset: u8) -> u64 {
+        self.bits[row_place(slot, y, offset)]
     }
 
     #[inline(always)]
-    pub fn hides(&self, at: Square) -> bool {
-        self.rows[usize::from(at.y)] >> at.x & 1 == 1
+    pub fn column(&self, slot: usize, x: u8, offset: u8) -> u64 {
+        self.bits[column_place(slot, x, offset)]
     }
 
     #[inline(always)]
-    pub fn reveal_around(&mut self, geometry: Geometry, at: Square, sight: u8) {
-        if sight == 0 {
-            self.count -= u32::from(self.hides(at));
-            self.rows[usize::from(at.y)] &= !(1 << at.x);
-            self.columns[usize::from(at.x)] &= !(1 << at.y);
-            return;
-        }
+    pub fn rows_around(&self, row: u16) -> [u64; 3] {
+        let middle = ROWS + usize::from(row);
+        [self.bits[middle - PER_ROW], self.bits[middle], self.bits[middle + PER_ROW]]
+    }
+
+    #[inline(always)]
+    pub fn had_cache(&self, slot: usize, at: Square) -> bool {
+        self.bits[cache_place(slot, at.y)] >> (at.x % 64) & 1 == 1
+    }
+
+    /// Reveals one square. The lowest bits of the results say whether it was hidden, and whether it has a cache or spring.
+    #[inline(always)]
+    pub fn reveal(&mut self, at: Square, row: u16, column: u16) -> [u8; 2] {
+        let (row, column) = (usize::from(row), usize::from(column));
+        let (x, y, hidden, resources) = (at.x % 64, at.y % 64, self.bits[ROWS + row], self.bits[ROWS + row + 1]);
+        self.bits[ROWS + row] = hidden & !(1 << x);
+        self.bits[COLUMNS + column] &= !(1 << y);
+        [(hidden >> x) as u8, (resources >> x) as u8]
+    }
+
+    /// Returns how many squares were hidden, and shows `found` the caches and springs among them, row by row.
+    #[inline(always)]
+    pub fn reveal_around(
+        &mut self,
+        slot: usize,
+        geometry: Geometry,
+        at: Square,
+        sight: u8,
+        mut found: impl FnMut(Square),
+    ) -> u16 {
+        let (slot, mut count, mut across, mut up) = (slot % SLOTS, 0, span(at.x, sight), span(at.y, sight));
         // What is in sight is symmetric, so it has the same outline by row and by column.
-        for offset in -(sight as i8)..sight as i8 + 1 {
-            let reach = if geometry.diagonal { sight } else { sight - offset.unsigned_abs() };
-            let row = &mut self.rows[usize::from(at.y.wrapping_add_signed(offset))];
-            self.count -= (*row & span(at.x, reach)).count_ones();
-            *row &= !span(at.x, reach);
-            self.columns[usize::from(at.x.wrapping_add_signed(offset))] &= !span(at.y, reach);
-        }
-    }
-
-    #[inline(always)]
-    pub fn rows_around(&self, at: Square) -> [u64; 3] {
-        [at.y.wrapping_sub(1), at.y, at.y.wrapping_add(1)].map(|y| self.rows[usize::from(y)])
-    }
-
-    /// The distance to the nearest hidden square, and the one of those that `draw` picks. None is
-    /// nearer than `least`, and one must exist.
-    #[inline(always)]
-    pub fn nearest(&self, geometry: Geometry, at: Square, least: u8, draw: u32) -> (u8, Square) {
-        if geometry.diagonal { self.nearest_on_a_square(at, least, draw) } else { self.nearest_on_a_diamond(at, draw) }
-    }
-
-    #[inline(always)]
-    fn nearest_on_a_square(&self, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
-        let (mut across, mut up) = (span(at.x, reach - 1), span(at.y, reach - 1));
-        loop {
-            let lines = [at.y.wrapping_sub(reach), at.y + reach, at.x.wrapping_sub(reach), at.x + reach];
-            across = widened(across);
-            let [south, north, west, east] = lines.map(usize::from);
-            let sides = [
-                self.rows[south] & across,
-                self.rows[north] & across,
-                self.columns[west] & up,
-                self.columns[east] & up,
-            ];
-            if sides[0] | sides[1] | sides[2] | sides[3] == 0 {
-                (reach, up) = (reach + 1, widened(up));
-                continue;
+        for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
+            if !geometry.diagonal {
+                let reach = sight - offset.cast_signed().unsigned_abs();
+                (across, up) = (span(at.x, reach), span(at.y, reach));
             }
-            let mut before = [0; 5];
-            for side in 0..4 {
-                before[side + 1] = before[side] + sides[side].count_ones() as usize;
-            }
-            let index = scaled(draw, before[4]);
-            let side =
-                usize::from(index >= before[1]) + usize::from(index >= before[2]) + usize::from(index >= before[3]);
-            let (line, along) = (lines[side], nth_bit(sides[side], index - before[side]));
-            let is_row = side < 2;
-            return (
-                reach,
-                Square {
-                    x: std::hint::select_unpredictable(is_row, along, line),
-                    y: std::hint::select_unpredictable(is_row, line, along),
-                },
-            );
+            let (row, y) = (&mut self.bits[row_place(slot, at.y, offset)], at.y.wrapping_add(offset));
+            let lifted = *row & across;
+            (*row, count) = (*row ^ lifted, count + lifted.count_ones());
+            self.bits[column_place(slot, at.x, offset)] &= !up;
+            members(lifted & self.bits[row_place(slot, y, 0) + 1]).for_each(|x| found(Square { x: x as u8, y }));
         }
+        count as u16
     }
+}
 
-    #[inline(always)]
-    fn nearest_on_a_diamond(&self, at: Square, draw: u32) -> (u8, Square) {
-        let (mut reach, mut offset) = (u8::MAX, 0);
-        while offset < reach.min(MAX_SIDE as u8) {
-            let both = self.rows[usize::from(at.y.wrapping_sub(offset))] | self.rows[usize::from(at.y + offset)];
-            let across = (both >> at.x).trailing_zeros().min((both << (63 - at.x)).leading_zeros()) as u8;
-            reach = if both == 0 { reach } else { reach.min(offset + across) };
-            offset += 1;
-        }
-        // Nothing is nearer, so whatever lies within the diamond lies on its edge.
-        let rows = at.y.saturating_sub(reach)..(at.y + reach + 1).min(MAX_SIDE as u8);
-        let edge = |y: u8| self.rows[usize::from(y)] & span(at.x, reach - y.abs_diff(at.y));
-        let mut index = scaled(draw, rows.clone().map(|y| edge(y).count_ones() as usize).sum());
-        for y in rows {
-            match index.checked_sub(edge(y).count_ones() as usize) {
-                Some(later) => index = later,
-                None => return (reach, Square { x: nth_bit(edge(y), index), y }),
-            }
-        }
-        unreachable!("a square is hidden")
-    }
+#[inline(always)]
+pub(super) fn whole_line(length: usize) -> u64 {
+    u64::MAX >> (MAX_SIDE - length)
 }
 
 /// The bits within `reach` of `centre`.
 #[inline(always)]
-fn span(centre: u8, reach: u8) -> u64 {
-    (u64::MAX << centre.saturating_sub(reach)) & (u64::MAX >> 63u8.saturating_sub(centre + reach))
-}
-
-#[inline(always)]
-fn widened(span: u64) -> u64 {
-    span << 1 | span | span >> 1
-}
-
-/// The place of set bit number `index`. The first few steps do without branches, which would be mispredicted.
-#[inline(always)]
-fn nth_bit(mut bits: u64, index: usize) -> u8 {
-    const WITHOUT_BRANCHES: usize = 3;
-    for skipped in 0..WITHOUT_BRANCHES {
-        bits &= bits.wrapping_sub(u64::from(index > skipped));
-    }
-    for _ in WITHOUT_BRANCHES..index {
-        bits &= bits - 1;
-    }
-    bits.trailing_zeros() as u8
+pub(super) fn span(centre: u8, reach: u8) -> u64 {
+    /// The bits below each signed byte.
+    const BELOW: [u64; 256] = {
+        let (mut below, mut bit) = ([0; 256], 0);
+        while bit < 128 {
+            below[bit] = if bit < 64 { (1 << bit) - 1 } else { u64::MAX };
+            bit += 1;
+        }
+        below
+    };
+    let reach = reach.min(MAX_SIDE as u8 - 1);
+    BELOW[usize::from(centre + reach + 1)] ^ BELOW[usize::from(centre.wrapping_sub(reach))]
 }

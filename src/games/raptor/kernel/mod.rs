@@ -8,6 +8,7 @@
 mod act;
 mod decide;
 mod fog;
+mod nearest;
 mod neighbours;
 mod places;
 mod policies;
@@ -58,7 +59,7 @@ impl RaptorKernel {
         work: &mut Work<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        let (mut slots, mut scratch) = (Slots::new(simd, rules, self, count.min(SLOTS)), Scratch::default());
+        let (mut slots, mut scratch) = (Slots::new(simd, rules, self), Scratch::default());
         let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
@@ -69,19 +70,25 @@ impl RaptorKernel {
                 (row_of[slot], in_use) = (row, in_use | 1 << slot);
             }
             if in_use == 0 {
+                slots.fog.keep();
                 return Ok(());
             }
             cancel.check()?;
             let mut going_on = slots.play_turn(&mut scratch);
             if let Work::PlayOut { seat, .. } = work {
-                going_on &= (slots.playing.has(1 << *seat) & slots.passed.simd_eq(0)).to_bitmask();
+                going_on &= slots.playing.has(1 << *seat) & slots.passed.simd_eq(0);
             }
+            let going_on = going_on.to_bitmask();
             for slot in members(in_use & !going_on) {
                 let game = &slots.games[slot];
                 match work {
-                    Work::Run { rows, .. } => {
-                        row::write(&game.explorers[..rules.players], game.counts, slots.round[slot], rows, row_of[slot])
-                    }
+                    Work::Run { rows, .. } => row::write(
+                        &game.explorers[..rules.players],
+                        game.counts,
+                        slots.round.get(slot),
+                        rows,
+                        row_of[slot],
+                    ),
                     Work::PlayOut { seat, wins, .. } => **wins += usize::from(game.explorers[*seat].place == 1),
                 }
             }

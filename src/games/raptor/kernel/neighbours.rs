@@ -1,10 +1,10 @@
 //! A choice among the squares one step away. A set of them is a byte, with a bit for each in drawing order.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{Select, SimdBase};
+use fearless_simd::prelude::{Select, SimdBase, SimdInt};
 
 use super::places::Places;
-use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
+use crate::games::raptor::map::{Geometry, Square};
 use crate::vector::{Bytes, BytesExt, SLOTS};
 
 pub(super) struct Neighbours {
@@ -24,11 +24,11 @@ impl<S: Simd> Block<S> {
         Self([Bytes::splat(simd, 0); 3])
     }
 
-    /// Takes one game's squares from the three whole rows around `at`.
+    /// Takes one game's squares from three whole rows, from the column to the `west` on, or the first.
     #[inline(always)]
-    pub fn cut(&mut self, slot: usize, rows: [u64; 3], at: Square) {
+    pub fn cut(&mut self, slot: usize, rows: [u64; 3], west: u8) {
         for (bits, row) in self.0.iter_mut().zip(rows) {
-            bits[slot % SLOTS] = row.rotate_right(u32::from(at.x).wrapping_sub(1)) as u8;
+            bits[slot % SLOTS] = (row >> (west % 64)) as u8;
         }
     }
 }
@@ -51,21 +51,18 @@ impl Neighbours {
     /// The neighbours of `at` that are set in `block`.
     #[inline(always)]
     pub fn among<S: Simd>(&self, block: &Block<S>, at: Places<S>) -> Bytes<S> {
-        // A rotation brings in the far edge of the widest map.
-        let inside = Bytes::splat(at.x.simd, 0b111)
-            .set_where(at.x.simd_eq(0), 0b110)
-            .set_where(at.x.simd_eq(MAX_SIDE as u8 - 1), 0b011);
-        let [south, middle, north] = block.0;
-        (south & inside).look_up(self.sets[0])
-            | (middle & inside).look_up(self.sets[1])
-            | (north & inside).look_up(self.sets[2])
+        let (is_at_the_edge, mut set) = (at.x.simd_eq(0), Bytes::splat(at.x.simd, 0));
+        for (&row, sets) in block.0.iter().zip(self.sets) {
+            set |= ((row + row.only(is_at_the_edge)) & 0b111).look_up(sets);
+        }
+        set
     }
 
     /// The member of its set that each game picks, counted from 0.
     #[inline(always)]
     pub fn pick<S: Simd>(&self, from: Places<S>, sets: Bytes<S>, picks: Bytes<S>) -> Places<S> {
         const LOWEST_BIT: [u8; 16] = [0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0];
-        let in_low_half = (sets & 0xf).bit_counts();
+        let in_low_half = (sets & 0xf).count_ones();
         let is_high = picks.simd_ge(in_low_half);
         let (mut half, to_skip) = (is_high.select(sets >> 4, sets & 0xf), picks - in_low_half.only(is_high));
         for skipped in 0..3 {

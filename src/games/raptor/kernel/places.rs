@@ -1,13 +1,10 @@
 //! Squares as columns over 64 games.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{Select, SimdBase};
+use fearless_simd::prelude::{Select, SimdBase, SimdInt};
 
-use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
+use crate::games::raptor::map::{Geometry, Square};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS};
-
-/// The place of a thing that a game's map lacks.
-pub(super) const NOWHERE: Square = Square { x: MAX_SIDE as u8, y: 0 };
 
 /// One square in each game.
 #[derive(Clone, Copy)]
@@ -40,7 +37,7 @@ impl<S: Simd> Places<S> {
 
     #[inline(always)]
     fn gaps(self, other: Self) -> (Bytes<S>, Bytes<S>) {
-        (self.x.max(other.x) - self.x.min(other.x), self.y.max(other.y) - self.y.min(other.y))
+        ((self.x - other.x).cast_signed().unsigned_abs(), (self.y - other.y).cast_signed().unsigned_abs())
     }
 
     /// The twin of [`Geometry::distance`].
@@ -53,8 +50,8 @@ impl<S: Simd> Places<S> {
     /// The twin of [`Geometry::step`].
     #[inline(always)]
     pub fn step(self, geometry: Geometry, to: Self) -> Self {
-        let x = self.x.plus_where(to.x.simd_gt(self.x), 1).plus_where(to.x.simd_lt(self.x), u8::MAX);
-        let y = self.y.plus_where(to.y.simd_gt(self.y), 1).plus_where(to.y.simd_lt(self.y), u8::MAX);
+        let x = self.x.plus_where(to.x.exceeds(self.x), 1).plus_where(self.x.exceeds(to.x), u8::MAX);
+        let y = self.y.plus_where(to.y.exceeds(self.y), 1).plus_where(self.y.exceeds(to.y), u8::MAX);
         if geometry.diagonal {
             return Self { x, y };
         }

@@ -1,18 +1,26 @@
-//! The seats' strategies, compiled once for a table.
+//! The seats' strategies, compiled once for a table, and the forms in which they read features.
+
+use std::sync::Arc;
 
 use super::neighbours::Neighbours;
+use crate::games::raptor::row::points_shown;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, CONCEDE, DEFAULTS, Feature, ROLL, SCHEMA};
-use crate::script::{ColumnProgram, Program};
+use crate::script::{ColumnProgram, Form, Forms, Program};
 
 pub(crate) struct RaptorKernel {
     pub(super) policies: CompiledPolicies,
+    pub(super) standings: Standings,
     pub(super) neighbours: Neighbours,
 }
 
 impl RaptorKernel {
     pub fn new(rules: &Rules, seats: &[Vec<Program>]) -> Self {
-        Self { policies: CompiledPolicies::new(seats), neighbours: Neighbours::new(rules.geometry) }
+        let standings = Standings::new(rules);
+        let features = Feature::ALL.iter().map(|&feature| form(rules, &standings, feature)).collect();
+        let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: rules.max_rounds };
+        let policies = CompiledPolicies::new(seats, &forms.into());
+        Self { policies, standings, neighbours: Neighbours::new(rules.geometry) }
     }
 }
 
@@ -21,7 +29,7 @@ impl RaptorKernel {
 pub(super) struct CompiledPolicies(pub [Vec<(ColumnProgram, u8)>; 4]);
 
 impl CompiledPolicies {
-    pub fn new(seats: &[Vec<Program>]) -> Self {
+    pub fn new(seats: &[Vec<Program>], forms: &Arc<Forms>) -> Self {
         Self(std::array::from_fn(|decision| {
             let followers = |program: &Program| -> u8 {
                 seats.iter().enumerate().map(|(seat, own)| u8::from(own[decision] == *program) << seat).sum()
@@ -30,9 +38,7 @@ impl CompiledPolicies {
             programs
                 .filter(|(seat, (_, followers))| followers.trailing_zeros() as usize == *seat)
                 .filter(|(_, (program, _))| !program.always_defaults_to(DEFAULTS[decision]))
-                .map(|(_, (program, followers))| {
-                    (ColumnProgram::new(program, &SCHEMA.vocabulary, decision, byte_scale), followers)
-                })
+                .map(|(_, (program, followers))| (ColumnProgram::new(program, forms), followers))
                 .collect()
         }))
     }
@@ -51,12 +57,60 @@ impl CompiledPolicies {
     }
 }
 
-/// For a feature that the kernel keeps in a byte: what that byte is divided by.
-fn byte_scale(feature: usize) -> Option<f64> {
-    use Feature::{DeathChance, Distance, LeaderSquare, Passed, RivalsLeft, Square};
-    match Feature::ALL[feature] {
-        DeathChance => Some(100.0),
-        Square | LeaderSquare | Passed | RivalsLeft | Distance => Some(1.0),
-        _ => None,
+/// The codes of the features that follow from a player's square and points. One that has too many values for a code
+/// is read game by game instead.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Standing {
+    /// The chance of being eaten, in per cent.
+    pub risk: u8,
+    pub pass_chance: u8,
+    pub points_to_safer: u8,
+}
+
+pub(super) struct Standings {
+    /// By points up to `most_points`, then by square up to three past the end.
+    table: Vec<Standing>,
+    most_points: u32,
+    squares: u32,
+    /// In rising order from 0, so that the highest chance has the highest code.
+    pass_chances: Vec<f64>,
+}
+
+impl Standings {
+    fn new(rules: &Rules) -> Self {
+        let (track, most_points, squares) = (&rules.track, points_shown(rules), rules.track.squares + 4);
+        let places = (0..=most_points).flat_map(|points| (0..squares).map(move |square| (square, points)));
+        let on_track = places.clone().filter(|(square, _)| (1..=track.squares).contains(square));
+        let mut pass_chances: Vec<f64> = on_track.map(|(square, points)| track.pass_chance(square, points)).collect();
+        pass_chances.push(0.0);
+        pass_chances.sort_by(f64::total_cmp);
+        pass_chances.dedup();
+        let standing = |(square, points)| Standing {
+            risk: 100 - track.limit(square, points) as u8,
+            pass_chance: pass_chances.partition_point(|&lower| lower < track.pass_chance(square, points)) as u8,
+            points_to_safer: track.points_to_safer(square, points) as u8,
+        };
+        Self { table: places.map(standing).collect(), most_points, squares, pass_chances }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, square: u32, points: u32) -> Standing {
+        self.table[(points.min(self.most_points) * self.squares + square) as usize]
+    }
+}
+
+/// How `decide.rs` reads each feature.
+fn form(rules: &Rules, standings: &Standings, feature: Feature) -> Form {
+    let up_to = |most: usize| Form::whole(0..=most as i32);
+    match feature {
+        Feature::Square | Feature::LeaderSquare => up_to(rules.track.squares as usize),
+        Feature::Points | Feature::LeaderPoints => up_to(rules.most_points() as usize),
+        Feature::DeathChance => Form::one_of((0..=rules.track.worst_risk()).map(|risk| f64::from(risk) / 100.0)),
+        Feature::PointsToSafer => up_to(rules.track.top_points as usize),
+        Feature::PassChance | Feature::LeaderPassChance => Form::one_of(standings.pass_chances.iter().copied()),
+        Feature::RivalsLeft | Feature::Passed => up_to(rules.players - 1),
+        Feature::Unrevealed => Form::count(rules.most(|width, height, _| width * height) as u32),
+        Feature::Exhausted => up_to(1),
+        Feature::Distance => up_to(rules.most(|width, height, _| width + height - 2)),
     }
 }

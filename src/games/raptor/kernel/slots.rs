@@ -1,21 +1,20 @@
 //! The state of 64 games, and how a game gets into a slot.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::SimdBase;
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::fog::Fog;
-use super::places::{NOWHERE, Places};
-use super::policies::RaptorKernel;
+use super::places::Places;
+use super::policies::{RaptorKernel, Standings};
 use super::targets::Targets;
 use crate::games::raptor::map::{Map, Square, Thing};
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::state::{Counts, Explorer, Fate, RaptorState};
 use crate::model::MAX_PLAYERS;
-use crate::random::{GameId, KeyedRng, Purpose, Stream, Streams};
-use crate::script::Numbers;
-use crate::vector::{Bytes, BytesExt, SLOTS, mask, put_bit};
+use crate::random::{GameId, Luck, Lucks, Purpose, Stream};
+use crate::script::MAX_OPTIONS;
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, mask};
 
-/// A `u64` here is a bit set of slots.
 pub(super) struct Slots<'a, S: Simd> {
     pub simd: S,
     pub rules: &'a Rules,
@@ -28,17 +27,22 @@ pub(super) struct Slots<'a, S: Simd> {
     /// During a turn, the mover's piece. Between turns it is back with its seat.
     pub piece: Piece<S>,
     /// The games whose mover is about to take a free action.
-    pub free_move: u64,
+    pub free_move: Mask<S>,
     pub passed: Bytes<S>,
     pub resources: Targets<S>,
     pub sites: Targets<S>,
-    pub monsters: Vec<Places<S>>,
-    pub moves: Streams<S>,
-    pub round: [u32; SLOTS],
-    pub keyed_rng: [KeyedRng; SLOTS],
+    pub monsters: Targets<S>,
+    /// Each stands at the last word that its game has drawn.
+    pub moves: Lucks<S>,
+    pub strategies: Lucks<S>,
+    pub round: Words<S>,
+    pub unrevealed: Shorts<S>,
     /// The games with a square still unrevealed.
-    pub foggy: u64,
-    pub games: Vec<Slot>,
+    pub foggy: Mask<S>,
+    /// What a yes/no decision offers.
+    pub both_answers: [Mask<S>; MAX_OPTIONS],
+    pub fog: Box<Fog>,
+    pub games: Box<[Slot; SLOTS]>,
     /// The map being dealt, kept for its memory.
     map: Map,
 }
@@ -55,36 +59,29 @@ pub(super) struct Piece<S: Simd> {
 /// One seat in all 64 games.
 pub(super) struct SeatState<S: Simd> {
     pub piece: Piece<S>,
-    // Features that change seldom, kept ready to read.
-    pub square: Bytes<S>,
-    /// The chance of being eaten, in per cent.
-    pub risk: Bytes<S>,
-    pub points: Numbers,
-    pub pass_chance: Numbers,
+    /// Features that change seldom, kept ready to read.
+    pub codes: [Bytes<S>; 5],
 }
 
 /// What one game keeps to itself.
+#[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Slot {
-    pub fog: Fog,
-    /// Their places and delays are in the columns instead.
-    pub explorers: [Explorer; MAX_PLAYERS],
     pub talks: Stream,
     pub counts: Counts,
-    pub size: [usize; 2],
+    /// Their places and delays are in the columns instead.
+    pub explorers: [Explorer; MAX_PLAYERS],
 }
 
 impl<'a, S: Simd> Slots<'a, S> {
-    pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel, slots: usize) -> Self {
-        let (id, zero) = (GameId::default(), Bytes::splat(simd, 0));
+    pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel) -> Self {
+        let (zero, none, no_luck) =
+            (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::new(simd, |_| Luck::default()));
         let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
-        let seat = |_| SeatState { piece, square: zero, risk: zero, points: Numbers::ZERO, pass_chance: Numbers::ZERO };
-        let slot = |_| Slot {
-            fog: Fog::new(),
-            explorers: std::array::from_fn(|seat| Explorer::new(id, seat, Square::default())),
-            talks: Stream::new(id, Purpose::Talk),
+        let slot = Slot {
+            explorers: std::array::from_fn(|seat| Explorer::new(Luck::default(), seat, Square::default())),
+            talks: Stream::default(),
             counts: Counts::default(),
-            size: [0; 2],
         };
         let most =
             |things: &[Thing]| rules.most(|_, _, counts| things.iter().map(|&thing| counts[thing as usize]).sum());
@@ -92,20 +89,23 @@ impl<'a, S: Simd> Slots<'a, S> {
             simd,
             rules,
             kernel,
-            seats: (0..rules.players).map(seat).collect(),
+            seats: (0..rules.players).map(|_| SeatState { piece, codes: [zero; 5] }).collect(),
             playing: zero,
             mover: zero,
             piece,
-            free_move: 0,
+            free_move: none,
             passed: zero,
             resources: Targets::new(simd, most(&[Thing::Spring, Thing::Cache])),
             sites: Targets::new(simd, most(&[Thing::Site])),
-            monsters: vec![piece.at; most(&[Thing::Monster])],
-            moves: Streams::idle(simd),
-            round: [0; SLOTS],
-            keyed_rng: [KeyedRng::default(); SLOTS],
-            foggy: 0,
-            games: (0..slots).map(slot).collect(),
+            monsters: Targets::new(simd, most(&[Thing::Monster])),
+            moves: no_luck,
+            strategies: no_luck,
+            round: Words::splat(simd, 0),
+            unrevealed: Shorts::splat(simd, 0),
+            foggy: none,
+            both_answers: [!none; MAX_OPTIONS],
+            games: vec![slot; SLOTS].try_into().unwrap_or_else(|_| unreachable!("there is one for each slot")),
+            fog: Fog::of_this_thread(),
             map: Map::default(),
         }
     }
@@ -118,19 +118,21 @@ impl<'a, S: Simd> Slots<'a, S> {
 
     #[inline(always)]
     pub fn deal(&mut self, slot: usize, id: GameId) {
-        let (rules, game) = (self.rules, &mut self.games[slot]);
+        let (rules, game, dice) = (self.rules, &mut self.games[slot], id.luck(Purpose::Seats));
         let mut map = std::mem::take(&mut self.map);
         rules.lay_out(id, &mut map);
-        if !rules.known {
-            game.fog.cover(map.width, map.height);
+        self.resources.fill(slot, open_to_all(&map, Thing::is_resource, if rules.known { usize::MAX } else { 0 }));
+        self.sites.fill(slot, open_to_all(&map, |thing| thing == Thing::Site, self.sites.most()));
+        let mut unrevealed = self.fog.cover(slot, &map, rules.known);
+        for (seat, start) in rules.starts(id).enumerate() {
+            game.explorers[seat] = Explorer::new(dice, seat, start);
+            unrevealed -= self
+                .fog
+                .reveal_around(slot, rules.geometry, start, rules.sight, |found| self.resources.push(slot, found));
         }
-        for (seat, start) in rules.starts(id).into_iter().enumerate().take(rules.players) {
-            game.explorers[seat] = Explorer::new(id, seat, start);
-            game.fog.reveal_around(rules.geometry, start, rules.sight);
-        }
-        (game.talks, game.counts, self.round[slot]) = (Stream::new(id, Purpose::Talk), Counts::default(), 1);
-        self.moves.resume(slot, &Stream::new(id, Purpose::Play));
-        self.fill_columns(slot, id, 0, &map, &[]);
+        (game.talks, game.counts) = (id.luck(Purpose::Talk).stream(), Counts::default());
+        self.moves.set(slot, id.luck(Purpose::Play));
+        self.fill_columns(slot, id, &map, unrevealed, (1, 0));
         self.map = map;
     }
 
@@ -138,43 +140,31 @@ impl<'a, S: Simd> Slots<'a, S> {
     #[inline(always)]
     pub fn resume(&mut self, slot: usize, from: &RaptorState<'_>) {
         let game = &mut self.games[slot];
-        game.fog.cover_except(from.map.width, from.map.height, &from.revealed);
+        let unrevealed = self.fog.cover_except(slot, &from.map, &from.revealed);
+        let things = from.map.things.iter().zip(&from.spent).filter(|(_, spent)| **spent != u8::MAX);
+        let found = things.clone().filter(|((square, thing), _)| thing.is_resource() && from.is_revealed(*square));
+        let target = |(&(square, _), &spent): (&(Square, Thing), &u8)| (square, !spent);
+        self.resources.fill(slot, found.map(target));
+        self.sites.fill(slot, things.filter(|((_, thing), _)| *thing == Thing::Site).map(target));
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
-        (game.talks, game.counts, self.round[slot]) = (from.talks.clone(), from.counts, from.round);
-        self.moves.resume(slot, &from.moves);
-        self.fill_columns(slot, from.id, from.seat, &from.map, &from.spent);
+        (game.talks, game.counts) = (from.talks.clone(), from.counts);
+        self.moves.set(slot, from.moves.last());
+        self.fill_columns(slot, from.id, &from.map, unrevealed, (from.round, from.seat));
     }
 
-    /// `spent` is as in the reference engine, or empty for a new game.
     #[inline(always)]
-    fn fill_columns(&mut self, slot: usize, id: GameId, mover: usize, map: &Map, spent: &[u8]) {
+    fn fill_columns(&mut self, slot: usize, id: GameId, map: &Map, unrevealed: u16, (round, mover): (u32, usize)) {
         let (slot, game) = (slot % SLOTS, &mut self.games[slot]);
-        let (mut sites, mut resources, mut monsters) = (0, 0, self.monsters.iter_mut());
-        for (number, &thing @ (square, kind)) in map.things.iter().enumerate() {
-            let (targets, count) = match kind {
-                Thing::Site => (&mut self.sites, &mut sites),
-                Thing::Spring | Thing::Cache => (&mut self.resources, &mut resources),
-                Thing::Monster => {
-                    monsters.next().into_iter().for_each(|places| places.set(slot, square));
-                    continue;
-                }
-            };
-            let fresh = !spent.get(number).unwrap_or(&0);
-            targets.place(*count, slot, thing, fresh, kind == Thing::Site || !game.fog.hides(square));
-            *count += 1;
-        }
-        self.sites.clear_from(sites, slot);
-        self.resources.clear_from(resources, slot);
-        monsters.for_each(|places| places.set(slot, NOWHERE));
-
-        (game.size, self.keyed_rng[slot]) = ([map.width, map.height], id.keyed_rng());
-        put_bit(&mut self.foggy, slot, game.fog.count > 0);
+        self.monsters.fill(slot, open_to_all(map, |thing| thing == Thing::Monster, self.monsters.most()));
+        self.strategies.set(slot, id.luck(Purpose::Strategies));
+        self.round.set(slot, round);
+        self.unrevealed.set(slot, unrevealed);
         (self.mover[slot], self.playing[slot], self.passed[slot]) = (1 << mover, 0, game.counts.passed as u8);
         for (number, (seat, explorer)) in self.seats.iter_mut().zip(&game.explorers).enumerate() {
             seat.piece.at.set(slot, explorer.at);
             (seat.piece.delay[slot], seat.piece.clear[slot]) = (explorer.delay as u8, 0);
             self.playing[slot] |= u8::from(explorer.fate == Fate::Playing) << number;
-            seat.restate(self.rules, slot, explorer);
+            seat.restate(&self.kernel.standings, slot, explorer);
         }
     }
 
@@ -183,17 +173,28 @@ impl<'a, S: Simd> Slots<'a, S> {
     pub fn keep_only(&mut self, in_use: u64) {
         let is_kept = mask(self.simd, in_use);
         (self.playing, self.mover) = (self.playing.only(is_kept), self.mover.only(is_kept));
-        self.free_move &= in_use;
+        self.free_move &= is_kept;
     }
 }
 
+/// The search ends once it has the `most` that there can be.
+#[inline(always)]
+fn open_to_all(map: &Map, is_listed: impl Fn(Thing) -> bool, most: usize) -> impl Iterator<Item = (Square, u8)> {
+    map.things.iter().filter(move |(_, thing)| is_listed(*thing)).map(|&(square, _)| (square, u8::MAX)).take(most)
+}
+
 impl<S: Simd> SeatState<S> {
+    pub const SQUARE: usize = 0;
+    pub const POINTS: usize = 1;
+    pub const RISK: usize = 2;
+    pub const PASS_CHANCE: usize = 3;
+    pub const POINTS_TO_SAFER: usize = 4;
+
     /// Renews the features that follow from a player's square and points.
     #[inline(always)]
-    pub fn restate(&mut self, rules: &Rules, slot: usize, &Explorer { square, points, .. }: &Explorer) {
-        let slot = slot % SLOTS;
-        (self.square[slot], self.points.0[slot]) = (square as u8, points.into());
-        (self.risk[slot], self.pass_chance.0[slot]) =
-            (rules.track.risk(square, points), rules.track.pass_chance(square, points));
+    pub fn restate(&mut self, standings: &Standings, slot: usize, &Explorer { square, points, .. }: &Explorer) {
+        let standing = standings.of(square, points);
+        let codes = [square as u8, points as u8, standing.risk, standing.pass_chance, standing.points_to_safer];
+        self.codes.iter_mut().zip(codes).for_each(|(column, code)| column[slot % SLOTS] = code);
     }
 }

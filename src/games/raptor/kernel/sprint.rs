@@ -9,9 +9,9 @@ use crate::games::raptor::row::{FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POI
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::state::Fate;
 use crate::model::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
-use crate::random::{Purpose, Streams};
+use crate::random::{Lucks, Purpose};
 use crate::stats::Rows;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, ones};
+use crate::vector::{ByteTable, Bytes, BytesExt, Mask, SLOTS, Words, ones};
 
 /// One seat's run in each game. A byte holds its turns, since each roll moves the token or ends the run.
 #[derive(Clone, Copy)]
@@ -23,44 +23,48 @@ struct Runs<S: Simd> {
 
 #[inline(always)]
 pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Rows) {
-    let zero = Bytes::splat(simd, 0);
+    let (zero, all) = (Bytes::splat(simd, 0), Mask::splat(simd, true));
+    let limits = ByteTable::new((0..=rules.track.squares).map(|square| rules.track.limit(square, 0) as u8));
+    let is_wanted = |seat| [SeatColumn::StartX, SeatColumn::StartY].iter().any(|start| rows.is_wanted(start.of(seat)));
+    let wants_starts = (0..rules.players).any(is_wanted);
+    let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
     for first in (0..games.len()).step_by(SLOTS) {
-        let id = |slot: usize| games.id(first + slot);
-        let mut block = Block { rows, first };
-        let mut starts = Streams::new(simd, Purpose::Players, id);
-        let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
-        for (seat, runs) in runs[..rules.players].iter_mut().enumerate() {
-            *runs = run(rules, zero, Streams::new(simd, Purpose::Seat(seat), id));
-            block.put(SeatColumn::StartX.of(seat), starts.below(rules.start[0]) + 1);
-            block.put(SeatColumn::StartY.of(seat), starts.below(rules.start[1]) + 1);
+        let (mut block, dice) = (Block { rows, first }, games.lucks(simd, first, Purpose::Seats));
+        for (seat, runs) in (0..).zip(&mut runs[..rules.players]) {
+            *runs = run(simd, rules, &limits, dice.fork(seat));
         }
         block.write(&runs[..rules.players]);
+        if wants_starts {
+            let starts = games.lucks(simd, first, Purpose::Players);
+            for seat in 0..rules.players {
+                let [x, y] = starts.below_twice(2 * seat as u32, rules.start.map(|side| side as u16), all);
+                block.put(SeatColumn::StartX.of(seat), x + 1);
+                block.put(SeatColumn::StartY.of(seat), y + 1);
+            }
+        }
     }
 }
 
+/// `limits` has the highest roll that survives on each square.
 #[inline(always)]
-fn run<S: Simd>(rules: &Rules, zero: Bytes<S>, mut dice: Streams<S>) -> Runs<S> {
-    let track = &rules.track;
-    let mut runs = Runs { fate: zero + Fate::Playing as u8, square: zero + 1, turns: zero };
-    let mut playing = Mask::splat(zero.simd, true);
-    for _ in 0..rules.max_rounds {
-        let (roll, mut limit) = (dice.below(100) + 1, zero);
-        for from in track.tier_starts() {
-            limit = limit.set_where(runs.square.simd_ge(from as u8), track.limit(from, 0) as u8);
-        }
-        let survives = playing & roll.simd_le(limit);
-        let stride =
-            (zero + 1).plus_where(roll.simd_le(track.double as u8), 1).plus_where(roll.simd_le(track.triple as u8), 1);
-        runs.square += stride.only(survives);
-        runs.turns = runs.turns.plus_where(playing, 1);
-        runs.fate = runs.fate.set_where(playing & !survives, Fate::Eaten as u8);
-        playing = survives & runs.square.simd_le(track.squares as u8);
-        if !playing.any_true() {
-            break;
+fn run<S: Simd>(simd: S, rules: &Rules, limits: &ByteTable, dice: Lucks<S>) -> Runs<S> {
+    let (track, zero) = (&rules.track, Bytes::splat(simd, 0));
+    let (double, triple, last) = (zero + track.double as u8, zero + track.triple as u8, zero + track.squares as u8);
+    let (mut square, mut turns, mut playing) = (zero + 1, zero, Mask::splat(simd, true));
+    let mut rounds = 0;
+    while rounds < rules.max_rounds && playing.any_true() {
+        // These rolls are from 0 to 99.
+        for roll in dice.below_twice(rounds, [100; 2], playing) {
+            if rounds < rules.max_rounds {
+                let survives = playing & limits.look_up(square).exceeds(roll);
+                let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
+                (square, turns) = (square + stride.only(survives), turns.plus_where(playing, 1));
+                (playing, rounds) = (survives & !square.exceeds(last), rounds + 1);
+            }
         }
     }
-    runs.fate = runs.fate.set_where(runs.square.simd_gt(track.squares as u8), Fate::Passed as u8);
-    runs
+    let fate = (zero + Fate::Eaten as u8).set_where(playing, Fate::Playing as u8);
+    Runs { fate: fate.set_where(square.exceeds(last), Fate::Passed as u8), square, turns }
 }
 
 struct Block<'a> {
@@ -71,7 +75,7 @@ struct Block<'a> {
 impl Block<'_> {
     #[inline(always)]
     fn put<S: Simd>(&mut self, column: usize, values: Bytes<S>) {
-        self.rows.tail_mut(column, self.first)[..SLOTS].copy_from_slice(&values.words());
+        self.rows.set_bytes(column, self.first, values);
     }
 
     #[inline(always)]
@@ -79,12 +83,12 @@ impl Block<'_> {
         let simd = runs[0].fate.simd;
         let zero = Bytes::splat(simd, 0);
         let (mut rounds, mut winner, mut first_pass, mut walkover, mut unfinished) = (zero, zero, zero, zero, zero);
-        let mut rolls = [0; SLOTS];
+        let mut rolls = Words::splat(simd, 0);
         for (seat, own) in runs.iter().enumerate() {
             let (mut passed_before, mut eaten_before) = (zero, zero);
             for (rival, other) in runs.iter().enumerate() {
                 let left_before =
-                    if rival < seat { other.turns.simd_le(own.turns) } else { other.turns.simd_lt(own.turns) };
+                    if rival < seat { !other.turns.exceeds(own.turns) } else { own.turns.exceeds(other.turns) };
                 passed_before = passed_before.plus_where(left_before & other.fate.simd_eq(Fate::Passed as u8), 1);
                 eaten_before = eaten_before.plus_where(left_before & other.fate.simd_eq(Fate::Eaten as u8), 1);
             }
@@ -95,7 +99,7 @@ impl Block<'_> {
             first_pass = wins.select(own.turns, first_pass);
             walkover |= ones(simd, wins & eaten_before.simd_eq(runs.len() as u8 - 1));
             unfinished |= ones(simd, own.fate.simd_eq(Fate::Playing as u8));
-            rolls.iter_mut().zip(own.turns.words()).for_each(|(rolls, turns)| *rolls += turns);
+            rolls = rolls.plus(Words::of(own.turns));
             for (column, values) in [
                 (SeatColumn::Fate, own.fate),
                 (SeatColumn::Place, place),
@@ -117,6 +121,6 @@ impl Block<'_> {
         ] {
             self.put(column, values);
         }
-        self.rows.tail_mut(ROLLS, self.first)[..SLOTS].copy_from_slice(&rolls);
+        self.rows.set_words(ROLLS, self.first, &rolls);
     }
 }

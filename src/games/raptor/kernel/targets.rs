@@ -1,25 +1,22 @@
-//! The things that players head for, each as a column over 64 games.
+//! The things on the map that players can meet, as a short list in each of 64 games.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
-use super::places::{NOWHERE, Places};
-use crate::games::raptor::map::{Geometry, Square, Thing};
-use crate::vector::{Bytes, BytesExt, SLOTS, put_bit};
+use super::places::Places;
+use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS};
 
 const OUT_OF_REACH: u8 = u8::MAX;
+/// The column of the entries past the end of a game's list.
+const UNUSED: u8 = MAX_SIDE as u8;
 
-/// Either the sites, or the caches and springs, in the map's order. Each `u64` is a bit set of games,
-/// and a `seat` is a column with one bit set.
+/// The sites, the monsters, or the caches and springs that have been found and are not yet used up, in the order that a draw
+/// picks from. A `seat` is a column with one bit set.
 pub(super) struct Targets<S: Simd> {
-    all: Vec<Target<S>>,
-    /// By target: the games in which it is a cache.
-    caches: Vec<u64>,
-    /// From the last survey: how many targets any mover could head for, and which.
-    live: usize,
-    numbers: Vec<usize>,
-    /// For each of those: its distance, and after [`Self::count_ties`] the nearest ones up to it.
-    measures: Vec<Bytes<S>>,
+    entries: Vec<Target<S>>,
+    /// No game's list is longer.
+    len: usize,
     /// From the last survey: the distance to the nearest.
     pub least: Bytes<S>,
 }
@@ -28,132 +25,141 @@ pub(super) struct Targets<S: Simd> {
 struct Target<S: Simd> {
     at: Places<S>,
     /// The seats that it still has something for.
-    fresh: Bytes<S>,
-    /// The same once it has been seen, and none before.
     open: Bytes<S>,
-}
-
-/// The target that each mover stands on.
-pub(super) struct Underfoot<S: Simd> {
-    /// The games in which there is one with something for the mover.
-    pub offered: u64,
-    /// Its number, low byte first.
-    number: [Bytes<S>; 2],
+    /// From the last survey.
+    distance: Bytes<S>,
+    /// From [`Targets::count_ties`]: how many of the nearest come before it.
+    ties_before: Bytes<S>,
 }
 
 impl<S: Simd> Targets<S> {
-    pub fn new(simd: S, count: usize) -> Self {
+    pub fn new(simd: S, most: usize) -> Self {
         let zero = Bytes::splat(simd, 0);
-        Self {
-            all: vec![Target { at: Places { x: zero, y: zero }, fresh: zero, open: zero }; count],
-            caches: vec![0; count],
-            live: 0,
-            numbers: vec![0; count],
-            measures: vec![zero; count],
-            least: zero,
+        let unused = Target {
+            at: Places { x: Bytes::splat(simd, UNUSED), y: zero },
+            open: zero,
+            distance: zero,
+            ties_before: zero,
+        };
+        Self { entries: vec![unused; most + 1], len: 0, least: zero }
+    }
+
+    /// The longest that a list can get.
+    pub fn most(&self) -> usize {
+        self.entries.len() - 1
+    }
+
+    /// Replaces one game's list.
+    #[inline(always)]
+    pub fn fill(&mut self, slot: usize, list: impl Iterator<Item = (Square, u8)>) {
+        let (slot, mut len) = (slot % SLOTS, 0);
+        for (entry, (square, open)) in self.entries.iter_mut().zip(list) {
+            entry.at.set(slot, square);
+            (entry.open[slot], len) = (open, len + 1);
+        }
+        self.len = self.len.max(len);
+        for entry in &mut self.entries[len..self.len] {
+            (entry.at.x[slot], entry.open[slot]) = (UNUSED, 0);
         }
     }
 
+    /// Adds to one game's list a target that is open to all.
     #[inline(always)]
-    pub fn place(&mut self, number: usize, slot: usize, (square, kind): (Square, Thing), fresh: u8, is_seen: bool) {
-        let (target, slot) = (&mut self.all[number], slot % SLOTS);
-        target.at.set(slot, square);
-        (target.fresh[slot], target.open[slot]) = (fresh, fresh * u8::from(is_seen));
-        put_bit(&mut self.caches[number], slot, kind == Thing::Cache);
+    pub fn push(&mut self, slot: usize, square: Square) {
+        let end = self.entries.iter().take_while(|entry| entry.at.x[slot % SLOTS] != UNUSED).count();
+        self.entries[end].at.set(slot, square);
+        (self.entries[end].open[slot % SLOTS], self.len) = (u8::MAX, self.len.max(end + 1));
     }
 
-    /// Takes the targets from `first` on out of one game.
+    /// Likewise, in each of these `games`.
     #[inline(always)]
-    pub fn clear_from(&mut self, first: usize, slot: usize) {
-        (first..self.all.len()).for_each(|number| self.place(number, slot, (NOWHERE, Thing::Site), 0, false));
-    }
-
-    /// The games in which any target is open to `seat`.
-    #[inline(always)]
-    pub fn offered(&self, seat: Bytes<S>) -> u64 {
-        let mut open = Bytes::splat(seat.simd, 0);
-        for target in &self.all {
-            open |= target.open;
+    pub fn push_where(&mut self, mut games: Mask<S>, at: Places<S>) {
+        for entry in &mut self.entries[..self.len + 1] {
+            let is_end = games & entry.at.x.simd_eq(UNUSED);
+            entry.at.set_where(is_end, at);
+            (entry.open, games) = (entry.open.set_where(is_end, u8::MAX), games & !is_end);
         }
-        open.shares(seat).to_bitmask()
+        self.len += usize::from(self.entries[self.len].at.x.simd_eq(UNUSED).any_false());
+    }
+
+    /// The seats that any target is open to.
+    #[inline(always)]
+    pub fn open_to_anyone(&self) -> Bytes<S> {
+        let mut open = Bytes::splat(self.least.simd, 0);
+        for entry in &self.entries[..self.len] {
+            open |= entry.open;
+        }
+        open
+    }
+
+    /// The seats that the target on a square is open to; none if there is none.
+    #[inline(always)]
+    pub fn open_at(&self, at: Places<S>) -> Bytes<S> {
+        let mut open = Bytes::splat(self.least.simd, 0);
+        for entry in &self.entries[..self.len] {
+            open |= entry.open.only(entry.at.meet(at));
+        }
+        open
+    }
+
+    #[inline(always)]
+    pub fn close_at(&mut self, at: Places<S>, seats: Bytes<S>) {
+        for entry in &mut self.entries[..self.len] {
+            entry.open &= !seats.only(entry.at.meet(at));
+        }
+    }
+
+    /// Likewise, on the square of the last survey.
+    #[inline(always)]
+    pub fn close_underfoot(&mut self, seats: Bytes<S>) {
+        for entry in &mut self.entries[..self.len] {
+            entry.open &= !seats.only(entry.distance.simd_eq(0));
+        }
+    }
+
+    /// Takes out of each list the first target that has nothing for those still `playing`.
+    #[inline(always)]
+    pub fn drop_spent(&mut self, playing: Bytes<S>) {
+        let mut moves_up = Mask::splat(playing.simd, false);
+        for index in 0..self.len {
+            let (next, entry) = (self.entries[index + 1], &mut self.entries[index]);
+            moves_up |= (entry.open & playing).simd_eq(0);
+            entry.at.set_where(moves_up, next.at);
+            entry.open = moves_up.select(next.open, entry.open);
+        }
+        let last = &self.entries[self.len.saturating_sub(1)];
+        self.len = self.len.saturating_sub(last.at.x.simd_eq(UNUSED).all_true().into());
     }
 
     /// Measures the way to each target that is open to `seat`, and returns the games that have one.
     #[inline(always)]
-    pub fn survey(&mut self, geometry: Geometry, seat: Bytes<S>, from: Places<S>) -> u64 {
-        // Caches are mostly taken as soon as they are seen, so few targets are left to measure.
-        let mut live = 0;
-        for (number, target) in self.all.iter().enumerate() {
-            self.numbers[live] = number;
-            live += usize::from(target.open.shares(seat).any_true());
+    pub fn survey(&mut self, geometry: Geometry, seat: Bytes<S>, from: Places<S>) -> Mask<S> {
+        let mut least = Bytes::splat(seat.simd, OUT_OF_REACH);
+        for entry in &mut self.entries[..self.len] {
+            entry.distance = entry.at.distance(geometry, from).set_where((entry.open & seat).simd_eq(0), OUT_OF_REACH);
+            least = least.min(entry.distance);
         }
-        let out_of_reach = Bytes::splat(seat.simd, OUT_OF_REACH);
-        let mut least = out_of_reach;
-        for (&number, distance) in self.numbers[..live].iter().zip(&mut self.measures) {
-            let target = &self.all[number];
-            *distance = target.open.shares(seat).select(target.at.distance(geometry, from), out_of_reach);
-            least = least.min(*distance);
-        }
-        (self.live, self.least) = (live, least);
-        least.simd_ne(OUT_OF_REACH).to_bitmask()
+        self.least = least;
+        least.simd_ne(OUT_OF_REACH)
     }
 
     /// How many of the surveyed targets are nearest. No ring on the largest map has 256 squares.
     #[inline(always)]
     pub fn count_ties(&mut self) -> Bytes<S> {
-        let mut ties = Bytes::splat(self.least.simd, 0);
-        for measure in &mut self.measures[..self.live] {
-            ties = ties.plus_where(measure.simd_eq(self.least), 1);
-            *measure = ties;
+        let (least, mut ties) = (self.least, Bytes::splat(self.least.simd, 0));
+        for entry in &mut self.entries[..self.len] {
+            (entry.ties_before, ties) = (ties, ties.plus_where(entry.distance.simd_eq(least), 1));
         }
         ties
     }
 
-    /// The tie that each game picks, counted from 0.
+    /// The tie that each game picks, counted from 0: the last entry with so many before it.
     #[inline(always)]
     pub fn pick(&self, picks: Bytes<S>) -> Places<S> {
         let mut picked = Places { x: picks, y: picks };
-        for (&number, ties) in self.numbers[..self.live].iter().zip(&self.measures[..self.live]).rev() {
-            picked.set_where(ties.simd_eq(picks + 1), self.all[number].at);
+        for entry in &self.entries[..self.len] {
+            picked.set_where(entry.ties_before.simd_eq(picks), entry.at);
         }
         picked
-    }
-
-    /// Opens the targets within `sight` of the movers.
-    #[inline(always)]
-    pub fn discover(&mut self, geometry: Geometry, at: Places<S>, sight: u8) {
-        for target in &mut self.all {
-            target.open = target.at.distance(geometry, at).simd_le(sight).select(target.fresh, target.open);
-        }
-    }
-
-    /// Opens what the movers stand on.
-    #[inline(always)]
-    pub fn reach(&mut self, seat: Bytes<S>, at: Places<S>) -> Underfoot<S> {
-        let zero = Bytes::splat(seat.simd, 0);
-        let (mut fresh, [mut low, mut high]) = (zero, [zero; 2]);
-        for (block, targets) in self.all.chunks_mut(256).enumerate() {
-            let (mut found, mut number) = (zero, zero);
-            for target in targets {
-                let is_here = target.at.meet(at);
-                let here = target.fresh.only(is_here);
-                target.open |= here;
-                (found, low) = (found | here, low | number.only(is_here));
-                number += 1;
-            }
-            (fresh, high) = (fresh | found, high.set_where(found.simd_ne(0), block as u8));
-        }
-        Underfoot { offered: fresh.shares(seat).to_bitmask(), number: [low, high] }
-    }
-
-    /// Uses up what the mover of one game has reached. Returns whether it was a cache, now gone for all.
-    #[inline(always)]
-    pub fn use_up(&mut self, underfoot: &Underfoot<S>, slot: usize, seat: u8) -> bool {
-        let (slot, [low, high]) = (slot % SLOTS, &underfoot.number);
-        let number = usize::from(u16::from_le_bytes([low[slot], high[slot]]));
-        let (target, is_cache) = (&mut self.all[number], self.caches[number] >> slot & 1 == 1);
-        target.fresh[slot] &= !seat * u8::from(!is_cache);
-        target.open[slot] = target.fresh[slot];
-        is_cache
     }
 }

@@ -1,57 +1,58 @@
-//! One turn of 64 games: the twin of the reference engine's. Each `u64` is a bit set of games.
+//! One turn of 64 games: the twin of the reference engine's.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{Select, SimdBase, SimdMask};
+use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
-use super::slots::{Piece, Slots};
+use super::slots::{Piece, SeatState, Slots};
 use crate::games::raptor::schema::{CONCEDE, ROLL};
 use crate::games::raptor::state::Fate;
-use crate::model::members;
 use crate::script::Scratch;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, start_round};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, members};
 
 impl<S: Simd> Slots<'_, S> {
     /// Returns the games that go on. A game that earns a free action finishes its turn in the next call.
     #[inline(always)]
-    pub fn play_turn(&mut self, scratch: &mut Scratch) -> u64 {
-        for (number, seat) in self.seats.iter().enumerate() {
-            self.piece.set_where(self.mover.simd_eq(1 << number), &seat.piece);
+    pub fn play_turn(&mut self, scratch: &mut Scratch) -> Mask<S> {
+        let mut piece = self.seats[0].piece;
+        for (number, seat) in self.seats.iter().enumerate().skip(1) {
+            piece.set_where(self.mover.simd_eq(1 << number), &seat.piece);
         }
-        let mut games = self.mover.simd_ne(0).to_bitmask();
-        let may_concede = games & !self.free_move & self.passed.simd_ne(0).to_bitmask();
-        let conceding = self.says_yes(scratch, CONCEDE, may_concede);
-        members(conceding).for_each(|slot| self.leave(slot, Fate::Conceded));
+        let (delayed, mut games) = (piece.delay.simd_ne(0), self.mover.simd_ne(0));
+        (self.piece, self.foggy) =
+            (Piece { delay: piece.delay.saturating_sub(1), ..piece }, !self.unrevealed.at_most(0));
+        let conceding = self.says_yes(scratch, CONCEDE, games & !self.free_move & self.passed.simd_ne(0));
+        members(conceding.to_bitmask()).for_each(|slot| self.leave(slot, Fate::Conceded));
         games &= !conceding;
 
-        let mut rolling =
-            if self.rules.move_and_roll { 0 } else { self.says_yes(scratch, ROLL, games & !self.free_move) };
-        let delayed = self.piece.delay.simd_ne(0).to_bitmask();
-        self.piece.delay = self.piece.delay.plus_where(self.piece.delay.simd_ne(0), u8::MAX);
+        let mut rolling = Mask::splat(self.simd, false);
+        if !self.rules.move_and_roll {
+            rolling = self.says_yes(scratch, ROLL, games & !self.free_move);
+        }
         self.free_move = self.act(scratch, games & !delayed & !rolling);
         if self.rules.move_and_roll {
             rolling = self.says_yes(scratch, ROLL, games & !self.free_move);
         }
         let leaving = conceding | self.roll(rolling);
 
+        let (mover, piece) = (self.mover, self.piece);
         for (number, seat) in self.seats.iter_mut().enumerate() {
-            seat.piece.set_where(self.mover.simd_eq(1 << number), &self.piece);
+            seat.piece.set_where(mover.simd_eq(1 << number), &piece);
         }
-        self.playing &= !self.mover.only(mask(self.simd, leaving));
+        self.playing &= !mover.only(leaving);
         self.pass_the_turn()
     }
 
     /// Returns the games in which the mover is eaten or passes.
     #[inline(always)]
-    fn roll(&mut self, games: u64) -> u64 {
+    fn roll(&mut self, games: Mask<S>) -> Mask<S> {
         let (track, mut eaten, mut passed) = (&self.rules.track, 0, 0);
-        for slot in members(games) {
+        for slot in members(games.to_bitmask()) {
             let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
             let (own, explorer) = (&mut self.seats[seat], &mut game.explorers[seat]);
-            let roll = explorer.dice.below(100) as u32 + 1;
-            let survives = roll + u32::from(own.risk[slot % SLOTS]) <= 100;
+            let roll = explorer.roll();
+            let survives = roll + u32::from(own.codes[SeatState::<S>::RISK][slot % SLOTS]) <= 100;
             explorer.square += u32::from(survives) * track.stride(roll);
-            game.counts.rolls += 1;
-            own.restate(self.rules, slot, explorer);
+            own.restate(&self.kernel.standings, slot, explorer);
             eaten |= u64::from(!survives) << slot;
             passed |= u64::from(explorer.square > track.squares) << slot;
         }
@@ -59,7 +60,7 @@ impl<S: Simd> Slots<'_, S> {
             self.leave(slot, if passed >> slot & 1 == 1 { Fate::Passed } else { Fate::Eaten });
         }
         self.passed = self.passed.plus_where(mask(self.simd, passed), 1);
-        eaten | passed
+        mask(self.simd, eaten | passed)
     }
 
     #[inline(always)]
@@ -68,20 +69,20 @@ impl<S: Simd> Slots<'_, S> {
         let (explorer, has_passed) = (&mut game.explorers[seat], u32::from(fate == Fate::Passed));
         game.counts.passed += has_passed;
         (explorer.fate, explorer.place) = (fate, has_passed * game.counts.passed);
-        explorer.last_round = self.round[slot % SLOTS];
+        explorer.last_round = self.round.get(slot);
     }
 
     /// Returns the games that have a next turn.
     #[inline(always)]
-    fn pass_the_turn(&mut self) -> u64 {
-        let (zero, stays) = (Bytes::splat(self.simd, 0), mask(self.simd, self.free_move));
+    fn pass_the_turn(&mut self) -> Mask<S> {
+        let zero = Bytes::splat(self.simd, 0);
         let later = self.playing & (zero - self.mover - self.mover);
-        let ends_round = later.simd_eq(0) & !stays;
+        let ends_round = later.simd_eq(0) & !self.free_move;
         let waiting = ends_round.select(self.playing, later);
-        self.mover = stays.select(self.mover, waiting & (zero - waiting));
+        self.mover = self.free_move.select(self.mover, waiting & (zero - waiting));
 
-        let (goes_on, ends_round) = (self.playing.simd_ne(0).to_bitmask(), ends_round.to_bitmask());
-        goes_on & !ends_round | start_round(self.simd, &mut self.round, goes_on & ends_round, self.rules.max_rounds)
+        let goes_on = self.playing.simd_ne(0);
+        goes_on & !ends_round | self.round.start_round(goes_on & ends_round, self.rules.max_rounds)
     }
 }
 

@@ -1,0 +1,73 @@
+//! Rolls and chances by table. An attempt's *class* is a byte: its dice beyond the base times 13, plus its rank.
+
+use std::array::from_fn;
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::SimdBase;
+
+use crate::games::irps::cards::{MAX_PIPS, RANKS};
+use crate::games::irps::tables::Tables;
+use crate::script::Form;
+use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, can_shuffle};
+
+/// A roll of this many times the difficulty, or more, is worked out game by game.
+const MULTIPLES: usize = 5;
+
+/// One seat's odds, for the classes below 128. Higher ones are rare, and are worked out game by game.
+pub(super) struct ClassOdds {
+    /// For each multiple of the difficulty: the top byte of the chance to reach it, as a signed number.
+    thresholds: [ByteTable; MULTIPLES],
+    /// The low and the high byte of [`Tables::first_try`].
+    first_tries: [ByteTable; 2],
+    pub chance: Form,
+}
+
+#[inline(always)]
+pub(super) fn class<S: Simd>(extra_dice: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
+    extra_dice.min(ByteTable::MOST.div_ceil(RANKS) as u8).times(RANKS as u8) + (card >> 2)
+}
+
+impl ClassOdds {
+    pub fn new(tables: &Tables, seat: usize) -> Self {
+        let (rules, odds) = (&tables.rules, tables.odds(seat));
+        let dice = |class: usize| (usize::from(rules.base_dice) + class / RANKS).min(odds.most_dice());
+        let classes = || (0..ByteTable::MOST).map(|class| (dice(class), class % RANKS));
+        let thresholds = from_fn(|index| {
+            let needed = |rank: usize| (index + 1) * usize::from(rules.difficulty[rank]);
+            // Without leaps, a second multiple changes nothing.
+            let reaches =
+                |(dice, rank)| if index == 0 || rules.leaps { odds.reaching(dice, needed(rank)).top_byte() } else { 0 };
+            ByteTable::new(classes().map(|class| reaches(class) ^ 0x80))
+        });
+        let first_try = |class: usize| tables.first_try(seat, (class / RANKS) as u8, class % RANKS).to_le_bytes();
+        let first_tries =
+            from_fn(|byte| ByteTable::new((0..(MAX_PIPS + 1) * RANKS).map(|class| first_try(class)[byte])));
+        let values = classes().map(|(dice, rank)| odds.success(dice, rank)).collect();
+        Self { thresholds, first_tries, chance: Form::Coded { values, is_partial: true } }
+    }
+
+    /// How many times a roll reaches the difficulty, from the `top` byte of its draw; and where that does not settle it.
+    #[inline(always)]
+    pub fn multiples<S: Simd>(&self, class: Bytes<S>, top: Bytes<S>) -> (Bytes<S>, Mask<S>) {
+        // Without shuffles a look-up is so slow that the rare long leaps are better worked out game by game.
+        if can_shuffle(class.simd) { self.count::<S, MULTIPLES>(class, top) } else { self.count::<S, 3>(class, top) }
+    }
+
+    #[inline(always)]
+    fn count<S: Simd, const N: usize>(&self, class: Bytes<S>, top: Bytes<S>) -> (Bytes<S>, Mask<S>) {
+        let tables: &[ByteTable; N] = self.thresholds.first_chunk().expect("there are that many multiples");
+        let (thresholds, top) = (ByteTable::look_up_all(tables, class), top ^ 0x80);
+        let (mut multiples, mut unsettled) = (Bytes::splat(class.simd, 0), class.bit(7));
+        for &threshold in &thresholds[..N - 1] {
+            multiples = multiples.plus_where(threshold.exceeds(top), 1);
+            unsettled |= threshold.simd_eq(top);
+        }
+        (multiples, unsettled | !top.exceeds(thresholds[N - 1]))
+    }
+
+    #[inline(always)]
+    pub fn first_try<S: Simd>(&self, class: Bytes<S>) -> Shorts<S> {
+        let [low, high] = ByteTable::look_up_all(&self.first_tries, class);
+        Shorts::join(low, high)
+    }
+}

@@ -1,0 +1,180 @@
+//! One seat in all 64 games. A *cell* is a position times four, plus a lane.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::{Select, SimdBase};
+
+use super::policy::Policy;
+use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::exact::Solution;
+use crate::games::irps::schema::{ADVANCE, ATTEMPT};
+use crate::vector::{Bytes, BytesExt, SLOTS, Shorts, Words, ones};
+
+/// From a cell to the one ahead. A player who has finished stands one past the ace.
+pub(super) const NEXT_CARD: u8 = LANES as u8;
+/// A leap of more than seven cards starts from one of this many positions.
+pub(super) const FAR_LEAPS_FROM: usize = POSITIONS - 8;
+pub(super) const CELLS: usize = POSITIONS * LANES;
+
+/// A byte for each card of each game, by lane and then position.
+pub(super) type ByCell<S> = [[Bytes<S>; POSITIONS]; LANES];
+
+/// As [`Shorts::gather`] reads them.
+pub(super) type TurnsByCell = [[u16; SLOTS]; 64];
+
+pub(super) struct Racers<S: Simd> {
+    pub cell: Bytes<S>,
+    pub streak: Bytes<S>,
+    /// The cell that the streak belongs to.
+    pub attempted: Bytes<S>,
+    pub character: Bytes<S>,
+    pub start: Bytes<S>,
+    /// By suit.
+    pub pips: [Bytes<S>; 4],
+    /// The positions that end a leap, as bit sets by lane: 1 to 8, and 9 to 12.
+    pub stops: [[Bytes<S>; LANES]; 2],
+    /// The seats of its side, as a bit set.
+    pub team: u8,
+    /// How far a streak has gone beyond the 255 that a byte holds.
+    pub long_streak: Words<S>,
+
+    // Each of the rest is filled in only for a policy that needs it.
+    /// The cards of the lane that it never leaves.
+    pub lane: [Bytes<S>; POSITIONS],
+    /// The low and high byte of the quickest play: two bits for how many lanes to the right its attempt is, and then
+    /// bit `n` if a step is no worse than a leap of `n` cards.
+    pub quickest: [ByCell<S>; 2],
+    /// Rounded: the turns left from each cell; then those after each option of `attempt` there.
+    pub turns_left: Vec<TurnsByCell>,
+    /// By slot, where the rules are beyond the rounded solver.
+    pub solutions: Vec<Solution>,
+}
+
+impl<S: Simd> Racers<S> {
+    #[inline(always)]
+    pub fn new(simd: S, policy: &Policy, team: u8) -> Self {
+        let zero = Bytes::splat(simd, 0);
+        let (turns_left, solutions) = match (policy.plans(), policy.is_rounded) {
+            (false, _) => (0, 0),
+            (true, true) => (if policy.reads_turns_left[ATTEMPT] { 4 } else { 1 }, 0),
+            (true, false) => (0, SLOTS),
+        };
+        Self {
+            cell: zero,
+            streak: zero,
+            attempted: zero,
+            character: zero,
+            start: zero,
+            pips: [zero; 4],
+            stops: [[zero; LANES]; 2],
+            team,
+            long_streak: Words::splat(simd, 0),
+            lane: [zero; POSITIONS],
+            quickest: [[[zero; POSITIONS]; LANES]; 2],
+            turns_left: vec![[[0; SLOTS]; 64]; turns_left],
+            solutions: vec![Solution::default(); solutions],
+        }
+    }
+
+    /// Copies one game of `other` into a slot.
+    #[inline(always)]
+    pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2], policy: &Policy) {
+        let copy = |own: &mut [Bytes<S>], other: &[Bytes<S>]| copy_slot(own, other, [from, to]);
+        (self.cell[to], self.streak[to], self.attempted[to]) =
+            (other.cell[from], other.streak[from], other.attempted[from]);
+        (self.character[to], self.start[to]) = (other.character[from], other.start[from]);
+        copy(&mut self.pips, &other.pips);
+        copy(self.stops.as_flattened_mut(), other.stops.as_flattened());
+        self.long_streak.set(to, other.long_streak.get(from));
+        if policy.keeps_its_lane() {
+            copy(&mut self.lane, &other.lane);
+        }
+        if policy.takes_the_quickest() {
+            copy(self.quickest[0].as_flattened_mut(), other.quickest[0].as_flattened());
+            for (own, other) in self.quickest[1].iter_mut().zip(&other.quickest[1]) {
+                copy(&mut own[..FAR_LEAPS_FROM], other);
+            }
+        }
+        if policy.reads_turns_left[ATTEMPT] || policy.reads_turns_left[ADVANCE] {
+            let [own_place, other_place] = [to, from].map(Shorts::<S>::place);
+            for (own, other) in self.turns_left.iter_mut().zip(&other.turns_left) {
+                own[..CELLS].iter_mut().zip(other).for_each(|(own, other)| own[own_place] = other[other_place]);
+            }
+            other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
+        }
+    }
+
+    /// The colours of the 1-, 2- and 3-pip piece.
+    #[inline(always)]
+    fn colours(&self) -> [Bytes<S>; 3] {
+        [self.character & 3, (self.character >> 2) & 3, self.character >> 4]
+    }
+
+    #[inline(always)]
+    pub fn set_character(&mut self, character: Bytes<S>) {
+        self.character = character;
+        let [one, two, three] = self.colours();
+        for (suit, pips) in (0..).zip(&mut self.pips) {
+            *pips =
+                ones(one.simd, one.simd_eq(suit)).plus_where(two.simd_eq(suit), 2).plus_where(three.simd_eq(suit), 3);
+        }
+    }
+
+    /// Its pips in the suit of `card`.
+    #[inline(always)]
+    pub fn pips(&self, card: Bytes<S>) -> Bytes<S> {
+        card.pick(self.pips)
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> Bytes<S> {
+        let [one, two, three] = self.colours();
+        let shape = Bytes::splat(one.simd, 4).set_where(two.simd_eq(one), 3).set_where(three.simd_eq(one), 2);
+        shape.set_where(three.simd_eq(two), 1).set_where(three.simd_eq(two) & three.simd_eq(one), 0)
+    }
+
+    /// The first position beyond its own that ends a leap: a face card that it cannot pass, or the ace.
+    #[inline(always)]
+    pub fn next_stop(&self) -> Bytes<S> {
+        const NONE: u8 = 100;
+        const LOWEST_BIT: [u8; 16] = [NONE, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0];
+        const NEAR_AHEAD: [u8; 8] = [0xff, 0xfe, 0xfc, 0xf8, 0xf0, 0xe0, 0xc0, 0x80];
+        const FAR_AHEAD: [u8; 12] = [15, 15, 15, 15, 15, 15, 15, 15, 15, 14, 12, 8];
+        let position = self.cell >> 2;
+        let near = self.cell.pick(self.stops[0]) & position.look_up(NEAR_AHEAD);
+        let far = self.cell.pick(self.stops[1]) & position.look_up(FAR_AHEAD);
+        ((near & 15).look_up(LOWEST_BIT) + 1).min((near >> 4).look_up(LOWEST_BIT) + 5).min(far.look_up(LOWEST_BIT) + 9)
+    }
+}
+
+#[inline(always)]
+pub(super) fn copy_slot<S: Simd>(own: &mut [Bytes<S>], other: &[Bytes<S>], [from, to]: [usize; 2]) {
+    own.iter_mut().zip(other).for_each(|(own, other)| own[to % SLOTS] = other[from % SLOTS]);
+}
+
+/// The cell this many lanes to the right. Only the two low bits of `lanes` count.
+#[inline(always)]
+pub(super) fn beside<S: Simd>(cell: Bytes<S>, lanes: Bytes<S>) -> Bytes<S> {
+    cell & !3 | (cell + lanes) & 3
+}
+
+/// The entry of one lane at the position of `cell`, by a tree of selects on its bits.
+#[inline(always)]
+pub(super) fn at_position<S: Simd>(lane: &[Bytes<S>; POSITIONS], cell: Bytes<S>) -> Bytes<S> {
+    let (ones, twos) = (cell.bit(2), cell.bit(3));
+    let mut fours = [lane[POSITIONS - 1]; 4];
+    for (found, [a, b, c, d]) in fours.iter_mut().zip(lane.as_chunks().0) {
+        *found = twos.select(ones.select(*d, *c), ones.select(*b, *a));
+    }
+    cell.bit(5).select(cell.bit(4).select(fours[3], fours[2]), cell.bit(4).select(fours[1], fours[0]))
+}
+
+/// The entries of all four lanes at the position of `cell`.
+#[inline(always)]
+pub(super) fn row_at<S: Simd>([a, b, c, d]: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
+    [at_position(a, cell), at_position(b, cell), at_position(c, cell), at_position(d, cell)]
+}
+
+#[inline(always)]
+pub(super) fn at_cell<S: Simd>(table: &ByCell<S>, cell: Bytes<S>) -> Bytes<S> {
+    cell.pick(row_at(table, cell))
+}

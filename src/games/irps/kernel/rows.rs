@@ -1,0 +1,82 @@
+//! The twin of `row::write`: the rows of a block's finished games.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::{SimdBase, SimdMask};
+
+use super::slots::{Placement, Slots};
+use crate::games::irps::row::{COMEBACK, COUNTS, SeatColumn};
+use crate::model::{MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
+use crate::stats::Rows;
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, members, ones};
+
+/// A fresh block is stored whole; the rows of its stragglers are put right when they end.
+struct Writer<'a> {
+    rows: &'a mut Rows,
+    placement: &'a Placement,
+    ended: u64,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    fn bytes<S: Simd>(&mut self, column: usize, values: Bytes<S>) {
+        match self.placement {
+            Placement::From(first) => self.rows.set_bytes(column, *first, values),
+            Placement::Scattered(rows) => self.scatter(column, rows, |slot| values[slot].into()),
+        }
+    }
+
+    #[inline(always)]
+    fn words<S: Simd>(&mut self, column: usize, values: &Words<S>) {
+        match self.placement {
+            Placement::From(first) => self.rows.set_words(column, *first, values),
+            Placement::Scattered(rows) => self.scatter(column, rows, |slot| values.get(slot)),
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(&mut self, column: usize, rows: &[usize; SLOTS], value: impl Fn(usize) -> u32) {
+        if self.rows.is_wanted(column) {
+            members(self.ended).for_each(|slot| self.rows.set(column, rows[slot % SLOTS], value(slot % SLOTS)));
+        }
+    }
+}
+
+impl<S: Simd> Slots<S> {
+    #[inline(always)]
+    pub fn write(&self, ended: Mask<S>, rows: &mut Rows) {
+        let simd = self.winners.simd;
+        let mut writer = Writer { rows, placement: &self.rows, ended: ended.to_bitmask() };
+        let (mut winner, mut progress) = (Bytes::splat(simd, 0), [self.winners; MAX_PLAYERS]);
+        for (seat, racers) in self.racers.iter().enumerate().rev() {
+            winner = winner.set_where(self.won(seat), seat as u8 + 1);
+            progress[seat] = (racers.cell >> 2).set_where(self.won(seat), u8::MAX);
+        }
+        let is_won = self.winners.simd_ne(0);
+        writer.words(ROUNDS, &self.round);
+        for (column, totals) in (COUNTS..).zip(&self.totals) {
+            writer.words(column, totals);
+        }
+        let is_comeback = is_won & self.winners.simd_ne(self.first_on_ace);
+        for (column, values) in
+            [(WINNER, winner), (UNFINISHED, ones(simd, !is_won)), (COMEBACK, ones(simd, is_comeback))]
+        {
+            writer.bytes(column, values);
+        }
+        for (seat, racers) in self.racers.iter().enumerate() {
+            let mut place = Bytes::splat(simd, 1);
+            for other in &progress[..self.racers.len()] {
+                place = place.plus_where(other.simd_gt(progress[seat]), 1);
+            }
+            for (column, values) in [
+                (SeatColumn::Won, ones(simd, self.won(seat))),
+                (SeatColumn::Place, place),
+                (SeatColumn::Character, racers.character),
+                (SeatColumn::Shape, racers.shape()),
+                (SeatColumn::StartLane, racers.start + 1),
+                (SeatColumn::Position, (racers.cell >> 2) + 1),
+            ] {
+                writer.bytes(column.of(seat), values);
+            }
+        }
+    }
+}

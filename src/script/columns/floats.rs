@@ -1,0 +1,100 @@
+//! The steps on 64-bit floats: the vector twins of the plain evaluator's operators.
+
+use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdFloat, SimdMask};
+use fearless_simd::{Simd, f64x8, mask64x8};
+
+use super::steps::{FLOAT_LINES, Op, Register, Step};
+use crate::script::{Binary, TOLERANCE, Unary};
+use crate::vector::{Bytes, Mask, SLOTS, mask, members};
+
+const PER_LINE: usize = SLOTS / FLOAT_LINES;
+
+/// The unit of a program's memory: a byte for each game, or the floats of eight.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub [u8; SLOTS]);
+
+/// A register of floats, set to 0.
+#[inline(always)]
+pub(super) fn cleared(lines: &mut [Line], register: Register) -> &mut [f64] {
+    let numbers = bytemuck::cast_slice_mut(&mut lines[register..][..FLOAT_LINES]);
+    numbers.fill(0.0);
+    numbers
+}
+
+/// `games` are those that a select or a raise takes, and for other steps those that need the result.
+#[inline(never)]
+pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut [Line]) {
+    simd.vectorize(
+        #[inline(always)]
+        || compute_inline(simd, step, games.to_bitmask(), lines),
+    );
+}
+
+#[inline(always)]
+fn compute_inline<S: Simd>(
+    simd: S,
+    &Step { ref op, to, from: [first, second, _] }: &Step,
+    games: u64,
+    lines: &mut [Line],
+) {
+    // Evaluates `$value` for each line of the operands.
+    macro_rules! each_line {
+        (|$a:ident, $b:ident, $games:ident| $value:expr) => {
+            for line in 0..FLOAT_LINES {
+                let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
+                let $games = mask64x8::from_bitmask(simd, games >> (line * PER_LINE));
+                $value.bitcast::<Bytes<S>>().store_array(&mut lines[to + line].0);
+            }
+        };
+        (|$a:ident, $b:ident| $holds:expr) => {{
+            let mut holds = 0;
+            for line in 0..FLOAT_LINES {
+                let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
+                holds |= $holds.to_bitmask() << (line * PER_LINE);
+            }
+            mask(simd, holds).to_vector().bitcast::<Bytes<S>>().store_array(&mut lines[to].0);
+        }};
+    }
+    match *op {
+        Op::Fill(bits) => cleared(lines, to).fill(f64::from_bits(bits)),
+        Op::Decode(ref values) => {
+            let (Line(codes), numbers) = (lines[first], cleared(lines, to));
+            members(games).for_each(|slot| numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])]));
+        }
+        Op::Widen(unit) => {
+            let [even, odd]: [[u16; SLOTS / 2]; 2] = bytemuck::cast([lines[first], lines[first + 1]]);
+            for (pair, (even, odd)) in cleared(lines, to).as_chunks_mut().0.iter_mut().zip(even.into_iter().zip(odd)) {
+                *pair = [f64::from(even) * f64::from_bits(unit), f64::from(odd) * f64::from_bits(unit)];
+            }
+        }
+        Op::Unary(Unary::Abs) => each_line!(|a, _b, _games| a.abs()),
+        Op::Unary(Unary::Negate) => each_line!(|a, _b, _games| -a),
+        Op::Unary(Unary::Not) => each_line!(|a, _b, _games| f64x8::splat(simd, 1.0) - a),
+        Op::Arithmetic(Binary::Add) => each_line!(|a, b, _games| a + b),
+        Op::Arithmetic(Binary::Subtract) => each_line!(|a, b, _games| a - b),
+        Op::Arithmetic(Binary::Multiply) => each_line!(|a, b, _games| a * b),
+        Op::Arithmetic(Binary::Divide) => each_line!(|a, b, _games| a / b),
+        Op::Arithmetic(Binary::Min) => each_line!(|a, b, _games| (b.simd_lt(a) | a.is_nan()).select(b, a)),
+        Op::Arithmetic(_) => each_line!(|a, b, _games| (b.simd_gt(a) | a.is_nan()).select(b, a)),
+        Op::SelectFloat => each_line!(|a, b, games| games.select(a, b)),
+        Op::RaiseFloat(_) => each_line!(|a, b, games| (games & b.simd_gt(a)).select(b, a)),
+        Op::Compare(Binary::Greater) => each_line!(|a, b| (a - b).simd_gt(TOLERANCE)),
+        Op::Compare(Binary::Less) => each_line!(|a, b| (b - a).simd_gt(TOLERANCE)),
+        Op::Compare(Binary::AtMost) => each_line!(|a, b| at_most(a, b)),
+        Op::Compare(Binary::AtLeast) => each_line!(|a, b| at_most(b, a)),
+        Op::Compare(Binary::Equal) => each_line!(|a, b| at_most(a, b) & at_most(b, a)),
+        Op::Compare(_) => each_line!(|a, b| !(at_most(a, b) & at_most(b, a))),
+        _ => unreachable!("the step takes no floats"),
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, line: &Line) -> f64x8<S> {
+    Bytes::load_array_ref(simd, &line.0).bitcast()
+}
+
+#[inline(always)]
+fn at_most<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> mask64x8<S> {
+    a.simd_le(b) | (a - b).simd_le(TOLERANCE)
+}

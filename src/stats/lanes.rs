@@ -1,0 +1,127 @@
+//! The whole-number types that signals are worked out in. Loops run over lines of a fixed size, which the compiler
+//! vectorises.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::{SimdBase, SimdInt, SimdIntWiden};
+use fearless_simd::{Simd, i32x16, u16x32};
+
+use crate::vector::{Bytes, SLOTS, Shorts};
+
+/// One value for each of 64 units.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Line<T>(pub [T; SLOTS]);
+
+impl<T: Lane> Line<T> {
+    pub const ZERO: Self = Self([T::ZERO; SLOTS]);
+
+    #[inline(always)]
+    pub fn update<U: Copy>(&mut self, &others: &[U; SLOTS], join: impl Fn(T, U) -> T) {
+        // Working on copies tells the compiler that the two do not overlap.
+        let mut own = self.0;
+        for slot in 0..SLOTS {
+            own[slot] = join(own[slot], others[slot]);
+        }
+        self.0 = own;
+    }
+}
+
+#[inline(always)]
+pub(super) fn highest<T: Copy + Ord>(values: &[T]) -> T {
+    values.iter().fold(values[0], |highest, &value| highest.max(value))
+}
+
+#[inline(always)]
+pub(super) fn lowest<T: Copy + Ord>(values: &[T]) -> T {
+    values.iter().fold(values[0], |lowest, &value| lowest.min(value))
+}
+
+/// Arithmetic wraps. `sum` and `dot` take 2,048 bytes of values at most.
+pub(super) trait Lane: Pod + Ord {
+    const ZERO: Self;
+    /// The highest value for which `dot` cannot overflow.
+    const MOST: u64;
+
+    fn of(value: u32) -> Self;
+    fn get(self) -> u32;
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    fn sum<S: Simd>(simd: S, values: &[Line<Self>]) -> u64;
+    fn dot<S: Simd>(simd: S, a: &[Line<Self>], b: &[Line<Self>]) -> u64;
+}
+
+macro_rules! lane {
+    ($lane:ty, $most:expr, $($sums:item)*) => {
+        impl Lane for $lane {
+            const ZERO: Self = 0;
+            const MOST: u64 = $most;
+
+            #[inline(always)]
+            fn of(value: u32) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn get(self) -> u32 {
+                self as u32
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            $($sums)*
+        }
+    };
+    ($lane:ty, $most:expr; in $wide:ty) => {
+        lane! {
+            $lane, $most,
+
+            #[inline(always)]
+            fn sum<S: Simd>(_: S, values: &[Line<Self>]) -> u64 {
+                let values: &[Self] = bytemuck::cast_slice(values);
+                values.iter().fold(0, |sum: $wide, &value| sum.wrapping_add(value.into())) as u64
+            }
+
+            #[inline(always)]
+            fn dot<S: Simd>(_: S, a: &[Line<Self>], b: &[Line<Self>]) -> u64 {
+                let (a, b): (&[Self], &[Self]) = (bytemuck::cast_slice(a), bytemuck::cast_slice(b));
+                let products = a.iter().zip(b).map(|(&a, &b)| <$wide>::from(a).wrapping_mul(b.into()));
+                products.fold(0, <$wide>::wrapping_add) as u64
+            }
+        }
+    };
+}
+
+lane!(i16, 1448; in i32);
+lane!(i32, u64::MAX; in i64);
+lane! {
+    u8, 255,
+
+    #[inline(always)]
+    fn sum<S: Simd>(simd: S, values: &[Line<Self>]) -> u64 {
+        let mut sums = u16x32::splat(simd, 0);
+        for line in values {
+            sums += Bytes::load_array_ref(simd, &line.0).pairwise_widening_add();
+        }
+        sums.cast_signed().pairwise_widening_add().reduce_sum() as u64
+    }
+
+    #[inline(always)]
+    fn dot<S: Simd>(simd: S, a: &[Line<Self>], b: &[Line<Self>]) -> u64 {
+        let mut sums = i32x16::splat(simd, 0);
+        for (a, b) in a.iter().zip(b) {
+            let (Shorts(a), Shorts(b)) = (Shorts::of(Bytes::load_array_ref(simd, &a.0)), Shorts::of(Bytes::load_array_ref(simd, &b.0)));
+            for parity in 0..2 {
+                sums += a[parity].cast_signed().pairwise_dot_product(b[parity].cast_signed());
+            }
+        }
+        sums.reduce_sum() as u64
+    }
+}

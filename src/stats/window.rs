@@ -1,0 +1,118 @@
+//! The values of signals over a run of units.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::lanes::{Lane, Line, highest};
+use super::rows::{Cells, Rows};
+use super::signal::{Factor, Reading, Signal};
+use crate::vector::SLOTS;
+
+pub(super) struct Window<'a> {
+    /// The rows of each game of the unit.
+    pub games: &'a [Rows],
+    /// It starts at a multiple of 64.
+    pub units: Range<usize>,
+}
+
+impl Cells<'_> {
+    #[inline(always)]
+    pub(super) fn highest(self, rows: Range<usize>) -> u32 {
+        match self {
+            Self::Bytes(bytes) => highest(&bytes[rows]).into(),
+            Self::Wide(values) => highest(&values[rows]),
+        }
+    }
+}
+
+impl Window<'_> {
+    /// None of the signals is higher in any of the units.
+    #[inline(always)]
+    pub fn bound<'s>(&self, signals: impl Iterator<Item = &'s Signal>) -> u64 {
+        let columns = self.games.iter().map(Rows::columns).max().unwrap_or(0);
+        let (mut highest, mut bound) = (vec![None; self.games.len() * columns], 0);
+        for signal in signals {
+            let mut sum = 0;
+            for term in signal.terms.iter().filter(|term| term.weight > 0) {
+                let mut product = term.weight as u64;
+                for &Factor { game, column, reading } in &term.factors {
+                    let (Reading::Capped(cap), known) = (reading, &mut highest[game * columns + column]) else {
+                        continue;
+                    };
+                    if known.is_none() {
+                        *known = Some(self.games[game].cells(column).highest(self.units.clone()));
+                    }
+                    product *= u64::from(known.unwrap_or(cap).min(cap));
+                }
+                sum += product;
+            }
+            bound = bound.max(sum);
+        }
+        bound
+    }
+
+    /// Sums may wrap on the way, since the result is known to fit. Lanes past the last unit are 0.
+    #[inline(never)]
+    pub fn evaluate<S: Simd, T: Lane>(&self, simd: S, signal: &Signal, values: &mut [Line<T>], spare: &mut [Line<T>]) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                if signal.terms.is_empty() {
+                    values.fill(Line::ZERO);
+                }
+                for (index, term) in signal.terms.iter().enumerate() {
+                    match (&term.factors[..], term.weight, index) {
+                        ([only], 1, 1..) => self.read(only, values, T::plus),
+                        (factors, weight, 0) => self.multiply(factors, weight, values),
+                        (factors, weight, _) => {
+                            self.multiply(factors, weight, spare);
+                            values.iter_mut().zip(&*spare).for_each(|(sums, term)| sums.update(&term.0, T::plus));
+                        }
+                    }
+                }
+                bytemuck::cast_slice_mut(values)[self.units.len()..].fill(T::ZERO);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn multiply<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
+        let rest = match (factors, weight) {
+            ([first, rest @ ..], 1) => {
+                self.read(first, product, |_, value| value);
+                rest
+            }
+            _ => {
+                product.fill(Line([T::of(weight as u32); SLOTS]));
+                factors
+            }
+        };
+        for factor in rest {
+            self.read(factor, product, T::times);
+        }
+    }
+
+    #[inline(always)]
+    fn read<T: Lane>(&self, factor: &Factor, values: &mut [Line<T>], join: impl Fn(T, T) -> T) {
+        macro_rules! each_cell {
+            ($cells:ident, |$cell:ident| $value:expr) => {
+                for (line, cells) in values.iter_mut().zip($cells[self.units.start..].as_chunks().0) {
+                    line.update(cells, |own, $cell| join(own, T::of($value.into())));
+                }
+            };
+        }
+        let byte = |number: u32| number.min(255) as u8;
+        match (self.games[factor.game].cells(factor.column), factor.reading) {
+            (Cells::Bytes(cells), Reading::Capped(cap)) => each_cell!(cells, |cell| cell.min(byte(cap))),
+            (Cells::Bytes(cells), Reading::Between(256.., _)) => each_cell!(cells, |_cell| false),
+            (Cells::Bytes(cells), Reading::Between(low, high)) => {
+                each_cell!(cells, |cell| (cell.wrapping_sub(byte(low)) <= byte(high) - byte(low)));
+            }
+            (Cells::Wide(cells), Reading::Capped(cap)) => each_cell!(cells, |cell| cell.min(cap)),
+            (Cells::Wide(cells), Reading::Between(low, high)) => {
+                each_cell!(cells, |cell| (cell.wrapping_sub(low) <= high - low));
+            }
+        }
+    }
+}
