@@ -75,6 +75,18 @@ impl Error {
         self
     }
 
+    /// For text from a file that was read as if it were an argument.
+    pub(crate) fn in_file_at(mut self, place: &Place) -> Self {
+        self.0.place.take_if(|own| own.source.is_argument);
+        self.at(place)
+    }
+
+    /// Starts the message with where it applies.
+    pub(crate) fn within(mut self, context: &str) -> Self {
+        self.0.message = format!("{context}, {}", self.0.message);
+        self
+    }
+
     /// Points at the value of one of the request's arguments, such as `goal`.
     pub(crate) fn in_argument(self, name: &str, value: impl fmt::Display) -> Self {
         self.at(&Place::whole(&Source::argument(name, value.to_string())))

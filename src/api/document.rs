@@ -101,7 +101,7 @@ impl Document {
     }
 
     /// The files that the command writes, as relative paths and bytes: `result.json`, each table as CSV, each chart
-    /// as SVG, a report's `index.html` and `README.md`, and a search's `tuned.toml`.
+    /// as SVG, a report's `index.html` and `README.md`, and a search's `tuned.toml` and `rules.md`.
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
         self.lazy_files(options).into_iter().map(|(name, write)| Ok((name, in_memory(write)?))).collect()
     }
@@ -157,7 +157,7 @@ impl Document {
 
     /// The path of the scenario that a search wrote, among the files.
     pub(crate) fn tuned_file(&self) -> Option<&str> {
-        self.document.as_ref().and_then(render::first_attachment)
+        self.document.as_ref().and_then(render::tuned_file)
     }
 
     pub(super) fn new(summary: Summary, document: Option<document::Document>) -> Self {

@@ -8,17 +8,18 @@ use super::document::in_memory;
 use super::footprint::Footprint;
 use crate::engine::{Merge, Recording, Runner, TallySource};
 use crate::error::{Error, Result};
-use crate::experiment::{Compare, Comparison, Diff, Differences, GameLog, OneGame, Replay, Run, RunOutcome, Solved};
-use crate::experiment::{Sweep, Swept, Tune, Tuned, Wanted};
+use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, GameLog, OneGame, Replay, Run};
+use crate::experiment::{RunOutcome, Solved, Sweep, Swept, Tune, Tuned, Wanted, distinct};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::{RowColumn, Schema};
 use crate::present;
+use crate::render::{self, Format};
 #[cfg(feature = "cli")]
 use crate::render::{Log, LogFormat};
 #[cfg(feature = "report")]
 use crate::report::{Report, ReportOutcome};
 use crate::request::{Command, Request};
-use crate::scenario::Vary;
+use crate::scenario::{Scenario, Vary};
 use crate::stats::Summary;
 use crate::text::listed_names;
 
@@ -29,6 +30,7 @@ pub(crate) struct Prepared {
     measure: Measure,
     /// The columns of a run's log. Other commands have none.
     log_columns: Vec<RowColumn>,
+    across_warning: Option<String>,
     runner: Runner,
     merge: Option<Merge>,
     recording: Option<Arc<Recording>>,
@@ -42,13 +44,15 @@ type Measure = Box<dyn FnOnce(&dyn TallySource, Option<&mut GameLog<'_>>) -> Res
 enum Outcome {
     Run(RunOutcome),
     Compare(Comparison),
-    Diff(Differences),
+    RunAcross(FoundAcross<RunOutcome>),
+    Diff(FoundAcross<Differences>),
     Sweep(Swept),
     Tune(Tuned),
     #[cfg(feature = "report")]
     Report(ReportOutcome),
     Replay(Replay),
     Solve(Solved),
+    Rules(Scenario, Summary),
     List(Option<&'static Schema>),
     Init(&'static Schema),
 }
@@ -62,9 +66,10 @@ impl Prepared {
         let mut request = merge.as_ref().map_or(asked, |merge| &merge.request).clone();
         request.options.check |= asked.options.check;
         request.check_options()?;
+        let across_warning = request.settle_across()?;
         let mut log_columns = Vec::new();
         let measure = prepare(&request, &runner, &mut log_columns)?;
-        Ok(Self { measure, log_columns, request, runner, merge, recording: None })
+        Ok(Self { measure, log_columns, across_warning, request, runner, merge, recording: None })
     }
 
     /// Whether a goal that is not met makes the job a failure.
@@ -84,7 +89,16 @@ impl Prepared {
 
     /// The doubts about its files, which the result will repeat.
     pub fn input_warnings(&self) -> Vec<String> {
-        present::input_warnings(&self.request, self.merge.as_ref().map(|merge| merge.release.as_str()))
+        let of_files = present::input_warnings(&self.request, self.merge.as_ref().map(|merge| merge.release.as_str()));
+        of_files.into_iter().chain(self.across_warning.clone()).collect()
+    }
+
+    /// Refuses a log of several tables, whose columns may differ.
+    #[cfg(feature = "cli")]
+    pub fn check_log(&self) -> Result<()> {
+        let error = Error::input("a log holds the games of one table, but `across` gives several");
+        let error = error.help("set one table's values, and leave the others out").example("across", "none");
+        if self.log_columns.is_empty() { Err(error) } else { Ok(()) }
     }
 
     /// Makes a run, a comparison, a diff or a sweep keep its tallies. The caller then writes them, also for a shard.
@@ -159,6 +173,10 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
     let Request { command, scenarios, options } = request;
     let found = |outcome| -> Measure { Box::new(|source, _| source.runner().cancel.check().map(|()| outcome)) };
     Ok(match (command, &scenarios[..]) {
+        (Command::Run, [scenario]) if !scenario.across.is_empty() => {
+            let runs = AtEachTable::runs(scenario, options, runner)?;
+            Box::new(|source, _| runs.measure(source).map(Outcome::RunAcross))
+        }
         (Command::Run, [scenario]) => {
             let run = Run::prepare(scenario, options, runner)?;
             *log_columns = run.log_columns();
@@ -168,8 +186,8 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             let compare = Compare::prepare(scenario, strategies, options, runner)?;
             Box::new(|source, _| compare.measure(source).map(Outcome::Compare))
         }
-        (Command::Diff, [first, _]) => {
-            let diff = Diff::prepare(first, &scenarios[1..], options, Wanted::All, runner)?;
+        (Command::Diff, [_, _, ..]) => {
+            let diff = AtEachTable::diffs(scenarios, options, &Wanted::All, runner)?.check_adapt(options)?;
             Box::new(|source, _| diff.measure(source).map(Outcome::Diff))
         }
         (Command::Sweep { vary }, [scenario]) => {
@@ -201,6 +219,12 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
         (Command::Solve { game }, [scenario]) => {
             found(Outcome::Solve(OneGame::prepare(scenario, *game, runner.engine)?.solve()?))
         }
+        (Command::Rules, [scenario]) => {
+            let checked =
+                scenario.tables()?.iter().map(|table| table.scenario.resolve()).collect::<Result<Vec<_>>>()?;
+            let warnings = distinct(checked.into_iter().flat_map(|checked| checked.warnings));
+            found(Outcome::Rules(scenario.clone(), Summary { warnings, ..Summary::default() }))
+        }
         (Command::List { game: None }, []) => found(Outcome::List(None)),
         (Command::List { game: Some(game) }, []) => found(Outcome::List(Some(REGISTRY.find(game)?.schema()))),
         (Command::Init { game }, []) => found(Outcome::Init(REGISTRY.find(game)?.schema())),
@@ -213,7 +237,9 @@ impl Outcome {
         match self {
             Self::Run(RunOutcome { summary, .. })
             | Self::Compare(Comparison { summary, .. })
-            | Self::Diff(Differences { summary, .. })
+            | Self::RunAcross(FoundAcross { summary, .. })
+            | Self::Diff(FoundAcross { summary, .. })
+            | Self::Rules(_, summary)
             | Self::Sweep(Swept { summary, .. })
             | Self::Tune(Tuned { summary, .. })
             | Self::Replay(Replay { summary, .. })
@@ -229,10 +255,18 @@ impl Outcome {
         let shown = |document| Document::new(summary, Some(document));
         Ok(match self {
             Self::Run(run) => shown(present::run_document(&run)),
+            Self::RunAcross(runs) => shown(present::run_across_document(&runs)),
             Self::Compare(comparison) => shown(present::compare_document(&comparison)),
             Self::Diff(differences) => shown(present::diff_document(&differences)),
             Self::Sweep(swept) => shown(present::sweep_document(swept)),
-            Self::Tune(tuned) => Document { best_change: tuned.overrides(), ..shown(present::tune_document(&tuned)?) },
+            Self::Tune(tuned) => {
+                let rulebook = (!tuned.summary.is_partial).then(|| rulebook(&tuned.scenario()?)).transpose()?;
+                let document = shown(render::with_attachments(present::tune_document(&tuned)?, rulebook));
+                Document { best_change: tuned.overrides(), ..document }
+            }
+            Self::Rules(scenario, summary) => {
+                shown(render::with_attachments(present::rules_document(&scenario, &summary)?, [rulebook(&scenario)?]))
+            }
             #[cfg(feature = "report")]
             Self::Report(report) => shown(report.document()),
             Self::Replay(replay) => shown(present::replay_document(replay)),
@@ -247,6 +281,12 @@ impl Outcome {
             },
         })
     }
+}
+
+/// A scenario's rules as a Markdown file: its name and its text.
+fn rulebook(scenario: &Scenario) -> Result<(String, String)> {
+    let document = Document::new(Summary::default(), Some(present::rules_document(scenario, &Summary::default())?));
+    Ok((present::RULES_FILE.into(), document.render(Format::Markdown)?))
 }
 
 pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use crate::games::REGISTRY;
 use crate::model::Schema;
-use crate::present::{Output, can_have, tuned_names};
+use crate::present::{Output, RULES_FILE, can_have, tuned_names};
 use crate::render::{CHART_NUMBERS, FileOptions, PAGE_FILES, RESULT_FILE};
 use crate::request::{Command, Request, Shard};
 use crate::scenario::Scenario;
@@ -50,7 +50,10 @@ impl Footprint {
         let mut others = vec![RESULT_FILE.to_owned()];
         match request.command {
             Command::Report => others.extend(PAGE_FILES.map(String::from)),
-            Command::Tune { .. } => others.extend(request.tables().iter().flat_map(tuned_names)),
+            Command::Tune { .. } => {
+                others.extend(request.tables().iter().flat_map(tuned_names).chain([RULES_FILE.into()]))
+            }
+            Command::Rules => others.push(RULES_FILE.into()),
             _ => {}
         }
         let inputs = request.scenarios.iter().flat_map(Scenario::paths_read).flat_map(fs::canonicalize).collect();

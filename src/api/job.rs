@@ -57,13 +57,19 @@ impl Job {
     /// What changes from `first` to `second`? Both play the first one's deals. Goals judge the second, and are
     /// its own if it has any.
     pub fn diff(first: &Scenario, second: &Scenario) -> Self {
-        let mut job = Self::new(Command::Diff, &[first, second]);
-        let own = &mut job.request.scenarios[0];
-        own.games = own.games.or(second.0.games);
-        if !second.0.goals.is_empty() {
-            own.goals.clone_from(&second.0.goals);
+        Self::new(Command::Diff, &[first]).also(second)
+    }
+
+    /// Adds another scenario to a diff, which then shows each later one beside the first. Goals judge each of those.
+    pub fn also(mut self, other: &Scenario) -> Self {
+        if let [first, later @ ..] = &mut self.request.scenarios[..] {
+            first.games = first.games.or(other.0.games);
+            if !other.0.goals.is_empty() && later.iter().all(|earlier| earlier.goals.is_empty()) {
+                first.goals.clone_from(&other.0.goals);
+            }
         }
-        job
+        self.request.scenarios.push(other.0.clone());
+        self
     }
 
     /// How do results move with these keys? Each is `KEY=VALUES`, such as `sight=0..2` or `finish=first,round`.
@@ -90,6 +96,11 @@ impl Job {
     /// What are the exact odds? Where they depend on the deal, they are for that of `game`.
     pub fn solve(scenario: &Scenario, game: u64) -> Self {
         Self::new(Command::Solve { game }, &[scenario])
+    }
+
+    /// What are the rules of this scenario, for its players? What differs from the game as written is marked.
+    pub fn rules(scenario: &Scenario) -> Self {
+        Self::new(Command::Rules, &[scenario])
     }
 
     /// What can be edited in this game, or in every game? Keys, strategies, features and metrics.
@@ -119,6 +130,12 @@ impl Job {
         let goals: Vec<Goal> = goals.iter().map(|goal| Goal::parse(goal)).collect::<Result<_>>()?;
         self.request.scenarios.iter_mut().take(1).for_each(|scenario| scenario.goals.clone_from(&goals));
         Ok(self)
+    }
+
+    /// Plays a run, a diff or a search at every combination of these, in place of the scenario's own `across`. Each is
+    /// `KEY=VALUES`, such as `players=3..5` or `strategy=greedy,expert`. A goal is met only if it is met at all of them.
+    pub fn across(self, tables: &[&str]) -> Self {
+        self.with(|options| options.across = Some(owned(tables)))
     }
 
     /// Plays until the rates of wins, deaths and passes are known to within ± this, in place of the scenario's games.
@@ -220,7 +237,9 @@ impl Job {
         // These play at most one game, so they need no threads. A solver needs no engine either.
         let (threads, engine) = match self.request.command {
             Command::Replay { .. } => (Some(1), self.engine),
-            Command::Solve { .. } | Command::List { .. } | Command::Init { .. } => (Some(1), Engine::Auto),
+            Command::Solve { .. } | Command::Rules | Command::List { .. } | Command::Init { .. } => {
+                (Some(1), Engine::Auto)
+            }
             _ => (self.threads, self.engine),
         };
         Prepared::new(&self.request, Runner::new(threads, engine, self.cancel.clone(), self.observer.clone())?)

@@ -92,7 +92,7 @@ impl Scenario {
     pub(crate) fn with_overrides(&self, players: Option<&str>, argument: &str, changes: &[String]) -> Result<Self> {
         let changes = changes.iter().map(|text| Override::parse(argument, text));
         let all: Vec<Override> = players.map(Override::players).into_iter().chain(changes).collect::<Result<_>>()?;
-        self.0.with_all(&all).map(Self)
+        self.0.with_typed(&all).map(Self)
     }
 
     pub(crate) fn game(&self) -> &'static str {

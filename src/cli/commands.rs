@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::deliver::{FormatFlag, OutputFlags};
-use super::flags::{AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, games_help, scenario_help, whole_number};
+use super::flags::{
+    AcrossFlag, AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, games_help, scenario_help, whole_number,
+};
 use super::report::Report;
 use super::session::SpeedFlags;
 
@@ -21,6 +23,7 @@ Examples:
 const RUN_HELP: &str = "\
 Examples:
   evenodds run irps --players \"greedy,planner*3\" --rotate
+  evenodds run irps --across players=3..5 --across strategy=greedy,expert --goal \"seat_gap < 3%\"
   evenodds run raptor --set sight=1 --goal \"death_rate in 0.3..0.4\" --out results";
 
 const COMPARE_HELP: &str = "\
@@ -32,10 +35,11 @@ Examples:
   evenodds compare irps greedy --against straight --goal \"win_rate.greedy > win_rate.straight\"";
 
 const DIFF_HELP: &str = "\
---players and --set change both scenarios, and --with only the second. Goals judge the second.
+--players and --set change every scenario, and --with all but the first. Goals judge all but the first.
 
 Examples:
   evenodds diff irps --with finish=round
+  evenodds diff irps --with opening_dice.seat3=1 --across players=3..5
   evenodds diff raptor --with odds.better=89 --adapt balanced.risk=0.02,0.11,0.2";
 
 const SWEEP_HELP: &str = "\
@@ -47,12 +51,19 @@ Examples:
 
 const TUNE_HELP: &str = "\
 It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its --vary range.
-The answer is checked on --games fresh games, and written under --out as tuned.toml. If that check
-does not meet every goal, the exit status is 1.
+The answer is checked on --games fresh games, or more if it is a close call, and written under --out as
+tuned.toml and rules.md. If that check does not meet every goal, the exit status is 1.
 
 Examples:
   evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < 0.02\"
   evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < 0.25\" --out tuned";
+
+const RULES_HELP: &str = "\
+With --out it also writes rules.md.
+
+Examples:
+  evenodds rules irps --set opening_dice=[0,1,1,2]
+  evenodds rules raptor --set lives=2 --format markdown";
 
 const SOLVE_HELP: &str = "\
 Examples:
@@ -92,6 +103,9 @@ pub(super) enum Command {
 
         #[command(flatten)]
         table: TableFlags,
+
+        #[command(flatten)]
+        across: AcrossFlag,
 
         #[command(flatten)]
         play: PlayFlags,
@@ -136,21 +150,25 @@ pub(super) enum Command {
         parts: PartFlags,
     },
 
-    /// What does this one change do?
+    /// What does this change do? Or how do several versions compare?
     #[command(after_help = DIFF_HELP)]
     Diff {
         #[arg(help = scenario_help())]
         scenario: PathBuf,
 
-        /// The second scenario, if it is not the first with a change
-        other: Option<PathBuf>,
+        /// The scenarios to set beside the first; without any, it is the first with a change
+        #[arg(value_name = "OTHER")]
+        others: Vec<PathBuf>,
 
-        /// Change the second scenario; anything that --set takes
+        /// Change every scenario but the first; anything that --set takes
         #[arg(long, value_name = "KEY=VALUE")]
         with: Vec<String>,
 
         #[command(flatten)]
         table: TableFlags,
+
+        #[command(flatten)]
+        across: AcrossFlag,
 
         #[command(flatten)]
         adapt: AdaptFlag,
@@ -199,7 +217,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "KEY=VALUES", required = true)]
         vary: Vec<String>,
 
-        /// The most games that the search plays [default: 80 times --games, or 300 times with --adapt]
+        /// The most games that the search plays [default: 80 times --games for each table, or 300 times with --adapt]
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         budget: Option<String>,
 
@@ -207,10 +225,26 @@ pub(super) enum Command {
         table: TableFlags,
 
         #[command(flatten)]
+        across: AcrossFlag,
+
+        #[command(flatten)]
         adapt: AdaptFlag,
 
         #[command(flatten)]
         play: PlayFlags,
+    },
+
+    /// What do I tell the players? The scenario's rules, with its changes marked
+    #[command(after_help = RULES_HELP)]
+    Rules {
+        #[arg(help = scenario_help())]
+        scenario: PathBuf,
+
+        #[command(flatten)]
+        table: TableFlags,
+
+        #[command(flatten)]
+        output: OutputFlags,
     },
 
     /// What are the exact odds and the best play?

@@ -74,7 +74,10 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
     let mut session = Session::start(speed);
     let mut prepared = session.attach(job).prepare()?;
     let (checks_goals, options) = (prepared.checks_goals(), FileOptions { parquet: output.parquet, png: output.png });
-    let log = extras.log.map(|path| LogFile::new(path, &prepared.footprint())).transpose()?;
+    let log = extras
+        .log
+        .map(|path| prepared.check_log().and_then(|()| LogFile::new(path, &prepared.footprint())))
+        .transpose()?;
     let (mut folder, mut checkpoint) = (None, None);
     if let Some(out) = &output.out {
         folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint())?);

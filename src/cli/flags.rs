@@ -23,7 +23,7 @@ pub(super) struct TableFlags {
     players: Option<String>,
 
     /// Change a rule (difficulty.ace=20), a strategy's parameter (greedy.margin=0.6), one seat's
-    /// (seat1.margin=0.6) or the number of players (players=5)
+    /// (seat1.margin=0.6, head_start.seat4=1) or the number of players (players=5)
     #[arg(long = "set", value_name = "KEY=VALUE")]
     sets: Vec<String>,
 
@@ -119,6 +119,21 @@ impl AdaptFlag {
             [one] => Ok(job.adapt(one)),
             [_, second, ..] => Err(Error::input("players can adapt only one parameter").in_argument("adapt", second)),
         }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The table")]
+pub(super) struct AcrossFlag {
+    /// The tables that the game must work at, in place of the scenario's: players=3..5, strategy=greedy,expert,
+    /// anything that --vary takes, or none. A goal must be met at every combination
+    #[arg(long, value_name = "KEY=VALUES")]
+    across: Vec<String>,
+}
+
+impl AcrossFlag {
+    pub fn apply(&self, job: Job) -> Job {
+        if self.across.is_empty() { job } else { job.across(&words(&self.across)) }
     }
 }
 

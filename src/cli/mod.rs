@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser};
 use self::commands::{Command, PlayFlags};
 use self::deliver::{Extras, deliver, deliver_shard, write_starter_files};
 use self::flags::{PartFlags, shard_of, words};
-use self::session::Status;
+use self::session::{SpeedFlags, Status};
 use crate::api::{Error, ErrorKind, FileOptions, Job, Result, parse_games, parse_number, printable};
 
 /// Runs the command that this process's arguments name. It is here for the binary alone.
@@ -49,8 +49,8 @@ pub fn run_command_line() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Report(report) => report.execute(),
-        Command::Run { scenario, table, play, log, explain, parts } => {
-            let job = Job::run(&play.games.apply(table.load(&scenario)?)?);
+        Command::Run { scenario, table, across, play, log, explain, parts } => {
+            let job = across.apply(Job::run(&play.games.apply(table.load(&scenario)?)?));
             play.execute(if explain { job.explain() } else { job }, &parts, log.as_deref())
         }
         Command::Compare { scenario, strategies, against, by, table, play, parts } => {
@@ -61,28 +61,33 @@ fn execute(command: Command) -> Result<Status> {
             let job = Job::compare(&play.games.apply(table.load(&scenario)?)?, &words(&strategies)).by(&by);
             play.execute(against.as_deref().into_iter().fold(job, Job::against), &parts, None)
         }
-        Command::Diff { scenario, other, with, table, adapt, play, parts } => {
+        Command::Diff { scenario, others, with, table, across, adapt, play, parts } => {
             let first = table.load(&scenario)?;
-            if other.is_none() && with.is_empty() {
+            if others.is_empty() && with.is_empty() {
                 let error = Error::input("`diff` has nothing to compare the scenario with");
                 return Err(error.help("name a second scenario, or add `--with KEY=VALUE`"));
             }
-            let second = other.map_or_else(|| Ok(first.clone()), |other| table.load(&other))?;
-            let second = second.with_overrides(None, "with", &with)?;
-            play.execute(adapt.apply(Job::diff(&play.games.apply(first)?, &second))?, &parts, None)
+            let later =
+                others.iter().map(|other| table.load(other)).chain(others.is_empty().then(|| Ok(first.clone())));
+            let later: Vec<_> = later.map(|other| other?.with_overrides(None, "with", &with)).collect::<Result<_>>()?;
+            let job = later[1..].iter().fold(Job::diff(&play.games.apply(first)?, &later[0]), Job::also);
+            play.execute(adapt.apply(across.apply(job))?, &parts, None)
         }
         Command::Sweep { scenario, vary, show, table, adapt, play, parts } => {
             let job = Job::sweep(&play.games.apply(table.load(&scenario)?)?, &words(&vary));
             play.execute(adapt.apply(words(&show).into_iter().fold(job, Job::show))?, &parts, None)
         }
-        Command::Tune { scenario, vary, budget, table, adapt, play } => {
-            let job = Job::tune(&play.games.apply(table.load(&scenario)?)?, &words(&vary));
+        Command::Tune { scenario, vary, budget, table, across, adapt, play } => {
+            let job = across.apply(Job::tune(&play.games.apply(table.load(&scenario)?)?, &words(&vary)));
             let budget = budget.map(|text| parse_games(&text).map_err(|error| error.in_argument("budget", text)));
             play.execute(
                 adapt.apply(budget.transpose()?.into_iter().fold(job, Job::budget))?,
                 &PartFlags::default(),
                 None,
             )
+        }
+        Command::Rules { scenario, table, output } => {
+            deliver(Job::rules(&table.load(&scenario)?), &SpeedFlags::default(), &output, Extras::default())
         }
         Command::Solve { scenario, game, table, output, speed } => {
             deliver(Job::solve(&table.load(&scenario)?, game), &speed, &output, Extras::default())

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::model::{Domain, Key, Preset, Schema};
+use crate::model::{Domain, Key, ListBy, Preset, Schema};
 use crate::random::{GameId, Purpose, Stream};
 use crate::scenario::Scenario;
 use crate::script::{DecisionKind, Scope, Type};
@@ -43,7 +43,7 @@ impl Generator {
         let one_in = *self.pick(&[2, 5, 15]);
         for key in self.schema.keys.iter().chain(self.schema.keys).filter(|key| key.name != "max_rounds") {
             if self.below(one_in) == 0
-                && let Some(value) = self.value(key)
+                && let Some(value) = self.value(&scenario, key)
                 && let Ok(changed) = scenario.with_set(key.name, &value)
                 && changed.resolve().is_ok()
             {
@@ -62,9 +62,30 @@ impl Generator {
         &items[self.below(items.len())]
     }
 
-    fn value(&mut self, key: &Key) -> Option<String> {
+    fn value(&mut self, scenario: &Scenario, key: &Key) -> Option<String> {
         let chance = |generator: &mut Self| generator.pick(&["0", "0.1", "0.35", "0.5", "1"]).to_string();
+        if key.list.is_some() && !matches!(key.domain, Domain::Texts(_)) && self.below(3) > 0 {
+            let (one, spare) = (Key { list: None, ..*key }, self.below(2));
+            let entries = if key.list == Some(ListBy::Square) {
+                scenario.integer("squares") as usize
+            } else {
+                self.players + spare
+            };
+            // Odds far from their usual value would be out of order on some square.
+            let entry = |generator: &mut Self| match key.default {
+                Preset::Integer(usual @ 1..) => (usual + 2 - generator.below(7) as i64).to_string(),
+                Preset::Integer(_) if generator.below(20) > 0 => generator.below(5).to_string(),
+                _ => generator.value(scenario, &one).unwrap(),
+            };
+            return Some(format!("[{}]", self.list(entries, entry)));
+        }
         Some(match (key.domain, key.name) {
+            (Domain::IntegerOrNone(..), _) => {
+                self.pick(&["none", "0", "1", "2", "5", "30", "126", "127", "300"]).to_string()
+            }
+            (_, "lives" | "escape_cost" | "knock_back" | "tier4.from") if self.below(4) > 0 => {
+                (1 + self.below(9)).to_string()
+            }
             (Domain::Bool, _) => self.pick(&["true", "false"]).to_string(),
             (Domain::Integer(low, high), _) => {
                 let usual = if let Preset::Integer(usual) = key.default { usual } else { 8 };
@@ -72,8 +93,7 @@ impl Generator {
                     (self.below(2 * usual as usize + 3) as i64, low + self.below((high - low + 1) as usize) as i64);
                 self.pick(&[near, near, near, near, near, near, near, usual + 1, low, high, anywhere]).to_string()
             }
-            (Domain::ChanceBySeat, _) if self.below(2) == 0 => format!("[{}]", self.list(self.players, chance)),
-            (Domain::Chance | Domain::ChanceBySeat, _) => chance(self),
+            (Domain::Chance, _) => chance(self),
             (Domain::Word(words) | Domain::WordOrTexts(words), _) => self.pick(words).to_string(),
             (_, "board") => {
                 let length = 1 + self.below(12);

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use crate::error::{Error, Result};
 use crate::model::{Games, Metric, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Breakdown, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
+use crate::stats::{Breakdown, Groups, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
@@ -174,6 +174,11 @@ impl Design {
         }
     }
 
+    /// Also keeps a tally for the deals of each remainder by `count`.
+    pub fn track_strata(&mut self, count: usize) {
+        self.plan.strata = count;
+    }
+
     pub fn empty_tally(&self) -> Tally {
         Tally::new(&self.plan)
     }
@@ -193,6 +198,9 @@ impl Design {
                 self.plan.track(&[ratio, self.variants[0].ratio(&metric.name).unwrap_or(ratio)]);
             }
             Statistic::Gap(rates) => self.plan.track(&rates.iter().collect::<Vec<_>>()),
+            Statistic::QuarterGap(groups) => {
+                self.plan.track_groups(self.variants[index].own(&metric.name), groups.clone())
+            }
             Statistic::Percentile(_) => {
                 let variant = &mut self.variants[index];
                 variant.lengths = Some(self.plan.track_histogram(ROUNDS, variant.games()));
@@ -207,6 +215,11 @@ impl Variant {
         self.offset..self.offset + self.seatings.len()
     }
 
+    /// A name that no other variant has.
+    pub fn own(&self, name: &str) -> String {
+        format!("{name}@{}", self.offset)
+    }
+
     pub fn metric(&self, name: &str) -> Option<&Metric> {
         self.metrics.iter().find(|metric| metric.name == name)
     }
@@ -214,7 +227,7 @@ impl Variant {
     pub fn ratio(&self, name: &str) -> Option<&Ratio> {
         match &self.metric(name)?.statistic {
             Statistic::Rate(ratio) | Statistic::Mean(ratio) => Some(ratio),
-            Statistic::Gap(_) | Statistic::Percentile(_) => None,
+            Statistic::Gap(_) | Statistic::QuarterGap(_) | Statistic::Percentile(_) => None,
         }
     }
 
@@ -223,6 +236,10 @@ impl Variant {
         let by_seating: Vec<Vec<Metric>> = self.seatings.iter().map(|seating| define(seating.row_schema())).collect();
         let mut metrics = by_seating[0].clone();
         for (index, metric) in metrics.iter_mut().enumerate() {
+            if let Statistic::QuarterGap(Groups { players, .. }) = &mut metric.statistic {
+                *players =
+                    self.games().flat_map(|game| players.iter().map(move |own| own.clone().shifted(game))).collect();
+            }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
                 let parts = || self.games().zip(&by_seating).map(|(game, own)| (game, own[index].statistic.ratios()));
                 ratio.count = parts().map(|(game, ratios)| ratios[part].count.clone().shifted(game)).sum();

@@ -83,8 +83,11 @@ impl<'a> Sample<'a> {
             }
             _ => unfinished,
         };
-        let open = metric.statistic.ratios().iter().map(share_open).fold(0.0, f64::max);
-        Leeway { down: if metric.unit() == Unit::Gap { open.min(low) } else { 0.0 }, up: open.min(1.0 - high) }
+        let open = match &metric.statistic {
+            Statistic::QuarterGap(_) => 4.0 * unfinished,
+            statistic => statistic.ratios().iter().map(share_open).fold(0.0, f64::max),
+        };
+        Leeway { down: if metric.unit() == Unit::Gap { open.min(low.max(0.0)) } else { 0.0 }, up: open.min(1.0 - high) }
     }
 
     /// The share of the games that `count` of them are.
@@ -128,6 +131,9 @@ impl Estimates for Sample<'_> {
             (Some(Statistic::Rate(ratio)), _) => self.moments.rate(ratio),
             (Some(Statistic::Mean(ratio)), _) => self.moments.mean(ratio),
             (Some(Statistic::Gap(rates)), _) => self.moments.gap(rates),
+            (Some(Statistic::QuarterGap(_)), _) => {
+                self.moments.quarter_gap(&self.variant.own(name), self.variant.seatings.len() as u64)
+            }
             (Some(Statistic::Percentile(percent)), Some(lengths)) => {
                 self.moments.percentile(lengths, *percent, self.unfinished())
             }

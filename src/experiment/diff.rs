@@ -1,12 +1,13 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
 use super::adapt::{Adapt, Adapted, adapted_scenario};
+use super::by_file;
 use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
-use super::goals::Measurable;
-use super::totals::few_warnings;
+use super::goals::{Measurable, worst_verdicts};
+use super::totals::{distinct, few_warnings};
 use crate::engine::{Design, Part, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
-use crate::model::{TableConfig, unless_cancelled};
+use crate::model::{RowSchema, TableConfig, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally, Unit, holm, size_of_change};
@@ -23,9 +24,11 @@ pub(crate) struct Diff {
 
 pub(crate) struct Differences {
     pub diff: Diff,
-    /// Its metrics are the first variant's changes, and its goals are judged on that variant.
+    /// Its metrics are the first variant's changes, and each goal is judged on the variant where it fares worst.
     pub summary: Summary,
     pub baseline: Side,
+    /// The few metrics that sum up these games.
+    pub headlines: Vec<String>,
     /// In the order given.
     pub variants: Vec<Difference>,
 }
@@ -68,14 +71,7 @@ impl Diff {
     ) -> Result<Self> {
         let adapt = Adapt::of(options)?;
         let mut scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
-        for variant in &mut scenarios[1..] {
-            (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
-            variant.goals.clone_from(&baseline.goals);
-        }
-        if let Some(other) = variants.iter().find(|other| other.schema().name != baseline.schema().name) {
-            let [first, second] = [baseline, other].map(|scenario| scenario.schema().name);
-            return Err(Error::input(format!("`diff` needs two scenarios of one game, not {first} and {second}")));
-        }
+        Self::align(&mut scenarios);
         let checked: Vec<Checked> = scenarios.iter().map(Scenario::resolve).collect::<Result<_>>()?;
         let tables = checked.iter().map(|checked| &checked.table);
         let design = Design::new(tables.clone(), baseline.seed, false, runner.engine)?;
@@ -84,14 +80,38 @@ impl Diff {
         let effort = Effort::new(games_to_play(baseline, tables, USUAL_GAMES_EACH), options.precision)?;
         let mut warnings: Vec<String> = checked.iter().flat_map(|checked| checked.warnings.clone()).collect();
         if variants.iter().any(|other| (other.seed, other.rotate) != (baseline.seed, baseline.rotate)) {
-            warnings.push("both scenarios use the first one's `seed` and `rotate`, so that their deals match".into());
+            warnings
+                .push("the scenarios all use the first one's `seed` and `rotate`, so that their deals match".into());
         }
         Ok(Self { scenarios, adapt, effort, wanted, warnings: few_warnings(warnings) })
     }
 
+    /// Gives the later scenarios the first one's games, seed, rotation and goals.
+    pub(super) fn align(scenarios: &mut [Scenario]) {
+        let [baseline, variants @ ..] = scenarios else { return };
+        for variant in variants {
+            (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
+            variant.goals.clone_from(&baseline.goals);
+        }
+    }
+
+    /// Refuses scenarios of different games.
+    pub(super) fn check_games(scenarios: &[Scenario]) -> Result<()> {
+        match &distinct(scenarios.iter().map(|scenario| scenario.schema().name.into()))[..] {
+            [first, second, ..] => {
+                Err(Error::input(format!("`diff` needs scenarios of one game, not {first} and {second}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn likely_games(&self) -> u64 {
+        self.effort.likely_games() * self.scenarios.len() as u64
+    }
+
     pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
         let adapted = unless_cancelled(self.settle(source))?.unwrap_or(vec![None; self.scenarios.len()]);
-        let design = self.design(&adapted, source.runner())?;
+        let (design, last_table) = self.design(&adapted, source.runner())?;
         source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
         let margins = |tally: &Tally| design.samples(tally).flat_map(|sample| margins(&sample)).collect();
         let estimates = |tally: &Tally| first_changes(&design, tally);
@@ -112,9 +132,19 @@ impl Diff {
             Difference { changes: changes(&baseline, &side, &samples[index]), side }
         };
         let variants: Vec<Difference> = (1..samples.len()).map(difference).collect();
-        let goals = variants.first().map_or(&baseline, |variant| &variant.side).goals.clone();
-        let summary = Summary { metrics: estimates(&tally), goals, ..totals.summary(self.warnings.clone()) };
-        Ok(Differences { diff: self, summary, baseline, variants })
+        let (wanted, last) = (&self.scenarios[0].goals, variants.last().map_or(&baseline, |variant| &variant.side));
+        let goals = worst_verdicts(
+            wanted,
+            variants.iter().map(|variant| &variant.side).chain([last]).map(|side| &side.goals[..]),
+        );
+        let mut warnings = self.warnings.clone();
+        if !tally.strata.is_empty() {
+            let by_file = by_file::results(&design, &tally, (variants.len(), &last_table), wanted);
+            warnings.extend(by_file::warnings(&last_table, &last.goals, &by_file));
+        }
+        let summary = Summary { metrics: estimates(&tally), goals, ..totals.summary(warnings) };
+        let headlines = distinct(design.row_schemas().flat_map(RowSchema::headlines));
+        Ok(Differences { diff: self, summary, baseline, headlines, variants })
     }
 
     /// What each scenario's players settle on.
@@ -125,7 +155,8 @@ impl Diff {
         self.scenarios.iter().enumerate().map(|(side, scenario)| adapt.settle(scenario, side, games, source)).collect()
     }
 
-    fn design(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<Design> {
+    /// Also returns the last scenario's table, whose goals are judged on each of its files too.
+    fn design(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<(Design, TableConfig)> {
         let table = |(scenario, adapted): (&Scenario, &Option<Adapted>)| {
             Ok(adapted_scenario(scenario, adapted.as_ref())?.resolve()?.table)
         };
@@ -134,7 +165,11 @@ impl Diff {
         let mut design = Design::new(&tables, baseline.seed, baseline.rotate, runner.engine)?;
         self.wanted.track(&mut design);
         design.track_goals(&baseline.goals);
-        Ok(design)
+        let last = tables[tables.len() - 1].clone();
+        if !baseline.goals.is_empty() && matches!(self.wanted, Wanted::All) {
+            by_file::split(&mut design, &last);
+        }
+        Ok((design, last))
     }
 }
 

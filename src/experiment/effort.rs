@@ -41,6 +41,7 @@ pub(super) fn other_seed(seed: u64, purpose: &str) -> u64 {
 }
 
 /// Which metrics to measure. Fewer are quicker to count, and have the same values.
+#[derive(Clone)]
 pub(crate) enum Wanted {
     All,
     /// Those of these that a table has.

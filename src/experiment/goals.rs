@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::model::RowSchema;
 use crate::scenario::Goal;
-use crate::stats::{JudgedGoal, Unit};
+use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 
 /// The figures that a job's goals may name.
 pub(super) struct Measurable {
@@ -47,10 +47,38 @@ impl Measurable {
 /// that it misses, so that goals can be added up.
 pub(super) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: &JudgedGoal, offset: f64) -> f64 {
     const UNDEFINED: f64 = 1e6;
-    let least_scale = if unit.is_fraction() { 0.05 } else { 1.0 };
     let at = |value: f64| {
         let nearest = value.clamp(goal.low, goal.high);
-        ((value - nearest).abs() / nearest.abs().max(least_scale)).min(UNDEFINED)
+        ((value - nearest).abs() / scale(nearest, *unit)).min(UNDEFINED)
     };
     at(estimate.value + offset - leeway.down).max(at(estimate.value + offset + leeway.up))
+}
+
+/// How far the value is beyond the nearer bound, as a share of that bound; negative within the goal.
+pub(super) fn relative_overshoot(
+    goal: &Goal,
+    JudgedGoal { estimate: Estimate { value, .. }, unit, .. }: &JudgedGoal,
+) -> f64 {
+    goal.overshoot(*value) / scale(if goal.low - value > value - goal.high { goal.low } else { goal.high }, *unit)
+}
+
+/// A bound near 0 would make any miss look huge.
+fn scale(bound: f64, unit: Unit) -> f64 {
+    bound.abs().max(if unit.is_fraction() { 0.05 } else { 1.0 })
+}
+
+/// Which of these fares worst: by its verdict, then by how far it is beyond the goal's bounds. The first of equals.
+pub(super) fn worst_of<'a>(goal: &Goal, all: impl IntoIterator<Item = &'a JudgedGoal>) -> Option<usize> {
+    let badness = all.into_iter().map(|judged| (judged.verdict.severity(), goal.overshoot(judged.estimate.value)));
+    badness.enumerate().reduce(|worst, next| if next.1 > worst.1 { next } else { worst }).map(|(index, _)| index)
+}
+
+/// For each goal, how it fares at the worst of `all`, each of which has judged every goal.
+pub(super) fn worst_verdicts<'a>(goals: &[Goal], all: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
+    let all: Vec<&[JudgedGoal]> = all.collect();
+    let worst = |(index, goal): (usize, &Goal)| match worst_of(goal, all.iter().map(|judged| &judged[index])) {
+        Some(worst) => all[worst][index].clone(),
+        None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
+    };
+    goals.iter().enumerate().map(worst).collect()
 }

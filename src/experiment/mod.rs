@@ -1,6 +1,8 @@
 //! The experiments behind the commands: numbers in, typed outcomes out. This layer knows no game.
 
+mod across;
 mod adapt;
+mod by_file;
 mod compare;
 mod diff;
 mod effort;
@@ -12,7 +14,9 @@ mod sweep;
 mod totals;
 mod tune;
 
+pub(crate) use across::{AcrossPlan, AtEachTable, FoundAcross};
 pub(crate) use adapt::Adapt;
+pub(crate) use by_file::OnFile;
 pub(crate) use compare::{Compare, Comparison, Measure, Newcomer, Standings};
 pub(crate) use diff::{Change, Diff, Difference, Differences, Side};
 pub(crate) use effort::{Effort, Wanted, games_to_play};

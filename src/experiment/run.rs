@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::by_file::{self, OnFile};
 use super::effort::{Effort, games_to_play, watched_margins};
 use super::goals::Measurable;
 use super::totals::Totals;
@@ -34,6 +35,8 @@ pub(crate) struct RunOutcome {
     pub table: TableConfig,
     pub summary: Summary,
     pub rule_use: Option<RuleUse>,
+    pub by_file: Vec<OnFile>,
+    pub effort: Effort,
     design: Design,
     tally: Tally,
 }
@@ -53,7 +56,12 @@ impl Run {
         Measurable::of(design.row_schemas(), "this table has no metric").check(&scenario.goals)?;
         design.track_details();
         design.track_goals(&scenario.goals);
+        by_file::split(&mut design, &checked.table);
         Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, effort, design })
+    }
+
+    pub fn likely_games(&self) -> u64 {
+        self.effort.likely_games()
     }
 
     /// The columns that a [`GameLog`] receives.
@@ -66,7 +74,7 @@ impl Run {
     /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
     pub fn measure(self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<RunOutcome> {
         let (tally, mut totals) = self.count(source, log)?;
-        let Self { scenario, checked: Checked { table, warnings }, design, .. } = self;
+        let Self { scenario, checked: Checked { table, mut warnings }, design, effort, .. } = self;
         let mut rule_use = None;
         if self.explains && !totals.is_partial {
             let deals = tally.units.min(design.deals_for(EXPLAINED_GAMES));
@@ -75,9 +83,20 @@ impl Run {
             totals.is_partial = rule_use.is_none();
         }
         let sample = design.sample(&tally, 0);
-        let goals = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
+        let goals: Vec<_> = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
+        let by_file = by_file::results(&design, &tally, (0, &table), &scenario.goals);
+        warnings.extend(by_file::warnings(&table, &goals, &by_file));
         let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };
-        Ok(RunOutcome { scenario: scenario.with_games(summary.games.max(1)), table, summary, rule_use, design, tally })
+        Ok(RunOutcome {
+            scenario: scenario.with_games(summary.games.max(1)),
+            table,
+            summary,
+            rule_use,
+            by_file,
+            effort,
+            design,
+            tally,
+        })
     }
 
     fn count(&self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {

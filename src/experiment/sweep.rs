@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::adapt::{Adapt, Adapted, adapted_scenario};
 use super::effort::{Effort, Wanted, survey, watched_margins};
-use super::goals::shortfall;
+use super::goals::{shortfall, worst_verdicts};
 use super::grid::{Grid, overrides_text};
 use super::totals::{Totals, distinct, few_warnings};
 use crate::engine::{Design, Part, Runner, TallySource};
 use crate::error::Result;
 use crate::model::{RowSchema, unless_cancelled};
 use crate::request::Options;
-use crate::scenario::{Goal, Scenario, Vary};
-use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Leeway, Summary, Tally, Unit, Verdict};
+use crate::scenario::{Scenario, Vary};
+use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, Verdict};
 use crate::text::counted;
 
 /// Points are played this many at a time, so that a cancelled sweep has mostly the first ones.
@@ -117,7 +117,8 @@ impl Sweep {
                 }
             }
         }
-        swept.summary = Summary { goals: swept.worst_verdicts(), ..totals.summary(swept.sweep.warnings.clone()) };
+        let goals = worst_verdicts(&swept.sweep.scenario.goals, swept.points.iter().map(|point| &point.goals[..]));
+        swept.summary = Summary { goals, ..totals.summary(swept.sweep.warnings.clone()) };
         Ok(swept)
     }
 
@@ -222,18 +223,6 @@ impl Swept {
     /// How far a point is from meeting the goals, all added up.
     pub fn shortfall(&self, point: &SweptPoint) -> f64 {
         self.sweep.scenario.goals.iter().zip(&point.goals).map(|(goal, judged)| shortfall(goal, judged, 0.0)).sum()
-    }
-
-    fn worst_verdicts(&self) -> Vec<JudgedGoal> {
-        let worst = |(index, goal): (usize, &Goal)| {
-            let badness = |JudgedGoal { verdict, estimate, .. }: &JudgedGoal| {
-                (verdict.severity(), (goal.low - estimate.value).max(estimate.value - goal.high).min(f64::INFINITY))
-            };
-            let all = self.points.iter().map(|point| &point.goals[index]);
-            let worst = all.max_by(|a, b| badness(a).partial_cmp(&badness(b)).unwrap_or(std::cmp::Ordering::Equal));
-            worst.cloned().unwrap_or_else(|| goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()))
-        };
-        self.sweep.scenario.goals.iter().enumerate().map(worst).collect()
     }
 
     fn add(&mut self, mut point: SweptPoint, Figures(figures): Figures) {

@@ -72,7 +72,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     }
 }
 
-/// Plays many games side by side. It must draw the random numbers of the game's [`State`], in the same order.
+/// Plays many games side by side. It must settle each event with the random number that the game's [`State`] uses.
 pub(crate) trait Kernel<G: Game>: Send + Sync {
     fn play(&self, game: &G, level: Level, work: Work<'_, G::State<'_>>, cancel: &CancelToken) -> Result<()>;
 }

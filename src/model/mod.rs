@@ -6,11 +6,13 @@ mod game;
 mod row_schema;
 mod rule_file;
 mod rule_values;
+mod rulebook;
 mod schema;
 mod simulation;
 mod state;
 mod story;
 mod table;
+mod wording;
 
 pub(crate) use crate::vector::members;
 pub use bot::{Decision, Strategy, View};
@@ -22,8 +24,10 @@ pub(crate) use row_schema::{
 };
 pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};
-pub(crate) use schema::{Domain, Key, Origin, Outputs, Preset, Schema, bundled};
+pub(crate) use rulebook::Rulebook;
+pub(crate) use schema::{Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
 pub(crate) use story::{Details, Story};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};
+pub(crate) use wording::{Seats, Wording, in_words, percent, spelled};

@@ -73,7 +73,7 @@ impl Metric {
         match self.statistic {
             Statistic::Rate(_) => Unit::Rate,
             Statistic::Mean(_) => Unit::Number,
-            Statistic::Gap(_) => Unit::Gap,
+            Statistic::Gap(_) | Statistic::QuarterGap(_) => Unit::Gap,
             Statistic::Percentile(_) => Unit::Whole,
         }
     }

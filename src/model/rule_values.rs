@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::rule_file::RuleFile;
-use super::schema::{Preset, Schema};
-use crate::error::{Error, Phrase, Place};
+use crate::error::{Error, Phrase, Place, Result};
 
 /// A value that fits its key's [`Domain`](super::Domain).
 #[derive(Debug, Clone)]
@@ -24,18 +23,19 @@ pub(crate) enum Value {
 /// The typed getters panic on a name or type that the schema does not have, which is a bug in a game.
 #[derive(Clone)]
 pub(crate) struct RuleValues {
-    schema: &'static Schema,
+    presets: Arc<BTreeMap<&'static str, Value>>,
     /// Each with the place where the user wrote it.
     given: BTreeMap<&'static str, (Value, Option<Place>)>,
 }
 
 impl RuleValues {
-    pub fn new(schema: &'static Schema) -> Self {
-        Self { schema, given: BTreeMap::new() }
+    /// `presets` are the defaults of the keys that have one.
+    pub fn new(presets: BTreeMap<&'static str, Value>) -> Self {
+        Self { presets: Arc::new(presets), given: BTreeMap::new() }
     }
 
     pub fn defaults(&self) -> Self {
-        Self::new(self.schema)
+        Self { presets: self.presets.clone(), given: BTreeMap::new() }
     }
 
     pub fn set(&mut self, key: &'static str, value: Value, place: Option<&Place>) {
@@ -52,13 +52,7 @@ impl RuleValues {
 
     /// What was given or else the default; `None` for a key that has neither.
     pub fn value(&self, key: &str) -> Option<Value> {
-        self.given(key).cloned().or_else(|| match self.schema.key(key)?.default {
-            Preset::Bool(value) => Some(Value::Bool(value)),
-            Preset::Integer(value) => Some(Value::Integer(value)),
-            Preset::Number(value) => Some(Value::Number(value)),
-            Preset::Word(word) => Some(Value::Word(word.into())),
-            Preset::Unset(_) => None,
-        })
+        self.given(key).or(self.presets.get(key)).cloned()
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -80,6 +74,30 @@ impl RuleValues {
             Some(Value::Number(value)) => value,
             other => unreachable!("`{key}` is {other:?}"),
         }
+    }
+
+    /// The first `count` entries of a list, or so many copies of a single number.
+    pub fn entries(&self, key: &str, count: usize) -> Vec<f64> {
+        match self.value(key) {
+            Some(Value::Numbers(list)) => list.into_iter().take(count).collect(),
+            Some(Value::Integer(value)) => vec![value as f64; count],
+            _ => vec![self.number(key); count],
+        }
+    }
+
+    /// An entry for each seat.
+    pub fn by_seat(&self, key: &str, players: usize) -> Result<Vec<f64>> {
+        let entries = self.entries(key, players);
+        self.check_seats(key, entries.len(), players).map(|()| entries)
+    }
+
+    /// A list by seat may be longer than the table, but not shorter.
+    pub fn check_seats(&self, key: &str, entries: usize, players: usize) -> Result<()> {
+        if entries < players {
+            let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {entries}");
+            return Err(self.conflict(&[key], message));
+        }
+        Ok(())
     }
 
     pub fn is(&self, key: &str, word: &str) -> bool {

@@ -1,12 +1,18 @@
 //! What a game lets a designer change, each thing defined once.
 
 use super::rule_file::FileKind;
+use super::rule_values::{RuleValues, Value};
+use super::rulebook::Rulebook;
+use super::wording::Wording;
+use crate::document::Section;
 use crate::script::Vocabulary;
 
 pub(crate) struct Schema {
     pub name: &'static str,
     pub about: &'static str,
     pub keys: &'static [Key],
+    /// Writes its rules for the players.
+    pub rulebook: fn(&mut Rulebook<'_>),
     pub vocabulary: Vocabulary,
     /// The game's own metrics, as `(name, meaning)`; a part in capitals stands for many.
     pub metrics: &'static [(&'static str, &'static str)],
@@ -71,6 +77,39 @@ impl Schema {
     pub fn key(&self, name: &str) -> Option<&'static Key> {
         self.keys.iter().find(|key| key.name == name)
     }
+
+    /// The game as written.
+    pub fn usual_rules(&self) -> RuleValues {
+        let preset = |key: &Key| match key.default {
+            Preset::Bool(value) => Some((key.name, Value::Bool(value))),
+            Preset::Integer(value) => Some((key.name, Value::Integer(value))),
+            Preset::Number(value) => Some((key.name, Value::Number(value))),
+            Preset::Word(word) => Some((key.name, Value::Word(word.into()))),
+            Preset::Unset(_) => None,
+        };
+        RuleValues::new(self.keys.iter().filter_map(preset).collect())
+    }
+
+    /// For a table of up to `seats` players.
+    pub fn write_rulebook(&self, rules: &RuleValues, seats: usize) -> Vec<Section> {
+        let say =
+            |key: &str, rules: &RuleValues| self.key(key).expect("a rulebook names only keys").sentence(rules, seats);
+        let mut book = Rulebook::new(rules, &say);
+        (self.rulebook)(&mut book);
+        book.finish()
+    }
+
+    /// The list that `KEY.seatN` is an entry of, and N, which may be out of range.
+    pub fn seat_entry(&self, name: &str) -> Option<(&'static Key, usize)> {
+        let (list, seat) = name.rsplit_once(".seat")?;
+        let key = self.key(list).filter(|key| matches!(key.list, Some(ListBy::Seat | ListBy::SeatOr(_))))?;
+        Some((key, seat.parse().ok().filter(|number: &usize| number.to_string() == seat)?))
+    }
+
+    /// The key that setting `name` changes: itself, or the list that it is an entry of.
+    pub fn key_behind(&self, name: &str) -> Option<&'static Key> {
+        self.key(name).or_else(|| Some(self.seat_entry(name)?.0))
+    }
 }
 
 /// A rule that a scenario can set.
@@ -78,8 +117,22 @@ pub(crate) struct Key {
     pub name: &'static str,
     pub origin: Origin,
     pub domain: Domain,
+    /// Set if it also takes a list of such values.
+    pub list: Option<ListBy>,
     pub default: Preset,
     pub meaning: &'static str,
+    pub says: Says,
+}
+
+/// Puts any value of a key into one sentence for the players.
+pub(crate) type Says = fn(&Wording<'_>) -> String;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ListBy {
+    Seat,
+    /// For a key that is always a list of strings: the entry of a seat that has none.
+    SeatOr(&'static str),
+    Square,
 }
 
 /// Where a key's default comes from.
@@ -100,16 +153,16 @@ pub(crate) enum Origin {
 pub(crate) enum Domain {
     Bool,
     Integer(i64, i64),
+    /// The same, or the word `none`.
+    IntegerOrNone(i64, i64),
     /// From 0 to 1.
     Chance,
-    /// One chance, or a list with one for each seat.
-    ChanceBySeat,
     Word(&'static [&'static str]),
     /// A list of strings that the game parses; the text is an example, in TOML.
     Texts(&'static str),
     /// One of these words, or a list of strings that the game parses.
     WordOrTexts(&'static [&'static str]),
-    /// A list of paths, read into [`Value::Files`](super::Value::Files).
+    /// A list of paths, read into [`Value::Files`](super::Value::Files). Deal `i` must use file `i` modulo their number.
     Files(&'static FileKind),
 }
 
@@ -124,18 +177,24 @@ pub(crate) enum Preset {
 }
 
 impl Key {
-    pub const fn flag(name: &'static str, origin: Origin, default: bool, meaning: &'static str) -> Self {
-        Self { name, origin, domain: Domain::Bool, default: Preset::Bool(default), meaning }
+    pub const fn flag(name: &'static str, origin: Origin, default: bool, meaning: &'static str, says: Says) -> Self {
+        Self { name, origin, domain: Domain::Bool, list: None, default: Preset::Bool(default), meaning, says }
     }
 
     pub const fn integer(
         name: &'static str,
         origin: Origin,
         default: i64,
-        range: [i64; 2],
+        [low, high]: [i64; 2],
         meaning: &'static str,
+        says: Says,
     ) -> Self {
-        Self { name, origin, domain: Domain::Integer(range[0], range[1]), default: Preset::Integer(default), meaning }
+        let (domain, default) = (Domain::Integer(low, high), Preset::Integer(default));
+        Self { name, origin, domain, list: None, default, meaning, says }
+    }
+
+    pub const fn chance(name: &'static str, origin: Origin, default: f64, meaning: &'static str, says: Says) -> Self {
+        Self { name, origin, domain: Domain::Chance, list: None, default: Preset::Number(default), meaning, says }
     }
 
     /// The first of `words` is the default.
@@ -144,8 +203,25 @@ impl Key {
         origin: Origin,
         words: &'static [&'static str],
         meaning: &'static str,
+        says: Says,
     ) -> Self {
-        Self { name, origin, domain: Domain::Word(words), default: Preset::Word(words[0]), meaning }
+        Self { name, origin, domain: Domain::Word(words), list: None, default: Preset::Word(words[0]), meaning, says }
+    }
+
+    /// A key with no default. `instead` says what happens without it.
+    pub const fn unset(
+        name: &'static str,
+        origin: Origin,
+        domain: Domain,
+        instead: &'static str,
+        meaning: &'static str,
+        says: Says,
+    ) -> Self {
+        Self { name, origin, domain, list: None, default: Preset::Unset(instead), meaning, says }
+    }
+
+    pub const fn listed(self, by: ListBy) -> Self {
+        Self { list: Some(by), ..self }
     }
 
     pub const MAX_ROUNDS: Self = Self::integer(
@@ -154,7 +230,13 @@ impl Key {
         1000,
         [1, 100_000],
         "a game stops after this many rounds and counts as unfinished",
+        |it| format!("A game that is still going after {} stops unfinished.", it.count("round")),
     );
+
+    /// What it says under these rules, at a table of up to `seats` players.
+    pub fn sentence(&self, rules: &RuleValues, seats: usize) -> String {
+        (self.says)(&Wording { rules, key: self.name, seats })
+    }
 }
 
 /// The embedded files of `strategies/GAME/`.

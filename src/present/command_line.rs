@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::experiment::{Compare, Diff, Effort, Sweep};
+use crate::experiment::{Adapt, Compare, Diff, Effort, Sweep};
 use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
 use crate::text::shell_join;
 
@@ -16,6 +16,10 @@ pub(crate) struct CommandLine {
 impl CommandLine {
     pub fn run(scenario: &Scenario, goals: &[Goal], games: u64) -> Self {
         Self::new("run", scenario).goals(goals).effort(Effort::Games(games.max(1)))
+    }
+
+    pub(super) fn run_across(scenario: &Scenario, effort: Effort) -> Self {
+        Self::new("run", scenario).goals(&scenario.goals).effort(effort)
     }
 
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
@@ -34,19 +38,26 @@ impl CommandLine {
     }
 
     /// The changes of this variant, counted from 0.
-    pub fn diff(Diff { scenarios, adapt, effort, .. }: &Diff, variant: usize) -> Self {
-        let (from, to) = (scenarios[0].lineage(), scenarios[variant + 1].lineage());
+    pub fn diff(diff: &Diff, variant: usize) -> Self {
+        Self::diff_of(&diff.scenarios[0], &diff.scenarios[variant + 1..][..1], diff.adapt.as_ref(), diff.effort)
+    }
+
+    /// The `later` scenarios share their changes.
+    pub(super) fn diff_of(first: &Scenario, later: &[Scenario], adapt: Option<&Adapt>, effort: Effort) -> Self {
+        let (from, to) = (first.lineage(), later[0].lineage());
         let players = (from.players != to.players).then(|| match &to.players {
             Some(players) => players_argument(players),
-            None => toml_text(&scenarios[variant + 1].player_names().into()),
+            None => toml_text(&later[0].player_names().into()),
         });
         let shared: Vec<String> = from.changes.iter().map(ToString::to_string).collect();
         let changes = to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change));
         let changes: Vec<String> =
             players.map(|players| format!("players={players}")).into_iter().chain(changes).collect();
-        let mut line = Self::new("diff", &scenarios[0]);
-        line.words.extend((from.start != to.start || changes.is_empty()).then(|| positional(to.start)));
-        line.flag("--with", changes).flag("--adapt", adapt).effort(*effort)
+        let mut line = Self::new("diff", first);
+        if from.start != to.start || changes.is_empty() || later.len() > 1 {
+            line.words.extend(later.iter().map(|scenario| positional(scenario.lineage().start)));
+        }
+        line.flag("--with", changes).flag("--adapt", adapt).effort(effort)
     }
 
     pub(super) fn sweep(Sweep { scenario, grid, adapt, asked, effort, .. }: &Sweep) -> Self {
@@ -61,7 +72,7 @@ impl CommandLine {
     }
 
     fn new(command: &str, scenario: &Scenario) -> Self {
-        let Lineage { start, start_rotates, players, changes, .. } = scenario.lineage();
+        let Lineage { start, start_rotates, players, changes, across, .. } = scenario.lineage();
         // `compare` always rotates, so it needs neither flag.
         let rotation = if scenario.rotate { Some("--rotate") } else { start_rotates.then_some("--no-rotate") };
         let mut ending = Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
@@ -70,7 +81,8 @@ impl CommandLine {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
         let line = Self { words: vec!["evenodds".into(), command.into(), positional(start)], ending };
-        line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes)
+        let across = across.into_iter().filter(|_| ["run", "diff"].contains(&command));
+        line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes).flag("--across", across)
     }
 
     /// Adds the flag once for each value.

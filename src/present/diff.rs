@@ -4,52 +4,141 @@ use serde_json::{Value as Json, json};
 
 use super::command_line::CommandLine;
 use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Table};
-use crate::experiment::{Change, Difference, Differences, Side};
+use super::rules::{self, change_blocks};
+use super::{across, versions};
+use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Mark, Plot, Section, Table};
+use crate::experiment::{Adapt, Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
+use crate::scenario::Vary;
 use crate::stats::{Estimate, JudgedGoal, Unit};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 const MOST_FINDINGS: usize = 3;
 const MOST_BARS: usize = 16;
 
-/// The document of the first variant.
-pub(crate) fn diff_document(Differences { diff, summary, baseline: before, variants }: &Differences) -> Document {
-    let (difference, after) = (&variants[0], &variants[0].side);
-    let (first, second, players) = (&diff.scenarios[0], &diff.scenarios[1], players_note(diff.adapt.as_ref()));
-    let adaptation = diff
-        .adapt
-        .as_ref()
-        .map(|adapt| adaptation(Column::of_kind(adapt.key(), first.kind_of(&adapt.values)), before, after));
-    // With rotation a deal is one game for each seat, so tables of two sizes play different numbers of games.
-    let games = match after.games {
-        games if games == before.games => format!("{} each", counted(games, "game")),
-        games => format!("{} and {}", counted(before.games, "game"), counted(games, "game")),
+pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
+    let (FoundAcross { plan, summary, outcomes, .. }, shown) = (found, found.at_worst());
+    let (scenarios, names, difference) = (&plan.scenarios, versions::names(plan), &shown.variants[0]);
+    let adapt = outcomes.iter().find_map(|table| table.diff.adapt.as_ref());
+    let seats = scenarios.iter().map(|scenario| scenario.most_seats(&plan.across)).max().unwrap_or(0);
+    // Any version may be the one that gives the tables.
+    let command = |variant: usize| match plan.across[..] {
+        [] => CommandLine::diff_of(&scenarios[0], &scenarios[variant + 1..][..1], adapt, shown.diff.effort),
+        _ => CommandLine::diff_of(&scenarios[0], &scenarios[1..], adapt, shown.diff.effort),
     };
-    let adapted = Vec::from_iter(diff.adapt.as_ref().map(|adapt| &adapt.values));
-    let (from, to) = (first.summary_without(&adapted), second.summary_without(&adapted));
-    Document {
-        subtitle: format!("from {from} to {to}; {games} on the same deals{}; {players}", rotation_and_seed(first)),
-        findings: findings(remarks(difference).into_iter().map(|text| ("change", text)), CommandLine::diff(diff, 0)),
-        sections: [adaptation, Some(changes(difference)), goals(before, difference)].into_iter().flatten().collect(),
+    let at = |text: String| match &plan.sets[found.worst][..] {
+        [] => text,
+        set => format!("At `{}`: {text}", overrides_text(set)),
+    };
+    let mut document = Document {
+        subtitle: subtitle(found, &names, adapt),
         fields: json!({
-            "strategies": players,
-            "changed": difference.changes.iter().any(|change| change.is_real),
-            "before": side_json(before),
-            "after": side_json(after),
-            "other_scenario": second.to_json(),
+            "strategies": players_note(adapt),
+            "changed": outcomes.iter().flat_map(|table| &table.variants).flat_map(|one| &one.changes).any(|change| change.is_real),
+            "before": side_json(&shown.baseline),
+            "after": side_json(&difference.side),
+            "other_scenario": scenarios[1].to_json(),
         }),
-        ..headed("diff", first, summary)
+        ..headed("diff", &scenarios[0], summary)
+    };
+    let mut details = Vec::from_iter(adapt.map(|adapt| {
+        let names = if names.len() == 2 { ["before", "after"].map(String::from).into() } else { names.clone() };
+        adaptation(Column::of_kind(adapt.key(), scenarios[0].kind_of(&adapt.values)), &names, shown)
+    }));
+    if let [first, second] = &shown.diff.scenarios[..] {
+        document.findings = findings(remarks(difference).into_iter().map(|text| ("change", at(text))), command(0));
+        document.sections.push(Section::new("What differs", change_blocks(&rules::changes(first, second, seats))));
+        details.extend([Some(changes(difference)), goals(&shown.baseline, difference)].into_iter().flatten());
+    } else {
+        for (index, (name, variant)) in names[1..].iter().zip(&shown.variants).enumerate() {
+            let largest =
+                remarks(variant).into_iter().take(1).map(|text| ("change", at(format!("In `{name}`: {text}"))));
+            document.findings.extend(findings(largest, command(index)));
+        }
+        document.sections.push(versions::differences(&names, &shown.diff.scenarios, seats));
+        details.push(versions::side_by_side(&names, shown, &shown.headlines));
+        details.extend(versions::goals(&names, shown));
+        document.fields["versions"] = versions::json(&names, shown);
+        for (index, scenario) in scenarios.iter().enumerate() {
+            document.fields["versions"][index]["scenario"] = scenario.to_json();
+        }
+        document.main_table = MainTable::Named("changes");
     }
+    if !plan.across.is_empty() {
+        let (section, mut fields) = at_each_table(found, &names);
+        document.sections.push(section);
+        (document.fields["across"], document.fields["worst"]) = (fields["across"].take(), fields["worst"].take());
+        document.main_table = MainTable::Named("across_changes");
+        let with_goals = scenarios[0].goals.iter().fold(command(0), |line, goal| line.with_goal(&goal.text));
+        document
+            .findings
+            .splice(..0, findings((!summary.goals.is_empty()).then(|| across::verdict_remark(found)), with_goals));
+        details
+            .iter_mut()
+            .for_each(|section| section.heading += &format!(" at {}", overrides_text(&plan.sets[found.worst])));
+    }
+    document.sections.extend(details);
+    document
 }
 
-fn adaptation(key: Column, before: &Side, after: &Side) -> Section {
+fn subtitle(found: &FoundAcross<Differences>, names: &[String], adapt: Option<&Adapt>) -> String {
+    let (plan, first) = (&found.plan, &found.plan.scenarios[0]);
+    // With rotation a deal is one game for each seat, so tables of two sizes play different numbers of games.
+    let games = match &distinct(found.at_worst().all_sides().map(|side| counted(side.games, "game")))[..] {
+        [same] => format!("{same} each"),
+        different => listed(different, "and"),
+    };
+    let left_out: Vec<&Vary> =
+        adapt.map(|adapt| &adapt.values).into_iter().chain(plan.across.iter().map(|across| &across.values)).collect();
+    let to = match &plan.scenarios[1..] {
+        [second] => second.summary_without(&left_out),
+        _ => listed(&names[1..], "and"),
+    };
+    let tables =
+        if plan.across.is_empty() { String::new() } else { format!(" at each of {}", across::tables_text(plan)) };
+    let (from, players) = (first.summary_without(&left_out), players_note(adapt));
+    format!("from {from} to {to}; {games} on the same deals{tables}{}; {players}", rotation_and_seed(first))
+}
+
+/// The goals, and the changes in the headline figures, at each table.
+fn at_each_table(found: &FoundAcross<Differences>, names: &[String]) -> (Section, Json) {
+    let (plan, outcomes) = (&found.plan, &found.outcomes);
+    let rows = across::rows(plan, outcomes.iter().map(|table| (&table.summary.metrics, &table.summary.goals[..])));
+    let mut fields = across::fields(found, &rows);
+    for (index, table) in outcomes.iter().enumerate() {
+        let own = &mut fields["across"][index];
+        (own["before"], own["after"]) = (side_json(&table.baseline), side_json(&table.variants[0].side));
+        if names.len() > 2 {
+            own["versions"] = versions::json(names, table);
+        }
+    }
+
+    let headlines = distinct(outcomes.iter().flat_map(|table| table.headlines.clone()));
+    let mut columns = vec![Column::named("table")];
+    columns.extend((names.len() > 2).then(|| Column::named("version")));
+    columns.extend(headlines.iter().map(|name| Column::number(name, name).with_named_bounds()));
+    let mut table = Table::new("across_changes", "After less before", columns);
+    for (row, outcome) in rows.iter().zip(outcomes) {
+        for (name, variant) in names[1..].iter().zip(&outcome.variants) {
+            let change = |metric: &String| {
+                variant.change(metric).map_or(Cell::Empty, |one| Cell::Measure(one.change, one.unit.change()))
+            };
+            let start =
+                [&row.label].into_iter().chain((names.len() > 2).then_some(name)).map(|text| text.as_str().into());
+            table.rows.push(start.chain(headlines.iter().map(change)).collect());
+        }
+    }
+    let goals = (!found.summary.goals.is_empty()).then(|| across::section(plan, &rows, &[]).blocks);
+    (Section::new("At each table", goals.into_iter().flatten().chain([Block::Table(table)]).collect()), fields)
+}
+
+fn adaptation(key: Column, names: &[String], found: &Differences) -> Section {
     let gain = Column::estimate("gain", "a lone deviator gains", Unit::RateChange);
     let row = |(name, side): (&str, &Side)| {
         let adapted = side.adapted.as_ref()?;
         Some(vec![name.into(), Cell::of_json(&adapted.change.value()), adapted.gain.into()])
     };
     let table = Table::new("adapted", "", vec![Column::plain("side", ""), key, gain]);
-    let rows = [("before", before), ("after", after)].into_iter().filter_map(row);
+    let rows = names.iter().map(String::as_str).zip(found.all_sides()).filter_map(row);
     Section::new("How the players adapt", vec![Block::Table(table.with_rows(rows))])
 }
 

@@ -31,6 +31,7 @@ players = ["{STRATEGY}"{rivals}]
 seed = 1
 rotate = false   # true plays each deal with the strategies in every seat
 # goals = ["seat_gap < 0.02", "rounds.p90 <= 25"]
+# across = ["players=2..4"]   # `run`, `diff` and `tune` then hold the goals to each of these tables
 
 [params]
 # STRATEGY.PARAMETER = VALUE changes a strategy, and seatN.PARAMETER = VALUE one seat.
@@ -50,7 +51,7 @@ fn rule_text(schema: &Schema, key: &Key) -> String {
         Preset::Word(word) => format!("{name} = \"{word}\""),
         Preset::Unset(instead) => format!("# {name} = {}   # if left out: {instead}", example(schema, *domain)),
     };
-    format!("\n# {meaning} ({})\n{line}\n", domain_text(*domain))
+    format!("\n# {meaning} ({})\n{line}\n", domain_text(key))
 }
 
 fn example(schema: &Schema, domain: Domain) -> String {
@@ -58,8 +59,8 @@ fn example(schema: &Schema, domain: Domain) -> String {
         Domain::Texts(example) => example.into(),
         Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
         Domain::Files(_) => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
-        Domain::Integer(low, high) => 10.clamp(low, high).to_string(),
-        Domain::Chance | Domain::ChanceBySeat => "0.5".into(),
+        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => 10.clamp(low, high).to_string(),
+        Domain::Chance => "0.5".into(),
         Domain::Bool => "true".into(),
     }
 }

@@ -65,7 +65,7 @@ impl List {
             "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its kind says where the default \
              comes from: `rule`, the author's text; `ruling`, our reading of an unclear text; `GM`, our assumption \
              where the text leaves it to the game master; `house`, a change that is not in the text and is off by \
-             default."
+             default. A list by seat may be longer than the table, and `KEY.seatN` sets one of its entries."
         );
         self.add("Keys", &about, ["name", "default", "values", "kind", "meaning"], schema.keys.iter().map(key_row));
 
@@ -113,17 +113,18 @@ fn key_row(key: &Key) -> [String; 5] {
         Origin::Gm => "GM",
         Origin::House => "house",
     };
-    [key.name.into(), default, domain_text(key.domain), kind.into(), key.meaning.into()]
+    [key.name.into(), default, domain_text(key), kind.into(), key.meaning.into()]
 }
 
 /// What a key takes, in few words.
-pub(super) fn domain_text(domain: Domain) -> String {
-    match domain {
+pub(super) fn domain_text(key: &Key) -> String {
+    let one = match key.domain {
         Domain::Integer(low, high) => format!("{low} to {high}"),
+        Domain::IntegerOrNone(low, high) => format!("none, or {low} to {high}"),
         Domain::Chance => "0 to 1".into(),
-        Domain::ChanceBySeat => "0 to 1, or a list by seat".into(),
-        _ => domain.describe().replace('`', ""),
-    }
+        domain => domain.describe().replace('`', ""),
+    };
+    one + key.list_note()
 }
 
 fn decision_row(decision: &DecisionKind) -> [String; 4] {

@@ -1,5 +1,6 @@
 //! An outcome as a document: every sentence, table, chart and printed command.
 
+mod across;
 mod command_line;
 mod compare;
 mod diff;
@@ -8,11 +9,14 @@ mod list;
 mod notes;
 mod outputs;
 mod parts;
+mod rules;
 mod run;
 mod single;
 mod sweep;
 mod tune;
+mod versions;
 
+pub(crate) use across::run_across_document;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
 pub(crate) use compare::compare_document;
 pub(crate) use diff::diff_document;
@@ -21,6 +25,7 @@ pub(crate) use list::list_document;
 pub(crate) use notes::{add_warnings, input_warnings, with_notes};
 pub(crate) use outputs::{Output, can_have, tuned_names};
 pub(crate) use parts::headed;
+pub(crate) use rules::{RULES_FILE, rules_document};
 pub(crate) use run::{examples_table, length_chart, run_document};
 pub(crate) use single::{replay_document, solve_document};
 pub(crate) use sweep::sweep_document;

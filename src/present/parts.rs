@@ -3,11 +3,11 @@
 use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
-use crate::document::{Document, Finding, Mark};
+use crate::document::{Cell, Document, Finding, Mark};
 use crate::experiment::Adapt;
 use crate::model::Remark;
 use crate::scenario::{Goal, Override, Scenario};
-use crate::stats::Summary;
+use crate::stats::{JudgedGoal, Summary};
 use crate::text::counted;
 
 /// A document that says what it is about, with no findings or sections yet.
@@ -52,4 +52,12 @@ pub(super) fn goal_mark(goal: &Goal) -> Mark {
         (true, false) => Mark::Level { label: "goal: above this".into(), value: goal.low },
         (false, _) => Mark::Level { label: "goal: below this".into(), value: goal.high },
     }
+}
+
+pub(super) fn measured(goal: &JudgedGoal) -> Cell {
+    Cell::Measure(goal.estimate, goal.unit)
+}
+
+pub(super) fn measured_name(goal: &Goal) -> String {
+    goal.metrics().map(String::as_str).collect::<Vec<_>>().join(" - ")
 }

@@ -1,5 +1,6 @@
 //! The findings, tables and charts of one run.
 
+use super::across::by_file;
 use super::command_line::{CommandLine, ROTATE_FLAG};
 use super::parts::{findings, headed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table};
@@ -18,6 +19,8 @@ pub(crate) fn run_document(run: &RunOutcome) -> Document {
     let overall = Table::of_figures("overview", summary.metrics.iter().filter(|figure| !figure.name.contains('.')));
     let mut sections =
         vec![Section::new("Overview", vec![Block::Table(overall)]), seats(sample, scenario.rotate), strategies(sample)];
+    let (by_file, fields) = by_file(&run.by_file, &scenario.goals, &sample.row_schema().headlines()).unzip();
+    sections.splice(1..1, by_file);
     sections.extend(simulation.sections(sample));
     sections.extend([lengths(sample), examples(sample, scenario)]);
     sections.extend(run.rule_use.iter().map(|rule_use| explain_section(&run.table, rule_use)));
@@ -26,7 +29,7 @@ pub(crate) fn run_document(run: &RunOutcome) -> Document {
         [seat_remark(sample, scenario.rotate), strategy_remark(sample, scenario.rotate)].into_iter().flatten();
     let remarks = remarks.chain(simulation.remarks(sample)).chain(length_remark(sample));
     let findings = findings(remarks, CommandLine::run(scenario, &[], summary.games));
-    Document { findings, sections, ..headed("run", scenario, summary) }
+    Document { findings, sections, fields: fields.unwrap_or_default(), ..headed("run", scenario, summary) }
 }
 
 fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {

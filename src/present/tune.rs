@@ -2,27 +2,44 @@
 
 use serde_json::{Value as Json, json};
 
+use super::across;
 use super::command_line::{BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::diff::{change_chart, change_table};
-use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
+use super::parts::{
+    findings, goal_mark, headed, measured, measured_name, overrides_json, players_note, rotation_and_seed,
+};
+use super::rules::{change_blocks, changes};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Candidate, Change, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
-use crate::scenario::Goal;
-use crate::stats::{JudgedGoal, Unit, Verdict};
-use crate::text::{counted, listed_names};
+use crate::experiment::{Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
+use crate::scenario::{Goal, SaidChange};
+use crate::stats::{Unit, Verdict};
+use crate::text::{counted, listed, listed_names};
 
 /// It is not `scenario`, since that could overwrite the designer's own file.
 pub(super) const TUNED_STEM: &str = "tuned";
+const AT_THE_WORST: &str = "Each figure is from the table where it is worst.";
 const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
 pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     let Tune { scenario, space, adapt, budget, .. } = &tuned.tune;
-    let command = CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.check.last_side().games);
-    let sections =
-        [Some(tuned.answer()), tuned.runners_up_section(), tuned.side_effects(), tuned.keys(), tuned.other_players()];
+    let command = CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.checked_games());
+    let sections = [
+        Some(tuned.answer()?),
+        tuned.at_each_table(),
+        tuned.runners_up_section(),
+        tuned.side_effects(),
+        tuned.keys(),
+        tuned.other_players(),
+    ];
     let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(adapt.as_ref()));
-    let table = scenario.summary_without(&Vec::from_iter(adapt.as_ref().map(|adapt| &adapt.values)));
+    let left_out = adapt.iter().map(|adapt| &adapt.values).chain(scenario.across.iter().map(|across| &across.values));
+    let mut table = scenario.summary_without(&Vec::from_iter(left_out));
+    let mut remarks = vec![("change", tuned.headline())];
+    if !scenario.across.is_empty() {
+        table += &format!("; {}", across::tables_text(&tuned.check.plan));
+        remarks.extend((tuned.checked_games() > 0).then(|| across::verdict_remark(&tuned.check)));
+    }
     let runner_up = |one: &Candidate| {
         let set = overrides_json(&space.overrides(&one.offsets));
         json!({"set": set, "verdict": one.verdict().word(), "games": one.games})
@@ -34,12 +51,12 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
             rotation_and_seed(scenario)
         ),
         attachments: tuned_files(tuned)?,
-        findings: findings([("change", tuned.headline())], command),
+        findings: findings(remarks, command),
         sections: sections.into_iter().flatten().collect(),
         fields: json!({
             "strategies": players,
             "vary": space.dimensions.iter().map(|dimension| dimension.values.to_string()).collect::<Json>(),
-            "best": tuned.best_json(),
+            "best": tuned.best_json()?,
             "runners_up": tuned.runners_up.iter().map(runner_up).collect::<Json>(),
             "idle_keys": tuned.idle_keys(),
             "search": {"budget": budget, "games": tuned.search_games, "tried": tuned.tried, "thorough": tuned.is_thorough},
@@ -67,8 +84,9 @@ impl Tuned {
         let overrides = self.change();
         let change =
             if overrides.is_empty() { "the game as it is".into() } else { format!("`{}`", overrides_text(&overrides)) };
-        let games = self.check.last_side().games;
-        let (fresh, advice) = (counted(games, "fresh game"), format!("try more `{GAMES_FLAG}`"));
+        let games = self.checked_games();
+        let each = if self.tune.scenario.across.is_empty() { "" } else { " at each table" };
+        let (fresh, advice) = (counted(games, "fresh game") + each, format!("try a larger `{BUDGET_FLAG}`"));
         match self.verdict() {
             _ if games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
             Verdict::Met if overrides.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
@@ -84,11 +102,36 @@ impl Tuned {
         }
     }
 
-    fn answer(&self) -> Section {
-        let mut blocks = Vec::new();
+    fn said_changes(&self) -> Result<Vec<SaidChange>> {
+        let (before, after) = (&self.tune.scenario, self.tune.scenario.with_all(&self.change())?);
+        Ok(changes(before, &after, after.most_seats(&after.across)))
+    }
+
+    /// The best change at each table.
+    fn table_rows(&self) -> Vec<across::Row<'_>> {
+        let sides = self.check.outcomes.iter().map(Differences::last_side);
+        across::rows(&self.check.plan, sides.map(|side| (&side.metrics, &side.goals[..])))
+    }
+
+    fn at_each_table(&self) -> Option<Section> {
+        self.tune.scenario.across.first()?;
+        let mut section = across::section(&self.check.plan, &self.table_rows(), &[]);
+        let settled = self.table_rows().into_iter().zip(&self.check.outcomes).filter_map(|(row, table)| {
+            Some(format!("`{}` at `{}`", table.last_side().adapted.as_ref()?.change, row.label))
+        });
+        if let all @ [_, ..] = &settled.collect::<Vec<_>>()[..] {
+            section.blocks.push(Block::Text(format!("The players settle on {}.", listed(all, "and"))));
+        }
+        Some(section)
+    }
+
+    fn answer(&self) -> Result<Section> {
+        let mut blocks = change_blocks(&self.said_changes()?);
         let flags = set_flags(&self.overrides());
         blocks.extend((!flags.is_empty()).then_some(Block::Command(flags)));
-        if let (Some(before), Some(after)) = (&self.check.baseline.adapted, &self.check.last_side().adapted) {
+        if let (Some(before), Some(after)) = (&self.check.at_worst().baseline.adapted, &self.after().adapted)
+            && self.tune.scenario.across.is_empty()
+        {
             let settled = format!("`{}` (before the change, on {})", after.change, before.change.value_text());
             let gain = Unit::Gap.value(&after.gain);
             let text = format!("The players settle on {settled}. One who deviates gains {gain} at best.");
@@ -110,7 +153,7 @@ impl Tuned {
         let (spent, budget) = (counted(self.search_games, "game"), counted(self.tune.budget, "game"));
         let text = format!("The search tried {} of {all} in {spent}, with a budget of {budget}. {outcome}", self.tried);
         blocks.push(Block::Text(text.trim_end().into()));
-        Section::new(if self.verdict() == Verdict::Met { "The change" } else { "The nearest" }, blocks)
+        Ok(Section::new(if self.verdict() == Verdict::Met { "The change" } else { "The nearest" }, blocks))
     }
 
     fn runners_up_section(&self) -> Option<Section> {
@@ -119,16 +162,17 @@ impl Tuned {
         let row = |one: &Candidate| {
             let overrides = self.tune.space.overrides(&one.offsets);
             let mut change = if one.cost.keys == 0 { "none".into() } else { overrides_text(&overrides) };
-            change.extend(one.adapted.iter().map(|adapted| format!(" ({})", adapted.change)));
+            change.extend(one.adapted().map(|adapted| format!(" ({})", adapted.change)));
             [change.into(), one.verdict().word().into()].into_iter().chain(one.goals.iter().map(measured)).collect()
         };
         let table = Table::new("runners_up", "", columns).with_rows(self.runners_up.iter().map(row));
-        let text = Block::Text("These figures are from the search's own games, so they may flatter.".into());
+        let worst = self.tune.scenario.across.first().map_or(String::new(), |_| format!(" {AT_THE_WORST}"));
+        let text = Block::Text(format!("These figures are from the search's own games, so they may flatter.{worst}"));
         (!table.rows.is_empty()).then(|| Section::new("Runners-up", vec![Block::Table(table), text]))
     }
 
     fn side_effects(&self) -> Option<Section> {
-        let difference = self.check.variants.first().filter(|variant| variant.side.games > 0)?;
+        let difference = self.check.at_worst().variants.first().filter(|variant| variant.side.games > 0)?;
         let is_aimed_at =
             |change: &Change| self.tune.scenario.goals.iter().flat_map(Goal::metrics).any(|name| *name == change.name);
         let essential = difference.essential();
@@ -143,7 +187,10 @@ impl Tuned {
         });
         let rates: Vec<&Change> = essential.into_iter().filter(|change| change.unit.is_fraction()).collect();
         blocks.extend(change_chart("changes", "How do the rates change?", &rates));
-        Some(Section::new("Effects and side effects", blocks))
+        Some(match &self.check.plan.sets[self.check.worst][..] {
+            [] => Section::new("Effects and side effects", blocks),
+            set => Section::new(format!("Effects and side effects at {}", overrides_text(set)), blocks),
+        })
     }
 
     fn keys(&self) -> Option<Section> {
@@ -205,14 +252,15 @@ impl Tuned {
         };
         let table = Table::new("other_strategies", "", columns).with_rows(tables.iter().map(row));
         let mut blocks = vec![Block::Text(text), Block::Table(table)];
+        blocks.extend(self.tune.scenario.across.first().map(|_| Block::Text(AT_THE_WORST.into())));
         blocks.extend((0..self.tune.scenario.goals.len()).map(|index| Block::Chart(self.goal_chart(index))));
         Some(Section::new(self.held_fixed("Other strategies"), blocks))
     }
 
     fn goal_chart(&self, index: usize) -> Chart {
-        let (goal, after) = (&self.tune.scenario.goals[index], &self.check.last_side().goals[index]);
-        let own =
-            [("your table, before".into(), &self.check.baseline.goals[index]), ("your table, after".into(), after)];
+        let (goal, after) = (&self.tune.scenario.goals[index], &self.summary.goals[index]);
+        let before = &self.check.outcomes[self.check.worst_by_goal[index]].baseline.goals[index];
+        let own = [("your table, before".into(), before), ("your table, after".into(), after)];
         let others = self.other_tables.iter().filter_map(|table| {
             table.goals[index].as_ref().map(|judged| (format!("all {}, after", table.strategy), judged))
         });
@@ -227,25 +275,22 @@ impl Tuned {
         names.map(|name| Column::number(&name, &name).with_named_bounds())
     }
 
-    fn best_json(&self) -> Json {
+    fn best_json(&self) -> Result<Json> {
         let mut json = json!({
             "set": overrides_json(&self.change()),
             "verdict": self.verdict().word(),
             "flags": set_flags(&self.overrides()),
-            "games": self.check.last_side().games,
+            "games": self.checked_games(),
         });
-        if let Some(adapted) = &self.check.last_side().adapted {
+        json["rules"] = self.said_changes()?.into_iter().map(|change| change.after).collect();
+        if let Some(adapted) = &self.after().adapted {
             json["adapted"] = overrides_json([&adapted.change]);
         }
         json["metrics"] = json!(self.summary.metrics);
-        json
+        if !self.tune.scenario.across.is_empty() {
+            let mut fields = across::fields(&self.check, &self.table_rows());
+            (json["across"], json["worst"]) = (fields["across"].take(), fields["worst"].take());
+        }
+        Ok(json)
     }
-}
-
-fn measured(goal: &JudgedGoal) -> Cell {
-    Cell::Measure(goal.estimate, goal.unit)
-}
-
-fn measured_name(goal: &Goal) -> String {
-    goal.metrics().map(String::as_str).collect::<Vec<_>>().join(" - ")
 }

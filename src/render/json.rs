@@ -9,7 +9,6 @@ use serde_json::{Value as Json, json};
 use super::names::Names;
 use super::records;
 use crate::document::{Cell, Document, Finding, MainTable, Table};
-use crate::stats::JudgedGoal;
 use crate::text::{seed_text, steers_terminal};
 
 /// Rises when a reader of older results would misread a new one.
@@ -48,7 +47,7 @@ impl Serialize for ResultJson<'_> {
         object.serialize_entry("complete", &!summary.is_partial)?;
         object.serialize_entry("scenario", scenario)?;
         object.serialize_entry("metrics", &summary.metrics)?;
-        object.serialize_entry("goals", &summary.goals.iter().map(goal).collect::<Json>())?;
+        object.serialize_entry("goals", &summary.goals)?;
         object.serialize_entry("findings", &findings.iter().map(finding).collect::<Json>())?;
         object.serialize_entry("warnings", &summary.warnings)?;
         object.serialize_entry("tables", &ByName(tables))?;
@@ -75,10 +74,6 @@ impl Serialize for RowObjects<'_> {
         let row = |row: Cow<'_, [Cell]>| ByName(columns.iter().zip(records::fields(self.0, &row)).collect());
         serializer.collect_seq(self.0.all_rows().map(row))
     }
-}
-
-fn goal(JudgedGoal { goal, verdict, estimate, .. }: &JudgedGoal) -> Json {
-    json!({"goal": goal, "verdict": verdict.word(), "value": estimate.value, "low": estimate.low, "high": estimate.high})
 }
 
 fn finding(Finding { topic, text, command, notes }: &Finding) -> Json {

@@ -86,8 +86,14 @@ pub(crate) fn notes(document: &Document) -> &[String] {
     &document.notes
 }
 
-pub(crate) fn first_attachment(document: &Document) -> Option<&str> {
-    document.attachments.first().map(|(name, _)| name.as_str())
+pub(crate) fn tuned_file(document: &Document) -> Option<&str> {
+    document.attachments.first().filter(|_| document.command == "tune").map(|(name, _)| name.as_str())
+}
+
+/// With more files, each a path and a text.
+pub(crate) fn with_attachments(mut document: Document, files: impl IntoIterator<Item = (String, String)>) -> Document {
+    document.attachments.extend(files);
+    document
 }
 
 fn result_json(document: &Document, options: FileOptions) -> ResultJson<'_> {

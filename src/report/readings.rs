@@ -88,9 +88,9 @@ fn other_values(key: &Key, now: &Json) -> Vec<String> {
         (Domain::Integer(..), Some(0.0)) => texts([1.0, 2.0]),
         (Domain::Integer(..), Some(few @ ..=3.0)) => texts([0.0, 2.0 * few]),
         (Domain::Integer(..), Some(many)) => texts([(many / 2.0).floor(), 2.0 * many]),
-        (Domain::Chance | Domain::ChanceBySeat, Some(0.0)) => texts([0.25, 0.5]),
-        (Domain::Chance | Domain::ChanceBySeat, Some(chance)) => texts([0.0, (2.0 * chance).min(1.0)]),
-        (Domain::Chance | Domain::ChanceBySeat, None) => vec!["0".into()],
+        (Domain::Chance, Some(0.0)) => texts([0.25, 0.5]),
+        (Domain::Chance, Some(chance)) => texts([0.0, (2.0 * chance).min(1.0)]),
+        (Domain::Chance, None) => vec!["0".into()],
         _ => vec!["none".into()],
     }
 }

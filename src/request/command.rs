@@ -12,12 +12,15 @@ use crate::model::{Registry, RuleFile};
 use crate::scenario::{Scenario, StoredScenario, Vary};
 use crate::text::listed_names;
 
+/// The commands that play each of a scenario's tables.
+const PLAY_ACROSS: &[&str] = &["run", "diff", "tune"];
+
 /// With [`StoredScenario`]s it can be written and read back, and needs no other file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Request<S = Scenario> {
     pub command: Command,
-    /// Two for `diff`, none for a command that plays nothing, and otherwise one. The first gives the games, seed and goals.
+    /// Two or more for `diff`, none for a command that plays nothing, and otherwise one. The first gives the games, seed and goals.
     pub scenarios: Vec<S>,
     pub options: Options,
 }
@@ -36,6 +39,7 @@ pub(crate) enum Command {
     Report,
     Replay { game: u64 },
     Solve { game: u64 },
+    Rules,
     List { game: Option<String> },
     Init { game: String },
     Merge { files: Vec<PathBuf> },
@@ -48,6 +52,9 @@ pub(crate) struct Options {
     pub precision: Option<f64>,
     /// `STRATEGY.PARAM=VALUES`.
     pub adapt: Option<String>,
+    /// Each `KEY=VALUES` of the tables to play, in place of the scenarios' own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub across: Option<Vec<String>>,
     /// Count which strategy rules decide.
     pub explain: bool,
     /// The only table that a comparison plays against.
@@ -75,6 +82,7 @@ impl Command {
             Self::Report => "report",
             Self::Replay { .. } => "replay",
             Self::Solve { .. } => "solve",
+            Self::Rules => "rules",
             Self::List { .. } => "list",
             Self::Init { .. } => "init",
             Self::Merge { .. } => "merge",
@@ -85,7 +93,7 @@ impl Command {
 impl Request {
     /// Refuses options that the command would ignore, or that exclude each other.
     pub fn check_options(&self) -> Result<()> {
-        let Options { precision, adapt, explain, against, by, show, budget, shard, check } = &self.options;
+        let Options { precision, adapt, across, explain, against, by, show, budget, shard, check } = &self.options;
         if *check && self.scenarios.iter().take(1).all(|scenario| scenario.goals.is_empty()) {
             let (help, goal) = match self.command {
                 Command::Compare { .. } => ("a scenario's goals do not apply here; add one", "win_rate.NAME > 0.25"),
@@ -93,9 +101,10 @@ impl Request {
             };
             return Err(Error::input("there is no goal to check").help(help).example("goal", goal));
         }
-        let options: [(&str, bool, &[&str]); 8] = [
+        let options: [(&str, bool, &[&str]); 9] = [
             ("precision", precision.is_some(), &["run", "compare", "diff", "sweep", "tune"]),
             ("adapt", adapt.is_some(), &["diff", "sweep", "tune"]),
+            ("across", across.is_some(), PLAY_ACROSS),
             ("explain", *explain, &["run"]),
             ("against", against.is_some(), &["compare"]),
             ("by", !by.is_empty(), &["compare"]),
@@ -119,6 +128,22 @@ impl Request {
             (Some(_), _, Some(precision)) => Err(error("play to a precision").in_argument("precision", precision)),
             _ => Ok(()),
         }
+    }
+
+    /// Gives its scenarios the tables that it will play. Returns a warning if that leaves out some that its goals are for.
+    pub fn settle_across(&mut self) -> Result<Option<String>> {
+        let (command, mut warning) = (self.command.name(), None);
+        for scenario in &mut self.scenarios {
+            if let Some(texts) = &self.options.across {
+                *scenario = scenario.with_across(texts)?;
+            } else if !scenario.across.is_empty() && !PLAY_ACROSS.contains(&command) && self.command != Command::Rules {
+                *scenario = scenario.without_across();
+                let others = listed_names(PLAY_ACROSS, "and");
+                warning = matches!(self.command, Command::Compare { .. } | Command::Sweep { .. } | Command::Report)
+                    .then(|| format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
+            }
+        }
+        Ok(warning)
     }
 
     /// Enough scenarios to name every file that it plays with: its own, and one for each word or list among the

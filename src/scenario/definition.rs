@@ -11,8 +11,12 @@ use super::loader::Loader;
 use super::node::Entry;
 use super::overrides::Override;
 use super::strategy::StrategyFile;
+use super::vary::Vary;
 use crate::error::Result;
-use crate::model::{AnyGame, RuleValues, Schema, Strategy, TableConfig};
+use crate::model::{AnyGame, RuleFile, RuleValues, Schema, Strategy, TableConfig};
+
+/// Fills the table with one strategy. It is a key only in `across`.
+pub(super) const STRATEGY: &str = "strategy";
 
 /// A game with its rules and players, as files and overrides have set them so far.
 ///
@@ -24,6 +28,9 @@ pub(crate) struct Scenario {
     pub seed: u64,
     pub rotate: bool,
     pub goals: Vec<Goal>,
+    pub across: Vec<Across>,
+    /// It is not the start's own.
+    pub(super) is_across_typed: bool,
     pub(super) rules: RuleValues,
     /// By key, such as `greedy.margin` or `seat1.margin`.
     pub(super) params: BTreeMap<String, ParamValue>,
@@ -46,6 +53,7 @@ pub(super) struct Start {
     pub played_with: Option<String>,
     pub seats: Vec<String>,
     pub rotate: bool,
+    pub has_across: bool,
     pub rules: Option<RuleValues>,
     pub params: BTreeMap<String, ParamValue>,
 }
@@ -79,6 +87,21 @@ pub(super) struct NamedStrategy {
 pub(super) enum StrategySource {
     File(Arc<StrategyFile>),
     Rust(Arc<dyn Strategy>),
+}
+
+/// One `KEY=VALUES` of the tables that the game must work at, with every file that it names already read.
+#[derive(Clone)]
+pub(crate) struct Across {
+    pub values: Vary,
+    pub(super) settings: Vec<Setting>,
+}
+
+#[derive(Clone)]
+pub(super) enum Setting {
+    Plain,
+    Seats(Vec<NamedStrategy>),
+    Everyone(NamedStrategy),
+    Files(&'static str, Vec<Arc<RuleFile>>),
 }
 
 /// A scenario that is ready to play.

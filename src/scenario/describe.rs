@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::definition::Scenario;
+use super::across::NO_ACROSS;
+use super::definition::{STRATEGY, Scenario};
 use super::overrides::Override;
 use super::values::{toml_text, value_json};
 use super::vary::Vary;
@@ -19,6 +20,8 @@ pub(crate) struct Lineage<'a> {
     /// Names or paths by seat, if they are not those of the start.
     pub players: Option<Vec<String>>,
     pub changes: Vec<&'a Override>,
+    /// Each `KEY=VALUES` of its tables, if they are not those of the start.
+    pub across: Vec<String>,
     /// The parameters of strategies without a seat.
     pub guest_changes: Vec<&'a Override>,
 }
@@ -26,10 +29,16 @@ pub(crate) struct Lineage<'a> {
 impl Scenario {
     pub fn lineage(&self) -> Lineage<'_> {
         let players: Vec<String> = self.seats.iter().map(|name| self.name_or_path_of(name)).collect();
-        let is_seated = |change: &&Override| !self.is_param_key(change.key()) || self.is_seated_param(change.key());
+        let is_seated = |change: &&Override| !self.is_param_key(change.key()) || self.is_played_param(change.key());
         let (changes, guest_changes) = self.changes.iter().partition(is_seated);
         let players = (players != self.start.seats).then_some(players);
-        Lineage { start: &self.start.name_or_path, start_rotates: self.start.rotate, players, changes, guest_changes }
+        let across = match &self.across[..] {
+            _ if !self.is_across_typed => Vec::new(),
+            [] => Vec::from_iter(self.start.has_across.then(|| NO_ACROSS.into())),
+            all => all.iter().map(|across| across.values.to_string()).collect(),
+        };
+        let (start, start_rotates) = (&self.start.name_or_path, self.start.rotate);
+        Lineage { start, start_rotates, players, changes, across, guest_changes }
     }
 
     /// Who plays and what differs from the game as written: `4 planner, difficulty.ace=20`.
@@ -40,6 +49,7 @@ impl Scenario {
     /// The same, for a job that gives these keys other values.
     pub fn summary_without(&self, varied: &[&Vary]) -> String {
         let players = match varied.iter().find(|values| values.key() == "players") {
+            _ if varied.iter().any(|values| values.key() == STRATEGY) => "varied players".into(),
             None => self.table_summary(),
             Some(counts) if self.kind_of(counts) == Kind::Integer => {
                 let names: Vec<String> = self.seats.chunk_by(|a, b| a == b).map(|run| run[0].clone()).collect();
@@ -58,13 +68,14 @@ impl Scenario {
     /// What a table's column must hold for any values of this key.
     pub fn kind_of(&self, values: &Vary) -> Kind {
         let are_numbers = values.landmarks().all(|value| value.value().is_number());
-        match self.schema().key(values.key()).map(|key| key.domain) {
+        let rule = self.schema().key_behind(values.key()).filter(|_| !self.is_param_key(values.key()));
+        match rule.map(|key| key.domain) {
             Some(Domain::Bool) => Kind::Bool,
             None if values.get(0).value().is_boolean() => Kind::Bool,
-            Some(Domain::Integer(..)) => Kind::Integer,
             _ if !are_numbers => Kind::Text,
+            Some(Domain::Integer(..) | Domain::IntegerOrNone(..)) => Kind::Integer,
             None if values.key() == "players" => Kind::Integer,
-            Some(Domain::Chance | Domain::ChanceBySeat) | None => Kind::Number,
+            Some(Domain::Chance) | None => Kind::Number,
             Some(_) => Kind::Text,
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::across::Named;
 use super::definition::Scenario;
 use super::goal::Goal;
 use super::loader::Loader;
@@ -13,10 +14,10 @@ use super::strategy::StrategyFile;
 use super::syntax::parse_games;
 use super::values::toml_text;
 use crate::error::{Error, Result, Source};
-use crate::model::{Registry, RuleFile, Schema, Value};
+use crate::model::{Registry, Schema, Value};
 use crate::text::{listed_names, seed_text};
 
-const KEYS: [&str; 9] = ["game", "about", "players", "games", "seed", "rotate", "goals", "rules", "params"];
+const KEYS: [&str; 10] = ["game", "about", "players", "games", "seed", "rotate", "goals", "across", "rules", "params"];
 
 impl Scenario {
     /// `STEM.toml`, ready to use and with only what differs from the defaults, then the strategies and
@@ -27,6 +28,11 @@ impl Scenario {
         let player = |name: &String| self.export_strategy(name, &mut files).map_or_else(|| name.clone(), path);
         let players: Vec<String> = self.seats.iter().map(player).collect();
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
+        let mut export = |named: Named<'_>| match named {
+            Named::Strategy(name) => self.export_strategy(name, &mut files).map_or_else(|| name.into(), path),
+            Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
+        };
+        let across: Vec<String> = self.across.iter().map(|across| across.text_with(&mut export)).collect();
         let top = [
             ("game", Some(schema.name.into())),
             ("players", (players != vec![schema.default_strategy; schema.default_players]).then(|| players.into())),
@@ -34,15 +40,15 @@ impl Scenario {
             ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), Json::from))),
             ("rotate", self.rotate.then_some(true.into())),
             ("goals", (!goals.is_empty()).then(|| goals.into())),
+            ("across", (!across.is_empty()).then(|| across.into())),
         ];
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
-        let mut export = |file: &Arc<RuleFile>| path(add_file(&mut files, file.source.file_name(), file.text()));
         let rules = self.changed_rules().map(|(key, value)| match self.rules.given(key) {
-            Some(Value::Files(named)) => (key, named.iter().map(&mut export).collect()),
+            Some(Value::Files(named)) => (key, named.iter().map(|file| export(Named::File(file))).collect()),
             _ => (key, value),
         });
         text += &section("\n[rules]\n", rules);
-        text += &section("\n[params]\n", self.changed_params().filter(|(key, _)| self.is_seated_param(key)));
+        text += &section("\n[params]\n", self.changed_params().filter(|(key, _)| self.is_played_param(key)));
         let companions = files.into_iter().map(|(name, text)| (path(name), text));
         [(format!("{stem}.toml"), text)].into_iter().chain(companions).collect()
     }
@@ -78,15 +84,21 @@ impl Scenario {
             "seed" => self.seed = seed(node)?,
             "rotate" => self.rotate = node.flag(key)?,
             "goals" => self.goals = node.items().iter().map(goal).collect::<Result<_>>()?,
+            "across" => {
+                let texts: Vec<String> =
+                    node.items().iter().map(|item| Ok(item.text(key)?.into())).collect::<Result<_>>()?;
+                self.set_across(&texts, directory).map_err(|error| error.in_file_at(&node.place))?;
+            }
             "rules" | "params" => {
-                for entry in node.flattened(key)? {
+                let mut entries = node.flattened(key)?;
+                // A seat's own entry holds wherever its list stands.
+                entries.sort_by_key(|entry| self.schema().seat_entry(&entry.key).is_some());
+                for entry in entries {
                     match self.section_of(&entry.key) {
+                        _ if key == "params" && self.could_be_param(&entry.key) => self.set_param(entry),
                         Some(home) if home != key => return Err(misplaced(&entry.key, home).at(&entry.key_place)),
                         _ if key == "rules" => self.set_rule(&entry, directory)?,
-                        None if !self.is_param_key(&entry.key) => {
-                            return Err(self.unknown_key(&entry.key).at(&entry.key_place));
-                        }
-                        _ => self.set_param(entry),
+                        _ => return Err(self.unknown_key(&entry.key).at(&entry.key_place)),
                     }
                 }
             }
@@ -104,7 +116,7 @@ impl Scenario {
     fn section_of(&self, key: &str) -> Option<&'static str> {
         if KEYS.contains(&key) {
             Some("")
-        } else if self.schema().key(key).is_some() {
+        } else if self.schema().key_behind(key).is_some() {
             Some("rules")
         } else {
             self.is_seated_param(key).then_some("params")
@@ -174,7 +186,7 @@ fn section<'a>(heading: &str, entries: impl Iterator<Item = (&'a str, Json)>) ->
 }
 
 /// Adds a file to the names and texts of one folder. Returns its name, which gains a number if another file has it.
-fn add_file(files: &mut Vec<(String, String)>, wanted: &str, text: &str) -> String {
+pub(super) fn add_file(files: &mut Vec<(String, String)>, wanted: &str, text: &str) -> String {
     let (mut name, mut number) = (wanted.to_owned(), 1);
     while let Some((other, other_text)) = files.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name)) {
         if other_text == text {

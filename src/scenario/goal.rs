@@ -61,6 +61,11 @@ impl Goal {
         JudgedGoal { goal: self.text.clone(), verdict, estimate, unit, leeway, hangs_on_unfinished }
     }
 
+    /// How far `value` is beyond its nearer bound; negative within the goal.
+    pub fn overshoot(&self, value: f64) -> f64 {
+        (self.low - value).max(value - self.high).min(f64::INFINITY)
+    }
+
     pub fn metrics(&self) -> impl Iterator<Item = &String> {
         [&self.metric].into_iter().chain(&self.minus)
     }

@@ -8,7 +8,7 @@ use super::definition::{Scenario, Start};
 use super::input::read_scenario_or_result;
 use super::loader::Loader;
 use crate::error::Result;
-use crate::model::{AnyGame, RuleValues};
+use crate::model::AnyGame;
 
 impl Scenario {
     pub fn load(name_or_path: impl AsRef<Path>, loader: Loader) -> Result<Self> {
@@ -29,8 +29,9 @@ impl Scenario {
         // Printed commands start from this file, so they call its strategies by name and not by path.
         scenario.strategies.values_mut().for_each(|named| named.name_or_path = named.name.clone());
         let Self { seats, rotate, rules, params, .. } = scenario.clone();
-        let played_with = scenario.start.played_with.clone();
-        let start = Start { name_or_path: name.into(), played_with, seats, rotate, rules: Some(rules), params };
+        let (played_with, has_across) = (scenario.start.played_with.clone(), !scenario.across.is_empty());
+        let start =
+            Start { name_or_path: name.into(), played_with, seats, rotate, has_across, rules: Some(rules), params };
         Ok(Self { start: Arc::new(start), ..scenario })
     }
 
@@ -46,7 +47,9 @@ impl Scenario {
             seed: 1,
             rotate: false,
             goals: Vec::new(),
-            rules: RuleValues::new(game.schema()),
+            across: Vec::new(),
+            is_across_typed: false,
+            rules: game.schema().usual_rules(),
             params: BTreeMap::new(),
             seats: Vec::new(),
             strategies: BTreeMap::new(),

@@ -1,5 +1,7 @@
 //! Files and overrides to a checked scenario.
 
+mod across;
+mod changes;
 mod definition;
 mod describe;
 mod file;
@@ -19,7 +21,9 @@ mod syntax;
 mod values;
 mod vary;
 
-pub(crate) use definition::{Checked, Scenario};
+pub(crate) use across::Table;
+pub(crate) use changes::SaidChange;
+pub(crate) use definition::{Across, Checked, Scenario};
 pub(crate) use describe::Lineage;
 pub(crate) use goal::Goal;
 pub(crate) use input::{read_memory, read_scenario_or_result};

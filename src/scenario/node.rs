@@ -235,12 +235,16 @@ fn syntax_error(source: &Arc<Source>, offset: usize, error: &toml::de::Error) ->
     let place = shifted(source, offset, error.span().unwrap_or(0..0));
     let start = source.text[..place.span.start].rfind('\n').map_or(0, |index| index + 1);
     let line = source.text[start..].lines().next().unwrap_or_default();
+    let is_extension = error.message().starts_with("cannot extend");
     let is_duplicate = error.message().starts_with("duplicate");
     let error = Error::input(format!("this is not valid TOML: {}", error.message())).at(&place);
     let line = line.split(" #").next().unwrap_or(line).trim();
     match (likely_cause(line), line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))) {
         (Some(cause), _) => error.help(cause),
         _ if is_duplicate => error.help("set each key, and open each section, only once"),
+        (_, Some((key, value))) if is_extension && key.contains(".seat") => {
+            error.help(format!("beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"))
+        }
         _ if line.starts_with("```") => error.help("remove the lines of backticks, which are Markdown"),
         (_, Some((key, value))) if (1..80).contains(&value.len()) && !value.contains(['"', '\'', '[', '{']) => {
             error.help(format!("anything but a number, true or false needs quotes: `{key} = \"{value}\"`"))

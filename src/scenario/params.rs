@@ -1,8 +1,10 @@
 //! Strategies' parameters, as `STRATEGY.PARAM` and `seatN.PARAM` set them.
 
+use std::path::Path;
+
 use serde_json::Value as Json;
 
-use super::definition::{NamedStrategy, ParamValue, Scenario, StrategySource};
+use super::definition::{Across, NamedStrategy, ParamValue, Scenario, StrategySource};
 use super::node::Entry;
 use super::strategy::StrategyFile;
 use super::syntax::seat_number;
@@ -17,8 +19,13 @@ impl ParamValue {
 }
 
 impl Scenario {
-    /// Whether `key` can only be meant as a parameter; its strategy need not be at the table yet.
-    pub(super) fn is_param_key(&self, key: &str) -> bool {
+    /// Whether `key` is meant as a parameter; its strategy need not be at the table yet. Where a house rule has the same
+    /// key as a parameter, the strategy had it first.
+    pub fn is_param_key(&self, key: &str) -> bool {
+        self.could_be_param(key) && (self.schema().key_behind(key).is_none() || self.owner(key).is_some())
+    }
+
+    pub(super) fn could_be_param(&self, key: &str) -> bool {
         key.rsplit_once('.').is_some_and(|(owner, _)| !self.is_rule_group(owner))
     }
 
@@ -39,6 +46,10 @@ impl Scenario {
                 // A guest's values are checked too, before it takes a seat.
                 Some((file, name)) => drop(file.policy([(name, entry)])?),
                 None if *may_idle => {}
+                None if self.schema().key_behind(key).is_some() => {
+                    self.clone().set_rule(entry, Path::new(""))?;
+                    return Err(Error::input(format!("`{key}` belongs under `[rules]`")).at(&entry.key_place));
+                }
                 None => return Err(self.ownerless(key).at(&entry.key_place)),
             }
         }
@@ -94,6 +105,12 @@ impl Scenario {
     /// Whether `key` is a parameter of someone with a seat.
     pub(super) fn is_seated_param(&self, key: &str) -> bool {
         self.owner(key).is_some_and(|(file, _)| self.seats.contains(&file.name))
+    }
+
+    /// Likewise, or at any of its tables.
+    pub(super) fn is_played_param(&self, key: &str) -> bool {
+        let mut across = self.across.iter().flat_map(Across::strategy_names);
+        self.is_seated_param(key) || self.owner(key).is_some_and(|(file, _)| across.any(|name| *name == file.name))
     }
 
     fn set_for<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = (&'a str, &'a Entry)> {

@@ -76,8 +76,7 @@ impl Scenario {
         match &node.data {
             Data::Integer(_) | Data::Number(_) => {
                 let count = node.integer_in("players", 1..=MAX_PLAYERS)?;
-                self.let_params_idle();
-                self.seats = self.seats.iter().cycle().take(count).cloned().collect();
+                self.reseat(self.seats.iter().cycle().take(count).cloned().collect());
                 return Ok(());
             }
             Data::Text(list) if !self.loader.has(&directory.join(list)) => {
@@ -115,10 +114,15 @@ impl Scenario {
         if table.is_empty() {
             return Err(wrong_count("none"));
         }
-        self.let_params_idle();
-        self.seats = table.iter().map(|named| named.name.clone()).collect();
+        self.reseat(table.iter().map(|named| named.name.clone()).collect());
         self.strategies.extend(table.into_iter().map(|named| (named.name.clone(), named)));
+        self.claim_params();
         Ok(())
+    }
+
+    pub(super) fn reseat(&mut self, names: Vec<String>) {
+        self.let_params_idle();
+        self.seats = names;
     }
 
     /// Splits `A*4`.
@@ -157,12 +161,13 @@ impl Scenario {
     }
 
     /// A guest takes the place of a bundled strategy of its name, unless that one is a guest too.
-    fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
+    pub(super) fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
         self.check_name(&guest.name)?;
         let is_bundled = |named: &NamedStrategy| named.file().is_some_and(|file| file.is_bundled(self.schema()));
         check_namesakes(&guest, self.present().filter(|named| named.is_guest || !is_bundled(named)))?;
         let mut next = self.clone();
         next.strategies.insert(guest.name.clone(), NamedStrategy { is_guest: true, ..guest });
+        next.claim_params();
         Ok(next)
     }
 

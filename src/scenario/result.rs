@@ -7,7 +7,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
+use super::across::Named;
 use super::definition::{NamedStrategy, Scenario, Start, StrategySource};
+use super::file::add_file;
 use super::loader::Loader;
 use super::node::Entry;
 use super::params::is_for_seat;
@@ -38,6 +40,9 @@ struct ResultScenario {
     params: Map<String, Json>,
     /// A strategy in Rust is null.
     strategies: BTreeMap<String, Option<ResultStrategy>>,
+    /// The texts of the files that `across` names.
+    #[serde(default)]
+    across_files: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +82,15 @@ impl Scenario {
             "strategies": strategies,
         });
         seed_text(self.seed).into_iter().for_each(|text| json["seed_text"] = text.into());
+        if !self.across.is_empty() {
+            let mut files = Vec::new();
+            let mut rename = |named: Named<'_>| match named {
+                Named::Strategy(name) => name.into(),
+                Named::File(file) => add_file(&mut files, file.source.file_name(), file.text()),
+            };
+            json["across"] = self.across.iter().map(|across| across.text_with(&mut rename)).collect();
+            json["across_files"] = files.into_iter().collect();
+        }
         json
     }
 
@@ -85,7 +99,8 @@ impl Scenario {
         let stored = ResultScenario::deserialize(json)
             .map_err(|error| not_a_result(file, &format!("in its scenario, {error}")))?;
         // A result holds all that it needs, so nothing is looked for on the disk.
-        let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(Loader::in_memory(games, [])))?;
+        let loader = Loader::in_memory(games, stored.across_files.iter().map(|(name, text)| Source::new(name, text)));
+        let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(loader))?;
         for (name, strategy) in &stored.strategies {
             scenario.check_name(name)?;
             let source = StrategySource::File(scenario.stored_strategy(file, name, strategy.as_ref())?);
@@ -109,6 +124,9 @@ impl Scenario {
         // Strategies without a seat can still be seated by name. Until then, setting a parameter of one is an error.
         scenario.let_params_idle();
         scenario.strategies.values_mut().for_each(|named| named.is_guest = false);
+        if !json["across"].is_null() {
+            scenario.read_entry(&Entry::from_json(file, "across", &json["across"]), Path::new(""))?;
+        }
         Ok(scenario)
     }
 
@@ -145,7 +163,7 @@ impl Scenario {
 
     fn stored_rule(&mut self, file: &str, key: &str, value: &Json) -> Result<()> {
         // A key at its default stays unset, so that keys which override it still do.
-        if self.schema().key(key).is_some() && (value.is_null() || *value == self.value(key)) {
+        if self.schema().key(key).is_some() && (value.is_null() || *value == self.rule_json(key)) {
             return Ok(());
         }
         let Some(key @ Key { domain: Domain::Files(kind), .. }) = self.schema().key(key) else {

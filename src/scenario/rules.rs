@@ -6,20 +6,20 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::definition::{ParamValue, Scenario, Step};
+use super::definition::{Across, ParamValue, STRATEGY, Scenario, Step};
 use super::node::Entry;
 use super::overrides::Override;
-use super::values::{rule_value, value_json};
+use super::values::{entry, entry_value, rule_value, value_json, with_entry};
 use super::vary::Vary;
 use crate::error::{Error, Result};
-use crate::model::RuleFile;
+use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile};
 
 impl Scenario {
     /// Checks a rule's value at once. Parameters, and how keys fit together, wait for [`Self::resolve`].
     pub fn with(&self, change: &Override) -> Result<Self> {
         let (mut next, entry) = (self.clone(), change.entry());
-        next.steps.push(Step::Set(change.to_string()));
         if entry.key == "players" {
+            next.steps.push(Step::Set(change.to_string()));
             next.set_players(&entry.node, Path::new(""))?;
             return Ok(next);
         }
@@ -28,8 +28,7 @@ impl Scenario {
         } else {
             next.set_rule(entry, Path::new(""))?;
         }
-        next.changes.retain(|earlier| earlier.key() != entry.key);
-        next.changes.push(change.clone());
+        next.note(change);
         Ok(next)
     }
 
@@ -38,10 +37,47 @@ impl Scenario {
         self.with(&Override::new("set", key, value)?)
     }
 
-    /// Seats any players first, so that a parameter of someone who ends up without a seat is an error.
     pub fn with_all(&self, changes: &[Override]) -> Result<Self> {
-        let (players, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.key() == "players");
-        players.into_iter().chain(others).try_fold(self.clone(), |scenario, change| scenario.with(change))
+        self.in_turn(changes).try_fold(self.clone(), |scenario, change| scenario.with(change))
+    }
+
+    /// The same for flags. What does not fit a house rule may be the parameter of a strategy that a later argument
+    /// names, so that error waits for [`Self::resolve`].
+    pub fn with_typed(&self, changes: &[Override]) -> Result<Self> {
+        self.in_turn(changes).try_fold(self.clone(), |scenario, change| match scenario.with(change) {
+            Err(_) if scenario.could_be_param(change.key()) => {
+                let mut next = scenario;
+                next.set_param(change.entry().clone());
+                next.note(change);
+                Ok(next)
+            }
+            changed => changed,
+        })
+    }
+
+    fn in_turn<'a>(&self, changes: &'a [Override]) -> impl Iterator<Item = &'a Override> + use<'a> {
+        let mut changes: Vec<&Override> = changes.iter().collect();
+        changes.sort_by_key(|change| self.turn_of(change.key()));
+        changes.into_iter()
+    }
+
+    /// Among changes that are made together. Players come first, so that a parameter of someone who ends up without a
+    /// seat is an error, and a seat's own entry comes after its list.
+    pub(super) fn turn_of(&self, key: &str) -> u8 {
+        match key {
+            "players" => 0,
+            STRATEGY => 1,
+            _ => 2 + u8::from(self.schema().seat_entry(key).is_some()),
+        }
+    }
+
+    /// A change takes the place of earlier ones to its key, and to that key's entries.
+    fn note(&mut self, change: &Override) {
+        let schema = self.schema();
+        let list = |key: &str| schema.seat_entry(key).map(|(list, _)| list.name);
+        self.changes.retain(|earlier| earlier.key() != change.key() && list(earlier.key()) != Some(change.key()));
+        self.changes.push(change.clone());
+        self.steps.push(Step::Set(change.to_string()));
     }
 
     /// With `key` as it was at the start; `None` if it has not been set since.
@@ -52,10 +88,26 @@ impl Scenario {
         next.params.extend(
             self.start.params.get(key).map(|value| (key.into(), ParamValue { may_idle: true, ..value.clone() })),
         );
-        next.rules.unset(key);
-        let at_start = self.schema().key(key).zip(self.start.rules.as_ref().and_then(|rules| rules.given(key)));
-        at_start.into_iter().for_each(|(key, value)| next.rules.set(key.name, value.clone(), None));
+        let start = self.start.rules.clone().unwrap_or_else(|| self.rules.defaults());
+        match (self.schema().key(key), self.schema().seat_entry(key)) {
+            (Some(key), _) if let Some(value) = start.given(key.name) => next.rules.set(key.name, value.clone(), None),
+            (_, Some((list, seat))) if !self.params.contains_key(key) => {
+                next.rules.set(list.name, with_entry(&self.rules, list, seat, entry(&start, list, seat)), None);
+            }
+            _ => next.rules.unset(key),
+        }
         Some(next)
+    }
+
+    /// Call after a strategy has come: what was taken for a house rule may be its parameter.
+    pub(super) fn claim_params(&mut self) {
+        let is_claimed =
+            |change: &&Override| self.is_param_key(change.key()) && !self.params.contains_key(change.key());
+        for change in self.changes.iter().filter(is_claimed).cloned().collect::<Vec<_>>() {
+            *self = self.reverted(change.key()).unwrap_or_else(|| self.clone());
+            self.set_param(change.entry().clone());
+            self.changes.push(change);
+        }
     }
 
     /// The value of anything that can be set. Null for an unknown key, and a rule that is unset or follows from others.
@@ -65,7 +117,17 @@ impl Scenario {
         } else if self.is_param_key(key) {
             self.param_value(key).unwrap_or_default()
         } else {
-            self.rules.value(key).map_or(Json::Null, |value| value_json(&value))
+            self.rule_json(key)
+        }
+    }
+
+    pub(super) fn rule_json(&self, key: &str) -> Json {
+        match self.schema().seat_entry(key) {
+            Some((list, seat @ 1..=MAX_PLAYERS)) => match value_json(&entry(&self.rules, list, seat)) {
+                Json::Array(mut one) => one.remove(0),
+                number => number,
+            },
+            _ => self.rules.value(key).map_or(Json::Null, |value| value_json(&value)),
         }
     }
 
@@ -80,7 +142,7 @@ impl Scenario {
             return self.seats.len().into();
         }
         let rule = || Some(value_json(&self.resolve().ok()?.table.rules.value(key.key())?));
-        rule().unwrap_or_else(|| self.value(key.key()))
+        rule().filter(|_| !self.is_param_key(key.key())).unwrap_or_else(|| self.value(key.key()))
     }
 
     /// The key that makes `key` count for nothing here, if any does.
@@ -88,9 +150,9 @@ impl Scenario {
         self.game.overrider(&self.rules, key)
     }
 
-    /// The files that its rules name.
+    /// The files that its rules name, at any of its tables.
     pub fn rule_files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.rules.files()
+        self.rules.files().chain(self.across.iter().flat_map(Across::files))
     }
 
     /// Every path that it or a clone has read.
@@ -100,6 +162,16 @@ impl Scenario {
 
     /// Paths in the value are relative to `directory`.
     pub(super) fn set_rule(&mut self, Entry { key, key_place, node }: &Entry, directory: &Path) -> Result<()> {
+        if let Some((list, seat)) = self.schema().seat_entry(key) {
+            if !(1..=MAX_PLAYERS).contains(&seat) {
+                return Err(
+                    Error::input(format!("there is no seat {seat}: the seats are 1 to {MAX_PLAYERS}")).at(key_place)
+                );
+            }
+            let value = with_entry(&self.rules, list, seat, entry_value(list, key, node)?);
+            self.rules.set(list.name, value, Some(&node.place));
+            return Ok(());
+        }
         let key = self.schema().key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
         match rule_value(key, node, |kind, path| self.loader.rule_file(kind, &directory.join(path)))? {
             Some(value) => self.rules.set(key.name, value, Some(&node.place)),
@@ -108,23 +180,34 @@ impl Scenario {
         Ok(())
     }
 
-    /// Whether `name` is what some rules' keys have before their dot, such as `difficulty`.
+    /// Whether `name` is what some rules' keys have before their dot, such as `difficulty`. House rules may come
+    /// with any release, so theirs do not count.
     pub(super) fn is_rule_group(&self, name: &str) -> bool {
-        self.schema().keys.iter().any(|key| key.name.split_once('.').is_some_and(|(group, _)| group == name))
+        let mut keys = self.schema().keys.iter().filter(|key| key.origin != Origin::House);
+        keys.any(|key| key.name.split_once('.').is_some_and(|(group, _)| group == name))
     }
 
     pub(super) fn unknown_key(&self, key: &str) -> Error {
         const NOT_A_RULE: &str = "it is no rule: put it at the top of a scenario file, or give it on its own";
         let schema = self.schema();
         let error = Error::input(format!("{} has no key `{key}`", schema.name));
-        if let Some(other) = self.loader.games.schemas().find(|other| other.key(key).is_some()) {
+        if let Some(other) =
+            self.loader.games.schemas().find(|other| other.name != schema.name && other.key_behind(key).is_some())
+        {
             let help = format!("it is a key of {}; `evenodds list {}` shows this game's", other.name, schema.name);
             return error.help(help);
         }
         match key {
             "games" => error.help(NOT_A_RULE).example("games", "1M"),
             "seed" => error.help(NOT_A_RULE).example("seed", "2"),
-            "rotate" => error.help(NOT_A_RULE),
+            "rotate" | "across" => error.help(NOT_A_RULE),
+            STRATEGY => error.help("only `across` takes it; seat a strategy").example("players", "NAME*4"),
+            _ if let Some(list) = key.rsplit_once(".seat").and_then(|(list, _)| schema.key(list)) => {
+                error.help(match list.list {
+                    Some(ListBy::Square) | None => format!("`{}` is the same for every seat", list.name),
+                    Some(_) => format!("write `{0}.seat1` to `{0}.seat{MAX_PLAYERS}`", list.name),
+                })
+            }
             _ if let Some(rule) = key.strip_prefix("rules.").or(key.strip_prefix("params.")) => {
                 error.help(format!("did you mean `{rule}`?"))
             }

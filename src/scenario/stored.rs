@@ -61,7 +61,7 @@ impl StoredScenario {
         loader.is_format_1 = is_format_1;
         let start = Scenario::load(&self.scenario, loader)?;
         let scenario = self.set.iter().try_fold(start, |scenario, step| match step {
-            Step::Set(text) => scenario.with(&Override::parse("set", text)?),
+            Step::Set(text) => scenario.with_typed(&[Override::parse("set", text)?]),
             Step::Players(players) => scenario.with_players(players),
         })?;
         let goals = self.goals.iter().map(|text| Goal::parse(text)).collect::<Result<_>>()?;

@@ -81,7 +81,7 @@ impl Vocabulary {
                 .help("use letters, digits and `_`, and start with a letter"))
         } else if KEYWORDS.contains(&name) || FUNCTIONS.contains(&name) {
             taken("a word of the strategy language")
-        } else if self.inputs().any(|(feature, _)| feature.name == name) {
+        } else if self.inputs().any(|(feature, _)| feature.name == name) && !self.unreserved.contains(&name) {
             taken("already a feature")
         } else {
             Ok(())

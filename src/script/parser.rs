@@ -103,7 +103,7 @@ mod tests {
     const MOVE: DecisionKind =
         DecisionKind { groups: &[("aside", 6)], ..DecisionKind::new("move", &["stay", "left", "right"], "", "") };
     const ROLL: DecisionKind = DecisionKind::new("roll", YES_NO, "", "");
-    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES };
+    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES, unreserved: &[] };
 
     fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));

@@ -3,6 +3,8 @@
 pub(crate) struct Vocabulary {
     pub decisions: &'static [DecisionKind],
     pub features: &'static [FeatureKind],
+    /// Features that came after the first release. A stored parameter may have such a name, and then hides it.
+    pub unreserved: &'static [&'static str],
 }
 
 pub(crate) struct DecisionKind {

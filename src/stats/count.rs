@@ -1,6 +1,6 @@
 //! Folds rows into a tally, a few thousand units at a time, in the narrowest lanes that their values allow.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd};
 use super::lanes::{Lane, Line, highest, lowest};
 use super::plan::Plan;
 use super::rows::{Cells, Rows};
-use super::signal::Signal;
+use super::signal::{Groups, Signal};
 use super::tally::Tally;
 use super::window::Window;
 use crate::vector::{SLOTS, with_simd};
@@ -21,14 +21,31 @@ const FEW_VALUES: u32 = 32;
 impl Tally {
     /// Counts the units from `first_unit` on. `games` holds the rows of each game of the unit.
     pub fn of(plan: &Plan, games: &[Rows], first_unit: u64, level: Level) -> Self {
+        if plan.strata <= 1 {
+            return Self::of_units(plan, games, Numbering { first: first_unit, step: 1 }, level);
+        }
+        let (mut whole, step) = (Self::new(plan), plan.strata as u64);
+        for stratum in 0..step {
+            let start = (stratum + step - first_unit % step) % step;
+            let own: Vec<Rows> = games.iter().map(|rows| rows.every(start as usize, plan.strata)).collect();
+            let tally = Self::of_units(plan, &own, Numbering { first: first_unit + start, step }, level);
+            whole.merge(&tally);
+            whole.strata.push(tally);
+        }
+        whole
+    }
+
+    fn of_units(plan: &Plan, games: &[Rows], numbering: Numbering, level: Level) -> Self {
         let mut tally = Self::new(plan);
         tally.units = games[0].len() as u64;
-        with_simd!(level, simd => tally.count(simd, plan, games, first_unit));
+        if tally.units > 0 {
+            with_simd!(level, simd => tally.count(simd, plan, games, numbering));
+        }
         tally
     }
 
     #[inline(always)]
-    fn count<S: Simd>(&mut self, simd: S, plan: &Plan, games: &[Rows], first_unit: u64) {
+    fn count<S: Simd>(&mut self, simd: S, plan: &Plan, games: &[Rows], numbering: Numbering) {
         // Only a signal that is in a product has to be kept, each in a place of its own.
         let (mut kept_at, mut kept) = (vec![None; plan.signals.len()], 0..);
         for &(a, b) in plan.products.keys() {
@@ -36,7 +53,7 @@ impl Tally {
         }
         let most_cells = plan.breakdowns.iter().map(|breakdown| breakdown.cells.len()).max().unwrap_or(0);
         let mut memory = vec![Line::ZERO; (2 + kept.start.max(most_cells)) * CHUNK / SLOTS];
-        let mut counter = Counter { simd, tally: self, plan, kept_at: &kept_at, first_unit };
+        let mut counter = Counter { simd, tally: self, plan, kept_at: &kept_at, numbering };
         for start in (0..games[0].len()).step_by(CHUNK) {
             let units = start..games[0].len().min(start + CHUNK);
             match (Window { games, units: units.clone() }).bound(plan.all_signals()) {
@@ -59,7 +76,20 @@ struct Counter<'a, S: Simd> {
     plan: &'a Plan,
     /// By signal: where its values are kept, if they are.
     kept_at: &'a [Option<usize>],
-    first_unit: u64,
+    numbering: Numbering,
+}
+
+/// The unit of the first row, and how many units further each next one is.
+#[derive(Clone, Copy)]
+struct Numbering {
+    first: u64,
+    step: u64,
+}
+
+impl Numbering {
+    fn unit(self, row: usize) -> u64 {
+        self.first + row as u64 * self.step
+    }
 }
 
 impl<S: Simd> Counter<'_, S> {
@@ -86,6 +116,17 @@ impl<S: Simd> Counter<'_, S> {
                     window.evaluate(simd, signal, cells, spare);
                 }
                 self.count_cells(index, players, spare);
+            }
+            for (totals, (_, groups)) in self.tally.groups.iter_mut().zip(&plan.groups) {
+                let mut cells = Vec::with_capacity(groups.players.len() * window.units.len());
+                for signal in &groups.players {
+                    window.evaluate(simd, signal, passing, spare);
+                    cells.extend(
+                        bytemuck::cast_slice::<_, T>(passing)[..window.units.len()].iter().map(|cell| cell.get()),
+                    );
+                }
+                let first = self.numbering.unit(start);
+                count_groups(groups, Numbering { first, ..self.numbering }, &cells, totals);
             }
             for (index, (_, signals)) in plan.examples.iter().enumerate() {
                 self.find_example(index, signals, &window, passing, spare);
@@ -141,9 +182,8 @@ impl<S: Simd> Counter<'_, S> {
             let seen: &[T] = &bytemuck::cast_slice(values)[..window.units.len()];
             let best = if wants_lowest { lowest(seen) } else { highest(seen) };
             let score = i64::from(best.get()) * if wants_lowest { -1 } else { 1 };
-            let game = |row: usize| {
-                (self.first_unit + (window.units.start + row) as u64) * signals.len() as u64 + repeat as u64
-            };
+            let game =
+                |row: usize| self.numbering.unit(window.units.start + row) * signals.len() as u64 + repeat as u64;
             if score != 0
                 && self.tally.examples[index]
                     .is_none_or(|(known, first)| score > known || score == known && game(0) < first)
@@ -151,6 +191,23 @@ impl<S: Simd> Counter<'_, S> {
                 let game = game(seen.iter().position(|&value| value == best).unwrap_or(0));
                 self.tally.offer_example(index, score, game);
             }
+        }
+    }
+}
+
+/// `cells` has the values of each of the groups' players in turn.
+#[inline(never)]
+fn count_groups(groups: &Groups, numbering: Numbering, cells: &[u32], totals: &mut BTreeMap<u32, [u64; 2]>) {
+    let (period, units) = (groups.period(), cells.len() / groups.players.len());
+    let mut counts = vec![0u64; 2 * groups.count];
+    for first in 0..period.min(units) {
+        for own in cells.chunks(units) {
+            own[first..].iter().step_by(period).for_each(|&cell| counts[cell as usize] += 1);
+        }
+        let start = (numbering.unit(first) % period as u64) as usize * groups.count;
+        for (key, counts) in (start as u32..).zip(counts.as_chunks_mut().0).filter(|(_, counts)| **counts != [0, 0]) {
+            let ([misses, hits], total) = (std::mem::take(counts), totals.entry(key).or_default());
+            *total = [total[0] + hits, total[1] + hits + misses];
         }
     }
 }

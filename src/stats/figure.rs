@@ -1,6 +1,7 @@
 //! What every job finds: named figures, and verdicts on goals.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::estimate::Estimate;
 use super::unit::Unit;
@@ -113,6 +114,13 @@ pub(crate) struct JudgedGoal {
     pub leeway: Leeway,
     /// It is unclear only because of the leeway, so more games would not help.
     pub hangs_on_unfinished: bool,
+}
+
+impl Serialize for JudgedGoal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { goal, verdict, estimate: Estimate { value, low, high, .. }, .. } = self;
+        json!({"goal": goal, "verdict": verdict.word(), "value": value, "low": low, "high": high}).serialize(serializer)
+    }
 }
 
 /// How a goal fared, judged from the whole interval.

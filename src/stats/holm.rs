@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
-use super::interval::Z95;
+use super::quantiles::Z95;
 use super::unit::Unit;
 
 /// Which differences are real, by Holm's method: it takes chance for a real difference in at most 1 run out of 20.

@@ -1,14 +1,13 @@
 //! From a tally to estimates with 95% intervals.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
 use super::plan::Plan;
-use super::signal::{Ratio, Signal};
+use super::quantiles::{Z95, student_quantile, wilson};
+use super::quarters::quarter_rates;
+use super::signal::{Groups, Ratio, Signal};
 use super::tally::{Count, Tally};
-
-/// The normal quantile of a two-sided 95% interval.
-pub(crate) const Z95: f64 = 1.959_963_984_540_054;
 
 /// A tally, read through the plan that it was counted under. Asking for what the plan did not track panics.
 #[derive(Clone, Copy)]
@@ -63,6 +62,22 @@ impl Moments<'_> {
             }
         }
         gap
+    }
+
+    /// For groups that were tracked under this name, in units of `repeats` games. The two quarters share games, so the
+    /// interval joins the far ends of theirs.
+    pub fn quarter_gap(&self, name: &str, repeats: u64) -> Estimate {
+        let index = self.plan.groups.iter().position(|(known, _)| known == name);
+        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index))) else {
+            return Estimate::UNDEFINED;
+        };
+        let (Groups { count, boards, .. }, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
+        if *count == 1 {
+            return Estimate::exact(0.0);
+        }
+        let counts = |remainder, group| totals.get(&((remainder * count + group) as u32)).copied().unwrap_or_default();
+        let [best, worst] = quarter_rates([*count, *boards], repeats, counts);
+        best.less_at_worst(&worst)
     }
 
     /// The least value that `percent` of the games do not exceed, with an interval from order
@@ -162,27 +177,4 @@ impl Moments<'_> {
         };
         self.tally.total(product) - self.sum(x) * (self.sum(y) / self.units())
     }
-}
-
-/// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
-/// event per unit the two are the same, and for any rate it has a width.
-pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
-    if rate.is_nan() {
-        return Estimate::UNDEFINED;
-    }
-    // A unit of several games can be worth several trials. Counting it as one would pull the interval
-    // of a rare event too far towards a half.
-    let effective_trials = if variance > 0.0 { trials.max(rate * (1.0 - rate) / variance) } else { trials };
-    let pull = Z95 * Z95 / effective_trials;
-    let centre = (rate + pull / 2.0) / (1.0 + pull);
-    let margin = Z95 * (variance + (Z95 / (2.0 * trials)).powi(2)).sqrt() / (1.0 + pull);
-    Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
-}
-
-pub(super) fn student_quantile(freedom: f64) -> f64 {
-    if freedom > 1000.0 {
-        // The first term of its expansion is exact to six digits here, and far quicker.
-        return Z95 + (Z95.powi(3) + Z95) / (4.0 * freedom);
-    }
-    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975))
 }

@@ -19,6 +19,8 @@ pub(crate) struct TallyNames {
     pub breakdowns: Vec<String>,
     pub examples: Vec<String>,
     pub histograms: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
 }
 
 impl Plan {
@@ -35,6 +37,7 @@ impl Plan {
             breakdowns: self.breakdowns.iter().map(|breakdown| breakdown.name.into()).collect(),
             examples: self.examples.iter().map(|(example, _)| example.name.into()).collect(),
             histograms: self.histograms.iter().map(histogram).collect(),
+            groups: self.groups.iter().map(|(name, _)| name.clone()).collect(),
         }
     }
 }
@@ -72,6 +75,8 @@ impl Tally {
             breakdowns: pick(&self.breakdowns, [&from.breakdowns, &to.breakdowns], Count::Breakdown, &mut missing)?,
             examples: pick(&self.examples, [&from.examples, &to.examples], Count::Example, &mut missing)?,
             histograms: pick(&self.histograms, [&from.histograms, &to.histograms], Count::Histogram, &mut missing)?,
+            groups: pick(&self.groups, [&from.groups, &to.groups], Count::Groups, &mut missing)?,
+            strata: self.strata.iter().map(|stratum| stratum.reordered(from, to)).collect::<Option<_>>()?,
             missing,
         })
     }

@@ -1,7 +1,7 @@
 //! Intervals for figures that no tally holds, from independent observations.
 
 use super::estimate::Estimate;
-use super::interval::{student_quantile, wilson};
+use super::quantiles::{student_quantile, wilson};
 
 /// A jackknife leaves out each of this many groups in turn: enough for a steady interval, and few to recompute.
 const GROUPS: usize = 20;

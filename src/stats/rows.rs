@@ -54,6 +54,18 @@ impl Rows {
         }
     }
 
+    /// The rows from `first` on, `step` apart.
+    pub(super) fn every(&self, first: usize, step: usize) -> Self {
+        let mut picked = Self::default();
+        picked.resize(self.columns(), (first..self.len).step_by(step).len());
+        for column in (0..self.columns()).filter(|&column| self.is_wanted(column)) {
+            for (row, from) in (first..self.len).step_by(step).enumerate() {
+                picked.set(column, row, self.get(column, from));
+            }
+        }
+        picked
+    }
+
     pub fn column(&self, column: usize) -> Vec<u32> {
         match self.cells(column) {
             Cells::Bytes(bytes) => bytes[..self.len].iter().map(|&byte| byte.into()).collect(),

@@ -150,6 +150,8 @@ pub(crate) enum Statistic {
     Mean(Ratio),
     /// The largest of these rates less the smallest, among those seen.
     Gap(Vec<Ratio>),
+    /// The rate of the best quarter of the groups less that of the worst.
+    QuarterGap(Groups),
     /// The least length that at least this many per cent of the games do not exceed.
     Percentile(u8),
 }
@@ -159,7 +161,7 @@ impl Statistic {
         match self {
             Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_ref(ratio),
             Self::Gap(rates) => rates,
-            Self::Percentile(_) => &[],
+            Self::QuarterGap(_) | Self::Percentile(_) => &[],
         }
     }
 
@@ -167,8 +169,24 @@ impl Statistic {
         match self {
             Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_mut(ratio),
             Self::Gap(rates) => rates,
-            Self::Percentile(_) => &mut [],
+            Self::QuarterGap(_) | Self::Percentile(_) => &mut [],
         }
+    }
+}
+
+/// Players who fall into `count` groups, on each of some boards that the deals use in turn.
+#[derive(Debug, Clone)]
+pub(crate) struct Groups {
+    /// One for each player: twice its group, plus one for a hit.
+    pub players: Vec<Signal>,
+    pub count: usize,
+    pub boards: usize,
+}
+
+impl Groups {
+    /// Each of `players` is a group, from 0, and whether that player has a hit.
+    pub fn new(players: impl Iterator<Item = (Signal, Signal)>, count: usize, boards: usize) -> Self {
+        Self { players: players.map(|(group, hit)| group * Signal::constant(2) + hit).collect(), count, boards }
     }
 }
 

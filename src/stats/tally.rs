@@ -16,6 +16,12 @@ pub(crate) struct Tally {
     /// For each example: its signal (negated if the lowest is wanted), and the first game with it.
     pub(super) examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
+    /// For each set of groups, by the unit's remainder times the groups, plus the group: its hits and its players.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) groups: Vec<BTreeMap<u32, [u64; 2]>>,
+    /// The plan's strata, once any unit has been counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strata: Vec<Tally>,
     /// What a stored tally did not count. Estimates that need it are undefined.
     #[serde(skip)]
     pub(super) missing: BTreeSet<Count>,
@@ -29,6 +35,7 @@ pub(super) enum Count {
     Breakdown(usize),
     Example(usize),
     Histogram(usize),
+    Groups(usize),
 }
 
 impl Tally {
@@ -40,6 +47,8 @@ impl Tally {
             breakdowns: vec![BTreeMap::new(); plan.breakdowns.len()],
             examples: vec![None; plan.examples.len()],
             histograms: vec![Vec::new(); plan.histograms.len()],
+            groups: vec![BTreeMap::new(); plan.groups.len()],
+            strata: Vec::new(),
             missing: BTreeSet::new(),
         }
     }
@@ -60,6 +69,11 @@ impl Tally {
             counts.resize(counts.len().max(more.len()), 0);
             add(counts, more);
         }
+        for (groups, more) in self.groups.iter_mut().zip(&other.groups) {
+            more.iter().for_each(|(group, counts)| add(groups.entry(*group).or_default(), counts));
+        }
+        self.strata.iter_mut().zip(&other.strata).for_each(|(stratum, more)| stratum.merge(more));
+        self.strata.extend_from_slice(other.strata.get(self.strata.len()..).unwrap_or_default());
     }
 
     /// How many sums, products, breakdowns, examples and histograms it has.

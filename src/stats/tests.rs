@@ -1,4 +1,4 @@
-use super::interval::wilson;
+use super::quantiles::wilson;
 
 /// The examples in Newcombe (1998), "Two-sided confidence intervals for the single proportion".
 #[test]

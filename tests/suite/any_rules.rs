@@ -16,6 +16,14 @@ const IRPS: &[&[&str]] = &[
     &["leaps=false", "sideways=false", "duels=false", "blocked_leap=forbid", "ace_sideways=false"],
     &["auto_advance=0", "auto_advance=1", "sideways_retry=false", "finish=round"],
     &["gm.flair_chance=1", "gm.attribute_chance=1", "gm.attribute_chance=1e-9"],
+    &[
+        "opening_dice=20",
+        "opening_dice.seat2=1",
+        "max_pips=0",
+        "path_order=reverse",
+        "path_length=3 head_start.seat1=2",
+    ],
+    &["duel.pips=true", "duel.fall_back=12", "duel.on_aces=false"],
     &["max_rounds=1", "max_rounds=7"],
 ];
 const RAPTOR: &[&[&str]] = &[
@@ -31,6 +39,8 @@ const RAPTOR: &[&[&str]] = &[
     ],
     &["sight=8", "map.known=true", "diagonal=false", "move_and_roll=false"],
     &["monster_delay=200", "site.reward=0 site.continues=1", "site.reward=1 site.continues=0", "site.free_move=1"],
+    &["lives=9 knock_back=100", "lives=2", "escape_cost=1 start_points=1000", "start_points.seat2=3"],
+    &["monster_kills=1", "last_rounds=0", "last_rounds=100000", "tier3.from=1 tier2.from=1 tier4.from=1"],
     &["max_rounds=1", "max_rounds=7"],
 ];
 
@@ -49,6 +59,7 @@ fn try_commands(game: &str, choices: &[&[&str]], commands: &[&str]) {
             "run {} --games 1",
             "compare {} --games 8",
             "solve {}",
+            "rules {}",
             "replay {} --game 3",
             "report {} --games 20",
         ];

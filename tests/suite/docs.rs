@@ -11,7 +11,8 @@ fn page(name: &str) -> PathBuf {
 
 /// Runs a page's `sh` blocks in order, and saves each `toml` block that starts with a file's name in a comment.
 ///
-/// When `EVENODDS` names a release binary the commands run as written, and every goal that they check must be met.
+/// When `EVENODDS` names a release binary the commands run as written, and every goal that they check must be met,
+/// unless a comment says otherwise.
 fn follow(name: &str) {
     let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(page(name)).unwrap());
     let mut commands = 0;
@@ -20,12 +21,13 @@ fn follow(name: &str) {
             sandbox.write(file.lines().next().unwrap(), &block["toml".len()..]);
         }
         let script = block.strip_prefix("sh\n").unwrap_or_default().replace("\\\n", "");
-        for line in script.lines().filter_map(|line| line.split(" # ").next()?.strip_prefix("evenodds ")) {
+        for line in script.lines().filter_map(|line| line.strip_prefix("evenodds ")) {
+            let (line, comment) = line.split_once(" # ").unwrap_or((line, ""));
             let (outcome, allowed): (Outcome, &[i32]) = match std::env::var_os("EVENODDS") {
                 Some(binary) => {
                     let mut command = Command::new(std::path::absolute(binary).unwrap());
                     command.args(sandbox.command(line).get_args()).current_dir(sandbox.path(""));
-                    (command.output().unwrap().into(), &[0])
+                    (command.output().unwrap().into(), if comment == "exits with 1" { &[1] } else { &[0] })
                 }
                 None => (sandbox.run(&with_few_games(line)), &[0, 1]),
             };

@@ -118,6 +118,34 @@ fn tune_reaches_the_answer_of_a_sweep_with_a_tenth_of_its_games() {
     assert!(number(&tuned["games"]) <= number(&sweep["games"]) / 10.0, "{}", tuned["games"]);
 }
 
+/// With `odds.base` at 81, each bound is about as far from the exact rate as the usual check's interval reaches.
+#[test]
+fn tune_settles_a_close_call_with_the_budget_that_is_left() {
+    let sandbox = Sandbox::new();
+    let exact = |base: &Value| {
+        number(&sandbox.json(&format!("solve raptor --set odds.base={base}"))["metrics"]["pass_rate"]["value"])
+    };
+    let edge = exact(&81.into());
+    for (seed, bound) in (1..).zip([0.002, 0.003, 0.004, 0.005, 0.006, 0.007].repeat(3)) {
+        for (values, bound) in [("70..90", edge - bound), ("70..81", edge - bound)] {
+            let line = format!(
+                "tune {RUSHERS} --vary odds.base={values} --goal 'pass_rate > {bound}' --games 10k --budget 4M"
+            );
+            let tuned = sandbox.json(&format!("{line} --seed {seed} --out out"));
+            assert!(
+                exact(&tuned["best"]["set"]["odds.base"]) > bound && number(&tuned["search"]["games"]) <= 4e6,
+                "{line}"
+            );
+            sandbox.output("run out/tuned.toml --check");
+        }
+    }
+    let beyond = sandbox.run(&format!(
+        "tune {RUSHERS} --vary odds.base=70..81 --goal 'pass_rate > {}' --games 10k --budget 4M",
+        edge + 0.002
+    ));
+    assert!(beyond.status == Some(1) && beyond.stdout.contains("nearest miss"), "{}", beyond.stdout);
+}
+
 /// With nothing on the map, a player who waits for better odds only loses the race.
 #[test]
 fn players_adapt_to_the_setting_that_nobody_gains_by_leaving() {

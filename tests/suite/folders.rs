@@ -55,11 +55,14 @@ fn a_log_replaces_any_file_but_an_input() {
     assert_eq!((sandbox.read("maps/map.csv").as_str(), sandbox.read("other.csv").lines().count()), (map, 4));
 }
 
-/// Release 0.1.0 wrote the same result, without the list of its files.
+/// Release 0.1.0 wrote the same result, without the list of its files, and no rulebook.
 fn as_released(sandbox: &Sandbox) {
     let mut result: Value = serde_json::from_str(&sandbox.read("out/result.json")).unwrap();
     result.as_object_mut().unwrap().remove("files").unwrap();
     sandbox.write("out/result.json", result.to_string());
+    if result["command"] == "tune" {
+        std::fs::remove_file(sandbox.path("out/rules.md")).unwrap();
+    }
 }
 
 #[test]

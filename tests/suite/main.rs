@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, since each binary links polars.
 
+mod across;
 mod answers;
 mod any_rules;
 mod api;
@@ -15,6 +16,7 @@ mod long_jobs;
 mod maps;
 mod pig;
 mod report;
+mod rulebook;
 mod sandbox;
 mod scenarios;
 mod shards;

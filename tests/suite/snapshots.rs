@@ -162,3 +162,31 @@ fn help_and_errors() {
         ],
     );
 }
+
+#[test]
+fn rules() {
+    snapshot(
+        "rules",
+        &[
+            "rules irps",
+            "rules irps --set opening_dice=[0,1,1,2] --set duel.pips=true --set difficulty.ace=20 --format markdown",
+            "rules raptor --set lives=2 --set knock_back=2 --set tier4.from=9 --set start_points.seat4=1 --set last_rounds=5",
+            "rules pig --set goal=50 --format csv",
+        ],
+    );
+}
+
+#[test]
+fn across() {
+    snapshot(
+        "across",
+        &[
+            "run irps --across players=3..4 --across strategy=greedy,expert --goal 'seat_gap < 7%' --games 5000 --out out",
+            "ls out",
+            "run raptor --across sight=0,2 --games 500",
+            "diff irps --with finish=round --across players=2,5 --goal 'seat_gap < 5%' --games 5000",
+            "init irps",
+            "diff irps scenario.toml irps --with duels=false --games 2000",
+        ],
+    );
+}

@@ -17,6 +17,14 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
         (_, Value::Object(fields)) => {
             fields.iter().for_each(|(key, field)| assert_holds(&now[key], field, &format!("{place}.{key}")));
         }
+        // A metric that came later has a row of its own, with no value.
+        (Value::Array(rows), Value::Array(stored)) if rows.len() > stored.len() && place.ends_with(".overview") => {
+            assert_holds(
+                &rows.iter().filter(|row| row["metric"] != "start_gap").cloned().collect(),
+                &stored.clone().into(),
+                "rows",
+            );
+        }
         (Value::Array(now), Value::Array(stored)) if now.len() == stored.len() => {
             now.iter().zip(stored).for_each(|(now, stored)| assert_holds(now, stored, place));
         }

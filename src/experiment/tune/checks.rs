@@ -3,10 +3,12 @@
 use super::problem::Tune;
 use crate::engine::{Design, Runner};
 use crate::error::Result;
-use crate::experiment::diff::{Change, Diff};
+use crate::experiment::across::AtEachTable;
+use crate::experiment::diff::Change;
 use crate::experiment::effort::Wanted;
+use crate::experiment::goals::worst_verdicts;
 use crate::request::Options;
-use crate::scenario::{Override, Scenario};
+use crate::scenario::{Across, Override, Scenario};
 use crate::stats::{JudgedGoal, stands_out};
 
 /// These checks play the final check's games divided by this.
@@ -18,7 +20,7 @@ const MOST_WORDS: i64 = 4;
 /// What one key does to the goals' metrics, alone and at the ends of its range.
 pub(crate) struct KeyEffect {
     pub key: usize,
-    /// The largest change that is beyond noise.
+    /// The largest change that is beyond noise, at any table.
     pub largest: Option<(Override, Change)>,
 }
 
@@ -37,7 +39,7 @@ impl Tune {
         for end in ends.iter().flatten() {
             scenarios.push(self.scenario.with(end)?);
         }
-        let deals = self.budget / 10 / scenarios.iter().map(Scenario::games_per_deal).sum::<u64>();
+        let deals = self.budget / 10 / self.tables / scenarios.iter().map(Scenario::games_per_deal).sum::<u64>();
         let games = (deals * self.scenario.games_per_deal()).min(self.games.div_ceil(DIVISOR));
         if games < FEWEST_GAMES {
             return Ok(Vec::new());
@@ -47,19 +49,19 @@ impl Tune {
         }
         let metrics: Vec<&String> = self.scenario.goals.iter().flat_map(|goal| goal.metrics()).collect();
         let wanted = Wanted::named(metrics.iter().copied());
-        let differences =
-            Diff::prepare(&scenarios[0], &scenarios[1..], &Options::default(), wanted, runner)?.measure(runner)?;
+        let tables = AtEachTable::diffs(&scenarios, &Options::default(), &wanted, runner)?.measure(runner)?.outcomes;
         runner.cancel.check()?;
 
         let is_real = |change: &&Change| {
             let appears = change.before.value.is_nan() != change.after.value.is_nan();
             metrics.contains(&&change.name)
-                && (appears || stands_out(&change.change, (scenarios.len() - 1) * metrics.len()))
+                && (appears || stands_out(&change.change, (scenarios.len() - 1) * metrics.len() * tables.len()))
         };
-        let (mut effects, mut variants) = (Vec::new(), differences.variants.iter());
+        let (mut effects, mut variants) = (Vec::new(), 0..);
         for (key, ends) in ends.iter().enumerate().filter(|(_, ends)| !ends.is_empty()) {
             let own = ends.iter().zip(&mut variants);
-            let real = own.flat_map(|(end, variant)| variant.changes.iter().filter(is_real).map(move |one| (end, one)));
+            let changes = |variant: usize| tables.iter().flat_map(move |table| &table.variants[variant].changes);
+            let real = own.flat_map(|(end, variant)| changes(variant).filter(is_real).map(move |one| (end, one)));
             let largest = real.max_by(|a, b| a.1.size().total_cmp(&b.1.size()));
             effects.push(KeyEffect { key, largest: largest.map(|(end, one)| (end.clone(), one.clone())) });
         }
@@ -90,25 +92,36 @@ impl Tune {
         offsets.into_iter().filter(|&offset| offset != 0).map(|offset| dimension.change(offset)).collect()
     }
 
-    /// Each bundled strategy that does not search and is not the table already, held fixed.
+    /// Each bundled strategy that does not search and is not a table already, held fixed. A goal is judged at the worst of
+    /// the tables that are left when nothing else says who plays.
     pub(super) fn other_tables(&self, tuned: &Scenario, runner: &Runner) -> Result<Vec<OtherTable>> {
-        let tuned = tuned.without_seat_params();
+        let (tuned, played) = (tuned.without_seat_params(), tuned.tables()?);
         let mut strategies = tuned.plain_bundled_strategies()?;
-        strategies.retain(|name| tuned.player_names().iter().any(|seated| seated != name));
+        strategies.retain(|name| {
+            played.iter().all(|table| table.scenario.player_names().iter().any(|seated| seated != name))
+        });
+        let is_of_rules = |across: &&Across| !across.seats_strategies() && !tuned.is_param_key(across.values.key());
+        let across: Vec<Across> = tuned.across.iter().filter(is_of_rules).cloned().collect();
         let play = |index: usize| {
-            let mut design = Design::of(&tuned.all_playing(&strategies[index])?, runner.engine)?;
-            let has = |name: &String| design.row_schema(0).metric(name).is_some();
-            let is_of_player =
-                |name: &String| strategies.iter().any(|strategy| name.ends_with(&format!(".{strategy}")));
-            let applies: Vec<bool> =
-                tuned.goals.iter().map(|goal| goal.metrics().all(|name| has(name) && !is_of_player(name))).collect();
-            if !applies.contains(&true) {
-                return Ok(None);
+            let (mut by_table, mut applies) = (Vec::new(), vec![true; tuned.goals.len()]);
+            for table in tuned.all_playing(&strategies[index])?.tables_of(&across)? {
+                // The rules may fit only the players that `across` seats.
+                let Ok(mut design) = Design::of(&table.scenario, runner.engine) else { return Ok(None) };
+                let has = |name: &String| design.row_schema(0).metric(name).is_some();
+                let is_of_player =
+                    |name: &String| strategies.iter().any(|strategy| name.ends_with(&format!(".{strategy}")));
+                for (applies, goal) in applies.iter_mut().zip(&tuned.goals) {
+                    *applies &= goal.metrics().all(|name| has(name) && !is_of_player(name));
+                }
+                if !applies.contains(&true) {
+                    return Ok(None);
+                }
+                design.track_goals(&tuned.goals);
+                let tally = runner.tally(&design, self.games.div_ceil(DIVISOR), None)?;
+                by_table.push(tuned.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect::<Vec<_>>());
             }
-            design.track_goals(&tuned.goals);
-            let tally = runner.tally(&design, self.games.div_ceil(DIVISOR), None)?;
-            let judged = |(goal, applies): (_, bool)| applies.then(|| design.sample(&tally, 0).judge(goal));
-            let goals = tuned.goals.iter().zip(applies).map(judged).collect();
+            let worst = worst_verdicts(&tuned.goals, by_table.iter().map(Vec::as_slice));
+            let goals = worst.into_iter().zip(applies).map(|(judged, applies)| applies.then_some(judged)).collect();
             Ok(Some(OtherTable { strategy: strategies[index].clone(), goals }))
         };
         runner.each(strategies.len(), play).into_iter().filter_map(Result::transpose).collect()

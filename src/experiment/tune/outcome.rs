@@ -3,15 +3,18 @@
 use super::checks::{KeyEffect, OtherTable};
 use super::problem::Tune;
 use super::search::{MOST_RUNNERS_UP, Racing};
-use super::trial::{Candidate, Standing};
+use super::trial::{CLEAR, Candidate, Standing};
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::experiment::adapt::Adapt;
-use crate::experiment::diff::{Diff, Differences};
-use crate::experiment::effort::Wanted;
+use crate::experiment::across::{AtEachTable, FoundAcross};
+use crate::experiment::diff::{Differences, Side};
+use crate::experiment::effort::{Effort, Wanted};
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
+
+/// A final check whose intervals are this many times narrower than the room for them is clear 99 times in 100.
+const ROOM: f64 = 2.2;
 
 pub(crate) struct Tuned {
     pub tune: Tune,
@@ -20,12 +23,13 @@ pub(crate) struct Tuned {
     /// `None` only if the job was cancelled before the first look.
     pub best: Option<Candidate>,
     /// The unchanged game and the best, on fresh games; only the former if it is the best.
-    pub check: Differences,
+    pub check: FoundAcross<Differences>,
     pub runners_up: Vec<Candidate>,
     pub effects: Vec<KeyEffect>,
     pub other_tables: Vec<OtherTable>,
     pub tried: usize,
     pub is_thorough: bool,
+    /// With those that the final check played beyond its usual number.
     pub search_games: u64,
 }
 
@@ -33,7 +37,7 @@ impl Tune {
     /// If it is cancelled it returns the best so far, with as much of the final check as was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let (start, quiet) = (runner.usage().games, runner.quiet());
-        runner.expect(self.budget + 3 * self.games);
+        runner.expect(self.budget + 3 * self.games * self.tables);
         let mut search = Racing::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
@@ -42,17 +46,17 @@ impl Tune {
 
         let changed = best.iter().filter(|best| best.cost.keys > 0).map(|best| self.scenario_at(&best.offsets));
         let changed: Vec<Scenario> = changed.collect::<Result<_>>()?;
-        let mut options = self.options.clone();
-        let adapts = |adapt: &Adapt| changed.iter().chain([&self.scenario]).any(|table| adapt.applies_to(table));
-        options.adapt.take_if(|_| !self.adapt.as_ref().is_some_and(adapts));
-        let check = Diff::prepare(&self.scenario, &changed, &options, Wanted::All, &quiet)?.measure(&quiet)?;
+        let (check, played_on) =
+            self.final_check(best.as_ref(), &changed, self.budget.saturating_sub(search_games), &quiet)?;
+        let search_games = search_games + played_on;
         let other_tables = self.other_tables(changed.first().unwrap_or(&self.scenario), &quiet);
         let other_tables = unless_cancelled(other_tables)?.unwrap_or_default();
 
         let summary = Summary {
             games: runner.usage().games - start,
             is_partial: runner.cancel.is_cancelled(),
-            metrics: check.last_side().metrics.clone(),
+            metrics: check.at_worst().last_side().metrics.clone(),
+            warnings: check.summary.warnings.iter().cloned().chain(settled_on(&check).err()).collect(),
             ..check.summary.clone()
         };
         Ok(Tuned {
@@ -68,6 +72,51 @@ impl Tune {
             search_games,
         })
     }
+
+    /// Plays as many fresh games as should give a clear verdict, within the `spare` games of the budget. Also returns
+    /// how many of those it took.
+    ///
+    /// Looking again until a verdict pleases would flatter. So the games are set beforehand, from the search's own, and
+    /// an unclear check is repeated only if the search was already sure of the verdict.
+    fn final_check(
+        &self,
+        best: Option<&Candidate>,
+        changed: &[Scenario],
+        spare: u64,
+        runner: &Runner,
+    ) -> Result<(FoundAcross<Differences>, u64)> {
+        let scenarios = [std::slice::from_ref(&self.scenario), changed].concat();
+        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games(self.games));
+        let price = (self.games + adapting) * self.tables * scenarios.len() as u64;
+        let (clearance, seen) = best.map_or((f64::INFINITY, 0), |best| (self.clearance(best).abs(), best.games));
+        let needed = if clearance >= CLEAR {
+            seen as f64 / self.games as f64 * (ROOM / clearance).powi(2)
+        } else {
+            f64::INFINITY
+        };
+        let mut times = (needed.ceil() as u64).clamp(1, 1 + spare / price);
+        let mut spent = (times - 1) * price;
+        loop {
+            let check = self.check(&scenarios, times, runner)?;
+            let goals = &check.summary.goals;
+            let is_open = Verdict::of_all(goals.iter().map(|goal| goal.verdict)) == Verdict::Unclear
+                && !goals.iter().any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
+            let more = (4 * times).min((spare - spent) / price);
+            if !is_open || more <= times || check.summary.is_partial {
+                return Ok((check, spent));
+            }
+            (times, spent) = (more, spent + more * price);
+        }
+    }
+
+    /// On `times` the usual games.
+    fn check(&self, scenarios: &[Scenario], times: u64, runner: &Runner) -> Result<FoundAcross<Differences>> {
+        let (mut scenarios, mut options) = (scenarios.to_vec(), self.options.clone());
+        if times > 1 {
+            (scenarios[0].games, options.precision) = (Some(times * self.games), None);
+        }
+        AtEachTable::diffs(&scenarios, &options, &Wanted::All, runner)?.measure(runner)
+    }
 }
 
 impl Tuned {
@@ -81,20 +130,43 @@ impl Tuned {
         self.best.iter().flat_map(|best| self.tune.space.overrides(&best.offsets)).collect()
     }
 
-    /// The best change, then what its players settled on.
+    /// The best change in the final check, at its worst table.
+    pub fn after(&self) -> &Side {
+        self.check.at_worst().last_side()
+    }
+
+    /// The best change, then what its players settled on, unless that differs from table to table.
     pub fn overrides(&self) -> Vec<Override> {
-        self.change().into_iter().chain(self.check.last_side().adapted.iter().map(|one| one.change.clone())).collect()
+        self.change().into_iter().chain(settled_on(&self.check).ok().flatten()).collect()
+    }
+
+    /// Those that the final check asked for at each table.
+    pub fn checked_games(&self) -> u64 {
+        match self.check.at_worst().diff.effort {
+            Effort::Games(games) if self.check.outcomes.len() > 1 && !self.summary.is_partial => games,
+            _ => self.check.outcomes.iter().map(|table| table.last_side().games).max().unwrap_or(0),
+        }
     }
 
     pub fn scenario(&self) -> Result<Scenario> {
         let tuned = self.tune.scenario.with_all(&self.overrides())?;
-        // With a precision, only the final check knows how many games the goals need.
-        Ok(if self.tune.options.precision.is_some() {
-            tuned.with_games(self.check.last_side().games.max(1))
-        } else {
-            tuned
-        })
+        // Only the final check knows how many games the goals need.
+        let is_as_asked = matches!(self.check.at_worst().diff.effort, Effort::Games(games) if games == self.tune.games);
+        Ok(if is_as_asked { tuned } else { tuned.with_games(self.checked_games().max(1)) })
     }
+}
+
+/// What the players settled on under the best change, if any adapt; an error if that differs from table to table.
+fn settled_on(check: &FoundAcross<Differences>) -> Result<Option<Override>, String> {
+    let mut all = check.outcomes.iter().filter_map(|table| Some(&table.last_side().adapted.as_ref()?.change));
+    let Some(first) = all.next() else { return Ok(None) };
+    if all.all(|other| other.value() == first.value()) {
+        return Ok(Some(first.clone()));
+    }
+    Err(format!(
+        "`{}` settles differently at each table, so the tuned scenario does not set it, and gives other figures",
+        first.key()
+    ))
 }
 
 /// Cheaper ones that the search could not settle, then other ways to meet the goals; or the next nearest misses.

@@ -3,14 +3,15 @@
 use super::space::Space;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
+use crate::experiment::across::at_table;
 use crate::experiment::adapt::Adapt;
-use crate::experiment::effort::{Effort, other_seed, survey};
+use crate::experiment::effort::{Effort, USUAL_GAMES_EACH, games_to_play, other_seed, survey};
 use crate::experiment::grid::check_keys;
 use crate::model::MAX_PLAYERS;
 use crate::request::Options;
 use crate::scenario::{MAX_GAMES, Scenario, Vary};
 
-/// The search's games unless the user says otherwise, in multiples of the final check's.
+/// The search's games unless the user says otherwise, in multiples of the final check's at all tables.
 const USUAL_BUDGET: u64 = 80;
 const USUAL_BUDGET_ADAPTING: u64 = 300;
 const MOST_KEYS: usize = 64;
@@ -21,8 +22,10 @@ pub(crate) struct Tune {
     pub space: Space,
     pub adapt: Option<Adapt>,
     pub(super) options: Options,
-    /// The games of the final check.
+    /// The games of the final check at each table, unless it needs more to be clear.
     pub(super) games: u64,
+    /// How many tables each candidate plays at.
+    pub(super) tables: u64,
     pub budget: u64,
 }
 
@@ -33,6 +36,15 @@ impl Tune {
             return Err(error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"));
         }
         for key in keys.iter().map(Vary::key) {
+            let list = |key| scenario.schema().key_behind(key).map_or(key, |list| list.name);
+            if let Some(across) = scenario.across.iter().find(|across| [key, list(key)].contains(&across.values.key()))
+            {
+                let error = Error::input(format!("`{key}` cannot both vary and be in `across`"))
+                    .in_argument("across", &across.values);
+                return Err(
+                    error.help("`across` gives the tables that the game must work at, and `vary` what may change")
+                );
+            }
             if let Some(overrider) = scenario.overrider(key).filter(|name| keys.iter().all(|key| key.key() != *name)) {
                 let error = Error::input(format!("`{key}` changes nothing while `{overrider}` is set"));
                 let help = "vary another key, or unset that one";
@@ -43,14 +55,29 @@ impl Tune {
             return Err(Error::input(format!("`tune` varies 1 to {MOST_KEYS} keys, not {}", keys.len())));
         }
         check_keys(scenario, &keys)?;
-        let tables = tables(scenario, &keys)?;
+        let own = scenario.tables()?;
+        let mut tables = Vec::new();
+        for table in &own {
+            let with_keys = seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
+            survey(&with_keys, &[], runner).map_err(|error| at_table(error, &table.set))?;
+            tables.extend(with_keys);
+        }
         let adapt = Adapt::of(options)?;
         adapt.iter().try_for_each(|adapt| adapt.check(&tables, &keys))?;
-        let (games, _) = survey(&tables, &[], runner)?;
+        let resolved: Vec<_> = tables.iter().map(|table| Ok(table.resolve()?.table)).collect::<Result<_>>()?;
+        let games = games_to_play(scenario, &resolved, USUAL_GAMES_EACH);
 
         let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());
-        let mut tune = Self { scenario: scenario.clone(), space, adapt, options: options.clone(), games, budget: 0 };
-        let usual = games * if tune.adapt.is_some() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
+        let mut tune = Self {
+            scenario: scenario.clone(),
+            space,
+            adapt,
+            options: options.clone(),
+            games,
+            tables: own.len() as u64,
+            budget: 0,
+        };
+        let usual = games * tune.tables * if tune.adapt.is_some() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
         let least = 10 * tune.first_look_price(1);
         tune.budget = options.budget.unwrap_or(usual.clamp(least, MAX_GAMES));
         if !(least..=MAX_GAMES).contains(&tune.budget) {
@@ -73,12 +100,12 @@ impl Tune {
     /// A first look of `games` games costs no more than this.
     pub(super) fn first_look_price(&self, games: u64) -> u64 {
         let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.most_games_at_first(self.games, games));
-        games + adapting + if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 }
+        self.tables * (games + adapting + if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 })
     }
 }
 
 /// The scenario, and one for each other list of players that a key gives. Checks the names and types of parameters.
-fn tables(scenario: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
+fn seatings(scenario: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
     scenario.resolve()?;
     let mut tables = vec![scenario.clone()];
     for key in keys.iter().filter(|key| key.key() == "players") {

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::local_search::LocalSearch;
 use super::problem::Tune;
 use super::space::{CheapestFirst, Cost, Offsets};
-use super::trial::{Candidate, Standing};
+use super::trial::{CLEAR, Candidate, Standing};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::experiment::grid::overrides_text;
@@ -25,6 +25,8 @@ pub(super) struct Racing<'a> {
     runner: &'a Runner,
     /// The games that the runner had played before the search began.
     start: u64,
+    /// The search's part of the budget. A tenth is kept for a final check that needs more games.
+    budget: u64,
     pub seen: Vec<Candidate>,
     /// Invalid ones too.
     known: HashSet<Offsets>,
@@ -39,11 +41,12 @@ pub(super) struct Racing<'a> {
 
 impl<'a> Racing<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
-        let first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / 100);
+        let first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / tune.tables / 100);
         Self {
             tune,
             runner,
             start: runner.usage().games,
+            budget: tune.budget - tune.budget / 10,
             seen: Vec::new(),
             known: HashSet::new(),
             in_order: CheapestFirst::new(&tune.space),
@@ -59,14 +62,18 @@ impl<'a> Racing<'a> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        let share = |percent: u64| self.tune.budget - self.tune.budget / 100 * (100 - percent);
+        let budget = self.budget;
+        let share = |percent: u64| budget - budget / 100 * (100 - percent);
         self.gauge(share(10))?;
         // Rounds are small at first, in case the answer is near.
-        let largest = (self.tune.budget / self.first_look_price() / 300).clamp(8, 1024) as usize;
+        let largest = (self.budget / self.first_look_price() / 300).clamp(8, 1024) as usize;
         for size in std::iter::successors(Some(8), |size| Some((size + size / 4).min(largest))) {
             self.publish();
             let has_leader = self.leader().is_some();
             let explored = self.explore(size, share(80))?;
+            if explored && !has_leader {
+                self.sharpen(size, share(80))?;
+            }
             let is_verified = explored || !self.verify(share(96))?;
             if !self.race(size, share(if has_leader { 93 } else { 85 }))? && !explored && is_verified {
                 break;
@@ -75,7 +82,7 @@ impl<'a> Racing<'a> {
         self.is_thorough = !self.in_order.has_below(self.ceiling()) && self.doubtful().next().is_none();
         match self.leader() {
             Some(leader) => self.find_runners_up(leader, largest),
-            None => self.find_nearest_miss(),
+            None => self.find_nearest_miss().and_then(|()| self.settle_close_calls()),
         }
     }
 
@@ -122,8 +129,8 @@ impl<'a> Racing<'a> {
     /// needs longer first looks, or the local search would follow noise.
     fn gauge(&mut self, limit: u64) -> Result<()> {
         let unchanged = self.admit(self.tune.space.unchanged());
-        self.first_looks(unchanged.into_iter().collect(), self.tune.budget)?;
-        let longest = (self.tune.budget / 2000).clamp(self.first_look, self.tune.games);
+        self.first_looks(unchanged.into_iter().collect(), self.budget)?;
+        let longest = (self.budget / self.tune.tables / 2000).clamp(self.first_look, self.tune.games);
         while self.seen.first().is_some_and(|one| one.standing == Standing::InDoubt && one.games <= longest) {
             self.first_look = self.seen[0].games;
             if !self.promote(&[0], limit)? {
@@ -135,7 +142,8 @@ impl<'a> Racing<'a> {
 
     /// Returns whether there may be more to explore.
     fn explore(&mut self, size: usize, limit: u64) -> Result<bool> {
-        let is_full = self.seen.len() as u64 >= MOST_CANDIDATES || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
+        let is_full = self.seen.len() as u64 * self.tune.tables >= MOST_CANDIDATES
+            || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
         let size = size.min((limit.saturating_sub(self.spent()) / self.first_look_price()) as usize);
         let (ceiling, ways) = (self.ceiling(), self.answer.map(|_| self.alternatives()));
         if size == 0 || is_full || !self.in_order.has_below(ceiling) {
@@ -169,14 +177,29 @@ impl<'a> Racing<'a> {
         };
         let mut doubtful: Vec<(f64, usize)> = self.doubtful().map(worth).collect();
         doubtful.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut allowance = (size as u64 * self.first_look_price()) as i64;
-        let is_allowed = |&index: &usize| {
+        self.promote_first(doubtful.into_iter().map(|(_, index)| index).collect(), size, limit)
+    }
+
+    /// Doubles the games of those that may be the nearest, even if they miss. Otherwise the local search would follow
+    /// the luck of first looks.
+    fn sharpen(&mut self, size: usize, limit: u64) -> Result<bool> {
+        let at_best = |index: &usize| self.seen[*index].shortfall - 2.0 * self.seen[*index].noise;
+        let to_beat = self.seen.iter().map(|one| one.shortfall + one.noise).fold(f64::INFINITY, f64::min);
+        let is_open = |index: &usize| self.seen[*index].games < self.tune.games && at_best(index) < to_beat;
+        let mut open: Vec<usize> = (0..self.seen.len()).filter(is_open).collect();
+        open.sort_by(|a, b| at_best(a).total_cmp(&at_best(b)));
+        self.promote_first(open, 3 * size, limit)
+    }
+
+    /// As many of `order` as cost about `first_looks` first looks.
+    fn promote_first(&mut self, mut order: Vec<usize>, first_looks: usize, limit: u64) -> Result<bool> {
+        let mut allowance = (first_looks as u64 * self.first_look_price()) as i64;
+        order.retain(|&index| {
             let had_any = allowance > 0;
-            allowance -= self.tune.price(&self.seen[index], self.next_look(index)) as i64;
+            allowance -= if had_any { self.tune.price(&self.seen[index], self.next_look(index)) as i64 } else { 0 };
             had_any
-        };
-        let chosen: Vec<usize> = doubtful.into_iter().map(|(_, index)| index).take_while(is_allowed).collect();
-        self.promote(&chosen, limit)
+        });
+        self.promote(&order, limit)
     }
 
     /// The leader may have been lucky, so it gets as many games as the final check. Returns whether it played.
@@ -187,7 +210,7 @@ impl<'a> Racing<'a> {
 
     fn find_runners_up(&mut self, leader: usize, size: usize) -> Result<()> {
         self.answer = Some(leader);
-        let limit = self.tune.budget.min(self.spent() + (self.spent() / 4).max(2 * self.tune.games));
+        let limit = self.budget.min(self.spent() + (self.spent() / 4).max(2 * self.tune.games * self.tune.tables));
         let exploring = self.spent().midpoint(limit);
         while self.seen[leader].cost.keys > 0 && (self.explore(size, exploring)? | self.race(size, limit)?) {}
         Ok(())
@@ -195,27 +218,53 @@ impl<'a> Racing<'a> {
 
     /// Successive halving among the nearest, then puts back each key that brings it no nearer.
     fn find_nearest_miss(&mut self) -> Result<()> {
-        let limit = self.tune.budget - (self.tune.budget - self.spent()) / 3;
+        let limit = self.budget - (self.budget - self.spent()) / 3;
         for count in [32, 16, 8, 6, 4, 3, 3, 2, 2, 2] {
             let nearest = self.nearest_first().into_iter().take(count);
             let unsettled: Vec<usize> = nearest.filter(|&index| self.seen[index].games < self.tune.games).collect();
             self.promote(&unsettled, limit)?;
         }
         let Some(mut best) = self.best() else { return Ok(()) };
-        let (threshold, games) = (self.seen[best].shortfall + 2.0 * self.seen[best].noise, self.seen[best].games);
+        let (threshold, games) = (self.seen[best].shortfall + self.seen[best].noise / 2.0, self.seen[best].games);
         for key in (0..self.tune.space.dimensions.len()).filter(|_| threshold > 0.0) {
             let mut offsets = self.seen[best].offsets.clone();
             offsets[key] = 0;
             let simpler = self.admit(offsets.clone());
-            self.first_looks(simpler.into_iter().collect(), self.tune.budget)?;
+            self.first_looks(simpler.into_iter().collect(), self.budget)?;
             let Some(simpler) = self.seen.iter().position(|one| one.offsets == offsets) else { continue };
             let could_match = |one: &Candidate| one.shortfall - 4.0 * one.noise <= threshold && one.games < games;
-            while could_match(&self.seen[simpler]) && self.promote(&[simpler], self.tune.budget)? {}
+            while could_match(&self.seen[simpler]) && self.promote(&[simpler], self.budget)? {}
             if self.seen[simpler].games >= games && self.seen[simpler].shortfall <= threshold {
                 best = simpler;
             }
         }
         self.answer = self.leader().or(Some(best));
+        Ok(())
+    }
+
+    /// Where nothing meets the goals with room to spare, plays on with those that may meet them narrowly. That takes up
+    /// to half of what is left, since the final check will need as much.
+    fn settle_close_calls(&mut self) -> Result<()> {
+        if self.leader().is_some() {
+            return Ok(());
+        }
+        let limit = self.spent().midpoint(self.tune.budget);
+        let mut open: Vec<usize> =
+            (0..self.seen.len()).filter(|&index| self.seen[index].games >= self.tune.games).collect();
+        for count in [8, 4].into_iter().chain(std::iter::repeat(2)) {
+            let clearance = |index: usize| self.tune.clearance(&self.seen[index]);
+            open.retain(|&index| clearance(index) > -CLEAR);
+            open.sort_by(|&a, &b| clearance(b).total_cmp(&clearance(a)));
+            let cheapest = open
+                .iter()
+                .copied()
+                .filter(|&index| clearance(index) >= CLEAR)
+                .min_by_key(|&index| self.seen[index].cost);
+            self.answer = cheapest.or(open.first().copied()).or(self.answer);
+            if cheapest.is_some() || !self.promote_up_to(u64::MAX, &open[..count.min(open.len())], limit)? {
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -268,7 +317,11 @@ impl<'a> Racing<'a> {
 
     /// Returns whether any could be afforded.
     fn promote(&mut self, indexes: &[usize], limit: u64) -> Result<bool> {
-        let looks: Vec<(&Candidate, u64)> = indexes.iter().map(|&at| (&self.seen[at], self.next_look(at))).collect();
+        self.promote_up_to(self.tune.last_look(), indexes, limit)
+    }
+
+    fn promote_up_to(&mut self, most: u64, indexes: &[usize], limit: u64) -> Result<bool> {
+        let looks: Vec<_> = indexes.iter().map(|&at| (&self.seen[at], (2 * self.seen[at].games).min(most))).collect();
         let looked = self.play(&looks, limit)?;
         let has_played = !looked.is_empty();
         looked.into_iter().for_each(|(position, one)| self.seen[indexes[position]] = one);

@@ -7,13 +7,15 @@ use super::space::{Cost, Offsets};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::experiment::adapt::{Adapted, Race, adapted_scenario};
-use crate::experiment::goals::shortfall;
+use crate::experiment::goals::{shortfall, worst_verdicts};
 use crate::model::MAX_PLAYERS;
-use crate::scenario::Goal;
+use crate::scenario::{Goal, Scenario, Table};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
 
 /// A candidate is settled early, either way, only by this many standard errors: the search looks often.
 const SURE: f64 = 3.0;
+/// The same as a [clearance](Tune::clearance).
+pub(super) const CLEAR: f64 = SURE / Z95;
 /// At its last look a candidate passes if the final check would in about three runs out of four.
 const LIKELY: f64 = 0.7;
 
@@ -23,17 +25,24 @@ pub(crate) struct Candidate {
     pub cost: Cost,
     /// What its last look asked for.
     pub games: u64,
+    /// Each at the table where it fares worst.
     pub goals: Vec<JudgedGoal>,
     pub standing: Standing,
-    /// How far its values are from the goals, all added up.
+    /// How far its values are from the goals, each at its worst table, all added up.
     pub shortfall: f64,
     /// How much of that could be luck.
     pub noise: f64,
     /// Roughly the chance that it meets the goals.
     pub promise: f64,
-    pub adapted: Option<Adapted>,
+    tables: Vec<AtTable>,
+}
+
+#[derive(Clone, Default)]
+struct AtTable {
+    goals: Vec<JudgedGoal>,
     tally: Option<Tally>,
     race: Option<Race>,
+    adapted: Option<Adapted>,
 }
 
 /// Whether the final check would find every goal met, which takes room for that check's own interval.
@@ -50,12 +59,15 @@ pub(crate) enum Standing {
 impl Tune {
     /// One that has played nothing yet; `None` if the rules do not allow these values together.
     pub(super) fn candidate(&self, offsets: Offsets) -> Option<Candidate> {
-        let scenario = self.scenario_at(&offsets).ok().filter(|scenario| scenario.resolve().is_ok())?;
-        let race = self.adapt.as_ref().map(|adapt| adapt.race(&scenario, self.games));
-        Some(Candidate { cost: self.space.cost(&offsets), offsets, race, ..Candidate::default() })
+        let at_table = |Table { scenario, .. }: &Table| {
+            let race = self.adapt.as_ref().map(|adapt| adapt.race(scenario, self.games));
+            scenario.resolve().ok().map(|_| AtTable { race, ..AtTable::default() })
+        };
+        let tables = self.scenario_at(&offsets).ok()?.tables().ok()?.iter().map(at_table).collect::<Option<_>>()?;
+        Some(Candidate { cost: self.space.cost(&offsets), offsets, tables, ..Candidate::default() })
     }
 
-    /// The most games that one candidate gets in the search.
+    /// The most games that one candidate gets in the search, unless it is the closest call.
     pub(super) fn last_look(&self) -> u64 {
         2 * self.games
     }
@@ -63,42 +75,69 @@ impl Tune {
     /// [`Self::look`] plays no more games than this.
     pub(super) fn price(&self, candidate: &Candidate, games: u64) -> u64 {
         let rounding = if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 };
-        let adapting = self.adapt.as_ref().zip(candidate.race.as_ref());
-        match adapting.map_or(0, |(adapt, race)| race.most_games(adapt, games)) {
-            0 => games - candidate.games + rounding,
-            // If the players change their minds, the earlier games are of no use.
-            adapting => adapting + games + rounding,
-        }
+        let price = |table: &AtTable| {
+            match self.adapt.as_ref().zip(table.race.as_ref()).map_or(0, |(adapt, race)| race.most_games(adapt, games))
+            {
+                0 => games - candidate.games + rounding,
+                // If the players change their minds, the earlier games are of no use.
+                adapting => adapting + games + rounding,
+            }
+        };
+        candidate.tables.iter().map(price).sum()
     }
 
-    /// Plays `candidate` up to `games` games, on the same deals as every other.
+    /// Plays `candidate` up to `games` games at each table, on the same deals as every other.
     pub(super) fn look(&self, candidate: &Candidate, games: u64, runner: &Runner) -> Result<Candidate> {
-        let (mut next, scenario) = (candidate.clone(), self.scenario_at(&candidate.offsets)?);
-        if let (Some(adapt), Some(race)) = (&self.adapt, &mut next.race) {
-            next.adapted = race.advance(adapt, &scenario, games, runner)?;
-            let [old, new] = [candidate, &next].map(|one| one.adapted.as_ref().map(|adapted| adapted.change.value()));
-            next.tally = next.tally.filter(|_| old == new);
+        let mut next = Candidate { games, ..candidate.clone() };
+        for (table, Table { scenario, .. }) in
+            next.tables.iter_mut().zip(self.scenario_at(&candidate.offsets)?.tables()?)
+        {
+            self.play(table, &scenario, games, runner)?;
         }
-        let table = adapted_scenario(&scenario, next.adapted.as_ref())?.resolve()?.table;
-        let mut design = Design::new([&table], self.search_seed(), scenario.rotate, runner.engine)?;
-        design.track_goals(&scenario.goals);
-        let tally = runner.tally(&design, games, next.tally.take())?;
-        next.goals = scenario.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect();
-        (next.games, next.tally) = (games, Some(tally));
+        next.goals = worst_verdicts(&self.scenario.goals, next.tables.iter().map(|table| &table.goals[..]));
         self.assess(&mut next);
         Ok(next)
     }
 
+    fn play(&self, own: &mut AtTable, scenario: &Scenario, games: u64, runner: &Runner) -> Result<()> {
+        if let (Some(adapt), Some(race)) = (&self.adapt, &mut own.race) {
+            let adapted = race.advance(adapt, scenario, games, runner)?;
+            let [old, new] = [&own.adapted, &adapted].map(|one| one.as_ref().map(|adapted| adapted.change.value()));
+            (own.tally, own.adapted) = (own.tally.take().filter(|_| old == new), adapted);
+        }
+        let table = adapted_scenario(scenario, own.adapted.as_ref())?.resolve()?.table;
+        let mut design = Design::new([&table], self.search_seed(), scenario.rotate, runner.engine)?;
+        design.track_goals(&scenario.goals);
+        let tally = runner.tally(&design, games, own.tally.take())?;
+        own.goals = scenario.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect();
+        own.tally = Some(tally);
+        Ok(())
+    }
+
     fn assess(&self, candidate: &mut Candidate) {
+        let (evidence, is_last) = (self.evidence(candidate), candidate.games >= self.last_look());
+        let standing = evidence.iter().map(|one| one.standing(is_last)).max().unwrap_or(Standing::Meets);
+        let goals = self.scenario.goals.len();
+        let at_the_worst = |each: fn(&Evidence<'_>) -> f64| -> f64 {
+            (0..goals).map(|goal| evidence[goal..].iter().step_by(goals).map(each).fold(0.0, f64::max)).sum()
+        };
+        let shortfall = at_the_worst(|one| one.shortfall(0.0));
+        let noise = at_the_worst(|one| one.shortfall(-0.5).max(one.shortfall(0.5))) - shortfall;
+        let promise = evidence.iter().map(Evidence::promise).product();
+        (candidate.standing, candidate.shortfall, candidate.noise, candidate.promise) =
+            (standing, shortfall, noise, promise);
+    }
+
+    /// How many times as wide its intervals could be with every goal still met; negative, with one still missed.
+    pub(super) fn clearance(&self, candidate: &Candidate) -> f64 {
+        self.evidence(candidate).iter().map(Evidence::clearance).fold(f64::INFINITY, f64::min)
+    }
+
+    /// For each goal at each table.
+    fn evidence<'a>(&'a self, candidate: &'a Candidate) -> Vec<Evidence<'a>> {
         let progress = candidate.games as f64 / self.games as f64;
-        let is_last = candidate.games >= self.last_look();
-        let evidence = |(goal, judged)| Evidence { goal, judged, progress };
-        let evidence: Vec<Evidence<'_>> = self.scenario.goals.iter().zip(&candidate.goals).map(evidence).collect();
-        candidate.standing = evidence.iter().map(|one| one.standing(is_last)).max().unwrap_or(Standing::Meets);
-        candidate.shortfall = evidence.iter().map(|one| one.shortfall(0.0)).sum();
-        candidate.noise =
-            evidence.iter().map(|one| one.shortfall(-0.5).max(one.shortfall(0.5))).sum::<f64>() - candidate.shortfall;
-        candidate.promise = evidence.iter().map(Evidence::promise).product();
+        let judged = candidate.tables.iter().flat_map(|table| self.scenario.goals.iter().zip(&table.goals));
+        judged.map(|(goal, judged)| Evidence { goal, judged, progress }).collect()
     }
 }
 
@@ -115,7 +154,7 @@ impl Evidence<'_> {
         // The width of the final check's interval, in widths of this one.
         let room = self.progress.sqrt();
         // A gap's interval already allows for many pairs, and so is wider than its errors say.
-        let sure = if self.judged.unit == Unit::Gap { 1.15 } else { SURE / Z95 };
+        let sure = if self.judged.unit == Unit::Gap { 1.15 } else { CLEAR };
         let luck = (if is_last { LIKELY / Z95 } else { sure }) * room.hypot(1.0);
         let is_undefined = self.judged.estimate.value.is_nan() && self.progress > 0.01;
         let is_stalled = self.judged.hangs_on_unfinished && self.progress > 0.1 && self.shortfall(0.0) > 0.0;
@@ -139,6 +178,16 @@ impl Evidence<'_> {
         )
     }
 
+    /// More games would not settle a goal that is undefined or hangs on unfinished games, so it counts as far off.
+    fn clearance(&self) -> f64 {
+        if self.judged.estimate.value.is_nan() || self.judged.hangs_on_unfinished {
+            return f64::NEG_INFINITY;
+        }
+        let mut widths = std::iter::successors(Some(32.0), |widths| (*widths > 0.05).then_some(widths / 1.1));
+        let decided = widths.find(|&widths| self.verdict(widths) != Verdict::Unclear);
+        decided.map_or(0.0, |widths| if self.verdict(widths) == Verdict::Met { widths } else { -widths })
+    }
+
     /// If the value were this many margins higher.
     fn shortfall(&self, margins: f64) -> f64 {
         let margin = Some(self.judged.estimate.margin()).filter(|margin| margin.is_finite()).unwrap_or(0.0);
@@ -160,6 +209,11 @@ impl Evidence<'_> {
 }
 
 impl Candidate {
+    /// What its players settled on, if it has only one table.
+    pub fn adapted(&self) -> Option<&Adapted> {
+        if let [only] = &self.tables[..] { only.adapted.as_ref() } else { None }
+    }
+
     /// As the search saw it.
     pub fn verdict(&self) -> Verdict {
         match self.standing {

@@ -12,6 +12,8 @@ pub(super) const WORDS_PER_ROUND: u32 = MAX_PLAYERS as u32 / 2;
 // The forks for what is seldom needed. Later duels have one each, numbered by their place in the turn.
 const REST_OF_ROLL: u32 = 0;
 const WINNER: u32 = 1;
+/// And on from there, by duel. These leave the lowest bit to the later duels' coins.
+const REST_OF_DUEL: u32 = 2;
 
 /// The luck of one turn.
 #[derive(Clone, Copy)]
@@ -31,6 +33,12 @@ impl TurnDice {
     /// Whether the arriver wins the turn's duel of this number. A duel is symmetric, so one fair bit settles it.
     pub fn wins_duel(self, duel: u32) -> bool {
         if duel < DUELS_PER_BYTE { self.bytes()[1] >> duel & 1 == 1 } else { self.rare(duel) & 1 == 1 }
+    }
+
+    /// The same for a duel that the arriver wins with this `chance`. The fair bit is the top of the draw, so that a
+    /// game with such duels shares its luck with one without.
+    pub fn wins_uneven_duel(self, duel: u32, chance: Chance) -> bool {
+        chance.covers(u32::from(!self.wins_duel(duel)) << 31 | self.rare(REST_OF_DUEL + duel) >> 1)
     }
 
     /// One of the `sides`, a bit set, that completed by the end of this turn.

@@ -39,11 +39,6 @@ impl Solution {
         self.after(from, Self::BEST)
     }
 
-    /// From the start of a lane.
-    pub fn in_lane(&self, lane: usize) -> f64 {
-        self.turns(Spot { lane, position: 0 })
-    }
-
     pub fn after(&self, from: Spot, attempt: usize) -> f64 {
         self.rows[from.position][attempt][from.lane]
     }
@@ -71,7 +66,7 @@ impl Solver {
     pub fn solve(&self, rules: &Rules, board: &Board, character: Character) -> Solution {
         let mut solution = Solution::default();
         with_simd!(Level::new(), simd => {
-            let mut descent = self.descend(simd, character);
+            let mut descent = self.descend(simd, rules, character);
             for position in (0..=rules.ace).rev() {
                 descent.solve_row(rules, position, board.0[position], &mut solution);
             }
@@ -80,25 +75,25 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn descend<S: Simd>(&self, simd: S, character: Character) -> Descent<'_, S> {
+    fn descend<S: Simd>(&self, simd: S, rules: &Rules, character: Character) -> Descent<'_, S> {
         Descent {
             solver: self,
-            pips: from_fn(|suit| character.pips(suit)),
+            pips: from_fn(|suit| rules.pips(character, suit)),
             ahead: [Row::splat(simd, 0.0); LONGEST_LEAP],
         }
     }
 
-    /// The expected turns of a player who stays in `lane` and takes every leap.
-    pub fn straight(&self, rules: &Rules, board: &Board, character: Character, lane: usize) -> f64 {
+    /// The expected turns of a player who stays in its lane and takes every leap.
+    pub fn straight(&self, rules: &Rules, board: &Board, character: Character, from: Spot) -> f64 {
         let mut turns = [0.0; POSITIONS + 1];
         for position in (0..=rules.ace).rev() {
-            let spot = Spot { lane, position };
+            let spot = from.at(position);
             let card = board.card(spot);
             let landing = |cards| rules.landing(board, character, spot, cards).unwrap_or(position + 1);
             let after_move = from_fn(|index| turns[landing(index + 1)]);
-            turns[position] = self.retry_table(character.pips(card.suit()), card).turns(&after_move);
+            turns[position] = self.retry_table(rules.pips(character, card.suit()), card).turns(&after_move);
         }
-        if turns[0] < ENDLESS { turns[0] } else { f64::INFINITY }
+        if turns[from.position] < ENDLESS { turns[from.position] } else { f64::INFINITY }
     }
 
     #[inline(always)]

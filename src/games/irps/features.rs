@@ -8,11 +8,11 @@ use super::state::{IrpsState, Phase};
 use crate::games::prelude::*;
 
 impl IrpsState<'_> {
-    /// The card that an option is about: a lane's first, the one attempted or the one landed on.
+    /// The card that an option is about: a lane's start card, the one attempted or the one landed on.
     fn spot_of(&self, option: usize) -> Spot {
         let own = self.racers[self.seat].spot;
         match self.phase {
-            Phase::Path => Spot { lane: option, position: 0 },
+            Phase::Path => self.start_card(self.seat, option),
             Phase::Advance { landing } => own.at(if option == LEAP { landing } else { own.position + 1 }),
             Phase::Attempt | Phase::Over => own.beside(option),
         }
@@ -24,9 +24,14 @@ impl IrpsState<'_> {
         self.tables.odds(self.seat).success(dice, card.rank())
     }
 
-    /// The expected turns of `seat` alone, from the start of `lane`, never sidestepping and always leaping.
+    /// The expected turns of `seat` alone, from its start card in `lane`, never sidestepping and always leaping.
     pub fn straight_turns(&self, seat: usize, lane: usize) -> f64 {
-        self.tables.solver(seat).straight(&self.tables.rules, &self.board, self.racers[seat].character, lane)
+        self.tables.solver(seat).straight(
+            &self.tables.rules,
+            &self.board,
+            self.racers[seat].character,
+            self.start_card(seat, lane),
+        )
     }
 
     /// The exact best play of `seat` alone.
@@ -43,7 +48,7 @@ impl IrpsState<'_> {
 impl Observation for IrpsState<'_> {
     fn feature(&self, feature: usize, option: usize) -> f64 {
         let (rules, racer, spot) = (&self.tables.rules, &self.racers[self.seat], self.spot_of(option));
-        let pips_at = |spot: Spot| f64::from(racer.character.pips(self.board.card(spot).suit()));
+        let pips_at = |spot: Spot| f64::from(self.pips(self.seat, self.board.card(spot)));
         let rival_spots = || self.rivals(self.seat).map(|rival| self.racers[rival].spot);
         let best_rival = || rival_spots().map(|rival| rival.position).max();
         match Feature::ALL[feature] {
@@ -68,7 +73,8 @@ impl Observation for IrpsState<'_> {
         let racer = &self.racers[seat];
         let lane = if racer.on_board || racer.finished { racer.spot.lane as u32 + 1 } else { 0 };
         let side = self.tables.rules.side(seat) as u32 + 1;
-        let pips = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, racer.character.pips(suit).into()));
+        let pips =
+            (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, self.tables.rules.pips(racer.character, suit).into()));
         let position = racer.spot.position as u32 + 1;
         let own = [("lane", lane), ("position", position), ("streak", racer.streak), ("side", side)];
         own.into_iter().chain([("playing", (!racer.finished).into())]).chain(pips).collect()

@@ -3,9 +3,11 @@
 mod board;
 mod cards;
 mod dice;
+mod duel;
 mod exact;
 mod features;
 mod kernel;
+mod keys;
 mod notation;
 mod odds;
 #[cfg(feature = "report")]
@@ -13,6 +15,7 @@ mod report;
 mod retry_table;
 mod rounded;
 mod row;
+mod rulebook;
 mod rules;
 mod schema;
 mod solve;
@@ -62,7 +65,7 @@ impl Game for Tables {
 
     fn check(values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
         let rules = Rules::new(values, players, warnings)?;
-        let ranks = schema::DIFFICULTY_KEYS.iter().map(|key| key.name).zip(rules.difficulty.map(i64::from));
+        let ranks = keys::DIFFICULTY_KEYS.iter().map(|key| key.name).zip(rules.difficulty.map(i64::from));
         for (key, value) in ranks.chain(rules.board.map(|_| ("path_length", rules.ace as i64))) {
             values.set(key, Value::Integer(value), None);
         }

@@ -21,7 +21,7 @@ impl Odds {
     pub fn new(rules: &Rules, favour: Favour) -> Self {
         // A pool as large as the difficulty cannot fail, so retries stop adding dice there.
         let hardest = usize::from(rules.difficulty.into_iter().max().unwrap_or(1));
-        let first_try = usize::from(rules.base_dice) + MAX_PIPS;
+        let first_try = usize::from(rules.base_dice + rules.opening_dice.iter().max().unwrap_or(&0)) + MAX_PIPS;
         let most_dice =
             if rules.retry_dice == 0 { first_try } else { first_try.max(hardest - 1 + usize::from(rules.retry_dice)) };
 

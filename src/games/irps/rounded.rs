@@ -85,7 +85,7 @@ impl RoundedSolver {
         let mut ahead = [[0; LONGEST_LEAP]; LANES];
         let mut rows = [[[0; LANES]; 4]; POSITIONS];
         for (position, cards) in board.0[..=rules.ace].iter().enumerate().rev() {
-            let pips = cards.map(|card| character.pips(card.suit()));
+            let pips = cards.map(|card| rules.pips(character, card.suit()));
             let classes = from_fn(|lane| usize::from(pips[lane]) * RANKS + cards[lane].rank());
             rows[position] = self.cross(classes, &ahead, rules.may_go_sideways(position));
             for (lane, ahead) in ahead.iter_mut().enumerate() {

@@ -2,8 +2,8 @@
 
 use super::board::{Board, Spot};
 use super::cards::{COLOUR_NAMES, Card, Character, JACK, RANKS, SUIT_NAMES, SUITS};
+use super::keys::{DIFFICULTY_KEYS, MAX_DIFFICULTY, difficulties, setting_labels};
 use super::notation;
-use super::schema::{DIFFICULTY_KEYS, MAX_DIFFICULTY};
 use crate::games::prelude::*;
 
 #[derive(Debug, Clone)]
@@ -20,6 +20,7 @@ pub(super) struct Rules {
     pub leaps: bool,
     pub sideways: bool,
     pub duels: bool,
+    pub duel: Duel,
     pub auto_advance: u8,
     pub forbid_blocked_leap: bool,
     pub sideways_retry: bool,
@@ -28,11 +29,23 @@ pub(super) struct Rules {
     pub sides: usize,
     pub whole_side_must_finish: bool,
     pub finish_round: bool,
+    /// By seat: the position of its start card.
+    pub head_start: Vec<usize>,
+    pub opening_dice: Vec<u8>,
+    pub reverse_paths: bool,
+    pub max_pips: u8,
     pub favour: Vec<Favour>,
     pub board: Option<Board>,
     pub characters: Vec<Option<Character>>,
     /// What the setting calls each colour.
     pub labels: Option<[String; SUITS]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Duel {
+    pub fall_back: usize,
+    pub pips: bool,
+    pub on_aces: bool,
 }
 
 /// One seat's chances of GM dice.
@@ -53,12 +66,12 @@ impl Rules {
         for (rank, face) in (JACK..).zip(["jack", "queen", "king"]) {
             pips_to_pass[rank] = keys.integer(&format!("face_pips.{face}"));
         }
-        let attribute = chances(keys, "gm.attribute_chance", players)?;
-        let flair = chances(keys, "gm.flair_chance", players)?;
+        let attribute = keys.by_seat("gm.attribute_chance", players)?;
+        let flair = keys.by_seat("gm.flair_chance", players)?;
         Ok(Self {
             players,
             max_rounds: keys.integer("max_rounds"),
-            difficulty: difficulties(keys)?,
+            difficulty: checked_difficulties(keys)?,
             pips_to_pass,
             base_dice: keys.integer("base_dice"),
             retry_dice: keys.integer("retry_dice"),
@@ -66,6 +79,11 @@ impl Rules {
             leaps: keys.flag("leaps"),
             sideways: keys.flag("sideways"),
             duels: keys.flag("duels"),
+            duel: Duel {
+                fall_back: keys.integer("duel.fall_back"),
+                pips: keys.flag("duel.pips"),
+                on_aces: keys.flag("duel.on_aces"),
+            },
             auto_advance: keys.integer("auto_advance"),
             forbid_blocked_leap: keys.is("blocked_leap", "forbid"),
             sideways_retry: keys.flag("sideways_retry"),
@@ -73,6 +91,10 @@ impl Rules {
             sides: sides(keys, players)?,
             whole_side_must_finish: keys.is("team_win", "all"),
             finish_round: keys.is("finish", "round"),
+            head_start: head_starts(keys, players, ace)?,
+            opening_dice: keys.by_seat("opening_dice", players)?.into_iter().map(|dice| dice as u8).collect(),
+            reverse_paths: keys.is("path_order", "reverse"),
+            max_pips: keys.integer("max_pips"),
             favour: attribute.into_iter().zip(flair).map(|(attribute, flair)| Favour { attribute, flair }).collect(),
             board: board.map(|(board, _)| board),
             characters: characters(keys, players)?,
@@ -95,6 +117,23 @@ impl Rules {
         self.players.next_multiple_of(SUITS)
     }
 
+    /// The pips that count for a character in one suit.
+    #[inline(always)]
+    pub fn pips(&self, character: Character, suit: usize) -> u8 {
+        character.pips(suit).min(self.max_pips)
+    }
+
+    /// The seat that picks its path after `earlier` others.
+    #[inline(always)]
+    pub fn picker(&self, earlier: usize) -> usize {
+        if self.reverse_paths { self.players - 1 - earlier } else { earlier }
+    }
+
+    /// Whether an arrival at this position duels the rivals there.
+    pub fn has_duels_at(&self, position: usize) -> bool {
+        self.duels && position > 0 && (self.duel.on_aces || position != self.ace)
+    }
+
     #[inline(always)]
     pub fn may_go_sideways(&self, position: usize) -> bool {
         self.sideways && (self.ace_sideways || position != self.ace)
@@ -110,7 +149,7 @@ impl Rules {
         let aim = (from.position + cards).min(self.ace);
         let stops = |&position: &usize| {
             let card = board.card(from.at(position));
-            self.stops_leap(card, character.pips(card.suit()))
+            self.stops_leap(card, self.pips(character, card.suit()))
         };
         let landing = match (from.position + 1..aim).find(stops) {
             Some(_) if self.forbid_blocked_leap => return None,
@@ -126,25 +165,37 @@ impl Rules {
         suits.sort_by_key(|&suit| std::cmp::Reverse(character.pips(suit)));
         let describe = |suit: usize| {
             let label = self.labels.as_ref().map_or(String::new(), |labels| format!(" ({})", labels[suit]));
-            format!("{} in {}{label}", character.pips(suit), SUIT_NAMES[suit])
+            let cap = if character.pips(suit) > self.max_pips {
+                format!(", counted as {}", self.max_pips)
+            } else {
+                String::new()
+            };
+            format!("{} in {}{label}{cap}", character.pips(suit), SUIT_NAMES[suit])
         };
         suits.into_iter().map(describe).collect::<Vec<_>>().join(", ")
     }
 }
 
-fn difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
-    let mut difficulty = [0; RANKS];
-    for (rank, key) in DIFFICULTY_KEYS.iter().enumerate() {
-        let from_offset = rank as i64 + 2 + keys.integer::<i64>("difficulty.offset");
-        let value = if keys.value(key.name).is_some() { keys.integer(key.name) } else { from_offset };
-        if !(1..=MAX_DIFFICULTY).contains(&value) {
-            let message =
-                format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
-            return Err(keys.conflict(&["difficulty.offset"], message));
-        }
-        difficulty[rank] = value as u8;
+fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
+    let values = difficulties(keys);
+    if let Some((key, value)) =
+        DIFFICULTY_KEYS.iter().zip(values).find(|(_, value)| !(1..=MAX_DIFFICULTY).contains(value))
+    {
+        let message =
+            format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
+        return Err(keys.conflict(&["difficulty.offset"], message));
     }
-    Ok(difficulty)
+    Ok(values.map(|value| value as u8))
+}
+
+/// Entries beyond the table must fit the lanes too.
+fn head_starts(keys: &RuleValues, players: usize, ace: usize) -> Result<Vec<usize>> {
+    let listed = if let Some(Value::Numbers(list)) = keys.given("head_start") { list.len() } else { 1 };
+    if let Some(cards) = keys.entries("head_start", listed).into_iter().find(|&cards| cards as usize >= ace) {
+        let message = format!("a `head_start` of {cards} reaches the aces: with these lanes it is {} at most", ace - 1);
+        return Err(keys.conflict(&["head_start"], message));
+    }
+    Ok(keys.by_seat("head_start", players)?.into_iter().map(|cards| cards as usize).collect())
 }
 
 fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
@@ -159,34 +210,16 @@ fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
     }
 }
 
-/// Checks that `list`, the value of `key`, has an entry for each seat.
-fn by_seat<'a, T>(keys: &RuleValues, key: &str, list: &'a [T], players: usize) -> Result<&'a [T]> {
-    if list.len() != players {
-        let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {}", list.len());
-        return Err(keys.conflict(&[key], message));
-    }
-    Ok(list)
-}
-
-fn chances(keys: &RuleValues, key: &str, players: usize) -> Result<Vec<f64>> {
-    let Some(Value::Numbers(chances)) = keys.given(key) else { return Ok(vec![keys.number(key); players]) };
-    by_seat(keys, key, chances, players).map(Vec::from)
-}
-
 fn characters(keys: &RuleValues, players: usize) -> Result<Vec<Option<Character>>> {
     let Some(Value::Texts(written)) = keys.given("characters") else { return Ok(vec![None; players]) };
-    by_seat(keys, "characters", written, players)?.iter().map(notation::character).collect()
+    keys.check_seats("characters", written.len(), players)?;
+    let all: Vec<Option<Character>> = written.iter().map(notation::character).collect::<Result<_>>()?;
+    Ok(all[..players].into())
 }
 
 fn labels(keys: &RuleValues) -> Result<Option<[String; SUITS]>> {
-    const SETTINGS: [(&str, [&str; SUITS]); 3] = [
-        ("fantasy", ["Body", "Spirit", "Mind", "Luck"]),
-        ("mech", ["Speed", "Firepower", "Armor", "Special Attack"]),
-        ("steampunk", ["Inspiration", "Access to parts", "Engineering", "Endurance"]),
-    ];
     let Some(Value::Texts(names)) = keys.given("setting") else {
-        let setting = SETTINGS.iter().find(|(name, _)| keys.is("setting", name));
-        return Ok(setting.map(|(_, labels)| labels.map(String::from)));
+        return Ok(setting_labels(keys).map(|labels| labels.map(String::from)));
     };
     if names.len() != SUITS {
         let error =

@@ -12,7 +12,7 @@ const STRAIGHT: &str = "expected turns alone, never sidestepping and always leap
 pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
     let rules = &game.tables.rules;
     let solutions: Vec<Solution> = (0..rules.players).map(|seat| game.solve(seat)).collect();
-    let best = |seat: usize, lane: usize| Estimate::exact(solutions[seat].in_lane(lane));
+    let best = |seat: usize, lane: usize| Estimate::exact(solutions[seat].turns(game.start_card(seat, lane)));
     let straight = |seat: usize, lane: usize| Estimate::exact(game.straight_turns(seat, lane));
     let mut columns = vec![Column::named("seat"), Column::named("character")];
     columns.extend((1..=LANES).map(|lane| Column::plain(format!("lane{lane}"), format!("lane {lane}"))));
@@ -36,11 +36,14 @@ pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
     let from = |lane| Series::new(format!("lane {}", lane + 1), (0..rules.players).map(|seat| best(seat, lane)));
     let plot = Plot::bars(seats, (0..LANES).map(from).collect());
     let (x, y) = (Axis::plain("seat and character"), Axis::plain("expected turns, playing best"));
-    let turns = vec![
+    let mut turns = vec![
         table("turns", "Playing best", "expected turns alone, playing best", &best),
         table("straight_turns", "Playing straight: no sidesteps, every leap taken", STRAIGHT, &straight),
         Block::Chart(Chart::new("turns_by_lane", "Which lane is quickest for whom?", x, y, plot)),
     ];
+    if rules.opening_dice.iter().any(|&dice| dice > 0) {
+        turns.push(Block::Text("These figures leave out the `opening_dice`.".into()));
+    }
     let legend = "Each card is marked with what to do on it: `>` attempt it, `^` attempt the card in the lane above, \
                   `v` the one below (the lanes form a ring). `x` means that no finish is possible from there. After a \
                   failure, try the same card again; on a rare board a sidestep is then slightly quicker, and the \
@@ -55,7 +58,7 @@ fn best_play(game: &IrpsState<'_>, seat: usize, solution: &Solution) -> Section 
     let (rules, character) = (&game.tables.rules, game.racers[seat].character);
     let best_attempt = |spot: Spot| first_lowest([FORWARD, LEFT, RIGHT].map(|option| solution.after(spot, option)));
     let mark = |spot: Spot| if solution.turns(spot).is_finite() { ['>', '^', 'v'][best_attempt(spot)] } else { 'x' };
-    let starts: [f64; LANES] = std::array::from_fn(|lane| solution.in_lane(lane));
+    let starts: [f64; LANES] = std::array::from_fn(|lane| solution.turns(game.start_card(seat, lane)));
     let start = first_lowest(starts);
     let advice = if starts[start].is_finite() {
         format!("Start in lane {}, and expect {} turns.", start + 1, Unit::Number.rounded(starts[start], 2))
@@ -81,7 +84,7 @@ fn best_play(game: &IrpsState<'_>, seat: usize, solution: &Solution) -> Section 
 fn declined_leaps(game: &IrpsState<'_>, seat: usize, solution: &Solution, spot: Spot) -> Option<String> {
     let (rules, character) = (&game.tables.rules, game.racers[seat].character);
     let card = game.board.card(spot);
-    let longest = game.tables.solver(seat).retry_table(character.pips(card.suit()), card).longest_leap;
+    let longest = game.tables.solver(seat).retry_table(game.pips(seat, card), card).longest_leap;
     let mut landings: Vec<usize> =
         (2..=longest).filter_map(|cards| rules.landing(&game.board, character, spot, cards)).collect();
     landings.dedup();

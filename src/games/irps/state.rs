@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::board::{Board, DECK, LANES, Spot};
 use super::cards::{Card, Character, SUITS};
 use super::dice::TurnDice;
+use super::duel;
 use super::exact::Solution;
 use super::rules::Rules;
 use super::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, PATH};
@@ -70,12 +71,12 @@ pub(super) struct Event {
     pub what: What,
 }
 
-/// A roll's `dice` does not count the GM's.
+/// A roll's `dice` does not count the GM's. A duel's `pips` are what the arriver and its rival add.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum What {
     Roll { option: usize, spot: Spot, dice: usize, total: usize },
     Move { how: Move, to: Spot },
-    Duel { rival: usize, won: bool },
+    Duel { rival: usize, won: bool, pips: [u8; 2] },
     Finish,
     Win,
 }
@@ -98,7 +99,7 @@ impl<'a> IrpsState<'a> {
             board: tables.rules.board.unwrap_or_else(|| deal_board(&tables.rules, id)),
             racers: draw_players(&tables.rules, id),
             round: 1,
-            seat: 0,
+            seat: tables.rules.picker(0),
             phase: Phase::Path,
             dice: id.luck(Purpose::Play),
             counts: Counts::default(),
@@ -110,12 +111,13 @@ impl<'a> IrpsState<'a> {
     }
 
     fn choose_path(&mut self, lane: usize, tell: &mut impl FnMut(Event)) {
-        let racer = &mut self.racers[self.seat];
-        (racer.start, racer.on_board) = (lane, true);
-        self.arrive(self.seat, Spot { lane, position: 0 }, Move::Start, tell);
-        self.seat = (self.seat + 1) % self.tables.rules.players;
-        if self.seat == 0 {
-            self.phase = Phase::Attempt;
+        let (rules, seat) = (&self.tables.rules, self.seat);
+        let racer = &mut self.racers[seat];
+        (racer.start, racer.spot.lane, racer.on_board) = (lane, lane, true);
+        tell(self.event(seat, What::Move { how: Move::Start, to: self.racers[seat].spot }));
+        match self.racers.iter().filter(|racer| racer.on_board).count() {
+            picked if picked < rules.players => self.seat = rules.picker(picked),
+            _ => (self.seat, self.phase) = (0, Phase::Attempt),
         }
     }
 
@@ -123,7 +125,8 @@ impl<'a> IrpsState<'a> {
         let (rules, seat) = (&self.tables.rules, self.seat);
         let spot = self.racers[seat].spot.beside(option);
         let card = self.board.card(spot);
-        let dice = self.pool(card, Some(option));
+        let dice =
+            self.pool(card, Some(option)) + usize::from(if self.round == 1 { rules.opening_dice[seat] } else { 0 });
         let total = self.tables.odds(seat).total(dice, self.turn_dice().roll());
         tell(self.event(seat, What::Roll { option, spot, dice, total }));
 
@@ -172,12 +175,17 @@ impl<'a> IrpsState<'a> {
         if to.position == rules.ace {
             self.first_on_ace.get_or_insert(rules.side(seat));
         }
-        while rules.duels && to.position > 0 && self.racers[seat].spot == to {
+        while rules.has_duels_at(to.position) && self.racers[seat].spot == to {
             let Some(rival) = self.rivals(seat).find(|&rival| self.racers[rival].spot == to) else { break };
-            let won = self.turn_dice().wins_duel(self.duels_this_turn);
+            let pips = [seat, rival].map(|seat| if rules.duel.pips { self.pips(seat, self.board.card(to)) } else { 0 });
+            let won = match rules.duel.pips {
+                true => self.turn_dice().wins_uneven_duel(self.duels_this_turn, duel::chance(pips[0], pips[1])),
+                false => self.turn_dice().wins_duel(self.duels_this_turn),
+            };
             (self.duels_this_turn, self.counts.duels) = (self.duels_this_turn + 1, self.counts.duels + 1);
-            tell(self.event(seat, What::Duel { rival, won }));
-            self.arrive(if won { rival } else { seat }, to.at(to.position - 1), Move::Fall, tell);
+            tell(self.event(seat, What::Duel { rival, won, pips }));
+            let back = to.at(to.position.saturating_sub(rules.duel.fall_back));
+            self.arrive(if won { rival } else { seat }, back, Move::Fall, tell);
         }
     }
 
@@ -218,8 +226,17 @@ impl<'a> IrpsState<'a> {
         let (rules, racer) = (&self.tables.rules, &self.racers[self.seat]);
         let retried = attempt.filter(|&option| option == FORWARD || rules.sideways_retry);
         let streak = retried.map_or(0, |option| racer.streak_on(option));
-        usize::from(rules.base_dice + racer.character.pips(card.suit()))
-            + usize::from(rules.retry_dice) * streak as usize
+        usize::from(rules.base_dice + self.pips(self.seat, card)) + usize::from(rules.retry_dice) * streak as usize
+    }
+
+    /// A player's pips in the suit of `card`.
+    pub fn pips(&self, seat: usize, card: Card) -> u8 {
+        self.tables.rules.pips(self.racers[seat].character, card.suit())
+    }
+
+    /// The card that a player starts on if it picks this lane.
+    pub fn start_card(&self, seat: usize, lane: usize) -> Spot {
+        Spot { lane, position: self.tables.rules.head_start[seat] }
     }
 
     pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
@@ -263,6 +280,7 @@ fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
     for ((seat, racer), fixed) in (0..).zip(&mut racers).zip(&rules.characters) {
         racer.character = fixed.unwrap_or(racer.character);
         racer.start = luck.below(seat, LANES);
+        racer.spot.position = rules.head_start[seat as usize];
     }
     racers
 }
@@ -310,7 +328,8 @@ impl State for IrpsState<'_> {
         let mut sampled = Self { id, dice: id.luck(Purpose::Play), ..self.clone() };
         if self.phase == Phase::Path {
             let drawn = draw_players(&self.tables.rules, id);
-            (self.seat..MAX_PLAYERS).for_each(|seat| sampled.racers[seat].start = drawn[seat].start);
+            let waiting = sampled.racers.iter_mut().zip(drawn).filter(|(racer, _)| !racer.on_board);
+            waiting.for_each(|(racer, drawn)| racer.start = drawn.start);
         }
         sampled
     }

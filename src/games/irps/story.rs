@@ -4,10 +4,12 @@
 //! their own, as they would fall given that outcome.
 
 use super::board::{LANES, Spot};
+use super::duel::strength;
 use super::odds::{MAX_GM_DICE, pools};
 use super::rules::Favour;
 use super::state::{Event, IrpsState, Move, What};
 use crate::games::prelude::*;
+use crate::text::counted;
 
 const DETAILS: &[(&str, Kind)] = &[
     ("lane", Kind::Integer),
@@ -65,7 +67,10 @@ fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: 
             let gm_dice = faces.len() - own;
             let direction = ["", " to the left", " to the right"][option];
             let label = rules.labels.as_ref().map_or(String::new(), |labels| format!("{}, ", labels[card.suit()]));
-            let gift = if gm_dice > 0 { format!(" ({gm_dice} from the GM)") } else { String::new() };
+            let opening = if round == 1 { rules.opening_dice[seat].into() } else { 0 };
+            let gifts = [(opening, "for the first turn"), (gm_dice, "from the GM")].into_iter();
+            let gift: String =
+                gifts.filter(|(dice, _)| *dice > 0).map(|(dice, why)| format!(" ({dice} {why})")).collect();
             let outcome = if total >= need { "succeeds" } else { "fails" };
             let text = format!("tries {card}{direction} ({label}needs {need}): {}{gift}, {outcome}", sum(&faces));
             let mut details = place(spot);
@@ -85,11 +90,17 @@ fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: 
             let text = format!("{verb} {} (lane {}, position {})", game.board.card(to), to.lane + 1, to.position + 1);
             story.tell(if how == Move::Start { 0 } else { round }, seat, event, place(to), text);
         }
-        What::Duel { rival, won } => {
-            let (own, other) = dice.duel(won);
-            let tie = if own.iter().sum::<usize>() == other.iter().sum::<usize>() { " on the higher die" } else { "" };
+        What::Duel { rival, won, pips } => {
+            let [own, other] = dice.duel(won, pips);
+            let tie = if strength(own, pips[0]).0 == strength(other, pips[1]).0 { " on the higher die" } else { "" };
             let outcome = if won { "wins" } else { "loses" };
-            let text = format!("duels {}: {} against {}, {outcome}{tie}", story.who(rival), sum(&own), sum(&other));
+            let [ours, theirs] = [(own, pips[0]), (other, pips[1])].map(|(faces, pips)| match pips {
+                0 => sum(&faces),
+                _ => {
+                    format!("{} and {} = {}", joined(&faces, "+"), counted(pips.into(), "pip"), strength(faces, pips).0)
+                }
+            });
+            let text = format!("duels {}: {ours} against {theirs}, {outcome}{tie}", story.who(rival));
             let mut details = vec![("dice", list(&own)), ("success", won.into())];
             details.extend([("rival", (rival + 1).into()), ("rival_dice", list(&other))]);
             story.tell(round, seat, "duel", details, text);
@@ -136,12 +147,12 @@ impl Dice {
     }
 
     /// The deciding throws of the arriver and of its rival.
-    fn duel(&mut self, won: bool) -> ([usize; 3], [usize; 3]) {
+    fn duel(&mut self, won: bool, pips: [u8; 2]) -> [[usize; 3]; 2] {
         loop {
-            let [a, b] = [(); 2].map(|()| [(); 3].map(|()| 1 + self.stream.below(6)));
-            let [strength_a, strength_b] = [a, b].map(|faces| (faces.iter().sum::<usize>(), faces.into_iter().max()));
-            if strength_a != strength_b {
-                return if (strength_a > strength_b) == won { (a, b) } else { (b, a) };
+            let throws = [(); 2].map(|()| [(); 3].map(|()| 1 + self.stream.below(6)));
+            let [own, other] = [0, 1].map(|side| strength(throws[side], pips[side]));
+            if own != other && (own > other) == won {
+                return throws;
             }
         }
     }

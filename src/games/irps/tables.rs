@@ -73,7 +73,8 @@ impl Tables {
     pub fn lane_chance(&self, seat: usize, character: Character, board: &Board, from: Spot) -> f64 {
         let cards = (from.position..self.rules.ace + 1).map(|position| board.card(from.at(position)));
         let share = share_in_a_mean(cards.len());
-        let sum: u16 = cards.map(|card| self.first_try(seat, character.pips(card.suit()), card.rank())).sum();
+        let sum: u16 =
+            cards.map(|card| self.first_try(seat, self.rules.pips(character, card.suit()), card.rank())).sum();
         f64::from((u32::from(sum) * u32::from(share)) >> 16) * LANE_CHANCE_UNIT
     }
 }

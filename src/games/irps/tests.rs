@@ -8,7 +8,7 @@ use super::tables::Tables;
 use crate::games::prelude::*;
 
 fn rules() -> Rules {
-    Rules::new(&RuleValues::new(&SCHEMA), 4, &mut Vec::new()).unwrap()
+    Rules::new(&SCHEMA.usual_rules(), 4, &mut Vec::new()).unwrap()
 }
 
 /// The share of all throws of `dice` that reach `total`, counted one by one.

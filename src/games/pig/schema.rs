@@ -6,10 +6,13 @@ pub(super) const SCHEMA: Schema = Schema {
     name: "pig",
     about: "roll one die until you hold and bank the total, or roll a 1 and lose it",
     keys: &[
-        Key::integer("goal", Origin::Rule, 100, [1, 10_000], "the first to bank this many points wins"),
+        Key::integer("goal", Origin::Rule, 100, [1, 10_000], "the first to bank this many points wins", |it| {
+            format!("The first to bank {} wins at once.", it.count("point"))
+        }),
         Key::MAX_ROUNDS,
     ],
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
+    rulebook,
+    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
     metrics: &[("score", "a player's banked points at the end"), ("bust_rate", "turns lost to a 1")],
     better_low: &["bust_rate"],
     rates_of_turns: &["bust_rate"],
@@ -19,6 +22,14 @@ pub(super) const SCHEMA: Schema = Schema {
     samples: &[],
     outputs: &[],
 };
+
+fn rulebook(book: &mut Rulebook<'_>) {
+    book.heading("Your turn");
+    book.paragraph(
+        "Take turns in seat order, and roll one die. A 1 ends your turn, and its total is lost. Any other face adds to the \
+         total: then roll again, or bank it and end your turn. {goal} {max_rounds?}",
+    );
+}
 
 /// An index into [`DECISIONS`].
 pub(super) const HOLD: usize = 0;

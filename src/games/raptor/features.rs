@@ -1,15 +1,16 @@
 //! What a strategy can read in a game of raptor.
 
+use super::explorer::{Explorer, Fate};
 use super::map::{Square, Thing};
 use super::schema::{COLLECT, EXPLORE, Feature, VISIT};
-use super::state::{Explorer, Fate, RaptorState};
+use super::state::RaptorState;
 use super::track::Track;
 use crate::games::prelude::*;
 
-/// A feature that follows from the players' squares and points alone.
+/// A feature that follows from the players' squares, points and lives alone.
 #[inline(always)]
 pub(super) fn of_track(feature: Feature, track: &Track, explorers: &[Explorer], seat: usize) -> f64 {
-    let Explorer { square, points, .. } = explorers[seat];
+    let Explorer { square, points, lives, .. } = explorers[seat];
     let is_rival = |(other, explorer): &(usize, &Explorer)| *other != seat && explorer.fate == Fate::Playing;
     let rivals = explorers.iter().enumerate().filter(is_rival).map(|(_, rival)| rival);
     match feature {
@@ -17,11 +18,12 @@ pub(super) fn of_track(feature: Feature, track: &Track, explorers: &[Explorer], 
         Feature::Points => points.into(),
         Feature::DeathChance => track.death_chance(square, points),
         Feature::PointsToSafer => track.points_to_safer(square, points).into(),
-        Feature::PassChance => track.pass_chance(square, points),
+        Feature::PassChance => track.pass_chance(square, explorers[seat].means()),
+        Feature::Lives => lives.into(),
         Feature::LeaderSquare => rivals.map(|rival| rival.square).max().unwrap_or(0).into(),
         Feature::LeaderPoints => rivals.map(|rival| rival.points).max().unwrap_or(0).into(),
         Feature::LeaderPassChance => {
-            rivals.map(|rival| track.pass_chance(rival.square, rival.points)).fold(0.0, f64::max)
+            rivals.map(|rival| track.pass_chance(rival.square, rival.means())).fold(0.0, f64::max)
         }
         Feature::RivalsLeft => rivals.count() as f64,
         _ => unreachable!("{feature:?} needs more than the track"),
@@ -32,6 +34,7 @@ impl Observation for RaptorState<'_> {
     fn feature(&self, feature: usize, option: usize) -> f64 {
         match Feature::ALL[feature] {
             Feature::Passed => self.counts.passed.into(),
+            Feature::RoundsLeft => self.rounds_left().map_or(f64::INFINITY, f64::from),
             Feature::Unrevealed => self.unrevealed().into(),
             Feature::Exhausted => (self.actions() & (1 << COLLECT | 1 << VISIT | 1 << EXPLORE) == 0).into(),
             Feature::Distance => {
@@ -42,10 +45,11 @@ impl Observation for RaptorState<'_> {
     }
 
     fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
-        let Explorer { at, square, points, delay, fate, .. } = self.explorers[seat];
+        let Explorer { at, square, points, lives, delay, fate, .. } = self.explorers[seat];
         let mut facts = vec![("x", u32::from(at.x) + 1), ("y", u32::from(at.y) + 1)];
         facts.extend([("square", square), ("points", points), ("delay", delay)]);
         facts.extend([("playing", (fate == Fate::Playing).into()), ("passed", (fate == Fate::Passed).into())]);
+        facts.push(("lives", lives));
         facts
     }
 

@@ -2,13 +2,16 @@
 
 mod deaths;
 mod exact;
+mod explorer;
 mod features;
 mod kernel;
+mod keys;
 mod map;
 mod map_file;
 #[cfg(feature = "report")]
 mod report;
 mod row;
+mod rulebook;
 mod rules;
 mod schema;
 mod solve;

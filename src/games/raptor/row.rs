@@ -1,8 +1,8 @@
 //! The row that a game of raptor leaves, and the metrics that follow from it.
 
-use super::rules::Rules;
+use super::explorer::{Counts, Explorer, Fate};
+use super::rules::{Maps, Rules};
 use super::schema::SCHEMA;
-use super::state::{Counts, Explorer, Fate};
 use crate::games::prelude::*;
 
 /// 0 if nobody passed.
@@ -43,7 +43,7 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
     let is_walkover =
         winner.is_some_and(|winner| (0..explorers.len()).all(|seat| seat == winner || was_eaten_before(seat, winner)));
     write_ending(rows, row, rounds, winner, explorers.iter().any(|explorer| explorer.fate == Fate::Playing));
-    rows.set(FIRST_PASS_ROUND, row, winner.map_or(0, |seat| explorers[seat].last_round));
+    rows.set(FIRST_PASS_ROUND, row, counts.first_pass_round);
     rows.set(WALKOVER, row, is_walkover.into());
     rows.set(ROLLS, row, explorers.iter().map(|explorer| explorer.rolls).sum());
     rows.set(SPRING_POINTS, row, counts.spring_points);
@@ -90,6 +90,13 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     row_schema.add("first_pass_round", Statistic::Mean(first_pass_round));
     row_schema.add("roll_rate", Statistic::Rate(Ratio::new(Signal::column(ROLLS), seats().map(turns).sum())));
     row_schema.add("walkover_rate", Statistic::Rate(Ratio::per_game(Signal::column(WALKOVER))));
+    if let Maps::Files(maps) = &rules.maps {
+        let [columns, rows] = rules.start;
+        let (x, y, one) = (read(SeatColumn::StartX), read(SeatColumn::StartY), || Signal::constant(1));
+        let start = |seat| x(seat) - one() + (y(seat) - one()) * Signal::constant(columns);
+        let players = seats().map(|seat| (start(seat), won(seat)));
+        row_schema.add("start_gap", Statistic::QuarterGap(Groups::new(players, columns * rows, maps.len())));
+    }
     row_schema.add_places(|seat| SeatColumn::Place.of(seat));
     row_schema.examples.push(Example { name: "no winner", signal: no_winner, lowest: false });
 
@@ -105,5 +112,5 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
 
 /// Tables stop at this many points: more are impossible, or change nothing.
 pub(super) fn points_shown(rules: &Rules) -> u32 {
-    rules.track.top_points.min(rules.most_points())
+    rules.track.top_points.min(rules.most_points)
 }

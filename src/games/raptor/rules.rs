@@ -15,6 +15,8 @@ pub(super) struct Rules {
     pub max_rounds: u32,
     pub track: Track,
     pub maps: Maps,
+    /// No player can hold more.
+    pub most_points: u32,
     /// How many columns and rows, from the south-west, players start in.
     pub start: [usize; 2],
     pub geometry: Geometry,
@@ -26,6 +28,10 @@ pub(super) struct Rules {
     site_reward_or_talk: Chance,
     free_move: Chance,
     pub move_and_roll: bool,
+    /// By seat.
+    pub start_points: Vec<u32>,
+    pub monster_kills: Option<Chance>,
+    pub last_rounds: Option<u32>,
 }
 
 /// `counts` is by [`Thing`].
@@ -51,14 +57,20 @@ impl Rules {
                 format!("`site.reward` ({reward}) and `site.continues` ({continues}) must add up to 1 at most");
             return Err(keys.conflict(&["site.reward", "site.continues"], message));
         }
+        let maps = match keys.given("map.files") {
+            Some(Value::Files(files)) if !files.is_empty() => map_files(keys, files, warnings)?,
+            _ => scattered_maps(keys, warnings)?,
+        };
+        let start_points: Vec<u32> =
+            keys.by_seat("start_points", players)?.iter().map(|&points| points as u32).collect();
+        let on_a_map = maps.most(|_, _, [sites, _, springs, caches]| sites + springs + caches) as u32;
+        let most_points = on_a_map + start_points.iter().max().unwrap_or(&0);
         Ok(Self {
             players,
             max_rounds: keys.integer("max_rounds"),
-            track: Track::new(keys)?,
-            maps: match keys.given("map.files") {
-                Some(Value::Files(files)) if !files.is_empty() => map_files(keys, files, warnings)?,
-                _ => scattered_maps(keys, warnings)?,
-            },
+            track: Track::new(keys, most_points)?,
+            maps,
+            most_points,
             start: [keys.integer("start.x"), keys.integer("start.y")],
             geometry: Geometry { diagonal: keys.flag("diagonal") },
             sight: keys.integer("sight"),
@@ -68,6 +80,9 @@ impl Rules {
             site_reward_or_talk: Chance::new(reward + continues),
             free_move: Chance::new(keys.number("site.free_move")),
             move_and_roll: keys.flag("move_and_roll"),
+            start_points,
+            monster_kills: Some(keys.number("monster_kills")).filter(|&chance| chance > 0.0).map(Chance::new),
+            last_rounds: (!keys.is("last_rounds", "none")).then(|| keys.integer("last_rounds")),
         })
     }
 
@@ -106,9 +121,10 @@ impl Rules {
         (0..self.players as u32).map(start)
     }
 
-    /// No player can gather more.
-    pub fn most_points(&self) -> u32 {
-        self.most(|_, _, [sites, _, springs, caches]| sites + springs + caches) as u32
+    /// The rounds after `round` until `last_rounds` ends the game, once that count has begun.
+    #[inline(always)]
+    pub fn rounds_left(&self, round: u32, first_pass_round: u32) -> Option<u32> {
+        self.last_rounds.filter(|_| first_pass_round > 0).map(|rounds| first_pass_round + rounds - round)
     }
 
     /// Each map file, or one scattered map. Deal `i` is played on map `i` modulo their number.
@@ -120,12 +136,14 @@ impl Rules {
         self.lay_out(GameId::default(), &mut map);
         vec![map]
     }
+}
 
+impl Maps {
     /// The most that `measure` gives for a map, from its width, height and counts of things.
     pub fn most(&self, measure: impl Fn(usize, usize, [usize; 4]) -> usize) -> usize {
-        match &self.maps {
-            Maps::Scattered { width, height, counts } => measure(*width, *height, *counts),
-            Maps::Files(maps) => maps.iter().map(|map| measure(map.width, map.height, map.counts())).max().unwrap_or(0),
+        match self {
+            Self::Scattered { width, height, counts } => measure(*width, *height, *counts),
+            Self::Files(maps) => maps.iter().map(|map| measure(map.width, map.height, map.counts())).max().unwrap_or(0),
         }
     }
 }

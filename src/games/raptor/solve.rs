@@ -1,7 +1,7 @@
 //! The exact odds of a track: the chance to pass, where the deaths fall, and a table of rushers.
 
 use super::deaths::{rows_by_points, track_heat_map, track_table};
-use super::exact::{LoneRun, rusher_figures};
+use super::exact::{deaths_by_square, rusher_figures};
 use super::rules::Rules;
 use crate::games::prelude::*;
 
@@ -10,15 +10,15 @@ const WIDEST_GRID: u32 = 12;
 
 pub(super) fn exact_odds(rules: &Rules) -> ExactOdds {
     let track = &rules.track;
+    let passes = |square, points| track.pass_chance(square, track.with_full_lives(points));
     let from_the_start = (0..=track.top_points).map(|points| {
         let meaning = "the chance to pass from square 1, holding that many points";
-        let (name, estimate) = (format!("pass_chance.points{points}"), Estimate::exact(track.pass_chance(1, points)));
+        let (name, estimate) = (format!("pass_chance.points{points}"), Estimate::exact(passes(1, points)));
         Figure { name, meaning, unit: Unit::Rate, estimate }
     });
     let rushing = rusher_figures(rules);
-    let runs: Vec<LoneRun> = (0..=track.top_points).map(|points| LoneRun::new(rules, points, u32::MAX)).collect();
-    let passes = |square, points| track.pass_chance(square, points);
-    let dies = |square: u32, points: u32| runs[points as usize].deaths_by_square[square as usize - 1];
+    let deaths: Vec<Vec<f64>> = (0..=track.top_points).map(|points| deaths_by_square(track, points)).collect();
+    let dies = |square: u32, points: u32| deaths[points as usize][square as usize - 1];
     let passing = blocks(rules, "pass_chance", "chance to pass", "What is the chance to pass from here?", passes);
     let dying = blocks(rules, "death_chance", "players eaten there", "Where do the deaths fall?", dies);
     let rushers = Block::Table(Table::of_figures("rushers", rushing.iter()));

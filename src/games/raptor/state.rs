@@ -1,8 +1,10 @@
 //! The reference engine: one game of raptor, played as the rulebook tells it.
 
+use super::explorer::{Counts, Explorer, Fate};
 use super::map::{MAX_SIDE, Map, Square, Thing};
 use super::rules::{Rules, Talk};
 use super::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, TAKE, VISIT, WAIT, WANDER};
+use super::track::Means;
 use crate::games::prelude::*;
 
 #[derive(Clone)]
@@ -21,41 +23,10 @@ pub(super) struct RaptorState<'a> {
     /// Settles ties and wandering.
     pub moves: Stream,
     pub talks: Stream,
+    /// Settles whether a monster catches.
+    pub attacks: Stream,
     pub counts: Counts,
     had_free_move: bool,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Explorer {
-    pub start: Square,
-    pub at: Square,
-    /// The token's square on the track, from 1.
-    pub square: u32,
-    pub points: u32,
-    pub delay: u32,
-    pub fate: Fate,
-    /// Its rank among those who passed; 0 if it did not.
-    pub place: u32,
-    /// The round of its last turn, once it has left.
-    pub last_round: u32,
-    /// How often it has rolled on the track, which numbers its next roll.
-    pub rolls: u32,
-    dice: Luck,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
-    Playing,
-    Passed,
-    Eaten,
-    Conceded,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Counts {
-    pub passed: u32,
-    pub spring_points: u32,
-    pub site_points: u32,
 }
 
 /// In `Opening` nothing of the turn has happened yet; it holds the turn's first decision.
@@ -83,6 +54,9 @@ pub(super) enum What {
     Offer { thing: Thing, taken: bool, points: u32 },
     Interaction { talk: Talk, points: u32 },
     Roll { roll: u32, limit: u32, from: u32, to: u32 },
+    Attack,
+    OutOfTime,
+    Survival { has_paid: bool, left: Means, falls_to: Option<u32> },
     Leave { fate: Fate, place: u32 },
 }
 
@@ -97,12 +71,17 @@ impl<'a> RaptorState<'a> {
             spent: vec![0; map.things.len()],
             map,
             revealed: [if rules.known { u64::MAX } else { 0 }; MAX_SIDE],
-            explorers: rules.starts(id).enumerate().map(|(seat, start)| Explorer::new(dice, seat, start)).collect(),
+            explorers: rules
+                .starts(id)
+                .enumerate()
+                .map(|(seat, start)| Explorer::new(rules, dice, seat, start))
+                .collect(),
             round: 1,
             seat: 0,
             phase: Phase::Over,
             moves: id.luck(Purpose::Play).stream(),
             talks: id.luck(Purpose::Talk).stream(),
+            attacks: attacks(id),
             counts: Counts::default(),
             had_free_move: false,
         };
@@ -164,7 +143,15 @@ impl<'a> RaptorState<'a> {
         }
         match thing.map(|thing| (thing, self.map.things[thing].1)) {
             Some((site, Thing::Site)) if to == from => return self.interact(site, tell),
-            Some((_, Thing::Monster)) => self.explorers[self.seat].delay = self.rules.monster_delay,
+            Some((_, Thing::Monster)) => {
+                if self.rules.monster_kills.is_some_and(|chance| chance.covers(self.attacks.draw())) {
+                    tell(self.event(What::Attack));
+                    if !self.survives_catch(false, tell) {
+                        return self.end_turn(tell);
+                    }
+                }
+                self.explorers[self.seat].delay = self.rules.monster_delay;
+            }
             Some((thing, kind)) if kind.is_resource() && self.is_fresh(thing) => {
                 return self.phase = Phase::Take { thing };
             }
@@ -216,13 +203,25 @@ impl<'a> RaptorState<'a> {
         explorer.square = to;
         tell(self.event(What::Roll { roll, limit, from, to }));
         if roll > limit {
-            self.leave(Fate::Eaten, tell);
+            self.survives_catch(true, tell);
         } else if to > track.squares {
-            self.counts.passed += 1;
-            self.explorers[self.seat].place = self.counts.passed;
+            self.explorers[self.seat].place = self.counts.note_pass(self.round);
             self.leave(Fate::Passed, tell);
         }
         self.end_turn(tell);
+    }
+
+    /// The player to move is caught, by a failed roll or by a monster.
+    fn survives_catch(&mut self, has_rolled: bool, tell: &mut impl FnMut(Event)) -> bool {
+        let explorer = &mut self.explorers[self.seat];
+        let (has_paid, from) = (explorer.lives == 1, explorer.square);
+        if !explorer.survives_catch(&self.rules.track, has_rolled) {
+            self.leave(Fate::Eaten, tell);
+            return false;
+        }
+        let (left, falls_to) = (explorer.means(), (explorer.square < from).then_some(explorer.square));
+        tell(self.event(What::Survival { has_paid, left, falls_to }));
+        true
     }
 
     fn leave(&mut self, fate: Fate, tell: &mut impl FnMut(Event)) {
@@ -237,12 +236,27 @@ impl<'a> RaptorState<'a> {
             |first: usize| (first..self.rules.players).find(|&seat| self.explorers[seat].fate == Fate::Playing);
         match (playing_from(self.seat + 1), playing_from(0)) {
             (Some(seat), _) => self.seat = seat,
+            (None, Some(_)) if self.rounds_left() == Some(0) => return self.end_early(tell),
             (None, Some(seat)) if self.round < self.rules.max_rounds => {
                 (self.round, self.seat) = (self.round + 1, seat)
             }
             _ => return self.phase = Phase::Over,
         }
         self.begin_turn(tell);
+    }
+
+    /// The last rounds have run out.
+    fn end_early(&mut self, tell: &mut impl FnMut(Event)) {
+        while let Some(seat) = self.explorers.iter().position(|explorer| explorer.fate == Fate::Playing) {
+            self.seat = seat;
+            tell(self.event(What::OutOfTime));
+            self.leave(Fate::Conceded, tell);
+        }
+        self.phase = Phase::Over;
+    }
+
+    pub fn rounds_left(&self) -> Option<u32> {
+        self.rules.rounds_left(self.round, self.counts.first_pass_round)
     }
 
     fn reveal_around(&mut self, centre: Square) {
@@ -324,20 +338,10 @@ impl<'a> RaptorState<'a> {
     }
 }
 
-impl Explorer {
-    /// `dice` are those of all the seats.
-    #[inline(always)]
-    pub fn new(dice: Luck, seat: usize, start: Square) -> Self {
-        let (dice, fate) = (dice.fork(seat as u32), Fate::Playing);
-        Self { start, at: start, square: 1, points: 0, delay: 0, fate, place: 0, last_round: 0, rolls: 0, dice }
-    }
-
-    /// From 1 to 100.
-    #[inline(always)]
-    pub fn roll(&mut self) -> u32 {
-        self.rolls += 1;
-        self.dice.below(self.rolls - 1, 100) as u32 + 1
-    }
+/// The draws for [`RaptorState::attacks`].
+#[inline(always)]
+pub(super) fn attacks(id: GameId) -> Stream {
+    id.luck(Purpose::Talk).fork(0).stream()
 }
 
 /// The step of a turn at which a free move is decided; every other decision's step is its own index.
@@ -370,7 +374,7 @@ impl State for RaptorState<'_> {
     /// Players know how many of each thing the map holds, but not where the unrevealed ones are.
     fn determinize(&self, id: GameId) -> Self {
         let [moves, talks] = [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
-        let mut sampled = Self { id, moves, talks, ..self.clone() };
+        let mut sampled = Self { id, moves, talks, attacks: attacks(id), ..self.clone() };
         for (seat, explorer) in sampled.explorers.iter_mut().enumerate() {
             explorer.dice = id.luck(Purpose::Seats).fork(seat as u32);
         }

@@ -1,9 +1,10 @@
 //! Tells one game of raptor.
 
+use super::explorer::Fate;
 use super::map::{Map, Square};
 use super::rules::Talk;
 use super::schema::{COLLECT, EXPLORE, VISIT};
-use super::state::{Event, Fate, RaptorState, What};
+use super::state::{Event, RaptorState, What};
 use crate::games::prelude::*;
 
 /// `game` is as it was dealt.
@@ -20,8 +21,8 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     for (seat, explorer) in game.explorers.iter().enumerate() {
         story.tell(0, seat, "start", coordinates(explorer.start), format!("starts at {}", name(explorer.start)));
     }
-    for event in events {
-        let (kind, details, text) = describe(event.what);
+    for (index, event) in events.iter().enumerate() {
+        let (kind, details, text) = describe(event.what, index > 0 && matches!(events[index - 1].what, What::Attack));
         story.tell(event.round, event.seat, kind, details, text);
     }
 
@@ -37,7 +38,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     story.set_up = vec![Block::Drawing(draw(&game.map).into()), Block::Text(legend.into())];
 }
 
-fn describe(what: What) -> (&'static str, Details, String) {
+fn describe(what: What, follows_attack: bool) -> (&'static str, Details, String) {
     match what {
         What::Step { action, to, onto } => {
             let (kind, verb) = match action {
@@ -76,7 +77,21 @@ fn describe(what: What) -> (&'static str, Details, String) {
             let details = vec![("roll", roll.into()), ("limit", limit.into()), ("square", to.into())];
             ("roll", details, format!("rolls {roll} on square {from} (safe up to {limit}): {result}"))
         }
+        What::Attack => ("caught", vec![("thing", "monster".into())], "is caught by the monster".into()),
+        What::Survival { has_paid, left, falls_to } => {
+            let (kind, text) = match has_paid {
+                true => ("escape", format!("pays to escape, and has {} left", spelled(left.points.into(), "point"))),
+                false => ("lose_life", format!("loses a life, and has {} left", spelled(left.lives.into(), "life"))),
+            };
+            let mut details = vec![("points", left.points.into())];
+            details.extend(falls_to.map(|square| ("square", square.into())));
+            (kind, details, text + &falls_to.map_or(String::new(), |square| format!("; falls back to square {square}")))
+        }
+        What::OutOfTime => ("out_of_time", Vec::new(), "has run out of rounds".into()),
         What::Leave { fate: Fate::Passed, place } => ("pass", Vec::new(), format!("passes, in place {place}")),
+        What::Leave { fate: Fate::Eaten, .. } if follows_attack => {
+            ("eaten", Vec::new(), "is eaten by the monster".into())
+        }
         What::Leave { fate: Fate::Eaten, .. } => ("eaten", Vec::new(), "is eaten by a raptor".into()),
         What::Leave { .. } => ("concede", Vec::new(), "concedes".into()),
     }

@@ -66,8 +66,10 @@ fn raptor_agrees_with_a_plain_simulator() {
 
 /// When `EVENODDS` names a release binary, it plays as many games as each case had, which is a far closer test.
 fn agree_with_simulated(game: &str, quick_games: u64) {
-    let cases: Value = serde_json::from_str(include_str!("../../cases/simulated.json")).unwrap();
-    let cases: Vec<&Value> = items(&cases).map(|(_, case)| case).filter(|case| case["game"] == game).collect();
+    let files = [include_str!("../../cases/simulated.json"), include_str!("../../cases/house.json")];
+    let files: [Value; 2] = files.map(|text| serde_json::from_str(text).unwrap());
+    let cases: Vec<&Value> =
+        files.iter().flat_map(items).map(|(_, case)| case).filter(|case| case["game"] == game).collect();
     assert!(!cases.is_empty());
     for case in cases {
         let their_games = case["games"].as_u64().unwrap();

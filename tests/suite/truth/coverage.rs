@@ -49,12 +49,8 @@ fn rotated_runs_are_covered() {
                  odds.best=100";
     let scenario = table("raptor", &[&a, &b], &format!("{}; {rules}", map(&sandbox, "map.txt", ".../..+")));
     let runs = Runs::new(&scenario.rotate(true), 240);
-    let exact = [
-        ("points", 2.0 / 3.0),
-        ("pass_rate", 2.0 / 3.0),
-        ("win_rate.seat2", 2.0 / 9.0),
-        ("no_winner_rate", 1.0 / 9.0),
-    ];
+    let exact =
+        [("points", 2.0 / 3.0), ("pass_rate", 2.0 / 3.0), ("win_rate.seat2", 2.0 / 9.0), ("no_winner_rate", 1.0 / 9.0)];
     exact.into_iter().for_each(|(metric, exact)| runs.cover(metric, exact, 1.15));
     // It hardly varies, so in 120 deals the term for what was never seen makes its interval 1.15 times as wide.
     runs.cover("win_rate.a", 4.0 / 9.0, 1.3);

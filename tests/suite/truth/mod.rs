@@ -4,6 +4,7 @@ mod cases;
 mod coverage;
 mod features;
 mod hand_worked;
+mod house_rules;
 mod lone_runner;
 mod luck;
 mod replays;

@@ -32,7 +32,8 @@ impl<S: Simd> Table<'_, S> {
             slots.strategies = games.lucks(simd, first, Purpose::Strategies);
         }
         self.find_stops(slots);
-        for seat in 0..rules.players {
+        for earlier in 0..rules.players {
+            let seat = rules.picker(earlier);
             self.plan(slots, seat, size);
             self.choose_path(slots, seat);
         }
@@ -47,7 +48,7 @@ impl<S: Simd> Table<'_, S> {
         if first == 0 {
             self.copy_board(slots, &shared.board);
             for (seat, racer) in shared.racers[..rules.players].iter().enumerate() {
-                slots.racers[seat].set_character(Bytes::splat(simd, racer.character.0));
+                slots.racers[seat].set_character(Bytes::splat(simd, racer.character.0), rules.max_pips);
                 match &mut slots.racers[seat].solutions[..] {
                     [] => self.plan(slots, seat, SLOTS),
                     solutions => solutions.fill(*shared.turns_left(seat)),
@@ -121,7 +122,10 @@ impl<S: Simd> Table<'_, S> {
             }
         }
         for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(&drawn) {
-            racers.set_character(if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn });
+            racers.set_character(
+                if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn },
+                rules.max_pips,
+            );
         }
         for (first, pair) in (0..).step_by(2).zip(slots.racers.chunks_mut(2)) {
             let lanes = lucks.below_twice(first, [LANES as u16; 2], Mask::splat(self.simd, true));
@@ -172,11 +176,14 @@ impl<S: Simd> Table<'_, S> {
 
     #[inline(always)]
     fn choose_path(&mut self, slots: &mut Slots<S>, seat: usize) {
-        let (zero, [a, b, c, d]) = (Bytes::splat(self.simd, 0), &slots.board);
-        let options = Options { cells: [zero, zero + 1, zero + 2, zero + 3], row: [a[0], b[0], c[0], d[0]] };
+        let (position, [a, b, c, d]) = (self.tables.rules.head_start[seat], &slots.board);
+        let first = Bytes::splat(self.simd, position as u8 * NEXT_CARD);
+        let row = [a[position], b[position], c[position], d[position]];
+        let options = Options { cells: [first, first + 1, first + 2, first + 3], row };
+        slots.racers[seat].cell = first;
         let mut start = slots.racers[seat].start;
         self.decide(slots, seat, PATH, &options, &slots.playing, &mut start);
-        (slots.racers[seat].start, slots.racers[seat].cell) = (start, start);
+        (slots.racers[seat].start, slots.racers[seat].cell) = (start, first + start);
     }
 
     #[inline(always)]

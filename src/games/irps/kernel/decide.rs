@@ -98,7 +98,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         match input {
             Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => self.lane_chance(option),
             Input::Feature(_) if self.decision == PATH => {
-                Shorts::from_array(cell.simd, &self.own.turns_left[0][option % LANES])
+                Shorts::from_array(cell.simd, &self.own.turns_left[0][self.first_position() * LANES + option % LANES])
             }
             Input::Feature(_) => {
                 let (table, cell) = if self.decision == ATTEMPT { (option + 1, &self.own.cell) } else { (0, cell) };
@@ -162,11 +162,18 @@ impl<S: Simd> Features<'_, S> {
         if self.decision == ATTEMPT { self.own.extra_dice(&self.tables.rules, cell, card) } else { self.own.pips(card) }
     }
 
-    /// While paths are chosen, only earlier seats are on the board.
+    /// No option's card is further back.
+    #[inline(always)]
+    fn first_position(&self) -> usize {
+        if self.decision == PATH { self.tables.rules.head_start[self.seat] } else { 0 }
+    }
+
+    /// While paths are chosen, only those who have picked are on the board.
     #[inline(always)]
     fn rivals(&self) -> impl Iterator<Item = usize> {
-        let seated = if self.decision == PATH { self.seat } else { self.slots.racers.len() };
-        members(!self.own.team & ((1u16 << seated) - 1) as u8)
+        let (all, earlier) = (((1u16 << self.slots.racers.len()) - 1) as u8, (1 << self.seat) - 1);
+        let picked = if self.tables.rules.reverse_paths { !earlier } else { earlier };
+        members(!self.own.team & all & if self.decision == PATH { picked } else { all })
     }
 
     #[inline(always)]
@@ -195,8 +202,8 @@ impl<S: Simd> Features<'_, S> {
     fn lane_chance(&self, option: usize) -> Shorts<S> {
         let (ace, cell) = (self.tables.rules.ace, self.options.cells[option % LANES]);
         let (from, mut sum) = (cell >> 2, Shorts::splat(cell.simd, 0));
-        for position in 0..ace + 1 {
-            // In `path` every game's option is the same lane, from its first card.
+        for position in self.first_position()..ace + 1 {
+            // In `path` every game's option is the same lane, from its start card.
             let is_path = self.decision == PATH;
             let card =
                 if is_path { self.slots.board[option % LANES][position] } else { self.card_in_lane(cell, position) };

@@ -6,7 +6,9 @@ use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 use super::racers::NEXT_CARD;
 use super::slots::{DUELS, Slots};
 use super::table::Table;
+use crate::games::irps::board::LANES;
 use crate::games::irps::dice::DUELS_PER_BYTE;
+use crate::games::irps::duel;
 use crate::vector::{Bytes, BytesExt, Mask, mask, members};
 
 /// The player whose arrival each game is settling. Players are bit sets of one seat.
@@ -22,37 +24,63 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     pub(super) fn settle_duels(&self, slots: &mut Slots<S>, seat: usize, arrives: Mask<S>, coins: Bytes<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
-        let has_teams = rules.sides < rules.players;
+        // Otherwise no card that is fought over holds two players.
+        let may_be_crowded = rules.sides < rules.players || rules.head_start.iter().any(|&position| position > 0);
         let mut arrival =
             Arrival { player: zero + (1 << seat), cell: slots.racers[seat].cell.only(arrives), waiting: zero };
         for duel in 0.. {
             let mut rivals = self.rivals_met(slots, &arrival);
-            while has_teams && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
+            while may_be_crowded && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
                 rivals = self.rivals_met(slots, &arrival);
             }
             let duels = rivals.simd_ne(0);
             if !duels.any_true() {
                 return;
             }
-            let wins = if duel < DUELS_PER_BYTE {
+            let lowest_rival = rivals & (zero - rivals);
+            let wins = if duel < DUELS_PER_BYTE && !rules.duel.pips {
                 coins.bit(duel)
             } else {
-                let won = members(duels.to_bitmask()).filter(|&slot| slots.turn_dice(slot, seat).wins_duel(duel));
-                mask(self.simd, won.map(|slot| 1 << slot).sum())
+                mask(
+                    self.simd,
+                    self.duel_game_by_game(slots, (seat, duel), &arrival, &lowest_rival, duels.to_bitmask()),
+                )
             };
-            let lowest_rival = rivals & (zero - rivals);
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
+            let back = zero - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
             let mut bit = zero + 1;
             for racers in &mut slots.racers {
                 let falls = loser.simd_eq(bit);
                 bit += bit;
-                racers.cell = racers.cell.plus_where(falls, NEXT_CARD.wrapping_neg());
+                racers.cell += back.only(falls);
                 racers.streak = racers.streak.only(!falls);
             }
             slots.count(DUELS, duels);
             arrival.waiting |= arrival.player.only(duels & wins);
-            (arrival.player, arrival.cell) = (loser, (arrival.cell - NEXT_CARD).only(duels));
+            (arrival.player, arrival.cell) = (loser, (arrival.cell + back).only(duels));
         }
+    }
+
+    /// Those of `games` in which the arriver wins this duel of this seat's turn.
+    #[inline(never)]
+    fn duel_game_by_game(
+        &self,
+        slots: &Slots<S>,
+        (seat, duel): (usize, u32),
+        arrival: &Arrival<S>,
+        rival: &Bytes<S>,
+        games: u64,
+    ) -> u64 {
+        let wins = |&slot: &usize| {
+            let (dice, cell) = (slots.turn_dice(slot, seat), usize::from(arrival.cell[slot]));
+            if !self.tables.rules.duel.pips {
+                return dice.wins_duel(duel);
+            }
+            let suit = usize::from(slots.board[cell % LANES][cell / LANES][slot]) % 4;
+            let pips = |player: u8| slots.racers[player.trailing_zeros() as usize].pips[suit][slot];
+            dice.wins_uneven_duel(duel, duel::chance(pips(arrival.player[slot]), pips(rival[slot])))
+        };
+        members(games).filter(wins).map(|slot| 1 << slot).sum()
     }
 
     /// The rivals on each arrival's card, as a bit set.
@@ -66,6 +94,9 @@ impl<S: Simd> Table<'_, S> {
         let mut team = arrival.player;
         if rules.sides < rules.players {
             team |= (team << rules.sides as u32) | (team >> rules.sides as u32);
+        }
+        if !rules.duel.on_aces {
+            present = present.only(arrival.cell.simd_lt(rules.ace as u8 * NEXT_CARD));
         }
         (present & !team).only(arrival.cell.exceeds(Bytes::splat(self.simd, NEXT_CARD - 1)))
     }

@@ -110,12 +110,14 @@ impl<S: Simd> Racers<S> {
     }
 
     #[inline(always)]
-    pub fn set_character(&mut self, character: Bytes<S>) {
+    pub fn set_character(&mut self, character: Bytes<S>, max_pips: u8) {
         self.character = character;
         let [one, two, three] = self.colours();
         for (suit, pips) in (0..).zip(&mut self.pips) {
-            *pips =
-                ones(one.simd, one.simd_eq(suit)).plus_where(two.simd_eq(suit), 2).plus_where(three.simd_eq(suit), 3);
+            *pips = ones(one.simd, one.simd_eq(suit))
+                .plus_where(two.simd_eq(suit), 2)
+                .plus_where(three.simd_eq(suit), 3)
+                .min(max_pips);
         }
     }
 

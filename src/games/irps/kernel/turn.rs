@@ -102,7 +102,11 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     fn roll(&self, slots: &Slots<S>, seat: usize, attempt: &Attempt<S>, top: Bytes<S>, active: Mask<S>) -> Bytes<S> {
         let rules = &self.tables.rules;
-        let extra_dice = slots.racers[seat].extra_dice(rules, attempt.cell, attempt.card);
+        let mut extra_dice = slots.racers[seat].extra_dice(rules, attempt.cell, attempt.card);
+        if rules.opening_dice[seat] > 0 {
+            let [low, high] = slots.round.halves();
+            extra_dice = extra_dice.plus_where(low.at_most(1) & high.at_most(0), rules.opening_dice[seat]);
+        }
         let (mut multiples, unsettled) = self.policies[seat].odds.multiples(class(extra_dice, attempt.card), top);
         for slot in members((unsettled & active).to_bitmask()).map(|slot| slot % SLOTS) {
             let dice = usize::from(rules.base_dice + extra_dice[slot]);

@@ -12,7 +12,9 @@ use crate::report::prelude::*;
 const MOST_DEALS: u64 = 400;
 
 pub(super) fn block(context: &Context<'_>) -> Result<Option<Block>> {
-    let alone = changed(&context.table_of("planner")?, [("teams", "none")]).and_then(|table| resized(&table, 1));
+    // The solver leaves out opening dice.
+    let alone = changed(&context.table_of("planner")?, [("teams", "none"), ("opening_dice", "0")])
+        .and_then(|table| resized(&table, 1));
     let Some(table) = alone else { return Ok(None) };
     let size @ [deals, repeats] = deals_and_repeats(context.runner.games(80_000, &[&table], 1)?, MOST_DEALS);
     let add = |(rounds, unfinished): &mut (u64, u32), _, rows: &Rows, row: usize| {
@@ -25,7 +27,7 @@ pub(super) fn block(context: &Context<'_>) -> Result<Option<Block>> {
     let solve = |deal: usize| {
         let dealt = IrpsState::new(&game, GameId { seed, deal: deal as u64, game: deal as u64 });
         let solution = dealt.solve(0);
-        let planned = (0..LANES).map(|lane| solution.in_lane(lane));
+        let planned = (0..LANES).map(|lane| solution.turns(dealt.start_card(0, lane)));
         let straight = (0..LANES).map(|lane| dealt.straight_turns(0, lane)).fold(f64::INFINITY, f64::min);
         [planned.clone().fold(f64::INFINITY, f64::min), planned.fold(0.0, f64::max), straight]
     };

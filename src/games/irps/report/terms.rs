@@ -1,5 +1,6 @@
 //! What several sections of this report share.
 
+use crate::model::ListBy;
 use crate::report::prelude::*;
 use serde_json::Value as Json;
 
@@ -10,12 +11,11 @@ pub(super) const DUELS: Headline = Headline::new("duels", "the fighting in a gam
 /// `table` for another number of players, if its teams allow that. New seats get nothing special.
 pub(super) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
     let mut overrides = vec![("players", players.to_string())];
-    for (key, usual) in
-        [("characters", Json::from("random")), ("gm.attribute_chance", 0.into()), ("gm.flair_chance", 0.into())]
-    {
-        if let Json::Array(mut by_seat) = table.value(key) {
-            by_seat.resize(players, usual);
-            overrides.push((key, toml_text(&by_seat.into())));
+    for key in table.schema().keys {
+        if let (Json::Array(mut by_seat), Some(list)) = (table.value(key.name), key.list) {
+            let usual = if let ListBy::SeatOr(word) = list { word.into() } else { 0.into() };
+            by_seat.resize(players.max(by_seat.len()), usual);
+            overrides.push((key.name, toml_text(&by_seat.into())));
         }
     }
     changed(table, overrides)

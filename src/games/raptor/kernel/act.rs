@@ -13,12 +13,12 @@ use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, by_eights, mask, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
-    /// Takes one action, and returns the games in which a free one follows.
+    /// Takes one action, and returns the games in which a free one follows, and those in which it meets a monster.
     #[inline(always)]
-    pub fn act(&mut self, scratch: &mut Scratch, games: Mask<S>) -> Mask<S> {
+    pub fn act(&mut self, scratch: &mut Scratch, games: Mask<S>) -> (Mask<S>, Mask<S>) {
         let (geometry, from, all) = (self.rules.geometry, self.piece.at, Mask::splat(self.simd, true));
         if !self.kernel.policies.have_rules_for(ACTION) {
-            return !all;
+            return (!all, !all);
         }
         let collect = self.resources.survey(geometry, self.mover, from);
         let visit = self.sites.survey(geometry, self.mover, from);
@@ -26,17 +26,17 @@ impl<S: Simd> Slots<'_, S> {
         self.choose(scratch, ACTION, &games, &[collect, visit, self.foggy, all, all], &mut action);
         let busy = action.simd_ne(WAIT as u8);
         if !busy.any_true() {
-            return !all;
+            return (!all, !all);
         }
         self.moves = self.moves.onward(Words::of(ones(self.simd, busy)));
         let goal = self.find_goals(action, self.moves.words(0));
         let talking = action.simd_eq(VISIT as u8) & goal.meet(from);
         self.piece.at.set_where(busy, from.step(geometry, goal));
         // Collecting on the spot counts as a step too, which reveals nothing new and meets no monster.
-        let takes = self.arrive(scratch, busy & !talking);
+        let (takes, attacked) = self.arrive(scratch, busy & !talking);
         let (rewards, free_moves) = self.interact(talking);
         self.gain_points(takes, rewards);
-        free_moves
+        (free_moves, attacked)
     }
 
     /// The square that each game's draw picks among the nearest targets of its action.
@@ -87,17 +87,17 @@ impl<S: Simd> Slots<'_, S> {
         goals
     }
 
-    /// What happens to those who have just taken a step. Returns those who take a point.
+    /// What happens to those who have just taken a step. Returns those who take a point, and those on a monster.
     #[inline(always)]
-    fn arrive(&mut self, scratch: &mut Scratch, games: Mask<S>) -> Mask<S> {
+    fn arrive(&mut self, scratch: &mut Scratch, games: Mask<S>) -> (Mask<S>, Mask<S>) {
         let (rules, at) = (self.rules, self.piece.at);
         self.piece.clear = self.piece.clear.saturating_sub(1);
         let lifted = self.lift_fog(games & self.foggy & self.piece.clear.simd_le(rules.sight));
         self.unrevealed = self.unrevealed.minus(Shorts::of(lifted));
         self.foggy = !self.unrevealed.at_most(0);
-        let is_caught = games & self.monsters.open_at(at).bit(0);
-        self.piece.delay = self.piece.delay.set_where(is_caught, rules.monster_delay as u8);
-        self.says_yes(scratch, TAKE, games & self.resources.open_at(at).shares(self.mover))
+        let is_attacked = games & self.monsters.open_at(at).bit(0);
+        self.piece.delay = self.piece.delay.set_where(is_attacked, rules.monster_delay as u8);
+        (self.says_yes(scratch, TAKE, games & self.resources.open_at(at).shares(self.mover)), is_attacked)
     }
 
     /// Lists what the movers find, and returns how many squares each reveals.

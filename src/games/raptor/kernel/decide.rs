@@ -55,6 +55,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         match feature {
             Feature::Passed => slots.passed,
             Feature::RivalsLeft => rivals.count_ones(),
+            Feature::RoundsLeft => self.rounds_left(),
             Feature::Exhausted => self.exhausted(),
             Feature::Distance => self.distance(option),
             Feature::LeaderSquare | Feature::LeaderPoints | Feature::LeaderPassChance => self.highest(rivals, feature),
@@ -66,7 +67,11 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
     fn scaled(&self, input: Input, option: usize, _: Mask<S>) -> Shorts<S> {
         let slots = self.slots;
         match input {
-            Input::Feature(_) => slots.unrevealed,
+            Input::Feature(feature) => match Feature::ALL[feature] {
+                Feature::PassChance => self.highest_pass_chance(slots.mover),
+                Feature::LeaderPassChance => self.highest_pass_chance(slots.playing & !slots.mover),
+                _ => slots.unrevealed,
+            },
             Input::Random(usage) => {
                 slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
             }
@@ -78,6 +83,9 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
     fn exact(&self, input: Input, option: usize, slot: usize) -> f64 {
         let (slots, round) = (self.slots, self.slots.round.get(slot));
         match input {
+            Input::Feature(feature) if Feature::ALL[feature] == Feature::RoundsLeft => {
+                slots.rounds_left(slot).map_or(f64::INFINITY, f64::from)
+            }
             Input::Feature(feature) => {
                 let explorers = &slots.games[slot].explorers[..slots.rules.players];
                 of_track(Feature::ALL[feature], &slots.rules.track, explorers, slots.seat_in(slot))
@@ -122,6 +130,7 @@ impl<S: Simd> Features<'_, S> {
             Feature::Points | Feature::LeaderPoints => SeatState::<S>::POINTS,
             Feature::PassChance | Feature::LeaderPassChance => SeatState::<S>::PASS_CHANCE,
             Feature::PointsToSafer => SeatState::<S>::POINTS_TO_SAFER,
+            Feature::Lives => SeatState::<S>::LIVES,
             _ => SeatState::<S>::RISK,
         };
         let (mut highest, mut bit) = (Bytes::splat(seats.simd, 0), Bytes::splat(seats.simd, 1));
@@ -130,6 +139,27 @@ impl<S: Simd> Features<'_, S> {
             bit += bit;
         }
         highest
+    }
+
+    /// Likewise, where the chance takes sixteen bits.
+    #[inline(always)]
+    fn highest_pass_chance(&self, seats: Bytes<S>) -> Shorts<S> {
+        let mut highest = Shorts::splat(seats.simd, 0);
+        for (seat, SeatState { codes, .. }) in self.slots.seats.iter().enumerate() {
+            let own = Shorts::join(codes[SeatState::<S>::PASS_CHANCE], codes[SeatState::<S>::PASS_CHANCE_HIGH]);
+            highest = highest.max(own.only(seats.has(1 << seat)));
+        }
+        highest
+    }
+
+    /// One more than the feature, or 0 where it is infinite.
+    #[inline(always)]
+    fn rounds_left(&self) -> Bytes<S> {
+        let (slots, mut codes) = (self.slots, Bytes::splat(self.slots.simd, 0));
+        for slot in members((*self.games & slots.passed.simd_ne(0)).to_bitmask()) {
+            codes[slot] = slots.rounds_left(slot).map_or(0, |left| left as u8 + 1);
+        }
+        codes
     }
 
     #[inline(always)]

@@ -40,7 +40,9 @@ impl Kernel<Rules> for RaptorKernel {
         mut work: Work<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        if let (Work::Run { games, rows }, true) = (&mut work, self.policies.only_roll(rules)) {
+        if let (Work::Run { games, rows }, true) =
+            (&mut work, self.policies.only_roll(rules) && sprint::can_play(rules))
+        {
             with_simd!(level, simd => sprint::play(simd, rules, games, rows));
             return Ok(());
         }

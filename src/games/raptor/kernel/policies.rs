@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::neighbours::Neighbours;
-use crate::games::raptor::row::points_shown;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, CONCEDE, DEFAULTS, Feature, ROLL, SCHEMA};
+use crate::games::raptor::track::Means;
 use crate::script::{ColumnProgram, Form, Forms, Program};
+use crate::vector::ByteTable;
+
+const PASS_CHANCE_UNIT: f64 = 1.0 / 32768.0;
 
 pub(crate) struct RaptorKernel {
     pub(super) policies: CompiledPolicies,
@@ -57,18 +60,19 @@ impl CompiledPolicies {
     }
 }
 
-/// The codes of the features that follow from a player's square and points. One that has too many values for a code
-/// is read game by game instead.
+/// The codes of the features that follow from a player's square and means. One that has too many values for a code
+/// is read in another way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Standing {
-    /// The chance of being eaten, in per cent.
+    /// The chance that a roll fails, in per cent.
     pub risk: u8,
-    pub pass_chance: u8,
+    /// Its code, or where it has too many values for one, the two bytes of its [`PASS_CHANCE_UNIT`]s.
+    pub pass_chance: [u8; 2],
     pub points_to_safer: u8,
 }
 
 pub(super) struct Standings {
-    /// By points up to `most_points`, then by square up to three past the end.
+    /// By lives, by points up to `most_points`, then by square up to three past the end.
     table: Vec<Standing>,
     most_points: u32,
     squares: u32,
@@ -78,24 +82,32 @@ pub(super) struct Standings {
 
 impl Standings {
     fn new(rules: &Rules) -> Self {
-        let (track, most_points, squares) = (&rules.track, points_shown(rules), rules.track.squares + 4);
-        let places = (0..=most_points).flat_map(|points| (0..squares).map(move |square| (square, points)));
+        let (track, squares) = (&rules.track, rules.track.squares + 4);
+        let most_points = track.useful_points.min(rules.most_points);
+        let all_means =
+            (1..=track.lives).flat_map(|lives| (0..=most_points).map(move |points| Means { lives, points }));
+        let places = all_means.flat_map(|means| (0..squares).map(move |square| (square, means)));
         let on_track = places.clone().filter(|(square, _)| (1..=track.squares).contains(square));
-        let mut pass_chances: Vec<f64> = on_track.map(|(square, points)| track.pass_chance(square, points)).collect();
+        let mut pass_chances: Vec<f64> = on_track.map(|(square, means)| track.pass_chance(square, means)).collect();
         pass_chances.push(0.0);
         pass_chances.sort_by(f64::total_cmp);
         pass_chances.dedup();
-        let standing = |(square, points)| Standing {
+        let code = |chance: f64| match pass_chances.len() {
+            ..=ByteTable::MOST => pass_chances.partition_point(|&lower| lower < chance) as u16,
+            _ => (chance / PASS_CHANCE_UNIT) as u16,
+        };
+        let standing = |(square, means @ Means { points, .. })| Standing {
             risk: 100 - track.limit(square, points) as u8,
-            pass_chance: pass_chances.partition_point(|&lower| lower < track.pass_chance(square, points)) as u8,
+            pass_chance: code(track.pass_chance(square, means)).to_le_bytes(),
             points_to_safer: track.points_to_safer(square, points) as u8,
         };
         Self { table: places.map(standing).collect(), most_points, squares, pass_chances }
     }
 
     #[inline(always)]
-    pub fn of(&self, square: u32, points: u32) -> Standing {
-        self.table[(points.min(self.most_points) * self.squares + square) as usize]
+    pub fn of(&self, square: u32, Means { lives, points }: Means) -> Standing {
+        let row = (lives - 1) * (self.most_points + 1) + points.min(self.most_points);
+        self.table[(row * self.squares + square) as usize]
     }
 }
 
@@ -104,13 +116,20 @@ fn form(rules: &Rules, standings: &Standings, feature: Feature) -> Form {
     let up_to = |most: usize| Form::whole(0..=most as i32);
     match feature {
         Feature::Square | Feature::LeaderSquare => up_to(rules.track.squares as usize),
-        Feature::Points | Feature::LeaderPoints => up_to(rules.most_points() as usize),
+        Feature::Points | Feature::LeaderPoints => up_to(rules.most_points as usize),
         Feature::DeathChance => Form::one_of((0..=rules.track.worst_risk()).map(|risk| f64::from(risk) / 100.0)),
         Feature::PointsToSafer => up_to(rules.track.top_points as usize),
+        Feature::PassChance | Feature::LeaderPassChance if standings.pass_chances.len() > ByteTable::MOST => {
+            Form::Scaled { unit: PASS_CHANCE_UNIT, most: 32768, is_exact: false }
+        }
         Feature::PassChance | Feature::LeaderPassChance => Form::one_of(standings.pass_chances.iter().copied()),
         Feature::RivalsLeft | Feature::Passed => up_to(rules.players - 1),
-        Feature::Unrevealed => Form::count(rules.most(|width, height, _| width * height) as u32),
+        Feature::Unrevealed => Form::count(rules.maps.most(|width, height, _| width * height) as u32),
+        Feature::Lives => up_to(rules.track.lives as usize),
+        Feature::RoundsLeft => Form::one_of(
+            [f64::INFINITY].into_iter().chain(rules.last_rounds.into_iter().flat_map(|most| 0..=most).map(f64::from)),
+        ),
         Feature::Exhausted => up_to(1),
-        Feature::Distance => up_to(rules.most(|width, height, _| width + height - 2)),
+        Feature::Distance => up_to(rules.maps.most(|width, height, _| width + height - 2)),
     }
 }

@@ -5,11 +5,13 @@ use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::fog::Fog;
 use super::places::Places;
-use super::policies::{RaptorKernel, Standings};
+use super::policies::{RaptorKernel, Standing, Standings};
 use super::targets::Targets;
+use crate::games::raptor::explorer::{Counts, Explorer, Fate};
 use crate::games::raptor::map::{Map, Square, Thing};
 use crate::games::raptor::rules::Rules;
-use crate::games::raptor::state::{Counts, Explorer, Fate, RaptorState};
+use crate::games::raptor::state::{RaptorState, attacks};
+use crate::games::raptor::track::Means;
 use crate::model::MAX_PLAYERS;
 use crate::random::{GameId, Luck, Lucks, Purpose, Stream};
 use crate::script::MAX_OPTIONS;
@@ -60,7 +62,7 @@ pub(super) struct Piece<S: Simd> {
 pub(super) struct SeatState<S: Simd> {
     pub piece: Piece<S>,
     /// Features that change seldom, kept ready to read.
-    pub codes: [Bytes<S>; 5],
+    pub codes: [Bytes<S>; 7],
 }
 
 /// What one game keeps to itself.
@@ -68,6 +70,7 @@ pub(super) struct SeatState<S: Simd> {
 #[repr(C, align(64))]
 pub(super) struct Slot {
     pub talks: Stream,
+    pub attacks: Stream,
     pub counts: Counts,
     /// Their places and delays are in the columns instead.
     pub explorers: [Explorer; MAX_PLAYERS],
@@ -79,17 +82,18 @@ impl<'a, S: Simd> Slots<'a, S> {
             (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::new(simd, |_| Luck::default()));
         let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
         let slot = Slot {
-            explorers: std::array::from_fn(|seat| Explorer::new(Luck::default(), seat, Square::default())),
+            explorers: std::array::from_fn(|_| Explorer::new(rules, Luck::default(), 0, Square::default())),
             talks: Stream::default(),
+            attacks: Stream::default(),
             counts: Counts::default(),
         };
         let most =
-            |things: &[Thing]| rules.most(|_, _, counts| things.iter().map(|&thing| counts[thing as usize]).sum());
+            |things: &[Thing]| rules.maps.most(|_, _, counts| things.iter().map(|&thing| counts[thing as usize]).sum());
         Self {
             simd,
             rules,
             kernel,
-            seats: (0..rules.players).map(|_| SeatState { piece, codes: [zero; 5] }).collect(),
+            seats: (0..rules.players).map(|_| SeatState { piece, codes: [zero; 7] }).collect(),
             playing: zero,
             mover: zero,
             piece,
@@ -125,12 +129,12 @@ impl<'a, S: Simd> Slots<'a, S> {
         self.sites.fill(slot, open_to_all(&map, |thing| thing == Thing::Site, self.sites.most()));
         let mut unrevealed = self.fog.cover(slot, &map, rules.known);
         for (seat, start) in rules.starts(id).enumerate() {
-            game.explorers[seat] = Explorer::new(dice, seat, start);
+            game.explorers[seat] = Explorer::new(rules, dice, seat, start);
             unrevealed -= self
                 .fog
                 .reveal_around(slot, rules.geometry, start, rules.sight, |found| self.resources.push(slot, found));
         }
-        (game.talks, game.counts) = (id.luck(Purpose::Talk).stream(), Counts::default());
+        (game.talks, game.attacks, game.counts) = (id.luck(Purpose::Talk).stream(), attacks(id), Counts::default());
         self.moves.set(slot, id.luck(Purpose::Play));
         self.fill_columns(slot, id, &map, unrevealed, (1, 0));
         self.map = map;
@@ -147,7 +151,7 @@ impl<'a, S: Simd> Slots<'a, S> {
         self.resources.fill(slot, found.map(target));
         self.sites.fill(slot, things.filter(|((_, thing), _)| *thing == Thing::Site).map(target));
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
-        (game.talks, game.counts) = (from.talks.clone(), from.counts);
+        (game.talks, game.attacks, game.counts) = (from.talks.clone(), from.attacks.clone(), from.counts);
         self.moves.set(slot, from.moves.last());
         self.fill_columns(slot, from.id, &from.map, unrevealed, (from.round, from.seat));
     }
@@ -189,12 +193,15 @@ impl<S: Simd> SeatState<S> {
     pub const RISK: usize = 2;
     pub const PASS_CHANCE: usize = 3;
     pub const POINTS_TO_SAFER: usize = 4;
+    pub const LIVES: usize = 5;
+    pub const PASS_CHANCE_HIGH: usize = 6;
 
-    /// Renews the features that follow from a player's square and points.
+    /// Renews the features that follow from a player's square, points and lives.
     #[inline(always)]
-    pub fn restate(&mut self, standings: &Standings, slot: usize, &Explorer { square, points, .. }: &Explorer) {
-        let standing = standings.of(square, points);
-        let codes = [square as u8, points as u8, standing.risk, standing.pass_chance, standing.points_to_safer];
+    pub fn restate(&mut self, standings: &Standings, slot: usize, &Explorer { square, points, lives, .. }: &Explorer) {
+        let Standing { risk, pass_chance: [low, high], points_to_safer } =
+            standings.of(square, Means { lives, points });
+        let codes = [square as u8, points as u8, risk, low, points_to_safer, lives as u8, high];
         self.codes.iter_mut().zip(codes).for_each(|(column, code)| column[slot % SLOTS] = code);
     }
 }

@@ -1,19 +1,19 @@
-//! Games in which everybody rolls every turn and nobody gains a point, 64 side by side.
+//! Games in which everybody rolls every turn and nobody gains or pays a point, 64 side by side.
 //!
 //! Each seat has its own dice, so the seats run one after the other and are ranked afterwards.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{Select, SimdBase, SimdMask};
+use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
+use crate::games::raptor::explorer::Fate;
 use crate::games::raptor::row::{FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, SeatColumn, WALKOVER};
 use crate::games::raptor::rules::Rules;
-use crate::games::raptor::state::Fate;
 use crate::model::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::random::{Lucks, Purpose};
 use crate::stats::Rows;
 use crate::vector::{ByteTable, Bytes, BytesExt, Mask, SLOTS, Words, ones};
 
-/// One seat's run in each game. A byte holds its turns, since each roll moves the token or ends the run.
+/// One seat's run in each game.
 #[derive(Clone, Copy)]
 struct Runs<S: Simd> {
     fate: Bytes<S>,
@@ -21,19 +21,42 @@ struct Runs<S: Simd> {
     turns: Bytes<S>,
 }
 
+/// Whether nobody can pay for an escape, and a byte holds any run's turns: each roll moves the token or costs a life.
+pub(super) fn can_play(rules: &Rules) -> bool {
+    let track = &rules.track;
+    let longest = if track.knock_back == 0 { track.squares + track.lives } else { track.squares * track.lives };
+    longest.min(rules.max_rounds) < u8::MAX.into()
+        && rules.start_points.iter().all(|&points| !(1..=points).contains(&track.escape_cost))
+}
+
 #[inline(always)]
 pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Rows) {
-    let (zero, all) = (Bytes::splat(simd, 0), Mask::splat(simd, true));
-    let limits = ByteTable::new((0..=rules.track.squares).map(|square| rules.track.limit(square, 0) as u8));
+    let (zero, all, track) = (Bytes::splat(simd, 0), Mask::splat(simd, true), &rules.track);
+    let limits = |&points: &u32| ByteTable::new((0..=track.squares).map(|square| track.limit(square, points) as u8));
+    let limits: Vec<ByteTable> = rules.start_points.iter().map(limits).collect();
     let is_wanted = |seat| [SeatColumn::StartX, SeatColumn::StartY].iter().any(|start| rows.is_wanted(start.of(seat)));
     let wants_starts = (0..rules.players).any(is_wanted);
     let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
     for first in (0..games.len()).step_by(SLOTS) {
         let (mut block, dice) = (Block { rows, first }, games.lucks(simd, first, Purpose::Seats));
-        for (seat, runs) in (0..).zip(&mut runs[..rules.players]) {
-            *runs = run(simd, rules, &limits, dice.fork(seat));
+        let (runs, mut final_round) = (&mut runs[..rules.players], zero + u8::MAX);
+        for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(&limits)) {
+            *runs = match track.lives {
+                1 => run::<S, false>(simd, rules, limits, dice.fork(seat), final_round),
+                _ => run::<S, true>(simd, rules, limits, dice.fork(seat), final_round),
+            };
         }
-        block.write(&runs[..rules.players]);
+        // The first pass is known only now. With the same dice, each run is played again as far as it leaves time for.
+        if let Some(last_rounds) = rules.last_rounds {
+            for Runs { fate, turns, .. } in &*runs {
+                let own = turns.saturating_add(last_rounds.min(255) as u8);
+                final_round = final_round.min(own.set_where(fate.simd_ne(Fate::Passed as u8), u8::MAX));
+            }
+            for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(&limits)) {
+                *runs = run::<S, true>(simd, rules, limits, dice.fork(seat), final_round);
+            }
+        }
+        block.write(runs, &rules.start_points);
         if wants_starts {
             let starts = games.lucks(simd, first, Purpose::Players);
             for seat in 0..rules.players {
@@ -45,25 +68,42 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Ro
     }
 }
 
-/// `limits` has the highest roll that survives on each square.
+/// `limits` has the highest roll that succeeds on each square. Lives and each game's `final_round` count only
+/// `WITH_HOUSE_RULES`.
 #[inline(always)]
-fn run<S: Simd>(simd: S, rules: &Rules, limits: &ByteTable, dice: Lucks<S>) -> Runs<S> {
+fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
+    simd: S,
+    rules: &Rules,
+    limits: &ByteTable,
+    dice: Lucks<S>,
+    final_round: Bytes<S>,
+) -> Runs<S> {
     let (track, zero) = (&rules.track, Bytes::splat(simd, 0));
     let (double, triple, last) = (zero + track.double as u8, zero + track.triple as u8, zero + track.squares as u8);
     let (mut square, mut turns, mut playing) = (zero + 1, zero, Mask::splat(simd, true));
-    let mut rounds = 0;
+    let (mut lives, mut rounds) = (zero + track.lives as u8, 0);
     while rounds < rules.max_rounds && playing.any_true() {
         // These rolls are from 0 to 99.
         for roll in dice.below_twice(rounds, [100; 2], playing) {
             if rounds < rules.max_rounds {
-                let survives = playing & limits.look_up(square).exceeds(roll);
+                let succeeds = playing & limits.look_up(square).exceeds(roll);
                 let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
-                (square, turns) = (square + stride.only(survives), turns.plus_where(playing, 1));
-                (playing, rounds) = (survives & !square.exceeds(last), rounds + 1);
+                (square, turns) = (square + stride.only(succeeds), turns.plus_where(playing, 1));
+                let mut goes_on = succeeds;
+                if WITH_HOUSE_RULES {
+                    lives = lives.plus_where(playing & !succeeds, u8::MAX);
+                    let lives_on = playing & lives.exceeds(zero);
+                    square -= (square - 1).min(track.knock_back as u8).only(lives_on & !succeeds);
+                    goes_on = lives_on & turns.simd_ne(final_round);
+                }
+                (playing, rounds) = (goes_on & !square.exceeds(last), rounds + 1);
             }
         }
     }
-    let fate = (zero + Fate::Eaten as u8).set_where(playing, Fate::Playing as u8);
+    let mut fate = (zero + Fate::Eaten as u8).set_where(playing, Fate::Playing as u8);
+    if WITH_HOUSE_RULES {
+        fate = fate.set_where(!playing & lives.exceeds(zero), Fate::Conceded as u8);
+    }
     Runs { fate: fate.set_where(square.exceeds(last), Fate::Passed as u8), square, turns }
 }
 
@@ -79,7 +119,7 @@ impl Block<'_> {
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&mut self, runs: &[Runs<S>]) {
+    fn write<S: Simd>(&mut self, runs: &[Runs<S>], points: &[u32]) {
         let simd = runs[0].fate.simd;
         let zero = Bytes::splat(simd, 0);
         let (mut rounds, mut winner, mut first_pass, mut walkover, mut unfinished) = (zero, zero, zero, zero, zero);
@@ -87,8 +127,9 @@ impl Block<'_> {
         for (seat, own) in runs.iter().enumerate() {
             let (mut passed_before, mut eaten_before) = (zero, zero);
             for (rival, other) in runs.iter().enumerate() {
-                let left_before =
-                    if rival < seat { !other.turns.exceeds(own.turns) } else { own.turns.exceeds(other.turns) };
+                // With the top bit flipped, a signed comparison orders all 256 values.
+                let (ours, theirs) = (own.turns ^ 0x80, other.turns ^ 0x80);
+                let left_before = if rival < seat { !theirs.exceeds(ours) } else { ours.exceeds(theirs) };
                 passed_before = passed_before.plus_where(left_before & other.fate.simd_eq(Fate::Passed as u8), 1);
                 eaten_before = eaten_before.plus_where(left_before & other.fate.simd_eq(Fate::Eaten as u8), 1);
             }
@@ -104,10 +145,15 @@ impl Block<'_> {
                 (SeatColumn::Fate, own.fate),
                 (SeatColumn::Place, place),
                 (SeatColumn::Square, own.square),
-                (SeatColumn::Points, zero),
                 (SeatColumn::Turns, own.turns),
             ] {
                 self.put(column.of(seat), values);
+            }
+            match u8::try_from(points[seat]) {
+                Ok(points) => self.put(SeatColumn::Points.of(seat), zero + points),
+                Err(_) => {
+                    self.rows.set_words(SeatColumn::Points.of(seat), self.first, &Words::splat(simd, points[seat]))
+                }
             }
         }
         for (column, values) in [

@@ -4,8 +4,8 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
 use super::slots::{Piece, SeatState, Slots};
+use crate::games::raptor::explorer::Fate;
 use crate::games::raptor::schema::{CONCEDE, ROLL};
-use crate::games::raptor::state::Fate;
 use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, members};
 
@@ -21,18 +21,21 @@ impl<S: Simd> Slots<'_, S> {
         (self.piece, self.foggy) =
             (Piece { delay: piece.delay.saturating_sub(1), ..piece }, !self.unrevealed.at_most(0));
         let conceding = self.says_yes(scratch, CONCEDE, games & !self.free_move & self.passed.simd_ne(0));
-        members(conceding.to_bitmask()).for_each(|slot| self.leave(slot, Fate::Conceded));
+        members(conceding.to_bitmask()).for_each(|slot| self.leave(slot, self.seat_in(slot), Fate::Conceded));
         games &= !conceding;
 
         let mut rolling = Mask::splat(self.simd, false);
         if !self.rules.move_and_roll {
             rolling = self.says_yes(scratch, ROLL, games & !self.free_move);
         }
-        self.free_move = self.act(scratch, games & !delayed & !rolling);
+        let attacked;
+        (self.free_move, attacked) = self.act(scratch, games & !delayed & !rolling);
+        let eaten = self.face_monsters(attacked);
+        games &= !eaten;
         if self.rules.move_and_roll {
             rolling = self.says_yes(scratch, ROLL, games & !self.free_move);
         }
-        let leaving = conceding | self.roll(rolling);
+        let leaving = conceding | eaten | self.roll(rolling);
 
         let (mover, piece) = (self.mover, self.piece);
         for (number, seat) in self.seats.iter_mut().enumerate() {
@@ -42,34 +45,82 @@ impl<S: Simd> Slots<'_, S> {
         self.pass_the_turn()
     }
 
+    /// Returns the games in which the monster that the mover has stepped onto eats it.
+    #[inline(always)]
+    fn face_monsters(&mut self, games: Mask<S>) -> Mask<S> {
+        let Some(chance) = self.rules.monster_kills else { return Mask::splat(self.simd, false) };
+        let mut eaten = 0;
+        for slot in members(games.to_bitmask()) {
+            if chance.covers(self.games[slot].attacks.draw()) && !self.survives_catch(slot, false) {
+                eaten |= 1 << slot;
+            }
+        }
+        mask(self.simd, eaten)
+    }
+
     /// Returns the games in which the mover is eaten or passes.
     #[inline(always)]
     fn roll(&mut self, games: Mask<S>) -> Mask<S> {
-        let (track, mut eaten, mut passed) = (&self.rules.track, 0, 0);
+        let (track, mut caught, mut passed) = (&self.rules.track, 0u64, 0);
         for slot in members(games.to_bitmask()) {
             let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
             let (own, explorer) = (&mut self.seats[seat], &mut game.explorers[seat]);
             let roll = explorer.roll();
-            let survives = roll + u32::from(own.codes[SeatState::<S>::RISK][slot % SLOTS]) <= 100;
-            explorer.square += u32::from(survives) * track.stride(roll);
+            let succeeds = roll + u32::from(own.codes[SeatState::<S>::RISK][slot % SLOTS]) <= 100;
+            explorer.square += u32::from(succeeds) * track.stride(roll);
             own.restate(&self.kernel.standings, slot, explorer);
-            eaten |= u64::from(!survives) << slot;
+            caught |= u64::from(!succeeds) << slot;
             passed |= u64::from(explorer.square > track.squares) << slot;
         }
-        for slot in members(eaten | passed) {
-            self.leave(slot, if passed >> slot & 1 == 1 { Fate::Passed } else { Fate::Eaten });
+        let mut leaving = passed;
+        for slot in members(caught | passed) {
+            if passed >> slot & 1 == 1 {
+                self.leave(slot, self.seat_in(slot), Fate::Passed);
+            } else if !self.survives_catch(slot, true) {
+                leaving |= 1 << slot;
+            }
         }
         self.passed = self.passed.plus_where(mask(self.simd, passed), 1);
-        mask(self.simd, eaten | passed)
+        mask(self.simd, leaving)
     }
 
     #[inline(always)]
-    fn leave(&mut self, slot: usize, fate: Fate) {
-        let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
-        let (explorer, has_passed) = (&mut game.explorers[seat], u32::from(fate == Fate::Passed));
-        game.counts.passed += has_passed;
-        (explorer.fate, explorer.place) = (fate, has_passed * game.counts.passed);
-        explorer.last_round = self.round.get(slot);
+    fn survives_catch(&mut self, slot: usize, has_rolled: bool) -> bool {
+        let seat = self.seat_in(slot);
+        let explorer = &mut self.games[slot].explorers[seat];
+        let survives = explorer.survives_catch(&self.rules.track, has_rolled);
+        if survives {
+            self.seats[seat].restate(&self.kernel.standings, slot, explorer);
+        } else {
+            self.leave(slot, seat, Fate::Eaten);
+        }
+        survives
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, slot: usize, seat: usize, fate: Fate) {
+        let (round, game) = (self.round.get(slot), &mut self.games[slot]);
+        let explorer = &mut game.explorers[seat];
+        (explorer.fate, explorer.last_round) = (fate, round);
+        if fate == Fate::Passed {
+            explorer.place = game.counts.note_pass(round);
+        }
+    }
+
+    #[inline(always)]
+    pub fn rounds_left(&self, slot: usize) -> Option<u32> {
+        self.rules.rounds_left(self.round.get(slot), self.games[slot].counts.first_pass_round)
+    }
+
+    /// Ends those of `games` whose last round is over.
+    #[inline(always)]
+    fn call_time(&mut self, games: Mask<S>) {
+        for slot in members(games.to_bitmask()) {
+            if self.rounds_left(slot) == Some(0) {
+                members(self.playing[slot]).for_each(|seat| self.leave(slot, seat, Fate::Conceded));
+                self.playing[slot] = 0;
+            }
+        }
     }
 
     /// Returns the games that have a next turn.
@@ -78,6 +129,9 @@ impl<S: Simd> Slots<'_, S> {
         let zero = Bytes::splat(self.simd, 0);
         let later = self.playing & (zero - self.mover - self.mover);
         let ends_round = later.simd_eq(0) & !self.free_move;
+        if self.rules.last_rounds.is_some() {
+            self.call_time(ends_round & self.passed.simd_ne(0) & self.playing.simd_ne(0));
+        }
         let waiting = ends_round.select(self.playing, later);
         self.mover = self.free_move.select(self.mover, waiting & (zero - waiting));
 

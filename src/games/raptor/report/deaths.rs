@@ -50,7 +50,9 @@ fn answers(context: &Context<'_>) -> [Option<Answer>; 3] {
 /// The odds change only at a threshold, so the points between two share a row.
 fn pass_chart(track: &Track) -> Chart {
     let chances = |points: u32| {
-        (1..=track.squares).map(|square| Estimate::exact(track.pass_chance(square, points))).collect::<Vec<_>>()
+        (1..=track.squares)
+            .map(|square| Estimate::exact(track.pass_chance(square, track.with_full_lives(points))))
+            .collect::<Vec<_>>()
     };
     let points: Vec<u32> = (0..=track.top_points).rev().collect();
     let row = |alike: &[u32]| match (alike[alike.len() - 1], alike[0]) {

@@ -1,6 +1,8 @@
 //! Can the thresholds be reached? Players who gather everything before they roll show the most that can be had.
 
-use super::terms::THRESHOLDS;
+use serde_json::Value as Json;
+
+use super::terms::thresholds;
 use crate::games::raptor::map::{Map, Thing};
 use crate::report::prelude::*;
 
@@ -23,8 +25,11 @@ pub(super) fn blocks(context: &Context<'_>, maps: &[Map], notes: &mut Notes) -> 
     let cautious = context.table_of(CAUTIOUS)?;
     let thorough = changed(&cautious, [("cautious.risk", 0)]).unwrap_or_else(|| cautious.clone());
     let hauls = Hauls::of(context, &thorough)?;
-    let keys = THRESHOLDS.into_iter().filter(|key| matters(&thorough, key));
-    let thresholds: Vec<(&str, i64)> = keys.map(|key| (key, thorough.integer(key))).collect();
+    let keys = thresholds(&thorough)
+        .iter()
+        .enumerate()
+        .filter(|&(index, key)| thorough.integer(key) > 0 && matters(&thorough, index));
+    let thresholds: Vec<(&str, i64)> = keys.map(|(_, &key)| (key, thorough.integer(key))).collect();
     let Some(&highest) = thresholds.iter().rev().max_by_key(|(_, points)| points) else {
         notes.claims.push(Claim::untested(CLAIM, "Under these rules, points buy no better odds."));
         return Ok(Vec::new());
@@ -39,13 +44,21 @@ pub(super) fn blocks(context: &Context<'_>, maps: &[Map], notes: &mut Notes) -> 
     Ok(vec![Block::Text(text.into()), Block::Chart(Chart::new("reach", "Can each threshold be reached?", x, y, plot))])
 }
 
-/// Whether some square's odds depend on this threshold.
-fn matters(table: &Scenario, key: &str) -> bool {
+/// Whether some square's odds depend on the threshold at this index of [`thresholds`].
+fn matters(table: &Scenario, index: usize) -> bool {
     let end = table.integer("squares") + 1;
-    let starts = [1, table.integer("tier2.from").min(end), table.integer("tier3.from").min(end), end];
-    let index = THRESHOLDS.iter().position(|&other| other == key).unwrap_or(0);
-    let odds = ["odds.base", "odds.better", "odds.best"].map(|key| table.integer(key));
-    starts[index / 2] < starts[index / 2 + 1] && odds[index % 2] < odds[index % 2 + 1] && table.integer(key) > 0
+    let from = |tier: usize| {
+        if tier == 1 {
+            1
+        } else if tier > 4 {
+            end
+        } else {
+            table.integer(&format!("tier{tier}.from")).min(end)
+        }
+    };
+    let [lower, higher] = [0, 1].map(|step| table.value(["odds.base", "odds.better", "odds.best"][index % 2 + step]));
+    let on = |odds: &Json, square: i64| odds.as_i64().or(odds[square as usize - 1].as_i64());
+    (from(index / 2 + 1)..from(index / 2 + 2)).any(|square| on(&lower, square) < on(&higher, square))
 }
 
 fn answer(cautious: Scenario, (key, points): (&str, i64), hauls: &Hauls) -> Answer {
@@ -57,7 +70,7 @@ fn answer(cautious: Scenario, (key, points): (&str, i64), hauls: &Hauls) -> Answ
     };
     let within_reach = (1..points).rev().find(|&points| hauls.reaching(points).value >= 0.75).unwrap_or(0);
     let lowered =
-        THRESHOLDS.into_iter().filter(|key| cautious.integer(key) > within_reach).map(|key| (key, within_reach));
+        thresholds(&cautious).iter().filter(|key| cautious.integer(key) > within_reach).map(|&key| (key, within_reach));
     let fix = Fix::new(format!("Ask for no more than {within_reach} points, which most players can gather"), lowered);
     let headline = Headline::new("death_rate", "the share of cautious players eaten", "");
     let target = Some(FixTarget { table: cautious, headline, wants_less: true, fixes: vec![fix] });

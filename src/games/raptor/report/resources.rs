@@ -2,7 +2,7 @@
 
 use super::fixes::scaled_thresholds;
 use super::reach;
-use super::terms::{DEATHS, THRESHOLDS, rules_of};
+use super::terms::{DEATHS, rules_of, thresholds};
 use crate::engine::Design;
 use crate::games::raptor::map::{Map, Thing};
 use crate::games::raptor::row::SPRING_POINTS;
@@ -28,7 +28,7 @@ type Changes = Vec<(&'static str, i64)>;
 fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
     let table = &context.focus.table;
     let has_files = !table.value("map.files").is_null();
-    let top = |table: &Scenario| THRESHOLDS.map(|key| table.integer(key)).into_iter().max().unwrap_or(0).to_string();
+    let top = |table: &Scenario| thresholds(table).iter().map(|key| table.integer(key)).max().unwrap_or(0).to_string();
     let (down, rows) = axis("highest threshold", table, &THRESHOLD_SIZES, |size| scaled_thresholds(table, size), top);
     let keys = ["map.caches", "map.springs"];
     let scaled = |size: i64| keys.map(|key| (key, (table.integer(key) * size + 50) / 100)).into();
@@ -46,7 +46,7 @@ fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
     };
 
     let grid = HeatGrid { name: "thresholds", across, down };
-    let text = "Now all six thresholds move together, in proportion, and so do both kinds of resource. The outlined \
+    let text = "Now all the thresholds move together, in proportion, and so do both kinds of resource. The outlined \
                 cell is the game as it is now. Strategies are held fixed.";
     let fixed = if has_files { " Your map fixes its resources, so only the thresholds move." } else { "" };
     let mut blocks = vec![Block::Text(format!("{text}{fixed}"))];
@@ -116,6 +116,13 @@ fn shared_resources(context: &Context<'_>, maps: &[Map]) -> Result<Claim> {
     if springs == 0.0 || context.players() == 1 {
         let why = if springs == 0.0 { "The map has none." } else { "There is only one player." };
         return Ok(Claim::untested(says, why));
+    }
+    let rules = rules_of(&context.focus.table)?;
+    if rules.track.escape_cost > 0 || rules.start_points.iter().any(|&points| points > 0) {
+        return Ok(Claim::untested(
+            says,
+            "Under these rules the points that players hold are not those that they gathered.",
+        ));
     }
     let (table, mut design) = (&context.focus.table, Design::of(&context.focus.table, context.runner.base.engine)?);
     let points: Signal = context.seat_columns("points").into_iter().map(Signal::column).sum();

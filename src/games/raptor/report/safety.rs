@@ -1,13 +1,18 @@
 //! What does safety cost? The length of a game against the chance to pass.
 
+use serde_json::Value as Json;
+
 use crate::report::prelude::*;
 
 pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     let mut labels = matchups::strategies(context)?;
     let mut tables = labels.iter().map(|name| context.table_of(name)).collect::<Result<Vec<_>>>()?;
-    // The odds have three steps, so only these risks play differently.
+    // The odds have three steps, so only these risks play differently. Where they differ by square, these are the last one's.
     let casual = &context.casual.table;
-    let limits = ["odds.best", "odds.better", "odds.base"].map(|key| casual.integer(key));
+    let limits = ["odds.best", "odds.better", "odds.base"].map(|key| match casual.value(key) {
+        Json::Array(by_square) => by_square.last().and_then(Json::as_i64).unwrap_or(0),
+        _ => casual.integer(key),
+    });
     let key = format!("{}.risk", context.definition.casual.0);
     for risk in [0].into_iter().chain(limits.map(|limit| 100 - limit)) {
         if let Some(table) = changed(casual, [(key.as_str(), risk as f64 / 100.0)]) {

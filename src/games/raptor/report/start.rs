@@ -4,30 +4,20 @@ use super::terms::rules_of;
 use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::map::Map;
 use crate::report::prelude::*;
+use crate::stats::{FOLDS, quarter_rates};
 
 /// Of more map files than this, only the first are drawn.
 const MOST_MAPS: usize = 4;
 
-/// The games in which starts are counted.
-struct Starts<'a> {
-    context: &'a Context<'a>,
-    maps: usize,
-    /// The starting area's width and height.
-    area: [usize; 2],
-    games: u64,
-}
-
 pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     let (table, rules) = (&context.focus.table, rules_of(&context.focus.table)?);
-    let (maps, names) = (rules.sample_maps(), table.value("map.files"));
-    let starts =
-        Starts { context, maps: maps.len(), area: rules.start, games: context.runner.games(400_000, &[table], 1)? };
-    let by_square = starts.count(starts.maps * starts.squares(), |_, place| Some(place))?;
-    let (verdict, evidence) = starts.verdict(&by_square)?;
+    let (maps, names, squares) = (rules.sample_maps(), table.value("map.files"), rules.start[0] * rules.start[1]);
+    let by_square = first_places(context, maps.len(), rules.start)?;
+    let (verdict, evidence) = verdict(context, &by_square, squares);
 
     let mut blocks = Vec::from_iter(context.has_rivals().then(|| Block::Chart(seats(context))));
     blocks.extend(evidence.map(Block::Text));
-    for (index, (map, by_square)) in maps.iter().zip(by_square.chunks(starts.squares())).take(MOST_MAPS).enumerate() {
+    for (index, (map, by_square)) in maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate() {
         let file = names[index].as_str().map(|name| (name, map));
         blocks.push(Block::Chart(map_chart(index, file, by_square, rules.start)));
     }
@@ -42,65 +32,46 @@ pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     Ok(Section::answer("Is the start fair?", heading, blocks))
 }
 
-impl Starts<'_> {
-    fn squares(&self) -> usize {
-        self.area[0] * self.area[1]
-    }
-
-    /// The first places of each of `groups` groups of players, in each half of the deals. `group` takes the half
-    /// and the player's start, as an index over the squares of all maps.
-    fn count(&self, groups: usize, group: impl Fn(usize, usize) -> Option<usize> + Sync) -> Result<Vec<[RateSums; 2]>> {
-        let Self { context, maps, area: [width, _], games } = *self;
-        let (table, squares) = (&context.focus.table, self.squares());
-        let (mut sums, mut counted) = (vec![[RateSums::default(); 2]; groups], Vec::new());
-        context.runner.base.players(table, games, ["start_x", "start_y", "place"], |deal, players| {
-            let half = deal / maps % 2;
-            for &[x, y, place] in players {
-                let start = deal % maps * squares + (y as usize - 1) * width + x as usize - 1;
-                counted.extend(group(half, start).map(|group| (group, u64::from(place == 1))));
-            }
-            counted.sort_unstable();
-            for alike in counted.chunk_by(|a, b| a.0 == b.0) {
-                sums[alike[0].0][half].record(alike.iter().map(|(_, first)| first).sum(), alike.len() as u64);
-            }
-            counted.clear();
-        })?;
-        Ok(sums)
-    }
-
-    /// Each half of the deals picks the best and the worst squares, and the other half measures them.
-    fn verdict(&self, by_square: &[[RateSums; 2]]) -> Result<(&'static str, Option<String>)> {
-        let (squares, quarter) = (self.squares(), self.squares().div_ceil(4));
-        if squares == 1 {
-            return Ok(("Everyone starts on the same square.", None));
+/// By map, start square and fold.
+fn first_places(context: &Context<'_>, maps: usize, [width, height]: [usize; 2]) -> Result<Vec<[RateSums; FOLDS]>> {
+    let (table, squares) = (&context.focus.table, width * height);
+    let (mut sums, mut counted) = (vec![[RateSums::default(); FOLDS]; maps * squares], Vec::new());
+    let games = context.runner.games(400_000, &[table], 1)?;
+    context.runner.base.players(table, games, ["start_x", "start_y", "place"], |deal, players| {
+        let start = |x: u32, y: u32| deal % maps * squares + (y as usize - 1) * width + x as usize - 1;
+        counted.extend(players.iter().map(|&[x, y, place]| (start(x, y), u64::from(place == 1))));
+        counted.sort_unstable();
+        for alike in counted.chunk_by(|a, b| a.0 == b.0) {
+            sums[alike[0].0][deal / maps % FOLDS]
+                .record(alike.iter().map(|(_, first)| first).sum(), alike.len() as u64);
         }
-        // By start and by the half that measures it: 0 in the best quarter, and 1 in the worst.
-        let mut ends = vec![[None; 2]; by_square.len()];
-        for (map, half) in (0..self.maps).flat_map(|map| [(map, 0), (map, 1)]) {
-            let rate =
-                |&start: &usize| by_square[start][half].hits as f64 / by_square[start][half].players.max(1) as f64;
-            let mut ranked: Vec<usize> = (map * squares..(map + 1) * squares).collect();
-            ranked.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
-            ranked[..quarter].iter().for_each(|&start| ends[start][1 - half] = Some(0));
-            ranked[squares - quarter..].iter().for_each(|&start| ends[start][1 - half] = Some(1));
-        }
-        // The same games again, since players of one game can share a quarter and the interval must allow for that.
-        let by_end = self.count(2, |half, start| ends[start][half])?;
-        let [best, worst] = [0, 1].map(|end| (by_end[end][0] + by_end[end][1]).rate());
-        let verdict =
-            match Trend::of(best.less_at_worst(&worst), NOTICEABLE_SEAT_GAP * self.context.fair_share.min(0.5)) {
-                Trend::Up => "The start square matters.",
-                Trend::Level => "The start square hardly matters.",
-                Trend::Down | Trend::Unclear => return Ok(("More games are needed to judge the start squares.", None)),
-            };
-        let evidence = format!(
-            "From the best quarter of the start squares a player comes first in {} of games, and from the worst quarter \
-             in {}. Other games picked those squares, so luck does not widen the difference.",
-            percent(best),
-            percent(worst)
-        );
-        Ok((verdict, Some(evidence)))
+        counted.clear();
+    })?;
+    Ok(sums)
+}
+
+fn verdict(context: &Context<'_>, by_square: &[[RateSums; FOLDS]], squares: usize) -> (&'static str, Option<String>) {
+    if squares == 1 {
+        return ("Everyone starts on the same square.", None);
     }
+    let maps = by_square.len() / squares;
+    let counts = |remainder: usize, square: usize| {
+        let RateSums { hits, players, .. } = by_square[remainder % maps * squares + square][remainder / maps];
+        [hits, players]
+    };
+    let [best, worst] = quarter_rates([squares, maps], context.focus.table.games_per_deal(), counts);
+    let verdict = match Trend::of(best.less_at_worst(&worst), NOTICEABLE_SEAT_GAP * context.fair_share.min(0.5)) {
+        Trend::Up => "The start square matters.",
+        Trend::Level => "The start square hardly matters.",
+        Trend::Down | Trend::Unclear => return ("More games are needed to judge the start squares.", None),
+    };
+    let evidence = format!(
+        "From the best quarter of the start squares a player comes first in {} of games, and from the worst quarter in {}. \
+         Other games picked those squares, so luck does not widen the difference.",
+        percent(best),
+        percent(worst)
+    );
+    (verdict, Some(evidence))
 }
 
 fn seats(context: &Context<'_>) -> Chart {
@@ -113,9 +84,10 @@ fn seats(context: &Context<'_>) -> Chart {
 }
 
 /// A map file is drawn whole, with its things; of a scattered map, only the starting area.
-fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[[RateSums; 2]], area: [usize; 2]) -> Chart {
+fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[[RateSums; FOLDS]], area: [usize; 2]) -> Chart {
     let [width, height] = file.map_or(area, |(_, map)| [map.width, map.height]);
-    let total = |squares: &[[RateSums; 2]]| squares.iter().flatten().fold(RateSums::default(), |sum, half| sum + *half);
+    let total =
+        |squares: &[[RateSums; FOLDS]]| squares.iter().flatten().fold(RateSums::default(), |sum, fold| sum + *fold);
     let cell = |row: usize, x: usize| match height - 1 - row {
         y if x < area[0] && y < area[1] => total(&by_square[y * area[0] + x..][..1]).rate(),
         _ => Estimate::UNDEFINED,

@@ -8,9 +8,20 @@ pub(super) const NO_WINNER: Headline = Headline::new("no_winner_rate", "the shar
 pub(super) const WATCHING: Headline = Headline::new("rounds_out", "a player's time spent watching", " rounds");
 pub(super) const ROLLS: Headline = Headline::new("roll_rate", "the share of turns with a roll", "");
 
-/// The keys of the points that buy better odds, tier by tier.
-pub(super) const THRESHOLDS: [&str; 6] =
-    ["tier1.better", "tier1.best", "tier2.better", "tier2.best", "tier3.better", "tier3.best"];
+/// The keys of the points that buy better odds, tier by tier. The fourth counts only if the track reaches it.
+pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
+    const ALL: [&str; 8] = [
+        "tier1.better",
+        "tier1.best",
+        "tier2.better",
+        "tier2.best",
+        "tier3.better",
+        "tier3.best",
+        "tier4.better",
+        "tier4.best",
+    ];
+    &ALL[..if table.integer("tier4.from") <= table.integer("squares") { 8 } else { 6 }]
+}
 
 pub(super) fn rules_of(table: &Scenario) -> Result<Rules> {
     Rules::new(&table.resolve()?.table.rules, table.player_names().len(), &mut Vec::new())

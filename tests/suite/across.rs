@@ -1,0 +1,141 @@
+//! Goals across several tables, and diffs of several versions.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, number};
+
+const RICH: &str = "**********\n**********\n**********\n**********\n**********\n**********\n";
+
+fn outcome(sandbox: &Sandbox, line: &str) -> (Option<i32>, Value) {
+    let outcome = sandbox.run(&format!("{line} --format json"));
+    (outcome.status, serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{line}\n{}", outcome.stderr)))
+}
+
+#[test]
+fn each_table_is_the_run_that_it_names_and_the_worst_decides() {
+    let sandbox = Sandbox::new();
+    let flags = "--set greedy.margin=0.3 --games 4000 --goal 'rounds < 20' --check";
+    let (status, result) =
+        outcome(&sandbox, &format!("run irps --across strategy=greedy,straight --across players=2,5 {flags}"));
+    assert_eq!((status, &result["games"]), (Some(1), &json!(16_000)));
+    assert_eq!(result["worst"], json!({"strategy": "straight", "players": 2}));
+    assert_eq!(result["goals"], result["across"][2]["goals"]);
+    assert_eq!(result["across"][1]["set"], json!({"strategy": "greedy", "players": 5}));
+    let alone = sandbox.json(&format!("run irps --players greedy*5 {flags}"));
+    assert_eq!((&result["across"][1]["metrics"], &result["across"][1]["goals"]), (&alone["metrics"], &alone["goals"]));
+}
+
+#[test]
+fn a_scenario_s_tables_last_through_its_result_its_shards_and_its_tuned_copy() {
+    let sandbox = Sandbox::new();
+    let across = "across = ['map.files=a.txt,[a.txt,b.txt]', 'strategy=racer,mine.toml']";
+    sandbox.write("game/a.txt", RICH).write("game/b.txt", RICH.replacen('*', "V", 9));
+    sandbox.write("game/mine.toml", "game = 'raptor'\n[params]\nwait = 1\n[decide]\nroll = 'round > wait'");
+    sandbox.write(
+        "game/s.toml",
+        format!("game = 'raptor'\ngames = 900\ngoals = ['rounds < 40']\n{across}\n[params]\nmine.wait = 4"),
+    );
+    let whole = sandbox.json("run game/s.toml --out first");
+    assert!(number(&whole["across"][1]["metrics"]["rounds"]["value"]) > 9.0);
+    for shard in ["1/2", "2/2"] {
+        sandbox.output(&format!("run game/s.toml --shard {shard} --out shards"));
+    }
+    sandbox.output("tune game/s.toml --vary squares=8..9 --out tuned");
+    let command = whole["findings"][0]["command"].as_str().unwrap().trim_start_matches("evenodds ");
+    assert_eq!(sandbox.json(command)["across"], whole["across"]);
+    assert!(sandbox.json("run game/s.toml --across none")["across"].is_null());
+    assert!(sandbox.run("sweep game/s.toml --vary squares=8 --set mine.wait=1").stderr.contains("follow its `across`"));
+
+    std::fs::remove_dir_all(sandbox.path("game")).unwrap();
+    assert_eq!(sandbox.json("merge shards"), whole);
+    for again in ["run first/result.json", "run tuned/tuned.toml"] {
+        let again = sandbox.json(again);
+        assert!((0..4).all(|table| again["across"][table]["metrics"] == whole["across"][table]["metrics"]));
+    }
+}
+
+#[test]
+fn tables_that_cannot_be_played_are_refused_by_name() {
+    let sandbox = Sandbox::new();
+    for (line, expected) in [
+        ("run irps --set teams=pairs --across players=4..5", "at `players=5`, pairs need"),
+        ("run irps --across players=3..4 --goal 'win_rate.seat4 > 0.1'", "at `players=3`, this table has no metric"),
+        ("run irps --set head_start=[0,1,1] --across players=3..4", "each of the 4 seats"),
+        ("run irps --across strategy=gredy", "did you mean `greedy`"),
+        ("run irps --across strategy=3", "a strategy's name"),
+        ("run irps --across players=3 --across players=4", "listed twice"),
+        ("run irps --across max_rounds=1..300", "the limit is 256"),
+        ("run irps --across players=3..4 --log log.csv", "one table"),
+        ("run irps --across players=3..4 --explain", "one table"),
+        ("tune irps --across players=3..4 --vary players=2..5 --goal 'rounds < 9'", "cannot both vary"),
+    ] {
+        sandbox.refuses(line, &[expected]);
+    }
+}
+
+#[test]
+fn a_diff_is_made_at_each_table() {
+    let sandbox = Sandbox::new();
+    let line = "diff irps --with finish=round --games 2000 --goal 'seat_gap < 9%'";
+    let result = sandbox.json(&format!("{line} --across players=2..3"));
+    for (table, players) in [(0, 2), (1, 3)] {
+        let alone = sandbox.json(&format!("{line} --set players={players}"));
+        assert!(
+            ["metrics", "goals", "before", "after"].iter().all(|field| result["across"][table][field] == alone[field])
+        );
+    }
+}
+
+#[test]
+fn each_later_version_is_diffed_against_the_first() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.toml", "game = 'irps'\n[rules]\nduels = false")
+        .write("b.toml", "game = 'irps'\n[rules]\nbase_dice = 1");
+    let (status, result) = outcome(&sandbox, "diff irps a.toml b.toml --games 2000 --goal 'rounds < 16' --check");
+    for (version, name) in [(1, "a.toml"), (2, "b.toml")] {
+        let pair = sandbox.json(&format!("diff irps {name} --games 2000"));
+        assert_eq!(result["versions"][version]["changes"], pair["metrics"]);
+        assert!(pair["versions"].is_null());
+    }
+    assert_eq!((status, &result["versions"][1]["goals"][0]["verdict"]), (Some(1), &json!("met")));
+}
+
+#[test]
+fn tune_meets_the_goals_at_every_table() {
+    let line = "tune raptor --players rusher*4 --vary odds.base=70..90 --goal 'no_winner_rate < 45%' --games 20k";
+    let (sandbox, exact) = (Sandbox::new(), |base: u64| {
+        number(
+            &Sandbox::new().json(&format!("solve raptor --set players=2 --set odds.base={base}"))["metrics"]["no_winner_rate"]
+                ["value"],
+        )
+    });
+    assert_eq!(sandbox.json(line)["best"]["set"], json!({}));
+    let best = &sandbox.json(&format!("{line} --across players=2..4"))["best"];
+    assert_eq!(best["set"]["odds.base"], (80..=90).find(|&base| exact(base) < 0.45).unwrap());
+    assert_eq!((best["across"].as_array().unwrap().len(), &best["worst"]), (3, &json!({"players": 2})));
+}
+
+#[test]
+fn a_difference_that_the_tables_override_is_not_passed_off_as_played() {
+    let sandbox = Sandbox::new();
+    for flags in [
+        "--with head_start.seat4=1 --across head_start=0,1",
+        "--with players=5 --across players=3,4",
+        "--with players=expert*4 --across strategy=greedy,planner",
+    ] {
+        let result = sandbox.json(&format!("diff irps {flags} --games 50"));
+        assert!(result["warnings"].to_string().contains("that is not played"), "{flags}");
+        assert_eq!(result["tables"]["rule_changes"], json!([]), "{flags}");
+    }
+}
+
+#[test]
+fn what_players_settle_on_at_every_table_is_in_the_tuned_scenario() {
+    let sandbox = Sandbox::new();
+    let barren = "raptor --set map.caches=0 --set map.springs=0 --set map.sites=0 --set squares=2 --across players=2,4";
+    sandbox.output(&format!(
+        "tune {barren} --vary lives=1..2 --goal 'rounds < 5' --adapt balanced.risk=0,0.5 --games 500 --out out"
+    ));
+    sandbox.output("run out/tuned.toml --check");
+}
