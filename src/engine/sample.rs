@@ -65,7 +65,11 @@ impl<'a> Sample<'a> {
         self.row_schema().metrics.iter().filter_map(figure).collect()
     }
 
-    pub fn judge(&self, goal: &Goal) -> JudgedGoal {
+    pub fn judge_all(&self, goals: &[Goal]) -> Vec<JudgedGoal> {
+        goals.iter().map(|goal| self.judge(goal)).collect()
+    }
+
+    fn judge(&self, goal: &Goal) -> JudgedGoal {
         let estimate =
             goal.minus.as_ref().map_or_else(|| self.get(&goal.metric), |minus| self.less(&goal.metric, self, minus));
         goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))

@@ -38,7 +38,7 @@ pub(super) fn results(
     let result = |(file, tally): (&Arc<RuleFile>, &Tally)| {
         let sample = design.sample(tally, variant);
         let (noun, name) = (file.kind.noun, file.source.file_name().into());
-        let goals = goals.iter().map(|goal| sample.judge(goal)).collect();
+        let goals = sample.judge_all(goals);
         OnFile { noun, name, games: sample.games(), metrics: sample.figures(), goals }
     };
     table.rules.files().zip(&tally.strata).map(result).collect()

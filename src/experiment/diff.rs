@@ -122,7 +122,7 @@ impl Diff {
         let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
         let side = |index: usize| Side {
             metrics: samples[index].figures(),
-            goals: self.scenarios[0].goals.iter().map(|goal| samples[index].judge(goal)).collect(),
+            goals: samples[index].judge_all(&self.scenarios[0].goals),
             adapted: adapted[index].clone(),
             games: samples[index].games(),
         };

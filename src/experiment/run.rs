@@ -83,7 +83,7 @@ impl Run {
             totals.is_partial = rule_use.is_none();
         }
         let sample = design.sample(&tally, 0);
-        let goals: Vec<_> = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
+        let goals = sample.judge_all(&scenario.goals);
         let by_file = by_file::results(&design, &tally, (0, &table), &scenario.goals);
         warnings.extend(by_file::warnings(&table, &goals, &by_file));
         let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };

@@ -201,7 +201,7 @@ impl Sweep {
             runner.cancel.check()?;
         }
         let sample = design.sample(&tally, 0);
-        let goals = scenario.goals.iter().map(|goal| sample.judge(goal)).collect();
+        let goals = sample.judge_all(&scenario.goals);
         let figures = sample.figures();
         runner.publish(|| (overrides_text(&overrides), figures.clone()));
         Ok((SweptPoint { number, estimates: Vec::new(), goals, adapted, games: totals.games }, figures, totals))

@@ -60,7 +60,7 @@ pub(super) fn summary_across(scenario: &Scenario, plan: &AcrossPlan) -> String {
     scenario.summary_without(&Vec::from_iter(plan.across.iter().map(|across| &across.values)))
 }
 
-/// `6 tables (players=3..5, strategy=greedy,expert)`.
+/// `6 tables (players=3..5 strategy=greedy,expert)`.
 pub(super) fn tables_text(plan: &AcrossPlan) -> String {
     let keys: Vec<String> = plan.across.iter().map(|across| across.values.to_string()).collect();
     format!("{} ({})", counted(plan.sets.len() as u64, "table"), keys.join(" "))

@@ -9,7 +9,7 @@ use super::{across, versions};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Mark, Plot, Section, Table};
 use crate::experiment::{Adapt, Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
 use crate::scenario::Vary;
-use crate::stats::{Estimate, JudgedGoal, Unit};
+use crate::stats::{Estimate, Unit};
 use crate::text::{counted, listed};
 
 const MOST_FINDINGS: usize = 3;
@@ -47,7 +47,7 @@ pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
     if let [first, second] = &shown.diff.scenarios[..] {
         document.findings = findings(remarks(difference).into_iter().map(|text| ("change", at(text))), command(0));
         document.sections.push(Section::new("What differs", change_blocks(&rules::changes(first, second, seats))));
-        details.extend([Some(changes(difference)), goals(&shown.baseline, difference)].into_iter().flatten());
+        details.extend([Some(changes(difference)), goals(shown)].into_iter().flatten());
     } else {
         for (index, (name, variant)) in names[1..].iter().zip(&shown.variants).enumerate() {
             let largest =
@@ -217,13 +217,7 @@ pub(super) fn change_chart(name: &str, title: &str, changes: &[&Change]) -> Opti
     Some(Block::Chart(chart.marked(Mark::Level { label: "no change".into(), value: 0.0 })))
 }
 
-fn goals(before: &Side, difference: &Difference) -> Option<Section> {
-    let columns = ["goal", "before", "after"].map(Column::named);
-    let row = |(before, after): (&JudgedGoal, &JudgedGoal)| {
-        vec![before.goal.as_str().into(), before.verdict.word().into(), after.verdict.word().into()]
-    };
-    let table =
-        Table::new("verdicts", "", columns.into()).with_rows(before.goals.iter().zip(&difference.side.goals).map(row));
-    let text = Block::Text("The verdicts at the top are those of the second scenario.".into());
-    (!table.rows.is_empty()).then(|| Section::new("Goals", vec![text, Block::Table(table)]))
+fn goals(found: &Differences) -> Option<Section> {
+    let remark = "The verdicts at the top are those of the second scenario.";
+    versions::verdicts(["before", "after"].map(Column::named), remark, found)
 }

@@ -86,13 +86,23 @@ fn all_changes(names: &[String], variants: &[Difference]) -> Table {
 
 pub(super) fn goals(names: &[String], found: &Differences) -> Option<Section> {
     let version = |(index, name)| Column::plain(format!("version{}", index + 1), name);
-    let columns = [Column::named("goal")].into_iter().chain(names.iter().enumerate().map(version)).collect();
+    let remark = "The verdicts at the top are the worst among the versions after the first.";
+    verdicts(names.iter().enumerate().map(version), remark, found)
+}
+
+/// Each goal's verdict in each version, if there are goals. `versions` has a column for each.
+pub(super) fn verdicts(
+    versions: impl IntoIterator<Item = Column>,
+    remark: &str,
+    found: &Differences,
+) -> Option<Section> {
+    let columns = [Column::named("goal")].into_iter().chain(versions).collect();
     let row = |(index, goal): (usize, &JudgedGoal)| {
         let verdicts = found.all_sides().map(|side| side.goals[index].verdict.word().into());
         [goal.goal.as_str().into()].into_iter().chain(verdicts).collect()
     };
     let table = Table::new("verdicts", "", columns).with_rows(found.baseline.goals.iter().enumerate().map(row));
-    let text = Block::Text("The verdicts at the top are the worst among the versions after the first.".into());
+    let text = Block::Text(remark.into());
     (!table.rows.is_empty()).then(|| Section::new("Goals", vec![text, Block::Table(table)]))
 }
 

@@ -118,7 +118,7 @@ impl Tune {
                 }
                 design.track_goals(&tuned.goals);
                 let tally = runner.tally(&design, self.games.div_ceil(DIVISOR), None)?;
-                by_table.push(tuned.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect::<Vec<_>>());
+                by_table.push(design.sample(&tally, 0).judge_all(&tuned.goals));
             }
             let worst = worst_verdicts(&tuned.goals, by_table.iter().map(Vec::as_slice));
             let goals = worst.into_iter().zip(applies).map(|(judged, applies)| applies.then_some(judged)).collect();

@@ -5,7 +5,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::experiment::across::at_table;
 use crate::experiment::adapt::Adapt;
-use crate::experiment::effort::{Effort, USUAL_GAMES_EACH, games_to_play, other_seed, survey};
+use crate::experiment::effort::{Effort, other_seed, survey};
 use crate::experiment::grid::check_keys;
 use crate::model::MAX_PLAYERS;
 use crate::request::Options;
@@ -56,16 +56,16 @@ impl Tune {
         }
         check_keys(scenario, &keys)?;
         let own = scenario.tables()?;
-        let mut tables = Vec::new();
+        let (mut tables, mut games) = (Vec::new(), u64::MAX);
         for table in &own {
             let with_keys = seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
-            survey(&with_keys, &[], runner).map_err(|error| at_table(error, &table.set))?;
+            let (games_here, _) = survey(&with_keys, &[], runner).map_err(|error| at_table(error, &table.set))?;
+            // All tables play as many games as the slowest.
+            games = games.min(games_here);
             tables.extend(with_keys);
         }
         let adapt = Adapt::of(options)?;
         adapt.iter().try_for_each(|adapt| adapt.check(&tables, &keys))?;
-        let resolved: Vec<_> = tables.iter().map(|table| Ok(table.resolve()?.table)).collect::<Result<_>>()?;
-        let games = games_to_play(scenario, &resolved, USUAL_GAMES_EACH);
 
         let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());
         let mut tune = Self {

@@ -109,7 +109,7 @@ impl Tune {
         let mut design = Design::new([&table], self.search_seed(), scenario.rotate, runner.engine)?;
         design.track_goals(&scenario.goals);
         let tally = runner.tally(&design, games, own.tally.take())?;
-        own.goals = scenario.goals.iter().map(|goal| design.sample(&tally, 0).judge(goal)).collect();
+        own.goals = design.sample(&tally, 0).judge_all(&scenario.goals);
         own.tally = Some(tally);
         Ok(())
     }
