@@ -85,7 +85,7 @@ impl Document {
         self.document.iter().flat_map(|document| render::all_records(document, None))
     }
 
-    /// What a search changed, and what its players settled on, as keys and values for
+    /// What a search changed and what its players settled on, or a training's values, as keys and values for
     /// [`Scenario::set`](crate::Scenario::set). [`Self::goals`] tells whether it is enough. Other jobs have none.
     pub fn best_change(&self) -> impl Iterator<Item = (&str, &str)> {
         self.best_change.iter().map(|change| (change.key(), change.value_text()))
@@ -101,7 +101,8 @@ impl Document {
     }
 
     /// The files that the command writes, as relative paths and bytes: `result.json`, each table as CSV, each chart
-    /// as SVG, a report's `index.html` and `README.md`, and a search's `tuned.toml` and `rules.md`.
+    /// as SVG, a report's `index.html` and `README.md`, a search's `tuned.toml` and `rules.md`, and a training's
+    /// `trained.toml`.
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
         self.lazy_files(options).into_iter().map(|(name, write)| Ok((name, in_memory(write)?))).collect()
     }
@@ -155,9 +156,9 @@ impl Document {
         self.document.iter().flat_map(render::notes)
     }
 
-    /// The path of the scenario that a search wrote, among the files.
-    pub(crate) fn tuned_file(&self) -> Option<&str> {
-        self.document.as_ref().and_then(render::tuned_file)
+    /// What the file is that holds the answer of a search or a training, and its path among the files.
+    pub(crate) fn answer_file(&self) -> Option<(&'static str, &str)> {
+        self.document.as_ref().and_then(render::answer_file)
     }
 
     pub(super) fn new(summary: Summary, document: Option<document::Document>) -> Self {

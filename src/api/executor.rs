@@ -8,8 +8,10 @@ use super::document::in_memory;
 use super::footprint::Footprint;
 use crate::engine::{Merge, Recording, Runner, TallySource};
 use crate::error::{Error, Result};
+#[cfg(feature = "cli")]
+use crate::experiment::Adapt;
 use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, GameLog, OneGame, Replay, Run};
-use crate::experiment::{RunOutcome, Solved, Sweep, Swept, Tune, Tuned, Wanted, distinct};
+use crate::experiment::{RunOutcome, Solved, Sweep, Swept, Train, Trained, Tune, Tuned, Wanted, distinct};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::{RowColumn, Schema};
 use crate::present;
@@ -40,7 +42,6 @@ pub(crate) struct Prepared {
 type Measure = Box<dyn FnOnce(&dyn TallySource, Option<&mut GameLog<'_>>) -> Result<Outcome>>;
 
 /// What a request found, as numbers and events.
-#[expect(clippy::large_enum_variant, reason = "a job has one")]
 enum Outcome {
     Run(RunOutcome),
     Compare(Comparison),
@@ -48,13 +49,14 @@ enum Outcome {
     Diff(FoundAcross<Differences>),
     Sweep(Swept),
     Tune(Tuned),
+    Train(Trained),
     #[cfg(feature = "report")]
     Report(ReportOutcome),
     Replay(Replay),
     Solve(Solved),
     Rules(Scenario, Summary),
     List(Option<&'static Schema>),
-    Init(&'static Schema),
+    Init(Vec<(String, String)>),
 }
 
 impl Prepared {
@@ -93,9 +95,13 @@ impl Prepared {
         of_files.into_iter().chain(self.across_warning.clone()).collect()
     }
 
-    /// Refuses a log of several tables, whose columns may differ.
+    /// Refuses a log of several tables, whose columns may differ, or of several trainings' players.
     #[cfg(feature = "cli")]
     pub fn check_log(&self) -> Result<()> {
+        if Adapt::of(&self.request.options)?.is_some_and(|adapt| adapt.trains()) {
+            let error = Error::input("a log holds the games of one table, but each training gives another");
+            return Err(error.help("run `evenodds train`, and log a table of the strategy that it writes"));
+        }
         let error = Error::input("a log holds the games of one table, but `across` gives several");
         let error = error.help("set one table's values, and leave the others out").example("across", "none");
         if self.log_columns.is_empty() { Err(error) } else { Ok(()) }
@@ -200,6 +206,10 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             let tune = Tune::prepare(scenario, keys, options, runner)?;
             Box::new(|source, _| tune.measure(source.runner()).map(Outcome::Tune))
         }
+        (Command::Train { strategy, vary }, [scenario]) => {
+            let train = Train::prepare(scenario, strategy, vary, options, runner)?;
+            Box::new(|source, _| train.measure(source.runner()).map(Outcome::Train))
+        }
         #[cfg(feature = "report")]
         (Command::Report, [scenario]) => {
             let name = scenario.schema().name;
@@ -227,7 +237,9 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
         }
         (Command::List { game: None }, []) => found(Outcome::List(None)),
         (Command::List { game: Some(game) }, []) => found(Outcome::List(Some(REGISTRY.find(game)?.schema()))),
-        (Command::Init { game }, []) => found(Outcome::Init(REGISTRY.find(game)?.schema())),
+        (Command::Init { game }, []) => {
+            found(Outcome::Init(present::starter_files(REGISTRY.find(game)?.schema(), options.from.as_deref())?))
+        }
         _ => return Err(Error::input(format!("`{}` does not take {} scenarios", command.name(), scenarios.len()))),
     })
 }
@@ -242,6 +254,7 @@ impl Outcome {
             | Self::Rules(_, summary)
             | Self::Sweep(Swept { summary, .. })
             | Self::Tune(Tuned { summary, .. })
+            | Self::Train(Trained { summary, .. })
             | Self::Replay(Replay { summary, .. })
             | Self::Solve(Solved { summary, .. }) => Some(summary),
             #[cfg(feature = "report")]
@@ -264,6 +277,9 @@ impl Outcome {
                 let document = shown(render::with_attachments(present::tune_document(&tuned)?, rulebook));
                 Document { best_change: tuned.overrides(), ..document }
             }
+            Self::Train(trained) => {
+                Document { best_change: trained.overrides(), ..shown(present::train_document(&trained)?) }
+            }
             Self::Rules(scenario, summary) => {
                 shown(render::with_attachments(present::rules_document(&scenario, &summary)?, [rulebook(&scenario)?]))
             }
@@ -272,11 +288,8 @@ impl Outcome {
             Self::Replay(replay) => shown(present::replay_document(replay)),
             Self::Solve(solved) => shown(present::solve_document(solved)),
             Self::List(schema) => shown(present::list_document(REGISTRY, schema)?),
-            Self::Init(schema) => Document {
-                attachments: present::starter_files(schema)?
-                    .into_iter()
-                    .map(|(name, text)| (name, text.into()))
-                    .collect(),
+            Self::Init(files) => Document {
+                attachments: files.into_iter().map(|(name, text)| (name, text.into())).collect(),
                 ..Document::new(Summary::default(), None)
             },
         })

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use crate::games::REGISTRY;
 use crate::model::Schema;
-use crate::present::{Output, RULES_FILE, can_have, tuned_names};
+use crate::present::{Output, RULES_FILE, TRAINED_STEM, can_have, tuned_names};
 use crate::render::{CHART_NUMBERS, FileOptions, PAGE_FILES, RESULT_FILE};
 use crate::request::{Command, Request, Shard};
 use crate::scenario::Scenario;
@@ -53,6 +53,7 @@ impl Footprint {
             Command::Tune { .. } => {
                 others.extend(request.tables().iter().flat_map(tuned_names).chain([RULES_FILE.into()]))
             }
+            Command::Train { .. } => others.push(format!("{TRAINED_STEM}.toml")),
             Command::Rules => others.push(RULES_FILE.into()),
             _ => {}
         }

@@ -82,6 +82,12 @@ impl Job {
         Self::new(Command::Tune { vary: owned(vary) }, &[scenario])
     }
 
+    /// How is this game played well? Trains a strategy, by name or file, to stable play: within the ranges of its
+    /// `[train]`, and each `PARAM=LOW..HIGH` of `vary`. See [`Document::best_change`], and the metric `exploitability`.
+    pub fn train(scenario: &Scenario, strategy: &str, vary: &[&str]) -> Self {
+        Self::new(Command::Train { strategy: strategy.into(), vary: owned(vary) }, &[scenario])
+    }
+
     /// Is the game balanced, and what should change? [`Document::files`] gives the page.
     #[cfg(feature = "report")]
     pub fn report(scenario: &Scenario) -> Self {
@@ -111,6 +117,11 @@ impl Job {
     /// A scenario and a strategy of this game, to edit. The result has only [`Document::files`].
     pub fn init(game: &str) -> Self {
         Self::new(Command::Init { game: game.into() }, &[])
+    }
+
+    /// Makes the strategy of [`Self::init`] a copy of this bundled one.
+    pub fn starting_from(self, strategy: &str) -> Self {
+        self.with(|options| options.from = Some(strategy.into()))
     }
 
     /// The result of the job whose [shards](Self::shard) are in these files or folders.
@@ -143,7 +154,8 @@ impl Job {
         self.with(|options| options.precision = Some(precision))
     }
 
-    /// Lets the players of a diff, a sweep or a search adapt one parameter: `STRATEGY.PARAM=VALUES`.
+    /// Lets the players of a run, a diff, a sweep or a search adapt to each set of rules. `STRATEGY` trains it again, and
+    /// `STRATEGY.PARAM=VALUES` chooses among one parameter's values.
     pub fn adapt(self, values: &str) -> Self {
         self.with(|options| options.adapt = Some(values.into()))
     }
@@ -153,12 +165,12 @@ impl Job {
         self.with(|options| options.explain = true)
     }
 
-    /// Compares against a table of this strategy only, and not against all equally.
+    /// Compares against a table of this strategy only, and not against all equally. A training finds the best reply to it.
     pub fn against(self, strategy: &str) -> Self {
         self.with(|options| options.against = Some(strategy.into()))
     }
 
-    /// Ranks a comparison by this metric, and not by `win_rate`.
+    /// Ranks a comparison, or aims a training, by this metric, and not by `win_rate`.
     pub fn by(self, metric: &str) -> Self {
         self.with(|options| options.by = vec![metric.into()])
     }
@@ -168,7 +180,7 @@ impl Job {
         self.with(|options| options.show.push(metric.into()))
     }
 
-    /// Caps the games of a search.
+    /// Caps the games of a search or a training.
     pub fn budget(self, games: u64) -> Self {
         self.with(|options| options.budget = Some(games))
     }

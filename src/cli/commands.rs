@@ -40,7 +40,8 @@ const DIFF_HELP: &str = "\
 Examples:
   evenodds diff irps --with finish=round
   evenodds diff irps --with opening_dice.seat3=1 --across players=3..5
-  evenodds diff raptor --with odds.better=89 --adapt balanced.risk=0.02,0.11,0.2";
+  evenodds diff raptor --with odds.better=89 --adapt balanced.risk=0.02,0.11,0.2
+  evenodds diff raptor --players \"expert*4\" --with odds.better=94 --adapt expert";
 
 const SWEEP_HELP: &str = "\
 --games is for each point. --check passes only if the goals are met at every point.
@@ -57,6 +58,15 @@ tuned.toml and rules.md. If that check does not meet every goal, the exit status
 Examples:
   evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < 0.02\"
   evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < 0.25\" --out tuned";
+
+const TRAIN_HELP: &str = "\
+It looks for stable play: values at which one player gains nothing by changing when all the others use them. It
+then attacks them, and says by at least how much they can be exploited. --out writes them as trained.toml.
+
+Examples:
+  evenodds train raptor expert --set sight=1 --out strong
+  evenodds train raptor balanced --vary risk=0..0.25 --vary detour=0..20 --by pass_rate
+  evenodds train pig hold20 --vary target=10..40 --against hold20";
 
 const RULES_HELP: &str = "\
 With --out it also writes rules.md.
@@ -106,6 +116,9 @@ pub(super) enum Command {
 
         #[command(flatten)]
         across: AcrossFlag,
+
+        #[command(flatten)]
+        adapt: AdaptFlag,
 
         #[command(flatten)]
         play: PlayFlags,
@@ -234,6 +247,47 @@ pub(super) enum Command {
         play: PlayFlags,
     },
 
+    /// How is this game played well? Find strong values for a strategy's parameters
+    #[command(after_help = TRAIN_HELP)]
+    Train {
+        #[arg(help = scenario_help())]
+        scenario: PathBuf,
+
+        /// A name or a file. Its section [train] gives the ranges
+        strategy: String,
+
+        /// Add a range to those, or change one
+        #[arg(long, value_name = "PARAM=LOW..HIGH")]
+        vary: Vec<String>,
+
+        /// Find the best reply to a table of this strategy, in place of stable play
+        #[arg(long, value_name = "STRATEGY")]
+        against: Option<String>,
+
+        /// Aim at this rate of the player's own: win_rate, pass_rate or death_rate
+        #[arg(long, value_name = "METRIC", default_value = "win_rate")]
+        by: String,
+
+        /// The most games that it plays in all [default: 40 times --games, which confirm the answer]
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        budget: Option<String>,
+
+        #[command(flatten)]
+        table: TableFlags,
+
+        #[command(flatten)]
+        games: GamesFlag,
+
+        #[command(flatten)]
+        goals: GoalFlags,
+
+        #[command(flatten)]
+        output: OutputFlags,
+
+        #[command(flatten)]
+        speed: SpeedFlags,
+    },
+
     /// What do I tell the players? The scenario's rules, with its changes marked
     #[command(after_help = RULES_HELP)]
     Rules {
@@ -288,7 +342,7 @@ pub(super) enum Command {
     },
 
     /// Write a scenario and a strategy to edit; it overwrites nothing
-    #[command(after_help = "Example:\n  evenodds init raptor my-game")]
+    #[command(after_help = "Examples:\n  evenodds init raptor my-game\n  evenodds init irps --from expert")]
     Init {
         #[arg(help = games_help())]
         game: String,
@@ -296,6 +350,10 @@ pub(super) enum Command {
         /// Where to write them
         #[arg(default_value = ".")]
         dir: PathBuf,
+
+        /// The bundled strategy to start from [default: a simple one with parameters]
+        #[arg(long, value_name = "STRATEGY")]
+        from: Option<String>,
     },
 
     /// What can I edit? Keys, strategies, features and metrics, with their meanings

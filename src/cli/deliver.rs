@@ -130,10 +130,8 @@ fn write(document: &Document, folder: Option<&Folder>, staging: Staging) -> Resu
     let Some(folder) = folder else { return staging.commit().map(|_| Vec::new()) };
     let (directory, files) = folder.write(document, staging)?;
     let wrote = format!("Wrote {} in {}", counted(files as u64, "file"), directory.display());
-    let tuned = document
-        .tuned_file()
-        .map(|name| format!("The scenario with this change is {}", directory.join(name).display()));
-    Ok([wrote].into_iter().chain(tuned).collect())
+    let answer = document.answer_file().map(|(what, name)| format!("{what} is {}", directory.join(name).display()));
+    Ok([wrote].into_iter().chain(answer).collect())
 }
 
 /// `job` must be a shard.
@@ -160,8 +158,8 @@ pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bo
     Ok(Status::Interrupted)
 }
 
-pub(super) fn write_starter_files(game: &str, directory: &Path) -> Result<()> {
-    let starter = Job::init(game).execute()?;
+pub(super) fn write_starter_files(game: &str, from: Option<&str>, directory: &Path) -> Result<()> {
+    let starter = from.into_iter().fold(Job::init(game), Job::starting_from).execute()?;
     let (files, mut staging) = (starter.lazy_files(FileOptions::default()), Staging::default());
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {

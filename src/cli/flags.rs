@@ -107,8 +107,9 @@ pub(super) fn shard_of(job: Job, part: &str) -> Result<Job> {
 #[derive(Args)]
 #[command(next_help_heading = "The table")]
 pub(super) struct AdaptFlag {
-    /// Let the players adapt: each point uses the value against which a lone deviator gains least
-    #[arg(long, value_name = "STRATEGY.PARAM=VALUES")]
+    /// Let the players adapt to each set of rules: train STRATEGY again, or with .PARAM=VALUES use the value
+    /// against which a lone deviator gains least
+    #[arg(long, value_name = "STRATEGY[.PARAM=VALUES]")]
     adapt: Vec<String>,
 }
 
@@ -117,7 +118,9 @@ impl AdaptFlag {
         match &self.adapt[..] {
             [] => Ok(job),
             [one] => Ok(job.adapt(one)),
-            [_, second, ..] => Err(Error::input("players can adapt only one parameter").in_argument("adapt", second)),
+            [_, second, ..] => {
+                Err(Error::input("players can adapt only one strategy or one parameter").in_argument("adapt", second))
+            }
         }
     }
 }
@@ -135,6 +138,12 @@ impl AcrossFlag {
     pub fn apply(&self, job: Job) -> Job {
         if self.across.is_empty() { job } else { job.across(&words(&self.across)) }
     }
+}
+
+/// Caps the games of `job`, if there is a budget.
+pub(super) fn budgeted(job: Job, budget: Option<&str>) -> Result<Job> {
+    let Some(text) = budget else { return Ok(job) };
+    Ok(job.budget(parse_games(text).map_err(|error| error.in_argument("budget", text))?))
 }
 
 pub(super) fn words(values: &[String]) -> Vec<&str> {

@@ -19,9 +19,9 @@ use clap::{CommandFactory, Parser};
 
 use self::commands::{Command, PlayFlags};
 use self::deliver::{Extras, deliver, deliver_shard, write_starter_files};
-use self::flags::{PartFlags, shard_of, words};
+use self::flags::{PartFlags, budgeted, shard_of, words};
 use self::session::{SpeedFlags, Status};
-use crate::api::{Error, ErrorKind, FileOptions, Job, Result, parse_games, parse_number, printable};
+use crate::api::{Error, ErrorKind, FileOptions, Job, Result, parse_number, printable};
 
 /// Runs the command that this process's arguments name. It is here for the binary alone.
 #[doc(hidden)]
@@ -49,8 +49,8 @@ pub fn run_command_line() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Report(report) => report.execute(),
-        Command::Run { scenario, table, across, play, log, explain, parts } => {
-            let job = across.apply(Job::run(&play.games.apply(table.load(&scenario)?)?));
+        Command::Run { scenario, table, across, adapt, play, log, explain, parts } => {
+            let job = adapt.apply(across.apply(Job::run(&play.games.apply(table.load(&scenario)?)?)))?;
             play.execute(if explain { job.explain() } else { job }, &parts, log.as_deref())
         }
         Command::Compare { scenario, strategies, against, by, table, play, parts } => {
@@ -79,12 +79,12 @@ fn execute(command: Command) -> Result<Status> {
         }
         Command::Tune { scenario, vary, budget, table, across, adapt, play } => {
             let job = across.apply(Job::tune(&play.games.apply(table.load(&scenario)?)?, &words(&vary)));
-            let budget = budget.map(|text| parse_games(&text).map_err(|error| error.in_argument("budget", text)));
-            play.execute(
-                adapt.apply(budget.transpose()?.into_iter().fold(job, Job::budget))?,
-                &PartFlags::default(),
-                None,
-            )
+            play.execute(adapt.apply(budgeted(job, budget.as_deref())?)?, &PartFlags::default(), None)
+        }
+        Command::Train { scenario, strategy, vary, against, by, budget, table, games, goals, output, speed } => {
+            let job = Job::train(&games.apply(table.load(&scenario)?)?, &strategy, &words(&vary)).by(&by);
+            let job = budgeted(against.as_deref().into_iter().fold(job, Job::against), budget.as_deref())?;
+            deliver(goals.apply(job)?, &speed, &output, Extras::default())
         }
         Command::Rules { scenario, table, output } => {
             deliver(Job::rules(&table.load(&scenario)?), &SpeedFlags::default(), &output, Extras::default())
@@ -95,7 +95,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Replay { scenario, game, table, output, speed } => {
             deliver(Job::replay(&table.load(&scenario)?, game), &speed, &output, Extras::default())
         }
-        Command::Init { game, dir } => write_starter_files(&game, &dir).map(|()| Status::Done),
+        Command::Init { game, dir, from } => write_starter_files(&game, from.as_deref(), &dir).map(|()| Status::Done),
         Command::List { game, format } => {
             format.print(&Job::list(game.as_deref()).execute()?, FileOptions::default()).map(|()| Status::Done)
         }

@@ -9,7 +9,8 @@ use crate::scenario::Scenario;
 use crate::script::{DecisionKind, Scope, Type};
 
 /// Numbers that need no feature of the game.
-const ATOMS: &[&str] = &["0", "1", "2", "3", "10%", "0.5", "260", "weight", "seat", "players", "round", "random"];
+const ATOMS: &[&str] =
+    &["0", "1", "2", "3", "10%", "0.5", "260", "weight", "seat", "players", "round", "random", "temper"];
 /// What numbers are compared with. The last is too large for a byte.
 const BOUNDS: &[&str] = &["0", "0.1", "0.5", "1", "2", "4", "257"];
 
@@ -196,6 +197,7 @@ impl Generator {
     fn number(&mut self, depth: usize, has_options: bool) -> String {
         let part = |generator: &mut Self| generator.number(depth - 1, has_options);
         match self.below([5, 11, 15][depth.min(2)]) {
+            0 if self.below(8) == 0 => self.key(),
             0 => self.pick(ATOMS).to_string(),
             1..=5 => self.feature(Type::Number, has_options).unwrap().into(),
             6 | 7 => format!("({} {} {})", part(self), self.letter("+-*/"), part(self)),
@@ -204,6 +206,13 @@ impl Generator {
             10 => format!("if({}, {}, {})", self.truth(depth - 1, has_options), part(self), part(self)),
             _ => self.weighted_sum(has_options),
         }
+    }
+
+    /// Any key that a strategy can always read as a number.
+    fn key(&mut self) -> String {
+        let kinds = self.schema.keys.iter().zip(self.schema.key_kinds());
+        let numbers = kinds.filter(|(key, (_, kind))| *kind == Some(Type::Number) && key.list != Some(ListBy::Square));
+        format!("rules.{}", self.pick(&numbers.map(|(key, _)| key.name).collect::<Vec<_>>()))
     }
 
     fn weighted_sum(&mut self, has_options: bool) -> String {

@@ -13,6 +13,10 @@ use crate::vector::Engine;
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
 pub(crate) struct Design {
     pub seed: u64,
+    /// How many designs like it are played at once, and so share the threads. It changes no result.
+    pub side_by_side: usize,
+    /// If set, only the wins of the player in this seat of the first seating are right, and games may end sooner.
+    pub only_wins_of: Option<usize>,
     pub(super) variants: Vec<Variant>,
     pub(super) plan: Plan,
     pub(super) searches: bool,
@@ -49,6 +53,11 @@ impl Design {
         Self::of_seatings(seatings, seed, searches)
     }
 
+    /// For one table in one of its rotations.
+    pub fn of_seating(table: &TableConfig, rotation: usize, seed: u64, engine: Engine) -> Result<Self> {
+        Self::of_seatings(vec![[table.game.prepare(table, rotation, engine)?].into()], seed, table.searches())
+    }
+
     /// For one scenario, with its seed and rotation.
     pub fn of(scenario: &Scenario, engine: Engine) -> Result<Self> {
         Self::new([&scenario.resolve()?.table], scenario.seed, scenario.rotate, engine)
@@ -61,7 +70,15 @@ impl Design {
     }
 
     fn of_seatings(all: Vec<Arc<[Box<dyn Simulation>]>>, seed: u64, searches: bool) -> Result<Self> {
-        let mut design = Self { seed, variants: Vec::new(), plan: Plan::default(), searches, pace: AtomicU64::new(0) };
+        let mut design = Self {
+            seed,
+            side_by_side: 1,
+            only_wins_of: None,
+            variants: Vec::new(),
+            plan: Plan::default(),
+            searches,
+            pace: AtomicU64::new(0),
+        };
         for seatings in all {
             let offset = design.games_per_deal() as usize;
             design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None });

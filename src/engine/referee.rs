@@ -7,7 +7,7 @@ use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::model::{CancelToken, Decision, DecisionPoint, Game, Kernel, Observation, Player, Policy, RuleCounts};
-use crate::model::{Search, State, Strategy, Work};
+use crate::model::{Search, State, Strategy, TableConfig, Work};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
@@ -34,18 +34,20 @@ struct Searcher<G: Game> {
 }
 
 impl<G: Game> Referee<G> {
-    /// `level` has the instructions for play-outs, if they may use a kernel.
-    pub fn new(game: &G, players: &[Player], level: Option<Level>) -> Self {
+    /// `players` are the table's, by seat. `level` has the instructions for play-outs, if they may use a kernel.
+    pub fn new(game: &G, table: &TableConfig, players: &[Player], level: Option<Level>) -> Self {
         let count = players.len();
         let searcher = |search: &Search| {
-            let programs: Vec<_> = (0..count).map(|seat| search.base.bind(seat, count)).collect();
+            let programs: Vec<_> = (0..count).map(|seat| table.seated(&search.base, seat).bind()).collect();
             let kernel = level.and_then(|level| Some((game.kernel(&programs)?, level)));
             let agents = programs.into_iter().map(|programs| Agent::Script(programs, None)).collect();
             Searcher { playouts: search.playouts, base: Self { agents }, kernel, played: 0.into() }
         };
         let agent = |(seat, player): (usize, &Player)| match &player.policy {
             Policy::Rust(strategy) => Agent::Rust(player.name.clone(), strategy.clone()),
-            Policy::Script { script, search } => Agent::Script(script.bind(seat, count), search.as_ref().map(searcher)),
+            Policy::Script { script, search } => {
+                Agent::Script(table.seated(script, seat).bind(), search.as_ref().map(searcher))
+            }
         };
         Self { agents: players.iter().enumerate().map(agent).collect() }
     }
@@ -90,6 +92,9 @@ impl<G: Game> Referee<G> {
         }
         let (programs, searcher) = match &self.agents[point.seat] {
             Agent::Script(programs, searcher) => (programs, searcher),
+            Agent::Rust(..) if G::SCHEMA.vocabulary.decisions[point.decision].is_for_files => {
+                return Ok(state.default_option());
+            }
             Agent::Rust(name, strategy) => {
                 return Decision::new(G::SCHEMA, state, self.agents.len(), point, id).ask(name, strategy.as_ref());
             }
@@ -113,6 +118,7 @@ impl<G: Game> Referee<G> {
         let choice = program.choose(point.offered, &mut |input, option| match input {
             Input::Feature(index) => feature((index, option)),
             Input::Random(place) => id.random(point.moment, place, option),
+            Input::Temper => id.temper(point.seat),
             Input::Common(Common::Round) => point.round.into(),
             Input::Common(Common::WinChance) => win_chance(option),
             Input::Common(Common::WinChanceYes) => win_chance(YES),

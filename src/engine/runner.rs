@@ -180,7 +180,8 @@ impl Runner {
 
     /// Takes the batches of one wave off the front of `deals`.
     fn next_wave(&self, design: &Design, deals: &mut Range<u64>, keeps_rows: bool) -> Vec<Range<u64>> {
-        let (threads, per_deal) = (self.pool.current_num_threads() as u64, design.games_per_deal());
+        let (threads, per_deal) =
+            (self.pool.current_num_threads().div_ceil(design.side_by_side) as u64, design.games_per_deal());
         let pace = design.pace.load(Ordering::Relaxed);
         let smallest = if design.searches { 1 } else { SMALLEST_BATCH };
         let size = match pace {
@@ -212,6 +213,8 @@ impl Runner {
         let columns_read = design.plan.columns_read(rows.len());
         for (((simulation, games), rows), columns) in design.games(deals.clone()).zip(&mut rows).zip(columns_read) {
             rows.wanted = (!keeps_rows).then_some(columns);
+            rows.only_wins_of =
+                design.only_wins_of.map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
             simulation.play(&games, rows, &self.cancel)?;
             self.note_played(simulation, count);
         }

@@ -1,10 +1,12 @@
 //! Reads estimates out of a design's tally.
 
+use std::ops::Range;
+
 use super::design::{Design, Variant};
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
 use crate::stats::{
-    Estimate, Figure, Figures, JudgedGoal, Leeway, Moments, Ratio, Signal, Statistic, Tally, Unit, share_of,
+    Estimate, Figure, Figures, JudgedGoal, Leeway, Moments, Ratio, Signal, Statistic, Tally, Unit, mean_of, share_of,
 };
 
 impl Design {
@@ -69,7 +71,7 @@ impl<'a> Sample<'a> {
         goals.iter().map(|goal| self.judge(goal)).collect()
     }
 
-    fn judge(&self, goal: &Goal) -> JudgedGoal {
+    pub fn judge(&self, goal: &Goal) -> JudgedGoal {
         let estimate =
             goal.minus.as_ref().map_or_else(|| self.get(&goal.metric), |minus| self.less(&goal.metric, self, minus));
         goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))
@@ -94,9 +96,12 @@ impl<'a> Sample<'a> {
         Leeway { down: if metric.unit() == Unit::Gap { open.min(low.max(0.0)) } else { 0.0 }, up: open.min(1.0 - high) }
     }
 
-    /// The share of the games that `count` of them are.
-    pub fn share(&self, count: u64) -> Estimate {
-        share_of(count, self.games(), self.moments.tally.units)
+    /// The share of the games that have one of these lengths.
+    pub fn share(&self, lengths: Range<usize>) -> Estimate {
+        self.with_spread(Unit::Rate, |one| {
+            let games = one.lengths().iter().take(lengths.end).skip(lengths.start).sum();
+            share_of(games, one.games(), one.moments.tally.units)
+        })
     }
 
     /// The games worth replaying that came up, as `(name, game)`.
@@ -119,18 +124,29 @@ impl<'a> Sample<'a> {
     }
 
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
-        match (self.variant.ratio(name), other.variant.ratio(other_name)) {
-            (Some(a), Some(b)) if self.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
-                self.moments.rate_difference(a, b)
+        self.with_spread(self.unit(name).change(), |one| {
+            match (one.variant.ratio(name), other.variant.ratio(other_name)) {
+                (Some(a), Some(b)) if one.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
+                    one.moments.rate_difference(a, b)
+                }
+                (Some(a), Some(b)) => one.moments.mean_difference(a, b),
+                _ => one.counted(name).less(&Self { variant: other.variant, ..one }.counted(other_name)),
             }
-            (Some(a), Some(b)) => self.moments.mean_difference(a, b),
-            _ => self.get(name).less(&other.get(other_name)),
-        }
+        })
     }
-}
 
-impl Estimates for Sample<'_> {
-    fn get(&self, name: &str) -> Estimate {
+    /// Where several trainings played, the interval is at least Student's for the mean of their own values.
+    fn with_spread(&self, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
+        let (pooled, trainings) = (estimate(*self), &self.moments.tally.trainings);
+        if trainings.is_empty() {
+            return pooled;
+        }
+        let own = |tally| estimate(Self { moments: Moments { tally, ..self.moments }, ..*self }).value;
+        unit.widen(pooled, mean_of(trainings.iter().map(own).filter(|value| value.is_finite())).margin())
+    }
+
+    /// With the interval of the games' own luck.
+    fn counted(&self, name: &str) -> Estimate {
         match (self.variant.metric(name).map(|metric| &metric.statistic), self.variant.lengths) {
             (Some(Statistic::Rate(ratio)), _) => self.moments.rate(ratio),
             (Some(Statistic::Mean(ratio)), _) => self.moments.mean(ratio),
@@ -144,8 +160,14 @@ impl Estimates for Sample<'_> {
             _ => Estimate::UNDEFINED,
         }
     }
+}
+
+impl Estimates for Sample<'_> {
+    fn get(&self, name: &str) -> Estimate {
+        self.with_spread(self.unit(name), |one| one.counted(name))
+    }
 
     fn cell(&self, breakdown: &str, cell: u32) -> Estimate {
-        self.moments.cell(breakdown, cell)
+        self.with_spread(Unit::Rate, |one| one.moments.cell(breakdown, cell))
     }
 }

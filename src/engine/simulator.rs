@@ -55,7 +55,7 @@ impl<G: Game> Simulator<G> {
 
         let bot = players.iter().find(|player| matches!(player.policy, Policy::Rust(_)));
         let (engine, level) = if bot.is_some() { (Engine::Reference, None) } else { wanted.detect()? };
-        let referee = Referee::new(&game, &players, level);
+        let referee = Referee::new(&game, table, &players, level);
         let kernel = level.and_then(|level| Some((game.kernel(&referee.plain_programs()?)?, level)));
         let engine = if kernel.is_some() || referee.uses_kernel() { engine } else { Engine::Reference };
         if ![Engine::Auto, engine].contains(&wanted) {

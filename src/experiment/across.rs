@@ -48,7 +48,9 @@ impl AtEachTable<Run> {
             let error = Error::input("rules can be explained for one table only, but `across` gives several");
             return Err(error.help("set one table's values, and leave the others out").example("across", "none"));
         }
-        Self::prepare(std::slice::from_ref(scenario), |tables| Run::prepare(&tables[0], options, runner))
+        let prepare = |tables: &[Scenario]| Run::prepare(&tables[0], &options_at(tables, options)?, runner);
+        let runs = Self::prepare(std::slice::from_ref(scenario), prepare)?;
+        check_adapt(runs.experiments.iter().map(|run| &run.scenario), options).map(|()| runs)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<RunOutcome>> {
@@ -60,21 +62,16 @@ impl AtEachTable<Diff> {
     /// The baseline comes first.
     pub fn diffs(scenarios: &[Scenario], options: &Options, wanted: &Wanted, runner: &Runner) -> Result<Self> {
         Diff::check_games(scenarios)?;
-        let adapt = Adapt::of(options)?;
         let prepare = |tables: &[Scenario]| {
-            let adapts = adapt.as_ref().is_some_and(|adapt| tables.iter().any(|table| adapt.applies_to(table)));
-            let options = Options { adapt: options.adapt.clone().filter(|_| adapts), ..options.clone() };
-            Diff::prepare(&tables[0], &tables[1..], &options, wanted.clone(), runner)
+            Diff::prepare(&tables[0], &tables[1..], &options_at(tables, options)?, wanted.clone(), runner)
         };
         let mut diffs = Self::prepare(scenarios, prepare)?;
         Diff::align(&mut diffs.plan.scenarios);
         Ok(diffs)
     }
 
-    /// Refuses an `adapt` that applies at none of the tables.
     pub fn check_adapt(self, options: &Options) -> Result<Self> {
-        let all: Vec<Scenario> = self.experiments.iter().flat_map(|diff| diff.scenarios.clone()).collect();
-        Adapt::of(options)?.iter().try_for_each(|adapt| adapt.check(&all, &[])).map(|()| self)
+        check_adapt(self.experiments.iter().flat_map(|diff| &diff.scenarios), options).map(|()| self)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<Differences>> {
@@ -164,6 +161,17 @@ impl<T> FoundAcross<T> {
     pub fn at_worst(&self) -> &T {
         &self.outcomes[self.worst]
     }
+}
+
+/// Without an `adapt` that applies to none of these versions of one table.
+fn options_at(versions: &[Scenario], options: &Options) -> Result<Options> {
+    let adapts = Adapt::of(options)?.is_some_and(|adapt| versions.iter().any(|version| adapt.applies_to(version)));
+    Ok(Options { adapt: options.adapt.clone().filter(|_| adapts), ..options.clone() })
+}
+
+/// Refuses an `adapt` that applies at none of the tables.
+fn check_adapt<'a>(tables: impl Iterator<Item = &'a Scenario>, options: &Options) -> Result<()> {
+    Adapt::of(options)?.map_or(Ok(()), |adapt| adapt.check(&Vec::from_iter(tables.cloned()), &[]))
 }
 
 /// Says which table an error is about, if there are several.

@@ -2,16 +2,15 @@
 
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
 use super::goals::Measurable;
+use super::measure::{Measure, NEWCOMER};
 use super::totals::{Totals, distinct, few_warnings};
 use crate::engine::{Design, Part, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
-use crate::model::{Estimates, Metric, RowSchema, TableConfig};
+use crate::model::{Estimates, TableConfig};
 use crate::request::Options;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Estimate, Figure, Figures, Leeway, Margin, Summary, Tally, Unit, stands_out};
+use crate::stats::{Estimate, Figures, Leeway, Margin, Summary, Tally, Unit};
 
-/// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
-const NEWCOMER: &str = "the/newcomer";
 const MOST_STRATEGIES: usize = 64;
 
 /// A comparison whose input has all been checked.
@@ -27,15 +26,6 @@ pub(crate) struct Compare {
     pub effort: Effort,
     pub fair_share: f64,
     warnings: Vec<String>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Measure {
-    pub name: String,
-    pub unit: Unit,
-    pub lower_is_better: bool,
-    /// It is the newcomer's own rate, and not a figure of the whole table.
-    pub is_own: bool,
 }
 
 pub(crate) struct Comparison {
@@ -198,44 +188,6 @@ fn seated(scenario: &Scenario, newcomer: &str, rival: &str) -> Result<TableConfi
     let mut table = scenario.match_up(newcomer, rival)?.resolve()?.table;
     table.players[0].name = NEWCOMER.into();
     Ok(table)
-}
-
-impl Measure {
-    fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
-        let families = || row_schema.families.iter().map(|(family, _)| *family);
-        let is_own = families().any(|family| family == name);
-        let is_of_table = |metric: &&Metric| !families().any(|family| metric.name.starts_with(family));
-        let of_table = || row_schema.metrics.iter().filter(is_of_table);
-        let unit = of_table().find(|metric| metric.name == name).map(Metric::unit).or(is_own.then_some(Unit::Rate));
-        let unit = unit.ok_or_else(|| {
-            let known = families().chain(of_table().map(|metric| metric.name.as_str()));
-            Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known)
-        })?;
-        Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
-    }
-
-    /// The name of one strategy's place in the ranking.
-    fn of(&self, strategy: &str) -> String {
-        format!("{}.{strategy}", self.name)
-    }
-
-    fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
-        Figure { name: self.of(strategy), meaning: "", unit: self.unit, estimate }
-    }
-
-    fn metric(&self) -> String {
-        if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
-    }
-
-    /// Higher is better, and what is undefined is worst.
-    fn merit(&self, estimate: &Estimate) -> f64 {
-        (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
-    }
-
-    /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.
-    pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
-        self.merit(a) > self.merit(b) && stands_out(&a.less(b), among)
-    }
 }
 
 impl Standings {

@@ -1,6 +1,6 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
-use super::adapt::{Adapt, Adapted, adapted_scenario};
+use super::adapt::{Adapt, Adapted, adapted_designs};
 use super::by_file;
 use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
 use super::goals::{Measurable, worst_verdicts};
@@ -79,6 +79,7 @@ impl Diff {
         adapt.iter().try_for_each(|adapt| adapt.check(&scenarios, &[]))?;
         let effort = Effort::new(games_to_play(baseline, tables, USUAL_GAMES_EACH), options.precision)?;
         let mut warnings: Vec<String> = checked.iter().flat_map(|checked| checked.warnings.clone()).collect();
+        warnings.extend(adapt.as_ref().and_then(|adapt| adapt.warning(effort.likely_games())));
         if variants.iter().any(|other| (other.seed, other.rotate) != (baseline.seed, baseline.rotate)) {
             warnings
                 .push("the scenarios all use the first one's `seed` and `rotate`, so that their deals match".into());
@@ -106,18 +107,21 @@ impl Diff {
     }
 
     pub fn likely_games(&self) -> u64 {
-        self.effort.likely_games() * self.scenarios.len() as u64
+        let (games, sides) = (self.effort.likely_games(), self.scenarios.len() as u64);
+        games * sides + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(sides, games))
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
-        let adapted = unless_cancelled(self.settle(source))?.unwrap_or(vec![None; self.scenarios.len()]);
-        let (design, last_table) = self.design(&adapted, source.runner())?;
+        let (adapted, adapting_games) =
+            unless_cancelled(self.settle(source))?.unwrap_or((vec![None; self.scenarios.len()], 0));
+        let (designs, last_table) = self.designs(&adapted, source.runner())?;
+        let design = &designs[0];
         source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
         let margins = |tally: &Tally| design.samples(tally).flat_map(|sample| margins(&sample)).collect();
-        let estimates = |tally: &Tally| first_changes(&design, tally);
-        let part = Part { estimates: Some(&estimates), ..Part::of(&design) };
-        let (tally, mut totals) = self.effort.spend(source, part, margins, None)?;
-        totals.adapting_games = adapted.iter().flatten().map(|adapted| adapted.games).sum();
+        let estimates = |tally: &Tally| first_changes(design, tally);
+        let part = Part { estimates: Some(&estimates), ..Part::of(design) };
+        let (tally, mut totals) = self.effort.spend_on(source, (part, &designs), margins, None)?;
+        totals.adapting_games = adapting_games;
 
         let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
         let side = |index: usize| Side {
@@ -139,7 +143,7 @@ impl Diff {
         );
         let mut warnings = self.warnings.clone();
         if !tally.strata.is_empty() {
-            let by_file = by_file::results(&design, &tally, (variants.len(), &last_table), wanted);
+            let by_file = by_file::results(design, &tally, (variants.len(), &last_table), wanted);
             warnings.extend(by_file::warnings(&last_table, &last.goals, &by_file));
         }
         let summary = Summary { metrics: estimates(&tally), goals, ..totals.summary(warnings) };
@@ -147,29 +151,25 @@ impl Diff {
         Ok(Differences { diff: self, summary, baseline, headlines, variants })
     }
 
-    /// What each scenario's players settle on.
-    fn settle(&self, source: &dyn TallySource) -> Result<Vec<Option<Adapted>>> {
-        let Some(adapt) = &self.adapt else { return Ok(vec![None; self.scenarios.len()]) };
-        let games = self.effort.likely_games();
-        source.expect((adapt.likely_games(games) + games) * self.scenarios.len() as u64);
-        self.scenarios.iter().enumerate().map(|(side, scenario)| adapt.settle(scenario, side, games, source)).collect()
+    /// What each scenario's players settle on, and the games that it took.
+    fn settle(&self, source: &dyn TallySource) -> Result<(Vec<Option<Adapted>>, u64)> {
+        let Some(adapt) = &self.adapt else { return Ok((vec![None; self.scenarios.len()], 0)) };
+        source.expect(self.likely_games());
+        adapt.settle_each(&self.scenarios, self.effort.likely_games(), source)
     }
 
     /// Also returns the last scenario's table, whose goals are judged on each of its files too.
-    fn design(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<(Design, TableConfig)> {
-        let table = |(scenario, adapted): (&Scenario, &Option<Adapted>)| {
-            Ok(adapted_scenario(scenario, adapted.as_ref())?.resolve()?.table)
-        };
-        let tables: Vec<TableConfig> = self.scenarios.iter().zip(adapted).map(table).collect::<Result<_>>()?;
-        let baseline = &self.scenarios[0];
-        let mut design = Design::new(&tables, baseline.seed, baseline.rotate, runner.engine)?;
-        self.wanted.track(&mut design);
-        design.track_goals(&baseline.goals);
-        let last = tables[tables.len() - 1].clone();
-        if !baseline.goals.is_empty() && matches!(self.wanted, Wanted::All) {
-            by_file::split(&mut design, &last);
-        }
-        Ok((design, last))
+    fn designs(&self, adapted: &[Option<Adapted>], runner: &Runner) -> Result<(Vec<Design>, TableConfig)> {
+        let (baseline, last) = (&self.scenarios[0], self.scenarios[self.scenarios.len() - 1].resolve()?.table);
+        let sides: Vec<_> = self.scenarios.iter().zip(adapted.iter().map(Option::as_ref)).collect();
+        let designs = adapted_designs(&sides, (baseline.seed, runner.engine), |design| {
+            self.wanted.track(design);
+            design.track_goals(&baseline.goals);
+            if !baseline.goals.is_empty() && matches!(self.wanted, Wanted::All) {
+                by_file::split(design, &last);
+            }
+        })?;
+        Ok((designs, last))
     }
 }
 

@@ -5,7 +5,7 @@ use super::totals::Totals;
 use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, Metric, RowSchema, TableConfig, unless_cancelled};
-use crate::scenario::{MAX_GAMES, Scenario};
+use crate::scenario::{MAX_GAMES, MAX_POINTS, Scenario};
 use crate::stats::{Margin, Tally, Z95};
 
 /// For each point or match-up, if the user names no number.
@@ -38,6 +38,11 @@ pub(super) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) 
 pub(super) fn other_seed(seed: u64, purpose: &str) -> u64 {
     // Streams mix their seed, so this only has to differ from the seeds that people pick.
     seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
+}
+
+/// One of a series of such seeds. No two users' seeds share any.
+pub(super) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
+    other_seed(seed, purpose).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number)
 }
 
 /// Which metrics to measure. Fewer are quicker to count, and have the same values.
@@ -89,6 +94,30 @@ impl Effort {
             Self::Games(games) => games,
             Self::Precision(precision) => (3.0 / 16.0 * (Z95 / precision).powi(2)) as u64 + 1,
         }
+    }
+
+    /// [`Self::spend`] for a part that has a design for each training of its players. They share the games equally.
+    pub(super) fn spend_on(
+        self,
+        source: &dyn TallySource,
+        (part, designs): (Part<'_>, &[Design]),
+        margins: impl Fn(&Tally) -> Vec<Margin>,
+        sink: Option<&mut RowSink<'_>>,
+    ) -> Result<(Tally, Totals)> {
+        if designs.len() == 1 {
+            return self.spend(source, part, margins, sink);
+        }
+        let each = Self::Games(self.likely_games().div_ceil(designs.len() as u64));
+        let (mut tallies, mut totals) = (Vec::new(), Totals::default());
+        for (index, design) in designs.iter().enumerate() {
+            let own = Part { number: part.number + index * MAX_POINTS, ..Part::of(design) };
+            let (tally, played) = each.spend(source, own, &margins, None)?;
+            tallies.push(tally);
+            totals.add(played);
+        }
+        let tally = Tally::of_trainings(tallies);
+        part.estimates.iter().for_each(|estimates| source.runner().publish(|| (String::new(), estimates(&tally))));
+        Ok((tally, totals))
     }
 
     /// `margins` gives those of the intervals that a precision watches.

@@ -23,6 +23,13 @@ impl Grid {
         self.keys.iter().map(Vary::len).product()
     }
 
+    /// The earlier point that is one value away, in the last key that has moved.
+    pub fn neighbour(&self, point: usize) -> Option<usize> {
+        let strides =
+            self.keys.iter().rev().scan(1, |stride, key| Some(std::mem::replace(stride, *stride * key.len())));
+        point.checked_sub(strides.filter(|&stride| point.is_multiple_of(stride) && stride < self.len()).last()?)
+    }
+
     pub fn overrides(&self, point: usize) -> Vec<Override> {
         let mut stride = self.len();
         let value = |key: &Vary| {

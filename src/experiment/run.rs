@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::adapt::{Adapt, Adapted, adapted_designs, adapted_scenario};
 use super::by_file::{self, OnFile};
-use super::effort::{Effort, games_to_play, watched_margins};
+use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
 use super::goals::Measurable;
 use super::totals::Totals;
 use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
@@ -22,16 +23,22 @@ pub(crate) type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + '
 
 /// A run whose input has all been checked.
 pub(crate) struct Run {
-    scenario: Scenario,
+    pub(super) scenario: Scenario,
     checked: Checked,
     explains: bool,
+    pub(super) adapt: Option<Adapt>,
     effort: Effort,
-    design: Design,
+    /// One, unless its players have been trained.
+    designs: Vec<Design>,
 }
 
 pub(crate) struct RunOutcome {
     /// It names the games that were really played, so that it gives this result again.
     pub scenario: Scenario,
+    /// With what its players settled on, if they adapt. Examples are its games.
+    pub played: Scenario,
+    pub adapt: Option<Adapt>,
+    pub adapted: Option<Adapted>,
     pub table: TableConfig,
     pub summary: Summary,
     pub rule_use: Option<RuleUse>,
@@ -50,31 +57,38 @@ pub(crate) struct RuleUse {
 
 impl Run {
     pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
-        let checked = scenario.resolve()?;
-        let effort = Effort::new(games_to_play(scenario, [&checked.table], USUAL_GAMES), options.precision)?;
-        let mut design = Design::new([&checked.table], scenario.seed, scenario.rotate, runner.engine)?;
-        Measurable::of(design.row_schemas(), "this table has no metric").check(&scenario.goals)?;
-        design.track_details();
-        design.track_goals(&scenario.goals);
-        by_file::split(&mut design, &checked.table);
-        Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, effort, design })
+        let (mut checked, adapt) = (scenario.resolve()?, Adapt::of(options)?);
+        // Trainings take many times the games that measure them.
+        let usual = if adapt.as_ref().is_some_and(Adapt::trains) { USUAL_GAMES_EACH } else { USUAL_GAMES };
+        let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), options.precision)?;
+        let designs = designs(scenario, &checked.table, None, runner)?;
+        Measurable::of(designs[0].row_schemas(), "this table has no metric").check(&scenario.goals)?;
+        adapt.iter().try_for_each(|adapt| adapt.check(std::slice::from_ref(scenario), &[]))?;
+        checked.warnings.extend(adapt.as_ref().and_then(|adapt| adapt.warning(effort.likely_games())));
+        Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, adapt, effort, designs })
     }
 
     pub fn likely_games(&self) -> u64 {
-        self.effort.likely_games()
+        let games = self.effort.likely_games();
+        games + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(1, games))
     }
 
     /// The columns that a [`GameLog`] receives.
     pub fn log_columns(&self) -> Vec<RowColumn> {
-        let row_schema = self.design.row_schema(0);
+        let row_schema = self.designs[0].row_schema(0);
         let strategy = |seat: usize| RowColumn::words(&format!("seat{seat}_strategy"), &row_schema.strategies);
         row_schema.columns.iter().cloned().chain((1..=row_schema.seats.len()).map(strategy)).collect()
     }
 
     /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
-    pub fn measure(self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<RunOutcome> {
+    pub fn measure(mut self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<RunOutcome> {
+        let (adapted, adapting_games) = unless_cancelled(self.settle(source))?.unwrap_or_default();
         let (tally, mut totals) = self.count(source, log)?;
-        let Self { scenario, checked: Checked { table, mut warnings }, design, effort, .. } = self;
+        let Self { scenario, checked: Checked { table, mut warnings }, adapt, mut designs, effort, .. } = self;
+        // Players adapt by the games that were asked for, so only those give this result again.
+        let games = if adapt.is_some() { effort.likely_games() } else { totals.games.max(1) };
+        let design = designs.swap_remove(0);
+        totals.adapting_games = adapting_games;
         let mut rule_use = None;
         if self.explains && !totals.is_partial {
             let deals = tally.units.min(design.deals_for(EXPLAINED_GAMES));
@@ -88,7 +102,10 @@ impl Run {
         warnings.extend(by_file::warnings(&table, &goals, &by_file));
         let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };
         Ok(RunOutcome {
-            scenario: scenario.with_games(summary.games.max(1)),
+            played: adapted_scenario(&scenario, adapted.as_ref(), 0)?,
+            scenario: scenario.with_games(games),
+            adapt,
+            adapted,
             table,
             summary,
             rule_use,
@@ -99,26 +116,36 @@ impl Run {
         })
     }
 
+    /// Lets the players adapt, if they do. Returns what they settle on, and the games that it took.
+    fn settle(&mut self, source: &dyn TallySource) -> Result<(Option<Adapted>, u64)> {
+        let Some(adapt) = &self.adapt else { return Ok((None, 0)) };
+        source.expect(self.likely_games());
+        let (mut adapted, games) =
+            adapt.settle_each(std::slice::from_ref(&self.scenario), self.effort.likely_games(), source)?;
+        self.designs = designs(&self.scenario, &self.checked.table, adapted[0].as_ref(), source.runner())?;
+        Ok((adapted.swap_remove(0), games))
+    }
+
     fn count(&self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {
         if let Effort::Games(games) = self.effort {
-            source.expect(self.design.games_in(self.design.deals_for(games)));
+            source.expect(self.designs[0].games_in(self.designs[0].deals_for(games)));
         }
-        let estimates = |tally: &Tally| self.design.sample(tally, 0).figures();
-        let part = Part { estimates: Some(&estimates), ..Part::of(&self.design) };
-        let margins = |tally: &Tally| watched_margins(&self.design.sample(tally, 0));
+        let estimates = |tally: &Tally| self.designs[0].sample(tally, 0).figures();
+        let part = Part { estimates: Some(&estimates), ..Part::of(&self.designs[0]) };
+        let margins = |tally: &Tally| watched_margins(&self.designs[0].sample(tally, 0));
         let mut sink = log.map(|log| self.in_game_order(log));
-        self.effort.spend(source, part, margins, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
+        self.effort.spend_on(source, (part, &self.designs), margins, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
     }
 
     /// Interleaves the seatings of each deal, and adds who sat where.
     fn in_game_order<'a>(&'a self, log: &'a mut GameLog<'_>) -> impl FnMut(u64, &[Rows]) -> Result<()> + Send + 'a {
-        let strategies = &self.design.row_schema(0).strategies;
-        let seatings = self.design.seatings();
+        let strategies = &self.designs[0].row_schema(0).strategies;
+        let seatings = self.designs[0].seatings();
         let sitting = |seat: usize| -> Vec<u32> {
             let index = |name: &String| strategies.iter().position(|strategy| strategy == name).unwrap_or(0) as u32;
             seatings.iter().map(|seating| index(&seating.row_schema().seats[seat])).collect()
         };
-        let by_seat: Vec<Vec<u32>> = (0..self.design.row_schema(0).seats.len()).map(sitting).collect();
+        let by_seat: Vec<Vec<u32>> = (0..self.designs[0].row_schema(0).seats.len()).map(sitting).collect();
         move |first_deal, rows| {
             let deals = rows[0].len();
             let column = |index: usize| match rows {
@@ -127,9 +154,22 @@ impl Run {
             };
             let names = by_seat.iter().map(|names| names.repeat(deals));
             let columns: Vec<_> = (0..rows[0].columns()).map(column).chain(names).collect();
-            log(self.design.games_in(first_deal), &columns.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            log(self.designs[0].games_in(first_deal), &columns.iter().map(Vec::as_slice).collect::<Vec<_>>())
         }
     }
+}
+
+fn designs(
+    scenario: &Scenario,
+    table: &TableConfig,
+    adapted: Option<&Adapted>,
+    runner: &Runner,
+) -> Result<Vec<Design>> {
+    adapted_designs(&[(scenario, adapted)], (scenario.seed, runner.engine), |design| {
+        design.track_details();
+        design.track_goals(&scenario.goals);
+        by_file::split(design, table);
+    })
 }
 
 impl RunOutcome {

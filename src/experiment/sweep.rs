@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::adapt::{Adapt, Adapted, adapted_scenario};
+use super::adapt::{Adapt, Adapted, adapted_designs};
 use super::effort::{Effort, Wanted, survey, watched_margins};
 use super::goals::{shortfall, worst_verdicts};
 use super::grid::{Grid, overrides_text};
 use super::totals::{Totals, distinct, few_warnings};
-use crate::engine::{Design, Part, Runner, TallySource};
+use crate::engine::{Part, Runner, TallySource};
 use crate::error::Result;
 use crate::model::{RowSchema, unless_cancelled};
 use crate::request::Options;
@@ -96,18 +96,24 @@ impl Sweep {
         sweep.effort = Effort::new(games, options.precision)?;
         sweep.shown = sweep.shown_metrics(&row_schemas);
         sweep.warnings.extend(sweep.skipped_warning());
+        sweep.warnings.extend(sweep.adapt.as_ref().and_then(|adapt| adapt.warning(games)));
         sweep.drop_unused_values()?;
         Ok(sweep)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<Swept> {
         let each = self.effort.likely_games();
-        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games(each));
-        source.expect((each + adapting).saturating_mul(self.valid.len() as u64));
+        let (points, adapt) = (self.valid.len() as u64, self.adapt.as_ref());
+        source.expect(
+            each.saturating_mul(points).saturating_add(adapt.map_or(0, |adapt| adapt.likely_games_at(points, each))),
+        );
+        // Players who are trained start from an earlier point's values.
+        let at_once = if adapt.is_some_and(Adapt::trains) { 1 } else { POINTS_AT_ONCE };
         let mut totals = Totals::default();
         let mut swept = Swept { sweep: self, summary: Summary::default(), metrics: Vec::new(), points: Vec::new() };
-        for numbers in swept.sweep.valid.clone().chunks(POINTS_AT_ONCE) {
-            for played in source.runner().each(numbers.len(), |index| swept.sweep.play(numbers[index], source)) {
+        for numbers in swept.sweep.valid.clone().chunks(at_once) {
+            let play = |index: usize| swept.sweep.play(numbers[index], swept.adapted_near(numbers[index]), source);
+            for played in source.runner().each(numbers.len(), play) {
                 match unless_cancelled(played)?.filter(|(point, ..)| point.games > 0) {
                     Some((point, figures, part)) => {
                         totals.add(part);
@@ -180,22 +186,33 @@ impl Sweep {
     }
 
     /// The point's figures come beside it, since their names are not yet shared with the other points'.
-    fn play(&self, number: usize, source: &dyn TallySource) -> Result<(SweptPoint, Figures, Totals)> {
+    fn play(
+        &self,
+        number: usize,
+        neighbour: Option<&Adapted>,
+        source: &dyn TallySource,
+    ) -> Result<(SweptPoint, Figures, Totals)> {
         let runner = source.runner();
         runner.cancel.check()?;
         let overrides = self.grid.overrides(number);
         let scenario = self.scenario.with_all(&overrides)?;
-        let adapted = match &self.adapt {
-            Some(adapt) => adapt.settle(&scenario, number, self.effort.likely_games(), source)?,
-            None => None,
-        };
-        let mut design = Design::of(&adapted_scenario(&scenario, adapted.as_ref())?, runner.engine)?;
-        self.wanted.track(&mut design);
-        design.track_goals(&scenario.goals);
+        let (games, mut start, mut adapted) = (self.effort.likely_games(), None, None);
+        if let Some(adapt) = &self.adapt {
+            if neighbour.is_none() {
+                start = adapt.warm_up((&scenario, number), games, source)?;
+            }
+            adapted = adapt.settle((&scenario, number), games, neighbour.or(start.as_ref()), source)?;
+        }
+        let designs = adapted_designs(&[(&scenario, adapted.as_ref())], (scenario.seed, runner.engine), |design| {
+            self.wanted.track(design);
+            design.track_goals(&scenario.goals);
+        })?;
+        let design = &designs[0];
 
         let margins = |tally: &Tally| watched_margins(&design.sample(tally, 0));
-        let (tally, mut totals) = self.effort.spend(source, Part { number, ..Part::of(&design) }, margins, None)?;
-        totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
+        let (tally, mut totals) =
+            self.effort.spend_on(source, (Part { number, ..Part::of(design) }, &designs), margins, None)?;
+        totals.adapting_games = adapted.iter().chain(&start).map(|adapted| adapted.games).sum();
         // A merge shows a point with games missing, but a cancelled sweep drops it.
         if totals.is_partial {
             runner.cancel.check()?;
@@ -223,6 +240,14 @@ impl Swept {
     /// How far a point is from meeting the goals, all added up.
     pub fn shortfall(&self, point: &SweptPoint) -> f64 {
         self.sweep.scenario.goals.iter().zip(&point.goals).map(|(goal, judged)| shortfall(goal, judged, 0.0)).sum()
+    }
+
+    /// What the players settled on next to this point, or else at the latest point where they were trained.
+    fn adapted_near(&self, number: usize) -> Option<&Adapted> {
+        self.sweep.adapt.as_ref().filter(|adapt| adapt.trains())?;
+        let neighbour = self.sweep.grid.neighbour(number).and_then(|neighbour| self.point(neighbour));
+        let mut near = neighbour.into_iter().chain(self.points.iter().rev()).filter_map(|point| point.adapted.as_ref());
+        near.find(|adapted| !adapted.changes.is_empty())
     }
 
     fn add(&mut self, mut point: SweptPoint, Figures(figures): Figures) {

@@ -98,6 +98,7 @@ impl<'a> Decision<'a> {
             ("seat", self.seat() as f64),
             ("round", self.point.round.into()),
             ("players", self.view.players as f64),
+            ("temper", self.id.temper(self.point.seat)),
             ("random", self.id.random(self.point.moment, 0, option.unwrap_or(0))),
         ];
         if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {

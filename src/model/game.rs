@@ -85,6 +85,14 @@ pub(crate) enum Work<'a, S> {
 }
 
 impl<S> Work<'_, S> {
+    /// The seat whose wins are all that is wanted, if there is one.
+    pub fn only_wins_of(&self) -> Option<usize> {
+        match self {
+            Self::Run { rows, .. } => rows.only_wins_of,
+            Self::PlayOut { seat, .. } => Some(*seat),
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Run { games, .. } => games.len(),

@@ -25,7 +25,7 @@ pub(crate) use row_schema::{
 pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};
 pub(crate) use rulebook::Rulebook;
-pub(crate) use schema::{Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
+pub(crate) use schema::{Aftermath, Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
 pub(crate) use story::{Details, Story};

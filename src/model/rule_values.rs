@@ -76,6 +76,16 @@ impl RuleValues {
         }
     }
 
+    /// What a strategy in `seat`, from 0, reads as `rules.KEY`. The rules must be checked, and a list be one by seat.
+    pub fn seen_from(&self, seat: usize, key: &str) -> f64 {
+        match self.value(key) {
+            Some(Value::Bool(value)) => value.into(),
+            // The `none` of a limit.
+            Some(Value::Word(_)) => f64::INFINITY,
+            _ => self.entries(key, seat + 1)[seat],
+        }
+    }
+
     /// The first `count` entries of a list, or so many copies of a single number.
     pub fn entries(&self, key: &str, count: usize) -> Vec<f64> {
         match self.value(key) {

@@ -5,7 +5,7 @@ use super::rule_values::{RuleValues, Value};
 use super::rulebook::Rulebook;
 use super::wording::Wording;
 use crate::document::Section;
-use crate::script::Vocabulary;
+use crate::script::{KeyKind, Type, Vocabulary};
 
 pub(crate) struct Schema {
     pub name: &'static str,
@@ -14,6 +14,7 @@ pub(crate) struct Schema {
     /// Writes its rules for the players.
     pub rulebook: fn(&mut Rulebook<'_>),
     pub vocabulary: Vocabulary,
+    pub aftermath: Option<Aftermath>,
     /// The game's own metrics, as `(name, meaning)`; a part in capitals stands for many.
     pub metrics: &'static [(&'static str, &'static str)],
     /// Those of its metrics of which less is better.
@@ -29,6 +30,18 @@ pub(crate) struct Schema {
     pub samples: &'static [(&'static str, &'static str)],
     /// The tables and charts that its own sections, solver and report add.
     pub outputs: &'static [Outputs],
+}
+
+/// The part of a game that goes on after it is won. Winning cannot say how to play it, so training leaves it alone.
+pub(crate) struct Aftermath {
+    /// In words: `once someone has passed`.
+    pub when: &'static str,
+    /// It is 0 before that, and 1 just after.
+    pub feature: usize,
+    /// The yes/no decisions that set how long it lasts.
+    pub decisions: &'static [usize],
+    /// Those that come up only then.
+    pub own_decisions: &'static [usize],
 }
 
 /// The names that a command's tables and charts can have, so that a user's file in their way is seen before the first
@@ -76,6 +89,16 @@ impl Schema {
 
     pub fn key(&self, name: &str) -> Option<&'static Key> {
         self.keys.iter().find(|key| key.name == name)
+    }
+
+    /// What strategies can read of each key.
+    pub fn key_kinds(&self) -> Vec<KeyKind> {
+        let kind = |key: &Key| match key.domain {
+            Domain::Bool => Some(Type::Truth),
+            Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => Some(Type::Number),
+            _ => None,
+        };
+        self.keys.iter().map(|key| (key.name, kind(key))).collect()
     }
 
     /// The game as written.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::bot::Strategy;
-use super::rule_values::RuleValues;
-use super::schema::Schema;
+use super::rule_values::{RuleValues, Value};
+use super::schema::{ListBy, Schema};
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::script::Script;
+use crate::script::{Expr, KEY_PREFIX, Script};
 use crate::vector::Engine;
 
 pub(crate) const MAX_PLAYERS: usize = 8;
@@ -29,6 +29,32 @@ impl TableConfig {
             }
         }
         names
+    }
+
+    /// `script` as the player in `seat`, from 0, reads it.
+    pub fn seated(&self, script: &Script, seat: usize) -> Script {
+        script.seated(seat, self.players.len(), |key| self.rules.seen_from(seat, key))
+    }
+
+    /// Refuses a strategy that reads one number from a key which has one for each square.
+    pub fn check_keys_read(&self) -> Result<()> {
+        let is_by_square = |key: &str| {
+            matches!(self.rules.given(key), Some(Value::Numbers(_)))
+                && self.game.schema().key(key).is_some_and(|key| key.list == Some(ListBy::Square))
+        };
+        for Player { name, policy } in &self.players {
+            let Policy::Script { script, search } = policy else { continue };
+            for leaf in [script].into_iter().chain(search.iter().map(|search| &search.base)).flat_map(Script::leaves) {
+                if let Expr::Key(key) = *leaf
+                    && is_by_square(key)
+                {
+                    let message =
+                        format!("`{name}` reads `{KEY_PREFIX}{key}` as one number, but it is a list by square");
+                    return Err(self.rules.conflict(&[key], message));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether any player uses play-outs, which makes games far slower.
@@ -55,6 +81,13 @@ impl Player {
 pub(crate) enum Policy {
     Script { script: Script, search: Option<Search> },
     Rust(Arc<dyn Strategy>),
+}
+
+impl Policy {
+    /// Whether both are the same rules with the same values, and neither searches.
+    pub fn is_same(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Script { script: a, search: None }, Self::Script { script: b, search: None }) if a == b)
+    }
 }
 
 #[derive(Clone)]

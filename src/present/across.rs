@@ -2,8 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
+use super::adapted;
 use super::command_line::CommandLine;
-use super::parts::{findings, goal_mark, headed, measured, measured_name, overrides_json, rotation_and_seed};
+use super::parts::{
+    findings, goal_mark, headed, measured, measured_name, overrides_json, players_note, rotation_and_seed,
+};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Plot, Section, Table};
 use crate::experiment::{AcrossPlan, FoundAcross, OnFile, RunOutcome, distinct, overrides_text};
 use crate::model::Remark;
@@ -27,15 +30,28 @@ pub(crate) fn run_across_document(found: &FoundAcross<RunOutcome>) -> Document {
     let rows = rows(plan, outcomes.iter().map(|run| (&run.summary.metrics, &run.summary.goals[..])));
     let headlines = distinct(outcomes.iter().flat_map(|run| run.sample().row_schema().headlines()));
     let remarks = if scenario.goals.is_empty() { spreads(&rows, &headlines) } else { vec![verdict_remark(found)] };
-    let games = counted(summary.games, "game") + &format!(" at {}{}", tables_text(plan), rotation_and_seed(scenario));
+    let mut games =
+        counted(summary.games, "game") + &format!(" at {}{}", tables_text(plan), rotation_and_seed(scenario));
     let mut fields = fields(found, &rows);
     for (table, run) in outcomes.iter().enumerate() {
         fields["across"][table]["games"] = run.summary.games.into();
+        if let Some(adapted) = &run.adapted {
+            fields["across"][table]["adapted"] = overrides_json(&adapted.changes);
+        }
+    }
+    let (mut sections, adapt) =
+        (vec![section(plan, &rows, &headlines)], outcomes.iter().find_map(|run| run.adapt.as_ref()));
+    if let Some(adapt) = adapt {
+        let settled: Vec<_> =
+            rows.iter().zip(outcomes).map(|(row, run)| (row.label.clone(), run.adapted.as_ref())).collect();
+        sections.push(adapted::section(adapt, scenario, "table", &settled));
+        games += &format!("; {}", players_note(Some(adapt)));
+        fields["strategies"] = players_note(Some(adapt)).into();
     }
     Document {
         subtitle: format!("{}; {games}", summary_across(scenario, plan)),
-        findings: findings(remarks, CommandLine::run_across(scenario, outcomes[0].effort)),
-        sections: vec![section(plan, &rows, &headlines)],
+        findings: findings(remarks, CommandLine::run_across(scenario, outcomes[0].effort).adapting(adapt)),
+        sections,
         fields,
         main_table: MainTable::Named("across_metrics"),
         ..headed("run", scenario, summary)

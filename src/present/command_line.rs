@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::experiment::{Adapt, Compare, Diff, Effort, Sweep};
+use crate::experiment::{Adapt, Compare, Diff, Effort, Sweep, Train};
 use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
 use crate::text::shell_join;
 
@@ -20,6 +20,21 @@ impl CommandLine {
 
     pub(super) fn run_across(scenario: &Scenario, effort: Effort) -> Self {
         Self::new("run", scenario).goals(&scenario.goals).effort(effort)
+    }
+
+    pub(super) fn train(Train { scenario, asked: (strategy, vary), options, .. }: &Train) -> Self {
+        let mut line = Self::new("train", scenario);
+        line.words.insert(3, positional(strategy));
+        let line = line
+            .flag("--set", scenario.lineage().guest_changes)
+            .flag("--vary", vary)
+            .flag("--against", &options.against);
+        let by = options.by.iter().filter(|by| *by != "win_rate");
+        line.flag("--by", by).flag("--budget", options.budget).flag("--games", scenario.games)
+    }
+
+    pub(super) fn adapting(self, adapt: Option<&Adapt>) -> Self {
+        self.flag("--adapt", adapt)
     }
 
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
@@ -57,11 +72,11 @@ impl CommandLine {
         if from.start != to.start || changes.is_empty() || later.len() > 1 {
             line.words.extend(later.iter().map(|scenario| positional(scenario.lineage().start)));
         }
-        line.flag("--with", changes).flag("--adapt", adapt).effort(effort)
+        line.flag("--with", changes).adapting(adapt).effort(effort)
     }
 
     pub(super) fn sweep(Sweep { scenario, grid, adapt, asked, effort, .. }: &Sweep) -> Self {
-        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys).flag("--adapt", adapt);
+        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys).adapting(adapt.as_ref());
         line.goals(&scenario.goals).flag("--show", asked).effort(*effort)
     }
 

@@ -158,7 +158,11 @@ impl Standings {
                 format!("A table of `{table}`, where `{table}` itself has {own}, is beaten by {names}.")
             }
             ([], _) => "Every table is beaten by some newcomer: the best play depends on the others.".into(),
-            (unbeaten, _) => format!("No newcomer beats a table of {}.", listed_names(unbeaten, "or")),
+            (unbeaten, _) => format!(
+                "None of these newcomers beats a table of {}. That does not make it best play, since only they were tried: \
+                 `evenodds train` searches for a stronger one.",
+                listed_names(unbeaten, "or")
+            ),
         };
         Some(("unbeaten", text))
     }

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::command_line::CommandLine;
 use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed};
 use super::rules::{self, change_blocks};
-use super::{across, versions};
+use super::{across, adapted, versions};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Mark, Plot, Section, Table};
 use crate::experiment::{Adapt, Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
 use crate::scenario::Vary;
@@ -42,7 +42,8 @@ pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
     };
     let mut details = Vec::from_iter(adapt.map(|adapt| {
         let names = if names.len() == 2 { ["before", "after"].map(String::from).into() } else { names.clone() };
-        adaptation(Column::of_kind(adapt.key(), scenarios[0].kind_of(&adapt.values)), &names, shown)
+        let sides: Vec<_> = names.into_iter().zip(shown.all_sides().map(|side| side.adapted.as_ref())).collect();
+        adapted::section(adapt, &scenarios[0], "side", &sides)
     }));
     if let [first, second] = &shown.diff.scenarios[..] {
         document.findings = findings(remarks(difference).into_iter().map(|text| ("change", at(text))), command(0));
@@ -88,7 +89,7 @@ fn subtitle(found: &FoundAcross<Differences>, names: &[String], adapt: Option<&A
         different => listed(different, "and"),
     };
     let left_out: Vec<&Vary> =
-        adapt.map(|adapt| &adapt.values).into_iter().chain(plan.across.iter().map(|across| &across.values)).collect();
+        adapt.and_then(Adapt::values).into_iter().chain(plan.across.iter().map(|across| &across.values)).collect();
     let to = match &plan.scenarios[1..] {
         [second] => second.summary_without(&left_out),
         _ => listed(&names[1..], "and"),
@@ -131,21 +132,10 @@ fn at_each_table(found: &FoundAcross<Differences>, names: &[String]) -> (Section
     (Section::new("At each table", goals.into_iter().flatten().chain([Block::Table(table)]).collect()), fields)
 }
 
-fn adaptation(key: Column, names: &[String], found: &Differences) -> Section {
-    let gain = Column::estimate("gain", "a lone deviator gains", Unit::RateChange);
-    let row = |(name, side): (&str, &Side)| {
-        let adapted = side.adapted.as_ref()?;
-        Some(vec![name.into(), Cell::of_json(&adapted.change.value()), adapted.gain.into()])
-    };
-    let table = Table::new("adapted", "", vec![Column::plain("side", ""), key, gain]);
-    let rows = names.iter().map(String::as_str).zip(found.all_sides()).filter_map(row);
-    Section::new("How the players adapt", vec![Block::Table(table.with_rows(rows))])
-}
-
 fn side_json(side: &Side) -> Json {
     let mut json = json!({"games": side.games, "metrics": side.metrics});
     if let Some(adapted) = &side.adapted {
-        json["adapted"] = overrides_json([&adapted.change]);
+        json["adapted"] = overrides_json(&adapted.changes);
     }
     json
 }

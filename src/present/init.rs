@@ -1,17 +1,18 @@
 //! Files to start from.
 
 use super::list::domain_text;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Domain, Key, Preset, Schema};
 use crate::scenario::bundled_strategies;
-use crate::script::Common;
+use crate::script::{Common, KEY_PREFIX};
 
 const SCENARIO: &str = "scenario.toml";
 const STRATEGY: &str = "my-bot.toml";
 
-/// A scenario, a strategy and the game's samples, as names and texts. The scenario comes first.
-pub(crate) fn starter_files(schema: &Schema) -> Result<Vec<(String, String)>> {
-    let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema)?)];
+/// A scenario, a strategy and the game's samples, as names and texts. The scenario comes first. The strategy is a
+/// copy of the bundled one that `from` names, if it names one.
+pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
+    let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema, from)?)];
     Ok(own.into_iter().chain(schema.samples.iter().map(|&(name, text)| (name.into(), text.into()))).collect())
 }
 
@@ -65,11 +66,17 @@ fn example(schema: &Schema, domain: Domain) -> String {
     }
 }
 
-/// A bundled strategy with parameters, followed by a summary of the language in comments.
-fn strategy_text(schema: &Schema) -> Result<String> {
+/// A bundled strategy, by default one with parameters, followed by a summary of the language in comments.
+fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     let mut files = bundled_strategies(schema)?;
     files.sort_by_key(|file| file.name != schema.default_strategy);
-    let model = files.iter().find(|file| !file.params().is_empty()).unwrap_or(&files[0]);
+    let model = match from {
+        Some(name) => files.iter().find(|file| file.name == name).ok_or_else(|| {
+            let error = Error::input(format!("{} has no bundled strategy `{name}`", schema.name));
+            error.in_argument("from", name).suggest(name, files.iter().map(|file| &file.name))
+        })?,
+        None => files.iter().find(|file| !file.params().is_empty()).unwrap_or(&files[0]),
+    };
     let mut text = format!("# A copy of `{}` to edit. A strategy's name is its file's name.\n", model.name);
     text += &model.source.text;
     text += "\n# A choice is a rule or a list of them, read from the top: OPTION [with highest|lowest EXPR] [if EXPR]\n\
@@ -80,6 +87,10 @@ fn strategy_text(schema: &Schema) -> Result<String> {
     text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, b), and:\n";
     for feature in schema.vocabulary.features.iter().chain(Common::KINDS) {
         text += &format!("#   {:<20}{}\n", feature.name, feature.meaning);
+    }
+    text += &format!("#   {:<20}the value of a key that is a number, true or false\n", format!("{KEY_PREFIX}KEY"));
+    if model.ranges.is_empty() {
+        text += "#\n# For `evenodds train`, add a section [train] with a line PARAM = \"LOW..HIGH\" for each number that it may change.\n";
     }
     Ok(text)
 }

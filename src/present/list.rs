@@ -5,7 +5,7 @@ use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::model::{Domain, Key, Origin, Preset, Registry, Schema};
 use crate::scenario::bundled_strategies;
-use crate::script::{Common, DecisionKind, Scope, Type};
+use crate::script::{Common, DecisionKind, KEY_PREFIX, Scope, Type};
 
 /// The columns of all the tables together, since CSV holds only one table.
 const ALL_COLUMNS: [&str; 9] =
@@ -91,7 +91,10 @@ impl List {
             };
             [feature.name, kind, scope, feature.meaning].map(Into::into)
         });
-        self.add("Features", "A strategy's expressions read these.", ["name", "values", "where", "meaning"], rows);
+        let about = format!(
+            "A strategy's expressions read these, and as `{KEY_PREFIX}KEY` any key that is a number, true or false."
+        );
+        self.add("Features", &about, ["name", "values", "where", "meaning"], rows);
 
         let about = "Results and goals use these names. A part in capitals stands for many.";
         let rows = schema.all_metrics().map(|(name, meaning)| [name, meaning].map(Into::into));

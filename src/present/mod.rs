@@ -1,6 +1,7 @@
 //! An outcome as a document: every sentence, table, chart and printed command.
 
 mod across;
+mod adapted;
 mod command_line;
 mod compare;
 mod diff;
@@ -13,6 +14,7 @@ mod rules;
 mod run;
 mod single;
 mod sweep;
+mod train;
 mod tune;
 mod versions;
 
@@ -29,4 +31,5 @@ pub(crate) use rules::{RULES_FILE, rules_document};
 pub(crate) use run::{examples_table, length_chart, run_document};
 pub(crate) use single::{replay_document, solve_document};
 pub(crate) use sweep::sweep_document;
+pub(crate) use train::{TRAINED_STEM, train_document};
 pub(crate) use tune::tune_document;

@@ -8,22 +8,23 @@ const OUTPUTS: &[Outputs] = &[
     Outputs {
         command: "run",
         tables: "overview seats places strategies percentiles lengths examples explain across across_metrics by_map \
-                 by_map_metrics",
+                 by_map_metrics adapted trained",
         charts: "METRIC_by_seat METRIC_by_strategy length across_goalN across_METRIC by_map_goalN by_map_METRIC",
     },
     Outputs { command: "compare", tables: "ranking matchups matrix beaten", charts: "ranking matchups" },
     Outputs {
         command: "diff",
-        tables: "adapted changes real_changes detailed_changes other_metrics verdicts rule_changes versions across \
+        tables: "adapted trained changes real_changes detailed_changes other_metrics verdicts rule_changes versions across \
                  across_metrics across_changes",
         charts: "changes other_changes versions_METRIC across_goalN across_METRIC",
     },
-    Outputs { command: "sweep", tables: "points overview skipped first_skipped", charts: "METRIC" },
+    Outputs { command: "sweep", tables: "points overview skipped first_skipped adapted trained", charts: "METRIC" },
     Outputs {
         command: "tune",
         tables: "runners_up changes effects side_effects keys other_strategies rule_changes across across_metrics",
         charts: "changes goalN across_goalN across_METRIC",
     },
+    Outputs { command: "train", tables: "parameters challengers overview", charts: "challengers learning parameters" },
     Outputs { command: "rules", tables: "paragraphs rule_changes", charts: "" },
     Outputs { command: "replay", tables: "events", charts: "" },
     Outputs {

@@ -32,7 +32,11 @@ pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
 
 /// How a result describes its players.
 pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
-    adapt.map_or_else(|| "strategies held fixed".into(), |adapt| format!("players adapt {}", adapt.key()))
+    match adapt {
+        None => "strategies held fixed".into(),
+        Some(adapt) if adapt.trains() => format!("{} trained for each set of rules", adapt.key()),
+        Some(adapt) => format!("players adapt {}", adapt.key()),
+    }
 }
 
 /// Findings whose numbers all come from one command.

@@ -1,8 +1,9 @@
 //! The findings, tables and charts of one run.
 
 use super::across::by_file;
+use super::adapted;
 use super::command_line::{CommandLine, ROTATE_FLAG};
-use super::parts::{findings, headed};
+use super::parts::{findings, headed, overrides_json, players_note};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table};
 use crate::engine::Sample;
 use crate::experiment::{RuleUse, RunOutcome};
@@ -22,14 +23,27 @@ pub(crate) fn run_document(run: &RunOutcome) -> Document {
     let (by_file, fields) = by_file(&run.by_file, &scenario.goals, &sample.row_schema().headlines()).unzip();
     sections.splice(1..1, by_file);
     sections.extend(simulation.sections(sample));
-    sections.extend([lengths(sample), examples(sample, scenario)]);
+    sections.extend([lengths(sample), examples(sample, &run.played)]);
     sections.extend(run.rule_use.iter().map(|rule_use| explain_section(&run.table, rule_use)));
 
     let remarks =
         [seat_remark(sample, scenario.rotate), strategy_remark(sample, scenario.rotate)].into_iter().flatten();
     let remarks = remarks.chain(simulation.remarks(sample)).chain(length_remark(sample));
-    let findings = findings(remarks, CommandLine::run(scenario, &[], summary.games));
-    Document { findings, sections, fields: fields.unwrap_or_default(), ..headed("run", scenario, summary) }
+    let command = CommandLine::run(scenario, &[], scenario.games.unwrap_or(summary.games)).adapting(run.adapt.as_ref());
+    let findings = findings(remarks, command);
+    let mut document =
+        Document { findings, sections, fields: fields.unwrap_or_default(), ..headed("run", scenario, summary) };
+    if let Some(adapt) = &run.adapt {
+        let (section, note) = (
+            adapted::section(adapt, scenario, "table", &[("value".into(), run.adapted.as_ref())]),
+            players_note(Some(adapt)),
+        );
+        document.sections.insert(1, section);
+        document.subtitle += &format!("; {note}");
+        document.fields["strategies"] = note.into();
+        document.fields["adapted"] = overrides_json(run.adapted.iter().flat_map(|adapted| &adapted.changes));
+    }
+    document
 }
 
 fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
@@ -121,7 +135,7 @@ fn lengths(sample: &Sample<'_>) -> Section {
 
     let columns = vec![Column::named("rounds"), Column::named("games"), Column::rate("share", "share")];
     let seen = sample.lengths().iter().enumerate().filter(|(_, games)| **games > 0);
-    let rows = seen.map(|(rounds, &games)| vec![rounds.into(), games.into(), sample.share(games).into()]);
+    let rows = seen.map(|(rounds, &games)| vec![rounds.into(), games.into(), sample.share(rounds..rounds + 1).into()]);
     let table = Table::new("lengths", "", columns).with_rows(rows);
     Section::new("Length", vec![Block::Table(percentiles), Block::Data(table), Block::Chart(length_chart(sample))])
 }
@@ -136,8 +150,7 @@ pub(crate) fn length_chart(sample: &Sample<'_>) -> Chart {
     });
     let (first, end) = (counts.iter().position(|&games| games > 0).unwrap_or(0), last.map_or(0, |last| last + 1));
     let width = (end - first).div_ceil(MOST_BARS).max(1);
-    let bars = counts[first..].chunks(width).take((end - first).div_ceil(width));
-    let values = bars.map(|games| sample.share(games.iter().sum())).collect();
+    let values = (first..end).step_by(width).map(|shortest| sample.share(shortest..shortest + width)).collect();
     let plot = Plot::Histogram { first: first as u32, width: width as u32, values };
     Chart::new("length", "How long does a game last?", Axis::plain("rounds"), Axis::rate("share of games"), plot)
         .marked(Mark::At { label: "average".into(), x: sample.get("rounds").value })

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use super::adapted;
 use super::command_line::{CommandLine, FORMAT_FLAG};
 use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Lazy, Listing, MainTable, Mark, Plot};
 use crate::document::{Section, Series, Table};
-use crate::experiment::{Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
+use crate::experiment::{Adapt, Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
 use crate::model::Remark;
 use crate::scenario::Vary;
 use crate::stats::{Estimate, Verdict, size_of_change, stands_out};
@@ -35,7 +36,10 @@ pub(crate) fn sweep_document(swept: Swept) -> Document {
             rotation_and_seed(scenario)
         ),
         findings: findings(swept.goal_remark().into_iter().chain(swept.movement_remarks()), CommandLine::sweep(sweep)),
-        sections: [Some(swept.points_section()), swept.skipped_section()].into_iter().flatten().collect(),
+        sections: [Some(swept.points_section()), swept.training_section(), swept.skipped_section()]
+            .into_iter()
+            .flatten()
+            .collect(),
         fields: json!({
             "strategies": players,
             "vary": sweep.grid.keys.iter().map(ToString::to_string).collect::<Json>(),
@@ -86,7 +90,7 @@ impl Swept {
 
     /// Those that are varied, then the one that the players adapt.
     fn keys(&self) -> impl Iterator<Item = &Vary> {
-        self.sweep.grid.keys.iter().chain(self.sweep.adapt.iter().map(|adapt| &adapt.values))
+        self.sweep.grid.keys.iter().chain(self.sweep.adapt.as_ref().and_then(Adapt::values))
     }
 
     fn key_column(&self, key: &Vary) -> Column {
@@ -107,8 +111,10 @@ impl Swept {
 
     fn row(&self, point: &SweptPoint, metrics: &[usize], says_games: bool) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.key_cells(point.number).collect();
-        let adapted = point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.change.value()));
-        cells.extend(self.sweep.adapt.is_some().then_some(adapted));
+        if self.sweep.adapt.as_ref().and_then(Adapt::values).is_some() {
+            cells
+                .push(point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.changes[0].value())));
+        }
         cells.extend((!point.goals.is_empty()).then(|| point.verdict().word().into()));
         cells.extend(says_games.then(|| point.games.into()));
         cells.extend(metrics.iter().map(|&column| point.estimate(column).map_or(Cell::Empty, Cell::from)));
@@ -157,6 +163,13 @@ impl Swept {
 
     fn at(&self, number: usize, metric: &str) -> Estimate {
         self.point(number).map_or(Estimate::UNDEFINED, |point| self.get(point, metric))
+    }
+
+    fn training_section(&self) -> Option<Section> {
+        let adapt = self.sweep.adapt.as_ref().filter(|adapt| adapt.trains())?;
+        let label = |point: &SweptPoint| overrides_text(&self.sweep.grid.overrides(point.number));
+        let settled: Vec<_> = self.points.iter().map(|point| (label(point), point.adapted.as_ref())).collect();
+        Some(adapted::section(adapt, &self.sweep.scenario, "point", &settled))
     }
 
     fn skipped_section(&self) -> Option<Section> {
@@ -235,8 +248,8 @@ impl Swept {
             |(column, heading): (usize, &Heading)| Some((heading.name.clone(), json!(point.estimate(column)?)));
         let mut json = json!({"set": overrides_json(&self.sweep.grid.overrides(point.number)), "games": point.games});
         if let Some(adapted) = &point.adapted {
-            json["adapted"] = overrides_json([&adapted.change]);
-            json["deviator_gain"] = json!(adapted.gain);
+            json["adapted"] = overrides_json(&adapted.changes);
+            adapted.gain.iter().for_each(|gain| json["deviator_gain"] = json!(gain));
         }
         if !self.sweep.scenario.goals.is_empty() {
             json["verdict"] = point.verdict().word().into();

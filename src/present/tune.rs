@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::across;
+use super::adapted::training_text;
 use super::command_line::{BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::diff::{change_chart, change_table};
 use super::parts::{
@@ -11,7 +12,9 @@ use super::parts::{
 use super::rules::{change_blocks, changes};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
+use crate::experiment::{
+    Adapt, Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text,
+};
 use crate::scenario::{Goal, SaidChange};
 use crate::stats::{Unit, Verdict};
 use crate::text::{counted, listed, listed_names};
@@ -23,7 +26,16 @@ const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to 
 
 pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     let Tune { scenario, space, adapt, budget, .. } = &tuned.tune;
-    let command = CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.checked_games());
+    let (checked, effort) = (&tuned.check.plan.scenarios, tuned.check.at_worst().diff.effort);
+    // No one set of values gives the figures of several trainings.
+    let command = match (tuned.tune.trainer(), &checked[1..]) {
+        (None, _) => CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.checked_games()),
+        (trainer, []) => CommandLine::run_across(scenario, effort).adapting(trainer),
+        (trainer, changed) => {
+            let diff = CommandLine::diff_of(scenario, changed, trainer, effort);
+            scenario.goals.iter().fold(diff, |line, goal| line.with_goal(&goal.text))
+        }
+    };
     let sections = [
         Some(tuned.answer()?),
         tuned.at_each_table(),
@@ -33,7 +45,7 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
         tuned.other_players(),
     ];
     let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(adapt.as_ref()));
-    let left_out = adapt.iter().map(|adapt| &adapt.values).chain(scenario.across.iter().map(|across| &across.values));
+    let left_out = adapt.iter().filter_map(Adapt::values).chain(scenario.across.iter().map(|across| &across.values));
     let mut table = scenario.summary_without(&Vec::from_iter(left_out));
     let mut remarks = vec![("change", tuned.headline())];
     if !scenario.across.is_empty() {
@@ -117,9 +129,9 @@ impl Tuned {
         self.tune.scenario.across.first()?;
         let mut section = across::section(&self.check.plan, &self.table_rows(), &[]);
         let settled = self.table_rows().into_iter().zip(&self.check.outcomes).filter_map(|(row, table)| {
-            Some(format!("`{}` at `{}`", table.last_side().adapted.as_ref()?.change, row.label))
+            Some(format!("`{}` at `{}`", overrides_text(&table.last_side().adapted.as_ref()?.changes), row.label))
         });
-        if let all @ [_, ..] = &settled.collect::<Vec<_>>()[..] {
+        if let (all @ [_, ..], None) = (&settled.collect::<Vec<_>>()[..], self.tune.trainer()) {
             section.blocks.push(Block::Text(format!("The players settle on {}.", listed(all, "and"))));
         }
         Some(section)
@@ -129,11 +141,13 @@ impl Tuned {
         let mut blocks = change_blocks(&self.said_changes()?);
         let flags = set_flags(&self.overrides());
         blocks.extend((!flags.is_empty()).then_some(Block::Command(flags)));
-        if let (Some(before), Some(after)) = (&self.check.at_worst().baseline.adapted, &self.after().adapted)
-            && self.tune.scenario.across.is_empty()
+        if let Some((adapt, after)) = self.tune.trainer().zip(self.after().adapted.as_ref()) {
+            blocks.push(Block::Text(training_text(adapt, !after.changes.is_empty())));
+        } else if let (Some(before), Some(after)) = (&self.check.at_worst().baseline.adapted, &self.after().adapted)
+            && let (Some(gain), []) = (&after.gain, &self.tune.scenario.across[..])
         {
-            let settled = format!("`{}` (before the change, on {})", after.change, before.change.value_text());
-            let gain = Unit::Gap.value(&after.gain);
+            let settled = format!("`{}` (before the change, on {})", after.changes[0], before.changes[0].value_text());
+            let gain = Unit::Gap.value(gain);
             let text = format!("The players settle on {settled}. One who deviates gains {gain} at best.");
             blocks.push(Block::Text(text));
         }
@@ -162,7 +176,8 @@ impl Tuned {
         let row = |one: &Candidate| {
             let overrides = self.tune.space.overrides(&one.offsets);
             let mut change = if one.cost.keys == 0 { "none".into() } else { overrides_text(&overrides) };
-            change.extend(one.adapted().map(|adapted| format!(" ({})", adapted.change)));
+            let chosen = one.adapted().filter(|_| self.tune.trainer().is_none());
+            change.extend(chosen.map(|adapted| format!(" ({})", adapted.changes[0])));
             [change.into(), one.verdict().word().into()].into_iter().chain(one.goals.iter().map(measured)).collect()
         };
         let table = Table::new("runners_up", "", columns).with_rows(self.runners_up.iter().map(row));
@@ -284,7 +299,7 @@ impl Tuned {
         });
         json["rules"] = self.said_changes()?.into_iter().map(|change| change.after).collect();
         if let Some(adapted) = &self.after().adapted {
-            json["adapted"] = overrides_json([&adapted.change]);
+            json["adapted"] = overrides_json(&adapted.changes);
         }
         json["metrics"] = json!(self.summary.metrics);
         if !self.tune.scenario.across.is_empty() {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdInt, SimdMask};
 use fearless_simd::{Simd, u16x32, u32x16};
 
-use super::luck::{Luck, MULTIPLIERS, STRIDE, random_fork};
+use super::luck::{Luck, MULTIPLIERS, STRIDE, TEMPER_FORK, random_fork};
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, Words, members};
 
 #[derive(Clone, Copy)]
@@ -75,6 +75,17 @@ impl<S: Simd> Lucks<S> {
     #[inline(always)]
     pub fn random_in(&self, slot: usize, moment: u32, usage: u32, option: usize) -> f64 {
         self.get(slot).fork(random_fork(usage, option)).fraction(moment)
+    }
+
+    /// Likewise for the `temper` of one seat in each game.
+    #[inline(always)]
+    pub fn temper(&self, seats: Bytes<S>) -> Shorts<S> {
+        self.fork(TEMPER_FORK).onward(Words::of(seats)).words(0).halves()[1]
+    }
+
+    #[inline(always)]
+    pub fn temper_in(&self, slot: usize, seat: usize) -> f64 {
+        self.get(slot).fork(TEMPER_FORK).fraction(seat as u32)
     }
 
     /// The twin of [`Luck::below`], for the two draws from the even index `first` on, and counts of 256 at most.

@@ -20,7 +20,7 @@ pub(crate) enum Purpose {
     Talk,
     /// The seats' own dice, with a [fork](Luck::fork) for each.
     Seats,
-    /// The `random` feature, and the seeds of play-outs.
+    /// The `random` and `temper` features, and the seeds of play-outs.
     Strategies,
     /// The faces of the dice that a replay shows.
     Story,
@@ -55,6 +55,11 @@ impl GameId {
         self.luck(Purpose::Strategies).fork(random_fork(usage, option)).fraction(moment)
     }
 
+    /// The `temper` feature, from 0 up to 1.
+    pub fn temper(self, seat: usize) -> f64 {
+        self.luck(Purpose::Strategies).fork(TEMPER_FORK).fraction(seat as u32)
+    }
+
     /// The game that stands for play-out `index` of the decision at `moment`, whichever option it tries.
     pub fn play_out(self, moment: u32, index: u32) -> Self {
         let Luck { start, mask } = self.luck(Purpose::Strategies);
@@ -68,6 +73,9 @@ impl GameId {
 pub(super) fn random_fork(usage: u32, option: usize) -> u32 {
     usage << 3 | option as u32
 }
+
+/// No decision has an eighth option, so no use of `random` reads this fork.
+pub(super) const TEMPER_FORK: u32 = 7;
 
 /// A random word at each of 2^32 places.
 #[derive(Debug, Clone, Copy, Default)]

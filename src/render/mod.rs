@@ -86,8 +86,13 @@ pub(crate) fn notes(document: &Document) -> &[String] {
     &document.notes
 }
 
-pub(crate) fn tuned_file(document: &Document) -> Option<&str> {
-    document.attachments.first().filter(|_| document.command == "tune").map(|(name, _)| name.as_str())
+pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
+    let what = match document.command {
+        "tune" => "The scenario with this change",
+        "train" => "The trained strategy",
+        _ => return None,
+    };
+    Some((what, &document.attachments.first()?.0))
 }
 
 /// With more files, each a path and a text.

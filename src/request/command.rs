@@ -36,6 +36,7 @@ pub(crate) enum Command {
     Diff,
     Sweep { vary: Vec<String> },
     Tune { vary: Vec<String> },
+    Train { strategy: String, vary: Vec<String> },
     Report,
     Replay { game: u64 },
     Solve { game: u64 },
@@ -50,21 +51,24 @@ pub(crate) enum Command {
 pub(crate) struct Options {
     /// Play until the headline rates are known to within this, whatever the scenario's `games`.
     pub precision: Option<f64>,
-    /// `STRATEGY.PARAM=VALUES`.
+    /// `STRATEGY`, or `STRATEGY.PARAM=VALUES`.
     pub adapt: Option<String>,
     /// Each `KEY=VALUES` of the tables to play, in place of the scenarios' own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub across: Option<Vec<String>>,
     /// Count which strategy rules decide.
     pub explain: bool,
-    /// The only table that a comparison plays against.
+    /// The only table that a comparison or a training plays against.
     pub against: Option<String>,
-    /// The metrics that a comparison ranks by; `win_rate` if there is none.
+    /// The metrics that a comparison ranks by, or the one that a training aims at; `win_rate` if there is none.
     pub by: Vec<String>,
     /// The metrics that a sweep prints and draws, in place of the usual ones.
     pub show: Vec<String>,
-    /// The most games that a search plays.
+    /// The most games that a search or a training plays.
     pub budget: Option<u64>,
+    /// The bundled strategy that the starter files copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
     /// Play only this part of the games.
     pub shard: Option<Shard>,
     /// A goal that is not met is a failure. A shard keeps this for the merge.
@@ -79,6 +83,7 @@ impl Command {
             Self::Diff => "diff",
             Self::Sweep { .. } => "sweep",
             Self::Tune { .. } => "tune",
+            Self::Train { .. } => "train",
             Self::Report => "report",
             Self::Replay { .. } => "replay",
             Self::Solve { .. } => "solve",
@@ -93,7 +98,8 @@ impl Command {
 impl Request {
     /// Refuses options that the command would ignore, or that exclude each other.
     pub fn check_options(&self) -> Result<()> {
-        let Options { precision, adapt, across, explain, against, by, show, budget, shard, check } = &self.options;
+        let Options { precision, adapt, across, explain, against, by, show, budget, from, shard, check } =
+            &self.options;
         if *check && self.scenarios.iter().take(1).all(|scenario| scenario.goals.is_empty()) {
             let (help, goal) = match self.command {
                 Command::Compare { .. } => ("a scenario's goals do not apply here; add one", "win_rate.NAME > 0.25"),
@@ -101,15 +107,16 @@ impl Request {
             };
             return Err(Error::input("there is no goal to check").help(help).example("goal", goal));
         }
-        let options: [(&str, bool, &[&str]); 9] = [
+        let options: [(&str, bool, &[&str]); 10] = [
             ("precision", precision.is_some(), &["run", "compare", "diff", "sweep", "tune"]),
-            ("adapt", adapt.is_some(), &["diff", "sweep", "tune"]),
+            ("adapt", adapt.is_some(), &["run", "diff", "sweep", "tune"]),
             ("across", across.is_some(), PLAY_ACROSS),
             ("explain", *explain, &["run"]),
-            ("against", against.is_some(), &["compare"]),
-            ("by", !by.is_empty(), &["compare"]),
+            ("against", against.is_some(), &["compare", "train"]),
+            ("by", !by.is_empty(), &["compare", "train"]),
             ("show", !show.is_empty(), &["sweep"]),
-            ("budget", budget.is_some(), &["tune"]),
+            ("budget", budget.is_some(), &["tune", "train"]),
+            ("from", from.is_some(), &["init"]),
             ("shard", shard.is_some(), &["run", "compare", "diff", "sweep"]),
         ];
         let command = self.command.name();
@@ -139,8 +146,11 @@ impl Request {
             } else if !scenario.across.is_empty() && !PLAY_ACROSS.contains(&command) && self.command != Command::Rules {
                 *scenario = scenario.without_across();
                 let others = listed_names(PLAY_ACROSS, "and");
-                warning = matches!(self.command, Command::Compare { .. } | Command::Sweep { .. } | Command::Report)
-                    .then(|| format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
+                warning = matches!(
+                    self.command,
+                    Command::Compare { .. } | Command::Sweep { .. } | Command::Train { .. } | Command::Report
+                )
+                .then(|| format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
             }
         }
         Ok(warning)

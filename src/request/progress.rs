@@ -30,7 +30,8 @@ impl Progress {
     /// The estimates so far, by name; none until the first games are counted.
     ///
     /// For a run, a comparison, a diff and a report they are the metrics of the result. For a sweep they are
-    /// those of the latest point, and for a search its goals at the best candidate.
+    /// those of the latest point, for a search its goals at the best candidate, and for a training the rate of
+    /// the latest generation's best candidate.
     pub fn estimates(&self) -> impl Iterator<Item = (&str, Estimate)> {
         self.estimates.iter().map(|figure| (figure.name.as_str(), figure.estimate))
     }

@@ -138,6 +138,7 @@ impl Scenario {
     pub fn resolve(&self) -> Result<Checked> {
         let mut table = TableConfig { game: self.game, rules: self.rules.clone(), players: self.players()? };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
+        table.check_keys_read()?;
         Ok(Checked { table, warnings })
     }
 }

@@ -61,7 +61,7 @@ impl Scenario {
         };
         let game = loader.games.find(node.text("game")?).map_err(|error| error.at(&node.place))?;
         let mut scenario = Self::as_written(game, loader)?;
-        if let Some(entry) = entries.iter().find(|entry| matches!(entry.key.as_str(), "decide" | "search")) {
+        if let Some(entry) = entries.iter().find(|entry| matches!(entry.key.as_str(), "decide" | "search" | "train")) {
             let Schema { name, default_players, .. } = game.schema();
             return Err(Error::input("this is a strategy, not a scenario")
                 .at(&entry.key_place)
@@ -125,17 +125,23 @@ impl Scenario {
 
     /// Adds a strategy to `files`, and returns its file's name; `None` if it is bundled or in Rust.
     fn export_strategy(&self, name: &str, files: &mut Vec<(String, String)>) -> Option<String> {
-        let is_own = |file: &&Arc<StrategyFile>| !file.is_bundled(self.schema());
-        let file = self.strategies[name].file().filter(is_own)?;
-        let mut text = file.source.text.clone();
-        if let Some(search) = &file.search {
-            let base = match Some(&search.base).filter(is_own) {
-                Some(base) => add_file(files, &format!("{}-base.toml", file.name), &base.source.text),
-                None => search.base.name.clone(),
-            };
-            text.replace_range(search.base_place.span.clone(), &toml_text(&base.into()));
-        }
+        let file = self.strategies[name].file().filter(|file| !file.is_bundled(self.schema()))?;
+        let text = file.text_with(&[], self.export_base(file, name, files));
         Some(add_file(files, &format!("{name}.toml"), &text))
+    }
+
+    /// What a copy of `file` called `stem` names as its base, if it searches. One that is not bundled joins `files`.
+    pub(super) fn export_base(
+        &self,
+        file: &StrategyFile,
+        stem: &str,
+        files: &mut Vec<(String, String)>,
+    ) -> Option<String> {
+        let base = &file.search.as_ref()?.base;
+        Some(match base.is_bundled(self.schema()) {
+            true => base.name.clone(),
+            false => add_file(files, &format!("{stem}-base.toml"), &base.source.text),
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::node::{Data, Node};
 use super::strategy::StrategyFile;
 use super::syntax::seat_number;
 use crate::error::{Error, Place, Result, Source};
-use crate::model::{MAX_PLAYERS, Strategy};
+use crate::model::{MAX_PLAYERS, Player, Strategy};
 
 impl Scenario {
     /// What a user types for the strategy called `name`.
@@ -40,6 +40,12 @@ impl Scenario {
     pub fn plain_bundled_strategies(&self) -> Result<Vec<String>> {
         let files = bundled_strategies(self.schema())?;
         Ok(files.iter().filter(|file| !file.searches()).map(|file| file.name.clone()).collect())
+    }
+
+    /// The same as players, whatever the scenario has under their names.
+    pub fn plain_bundled_players(&self) -> Result<Vec<Player>> {
+        let files = bundled_strategies(self.schema())?.into_iter().filter(|file| !file.searches());
+        files.map(|file| Ok(Player { name: file.name.clone(), policy: file.policy([])? })).collect()
     }
 
     /// Makes a strategy known without seating it, so that its parameters can be set. Also returns its name.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::node::{Data, Entry, Node, parse_file};
-use super::values::number_json;
+use super::ranges::ParamRange;
+use super::values::{number_json, toml_text};
 use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{Policy, Registry, Schema, Search};
 use crate::script::{DecisionKind, Param, Parser, Program, Script, Type};
@@ -20,13 +21,18 @@ pub(crate) struct StrategyFile {
     pub name: String,
     pub about: String,
     pub source: Arc<Source>,
-    script: Script,
+    pub(super) script: Script,
+    /// Where each parameter has its value.
+    value_places: Vec<Place>,
+    /// Those of `[train]`.
+    pub ranges: Vec<ParamRange>,
     pub(super) search: Option<SearchSection>,
 }
 
 pub(super) struct SearchSection {
     playouts: u32,
     pub base: Arc<StrategyFile>,
+    playouts_place: Place,
     /// Where the file names its base.
     pub base_place: Place,
 }
@@ -55,11 +61,22 @@ impl StrategyFile {
         }
         let section = |key: &str| get(key).map_or(Ok(Vec::new()), |entry| entry.node.flattened(key));
         let search = get("search").map(|entry| search(name, entry, find_base)).transpose()?;
-        let params = params(schema, section("params")?, search.is_some())?;
-        let parser = Parser::new(&schema.vocabulary, &params, search.is_some());
+        let (values, keys) = (section("params")?, schema.key_kinds());
+        let value_places = values.iter().map(|entry| entry.node.place.clone()).collect();
+        let params = params(schema, values, search.is_some())?;
+        let ranges = section("train")?.iter().map(|entry| range(&params, entry)).collect::<Result<_>>()?;
+        let parser = Parser::new(&schema.vocabulary, &keys, &params, search.is_some());
         let programs = programs(schema, &section("decide")?, parser)?;
         let about = get("about").map_or(Ok(""), |entry| entry.node.text("about"))?.into();
-        Ok(Arc::new(Self { name: name.into(), about, script: Script { programs, params }, search, source }))
+        Ok(Arc::new(Self {
+            name: name.into(),
+            about,
+            script: Script { programs, params },
+            value_places,
+            ranges,
+            search,
+            source,
+        }))
     }
 
     pub fn searches(&self) -> bool {
@@ -84,6 +101,28 @@ impl StrategyFile {
             Type::Truth => (param.name.as_str(), (param.value != 0.0).into()),
         });
         own.chain(self.search.as_ref().map(|search| (PLAYOUTS, search.playouts.into()))).collect()
+    }
+
+    /// Its text, comments and all, with each of `values` for its parameter in [`Self::params`], and `base` as the base of
+    /// its search.
+    pub(super) fn text_with(&self, values: &[Json], base: Option<String>) -> String {
+        let places = self.value_places.iter().chain(self.search.iter().map(|search| &search.playouts_place));
+        let changed = places.zip(self.params()).zip(values).filter(|((_, (_, own)), value)| own != *value);
+        let mut edits: Vec<(&Place, Json)> = changed.map(|((place, _), value)| (place, value.clone())).collect();
+        edits.extend(self.search.as_ref().zip(base).map(|(search, base)| (&search.base_place, base.into())));
+        edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.span.start));
+        let mut text = self.source.text.clone();
+        for (Place { span, .. }, value) in edits {
+            let (mut span, mut written) = (span.clone(), toml_text(&value));
+            // A comment stays in its column if there is room.
+            let rest = text[span.end..].trim_start_matches(' ');
+            if rest.starts_with('#') {
+                span.end = text.len() - rest.len();
+                written = format!("{written:<0$} ", span.len() - 1);
+            }
+            text.replace_range(span, &written);
+        }
+        text
     }
 
     pub(super) fn has_param(&self, name: &str) -> bool {
@@ -119,7 +158,7 @@ fn check_game(games: Registry, schema: &Schema, name: &str, node: &Node) -> Resu
 }
 
 fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
-    const KEYS: [&str; 5] = ["game", "about", "params", "decide", "search"];
+    const KEYS: [&str; 6] = ["game", "about", "params", "train", "decide", "search"];
     if KEYS.contains(&key.as_str()) {
         return Ok(());
     }
@@ -151,9 +190,11 @@ fn search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Resul
         let help = "`playouts` is how often each option is played out, and `base` the strategy that plays";
         entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node).ok_or_else(|| missing().help(help))
     };
-    let (playouts, node) = (get(PLAYOUTS)?.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?, get("base")?);
+    let (playouts, playouts_place) =
+        (get(PLAYOUTS)?.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?, get(PLAYOUTS)?.place.clone());
+    let node = get("base")?;
     let base = find_base(node.text("base")?).map_err(|error| error.at(&node.place))?;
-    Ok(SearchSection { playouts, base, base_place: node.place.clone() })
+    Ok(SearchSection { playouts, base, playouts_place, base_place: node.place.clone() })
 }
 
 fn params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<Param>> {
@@ -178,6 +219,11 @@ fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool)
             Err(if is_decision(schema, &key) { error.help("decisions go under `[decide]`") } else { error })
         }
     }
+}
+
+fn range(params: &[Param], Entry { key, key_place, node }: &Entry) -> Result<ParamRange> {
+    let phrase = node.phrase().ok_or_else(|| node.mismatch(key, "a range in quotes, such as \"0..1.5\""))?;
+    ParamRange::parse(params, key, &phrase).map_err(|error| error.at(key_place))
 }
 
 fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {

@@ -1,16 +1,40 @@
-//! Fixes a script to one seat: parameters become numbers, and what follows from them is worked out.
+//! Fixes a script to one seat: parameters and keys become numbers, and what follows from them is worked out.
 
 use super::{Binary, Common, Expr, Input, Program, Rule, Script, Unary};
 
 impl Script {
-    /// The programs as `seat` (from 0) of `players` runs them. Rules keep their places.
-    pub fn bind(&self, seat: usize, players: usize) -> Vec<Program> {
-        let known = |expr: &Expr| match expr {
-            Expr::Param(index) => Some(self.params[*index].value),
+    /// As `seat` (from 0) of `players` reads it, with `key` giving the values of the rules.
+    pub fn seated(&self, seat: usize, players: usize, key: impl Fn(&str) -> f64) -> Self {
+        self.assuming(|expr| match expr {
+            Expr::Key(name) => Some(key(name)),
             Expr::Read(Input::Common(Common::Seat)) => Some(seat as f64 + 1.0),
             Expr::Read(Input::Common(Common::Players)) => Some(players as f64),
             _ => None,
-        };
+        })
+    }
+
+    /// The programs of a seated script, ready to run.
+    pub fn bind(&self) -> Vec<Program> {
+        self.assuming(|expr| if let Expr::Param(index) = expr { Some(self.params[*index].value) } else { None })
+            .programs
+    }
+
+    /// As it reads while one of the game's features has this value.
+    pub fn with_feature(&self, feature: usize, value: f64) -> Self {
+        self.assuming(|expr| (*expr == Expr::Read(Input::Feature(feature))).then_some(value))
+    }
+
+    /// Every number and name in its rules.
+    pub fn leaves(&self) -> Vec<&Expr> {
+        let (rules, mut leaves) = (self.programs.iter().flat_map(|program| &program.rules), Vec::new());
+        for expr in rules.flat_map(|rule| rule.condition.iter().chain(&rule.score)) {
+            expr.visit_leaves(&mut |leaf| leaves.push(leaf));
+        }
+        leaves
+    }
+
+    /// With what is `known` in place, and worked out as far as that goes. Rules keep their places.
+    fn assuming(&self, known: impl Fn(&Expr) -> Option<f64>) -> Self {
         let bind_rule = |rule: &Rule| {
             let [score, condition] = [&rule.score, &rule.condition].map(|expr| Some(fold(expr.as_ref()?, &known)));
             match condition {
@@ -19,7 +43,9 @@ impl Script {
                 _ => Rule { score, condition, ..rule.clone() },
             }
         };
-        self.programs.iter().map(|program| Program { rules: program.rules.iter().map(bind_rule).collect() }).collect()
+        let programs =
+            self.programs.iter().map(|program| Program { rules: program.rules.iter().map(bind_rule).collect() });
+        Self { programs: programs.collect(), params: self.params.clone() }
     }
 }
 
@@ -52,9 +78,12 @@ impl Program {
         let mut inputs: Vec<(Input, u8)> = Vec::new();
         for rule in &self.rules {
             for expr in rule.condition.iter().chain(&rule.score) {
-                expr.visit_inputs(&mut |input| match inputs.iter_mut().find(|(known, _)| *known == input) {
-                    Some((_, options)) => *options |= rule.options,
-                    None => inputs.push((input, rule.options)),
+                expr.visit_leaves(&mut |leaf| {
+                    let Expr::Read(input) = *leaf else { return };
+                    match inputs.iter_mut().find(|(known, _)| *known == input) {
+                        Some((_, options)) => *options |= rule.options,
+                        None => inputs.push((input, rule.options)),
+                    }
                 });
             }
         }
@@ -82,13 +111,12 @@ impl Program {
 }
 
 impl Expr {
-    pub fn visit_inputs(&self, visit: &mut impl FnMut(Input)) {
+    fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
-            Self::Constant(_) | Self::Param(_) => {}
-            Self::Read(input) => visit(*input),
-            Self::Unary(_, operand) => operand.visit_inputs(visit),
-            Self::Binary(_, operands) => operands.iter().for_each(|operand| operand.visit_inputs(visit)),
-            Self::If(parts) => parts.iter().for_each(|part| part.visit_inputs(visit)),
+            Self::Constant(_) | Self::Param(_) | Self::Key(_) | Self::Read(_) => visit(self),
+            Self::Unary(_, operand) => operand.visit_leaves(visit),
+            Self::Binary(_, operands) => operands.iter().for_each(|operand| operand.visit_leaves(visit)),
+            Self::If(parts) => parts.iter().for_each(|part| part.visit_leaves(visit)),
         }
     }
 }

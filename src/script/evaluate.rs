@@ -35,7 +35,7 @@ impl Expr {
     pub fn value(&self, read: &mut impl FnMut(Input) -> f64) -> f64 {
         match self {
             Self::Constant(value) => *value,
-            Self::Param(_) => unreachable!("binding replaces parameters"),
+            Self::Param(_) | Self::Key(_) => unreachable!("binding replaces parameters and keys"),
             Self::Read(input) => read(*input),
             Self::Unary(operator, operand) => operator.apply(operand.value(read)),
             Self::Binary(operator, operands) => {

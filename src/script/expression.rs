@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Token, is_name, tokens};
+use super::lexer::{KEY_PREFIX, Token, is_name, tokens};
 use super::names::{FUNCTIONS, KEYWORDS, Names};
 use super::{Binary, DecisionKind, Expr, Type, Unary};
 use crate::error::{Error, Phrase, Result};
@@ -11,14 +11,14 @@ use crate::error::{Error, Phrase, Result};
 const MAX_DEPTH: usize = 64;
 
 // How tightly each operator binds.
-const OR: u8 = 1;
+pub(super) const OR: u8 = 1;
 const AND: u8 = 2;
-const COMPARISON: u8 = 3;
+pub(super) const COMPARISON: u8 = 3;
 const SUM: u8 = 4;
 const PRODUCT: u8 = 5;
-const SIGN: u8 = 6;
+pub(super) const SIGN: u8 = 6;
 
-const OPERATORS: [(&str, Binary, u8); 12] = [
+pub(super) const OPERATORS: [(&str, Binary, u8); 12] = [
     ("or", Binary::Or, OR),
     ("and", Binary::And, AND),
     ("<", Binary::Less, COMPARISON),
@@ -136,7 +136,7 @@ impl<'a, 'n> Cursor<'a, 'n> {
                 return Ok(Term { span: span.start..self.close()?, ..inner });
             }
             Token::Text(name) if opens && FUNCTIONS.contains(&name) => return self.call(name),
-            Token::Text(name) if is_name(name) && !KEYWORDS.contains(&name) => {
+            Token::Text(name) if is_name(name) && !KEYWORDS.contains(&name) || name.starts_with(KEY_PREFIX) => {
                 if opens {
                     return Err(self.error(format!("`{name}` is not a function")).suggest(name, FUNCTIONS));
                 }

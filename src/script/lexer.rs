@@ -12,6 +12,9 @@ pub(super) enum Token<'a> {
     End,
 }
 
+/// Starts the name of one of the game's keys. Only such a name has dots.
+pub(crate) const KEY_PREFIX: &str = "rules.";
+
 /// Longer signs come first.
 const SIGNS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ","];
 
@@ -45,7 +48,8 @@ pub(super) fn tokens(phrase: &Phrase) -> Result<Vec<(Token<'_>, Range<usize>)>> 
         let (token, length) = if first.is_ascii_digit() || first == '.' {
             number(phrase, start)?
         } else if is_in_name(first) {
-            let length = rest.find(|c| !is_in_name(c)).unwrap_or(rest.len());
+            let is_key = rest.starts_with(KEY_PREFIX);
+            let length = rest.find(|c| !(is_in_name(c) || is_key && c == '.')).unwrap_or(rest.len());
             (Token::Text(&rest[..length]), length)
         } else {
             let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !rest.starts_with("<>"));

@@ -7,11 +7,14 @@ mod expression;
 mod lexer;
 mod names;
 mod parser;
+mod print;
 mod program;
 mod vocabulary;
 
 pub(crate) use columns::{ColumnProgram, Form, Forms, MAX_OPTIONS, Reader, Scratch};
 pub(crate) use evaluate::TOLERANCE;
+pub(crate) use lexer::KEY_PREFIX;
+pub(crate) use names::KeyKind;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

@@ -1,28 +1,35 @@
 //! What a name in an expression stands for.
 
-use super::lexer::is_name;
+use super::lexer::{KEY_PREFIX, is_name};
 use super::{Common, DecisionKind, Expr, FeatureKind, Input, Param, Scope, Type, Vocabulary};
 use crate::error::{Error, Result};
 
 pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
 pub(super) const KEYWORDS: [&str; 9] = ["true", "false", "and", "or", "not", "if", "with", "highest", "lowest"];
 
+/// A key of the game, with its type if it holds a number or a truth.
+pub(crate) type KeyKind = (&'static str, Option<Type>);
+
 /// The names that one strategy file may use.
 pub(super) struct Names<'a> {
     vocabulary: &'a Vocabulary,
+    keys: &'a [KeyKind],
     params: &'a [Param],
     may_search: bool,
     uses_of_random: u32,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, params: &'a [Param], may_search: bool) -> Self {
-        Self { vocabulary, params, may_search, uses_of_random: 0 }
+    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind], params: &'a [Param], may_search: bool) -> Self {
+        Self { vocabulary, keys, params, may_search, uses_of_random: 0 }
     }
 
     pub fn look_up(&mut self, name: &str, decision: &DecisionKind) -> Result<(Expr, Type)> {
         if let Some(index) = self.params.iter().position(|param| param.name == name) {
             return Ok((Expr::Param(index), self.params[index].kind));
+        }
+        if let Some(key) = name.strip_prefix(KEY_PREFIX) {
+            return self.key(key);
         }
         let found = self.vocabulary.inputs().find(|(feature, _)| feature.name == name);
         let (feature, input) = found.ok_or_else(|| self.unknown(name))?;
@@ -32,6 +39,7 @@ impl<'a> Names<'a> {
                 self.uses_of_random += 1;
                 Input::Random(self.uses_of_random - 1)
             }
+            Input::Common(Common::Temper) => Input::Temper,
             Input::Common(Common::WinChance | Common::WinChanceYes | Common::WinChanceNo) if !self.may_search => {
                 return Err(Error::input(format!("`{name}` needs play-outs, but the file has no `[search]`"))
                     .help("add `[search]` with `playouts = 100` and `base = \"NAME\"`, the strategy that plays them"));
@@ -41,11 +49,27 @@ impl<'a> Names<'a> {
         Ok((Expr::Read(input), feature.kind))
     }
 
+    fn key(&self, name: &str) -> Result<(Expr, Type)> {
+        match self.keys.iter().find(|(key, _)| *key == name) {
+            Some(&(key, Some(kind))) => Ok((Expr::Key(key), kind)),
+            Some(_) => {
+                Err(Error::input(format!("`{name}` is not a number, true or false, so no strategy can read it")))
+            }
+            None => {
+                let readable = self.keys.iter().filter(|(_, kind)| kind.is_some());
+                let names = readable.map(|(key, _)| format!("{KEY_PREFIX}{key}"));
+                Err(Error::input(format!("the game has no key `{name}`"))
+                    .suggest(&format!("{KEY_PREFIX}{name}"), names))
+            }
+        }
+    }
+
     fn unknown(&self, name: &str) -> Error {
         let error = Error::input(format!("`{name}` is not a feature or a parameter"));
         match name.to_lowercase().as_str() {
             "yes" | "always" => error.help("write `true`"),
             "no" | "never" => error.help("write `false`"),
+            _ if self.key(name).is_ok() => error.help(format!("for the rule's value, write `{KEY_PREFIX}{name}`")),
             _ if FUNCTIONS.contains(&name) => error.help(format!("`{name}` is a function: write `{name}(...)`")),
             _ => {
                 let params = self.params.iter().map(|param| param.name.as_str());
@@ -81,7 +105,9 @@ impl Vocabulary {
                 .help("use letters, digits and `_`, and start with a letter"))
         } else if KEYWORDS.contains(&name) || FUNCTIONS.contains(&name) {
             taken("a word of the strategy language")
-        } else if self.inputs().any(|(feature, _)| feature.name == name) && !self.unreserved.contains(&name) {
+        } else if self.inputs().any(|(feature, _)| feature.name == name)
+            && !self.unreserved.iter().chain(Common::UNRESERVED).any(|free| *free == name)
+        {
             taken("already a feature")
         } else {
             Ok(())

@@ -2,7 +2,7 @@
 
 use super::expression::Cursor;
 use super::lexer::{Token, is_name};
-use super::names::Names;
+use super::names::{KeyKind, Names};
 use super::{DecisionKind, Expr, NO, Param, Program, Rule, Type, Unary, Vocabulary, YES};
 use crate::error::{Error, Phrase, Result};
 
@@ -16,8 +16,8 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, params: &'a [Param], may_search: bool) -> Self {
-        Self { names: Names::new(vocabulary, params, may_search), rules: 0 }
+    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind], params: &'a [Param], may_search: bool) -> Self {
+        Self { names: Names::new(vocabulary, keys, params, may_search), rules: 0 }
     }
 
     /// A yes/no decision.
@@ -103,11 +103,12 @@ mod tests {
     const MOVE: DecisionKind =
         DecisionKind { groups: &[("aside", 6)], ..DecisionKind::new("move", &["stay", "left", "right"], "", "") };
     const ROLL: DecisionKind = DecisionKind::new("roll", YES_NO, "", "");
+    const KEYS: &[KeyKind] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
     const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES, unreserved: &[] };
 
     fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));
-        parse(&mut Parser::new(&VOCABULARY, &[], false), &Phrase { text: text.into(), place })
+        parse(&mut Parser::new(&VOCABULARY, KEYS, &[], false), &Phrase { text: text.into(), place })
     }
 
     fn rule(text: &str) -> Result<Rule> {
@@ -160,6 +161,9 @@ mod tests {
             ("1 < points < 3", "cannot be chained"),
             ("“done”", "curly quote"),
             ("pionts > 1", "did you mean `points`"),
+            ("rules.tier1.bets > 1", "did you mean `rules.tier1.best`"),
+            ("rules.finish > 1", "no strategy can read it"),
+            ("lives > 1", "write `rules.lives`"),
             ("points", "expected a condition"),
             ("done + 1 > 0", "test:1:1"),
             ("distance > 1", "describes an option"),

@@ -41,6 +41,8 @@ pub(crate) enum Expr {
     Constant(f64),
     /// An index into the script's parameters.
     Param(usize),
+    /// `rules.KEY`, by the key's name.
+    Key(&'static str),
     Read(Input),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
@@ -55,6 +57,7 @@ pub(crate) enum Input {
     Common(Common),
     /// `random`; the number counts the earlier uses of it in the file.
     Random(u32),
+    Temper,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

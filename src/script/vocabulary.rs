@@ -16,6 +16,8 @@ pub(crate) struct DecisionKind {
     /// What happens when no rule applies, in words.
     pub default: &'static str,
     pub meaning: &'static str,
+    /// It came after the first release, so a strategy in Rust, which may refuse a name that it does not know, is not asked.
+    pub is_for_files: bool,
 }
 
 pub(crate) const YES_NO: &[&str] = &["yes", "no"];
@@ -29,7 +31,7 @@ impl DecisionKind {
         default: &'static str,
         meaning: &'static str,
     ) -> Self {
-        Self { name, options, groups: &[], default, meaning }
+        Self { name, options, groups: &[], default, meaning, is_for_files: false }
     }
 
     pub fn is_yes_no(&self) -> bool {
@@ -88,8 +90,14 @@ features! {
         Round "round" Number Player "the round being played, from 1",
         Players "players" Number Player "how many players the game began with",
         Random "random" Number Player "uniform from 0 up to 1, anew for each decision, option and use in the file",
+        Temper "temper" Number Player "uniform from 0 up to 1, and the same for one player throughout one game",
         WinChance "win_chance" Number Option "the share of play-outs won after this option; needs `[search]`",
         WinChanceYes "win_chance_yes" Number YesNo "the share of play-outs won after a yes; needs `[search]`",
         WinChanceNo "win_chance_no" Number YesNo "the share of play-outs won after a no; needs `[search]`",
     }
+}
+
+impl Common {
+    /// As [`Vocabulary::unreserved`].
+    pub const UNRESERVED: &[&str] = &["temper"];
 }

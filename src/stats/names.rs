@@ -77,6 +77,7 @@ impl Tally {
             histograms: pick(&self.histograms, [&from.histograms, &to.histograms], Count::Histogram, &mut missing)?,
             groups: pick(&self.groups, [&from.groups, &to.groups], Count::Groups, &mut missing)?,
             strata: self.strata.iter().map(|stratum| stratum.reordered(from, to)).collect::<Option<_>>()?,
+            trainings: Vec::new(),
             missing,
         })
     }

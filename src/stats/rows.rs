@@ -15,6 +15,8 @@ pub(crate) struct Rows {
     wide: Vec<Vec<u32>>,
     /// The columns that anything will read, if not all. An engine may leave the others stale.
     pub wanted: Option<Vec<bool>>,
+    /// If set, all that will be read is whether this seat wins. An engine may end a game as soon as that is settled.
+    pub only_wins_of: Option<usize>,
 }
 
 /// One column, with the padding that makes its length a multiple of [`SLOTS`].

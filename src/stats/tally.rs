@@ -22,6 +22,9 @@ pub(crate) struct Tally {
     /// The plan's strata, once any unit has been counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strata: Vec<Tally>,
+    /// If players of several trainings played its units: the tally of each.
+    #[serde(skip)]
+    pub trainings: Vec<Tally>,
     /// What a stored tally did not count. Estimates that need it are undefined.
     #[serde(skip)]
     pub(super) missing: BTreeSet<Count>,
@@ -49,6 +52,7 @@ impl Tally {
             histograms: vec![Vec::new(); plan.histograms.len()],
             groups: vec![BTreeMap::new(); plan.groups.len()],
             strata: Vec::new(),
+            trainings: Vec::new(),
             missing: BTreeSet::new(),
         }
     }
@@ -74,6 +78,16 @@ impl Tally {
         }
         self.strata.iter_mut().zip(&other.strata).for_each(|(stratum, more)| stratum.merge(more));
         self.strata.extend_from_slice(other.strata.get(self.strata.len()..).unwrap_or_default());
+    }
+
+    /// Joins the tallies, at least one, of several trainings' games. Its examples are the first one's games.
+    pub fn of_trainings(all: Vec<Self>) -> Self {
+        let mut whole = all[0].clone();
+        all[1..].iter().for_each(|other| whole.merge(other));
+        for (index, stratum) in whole.strata.iter_mut().enumerate() {
+            stratum.trainings = all.iter().filter_map(|one| one.strata.get(index).cloned()).collect();
+        }
+        Self { examples: all[0].examples.clone(), trainings: all, ..whole }
     }
 
     /// How many sums, products, breakdowns, examples and histograms it has.

@@ -25,6 +25,20 @@ impl Unit {
         matches!(self, Self::Rate | Self::Gap | Self::RateChange)
     }
 
+    /// `estimate` with an interval that reaches at least `margin` each way, as far as such a figure can go.
+    pub fn widen(self, estimate: Estimate, margin: f64) -> Estimate {
+        let (low, high) = (estimate.value - margin, estimate.value + margin);
+        let (low, high) = match self {
+            _ if low.is_nan() || margin == 0.0 => return estimate,
+            Self::Number => (low.max(0.0), high),
+            Self::Whole => (low.floor().max(1.0), high.ceil()),
+            Self::Rate | Self::Gap => (low.max(0.0), high.min(1.0)),
+            Self::RateChange => (low.max(-1.0), high.min(1.0)),
+            Self::NumberChange => (low, high),
+        };
+        Estimate::new(estimate.value, estimate.low.min(low), estimate.high.max(high))
+    }
+
     /// The value alone, as in a sentence: `28.1%`, `+1.3 points`.
     pub fn value(self, estimate: &Estimate) -> String {
         self.rounded(estimate.value, self.decimals(estimate))

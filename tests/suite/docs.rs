@@ -43,7 +43,7 @@ fn with_few_games(line: &str) -> String {
     if let Some(flag) = words.iter().position(|word| *word == "--games") {
         words.drain(flag..flag + 2);
     }
-    if ["report", "run", "compare", "diff", "sweep", "tune"].contains(&words[0]) {
+    if ["report", "run", "compare", "diff", "sweep", "tune", "train"].contains(&words[0]) {
         words.push("--games 200");
     }
     words.join(" ")

@@ -26,6 +26,8 @@ fn a_user_s_file_in_the_way_of_any_output_is_refused_before_the_first_game() {
         "sweep raptor --vary odds.base=70,91 --show rounds.p90 --show win_rate.seat1 --games N",
         "sweep raptor --vary odds.base=80..100 --vary squares=5,6 --games N",
         &format!("{TUNE} --games N"),
+        "train raptor expert --games N",
+        "run raptor --players expert*2 --adapt expert --games N",
         "report irps --games N",
         "report raptor --set map.files=[game/map.txt,other.txt] --games N",
         "solve irps",

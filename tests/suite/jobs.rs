@@ -26,6 +26,7 @@ fn jobs(games: u64) -> Result<Vec<(Job, &'static str)>> {
             Job::tune(&table, &["base_dice=1..6"]).goals(&["rounds < 12"])?,
             "tune irps --vary base_dice=1..6 --goal 'rounds < 12'",
         ),
+        (Job::train(&table, "greedy", &["margin=0..1"]), "train irps greedy --vary margin=0..1"),
         (Job::report(&table), "report irps"),
     ])
 }

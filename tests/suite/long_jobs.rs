@@ -178,6 +178,16 @@ fn players_who_adapt_resume() {
 }
 
 #[test]
+fn players_who_are_trained_resume() {
+    let sandbox = Sandbox::new();
+    let late = sandbox.write("late.toml", crate::adapt::LATE).path("late.toml").display().to_string();
+    assert_resumes(
+        &format!("sweep raptor --set 'players={late}*3' --vary squares=4..9 --adapt late --games 100k"),
+        CHECKPOINT,
+    );
+}
+
+#[test]
 fn starting_anew_by_mistake_loses_no_progress() {
     let (sandbox, line) = (Sandbox::new(), "run raptor --players rusher*4 --games 1e12");
     let mut child = sandbox.start(&format!("{line} --out out"), "out");

@@ -1,6 +1,7 @@
 //! The integration tests. They are one binary, since each binary links polars.
 
 mod across;
+mod adapt;
 mod answers;
 mod any_rules;
 mod api;
@@ -23,4 +24,5 @@ mod shards;
 mod snapshots;
 mod stored;
 mod text;
+mod train;
 mod truth;

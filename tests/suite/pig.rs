@@ -4,8 +4,8 @@ use evenodds::{Decision, Job, Result, Scenario, Strategy};
 
 use crate::sandbox::{Sandbox, number};
 
-/// The chance that the first of two players wins, when both hold at `target` or on reaching `goal`.
-fn exact_first_seat(goal: usize, target: usize) -> f64 {
+/// By turn: the chance that a lone player reaches `goal` in it, holding at `target` or on reaching the goal.
+fn finishes(goal: usize, target: usize) -> Vec<f64> {
     // By banked score: the chance of each total that a turn adds, 0 for a bust.
     let turn = |score: usize| {
         let enough = target.min(goal - score);
@@ -18,26 +18,43 @@ fn exact_first_seat(goal: usize, target: usize) -> f64 {
         added[enough..].copy_from_slice(&reached[enough..]);
         added
     };
-    // Neither looks at the other, so each needs its own number of turns, and the first seat wins a tie.
-    let (mut scores, mut still_playing, mut wins) = (vec![0.0; goal], 1.0, 0.0);
+    let (mut scores, mut by_turn) = (vec![0.0; goal], Vec::new());
     scores[0] = 1.0;
-    while still_playing > 1e-13 {
+    while scores.iter().sum::<f64>() > 1e-13 {
         let mut next = vec![0.0; goal + 6];
         for (score, chance) in scores.iter().enumerate() {
             turn(score).iter().enumerate().for_each(|(added, share)| next[score + added] += chance * share);
         }
-        let finishes: f64 = next.drain(goal..).sum();
-        (scores, wins, still_playing) = (next, wins + finishes * still_playing, still_playing - finishes);
+        by_turn.push(next.drain(goal..).sum());
+        scores = next;
     }
-    wins
+    by_turn
+}
+
+/// The chance that the first of two players wins. Neither looks at the other, so each needs its own number of turns, and
+/// the first seat wins a tie.
+fn exact_first_seat(goal: usize, [first, second]: [usize; 2]) -> f64 {
+    let rival = finishes(goal, second);
+    finishes(goal, first).iter().enumerate().map(|(turn, chance)| chance * rival.iter().skip(turn).sum::<f64>()).sum()
+}
+
+#[test]
+fn training_passes_a_false_peak_to_the_exact_best_reply() {
+    let wins = |target| (exact_first_seat(100, [target, 20]) + 1.0 - exact_first_seat(100, [20, target])) / 2.0;
+    assert_eq!((2..=100).max_by(|&a, &b| wins(a).total_cmp(&wins(b))), Some(25));
+    assert!((wins(25) - 0.512).abs() < 0.0005 && wins(20) > wins(19).max(wins(21)));
+    let result = Sandbox::new().json("train pig hold20 --vary target=10..40 --against hold20");
+    assert_eq!(result["after"]["target"], 25.0);
+    let gain = &result["metrics"]["gain"];
+    assert!((number(&gain["value"]) - (wins(25) - 0.5)).abs() < number(&gain["high"]) - number(&gain["low"]), "{gain}");
 }
 
 #[test]
 fn the_first_seat_wins_as_often_as_it_should() {
-    assert!((exact_first_seat(100, 20) - 0.534_698_326_2).abs() < 1e-10);
+    assert!((exact_first_seat(100, [20; 2]) - 0.534_698_326_2).abs() < 1e-10);
     for (flags, exact) in [
         ("--games 300k", 0.534_698_326_2),
-        ("--games 100k --set goal=30 --set hold20.target=9", exact_first_seat(30, 9)),
+        ("--games 100k --set goal=30 --set hold20.target=9", exact_first_seat(30, [9; 2])),
     ] {
         let wins = &Sandbox::new().json(&format!("run pig {flags}"))["metrics"]["win_rate.seat1"];
         let width = number(&wins["high"]) - number(&wins["low"]);

@@ -93,6 +93,17 @@ fn sweep() {
 }
 
 #[test]
+fn train() {
+    let line = "train raptor expert --set squares=5 --set players=3 --budget 20k --goal 'exploitability < 10%'";
+    let reply = "train pig hold20 --vary target=10..40:1 --against pacer --budget 20k";
+    snapshot(
+        "train",
+        &[&format!("{line} --out out"), "ls out", "cat out/trained.toml", reply, &format!("{reply} --format json")],
+    );
+    snapshot("diff-trained", &["diff irps --players expert*3 --with duel.fall_back=3 --adapt expert --games 500"]);
+}
+
+#[test]
 fn tune() {
     let line = "tune pig --vary goal=40..100:10 --vary players=2..3 --goal 'rounds < 6' --games 1000";
     snapshot("tune", &[&format!("{line} --out out"), "ls out", "cat out/tuned.toml", "cat out/result.json"]);

@@ -7,8 +7,10 @@ use super::trial::{CLEAR, Candidate, Standing};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::experiment::across::{AtEachTable, FoundAcross};
+use crate::experiment::adapt::Adapt;
 use crate::experiment::diff::{Differences, Side};
 use crate::experiment::effort::{Effort, Wanted};
+use crate::experiment::grid::overrides_text;
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
@@ -37,7 +39,8 @@ impl Tune {
     /// If it is cancelled it returns the best so far, with as much of the final check as was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let (start, quiet) = (runner.usage().games, runner.quiet());
-        runner.expect(self.budget + 3 * self.games * self.tables);
+        let training = self.trainer().map_or(0, |adapt| adapt.likely_games_at(2, self.games));
+        runner.expect(self.budget + (3 * self.games + training) * self.tables);
         let mut search = Racing::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
@@ -86,8 +89,9 @@ impl Tune {
         runner: &Runner,
     ) -> Result<(FoundAcross<Differences>, u64)> {
         let scenarios = [std::slice::from_ref(&self.scenario), changed].concat();
-        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games(self.games));
-        let price = (self.games + adapting) * self.tables * scenarios.len() as u64;
+        let sides = scenarios.len() as u64;
+        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(sides, self.games));
+        let price = (self.games * sides + adapting) * self.tables;
         let (clearance, seen) = best.map_or((f64::INFINITY, 0), |best| (self.clearance(best).abs(), best.games));
         let needed = if clearance >= CLEAR {
             seen as f64 / self.games as f64 * (ROOM / clearance).powi(2)
@@ -137,7 +141,7 @@ impl Tuned {
 
     /// The best change, then what its players settled on, unless that differs from table to table.
     pub fn overrides(&self) -> Vec<Override> {
-        self.change().into_iter().chain(settled_on(&self.check).ok().flatten()).collect()
+        self.change().into_iter().chain(settled_on(&self.check).unwrap_or_default()).collect()
     }
 
     /// Those that the final check asked for at each table.
@@ -157,15 +161,15 @@ impl Tuned {
 }
 
 /// What the players settled on under the best change, if any adapt; an error if that differs from table to table.
-fn settled_on(check: &FoundAcross<Differences>) -> Result<Option<Override>, String> {
-    let mut all = check.outcomes.iter().filter_map(|table| Some(&table.last_side().adapted.as_ref()?.change));
-    let Some(first) = all.next() else { return Ok(None) };
-    if all.all(|other| other.value() == first.value()) {
-        return Ok(Some(first.clone()));
+fn settled_on(check: &FoundAcross<Differences>) -> Result<Vec<Override>, String> {
+    let mut all = check.outcomes.iter().filter_map(|table| Some(&table.last_side().adapted.as_ref()?.changes));
+    let Some(first) = all.next() else { return Ok(Vec::new()) };
+    if all.all(|other| overrides_text(other) == overrides_text(first)) {
+        return Ok(first.clone());
     }
+    let key = check.outcomes.iter().find_map(|table| table.diff.adapt.as_ref()).map_or("", Adapt::key);
     Err(format!(
-        "`{}` settles differently at each table, so the tuned scenario does not set it, and gives other figures",
-        first.key()
+        "`{key}` settles differently at each table, so the tuned scenario does not set it, and gives other figures"
     ))
 }
 

@@ -4,7 +4,7 @@ use super::space::Space;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::experiment::across::at_table;
-use crate::experiment::adapt::Adapt;
+use crate::experiment::adapt::{Adapt, TRAININGS};
 use crate::experiment::effort::{Effort, other_seed, survey};
 use crate::experiment::grid::check_keys;
 use crate::model::MAX_PLAYERS;
@@ -100,7 +100,18 @@ impl Tune {
     /// A first look of `games` games costs no more than this.
     pub(super) fn first_look_price(&self, games: u64) -> u64 {
         let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.most_games_at_first(self.games, games));
-        self.tables * (games + adapting + if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 })
+        self.tables * (games + adapting + self.rounding())
+    }
+
+    /// The most that whole deals, and equal shares for the trainings, add to the games of a look at one table.
+    pub(super) fn rounding(&self) -> u64 {
+        let deals = if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 };
+        if self.trainer().is_some() { TRAININGS as u64 * (deals + 1) } else { deals }
+    }
+
+    /// How the players adapt, if that is by training.
+    pub fn trainer(&self) -> Option<&Adapt> {
+        self.adapt.as_ref().filter(|adapt| adapt.trains())
     }
 }
 

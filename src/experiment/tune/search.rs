@@ -41,7 +41,11 @@ pub(super) struct Racing<'a> {
 
 impl<'a> Racing<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
-        let first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / tune.tables / 100);
+        let mut first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / tune.tables / 100);
+        if tune.trainer().is_some() {
+            // A look trains for as long as it plays, so a short one would judge players who have not adapted.
+            first_look = (tune.games / 16).min(tune.budget / tune.first_look_price(100)).max(first_look / 16);
+        }
         Self {
             tune,
             runner,
@@ -137,6 +141,11 @@ impl<'a> Racing<'a> {
                 break;
             }
         }
+        // Every other candidate's players descend from these.
+        while self.tune.trainer().is_some()
+            && self.seen.first().is_some_and(|one| one.games < self.tune.games)
+            && self.promote(&[0], limit)?
+        {}
         Ok(())
     }
 
@@ -305,7 +314,14 @@ impl<'a> Racing<'a> {
     }
 
     fn admit(&mut self, offsets: Offsets) -> Option<Candidate> {
-        self.known.insert(offsets.clone()).then(|| self.tune.candidate(offsets)).flatten()
+        let mut new = self.known.insert(offsets.clone()).then(|| self.tune.candidate(offsets)).flatten()?;
+        if self.tune.trainer().is_some() {
+            let distance = |one: &&Candidate| {
+                one.offsets.iter().zip(&new.offsets).map(|(a, b)| u128::from(a.abs_diff(*b))).sum::<u128>()
+            };
+            self.seen.iter().min_by_key(distance).into_iter().for_each(|nearest| new.follow(nearest));
+        }
+        Some(new)
     }
 
     fn first_looks(&mut self, new: Vec<Candidate>, limit: u64) -> Result<()> {

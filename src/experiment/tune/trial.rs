@@ -4,11 +4,12 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::problem::Tune;
 use super::space::{Cost, Offsets};
-use crate::engine::{Design, Runner};
+use crate::engine::{Part, Runner};
 use crate::error::Result;
-use crate::experiment::adapt::{Adapted, Race, adapted_scenario};
+use crate::experiment::adapt::{Adapted, Race, adapted_designs};
+use crate::experiment::effort::Effort;
 use crate::experiment::goals::{shortfall, worst_verdicts};
-use crate::model::MAX_PLAYERS;
+use crate::experiment::grid::overrides_text;
 use crate::scenario::{Goal, Scenario, Table};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
 
@@ -60,7 +61,7 @@ impl Tune {
     /// One that has played nothing yet; `None` if the rules do not allow these values together.
     pub(super) fn candidate(&self, offsets: Offsets) -> Option<Candidate> {
         let at_table = |Table { scenario, .. }: &Table| {
-            let race = self.adapt.as_ref().map(|adapt| adapt.race(scenario, self.games));
+            let race = self.adapt.as_ref().and_then(|adapt| adapt.race(scenario, self.games));
             scenario.resolve().ok().map(|_| AtTable { race, ..AtTable::default() })
         };
         let tables = self.scenario_at(&offsets).ok()?.tables().ok()?.iter().map(at_table).collect::<Option<_>>()?;
@@ -74,10 +75,9 @@ impl Tune {
 
     /// [`Self::look`] plays no more games than this.
     pub(super) fn price(&self, candidate: &Candidate, games: u64) -> u64 {
-        let rounding = if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 };
+        let (rounding, training) = (self.rounding(), self.trainer().map_or(0, |adapt| adapt.likely_games(games)));
         let price = |table: &AtTable| {
-            match self.adapt.as_ref().zip(table.race.as_ref()).map_or(0, |(adapt, race)| race.most_games(adapt, games))
-            {
+            match table.race.as_ref().map_or(training, |race| race.most_games(games)) {
                 0 => games - candidate.games + rounding,
                 // If the players change their minds, the earlier games are of no use.
                 adapting => adapting + games + rounding,
@@ -100,16 +100,27 @@ impl Tune {
     }
 
     fn play(&self, own: &mut AtTable, scenario: &Scenario, games: u64, runner: &Runner) -> Result<()> {
-        if let (Some(adapt), Some(race)) = (&self.adapt, &mut own.race) {
-            let adapted = race.advance(adapt, scenario, games, runner)?;
-            let [old, new] = [&own.adapted, &adapted].map(|one| one.as_ref().map(|adapted| adapted.change.value()));
-            (own.tally, own.adapted) = (own.tally.take().filter(|_| old == new), adapted);
-        }
-        let table = adapted_scenario(scenario, own.adapted.as_ref())?.resolve()?.table;
-        let mut design = Design::new([&table], self.search_seed(), scenario.rotate, runner.engine)?;
-        design.track_goals(&scenario.goals);
-        let tally = runner.tally(&design, games, own.tally.take())?;
-        own.goals = design.sample(&tally, 0).judge_all(&scenario.goals);
+        let adapted = match (&mut own.race, self.trainer()) {
+            (Some(race), _) => race.advance(scenario, games, runner)?,
+            (None, Some(adapt)) => {
+                let mut unseen = scenario.clone();
+                unseen.seed = self.search_seed();
+                adapt.settle((&unseen, 0), games, own.adapted.as_ref(), runner)?
+            }
+            (None, None) => None,
+        };
+        let [old, new] =
+            [&own.adapted, &adapted].map(|one| one.as_ref().map(|adapted| overrides_text(&adapted.changes)));
+        (own.tally, own.adapted) = (own.tally.take().filter(|_| old == new), adapted);
+        let sides = [(scenario, own.adapted.as_ref())];
+        let designs =
+            adapted_designs(&sides, (self.search_seed(), runner.engine), |design| design.track_goals(&scenario.goals))?;
+        let tally = match &designs[..] {
+            [only] => runner.tally(only, games, own.tally.take())?,
+            all => Effort::Games(games).spend_on(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?.0,
+        };
+        runner.cancel.check()?;
+        own.goals = designs[0].sample(&tally, 0).judge_all(&scenario.goals);
         own.tally = Some(tally);
         Ok(())
     }
@@ -212,6 +223,11 @@ impl Candidate {
     /// What its players settled on, if it has only one table.
     pub fn adapted(&self) -> Option<&Adapted> {
         if let [only] = &self.tables[..] { only.adapted.as_ref() } else { None }
+    }
+
+    /// Has its players' training start from where `neighbour`'s ended.
+    pub(super) fn follow(&mut self, neighbour: &Self) {
+        self.tables.iter_mut().zip(&neighbour.tables).for_each(|(own, other)| own.adapted.clone_from(&other.adapted));
     }
 
     /// As the search saw it.

@@ -10,6 +10,7 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     rulebook: rulebook::write,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
+    aftermath: None,
     metrics: METRICS,
     better_low: &["character_gap"],
     rates_of_turns: &[],

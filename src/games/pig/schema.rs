@@ -13,6 +13,7 @@ pub(super) const SCHEMA: Schema = Schema {
     ],
     rulebook,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
+    aftermath: None,
     metrics: &[("score", "a player's banked points at the end"), ("bust_rate", "turns lost to a 1")],
     better_low: &["bust_rate"],
     rates_of_turns: &["bust_rate"],

@@ -83,6 +83,10 @@ impl Map {
         rows
     }
 
+    pub fn has(&self, square: Square) -> bool {
+        usize::from(square.x) < self.width && usize::from(square.y) < self.height
+    }
+
     /// Every square, row by row from the south.
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         let width = self.width as u8;
@@ -120,6 +124,15 @@ impl Geometry {
             ring.sort_by_key(|square| square.x > centre.x);
         }
         ring
+    }
+
+    /// The squares one step away, in drawing order. Those beyond the west or south edge wrap to 255.
+    pub fn neighbours(self, of: Square) -> impl Iterator<Item = Square> {
+        const WITH_DIAGONALS: &[(i8, i8)] = &[(-1, -1), (0, -1), (1, -1), (-1, 1), (0, 1), (1, 1), (-1, 0), (1, 0)];
+        let steps = if self.diagonal { WITH_DIAGONALS } else { &[(0, -1), (-1, 0), (0, 1), (1, 0)] };
+        steps
+            .iter()
+            .map(move |&(across, up)| Square { x: of.x.wrapping_add_signed(across), y: of.y.wrapping_add_signed(up) })
     }
 
     /// One step from `from` toward `to`.

@@ -56,6 +56,17 @@ impl Game for Rules {
         story::tell(dealt, events, story);
     }
 
+    /// Strategies read the largest size and counts among the map files.
+    fn check(values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+        if let maps @ rules::Maps::Files(_) = Rules::new(values, players, warnings)?.maps {
+            for (index, key) in rules::SCATTER_KEYS.into_iter().enumerate() {
+                let most = maps.most(|width, height, counts| [&[width, height][..], &counts].concat()[index]);
+                values.set(key, Value::Integer(most as i64), None);
+            }
+        }
+        Ok(())
+    }
+
     fn overrider(rules: &RuleValues, key: &str) -> Option<&'static str> {
         (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
     }

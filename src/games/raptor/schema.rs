@@ -10,6 +10,12 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     rulebook: rulebook::write,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &["lives", "rounds_left"] },
+    aftermath: Some(Aftermath {
+        when: "once someone has passed",
+        feature: Feature::Passed as usize,
+        decisions: &[ROLL, CONCEDE],
+        own_decisions: &[CONCEDE],
+    }),
     metrics: METRICS,
     better_low: &["death_rate", "concede_rate", "rounds_out", "no_winner_rate", "first_pass_round", "start_gap"],
     rates_of_turns: &["roll_rate"],
@@ -38,6 +44,7 @@ pub(super) const ACTION: usize = 0;
 pub(super) const ROLL: usize = 1;
 pub(super) const TAKE: usize = 2;
 pub(super) const CONCEDE: usize = 3;
+pub(super) const SCOUT: usize = 4;
 
 pub(super) const COLLECT: usize = 0;
 pub(super) const VISIT: usize = 1;
@@ -46,13 +53,22 @@ pub(super) const WANDER: usize = 3;
 pub(super) const WAIT: usize = 4;
 
 /// By decision: the option taken when no rule applies.
-pub(super) const DEFAULTS: [usize; 4] = [WAIT, YES, YES, NO];
+pub(super) const DEFAULTS: [usize; 5] = [WAIT, YES, YES, NO, NO];
 
 const DECISIONS: &[DecisionKind] = &[
     DecisionKind::new("action", &["collect", "visit", "explore", "wander", "wait"], "wait", "what to do on the map"),
     DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
     DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
     DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
+    DecisionKind {
+        is_for_files: true,
+        ..DecisionKind::new(
+            "scout",
+            YES_NO,
+            "no",
+            "whether to take, of the equally short steps to a target, the one that reveals most",
+        )
+    },
 ];
 
 features! {

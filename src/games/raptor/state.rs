@@ -3,7 +3,7 @@
 use super::explorer::{Counts, Explorer, Fate};
 use super::map::{MAX_SIDE, Map, Square, Thing};
 use super::rules::{Rules, Talk};
-use super::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, TAKE, VISIT, WAIT, WANDER};
+use super::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use super::track::Means;
 use crate::games::prelude::*;
 
@@ -34,6 +34,7 @@ pub(super) struct RaptorState<'a> {
 pub(super) enum Phase {
     Opening(usize),
     Action,
+    Scout { action: usize, usual: Square, revealing: Square },
     Take { thing: usize },
     Roll,
     Over,
@@ -132,7 +133,24 @@ impl<'a> RaptorState<'a> {
         }
         let (from, targets) = (self.explorers[self.seat].at, self.nearest(action));
         let target = targets[self.moves.below(targets.len())];
-        let to = self.rules.geometry.step(from, target);
+        let usual = self.rules.geometry.step(from, target);
+        match self.most_revealing_step(target, usual) {
+            revealing if revealing != usual => self.phase = Phase::Scout { action, usual, revealing },
+            _ => self.step(action, usual, tell),
+        }
+    }
+
+    /// Of the steps that bring the mover nearer to `target`. Ties go to the `usual` one, then to the first in drawing order.
+    fn most_revealing_step(&self, target: Square, usual: Square) -> Square {
+        let (geometry, from) = (self.rules.geometry, self.explorers[self.seat].at);
+        let is_nearer = |step: &Square| geometry.distance(*step, target) < geometry.distance(from, target);
+        let steps = geometry.neighbours(from).filter(|step| self.map.has(*step)).filter(is_nearer);
+        let reveals = |step: Square| self.hidden_in_sight(step).count();
+        steps.fold(usual, |best, step| if step != best && reveals(step) > reveals(best) { step } else { best })
+    }
+
+    fn step(&mut self, action: usize, to: Square, tell: &mut impl FnMut(Event)) {
+        let from = self.explorers[self.seat].at;
         self.reveal_around(to);
         let thing = self.map.things.iter().position(|&(square, _)| square == to);
         if to != from {
@@ -260,17 +278,20 @@ impl<'a> RaptorState<'a> {
     }
 
     fn reveal_around(&mut self, centre: Square) {
-        for square in self.map.around(centre, self.rules.sight) {
-            if self.rules.geometry.distance(centre, square) <= self.rules.sight && !self.is_revealed(square) {
-                self.revealed[usize::from(square.y)] |= 1 << square.x;
-                // Finds are listed in the order that they are made, which all players know.
-                if let Some(found) = self.map.things.iter().position(|&(at, thing)| at == square && thing.is_resource())
-                {
-                    self.map.things[found..].rotate_left(1);
-                    self.spent[found..].rotate_left(1);
-                }
+        for square in self.hidden_in_sight(centre).collect::<Vec<_>>() {
+            self.revealed[usize::from(square.y)] |= 1 << square.x;
+            // Finds are listed in the order that they are made, which all players know.
+            if let Some(found) = self.map.things.iter().position(|&(at, thing)| at == square && thing.is_resource()) {
+                self.map.things[found..].rotate_left(1);
+                self.spent[found..].rotate_left(1);
             }
         }
+    }
+
+    fn hidden_in_sight(&self, centre: Square) -> impl Iterator<Item = Square> {
+        let Rules { geometry, sight, .. } = *self.rules;
+        let is_in_sight = move |square: &Square| geometry.distance(centre, *square) <= sight;
+        self.map.around(centre, sight).filter(is_in_sight).filter(|&square| !self.is_revealed(square))
     }
 
     pub fn is_revealed(&self, square: Square) -> bool {
@@ -327,6 +348,7 @@ impl<'a> RaptorState<'a> {
         match self.phase {
             Phase::Opening(decision) => Some(decision),
             Phase::Action => Some(ACTION),
+            Phase::Scout { .. } => Some(SCOUT),
             Phase::Take { .. } => Some(TAKE),
             Phase::Roll => Some(ROLL),
             Phase::Over => None,
@@ -344,8 +366,8 @@ pub(super) fn attacks(id: GameId) -> Stream {
     id.luck(Purpose::Talk).fork(0).stream()
 }
 
-/// The step of a turn at which a free move is decided; every other decision's step is its own index.
-pub(super) const FREE_MOVE: usize = 4;
+/// By decision: its step in the turn, and its step in a free move, which repeats the action.
+pub(super) const STEPS: [[u8; 2]; 5] = [[0, 4], [1, 1], [2, 2], [3, 3], [5, 6]];
 
 impl State for RaptorState<'_> {
     type Event = Event;
@@ -353,7 +375,7 @@ impl State for RaptorState<'_> {
     fn decision_point(&self) -> Option<DecisionPoint> {
         let (decision, seat, round) = (self.decision()?, self.seat, self.round);
         let offered = if decision == ACTION { self.actions() } else { 1 << YES | 1 << NO };
-        let step = if decision == ACTION && self.had_free_move { FREE_MOVE } else { decision };
+        let step = STEPS[decision][usize::from(self.had_free_move)].into();
         Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, step), offered })
     }
 
@@ -363,6 +385,9 @@ impl State for RaptorState<'_> {
 
     fn apply(&mut self, option: usize, tell: &mut impl FnMut(Event)) {
         match (self.phase, self.decision()) {
+            (Phase::Scout { action, usual, revealing }, _) => {
+                self.step(action, if option == YES { revealing } else { usual }, tell);
+            }
             (Phase::Take { thing }, _) => self.take(thing, option == YES, tell),
             (_, Some(ACTION)) => self.act(option, tell),
             (_, Some(ROLL)) => self.roll(option == YES, tell),

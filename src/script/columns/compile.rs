@@ -49,7 +49,7 @@ impl<'a> Compiler<'a> {
     fn value(&mut self, expr: &Expr) -> Value {
         match expr {
             Expr::Constant(value) => Value::Coded(Coded::constant(*value)),
-            Expr::Param(_) => unreachable!("binding replaces parameters"),
+            Expr::Param(_) | Expr::Key(_) => unreachable!("binding replaces parameters and keys"),
             Expr::Read(input) => self.read(*input),
             Expr::Unary(operator, operand) => match self.value(operand) {
                 Value::Coded(coded) => Value::Coded(coded.map(|value| operator.apply(value))),

@@ -47,7 +47,7 @@ impl Forms {
     pub(super) fn of(&self, input: Input) -> Form {
         match input {
             Input::Feature(feature) => self.features[feature].clone(),
-            Input::Random(_) => Form::Scaled { unit: 1.0 / 65536.0, most: u16::MAX, is_exact: false },
+            Input::Random(_) | Input::Temper => Form::Scaled { unit: 1.0 / 65536.0, most: u16::MAX, is_exact: false },
             // Binding and searching leave `round` as the only common feature.
             Input::Common(_) => Form::count(self.max_rounds),
         }

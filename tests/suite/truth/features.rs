@@ -3,7 +3,7 @@
 use evenodds::Decision;
 
 use super::spy::Notes;
-use super::{assert_agrees, map, run, strategy, table};
+use super::{assert_agrees, map, replay, run, strategy, table, value};
 use crate::sandbox::Sandbox;
 
 /// Both players have 3 spades, 2 hearts, 1 club and no diamonds. A two needs 6, a three 7 and a four 8.
@@ -138,4 +138,70 @@ fn each_random_in_a_file_is_uniform_and_its_own() {
         0.3,
         "",
     );
+}
+
+#[test]
+fn temper_is_uniform_and_one_player_s_for_a_whole_game() {
+    let sandbox = Sandbox::new();
+    let moody = strategy(&sandbox, "moody", "raptor", "roll = 'temper < 0.3'");
+    let pair = table(
+        "raptor",
+        &[&moody; 2].map(String::as_str),
+        "squares=1; odds.base=100; odds.better=100; odds.best=100; max_rounds=9",
+    );
+    // Whoever would roll passes at once, and whoever would not never does.
+    let result = run(&pair, 6_000);
+    assert_agrees(&result, "pass_rate", 0.3, "");
+    assert_agrees(&result, "win_rate.seat2", 0.7 * 0.3, "");
+}
+
+#[test]
+fn a_stored_parameter_named_temper_keeps_its_meaning() {
+    let sandbox = Sandbox::new();
+    let own = strategy(&sandbox, "own", "raptor", "roll = 'temper > 1'\n[params]\ntemper = 2");
+    assert_eq!(value(&run(&table("raptor", &[&own], ""), 50), "roll_rate"), 1.0);
+}
+
+#[test]
+fn strategies_read_the_rules_as_they_are_played() {
+    let sandbox = Sandbox::new();
+    let on_a_file = map(&sandbox, "map.txt", "*../..*");
+    for (condition, rules, rolling) in [
+        ("rules.squares == 9 and rules.diagonal and rules.last_rounds > 1e9", "", 1.0),
+        ("rules.tier1.best + rules.site.reward == 3.25 and not rules.map.known", "tier1.best=3; site.reward=0.25", 1.0),
+        ("rules.start_points == 2", "start_points=[0, 2]", 0.5),
+        ("rules.map.width == 3 and rules.map.caches == 2", &on_a_file, 1.0),
+        ("rules.lives > 1", "", 0.0),
+    ] {
+        let reader = strategy(&sandbox, "reader", "raptor", &format!("roll = '{condition}'"));
+        let pair = table("raptor", &[&reader; 2].map(String::as_str), &format!("{rules}; max_rounds=1"));
+        assert_eq!(value(&run(&pair, 10), "roll_rate"), rolling, "{condition}");
+    }
+    sandbox.write("odds.toml", "game = 'raptor'\n[decide]\nroll = 'rules.odds.base > 1'");
+    sandbox.refuses("run raptor --players odds.toml --set squares=2 --set odds.base=[80,70]", &["a list by square"]);
+    sandbox.write(
+        "kings.toml",
+        "game = 'irps'\n[decide]\nattempt = 'left if rules.difficulty.king != 17 or rules.path_length != 12'",
+    );
+    let sidesteps = |flags: &str| {
+        sandbox.json(&format!("run irps --players kings.toml --games 5 {flags}"))["metrics"]["sidesteps"]["value"]
+            .take()
+    };
+    assert!(sidesteps("") == 0.0 && sidesteps("--set difficulty.offset=3 --set max_rounds=20") != 0.0);
+}
+
+/// Seat 1 walks the south row to the site, so seat 2 reveals more by the row above. A tie goes to the usual step.
+#[test]
+fn a_scout_takes_the_equally_short_step_that_reveals_more() {
+    let sandbox = Sandbox::new();
+    let rules = format!("{}; max_rounds=4", map(&sandbox, "map.txt", "...../...../....V"));
+    let first = strategy(&sandbox, "first", "raptor", "action = 'visit'\nroll = false");
+    for (scouts, expected) in [(false, [[2, 1], [3, 1], [4, 1], [5, 1]]), (true, [[2, 2], [3, 2], [4, 2], [5, 1]])] {
+        let second =
+            strategy(&sandbox, "second", "raptor", &format!("action = 'visit'\nroll = false\nscout = {scouts}"));
+        let game = replay(&table("raptor", &[&first, &second], &rules), 0);
+        let steps =
+            game["events"].as_array().unwrap().iter().filter(|event| event["seat"] == 2 && event["x"].is_number());
+        assert_eq!(steps.map(|step| ["x", "y"].map(|axis| step[axis].as_u64().unwrap())).collect::<Vec<_>>(), expected);
+    }
 }

@@ -108,6 +108,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 let turn = Bytes::splat(cell.simd, moment(0, self.seat, self.decision) as u8);
                 slots.strategies.random(moments(slots.round, turn), usage, option)
             }
+            Input::Temper => slots.strategies.temper(Bytes::splat(cell.simd, self.seat as u8)),
             Input::Common(_) => slots.round.halves()[0],
         }
     }
@@ -120,6 +121,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Random(usage) => {
                 return slots.strategies.random_in(slot, moment(round, self.seat, self.decision), usage, option);
             }
+            Input::Temper => return slots.strategies.temper_in(slot, self.seat),
             Input::Common(_) => return round.into(),
         };
         let spot = |cell: u8| Spot { lane: usize::from(cell) % LANES, position: usize::from(cell) / LANES };

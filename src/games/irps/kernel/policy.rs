@@ -69,7 +69,10 @@ impl Policy {
         };
         let ways = [PATH, ATTEMPT, ADVANCE].map(way);
         Self {
-            reads_random: programs.iter().flat_map(Program::inputs).any(|(input, _)| matches!(input, Input::Random(_))),
+            reads_random: programs
+                .iter()
+                .flat_map(Program::inputs)
+                .any(|(input, _)| matches!(input, Input::Random(_) | Input::Temper)),
             reads_turns_left: [PATH, ATTEMPT, ADVANCE]
                 .map(|decision| matches!(ways[decision], Way::Program(_)) && programs[decision].reads(turns_left)),
             is_rounded: rounded.is_some(),

@@ -7,7 +7,7 @@ use super::fog::{Fog, whole_line};
 use super::neighbours::Block;
 use super::places::Places;
 use super::slots::Slots;
-use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, TAKE, VISIT, WAIT, WANDER};
+use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use crate::random::scaled_each;
 use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, by_eights, mask, members, ones};
@@ -31,7 +31,14 @@ impl<S: Simd> Slots<'_, S> {
         self.moves = self.moves.onward(Words::of(ones(self.simd, busy)));
         let goal = self.find_goals(action, self.moves.words(0));
         let talking = action.simd_eq(VISIT as u8) & goal.meet(from);
-        self.piece.at.set_where(busy, from.step(geometry, goal));
+        let mut step = from.step(geometry, goal);
+        if self.kernel.policies.have_rules_for(SCOUT) {
+            // Those who explore one square at a time reveal the same by any step.
+            let has_choice = if self.rules.sight == 0 { busy & action.simd_ne(EXPLORE as u8) } else { busy };
+            let revealing = self.most_revealing_steps(has_choice, step, goal);
+            step.set_where(self.says_yes(scratch, SCOUT, !revealing.meet(step)), revealing);
+        }
+        self.piece.at.set_where(busy, step);
         // Collecting on the spot counts as a step too, which reveals nothing new and meets no monster.
         let (takes, attacked) = self.arrive(scratch, busy & !talking);
         let (rewards, free_moves) = self.interact(talking);
@@ -61,7 +68,7 @@ impl<S: Simd> Slots<'_, S> {
 
     /// The neighbours that are unrevealed, or for those who wander on the map.
     #[inline(always)]
-    fn squares_beside(&self, exploring: Mask<S>, wandering: Mask<S>) -> Bytes<S> {
+    pub fn squares_beside(&self, exploring: Mask<S>, wandering: Mask<S>) -> Bytes<S> {
         let (at, fog) = (self.piece.at, &*self.fog);
         let (mut block, west, rows) = (Block::empty(self.simd), at.x.saturating_sub(1), Fog::row_places(at.y));
         by_eights(exploring, |slot| block.cut(slot, fog.rows_around(rows.get(slot)), west[slot]));

@@ -5,8 +5,8 @@ use fearless_simd::prelude::{SimdBase, SimdInt, SimdMask};
 
 use super::slots::{SeatState, Slots};
 use crate::games::raptor::features::of_track;
-use crate::games::raptor::schema::{ACTION, COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
-use crate::games::raptor::state::FREE_MOVE;
+use crate::games::raptor::schema::{COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
+use crate::games::raptor::state::STEPS;
 use crate::model::{moment, moments};
 use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Reader, Scratch, YES};
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, members, ones};
@@ -75,6 +75,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Random(usage) => {
                 slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
             }
+            Input::Temper => slots.strategies.temper(self.seats()),
             Input::Common(_) => slots.round.halves()[0],
         }
     }
@@ -94,6 +95,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 let moment = moment(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
                 slots.strategies.random_in(slot, moment, usage, option)
             }
+            Input::Temper => slots.strategies.temper_in(slot, slots.seat_in(slot)),
             Input::Common(_) => round.into(),
         }
     }
@@ -117,9 +119,15 @@ impl<S: Simd> Features<'_, S> {
     /// The moment that this decision would have in round 0.
     #[inline(always)]
     fn moment_in_round(&self) -> Bytes<S> {
-        let (slots, step) = (self.slots, Bytes::splat(self.slots.simd, self.decision as u8));
-        let step = if self.decision == ACTION { step.set_where(slots.free_move, FREE_MOVE as u8) } else { step };
-        ((slots.mover - 1).count_ones() & 7).times(moment(0, 1, 0) as u8) + step
+        let [usual, in_a_free_move] = STEPS[self.decision];
+        let step = Bytes::splat(self.slots.simd, usual).set_where(self.slots.free_move, in_a_free_move);
+        self.seats().times(moment(0, 1, 0) as u8) + step
+    }
+
+    /// The number of the seat to move.
+    #[inline(always)]
+    fn seats(&self) -> Bytes<S> {
+        (self.slots.mover - 1).count_ones() & 7
     }
 
     /// The highest code among a bit set of seats in each game, or 0.

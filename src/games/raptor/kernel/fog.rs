@@ -139,6 +139,19 @@ impl Fog {
         [(hidden >> x) as u8, (resources >> x) as u8]
     }
 
+    /// How many squares a step onto `at` would reveal; none if that is off the map.
+    #[inline(always)]
+    pub fn hidden_around(&self, slot: usize, geometry: Geometry, at: Square, sight: u8) -> u32 {
+        let ([width, height], mut count) = (self.sizes[slot % SLOTS], 0);
+        if usize::from(at.x) < width && usize::from(at.y) < height {
+            for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
+                let reach = if geometry.diagonal { sight } else { sight - offset.cast_signed().unsigned_abs() };
+                count += (self.row(slot, at.y, offset) & span(at.x, reach)).count_ones();
+            }
+        }
+        count
+    }
+
     /// Returns how many squares were hidden, and shows `found` the caches and springs among them, row by row.
     #[inline(always)]
     pub fn reveal_around(

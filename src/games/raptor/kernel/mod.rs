@@ -12,6 +12,7 @@ mod nearest;
 mod neighbours;
 mod places;
 mod policies;
+mod scout;
 mod slots;
 mod sprint;
 mod targets;
@@ -63,6 +64,7 @@ impl RaptorKernel {
     ) -> Result<()> {
         let (mut slots, mut scratch) = (Slots::new(simd, rules, self), Scratch::default());
         let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
+        let only_wins_of = work.only_wins_of();
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
                 match work {
@@ -77,8 +79,8 @@ impl RaptorKernel {
             }
             cancel.check()?;
             let mut going_on = slots.play_turn(&mut scratch);
-            if let Work::PlayOut { seat, .. } = work {
-                going_on &= slots.playing.has(1 << *seat) & slots.passed.simd_eq(0);
+            if let Some(seat) = only_wins_of {
+                going_on &= slots.playing.has(1 << seat) & slots.passed.simd_eq(0);
             }
             let going_on = going_on.to_bitmask();
             for slot in members(in_use & !going_on) {

@@ -35,11 +35,8 @@ impl<S: Simd> Block<S> {
 
 impl Neighbours {
     pub fn new(geometry: Geometry) -> Self {
-        let centre = Square { x: 1, y: 1 };
-        let block = (0..9).map(|bit| Square { x: bit % 3, y: bit / 3 });
-        let around = block.filter(|&square| geometry.distance(centre, square) == 1).collect();
         let mut neighbours = Self { sets: [[0; 8]; 3], across: [0; 8], up: [0; 8] };
-        for (bit, square) in geometry.in_drawing_order(centre, around).into_iter().enumerate() {
+        for (bit, square) in geometry.neighbours(Square { x: 1, y: 1 }).enumerate() {
             (neighbours.across[bit], neighbours.up[bit]) = (square.x.wrapping_sub(1), square.y.wrapping_sub(1));
             for (pattern, set) in neighbours.sets[usize::from(square.y)].iter_mut().enumerate() {
                 *set |= (pattern >> square.x & 1) as u8 * (1 << bit);
@@ -56,6 +53,24 @@ impl Neighbours {
             set |= ((row + row.only(is_at_the_edge)) & 0b111).look_up(sets);
         }
         set
+    }
+
+    /// The neighbours of `from` that are nearer to `goal`, whether or not they are on the map, and the one that is `usual`.
+    #[inline(always)]
+    pub fn towards<S: Simd>(&self, geometry: Geometry, [from, usual, goal]: [Places<S>; 3]) -> [Bytes<S>; 2] {
+        let (distance, [mut nearer, mut own]) = (from.distance(geometry, goal), [Bytes::splat(from.x.simd, 0); 2]);
+        for bit in 0..if geometry.diagonal { 8 } else { 4 } {
+            let step = Places { x: from.x + self.across[bit], y: from.y + self.up[bit] };
+            nearer = nearer.plus_where(distance.exceeds(step.distance(geometry, goal)), 1 << bit);
+            own = own.plus_where(step.meet(usual), 1 << bit);
+        }
+        [nearer, own]
+    }
+
+    /// One member of a set.
+    #[inline(always)]
+    pub fn square(&self, from: Square, bit: usize) -> Square {
+        Square { x: from.x.wrapping_add(self.across[bit % 8]), y: from.y.wrapping_add(self.up[bit % 8]) }
     }
 
     /// The member of its set that each game picks, counted from 0.

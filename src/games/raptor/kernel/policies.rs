@@ -29,7 +29,7 @@ impl RaptorKernel {
 
 /// By decision: each different program at the table, and the bit set of seats that follow it.
 /// A seat that always takes the default has none.
-pub(super) struct CompiledPolicies(pub [Vec<(ColumnProgram, u8)>; 4]);
+pub(super) struct CompiledPolicies(pub [Vec<(ColumnProgram, u8)>; DEFAULTS.len()]);
 
 impl CompiledPolicies {
     pub fn new(seats: &[Vec<Program>], forms: &Arc<Forms>) -> Self {

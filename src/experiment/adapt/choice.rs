@@ -1,15 +1,15 @@
-//! Players who adapt: the value of a strategy's parameter against which a lone deviator gains least.
+//! Players who adapt one parameter: the listed value against which a lone deviator gains least.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::effort::other_seed;
+use super::adapted::{Adapted, deviating_seat};
 use crate::engine::{Design, Part, Runner, TallySource};
 use crate::error::{Error, Result};
+use crate::experiment::effort::other_seed;
 use crate::model::{Estimates, MAX_PLAYERS, TableConfig};
-use crate::request::Options;
-use crate::scenario::{MAX_POINTS, Override, Scenario, Vary};
+use crate::scenario::{MAX_POINTS, Scenario, Vary};
 use crate::stats::{Estimate, Tally};
 
 /// Every value meets every other, so the work grows with the square of this.
@@ -18,27 +18,16 @@ const FIRST_STAGE: u64 = 1000;
 /// No file's name has a slash, so no strategy at the table has this name.
 const DEVIATOR: &str = "lone/deviator";
 
-#[derive(Debug, Clone)]
-pub(crate) struct Adapt {
+#[derive(Debug)]
+pub(super) struct Choice {
     pub values: Vary,
-    strategy: String,
+    pub strategy: String,
     param: String,
 }
 
-/// The value that the players settled on.
-#[derive(Debug, Clone)]
-pub(crate) struct Adapted {
-    pub change: Override,
-    /// The most that one player adds to its win rate by using another of the values.
-    pub gain: Estimate,
-    /// What it took to find out.
-    pub(super) games: u64,
-}
-
-impl Adapt {
-    /// Reads the option's `STRATEGY.PARAM=VALUES`, if it is set.
-    pub fn of(options: &Options) -> Result<Option<Self>> {
-        let Some(text) = &options.adapt else { return Ok(None) };
+impl Choice {
+    /// Reads `STRATEGY.PARAM=VALUES`.
+    pub fn parse(text: &str) -> Result<Self> {
         let values = Vary::parse("adapt", text)?;
         let bad = |message: String| Error::input(message).in_argument("adapt", text);
         let Some((strategy, param)) = values.key().rsplit_once('.') else {
@@ -48,77 +37,40 @@ impl Adapt {
             let message = format!("players can adapt among {MOST_VALUES} values at most, not {}", values.len());
             return Err(bad(message).help("every value is played against every other; take larger steps"));
         }
-        Ok(Some(Self { strategy: strategy.into(), param: param.into(), values }))
+        Ok(Self { strategy: strategy.into(), param: param.into(), values })
     }
 
-    pub fn key(&self) -> &str {
-        self.values.key()
-    }
-
-    /// Whether someone at this table adapts.
-    pub fn applies_to(&self, scenario: &Scenario) -> bool {
-        scenario.player_names().contains(&self.strategy)
-    }
-
-    /// Checks the parameter and its values, at the first of `scenarios` that seats the strategy.
-    pub fn check(&self, scenarios: &[Scenario], varied: &[Vary]) -> Result<()> {
-        if varied.iter().any(|key| key.key() == self.key()) {
-            return Err(Error::input(format!("`{}` cannot both vary and adapt", self.key())));
-        }
-        let Some(scenario) = scenarios.iter().find(|scenario| self.applies_to(scenario)) else {
-            let seated: BTreeSet<&String> = scenarios.iter().flat_map(Scenario::player_names).collect();
-            let error =
-                Error::input(format!("only a strategy at the table can adapt, and `{}` is none", self.strategy));
-            return Err(error.in_argument("adapt", self).suggest(&self.strategy, seated));
-        };
+    /// Checks the parameter and its values at a table that seats the strategy.
+    pub fn check(&self, scenario: &Scenario) -> Result<()> {
         self.deviating_seat(scenario)?;
         (0..self.values.len()).try_for_each(|index| scenario.with(&self.values.get(index))?.resolve().map(drop))
     }
 
-    /// A guess at what [`Self::settle`] plays, for the observer: most values drop out early.
+    /// A guess at what a race plays, for the observer: most values drop out early.
     pub fn likely_games(&self, games: u64) -> u64 {
         let values = self.values.len() as u64;
         values * (values * FIRST_STAGE.min(games) + games / 2)
     }
 
-    /// Settles on a value for a point of `games` games; `None` if nobody at this table adapts.
-    pub fn settle(
-        &self,
-        scenario: &Scenario,
-        point: usize,
-        games: u64,
-        source: &dyn TallySource,
-    ) -> Result<Option<Adapted>> {
-        Race { point, ..self.race(scenario, games) }.advance(self, scenario, games, source)
-    }
-
     /// What a new [`Race`] for a point of `games` games plays, at most, to advance to `look` games.
-    pub(super) fn most_games_at_first(&self, games: u64, look: u64) -> u64 {
-        Race::new((0..self.values.len()).collect(), games).most_games(self, look)
+    pub fn most_games_at_first(self: &Arc<Self>, games: u64, look: u64) -> u64 {
+        Race::new(self, (0..self.values.len()).collect(), games).most_games(look)
     }
 
     /// A race that has played nothing yet, for a point of `games` games.
-    pub(super) fn race(&self, scenario: &Scenario, games: u64) -> Race {
-        let today = scenario.value(self.key());
+    pub fn race(self: &Arc<Self>, scenario: &Scenario, games: u64) -> Race {
+        let today = scenario.value(self.values.key());
         let distance = |index: usize| match (self.values.get(index).value(), &today) {
             (Json::Number(a), Json::Number(b)) => a.as_f64().zip(b.as_f64()).map_or(0.0, |(a, b)| (a - b).abs()),
             (value, _) => f64::from(value != today),
         };
-        let mut order: Vec<usize> = (0..self.values.len()).filter(|_| self.applies_to(scenario)).collect();
+        let mut order: Vec<usize> = (0..self.values.len()).collect();
         order.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        Race::new(order, games)
+        Race::new(self, order, games)
     }
 
-    /// The first seat that plays the strategy and has no value of its own for the parameter.
     fn deviating_seat(&self, scenario: &Scenario) -> Result<usize> {
-        let own_values = scenario.seat_params();
-        let adapts = |&(seat, name): &(usize, &String)| {
-            *name == self.strategy && !own_values.contains(&format!("seat{}.{}", seat + 1, self.param).as_str())
-        };
-        scenario.player_names().iter().enumerate().find(adapts).map(|(seat, _)| seat).ok_or_else(|| {
-            let message = format!("nobody can adapt `{}`: each seat that plays it has its own value", self.key());
-            Error::input(message).help(format!("leave out one `seatN.{}`", self.param))
-        })
+        deviating_seat(scenario, &self.strategy, &[&self.param])
     }
 
     /// A table that plays `value`, with one deviator who plays it too, then each of the others.
@@ -140,15 +92,10 @@ impl Adapt {
     }
 }
 
-impl std::fmt::Display for Adapt {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.values.fmt(f)
-    }
-}
-
 /// The values that may still be the answer at one point. Each stage doubles the games of every pairing.
 #[derive(Clone)]
-pub(super) struct Race {
+pub(in crate::experiment) struct Race {
+    choice: Arc<Choice>,
     /// Nearest to today's value first, which settles ties.
     entrants: Vec<Entrant>,
     /// The games of each pairing so far.
@@ -157,7 +104,7 @@ pub(super) struct Race {
     /// The games of all pairings so far.
     total: u64,
     /// Tells it from the job's other races in a checkpoint.
-    point: usize,
+    pub(super) point: usize,
 }
 
 #[derive(Clone)]
@@ -170,22 +117,16 @@ struct Entrant {
 }
 
 impl Race {
-    fn new(values: Vec<usize>, games: u64) -> Self {
+    fn new(choice: &Arc<Choice>, values: Vec<usize>, games: u64) -> Self {
         let entrant = |value| Entrant { value, tally: None, wins: Vec::new(), gain: Estimate::UNDEFINED };
         let entrants = values.into_iter().map(entrant).collect();
-        Self { entrants, played: 0, last_stage: games.div_ceil(2), total: 0, point: 0 }
+        Self { choice: choice.clone(), entrants, played: 0, last_stage: games.div_ceil(2), total: 0, point: 0 }
     }
 
     /// Plays the stages that suit a measurement of `games` games, and returns the leader.
-    pub fn advance(
-        &mut self,
-        adapt: &Adapt,
-        scenario: &Scenario,
-        games: u64,
-        source: &dyn TallySource,
-    ) -> Result<Option<Adapted>> {
+    pub fn advance(&mut self, scenario: &Scenario, games: u64, source: &dyn TallySource) -> Result<Option<Adapted>> {
         for stage in self.stages(games) {
-            let play = |index: usize| self.entrants[index].played_to(stage, self.point, adapt, scenario, source);
+            let play = |index: usize| self.entrants[index].played_to(stage, self.point, &self.choice, scenario, source);
             let played: Vec<_> = source.runner().each(self.entrants.len(), play).into_iter().collect::<Result<_>>()?;
             self.total += played.iter().map(|(_, games)| games).sum::<u64>();
             self.entrants = played.into_iter().map(|(entrant, _)| entrant).collect();
@@ -197,15 +138,16 @@ impl Race {
         }
         let leader = self.entrants.iter().min_by(|a, b| a.gain.value.total_cmp(&b.gain.value));
         Ok(leader.map(|leader| Adapted {
-            change: adapt.values.get(leader.value),
-            gain: leader.gain,
+            changes: vec![self.choice.values.get(leader.value)],
+            gain: Some(leader.gain),
+            trainings: Vec::new(),
             games: self.total,
         }))
     }
 
     /// [`Self::advance`] takes no more games than this.
-    pub fn most_games(&self, adapt: &Adapt, games: u64) -> u64 {
-        let pairings = (self.entrants.len() * adapt.values.len()) as u64;
+    pub fn most_games(&self, games: u64) -> u64 {
+        let pairings = (self.entrants.len() * self.choice.values.len()) as u64;
         self.stages(games).last().map_or(0, |stage| pairings * (stage - self.played + MAX_PLAYERS as u64))
     }
 
@@ -236,11 +178,11 @@ impl Entrant {
         &self,
         games: u64,
         point: usize,
-        adapt: &Adapt,
+        choice: &Choice,
         scenario: &Scenario,
         source: &dyn TallySource,
     ) -> Result<(Self, u64)> {
-        let design = adapt.design(scenario, self.value, source.runner())?;
+        let design = choice.design(scenario, self.value, source.runner())?;
         let mut tally = self.tally.clone().unwrap_or_else(|| design.empty_tally());
         // Each stage is a part of its own, after the points, so that a resumed race drops the same values.
         let stage = games.div_ceil(FIRST_STAGE).next_power_of_two().ilog2() as usize;
@@ -256,9 +198,4 @@ impl Entrant {
         let gain = design.samples(&tally).map(|sample| sample.change(&metric)).fold(Estimate::exact(0.0), larger);
         Ok((Self { value: self.value, tally: Some(tally), wins, gain }, played))
     }
-}
-
-/// `scenario` with what its players settled on.
-pub(super) fn adapted_scenario(scenario: &Scenario, adapted: Option<&Adapted>) -> Result<Scenario> {
-    adapted.map_or_else(|| Ok(scenario.clone()), |adapted| scenario.with(&adapted.change))
 }

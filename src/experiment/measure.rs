@@ -1,0 +1,65 @@
+//! What one newcomer at a table is judged by.
+
+use crate::error::{Error, Result};
+use crate::model::{Metric, RowSchema};
+use crate::scenario::Scenario;
+use crate::stats::{Estimate, Figure, Unit, stands_out};
+
+/// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
+pub(super) const NEWCOMER: &str = "the/newcomer";
+
+#[derive(Debug, Clone)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub unit: Unit,
+    pub lower_is_better: bool,
+    /// It is the newcomer's own rate, and not a figure of the whole table.
+    pub is_own: bool,
+}
+
+impl Measure {
+    pub(super) fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
+        let families = || row_schema.families.iter().map(|(family, _)| *family);
+        let is_own = families().any(|family| family == name);
+        let is_of_table = |metric: &&Metric| !families().any(|family| metric.name.starts_with(family));
+        let of_table = || row_schema.metrics.iter().filter(is_of_table);
+        let unit = of_table().find(|metric| metric.name == name).map(Metric::unit).or(is_own.then_some(Unit::Rate));
+        let unit = unit.ok_or_else(|| {
+            let known = families().chain(of_table().map(|metric| metric.name.as_str()));
+            Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known)
+        })?;
+        Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
+    }
+
+    pub(super) fn wins() -> Self {
+        Self { name: "win_rate".into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
+    }
+
+    /// The name of one strategy's place in the ranking.
+    pub(super) fn of(&self, strategy: &str) -> String {
+        format!("{}.{strategy}", self.name)
+    }
+
+    pub(super) fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
+        Figure { name: self.of(strategy), meaning: "", unit: self.unit, estimate }
+    }
+
+    pub(super) fn metric(&self) -> String {
+        if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
+    }
+
+    /// A change in it, with a gain above 0.
+    pub fn gain(&self, change: Estimate) -> Estimate {
+        if self.lower_is_better { change.negated() } else { change }
+    }
+
+    /// Higher is better, and what is undefined is worst.
+    pub(super) fn merit(&self, estimate: &Estimate) -> f64 {
+        (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
+    }
+
+    /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.
+    pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
+        self.merit(a) > self.merit(b) && stands_out(&a.less(b), among)
+    }
+}

@@ -1,0 +1,174 @@
+//! A strategy whose values may change, and the games that try other values for one of its players.
+
+use crate::engine::{Design, Part, TallySource};
+use crate::error::Result;
+use crate::experiment::measure::{Measure, NEWCOMER};
+use crate::model::{Aftermath, Estimates, Player, Policy, TableConfig};
+use crate::scenario::{Override, ParamRange, Scenario};
+use crate::script::{Expr, Program, Script};
+use crate::stats::Estimate;
+use crate::vector::Engine;
+
+/// By [`Learner::ranges`].
+pub(super) type Values = Vec<f64>;
+
+/// The games that some candidates each play.
+pub(super) struct Trial {
+    pub seed: u64,
+    /// At most.
+    pub games: u64,
+    /// Without one, they play every rotation of the table.
+    pub rotation: Option<usize>,
+}
+
+pub(crate) struct Learner {
+    /// It seats the strategy.
+    pub scenario: Scenario,
+    pub strategy: String,
+    pub aim: Measure,
+    pub ranges: Vec<ParamRange>,
+    /// Those that cannot change the aim under these rules. Only noise would move them, so they keep their values.
+    pub held: Vec<ParamRange>,
+    /// The scenario's own.
+    table: TableConfig,
+    /// Where other values are tried. Seats rotate from there.
+    seat: usize,
+}
+
+impl Learner {
+    /// `seat` holds the strategy, which is a file.
+    pub(in crate::experiment) fn new(
+        scenario: &Scenario,
+        seat: usize,
+        ranges: Vec<ParamRange>,
+        aim: Measure,
+    ) -> Result<Self> {
+        let (table, strategy) = (scenario.resolve()?.table, scenario.player_names()[seat].clone());
+        let mut learner = Self { scenario: scenario.clone(), strategy, aim, ranges, held: Vec::new(), table, seat };
+        let scripts: Vec<Script> = (0..learner.players()).map(|seat| learner.while_it_matters(seat)).collect();
+        let leaves: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
+        (learner.ranges, learner.held) =
+            learner.ranges.into_iter().partition(|range| leaves.contains(&&Expr::Param(range.index)));
+        Ok(learner)
+    }
+
+    /// What the scenario gives a parameter, which may be outside its range.
+    pub fn value_before(&self, range: &ParamRange) -> f64 {
+        script_of(&self.table.players[self.seat]).params[range.index].value
+    }
+
+    pub(in crate::experiment) fn start(&self) -> Values {
+        self.ranges.iter().map(|range| self.value_before(range)).collect()
+    }
+
+    /// Of one or more.
+    pub(in crate::experiment) fn mean(&self, all: &[Values]) -> Values {
+        let mean = |index: usize| all.iter().map(|values| values[index]).sum::<f64>() / all.len() as f64;
+        self.ranges.iter().enumerate().map(|(index, range)| range.nearest(mean(index))).collect()
+    }
+
+    pub fn key(&self, range: &ParamRange) -> String {
+        format!("{}.{}", self.strategy, range.name)
+    }
+
+    pub fn overrides(&self, values: &[f64]) -> Vec<Override> {
+        let set = |(range, value)| Override::new("set", &self.key(range), value).expect("a number is a value");
+        self.ranges.iter().zip(values).map(set).collect()
+    }
+
+    /// The part of the game that the aim cannot judge, if there is one.
+    pub fn aftermath(&self) -> Option<&'static Aftermath> {
+        self.scenario.schema().aftermath.as_ref().filter(|_| self.aims_to_win())
+    }
+
+    /// The programs with these values in the aftermath, by decision.
+    pub fn afterwards(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
+        self.table.seated(script_of(&self.player(values)), self.seat).with_feature(aftermath.feature, 1.0).bind()
+    }
+
+    pub(super) fn players(&self) -> usize {
+        self.table.players.len()
+    }
+
+    /// The scenario's table, where all who play the strategy have these values.
+    pub(super) fn table(&self, values: &[f64]) -> Result<TableConfig> {
+        Ok(self.scenario.with_all(&self.overrides(values))?.resolve()?.table)
+    }
+
+    pub(super) fn player(&self, values: &[f64]) -> Player {
+        let mut player = self.table.players[self.seat].clone();
+        if let Policy::Script { script, .. } = &mut player.policy {
+            self.ranges.iter().zip(values).for_each(|(range, &value)| script.params[range.index].value = value);
+        }
+        player
+    }
+
+    /// A variant for each of `newcomers` at `table`, with the seats rotated.
+    pub(super) fn design(
+        &self,
+        table: &TableConfig,
+        newcomers: &[Player],
+        seed: u64,
+        engine: Engine,
+    ) -> Result<Design> {
+        let tables: Vec<TableConfig> = newcomers.iter().map(|newcomer| self.with_newcomer(table, newcomer)).collect();
+        self.aimed(Design::new(&tables, seed, true, engine)?, 0)
+    }
+
+    /// The aim of one player with each of `candidates` at `table`, all in the same games. They are the job's parts from
+    /// `first_part` on.
+    pub(super) fn try_out(
+        &self,
+        table: &TableConfig,
+        candidates: &[Values],
+        Trial { seed, games, rotation }: Trial,
+        (source, first_part): (&dyn TallySource, usize),
+    ) -> Result<Vec<Estimate>> {
+        let play = |index: usize| {
+            let (newcomer, engine) = (self.player(&candidates[index]), source.runner().engine);
+            let mut design = match rotation {
+                Some(rotation) => self.aimed(
+                    Design::of_seating(&self.with_newcomer(table, &newcomer), rotation, seed, engine)?,
+                    rotation,
+                )?,
+                None => self.design(table, &[newcomer], seed, engine)?,
+            };
+            design.side_by_side = candidates.len();
+            let (part, mut tally) = (Part { number: first_part + index, ..Part::of(&design) }, design.empty_tally());
+            source.count(part, games / design.games_per_deal(), &mut tally, None)?;
+            Ok(design.sample(&tally, 0).get(&self.aim.metric()))
+        };
+        source.runner().each(candidates.len(), play).into_iter().collect()
+    }
+
+    fn with_newcomer(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {
+        let mut table = table.clone();
+        table.players[self.seat] = Player { name: NEWCOMER.into(), ..newcomer.clone() };
+        table
+    }
+
+    /// Has `design` give the newcomer's aim and nothing else, which lets its games end sooner.
+    fn aimed(&self, mut design: Design, rotation: usize) -> Result<Design> {
+        design.only_wins_of = self.aims_to_win().then_some((self.seat + rotation) % self.players());
+        design.track(&self.aim.metric()).map(|()| design)
+    }
+
+    fn aims_to_win(&self) -> bool {
+        self.aim.name == Measure::wins().name
+    }
+
+    /// The script as it reads from `seat` for as long as the aim is open.
+    fn while_it_matters(&self, seat: usize) -> Script {
+        let mut script = self.table.seated(script_of(&self.table.players[self.seat]), seat);
+        let Some(aftermath) = self.aftermath() else { return script };
+        aftermath.own_decisions.iter().for_each(|&decision| script.programs[decision] = Program::default());
+        script.with_feature(aftermath.feature, 0.0)
+    }
+}
+
+fn script_of(player: &Player) -> &Script {
+    match &player.policy {
+        Policy::Script { script, .. } => script,
+        Policy::Rust(_) => unreachable!("only a file has ranges"),
+    }
+}

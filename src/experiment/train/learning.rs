@@ -1,0 +1,125 @@
+//! One search for values: generations of candidates, and a race among the best of them.
+
+use super::evolution::{CANDIDATES, Evolution};
+use super::learner::{Learner, Trial, Values};
+use crate::engine::{Runner, TallySource};
+use crate::error::Result;
+use crate::experiment::effort::nth_seed;
+use crate::model::TableConfig;
+use crate::scenario::ParamRange;
+use crate::stats::Estimate;
+
+const MOST_GENERATIONS: usize = 64;
+/// Generations, and the games in each, both grow with the root of the budget: half a million games make 29 generations.
+const GAMES_PER_GENERATION_SQUARED: u64 = 600;
+/// Enough parts for any learning, to keep those of several apart in a checkpoint.
+pub(in crate::experiment) const PARTS_PER_LEARNING: usize = MOST_GENERATIONS * CANDIDATES;
+/// Five rounds of halving leave one of these.
+const MOST_ENTRANTS: usize = 32;
+
+pub(in crate::experiment) struct Learning<'a> {
+    learner: &'a Learner,
+    /// Without them, everybody who plays the strategy follows the mean, so that it tends to stable play.
+    rivals: Option<&'a TableConfig>,
+    evolution: Evolution,
+    seed: u64,
+    generations: usize,
+    /// Those of each candidate.
+    games: u64,
+    /// The mean at the start, and after each generation.
+    pub(super) path: Vec<Values>,
+    /// The best candidate of each generation.
+    favourites: Vec<Values>,
+}
+
+impl<'a> Learning<'a> {
+    /// It will play no more than `budget` games.
+    pub fn new(learner: &'a Learner, rivals: Option<&'a TableConfig>, start: &[f64], budget: u64, seed: u64) -> Self {
+        let ranges = &learner.ranges;
+        let start: Values = ranges.iter().zip(start).map(|(range, value)| value.clamp(range.low, range.high)).collect();
+        let mean = ranges.iter().zip(&start).map(|(range, value)| (value - range.low) / range.width()).collect();
+        let steps = ranges.iter().map(|range| range.step.map_or(0.0, |step| step / range.width()));
+        let generations = ((budget / GAMES_PER_GENERATION_SQUARED).isqrt() as usize).clamp(1, MOST_GENERATIONS);
+        let games = budget / (generations * CANDIDATES) as u64;
+        let generations = if games == 0 || ranges.is_empty() { 0 } else { generations };
+        let evolution = Evolution::new(mean, steps, seed);
+        Self { learner, rivals, evolution, seed, generations, games, path: vec![start], favourites: Vec::new() }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games * (self.generations * CANDIDATES) as u64
+    }
+
+    /// Plays every generation, as the job's parts from `first_part` on. After each it tells the mean, and how the best
+    /// candidate did.
+    pub fn run(&mut self, source: &dyn TallySource, first_part: usize, tell: impl Fn(&[f64], Estimate)) -> Result<()> {
+        let learner = self.learner;
+        for generation in 0..self.generations {
+            let table =
+                self.rivals.map_or_else(|| learner.table(&self.path[generation]), |rivals| Ok(rivals.clone()))?;
+            let candidates: Vec<Values> = self.evolution.propose().iter().map(|shares| self.values(shares)).collect();
+            // One seating a generation keeps the batches long enough to fill a kernel.
+            let (seed, rotation) =
+                (nth_seed(self.seed, "generation", generation as u64), Some(generation % learner.players()));
+            let trial = Trial { seed, games: self.games, rotation };
+            let results =
+                learner.try_out(&table, &candidates, trial, (source, first_part + generation * CANDIDATES))?;
+            let scores: Vec<f64> = results.iter().map(|result| learner.aim.merit(result)).collect();
+            self.evolution.learn(&scores);
+            let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+            self.favourites.push(candidates[best].clone());
+            self.path.push(self.values(&self.evolution.mean));
+            tell(&self.path[generation + 1], results[best]);
+        }
+        Ok(())
+    }
+
+    /// The mean over the last third of the generations so far, which evens out their noise and any swinging.
+    pub fn average(&self) -> Values {
+        self.learner.mean(&self.path[self.path.len() - self.path.len().div_ceil(3)..])
+    }
+
+    /// The best at `table` among `holder` and the latest favourites, by successive halving. A mean can lie in the dip between
+    /// two peaks, and only a favourite on one. The holder stays for the last round, and wins a tie.
+    pub(super) fn race(
+        &self,
+        table: &TableConfig,
+        holder: Values,
+        budget: u64,
+        seed: u64,
+        runner: &Runner,
+    ) -> Result<Values> {
+        let mut entrants = vec![(holder, 0.0)];
+        for values in [&self.average(), &self.path[0]].into_iter().chain(self.favourites.iter().rev()) {
+            if entrants.len() < MOST_ENTRANTS && entrants.iter().all(|(other, _)| other != values) {
+                entrants.push((values.clone(), 0.0));
+            }
+        }
+        let rounds = u64::from(entrants.len().next_power_of_two().ilog2());
+        for round in 0..rounds {
+            let games = budget / rounds / entrants.len() as u64;
+            if games < self.learner.players() as u64 {
+                break;
+            }
+            let values: Vec<Values> = entrants.iter().map(|(values, _)| values.clone()).collect();
+            let results = self.learner.try_out(
+                table,
+                &values,
+                Trial { seed: nth_seed(seed, "race", round), games, rotation: None },
+                (runner, 0),
+            )?;
+            for ((_, total), result) in entrants.iter_mut().zip(&results) {
+                *total += games as f64 * self.learner.aim.merit(result);
+            }
+            let is_last = round + 1 == rounds;
+            entrants[usize::from(!is_last)..].sort_by(|a, b| b.1.total_cmp(&a.1));
+            entrants.truncate(entrants.len().div_ceil(2));
+        }
+        Ok(entrants.swap_remove(0).0)
+    }
+
+    fn values(&self, shares: &[f64]) -> Values {
+        let value = |(range, share): (&ParamRange, &f64)| range.nearest(range.low + share * range.width());
+        self.learner.ranges.iter().zip(shares).map(value).collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! `train`: strong values for a strategy's parameters, and how much a challenger still gains against them.
+
+mod evolution;
+mod learner;
+mod learning;
+mod outcome;
+mod problem;
+
+pub(super) use learner::Learner;
+pub(super) use learning::{Learning, PARTS_PER_LEARNING};
+pub(crate) use outcome::{Challenger, ChallengerKind, Trained};
+pub(crate) use problem::Train;
