@@ -34,7 +34,7 @@ impl CommandLine {
     }
 
     pub(super) fn adapting(self, adapt: Option<&Adapt>) -> Self {
-        self.flag("--adapt", adapt)
+        self.flag(ADAPT_FLAG, adapt)
     }
 
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
@@ -125,6 +125,7 @@ impl fmt::Display for CommandLine {
 }
 
 // The flags that sentences point to.
+pub(crate) const ADAPT_FLAG: &str = "--adapt";
 pub(crate) const BUDGET_FLAG: &str = "--budget";
 pub(crate) const BY_FLAG: &str = "--by";
 pub(crate) const FORMAT_FLAG: &str = "--format";

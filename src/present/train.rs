@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::command_line::{BUDGET_FLAG, CommandLine, set_flags};
+use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, set_flags};
 use super::parts::{findings, headed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table};
 use crate::error::Result;
@@ -24,9 +24,13 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     let aim = train.rival().map_or_else(|| "to stable play".into(), |rival| format!("against {rival}"));
     let remarks = [trained.verdict(), trained.progress(), trained.assumption().map(|text| ("assumed", text))];
     let overview = Table::of_figures("overview", summary.metrics.iter().filter(|figure| !figure.name.contains('.')));
+    let spread = format!(
+        "These intervals are for this one training, and another seed may end at other values that play as well. With `{ADAPT_FLAG}`, \
+         `run` trains several times and includes that spread."
+    );
     let table = Section::new(
         if train.rivals.is_some() { "The table with it" } else { "A table of it" },
-        vec![Block::Table(overview)],
+        vec![Block::Table(overview), Block::Text(spread)],
     );
     let sections = [Some(trained.parameters()), trained.challenger_section(), trained.learning(), Some(table)];
     let named = |values: &[f64]| -> Json {
@@ -177,7 +181,7 @@ impl Trained {
         let chart = Chart::new("challengers", "Who beats the table?", Axis::rate(aim), Axis::plain("challenger"), plot);
         Some(Section::new(
             "Challengers",
-            vec![Block::Text(text), Block::Table(table), Block::Chart(chart.marked(self.own_mark()))],
+            vec![Block::Text(text), Block::Table(table), Block::Chart(chart.marked(own_share(self.own_share.value)))],
         ))
     }
 
@@ -185,11 +189,16 @@ impl Trained {
         let (learner, generation) = (&self.train.learner, || Axis::plain("generation"));
         self.path.get(1)?;
         let x = self.curve.iter().map(|(generation, _)| *generation as f64).collect();
-        let plot =
-            Plot::Lines { x, series: vec![Series::new(&learner.aim.name, self.curve.iter().map(|(_, rate)| *rate))] };
+        let plot = Plot::Lines { x, series: vec![Series::new("gain", self.curve.iter().map(|(_, gain)| *gain))] };
         let title = "How do each generation's values do at the final table?";
-        let curve =
-            Chart::new("learning", title, generation(), Axis::rate(&learner.aim.name), plot).marked(self.own_mark());
+        let curve = Chart::new(
+            "learning",
+            title,
+            generation(),
+            Axis::new(format!("gain in {}", learner.aim.name), Unit::RateChange),
+            plot,
+        )
+        .marked(own_share(0.0));
 
         let share = |index: usize, value: f64| (value - learner.ranges[index].low) / learner.ranges[index].width();
         let moved = |&index: &usize| (share(index, self.values[index]) - share(index, self.path[0][index])).abs();
@@ -214,10 +223,10 @@ impl Trained {
         let charts = (!self.curve.is_empty()).then_some(curve).into_iter().chain([paths]);
         Some(Section::new("Learning", charts.map(Block::Chart).collect()))
     }
+}
 
-    fn own_mark(&self) -> Mark {
-        Mark::Level { label: "the table's own share".into(), value: self.own_share.value }
-    }
+fn own_share(value: f64) -> Mark {
+    Mark::Level { label: "the table's own share".into(), value }
 }
 
 impl Challenger {

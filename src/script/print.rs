@@ -31,8 +31,13 @@ impl Vocabulary {
             Expr::If(parts) => call("if", &parts[..]),
             Expr::Binary(operator, parts) => match OPERATORS.iter().find(|(_, known, _)| known == operator) {
                 Some(&(sign, _, strength)) => {
-                    let left = self.print(&parts[0], strength + u8::from(strength == COMPARISON));
-                    (format!("{left} {sign} {}", self.print(&parts[1], strength + 1)), strength)
+                    // An `and` within an `or` reads better in parentheses that it does not need.
+                    let tighter = strength + 1 + u8::from(strength == OR);
+                    let is_chain =
+                        strength != COMPARISON && matches!(&parts[0], Expr::Binary(left, _) if left == operator);
+                    let left =
+                        self.print(&parts[0], if is_chain || strength > COMPARISON { strength } else { tighter });
+                    (format!("{left} {sign} {}", self.print(&parts[1], tighter)), strength)
                 }
                 None => call(if *operator == Binary::Min { "min" } else { "max" }, &parts[..]),
             },

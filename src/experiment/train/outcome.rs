@@ -1,6 +1,6 @@
 //! Learns, attacks the answer, and confirms both on fresh games.
 
-use super::learner::{Trial, Values};
+use super::learner::Values;
 use super::learning::Learning;
 use super::problem::Train;
 use crate::engine::{Design, Part, Runner};
@@ -33,7 +33,7 @@ pub(crate) struct Trained {
     pub challengers: Vec<Challenger>,
     /// The separate best reply to stable play.
     pub reply: Option<Values>,
-    /// Some generations, with the aim of one player who has their values at the final table.
+    /// Some generations, with the gain of one player who has their values at the final table.
     pub curve: Vec<(usize, Estimate)>,
 }
 
@@ -71,8 +71,9 @@ impl Train {
     /// What the budget leaves after the games that round, confirm and sum up the answer.
     fn games_to_learn(&self) -> u64 {
         let tables = self.bundled.len() as u64 + 4;
-        self.budget
-            .saturating_sub(tables * self.games + CURVE_POINTS as u64 * (self.games / CURVE_DIVISOR) + self.games / 2)
+        self.budget.saturating_sub(
+            tables * self.games + (CURVE_POINTS as u64 + 1) * (self.games / CURVE_DIVISOR) + self.games / 2,
+        )
     }
 
     fn seed(&self, number: u64) -> u64 {
@@ -190,10 +191,12 @@ impl Trained {
         let mut generations: Vec<usize> =
             (0..CURVE_POINTS).map(|point| point * (self.path.len() - 1) / (CURVE_POINTS - 1)).collect();
         generations.dedup();
-        let values: Vec<Values> = generations.iter().map(|&generation| self.path[generation].clone()).collect();
-        let trial = Trial { seed: train.scenario.seed, games: train.games / CURVE_DIVISOR, rotation: None };
-        let rates = learner.try_out(&table, &values, trial, (runner, 0))?;
-        self.curve = generations.into_iter().zip(rates).collect();
+        let earlier = generations.iter().map(|&generation| learner.player(&self.path[generation]));
+        let players: Vec<Player> = [table.players[0].clone()].into_iter().chain(earlier).collect();
+        let design = learner.design(&table, &players, train.scenario.seed, runner.engine)?;
+        let tally = runner.tally(&design, design.games_in(design.deals_for(train.games) / CURVE_DIVISOR), None)?;
+        let gains = design.samples(&tally).skip(1).map(|sample| learner.aim.gain(sample.change(&metric)));
+        self.curve = generations.into_iter().zip(gains).collect();
         Ok(())
     }
 

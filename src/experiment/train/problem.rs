@@ -14,7 +14,7 @@ use crate::stats::Unit;
 use crate::text::listed_names;
 
 /// For each table that confirms the answer. They tell a gain to within half a point.
-const USUAL_GAMES: u64 = 40_000;
+const USUAL_GAMES: u64 = 50_000;
 /// All of a training's games, in multiples of those that confirm it at one table.
 const BUDGET: u64 = 40;
 /// Enough for five deals at each of those tables, with eight players.
