@@ -98,7 +98,7 @@ impl Prepared {
     /// Refuses a log of several tables, whose columns may differ, or of several trainings' players.
     #[cfg(feature = "cli")]
     pub fn check_log(&self) -> Result<()> {
-        if Adapt::of(&self.request.options)?.is_some_and(|adapt| adapt.trains()) {
+        if Adapt::of(&self.request.options, &[])?.is_some_and(|adapt| adapt.trains()) {
             let error = Error::input("a log holds the games of one table, but each training gives another");
             return Err(error.help("run `evenodds train`, and log a table of the strategy that it writes"));
         }

@@ -60,13 +60,13 @@ Examples:
   evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < 0.25\" --out tuned";
 
 const TRAIN_HELP: &str = "\
-It looks for stable play: values at which one player gains nothing by changing when all the others use them. It
-then attacks them, and says by at least how much they can be exploited. --out writes them as trained.toml.
+It looks for stable play: values at which one player gains nothing by changing when all others use them.
+It then attacks them, and says by at least how much they can be exploited. --out writes trained.toml.
 
 Examples:
   evenodds train raptor expert --set sight=1 --out strong
   evenodds train raptor balanced --vary risk=0..0.25 --vary detour=0..20 --by pass_rate
-  evenodds train pig hold20 --vary target=10..40 --against hold20";
+  evenodds train irps expert --against bully";
 
 const RULES_HELP: &str = "\
 With --out it also writes rules.md.

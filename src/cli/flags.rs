@@ -51,8 +51,8 @@ impl TableFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Games and goals")]
 pub(super) struct GamesFlag {
-    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 100k elsewhere, 1000 with a
-    /// strategy that searches]
+    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 100k elsewhere
+    /// and with trained players, 1000 with a strategy that searches]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
 }

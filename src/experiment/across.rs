@@ -165,13 +165,15 @@ impl<T> FoundAcross<T> {
 
 /// Without an `adapt` that applies to none of these versions of one table.
 fn options_at(versions: &[Scenario], options: &Options) -> Result<Options> {
-    let adapts = Adapt::of(options)?.is_some_and(|adapt| versions.iter().any(|version| adapt.applies_to(version)));
+    let adapts =
+        Adapt::of(options, versions)?.is_some_and(|adapt| versions.iter().any(|version| adapt.applies_to(version)));
     Ok(Options { adapt: options.adapt.clone().filter(|_| adapts), ..options.clone() })
 }
 
 /// Refuses an `adapt` that applies at none of the tables.
 fn check_adapt<'a>(tables: impl Iterator<Item = &'a Scenario>, options: &Options) -> Result<()> {
-    Adapt::of(options)?.map_or(Ok(()), |adapt| adapt.check(&Vec::from_iter(tables.cloned()), &[]))
+    let tables: Vec<Scenario> = tables.cloned().collect();
+    Adapt::of(options, &tables)?.map_or(Ok(()), |adapt| adapt.check(&tables, &[]))
 }
 
 /// Says which table an error is about, if there are several.

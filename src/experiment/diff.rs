@@ -69,8 +69,8 @@ impl Diff {
         wanted: Wanted,
         runner: &Runner,
     ) -> Result<Self> {
-        let adapt = Adapt::of(options)?;
         let mut scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
+        let adapt = Adapt::of(options, &scenarios)?;
         Self::align(&mut scenarios);
         let checked: Vec<Checked> = scenarios.iter().map(Scenario::resolve).collect::<Result<_>>()?;
         let tables = checked.iter().map(|checked| &checked.table);

@@ -7,6 +7,7 @@ use crate::stats::{Estimate, Figure, Unit, stands_out};
 
 /// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
 pub(super) const NEWCOMER: &str = "the/newcomer";
+pub(super) const WIN_RATE: &str = "win_rate";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Measure {
@@ -32,7 +33,7 @@ impl Measure {
     }
 
     pub(super) fn wins() -> Self {
-        Self { name: "win_rate".into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
+        Self { name: WIN_RATE.into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
     }
 
     /// The name of one strategy's place in the ranking.

@@ -57,7 +57,7 @@ pub(crate) struct RuleUse {
 
 impl Run {
     pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
-        let (mut checked, adapt) = (scenario.resolve()?, Adapt::of(options)?);
+        let (mut checked, adapt) = (scenario.resolve()?, Adapt::of(options, std::slice::from_ref(scenario))?);
         // Trainings take many times the games that measure them.
         let usual = if adapt.as_ref().is_some_and(Adapt::trains) { USUAL_GAMES_EACH } else { USUAL_GAMES };
         let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), options.precision)?;

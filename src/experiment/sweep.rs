@@ -82,7 +82,7 @@ impl Sweep {
             grid: Grid::new(scenario, keys)?,
             scenario: scenario.clone(),
             effort: Effort::new(0, options.precision)?,
-            adapt: Adapt::of(options)?,
+            adapt: Adapt::of(options, std::slice::from_ref(scenario))?,
             wanted,
             asked: options.show.clone(),
             valid: Vec::new(),

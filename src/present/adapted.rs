@@ -30,8 +30,8 @@ pub(super) fn section(adapt: &Adapt, scenario: &Scenario, label: &str, rows: &[S
                 |name: &str, change: &Override| vec![name.into(), change.key().into(), Cell::of_json(&change.value())];
             let long = rows.iter().flat_map(|(name, adapted)| adapted.changes.iter().map(|change| cells(name, change)));
             let data = Table::new("adapted", "", columns).with_rows(long);
-            let text = training_text(adapt, !data.rows.is_empty());
-            [Block::Text(text), Block::Data(data)].into_iter().chain(side_by_side(&rows)).collect()
+            let text = (!rows.is_empty()).then(|| Block::Text(training_text(adapt, !data.rows.is_empty())));
+            text.into_iter().chain([Block::Data(data)]).chain(side_by_side(&rows)).collect()
         }
     };
     Section::new("How the players adapt", blocks)

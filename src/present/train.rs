@@ -21,7 +21,7 @@ const LARGE_GAIN: f64 = 0.015;
 pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     let (Trained { train, summary, .. }, learner) = (trained, &trained.train.learner);
     let (scenario, players) = (&train.scenario, counted(train.scenario.player_names().len() as u64, "player"));
-    let aim = train.rival().map_or_else(|| "to stable play".into(), |rival| format!("against {rival}"));
+    let aim = train.rival().map_or_else(|| "stable play".into(), |rival| format!("the best reply to {rival}"));
     let remarks = [trained.verdict(), trained.progress(), trained.assumption().map(|text| ("assumed", text))];
     let overview = Table::of_figures("overview", summary.metrics.iter().filter(|figure| !figure.name.contains('.')));
     let spread = format!(
@@ -39,10 +39,11 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     let before: Vec<f64> = learner.ranges.iter().map(|range| learner.value_before(range)).collect();
     Ok(Document {
         subtitle: format!(
-            "{}; {} trained {aim}, by {}; {}, seed {}",
+            "{}; {aim} for {}, by {}{}; {}, seed {}",
             scenario.summary_with(&players),
             learner.strategy,
             learner.aim.name,
+            if learner.aim.lower_is_better { " (lower is better)" } else { "" },
             counted(summary.games, "game"),
             scenario.seed
         ),
@@ -53,10 +54,10 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
             "against": train.rival(),
             "by": learner.aim.name,
             "before": named(&before),
-            "after": named(&trained.values),
-            "reply": trained.reply.as_deref().map(named),
+            "after": named(&trained.learned.values),
+            "reply": trained.learned.reply.as_deref().map(named),
             "own_share": trained.own_share,
-            "search": {"budget": train.budget, "generations": trained.path.len().saturating_sub(1)},
+            "search": {"budget": train.budget, "generations": trained.learned.path.len().saturating_sub(1)},
         }),
         attachments: match summary.is_partial {
             true => Vec::new(),
@@ -87,8 +88,8 @@ impl Trained {
             let rate = Unit::Rate.value(&self.challenger(ChallengerKind::BestReply)?.rate);
             let noise = if estimate.excludes(0.0) { "" } else { ", which is within noise" };
             let text = format!(
-                "At a table of `{rival}`, the trained `{name}` has a `{aim}` of {rate}, where the table's own share is {own}: a gain of \
-                 {size}{noise}."
+                "At a table of `{rival}`, `{name}` with the new values has a `{aim}` of {rate}, where the table's own share is {own}: \
+                 a gain of {size}{noise}."
             );
             return Some((metric, text));
         }
@@ -101,16 +102,24 @@ impl Trained {
             low if low > 0.0 => format!(
                 "the best challenger, {challenger}, has a `{aim}` of {rate} there, against the table's own {own}."
             ),
-            _ => format!("no challenger clearly beats its own `{aim}` of {own}, though one that was not tried might."),
+            _ => format!(
+                "that is within noise, so no challenger clearly beats the table's own `{aim}` of {own}. One that was not tried might."
+            ),
         };
-        Some((metric, format!("A table of the trained `{name}` can be exploited by at least {size}: {attack}")))
+        let [low, high] = [estimate.low, estimate.high].map(|end| unit.bare(end, unit.decimals(&estimate)));
+        Some((
+            metric,
+            format!(
+                "With the new values, a table of `{name}` can be exploited by at least {size} ({low} to {high}): {attack}"
+            ),
+        ))
     }
 
     /// How the values from before do at the same table.
     fn progress(&self) -> Option<Remark> {
         let (before, aim) = (self.challenger(ChallengerKind::Untrained)?, &self.train.learner.aim.name);
         let rate = Unit::Rate.value(&before.rate);
-        (!self.values.is_empty()).then(|| {
+        (!self.learned.values.is_empty()).then(|| {
             ("training", format!("With its values from before, one player has a `{aim}` of {rate} at that table."))
         })
     }
@@ -119,14 +128,19 @@ impl Trained {
     fn assumption(&self) -> Option<String> {
         let (learner, vocabulary) = (&self.train.learner, &self.train.scenario.schema().vocabulary);
         let aftermath = learner.aftermath()?;
-        let programs = learner.afterwards(aftermath, &self.values);
+        let programs = learner.afterwards(aftermath, &self.learned.values);
         let say = |&index: &usize| vocabulary.say_when(&vocabulary.decisions[index], &programs[index]);
-        Some(format!(
-            "Winning does not decide what players do {}, so that is assumed, not learned: they {}. Other habits can halve or double \
-             the length.",
-            aftermath.when,
-            aftermath.decisions.iter().map(say).collect::<Vec<_>>().join(", and ")
-        ))
+        let (when, habits) = (aftermath.when, aftermath.decisions.iter().map(say).collect::<Vec<_>>().join(", and "));
+        let mut text = format!(
+            "Winning does not decide what players do {when}, though that can halve or double the length. It is assumed that they {habits}."
+        );
+        let shared = listed_names(learner.read_afterwards(aftermath).iter().map(|range| &range.name), "and");
+        if !shared.is_empty() {
+            text += &format!(
+                " Training moved {shared} for the game before that, and so changed this too: give that part of the strategy numbers of its own."
+            );
+        }
+        Some(text)
     }
 
     fn parameters(&self) -> Section {
@@ -141,7 +155,7 @@ impl Trained {
                 after.into(),
             ]
         };
-        let trained = || learner.ranges.iter().zip(self.values.iter().copied());
+        let trained = || learner.ranges.iter().zip(self.learned.values.iter().copied());
         let held = learner.held.iter().map(|range| (range, learner.value_before(range)));
         let mut blocks =
             vec![Block::Table(Table::new("parameters", "", columns).with_rows(trained().chain(held).map(row)))];
@@ -159,7 +173,7 @@ impl Trained {
             (!at_an_end.is_empty())
                 .then(|| Block::Text(format!("At an end of its range, so a wider one may do better: {at_an_end}."))),
         );
-        blocks.extend((!self.values.is_empty()).then(|| Block::Command(set_flags(&self.overrides()))));
+        blocks.extend((!self.learned.values.is_empty()).then(|| Block::Command(set_flags(&self.overrides()))));
         Section::new("Parameters", blocks)
     }
 
@@ -187,7 +201,7 @@ impl Trained {
 
     fn learning(&self) -> Option<Section> {
         let (learner, generation) = (&self.train.learner, || Axis::plain("generation"));
-        self.path.get(1)?;
+        self.learned.path.get(1)?;
         let x = self.curve.iter().map(|(generation, _)| *generation as f64).collect();
         let plot = Plot::Lines { x, series: vec![Series::new("gain", self.curve.iter().map(|(_, gain)| *gain))] };
         let title = "How do each generation's values do at the final table?";
@@ -201,17 +215,19 @@ impl Trained {
         .marked(own_share(0.0));
 
         let share = |index: usize, value: f64| (value - learner.ranges[index].low) / learner.ranges[index].width();
-        let moved = |&index: &usize| (share(index, self.values[index]) - share(index, self.path[0][index])).abs();
+        let moved = |&index: &usize| {
+            (share(index, self.learned.values[index]) - share(index, self.learned.path[0][index])).abs()
+        };
         let mut order: Vec<usize> = (0..learner.ranges.len()).collect();
         order.sort_by(|a, b| moved(b).total_cmp(&moved(a)));
         let line = |&index: &usize| {
             Series::new(
                 &learner.ranges[index].name,
-                self.path.iter().map(|values| Estimate::exact(share(index, values[index]))),
+                self.learned.path.iter().map(|values| Estimate::exact(share(index, values[index]))),
             )
         };
         let plot = Plot::Lines {
-            x: (0..self.path.len()).map(|x| x as f64).collect(),
+            x: (0..self.learned.path.len()).map(|x| x as f64).collect(),
             series: order.iter().take(MOST_LINES).map(line).collect(),
         };
         let title = match &order[..] {

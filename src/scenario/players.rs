@@ -17,6 +17,11 @@ impl Scenario {
         self.strategies.get(name).map_or(name, |named| &named.name_or_path).into()
     }
 
+    /// The name of the strategy that the user typed as `path`.
+    pub fn name_of_path(&self, path: &str) -> Option<&str> {
+        self.strategies.values().find(|named| named.name_or_path == path).map(|named| named.name.as_str())
+    }
+
     /// Seats these names or files; `A*4` repeats one. The parameters of whoever leaves are kept for its return.
     pub fn with_players(&self, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut next = self.clone();

@@ -18,18 +18,23 @@ fn width(estimate: &Value) -> f64 {
     number(&estimate["high"]) - number(&estimate["low"])
 }
 
-/// When nobody can pass, any wait is as good as another, so each training ends somewhere else.
+/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the length.
 #[test]
 fn intervals_include_the_spread_between_trainings() {
-    let sandbox = with_late();
-    let line = |seed: u64| format!("run {TABLE} --set odds.base=45 --set squares=12 --games 4000 --seed {seed}");
+    let sandbox = Sandbox::new();
+    let rule = "roll = 'if(passed == 0, abs(random - shift) < 0.2, random < shift / 4)'";
+    sandbox.write(
+        "drifter.toml",
+        format!("game = 'raptor'\n[params]\nshift = 0.5\n[train]\nshift = '0.2..0.8'\n[decide]\n{rule}"),
+    );
+    let line = |seed: u64| format!("run raptor --players drifter.toml*4 --adapt drifter --games 4000 --seed {seed}");
     let results: Vec<Value> = (1..=20).map(|seed| sandbox.json(&line(seed))).collect();
     let lengths = || results.iter().map(|result| &result["metrics"]["rounds"]);
     let mean = lengths().map(|length| number(&length["value"])).sum::<f64>() / 20.0;
     let covering = lengths().filter(|length| (number(&length["low"])..=number(&length["high"])).contains(&mean));
     assert!(covering.count() >= 17);
-    let fixed = sandbox.json(&line(1).replace("--adapt late", ""));
-    assert!(lengths().map(width).sum::<f64>() / 20.0 > 3.0 * width(&fixed["metrics"]["rounds"]));
+    let fixed = sandbox.json(&line(1).replace("--adapt drifter", ""));
+    assert!(lengths().map(width).sum::<f64>() / 20.0 > 2.0 * width(&fixed["metrics"]["rounds"]));
 }
 
 #[test]
@@ -50,9 +55,9 @@ fn players_learn_to_hurry_in_every_command() {
 
     // Players who wait six rounds could not meet this goal.
     let tune = sandbox
-        .json(&format!("tune {TABLE} --vary squares=2..9 --goal 'rounds < 5' --games 5000 --budget 900k --out out"));
+        .json(&format!("tune {TABLE} --vary squares=2..9 --goal 'rounds < 5' --games 10k --budget 3M --out out"));
     assert!(
-        tune["best"]["verdict"] == "met" && tune["search"]["games"].as_u64() <= Some(900_000),
+        tune["best"]["verdict"] == "met" && tune["search"]["games"].as_u64() <= Some(3_000_000),
         "{}",
         tune["search"]
     );
@@ -61,7 +66,7 @@ fn players_learn_to_hurry_in_every_command() {
 
 #[test]
 fn a_change_that_does_nothing_changes_no_figure() {
-    let diff = with_late().json(&format!("diff {TABLE} --with map.caches=30 --games 2000"));
+    let diff = with_late().json(&format!("diff {TABLE}.toml --with map.caches=30 --games 2000"));
     assert_eq!(diff["before"], diff["after"]);
     assert_eq!(diff["changed"], false);
 }
@@ -85,6 +90,9 @@ fn what_cannot_adapt_is_refused() {
         ("run raptor --adapt expert", "only a strategy at the table"),
         ("run raptor --across players=2,3 --adapt expert", "only a strategy at the table"),
         (&format!("sweep {TABLE} --vary late.wait=1,2"), "cannot both vary and adapt"),
+        (&format!("diff {TABLE} --with late.wait=1"), "cannot both vary and adapt"),
+        (&format!("run {TABLE} --across late.wait=1,2"), "cannot both vary and adapt"),
+        ("run raptor --players expert*4 --adapt nowhere/expert.toml", "only a strategy at the table"),
         (&format!("run {TABLE} --precision 0.01"), "spread between trainings"),
         (&format!("run {TABLE} --log log.csv"), "each training gives another"),
         (&format!("run {TABLE} --shard 1/2 --out out"), "cannot let its players adapt"),

@@ -61,7 +61,7 @@ fn the_guide_s_commands_run() {
 
 #[test]
 fn the_other_pages_commands_run() {
-    ["docs/commands.md", "docs/report.md", "docs/many-machines.md"].into_iter().for_each(follow);
+    ["docs/commands.md", "docs/report.md", "docs/training.md", "docs/many-machines.md"].into_iter().for_each(follow);
 }
 
 #[test]

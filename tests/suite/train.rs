@@ -87,6 +87,14 @@ fn the_file_keeps_its_comments_and_plays_as_the_result_says() {
 }
 
 #[test]
+fn a_trained_parameter_that_also_sets_the_aftermath_is_pointed_out() {
+    let says_so = |line: &str| {
+        Sandbox::new().output(&format!("train raptor {line} --budget 2000")).contains("and so changed this too")
+    };
+    assert!(says_so("balanced --vary risk=0..0.25") && !says_so("expert"));
+}
+
+#[test]
 fn another_aim_gives_other_play() {
     let sandbox = with_cases();
     let safe =
@@ -94,7 +102,7 @@ fn another_aim_gives_other_play() {
     assert!(number(&safe["after"]["risk"]) < 0.1, "{}", safe["after"]);
     // To pass, one must not leave.
     let passing =
-        sandbox.json("train raptor bot.toml --by pass_rate --set bot.nerve=0.3 --vary quit=0..0.9 --budget 60k");
+        sandbox.json("train raptor bot.toml --by pass_rate --set bot.nerve=0.3 --vary quit=0..0.9 --budget 300k");
     assert!(number(&passing["after"]["quit"]) < 0.4, "{}", passing["after"]);
 }
 

@@ -54,10 +54,12 @@ pub(super) fn deviating_seat(scenario: &Scenario, strategy: &str, params: &[&str
     let own_values = scenario.seat_params();
     let own =
         |seat: usize| params.iter().find(|param| own_values.contains(&format!("seat{}.{param}", seat + 1).as_str()));
-    let seats = (0..scenario.player_names().len()).filter(|&seat| scenario.player_names()[seat] == strategy);
-    seats.clone().find(|&seat| own(seat).is_none()).ok_or_else(|| {
-        let param = seats.filter_map(own).next().unwrap_or(&"");
-        let message = format!("nobody can adapt `{strategy}.{param}`: each seat that plays it has its own value");
-        Error::input(message).help(format!("leave out one `seatN.{param}`"))
+    let mut seats = (0..scenario.player_names().len()).filter(|&seat| scenario.player_names()[seat] == strategy);
+    seats.find(|&seat| own(seat).is_none()).ok_or_else(|| {
+        let (key, help) = match params {
+            [only] => (format!("{strategy}.{only}"), format!("leave out one `seatN.{only}`")),
+            _ => (strategy.into(), "leave one seat without any `seatN.PARAM` for a parameter that is trained".into()),
+        };
+        Error::input(format!("nobody can adapt `{key}`: each seat that plays it has its own value")).help(help)
     })
 }

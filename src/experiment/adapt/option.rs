@@ -1,7 +1,6 @@
 //! Who adapts, and in which of the two ways.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::adapted::Adapted;
@@ -25,8 +24,9 @@ pub(crate) struct Adapt {
 }
 
 impl Adapt {
-    /// Reads the option's `STRATEGY` or `STRATEGY.PARAM=VALUES`, if it is set.
-    pub fn of(options: &Options) -> Result<Option<Self>> {
+    /// Reads the option's `STRATEGY` or `STRATEGY.PARAM=VALUES`, if it is set. A strategy may be named by the path that
+    /// brought it to one of `scenarios`.
+    pub fn of(options: &Options, scenarios: &[Scenario]) -> Result<Option<Self>> {
         let Some(text) = options.adapt.clone() else { return Ok(None) };
         if text.contains('=') {
             let choice = Choice::parse(&text)?;
@@ -39,8 +39,8 @@ impl Adapt {
                 .help("their intervals include the spread between trainings; give a number of games")
                 .example("games", "100k"));
         }
-        let stem = Path::new(&text).file_stem().filter(|_| text.ends_with(".toml"));
-        Ok(Some(Self { strategy: stem.map_or(text.clone(), |stem| stem.to_string_lossy().into()), text, choice: None }))
+        let strategy = scenarios.iter().find_map(|scenario| scenario.name_of_path(&text)).unwrap_or(&text).into();
+        Ok(Some(Self { strategy, text, choice: None }))
     }
 
     /// The one parameter, or else the strategy.
@@ -86,8 +86,15 @@ impl Adapt {
                 keys.extend(learner.ranges.iter().chain(&learner.held).map(|range| learner.key(range)));
             }
         }
-        let both = varied.iter().find(|varied| keys.iter().any(|key| key == varied.key()));
-        both.map_or(Ok(()), |key| Err(Error::input(format!("`{}` cannot both vary and adapt", key.key()))))
+        // Training would undo a difference that was typed on purpose.
+        let is_set_apart = |key: &str| {
+            let seated = || scenarios.iter().filter(|scenario| self.applies_to(scenario));
+            seated().any(|one| one.reverted(key).is_some()) && seated().any(|one| one.value(key) != first.value(key))
+        };
+        let both = keys
+            .iter()
+            .find(|key| varied.iter().any(|varied| varied.key() == *key) || self.trains() && is_set_apart(key));
+        both.map_or(Ok(()), |key| Err(Error::input(format!("`{key}` cannot both vary and adapt"))))
     }
 
     /// If points of `games` games leave too few to train on.

@@ -13,7 +13,7 @@ pub(super) const CANDIDATES: usize = 2 * PAIRS;
 const FIRST_SPREAD: f64 = 0.15;
 const LEAST_SPREAD: f64 = 0.02;
 const MOST_SPREAD: f64 = 0.25;
-/// Half the usual step, which is to the mean of the better half. Whole steps make self-play swing.
+/// On a clear slope the mean then moves half way to that of the better candidates. Whole steps make self-play swing.
 const STEP: f64 = 0.7;
 /// How fast a spread follows the ranks.
 const SPREAD_STEP: f64 = 0.2;

@@ -2,7 +2,7 @@
 
 use crate::engine::{Design, Part, TallySource};
 use crate::error::Result;
-use crate::experiment::measure::{Measure, NEWCOMER};
+use crate::experiment::measure::{Measure, NEWCOMER, WIN_RATE};
 use crate::model::{Aftermath, Estimates, Player, Policy, TableConfig};
 use crate::scenario::{Override, ParamRange, Scenario};
 use crate::script::{Expr, Program, Script};
@@ -86,6 +86,17 @@ impl Learner {
         self.table.seated(script_of(&self.player(values)), self.seat).with_feature(aftermath.feature, 1.0).bind()
     }
 
+    /// The trained parameters that those programs read too.
+    pub fn read_afterwards(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
+        let mut script = self
+            .table
+            .seated(script_of(&self.table.players[self.seat]), self.seat)
+            .with_feature(aftermath.feature, 1.0);
+        script.programs = aftermath.decisions.iter().map(|&decision| script.programs[decision].clone()).collect();
+        let leaves = script.leaves();
+        self.ranges.iter().filter(|range| leaves.contains(&&Expr::Param(range.index))).collect()
+    }
+
     pub(super) fn players(&self) -> usize {
         self.table.players.len()
     }
@@ -154,7 +165,7 @@ impl Learner {
     }
 
     fn aims_to_win(&self) -> bool {
-        self.aim.name == Measure::wins().name
+        self.aim.name == WIN_RATE
     }
 
     /// The script as it reads from `seat` for as long as the aim is open.

@@ -1,10 +1,12 @@
 //! `train`: strong values for a strategy's parameters, and how much a challenger still gains against them.
 
+mod budget;
 mod evolution;
 mod learner;
 mod learning;
 mod outcome;
 mod problem;
+mod search;
 
 pub(super) use learner::Learner;
 pub(super) use learning::{Learning, PARTS_PER_LEARNING};

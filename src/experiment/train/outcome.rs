@@ -1,21 +1,16 @@
-//! Learns, attacks the answer, and confirms both on fresh games.
+//! Confirms what was learned on fresh games.
 
+use super::budget::{CURVE_DIVISOR, CURVE_POINTS};
 use super::learner::Values;
-use super::learning::Learning;
 use super::problem::Train;
+use super::search::Learned;
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
-use crate::experiment::effort::{Effort, Wanted, nth_seed};
-use crate::experiment::grid::overrides_text;
-use crate::model::{Estimates, Player, TableConfig, unless_cancelled};
+use crate::experiment::effort::{Effort, Wanted};
+use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
-use crate::stats::{Estimate, Figure, Figures, Leeway, Summary};
+use crate::stats::{Estimate, Figure, Leeway, Summary};
 
-/// How many generations the learning curve has a point for, at most, and what their games are divided by.
-const CURVE_POINTS: usize = 8;
-const CURVE_DIVISOR: u64 = 5;
-/// If two values give the same results in this many games, they play alike.
-const GAMES_TO_TELL_APART: std::ops::RangeInclusive<u64> = 500..=2000;
 /// With a budget below this, a training of several parameters stops far from strong play.
 const SHORT_BUDGET: u64 = 200_000;
 
@@ -23,16 +18,11 @@ pub(crate) struct Trained {
     pub train: Train,
     /// The final table's metrics, after `exploitability` or `gain`.
     pub summary: Summary,
-    /// By the learner's ranges.
-    pub values: Values,
-    /// The values at the start, and after each generation.
-    pub path: Vec<Values>,
+    pub learned: Learned,
     /// The aim of one of the table's own players.
     pub own_share: Estimate,
     /// Best first; none if the job was cancelled before they played.
     pub challengers: Vec<Challenger>,
-    /// The separate best reply to stable play.
-    pub reply: Option<Values>,
     /// Some generations, with the gain of one player who has their values at the final table.
     pub curve: Vec<(usize, Estimate)>,
 }
@@ -57,59 +47,25 @@ impl Train {
     pub fn measure(self, runner: &Runner) -> Result<Trained> {
         let start = runner.usage().games;
         runner.expect(self.budget);
-        let (values, path, metrics) = (self.learner.start(), Vec::new(), Summary::default());
-        let (own_share, challengers, curve) = (Estimate::UNDEFINED, Vec::new(), Vec::new());
-        let mut trained =
-            Trained { train: self, summary: metrics, values, path, own_share, challengers, reply: None, curve };
-        unless_cancelled(trained.learn(runner).and_then(|()| trained.confirm(runner)))?;
+        let mut trained = Trained {
+            learned: Learned { values: self.learner.start(), path: Vec::new(), reply: None },
+            train: self,
+            summary: Summary::default(),
+            own_share: Estimate::UNDEFINED,
+            challengers: Vec::new(),
+            curve: Vec::new(),
+        };
+        unless_cancelled(trained.train.learn(&mut trained.learned, runner).and_then(|()| trained.confirm(runner)))?;
         trained.sum_up(runner)?;
         runner.publish(|| (String::new(), trained.summary.metrics.clone()));
         trained.summary.games = runner.usage().games - start;
         Ok(trained)
     }
-
-    /// What the budget leaves after the games that round, confirm and sum up the answer.
-    fn games_to_learn(&self) -> u64 {
-        let tables = self.bundled.len() as u64 + 4;
-        self.budget.saturating_sub(
-            tables * self.games + (CURVE_POINTS as u64 + 1) * (self.games / CURVE_DIVISOR) + self.games / 2,
-        )
-    }
-
-    fn seed(&self, number: u64) -> u64 {
-        nth_seed(self.scenario.seed, "train", number)
-    }
-
-    /// A parameter that was whole, between whole ends, becomes whole again if that changes no game.
-    fn rounded(&self, mut values: Values, table: &TableConfig, runner: &Runner) -> Result<Values> {
-        let (learner, is_whole) = (&self.learner, |value: f64| value.fract() == 0.0);
-        let wanted = |&index: &usize| {
-            let range = &learner.ranges[index];
-            [range.low, range.high, learner.value_before(range)].into_iter().all(is_whole)
-                && !is_whole(values[index])
-                && range.step.is_none()
-        };
-        let indexes: Vec<usize> = (0..values.len()).filter(wanted).collect();
-        let games = (self.games / 6 / indexes.len().max(1) as u64).min(*GAMES_TO_TELL_APART.end());
-        for index in indexes.into_iter().filter(|_| GAMES_TO_TELL_APART.contains(&games)) {
-            let options = [values[index], values[index].floor() + 0.0, values[index].ceil() + 0.0];
-            let players =
-                options.map(|value| learner.player(&[&values[..index], &[value], &values[index + 1..]].concat()));
-            let mut design = learner.design(table, &players, self.seed(0), runner.engine)?;
-            design.only_wins_of = None;
-            design.track("rounds")?;
-            let tally = runner.tally(&design, games - games % learner.players() as u64, None)?;
-            let results =
-                |variant| ["rounds", &learner.aim.metric()].map(|name| design.sample(&tally, variant).get(name).value);
-            values[index] = options[[1, 2].into_iter().find(|&whole| results(whole) == results(0)).unwrap_or(0)];
-        }
-        Ok(values)
-    }
 }
 
 impl Trained {
     pub fn overrides(&self) -> Vec<Override> {
-        self.train.learner.overrides(&self.values)
+        self.train.learner.overrides(&self.learned.values)
     }
 
     /// A table of the trained strategy.
@@ -121,51 +77,15 @@ impl Trained {
         self.challengers.iter().find(|challenger| challenger.kind == kind)
     }
 
-    fn learn(&mut self, runner: &Runner) -> Result<()> {
-        let (train, learner) = (&self.train, &self.train.learner);
-        let share = |percent: u64| train.games_to_learn() / 100 * percent;
-        let budget = share(if train.rivals.is_some() { 75 } else { 52 });
-        let mut learning = Learning::new(learner, train.rivals.as_ref(), &self.values, budget, train.seed(1));
-        let played = learning.run(runner, 0, |mean, best| {
-            let figure = learner.aim.figure(&learner.strategy, best);
-            runner.publish(|| (overrides_text(&learner.overrides(mean)), Figures(vec![figure])));
-        });
-        if learning.path.len() > 1 {
-            self.values = learning.average();
-        }
-        self.path.clone_from(&learning.path);
-        played?;
-        if let Some(rivals) = &train.rivals {
-            let best = learning.race(rivals, self.values.clone(), share(25), train.seed(2), runner)?;
-            return train.rounded(best, rivals, runner).map(|values| self.values = values);
-        }
-
-        // Values that beat the average are more stable than it only if they also hold their own table.
-        let race = |holder: &Values, seed| {
-            learning.race(&learner.table(holder)?, holder.clone(), share(6), train.seed(seed), runner)
-        };
-        let rival = race(&self.values, 2)?;
-        if rival != self.values && race(&rival, 3)? == rival {
-            self.values = rival;
-        }
-        self.values = train.rounded(self.values.clone(), &learner.table(&self.values)?, runner)?;
-
-        let table = learner.table(&self.values)?;
-        let mut attack = Learning::new(learner, Some(&table), &self.values, share(29), train.seed(4));
-        attack.run(runner, 0, |_, _| {})?;
-        self.reply = Some(attack.race(&table, attack.average(), share(7), train.seed(5), runner)?);
-        Ok(())
-    }
-
     /// On the scenario's own seed, which no choice was made on.
     fn confirm(&mut self, runner: &Runner) -> Result<()> {
         let (train, learner, metric) = (&self.train, &self.train.learner, self.train.learner.aim.metric());
-        let table = train.rivals.clone().map_or_else(|| learner.table(&self.values), Ok)?;
+        let table = train.table_to_beat(&self.learned.values)?;
         let named = |name: &str, values: &Values| Player { name: name.into(), ..learner.player(values) };
-        let reply = self
-            .reply
-            .as_ref()
-            .map_or_else(|| named("the trained strategy", &self.values), |reply| named("a separate best reply", reply));
+        let reply = self.learned.reply.as_ref().map_or_else(
+            || named("the trained strategy", &self.learned.values),
+            |reply| named("a separate best reply", reply),
+        );
         let mut players = vec![table.players[0].clone(), reply, named("the untrained strategy", &learner.start())];
         players.extend(
             train
@@ -189,9 +109,9 @@ impl Trained {
         self.challengers.sort_by(|a, b| b.gain.value.total_cmp(&a.gain.value));
 
         let mut generations: Vec<usize> =
-            (0..CURVE_POINTS).map(|point| point * (self.path.len() - 1) / (CURVE_POINTS - 1)).collect();
+            (0..CURVE_POINTS).map(|point| point * (self.learned.path.len() - 1) / (CURVE_POINTS - 1)).collect();
         generations.dedup();
-        let earlier = generations.iter().map(|&generation| learner.player(&self.path[generation]));
+        let earlier = generations.iter().map(|&generation| learner.player(&self.learned.path[generation]));
         let players: Vec<Player> = [table.players[0].clone()].into_iter().chain(earlier).collect();
         let design = learner.design(&table, &players, train.scenario.seed, runner.engine)?;
         let tally = runner.tally(&design, design.games_in(design.deals_for(train.games) / CURVE_DIVISOR), None)?;
@@ -204,7 +124,8 @@ impl Trained {
     fn sum_up(&mut self, runner: &Runner) -> Result<()> {
         let (train, (name, unit)) = (&self.train, self.train.verdict_metric());
         let rotate = train.scenario.rotate || train.rivals.is_some();
-        let mut design = Design::new([&train.final_table(&self.values)?], train.scenario.seed, rotate, runner.engine)?;
+        let mut design =
+            Design::new([&train.final_table(&self.learned.values)?], train.scenario.seed, rotate, runner.engine)?;
         Wanted::All.track(&mut design);
         design.track_goals(&train.goals);
         let (tally, totals) = Effort::Games(train.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;

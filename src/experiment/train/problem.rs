@@ -5,7 +5,7 @@ use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
 use crate::experiment::effort::games_to_play;
 use crate::experiment::goals::Measurable;
-use crate::experiment::measure::Measure;
+use crate::experiment::measure::{Measure, WIN_RATE};
 use crate::experiment::totals::few_warnings;
 use crate::model::{Player, RowSchema, TableConfig};
 use crate::request::Options;
@@ -82,6 +82,9 @@ impl Train {
 
         let aim = aim(options, Design::of(&own, runner.engine)?.row_schema(0), &own)?;
         let mut warnings = checked.warnings;
+        if asked.games.is_some_and(|wanted| games < wanted) {
+            warnings.push(format!("the budget leaves only {games} games for each check of the answer"));
+        }
         warnings.extend(
             asked.seat_params().iter().map(|key| format!("`{key}` is left out: `train` seats the players itself")),
         );
@@ -105,6 +108,11 @@ impl Train {
     /// The metric that says how good the answer is, with its unit.
     pub fn verdict_metric(&self) -> (&'static str, Unit) {
         if self.rivals.is_some() { ("gain", Unit::RateChange) } else { ("exploitability", Unit::Gap) }
+    }
+
+    /// The rivals, or else a table where all have these values.
+    pub(super) fn table_to_beat(&self, values: &[f64]) -> Result<TableConfig> {
+        self.rivals.clone().map_or_else(|| self.learner.table(values), Ok)
     }
 
     /// The table that the answer leads to: all with these values, or one player among the rivals.
@@ -141,7 +149,7 @@ impl Train {
 
 fn aim(options: &Options, row_schema: &RowSchema, scenario: &Scenario) -> Result<Measure> {
     let (name, own) =
-        (options.by.first().map_or("win_rate", String::as_str), row_schema.families.iter().map(|(family, _)| *family));
+        (options.by.first().map_or(WIN_RATE, String::as_str), row_schema.families.iter().map(|(family, _)| *family));
     if own.clone().all(|family| family != name) {
         let error = Error::input(format!("a player can aim only at a rate of its own, and `{name}` is none"));
         return Err(error.in_argument("by", name).help(format!("name {}", listed_names(own, "or"))));

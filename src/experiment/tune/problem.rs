@@ -64,7 +64,7 @@ impl Tune {
             games = games.min(games_here);
             tables.extend(with_keys);
         }
-        let adapt = Adapt::of(options)?;
+        let adapt = Adapt::of(options, &tables)?;
         adapt.iter().try_for_each(|adapt| adapt.check(&tables, &keys))?;
 
         let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());

@@ -177,8 +177,8 @@ fn strategies_read_the_rules_as_they_are_played() {
         let pair = table("raptor", &[&reader; 2].map(String::as_str), &format!("{rules}; max_rounds=1"));
         assert_eq!(value(&run(&pair, 10), "roll_rate"), rolling, "{condition}");
     }
-    sandbox.write("odds.toml", "game = 'raptor'\n[decide]\nroll = 'rules.odds.base > 1'");
-    sandbox.refuses("run raptor --players odds.toml --set squares=2 --set odds.base=[80,70]", &["a list by square"]);
+    sandbox.write("gambler.toml", "game = 'raptor'\n[decide]\nroll = 'rules.odds.base > 1'");
+    sandbox.refuses("run raptor --players gambler.toml --set squares=2 --set odds.base=[80,70]", &["a list by square"]);
     sandbox.write(
         "kings.toml",
         "game = 'irps'\n[decide]\nattempt = 'left if rules.difficulty.king != 17 or rules.path_length != 12'",
@@ -200,8 +200,12 @@ fn a_scout_takes_the_equally_short_step_that_reveals_more() {
         let second =
             strategy(&sandbox, "second", "raptor", &format!("action = 'visit'\nroll = false\nscout = {scouts}"));
         let game = replay(&table("raptor", &[&first, &second], &rules), 0);
+        // The first says where it starts.
         let steps =
             game["events"].as_array().unwrap().iter().filter(|event| event["seat"] == 2 && event["x"].is_number());
-        assert_eq!(steps.map(|step| ["x", "y"].map(|axis| step[axis].as_u64().unwrap())).collect::<Vec<_>>(), expected);
+        assert_eq!(
+            steps.skip(1).map(|step| ["x", "y"].map(|axis| step[axis].as_u64().unwrap())).collect::<Vec<_>>(),
+            expected
+        );
     }
 }
