@@ -190,13 +190,14 @@ fn strategies_read_the_rules_as_they_are_played() {
     assert!(sidesteps("") == 0.0 && sidesteps("--set difficulty.offset=3 --set max_rounds=20") != 0.0);
 }
 
-/// Seat 1 walks the south row to the site, so seat 2 reveals more by the row above. A tie goes to the usual step.
+/// Seat 1 walks the south row to the site, so seat 2 reveals more by the rows above. At its second step
+/// north-east ties with east, and comes first; at its third the usual step wins the tie.
 #[test]
 fn a_scout_takes_the_equally_short_step_that_reveals_more() {
     let sandbox = Sandbox::new();
     let rules = format!("{}; max_rounds=4", map(&sandbox, "map.txt", "...../...../....V"));
     let first = strategy(&sandbox, "first", "raptor", "action = 'visit'\nroll = false");
-    for (scouts, expected) in [(false, [[2, 1], [3, 1], [4, 1], [5, 1]]), (true, [[2, 2], [3, 2], [4, 2], [5, 1]])] {
+    for (scouts, expected) in [(false, [[2, 1], [3, 1], [4, 1], [5, 1]]), (true, [[2, 2], [3, 3], [4, 2], [5, 1]])] {
         let second =
             strategy(&sandbox, "second", "raptor", &format!("action = 'visit'\nroll = false\nscout = {scouts}"));
         let game = replay(&table("raptor", &[&first, &second], &rules), 0);
