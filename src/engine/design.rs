@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use crate::error::{Error, Result};
 use crate::model::{Games, Metric, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Breakdown, Groups, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
+use crate::stats::{Crosstab, Groups, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
@@ -178,11 +178,11 @@ impl Design {
         self.track_own(|row_schema| row_schema.details.clone());
         let row_schemas = || self.variants[0].seatings.iter().map(|seating| seating.row_schema()).enumerate();
         let first = self.variants[0].seatings[0].row_schema();
-        for (index, breakdown) in first.breakdowns.iter().enumerate() {
+        for (index, crosstab) in first.crosstabs.iter().enumerate() {
             let cells = row_schemas().flat_map(|(game, row_schema)| {
-                row_schema.breakdowns[index].cells.iter().map(move |cell| cell.clone().shifted(game))
+                row_schema.crosstabs[index].cells.iter().map(move |cell| cell.clone().shifted(game))
             });
-            self.plan.track_breakdown(Breakdown { name: breakdown.name, cells: cells.collect() });
+            self.plan.track_crosstab(Crosstab { name: crosstab.name, cells: cells.collect() });
         }
         for (index, example) in first.examples.iter().enumerate() {
             let signals =

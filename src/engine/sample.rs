@@ -167,7 +167,7 @@ impl Estimates for Sample<'_> {
         self.with_spread(self.unit(name), |one| one.counted(name))
     }
 
-    fn cell(&self, breakdown: &str, cell: u32) -> Estimate {
-        self.with_spread(Unit::Rate, |one| one.moments.cell(breakdown, cell))
+    fn cell(&self, crosstab: &str, cell: u32) -> Estimate {
+        self.with_spread(Unit::Rate, |one| one.moments.cell(crosstab, cell))
     }
 }

@@ -6,5 +6,5 @@ pub(super) use crate::model::*;
 pub(super) use crate::random::{Chance, GameId, Luck, Purpose, Stream};
 pub(super) use crate::script::{DecisionKind, NO, Program, TOLERANCE, Vocabulary, YES, YES_NO, features};
 pub(super) use crate::stats::{
-    Breakdown, Estimate, Example, Figure, Figures, Groups, Ratio, Rows, Signal, Statistic, Unit,
+    Crosstab, Estimate, Example, Figure, Figures, Groups, Ratio, Rows, Signal, Statistic, Unit,
 };

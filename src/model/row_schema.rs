@@ -1,7 +1,7 @@
 //! What a game's rows hold, and the metrics that follow from them.
 
 use super::schema::Schema;
-use crate::stats::{Breakdown, Estimate, Example, Ratio, Rows, Signal, Statistic, Unit};
+use crate::stats::{Crosstab, Estimate, Example, Ratio, Rows, Signal, Statistic, Unit};
 
 // Every game's row starts with these columns.
 pub(crate) const ROUNDS: usize = 0;
@@ -30,7 +30,7 @@ pub(crate) struct RowSchema {
     pub metrics: Vec<Metric>,
     /// What only the tables of `run` need.
     pub details: Vec<Metric>,
-    pub breakdowns: Vec<Breakdown>,
+    pub crosstabs: Vec<Crosstab>,
     pub examples: Vec<Example>,
     /// The families with a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
     pub families: Vec<(&'static str, &'static str)>,
@@ -84,8 +84,8 @@ pub(crate) trait Estimates {
     /// A metric or detail; undefined if there is none of that name.
     fn get(&self, name: &str) -> Estimate;
 
-    /// The share of players in one cell of a breakdown.
-    fn cell(&self, breakdown: &str, cell: u32) -> Estimate;
+    /// The share of players in one cell of a crosstab.
+    fn cell(&self, crosstab: &str, cell: u32) -> Estimate;
 }
 
 /// Who sits where, by name.
@@ -125,7 +125,7 @@ impl RowSchema {
             fair_share: 1.0 / players as f64,
             metrics: Vec::new(),
             details: Vec::new(),
-            breakdowns: Vec::new(),
+            crosstabs: Vec::new(),
             examples,
             families: Vec::new(),
             schema,

@@ -51,7 +51,7 @@ impl Tally {
         for &(a, b) in plan.products.keys() {
             [a, b].into_iter().for_each(|signal| kept_at[signal] = kept_at[signal].or_else(|| kept.next()));
         }
-        let most_cells = plan.breakdowns.iter().map(|breakdown| breakdown.cells.len()).max().unwrap_or(0);
+        let most_cells = plan.crosstabs.iter().map(|crosstab| crosstab.cells.len()).max().unwrap_or(0);
         let mut memory = vec![Line::ZERO; (2 + kept.start.max(most_cells)) * CHUNK / SLOTS];
         let mut counter = Counter { simd, tally: self, plan, kept_at: &kept_at, numbering };
         for start in (0..games[0].len()).step_by(CHUNK) {
@@ -110,9 +110,9 @@ impl<S: Simd> Counter<'_, S> {
                 let [a, b] = [a, b].map(|signal| &kept[self.kept_at[signal].unwrap_or(0) * lines..][..lines]);
                 self.tally.products[place] += u128::from(T::dot(simd, a, b));
             }
-            for (index, breakdown) in plan.breakdowns.iter().enumerate() {
-                let players = &mut kept[..breakdown.cells.len() * lines];
-                for (signal, cells) in breakdown.cells.iter().zip(players.chunks_mut(lines)) {
+            for (index, crosstab) in plan.crosstabs.iter().enumerate() {
+                let players = &mut kept[..crosstab.cells.len() * lines];
+                for (signal, cells) in crosstab.cells.iter().zip(players.chunks_mut(lines)) {
                     window.evaluate(simd, signal, cells, spare);
                 }
                 self.count_cells(index, players, spare);
@@ -136,7 +136,7 @@ impl<S: Simd> Counter<'_, S> {
 
     /// `players` has each player's cells in turn, each as long as `counts`.
     #[inline(always)]
-    fn count_cells<T: Lane>(&mut self, breakdown: usize, players: &[Line<T>], counts: &mut [Line<T>]) {
+    fn count_cells<T: Lane>(&mut self, crosstab: usize, players: &[Line<T>], counts: &mut [Line<T>]) {
         let values: &[T] = bytemuck::cast_slice(players);
         let last = highest(values).get();
         let seen = || values.iter().map(|cell| cell.get()).filter(|&cell| cell != 0);
@@ -161,7 +161,7 @@ impl<S: Simd> Counter<'_, S> {
             }
             let sum = T::sum(self.simd, counts);
             if sum > 0 {
-                let sums = self.tally.breakdowns[breakdown].entry(cell).or_default();
+                let sums = self.tally.crosstabs[crosstab].entry(cell).or_default();
                 *sums = [sums[0] + u128::from(sum), sums[1] + u128::from(T::dot(self.simd, counts, counts))];
             }
         }

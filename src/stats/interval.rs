@@ -107,14 +107,14 @@ impl Moments<'_> {
         )
     }
 
-    /// The share of players in one cell of a breakdown.
+    /// The share of players in one cell of a crosstab.
     pub fn cell(&self, name: &str, cell: u32) -> Estimate {
-        let index = self.plan.breakdowns.iter().position(|breakdown| breakdown.name == name);
-        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Breakdown(index))) else {
+        let index = self.plan.crosstabs.iter().position(|crosstab| crosstab.name == name);
+        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Crosstab(index))) else {
             return Estimate::UNDEFINED;
         };
-        let [sum, squares] = self.tally.breakdowns[index].get(&cell).copied().unwrap_or_default().map(|sum| sum as f64);
-        let players = self.plan.breakdowns[index].cells.len() as f64 * self.units();
+        let [sum, squares] = self.tally.crosstabs[index].get(&cell).copied().unwrap_or_default().map(|sum| sum as f64);
+        let players = self.plan.crosstabs[index].cells.len() as f64 * self.units();
         wilson(sum / players, (squares - sum * sum / self.units()).max(0.0) / (players * players), self.units())
     }
 

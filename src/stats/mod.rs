@@ -30,6 +30,6 @@ pub(crate) use plan::Plan;
 pub(crate) use quantiles::Z95;
 pub(crate) use quarters::{FOLDS, quarter_rates};
 pub(crate) use rows::Rows;
-pub(crate) use signal::{Breakdown, Example, Groups, Ratio, Signal, Statistic};
+pub(crate) use signal::{Crosstab, Example, Groups, Ratio, Signal, Statistic};
 pub(crate) use tally::Tally;
 pub(crate) use unit::Unit;

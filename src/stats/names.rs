@@ -16,7 +16,8 @@ pub(crate) struct TallyNames {
     pub sums: Vec<String>,
     /// Pairs of indexes into `sums`.
     pub products: Vec<[usize; 2]>,
-    pub breakdowns: Vec<String>,
+    #[serde(rename = "breakdowns")]
+    pub crosstabs: Vec<String>,
     pub examples: Vec<String>,
     pub histograms: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -34,7 +35,7 @@ impl Plan {
         TallyNames {
             sums,
             products,
-            breakdowns: self.breakdowns.iter().map(|breakdown| breakdown.name.into()).collect(),
+            crosstabs: self.crosstabs.iter().map(|crosstab| crosstab.name.into()).collect(),
             examples: self.examples.iter().map(|(example, _)| example.name.into()).collect(),
             histograms: self.histograms.iter().map(histogram).collect(),
             groups: self.groups.iter().map(|(name, _)| name.clone()).collect(),
@@ -72,7 +73,7 @@ impl Tally {
             units: self.units,
             sums: pick(&self.sums, [&from.sums, &to.sums], Count::Sum, &mut missing)?,
             products: pick(&self.products, [&pairs(from)?, &pairs(to)?], Count::Product, &mut missing)?,
-            breakdowns: pick(&self.breakdowns, [&from.breakdowns, &to.breakdowns], Count::Breakdown, &mut missing)?,
+            crosstabs: pick(&self.crosstabs, [&from.crosstabs, &to.crosstabs], Count::Crosstab, &mut missing)?,
             examples: pick(&self.examples, [&from.examples, &to.examples], Count::Example, &mut missing)?,
             histograms: pick(&self.histograms, [&from.histograms, &to.histograms], Count::Histogram, &mut missing)?,
             groups: pick(&self.groups, [&from.groups, &to.groups], Count::Groups, &mut missing)?,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::signal::{Breakdown, Example, Groups, Ratio, Signal};
+use super::signal::{Crosstab, Example, Groups, Ratio, Signal};
 
 /// The sums that a [`Tally`](super::Tally) keeps. A *unit* is one deal: one game, or all the games
 /// that share it. Units are independent, and the games within one are not.
@@ -12,7 +12,7 @@ pub(crate) struct Plan {
     pub(super) signals: BTreeMap<Signal, usize>,
     /// Pairs of those places, lower first, each with its place in a tally's products.
     pub(super) products: BTreeMap<(usize, usize), usize>,
-    pub(super) breakdowns: Vec<Breakdown>,
+    pub(super) crosstabs: Vec<Crosstab>,
     pub(super) groups: Vec<(String, Groups)>,
     /// If above 1, the units of each remainder by this are also counted apart.
     pub strata: usize,
@@ -35,8 +35,8 @@ impl Plan {
         }
     }
 
-    pub fn track_breakdown(&mut self, breakdown: Breakdown) {
-        self.breakdowns.push(breakdown);
+    pub fn track_crosstab(&mut self, crosstab: Crosstab) {
+        self.crosstabs.push(crosstab);
     }
 
     pub fn track_groups(&mut self, name: String, groups: Groups) {
@@ -71,7 +71,7 @@ impl Plan {
     }
 
     pub(super) fn all_signals(&self) -> impl Iterator<Item = &Signal> {
-        let cells = self.breakdowns.iter().flat_map(|breakdown| &breakdown.cells);
+        let cells = self.crosstabs.iter().flat_map(|crosstab| &crosstab.cells);
         let cells = cells.chain(self.groups.iter().flat_map(|(_, groups)| &groups.players));
         self.signals.keys().chain(cells).chain(self.examples.iter().flat_map(|(_, signals)| signals))
     }

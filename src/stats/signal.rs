@@ -192,7 +192,7 @@ impl Groups {
 
 /// Many rates at once: how often each cell of a table comes up.
 #[derive(Debug, Clone)]
-pub(crate) struct Breakdown {
+pub(crate) struct Crosstab {
     pub name: &'static str,
     /// One for each player: its cell, counted from 1, or 0 for none.
     pub cells: Vec<Signal>,

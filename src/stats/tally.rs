@@ -11,8 +11,9 @@ pub(crate) struct Tally {
     pub units: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
-    /// For each breakdown, by cell: the sum of each unit's count, and of its square.
-    pub(super) breakdowns: Vec<BTreeMap<u32, [u128; 2]>>,
+    /// For each crosstab, by cell: the sum of each unit's count, and of its square.
+    #[serde(rename = "breakdowns")]
+    pub(super) crosstabs: Vec<BTreeMap<u32, [u128; 2]>>,
     /// For each example: its signal (negated if the lowest is wanted), and the first game with it.
     pub(super) examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
@@ -35,7 +36,7 @@ pub(crate) struct Tally {
 pub(super) enum Count {
     Sum(usize),
     Product(usize),
-    Breakdown(usize),
+    Crosstab(usize),
     Example(usize),
     Histogram(usize),
     Groups(usize),
@@ -47,7 +48,7 @@ impl Tally {
             units: 0,
             sums: vec![0; plan.signals.len()],
             products: vec![0; plan.products.len()],
-            breakdowns: vec![BTreeMap::new(); plan.breakdowns.len()],
+            crosstabs: vec![BTreeMap::new(); plan.crosstabs.len()],
             examples: vec![None; plan.examples.len()],
             histograms: vec![Vec::new(); plan.histograms.len()],
             groups: vec![BTreeMap::new(); plan.groups.len()],
@@ -63,7 +64,7 @@ impl Tally {
         self.missing.extend(&other.missing);
         add(&mut self.sums, &other.sums);
         add(&mut self.products, &other.products);
-        for (cells, more) in self.breakdowns.iter_mut().zip(&other.breakdowns) {
+        for (cells, more) in self.crosstabs.iter_mut().zip(&other.crosstabs) {
             more.iter().for_each(|(cell, sums)| add(cells.entry(*cell).or_default(), sums));
         }
         for (index, example) in other.examples.iter().enumerate() {
@@ -90,9 +91,9 @@ impl Tally {
         Self { examples: all[0].examples.clone(), trainings: all, ..whole }
     }
 
-    /// How many sums, products, breakdowns, examples and histograms it has.
+    /// How many sums, products, crosstabs, examples and histograms it has.
     pub fn shape(&self) -> [usize; 5] {
-        [self.sums.len(), self.products.len(), self.breakdowns.len(), self.examples.len(), self.histograms.len()]
+        [self.sums.len(), self.products.len(), self.crosstabs.len(), self.examples.len(), self.histograms.len()]
     }
 
     pub(super) fn offer_example(&mut self, index: usize, score: i64, game: u64) {

@@ -20,7 +20,7 @@ const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfini
     concede_rate.seatN concede_rate.STRATEGY points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
 const DETAILS: &str = "share.shape.SHAPE placeP.seatN";
 /// A tally of a run had the first few of each.
-const BREAKDOWNS: [&str; 2] = ["deaths_by_square", "deaths"];
+const CROSSTABS: [&str; 2] = ["deaths_by_square", "deaths"];
 const EXAMPLES: [&str; 4] = ["shortest", "longest", "unfinished", "no winner"];
 const NEWCOMER: &str = "the/newcomer";
 
@@ -78,8 +78,8 @@ pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) 
         design.track_own(|row_schema| released(DETAILS, &row_schema.details));
     }
     design.track_goals(&request.scenarios[0].goals);
-    let [_, _, breakdowns, examples, _] = tally.shape();
+    let [_, _, crosstabs, examples, _] = tally.shape();
     let first = |names: &[&str], count: usize| names.iter().take(count).map(|&name| name.into()).collect();
-    let (breakdowns, examples) = (first(&BREAKDOWNS, breakdowns), first(&EXAMPLES, examples));
-    Ok(TallyNames { breakdowns, examples, ..design.names() })
+    let (crosstabs, examples) = (first(&CROSSTABS, crosstabs), first(&EXAMPLES, examples));
+    Ok(TallyNames { crosstabs, examples, ..design.names() })
 }

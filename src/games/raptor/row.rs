@@ -103,9 +103,9 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     // A cell of `deaths` is the points times the length of the track, plus the square.
     let (eaten, length) = (ends(Fate::Eaten), Signal::constant(rules.track.squares as usize));
     let cell = |seat| Signal::capped(SeatColumn::Points.of(seat), points_shown(rules)) * length.clone() + square(seat);
-    row_schema.breakdowns = vec![
-        Breakdown { name: "deaths_by_square", cells: seats().map(|seat| eaten(seat) * square(seat)).collect() },
-        Breakdown { name: "deaths", cells: seats().map(|seat| eaten(seat) * cell(seat)).collect() },
+    row_schema.crosstabs = vec![
+        Crosstab { name: "deaths_by_square", cells: seats().map(|seat| eaten(seat) * square(seat)).collect() },
+        Crosstab { name: "deaths", cells: seats().map(|seat| eaten(seat) * cell(seat)).collect() },
     ];
     row_schema
 }
