@@ -238,6 +238,11 @@ pub(crate) struct Phrase {
 }
 
 impl Phrase {
+    /// The value of one of the request's arguments.
+    pub fn argument(name: &str, text: &str) -> Self {
+        Self { text: text.into(), place: Place::whole(&Source::argument(name, text)) }
+    }
+
     /// An error about a part of the text.
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
         Error::input(message).at(&self.place.within(&self.text, span))

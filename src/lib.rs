@@ -49,8 +49,9 @@
 //!
 //! | feature | adds | compiles |
 //! |---|---|---|
-//! | `cli` | the `evenodds` command, and the three features below | clap |
-//! | `report` | `Job::report` | |
+//! | `cli` | the `evenodds` command, and the four features below | clap |
+//! | `breakdown` | `Job::breakdown` | polars |
+//! | `report` | `Job::report`, and `breakdown` | polars |
 //! | `parquet` | tables as Parquet, in [`FileOptions`] | polars |
 //! | `png` | charts as PNG, in [`FileOptions`] | resvg |
 

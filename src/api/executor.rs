@@ -10,14 +10,16 @@ use crate::engine::{Merge, Recording, Runner, TallySource};
 use crate::error::{Error, Result};
 #[cfg(feature = "cli")]
 use crate::experiment::Adapt;
-use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, GameLog, OneGame, Replay, Run};
-use crate::experiment::{RunOutcome, Solved, Sweep, Swept, Train, Trained, Tune, Tuned, Wanted, distinct};
+use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, OneGame, Pick, Replay, Run};
+#[cfg(feature = "breakdown")]
+use crate::experiment::{Breakdown, BrokenDown};
+use crate::experiment::{RunOutcome, Sinks, Solved, Sweep, Swept, Train, Trained, Tune, Tuned, Wanted, distinct};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::{RowColumn, Schema};
 use crate::present;
 use crate::render::{self, Format};
 #[cfg(feature = "cli")]
-use crate::render::{Log, LogFormat};
+use crate::render::{EventLog, Log, LogFormat};
 #[cfg(feature = "report")]
 use crate::report::{Report, ReportOutcome};
 use crate::request::{Command, Request};
@@ -39,7 +41,7 @@ pub(crate) struct Prepared {
 }
 
 /// Plays a prepared experiment.
-type Measure = Box<dyn FnOnce(&dyn TallySource, Option<&mut GameLog<'_>>) -> Result<Outcome>>;
+type Measure = Box<dyn FnOnce(&dyn TallySource, Sinks<'_>) -> Result<Outcome>>;
 
 /// What a request found, as numbers and events.
 enum Outcome {
@@ -50,6 +52,8 @@ enum Outcome {
     Sweep(Swept),
     Tune(Tuned),
     Train(Trained),
+    #[cfg(feature = "breakdown")]
+    Breakdown(BrokenDown),
     #[cfg(feature = "report")]
     Report(ReportOutcome),
     Replay(Replay),
@@ -120,18 +124,30 @@ impl Prepared {
     }
 
     pub fn execute(self) -> Result<Document> {
-        self.execute_into(None)
+        self.execute_into(Sinks::default())
     }
 
-    /// Also writes a run's rows to `file`. The document is good even if finishing the log fails.
+    /// Also writes a run's rows, and the events of its first games. The document is good even if finishing them fails.
     #[cfg(feature = "cli")]
-    pub fn execute_logged(self, file: std::fs::File, format: LogFormat) -> Result<(Document, Result<()>)> {
-        let mut log = Log::new(Box::new(file), format, &self.log_columns)?;
-        let document = self.execute_into(Some(&mut |first_game, columns| log.append(first_game, columns)))?;
-        Ok((document, log.finish()))
+    pub fn execute_logged(
+        self,
+        log: Option<(std::fs::File, LogFormat)>,
+        (events, games): (Option<(std::fs::File, LogFormat)>, u64),
+    ) -> Result<(Document, Result<()>)> {
+        let mut log = log.map(|(file, format)| Log::new(Box::new(file), format, &self.log_columns)).transpose()?;
+        let mut events = events.map(|(file, format)| EventLog::new(Box::new(file), format));
+        let mut sinks = Sinks::default();
+        if let Some(log) = &mut log {
+            sinks.log = Some(Box::new(|first_game, columns| log.append(first_game, columns)));
+        }
+        if let Some(events) = &mut events {
+            sinks.events = Some((Box::new(|game, story| events.append(game, story)), games));
+        }
+        let document = self.execute_into(sinks)?;
+        Ok((document, log.map_or(Ok(()), Log::finish).and(events.map_or(Ok(()), EventLog::finish))))
     }
 
-    fn execute_into(self, log: Option<&mut GameLog<'_>>) -> Result<Document> {
+    fn execute_into(self, sinks: Sinks<'_>) -> Result<Document> {
         let of_input = self.input_warnings();
         let Self { request, measure, runner, merge, recording, .. } = self;
         // The observer hears of the start, and may cancel at once.
@@ -139,7 +155,7 @@ impl Prepared {
         let files = request.rule_files();
         let mut document = if let Some(shard) = request.options.shard {
             let kept = recording.clone().map_or_else(|| Recording::new(&request).map(Arc::new), Ok)?;
-            let mut outcome = measure(&(&*kept, &runner), log)?;
+            let mut outcome = measure(&(&*kept, &runner), sinks)?;
             let (games, is_partial) = (runner.usage().games, runner.cancel.is_cancelled());
             let warnings = outcome.summary().map_or(Vec::new(), |summary| summary.warnings.clone());
             let mut summary = Summary { games, is_partial, warnings, ..Summary::default() };
@@ -151,9 +167,9 @@ impl Prepared {
             Document { attachments, ..Document::new(summary, None) }
         } else {
             let mut outcome = match (&merge, &recording) {
-                (Some(merge), _) => runner.cancel.check().and_then(|()| measure(&(merge, &runner), log))?,
-                (_, Some(recording)) => measure(&(&**recording, &runner), log)?,
-                _ => measure(&runner, log)?,
+                (Some(merge), _) => runner.cancel.check().and_then(|()| measure(&(merge, &runner), sinks))?,
+                (_, Some(recording)) => measure(&(&**recording, &runner), sinks)?,
+                _ => measure(&runner, sinks)?,
             };
             if let Some(summary) = outcome.summary() {
                 let gaps = merge.as_ref().map_or(Vec::new(), Merge::gaps);
@@ -186,7 +202,7 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
         (Command::Run, [scenario]) => {
             let run = Run::prepare(scenario, options, runner)?;
             *log_columns = run.log_columns();
-            Box::new(|source, log| run.measure(source, log).map(Outcome::Run))
+            Box::new(|source, sinks| run.measure(source, sinks).map(Outcome::Run))
         }
         (Command::Compare { strategies }, [scenario]) => {
             let compare = Compare::prepare(scenario, strategies, options, runner)?;
@@ -210,6 +226,13 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             let train = Train::prepare(scenario, strategy, vary, options, runner)?;
             Box::new(|source, _| train.measure(source.runner()).map(Outcome::Train))
         }
+        #[cfg(feature = "breakdown")]
+        (Command::Breakdown, [scenario]) => {
+            let breakdown = Breakdown::prepare(scenario, options, runner)?;
+            Box::new(|source, _| breakdown.measure(source.runner()).map(Outcome::Breakdown))
+        }
+        #[cfg(not(feature = "breakdown"))]
+        (Command::Breakdown, _) => return Err(Error::input("a breakdown needs the crate's `breakdown` feature")),
         #[cfg(feature = "report")]
         (Command::Report, [scenario]) => {
             let name = scenario.schema().name;
@@ -224,6 +247,10 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
         (Command::Replay { game }, [scenario]) => {
             let game = OneGame::prepare(scenario, *game, runner.engine)?;
             Box::new(|source, _| game.replay(source.runner()).map(Outcome::Replay))
+        }
+        (Command::Pick { game }, [scenario]) => {
+            let pick = Pick::prepare(scenario, game, options, runner)?;
+            Box::new(|source, _| pick.replay(source.runner()).map(Outcome::Replay))
         }
         // Solving takes no time and can fail, so it is done with the checks.
         (Command::Solve { game }, [scenario]) => {
@@ -259,6 +286,8 @@ impl Outcome {
             | Self::Solve(Solved { summary, .. }) => Some(summary),
             #[cfg(feature = "report")]
             Self::Report(report) => Some(&mut report.summary),
+            #[cfg(feature = "breakdown")]
+            Self::Breakdown(breakdown) => Some(&mut breakdown.summary),
             Self::List(_) | Self::Init(_) => None,
         }
     }
@@ -285,6 +314,8 @@ impl Outcome {
             }
             #[cfg(feature = "report")]
             Self::Report(report) => shown(report.document()),
+            #[cfg(feature = "breakdown")]
+            Self::Breakdown(breakdown) => shown(present::breakdown_document(&breakdown)),
             Self::Replay(replay) => shown(present::replay_document(replay)),
             Self::Solve(solved) => shown(present::solve_document(solved)),
             Self::List(schema) => shown(present::list_document(REGISTRY, schema)?),

@@ -88,6 +88,13 @@ impl Job {
         Self::new(Command::Train { strategy: strategy.into(), vary: owned(vary) }, &[scenario])
     }
 
+    /// How do players fare, grouped by one or two facts or expressions, such as `ace_pips` or `seat, lead > 0`?
+    /// See [`Self::at`], [`Self::only_where`], [`Self::show`] and the table `groups`.
+    #[cfg(feature = "breakdown")]
+    pub fn breakdown(scenario: &Scenario, by: &str) -> Self {
+        Self::new(Command::Breakdown, &[scenario]).by(by)
+    }
+
     /// Is the game balanced, and what should change? [`Document::files`] gives the page.
     #[cfg(feature = "report")]
     pub fn report(scenario: &Scenario) -> Self {
@@ -97,6 +104,12 @@ impl Job {
     /// What happened in this game of the run, counted from 0?
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
         Self::new(Command::Replay { game }, &[scenario])
+    }
+
+    /// What happened in the `first`, `shortest`, `median` or `longest` game of the run? With [`Self::only_where`] or
+    /// [`Self::at`], only games that have such a player count.
+    pub fn replay_pick(scenario: &Scenario, game: &str) -> Self {
+        Self::new(Command::Pick { game: game.into() }, &[scenario])
     }
 
     /// What are the exact odds? Where they depend on the deal, they are for that of `game`.
@@ -175,9 +188,19 @@ impl Job {
         self.with(|options| options.by = vec![metric.into()])
     }
 
-    /// Adds a metric to those that a sweep prints and draws, in place of the usual few.
+    /// Adds a metric to those that a sweep prints and draws, or a measure to a breakdown, in place of the usual.
     pub fn show(self, metric: &str) -> Self {
         self.with(|options| options.show.push(metric.into()))
+    }
+
+    /// Takes the players still playing at the end of this round, with their features as they stood then.
+    pub fn at(self, round: u64) -> Self {
+        self.with(|options| options.at = Some(round))
+    }
+
+    /// Takes only the players for whom this holds, such as `ace_pips >= 3` or `fate == 'eaten'`.
+    pub fn only_where(self, condition: &str) -> Self {
+        self.with(|options| options.only_where = Some(condition.into()))
     }
 
     /// Caps the games of a search or a training.

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::deliver::{FormatFlag, OutputFlags};
 use super::flags::{
-    AcrossFlag, AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, games_help, scenario_help, whole_number,
+    AcrossFlag, AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, WhoFlags, games_help, scenario_help,
+    whole_number,
 };
 use super::report::Report;
 use super::session::SpeedFlags;
@@ -68,6 +69,14 @@ Examples:
   evenodds train raptor balanced --vary risk=0..0.25 --vary detour=0..20 --by pass_rate
   evenodds train irps expert --against bully";
 
+const BREAKDOWN_HELP: &str = "\
+Its rows are players: one for each seat of each game. `evenodds list GAME` shows the facts and the features.
+
+Examples:
+  evenodds breakdown irps --by ace_pips
+  evenodds breakdown irps --at 5 --by \"lead > 0\"
+  evenodds breakdown raptor --at 20 --by points,square --show death_rate --out results";
+
 const RULES_HELP: &str = "\
 With --out it also writes rules.md.
 
@@ -83,6 +92,8 @@ Examples:
 const REPLAY_HELP: &str = "\
 Examples:
   evenodds replay irps --game 7
+  evenodds replay irps --game longest
+  evenodds replay raptor --where \"fate == 'eaten' and points >= 5\"
   evenodds replay raptor --players \"rusher,cautious\" --seed 5 --game 0";
 
 const SHARD_HELP: &str = "\
@@ -126,6 +137,10 @@ pub(super) enum Command {
         /// Write one row for each game to a .csv or .parquet file
         #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
         log: Option<PathBuf>,
+
+        /// Write one row for each event to a .csv or .parquet file: of the first 10,000 games, or of all --games
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
+        events: Option<PathBuf>,
 
         /// Show how often each strategy rule decided, in the first 10,000 games
         #[arg(long, help_heading = "Output")]
@@ -288,6 +303,36 @@ pub(super) enum Command {
         speed: SpeedFlags,
     },
 
+    /// Who wins, or dies? Group the players by facts about them
+    #[command(after_help = BREAKDOWN_HELP)]
+    Breakdown {
+        #[arg(help = scenario_help())]
+        scenario: PathBuf,
+
+        /// One or two facts or expressions: seat, "ace_pips >= 3"
+        #[arg(long, value_name = "FACT[,FACT]", required = true, allow_hyphen_values = true)]
+        by: Vec<String>,
+
+        /// What to measure: win_rate, death_rate, pass_rate, or the mean of a fact [default: win_rate]
+        #[arg(long, value_name = "MEASURE")]
+        show: Vec<String>,
+
+        #[command(flatten)]
+        who: WhoFlags,
+
+        #[command(flatten)]
+        table: TableFlags,
+
+        #[command(flatten)]
+        games: GamesFlag,
+
+        #[command(flatten)]
+        output: OutputFlags,
+
+        #[command(flatten)]
+        speed: SpeedFlags,
+    },
+
     /// What do I tell the players? The scenario's rules, with its changes marked
     #[command(after_help = RULES_HELP)]
     Rules {
@@ -327,12 +372,18 @@ pub(super) enum Command {
         #[arg(help = scenario_help())]
         scenario: PathBuf,
 
-        /// The game's number, from 0; give the run's other flags too, or name its result
-        #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
-        game: u64,
+        /// The game's number, from 0, or shortest, median or longest; give the run's other flags too, or name its result
+        #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present = "conditions")]
+        game: Option<String>,
+
+        #[command(flatten)]
+        who: WhoFlags,
 
         #[command(flatten)]
         table: TableFlags,
+
+        #[command(flatten)]
+        games: GamesFlag,
 
         #[command(flatten)]
         output: OutputFlags,
@@ -356,7 +407,7 @@ pub(super) enum Command {
         from: Option<String>,
     },
 
-    /// What can I edit? Keys, strategies, features and metrics, with their meanings
+    /// What can I edit? Keys, strategies, features, metrics and facts, with their meanings
     #[command(after_help = "Examples:\n  evenodds list irps\n  evenodds list raptor --format markdown")]
     List {
         #[arg(help = format!("{} [default: all]", games_help()))]

@@ -15,6 +15,8 @@ use crate::api::{Document, Error, FileOptions, Format, Job, Prepared, Result, co
 
 /// Within `--out`, for a partial result that must not replace a complete one.
 const ASIDE: &str = "incomplete";
+/// A game has hundreds of events, and only the slow reference engine tells them.
+const TOLD_GAMES: u64 = 10_000;
 const FORMATS: [(&str, Format); 4] =
     [("table", Format::Table), ("json", Format::Json), ("csv", Format::Csv), ("markdown", Format::Markdown)];
 
@@ -66,6 +68,9 @@ pub(super) struct OutputFlags {
 #[derive(Default)]
 pub(super) struct Extras<'a> {
     pub log: Option<&'a Path>,
+    pub events: Option<&'a Path>,
+    /// Whether `events` gets more than the first [`TOLD_GAMES`].
+    pub tells_all_games: bool,
     pub resume: bool,
 }
 
@@ -74,10 +79,14 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
     let mut session = Session::start(speed);
     let mut prepared = session.attach(job).prepare()?;
     let (checks_goals, options) = (prepared.checks_goals(), FileOptions { parquet: output.parquet, png: output.png });
-    let log = extras
-        .log
-        .map(|path| prepared.check_log().and_then(|()| LogFile::new(path, &prepared.footprint())))
-        .transpose()?;
+    let log_file = |flag, path: Option<&Path>| {
+        path.map(|path| prepared.check_log().and_then(|()| LogFile::new(flag, path, &prepared.footprint()))).transpose()
+    };
+    let (log, events) = (log_file("log", extras.log)?, log_file("events", extras.events)?);
+    if log.as_ref().zip(events.as_ref()).is_some_and(|(log, events)| log.is_same(events)) {
+        return Err(Error::input("`--log` and `--events` name the same file").help("give one of them another name"));
+    }
+    let told_games = if extras.tells_all_games { u64::MAX } else { TOLD_GAMES };
     let (mut folder, mut checkpoint) = (None, None);
     if let Some(out) = &output.out {
         folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint())?);
@@ -88,7 +97,7 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
             log.iter().for_each(|_| terminal::note("A log needs every game, so the job starts from its first"));
         }
     }
-    let play = || play(prepared, log.as_ref());
+    let play = || play(prepared, [log.as_ref(), events.as_ref()], told_games);
     let played = if let Some(checkpoint) = &mut checkpoint { checkpoint.save_during(play) } else { play() };
     let is_complete = played.as_ref().is_ok_and(|(document, _)| document.is_complete());
     // This comes first, since whoever sent a signal may soon kill the process.
@@ -110,18 +119,30 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
         None => {}
     }
     written?.iter().for_each(|line| terminal::note(line));
+    if events.is_some() && is_complete && document.games() > told_games {
+        terminal::note(&format!(
+            "The events are those of the first {}; `--games` sets another number",
+            counted(told_games, "game")
+        ));
+    }
     // A terminal that has closed takes no result.
     let status = session.status(&document, checks_goals);
     if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
 }
 
-/// The log, if there is one, comes back staged. The document is good even if that failed.
-fn play(prepared: Prepared, log: Option<&LogFile>) -> Result<(Document, Result<Staging>)> {
-    let mut staging = Staging::default();
-    let Some(log) = log else { return Ok((prepared.execute()?, Ok(staging))) };
-    let (scratch, handle) = log.open()?;
-    let (document, finished) = prepared.execute_logged(handle, log.format)?;
-    let staged = finished.and_then(|()| log.stage(scratch, document.is_complete(), &mut staging));
+/// The log and the events, if there are any, come back staged. The document is good even if that failed.
+fn play(prepared: Prepared, logs: [Option<&LogFile>; 2], told_games: u64) -> Result<(Document, Result<Staging>)> {
+    let (mut scratches, mut handles, mut staging) = (Vec::new(), [None, None], Staging::default());
+    for (log, slot) in logs.into_iter().zip(&mut handles) {
+        let Some(log) = log else { continue };
+        let (scratch, handle) = log.open()?;
+        scratches.push((log, scratch));
+        *slot = Some((handle, log.format));
+    }
+    let [log, events] = handles;
+    let (document, finished) = prepared.execute_logged(log, (events, told_games))?;
+    let stage = |(log, scratch): (&LogFile, _)| log.stage(scratch, document.is_complete(), &mut staging);
+    let staged = finished.and_then(|()| scratches.into_iter().try_for_each(stage));
     Ok((document, staged.map(|()| staging)))
 }
 

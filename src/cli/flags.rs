@@ -51,16 +51,40 @@ impl TableFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Games and goals")]
 pub(super) struct GamesFlag {
-    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 100k elsewhere
-    /// and with trained players, 1000 with a strategy that searches]
+    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for `breakdown`
+    /// and `replay`, 100k elsewhere and with trained players, 1000 with a strategy that searches]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
+    pub games: Option<String>,
 }
 
 impl GamesFlag {
     pub fn apply(&self, scenario: Scenario) -> Result<Scenario> {
         let Some(text) = &self.games else { return Ok(scenario) };
         scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which players")]
+pub(super) struct WhoFlags {
+    /// Only players for whom this holds: "lead > 0", "fate == 'eaten'"
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    conditions: Vec<String>,
+
+    /// Only players still playing at the end of this round, with their features as they stood then
+    #[arg(long, value_name = "ROUND", allow_negative_numbers = true, value_parser = whole_number)]
+    at: Option<u64>,
+}
+
+impl WhoFlags {
+    /// Several conditions must all hold.
+    pub fn apply(&self, job: Job) -> Job {
+        let job = self.at.into_iter().fold(job, Job::at);
+        match &self.conditions[..] {
+            [] => job,
+            [only] => job.only_where(only),
+            several => job.only_where(&format!("({})", several.join(") and ("))),
+        }
     }
 }
 

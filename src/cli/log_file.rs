@@ -1,4 +1,4 @@
-//! Where `--log` goes.
+//! Where `--log` and `--events` go.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ pub(super) struct LogFile {
 }
 
 impl LogFile {
-    pub fn new(path: &Path, footprint: &Footprint) -> Result<Self> {
-        let refused = |message: String| Error::input(message).in_argument("log", path.display());
+    pub fn new(flag: &str, path: &Path, footprint: &Footprint) -> Result<Self> {
+        let refused = |message: String| Error::input(message).in_argument(flag, path.display());
         let extension = path.extension().unwrap_or_default();
         let format = match extension.to_ascii_lowercase().to_str() {
             Some("csv") => LogFormat::Csv,
@@ -26,6 +26,17 @@ impl LogFile {
             return Err(error.help("give the log another name"));
         }
         Ok(Self { format, path: path.into() })
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        let place = |path: &Path| {
+            let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+            path.parent()
+                .and_then(|folder| folder.canonicalize().ok())
+                .zip(path.file_name())
+                .map_or(path.clone(), |(folder, name)| folder.join(name))
+        };
+        place(&self.path) == place(&other.path)
     }
 
     /// The file to keep until [`Self::stage`], and a handle that writes to it.

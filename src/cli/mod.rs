@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser};
 
 use self::commands::{Command, PlayFlags};
 use self::deliver::{Extras, deliver, deliver_shard, write_starter_files};
-use self::flags::{PartFlags, budgeted, shard_of, words};
+use self::flags::{PartFlags, budgeted, shard_of, whole_number, words};
 use self::session::{SpeedFlags, Status};
 use crate::api::{Error, ErrorKind, FileOptions, Job, Result, parse_number, printable};
 
@@ -49,9 +49,9 @@ pub fn run_command_line() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Report(report) => report.execute(),
-        Command::Run { scenario, table, across, adapt, play, log, explain, parts } => {
+        Command::Run { scenario, table, across, adapt, play, log, events, explain, parts } => {
             let job = adapt.apply(across.apply(Job::run(&play.games.apply(table.load(&scenario)?)?)))?;
-            play.execute(if explain { job.explain() } else { job }, &parts, log.as_deref())
+            play.execute(if explain { job.explain() } else { job }, &parts, [log.as_deref(), events.as_deref()])
         }
         Command::Compare { scenario, strategies, against, by, table, play, parts } => {
             if table.no_rotate {
@@ -59,7 +59,7 @@ fn execute(command: Command) -> Result<Status> {
                 return Err(error.help("for a table with fixed seats, use `evenodds run`"));
             }
             let job = Job::compare(&play.games.apply(table.load(&scenario)?)?, &words(&strategies)).by(&by);
-            play.execute(against.as_deref().into_iter().fold(job, Job::against), &parts, None)
+            play.execute(against.as_deref().into_iter().fold(job, Job::against), &parts, [None; 2])
         }
         Command::Diff { scenario, others, with, table, across, adapt, play, parts } => {
             let first = table.load(&scenario)?;
@@ -71,20 +71,24 @@ fn execute(command: Command) -> Result<Status> {
                 others.iter().map(|other| table.load(other)).chain(others.is_empty().then(|| Ok(first.clone())));
             let later: Vec<_> = later.map(|other| other?.with_overrides(None, "with", &with)).collect::<Result<_>>()?;
             let job = later[1..].iter().fold(Job::diff(&play.games.apply(first)?, &later[0]), Job::also);
-            play.execute(adapt.apply(across.apply(job))?, &parts, None)
+            play.execute(adapt.apply(across.apply(job))?, &parts, [None; 2])
         }
         Command::Sweep { scenario, vary, show, table, adapt, play, parts } => {
             let job = Job::sweep(&play.games.apply(table.load(&scenario)?)?, &words(&vary));
-            play.execute(adapt.apply(words(&show).into_iter().fold(job, Job::show))?, &parts, None)
+            play.execute(adapt.apply(words(&show).into_iter().fold(job, Job::show))?, &parts, [None; 2])
         }
         Command::Tune { scenario, vary, budget, table, across, adapt, play } => {
             let job = across.apply(Job::tune(&play.games.apply(table.load(&scenario)?)?, &words(&vary)));
-            play.execute(adapt.apply(budgeted(job, budget.as_deref())?)?, &PartFlags::default(), None)
+            play.execute(adapt.apply(budgeted(job, budget.as_deref())?)?, &PartFlags::default(), [None; 2])
         }
         Command::Train { scenario, strategy, vary, against, by, budget, table, games, goals, output, speed } => {
             let job = Job::train(&games.apply(table.load(&scenario)?)?, &strategy, &words(&vary)).by(&by);
             let job = budgeted(against.as_deref().into_iter().fold(job, Job::against), budget.as_deref())?;
             deliver(goals.apply(job)?, &speed, &output, Extras::default())
+        }
+        Command::Breakdown { scenario, by, show, who, table, games, output, speed } => {
+            let job = Job::breakdown(&games.apply(table.load(&scenario)?)?, &by.join(","));
+            deliver(who.apply(words(&show).into_iter().fold(job, Job::show)), &speed, &output, Extras::default())
         }
         Command::Rules { scenario, table, output } => {
             deliver(Job::rules(&table.load(&scenario)?), &SpeedFlags::default(), &output, Extras::default())
@@ -92,8 +96,14 @@ fn execute(command: Command) -> Result<Status> {
         Command::Solve { scenario, game, table, output, speed } => {
             deliver(Job::solve(&table.load(&scenario)?, game), &speed, &output, Extras::default())
         }
-        Command::Replay { scenario, game, table, output, speed } => {
-            deliver(Job::replay(&table.load(&scenario)?, game), &speed, &output, Extras::default())
+        Command::Replay { scenario, game, who, table, games, output, speed } => {
+            let (scenario, game) = (games.apply(table.load(&scenario)?)?, game.as_deref().unwrap_or("first"));
+            let job = match whole_number(game) {
+                Ok(number) => Job::replay(&scenario, number),
+                Err(_) if game.starts_with(char::is_alphabetic) => Job::replay_pick(&scenario, game),
+                Err(expected) => return Err(Error::input(expected).in_argument("game", game)),
+            };
+            deliver(who.apply(job), &speed, &output, Extras::default())
         }
         Command::Init { game, dir, from } => write_starter_files(&game, from.as_deref(), &dir).map(|()| Status::Done),
         Command::List { game, format } => {
@@ -115,7 +125,7 @@ fn execute(command: Command) -> Result<Status> {
 }
 
 impl PlayFlags {
-    fn execute(&self, job: Job, parts: &PartFlags, log: Option<&Path>) -> Result<Status> {
+    fn execute(&self, job: Job, parts: &PartFlags, [log, events]: [Option<&Path>; 2]) -> Result<Status> {
         let mut job = self.goals.apply(job)?;
         if let Some(text) = &self.precision {
             let error = || Error::input(format!("`{text}` is not a number")).in_argument("precision", text);
@@ -129,7 +139,10 @@ impl PlayFlags {
                 job.clone().shard(1, 1)?.prepare()?.input_warnings().iter().for_each(|warning| terminal::warn(warning));
                 terminal::print(job.prepared_json()? + "\n").map(|()| Status::Done)
             }
-            None => deliver(job, &self.speed, &self.output, Extras { log, resume: parts.resume }),
+            None => {
+                let extras = Extras { log, events, tells_all_games: self.games.games.is_some(), resume: parts.resume };
+                deliver(job, &self.speed, &self.output, extras)
+            }
         }
     }
 }

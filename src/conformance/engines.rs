@@ -7,7 +7,8 @@ use crate::engine::Design;
 use crate::games::{REGISTRY, load};
 use crate::model::{CancelToken, Games, Schema};
 use crate::scenario::Scenario;
-use crate::stats::Rows;
+use crate::script::Scope;
+use crate::stats::{Midgame, Rows};
 use crate::vector::Engine;
 
 /// `EVENODDS_CASES=5000 cargo test engines` tries more.
@@ -26,23 +27,41 @@ fn with_kernels() -> Vec<&'static Schema> {
     games
 }
 
-fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::Range<u64>) -> Rows {
+/// `case` picks the round after which the players' features are compared.
+fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::Range<u64>, case: u64) -> Rows {
     let table = scenario.resolve().unwrap().table;
-    let games = Games { seed: scenario.seed, deals, per_deal: table.players.len() as u64, repeat: rotation as u64 };
-    let play = |engine: Engine| {
+    let (seats, round) = (table.players.len(), [1, 2, 5, 20][case as usize % 4]);
+    let games = Games { seed: scenario.seed, deals, per_deal: seats as u64, repeat: rotation as u64 };
+    let kinds = table.game.schema().vocabulary.features;
+    let features: Vec<usize> = (0..kinds.len()).filter(|&feature| kinds[feature].scope == Scope::Player).collect();
+    let play = |engine: Engine, observes: bool| {
         let (simulation, mut rows) = (table.game.prepare(&table, rotation, engine).unwrap(), Rows::default());
         assert_eq!(simulation.engine(), engine);
+        rows.midgame = observes.then(|| Midgame::new(round, features.clone(), seats));
         simulation.play(&games, &mut rows, &CancelToken::default()).unwrap();
         (simulation, rows)
     };
-    let (reference, expected) = play(Engine::Reference);
-    for engine in kernels() {
-        let (_, rows) = play(engine);
-        for (index, column) in reference.row_schema().columns.iter().enumerate() {
+    let (reference, expected) = play(Engine::Reference, true);
+    let row_schema = reference.row_schema();
+    let place = |row: usize| format!("game {} of {}", games.id(row).game, scenario.to_json());
+    // Most runs observe no round, so a kernel has to agree both ways.
+    for (engine, observes) in kernels().into_iter().flat_map(|engine| [(engine, false), (engine, true)]) {
+        let (_, rows) = play(engine, observes);
+        for index in 0..row_schema.width() {
             let (expected, found) = (expected.column(index), rows.column(index));
             if let Some(row) = (0..games.len()).find(|&row| expected[row] != found[row]) {
-                let (name, game, scenario) = (&column.name, games.id(row).game, scenario.to_json());
-                panic!("{engine:?} has {name} = {}, not {}, in game {game} of {scenario}", found[row], expected[row]);
+                let column = row_schema.columns.get(index);
+                let name = column.map_or(format!("set-up column {index}"), |column| column.name.to_string());
+                panic!("{engine:?} has {name} = {}, not {}, in {}", found[row], expected[row], place(row));
+            }
+        }
+        let (Some(found), Some(wanted)) = (&rows.midgame, &expected.midgame) else { continue };
+        for (row, seat) in (0..games.len()).flat_map(|row| (0..seats).map(move |seat| (row, seat))) {
+            let at = || format!("seat {} after round {round}, in {}", seat + 1, place(row));
+            assert_eq!(found.is_playing(row, seat), wanted.is_playing(row, seat), "{engine:?}: is playing, {}", at());
+            for &feature in &features {
+                let (found, wanted) = (found.get(row, seat, feature), wanted.get(row, seat, feature));
+                assert_eq!(found, wanted, "{engine:?}: {} of {}", kinds[feature].name, at());
             }
         }
     }
@@ -60,7 +79,7 @@ fn engines_agree_on_random_scenarios() {
             let (rotation, first) =
                 (generator.below(scenario.player_names().len()), generator.below(1 << 30) as u64 * 100);
             let count = [1, 20, 65, 70, 260][generator.below(5)];
-            assert_engines_agree(&scenario, rotation, first..first + count);
+            assert_engines_agree(&scenario, rotation, first..first + count, seed);
         }
     }
 }
@@ -69,7 +88,7 @@ fn engines_agree_on_random_scenarios() {
 fn engines_agree_on_play_outs() {
     for schema in with_kernels() {
         for seed in cases(60) {
-            assert_engines_agree(&Generator::new(schema, seed).scenario(true), 0, 0..2);
+            assert_engines_agree(&Generator::new(schema, seed).scenario(true), 0, 0..2, seed);
         }
     }
 }
@@ -77,9 +96,9 @@ fn engines_agree_on_play_outs() {
 #[test]
 fn engines_agree_on_bundled_strategies() {
     for schema in with_kernels() {
-        for (name, text) in schema.strategies {
+        for (case, (name, text)) in (0..).zip(schema.strategies) {
             let scenario = load(schema.name).unwrap().with_players(&[name; 4]).unwrap();
-            assert_engines_agree(&scenario, 0, 0..if text.contains("[search]") { 1 } else { 700 });
+            assert_engines_agree(&scenario, 0, 0..if text.contains("[search]") { 1 } else { 700 }, case);
         }
     }
 }
@@ -97,15 +116,15 @@ fn irps(players: &str, rules: &[(&str, &str)]) -> Scenario {
 fn engines_agree_on_long_chains_of_duels() {
     let board = "['2S 3S 4S 5S 6S 7S 8S 9S 2H 3H 4H 5H AS', 'KS KS KS KS KS KS KS KS KS KS KS KS AC', \
                  'KH KH KH KH KH KH KH KH KH KH KH KH AH', 'KD KD KD KD KD KD KD KD KD KD KD KD AD']";
-    for teams in ["none", "pairs"] {
+    for (case, teams) in [(2, "none"), (3, "pairs")] {
         let rules = [("board", board), ("teams", teams), ("difficulty.ace", "90"), ("max_rounds", "150")];
-        assert_engines_agree(&irps("greedy*8", &rules), 0, 0..300);
+        assert_engines_agree(&irps("greedy*8", &rules), 0, 0..300, case);
     }
 }
 
 #[test]
 fn engines_agree_on_streaks_that_outgrow_a_byte() {
     let rules = [("retry_dice", "0"), ("auto_advance", "0"), ("max_rounds", "900"), ("difficulty.ace", "12")];
-    let rows = assert_engines_agree(&irps("patient", &rules), 0, 0..200);
+    let rows = assert_engines_agree(&irps("patient", &rules), 0, 0..200, 3);
     assert!(rows.column(4).iter().any(|&sidesteps| sidesteps > 0), "no streak got that long");
 }

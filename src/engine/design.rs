@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use crate::error::{Error, Result};
 use crate::model::{Games, Metric, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Crosstab, Groups, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
+use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
@@ -17,6 +17,8 @@ pub(crate) struct Design {
     pub side_by_side: usize,
     /// If set, only the wins of the player in this seat of the first seating are right, and games may end sooner.
     pub only_wins_of: Option<usize>,
+    /// What the rows also hold of one round, if anything.
+    pub midgame: Option<Midgame>,
     pub(super) variants: Vec<Variant>,
     pub(super) plan: Plan,
     pub(super) searches: bool,
@@ -74,6 +76,7 @@ impl Design {
             seed,
             side_by_side: 1,
             only_wins_of: None,
+            midgame: None,
             variants: Vec::new(),
             plan: Plan::default(),
             searches,

@@ -1,12 +1,14 @@
-//! Games that are looked at more closely than a tally allows: by player, by rule, by event, or one deal many times.
+//! Games that are looked at more closely than a tally allows: by rule, by event, or one deal many times.
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::design::Design;
-use super::runner::{Part, Runner};
+use super::runner::Runner;
 use super::simulator::Simulator;
 use crate::error::Result;
-use crate::model::{Game, Games};
+use crate::model::{Game, Games, Story};
 use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
@@ -15,6 +17,11 @@ use crate::stats::Rows;
 const DEALS_AT_ONCE: u64 = 256;
 /// Counting rules is split into about this many parts, for the threads to share.
 const PARTS: u64 = 64;
+/// The stories that wait to be handed over have about this many events.
+const EVENTS_AT_ONCE: u64 = 1 << 15;
+
+/// Receives each game's number and story.
+pub(crate) type StorySink<'a> = dyn FnMut(u64, &Story) -> Result<()> + Send + 'a;
 
 impl Runner {
     /// What `read` makes of each of the first `games` games, from its state as dealt and its events.
@@ -34,30 +41,30 @@ impl Runner {
         self.each(games as usize, watch).into_iter().collect()
     }
 
-    /// Shows `read` each deal of about `games` games, in order: its number, and these columns of each player,
-    /// one seating after another. Returns the deals.
-    pub fn players<const N: usize>(
-        &self,
-        scenario: &Scenario,
-        games: u64,
-        columns: [&str; N],
-        mut read: impl FnMut(usize, &[[u32; N]]) + Send,
-    ) -> Result<u64> {
-        let design = Design::of(scenario, self.engine)?;
-        let (columns, mut players) = (columns.map(|name| design.row_schema(0).seat_columns(name)), Vec::new());
-        let mut sink = |first_deal: u64, seatings: &[Rows]| {
-            for row in 0..seatings[0].len() {
-                players.clear();
-                for rows in seatings {
-                    let player = |seat: usize| columns.each_ref().map(|by_seat| rows.get(by_seat[seat], row));
-                    players.extend((0..columns[0].len()).map(player));
-                }
-                read(first_deal as usize + row, &players);
-            }
-            Ok(())
+    /// Tells `sink` the first `games` games of a design, in order.
+    pub fn tell(&self, design: &Design, games: u64, sink: &mut StorySink<'_>) -> Result<()> {
+        let (seatings, threads) = (design.seatings(), self.pool.current_num_threads() as u64);
+        let replay = |game: u64| {
+            let id = GameId { seed: design.seed, deal: game / seatings.len() as u64, game };
+            Ok((game, seatings[game as usize % seatings.len()].replay(id, &self.cancel)?))
         };
-        let deals = design.deals_for(games);
-        self.extend(Part::of(&design), 0..deals, &mut design.empty_tally(), Some(&mut sink)).map(|()| deals)
+        let mut hand_over = |told: Vec<Result<(u64, Story)>>| {
+            told.into_iter()
+                .try_for_each(|told| told.and_then(|(game, story)| sink(game, &story)).map(|()| self.skip(1)))
+        };
+        self.pool.install(|| {
+            let (mut told, mut first, mut count) = (Vec::new(), 0, threads);
+            while first < games {
+                let wave = first..games.min(first + count);
+                first = wave.end;
+                let (handed, next) =
+                    rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect::<Vec<_>>());
+                handed?;
+                let events = next.iter().flatten().map(|(_, story)| story.events.len() as u64).sum::<u64>();
+                (told, count) = (next, (count * EVENTS_AT_ONCE / events.max(1)).min(2 * count).max(threads));
+            }
+            hand_over(told)
+        })
     }
 
     /// Plays each deal many times with new dice, and sums it up. `add` takes the deal's summary, the

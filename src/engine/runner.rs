@@ -70,7 +70,7 @@ pub(crate) trait TallySource: Sync {
 pub(crate) struct Runner {
     pub engine: Engine,
     pub cancel: CancelToken,
-    pool: Arc<rayon::ThreadPool>,
+    pub(super) pool: Arc<rayon::ThreadPool>,
     monitor: Arc<Monitor>,
     /// The instructions for counting rows.
     level: Level,
@@ -113,7 +113,7 @@ impl Runner {
         self.monitor.expect(games);
     }
 
-    /// Counts games that an earlier attempt played as progress.
+    /// Counts as progress games that are not this job's cost: an earlier attempt played them, or they are played again.
     pub fn skip(&self, games: u64) {
         self.monitor.skip(games);
     }
@@ -212,7 +212,7 @@ impl Runner {
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
         let columns_read = design.plan.columns_read(rows.len());
         for (((simulation, games), rows), columns) in design.games(deals.clone()).zip(&mut rows).zip(columns_read) {
-            rows.wanted = (!keeps_rows).then_some(columns);
+            (rows.wanted, rows.midgame) = ((!keeps_rows).then_some(columns), design.midgame.clone());
             rows.only_wins_of =
                 design.only_wins_of.map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
             simulation.play(&games, rows, &self.cancel)?;

@@ -8,8 +8,9 @@ use super::referee::Referee;
 use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
-    AnyGame, CancelToken, Estimates, ExactOdds, Game, Games, Kernel, Policy, ROUNDS, Remark, RowSchema, RuleCounts,
-    RuleValues, Schema, Seating, Simulation, State, Story, TableConfig, UNFINISHED, Work, members,
+    AnyGame, CancelToken, Estimates, ExactOdds, Fact, Game, Games, Kernel, Policy, ROUNDS, Remark, RowSchema,
+    RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, State, Story, TableConfig, UNFINISHED, Work,
+    members,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -77,12 +78,23 @@ impl<G: Game> Simulator<G> {
     pub fn play_one(
         &self,
         id: GameId,
-        mut counts: Option<&mut RuleCounts>,
+        counts: Option<&mut RuleCounts>,
         tell: &mut impl FnMut(G::Event),
         cancel: &CancelToken,
     ) -> Result<G::State<'_>> {
-        let mut state = self.game.deal(id);
-        while let Some(point) = state.decision_point() {
+        self.play_on((self.game.deal(id), id), u32::MAX, counts, tell, cancel)
+    }
+
+    /// Plays to the game's end, or to its first decision after `last_round`.
+    fn play_on<'a>(
+        &'a self,
+        (mut state, id): (G::State<'a>, GameId),
+        last_round: u32,
+        mut counts: Option<&mut RuleCounts>,
+        tell: &mut impl FnMut(G::Event),
+        cancel: &CancelToken,
+    ) -> Result<G::State<'a>> {
+        while let Some(point) = state.decision_point().filter(|point| point.round <= last_round) {
             cancel.check()?;
             let option = self.referee.decide(&self.game, (&state, id), point, counts.as_deref_mut(), cancel)?;
             state.apply(option, tell);
@@ -96,17 +108,34 @@ impl<G: Game> Simulation for Simulator<G> {
         &self.row_schema
     }
 
+    fn facts(&self) -> Vec<Fact> {
+        [self.row_schema.common_facts(), self.game.facts(&self.row_schema)].concat()
+    }
+
+    fn set_up_columns(&self) -> Vec<SetUpColumn> {
+        self.game.set_up_columns()
+    }
+
     fn engine(&self) -> Engine {
         self.engine
     }
 
     fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()> {
-        rows.resize(self.row_schema.columns.len(), games.len());
+        rows.resize(self.row_schema.width(), games.len());
         if let Some((kernel, level)) = &self.kernel {
             return kernel.play(&self.game, *level, Work::Run { games, rows }, cancel);
         }
+        let mut unheard = |_| {};
         for row in 0..games.len() {
-            G::write_row(&self.play_one(games.id(row), None, &mut |_| {}, cancel)?, rows, row);
+            let id = games.id(row);
+            let mut state = self.game.deal(id);
+            if let Some(midgame) = &mut rows.midgame {
+                state = self.play_on((state, id), midgame.round, None, &mut unheard, cancel)?;
+                if state.decision_point().is_some() {
+                    state.clone().observe(midgame, row);
+                }
+            }
+            G::write_row(&self.play_on((state, id), u32::MAX, None, &mut unheard, cancel)?, rows, row);
         }
         Ok(())
     }
@@ -126,7 +155,7 @@ impl<G: Game> Simulation for Simulator<G> {
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story> {
         let (mut events, mut rows) = (Vec::new(), Rows::default());
         let ended = self.play_one(id, None, &mut |event| events.push(event), cancel)?;
-        rows.resize(self.row_schema.columns.len(), 1);
+        rows.resize(self.row_schema.width(), 1);
         G::write_row(&ended, &mut rows, 0);
         let (seats, winners) = (self.row_schema.seats.clone(), members(ended.winners()).collect());
         let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);

@@ -5,7 +5,7 @@ use super::diff::{Diff, Differences};
 use super::effort::Wanted;
 use super::goals::{relative_overshoot, shortfall, worst_of};
 use super::grid::overrides_text;
-use super::run::{Run, RunOutcome};
+use super::run::{Run, RunOutcome, Sinks};
 use super::totals::few_warnings;
 use crate::engine::{Part, RowSink, Runner, TallySource};
 use crate::error::{Error, Result};
@@ -54,7 +54,12 @@ impl AtEachTable<Run> {
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<RunOutcome>> {
-        self.measure_each(source, Run::likely_games, |run, source| run.measure(source, None), |run| &run.summary)
+        self.measure_each(
+            source,
+            Run::likely_games,
+            |run, source| run.measure(source, Sinks::default()),
+            |run| &run.summary,
+        )
     }
 }
 

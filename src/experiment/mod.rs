@@ -2,6 +2,8 @@
 
 mod across;
 mod adapt;
+#[cfg(feature = "breakdown")]
+mod breakdown;
 mod by_file;
 mod compare;
 mod diff;
@@ -9,6 +11,8 @@ mod effort;
 mod goals;
 mod grid;
 mod measure;
+mod pick;
+mod query;
 mod run;
 mod single;
 mod sweep;
@@ -18,14 +22,18 @@ mod tune;
 
 pub(crate) use across::{AcrossPlan, AtEachTable, FoundAcross};
 pub(crate) use adapt::{Adapt, Adapted, TRAININGS};
+#[cfg(feature = "breakdown")]
+pub(crate) use breakdown::{Breakdown, BrokenDown, PlayerGroup};
 pub(crate) use by_file::OnFile;
 pub(crate) use compare::{Compare, Comparison, Newcomer, Standings};
 pub(crate) use diff::{Change, Diff, Difference, Differences, Side};
 pub(crate) use effort::{Effort, Wanted, games_to_play};
 pub(crate) use grid::overrides_text;
 pub(crate) use measure::Measure;
-pub(crate) use run::{GameLog, RuleUse, Run, RunOutcome};
-pub(crate) use single::{OneGame, Replay, Solved};
+pub(crate) use pick::Pick;
+pub(crate) use query::FINAL_PREFIX;
+pub(crate) use run::{RuleUse, Run, RunOutcome, Sinks};
+pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use sweep::{Heading, Skipped, Sweep, Swept, SweptPoint};
 pub(crate) use totals::distinct;
 pub(crate) use train::{Challenger, ChallengerKind, Train, Trained};

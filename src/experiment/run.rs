@@ -1,15 +1,16 @@
 //! `run`: what happens at one table.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use super::adapt::{Adapt, Adapted, adapted_designs, adapted_scenario};
 use super::by_file::{self, OnFile};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
 use super::goals::Measurable;
 use super::totals::Totals;
-use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
+use crate::engine::{Design, Part, RowSink, Runner, Sample, StorySink, TallySource};
 use crate::error::Result;
-use crate::model::{RowColumn, Simulation, TableConfig, unless_cancelled};
+use crate::model::{RowColumn, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
@@ -19,7 +20,15 @@ const USUAL_GAMES: u64 = 1_000_000;
 const EXPLAINED_GAMES: u64 = 10_000;
 
 /// Receives every game's row in game order: the first game's number, and a slice for each column.
-pub(crate) type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
+type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
+
+/// Who else gets a run's games.
+#[derive(Default)]
+pub(crate) struct Sinks<'a> {
+    pub log: Option<Box<GameLog<'a>>>,
+    /// With the most games to tell it.
+    pub events: Option<(Box<StorySink<'a>>, u64)>,
+}
 
 /// A run whose input has all been checked.
 pub(crate) struct Run {
@@ -77,13 +86,14 @@ impl Run {
     pub fn log_columns(&self) -> Vec<RowColumn> {
         let row_schema = self.designs[0].row_schema(0);
         let strategy = |seat: usize| RowColumn::words(&format!("seat{seat}_strategy"), &row_schema.strategies);
-        row_schema.columns.iter().cloned().chain((1..=row_schema.seats.len()).map(strategy)).collect()
+        let set_up = self.designs[0].seatings()[0].set_up_columns().into_iter().map(|set_up| set_up.column);
+        row_schema.columns.iter().cloned().chain((1..=row_schema.seats.len()).map(strategy)).chain(set_up).collect()
     }
 
     /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
-    pub fn measure(mut self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<RunOutcome> {
+    pub fn measure(mut self, source: &dyn TallySource, mut sinks: Sinks<'_>) -> Result<RunOutcome> {
         let (adapted, adapting_games) = unless_cancelled(self.settle(source))?.unwrap_or_default();
-        let (tally, mut totals) = self.count(source, log)?;
+        let (tally, mut totals) = self.count(source, sinks.log.as_deref_mut())?;
         let Self { scenario, checked: Checked { table, mut warnings }, adapt, mut designs, effort, .. } = self;
         // Players adapt by the games that were asked for, so only those give this result again.
         let games = if adapt.is_some() { effort.likely_games() } else { totals.games.max(1) };
@@ -95,6 +105,11 @@ impl Run {
             let counts = unless_cancelled(source.runner().count_rules(&design, deals))?;
             rule_use = counts.map(|counts| RuleUse { games: design.games_in(deals), counts });
             totals.is_partial = rule_use.is_none();
+        }
+        if let Some((mut sink, most)) = sinks.events.filter(|_| !totals.is_partial) {
+            source.runner().expect(most.min(totals.games));
+            totals.is_partial =
+                unless_cancelled(source.runner().tell(&design, most.min(totals.games), &mut sink))?.is_none();
         }
         let sample = design.sample(&tally, 0);
         let goals = sample.judge_all(&scenario.goals);
@@ -137,15 +152,12 @@ impl Run {
         self.effort.spend_on(source, (part, &self.designs), margins, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
     }
 
-    /// Interleaves the seatings of each deal, and adds who sat where.
+    /// Interleaves the seatings of each deal, and adds who sat where and the set-up.
     fn in_game_order<'a>(&'a self, log: &'a mut GameLog<'_>) -> impl FnMut(u64, &[Rows]) -> Result<()> + Send + 'a {
-        let strategies = &self.designs[0].row_schema(0).strategies;
-        let seatings = self.designs[0].seatings();
-        let sitting = |seat: usize| -> Vec<u32> {
-            let index = |name: &String| strategies.iter().position(|strategy| strategy == name).unwrap_or(0) as u32;
-            seatings.iter().map(|seating| index(&seating.row_schema().seats[seat])).collect()
-        };
-        let by_seat: Vec<Vec<u32>> = (0..self.designs[0].row_schema(0).seats.len()).map(sitting).collect();
+        let (row_schema, seatings) = (self.designs[0].row_schema(0), self.designs[0].seatings());
+        let sitting = |seat| seatings.iter().map(|seating| seating.row_schema().seat_strategies()[seat]).collect();
+        let by_seat: Vec<Vec<u32>> = (0..row_schema.seats.len()).map(sitting).collect();
+        let set_up = seatings[0].set_up_columns();
         move |first_deal, rows| {
             let deals = rows[0].len();
             let column = |index: usize| match rows {
@@ -153,7 +165,12 @@ impl Run {
                 _ => (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.get(index, deal))).collect(),
             };
             let names = by_seat.iter().map(|names| names.repeat(deals));
-            let columns: Vec<_> = (0..rows[0].columns()).map(column).chain(names).collect();
+            let set_up = set_up.iter().map(|SetUpColumn { column: RowColumn { labels, .. }, source }| {
+                let words = labels.as_ref().map_or(1, Vec::len) as u64;
+                let in_turn = (first_deal..).take(deals).flat_map(|deal| repeat_n((deal % words) as u32, rows.len()));
+                source.map_or_else(|| in_turn.collect(), column)
+            });
+            let columns: Vec<_> = (0..row_schema.columns.len()).map(column).chain(names).chain(set_up).collect();
             log(self.designs[0].games_in(first_deal), &columns.iter().map(Vec::as_slice).collect::<Vec<_>>())
         }
     }

@@ -4,6 +4,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{ExactOdds, Simulation, Story};
 use crate::random::GameId;
+use crate::request::Options;
 use crate::scenario::{Checked, MAX_GAMES, Scenario};
 use crate::stats::Summary;
 use crate::vector::Engine;
@@ -20,6 +21,18 @@ pub(crate) struct Replay {
     pub game: OneGame,
     pub summary: Summary,
     pub story: Story,
+    pub picked: Option<Picked>,
+}
+
+/// How a replayed game was found.
+pub(crate) struct Picked {
+    /// Such as `first` or `longest`.
+    pub which: String,
+    pub options: Options,
+    /// The games that it was picked from.
+    pub among: u64,
+    /// The first such player's, from 0.
+    pub seat: usize,
 }
 
 pub(crate) struct Solved {
@@ -45,7 +58,7 @@ impl OneGame {
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
         let story = self.simulation.replay(self.id, &runner.cancel)?;
         let summary = Summary { games: 1, warnings: self.warnings.clone(), ..Summary::default() };
-        Ok(Replay { game: self, summary, story })
+        Ok(Replay { game: self, summary, story, picked: None })
     }
 
     /// Where the odds depend on the deal, they are for this game's.

@@ -3,7 +3,8 @@
 use fearless_simd::Level;
 
 use super::cancel::CancelToken;
-use super::row_schema::{Estimates, RowSchema, Seating};
+use super::facts::Fact;
+use super::row_schema::{Estimates, RowSchema, Seating, SetUpColumn};
 use super::rule_values::RuleValues;
 use super::schema::Schema;
 use super::simulation::{ExactOdds, Games, Remark};
@@ -13,7 +14,7 @@ use crate::document::Section;
 use crate::error::Result;
 use crate::random::GameId;
 use crate::script::Program;
-use crate::stats::Rows;
+use crate::stats::{Midgame, Rows};
 
 /// A game with its rules checked, for one number of players.
 pub(crate) trait Game: Sized + Send + Sync + 'static {
@@ -35,6 +36,9 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// Fills in a finished game's row.
     fn write_row(state: &Self::State<'_>, rows: &mut Rows, row: usize);
 
+    /// What can be asked about a player, beyond the facts of every game.
+    fn facts(&self, row_schema: &RowSchema) -> Vec<Fact>;
+
     /// Puts a game into words for `replay`. `dealt` is the game before its first decision.
     fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
 
@@ -50,6 +54,11 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
 
     /// Moves whatever belongs to the players, and not to their seats, this many seats on.
     fn rotate(&mut self, _seats: usize) {}
+
+    /// What a log says of each deal.
+    fn set_up_columns(&self) -> Vec<SetUpColumn> {
+        Vec::new()
+    }
 
     /// A fast engine for these seats' programs, if the game has one.
     fn kernel(&self, _seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
@@ -85,6 +94,14 @@ pub(crate) enum Work<'a, S> {
 }
 
 impl<S> Work<'_, S> {
+    /// Where to note how the games stand after some round, if that is wanted.
+    pub fn midgame(&mut self) -> Option<(&Games, &mut Midgame)> {
+        match self {
+            Self::Run { games, rows } => Some((games, rows.midgame.as_mut()?)),
+            Self::PlayOut { .. } => None,
+        }
+    }
+
     /// The seat whose wins are all that is wanted, if there is one.
     pub fn only_wins_of(&self) -> Option<usize> {
         match self {

@@ -2,6 +2,7 @@
 
 mod bot;
 mod cancel;
+mod facts;
 mod game;
 mod row_schema;
 mod rule_file;
@@ -18,9 +19,10 @@ pub(crate) use crate::vector::members;
 pub use bot::{Decision, Strategy, View};
 pub use cancel::CancelToken;
 pub(crate) use cancel::unless_cancelled;
+pub(crate) use facts::{Fact, PlayerRow};
 pub(crate) use game::{Game, Kernel, Work};
 pub(crate) use row_schema::{
-    Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, UNFINISHED, WINNER, write_ending,
+    Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER, write_ending,
 };
 pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};

@@ -21,6 +21,8 @@ pub(crate) fn write_ending(rows: &mut Rows, row: usize, rounds: u32, winner: Opt
 #[derive(Clone)]
 pub(crate) struct RowSchema {
     pub columns: Vec<RowColumn>,
+    /// So many more follow those, with the set-up. No metric reads them, so an engine writes them only if they are wanted.
+    pub set_up_width: usize,
     /// The strategy in each seat.
     pub seats: Vec<String>,
     /// The strategies, each once, in the order of the unrotated table.
@@ -52,6 +54,14 @@ impl RowColumn {
     pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
         Self { name: name.into(), labels: Some(labels.into_iter().map(|label| label.to_string()).collect()) }
     }
+}
+
+/// One of the last columns of a log.
+pub(crate) struct SetUpColumn {
+    /// Without a name, its words go on the end of the text before it.
+    pub column: RowColumn,
+    /// Where a row holds it. Without that, the deals take its words in turn.
+    pub source: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -120,6 +130,7 @@ impl RowSchema {
         let players = seats.len();
         let mut row_schema = Self {
             columns,
+            set_up_width: 0,
             seats,
             strategies,
             fair_share: 1.0 / players as f64,
@@ -138,6 +149,17 @@ impl RowSchema {
         row_schema.add_family("win_rate", "wins", &won);
         row_schema.add("seat_gap", Statistic::Gap((0..players).map(|seat| Ratio::per_game(won(seat))).collect()));
         row_schema
+    }
+
+    /// All the columns of a row.
+    pub fn width(&self) -> usize {
+        self.columns.len() + self.set_up_width
+    }
+
+    /// By seat: an index into `strategies`.
+    pub fn seat_strategies(&self) -> Vec<u32> {
+        let index = |name: &String| self.strategies.iter().position(|strategy| strategy == name).unwrap_or(0) as u32;
+        self.seats.iter().map(index).collect()
     }
 
     /// The index of the column with this name.

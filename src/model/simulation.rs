@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::cancel::CancelToken;
-use super::row_schema::{Estimates, RowSchema};
+use super::facts::Fact;
+use super::row_schema::{Estimates, RowSchema, SetUpColumn};
 use super::story::Story;
 use crate::document::Section;
 use crate::error::Result;
@@ -16,6 +17,10 @@ use crate::vector::Engine;
 /// One seating at one table, ready to play on any thread. Each call plays a whole batch.
 pub(crate) trait Simulation: Send + Sync {
     fn row_schema(&self) -> &RowSchema;
+
+    fn facts(&self) -> Vec<Fact>;
+
+    fn set_up_columns(&self) -> Vec<SetUpColumn>;
 
     /// The engine that plays; never `Auto`.
     fn engine(&self) -> Engine;

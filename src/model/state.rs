@@ -3,7 +3,8 @@
 use fearless_simd::Simd;
 
 use crate::random::GameId;
-use crate::vector::{Bytes, Words};
+use crate::stats::Midgame;
+use crate::vector::{Bytes, Words, members};
 
 /// A game that is always stopped at a decision or at its end.
 pub(crate) trait State: Observation + Clone {
@@ -24,6 +25,20 @@ pub(crate) trait State: Observation + Clone {
 
     /// The seats that count in `win_rate`, as a bit set.
     fn winners(&self) -> u8;
+
+    /// The seats that still take turns, as a bit set.
+    fn playing(&self) -> u8;
+
+    /// Only for reading features: makes them those of `seat`, in `round`.
+    fn look_from(&mut self, seat: usize, round: u32);
+
+    /// Notes how the game stands. It must be at the first decision after the midgame's round.
+    fn observe(mut self, midgame: &mut Midgame, row: usize) {
+        for seat in members(self.playing()) {
+            self.look_from(seat, midgame.round);
+            midgame.record(row, seat, |feature| self.feature(feature, 0));
+        }
+    }
 
     /// Whether a kernel can take over from here.
     fn is_between_turns(&self) -> bool {

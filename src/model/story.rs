@@ -12,6 +12,8 @@ pub(crate) struct Story {
     pub seats: Vec<String>,
     /// The board and the players, as dealt.
     pub set_up: Vec<Block>,
+    /// The same for programs, as an object. Under `players` it has one for each seat.
+    pub set_up_data: Json,
     /// The details that the events may have, in the order of their columns.
     pub details: &'static [(&'static str, Kind)],
     pub events: Vec<StoryEvent>,
@@ -73,7 +75,10 @@ impl Story {
     /// A story with its outcome and no events yet.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
         let (set_up, events, ending, deeds) = Default::default();
-        let story = Self { seats, set_up, details: &[], events, ending, rounds, winners, is_unfinished, deeds };
+        let players = (1..).zip(&seats).map(|(seat, name): (u32, _)| json!({"seat": seat, "strategy": name}));
+        let set_up_data = json!({"players": Json::from_iter(players)});
+        let story =
+            Self { seats, set_up, set_up_data, details: &[], events, ending, rounds, winners, is_unfinished, deeds };
         let ending = match &story.winners.iter().map(|&seat| story.who(seat)).collect::<Vec<_>>()[..] {
             [] => format!("Unfinished: nobody had won after {rounds} rounds."),
             winners => format!("Won in round {rounds} by {}.", winners.join(" and ")),

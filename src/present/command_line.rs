@@ -41,6 +41,12 @@ impl CommandLine {
         Self::new("replay", scenario).flag("--game", [game])
     }
 
+    #[cfg(feature = "breakdown")]
+    pub(super) fn breakdown(scenario: &Scenario, options: &crate::request::Options) -> Self {
+        let line = Self::new("breakdown", scenario).flag("--at", options.at).flag("--where", &options.only_where);
+        line.flag("--by", &options.by).flag("--show", &options.show).flag("--games", scenario.games)
+    }
+
     pub fn report(scenario: &Scenario) -> Self {
         Self::new("report", scenario).flag("--games", scenario.games).goals(&scenario.goals)
     }
@@ -126,6 +132,7 @@ impl fmt::Display for CommandLine {
 
 // The flags that sentences point to.
 pub(crate) const ADAPT_FLAG: &str = "--adapt";
+pub(crate) const AT_FLAG: &str = "--at";
 pub(crate) const BUDGET_FLAG: &str = "--budget";
 pub(crate) const BY_FLAG: &str = "--by";
 pub(crate) const FORMAT_FLAG: &str = "--format";

@@ -1,11 +1,13 @@
 //! What can be edited: the schemas' own tables, as a document.
 
-use super::command_line::{PLAYERS_FLAG, SET_FLAG};
+use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
+use crate::experiment::FINAL_PREFIX;
 use crate::model::{Domain, Key, Origin, Preset, Registry, Schema};
-use crate::scenario::bundled_strategies;
-use crate::script::{Common, DecisionKind, KEY_PREFIX, Scope, Type};
+use crate::scenario::{Loader, Scenario, bundled_strategies};
+use crate::script::{Common, DecisionKind, KEY_PREFIX, Scope, Type, Values};
+use crate::vector::Engine;
 
 /// The columns of all the tables together, since CSV holds only one table.
 const ALL_COLUMNS: [&str; 9] =
@@ -26,12 +28,12 @@ pub(crate) fn list_document(games: Registry, game: Option<&Schema>) -> Result<Do
     if let Some(schema) = game {
         (document.game, document.title) = (schema.name, format!("{}: {}", schema.name, schema.about));
         document.subtitle = format!("The default table is {} {}.", schema.default_players, schema.default_strategy);
-        list.add_game(schema)?;
+        list.add_game(games, schema)?;
     } else {
         list.add("Games", "", ["name", "meaning"], games.schemas().map(|game| [game.name, game.about].map(Into::into)));
         for schema in games.schemas() {
             list.game = Some(schema.name);
-            list.add_game(schema)?;
+            list.add_game(games, schema)?;
         }
     }
     Ok(Document { sections: list.sections, main_table: MainTable::Own(list.all), ..document })
@@ -60,7 +62,7 @@ impl List {
         self.sections.push(Section::new(heading, about.into_iter().chain([Block::Table(table)]).collect()));
     }
 
-    fn add_game(&mut self, schema: &Schema) -> Result<()> {
+    fn add_game(&mut self, games: Registry, schema: &Schema) -> Result<()> {
         let about = format!(
             "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its kind says where the default \
              comes from: `rule`, the author's text; `ruling`, our reading of an unclear text; `GM`, our assumption \
@@ -99,6 +101,23 @@ impl List {
         let about = "Results and goals use these names. A part in capitals stands for many.";
         let rows = schema.all_metrics().map(|(name, meaning)| [name, meaning].map(Into::into));
         self.add("Metrics", about, ["name", "meaning"], rows);
+
+        let table = Scenario::load(schema.name, Loader::in_memory(games, []))?.resolve()?.table;
+        let mut seen = std::collections::HashSet::new();
+        let facts = table.game.prepare(&table, 0, Engine::Reference)?.facts();
+        let rows = facts.iter().filter(|fact| seen.insert(fact.pattern)).map(|fact| {
+            let values = match fact.values {
+                Values::Numbers => "number",
+                Values::Truths => "true or false",
+                Values::Words(_) => "word",
+            };
+            [fact.pattern, values, fact.meaning].map(Into::into)
+        });
+        let about = format!(
+            "`breakdown` and `replay` ask these about one player of a finished game. With `{AT_FLAG}` they also read the \
+             features for any decision, and a fact that has a feature's name is `{FINAL_PREFIX}NAME`."
+        );
+        self.add("Facts", &about, ["name", "values", "meaning"], rows);
         Ok(())
     }
 }

@@ -2,6 +2,8 @@
 
 mod across;
 mod adapted;
+#[cfg(feature = "breakdown")]
+mod breakdown;
 mod command_line;
 mod compare;
 mod diff;
@@ -19,6 +21,8 @@ mod tune;
 mod versions;
 
 pub(crate) use across::run_across_document;
+#[cfg(feature = "breakdown")]
+pub(crate) use breakdown::breakdown_document;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
 pub(crate) use compare::compare_document;
 pub(crate) use diff::diff_document;

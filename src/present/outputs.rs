@@ -25,6 +25,7 @@ const OUTPUTS: &[Outputs] = &[
         charts: "changes goalN across_goalN across_METRIC",
     },
     Outputs { command: "train", tables: "parameters challengers overview", charts: "challengers learning parameters" },
+    Outputs { command: "breakdown", tables: "groups overview", charts: "breakdown breakdown_N" },
     Outputs { command: "rules", tables: "paragraphs rule_changes", charts: "" },
     Outputs { command: "replay", tables: "events", charts: "" },
     Outputs {

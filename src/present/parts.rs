@@ -6,6 +6,7 @@ use super::command_line::CommandLine;
 use crate::document::{Cell, Document, Finding, Mark};
 use crate::experiment::Adapt;
 use crate::model::Remark;
+use crate::request::Options;
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, Summary};
 use crate::text::counted;
@@ -37,6 +38,15 @@ pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
         Some(adapt) if adapt.trains() => format!("{} trained for each set of rules", adapt.key()),
         Some(adapt) => format!("players adapt {}", adapt.key()),
     }
+}
+
+/// What follows "players": ` still playing after round 5, for whom CONDITION`.
+pub(super) fn such_players(Options { at, only_where, .. }: &Options) -> String {
+    let at = at.map(|round| format!(" still playing after round {round}"));
+    at.into_iter()
+        .chain(only_where.iter().map(|condition| format!(" for whom {}", condition.trim())))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// Findings whose numbers all come from one command.

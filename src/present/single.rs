@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::parts::headed;
+use super::parts::{headed, such_players};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
-use crate::experiment::{OneGame, Replay, Solved};
+use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
+use crate::text::counted;
 
-pub(crate) fn replay_document(Replay { game, summary, story }: Replay) -> Document {
+pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -> Document {
     let story = Arc::new(story);
     let play = vec![
         Block::Drawing(lines(story.clone())),
@@ -19,10 +20,19 @@ pub(crate) fn replay_document(Replay { game, summary, story }: Replay) -> Docume
     let winners: Vec<usize> = story.winners.iter().map(|seat| seat + 1).collect();
     Document {
         subtitle: subtitle(&game),
+        notes: picked.iter().map(how_picked).collect(),
         sections: vec![Section::new("Set-up", story.set_up.clone()), Section::new("Play", play)],
-        fields: json!({"rounds": story.rounds, "winners": winners, "unfinished": story.is_unfinished, "game_number": game.id.game}),
+        fields: json!({"rounds": story.rounds, "winners": winners, "unfinished": story.is_unfinished, "game_number": game.id.game, "set_up": story.set_up_data}),
         main_table: MainTable::Field("events"),
         ..headed("replay", &game.scenario, &summary)
+    }
+}
+
+fn how_picked(Picked { which, options, among, seat }: &Picked) -> String {
+    let games = if which == "first" { "game".into() } else { format!("of {}", counted(*among, "game")) };
+    match such_players(options).as_str() {
+        "" => format!("This is the {which} {games}."),
+        such => format!("This is the {which} {games} with a player{such}: see seat {}.", seat + 1),
     }
 }
 

@@ -25,7 +25,7 @@ pub use files::FileOptions;
 pub(crate) use files::png_warning;
 pub(crate) use files::{CHART_NUMBERS, PAGE_FILES, RESULT_FILE, WriteFile, files};
 #[cfg(feature = "cli")]
-pub(crate) use log::{Log, LogFormat};
+pub(crate) use log::{EventLog, Log, LogFormat};
 pub use records::{Field, Records};
 pub(crate) use records::{all_records, finding_fields};
 pub(crate) use terminal::write_headlines;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::{Column, DataFrame, ParquetWriter};
 
 use super::records::{Field, columns, fields, kinds};
@@ -14,26 +15,56 @@ pub(super) fn write_parquet(table: &Table, out: &mut dyn Write) -> io::Result<()
     // Readers join files by column, so a column's type must not depend on the values that one file happens to have.
     let declared = table.columns.iter().flat_map(|column| vec![column.kind; if column.has_interval { 3 } else { 1 }]);
     let kinds: Vec<Kind> = declared.zip(kinds(table)).map(|(declared, seen)| declared.unwrap_or(seen)).collect();
-    let names = columns(table);
-    let frame = |rows: &[Vec<Field>]| {
-        let column = |index: usize| {
-            let (name, fields) = (names[index].as_str().into(), rows.iter().map(|row| &row[index]));
-            match kinds[index] {
-                Kind::Integer => Column::new(name, fields.map(whole).collect::<Vec<_>>()),
-                Kind::Number => Column::new(name, fields.map(Field::as_f64).collect::<Vec<_>>()),
-                Kind::Bool => Column::new(name, fields.map(Field::as_bool).collect::<Vec<_>>()),
-                Kind::Text => Column::new(name, fields.map(text).collect::<Vec<_>>()),
-            }
-        };
-        DataFrame::new(rows.len(), (0..names.len()).map(column).collect()).map_err(io::Error::other)
-    };
-    let mut writer = ParquetWriter::new(out).batched(frame(&[])?.schema()).map_err(io::Error::other)?;
-    let mut rows = table.all_rows().map(|row| fields(table, &row)).peekable();
-    while rows.peek().is_some() {
-        let batch: Vec<Vec<Field>> = rows.by_ref().take(FIELDS_AT_ONCE.div_ceil(names.len())).collect();
-        writer.write_batch(&frame(&batch)?).map_err(io::Error::other)?;
+    let mut writer = ParquetRows::new(out, columns(table).into_iter().zip(kinds).collect())?;
+    table.all_rows().try_for_each(|row| writer.push(fields(table, &row)))?;
+    writer.finish()
+}
+
+/// Takes one row at a time, and writes one row group at a time.
+pub(super) struct ParquetRows<W: Write> {
+    writer: BatchedWriter<W>,
+    columns: Vec<(String, Kind)>,
+    /// Row after row.
+    waiting: Vec<Field>,
+}
+
+impl<W: Write> ParquetRows<W> {
+    pub fn new(out: W, columns: Vec<(String, Kind)>) -> io::Result<Self> {
+        let writer = ParquetWriter::new(out).batched(frame(&columns, &[])?.schema()).map_err(io::Error::other)?;
+        Ok(Self { writer, columns, waiting: Vec::new() })
     }
-    writer.finish().map(drop).map_err(io::Error::other)
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = Field>) -> io::Result<()> {
+        self.waiting.extend(row);
+        if self.waiting.len() >= FIELDS_AT_ONCE { self.end_group() } else { Ok(()) }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        if !self.waiting.is_empty() {
+            self.end_group()?;
+        }
+        self.writer.finish().map(drop).map_err(io::Error::other)
+    }
+
+    fn end_group(&mut self) -> io::Result<()> {
+        let frame = frame(&self.columns, &self.waiting)?;
+        self.waiting.clear();
+        self.writer.write_batch(&frame).map_err(io::Error::other)
+    }
+}
+
+fn frame(columns: &[(String, Kind)], fields: &[Field]) -> io::Result<DataFrame> {
+    let column = |(index, (name, kind)): (usize, &(String, Kind))| {
+        let (name, fields) = (name.as_str().into(), fields.iter().skip(index).step_by(columns.len()));
+        match kind {
+            Kind::Integer => Column::new(name, fields.map(whole).collect::<Vec<_>>()),
+            Kind::Number => Column::new(name, fields.map(Field::as_f64).collect::<Vec<_>>()),
+            Kind::Bool => Column::new(name, fields.map(Field::as_bool).collect::<Vec<_>>()),
+            Kind::Text => Column::new(name, fields.map(text).collect::<Vec<_>>()),
+        }
+    };
+    DataFrame::new(fields.len() / columns.len(), columns.iter().enumerate().map(column).collect())
+        .map_err(io::Error::other)
 }
 
 /// A whole key may have been typed as `20.0` or `1e3`.

@@ -20,5 +20,5 @@ pub(crate) use crate::experiment::{Change, Difference, Side, Standings};
 pub(crate) use crate::model::{Estimates, MAX_PLAYERS};
 pub(crate) use crate::present::{CommandLine, length_chart};
 pub(crate) use crate::scenario::{Scenario, Vary, toml_text};
-pub(crate) use crate::stats::{Estimate, RateSums, Rows, RunningMean, Unit, jackknife, mean_of, share_of};
+pub(crate) use crate::stats::{Estimate, GroupSums, Rows, Unit, jackknife, mean_of, share_of};
 pub(crate) use crate::text::counted;

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::definition::ReportDefinition;
-use crate::engine::{Design, Runner};
+use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::experiment::{Diff, Differences, Run, RunOutcome, Wanted, games_to_play};
-use crate::model::Estimates;
+use crate::model::{Estimates, PlayerRow};
+use crate::random::GameId;
 use crate::request::Options;
 use crate::scenario::Scenario;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Grouped, Grouping, Rows};
 
 /// The main table's games in a report of the usual size. Each experiment names its games for that size.
 const USUAL_GAMES: u64 = 1_000_000;
@@ -88,6 +89,39 @@ impl ReportRunner {
         self.finished(diff.measure(&self.base))
     }
 
+    /// Plays `table` and groups its players. `read` gives a player's keys and its one measure, from these `columns` of
+    /// each seat in its game. Also returns the deals.
+    pub fn group<const N: usize, const KEYS: usize>(
+        &self,
+        table: &Scenario,
+        usual: u64,
+        columns: [&str; N],
+        read: impl Fn(&PlayerRow<'_>, &[[u32; N]]) -> ([u32; KEYS], u32) + Sync,
+    ) -> Result<(Grouped, u64)> {
+        let design = Design::of(table, self.base.engine)?;
+        let (deals, seed) = (design.deals_for(self.games(usual, &[table], 1)?), design.seed);
+        let columns = columns.map(|name| design.row_schema(0).seat_columns(name));
+        let (mut grouping, mut seats, mut players) = (Grouping::new(vec![false; KEYS], 1), Vec::new(), Vec::new());
+        let mut sink = |first_deal: u64, seatings: &[Rows]| -> Result<()> {
+            for (row, deal) in (0..seatings[0].len()).zip(first_deal..) {
+                for (rows, game) in seatings.iter().zip(deal * seatings.len() as u64..) {
+                    let cells = |seat: usize| columns.each_ref().map(|by_seat| rows.get(by_seat[seat], row));
+                    seats.clear();
+                    seats.extend((0..columns[0].len()).map(cells));
+                    for seat in 0..seats.len() {
+                        let player = PlayerRow { rows, row, seat, id: GameId { seed, deal, game } };
+                        let (keys, measure) = read(&player, &seats[..]);
+                        players.extend(keys.into_iter().chain([measure]).map(f64::from));
+                    }
+                }
+                grouping.add_deal(players.drain(..))?;
+            }
+            Ok(())
+        };
+        self.base.extend(Part::of(&design), 0..deals, &mut design.empty_tally(), Some(&mut sink))?;
+        Ok((grouping.finish()?, deals))
+    }
+
     /// The games for each of `parts` parts of an experiment: fewer if those of `tables` are very long.
     pub fn games(&self, usual: u64, tables: &[&Scenario], parts: usize) -> Result<u64> {
         let turns = tables.iter().map(|table| Ok(self.pilot(table)?.turns)).sum::<Result<f64>>()? / tables.len() as f64;
@@ -126,7 +160,7 @@ impl ReportRunner {
 
     fn play(&self, table: &Scenario, games: u64, runner: &Runner) -> Result<Rc<RunOutcome>> {
         let run = Run::prepare(&table.with_games(games), &Options::default(), runner)?;
-        let outcome = Rc::new(run.measure(runner, None)?);
+        let outcome = Rc::new(run.measure(runner, Default::default())?);
         self.runs.borrow_mut().insert(table_alone(table), outcome.clone());
         Ok(outcome)
     }

@@ -37,8 +37,10 @@ pub(crate) enum Command {
     Sweep { vary: Vec<String> },
     Tune { vary: Vec<String> },
     Train { strategy: String, vary: Vec<String> },
+    Breakdown,
     Report,
     Replay { game: u64 },
+    Pick { game: String },
     Solve { game: u64 },
     Rules,
     List { game: Option<String> },
@@ -61,9 +63,16 @@ pub(crate) struct Options {
     /// The only table that a comparison or a training plays against.
     pub against: Option<String>,
     /// The metrics that a comparison ranks by, or the one that a training aims at; `win_rate` if there is none.
+    /// For a breakdown, lists of the facts to group by.
     pub by: Vec<String>,
-    /// The metrics that a sweep prints and draws, in place of the usual ones.
+    /// The metrics that a sweep prints and draws, or what a breakdown measures, in place of the usual ones.
     pub show: Vec<String>,
+    /// The round at whose end a breakdown, or the search for a game to replay, looks at the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<u64>,
+    /// The condition that those players meet.
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub only_where: Option<String>,
     /// The most games that a search or a training plays.
     pub budget: Option<u64>,
     /// The bundled strategy that the starter files copy.
@@ -84,8 +93,9 @@ impl Command {
             Self::Sweep { .. } => "sweep",
             Self::Tune { .. } => "tune",
             Self::Train { .. } => "train",
+            Self::Breakdown => "breakdown",
             Self::Report => "report",
-            Self::Replay { .. } => "replay",
+            Self::Replay { .. } | Self::Pick { .. } => "replay",
             Self::Solve { .. } => "solve",
             Self::Rules => "rules",
             Self::List { .. } => "list",
@@ -98,8 +108,21 @@ impl Command {
 impl Request {
     /// Refuses options that the command would ignore, or that exclude each other.
     pub fn check_options(&self) -> Result<()> {
-        let Options { precision, adapt, across, explain, against, by, show, budget, from, shard, check } =
-            &self.options;
+        let Options {
+            precision,
+            adapt,
+            across,
+            explain,
+            against,
+            by,
+            show,
+            at,
+            only_where,
+            budget,
+            from,
+            shard,
+            check,
+        } = &self.options;
         if *check && self.scenarios.iter().take(1).all(|scenario| scenario.goals.is_empty()) {
             let (help, goal) = match self.command {
                 Command::Compare { .. } => ("a scenario's goals do not apply here; add one", "win_rate.NAME > 0.25"),
@@ -107,14 +130,16 @@ impl Request {
             };
             return Err(Error::input("there is no goal to check").help(help).example("goal", goal));
         }
-        let options: [(&str, bool, &[&str]); 10] = [
+        let options: [(&str, bool, &[&str]); 12] = [
             ("precision", precision.is_some(), &["run", "compare", "diff", "sweep", "tune"]),
             ("adapt", adapt.is_some(), &["run", "diff", "sweep", "tune"]),
             ("across", across.is_some(), PLAY_ACROSS),
             ("explain", *explain, &["run"]),
             ("against", against.is_some(), &["compare", "train"]),
-            ("by", !by.is_empty(), &["compare", "train"]),
-            ("show", !show.is_empty(), &["sweep"]),
+            ("by", !by.is_empty(), &["compare", "train", "breakdown"]),
+            ("show", !show.is_empty(), &["sweep", "breakdown"]),
+            ("at", at.is_some(), &["breakdown", "replay"]),
+            ("where", only_where.is_some(), &["breakdown", "replay"]),
             ("budget", budget.is_some(), &["tune", "train"]),
             ("from", from.is_some(), &["init"]),
             ("shard", shard.is_some(), &["run", "compare", "diff", "sweep"]),
@@ -125,6 +150,10 @@ impl Request {
         {
             let error = Error::input(format!("`{command}` has no option `{option}`"));
             return Err(error.help(format!("it is for {}", listed_names(*commands, "and"))));
+        }
+        if let (Command::Replay { game }, true) = (&self.command, at.is_some() || only_where.is_some()) {
+            let error = Error::input("a game with a number needs no search for a player").in_argument("game", game);
+            return Err(error.help("leave the number out, to replay the first game that has such a player"));
         }
         let error = |what: &str| {
             Error::input(format!("a job with shards cannot {what}"))
@@ -148,7 +177,11 @@ impl Request {
                 let others = listed_names(PLAY_ACROSS, "and");
                 warning = matches!(
                     self.command,
-                    Command::Compare { .. } | Command::Sweep { .. } | Command::Train { .. } | Command::Report
+                    Command::Compare { .. }
+                        | Command::Sweep { .. }
+                        | Command::Train { .. }
+                        | Command::Breakdown
+                        | Command::Report
                 )
                 .then(|| format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
             }

@@ -111,7 +111,7 @@ impl Program {
 }
 
 impl Expr {
-    fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+    pub fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
             Self::Constant(_) | Self::Param(_) | Self::Key(_) | Self::Read(_) => visit(self),
             Self::Unary(_, operand) => operand.visit_leaves(visit),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{KEY_PREFIX, Token, is_name, tokens};
-use super::names::{FUNCTIONS, KEYWORDS, Names};
-use super::{Binary, DecisionKind, Expr, Type, Unary};
+use super::names::{FUNCTIONS, KEYWORDS, Lookup};
+use super::{Binary, Expr, Type, Unary};
 use crate::error::{Error, Phrase, Result};
 
 /// Limits both the nesting of the text and the tree, which everything after the parser walks by recursion.
@@ -34,13 +34,12 @@ pub(super) const OPERATORS: [(&str, Binary, u8); 12] = [
 ];
 
 /// A place in the tokens of one rule or condition.
-pub(super) struct Cursor<'a, 'n> {
+pub(super) struct Cursor<'a> {
     phrase: &'a Phrase,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     nesting: usize,
-    names: &'a mut Names<'n>,
-    decision: &'a DecisionKind,
+    names: Box<dyn Lookup + 'a>,
 }
 
 struct Term {
@@ -50,9 +49,9 @@ struct Term {
     span: Range<usize>,
 }
 
-impl<'a, 'n> Cursor<'a, 'n> {
-    pub fn new(phrase: &'a Phrase, names: &'a mut Names<'n>, decision: &'a DecisionKind) -> Result<Self> {
-        Ok(Self { phrase, tokens: tokens(phrase)?, next: 0, nesting: 0, names, decision })
+impl<'a> Cursor<'a> {
+    pub fn new(phrase: &'a Phrase, names: impl Lookup + 'a) -> Result<Self> {
+        Ok(Self { phrase, tokens: tokens(phrase, names.has_words())?, next: 0, nesting: 0, names: Box::new(names) })
     }
 
     pub fn expression(&mut self, kind: Type) -> Result<Expr> {
@@ -63,6 +62,12 @@ impl<'a, 'n> Cursor<'a, 'n> {
         }
         self.require(&term, kind)?;
         Ok(term.expr)
+    }
+
+    /// The whole text as one expression, of whichever type it has.
+    pub fn whole(mut self) -> Result<(Expr, Type)> {
+        let Term { expr, kind, .. } = self.binary(OR)?;
+        if self.peek() == Token::End { Ok((expr, kind)) } else { Err(self.expected("an operator or the end")) }
     }
 
     pub fn peek(&self) -> Token<'a> {
@@ -135,18 +140,53 @@ impl<'a, 'n> Cursor<'a, 'n> {
                 let inner = self.nested(OR)?;
                 return Ok(Term { span: span.start..self.close()?, ..inner });
             }
+            Token::Quoted(_) => return self.word_test(),
+            Token::Text(name) if self.names.words(name).is_some() => return self.word_test(),
             Token::Text(name) if opens && FUNCTIONS.contains(&name) => return self.call(name),
             Token::Text(name) if is_name(name) && !KEYWORDS.contains(&name) || name.starts_with(KEY_PREFIX) => {
                 if opens {
                     return Err(self.error(format!("`{name}` is not a function")).suggest(name, FUNCTIONS));
                 }
                 let place = || self.phrase.place.within(&self.phrase.text, span.clone());
-                self.names.look_up(name, self.decision).map_err(|error| error.at(&place()))?
+                self.names.look_up(name).map_err(|error| error.at(&place()))?
             }
             _ => return Err(self.expected("a number, a name or `(`")),
         };
         self.next += 1;
         Ok(Term { expr, kind, depth: 0, span })
+    }
+
+    /// `NAME == 'word'` or `NAME != 'word'`, either way round. A word stands for its place among the name's words.
+    fn word_test(&mut self) -> Result<Term> {
+        use Token::{Quoted, Text};
+        let token = |ahead: usize| self.tokens.get(self.next + ahead).map_or(Token::End, |(token, _)| *token);
+        let test = match (token(0), token(1), token(2)) {
+            (Text(name), Text(sign @ ("==" | "!=")), Quoted(word)) => Some((name, sign, word, 2)),
+            (Quoted(word), Text(sign @ ("==" | "!=")), Text(name)) => Some((name, sign, word, 0)),
+            _ => None,
+        };
+        let test = test.and_then(|test| Some((test, self.names.words(test.0)?)));
+        let Some(((name, sign, word, ahead), words)) = test else {
+            let Text(name) = token(0) else {
+                return Err(
+                    self.error("a quoted word can only be compared with a fact that is a word, by `==` or `!=`")
+                );
+            };
+            let words = self.names.words(name).unwrap_or_default();
+            let typed = self.tokens.get(self.next + 2).map(|(_, span)| &self.phrase.text[span.clone()]);
+            let example = words.iter().find(|word| Some(word.as_str()) == typed).unwrap_or(&words[0]);
+            return Err(self
+                .error(format!("`{name}` is a word"))
+                .help(format!("compare it with a quoted one: `{name} == '{example}'`")));
+        };
+        let never =
+            || self.phrase.error(self.tokens[self.next + ahead].1.clone(), format!("`{name}` is never `{word}` here"));
+        let place = words.iter().position(|own| own == word).ok_or_else(|| never().suggest(word, words))?;
+        let sides = [self.names.look_up(name)?.0, Expr::Constant(place as f64)];
+        let expr = Expr::Binary(if sign == "==" { Binary::Equal } else { Binary::Unequal }, Box::new(sides));
+        let span = self.span().start..self.tokens[self.next + 2].1.end;
+        self.next += 3;
+        Ok(Term { expr, kind: Type::Truth, depth: 1, span })
     }
 
     /// Skips the token that opens a deeper level, and parses what follows it.

@@ -9,11 +9,15 @@ pub(super) enum Token<'a> {
     Number(f64),
     /// A name, a keyword or a sign.
     Text(&'a str),
+    /// What stands between two quotes.
+    Quoted(&'a str),
     End,
 }
 
 /// Starts the name of one of the game's keys. Only such a name has dots.
 pub(crate) const KEY_PREFIX: &str = "rules.";
+
+pub(super) const QUOTES: [char; 2] = ['\'', '"'];
 
 /// Longer signs come first.
 const SIGNS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ","];
@@ -40,20 +44,24 @@ const FOREIGN_SIGNS: [(&str, &str); 17] = [
 ];
 
 /// The tokens of `phrase` with their spans. The last is [`Token::End`].
-pub(super) fn tokens(phrase: &Phrase) -> Result<Vec<(Token<'_>, Range<usize>)>> {
+pub(super) fn tokens(phrase: &Phrase, has_words: bool) -> Result<Vec<(Token<'_>, Range<usize>)>> {
     let mut tokens = Vec::new();
     let mut rest = phrase.text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = phrase.text.len() - rest.len();
         let (token, length) = if first.is_ascii_digit() || first == '.' {
             number(phrase, start)?
+        } else if has_words && QUOTES.contains(&first) {
+            let unclosed = || phrase.error(start..start + 1, "this quote is never closed");
+            let (word, _) = rest[1..].split_once(first).ok_or_else(unclosed)?;
+            (Token::Quoted(word), word.len() + 2)
         } else if is_in_name(first) {
             let is_key = rest.starts_with(KEY_PREFIX);
             let length = rest.find(|c| !(is_in_name(c) || is_key && c == '.')).unwrap_or(rest.len());
             (Token::Text(&rest[..length]), length)
         } else {
             let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !rest.starts_with("<>"));
-            let sign = sign.ok_or_else(|| stray(phrase, start, first))?;
+            let sign = sign.ok_or_else(|| stray(phrase, start, first, has_words))?;
             (Token::Text(sign), sign.len())
         };
         tokens.push((token, start..start + length));
@@ -89,15 +97,17 @@ fn number(phrase: &Phrase, start: usize) -> Result<(Token<'_>, usize)> {
     })
 }
 
-fn stray(phrase: &Phrase, start: usize, first: char) -> Error {
+fn stray(phrase: &Phrase, start: usize, first: char, has_words: bool) -> Error {
     if let Some((foreign, ours)) = FOREIGN_SIGNS.iter().find(|(foreign, _)| phrase.text[start..].starts_with(foreign)) {
-        let error = phrase.error(start..start + foreign.len(), format!("strategies have no `{foreign}`"));
+        let error = phrase.error(start..start + foreign.len(), format!("the strategy language has no `{foreign}`"));
         return error.help(format!("write `{ours}`"));
     }
     let error = |message: String| phrase.error(start..start + first.len_utf8(), message);
     match first {
-        '“' | '”' | '„' | '‘' | '’' => error("this is a curly quote".into())
-            .help("put straight quotes (\") around each whole rule, and none inside it"),
+        '“' | '”' | '„' | '‘' | '’' => error("this is a curly quote".into()).help(match has_words {
+            true => "put straight quotes (') around a word",
+            false => "put straight quotes (\") around each whole rule, and none inside it",
+        }),
         '"' | '\'' => error("an expression has no quotes inside it".into()),
         '%' => error("`%` must follow a number".into()).help("`10%` is 0.1; there is no remainder operator"),
         _ => error(format!("`{first}` (U+{:04X}) has no meaning in a strategy", u32::from(first)))

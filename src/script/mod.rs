@@ -9,6 +9,7 @@ mod names;
 mod parser;
 mod print;
 mod program;
+mod question;
 mod vocabulary;
 
 pub(crate) use columns::{ColumnProgram, Form, Forms, MAX_OPTIONS, Reader, Scratch};
@@ -17,4 +18,5 @@ pub(crate) use lexer::KEY_PREFIX;
 pub(crate) use names::KeyKind;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
+pub(crate) use question::{FactNames, Values, split_list};
 pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};

@@ -10,6 +10,27 @@ pub(super) const KEYWORDS: [&str; 9] = ["true", "false", "and", "or", "not", "if
 /// A key of the game, with its type if it holds a number or a truth.
 pub(crate) type KeyKind = (&'static str, Option<Type>);
 
+/// Where the names of an expression come from.
+pub(super) trait Lookup {
+    fn look_up(&mut self, name: &str) -> Result<(Expr, Type)>;
+
+    /// Whether any name is a word, so that quotes have a meaning.
+    fn has_words(&self) -> bool {
+        false
+    }
+
+    /// If `name` is a word: those that it can be.
+    fn words(&self, _name: &str) -> Option<&[String]> {
+        None
+    }
+}
+
+impl Lookup for (&mut Names<'_>, &DecisionKind) {
+    fn look_up(&mut self, name: &str) -> Result<(Expr, Type)> {
+        self.0.look_up(name, self.1)
+    }
+}
+
 /// The names that one strategy file may use.
 pub(super) struct Names<'a> {
     vocabulary: &'a Vocabulary,
@@ -24,7 +45,7 @@ impl<'a> Names<'a> {
         Self { vocabulary, keys, params, may_search, uses_of_random: 0 }
     }
 
-    pub fn look_up(&mut self, name: &str, decision: &DecisionKind) -> Result<(Expr, Type)> {
+    fn look_up(&mut self, name: &str, decision: &DecisionKind) -> Result<(Expr, Type)> {
         if let Some(index) = self.params.iter().position(|param| param.name == name) {
             return Ok((Expr::Param(index), self.params[index].kind));
         }

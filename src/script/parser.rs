@@ -51,17 +51,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn start<'p>(&'p mut self, decision: &'p DecisionKind, phrase: &'p Phrase) -> Result<Cursor<'p, 'a>> {
+    fn start<'p>(&'p mut self, decision: &'p DecisionKind, phrase: &'p Phrase) -> Result<Cursor<'p>> {
         self.rules += 1;
         if self.rules > MAX_RULES {
             let message = format!("the strategy has more than {MAX_RULES} rules, which is the limit");
             return Err(Error::input(message).at(&phrase.place));
         }
-        Cursor::new(phrase, &mut self.names, decision)
+        Cursor::new(phrase, (&mut self.names, decision))
     }
 }
 
-fn options(cursor: &mut Cursor<'_, '_>, decision: &DecisionKind) -> Result<u8> {
+fn options(cursor: &mut Cursor<'_>, decision: &DecisionKind) -> Result<u8> {
     let single = decision.options.iter().enumerate().map(|(index, &name)| (name, 1 << index));
     let any = ("any", u8::MAX >> (8 - decision.options.len()));
     let known: Vec<(&str, u8)> = single.chain(decision.groups.iter().copied()).chain([any]).collect();
@@ -76,7 +76,7 @@ fn options(cursor: &mut Cursor<'_, '_>, decision: &DecisionKind) -> Result<u8> {
     })
 }
 
-fn score(cursor: &mut Cursor<'_, '_>) -> Result<Expr> {
+fn score(cursor: &mut Cursor<'_>) -> Result<Expr> {
     if cursor.eat("highest") {
         cursor.expression(Type::Number)
     } else if cursor.eat("lowest") {

@@ -1,11 +1,18 @@
 //! Rows, tallies, and the estimates with intervals that follow from them.
 
+#[cfg(feature = "breakdown")]
+mod bins;
 mod count;
 mod estimate;
 mod figure;
+#[cfg(feature = "breakdown")]
+mod group_sums;
+#[cfg(feature = "breakdown")]
+mod grouping;
 mod holm;
 mod interval;
 mod lanes;
+mod midgame;
 mod names;
 mod observations;
 mod plan;
@@ -19,13 +26,20 @@ mod tests;
 mod unit;
 mod window;
 
+#[cfg(feature = "breakdown")]
+pub(crate) use self::{
+    bins::Bins,
+    group_sums::{FEWEST_DEALS, GroupSums},
+    grouping::{Grouped, Grouping},
+};
 pub use estimate::Estimate;
 pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 pub(crate) use holm::{holm, size_of_change, stands_out};
 pub(crate) use interval::Moments;
+pub(crate) use midgame::Midgame;
 pub(crate) use names::TallyNames;
-pub(crate) use observations::{RateSums, RunningMean, jackknife, mean_of, share_of};
+pub(crate) use observations::{jackknife, mean_of, share_of};
 pub(crate) use plan::Plan;
 pub(crate) use quantiles::Z95;
 pub(crate) use quarters::{FOLDS, quarter_rates};

@@ -17,7 +17,7 @@ pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
 
 /// The same for values that come one at a time, by Welford's method.
 #[derive(Default)]
-pub(crate) struct RunningMean {
+struct RunningMean {
     count: f64,
     mean: f64,
     /// Of the distances from the mean.
@@ -25,14 +25,14 @@ pub(crate) struct RunningMean {
 }
 
 impl RunningMean {
-    pub fn add(&mut self, value: f64) {
+    fn add(&mut self, value: f64) {
         let distance = value - self.mean;
         self.count += 1.0;
         self.mean += distance / self.count;
         self.squares += distance * (value - self.mean);
     }
 
-    pub fn estimate(&self) -> Estimate {
+    fn estimate(&self) -> Estimate {
         let Self { count, mean, squares } = *self;
         let margin = student_quantile(count - 1.0) * (squares / (count - 1.0) / count).sqrt();
         Estimate::new(mean, mean - margin, mean + margin)
@@ -61,43 +61,6 @@ pub(crate) fn share_of(count: u64, among: u64, deals: u64) -> Estimate {
     wilson(share, share * (1.0 - share) / deals as f64, deals as f64)
 }
 
-/// A rate among some of the players, with the deal as the unit: the players of one game are not independent.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct RateSums {
-    pub hits: u64,
-    pub players: u64,
-    deals: u64,
-    /// The sums over deals of hits², hits × players and players².
-    products: [u64; 3],
-}
-
-impl RateSums {
-    /// Adds one deal, in which `hits` of these `players` had the outcome.
-    pub fn record(&mut self, hits: u64, players: u64) {
-        (self.hits, self.players) = (self.hits + hits, self.players + players);
-        self.deals += u64::from(players > 0);
-        let [hh, hp, pp] = self.products;
-        self.products = [hh + hits * hits, hp + hits * players, pp + players * players];
-    }
-
-    pub fn rate(&self) -> Estimate {
-        let (players, [hh, hp, pp]) = (self.players as f64, self.products.map(|sum| sum as f64));
-        let rate = self.hits as f64 / players;
-        wilson(rate, (hh - 2.0 * rate * hp + rate * rate * pp).max(0.0) / (players * players), self.deals as f64)
-    }
-}
-
-/// Joins the sums of different deals.
-impl std::ops::Add for RateSums {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let products = [0, 1, 2].map(|index| self.products[index] + other.products[index]);
-        let (hits, players) = (self.hits + other.hits, self.players + other.players);
-        Self { hits, players, deals: self.deals + other.deals, products }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,15 +77,5 @@ mod tests {
         let [mean] =
             jackknife(GROUPS, |includes| [mean_of((0..GROUPS).filter(|&at| includes(at)).map(|at| values[at])).value]);
         assert!((mean.margin() - mean_of(values).margin()).abs() < 1e-3);
-    }
-
-    #[test]
-    fn players_who_share_their_fate_count_once() {
-        let (mut alone, mut together) = (RateSums::default(), RateSums::default());
-        for deal in 0..400 {
-            alone.record(deal % 2, 1);
-            together.record(deal % 2 * 4, 4);
-        }
-        assert_eq!([alone.rate(), together.rate()], [share_of(200, 400, 400); 2]);
     }
 }

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
+use super::midgame::Midgame;
 use crate::vector::{Bytes, SLOTS, Words, members};
 
 /// A column is kept in bytes until a value outgrows one.
@@ -17,6 +18,7 @@ pub(crate) struct Rows {
     pub wanted: Option<Vec<bool>>,
     /// If set, all that will be read is whether this seat wins. An engine may end a game as soon as that is settled.
     pub only_wins_of: Option<usize>,
+    pub midgame: Option<Midgame>,
 }
 
 /// One column, with the padding that makes its length a multiple of [`SLOTS`].
@@ -34,6 +36,7 @@ impl Rows {
         self.bytes.resize(columns * self.stride, 0);
         self.wide.resize(columns, Vec::new());
         self.wide.iter_mut().for_each(Vec::clear);
+        self.midgame.iter_mut().for_each(|midgame| midgame.resize(len));
     }
 
     pub fn len(&self) -> usize {

@@ -3,6 +3,8 @@
 use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 
+use super::rows::Rows;
+
 /// A whole number that each game yields, never negative: a sum of products of its columns.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Signal {
@@ -62,6 +64,15 @@ impl Signal {
     /// Its value if it is the same in every game.
     pub fn as_constant(&self) -> Option<u32> {
         self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
+    }
+
+    /// Its value in one game. It must read no other game of the unit.
+    pub fn value(&self, rows: &Rows, row: usize) -> i64 {
+        let read = |factor: &Factor| match (factor.reading, rows.get(factor.column, row)) {
+            (Reading::Capped(cap), value) => i64::from(value.min(cap)),
+            (Reading::Between(low, high), value) => (low..=high).contains(&value).into(),
+        };
+        self.terms.iter().map(|term| i64::from(term.weight) * term.factors.iter().map(read).product::<i64>()).sum()
     }
 
     /// Whether it is only ever 0 or 1, and so equal to its own square.

@@ -43,7 +43,13 @@ fn with_few_games(line: &str) -> String {
     if let Some(flag) = words.iter().position(|word| *word == "--games") {
         words.drain(flag..flag + 2);
     }
-    if ["report", "run", "compare", "diff", "sweep", "tune", "train"].contains(&words[0]) {
+    let picks_a_game = words.iter().any(|word| ["shortest", "median", "longest"].contains(word));
+    if words[0] == "replay" && words.contains(&"--where") {
+        // Enough for the search to find a player.
+        words.push("--games 5000");
+    } else if picks_a_game
+        || ["report", "run", "compare", "diff", "sweep", "tune", "train", "breakdown"].contains(&words[0])
+    {
         words.push("--games 200");
     }
     words.join(" ")
@@ -57,6 +63,11 @@ fn the_readme_s_commands_run() {
 #[test]
 fn the_guide_s_commands_run() {
     follow("docs/guide.md");
+}
+
+#[test]
+fn the_breakdown_page_s_commands_run() {
+    follow("docs/breakdown.md");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod answers;
 mod any_rules;
 mod api;
 mod bad_input;
+mod breakdown;
 mod cli;
 mod docs;
 mod experiments;

@@ -73,6 +73,8 @@ fn every_command_works_or_says_what_the_game_lacks() {
         "diff pig --with goal=50 --adapt hold20.target=15,20,25 --games 200",
         "sweep pig --vary seat1.target=15..25:5 --vary players=1..3 --games 200",
         "tune pig --vary goal=20..100:20 --goal 'rounds < 6' --games 200",
+        "breakdown pig --by seat --at 2 --games 200",
+        "replay pig --game longest --games 200",
         "replay pig --game 3 --format csv",
         "list pig",
     ] {

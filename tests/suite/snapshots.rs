@@ -121,6 +121,12 @@ fn report() {
 }
 
 #[test]
+fn breakdown() {
+    in_all_formats("breakdown", "breakdown irps --by ace_pips --games 1000");
+    snapshot("breakdown-at", &["breakdown raptor --at 20 --by points,square --show death_rate --games 500"]);
+}
+
+#[test]
 fn solve() {
     snapshot("solve", &["solve irps --set players=2 --game 3", "solve raptor", "solve raptor --format csv"]);
 }
@@ -152,7 +158,8 @@ fn merge() {
 
 #[test]
 fn help_and_errors() {
-    let commands = "report run compare diff sweep tune solve replay init list merge completions man".split(' ');
+    let commands =
+        "report run compare diff sweep tune breakdown solve replay init list merge completions man".split(' ');
     let lines: Vec<String> =
         ["--help".into()].into_iter().chain(commands.map(|command| format!("{command} --help"))).collect();
     snapshot("help", &lines.iter().map(String::as_str).collect::<Vec<_>>());
@@ -170,6 +177,7 @@ fn help_and_errors() {
             "sweep irps --vary base_dice=5..1",
             "tune irps --vary base_dice=1..3",
             "tune irps --vary base_dice=1..3 --goal 'rounds < 9' --budget 1",
+            "breakdown irps --by lead",
         ],
     );
 }

@@ -5,6 +5,7 @@ mod cards;
 mod dice;
 mod duel;
 mod exact;
+mod facts;
 mod features;
 mod kernel;
 mod keys;
@@ -57,6 +58,14 @@ impl Game for Tables {
 
     fn write_row(state: &IrpsState<'_>, rows: &mut Rows, row: usize) {
         row::write(state, rows, row);
+    }
+
+    fn facts(&self, row_schema: &RowSchema) -> Vec<Fact> {
+        facts::all(&self.rules, row_schema)
+    }
+
+    fn set_up_columns(&self) -> Vec<SetUpColumn> {
+        facts::board(&self.rules)
     }
 
     fn tell(dealt: &IrpsState<'_>, events: &[state::Event], story: &mut Story) {

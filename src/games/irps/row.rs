@@ -1,5 +1,6 @@
 //! The row that a game of irps leaves, and the metrics and tables that follow from it.
 
+use super::board::{LANES, Spot};
 use super::cards::{Character, SHAPES};
 use super::rules::Rules;
 use super::schema::SCHEMA;
@@ -31,6 +32,17 @@ impl SeatColumn {
     }
 }
 
+/// The column of a card of the board. These come after the last seat's.
+#[inline(always)]
+pub(super) fn card_column(players: usize, spot: Spot) -> usize {
+    SeatColumn::Won.of(players) + spot.position * LANES + spot.lane
+}
+
+/// Every card's place, lane by lane.
+pub(super) fn spots(rules: &Rules) -> impl Iterator<Item = Spot> {
+    (0..LANES).flat_map(|lane| (0..=rules.ace).map(move |position| Spot { lane, position }))
+}
+
 pub(super) fn write(game: &IrpsState<'_>, rows: &mut Rows, row: usize) {
     let (rules, counts) = (&game.tables.rules, game.counts);
     let winner = members(game.winners).next();
@@ -52,6 +64,9 @@ pub(super) fn write(game: &IrpsState<'_>, rows: &mut Rows, row: usize) {
         set(SeatColumn::StartLane, racer.start + 1);
         set(SeatColumn::Position, position(seat));
     }
+    if rows.is_wanted(card_column(rules.players, Spot::default())) {
+        spots(rules).for_each(|spot| rows.set(card_column(rules.players, spot), row, game.board.card(spot).0.into()));
+    }
 }
 
 pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
@@ -65,7 +80,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     ];
     let won = |seat| Signal::column(SeatColumn::Won.of(seat));
     let mut row_schema = RowSchema::new(seating, &SCHEMA, &PER_GAME, &per_seat, won);
-    row_schema.fair_share = 1.0 / rules.sides as f64;
+    (row_schema.fair_share, row_schema.set_up_width) = (1.0 / rules.sides as f64, spots(rules).count());
 
     let mut rates = Vec::new();
     for (index, shape) in SHAPES.iter().enumerate() {

@@ -334,6 +334,14 @@ impl State for IrpsState<'_> {
         sampled
     }
 
+    fn playing(&self) -> u8 {
+        (0..self.tables.rules.players).map(|seat| u8::from(!self.racers[seat].finished) << seat).sum()
+    }
+
+    fn look_from(&mut self, seat: usize, round: u32) {
+        (self.seat, self.round, self.phase) = (seat, round, Phase::Attempt);
+    }
+
     fn is_between_turns(&self) -> bool {
         self.phase == Phase::Attempt
     }

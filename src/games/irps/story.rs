@@ -3,11 +3,14 @@
 //! The engines draw only a total or a duel's winner. The faces are drawn here, from a stream of
 //! their own, as they would fall given that outcome.
 
+use serde_json::Value as Json;
+
 use super::board::{LANES, Spot};
+use super::cards::{SHAPES, SUIT_NAMES};
 use super::duel::strength;
 use super::odds::{MAX_GM_DICE, pools};
 use super::rules::Favour;
-use super::state::{Event, IrpsState, Move, What};
+use super::state::{Event, IrpsState, Move, Racer, What};
 use crate::games::prelude::*;
 use crate::text::counted;
 
@@ -27,7 +30,8 @@ const DETAILS: &[(&str, Kind)] = &[
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let rules = &game.tables.rules;
-    let most_dice = game.tables.roll_models.iter().map(|model| model.odds.most_dice()).max().unwrap_or(0) + MAX_GM_DICE;
+    let rolled = events.iter().map(|event| if let What::Roll { dice, .. } = event.what { dice } else { 0 });
+    let most_dice = rolled.max().unwrap_or(0) + MAX_GM_DICE;
     let mut dice =
         Dice { stream: game.id.luck(Purpose::Story).stream(), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
     story.details = DETAILS;
@@ -41,6 +45,15 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
     story.set_up =
         [board, (0..rules.players).map(character).collect()].map(|lines| Block::Drawing(lines.into())).into();
+    let lane =
+        |lane| Json::from_iter((0..=rules.ace).map(|position| game.board.card(Spot { lane, position }).to_string()));
+    story.set_up_data["board"] = (0..LANES).map(lane).collect();
+    for (seat, &Racer { character, .. }) in game.racers[..rules.players].iter().enumerate() {
+        let player = &mut story.set_up_data["players"][seat];
+        player["character"] = character.to_string().into();
+        player["shape"] = SHAPES[character.shape()].into();
+        player["pips"] = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, rules.pips(character, suit))).collect();
+    }
 }
 
 /// The lanes as lines under a line of positions, with `label` on each card.
@@ -114,7 +127,7 @@ fn joined(faces: &[usize], separator: &str) -> String {
     faces.iter().map(usize::to_string).collect::<Vec<_>>().join(separator)
 }
 
-fn list(faces: &[usize]) -> serde_json::Value {
+fn list(faces: &[usize]) -> Json {
     joined(faces, " ").into()
 }
 

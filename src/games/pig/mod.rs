@@ -60,6 +60,14 @@ impl Game for Rules {
         }
     }
 
+    fn facts(&self, row_schema: &RowSchema) -> Vec<Fact> {
+        vec![
+            row_schema.fact("place", "its rank by score, from 1"),
+            row_schema.fact("score", "the points that it had banked at the end"),
+            row_schema.fact("busts", "the turns of the game that were lost to a 1"),
+        ]
+    }
+
     fn tell(_dealt: &PigState<'_>, events: &[Event], story: &mut Story) {
         story.details = &[("roll", Kind::Integer), ("turn_total", Kind::Integer), ("score", Kind::Integer)];
         for &Event { round, seat, roll, turn_total, score } in events {

@@ -108,6 +108,14 @@ impl State for PigState<'_> {
         Self { dice: Self::new(self.rules, id).dice, ..self.clone() }
     }
 
+    fn playing(&self) -> u8 {
+        u8::MAX >> (MAX_PLAYERS - self.rules.players)
+    }
+
+    fn look_from(&mut self, seat: usize, round: u32) {
+        (self.seat, self.round) = (seat, round);
+    }
+
     fn winners(&self) -> u8 {
         self.winner.map_or(0, |seat| 1 << seat)
     }

@@ -3,6 +3,7 @@
 mod deaths;
 mod exact;
 mod explorer;
+mod facts;
 mod features;
 mod kernel;
 mod keys;
@@ -50,6 +51,14 @@ impl Game for Rules {
 
     fn write_row(state: &RaptorState<'_>, rows: &mut Rows, row: usize) {
         row::write(&state.explorers, state.counts, state.round, rows, row);
+    }
+
+    fn facts(&self, row_schema: &RowSchema) -> Vec<Fact> {
+        facts::all(self, row_schema)
+    }
+
+    fn set_up_columns(&self) -> Vec<SetUpColumn> {
+        vec![SetUpColumn { column: RowColumn::words("map", &self.map_names), source: None }]
     }
 
     fn tell(dealt: &RaptorState<'_>, events: &[state::Event], story: &mut Story) {

@@ -1,5 +1,6 @@
 //! The rules of one table, checked and typed.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::map::{Geometry, MAX_SIDE, Map, Square, Thing};
@@ -15,6 +16,8 @@ pub(super) struct Rules {
     pub max_rounds: u32,
     pub track: Track,
     pub maps: Maps,
+    /// One for each file, and all different; or `scattered`.
+    pub map_names: Vec<String>,
     /// No player can hold more.
     pub most_points: u32,
     /// How many columns and rows, from the south-west, players start in.
@@ -70,6 +73,7 @@ impl Rules {
             max_rounds: keys.integer("max_rounds"),
             track: Track::new(keys, most_points)?,
             maps,
+            map_names: map_names(keys),
             most_points,
             start: [keys.integer("start.x"), keys.integer("start.y")],
             geometry: Geometry { diagonal: keys.flag("diagonal") },
@@ -174,6 +178,18 @@ fn map_files(keys: &RuleValues, files: &[Arc<RuleFile>], warnings: &mut Vec<Stri
     let chosen = SCATTER_KEYS.iter().filter(|key| keys.integer::<i64>(key) != keys.defaults().integer::<i64>(key));
     warnings.extend(chosen.map(|key| format!("`{key}` is ignored: `map.files` sets the size and the things")));
     Ok(Maps::Files(maps))
+}
+
+fn map_names(keys: &RuleValues) -> Vec<String> {
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    let names = keys.files().map(|file| file.source.file_name()).map(|name| {
+        match *uses.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name.into(),
+            count => format!("{name} ({count})"),
+        }
+    });
+    let names: Vec<String> = names.collect();
+    if names.is_empty() { vec!["scattered".into()] } else { names }
 }
 
 /// Checks that the players' starts fit a map. Returns a warning if it has few resources.

@@ -421,6 +421,14 @@ impl State for RaptorState<'_> {
         sampled
     }
 
+    fn playing(&self) -> u8 {
+        (0..).zip(&self.explorers).map(|(seat, explorer)| u8::from(explorer.fate == Fate::Playing) << seat).sum()
+    }
+
+    fn look_from(&mut self, seat: usize, round: u32) {
+        (self.seat, self.round) = (seat, round);
+    }
+
     fn is_between_turns(&self) -> bool {
         matches!(self.phase, Phase::Opening(_))
     }

@@ -1,6 +1,8 @@
 //! Tells one game of raptor.
 
-use super::explorer::Fate;
+use serde_json::json;
+
+use super::explorer::{Explorer, Fate};
 use super::map::{Map, Square};
 use super::rules::Talk;
 use super::schema::{COLLECT, EXPLORE, VISIT};
@@ -36,6 +38,22 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     };
     let legend = "North is up. `*` is a cache, `+` a spring, `V` a site and `M` a monster.";
     story.set_up = vec![Block::Drawing(draw(&game.map).into()), Block::Text(legend.into())];
+
+    let (Map { width, height, things }, names) = (&game.map, &game.rules.map_names);
+    let things = things.iter().map(|(at, thing)| json!({"x": at.x + 1, "y": at.y + 1, "thing": thing.name()}));
+    let name = &names[(game.id.deal % names.len() as u64) as usize];
+    story.set_up_data["map"] =
+        json!({"name": name, "width": width, "height": height, "things": Vec::from_iter(things)});
+    for (seat, &Explorer { start, points, lives, .. }) in game.explorers.iter().enumerate() {
+        for (name, value) in [
+            ("start_x", u32::from(start.x) + 1),
+            ("start_y", u32::from(start.y) + 1),
+            ("points", points),
+            ("lives", lives),
+        ] {
+            story.set_up_data["players"][seat][name] = value.into();
+        }
+    }
 }
 
 fn describe(what: What, follows_attack: bool) -> (&'static str, Details, String) {

@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use super::label::Label;
 use crate::model::RowColumn;
 use crate::render::csv::spreadsheet_text;
 
@@ -11,7 +12,7 @@ const BUFFER_BYTES: usize = 1 << 18;
 pub(crate) struct CsvLog {
     writer: Box<dyn Write + Send>,
     /// For each column, its labels as finished fields.
-    labels: Vec<Option<Vec<Vec<u8>>>>,
+    labels: Vec<Option<Vec<Label>>>,
     buffer: Vec<u8>,
 }
 
@@ -19,8 +20,14 @@ impl CsvLog {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> io::Result<Self> {
         let (mut buffer, mut labels) = (b"game".to_vec(), Vec::new());
         for column in columns {
-            buffer.extend(field(&column.name)?);
-            labels.push(column.labels.as_ref().map(|all| all.iter().map(|label| field(label)).collect()).transpose()?);
+            let goes_on = column.name.is_empty();
+            if !goes_on {
+                buffer.extend(field(&column.name)?);
+            }
+            // What goes on with a text is the game's own notation, which needs no quotes.
+            let label =
+                |label: &String| if goes_on { Ok(Label::new(label.clone())) } else { field(label).map(Label::new) };
+            labels.push(column.labels.as_ref().map(|all| all.iter().map(label).collect()).transpose()?);
         }
         buffer.push(b'\n');
         Ok(Self { writer, labels, buffer })
@@ -33,7 +40,7 @@ impl CsvLog {
             buffer.extend_from_slice(digits.format(game).as_bytes());
             for (values, labels) in columns.iter().zip(labels.iter()) {
                 match (labels, values[row]) {
-                    (Some(labels), index) => buffer.extend_from_slice(&labels[index as usize]),
+                    (Some(labels), index) => labels[index as usize].write(buffer),
                     (None, digit @ 0..10) => buffer.extend_from_slice(&[b',', b'0' + digit as u8]),
                     (None, number) => {
                         buffer.push(b',');

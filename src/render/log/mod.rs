@@ -1,6 +1,8 @@
-//! The game log: a row for each game, written as the games arrive.
+//! The logs: a row for each game or each event, written as the games arrive.
 
 mod csv;
+mod events;
+mod label;
 mod parquet;
 #[cfg(test)]
 mod tests;
@@ -8,9 +10,11 @@ mod tests;
 use std::io::{self, Write};
 
 use self::csv::CsvLog;
+use self::events::EventRows;
 use self::parquet::ParquetLog;
+use crate::document::Kind;
 use crate::error::{Error, Result};
-use crate::model::RowColumn;
+use crate::model::{RowColumn, Story};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -25,7 +29,7 @@ pub(crate) enum Log {
 }
 
 impl Log {
-    /// A log with a leading `game` column, then `columns`. It buffers its own writes.
+    /// A log with a leading `game` column, then `columns`; one without a name goes on with the text before it. It buffers its own writes.
     pub fn new(writer: Box<dyn Write + Send>, format: LogFormat, columns: &[RowColumn]) -> Result<Self> {
         Ok(match format {
             LogFormat::Csv => Self::Csv(CsvLog::new(writer, columns).map_err(failure)?),
@@ -49,6 +53,36 @@ impl Log {
             Self::Parquet(log) => log.finish(),
         }
         .map_err(failure)
+    }
+}
+
+/// It starts with the first story, which names the details.
+pub(crate) struct EventLog {
+    unused: Option<Box<dyn Write + Send>>,
+    format: LogFormat,
+    rows: Option<EventRows>,
+}
+
+impl EventLog {
+    pub fn new(writer: Box<dyn Write + Send>, format: LogFormat) -> Self {
+        Self { unused: Some(writer), format, rows: None }
+    }
+
+    pub fn append(&mut self, game: u64, story: &Story) -> Result<()> {
+        self.start(story.details)?;
+        self.rows.iter_mut().try_for_each(|rows| rows.append(game, story)).map_err(failure)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.start(&[])?;
+        self.rows.into_iter().try_for_each(EventRows::finish).map_err(failure)
+    }
+
+    fn start(&mut self, details: &[(&str, Kind)]) -> Result<()> {
+        if let Some(writer) = self.unused.take() {
+            self.rows = Some(EventRows::new(writer, self.format == LogFormat::Csv, details).map_err(failure)?);
+        }
+        Ok(())
     }
 }
 

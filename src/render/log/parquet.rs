@@ -7,6 +7,7 @@
 use std::io::{self, BufWriter, Write};
 use std::iter::once;
 use std::mem::take;
+use std::ops::Range;
 
 use polars_parquet::parquet::CowBuffer;
 use polars_parquet::parquet::compression::CompressionOptions::Uncompressed;
@@ -20,6 +21,7 @@ use polars_parquet::parquet::schema::types::{
 };
 use polars_parquet::parquet::write::{Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions};
 
+use super::label::Label;
 use crate::model::RowColumn;
 
 const PAGE_ROWS: usize = 1 << 15;
@@ -40,11 +42,12 @@ pub(crate) struct ParquetLog {
 
 impl ParquetLog {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> Self {
-        let fields = columns.iter().map(|column| field(&column.name, column.labels.is_some()));
+        let columns: Vec<&[RowColumn]> = columns.chunk_by(|_, next| next.name.is_empty()).collect();
+        let fields = columns.iter().map(|parts| field(&parts[0].name, parts[0].labels.is_some()));
         let schema = SchemaDescriptor::new("log".into(), [field("game", false)].into_iter().chain(fields).collect());
-        let column = |index: usize, labels| Column::new(schema.columns()[index].descriptor.clone(), labels);
-        let game = column(0, None);
-        let columns = columns.iter().zip(1..).map(|(one, index)| column(index, one.labels.clone())).collect();
+        let column = |index: usize, parts| Column::new(schema.columns()[index].descriptor.clone(), parts);
+        let game = column(0, &[]);
+        let columns = columns.iter().zip(1..).map(|(parts, index)| column(index, parts)).collect();
         let options = WriteOptions { write_statistics: false, version: Version::V2 };
         let created_by = concat!("evenodds version ", env!("CARGO_PKG_VERSION"));
         let file = FileWriter::new(BufWriter::new(writer), schema, options, Some(created_by.into()));
@@ -55,7 +58,7 @@ impl ParquetLog {
         let rows = take(&mut self.waiting_rows);
         if rows > 0 {
             self.game.push(Encoding::DeltaBinaryPacked, counting_from(self.next_game - rows as u64, rows), rows);
-            self.columns.iter_mut().for_each(Column::end_page);
+            self.columns.iter_mut().for_each(|column| column.end_page(rows));
             self.group_rows += rows as u64;
         }
         let bytes: usize = self.columns.iter().map(|column| column.bytes).sum();
@@ -81,9 +84,7 @@ impl ParquetLog {
         let mut start = 0;
         while start < columns[0].len() {
             let rows = (columns[0].len() - start).min(PAGE_ROWS - self.waiting_rows);
-            for (column, values) in self.columns.iter_mut().zip(columns) {
-                column.waiting.extend_from_slice(&values[start..start + rows]);
-            }
+            self.columns.iter_mut().fold(columns, |values, column| column.take(values, start..start + rows));
             start += rows;
             self.waiting_rows += rows;
             self.next_game += rows as u64;
@@ -115,8 +116,11 @@ fn field(name: &str, is_text: bool) -> ParquetType {
 struct Column {
     descriptor: Descriptor,
     labels: Option<Vec<String>>,
-    /// The values of the unfinished page.
+    /// The words of each part, if it is a text of several. Such texts seldom repeat, so they are written plain.
+    parts: Vec<Vec<Label>>,
+    /// The values of the unfinished page, or its plain texts.
     waiting: Vec<u32>,
+    texts: Vec<u8>,
     pages: Vec<Page>,
     /// The size of `pages`.
     bytes: usize,
@@ -126,9 +130,12 @@ struct Column {
 }
 
 impl Column {
-    fn new(descriptor: Descriptor, labels: Option<Vec<String>>) -> Self {
-        let (waiting, pages) = (Vec::new(), Vec::new());
-        Self { descriptor, labels, waiting, pages, bytes: 0, largest_index: None, is_plain: false }
+    fn new(descriptor: Descriptor, parts: &[RowColumn]) -> Self {
+        let (waiting, texts, pages) = Default::default();
+        let labels = parts.first().and_then(|first| first.labels.clone());
+        let words = |part: &RowColumn| part.labels.iter().flatten().cloned().map(Label::new).collect();
+        let parts = if parts.len() > 1 { parts.iter().map(words).collect() } else { Vec::new() };
+        Self { descriptor, labels, parts, waiting, texts, pages, bytes: 0, largest_index: None, is_plain: false }
     }
 
     fn push(&mut self, encoding: Encoding, bytes: Vec<u8>, rows: usize) {
@@ -143,7 +150,30 @@ impl Column {
         self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
     }
 
-    fn end_page(&mut self) {
+    /// Adds these rows of its own values, which come first. Returns the other columns' values.
+    fn take<'a>(&mut self, values: &'a [&'a [u32]], rows: Range<usize>) -> &'a [&'a [u32]] {
+        if self.parts.is_empty() {
+            self.waiting.extend_from_slice(&values[0][rows]);
+            return &values[1..];
+        }
+        let mut texts = take(&mut self.texts);
+        for row in rows {
+            texts.extend([0; 4]);
+            let start = texts.len();
+            self.parts.iter().zip(values).for_each(|(labels, values)| labels[values[row] as usize].write(&mut texts));
+            let length = (texts.len() - start) as u32;
+            texts[start - 4..start].copy_from_slice(&length.to_le_bytes());
+        }
+        self.texts = texts;
+        &values[self.parts.len()..]
+    }
+
+    fn end_page(&mut self, rows: usize) {
+        if !self.parts.is_empty() {
+            let room = Vec::with_capacity(self.texts.len() + 64);
+            let texts = std::mem::replace(&mut self.texts, room);
+            return self.push(Encoding::Plain, texts, rows);
+        }
         let largest = self.waiting.iter().copied().fold(0, u32::max);
         self.is_plain |= self.labels.is_none() && largest > LARGEST_INDEX;
         if self.is_plain {

@@ -11,7 +11,7 @@ use syn::visit::Visit;
 const LAYERS: &str = "cli api render games report present experiment engine request scenario model script document \
     stats random vector error text";
 const HOMES: [(&str, &str); 5] =
-    [("polars", "render"), ("plotters", "render"), ("resvg", "render"), ("rayon", "engine"), ("clap", "cli")];
+    [("polars", "render stats"), ("plotters", "render"), ("resvg", "render"), ("rayon", "engine"), ("clap", "cli")];
 
 thread_local!(static SOURCE: Crate = Crate::read());
 
@@ -151,9 +151,10 @@ fn flags_are_spelled_only_by_the_command_line_and_the_commands_that_documents_pr
 
 #[test]
 fn large_dependencies_stay_in_their_layers() {
-    for (dependency, home) in HOMES {
+    for (dependency, homes) in HOMES {
         let uses = |module: &Module| module.roots().any(|root| root.split('_').next() == Some(dependency));
-        assert_no(|_, _, layer, module| (uses(module) && layer != home).then(|| dependency.into()));
+        let is_home = |layer: &str| homes.split(' ').any(|home| home == layer);
+        assert_no(|_, _, layer, module| (uses(module) && !is_home(layer)).then(|| dependency.into()));
         assert!(SOURCE.with(|source| source.0.values().any(uses)), "{dependency}");
     }
 }

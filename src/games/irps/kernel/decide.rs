@@ -7,10 +7,10 @@ use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::classes::class;
 use super::policy::{Policy, Way};
-use super::racers::{Racers, at_cell};
+use super::racers::{Racers, at_cell, spot};
 use super::slots::Slots;
 use super::table::Table;
-use crate::games::irps::board::{LANES, POSITIONS, Spot};
+use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, Feature, PATH};
@@ -124,11 +124,9 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Temper => return slots.strategies.temper_in(slot, self.seat),
             Input::Common(_) => return round.into(),
         };
-        let spot = |cell: u8| Spot { lane: usize::from(cell) % LANES, position: usize::from(cell) / LANES };
         let cell = self.cell(feature, option);
         match feature {
-            Feature::Streak if own.streak[slot] == u8::MAX => (255 + own.long_streak.get(slot)).into(),
-            Feature::Streak => own.streak[slot].into(),
+            Feature::Streak => own.streak_in(slot).into(),
             Feature::TurnsLeft if self.decision == ATTEMPT => own.solutions[slot].after(spot(own.cell[slot]), option),
             Feature::TurnsLeft => own.solutions[slot].after(spot(cell[slot]), Solution::BEST),
             _ => {

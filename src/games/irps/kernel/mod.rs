@@ -7,6 +7,7 @@ mod classes;
 mod deal;
 mod decide;
 mod duels;
+mod midgame;
 mod policy;
 mod racers;
 mod rows;
@@ -68,7 +69,10 @@ impl<S: Simd> Table<'_, S> {
         for first in (0..work.len()).step_by(SLOTS) {
             let size = SLOTS.min(work.len() - first);
             match work {
-                Work::Run { games, .. } => self.deal(&mut fresh, games, first, size),
+                Work::Run { games, rows } => {
+                    self.deal(&mut fresh, games, first, size);
+                    fresh.write_board(rules, first, rows);
+                }
                 Work::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
             }
             self.play_until(&mut fresh, stragglers, work, cancel)?;
@@ -98,6 +102,9 @@ impl<S: Simd> Table<'_, S> {
                 while slots.playing.to_bitmask().count_ones() > left || slots.next_seat > 0 {
                     cancel.check()?;
                     self.play_round(slots);
+                    if let Some((games, midgame)) = work.midgame() {
+                        slots.observe(slots.playing.to_bitmask(), self.tables, games, midgame);
+                    }
                 }
                 slots.carry_counts();
                 let ended = began & !slots.playing;

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase};
 
 use super::policy::Policy;
-use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::board::{LANES, POSITIONS, Spot};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT};
 use crate::vector::{Bytes, BytesExt, SLOTS, Shorts, Words, ones};
@@ -14,6 +14,11 @@ pub(super) const NEXT_CARD: u8 = LANES as u8;
 /// A leap of more than seven cards starts from one of this many positions.
 pub(super) const FAR_LEAPS_FROM: usize = POSITIONS - 8;
 pub(super) const CELLS: usize = POSITIONS * LANES;
+
+#[inline(always)]
+pub(super) fn spot(cell: u8) -> Spot {
+    Spot { lane: usize::from(cell) % LANES, position: usize::from(cell) / LANES }
+}
 
 /// A byte for each card of each game, by lane and then position.
 pub(super) type ByCell<S> = [[Bytes<S>; POSITIONS]; LANES];
@@ -101,6 +106,12 @@ impl<S: Simd> Racers<S> {
             }
             other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
         }
+    }
+
+    /// One game's streak, however long.
+    #[inline(always)]
+    pub fn streak_in(&self, slot: usize) -> u32 {
+        u32::from(self.streak[slot]) + if self.streak[slot] == u8::MAX { self.long_streak.get(slot) } else { 0 }
     }
 
     /// The colours of the 1-, 2- and 3-pip piece.

@@ -4,7 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::slots::{Placement, Slots};
-use crate::games::irps::row::{COMEBACK, COUNTS, SeatColumn};
+use crate::games::irps::board::Spot;
+use crate::games::irps::row::{COMEBACK, COUNTS, SeatColumn, card_column, spots};
+use crate::games::irps::rules::Rules;
 use crate::model::{MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::stats::Rows;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, members, ones};
@@ -42,6 +44,16 @@ impl Writer<'_> {
 }
 
 impl<S: Simd> Slots<S> {
+    /// For a block that has just been dealt from row `first` on.
+    #[inline(always)]
+    pub fn write_board(&self, rules: &Rules, first: usize, rows: &mut Rows) {
+        if rows.is_wanted(card_column(rules.players, Spot::default())) {
+            for spot in spots(rules) {
+                rows.set_bytes(card_column(rules.players, spot), first, self.board[spot.lane][spot.position]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn write(&self, ended: Mask<S>, rows: &mut Rows) {
         let simd = self.winners.simd;

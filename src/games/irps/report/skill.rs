@@ -176,22 +176,15 @@ fn habits_chart(context: &Context<'_>, planner: Estimate, effects: &[Change]) ->
 
 /// How players fare who happen to start alone in a lane.
 fn crowding(context: &Context<'_>) -> Result<Option<Block>> {
-    // The wins of those who share a lane, then of those who do not.
-    let mut groups = [RateSums::default(); 2];
-    let (table, seats) = (&context.focus.table, context.players());
-    let games = context.runner.games(200_000, &[table], 1)?;
-    context.runner.base.players(table, games, ["start_lane", "won"], |_, players| {
-        let mut in_deal = [(0, 0); 2];
-        for game in players.chunks(seats) {
-            for &[lane, won] in game {
-                let is_alone = game.iter().filter(|[other, _]| *other == lane).count() == 1;
-                let (wins, count) = &mut in_deal[usize::from(is_alone)];
-                (*wins, *count) = (*wins + u64::from(won), *count + 1);
-            }
-        }
-        groups.iter_mut().zip(in_deal).for_each(|(group, (wins, count))| group.record(wins, count));
+    let table = &context.focus.table;
+    let (grouped, deals) = context.runner.group(table, 200_000, ["start_lane", "won"], |player, seats| {
+        let [lane, won] = seats[player.seat];
+        ([u32::from(seats.iter().filter(|[other, _]| *other == lane).count() == 1)], won)
     })?;
-    let [sharing, alone] = groups.map(|group| group.rate());
+    let [sharing, alone] = [0.0, 1.0].map(|is_alone: f64| {
+        let group = grouped.groups.iter().find(|group| group.keys[0] == is_alone);
+        group.map_or(Estimate::UNDEFINED, |group| group.sums[0].rate(deals))
+    });
     Ok((sharing.value + alone.value).is_finite().then(|| {
         Block::Text(format!(
             "Players who happen to start alone in a lane win {} of their games, and those who share one win {}. \

@@ -8,6 +8,7 @@
 mod act;
 mod decide;
 mod fog;
+mod midgame;
 mod nearest;
 mod neighbours;
 mod places;
@@ -41,9 +42,8 @@ impl Kernel<Rules> for RaptorKernel {
         mut work: Work<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        if let (Work::Run { games, rows }, true) =
-            (&mut work, self.policies.only_roll(rules) && sprint::can_play(rules))
-        {
+        let is_sprint = self.policies.only_roll(rules) && sprint::can_play(rules) && work.midgame().is_none();
+        if let (Work::Run { games, rows }, true) = (&mut work, is_sprint) {
             with_simd!(level, simd => sprint::play(simd, rules, games, rows));
             return Ok(());
         }
@@ -64,7 +64,7 @@ impl RaptorKernel {
     ) -> Result<()> {
         let (mut slots, mut scratch) = (Slots::new(simd, rules, self), Scratch::default());
         let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
-        let only_wins_of = work.only_wins_of();
+        let (only_wins_of, mut observed) = (work.only_wins_of(), 0);
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
                 match work {
@@ -83,6 +83,9 @@ impl RaptorKernel {
                 going_on &= slots.playing.has(1 << seat) & slots.passed.simd_eq(0);
             }
             let going_on = going_on.to_bitmask();
+            if let Some((_, midgame)) = work.midgame() {
+                observed = going_on & (observed | slots.observe(going_on & !observed, &row_of, midgame));
+            }
             for slot in members(in_use & !going_on) {
                 let game = &slots.games[slot];
                 match work {

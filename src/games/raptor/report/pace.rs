@@ -44,18 +44,16 @@ fn fates(context: &Context<'_>) -> Result<Chart> {
     let last_round = focus.get("rounds.p99").value as usize;
     let step = last_round.div_ceil(MOST_STEPS).max(1);
     let steps = last_round.div_ceil(step) + 1;
-    // By fate: how many players met it in each stretch of rounds.
-    let mut left = [(); FATES.len()].map(|()| vec![0u64; steps]);
-    let games = context.runner.games(100_000, &[&focus.table], 1)?;
-    let deals = context.runner.base.players(&focus.table, games, ["fate", "turns"], |_, players| {
-        for &[fate, round] in players.iter().filter(|[fate, _]| *fate > 0) {
-            if let Some(count) = left[fate as usize].get_mut((round as usize).div_ceil(step)) {
-                *count += 1;
-            }
-        }
+    // The players by their fate, and the stretch of rounds in which they met it.
+    let (grouped, deals) = context.runner.group(&focus.table, 100_000, ["fate", "turns"], |player, seats| {
+        let [fate, round] = seats[player.seat];
+        ([fate, round.div_ceil(step as u32)], 0)
     })?;
     let all = deals * focus.table.games_per_deal() * players as u64;
-    let so_far = |fate: usize, step: usize| left[fate][..=step].iter().sum::<u64>();
+    let so_far = |fate: usize, step: usize| {
+        let met = grouped.groups.iter().filter(|group| group.keys[0] == fate as f64 && group.keys[1] <= step as f64);
+        met.map(|group| group.sums[0].n as u64).sum::<u64>()
+    };
     let count = |fate: usize, step: usize| match fate {
         0 => all - (1..FATES.len()).map(|fate| so_far(fate, step)).sum::<u64>(),
         _ => so_far(fate, step),

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::terms::thresholds;
 use crate::games::raptor::map::{Map, Thing};
 use crate::report::prelude::*;
+use crate::stats::Grouped;
 
 const CAUTIOUS: &str = "cautious";
 const CLAIM: &str = "20 resource squares are enough";
@@ -13,7 +14,7 @@ const FEW: f64 = 0.2;
 
 /// How many players ended with each number of points.
 struct Hauls {
-    counts: Vec<u64>,
+    by_points: Grouped,
     deals: u64,
     games: u64,
     /// Plays those games again.
@@ -109,20 +110,16 @@ fn claim(maps: &[Map], points: i64, hauls: &Hauls) -> Claim {
 
 impl Hauls {
     fn of(context: &Context<'_>, table: &Scenario) -> Result<Self> {
-        let (mut counts, mut by_deal) = (Vec::new(), RunningMean::default());
-        let wanted = context.runner.games(30_000, &[table], 1)?;
-        let deals = context.runner.base.players(table, wanted, ["points"], |_, players| {
-            for &[points] in players {
-                counts.resize(counts.len().max(points as usize + 1), 0);
-                counts[points as usize] += 1;
-            }
-            by_deal.add(players.iter().map(|&[points]| f64::from(points)).sum::<f64>() / players.len() as f64);
+        let (by_points, deals) = context.runner.group(table, 30_000, ["points"], |player, seats| {
+            let [points] = seats[player.seat];
+            ([points], points)
         })?;
-        let games = deals * table.games_per_deal();
-        Ok(Self { counts, deals, games, command: context.run_command(table, games), mean: by_deal.estimate() })
+        let (games, mean) = (deals * table.games_per_deal(), by_points.overall[0].mean(deals));
+        Ok(Self { by_points, deals, games, command: context.run_command(table, games), mean })
     }
 
     fn reaching(&self, points: i64) -> Estimate {
-        share_of(self.counts.iter().skip(points as usize).sum(), self.counts.iter().sum(), self.deals)
+        let enough = self.by_points.groups.iter().filter(|group| group.keys[0] >= points as f64);
+        share_of(enough.map(|group| group.sums[0].n as u64).sum(), self.by_points.overall[0].n as u64, self.deals)
     }
 }

@@ -9,17 +9,20 @@ use crate::stats::{FOLDS, quarter_rates};
 /// Of more map files than this, only the first are drawn.
 const MOST_MAPS: usize = 4;
 
+/// The first places from one start square, by fold.
+type Folds = [GroupSums; FOLDS];
+
 pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     let (table, rules) = (&context.focus.table, rules_of(&context.focus.table)?);
     let (maps, names, squares) = (rules.sample_maps(), table.value("map.files"), rules.start[0] * rules.start[1]);
-    let by_square = first_places(context, maps.len(), rules.start)?;
+    let (by_square, deals) = first_places(context, maps.len(), rules.start)?;
     let (verdict, evidence) = verdict(context, &by_square, squares);
 
     let mut blocks = Vec::from_iter(context.has_rivals().then(|| Block::Chart(seats(context))));
     blocks.extend(evidence.map(Block::Text));
     for (index, (map, by_square)) in maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate() {
         let file = names[index].as_str().map(|name| (name, map));
-        blocks.push(Block::Chart(map_chart(index, file, by_square, rules.start)));
+        blocks.push(Block::Chart(map_chart(index, file, by_square, deals, rules.start)));
     }
     if !names.is_null() {
         let key = "On the map, * is a one-off resource, + a shared one, V a village, farm or person, and M a monster.";
@@ -32,32 +35,29 @@ pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
     Ok(Section::answer("Is the start fair?", heading, blocks))
 }
 
-/// By map, start square and fold.
-fn first_places(context: &Context<'_>, maps: usize, [width, height]: [usize; 2]) -> Result<Vec<[RateSums; FOLDS]>> {
+/// By map, start square and fold; and the deals.
+fn first_places(context: &Context<'_>, maps: usize, [width, height]: [usize; 2]) -> Result<(Vec<Folds>, u64)> {
     let (table, squares) = (&context.focus.table, width * height);
-    let (mut sums, mut counted) = (vec![[RateSums::default(); FOLDS]; maps * squares], Vec::new());
-    let games = context.runner.games(400_000, &[table], 1)?;
-    context.runner.base.players(table, games, ["start_x", "start_y", "place"], |deal, players| {
-        let start = |x: u32, y: u32| deal % maps * squares + (y as usize - 1) * width + x as usize - 1;
-        counted.extend(players.iter().map(|&[x, y, place]| (start(x, y), u64::from(place == 1))));
-        counted.sort_unstable();
-        for alike in counted.chunk_by(|a, b| a.0 == b.0) {
-            sums[alike[0].0][deal / maps % FOLDS]
-                .record(alike.iter().map(|(_, first)| first).sum(), alike.len() as u64);
-        }
-        counted.clear();
+    let (grouped, deals) = context.runner.group(table, 400_000, ["start_x", "start_y", "place"], |player, seats| {
+        let [x, y, place] = seats[player.seat];
+        ([(player.id.deal % (maps * FOLDS) as u64) as u32, x - 1, y - 1], u32::from(place == 1))
     })?;
-    Ok(sums)
+    let mut sums = vec![Folds::default(); maps * squares];
+    for group in grouped.groups {
+        let [remainder, x, y] = [0, 1, 2].map(|key: usize| group.keys[key] as usize);
+        sums[remainder % maps * squares + y * width + x][remainder / maps] = group.sums[0];
+    }
+    Ok((sums, deals))
 }
 
-fn verdict(context: &Context<'_>, by_square: &[[RateSums; FOLDS]], squares: usize) -> (&'static str, Option<String>) {
+fn verdict(context: &Context<'_>, by_square: &[Folds], squares: usize) -> (&'static str, Option<String>) {
     if squares == 1 {
         return ("Everyone starts on the same square.", None);
     }
     let maps = by_square.len() / squares;
     let counts = |remainder: usize, square: usize| {
-        let RateSums { hits, players, .. } = by_square[remainder % maps * squares + square][remainder / maps];
-        [hits, players]
+        let GroupSums { x, n, .. } = by_square[remainder % maps * squares + square][remainder / maps];
+        [x as u64, n as u64]
     };
     let [best, worst] = quarter_rates([squares, maps], context.focus.table.games_per_deal(), counts);
     let verdict = match Trend::of(best.less_at_worst(&worst), NOTICEABLE_SEAT_GAP * context.fair_share.min(0.5)) {
@@ -84,12 +84,11 @@ fn seats(context: &Context<'_>) -> Chart {
 }
 
 /// A map file is drawn whole, with its things; of a scattered map, only the starting area.
-fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[[RateSums; FOLDS]], area: [usize; 2]) -> Chart {
+fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[Folds], deals: u64, area: [usize; 2]) -> Chart {
     let [width, height] = file.map_or(area, |(_, map)| [map.width, map.height]);
-    let total =
-        |squares: &[[RateSums; FOLDS]]| squares.iter().flatten().fold(RateSums::default(), |sum, fold| sum + *fold);
+    let total = |squares: &[Folds]| squares.iter().flatten().fold(GroupSums::default(), |sum, fold| sum + *fold);
     let cell = |row: usize, x: usize| match height - 1 - row {
-        y if x < area[0] && y < area[1] => total(&by_square[y * area[0] + x..][..1]).rate(),
+        y if x < area[0] && y < area[1] => total(&by_square[y * area[0] + x..][..1]).rate(deals),
         _ => Estimate::UNDEFINED,
     };
     let rows = (1..=height).rev().map(|y| y.to_string()).collect();
@@ -97,7 +96,7 @@ fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[[RateSums; F
     let mut map = HeatMap::new(rows, columns, Axis::rate("games in which the player is first"), cell);
     let things = file.iter().flat_map(|(_, map)| &map.things);
     map.symbols = things.map(|(at, thing)| (height - 1 - usize::from(at.y), at.x.into(), thing.symbol())).collect();
-    map.centre = Some(total(by_square).rate().value.max(0.0));
+    map.centre = Some(total(by_square).rate(deals).value.max(0.0));
     let place = file.map_or(String::new(), |(name, _)| format!(" on {name}"));
     let name = if index == 0 { "start_squares".into() } else { format!("start_squares_{}", index + 1) };
     let (x, y) = (Axis::plain("squares from the west"), Axis::plain("squares from the south"));
