@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench peers [-- PART...]
 //!
-//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`, `search` and `all`.
+//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`, `breakdown`, `search` and `all`.
 //! `EVENODDS` names another binary, `BENCH_ENGINE` an engine (`auto`), `BENCH_SECONDS` the length of one run (0.6)
 //! and `BENCH_REPEATS` how many runs each median is taken over (5).
 
@@ -17,13 +17,14 @@ use programs::Bench;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("peers", parts::peers),
     ("general", parts::general),
     ("engines", parts::engines),
     ("scaling", parts::scaling),
     ("sweeps", parts::sweeps),
     ("log", parts::log),
+    ("breakdown", parts::breakdown),
     ("search", parts::search),
 ];
 

@@ -178,6 +178,24 @@ pub fn log(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+pub fn breakdown(bench: &Bench) -> Result<()> {
+    let mut rows = Vec::new();
+    for line in ["irps --by ace_pips", "irps --at 5 --by lead", "raptor --by start_x", "raptor --at 20 --by points"] {
+        let run = bench.product(line.split(' ').next().unwrap_or_default(), bench.cores);
+        let asked = bench.command(&format!("breakdown {line}"), bench.cores);
+        let costs = bench.stopwatch.medians(&[(&run, 200_000), (&asked, 200_000)])?;
+        let memory = [costs[1].peak_mib, asked(2_000_000)?.peak_mib].map(|peak| format!("{peak:.1}"));
+        let speed = [line.into(), millis(costs[1].wall), times(costs[1].wall / costs[0].wall)];
+        rows.push(speed.into_iter().chain(memory).collect());
+    }
+    show(
+        "A breakdown of 200,000 games",
+        &["evenodds breakdown", "wall ms", "to run", "peak MiB", "with 2M games"],
+        rows,
+    );
+    Ok(())
+}
+
 pub fn search(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
     for line in ["irps --players searcher,planner*3", "raptor --players searcher,balanced*3"] {

@@ -141,7 +141,7 @@ impl Prepared {
             sinks.log = Some(Box::new(|first_game, columns| log.append(first_game, columns)));
         }
         if let Some(events) = &mut events {
-            sinks.events = Some((Box::new(|game, story| events.append(game, story)), games));
+            sinks.events = Some((Box::new(|game, told| events.append(game, told)), games));
         }
         let document = self.execute_into(sinks)?;
         Ok((document, log.map_or(Ok(()), Log::finish).and(events.map_or(Ok(()), EventLog::finish))))

@@ -314,7 +314,7 @@ pub(super) enum Command {
         by: Vec<String>,
 
         /// What to measure: win_rate, death_rate, pass_rate, or the mean of a fact [default: win_rate]
-        #[arg(long, value_name = "MEASURE")]
+        #[arg(long, value_name = "MEASURE", allow_hyphen_values = true)]
         show: Vec<String>,
 
         #[command(flatten)]

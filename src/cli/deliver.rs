@@ -84,7 +84,9 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
     };
     let (log, events) = (log_file("log", extras.log)?, log_file("events", extras.events)?);
     if log.as_ref().zip(events.as_ref()).is_some_and(|(log, events)| log.is_same(events)) {
-        return Err(Error::input("`--log` and `--events` name the same file").help("give one of them another name"));
+        let path = extras.log.map(Path::to_string_lossy).unwrap_or_default();
+        let error = Error::input(format!("`--log` and `--events` both name `{path}`"));
+        return Err(error.help("give one of them another name"));
     }
     let told_games = if extras.tells_all_games { u64::MAX } else { TOLD_GAMES };
     let (mut folder, mut checkpoint) = (None, None);

@@ -11,7 +11,7 @@ mod simulator;
 
 pub(crate) use design::Design;
 pub(crate) use monitor::Usage;
-pub(crate) use replays::StorySink;
+pub(crate) use replays::EventSink;
 pub(crate) use runner::{MAX_THREADS, Part, RowSink, Runner, TallySource};
 pub(crate) use sample::Sample;
 pub(crate) use shard::{Merge, Recording};

@@ -8,7 +8,7 @@ use super::design::Design;
 use super::runner::Runner;
 use super::simulator::Simulator;
 use crate::error::Result;
-use crate::model::{Game, Games, Story};
+use crate::model::{Game, Games, PackedEvents};
 use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
@@ -20,8 +20,8 @@ const PARTS: u64 = 64;
 /// The stories that wait to be handed over have about this many events.
 const EVENTS_AT_ONCE: u64 = 1 << 15;
 
-/// Receives each game's number and story.
-pub(crate) type StorySink<'a> = dyn FnMut(u64, &Story) -> Result<()> + Send + 'a;
+/// Receives each game's number and events.
+pub(crate) type EventSink<'a> = dyn FnMut(u64, &PackedEvents) -> Result<()> + Send + 'a;
 
 impl Runner {
     /// What `read` makes of each of the first `games` games, from its state as dealt and its events.
@@ -42,15 +42,16 @@ impl Runner {
     }
 
     /// Tells `sink` the first `games` games of a design, in order.
-    pub fn tell(&self, design: &Design, games: u64, sink: &mut StorySink<'_>) -> Result<()> {
+    pub fn tell(&self, design: &Design, games: u64, sink: &mut EventSink<'_>) -> Result<()> {
         let (seatings, threads) = (design.seatings(), self.pool.current_num_threads() as u64);
         let replay = |game: u64| {
             let id = GameId { seed: design.seed, deal: game / seatings.len() as u64, game };
-            Ok((game, seatings[game as usize % seatings.len()].replay(id, &self.cancel)?))
+            let story = seatings[game as usize % seatings.len()].replay(id, &self.cancel)?;
+            Ok((game, PackedEvents::of(&story)))
         };
-        let mut hand_over = |told: Vec<Result<(u64, Story)>>| {
+        let mut hand_over = |told: Vec<Result<(u64, PackedEvents)>>| {
             told.into_iter()
-                .try_for_each(|told| told.and_then(|(game, story)| sink(game, &story)).map(|()| self.skip(1)))
+                .try_for_each(|told| told.and_then(|(game, events)| sink(game, &events)).map(|()| self.skip(1)))
         };
         self.pool.install(|| {
             let (mut told, mut first, mut count) = (Vec::new(), 0, threads);
@@ -60,7 +61,7 @@ impl Runner {
                 let (handed, next) =
                     rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect::<Vec<_>>());
                 handed?;
-                let events = next.iter().flatten().map(|(_, story)| story.events.len() as u64).sum::<u64>();
+                let events = next.iter().flatten().map(|(_, events)| events.count() as u64).sum::<u64>();
                 (told, count) = (next, (count * EVENTS_AT_ONCE / events.max(1)).min(2 * count).max(threads));
             }
             hand_over(told)

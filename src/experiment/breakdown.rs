@@ -108,7 +108,7 @@ impl Breakdown {
         let metrics = Figures(measures.iter().zip(estimates(&grouped.overall)).map(figure).collect());
         let mut warnings = query.warnings.clone();
         if groups.is_empty() {
-            warnings.push("no player of these games is such as asked for, so there is no group".into());
+            warnings.push("these games have no such player, so there is no group".into());
         }
         for (term, _) in measures.iter().zip(&grouped.overall).filter(|(_, sums)| !sums.x.is_finite()) {
             warnings.push(format!(

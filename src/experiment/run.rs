@@ -8,7 +8,7 @@ use super::by_file::{self, OnFile};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
 use super::goals::Measurable;
 use super::totals::Totals;
-use crate::engine::{Design, Part, RowSink, Runner, Sample, StorySink, TallySource};
+use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, TallySource};
 use crate::error::Result;
 use crate::model::{RowColumn, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
@@ -27,7 +27,7 @@ type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
 pub(crate) struct Sinks<'a> {
     pub log: Option<Box<GameLog<'a>>>,
     /// With the most games to tell it.
-    pub events: Option<(Box<StorySink<'a>>, u64)>,
+    pub events: Option<(Box<EventSink<'a>>, u64)>,
 }
 
 /// A run whose input has all been checked.

@@ -30,6 +30,6 @@ pub(crate) use rulebook::Rulebook;
 pub(crate) use schema::{Aftermath, Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
-pub(crate) use story::{Details, Story};
+pub(crate) use story::{Details, PackedEvents, Story};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};
 pub(crate) use wording::{Seats, Wording, in_words, percent, spelled};

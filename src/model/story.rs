@@ -48,9 +48,44 @@ pub(crate) type Details = Vec<(&'static str, Json)>;
 
 impl Deed {
     pub fn details(&self) -> Vec<Cell> {
-        let values: Vec<Json> = serde_json::from_str(&self.details).expect("it was written as a list");
-        values.iter().map(Cell::of_json).collect()
+        cells(&self.details)
     }
+}
+
+/// A story's events without their texts, in two allocations. Threads that free each other's many small ones wait for
+/// the allocator's locks, and are slower together than one alone.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line logs events"))]
+pub(crate) struct PackedEvents {
+    pub details: &'static [(&'static str, Kind)],
+    /// Each event's round, seat and kind.
+    heads: Vec<(u32, usize, &'static str)>,
+    /// A line for each event's details.
+    lines: String,
+}
+
+impl PackedEvents {
+    pub fn of(story: &Story) -> Self {
+        let heads = story.events.iter().map(|event| (event.round, event.seat, event.deed.kind)).collect();
+        let lines = story.events.iter().flat_map(|event| [&event.deed.details, "\n"]).collect();
+        Self { details: story.details, heads, lines }
+    }
+
+    pub fn count(&self) -> usize {
+        self.heads.len()
+    }
+
+    /// Each event's round, its seat from 1, its kind and its details.
+    #[cfg(feature = "cli")]
+    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
+        self.heads.iter().zip(self.lines.lines()).map(|(&(round, seat, kind), details)| {
+            [round.into(), (seat + 1).into(), kind.into()].into_iter().chain(cells(details))
+        })
+    }
+}
+
+fn cells(list: &str) -> Vec<Cell> {
+    let values: Vec<Json> = serde_json::from_str(list).expect("it was written as a list");
+    values.iter().map(Cell::of_json).collect()
 }
 
 impl Story {

@@ -163,46 +163,60 @@ fn chart(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &
         }
         return Chart::new(name, title, x, Axis::plain(by[1]), Plot::HeatMap(map));
     }
-    let chart = match keys[0].places() {
-        _ if groups.len() <= MOST_BARS => {
-            Chart::new(name, title, x, value, Plot::bars(keys[0].labels(), vec![Series::new(&overall.name, values)]))
+    let (key, series) = (&keys[0], vec![Series::new(&overall.name, values.clone())]);
+    let chart = match key.places() {
+        _ if groups.len() <= MOST_BARS => Chart::new(name, title, x, value, Plot::bars(key.labels(), series)),
+        Some(places) => {
+            // A line has no label for each point, so the axis names the open bins.
+            let is_open = |bin: f64| key.bins.is_some_and(|bins| bins.bounds(bin).iter().any(|end| end.is_infinite()));
+            let open = key.seen.iter().zip(&values).filter(|(bin, shown)| is_open(**bin) && shown.value.is_finite());
+            let ends = open.map(|(&bin, _)| format!("; an end point stands for {}", key.label(bin)));
+            let x = Axis::plain(ends.fold(x.label, |label, end| label + &end));
+            Chart::new(name, title, x, value, Plot::Lines { x: places, series })
         }
-        Some(places) => Chart::new(
-            name,
-            title,
-            x,
-            value,
-            Plot::Lines { x: places, series: vec![Series::new(&overall.name, values)] },
-        ),
-        None => Chart::new(name, title, value, x, Plot::ranking(keys[0].labels().into_iter().zip(values))),
+        None => {
+            let mut bars: Vec<_> = key.labels().into_iter().zip(values).filter(|bar| bar.1.value.is_finite()).collect();
+            bars.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+            Chart::new(name, title, value, x, Plot::ranking(bars))
+        }
     };
     let level = overall.estimate.value;
-    if level.is_finite() { chart.marked(Mark::Level { label: "all".into(), value: level }) } else { chart }
+    if level.is_finite() { chart.marked(Mark::Level { label: "over all".into(), value: level }) } else { chart }
 }
 
 /// How far a measure differs between the groups that can be judged.
 fn spread(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &Figure)) -> Remark {
     let Figure { name, unit, estimate, .. } = overall;
-    let mut judged: Vec<&PlayerGroup> =
-        groups.iter().filter(|group| !group.is_too_small && group.estimates[measure].value.is_finite()).collect();
-    judged.sort_by(|a, b| a.estimates[measure].value.total_cmp(&b.estimates[measure].value));
+    let is_judged = |group: &&PlayerGroup| !group.is_too_small && group.estimates[measure].value.is_finite();
+    let (judged, of) = (groups.iter().filter(is_judged), |group: &PlayerGroup| group.estimates[measure]);
+    // By their intervals, so that one small and lucky group does not hide a clear difference between two others.
+    let lowest = judged.clone().min_by(|a, b| of(a).high.total_cmp(&of(b).high));
+    let highest = judged.clone().max_by(|a, b| of(a).low.total_cmp(&of(b).low));
+    let figure = |estimate: &Estimate| match unit.decimals(estimate) {
+        decimals if unit.is_fraction() && estimate.value >= 0.01 => unit.rounded(estimate.value, decimals.min(1)),
+        decimals => unit.rounded(estimate.value, decimals),
+    };
     let said = |group: &PlayerGroup| {
         let is = |(key, &value): (&Key<'_>, &f64)| match key.values {
             Values::Truths => format!("`{}` is {}", key.text, value != 0.0),
             _ => format!("`{}` is {}", key.text, key.label(value)),
         };
         let who: Vec<String> = keys.iter().zip(&group.keys).map(is).collect();
-        format!("{} where {}", unit.value(&group.estimates[measure]), who.join(" and "))
+        format!("{} where {}", figure(&of(group)), who.join(" and "))
     };
-    let (all, pairs) = (unit.value(estimate), judged.len() * judged.len().saturating_sub(1) / 2);
-    let text = match judged[..] {
-        [] => format!("No group is large enough to judge `{name}`, or has a value for it."),
-        [only] => format!("`{name}` is {}; no other group can be judged.", said(only)),
-        // Groups share games, so the difference must hold however they depend on each other.
-        [low, .., high] if stands_out(&high.estimates[measure].less_at_worst(&low.estimates[measure]), pairs) => {
-            format!("`{name}` runs from {} to {}; over all it is {all}.", said(low), said(high))
+    let (all, count) = (figure(estimate), judged.count());
+    let text = match lowest.zip(highest) {
+        None => format!("No group is large enough to judge `{name}`, or has a value for it."),
+        Some((only, _)) if count == 1 => format!("`{name}` is {}; no other group can be judged.", said(only)),
+        Some((low, high)) if is_above(&of(high), &of(low), count) => {
+            format!("`{name}` is {all} over all, but {}, and {}.", said(low), said(high))
         }
-        _ => format!("`{name}` is {all} over all, and its lowest and highest groups do not clearly differ."),
+        _ => format!("`{name}` is {all} over all, and no group clearly differs from another."),
     };
     ("groups", text)
+}
+
+/// Groups share games, so the difference must hold however they depend on each other.
+fn is_above(high: &Estimate, low: &Estimate, groups: usize) -> bool {
+    high.value > low.value && stands_out(&high.less_at_worst(low), groups * (groups - 1) / 2)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::document::{Cell, Kind};
-use crate::model::Story;
+use crate::model::PackedEvents;
 use crate::render::Field;
 use crate::render::parquet::ParquetRows;
 
@@ -26,10 +26,9 @@ impl EventRows {
         Ok(Self::Parquet(ParquetRows::new(out, columns.map(|&(name, kind)| (name.into(), kind)).collect())?.into()))
     }
 
-    pub fn append(&mut self, game: u64, story: &Story) -> io::Result<()> {
-        for event in &story.events {
-            let first = [game.into(), event.round.into(), (event.seat + 1).into(), event.deed.kind.into()];
-            let row = first.into_iter().chain(event.deed.details()).map(field);
+    pub fn append(&mut self, game: u64, events: &PackedEvents) -> io::Result<()> {
+        for row in events.rows() {
+            let row = [game.into()].into_iter().chain(row).map(field);
             match self {
                 Self::Csv(writer) => writer.serialize(row.collect::<Vec<_>>())?,
                 Self::Parquet(writer) => writer.push(row)?,

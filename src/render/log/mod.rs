@@ -14,7 +14,7 @@ use self::events::EventRows;
 use self::parquet::ParquetLog;
 use crate::document::Kind;
 use crate::error::{Error, Result};
-use crate::model::{RowColumn, Story};
+use crate::model::{PackedEvents, RowColumn};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -56,7 +56,7 @@ impl Log {
     }
 }
 
-/// It starts with the first story, which names the details.
+/// It starts with the first game, whose events name the details.
 pub(crate) struct EventLog {
     unused: Option<Box<dyn Write + Send>>,
     format: LogFormat,
@@ -68,9 +68,9 @@ impl EventLog {
         Self { unused: Some(writer), format, rows: None }
     }
 
-    pub fn append(&mut self, game: u64, story: &Story) -> Result<()> {
-        self.start(story.details)?;
-        self.rows.iter_mut().try_for_each(|rows| rows.append(game, story)).map_err(failure)
+    pub fn append(&mut self, game: u64, events: &PackedEvents) -> Result<()> {
+        self.start(events.details)?;
+        self.rows.iter_mut().try_for_each(|rows| rows.append(game, events)).map_err(failure)
     }
 
     pub fn finish(mut self) -> Result<()> {
