@@ -43,9 +43,9 @@ def problems(browser, path, width):
 
 
 @pytest.mark.parametrize("width", [1280, 360])
-@pytest.mark.parametrize("game", ["irps", "raptor"])
-def test_a_report_asks_for_nothing_and_fits(browser, root, game, width):
-    assert problems(browser, root / "reports" / game / "index.html", width) == []
+@pytest.mark.parametrize("folder", ["irps", "raptor", "."])
+def test_a_report_asks_for_nothing_and_fits(browser, root, folder, width):
+    assert problems(browser, root / "reports" / folder / "index.html", width) == []
 
 
 def test_a_faulty_page_is_noticed(browser, tmp_path):

@@ -101,7 +101,7 @@ impl Document {
     }
 
     /// The files that the command writes, as relative paths and bytes: `result.json`, each table as CSV, each chart
-    /// as SVG, a report's `index.html` and `README.md`, a search's `tuned.toml` and `rules.md`, and a training's
+    /// as SVG, a report's `index.html`, `README.md` and `edition.toml`, a search's `tuned.toml` and `rules.md`, and a training's
     /// `trained.toml`.
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
         self.lazy_files(options).into_iter().map(|(name, write)| Ok((name, in_memory(write)?))).collect()
@@ -151,12 +151,20 @@ impl Document {
         )
     }
 
+    /// A page that sets reports side by side, each with the name of its folder.
+    #[cfg(feature = "cli")]
+    pub(crate) fn index_page<'a>(reports: impl Iterator<Item = (&'a Self, &'a str)>) -> String {
+        render::index_page(&Vec::from_iter(
+            reports.filter_map(|(report, folder)| Some((report.document.as_ref()?, folder))),
+        ))
+    }
+
     /// The sentences under the title, which CSV and JSON have no place for.
     pub(crate) fn notes(&self) -> impl Iterator<Item = &String> {
         self.document.iter().flat_map(render::notes)
     }
 
-    /// What the file is that holds the answer of a search or a training, and its path among the files.
+    /// What the file is that holds the answer of a search, a training or a report, and its path among the files.
     pub(crate) fn answer_file(&self) -> Option<(&'static str, &str)> {
         self.document.as_ref().and_then(render::answer_file)
     }

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use crate::games::REGISTRY;
 use crate::model::Schema;
-use crate::present::{Output, RULES_FILE, TRAINED_STEM, can_have, tuned_names};
+use crate::present::{Output, RULES_FILE, TRAINED_STEM, can_have, edition_names, tuned_names};
 use crate::render::{CHART_NUMBERS, FileOptions, PAGE_FILES, RESULT_FILE};
 use crate::request::{Command, Request, Shard};
 use crate::scenario::Scenario;
@@ -49,7 +49,9 @@ impl Footprint {
     pub(super) fn of(request: &Request) -> Self {
         let mut others = vec![RESULT_FILE.to_owned()];
         match request.command {
-            Command::Report => others.extend(PAGE_FILES.map(String::from)),
+            Command::Report => {
+                others.extend(request.scenarios.iter().flat_map(edition_names).chain(PAGE_FILES.map(String::from)))
+            }
             Command::Tune { .. } => {
                 others.extend(request.tables().iter().flat_map(tuned_names).chain([RULES_FILE.into()]))
             }
@@ -68,6 +70,10 @@ impl Footprint {
 
     pub fn reads(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|path| self.inputs.contains(&path))
+    }
+
+    pub fn reads_within(&self, folder: &Path) -> bool {
+        folder.canonicalize().is_ok_and(|folder| self.inputs.iter().any(|input| input.starts_with(&folder)))
     }
 
     /// The files in `folder` that the job may replace.

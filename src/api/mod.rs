@@ -26,7 +26,7 @@ pub(crate) use self::executor::{Prepared, game_names, reported_games};
 pub(crate) use self::footprint::{EarlierResult, Footprint};
 pub(crate) use crate::engine::{MAX_THREADS, Recording, Usage};
 #[cfg(feature = "cli")]
-pub(crate) use crate::render::{LogFormat, RESULT_FILE, WriteFile};
+pub(crate) use crate::render::{LogFormat, RESULT_FILE, WriteFile, index_links_to, is_index_page};
 pub(crate) use crate::request::Shard;
 pub(crate) use crate::scenario::{parse_games, parse_number};
 pub(crate) use crate::text::{counted, listed, listed_names, printable, shell_join};

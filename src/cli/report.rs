@@ -1,17 +1,23 @@
 //! `evenodds report`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::deliver::FormatFlag;
 use super::flags::{GamesFlag, GoalFlags, TableFlags};
 use super::folder::Folder;
 use super::session::{Session, SpeedFlags, Status};
-use super::staging::Staging;
+use super::staging::{Staging, remove_file};
 use super::terminal;
-use crate::api::{Document, Error, ErrorKind, FileOptions, Format, Job, Result, Scenario, printable, reported_games};
+use crate::api::{
+    Document, Error, ErrorKind, FileOptions, Footprint, Format, Job, Result, Scenario, index_links_to, is_index_page,
+    printable, reported_games,
+};
+
+const INDEX: &str = "index.html";
 
 const EXAMPLES: &str = "\
---games sets the main table's games, 1M by default, and scales the other experiments with it.
+--games sets the main table's games, 1M by default, and scales the other experiments and the training with it.
 
 Examples:
   evenodds report
@@ -64,15 +70,23 @@ impl Report {
         let jobs: Vec<Job> =
             named.iter().map(|(_, scenario)| self.goals.apply(Job::report(scenario))).collect::<Result<_>>()?;
         let footprints = jobs.iter().map(|job| Ok(session.attach(job.clone()).prepare()?.footprint()));
-        let footprints: Vec<_> = footprints.collect::<Result<_>>()?;
-        let claim = |(name, footprint): (String, _)| {
-            Folder::claim(&self.out.join(&name), self.out.join(name + "-incomplete"), self.options(), footprint)
+        let footprints: Vec<Footprint> = footprints.collect::<Result<_>>()?;
+        let names = folder_names(&named, |name| footprints.iter().any(|one| one.reads_within(&self.out.join(name))));
+        let claim = |(name, footprint): (&String, _)| {
+            Folder::claim(&self.out.join(name), self.out.join(format!("{name}-incomplete")), self.options(), footprint)
         };
-        let folders: Vec<Folder> =
-            folder_names(&named).into_iter().zip(footprints).map(claim).collect::<Result<_>>()?;
+        let folders: Vec<Folder> = names.iter().zip(footprints).map(claim).collect::<Result<_>>()?;
 
-        let (mut reports, mut pages, mut status) = (Vec::new(), Vec::new(), Status::Done);
-        for (job, folder) in jobs.into_iter().zip(&folders) {
+        let (mut reports, mut written, mut printed, mut status) = (Vec::new(), Vec::new(), Ok(()), Status::Done);
+        for (index, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
+            if named.len() > 1 && !session.was_cancelled() {
+                terminal::note(&format!(
+                    "Playing report {} of {}: {}",
+                    index + 1,
+                    named.len(),
+                    named[index].0.display()
+                ));
+            }
             let prepared = session.attach(job).prepare()?;
             let checks_goals = prepared.checks_goals();
             let played = if session.was_cancelled() { Err(Error::interrupted()) } else { prepared.execute() };
@@ -83,10 +97,15 @@ impl Report {
             let document = played?;
             session.finish(&document);
             status = status.max(session.status(&document, checks_goals));
-            pages.push(folder.write(&document, Staging::default()).map(|(folder, _)| folder.join("index.html")));
+            let place = folder.write(&document, Staging::default()).map(|(folder, _)| folder);
+            printed = printed.and_then(|()| self.print(&document, place.as_ref().ok().copied(), index == 0));
+            written.push(place);
             reports.push(document);
         }
-        let printed = self.print(&reports, &pages, named.len() > 1);
+        if self.format.format == Format::Json {
+            printed =
+                terminal::print_with(|out| Document::write_reports(&reports, named.len() > 1, self.options(), out));
+        }
         if reports.len() < named.len() {
             terminal::warn(&format!(
                 "the job was interrupted, so it is incomplete: {} of {} reports were begun",
@@ -94,9 +113,37 @@ impl Report {
                 named.len()
             ));
         }
-        pages.into_iter().try_for_each(|page| page.map(drop))?;
+        let written: Vec<&Path> = written.into_iter().collect::<Result<_>>()?;
+        let is_whole = named.len() > 1 && status != Status::Interrupted;
+        let index = is_whole.then(|| Document::index_page(reports.iter().zip(names.iter().map(String::as_str))));
+        self.renew_index(index, &written)?;
         // A terminal that has closed takes no result.
         if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
+    }
+
+    /// Without a new page, an earlier one goes if it sums up a report that has now been replaced.
+    fn renew_index(&self, page: Option<String>, written: &[&Path]) -> Result<()> {
+        let path = self.out.join(INDEX);
+        let earlier =
+            path.is_file().then(|| fs::read_to_string(&path).ok()).flatten().filter(|text| is_index_page(text));
+        let mut names = written.iter().filter_map(|folder| folder.file_name()?.to_str());
+        match (page, earlier) {
+            (Some(_), None) if path.exists() => {
+                terminal::warn(&format!("no index page is written, since `{}` is not ours to replace", path.display()))
+            }
+            (Some(page), _) => {
+                let mut staging = Staging::default();
+                staging.add(&path, |out| out.write_all(page.as_bytes()))?;
+                staging.commit()?;
+                terminal::note(&format!("The reports side by side: {}", path.display()));
+            }
+            (None, Some(earlier)) if names.any(|name| index_links_to(&earlier, name)) => {
+                remove_file(&path)?;
+                terminal::note(&format!("Removed {}, which summed up the earlier report", path.display()));
+            }
+            (None, _) => {}
+        }
+        Ok(())
     }
 
     fn options(&self) -> FileOptions {
@@ -110,42 +157,41 @@ impl Report {
         names.iter().map(|name| Ok((name.clone(), self.games.apply(self.table.load(name)?)?))).collect()
     }
 
-    /// A terminal gets only each report's headlines, and JSON is one object for all of them.
-    fn print(&self, reports: &[Document], pages: &[Result<PathBuf>], are_several: bool) -> Result<()> {
-        let format = self.format.format;
-        if format == Format::Json {
-            terminal::print_with(|out| Document::write_reports(reports, are_several, self.options(), out))?;
-        }
-        for (index, (document, page)) in reports.iter().zip(pages).enumerate() {
-            let mut place =
-                page.as_ref().ok().map(|page| format!("The whole report: {}", printable(&page.to_string_lossy())));
-            terminal::print_with(|out| match format {
-                Format::Table => {
-                    write!(out, "{}", if index == 0 { "" } else { "\n" })?;
-                    document.write_headlines(terminal::width(), out)?;
-                    place.take().iter().try_for_each(|place| writeln!(out, "\n{place}"))
-                }
-                Format::Json => Ok(()),
-                _ => document.write_text(format, (None, self.options()), out),
-            })?;
-            self.format.tell_the_rest(document);
-            place.iter().for_each(|place| terminal::note(place));
-        }
+    /// A terminal gets only the headlines. JSON waits, since it is one object for all the reports.
+    fn print(&self, document: &Document, folder: Option<&Path>, is_first: bool) -> Result<()> {
+        let files = [("The whole report", INDEX)].into_iter().chain(document.answer_file());
+        let place = |(what, file)| Some(format!("{what}: {}", printable(&folder?.join(file).to_string_lossy())));
+        let mut places: Vec<String> = files.filter_map(place).collect();
+        terminal::print_with(|out| match self.format.format {
+            Format::Table => {
+                write!(out, "{}", if is_first { "" } else { "\n" })?;
+                document.write_headlines(terminal::width(), out)?;
+                write!(out, "{}", if places.is_empty() { "" } else { "\n" })?;
+                places.drain(..).try_for_each(|place| writeln!(out, "{place}"))
+            }
+            Format::Json => Ok(()),
+            format => document.write_text(format, (None, self.options()), out),
+        })?;
+        self.format.tell_the_rest(document);
+        places.iter().for_each(|place| terminal::note(place));
         Ok(())
     }
 }
 
-/// The game's name. Files that share a game with another scenario add their own, and then a number.
-fn folder_names(named: &[(PathBuf, Scenario)]) -> Vec<String> {
+/// The game's name. A file adds its own if it shares its game with another scenario, or if that folder `holds_input`.
+/// A number settles any clash that is left.
+fn folder_names(named: &[(PathBuf, Scenario)], holds_input: impl Fn(&str) -> bool) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for (argument, scenario) in named {
         let game = scenario.game();
-        let is_shared = named.iter().filter(|(_, other)| other.game() == game).count() > 1;
+        let is_taken = named.iter().filter(|(_, other)| other.game() == game).count() > 1 || holds_input(game);
         let stem = argument.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-        let wanted = if is_shared && argument != Path::new(game) { format!("{game}-{stem}") } else { game.into() };
+        let wanted = if is_taken && argument != Path::new(game) { format!("{game}-{stem}") } else { game.into() };
         let mut numbered = (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted}-{number}") });
-        names.extend(numbered.find(|name| !names.contains(name) && !name.ends_with("-incomplete")));
+        names.extend(
+            numbered.find(|name| !names.contains(name) && !name.ends_with("-incomplete") && !holds_input(name)),
+        );
     }
     names
 }

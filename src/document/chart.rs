@@ -20,6 +20,14 @@ impl Chart {
         Self { name: name.into(), title: title.into(), x, y, plot, marks: Vec::new() }
     }
 
+    /// A heat map of harm to players, which gets that colour.
+    pub fn of_harm(mut self) -> Self {
+        if let Plot::HeatMap(map) = &mut self.plot {
+            map.is_harm = true;
+        }
+        self
+    }
+
     pub fn marked(mut self, mark: Mark) -> Self {
         self.marks.push(mark);
         self
@@ -70,6 +78,7 @@ pub(crate) enum Plot {
         first: u32,
         width: u32,
         values: Vec<Estimate>,
+        tone: Option<Tone>,
     },
     /// Shares stacked on each other; each series has a value for each `x`.
     Stack {
@@ -101,6 +110,8 @@ pub(crate) struct HeatMap {
     pub value: Axis,
     /// The value at which two hues meet, such as a fair share. Without one there is one hue, rising.
     pub centre: Option<f64>,
+    /// Its one hue is then that of [`Tone::Harm`].
+    pub is_harm: bool,
     /// `(row, column)` of cells to outline, with the outline's meaning.
     pub outlined: Option<(String, Vec<(usize, usize)>)>,
     /// `(row, column, symbol)` drawn in place of a cell's number, for maps.
@@ -111,7 +122,7 @@ impl HeatMap {
     /// `cell` takes a row and a column.
     pub fn new(rows: Vec<String>, columns: Vec<String>, value: Axis, cell: impl Fn(usize, usize) -> Estimate) -> Self {
         let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
-        Self { columns, rows, cells, value, centre: None, outlined: None, symbols: Vec::new() }
+        Self { columns, rows, cells, value, centre: None, is_harm: false, outlined: None, symbols: Vec::new() }
     }
 
     /// Each cell's row and column, row by row.
@@ -125,11 +136,30 @@ pub(crate) struct Series {
     /// For the legend, which a lone series does without.
     pub name: String,
     pub values: Vec<Estimate>,
+    /// Without one, its colour follows from its place among the series.
+    pub tone: Option<Tone>,
+}
+
+/// What a colour means, in every chart that has it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Casual,
+    Strong,
+    /// The user's own players.
+    Own,
+    Good,
+    Harm,
+    Neutral,
+    Faint,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, values: impl IntoIterator<Item = Estimate>) -> Self {
-        Self { name: name.into(), values: values.into_iter().collect() }
+        Self { name: name.into(), values: values.into_iter().collect(), tone: None }
+    }
+
+    pub fn toned(self, tone: Tone) -> Self {
+        Self { tone: Some(tone), ..self }
     }
 }
 

@@ -7,7 +7,7 @@ mod rounding;
 mod table;
 
 pub(crate) use crate::stats::Unit;
-pub(crate) use chart::{Axis, Chart, HeatMap, Mark, Plot, Point, Series};
+pub(crate) use chart::{Axis, Chart, HeatMap, Mark, Plot, Point, Series, Tone};
 pub(crate) use lazy::Lazy;
-pub(crate) use page::{Block, Card, Document, Finding, Listing, MainTable, Section};
+pub(crate) use page::{Block, Card, Document, Finding, Grade, Listing, MainTable, Rating, Section};
 pub(crate) use table::{Cell, Column, Kind, Table};

@@ -22,7 +22,11 @@ pub(crate) struct Document {
     /// Every rule, strategy and map, resolved: enough to run it again.
     pub scenario: Json,
     pub summary: Summary,
+    /// The verdict at a glance.
+    pub grades: Vec<Grade>,
     pub findings: Vec<Finding>,
+    /// What the last section proposes, in short, to follow the findings. May be empty.
+    pub proposal: String,
     /// What people read, after the findings and the goals.
     pub sections: Vec<Section>,
     /// The command's own JSON fields, as an object.
@@ -75,15 +79,49 @@ impl Document {
     }
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
-        self.blocks().filter_map(|block| match block {
+        let in_sections = self.blocks().filter_map(|block| match block {
             Block::Chart(chart) => Some(chart),
             _ => None,
-        })
+        });
+        self.findings.iter().flat_map(|finding| &finding.chart).chain(in_sections)
+    }
+}
+
+/// How one side of a game fares.
+#[derive(Debug, Clone)]
+pub(crate) struct Grade {
+    pub area: &'static str,
+    pub rating: Rating,
+    /// The figure that decided it. May be empty.
+    pub figure: String,
+    pub reason: String,
+    /// That figure as a multiple of its bar.
+    pub size: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Rating {
+    Fine,
+    Doubtful,
+    Off,
+    Unjudged,
+    Absent,
+}
+
+impl Rating {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fine => "fine",
+            Self::Doubtful => "doubtful",
+            Self::Off => "off",
+            Self::Unjudged => "cannot be judged",
+            Self::Absent => "does not apply",
+        }
     }
 }
 
 /// One plain sentence with its number.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Finding {
     /// A fixed word such as `seats`, `characters`, `length` or `deaths`.
     pub topic: &'static str,
@@ -92,6 +130,9 @@ pub(crate) struct Finding {
     pub command: String,
     /// What else to know, as `(label, sentence)`.
     pub notes: Vec<(&'static str, String)>,
+    /// More of those, which a page folds away and a terminal leaves out.
+    pub details: Vec<(&'static str, String)>,
+    pub chart: Option<Chart>,
 }
 
 /// Something that was tested, and how it fared.
@@ -112,16 +153,22 @@ pub(crate) struct Section {
     pub question: String,
     pub heading: String,
     pub blocks: Vec<Block>,
+    /// A page shows only its question and heading, until it is opened.
+    pub is_folded: bool,
 }
 
 impl Section {
     pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Self {
-        Self { question: String::new(), heading: heading.into(), blocks }
+        Self::answer("", heading, blocks)
     }
 
     /// A question, headed by its answer.
     pub fn answer(question: &str, answer: impl Into<String>, blocks: Vec<Block>) -> Self {
-        Self { question: question.into(), heading: answer.into(), blocks }
+        Self { question: question.into(), heading: answer.into(), blocks, is_folded: false }
+    }
+
+    pub fn folded(self) -> Self {
+        Self { is_folded: !self.blocks.is_empty(), ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rounds a report's figures. Maths libraries differ in the last digit, and the files must not.
 
-use super::chart::{HeatMap, Plot};
+use super::chart::{Chart, HeatMap, Plot};
 use super::page::{Block, Section};
 use super::table::Cell;
 use crate::stats::{Estimate, Summary};
@@ -32,6 +32,20 @@ impl Section {
                 _ => {}
             }
         }
+        self
+    }
+}
+
+impl Chart {
+    pub fn rounded(mut self) -> Self {
+        figures(&mut self.plot).into_iter().for_each(round);
+        self
+    }
+}
+
+impl Estimate {
+    pub(crate) fn rounded(mut self) -> Self {
+        round(&mut self);
         self
     }
 }

@@ -13,7 +13,7 @@ use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
 
-/// The deals that one thread takes at a time when they are repeated: enough to fill a kernel's slots.
+/// The most deals that one thread takes at a time when they are repeated: enough to fill a kernel's slots.
 const DEALS_AT_ONCE: u64 = 256;
 /// Counting rules is split into about this many parts, for the threads to share.
 const PARTS: u64 = 64;
@@ -77,9 +77,9 @@ impl Runner {
         add: impl Fn(&mut T, u64, &Rows, usize) + Sync,
     ) -> Result<Vec<T>> {
         let simulation = scenario.game.prepare(&scenario.resolve()?.table, 0, self.engine)?;
+        let batches = deals.div_ceil(DEALS_AT_ONCE).next_multiple_of(self.pool.current_num_threads() as u64).min(deals);
         let play = |batch: usize| {
-            let first = batch as u64 * DEALS_AT_ONCE;
-            let deals = first..deals.min(first + DEALS_AT_ONCE);
+            let deals = deals * batch as u64 / batches..deals * (batch as u64 + 1) / batches;
             let (mut summaries, mut rows) = (vec![T::default(); deals.clone().count()], Rows::default());
             for repeat in 0..repeats {
                 self.cancel.check()?;
@@ -90,7 +90,7 @@ impl Runner {
             }
             Ok(summaries)
         };
-        Ok(self.each(deals.div_ceil(DEALS_AT_ONCE) as usize, play).into_iter().collect::<Result<Vec<_>>>()?.concat())
+        Ok(self.each(batches as usize, play).into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with the default last.

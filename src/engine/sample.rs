@@ -104,6 +104,11 @@ impl<'a> Sample<'a> {
         })
     }
 
+    /// The two rates whose distance a gap between quarters is, the best first.
+    pub fn quarters(&self, name: &str) -> Option<[Estimate; 2]> {
+        self.moments.quarters(&self.variant.own(name), self.variant.seatings.len() as u64)
+    }
+
     /// The games worth replaying that came up, as `(name, game)`.
     pub fn examples(&self) -> Vec<(&'static str, u64)> {
         self.moments.tally.examples(self.moments.plan).collect()

@@ -21,7 +21,7 @@ mod train;
 mod tune;
 
 pub(crate) use across::{AcrossPlan, AtEachTable, FoundAcross};
-pub(crate) use adapt::{Adapt, Adapted, TRAININGS};
+pub(crate) use adapt::{Adapt, Adapted, TRAININGS, train_on};
 #[cfg(feature = "breakdown")]
 pub(crate) use breakdown::{Breakdown, BrokenDown, PlayerGroup};
 pub(crate) use by_file::OnFile;
@@ -36,5 +36,5 @@ pub(crate) use run::{RuleUse, Run, RunOutcome, Sinks};
 pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use sweep::{Heading, Skipped, Sweep, Swept, SweptPoint};
 pub(crate) use totals::distinct;
-pub(crate) use train::{Challenger, ChallengerKind, Train, Trained};
+pub(crate) use train::{Challenger, ChallengerKind, LEAST_BUDGET, Train, Trained};
 pub(crate) use tune::{Candidate, KeyEffect, OtherTable, Standing, Tune, Tuned};

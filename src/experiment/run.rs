@@ -10,7 +10,7 @@ use super::goals::Measurable;
 use super::totals::Totals;
 use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, TallySource};
 use crate::error::Result;
-use crate::model::{RowColumn, SetUpColumn, Simulation, TableConfig, unless_cancelled};
+use crate::model::{Metric, RowColumn, RowSchema, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
@@ -80,6 +80,11 @@ impl Run {
     pub fn likely_games(&self) -> u64 {
         let games = self.effort.likely_games();
         games + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(1, games))
+    }
+
+    /// Also measures the metrics that `define` makes, for [`RunOutcome::sample`].
+    pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
+        self.designs.iter_mut().for_each(|design| design.track_own(&define));
     }
 
     /// The columns that a [`GameLog`] receives.

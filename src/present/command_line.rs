@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::experiment::{Adapt, Compare, Diff, Effort, Sweep, Train};
+use crate::experiment::{Adapt, Compare, Effort, Sweep, Train};
 use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
 use crate::text::shell_join;
 
@@ -47,6 +47,14 @@ impl CommandLine {
         line.flag("--by", &options.by).flag("--show", &options.show).flag("--games", scenario.games)
     }
 
+    /// How often a condition holds.
+    pub fn share_of(scenario: &Scenario, condition: &str) -> Self {
+        Self::new("breakdown", scenario)
+            .flag("--by", ["strategy"])
+            .flag("--show", [condition])
+            .flag("--games", scenario.games)
+    }
+
     pub fn report(scenario: &Scenario) -> Self {
         Self::new("report", scenario).flag("--games", scenario.games).goals(&scenario.goals)
     }
@@ -56,11 +64,6 @@ impl CommandLine {
         line.words.extend_from_slice(listed);
         let line = line.flag("--set", scenario.lineage().guest_changes).flag("--against", against);
         line.flag("--by", (by != "win_rate").then_some(by)).effort(*effort)
-    }
-
-    /// The changes of this variant, counted from 0.
-    pub fn diff(diff: &Diff, variant: usize) -> Self {
-        Self::diff_of(&diff.scenarios[0], &diff.scenarios[variant + 1..][..1], diff.adapt.as_ref(), diff.effort)
     }
 
     /// The `later` scenarios share their changes.

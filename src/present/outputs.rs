@@ -4,6 +4,8 @@ use super::tune::TUNED_STEM;
 use crate::model::{Outputs, Schema};
 use crate::scenario::Scenario;
 
+pub(crate) const EDITION_STEM: &str = "edition";
+
 const OUTPUTS: &[Outputs] = &[
     Outputs {
         command: "run",
@@ -30,8 +32,9 @@ const OUTPUTS: &[Outputs] = &[
     Outputs { command: "replay", tables: "events", charts: "" },
     Outputs {
         command: "report",
-        tables: "headlines claims fixes readings readings_ranked examples questions strategies",
-        charts: "length readings seats",
+        tables: "verdict headlines claims fixes readings readings_ranked examples questions strategies edition edition_sizes \
+                 rule_changes",
+        charts: "length readings seats finding_N edition",
     },
 ];
 
@@ -62,4 +65,9 @@ pub(crate) fn can_have(command: &str, schema: &Schema, kind: Output, stem: &str)
 /// The paths of the files that `tune` writes if this scenario is its answer.
 pub(crate) fn tuned_names(scenario: &Scenario) -> impl Iterator<Item = String> + use<> {
     scenario.to_toml(TUNED_STEM).into_iter().map(|(name, _)| name)
+}
+
+/// Likewise for the edition of a report on it.
+pub(crate) fn edition_names(scenario: &Scenario) -> impl Iterator<Item = String> + use<> {
+    scenario.to_toml(EDITION_STEM).into_iter().map(|(name, _)| name)
 }

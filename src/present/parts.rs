@@ -51,12 +51,12 @@ pub(super) fn such_players(Options { at, only_where, .. }: &Options) -> String {
 
 /// Findings whose numbers all come from one command.
 pub(super) fn findings(remarks: impl IntoIterator<Item = Remark>, command: CommandLine) -> Vec<Finding> {
-    let finding = |(topic, text)| Finding { topic, text, command: command.to_string(), notes: Vec::new() };
+    let finding = |(topic, text)| Finding { topic, text, command: command.to_string(), ..Finding::default() };
     remarks.into_iter().map(finding).collect()
 }
 
 /// `{KEY: VALUE}`.
-pub(super) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
+pub(crate) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
     overrides.into_iter().map(|change| (change.key(), change.value())).collect()
 }
 

@@ -38,7 +38,7 @@ pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<
 }
 
 /// A paragraph of their sentences, and a table for programs.
-pub(super) fn change_blocks(changes: &[SaidChange]) -> Vec<Block> {
+pub(crate) fn change_blocks(changes: &[SaidChange]) -> Vec<Block> {
     let text = (!changes.is_empty()).then(|| Block::Text(sentences(changes)));
     text.into_iter().chain([Block::Data(changes_table(changes))]).collect()
 }

@@ -4,7 +4,7 @@ use super::across::by_file;
 use super::adapted;
 use super::command_line::{CommandLine, ROTATE_FLAG};
 use super::parts::{findings, headed, overrides_json, players_note};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table};
+use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table, Tone};
 use crate::engine::Sample;
 use crate::experiment::{RuleUse, RunOutcome};
 use crate::model::{Estimates, Player, Policy, Remark, TableConfig};
@@ -137,11 +137,14 @@ fn lengths(sample: &Sample<'_>) -> Section {
     let seen = sample.lengths().iter().enumerate().filter(|(_, games)| **games > 0);
     let rows = seen.map(|(rounds, &games)| vec![rounds.into(), games.into(), sample.share(rounds..rounds + 1).into()]);
     let table = Table::new("lengths", "", columns).with_rows(rows);
-    Section::new("Length", vec![Block::Table(percentiles), Block::Data(table), Block::Chart(length_chart(sample))])
+    Section::new(
+        "Length",
+        vec![Block::Table(percentiles), Block::Data(table), Block::Chart(length_chart(sample, None))],
+    )
 }
 
 /// The histogram of lengths, without the longest game in a thousand.
-pub(crate) fn length_chart(sample: &Sample<'_>) -> Chart {
+pub(crate) fn length_chart(sample: &Sample<'_>, tone: Option<Tone>) -> Chart {
     let counts = sample.lengths();
     let mut longer = sample.games();
     let last = counts.iter().position(|games| {
@@ -151,7 +154,7 @@ pub(crate) fn length_chart(sample: &Sample<'_>) -> Chart {
     let (first, end) = (counts.iter().position(|&games| games > 0).unwrap_or(0), last.map_or(0, |last| last + 1));
     let width = (end - first).div_ceil(MOST_BARS).max(1);
     let values = (first..end).step_by(width).map(|shortest| sample.share(shortest..shortest + width)).collect();
-    let plot = Plot::Histogram { first: first as u32, width: width as u32, values };
+    let plot = Plot::Histogram { first: first as u32, width: width as u32, values, tone };
     Chart::new("length", "How long does a game last?", Axis::plain("rounds"), Axis::rate("share of games"), plot)
         .marked(Mark::At { label: "average".into(), x: sample.get("rounds").value })
 }

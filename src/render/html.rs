@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::chart::{self, Size};
 use super::names::ChartFiles;
 use super::readable::{self, Reading, Span};
-use crate::document::{Block, Card, Chart, Document, Finding, Section, Table};
+use crate::document::{Block, Card, Chart, Document, Finding, Grade, Rating, Section, Table};
 use crate::stats::JudgedGoal;
 use crate::text::printable;
 
@@ -17,27 +17,43 @@ const MOST_CELLS: usize = 1_500;
 pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
     let sections: Vec<(&Section, usize)> = readable::sections(document, true).zip(1..).collect();
     let mut charts = charts.iter();
+    let body = html! {
+        (headlines(document))
+        @if !document.findings.is_empty() {
+            h2.label { "Findings" }
+            ol.findings { @for found in &document.findings { (finding(found, &mut charts)) } }
+        }
+        @if !document.proposal.is_empty() {
+            p.proposal { (prose(&document.proposal)) " " a href={ "#section-" (sections.len()) } { "See it in full." } }
+        }
+        @if !document.summary.goals.is_empty() {
+            h2.label { "Goals" }
+            ul.goals { @for judged in &document.summary.goals { (goal(judged)) } }
+        }
+        main { @for &(shown, number) in &sections { (section(shown, number, &mut charts)) } }
+        footer {
+            "Ranges in brackets, whiskers on bars and bands around lines are 95% intervals: "
+            "with endless games, the figure would very likely lie within them. "
+            "Made by evenodds " (env!("CARGO_PKG_VERSION")) " with seed " (document.seed) "."
+        }
+    };
+    whole_page(&document.title, html! {}, body)
+}
+
+pub(super) fn whole_page(title: &str, head: Markup, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (printable(&document.title)) }
+                (head)
+                title { (printable(title)) }
                 // Without an icon of its own, a browser asks the server for one.
                 link rel="icon" href="data:,";
                 style { (PreEscaped(STYLE)) }
             }
-            body {
-                (headlines(document))
-                @if sections.len() > 2 { (contents(&sections)) }
-                main { @for &(shown, number) in &sections { (section(shown, number, &mut charts)) } }
-                footer {
-                    "Ranges in brackets, whiskers on bars and bands around lines are 95% intervals: "
-                    "with endless games, the figure would very likely lie within them. "
-                    "Made by evenodds " (env!("CARGO_PKG_VERSION")) " with seed " (document.seed) "."
-                }
-            }
+            body { (body) }
         }
     };
     // A line for each row keeps the diffs of a committed page readable.
@@ -53,25 +69,37 @@ fn headlines(document: &Document) -> Markup {
             @if document.summary.is_partial { p.warning { (readable::INCOMPLETE) } }
             @for warning in &document.summary.warnings { p.warning { (prose(warning)) } }
         }
-        @if !document.findings.is_empty() {
-            h2.label { "Findings" }
-            ol.findings { @for found in &document.findings { (finding(found)) } }
-        }
-        @if !document.summary.goals.is_empty() {
-            h2.label { "Goals" }
-            ul.goals { @for judged in &document.summary.goals { (goal(judged)) } }
-        }
+        @if !document.grades.is_empty() { ul.grades { @for shown in &document.grades { li { h2 { (shown.area) } (grade(shown)) } } } }
     }
 }
 
-fn finding(finding: &Finding) -> Markup {
+/// Its gauge has the bar in the middle, and is full at twice the bar.
+pub(super) fn grade(Grade { rating, figure, reason, size, .. }: &Grade) -> Markup {
+    let tone = match rating {
+        Rating::Fine => "met",
+        Rating::Doubtful => "doubtful",
+        Rating::Off => "missed",
+        Rating::Unjudged | Rating::Absent => "unclear",
+    };
+    html! {
+        span.verdict.(tone) { (rating.word()) }
+        @if let Some(size) = size {
+            strong { (figure) }
+            span.gauge aria-hidden="true" { span.(tone) style={ "width:" (format!("{:.0}", (50.0 * size).clamp(2.0, 100.0))) "%" } {} }
+        }
+        p { (prose(reason)) }
+    }
+}
+
+fn finding<'a>(finding: &Finding, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+    let notes =
+        |notes: &[(&str, String)]| html! { dl { @for (label, note) in notes { dt { (label) } dd { (prose(note)) } } } };
     html! {
         li {
             p { (prose(&finding.text)) }
-            @if !finding.notes.is_empty() {
-                dl { @for (label, note) in &finding.notes { dt { (label) } dd { (prose(note)) } } }
-            }
-            (command(&finding.command))
+            @if let Some(chart) = &finding.chart { @if let Some(files) = charts.next() { (figure(chart, files)) } }
+            (notes(&finding.notes))
+            details { summary { "How sure, and how to check it" } (notes(&finding.details)) (command(&finding.command)) }
         }
     }
 }
@@ -98,37 +126,28 @@ fn goal(goal: &JudgedGoal) -> Markup {
     }
 }
 
-fn contents(sections: &[(&Section, usize)]) -> Markup {
-    html! {
-        nav {
-            h2.label { "Contents" }
-            ol {
-                @for (section, number) in sections {
-                    @let name = if section.question.is_empty() { &section.heading } else { &section.question };
-                    @if !name.is_empty() { li { a href={ "#section-" (number) } { (prose(name)) } } }
-                }
+fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+    let head = html! {
+        @if !section.question.is_empty() { span.question { (prose(&section.question)) } }
+        @if !section.heading.is_empty() { h2 { (prose(&section.heading)) } }
+    };
+    let body = html! {
+        @for block in &section.blocks {
+            @match block {
+                Block::Text(text) => p { (prose(text)) },
+                Block::Heading(text) => h3 { (prose(text)) },
+                Block::Card(shown) => (card(shown)),
+                Block::Command(text) => (command(text)),
+                Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines.iter() { (printable(&line)) "\n" } },
+                Block::Table(table) => (grid(table, table.title != section.heading)),
+                Block::Chart(chart) => @if let Some(files) = charts.next() { (figure(chart, files)) },
+                Block::Data(_) => {},
             }
         }
-    }
-}
-
-fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+    };
     html! {
-        section id={ "section-" (number) } {
-            @if !section.question.is_empty() { p.question { (prose(&section.question)) } }
-            @if !section.heading.is_empty() { h2 { (prose(&section.heading)) } }
-            @for block in &section.blocks {
-                @match block {
-                    Block::Text(text) => p { (prose(text)) },
-                    Block::Heading(text) => h3 { (prose(text)) },
-                    Block::Card(shown) => (card(shown)),
-                    Block::Command(text) => (command(text)),
-                    Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines.iter() { (printable(&line)) "\n" } },
-                    Block::Table(table) => (grid(table, table.title != section.heading)),
-                    Block::Chart(chart) => @if let Some(files) = charts.next() { (figure(chart, files)) },
-                    Block::Data(_) => {},
-                }
-            }
+        section.brief[section.is_folded || section.blocks.is_empty()] id={ "section-" (number) } {
+            @if section.is_folded { details { summary { (head) } (body) } } @else { (head) (body) }
         }
     }
 }
@@ -180,7 +199,7 @@ fn command(text: &str) -> Markup {
     html! { @if !text.is_empty() { pre.command { code { (printable(text)) } } } }
 }
 
-fn prose(text: &str) -> Markup {
+pub(super) fn prose(text: &str) -> Markup {
     html! {
         @for span in readable::spans(text) {
             @match span {

@@ -76,9 +76,9 @@ impl Serialize for RowObjects<'_> {
     }
 }
 
-fn finding(Finding { topic, text, command, notes }: &Finding) -> Json {
+fn finding(Finding { topic, text, command, notes, details, .. }: &Finding) -> Json {
     let mut finding = json!({"topic": topic, "text": text, "command": command});
-    for (label, note) in notes {
+    for (label, note) in notes.iter().chain(details) {
         finding[label.to_lowercase().replace(' ', "_")] = note.as_str().into();
     }
     finding

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::names::ChartFiles;
 use super::readable::{self, Span};
-use crate::document::{Block, Document, Lazy, Section, Table};
+use crate::document::{Block, Chart, Document, Lazy, Section, Table};
 use crate::text::printable;
 
 /// Charts are shown if their files, in the document's order, lie beside the text.
@@ -18,6 +18,8 @@ pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mu
     if charts.is_some() {
         parts.extend(document.summary.warnings.iter().map(|warning| format!("> {}", prose(warning))));
     }
+    parts.extend((!document.grades.is_empty()).then(|| grid(&readable::grades(&document.grades))));
+    let mut files = charts.into_iter().flatten();
     if !document.findings.is_empty() {
         parts.push("## Findings".into());
     }
@@ -25,27 +27,39 @@ pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mu
         let indent = " ".repeat(format!("{number}. ").len());
         let note = |(label, note): &(&str, String)| format!("{indent}- **{label}:** {}", prose(note));
         parts.push(format!("{number}. {}", prose(&finding.text)));
-        parts.push(finding.notes.iter().map(note).collect::<Vec<_>>().join("\n"));
-        parts.push(command(&indent, &finding.command));
+        let notes = |notes: &[(&str, String)]| notes.iter().map(note).collect::<Vec<_>>().join("\n");
+        let chart = finding.chart.as_ref().and_then(|chart| Some(format!("{indent}{}", picture(chart, files.next()?))));
+        parts.extend(chart.into_iter().chain([notes(&finding.notes)]));
+        let details = vec![notes(&finding.details), command(&indent, &finding.command)];
+        parts.extend(folded(details, &indent, charts.is_some() && !finding.details.is_empty()));
     }
+    parts.push(prose(&document.proposal));
     if !document.summary.goals.is_empty() {
         parts.extend(["## Goals".into(), grid(&readable::goals(&document.summary.goals))]);
     }
-    let mut files = charts.into_iter().flatten();
     for shown in readable::sections(document, charts.is_some()) {
-        section(&mut parts, shown, &mut files);
+        parts.extend((!shown.heading.is_empty()).then(|| format!("## {}", prose(&shown.heading))));
+        parts.extend((!shown.question.is_empty()).then(|| format!("*{}*", prose(&shown.question))));
+        parts.extend(folded(body(shown, &mut files), "", shown.is_folded && charts.is_some()));
     }
     parts.extend(readable::shows_intervals(document).then(|| readable::INTERVALS.into()));
     readable::write_paragraphs(&parts, out)
 }
 
-fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) {
-    if !section.heading.is_empty() {
-        parts.push(format!("## {}", prose(&section.heading)));
-    }
-    if !section.question.is_empty() {
-        parts.push(format!("*{}*", prose(&section.question)));
-    }
+/// Only a stored page folds, since text that is pasted into notes may not allow HTML.
+fn folded(parts: Vec<String>, indent: &str, is_folded: bool) -> Vec<String> {
+    let ends =
+        ["<details><summary>Details</summary>", "</details>"].map(|tag| is_folded.then(|| format!("{indent}{tag}")));
+    let [start, end] = ends;
+    start.into_iter().chain(parts).chain(end).collect()
+}
+
+fn picture(chart: &Chart, ChartFiles { picture, .. }: &ChartFiles) -> String {
+    format!("![{}]({picture}.svg)", escaped(&printable(&chart.title)))
+}
+
+fn body<'a>(section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Vec<String> {
+    let mut parts = Vec::new();
     for block in &section.blocks {
         match block {
             Block::Text(text) => parts.push(prose(text)),
@@ -62,13 +76,13 @@ fn section<'a>(parts: &mut Vec<String>, section: &Section, charts: &mut impl Ite
                 }
                 parts.push(grid(table));
             }
-            Block::Chart(chart) => parts.extend(charts.next().map(|ChartFiles { picture, numbers }| {
-                let title = escaped(&printable(&chart.title));
-                format!("![{title}]({picture}.svg)\n\n[The numbers behind this chart]({numbers}.csv)")
+            Block::Chart(chart) => parts.extend(charts.next().map(|files| {
+                format!("{}\n\n[The numbers behind this chart]({}.csv)", picture(chart, files), files.numbers)
             })),
             Block::Data(_) => {}
         }
     }
+    parts
 }
 
 fn grid(table: &Table) -> String {

@@ -5,6 +5,8 @@ mod csv;
 mod files;
 #[cfg(feature = "report")]
 mod html;
+#[cfg(feature = "cli")]
+mod index;
 mod json;
 #[cfg(feature = "cli")]
 mod log;
@@ -24,6 +26,8 @@ pub use files::FileOptions;
 #[cfg(feature = "png")]
 pub(crate) use files::png_warning;
 pub(crate) use files::{CHART_NUMBERS, PAGE_FILES, RESULT_FILE, WriteFile, files};
+#[cfg(feature = "cli")]
+pub(crate) use index::{index_links_to, index_page, is_index_page};
 #[cfg(feature = "cli")]
 pub(crate) use log::{EventLog, Log, LogFormat};
 pub use records::{Field, Records};
@@ -90,6 +94,7 @@ pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
     let what = match document.command {
         "tune" => "The scenario with this change",
         "train" => "The trained strategy",
+        "report" => "The proposed edition",
         _ => return None,
     };
     Some((what, &document.attachments.first()?.0))

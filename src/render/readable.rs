@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::document::{Block, Cell, Column, Document, Section, Table};
+use crate::document::{Block, Cell, Column, Document, Grade, Section, Table};
 use crate::stats::{Estimate, JudgedGoal, Unit};
 use crate::text::printable;
 
@@ -122,6 +122,14 @@ pub(super) fn goals(goals: &[JudgedGoal]) -> Table {
         vec![goal.goal.as_str().into(), goal.verdict.word().into(), Cell::Measure(goal.estimate, goal.unit)]
     };
     Table::new("goals", "", columns).with_rows(goals.iter().map(row))
+}
+
+pub(super) fn grades(grades: &[Grade]) -> Table {
+    let row = |Grade { area, rating, figure, reason, .. }: &Grade| {
+        [*area, rating.word(), figure, reason].map(Cell::from).into()
+    };
+    let columns = ["At a glance", "Verdict", "Figure", "Why"].map(Column::named).into();
+    Table::new("verdict", "", columns).with_rows(grades.iter().map(row))
 }
 
 /// The sections that have something to show, in a format with or without charts.

@@ -30,7 +30,7 @@ pub(super) fn write(document: &Document, width: Option<u16>, out: &mut dyn Write
     readable::write_paragraphs(&paragraphs, out)
 }
 
-/// The title, findings and goals alone.
+/// The title, verdict, findings and goals alone.
 pub(crate) fn write_headlines(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
     readable::write_paragraphs(&Screen::new(width).headlines(document), out)
 }
@@ -45,16 +45,21 @@ impl Screen {
         Self { width: width.filter(|&width| width > 0).map(usize::from) }
     }
 
-    fn headlines(&self, Document { title, subtitle, notes, summary, findings, .. }: &Document) -> Vec<String> {
+    fn headlines(
+        &self,
+        Document { title, subtitle, notes, summary, grades, findings, proposal, .. }: &Document,
+    ) -> Vec<String> {
         let under = [subtitle].into_iter().chain(notes).map(|line| self.wrapped("", line));
         let mut paragraphs = vec![lines(&Vec::from_iter([self.underlined(title, "═")].into_iter().chain(under)))];
         paragraphs.extend(summary.is_partial.then(|| self.wrapped("", readable::INCOMPLETE)));
+        paragraphs.extend((!grades.is_empty()).then(|| self.table(&readable::grades(grades), "")));
         for (finding, number) in findings.iter().zip(1..) {
             let mut parts = vec![self.wrapped(&format!("{number}. "), &finding.text)];
             parts.extend(finding.notes.iter().map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}"))));
             parts.push(indented("   ", &finding.command));
             paragraphs.push(lines(&parts));
         }
+        paragraphs.push(self.wrapped("", proposal));
         paragraphs.extend((!summary.goals.is_empty()).then(|| self.table(&readable::goals(&summary.goals), "")));
         paragraphs
     }

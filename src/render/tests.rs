@@ -43,7 +43,7 @@ fn document(words: &str, blocks: Vec<Block>) -> Document {
         title: words.into(),
         subtitle: words.into(),
         summary: Summary { metrics, goals, ..Summary::default() },
-        findings: vec![Finding { topic: "seats", text: words.into(), command, notes: Vec::new() }],
+        findings: vec![Finding { topic: "seats", text: words.into(), command, ..Finding::default() }],
         sections: vec![Section::answer(words, words, blocks)],
         has_page: true,
         ..Document::default()
@@ -116,7 +116,7 @@ fn the_page_is_self_contained() {
     let document = document("irps", each_kind("seat ", &[0.3, 0.2], 4, 2).into_iter().map(Block::Chart).collect());
     let page = &text_files(&document)["index.html"];
     assert!(["<script", "src=", "url(", "@import"].iter().all(|request| !page.contains(request)));
-    assert_eq!(page.matches("<details>").count(), document.charts().count());
+    assert_eq!(page.matches("<summary>The numbers").count(), document.charts().count());
 }
 
 #[test]

@@ -3,8 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::words::Trend;
-use crate::document::{Block, Card, Column, Section, Table};
+use crate::document::{Block, Card, Chart, Column, Section, Table};
+use crate::error::Result;
 use crate::text::listed;
+
+/// What the sections share.
+pub(crate) struct Notes {
+    /// The topics whose pictures stand with their findings, and so not in a section.
+    pub pictured: Vec<&'static str>,
+    pub claims: Vec<Claim>,
+}
 
 pub(crate) struct Claim {
     /// The claim, paraphrased.
@@ -19,9 +27,20 @@ pub(crate) enum Ruling {
     Holds,
     Partly,
     Fails,
+    /// What was tested does not bear it out, but cannot refute it.
+    NotShown,
+    /// The figures are known, and what they are worth is the author's to say.
+    Taste,
     Unclear,
     /// The scenario has nothing to test it on.
     Untested,
+}
+
+impl Notes {
+    /// The picture of a topic, unless its finding has it.
+    pub fn picture(&self, topic: &str, draw: impl FnOnce() -> Result<Chart>) -> Result<Option<Block>> {
+        if self.pictured.contains(&topic) { Ok(None) } else { draw().map(|chart| Some(Block::Chart(chart))) }
+    }
 }
 
 impl Claim {
@@ -46,13 +65,15 @@ impl Ruling {
             Self::Holds => ("true", ["holds", "hold"]),
             Self::Partly => ("partly true", ["holds in part", "hold in part"]),
             Self::Fails => ("not so", ["does not hold", "do not hold"]),
+            Self::NotShown => ("not shown", ["was not shown", "were not shown"]),
+            Self::Taste => ("a matter of taste", ["is a matter of taste", "are matters of taste"]),
             Self::Unclear => ("unclear", ["needs more games", "need more games"]),
-            Self::Untested => ("not tested", ["does not apply", "do not apply"]),
+            Self::Untested => ("not tested", ["could not be tested", "could not be tested"]),
         }
     }
 }
 
-pub(crate) fn section(claims: Vec<Claim>) -> Option<Section> {
+pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
     let mut table = Table::new("claims", "", ["claim", "verdict", "evidence"].map(Column::named).into());
     let (mut blocks, mut counts) = (Vec::new(), BTreeMap::new());
     for Claim { says, ruling, evidence: text } in claims {

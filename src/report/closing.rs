@@ -1,13 +1,17 @@
-//! The last two sections: games to replay, and the method.
+//! Two closing sections: games to replay, and the method.
 
+use super::answer::{Answer, Status, worst};
+use super::check::Check;
 use super::context::{Context, MOST_ROUNDS};
+use super::findings::Group;
+use super::kind::Effort;
 use super::words;
-use crate::document::{Block, Column, Section, Table};
+use crate::document::{Block, Cell, Column, Section, Table};
 use crate::present::{CommandLine, examples_table};
 use crate::scenario::bundled_strategies;
 use crate::text::listed_names;
 
-pub(crate) fn replays(context: &Context<'_>) -> Section {
+pub(super) fn replays(context: &Context<'_>) -> Section {
     let focus = &context.focus;
     let sample = focus.outcome.sample();
     let mut blocks = vec![Block::Text(format!("Each command tells one game of {}, roll by roll.", focus.name))];
@@ -28,46 +32,74 @@ pub(crate) fn replays(context: &Context<'_>) -> Section {
     Section::answer("Games to replay", "See the extremes for yourself.", blocks)
 }
 
-pub(crate) fn method(context: &Context<'_>, questions: Table) -> Section {
-    let main = &context.main;
+pub(super) fn method(context: &Context<'_>, groups: &[Group<'_>], main_games: u64) -> Section {
+    let (main, runner) = (context.scenario, context.runner);
     let mut how = format!(
-        "This is evenodds {} with seed {}. The main table ({}) played {}; casual players played {} and experts {}. \
-         Other experiments had their share, and fewer where games were very long.",
+        "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, played {}. Another \
+         table usually played {}, and one in a side experiment fewer.",
         env!("CARGO_PKG_VERSION"),
-        main.table.seed,
-        main.table.summary(),
-        words::games(main.games()),
-        words::games(context.casual.games()),
-        words::games(context.expert.games()),
+        main.seed,
+        main.summary(),
+        words::games(main_games),
+        words::games(runner.games(Effort::Full)),
     );
     if context.focus.table.rotate {
-        how += if main.table.rotate { " Players" } else { " Away from the main table, players" };
+        how += if main.rotate { " Players" } else { " Away from the main table, players" };
         how += " took each seat in turn, so that a seat's figures are the seat's own.";
     }
     if !context.replaced.is_empty() {
         how += &format!(
             " Playing ahead is slow, so {} sat only at the main table; elsewhere, the findings included, `{}` stood in.",
             listed_names(&context.replaced, "and"),
-            main.table.schema().default_strategy
+            main.schema().default_strategy
         );
     }
     if context.is_cut_short {
         how += &format!(" Away from the main table, games were stopped after {MOST_ROUNDS} rounds.");
     }
-    let findings = "The questions below were fixed before any game was played. An answer becomes a finding if it is \
-                    large enough to notice at a table, and too clear to be luck even when so many questions are asked \
-                    (Holm's correction, at 5%). Findings are ranked by how many times they exceed their bar. The bars \
-                    are our judgement: if a long or deadly game is what you want, it is no fault.";
+    let findings = "The questions below were fixed before any game was played. An answer is a fault if it is past its \
+                    bar, and too clear to be luck even when so many questions are asked (Bonferroni's correction, at 5%). \
+                    Faults that share a cause and a fix make one finding, and findings are ranked by how many times they \
+                    exceed their bar. The bars are our judgement: if a long or deadly game is what you want, it is no fault.";
 
-    let command = Block::Command(CommandLine::report(&main.table).to_string());
-    let mut blocks = vec![Block::Text(how), command, Block::Text(findings.into())];
-    blocks.extend([questions, strategies(context)].map(Block::Table));
-    let heading = format!("This report rests on {}.", words::games(context.runner.planned.get()));
+    let mut blocks = vec![Block::Text(how), Block::Command(runner.command.clone()), Block::Text(findings.into())];
+    blocks.extend([questions(context, groups), strategies(context)].map(Block::Table));
+    let heading = format!("This report rests on {}.", words::games(runner.base.usage().games));
     Section::answer("The method", heading, blocks)
 }
 
+/// Each question with its worst answer.
+fn questions(context: &Context<'_>, groups: &[Group<'_>]) -> Table {
+    let mut columns = vec![Column::named("question"), Column::number("value", "measured")];
+    columns.extend([
+        Column::plain("bar", "a fault if"),
+        Column::plain("verdict", "answer"),
+        Column::plain("players", "among"),
+    ]);
+    let row = |check: &Check| {
+        let Some(answer) = worst(context.answers_to(check.topic)) else {
+            return vec![check.asks.into(), Cell::Empty, Cell::Empty, "not asked here".into(), Cell::Empty];
+        };
+        let Answer { measured, status, .. } = answer;
+        let finding = groups.iter().position(|group| group.topics().any(|topic| topic == check.topic));
+        let verdict = match status {
+            Status::Fault => &format!("yes: finding {}", finding.unwrap_or(0) + 1),
+            Status::Unjudged(_) => "cannot be judged",
+            Status::Chosen => "only by the players' own choice",
+            Status::TooFew => "too few games to tell",
+            Status::Close => "too close to call",
+            Status::Clear => "no",
+        };
+        let figure = if answer.is_judged() { Cell::Measure(measured.figure, measured.unit) } else { Cell::Empty };
+        let bar = format!("{} {}", measured.threshold.sides()[0], answer.bar().replace("percentage ", ""));
+        vec![check.asks.into(), figure, bar.into(), verdict.into(), measured.source.name.into()]
+    };
+    Table::new("questions", "The questions that were asked", columns)
+        .with_rows(context.definition.all_checks().map(row))
+}
+
 fn strategies(context: &Context<'_>) -> Table {
-    let bundled = bundled_strategies(context.main.table.schema()).unwrap_or_default();
+    let bundled = bundled_strategies(context.scenario.schema()).unwrap_or_default();
     let played = bundled.iter().filter(|file| !file.searches() || context.replaced.contains(&file.name));
     let columns = vec![Column::named("strategy"), Column::plain("about", "how it plays")];
     Table::new("strategies", "The strategies that come with evenodds", columns)

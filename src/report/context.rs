@@ -1,38 +1,33 @@
-//! The tables that every section refers to, and how to make others from them.
+//! The rules in hand: who played them, and how every check came out.
 
-use std::rc::Rc;
-
+use super::answer::{Answer, Status, worst};
+use super::common::UNEVEN_TABLE;
 use super::definition::ReportDefinition;
-use super::fix::FixTarget;
-use super::questions::{Answer, Check, Threshold};
-use super::runner::{PlayerKind, ReportRunner};
-use super::words::capitalised;
+use super::kind::{Effort, PlayerKind, Role, is_mixed};
+use super::panel::{Fit, Panel};
+use super::runner::ReportRunner;
 use crate::document::Section;
 use crate::error::Result;
-use crate::experiment::RunOutcome;
 use crate::present::CommandLine;
 use crate::scenario::Scenario;
-use crate::stats::Figure;
 
-/// The strongest bundled strategy that does not search.
-pub(crate) const EXPERT: &str = "expert";
 /// Games that do not end are cut off here, except at the main table.
-pub(crate) const MOST_ROUNDS: i64 = 2000;
+pub(super) const MOST_ROUNDS: i64 = 2000;
 
 pub(crate) struct Context<'a> {
     pub runner: &'a ReportRunner,
     pub definition: &'static ReportDefinition,
-    /// The scenario as the user gave it.
-    pub main: PlayerKind,
+    pub panel: Panel<'a>,
+    /// As the user gave it.
+    pub scenario: &'a Scenario,
     /// The same, but quick enough to experiment on, and without goals.
     pub seated: PlayerKind,
-    /// The table that findings and experiments are about: the user's own, or else the casual one.
-    /// Players who differ take each seat in turn.
+    /// The table that the sections describe: the user's own, or else the casual one. Players who differ take each seat in turn.
     pub focus: PlayerKind,
     pub casual: PlayerKind,
-    pub expert: PlayerKind,
-    /// What an even game gives each player; 1 if nobody has a rival.
-    pub fair_share: f64,
+    pub strong: PlayerKind,
+    /// By kind of player, and then in the order of the checks.
+    pub answers: Vec<Answer>,
     /// The strategies that were too slow to experiment with.
     pub replaced: Vec<String>,
     /// Away from the main table, games stop at [`MOST_ROUNDS`].
@@ -43,52 +38,50 @@ impl<'a> Context<'a> {
     pub fn new(
         runner: &'a ReportRunner,
         definition: &'static ReportDefinition,
-        scenario: &Scenario,
-        main: Rc<RunOutcome>,
+        scenario: &'a Scenario,
     ) -> Result<Self> {
-        let (mut seated, replaced) = without_search(scenario)?;
-        seated.goals.clear();
-        let is_cut_short = seated.integer("max_rounds") > MOST_ROUNDS && runner.pilot(&seated)?.has_unfinished;
+        let (mut rules, replaced) = without_search(scenario)?;
+        rules.goals.clear();
+        let is_cut_short = rules.integer("max_rounds") > MOST_ROUNDS && runner.pilot(&rules)?.has_unfinished;
         if is_cut_short {
-            seated = seated.with_set("max_rounds", MOST_ROUNDS)?;
+            rules = rules.with_set("max_rounds", MOST_ROUNDS)?;
         }
-        let kind = |name, table| runner.run(name, table, definition.table_games);
-        let mut even = seated.clone();
-        even.rotate |= (definition.seats_differ)(&seated);
-        let casual = kind("casual players", even.without_seat_params().all_playing(definition.casual.0)?)?;
-        let expert = kind("expert players", even.without_seat_params().all_playing(EXPERT)?)?;
+        let panel = Panel::new(runner, definition, &rules)?;
+        let (casual, strong) =
+            (panel.casual(&rules, Effort::Full)?, panel.strong(&rules, Effort::Full, Fit::Retrained)?);
 
-        even.rotate |= is_mixed(&seated);
-        let is_usual = |name: &str| !is_mixed(&seated) && seated.player_names()[0] == name;
+        let differ = is_mixed(&rules) || (definition.seats_differ)(&rules);
+        let is_usual = |name: &str| !is_mixed(&rules) && rules.player_names()[0] == name;
         let is_chosen =
-            !replaced.is_empty() || !(is_usual(seated.schema().default_strategy) || is_usual(definition.casual.0));
-        let focus = if is_chosen { kind("your players", even)? } else { casual.clone() };
+            !replaced.is_empty() || !(is_usual(rules.schema().default_strategy) || is_usual(definition.casual.0));
+        let mut even = rules.clone();
+        even.rotate |= differ;
+        let focus = if is_chosen { runner.run(Role::Own, even, Effort::Full)? } else { casual.clone() };
+        let seated = runner.run(Role::Seated, rules, Effort::Full)?;
 
-        Ok(Self {
-            fair_share: main.sample().row_schema().fair_share,
-            main: PlayerKind { name: "the main table", table: scenario.clone(), outcome: main },
-            seated: kind("your players", seated)?,
-            runner,
-            definition,
-            focus,
-            casual,
-            expert,
-            replaced,
-            is_cut_short,
-        })
+        let mut answers = Vec::new();
+        for kind in [&casual, &strong].into_iter().chain(is_chosen.then_some(&focus)) {
+            answers.extend(panel.survey(kind, |_| true)?);
+        }
+        answers.extend(UNEVEN_TABLE.ask(runner, &seated)?.filter(|_| differ));
+        Ok(Self { runner, definition, panel, scenario, seated, focus, casual, strong, answers, replaced, is_cut_short })
+    }
+
+    /// What fixes and the edition start from.
+    pub fn rules(&self) -> &Scenario {
+        &self.seated.table
     }
 
     pub fn players(&self) -> usize {
-        self.seated.table.player_names().len()
+        self.casual.players()
     }
 
-    /// Where the rows hold `name` for each seat.
-    pub fn seat_columns(&self, name: &str) -> Vec<usize> {
-        self.main.outcome.sample().row_schema().seat_columns(name)
+    pub fn fair_share(&self) -> f64 {
+        self.casual.fair_share()
     }
 
     pub fn has_rivals(&self) -> bool {
-        self.fair_share < 1.0
+        self.casual.has_rivals()
     }
 
     /// Why nobody has a rival, to start a sentence.
@@ -101,31 +94,33 @@ impl<'a> Context<'a> {
         Section::answer(question, format!("{}, so {consequence}.", self.why_no_rivals()), vec![])
     }
 
-    /// The focus first, then casual and expert players if they are others.
+    /// Casual and strong players, and the user's own if they are others.
     pub fn kinds(&self) -> Vec<&PlayerKind> {
-        let others = [&self.casual, &self.expert].into_iter().filter(|kind| !kind.is(&self.focus));
-        [&self.focus].into_iter().chain(others).collect()
+        [&self.casual, &self.strong].into_iter().chain((self.focus.role == Role::Own).then_some(&self.focus)).collect()
     }
 
-    /// The casual table, with everyone playing `strategy`.
+    /// Those whose games ended.
+    pub fn judged_kinds(&self) -> Vec<&PlayerKind> {
+        self.kinds().into_iter().filter(|kind| kind.get_if_ended("rounds").value.is_finite()).collect()
+    }
+
+    /// The strong table, with everyone playing `strategy`.
     pub fn table_of(&self, strategy: &str) -> Result<Scenario> {
-        self.casual.table.all_playing(strategy)
+        self.strong.table.all_playing(strategy)
     }
 
-    /// Answers a check at the focus, and quotes the other players. `figures` puts a table's numbers into words.
-    pub fn ask(&self, check: Check, figures: impl Fn(&PlayerKind) -> Option<String>) -> Option<Answer> {
-        let among = |kind: &PlayerKind| Some(format!("among {}, {}", kind.name, figures(kind)?));
-        let others = self.kinds()[1..].iter().filter_map(|kind| Some(capitalised(&among(kind)?) + ".")).collect();
-        Some(Answer { others, ..self.answer(check, &self.focus, among(&self.focus)?)? })
+    pub fn answers_to(&self, topic: &str) -> impl Iterator<Item = &Answer> {
+        self.answers.iter().filter(move |answer| answer.check.topic == topic)
     }
 
-    /// Answers a check with its headline at one table, where fixes should move that back past the threshold.
-    pub fn answer(&self, check: Check, kind: &PlayerKind, figures: String) -> Option<Answer> {
-        let Figure { estimate, unit, .. } = *kind.outcome.summary.metrics.find(check.headline.metric)?;
-        let wants_less = !matches!(check.threshold, Threshold::Below(_));
-        let target = FixTarget { table: kind.table.clone(), headline: check.headline, wants_less, fixes: Vec::new() };
-        let command = self.run_command(&kind.table, kind.games());
-        Some(Answer { target: Some(target), ..check.measured(estimate, unit, figures, command, kind.games()) })
+    /// Whether casual or strong players have this fault.
+    pub fn has_fault(&self, topic: &str) -> bool {
+        self.answers_to(topic).any(|answer| answer.role.judges_rules() && answer.status == Status::Fault)
+    }
+
+    /// A section's heading from a topic's worst answer, so that the two cannot disagree. See [`Answer::heading`].
+    pub fn heading(&self, topic: &str, words: [&str; 2]) -> Option<String> {
+        worst(self.answers_to(topic).filter(|answer| answer.role.judges_rules())).map(|answer| answer.heading(words))
     }
 
     /// The command that plays `games` games at `table`.
@@ -135,17 +130,12 @@ impl<'a> Context<'a> {
 
     /// A goal about a strategy that `table` does not seat would make the command fail, so a harmless one replaces it.
     pub fn with_fitting_goal(&self, table: &Scenario, command: CommandLine) -> String {
-        let scenario = &self.main.table;
+        let scenario = self.scenario;
         let gone = || scenario.player_names().iter().filter(|name| !table.player_names().contains(name));
         let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
         let is_stale = metrics.any(|metric| gone().any(|name| metric.ends_with(&format!(".{name}"))));
         if is_stale { command.with_goal("unfinished_rate < 0.01") } else { command }.to_string()
     }
-}
-
-/// Whether the seats do not all play alike.
-pub(crate) fn is_mixed(table: &Scenario) -> bool {
-    table.player_names().windows(2).any(|pair| pair[0] != pair[1]) || !table.seat_params().is_empty()
 }
 
 /// Seats the game's default strategy in place of each that searches. Also returns their names.

@@ -1,9 +1,12 @@
 //! What the report needs to know about a game.
 
+use super::check::Check;
+use super::common::{ENDLESS, UNEVEN_TABLE};
 use super::fix::Fix;
 use super::headline::{Headline, relative_size};
-use super::questions::Question;
-use crate::experiment::{Change, Difference};
+use super::kind::PlayerKind;
+use super::runner::Workload;
+use crate::experiment::Change;
 use crate::scenario::Scenario;
 use crate::text::listed;
 
@@ -12,10 +15,11 @@ pub(crate) struct ReportDefinition {
     pub casual: (&'static str, &'static str),
     /// The figures that sum the game up.
     pub headlines: &'static [Headline],
-    /// The game's own questions, fixed before any game is played.
-    pub questions: &'static [Question],
-
-    /// The rule changes to try against the finding of a topic.
+    /// Fixed before any game is played. The first of each area stands for it in the verdict, if it has no fault.
+    pub checks: &'static [Check],
+    /// Topics that have one cause, the one that names it first.
+    pub causes: &'static [&'static [&'static str]],
+    /// The rule changes to try against the fault of a topic.
     pub fixes: fn(topic: &str, table: &Scenario) -> Vec<Fix>,
     /// What a key stands for, as a phrase, if the game has better words than the key's name.
     pub reading: fn(key: &str, value: &str) -> Option<String>,
@@ -23,47 +27,31 @@ pub(crate) struct ReportDefinition {
     pub seats_differ: fn(&Scenario) -> bool,
     /// The keys that change who plays with whom, and so what a fair share of the wins is.
     pub side_keys: &'static [&'static str],
-    /// A game of more rounds than this is long.
-    pub long_game: f64,
-    /// The turns of a usual game, all players together.
-    pub usual_turns: f64,
-    /// In a report of the usual size, the games of each table but the main one.
-    pub table_games: u64,
-    /// Likewise, of each rule change.
-    pub change_games: u64,
-    /// Likewise, of all its experiments together, as its last section states. It only paces the progress bar.
-    pub all_games: u64,
+    pub workload: Workload,
 }
 
-/// Those that are asked of every game.
-const COMMON_QUESTIONS: &[Question] = &[
-    Question { topic: "unfinished", asks: "Do some games never end?" },
-    Question { topic: "seats", asks: "Does one seat win more than another?" },
-    Question { topic: "table", asks: "Are the players at your table unevenly matched?" },
-    Question { topic: "length", asks: "Is the game long?" },
-];
-
 impl ReportDefinition {
-    pub fn all_questions(&self) -> Vec<&'static Question> {
-        COMMON_QUESTIONS.iter().chain(self.questions).collect()
+    /// Those that are asked of each kind of player.
+    pub fn checks_of_rules(&self) -> impl Iterator<Item = &'static Check> + use<> {
+        self.checks.iter().chain([&ENDLESS])
     }
 
-    pub fn metrics(&self) -> impl Iterator<Item = &'static str> {
-        self.headlines.iter().map(|headline| headline.metric)
+    pub fn all_checks(&self) -> impl Iterator<Item = &'static Check> + use<> {
+        self.checks_of_rules().chain([&UNEVEN_TABLE])
     }
 
-    /// The headlines that a change really moves, furthest first.
-    pub fn moved<'a>(&self, difference: &'a Difference) -> Vec<(Headline, &'a Change)> {
-        let changes =
-            self.headlines.iter().filter_map(|headline| Some((*headline, difference.change(headline.metric)?)));
-        let mut moved: Vec<_> = changes.filter(|(_, change)| change.is_real).collect();
+    /// The headlines that really differ between two tables, furthest first.
+    pub fn moved(&self, before: &PlayerKind, after: &PlayerKind) -> Vec<(Headline, Change)> {
+        let change = |headline: &Headline| Some((*headline, before.change_to(after, headline.metric)?));
+        let mut moved: Vec<_> = self.headlines.iter().filter_map(change).filter(|(_, change)| change.is_real).collect();
         moved.sort_by(|(_, a), (_, b)| relative_size(b).total_cmp(&relative_size(a)));
         moved
     }
 
-    /// Those moves as a clause, or `otherwise` if there is none.
-    pub fn effect(&self, difference: &Difference, otherwise: &str) -> String {
-        let moves: Vec<_> = self.moved(difference).iter().map(|(headline, change)| headline.moves(change)).collect();
-        if moves.is_empty() { otherwise.into() } else { listed(&moves, "and") }
+    /// Those of them that `is_wanted` as a clause, if there are any.
+    pub fn effect(&self, [before, after]: [&PlayerKind; 2], is_wanted: impl Fn(&Change) -> bool) -> Option<String> {
+        let moved = self.moved(before, after).into_iter().filter(|(_, change)| is_wanted(change));
+        let moves: Vec<_> = moved.map(|(headline, change)| headline.moves(&change)).collect();
+        (!moves.is_empty()).then(|| listed(&moves, "and"))
     }
 }

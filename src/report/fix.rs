@@ -2,31 +2,33 @@
 
 use std::fmt::Display;
 
-use super::headline::Headline;
+use serde_json::Value as Json;
+
 use crate::error::Result;
+use crate::model::{Key, ListBy, Origin};
 use crate::present::set_flags;
-use crate::scenario::{Override, Scenario};
+use crate::scenario::{Override, Scenario, toml_text};
+
+/// Of the scenario's own changes to the rules, this many are each tried undone.
+const MOST_UNDONE: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Fix {
     /// An instruction: `Play the last round out`.
     pub says: String,
     pub overrides: Vec<Override>,
-}
-
-/// What a finding's fixes are meant to move.
-pub(crate) struct FixTarget {
-    pub table: Scenario,
-    pub headline: Headline,
-    pub wants_less: bool,
-    /// Those that follow from the finding itself. The game's definition adds the usual ones.
-    pub fixes: Vec<Fix>,
+    /// The part of the game that it takes away, if any, as a sentence. Such a fix is a last resort.
+    pub loss: Option<&'static str>,
 }
 
 impl Fix {
     pub fn new<'a>(says: impl Into<String>, values: impl IntoIterator<Item = (&'a str, impl Display)>) -> Self {
         let overrides = values.into_iter().map(|(key, value)| Override::new("set", key, value));
-        Self { says: says.into(), overrides: overrides.collect::<Result<_>>().unwrap_or_default() }
+        Self { says: says.into(), overrides: overrides.collect::<Result<_>>().unwrap_or_default(), loss: None }
+    }
+
+    pub fn losing(self, loss: &'static str) -> Self {
+        Self { loss: Some(loss), ..self }
     }
 
     /// `None` if the rules do not allow it, or are like that already.
@@ -38,6 +40,38 @@ impl Fix {
     pub fn flags(&self) -> String {
         set_flags(&self.overrides)
     }
+
+    pub fn shares_a_key(&self, other: &Self) -> bool {
+        self.overrides.iter().any(|own| other.overrides.iter().any(|change| change.key() == own.key()))
+    }
+}
+
+/// Those of `fixes` that change `table`, each once.
+pub(super) fn usable(fixes: impl IntoIterator<Item = Fix>, table: &Scenario) -> Vec<Fix> {
+    let mut usable: Vec<Fix> = Vec::new();
+    for fix in fixes {
+        if usable.iter().all(|other| other.flags() != fix.flags()) && fix.applied_to(table).is_some() {
+            usable.push(fix);
+        }
+    }
+    usable
+}
+
+/// Each of the scenario's changes to the rules, taken back: one of them may be the cause of a fault.
+pub(super) fn undoings(table: &Scenario, side_keys: &[&str]) -> Result<Vec<Fix>> {
+    let as_written = table.unchanged()?;
+    let undo = |key: &Key| {
+        let (usual, name) = (as_written.value(key.name), key.name);
+        let back = if key.origin == Origin::Rule { "as the rules have it" } else { "to its usual value" };
+        let fix = Fix::new(format!("Put `{name}` back {back}"), [(name, typed(&usual))]);
+        let is_authored = usual.is_null() && table.value(name).is_array();
+        let fix =
+            if is_authored { fix.losing("What you laid out yourself gives way to a random set-up.") } else { fix };
+        (table.value(name) != usual).then_some(fix)
+    };
+    // Changing the sides would change what the figures mean.
+    let keys = table.schema().keys.iter().filter(|key| !side_keys.contains(&key.name));
+    Ok(keys.filter_map(undo).take(MOST_UNDONE).collect())
 }
 
 /// `table` with these keys set in order, unless its rules do not allow that.
@@ -48,6 +82,32 @@ pub(crate) fn changed<'a>(
     allowed(values.into_iter().try_fold(table.clone(), |table, (key, value)| table.with_set(key, value)))
 }
 
+/// `table` for another number of players, if its rules allow that. New seats get nothing special.
+pub(crate) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
+    let mut overrides = vec![("players", players.to_string())];
+    for key in table.schema().keys {
+        if let (Json::Array(mut by_seat), Some(list)) = (table.value(key.name), key.list) {
+            let usual = match list {
+                ListBy::SeatOr(word) => word.into(),
+                ListBy::Seat => 0.into(),
+                _ => continue,
+            };
+            by_seat.resize(players.max(by_seat.len()), usual);
+            overrides.push((key.name, toml_text(&by_seat.into())));
+        }
+    }
+    changed(&table.without_seat_params(), overrides)
+}
+
 fn allowed(table: Result<Scenario>) -> Option<Scenario> {
     table.ok().filter(|table| table.resolve().is_ok())
+}
+
+/// A value as an override spells it.
+fn typed(value: &Json) -> String {
+    match value {
+        Json::Null => "none".into(),
+        Json::String(word) => word.clone(),
+        _ => toml_text(value),
+    }
 }

@@ -1,198 +1,232 @@
-//! Rule changes aimed at the findings, each played on the same deals as the rules that it changes.
+//! Rule changes aimed at one fault, each played on the same deals as the rules that it changes.
 
-use serde_json::Value as Json;
-
+use super::answer::{Answer, Status};
+use super::check::Area;
 use super::context::Context;
-use super::fix::{Fix, FixTarget};
+use super::fix::{Fix, undoings, usable};
 use super::headline::{NOTICEABLE, relative_size};
-use super::questions::Answer;
-use super::words::{capitalised, from_to};
-use crate::document::{Block, Card, Cell, Column, Section, Table};
+use super::kind::{Effort, PlayerKind, Role};
+use super::panel::Fit;
+use super::words::{self, capitalised};
+use crate::document::{Block, Card, Cell, Column, Table};
 use crate::error::Result;
-use crate::experiment::{Change, Difference};
-use crate::model::{Key, Origin};
-use crate::present::{CommandLine, SET_FLAG};
-use crate::scenario::{Scenario, toml_text};
-use crate::text::listed;
+use crate::present::CommandLine;
+use crate::scenario::Scenario;
+use crate::stats::{Estimate, stands_out};
+use crate::text::{counted, listed};
 
-const QUESTION: &str = "Fixes tried";
-/// Of the scenario's own changes to the rules, this many are each tried undone.
-const MOST_UNDONE: usize = 8;
 /// The fixes that get a card, for each finding.
 const MOST_SHOWN: usize = 3;
+/// A change that may go this share of the way to the bar cannot be said not to help.
+const WORTHWHILE: f64 = 0.5;
+/// Another fault that grows this many times is worth a warning.
+const CLEARLY_WORSE: f64 = 1.25;
 
-/// One fix, played.
-struct Trial {
-    fix: Fix,
-    effect: Change,
-    helps: bool,
-    /// More games never end. That is no help, although it narrows every gap by leaving games without a winner.
-    stalls: bool,
-    side_effects: Vec<String>,
-    command: String,
+pub(super) struct Trials<'a> {
+    fault: &'a Answer,
+    /// The best first.
+    all: Vec<Trial>,
+    /// The best one among strong players, retrained for it, if the fault was first found among casual ones.
+    pub for_strong: Option<Answer>,
+    /// The other faults that the best one brings, or makes worse.
+    harm: Vec<Answer>,
 }
 
-/// Also adds a line of advice for each fault, in order.
-pub(crate) fn section(context: &Context<'_>, faults: &[&Answer], advice: &mut Vec<String>) -> Result<Section> {
-    if faults.is_empty() {
-        return Ok(Section::answer(QUESTION, "There is no finding to fix.", vec![]));
-    }
-    let mut columns = Vec::from(["topic", "fix", "set", "metric", "helps"].map(Column::named));
-    columns.extend(["change", "before", "after"].map(|name| Column::number(name, name)));
-    let (mut table, mut helped) = (Table::new("fixes", "", columns), 0);
-    let mut blocks = vec![Block::Text(format!(
-        "Each change was played on the same deals as the rules that it changes, one change at a time. Strategies are \
-         held fixed: real players may find new ways to play. To keep a change, add its `{SET_FLAG}` words to any \
-         command, such as `evenodds report`."
-    ))];
-    for (fault, number) in faults.iter().zip(1..) {
-        let Some(target) = &fault.target else {
-            advice.push(no_help(0));
-            continue;
+/// One fix, played by those who have the fault.
+pub(super) struct Trial {
+    pub fix: Fix,
+    pub kind: PlayerKind,
+    /// `None` if the question no longer arises.
+    pub after: Option<Answer>,
+    outcome: Outcome,
+    /// The figure as a multiple of its bar, for casual or strong players, whichever is worse.
+    size: f64,
+    /// For all who played it.
+    clears: bool,
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Helps,
+    TooFew,
+    NoEffect,
+    Worse,
+    /// Games stop ending. That is no help, although it narrows every gap by leaving games without a winner.
+    Stalls,
+}
+
+/// The changes that may help against these answers, under the rules in hand.
+pub(super) fn aimed_at<'a>(context: &Context<'_>, answers: impl IntoIterator<Item = &'a Answer>) -> Result<Vec<Fix>> {
+    let (definition, rules) = (context.definition, context.rules());
+    let answers: Vec<&Answer> = answers.into_iter().collect();
+    let own =
+        |answer: &&Answer| [answer.measured.fixes.clone(), (definition.fixes)(answer.check.topic, rules)].concat();
+    // The designer's own map or board is given up only for a fault of the set-up.
+    let is_of_set_up = answers.iter().any(|answer| answer.check.area == Area::SetUp);
+    let undoings = undoings(rules, definition.side_keys)?.into_iter().filter(|fix| is_of_set_up || fix.loss.is_none());
+    Ok(usable(answers.iter().flat_map(own).chain(undoings), rules))
+}
+
+impl<'a> Trials<'a> {
+    pub fn against(context: &Context<'_>, fault: &'a Answer) -> Result<Self> {
+        let (panel, check) = (&context.panel, fault.check);
+        let is_casual = fault.role == Role::Casual;
+        let strong_too = is_casual
+            && context.answers_to(check.topic).any(|one| one.role == Role::Strong && one.status == Status::Fault);
+        let play = |rules: &Scenario| match is_casual {
+            true => panel.casual(rules, Effort::Full),
+            false => panel.strong(rules, Effort::Full, Fit::Retrained),
         };
-        let trials = try_fixes(context, fault.check.topic, target)?;
-        let best = trials.first().filter(|trial| trial.helps);
-        let for_experts = best.map(|best| check_with_experts(context, target, &best.fix)).transpose()?.flatten();
-        advice.push(best.map_or_else(|| no_help(trials.len()), |best| best.advice(target, for_experts.as_ref())));
-        helped += usize::from(best.is_some());
-
-        blocks.push(Block::Heading(format!("Finding {number}: {}", target.headline.label)));
-        let card = |(index, trial): (usize, &Trial)| trial.card(target, for_experts.as_ref().filter(|_| index == 0));
-        blocks.extend(trials.iter().take(MOST_SHOWN).enumerate().map(card));
-        blocks.extend(also_tried(&trials, target));
-        table.rows.extend(trials.iter().map(|trial| trial.row(fault.check.topic)));
+        let fixes = if fault.role.judges_rules() { aimed_at(context, [fault])? } else { Vec::new() };
+        let mut all = Vec::new();
+        for (rules, fix) in fixes.into_iter().filter_map(|fix| Some((fix.applied_to(context.rules())?, fix))) {
+            let kind = play(&rules)?;
+            let after = check.ask(context.runner, &kind)?;
+            let strong =
+                strong_too.then(|| check.ask(context.runner, &panel.strong(&rules, Effort::Glance, Fit::Unchanged)?));
+            let size =
+                after.iter().chain(&strong.transpose()?.flatten()).map(|one| one.measured.size()).fold(0.0, f64::max);
+            let clears = size < 1.0 && after.iter().all(Answer::is_cleared);
+            all.push(Trial { outcome: outcome(fault, after.as_ref()), fix, kind, after, size, clears });
+        }
+        all.sort_by(|a, b| {
+            (a.outcome, a.fix.loss.is_some()).cmp(&(b.outcome, b.fix.loss.is_some())).then(a.size.total_cmp(&b.size))
+        });
+        let mut trials = Self { fault, all, for_strong: None, harm: Vec::new() };
+        if let Some(rules) = trials.best().filter(|_| is_casual).and_then(|best| best.fix.applied_to(context.rules())) {
+            let strong = panel.strong(&rules, Effort::Full, Fit::Retrained)?;
+            trials.for_strong = check.ask(context.runner, &strong)?.filter(Answer::is_judged);
+            trials.all[0].clears &= trials.for_strong.iter().all(Answer::is_cleared);
+        }
+        if let Some(best) = trials.best() {
+            let is_worse = |after: &Answer| {
+                let before = context.answers_to(after.check.topic).find(|before| before.role == after.role);
+                let least = before.map_or(0.0, |before| CLEARLY_WORSE * before.measured.size());
+                after.status == Status::Fault && after.measured.size() > least
+            };
+            let others = panel.survey(&best.kind, |topic| topic != check.topic)?;
+            trials.harm = others.into_iter().filter(is_worse).collect();
+        }
+        Ok(trials)
     }
-    let heading = match (helped, faults.len()) {
-        (0, _) => "No rule change that was tried clearly helps.".into(),
-        (1, 1) => "A rule change helps with the finding.".into(),
-        (helped, all) if helped == all => "For each finding there is a rule change that helps.".into(),
-        (helped, all) => format!("Rule changes help with {helped} of the {all} findings."),
-    };
-    blocks.push(Block::Data(table));
-    Ok(Section::answer(QUESTION, heading, blocks))
-}
 
-/// The most helpful first.
-fn try_fixes(context: &Context<'_>, topic: &str, target: &FixTarget) -> Result<Vec<Trial>> {
-    let definition = context.definition;
-    let usual = (definition.fixes)(topic, &target.table);
-    let (mut fixes, mut tables): (Vec<Fix>, Vec<Scenario>) = Default::default();
-    for fix in [target.fixes.clone(), usual, undoings(&target.table, definition.side_keys)?].concat() {
-        let is_new = fixes.iter().all(|other| other.flags() != fix.flags());
-        if is_new && let Some(table) = fix.applied_to(&target.table) {
-            fixes.push(fix);
-            tables.push(table);
+    pub fn best(&self) -> Option<&Trial> {
+        self.all.first().filter(|trial| trial.outcome == Outcome::Helps)
+    }
+
+    pub fn advice(&self) -> String {
+        let changes = counted(self.all.len() as u64, "rule change");
+        match self.best() {
+            _ if !self.fault.role.judges_rules() => "Change who plays, or what each seat is given.".into(),
+            Some(best) => {
+                let harm = self.harm.iter().map(|one| format!("{} to {}", one.check.headline.label, one.figure()));
+                let harm = (!self.harm.is_empty())
+                    .then(|| format!(" On its own, though, it takes {}.", listed(&Vec::from_iter(harm), "and")));
+                format!(
+                    "{}: {}.{}{}",
+                    best.fix.says,
+                    best.effect(self.fault),
+                    self.among_strong(),
+                    harm.unwrap_or_default()
+                )
+            }
+            None if self.all.is_empty() => "No rule change was tried against this.".into(),
+            None if self.all[0].outcome == Outcome::TooFew => {
+                format!("Too few games were played to tell what helps, of the {changes} tried.")
+            }
+            None => format!("Nothing helps, of the {changes} tried."),
         }
     }
-    let metrics = definition.metrics().chain([target.headline.metric]);
-    let paired = context.runner.diff(&target.table, &tables, metrics, definition.change_games)?;
-    let trial = |(index, (fix, difference)): (usize, (Fix, &Difference))| {
-        let effect = difference.change(target.headline.metric)?.clone();
-        let others = definition.moved(difference).into_iter();
-        let others = others.filter(|(_, change)| change.name != effect.name && relative_size(change) >= NOTICEABLE);
-        let stalls = difference.change("unfinished_rate").is_some_and(|rate| rate.is_real && rate.change.value > 0.01);
-        Some(Trial {
-            helps: effect.is_real && target.gain(&effect) > 0.0 && !stalls,
-            stalls,
-            side_effects: others.map(|(headline, change)| headline.moves(change)).collect(),
-            command: context.with_fitting_goal(&target.table, CommandLine::diff(&paired.diff, index)),
-            fix,
-            effect,
-        })
-    };
-    let mut trials: Vec<Trial> = fixes.into_iter().zip(&paired.variants).enumerate().filter_map(trial).collect();
-    trials.sort_by(|a, b| b.helps.cmp(&a.helps).then(target.gain(&b.effect).total_cmp(&target.gain(&a.effect))));
-    Ok(trials)
-}
 
-/// What `fix` does among experts, unless the finding is about some other table than the focus.
-fn check_with_experts(context: &Context<'_>, target: &FixTarget, fix: &Fix) -> Result<Option<Change>> {
-    let (expert, metric) = (&context.expert, target.headline.metric);
-    let applies = target.table == context.focus.table && !expert.is(&context.focus);
-    let Some(fixed) = fix.applied_to(&expert.table).filter(|_| applies) else { return Ok(None) };
-    let paired = context.runner.diff(&expert.table, &[fixed], [metric], context.definition.change_games)?;
-    Ok(paired.variants[0].change(metric).cloned())
-}
-
-/// Each of the scenario's changes to the rules, taken back: one of them may be the cause.
-fn undoings(table: &Scenario, side_keys: &[&str]) -> Result<Vec<Fix>> {
-    let as_written = table.unchanged()?;
-    // Changing the sides or the time limit would change what the figures mean.
-    let may_undo = |key: &&Key| !side_keys.contains(&key.name) && key.name != Key::MAX_ROUNDS.name;
-    let undo = |key: &Key| {
-        let usual = as_written.value(key.name);
-        let back = if key.origin == Origin::Rule { "as the rules have it" } else { "to its usual value" };
-        (table.value(key.name) != usual)
-            .then(|| Fix::new(format!("Put `{}` back {back}", key.name), [(key.name, typed(&usual))]))
-    };
-    Ok(table.schema().keys.iter().filter(may_undo).filter_map(undo).take(MOST_UNDONE).collect())
-}
-
-/// A value as an override spells it.
-fn typed(value: &Json) -> String {
-    match value {
-        Json::Null => "none".into(),
-        Json::String(word) => word.clone(),
-        _ => toml_text(value),
+    pub fn cards(&self, context: &Context<'_>) -> Vec<Block> {
+        let card = |(index, trial): (usize, &Trial)| {
+            let (verdict, is_good) = trial.verdict();
+            let strong = if index == 0 { self.among_strong() } else { String::new() };
+            let before = if self.fault.role == Role::Casual { &context.casual } else { &context.strong };
+            let is_side_effect =
+                |change: &_| relative_size(change) >= NOTICEABLE && change.name != self.fault.check.headline.metric;
+            let side_effects = context.definition.effect([before, &trial.kind], is_side_effect);
+            let side_effects = side_effects.map_or(String::new(), |effects| format!(" Besides, {effects}."));
+            let loss = trial.fix.loss.map_or(String::new(), |loss| format!(" {loss}"));
+            let text =
+                format!("With `{}`, {}.{side_effects}{strong}{loss}", trial.fix.flags(), trial.effect(self.fault));
+            let command = context
+                .with_fitting_goal(&trial.kind.table, CommandLine::run(&trial.kind.table, &[], trial.kind.games()));
+            Block::Card(Card { title: capitalised(&trial.fix.says), verdict, is_good, text, command })
+        };
+        let brief = |trial: &Trial| {
+            let figure =
+                trial.after.as_ref().filter(|after| after.is_judged()).map(|after| format!(": {}", after.figure()));
+            format!("“{}” ({}{})", trial.fix.says, trial.verdict().0, figure.unwrap_or_default())
+        };
+        let rest: Vec<String> = self.all.iter().skip(MOST_SHOWN).map(brief).collect();
+        let rest = (!rest.is_empty()).then(|| Block::Text(format!("Also tried: {}.", listed(&rest, "and"))));
+        self.all.iter().take(MOST_SHOWN).enumerate().map(card).chain(rest).collect()
     }
-}
 
-fn no_help(tried: usize) -> String {
-    match tried {
-        0 => "No rule change was tried against this.".into(),
-        1 => "The one rule change that was tried did not clearly help.".into(),
-        _ => format!("None of the {tried} rule changes that were tried clearly helps."),
+    /// For programs.
+    pub fn table<'b>(all: impl Iterator<Item = &'b Trials<'b>>) -> Table {
+        let mut columns = Vec::from(["topic", "fix", "set", "metric", "helps"].map(Column::named));
+        columns.extend(["change", "before", "after"].map(|name| Column::number(name, name)));
+        columns.push(Column::named("clears"));
+        let row = |Answer { check, measured, .. }: &Answer, trial: &Trial| -> Vec<Cell> {
+            let after = trial.after.as_ref().filter(|after| after.is_judged());
+            let after = after.map_or(Estimate::UNDEFINED, |after| after.measured.figure);
+            let words = [check.topic, &trial.fix.says, &trial.fix.flags(), check.headline.metric].map(Cell::from);
+            let figures = [after.less(&measured.figure), measured.figure, after].map(Cell::from);
+            let [helps, clears] = [trial.outcome == Outcome::Helps, trial.clears].map(Cell::from);
+            words.into_iter().chain([helps]).chain(figures).chain([clears]).collect()
+        };
+        let rows = all.flat_map(|trials| trials.all.iter().map(move |trial| row(trials.fault, trial)));
+        Table::new("fixes", "", columns).with_rows(rows)
     }
-}
 
-fn also_tried(trials: &[Trial], target: &FixTarget) -> Option<Block> {
-    let brief = |trial: &Trial| match trial.effect.is_real {
-        true => format!("`{}` ({}{})", trial.fix.flags(), from_to(&trial.effect), target.headline.counts),
-        false => format!("`{}` (no clear change)", trial.fix.flags()),
-    };
-    let rest: Vec<String> = trials.iter().skip(MOST_SHOWN).map(brief).collect();
-    (!rest.is_empty()).then(|| Block::Text(format!("Also tried: {}.", listed(&rest, "and"))))
-}
-
-impl FixTarget {
-    fn gain(&self, effect: &Change) -> f64 {
-        if self.wants_less { -effect.change.value } else { effect.change.value }
+    fn among_strong(&self) -> String {
+        let says = |strong: &Answer| {
+            format!(" Among strong players, retrained for it, it is {}, {}.", strong.figure(), strong.standing())
+        };
+        self.for_strong.as_ref().map_or(String::new(), says)
     }
 }
 
 impl Trial {
-    fn advice(&self, target: &FixTarget, for_experts: Option<&Change>) -> String {
-        let mut advice = format!("{}: {}.", self.fix.says, target.headline.moves_to(&self.effect));
-        let backfires = for_experts.filter(|change| change.is_real && target.gain(change) < 0.0);
-        advice.extend(backfires.map(|change| format!(" Among experts, though, {}.", target.headline.moves(change))));
-        advice
+    fn verdict(&self) -> (&'static str, Option<bool>) {
+        match self.outcome {
+            Outcome::Helps if self.clears => ("clears it", Some(true)),
+            Outcome::Helps => ("helps", Some(true)),
+            Outcome::TooFew => ("too few games", None),
+            Outcome::NoEffect => ("no clear effect", None),
+            Outcome::Worse => ("worse", Some(false)),
+            Outcome::Stalls => ("stalls the game", Some(false)),
+        }
     }
 
-    fn card(&self, target: &FixTarget, for_experts: Option<&Change>) -> Block {
-        let (verdict, is_good) = match (self.helps, self.effect.is_real) {
-            (true, _) => ("helps", Some(true)),
-            _ if self.stalls => ("stalls the game", Some(false)),
-            (false, true) => ("worse", Some(false)),
-            (false, false) => ("no clear effect", None),
-        };
-        let mut text = match self.effect.is_real {
-            true => format!("With `{}`, {}.", self.fix.flags(), target.headline.moves(&self.effect)),
-            false => format!("With `{}`, {} does not clearly change.", self.fix.flags(), target.headline.label),
-        };
-        text.extend(for_experts.map(|change| match change.is_real {
-            true => format!(" Among experts, {}.", target.headline.moves(change)),
-            false => " Among experts it makes no clear difference.".into(),
-        }));
-        text += &match self.side_effects.is_empty() {
-            true => " No side effect showed.".into(),
-            false => format!(" Side effects: {}.", self.side_effects.join("; ")),
-        };
-        Block::Card(Card { title: capitalised(&self.fix.says), verdict, is_good, text, command: self.command.clone() })
+    fn effect(&self, fault: &Answer) -> String {
+        match &self.after {
+            None => "the question no longer arises".into(),
+            Some(Answer { status: Status::Unjudged(why), .. }) => why.clone(),
+            Some(after) => {
+                let (name, label) = (after.measured.source.name, fault.check.headline.label);
+                let before = words::amount(fault.measured.unit, fault.measured.figure);
+                let before = words::without_unit(&before);
+                format!("among {name}, {label} goes from {before} to {}, {}", after.figure(), after.standing())
+            }
+        }
     }
+}
 
-    fn row(&self, topic: &str) -> Vec<Cell> {
-        let Change { name, change, before, after, .. } = &self.effect;
-        let words = [topic, &self.fix.says, &self.fix.flags(), name].map(Cell::from);
-        words.into_iter().chain([self.helps.into()]).chain([*change, *before, *after].map(Cell::from)).collect()
+fn outcome(fault: &Answer, after: Option<&Answer>) -> Outcome {
+    let Some(after) = after else { return Outcome::Helps };
+    let threshold = fault.measured.threshold;
+    let gain = threshold.excess(fault.measured.figure).less(&threshold.excess(after.measured.figure));
+    let needed = (fault.measured.figure.value - threshold.bar()).abs();
+    match after.status {
+        Status::Unjudged(_) => Outcome::Stalls,
+        Status::Clear | Status::Chosen => Outcome::Helps,
+        _ if stands_out(&gain, MOST_SHOWN) && gain.value > 0.0 => Outcome::Helps,
+        _ if stands_out(&gain, MOST_SHOWN) => Outcome::Worse,
+        _ if gain.value != 0.0 && gain.high > WORTHWHILE * needed => Outcome::TooFew,
+        _ => Outcome::NoEffect,
     }
 }

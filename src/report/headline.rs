@@ -1,7 +1,9 @@
 //! The figures that sum a game up, in a designer's words.
 
+use super::kind::PlayerKind;
 use super::words;
 use crate::experiment::Change;
+use crate::stats::{Estimate, Unit};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Headline {
@@ -24,14 +26,19 @@ impl Headline {
         Self { metric, label, counts }
     }
 
-    /// `the length of a game falls from 131 to 70 rounds`.
-    pub fn moves(&self, change: &Change) -> String {
-        format!("{} {} {}{}", self.label, verb(change), words::from_to(change), self.counts)
+    /// `131 rounds`.
+    pub fn says(&self, unit: Unit, figure: Estimate) -> String {
+        words::counting(words::amount(unit, figure), self.counts)
     }
 
-    /// Leaves out the starting figure, which the finding beside it has measured on more games.
-    pub fn moves_to(&self, change: &Change) -> String {
-        format!("{} {} to {}{}", self.label, verb(change), words::amount(change.unit, change.after), self.counts)
+    pub fn of(&self, kind: &PlayerKind) -> String {
+        self.says(kind.unit(self.metric), kind.get(self.metric))
+    }
+
+    /// `the length of a game falls from 131 to 70 rounds`.
+    pub fn moves(&self, change: &Change) -> String {
+        let verb = if change.change.value < 0.0 { "falls" } else { "rises" };
+        format!("{} {}", self.label, words::counting(words::goes(verb, change), self.counts))
     }
 
     /// `length of a game, in rounds`.
@@ -39,10 +46,6 @@ impl Headline {
         let name = self.label.trim_start_matches("the ");
         if self.counts.is_empty() { name.into() } else { format!("{name}, in{}", self.counts) }
     }
-}
-
-fn verb(change: &Change) -> &'static str {
-    if change.change.value < 0.0 { "falls" } else { "rises" }
 }
 
 /// What a change is measured against: the value before it, unless that is too small to matter.

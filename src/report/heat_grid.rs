@@ -9,6 +9,8 @@ pub(crate) struct HeatGrid {
     pub name: &'static str,
     pub across: GridAxis,
     pub down: GridAxis,
+    /// The metrics that count harm to a player.
+    pub harms: &'static [&'static str],
 }
 
 pub(crate) struct GridAxis {
@@ -23,6 +25,7 @@ impl HeatGrid {
     pub fn chart(&self, title: &str, headline: Headline, unit: Unit, cell: impl Fn(usize, usize) -> Estimate) -> Block {
         let (rows, columns) = (self.down.steps.clone(), self.across.steps.clone());
         let mut map = HeatMap::new(rows, columns, Axis::new(headline.caption(), unit), cell);
+        map.is_harm = self.harms.contains(&headline.metric);
         map.outlined = Some(("the rules now".into(), vec![(self.down.now, self.across.now)]));
         let (x, y) = (Axis::plain(self.across.label), Axis::plain(self.down.label));
         Block::Chart(Chart::new(format!("{}_{}", self.name, headline.metric), title, x, y, Plot::HeatMap(map)))

@@ -1,6 +1,7 @@
 //! Every strategy as the one newcomer at a table of every other.
 
 use super::context::Context;
+use super::kind::Effort;
 use crate::document::{Axis, Block};
 use crate::error::Result;
 use crate::experiment::{Compare, Standings, distinct};
@@ -9,7 +10,7 @@ use crate::stats::Estimate;
 use crate::text::listed_names;
 
 pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, and everyone else \
-                                      plays one strategy (the column). The last section says how each strategy plays.";
+                                      plays one strategy (the column). `expert` is the strong player, and “The method” says how the others play.";
 
 /// The bundled strategies that do not search, then the user's own.
 pub(crate) fn strategies(context: &Context<'_>) -> Result<Vec<String>> {
@@ -18,13 +19,13 @@ pub(crate) fn strategies(context: &Context<'_>) -> Result<Vec<String>> {
 }
 
 /// The standings by each of these measures.
-pub(crate) fn standings(context: &Context<'_>, by: &[&str], usual: u64) -> Result<Vec<Standings>> {
+pub(crate) fn standings(context: &Context<'_>, by: &[&str]) -> Result<Vec<Standings>> {
     let strategies = strategies(context)?;
     let tables = strategies.iter().map(|name| context.table_of(name)).collect::<Result<Vec<_>>>()?;
     let strategies: Vec<String> = strategies.iter().map(|name| tables[0].name_or_path_of(name)).collect();
     let options = Options { by: by.iter().map(|&name| name.into()).collect(), ..Options::default() };
-    let (runner, rivals) = (context.runner, if context.players() > 1 { tables.len() } else { 1 });
-    let games = runner.games(usual, &Vec::from_iter(&tables), tables.len() * rivals)?;
+    let runner = context.runner;
+    let games = runner.affordable(runner.games(Effort::MatchUp), &Vec::from_iter(&tables))?;
     let compare = Compare::prepare(&tables[0].with_games(games), &strategies, &options, &runner.base)?;
     Ok(runner.finished(compare.measure(&runner.base))?.standings)
 }

@@ -5,44 +5,45 @@ use serde_json::Value as Json;
 use super::context::Context;
 use super::fix::Fix;
 use super::headline::{Headline, NOTICEABLE, relative_size, yardstick};
+use super::kind::{Needs, PlayerKind};
 use super::words;
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Change, Difference, overrides_text};
+use crate::experiment::{Change, overrides_text};
 use crate::model::{Domain, Key, Origin};
-use crate::scenario::Scenario;
 use crate::text::listed;
 
+const QUESTION: &str = "What our readings are worth";
+
 /// Another value of one key, and the headline that it moves furthest.
-struct Reading<'a> {
+struct Reading {
     key: &'static Key,
-    fix: &'a Fix,
-    difference: &'a Difference,
-    furthest: Option<(Headline, &'a Change)>,
+    fix: Fix,
+    kind: PlayerKind,
+    furthest: Option<(Headline, Change)>,
 }
 
-pub(crate) fn section(context: &Context<'_>) -> Result<Section> {
-    let (table, definition) = (&context.focus.table, context.definition);
+pub(super) fn section(context: &Context<'_>) -> Result<Section> {
+    let (focus, definition) = (&context.focus, context.definition);
+    if let Some(why) = focus.lacks(Needs::SomeWinners) {
+        return Ok(Section::answer(QUESTION, words::unjudged(&why), vec![]));
+    }
+    let table = &focus.table;
     let is_open = |key: &&Key| matches!(key.origin, Origin::Ruling | Origin::Gm) && table.overrider(key.name).is_none();
     let keys = || table.schema().keys.iter().filter(is_open);
-    let (mut moves, mut tables): (Vec<(&Key, Fix)>, Vec<Scenario>) = Default::default();
+    let mut readings = Vec::new();
     for key in keys() {
         for other in other_values(key, &table.value(key.name)) {
             let says = (definition.reading)(key.name, &other).unwrap_or_else(|| key.meaning.into());
             let fix = Fix::new(says, [(key.name, other)]);
-            if let Some(moved) = fix.applied_to(table) {
-                moves.push((key, fix));
-                tables.push(moved);
-            }
+            let Some(moved) = fix.applied_to(table) else { continue };
+            let kind = context.runner.sketch(focus, moved)?;
+            // Changing the sides changes a fair share of the wins, so only counts such as the length can be compared.
+            let compares =
+                |headline: &Headline| !definition.side_keys.contains(&key.name) || !headline.counts.is_empty();
+            let furthest = definition.moved(focus, &kind).into_iter().find(|(headline, _)| compares(headline));
+            readings.push(Reading { key, fix, kind, furthest });
         }
-    }
-    let paired = context.runner.diff(table, &tables, definition.metrics(), definition.change_games / 2)?;
-    let mut readings = Vec::new();
-    for ((key, fix), difference) in moves.iter().zip(&paired.variants) {
-        // Changing the sides changes a fair share of the wins, so only counts such as the length can be compared.
-        let compares = |headline: &Headline| !definition.side_keys.contains(&key.name) || !headline.counts.is_empty();
-        let furthest = definition.moved(difference).into_iter().find(|(headline, _)| compares(headline));
-        readings.push(Reading { key, fix, difference, furthest });
     }
     readings.sort_by(|a, b| b.size().total_cmp(&a.size()));
     let (weighty, slight): (Vec<_>, Vec<_>) = readings.iter().partition(|reading| reading.furthest.is_some());
@@ -57,19 +58,23 @@ pub(crate) fn section(context: &Context<'_>) -> Result<Section> {
         blocks.extend([Block::Chart(chart(&weighty)), Block::Table(ranked_table(&weighty))]);
     }
     let slight: Vec<String> = slight.iter().map(|reading| format!("`{}`", reading.set())).collect();
-    let unmoved = keys().filter(|key| moves.iter().all(|(moved, _)| moved.name != key.name));
+    let unmoved = keys().filter(|key| readings.iter().all(|reading| reading.key.name != key.name));
     let unmoved: Vec<String> = unmoved.map(|key| format!("`{}`", key.name)).collect();
-    for (start, names) in [("No clear effect here", slight), ("Not changed, for want of another value to try", unmoved)]
+    for (start, names) in
+        [("No clear effect in these games", slight), ("Not changed, for want of another value to try", unmoved)]
     {
         blocks.extend((!names.is_empty()).then(|| Block::Text(format!("{start}: {}.", listed(&names, "and")))));
     }
     blocks.push(Block::Data(all_changes(context, &readings)));
-    Ok(Section::answer("What our readings are worth", heading(&weighty), blocks))
+    Ok(Section::answer(QUESTION, heading(&weighty, definition.side_keys), blocks))
 }
 
-fn heading(readings: &[&Reading<'_>]) -> String {
-    // A figure that drops to 0, like the duels of a single team, usually does so by definition.
-    let is_news = |reading: &Reading<'_>| reading.furthest.is_some_and(|(_, change)| change.after.value > 0.0);
+fn heading(readings: &[&Reading], side_keys: &[&str]) -> String {
+    // What other sides change, or a figure that drops to 0, usually follows by definition.
+    let is_news = |reading: &Reading| {
+        !side_keys.contains(&reading.key.name)
+            && reading.furthest.as_ref().is_some_and(|(_, change)| change.after.value > 0.0)
+    };
     let weighty = || readings.iter().filter(|reading| reading.size() >= NOTICEABLE && is_news(reading));
     // An unclear sentence is the author's to rewrite; what is left to the GM is meant to vary.
     let first = weighty().find(|reading| reading.key.origin == Origin::Ruling).or_else(|| weighty().next());
@@ -95,9 +100,9 @@ fn other_values(key: &Key, now: &Json) -> Vec<String> {
     }
 }
 
-impl Reading<'_> {
+impl Reading {
     fn size(&self) -> f64 {
-        self.furthest.map_or(0.0, |(_, change)| relative_size(change))
+        self.furthest.as_ref().map_or(0.0, |(_, change)| relative_size(change))
     }
 
     fn set(&self) -> String {
@@ -105,9 +110,9 @@ impl Reading<'_> {
     }
 }
 
-fn chart(readings: &[&Reading<'_>]) -> Chart {
-    let bar = |reading: &&Reading<'_>| {
-        let (_, change) = reading.furthest?;
+fn chart(readings: &[&Reading]) -> Chart {
+    let bar = |reading: &&Reading| {
+        let (_, change) = reading.furthest.as_ref()?;
         let upward = if change.change.value < 0.0 { change.change.negated() } else { change.change };
         Some((reading.set(), upward.rescaled(1.0 / yardstick(change), 0.0)))
     };
@@ -115,10 +120,10 @@ fn chart(readings: &[&Reading<'_>]) -> Chart {
     Chart::new("readings", "Which of our choices matter most?", x, y, Plot::ranking(readings.iter().filter_map(bar)))
 }
 
-fn ranked_table(readings: &[&Reading<'_>]) -> Table {
+fn ranked_table(readings: &[&Reading]) -> Table {
     let columns = vec![Column::plain("reading", "if instead"), Column::plain("effect", "then, above all")];
-    let row = |reading: &&Reading<'_>| {
-        let (headline, change) = reading.furthest?;
+    let row = |reading: &&Reading| {
+        let (headline, change) = reading.furthest.as_ref()?;
         let source = if reading.key.origin == Origin::Ruling { "unclear in the rules" } else { "up to the GM" };
         let reading = format!("{} ({}; {source})", words::capitalised(&reading.fix.says), reading.set());
         Some(vec![reading.into(), headline.moves(change).into()])
@@ -126,11 +131,12 @@ fn ranked_table(readings: &[&Reading<'_>]) -> Table {
     Table::new("readings_ranked", "", columns).with_rows(readings.iter().filter_map(row))
 }
 
-fn all_changes(context: &Context<'_>, readings: &[Reading<'_>]) -> Table {
+fn all_changes(context: &Context<'_>, readings: &[Reading]) -> Table {
     let mut columns = vec![Column::named("set")];
-    columns.extend(context.definition.metrics().map(|name| Column::number(name, name).with_named_bounds()));
-    let row = |reading: &Reading<'_>| {
-        let changes = context.definition.metrics().map(|name| reading.difference.change(name));
+    let metrics = || context.definition.headlines.iter().map(|headline| headline.metric);
+    columns.extend(metrics().map(|name| Column::number(name, name).with_named_bounds()));
+    let row = |reading: &Reading| {
+        let changes = metrics().map(|name| context.focus.change_to(&reading.kind, name));
         let cells = changes.map(|change| change.map_or(Cell::Empty, |change| change.change.into()));
         [reading.set().into()].into_iter().chain(cells).collect()
     };

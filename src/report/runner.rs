@@ -1,60 +1,74 @@
-//! Runs the commands' experiments for the report, each with its share of the games.
+//! Plays the report's tables. Each is played once, so that a figure has one value wherever it is quoted.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::rc::Rc;
 
-use super::definition::ReportDefinition;
+use super::kind::{Effort, PlayerKind, Role};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
-use crate::experiment::{Diff, Differences, Run, RunOutcome, Wanted, games_to_play};
-use crate::model::{Estimates, PlayerRow};
+use crate::experiment::{Run, RunOutcome, games_to_play};
+use crate::model::{Estimates, Metric, PlayerRow, RowSchema};
+use crate::present::CommandLine;
 use crate::random::GameId;
 use crate::request::Options;
-use crate::scenario::Scenario;
+use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Estimate, Grouped, Grouping, Rows};
 
-/// The main table's games in a report of the usual size. Each experiment names its games for that size.
+/// The main table's games in a report of the usual size.
 const USUAL_GAMES: u64 = 1_000_000;
-/// A smaller report still gives an experiment this many games, if the main table has as many.
-const FEW_GAMES: u64 = 500;
+/// A smaller report still gives a table this many games, if the main table has as many.
+const FEW_GAMES: u64 = 2000;
+/// A full training plays this many times the main table's games: at the usual size, what `train` plays.
+const TRAINING: u64 = 2;
 /// Enough to tell whether a table's games are far longer than usual.
 const PILOT_GAMES: u64 = 16;
 /// Games up to this many times as long as usual are played in full number.
 const PATIENCE: f64 = 2.5;
 
-pub(crate) struct ReportRunner {
-    pub base: Runner,
-    /// The main table's games, if the user chose them.
-    size: Option<u64>,
-    usual_turns: f64,
-    /// The games of all experiments so far.
-    pub planned: Cell<u64>,
-    runs: RefCell<HashMap<Scenario, Rc<RunOutcome>>>,
-    pilots: RefCell<HashMap<Scenario, Pilot>>,
+/// What a game's report plays and counts.
+pub(crate) struct Workload {
+    /// The turns of a usual game, all players together.
+    pub usual_turns: f64,
+    /// In a report of the usual size, the games of each table but the main one.
+    pub table_games: u64,
+    /// About as many times those games are played in all, beside the trainings. It only paces the progress bar.
+    pub tables: u64,
+    /// What the checks read, beside the game's own metrics.
+    pub metrics: fn(&Scenario, &RowSchema) -> Vec<Metric>,
 }
 
-/// A table of one kind of player, and its results.
-#[derive(Clone)]
-pub(crate) struct PlayerKind {
-    /// `casual players`.
-    pub name: &'static str,
-    pub table: Scenario,
-    pub outcome: Rc<RunOutcome>,
+pub(crate) struct ReportRunner {
+    pub base: Runner,
+    /// Writes this report again.
+    pub command: String,
+    workload: &'static Workload,
+    /// The main table's games, if the user chose them.
+    size: Option<u64>,
+    runs: Memo<(Scenario, Effort), Rc<RunOutcome>>,
+    pilots: Memo<Scenario, Pilot>,
+    /// By table and games: the chances of the favourite, the second favourite and so on.
+    pub(super) favourites: Memo<(Scenario, u64), Vec<Estimate>>,
 }
 
 /// What the first few games of a table showed.
 #[derive(Clone, Copy)]
-pub(crate) struct Pilot {
+pub(super) struct Pilot {
     turns: f64,
     pub has_unfinished: bool,
 }
 
+/// Results that are worked out once.
+pub(super) struct Memo<K, V>(RefCell<HashMap<K, V>>);
+
 impl ReportRunner {
-    pub(super) fn new(runner: &Runner, size: Option<u64>, definition: &ReportDefinition) -> Self {
-        let (planned, runs, pilots) = Default::default();
-        let new = Self { base: runner.quiet(), size, usual_turns: definition.usual_turns, planned, runs, pilots };
-        runner.expect(new.scaled(definition.all_games));
+    pub(super) fn new(runner: &Runner, scenario: &Scenario, workload: &'static Workload) -> Self {
+        let (base, command) = (runner.quiet(), CommandLine::report(scenario).to_string());
+        let (runs, pilots, favourites) = (Memo::new(), Memo::new(), Memo::new());
+        let new = Self { base, command, workload, size: scenario.games, runs, pilots, favourites };
+        // The baseline and the edition are trained fully, and the short trainings add up to about one more.
+        runner.expect(new.size() + 3 * new.training_games() + workload.tables * new.games(Effort::Full));
         new
     }
 
@@ -62,31 +76,35 @@ impl ReportRunner {
     pub(super) fn main_table(&self, scenario: &Scenario, runner: &Runner) -> Result<Rc<RunOutcome>> {
         let table = scenario.resolve()?.table;
         let games = match table.searches() || self.size.is_some() {
-            true => self.plan(games_to_play(scenario, [&table], USUAL_GAMES), 1),
-            false => self.games(USUAL_GAMES, &[scenario], 1)?,
+            true => games_to_play(scenario, [&table], USUAL_GAMES),
+            false => self.affordable(USUAL_GAMES, &[scenario])?,
         };
-        self.play(scenario, games, runner)
+        self.runs.get_or((table_alone(scenario), Effort::Full), || self.play(scenario, games, runner))
     }
 
-    /// A table that has been run before is not run again.
-    pub fn run(&self, name: &'static str, table: Scenario, usual: u64) -> Result<PlayerKind> {
-        let known = self.runs.borrow().get(&table_alone(&table)).cloned();
-        let play = || self.finished(self.play(&table, self.games(usual, &[&table], 1)?, &self.base));
-        Ok(PlayerKind { name, outcome: known.map_or_else(play, Ok)?, table })
+    pub fn run(&self, role: Role, table: Scenario, effort: Effort) -> Result<PlayerKind> {
+        let play = || self.finished(self.play(&table, self.affordable(self.games(effort), &[&table])?, &self.base));
+        let outcome = self.runs.get_or((table_alone(&table), effort), play)?;
+        Ok(PlayerKind { role, name: role.name(), table, effort, outcome })
     }
 
-    /// Measures only `metrics`.
-    pub fn diff(
-        &self,
-        baseline: &Scenario,
-        variants: &[Scenario],
-        metrics: impl IntoIterator<Item = impl Into<String>>,
-        usual: u64,
-    ) -> Result<Differences> {
-        let tables: Vec<&Scenario> = [baseline].into_iter().chain(variants).collect();
-        let baseline = baseline.with_games(self.games(usual, &tables, tables.len())?);
-        let diff = Diff::prepare(&baseline, variants, &Options::default(), Wanted::named(metrics), &self.base)?;
-        self.finished(diff.measure(&self.base))
+    /// The same kind of player at another table.
+    pub fn vary(&self, kind: &PlayerKind, table: Scenario) -> Result<PlayerKind> {
+        Ok(PlayerKind { name: kind.name, ..self.run(kind.role, table, kind.effort)? })
+    }
+
+    /// The same with fewer games, unless that table has been played in full, or its games are so short as to cost little.
+    pub fn sketch(&self, kind: &PlayerKind, table: Scenario) -> Result<PlayerKind> {
+        let is_short = self.pilot(&table)?.turns < self.workload.usual_turns / 10.0;
+        let is_lighter =
+            kind.effort == Effort::Full && !is_short && !self.runs.has(&(table_alone(&table), Effort::Full));
+        self.vary(&PlayerKind { effort: if is_lighter { Effort::Sketch } else { kind.effort }, ..kind.clone() }, table)
+    }
+
+    /// One `newcomer` among players of this kind, for as many games as a cell of the match-ups has.
+    pub fn match_up(&self, newcomer: &str, kind: &PlayerKind) -> Result<PlayerKind> {
+        let effort = if kind.effort == Effort::Full { Effort::MatchUp } else { Effort::Glance };
+        self.run(kind.role, kind.table.match_up(newcomer, &kind.table.player_names()[0])?, effort)
     }
 
     /// Plays `table` and groups its players. `read` gives a player's keys and its one measure, from these `columns` of
@@ -94,12 +112,12 @@ impl ReportRunner {
     pub fn group<const N: usize, const KEYS: usize>(
         &self,
         table: &Scenario,
-        usual: u64,
+        games: u64,
         columns: [&str; N],
         read: impl Fn(&PlayerRow<'_>, &[[u32; N]]) -> ([u32; KEYS], u32) + Sync,
     ) -> Result<(Grouped, u64)> {
         let design = Design::of(table, self.base.engine)?;
-        let (deals, seed) = (design.deals_for(self.games(usual, &[table], 1)?), design.seed);
+        let (deals, seed) = (design.deals_for(self.affordable(games, &[table])?), design.seed);
         let columns = columns.map(|name| design.row_schema(0).seat_columns(name));
         let (mut grouping, mut seats, mut players) = (Grouping::new(vec![false; KEYS], 1), Vec::new(), Vec::new());
         let mut sink = |first_deal: u64, seatings: &[Rows]| -> Result<()> {
@@ -122,76 +140,84 @@ impl ReportRunner {
         Ok((grouping.finish()?, deals))
     }
 
-    /// The games for each of `parts` parts of an experiment: fewer if those of `tables` are very long.
-    pub fn games(&self, usual: u64, tables: &[&Scenario], parts: usize) -> Result<u64> {
+    /// Those of a table. In a smaller report they shrink with the root of its size, since few games find no fault.
+    pub fn games(&self, effort: Effort) -> u64 {
+        let (size, usual) = (self.size(), self.workload.table_games);
+        let scaled = match size < USUAL_GAMES {
+            true => usual * (size * USUAL_GAMES).isqrt() / USUAL_GAMES,
+            false => (u128::from(usual) * u128::from(size) / u128::from(USUAL_GAMES)) as u64,
+        };
+        let full = round_down(scaled).max(FEW_GAMES).min(size);
+        match effort {
+            Effort::Closer => (4 * full).min(MAX_GAMES),
+            Effort::Full => full,
+            Effort::Sketch => (full / 2).max(full.min(FEW_GAMES)),
+            Effort::MatchUp => (full / 4).max(full.min(FEW_GAMES / 2)),
+            Effort::Glance => (full / 8).max(full.min(FEW_GAMES / 4)),
+        }
+    }
+
+    pub(super) fn training_games(&self) -> u64 {
+        (TRAINING * self.size()).min(MAX_GAMES)
+    }
+
+    /// `wanted` games, or fewer if those of `tables` are very long.
+    pub fn affordable(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
         let turns = tables.iter().map(|table| Ok(self.pilot(table)?.turns)).sum::<Result<f64>>()? / tables.len() as f64;
-        let wanted = self.scaled(usual);
-        let affordable = (wanted as f64 * PATIENCE * self.usual_turns / turns) as u64;
-        let games = if affordable < wanted { round_down(affordable).max(PILOT_GAMES).min(wanted) } else { wanted };
-        Ok(self.plan(games, parts))
+        let affordable = (wanted as f64 * PATIENCE * self.workload.usual_turns / turns) as u64;
+        Ok(if affordable < wanted { round_down(affordable).max(PILOT_GAMES).min(wanted) } else { wanted })
     }
 
     pub(super) fn pilot(&self, table: &Scenario) -> Result<Pilot> {
         let mut table = table_alone(table);
         table.rotate = false;
-        if let Some(known) = self.pilots.borrow().get(&table) {
-            return Ok(*known);
-        }
-        let mut design = Design::of(&table, self.base.engine)?;
-        design.track("rounds")?;
-        let tally = self.base.tally(&design, PILOT_GAMES, None)?;
-        let sample = design.sample(&tally, 0);
-        let turns = sample.get("rounds").value * table.player_names().len() as f64;
-        let pilot = Pilot { turns, has_unfinished: sample.unfinished() > 0 };
-        self.pilots.borrow_mut().insert(table, pilot);
-        Ok(pilot)
-    }
-
-    fn scaled(&self, usual: u64) -> u64 {
-        let size = self.size.unwrap_or(USUAL_GAMES);
-        let scaled = (u128::from(usual) * u128::from(size) / u128::from(USUAL_GAMES)) as u64;
-        scaled.max(FEW_GAMES.min(size).min(usual))
-    }
-
-    fn plan(&self, games: u64, parts: usize) -> u64 {
-        self.planned.set(self.planned.get() + games * parts as u64);
-        games
-    }
-
-    fn play(&self, table: &Scenario, games: u64, runner: &Runner) -> Result<Rc<RunOutcome>> {
-        let run = Run::prepare(&table.with_games(games), &Options::default(), runner)?;
-        let outcome = Rc::new(run.measure(runner, Default::default())?);
-        self.runs.borrow_mut().insert(table_alone(table), outcome.clone());
-        Ok(outcome)
+        self.pilots.get_or(table.clone(), || {
+            let mut design = Design::of(&table, self.base.engine)?;
+            design.track("rounds")?;
+            let tally = self.base.tally(&design, PILOT_GAMES, None)?;
+            let sample = design.sample(&tally, 0);
+            let turns = sample.get("rounds").value * table.player_names().len() as f64;
+            Ok(Pilot { turns, has_unfinished: sample.unfinished() > 0 })
+        })
     }
 
     /// A section cannot use an experiment that was cut short.
     pub fn finished<T>(&self, outcome: Result<T>) -> Result<T> {
         self.base.cancel.check().and(outcome)
     }
+
+    fn size(&self) -> u64 {
+        self.size.unwrap_or(USUAL_GAMES)
+    }
+
+    fn play(&self, table: &Scenario, games: u64, runner: &Runner) -> Result<Rc<RunOutcome>> {
+        let mut run = Run::prepare(&table.with_games(games), &Options::default(), runner)?;
+        run.track_own(|row_schema| (self.workload.metrics)(table, row_schema));
+        run.measure(runner, Default::default()).map(Rc::new)
+    }
 }
 
-impl PlayerKind {
-    pub fn get(&self, metric: &str) -> Estimate {
-        self.outcome.summary.metrics.get(metric)
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub fn new() -> Self {
+        Self(RefCell::default())
     }
 
-    /// Whether most games end, without which a figure about their ends says little.
-    pub fn ends(&self) -> bool {
-        self.get("unfinished_rate").value < 0.5
+    pub fn get_or(&self, key: K, work_out: impl FnOnce() -> Result<V>) -> Result<V> {
+        let known = self.0.borrow().get(&key).cloned();
+        known.map_or_else(|| work_out().inspect(|value| self.set(key, value.clone())), Ok)
     }
 
-    pub fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.outcome, &other.outcome)
+    fn has(&self, key: &K) -> bool {
+        self.0.borrow().contains_key(key)
     }
 
-    pub fn games(&self) -> u64 {
-        self.outcome.summary.games
+    pub fn set(&self, key: K, value: V) {
+        self.0.borrow_mut().insert(key, value);
     }
 }
 
 /// The rules and the players, without the games and goals that were asked of them.
-fn table_alone(scenario: &Scenario) -> Scenario {
+pub(super) fn table_alone(scenario: &Scenario) -> Scenario {
     let mut table = scenario.clone();
     (table.games, table.goals) = (None, Vec::new());
     table

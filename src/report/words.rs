@@ -11,19 +11,28 @@ pub(crate) fn percent(rate: Estimate) -> String {
 
 /// A share that needs no interval, such as a fair one: `25%`, `33.3%`.
 pub(crate) fn round_percent(share: f64) -> String {
-    Unit::Rate.rounded(share, 1).replace(".0%", "%")
+    round(Unit::Rate, share)
+}
+
+/// A number that needs no interval, such as a bar.
+pub(crate) fn round(unit: Unit, value: f64) -> String {
+    let is_whole = unit.bare(value, 1).ends_with(".0");
+    spelled(unit, value, usize::from(!is_whole))
 }
 
 pub(crate) fn number(mean: Estimate) -> String {
     amount(Unit::Number, mean)
 }
 
-/// With this share of games stopped before their end, the mean length is only a lower bound.
-pub(crate) const MANY_STOPPED: f64 = 0.1;
+/// `131 rounds`.
+pub(crate) fn rounds(mean: Estimate) -> String {
+    counting(number(mean), " rounds")
+}
 
-/// `131`, or `at least 20` if many games were stopped.
-pub(crate) fn length(rounds: Estimate, unfinished: Estimate) -> String {
-    if unfinished.value >= MANY_STOPPED { format!("at least {}", number(rounds)) } else { number(rounds) }
+/// Words that end in a number, with the plural `noun` after it, or its singular after 1. The noun has a space in front.
+pub(crate) fn counting(amount: String, noun: &str) -> String {
+    let is_one = amount.rsplit(' ').next() == Some("1");
+    amount + if is_one { noun.trim_end_matches('s') } else { noun }
 }
 
 pub(crate) fn amount(unit: Unit, figure: Estimate) -> String {
@@ -39,16 +48,15 @@ pub(crate) fn between(unit: Unit, figure: Estimate) -> String {
     }
 }
 
-/// `from 6.0 to 2.3 percentage points`, with enough digits to tell the two apart.
-pub(crate) fn from_to(change: &Change) -> String {
-    let fewest = decimals(change.unit, &change.before).max(decimals(change.unit, &change.after));
-    let both = |decimals| [change.before, change.after].map(|side| spelled(change.unit, side.value, decimals));
-    let [before, after] =
-        (fewest..=3).map(both).find(|[before, after]| before != after).unwrap_or_else(|| both(fewest));
-    format!("from {} to {after}", without_unit(&before))
+/// `VERB from 6.0 to 2.3 percentage points`, or `stays at …`. Each side reads as it does alone.
+pub(crate) fn goes(verb: &str, change: &Change) -> String {
+    match [change.before, change.after].map(|side| amount(change.unit, side)) {
+        [before, after] if before == after => format!("stays at {after}"),
+        [before, after] => format!("{verb} from {} to {after}", without_unit(&before)),
+    }
 }
 
-fn without_unit(spelled: &str) -> &str {
+pub(crate) fn without_unit(spelled: &str) -> &str {
     spelled.split(' ').next().unwrap_or_default()
 }
 
@@ -97,6 +105,11 @@ impl Trend {
 /// The heading of a section whose experiment was too small to answer its question.
 pub(crate) const TOO_FEW: &str = "Too few games were played to tell.";
 
+/// The same for games that support no conclusion.
+pub(crate) fn unjudged(why: &str) -> String {
+    format!("This cannot be judged: {why}.")
+}
+
 /// The items with the highest and the lowest defined figure; the first and the last where they tie.
 pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
     let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
@@ -107,6 +120,12 @@ pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>)
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_of_a_thing_is_singular() {
+        let said = ["1", "1.0", "21", "falls from 2 to 1"].map(|amount| counting(amount.into(), " rounds"));
+        assert_eq!(said, ["1 round", "1.0 rounds", "21 rounds", "falls from 2 to 1 round"]);
+    }
 
     #[test]
     fn a_trend_needs_both_size_and_certainty() {

@@ -64,20 +64,21 @@ impl Moments<'_> {
         gap
     }
 
-    /// For groups that were tracked under this name, in units of `repeats` games. The two quarters share games, so the
-    /// interval joins the far ends of theirs.
+    /// The two quarters share games, so the interval joins the far ends of theirs.
     pub fn quarter_gap(&self, name: &str, repeats: u64) -> Estimate {
+        let is_one_group = self.plan.groups.iter().any(|(known, groups)| known == name && groups.count == 1);
+        let none = if is_one_group { Estimate::exact(0.0) } else { Estimate::UNDEFINED };
+        self.quarters(name, repeats).map_or(none, |[best, worst]| best.less_at_worst(&worst))
+    }
+
+    /// The rates of the best and the worst quarter of several groups that were tracked under this name, in units of
+    /// `repeats` games.
+    pub fn quarters(&self, name: &str, repeats: u64) -> Option<[Estimate; 2]> {
         let index = self.plan.groups.iter().position(|(known, _)| known == name);
-        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index))) else {
-            return Estimate::UNDEFINED;
-        };
+        let index = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index)))?;
         let (Groups { count, boards, .. }, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
-        if *count == 1 {
-            return Estimate::exact(0.0);
-        }
         let counts = |remainder, group| totals.get(&((remainder * count + group) as u32)).copied().unwrap_or_default();
-        let [best, worst] = quarter_rates([*count, *boards], repeats, counts);
-        best.less_at_worst(&worst)
+        (*count > 1).then(|| quarter_rates([*count, *boards], repeats, counts))
     }
 
     /// The least value that `percent` of the games do not exceed, with an interval from order

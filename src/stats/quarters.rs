@@ -7,7 +7,7 @@ use super::estimate::Estimate;
 use super::observations::share_of;
 use super::signal::Groups;
 
-pub(crate) const FOLDS: usize = 3;
+const FOLDS: usize = 3;
 
 impl Groups {
     /// After this many deals, both the boards and the folds begin again.
@@ -18,7 +18,7 @@ impl Groups {
 
 /// The rates of the best and the worst quarter, each picked board by board. `counts` gives the hits and the players of a
 /// group, in the deals of one remainder by the period. The `repeats` games of one deal are taken to move together.
-pub(crate) fn quarter_rates(
+pub(super) fn quarter_rates(
     [groups, boards]: [usize; 2],
     repeats: u64,
     counts: impl Fn(usize, usize) -> [u64; 2],

@@ -1,6 +1,6 @@
 //! The report's verdicts follow the data.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
@@ -16,10 +16,159 @@ fn topics(report: &Value) -> Vec<&str> {
     report["findings"].as_array().unwrap().iter().map(|finding| finding["topic"].as_str().unwrap()).collect()
 }
 
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// Every topic that is a fault, whether it leads a finding or shares one.
+fn faults(report: &Value) -> Vec<&str> {
+    report["faults"].as_array().unwrap().iter().flat_map(|group| group.as_array().unwrap()).map(text).collect()
+}
+
+fn finding<'a>(report: &'a Value, topic: &str) -> &'a Value {
+    let found = report["findings"].as_array().unwrap().iter().find(|finding| finding["topic"] == topic);
+    found.unwrap_or_else(|| panic!("no finding on {topic} in {}", report["findings"]))
+}
+
+/// For seats, set-up, length, danger and skill.
+fn verdicts(report: &Value) -> Vec<&str> {
+    report["tables"]["verdict"].as_array().unwrap().iter().map(|row| text(&row["verdict"])).collect()
+}
+
+fn page(sandbox: &Sandbox) -> String {
+    sandbox.read(&format!("reports/{}/README.md", sandbox.list("reports")[0]))
+}
+
 #[test]
-fn a_fair_game_gets_no_finding_about_seats_or_characters() {
-    let report = report(&Sandbox::new(), FAIR_IRPS, 10_000);
-    assert!(!topics(&report).iter().any(|topic| ["seats", "characters"].contains(topic)), "{}", report["findings"]);
+fn a_fair_game_gets_no_finding_and_no_edition() {
+    let sandbox = Sandbox::new();
+    let report = report(&sandbox, FAIR_IRPS, 40_000);
+    assert_eq!((topics(&report), verdicts(&report)), (vec![], vec!["fine"; 5]));
+    assert!(report["edition"].is_null() && !sandbox.list("reports/irps").contains(&"edition.toml".into()));
+}
+
+#[test]
+fn a_lopsided_map_leads_the_report_with_its_picture() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lopsided.txt", include_str!("../cases/lopsided.txt"));
+    let report = report(&sandbox, "raptor --set map.files=lopsided.txt", 5000);
+    assert_eq!((topics(&report)[0], verdicts(&report)[1]), ("start_squares", "off"));
+    let page = page(&sandbox);
+    assert!(page.find("(start_squares.svg)").unwrap() < page.find("\n2. ").unwrap(), "{page}");
+    sandbox.output("run reports/raptor/edition.toml --games 10");
+}
+
+#[test]
+fn the_stall_on_the_aces_is_found_among_casual_players_and_its_fix_is_judged() {
+    let report = report(&Sandbox::new(), "irps", 20_000);
+    let stalls = finding(&report, "stalls");
+    assert!(text(&stalls["text"]).contains("over 40 duels"), "{stalls}");
+    assert_eq!(stalls["holds_for"], "Casual players, but not strong players.");
+    assert!(text(&stalls["what_to_try"]).contains("under our bar"), "{stalls}");
+    assert!(text(&finding(&report, "seats")["what_to_try"]).contains("our bar of 2.5"));
+}
+
+#[test]
+fn a_character_is_judged_apart_from_the_strategy_that_holds_it() {
+    let sandbox = Sandbox::new();
+    let rules = "game = 'irps'\nplayers = ['greedy', 'planner*3']\n[rules]\ncharacters = ['3B 2B 1B', 'random', 'random', 'random']";
+    let report = report(sandbox.write("confound.toml", rules), "confound.toml", 10_000);
+    assert!(
+        text(&finding(&report, "characters")["text"]).contains("a character with all its pieces in one colour wins")
+    );
+    assert!(page(&sandbox).starts_with("# Is irps balanced in confound.toml?"));
+}
+
+#[test]
+fn one_cause_is_one_finding_and_a_bot_s_setting_is_none() {
+    let sandbox = Sandbox::new();
+    let report = report(&sandbox, "raptor", 4000);
+    assert_eq!(report["faults"], json!([["length", "watching", "rolls", "tail"]]));
+    assert!(text(&report["findings"][0]["even_so"]).contains("concede"));
+    assert_eq!(verdicts(&report)[2..4], ["off", "doubtful"]);
+    assert!(page(&sandbox).contains("too short") && report["strong"]["too_short"] == true);
+    // With poor best odds, care no longer saves anyone.
+    assert!(faults(&self::report(&Sandbox::new(), "raptor --set odds.best=90", 1000)).contains(&"deaths"));
+}
+
+#[test]
+fn games_that_were_cut_off_or_that_nobody_won_support_no_conclusion() {
+    let no_odds = ["triple", "double", "base", "better", "best"].map(|key| format!("--set odds.{key}=0")).join(" ");
+    for (scenario, expected, why) in [
+        ("raptor --set max_rounds=60", vec!["unfinished"], "were stopped at round 60"),
+        ("irps --set max_rounds=1", vec!["unfinished"], "were stopped at round 1"),
+        (&format!("raptor {no_odds}"), vec!["deaths", "no_winner"], "no game had a winner"),
+    ] {
+        let sandbox = Sandbox::new();
+        let (report, page) = (report(&sandbox, scenario, 500), page(&sandbox));
+        assert_eq!(faults(&report), expected);
+        assert!(verdicts(&report).iter().all(|verdict| ["off", "cannot be judged"].contains(verdict)), "{scenario}");
+        assert!(page.contains("cannot be judged") && page.contains(why), "{page}");
+        for wrong in ["## Yes", "## No:", " 1 rounds", " 1 points", "search the whole map, "] {
+            assert!(!page.contains(wrong), "`{wrong}` in {page}");
+        }
+    }
+}
+
+#[test]
+fn too_few_games_are_called_that() {
+    for scenario in ["irps", "irps --set gm.attribute_chance=[0,0,1,0]"] {
+        let sandbox = Sandbox::new();
+        let (report, page) = (report(&sandbox, scenario, 50), page(&sandbox));
+        assert!(page.contains("Too few games were played to answer every question"), "{page}");
+        assert!(!page.contains("Nothing helps") && !page.contains("None is needed"), "{page}");
+        assert!(!verdicts(&report)[..2].contains(&"fine") && !faults(&report).contains(&"set_up"));
+    }
+}
+
+#[test]
+fn an_edition_is_free_of_what_it_claims_to_clear_and_its_report_keeps_it() {
+    for (game, games) in [("irps", 10_000), ("raptor", 4000)] {
+        let sandbox = Sandbox::new();
+        let first = report(&sandbox, game, games);
+        let cleared: Vec<&str> = first["edition"]["clears"].as_array().unwrap().iter().map(text).collect();
+        assert!(cleared.iter().any(|topic| faults(&first).contains(topic)), "{}", first["edition"]);
+        assert_eq!(first["edition"]["players"], json!([3, 4, 5]));
+
+        let path = format!("reports/{game}/edition.toml");
+        let edition = sandbox.read(&path);
+        let second = sandbox.json(&format!("report {path}"));
+        assert!(faults(&second).iter().all(|topic| !cleared.contains(topic)), "{}", second["findings"]);
+        assert_eq!(second["strong"]["exploitability"], first["edition"]["exploitability"]);
+        assert_eq!(
+            (sandbox.list("reports"), sandbox.read(&path)),
+            (vec![game.into(), format!("{game}-edition")], edition)
+        );
+    }
+}
+
+#[test]
+fn a_figure_has_one_value_in_every_table() {
+    let report = report(&Sandbox::new(), "irps", 6000);
+    let rows = |table: &str| report["tables"][table].as_array().unwrap();
+    let headline = rows("headlines").iter().find(|row| row["figure"] == "gap between characters").unwrap();
+    let edition = rows("edition").iter().find(|row| row["figure"] == "gap between characters").unwrap();
+    let question = rows("questions").iter().find(|row| text(&row["question"]).contains("kind of character")).unwrap();
+    let fixes: Vec<&Value> = rows("fixes").iter().filter(|row| row["topic"] == "characters").collect();
+    assert!(fixes.len() > 2);
+    for value in fixes.iter().map(|fix| &fix["before"]).chain([&edition["casual"], &question["value"]]) {
+        assert_eq!(*value, headline["casual"]);
+    }
+}
+
+#[test]
+fn several_reports_get_an_index_that_replaces_only_an_index() {
+    let sandbox = Sandbox::new();
+    sandbox.write("quick.toml", "game = 'irps'\n[rules]\nbase_dice = 4").output("report irps quick.toml --games 20");
+    let index = sandbox.read("reports/index.html");
+    for part in ["\"irps/index.html\"", "\"irps-quick/index.html\"", "balanced in quick.toml?", "Fair set-up"] {
+        assert!(index.contains(part), "{part}");
+    }
+    sandbox.output("report irps --games 21");
+    assert!(!sandbox.list("reports").contains(&"index.html".into()));
+    let outcome = sandbox.write("reports/index.html", "mine").run("report irps quick.toml --games 20");
+    assert!(outcome.status == Some(0) && outcome.stderr.contains("no index page"), "{}", outcome.stderr);
+    assert_eq!(sandbox.read("reports/index.html"), "mine");
 }
 
 #[test]
@@ -41,15 +190,17 @@ fn each_finding_s_command_gives_its_numbers() {
         let sandbox = Sandbox::new();
         let report = report(&sandbox, game, 4000);
         assert!(!topics(&report).is_empty());
-        for finding in report["findings"].as_array().unwrap() {
+        // Only a report plays one deal many times.
+        for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["topic"] != "set_up") {
             let [text, command] = ["text", "command"].map(|field| finding[field].as_str().unwrap());
             let rerun = sandbox.json(command.trim_start_matches("evenodds"));
             let values: Vec<f64> =
                 rerun["metrics"].as_object().unwrap().values().filter_map(|metric| metric["value"].as_f64()).collect();
             let words = text.split(' ').map(|word| word.trim_end_matches(['.', ',']));
             // Small whole numbers name seats and squares.
-            let figures: Vec<&str> =
-                words.filter(|word| word.len() > 1 && word.starts_with(char::is_numeric)).collect();
+            let figures: Vec<&str> = words
+                .filter(|word| word.len() > 1 && word.starts_with(char::is_numeric) && !command.contains(word))
+                .collect();
             assert!(!figures.is_empty(), "{text}");
             for figure in figures {
                 let (digits, scale) = figure.strip_suffix('%').map_or((figure, 1.0), |digits| (digits, 100.0));
@@ -91,7 +242,7 @@ fn the_page_carries_its_warnings_its_goals_and_no_length_of_stopped_games() {
     let sandbox = Sandbox::new();
     let report = report(&sandbox, "raptor --set max_rounds=20 --goal 'death_rate < 0.5'", 200);
     let page = sandbox.read("reports/raptor/README.md");
-    assert!(page.contains("take at least") && page.contains("--goal \"death_rate < 0.5\""), "{page}");
+    assert!(!page.contains("players take") && page.contains("--goal \"death_rate < 0.5\""), "{page}");
     let warning = report["warnings"][0].as_str().unwrap();
     assert!(page.contains(&format!("> {}", &warning[..10])), "{warning}");
 }

@@ -9,4 +9,4 @@ pub(crate) use adapted::Adapted;
 pub(super) use adapted::{adapted_designs, adapted_scenario};
 pub(super) use choice::Race;
 pub(crate) use option::Adapt;
-pub(crate) use retrain::TRAININGS;
+pub(crate) use retrain::{TRAININGS, train_on};

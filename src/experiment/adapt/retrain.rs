@@ -1,7 +1,7 @@
 //! Players who are trained again for each set of rules. Several trainings run apart, since each ends somewhere else.
 
 use super::adapted::{Adapted, deviating_seat};
-use crate::engine::TallySource;
+use crate::engine::{Runner, TallySource};
 use crate::error::Result;
 use crate::experiment::effort::nth_seed;
 use crate::experiment::measure::Measure;
@@ -22,6 +22,14 @@ pub(super) fn learner(scenario: &Scenario, strategy: &str) -> Result<Learner> {
     }
     let seat = deviating_seat(scenario, strategy, &Vec::from_iter(ranges.iter().map(|range| range.name.as_str())))?;
     Learner::new(scenario, seat, ranges, Measure::wins())
+}
+
+/// One training of `games` games, from the scenario's values.
+pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: &Runner) -> Result<Vec<Override>> {
+    let learner = learner(scenario, strategy)?;
+    let mut learning = Learning::new(&learner, None, &learner.start(), games, nth_seed(scenario.seed, "train on", 0));
+    learning.run(runner, 0, |_, _| {})?;
+    Ok(learner.overrides(&learning.average()))
 }
 
 /// Each training goes on from its namesake in `neighbour`, or else from the scenario's values. `stage` tells these from the

@@ -11,4 +11,4 @@ mod search;
 pub(super) use learner::Learner;
 pub(super) use learning::{Learning, PARTS_PER_LEARNING};
 pub(crate) use outcome::{Challenger, ChallengerKind, Trained};
-pub(crate) use problem::Train;
+pub(crate) use problem::{LEAST_BUDGET, Train};

@@ -11,9 +11,6 @@ use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{Estimate, Figure, Leeway, Summary};
 
-/// With a budget below this, a training of several parameters stops far from strong play.
-const SHORT_BUDGET: u64 = 200_000;
-
 pub(crate) struct Trained {
     pub train: Train,
     /// The final table's metrics, after `exploitability` or `gain`.
@@ -149,7 +146,7 @@ impl Trained {
         let metrics =
             [Figure { name: name.into(), meaning, unit, estimate }].into_iter().chain(sample.figures().0).collect();
         let mut warnings = train.warnings.clone();
-        if train.budget < SHORT_BUDGET && !train.learner.ranges.is_empty() {
+        if train.is_too_short() {
             warnings
                 .push(format!("{} games are too few to find strong play, or to show how strong it is", train.budget));
         }

@@ -18,7 +18,9 @@ const USUAL_GAMES: u64 = 50_000;
 /// All of a training's games, in multiples of those that confirm it at one table.
 const BUDGET: u64 = 40;
 /// Enough for five deals at each of those tables, with eight players.
-const LEAST_BUDGET: u64 = 2000;
+pub(crate) const LEAST_BUDGET: u64 = 2000;
+/// With a budget below this, a training of several parameters stops far from strong play.
+const SHORT_BUDGET: u64 = 200_000;
 const FEWEST_DEALS: u64 = 5;
 
 /// A training whose input has all been checked.
@@ -103,6 +105,10 @@ impl Train {
         train.take_goals(runner)?;
         train.warnings = few_warnings(train.warnings);
         Ok(train)
+    }
+
+    pub fn is_too_short(&self) -> bool {
+        self.budget < SHORT_BUDGET && !self.learner.ranges.is_empty()
     }
 
     /// The metric that says how good the answer is, with its unit.

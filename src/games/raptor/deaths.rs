@@ -2,6 +2,7 @@
 
 use super::row::points_shown;
 use super::rules::Rules;
+use crate::document::Tone;
 use crate::games::prelude::*;
 
 const EATEN_THERE: &str = "players eaten there";
@@ -34,7 +35,7 @@ fn eaten_with(rules: &Rules, estimates: &dyn Estimates, square: u32, points: u32
 
 pub(super) fn death_charts(rules: &Rules, estimates: &dyn Estimates) -> [Chart; 2] {
     let (squares, eaten) = (rules.track.squares, Axis::rate(EATEN_THERE));
-    let by_square = Series::new("eaten", (1..=squares).map(|square| eaten_on(estimates, square)));
+    let by_square = Series::new("eaten", (1..=squares).map(|square| eaten_on(estimates, square))).toned(Tone::Harm);
     let bars = Plot::bars(1..=squares, vec![by_square]);
     let seen = |square, points| match eaten_with(rules, estimates, square, points) {
         rate if rate.value > 0.0 => rate,
@@ -43,7 +44,7 @@ pub(super) fn death_charts(rules: &Rules, estimates: &dyn Estimates) -> [Chart; 
     let (x, rows) = (Axis::plain("square of the track"), rows_by_points([squares, points_shown(rules)], seen));
     [
         Chart::new("eaten_by_square", "On which squares are players eaten?", x, eaten.clone(), bars),
-        track_heat_map("eaten_by_points", "How many points do the eaten hold?", eaten, rows),
+        track_heat_map("eaten_by_points", "How many points do the eaten hold?", eaten, rows).of_harm(),
     ]
 }
 

@@ -91,11 +91,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     row_schema.add("roll_rate", Statistic::Rate(Ratio::new(Signal::column(ROLLS), seats().map(turns).sum())));
     row_schema.add("walkover_rate", Statistic::Rate(Ratio::per_game(Signal::column(WALKOVER))));
     if let Maps::Files(maps) = &rules.maps {
-        let [columns, rows] = rules.start;
-        let (x, y, one) = (read(SeatColumn::StartX), read(SeatColumn::StartY), || Signal::constant(1));
-        let start = |seat| x(seat) - one() + (y(seat) - one()) * Signal::constant(columns);
-        let players = seats().map(|seat| (start(seat), won(seat)));
-        row_schema.add("start_gap", Statistic::QuarterGap(Groups::new(players, columns * rows, maps.len())));
+        row_schema.add("start_gap", start_gap(rules, maps.len()));
     }
     row_schema.add_places(|seat| SeatColumn::Place.of(seat));
     row_schema.examples.push(Example { name: "no winner", signal: no_winner, lowest: false });
@@ -108,6 +104,16 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
         Crosstab { name: "deaths", cells: seats().map(|seat| eaten(seat) * cell(seat)).collect() },
     ];
     row_schema
+}
+
+/// The best quarter of the start squares against the worst, on each of `maps` maps that take turns.
+pub(super) fn start_gap(rules: &Rules, maps: usize) -> Statistic {
+    let [columns, rows] = rules.start;
+    let from_zero = |column: SeatColumn, seat| Signal::column(column.of(seat)) - Signal::constant(1);
+    let start =
+        |seat| from_zero(SeatColumn::StartX, seat) + from_zero(SeatColumn::StartY, seat) * Signal::constant(columns);
+    let players = (0..rules.players).map(|seat| (start(seat), Signal::is(SeatColumn::Place.of(seat), 1)));
+    Statistic::QuarterGap(Groups::new(players, columns * rows, maps))
 }
 
 /// Tables stop at this many points: more are impossible, or change nothing.

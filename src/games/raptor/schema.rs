@@ -34,7 +34,7 @@ pub(super) const SCHEMA: Schema = Schema {
         Outputs {
             command: "report",
             tables: "rushers",
-            charts: "eaten_by_points eaten_by_square fates matchups_first matchups_pass pass_chance reach safety \
+            charts: "causes eaten_by_points eaten_by_square fates favourite matchups_first matchups_pass pass_chance reach safety \
                      start_squares start_squares_N thresholds_METRIC",
         },
     ],

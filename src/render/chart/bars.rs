@@ -36,7 +36,14 @@ pub(super) fn upright(canvas: &mut Canvas, chart: &Chart, categories: &[String],
     for (index, one) in series.iter().enumerate() {
         let middle = 0.5 + (index as f64 - (series.len() - 1) as f64 / 2.0) * width / slot;
         for (category, estimate) in one.values.iter().take(categories.len()).enumerate() {
-            draw_bar(&mut frame, category as f64 + middle, half / slot, cap / slot, estimate, series_fill(index));
+            draw_bar(
+                &mut frame,
+                category as f64 + middle,
+                half / slot,
+                cap / slot,
+                estimate,
+                series_fill((index, one.tone)),
+            );
             bars.extend(is_drawable(estimate.value).then_some((category as f64 + middle, estimate)));
         }
     }
@@ -105,7 +112,8 @@ pub(super) fn lying(canvas: &mut Canvas, chart: &Chart, categories: &[String], s
         for (index, one) in series.iter().enumerate() {
             let (estimate, half) = (at(&one.values, category), thickness / 2.0 - 1.0);
             let middle = bars_top + (index as f64 + 0.5) * thickness;
-            let fill = series_fill(if series.len() == 1 { usize::from(estimate.value < 0.0) } else { index });
+            let fill =
+                series_fill((if series.len() == 1 { usize::from(estimate.value < 0.0) } else { index }, one.tone));
             draw_bar(&mut frame, middle, half, half / 2.0, &estimate, fill);
             canvas.text(&number(&estimate), (canvas.right(), middle), HPos::Right, number_font);
         }
@@ -135,5 +143,5 @@ fn all(series: &[Series]) -> impl Iterator<Item = &Estimate> {
 }
 
 fn keys(series: &[Series]) -> Vec<Key> {
-    series_keys(series, |index| Swatch::Fill(series_fill(index)))
+    series_keys(series, |paint| Swatch::Fill(series_fill(paint)))
 }

@@ -9,7 +9,7 @@ use super::legend::{Swatch, series_keys};
 use super::numbers::at;
 use super::theme::{INK, PAPER, WHISKER_WIDTH, pen, series_colour, series_fill, series_pen};
 use super::ticks::{bounds, is_drawable, reach};
-use crate::document::{Chart, Series};
+use crate::document::{Chart, Series, Tone};
 use crate::stats::Estimate;
 
 /// Beyond this many points, neighbours share a pixel and are drawn as one.
@@ -19,14 +19,15 @@ const MOST_DOTS: usize = 20;
 pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
     let y = axes::upward(canvas, chart, reach(series.iter().flat_map(|one| &one.values)));
     let across = axes::rightward(canvas, chart, x.iter().copied(), are_whole(x)).padded(0.02);
-    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |index| Swatch::Line(series_pen(index))));
+    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |paint| Swatch::Line(series_pen(paint))));
     let order = ascending(x);
     let curve = |one: &Series| condensed(order.iter().map(|&index| (x[index], at(&one.values, index))).collect());
     let curves: Vec<_> = series.iter().map(curve).collect();
     for (index, curve) in curves.iter().enumerate() {
         for run in runs(curve).filter(|run| run.iter().any(|(_, estimate)| !estimate.exact)) {
             let edge = |side: usize| run.iter().map(move |(x, estimate)| (*x, bounds(estimate)[side]));
-            let (band, colour) = (edge(0).chain(edge(1).rev()).collect::<Vec<_>>(), series_colour(index));
+            let (band, colour) =
+                (edge(0).chain(edge(1).rev()).collect::<Vec<_>>(), series_colour((index, series[index].tone)));
             match run {
                 [_] => frame.draw([PathElement::new(band, pen(colour, WHISKER_WIDTH))]),
                 _ => frame.draw([Polygon::new(band, colour.mix(0.18))]),
@@ -37,13 +38,24 @@ pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
     for (index, curve) in curves.iter().enumerate() {
         for run in runs(curve) {
             let has_dots = run.len() == 1 || (curve.len() <= MOST_DOTS && series.len() <= 4);
-            let line = LineSeries::new(run.iter().map(|(x, y)| (*x, y.value)), series_pen(index).filled());
+            let line = LineSeries::new(
+                run.iter().map(|(x, y)| (*x, y.value)),
+                series_pen((index, series[index].tone)).filled(),
+            );
             frame.draw(line.point_size(if has_dots { subpixels(3.2) as u32 } else { 0 }));
         }
     }
 }
 
-pub(super) fn histogram(canvas: &mut Canvas, chart: &Chart, first: u32, width: u32, values: &[Estimate]) {
+pub(super) fn histogram(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    first: u32,
+    width: u32,
+    values: &[Estimate],
+    tone: Option<Tone>,
+) {
+    let fill = series_fill((0, tone));
     let width = f64::from(width.max(1));
     let edge = |index: usize| f64::from(first) - 0.5 + index as f64 * width;
     let ends = [edge(0), edge(values.len())];
@@ -56,10 +68,10 @@ pub(super) fn histogram(canvas: &mut Canvas, chart: &Chart, first: u32, width: u
     for run in runs(&bars) {
         if half >= 3.0 * pixel {
             let half = half - pixel / 2.0;
-            frame.draw(run.iter().map(|(x, y)| Rectangle::new([(x - half, 0.0), (x + half, y.value)], series_fill(0))));
+            frame.draw(run.iter().map(|(x, y)| Rectangle::new([(x - half, 0.0), (x + half, y.value)], fill)));
         } else {
             let steps = run.iter().flat_map(|(x, y)| [(x - half, y.value), (x + half, y.value)]);
-            frame.draw(AreaSeries::new(steps, 0.0, series_fill(0)));
+            frame.draw(AreaSeries::new(steps, 0.0, fill));
         }
     }
     for (x, estimate) in runs(&bars).flatten() {
@@ -85,11 +97,11 @@ pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
     };
     let y = axes::upward(canvas, chart, columns.iter().map(|&(_, index)| height(series.len(), index)).chain([0.0]));
     let across = axes::rightward(canvas, chart, columns.iter().map(|column| column.0), are_whole(x));
-    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |index| Swatch::Fill(series_fill(index))));
+    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |paint| Swatch::Fill(series_fill(paint))));
     // Each layer is filled down to zero, and the next one covers its lower part.
     for layers in (1..=series.len()).rev() {
         let edge = columns.iter().map(|&(x, index)| (x, height(layers, index)));
-        let area = AreaSeries::new(edge, 0.0, series_fill(layers - 1));
+        let area = AreaSeries::new(edge, 0.0, series_fill((layers - 1, series[layers - 1].tone)));
         frame.draw(if layers < series.len() { area.border_style(pen(PAPER, 0.8)) } else { area });
     }
     frame.draw_guides(chart);

@@ -25,6 +25,8 @@ const LEVELS: u32 = 40;
 const MANY_CELLS: usize = 200 * 200;
 /// Darker all the way, so that it also reads in grey.
 const RISING: [u32; 5] = [0xFBF6D5, 0xADDCB8, 0x48AEC0, 0x1E68A8, 0x182A66];
+/// The same for harm, which must not look green.
+const HARM: [u32; 5] = [0xFDF1E6, 0xF6BE98, 0xE37A50, 0xB8321A, 0x5E1208];
 /// Orange below the centre, and blue above it.
 const AROUND: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
 
@@ -35,7 +37,8 @@ impl HeatMap {
     pub(super) fn draw(&self, canvas: &mut Canvas, chart: &Chart) {
         let (size, font, rows, columns) = (canvas.size, canvas.size.font(), self.rows.len(), self.columns.len());
         let values: Vec<f64> = self.cells.iter().flatten().map(|cell| cell.value).collect();
-        let shades = Shades::new(chart, &values, self.value.unit, self.centre);
+        let shades =
+            Shades::new(chart, &values, self.value.unit, self.centre, if self.is_harm { HARM } else { RISING });
         if values.into_iter().any(is_drawable) {
             canvas.paragraph(&ticks::title(&self.value), size.muted_font());
             shades.draw_bar(canvas, chart);
@@ -137,20 +140,21 @@ struct Shades {
     ticks: Ticks,
     /// Where two hues meet, if there are two.
     centre: Option<f64>,
+    rising: [u32; 5],
     levels: u32,
 }
 
 impl Shades {
-    fn new(chart: &Chart, values: &[f64], unit: Unit, centre: Option<f64>) -> Self {
+    fn new(chart: &Chart, values: &[f64], unit: Unit, centre: Option<f64>, rising: [u32; 5]) -> Self {
         let centre = centre.filter(|&centre| is_drawable(centre));
         let ticks = Ticks::round(values.iter().copied().chain(centre).chain(marked_values(chart)), unit, 5.0);
-        Self { ticks, centre, levels: if values.len() > MANY_CELLS { LEVELS * 4 / 5 } else { LEVELS } }
+        Self { ticks, centre, rising, levels: if values.len() > MANY_CELLS { LEVELS * 4 / 5 } else { LEVELS } }
     }
 
     /// An undefined value is blank.
     fn colour(&self, value: f64) -> RGBColor {
         let (stops, share) = match self.centre {
-            None => (RISING, self.ticks.share(value)),
+            None => (self.rising, self.ticks.share(value)),
             Some(centre) => {
                 let reach = (self.ticks.high - centre).max(centre - self.ticks.low);
                 (AROUND, (0.5 + (value - centre) / reach / 2.0).clamp(0.0, 1.0))

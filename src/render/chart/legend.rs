@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
 use super::marks::{bands, guides};
-use super::theme::{BAND, MARGIN, PAPER};
+use super::theme::{BAND, MARGIN, PAPER, Paint};
 use crate::document::{Chart, Series};
 
 /// Colours and dashes repeat after this many series.
@@ -21,9 +21,10 @@ pub(super) enum Swatch {
 }
 
 /// A key for each series. A lone series does without.
-pub(super) fn series_keys(series: &[Series], swatch: fn(usize) -> Swatch) -> Vec<Key> {
+pub(super) fn series_keys(series: &[Series], swatch: fn(Paint) -> Swatch) -> Vec<Key> {
     let shown = series.iter().take(if series.len() > 1 { MOST_KEYS } else { 0 });
-    let mut keys: Vec<Key> = shown.enumerate().map(|(index, one)| (one.name.clone(), swatch(index))).collect();
+    let mut keys: Vec<Key> =
+        shown.enumerate().map(|(index, one)| (one.name.clone(), swatch((index, one.tone)))).collect();
     if series.len() > MOST_KEYS {
         keys.push((format!("and {} more", series.len() - MOST_KEYS), Swatch::Fill(PAPER.filled())));
     }

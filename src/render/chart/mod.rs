@@ -49,7 +49,9 @@ fn draw(canvas: &mut Canvas, chart: &Chart) -> f64 {
             bars::lying(canvas, chart, categories, &[Series::new("", values.iter().copied())]);
         }
         Plot::Lines { x, series } => curves::lines(canvas, chart, x, series),
-        Plot::Histogram { first, width, values } => curves::histogram(canvas, chart, *first, *width, values),
+        Plot::Histogram { first, width, values, tone } => {
+            curves::histogram(canvas, chart, *first, *width, values, *tone)
+        }
         Plot::Stack { x, series } => curves::stack(canvas, chart, x, series),
         Plot::Scatter(points) => scatter::draw(canvas, chart, points),
         Plot::HeatMap(map) => map.draw(canvas, chart),

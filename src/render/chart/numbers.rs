@@ -19,7 +19,7 @@ pub(crate) fn table_for_programs(chart: &Chart) -> Table {
             let places = x.iter().map(|&x| if are_whole { Cell::Integer(x as i64) } else { Cell::Number(x) });
             by_series(Column { kind: chart.x.kind, ..named(&chart.x) }, places, &chart.y, series)
         }
-        Plot::Histogram { first, width, values } => histogram(chart, i64::from(*first), i64::from(*width), values),
+        Plot::Histogram { first, width, values, .. } => histogram(chart, i64::from(*first), i64::from(*width), values),
         Plot::Scatter(points) => scatter(chart, points),
         Plot::HeatMap(map) => heat_map(chart, map),
     };

@@ -21,7 +21,7 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
         Plot::Bars { categories: labels(places), series: all.clone() },
         Plot::Ranking { categories: labels(places), values: row(0) },
         Plot::Lines { x: x.clone(), series: all.clone() },
-        Plot::Histogram { first: 0, width: 5, values: row(0) },
+        Plot::Histogram { first: 0, width: 5, values: row(0), tone: None },
         Plot::Stack { x, series: all },
         Plot::Scatter(labels(places).into_iter().zip(0..).map(point).collect()),
         Plot::HeatMap(HeatMap { centre: Some(value(0)), ..heat.clone() }),

@@ -10,7 +10,7 @@ use super::legend::Swatch;
 use super::marks::marked_values;
 use super::theme::{BASELINE, MUTED, PAPER, pen, series_colour, series_pen};
 use super::ticks::{Ticks, bounds, is_drawable, reach};
-use crate::document::{Chart, Point};
+use crate::document::{Chart, Point, Tone};
 
 const RADIUS: f64 = 4.5;
 /// The gaps tried between a point and its label. Past the first, a thin line joins them.
@@ -23,19 +23,19 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
         points.iter().filter(|point| is_drawable(point.x.value) && is_drawable(point.y.value)).collect();
     points.sort_by(|a, b| b.on_frontier.cmp(&a.on_frontier).then(a.x.value.total_cmp(&b.x.value)));
     let frontier: Vec<&Point> = points.iter().copied().filter(|point| point.on_frontier).collect();
-    let key = frontier.first().map(|_| ("frontier".into(), Swatch::Line(series_pen(0))));
+    let key = frontier.first().map(|_| ("frontier".into(), Swatch::Line(series_pen((0, None)))));
     let x = axes::rightward(canvas, chart, reach(points.iter().map(|point| &point.x)), false).padded(0.07);
     let heights = reach(points.iter().map(|point| &point.y)).chain(marked_values(chart));
     let y = Ticks::round(heights, chart.y.unit, 7.0).padded(0.04);
     let mut frame = axes::open(canvas, chart, x, y, key.into_iter().collect());
     frame.draw_guides(chart);
 
-    frame.draw(LineSeries::new(frontier.iter().map(|point| (point.x.value, point.y.value)), series_pen(0)));
+    frame.draw(LineSeries::new(frontier.iter().map(|point| (point.x.value, point.y.value)), series_pen((0, None))));
     let cross = |Point { x, y, .. }: &Point| [bounds(x).map(|end| (end, y.value)), bounds(y).map(|end| (x.value, end))];
     let whiskers: Vec<_> = points.iter().flat_map(|point| cross(point)).collect();
     frame.draw(whiskers.iter().map(|&ends| PathElement::new(ends, pen(MUTED, 1.0))));
     for point in points.iter().rev() {
-        let colour = series_colour(usize::from(!frontier.is_empty() && !point.on_frontier));
+        let colour = series_colour((0, (!frontier.is_empty() && !point.on_frontier).then_some(Tone::Neutral)));
         let dot = |(radius, fill)| Circle::new((point.x.value, point.y.value), subpixels(radius), fill);
         frame.draw([(RADIUS + 1.0, PAPER.filled()), (RADIUS, colour.filled())].map(dot));
     }

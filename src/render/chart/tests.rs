@@ -100,7 +100,7 @@ fn large_charts_make_small_files() {
     };
     let curve = || (0..100_000).map(|index| about((f64::from(index) / 9_000.0).sin() + 1.0, 0.05));
     let lines = Plot::Lines { x: (0..100_000).map(f64::from).collect(), series: vec![Series::new("", curve())] };
-    let lengths = Plot::Histogram { first: 1, width: 1, values: curve().collect() };
+    let lengths = Plot::Histogram { first: 1, width: 1, values: curve().collect(), tone: None };
     for chart in [Plot::HeatMap(with_symbols(heat(64), "goal")), Plot::HeatMap(heat(316)), lines, lengths].map(chart) {
         assert_tidy(&chart);
         assert!(svg(&chart, Size::Wide).len() < 160_000);
@@ -125,7 +125,7 @@ fn bars_end_where_the_axis_says() {
 #[test]
 fn a_png_has_the_bars_and_the_title() {
     let pixels = Pixmap::decode_png(&png(&svg(&seats(), Size::Narrow)).unwrap()).unwrap();
-    let bar = series_fill(0).color;
+    let bar = series_fill((0, None)).color;
     let in_bars =
         pixels.pixels().iter().filter(|pixel| (pixel.red(), pixel.green(), pixel.blue()) == (bar.0, bar.1, bar.2));
     assert!(in_bars.count() > 50_000);

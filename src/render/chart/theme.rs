@@ -5,6 +5,7 @@ use plotters::style::{Color, RGBColor, ShapeStyle};
 use super::font::Font;
 use super::geometry::subpixels;
 use super::root::{DASHES, HALO};
+use crate::document::Tone;
 
 pub(super) const MARGIN: f64 = 12.0;
 pub(super) const WHISKER_WIDTH: f64 = 1.2;
@@ -63,21 +64,33 @@ pub(super) fn pen(colour: impl Color, width: f64) -> ShapeStyle {
     colour.stroke_width(subpixels(width) as u32)
 }
 
-pub(super) fn series_colour(index: usize) -> RGBColor {
-    rgb(SERIES[index % SERIES.len()])
+/// A series' place among the others, and its meaning if it has one.
+pub(super) type Paint = (usize, Option<Tone>);
+
+pub(super) fn series_colour((index, tone): Paint) -> RGBColor {
+    rgb(match tone {
+        None => SERIES[index % SERIES.len()],
+        Some(Tone::Casual) => SERIES[0],
+        Some(Tone::Strong) => SERIES[1],
+        Some(Tone::Good) => SERIES[2],
+        Some(Tone::Own) => SERIES[3],
+        Some(Tone::Harm) => 0xB8321A,
+        Some(Tone::Neutral) => 0x8A94A0,
+        Some(Tone::Faint) => 0xD3D8DE,
+    })
 }
 
 /// When the colours run out they come round again, dashed and then dotted.
-pub(super) fn series_pen(index: usize) -> ShapeStyle {
-    let colour = series_colour(index);
-    pen([colour.into(), DASHES[0].on(colour), DASHES[1].on(colour)][index / SERIES.len() % 3], 2.2)
+pub(super) fn series_pen(paint: Paint) -> ShapeStyle {
+    let colour = series_colour(paint);
+    pen([colour.into(), DASHES[0].on(colour), DASHES[1].on(colour)][paint.0 / SERIES.len() % 3], 2.2)
 }
 
 /// When the colours run out they come round again, paler and then darker.
-pub(super) fn series_fill(index: usize) -> ShapeStyle {
-    let (towards, share) = [(PAPER, 0.0), (PAPER, 0.55), (INK, 0.5)][index / SERIES.len() % 3];
+pub(super) fn series_fill(paint: Paint) -> ShapeStyle {
+    let (towards, share) = [(PAPER, 0.0), (PAPER, 0.55), (INK, 0.5)][paint.0 / SERIES.len() % 3];
     // A little paler than the series' line, so that dark whiskers show on it.
-    blend(blend(series_colour(index), towards, share), PAPER, 0.15).filled()
+    blend(blend(series_colour(paint), towards, share), PAPER, 0.15).filled()
 }
 
 pub(super) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {

@@ -1,49 +1,48 @@
-//! Is the draw fair? Wins by the shape of the character.
+//! Is the draw fair? Wins by the shape of the character, and by the whole set-up.
 
-use super::terms::CHARACTER_GAP;
 use crate::games::irps::cards::SHAPES;
 use crate::games::irps::row::shape_rates;
 use crate::report::prelude::*;
 
-/// The least gap that players would notice, as a share of a fair share. That for seats is smaller, since a
-/// player meets the same seat far more often than the same character.
-const NOTICEABLE_GAP: f64 = 0.2;
-
-pub(super) fn section(context: &Context<'_>, notes: &mut Notes) -> Result<Section> {
-    let question = "Is the draw fair?";
+pub(super) fn characters(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
     if !context.has_rivals() {
         return Ok(context.without_rivals(question, "no character can beat another"));
     }
-    let Some([(best, _), (worst, _)]) = extremes(rates(&context.focus)) else {
+    let Some(heading) = context.heading("characters", ["No", "Yes"]) else {
         let heading = "Every character has its pips spread alike, so there is nothing to compare.";
         return Ok(Section::answer(question, heading, vec![]));
     };
-    let least = NOTICEABLE_GAP * context.fair_share;
-    let check = Check::new("characters", CHARACTER_GAP, Threshold::Gap(least), "The draw is not fair");
-    notes.answers.extend(context.ask(check, figures));
-
-    let straight = context.runner.run("players who go straight", context.table_of("straight")?, 500_000)?;
-    let mut kinds = context.kinds();
-    kinds.extend(kinds.iter().all(|kind| !kind.is(&straight)).then_some(&straight));
-    let heading = match Trend::of(context.focus.get("character_gap"), least) {
-        Trend::Up => format!("No: a character with {} beats one with {}.", described(best), described(worst)),
-        Trend::Unclear => TOO_FEW.into(),
-        _ => "Yes: no kind of character wins noticeably more than another.".into(),
-    };
     let mut text = "A character's three pieces may share a colour. Its pips by colour give it one of five shapes: \
-                    6 has all three pieces in one colour, and 3+2+1 has three colours."
+                    6 has all three pieces in one colour, and 3+2+1 has three colours. Everyone at a table plays alike."
         .to_owned();
-    for kind in &kinds[1..] {
-        if let Some([(own_best, _), (own_worst, _)]) = extremes(rates(kind))
-            && kind.get("character_gap").low > 0.0
+    let straight = context.runner.sketch(&context.casual, context.table_of("straight")?)?;
+    let straight = PlayerKind { name: "players who never move sideways", ..straight };
+    for kind in [&context.casual, &context.strong, &straight] {
+        if let Some([(best, _), (worst, _)]) = extremes(rates(kind))
+            && kind.get_if_ended("character_gap").low > 0.0
         {
-            let (own_best, own_worst) = (label(own_best), label(own_worst));
-            text += &format!(" Among {}, {own_best} does best and {own_worst} worst.", kind.name);
+            text += &format!(" Among {}, {} does best and {} worst.", kind.name, label(best), label(worst));
         }
     }
-    let blocks =
-        vec![Block::Text(text), Block::Chart(chart(context, &kinds)), Block::Table(frequencies(&context.focus))];
+    let mut blocks = vec![Block::Text(text)];
+    blocks.extend(notes.picture("characters", || characters_chart(context.runner, &context.judged_kinds()))?);
+    blocks.push(Block::Table(frequencies(&context.casual)));
     Ok(Section::answer(question, heading, blocks))
+}
+
+pub(super) fn favourite(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
+    let Some(heading) = context.heading("set_up", ["Much of it is", "No, play decides most of it"]) else {
+        return Ok(context.without_rivals(question, "there is no favourite"));
+    };
+    let kinds = context.judged_kinds();
+    let mut blocks = Vec::from(set_up::blocks(context.runner, &kinds)?);
+    blocks.extend(notes.picture("set_up", || causes_chart(context.runner, &kinds))?);
+    Ok(Section::answer(question, heading, blocks))
+}
+
+pub(super) fn causes_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
+    let best = |kind: &PlayerKind| extremes(rates(kind)).map_or(Estimate::UNDEFINED, |[(_, best), _]| best);
+    set_up::causes_chart(runner, kinds, ("the best character", best))
 }
 
 fn wins(kind: &PlayerKind, shape: &str) -> Estimate {
@@ -54,7 +53,7 @@ fn rates(kind: &PlayerKind) -> impl Iterator<Item = (&'static str, Estimate)> {
     SHAPES.into_iter().map(|shape| (shape, wins(kind, shape)))
 }
 
-fn figures(kind: &PlayerKind) -> Option<String> {
+pub(super) fn best_and_worst(kind: &PlayerKind) -> Option<String> {
     let [(best, most), (worst, least)] = extremes(rates(kind))?;
     let (best, worst, most, least) = (described(best), described(worst), percent(most), percent(least));
     Some(format!("a character with {best} wins {most} of its games and one with {worst} wins {least}"))
@@ -72,12 +71,13 @@ fn described(shape: &str) -> String {
     }
 }
 
-fn chart(context: &Context<'_>, kinds: &[&PlayerKind]) -> Chart {
-    let seen = || rates(&context.focus).filter(|(_, rate)| !rate.value.is_nan()).map(|(shape, _)| shape);
-    let series = kinds.iter().map(|kind| Series::new(kind.name, seen().map(|shape| wins(kind, shape))));
+pub(super) fn characters_chart(_: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
+    let seen = || rates(kinds[0]).filter(|(_, rate)| !rate.value.is_nan()).map(|(shape, _)| shape);
+    let equal = kinds.iter().filter(|kind| !is_mixed(&kind.table));
+    let series = equal.map(|kind| kind.series(seen().map(|shape| wins(kind, shape))));
     let plot = Plot::bars(seen().map(label), series.collect());
-    let (x, y) = (Axis::plain("pips by colour"), Axis::rate("games won"));
-    Chart::new("characters", "Which characters win?", x, y, plot).marked(Mark::fair(context.fair_share))
+    let (x, y) = (Axis::plain("pips by colour: 6 is one colour, and 3+2+1 is three"), Axis::rate("games won"));
+    Ok(Chart::new("characters", "Which characters win?", x, y, plot).marked(Mark::fair(kinds[0].fair_share())))
 }
 
 fn frequencies(kind: &PlayerKind) -> Table {

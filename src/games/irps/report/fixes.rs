@@ -1,6 +1,9 @@
-//! The rule changes that are worth trying against each finding.
+//! The rule changes that are worth trying against each fault.
 
 use crate::report::prelude::*;
+
+/// One of the characters that are drawn most often.
+const COMMON_CHARACTER: &str = "3B 2R 1G";
 
 pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
     let ace = |step: i64| {
@@ -8,38 +11,45 @@ pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
         let verb = if step < 0 { "Lower" } else { "Raise" };
         Fix::new(format!("{verb} the aces' difficulty to {ace}"), [("difficulty.ace", ace)])
     };
-    let dice = table.integer("base_dice") + 1;
-    let more_dice = Fix::new(format!("Start every roll from {dice} dice"), [("base_dice", dice)]);
-    let no_duels = Fix::new("Drop the duels", [("duels", false)]);
-    let stay_on_ace = Fix::new("Forbid sideways moves between aces", [("ace_sideways", false)]);
+    let dice = |more: i64| {
+        let dice = table.integer("base_dice") + more;
+        Fix::new(
+            format!("Start every roll from {}", if dice == 1 { "1 die".into() } else { format!("{dice} dice") }),
+            [("base_dice", dice)],
+        )
+    };
     let retries = table.integer("retry_dice") + 1;
     let more_retries =
         Fix::new(format!("Raise the extra dice after a failure to {retries}"), [("retry_dice", retries)]);
+    let no_duels = Fix::new("Drop the duels", [("duels", false)]).losing("Nobody fights any more.");
+    let safe_aces = Fix::new("Fight no duels on the aces", [("duel.on_aces", false)]);
+    let fall_further = Fix::new("Have the loser of a duel fall back 2 cards", [("duel.fall_back", 2)]);
+    let stay_on_ace = Fix::new("Forbid sideways moves between aces", [("ace_sideways", false)]);
+    let few_pips = Fix::new("Count at most 4 pips in a suit", [("max_pips", 4)]);
+    let no_sideways =
+        Fix::new("Forbid sideways moves", [("sideways", false)]).losing("Players can no longer change lanes.");
+    // One more than there are seats, so that it holds for a guest too.
+    let alike = toml_text(&vec![COMMON_CHARACTER; (table.player_names().len() + 1).min(MAX_PLAYERS)].into());
+    let same_character = Fix::new("Give everyone the same character", [("characters", alike)])
+        .losing("Characters are no longer drawn, and differ only in their stories.");
     match topic {
-        "seats" => for_seats(table),
-        "characters" => vec![more_dice, ace(-4), more_retries, stay_on_ace],
-        "length" | "unfinished" => vec![more_dice, ace(-4), more_retries, no_duels],
+        "seats" => {
+            let last_round = Fix::new("Play the last round out", [("finish", "round")]);
+            [last_round, safe_aces, fall_further, no_duels].into_iter().chain(no_favour(table)).collect()
+        }
+        "characters" => vec![dice(1), dice(2), ace(-4), ace(-8), few_pips, stay_on_ace, no_sideways, same_character],
+        "set_up" => vec![dice(1), dice(2), ace(-8), few_pips, same_character],
+        "length" | "tail" | "unfinished" => vec![dice(1), ace(-4), ace(-8), more_retries, safe_aces],
+        "stalls" | "duels" => vec![safe_aces, fall_further, ace(-4), no_duels],
         "runaway" => vec![ace(4), ace(8)],
-        "finale" => vec![ace(-4), ace(-8), no_duels],
-        "duels" => vec![ace(-4), stay_on_ace, more_dice],
+        "finale" => vec![ace(-4), ace(-8), safe_aces],
+        "skill" => vec![dice(-1), ace(4)],
         _ => Vec::new(),
     }
 }
 
-pub(super) fn for_seats(table: &Scenario) -> Vec<Fix> {
-    let mut fixes = Vec::new();
-    if table.value("finish") != "round" {
-        fixes.push(Fix::new("Play the last round out", [("finish", "round")]));
-        if table.value("duels") == true {
-            let both = [("finish", "round"), ("duels", "false")];
-            fixes.push(Fix::new("Play the last round out, and drop the duels", both));
-        }
-    }
-    fixes.push(Fix::new("Drop the duels", [("duels", false)]));
+fn no_favour(table: &Scenario) -> Option<Fix> {
     let by_seat: Vec<_> =
         ["gm.attribute_chance", "gm.flair_chance"].into_iter().filter(|key| table.value(key).is_array()).collect();
-    if !by_seat.is_empty() {
-        fixes.push(Fix::new("Have the GM favour nobody", by_seat.into_iter().map(|key| (key, 0))));
-    }
-    fixes
+    (by_seat.len() > 1).then(|| Fix::new("Have the GM favour nobody", by_seat.into_iter().map(|key| (key, 0))))
 }

@@ -1,10 +1,10 @@
 //! The report on irps.
 
+mod checks;
 mod draw;
 mod fixes;
 mod gm;
 mod order;
-mod set_up;
 mod skill;
 mod solo;
 mod tension;
@@ -16,36 +16,30 @@ use crate::report::prelude::*;
 pub(super) const REPORT: GameReport = GameReport {
     definition: &DEFINITION,
     sections: &[
-        draw::section,
-        skill::section,
-        order::section,
-        set_up::section,
-        tension::section,
-        gm::difficulties,
-        gm::favour,
+        GameSection("Is the draw fair?", Needs::MostWon, draw::characters),
+        GameSection("Is it decided at set-up?", Needs::MostWon, draw::favourite),
+        GameSection("Does skill matter?", Needs::MostWon, skill::section),
+        GameSection("Does the order matter?", Needs::MostWon, order::section),
+        GameSection("Length and tension", Needs::SomeWinners, tension::section),
+        GameSection("What do the difficulties change?", Needs::SomeWinners, gm::difficulties),
+        GameSection("What is the GM's favour worth?", Needs::MostWon, gm::favour),
     ],
 };
 
 const DEFINITION: ReportDefinition = ReportDefinition {
     casual: ("greedy", "start in the lane that looks easiest, and move sideways only when they are badly stuck"),
     headlines: &[LENGTH, SEAT_GAP, CHARACTER_GAP, COMEBACKS, DUELS, UNFINISHED],
-    questions: &[
-        Question { topic: "characters", asks: "Does one kind of character win more than another?" },
-        Question { topic: "skill", asks: "Does a player who makes no choices keep up with experts?" },
-        Question { topic: "sidesteps", asks: "Do sideways moves speed the game up, against the rules' warning?" },
-        Question { topic: "runaway", asks: "Is the game over once someone reaches an ace?" },
-        Question { topic: "finale", asks: "Does the first to reach an ace usually lose?" },
-        Question { topic: "duels", asks: "Is there more than a duel a round?" },
-    ],
+    checks: checks::ALL,
+    causes: &[&["stalls", "duels", "tail"], &["length", "tail"]],
     fixes: fixes::aimed_at,
     reading,
-    seats_differ: |table| table.value("characters").as_array().is_some_and(|all| all.iter().any(|one| *one != all[0])),
+    seats_differ: |table| {
+        let characters = table.value("characters");
+        let seated = characters.as_array().map_or(&[][..], |all| &all[..all.len().min(table.player_names().len())]);
+        seated.iter().any(|one| *one != seated[0])
+    },
     side_keys: &["teams"],
-    long_game: 40.0,
-    usual_turns: 80.0,
-    table_games: 1_000_000,
-    change_games: 400_000,
-    all_games: 26_000_000,
+    workload: Workload { usual_turns: 80.0, table_games: 100_000, tables: 110, metrics: checks::metrics },
 };
 
 fn reading(key: &str, value: &str) -> Option<String> {

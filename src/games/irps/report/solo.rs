@@ -1,6 +1,5 @@
 //! A lone player's exact expected turns, beside the simulated ones.
 
-use super::terms::{deals_and_repeats, resized};
 use crate::games::irps::board::LANES;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::state::IrpsState;
@@ -16,7 +15,8 @@ pub(super) fn block(context: &Context<'_>) -> Result<Option<Block>> {
     let alone = changed(&context.table_of("planner")?, [("teams", "none"), ("opening_dice", "0")])
         .and_then(|table| resized(&table, 1));
     let Some(table) = alone else { return Ok(None) };
-    let size @ [deals, repeats] = deals_and_repeats(context.runner.games(80_000, &[&table], 1)?, MOST_DEALS);
+    let size @ [deals, repeats] =
+        deals_and_repeats(context.runner.affordable(context.runner.games(Effort::Full), &[&table])?);
     let add = |(rounds, unfinished): &mut (u64, u32), _, rows: &Rows, row: usize| {
         *rounds += u64::from(rows.get(ROUNDS, row));
         *unfinished |= rows.get(UNFINISHED, row);
@@ -54,4 +54,10 @@ pub(super) fn block(context: &Context<'_>) -> Result<Option<Block>> {
     ];
     let title = format!("Turns to finish, on average over the first {}", counted(deals, "deal"));
     Ok(Some(Block::Table(Table::new("alone", title, columns).with_rows(rows))))
+}
+
+/// Past [`MOST_DEALS`], only the repeats grow.
+fn deals_and_repeats(games: u64) -> [u64; 2] {
+    let deals = (games.isqrt() * 4).min(games / 2).clamp(1, MOST_DEALS);
+    [deals, (games / deals).max(2)]
 }

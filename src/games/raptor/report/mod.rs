@@ -1,5 +1,6 @@
 //! The report on raptor.
 
+mod checks;
 mod deaths;
 mod fixes;
 mod pace;
@@ -10,36 +11,38 @@ mod start;
 mod terms;
 mod winners;
 
-use self::terms::{DEATHS, NO_WINNER, ROLLS, WATCHING};
+use self::terms::{DEATHS, NO_WINNER, PASSES, ROLLS, WATCHING};
 use crate::report::prelude::*;
 
 pub(super) const REPORT: GameReport = GameReport {
     definition: &DEFINITION,
-    sections: &[pace::section, safety::section, winners::section, deaths::section, resources::section, start::section],
+    sections: &[
+        GameSection("How long, doing what?", Needs::SomeWinners, pace::section),
+        GameSection("Where do people die?", Needs::Endings, deaths::section),
+        GameSection("What does safety cost?", Needs::SomeWinners, safety::section),
+        GameSection("Who wins?", Needs::SomeWinners, winners::section),
+        GameSection("Thresholds and resources", Needs::SomeWinners, resources::section),
+        GameSection("Is the start fair?", Needs::SomeWinners, start::section),
+    ],
 };
 
 const DEFINITION: ReportDefinition = ReportDefinition {
-    casual: ("balanced", "explore for points, and roll once the risk seems fair or the map has nothing left"),
-    headlines: &[LENGTH, DEATHS, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED],
-    questions: &[
-        Question { topic: "thresholds", asks: "Is a threshold out of nearly every player's reach?" },
-        Question { topic: "watching", asks: "Do players spend long watching?" },
-        Question { topic: "rolls", asks: "Do nearly all turns pass without a roll?" },
-        Question { topic: "deaths", asks: "Are many players eaten?" },
-        Question { topic: "no_winner", asks: "Do many games have no winner?" },
-        Question { topic: "walkovers", asks: "Are many games won with every rival eaten?" },
-        Question { topic: "rushing", asks: "Does ignoring the map beat exploring it?" },
-        Question { topic: "exploring", asks: "Is ignoring the map hopeless?" },
+    casual: (
+        "balanced",
+        "explore for points, roll once the risk seems fair or the map has nothing left, and never concede",
+    ),
+    headlines: &[LENGTH, DEATHS, PASSES, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED],
+    checks: checks::ALL,
+    causes: &[
+        &["length", "watching", "rolls", "tail"],
+        &["deaths", "no_winner", "walkovers"],
+        &["start_squares", "set_up"],
     ],
     fixes: fixes::aimed_at,
     reading,
     seats_differ: |_| false,
     side_keys: &[],
-    long_game: 60.0,
-    usual_turns: 600.0,
-    table_games: 200_000,
-    change_games: 50_000,
-    all_games: 5_300_000,
+    workload: Workload { usual_turns: 600.0, table_games: 40_000, tables: 130, metrics: checks::metrics },
 };
 
 fn reading(key: &str, value: &str) -> Option<String> {

@@ -2,47 +2,96 @@
 
 use serde_json::Value as Json;
 
-use super::terms::thresholds;
-use crate::games::raptor::map::{Map, Thing};
+use super::terms::{careful, thresholds};
 use crate::report::prelude::*;
-use crate::stats::Grouped;
 
-const CAUTIOUS: &str = "cautious";
-const CLAIM: &str = "20 resource squares are enough";
 /// A threshold that fewer of the thorough players reach is out of reach.
 const FEW: f64 = 0.2;
+/// Most players get this share of the average haul.
+const USUAL_HAUL: f64 = 0.85;
 
-/// How many players ended with each number of points.
-struct Hauls {
-    by_points: Grouped,
-    deals: u64,
-    games: u64,
-    /// Plays those games again.
-    command: String,
-    mean: Estimate,
+pub(super) fn metrics(table: &Scenario, points: &[usize]) -> Vec<Metric> {
+    let metric = |&key: &&str| {
+        let least = table.integer(key).max(1) as u32;
+        let has_enough = |seat: usize| Signal::capped(points[seat], least) - Signal::capped(points[seat], least - 1);
+        Metric::detail("reach", reach(key), Statistic::Rate(Ratio::per_player(0..points.len(), has_enough)))
+    };
+    // Counting costs time at every table, and only these players are asked.
+    thresholds(table).iter().filter(|_| table.player_names()[0] == "cautious").map(metric).collect()
 }
 
-pub(super) fn blocks(context: &Context<'_>, maps: &[Map], notes: &mut Notes) -> Result<Vec<Block>> {
-    let cautious = context.table_of(CAUTIOUS)?;
-    let thorough = changed(&cautious, [("cautious.risk", 0)]).unwrap_or_else(|| cautious.clone());
-    let hauls = Hauls::of(context, &thorough)?;
-    let keys = thresholds(&thorough)
-        .iter()
-        .enumerate()
-        .filter(|&(index, key)| thorough.integer(key) > 0 && matters(&thorough, index));
-    let thresholds: Vec<(&str, i64)> = keys.map(|(_, &key)| (key, thorough.integer(key))).collect();
-    let Some(&highest) = thresholds.iter().rev().max_by_key(|(_, points)| points) else {
-        notes.claims.push(Claim::untested(CLAIM, "Under these rules, points buy no better odds."));
-        return Ok(Vec::new());
-    };
-    notes.answers.push(answer(cautious, highest, &hauls));
-    notes.claims.push(claim(maps, highest.1, &hauls));
+pub(super) fn measure(runner: &ReportRunner, kind: &PlayerKind, _: &str) -> Result<Option<Measured>> {
+    let Some((key, points)) = highest(&kind.table).filter(|_| kind.role == Role::Casual) else { return Ok(None) };
+    let Some(thorough) = thorough(runner, kind, &kind.table)? else { return Ok(None) };
+    let (reached, haul) = (percent(thorough.get(&reach(key))), thorough.get("points"));
+    let words = format!(
+        "{reached} get the {} of `{key}`, and they end with {} on average",
+        counted(points as u64, "point"),
+        number(haul)
+    );
+    let most = (USUAL_HAUL * haul.value) as i64;
+    let lowered = thresholds(&kind.table).iter().filter(|key| kind.table.integer(key) > most).map(|&key| (key, most));
+    let says = format!("Ask for no more than {}, which most players can gather", counted(most as u64, "point"));
+    let measured = Measured::of(&thorough, &reach(key), Threshold::Below(FEW), words);
+    Ok(Some(Measured { fixes: vec![Fix::new(says, lowered)], ..measured }))
+}
 
-    let points = || thresholds.iter().map(|&(_, points)| points);
-    let plot = Plot::bars(points(), vec![Series::new("players", points().map(|points| hauls.reaching(points)))]);
+pub(super) fn chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
+    let (thresholds, thorough) = (in_use(&kinds[0].table), thorough(runner, kinds[0], &kinds[0].table)?);
+    let reached =
+        |(key, _): &(&str, i64)| thorough.as_ref().map_or(Estimate::UNDEFINED, |kind| kind.get_if_ended(&reach(key)));
+    let series = Series::new("players", thresholds.iter().map(reached)).toned(Tone::Neutral);
+    let plot = Plot::bars(thresholds.iter().map(|(_, points)| points), vec![series]);
     let (x, y) = (Axis::plain("points that the threshold asks for"), Axis::rate("players who get there"));
-    let text = "First, what the map can give at most. Here everyone searches all of it before taking any risk.";
-    Ok(vec![Block::Text(text.into()), Block::Chart(Chart::new("reach", "Can each threshold be reached?", x, y, plot))])
+    Ok(Chart::new("reach", "Which thresholds does a search of the whole map reach?", x, y, plot))
+}
+
+pub(super) fn claim(context: &Context<'_>) -> Result<Claim> {
+    let (says, table) = ("A map needs at least 20 resource squares", &context.casual.table);
+    let Some((key, points)) = highest(table) else {
+        return Ok(Claim::untested(says, "Under these rules, points buy no better odds."));
+    };
+    let mut reached = Vec::new();
+    for [caches, springs] in [[15, 5], [8, 2]].into_iter().filter(|_| table.value("map.files").is_null()) {
+        let Some(table) = changed(table, [("map.caches", caches), ("map.springs", springs)]) else { continue };
+        reached.extend(thorough(context.runner, &context.casual, &table)?.map(|kind| kind.get_if_ended(&reach(key))));
+    }
+    let [twenty, ten] = reached[..] else {
+        return Ok(Claim::untested(says, "The number of resources on this map cannot be varied."));
+    };
+    let ruling = match ten {
+        _ if (twenty.value + ten.value).is_nan() => return Ok(Claim::untested(says, "Many games were stopped.")),
+        Estimate { high, .. } if high < 0.5 => Ruling::Holds,
+        Estimate { low, .. } if low > 0.9 => Ruling::Fails,
+        _ if ten.margin() < 0.1 => Ruling::Partly,
+        _ => Ruling::Unclear,
+    };
+    let evidence = format!(
+        "With 20 of them, {} of players who search the whole map get the {} that the best odds can ask for. With 10, {} do.",
+        percent(twenty),
+        counted(points as u64, "point"),
+        percent(ten)
+    );
+    Ok(Claim { says, ruling, evidence })
+}
+
+/// The thresholds that some square's odds depend on, with their points.
+pub(super) fn in_use(table: &Scenario) -> Vec<(&'static str, i64)> {
+    let keys = thresholds(table).iter().enumerate().filter(|&(index, _)| matters(table, index));
+    keys.map(|(_, &key)| (key, table.integer(key))).filter(|&(_, points)| points > 0).collect()
+}
+
+fn highest(table: &Scenario) -> Option<(&'static str, i64)> {
+    in_use(table).into_iter().rev().max_by_key(|&(_, points)| points)
+}
+
+fn reach(key: &str) -> String {
+    format!("reach.{key}")
+}
+
+fn thorough(runner: &ReportRunner, kind: &PlayerKind, table: &Scenario) -> Result<Option<PlayerKind>> {
+    let Some(table) = careful(table).and_then(|table| changed(&table, [("cautious.risk", 0)])) else { return Ok(None) };
+    Ok(Some(PlayerKind { name: "players who search the whole map", ..runner.sketch(kind, table)? }))
 }
 
 /// Whether some square's odds depend on the threshold at this index of [`thresholds`].
@@ -60,66 +109,4 @@ fn matters(table: &Scenario, index: usize) -> bool {
     let [lower, higher] = [0, 1].map(|step| table.value(["odds.base", "odds.better", "odds.best"][index % 2 + step]));
     let on = |odds: &Json, square: i64| odds.as_i64().or(odds[square as usize - 1].as_i64());
     (from(index / 2 + 1)..from(index / 2 + 2)).any(|square| on(&lower, square) < on(&higher, square))
-}
-
-fn answer(cautious: Scenario, (key, points): (&str, i64), hauls: &Hauls) -> Answer {
-    let reached = hauls.reaching(points);
-    let who = match reached.value {
-        0.0 => "Nobody reaches",
-        ..0.02 => "Almost nobody reaches",
-        _ => "Few players reach",
-    };
-    let within_reach = (1..points).rev().find(|&points| hauls.reaching(points).value >= 0.75).unwrap_or(0);
-    let lowered =
-        thresholds(&cautious).iter().filter(|key| cautious.integer(key) > within_reach).map(|&key| (key, within_reach));
-    let fix = Fix::new(format!("Ask for no more than {within_reach} points, which most players can gather"), lowered);
-    let headline = Headline::new("death_rate", "the share of cautious players eaten", "");
-    let target = Some(FixTarget { table: cautious, headline, wants_less: true, fixes: vec![fix] });
-    let headline = Headline::new("points", "the share of players who get there", "");
-    let fault = format!("{who} the threshold of {points} points (`{key}`)");
-    let check = Check::new("thresholds", headline, Threshold::Below(FEW), &fault);
-    let figures = format!("even players who search the whole map end with {} on average", number(hauls.mean));
-    Answer { target, ..check.measured(reached, Unit::Rate, figures, hauls.command.clone(), hauls.games) }
-}
-
-fn claim(maps: &[Map], points: i64, hauls: &Hauls) -> Claim {
-    let resources = maps.iter().map(|map| map.count(Thing::Cache) + map.count(Thing::Spring)).sum::<usize>() as f64
-        / maps.len() as f64;
-    let reached = hauls.reaching(points);
-    let mut ruling = match reached {
-        Estimate { low, .. } if low > 0.9 => Ruling::Holds,
-        Estimate { high, .. } if high < 0.5 => Ruling::Fails,
-        Estimate { low, high, .. } if high - low < 0.2 => Ruling::Partly,
-        _ => Ruling::Unclear,
-    };
-    // The claim is about 20 squares, so neither a failure with fewer nor a success with more tests it.
-    let is_beside_the_point = if ruling == Ruling::Holds { resources > 20.0 } else { resources < 20.0 };
-    let mut evidence = format!(
-        "With {} resource squares and everyone searching the whole map, {} of players get the {points} points that \
-         the best odds can ask for. We call it enough from {}.",
-        resources.round(),
-        percent(reached),
-        round_percent(0.9)
-    );
-    if is_beside_the_point {
-        evidence += " That says nothing of a map with 20.";
-        ruling = Ruling::Untested;
-    }
-    Claim { says: CLAIM, ruling, evidence }
-}
-
-impl Hauls {
-    fn of(context: &Context<'_>, table: &Scenario) -> Result<Self> {
-        let (by_points, deals) = context.runner.group(table, 30_000, ["points"], |player, seats| {
-            let [points] = seats[player.seat];
-            ([points], points)
-        })?;
-        let (games, mean) = (deals * table.games_per_deal(), by_points.overall[0].mean(deals));
-        Ok(Self { by_points, deals, games, command: context.run_command(table, games), mean })
-    }
-
-    fn reaching(&self, points: i64) -> Estimate {
-        let enough = self.by_points.groups.iter().filter(|group| group.keys[0] >= points as f64);
-        share_of(enough.map(|group| group.sums[0].n as u64).sum(), self.by_points.overall[0].n as u64, self.deals)
-    }
 }

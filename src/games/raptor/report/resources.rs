@@ -3,24 +3,23 @@
 use super::fixes::scaled_thresholds;
 use super::reach;
 use super::terms::{DEATHS, rules_of, thresholds};
-use crate::engine::Design;
 use crate::games::raptor::map::{Map, Thing};
-use crate::games::raptor::row::SPRING_POINTS;
-use crate::model::Metric;
 use crate::report::prelude::*;
-use crate::stats::{Ratio, Signal, Statistic};
 
 /// The steps of both axes, in per cent of what the scenario has.
-const THRESHOLD_SIZES: [i64; 5] = [150, 125, 100, 75, 50];
-const RESOURCE_SIZES: [i64; 5] = [50, 100, 150, 200, 300];
+const THRESHOLD_SIZES: [i64; 4] = [125, 100, 75, 50];
+const RESOURCE_SIZES: [i64; 4] = [50, 100, 150, 200];
 
-pub(super) fn section(context: &Context<'_>, notes: &mut Notes) -> Result<Section> {
+pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
     let maps = rules_of(&context.focus.table)?.sample_maps();
-    let mut blocks = reach::blocks(context, &maps, notes)?;
+    let mut blocks = Vec::new();
+    if !reach::in_use(&context.casual.table).is_empty() {
+        blocks.extend(notes.picture("thresholds", || reach::chart(context.runner, &[&context.casual]))?);
+    }
     let (heading, grids) = grids(context)?;
     blocks.extend(grids);
-    notes.claims.extend([played_twice(context)?, shared_resources(context, &maps)?]);
-    Ok(Section::answer("Thresholds and resources", heading, blocks))
+    notes.claims.extend([reach::claim(context)?, played_twice(context)?, shared_resources(context, &maps)?]);
+    Ok(Section::answer(question, heading, blocks))
 }
 
 type Changes = Vec<(&'static str, i64)>;
@@ -38,16 +37,16 @@ fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
     };
     let (across, columns) = axis("resource squares", table, &RESOURCE_SIZES, scaled, total);
     let cells = rows.iter().flat_map(|row| columns.iter().map(move |column| [&row[..], column].concat()));
-    let tables: Vec<Scenario> = cells.filter_map(|overrides| changed(table, overrides)).collect();
-    let results = context.runner.diff(table, &tables, [LENGTH.metric, DEATHS.metric], 15_000)?;
+    let play =
+        |overrides| changed(table, overrides).map(|table| context.runner.sketch(&context.focus, table)).transpose();
+    let cells: Vec<Option<PlayerKind>> = cells.map(play).collect::<Result<_>>()?;
     let cell = |metric: &str, row: usize, column: usize| {
-        let variant = results.variants.get(row * columns.len() + column);
-        variant.map_or(Estimate::UNDEFINED, |variant| variant.side.get(metric))
+        cells[row * columns.len() + column].as_ref().map_or(Estimate::UNDEFINED, |kind| kind.get_if_ended(metric))
     };
 
-    let grid = HeatGrid { name: "thresholds", across, down };
-    let text = "Now all the thresholds move together, in proportion, and so do both kinds of resource. The outlined \
-                cell is the game as it is now. Strategies are held fixed.";
+    let grid = HeatGrid { name: "thresholds", across, down, harms: &[DEATHS.metric] };
+    let text = "In the grids all the thresholds move together, in proportion, and so do both kinds of resource. The outlined \
+                cell is the game as it is now. Strategies are held fixed, and a cell is blank if many of its games were stopped.";
     let fixed = if has_files { " Your map fixes its resources, so only the thresholds move." } else { "" };
     let mut blocks = vec![Block::Text(format!("{text}{fixed}"))];
     for (what, headline, unit) in [("length", LENGTH, Unit::Number), ("deaths", DEATHS, Unit::Rate)] {
@@ -57,11 +56,12 @@ fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
     let [now, lowest] = [grid.down.now, rows.len() - 1]
         .map(|row| [LENGTH, DEATHS].map(|headline| cell(headline.metric, row, grid.across.now)));
     let heading = match grid.down.now + 1 < rows.len() {
+        _ if lowest[0].value.is_nan() => unjudged("with lower thresholds, many games were stopped"),
         true => format!(
-            "With thresholds up to {} instead of {}, a game goes from {} rounds to {}, and the eaten from {} to {}.",
+            "With thresholds up to {} instead of {}, a game goes from {} to {}, and the eaten from {} to {}.",
             grid.down.steps[rows.len() - 1],
             grid.down.steps[grid.down.now],
-            number(now[0]),
+            rounds(now[0]),
             number(lowest[0]),
             percent(now[1]),
             percent(lowest[1])
@@ -93,20 +93,21 @@ fn axis(
     (axis, all)
 }
 
+/// The author gives no reason, so the figures can only say what changes.
 fn played_twice(context: &Context<'_>) -> Result<Claim> {
-    let [fresh, known] = ["false", "true"].map(|is_known| context.focus.table.with_set("map.known", is_known));
-    let results = context.runner.diff(&fresh?, &[known?], [LENGTH.metric, DEATHS.metric], 30_000)?;
-    let difference = &results.variants[0];
-    let is_settled = |change: &Change| change.change.margin() < NOTICEABLE * yardstick(change);
-    let ruling = match context.definition.moved(difference).first() {
-        Some((_, change)) if relative_size(change) >= 2.0 * NOTICEABLE => Ruling::Holds,
-        Some((_, change)) if relative_size(change) >= NOTICEABLE => Ruling::Partly,
-        _ if difference.changes.iter().all(is_settled) => Ruling::Fails,
-        _ => Ruling::Unclear,
-    };
-    let effect = context.definition.effect(difference, "neither the length nor the deaths clearly change");
-    let evidence = format!("When players already know the map, {effect}.");
-    Ok(Claim { says: "A map should not be played twice", ruling, evidence })
+    let says = "The next game should not be on the same map";
+    let play = |is_known| context.runner.sketch(&context.focus, context.focus.table.with_set("map.known", is_known)?);
+    let (fresh, known) = (play(false)?, play(true)?);
+    if fresh.lacks(Needs::SomeWinners).or_else(|| known.lacks(Needs::SomeWinners)).is_some() {
+        return Ok(Claim::untested(says, "Many games were stopped, or had no winner."));
+    }
+    let is_told = |change: &Change| [LENGTH.metric, SEAT_GAP.metric].contains(&change.name.as_str());
+    let effect = context.definition.effect([&fresh, &known], is_told);
+    let evidence = format!(
+        "On a known map there is nothing to discover, which a simulation cannot put a price on. As for balance, {}.",
+        effect.unwrap_or_else(|| "neither the length nor the seats clearly change".into())
+    );
+    Ok(Claim { says, ruling: Ruling::Taste, evidence })
 }
 
 fn shared_resources(context: &Context<'_>, maps: &[Map]) -> Result<Claim> {
@@ -124,12 +125,7 @@ fn shared_resources(context: &Context<'_>, maps: &[Map]) -> Result<Claim> {
             "Under these rules the points that players hold are not those that they gathered.",
         ));
     }
-    let (table, mut design) = (&context.focus.table, Design::of(&context.focus.table, context.runner.base.engine)?);
-    let points: Signal = context.seat_columns("points").into_iter().map(Signal::column).sum();
-    let from_springs = Statistic::Rate(Ratio::new(Signal::column(SPRING_POINTS), points));
-    design.track_own(|_| vec![Metric::detail("springs", "springs".into(), from_springs.clone())]);
-    let tally = context.runner.base.tally(&design, context.runner.games(30_000, &[table], 1)?, None)?;
-    let supplied = design.sample(&tally, 0).get("springs");
+    let supplied = context.focus.get("springs");
     if supplied.value.is_nan() {
         return Ok(Claim::untested(says, "These players gather no points."));
     }

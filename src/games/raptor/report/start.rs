@@ -1,110 +1,103 @@
-//! Is the start fair? By seat, and by the square that a player starts on.
+//! Is the start fair? By seat, by the square that a player starts on, and by the whole set-up.
 
-use super::terms::rules_of;
+use super::terms::{RUSHER, rules_of};
 use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::map::Map;
 use crate::report::prelude::*;
-use crate::stats::{FOLDS, quarter_rates};
+use crate::stats::{GroupSums, stands_out};
 
 /// Of more map files than this, only the first are drawn.
 const MOST_MAPS: usize = 4;
+/// Each square sees few of the players, so the maps get this many times the games of a table.
+const MORE_GAMES: u64 = 3;
 
-/// The first places from one start square, by fold.
-type Folds = [GroupSums; FOLDS];
-
-pub(super) fn section(context: &Context<'_>, _: &mut Notes) -> Result<Section> {
-    let (table, rules) = (&context.focus.table, rules_of(&context.focus.table)?);
-    let (maps, names, squares) = (rules.sample_maps(), table.value("map.files"), rules.start[0] * rules.start[1]);
-    let (by_square, deals) = first_places(context, maps.len(), rules.start)?;
-    let (verdict, evidence) = verdict(context, &by_square, squares);
-
-    let mut blocks = Vec::from_iter(context.has_rivals().then(|| Block::Chart(seats(context))));
-    blocks.extend(evidence.map(Block::Text));
-    for (index, (map, by_square)) in maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate() {
-        let file = names[index].as_str().map(|name| (name, map));
-        blocks.push(Block::Chart(map_chart(index, file, by_square, deals, rules.start)));
-    }
-    if !names.is_null() {
-        let key = "On the map, * is a one-off resource, + a shared one, V a village, farm or person, and M a monster.";
-        let rest =
-            if maps.len() > MOST_MAPS { format!(" Only the first {MOST_MAPS} maps are drawn.") } else { String::new() };
-        blocks.push(Block::Text(format!("{key}{rest}")));
+pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
+    let (runner, kinds) = (context.runner, context.judged_kinds());
+    let mut blocks = Vec::new();
+    if context.has_rivals() && context.casual.lacks(Needs::MostWon).is_none() {
+        blocks.extend(notes.picture("seats", || seats_chart(runner, &kinds))?);
+        let pictured = usize::from(notes.pictured.contains(&"start_squares"));
+        blocks.extend(map_charts(runner, &context.casual)?.into_iter().skip(pictured).map(Block::Chart));
+        let files = context.casual.table.value("map.files").as_array().map_or(0, Vec::len);
+        blocks.extend((files > MOST_MAPS).then(|| Block::Text(format!("Only the first {MOST_MAPS} maps are drawn."))));
+        blocks.extend(set_up::blocks(runner, &kinds)?);
+        blocks.extend(notes.picture("set_up", || causes_chart(runner, &kinds))?);
     }
     blocks.extend(rushers(context)?);
-    let heading = format!("{} {verdict}", seat_heading(context, ["Not between seats", "Yes, between seats"]));
-    Ok(Section::answer("Is the start fair?", heading, blocks))
+    let squares = context.heading("start_squares", ["Not between start squares", "Between start squares, yes"]);
+    let heading = match context.heading("seats", ["Not between seats", "Between seats, yes"]) {
+        None => format!("{}, so nobody has an edge.", context.why_no_rivals()),
+        Some(seats) => {
+            squares.filter(|squares| *squares != seats).map_or(seats.clone(), |squares| format!("{seats} {squares}"))
+        }
+    };
+    Ok(Section::answer(question, heading, blocks))
 }
 
-/// By map, start square and fold; and the deals.
-fn first_places(context: &Context<'_>, maps: usize, [width, height]: [usize; 2]) -> Result<(Vec<Folds>, u64)> {
-    let (table, squares) = (&context.focus.table, width * height);
-    let (grouped, deals) = context.runner.group(table, 400_000, ["start_x", "start_y", "place"], |player, seats| {
+pub(super) fn first_map_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
+    Ok(map_charts(runner, kinds[0])?.swap_remove(0))
+}
+
+pub(super) fn causes_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
+    let best =
+        |kind: &PlayerKind| kind.outcome.sample().quarters("start_gap").map_or(Estimate::UNDEFINED, |[best, _]| best);
+    set_up::causes_chart(runner, kinds, ("a good start square", best))
+}
+
+fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
+    let (rules, names) = (rules_of(&kind.table)?, kind.table.value("map.files"));
+    let maps = rules.sample_maps();
+    let (count, squares) = (names.as_array().map_or(1, Vec::len), rules.start[0] * rules.start[1]);
+    let games = MORE_GAMES * runner.games(Effort::Full);
+    let (grouped, deals) = runner.group(&kind.table, games, ["start_x", "start_y", "place"], |player, seats| {
         let [x, y, place] = seats[player.seat];
-        ([(player.id.deal % (maps * FOLDS) as u64) as u32, x - 1, y - 1], u32::from(place == 1))
+        ([(player.id.deal % count as u64) as u32, x - 1, y - 1], u32::from(place == 1))
     })?;
-    let mut sums = vec![Folds::default(); maps * squares];
+    let mut by_square = vec![GroupSums::default(); count * squares];
     for group in grouped.groups {
-        let [remainder, x, y] = [0, 1, 2].map(|key: usize| group.keys[key] as usize);
-        sums[remainder % maps * squares + y * width + x][remainder / maps] = group.sums[0];
+        let [map, x, y] = [0, 1, 2].map(|key: usize| group.keys[key] as usize);
+        by_square[map * squares + y * rules.start[0] + x] = group.sums[0];
     }
-    Ok((sums, deals))
-}
-
-fn verdict(context: &Context<'_>, by_square: &[Folds], squares: usize) -> (&'static str, Option<String>) {
-    if squares == 1 {
-        return ("Everyone starts on the same square.", None);
-    }
-    let maps = by_square.len() / squares;
-    let counts = |remainder: usize, square: usize| {
-        let GroupSums { x, n, .. } = by_square[remainder % maps * squares + square][remainder / maps];
-        [x as u64, n as u64]
+    let chart = |(index, (map, by_square))| {
+        map_chart(index, names[index].as_str().map(|name| (name, map)), by_square, deals, rules.start)
     };
-    let [best, worst] = quarter_rates([squares, maps], context.focus.table.games_per_deal(), counts);
-    let verdict = match Trend::of(best.less_at_worst(&worst), NOTICEABLE_SEAT_GAP * context.fair_share.min(0.5)) {
-        Trend::Up => "The start square matters.",
-        Trend::Level => "The start square hardly matters.",
-        Trend::Down | Trend::Unclear => return ("More games are needed to judge the start squares.", None),
-    };
-    let evidence = format!(
-        "From the best quarter of the start squares a player comes first in {} of games, and from the worst quarter in {}. \
-         Other games picked those squares, so luck does not widen the difference.",
-        percent(best),
-        percent(worst)
-    );
-    (verdict, Some(evidence))
-}
-
-fn seats(context: &Context<'_>) -> Chart {
-    let series = context.kinds().into_iter().map(|kind| Series::new(kind.name, seat_rates(kind)));
-    let plot = Plot::bars(1..=context.players(), series.collect());
-    let (x, y) = (Axis::plain("seat, in order of play"), Axis::rate("games in which it is first"));
-    let even = seat_rates(&context.focus).map(|rate| rate.value).sum::<f64>() / context.players() as f64;
-    Chart::new("seats", "Which seat comes first?", x, y, plot)
-        .marked(Mark::Level { label: format!("fair for {}", context.focus.name), value: even })
+    Ok(maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate().map(chart).collect())
 }
 
 /// A map file is drawn whole, with its things; of a scattered map, only the starting area.
-fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[Folds], deals: u64, area: [usize; 2]) -> Chart {
+fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[GroupSums], deals: u64, area: [usize; 2]) -> Chart {
     let [width, height] = file.map_or(area, |(_, map)| [map.width, map.height]);
-    let total = |squares: &[Folds]| squares.iter().flatten().fold(GroupSums::default(), |sum, fold| sum + *fold);
     let cell = |row: usize, x: usize| match height - 1 - row {
-        y if x < area[0] && y < area[1] => total(&by_square[y * area[0] + x..][..1]).rate(deals),
+        y if x < area[0] && y < area[1] => by_square[y * area[0] + x].rate(deals),
         _ => Estimate::UNDEFINED,
     };
     let rows = (1..=height).rev().map(|y| y.to_string()).collect();
     let columns = (1..=width).map(|x| x.to_string()).collect();
+    let ends = extremes(by_square.iter().map(|square| ((), square.rate(deals))));
+    let is_clear =
+        |[(_, best), (_, worst)]: &[((), Estimate); 2]| stands_out(&best.less(worst), by_square.len().pow(2));
+    let range =
+        ends.filter(is_clear).map(|[(_, best), (_, worst)]| format!(" From {} to {}", percent(worst), percent(best)));
     let mut map = HeatMap::new(rows, columns, Axis::rate("games in which the player is first"), cell);
     let things = file.iter().flat_map(|(_, map)| &map.things);
     map.symbols = things.map(|(at, thing)| (height - 1 - usize::from(at.y), at.x.into(), thing.symbol())).collect();
-    map.centre = Some(total(by_square).rate(deals).value.max(0.0));
+    map.centre =
+        Some(by_square.iter().fold(GroupSums::default(), |sum, square| sum + *square).rate(deals).value.max(0.0));
     let place = file.map_or(String::new(), |(name, _)| format!(" on {name}"));
     let name = if index == 0 { "start_squares".into() } else { format!("start_squares_{}", index + 1) };
-    let (x, y) = (Axis::plain("squares from the west"), Axis::plain("squares from the south"));
-    Chart::new(name, format!("Which start squares{place} come first?"), x, y, Plot::HeatMap(map))
+    let key = file.map_or("", |_| " (* one-off resource, + shared one, V people, M monster)");
+    let (x, y) = (Axis::plain(format!("squares from the west{key}")), Axis::plain("squares from the south"));
+    Chart::new(
+        name,
+        format!("Which start squares{place} come first?{}", range.unwrap_or_default()),
+        x,
+        y,
+        Plot::HeatMap(map),
+    )
 }
 
 fn rushers(context: &Context<'_>) -> Result<Vec<Block>> {
-    let played = context.runner.run("rushers", context.table_of("rusher")?, 200_000)?;
+    let played = context.runner.sketch(&context.casual, context.table_of(RUSHER)?)?;
     let solved = rusher_figures(&rules_of(&played.table)?);
     let seats =
         (1..=context.players()).map(|seat| (format!("win_rate.seat{seat}"), format!("seat {seat} comes first")));

@@ -4,9 +4,22 @@ use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
 pub(super) const DEATHS: Headline = Headline::new("death_rate", "the share of players eaten", "");
+pub(super) const PASSES: Headline = Headline::new("pass_rate", "the share of players who pass", "");
 pub(super) const NO_WINNER: Headline = Headline::new("no_winner_rate", "the share of games with no winner", "");
 pub(super) const WATCHING: Headline = Headline::new("rounds_out", "a player's time spent watching", " rounds");
 pub(super) const ROLLS: Headline = Headline::new("roll_rate", "the share of turns with a roll", "");
+pub(super) const RUSHER: &str = "rusher";
+
+/// `table` with everyone waiting for the best odds.
+pub(super) fn careful(table: &Scenario) -> Option<Scenario> {
+    table.without_seat_params().all_playing("cautious").ok()
+}
+
+/// `table` with the others conceding in the round after the first pass. The house rule does that for any strategy.
+pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
+    let plays_on = table.value("last_rounds").as_i64().is_none_or(|rounds| rounds > 1);
+    changed(table, [("last_rounds", 1)]).filter(|_| plays_on && table.player_names().len() > 1)
+}
 
 /// The keys of the points that buy better odds, tier by tier. The fourth counts only if the track reaches it.
 pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
