@@ -28,12 +28,12 @@ pub(crate) struct Answer {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Clear,
+    /// It is past the bar, but not for players with another habit.
+    Chosen,
     /// It is no sure fault, but its interval reaches past the bar, and is narrow.
     Close,
     /// The same with a wide interval.
     TooFew,
-    /// It is past the bar, but not for players with another habit.
-    Chosen,
     /// With the reason.
     Unjudged(String),
     Fault,
@@ -50,9 +50,9 @@ impl Check {
                 self.judge(runner, &PlayerKind { name: excuse.name, ..runner.sketch(kind, table)? })?
         {
             answer.status = match status {
-                Status::Clear => Status::Chosen,
-                Status::Fault => answer.status,
-                open => open,
+                Status::Unjudged(why) => Status::Unjudged(why),
+                _ if otherwise.size() < 1.0 => Status::Chosen,
+                _ => answer.status,
             };
             answer.otherwise = Some(otherwise);
         }

@@ -19,7 +19,7 @@ use crate::present::{headed, overrides_json};
 use crate::request::Options;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, Summary};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 /// A title names a scenario's changes if they take no more characters than this.
 const LONGEST_IN_TITLE: usize = 40;
@@ -120,12 +120,16 @@ impl Page {
 
         let mut notes =
             Notes { pictured: groups.iter().map(|group| group.lead.check.topic).collect(), claims: Vec::new() };
+        let mut unjudged: Vec<(String, String)> = Vec::new();
         for GameSection(question, needs, write) in own {
-            let section = match context.casual.lacks(*needs).or_else(|| context.focus.lacks(*needs)) {
-                Some(why) => Section::answer(question, words::unjudged(&why), vec![]),
-                None => write(context, question, &mut notes)?,
-            };
-            self.sections.push(section.folded());
+            match context.casual.lacks(*needs).or_else(|| context.focus.lacks(*needs)) {
+                Some(why) => unjudged.push((format!("“{question}”"), why)),
+                None => self.sections.push(write(context, question, &mut notes)?.folded()),
+            }
+        }
+        for alike in unjudged.chunk_by(|(_, a), (_, b)| a == b) {
+            let questions = listed(&Vec::from_iter(alike.iter().map(|(question, _)| question.clone())), "and");
+            self.sections.push(Section::answer(&questions, words::unjudged(&alike[0].1), vec![]));
         }
         self.sections.splice(1..1, claims::section(notes.claims).map(Section::folded));
         self.sections
@@ -154,9 +158,13 @@ impl Page {
 
 fn title(scenario: &Scenario, changes: Option<&str>) -> String {
     let (game, start) = (scenario.schema().name, scenario.lineage().start);
+    let files = Vec::from_iter(scenario.rule_files().map(|file| file.source.file_name().to_owned()));
     match changes {
         _ if start != game => format!("Is {game} balanced in {}?", start.rsplit(['/', '\\']).next().unwrap_or(start)),
-        Some(changes) if changes.len() <= LONGEST_IN_TITLE => format!("Is {game} balanced with {changes}?"),
+        _ if matches!(files.len(), 1 | 2) => format!("Is {game} balanced with {}?", listed(&files, "and")),
+        Some(changes) if changes.len() <= LONGEST_IN_TITLE && !changes.contains('[') => {
+            format!("Is {game} balanced with {changes}?")
+        }
         Some(_) => format!("Is {game} balanced with your changes?"),
         None => format!("Is {game} balanced?"),
     }

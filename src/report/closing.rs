@@ -4,7 +4,6 @@ use super::answer::{Answer, Status, worst};
 use super::check::Check;
 use super::context::{Context, MOST_ROUNDS};
 use super::findings::Group;
-use super::kind::Effort;
 use super::words;
 use crate::document::{Block, Cell, Column, Section, Table};
 use crate::present::{CommandLine, examples_table};
@@ -35,13 +34,14 @@ pub(super) fn replays(context: &Context<'_>) -> Section {
 pub(super) fn method(context: &Context<'_>, groups: &[Group<'_>], main_games: u64) -> Section {
     let (main, runner) = (context.scenario, context.runner);
     let mut how = format!(
-        "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, played {}. Another \
-         table usually played {}, and one in a side experiment fewer.",
+        "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, played {}. Casual \
+         players played {} and strong ones {}; other experiments had fewer.",
         env!("CARGO_PKG_VERSION"),
         main.seed,
         main.summary(),
         words::games(main_games),
-        words::games(runner.games(Effort::Full)),
+        words::games(context.casual.games()),
+        words::games(context.strong.games()),
     );
     if context.focus.table.rotate {
         how += if main.rotate { " Players" } else { " Away from the main table, players" };

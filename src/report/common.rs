@@ -91,7 +91,9 @@ pub(crate) fn long_game(kind: &PlayerKind, rounds: f64) -> Result<Option<Measure
 
 pub(crate) fn long_tail(kind: &PlayerKind, rounds: f64) -> Result<Option<Measured>> {
     let words = format!("one game in a hundred lasts over {}", LONG_TAIL.headline.of(kind));
-    Ok(Some(Measured::of(kind, LONG_TAIL.headline.metric, Threshold::Above(TAIL * rounds), words)))
+    // If that game was stopped, its length is only the limit, and the question about endless games covers it.
+    let is_known = kind.get(UNFINISHED.metric).value < 0.01;
+    Ok(is_known.then(|| Measured::of(kind, LONG_TAIL.headline.metric, Threshold::Above(TAIL * rounds), words)))
 }
 
 pub(crate) fn seats_chart(_: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {

@@ -3,7 +3,7 @@
 use super::answer::{Answer, Status, worst};
 use super::common::UNEVEN_TABLE;
 use super::definition::ReportDefinition;
-use super::kind::{Effort, PlayerKind, Role, is_mixed};
+use super::kind::{Effort, Needs, PlayerKind, Role, is_mixed};
 use super::panel::{Fit, Panel};
 use super::runner::ReportRunner;
 use crate::document::Section;
@@ -22,7 +22,7 @@ pub(crate) struct Context<'a> {
     pub scenario: &'a Scenario,
     /// The same, but quick enough to experiment on, and without goals.
     pub seated: PlayerKind,
-    /// The table that the sections describe: the user's own, or else the casual one. Players who differ take each seat in turn.
+    /// The table that the sections describe: the user's own if its games end in wins, or else the casual one. Players who differ take each seat in turn.
     pub focus: PlayerKind,
     pub casual: PlayerKind,
     pub strong: PlayerKind,
@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
         }
         let panel = Panel::new(runner, definition, &rules)?;
         let (casual, strong) =
-            (panel.casual(&rules, Effort::Full)?, panel.strong(&rules, Effort::Full, Fit::Retrained)?);
+            (panel.casual(&rules, Effort::Closer)?, panel.strong(&rules, Effort::Closer, Fit::Retrained)?);
 
         let differ = is_mixed(&rules) || (definition.seats_differ)(&rules);
         let is_usual = |name: &str| !is_mixed(&rules) && rules.player_names()[0] == name;
@@ -56,14 +56,15 @@ impl<'a> Context<'a> {
             !replaced.is_empty() || !(is_usual(rules.schema().default_strategy) || is_usual(definition.casual.0));
         let mut even = rules.clone();
         even.rotate |= differ;
-        let focus = if is_chosen { runner.run(Role::Own, even, Effort::Full)? } else { casual.clone() };
-        let seated = runner.run(Role::Seated, rules, Effort::Full)?;
+        let focus = if is_chosen { runner.run(Role::Own, even, Effort::Closer)? } else { casual.clone() };
+        let seated = runner.run(Role::Seated, rules, Effort::Closer)?;
 
         let mut answers = Vec::new();
         for kind in [&casual, &strong].into_iter().chain(is_chosen.then_some(&focus)) {
             answers.extend(panel.survey(kind, |_| true)?);
         }
         answers.extend(UNEVEN_TABLE.ask(runner, &seated)?.filter(|_| differ));
+        let focus = if focus.lacks(Needs::SomeWinners).is_some() { casual.clone() } else { focus };
         Ok(Self { runner, definition, panel, scenario, seated, focus, casual, strong, answers, replaced, is_cut_short })
     }
 

@@ -77,7 +77,12 @@ impl Group<'_> {
         let mut notes = vec![("Holds for", holders(context, self.lead))];
         let with_it: Vec<String> = self.others.iter().map(|other| sentence(other)).collect();
         notes.extend((!with_it.is_empty()).then(|| ("Same cause", with_it.join(" "))));
-        notes.extend(otherwise.as_ref().map(|other| ("Even so", format!("{}.", capitalised(&other.among())))));
+        notes.extend(
+            otherwise
+                .as_ref()
+                .filter(|other| other.words != measured.words)
+                .map(|other| ("Even so", format!("{}.", capitalised(&other.among())))),
+        );
         notes.push(("What to try", self.trials.advice()));
 
         let range = words::counting(words::between(measured.unit, measured.figure), check.headline.counts);
@@ -100,13 +105,14 @@ impl Group<'_> {
         Ok(Finding { topic: check.topic, text, command, notes, details, chart: Some(chart.rounded()) })
     }
 
-    /// Whether the group's fix also lessens `fault`. Without a fix, the shared cause is enough.
+    /// Whether the group's fix also takes `fault` halfway to its bar. Without a fix, the shared cause is enough.
     fn mends(&self, context: &Context<'_>, fault: &Answer) -> Result<bool> {
         let Some(best) = self.trials.best() else { return Ok(true) };
         let size = |answer: &Answer| answer.measured.size();
         let before = context.answers_to(fault.check.topic).find(|answer| answer.role == self.lead.role);
         let after = fault.check.ask(context.runner, &best.kind)?;
-        Ok(fault.role.judges_rules() && after.as_ref().map_or(0.0, size) < before.map_or(0.0, size))
+        let (before, after) = (before.map_or(0.0, size), after.as_ref().map_or(0.0, size));
+        Ok(fault.role.judges_rules() && after < before && after <= before.max(1.0).midpoint(1.0))
     }
 
     /// The figure for each kind of player, now and with the fix, against its bar.
@@ -139,11 +145,14 @@ fn holders(context: &Context<'_>, fault: &Answer) -> String {
         let answers = context.answers_to(fault.check.topic).filter(|answer| has(&answer.status));
         listed(&Vec::from_iter(answers.map(|answer| answer.measured.source.name.to_owned())), "and")
     };
-    let clear = names(|status| matches!(status, Status::Clear | Status::Chosen));
+    let clear = names(|status| *status == Status::Clear);
+    let chosen = names(|status| *status == Status::Chosen);
     let close = names(|status| *status == Status::Close);
     let open = names(|status| matches!(status, Status::TooFew | Status::Unjudged(_)));
     let mut text = capitalised(&names(|status| *status == Status::Fault));
     text.extend((!clear.is_empty()).then(|| format!(", but not {}", clear.replace(" and ", " or "))));
+    let habit = fault.check.excuse.as_ref().filter(|_| !chosen.is_empty());
+    text.extend(habit.map(|habit| format!("; {chosen} too, but they can avoid it, as {} do", habit.name)));
     text.extend((!close.is_empty()).then(|| format!("; for {close} it is too close to call")));
     text.extend((!open.is_empty()).then(|| format!("; for {open} these games cannot tell")));
     let is_own = fault.role == Role::Own && open.is_empty() && close.is_empty() && !clear.is_empty();

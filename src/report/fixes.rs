@@ -17,7 +17,7 @@ use crate::text::{counted, listed};
 
 /// The fixes that get a card, for each finding.
 const MOST_SHOWN: usize = 3;
-/// A change that may go this share of the way to the bar cannot be said not to help.
+/// A change that may go this share of the way to the bar, and this share of half the bar, cannot be said not to help.
 const WORTHWHILE: f64 = 0.5;
 /// Another fault that grows this many times is worth a warning.
 const CLEARLY_WORSE: f64 = 1.25;
@@ -103,7 +103,7 @@ impl<'a> Trials<'a> {
             let is_worse = |after: &Answer| {
                 let before = context.answers_to(after.check.topic).find(|before| before.role == after.role);
                 let least = before.map_or(0.0, |before| CLEARLY_WORSE * before.measured.size());
-                after.status == Status::Fault && after.measured.size() > least
+                after.status == Status::Fault && after.measured.size() > least && before.is_none_or(Answer::is_judged)
             };
             let others = panel.survey(&best.kind, |topic| topic != check.topic)?;
             trials.harm = others.into_iter().filter(is_worse).collect();
@@ -135,7 +135,7 @@ impl<'a> Trials<'a> {
             None if self.all[0].outcome == Outcome::TooFew => {
                 format!("Too few games were played to tell what helps, of the {changes} tried.")
             }
-            None => format!("Nothing helps, of the {changes} tried."),
+            None => format!("Nothing clearly helps, of the {changes} tried."),
         }
     }
 
@@ -226,7 +226,7 @@ fn outcome(fault: &Answer, after: Option<&Answer>) -> Outcome {
         Status::Clear | Status::Chosen => Outcome::Helps,
         _ if stands_out(&gain, MOST_SHOWN) && gain.value > 0.0 => Outcome::Helps,
         _ if stands_out(&gain, MOST_SHOWN) => Outcome::Worse,
-        _ if gain.value != 0.0 && gain.high > WORTHWHILE * needed => Outcome::TooFew,
+        _ if gain.value != 0.0 && gain.high > WORTHWHILE * needed.max(threshold.bar() / 2.0) => Outcome::TooFew,
         _ => Outcome::NoEffect,
     }
 }

@@ -37,7 +37,7 @@ pub(crate) enum Role {
 /// The share of the report's games for each table that a table gets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Effort {
-    /// For a figure that the usual games leave too close to call.
+    /// For the rules in hand and the edition, and for a figure that the usual games leave too close to call.
     Closer,
     Full,
     /// For the many tables that show how a figure moves.

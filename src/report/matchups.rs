@@ -27,7 +27,22 @@ pub(crate) fn standings(context: &Context<'_>, by: &[&str]) -> Result<Vec<Standi
     let runner = context.runner;
     let games = runner.affordable(runner.games(Effort::MatchUp), &Vec::from_iter(&tables))?;
     let compare = Compare::prepare(&tables[0].with_games(games), &strategies, &options, &runner.base)?;
-    Ok(runner.finished(compare.measure(&runner.base))?.standings)
+    let mut all = runner.finished(compare.measure(&runner.base))?.standings;
+    // A newcomer among its own kind is that kind's table, whose figures the page quotes elsewhere.
+    for table in tables {
+        let (name, kind) = (table.player_names()[0].clone(), runner.sketch(&context.casual, table)?);
+        for (standings, measure) in all.iter_mut().zip(by) {
+            let own = [format!("{measure}.{name}"), (*measure).into()].map(|metric| kind.get(&metric));
+            let figure = own.into_iter().find(|figure| figure.value.is_finite());
+            cell(standings, &name, &name).into_iter().zip(figure).for_each(|(cell, figure)| *cell = figure);
+        }
+    }
+    Ok(all)
+}
+
+pub(crate) fn cell<'a>(standings: &'a mut Standings, newcomer: &str, rivals: &str) -> Option<&'a mut Estimate> {
+    let table = standings.tables.iter().position(|table| table == rivals)?;
+    standings.newcomers.iter_mut().find(|one| one.name == newcomer)?.against.get_mut(table)
 }
 
 /// How `newcomer` does at a table of `rivals`, or alone.

@@ -11,7 +11,11 @@ use crate::text::listed;
 
 pub(crate) fn length_heading(kind: &PlayerKind) -> String {
     let [short, long] = ["rounds.p10", "rounds.p90"].map(|name| words::amount(Unit::Whole, kind.get(name)));
-    format!("A game lasts {} on average; eight in ten last from {short} to {long}.", rounds(kind.get("rounds")))
+    format!(
+        "Among {}, a game lasts {} on average; eight in ten last from {short} to {long}.",
+        kind.name,
+        rounds(kind.get("rounds"))
+    )
 }
 
 /// A sentence or two, to follow "strong players were".

@@ -79,12 +79,17 @@ impl ReportRunner {
             true => games_to_play(scenario, [&table], USUAL_GAMES),
             false => self.affordable(USUAL_GAMES, &[scenario])?,
         };
-        self.runs.get_or((table_alone(scenario), Effort::Full), || self.play(scenario, games, runner))
+        self.runs.get_or((table_alone(scenario), Effort::Closer), || self.play(scenario, games, runner))
     }
 
+    /// A table that has had a closer look keeps that result.
     pub fn run(&self, role: Role, table: Scenario, effort: Effort) -> Result<PlayerKind> {
         let play = || self.finished(self.play(&table, self.affordable(self.games(effort), &[&table])?, &self.base));
-        let outcome = self.runs.get_or((table_alone(&table), effort), play)?;
+        let closer = (table_alone(&table), Effort::Closer);
+        let key = if effort != Effort::Glance && self.runs.has(&closer) { closer } else { (closer.0, effort) };
+        let outcome = self.runs.get_or(key, play)?;
+        // Experiments that start from this table get the usual games.
+        let effort = if effort == Effort::Closer { Effort::Full } else { effort };
         Ok(PlayerKind { role, name: role.name(), table, effort, outcome })
     }
 
@@ -149,7 +154,7 @@ impl ReportRunner {
         };
         let full = round_down(scaled).max(FEW_GAMES).min(size);
         match effort {
-            Effort::Closer => (4 * full).min(MAX_GAMES),
+            Effort::Closer => (4 * full).min(size),
             Effort::Full => full,
             Effort::Sketch => (full / 2).max(full.min(FEW_GAMES)),
             Effort::MatchUp => (full / 4).max(full.min(FEW_GAMES / 2)),

@@ -24,7 +24,9 @@ pub(super) fn grades(context: &Context<'_>) -> (Vec<Grade>, Block) {
         let own_fault = in_area().find(|answer| !answer.role.judges_rules() && answer.status == Status::Fault);
         let is_sound = |answer: &&Answer| matches!(answer.status, Status::Clear | Status::Close | Status::Chosen);
         let answer = if of_rules.iter().all(is_sound) { own_fault.or(of_rules) } else { of_rules };
-        let absent = || (Rating::Absent, String::new(), format!("{}.", context.why_no_rivals()));
+        let why =
+            if context.has_rivals() { "No question on it arises under these rules" } else { context.why_no_rivals() };
+        let absent = || (Rating::Absent, String::new(), format!("{why}."));
         let (rating, figure, reason) = answer.map_or_else(absent, graded);
         let size = answer.filter(|_| !figure.is_empty()).map(|answer| answer.measured.size());
         table.rows.push([name, rating.word(), &figure, &reason].map(Into::into).into());

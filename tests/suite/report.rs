@@ -87,6 +87,7 @@ fn one_cause_is_one_finding_and_a_bot_s_setting_is_none() {
     assert!(text(&report["findings"][0]["even_so"]).contains("concede"));
     assert_eq!(verdicts(&report)[2..4], ["off", "doubtful"]);
     assert!(page(&sandbox).contains("too short") && report["strong"]["too_short"] == true);
+    assert!(page(&sandbox).contains("such a player passes in 21.3% of games"), "that is the exact chance");
     // With poor best odds, care no longer saves anyone.
     assert!(faults(&self::report(&Sandbox::new(), "raptor --set odds.best=90", 1000)).contains(&"deaths"));
 }
@@ -104,7 +105,7 @@ fn games_that_were_cut_off_or_that_nobody_won_support_no_conclusion() {
         assert_eq!(faults(&report), expected);
         assert!(verdicts(&report).iter().all(|verdict| ["off", "cannot be judged"].contains(verdict)), "{scenario}");
         assert!(page.contains("cannot be judged") && page.contains(why), "{page}");
-        for wrong in ["## Yes", "## No:", " 1 rounds", " 1 points", "search the whole map, "] {
+        for wrong in ["is fair:", "are even:", "matters:", " 1 rounds", " 1 points", "search the whole map, "] {
             assert!(!page.contains(wrong), "`{wrong}` in {page}");
         }
     }
@@ -116,7 +117,7 @@ fn too_few_games_are_called_that() {
         let sandbox = Sandbox::new();
         let (report, page) = (report(&sandbox, scenario, 50), page(&sandbox));
         assert!(page.contains("Too few games were played to answer every question"), "{page}");
-        assert!(!page.contains("Nothing helps") && !page.contains("None is needed"), "{page}");
+        assert!(!page.contains("Nothing clearly helps") && !page.contains("None is needed"), "{page}");
         assert!(!verdicts(&report)[..2].contains(&"fine") && !faults(&report).contains(&"set_up"));
     }
 }
@@ -176,6 +177,13 @@ fn a_seat_that_the_gm_favours_leads_the_report() {
     let report = report(&Sandbox::new(), "irps --set gm.attribute_chance=[0,0,0.5,0]", 3000);
     assert_eq!(topics(&report)[0], "seats");
     assert!(report["findings"][0]["text"].as_str().unwrap().contains("seat 3 wins"), "{}", report["findings"]);
+}
+
+#[test]
+fn a_head_start_is_one_finding_whose_fix_takes_it_back() {
+    let report = report(&Sandbox::new(), "irps --set head_start.seat4=4", 2000);
+    assert_eq!(report["faults"][0], json!(["seats", "set_up"]));
+    assert!(text(&report["findings"][0]["what_to_try"]).starts_with("Put `head_start` back"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Edition {
         let training = panel.train_fully(&rules)?;
         Ok(Some(Self {
             scenario: context.scenario.with_all(&overrides)?,
-            kinds: [panel.casual(&rules, Effort::Full)?, panel.strong(&rules, Effort::Full, Fit::Retrained)?],
+            kinds: [panel.casual(&rules, Effort::Closer)?, panel.strong(&rules, Effort::Closer, Fit::Retrained)?],
             answers: search.all_answers(&fixes)?,
             tried: search.tried.len(),
             training,

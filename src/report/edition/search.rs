@@ -43,6 +43,8 @@ enum Stage {
     Plan,
     /// From an edition that has been played in full. No change is simply dropped, since another size may need it.
     Mend,
+    /// A mending can leave an earlier change with nothing to do.
+    Prune,
 }
 
 impl<'a> Search<'a> {
@@ -63,7 +65,7 @@ impl<'a> Search<'a> {
         // The largest table is usually the hardest: its games are the longest, and its bars for gaps the lowest.
         let largest = self.sizes[self.sizes.len() - 1];
         let plan = self.climb(Vec::new(), largest, Stage::Plan)?;
-        let mut best = self.in_full(plan)?;
+        let (planned, mut best) = (name(&plan), self.in_full(plan)?);
         while let Some(&(players, _)) =
             best.open.iter().max_by(|a, b| self.shortfall(&a.1).total_cmp(&self.shortfall(&b.1)))
         {
@@ -73,6 +75,13 @@ impl<'a> Search<'a> {
                 break;
             }
             best = mended;
+        }
+        if name(&best.fixes) != planned {
+            let fixes = self.climb(best.fixes.clone(), largest, Stage::Prune)?;
+            let pruned = self.in_full(fixes)?;
+            if pruned.cost < best.cost {
+                best = pruned;
+            }
         }
         Ok(best.fixes)
     }
@@ -152,6 +161,9 @@ impl<'a> Search<'a> {
         let with = |fixes: &[Fix], new: &Fix| -> Vec<Fix> {
             fixes.iter().filter(|fix| !fix.shares_a_key(new)).chain([new]).cloned().collect()
         };
+        if stage == Stage::Prune {
+            return Ok((0..fixes.len()).filter(|_| fixes.len() > 1).map(without).collect());
+        }
         let faults = self.context.answers.iter().filter(|answer| answer.status == Status::Fault);
         let gentle = Vec::from_iter(aimed_at(self.context, faults)?.into_iter().filter(|fix| fix.loss.is_none()));
         let added = if open.is_empty() { Vec::new() } else { aimed_at(self.context, open.iter().map(|(_, one)| one))? };

@@ -8,7 +8,7 @@ pub(super) fn characters(context: &Context<'_>, question: &str, notes: &mut Note
     if !context.has_rivals() {
         return Ok(context.without_rivals(question, "no character can beat another"));
     }
-    let Some(heading) = context.heading("characters", ["No", "Yes"]) else {
+    let Some(heading) = context.heading("characters", ["The draw is not fair", "The draw is fair"]) else {
         let heading = "Every character has its pips spread alike, so there is nothing to compare.";
         return Ok(Section::answer(question, heading, vec![]));
     };
@@ -31,7 +31,7 @@ pub(super) fn characters(context: &Context<'_>, question: &str, notes: &mut Note
 }
 
 pub(super) fn favourite(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let Some(heading) = context.heading("set_up", ["Much of it is", "No, play decides most of it"]) else {
+    let Some(heading) = context.heading("set_up", ["The set-up decides much", "Play decides most"]) else {
         return Ok(context.without_rivals(question, "there is no favourite"));
     };
     let kinds = context.judged_kinds();

@@ -30,7 +30,7 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     casual: ("greedy", "start in the lane that looks easiest, and move sideways only when they are badly stuck"),
     headlines: &[LENGTH, SEAT_GAP, CHARACTER_GAP, COMEBACKS, DUELS, UNFINISHED],
     checks: checks::ALL,
-    causes: &[&["stalls", "duels", "tail"], &["length", "tail"]],
+    causes: &[&["stalls", "duels", "tail"], &["length", "tail", "unfinished"], &["seats", "set_up"]],
     fixes: fixes::aimed_at,
     reading,
     seats_differ: |table| {

@@ -19,7 +19,7 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
         blocks.extend(by_players(context)?);
     }
     blocks.extend(teams(context, notes)?);
-    let heading = context.heading("seats", ["Yes", "Hardly"]);
+    let heading = context.heading("seats", ["The order matters", "The order hardly matters"]);
     let heading = heading.unwrap_or_else(|| format!("{}, so no seat has an edge.", context.why_no_rivals()));
     Ok(Section::answer(question, heading, blocks))
 }
@@ -55,7 +55,7 @@ fn teams(context: &Context<'_>, notes: &mut Notes) -> Result<Option<Block>> {
             forms.push((name, context.runner.sketch(&context.casual, table)?));
         }
     }
-    notes.claims.push(team_claim(forms[0].1.get("rounds"), &forms[1..]));
+    notes.claims.push(team_claim(&forms[0].1, &forms[1..]));
 
     let columns = vec![
         Column::plain("teams", "playing"),
@@ -70,8 +70,8 @@ fn teams(context: &Context<'_>, notes: &mut Notes) -> Result<Option<Block>> {
     Ok(Some(Block::Table(table.with_rows(forms.iter().map(row)))))
 }
 
-/// `usual` is the length of a game without teams.
-fn team_claim(usual: Estimate, forms: &[(&str, PlayerKind)]) -> Claim {
+fn team_claim(without: &PlayerKind, forms: &[(&str, PlayerKind)]) -> Claim {
+    let usual = without.get("rounds");
     let longest = LONGEST_TEAM_GAME * usual.value;
     let (mut working, mut dragging, mut described) = (0, 0, Vec::new());
     for (name, side) in forms {
@@ -89,7 +89,8 @@ fn team_claim(usual: Estimate, forms: &[(&str, PlayerKind)]) -> Claim {
         _ => Ruling::Unclear,
     };
     let evidence = format!(
-        "The rules do not say when a team has won, so we tried each way. Without teams a game takes {}. Playing {}.",
+        "The rules do not say when a team has won, so we tried each way. Without teams, {} casual players take {}. Playing {}.",
+        without.players(),
         rounds(usual),
         described.join("; ")
     );

@@ -66,9 +66,9 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
         (straight.less(&expert), text)
     };
     let heading = match Trend::of(edge, 2.0 * least_effect(context, straight)) {
-        Trend::Up => format!("Yes: {figures}"),
+        Trend::Up => format!("Skill matters: {figures}"),
         Trend::Unclear => TOO_FEW.into(),
-        _ => format!("Hardly: {figures}"),
+        _ => format!("Skill hardly matters: {figures}"),
     };
     let mut blocks = Vec::new();
     if context.has_rivals() {

@@ -1,6 +1,6 @@
 //! The questions that are asked of raptor, and their bars.
 
-use super::terms::{DEATHS, NO_WINNER, ROLLS, RUSHER, WATCHING, careful, conceding, rules_of};
+use super::terms::{DEATHS, NO_WINNER, ROLLS, WATCHING, careful, conceding, lone_rusher, rules_of};
 use super::{pace, reach, start};
 use crate::games::raptor::row::{SPRING_POINTS, start_gap};
 use crate::report::prelude::*;
@@ -146,7 +146,7 @@ fn rusher(runner: &ReportRunner, kind: &PlayerKind, threshold: Threshold) -> Res
     if !kind.has_rivals() || !kind.role.judges_rules() {
         return Ok(None);
     }
-    let table = runner.match_up(RUSHER, kind)?;
-    let words = format!("one who only rolls comes first in {} of games", RUSHER_WINS.of(&table));
-    Ok(Some(Measured::of(&table, RUSHER_WINS.metric, threshold, words)))
+    let (table, [_, figure]) = lone_rusher(runner, kind)?;
+    let words = format!("one who only rolls comes first in {} of games", percent(figure));
+    Ok(Some(Measured { figure, ..Measured::of(&table, RUSHER_WINS.metric, threshold, words) }))
 }

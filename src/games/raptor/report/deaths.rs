@@ -12,6 +12,9 @@ pub(super) fn section(context: &Context<'_>, question: &str, _: &mut Notes) -> R
     let (eaten, mut blocks) = (focus.get("death_rate"), Vec::new());
     let heading = match extremes(by_square) {
         _ if eaten.value == 0.0 => "Nobody was eaten.".into(),
+        _ if focus.table.value("monster_kills").as_f64() > Some(0.0) => {
+            format!("{} of players are eaten, on the track or by a monster.", percent(eaten))
+        }
         Some([(square, rate), _]) => {
             format!("{} of players are eaten; square {square} takes the most, {}.", percent(eaten), percent(rate))
         }

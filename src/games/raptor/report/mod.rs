@@ -34,9 +34,10 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     headlines: &[LENGTH, DEATHS, PASSES, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED],
     checks: checks::ALL,
     causes: &[
-        &["length", "watching", "rolls", "tail"],
+        &["length", "watching", "rolls", "tail", "unfinished"],
         &["deaths", "no_winner", "walkovers"],
         &["start_squares", "set_up"],
+        &["seats", "set_up"],
     ],
     fixes: fixes::aimed_at,
     reading,

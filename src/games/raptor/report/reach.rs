@@ -33,7 +33,7 @@ pub(super) fn measure(runner: &ReportRunner, kind: &PlayerKind, _: &str) -> Resu
     let lowered = thresholds(&kind.table).iter().filter(|key| kind.table.integer(key) > most).map(|&key| (key, most));
     let says = format!("Ask for no more than {}, which most players can gather", counted(most as u64, "point"));
     let measured = Measured::of(&thorough, &reach(key), Threshold::Below(FEW), words);
-    Ok(Some(Measured { fixes: vec![Fix::new(says, lowered)], ..measured }))
+    Ok(Some(Measured { fixes: Vec::from_iter((most > 1).then(|| Fix::new(says, lowered))), ..measured }))
 }
 
 pub(super) fn chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
@@ -61,6 +61,13 @@ pub(super) fn claim(context: &Context<'_>) -> Result<Claim> {
     };
     let ruling = match ten {
         _ if (twenty.value + ten.value).is_nan() => return Ok(Claim::untested(says, "Many games were stopped.")),
+        _ if twenty.high < 0.5 => {
+            let why = format!(
+                "Under these rules even 20 are too few: {} of players who search the whole map get the best odds.",
+                percent(twenty)
+            );
+            return Ok(Claim::untested(says, why));
+        }
         Estimate { high, .. } if high < 0.5 => Ruling::Holds,
         Estimate { low, .. } if low > 0.9 => Ruling::Fails,
         _ if ten.margin() < 0.1 => Ruling::Partly,

@@ -24,8 +24,8 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
         blocks.extend(notes.picture("set_up", || causes_chart(runner, &kinds))?);
     }
     blocks.extend(rushers(context)?);
-    let squares = context.heading("start_squares", ["Not between start squares", "Between start squares, yes"]);
-    let heading = match context.heading("seats", ["Not between seats", "Between seats, yes"]) {
+    let squares = context.heading("start_squares", ["The start squares differ", "The start squares are even"]);
+    let heading = match context.heading("seats", ["The seats differ", "The seats are even"]) {
         None => format!("{}, so nobody has an edge.", context.why_no_rivals()),
         Some(seats) => {
             squares.filter(|squares| *squares != seats).map_or(seats.clone(), |squares| format!("{seats} {squares}"))
@@ -89,7 +89,7 @@ fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[GroupSums], 
     let (x, y) = (Axis::plain(format!("squares from the west{key}")), Axis::plain("squares from the south"));
     Chart::new(
         name,
-        format!("Which start squares{place} come first?{}", range.unwrap_or_default()),
+        format!("Which start squares{place} come first?{}", range.as_deref().unwrap_or(" No two clearly differ")),
         x,
         y,
         Plot::HeatMap(map),

@@ -1,5 +1,6 @@
 //! What several sections of this report share.
 
+use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
@@ -19,6 +20,22 @@ pub(super) fn careful(table: &Scenario) -> Option<Scenario> {
 pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
     let plays_on = table.value("last_rounds").as_i64().is_none_or(|rounds| rounds > 1);
     changed(table, [("last_rounds", 1)]).filter(|_| plays_on && table.player_names().len() > 1)
+}
+
+/// A rusher's chances to pass and to come first, scaled so that the first is exact, where rivals cannot change it.
+/// That takes its own dice out of both, and keeps them from contradicting the exact tables.
+pub(super) fn without_own_luck(table: &Scenario, [passes, wins]: [Estimate; 2]) -> Result<[Estimate; 2]> {
+    let exact = rusher_figures(&rules_of(table)?).get("pass_rate");
+    let applies = table.value("last_rounds").as_i64().is_none() && passes.value > 0.0;
+    Ok(if applies { [exact, wins.map(|rate| (rate * exact.value / passes.value).min(1.0))] } else { [passes, wins] })
+}
+
+/// The same for one rusher among `kind`, with that table.
+pub(super) fn lone_rusher(runner: &ReportRunner, kind: &PlayerKind) -> Result<(PlayerKind, [Estimate; 2])> {
+    let table = runner.match_up(RUSHER, kind)?;
+    let rates =
+        without_own_luck(&table.table, ["pass_rate", "win_rate"].map(|rate| table.get(&format!("{rate}.{RUSHER}"))))?;
+    Ok((table, rates))
 }
 
 /// The keys of the points that buy better odds, tier by tier. The fourth counts only if the track reaches it.

@@ -1,6 +1,6 @@
 //! Who wins? Match-ups, for coming first and for passing at all, and whether rushing is sound.
 
-use super::terms::RUSHER;
+use super::terms::{RUSHER, lone_rusher, without_own_luck};
 use crate::report::prelude::*;
 
 const RUSHING: &str = "Rolling from the first turn, without exploring, is valid play";
@@ -12,7 +12,13 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
             return Ok(Section::answer(question, unjudged(&why), vec![]));
         }
     }
-    let standings = matchups::standings(context, &["win_rate", "pass_rate"])?;
+    let mut standings = matchups::standings(context, &["win_rate", "pass_rate"])?;
+    for rivals in standings[0].tables.clone() {
+        let simulated = [1, 0].map(|measure| matchups::result(&standings[measure], RUSHER, &rivals));
+        for (standings, rate) in standings.iter_mut().rev().zip(without_own_luck(&context.casual.table, simulated)?) {
+            matchups::cell(standings, RUSHER, &rivals).into_iter().for_each(|cell| *cell = rate);
+        }
+    }
     let (first, passing) = (&standings[0], &standings[1]);
     let measure = Axis::rate("games in which the newcomer passes");
     let passes = matchups::chart(passing, "matchups_pass", "Who passes at all, and against whom?", measure);
@@ -53,15 +59,15 @@ fn rushing(context: &Context<'_>) -> Result<Claim> {
         Some(Status::Unjudged(why)) => return Ok(Claim::untested(RUSHING, unjudged(why))),
         _ => Ruling::Unclear,
     };
-    let [casual, strong] = [&context.casual, &context.strong].map(|kind| context.runner.match_up(RUSHER, kind));
-    let (casual, wins) = (casual?, format!("win_rate.{RUSHER}"));
+    let (casual, [passes, wins]) = lone_rusher(context.runner, &context.casual)?;
+    let (_, [_, against_strong]) = lone_rusher(context.runner, &context.strong)?;
     let evidence = format!(
         "Against casual players, such a player passes in {} of games and comes first in {}; they each come first in {}. \
          Against strong players it comes first in {}.",
-        percent(casual.get(&format!("pass_rate.{RUSHER}"))),
-        percent(casual.get(&wins)),
+        percent(passes),
+        percent(wins),
         percent(casual.get(&format!("win_rate.{}", context.definition.casual.0))),
-        percent(strong?.get(&wins)),
+        percent(against_strong),
     );
     Ok(Claim { says: RUSHING, ruling, evidence })
 }
