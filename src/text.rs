@@ -16,9 +16,13 @@ pub(crate) fn steers_terminal(c: char) -> bool {
 
 /// `1 game`, `250,000 games`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `250,000`.
+pub(crate) fn grouped(count: u64) -> String {
     let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
 }
 
 /// `a, b and c`, or with another `conjunction`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::stats::{Margin, Summary};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 const MOST_WARNINGS: usize = 4;
 
@@ -33,7 +33,7 @@ impl Totals {
     pub fn summary(self, mut warnings: Vec<String>) -> Summary {
         let Self { games, unfinished, adapting_games, is_partial, widest } = self;
         if unfinished > 0 {
-            let all = counted(games, "game");
+            let (unfinished, all) = (grouped(unfinished), counted(games, "game"));
             warnings
                 .push(format!("{unfinished} of {all} reached `max_rounds` unfinished; they count with that length"));
         }

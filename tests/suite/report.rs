@@ -143,6 +143,15 @@ fn an_edition_is_free_of_what_it_claims_to_clear_and_its_report_keeps_it() {
     }
 }
 
+/// Neither dropping the duels nor equal characters is the best first step, and one character for all makes duels endless.
+#[test]
+fn an_edition_finds_changes_that_help_only_together() {
+    let sandbox = Sandbox::new();
+    let edition = &report(&sandbox, "irps", 100_000)["edition"];
+    assert_eq!((&edition["leaves"], &edition["set"]["duels"]), (&json!([]), &json!(false)), "{edition}");
+    assert!(page(&sandbox).contains("Instead of drawing, everybody takes 3B 2R 1G."));
+}
+
 #[test]
 fn a_figure_has_one_value_in_every_table() {
     let report = report(&Sandbox::new(), "irps", 6000);

@@ -142,9 +142,15 @@ fn say_face(it: &Wording<'_>) -> String {
 
 fn say_characters(it: &Wording<'_>) -> String {
     let seats = (1..=it.seats).zip(it.texts()).filter(|(_, pieces)| !pieces.trim().eq_ignore_ascii_case("random"));
-    match &seats.map(|(seat, pieces)| format!("seat {seat} takes {pieces}")).collect::<Vec<_>>()[..] {
+    match &Vec::from_iter(seats)[..] {
         [] => "Everybody draws a character.".into(),
-        fixed => format!("Instead of drawing, {}.", listed(fixed, "and")),
+        [(_, first), rest @ ..] if rest.len() + 1 == it.seats && rest.iter().all(|(_, pieces)| pieces == first) => {
+            format!("Instead of drawing, everybody takes {first}.")
+        }
+        fixed => {
+            let takings = Vec::from_iter(fixed.iter().map(|(seat, pieces)| format!("seat {seat} takes {pieces}")));
+            format!("Instead of drawing, {}.", listed(&takings, "and"))
+        }
     }
 }
 

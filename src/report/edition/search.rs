@@ -64,12 +64,12 @@ impl<'a> Search<'a> {
         }
         // The largest table is usually the hardest: its games are the longest, and its bars for gaps the lowest.
         let largest = self.sizes[self.sizes.len() - 1];
-        let plan = self.climb(Vec::new(), largest, Stage::Plan)?;
+        let plan = self.plan(largest)?;
         let (planned, mut best) = (name(&plan), self.in_full(plan)?);
         while let Some(&(players, _)) =
             best.open.iter().max_by(|a, b| self.shortfall(&a.1).total_cmp(&self.shortfall(&b.1)))
         {
-            let fixes = self.climb(best.fixes.clone(), players, Stage::Mend)?;
+            let fixes = self.climb(best.fixes.clone(), players, Stage::Mend)?.fixes;
             let mended = self.in_full(fixes)?;
             if mended.cost >= best.cost {
                 break;
@@ -77,13 +77,26 @@ impl<'a> Search<'a> {
             best = mended;
         }
         if name(&best.fixes) != planned {
-            let fixes = self.climb(best.fixes.clone(), largest, Stage::Prune)?;
+            let fixes = self.climb(best.fixes.clone(), largest, Stage::Prune)?.fixes;
             let pruned = self.in_full(fixes)?;
             if pruned.cost < best.cost {
                 best = pruned;
             }
         }
         Ok(best.fixes)
+    }
+
+    /// Changes that take something away may help only together, so a climb that falls short is tried again from them.
+    fn plan(&mut self, players: usize) -> Result<Vec<Fix>> {
+        let first = self.climb(Vec::new(), players, Stage::Plan)?;
+        let drastic = self.against_faults()?.into_iter().filter(|fix| fix.loss.is_some());
+        let drastic = drastic.fold(Vec::new(), |fixes, new| with(&fixes, &new));
+        if first.open.is_empty() || !self.is_allowed(&drastic) {
+            return Ok(first.fixes);
+        }
+        self.tried.insert(name(&drastic));
+        let second = self.climb(drastic, players, Stage::Plan)?;
+        Ok(if second.cost < first.cost { second.fixes } else { first.fixes })
     }
 
     /// To every check, by number of players, from strong players who have been trained for each.
@@ -119,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     /// Takes the best neighbour until none is better. A mending takes one step, and is then played in full again.
-    fn climb(&mut self, start: Vec<Fix>, players: usize, stage: Stage) -> Result<Vec<Fix>> {
+    fn climb(&mut self, start: Vec<Fix>, players: usize, stage: Stage) -> Result<Candidate> {
         let effort = if stage == Stage::Plan { Effort::Glance } else { Effort::Sketch };
         let mut best = self.look_at(start, (players, effort), f64::INFINITY)?;
         loop {
@@ -132,7 +145,7 @@ impl<'a> Search<'a> {
                 }
             }
             if best.cost >= before || stage == Stage::Mend {
-                return Ok(best.fixes);
+                return Ok(best);
             }
         }
     }
@@ -158,14 +171,10 @@ impl<'a> Search<'a> {
 
     fn neighbours(&self, Candidate { fixes, open, .. }: &Candidate, stage: Stage) -> Result<Vec<Vec<Fix>>> {
         let without = |index: usize| [&fixes[..index], &fixes[index + 1..]].concat();
-        let with = |fixes: &[Fix], new: &Fix| -> Vec<Fix> {
-            fixes.iter().filter(|fix| !fix.shares_a_key(new)).chain([new]).cloned().collect()
-        };
         if stage == Stage::Prune {
             return Ok((0..fixes.len()).filter(|_| fixes.len() > 1).map(without).collect());
         }
-        let faults = self.context.answers.iter().filter(|answer| answer.status == Status::Fault);
-        let gentle = Vec::from_iter(aimed_at(self.context, faults)?.into_iter().filter(|fix| fix.loss.is_none()));
+        let gentle = Vec::from_iter(self.against_faults()?.into_iter().filter(|fix| fix.loss.is_none()));
         let added = if open.is_empty() { Vec::new() } else { aimed_at(self.context, open.iter().map(|(_, one)| one))? };
         let mut all: Vec<Vec<Fix>> = added.iter().map(|new| with(fixes, new)).collect();
         if stage == Stage::Plan {
@@ -178,9 +187,16 @@ impl<'a> Search<'a> {
             let pairs = gentle.iter().flat_map(|other| added.iter().map(move |new| (other, new))).take(MOST_PAIRS);
             all.extend(pairs.map(|(other, new)| with(&with(&without(0), other), new)));
         }
-        let is_allowed = |fixes: &[Fix]| self.sizes.iter().all(|&size| self.rules(fixes, size).is_some());
-        all.retain(|new| (1..=MOST_CHANGES).contains(&new.len()) && is_allowed(new));
+        all.retain(|new| self.is_allowed(new));
         Ok(all)
+    }
+
+    fn against_faults(&self) -> Result<Vec<Fix>> {
+        aimed_at(self.context, self.context.answers.iter().filter(|answer| answer.status == Status::Fault))
+    }
+
+    fn is_allowed(&self, fixes: &[Fix]) -> bool {
+        (1..=MOST_CHANGES).contains(&fixes.len()) && self.sizes.iter().all(|&size| self.rules(fixes, size).is_some())
     }
 
     fn candidate(&self, fixes: Vec<Fix>, mut open: Vec<(usize, Answer)>) -> Candidate {
@@ -215,6 +231,11 @@ impl<'a> Search<'a> {
 
 pub(super) fn overrides(fixes: &[Fix]) -> Vec<Override> {
     fixes.iter().flat_map(|fix| fix.overrides.clone()).collect()
+}
+
+/// `new` takes the place of those that set a key of its own.
+fn with(fixes: &[Fix], new: &Fix) -> Vec<Fix> {
+    fixes.iter().filter(|fix| !fix.shares_a_key(new)).chain([new]).cloned().collect()
 }
 
 /// The same for the same changes in any order.

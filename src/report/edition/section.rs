@@ -97,9 +97,10 @@ impl Edition {
     fn heading(&self, context: &Context<'_>) -> String {
         let sizes: Vec<String> = self.answers.iter().map(|(size, _)| size.to_string()).collect();
         let players = format!(
-            "casual and strong players, at {} of {}",
+            "casual and strong players, at {} of {}{}",
             if sizes.len() > 1 { "tables" } else { "a table" },
-            listed(&sizes, "and")
+            listed(&sizes, "and"),
+            self.proviso(context)
         );
         let count = counted(self.fixes.len() as u64, "change");
         let open = |is_fault: bool| {
@@ -124,6 +125,15 @@ impl Edition {
             }
             _ => format!("With {count}, every finding is cleared for {players}."),
         }
+    }
+
+    /// In brackets, the figures that only a habit keeps within their bars; nothing if there are none.
+    fn proviso(&self, context: &Context<'_>) -> String {
+        let worst = self.checks(context).filter_map(|check| self.worst(check.topic));
+        let chosen = worst.filter(|(_, one)| one.status == Status::Chosen).filter_map(|(_, one)| {
+            Some(format!("{}, only for {}", one.check.headline.label, one.otherwise.as_ref()?.source.name))
+        });
+        chosen.reduce(|all, next| format!("{all}; {next}")).map_or(String::new(), |all| format!(" ({all})"))
     }
 
     fn own_size(&self, context: &Context<'_>) -> &[Answer] {

@@ -28,14 +28,19 @@ pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
     let few_pips = Fix::new("Count at most 4 pips in a suit", [("max_pips", 4)]);
     let no_sideways =
         Fix::new("Forbid sideways moves", [("sideways", false)]).losing("Players can no longer change lanes.");
-    // One more than there are seats, so that it holds for a guest too.
-    let alike = toml_text(&vec![COMMON_CHARACTER; (table.player_names().len() + 1).min(MAX_PLAYERS)].into());
+    // One more than there are seats, so that a list holds for a guest too.
+    let seats = (table.player_names().len() + 1).min(MAX_PLAYERS);
+    let alike = toml_text(&vec![COMMON_CHARACTER; seats].into());
     let same_character = Fix::new("Give everyone the same character", [("characters", alike)])
         .losing("Characters are no longer drawn, and differ only in their stories.");
     match topic {
         "seats" => {
             let last_round = Fix::new("Play the last round out", [("finish", "round")]);
-            [last_round, safe_aces, fall_further, no_duels].into_iter().chain(no_favour(table)).collect()
+            let by_seat = toml_text(&Vec::from_iter((1..=seats).map(|seat| seat / 2)).into());
+            let opening_dice = Fix::new("Give later seats extra dice in their first roll", [("opening_dice", by_seat)]);
+            let last_picks = Fix::new("Let the last seat pick its path first", [("path_order", "reverse")]);
+            let fixes = [last_round, opening_dice, last_picks, safe_aces, fall_further, no_duels];
+            fixes.into_iter().chain(no_favour(table)).collect()
         }
         "characters" => vec![dice(1), dice(2), ace(-4), ace(-8), few_pips, stay_on_ace, no_sideways, same_character],
         "set_up" => vec![dice(1), dice(2), ace(-8), few_pips, same_character],
