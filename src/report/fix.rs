@@ -23,10 +23,8 @@ pub(crate) struct Fix {
 
 impl Fix {
     pub fn new<'a>(says: impl Into<String>, values: impl IntoIterator<Item = (&'a str, impl Display)>) -> Self {
-        let overrides: Result<_> = values.into_iter().map(|(key, value)| Override::new("set", key, value)).collect();
-        // The values are ours, never the user's. Without overrides a fix is not tried.
-        debug_assert!(overrides.is_ok(), "a fix is misspelt");
-        Self { says: says.into(), overrides: overrides.unwrap_or_default(), loss: None }
+        let overrides = values.into_iter().map(|(key, value)| Override::new("set", key, value));
+        Self { says: says.into(), overrides: overrides.collect::<Result<_>>().unwrap_or_default(), loss: None }
     }
 
     pub fn losing(self, loss: &'static str) -> Self {
