@@ -64,7 +64,8 @@ impl<'a> Search<'a> {
         }
         // The largest table is usually the hardest: its games are the longest, and its bars for gaps the lowest.
         let largest = self.sizes[self.sizes.len() - 1];
-        let plan = self.plan(largest)?;
+        let first = self.climb(Vec::new(), largest, Stage::Plan)?;
+        let plan = self.afresh(&first, largest)?.filter(|second| second.cost < first.cost).unwrap_or(first).fixes;
         let (planned, mut best) = (name(&plan), self.in_full(plan)?);
         while let Some(&(players, _)) =
             best.open.iter().max_by(|a, b| self.shortfall(&a.1).total_cmp(&self.shortfall(&b.1)))
@@ -76,27 +77,27 @@ impl<'a> Search<'a> {
             }
             best = mended;
         }
+        // The full games may have shown faults that the plan did not know of.
+        if let Some(second) = self.afresh(&best, largest)? {
+            best = cheaper(best, self.in_full(second.fixes)?);
+        }
         if name(&best.fixes) != planned {
             let fixes = self.climb(best.fixes.clone(), largest, Stage::Prune)?.fixes;
-            let pruned = self.in_full(fixes)?;
-            if pruned.cost < best.cost {
-                best = pruned;
-            }
+            best = cheaper(best, self.in_full(fixes)?);
         }
         Ok(best.fixes)
     }
 
-    /// Changes that take something away may help only together, so a climb that falls short is tried again from them.
-    fn plan(&mut self, players: usize) -> Result<Vec<Fix>> {
-        let first = self.climb(Vec::new(), players, Stage::Plan)?;
-        let drastic = self.against_faults()?.into_iter().filter(|fix| fix.loss.is_some());
+    /// Changes that take something away may help only together, so a candidate that falls short is climbed again from them.
+    fn afresh(&mut self, short: &Candidate, players: usize) -> Result<Option<Candidate>> {
+        let against_open = aimed_at(self.context, short.open.iter().map(|(_, one)| one))?;
+        let drastic = self.against_faults()?.into_iter().chain(against_open).filter(|fix| fix.loss.is_some());
         let drastic = drastic.fold(Vec::new(), |fixes, new| with(&fixes, &new));
-        if first.open.is_empty() || !self.is_allowed(&drastic) {
-            return Ok(first.fixes);
+        if short.open.is_empty() || !self.is_allowed(&drastic) {
+            return Ok(None);
         }
         self.tried.insert(name(&drastic));
-        let second = self.climb(drastic, players, Stage::Plan)?;
-        Ok(if second.cost < first.cost { second.fixes } else { first.fixes })
+        self.climb(drastic, players, Stage::Plan).map(Some)
     }
 
     /// To every check, by number of players, from strong players who have been trained for each.
@@ -231,6 +232,10 @@ impl<'a> Search<'a> {
 
 pub(super) fn overrides(fixes: &[Fix]) -> Vec<Override> {
     fixes.iter().flat_map(|fix| fix.overrides.clone()).collect()
+}
+
+fn cheaper(best: Candidate, other: Candidate) -> Candidate {
+    if other.cost < best.cost { other } else { best }
 }
 
 /// `new` takes the place of those that set a key of its own.
