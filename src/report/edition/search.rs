@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         // The largest table is usually the hardest: its games are the longest, and its bars for gaps the lowest.
         let largest = self.sizes[self.sizes.len() - 1];
         let first = self.climb(Vec::new(), largest, Stage::Plan)?;
-        let plan = self.afresh(&first, largest)?.filter(|second| second.cost < first.cost).unwrap_or(first).fixes;
+        let plan = self.afresh(&first, largest)?.into_iter().fold(first, cheaper).fixes;
         let (planned, mut best) = (name(&plan), self.in_full(plan)?);
         while let Some(&(players, _)) =
             best.open.iter().max_by(|a, b| self.shortfall(&a.1).total_cmp(&self.shortfall(&b.1)))
@@ -90,10 +90,13 @@ impl<'a> Search<'a> {
 
     /// Changes that take something away may help only together, so a candidate that falls short is climbed again from them.
     fn afresh(&mut self, short: &Candidate, players: usize) -> Result<Option<Candidate>> {
+        if short.open.is_empty() {
+            return Ok(None);
+        }
         let against_open = aimed_at(self.context, short.open.iter().map(|(_, one)| one))?;
         let drastic = self.against_faults()?.into_iter().chain(against_open).filter(|fix| fix.loss.is_some());
         let drastic = drastic.fold(Vec::new(), |fixes, new| with(&fixes, &new));
-        if short.open.is_empty() || !self.is_allowed(&drastic) {
+        if !self.is_allowed(&drastic) {
             return Ok(None);
         }
         self.tried.insert(name(&drastic));
