@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::error::{Error, Result};
-use crate::model::{Games, Metric, ROUNDS, RowSchema, Simulation, TableConfig};
+use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
+use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Signal, Statistic, Tally, TallyNames};
+use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Rows, Signal, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
@@ -201,6 +202,20 @@ impl Design {
 
     pub fn empty_tally(&self) -> Tally {
         Tally::new(&self.plan)
+    }
+
+    /// The players in a batch of a one-variant design's rows: by deal, then by game, then by seat.
+    pub fn players_by_deal<'a>(
+        &self,
+        first_deal: u64,
+        by_seating: &'a [Rows],
+    ) -> impl Iterator<Item = impl Iterator<Item = impl Iterator<Item = PlayerRow<'a>> + Clone>> {
+        let (seed, seats) = (self.seed, self.row_schema(0).seats.len());
+        (0..by_seating[0].len()).zip(first_deal..).map(move |(row, deal)| {
+            by_seating.iter().zip(deal * by_seating.len() as u64..).map(move |(rows, game)| {
+                (0..seats).map(move |seat| PlayerRow { rows, row, seat, id: GameId { seed, deal, game } })
+            })
+        })
     }
 
     /// Each simulation of the unit, with its games on `deals`.

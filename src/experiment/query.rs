@@ -7,7 +7,6 @@ use super::totals::Totals;
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Phrase, Result};
 use crate::model::{Fact, ListBy, PlayerRow, TableConfig, Value};
-use crate::random::GameId;
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::script::{Common, Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
@@ -200,26 +199,25 @@ impl Query {
         (deals, tally): (Range<u64>, &mut Tally),
         mut visit: impl FnMut(&[Player<'_>]) -> Result<()> + Send,
     ) -> Result<()> {
-        let (seed, seats, per_deal) = (self.design.seed, self.table.players.len(), self.design.games_per_deal());
         let mut sink = |first_deal: u64, by_seating: &[Rows]| {
             let mut players = Vec::new();
-            for (row, deal) in (0..by_seating[0].len()).zip(first_deal..) {
+            for games in self.design.players_by_deal(first_deal, by_seating) {
                 players.clear();
-                for ((rows, facts), game) in by_seating.iter().zip(&self.facts).zip(deal * per_deal..) {
-                    let id = GameId { seed, deal, game };
-                    let is_playing = |&seat: &usize| rows.midgame.as_ref().is_none_or(|at| at.is_playing(row, seat));
-                    let all = (0..seats)
-                        .filter(is_playing)
-                        .map(|seat| Player { row: PlayerRow { rows, row, seat, id }, facts });
-                    players.extend(
-                        all.filter(|player| self.condition.as_ref().is_none_or(|test| player.value(test) != 0.0)),
-                    );
+                for (game, facts) in games.zip(&self.facts) {
+                    players.extend(game.map(|row| Player { row, facts }).filter(|player| self.counts(player)));
                 }
                 visit(&players)?;
             }
             Ok(())
         };
         runner.extend(Part::of(&self.design), deals, tally, Some(&mut sink))
+    }
+
+    /// Whether it meets the condition, and is still playing after the round that is looked at.
+    fn counts(&self, player: &Player<'_>) -> bool {
+        let PlayerRow { rows, row, seat, .. } = player.row;
+        rows.midgame.as_ref().is_none_or(|at| at.is_playing(row, seat))
+            && self.condition.as_ref().is_none_or(|test| player.value(test) != 0.0)
     }
 
     pub fn totals(&self, tally: &Tally) -> Totals {

@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::experiment::{Run, RunOutcome, games_to_play};
 use crate::model::{Estimates, Metric, PlayerRow, RowSchema};
 use crate::present::CommandLine;
-use crate::random::GameId;
 use crate::request::Options;
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Estimate, Grouped, Grouping, Rows};
@@ -122,17 +121,17 @@ impl ReportRunner {
         read: impl Fn(&PlayerRow<'_>, &[[u32; N]]) -> ([u32; KEYS], u32) + Sync,
     ) -> Result<(Grouped, u64)> {
         let design = Design::of(table, self.base.engine)?;
-        let (deals, seed) = (design.deals_for(self.affordable(games, &[table])?), design.seed);
+        let deals = design.deals_for(self.affordable(games, &[table])?);
         let columns = columns.map(|name| design.row_schema(0).seat_columns(name));
         let (mut grouping, mut seats, mut players) = (Grouping::new(vec![false; KEYS], 1), Vec::new(), Vec::new());
         let mut sink = |first_deal: u64, seatings: &[Rows]| -> Result<()> {
-            for (row, deal) in (0..seatings[0].len()).zip(first_deal..) {
-                for (rows, game) in seatings.iter().zip(deal * seatings.len() as u64..) {
-                    let cells = |seat: usize| columns.each_ref().map(|by_seat| rows.get(by_seat[seat], row));
+            for games in design.players_by_deal(first_deal, seatings) {
+                for game in games {
+                    let cells =
+                        |player: PlayerRow<'_>| columns.each_ref().map(|by_seat| player.get(by_seat[player.seat]));
                     seats.clear();
-                    seats.extend((0..columns[0].len()).map(cells));
-                    for seat in 0..seats.len() {
-                        let player = PlayerRow { rows, row, seat, id: GameId { seed, deal, game } };
+                    seats.extend(game.clone().map(cells));
+                    for player in game {
                         let (keys, measure) = read(&player, &seats[..]);
                         players.extend(keys.into_iter().chain([measure]).map(f64::from));
                     }
