@@ -28,21 +28,26 @@ pub(crate) fn standings(context: &Context<'_>, by: &[&str]) -> Result<Vec<Standi
     let games = runner.affordable(runner.games(Effort::MatchUp), &Vec::from_iter(&tables))?;
     let compare = Compare::prepare(&tables[0].with_games(games), &strategies, &options, &runner.base)?;
     let mut all = runner.finished(compare.measure(&runner.base))?.standings;
-    // A newcomer among its own kind is that kind's table, whose figures the page quotes elsewhere.
+    // A strategy against itself is a table that the page quotes elsewhere, so it takes that table's figure.
     for table in tables {
         let (name, kind) = (table.player_names()[0].clone(), runner.sketch(&context.casual, table)?);
         for (standings, measure) in all.iter_mut().zip(by) {
             let own = [format!("{measure}.{name}"), (*measure).into()].map(|metric| kind.get(&metric));
-            let figure = own.into_iter().find(|figure| figure.value.is_finite());
-            cell(standings, &name, &name).into_iter().zip(figure).for_each(|(cell, figure)| *cell = figure);
+            if let Some(figure) = own.into_iter().find(|figure| figure.value.is_finite()) {
+                set_result(standings, &name, &name, figure);
+            }
         }
     }
     Ok(all)
 }
 
-pub(crate) fn cell<'a>(standings: &'a mut Standings, newcomer: &str, rivals: &str) -> Option<&'a mut Estimate> {
-    let table = standings.tables.iter().position(|table| table == rivals)?;
-    standings.newcomers.iter_mut().find(|one| one.name == newcomer)?.against.get_mut(table)
+/// Replaces one measured match-up, if there is such a one. The newcomer's `overall` stays as it was measured.
+pub(crate) fn set_result(standings: &mut Standings, newcomer: &str, rivals: &str, figure: Estimate) {
+    if let Some(table) = standings.tables.iter().position(|table| table == rivals)
+        && let Some(newcomer) = standings.newcomers.iter_mut().find(|one| one.name == newcomer)
+    {
+        newcomer.against[table] = figure;
+    }
 }
 
 /// How `newcomer` does at a table of `rivals`, or alone.

@@ -13,13 +13,13 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
         }
     }
     let mut standings = matchups::standings(context, &["win_rate", "pass_rate"])?;
-    for rivals in standings[0].tables.clone() {
-        let simulated = [1, 0].map(|measure| matchups::result(&standings[measure], RUSHER, &rivals));
-        for (standings, rate) in standings.iter_mut().rev().zip(without_own_luck(&context.casual.table, simulated)?) {
-            matchups::cell(standings, RUSHER, &rivals).into_iter().for_each(|cell| *cell = rate);
-        }
+    let (passing, first) = (&mut standings.remove(1), &mut standings[0]);
+    for rivals in first.tables.clone() {
+        let simulated = [&*passing, &*first].map(|standings| matchups::result(standings, RUSHER, &rivals));
+        let [passes, wins] = without_own_luck(&context.casual.table, simulated)?;
+        matchups::set_result(passing, RUSHER, &rivals, passes);
+        matchups::set_result(first, RUSHER, &rivals, wins);
     }
-    let (first, passing) = (&standings[0], &standings[1]);
     let measure = Axis::rate("games in which the newcomer passes");
     let passes = matchups::chart(passing, "matchups_pass", "Who passes at all, and against whom?", measure);
     if !context.has_rivals() {
