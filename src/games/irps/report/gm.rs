@@ -16,18 +16,11 @@ pub(super) fn difficulties(context: &Context<'_>, question: &str, _: &mut Notes)
         GridAxis { label, steps: values.iter().map(i64::to_string).collect(), now }
     };
     let down = axis("added to a card's value", "difficulty.offset", 1);
-    let grid =
-        HeatGrid { name: "difficulty", across: axis("difficulty of the aces", "difficulty.ace", 4), down, harms: &[] };
-    let aces = &grid.across.steps;
-    let play = |offset: &String, ace: &String| {
-        let table = changed(table, [("difficulty.offset", offset), ("difficulty.ace", ace)]);
-        table.map(|table| context.runner.sketch(&context.focus, table)).transpose()
-    };
-    let cells = grid.down.steps.iter().flat_map(|offset| aces.iter().map(move |ace| play(offset, ace)));
-    let cells: Vec<Option<PlayerKind>> = cells.collect::<Result<_>>()?;
-    let cell = |metric: &str, row: usize, column: usize| {
-        cells[row * aces.len() + column].as_ref().map_or(Estimate::UNDEFINED, |kind| kind.get_if_ended(metric))
-    };
+    let across = axis("difficulty of the aces", "difficulty.ace", 4);
+    let (offsets, aces) = (down.steps.clone(), across.steps.clone());
+    let grid = HeatGrid::play(context, "difficulty", [down, across], &[], |row, column| {
+        changed(table, [("difficulty.offset", &offsets[row]), ("difficulty.ace", &aces[column])])
+    })?;
 
     let charts = [
         ("How do the difficulties change the length?", LENGTH, Unit::Number),
@@ -42,9 +35,9 @@ pub(super) fn difficulties(context: &Context<'_>, question: &str, _: &mut Notes)
                 A cell is blank if many of its games were stopped.";
     let mut blocks = vec![Block::Text(text.into())];
     for (title, headline, unit) in charts.into_iter().filter(|(_, headline, _)| is_shown(headline.metric)) {
-        blocks.push(grid.chart(title, headline, unit, |row, column| cell(headline.metric, row, column)));
+        blocks.push(grid.chart(title, headline, unit));
     }
-    let ended = (0..aces.len()).map(|column| (&aces[column], cell("rounds", grid.down.now, column)));
+    let ended = (0..aces.len()).map(|column| (&aces[column], grid.get("rounds", grid.down.now, column)));
     let heading = match &Vec::from_iter(ended.filter(|(_, length)| length.value.is_finite()))[..] {
         [(easy, short), .., (hard, long)] => {
             format!(

@@ -36,25 +36,19 @@ fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
         false => keys.iter().map(|key| table.integer(key)).sum::<i64>().to_string(),
     };
     let (across, columns) = axis("resource squares", table, &RESOURCE_SIZES, scaled, total);
-    let cells = rows.iter().flat_map(|row| columns.iter().map(move |column| [&row[..], column].concat()));
-    let play =
-        |overrides| changed(table, overrides).map(|table| context.runner.sketch(&context.focus, table)).transpose();
-    let cells: Vec<Option<PlayerKind>> = cells.map(play).collect::<Result<_>>()?;
-    let cell = |metric: &str, row: usize, column: usize| {
-        cells[row * columns.len() + column].as_ref().map_or(Estimate::UNDEFINED, |kind| kind.get_if_ended(metric))
-    };
-
-    let grid = HeatGrid { name: "thresholds", across, down, harms: &[DEATHS.metric] };
+    let grid = HeatGrid::play(context, "thresholds", [down, across], &[DEATHS.metric], |row, column| {
+        changed(table, [&rows[row][..], &columns[column]].concat())
+    })?;
     let text = "In the grids all the thresholds move together, in proportion, and so do both kinds of resource. The outlined \
                 cell is the game as it is now. Strategies are held fixed, and a cell is blank if many of its games were stopped.";
     let fixed = if has_files { " Your map fixes its resources, so only the thresholds move." } else { "" };
     let mut blocks = vec![Block::Text(format!("{text}{fixed}"))];
     for (what, headline, unit) in [("length", LENGTH, Unit::Number), ("deaths", DEATHS, Unit::Rate)] {
         let title = format!("How do thresholds and resources change the {what}?");
-        blocks.push(grid.chart(&title, headline, unit, |row, column| cell(headline.metric, row, column)));
+        blocks.push(grid.chart(&title, headline, unit));
     }
     let [now, lowest] = [grid.down.now, rows.len() - 1]
-        .map(|row| [LENGTH, DEATHS].map(|headline| cell(headline.metric, row, grid.across.now)));
+        .map(|row| [LENGTH, DEATHS].map(|headline| grid.get(headline.metric, row, grid.across.now)));
     let heading = match grid.down.now + 1 < rows.len() {
         _ if lowest[0].value.is_nan() => unjudged("with lower thresholds, many games were stopped"),
         true => format!(
