@@ -95,14 +95,11 @@ impl<'a> Context<'a> {
         Section::answer(question, format!("{}, so {consequence}.", self.why_no_rivals()), vec![])
     }
 
-    /// Casual and strong players, and the user's own if they are others.
-    pub fn kinds(&self) -> Vec<&PlayerKind> {
-        [&self.casual, &self.strong].into_iter().chain((self.focus.role == Role::Own).then_some(&self.focus)).collect()
-    }
-
-    /// Those whose games ended.
+    /// Casual and strong players, and the user's own if they are others; but only those whose games ended.
     pub fn judged_kinds(&self) -> Vec<&PlayerKind> {
-        self.kinds().into_iter().filter(|kind| kind.get_if_ended("rounds").value.is_finite()).collect()
+        let own = (self.focus.role == Role::Own).then_some(&self.focus);
+        let kinds = [&self.casual, &self.strong].into_iter().chain(own);
+        kinds.filter(|kind| kind.get_if_ended("rounds").value.is_finite()).collect()
     }
 
     /// The strong table, with everyone playing `strategy`.
@@ -112,6 +109,10 @@ impl<'a> Context<'a> {
 
     pub fn answers_to(&self, topic: &str) -> impl Iterator<Item = &Answer> {
         self.answers.iter().filter(move |answer| answer.check.topic == topic)
+    }
+
+    pub fn answer(&self, topic: &str, role: Role) -> Option<&Answer> {
+        self.answers.iter().find(|answer| answer.check.topic == topic && answer.role == role)
     }
 
     /// Whether casual or strong players have this fault.
@@ -124,14 +125,10 @@ impl<'a> Context<'a> {
         worst(self.answers_to(topic).filter(|answer| answer.role.judges_rules())).map(|answer| answer.heading(words))
     }
 
-    /// The command that plays `games` games at `table`.
+    /// The command that plays `games` games at `table`. A goal about a strategy that `table` does not seat would make
+    /// it fail, so a harmless one replaces that.
     pub fn run_command(&self, table: &Scenario, games: u64) -> String {
-        self.with_fitting_goal(table, CommandLine::run(table, &[], games))
-    }
-
-    /// A goal about a strategy that `table` does not seat would make the command fail, so a harmless one replaces it.
-    pub fn with_fitting_goal(&self, table: &Scenario, command: CommandLine) -> String {
-        let scenario = self.scenario;
+        let (scenario, command) = (self.scenario, CommandLine::run(table, &[], games));
         let gone = || scenario.player_names().iter().filter(|name| !table.player_names().contains(name));
         let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
         let is_stale = metrics.any(|metric| gone().any(|name| metric.ends_with(&format!(".{name}"))));

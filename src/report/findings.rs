@@ -109,7 +109,7 @@ impl Group<'_> {
     fn mends(&self, context: &Context<'_>, fault: &Answer) -> Result<bool> {
         let Some(best) = self.trials.best() else { return Ok(true) };
         let size = |answer: &Answer| answer.measured.size();
-        let before = context.answers_to(fault.check.topic).find(|answer| answer.role == self.lead.role);
+        let before = context.answer(fault.check.topic, self.lead.role);
         let after = fault.check.ask(context.runner, &best.kind)?;
         let (before, after) = (before.map_or(0.0, size), after.as_ref().map_or(0.0, size));
         Ok(fault.role.judges_rules() && after < before && after <= before.max(1.0).midpoint(1.0))

@@ -10,7 +10,6 @@ use super::panel::Fit;
 use super::words::{self, capitalised};
 use crate::document::{Block, Card, Cell, Column, Table};
 use crate::error::Result;
-use crate::present::CommandLine;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, stands_out};
 use crate::text::{counted, listed};
@@ -101,7 +100,7 @@ impl<'a> Trials<'a> {
         }
         if let Some(best) = trials.best() {
             let is_worse = |after: &Answer| {
-                let before = context.answers_to(after.check.topic).find(|before| before.role == after.role);
+                let before = context.answer(after.check.topic, after.role);
                 let least = before.map_or(0.0, |before| CLEARLY_WORSE * before.measured.size());
                 after.status == Status::Fault && after.measured.size() > least && before.is_none_or(Answer::is_judged)
             };
@@ -151,8 +150,7 @@ impl<'a> Trials<'a> {
             let loss = trial.fix.loss.map_or(String::new(), |loss| format!(" {loss}"));
             let text =
                 format!("With `{}`, {}.{side_effects}{strong}{loss}", trial.fix.flags(), trial.effect(self.fault));
-            let command = context
-                .with_fitting_goal(&trial.kind.table, CommandLine::run(&trial.kind.table, &[], trial.kind.games()));
+            let command = context.run_command(&trial.kind.table, trial.kind.games());
             Block::Card(Card { title: capitalised(&trial.fix.says), verdict, is_good, text, command })
         };
         let brief = |trial: &Trial| {

@@ -92,17 +92,14 @@ impl ReportRunner {
         Ok(PlayerKind { role, name: role.name(), table, effort, outcome })
     }
 
-    /// The same kind of player at another table.
-    pub fn vary(&self, kind: &PlayerKind, table: Scenario) -> Result<PlayerKind> {
-        Ok(PlayerKind { name: kind.name, ..self.run(kind.role, table, kind.effort)? })
-    }
-
-    /// The same with fewer games, unless that table has been played in full, or its games are so short as to cost little.
+    /// The same kind of player at another table. It gets fewer games, unless that table has been played in full, or its
+    /// games are so short as to cost little.
     pub fn sketch(&self, kind: &PlayerKind, table: Scenario) -> Result<PlayerKind> {
         let is_short = self.pilot(&table)?.turns < self.workload.usual_turns / 10.0;
         let is_lighter =
             kind.effort == Effort::Full && !is_short && !self.runs.has(&(table_alone(&table), Effort::Full));
-        self.vary(&PlayerKind { effort: if is_lighter { Effort::Sketch } else { kind.effort }, ..kind.clone() }, table)
+        let effort = if is_lighter { Effort::Sketch } else { kind.effort };
+        Ok(PlayerKind { name: kind.name, ..self.run(kind.role, table, effort)? })
     }
 
     /// One `newcomer` among players of this kind, for as many games as a cell of the match-ups has.

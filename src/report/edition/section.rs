@@ -42,8 +42,7 @@ impl Edition {
     pub fn section(&self, context: &Context<'_>) -> Section {
         let changes: Vec<String> = self.fixes.iter().map(|fix| format!("{}.", fix.says)).collect();
         let mut blocks = vec![Block::Text(changes.join(" "))];
-        let open =
-            self.checks(context).filter_map(|check| self.worst(check.topic)).filter(|(_, one)| !one.is_cleared());
+        let open = self.worst_answers(context).filter(|(_, one)| !one.is_cleared());
         let open: Vec<String> = open.map(|(size, answer)| still_open(size, answer)).collect();
         blocks.extend((!open.is_empty()).then(|| Block::Text(open.join(" "))));
         let chosen = self.own_size(context).iter().filter(|one| context.has_fault(one.check.topic));
@@ -94,6 +93,11 @@ impl Edition {
         context.definition.checks_of_rules().filter(move |check| context.has_fault(check.topic) || fails(check.topic))
     }
 
+    /// For each of those checks, with its number of players.
+    fn worst_answers(&self, context: &Context<'_>) -> impl Iterator<Item = (usize, &Answer)> {
+        self.checks(context).filter_map(|check| self.worst(check.topic))
+    }
+
     fn heading(&self, context: &Context<'_>) -> String {
         let sizes: Vec<String> = self.answers.iter().map(|(size, _)| size.to_string()).collect();
         let players = format!(
@@ -104,7 +108,7 @@ impl Edition {
         );
         let count = counted(self.fixes.len() as u64, "change");
         let open = |is_fault: bool| {
-            let worst = self.checks(context).filter_map(|check| self.worst(check.topic));
+            let worst = self.worst_answers(context);
             let open = worst.filter(|(_, one)| !one.is_cleared() && (one.status == Status::Fault) == is_fault);
             let name = |(size, one): (usize, &Answer)| format!("{} at a table of {size}", one.check.headline.label);
             listed(&Vec::from_iter(open.map(name)), "and")
@@ -129,7 +133,7 @@ impl Edition {
 
     /// In brackets, the figures that only a habit keeps within their bars; nothing if there are none.
     fn proviso(&self, context: &Context<'_>) -> String {
-        let worst = self.checks(context).filter_map(|check| self.worst(check.topic));
+        let worst = self.worst_answers(context);
         let chosen = worst.filter(|(_, one)| one.status == Status::Chosen).filter_map(|(_, one)| {
             Some(format!("{}, only for {}", one.check.headline.label, one.otherwise.as_ref()?.source.name))
         });
@@ -214,8 +218,7 @@ impl Edition {
             costs.extend(effect.map(|effect| format!("Among {}, {effect}.", before.name)));
         }
         let was_clear = |now: &&Answer| {
-            let before = context.answers_to(now.check.topic).find(|before| before.role == now.role);
-            before.is_some_and(|before| before.status == Status::Clear)
+            context.answer(now.check.topic, now.role).is_some_and(|before| before.status == Status::Clear)
         };
         let doubts = self.own_size(context).iter().filter(|now| now.status == Status::Close).filter(was_clear);
         costs.extend(doubts.map(|now| still_open(context.players(), now)));
