@@ -191,7 +191,7 @@ fn worst_table(goals: &[Goal], summaries: &[&Summary]) -> usize {
     let badness = |summary: &Summary| {
         let each = || goals.iter().zip(&summary.goals);
         (
-            Verdict::of_all(summary.goals.iter().map(|judged| judged.verdict)).severity(),
+            Verdict::of_all(&summary.goals).severity(),
             each().map(|(goal, judged)| shortfall(goal, judged, 0.0)).sum::<f64>(),
             each().map(|(goal, judged)| relative_overshoot(goal, judged)).fold(f64::NEG_INFINITY, f64::max),
         )

@@ -267,7 +267,7 @@ impl Swept {
 impl SweptPoint {
     /// Of all the goals together.
     pub fn verdict(&self) -> Verdict {
-        Verdict::of_all(self.goals.iter().map(|goal| goal.verdict))
+        Verdict::of_all(&self.goals)
     }
 
     pub fn estimate(&self, column: usize) -> Option<Estimate> {

@@ -181,7 +181,7 @@ fn side_by_side(
 
 /// `met`, or the worst verdict with the metrics that have it.
 fn verdict_text(goals: &[Goal], judged: &[JudgedGoal]) -> String {
-    let verdict = Verdict::of_all(judged.iter().map(|goal| goal.verdict));
+    let verdict = Verdict::of_all(judged);
     let names =
         goals.iter().zip(judged).filter(|(_, judged)| judged.verdict == verdict).map(|(goal, _)| measured_name(goal));
     match verdict {

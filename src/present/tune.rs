@@ -245,7 +245,7 @@ impl Tuned {
 
     fn other_players(&self) -> Option<Section> {
         let tables = Some(&self.other_tables).filter(|tables| !tables.is_empty())?;
-        let verdict = |table: &OtherTable| Verdict::of_all(table.goals.iter().flatten().map(|goal| goal.verdict));
+        let verdict = |table: &OtherTable| Verdict::of_all(table.goals.iter().flatten());
         let with = |wanted: Verdict| -> Vec<&str> {
             tables.iter().filter(|table| verdict(table) == wanted).map(|table| table.strategy.as_str()).collect()
         };

@@ -136,9 +136,9 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The worst of them; met if there are none.
-    pub(crate) fn of_all(verdicts: impl IntoIterator<Item = Self>) -> Self {
-        verdicts.into_iter().max_by_key(|verdict| verdict.severity()).unwrap_or(Self::Met)
+    /// The worst among `goals`; met if there are none.
+    pub(crate) fn of_all<'a>(goals: impl IntoIterator<Item = &'a JudgedGoal>) -> Self {
+        goals.into_iter().map(|goal| goal.verdict).max_by_key(|verdict| verdict.severity()).unwrap_or(Self::Met)
     }
 
     pub(crate) fn severity(self) -> u8 {

@@ -103,7 +103,7 @@ impl Tune {
         loop {
             let check = self.check(&scenarios, times, runner)?;
             let goals = &check.summary.goals;
-            let is_open = Verdict::of_all(goals.iter().map(|goal| goal.verdict)) == Verdict::Unclear
+            let is_open = Verdict::of_all(goals) == Verdict::Unclear
                 && !goals.iter().any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
             let more = (4 * times).min((spare - spent) / price);
             if !is_open || more <= times || check.summary.is_partial {
@@ -126,7 +126,7 @@ impl Tune {
 impl Tuned {
     /// That of the final check.
     pub fn verdict(&self) -> Verdict {
-        Verdict::of_all(self.summary.goals.iter().map(|goal| goal.verdict))
+        Verdict::of_all(&self.summary.goals)
     }
 
     /// The best change alone.
