@@ -1,7 +1,7 @@
 //! A rate or a mean among some of the players, with the deal as the unit: the players of one game are not independent.
 
 use super::estimate::Estimate;
-use super::quantiles::{student_quantile, wilson};
+use super::quantiles::{student, wilson};
 
 /// A group from fewer deals is too small to judge: a rate's interval could reach further than 10 points each way.
 pub(crate) const FEWEST_DEALS: f64 = 100.0;
@@ -30,8 +30,7 @@ impl GroupSums {
 
     pub fn mean(&self, deals: u64) -> Estimate {
         let (value, variance, trials) = self.ratio(deals as f64);
-        let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
-        Estimate::new(value, value - margin, value + margin)
+        student(value, variance, trials)
     }
 
     /// The ratio, its variance and its trials, in the very steps of `Moments`, so that a run gives the same digits.

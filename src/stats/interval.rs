@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
 use super::plan::Plan;
-use super::quantiles::{Z95, student_quantile, wilson};
+use super::quantiles::{Z95, student, wilson};
 use super::quarters::quarter_rates;
 use super::signal::{Groups, Ratio, Signal};
 use super::tally::{Count, Tally};
@@ -146,8 +146,7 @@ impl Moments<'_> {
     fn student(&self, parts: &[(f64, &Ratio)]) -> Estimate {
         let (value, variance) = self.contrast(parts);
         let trials = parts.iter().map(|(_, ratio)| self.trials(ratio)).fold(f64::INFINITY, f64::min);
-        let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
-        Estimate::new(value, value - margin, value + margin)
+        student(value, variance, trials)
     }
 
     /// A weighted sum of ratios, and its variance to first order.

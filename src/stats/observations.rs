@@ -3,35 +3,17 @@
 use super::estimate::Estimate;
 use super::quantiles::{student_quantile, wilson};
 
-/// The mean of independent values, with Student's interval.
+/// The mean of independent values, by Welford's method, with Student's interval.
 pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
-    let mut mean = RunningMean::default();
-    values.into_iter().for_each(|value| mean.add(value));
-    mean.estimate()
-}
-
-/// The same for values that come one at a time, by Welford's method.
-#[derive(Default)]
-struct RunningMean {
-    count: f64,
-    mean: f64,
-    /// Of the distances from the mean.
-    squares: f64,
-}
-
-impl RunningMean {
-    fn add(&mut self, value: f64) {
-        let distance = value - self.mean;
-        self.count += 1.0;
-        self.mean += distance / self.count;
-        self.squares += distance * (value - self.mean);
+    let (mut count, mut mean, mut squares) = (0.0, 0.0, 0.0);
+    for value in values {
+        let distance = value - mean;
+        count += 1.0;
+        mean += distance / count;
+        squares += distance * (value - mean);
     }
-
-    fn estimate(&self) -> Estimate {
-        let Self { count, mean, squares } = *self;
-        let margin = student_quantile(count - 1.0) * (squares / (count - 1.0) / count).sqrt();
-        Estimate::new(mean, mean - margin, mean + margin)
-    }
+    let margin = student_quantile(count - 1.0) * (squares / (count - 1.0) / count).sqrt();
+    Estimate::new(mean, mean - margin, mean + margin)
 }
 
 /// `count` of `among` players in `deals` deals. It takes a deal's players to move together, which errs on the wide side.

@@ -22,6 +22,12 @@ pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
 }
 
+/// Student's interval, from the measured `variance` of `mean` before Bessel's correction.
+pub(super) fn student(mean: f64, variance: f64, trials: f64) -> Estimate {
+    let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
+    Estimate::new(mean, mean - margin, mean + margin)
+}
+
 pub(super) fn student_quantile(freedom: f64) -> f64 {
     if freedom > 1000.0 {
         // The first term of its expansion is exact to six digits here, and far quicker.
