@@ -22,6 +22,7 @@ pub(crate) struct Fix {
 }
 
 impl Fix {
+    /// A wrong key or value is no error: the fix then applies to no table. A test below catches that in the games' own.
     pub fn new<'a>(says: impl Into<String>, values: impl IntoIterator<Item = (&'a str, impl Display)>) -> Self {
         let overrides = values.into_iter().map(|(key, value)| Override::new("set", key, value));
         Self { says: says.into(), overrides: overrides.collect::<Result<_>>().unwrap_or_default(), loss: None }
@@ -109,5 +110,23 @@ fn typed(value: &Json) -> String {
         Json::Null => "none".into(),
         Json::String(word) => word.clone(),
         _ => toml_text(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::games::{GAMES, load};
+
+    #[test]
+    fn every_fix_of_a_game_changes_its_rules_as_written() {
+        for (entry, report) in GAMES.iter().filter_map(|entry| Some((entry, entry.report?))) {
+            let (table, definition) = (load(entry.game.schema().name).unwrap(), report.definition);
+            let fixes =
+                Vec::from_iter(definition.all_checks().flat_map(|check| (definition.fixes)(check.topic, &table)));
+            assert!(!fixes.is_empty(), "{table:?}");
+            for fix in fixes {
+                assert!(fix.applied_to(&table).is_some(), "{table:?}: {} ({})", fix.says, fix.flags());
+            }
+        }
     }
 }
