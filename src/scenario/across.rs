@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::definition::{Across, NamedStrategy, STRATEGY, Scenario, Setting};
+use super::definition::{Across, AcrossValue, NamedStrategy, STRATEGY, Scenario};
 use super::overrides::Override;
 use super::values::toml_text;
 use super::vary::Vary;
@@ -49,8 +49,8 @@ impl Scenario {
             if tables > MAX_TABLES {
                 return Err(bad(format!("these are {tables} tables, and the limit is {MAX_TABLES}")));
             }
-            let settings = (0..values.len()).map(|index| self.setting(&values.get(index), directory));
-            all.push(Across { settings: settings.collect::<Result<_>>()?, values });
+            let resolved = (0..values.len()).map(|index| self.resolve_value(&values.get(index), directory));
+            all.push(Across { resolved: resolved.collect::<Result<_>>()?, values });
         }
         *self = self.with_guests_of(&all)?;
         self.across = all;
@@ -64,20 +64,20 @@ impl Scenario {
 
     /// In order, with the last key moving fastest.
     pub fn tables_of(&self, across: &[Across]) -> Result<Vec<Table>> {
-        let mut combinations: Vec<Vec<(Override, &Setting)>> = vec![Vec::new()];
-        for Across { values, settings } in across {
+        let mut combinations: Vec<Vec<(Override, &AcrossValue)>> = vec![Vec::new()];
+        for Across { values, resolved } in across {
             let longer = |start: &Vec<_>| {
-                let with = |(index, setting)| [&start[..], &[(values.get(index), setting)]].concat();
-                settings.iter().enumerate().map(with).collect::<Vec<_>>()
+                let with = |(index, value)| [&start[..], &[(values.get(index), value)]].concat();
+                resolved.iter().enumerate().map(with).collect::<Vec<_>>()
             };
             combinations = combinations.iter().flat_map(longer).collect();
         }
         let start = if across.is_empty() { self.clone() } else { self.with_guests_of(across)?.without_across() };
-        let table = |mut combination: Vec<(Override, &Setting)>| {
+        let table = |mut combination: Vec<(Override, &AcrossValue)>| {
             let set = combination.iter().map(|(change, _)| change.clone()).collect();
             combination.sort_by_key(|(change, _)| self.turn_of(change.key()));
             let scenario =
-                combination.iter().try_fold(start.clone(), |table, (change, setting)| table.at(change, setting))?;
+                combination.iter().try_fold(start.clone(), |table, (change, value)| table.at(change, value))?;
             Ok(Table { set, scenario })
         };
         combinations.into_iter().map(table).collect()
@@ -89,7 +89,7 @@ impl Scenario {
         tables.iter().map(|table| table.scenario.seats.len()).max().unwrap_or(self.seats.len())
     }
 
-    fn setting(&self, change: &Override, directory: &Path) -> Result<Setting> {
+    fn resolve_value(&self, change: &Override, directory: &Path) -> Result<AcrossValue> {
         let (mut changed, entry) = (self.clone(), change.entry());
         if entry.key == STRATEGY || entry.key == "players" && !change.value().is_number() {
             if change.value().is_number() {
@@ -98,8 +98,8 @@ impl Scenario {
             changed.set_players(&entry.node, directory)?;
             let seats: Vec<NamedStrategy> = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
             return match &seats[..] {
-                _ if entry.key != STRATEGY => Ok(Setting::Seats(seats)),
-                [one] => Ok(Setting::Everyone(one.clone())),
+                _ if entry.key != STRATEGY => Ok(AcrossValue::Seats(seats)),
+                [one] => Ok(AcrossValue::Everyone(one.clone())),
                 _ => Err(Error::input("`strategy` fills a table with one strategy")
                     .at(&entry.node.place)
                     .help("for mixed tables, write `players=[a,b,b],[a,a,b]`")),
@@ -109,29 +109,29 @@ impl Scenario {
             Some(key) => {
                 changed.set_rule(entry, directory)?;
                 Ok(match changed.rules.given(key.name) {
-                    Some(Value::Files(files)) => Setting::Files(key.name, files.clone()),
-                    _ => Setting::Plain,
+                    Some(Value::Files(files)) => AcrossValue::Files(key.name, files.clone()),
+                    _ => AcrossValue::Plain,
                 })
             }
-            None => self.with(change).map(|_| Setting::Plain),
+            None => self.with(change).map(|_| AcrossValue::Plain),
         }
     }
 
-    fn at(mut self, change: &Override, setting: &Setting) -> Result<Self> {
-        match setting {
-            Setting::Plain => return self.with(change),
-            Setting::Files(key, files) => {
+    fn at(mut self, change: &Override, value: &AcrossValue) -> Result<Self> {
+        match value {
+            AcrossValue::Plain => return self.with(change),
+            AcrossValue::Files(key, files) => {
                 self.rules.set(key, Value::Files(files.clone()), Some(&change.entry().node.place))
             }
-            Setting::Seats(seats) => self.reseat(seats.iter().map(|named| named.name.clone()).collect()),
-            Setting::Everyone(named) => self.reseat(vec![named.name.clone(); self.seats.len()]),
+            AcrossValue::Seats(seats) => self.reseat(seats.iter().map(|named| named.name.clone()).collect()),
+            AcrossValue::Everyone(named) => self.reseat(vec![named.name.clone(); self.seats.len()]),
         }
         Ok(self)
     }
 
     /// A strategy of any table can have its parameters set.
     fn with_guests_of(&self, across: &[Across]) -> Result<Self> {
-        let mut strategies = across.iter().flat_map(|across| &across.settings).flat_map(Setting::strategies);
+        let mut strategies = across.iter().flat_map(|across| &across.resolved).flat_map(AcrossValue::strategies);
         strategies.try_fold(self.clone(), |scenario, named| scenario.with_guest(named.clone()))
     }
 }
@@ -152,23 +152,23 @@ impl Across {
     }
 
     pub fn strategy_names(&self) -> impl Iterator<Item = &String> {
-        self.settings.iter().flat_map(Setting::strategies).map(|named| &named.name)
+        self.resolved.iter().flat_map(AcrossValue::strategies).map(|named| &named.name)
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.settings.iter().flat_map(|setting| if let Setting::Files(_, files) = setting { &files[..] } else { &[] })
+        self.resolved.iter().flat_map(|value| if let AcrossValue::Files(_, files) = value { &files[..] } else { &[] })
     }
 
     /// `KEY=VALUES`, with what `rename` says in place of each strategy and file.
     pub(super) fn text_with(&self, mut rename: impl FnMut(Named<'_>) -> String) -> String {
-        if self.settings.iter().all(|setting| matches!(setting, Setting::Plain)) {
+        if self.resolved.iter().all(|value| matches!(value, AcrossValue::Plain)) {
             return self.values.to_string();
         }
-        let mut value = |(index, setting): (usize, &Setting)| {
-            let names: Vec<String> = match setting {
-                Setting::Plain => return self.values.get(index).value_text().into(),
-                Setting::Files(_, files) => files.iter().map(|file| rename(Named::File(file))).collect(),
-                _ => setting.strategies().iter().map(|named| rename(Named::Strategy(&named.name))).collect(),
+        let mut text = |(index, value): (usize, &AcrossValue)| {
+            let names: Vec<String> = match value {
+                AcrossValue::Plain => return self.values.get(index).value_text().into(),
+                AcrossValue::Files(_, files) => files.iter().map(|file| rename(Named::File(file))).collect(),
+                _ => value.strategies().iter().map(|named| rename(Named::Strategy(&named.name))).collect(),
             };
             let is_bare = |name: &str| {
                 name.starts_with(char::is_alphabetic)
@@ -183,7 +183,7 @@ impl Across {
         format!(
             "{}={}",
             self.values.key(),
-            self.settings.iter().enumerate().map(&mut value).collect::<Vec<_>>().join(",")
+            self.resolved.iter().enumerate().map(&mut text).collect::<Vec<_>>().join(",")
         )
     }
 }
@@ -193,7 +193,7 @@ pub(super) enum Named<'a> {
     File(&'a RuleFile),
 }
 
-impl Setting {
+impl AcrossValue {
     fn strategies(&self) -> &[NamedStrategy] {
         match self {
             Self::Seats(seats) => seats,

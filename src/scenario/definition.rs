@@ -93,11 +93,13 @@ pub(super) enum StrategySource {
 #[derive(Clone)]
 pub(crate) struct Across {
     pub values: Vary,
-    pub(super) settings: Vec<Setting>,
+    pub(super) resolved: Vec<AcrossValue>,
 }
 
+/// What one value of an `across` key stands for.
 #[derive(Clone)]
-pub(super) enum Setting {
+pub(super) enum AcrossValue {
+    /// It names no strategy or file, so its override is enough.
     Plain,
     Seats(Vec<NamedStrategy>),
     Everyone(NamedStrategy),

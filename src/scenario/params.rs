@@ -36,7 +36,7 @@ impl Scenario {
     /// Call before the players change: a parameter that applies now is then ignored if its strategy leaves.
     pub(super) fn let_params_idle(&mut self) {
         let fitting: Vec<String> = self.params.keys().filter(|key| self.owner(key).is_some()).cloned().collect();
-        self.params.iter_mut().for_each(|(key, setting)| setting.may_idle |= fitting.contains(key));
+        self.params.iter_mut().for_each(|(key, param)| param.may_idle |= fitting.contains(key));
     }
 
     /// Each seat's strategy, with that seat's values.
@@ -96,9 +96,9 @@ impl Scenario {
 
     /// The parameters that are set and not idle, leaving out a strategy's that have its file's value.
     pub(super) fn changed_params(&self) -> impl Iterator<Item = (&str, Json)> {
-        self.params.iter().filter_map(|(key, setting)| {
+        self.params.iter().filter_map(|(key, param)| {
             let (file, name) = self.owner(key)?;
-            (is_for_seat(key) || setting.json() != file_value(file, name)).then(|| (key.as_str(), setting.json()))
+            (is_for_seat(key) || param.json() != file_value(file, name)).then(|| (key.as_str(), param.json()))
         })
     }
 
@@ -114,8 +114,8 @@ impl Scenario {
     }
 
     fn set_for<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = (&'a str, &'a Entry)> {
-        self.params.iter().filter_map(move |(key, setting)| {
-            key.rsplit_once('.').filter(|(start, _)| *start == owner).map(|(_, name)| (name, &setting.entry))
+        self.params.iter().filter_map(move |(key, param)| {
+            key.rsplit_once('.').filter(|(start, _)| *start == owner).map(|(_, name)| (name, &param.entry))
         })
     }
 

@@ -1,6 +1,6 @@
 //! What the grammar leaves out or adds, where the author may have meant otherwise. None of this changes the map.
 
-use super::grid::{Grid, LEGEND, count_by_one};
+use super::grammar::{LEGEND, MapLines, count_by_one};
 use super::line::{Line, cells, characters, has_word, is_mostly_symbols, is_number, is_symbol, names_thing};
 use crate::games::prelude::*;
 use crate::games::raptor::map::MAX_SIDE;
@@ -11,7 +11,7 @@ const MOST_LINES_NAMED: usize = 5;
 const SPREADSHEET_ERRORS: [&str; 9] =
     ["#ERROR!", "#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"];
 
-impl Grid<'_> {
+impl MapLines<'_> {
     /// Refuses a `#` that may be a square: a wall, or a spreadsheet's `#REF!`.
     pub fn check_comments(&self) -> Result<()> {
         let is_heading =
@@ -36,7 +36,7 @@ impl Grid<'_> {
         Ok(())
     }
 
-    /// Warnings about a grid that has been read, or an error for what can hardly be anything but a mistake.
+    /// Warnings about a map that has been read, or an error for what can hardly be anything but a mistake.
     pub fn doubts(&self) -> Result<Vec<String>> {
         let (name, size) = (self.source.file_name(), format!("{} by {}", self.width, self.rows.len()));
         let (mut comments, mut headings) = (Vec::new(), Vec::new());

@@ -2,12 +2,12 @@
 
 mod doubts;
 mod format_1;
-mod grid;
+mod grammar;
 mod line;
 
 use std::sync::Arc;
 
-use self::grid::Grid;
+use self::grammar::MapLines;
 use super::map::{Map, Thing};
 use crate::games::prelude::*;
 use crate::text::{counted, listed};
@@ -15,15 +15,15 @@ use crate::text::{counted, listed};
 pub(super) const MAP_FILE: FileKind = FileKind { noun: "map", read, read_format_1: format_1::plain_text };
 
 fn read(source: &Arc<Source>) -> Result<Reading> {
-    let mut grid = Grid::new(source);
-    grid.check_comments()?;
-    let map = grid.read()?;
+    let mut lines = MapLines::new(source);
+    lines.check_comments()?;
+    let map = lines.read()?;
     let things =
         [Thing::Cache, Thing::Spring, Thing::Site, Thing::Monster].map(|thing| (thing.name(), map.count(thing)));
     let counts = things.map(|(name, count)| counted(count as u64, name));
     let sides = [("width".into(), map.width), ("height".into(), map.height)];
     Ok(Reading {
-        warnings: grid.doubts()?,
+        warnings: lines.doubts()?,
         description: format!("{} by {}, with {}", map.width, map.height, listed(&counts, "and")),
         figures: sides.into_iter().chain(things.map(|(name, count)| (format!("{name}s"), count))).collect(),
         plain_text: plain_text(&map),

@@ -9,7 +9,7 @@ use crate::games::raptor::map::{MAX_SIDE, Map, Square};
 pub(super) const LEGEND: &str = "a square is * (cache), + (spring), V (site), M (monster) or scenery: . ^ T ~";
 
 /// A file's lines, sorted into those that are the map and those that are not.
-pub(super) struct Grid<'a> {
+pub(super) struct MapLines<'a> {
     pub source: &'a Arc<Source>,
     /// `None` for plain text.
     pub separator: Option<char>,
@@ -25,7 +25,7 @@ pub(super) struct Grid<'a> {
     pub width: usize,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> MapLines<'a> {
     /// Only sorts the lines, so that a `#` can be pointed at before the mistakes that it causes.
     pub fn new(source: &'a Arc<Source>) -> Self {
         let separator = separator(&source.text);
