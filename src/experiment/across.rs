@@ -131,7 +131,7 @@ impl<T> AtEachTable<T> {
 }
 
 impl AcrossPlan {
-    /// One that only some tables have names its table.
+    /// A warning that only some tables have names its table.
     fn warnings(&self, summaries: &[&Summary]) -> Vec<String> {
         if let [only] = summaries
             && self.across.is_empty()
@@ -168,7 +168,7 @@ impl<T> FoundAcross<T> {
     }
 }
 
-/// Without an `adapt` that applies to none of these versions of one table.
+/// `options`, but without `adapt` if nobody adapts in any of these versions of one table.
 fn options_at(versions: &[Scenario], options: &Options) -> Result<Options> {
     let adapts =
         Adapt::of(options, versions)?.is_some_and(|adapt| versions.iter().any(|version| adapt.applies_to(version)));

@@ -23,7 +23,7 @@ pub(crate) struct Check {
     /// `None` where the question does not arise. It takes the headline's metric.
     pub measure: fn(&ReportRunner, &PlayerKind, &str) -> Result<Option<Measured>>,
     pub excuse: Option<Excuse>,
-    /// The finding's chart, for the kinds that have the fault and then the others. Without one, it is the figure and its bar.
+    /// Draws the finding's chart, with the kind whose fault it reports first. The default is the figure and its bar.
     pub picture: Option<Picture>,
 }
 
@@ -39,7 +39,7 @@ pub(crate) enum Area {
     Skill,
 }
 
-/// Another habit that the rules allow. A fault that players with it do not have is the bots' setting, and not the game's.
+/// Another habit that the rules allow. If players with it stay within the bar, the rules are not at fault.
 pub(crate) struct Excuse {
     /// `players who wait for the best odds`.
     pub name: &'static str,
@@ -55,9 +55,9 @@ pub(crate) struct Measured {
     pub words: String,
     /// The table that gave them.
     pub source: PlayerKind,
-    /// Gives those figures, unless a run of that table does.
+    /// The command that gives those figures; `None` if a run of that table does.
     pub command: Option<String>,
-    /// Those that follow from the figures themselves. The game's definition adds the usual ones.
+    /// The fixes that follow from the figures themselves. The game's definition adds the usual ones.
     pub fixes: Vec<Fix>,
 }
 

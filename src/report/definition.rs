@@ -17,7 +17,7 @@ pub(crate) struct ReportDefinition {
     pub headlines: &'static [Headline],
     /// Fixed before any game is played. The first of each area stands for it in the verdict, if it has no fault.
     pub checks: &'static [Check],
-    /// Topics that have one cause, the one that names it first.
+    /// Groups of topics that share a cause. The earliest of a group that is a fault leads the finding.
     pub causes: &'static [&'static [&'static str]],
     /// The rule changes to try against the fault of a topic.
     pub fixes: fn(topic: &str, table: &Scenario) -> Vec<Fix>,
@@ -31,7 +31,7 @@ pub(crate) struct ReportDefinition {
 }
 
 impl ReportDefinition {
-    /// Those that are asked of each kind of player.
+    /// The checks that are asked of each kind of player.
     pub fn checks_of_rules(&self) -> impl Iterator<Item = &'static Check> + use<> {
         self.checks.iter().chain([&ENDLESS])
     }
@@ -48,7 +48,7 @@ impl ReportDefinition {
         moved
     }
 
-    /// Those of them that `is_wanted` as a clause, if there are any.
+    /// A clause on the headlines that moved and whose change `is_wanted`, if there are any.
     pub fn effect(&self, [before, after]: [&PlayerKind; 2], is_wanted: impl Fn(&Change) -> bool) -> Option<String> {
         let moved = self.moved(before, after).into_iter().filter(|(_, change)| is_wanted(change));
         let moves: Vec<_> = moved.map(|(headline, change)| headline.moves(&change)).collect();

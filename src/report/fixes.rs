@@ -16,7 +16,7 @@ use crate::text::{counted, listed};
 
 /// The fixes that get a card, for each finding.
 const MOST_SHOWN: usize = 3;
-/// A change that may go this share of the way to the bar, and this share of half the bar, cannot be said not to help.
+/// A fix needs more games if its gain could exceed this share of the way to the bar, which counts as at least half a bar.
 const WORTHWHILE: f64 = 0.5;
 /// Another fault that grows this many times is worth a warning.
 const CLEARLY_WORSE: f64 = 1.25;
@@ -40,7 +40,7 @@ pub(super) struct Trial {
     outcome: Outcome,
     /// The figure as a multiple of its bar, for casual or strong players, whichever is worse.
     size: f64,
-    /// For all who played it.
+    /// The fault is gone for every kind of player that played the fix.
     clears: bool,
 }
 

@@ -34,7 +34,7 @@ pub(crate) enum Role {
     Seated,
 }
 
-/// The share of the report's games for each table that a table gets.
+/// How many games a table gets, from the most to the fewest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Effort {
     /// For the rules in hand and the edition, and for a figure that the usual games leave too close to call.
@@ -42,8 +42,9 @@ pub(crate) enum Effort {
     Full,
     /// For the many tables that show how a figure moves.
     Sketch,
+    /// For one newcomer at a table of others.
     MatchUp,
-    /// Enough to rank changes. No figure from it is shown.
+    /// Enough to rank changes, or for a rough picture.
     Glance,
 }
 

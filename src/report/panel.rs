@@ -49,7 +49,7 @@ impl<'a> Panel<'a> {
         Ok(panel)
     }
 
-    /// As `train` does, and so as a report on these rules does. From now on, those are their strong players.
+    /// Trains as `train` does, and so as a report on `rules` would. [`Fit::Retrained`] then gives these values there.
     pub fn train_fully(&self, rules: &Scenario) -> Result<Training> {
         let (table, runner) = (self.all_playing(rules, EXPERT)?, &self.runner.base);
         let mut training = Training::default();

@@ -141,7 +141,7 @@ impl ReportRunner {
         Ok((grouping.finish()?, deals))
     }
 
-    /// Those of a table. In a smaller report they shrink with the root of its size, since few games find no fault.
+    /// The games of one table. In a smaller report they shrink with the root of its size, since few games find no fault.
     pub fn games(&self, effort: Effort) -> u64 {
         let (size, usual) = (self.size(), self.workload.table_games);
         let scaled = match size < USUAL_GAMES {

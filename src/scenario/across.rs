@@ -25,7 +25,7 @@ pub(crate) struct Table {
 }
 
 impl Scenario {
-    /// In place of its own.
+    /// With these `KEY=VALUES` in place of its own `across`.
     pub fn with_across(&self, texts: &[String]) -> Result<Self> {
         let mut next = self.clone();
         next.set_across(texts, Path::new(""))?;
@@ -83,7 +83,7 @@ impl Scenario {
         combinations.into_iter().map(table).collect()
     }
 
-    /// Those of its largest table.
+    /// The seats of its largest table.
     pub fn most_seats(&self, across: &[Across]) -> usize {
         let tables = self.tables_of(across).unwrap_or_default();
         tables.iter().map(|table| table.scenario.seats.len()).max().unwrap_or(self.seats.len())

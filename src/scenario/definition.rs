@@ -29,7 +29,7 @@ pub(crate) struct Scenario {
     pub rotate: bool,
     pub goals: Vec<Goal>,
     pub across: Vec<Across>,
-    /// It is not the start's own.
+    /// `across` was set after loading, so a printed command has to give it.
     pub(super) is_across_typed: bool,
     pub(super) rules: RuleValues,
     /// By key, such as `greedy.margin` or `seat1.margin`.

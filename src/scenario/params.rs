@@ -20,7 +20,7 @@ impl ParamValue {
 
 impl Scenario {
     /// Whether `key` is meant as a parameter; its strategy need not be at the table yet. Where a house rule has the same
-    /// key as a parameter, the strategy had it first.
+    /// key as a parameter, the parameter wins, so that a new house rule breaks no strategy.
     pub fn is_param_key(&self, key: &str) -> bool {
         self.could_be_param(key) && (self.schema().key_behind(key).is_none() || self.owner(key).is_some())
     }

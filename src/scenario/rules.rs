@@ -61,8 +61,8 @@ impl Scenario {
         changes.into_iter()
     }
 
-    /// Among changes that are made together. Players come first, so that a parameter of someone who ends up without a
-    /// seat is an error, and a seat's own entry comes after its list.
+    /// The rank of `key` among changes that are made together. Players come first, so that a parameter of someone who
+    /// ends up without a seat is an error, and a seat's own entry comes after its list.
     pub(super) fn turn_of(&self, key: &str) -> u8 {
         match key {
             "players" => 0,

@@ -3,8 +3,9 @@
 use super::problem::Train;
 use crate::experiment::effort::nth_seed;
 
-/// How many generations the learning curve has a point for, at most, and what their games are divided by.
+/// How many generations the learning curve has a point for, at most.
 pub(super) const CURVE_POINTS: usize = 8;
+/// Each point plays the games of a confirming table, divided by this.
 pub(super) const CURVE_DIVISOR: u64 = 5;
 /// Beside the bundled challengers: the table's own player, the reply, the untrained strategy, and the final table.
 const OTHER_CHECKS: u64 = 4;

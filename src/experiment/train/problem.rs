@@ -132,7 +132,7 @@ impl Train {
         Ok(table)
     }
 
-    /// Those about players of the scenario who are not at the final table are left out.
+    /// Goals about players of the scenario who are not at the final table are left out.
     fn take_goals(&mut self, runner: &Runner) -> Result<()> {
         let lacks = "the trained table has no metric";
         let metrics = |table: &TableConfig| {

@@ -12,7 +12,7 @@ pub(super) const WORDS_PER_ROUND: u32 = MAX_PLAYERS as u32 / 2;
 // The forks for what is seldom needed. Later duels have one each, numbered by their place in the turn.
 const REST_OF_ROLL: u32 = 0;
 const WINNER: u32 = 1;
-/// And on from there, by duel. These leave the lowest bit to the later duels' coins.
+/// Plus the duel's number. A later duel's coin may share such a fork: it takes the lowest bit, which this draw leaves.
 const REST_OF_DUEL: u32 = 2;
 
 /// The luck of one turn.

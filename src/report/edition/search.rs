@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         self.climb(drastic, players, Stage::Plan).map(Some)
     }
 
-    /// To every check, by number of players, from strong players who have been trained for each.
+    /// The answers to every check, by number of players, from strong players who have been trained for each.
     pub fn all_answers(&self, fixes: &[Fix]) -> Result<Vec<(usize, Vec<Answer>)>> {
         let tables = self.sizes.iter().filter_map(|&size| Some((size, self.rules(fixes, size)?)));
         tables.map(|(size, rules)| Ok((size, self.answers_at(&rules)?))).collect()

@@ -86,7 +86,7 @@ impl Edition {
         self.worst(topic).is_none_or(|(_, answer)| answer.is_cleared())
     }
 
-    /// Those that it is meant to clear, and those that it fails at some size.
+    /// The checks that it is meant to clear, and those that it fails at some size.
     fn checks(&self, context: &Context<'_>) -> impl Iterator<Item = &'static Check> {
         let fails =
             |topic| self.worst(topic).is_some_and(|(_, one)| matches!(one.status, Status::Fault | Status::Unjudged(_)));
