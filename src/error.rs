@@ -67,6 +67,10 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }
 
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
     /// Points at `place`, unless the error already points somewhere more precise.
     pub(crate) fn at<'a>(mut self, place: impl Into<Option<&'a Place>>) -> Self {
         if self.0.place.is_none() {
@@ -182,7 +186,7 @@ pub(crate) struct Source {
     /// A path, or the name of an argument, such as `set`.
     pub name: String,
     pub text: String,
-    is_argument: bool,
+    pub is_argument: bool,
 }
 
 impl Source {

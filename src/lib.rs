@@ -44,12 +44,12 @@
 //!
 //! # Features
 //!
-//! All of these are on by default. With `default-features = false` everything else stays, and polars, resvg and
-//! clap are not compiled, which makes the first build several times quicker.
+//! All of these are on by default. With `default-features = false` everything else stays, and polars, resvg,
+//! axum and clap are not compiled, which makes the first build several times quicker.
 //!
 //! | feature | adds | compiles |
 //! |---|---|---|
-//! | `cli` | the `evenodds` command, and the four features below | clap |
+//! | `cli` | the `evenodds` command with its workbench, and the four features below | clap, axum |
 //! | `breakdown` | `Job::breakdown` | polars |
 //! | `report` | `Job::report`, and `breakdown` | polars |
 //! | `parquet` | tables as Parquet, in [`FileOptions`] | polars |
@@ -81,6 +81,8 @@ mod script;
 mod stats;
 mod text;
 mod vector;
+#[cfg(feature = "cli")]
+mod web;
 
 pub use api::{CancelToken, Decision, Document, Engine, Error, ErrorKind, Estimate, Field, FileOptions, Finding};
 pub use api::{Format, Job, Progress, Records, Result, Scenario, Strategy, Verdict, View};

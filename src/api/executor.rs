@@ -113,12 +113,17 @@ impl Prepared {
 
     /// Makes a run, a comparison, a diff or a sweep keep its tallies. The caller then writes them, also for a shard.
     pub fn record(&mut self) -> Result<Option<Arc<Recording>>> {
+        self.record_in(None)
+    }
+
+    /// The same, going on from the recording of an `earlier` job that differs only in playing fewer games.
+    pub(super) fn record_in(&mut self, earlier: Option<Arc<Recording>>) -> Result<Option<Arc<Recording>>> {
         let counts_deals = matches!(
             self.request.command,
             Command::Run | Command::Compare { .. } | Command::Diff | Command::Sweep { .. }
         );
         if counts_deals && self.merge.is_none() {
-            self.recording = Some(Arc::new(Recording::new(&self.request)?));
+            self.recording = Some(earlier.map_or_else(|| Recording::new(&self.request).map(Arc::new), Ok)?);
         }
         Ok(self.recording.clone())
     }

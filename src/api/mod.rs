@@ -7,7 +7,11 @@ mod executor;
 #[cfg(feature = "cli")]
 mod footprint;
 mod job;
+#[cfg(feature = "cli")]
+mod live;
 mod scenario;
+#[cfg(feature = "cli")]
+mod workbench;
 
 pub use document::{Document, Finding};
 pub use job::Job;
@@ -24,9 +28,15 @@ pub use crate::vector::Engine;
 pub(crate) use self::executor::{Prepared, game_names, reported_games};
 #[cfg(feature = "cli")]
 pub(crate) use self::footprint::{EarlierResult, Footprint};
-pub(crate) use crate::engine::{MAX_THREADS, Recording, Usage};
 #[cfg(feature = "cli")]
-pub(crate) use crate::render::{LogFormat, RESULT_FILE, WriteFile, index_links_to, is_index_page};
+pub(crate) use self::{
+    live::{Stage, run_live},
+    workbench::{catalogue, game_page_files, text_of},
+};
+pub(crate) use crate::engine::{MAX_THREADS, Recording, Usage};
+pub(crate) use crate::model::Takeover;
+#[cfg(feature = "cli")]
+pub(crate) use crate::render::{Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page};
 pub(crate) use crate::request::Shard;
 pub(crate) use crate::scenario::{parse_games, parse_number};
 pub(crate) use crate::text::{counted, listed, listed_names, printable, shell_join};

@@ -8,6 +8,7 @@ use super::flags::{
     whole_number,
 };
 use super::report::Report;
+use super::serve::Serve;
 use super::session::SpeedFlags;
 
 const AFTER_HELP: &str = "\
@@ -16,6 +17,7 @@ SCENARIO is a game's name (`evenodds list` shows them), a scenario file, or the 
 Exit status: 0 done, 1 a goal not met, 2 bad input, 3 another failure, 130 interrupted.
 
 Examples:
+  evenodds serve
   evenodds report
   evenodds run irps
   evenodds init raptor my-game
@@ -114,6 +116,8 @@ Examples:
 #[derive(clap::Parser)]
 #[command(name = "evenodds", version, args_override_self = true, max_term_width = 110, after_help = AFTER_HELP)]
 pub(super) enum Command {
+    Serve(Serve),
+
     Report(Report),
 
     /// What happens at this table?

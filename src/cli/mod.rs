@@ -1,4 +1,5 @@
-//! The command line: flags to a job, then progress, signals and files. It reaches the rest only through `api`.
+//! The command line: flags to a job, then progress, signals and files. It reaches the rest only through `api`,
+//! and `web` to start it.
 
 mod checkpoint;
 mod commands;
@@ -7,6 +8,7 @@ mod flags;
 mod folder;
 mod log_file;
 mod report;
+mod serve;
 mod session;
 mod signals;
 mod staging;
@@ -48,6 +50,7 @@ pub fn run_command_line() -> ExitCode {
 
 fn execute(command: Command) -> Result<Status> {
     match command {
+        Command::Serve(serve) => serve.execute(),
         Command::Report(report) => report.execute(),
         Command::Run { scenario, table, across, adapt, play, log, events, explain, parts } => {
             let job = adapt.apply(across.apply(Job::run(&play.games.apply(table.load(&scenario)?)?)))?;

@@ -2,6 +2,7 @@
 
 mod design;
 mod monitor;
+mod playthrough;
 mod referee;
 mod replays;
 mod runner;

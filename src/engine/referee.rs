@@ -24,7 +24,7 @@ enum Agent<G: Game> {
     Rust(String, Arc<dyn Strategy>),
 }
 
-struct Searcher<G: Game> {
+pub(super) struct Searcher<G: Game> {
     playouts: u32,
     base: Referee<G>,
     /// Without one, play-outs run on the reference engine.
@@ -38,10 +38,8 @@ impl<G: Game> Referee<G> {
     pub fn new(game: &G, table: &TableConfig, players: &[Player], level: Option<Level>) -> Self {
         let count = players.len();
         let searcher = |search: &Search| {
-            let programs: Vec<_> = (0..count).map(|seat| table.seated(&search.base, seat).bind()).collect();
-            let kernel = level.and_then(|level| Some((game.kernel(&programs)?, level)));
-            let agents = programs.into_iter().map(|programs| Agent::Script(programs, None)).collect();
-            Searcher { playouts: search.playouts, base: Self { agents }, kernel, played: 0.into() }
+            let agents = (0..count).map(|seat| Agent::Script(table.seated(&search.base, seat).bind(), None));
+            Searcher::new(game, agents.collect(), search.playouts, level)
         };
         let agent = |(seat, player): (usize, &Player)| match &player.policy {
             Policy::Rust(strategy) => Agent::Rust(player.name.clone(), strategy.clone()),
@@ -50,6 +48,19 @@ impl<G: Game> Referee<G> {
             }
         };
         Self { agents: players.iter().enumerate().map(agent).collect() }
+    }
+
+    /// Plays games out with these players. One who searches plays its base, since a search within each would take hours.
+    pub fn as_searcher(&self, game: &G, playouts: u32, level: Option<Level>) -> Searcher<G> {
+        Searcher::new(game, (0..self.agents.len()).map(|seat| self.without_search(seat)).collect(), playouts, level)
+    }
+
+    fn without_search(&self, seat: usize) -> Agent<G> {
+        match &self.agents[seat] {
+            Agent::Script(programs, None) => Agent::Script(programs.clone(), None),
+            Agent::Script(_, Some(searcher)) => searcher.base.without_search(seat),
+            Agent::Rust(name, strategy) => Agent::Rust(name.clone(), strategy.clone()),
+        }
     }
 
     /// Every seat's programs, unless some seat needs more than those.
@@ -140,6 +151,12 @@ impl<G: Game> Referee<G> {
 }
 
 impl<G: Game> Searcher<G> {
+    fn new(game: &G, agents: Vec<Agent<G>>, playouts: u32, level: Option<Level>) -> Self {
+        let base = Referee { agents };
+        let kernel = level.and_then(|level| Some((game.kernel(&base.plain_programs()?)?, level)));
+        Self { playouts, base, kernel, played: 0.into() }
+    }
+
     /// Play-out `i` has the same random numbers for every option, so that luck cancels between them.
     fn win_chance<'a>(
         &self,
@@ -149,13 +166,28 @@ impl<G: Game> Searcher<G> {
         option: usize,
         cancel: &CancelToken,
     ) -> Result<f64> {
+        let start = |index| {
+            let id = id.play_out(point.moment, index);
+            let mut play_out = state.determinize(id);
+            play_out.apply(option, &mut |_| {});
+            (play_out, id)
+        };
+        Ok(self.wins(game, point.seat, start, cancel)? as f64 / f64::from(self.playouts))
+    }
+
+    /// How many play-outs `seat` wins. `start` gives each one's first state, by its number.
+    pub fn wins<'a>(
+        &self,
+        game: &'a G,
+        seat: usize,
+        start: impl Fn(u32) -> (G::State<'a>, GameId),
+        cancel: &CancelToken,
+    ) -> Result<usize> {
         let mut wins = 0;
         let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
         for index in 0..self.playouts {
             cancel.check()?;
-            let id = id.play_out(point.moment, index);
-            let mut play_out = state.determinize(id);
-            play_out.apply(option, &mut |_| {});
+            let (mut play_out, id) = start(index);
             let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
             while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(&play_out)) {
                 let option = self.base.decide(game, (&play_out, id), next, None, cancel)?;
@@ -163,16 +195,16 @@ impl<G: Game> Searcher<G> {
             }
             match play_out.decision_point() {
                 Some(_) => unfinished.push(play_out),
-                None => wins += usize::from(play_out.winners() >> point.seat & 1),
+                None => wins += usize::from(play_out.winners() >> seat & 1),
             }
             let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
             if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {
-                let work = Work::PlayOut { games: &unfinished, seat: point.seat, wins: &mut wins };
+                let work = Work::PlayOut { games: &unfinished, seat, wins: &mut wins };
                 kernel.play(game, *level, work, cancel)?;
                 unfinished.clear();
             }
         }
         self.played.fetch_add(self.playouts.into(), Ordering::Relaxed);
-        Ok(wins as f64 / f64::from(self.playouts))
+        Ok(wins)
     }
 }

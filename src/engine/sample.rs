@@ -175,4 +175,9 @@ impl Estimates for Sample<'_> {
     fn cell(&self, crosstab: &str, cell: u32) -> Estimate {
         self.with_spread(Unit::Rate, |one| one.moments.cell(crosstab, cell))
     }
+
+    fn group(&self, gap: &str, board: usize, group: usize) -> Estimate {
+        let (name, repeats) = (self.variant.own(gap), self.variant.seatings.len() as u64);
+        self.with_spread(Unit::Rate, |one| one.moments.group(&name, [board, group], repeats))
+    }
 }

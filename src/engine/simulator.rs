@@ -4,13 +4,14 @@ use std::marker::PhantomData;
 
 use fearless_simd::Level;
 
+use super::playthrough::Narrator;
 use super::referee::Referee;
 use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
-    AnyGame, CancelToken, Estimates, ExactOdds, Fact, Game, Games, Kernel, Policy, ROUNDS, Remark, RowSchema,
-    RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, State, Story, TableConfig, UNFINISHED, Work,
-    members,
+    AnyGame, Branch, CancelToken, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy, Remark,
+    RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, State, Story, TableConfig, Takeover,
+    Work,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -43,6 +44,8 @@ pub(super) struct Simulator<G: Game> {
     row_schema: RowSchema,
     referee: Referee<G>,
     engine: Engine,
+    /// The instructions for play-outs, if they may use a kernel.
+    level: Option<Level>,
     /// Absent when the reference engine plays. A search then still has a kernel for its play-outs.
     kernel: Option<(Box<dyn Kernel<G>>, Level)>,
 }
@@ -71,7 +74,7 @@ impl<G: Game> Simulator<G> {
             seats: players.into_iter().map(|player| player.name).collect(),
             strategies: table.strategy_names().into_iter().map(String::from).collect(),
         });
-        Ok(Self { game, row_schema, referee, engine, kernel })
+        Ok(Self { game, row_schema, referee, engine, level, kernel })
     }
 
     /// Plays one game to its end on the reference engine.
@@ -83,6 +86,10 @@ impl<G: Game> Simulator<G> {
         cancel: &CancelToken,
     ) -> Result<G::State<'_>> {
         self.play_on((self.game.deal(id), id), u32::MAX, counts, tell, cancel)
+    }
+
+    fn narrator(&self) -> Narrator<'_, G> {
+        Narrator { game: &self.game, referee: &self.referee, row_schema: &self.row_schema }
     }
 
     /// Plays to the game's end, or to its first decision after `last_round`.
@@ -153,14 +160,23 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story> {
-        let (mut events, mut rows) = (Vec::new(), Rows::default());
+        let mut events = Vec::new();
         let ended = self.play_one(id, None, &mut |event| events.push(event), cancel)?;
-        rows.resize(self.row_schema.width(), 1);
-        G::write_row(&ended, &mut rows, 0);
-        let (seats, winners) = (self.row_schema.seats.clone(), members(ended.winners()).collect());
-        let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
-        G::tell(&self.game.deal(id), &events, &mut story);
-        Ok(story)
+        Ok(self.narrator().story(id, &ended, &events))
+    }
+
+    fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+        self.narrator().playthrough(id, takeover, cancel)
+    }
+
+    fn wins(
+        &self,
+        played: &Playthrough,
+        branches: &[Branch],
+        playouts: u32,
+        cancel: &CancelToken,
+    ) -> Result<Vec<Vec<usize>>> {
+        self.narrator().wins(played, branches, (playouts, self.level), cancel)
     }
 
     fn solve(&self, id: GameId) -> Option<ExactOdds> {

@@ -8,6 +8,8 @@ mod by_file;
 mod compare;
 mod diff;
 mod effort;
+#[cfg(feature = "cli")]
+mod follow;
 mod goals;
 mod grid;
 mod measure;
@@ -28,6 +30,8 @@ pub(crate) use by_file::OnFile;
 pub(crate) use compare::{Compare, Comparison, Newcomer, Standings};
 pub(crate) use diff::{Change, Diff, Difference, Differences, Side};
 pub(crate) use effort::{Effort, Wanted, games_to_play};
+#[cfg(feature = "cli")]
+pub(crate) use follow::{Chances, Followed};
 pub(crate) use grid::overrides_text;
 pub(crate) use measure::Measure;
 pub(crate) use pick::Pick;

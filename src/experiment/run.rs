@@ -77,6 +77,11 @@ impl Run {
         Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, adapt, effort, designs })
     }
 
+    /// The games of a run whose players do not adapt.
+    pub fn planned_games(scenario: &Scenario) -> Result<u64> {
+        Ok(games_to_play(scenario, [&scenario.resolve()?.table], USUAL_GAMES))
+    }
+
     pub fn likely_games(&self) -> u64 {
         let games = self.effort.likely_games();
         games + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(1, games))

@@ -14,7 +14,7 @@ pub(crate) struct OneGame {
     pub scenario: Scenario,
     pub id: GameId,
     warnings: Vec<String>,
-    simulation: Box<dyn Simulation>,
+    pub(super) simulation: Box<dyn Simulation>,
 }
 
 pub(crate) struct Replay {

@@ -6,7 +6,7 @@ mod pig;
 mod prelude;
 mod raptor;
 
-use self::entry::Entry;
+pub(crate) use self::entry::Entry;
 use crate::model::Registry;
 
 #[rustfmt::skip]

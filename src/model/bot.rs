@@ -86,7 +86,7 @@ impl<'a> Decision<'a> {
         &self.schema.vocabulary.decisions[self.point.decision]
     }
 
-    fn offered(&self, option: &str) -> Result<usize> {
+    pub(crate) fn offered(&self, option: &str) -> Result<usize> {
         members(self.point.offered).find(|&index| self.kind().options[index] == option).ok_or_else(|| {
             Error::input(format!("`{option}` is not offered for `{}`", self.name())).suggest(option, self.options())
         })

@@ -1,6 +1,7 @@
 //! What a game's folder implements.
 
 use fearless_simd::Level;
+use serde_json::Value as Json;
 
 use super::cancel::CancelToken;
 use super::facts::Fact;
@@ -39,7 +40,8 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// What can be asked about a player, beyond the facts of every game.
     fn facts(&self, row_schema: &RowSchema) -> Vec<Fact>;
 
-    /// Puts a game into words for `replay`. `dealt` is the game before its first decision.
+    /// Puts a game into words for `replay`. `dealt` is the game before its first decision. It tells each
+    /// event once, after any of the set-up.
     fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
 
     /// The checks of [`Self::new`]. A game may override it to be quicker, or to fill in keys that others set.
@@ -58,6 +60,11 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// What a log says of each deal.
     fn set_up_columns(&self) -> Vec<SetUpColumn> {
         Vec::new()
+    }
+
+    /// What all can see beyond the players' facts, for the game's own page to draw. `viewer` is a person's seat.
+    fn scene(_state: &Self::State<'_>, _viewer: Option<usize>) -> Json {
+        Json::Null
     }
 
     /// A fast engine for these seats' programs, if the game has one.

@@ -4,6 +4,7 @@ mod bot;
 mod cancel;
 mod facts;
 mod game;
+mod playthrough;
 mod row_schema;
 mod rule_file;
 mod rule_values;
@@ -21,6 +22,7 @@ pub use cancel::CancelToken;
 pub(crate) use cancel::unless_cancelled;
 pub(crate) use facts::{Fact, PlayerRow};
 pub(crate) use game::{Game, Kernel, Work};
+pub(crate) use playthrough::{Branch, OfferedOption, Playthrough, Step, Stop, Takeover};
 pub(crate) use row_schema::{
     Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER, write_ending,
 };
@@ -30,6 +32,6 @@ pub(crate) use rulebook::Rulebook;
 pub(crate) use schema::{Aftermath, Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
-pub(crate) use story::{Details, PackedEvents, Story};
+pub(crate) use story::{Details, PackedEvents, Story, StoryEvent};
 pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, Policy, Registry, Search, TableConfig};
 pub(crate) use wording::{Seats, Wording, in_words, percent, spelled};

@@ -96,6 +96,9 @@ pub(crate) trait Estimates {
 
     /// The share of players in one cell of a crosstab.
     fn cell(&self, crosstab: &str, cell: u32) -> Estimate;
+
+    /// The rate of one of the groups, on one of the boards, that a gap between quarters compares.
+    fn group(&self, gap: &str, board: usize, group: usize) -> Estimate;
 }
 
 /// Who sits where, by name.

@@ -11,6 +11,8 @@ pub(crate) struct Schema {
     pub name: &'static str,
     pub about: &'static str,
     pub keys: &'static [Key],
+    /// The keys that designers try first. The workbench shows them at the top.
+    pub most_used: &'static [&'static str],
     /// Writes its rules for the players.
     pub rulebook: fn(&mut Rulebook<'_>),
     pub vocabulary: Vocabulary,

@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 
 use super::cancel::CancelToken;
 use super::facts::Fact;
+use super::playthrough::{Branch, Playthrough, Takeover};
 use super::row_schema::{Estimates, RowSchema, SetUpColumn};
 use super::story::Story;
 use crate::document::Section;
@@ -35,6 +36,18 @@ pub(crate) trait Simulation: Send + Sync {
     fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts>;
 
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story>;
+
+    /// Plays one game to its end, or to the next decision that a person who took a seat has not made.
+    fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough>;
+
+    /// For each branch and seat: how many of `playouts` games it wins from there.
+    fn wins(
+        &self,
+        played: &Playthrough,
+        branches: &[Branch],
+        playouts: u32,
+        cancel: &CancelToken,
+    ) -> Result<Vec<Vec<usize>>>;
 
     fn solve(&self, id: GameId) -> Option<ExactOdds>;
 

@@ -23,6 +23,11 @@ pub(crate) trait State: Observation + Clone {
     /// A game that looks the same to the players, with hidden things and coming dice drawn anew from `id`.
     fn determinize(&self, id: GameId) -> Self;
 
+    /// The same for a designer, who knows whatever the scenario fixes. Only what the seed would settle is drawn anew.
+    fn redraw(&self, id: GameId) -> Self {
+        self.determinize(id)
+    }
+
     /// The seats that count in `win_rate`, as a bit set.
     fn winners(&self) -> u8;
 

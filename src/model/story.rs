@@ -50,6 +50,10 @@ impl Deed {
     pub fn details(&self) -> Vec<Cell> {
         cells(&self.details)
     }
+
+    pub fn values(&self) -> Vec<Json> {
+        values(&self.details)
+    }
 }
 
 /// A story's events without their texts, in two allocations. Threads that free each other's many small ones wait for
@@ -84,8 +88,11 @@ impl PackedEvents {
 }
 
 fn cells(list: &str) -> Vec<Cell> {
-    let values: Vec<Json> = serde_json::from_str(list).expect("it was written as a list");
-    values.iter().map(Cell::of_json).collect()
+    values(list).iter().map(Cell::of_json).collect()
+}
+
+fn values(list: &str) -> Vec<Json> {
+    serde_json::from_str(list).expect("it was written as a list")
 }
 
 impl Story {

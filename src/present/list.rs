@@ -122,7 +122,7 @@ impl List {
     }
 }
 
-fn key_row(key: &Key) -> [String; 5] {
+pub(super) fn key_row(key: &Key) -> [String; 5] {
     let default = match key.default {
         Preset::Bool(value) => value.to_string(),
         Preset::Integer(value) => value.to_string(),

@@ -6,12 +6,16 @@ mod adapted;
 mod breakdown;
 mod command_line;
 mod compare;
+#[cfg(feature = "cli")]
+mod controls;
 mod diff;
 mod init;
 mod list;
 mod notes;
 mod outputs;
 mod parts;
+#[cfg(feature = "cli")]
+mod playthrough;
 mod rules;
 mod run;
 mod single;
@@ -25,12 +29,16 @@ pub(crate) use across::run_across_document;
 pub(crate) use breakdown::breakdown_document;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
 pub(crate) use compare::compare_document;
+#[cfg(feature = "cli")]
+pub(crate) use controls::{controls_json, outline_json};
 pub(crate) use diff::diff_document;
 pub(crate) use init::starter_files;
 pub(crate) use list::list_document;
 pub(crate) use notes::{add_warnings, input_warnings, with_notes};
 pub(crate) use outputs::{EDITION_STEM, Output, can_have, edition_names, tuned_names};
 pub(crate) use parts::{headed, overrides_json};
+#[cfg(feature = "cli")]
+pub(crate) use playthrough::{chances_document, odds_json, playthrough_json};
 pub(crate) use rules::{RULES_FILE, change_blocks, rules_document};
 pub(crate) use run::{examples_table, length_chart, run_document};
 pub(crate) use single::{replay_document, solve_document};

@@ -51,6 +51,10 @@ pub(crate) fn files(document: &Document, options: FileOptions) -> Vec<(String, W
     plan.files
 }
 
+pub(super) fn result_json(document: &Document, options: FileOptions) -> ResultJson<'_> {
+    ResultJson { document, files: files(document, options).into_iter().map(|(name, _)| name).collect() }
+}
+
 /// What a user who asked for PNG should know about the pictures.
 #[cfg(feature = "png")]
 pub(crate) fn png_warning(document: &Document) -> Option<String> {

@@ -9,15 +9,19 @@ use crate::document::{Block, Card, Chart, Document, Finding, Grade, Rating, Sect
 use crate::stats::JudgedGoal;
 use crate::text::printable;
 
-const STYLE: &str = include_str!("page.css");
+pub(crate) const STYLE: &str = include_str!("page.css");
 /// A chart's table stops at about this many cells; its file has the rest.
 const MOST_CELLS: usize = 1_500;
 
-/// `charts` are the files of the document's charts, in order.
+/// `charts` are the files of the document's charts, in order. Without them the page links to no file.
 pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
+    whole_page(&document.title, html! {}, body(document, charts))
+}
+
+pub(super) fn body(document: &Document, charts: &[ChartFiles]) -> Markup {
     let sections: Vec<(&Section, usize)> = readable::sections(document, true).zip(1..).collect();
     let mut charts = charts.iter();
-    let body = html! {
+    html! {
         (headlines(document))
         @if !document.findings.is_empty() {
             h2.label { "Findings" }
@@ -36,8 +40,7 @@ pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
             "with endless games, the figure would very likely lie within them. "
             "Made by evenodds " (env!("CARGO_PKG_VERSION")) " with seed " (document.seed) "."
         }
-    };
-    whole_page(&document.title, html! {}, body)
+    }
 }
 
 pub(super) fn whole_page(title: &str, head: Markup, body: Markup) -> String {
@@ -97,7 +100,7 @@ fn finding<'a>(finding: &Finding, charts: &mut impl Iterator<Item = &'a ChartFil
     html! {
         li {
             p { (prose(&finding.text)) }
-            @if let Some(chart) = &finding.chart { @if let Some(files) = charts.next() { (figure(chart, files)) } }
+            @if let Some(chart) = &finding.chart { (figure(chart, charts.next())) }
             (notes(&finding.notes))
             details { summary { "How sure, and how to check it" } (notes(&finding.details)) (command(&finding.command)) }
         }
@@ -140,7 +143,7 @@ fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item
                 Block::Command(text) => (command(text)),
                 Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines.iter() { (printable(&line)) "\n" } },
                 Block::Table(table) => (grid(table, table.title != section.heading)),
-                Block::Chart(chart) => @if let Some(files) = charts.next() { (figure(chart, files)) },
+                Block::Chart(chart) => (figure(chart, charts.next())),
                 Block::Data(_) => {},
             }
         }
@@ -152,7 +155,7 @@ fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item
     }
 }
 
-fn figure(chart: &Chart, files: &ChartFiles) -> Markup {
+fn figure(chart: &Chart, files: Option<&ChartFiles>) -> Markup {
     let mut table = chart::table_for_people(chart);
     let rows = table.rows.len();
     table.rows.truncate((MOST_CELLS / table.columns.len().max(1)).max(1));
@@ -165,7 +168,7 @@ fn figure(chart: &Chart, files: &ChartFiles) -> Markup {
                 (grid(&table, true))
                 p.source {
                     @if table.rows.len() < rows { "The first " (table.rows.len()) " of " (rows) " rows. " }
-                    "As a file: " a href={ (files.numbers) ".csv" } { (files.numbers) ".csv" }
+                    @if let Some(files) = files { "As a file: " a href={ (files.numbers) ".csv" } { (files.numbers) ".csv" } }
                 }
             }
         }

@@ -19,9 +19,16 @@ mod records;
 mod terminal;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
+mod view;
 
 use std::io::{self, Write};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    html::STYLE as PAGE_STYLE,
+    view::{Detail, view},
+};
 pub use files::FileOptions;
 #[cfg(feature = "png")]
 pub(crate) use files::png_warning;
@@ -35,7 +42,8 @@ pub(crate) use records::{all_records, finding_fields};
 pub(crate) use terminal::write_headlines;
 
 use self::csv::write_csv;
-use self::json::{ResultJson, write_json};
+use self::files::result_json;
+use self::json::write_json;
 use crate::document::{Document, MainTable};
 
 /// How a result is written as text.
@@ -104,8 +112,4 @@ pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
 pub(crate) fn with_attachments(mut document: Document, files: impl IntoIterator<Item = (String, String)>) -> Document {
     document.attachments.extend(files);
     document
-}
-
-fn result_json(document: &Document, options: FileOptions) -> ResultJson<'_> {
-    ResultJson { document, files: files(document, options).into_iter().map(|(name, _)| name).collect() }
 }

@@ -16,9 +16,7 @@ pub(crate) use super::panel::EXPERT;
 pub(crate) use super::runner::{ReportRunner, Workload};
 pub(crate) use super::words::*;
 pub(crate) use super::{matchups, set_up};
-pub(crate) use crate::document::{
-    Axis, Block, Cell, Chart, Column, HeatMap, Mark, Plot, Point, Section, Series, Table, Tone,
-};
+pub(crate) use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Point, Section, Series, Table, Tone};
 pub(crate) use crate::error::Result;
 pub(crate) use crate::experiment::{Change, Standings};
 pub(crate) use crate::model::{MAX_PLAYERS, Metric, RowSchema};

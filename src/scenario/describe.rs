@@ -1,13 +1,15 @@
 //! A scenario in a few words, and the changes that lead to it.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::across::NO_ACROSS;
 use super::definition::{STRATEGY, Scenario};
 use super::overrides::Override;
+use super::strategy::StrategyFile;
 use super::values::{toml_text, value_json};
 use super::vary::Vary;
 use crate::document::Kind;
+use crate::error::Result;
 use crate::model::Domain;
 use crate::text::listed;
 
@@ -63,6 +65,29 @@ impl Scenario {
     /// The same, with other words for who plays.
     pub fn summary_with(&self, players: &str) -> String {
         self.changes_after(players, &[])
+    }
+
+    /// Every rule's value by key, also of those that follow from others.
+    pub fn effective_values(&self) -> Result<Json> {
+        let rules = self.resolve()?.table.rules;
+        Ok(self
+            .schema()
+            .keys
+            .iter()
+            .map(|key| (key.name, rules.value(key.name).map(|value| value_json(&value))))
+            .collect())
+    }
+
+    /// The parameters of the strategies at the table: each one's key, its file's value, and its range for training.
+    pub fn params_json(&self) -> Json {
+        let of_file = |file: &StrategyFile| {
+            let param = |(name, usual): (&str, Json)| {
+                let range = file.ranges.iter().find(|range| range.name == name).map(|range| [range.low, range.high]);
+                json!({"key": format!("{}.{name}", file.name), "usual": usual, "range": range})
+            };
+            Vec::from_iter(file.params().into_iter().map(param))
+        };
+        self.present().filter_map(|named| named.file()).flat_map(|file| of_file(file)).collect()
     }
 
     /// What a table's column must hold for any values of this key.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::across::Named;
 use super::definition::Scenario;
@@ -19,20 +19,50 @@ use crate::text::{listed_names, seed_text};
 
 const KEYS: [&str; 10] = ["game", "about", "players", "games", "seed", "rotate", "goals", "across", "rules", "params"];
 
+/// What differs from the game as written, with copies of the files that it names.
+struct Exported<'a> {
+    players: Vec<String>,
+    across: Vec<String>,
+    rules: Vec<(&'a str, Json)>,
+    params: Vec<(&'a str, Json)>,
+    /// Paths and texts.
+    files: Vec<(String, String)>,
+}
+
 impl Scenario {
     /// `STEM.toml`, ready to use and with only what differs from the defaults, then the strategies and
     /// maps that it names. Those go in `STEM-files/`, away from the user's own. Each is a path and a text.
     pub fn to_toml(&self, stem: &str) -> Vec<(String, String)> {
-        let (schema, mut files) = (self.schema(), Vec::new());
-        let path = |name: String| format!("{stem}-files/{name}");
-        let player = |name: &String| self.export_strategy(name, &mut files).map_or_else(|| name.clone(), path);
-        let players: Vec<String> = self.seats.iter().map(player).collect();
-        let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
-        let mut export = |named: Named<'_>| match named {
-            Named::Strategy(name) => self.export_strategy(name, &mut files).map_or_else(|| name.into(), path),
-            Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
+        self.toml_files(stem, &format!("{stem}-files/"))
+    }
+
+    /// The same in one folder, as a browser saves them.
+    pub fn to_flat_toml(&self, stem: &str) -> Vec<(String, String)> {
+        self.toml_files(stem, "")
+    }
+
+    /// The same as the workbench holds it, with each value as it would be typed.
+    pub fn to_settings(&self) -> Json {
+        let Exported { players, across, rules, params, files } = self.exported("");
+        let typed = |(key, value): (&'_ str, Json)| {
+            (key.to_owned(), value.as_str().map_or_else(|| toml_text(&value), Into::into))
         };
-        let across: Vec<String> = self.across.iter().map(|across| across.text_with(&mut export)).collect();
+        json!({
+            "game": self.schema().name,
+            "players": players,
+            "set": Json::from_iter(rules.into_iter().chain(params).map(typed)),
+            "goals": Json::from_iter(self.goals.iter().map(|goal| goal.text.as_str())),
+            "across": across,
+            "seed": if self.seed == 1 { String::new() } else { self.seed.to_string() },
+            "games": self.games.map_or(String::new(), |games| games.to_string()),
+            "rotate": self.rotate,
+            "files": Json::from_iter(files),
+        })
+    }
+
+    fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {
+        let (schema, Exported { players, across, rules, params, files }) = (self.schema(), self.exported(folder));
+        let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
             ("game", Some(schema.name.into())),
             ("players", (players != vec![schema.default_strategy; schema.default_players]).then(|| players.into())),
@@ -43,14 +73,33 @@ impl Scenario {
             ("across", (!across.is_empty()).then(|| across.into())),
         ];
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
+        text += &section("\n[rules]\n", rules.into_iter());
+        text += &section("\n[params]\n", params.into_iter());
+        [(format!("{stem}.toml"), text)].into_iter().chain(files).collect()
+    }
+
+    /// Each file's path starts with `folder`.
+    fn exported(&self, folder: &str) -> Exported<'_> {
+        let (path, mut files) = (|name: String| format!("{folder}{name}"), Vec::new());
+        let mut export = |named: Named<'_>| match named {
+            Named::Strategy(name) => self.export_strategy(name, &mut files).map_or_else(|| name.into(), path),
+            Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
+        };
+        let players = self.seats.iter().map(|name| export(Named::Strategy(name))).collect();
+        let across = self.across.iter().map(|across| across.text_with(&mut export)).collect();
         let rules = self.changed_rules().map(|(key, value)| match self.rules.given(key) {
             Some(Value::Files(named)) => (key, named.iter().map(|file| export(Named::File(file))).collect()),
             _ => (key, value),
         });
-        text += &section("\n[rules]\n", rules);
-        text += &section("\n[params]\n", self.changed_params().filter(|(key, _)| self.is_played_param(key)));
-        let companions = files.into_iter().map(|(name, text)| (path(name), text));
-        [(format!("{stem}.toml"), text)].into_iter().chain(companions).collect()
+        let (rules, params) =
+            (rules.collect(), self.changed_params().filter(|(key, _)| self.is_played_param(key)).collect());
+        Exported {
+            players,
+            across,
+            rules,
+            params,
+            files: files.into_iter().map(|(name, text)| (path(name), text)).collect(),
+        }
     }
 
     /// Paths in the file are relative to `directory`.

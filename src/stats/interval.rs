@@ -3,6 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
+use super::observations::share_of;
 use super::plan::Plan;
 use super::quantiles::{Z95, student, wilson};
 use super::quarters::quarter_rates;
@@ -74,11 +75,25 @@ impl Moments<'_> {
     /// The rates of the best and the worst quarter of several groups that were tracked under this name, in units of
     /// `repeats` games.
     pub fn quarters(&self, name: &str, repeats: u64) -> Option<[Estimate; 2]> {
+        let (Groups { count, boards, .. }, counts) = self.group_counts(name)?;
+        (*count > 1).then(|| quarter_rates([*count, *boards], repeats, counts))
+    }
+
+    /// The rate of one of those groups, on one board.
+    pub fn group(&self, name: &str, [board, group]: [usize; 2], repeats: u64) -> Estimate {
+        let Some((groups, counts)) = self.group_counts(name) else { return Estimate::UNDEFINED };
+        let folds = (board..groups.period()).step_by(groups.boards).map(|remainder| counts(remainder, group));
+        let [hits, players] = [0, 1].map(|part| folds.clone().map(|counts| counts[part]).sum::<u64>());
+        share_of(hits, players, players.div_ceil(repeats))
+    }
+
+    /// With the hits and the players of a group, in the deals of one remainder by the period.
+    fn group_counts(&self, name: &str) -> Option<(&Groups, impl Fn(usize, usize) -> [u64; 2])> {
         let index = self.plan.groups.iter().position(|(known, _)| known == name);
         let index = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index)))?;
-        let (Groups { count, boards, .. }, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
-        let counts = |remainder, group| totals.get(&((remainder * count + group) as u32)).copied().unwrap_or_default();
-        (*count > 1).then(|| quarter_rates([*count, *boards], repeats, counts))
+        let (groups, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
+        let key = |remainder: usize, group: usize| (remainder * groups.count + group) as u32;
+        Some((groups, move |remainder, group| totals.get(&key(remainder, group)).copied().unwrap_or_default()))
     }
 
     /// The least value that `percent` of the games do not exceed, with an interval from order

@@ -30,12 +30,13 @@ use self::kernel::IrpsKernel;
 use self::rules::Rules;
 use self::state::IrpsState;
 use self::tables::Tables;
-use super::entry::Entry;
+use super::entry::{Entry, page};
 use crate::games::prelude::*;
 
 pub(super) const ENTRY: Entry = Entry {
     #[cfg(feature = "report")]
     report: Some(&report::REPORT),
+    page: page!("characters.js", "editor.js", "index.js", "pieces.js", "style.css"),
     ..Entry::of::<Tables>()
 };
 
@@ -88,6 +89,10 @@ impl Game for Tables {
     /// Fixed characters move round the table with their players.
     fn rotate(&mut self, seats: usize) {
         self.rules.characters.rotate_right(seats);
+    }
+
+    fn scene(state: &IrpsState<'_>, _viewer: Option<usize>) -> serde_json::Value {
+        story::scene(state)
     }
 
     fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {

@@ -8,6 +8,7 @@ pub(super) const SCHEMA: Schema = Schema {
     name: "irps",
     about: "a race over a deck of cards",
     keys: KEYS,
+    most_used: &["difficulty.offset", "difficulty.ace", "base_dice", "retry_dice", "path_length", "finish", "duels"],
     rulebook: rulebook::write,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
     aftermath: None,
@@ -21,7 +22,7 @@ pub(super) const SCHEMA: Schema = Schema {
     outputs: &[
         Outputs { command: "run", tables: "characters", charts: "wins_by_character" },
         Outputs { command: "rules", tables: "difficulties", charts: "" },
-        Outputs { command: "solve", tables: "turns straight_turns", charts: "turns_by_lane" },
+        Outputs { command: "solve", tables: "turns straight_turns best_play", charts: "turns_by_lane" },
         Outputs {
             command: "report",
             tables: "alone characters teams",

@@ -2,7 +2,7 @@
 
 use super::board::{LANES, Spot};
 use super::exact::Solution;
-use super::schema::{FORWARD, LEFT, RIGHT};
+use super::schema::{ATTEMPT, FORWARD, LEFT, RIGHT, SCHEMA};
 use super::state::IrpsState;
 use super::story::draw_board;
 use crate::games::prelude::*;
@@ -49,15 +49,34 @@ pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
                   failure, try the same card again; on a rare board a sidestep is then slightly quicker, and the \
                   figures above count on it.";
     let mut sections = vec![Section::new("Expected turns to finish, alone on the board", turns)];
-    sections.push(Section::new("Best play", vec![Block::Text(legend.into())]));
+    sections.push(Section::new("Best play", vec![Block::Text(legend.into()), best_play_table(game, &solutions)]));
     sections.extend((0..rules.players).map(|seat| best_play(game, seat, &solutions[seat])));
     ExactOdds { metrics, subject: None, sections }
 }
 
+/// By seat and card: what to attempt there, and the expected turns from there.
+fn best_play_table(game: &IrpsState<'_>, solutions: &[Solution]) -> Block {
+    let spots = || (0..LANES).flat_map(|lane| (0..=game.tables.rules.ace).map(move |position| Spot { lane, position }));
+    let row = |seat: usize, spot: Spot| {
+        let (attempt, turns) = (best_attempt(&solutions[seat], spot), solutions[seat].turns(spot));
+        let attempt = attempt.map_or(Cell::Empty, |option| SCHEMA.vocabulary.decisions[ATTEMPT].options[option].into());
+        let place = [seat + 1, spot.lane + 1, spot.position + 1].map(Cell::from);
+        place.into_iter().chain([game.board.card(spot).to_string().into(), attempt, turns.into()]).collect()
+    };
+    let columns = ["seat", "lane", "position", "card", "attempt", "turns"].map(Column::named).into();
+    let rows = (0..solutions.len()).flat_map(|seat| spots().map(move |spot| row(seat, spot)));
+    Block::Data(Table::new("best_play", "", columns).with_rows(rows))
+}
+
+/// `None` if no finish is possible from there.
+fn best_attempt(solution: &Solution, spot: Spot) -> Option<usize> {
+    let after = [FORWARD, LEFT, RIGHT].map(|option| solution.after(spot, option));
+    solution.turns(spot).is_finite().then(|| first_lowest(after))
+}
+
 fn best_play(game: &IrpsState<'_>, seat: usize, solution: &Solution) -> Section {
     let (rules, character) = (&game.tables.rules, game.racers[seat].character);
-    let best_attempt = |spot: Spot| first_lowest([FORWARD, LEFT, RIGHT].map(|option| solution.after(spot, option)));
-    let mark = |spot: Spot| if solution.turns(spot).is_finite() { ['>', '^', 'v'][best_attempt(spot)] } else { 'x' };
+    let mark = |spot: Spot| best_attempt(solution, spot).map_or('x', |option| ['>', '^', 'v'][option]);
     let starts: [f64; LANES] = std::array::from_fn(|lane| solution.turns(game.start_card(seat, lane)));
     let start = first_lowest(starts);
     let advice = if starts[start].is_finite() {

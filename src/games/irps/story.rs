@@ -3,10 +3,10 @@
 //! The engines draw only a total or a duel's winner. The faces are drawn here, from a stream of
 //! their own, as they would fall given that outcome.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::board::{LANES, Spot};
-use super::cards::{SHAPES, SUIT_NAMES};
+use super::cards::{Card, SHAPES, SUIT_NAMES};
 use super::duel::strength;
 use super::odds::{MAX_GM_DICE, pools};
 use super::rules::Favour;
@@ -45,15 +45,31 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
     story.set_up =
         [board, (0..rules.players).map(character).collect()].map(|lines| Block::Drawing(lines.into())).into();
-    let lane =
-        |lane| Json::from_iter((0..=rules.ace).map(|position| game.board.card(Spot { lane, position }).to_string()));
-    story.set_up_data["board"] = (0..LANES).map(lane).collect();
+    story.set_up_data["board"] = by_card(game, |card| card.to_string().into());
     for (seat, &Racer { character, .. }) in game.racers[..rules.players].iter().enumerate() {
         let player = &mut story.set_up_data["players"][seat];
         player["character"] = character.to_string().into();
         player["shape"] = SHAPES[character.shape()].into();
         player["pips"] = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, rules.pips(character, suit))).collect();
     }
+}
+
+/// The cards and the characters, for a page to draw. All of it is open to every player.
+pub(super) fn scene(game: &IrpsState<'_>) -> Json {
+    let rules = &game.tables.rules;
+    json!({
+        "cards": by_card(game, |card| card.to_string().into()),
+        "difficulties": by_card(game, |card| rules.difficulty[card.rank()].into()),
+        "characters": Json::from_iter(game.racers[..rules.players].iter().map(|racer| racer.character.to_string())),
+    })
+}
+
+/// A list for each lane.
+fn by_card(game: &IrpsState<'_>, value: impl Fn(Card) -> Json) -> Json {
+    let lane = |lane| {
+        Json::from_iter((0..=game.tables.rules.ace).map(|position| value(game.board.card(Spot { lane, position }))))
+    };
+    (0..LANES).map(lane).collect()
 }
 
 /// The lanes as lines under a line of positions, with `label` on each card.

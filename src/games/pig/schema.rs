@@ -11,6 +11,7 @@ pub(super) const SCHEMA: Schema = Schema {
         }),
         Key::MAX_ROUNDS,
     ],
+    most_used: &["goal"],
     rulebook,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
     aftermath: None,

@@ -14,8 +14,10 @@ mod report;
 mod row;
 mod rulebook;
 mod rules;
+mod scene;
 mod schema;
 mod solve;
+mod start_squares;
 mod state;
 mod story;
 mod track;
@@ -23,12 +25,13 @@ mod track;
 use self::kernel::RaptorKernel;
 use self::rules::Rules;
 use self::state::RaptorState;
-use super::entry::Entry;
+use super::entry::{Entry, page};
 use crate::games::prelude::*;
 
 pub(super) const ENTRY: Entry = Entry {
     #[cfg(feature = "report")]
     report: Some(&report::REPORT),
+    page: page!("canvas.js", "editor.js", "index.js", "map.js", "style.css"),
     ..Entry::of::<Rules>()
 };
 
@@ -80,6 +83,10 @@ impl Game for Rules {
         (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
     }
 
+    fn scene(state: &RaptorState<'_>, viewer: Option<usize>) -> serde_json::Value {
+        scene::scene(state, viewer)
+    }
+
     fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
         Some(Box::new(RaptorKernel::new(self, seats)))
     }
@@ -89,7 +96,7 @@ impl Game for Rules {
     }
 
     fn sections(&self, _: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {
-        vec![deaths::section(self, estimates)]
+        [deaths::section(self, estimates)].into_iter().chain(start_squares::section(self, estimates)).collect()
     }
 
     fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {

@@ -8,6 +8,7 @@ pub(super) const SCHEMA: Schema = Schema {
     name: "raptor",
     about: "explore for safety, or roll and risk being eaten",
     keys: KEYS,
+    most_used: &["odds.base", "odds.better", "odds.best", "map.caches", "map.springs", "squares", "sight", "lives"],
     rulebook: rulebook::write,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &["lives", "rounds_left"] },
     aftermath: Some(Aftermath {
@@ -24,7 +25,11 @@ pub(super) const SCHEMA: Schema = Schema {
     default_players: 4,
     samples: &[("map.txt", include_str!("sample-map.txt"))],
     outputs: &[
-        Outputs { command: "run", tables: "deaths deaths_by_square", charts: "eaten_by_points eaten_by_square" },
+        Outputs {
+            command: "run",
+            tables: "deaths deaths_by_square start_squares",
+            charts: "eaten_by_points eaten_by_square start_squares start_squares_N",
+        },
         Outputs { command: "rules", tables: "limits", charts: "" },
         Outputs {
             command: "solve",

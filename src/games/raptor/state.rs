@@ -2,7 +2,7 @@
 
 use super::explorer::{Counts, Explorer, Fate};
 use super::map::{MAX_SIDE, Map, Square, Thing};
-use super::rules::{Rules, Talk};
+use super::rules::{Maps, Rules, Talk};
 use super::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use super::track::Means;
 use crate::games::prelude::*;
@@ -355,6 +355,15 @@ impl<'a> RaptorState<'a> {
         }
     }
 
+    fn with_dice_of(&self, id: GameId) -> Self {
+        let [moves, talks] = [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
+        let mut sampled = Self { id, moves, talks, attacks: attacks(id), ..self.clone() };
+        for (seat, explorer) in sampled.explorers.iter_mut().enumerate() {
+            explorer.dice = id.luck(Purpose::Seats).fork(seat as u32);
+        }
+        sampled
+    }
+
     fn event(&self, what: What) -> Event {
         Event { round: self.round, seat: self.seat, what }
     }
@@ -398,11 +407,7 @@ impl State for RaptorState<'_> {
 
     /// Players know how many of each thing the map holds, but not where the unrevealed ones are.
     fn determinize(&self, id: GameId) -> Self {
-        let [moves, talks] = [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
-        let mut sampled = Self { id, moves, talks, attacks: attacks(id), ..self.clone() };
-        for (seat, explorer) in sampled.explorers.iter_mut().enumerate() {
-            explorer.dice = id.luck(Purpose::Seats).fork(seat as u32);
-        }
+        let mut sampled = self.with_dice_of(id);
         let (mut seen, mut hidden, mut taken) = (Vec::new(), [0; 4], self.revealed);
         for (&(square, kind), &spent) in self.map.things.iter().zip(&self.spent) {
             if kind == Thing::Site || self.is_revealed(square) {
@@ -419,6 +424,10 @@ impl State for RaptorState<'_> {
         sampled.map.scatter(hidden, taken, id.luck(Purpose::Board));
         sampled.spent.resize(self.spent.len(), 0);
         sampled
+    }
+
+    fn redraw(&self, id: GameId) -> Self {
+        if matches!(self.rules.maps, Maps::Files(_)) { self.with_dice_of(id) } else { self.determinize(id) }
     }
 
     fn playing(&self) -> u8 {

@@ -28,6 +28,8 @@ pub(super) struct Canvas<'a> {
     pub size: Size,
     /// Where the unused part begins.
     pub cursor: f64,
+    /// How far from the left the lines of a chart of lines begin and end.
+    pub line_ends: Option<[f64; 2]>,
     pub area: DrawingArea<SVGBackend<'a>, Pixels>,
 }
 
@@ -35,7 +37,7 @@ impl<'a> Canvas<'a> {
     /// It has no bottom, since the height is only known at the end.
     pub fn new(svg: &'a mut String, size: Size) -> Self {
         let backend = SVGBackend::with_string(svg, (subpixels(size.width()) as u32, i32::MAX as u32));
-        Self { size, cursor: MARGIN, area: backend.into_drawing_area().apply_coord_spec(Pixels) }
+        Self { size, cursor: MARGIN, line_ends: None, area: backend.into_drawing_area().apply_coord_spec(Pixels) }
     }
 
     /// The right edge, inside the margin.

@@ -21,6 +21,8 @@ pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
     let across = axes::rightward(canvas, chart, x.iter().copied(), are_whole(x)).padded(0.02);
     let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |paint| Swatch::Line(series_pen(paint))));
     let order = ascending(x);
+    canvas.line_ends =
+        order.first().zip(order.last()).map(|(&first, &last)| [first, last].map(|end| frame.spot(x[end], 0.0).0));
     let curve = |one: &Series| condensed(order.iter().map(|&index| (x[index], at(&one.values, index))).collect());
     let curves: Vec<_> = series.iter().map(curve).collect();
     for (index, curve) in curves.iter().enumerate() {

@@ -32,9 +32,16 @@ use crate::document::{Chart, Plot, Series};
 use canvas::Canvas;
 
 pub(super) fn svg(chart: &Chart, size: Size) -> String {
+    svg_with_ends(chart, size).0
+}
+
+/// For a chart of lines, also where they begin and end, as shares of its width. A page puts a cursor between those.
+pub(super) fn svg_with_ends(chart: &Chart, size: Size) -> (String, Option<[f64; 2]>) {
     let mut drawn = String::new();
-    let height = draw(&mut Canvas::new(&mut drawn, size), chart);
-    root::with_root(&drawn, &chart.title, size.width(), height)
+    let mut canvas = Canvas::new(&mut drawn, size);
+    let (height, ends) = (draw(&mut canvas, chart), canvas.line_ends);
+    drop(canvas);
+    (root::with_root(&drawn, &chart.title, size.width(), height), ends.map(|ends| ends.map(|x| x / size.width())))
 }
 
 /// Returns the picture's height.

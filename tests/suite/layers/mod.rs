@@ -8,10 +8,10 @@ use source::{Crate, Module, Parts};
 use syn::visit::Visit;
 
 /// Imports run down this list.
-const LAYERS: &str = "cli api render games report present experiment engine request scenario model script document \
+const LAYERS: &str = "cli web api render games report present experiment engine request scenario model script document \
     stats random vector error text";
-const HOMES: [(&str, &str); 5] =
-    [("polars", "render stats"), ("plotters", "render"), ("resvg", "render"), ("rayon", "engine"), ("clap", "cli")];
+const HOMES: [(&str, &str); 7] =
+    [("polars", "render stats"), ("plotters", "render"), ("resvg", "render"), ("rayon", "engine"), ("clap", "cli"), ("axum", "web"), ("tokio", "web")];
 
 thread_local!(static SOURCE: Crate = Crate::read());
 
@@ -38,9 +38,10 @@ fn imports_run_down_the_layers() {
 }
 
 #[test]
-fn the_command_line_reaches_the_core_only_through_the_api() {
+fn the_command_line_and_the_workbench_reach_the_core_only_through_the_api() {
     assert_no(|source, at, layer, _| {
-        source.layers_named(at).into_iter().find(|named| layer == "cli" && !["cli", "api"].contains(&named.as_str()))
+        let is_core = |named: &String| !["cli", "web", "api"].contains(&named.as_str());
+        source.layers_named(at).into_iter().find(is_core).filter(|_| ["cli", "web"].contains(&layer))
     });
 }
 

@@ -2,12 +2,10 @@
 
 use super::terms::{RUSHER, rules_of};
 use crate::games::raptor::exact::rusher_figures;
-use crate::games::raptor::map::Map;
+use crate::games::raptor::start_squares::{self, MOST_MAPS};
 use crate::report::prelude::*;
-use crate::stats::{GroupSums, stands_out};
+use crate::stats::GroupSums;
 
-/// Of more map files than this, only the first are drawn.
-const MOST_MAPS: usize = 4;
 /// Each square sees few of the players, so the maps get this many times the games of a table.
 const MORE_GAMES: u64 = 3;
 
@@ -58,42 +56,12 @@ fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
         let [map, x, y] = [0, 1, 2].map(|key: usize| group.keys[key] as usize);
         by_square[map * squares + y * rules.start[0] + x] = group.sums[0];
     }
-    let chart = |(index, (map, by_square))| {
-        map_chart(index, names[index].as_str().map(|name| (name, map)), by_square, deals, rules.start)
+    let chart = |(index, (map, by_square)): (usize, (_, &[GroupSums]))| {
+        let rates: Vec<Estimate> = by_square.iter().map(|square| square.rate(deals)).collect();
+        let mean = by_square.iter().fold(GroupSums::default(), |sum, square| sum + *square).rate(deals).value;
+        start_squares::chart(index, names[index].as_str().map(|name| (name, map)), (&rates, mean), rules.start)
     };
     Ok(maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate().map(chart).collect())
-}
-
-/// A map file is drawn whole, with its things; of a scattered map, only the starting area.
-fn map_chart(index: usize, file: Option<(&str, &Map)>, by_square: &[GroupSums], deals: u64, area: [usize; 2]) -> Chart {
-    let [width, height] = file.map_or(area, |(_, map)| [map.width, map.height]);
-    let cell = |row: usize, x: usize| match height - 1 - row {
-        y if x < area[0] && y < area[1] => by_square[y * area[0] + x].rate(deals),
-        _ => Estimate::UNDEFINED,
-    };
-    let rows = (1..=height).rev().map(|y| y.to_string()).collect();
-    let columns = (1..=width).map(|x| x.to_string()).collect();
-    let ends = extremes(by_square.iter().map(|square| ((), square.rate(deals))));
-    let is_clear =
-        |[(_, best), (_, worst)]: &[((), Estimate); 2]| stands_out(&best.less(worst), by_square.len().pow(2));
-    let range =
-        ends.filter(is_clear).map(|[(_, best), (_, worst)]| format!(" From {} to {}", percent(worst), percent(best)));
-    let mut map = HeatMap::new(rows, columns, Axis::rate("games in which the player is first"), cell);
-    let things = file.iter().flat_map(|(_, map)| &map.things);
-    map.symbols = things.map(|(at, thing)| (height - 1 - usize::from(at.y), at.x.into(), thing.symbol())).collect();
-    map.centre =
-        Some(by_square.iter().fold(GroupSums::default(), |sum, square| sum + *square).rate(deals).value.max(0.0));
-    let place = file.map_or(String::new(), |(name, _)| format!(" on {name}"));
-    let name = if index == 0 { "start_squares".into() } else { format!("start_squares_{}", index + 1) };
-    let key = file.map_or("", |_| " (* one-off resource, + shared one, V people, M monster)");
-    let (x, y) = (Axis::plain(format!("squares from the west{key}")), Axis::plain("squares from the south"));
-    Chart::new(
-        name,
-        format!("Which start squares{place} come first?{}", range.as_deref().unwrap_or(" No two clearly differ")),
-        x,
-        y,
-        Plot::HeatMap(map),
-    )
 }
 
 fn rushers(context: &Context<'_>) -> Result<Vec<Block>> {

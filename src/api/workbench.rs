@@ -1,0 +1,96 @@
+//! What only the workbench asks: controls, results as views, and one game step by step.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use super::{Document, Job, Scenario};
+use crate::engine::Runner;
+use crate::error::Result;
+use crate::experiment::Followed;
+use crate::games::{Entry, GAMES};
+use crate::model::{CancelToken, Takeover};
+use crate::present;
+use crate::render::{self, Detail};
+use crate::scenario::{Override, read_memory};
+use crate::vector::Engine;
+
+/// Every game's controls, with the tables that `list` gives.
+pub(crate) fn catalogue() -> Result<Json> {
+    let game = |entry: &Entry| {
+        let schema = entry.game.schema();
+        let mut game = present::controls_json(schema)?;
+        game["reference"] = Job::list(Some(schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
+        (game["has_report"], game["has_page"]) = (entry.report.is_some().into(), (!entry.page.is_empty()).into());
+        Ok(game)
+    };
+    GAMES.iter().map(game).collect()
+}
+
+/// The files with which games draw their own boards, as paths from `src/` and texts.
+pub(crate) fn game_page_files() -> impl Iterator<Item = (String, &'static str)> {
+    GAMES.iter().flat_map(|entry| {
+        entry.page.iter().map(|(name, text)| (format!("games/{}/page/{name}", entry.game.schema().name), *text))
+    })
+}
+
+/// A file's text, as it would be read from the disk.
+pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+    read_memory(name, bytes).map(|source| source.text.clone())
+}
+
+impl Scenario {
+    /// Sets these keys together, each to a value as it would be typed.
+    pub(crate) fn with_values(&self, values: &BTreeMap<String, String>) -> Result<Self> {
+        let changes = values.iter().map(|(key, value)| Override::new("set", key, value));
+        self.0.with_typed(&changes.collect::<Result<Vec<_>>>()?).map(Self)
+    }
+
+    /// Checks it, and gives its values, its files and the command that plays it.
+    pub(crate) fn outline(&self) -> Result<Json> {
+        Job::run(self).threads(1).engine(Engine::Reference).prepare()?;
+        present::outline_json(&self.0)
+    }
+
+    /// What makes it from its game as written.
+    pub(crate) fn settings(&self) -> Json {
+        self.0.to_settings()
+    }
+
+    pub(crate) fn across(&self, tables: &[String]) -> Result<Self> {
+        self.0.with_across(tables).map(Self)
+    }
+
+    /// `game` is a number, or a way to pick one.
+    pub(crate) fn follow(&self, game: &str, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+        let runner = Runner::new(None, Engine::Auto, cancel.clone(), None)?;
+        Followed::new(&self.0.without_across(), game, takeover, runner).map(Playthrough)
+    }
+}
+
+impl Document {
+    pub(crate) fn view(&self, detail: Detail) -> Json {
+        let mut view = self.document.as_ref().map_or(json!({}), |document| render::view(document, detail));
+        view["best_change"] = self.best_change().collect();
+        view
+    }
+}
+
+/// One game, played to its end or to a person's next decision.
+pub(crate) struct Playthrough(Followed);
+
+impl Playthrough {
+    pub fn steps(&self) -> Json {
+        present::playthrough_json(&self.0)
+    }
+
+    /// A chart of each seat's chance to win, step by step.
+    pub fn chances(&self, playouts: u32) -> Result<Json> {
+        Ok(render::view(&present::chances_document(&self.0, &self.0.chances(playouts)?), Detail::Charts))
+    }
+
+    /// The person's chance to win after each option on offer.
+    pub fn odds(&self, playouts: u32) -> Result<Json> {
+        Ok(present::odds_json(&self.0.odds(playouts)?))
+    }
+}

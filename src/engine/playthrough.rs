@@ -1,0 +1,145 @@
+//! Follows one game on the reference engine, and plays it out from any point.
+
+use fearless_simd::Level;
+use serde_json::{Map, Value as Json, json};
+
+use super::referee::Referee;
+use crate::error::Result;
+use crate::model::{Branch, CancelToken, Decision, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
+use crate::model::{ROUNDS, RowSchema, State, Step, Stop, Story, Takeover, UNFINISHED, members};
+use crate::random::GameId;
+use crate::script::Scope;
+use crate::stats::Rows;
+
+/// More than the decisions of eight players in the usual `max_rounds`.
+const MOST_DECISIONS: usize = 30_000;
+/// No decision has this moment. Every branch uses it, so that they share their luck and differ less by chance.
+const BRANCHES: u32 = u32::MAX;
+
+/// One seating, as far as single games need it.
+pub(super) struct Narrator<'a, G: Game> {
+    pub game: &'a G,
+    pub referee: &'a Referee<G>,
+    pub row_schema: &'a RowSchema,
+}
+
+impl<G: Game> Narrator<'_, G> {
+    /// `events` led from the deal to `state`.
+    pub fn story(&self, id: GameId, state: &G::State<'_>, events: &[G::Event]) -> Story {
+        let mut rows = Rows::default();
+        rows.resize(self.row_schema.width(), 1);
+        G::write_row(state, &mut rows, 0);
+        let (seats, winners) = (self.row_schema.seats.clone(), members(state.winners()).collect());
+        let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
+        G::tell(&self.game.deal(id), events, &mut story);
+        story
+    }
+
+    pub fn playthrough(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+        let (mut state, mut events, mut options) = (self.game.deal(id), Vec::new(), Vec::new());
+        let viewer = takeover.as_ref().map(|takeover| takeover.seat);
+        let mut scene = self.scene(&state, viewer);
+        let mut steps = vec![Step { decisions: 0, events: 0, scene: scene.clone() }];
+        let mut choices = takeover.iter().flat_map(|takeover| &takeover.choices);
+        let stop = loop {
+            cancel.check()?;
+            redraw_if_taken(&mut state, id, takeover.as_ref(), options.len());
+            let Some(point) = state.decision_point() else { break Stop::Over };
+            if options.len() == MOST_DECISIONS {
+                break Stop::Cut;
+            }
+            let is_asked = takeover.as_ref().is_some_and(|own| options.len() >= own.after && point.seat == own.seat)
+                && !point.offered.is_power_of_two()
+                && !G::SCHEMA.vocabulary.decisions[point.decision].is_for_files;
+            let option = match is_asked.then(|| choices.next()) {
+                Some(None) => break Stop::Asked { point, options: offered::<G>(&state, point) },
+                Some(Some(Some(name))) => Decision::new(G::SCHEMA, &state, self.seats(), point, id).offered(name)?,
+                _ => self.referee.decide(self.game, (&state, id), point, None, cancel)?,
+            };
+            let told = events.len();
+            state.apply(option, &mut |event| events.push(event));
+            options.push(option as u8);
+            if events.len() > told {
+                let before = std::mem::replace(&mut scene, self.scene(&state, viewer));
+                steps.push(Step { decisions: options.len(), events: events.len(), scene: changes(&before, &scene) });
+            }
+        };
+        let story = self.story(id, &state, &events);
+        let of_set_up = story.events.len() - events.len();
+        steps.iter_mut().for_each(|step| step.events += of_set_up);
+        Ok(Playthrough { id, takeover, story, options, steps, stop })
+    }
+
+    /// For each branch and seat: how many of `playouts` games it wins from there.
+    pub fn wins(
+        &self,
+        played: &Playthrough,
+        branches: &[Branch],
+        (playouts, level): (u32, Option<Level>),
+        cancel: &CancelToken,
+    ) -> Result<Vec<Vec<usize>>> {
+        let (id, takeover) = (played.id, played.takeover.as_ref());
+        let searcher = self.referee.as_searcher(self.game, playouts, level);
+        let wins_from = |&Branch { decisions, option }: &Branch| {
+            let mut state = self.game.deal(id);
+            for (made, &option) in played.options[..decisions].iter().enumerate() {
+                redraw_if_taken(&mut state, id, takeover, made);
+                state.apply(option.into(), &mut |_| {});
+            }
+            let start = |index| {
+                let id = id.play_out(BRANCHES, index);
+                let mut play_out = state.redraw(id);
+                option.into_iter().for_each(|option| play_out.apply(option, &mut |_| {}));
+                (play_out, id)
+            };
+            let wins = |seat: usize| match state.winners() {
+                0 => searcher.wins(self.game, seat, start, cancel),
+                winners => Ok(usize::from(winners >> seat & 1) * playouts as usize),
+            };
+            (0..self.seats()).map(wins).collect()
+        };
+        branches.iter().map(wins_from).collect()
+    }
+
+    fn seats(&self) -> usize {
+        self.row_schema.seats.len()
+    }
+
+    fn scene(&self, state: &G::State<'_>, viewer: Option<usize>) -> Json {
+        let player = |seat| Json::from_iter(state.facts(seat));
+        json!({"players": Json::from_iter((0..self.seats()).map(player)), "board": G::scene(state, viewer)})
+    }
+}
+
+fn redraw_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Takeover>, decisions: usize) {
+    if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
+        *state = state.redraw(id.play_out(BRANCHES - 1, takeover.luck));
+    }
+}
+
+fn offered<G: Game>(state: &G::State<'_>, point: DecisionPoint) -> Vec<OfferedOption> {
+    let vocabulary = &G::SCHEMA.vocabulary;
+    let is_choice = !vocabulary.decisions[point.decision].is_yes_no();
+    let features =
+        || vocabulary.features.iter().enumerate().filter(|(_, kind)| is_choice || kind.scope != Scope::Option);
+    let option = |index| OfferedOption {
+        index,
+        features: features().map(|(feature, kind)| (kind, state.feature(feature, index))).collect(),
+    };
+    members(point.offered).map(option).collect()
+}
+
+/// What turns `before` into `after`: an object of the members or items that differ, at any depth.
+fn changes(before: &Json, after: &Json) -> Json {
+    let changed = |key: String, old: &Json, new: &Json| (old != new).then(|| (key, changes(old, new)));
+    let members: Map<_, _> = match (before, after) {
+        (Json::Object(_), Json::Object(new)) => {
+            new.iter().filter_map(|(key, new)| changed(key.clone(), &before[key], new)).collect()
+        }
+        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
+            (0..new.len()).filter_map(|index| changed(index.to_string(), &old[index], &new[index])).collect()
+        }
+        _ => return after.clone(),
+    };
+    members.into()
+}

@@ -1,0 +1,75 @@
+//! A game's schema and a scenario's values, as a page needs them to build its controls.
+
+use serde_json::{Value as Json, json};
+
+use super::command_line::CommandLine;
+use super::list::{domain_text, key_row};
+use crate::error::Result;
+use crate::experiment::Run;
+use crate::model::{Domain, Key, Schema};
+use crate::scenario::{Scenario, bundled_strategies};
+use crate::vector::Engine;
+
+const SCENARIO_STEM: &str = "scenario";
+
+pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
+    let strategies = bundled_strategies(schema)?;
+    let strategies = strategies.iter().map(
+        |file| json!({"name": file.name, "about": file.about, "text": file.source.text, "searches": file.searches()}),
+    );
+    Ok(json!({
+        "name": schema.name,
+        "about": schema.about,
+        "keys": Json::from_iter(schema.keys.iter().map(key_json)),
+        "most_used": schema.most_used,
+        "strategies": Json::from_iter(strategies),
+        "players": vec![schema.default_strategy; schema.default_players],
+        "samples": Json::from_iter(schema.samples.iter().copied()),
+    }))
+}
+
+fn key_json(key: &Key) -> Json {
+    let [name, usual, _, origin, meaning] = key_row(key);
+    let (control, range, words) = match key.domain {
+        Domain::Bool => ("switch", None, &[][..]),
+        Domain::Integer(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), &[][..]),
+        Domain::IntegerOrNone(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), &["none"][..]),
+        Domain::Chance => ("slider", Some([0.0, 1.0, 0.01]), &[][..]),
+        Domain::Word(words) => ("menu", None, words),
+        Domain::WordOrTexts(words) => ("text", None, words),
+        Domain::Texts(_) | Domain::Files(_) => ("text", None, &[][..]),
+    };
+    json!({
+        "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
+        "control": control, "range": range, "words": words,
+    })
+}
+
+/// What follows from a scenario before any game is played. It checks the scenario.
+pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
+    let (own_table, keys) = (scenario.without_across(), scenario.schema().keys);
+    let (table, games) = (own_table.resolve()?.table, Run::planned_games(&own_table)?);
+    let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
+    let row_schema = simulation.row_schema();
+    let overriders = keys.iter().filter_map(|key| Some((key.name, scenario.overrider(key.name)?)));
+    let rule_files = scenario.rule_files().filter_map(|file| {
+        let reading = file.reading.as_ref().ok()?;
+        Some((
+            file.source.name.as_str(),
+            json!({"plain_text": reading.plain_text, "description": reading.description, "warnings": reading.warnings}),
+        ))
+    });
+    let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
+    Ok(json!({
+        "values": own_table.effective_values()?,
+        "overriders": Json::from_iter(overriders),
+        "params": scenario.params_json(),
+        "rule_files": Json::from_iter(rule_files),
+        "changes": Json::from_iter(changes.into_iter().map(|change| change.after)),
+        "headlines": row_schema.headlines(),
+        "metrics": Json::from_iter(row_schema.metrics.iter().map(|metric| metric.name.as_str())),
+        "games": games,
+        "command": CommandLine::run(&own_table, &scenario.goals, games).to_string(),
+        "files": Json::from_iter(scenario.to_flat_toml(SCENARIO_STEM)),
+    }))
+}

@@ -1,0 +1,51 @@
+//! A document as data for the workbench's page: figures in words, charts drawn, and the whole as HTML.
+
+use serde_json::{Value as Json, json};
+
+use super::chart::{self, Size};
+use super::files::{FileOptions, result_json};
+use super::html;
+use super::readable::Reading;
+use crate::document::{Chart, Document};
+use crate::stats::{Estimate, Figure, JudgedGoal, Unit};
+
+/// How much of a document a page shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Figures and goals alone.
+    Figures,
+    /// Also each chart at a phone's width, which is quick enough for many times a second.
+    SmallCharts,
+    /// Also each chart at its full width.
+    Charts,
+    /// Figures and goals, the document as HTML, and its own files.
+    Whole,
+}
+
+pub(crate) fn view(document: &Document, detail: Detail) -> Json {
+    let figure = |Figure { name, meaning, unit, estimate }: &Figure| json!({"name": name, "meaning": meaning, "reading": reading(estimate, *unit)});
+    let goal = |JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal| json!({"goal": goal, "verdict": verdict.word(), "reading": reading(estimate, *unit)});
+    let chart = |chart: &Chart| {
+        let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
+        let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
+        json!({"name": chart.name, "title": chart.title, "small": small, "ends": ends, "full": full})
+    };
+    let charts = document.charts().filter(|_| matches!(detail, Detail::SmallCharts | Detail::Charts));
+    let mut view = json!({
+        "figures": Json::from_iter(document.summary.metrics.iter().map(figure)),
+        "goals": Json::from_iter(document.summary.goals.iter().map(goal)),
+        "charts": Json::from_iter(charts.map(chart)),
+        "result": result_json(document, FileOptions::default()),
+    });
+    if detail == Detail::Whole {
+        let page = document.has_page.then(|| (format!("{}-report.html", document.game), html::page(document, &[])));
+        view["html"] = html::body(document, &[]).into_string().into();
+        view["files"] = page.into_iter().chain(document.attachments.iter().cloned()).collect();
+    }
+    view
+}
+
+fn reading(estimate: &Estimate, unit: Unit) -> Json {
+    let Reading { value, interval } = Reading::of(estimate, unit);
+    json!({"value": value, "interval": interval, "estimate": estimate})
+}

@@ -1,0 +1,165 @@
+// The settings in hand, with undo, and what the server says of them.
+
+import { firstSettings, game, isSame } from "./game.js";
+import { Latest, answerTo } from "./server.js";
+import { keep } from "./storage.js";
+
+const MOST_UNDONE = 200;
+/** Changes to one control that follow each other within this time are undone together. */
+const GESTURE_MS = 800;
+
+/** Sends `change` when the settings change, and `checked` when their outline or their problem arrives. */
+class Work extends EventTarget {
+  settings = firstSettings;
+  /** Of the last settings that had no problem. @type {Outline | null} */
+  outline = null;
+  /** @type {Problem | null} */
+  problem = null;
+  /** The outline is of the settings in hand. */
+  isChecked = false;
+  /** The control that made the last change. */
+  lastControl = "";
+
+  /** @type {Settings[]} */
+  undone = [];
+  /** @type {Settings[]} */
+  earlier = [];
+  #changedAt = 0;
+  #check = new Latest();
+
+  get players() {
+    return this.settings.players.length ? this.settings.players : game.players;
+  }
+
+  /**
+   * @param {Partial<Settings>} changes
+   * @param {string} control
+   */
+  change(changes, control = "") {
+    const settings = { ...this.settings, ...changes };
+    if (isSame(settings, this.settings)) return;
+    const goesOn = control !== "" && control === this.lastControl && performance.now() - this.#changedAt < GESTURE_MS;
+    if (!goesOn) this.earlier = [...this.earlier, this.settings].slice(-MOST_UNDONE);
+    [this.undone, this.#changedAt] = [[], performance.now()];
+    this.#take(settings, control);
+  }
+
+  /**
+   * @param {string} key
+   * @param {string | null} value `null` gives the key its usual value.
+   * @param {Partial<Settings>} others
+   */
+  set(key, value, others = {}) {
+    const { [key]: _, ...set } = this.settings.set;
+    this.change({ ...others, set: value === null ? set : { ...this.settings.set, [key]: value } }, `set ${key}`);
+  }
+
+  /**
+   * Takes an answer's changes. The server folds one seat's entry into its key's list, where a control shows it.
+   * @param {Settings} asked The settings that it was found for.
+   * @param {Record<string, Value>} values
+   */
+  async apply(asked, values) {
+    const typed = Object.entries(values).map(([key, value]) => [key, asTyped(value)]);
+    const settings = { ...asked, set: { ...asked.set, ...Object.fromEntries(typed) } };
+    /** @type {Settings} */
+    const { set } = await answerTo(settings, "open").catch(() => settings);
+    this.change({ ...settings, set, files: { ...this.settings.files, ...asked.files } });
+  }
+
+  /**
+   * These settings with other players. The parameters of those who leave go with them.
+   * @param {string[]} players
+   * @returns {Settings}
+   */
+  seating(players) {
+    const staying = players.map(strategyName);
+    const leaving = this.players.flatMap((player, seat) => [
+      ...(staying.includes(strategyName(player)) ? [] : [strategyName(player)]),
+      ...(players[seat] === player ? [] : [`seat${seat + 1}`]),
+    ]);
+    const stays = (/** @type {string} */ key) =>
+      game.keys.some(({ name }) => name === key) || !leaving.some((owner) => key.startsWith(`${owner}.`));
+    const set = Object.fromEntries(Object.entries(this.settings.set).filter(([key]) => stays(key)));
+    return { ...this.settings, players: String(players) === String(game.players) ? [] : players, set };
+  }
+
+  undo() {
+    this.#move(this.earlier, this.undone);
+  }
+
+  redo() {
+    this.#move(this.undone, this.earlier);
+  }
+
+  begin() {
+    this.#take(this.settings, "");
+  }
+
+  /**
+   * @param {Settings[]} from
+   * @param {Settings[]} to
+   */
+  #move(from, to) {
+    const settings = from.pop();
+    if (!settings) return;
+    to.push(this.settings);
+    this.#take(settings, "");
+  }
+
+  /**
+   * @param {Settings} settings
+   * @param {string} control
+   */
+  #take(settings, control) {
+    [this.settings, this.lastControl, this.isChecked] = [settings, control, false];
+    keep(`${game.name}/settings`, settings);
+    this.dispatchEvent(new Event("change"));
+    /** @type {(outline: Outline | null, problem: Problem | null) => void} */
+    const checked = (outline, problem) => {
+      [this.outline, this.problem, this.isChecked] = [outline, problem, !problem && settings === this.settings];
+      this.dispatchEvent(new Event("checked"));
+    };
+    this.#check.ask({
+      settings,
+      ask: "outline",
+      onAnswer: (/** @type {Outline} */ outline) => checked(outline, null),
+      onProblem: (problem) => checked(this.outline, problem),
+    });
+  }
+}
+
+export const work = new Work();
+
+/**
+ * A value as it would be typed.
+ * @param {Value | undefined} value
+ * @returns {string}
+ */
+export function asTyped(value) {
+  if (!Array.isArray(value)) return String(value ?? "");
+  return `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
+}
+
+/** @param {string} player A bundled strategy's name, or a file's. */
+export function strategyName(player) {
+  return player.replace(/\.toml$/i, "");
+}
+
+/** The user's own strategy files. */
+export function ownStrategies() {
+  return Object.keys(work.settings.files).filter((name) => strategyName(name) !== name);
+}
+
+/**
+ * A name for a new file that no file or bundled strategy has.
+ * @param {string} stem
+ * @param {string} extension
+ */
+export function freeName(stem, extension) {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    const isBundled = game.strategies.some((strategy) => strategy.name === name);
+    if (!isBundled && !Object.hasOwn(work.settings.files, `${name}.${extension}`)) return `${name}.${extension}`;
+  }
+}

@@ -1,0 +1,112 @@
+// The control for one rule or parameter, made from its key.
+
+import { html } from "../core/dom.js";
+import { problemSlot } from "../core/problems.js";
+import { asTyped, work } from "../core/work.js";
+import { menu, showText, signButton, textField, toggle } from "./controls.js";
+
+let made = 0;
+
+/**
+ * Where a slider ends. A key's own limit is far beyond any playable value, and can still be typed.
+ * @param {[number, number, number]} range
+ * @param {number} usual
+ */
+export function usefulTop([, high], usual) {
+  return Math.min(high, Math.max(Math.ceil(2.5 * usual), usual + 10));
+}
+
+/**
+ * The value in force, as it would be typed.
+ * @param {Key} key
+ */
+export function valueOf({ name, usual }) {
+  const known = work.outline?.values[name];
+  // The outline may be of earlier settings, and a plain default needs none.
+  const isPlain = !usual.includes(" ") && !work.outline?.overriders[name];
+  return work.settings.set[name] ?? (isPlain ? usual : asTyped(known));
+}
+
+/**
+ * @param {Key} key
+ * @returns {{element: HTMLElement, update: () => void}}
+ */
+export function ruleControl(key) {
+  const id = `rule-${++made}`;
+  const set = (/** @type {string} */ text) => work.set(key.name, text === key.usual || text === "" ? null : text);
+  const { field, slider, show } = inputs(key, set);
+  field.id = id;
+  for (const input of [field, slider]) input?.setAttribute("aria-describedby", `${id}-meaning`);
+  const reset = signButton("↺", `Reset ${key.name}`, () => {
+    set("");
+    field.focus();
+  });
+  const note = html("span", { class: "was" });
+  const element = html(
+    "div",
+    { class: `rule ${key.control}` },
+    html("label", { for: id }, key.name),
+    reset,
+    field,
+    html("p", { id: `${id}-meaning` }, key.meaning, note),
+    slider,
+    problemSlot(`set ${key.name}`),
+  );
+  const update = () => {
+    const [isChanged, overrider] = [Object.hasOwn(work.settings.set, key.name), work.outline?.overriders[key.name]];
+    element.classList.toggle("changed", isChanged);
+    reset.hidden = !isChanged;
+    note.textContent = overrider ? ` Now set by ${overrider}.` : isChanged ? ` Changed; as written: ${key.usual}.` : "";
+    show(valueOf(key));
+  };
+  return { element, update };
+}
+
+/**
+ * @param {Key} key
+ * @param {(text: string) => void} set
+ * @returns {{field: HTMLElement, slider?: HTMLElement, show: (text: string) => void}}
+ */
+function inputs(key, set) {
+  if (key.control === "switch") {
+    const field = toggle((isOn) => set(String(isOn)));
+    return { field, show: (text) => (field.checked = text === "true") };
+  }
+  if (key.control === "menu") {
+    const field = menu(key.words, key.usual, set);
+    return { field, show: (text) => (field.value = text) };
+  }
+  const field = textField(set, { title: key.values, placeholder: key.range ? "" : key.values });
+  if (!key.range) return { field, show: (text) => showText(field, text) };
+
+  const [range, [min, , step]] = [key.range, key.range];
+  const oninput = () => set(slider.value);
+  const slider = html("input", { type: "range", min, max: min, step, "aria-label": `${key.name} slider`, oninput });
+  const show = (/** @type {string} */ text) => {
+    const value = Number(text) || 0;
+    // It only grows, and never under the hand that holds it.
+    const top = slider.max === slider.min && text ? usefulTop(range, Number(key.usual) || value) : Number(slider.max);
+    slider.max = String(Math.max(top, Math.min(value, range[1])));
+    slider.value = String(value);
+    field.classList.toggle("long", text.length > 6);
+    showText(field, text);
+  };
+  return { field, slider, show };
+}
+
+/**
+ * A strategy's parameter, described as a rule's key is.
+ * @param {Param} param
+ * @returns {Key}
+ */
+export function keyOfParam({ key, usual, range }) {
+  const common = { name: key, usual: String(usual), origin: "", words: [] };
+  if (typeof usual === "boolean")
+    return { ...common, meaning: "", values: "true or false", control: "switch", range: null };
+  const reach = 2 * Math.abs(usual) || 1;
+  const [low, high] = range ?? [usual < 0 ? -reach : 0, reach];
+  const step = Number.isInteger(usual) && high - low >= 4 ? 1 : 10 ** Math.floor(Math.log10((high - low) / 20 || 1));
+  const ends = [Math.floor(Math.min(low, usual) / step), Math.ceil(Math.max(high, usual) / step)];
+  const [min, max] = ends.map((steps) => Number((steps * step).toPrecision(12)));
+  return { ...common, meaning: "", values: "a number", control: "slider", range: [min, max, step] };
+}

@@ -1,0 +1,179 @@
+// Play: take a seat against the bots. The server replays the choices so far, and sends only what a player may see.
+
+import { fill, html } from "../core/dom.js";
+import { game, isSame } from "../core/game.js";
+import { problemBox } from "../core/problems.js";
+import { Latest } from "../core/server.js";
+import { keep, recall } from "../core/storage.js";
+import { work } from "../core/work.js";
+import { button, fold, hint, labelled, menu, offer, row, toggle } from "../parts/controls.js";
+import { gamePage } from "../parts/game-page.js";
+import { scenesOf, stage } from "../parts/stage.js";
+
+/** @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
+
+/** The bots' moves between two decisions are shown within this time, none for longer than the second. */
+const [CATCH_UP_MS, LONGEST_STEP_MS] = [1200, 400];
+
+function randomNumber() {
+  return crypto.getRandomValues(new Uint32Array(1))[0];
+}
+
+/** @param {import("../core/screen.js").Screen} screen */
+export function playScreen(screen) {
+  const [job, view] = [new Latest(), stage()];
+  const [trouble, decision] = [
+    html("div"),
+    html("div", { class: "panel decision", role: "group", "aria-label": "Your move" }),
+  ];
+  /** It keeps the rules that it began with. @type {Match | null} */
+  let match = recall(`${game.name}/match`);
+  /** The step on show; `null` before a match's first answer. @type {number | null} */
+  let step = null;
+  /** @type {number | undefined} */
+  let timer;
+  /** @type {Reading[]} */
+  let odds = [];
+  let showDecision = () => {};
+
+  const go = (/** @type {Match} */ next) => {
+    keep(`${game.name}/match`, (match = next));
+    [odds, decision.dataset.state, back.disabled] = [[], "waiting", !next.takeover.choices.length];
+    clearTimeout(timer);
+    markOutdated();
+    job.ask({
+      settings: next.settings,
+      ask: { play: { game: next.game, takeover: next.takeover, odds: wantsOdds.checked } },
+      onAnswer: (/** @type {{steps: Playthrough} | {odds: Reading[]}} */ answer) => {
+        if (next !== match) return;
+        if ("steps" in answer) return catchUp(answer.steps, next.takeover.seat);
+        odds = answer.odds;
+        showDecision();
+      },
+      onProblem: (problem) => fill(trouble, problemBox(problem)),
+    });
+  };
+  /** @type {(change: (choices: Takeover["choices"]) => Takeover["choices"]) => void} */
+  const rechoose = (change) => {
+    if (match) go({ ...match, takeover: { ...match.takeover, choices: change(match.takeover.choices) } });
+  };
+  const choose = (/** @type {string | null} */ option) =>
+    decision.dataset.state === "open" && rechoose((made) => [...made, option]);
+
+  /** @type {(played: Playthrough, own: number) => void} */
+  const catchUp = (played, own) => {
+    const [scenes, last] = [scenesOf(played), played.steps.length - 1];
+    const isStill = step === null || matchMedia("(prefers-reduced-motion)").matches;
+    const first = isStill ? last : Math.min((step ?? 0) + 1, last);
+    const pause = Math.min(LONGEST_STEP_MS, CATCH_UP_MS / (last - first));
+    const seated = { ...played, seats: played.seats.with(own, "you") };
+    showDecision = () => step === last && fill(decision, decisionControls(played, scenes[last], own, odds, choose));
+    const showFrom = (/** @type {number} */ next) => {
+      view.show(seated, scenes[(step = next)], next, () => null);
+      // A timer takes some milliseconds at least, so a long wait skips steps.
+      if (next < last) timer = setTimeout(() => showFrom(Math.min(last, next + Math.ceil(20 / pause))), pause);
+      else decision.dataset.state = "open";
+      showDecision();
+    };
+    fill(trouble);
+    showFrom(first);
+  };
+
+  /** @type {(number: number, seat: number, after: number) => Match} */
+  const newMatch = (number, seat, after) => {
+    step = null;
+    return {
+      settings: work.settings,
+      game: String(number),
+      takeover: { seat, after, luck: randomNumber(), choices: [] },
+    };
+  };
+  const deal = () => go(newMatch(randomNumber() % 1_000_000, Number(seat.value), 0));
+  const seat = menu([], "", deal);
+  const wantsOdds = toggle(() => rechoose((made) => made));
+  const back = button("Take back", () => rechoose((made) => made.slice(0, -1)));
+  const outdated = html(
+    "p",
+    { class: "warning" },
+    "This game began under other settings. A new game takes the present ones.",
+  );
+  const markOutdated = () => (outdated.hidden = !match || isSame(match.settings, work.settings));
+
+  screen.follow(["change"], () => {
+    offer(
+      seat,
+      work.players.map((_, index) => [String(index), `seat ${index + 1}`]),
+      String(match?.takeover.seat),
+    );
+    markOutdated();
+  });
+  // A game in which nothing has been chosen yet loses nothing by being dealt again.
+  const isWorthKeeping = (/** @type {Match} */ { settings, takeover }) =>
+    takeover.choices.length || isSame(settings, work.settings);
+  screen.addEventListener("show", () => (match && isWorthKeeping(match) ? go(match) : deal()));
+  screen.addEventListener("hide", () => job.cancel());
+
+  const element = [
+    row(
+      labelled("Your seat", seat),
+      button("New game", deal),
+      back,
+      html("span", { class: "end" }, labelled("Show the odds", wantsOdds)),
+    ),
+    outdated,
+    trouble,
+    html("div", { class: "table" }, html("div", {}, view.board, view.players), html("div", {}, decision, view.story)),
+  ];
+  /** @type {(number: number, seat: number, after: number) => void} */
+  const takeSeat = (number, seat, after) => void (match = newMatch(number, seat, after));
+  return { element, takeSeat };
+}
+
+/**
+ * @param {Playthrough} played
+ * @param {Scene} scene
+ * @param {number} seat
+ * @param {Reading[]} odds
+ * @param {(option: string | null) => void} choose
+ */
+function decisionControls({ asked, winners, ending }, scene, seat, odds, choose) {
+  if (!asked)
+    return [
+      html("h2", { tabindex: -1 }, winners.includes(seat) ? "You won" : "You did not win"),
+      html("p", {}, ending),
+    ];
+  const option = (/** @type {Offer} */ offered, /** @type {number} */ index) => {
+    const [label, note] = gamePage.option(asked.decision, offered, scene, seat);
+    const chance =
+      odds[index] &&
+      html("span", { class: "odds" }, `wins ${odds[index].value}`, html("small", {}, odds[index].interval));
+    const words = html("span", {}, html("b", {}, label), html("small", {}, note));
+    return button([words, chance], () => choose(offered.name), { class: "option", "data-option": offered.name });
+  };
+  return [
+    html("h2", {}, `Choose ${asked.meaning}`),
+    asked.options.map(option),
+    odds.length > 0 && hint("Your chance to win, if your seat's strategy played on from there."),
+    button("Let the bot choose", () => choose(null)),
+    fold("What a strategy would see", html("div", { class: "scroll" }, featureTable(asked.options))),
+  ];
+}
+
+/** @param {Offer[]} options */
+function featureTable(options) {
+  const number = (/** @type {number | null} */ value) => (value === null ? "∞" : String(Number(value.toPrecision(3))));
+  const line = (/** @type {string} */ name) =>
+    html(
+      "tr",
+      {},
+      html("td", {}, name),
+      ...options.map(({ features }) => html("td", { class: "n" }, number(features[name]))),
+    );
+  const headings = options.map(({ name }) => html("th", { class: "n" }, name));
+  return html(
+    "table",
+    {},
+    html("tr", {}, html("th", {}, "feature"), headings),
+    Object.keys(options[0].features).map(line),
+  );
+}

@@ -1,0 +1,140 @@
+// Strategies: edit a file, see which of its rules fire, compare it and train it.
+
+import { fill, html, prose } from "../core/dom.js";
+import { game } from "../core/game.js";
+import { problemBox, problemSlot } from "../core/problems.js";
+import { Latest } from "../core/server.js";
+import { freeName, ownStrategies, strategyName, work } from "../core/work.js";
+import { codeEditor } from "../parts/code-editor.js";
+import { button, fold, hint, labelled, panel, row, textField } from "../parts/controls.js";
+import { downloadButton, dropZone } from "../parts/files.js";
+import { Task } from "../parts/task.js";
+
+/** @param {import("../core/screen.js").Screen} screen */
+export function strategiesScreen(screen) {
+  const [check, task] = [new Latest(), new Task()];
+  const [list, heading] = [html("div", { class: "choices" }), html("div", { class: "row" })];
+  const [verdict, slot] = [html("div", { class: "checked", role: "status" }), html("div", { hidden: true })];
+  let chosen = work.players[0];
+  const bundled = () => game.strategies.find(({ name }) => name === chosen);
+  const editor = codeEditor("Strategy file", (text) => {
+    work.change({ files: { ...work.settings.files, [chosen]: text } }, `file ${chosen}`);
+  });
+
+  /** @type {(stem: string, text: string) => void} */
+  const add = (stem, text) => {
+    chosen = freeName(stem, "toml");
+    work.change({ files: { ...work.settings.files, [chosen]: text } });
+  };
+  const remove = () => {
+    const { [chosen]: _, ...files } = work.settings.files;
+    work.change({
+      ...work.seating(work.players.map((player) => (player === chosen ? game.players[0] : player))),
+      files,
+    });
+  };
+  /** The table with the chosen strategy at it. */
+  const seated = () => ({
+    ...work.seating(work.players.includes(chosen) ? work.players : work.players.with(0, chosen)),
+    goals: [],
+    across: [],
+  });
+
+  const update = () => {
+    const names = [...ownStrategies(), ...game.strategies.map(({ name }) => name)];
+    if (!names.includes(chosen)) chosen = names[0];
+    const text = bundled()?.text ?? work.settings.files[chosen];
+    const choice = (/** @type {string} */ name) =>
+      button([name, work.players.includes(name) && html("small", {}, " plays")], () => pick(name), {
+        "aria-current": String(name === chosen),
+      });
+    fill(list, names.map(choice));
+    fill(
+      heading,
+      html("h2", {}, chosen),
+      button(bundled() ? "Edit a copy" : "Copy", () => add(`my-${strategyName(chosen).replace(/^my-/, "")}`, text), {
+        class: bundled() && "primary",
+      }),
+      button("Put it in seat 1", () => work.change(work.seating(work.players.with(0, chosen))), {
+        disabled: work.players[0] === chosen,
+      }),
+      !bundled() && [downloadButton(chosen, text), button("Delete", remove)],
+    );
+    editor.show(text, Boolean(bundled()));
+    // The editor shows this file's problem itself, so the page must not show it a second time.
+    fill(slot, problemSlot(`file ${chosen}`));
+    check.ask({
+      settings: seated(),
+      ask: "outline",
+      onAnswer: () =>
+        fill(verdict, hint(bundled() ? "A bundled strategy. Edit a copy to make it yours." : "No errors.")),
+      onProblem: (problem) => {
+        editor.mark(problem.place?.file === chosen ? problem.place.span : undefined);
+        fill(verdict, problemBox(problem));
+      },
+    });
+  };
+  const pick = (/** @type {string} */ name) => {
+    chosen = name;
+    update();
+  };
+  screen.follow(["change"], update);
+
+  const ranges = textField(undefined, { placeholder: "such as risk=0..0.3" });
+  const rivals = () =>
+    game.strategies.filter(({ name, searches }) => !searches && name !== chosen).map(({ name }) => name);
+  const train = () => {
+    const stem = `${strategyName(chosen)}-trained`;
+    const keepIt = (/** @type {View} */ { files }) =>
+      button("Keep it as a strategy", () => add(stem, files["trained.toml"]), { class: "primary" });
+    task.start({ train: { strategy: chosen, vary: ranges.value.split(" ").filter(Boolean) } }, keepIt, seated());
+  };
+  const actions = row(
+    button("Which rules fire?", () => task.start({ run: { explain: true, adapt: null } }, undefined, seated())),
+    button("Compare it", () => task.start({ compare: { strategies: [chosen, ...rivals()] } }, undefined, seated())),
+    button("Train it", train),
+    labelled("More ranges to train", ranges),
+  );
+  const drop = dropZone("Drop a strategy file here, or choose one", (texts) => {
+    // A text area keeps only line feeds, and an error's place counts characters.
+    for (const [name, text] of Object.entries(texts)) add(name.replace(/\.[^.]*$/, ""), text.replace(/\r\n?/g, "\n"));
+  });
+  return html(
+    "div",
+    { class: "three" },
+    html("div", {}, panel("Strategies", list, drop)),
+    html("div", {}, html("div", { class: "panel" }, heading, editor.element, verdict, slot, actions), task.element),
+    html("aside", { "aria-label": "Reference" }, reference(editor.insert)),
+  );
+}
+
+/** @param {(word: string) => void} insert */
+function reference(insert) {
+  /** @type {(name: string, notes: string[]) => Child} */
+  const entry = (name, [meaning, ...details]) => [
+    html(
+      "dt",
+      {},
+      button(name, () => insert(name), { class: "word", "aria-label": `Insert ${name}` }),
+    ),
+    html("dd", {}, meaning, html("small", {}, details.join("; "))),
+  ];
+  const { decisions, features } = game.reference;
+  const language =
+    "Under `[decide]`, a yes/no decision takes a condition. A choice takes a list of rules, and the first that " +
+    "applies decides: `OPTION [with highest|lowest SCORE] [if CONDITION]`, where `any` is every option. Expressions have " +
+    "`and or not`, comparisons, `+ - * /`, `min`, `max`, `abs` and `if(a, b, c)`. Numbers under `[params]` can be " +
+    "tuned, and trained within ranges under `[train]`.";
+  return [
+    panel(
+      "Decisions",
+      html("dl", {}, ...decisions.map((one) => entry(one.name, [one.meaning, one.options]))),
+      fold("The language", hint(prose(language))),
+    ),
+    panel(
+      "Features",
+      hint("Click one to insert it."),
+      html("dl", {}, ...features.map((one) => entry(one.name, [one.meaning, one.values, one.where]))),
+    ),
+  ];
+}

@@ -1,0 +1,73 @@
+// The headline figures, the goals and the charts of the settings in hand.
+
+import { fill, html, prose } from "../core/dom.js";
+import { work } from "../core/work.js";
+import { fold, signButton } from "../parts/controls.js";
+import { chartFigure, difference, liveRun, tiles, warnings } from "../parts/live.js";
+
+/** @param {import("../core/screen.js").Screen} screen */
+export function figures(screen) {
+  const [notes, charts, table] = [html("div"), html("div", { class: "charts" }), html("table")];
+  const headlines = html("ul", { class: "tiles", "aria-label": "Headline figures" });
+  const goals = html("ul", { class: "goals", "aria-label": "How the goals fare" });
+  const findings = html("ul", { class: "remarks", "aria-label": "Findings" });
+  const all = fold("Every figure", html("div", { class: "scroll" }, table));
+  /** @type {Stage | null} */
+  let last = null;
+
+  const showHeadlines = () => last && fill(headlines, tiles(last, work.outline?.headlines ?? []));
+  const show = (/** @type {Stage} */ stage) => {
+    last = stage;
+    showHeadlines();
+    fill(goals, stage.run.goals.map(goalLine));
+    fill(charts, stage.run.charts.map(chartFigure));
+    fill(notes, warnings(stage));
+    fill(findings, ...stage.run.result.findings.map(({ text }) => html("li", {}, prose(text))));
+    fill(table, figureRows(stage));
+  };
+  screen.follow(["checked"], showHeadlines);
+  return [liveRun(screen, [headlines, goals, charts, notes, findings, all], show).element, changeList(screen)];
+}
+
+/** @param {View["goals"][number]} judged */
+function goalLine({ goal, verdict, reading }) {
+  const measured = html("span", { class: "measured" }, `${reading.value} `, html("small", {}, reading.interval));
+  return html("li", {}, html("span", { class: `verdict ${verdict}` }, verdict), html("code", {}, goal), measured);
+}
+
+/** @param {Stage} stage */
+function figureRows(stage) {
+  const headings = ["figure", "value", ...(stage.changes ? ["difference"] : []), "meaning"];
+  const line = (/** @type {Figure} */ { name, meaning, reading }) =>
+    html(
+      "tr",
+      { "data-figure": name },
+      html("td", {}, name),
+      html("td", { class: "value" }, `${reading.value} `, html("small", {}, reading.interval)),
+      stage.changes && html("td", { class: "value" }, difference(stage, name)),
+      html("td", {}, meaning),
+    );
+  return [html("tr", {}, ...headings.map((heading) => html("th", {}, heading))), stage.run.figures.map(line)];
+}
+
+/**
+ * Every change in one place, also those that have no control, such as one seat's parameter.
+ * @param {import("../core/screen.js").Screen} screen
+ */
+function changeList(screen) {
+  const [chips, sentences] = [html("ul", { class: "chips" }), html("ul", { class: "remarks" })];
+  const element = html("div", { class: "panel" }, html("h2", {}, "What you have changed"), chips, sentences);
+  const chip = (/** @type {[string, string]} */ [key, value]) =>
+    html(
+      "li",
+      {},
+      html("code", { title: value }, `${key} = ${value}`),
+      signButton("×", `Take back ${key}`, () => work.set(key, null)),
+    );
+  screen.follow(["change", "checked"], () => {
+    element.hidden = !Object.keys(work.settings.set).length;
+    fill(chips, Object.entries(work.settings.set).map(chip));
+    fill(sentences, ...(work.outline?.changes ?? []).map((text) => html("li", {}, prose(text))));
+  });
+  return element;
+}
