@@ -2,10 +2,13 @@
 
 import os
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Browser
+
+from driver import chromium
 
 
 @pytest.fixture
@@ -18,3 +21,9 @@ def evenodds(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callable[..., b
     """Moves to an empty directory, and returns a way to run the command there."""
     monkeypatch.chdir(tmp_path)
     return lambda *words: subprocess.run([os.environ["EVENODDS"], *words], check=True, stdout=subprocess.PIPE).stdout
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    with chromium() as browser:
+        yield browser

@@ -283,7 +283,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "STRATEGY")]
         against: Option<String>,
 
-        /// Aim at this rate of the player's own: win_rate, pass_rate or death_rate
+        /// Aim at this rate of the player's own: win_rate, pass_rate, death_rate or concede_rate
         #[arg(long, value_name = "METRIC", default_value = "win_rate")]
         by: String,
 

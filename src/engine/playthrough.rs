@@ -24,12 +24,13 @@ pub(super) struct Narrator<'a, G: Game> {
 }
 
 impl<G: Game> Narrator<'_, G> {
-    /// `events` led from the deal to `state`.
-    pub fn story(&self, id: GameId, state: &G::State<'_>, events: &[G::Event]) -> Story {
+    /// `events` led from the deal to `state`. `person` is the seat of one who plays.
+    pub fn story(&self, id: GameId, state: &G::State<'_>, events: &[G::Event], person: Option<usize>) -> Story {
         let mut rows = Rows::default();
         rows.resize(self.row_schema.width(), 1);
         G::write_row(state, &mut rows, 0);
-        let (seats, winners) = (self.row_schema.seats.clone(), members(state.winners()).collect());
+        let (mut seats, winners) = (self.row_schema.seats.clone(), members(state.winners()).collect());
+        person.into_iter().for_each(|seat| seats[seat] = "you".into());
         let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
         G::tell(&self.game.deal(id), events, &mut story);
         story
@@ -41,6 +42,7 @@ impl<G: Game> Narrator<'_, G> {
         let mut scene = self.scene(&state, viewer);
         let mut steps = vec![Step { decisions: 0, events: 0, scene: scene.clone() }];
         let mut choices = takeover.iter().flat_map(|takeover| &takeover.choices);
+        let has_left = takeover.as_ref().is_some_and(|takeover| takeover.has_left);
         let stop = loop {
             cancel.check()?;
             redraw_if_taken(&mut state, id, takeover.as_ref(), options.len());
@@ -52,7 +54,7 @@ impl<G: Game> Narrator<'_, G> {
                 && !point.offered.is_power_of_two()
                 && !G::SCHEMA.vocabulary.decisions[point.decision].is_for_files;
             let option = match is_asked.then(|| choices.next()) {
-                Some(None) => break Stop::Asked { point, options: offered::<G>(&state, point) },
+                Some(None) if !has_left => break Stop::Asked { point, options: offered::<G>(&state, point) },
                 Some(Some(Some(name))) => Decision::new(G::SCHEMA, &state, self.seats(), point, id).offered(name)?,
                 _ => self.referee.decide(self.game, (&state, id), point, None, cancel)?,
             };
@@ -64,7 +66,7 @@ impl<G: Game> Narrator<'_, G> {
                 steps.push(Step { decisions: options.len(), events: events.len(), scene: changes(&before, &scene) });
             }
         };
-        let story = self.story(id, &state, &events);
+        let story = self.story(id, &state, &events, viewer);
         let of_set_up = story.events.len() - events.len();
         steps.iter_mut().for_each(|step| step.events += of_set_up);
         Ok(Playthrough { id, takeover, story, options, steps, stop })
@@ -88,7 +90,8 @@ impl<G: Game> Narrator<'_, G> {
             }
             let start = |index| {
                 let id = id.play_out(BRANCHES, index);
-                let mut play_out = state.redraw(id);
+                // A player's odds must not hint at what a fixed board hides.
+                let mut play_out = if takeover.is_some() { state.determinize(id) } else { state.redraw(id) };
                 option.into_iter().for_each(|option| play_out.apply(option, &mut |_| {}));
                 (play_out, id)
             };

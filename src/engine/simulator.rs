@@ -162,7 +162,7 @@ impl<G: Game> Simulation for Simulator<G> {
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story> {
         let mut events = Vec::new();
         let ended = self.play_one(id, None, &mut |event| events.push(event), cancel)?;
-        Ok(self.narrator().story(id, &ended, &events))
+        Ok(self.narrator().story(id, &ended, &events, None))
     }
 
     fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {

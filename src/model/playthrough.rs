@@ -20,6 +20,9 @@ pub(crate) struct Takeover {
     pub luck: u32,
     /// The person's options so far, by name. `None` leaves one to the seat's strategy.
     pub choices: Vec<Option<String>>,
+    /// After those, the seat's strategy finishes the game.
+    #[serde(default)]
+    pub has_left: bool,
 }
 
 pub(crate) struct Playthrough {

@@ -6,7 +6,7 @@ use super::chart::{self, Size};
 use super::files::{FileOptions, result_json};
 use super::html;
 use super::readable::Reading;
-use crate::document::{Chart, Document};
+use crate::document::{Chart, Document, Plot};
 use crate::stats::{Estimate, Figure, JudgedGoal, Unit};
 
 /// How much of a document a page shows.
@@ -23,14 +23,14 @@ pub(crate) enum Detail {
 }
 
 pub(crate) fn view(document: &Document, detail: Detail) -> Json {
-    let figure = |Figure { name, meaning, unit, estimate }: &Figure| json!({"name": name, "meaning": meaning, "reading": reading(estimate, *unit)});
-    let goal = |JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal| json!({"goal": goal, "verdict": verdict.word(), "reading": reading(estimate, *unit)});
     let chart = |chart: &Chart| {
         let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
         let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
         json!({"name": chart.name, "title": chart.title, "small": small, "ends": ends, "full": full})
     };
-    let charts = document.charts().filter(|_| matches!(detail, Detail::SmallCharts | Detail::Charts));
+    let is_one_bar = |chart: &Chart| matches!(&chart.plot, Plot::Bars { categories, .. } if categories.len() == 1);
+    let has_charts = matches!(detail, Detail::SmallCharts | Detail::Charts);
+    let charts = document.charts().filter(|chart| has_charts && !is_one_bar(chart));
     let mut view = json!({
         "figures": Json::from_iter(document.summary.metrics.iter().map(figure)),
         "goals": Json::from_iter(document.summary.goals.iter().map(goal)),
@@ -43,6 +43,14 @@ pub(crate) fn view(document: &Document, detail: Detail) -> Json {
         view["files"] = page.into_iter().chain(document.attachments.iter().cloned()).collect();
     }
     view
+}
+
+fn figure(Figure { name, meaning, unit, estimate }: &Figure) -> Json {
+    json!({"name": name, "meaning": meaning, "reading": reading(estimate, *unit)})
+}
+
+fn goal(JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal) -> Json {
+    json!({"goal": goal, "verdict": verdict.word(), "reading": reading(estimate, *unit)})
 }
 
 fn reading(estimate: &Estimate, unit: Unit) -> Json {

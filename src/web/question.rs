@@ -28,6 +28,9 @@ enum Ask {
     Outline,
     Live {
         pinned: Option<Box<Settings>>,
+        /// Charts come at full width from the start, and not only at the end.
+        #[serde(default)]
+        wide: bool,
     },
     Run {
         explain: bool,
@@ -81,10 +84,10 @@ impl Question {
         match self.ask {
             Ask::Open => scenario.outline().map(|_| reply.answer(scenario.settings())),
             Ask::Outline => scenario.outline().map(|outline| reply.answer(outline)),
-            Ask::Live { pinned } => {
+            Ask::Live { pinned, wide } => {
                 let pinned = pinned.map(|pinned| pinned.scenario()).transpose()?;
                 run_live(&scenario, pinned.as_ref(), cancel, |Stage { run, changes, is_last }| {
-                    let run = run.view(if is_last { Detail::Charts } else { Detail::SmallCharts });
+                    let run = run.view(if is_last || wide { Detail::Charts } else { Detail::SmallCharts });
                     let changes = changes.map(|changes| changes.view(Detail::Figures));
                     reply.answer(json!({"run": run, "changes": changes, "is_last": is_last}));
                 })

@@ -27,3 +27,4 @@ mod stored;
 mod text;
 mod train;
 mod truth;
+mod workbench;

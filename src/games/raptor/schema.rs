@@ -8,7 +8,7 @@ pub(super) const SCHEMA: Schema = Schema {
     name: "raptor",
     about: "explore for safety, or roll and risk being eaten",
     keys: KEYS,
-    most_used: &["odds.base", "odds.better", "odds.best", "map.caches", "map.springs", "squares", "sight", "lives"],
+    most_used: &["odds.better", "odds.best", "odds.base", "map.caches", "map.springs", "squares", "sight", "lives"],
     rulebook: rulebook::write,
     vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &["lives", "rounds_left"] },
     aftermath: Some(Aftermath {

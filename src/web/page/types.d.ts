@@ -168,6 +168,7 @@ interface Takeover {
   after: number;
   luck: number;
   choices: (string | null)[];
+  has_left: boolean;
 }
 
 interface Question<Answer> {

@@ -10,8 +10,15 @@ use syn::visit::Visit;
 /// Imports run down this list.
 const LAYERS: &str = "cli web api render games report present experiment engine request scenario model script document \
     stats random vector error text";
-const HOMES: [(&str, &str); 7] =
-    [("polars", "render stats"), ("plotters", "render"), ("resvg", "render"), ("rayon", "engine"), ("clap", "cli"), ("axum", "web"), ("tokio", "web")];
+const HOMES: [(&str, &str); 7] = [
+    ("polars", "render stats"),
+    ("plotters", "render"),
+    ("resvg", "render"),
+    ("rayon", "engine"),
+    ("clap", "cli"),
+    ("axum", "web"),
+    ("tokio", "web"),
+];
 
 thread_local!(static SOURCE: Crate = Crate::read());
 

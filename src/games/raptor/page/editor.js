@@ -122,14 +122,11 @@ export function mapEditor(screen) {
   const showHeat = (/** @type {Stage} */ stage) => {
     const chart = stage.run.charts.find(({ name }) => name === "start_squares");
     fill(headlines, tiles(stage, ["start_gap", "rounds", "death_rate"]));
-    fill(
-      heat,
-      chart && [saveChart(chart.name, chart.title, () => chart.full ?? ""), rendered(chart.full ?? chart.small)],
-    );
+    fill(heat, chart && [saveChart(chart.name, chart.title, () => chart.full ?? ""), rendered(chart.full ?? "")]);
   };
   const alone = () =>
     chosen ? { ...work.settings, set: { ...work.settings.set, [KEY]: asTyped([chosen]) }, goals: [] } : null;
-  const live = liveRun(screen, [headlines, heat], showHeat, alone);
+  const live = liveRun(screen, [headlines, heat], showHeat, { settingsToPlay: alone, wide: true });
   const figures = html("div", {}, live.element);
 
   const blank = () =>

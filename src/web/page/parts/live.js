@@ -12,9 +12,9 @@ import { saveChart } from "./task.js";
  * @param {import("../core/screen.js").Screen} screen
  * @param {Child} content What `show` fills. It fades while it is stale.
  * @param {(stage: Stage) => void} show
- * @param {() => Settings | null} settingsToPlay
+ * @param {{settingsToPlay?: () => Settings | null, wide?: boolean}} options `wide` wants every stage's charts in full.
  */
-export function liveRun(screen, content, show, settingsToPlay = () => work.settings) {
+export function liveRun(screen, content, show, { settingsToPlay = () => work.settings, wide = false } = {}) {
   const job = new Latest();
   const count = html("span", { class: "count" });
   const bar = html("progress", { "aria-label": "Games played", value: 0 });
@@ -33,7 +33,7 @@ export function liveRun(screen, content, show, settingsToPlay = () => work.setti
     element.dataset.state = "waiting";
     job.ask({
       settings,
-      ask: { live: { pinned } },
+      ask: { live: { pinned, wide } },
       onAnswer: (/** @type {Stage} */ stage) => {
         const { games } = stage.run.result;
         const isCurrent = question === JSON.stringify([settingsToPlay(), versions.pinned?.settings ?? null]);
@@ -108,7 +108,7 @@ export function tiles(stage, names) {
       " ",
       html("small", {}, reading.interval),
       difference(stage, name),
-      html("p", {}, meaning),
+      html("p", {}, prose(meaning)),
     ),
   );
 }

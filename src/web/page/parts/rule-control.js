@@ -1,6 +1,6 @@
 // The control for one rule or parameter, made from its key.
 
-import { html } from "../core/dom.js";
+import { html, prose } from "../core/dom.js";
 import { problemSlot } from "../core/problems.js";
 import { asTyped, work } from "../core/work.js";
 import { menu, showText, signButton, textField, toggle } from "./controls.js";
@@ -48,7 +48,7 @@ export function ruleControl(key) {
     html("label", { for: id }, key.name),
     reset,
     field,
-    html("p", { id: `${id}-meaning` }, key.meaning, note),
+    html("p", { id: `${id}-meaning` }, prose(key.meaning), note),
     slider,
     problemSlot(`set ${key.name}`),
   );

@@ -25,9 +25,9 @@ export class Task {
 
   /**
    * @param {string | object} ask
-   * @param {Actions} actions What to offer above the result.
+   * @param {{actions?: Actions, settings?: Settings, draw?: (view: View) => Child}} options `actions` stand above the result.
    */
-  start(ask, actions = () => null, settings = work.settings) {
+  start(ask, { actions = () => null, settings = work.settings, draw = resultDocument } = {}) {
     const inHand = work.settings;
     const bar = html("progress", { "aria-label": "Progress" });
     const count = html("span", {}, "Starting…");
@@ -44,12 +44,15 @@ export class Task {
         count.textContent = `${played.toLocaleString("en")} games`;
       },
       onAnswer: (/** @type {View} */ view) => {
-        this.#inHand = inHand;
+        [this.#inHand, this.#result.dataset.state] = [inHand, "finished"];
         this.#markOutdated();
         fill(this.#status);
-        fill(this.#result, html("div", { class: "row actions" }, actions(view, settings)), resultDocument(view));
+        fill(this.#result, html("div", { class: "row actions" }, actions(view, settings)), draw(view));
       },
-      onProblem: (problem) => fill(this.#status, problemBox(problem)),
+      onProblem: (problem) => {
+        this.#result.dataset.state = "stale";
+        fill(this.#status, problemBox(problem));
+      },
     });
   }
 

@@ -11,9 +11,15 @@ import { gamePage } from "../parts/game-page.js";
 import { scenesOf, stage } from "../parts/stage.js";
 
 /** @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
+/** @typedef {{choose: (option: string | null) => void, leave: () => void}} Moves */
 
 /** The bots' moves between two decisions are shown within this time, none for longer than the second. */
 const [CATCH_UP_MS, LONGEST_STEP_MS] = [1200, 400];
+
+/** @param {Match} match */
+function hasMoved({ takeover }) {
+  return takeover.choices.length > 0 || takeover.has_left;
+}
 
 function randomNumber() {
   return crypto.getRandomValues(new Uint32Array(1))[0];
@@ -38,7 +44,7 @@ export function playScreen(screen) {
 
   const go = (/** @type {Match} */ next) => {
     keep(`${game.name}/match`, (match = next));
-    [odds, decision.dataset.state, back.disabled] = [[], "waiting", !next.takeover.choices.length];
+    [odds, decision.dataset.state, back.disabled] = [[], "waiting", !hasMoved(next)];
     clearTimeout(timer);
     markOutdated();
     job.ask({
@@ -53,12 +59,16 @@ export function playScreen(screen) {
       onProblem: (problem) => fill(trouble, problemBox(problem)),
     });
   };
-  /** @type {(change: (choices: Takeover["choices"]) => Takeover["choices"]) => void} */
-  const rechoose = (change) => {
-    if (match) go({ ...match, takeover: { ...match.takeover, choices: change(match.takeover.choices) } });
+  /** @type {(change: (takeover: Takeover) => Partial<Takeover>) => void} */
+  const amend = (change) => {
+    if (match) go({ ...match, takeover: { ...match.takeover, ...change(match.takeover) } });
   };
-  const choose = (/** @type {string | null} */ option) =>
-    decision.dataset.state === "open" && rechoose((made) => [...made, option]);
+  /** @type {Moves} */
+  const moves = {
+    choose: (option) =>
+      decision.dataset.state === "open" && amend(({ choices }) => ({ choices: [...choices, option] })),
+    leave: () => amend(() => ({ has_left: true })),
+  };
 
   /** @type {(played: Playthrough, own: number) => void} */
   const catchUp = (played, own) => {
@@ -66,10 +76,9 @@ export function playScreen(screen) {
     const isStill = step === null || matchMedia("(prefers-reduced-motion)").matches;
     const first = isStill ? last : Math.min((step ?? 0) + 1, last);
     const pause = Math.min(LONGEST_STEP_MS, CATCH_UP_MS / (last - first));
-    const seated = { ...played, seats: played.seats.with(own, "you") };
-    showDecision = () => step === last && fill(decision, decisionControls(played, scenes[last], own, odds, choose));
+    showDecision = () => step === last && fill(decision, decisionControls(played, scenes[last], own, odds, moves));
     const showFrom = (/** @type {number} */ next) => {
-      view.show(seated, scenes[(step = next)], next, () => null);
+      view.show(played, scenes[(step = next)], next, () => null);
       // A timer takes some milliseconds at least, so a long wait skips steps.
       if (next < last) timer = setTimeout(() => showFrom(Math.min(last, next + Math.ceil(20 / pause))), pause);
       else decision.dataset.state = "open";
@@ -85,13 +94,15 @@ export function playScreen(screen) {
     return {
       settings: work.settings,
       game: String(number),
-      takeover: { seat, after, luck: randomNumber(), choices: [] },
+      takeover: { seat, after, luck: randomNumber(), choices: [], has_left: false },
     };
   };
   const deal = () => go(newMatch(randomNumber() % 1_000_000, Number(seat.value), 0));
   const seat = menu([], "", deal);
-  const wantsOdds = toggle(() => rechoose((made) => made));
-  const back = button("Take back", () => rechoose((made) => made.slice(0, -1)));
+  const wantsOdds = toggle(() => amend(() => ({})));
+  const back = button("Take back", () =>
+    amend(({ choices, has_left }) => (has_left ? { has_left: false } : { choices: choices.slice(0, -1) })),
+  );
   const outdated = html(
     "p",
     { class: "warning" },
@@ -108,8 +119,7 @@ export function playScreen(screen) {
     markOutdated();
   });
   // A game in which nothing has been chosen yet loses nothing by being dealt again.
-  const isWorthKeeping = (/** @type {Match} */ { settings, takeover }) =>
-    takeover.choices.length || isSame(settings, work.settings);
+  const isWorthKeeping = (/** @type {Match} */ kept) => hasMoved(kept) || isSame(kept.settings, work.settings);
   screen.addEventListener("show", () => (match && isWorthKeeping(match) ? go(match) : deal()));
   screen.addEventListener("hide", () => job.cancel());
 
@@ -134,9 +144,9 @@ export function playScreen(screen) {
  * @param {Scene} scene
  * @param {number} seat
  * @param {Reading[]} odds
- * @param {(option: string | null) => void} choose
+ * @param {Moves} moves
  */
-function decisionControls({ asked, winners, ending }, scene, seat, odds, choose) {
+function decisionControls({ asked, winners, ending }, scene, seat, odds, { choose, leave }) {
   if (!asked)
     return [
       html("h2", { tabindex: -1 }, winners.includes(seat) ? "You won" : "You did not win"),
@@ -154,7 +164,10 @@ function decisionControls({ asked, winners, ending }, scene, seat, odds, choose)
     html("h2", {}, `Choose ${asked.meaning}`),
     asked.options.map(option),
     odds.length > 0 && hint("Your chance to win, if your seat's strategy played on from there."),
-    button("Let the bot choose", () => choose(null)),
+    row(
+      button("Let the bot choose", () => choose(null)),
+      button("Let it finish", leave),
+    ),
     fold("What a strategy would see", html("div", { class: "scroll" }, featureTable(asked.options))),
   ];
 }

@@ -8,14 +8,18 @@ import { freeName, ownStrategies, strategyName, work } from "../core/work.js";
 import { codeEditor } from "../parts/code-editor.js";
 import { button, fold, hint, labelled, panel, row, textField } from "../parts/controls.js";
 import { downloadButton, dropZone } from "../parts/files.js";
-import { Task } from "../parts/task.js";
+import { keyOfParam } from "../parts/rule-control.js";
+import { Task, resultDocument } from "../parts/task.js";
+
+/** Rules are counted in no more games than this. */
+const MOST_EXPLAINED = 10_000;
 
 /** @param {import("../core/screen.js").Screen} screen */
 export function strategiesScreen(screen) {
   const [check, task] = [new Latest(), new Task()];
   const [list, heading] = [html("div", { class: "choices" }), html("div", { class: "row" })];
   const [verdict, slot] = [html("div", { class: "checked", role: "status" }), html("div", { hidden: true })];
-  let chosen = work.players[0];
+  let [chosen, explainedGames] = [work.players[0], MOST_EXPLAINED];
   const bundled = () => game.strategies.find(({ name }) => name === chosen);
   const editor = codeEditor("Strategy file", (text) => {
     work.change({ files: { ...work.settings.files, [chosen]: text } }, `file ${chosen}`);
@@ -66,8 +70,11 @@ export function strategiesScreen(screen) {
     check.ask({
       settings: seated(),
       ask: "outline",
-      onAnswer: () =>
-        fill(verdict, hint(bundled() ? "A bundled strategy. Edit a copy to make it yours." : "No errors.")),
+      onAnswer: (/** @type {Outline} */ { params, games }) => {
+        explainedGames = Math.min(games, MOST_EXPLAINED);
+        fill(verdict, hint(bundled() ? "A bundled strategy. Edit a copy to make it yours." : "No errors."));
+        suggestRanges(params.filter(({ key }) => key.startsWith(`${strategyName(chosen)}.`)));
+      },
       onProblem: (problem) => {
         editor.mark(problem.place?.file === chosen ? problem.place.span : undefined);
         fill(verdict, problemBox(problem));
@@ -80,20 +87,33 @@ export function strategiesScreen(screen) {
   };
   screen.follow(["change"], update);
 
-  const ranges = textField(undefined, { placeholder: "such as risk=0..0.3" });
+  const ranges = textField();
+  /** For a file without a `[train]` section, unless others are typed. */
+  let suggested = "";
+  const suggestRanges = (/** @type {Param[]} */ params) => {
+    const hasOwn = params.some(({ range }) => range);
+    const keys = params.map(keyOfParam).filter(({ range }) => range && !hasOwn);
+    suggested = keys.map(({ name, range }) => `${name.split(".").at(-1)}=${range?.[0]}..${range?.[1]}`).join(" ");
+    ranges.placeholder = hasOwn ? "those under [train]" : suggested || "it has no numbers under [params]";
+  };
   const rivals = () =>
     game.strategies.filter(({ name, searches }) => !searches && name !== chosen).map(({ name }) => name);
   const train = () => {
     const stem = `${strategyName(chosen)}-trained`;
     const keepIt = (/** @type {View} */ { files }) =>
       button("Keep it as a strategy", () => add(stem, files["trained.toml"]), { class: "primary" });
-    task.start({ train: { strategy: chosen, vary: ranges.value.split(" ").filter(Boolean) } }, keepIt, seated());
+    const vary = (ranges.value.trim() || suggested).split(" ").filter(Boolean);
+    task.start({ train: { strategy: chosen, vary } }, { actions: keepIt, settings: seated() });
+  };
+  const explain = () => {
+    const settings = { ...seated(), games: String(explainedGames) };
+    task.start({ run: { explain: true, adapt: null } }, { settings, draw: ruleUse });
   };
   const actions = row(
-    button("Which rules fire?", () => task.start({ run: { explain: true, adapt: null } }, undefined, seated())),
-    button("Compare it", () => task.start({ compare: { strategies: [chosen, ...rivals()] } }, undefined, seated())),
+    button("Which rules fire?", explain),
+    button("Compare it", () => task.start({ compare: { strategies: [chosen, ...rivals()] } }, { settings: seated() })),
     button("Train it", train),
-    labelled("More ranges to train", ranges),
+    labelled("Ranges", ranges),
   );
   const drop = dropZone("Drop a strategy file here, or choose one", (texts) => {
     // A text area keeps only line feeds, and an error's place counts characters.
@@ -108,6 +128,14 @@ export function strategiesScreen(screen) {
   );
 }
 
+/**
+ * Of a whole run, only the last section, which counts the rules.
+ * @param {View} view
+ */
+function ruleUse(view) {
+  return html("article", { class: "document" }, resultDocument(view).querySelector("main > section:last-child"));
+}
+
 /** @param {(word: string) => void} insert */
 function reference(insert) {
   /** @type {(name: string, notes: string[]) => Child} */
@@ -117,7 +145,7 @@ function reference(insert) {
       {},
       button(name, () => insert(name), { class: "word", "aria-label": `Insert ${name}` }),
     ),
-    html("dd", {}, meaning, html("small", {}, details.join("; "))),
+    html("dd", {}, prose(meaning), html("small", {}, details.join("; "))),
   ];
   const { decisions, features } = game.reference;
   const language =

@@ -73,7 +73,7 @@ function report() {
   return panel(
     "The balance report",
     hint("What is off balance in these rules, how sure that is, and what to change. It takes a minute or two."),
-    button("Write the report", () => task.start("report", actions), { class: "primary" }),
+    button("Write the report", () => task.start("report", { actions }), { class: "primary" }),
     task.element,
   );
 }

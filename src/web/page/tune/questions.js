@@ -16,12 +16,17 @@ export function questions(screen) {
   const [adapters, shown] = [menu([], ""), menu([], "")];
   const adapt = () => adapters.value || null;
   const sweep = () =>
-    task.start({ sweep: { vary: keys.vary(), show: shown.value ? [shown.value] : [], adapt: adapt() } }, pointMenu);
+    task.start(
+      { sweep: { vary: keys.vary(), show: shown.value ? [shown.value] : [], adapt: adapt() } },
+      { actions: pointMenu },
+    );
   const tune = button("Find the smallest change", () =>
-    task.start({ tune: { vary: keys.vary(), adapt: adapt() } }, bestChange),
+    task.start({ tune: { vary: keys.vary(), adapt: adapt() } }, { actions: bestChange }),
   );
   const check = button("Check across tables", () => task.start({ run: { explain: false, adapt: adapt() } }));
-  const needsGoal = hint("Add a goal, and it can find the smallest change to these keys that meets it.");
+  const needsGoal = hint(
+    "With a goal, under Goals at the left, it can find the smallest change to these keys that meets it.",
+  );
 
   screen.follow(["change", "checked"], () => {
     const { goals, across } = work.settings;
