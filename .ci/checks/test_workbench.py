@@ -182,7 +182,7 @@ def test_a_sweep_and_the_smallest_change_are_applied_with_a_click(bench):
     bench.field("The players").select_option("expert")
     bench.click("Find the smallest change", "Apply this change")
     expect(bench.shown(".task .document")).to_contain_text("players=3")
-    expect(bench.shown(".task .document .subtitle")).to_contain_text("adapt")
+    expect(bench.shown(".task .document .subtitle")).to_contain_text("expert trained for each set of rules")
     expect(page.locator(".chips code").filter(has_text="lives")).to_have_count(1)
 
 
@@ -280,7 +280,7 @@ def test_a_game_is_watched_and_then_played_to_its_end(bench, evenodds, game):
     bench.shown(".table[data-state=finished]").wait_for()
     bench.click("The longest")
     told = evenodds("replay", game, "--game", "longest", "--games", "2000", "--format", "json")
-    expect(bench.field("Game number")).to_have_value(str(json.loads(told)["number"]))
+    expect(bench.field("Game number")).to_have_value(str(json.loads(told)["game_number"]))
     bench.click("Step forward")
     expect(bench.shown(".transport .count")).to_contain_text("step 1 of")
     bench.click("Run")

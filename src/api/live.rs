@@ -15,6 +15,8 @@ const FIRST_GAMES: [u64; 2] = [8, 1000];
 /// A stage ends with at most this many times the games of the last, and takes about this long.
 const GROWTH: u64 = 8;
 const STAGE_TIME: Duration = Duration::from_millis(250);
+/// The cores stay free this long after the first stage, so that a browser on the same machine can paint it.
+const PAINT_TIME: Duration = Duration::from_millis(60);
 
 /// The result of the games so far.
 pub(crate) struct Stage {
@@ -48,6 +50,9 @@ pub(crate) fn run_live(
         let changes = diff.transpose()?;
         let in_time = (games - played) as f64 * STAGE_TIME.as_secs_f64() / started.elapsed().as_secs_f64();
         show(Stage { run, changes, is_last: games == planned });
+        if played == 0 && games < planned {
+            std::thread::sleep(PAINT_TIME);
+        }
         (played, games) = (games, (games + (in_time as u64).clamp(1, games * (GROWTH - 1))).min(planned));
     }
     Ok(())
