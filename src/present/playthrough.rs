@@ -26,7 +26,7 @@ pub(crate) fn playthrough_json(Followed { game, played, .. }: &Followed) -> Json
         Stop::Asked { point, options } => {
             let kind = &game.scenario.schema().vocabulary.decisions[point.decision];
             let options: Json = options.iter().map(|option| option_json(kind, option)).collect();
-            (None, json!({"decision": kind.name, "meaning": kind.meaning, "round": point.round, "options": options}))
+            (None, json!({"decision": kind.name, "meaning": kind.meaning, "seat": point.seat, "options": options}))
         }
     };
     json!({

@@ -147,7 +147,7 @@ interface Offer {
 interface Asked {
   decision: string;
   meaning: string;
-  round: number;
+  seat: number;
   options: Offer[];
 }
 

@@ -78,13 +78,15 @@ export function stage() {
    * @param {number} step
    * @param {(seat: number) => Child} remark Stands beside a player's name.
    */
-  const show = ({ steps, events, seats, ending, winners }, scene, step, remark) => {
+  const show = ({ steps, events, seats, ending, winners, asked }, scene, step, remark) => {
     const [from, to] = [steps[step - 1]?.events ?? 0, steps[step].events];
-    const isOver = step === steps.length - 1 && ending !== null;
+    const isLast = step === steps.length - 1;
+    const isOver = isLast && ending !== null;
+    const active = isOver ? winners : isLast && asked ? [asked.seat] : step > 0 ? [events[from]?.seat] : [];
     const player = (/** @type {string} */ name, /** @type {number} */ seat) =>
       html(
         "li",
-        { class: (isOver ? winners.includes(seat) : step > 0 && events[from]?.seat === seat) && "active" },
+        { class: active.includes(seat) && "active" },
         html("div", { class: "row" }, seatMark(seat), html("b", {}, name), remark(seat)),
         gamePage.player(scene, seat),
       );

@@ -36,6 +36,7 @@ export class Task {
       fill(this.#status);
     };
     fill(this.#status, row(bar, count, button("Stop", stop)));
+    this.#status.scrollIntoView({ block: "nearest" });
     this.#job.ask({
       settings,
       ask,
