@@ -86,8 +86,8 @@ fn links_lead_to_files_and_headings() {
             let target = if file.is_empty() { from.clone() } else { from.with_file_name(file) };
             assert!(target.exists(), "{} links to {link}", from.display());
             if !anchor.is_empty() {
-                let heading = format!("# {}\n", anchor.replace('-', " "));
-                assert!(std::fs::read_to_string(target).unwrap().to_lowercase().contains(&heading), "{link}");
+                let text = std::fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
+                assert!(text.contains(&format!("#-{anchor}\n")), "{link}");
             }
         }
     }
