@@ -170,8 +170,10 @@ def test_a_sweep_and_the_smallest_change_are_applied_with_a_click(bench):
     bench.field("Its values").fill("1..3")
     bench.click("Sweep")
     bench.field("A point of the sweep").select_option("lives = 3")
+    bench.enter("Seed", "5")
     bench.click("Apply this point")
     expect(page.locator(".chips code")).to_have_text(["lives = 3"])
+    expect(bench.field("Seed")).to_have_value("5")
 
     bench.click("Undo", "Goals")
     bench.field("Figure of the new goal").select_option("death_rate")
@@ -211,6 +213,40 @@ def test_work_outlasts_a_reload_and_a_restart(bench):
     expect(bench.field("goal")).to_have_value("40")
 
 
+def test_work_that_another_tab_or_version_replaces_is_set_aside(bench):
+    first = bench.open("pig")
+    bench.figure("rounds")
+    bench.open("pig")
+    bench.enter("goal", "40")
+    bench.page.wait_for_url(re.compile("set.goal=40"))
+    bench.page.close()
+    bench.page = first
+    bench.enter("goal", "60")
+    bench.click("Versions", "Earlier work")
+    expect(bench.field("goal")).to_have_value("40")
+    bench.click("Earlier work 2")
+    expect(bench.field("goal")).to_have_value("60")
+
+
+def test_lists_by_seat_follow_their_seats(bench):
+    page = bench.open("irps", **{"set.characters": '["random", "3B 2B 1B", "3R 2R 1R", "random"]'})
+    bench.click("Players", "Remove seat 2", "Add a seat", "Add a seat")
+    expect(page.locator(".chips code")).to_have_text(
+        'characters = ["random", "3R 2R 1R", "random", "random", "random"]'
+    )
+    bench.figure("rounds")
+
+
+def test_a_busy_server_is_asked_again(bench):
+    page = bench.open("pig")
+    before = bench.figure("rounds")
+    page.route("**/ask", lambda route: route.fulfill(status=429, body="busy"), times=2)
+    bench.enter("goal", "40")
+    assert bench.figure("rounds") != before
+    assert [fault for fault in bench.faults if "429" not in fault] == []
+    bench.faults.clear()
+
+
 def test_a_closed_tab_cancels_its_jobs(bench):
     page = bench.open("pig", games="4000M")
     bench.click("Sweep")
@@ -220,7 +256,7 @@ def test_a_closed_tab_cancels_its_jobs(bench):
 
 
 def test_a_map_is_dropped_in_and_painted(bench, evenodds):
-    page = bench.open("raptor", screen="draw", **{"set.start.x": 2, "set.start.y": 2})
+    page = bench.open("raptor", screen="draw")
     bench.drop({"island.csv": "*;;;V\r\n;;;\r\n;+;;\r\n;;;M\r\n".encode("utf-16")})
     expect(page.locator(".canvas .thing")).to_have_count(4)
     page.locator(".canvas .ground").click(position={"x": 70, "y": 20}, force=True)
@@ -228,9 +264,13 @@ def test_a_map_is_dropped_in_and_painted(bench, evenodds):
         page.keyboard.press(key)
     expect(page.locator(".canvas .thing")).to_have_count(6)
     assert bench.download("island.txt") == "* * . V\n. M . .\n. + . .\n. . . M\n"
-    run = metrics(evenodds, "run raptor --games 20k --set map.files=island.txt --set start.x=2 --set start.y=2")
+    run = metrics(evenodds, "run raptor --games 20k --set map.files=island.txt --set start.x=4 --set start.y=4")
     assert_shows(bench.figure("start_gap"), 100 * run["start_gap"]["value"])
     expect(bench.shown("[data-chart=start_squares]")).to_contain_text("island.txt")
+    bench.drop({"island.txt": b". . . *\n" * 4})
+    expect(bench.field("Map").locator("option")).to_have_text(["island.txt", "island-2.txt"])
+    bench.click("Pin this version")
+    expect(bench.shown("[data-figure=death_rate] .change")).to_have_text(re.compile(r"^0(\.0+)? points"))
     bench.drop({"ragged.txt": b"* . .\n. .\n. . .\n"})
     expect(bench.shown(".problem")).to_contain_text("ragged.txt:2")
 
@@ -269,7 +309,9 @@ def test_a_strategy_is_edited_explained_compared_and_trained(bench):
     ]:
         bench.click(action)
         expect(bench.shown(".task .document")).to_contain_text(words)
-    bench.click("Keep it as a strategy")
+    bench.click("Keep it as a strategy", "Put it in seat 1")
+    bench.enter("Its name", "bold")
+    page.wait_for_url(re.compile("player=bold.toml"))
     expect(editor).to_have_value(re.compile(r"target = (1[5-9]|2\d|[5-8])\b"))
     expect(page.locator("img")).to_have_count(0)
 

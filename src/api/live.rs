@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::experiment::Run;
 use crate::model::CancelToken;
 
-/// The first stage plays this share of the games, within the bounds below. Slow tables are given few games to begin with.
+/// The first stage plays this share of the games, within the bounds below. So a table that searches, and plans few games, starts with few.
 const FIRST_SHARE: u64 = 500;
 const FIRST_GAMES: [u64; 2] = [8, 1000];
 /// A stage ends with at most this many times the games of the last, and takes about this long.
@@ -27,7 +27,7 @@ pub(crate) struct Stage {
 }
 
 /// Plays a scenario's own table in stages, each going on from the last one's tallies. So the last stage is the result of
-/// a plain run, and takes no longer.
+/// a plain run, and no game is played twice.
 pub(crate) fn run_live(
     scenario: &Scenario,
     pinned: Option<&Scenario>,

@@ -13,14 +13,16 @@ use crate::model::{CancelToken, Takeover};
 use crate::present;
 use crate::render::{self, Detail};
 use crate::scenario::{Override, read_memory};
+use crate::stats::Unit;
 use crate::vector::Engine;
 
-/// Every game's controls, with the tables that `list` gives.
+/// Every game's controls, with its decisions and features as `list` gives them.
 pub(crate) fn catalogue() -> Result<Json> {
     let game = |entry: &Entry| {
         let schema = entry.game.schema();
         let mut game = present::controls_json(schema)?;
-        game["reference"] = Job::list(Some(schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
+        let mut tables = Job::list(Some(schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
+        game["reference"] = json!({"decisions": tables["decisions"].take(), "features": tables["features"].take()});
         (game["has_report"], game["has_page"]) = (entry.report.is_some().into(), (!entry.page.is_empty()).into());
         Ok(game)
     };
@@ -52,19 +54,19 @@ impl Scenario {
         present::outline_json(&self.0)
     }
 
-    /// What makes it from its game as written.
+    /// Its differences from the game as written, as the page's controls hold them.
     pub(crate) fn settings(&self) -> Json {
         self.0.to_settings()
     }
 
-    pub(crate) fn across(&self, tables: &[String]) -> Result<Self> {
+    pub(crate) fn with_across(&self, tables: &[String]) -> Result<Self> {
         self.0.with_across(tables).map(Self)
     }
 
     /// `game` is a number, or a way to pick one.
-    pub(crate) fn follow(&self, game: &str, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+    pub(crate) fn follow(&self, game: &str, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<FollowedGame> {
         let runner = Runner::new(None, Engine::Auto, cancel.clone(), None)?;
-        Followed::new(&self.0.without_across(), game, takeover, runner).map(Playthrough)
+        Followed::new(&self.0.without_across(), game, takeover, runner).map(FollowedGame)
     }
 }
 
@@ -77,9 +79,9 @@ impl Document {
 }
 
 /// One game, played to its end or to a person's next decision.
-pub(crate) struct Playthrough(Followed);
+pub(crate) struct FollowedGame(Followed);
 
-impl Playthrough {
+impl FollowedGame {
     pub fn steps(&self) -> Json {
         present::playthrough_json(&self.0)
     }
@@ -91,6 +93,6 @@ impl Playthrough {
 
     /// The person's chance to win after each option on offer.
     pub fn odds(&self, playouts: u32) -> Result<Json> {
-        Ok(present::odds_json(&self.0.odds(playouts)?))
+        Ok(self.0.odds(playouts)?.iter().map(|chance| render::reading(chance, Unit::Rate)).collect())
     }
 }

@@ -11,8 +11,8 @@ use crate::random::GameId;
 use crate::script::Scope;
 use crate::stats::Rows;
 
-/// More than the decisions of eight players in the usual `max_rounds`.
-const MOST_DECISIONS: usize = 30_000;
+/// Several times a long game of eight players. Each costs some kilobytes on its way to the page.
+const MOST_DECISIONS: usize = 10_000;
 /// No decision has this moment. Every branch uses it, so that they share their luck and differ less by chance.
 const BRANCHES: u32 = u32::MAX;
 
@@ -45,7 +45,7 @@ impl<G: Game> Narrator<'_, G> {
         let has_left = takeover.as_ref().is_some_and(|takeover| takeover.has_left);
         let stop = loop {
             cancel.check()?;
-            redraw_if_taken(&mut state, id, takeover.as_ref(), options.len());
+            resample_if_taken(&mut state, id, takeover.as_ref(), options.len());
             let Some(point) = state.decision_point() else { break Stop::Over };
             if options.len() == MOST_DECISIONS {
                 break Stop::Cut;
@@ -85,21 +85,22 @@ impl<G: Game> Narrator<'_, G> {
         let wins_from = |&Branch { decisions, option }: &Branch| {
             let mut state = self.game.deal(id);
             for (made, &option) in played.options[..decisions].iter().enumerate() {
-                redraw_if_taken(&mut state, id, takeover, made);
+                resample_if_taken(&mut state, id, takeover, made);
                 state.apply(option.into(), &mut |_| {});
             }
             let start = |index| {
                 let id = id.play_out(BRANCHES, index);
                 // A player's odds must not hint at what a fixed board hides.
-                let mut play_out = if takeover.is_some() { state.determinize(id) } else { state.redraw(id) };
+                let mut play_out = if takeover.is_some() { state.determinize(id) } else { state.resample(id) };
                 option.into_iter().for_each(|option| play_out.apply(option, &mut |_| {}));
                 (play_out, id)
             };
-            let wins = |seat: usize| match state.winners() {
-                0 => searcher.wins(self.game, seat, start, cancel),
-                winners => Ok(usize::from(winners >> seat & 1) * playouts as usize),
-            };
-            (0..self.seats()).map(wins).collect()
+            match state.winners() {
+                0 => searcher.wins(self.game, None, start, cancel),
+                winners => {
+                    Ok((0..self.seats()).map(|seat| usize::from(winners >> seat & 1) * playouts as usize).collect())
+                }
+            }
         };
         branches.iter().map(wins_from).collect()
     }
@@ -114,9 +115,9 @@ impl<G: Game> Narrator<'_, G> {
     }
 }
 
-fn redraw_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Takeover>, decisions: usize) {
+fn resample_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Takeover>, decisions: usize) {
     if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
-        *state = state.redraw(id.play_out(BRANCHES - 1, takeover.luck));
+        *state = state.resample(id.play_out(BRANCHES - 1, takeover.luck));
     }
 }
 

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::model::{CancelToken, Decision, DecisionPoint, Game, Kernel, Observation, Player, Policy, RuleCounts};
-use crate::model::{Search, State, Strategy, TableConfig, Work};
+use crate::model::{Search, State, Strategy, TableConfig, Work, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
@@ -172,18 +172,18 @@ impl<G: Game> Searcher<G> {
             play_out.apply(option, &mut |_| {});
             (play_out, id)
         };
-        Ok(self.wins(game, point.seat, start, cancel)? as f64 / f64::from(self.playouts))
+        Ok(self.wins(game, Some(point.seat), start, cancel)?[point.seat] as f64 / f64::from(self.playouts))
     }
 
-    /// How many play-outs `seat` wins. `start` gives each one's first state, by its number.
+    /// How many play-outs each seat wins; with a `seat`, the others' may fall short. `start` gives each one's first state, by its number.
     pub fn wins<'a>(
         &self,
         game: &'a G,
-        seat: usize,
+        seat: Option<usize>,
         start: impl Fn(u32) -> (G::State<'a>, GameId),
         cancel: &CancelToken,
-    ) -> Result<usize> {
-        let mut wins = 0;
+    ) -> Result<Vec<usize>> {
+        let mut wins = vec![0; self.base.agents.len()];
         let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
         for index in 0..self.playouts {
             cancel.check()?;
@@ -195,7 +195,7 @@ impl<G: Game> Searcher<G> {
             }
             match play_out.decision_point() {
                 Some(_) => unfinished.push(play_out),
-                None => wins += usize::from(play_out.winners() >> seat & 1),
+                None => members(play_out.winners()).for_each(|seat| wins[seat] += 1),
             }
             let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
             if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {

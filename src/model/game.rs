@@ -96,8 +96,8 @@ pub(crate) trait Kernel<G: Game>: Send + Sync {
 /// Where a kernel's games come from, and where their results go.
 pub(crate) enum Work<'a, S> {
     Run { games: &'a Games, rows: &'a mut Rows },
-    // The play-outs of one decision. `wins` counts those that `seat` wins.
-    PlayOut { games: &'a [S], seat: usize, wins: &'a mut usize },
+    // The play-outs of one decision. `wins` counts each seat's, but with a `seat`, only its count need be whole.
+    PlayOut { games: &'a [S], seat: Option<usize>, wins: &'a mut [usize] },
 }
 
 impl<S> Work<'_, S> {
@@ -113,7 +113,7 @@ impl<S> Work<'_, S> {
     pub fn only_wins_of(&self) -> Option<usize> {
         match self {
             Self::Run { rows, .. } => rows.only_wins_of,
-            Self::PlayOut { seat, .. } => Some(*seat),
+            Self::PlayOut { seat, .. } => *seat,
         }
     }
 

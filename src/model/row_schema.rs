@@ -97,7 +97,7 @@ pub(crate) trait Estimates {
     /// The share of players in one cell of a crosstab.
     fn cell(&self, crosstab: &str, cell: u32) -> Estimate;
 
-    /// The rate of one of the groups, on one of the boards, that a gap between quarters compares.
+    /// One of the rates behind a gap between quarters, such as that of one start square on one map.
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate;
 }
 

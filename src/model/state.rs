@@ -23,8 +23,8 @@ pub(crate) trait State: Observation + Clone {
     /// A game that looks the same to the players, with hidden things and coming dice drawn anew from `id`.
     fn determinize(&self, id: GameId) -> Self;
 
-    /// The same for a designer, who knows whatever the scenario fixes. Only what the seed would settle is drawn anew.
-    fn redraw(&self, id: GameId) -> Self {
+    /// Like [`Self::determinize`], but it keeps hidden things that the scenario fixes, such as a map file's.
+    fn resample(&self, id: GameId) -> Self {
         self.determinize(id)
     }
 

@@ -6,7 +6,7 @@ use super::command_line::CommandLine;
 use super::list::{domain_text, key_row};
 use crate::error::Result;
 use crate::experiment::Run;
-use crate::model::{Domain, Key, Schema};
+use crate::model::{Domain, Key, ListBy, MAX_PLAYERS, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
@@ -24,6 +24,7 @@ pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
         "most_used": schema.most_used,
         "strategies": Json::from_iter(strategies),
         "players": vec![schema.default_strategy; schema.default_players],
+        "most_players": MAX_PLAYERS,
         "samples": Json::from_iter(schema.samples.iter().copied()),
     }))
 }
@@ -39,9 +40,15 @@ fn key_json(key: &Key) -> Json {
         Domain::WordOrTexts(words) => ("text", None, words),
         Domain::Texts(_) | Domain::Files(_) => ("text", None, &[][..]),
     };
+    // What a new seat gets, in a list by seat.
+    let seat_entry = match key.list {
+        Some(ListBy::Seat) => 0.into(),
+        Some(ListBy::SeatOr(word)) => word.into(),
+        Some(ListBy::Square) | None => Json::Null,
+    };
     json!({
         "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
-        "control": control, "range": range, "words": words,
+        "control": control, "range": range, "words": words, "seat_entry": seat_entry,
     })
 }
 
@@ -60,12 +67,13 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
         ))
     });
     let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
+    let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
     Ok(json!({
         "values": own_table.effective_values()?,
         "overriders": Json::from_iter(overriders),
         "params": scenario.params_json(),
         "rule_files": Json::from_iter(rule_files),
-        "changes": Json::from_iter(changes.into_iter().map(|change| change.after)),
+        "changes": Json::from_iter(changes.map(|change| change.after)),
         "headlines": row_schema.headlines(),
         "metrics": Json::from_iter(row_schema.metrics.iter().map(|metric| metric.name.as_str())),
         "games": games,

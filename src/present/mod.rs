@@ -38,7 +38,7 @@ pub(crate) use notes::{add_warnings, input_warnings, with_notes};
 pub(crate) use outputs::{EDITION_STEM, Output, can_have, edition_names, tuned_names};
 pub(crate) use parts::{headed, overrides_json};
 #[cfg(feature = "cli")]
-pub(crate) use playthrough::{chances_document, odds_json, playthrough_json};
+pub(crate) use playthrough::{chances_document, playthrough_json};
 pub(crate) use rules::{RULES_FILE, change_blocks, rules_document};
 pub(crate) use run::{examples_table, length_chart, run_document};
 pub(crate) use single::{replay_document, solve_document};

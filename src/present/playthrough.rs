@@ -8,7 +8,7 @@ use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
 use crate::experiment::{Chances, Followed};
 use crate::model::{OfferedOption, Step, Stop, StoryEvent};
 use crate::script::DecisionKind;
-use crate::stats::{Estimate, Summary, Unit};
+use crate::stats::Summary;
 
 /// It holds only what every player could see. The story's set-up, which shows more, stays out.
 pub(crate) fn playthrough_json(Followed { game, played, .. }: &Followed) -> Json {
@@ -44,14 +44,6 @@ pub(crate) fn playthrough_json(Followed { game, played, .. }: &Followed) -> Json
 fn option_json(kind: &DecisionKind, OfferedOption { index, features }: &OfferedOption) -> Json {
     let features: Json = features.iter().map(|(feature, value)| (feature.name, *value)).collect();
     json!({"name": kind.options[*index], "features": features})
-}
-
-pub(crate) fn odds_json(odds: &[Estimate]) -> Json {
-    let reading = |chance: &Estimate| {
-        let [low, high] = [chance.low, chance.high].map(|end| Unit::Rate.bare(end, 1));
-        json!({"value": Unit::Rate.rounded(chance.value, 1), "interval": format!("({low} to {high})"), "estimate": chance})
-    };
-    odds.iter().map(reading).collect()
 }
 
 pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Document {

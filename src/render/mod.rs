@@ -27,7 +27,7 @@ use std::io::{self, Write};
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     html::STYLE as PAGE_STYLE,
-    view::{Detail, view},
+    view::{Detail, reading, view},
 };
 pub use files::FileOptions;
 #[cfg(feature = "png")]

@@ -53,7 +53,7 @@ fn goal(JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal) -> Json {
     json!({"goal": goal, "verdict": verdict.word(), "reading": reading(estimate, *unit)})
 }
 
-fn reading(estimate: &Estimate, unit: Unit) -> Json {
+pub(crate) fn reading(estimate: &Estimate, unit: Unit) -> Json {
     let Reading { value, interval } = Reading::of(estimate, unit);
     json!({"value": value, "interval": interval, "estimate": estimate})
 }

@@ -4,10 +4,11 @@ use super::check::{Area, Check, Measured, Threshold};
 use super::headline::{Headline, LENGTH, SEAT_GAP, UNFINISHED};
 use super::kind::{Needs, PlayerKind};
 use super::runner::ReportRunner;
-use super::words::{extremes, percent};
+use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
 use crate::error::Result;
 use crate::experiment::distinct;
+use crate::stats::extremes;
 
 /// The least gap between seats, or places to start from, that players would notice, as a share of a fair share of the wins.
 pub(crate) const NOTICEABLE_SEAT_GAP: f64 = 0.1;

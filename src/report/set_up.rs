@@ -6,11 +6,11 @@ use super::check::{Area, Check, Measured, Threshold};
 use super::headline::Headline;
 use super::kind::{Effort, Needs, PlayerKind, is_mixed};
 use super::runner::ReportRunner;
-use super::words::{extremes, percent, round_percent};
+use super::words::{percent, round_percent};
 use crate::document::{Axis, Block, Chart, Plot};
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
-use crate::stats::{Estimate, Rows, Unit, mean_of};
+use crate::stats::{Estimate, Rows, Unit, extremes, mean_of};
 
 /// The games of each deal. With few, the true favourite is often missed, and its chance comes out too low.
 const REPEATS: RangeInclusive<u64> = 32..=128;

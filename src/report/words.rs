@@ -110,13 +110,6 @@ pub(crate) fn unjudged(why: &str) -> String {
     format!("This cannot be judged: {why}.")
 }
 
-/// The items with the highest and the lowest defined figure; the first and the last where they tie.
-pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
-    let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
-    items.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
-    (items.len() > 1).then(|| [items[0].clone(), items[items.len() - 1].clone()])
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -61,7 +61,7 @@ impl Scenario {
     }
 
     fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {
-        let (schema, Exported { players, across, rules, params, files }) = (self.schema(), self.exported(folder));
+        let (schema, Exported { players, across, rules, params, mut files }) = (self.schema(), self.exported(folder));
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
             ("game", Some(schema.name.into())),
@@ -75,7 +75,10 @@ impl Scenario {
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
         text += &section("\n[rules]\n", rules.into_iter());
         text += &section("\n[params]\n", params.into_iter());
-        [(format!("{stem}.toml"), text)].into_iter().chain(files).collect()
+        // A strategy in the same folder may have taken the name.
+        add_file(&mut files, &format!("{stem}.toml"), &text);
+        files.rotate_right(1);
+        files
     }
 
     /// Each file's path starts with `folder`.

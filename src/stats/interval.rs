@@ -87,7 +87,7 @@ impl Moments<'_> {
         share_of(hits, players, players.div_ceil(repeats))
     }
 
-    /// With the hits and the players of a group, in the deals of one remainder by the period.
+    /// The groups of this name, and a look-up of `[hits, players]` by a deal's number modulo their period, and by group.
     fn group_counts(&self, name: &str) -> Option<(&Groups, impl Fn(usize, usize) -> [u64; 2])> {
         let index = self.plan.groups.iter().position(|(known, _)| known == name);
         let index = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index)))?;

@@ -33,6 +33,7 @@ pub(crate) use self::{
     grouping::{Grouped, Grouping},
 };
 pub use estimate::Estimate;
+pub(crate) use estimate::extremes;
 pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 pub(crate) use holm::{holm, size_of_change, stands_out};

@@ -70,7 +70,7 @@ impl Reply {
     }
 
     /// The job, telling the page how far it is.
-    pub fn watch(&self, job: Job) -> Job {
+    pub fn with_progress(&self, job: Job) -> Job {
         let (lines, told) = (self.lines.clone(), Mutex::new(Instant::now()));
         job.cancel_with(&self.cancel).observe(move |progress: &Progress| {
             let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);

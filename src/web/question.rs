@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::jobs::Reply;
-use super::settings::Settings;
-use crate::api::{Detail, Job, Result, Stage, Takeover, run_live};
+use super::settings::{Settings, games_in};
+use crate::api::{Detail, Error, Job, Result, Scenario, Stage, Takeover, run_live};
 
 /// For each step of a watched game: a first sketch, and then chances within about 3 points.
 const PLAYOUTS_PER_STEP: [u32; 2] = [100, 1000];
@@ -43,6 +43,7 @@ enum Ask {
     },
     Tune {
         vary: Vec<String>,
+        budget: Option<String>,
         adapt: Option<String>,
     },
     Compare {
@@ -57,11 +58,7 @@ enum Ask {
     },
     Rules,
     Report,
-    /// One game's steps alone.
-    Deal {
-        game: String,
-    },
-    /// Its steps, and then everyone's chances.
+    /// One game's steps, and then everyone's chances.
     Watch {
         game: String,
     },
@@ -76,7 +73,8 @@ enum Ask {
 impl Question {
     pub fn answer(self, reply: &Reply) -> Result<()> {
         let (scenario, cancel) = (self.settings.scenario()?, &reply.cancel);
-        let whole = |job: Job| reply.watch(job).execute().map(|document| reply.answer(document.view(Detail::Whole)));
+        let whole =
+            |job: Job| reply.with_progress(job).execute().map(|document| reply.answer(document.view(Detail::Whole)));
         let adapting = |job: Job, adapt: Option<String>| adapt.as_deref().into_iter().fold(job, Job::adapt);
         let follow = |game: &str, takeover| {
             scenario.follow(game, takeover, cancel).inspect(|played| reply.answer(json!({"steps": played.steps()})))
@@ -85,7 +83,7 @@ impl Question {
             Ask::Open => scenario.outline().map(|_| reply.answer(scenario.settings())),
             Ask::Outline => scenario.outline().map(|outline| reply.answer(outline)),
             Ask::Live { pinned, wide } => {
-                let pinned = pinned.map(|pinned| pinned.scenario()).transpose()?;
+                let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
                 run_live(&scenario, pinned.as_ref(), cancel, |Stage { run, changes, is_last }| {
                     let run = run.view(if is_last || wide { Detail::Charts } else { Detail::SmallCharts });
                     let changes = changes.map(|changes| changes.view(Detail::Figures));
@@ -99,13 +97,15 @@ impl Question {
             Ask::Sweep { vary, show, adapt } => {
                 whole(adapting(words(&show).into_iter().fold(Job::sweep(&scenario, &words(&vary)), Job::show), adapt))
             }
-            Ask::Tune { vary, adapt } => whole(adapting(Job::tune(&scenario, &words(&vary)), adapt)),
+            Ask::Tune { vary, budget, adapt } => {
+                let budget = budget.map(|text| games_in("budget", &text)).transpose()?;
+                whole(adapting(budget.into_iter().fold(Job::tune(&scenario, &words(&vary)), Job::budget), adapt))
+            }
             Ask::Compare { strategies } => whole(Job::compare(&scenario, &words(&strategies))),
             Ask::Train { strategy, vary } => whole(Job::train(&scenario, &strategy, &words(&vary))),
             Ask::Solve { game } => whole(Job::solve(&scenario, game)),
             Ask::Rules => whole(Job::rules(&scenario)),
             Ask::Report => whole(Job::report(&scenario)),
-            Ask::Deal { game } => follow(&game, None).map(drop),
             Ask::Watch { game } => {
                 let played = follow(&game, None)?;
                 let chart = |playouts| played.chances(playouts).map(|view| reply.answer(json!({"chances": view})));
@@ -120,6 +120,13 @@ impl Question {
             }
         }
     }
+}
+
+/// Its errors must not seem to be those of the controls.
+fn pinned_scenario(settings: &Settings) -> Result<Scenario> {
+    let checked = settings.scenario().and_then(|scenario| scenario.outline().map(|_| scenario));
+    checked
+        .map_err(|error| Error::input(format!("the pinned version has an error: {}", error.message())).help("unpin it"))
 }
 
 fn words(texts: &[String]) -> Vec<&str> {

@@ -250,6 +250,17 @@ fn a_scenario_comes_back_from_its_downloads_and_its_command() {
 }
 
 #[test]
+fn a_strategy_s_name_does_not_take_the_scenario_s_download() {
+    let ((_sandbox, workbench), elsewhere) = (started(), Sandbox::new());
+    let files = json!({"scenario.toml": "game = 'pig'\n[decide]\nhold = 'turn_total > 9'\n"});
+    let settings = json!({"game": "pig", "players": ["scenario.toml"], "files": files});
+    for (name, text) in workbench.answer(&settings, &json!("outline"))["files"].as_object().unwrap() {
+        elsewhere.write(name, text.as_str().unwrap());
+    }
+    assert_eq!(elsewhere.json("run 2-scenario.toml --games 10")["scenario"]["players"], json!(["scenario"]));
+}
+
+#[test]
 fn bad_input_gets_the_terminal_s_error() {
     let (sandbox, workbench) = started();
     let broken = "game = 'pig'\nabout = '🐖'\n[decide]\nhold = 'turn_totl > 3'\n";
@@ -264,6 +275,8 @@ fn bad_input_gets_the_terminal_s_error() {
         let problem = workbench.problem(&settings, &json!("outline"));
         assert_eq!(problem["text"].as_str().unwrap().trim(), sandbox.run(&format!("run pig {flags}")).stderr.trim());
     }
+    let pinned = json!({"live": {"pinned": with_file}});
+    assert!(workbench.problem(&json!({"game": "pig"}), &pinned)["message"].to_string().contains("the pinned version"));
     let span = workbench.problem(&with_file, &json!("outline"))["place"]["span"].take();
     let [start, end] = [0, 1].map(|end| number(&span[end]) as usize);
     assert_eq!(String::from_utf16(&Vec::from_iter(broken.encode_utf16())[start..end]).unwrap(), "turn_totl");
@@ -273,7 +286,7 @@ fn bad_input_gets_the_terminal_s_error() {
 fn a_watched_game_is_the_one_that_replay_tells() {
     let (sandbox, workbench) = started();
     for game in ["irps", "raptor", "pig"] {
-        let played = workbench.answer(&json!({"game": game}), &json!({"deal": {"game": "7"}}))["steps"].take();
+        let played = workbench.answers(&json!({"game": game}), &json!({"watch": {"game": "7"}}))[0]["steps"].take();
         let (told, events) = (sandbox.output(&format!("replay {game} --game 7")), played["events"].as_array().unwrap());
         let told = told.split_whitespace().collect::<String>();
         let mut rest = told.as_str();
@@ -282,6 +295,27 @@ fn a_watched_game_is_the_one_that_replay_tells() {
             rest = rest.split_once(&text).unwrap_or_else(|| panic!("{game}: {text}")).1;
         }
         assert_eq!(played["steps"].as_array().unwrap().last().unwrap()["events"], events.len());
+    }
+}
+
+#[test]
+fn the_chances_at_a_fixed_deal_are_the_win_rates_of_a_run() {
+    let (sandbox, workbench) = started();
+    let map = "* . + . * .\n. * . V . *\n. . * . + .\n. * . . * M\n";
+    let board = "['2S 3S AS', '2C 3C AC', '2H 3H AH', '2D 3D AD']";
+    let scenarios = [
+        format!("game = 'irps'\n[rules]\nboard = {board}\ncharacters = ['3B 2R 1G', '3B 2B 1B', '3R 2R 1G', '3Y 2G 1R']"),
+        "game = 'raptor'\nplayers = ['rusher', 'balanced', 'racer']\n[rules]\nmap.files = ['m.txt']\nstart.x = 1\nstart.y = 1".into(),
+    ];
+    for scenario in scenarios {
+        let run = sandbox.write("m.txt", map).write("own.toml", &scenario).json("run own.toml --games 20k");
+        let settings = json!({"game": "own.toml", "files": {"own.toml": scenario, "m.txt": map}});
+        let chances =
+            workbench.answer(&settings, &json!({"watch": {"game": "0"}}))["chances"]["result"]["chances"].take();
+        for (seat, chance) in (1..).zip(chances[0]["by_seat"].as_array().unwrap()) {
+            let rate = &run["metrics"][format!("win_rate.seat{seat}")];
+            assert!((number(&chance["value"]) - number(&rate["value"])).abs() < 0.05, "{scenario}: {chance} {rate}");
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::map::Map;
 use super::rules::{Maps, Rules};
 use crate::games::prelude::*;
-use crate::stats::stands_out;
+use crate::stats::{extremes, stands_out};
 
 /// Of more map files than this, only the first are drawn.
 pub(super) const MOST_MAPS: usize = 4;
@@ -54,13 +54,10 @@ pub(super) fn chart(
 }
 
 fn range(rates: &[Estimate]) -> String {
-    let (seen, by_value) = (rates.iter().filter(|rate| rate.value.is_finite()), |a: &&Estimate, b: &&Estimate| {
-        a.value.total_cmp(&b.value)
-    });
-    match seen.clone().min_by(by_value).zip(seen.max_by(by_value)) {
-        Some((worst, best)) if stands_out(&best.less(worst), rates.len().pow(2)) => {
+    match extremes(rates.iter().map(|&rate| ((), rate))) {
+        Some([((), best), ((), worst)]) if stands_out(&best.less(&worst), rates.len().pow(2)) => {
             let [low, high] =
-                [worst, best].map(|rate| Unit::Rate.rounded(rate.value, Unit::Rate.decimals(rate).min(1)));
+                [worst, best].map(|rate| Unit::Rate.rounded(rate.value, Unit::Rate.decimals(&rate).min(1)));
             format!("From {low} to {high}")
         }
         _ => "No two clearly differ".into(),

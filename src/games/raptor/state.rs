@@ -426,7 +426,7 @@ impl State for RaptorState<'_> {
         sampled
     }
 
-    fn redraw(&self, id: GameId) -> Self {
+    fn resample(&self, id: GameId) -> Self {
         if matches!(self.rules.maps, Maps::Files(_)) { self.with_dice_of(id) } else { self.determinize(id) }
     }
 

@@ -30,6 +30,8 @@ interface Key {
   control: "switch" | "slider" | "menu" | "text";
   range: [low: number, high: number, step: number] | null;
   words: string[];
+  /** If it takes a list by seat: the entry of a new seat. */
+  seat_entry: Value;
 }
 
 interface Game {
@@ -39,8 +41,9 @@ interface Game {
   most_used: string[];
   strategies: { name: string; about: string; text: string; searches: boolean }[];
   players: string[];
+  most_players: number;
   samples: Record<string, string>;
-  reference: Record<"decisions" | "features" | "metrics", Record<string, string>[]>;
+  reference: Record<"decisions" | "features", Record<string, string>[]>;
   has_report: boolean;
   has_page: boolean;
 }
@@ -68,6 +71,8 @@ interface Outline {
 interface Problem {
   text: string;
   message: string;
+  /** The server had no room for the job. */
+  isBusy?: boolean;
   place?: { argument?: string; text?: string; file?: string; span?: [number, number] } | null;
 }
 

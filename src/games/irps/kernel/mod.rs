@@ -110,8 +110,10 @@ impl<S: Simd> Table<'_, S> {
                 let ended = began & !slots.playing;
                 match work {
                     Work::Run { rows, .. } => slots.write(ended, rows),
-                    Work::PlayOut { seat, wins, .. } => {
-                        **wins += (slots.won(*seat) & ended).to_bitmask().count_ones() as usize;
+                    Work::PlayOut { wins, .. } => {
+                        for (seat, wins) in wins.iter_mut().enumerate() {
+                            *wins += (slots.won(seat) & ended).to_bitmask().count_ones() as usize;
+                        }
                     }
                 }
                 Ok(())

@@ -2,7 +2,8 @@
 
 import { fill, html } from "../../../web/page/core/dom.js";
 import { problemSlot } from "../../../web/page/core/problems.js";
-import { asTyped, work } from "../../../web/page/core/work.js";
+import { asTyped } from "../../../web/page/core/settings.js";
+import { work } from "../../../web/page/core/work.js";
 import { labelled, menu, panel, row, toggle } from "../../../web/page/parts/controls.js";
 import { seatMark } from "../../../web/page/parts/seats.js";
 import { SUITS, pyramids } from "./pieces.js";

@@ -3,9 +3,11 @@
 import { fill, html, svg } from "../../../web/page/core/dom.js";
 import { problemSlot } from "../../../web/page/core/problems.js";
 import { Latest } from "../../../web/page/core/server.js";
-import { asTyped, work } from "../../../web/page/core/work.js";
+import { asTyped } from "../../../web/page/core/settings.js";
+import { work } from "../../../web/page/core/work.js";
 import { button, hint, labelled, menu, offer, panel, row } from "../../../web/page/parts/controls.js";
 import { chartFigure, liveRun, tiles } from "../../../web/page/parts/live.js";
+import { seatChoices } from "../../../web/page/parts/seats.js";
 import { characterEditor } from "./characters.js";
 import { CARD, RANKS, SUITS, cardName, cardTable, cornerOf, suitOf } from "./pieces.js";
 
@@ -62,7 +64,7 @@ export function boardEditor(screen) {
     if (!board) return;
     const { cards } = board;
     const own = (/** @type {string} */ name) =>
-      (solved?.[name] ?? []).filter((line) => String(line.seat) === seat.value);
+      (solved?.[name] ?? []).filter((line) => line.seat === Number(seat.value) + 1);
     /** @type {Parameters<typeof cardTable>[1]} */
     const decorate = (element, lane, position) => {
       const best = own("best_play").find((line) => line.lane === lane + 1 && line.position === position + 1);
@@ -83,18 +85,16 @@ export function boardEditor(screen) {
     state.textContent = isFixed()
       ? "Every game is played on this board."
       : `Each game deals its own board. This is game ${game}'s.`;
-    [keepIt.hidden, release.hidden] = [isFixed(), !isFixed()];
+    keepIt.textContent = isFixed() ? "Deal anew each game" : "Play on this board";
     [shorter.disabled, longer.disabled] = [cards[0].length <= 2, cards[0].length >= RANKS.length];
     characters.update(board.characters);
   };
 
   const update = () => {
     const { settings } = work;
+    solved = null;
     const onProblem = () => (table.dataset.state = "stale");
-    offer(
-      seat,
-      work.players.map((_, index) => [String(index + 1), `seat ${index + 1}`]),
-    );
+    offer(seat, seatChoices(work.players));
     const onDeal = (/** @type {{steps: Playthrough}} */ { steps }) => {
       if (settings !== work.settings) return;
       board = /** @type {Scene<IrpsBoard>} */ (steps.steps[0].scene).board;
@@ -102,10 +102,13 @@ export function boardEditor(screen) {
       draw();
     };
     const onSolved = (/** @type {View} */ { result }) => {
+      if (settings !== work.settings) return;
       [solved, table.dataset.state] = [result.tables, "finished"];
       draw();
     };
-    dealer.ask({ settings, ask: { deal: { game: String(game) } }, onAnswer: onDeal, onProblem });
+    // A game that waits for the first seat's first choice shows its deal.
+    const takeover = { seat: 0, after: 0, luck: 0, choices: [] };
+    dealer.ask({ settings, ask: { play: { game: String(game), takeover, odds: false } }, onAnswer: onDeal, onProblem });
     solver.ask({ settings, ask: { solve: { game } }, onAnswer: onSolved, onProblem });
   };
   const redeal = () => {
@@ -113,8 +116,9 @@ export function boardEditor(screen) {
     work.set("board", null);
     update();
   };
-  const keepIt = button("Play on this board", () => board && lay(board.cards), { class: "primary" });
-  const release = button("Deal anew each game", () => work.set("board", null));
+  const keepIt = button("Play on this board", () => (isFixed() ? work.set("board", null) : board && lay(board.cards)), {
+    class: "primary",
+  });
   const shorter = button("Shorter", () => board && lay(board.cards.map((lane) => lane.toSpliced(-2, 1))));
   const longer = button("Longer", () => board && lay(lengthened(board.cards)));
   const characters = characterEditor();
@@ -125,7 +129,6 @@ export function boardEditor(screen) {
     "middle the best attempt from there, with the exact turns left for that seat alone.";
   const tools = row(
     keepIt,
-    release,
     button("Deal another", redeal),
     shorter,
     longer,

@@ -1,6 +1,7 @@
 // irps in the workbench.
 
 import { html } from "../../../web/page/core/dom.js";
+import { percent } from "../../../web/page/core/words.js";
 import { seatToken } from "../../../web/page/parts/seats.js";
 import { boardEditor } from "./editor.js";
 import { CARD, cardName, cardTable, cornerOf, pyramids, suitOf } from "./pieces.js";
@@ -48,13 +49,13 @@ export const page = {
 
   player({ board, players }, seat) {
     const { lane, position, streak, playing } = players[seat];
-    const where = !playing ? "finished" : lane ? `lane ${lane}, card ${position}` : "not on the board yet";
+    const where = !playing ? "finished" : lane ? `lane ${lane}, position ${position}` : "not on the board yet";
     const words = html("small", {}, where, streak > 0 && playing > 0 && html("div", {}, `failed ${streak} in a row`));
     return html("div", { class: "row" }, pyramids(board.characters[seat]), words);
   },
 
   option(decision, { name, features }, { board, players }, seat) {
-    const roll = `needs ${features.difficulty}, which you roll ${Math.round(100 * (features.chance ?? 0))}% of the time`;
+    const roll = `needs ${features.difficulty}, which you roll ${percent(features.chance ?? 0)} of the time`;
     if (decision === "path") {
       const lane = Number(name.slice(-1));
       return [

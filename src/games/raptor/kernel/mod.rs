@@ -96,7 +96,11 @@ impl RaptorKernel {
                         rows,
                         row_of[slot],
                     ),
-                    Work::PlayOut { seat, wins, .. } => **wins += usize::from(game.explorers[*seat].place == 1),
+                    Work::PlayOut { wins, .. } => {
+                        for (seat, wins) in wins.iter_mut().enumerate() {
+                            *wins += usize::from(game.explorers[seat].place == 1);
+                        }
+                    }
                 }
             }
             in_use &= going_on;

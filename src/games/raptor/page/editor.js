@@ -3,29 +3,55 @@
 import { fill, html, prose, rendered } from "../../../web/page/core/dom.js";
 import { game, keyNamed } from "../../../web/page/core/game.js";
 import { problemSlot } from "../../../web/page/core/problems.js";
-import { asTyped, freeName, work } from "../../../web/page/core/work.js";
+import { answerTo } from "../../../web/page/core/server.js";
+import { asTyped } from "../../../web/page/core/settings.js";
+import { freeName, work } from "../../../web/page/core/work.js";
 import { button, hint, labelled, menu, offer, panel, row } from "../../../web/page/parts/controls.js";
 import { downloadButton, dropZone } from "../../../web/page/parts/files.js";
 import { liveRun, tiles } from "../../../web/page/parts/live.js";
-import { ruleControl } from "../../../web/page/parts/rule-control.js";
+import { ruleControl, valueOf } from "../../../web/page/parts/rule-control.js";
 import { saveChart } from "../../../web/page/parts/task.js";
 import { mapCanvas } from "./canvas.js";
 
 const KEY = "map.files";
+const START_KEYS = ["start.x", "start.y"];
 const SIDES = Array.from({ length: 63 }, (_, index) => String(index + 2));
 
-/** The maps in play: those of the settings that the work's files hold. */
-function mapNames() {
-  const typed = work.settings.set[KEY] ?? "";
+/**
+ * The maps in play, in their order.
+ * @param {Settings} settings
+ */
+function mapNames({ set, files } = work.settings) {
+  const typed = set[KEY] ?? "";
   const place = (/** @type {string} */ name) => (typed === name ? 0 : typed.indexOf(JSON.stringify(name)));
-  const named = Object.keys(work.settings.files).filter((name) => place(name) >= 0);
+  const named = Object.keys(files).filter((name) => place(name) >= 0);
   return named.length
     ? named.sort((one, other) => place(one) - place(other))
     : Object.keys(work.outline?.rule_files ?? {}).filter((name) => typed.includes(name));
 }
 
+/** @param {string} plainText */
+function rowsOf(plainText) {
+  return plainText.trim().replaceAll(" ", "").split("\n");
+}
+
+/** Shrinks the starting area to fit every map. The server reads their sizes. */
+async function fitStartArea() {
+  const { settings } = work;
+  const corner = { ...settings, set: { ...settings.set, ...Object.fromEntries(START_KEYS.map((key) => [key, "1"])) } };
+  /** @type {Outline | null} */
+  const outline = await answerTo(corner, "outline").catch(() => null);
+  if (!outline || settings !== work.settings) return;
+  const maps = Object.values(outline.rule_files).map(({ plain_text }) => rowsOf(plain_text));
+  const room = [maps.map((rows) => rows[0].length), maps.map((rows) => rows.length)].map((sides) => Math.min(...sides));
+  const shrunk = START_KEYS.flatMap((key, axis) =>
+    Number(valueOf(keyNamed(key))) > room[axis] ? [[key, String(room[axis])]] : [],
+  );
+  work.change({ set: { ...settings.set, ...Object.fromEntries(shrunk) } }, `set ${KEY}`);
+}
+
 /** @param {string[]} rows */
-function textOf(rows) {
+function mapText(rows) {
   return rows.map((symbols) => `${[...symbols].join(" ")}\n`).join("");
 }
 
@@ -52,13 +78,20 @@ export function mapEditor(screen) {
     const { [leaving]: _, ...files } = work.settings.files;
     work.set(KEY, names.length ? asTyped(names) : null, { files: { ...files, ...texts } });
   };
-  const add = (/** @type {Record<string, string>} */ texts) => {
+  const add = (/** @type {Record<string, string>} */ given) => {
+    /** @type {(name: string, text: string) => string} */
+    const ownName = (name, text) => {
+      const [, stem, extension = "txt"] = name.match(/^(.*?)(?:\.([^.]*))?$/) ?? [];
+      return work.settings.files[name] === text ? name : freeName(stem, extension);
+    };
+    const texts = Object.fromEntries(Object.entries(given).map(([name, text]) => [ownName(name, text), text]));
     const names = Object.keys(texts);
     chosen = names[0];
     use([...new Set([...mapNames(), ...names])], texts);
+    fitStartArea();
   };
   const paint = (/** @type {string[]} */ rows) => {
-    const [old, text] = [chosen, textOf(rows)];
+    const [old, text] = [chosen, mapText(rows)];
     known = { text, rows };
     // A painted map is plain text, whatever it was.
     if (!old.endsWith(".txt")) chosen = freeName(old.replace(/\.[^.]*$/, ""), "txt");
@@ -76,9 +109,12 @@ export function mapEditor(screen) {
     live.update();
   });
   const [width, height] = [0, 1].map(() =>
-    menu(SIDES, "", () => paint(resized(known.rows, Number(width.value), Number(height.value)))),
+    menu(SIDES, "", () => {
+      paint(resized(known.rows, Number(width.value), Number(height.value)));
+      fitStartArea();
+    }),
   );
-  const starts = ["start.x", "start.y"].map(keyNamed).map(ruleControl);
+  const starts = START_KEYS.map(keyNamed).map(ruleControl);
   const [about, save] = [html("div"), html("span")];
   const drawing = html("div", {}, canvas.element, about, row(labelled("Width", width), labelled("Height", height)));
   const remove = () =>
@@ -94,24 +130,17 @@ export function mapEditor(screen) {
     const names = mapNames();
     if (!names.includes(chosen)) chosen = names[0] ?? "";
     const [text, reading] = [work.settings.files[chosen], work.outline?.rule_files[chosen]];
-    if (work.isChecked && reading)
-      known = {
-        text,
-        rows: reading.plain_text
-          .trim()
-          .split("\n")
-          .map((line) => line.replaceAll(" ", "")),
-      };
+    if (work.isChecked && reading) known = { text, rows: rowsOf(reading.plain_text) };
     offer(maps, names, chosen);
+    fill(save, chosen && downloadButton(chosen, text));
     [scattered.hidden, tools.hidden, figures.hidden] = [names.length > 0, !names.length, !names.length];
     if (known.text !== text) return void (drawing.hidden ||= !names.length || Boolean(work.problem));
     drawing.hidden = false;
     canvas.show(
       known.rows,
-      ["start.x", "start.y"].map((key) => Number(work.outline?.values[key] ?? 0)),
+      START_KEYS.map((key) => Number(work.outline?.values[key] ?? 0)),
     );
     [width.value, height.value] = [String(known.rows[0].length), String(known.rows.length)];
-    fill(save, downloadButton(chosen, text));
     const warnings = (reading?.warnings ?? []).map((warning) => html("p", { class: "warning" }, prose(warning)));
     fill(about, hint(`${reading?.description ?? ""}. Players start inside the dashed line.`), warnings);
   };
@@ -124,13 +153,20 @@ export function mapEditor(screen) {
     fill(headlines, tiles(stage, ["start_gap", "rounds", "death_rate"]));
     fill(heat, chart && [saveChart(chart.name, chart.title, () => chart.full ?? ""), rendered(chart.full ?? "")]);
   };
-  const alone = () =>
-    chosen ? { ...work.settings, set: { ...work.settings.set, [KEY]: asTyped([chosen]) }, goals: [] } : null;
-  const live = liveRun(screen, [headlines, heat], showHeat, { settingsToPlay: alone, wide: true });
+  /** The map on show, without the others. A pinned version that lacks it is played as it is. */
+  const alone = (/** @type {Settings} */ settings) => {
+    if (!chosen) return null;
+    const set = mapNames(settings).includes(chosen) ? { ...settings.set, [KEY]: asTyped([chosen]) } : settings.set;
+    return { ...settings, set, goals: [] };
+  };
+  const live = liveRun(screen, [heat, headlines, hint("These figures are of this map alone.")], showHeat, {
+    toPlay: alone,
+    wide: true,
+  });
   const figures = html("div", {}, live.element);
 
   const blank = () =>
-    textOf(
+    mapText(
       resized([], Number(work.outline?.values["map.width"] ?? 20), Number(work.outline?.values["map.height"] ?? 20)),
     );
   const sources = [

@@ -1,6 +1,7 @@
 // raptor in the workbench.
 
 import { html } from "../../../web/page/core/dom.js";
+import { counted, percent } from "../../../web/page/core/words.js";
 import { seatMark, seatToken } from "../../../web/page/parts/seats.js";
 import { mapEditor } from "./editor.js";
 import { legend, mapPicture, middleOf } from "./map.js";
@@ -18,9 +19,6 @@ const LABELS = {
   take: { yes: "Take the point", no: "Leave it" },
   concede: { yes: "Concede", no: "Play on" },
 };
-
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Scene<RaptorBoard>} scene */
 function track({ board, players }) {
@@ -83,7 +81,7 @@ export const page = {
   option(decision, { name, features }) {
     const label = /** @type {Record<string, Record<string, string>>} */ (LABELS)[decision]?.[name] ?? name;
     if (decision === "roll" && name === "yes")
-      return [label, `it fails ${Math.round(100 * (features.death_chance ?? 0))}% of the time`];
+      return [label, `it fails ${percent(features.death_chance ?? 0)} of the time`];
     const hasTarget = decision === "action" && name !== "wander" && name !== "wait";
     return [label, hasTarget ? (features.distance ? `${counted(features.distance, "step")} away` : "here") : ""];
   },

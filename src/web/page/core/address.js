@@ -7,14 +7,6 @@ const PAUSE_MS = 150;
 
 const fields = new URLSearchParams(location.hash.slice(1));
 
-/**
- * @param {string} game
- * @returns {Settings}
- */
-export function asWritten(game) {
-  return { game, players: [], set: {}, goals: [], across: [], seed: "", games: "", rotate: false, files: {} };
-}
-
 /** What the address held when the page was opened. */
 export const opened = {
   game: fields.get("game"),

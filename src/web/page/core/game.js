@@ -1,6 +1,7 @@
 // The game that this page serves, and the settings that it opens with.
 
-import { asWritten, opened } from "./address.js";
+import { opened } from "./address.js";
+import { asWritten, isSame } from "./settings.js";
 import { keep, recall } from "./storage.js";
 
 /** @type {{games: Game[], settings: Settings | null}} */
@@ -8,8 +9,10 @@ const start = await (await fetch("start")).json();
 
 export const games = start.games;
 
-/** The command's scenario opens once. After a restart with the same one, the work on it goes on. */
-const isNewScenario = !opened.game && JSON.stringify(start.settings) !== JSON.stringify(recall("scenario"));
+const isOnlyGame = !start.settings || isSame(start.settings, asWritten(start.settings.game));
+/** The command's scenario opens once. After a restart with the same one, or with just a game, the work goes on. */
+const isNewScenario =
+  !opened.game && !isOnlyGame && JSON.stringify(start.settings) !== JSON.stringify(recall("scenario"));
 const scenario = isNewScenario ? start.settings : null;
 if (scenario) keep("scenario", scenario);
 
@@ -21,11 +24,11 @@ keep("game", game.name);
 export const unknownGame = opened.game === game.name ? null : opened.game;
 
 /** @type {Settings | null} */
-export const lastSettings = recall(`${game.name}/settings`);
+const lastSettings = recall(`${game.name}/settings`);
 
 /** @type {Version[]} */
 export const givenVersions = [{ name: "As written", settings: asWritten(game.name) }];
-if (start.settings?.game === game.name && !isSame(start.settings, asWritten(game.name))) {
+if (start.settings?.game === game.name && !isOnlyGame) {
   givenVersions.push({ name: "As opened", settings: start.settings });
 }
 
@@ -34,16 +37,6 @@ export const firstSettings = fromAddress() ?? scenario ?? lastSettings ?? asWrit
 function fromAddress() {
   if (opened.game !== game.name || opened.resumes) return null;
   return opened.lacksFiles ? { ...opened.settings, files: lastSettings?.files ?? {} } : opened.settings;
-}
-
-/**
- * @param {Settings} one
- * @param {Settings} other
- */
-export function isSame(one, other) {
-  /** @type {(name: string, value: unknown) => unknown} */
-  const sorted = (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value);
-  return JSON.stringify(one, sorted) === JSON.stringify(other, sorted);
 }
 
 /** @param {string} name */

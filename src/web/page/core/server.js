@@ -3,6 +3,7 @@
 const HEARTBEAT_MS = 3000;
 /** While a hand is on a slider, a job gets this long to show its first figures before the next one replaces it. */
 const GRACE_MS = 120;
+const RETRY_MS = 1000;
 
 const STOPPED = "The workbench has stopped.";
 
@@ -44,7 +45,9 @@ async function post(path, body, listener, signal) {
 async function* messages(path, body, signal) {
   try {
     const response = await fetch(path, { method: "POST", body, signal });
-    if (!response.ok || !response.body) return yield { problem: plainProblem((await response.text()).trim()) };
+    if (!response.ok || !response.body) {
+      return yield { problem: { ...plainProblem((await response.text()).trim()), isBusy: response.status === 429 } };
+    }
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
@@ -92,7 +95,7 @@ export function textOf(file) {
   );
 }
 
-/** One job at a time: a new question cancels the last, and at most one waits. */
+/** One job at a time: a new question cancels the last, and at most one waits. One that finds the server busy is asked again. */
 export class Latest {
   #running = new AbortController();
   /** @type {(() => void) | null} */
@@ -128,7 +131,7 @@ export class Latest {
    */
   #start(question) {
     this.#running.abort();
-    this.#running = new AbortController();
+    const { signal } = (this.#running = new AbortController());
     this.#grace = setTimeout(() => this.#makeWay(), GRACE_MS);
     const listener = {
       ...question,
@@ -138,9 +141,10 @@ export class Latest {
       },
       onProblem: (/** @type {Problem} */ problem) => {
         if (!this.#waiting) question.onProblem(problem);
+        if (problem.isBusy) setTimeout(() => signal.aborted || this.ask(question), RETRY_MS);
         this.#makeWay();
       },
     };
-    post("ask", JSON.stringify({ settings: question.settings, ask: question.ask }), listener, this.#running.signal);
+    post("ask", JSON.stringify({ settings: question.settings, ask: question.ask }), listener, signal);
   }
 }

@@ -1,12 +1,14 @@
 // Named versions of the settings, and the one that is pinned. Every tab shares the named ones.
 
-import { firstSettings, game, givenVersions, isSame, lastSettings } from "./game.js";
+import { firstSettings, game, givenVersions } from "./game.js";
+import { isSame } from "./settings.js";
 import { keep, recall, storage } from "./storage.js";
 
 /** Sends `change` when the list changes, and `pin` when the pinned version does. */
 class Versions extends EventTarget {
   /** @type {Version | null} */
   pinned = recall(`${game.name}/pinned`);
+  #inHand = firstSettings;
 
   /** @returns {Version[]} */
   get named() {
@@ -30,6 +32,25 @@ class Versions extends EventTarget {
     this.#keep([...this.named, { name, settings }]);
   }
 
+  /**
+   * Keeps work that is about to be replaced, unless a version holds it.
+   * @param {Settings} settings
+   */
+  setAside(settings) {
+    if (!this.nameOf(settings)) this.add("Earlier work", settings);
+  }
+
+  /**
+   * Keeps the settings for the next visit. What another visit or another tab left there is set aside.
+   * @param {Settings} settings
+   */
+  keepInHand(settings) {
+    /** @type {Settings | null} */
+    const kept = recall(`${game.name}/settings`);
+    if (kept && !isSame(kept, this.#inHand)) this.setAside(kept);
+    keep(`${game.name}/settings`, (this.#inHand = settings));
+  }
+
   /** @param {string} name */
   remove(name) {
     this.#keep(this.named.filter((version) => version.name !== name));
@@ -51,8 +72,3 @@ class Versions extends EventTarget {
 
 export const versions = new Versions();
 storage.addEventListener("change", () => versions.dispatchEvent(new Event("change")));
-
-// An address or a scenario is about to replace the work of the last visit.
-if (lastSettings && !isSame(lastSettings, firstSettings) && !versions.nameOf(lastSettings)) {
-  versions.add("Earlier work", lastSettings);
-}

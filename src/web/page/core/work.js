@@ -1,8 +1,9 @@
 // The settings in hand, with undo, and what the server says of them.
 
-import { firstSettings, game, isSame } from "./game.js";
+import { firstSettings, game } from "./game.js";
 import { Latest, answerTo } from "./server.js";
-import { keep } from "./storage.js";
+import { asList, asTyped, isSame, strategyName } from "./settings.js";
+import { versions } from "./versions.js";
 
 const MOST_UNDONE = 200;
 /** Changes to one control that follow each other within this time are undone together. */
@@ -56,23 +57,23 @@ class Work extends EventTarget {
 
   /**
    * Takes an answer's changes. The server folds one seat's entry into its key's list, where a control shows it.
-   * @param {Settings} asked The settings that it was found for.
    * @param {Record<string, Value>} values
    */
-  async apply(asked, values) {
+  async apply(values) {
     const typed = Object.entries(values).map(([key, value]) => [key, asTyped(value)]);
-    const settings = { ...asked, set: { ...asked.set, ...Object.fromEntries(typed) } };
+    const settings = { ...this.settings, set: { ...this.settings.set, ...Object.fromEntries(typed) } };
     /** @type {Settings} */
     const { set } = await answerTo(settings, "open").catch(() => settings);
-    this.change({ ...settings, set, files: { ...this.settings.files, ...asked.files } });
+    this.change({ set });
   }
 
   /**
    * These settings with other players. The parameters of those who leave go with them.
    * @param {string[]} players
+   * @param {number} [removed] The seat that was taken away, if one was.
    * @returns {Settings}
    */
-  seating(players) {
+  seating(players, removed) {
     const staying = players.map(strategyName);
     const leaving = this.players.flatMap((player, seat) => [
       ...(staying.includes(strategyName(player)) ? [] : [strategyName(player)]),
@@ -81,6 +82,11 @@ class Work extends EventTarget {
     const stays = (/** @type {string} */ key) =>
       game.keys.some(({ name }) => name === key) || !leaving.some((owner) => key.startsWith(`${owner}.`));
     const set = Object.fromEntries(Object.entries(this.settings.set).filter(([key]) => stays(key)));
+    for (const { name, seat_entry } of game.keys) {
+      const entries = seat_entry === null || players.length === this.players.length ? null : asList(set[name]);
+      const left = entries?.filter((_, seat) => seat !== removed);
+      if (left) set[name] = asTyped(players.map((_, seat) => left[seat] ?? seat_entry));
+    }
     return { ...this.settings, players: String(players) === String(game.players) ? [] : players, set };
   }
 
@@ -113,7 +119,7 @@ class Work extends EventTarget {
    */
   #take(settings, control) {
     [this.settings, this.lastControl, this.isChecked] = [settings, control, false];
-    keep(`${game.name}/settings`, settings);
+    versions.keepInHand(settings);
     this.dispatchEvent(new Event("change"));
     /** @type {(outline: Outline | null, problem: Problem | null) => void} */
     const checked = (outline, problem) => {
@@ -131,32 +137,18 @@ class Work extends EventTarget {
 
 export const work = new Work();
 
-/**
- * A value as it would be typed.
- * @param {Value | undefined} value
- * @returns {string}
- */
-export function asTyped(value) {
-  if (!Array.isArray(value)) return String(value ?? "");
-  return `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
-}
-
-/** @param {string} player A bundled strategy's name, or a file's. */
-export function strategyName(player) {
-  return player.replace(/\.toml$/i, "");
-}
-
 /** The user's own strategy files. */
 export function ownStrategies() {
   return Object.keys(work.settings.files).filter((name) => strategyName(name) !== name);
 }
 
 /**
- * A name for a new file that no file or bundled strategy has.
- * @param {string} stem
+ * A name for a new file that no file or bundled strategy has, and that any system can save.
+ * @param {string} wanted
  * @param {string} extension
  */
-export function freeName(stem, extension) {
+export function freeName(wanted, extension) {
+  const stem = wanted.replace(/[<>:"/\\|?*]/g, "-");
   for (let number = 1; ; number++) {
     const name = number === 1 ? stem : `${stem}-${number}`;
     const isBundled = game.strategies.some((strategy) => strategy.name === name);

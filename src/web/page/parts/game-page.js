@@ -14,7 +14,11 @@ const plainPage = {
     return html("div", { class: "scoreboard" }, players.map(column));
   },
   player: () => null,
-  option: (_, { name }) => [name, ""],
+  option(decision, { name, features }) {
+    const label = { yes: `Yes, ${decision}`, no: `No, do not ${decision}` }[name] ?? name;
+    const facts = Object.entries(features).map(([feature, value]) => `${feature} ${value}`);
+    return [label, name === "no" ? "" : facts.join(", ")];
+  },
 };
 
 const folder = new URL(`../../../games/${game.name}/page/`, import.meta.url);

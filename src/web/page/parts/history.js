@@ -1,7 +1,8 @@
 // Undo and redo, and the menu of named versions.
 
 import { fill, html } from "../core/dom.js";
-import { givenVersions, isSame } from "../core/game.js";
+import { givenVersions } from "../core/game.js";
+import { isSame } from "../core/settings.js";
 import { versions } from "../core/versions.js";
 import { work } from "../core/work.js";
 import { button, hint, signButton, textField } from "./controls.js";
@@ -9,7 +10,8 @@ import { button, hint, signButton, textField } from "./controls.js";
 export function historyBar() {
   const undo = button("Undo", () => work.undo());
   const redo = button("Redo", () => work.redo());
-  const opener = button("Versions", () => {}, { popovertarget: "versions" });
+  const count = html("span", { class: "badge", "aria-hidden": "true" });
+  const opener = button(["Versions", count], () => {}, { popovertarget: "versions" });
   const list = html("ul");
   const name = textField(undefined, {
     "aria-label": "Name of this version",
@@ -27,6 +29,7 @@ export function historyBar() {
 
   const update = () => {
     [undo.disabled, redo.disabled] = [!work.earlier.length, !work.undone.length];
+    count.textContent = String(versions.named.length || "");
     if (box.matches(":popover-open")) fill(list, [...givenVersions, ...versions.named].map(versionRow));
   };
   box.addEventListener("toggle", update);
@@ -36,19 +39,36 @@ export function historyBar() {
   return html("div", { class: "history" }, undo, redo, opener, box);
 }
 
+/**
+ * Files that the version lacks stay at hand. Only those that it names are read.
+ * @param {Version} version
+ */
+function restored({ settings }) {
+  return { ...settings, files: { ...work.settings.files, ...settings.files } };
+}
+
+/** @param {Version} version */
+function isInHand(version) {
+  return isSame(restored(version), work.settings);
+}
+
+/** @param {Version} version */
+function goTo(version) {
+  if (![...givenVersions, ...versions.named].some(isInHand)) versions.setAside(work.settings);
+  work.change(restored(version));
+}
+
 /** @param {Version} version */
 function versionRow(version) {
-  const { name, settings } = version;
+  const { name } = version;
   const isPinned = versions.pinned?.name === name;
-  // Files that the version lacks stay at hand. Only those that it names are read.
-  const restored = { ...settings, files: { ...work.settings.files, ...settings.files } };
   const remove = () => confirm(`Delete the version "${name}"?`) && versions.remove(name);
   return html(
     "li",
     {},
-    button(name, () => work.change(restored), {
+    button(name, () => goTo(version), {
       class: "name",
-      "aria-current": String(isSame(restored, work.settings)),
+      "aria-current": String(isInHand(version)),
     }),
     button("Pin", () => versions.pin(isPinned ? null : version), {
       "aria-label": `Pin ${name}`,
@@ -60,8 +80,13 @@ function versionRow(version) {
 
 /** @param {KeyboardEvent} event */
 function undoByKeyboard(event) {
+  const { target } = event;
+  // Text that has not been entered yet has the browser's own undo.
   const isTyping =
-    event.target instanceof Element && event.target.matches("textarea, input[type=text], input[type=search]");
+    target instanceof HTMLTextAreaElement ||
+    (target instanceof HTMLInputElement &&
+      ["text", "search"].includes(target.type) &&
+      target.value !== target.defaultValue);
   if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
   event.preventDefault();
   if (event.shiftKey) work.redo();

@@ -5,6 +5,7 @@ import { problemBox } from "../core/problems.js";
 import { Latest } from "../core/server.js";
 import { versions } from "../core/versions.js";
 import { work } from "../core/work.js";
+import { counted } from "../core/words.js";
 import { button } from "./controls.js";
 import { saveChart } from "./task.js";
 
@@ -12,9 +13,10 @@ import { saveChart } from "./task.js";
  * @param {import("../core/screen.js").Screen} screen
  * @param {Child} content What `show` fills. It fades while it is stale.
  * @param {(stage: Stage) => void} show
- * @param {{settingsToPlay?: () => Settings | null, wide?: boolean}} options `wide` wants every stage's charts in full.
+ * @param {{toPlay?: (settings: Settings) => Settings | null, wide?: boolean}} options `toPlay` changes the settings in hand
+ * and the pinned ones alike. `wide` wants every stage's charts in full.
  */
-export function liveRun(screen, content, show, { settingsToPlay = () => work.settings, wide = false } = {}) {
+export function liveRun(screen, content, show, { toPlay = (settings) => settings, wide = false } = {}) {
   const job = new Latest();
   const count = html("span", { class: "count" });
   const bar = html("progress", { "aria-label": "Games played", value: 0 });
@@ -24,8 +26,9 @@ export function liveRun(screen, content, show, { settingsToPlay = () => work.set
   /** What the figures on show are the finished result of. */
   let finished = "";
 
+  const wanted = () => [toPlay(work.settings), versions.pinned && toPlay(versions.pinned.settings)];
   const update = () => {
-    const [settings, pinned] = [settingsToPlay(), versions.pinned?.settings ?? null];
+    const [settings, pinned] = wanted();
     const question = JSON.stringify([settings, pinned]);
     if (!settings) return job.cancel();
     if (question === finished) return;
@@ -36,11 +39,11 @@ export function liveRun(screen, content, show, { settingsToPlay = () => work.set
       ask: { live: { pinned, wide } },
       onAnswer: (/** @type {Stage} */ stage) => {
         const { games } = stage.run.result;
-        const isCurrent = question === JSON.stringify([settingsToPlay(), versions.pinned?.settings ?? null]);
+        const isCurrent = question === JSON.stringify(wanted());
         if (stage.is_last && isCurrent) finished = question;
         element.dataset.state = !isCurrent ? "waiting" : stage.is_last ? "finished" : "playing";
         bar.value = stage.is_last ? 1 : games / (work.outline?.games ?? Infinity);
-        count.textContent = `${games.toLocaleString("en")} games${stage.is_last ? "" : " so far"}`;
+        count.textContent = `${counted(games, "game")}${stage.is_last ? "" : " so far"}`;
         fill(trouble);
         show(stage);
       },

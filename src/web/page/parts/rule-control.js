@@ -2,18 +2,22 @@
 
 import { html, prose } from "../core/dom.js";
 import { problemSlot } from "../core/problems.js";
-import { asTyped, work } from "../core/work.js";
+import { asTyped } from "../core/settings.js";
+import { work } from "../core/work.js";
 import { menu, showText, signButton, textField, toggle } from "./controls.js";
 
 let made = 0;
 
 /**
- * Where a slider ends. A key's own limit is far beyond any playable value, and can still be typed.
- * @param {[number, number, number]} range
+ * Where a slider starts and ends. A rule's own limits are far beyond any playable value, and can still be typed.
+ * @param {Key} key
  * @param {number} usual
  */
-export function usefulTop([, high], usual) {
-  return Math.min(high, Math.max(Math.ceil(2.5 * usual), usual + 10));
+export function usefulEnds({ range, origin }, usual) {
+  const [low, high] = range ?? [usual, usual];
+  if (!origin) return [low, high];
+  const top = Math.min(high, Math.max(Math.ceil(2.5 * usual), usual + 10));
+  return [Math.max(low, Math.min(0, usual), usual - 2 * Math.max(top - usual, 10)), top];
 }
 
 /**
@@ -22,9 +26,9 @@ export function usefulTop([, high], usual) {
  */
 export function valueOf({ name, usual }) {
   const known = work.outline?.values[name];
+  if (work.outline?.overriders[name]) return asTyped(known);
   // The outline may be of earlier settings, and a plain default needs none.
-  const isPlain = !usual.includes(" ") && !work.outline?.overriders[name];
-  return work.settings.set[name] ?? (isPlain ? usual : asTyped(known));
+  return work.settings.set[name] ?? (usual.includes(" ") ? asTyped(known) : usual);
 }
 
 /**
@@ -41,7 +45,7 @@ export function ruleControl(key) {
     set("");
     field.focus();
   });
-  const note = html("span", { class: "was" });
+  const note = html("span", { class: "overridden" });
   const element = html(
     "div",
     { class: `rule ${key.control}` },
@@ -56,7 +60,9 @@ export function ruleControl(key) {
     const [isChanged, overrider] = [Object.hasOwn(work.settings.set, key.name), work.outline?.overriders[key.name]];
     element.classList.toggle("changed", isChanged);
     reset.hidden = !isChanged;
-    note.textContent = overrider ? ` Now set by ${overrider}.` : isChanged ? ` Changed; as written: ${key.usual}.` : "";
+    reset.title = `Back to ${key.usual}`;
+    note.textContent = overrider ? `Now set by ${overrider}` : "";
+    for (const input of [field, slider]) input?.toggleAttribute("disabled", Boolean(overrider));
     show(valueOf(key));
   };
   return { element, update };
@@ -79,14 +85,17 @@ function inputs(key, set) {
   const field = textField(set, { title: key.values, placeholder: key.range ? "" : key.values });
   if (!key.range) return { field, show: (text) => showText(field, text) };
 
-  const [range, [min, , step]] = [key.range, key.range];
+  const [low, high, step] = key.range;
   const oninput = () => set(slider.value);
-  const slider = html("input", { type: "range", min, max: min, step, "aria-label": `${key.name} slider`, oninput });
+  const slider = html("input", { type: "range", step, "aria-label": `${key.name} slider`, oninput });
+  /** @type {number[]} */
+  let ends = [];
   const show = (/** @type {string} */ text) => {
-    const value = Number(text) || 0;
-    // It only grows, and never under the hand that holds it.
-    const top = slider.max === slider.min && text ? usefulTop(range, Number(key.usual) || value) : Number(slider.max);
-    slider.max = String(Math.max(top, Math.min(value, range[1])));
+    const value = Math.max(low, Math.min(Number(text) || 0, high));
+    // The ends are set once, and widen only for a number typed beyond them, so they never move during a drag.
+    if (!ends.length && text) ends = usefulEnds(key, Number(key.usual) || value);
+    if (Number(text)) ends = [Math.min(ends[0], value), Math.max(ends[1], value)];
+    [slider.min, slider.max] = (ends.length ? ends : [low, high]).map(String);
     slider.value = String(value);
     field.classList.toggle("long", text.length > 6);
     showText(field, text);
@@ -100,7 +109,7 @@ function inputs(key, set) {
  * @returns {Key}
  */
 export function keyOfParam({ key, usual, range }) {
-  const common = { name: key, usual: String(usual), origin: "", words: [] };
+  const common = { name: key, usual: String(usual), origin: "", words: [], seat_entry: null };
   if (typeof usual === "boolean")
     return { ...common, meaning: "", values: "true or false", control: "switch", range: null };
   const reach = 2 * Math.abs(usual) || 1;

@@ -21,3 +21,12 @@ export function seatToken(seat, [x, y], radius) {
     svg("text", { y: 4.3 }, String(seat + 1)),
   );
 }
+
+/**
+ * For a menu. The values count from 0.
+ * @param {string[]} players
+ * @returns {import("./controls.js").Choice[]}
+ */
+export function seatChoices(players) {
+  return players.map((_, seat) => [String(seat), `seat ${seat + 1}`]);
+}

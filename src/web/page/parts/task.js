@@ -1,14 +1,15 @@
 // A job that the user starts and may stop, with its progress and its result.
 
 import { fill, html, rendered } from "../core/dom.js";
-import { isSame } from "../core/game.js";
 import { problemBox } from "../core/problems.js";
 import { Latest } from "../core/server.js";
+import { isSame } from "../core/settings.js";
+import { counted } from "../core/words.js";
 import { work } from "../core/work.js";
 import { button, row } from "./controls.js";
 import { download } from "./files.js";
 
-/** @typedef {(view: View, asked: Settings) => Child} Actions */
+/** @typedef {(view: View) => Child} Actions */
 
 export class Task {
   #job = new Latest();
@@ -21,6 +22,10 @@ export class Task {
 
   constructor() {
     work.addEventListener("change", () => this.#markOutdated());
+    this.element.addEventListener("applied", () => {
+      this.#inHand = work.settings;
+      this.#markOutdated();
+    });
   }
 
   /**
@@ -42,19 +47,27 @@ export class Task {
       ask,
       onProgress: ({ played, expected }) => {
         if (expected) bar.value = played / expected;
-        count.textContent = `${played.toLocaleString("en")} games`;
+        count.textContent = counted(played, "game");
       },
       onAnswer: (/** @type {View} */ view) => {
         [this.#inHand, this.#result.dataset.state] = [inHand, "finished"];
         this.#markOutdated();
         fill(this.#status);
-        fill(this.#result, html("div", { class: "row actions" }, actions(view, settings)), draw(view));
+        fill(this.#result, html("div", { class: "row actions" }, actions(view)), draw(view));
       },
       onProblem: (problem) => {
         this.#result.dataset.state = "stale";
         fill(this.#status, problemBox(problem));
       },
     });
+  }
+
+  clear() {
+    this.#job.cancel();
+    this.#inHand = null;
+    this.#markOutdated();
+    fill(this.#status);
+    fill(this.#result);
   }
 
   #markOutdated() {
@@ -101,11 +114,14 @@ export function saveChart(name, title, markup) {
 /**
  * Takes an answer's changes into the settings.
  * @param {string} label
- * @param {Settings} asked
  * @param {() => Record<string, Value>} values
  */
-export function applyButton(label, asked, values) {
+export function applyButton(label, values) {
   const done = html("span", { role: "status", class: "hint" });
-  const apply = () => work.apply(asked, values()).then(() => (done.textContent = "Applied. Undo takes it back."));
+  const apply = async () => {
+    await work.apply(values());
+    done.textContent = "Applied. Undo takes it back.";
+    done.dispatchEvent(new Event("applied", { bubbles: true }));
+  };
   return [button(label, apply, { class: "primary" }), done];
 }

@@ -1,20 +1,23 @@
 // Play: take a seat against the bots. The server replays the choices so far, and sends only what a player may see.
 
 import { fill, html } from "../core/dom.js";
-import { game, isSame } from "../core/game.js";
+import { game } from "../core/game.js";
 import { problemBox } from "../core/problems.js";
 import { Latest } from "../core/server.js";
+import { isSame } from "../core/settings.js";
 import { keep, recall } from "../core/storage.js";
 import { work } from "../core/work.js";
 import { button, fold, hint, labelled, menu, offer, row, toggle } from "../parts/controls.js";
 import { gamePage } from "../parts/game-page.js";
-import { scenesOf, stage } from "../parts/stage.js";
+import { seatChoices } from "../parts/seats.js";
+import { scenesOf, tabletop } from "../parts/tabletop.js";
 
 /** @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
 /** @typedef {{choose: (option: string | null) => void, leave: () => void}} Moves */
 
-/** The bots' moves between two decisions are shown within this time, none for longer than the second. */
-const [CATCH_UP_MS, LONGEST_STEP_MS] = [1200, 400];
+/** The bots' moves between two of the person's are all shown within this time. */
+const CATCH_UP_MS = 1200;
+const LONGEST_STEP_MS = 400;
 
 /** @param {Match} match */
 function hasMoved({ takeover }) {
@@ -27,7 +30,7 @@ function randomNumber() {
 
 /** @param {import("../core/screen.js").Screen} screen */
 export function playScreen(screen) {
-  const [job, view] = [new Latest(), stage()];
+  const [job, view] = [new Latest(), tabletop()];
   const [trouble, decision] = [
     html("div"),
     html("div", { class: "panel decision", role: "group", "aria-label": "Your move" }),
@@ -98,7 +101,7 @@ export function playScreen(screen) {
     };
   };
   const deal = () => go(newMatch(randomNumber() % 1_000_000, Number(seat.value), 0));
-  const seat = menu([], "", deal);
+  const seat = menu([], "", () => (match && hasMoved(match) ? null : deal()));
   const wantsOdds = toggle(() => amend(() => ({})));
   const back = button("Take back", () =>
     amend(({ choices, has_left }) => (has_left ? { has_left: false } : { choices: choices.slice(0, -1) })),
@@ -111,11 +114,7 @@ export function playScreen(screen) {
   const markOutdated = () => (outdated.hidden = !match || isSame(match.settings, work.settings));
 
   screen.follow(["change"], () => {
-    offer(
-      seat,
-      work.players.map((_, index) => [String(index), `seat ${index + 1}`]),
-      String(match?.takeover.seat),
-    );
+    offer(seat, seatChoices(work.players), String(match?.takeover.seat));
     markOutdated();
   });
   // A game in which nothing has been chosen yet loses nothing by being dealt again.

@@ -4,12 +4,13 @@ import { fill, html, prose } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { problemBox, problemSlot } from "../core/problems.js";
 import { Latest } from "../core/server.js";
-import { freeName, ownStrategies, strategyName, work } from "../core/work.js";
+import { strategyName } from "../core/settings.js";
+import { freeName, ownStrategies, work } from "../core/work.js";
 import { codeEditor } from "../parts/code-editor.js";
 import { button, fold, hint, labelled, panel, row, textField } from "../parts/controls.js";
-import { downloadButton, dropZone } from "../parts/files.js";
+import { download, dropZone } from "../parts/files.js";
 import { keyOfParam } from "../parts/rule-control.js";
-import { Task, resultDocument } from "../parts/task.js";
+import { Task } from "../parts/task.js";
 
 /** Rules are counted in no more games than this. */
 const MOST_EXPLAINED = 10_000;
@@ -29,6 +30,14 @@ export function strategiesScreen(screen) {
   const add = (stem, text) => {
     chosen = freeName(stem, "toml");
     work.change({ files: { ...work.settings.files, [chosen]: text } });
+  };
+  const rename = (/** @type {string} */ wanted) => {
+    if (!wanted || strategyName(wanted) === strategyName(chosen)) return;
+    const [old, { [chosen]: text, ...files }] = [chosen, work.settings.files];
+    chosen = freeName(strategyName(wanted), "toml");
+    const players = work.players.map((player) => (player === old ? chosen : player));
+    // Later, since replacing a field while it reports its change would make it report again.
+    queueMicrotask(() => work.change({ ...work.seating(players), files: { ...files, [chosen]: text } }));
   };
   const remove = () => {
     const { [chosen]: _, ...files } = work.settings.files;
@@ -55,14 +64,14 @@ export function strategiesScreen(screen) {
     fill(list, names.map(choice));
     fill(
       heading,
-      html("h2", {}, chosen),
+      bundled() ? html("h2", {}, chosen) : textField(rename, { value: strategyName(chosen), "aria-label": "Its name" }),
       button(bundled() ? "Edit a copy" : "Copy", () => add(`my-${strategyName(chosen).replace(/^my-/, "")}`, text), {
         class: bundled() && "primary",
       }),
       button("Put it in seat 1", () => work.change(work.seating(work.players.with(0, chosen))), {
         disabled: work.players[0] === chosen,
       }),
-      !bundled() && [downloadButton(chosen, text), button("Delete", remove)],
+      !bundled() && [button("Download", () => download(chosen, text)), button("Delete", remove)],
     );
     editor.show(text, Boolean(bundled()));
     // The editor shows this file's problem itself, so the page must not show it a second time.
@@ -82,6 +91,7 @@ export function strategiesScreen(screen) {
     });
   };
   const pick = (/** @type {string} */ name) => {
+    if (name !== chosen) task.clear();
     chosen = name;
     update();
   };
@@ -106,8 +116,9 @@ export function strategiesScreen(screen) {
     task.start({ train: { strategy: chosen, vary } }, { actions: keepIt, settings: seated() });
   };
   const explain = () => {
+    const name = strategyName(chosen);
     const settings = { ...seated(), games: String(explainedGames) };
-    task.start({ run: { explain: true, adapt: null } }, { settings, draw: ruleUse });
+    task.start({ run: { explain: true, adapt: null } }, { settings, draw: (view) => ruleUse(view, name) });
   };
   const actions = row(
     button("Which rules fire?", explain),
@@ -129,11 +140,30 @@ export function strategiesScreen(screen) {
 }
 
 /**
- * Of a whole run, only the last section, which counts the rules.
+ * How often each of a strategy's rules decided.
  * @param {View} view
+ * @param {string} name
  */
-function ruleUse(view) {
-  return html("article", { class: "document" }, resultDocument(view).querySelector("main > section:last-child"));
+function ruleUse({ result }, name) {
+  const line = (/** @type {Record<string, Value>} */ { decision, rule, share }) =>
+    html(
+      "tr",
+      {},
+      html("td", {}, String(decision)),
+      html("td", {}, html("code", {}, String(rule))),
+      html("td", { class: "n" }, share ? `${(100 * Number(share)).toPrecision(3)}%` : "never"),
+      html("td", {}, html("progress", { value: Number(share), "aria-hidden": "true" })),
+    );
+  const lines = result.tables.explain.filter(({ strategy }) => strategy === name).map(line);
+  return html(
+    "article",
+    { class: "document" },
+    panel(
+      `Which rules of ${name} decided?`,
+      hint(`The share of each decision, wherever there was a choice in ${result.games.toLocaleString("en")} games.`),
+      html("div", { class: "scroll" }, html("table", {}, lines)),
+    ),
+  );
 }
 
 /** @param {(word: string) => void} insert */

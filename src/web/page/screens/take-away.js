@@ -1,9 +1,11 @@
 // Take it away: the rule text, the report, every file, and the command that gives the same figures.
 
-import { goToGame, asWritten } from "../core/address.js";
+import { goToGame } from "../core/address.js";
 import { fill, html } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { Latest, answerTo, plainProblem } from "../core/server.js";
+import { asWritten } from "../core/settings.js";
+import { versions } from "../core/versions.js";
 import { work } from "../core/work.js";
 import { button, hint, panel, row } from "../parts/controls.js";
 import { downloadButton, dropZone } from "../parts/files.js";
@@ -66,9 +68,9 @@ function chartFiles(screen) {
 function report() {
   const task = new Task();
   /** @type {import("../parts/task.js").Actions} */
-  const actions = ({ files, result: { edition } }, asked) => [
+  const actions = ({ files, result: { edition } }) => [
     downloads(Object.fromEntries(Object.entries(files).filter(([name]) => name.endsWith(".html")))),
-    edition && applyButton("Apply the proposed edition", asked, () => edition.set),
+    edition && applyButton("Apply the proposed edition", () => edition.set),
   ];
   return panel(
     "The balance report",
@@ -80,7 +82,7 @@ function report() {
 
 /** @param {Screen} screen */
 function ruleText(screen) {
-  const [job, text] = [new Latest(), html("div")];
+  const [job, text] = [new Latest(), html("div", { class: "rule-text" })];
   screen.follow(["change"], () =>
     job.ask({
       settings: work.settings,
@@ -120,6 +122,7 @@ async function openScenario(files) {
       problems.get(likely) ??
       plainProblem("None of these is a scenario (.toml) or a result (.json). Maps go under Draw.")
     );
-  if (settings.game === game.name) work.change({ ...settings, files: { ...work.settings.files, ...settings.files } });
-  else goToGame(settings.game, settings);
+  if (settings.game !== game.name) return goToGame(settings.game, settings);
+  versions.setAside(work.settings);
+  work.change({ ...settings, files: { ...work.settings.files, ...settings.files } });
 }

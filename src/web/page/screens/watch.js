@@ -1,13 +1,17 @@
 // Watch: any game, step by step, beside each player's chance to win.
 
 import { fill, html, rendered } from "../core/dom.js";
+import { game } from "../core/game.js";
 import { problemBox } from "../core/problems.js";
 import { Latest } from "../core/server.js";
+import { keep, recall } from "../core/storage.js";
 import { work } from "../core/work.js";
 import { button, hint, labelled, menu, offer, row, showText, signButton, textField } from "../parts/controls.js";
-import { scenesOf, stage } from "../parts/stage.js";
+import { seatChoices } from "../parts/seats.js";
+import { scenesOf, tabletop } from "../parts/tabletop.js";
 import { saveChart } from "../parts/task.js";
 
+const WATCHED = `${game.name}/watched`;
 /** @type {[string, string][]} */
 const PACES = [
   ["1200", "slow"],
@@ -20,11 +24,13 @@ const PACES = [
  * @param {(game: number, seat: number, after: number) => void} takeSeat
  */
 export function watchScreen(screen, takeSeat) {
-  const [job, view, chances] = [new Latest(), stage(), chanceChart((step) => transport.pauseAt(step))];
+  const [job, view, chances] = [new Latest(), tabletop(), chanceChart((step) => transport.pauseAt(step))];
   const [status, command] = [html("div", { class: "status", role: "status" }), html("code")];
   /** @type {{played: Playthrough, scenes: Scene[]} | null} */
   let shown = null;
-  let [wanted, finished] = ["0", ""];
+  /** @type {string} */
+  let wanted = recall(WATCHED) ?? "0";
+  let finished = "";
 
   const showStep = (/** @type {number} */ step) => {
     if (!shown) return;
@@ -34,14 +40,14 @@ export function watchScreen(screen, takeSeat) {
   };
   const transport = transportControls(showStep);
 
-  const load = (game = wanted) => {
-    const question = JSON.stringify([work.settings, (wanted = game)]);
+  const load = (which = wanted) => {
+    const question = JSON.stringify([work.settings, (wanted = which)]);
     if (question === finished) return;
     [finished, table.dataset.state] = ["", "waiting"];
-    fill(status, /^\d+$/.test(game) ? null : "Looking for that game…");
+    fill(status, /^\d+$/.test(which) ? null : "Looking for that game…");
     job.ask({
       settings: work.settings,
-      ask: { watch: { game } },
+      ask: { watch: { game: which } },
       onAnswer: (/** @type {{steps: Playthrough} | {chances: View}} */ answer) => {
         if ("chances" in answer) chances.show(answer.chances);
         else begin(answer.steps);
@@ -63,11 +69,9 @@ export function watchScreen(screen, takeSeat) {
       played.command,
     ];
     fill(status);
+    keep(WATCHED, String(played.game));
     showText(number, String(played.game));
-    offer(
-      seat,
-      played.seats.map((_, index) => [String(index), `seat ${index + 1}`]),
-    );
+    offer(seat, seatChoices(played.seats));
     chances.show(null);
     transport.reset(played.steps.length - 1);
   };

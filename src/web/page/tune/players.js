@@ -11,11 +11,12 @@ import { seatMark } from "../parts/seats.js";
 
 /** @typedef {import("../core/screen.js").Screen} Screen */
 
-const MOST_PLAYERS = 8;
-
-/** @param {string[]} players */
-function seat(players) {
-  work.change(work.seating(players), "players");
+/**
+ * @param {string[]} players
+ * @param {number} [removed]
+ */
+function seat(players, removed) {
+  work.change(work.seating(players, removed), "players");
 }
 
 /** @param {Screen} screen */
@@ -32,13 +33,14 @@ export function playerControls(screen) {
       row(
         seatMark(index),
         menu(names, player, (name) => seat(players.with(index, name)), { "aria-label": `Seat ${index + 1}` }),
-        players.length > 1 && signButton("×", `Remove seat ${index + 1}`, () => seat(players.toSpliced(index, 1))),
+        players.length > 1 &&
+          signButton("×", `Remove seat ${index + 1}`, () => seat(players.toSpliced(index, 1), index)),
       );
     fill(seats, players.map(seatRow));
     const seated = game.strategies.filter(({ name }) => players.includes(name));
     fill(about, ...seated.map((strategy) => hint(html("b", {}, strategy.name), ` ${strategy.about}`)));
     offer(everyone, [["", "Everyone plays…"], ...names], "");
-    [add.disabled, rotate.checked] = [players.length >= MOST_PLAYERS, Boolean(work.settings.rotate)];
+    [add.disabled, rotate.checked] = [players.length >= game.most_players, Boolean(work.settings.rotate)];
   });
   const rotation = labelled("Play each deal with everyone in every seat", rotate);
   return panel("Players", seats, row(add, everyone), problemSlot("players"), about, rotation, paramControls(screen));

@@ -2,9 +2,10 @@
 
 import { fill, html } from "../core/dom.js";
 import { game } from "../core/game.js";
-import { asTyped, work } from "../core/work.js";
+import { asTyped } from "../core/settings.js";
+import { work } from "../core/work.js";
 import { button, hint, labelled, menu, offer, panel, row, signButton, textField } from "../parts/controls.js";
-import { keyOfParam, usefulTop, valueOf } from "../parts/rule-control.js";
+import { keyOfParam, usefulEnds, valueOf } from "../parts/rule-control.js";
 import { Task, applyButton } from "../parts/task.js";
 
 /** About this many values of a key are suggested, at each side of the present one. */
@@ -14,6 +15,7 @@ const VALUES_EACH_WAY = 4;
 export function questions(screen) {
   const [task, keys] = [new Task(), keyList(screen)];
   const [adapters, shown] = [menu([], ""), menu([], "")];
+  const budget = textField(undefined, { placeholder: "the usual", size: 8 });
   const adapt = () => adapters.value || null;
   const sweep = () =>
     task.start(
@@ -21,16 +23,25 @@ export function questions(screen) {
       { actions: pointMenu },
     );
   const tune = button("Find the smallest change", () =>
-    task.start({ tune: { vary: keys.vary(), adapt: adapt() } }, { actions: bestChange }),
+    task.start(
+      { tune: { vary: keys.vary(), budget: budget.value.trim() || null, adapt: adapt() } },
+      { actions: bestChange },
+    ),
   );
+  const budgetField = labelled("Its budget of games", budget);
   const check = button("Check across tables", () => task.start({ run: { explain: false, adapt: adapt() } }));
   const needsGoal = hint(
     "With a goal, under Goals at the left, it can find the smallest change to these keys that meets it.",
   );
 
+  keys.element.addEventListener(
+    "keydown",
+    ({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && sweep(),
+  );
   screen.follow(["change", "checked"], () => {
     const { goals, across } = work.settings;
     [tune.disabled, needsGoal.hidden, check.hidden] = [!goals.length, goals.length > 0, !across.length];
+    budgetField.hidden = !goals.length;
     const learners = (work.outline?.params ?? [])
       .filter(({ range }) => range)
       .map(({ key }) => key.replace(/\.[^.]*$/, ""));
@@ -48,7 +59,7 @@ export function questions(screen) {
     hint("Choose what may change. Values are like 18..30, 0..0.5:0.1 with a step, or a list with commas."),
     keys.element,
     row(labelled("The players", adapters), labelled("A sweep draws", shown)),
-    row(button("Sweep", sweep, { class: "primary" }), tune, check),
+    row(button("Sweep", sweep, { class: "primary" }), tune, budgetField, check),
     needsGoal,
     task.element,
   );
@@ -64,10 +75,12 @@ function variableKeys() {
 /** @param {Key} key */
 function suggestedValues(key) {
   if (!key.range) return key.control === "switch" ? "false,true" : key.words.join(",");
-  const [[low, high, unit], now] = [key.range, Number(valueOf(key)) || 0];
-  const step = unit * Math.max(1, Math.round((usefulTop(key.range, now) - low) / unit / 40));
-  const reach = (/** @type {number} */ room) => step * Math.min(VALUES_EACH_WAY, Math.floor(room / step + 1e-9));
-  const [from, to, by] = [now - reach(now - low), now + reach(high - now), step].map((value) =>
+  const [[, , unit], now] = [key.range, Number(valueOf(key)) || 0];
+  const [bottom, top] = usefulEnds(key, now);
+  const step = unit * Math.max(1, Math.round((top - bottom) / unit / 40));
+  const reach = (/** @type {number} */ room) =>
+    step * Math.max(0, Math.min(VALUES_EACH_WAY, Math.floor(room / step + 1e-9)));
+  const [from, to, by] = [now - reach(now - bottom), now + reach(top - now), step].map((value) =>
     Number(value.toPrecision(10)),
   );
   return `${from}..${to}${by === 1 ? "" : `:${by}`}`;
@@ -108,18 +121,18 @@ function keyList(screen) {
 }
 
 /** @type {import("../parts/task.js").Actions} */
-function pointMenu({ result }, asked) {
+function pointMenu({ result }) {
   const sets = (result.points ?? []).map(({ set }) => set);
   const label = (/** @type {Record<string, Value>} */ set) =>
     Object.entries(set)
       .map(([key, value]) => `${key} = ${asTyped(value)}`)
       .join(", ");
   const points = menu(sets.map(label), "", undefined, { "aria-label": "A point of the sweep" });
-  return [points, applyButton("Apply this point", asked, () => sets[points.selectedIndex])];
+  return [points, applyButton("Apply this point", () => sets[points.selectedIndex])];
 }
 
 /** @type {import("../parts/task.js").Actions} */
-function bestChange({ best_change, result }, asked) {
+function bestChange({ best_change, result }) {
   const label = result.best?.verdict === "met" ? "Apply this change" : "Apply the closest change";
-  return Object.keys(best_change).length > 0 && applyButton(label, asked, () => best_change);
+  return Object.keys(best_change).length > 0 && applyButton(label, () => best_change);
 }

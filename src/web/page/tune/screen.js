@@ -25,6 +25,11 @@ export function tuneScreen(screen) {
     work.dispatchEvent(new Event("checked"));
   };
   const switches = groups.map(([name]) => button(name, () => show(name)));
+  const whatIf = questions(screen);
+  const goToQuestions = () => {
+    whatIf.scrollIntoView();
+    whatIf.querySelector("select")?.focus();
+  };
   show("Rules");
   return html(
     "div",
@@ -32,9 +37,9 @@ export function tuneScreen(screen) {
     html(
       "aside",
       { "aria-label": "Settings" },
-      html("div", { class: "switches" }, switches),
+      html("div", { class: "switches" }, switches, button("What if? ↓", goToQuestions)),
       ...groups.map(([, group]) => group),
     ),
-    html("div", {}, figures(screen), questions(screen)),
+    html("div", {}, figures(screen), whatIf),
   );
 }

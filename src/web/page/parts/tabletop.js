@@ -67,7 +67,7 @@ function eventLine(event) {
   return html("li", {}, seatMark(event.seat), html("span", {}, event.text), dice(event));
 }
 
-export function stage() {
+export function tabletop() {
   const board = html("div", { class: "board" });
   const players = html("ul", { class: "players", "aria-label": "Players" });
   const story = html("ol", { class: "story", tabindex: 0, "aria-label": "What has happened, the latest first" });
