@@ -206,7 +206,7 @@ def test_work_outlasts_a_reload_and_a_restart(bench):
     page.close()
     assert all("ERR_CONNECTION" in fault for fault in bench.faults)
     bench.faults.clear()
-    bench.serve(port=port)
+    bench.serve("pig", port=port)
     bench.open()
     assert bench.figure("rounds") == figure
     bench.click("Versions", "<b>short</b>")

@@ -15,32 +15,29 @@ from driver import Server, chromium, serving
 # A key of each default table, and two values beside its usual one.
 SLIDERS = {"irps": ("difficulty.ace", [23, 25]), "raptor": ("map.caches", [14, 16])}
 
-# Moves a slider. Gives the milliseconds until new figures are painted, and until each seat's win rate is within 0.5.
-MOVE = """async (slider, value) => {
-    const live = document.querySelector('.tune .live'), started = performance.now(), times = [];
-    const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    const answered = () => new Promise(done => new MutationObserver((_, observer) => {
+# Moves a slider. Gives the milliseconds until the page has painted new figures and charts, and until each seat's win
+# rate is within 0.5 points.
+MOVE = """(slider, value) => {
+    const live = document.querySelector('.tune .live'), started = performance.now();
+    const painted = (part, isReady = () => true) => new Promise(done => new MutationObserver((_, observer) => {
+        if (live.dataset.state == 'waiting' || !isReady()) return;
         observer.disconnect();
-        done();
-    }).observe(live.querySelector('table'), {childList: true}));
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)));
+    }).observe(live.querySelector(part), {childList: true}));
     const margin = row => {
         const [rate, low, high] = row.querySelector('.value').textContent.match(/[\\d.]+/g).map(Number);
         return Math.max(rate - low, high - rate);
     };
+    const seats = () => [...live.querySelectorAll('tr[data-figure^="win_rate.seat"]')];
+    const isPrecise = () => seats().every(row => margin(row) <= 0.5);
     slider.value = value;
     slider.dispatchEvent(new Event('input'));
-    for (let isPrecise = false; !isPrecise; ) {
-        await answered();
-        if (live.dataset.state == 'waiting') continue;
-        isPrecise = [...live.querySelectorAll('tr[data-figure^="win_rate.seat"]')].every(row => margin(row) <= 0.5);
-        times.push(painted().then(() => performance.now() - started));
-    }
-    return Promise.all([times[0], times.at(-1)]);
+    return Promise.all([painted('.charts'), painted('table', isPrecise)]);
 }"""
 
 COUNT_UPDATES = """() => {
     window.updates = 0;
-    new MutationObserver(() => window.updates++).observe(document.querySelector('.tune table'), {childList: true});
+    new MutationObserver(() => window.updates++).observe(document.querySelector('.tune .charts'), {childList: true});
 }"""
 
 
@@ -55,30 +52,31 @@ def command_line_ms(binary: str, game: str, change: str) -> float:
 
 
 def spread(times: list[float]) -> str:
-    return f"{statistics.median(times):.0f} ({max(times):.0f})"
+    """The median, the ninth decile and the slowest."""
+    return f"{statistics.median(times):.0f}, {statistics.quantiles(times, n=10)[-1]:.0f}, {max(times):.0f}"
 
 
 def moves(page: Page, binary: str, game: str, repeats: int) -> str:
     """Every other move interrupts the job of the one before."""
     key, values = SLIDERS[game]
-    first, precise, peer = [], [], []
+    times, peer = [], []
     for _ in range(repeats):
         finish(page)
         peer.append(command_line_ms(binary, game, f"{key}={values[0]}"))
-        for value in values:
-            times = page.get_by_label(f"{key} slider").evaluate(MOVE, value)
-            first.append(times[0])
-            precise.append(times[1])
+        times += [page.get_by_label(f"{key} slider").evaluate(MOVE, value) for value in values]
+    first, precise = (list(column) for column in zip(*times, strict=True))
     ratio = statistics.median(precise) / statistics.median(peer)
     return f"| {game} | {spread(first)} | {spread(precise)} | {ratio:.1f} |"
 
 
-def mebibytes(page: Page, server: Server) -> tuple[float, float]:
-    """The server's resident memory, and the page's heap after a collection."""
-    resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]
+def resident_mib(server: Server) -> float:
+    return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) / 2**10
+
+
+def heap_mib(page: Page) -> float:
     tools = page.context.new_cdp_session(page)
     tools.send("HeapProfiler.collectGarbage")
-    return int(resident) / 2**10, tools.send("Runtime.getHeapUsage")["usedSize"] / 2**20
+    return float(tools.send("Runtime.getHeapUsage")["usedSize"]) / 2**20
 
 
 def drag(page: Page, server: Server, game: str, seconds: float) -> str:
@@ -88,26 +86,28 @@ def drag(page: Page, server: Server, game: str, seconds: float) -> str:
     page.evaluate(COUNT_UPDATES)
     slider.hover()
     page.mouse.down()
-    started, jobs, early = time.perf_counter(), [0], None
+    started, jobs, resident, early_heap = time.perf_counter(), [0], [], 0.0
     while (elapsed := time.perf_counter() - started) < seconds:
         page.mouse.move(box["x"] + box["width"] * (0.4 + 0.3 * math.sin(3 * elapsed)), box["y"] + box["height"] / 2)
         if elapsed > len(jobs) / 4:
             jobs.append(page.request.get(f"{server.address}jobs").json()["running"])
-        if not early and elapsed > seconds / 6:
-            early = mebibytes(page, server)
+            resident.append(resident_mib(server))
+        if not early_heap and elapsed > seconds / 6:
+            early_heap = heap_mib(page)
     page.mouse.up()
     released, updates = time.perf_counter(), page.evaluate("updates")
     page.wait_for_function("() => document.querySelector('.tune .live').dataset.state != 'waiting'")
     caught_up = 1000 * (time.perf_counter() - released)
-    assert early
-    memory = " | ".join(f"{a:.1f}, {b:.1f}" for a, b in zip(early, mebibytes(page, server), strict=True))
+    sixth = len(resident) // 6
+    early, late = statistics.median(resident[sixth : 2 * sixth]), statistics.median(resident[-sixth:])
+    memory = f"{early:.0f}, {late:.0f} | {early_heap:.1f}, {heap_mib(page):.1f}"
     return f"| {game} | {updates / seconds:.0f} | {max(jobs)} | {caught_up:.0f} | {memory} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
-    parser.add_argument("--repeats", type=int, default=10)
+    parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
     moved = ["| table | first figures, ms | within ±0.5 points, ms | ratio to `run --precision 0.5%` |"]

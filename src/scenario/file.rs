@@ -21,6 +21,7 @@ const KEYS: [&str; 10] = ["game", "about", "players", "games", "seed", "rotate",
 
 /// What differs from the game as written, with copies of the files that it names.
 struct Exported<'a> {
+    /// Empty for the default table.
     players: Vec<String>,
     across: Vec<String>,
     rules: Vec<(&'a str, Json)>,
@@ -65,7 +66,7 @@ impl Scenario {
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
             ("game", Some(schema.name.into())),
-            ("players", (players != vec![schema.default_strategy; schema.default_players]).then(|| players.into())),
+            ("players", (!players.is_empty()).then(|| players.into())),
             ("games", self.games.map(Json::from)),
             ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), Json::from))),
             ("rotate", self.rotate.then_some(true.into())),
@@ -88,7 +89,10 @@ impl Scenario {
             Named::Strategy(name) => self.export_strategy(name, &mut files).map_or_else(|| name.into(), path),
             Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
         };
-        let players = self.seats.iter().map(|name| export(Named::Strategy(name))).collect();
+        let mut players: Vec<String> = self.seats.iter().map(|name| export(Named::Strategy(name))).collect();
+        if players == vec![self.schema().default_strategy; self.schema().default_players] {
+            players.clear();
+        }
         let across = self.across.iter().map(|across| across.text_with(&mut export)).collect();
         let rules = self.changed_rules().map(|(key, value)| match self.rules.given(key) {
             Some(Value::Files(named)) => (key, named.iter().map(|file| export(Named::File(file))).collect()),
