@@ -74,7 +74,7 @@ impl Workbench {
 
     fn wait_for_jobs(&self, running: usize) {
         let started = Instant::now();
-        while self.get("jobs").body != json!({"running": running}).to_string() {
+        while self.get("jobs").body != format!(r#"{{"running":{running}}}"#) {
             assert!(started.elapsed().as_secs() < 120, "never {running} jobs");
             std::thread::sleep(Duration::from_millis(20));
         }
