@@ -77,7 +77,8 @@ fn the_other_pages_commands_run() {
 
 #[test]
 fn links_lead_to_files_and_headings() {
-    let docs = page("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    let docs = page("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     for from in docs.chain([page("README.md")]) {
         let text = std::fs::read_to_string(&from).unwrap();
         let links = text.split("](").skip(1).chain(text.split("src=\"").skip(1));
