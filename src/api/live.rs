@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::experiment::Run;
 use crate::model::CancelToken;
 
-/// The first stage plays this share of the games, within the bounds below. So a table that searches, and plans few games, starts with few.
+/// The first stage plays this share of the games, within the bounds below.
+/// So a table that searches, and plans few games, starts with few.
 const FIRST_SHARE: u64 = 500;
 const FIRST_GAMES: [u64; 2] = [8, 1000];
 /// A stage ends with at most this many times the games of the last, and takes about this long.
@@ -27,7 +28,7 @@ pub(crate) struct Stage {
 }
 
 /// Plays a scenario's own table in stages, each going on from the last one's tallies. So the last stage is the result of
-/// a plain run, and no game is played twice.
+/// a plain run. The diff from a pinned scenario plays both versions apart from that run.
 pub(crate) fn run_live(
     scenario: &Scenario,
     pinned: Option<&Scenario>,
@@ -35,7 +36,7 @@ pub(crate) fn run_live(
     mut show: impl FnMut(Stage),
 ) -> Result<()> {
     let scenario = Scenario(scenario.0.without_across());
-    let planned = Run::planned_games(&scenario.0)?;
+    let planned = Run::planned_games(&scenario.0, &scenario.0.resolve()?.table);
     let (mut of_run, mut of_diff) = (None, None);
     let (mut played, mut games) = (0, (planned / FIRST_SHARE).clamp(FIRST_GAMES[0], FIRST_GAMES[1]).min(planned));
     while played < planned {

@@ -48,10 +48,14 @@ impl Scenario {
         self.0.with_typed(&changes.collect::<Result<Vec<_>>>()?).map(Self)
     }
 
-    /// Checks it, and gives its values, its files and the command that plays it.
+    /// Finds what a run would refuse, and plays nothing.
+    pub(crate) fn checked(&self) -> Result<&Self> {
+        Job::run(self).threads(1).engine(Engine::Reference).prepare().map(|_| self)
+    }
+
+    /// Its values, its files and the command that plays it.
     pub(crate) fn outline(&self) -> Result<Json> {
-        Job::run(self).threads(1).engine(Engine::Reference).prepare()?;
-        present::outline_json(&self.0)
+        present::outline_json(&self.checked()?.0)
     }
 
     /// Its differences from the game as written, as the page's controls hold them.

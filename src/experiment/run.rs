@@ -78,8 +78,8 @@ impl Run {
     }
 
     /// The games of a run whose players do not adapt.
-    pub fn planned_games(scenario: &Scenario) -> Result<u64> {
-        Ok(games_to_play(scenario, [&scenario.resolve()?.table], USUAL_GAMES))
+    pub fn planned_games(scenario: &Scenario, table: &TableConfig) -> u64 {
+        games_to_play(scenario, [table], USUAL_GAMES)
     }
 
     pub fn likely_games(&self) -> u64 {

@@ -202,6 +202,15 @@ pub(crate) enum Preset {
 }
 
 impl Key {
+    /// If it takes a list by seat: the entry that gives a new seat nothing special.
+    pub fn new_seat_entry(&self) -> Option<serde_json::Value> {
+        match self.list? {
+            ListBy::Seat => Some(0.into()),
+            ListBy::SeatOr(word) => Some(word.into()),
+            ListBy::Square => None,
+        }
+    }
+
     pub const fn flag(name: &'static str, origin: Origin, default: bool, meaning: &'static str, says: Says) -> Self {
         Self { name, origin, domain: Domain::Bool, list: None, default: Preset::Bool(default), meaning, says }
     }

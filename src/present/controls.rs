@@ -6,8 +6,8 @@ use super::command_line::CommandLine;
 use super::list::{domain_text, key_row};
 use crate::error::Result;
 use crate::experiment::Run;
-use crate::model::{Domain, Key, ListBy, MAX_PLAYERS, Schema};
-use crate::scenario::{Scenario, bundled_strategies};
+use crate::model::{Domain, Key, MAX_PLAYERS, Schema};
+use crate::scenario::{Scenario, bundled_strategies, value_json};
 use crate::vector::Engine;
 
 const SCENARIO_STEM: &str = "scenario";
@@ -40,22 +40,19 @@ fn key_json(key: &Key) -> Json {
         Domain::WordOrTexts(words) => ("text", None, words),
         Domain::Texts(_) | Domain::Files(_) => ("text", None, &[][..]),
     };
-    // What a new seat gets, in a list by seat.
-    let seat_entry = match key.list {
-        Some(ListBy::Seat) => 0.into(),
-        Some(ListBy::SeatOr(word)) => word.into(),
-        Some(ListBy::Square) | None => Json::Null,
-    };
     json!({
         "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
-        "control": control, "range": range, "words": words, "seat_entry": seat_entry,
+        "control": control, "range": range, "words": words, "seat_entry": key.new_seat_entry(),
     })
 }
 
-/// What follows from a scenario before any game is played. It checks the scenario.
+/// What follows from a scenario before any game is played.
 pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let (own_table, keys) = (scenario.without_across(), scenario.schema().keys);
-    let (table, games) = (own_table.resolve()?.table, Run::planned_games(&own_table)?);
+    let table = own_table.resolve()?.table;
+    let games = Run::planned_games(&own_table, &table);
+    // The table's, since it has those that follow from other keys.
+    let values = keys.iter().map(|key| (key.name, table.rules.value(key.name).map(|value| value_json(&value))));
     let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
     let row_schema = simulation.row_schema();
     let overriders = keys.iter().filter_map(|key| Some((key.name, scenario.overrider(key.name)?)));
@@ -69,7 +66,7 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
     let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
     Ok(json!({
-        "values": own_table.effective_values()?,
+        "values": Json::from_iter(values),
         "overriders": Json::from_iter(overriders),
         "params": scenario.params_json(),
         "rule_files": Json::from_iter(rule_files),

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde_json::Value as Json;
 
 use crate::error::Result;
-use crate::model::{Key, ListBy, Origin};
+use crate::model::{Key, Origin};
 use crate::present::set_flags;
 use crate::scenario::{Override, Scenario, toml_text};
 
@@ -87,12 +87,7 @@ pub(crate) fn changed<'a>(
 pub(crate) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
     let mut overrides = vec![("players", players.to_string())];
     for key in table.schema().keys {
-        if let (Json::Array(mut by_seat), Some(list)) = (table.value(key.name), key.list) {
-            let usual = match list {
-                ListBy::SeatOr(word) => word.into(),
-                ListBy::Seat => 0.into(),
-                _ => continue,
-            };
+        if let (Json::Array(mut by_seat), Some(usual)) = (table.value(key.name), key.new_seat_entry()) {
             by_seat.resize(players.max(by_seat.len()), usual);
             overrides.push((key.name, toml_text(&by_seat.into())));
         }

@@ -9,7 +9,6 @@ use super::strategy::StrategyFile;
 use super::values::{toml_text, value_json};
 use super::vary::Vary;
 use crate::document::Kind;
-use crate::error::Result;
 use crate::model::Domain;
 use crate::text::listed;
 
@@ -65,17 +64,6 @@ impl Scenario {
     /// The same, with other words for who plays.
     pub fn summary_with(&self, players: &str) -> String {
         self.changes_after(players, &[])
-    }
-
-    /// Every rule's value by key, also of those that follow from others.
-    pub fn effective_values(&self) -> Result<Json> {
-        let rules = self.resolve()?.table.rules;
-        Ok(self
-            .schema()
-            .keys
-            .iter()
-            .map(|key| (key.name, rules.value(key.name).map(|value| value_json(&value))))
-            .collect())
     }
 
     /// The parameters of the strategies at the table: each one's key, its file's value, and its range for training.

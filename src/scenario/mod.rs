@@ -34,5 +34,5 @@ pub(crate) use overrides::Override;
 pub(crate) use ranges::ParamRange;
 pub(crate) use stored::StoredScenario;
 pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number};
-pub(crate) use values::toml_text;
+pub(crate) use values::{toml_text, value_json};
 pub(crate) use vary::{MAX_POINTS, Vary};

@@ -142,7 +142,7 @@ impl Domain {
 }
 
 /// A file becomes its name, without its directory.
-pub(super) fn value_json(value: &Value) -> Json {
+pub(crate) fn value_json(value: &Value) -> Json {
     match value {
         Value::Bool(value) => (*value).into(),
         Value::Integer(value) => (*value).into(),

@@ -80,7 +80,7 @@ impl Question {
             scenario.follow(game, takeover, cancel).inspect(|played| reply.answer(json!({"steps": played.steps()})))
         };
         match self.ask {
-            Ask::Open => scenario.outline().map(|_| reply.answer(scenario.settings())),
+            Ask::Open => scenario.checked().map(|scenario| reply.answer(scenario.settings())),
             Ask::Outline => scenario.outline().map(|outline| reply.answer(outline)),
             Ask::Live { pinned, wide } => {
                 let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
@@ -124,7 +124,7 @@ impl Question {
 
 /// Its errors must not seem to be those of the controls.
 fn pinned_scenario(settings: &Settings) -> Result<Scenario> {
-    let checked = settings.scenario().and_then(|scenario| scenario.outline().map(|_| scenario));
+    let checked = settings.scenario().and_then(|scenario| scenario.checked().cloned());
     checked
         .map_err(|error| Error::input(format!("the pinned version has an error: {}", error.message())).help("unpin it"))
 }

@@ -34,7 +34,7 @@ type Shared = State<Arc<Workbench>>;
 type Upload = Result<Bytes, BytesRejection>;
 
 pub(super) fn router(secret: Secret, scenario: Option<&Scenario>, flag_prefix: &'static str) -> Result<Router> {
-    scenario.iter().try_for_each(|scenario| scenario.outline().map(drop))?;
+    let scenario = scenario.map(Scenario::checked).transpose()?;
     let start = json!({"games": catalogue()?, "settings": scenario.map(Scenario::settings)});
     let workbench = Workbench { start, files: page_files(), jobs: Jobs::new(flag_prefix) };
     let home = format!("/{secret}/");

@@ -32,6 +32,10 @@ pub(super) enum Fate {
     Conceded,
 }
 
+impl Fate {
+    pub const NAMES: [&str; 4] = ["playing", "passed", "eaten", "conceded"];
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Counts {
     pub passed: u32,

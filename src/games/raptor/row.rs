@@ -64,7 +64,7 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
 }
 
 pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
-    let mut per_seat = vec![RowColumn::words("fate", ["playing", "passed", "eaten", "conceded"])];
+    let mut per_seat = vec![RowColumn::words("fate", Fate::NAMES)];
     per_seat.extend(["place", "square", "points", "turns", "start_x", "start_y"].map(RowColumn::number));
     let won = |seat| Signal::is(SeatColumn::Place.of(seat), 1);
     let mut row_schema = RowSchema::new(seating, &SCHEMA, &PER_GAME, &per_seat, won);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Fate};
 use super::map::{Square, Thing};
 use super::state::RaptorState;
 
@@ -30,7 +30,7 @@ pub(super) fn scene(game: &RaptorState<'_>, viewer: Option<usize>) -> Json {
     }
     let explorer = |explorer: &Explorer| {
         json!({
-            "fate": (["playing", "passed", "eaten", "conceded"][explorer.fate as usize]),
+            "fate": Fate::NAMES[explorer.fate as usize],
             "limit": track.limit(explorer.square, explorer.points),
         })
     };

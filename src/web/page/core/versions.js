@@ -15,9 +15,13 @@ class Versions extends EventTarget {
     return recall(`${game.name}/versions`) ?? [];
   }
 
+  get all() {
+    return [...givenVersions, ...this.named];
+  }
+
   /** @param {Settings} settings */
   nameOf(settings) {
-    return [...givenVersions, ...this.named].findLast((version) => isSame(version.settings, settings))?.name;
+    return this.all.findLast((version) => isSame(version.settings, settings))?.name;
   }
 
   /**
@@ -26,7 +30,7 @@ class Versions extends EventTarget {
    * @param {Settings} settings
    */
   add(wanted, settings) {
-    const taken = [...givenVersions, ...this.named].map(({ name }) => name);
+    const taken = this.all.map(({ name }) => name);
     let name = wanted;
     for (let number = 2; taken.includes(name); number++) name = `${wanted} ${number}`;
     this.#keep([...this.named, { name, settings }]);

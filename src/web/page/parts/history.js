@@ -30,7 +30,7 @@ export function historyBar() {
   const update = () => {
     [undo.disabled, redo.disabled] = [!work.earlier.length, !work.undone.length];
     count.textContent = String(versions.named.length || "");
-    if (box.matches(":popover-open")) fill(list, [...givenVersions, ...versions.named].map(versionRow));
+    if (box.matches(":popover-open")) fill(list, versions.all.map(versionRow));
   };
   box.addEventListener("toggle", update);
   work.addEventListener("change", update);
@@ -54,7 +54,7 @@ function isInHand(version) {
 
 /** @param {Version} version */
 function goTo(version) {
-  if (![...givenVersions, ...versions.named].some(isInHand)) versions.setAside(work.settings);
+  if (!versions.all.some(isInHand)) versions.setAside(work.settings);
   work.change(restored(version));
 }
 
