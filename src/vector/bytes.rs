@@ -132,16 +132,3 @@ pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
         lowest
     })
 }
-
-/// Calls `step` for each of `games`, and for the other slots in the same group of eight. That takes fewer instructions
-/// than picking them out, when they are many.
-#[inline(always)]
-pub(crate) fn by_eights<S: Simd>(games: Mask<S>, mut step: impl FnMut(usize)) {
-    for (eight, games) in games.to_bitmask().to_le_bytes().into_iter().enumerate() {
-        for offset in 0..if games == 0 { 0 } else { 8 } {
-            step(8 * eight + offset);
-            // Left to itself, the compiler picks lanes out of vectors or gathers, which measure slower than plain loads.
-            std::hint::black_box(());
-        }
-    }
-}

@@ -5,9 +5,9 @@ mod native;
 mod table;
 mod wide;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
-pub(crate) use bytes::{Bytes, BytesExt, Mask, SLOTS, by_eights, mask, members, ones};
+pub(crate) use bytes::{Bytes, BytesExt, Mask, SLOTS, mask, members, ones};
 pub(crate) use native::{can_shuffle, multiply_high, transpose};
 pub(crate) use table::ByteTable;
 pub(crate) use wide::{Shorts, Words};
@@ -66,6 +66,13 @@ impl Engine {
         };
         Ok((self, Some(level.ok_or_else(lacking)?)))
     }
+}
+
+/// Runs `work` as a function of its own, with the instructions of `simd`. Within a kernel's one long function, a small
+/// loop would lack registers.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
 }
 
 /// Runs `$body` with `$simd` bound to the token of `$level`, compiled once for each engine.

@@ -3,14 +3,12 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
-use super::fog::{Fog, whole_line};
-use super::neighbours::Block;
 use super::places::Places;
 use super::slots::Slots;
 use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use crate::random::scaled_each;
 use crate::script::Scratch;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, by_eights, mask, members, ones};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, apart, mask, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Takes one action, and returns the games in which a free one follows, and those in which it meets a monster.
@@ -29,18 +27,20 @@ impl<S: Simd> Slots<'_, S> {
             return (!all, !all);
         }
         self.moves = self.moves.onward(Words::of(ones(self.simd, busy)));
-        let goal = self.find_goals(action, self.moves.words(0));
+        let hidden = self.hidden_beside(busy);
+        let goal = self.find_goals(action, hidden, self.moves.words(0));
         let talking = action.simd_eq(VISIT as u8) & goal.meet(from);
         let mut step = from.step(geometry, goal);
         if self.kernel.policies.have_rules_for(SCOUT) {
             // Those who explore one square at a time reveal the same by any step.
             let has_choice = if self.rules.sight == 0 { busy & action.simd_ne(EXPLORE as u8) } else { busy };
-            let revealing = self.most_revealing_steps(has_choice, step, goal);
+            let revealing = self.most_revealing_steps(has_choice, step, goal, hidden);
             step.set_where(self.says_yes(scratch, SCOUT, !revealing.meet(step)), revealing);
         }
         self.piece.at.set_where(busy, step);
         // Collecting on the spot counts as a step too, which reveals nothing new and meets no monster.
-        let (takes, attacked) = self.arrive(scratch, busy & !talking);
+        let onto_hidden = hidden.shares(self.kernel.neighbours.of_step(from, self.piece.at));
+        let (takes, attacked) = self.arrive(scratch, busy & !talking, onto_hidden);
         let (rewards, free_moves) = self.interact(talking);
         self.gain_points(takes, rewards);
         (free_moves, attacked)
@@ -48,11 +48,13 @@ impl<S: Simd> Slots<'_, S> {
 
     /// The square that each game's draw picks among the nearest targets of its action.
     #[inline(always)]
-    fn find_goals(&mut self, action: Bytes<S>, draws: Words<S>) -> Places<S> {
+    fn find_goals(&mut self, action: Bytes<S>, hidden: Bytes<S>, draws: Words<S>) -> Places<S> {
         let (collects, visits) = (action.simd_eq(COLLECT as u8), action.simd_eq(VISIT as u8));
-        let explores = action.simd_eq(EXPLORE as u8);
-        let may_be_near = self.piece.clear.max(self.rules.sight + 1).simd_le(1);
-        let beside = self.squares_beside(explores & may_be_near, action.simd_eq(WANDER as u8));
+        let (explores, wanders) = (action.simd_eq(EXPLORE as u8), action.simd_eq(WANDER as u8));
+        let mut beside = hidden;
+        if wanders.any_true() {
+            beside = wanders.select(self.kernel.neighbours.among(self.fog.whole_block(self.piece.at)), hidden);
+        }
         let ties =
             collects.select(self.resources.count_ties(), visits.select(self.sites.count_ties(), beside.count_ones()));
 
@@ -66,18 +68,13 @@ impl<S: Simd> Slots<'_, S> {
         goal
     }
 
-    /// The neighbours that are unrevealed, or for those who wander on the map.
+    /// The movers' unrevealed neighbours. With `sight` there are none.
     #[inline(always)]
-    pub fn squares_beside(&self, exploring: Mask<S>, wandering: Mask<S>) -> Bytes<S> {
-        let (at, fog) = (self.piece.at, &*self.fog);
-        let (mut block, west, rows) = (Block::empty(self.simd), at.x.saturating_sub(1), Fog::row_places(at.y));
-        by_eights(exploring, |slot| block.cut(slot, fog.rows_around(rows.get(slot)), west[slot]));
-        for slot in members(wandering.to_bitmask()) {
-            let (y, [width, height]) = (at.y[slot], fog.sizes[slot]);
-            let row = |y: u8| if usize::from(y) < height { whole_line(width) } else { 0 };
-            block.cut(slot, [y.wrapping_sub(1), y, y + 1].map(row), west[slot]);
+    fn hidden_beside(&self, games: Mask<S>) -> Bytes<S> {
+        if self.rules.sight > 0 || !(games & self.foggy).any_true() {
+            return Bytes::splat(self.simd, 0);
         }
-        self.kernel.neighbours.among(&block, at).only(exploring | wandering)
+        self.kernel.neighbours.among(self.fog.hidden_block(self.piece.at))
     }
 
     /// The goals of those who explore with no unrevealed square beside them.
@@ -85,21 +82,28 @@ impl<S: Simd> Slots<'_, S> {
     fn far_squares(&mut self, games: Mask<S>, draws: &Words<S>) -> Places<S> {
         let (rules, piece) = (self.rules, &mut self.piece);
         let (least, mut goals) = (piece.clear.max(rules.sight.max(1) + 1), piece.at);
-        for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
-            let (distance, square) =
-                self.fog.nearest(slot, rules.geometry, piece.at.get(slot), least[slot], draws.get(slot));
-            piece.clear[slot] = distance;
-            goals.set(slot, square);
-        }
+        let (fog, games) = (&self.fog, games.to_bitmask());
+        apart(
+            self.simd,
+            #[inline(always)]
+            || {
+                for slot in members(games) {
+                    let (distance, square) =
+                        fog.nearest(slot, rules.geometry, piece.at.get(slot), least[slot], draws.get(slot));
+                    piece.clear[slot] = distance;
+                    goals.set(slot, square);
+                }
+            },
+        );
         goals
     }
 
     /// What happens to those who have just taken a step. Returns those who take a point, and those on a monster.
     #[inline(always)]
-    fn arrive(&mut self, scratch: &mut Scratch, games: Mask<S>) -> (Mask<S>, Mask<S>) {
+    fn arrive(&mut self, scratch: &mut Scratch, games: Mask<S>, onto_hidden: Mask<S>) -> (Mask<S>, Mask<S>) {
         let (rules, at) = (self.rules, self.piece.at);
         self.piece.clear = self.piece.clear.saturating_sub(1);
-        let lifted = self.lift_fog(games & self.foggy & self.piece.clear.simd_le(rules.sight));
+        let lifted = self.lift_fog(games, onto_hidden);
         self.unrevealed = self.unrevealed.minus(Shorts::of(lifted));
         self.foggy = !self.unrevealed.at_most(0);
         let is_attacked = games & self.monsters.open_at(at).bit(0);
@@ -109,21 +113,24 @@ impl<S: Simd> Slots<'_, S> {
 
     /// Lists what the movers find, and returns how many squares each reveals.
     #[inline(always)]
-    fn lift_fog(&mut self, games: Mask<S>) -> Bytes<S> {
-        let (rules, at, fog) = (self.rules, self.piece.at, &mut *self.fog);
-        let [mut lifted, mut is_resource] = [Bytes::splat(self.simd, 0); 2];
+    fn lift_fog(&mut self, games: Mask<S>, onto_hidden: Mask<S>) -> Bytes<S> {
+        let (rules, at, fog) = (self.rules, self.piece.at, &mut self.fog);
         if rules.sight == 0 {
-            let (rows, columns) = (Fog::row_places(at.y), Fog::column_places(at.x));
-            by_eights(games, |slot| {
-                [lifted[slot], is_resource[slot]] = fog.reveal(at.get(slot), rows.get(slot), columns.get(slot));
-            });
-            self.resources.push_where(games & (lifted & is_resource).bit(0), at);
-            return lifted & 1;
+            self.resources.push_where(fog.reveal(onto_hidden, at), at);
+            return ones(self.simd, onto_hidden);
         }
-        for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
-            let found = |square| self.resources.push(slot, square);
-            lifted[slot] = fog.reveal_around(slot, rules.geometry, at.get(slot), rules.sight, found) as u8;
-        }
+        let games = (games & self.foggy & self.piece.clear.simd_le(rules.sight)).to_bitmask();
+        let (resources, mut lifted) = (&mut self.resources, Bytes::splat(self.simd, 0));
+        apart(
+            self.simd,
+            #[inline(always)]
+            || {
+                for slot in members(games) {
+                    let found = |square| resources.push(slot, square);
+                    lifted[slot] = fog.reveal_around(slot, rules.geometry, at.get(slot), rules.sight, found) as u8;
+                }
+            },
+        );
         lifted
     }
 
@@ -133,6 +140,7 @@ impl<S: Simd> Slots<'_, S> {
         let (rules, mut results) = (self.rules, Bytes::splat(self.simd, 0));
         for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
             let talk = rules.talk(&mut self.games[slot].talks);
+            self.games[slot].counts.site_points += u32::from(talk.rewarded);
             results[slot] = u8::from(talk.rewarded) | u8::from(talk.finished) << 1 | u8::from(talk.free_move) << 2;
         }
         self.sites.close_underfoot(self.mover.only(results.bit(1)));
@@ -142,17 +150,16 @@ impl<S: Simd> Slots<'_, S> {
     /// Gives a point to the movers who take one from their square, and to those whom a site rewards.
     #[inline(always)]
     fn gain_points(&mut self, takes: Mask<S>, rewards: Mask<S>) {
-        let (at, from_sites, mut caches) = (self.piece.at, rewards.to_bitmask(), 0);
-        for slot in members((takes | rewards).to_bitmask()).map(|slot| slot % SLOTS) {
+        let (at, mut springs) = (self.piece.at, 0);
+        for slot in members((takes | rewards).to_bitmask()) {
             let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
-            let (is_site, is_cache) = (from_sites >> slot & 1 == 1, self.fog.had_cache(slot, at.get(slot)));
+            let is_spring = self.fog.has_spring(slot, at.get(slot));
             game.explorers[seat].points += 1;
-            game.counts.site_points += u32::from(is_site);
-            game.counts.spring_points += u32::from(!is_site & !is_cache);
-            caches |= u64::from(is_cache) << slot;
+            game.counts.spring_points += u32::from(is_spring);
+            springs |= u64::from(is_spring) << slot;
             self.seats[seat].restate(&self.kernel.standings, slot, &game.explorers[seat]);
         }
-        self.resources.close_at(at, self.mover.set_where(mask(self.simd, caches), u8::MAX).only(takes));
+        self.resources.close_at(at, self.mover.set_where(mask(self.simd, !springs), u8::MAX).only(takes));
         self.resources.drop_spent(self.playing);
     }
 }

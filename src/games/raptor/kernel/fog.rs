@@ -1,90 +1,79 @@
-//! The unrevealed squares of 64 maps, as bit masks.
+//! The unrevealed squares of 64 maps.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::SimdBase;
+use fearless_simd::prelude::{SimdBase, SimdMask};
 
+use super::places::Places;
+use super::plane::{Layout, Plane, whole_line};
 use crate::games::raptor::map::{Geometry, MAX_SIDE, Map, Square, Thing};
-use crate::vector::{Bytes, SLOTS, Shorts, members};
+use crate::games::raptor::rules::Rules;
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
 
-/// A game's rows, or its columns. The map's are the first half and the rest stay empty, so a search needs no edges.
-const LINES: usize = 2 * MAX_SIDE;
-
-// Where each part of a game's words starts. What one step reads lies together, since 64 maps outgrow the fastest cache.
-/// After one empty row: each row's hidden squares, and then the caches and springs that it began with.
-const ROWS: usize = PER_ROW;
-const PER_ROW: usize = 2;
-const COLUMNS: usize = ROWS + PER_ROW * LINES;
-/// By row: the caches alone.
-const CACHES: usize = COLUMNS + LINES;
-/// An odd number of cache lines, so that the games do not all land in the same sets.
-const PER_GAME: usize = ((CACHES + MAX_SIDE).div_ceil(8) | 1) * 8;
-
-/// The place of one game's row that is `offset`, wrapping, beyond `y`.
-#[inline(always)]
-fn row_place(slot: usize, y: u8, offset: u8) -> usize {
-    slot % SLOTS * PER_GAME + ROWS + usize::from(y.wrapping_add(offset)) % LINES * PER_ROW
-}
-
-#[inline(always)]
-fn column_place(slot: usize, x: u8, offset: u8) -> usize {
-    slot % SLOTS * PER_GAME + COLUMNS + usize::from(x.wrapping_add(offset)) % LINES
-}
-
-#[inline(always)]
-fn cache_place(slot: usize, y: u8) -> usize {
-    slot % SLOTS * PER_GAME + CACHES + usize::from(y) % MAX_SIDE
+pub(super) struct Fog {
+    by_row: Layout,
+    by_column: Layout,
+    planes: Box<Planes>,
+    /// By game: the map's width, and its height.
+    sizes: [[u8; SLOTS]; 2],
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Fog {
-    /// A bit for each square. It is so long that any sixteen bits are a place in it, which spares the busiest loops their
-    /// bounds checks. Most of it is never touched.
-    bits: [u64; PER_GAME + (1 << 16)],
-    /// By game: the map's width and height.
-    pub sizes: [[usize; 2]; SLOTS],
+struct Planes {
+    hidden: Plane,
+    /// The same squares again, for the search of a ring. The other planes are by row.
+    hidden_by_column: Plane,
+    /// The caches and springs that the map began with.
+    resources: Plane,
+    springs: Plane,
 }
 
-thread_local!(static SPARE: Cell<Option<Box<Fog>>> = const { Cell::new(None) });
+thread_local!(static SPARE: Cell<Option<Fog>> = const { Cell::new(None) });
 
 impl Fog {
     /// Clearing a new one would take as long as a few games.
-    pub fn of_this_thread() -> Box<Self> {
-        SPARE.take().unwrap_or_else(bytemuck::zeroed_box)
+    pub fn of_this_thread(rules: &Rules) -> Self {
+        let (width, height) = (rules.maps.most(|width, _, _| width), rules.maps.most(|_, height, _| height));
+        let (reach, has_sight) = (width.max(height) - 1, rules.sight > 0);
+        let [by_row, by_column] =
+            [(height, width), (width, height)].map(|(lines, length)| Layout::new(lines, length, reach, has_sight));
+        let planes = match SPARE.take() {
+            Some(spare) if spare.by_row == by_row && spare.by_column == by_column => return spare,
+            Some(Self { by_row, by_column, mut planes, .. }) => {
+                let Planes { hidden, hidden_by_column, resources, springs } = &mut *planes;
+                [hidden, resources, springs].into_iter().for_each(|plane| plane.clear(&by_row));
+                hidden_by_column.clear(&by_column);
+                planes
+            }
+            None => bytemuck::zeroed_box(),
+        };
+        Self { by_row, by_column, planes, sizes: [[0; SLOTS]; 2] }
     }
 
-    pub fn keep(self: Box<Self>) {
+    pub fn keep(self) {
         SPARE.set(Some(self));
     }
 
-    /// Where each game's row is, for [`Self::rows_around`] and [`Self::reveal`].
     #[inline(always)]
-    pub fn row_places<S: Simd>(y: Bytes<S>) -> Shorts<S> {
-        Self::column_places(y + y)
-    }
-
-    #[inline(always)]
-    pub fn column_places<S: Simd>(x: Bytes<S>) -> Shorts<S> {
-        let slots = Shorts::of(Bytes::from_fn(x.simd, |slot| slot as u8));
-        slots.times(Shorts::splat(x.simd, PER_GAME as u16)).plus(Shorts::of(x))
+    pub fn height(&self, slot: usize) -> u8 {
+        self.sizes[1][slot % SLOTS]
     }
 
     /// Takes on one game's map, with the hidden squares of each `row` and `column`.
     #[inline(always)]
     fn lay(&mut self, slot: usize, map: &Map, row: impl Fn(usize) -> u64, column: impl Fn(usize) -> u64) {
-        let [old_width, old_height] = std::mem::replace(&mut self.sizes[slot % SLOTS], [map.width, map.height]);
-        let (rows, rest) = self.bits[row_place(slot, 0, 0)..].split_at_mut(PER_ROW * LINES);
-        let (rows, (columns, caches)) = (rows.as_chunks_mut().0, rest.split_at_mut(LINES));
-        rows[..map.height].iter_mut().enumerate().for_each(|(y, words)| *words = [row(y), 0]);
-        columns[..map.width].iter_mut().enumerate().for_each(|(x, word)| *word = column(x));
-        caches[..map.height].fill(0);
-        (map.height..old_height).for_each(|y| rows[y] = [0; PER_ROW]);
-        (map.width..old_width).for_each(|x| columns[x] = 0);
+        let (by_row, planes) = (&self.by_row, &mut *self.planes);
+        (self.sizes[0][slot % SLOTS], self.sizes[1][slot % SLOTS]) = (map.width as u8, map.height as u8);
+        planes.hidden.fill(by_row, slot, map.height, row);
+        planes.hidden_by_column.fill(&self.by_column, slot, map.width, column);
+        planes.resources.fill(by_row, slot, 0, |_| 0);
+        planes.springs.fill(by_row, slot, 0, |_| 0);
         for &(Square { x, y }, thing) in map.things.iter().filter(|(_, thing)| thing.is_resource()) {
-            rows[usize::from(y) % MAX_SIDE][1] |= 1 << x;
-            caches[usize::from(y) % MAX_SIDE] |= u64::from(thing == Thing::Cache) << x;
+            let place = by_row.line(slot, y) + u16::from(x / 8);
+            *planes.resources.byte(place) |= 1 << (x % 8);
+            *planes.springs.byte(place) |= u8::from(thing == Thing::Spring) << (x % 8);
         }
     }
 
@@ -107,46 +96,65 @@ impl Fog {
         (0..map.height).map(|y| row(y).count_ones() as u16).sum()
     }
 
-    /// The hidden squares of the row that is `offset`, wrapping, north of `y`.
+    /// The hidden squares of a row; none if it is off the map, wrapping.
     #[inline(always)]
-    pub fn row(&self, slot: usize, y: u8, offset: u8) -> u64 {
-        self.bits[row_place(slot, y, offset)]
+    pub fn row(&self, slot: usize, y: u8) -> u64 {
+        self.planes.hidden.word(self.by_row.line(slot, y)) & self.by_row.whole
+    }
+
+    /// The hidden squares by row, and by column.
+    #[inline(always)]
+    pub fn hidden(&self) -> [(&Plane, &Layout); 2] {
+        [(&self.planes.hidden, &self.by_row), (&self.planes.hidden_by_column, &self.by_column)]
+    }
+
+    /// Which of the 3 by 3 squares around `at` are hidden, as the low bits of three rows.
+    #[inline(always)]
+    pub fn hidden_block<S: Simd>(&self, at: Places<S>) -> [Bytes<S>; 3] {
+        let ([south, level, north], row) =
+            (self.planes.hidden.blocks(&self.by_row, at.y, at.x), self.whole_block(at)[1]);
+        [south & row, level & row, north & row]
+    }
+
+    /// Likewise, which are on the map.
+    #[inline(always)]
+    pub fn whole_block<S: Simd>(&self, Places { x, y }: Places<S>) -> [Bytes<S>; 3] {
+        let [width, height] =
+            [Bytes::load_array_ref(x.simd, &self.sizes[0]), Bytes::load_array_ref(x.simd, &self.sizes[1])];
+        let row = Bytes::splat(x.simd, 0b010).plus_where(x.simd_ne(0), 0b001).plus_where(width.exceeds(x + 1), 0b100);
+        [row.only(y.simd_ne(0)), row, row.only(height.exceeds(y + 1))]
     }
 
     #[inline(always)]
-    pub fn column(&self, slot: usize, x: u8, offset: u8) -> u64 {
-        self.bits[column_place(slot, x, offset)]
+    pub fn has_spring(&self, slot: usize, at: Square) -> bool {
+        self.planes.springs.word(self.by_row.line(slot, at.y)) >> (at.x % 64) & 1 == 1
     }
 
+    /// Reveals one hidden square in each of `games`, and returns those in which it has a cache or spring.
     #[inline(always)]
-    pub fn rows_around(&self, row: u16) -> [u64; 3] {
-        let middle = ROWS + usize::from(row);
-        [self.bits[middle - PER_ROW], self.bits[middle], self.bits[middle + PER_ROW]]
-    }
-
-    #[inline(always)]
-    pub fn had_cache(&self, slot: usize, at: Square) -> bool {
-        self.bits[cache_place(slot, at.y)] >> (at.x % 64) & 1 == 1
-    }
-
-    /// Reveals one square. The lowest bits of the results say whether it was hidden, and whether it has a cache or spring.
-    #[inline(always)]
-    pub fn reveal(&mut self, at: Square, row: u16, column: u16) -> [u8; 2] {
-        let (row, column) = (usize::from(row), usize::from(column));
-        let (x, y, hidden, resources) = (at.x % 64, at.y % 64, self.bits[ROWS + row], self.bits[ROWS + row + 1]);
-        self.bits[ROWS + row] = hidden & !(1 << x);
-        self.bits[COLUMNS + column] &= !(1 << y);
-        [(hidden >> x) as u8, (resources >> x) as u8]
+    pub fn reveal<S: Simd>(&mut self, games: Mask<S>, at: Places<S>) -> Mask<S> {
+        const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+        let places = [self.by_row.bytes(at.y, at.x), self.by_column.bytes(at.x, at.y)];
+        let bits = [(at.x & 7).look_up(BITS).to_array(), (at.y & 7).look_up(BITS).to_array()];
+        let (([rows, columns], [across, up]), planes) = (black_box((&places, &bits)), &mut *self.planes);
+        let (simd, mut resources) = (at.x.simd, [0; SLOTS]);
+        for slot in members(games.to_bitmask()) {
+            let row = rows[slot];
+            resources[slot] = *planes.resources.byte(row);
+            *planes.hidden.byte(row) ^= across[slot];
+            *planes.hidden_by_column.byte(columns[slot]) ^= up[slot];
+        }
+        Bytes::load_array(simd, resources).shares(Bytes::load_array_ref(simd, across))
     }
 
     /// How many squares a step onto `at` would reveal; none if that is off the map.
     #[inline(always)]
     pub fn hidden_around(&self, slot: usize, geometry: Geometry, at: Square, sight: u8) -> u32 {
-        let ([width, height], mut count) = (self.sizes[slot % SLOTS], 0);
-        if usize::from(at.x) < width && usize::from(at.y) < height {
+        let mut count = 0;
+        if at.x < self.sizes[0][slot % SLOTS] && at.y < self.height(slot) {
             for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
                 let reach = if geometry.diagonal { sight } else { sight - offset.cast_signed().unsigned_abs() };
-                count += (self.row(slot, at.y, offset) & span(at.x, reach)).count_ones();
+                count += (self.row(slot, at.y.wrapping_add(offset)) & span(at.x, reach)).count_ones();
             }
         }
         count
@@ -162,40 +170,28 @@ impl Fog {
         sight: u8,
         mut found: impl FnMut(Square),
     ) -> u16 {
-        let (slot, mut count, mut across, mut up) = (slot % SLOTS, 0, span(at.x, sight), span(at.y, sight));
+        let (planes, mut count, mut across, mut up) = (&mut *self.planes, 0, span(at.x, sight), span(at.y, sight));
+        let (mut row, north) = (self.by_row.line(slot, at.y.wrapping_sub(sight)), self.by_row.step());
+        let (mut column, east) = (self.by_column.line(slot, at.x.wrapping_sub(sight)), self.by_column.step());
         // What is in sight is symmetric, so it has the same outline by row and by column.
         for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
             if !geometry.diagonal {
                 let reach = sight - offset.cast_signed().unsigned_abs();
                 (across, up) = (span(at.x, reach), span(at.y, reach));
             }
-            let (row, y) = (&mut self.bits[row_place(slot, at.y, offset)], at.y.wrapping_add(offset));
-            let lifted = *row & across;
-            (*row, count) = (*row ^ lifted, count + lifted.count_ones());
-            self.bits[column_place(slot, at.x, offset)] &= !up;
-            members(lifted & self.bits[row_place(slot, y, 0) + 1]).for_each(|x| found(Square { x: x as u8, y }));
+            let (lifted, y) = (planes.hidden.word(row) & across, at.y.wrapping_add(offset));
+            planes.hidden.set_word(row, planes.hidden.word(row) ^ lifted);
+            planes.hidden_by_column.set_word(column, planes.hidden_by_column.word(column) & !up);
+            members(lifted & planes.resources.word(row)).for_each(|x| found(Square { x: x as u8, y }));
+            (count, row, column) = (count + lifted.count_ones(), row.wrapping_add(north), column.wrapping_add(east));
         }
         count as u16
     }
 }
 
-#[inline(always)]
-pub(super) fn whole_line(length: usize) -> u64 {
-    u64::MAX >> (MAX_SIDE - length)
-}
-
 /// The bits within `reach` of `centre`.
 #[inline(always)]
 pub(super) fn span(centre: u8, reach: u8) -> u64 {
-    /// The bits below each signed byte.
-    const BELOW: [u64; 256] = {
-        let (mut below, mut bit) = ([0; 256], 0);
-        while bit < 128 {
-            below[bit] = if bit < 64 { (1 << bit) - 1 } else { u64::MAX };
-            bit += 1;
-        }
-        below
-    };
-    let reach = reach.min(MAX_SIDE as u8 - 1);
-    BELOW[usize::from(centre + reach + 1)] ^ BELOW[usize::from(centre.wrapping_sub(reach))]
+    const LAST: u8 = MAX_SIDE as u8 - 1;
+    u64::MAX << (centre.saturating_sub(reach) & LAST) & u64::MAX >> LAST.saturating_sub(centre + reach)
 }

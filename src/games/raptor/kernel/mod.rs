@@ -12,6 +12,7 @@ mod midgame;
 mod nearest;
 mod neighbours;
 mod places;
+mod plane;
 mod policies;
 mod scout;
 mod slots;

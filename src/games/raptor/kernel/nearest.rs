@@ -19,15 +19,19 @@ impl Fog {
 
     #[inline(always)]
     fn nearest_on_a_square(&self, slot: usize, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
-        let mut up = span(at.y, reach - 1);
+        let [(rows, by_row), (columns, by_column)] = self.hidden();
+        let (row, column) = (by_row.line(slot, at.y), by_column.line(slot, at.x));
+        let (mut across, mut up) = (span(at.x, reach) & by_row.whole, span(at.y, reach - 1) & by_column.whole);
         let sides = loop {
-            let (back, across) = (reach.wrapping_neg(), span(at.x, reach));
-            let rows = [self.row(slot, at.y, back) & across, self.row(slot, at.y, reach) & across];
-            let columns = [self.column(slot, at.x, back) & up, self.column(slot, at.x, reach) & up];
+            let (north, east) = (u16::from(reach) * by_row.step(), u16::from(reach) * by_column.step());
+            let rows = [row.wrapping_sub(north), row.wrapping_add(north)].map(|row| rows.word(row) & across);
+            let columns =
+                [column.wrapping_sub(east), column.wrapping_add(east)].map(|column| columns.word(column) & up);
             if rows[0] | rows[1] | columns[0] | columns[1] != 0 {
                 break [rows, columns];
             }
-            (reach, up) = (reach + 1, span(at.y, reach));
+            let widen = |bits: u64| bits << 1 | bits | bits >> 1;
+            (reach, across, up) = (reach + 1, widen(across) & by_row.whole, widen(up) & by_column.whole);
         };
         // South, north, west and east, halved twice without branches.
         let [[south, north], [west, east]] = sides.map(|pair| pair.map(|side| side.count_ones() as usize));
@@ -49,8 +53,8 @@ impl Fog {
         loop {
             // The rows that have a hidden square on the diamond's western edge, and on its eastern one.
             (west, east) = (0, 0);
-            for y in at.y.saturating_sub(reach)..(at.y + reach + 1).min(self.sizes[slot][1] as u8) {
-                let edge = self.row(slot, y, 0) & span(at.x, reach - y.abs_diff(at.y));
+            for y in at.y.saturating_sub(reach)..(at.y + reach + 1).min(self.height(slot)) {
+                let edge = self.row(slot, y) & span(at.x, reach - y.abs_diff(at.y));
                 west |= u64::from(edge << (MAX_SIDE as u8 - 1 - at.x) != 0) << y;
                 east |= u64::from(edge >> at.x > 1) << y;
             }

@@ -5,39 +5,24 @@ use fearless_simd::prelude::{Select, SimdBase, SimdInt};
 
 use super::places::Places;
 use crate::games::raptor::map::{Geometry, Square};
-use crate::vector::{Bytes, BytesExt, SLOTS};
+use crate::vector::{Bytes, BytesExt};
 
 pub(super) struct Neighbours {
     /// For each row of a 3 by 3 block, and each pattern of that row: the set that it holds.
     sets: [[u8; 8]; 3],
+    /// For each square of the block, row by row: the set that it is.
+    by_step: [u8; 9],
     /// By bit: the change in each coordinate, wrapping.
     across: [u8; 8],
     up: [u8; 8],
 }
 
-/// The 3 by 3 squares around one in each game, as the low bits of three rows.
-pub(super) struct Block<S: Simd>([Bytes<S>; 3]);
-
-impl<S: Simd> Block<S> {
-    #[inline(always)]
-    pub fn empty(simd: S) -> Self {
-        Self([Bytes::splat(simd, 0); 3])
-    }
-
-    /// Takes one game's squares from three whole rows, from the column to the `west` on, or the first.
-    #[inline(always)]
-    pub fn cut(&mut self, slot: usize, rows: [u64; 3], west: u8) {
-        for (bits, row) in self.0.iter_mut().zip(rows) {
-            bits[slot % SLOTS] = (row >> (west % 64)) as u8;
-        }
-    }
-}
-
 impl Neighbours {
     pub fn new(geometry: Geometry) -> Self {
-        let mut neighbours = Self { sets: [[0; 8]; 3], across: [0; 8], up: [0; 8] };
+        let mut neighbours = Self { sets: [[0; 8]; 3], by_step: [0; 9], across: [0; 8], up: [0; 8] };
         for (bit, square) in geometry.neighbours(Square { x: 1, y: 1 }).enumerate() {
             (neighbours.across[bit], neighbours.up[bit]) = (square.x.wrapping_sub(1), square.y.wrapping_sub(1));
+            neighbours.by_step[usize::from(3 * square.y + square.x)] = 1 << bit;
             for (pattern, set) in neighbours.sets[usize::from(square.y)].iter_mut().enumerate() {
                 *set |= (pattern >> square.x & 1) as u8 * (1 << bit);
             }
@@ -45,26 +30,27 @@ impl Neighbours {
         neighbours
     }
 
-    /// The neighbours of `at` that are set in `block`.
+    /// The neighbours that are set in a 3 by 3 block, given as the low bits of three rows.
     #[inline(always)]
-    pub fn among<S: Simd>(&self, block: &Block<S>, at: Places<S>) -> Bytes<S> {
-        let (is_at_the_edge, mut set) = (at.x.simd_eq(0), Bytes::splat(at.x.simd, 0));
-        for (&row, sets) in block.0.iter().zip(self.sets) {
-            set |= ((row + row.only(is_at_the_edge)) & 0b111).look_up(sets);
-        }
-        set
+    pub fn among<S: Simd>(&self, [south, level, north]: [Bytes<S>; 3]) -> Bytes<S> {
+        south.look_up(self.sets[0]) | level.look_up(self.sets[1]) | north.look_up(self.sets[2])
     }
 
-    /// The neighbours of `from` that are nearer to `goal`, whether or not they are on the map, and the one that is `usual`.
+    /// The neighbour of `from` that `to` is; none if they are the same.
     #[inline(always)]
-    pub fn towards<S: Simd>(&self, geometry: Geometry, [from, usual, goal]: [Places<S>; 3]) -> [Bytes<S>; 2] {
-        let (distance, [mut nearer, mut own]) = (from.distance(geometry, goal), [Bytes::splat(from.x.simd, 0); 2]);
+    pub fn of_step<S: Simd>(&self, from: Places<S>, to: Places<S>) -> Bytes<S> {
+        ((to.y - from.y + 1).times(3) + (to.x - from.x + 1)).look_up(self.by_step)
+    }
+
+    /// The neighbours of `from` that are nearer to `goal`, whether or not they are on the map.
+    #[inline(always)]
+    pub fn towards<S: Simd>(&self, geometry: Geometry, from: Places<S>, goal: Places<S>) -> Bytes<S> {
+        let (distance, mut nearer) = (from.distance(geometry, goal), Bytes::splat(from.x.simd, 0));
         for bit in 0..if geometry.diagonal { 8 } else { 4 } {
             let step = Places { x: from.x + self.across[bit], y: from.y + self.up[bit] };
             nearer = nearer.plus_where(distance.exceeds(step.distance(geometry, goal)), 1 << bit);
-            own = own.plus_where(step.meet(usual), 1 << bit);
         }
-        [nearer, own]
+        nearer
     }
 
     /// One member of a set.

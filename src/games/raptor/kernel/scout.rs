@@ -10,16 +10,22 @@ use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
 impl<S: Simd> Slots<'_, S> {
     /// The twin of the reference engine's `most_revealing_step`. Outside `games` it gives the `usual` step.
     #[inline(never)]
-    pub fn most_revealing_steps(&self, games: Mask<S>, usual: Places<S>, goal: Places<S>) -> Places<S> {
+    pub fn most_revealing_steps(
+        &self,
+        games: Mask<S>,
+        usual: Places<S>,
+        goal: Places<S>,
+        hidden: Bytes<S>,
+    ) -> Places<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let (rules, neighbours, from) = (self.rules, &self.kernel.neighbours, self.piece.at);
-                let [nearer, own] = neighbours.towards(rules.geometry, [from, usual, goal]);
+                let (nearer, own) = (neighbours.towards(rules.geometry, from, goal), neighbours.of_step(from, usual));
                 let (others, mut best) = (nearer & !own, usual);
                 let games = games & self.foggy & others.simd_ne(0) & self.piece.clear.simd_le(rules.sight + 1);
                 if rules.sight == 0 {
-                    let hidden = self.squares_beside(games, Mask::splat(self.simd, false));
+                    let hidden = hidden.only(games);
                     let first = neighbours.pick(from, hidden & others, Bytes::splat(self.simd, 0));
                     best.set_where(hidden.shares(others) & !hidden.shares(own), first);
                     return best;

@@ -43,7 +43,7 @@ pub(super) struct Slots<'a, S: Simd> {
     pub foggy: Mask<S>,
     /// What a yes/no decision offers.
     pub both_answers: [Mask<S>; MAX_OPTIONS],
-    pub fog: Box<Fog>,
+    pub fog: Fog,
     pub games: Box<[Slot; SLOTS]>,
     /// The map being dealt, kept for its memory.
     map: Map,
@@ -109,7 +109,7 @@ impl<'a, S: Simd> Slots<'a, S> {
             foggy: none,
             both_answers: [!none; MAX_OPTIONS],
             games: vec![slot; SLOTS].try_into().unwrap_or_else(|_| unreachable!("there is one for each slot")),
-            fog: Fog::of_this_thread(),
+            fog: Fog::of_this_thread(rules),
             map: Map::default(),
         }
     }

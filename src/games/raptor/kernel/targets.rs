@@ -28,19 +28,12 @@ struct Target<S: Simd> {
     open: Bytes<S>,
     /// From the last survey.
     distance: Bytes<S>,
-    /// From [`Targets::count_ties`]: how many of the nearest come before it.
-    ties_before: Bytes<S>,
 }
 
 impl<S: Simd> Targets<S> {
     pub fn new(simd: S, most: usize) -> Self {
         let zero = Bytes::splat(simd, 0);
-        let unused = Target {
-            at: Places { x: Bytes::splat(simd, UNUSED), y: zero },
-            open: zero,
-            distance: zero,
-            ties_before: zero,
-        };
+        let unused = Target { at: Places { x: Bytes::splat(simd, UNUSED), y: zero }, open: zero, distance: zero };
         Self { entries: vec![unused; most + 1], len: 0, least: zero }
     }
 
@@ -145,20 +138,21 @@ impl<S: Simd> Targets<S> {
 
     /// How many of the surveyed targets are nearest. No ring on the largest map has 256 squares.
     #[inline(always)]
-    pub fn count_ties(&mut self) -> Bytes<S> {
-        let (least, mut ties) = (self.least, Bytes::splat(self.least.simd, 0));
-        for entry in &mut self.entries[..self.len] {
-            (entry.ties_before, ties) = (ties, ties.plus_where(entry.distance.simd_eq(least), 1));
+    pub fn count_ties(&self) -> Bytes<S> {
+        let mut ties = Bytes::splat(self.least.simd, 0);
+        for entry in &self.entries[..self.len] {
+            ties = ties.plus_where(entry.distance.simd_eq(self.least), 1);
         }
         ties
     }
 
     /// The tie that each game picks, counted from 0: the last entry with so many before it.
     #[inline(always)]
-    pub fn pick(&self, picks: Bytes<S>) -> Places<S> {
+    pub fn pick(&self, mut picks: Bytes<S>) -> Places<S> {
         let mut picked = Places { x: picks, y: picks };
         for entry in &self.entries[..self.len] {
-            picked.set_where(entry.ties_before.simd_eq(picks), entry.at);
+            picked.set_where(picks.simd_eq(0), entry.at);
+            picks = picks.plus_where(entry.distance.simd_eq(self.least), u8::MAX);
         }
         picked
     }

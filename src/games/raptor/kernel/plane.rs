@@ -1,0 +1,144 @@
+//! A bit for each square of 64 maps, packed so tightly that the fog of small maps stays in the fastest cache.
+
+use std::array::from_fn;
+use std::hint::black_box;
+
+use fearless_simd::prelude::{SimdBase, SimdWiden};
+use fearless_simd::{Simd, u16x8};
+
+use crate::games::raptor::map::MAX_SIDE;
+use crate::vector::{Bytes, BytesExt, SLOTS, Shorts};
+
+const PLACES: usize = 1 << 16;
+
+/// Where the lines of a [`Plane`] lie: its rows, or its columns. Each game's lines follow one another, with empty bytes
+/// before and after them.
+#[derive(PartialEq)]
+pub(super) struct Layout {
+    /// By game: where its first line is.
+    starts: [u16; SLOTS],
+    /// The same, in the order of [`Shorts`].
+    dealt_starts: [u16; SLOTS],
+    /// The bits of the longest line.
+    pub whole: u64,
+    /// How many the largest map has.
+    lines: u8,
+    line_bytes: u8,
+}
+
+impl Layout {
+    /// A look may go `reach` lines beyond either edge.
+    pub fn new(lines: usize, length: usize, reach: usize, has_sight: bool) -> Self {
+        // With sight, a step rewrites neighbouring lines, which is slow if they share a word.
+        let line_bytes = if has_sight { 8 } else { length.div_ceil(8) };
+        // A line that is written as a word must not reach the next game's. An odd number of cache lines spreads the
+        // games over all the sets.
+        let game_bytes = (((lines + reach.max(8)) * line_bytes).div_ceil(64) | 1) * 64;
+        let starts = from_fn(|slot| (64 + slot * game_bytes.min(PLACES / SLOTS)) as u16);
+        let dealt_starts = from_fn(|place| starts[place % 32 * 2 + place / 32]);
+        Self { starts, dealt_starts, whole: whole_line(length), lines: lines as u8, line_bytes: line_bytes as u8 }
+    }
+
+    /// Where a line is. Those before the first wrap.
+    #[inline(always)]
+    pub fn line(&self, slot: usize, line: u8) -> u16 {
+        self.starts[slot % SLOTS].wrapping_add_signed(i16::from(line.cast_signed()) * i16::from(self.line_bytes))
+    }
+
+    /// From one line to the next.
+    #[inline(always)]
+    pub fn step(&self) -> u16 {
+        self.line_bytes.into()
+    }
+
+    /// The byte that holds one square of each game.
+    #[inline(always)]
+    pub fn bytes<S: Simd>(&self, line: Bytes<S>, along: Bytes<S>) -> [u16; SLOTS] {
+        let (lines, bytes) = (line.widen(), (along >> 3).widen());
+        let within = [lines.0 * u16::from(self.line_bytes) + bytes.0, lines.1 * u16::from(self.line_bytes) + bytes.1];
+        Shorts::from_array(line.simd, &self.starts).plus(Shorts(within)).to_array()
+    }
+
+    /// The byte that holds the square before it, in the line before.
+    #[inline(always)]
+    fn corners<S: Simd>(&self, line: Bytes<S>, along: Bytes<S>) -> Shorts<S> {
+        let (simd, line_bytes) = (line.simd, u16::from(self.line_bytes));
+        let within = Shorts::of(line).times(Shorts::splat(simd, line_bytes)).plus(Shorts::of((along + 7) >> 3));
+        Shorts::from_array(simd, &self.dealt_starts).plus(within).minus(Shorts::splat(simd, line_bytes + 1))
+    }
+}
+
+/// It is so long that any sixteen bits are a place in it, which spares the busiest loops their bounds checks. Most of it
+/// is never touched. The odd number of cache lines keeps several planes from landing in the same sets.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Plane([u8; PLACES + 17 * 64]);
+
+impl Plane {
+    /// Empties all that a `layout` may have used.
+    pub fn clear(&mut self, layout: &Layout) {
+        (0..SLOTS).for_each(|slot| self.fill(layout, slot, 0, |_| 0));
+    }
+
+    #[inline(always)]
+    fn bytes<const N: usize>(&self, place: usize) -> [u8; N] {
+        *self.0[place..].first_chunk().expect("there is room after the last place")
+    }
+
+    #[inline(always)]
+    pub fn word(&self, place: u16) -> u64 {
+        u64::from_le_bytes(self.bytes(place.into()))
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, place: u16, bits: u64) {
+        self.0[place.into()..][..8].copy_from_slice(&bits.to_le_bytes());
+    }
+
+    #[inline(always)]
+    pub fn byte(&mut self, place: u16) -> &mut u8 {
+        &mut self.0[usize::from(place)]
+    }
+
+    /// Sets the first `lines` of one game, and empties the rest.
+    #[inline(always)]
+    pub fn fill(&mut self, layout: &Layout, slot: usize, lines: usize, bits: impl Fn(usize) -> u64) {
+        let (mut place, end, step) = (layout.line(slot, 0), layout.line(slot, layout.lines), layout.step());
+        for line in 0..lines {
+            self.set_word(place, bits(line));
+            place += step;
+        }
+        while place < end {
+            self.set_word(place, 0);
+            place += 8;
+        }
+    }
+
+    /// The 3 by 3 squares around one in each game, as the low bits of three lines. Those beyond the ends of a line may be set.
+    #[inline(always)]
+    pub fn blocks<S: Simd>(&self, layout: &Layout, line: Bytes<S>, along: Bytes<S>) -> [Bytes<S>; 3] {
+        // Left to itself, the compiler picks the places out of vectors, which measures slower than loading them.
+        let (simd, corners) = (line.simd, layout.corners(line, along).to_array());
+        // Multiplying puts the first of the three bits at bit 7.
+        let factors = Shorts::of((along & 7).look_up([1, 128, 64, 32, 16, 8, 4, 2])).to_array();
+        let (mut threes, mut blocks) = ([[0; SLOTS]; 3], [line; 3]);
+        for (eight, corners) in black_box(&corners).as_chunks::<8>().0.iter().enumerate() {
+            let factors = u16x8::load_array_ref(simd, &factors.as_chunks().0[eight]);
+            for (line, threes) in threes.iter_mut().enumerate() {
+                let offset = line * usize::from(layout.line_bytes);
+                let pair = |game: usize| u16::from_le_bytes(self.bytes(offset + usize::from(corners[game])));
+                (u16x8::from_fn(simd, pair) * factors).store_array(&mut threes.as_chunks_mut().0[eight]);
+            }
+        }
+        for (block, threes) in blocks.iter_mut().zip(&threes) {
+            let Shorts([even, odd]) = Shorts::from_array(simd, threes);
+            *block = Shorts([even >> 7 & 7, odd >> 7 & 7]).narrow();
+        }
+        blocks
+    }
+}
+
+#[inline(always)]
+pub(super) fn whole_line(length: usize) -> u64 {
+    u64::MAX >> (MAX_SIDE - length)
+}
