@@ -95,6 +95,6 @@ impl Games {
     /// The luck of the 64 games from row `first` on.
     #[inline(always)]
     pub fn lucks<S: Simd>(&self, simd: S, first: usize, purpose: Purpose) -> Lucks<S> {
-        Lucks::new(simd, |slot| self.id(first + slot).luck(purpose))
+        Lucks::new(simd, [self.id(first), self.id(first + 1)], purpose)
     }
 }

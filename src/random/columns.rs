@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdInt, SimdMask};
-use fearless_simd::{Simd, u16x32, u32x16};
+use fearless_simd::{Simd, u16x32, u32x16, u64x8};
 
-use super::luck::{Luck, MULTIPLIERS, STRIDE, TEMPER_FORK, random_fork};
+use super::luck::{GOLDEN, GameId, Luck, MIXERS, MULTIPLIERS, Purpose, STRIDE, TEMPER_FORK, random_fork};
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, Words, members};
 
 #[derive(Clone, Copy)]
@@ -16,12 +16,27 @@ pub(crate) struct Lucks<S: Simd> {
 
 impl<S: Simd> Lucks<S> {
     #[inline(always)]
-    pub fn new(simd: S, of_slot: impl Fn(usize) -> Luck) -> Self {
-        let mut lucks = Self { starts: Words::splat(simd, 0), masks: Words::splat(simd, 0) };
+    pub fn blank(simd: S) -> Self {
+        Self { starts: Words::splat(simd, 0), masks: Words::splat(simd, 0) }
+    }
+
+    /// The twin of [`GameId::luck`], for games whose numbers go on as from the `first` to the `second`.
+    #[inline(always)]
+    pub fn new(simd: S, [first, second]: [GameId; 2], purpose: Purpose) -> Self {
+        let [label, next] = [first, second].map(|id| id.label(purpose).wrapping_mul(GOLDEN));
+        let (step, mut lucks) = (next.wrapping_sub(label), Self::blank(simd));
+        let eights = u64x8::from_fn(simd, |lane| label.wrapping_add(step.wrapping_mul(8 * lane as u64)));
         for vector in 0..4 {
-            for lane in 0..16 {
-                lucks.set(4 * lane + vector, of_slot(4 * lane + vector));
+            let mut keys = [eights + step.wrapping_mul(vector as u64), eights + step.wrapping_mul(4 + vector as u64)];
+            for key in &mut keys {
+                let mut bits = *key ^ first.salt();
+                bits = (bits ^ bits >> 30) * MIXERS[0];
+                bits = (bits ^ bits >> 27) * MIXERS[1];
+                *key = bits ^ bits >> 31;
             }
+            let ([even, odd], low) = (keys, u64::from(u32::MAX));
+            lucks.starts.0[vector] = (even & low | odd << 32).bitcast();
+            lucks.masks.0[vector] = (even >> 32 | odd & !low).bitcast();
         }
         lucks
     }

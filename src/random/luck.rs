@@ -26,15 +26,17 @@ pub(crate) enum Purpose {
     Story,
 }
 
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// From one place to the next. It is odd, so no two places meet.
 pub(super) const STRIDE: u32 = 0x9e37_79b9;
+
+pub(super) const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
 /// SplitMix64's finaliser: a one-to-one scramble.
 #[inline(always)]
 fn mix(mut bits: u64) -> u64 {
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(MIXERS[0]);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(MIXERS[1]);
     bits ^ (bits >> 31)
 }
 
@@ -45,9 +47,19 @@ impl GameId {
     /// For one seed it is one-to-one in the number and the purpose.
     #[inline(always)]
     pub fn luck(self, purpose: Purpose) -> Luck {
-        let number = if matches!(purpose, Purpose::Board | Purpose::Players) { self.deal } else { self.game };
-        let key = mix(((purpose as u64) << 56 | number).wrapping_mul(GOLDEN) ^ mix(self.seed.wrapping_add(GOLDEN)));
+        let key = mix(self.label(purpose).wrapping_mul(GOLDEN) ^ self.salt());
         Luck { start: key as u32, mask: (key >> 32) as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn label(self, purpose: Purpose) -> u64 {
+        (purpose as u64) << 56
+            | if matches!(purpose, Purpose::Board | Purpose::Players) { self.deal } else { self.game }
+    }
+
+    #[inline(always)]
+    pub(super) fn salt(self) -> u64 {
+        mix(self.seed.wrapping_add(GOLDEN))
     }
 
     /// The `random` feature, from 0 up to 1. `usage` tells apart its uses in one strategy.

@@ -113,8 +113,8 @@ fn columns_draw_what_single_games_do() {
 }
 
 fn check_columns<S: Simd>(simd: S) {
-    let own = |slot: usize| luck(1_000 + slot as u64).fork(3);
-    let lucks = Lucks::new(simd, |slot| luck(1_000 + slot as u64)).fork(3);
+    let own = |slot: usize| luck(1_000 + 3 * slot as u64).fork(3);
+    let lucks = Lucks::new(simd, [id(1, 1_000), id(1, 1_003)], Purpose::Play).fork(3);
     for count in 1..=255 {
         let (words, first) = (lucks.words(count), 2 * count);
         let picks = scaled_each(words, Bytes::splat(simd, count as u8));

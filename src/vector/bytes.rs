@@ -91,7 +91,7 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
 
     #[inline(always)]
     fn only(self, mask: Mask<S>) -> Self {
-        mask.select(self, Self::splat(self.simd, 0))
+        self & mask.to_vector().bitcast::<Self>()
     }
 
     #[inline(always)]

@@ -76,13 +76,9 @@ native!(zip_high_32, _mm256_unpackhi_epi32, |a, b: u32x4| a.zip_high(b));
 native!(zip_low_64, _mm256_unpacklo_epi64, |a, b: u64x2| a.zip_low(b));
 native!(zip_high_64, _mm256_unpackhi_epi64, |a, b: u64x2| a.zip_high(b));
 
-/// Sixteen records of eight numbers, as eight vectors: the first number of each record, the second, and so on.
+/// Turns two squares of eight by eight numbers about their diagonals: that of the low halves, and that of the high ones.
 #[inline(always)]
-pub(crate) fn transpose<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [u16]) -> [u16x16<S>; 8] {
-    let mut rows = [u16x16::splat(simd, 0); 8];
-    for (index, row) in rows.iter_mut().enumerate() {
-        *row = u16x8::from_slice(simd, record(index)).combine(u16x8::from_slice(simd, record(8 + index)));
-    }
+pub(crate) fn transpose<S: Simd>(mut rows: [u16x16<S>; 8]) -> [u16x16<S>; 8] {
     let [a, b, c, d, e, f, g, h] = rows;
     let (first, last) = (interleave_four([a, b, c, d]), interleave_four([e, f, g, h]));
     for pair in 0..4 {
@@ -90,6 +86,14 @@ pub(crate) fn transpose<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [u16
         rows[2 * pair + 1] = zip_high_64(first[pair], last[pair]);
     }
     rows
+}
+
+/// Sixteen records of four numbers, as four vectors: the first number of each record, the second, and so on. Record
+/// `i` is in vector `i % 4`.
+#[inline(always)]
+pub(crate) fn deal_fours<S: Simd>(records: [u16x16<S>; 4]) -> [u16x16<S>; 4] {
+    let [a, b, c, d] = interleave_four(records);
+    [zip_low_64(a, c), zip_high_64(a, c), zip_low_64(b, d), zip_high_64(b, d)]
 }
 
 #[inline(always)]

@@ -1,12 +1,10 @@
 //! Columns of 16- and 32-bit numbers. Slots are dealt round the vectors, so that going to and from bytes takes only
 //! shifts and masks.
 
-use std::hint::black_box;
-
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit};
 use fearless_simd::{Simd, u16x32, u32x16};
 
-use super::bytes::{Bytes, BytesExt, Mask, SLOTS, members, ones};
+use super::bytes::{Bytes, BytesExt, Mask, SLOTS, ones};
 use super::native::multiply_high;
 
 /// Sixteen bits for each game: the even slots, and the odd ones.
@@ -48,12 +46,6 @@ impl<S: Simd> Shorts<S> {
         (self.0[0] | self.0[1] << 8).bitcast()
     }
 
-    /// Where a slot comes in [`Self::to_array`].
-    #[inline(always)]
-    pub fn place(slot: usize) -> usize {
-        slot % 2 * 32 + slot / 2 % 32
-    }
-
     #[inline(always)]
     pub fn to_array(self) -> [u16; SLOTS] {
         bytemuck::cast([self.0[0].to_array(), self.0[1].to_array()])
@@ -62,28 +54,6 @@ impl<S: Simd> Shorts<S> {
     #[inline(always)]
     pub fn from_array(simd: S, array: &[u16; SLOTS]) -> Self {
         Self([u16x32::from_slice(simd, &array[..32]), u16x32::from_slice(simd, &array[32..])])
-    }
-
-    /// For each of `games`, its entry in its own of the `rows`, which are as [`Self::to_array`] gives them.
-    #[inline(always)]
-    pub fn gather(rows: &[[u16; SLOTS]; 64], row: Bytes<S>, games: Mask<S>) -> Self {
-        const FEW: u32 = 24;
-        let (simd, mut found) = (row.simd, [0; SLOTS]);
-        if games.to_bitmask().count_ones() <= FEW {
-            for slot in members(games.to_bitmask()) {
-                found[Self::place(slot)] = rows[usize::from(row[slot % SLOTS]) % 64][Self::place(slot)];
-            }
-        } else {
-            let places = Self::from_array(simd, &std::array::from_fn(|place| place as u16));
-            let indexes = Self::of(row).times(Self::splat(simd, SLOTS as u16)).plus(places).to_array();
-            let (indexes, entries) = (black_box(&indexes), rows.as_flattened());
-            for place in 0..SLOTS {
-                found[place] = entries[usize::from(indexes[place]) % entries.len()];
-                // Hardware gathers, which the compiler might use, measure slower than plain loads.
-                black_box(());
-            }
-        }
-        Self::from_array(simd, &found)
     }
 
     #[inline(always)]
@@ -128,10 +98,8 @@ impl<S: Simd> Shorts<S> {
     }
 
     #[inline(always)]
-    pub fn only(self, mask: Mask<S>) -> Self {
-        let kept = Bytes::splat(self.0[0].simd, u8::MAX).only(mask);
-        let kept = Self::join(kept, kept);
-        Self([self.0[0] & kept.0[0], self.0[1] & kept.0[1]])
+    pub fn and(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::coded::{Coded, distinct};
 use super::compile::{Compiler, Value};
-use super::steps::{Op, Register, TRUE, ZERO};
+use super::steps::{Contender, Op, Register, TRUE, ZERO};
 use super::sums::{Ruler, Sum};
 use crate::script::Binary;
 
@@ -11,11 +11,12 @@ type Eligible = [(usize, Register)];
 
 impl Compiler<'_> {
     pub(super) fn take_best(&mut self, eligible: &Eligible, scores: &[Value]) {
-        let (ties, is_sure) = (self.by_rank(eligible, scores).map(|ties| (ties, true)))
-            .or_else(|| self.by_sum(eligible, scores))
-            .unwrap_or_else(|| (self.by_float(eligible, scores), true));
-        for (index, (&(option, condition), ties)) in eligible.iter().zip(ties).enumerate() {
-            self.steps.add(Op::Take { option, contends: index > 0 && !is_sure }, [condition, ties]);
+        let by_rank = self.by_rank(eligible, scores);
+        if by_rank.is_some() || self.take_by_sum(eligible, scores).is_none() {
+            let ties = by_rank.unwrap_or_else(|| self.by_float(eligible, scores));
+            for (&(option, condition), ties) in eligible.iter().zip(ties) {
+                self.steps.add(Op::Take(option), [condition, ties]);
+            }
         }
     }
 
@@ -41,14 +42,13 @@ impl Compiler<'_> {
         Some(ties.chain([TRUE]).collect())
     }
 
-    /// Where each option may tie for the best, and whether it then surely does.
-    fn by_sum(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<(Vec<Register>, bool)> {
+    fn take_by_sum(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Register> {
         let sums: Vec<Sum> = scores.iter().map(|score| self.sum(score)).collect::<Option<_>>()?;
         let ruler = Ruler::fit(&sums)?;
-        let readings: Vec<Register> = sums.iter().map(|sum| self.steps.measure(sum, &ruler)).collect();
-        let best = self.highest(Op::RaiseSum, ZERO, eligible, &readings);
-        let ties = readings.iter().map(|&reading| self.steps.add(Op::Near(ruler.window()), [best, reading]));
-        Some((ties.collect(), ruler.is_exact()))
+        let contender =
+            |(&(option, condition), sum)| Contender { option, condition, sum: self.steps.measure(sum, &ruler) };
+        let contenders = eligible.iter().zip(&sums).map(contender).collect();
+        Some(self.steps.add(Op::TakeHighest { contenders, margin: ruler.margin() }, []))
     }
 
     /// NaN ties with nothing.

@@ -1,11 +1,11 @@
 //! Runs compiled steps for 64 games.
 
-use fearless_simd::Simd;
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdMask};
+use fearless_simd::{Simd, u16x32};
 
 use super::floats::{self, Line};
 use super::forms::Reader;
-use super::steps::{CHOSEN, IN_DOUBT, Op, RULED, Register, Routine, Step, TRUE, UNDECIDED};
+use super::steps::{CHOSEN, Contender, IN_DOUBT, Op, Register, Routine, Step, TRUE, UNDECIDED};
 use super::{ColumnProgram, MAX_OPTIONS};
 use crate::vector::{ByteTable, Bytes, BytesExt, Mask, SLOTS, Shorts, members};
 
@@ -32,7 +32,11 @@ impl<S: Simd> Memory<'_, S> {
 
     #[inline(always)]
     fn shorts(&self, register: Register) -> Shorts<S> {
-        Shorts([self.bytes(register).bitcast(), self.bytes(register + 1).bitcast()])
+        let [even, odd] = self.lines[register..].first_chunk().expect("sixteen bits take two lines");
+        Shorts([
+            Bytes::load_array_ref(self.simd, &even.0).bitcast(),
+            Bytes::load_array_ref(self.simd, &odd.0).bitcast(),
+        ])
     }
 
     #[inline(always)]
@@ -54,6 +58,35 @@ impl<S: Simd> Memory<'_, S> {
     fn put_shorts(&mut self, register: Register, Shorts([even, odd]): Shorts<S>) {
         self.put(register, even.bitcast());
         self.put(register + 1, odd.bitcast());
+    }
+
+    /// Those of `games` that are undecided take their `options`.
+    #[inline(always)]
+    fn take(&mut self, games: Bytes<S>, options: Bytes<S>) {
+        let undecided = self.bytes(UNDECIDED);
+        self.put(UNDECIDED, undecided & !games);
+        self.put(CHOSEN, (undecided & games).bit(7).select(options, self.bytes(CHOSEN)));
+    }
+
+    #[inline(always)]
+    fn take_highest(&mut self, contenders: &[Contender], offered: &[Mask<S>; MAX_OPTIONS], margin: u16) {
+        let [mut highest, mut next, mut options] = [Shorts::splat(self.simd, 0); 3];
+        let mut games = Bytes::splat(self.simd, 0);
+        for &Contender { option, condition, sum } in contenders {
+            let could = self.bytes(condition).only(offered[option]);
+            let (sums, option) =
+                (self.shorts(sum).and(Shorts::join(could, could)), u16x32::splat(self.simd, option as u16));
+            for half in 0..2 {
+                let (sum, best) = (sums.0[half], highest.0[half].max(sums.0[half]));
+                options.0[half] = best.simd_eq(highest.0[half]).select(options.0[half], option);
+                (next.0[half], highest.0[half]) = (next.0[half].max(sum.min(highest.0[half])), best);
+            }
+            games |= could;
+        }
+        if let Some(too_near) = margin.checked_sub(1) {
+            self.doubt(highest.minus(next).at_most(too_near) & (games & self.bytes(UNDECIDED)).bit(7));
+        }
+        self.take(games, options.narrow());
     }
 }
 
@@ -124,37 +157,29 @@ impl Routine {
                 Op::ReadScaled(input, option) => {
                     memory.put_shorts(to, reader.scaled(input, option, memory.truth(UNDECIDED)))
                 }
-                Op::AddEntry(ref tables) => {
+                Op::AddEntry { times, ref tables } => {
                     let [low, high] = ByteTable::look_up_all(tables, memory.bytes(b));
-                    memory.put_shorts(to, memory.shorts(a).plus(Shorts::join(low, high)));
+                    memory.put_shorts(
+                        to,
+                        memory.shorts(a).times(Shorts::splat(simd, times)).plus(Shorts::join(low, high)),
+                    );
                 }
                 Op::AddScaled { whole, fraction } => {
                     let (term, whole) = (memory.shorts(b), Shorts::splat(simd, whole));
                     let product = term.times(whole).plus(term.times_fraction(Shorts::splat(simd, fraction)));
                     memory.put_shorts(to, memory.shorts(a).plus(product));
                 }
-                Op::RaiseSum(option) => {
-                    let score = memory.shorts(b).only(memory.truth(c) & offered[option]);
-                    memory.put_shorts(to, memory.shorts(a).max(score));
-                }
                 Op::Above { maybe, surely } => {
                     let is_unproven = memory.shorts(a).at_most(surely);
                     memory.doubt(is_unproven & !memory.shorts(a).at_most(maybe) & memory.truth(UNDECIDED));
                     memory.put_truth(to, !is_unproven);
                 }
-                Op::Near(window) => memory.put_truth(to, memory.shorts(a).minus(memory.shorts(b)).at_most(window)),
 
-                Op::Take { option, contends } => {
-                    let could = (memory.bytes(a) & memory.bytes(b)).only(offered[option]);
-                    let (takes, mut ruled) = (could & memory.bytes(UNDECIDED), Bytes::splat(simd, 0));
-                    if contends {
-                        ruled = memory.bytes(RULED);
-                        memory.doubt((could & ruled).bit(7));
-                    }
-                    memory.put(RULED, ruled | takes);
-                    memory.put(UNDECIDED, memory.bytes(UNDECIDED) ^ takes);
-                    memory.put(CHOSEN, memory.bytes(CHOSEN).set_where(takes.bit(7), option as u8));
+                Op::Take(option) => {
+                    let takes = memory.bytes(a) & memory.bytes(b);
+                    memory.take(takes.only(offered[option]), Bytes::splat(simd, option as u8));
                 }
+                Op::TakeHighest { ref contenders, margin } => memory.take_highest(contenders, offered, margin),
                 Op::Stop if memory.truth(UNDECIDED).any_true() => {}
                 Op::Stop => return,
 

@@ -17,9 +17,7 @@ pub(super) const FLOAT_LINES: usize = 8;
 pub(super) const CHOSEN: Register = TRUE + 1;
 pub(super) const UNDECIDED: Register = TRUE + 2;
 pub(super) const IN_DOUBT: Register = TRUE + 3;
-/// The games that the current rule has decided.
-pub(super) const RULED: Register = TRUE + 4;
-const RESERVED: usize = RULED + 1;
+const RESERVED: usize = IN_DOUBT + 1;
 
 /// The operands are `a`, `b` and `c`. A truth is a byte of 0 or 255. A float is held as its bits, so that steps can be
 /// compared.
@@ -62,21 +60,21 @@ pub(super) enum Op {
     Not,
 
     ReadScaled(Input, usize),
-    /// `a` plus the entry for the code `b`, whose low and high bytes have a table each.
-    AddEntry(Box<[ByteTable; 2]>),
+    /// `a * times` plus the entry for the code `b`, whose low and high bytes have a table each.
+    AddEntry {
+        times: u16,
+        tables: Box<[ByteTable; 2]>,
+    },
     /// `a + b * (whole + fraction / 65536)`.
     AddScaled {
         whole: u16,
         fraction: u16,
     },
-    RaiseSum(usize),
     /// Whether `a` is above `surely`. Otherwise, one above `maybe` puts the game in doubt.
     Above {
         maybe: u16,
         surely: u16,
     },
-    /// Whether `b` is at most this far below `a`.
-    Near(u16),
 
     ReadFloat(Input, usize),
     Fill(u64),
@@ -89,28 +87,38 @@ pub(super) enum Op {
     SelectFloat,
     RaiseFloat(usize),
 
-    /// The undecided games in which `a` and `b` hold take the option, if it is offered. If it `contends` with the
-    /// rule's earlier options, a game that could take two of them is in doubt.
-    Take {
-        option: usize,
-        contends: bool,
+    /// The undecided games in which `a` and `b` hold take the option, if it is offered.
+    Take(usize),
+    /// The undecided games take the first of the offered options with the highest sum. One whose next highest is less
+    /// than `margin` lower is in doubt.
+    TakeHighest {
+        contenders: Box<[Contender]>,
+        margin: u16,
     },
     /// Ends the program if every game has decided.
     Stop,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Contender {
+    pub option: usize,
+    pub condition: Register,
+    /// Above 0.
+    pub sum: Register,
+}
+
 impl Op {
     /// Whether it is needed even if nothing reads its result. What is constant over a partial list may not be beyond it.
     fn has_effect(&self) -> bool {
-        matches!(self, Self::Take { .. } | Self::Stop | Self::ReadCode { is_partial: true, .. })
+        matches!(self, Self::Take(_) | Self::TakeHighest { .. } | Self::Stop | Self::ReadCode { is_partial: true, .. })
     }
 
     /// The lines that its result takes.
     fn lines(&self) -> usize {
         use Op::*;
         match self {
-            Take { .. } | Stop => 0,
-            ReadScaled(..) | AddEntry(_) | AddScaled { .. } | RaiseSum(_) => 2,
+            Take(_) | TakeHighest { .. } | Stop => 0,
+            ReadScaled(..) | AddEntry { .. } | AddScaled { .. } => 2,
             ReadFloat(..) | Fill(_) | Decode(_) | Widen(_) | Unary(_) | Arithmetic(_) | SelectFloat | RaiseFloat(_) => {
                 FLOAT_LINES
             }
@@ -123,6 +131,14 @@ pub(super) struct Step {
     pub op: Op,
     pub to: Register,
     pub from: [Register; 3],
+}
+
+impl Step {
+    fn operands(&mut self) -> impl Iterator<Item = &mut Register> {
+        let contenders =
+            if let Op::TakeHighest { contenders, .. } = &mut self.op { &mut contenders[..] } else { &mut [] };
+        self.from.iter_mut().chain(contenders.iter_mut().flat_map(|Contender { condition, sum, .. }| [condition, sum]))
+    }
 }
 
 pub(super) struct Routine {
@@ -153,9 +169,10 @@ impl Steps {
     pub fn finish(mut self) -> Routine {
         let mut last_reader = vec![None; RESERVED + self.steps.len()];
         let is_needed = |step: &Step, readers: &[Option<Register>]| step.op.has_effect() || readers[step.to].is_some();
-        for step in self.steps.iter().rev() {
+        for step in self.steps.iter_mut().rev() {
             if is_needed(step, &last_reader) {
-                step.from.iter().for_each(|&operand| _ = last_reader[operand].get_or_insert(step.to));
+                let number = step.to;
+                step.operands().for_each(|operand| _ = last_reader[*operand].get_or_insert(number));
             }
         }
         self.steps.retain(|step| is_needed(step, &last_reader));
@@ -163,14 +180,15 @@ impl Steps {
         let mut places: Vec<(Register, usize)> = (0..last_reader.len()).map(|register| (register, 0)).collect();
         let (mut free, mut lines) = ([const { Vec::new() }; FLOAT_LINES + 1], RESERVED);
         for step in &mut self.steps {
-            let (number, size, operands) = (step.to, step.op.lines(), step.from);
+            let (number, size) = (step.to, step.op.lines());
             step.to = free[size].pop().unwrap_or(lines);
-            lines = lines.max(step.to + size);
-            (places[number], step.from) = ((step.to, size), operands.map(|operand| places[operand].0));
-            for operand in operands.into_iter().filter(|&operand| operand >= RESERVED) {
-                if last_reader[operand].take_if(|reader| *reader == number).is_some() {
-                    free[places[operand].1].push(places[operand].0);
+            (lines, places[number]) = (lines.max(step.to + size), (step.to, size));
+            for operand in step.operands() {
+                let (place, size) = places[*operand];
+                if *operand >= RESERVED && last_reader[*operand].take_if(|reader| *reader == number).is_some() {
+                    free[size].push(place);
                 }
+                *operand = place;
             }
         }
         Routine { steps: self.steps, lines }

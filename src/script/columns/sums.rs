@@ -114,12 +114,12 @@ impl Ruler {
         (is_exact || scale >= COARSEST).then_some(Self { scale, zero, error })
     }
 
-    /// Two readings that are further apart than this are surely in the right order, and not tied.
-    pub fn window(&self) -> u16 {
-        (2.0 * self.error) as u16
+    /// Two readings that are at least this far apart compare as their sums do.
+    pub fn margin(&self) -> u16 {
+        (2.0 * self.error) as u16 + u16::from(!self.is_exact())
     }
 
-    pub fn is_exact(&self) -> bool {
+    fn is_exact(&self) -> bool {
         self.error == 0.0
     }
 }
@@ -128,20 +128,21 @@ impl Steps {
     pub fn measure(&mut self, sum: &Sum, ruler: &Ruler) -> Register {
         // Terms wrap on the way, since the whole is known to fit.
         let wrapped = |number: f64| number.round() as i64 as u16;
-        let mut total = ZERO;
+        let (mut total, mut times) = (ZERO, 1);
         for term in &sum.scaled {
             let factor = (term.weight * ruler.scale * 65536.0).round() as i64;
-            total = match (total, (factor >> 16) as u16, factor as u16) {
-                (ZERO, 1, 0) => term.shorts,
-                (_, whole, fraction) => self.add(Op::AddScaled { whole, fraction }, [total, term.shorts]),
-            };
+            match (sum.scaled.len(), total, (factor >> 16) as u16, factor as u16) {
+                (1, _, whole, 0) => (total, times) = (term.shorts, whole),
+                (_, ZERO, 1, 0) => total = term.shorts,
+                (.., whole, fraction) => total = self.add(Op::AddScaled { whole, fraction }, [total, term.shorts]),
+            }
         }
         let nothing = [Coded::constant(0.0)];
         for (index, term) in if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate() {
             let zero = if index == 0 { wrapped(ruler.zero) } else { 0 };
             let entries = || term.values.iter().map(|value| wrapped(value * ruler.scale).wrapping_add(zero));
             let tables = [0, 1].map(|byte| ByteTable::new(entries().map(|entry| entry.to_le_bytes()[byte])));
-            total = self.add(Op::AddEntry(tables.into()), [total, term.code]);
+            (total, times) = (self.add(Op::AddEntry { times, tables: tables.into() }, [total, term.code]), 1);
         }
         total
     }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::SimdBase;
 use crate::games::irps::cards::{MAX_PIPS, RANKS};
 use crate::games::irps::tables::Tables;
 use crate::script::Form;
-use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, can_shuffle};
+use crate::vector::{ByteTable, Bytes, BytesExt, Mask, can_shuffle};
 
 /// A roll of this many times the difficulty, or more, is worked out game by game.
 const MULTIPLES: usize = 5;
@@ -66,8 +66,7 @@ impl ClassOdds {
     }
 
     #[inline(always)]
-    pub fn first_try<S: Simd>(&self, class: Bytes<S>) -> Shorts<S> {
-        let [low, high] = ByteTable::look_up_all(&self.first_tries, class);
-        Shorts::join(low, high)
+    pub fn first_try<S: Simd>(&self, class: Bytes<S>) -> [Bytes<S>; 2] {
+        ByteTable::look_up_all(&self.first_tries, class)
     }
 }

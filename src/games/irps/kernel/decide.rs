@@ -17,7 +17,7 @@ use crate::games::irps::schema::{ADVANCE, ATTEMPT, Feature, PATH};
 use crate::games::irps::tables::{Tables, share_in_a_mean};
 use crate::model::{moment, moments};
 use crate::script::{Input, MAX_OPTIONS, Reader};
-use crate::vector::{Bytes, BytesExt, Mask, Shorts, members};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, members};
 
 pub(super) struct Options<S: Simd> {
     /// The cell of each option's card.
@@ -40,14 +40,32 @@ impl<S: Simd> Table<'_, S> {
     ) {
         let (simd, tables, policy) = (self.simd, self.tables, &*self.policies[seat]);
         let Way::Program(program) = &policy.ways[decision] else { return };
-        let features = Features { tables, slots, own: &slots.racers[seat], seat, policy, decision, options };
+        let (own, rivals) = (&slots.racers[seat], rivals_of(&tables.rules, &slots.racers[seat], seat, decision));
         simd.vectorize(
             #[inline(always)]
             || {
+                let found;
+                let turns_left = match (decision, &self.workings, &own.outlooks) {
+                    (PATH, Some(workings), _) => &workings.turns_left(tables.rules.head_start[seat])[..],
+                    (ATTEMPT, _, Some(outlooks)) if policy.reads_turns_left[ATTEMPT] => {
+                        found = outlooks.after_attempts(&own.cell);
+                        &found[..]
+                    }
+                    _ => &[],
+                };
+                let features = Features { tables, slots, own, seat, rivals, policy, decision, options, turns_left };
                 program.choose(*games, &[Mask::splat(simd, true); MAX_OPTIONS], &features, &mut self.scratch, chosen);
             },
         );
     }
+}
+
+/// As a bit set. While paths are chosen, only those who have picked are on the board.
+#[inline(always)]
+fn rivals_of<S: Simd>(rules: &Rules, own: &Racers<S>, seat: usize, decision: usize) -> u8 {
+    let (all, earlier) = (((1u16 << rules.players) - 1) as u8, (1 << seat) - 1);
+    let picked = if rules.reverse_paths { !earlier } else { earlier };
+    !own.team & all & if decision == PATH { picked } else { all }
 }
 
 impl<S: Simd> Racers<S> {
@@ -67,9 +85,12 @@ struct Features<'a, S: Simd> {
     slots: &'a Slots<S>,
     own: &'a Racers<S>,
     seat: usize,
+    rivals: u8,
     policy: &'a Policy,
     decision: usize,
     options: &'a Options<S>,
+    /// By option of `path` or `attempt`, where it is rounded.
+    turns_left: &'a [[u16; SLOTS]],
 }
 
 impl<S: Simd> Reader<S> for Features<'_, S> {
@@ -97,13 +118,10 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         let (slots, cell) = (self.slots, &self.options.cells[option % LANES]);
         match input {
             Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => self.lane_chance(option),
-            Input::Feature(_) if self.decision == PATH => {
-                Shorts::from_array(cell.simd, &self.own.turns_left[0][self.first_position() * LANES + option % LANES])
-            }
-            Input::Feature(_) => {
-                let (table, cell) = if self.decision == ATTEMPT { (option + 1, &self.own.cell) } else { (0, cell) };
-                Shorts::gather(&self.own.turns_left[table], *cell, games)
-            }
+            Input::Feature(_) => match &self.own.outlooks {
+                Some(outlooks) if self.decision == ADVANCE => outlooks.best(cell, games),
+                _ => Shorts::from_array(cell.simd, &self.turns_left[option]),
+            },
             Input::Random(usage) => {
                 let turn = Bytes::splat(cell.simd, moment(0, self.seat, self.decision) as u8);
                 slots.strategies.random(moments(slots.round, turn), usage, option)
@@ -168,18 +186,10 @@ impl<S: Simd> Features<'_, S> {
         if self.decision == PATH { self.tables.rules.head_start[self.seat] } else { 0 }
     }
 
-    /// While paths are chosen, only those who have picked are on the board.
-    #[inline(always)]
-    fn rivals(&self) -> impl Iterator<Item = usize> {
-        let (all, earlier) = (((1u16 << self.slots.racers.len()) - 1) as u8, (1 << self.seat) - 1);
-        let picked = if self.tables.rules.reverse_paths { !earlier } else { earlier };
-        members(!self.own.team & all & if self.decision == PATH { picked } else { all })
-    }
-
     #[inline(always)]
     fn rivals_on(&self, cell: Bytes<S>) -> Bytes<S> {
         let mut count = Bytes::splat(cell.simd, 0);
-        for rival in self.rivals() {
+        for rival in members(self.rivals) {
             count = count.plus_where(self.slots.racers[rival].cell.simd_eq(cell), 1);
         }
         count
@@ -190,7 +200,7 @@ impl<S: Simd> Features<'_, S> {
     fn lead(&self) -> Bytes<S> {
         let (ace, own) = (self.tables.rules.ace as u8, (self.own.cell >> 2) + 1);
         let mut best = Bytes::splat(own.simd, 0);
-        for rival in self.rivals() {
+        for rival in members(self.rivals) {
             let position = self.slots.racers[rival].cell >> 2;
             best = best.max((position + 1).only(position.simd_le(ace)));
         }
@@ -207,8 +217,9 @@ impl<S: Simd> Features<'_, S> {
             let is_path = self.decision == PATH;
             let card =
                 if is_path { self.slots.board[option % LANES][position] } else { self.card_in_lane(cell, position) };
-            let chance = self.policy.odds.first_try(class(self.own.pips(card), card));
-            sum = sum.plus(if is_path { chance } else { chance.only(from.simd_le(position as u8)) });
+            let [low, high] = self.policy.odds.first_try(class(self.own.pips(card), card));
+            let counts = if is_path { Mask::splat(cell.simd, true) } else { from.simd_le(position as u8) };
+            sum = sum.plus(Shorts::join(low.only(counts), high.only(counts)));
         }
         let shares: [[u8; 2]; POSITIONS] = const { shares_by_cards_left() };
         let cards_left = Bytes::splat(cell.simd, ace as u8) - from.min(ace as u8);

@@ -8,6 +8,7 @@ mod deal;
 mod decide;
 mod duels;
 mod midgame;
+mod outlooks;
 mod policy;
 mod racers;
 mod rows;
@@ -43,7 +44,7 @@ pub(super) struct IrpsKernel {
 impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
         let policies = Policy::of_seats(tables, seats);
-        let stragglers = if policies.iter().any(|policy| policy.plans()) { 4 } else { 10 };
+        let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) { 4 } else { 10 };
         Self { policies, stragglers }
     }
 }

@@ -3,17 +3,17 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase};
 
+use super::outlooks::Outlooks;
 use super::policy::Policy;
 use crate::games::irps::board::{LANES, POSITIONS, Spot};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT};
-use crate::vector::{Bytes, BytesExt, SLOTS, Shorts, Words, ones};
+use crate::vector::{Bytes, BytesExt, SLOTS, Words, ones};
 
 /// From a cell to the one ahead. A player who has finished stands one past the ace.
 pub(super) const NEXT_CARD: u8 = LANES as u8;
 /// A leap of more than seven cards starts from one of this many positions.
 pub(super) const FAR_LEAPS_FROM: usize = POSITIONS - 8;
-pub(super) const CELLS: usize = POSITIONS * LANES;
 
 #[inline(always)]
 pub(super) fn spot(cell: u8) -> Spot {
@@ -22,9 +22,6 @@ pub(super) fn spot(cell: u8) -> Spot {
 
 /// A byte for each card of each game, by lane and then position.
 pub(super) type ByCell<S> = [[Bytes<S>; POSITIONS]; LANES];
-
-/// As [`Shorts::gather`] reads them.
-pub(super) type TurnsByCell = [[u16; SLOTS]; 64];
 
 pub(super) struct Racers<S: Simd> {
     pub cell: Bytes<S>,
@@ -48,8 +45,7 @@ pub(super) struct Racers<S: Simd> {
     /// The low and high byte of the quickest play: two bits for how many lanes to the right its attempt is, and then
     /// bit `n` if a step is no worse than a leap of `n` cards.
     pub quickest: [ByCell<S>; 2],
-    /// Rounded: the turns left from each cell; then those after each option of `attempt` there.
-    pub turns_left: Vec<TurnsByCell>,
+    pub outlooks: Option<Box<Outlooks>>,
     /// By slot, where the rules are beyond the rounded solver.
     pub solutions: Vec<Solution>,
 }
@@ -58,11 +54,7 @@ impl<S: Simd> Racers<S> {
     #[inline(always)]
     pub fn new(simd: S, policy: &Policy, team: u8) -> Self {
         let zero = Bytes::splat(simd, 0);
-        let (turns_left, solutions) = match (policy.plans(), policy.is_rounded) {
-            (false, _) => (0, 0),
-            (true, true) => (if policy.reads_turns_left[ATTEMPT] { 4 } else { 1 }, 0),
-            (true, false) => (0, SLOTS),
-        };
+        let looks_ahead = policy.reads_turns_left[ATTEMPT] || policy.reads_turns_left[ADVANCE];
         Self {
             cell: zero,
             streak: zero,
@@ -75,8 +67,8 @@ impl<S: Simd> Racers<S> {
             long_streak: Words::splat(simd, 0),
             lane: [zero; POSITIONS],
             quickest: [[[zero; POSITIONS]; LANES]; 2],
-            turns_left: vec![[[0; SLOTS]; 64]; turns_left],
-            solutions: vec![Solution::default(); solutions],
+            outlooks: (looks_ahead && policy.is_rounded).then(bytemuck::zeroed_box),
+            solutions: vec![Solution::default(); if policy.plans() && !policy.is_rounded { SLOTS } else { 0 }],
         }
     }
 
@@ -99,13 +91,10 @@ impl<S: Simd> Racers<S> {
                 copy(&mut own[..FAR_LEAPS_FROM], other);
             }
         }
-        if policy.reads_turns_left[ATTEMPT] || policy.reads_turns_left[ADVANCE] {
-            let [own_place, other_place] = [to, from].map(Shorts::<S>::place);
-            for (own, other) in self.turns_left.iter_mut().zip(&other.turns_left) {
-                own[..CELLS].iter_mut().zip(other).for_each(|(own, other)| own[own_place] = other[other_place]);
-            }
-            other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
+        if let (Some(own), Some(other)) = (&mut self.outlooks, &other.outlooks) {
+            own.adopt(other, [from, to]);
         }
+        other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
     }
 
     /// One game's streak, however long.

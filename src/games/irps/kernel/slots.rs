@@ -10,7 +10,7 @@ use super::racers::{ByCell, Racers, copy_slot};
 use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::dice::TurnDice;
 use crate::games::irps::rules::Rules;
-use crate::random::{Luck, Lucks};
+use crate::random::Lucks;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, mask};
 
 // What is counted, in the order of a row's columns.
@@ -48,7 +48,7 @@ pub(super) enum Placement {
 impl<S: Simd> Slots<S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &Rules, policies: &[Arc<Policy>]) -> Self {
-        let (zero, no_luck) = (Bytes::splat(simd, 0), Lucks::new(simd, |_| Luck::default()));
+        let (zero, no_luck) = (Bytes::splat(simd, 0), Lucks::blank(simd));
         let mut racers = Vec::with_capacity(policies.len());
         for (seat, policy) in policies.iter().enumerate() {
             racers.push(Racers::new(simd, policy, rules.members_of(rules.side(seat))));

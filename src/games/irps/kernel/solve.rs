@@ -3,12 +3,13 @@
 
 use std::hint::black_box;
 
-use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdInt, SimdMask};
-use fearless_simd::{Simd, u16x16, u16x32};
+use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdCombine, SimdInt, SimdMask};
+use fearless_simd::{Simd, u16x8, u16x16, u16x32};
 
 use super::classes::class;
+use super::outlooks::{Outlooks, slot_of};
 use super::policy::Policy;
-use super::racers::{ByCell, FAR_LEAPS_FROM, Racers, TurnsByCell};
+use super::racers::{ByCell, FAR_LEAPS_FROM, Racers};
 use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::retry_table::LONGEST_LEAP;
 use crate::games::irps::rounded::{NEAR_LEAPS, Plan, Records, RoundedSolver, TURN};
@@ -22,6 +23,9 @@ const GROUP: usize = 16;
 
 /// The same number for each lane's card at one position, and for all 64 games in the order of [`Shorts`].
 type Row = [[u16; SLOTS]; LANES];
+
+/// By lane, and by slot.
+type Classes = [[u8; SLOTS]; LANES];
 
 /// One group's way down the board.
 struct Descent<'a, S: Simd> {
@@ -43,21 +47,33 @@ struct Crossing<S: Simd> {
 /// Working memory, by position.
 pub(super) struct Workings {
     /// Each card's class times two, which a load can scale to its record.
-    classes: [Row; POSITIONS],
+    classes: [Classes; POSITIONS],
     /// Above 0 where the card ends a leap.
     stops: [Row; POSITIONS],
     /// How many lanes to the right the quickest attempt is.
     attempts: [Row; POSITIONS],
+    /// The turns left with the best play; 0 past the ace.
+    best: [Row; POSITIONS + 1],
 }
 
 impl Workings {
+    /// The turns left from the cards at a position, for the seat that was solved last.
+    pub fn turns_left(&self, position: usize) -> &[[u16; SLOTS]; LANES] {
+        &self.best[position]
+    }
+
     pub fn new() -> Box<Self> {
         let zeros = [[[0; SLOTS]; LANES]; POSITIONS];
-        Box::new(Self { classes: zeros, stops: zeros, attempts: zeros })
+        Box::new(Self {
+            classes: [[[0; SLOTS]; LANES]; POSITIONS],
+            stops: zeros,
+            attempts: zeros,
+            best: [zeros[0]; POSITIONS + 1],
+        })
     }
 }
 
-/// Fills in `turns_left` and `quickest`, as far as the policy reads them.
+/// Fills in `outlooks` and `quickest`, as far as the policy reads them.
 #[inline(never)]
 pub(super) fn solve<S: Simd>(
     rules: &Rules,
@@ -74,7 +90,7 @@ pub(super) fn solve<S: Simd>(
             for position in 0..rules.ace + 1 {
                 for lane in 0..LANES {
                     let (card, pips) = (board[lane][position], racers.pips(board[lane][position]));
-                    rows.classes[position][lane] = Shorts::of(class(pips, card).times(2)).to_array();
+                    rows.classes[position][lane] = class(pips, card).times(2).to_array();
                     let lacking = (card >> 2).look_up(rules.pips_to_pass).saturating_sub(pips);
                     rows.stops[position][lane] = Shorts::of(lacking).to_array();
                 }
@@ -82,10 +98,10 @@ pub(super) fn solve<S: Simd>(
             let mut descent = Descent { solver, group: 0, ahead: [[Turns::splat(simd, 0); LONGEST_LEAP]; LANES] };
             for group in 0..SLOTS / GROUP {
                 descent.group = group;
-                descent.descend(rules, policy, rows, &mut racers.turns_left);
+                descent.descend(rules, policy, rows, racers.outlooks.as_deref_mut());
             }
             if policy.takes_the_quickest() {
-                note_the_quickest(rules.ace, &rows.attempts, &racers.turns_left[0], &mut racers.quickest);
+                note_the_quickest(rules.ace, rows, &mut racers.quickest);
             }
         },
     );
@@ -93,21 +109,25 @@ pub(super) fn solve<S: Simd>(
 
 impl<S: Simd> Descent<'_, S> {
     #[inline(always)]
-    fn descend(&mut self, rules: &Rules, policy: &Policy, rows: &mut Workings, turns_left: &mut [TurnsByCell]) {
-        let (notes_attempts, notes_options) = (policy.takes_the_quickest(), policy.reads_turns_left[ATTEMPT]);
+    fn descend(&mut self, rules: &Rules, policy: &Policy, rows: &mut Workings, mut outlooks: Option<&mut Outlooks>) {
+        let notes_attempts = policy.takes_the_quickest();
         self.fill_ahead(&[Turns::splat(self.ahead[0][0].simd, 0); LANES]);
         for position in (0..(rules.ace + 1).min(POSITIONS)).rev() {
             let (classes, may_go_sideways) = (&rows.classes[position], rules.may_go_sideways(position));
             let crossing = self.cross(classes, may_go_sideways);
-            self.store(&crossing.best, &mut turns_left[0].as_chunks_mut().0[position]);
+            self.store(&crossing.best, &mut rows.best[position]);
             if notes_attempts {
                 self.store(&crossing.quickest(), &mut rows.attempts[position]);
             }
-            if notes_options && may_go_sideways {
-                let after = self.after_each_option(classes, &crossing);
-                for option in [FORWARD, LEFT, RIGHT] {
-                    self.store(&after[option], &mut turns_left[1 + option].as_chunks_mut().0[position]);
+            if let Some(outlooks) = &mut outlooks {
+                let mut by_lane = [crossing.best; LANES];
+                for lane in 0..LANES {
+                    by_lane[lane] = [crossing.best[lane]; 4];
                 }
+                if may_go_sideways && policy.reads_turns_left[ATTEMPT] {
+                    self.try_each_option(classes, &crossing, &mut by_lane);
+                }
+                outlooks.store(position as u8, self.group, by_lane);
             }
             if position == rules.ace {
                 self.fill_ahead(&crossing.best);
@@ -130,15 +150,22 @@ impl<S: Simd> Descent<'_, S> {
     }
 
     #[inline(always)]
-    fn records(&self, records: &Records, classes: &[u16; SLOTS]) -> [Turns<S>; 8] {
+    fn records(&self, records: &Records, classes: &[u8; SLOTS]) -> [Turns<S>; 8] {
         // Loading the classes again is quicker than the compiler's way of keeping them for the next records.
-        let (classes, numbers) = (black_box(self.own(classes)), records.as_flattened());
-        transpose(self.ahead[0][0].simd, |game| &numbers[4 * usize::from(classes[game] as u8)..][..8])
+        let classes: &[u8; 2 * GROUP - 1] =
+            black_box(classes[slot_of(self.group, 0)..].first_chunk().expect("a group is every other slot"));
+        let (simd, halves) = (self.ahead[0][0].simd, records.as_flattened().as_chunks::<4>().0);
+        let record = |game: usize| halves[usize::from(classes[2 * game])..][..2].as_flattened();
+        let mut rows = [Turns::splat(simd, 0); 8];
+        for (game, row) in rows.iter_mut().enumerate() {
+            *row = u16x8::from_slice(simd, record(game)).combine(u16x8::from_slice(simd, record(8 + game)));
+        }
+        transpose(rows)
     }
 
     /// The twin of `Plan::read`.
     #[inline(always)]
-    fn read(&self, plan: &Plan, classes: &Row, lane: usize) -> [Turns<S>; 3] {
+    fn read(&self, plan: &Plan, classes: &Classes, lane: usize) -> [Turns<S>; 3] {
         let (ahead, near) = (&self.ahead[lane], self.records(&plan.near, &classes[lane]));
         let mut saved = Turns::splat(ahead[0].simd, 0);
         for leap in 0..NEAR_LEAPS {
@@ -154,7 +181,7 @@ impl<S: Simd> Descent<'_, S> {
     }
 
     #[inline(always)]
-    fn cross(&self, classes: &Row, may_go_sideways: bool) -> Crossing<S> {
+    fn cross(&self, classes: &Classes, may_go_sideways: bool) -> Crossing<S> {
         let never = Turns::splat(self.ahead[0][0].simd, u16::MAX);
         let (mut forward, mut tries) = ([never; LANES], [never; LANES]);
         for lane in 0..LANES {
@@ -173,25 +200,23 @@ impl<S: Simd> Descent<'_, S> {
         crossing
     }
 
-    /// By option of `attempt`, and lane.
+    /// Fills in `row`, by lane and option of `attempt`.
     #[inline(always)]
-    fn after_each_option(&self, classes: &Row, crossing: &Crossing<S>) -> [[Turns<S>; LANES]; 3] {
+    fn try_each_option(&self, classes: &Classes, crossing: &Crossing<S>, row: &mut [[Turns<S>; 4]; LANES]) {
         let best = &crossing.best;
         let (mut stays, mut stays_beside, mut saved) = (*best, *best, *best);
         for lane in 0..LANES {
             [stays[lane], stays_beside[lane], saved[lane]] = self.read(&self.solver.try_once, classes, lane);
         }
-        let mut row = [*best; 3];
         for lane in 0..LANES {
             for (side, other) in [(LEFT, (lane + 3) % LANES), (RIGHT, (lane + 1) % LANES)] {
                 let given_up = after_a_try(best[other], best[lane], stays_beside[other]);
-                row[side][lane] = crossing.entering[other].min(given_up.max(best[lane] + 1));
+                row[lane][side] = crossing.entering[other].min(given_up.max(best[lane] + 1));
             }
-            let instead = row[LEFT][lane].min(row[RIGHT][lane]);
+            let instead = row[lane][LEFT].min(row[lane][RIGHT]);
             let given_up = after_a_try(self.ahead[lane][0], instead, stays[lane]) - saved[lane];
-            row[FORWARD][lane] = crossing.forward[lane].min(given_up.max(best[lane] + 1));
+            row[lane][FORWARD] = crossing.forward[lane].min(given_up.max(best[lane] + 1));
         }
-        row
     }
 
     #[inline(always)]
@@ -252,11 +277,10 @@ fn after_a_try<S: Simd>(moved: Turns<S>, stayed: Turns<S>, stays: Turns<S>) -> T
 #[inline(always)]
 fn note_the_quickest<S: Simd>(
     ace: usize,
-    attempts: &[Row; POSITIONS],
-    best: &TurnsByCell,
+    Workings { attempts, best, .. }: &Workings,
     [low, high]: &mut [ByCell<S>; 2],
 ) {
-    let (simd, best) = (low[0][0].simd, best.as_chunks::<LANES>().0);
+    let simd = low[0][0].simd;
     for position in 0..ace + 1 {
         for lane in 0..LANES {
             let (step, mut declined) = (Shorts::from_array(simd, &best[position + 1][lane]), Shorts::splat(simd, 0));

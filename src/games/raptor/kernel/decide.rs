@@ -154,8 +154,9 @@ impl<S: Simd> Features<'_, S> {
     fn highest_pass_chance(&self, seats: Bytes<S>) -> Shorts<S> {
         let mut highest = Shorts::splat(seats.simd, 0);
         for (seat, SeatState { codes, .. }) in self.slots.seats.iter().enumerate() {
-            let own = Shorts::join(codes[SeatState::<S>::PASS_CHANCE], codes[SeatState::<S>::PASS_CHANCE_HIGH]);
-            highest = highest.max(own.only(seats.has(1 << seat)));
+            let (low, high) = (codes[SeatState::<S>::PASS_CHANCE], codes[SeatState::<S>::PASS_CHANCE_HIGH]);
+            let own = Shorts::join(low.only(seats.has(1 << seat)), high.only(seats.has(1 << seat)));
+            highest = highest.max(own);
         }
         highest
     }

@@ -78,8 +78,7 @@ pub(super) struct Slot {
 
 impl<'a, S: Simd> Slots<'a, S> {
     pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel) -> Self {
-        let (zero, none, no_luck) =
-            (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::new(simd, |_| Luck::default()));
+        let (zero, none, no_luck) = (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::blank(simd));
         let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
         let slot = Slot {
             explorers: std::array::from_fn(|_| Explorer::new(rules, Luck::default(), 0, Square::default())),
