@@ -15,6 +15,8 @@ use crate::vector::{SLOTS, with_simd};
 
 /// The bytes of one signal's values at a time. Those of a few signals then fit the first-level cache.
 const CHUNK: usize = 2048;
+/// The lines whose counts stay in registers while each player's cells go by.
+const TOGETHER: usize = 4;
 /// Up to this many values, trying each is quicker than finding out which came up.
 const FEW_VALUES: u32 = 32;
 
@@ -98,7 +100,7 @@ impl<S: Simd> Counter<'_, S> {
         let (simd, plan, length) = (self.simd, self.plan, CHUNK / size_of::<T>());
         for start in units.clone().step_by(length) {
             let window = Window { games, units: start..units.end.min(start + length) };
-            let lines = window.units.len().div_ceil(SLOTS);
+            let lines = window.units.len().div_ceil(SLOTS).next_multiple_of(TOGETHER);
             let (spare, memory) = bytemuck::cast_slice_mut::<_, Line<T>>(memory).split_at_mut(lines);
             let (passing, kept) = memory.split_at_mut(lines);
             for (signal, &place) in &plan.signals {
@@ -151,13 +153,15 @@ impl<S: Simd> Counter<'_, S> {
         };
         for cell in cells {
             let (lines, is_here) = (counts.len(), |value: T| T::of((value == T::of(cell)).into()));
-            for (line, counts) in counts.iter_mut().enumerate() {
-                let (mut count, mut next) = (Line::ZERO, line);
-                while let Some(cells) = players.get(next) {
-                    count.update(&cells.0, |count: T, value| count.plus(is_here(value)));
-                    next += lines;
+            for (group, counts) in counts.as_chunks_mut::<TOGETHER>().0.iter_mut().enumerate() {
+                let (mut held, mut next) = ([Line::ZERO; TOGETHER], group);
+                while let Some(cells) = players.as_chunks::<TOGETHER>().0.get(next) {
+                    for (count, cells) in held.iter_mut().zip(cells) {
+                        count.update(&cells.0, |count: T, value| count.plus(is_here(value)));
+                    }
+                    next += lines / TOGETHER;
                 }
-                *counts = count;
+                *counts = held;
             }
             let sum = T::sum(self.simd, counts);
             if sum > 0 {

@@ -101,8 +101,13 @@ impl Rows {
         if self.wide[column].is_empty() {
             values.store_slice(&mut self.bytes[column * self.stride + first..][..SLOTS]);
         } else {
-            self.wide[column][first..].iter_mut().zip(values.to_array()).for_each(|(cell, byte)| *cell = byte.into());
+            self.set_wide(column, first, values.to_array());
         }
+    }
+
+    #[inline(never)]
+    fn set_wide(&mut self, column: usize, first: usize, bytes: [u8; SLOTS]) {
+        self.wide[column][first..].iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = byte.into());
     }
 
     /// Likewise, for numbers of any size.

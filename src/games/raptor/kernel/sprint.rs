@@ -21,6 +21,14 @@ struct Runs<S: Simd> {
     turns: Bytes<S>,
 }
 
+impl<S: Simd> Runs<S> {
+    /// 255 if it did not pass. The top bit is flipped, so that a signed comparison orders all values.
+    #[inline(always)]
+    fn round_of_pass(&self) -> Bytes<S> {
+        self.turns.set_where(self.fate.simd_ne(Fate::Passed as u8), u8::MAX) ^ 0x80
+    }
+}
+
 /// Whether nobody can pay for an escape, and a byte holds any run's turns: each roll moves the token or costs a life.
 pub(super) fn can_play(rules: &Rules) -> bool {
     let track = &rules.track;
@@ -122,33 +130,25 @@ impl Block<'_> {
     fn write<S: Simd>(&mut self, runs: &[Runs<S>], points: &[u32]) {
         let simd = runs[0].fate.simd;
         let zero = Bytes::splat(simd, 0);
-        let (mut rounds, mut winner, mut first_pass, mut walkover, mut unfinished) = (zero, zero, zero, zero, zero);
-        let mut rolls = Words::splat(simd, 0);
+        let (mut rounds, mut winner, mut first_pass, mut unfinished) = (zero, zero, zero, zero);
+        let (mut rolls, mut places) = (Words::splat(simd, 0), [zero + 1; MAX_PLAYERS]);
         for (seat, own) in runs.iter().enumerate() {
-            let (mut passed_before, mut eaten_before) = (zero, zero);
-            for (rival, other) in runs.iter().enumerate() {
-                // With the top bit flipped, a signed comparison orders all 256 values.
-                let (ours, theirs) = (own.turns ^ 0x80, other.turns ^ 0x80);
-                let left_before = if rival < seat { !theirs.exceeds(ours) } else { ours.exceeds(theirs) };
-                passed_before = passed_before.plus_where(left_before & other.fate.simd_eq(Fate::Passed as u8), 1);
-                eaten_before = eaten_before.plus_where(left_before & other.fate.simd_eq(Fate::Eaten as u8), 1);
+            let (mut place, ours) = (places[seat], own.round_of_pass());
+            for later in seat + 1..runs.len() {
+                let is_beaten = ours.exceeds(runs[later].round_of_pass());
+                (place, places[later]) = (place.plus_where(is_beaten, 1), places[later].plus_where(!is_beaten, 1));
             }
-            let place = (passed_before + 1).only(own.fate.simd_eq(Fate::Passed as u8));
+            let place = place.only(own.fate.simd_eq(Fate::Passed as u8));
             let wins = place.simd_eq(1);
             rounds = rounds.max(own.turns);
             winner = winner.set_where(wins, seat as u8 + 1);
             first_pass = wins.select(own.turns, first_pass);
-            walkover |= ones(simd, wins & eaten_before.simd_eq(runs.len() as u8 - 1));
             unfinished |= ones(simd, own.fate.simd_eq(Fate::Playing as u8));
             rolls = rolls.plus(Words::of(own.turns));
-            for (column, values) in [
-                (SeatColumn::Fate, own.fate),
-                (SeatColumn::Place, place),
-                (SeatColumn::Square, own.square),
-                (SeatColumn::Turns, own.turns),
-            ] {
-                self.put(column.of(seat), values);
-            }
+            self.put(SeatColumn::Fate.of(seat), own.fate);
+            self.put(SeatColumn::Place.of(seat), place);
+            self.put(SeatColumn::Square.of(seat), own.square);
+            self.put(SeatColumn::Turns.of(seat), own.turns);
             match u8::try_from(points[seat]) {
                 Ok(points) => self.put(SeatColumn::Points.of(seat), zero + points),
                 Err(_) => {
@@ -156,17 +156,20 @@ impl Block<'_> {
                 }
             }
         }
-        for (column, values) in [
-            (ROUNDS, rounds),
-            (WINNER, winner),
-            (UNFINISHED, unfinished),
-            (FIRST_PASS_ROUND, first_pass),
-            (WALKOVER, walkover),
-            (SPRING_POINTS, zero),
-            (SITE_POINTS, zero),
-        ] {
-            self.put(column, values);
+        // Those who sit before the winner may have been eaten in the round of its pass.
+        let (mut walkover, mut too_late) = (winner.simd_ne(0), first_pass + 1);
+        for (seat, own) in (1..).zip(runs) {
+            let wins = winner.simd_eq(seat);
+            walkover &= wins | own.fate.simd_eq(Fate::Eaten as u8) & own.turns.simd_lt(too_late);
+            too_late = too_late.plus_where(wins, u8::MAX);
         }
+        self.put(ROUNDS, rounds);
+        self.put(WINNER, winner);
+        self.put(UNFINISHED, unfinished);
+        self.put(FIRST_PASS_ROUND, first_pass);
+        self.put(WALKOVER, ones(simd, walkover));
+        self.put(SPRING_POINTS, zero);
+        self.put(SITE_POINTS, zero);
         self.rows.set_words(ROLLS, self.first, &rolls);
     }
 }
