@@ -1,7 +1,5 @@
 //! The luck of 64 games side by side. Each slot draws what its own [`Luck`] would.
 
-use std::hint::black_box;
-
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdInt, SimdMask};
 use fearless_simd::{Simd, u16x32, u32x16, u64x8};
 
@@ -103,7 +101,7 @@ impl<S: Simd> Lucks<S> {
         self.get(slot).fork(TEMPER_FORK).fraction(seat as u32)
     }
 
-    /// The twin of [`Luck::below`], for the two draws from the even index `first` on, and counts of 256 at most.
+    /// The twin of [`Luck::below`], for the two draws from the even index `first` on, and counts below 256.
     /// Only `games` are sure to be right.
     #[inline(always)]
     pub fn below_twice(&self, first: u32, counts: [u16; 2], games: Mask<S>) -> [Bytes<S>; 2] {
@@ -111,20 +109,21 @@ impl<S: Simd> Lucks<S> {
         let counts: u16x32<S> = u32x16::splat(simd, u32::from(counts[0]) | u32::from(counts[1]) << 16).bitcast();
         let Words([a, b, c, d]) = self.words(first / 2);
         let tops = [Shorts([a.bitcast(), b.bitcast()]), Shorts([c.bitcast(), d.bitcast()])];
-        // The compiler would merge the narrowing into the multiplication, and widen that to 32 bits.
-        let [ab, cd] =
-            black_box([tops[0].times_fraction(Shorts([counts; 2])), tops[1].times_fraction(Shorts([counts; 2]))]);
-        let mut numbers = by_half(ab.narrow(), cd.narrow());
+        // The second of each two lands in the high byte. Shifting it there would make the compiler multiply in 32 bits.
+        let factors = Shorts([counts, counts << 8]);
+        let (Shorts([a, b]), Shorts([c, d])) = (tops[0].times_fraction(factors), tops[1].times_fraction(factors));
+        let mut numbers = by_half((a | b & 0xff00).bitcast(), (c | d & 0xff00).bitcast());
 
         // The low bits can change a number only if its remainder is within the count of overflowing.
         let remainders = [tops[0].times(Shorts([counts; 2])), tops[1].times(Shorts([counts; 2]))];
         let ([a, b], [c, d], limit) = (remainders[0].0, remainders[1].0, u16x32::splat(simd, 0) - counts);
         if a.max(b).max(c.max(d)).saturating_sub(limit).bitcast::<Bytes<S>>().simd_ne(0).any_true() {
-            let ab = Shorts([a.saturating_sub(limit).min(1), b.saturating_sub(limit).min(1)]);
-            let cd = Shorts([c.saturating_sub(limit).min(1), d.saturating_sub(limit).min(1)]);
-            let unsettled = by_half(ab.narrow(), cd.narrow());
-            for half in 0..2 {
-                for slot in members((games & unsettled[half].simd_eq(1)).to_bitmask()) {
+            let mut unsettled = Words::splat(simd, 0);
+            for (unsettled, remainders) in unsettled.0.iter_mut().zip([a, b, c, d]) {
+                *unsettled = remainders.saturating_sub(limit).bitcast::<u32x16<S>>().min(1);
+            }
+            for slot in members((games & unsettled.narrow().simd_eq(1)).to_bitmask()) {
+                for half in 0..2 {
                     let number = self.get(slot).below(first + half as u32, counts[half].into());
                     numbers[half] = numbers[half].with(slot, number as u8);
                 }

@@ -11,7 +11,7 @@ use super::rows::{Cells, Rows};
 use super::signal::{Groups, Signal};
 use super::tally::Tally;
 use super::window::Window;
-use crate::vector::{SLOTS, with_simd};
+use crate::vector::{CacheLine, SLOTS, with_simd};
 
 /// The bytes of one signal's values at a time. Those of a few signals then fit the first-level cache.
 const CHUNK: usize = 2048;
@@ -54,7 +54,7 @@ impl Tally {
             [a, b].into_iter().for_each(|signal| kept_at[signal] = kept_at[signal].or_else(|| kept.next()));
         }
         let most_cells = plan.crosstabs.iter().map(|crosstab| crosstab.cells.len()).max().unwrap_or(0);
-        let mut memory = vec![Line::ZERO; (2 + kept.start.max(most_cells)) * CHUNK / SLOTS];
+        let mut memory = vec![CacheLine([0; SLOTS]); (2 + kept.start.max(most_cells)) * CHUNK / SLOTS];
         let mut counter = Counter { simd, tally: self, plan, kept_at: &kept_at, numbering };
         for start in (0..games[0].len()).step_by(CHUNK) {
             let units = start..games[0].len().min(start + CHUNK);
@@ -96,7 +96,7 @@ impl Numbering {
 
 impl<S: Simd> Counter<'_, S> {
     #[inline(always)]
-    fn count<T: Lane>(&mut self, games: &[Rows], units: Range<usize>, memory: &mut [Line<u8>]) {
+    fn count<T: Lane>(&mut self, games: &[Rows], units: Range<usize>, memory: &mut [CacheLine]) {
         let (simd, plan, length) = (self.simd, self.plan, CHUNK / size_of::<T>());
         for start in units.clone().step_by(length) {
             let window = Window { games, units: start..units.end.min(start + length) };
@@ -225,7 +225,7 @@ fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
         Cells::Bytes(bytes) if last <= FEW_VALUES => {
             for (value, count) in (0..=last as u8).zip(counts) {
                 // A byte holds the count of so many.
-                for part in bytes[..rows.len()].chunks(3 * SLOTS) {
+                for part in bytes[..rows.len()].chunks(2 * SLOTS) {
                     *count +=
                         u64::from(part.iter().fold(0u8, |count, &byte| count.wrapping_add((byte == value).into())));
                 }

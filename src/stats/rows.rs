@@ -1,17 +1,18 @@
 //! What engines emit: one row of whole numbers for each game, stored by column.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
 use super::midgame::Midgame;
-use crate::vector::{Bytes, SLOTS, Words, members};
+use crate::vector::{Bytes, CacheLine, SLOTS, Words, members};
 
 /// A column is kept in bytes until a value outgrows one.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Rows {
     len: usize,
     stride: usize,
-    bytes: Vec<u8>,
+    lines: Vec<CacheLine>,
     /// By column: all of its values, or none while bytes hold them.
     wide: Vec<Vec<u32>>,
     /// The columns that anything will read, if not all. An engine may leave the others stale.
@@ -33,7 +34,7 @@ impl Rows {
         self.len = len;
         // An odd multiple keeps the columns from all landing in the same sets of the cache.
         self.stride = (len.div_ceil(SLOTS) | 1) * SLOTS;
-        self.bytes.resize(columns * self.stride, 0);
+        self.lines.resize(columns * self.stride / SLOTS, CacheLine([0; SLOTS]));
         self.wide.resize(columns, Vec::new());
         self.wide.iter_mut().for_each(Vec::clear);
         self.midgame.iter_mut().for_each(|midgame| midgame.resize(len));
@@ -81,7 +82,7 @@ impl Rows {
     #[inline(always)]
     pub(super) fn cells(&self, column: usize) -> Cells<'_> {
         match &self.wide[column][..] {
-            [] => Cells::Bytes(&self.bytes[column * self.stride..][..self.stride]),
+            [] => Cells::Bytes(&cast_slice(&self.lines)[column * self.stride..][..self.stride]),
             values => Cells::Wide(values),
         }
     }
@@ -90,7 +91,7 @@ impl Rows {
     pub fn set(&mut self, column: usize, row: usize, value: u32) {
         match (self.wide[column].get_mut(row), u8::try_from(value)) {
             (Some(cell), _) => *cell = value,
-            (None, Ok(byte)) => self.bytes[column * self.stride + row] = byte,
+            (None, Ok(byte)) => cast_slice_mut(&mut self.lines)[column * self.stride + row] = byte,
             (None, Err(_)) => self.widened(column)[row] = value,
         }
     }
@@ -99,7 +100,7 @@ impl Rows {
     #[inline(always)]
     pub fn set_bytes<S: Simd>(&mut self, column: usize, first: usize, values: Bytes<S>) {
         if self.wide[column].is_empty() {
-            values.store_slice(&mut self.bytes[column * self.stride + first..][..SLOTS]);
+            values.store_array(&mut self.lines[(column * self.stride + first) / SLOTS].0);
         } else {
             self.set_wide(column, first, values.to_array());
         }
@@ -125,7 +126,8 @@ impl Rows {
     fn widened(&mut self, column: usize) -> &mut [u32] {
         let values = &mut self.wide[column];
         if values.is_empty() {
-            values.extend(self.bytes[column * self.stride..][..self.stride].iter().map(|&byte| u32::from(byte)));
+            let bytes: &[u8] = &cast_slice(&self.lines)[column * self.stride..][..self.stride];
+            values.extend(bytes.iter().map(|&byte| u32::from(byte)));
         }
         values
     }

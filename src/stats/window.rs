@@ -78,17 +78,14 @@ impl Window<'_> {
 
     #[inline(always)]
     fn multiply<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
-        let rest = match (factors, weight) {
-            ([first, rest @ ..], 1) => {
-                self.read(first, product, |_, value| value);
-                rest
-            }
-            _ => {
-                product.fill(Line([T::of(weight as u32); SLOTS]));
-                factors
-            }
-        };
-        for factor in rest {
+        // Multiplying by a truth is a mere mask, so a count goes first.
+        let is_count = |factor: &Factor| matches!(factor.reading, Reading::Capped(_));
+        let first = (weight == 1 && !factors.is_empty()).then(|| factors.iter().position(is_count).unwrap_or(0));
+        match first {
+            Some(first) => self.read(&factors[first], product, |_, value| value),
+            None => product.fill(Line([T::of(weight as u32); SLOTS])),
+        }
+        for (_, factor) in factors.iter().enumerate().filter(|(index, _)| Some(*index) != first) {
             self.read(factor, product, T::times);
         }
     }

@@ -1,5 +1,6 @@
 //! Sixty-four games side by side: one byte, or one truth, for each.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdInt, SimdMask};
 use fearless_simd::{Simd, i8x64, mask8x64, u8x16, u8x64, u16x32};
 
@@ -10,6 +11,11 @@ pub(crate) const SLOTS: usize = 64;
 
 pub(crate) type Bytes<S> = u8x64<S>;
 pub(crate) type Mask<S> = mask8x64<S>;
+
+/// Memory for [`Bytes`]. A vector that straddles two cache lines takes twice as long to load or store.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct CacheLine(pub [u8; SLOTS]);
 
 /// What the kernels do to bytes, beyond arithmetic and comparisons.
 pub(crate) trait BytesExt<S: Simd>: Sized {

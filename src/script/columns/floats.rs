@@ -5,18 +5,13 @@ use fearless_simd::{Simd, f64x8, mask64x8};
 
 use super::steps::{FLOAT_LINES, Op, Register, Step};
 use crate::script::{Binary, TOLERANCE, Unary};
-use crate::vector::{Bytes, Mask, SLOTS, mask, members};
+use crate::vector::{Bytes, CacheLine, Mask, SLOTS, mask, members};
 
 const PER_LINE: usize = SLOTS / FLOAT_LINES;
 
-/// The unit of a program's memory: a byte for each game, or the floats of eight.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Line(pub [u8; SLOTS]);
-
 /// A register of floats, set to 0.
 #[inline(always)]
-pub(super) fn cleared(lines: &mut [Line], register: Register) -> &mut [f64] {
+pub(super) fn cleared(lines: &mut [CacheLine], register: Register) -> &mut [f64] {
     let numbers = bytemuck::cast_slice_mut(&mut lines[register..][..FLOAT_LINES]);
     numbers.fill(0.0);
     numbers
@@ -24,7 +19,7 @@ pub(super) fn cleared(lines: &mut [Line], register: Register) -> &mut [f64] {
 
 /// `games` are those that a select or a raise takes, and for other steps those that need the result.
 #[inline(never)]
-pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut [Line]) {
+pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut [CacheLine]) {
     simd.vectorize(
         #[inline(always)]
         || compute_inline(simd, step, games.to_bitmask(), lines),
@@ -36,7 +31,7 @@ fn compute_inline<S: Simd>(
     simd: S,
     &Step { ref op, to, from: [first, second, _] }: &Step,
     games: u64,
-    lines: &mut [Line],
+    lines: &mut [CacheLine],
 ) {
     // Evaluates `$value` for each line of the operands.
     macro_rules! each_line {
@@ -59,7 +54,7 @@ fn compute_inline<S: Simd>(
     match *op {
         Op::Fill(bits) => cleared(lines, to).fill(f64::from_bits(bits)),
         Op::Decode(ref values) => {
-            let (Line(codes), numbers) = (lines[first], cleared(lines, to));
+            let (CacheLine(codes), numbers) = (lines[first], cleared(lines, to));
             members(games).for_each(|slot| numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])]));
         }
         Op::Widen(unit) => {
@@ -90,7 +85,7 @@ fn compute_inline<S: Simd>(
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, line: &Line) -> f64x8<S> {
+fn load<S: Simd>(simd: S, line: &CacheLine) -> f64x8<S> {
     Bytes::load_array_ref(simd, &line.0).bitcast()
 }
 

@@ -3,20 +3,20 @@
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdMask};
 use fearless_simd::{Simd, u16x32};
 
-use super::floats::{self, Line};
+use super::floats;
 use super::forms::Reader;
 use super::steps::{CHOSEN, Contender, IN_DOUBT, Op, Register, Routine, Step, TRUE, UNDECIDED};
 use super::{ColumnProgram, MAX_OPTIONS};
-use crate::vector::{ByteTable, Bytes, BytesExt, Mask, SLOTS, Shorts, members};
+use crate::vector::{ByteTable, Bytes, BytesExt, CacheLine, Mask, SLOTS, Shorts, members};
 
 /// Working memory, shared by all programs of one thread.
 #[derive(Default)]
-pub(crate) struct Scratch(Vec<Line>);
+pub(crate) struct Scratch(Vec<CacheLine>);
 
 /// Loads and stores registers.
 struct Memory<'a, S: Simd> {
     simd: S,
-    lines: &'a mut [Line],
+    lines: &'a mut [CacheLine],
 }
 
 impl<S: Simd> Memory<'_, S> {
@@ -104,8 +104,8 @@ impl ColumnProgram {
         let (simd, mut routine, mut games) = (chosen.simd, &self.quick, games);
         loop {
             if lines.len() < routine.lines {
-                lines.resize(routine.lines, Line([0; SLOTS]));
-                lines[TRUE] = Line([u8::MAX; SLOTS]);
+                lines.resize(routine.lines, CacheLine([0; SLOTS]));
+                lines[TRUE] = CacheLine([u8::MAX; SLOTS]);
             }
             let mut memory = Memory { simd, lines };
             memory.put(CHOSEN, *chosen);
