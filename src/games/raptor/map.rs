@@ -51,17 +51,20 @@ impl Map {
     #[inline(always)]
     pub fn scatter(&mut self, counts: [usize; 4], mut taken: [u64; MAX_SIDE], luck: Luck) {
         let (mut stream, width, height) = (luck.stream(), self.width, self.height);
-        // What the choice of a column leaves of a draw chooses the row.
-        let mut free_square = move || loop {
-            let draw = stream.draw();
-            let (x, y) = (scaled(draw, width) % MAX_SIDE, scaled(draw.wrapping_mul(width as u32), height) % MAX_SIDE);
-            if taken[y] >> x & 1 == 0 {
-                taken[y] |= 1 << x;
-                return Square { x: x as u8, y: y as u8 };
-            }
-        };
         for (thing, count) in Thing::ALL.into_iter().zip(counts) {
-            self.things.extend((0..count).map(|_| (free_square(), thing)));
+            let mut next = self.things.len();
+            self.things.resize(next + count, (Square::default(), thing));
+            let things = &mut self.things[..];
+            while let Some((square, _)) = things.get_mut(next) {
+                // What the choice of a column leaves of a draw chooses the row.
+                let draw = stream.draw();
+                let (x, y) =
+                    (scaled(draw, width) % MAX_SIDE, scaled(draw.wrapping_mul(width as u32), height) % MAX_SIDE);
+                *square = Square { x: x as u8, y: y as u8 };
+                if taken[y] >> x & 1 == 0 {
+                    (taken[y], next) = (taken[y] | 1 << x, next + 1);
+                }
+            }
         }
     }
 

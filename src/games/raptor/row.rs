@@ -55,10 +55,13 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
             (SeatColumn::Square, explorer.square),
             (SeatColumn::Points, explorer.points),
             (SeatColumn::Turns, if explorer.fate == Fate::Playing { rounds } else { explorer.last_round }),
-            (SeatColumn::StartX, u32::from(explorer.start.x) + 1),
-            (SeatColumn::StartY, u32::from(explorer.start.y) + 1),
         ] {
             rows.set(column.of(seat), row, value);
+        }
+        for (column, start) in [(SeatColumn::StartX, explorer.start.x), (SeatColumn::StartY, explorer.start.y)] {
+            if rows.is_wanted(column.of(seat)) {
+                rows.set(column.of(seat), row, u32::from(start) + 1);
+            }
         }
     }
 }

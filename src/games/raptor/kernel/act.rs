@@ -88,10 +88,9 @@ impl<S: Simd> Slots<'_, S> {
             #[inline(always)]
             || {
                 for slot in members(games) {
-                    let (distance, square) =
-                        fog.nearest(slot, rules.geometry, piece.at.get(slot), least[slot], draws.get(slot));
-                    piece.clear[slot] = distance;
-                    goals.set(slot, square);
+                    let ring = fog.nearest(slot, rules.geometry, piece.at.get(slot), least[slot]);
+                    piece.clear[slot] = ring.reach;
+                    goals.set(slot, ring.pick(rules.geometry, piece.at.get(slot), draws.get(slot)));
                 }
             },
         );

@@ -188,7 +188,7 @@ impl<S: Simd> Features<'_, S> {
             EXPLORE => {
                 for slot in members((*self.games & slots.foggy).to_bitmask()) {
                     let least = piece.clear[slot].max(1);
-                    distance[slot] = slots.fog.nearest(slot, slots.rules.geometry, piece.at.get(slot), least, 0).0;
+                    distance[slot] = slots.fog.nearest(slot, slots.rules.geometry, piece.at.get(slot), least).reach;
                 }
             }
             _ => {}

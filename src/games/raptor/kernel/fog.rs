@@ -70,10 +70,13 @@ impl Fog {
         planes.hidden_by_column.fill(&self.by_column, slot, map.width, column);
         planes.resources.fill(by_row, slot, 0, |_| 0);
         planes.springs.fill(by_row, slot, 0, |_| 0);
+        let (first, step) = (by_row.line(slot, 0), by_row.step());
         for &(Square { x, y }, thing) in map.things.iter().filter(|(_, thing)| thing.is_resource()) {
-            let place = by_row.line(slot, y) + u16::from(x / 8);
-            *planes.resources.byte(place) |= 1 << (x % 8);
-            *planes.springs.byte(place) |= u8::from(thing == Thing::Spring) << (x % 8);
+            let (place, bit) = (first + u16::from(y) * step + u16::from(x / 8), 1u32 << (x % 8));
+            *planes.resources.byte(place) |= bit as u8;
+            if thing == Thing::Spring {
+                *planes.springs.byte(place) |= bit as u8;
+            }
         }
     }
 

@@ -6,70 +6,79 @@ use super::fog::{Fog, span};
 use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
 use crate::random::scaled;
 
+/// The hidden squares that are nearest to one square.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ring {
+    pub reach: u8,
+    /// In drawing order. With diagonal steps: the columns of those on the south and north sides, and the rows of those
+    /// on the west and east. Otherwise only the last two.
+    sides: [[u64; 2]; 2],
+}
+
 impl Fog {
-    /// The distance to the nearest hidden square, and the one of those that `draw` picks. None is nearer than `least`,
-    /// and one must exist.
+    /// No hidden square is nearer than `least`, and one must exist.
     #[inline(always)]
-    pub fn nearest(&self, slot: usize, geometry: Geometry, at: Square, least: u8, draw: u32) -> (u8, Square) {
+    pub fn nearest(&self, slot: usize, geometry: Geometry, at: Square, least: u8) -> Ring {
         match geometry.diagonal {
-            true => self.nearest_on_a_square(slot, at, least, draw),
-            false => self.nearest_on_a_diamond(slot, at, least, draw),
+            true => self.nearest_on_a_square(slot, at, least),
+            false => self.nearest_on_a_diamond(slot, at, least),
         }
     }
 
     #[inline(always)]
-    fn nearest_on_a_square(&self, slot: usize, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
+    fn nearest_on_a_square(&self, slot: usize, at: Square, mut reach: u8) -> Ring {
         let [(rows, by_row), (columns, by_column)] = self.hidden();
         let (row, column) = (by_row.line(slot, at.y), by_column.line(slot, at.x));
         let (mut across, mut up) = (span(at.x, reach) & by_row.whole, span(at.y, reach - 1) & by_column.whole);
-        let sides = loop {
+        loop {
             let (north, east) = (u16::from(reach) * by_row.step(), u16::from(reach) * by_column.step());
             let rows = [row.wrapping_sub(north), row.wrapping_add(north)].map(|row| rows.word(row) & across);
             let columns =
                 [column.wrapping_sub(east), column.wrapping_add(east)].map(|column| columns.word(column) & up);
             if rows[0] | rows[1] | columns[0] | columns[1] != 0 {
-                break [rows, columns];
+                return Ring { reach, sides: [rows, columns] };
             }
             let widen = |bits: u64| bits << 1 | bits | bits >> 1;
             (reach, across, up) = (reach + 1, widen(across) & by_row.whole, widen(up) & by_column.whole);
-        };
-        // South, north, west and east, halved twice without branches.
-        let [[south, north], [west, east]] = sides.map(|pair| pair.map(|side| side.count_ones() as usize));
-        let index = scaled(draw, south + north + west + east);
-        let is_row = index < south + north;
-        let (index, first) = select_unpredictable(is_row, (index, south), (index.wrapping_sub(south + north), west));
-        let [low, high] = [0, 1].map(|side| select_unpredictable(is_row, sides[0][side], sides[1][side]));
-        let is_low = index < first;
-        let along = nth_bit(select_unpredictable(is_low, low, high), index - select_unpredictable(is_low, 0, first));
-        let out = select_unpredictable(is_low, reach.wrapping_neg(), reach);
-        let x = select_unpredictable(is_row, along, at.x.wrapping_add(out));
-        (reach, Square { x, y: select_unpredictable(is_row, at.y.wrapping_add(out), along) })
+        }
     }
 
     /// Nothing is nearer than `reach`, so whatever is hidden within the diamond lies on its edge.
     #[inline(always)]
-    fn nearest_on_a_diamond(&self, slot: usize, at: Square, mut reach: u8, draw: u32) -> (u8, Square) {
-        let (mut west, mut east);
+    fn nearest_on_a_diamond(&self, slot: usize, at: Square, mut reach: u8) -> Ring {
         loop {
-            // The rows that have a hidden square on the diamond's western edge, and on its eastern one.
-            (west, east) = (0, 0);
+            let (mut west, mut east) = (0, 0);
             for y in at.y.saturating_sub(reach)..(at.y + reach + 1).min(self.height(slot)) {
                 let edge = self.row(slot, y) & span(at.x, reach - y.abs_diff(at.y));
                 west |= u64::from(edge << (MAX_SIDE as u8 - 1 - at.x) != 0) << y;
                 east |= u64::from(edge >> at.x > 1) << y;
             }
             if west | east != 0 {
-                break;
+                return Ring { reach, sides: [[0; 2], [west, east]] };
             }
             reach += 1;
         }
-        let (index, on_the_west) =
-            (scaled(draw, (west.count_ones() + east.count_ones()) as usize), west.count_ones() as usize);
-        let is_west = index < on_the_west;
-        let y =
-            nth_bit(select_unpredictable(is_west, west, east), index - select_unpredictable(is_west, 0, on_the_west));
-        let across = reach - y.abs_diff(at.y);
-        (reach, Square { x: select_unpredictable(is_west, at.x.wrapping_sub(across), at.x + across), y })
+    }
+}
+
+impl Ring {
+    /// The square that `draw` picks. The sides are halved twice, without branches.
+    #[inline(always)]
+    pub fn pick(&self, geometry: Geometry, centre: Square, draw: u32) -> Square {
+        let Self { reach, sides } = *self;
+        let [[south, north], [west, east]] = sides.map(|pair| pair.map(|side| side.count_ones() as usize));
+        let index = scaled(draw, south + north + west + east);
+        let is_row = index < south + north;
+        let (index, first) = select_unpredictable(is_row, (index, south), (index.wrapping_sub(south + north), west));
+        let is_low = index < first;
+        let along = nth_bit(
+            self.sides[usize::from(!is_row)][usize::from(!is_low)],
+            index - select_unpredictable(is_low, 0, first),
+        );
+        let out = if geometry.diagonal { reach } else { reach - along.abs_diff(centre.y) };
+        let out = select_unpredictable(is_low, out.wrapping_neg(), out);
+        let x = select_unpredictable(is_row, along, centre.x.wrapping_add(out));
+        Square { x, y: select_unpredictable(is_row, centre.y.wrapping_add(out), along) }
     }
 }
 
