@@ -128,3 +128,18 @@ fn engines_agree_on_streaks_that_outgrow_a_byte() {
     let rows = assert_engines_agree(&irps("patient", &rules), 0, 0..200, 3);
     assert!(rows.column(4).iter().any(|&sidesteps| sidesteps > 0), "no streak got that long");
 }
+
+/// The fog is packed by the map's size, and its searches look beyond the edges.
+#[test]
+fn engines_agree_on_maps_of_every_shape() {
+    for (case, (width, height, sight)) in
+        (0..).zip([(64, 2, 0), (2, 64, 0), (8, 16, 0), (17, 9, 0), (57, 3, 1), (2, 64, 3), (64, 64, 8)])
+    {
+        let sizes = [("map.width", width), ("map.height", height), ("sight", sight), ("start.x", 2), ("start.y", 2)];
+        let scenario = load("raptor").unwrap().with_players(&["cautious*2"]).unwrap();
+        let scenario = sizes.iter().fold(scenario, |scenario, (key, size)| scenario.with_set(key, size).unwrap());
+        for diagonal in ["true", "false"] {
+            assert_engines_agree(&scenario.clone().with_set("diagonal", diagonal).unwrap(), 0, 0..70, case);
+        }
+    }
+}

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::lanes::{Lane, Line, highest};
 use super::rows::{Cells, Rows};
 use super::signal::{Factor, Reading, Signal};
-use crate::vector::SLOTS;
+use crate::vector::{SLOTS, apart};
 
 pub(super) struct Window<'a> {
     /// The rows of each game of the unit.
@@ -53,9 +53,10 @@ impl Window<'_> {
     }
 
     /// Sums may wrap on the way, since the result is known to fit. Lanes past the last unit are 0.
-    #[inline(never)]
+    #[inline(always)]
     pub fn evaluate<S: Simd, T: Lane>(&self, simd: S, signal: &Signal, values: &mut [Line<T>], spare: &mut [Line<T>]) {
-        simd.vectorize(
+        apart(
+            simd,
             #[inline(always)]
             || {
                 if signal.terms.is_empty() {

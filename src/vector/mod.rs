@@ -68,8 +68,8 @@ impl Engine {
     }
 }
 
-/// Runs `work` as a function of its own, with the instructions of `simd`. Within a kernel's one long function, a small
-/// loop would lack registers.
+/// Runs `work` as a function of its own, with the instructions of `simd`. Its callers then share one copy, and its loops
+/// have the registers to themselves.
 #[inline(never)]
 pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
     simd.vectorize(work)

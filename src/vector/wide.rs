@@ -4,7 +4,7 @@
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit};
 use fearless_simd::{Simd, u16x32, u32x16};
 
-use super::bytes::{Bytes, BytesExt, Mask, SLOTS, ones};
+use super::bytes::{Bytes, Mask, SLOTS, ones};
 use super::native::multiply_high;
 
 /// Sixteen bits for each game: the even slots, and the odd ones.

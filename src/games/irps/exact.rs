@@ -15,7 +15,7 @@ use super::odds::Odds;
 use super::retry_table::{LONGEST_LEAP, NEVER, Plans, RetryTable};
 use super::rules::Rules;
 use super::schema::{FORWARD, LEFT, RIGHT};
-use crate::vector::with_simd;
+use crate::vector::{apart, with_simd};
 
 /// No finite answer comes near this, and no chance is small enough to bring [`NEVER`] below it.
 const ENDLESS: f64 = 1e100;
@@ -201,13 +201,14 @@ fn best_plan<S: Simd>([a, b, c, d]: [Row<S>; 4], fails: [Row<S>; 4], instead: Ro
 }
 
 /// Only rules without an early free step have plans of more than four attempts.
-#[inline(never)]
+#[inline(always)]
 fn best_later_plan<S: Simd>(
     retry_tables: [&RetryTable; LANES],
     ahead: &[Row<S>; LONGEST_LEAP],
     instead: Row<S>,
 ) -> Row<S> {
-    instead.simd.vectorize(
+    apart(
+        instead.simd,
         #[inline(always)]
         || {
             let mut best = Row::splat(instead.simd, f64::INFINITY);

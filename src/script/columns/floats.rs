@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f64x8, mask64x8};
 
 use super::steps::{FLOAT_LINES, Op, Register, Step};
 use crate::script::{Binary, TOLERANCE, Unary};
-use crate::vector::{Bytes, CacheLine, Mask, SLOTS, mask, members};
+use crate::vector::{Bytes, CacheLine, Mask, SLOTS, apart, mask, members};
 
 const PER_LINE: usize = SLOTS / FLOAT_LINES;
 
@@ -18,9 +18,10 @@ pub(super) fn cleared(lines: &mut [CacheLine], register: Register) -> &mut [f64]
 }
 
 /// `games` are those that a select or a raise takes, and for other steps those that need the result.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut [CacheLine]) {
-    simd.vectorize(
+    apart(
+        simd,
         #[inline(always)]
         || compute_inline(simd, step, games.to_bitmask(), lines),
     );

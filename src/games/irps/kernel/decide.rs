@@ -17,7 +17,7 @@ use crate::games::irps::schema::{ADVANCE, ATTEMPT, Feature, PATH};
 use crate::games::irps::tables::{Tables, share_in_a_mean};
 use crate::model::{moment, moments};
 use crate::script::{Input, MAX_OPTIONS, Reader};
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, members};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, apart, members};
 
 pub(super) struct Options<S: Simd> {
     /// The cell of each option's card.
@@ -28,7 +28,7 @@ pub(super) struct Options<S: Simd> {
 
 impl<S: Simd> Table<'_, S> {
     /// Puts the option that each of `games` takes into `chosen`, which holds their defaults.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn decide(
         &mut self,
         slots: &Slots<S>,
@@ -41,7 +41,8 @@ impl<S: Simd> Table<'_, S> {
         let (simd, tables, policy) = (self.simd, self.tables, &*self.policies[seat]);
         let Way::Program(program) = &policy.ways[decision] else { return };
         let (own, rivals) = (&slots.racers[seat], rivals_of(&tables.rules, &slots.racers[seat], seat, decision));
-        simd.vectorize(
+        apart(
+            simd,
             #[inline(always)]
             || {
                 let found;

@@ -30,7 +30,7 @@ use super::tables::Tables;
 use crate::error::Result;
 use crate::model::{CancelToken, Kernel, Work};
 use crate::script::{Program, Scratch};
-use crate::vector::{SLOTS, members, with_simd};
+use crate::vector::{SLOTS, apart, members, with_simd};
 
 /// The second block stops at this many games, to make room.
 const STILL_LATE: u32 = 24;
@@ -88,7 +88,7 @@ impl<S: Simd> Table<'_, S> {
     }
 
     /// Plays whole rounds until no more than `left` games go on, and reports those that ended.
-    #[inline(never)]
+    #[inline(always)]
     fn play_until(
         &mut self,
         slots: &mut Slots<S>,
@@ -96,7 +96,8 @@ impl<S: Simd> Table<'_, S> {
         work: &mut Work<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        self.simd.vectorize(
+        apart(
+            self.simd,
             #[inline(always)]
             || {
                 let began = slots.playing;

@@ -15,7 +15,7 @@ const BEST: usize = 3;
 /// A game's cells, and those past the aces. It is an odd number of cache lines, which spreads the games over all sets.
 const PER_GAME: usize = 56;
 
-/// By slot, and then by cell. Any byte is a cell in it, which spares the bounds checks.
+/// By slot, and then by cell. Any byte can serve as a cell, which spares the bounds checks.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Outlooks([Outlook; SLOTS * PER_GAME + 256]);

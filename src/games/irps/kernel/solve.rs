@@ -15,7 +15,7 @@ use crate::games::irps::retry_table::LONGEST_LEAP;
 use crate::games::irps::rounded::{NEAR_LEAPS, Plan, Records, RoundedSolver, TURN};
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ATTEMPT, FORWARD, LEFT, RIGHT};
-use crate::vector::{BytesExt, SLOTS, Shorts, multiply_high, transpose};
+use crate::vector::{BytesExt, SLOTS, Shorts, apart, multiply_high, transpose};
 
 /// A number for each game of a group.
 type Turns<S> = u16x16<S>;
@@ -74,7 +74,7 @@ impl Workings {
 }
 
 /// Fills in `outlooks` and `quickest`, as far as the policy reads them.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn solve<S: Simd>(
     rules: &Rules,
     solver: &RoundedSolver,
@@ -84,7 +84,8 @@ pub(super) fn solve<S: Simd>(
     rows: &mut Workings,
 ) {
     let simd = racers.cell.simd;
-    simd.vectorize(
+    apart(
+        simd,
         #[inline(always)]
         || {
             for position in 0..rules.ace + 1 {
@@ -200,7 +201,7 @@ impl<S: Simd> Descent<'_, S> {
         crossing
     }
 
-    /// Fills in `row`, by lane and option of `attempt`.
+    /// Fills in the outlooks of a `row` of cards, by lane and option of `attempt`.
     #[inline(always)]
     fn try_each_option(&self, classes: &Classes, crossing: &Crossing<S>, row: &mut [[Turns<S>; 4]; LANES]) {
         let best = &crossing.best;

@@ -9,7 +9,7 @@ use crate::games::raptor::schema::{COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, W
 use crate::games::raptor::state::STEPS;
 use crate::model::{moment, moments};
 use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Reader, Scratch, YES};
-use crate::vector::{Bytes, BytesExt, Mask, Shorts, members, ones};
+use crate::vector::{Bytes, BytesExt, Mask, Shorts, apart, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
@@ -102,7 +102,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
 }
 
 impl<S: Simd> Features<'_, S> {
-    #[inline(never)]
+    #[inline(always)]
     fn put_to(
         &self,
         program: &ColumnProgram,
@@ -110,7 +110,8 @@ impl<S: Simd> Features<'_, S> {
         scratch: &mut Scratch,
         chosen: &mut Bytes<S>,
     ) {
-        self.slots.simd.vectorize(
+        apart(
+            self.slots.simd,
             #[inline(always)]
             || program.choose(*self.games, offered, self, scratch, chosen),
         );

@@ -23,7 +23,7 @@ pub(super) struct Fog {
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Planes {
     hidden: Plane,
-    /// The same squares again, for the search of a ring. The other planes are by row.
+    /// The same squares again. The other planes are by row.
     hidden_by_column: Plane,
     /// The caches and springs that the map began with.
     resources: Plane,
@@ -99,13 +99,13 @@ impl Fog {
         (0..map.height).map(|y| row(y).count_ones() as u16).sum()
     }
 
-    /// The hidden squares of a row; none if it is off the map, wrapping.
+    /// The hidden squares of a row; none if it is off the map.
     #[inline(always)]
     pub fn row(&self, slot: usize, y: u8) -> u64 {
         self.planes.hidden.word(self.by_row.line(slot, y)) & self.by_row.whole
     }
 
-    /// The hidden squares by row, and by column.
+    /// The hidden squares by row, and by column, for the search of a ring.
     #[inline(always)]
     pub fn hidden(&self) -> [(&Plane, &Layout); 2] {
         [(&self.planes.hidden, &self.by_row), (&self.planes.hidden_by_column, &self.by_column)]

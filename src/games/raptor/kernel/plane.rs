@@ -19,27 +19,27 @@ pub(super) struct Layout {
     starts: [u16; SLOTS],
     /// The same, in the order of [`Shorts`].
     dealt_starts: [u16; SLOTS],
-    /// The bits of the longest line.
+    /// The bits of a word that belong to one line.
     pub whole: u64,
-    /// How many the largest map has.
+    /// Those of the largest map.
     lines: u8,
     line_bytes: u8,
 }
 
 impl Layout {
-    /// A look may go `reach` lines beyond either edge.
+    /// The `reach` lines beyond either edge are empty, so that a search needs no edges.
     pub fn new(lines: usize, length: usize, reach: usize, has_sight: bool) -> Self {
         // With sight, a step rewrites neighbouring lines, which is slow if they share a word.
         let line_bytes = if has_sight { 8 } else { length.div_ceil(8) };
-        // A line that is written as a word must not reach the next game's. An odd number of cache lines spreads the
-        // games over all the sets.
+        // Eight empty lines hold all that is in sight, and the end of a word. An odd number of cache lines spreads the games
+        // over all the sets.
         let game_bytes = (((lines + reach.max(8)) * line_bytes).div_ceil(64) | 1) * 64;
         let starts = from_fn(|slot| (64 + slot * game_bytes.min(PLACES / SLOTS)) as u16);
         let dealt_starts = from_fn(|place| starts[place % 32 * 2 + place / 32]);
         Self { starts, dealt_starts, whole: whole_line(length), lines: lines as u8, line_bytes: line_bytes as u8 }
     }
 
-    /// Where a line is. Those before the first wrap.
+    /// Where a line is. It counts as signed, so 255 is the one before the first.
     #[inline(always)]
     pub fn line(&self, slot: usize, line: u8) -> u16 {
         self.starts[slot % SLOTS].wrapping_add_signed(i16::from(line.cast_signed()) * i16::from(self.line_bytes))
@@ -114,7 +114,7 @@ impl Plane {
         }
     }
 
-    /// The 3 by 3 squares around one in each game, as the low bits of three lines. Those beyond the ends of a line may be set.
+    /// The 3 by 3 squares around one in each game, as the low bits of three lines. A bit beyond a line's end may be set.
     #[inline(always)]
     pub fn blocks<S: Simd>(&self, layout: &Layout, line: Bytes<S>, along: Bytes<S>) -> [Bytes<S>; 3] {
         // Left to itself, the compiler picks the places out of vectors, which measures slower than loading them.

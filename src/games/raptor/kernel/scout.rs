@@ -5,11 +5,11 @@ use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::places::Places;
 use super::slots::Slots;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, apart, members};
 
 impl<S: Simd> Slots<'_, S> {
     /// The twin of the reference engine's `most_revealing_step`. Outside `games` it gives the `usual` step.
-    #[inline(never)]
+    #[inline(always)]
     pub fn most_revealing_steps(
         &self,
         games: Mask<S>,
@@ -17,7 +17,8 @@ impl<S: Simd> Slots<'_, S> {
         goal: Places<S>,
         hidden: Bytes<S>,
     ) -> Places<S> {
-        self.simd.vectorize(
+        apart(
+            self.simd,
             #[inline(always)]
             || {
                 let (rules, neighbours, from) = (self.rules, &self.kernel.neighbours, self.piece.at);
