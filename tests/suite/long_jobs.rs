@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -33,6 +35,8 @@ fn send(signal: &str, child: &Child) {
 
 /// The status and standard error must say so, and `result` must be marked incomplete.
 fn interrupt(sandbox: &Sandbox, signal: &str, line: &str, result: &str) -> Value {
+    // Under `nohup` the job would inherit an ignored signal, and play on. A handled one is reset for it.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::new(AtomicBool::new(false))).unwrap();
     let result = format!("out/{result}");
     // A job that is stopped while it still checks its input has nothing to keep.
     for pause in [100, 1000, 10_000].map(Duration::from_millis) {
