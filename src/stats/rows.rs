@@ -111,7 +111,19 @@ impl Rows {
         self.wide[column][first..].iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = byte.into());
     }
 
-    /// Likewise, for numbers of any size.
+    /// Sets one row for each of `places`, which are a slot of `values` and its row.
+    #[inline(never)]
+    pub fn scatter(&mut self, column: usize, places: &[(u8, usize)], values: &[u8; SLOTS]) {
+        let value = |slot: u8| values[usize::from(slot) % SLOTS];
+        if !self.wide[column].is_empty() {
+            places.iter().for_each(|&(slot, row)| self.wide[column][row] = value(slot).into());
+        } else if self.is_wanted(column) {
+            let bytes = &mut cast_slice_mut(&mut self.lines)[column * self.stride..];
+            places.iter().for_each(|&(slot, row)| bytes[row] = value(slot));
+        }
+    }
+
+    /// Like [`Self::set_bytes`], for numbers of any size.
     #[inline(always)]
     pub fn set_words<S: Simd>(&mut self, column: usize, first: usize, values: &Words<S>) {
         if values.any_above(u8::MAX.into()) {

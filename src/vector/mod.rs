@@ -10,7 +10,7 @@ use fearless_simd::{Level, Simd};
 pub(crate) use bytes::{Bytes, BytesExt, CacheLine, Mask, SLOTS, mask, members, ones};
 pub(crate) use native::{can_shuffle, deal_fours, multiply_high, transpose};
 pub(crate) use table::ByteTable;
-pub(crate) use wide::{Shorts, Words};
+pub(crate) use wide::{Shorts, Total, Words};
 
 use crate::error::{Error, Result};
 

@@ -108,6 +108,34 @@ impl<S: Simd> Shorts<S> {
     }
 }
 
+/// A wrapping sum of sixteen-bit numbers that come as low and high bytes. It joins them only once, at the end.
+pub(crate) struct Total<S: Simd> {
+    /// The low bytes, two slots to a number.
+    pairs: u16x32<S>,
+    odd: u16x32<S>,
+    high: Bytes<S>,
+}
+
+impl<S: Simd> Total<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { pairs: u16x32::splat(simd, 0), odd: u16x32::splat(simd, 0), high: Bytes::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, [low, high]: [Bytes<S>; 2]) {
+        self.pairs += low.bitcast::<u16x32<S>>();
+        self.odd += low.bitcast::<u16x32<S>>() >> 8;
+        self.high += high;
+    }
+
+    #[inline(always)]
+    pub fn shorts(&self) -> Shorts<S> {
+        let high: u16x32<S> = self.high.bitcast();
+        Shorts([self.pairs + ((high - self.odd) << 8), self.odd + (high & 0xff00)])
+    }
+}
+
 impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn splat(simd: S, value: u32) -> Self {

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::steps::{Op, Register, Steps, TRUE, ZERO};
+use super::steps::{Op, Register, Steps, ZERO};
+use super::truth::Truth;
 use crate::script::Binary;
 use crate::vector::ByteTable;
 
@@ -48,12 +49,33 @@ impl Coded {
     }
 }
 
-/// In rising order, each once.
-pub(super) fn distinct(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
-    values.dedup_by_key(|value| value.to_bits());
-    values
+/// Some numbers in rising order, each once.
+pub(super) struct Ranks {
+    pub values: Vec<f64>,
+}
+
+impl Ranks {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut values: Vec<f64> = values.into_iter().collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup_by_key(|value| value.to_bits());
+        Self { values }
+    }
+
+    pub fn exact(&self, value: f64) -> usize {
+        self.values.partition_point(|lower| lower.total_cmp(&value).is_lt())
+    }
+
+    /// The rank of the highest number that is within the tolerance of this one.
+    pub fn highest_tie(&self, value: f64) -> usize {
+        self.values.partition_point(|&other| Binary::AtMost.apply(other, value) != 0.0) - 1
+    }
+
+    /// Whether two numbers that tie with a third always tie with each other.
+    pub fn ties_are_groups(&self) -> bool {
+        let mut highest_ties = self.values.iter().map(|&value| self.highest_tie(value));
+        highest_ties.all(|rank| self.highest_tie(self.values[rank]) == rank)
+    }
 }
 
 impl Steps {
@@ -64,16 +86,13 @@ impl Steps {
         if is_the_code { coded.code } else { self.add(Op::LookUp(ByteTable::new(bytes).into()), [coded.code]) }
     }
 
-    /// The same value, with one code for each number, in rising order.
-    fn ranked(&mut self, coded: &Coded) -> Coded {
-        let values = distinct(coded.values.iter().copied());
-        let code = self.look_up(coded, |value| values.partition_point(|lower| lower.total_cmp(&value).is_lt()));
-        Coded::new(code, values)
-    }
-
+    /// The same value, with one code for each number.
     fn compact(&mut self, coded: &Coded) -> Coded {
-        let ranked = self.ranked(coded);
-        if ranked.values.len() < coded.values.len() { ranked } else { coded.clone() }
+        let ranks = Ranks::of(coded.values.iter().copied());
+        if ranks.values.len() == coded.values.len() {
+            return coded.clone();
+        }
+        Coded::new(self.look_up(coded, |value| ranks.exact(value)), ranks.values)
     }
 
     /// Arithmetic on two values with different codes, if one code can hold the result.
@@ -107,34 +126,37 @@ impl Steps {
     }
 
     /// `a` where `truth` holds and `b` elsewhere, if one code can hold both.
-    pub fn select(&mut self, truth: Register, a: &Coded, b: &Coded) -> Option<Coded> {
+    pub fn select(&mut self, truth: &Truth, a: &Coded, b: &Coded) -> Option<Coded> {
         let is_small = a.values.len() + b.values.len() <= FEW;
         let (a, b) = if is_small { (a.clone(), b.clone()) } else { (self.compact(a), self.compact(b)) };
         let values = [&a.values[..], &b.values].concat();
-        let code = self.add(Op::SelectCode { plus: a.values.len() as u8 }, [a.code, b.code, truth]);
+        let code = self.add(Op::SelectCode { truth: truth.clone(), plus: a.values.len() as u8 }, [a.code, b.code]);
         (values.len() <= ByteTable::MOST).then(|| Coded::new(code, values))
     }
 
     /// Where the value is not 0.
-    pub fn truth(&mut self, coded: &Coded) -> Register {
+    pub fn truth(&mut self, coded: &Coded) -> Truth {
         let holds = |code: usize| coded.values[code] != 0.0;
         let starts: Vec<usize> = (1..coded.values.len()).filter(|&code| holds(code) != holds(code - 1)).collect();
         // One run of codes, which may wrap around, needs no table.
         let (low, end) = match (holds(0), &starts[..]) {
-            (true, []) => return TRUE,
-            (false, []) => return ZERO,
+            (true, []) => return Truth::ALWAYS,
+            (false, []) => return Truth::ALWAYS.negated(),
             (true, &[end]) => (0, end),
             (false, &[low]) => (low, ByteTable::MOST),
             (true, &[end, low]) | (false, &[low, end]) => (low, end),
-            _ => return self.look_up(coded, |value| if value == 0.0 { 0 } else { 255 }),
+            _ => return Truth::stored_in(self.look_up(coded, |value| if value == 0.0 { 0 } else { 255 })),
         };
-        self.add(Op::Within { low: low as u8, span: (end as u8).wrapping_sub(low as u8 + 1) }, [coded.code])
+        Truth::within(coded.code, low as u8, (end as u8).wrapping_sub(low as u8 + 1))
     }
 
-    /// Where `a > b`, or with `is_negated` where not, by their ranks. Neither may be NaN.
-    pub fn greater(&mut self, a: &Coded, b: &Coded, is_negated: bool) -> Register {
-        let a = self.ranked(a);
-        let least = self.look_up(b, |b| a.values.partition_point(|&a| Binary::Greater.apply(a, b) == 0.0));
-        self.add(Op::AtLeast { is_negated }, [a.code, least])
+    /// Where `a > b`, by their ranks. Neither may be NaN.
+    pub fn greater(&mut self, a: &Coded, b: &Coded) -> Truth {
+        let ranks = Ranks::of(a.values.iter().copied());
+        let least = |b: f64| ranks.values.partition_point(|&a| Binary::Greater.apply(a, b) == 0.0);
+        // A rule that ranks options by `a` makes the same look-up, which then serves both.
+        let parts_ties = |&b: &f64| least(b) > 0 && ranks.highest_tie(ranks.values[least(b) - 1]) >= least(b);
+        let rank = if b.values.iter().any(parts_ties) { Ranks::exact } else { Ranks::highest_tie };
+        Truth::at_least(self.look_up(a, |a| rank(&ranks, a)), self.look_up(b, least))
     }
 }

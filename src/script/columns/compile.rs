@@ -2,15 +2,16 @@
 
 use super::coded::Coded;
 use super::forms::{Form, Forms};
-use super::steps::{Op, Register, Routine, Steps, TRUE};
+use super::steps::{Op, Register, Routine, Steps};
 use super::sums::Sum;
+use super::truth::Truth;
 use crate::script::{Binary, Expr, Input, Program, Scope, Unary};
 use crate::vector::members;
 
 #[derive(Clone)]
 pub(super) enum Value {
     Coded(Coded),
-    Truth(Register),
+    Truth(Truth),
     /// The float's steps are dropped if the sum turns out to serve.
     Wide {
         float: Register,
@@ -37,7 +38,7 @@ impl<'a> Compiler<'a> {
             for option in members(rule.options) {
                 compiler.option = option;
                 let condition = rule.condition.as_ref().map(|condition| compiler.value(condition));
-                eligible.push((option, condition.map_or(TRUE, |condition| compiler.truth(&condition))));
+                eligible.push((option, condition.map_or(Truth::ALWAYS, |condition| compiler.truth(&condition))));
                 scores
                     .push(rule.score.as_ref().map_or(Value::Coded(Coded::constant(0.0)), |expr| compiler.value(expr)));
             }
@@ -53,7 +54,7 @@ impl<'a> Compiler<'a> {
             Expr::Read(input) => self.read(*input),
             Expr::Unary(operator, operand) => match self.value(operand) {
                 Value::Coded(coded) => Value::Coded(coded.map(|value| operator.apply(value))),
-                Value::Truth(truth) => Value::Truth(self.steps.add(Op::Not, [truth])),
+                Value::Truth(truth) => Value::Truth(truth.negated()),
                 Value::Wide { float, sum } => Value::Wide {
                     float: self.steps.add(Op::Unary(*operator), [float]),
                     sum: sum.filter(|_| *operator == Unary::Negate).and_then(|sum| sum.times(-1.0)),
@@ -99,12 +100,12 @@ impl<'a> Compiler<'a> {
         }
         if matches!(operator, Binary::And | Binary::Or) {
             let truths = [self.truth(a), self.truth(b)];
-            return Value::Truth(self.steps.add(if operator == Binary::And { Op::And } else { Op::Or }, truths));
+            return Value::Truth(if operator == Binary::And { self.steps.and(truths) } else { self.steps.or(truths) });
         }
         if !operator.is_arithmetic() {
             return Value::Truth(self.compare(operator, a, b).unwrap_or_else(|| {
                 let floats = [self.float(a), self.float(b)];
-                self.steps.add(Op::Compare(operator), floats)
+                Truth::stored_in(self.steps.add(Op::Compare(operator), floats))
             }));
         }
         if let Some(joined) = coded.and_then(|(a, b)| self.steps.join(operator, &a, &b)) {
@@ -127,43 +128,42 @@ impl<'a> Compiler<'a> {
     }
 
     /// A comparison without floats. Where nothing is NaN, each follows from `>`.
-    fn compare(&mut self, operator: Binary, a: &Value, b: &Value) -> Option<Register> {
-        match operator {
-            Binary::Greater | Binary::AtMost => self.greater(a, b, operator == Binary::AtMost),
-            Binary::Less | Binary::AtLeast => self.greater(b, a, operator == Binary::AtLeast),
+    fn compare(&mut self, operator: Binary, a: &Value, b: &Value) -> Option<Truth> {
+        let truth = match operator {
+            Binary::Greater | Binary::AtMost => self.greater(a, b)?,
+            Binary::Less | Binary::AtLeast => self.greater(b, a)?,
             _ => {
-                let is_equal = operator == Binary::Equal;
-                let sides = [self.greater(a, b, is_equal)?, self.greater(b, a, is_equal)?];
-                Some(self.steps.add(if is_equal { Op::And } else { Op::Or }, sides))
+                let sides = [self.greater(a, b)?, self.greater(b, a)?];
+                self.steps.or(sides)
             }
-        }
+        };
+        Some(if matches!(operator, Binary::AtMost | Binary::AtLeast | Binary::Equal) { truth.negated() } else { truth })
     }
 
-    fn greater(&mut self, a: &Value, b: &Value, is_negated: bool) -> Option<Register> {
+    fn greater(&mut self, a: &Value, b: &Value) -> Option<Truth> {
         if let Some((a, b)) = self.coded(a).zip(self.coded(b)) {
-            return (!a.has_nan() && !b.has_nan()).then(|| self.steps.greater(&a, &b, is_negated));
+            return (!a.has_nan() && !b.has_nan()).then(|| self.steps.greater(&a, &b));
         }
         let difference = self.linear(Binary::Subtract, a, b)?;
-        let holds = self.steps.positive(difference)?;
-        Some(if is_negated { self.steps.add(Op::Not, [holds]) } else { holds })
+        self.steps.positive(difference)
     }
 
     fn either(&mut self, condition: &Value, a: &Value, b: &Value) -> Value {
         let truth = self.truth(condition);
         if let (Some(condition), Some(a), Some(b)) = (self.coded(condition), self.coded(a), self.coded(b)) {
             let zipped = Coded::zip([&condition, &a, &b], |[holds, a, b]| if holds != 0.0 { a } else { b });
-            if let Some(coded) = zipped.or_else(|| self.steps.select(truth, &a, &b)) {
+            if let Some(coded) = zipped.or_else(|| self.steps.select(&truth, &a, &b)) {
                 return Value::Coded(coded);
             }
         }
-        let operands = [self.float(a), self.float(b), truth];
-        Value::Wide { float: self.steps.add(Op::SelectFloat, operands), sum: None }
+        let operands = [self.float(a), self.float(b)];
+        Value::Wide { float: self.steps.add(Op::SelectFloat(truth), operands), sum: None }
     }
 
     pub fn coded(&mut self, value: &Value) -> Option<Coded> {
         match value {
             Value::Coded(coded) => Some(coded.clone()),
-            Value::Truth(truth) => self.steps.select(*truth, &Coded::constant(1.0), &Coded::constant(0.0)),
+            Value::Truth(truth) => self.steps.select(truth, &Coded::constant(1.0), &Coded::constant(0.0)),
             Value::Wide { .. } => None,
         }
     }
@@ -172,11 +172,11 @@ impl<'a> Compiler<'a> {
         self.coded(value)?.as_constant()
     }
 
-    fn truth(&mut self, value: &Value) -> Register {
+    fn truth(&mut self, value: &Value) -> Truth {
         match value {
             Value::Coded(coded) => self.steps.truth(coded),
-            Value::Truth(truth) => *truth,
-            Value::Wide { float, .. } => self.steps.add(Op::Compare(Binary::Greater), [*float]),
+            Value::Truth(truth) => truth.clone(),
+            Value::Wide { float, .. } => Truth::stored_in(self.steps.add(Op::Compare(Binary::Greater), [*float])),
         }
     }
 

@@ -30,7 +30,7 @@ pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut
 #[inline(always)]
 fn compute_inline<S: Simd>(
     simd: S,
-    &Step { ref op, to, from: [first, second, _] }: &Step,
+    &Step { ref op, to, from: [first, second] }: &Step,
     games: u64,
     lines: &mut [CacheLine],
 ) {
@@ -73,8 +73,8 @@ fn compute_inline<S: Simd>(
         Op::Arithmetic(Binary::Divide) => each_line!(|a, b, _games| a / b),
         Op::Arithmetic(Binary::Min) => each_line!(|a, b, _games| (b.simd_lt(a) | a.is_nan()).select(b, a)),
         Op::Arithmetic(_) => each_line!(|a, b, _games| (b.simd_gt(a) | a.is_nan()).select(b, a)),
-        Op::SelectFloat => each_line!(|a, b, games| games.select(a, b)),
-        Op::RaiseFloat(_) => each_line!(|a, b, games| (games & b.simd_gt(a)).select(b, a)),
+        Op::SelectFloat(_) => each_line!(|a, b, games| games.select(a, b)),
+        Op::RaiseFloat(..) => each_line!(|a, b, games| (games & b.simd_gt(a)).select(b, a)),
         Op::Compare(Binary::Greater) => each_line!(|a, b| (a - b).simd_gt(TOLERANCE)),
         Op::Compare(Binary::Less) => each_line!(|a, b| (b - a).simd_gt(TOLERANCE)),
         Op::Compare(Binary::AtMost) => each_line!(|a, b| at_most(a, b)),

@@ -12,10 +12,12 @@ mod coded;
 mod compile;
 mod floats;
 mod forms;
+mod memory;
 mod ranking;
 mod run;
 mod steps;
 mod sums;
+mod truth;
 
 use std::sync::{Arc, OnceLock};
 
@@ -36,9 +38,12 @@ pub(crate) struct ColumnProgram {
 }
 
 impl ColumnProgram {
-    pub fn new(program: &Program, forms: &Arc<Forms>) -> Self {
-        let quick = Compiler::compile(program, forms, true);
-        Self { quick, sure: OnceLock::new(), program: program.clone(), forms: forms.clone() }
+    /// `default` is the decision's, if it is the same in every game.
+    pub fn new(program: &Program, default: Option<usize>, forms: &Arc<Forms>) -> Self {
+        let mut program = program.clone();
+        while program.rules.pop_if(|last| default.is_some_and(|default| last.options == 1 << default)).is_some() {}
+        let quick = Compiler::compile(&program, forms, true);
+        Self { quick, sure: OnceLock::new(), program, forms: forms.clone() }
     }
 
     #[inline(never)]

@@ -1,74 +1,70 @@
 //! Picks, among a rule's eligible options, the first that ties for the best score.
 
-use super::coded::{Coded, distinct};
+use super::coded::{Coded, Ranks};
 use super::compile::{Compiler, Value};
-use super::steps::{Contender, Op, Register, TRUE, ZERO};
+use super::steps::{Contender, Op, Register, ZERO};
 use super::sums::{Ruler, Sum};
+use super::truth::Truth;
 use crate::script::Binary;
 
 /// Each option of a rule, and where it meets the rule's condition.
-type Eligible = [(usize, Register)];
+type Eligible = [(usize, Truth)];
 
 impl Compiler<'_> {
     pub(super) fn take_best(&mut self, eligible: &Eligible, scores: &[Value]) {
-        let by_rank = self.by_rank(eligible, scores);
-        if by_rank.is_some() || self.take_by_sum(eligible, scores).is_none() {
-            let ties = by_rank.unwrap_or_else(|| self.by_float(eligible, scores));
-            for (&(option, condition), ties) in eligible.iter().zip(ties) {
-                self.steps.add(Op::Take(option), [condition, ties]);
-            }
-        }
+        let by_number = self.by_rank(eligible, scores).or_else(|| self.by_sum(eligible, scores));
+        let take = by_number.unwrap_or_else(|| self.by_float(eligible, scores));
+        self.steps.add(take, []);
     }
 
-    /// Where each option ties for the best, by the place of its score among all that the options can have.
-    fn by_rank(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Vec<Register>> {
+    /// By the place of each score among all that the options can have.
+    fn by_rank(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Op> {
         let scores: Vec<Coded> = scores.iter().map(|score| self.coded(score)).collect::<Option<_>>()?;
-        let all = distinct(scores.iter().flat_map(|score| score.values.iter().copied()));
-        if all.len() > 256 || scores.iter().any(Coded::has_nan) {
+        let ranks = Ranks::of(scores.iter().flat_map(|score| score.values.iter().copied()));
+        if ranks.values.len() > 256 || scores.iter().any(Coded::has_nan) {
             return None;
         }
-        if all.len() == 1 {
-            return Some(vec![TRUE; scores.len()]);
+        if ranks.values.len() == 1 {
+            return Some(Op::TakeFirst(contenders(eligible, |_| [ZERO; 2])));
         }
-        let rank = |score: f64| all.partition_point(|lower| lower.total_cmp(&score).is_lt());
-        let ranks: Vec<Register> = scores.iter().map(|score| self.steps.look_up(score, rank)).collect();
-        let best = self.highest(Op::RaiseCode, ZERO, eligible, &ranks);
-        let highest_tie = |score: f64| all.partition_point(|&other| Binary::AtMost.apply(other, score) != 0.0) - 1;
-        // Some option ties for the best, so the last needs no test.
-        let ties = scores[..scores.len() - 1].iter().map(|score| {
-            let reach = self.steps.look_up(score, highest_tie);
-            self.steps.add(Op::AtLeast { is_negated: false }, [reach, best])
-        });
-        Some(ties.chain([TRUE]).collect())
+        let rank = if ranks.ties_are_groups() { Ranks::highest_tie } else { Ranks::exact };
+        // Going backwards, nothing is compared with the first option's score, and the last ties with all before it.
+        Some(Op::TakeHighestCode(contenders(eligible, |index| {
+            [(rank, 0), (Ranks::highest_tie, scores.len() - 1)].map(|(rank, unread)| match index == unread {
+                true => ZERO,
+                false => self.steps.look_up(&scores[index], |score| rank(&ranks, score)),
+            })
+        })))
     }
 
-    fn take_by_sum(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Register> {
+    fn by_sum(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Op> {
         let sums: Vec<Sum> = scores.iter().map(|score| self.sum(score)).collect::<Option<_>>()?;
         let ruler = Ruler::fit(&sums)?;
-        let contender =
-            |(&(option, condition), sum)| Contender { option, condition, sum: self.steps.measure(sum, &ruler) };
-        let contenders = eligible.iter().zip(&sums).map(contender).collect();
-        Some(self.steps.add(Op::TakeHighest { contenders, margin: ruler.margin() }, []))
+        let contenders = contenders(eligible, |index| [self.steps.measure(&sums[index], &ruler), ZERO]);
+        Some(Op::TakeHighestSum { contenders, margin: ruler.margin() })
     }
 
     /// NaN ties with nothing.
-    fn by_float(&mut self, eligible: &Eligible, scores: &[Value]) -> Vec<Register> {
+    fn by_float(&mut self, eligible: &Eligible, scores: &[Value]) -> Op {
         let floats: Vec<Register> = scores.iter().map(|score| self.float(score)).collect();
-        let lowest = self.steps.add(Op::Fill(f64::NEG_INFINITY.to_bits()), []);
-        let best = self.highest(Op::RaiseFloat, lowest, eligible, &floats);
-        floats.iter().map(|&score| self.steps.add(Op::Compare(Binary::AtMost), [best, score])).collect()
+        let mut best = self.steps.add(Op::Fill(f64::NEG_INFINITY.to_bits()), []);
+        for ((option, condition), &score) in eligible.iter().zip(&floats) {
+            best = self.steps.add(Op::RaiseFloat(condition.clone(), *option), [best, score]);
+        }
+        let mut contenders = contenders(eligible, |_| [ZERO; 2]);
+        for (Contender { condition, .. }, &score) in contenders.iter_mut().zip(&floats) {
+            let ties = Truth::stored_in(self.steps.add(Op::Compare(Binary::AtMost), [best, score]));
+            *condition = self.steps.and([condition.clone(), ties]);
+        }
+        Op::TakeFirst(contenders)
     }
+}
 
-    fn highest(
-        &mut self,
-        raise: fn(usize) -> Op,
-        lowest: Register,
-        eligible: &Eligible,
-        scores: &[Register],
-    ) -> Register {
-        let options = eligible.iter().zip(scores);
-        options.fold(lowest, |best, (&(option, condition), &score)| {
-            self.steps.add(raise(option), [best, score, condition])
-        })
-    }
+/// `scores` gives the score and the highest tie of each, by its place in the rule.
+fn contenders(eligible: &Eligible, mut scores: impl FnMut(usize) -> [Register; 2]) -> Vec<Contender> {
+    let contender = |(index, (option, condition))| {
+        let [score, highest_tie] = scores(index);
+        Contender { option, condition, score, highest_tie }
+    };
+    eligible.iter().cloned().enumerate().map(contender).collect()
 }

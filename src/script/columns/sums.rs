@@ -1,7 +1,8 @@
 //! A sum of a few terms, worked out in sixteen bits with a bound on its error.
 
 use super::coded::Coded;
-use super::steps::{Op, Register, Steps, ZERO};
+use super::steps::{Entry, Op, Register, Steps, ZERO};
+use super::truth::Truth;
 use crate::script::TOLERANCE;
 use crate::vector::ByteTable;
 
@@ -138,20 +139,23 @@ impl Steps {
             }
         }
         let nothing = [Coded::constant(0.0)];
-        for (index, term) in if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate() {
+        let entry = |(index, term): (usize, &Coded)| {
             let zero = if index == 0 { wrapped(ruler.zero) } else { 0 };
             let entries = || term.values.iter().map(|value| wrapped(value * ruler.scale).wrapping_add(zero));
             let tables = [0, 1].map(|byte| ByteTable::new(entries().map(|entry| entry.to_le_bytes()[byte])));
-            (total, times) = (self.add(Op::AddEntry { times, tables: tables.into() }, [total, term.code]), 1);
-        }
-        total
+            Entry { code: term.code, tables: tables.into() }
+        };
+        let entries = if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate().map(entry);
+        self.add(Op::AddEntries { times, entries: entries.collect() }, [total])
     }
 
     /// Where the sum is above 0 by more than the tolerance.
-    pub fn positive(&mut self, sum: Sum) -> Option<Register> {
+    pub fn positive(&mut self, sum: Sum) -> Option<Truth> {
         let ruler = Ruler::fit(std::slice::from_ref(&sum))?;
         let (total, slack) = (self.measure(&sum, &ruler), ruler.error.floor());
         let maybe = ruler.zero - slack - f64::from(!ruler.is_exact());
-        Some(self.add(Op::Above { maybe: maybe as u16, surely: (ruler.zero + slack) as u16 }, [total]))
+        Some(Truth::stored_in(
+            self.add(Op::Above { maybe: maybe as u16, surely: (ruler.zero + slack) as u16 }, [total]),
+        ))
     }
 }

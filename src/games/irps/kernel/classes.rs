@@ -3,12 +3,12 @@
 use std::array::from_fn;
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::SimdBase;
+use fearless_simd::prelude::{SimdBase, SimdInt};
 
 use crate::games::irps::cards::{MAX_PIPS, RANKS};
 use crate::games::irps::tables::Tables;
 use crate::script::Form;
-use crate::vector::{ByteTable, Bytes, BytesExt, Mask, can_shuffle};
+use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, can_shuffle};
 
 /// A roll of this many times the difficulty, or more, is worked out game by game.
 const MULTIPLES: usize = 5;
@@ -19,12 +19,20 @@ pub(super) struct ClassOdds {
     thresholds: [ByteTable; MULTIPLES],
     /// The low and the high byte of [`Tables::first_try`].
     first_tries: [ByteTable; 2],
+    /// By failures in a row: what the retry dice add to a class.
+    retries: [u8; 16],
     pub chance: Form,
 }
 
+/// What so many dice add to a class. It stops growing where every class is too high for the tables.
+pub(super) fn class_of_dice(dice: usize) -> u8 {
+    (dice.min(ByteTable::MOST.div_ceil(RANKS)) * RANKS) as u8
+}
+
 #[inline(always)]
-pub(super) fn class<S: Simd>(extra_dice: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
-    extra_dice.min(ByteTable::MOST.div_ceil(RANKS) as u8).times(RANKS as u8) + (card >> 2)
+pub(super) fn dice_and_rank<S: Simd>(class: Bytes<S>) -> [Bytes<S>; 2] {
+    let dice = Shorts::of(class).times_fraction(Shorts::splat(class.simd, u16::MAX / RANKS as u16 + 1)).narrow();
+    [dice, class - dice.times(RANKS as u8)]
 }
 
 impl ClassOdds {
@@ -43,10 +51,17 @@ impl ClassOdds {
         let first_tries =
             from_fn(|byte| ByteTable::new((0..(MAX_PIPS + 1) * RANKS).map(|class| first_try(class)[byte])));
         let values = classes().map(|(dice, rank)| odds.success(dice, rank)).collect();
-        Self { thresholds, first_tries, chance: Form::Coded { values, is_partial: true } }
+        let retries = from_fn(|failures| class_of_dice(failures * usize::from(rules.retry_dice)));
+        Self { thresholds, first_tries, retries, chance: Form::Coded { values, is_partial: true } }
     }
 
-    /// How many times a roll reaches the difficulty, from the `top` byte of its draw; and where that does not settle it.
+    /// The class of an attempt after some `failures`, from that of the `first_try`.
+    #[inline(always)]
+    pub fn retried<S: Simd>(&self, first_try: Bytes<S>, failures: Bytes<S>) -> Bytes<S> {
+        first_try.saturating_add(failures.min(15).look_up(self.retries))
+    }
+
+    /// How many times a roll surely reaches the difficulty, from the `top` byte of its draw; and where it may be more.
     #[inline(always)]
     pub fn multiples<S: Simd>(&self, class: Bytes<S>, top: Bytes<S>) -> (Bytes<S>, Mask<S>) {
         // Without shuffles a look-up is so slow that the rare long leaps are better worked out game by game.
@@ -62,7 +77,7 @@ impl ClassOdds {
             multiples = multiples.plus_where(threshold.exceeds(top), 1);
             unsettled |= threshold.simd_eq(top);
         }
-        (multiples, unsettled | !top.exceeds(thresholds[N - 1]))
+        (multiples.only(!class.bit(7)), unsettled | !top.exceeds(thresholds[N - 1]))
     }
 
     #[inline(always)]

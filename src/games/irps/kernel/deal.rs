@@ -1,5 +1,7 @@
 //! Fills a block: with new deals, or with games that the reference engine has begun.
 
+use std::array::from_fn;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
@@ -8,13 +10,13 @@ use super::racers::{NEXT_CARD, Racers};
 use super::slots::{Placement, Slots};
 use super::solve::{Workings, solve};
 use super::table::Table;
-use crate::games::irps::board::{Board, DECK, LANES, Spot};
-use crate::games::irps::cards::{Card, Character};
+use crate::games::irps::board::{Board, DECK, LANES, POSITIONS, Spot};
+use crate::games::irps::cards::{Card, Character, MAX_PIPS, RANKS};
 use crate::games::irps::schema::PATH;
 use crate::games::irps::state::{DRAWS_PER_SIZE, IrpsState};
 use crate::model::{Games, MAX_PLAYERS};
 use crate::random::{Lucks, Purpose};
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, mask, members};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, apart, mask, members};
 
 impl<S: Simd> Table<'_, S> {
     /// Deals `size` games from row `first` on, and chooses their paths.
@@ -31,7 +33,7 @@ impl<S: Simd> Table<'_, S> {
         if self.policies.iter().any(|policy| policy.reads_random) {
             slots.strategies = games.lucks(simd, first, Purpose::Strategies);
         }
-        self.find_stops(slots);
+        self.classify(slots);
         for earlier in 0..rules.players {
             let seat = rules.picker(earlier);
             self.plan(slots, seat, size);
@@ -47,14 +49,16 @@ impl<S: Simd> Table<'_, S> {
         self.clear(slots, first, size);
         if first == 0 {
             self.copy_board(slots, &shared.board);
-            for (seat, racer) in shared.racers[..rules.players].iter().enumerate() {
-                slots.racers[seat].set_character(Bytes::splat(simd, racer.character.0), rules.max_pips);
+            for (racers, racer) in slots.racers.iter_mut().zip(&shared.racers) {
+                racers.character = Bytes::splat(simd, racer.character.0);
+            }
+            self.classify(slots);
+            for seat in 0..rules.players {
                 match &mut slots.racers[seat].solutions[..] {
                     [] => self.plan(slots, seat, SLOTS),
                     solutions => solutions.fill(*shared.turns_left(seat)),
                 }
             }
-            self.find_stops(slots);
         }
         (slots.round, slots.next_seat) = (Words::splat(simd, shared.round), shared.seat);
         let cell = |spot: Spot| (spot.position * LANES + spot.lane) as u8;
@@ -122,10 +126,7 @@ impl<S: Simd> Table<'_, S> {
             }
         }
         for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(&drawn) {
-            racers.set_character(
-                if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn },
-                rules.max_pips,
-            );
+            racers.character = if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn };
         }
         for (first, pair) in (0..).step_by(2).zip(slots.racers.chunks_mut(2)) {
             let lanes = lucks.below_twice(first, [LANES as u16; 2], Mask::splat(self.simd, true));
@@ -135,25 +136,44 @@ impl<S: Simd> Table<'_, S> {
         }
     }
 
+    /// Works out each seat's pips, classes and stops from its character and the board.
     #[inline(always)]
-    fn find_stops(&self, slots: &mut Slots<S>) {
+    pub(super) fn classify(&self, slots: &mut Slots<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
-        for (lane, cards) in slots.board.iter().enumerate() {
-            let mut needed = *cards;
-            for needed in &mut needed[1..rules.ace] {
-                *needed = (*needed >> 2).look_up(rules.pips_to_pass);
-            }
-            for racers in &mut slots.racers {
-                for (half, first) in [1, 9].into_iter().enumerate() {
-                    let mut stops = zero;
-                    for position in (first..rules.ace.min(first + 8)).rev() {
-                        stops = (stops + stops).plus_where(needed[position].exceeds(racers.pips(cards[position])), 1);
-                    }
-                    racers.stops[half][lane] = stops;
+        let lowest_to_pass: [u8; RANKS] =
+            from_fn(|rank| (usize::from(rules.pips_to_pass[rank]).min(MAX_PIPS + 1) * RANKS + rank) as u8);
+        apart(
+            self.simd,
+            #[inline(always)]
+            || {
+                let (mut ranks, mut passing) = (slots.board, slots.board);
+                for (rank, passing) in ranks.as_flattened_mut().iter_mut().zip(passing.as_flattened_mut()) {
+                    *rank >>= 2;
+                    *passing = rank.look_up(lowest_to_pass);
                 }
-                racers.stops[(rules.ace - 1) / 8][lane] |= 1 << ((rules.ace - 1) % 8);
-            }
-        }
+                for racers in &mut slots.racers {
+                    racers.count_pips(rules.max_pips);
+                    let mut by_suit = racers.pips;
+                    for pips in &mut by_suit {
+                        *pips = pips.times(RANKS as u8);
+                    }
+                    for (lane, classes) in racers.classes.iter_mut().enumerate() {
+                        for (position, class) in classes.iter_mut().enumerate() {
+                            *class = slots.board[lane][position].pick(by_suit) + ranks[lane][position];
+                        }
+                        for (half, first) in [1, 9].into_iter().enumerate() {
+                            let mut stops = zero;
+                            for position in (first..rules.ace.min(first + 8).min(POSITIONS)).rev() {
+                                stops =
+                                    (stops + stops).plus_where(passing[lane][position].exceeds(classes[position]), 1);
+                            }
+                            racers.stops[half][lane] = stops;
+                        }
+                        racers.stops[(rules.ace - 1) / 8][lane] |= 1 << ((rules.ace - 1) % 8);
+                    }
+                }
+            },
+        )
     }
 
     /// Solves the first `size` games for a seat that reads `turns_left`.
@@ -168,18 +188,17 @@ impl<S: Simd> Table<'_, S> {
             return solve(&self.tables.rules, solver, policy, &slots.board, racers, workings);
         }
         for slot in 0..size {
-            let board =
-                Board(std::array::from_fn(|position| slots.board.each_ref().map(|lane| Card(lane[position][slot]))));
+            let board = Board(from_fn(|position| slots.board.each_ref().map(|lane| Card(lane[position][slot]))));
             racers.solutions[slot] = self.tables.turns_left(seat, &board, Character(racers.character[slot]));
         }
     }
 
     #[inline(always)]
     fn choose_path(&mut self, slots: &mut Slots<S>, seat: usize) {
-        let (position, [a, b, c, d]) = (self.tables.rules.head_start[seat], &slots.board);
+        let (position, [a, b, c, d]) = (self.tables.rules.head_start[seat], &slots.racers[seat].classes);
         let first = Bytes::splat(self.simd, position as u8 * NEXT_CARD);
-        let row = [a[position], b[position], c[position], d[position]];
-        let options = Options { cells: [first, first + 1, first + 2, first + 3], row };
+        let classes = [a[position], b[position], c[position], d[position]];
+        let options = Options { cells: [first, first + 1, first + 2, first + 3], classes };
         slots.racers[seat].cell = first;
         let mut start = slots.racers[seat].start;
         self.decide(slots, seat, PATH, &options, &slots.playing, &mut start);
@@ -187,12 +206,11 @@ impl<S: Simd> Table<'_, S> {
     }
 
     #[inline(always)]
-    fn note_lanes(&self, slots: &mut Slots<S>) {
-        let [a, b, c, d] = &slots.board;
-        for (Racers { cell, lane, .. }, policy) in slots.racers.iter_mut().zip(self.policies) {
+    pub(super) fn note_lanes(&self, slots: &mut Slots<S>) {
+        for (Racers { cell, lane, classes: [a, b, c, d], .. }, policy) in slots.racers.iter_mut().zip(self.policies) {
             if policy.keeps_its_lane() {
-                for (position, card) in lane.iter_mut().enumerate() {
-                    *card = cell.pick([a[position], b[position], c[position], d[position]]);
+                for (position, class) in lane.iter_mut().enumerate() {
+                    *class = cell.pick([a[position], b[position], c[position], d[position]]);
                 }
             }
         }

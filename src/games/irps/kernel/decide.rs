@@ -5,25 +5,26 @@ use std::array::from_fn;
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
-use super::classes::class;
+use super::classes::dice_and_rank;
 use super::policy::{Policy, Way};
 use super::racers::{Racers, at_cell, spot};
 use super::slots::Slots;
 use super::table::Table;
 use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::cards::RANKS;
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
-use crate::games::irps::schema::{ADVANCE, ATTEMPT, Feature, PATH};
+use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, PATH};
 use crate::games::irps::tables::{Tables, share_in_a_mean};
 use crate::model::{moment, moments};
-use crate::script::{Input, MAX_OPTIONS, Reader};
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, apart, members};
+use crate::script::{Input, Reader};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Total, members};
 
 pub(super) struct Options<S: Simd> {
     /// The cell of each option's card.
     pub cells: [Bytes<S>; LANES],
-    /// The cards at the player's position, by lane. `advance` leaves it out.
-    pub row: [Bytes<S>; LANES],
+    /// The class of a first try at each. `advance` leaves them out.
+    pub classes: [Bytes<S>; LANES],
 }
 
 impl<S: Simd> Table<'_, S> {
@@ -38,26 +39,20 @@ impl<S: Simd> Table<'_, S> {
         games: &Mask<S>,
         chosen: &mut Bytes<S>,
     ) {
-        let (simd, tables, policy) = (self.simd, self.tables, &*self.policies[seat]);
+        let (tables, policy) = (self.tables, &*self.policies[seat]);
         let Way::Program(program) = &policy.ways[decision] else { return };
         let (own, rivals) = (&slots.racers[seat], rivals_of(&tables.rules, &slots.racers[seat], seat, decision));
-        apart(
-            simd,
-            #[inline(always)]
-            || {
-                let found;
-                let turns_left = match (decision, &self.workings, &own.outlooks) {
-                    (PATH, Some(workings), _) => &workings.turns_left(tables.rules.head_start[seat])[..],
-                    (ATTEMPT, _, Some(outlooks)) if policy.reads_turns_left[ATTEMPT] => {
-                        found = outlooks.after_attempts(&own.cell);
-                        &found[..]
-                    }
-                    _ => &[],
-                };
-                let features = Features { tables, slots, own, seat, rivals, policy, decision, options, turns_left };
-                program.choose(*games, &[Mask::splat(simd, true); MAX_OPTIONS], &features, &mut self.scratch, chosen);
-            },
-        );
+        let found;
+        let turns_left = match (decision, &self.workings, &own.outlooks) {
+            (PATH, Some(workings), _) => &workings.turns_left(tables.rules.head_start[seat])[..],
+            (ATTEMPT, _, Some(outlooks)) if policy.reads_turns_left[ATTEMPT] => {
+                found = outlooks.after_attempts(&own.cell);
+                &found[..]
+            }
+            _ => &[],
+        };
+        let features = Features { tables, slots, own, seat, rivals, policy, decision, options, turns_left };
+        program.choose(games, &self.all_offered, &features, &mut self.scratch, chosen);
     }
 }
 
@@ -67,18 +62,6 @@ fn rivals_of<S: Simd>(rules: &Rules, own: &Racers<S>, seat: usize, decision: usi
     let (all, earlier) = (((1u16 << rules.players) - 1) as u8, (1 << seat) - 1);
     let picked = if rules.reverse_paths { !earlier } else { earlier };
     !own.team & all & if decision == PATH { picked } else { all }
-}
-
-impl<S: Simd> Racers<S> {
-    /// Its dice beyond the base in an attempt on `card`, which lies on `cell`.
-    #[inline(always)]
-    pub(super) fn extra_dice(&self, rules: &Rules, cell: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
-        let mut is_retry = cell.simd_eq(self.attempted);
-        if !rules.sideways_retry {
-            is_retry &= cell.simd_eq(self.cell);
-        }
-        self.pips(card) + self.streak.only(is_retry).times(rules.retry_dice)
-    }
 }
 
 struct Features<'a, S: Simd> {
@@ -101,15 +84,15 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         let cell = self.cell(feature, option);
         match feature {
             Feature::Position => own.cell >> 2,
-            Feature::Streak => own.streak,
+            Feature::Streak => own.current_streak(),
             Feature::Lead => self.lead(),
             Feature::Rivals => self.rivals_on(cell),
             Feature::Distance => (cell - own.cell) >> 2,
-            Feature::AcePips => own.pips(self.card_in_lane(cell, self.tables.rules.ace)),
-            _ => match (feature, self.card(cell)) {
-                (Feature::Difficulty, card) => card >> 2,
-                (Feature::Pips, card) => own.pips(card),
-                (_, card) => class(self.extra_dice(cell, card), card),
+            Feature::AcePips => dice_and_rank(self.class_in_lane(cell, self.tables.rules.ace))[0],
+            _ => match (feature, self.first_try(feature, option)) {
+                (Feature::Pips, class) => dice_and_rank(class)[0],
+                (Feature::Difficulty, class) => dice_and_rank(class)[1],
+                (_, class) => self.policy.odds.retried(class, self.failures(cell)),
             },
         }
     }
@@ -149,9 +132,9 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Feature::TurnsLeft if self.decision == ATTEMPT => own.solutions[slot].after(spot(own.cell[slot]), option),
             Feature::TurnsLeft => own.solutions[slot].after(spot(cell[slot]), Solution::BEST),
             _ => {
-                let card = self.card(cell);
-                let dice = self.tables.rules.base_dice + self.extra_dice(cell, card)[slot];
-                self.tables.odds(self.seat).success(dice.into(), usize::from(card[slot] >> 2))
+                let (rules, class) = (&self.tables.rules, usize::from(self.first_try(feature, option)[slot]));
+                let dice = usize::from(rules.base_dice + self.failures(cell)[slot] * rules.retry_dice) + class / RANKS;
+                self.tables.odds(self.seat).success(dice, class % RANKS)
             }
         }
     }
@@ -164,27 +147,25 @@ impl<S: Simd> Features<'_, S> {
         if feature == Feature::ForwardChance { self.own.cell } else { self.options.cells[option % LANES] }
     }
 
+    /// The class of a first try at that card.
     #[inline(always)]
-    fn card(&self, cell: Bytes<S>) -> Bytes<S> {
-        if self.decision == ADVANCE { at_cell(&self.slots.board, cell) } else { cell.pick(self.options.row) }
+    fn first_try(&self, feature: Feature, option: usize) -> Bytes<S> {
+        match self.decision {
+            ADVANCE => at_cell(&self.own.classes, self.cell(feature, option)),
+            _ => self.options.classes[if feature == Feature::ForwardChance { FORWARD } else { option % LANES }],
+        }
     }
 
     #[inline(always)]
-    fn card_in_lane(&self, cell: Bytes<S>, position: usize) -> Bytes<S> {
-        let [a, b, c, d] = &self.slots.board;
+    fn class_in_lane(&self, cell: Bytes<S>, position: usize) -> Bytes<S> {
+        let [a, b, c, d] = &self.own.classes;
         cell.pick([a[position], b[position], c[position], d[position]])
     }
 
     /// Only an attempt can have retry dice.
     #[inline(always)]
-    fn extra_dice(&self, cell: Bytes<S>, card: Bytes<S>) -> Bytes<S> {
-        if self.decision == ATTEMPT { self.own.extra_dice(&self.tables.rules, cell, card) } else { self.own.pips(card) }
-    }
-
-    /// No option's card is further back.
-    #[inline(always)]
-    fn first_position(&self) -> usize {
-        if self.decision == PATH { self.tables.rules.head_start[self.seat] } else { 0 }
+    fn failures(&self, cell: Bytes<S>) -> Bytes<S> {
+        if self.decision == ATTEMPT { self.own.failures(&self.tables.rules, cell) } else { Bytes::splat(cell.simd, 0) }
     }
 
     #[inline(always)]
@@ -212,20 +193,23 @@ impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn lane_chance(&self, option: usize) -> Shorts<S> {
         let (ace, cell) = (self.tables.rules.ace, self.options.cells[option % LANES]);
-        let (from, mut sum) = (cell >> 2, Shorts::splat(cell.simd, 0));
-        for position in self.first_position()..ace + 1 {
-            // In `path` every game's option is the same lane, from its start card.
-            let is_path = self.decision == PATH;
-            let card =
-                if is_path { self.slots.board[option % LANES][position] } else { self.card_in_lane(cell, position) };
-            let [low, high] = self.policy.odds.first_try(class(self.own.pips(card), card));
-            let counts = if is_path { Mask::splat(cell.simd, true) } else { from.simd_le(position as u8) };
-            sum = sum.plus(Shorts::join(low.only(counts), high.only(counts)));
+        let (from, mut sum) = (cell >> 2, Total::new(cell.simd));
+        if self.decision == PATH {
+            // Every game's option is the same lane, from its start card.
+            for &class in &self.own.classes[option % LANES][self.tables.rules.head_start[self.seat]..ace + 1] {
+                sum.add(self.policy.odds.first_try(class));
+            }
+        } else {
+            for position in 0..ace + 1 {
+                let ([low, high], counts) =
+                    (self.policy.odds.first_try(self.class_in_lane(cell, position)), from.simd_le(position as u8));
+                sum.add([low.only(counts), high.only(counts)]);
+            }
         }
         let shares: [[u8; 2]; POSITIONS] = const { shares_by_cards_left() };
         let cards_left = Bytes::splat(cell.simd, ace as u8) - from.min(ace as u8);
         let [low, high]: [[u8; POSITIONS]; 2] = from_fn(|byte| shares.map(|share| share[byte]));
-        sum.times_fraction(Shorts::join(cards_left.look_up(low), cards_left.look_up(high)))
+        sum.shorts().times_fraction(Shorts::join(cards_left.look_up(low), cards_left.look_up(high)))
     }
 }
 

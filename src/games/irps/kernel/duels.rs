@@ -24,14 +24,13 @@ impl<S: Simd> Table<'_, S> {
     #[inline(always)]
     pub(super) fn settle_duels(&self, slots: &mut Slots<S>, seat: usize, arrives: Mask<S>, coins: Bytes<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
-        // Otherwise no card that is fought over holds two players.
-        let may_be_crowded = rules.sides < rules.players || rules.head_start.iter().any(|&position| position > 0);
         let mut arrival =
             Arrival { player: zero + (1 << seat), cell: slots.racers[seat].cell.only(arrives), waiting: zero };
+        let mut present = players_on(slots, arrival.cell);
         for duel in 0.. {
-            let mut rivals = self.rivals_met(slots, &arrival);
-            while may_be_crowded && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
-                rivals = self.rivals_met(slots, &arrival);
+            let mut rivals = self.rivals_among(present, &arrival);
+            while self.may_be_crowded && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
+                rivals = self.rivals_among(players_on(slots, arrival.cell), &arrival);
             }
             let duels = rivals.simd_ne(0);
             if !duels.any_true() {
@@ -41,23 +40,22 @@ impl<S: Simd> Table<'_, S> {
             let wins = if duel < DUELS_PER_BYTE && !rules.duel.pips {
                 coins.bit(duel)
             } else {
-                mask(
-                    self.simd,
-                    self.duel_game_by_game(slots, (seat, duel), &arrival, &lowest_rival, duels.to_bitmask()),
-                )
+                let (arrivals, games) = ([arrival.player, arrival.cell, lowest_rival], duels.to_bitmask());
+                mask(self.simd, self.duel_game_by_game(slots, (seat, duel), &arrivals, games))
             };
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
-            let back = zero - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
-            let mut bit = zero + 1;
-            for racers in &mut slots.racers {
-                let falls = loser.simd_eq(bit);
-                bit += bit;
-                racers.cell += back.only(falls);
-                racers.streak = racers.streak.only(!falls);
-            }
+            let fallen = arrival.cell - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
             slots.count(DUELS, duels);
             arrival.waiting |= arrival.player.only(duels & wins);
-            (arrival.player, arrival.cell) = (loser, (arrival.cell + back).only(duels));
+            (arrival.player, arrival.cell) = (loser, fallen.only(duels));
+            // One pass moves the loser, and finds who stands where it lands.
+            let mut seats = loser << (8 - slots.racers.len() as u32);
+            present = zero;
+            for racers in slots.racers.iter_mut().rev() {
+                present = (present + present).plus_where(racers.cell.simd_eq(arrival.cell), 1);
+                racers.cell = seats.bit(7).select(fallen, racers.cell);
+                seats += seats;
+            }
         }
     }
 
@@ -67,30 +65,25 @@ impl<S: Simd> Table<'_, S> {
         &self,
         slots: &Slots<S>,
         (seat, duel): (usize, u32),
-        arrival: &Arrival<S>,
-        rival: &Bytes<S>,
+        [arriver, cell, rival]: &[Bytes<S>; 3],
         games: u64,
     ) -> u64 {
         let wins = |&slot: &usize| {
-            let (dice, cell) = (slots.turn_dice(slot, seat), usize::from(arrival.cell[slot]));
+            let (dice, cell) = (slots.turn_dice(slot, seat), usize::from(cell[slot]));
             if !self.tables.rules.duel.pips {
                 return dice.wins_duel(duel);
             }
             let suit = usize::from(slots.board[cell % LANES][cell / LANES][slot]) % 4;
             let pips = |player: u8| slots.racers[player.trailing_zeros() as usize].pips[suit][slot];
-            dice.wins_uneven_duel(duel, duel::chance(pips(arrival.player[slot]), pips(rival[slot])))
+            dice.wins_uneven_duel(duel, duel::chance(pips(arriver[slot]), pips(rival[slot])))
         };
         members(games).filter(wins).map(|slot| 1 << slot).sum()
     }
 
-    /// The rivals on each arrival's card, as a bit set.
+    /// The rivals that each arrival has to fight, among those `present` on its card.
     #[inline(always)]
-    fn rivals_met(&self, slots: &Slots<S>, arrival: &Arrival<S>) -> Bytes<S> {
+    fn rivals_among(&self, mut present: Bytes<S>, arrival: &Arrival<S>) -> Bytes<S> {
         let rules = &self.tables.rules;
-        let mut present = Bytes::splat(self.simd, 0);
-        for racers in slots.racers.iter().rev() {
-            present = (present + present).plus_where(racers.cell.simd_eq(arrival.cell), 1);
-        }
         let mut team = arrival.player;
         if rules.sides < rules.players {
             team |= (team << rules.sides as u32) | (team >> rules.sides as u32);
@@ -114,4 +107,14 @@ impl<S: Simd> Table<'_, S> {
         arrival.waiting &= !arrival.player.only(resumes);
         resumes.any_true()
     }
+}
+
+/// As a bit set.
+#[inline(always)]
+fn players_on<S: Simd>(slots: &Slots<S>, cell: Bytes<S>) -> Bytes<S> {
+    let mut present = Bytes::splat(cell.simd, 0);
+    for racers in slots.racers.iter().rev() {
+        present = (present + present).plus_where(racers.cell.simd_eq(cell), 1);
+    }
+    present
 }

@@ -29,11 +29,11 @@ use super::state::IrpsState;
 use super::tables::Tables;
 use crate::error::Result;
 use crate::model::{CancelToken, Kernel, Work};
-use crate::script::{Program, Scratch};
-use crate::vector::{SLOTS, apart, members, with_simd};
+use crate::script::Program;
+use crate::vector::{SLOTS, apart, with_simd};
 
 /// The second block stops at this many games, to make room.
-const STILL_LATE: u32 = 24;
+const STILL_LATE: u32 = 32;
 
 pub(super) struct IrpsKernel {
     policies: Vec<Arc<Policy>>,
@@ -44,7 +44,7 @@ pub(super) struct IrpsKernel {
 impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
         let policies = Policy::of_seats(tables, seats);
-        let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) { 4 } else { 10 };
+        let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) { 4 } else { 18 };
         Self { policies, stragglers }
     }
 }
@@ -57,8 +57,7 @@ impl Kernel<Tables> for IrpsKernel {
         mut work: Work<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        let (policies, scratch) = (&self.policies, Scratch::default());
-        with_simd!(level, simd => Table { simd, tables, policies, scratch, workings: None }.play(self.stragglers, &mut work, cancel))
+        with_simd!(level, simd => Table::new(simd, tables, &self.policies).play(self.stragglers, &mut work, cancel))
     }
 }
 
@@ -72,19 +71,33 @@ impl<S: Simd> Table<'_, S> {
             match work {
                 Work::Run { games, rows } => {
                     self.deal(&mut fresh, games, first, size);
-                    fresh.write_board(rules, first, rows);
+                    fresh.write_deal(rules, first, rows);
                 }
                 Work::PlayOut { games, .. } => self.resume(&mut fresh, games, first, size),
             }
             self.play_until(&mut fresh, stragglers, work, cancel)?;
-            for straggler in members(fresh.playing.to_bitmask()) {
+            while fresh.playing.any_true() {
                 if late.playing.all_true() {
-                    self.play_until(&mut late, STILL_LATE, work, cancel)?;
+                    self.play_late(&mut late, STILL_LATE, work, cancel)?;
                 }
-                late.adopt(&fresh, straggler, self.policies);
+                late.adopt(&mut fresh, self.policies);
             }
         }
-        self.play_until(&mut late, 0, work, cancel)
+        self.play_late(&mut late, 0, work, cancel)
+    }
+
+    /// What follows from the deal is quicker to work out again for all than to copy for each.
+    #[inline(always)]
+    fn play_late(
+        &mut self,
+        late: &mut Slots<S>,
+        left: u32,
+        work: &mut Work<'_, IrpsState<'_>>,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        self.classify(late);
+        self.note_lanes(late);
+        self.play_until(late, left, work, cancel)
     }
 
     /// Plays whole rounds until no more than `left` games go on, and reports those that ended.

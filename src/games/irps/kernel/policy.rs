@@ -51,12 +51,12 @@ impl Policy {
         });
         let way = |decision: usize| {
             let (program, options) = (&programs[decision], SCHEMA.vocabulary.decisions[decision].options.len());
-            let is_default = match decision {
-                PATH => program.rules.is_empty(),
-                ATTEMPT => !tables.rules.sideways || program.always_defaults_to(FORWARD),
-                _ => !tables.rules.leaps || program.always_defaults_to(LEAP),
+            let (default, has_a_choice) = match decision {
+                PATH => (None, !program.rules.is_empty()),
+                ATTEMPT => (Some(FORWARD), tables.rules.sideways),
+                _ => (Some(LEAP), tables.rules.leaps),
             };
-            if is_default {
+            if !has_a_choice || default.is_some_and(|default| program.always_defaults_to(default)) {
                 Way::Default
             } else if decision != PATH && rounded.is_some() && program.takes_the_lowest(turns_left, options) {
                 Way::Quickest
@@ -64,7 +64,7 @@ impl Policy {
                 let features =
                     Feature::ALL.iter().map(|&feature| form(tables, decision, feature, &odds, &turns)).collect();
                 let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: tables.rules.max_rounds };
-                Way::Program(ColumnProgram::new(program, &forms.into()))
+                Way::Program(ColumnProgram::new(program, default, &forms.into()))
             }
         };
         let ways = [PATH, ATTEMPT, ADVANCE].map(way);

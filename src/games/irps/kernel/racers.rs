@@ -7,6 +7,7 @@ use super::outlooks::Outlooks;
 use super::policy::Policy;
 use crate::games::irps::board::{LANES, POSITIONS, Spot};
 use crate::games::irps::exact::Solution;
+use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT};
 use crate::vector::{Bytes, BytesExt, SLOTS, Words, ones};
 
@@ -25,6 +26,7 @@ pub(super) type ByCell<S> = [[Bytes<S>; POSITIONS]; LANES];
 
 pub(super) struct Racers<S: Simd> {
     pub cell: Bytes<S>,
+    /// Stale once the player has lost a duel, and stands at another position than `attempted`.
     pub streak: Bytes<S>,
     /// The cell that the streak belongs to.
     pub attempted: Bytes<S>,
@@ -32,6 +34,8 @@ pub(super) struct Racers<S: Simd> {
     pub start: Bytes<S>,
     /// By suit.
     pub pips: [Bytes<S>; 4],
+    /// The class of its first try at each card.
+    pub classes: ByCell<S>,
     /// The positions that end a leap, as bit sets by lane: 1 to 8, and 9 to 12.
     pub stops: [[Bytes<S>; LANES]; 2],
     /// The seats of its side, as a bit set.
@@ -40,7 +44,7 @@ pub(super) struct Racers<S: Simd> {
     pub long_streak: Words<S>,
 
     // Each of the rest is filled in only for a policy that needs it.
-    /// The cards of the lane that it never leaves.
+    /// The classes of the lane that it never leaves.
     pub lane: [Bytes<S>; POSITIONS],
     /// The low and high byte of the quickest play: two bits for how many lanes to the right its attempt is, and then
     /// bit `n` if a step is no worse than a leap of `n` cards.
@@ -62,6 +66,7 @@ impl<S: Simd> Racers<S> {
             character: zero,
             start: zero,
             pips: [zero; 4],
+            classes: [[zero; POSITIONS]; LANES],
             stops: [[zero; LANES]; 2],
             team,
             long_streak: Words::splat(simd, 0),
@@ -72,19 +77,14 @@ impl<S: Simd> Racers<S> {
         }
     }
 
-    /// Copies one game of `other` into a slot.
+    /// Copies one game of `other` into a slot, but for what follows from its character and the board.
     #[inline(always)]
     pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2], policy: &Policy) {
         let copy = |own: &mut [Bytes<S>], other: &[Bytes<S>]| copy_slot(own, other, [from, to]);
         (self.cell[to], self.streak[to], self.attempted[to]) =
             (other.cell[from], other.streak[from], other.attempted[from]);
-        (self.character[to], self.start[to]) = (other.character[from], other.start[from]);
-        copy(&mut self.pips, &other.pips);
-        copy(self.stops.as_flattened_mut(), other.stops.as_flattened());
+        self.character[to] = other.character[from];
         self.long_streak.set(to, other.long_streak.get(from));
-        if policy.keeps_its_lane() {
-            copy(&mut self.lane, &other.lane);
-        }
         if policy.takes_the_quickest() {
             copy(self.quickest[0].as_flattened_mut(), other.quickest[0].as_flattened());
             for (own, other) in self.quickest[1].iter_mut().zip(&other.quickest[1]) {
@@ -97,10 +97,26 @@ impl<S: Simd> Racers<S> {
         other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
     }
 
-    /// One game's streak, however long.
+    /// The failures that add dice to an attempt on `cell`.
+    #[inline(always)]
+    pub fn failures(&self, rules: &Rules, cell: Bytes<S>) -> Bytes<S> {
+        let mut is_retry = cell.simd_eq(self.attempted);
+        if !rules.sideways_retry {
+            is_retry &= cell.simd_eq(self.cell);
+        }
+        self.streak.only(is_retry)
+    }
+
+    #[inline(always)]
+    pub fn current_streak(&self) -> Bytes<S> {
+        self.streak.only((self.attempted >> 2).simd_eq(self.cell >> 2))
+    }
+
+    /// The same in one game, however long.
     #[inline(always)]
     pub fn streak_in(&self, slot: usize) -> u32 {
-        u32::from(self.streak[slot]) + if self.streak[slot] == u8::MAX { self.long_streak.get(slot) } else { 0 }
+        let streak = if self.attempted[slot] >> 2 == self.cell[slot] >> 2 { self.streak[slot] } else { 0 };
+        u32::from(streak) + if streak == u8::MAX { self.long_streak.get(slot) } else { 0 }
     }
 
     /// The colours of the 1-, 2- and 3-pip piece.
@@ -110,8 +126,7 @@ impl<S: Simd> Racers<S> {
     }
 
     #[inline(always)]
-    pub fn set_character(&mut self, character: Bytes<S>, max_pips: u8) {
-        self.character = character;
+    pub fn count_pips(&mut self, max_pips: u8) {
         let [one, two, three] = self.colours();
         for (suit, pips) in (0..).zip(&mut self.pips) {
             *pips = ones(one.simd, one.simd_eq(suit))
@@ -172,8 +187,16 @@ pub(super) fn at_position<S: Simd>(lane: &[Bytes<S>; POSITIONS], cell: Bytes<S>)
 
 /// The entries of all four lanes at the position of `cell`.
 #[inline(always)]
-pub(super) fn row_at<S: Simd>([a, b, c, d]: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
+fn row_at<S: Simd>([a, b, c, d]: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
     [at_position(a, cell), at_position(b, cell), at_position(c, cell), at_position(d, cell)]
+}
+
+/// The same, from the lane of `cell` on to the right.
+#[inline(always)]
+pub(super) fn row_from<S: Simd>(table: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
+    let ([a, b, c, d], ones, twos) = (row_at(table, cell), cell.bit(0), cell.bit(1));
+    let [a, b, c, d] = [twos.select(c, a), twos.select(d, b), twos.select(a, c), twos.select(b, d)];
+    [ones.select(b, a), ones.select(c, b), ones.select(d, c), ones.select(a, d)]
 }
 
 #[inline(always)]

@@ -9,13 +9,14 @@ use crate::games::irps::row::{COMEBACK, COUNTS, SeatColumn, card_column, spots};
 use crate::games::irps::rules::Rules;
 use crate::model::{MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::stats::Rows;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, members, ones};
+use crate::vector::{Bytes, BytesExt, Mask, Words, members, ones};
 
 /// A fresh block is stored whole; the rows of its stragglers are put right when they end.
 struct Writer<'a> {
     rows: &'a mut Rows,
     placement: &'a Placement,
-    ended: u64,
+    /// The slot and the row of each straggler that has ended.
+    ended: &'a [(u8, usize)],
 }
 
 impl Writer<'_> {
@@ -23,7 +24,7 @@ impl Writer<'_> {
     fn bytes<S: Simd>(&mut self, column: usize, values: Bytes<S>) {
         match self.placement {
             Placement::From(first) => self.rows.set_bytes(column, *first, values),
-            Placement::Scattered(rows) => self.scatter(column, rows, |slot| values[slot].into()),
+            Placement::Scattered(_) => self.rows.scatter(column, self.ended, values.as_array()),
         }
     }
 
@@ -31,14 +32,8 @@ impl Writer<'_> {
     fn words<S: Simd>(&mut self, column: usize, values: &Words<S>) {
         match self.placement {
             Placement::From(first) => self.rows.set_words(column, *first, values),
-            Placement::Scattered(rows) => self.scatter(column, rows, |slot| values.get(slot)),
-        }
-    }
-
-    #[inline(always)]
-    fn scatter(&mut self, column: usize, rows: &[usize; SLOTS], value: impl Fn(usize) -> u32) {
-        if self.rows.is_wanted(column) {
-            members(self.ended).for_each(|slot| self.rows.set(column, rows[slot % SLOTS], value(slot % SLOTS)));
+            _ if !values.any_above(u8::MAX.into()) => self.bytes(column, values.narrow()),
+            _ => self.ended.iter().for_each(|&(slot, row)| self.rows.set(column, row, values.get(slot.into()))),
         }
     }
 }
@@ -46,7 +41,12 @@ impl Writer<'_> {
 impl<S: Simd> Slots<S> {
     /// For a block that has just been dealt from row `first` on.
     #[inline(always)]
-    pub fn write_board(&self, rules: &Rules, first: usize, rows: &mut Rows) {
+    pub fn write_deal(&self, rules: &Rules, first: usize, rows: &mut Rows) {
+        for (seat, racers) in self.racers.iter().enumerate() {
+            rows.set_bytes(SeatColumn::Character.of(seat), first, racers.character);
+            rows.set_bytes(SeatColumn::Shape.of(seat), first, racers.shape());
+            rows.set_bytes(SeatColumn::StartLane.of(seat), first, racers.start + 1);
+        }
         if rows.is_wanted(card_column(rules.players, Spot::default())) {
             for spot in spots(rules) {
                 rows.set_bytes(card_column(rules.players, spot), first, self.board[spot.lane][spot.position]);
@@ -57,7 +57,11 @@ impl<S: Simd> Slots<S> {
     #[inline(always)]
     pub fn write(&self, ended: Mask<S>, rows: &mut Rows) {
         let simd = self.winners.simd;
-        let mut writer = Writer { rows, placement: &self.rows, ended: ended.to_bitmask() };
+        let ended: Vec<(u8, usize)> = match &self.rows {
+            Placement::From(_) => Vec::new(),
+            Placement::Scattered(rows) => members(ended.to_bitmask()).map(|slot| (slot as u8, rows[slot])).collect(),
+        };
+        let mut writer = Writer { rows, placement: &self.rows, ended: &ended };
         let (mut winner, mut progress) = (Bytes::splat(simd, 0), [self.winners; MAX_PLAYERS]);
         for (seat, racers) in self.racers.iter().enumerate().rev() {
             winner = winner.set_where(self.won(seat), seat as u8 + 1);
@@ -82,9 +86,6 @@ impl<S: Simd> Slots<S> {
             for (column, values) in [
                 (SeatColumn::Won, ones(simd, self.won(seat))),
                 (SeatColumn::Place, place),
-                (SeatColumn::Character, racers.character),
-                (SeatColumn::Shape, racers.shape()),
-                (SeatColumn::StartLane, racers.start + 1),
                 (SeatColumn::Position, (racers.cell >> 2) + 1),
             ] {
                 writer.bytes(column.of(seat), values);

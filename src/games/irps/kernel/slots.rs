@@ -11,7 +11,7 @@ use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::dice::TurnDice;
 use crate::games::irps::rules::Rules;
 use crate::random::Lucks;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, mask};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, mask, members};
 
 // What is counted, in the order of a row's columns.
 pub(super) const DUELS: usize = 0;
@@ -69,10 +69,20 @@ impl<S: Simd> Slots<S> {
         }
     }
 
-    /// Takes over one game of `fresh`, in a free slot. Both must have carried their counts.
+    /// Takes over as many games of `fresh` as there are free slots. Both must have carried their counts.
     #[inline(always)]
-    pub fn adopt(&mut self, fresh: &Self, from: usize, policies: &[Arc<Policy>]) {
-        let (from, to) = (from % SLOTS, self.playing.to_bitmask().trailing_ones() as usize % SLOTS);
+    pub fn adopt(&mut self, fresh: &mut Self, policies: &[Arc<Policy>]) {
+        let (mut taken, mut filled) = (0, 0);
+        for (from, to) in members(fresh.playing.to_bitmask()).zip(members(!self.playing.to_bitmask())) {
+            self.copy_game(fresh, [from % SLOTS, to % SLOTS], policies);
+            (taken, filled) = (taken | 1 << from, filled | 1 << to);
+        }
+        fresh.playing &= !mask(self.winners.simd, taken);
+        self.playing |= mask(self.winners.simd, filled);
+    }
+
+    #[inline(always)]
+    fn copy_game(&mut self, fresh: &Self, [from, to]: [usize; 2], policies: &[Arc<Policy>]) {
         copy_slot(self.board.as_flattened_mut(), fresh.board.as_flattened(), [from, to]);
         for ((own, other), policy) in self.racers.iter_mut().zip(&fresh.racers).zip(policies) {
             own.adopt(other, [from, to], policy);
@@ -85,7 +95,6 @@ impl<S: Simd> Slots<S> {
         if let (Placement::Scattered(rows), Placement::From(first)) = (&mut self.rows, &fresh.rows) {
             rows[to] = first + from;
         }
-        self.playing |= mask(self.winners.simd, 1 << to);
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@ use std::hint::black_box;
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdCombine, SimdInt, SimdMask};
 use fearless_simd::{Simd, u16x8, u16x16, u16x32};
 
-use super::classes::class;
 use super::outlooks::{Outlooks, slot_of};
 use super::policy::Policy;
 use super::racers::{ByCell, FAR_LEAPS_FROM, Racers};
@@ -90,9 +89,9 @@ pub(super) fn solve<S: Simd>(
         || {
             for position in 0..rules.ace + 1 {
                 for lane in 0..LANES {
-                    let (card, pips) = (board[lane][position], racers.pips(board[lane][position]));
-                    rows.classes[position][lane] = class(pips, card).times(2).to_array();
-                    let lacking = (card >> 2).look_up(rules.pips_to_pass).saturating_sub(pips);
+                    let (card, class) = (board[lane][position], racers.classes[lane][position]);
+                    rows.classes[position][lane] = (class + class).to_array();
+                    let lacking = (card >> 2).look_up(rules.pips_to_pass).saturating_sub(racers.pips(card));
                     rows.stops[position][lane] = Shorts::of(lacking).to_array();
                 }
             }

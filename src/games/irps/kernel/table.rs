@@ -3,17 +3,32 @@
 use std::sync::Arc;
 
 use fearless_simd::Simd;
+use fearless_simd::prelude::SimdMask;
 
 use super::policy::Policy;
 use super::solve::Workings;
 use crate::games::irps::tables::Tables;
-use crate::script::Scratch;
+use crate::script::{MAX_OPTIONS, Scratch};
+use crate::vector::Mask;
 
 pub(super) struct Table<'a, S: Simd> {
     pub simd: S,
     pub tables: &'a Tables,
     /// By seat.
     pub policies: &'a [Arc<Policy>],
+    /// Whether a card that is fought over can hold two players.
+    pub may_be_crowded: bool,
+    pub all_offered: [Mask<S>; MAX_OPTIONS],
     pub scratch: Scratch,
     pub workings: Option<Box<Workings>>,
+}
+
+impl<'a, S: Simd> Table<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, tables: &'a Tables, policies: &'a [Arc<Policy>]) -> Self {
+        let all_offered = [Mask::splat(simd, true); MAX_OPTIONS];
+        let rules = &tables.rules;
+        let may_be_crowded = rules.sides < rules.players || rules.head_start.iter().any(|&position| position > 0);
+        Self { simd, tables, policies, may_be_crowded, all_offered, scratch: Scratch::default(), workings: None }
+    }
 }

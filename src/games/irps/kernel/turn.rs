@@ -3,12 +3,13 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
-use super::classes::class;
+use super::classes::class_of_dice;
 use super::decide::Options;
 use super::policy::Way;
-use super::racers::{NEXT_CARD, at_cell, at_position, beside, row_at};
+use super::racers::{NEXT_CARD, at_cell, at_position, beside, row_from};
 use super::slots::{AUTO_ADVANCES, LEAPS, SIDESTEPS, Slots};
 use super::table::Table;
+use crate::games::irps::cards::RANKS;
 use crate::games::irps::dice::WORDS_PER_ROUND;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, LEFT, RIGHT};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
@@ -16,7 +17,8 @@ use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
 /// The card that each game's player rolls for.
 struct Attempt<S: Simd> {
     cell: Bytes<S>,
-    card: Bytes<S>,
+    /// Of a first try.
+    class: Bytes<S>,
     /// The low byte of the quickest play from its own cell, if it takes that.
     quickest: Bytes<S>,
 }
@@ -84,35 +86,44 @@ impl<S: Simd> Table<'_, S> {
         let (policy, racers, zero) = (&self.policies[seat], &slots.racers[seat], Bytes::splat(self.simd, 0));
         let own = racers.cell;
         let quickest = if policy.takes_the_quickest() { at_cell(&racers.quickest[0], own) } else { zero };
-        let (cell, row) = match policy.ways[ATTEMPT] {
-            Way::Default => return Attempt { cell: own, card: at_position(&racers.lane, own), quickest },
-            Way::Quickest => (beside(own, quickest), row_at(&slots.board, own)),
+        let (cell, class) = match policy.ways[ATTEMPT] {
+            Way::Default => (own, at_position(&racers.lane, own)),
+            Way::Quickest => (beside(own, quickest), at_cell(&racers.classes, beside(own, quickest))),
             Way::Program(_) => {
-                let mut options = Options { cells: [own; 4], row: row_at(&slots.board, own) };
+                let [ahead, right, _, left] = row_from(&racers.classes, own);
+                let mut options = Options { cells: [own; 4], classes: [ahead; 4] };
                 (options.cells[LEFT], options.cells[RIGHT]) = (beside(own, zero + 3), beside(own, zero + 1));
+                (options.classes[LEFT], options.classes[RIGHT]) = (left, right);
                 let mut option = zero + FORWARD as u8;
                 self.decide(slots, seat, ATTEMPT, &options, &free, &mut option);
-                (option.pick(options.cells), options.row)
+                (option.pick(options.cells), option.pick(options.classes))
             }
         };
-        Attempt { cell, card: cell.pick(row), quickest }
+        Attempt { cell, class, quickest }
     }
 
     /// How many times each of the `active` games' rolls reaches the difficulty, up to 15.
     #[inline(always)]
     fn roll(&self, slots: &Slots<S>, seat: usize, attempt: &Attempt<S>, top: Bytes<S>, active: Mask<S>) -> Bytes<S> {
-        let rules = &self.tables.rules;
-        let mut extra_dice = slots.racers[seat].extra_dice(rules, attempt.cell, attempt.card);
-        if rules.opening_dice[seat] > 0 {
+        let (rules, odds, opening_dice) =
+            (&self.tables.rules, &self.policies[seat].odds, usize::from(self.tables.rules.opening_dice[seat]));
+        let failures = slots.racers[seat].failures(rules, attempt.cell);
+        let mut class = odds.retried(attempt.class, failures);
+        if opening_dice > 0 {
             let [low, high] = slots.round.halves();
-            extra_dice = extra_dice.plus_where(low.at_most(1) & high.at_most(0), rules.opening_dice[seat]);
+            let is_opening = low.at_most(1) & high.at_most(0);
+            class = is_opening.select(class.saturating_add(class_of_dice(opening_dice)), class);
         }
-        let (mut multiples, unsettled) = self.policies[seat].odds.multiples(class(extra_dice, attempt.card), top);
+        let (mut multiples, unsettled) = odds.multiples(class, top);
         for slot in members((unsettled & active).to_bitmask()).map(|slot| slot % SLOTS) {
-            let dice = usize::from(rules.base_dice + extra_dice[slot]);
-            let total = self.tables.odds(seat).total(dice, slots.turn_dice(slot, seat).roll());
-            let multiple = total as u32 / u32::from(rules.difficulty[usize::from(attempt.card[slot] >> 2)]);
-            multiples = multiples.with(slot, multiple.min(15) as u8);
+            let (luck, class) = (slots.turn_dice(slot, seat), usize::from(attempt.class[slot]));
+            let extra_dice =
+                usize::from(failures[slot] * rules.retry_dice) + opening_dice * usize::from(luck.round == 1);
+            let dice = usize::from(rules.base_dice) + class / RANKS + extra_dice;
+            let (difficulty, draw) = (usize::from(rules.difficulty[class % RANKS]), luck.roll());
+            let reaches =
+                |times: u8| self.tables.odds(seat).reaching(dice, usize::from(times) * difficulty).covers(draw);
+            multiples = multiples.with(slot, (multiples[slot]..15).find(|&times| !reaches(times + 1)).unwrap_or(15));
         }
         multiples
     }
@@ -163,7 +174,7 @@ impl<S: Simd> Table<'_, S> {
             }
             Way::Program(_) if !offered.any_true() => offered,
             Way::Program(_) => {
-                let mut options = Options { cells: [racers.cell + NEXT_CARD; 4], row: [zero; 4] };
+                let mut options = Options { cells: [racers.cell + NEXT_CARD; 4], classes: [zero; 4] };
                 options.cells[LEAP] = landing;
                 let mut option = zero + LEAP as u8;
                 self.decide(slots, seat, ADVANCE, &options, &offered, &mut option);

@@ -8,8 +8,8 @@ use crate::games::raptor::features::of_track;
 use crate::games::raptor::schema::{COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
 use crate::games::raptor::state::STEPS;
 use crate::model::{moment, moments};
-use crate::script::{ColumnProgram, Input, MAX_OPTIONS, Reader, Scratch, YES};
-use crate::vector::{Bytes, BytesExt, Mask, Shorts, apart, members, ones};
+use crate::script::{Input, MAX_OPTIONS, Reader, Scratch, YES};
+use crate::vector::{Bytes, BytesExt, Mask, Shorts, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Those of `games` in which the answer is yes.
@@ -36,7 +36,7 @@ impl<S: Simd> Slots<'_, S> {
     ) {
         for (program, followers) in &self.kernel.policies.0[decision] {
             let games = *games & self.mover.has(*followers);
-            Features { slots: self, decision, games: &games }.put_to(program, offered, scratch, chosen);
+            program.choose(&games, offered, &Features { slots: self, decision, games: &games }, scratch, chosen);
         }
     }
 }
@@ -102,21 +102,6 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
 }
 
 impl<S: Simd> Features<'_, S> {
-    #[inline(always)]
-    fn put_to(
-        &self,
-        program: &ColumnProgram,
-        offered: &[Mask<S>; MAX_OPTIONS],
-        scratch: &mut Scratch,
-        chosen: &mut Bytes<S>,
-    ) {
-        apart(
-            self.slots.simd,
-            #[inline(always)]
-            || program.choose(*self.games, offered, self, scratch, chosen),
-        );
-    }
-
     /// The moment that this decision would have in round 0.
     #[inline(always)]
     fn moment_in_round(&self) -> Bytes<S> {

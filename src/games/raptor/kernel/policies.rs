@@ -41,7 +41,9 @@ impl CompiledPolicies {
             programs
                 .filter(|(seat, (_, followers))| followers.trailing_zeros() as usize == *seat)
                 .filter(|(_, (program, _))| !program.always_defaults_to(DEFAULTS[decision]))
-                .map(|(_, (program, followers))| (ColumnProgram::new(program, forms), followers))
+                .map(|(_, (program, followers))| {
+                    (ColumnProgram::new(program, Some(DEFAULTS[decision]), forms), followers)
+                })
                 .collect()
         }))
     }

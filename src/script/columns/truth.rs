@@ -1,0 +1,64 @@
+//! Conditions. They take no step of their own: whichever step needs one tests the codes itself.
+
+use super::steps::{Op, Register, Steps, ZERO};
+
+/// Whether `code - minus` is at most `span` above `low`, wrapping. It does not hold for all bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Test {
+    pub code: Register,
+    pub minus: Register,
+    pub low: u8,
+    pub span: u8,
+}
+
+/// Whether all the tests hold, or with `is_negated` whether one fails.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Truth {
+    pub tests: Vec<Test>,
+    pub is_negated: bool,
+}
+
+impl Truth {
+    pub const ALWAYS: Self = Self { tests: Vec::new(), is_negated: false };
+
+    pub fn within(code: Register, low: u8, span: u8) -> Self {
+        Self { tests: vec![Test { code, minus: ZERO, low, span }], is_negated: false }
+    }
+
+    /// For a `code` below 128, and a `least` of 128 at most.
+    pub fn at_least(code: Register, least: Register) -> Self {
+        Self { tests: vec![Test { code, minus: least, low: 0, span: 127 }], is_negated: false }
+    }
+
+    /// Where a register that holds 0 or 255 holds 255.
+    pub fn stored_in(register: Register) -> Self {
+        Self::within(register, u8::MAX, 0)
+    }
+
+    pub fn negated(mut self) -> Self {
+        match &mut self.tests[..] {
+            [Test { low, span, .. }] => (*low, *span) = (low.wrapping_add(*span + 1), u8::MAX - 1 - *span),
+            _ => self.is_negated ^= true,
+        }
+        self
+    }
+
+    pub fn operands(&mut self) -> impl Iterator<Item = &mut Register> {
+        self.tests.iter_mut().flat_map(|Test { code, minus, .. }| [code, minus])
+    }
+}
+
+impl Steps {
+    pub fn store(&mut self, truth: Truth) -> Register {
+        self.add(Op::Store(truth), [])
+    }
+
+    pub fn and(&mut self, both: [Truth; 2]) -> Truth {
+        let tests = |truth: Truth| if truth.is_negated { Truth::stored_in(self.store(truth)) } else { truth }.tests;
+        Truth { tests: both.into_iter().flat_map(tests).collect(), is_negated: false }
+    }
+
+    pub fn or(&mut self, either: [Truth; 2]) -> Truth {
+        self.and(either.map(Truth::negated)).negated()
+    }
+}
