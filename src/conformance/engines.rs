@@ -129,11 +129,41 @@ fn engines_agree_on_streaks_that_outgrow_a_byte() {
     assert!(rows.column(4).iter().any(|&sidesteps| sidesteps > 0), "no streak got that long");
 }
 
+#[test]
+fn engines_agree_on_face_cards_that_nobody_can_pass() {
+    for (case, pips) in (0..).zip(["6", "7", "20", "50"]) {
+        assert_engines_agree(&irps("greedy*2", &[("face_pips.jack", pips), ("base_dice", "6")]), 0, 0..300, case);
+    }
+}
+
+/// With these weights, neighbouring scores tie and those two apart do not.
+#[test]
+fn engines_agree_on_chains_of_ties() {
+    let text = "game = 'irps'\n[decide]\npath = 'any with highest pips * 0.0000000006'\n\
+                attempt = 'any with lowest difficulty * 0.0000000006 if chance > forward_chance - 0.3'";
+    let scenario = load("irps").unwrap().with_strategy_text("fussy", text.into()).unwrap();
+    assert_engines_agree(&scenario.with_players(&["fussy*3"]).unwrap(), 0, 0..300, 1);
+}
+
+#[test]
+fn engines_agree_on_points_that_outgrow_a_byte() {
+    let tiers = [("tier1", 254, 256), ("tier2", 257, 258), ("tier3", 259, 512)];
+    let mut scenario = load("raptor").unwrap().with_players(&["balanced", "expert", "racer"]).unwrap();
+    for (tier, better, best) in tiers {
+        scenario = scenario.with_set(&format!("{tier}.best"), best).unwrap();
+        scenario = scenario.with_set(&format!("{tier}.better"), better).unwrap();
+    }
+    for (case, escape_cost) in [(2, 0), (3, 3)] {
+        let scenario = scenario.clone().with_set("start_points", 253).unwrap();
+        assert_engines_agree(&scenario.with_set("escape_cost", escape_cost).unwrap(), 0, 0..200, case);
+    }
+}
+
 /// The fog is packed by the map's size, and its searches look beyond the edges.
 #[test]
 fn engines_agree_on_maps_of_every_shape() {
     for (case, (width, height, sight)) in
-        (0..).zip([(64, 2, 0), (2, 64, 0), (8, 16, 0), (17, 9, 0), (57, 3, 1), (2, 64, 3), (64, 64, 8)])
+        (0..).zip([(64, 2, 0), (2, 64, 0), (32, 33, 0), (33, 9, 0), (57, 3, 1), (2, 64, 3), (9, 20, 4), (64, 64, 8)])
     {
         let sizes = [("map.width", width), ("map.height", height), ("sight", sight), ("start.x", 2), ("start.y", 2)];
         let scenario = load("raptor").unwrap().with_players(&["cautious*2"]).unwrap();

@@ -187,15 +187,15 @@ impl<G: Game> Searcher<G> {
         let mut unfinished = Vec::with_capacity(self.playouts.min(PLAYOUTS_AT_ONCE) as usize);
         for index in 0..self.playouts {
             cancel.check()?;
-            let (mut play_out, id) = start(index);
+            let (play_out, id) = start(index);
+            let play_out = unfinished.push_mut(play_out);
             let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
-            while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(&play_out)) {
-                let option = self.base.decide(game, (&play_out, id), next, None, cancel)?;
+            while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(play_out)) {
+                let option = self.base.decide(game, (play_out, id), next, None, cancel)?;
                 play_out.apply(option, &mut |_| {});
             }
-            match play_out.decision_point() {
-                Some(_) => unfinished.push(play_out),
-                None => members(play_out.winners()).for_each(|seat| wins[seat] += 1),
+            if let Some(ended) = unfinished.pop_if(|last| last.decision_point().is_none()) {
+                members(ended.winners()).for_each(|seat| wins[seat] += 1);
             }
             let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
             if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {

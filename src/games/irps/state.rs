@@ -248,6 +248,7 @@ impl<'a> IrpsState<'a> {
         TurnDice { luck: self.dice, round: self.round, seat: self.seat }
     }
 
+    #[inline]
     fn event(&self, seat: usize, what: What) -> Event {
         Event { round: self.round, seat, what }
     }
@@ -294,6 +295,7 @@ impl Racer {
 impl State for IrpsState<'_> {
     type Event = Event;
 
+    #[inline]
     fn decision_point(&self) -> Option<DecisionPoint> {
         let &Self { seat, round, .. } = self;
         let (decision, offered) = match self.phase {
@@ -324,8 +326,10 @@ impl State for IrpsState<'_> {
     }
 
     /// The board is open to all, so only the dice and the lanes yet to be drawn are hidden.
+    #[inline]
     fn determinize(&self, id: GameId) -> Self {
-        let mut sampled = Self { id, dice: id.luck(Purpose::Play), ..self.clone() };
+        let mut sampled = self.clone();
+        (sampled.id, sampled.dice) = (id, id.luck(Purpose::Play));
         if self.phase == Phase::Path {
             let drawn = draw_players(&self.tables.rules, id);
             let waiting = sampled.racers.iter_mut().zip(drawn).filter(|(racer, _)| !racer.on_board);

@@ -57,8 +57,14 @@ impl Explorer {
     /// From 1 to 100.
     #[inline(always)]
     pub fn roll(&mut self) -> u32 {
+        let roll = self.next_roll();
         self.rolls += 1;
-        self.dice.below(self.rolls - 1, 100) as u32 + 1
+        roll
+    }
+
+    #[inline(always)]
+    pub fn next_roll(&self) -> u32 {
+        self.dice.below(self.rolls, 100) as u32 + 1
     }
 
     #[inline(always)]

@@ -4,27 +4,29 @@ use super::explorer::{Explorer, Fate};
 use super::map::{Square, Thing};
 use super::schema::{COLLECT, EXPLORE, Feature, VISIT};
 use super::state::RaptorState;
-use super::track::Track;
+use super::track::{Means, Track};
 use crate::games::prelude::*;
 
-/// A feature that follows from the players' squares, points and lives alone.
+/// A feature that follows from the squares and means of those `playing` alone. `standing` gives them by seat.
 #[inline(always)]
-pub(super) fn of_track(feature: Feature, track: &Track, explorers: &[Explorer], seat: usize) -> f64 {
-    let Explorer { square, points, lives, .. } = explorers[seat];
-    let is_rival = |(other, explorer): &(usize, &Explorer)| *other != seat && explorer.fate == Fate::Playing;
-    let rivals = explorers.iter().enumerate().filter(is_rival).map(|(_, rival)| rival);
+pub(super) fn of_track(
+    feature: Feature,
+    track: &Track,
+    (seat, playing): (usize, u8),
+    standing: impl Fn(usize) -> (u32, Means),
+) -> f64 {
+    let (square, means @ Means { lives, points }) = standing(seat);
+    let rivals = members(playing & !(1 << seat)).map(standing);
     match feature {
         Feature::Square => square.into(),
         Feature::Points => points.into(),
         Feature::DeathChance => track.death_chance(square, points),
         Feature::PointsToSafer => track.points_to_safer(square, points).into(),
-        Feature::PassChance => track.pass_chance(square, explorers[seat].means()),
+        Feature::PassChance => track.pass_chance(square, means),
         Feature::Lives => lives.into(),
-        Feature::LeaderSquare => rivals.map(|rival| rival.square).max().unwrap_or(0).into(),
-        Feature::LeaderPoints => rivals.map(|rival| rival.points).max().unwrap_or(0).into(),
-        Feature::LeaderPassChance => {
-            rivals.map(|rival| track.pass_chance(rival.square, rival.means())).fold(0.0, f64::max)
-        }
+        Feature::LeaderSquare => rivals.map(|(square, _)| square).max().unwrap_or(0).into(),
+        Feature::LeaderPoints => rivals.map(|(_, means)| means.points).max().unwrap_or(0).into(),
+        Feature::LeaderPassChance => rivals.map(|(square, means)| track.pass_chance(square, means)).fold(0.0, f64::max),
         Feature::RivalsLeft => rivals.count() as f64,
         _ => unreachable!("{feature:?} needs more than the track"),
     }
@@ -40,7 +42,9 @@ impl Observation for RaptorState<'_> {
             Feature::Distance => {
                 self.rules.geometry.distance(self.explorers[self.seat].at, self.nearest(option)[0]).into()
             }
-            feature => of_track(feature, &self.rules.track, &self.explorers, self.seat),
+            feature => of_track(feature, &self.rules.track, (self.seat, self.playing()), |seat| {
+                (self.explorers[seat].square, self.explorers[seat].means())
+            }),
         }
     }
 

@@ -50,20 +50,24 @@ impl Map {
     /// Adds `counts[thing]` of each thing, on squares that are not `taken` (bit `x` of row `y`).
     #[inline(always)]
     pub fn scatter(&mut self, counts: [usize; 4], mut taken: [u64; MAX_SIDE], luck: Luck) {
-        let (mut stream, width, height) = (luck.stream(), self.width, self.height);
+        let (mut stream, width, height, mut next) = (luck.stream(), self.width, self.height, self.things.len());
         for (thing, count) in Thing::ALL.into_iter().zip(counts) {
-            let mut next = self.things.len();
-            self.things.resize(next + count, (Square::default(), thing));
-            let things = &mut self.things[..];
-            while let Some((square, _)) = things.get_mut(next) {
+            self.things.resize(self.things.len() + count, (Square::default(), thing));
+        }
+        let things = &mut self.things[..];
+        while next < things.len() {
+            // Drawn this many at a time, they fill the vectors.
+            let (mut columns, mut rows) = ([0; 32], [0; 32]);
+            for (x, y) in columns.iter_mut().zip(&mut rows) {
                 // What the choice of a column leaves of a draw chooses the row.
                 let draw = stream.draw();
-                let (x, y) =
-                    (scaled(draw, width) % MAX_SIDE, scaled(draw.wrapping_mul(width as u32), height) % MAX_SIDE);
-                *square = Square { x: x as u8, y: y as u8 };
-                if taken[y] >> x & 1 == 0 {
-                    (taken[y], next) = (taken[y] | 1 << x, next + 1);
-                }
+                (*x, *y) = (scaled(draw, width) as u8, scaled(draw.wrapping_mul(width as u32), height) as u8);
+            }
+            for (&x, &y) in columns.iter().zip(&rows) {
+                let Some((square, _)) = things.get_mut(next) else { break };
+                let (row, bit) = (&mut taken[usize::from(y) % MAX_SIDE], 1 << (x % MAX_SIDE as u8));
+                (*square, next) = (Square { x, y }, next + usize::from(*row & bit == 0));
+                *row |= bit;
             }
         }
     }

@@ -408,19 +408,21 @@ impl State for RaptorState<'_> {
     /// Players know how many of each thing the map holds, but not where the unrevealed ones are.
     fn determinize(&self, id: GameId) -> Self {
         let mut sampled = self.with_dice_of(id);
-        let (mut seen, mut hidden, mut taken) = (Vec::new(), [0; 4], self.revealed);
-        for (&(square, kind), &spent) in self.map.things.iter().zip(&self.spent) {
-            if kind == Thing::Site || self.is_revealed(square) {
-                seen.push(((square, kind), spent));
-                taken[usize::from(square.y)] |= 1 << square.x;
-            } else {
+        let (mut hidden, mut taken) = ([0; 4], self.revealed);
+        sampled.map.things.clear();
+        sampled.spent.clear();
+        for (thing, &(square, kind)) in self.map.things.iter().enumerate() {
+            if kind != Thing::Site && !self.is_revealed(square) {
                 hidden[kind as usize] += 1;
+                continue;
             }
+            if self.phase == (Phase::Take { thing }) {
+                sampled.phase = Phase::Take { thing: sampled.spent.len() };
+            }
+            sampled.map.things.push((square, kind));
+            sampled.spent.push(self.spent[thing]);
+            taken[usize::from(square.y)] |= 1 << square.x;
         }
-        if let Phase::Take { thing } = &mut sampled.phase {
-            *thing = seen.iter().take_while(|(other, _)| *other != self.map.things[*thing]).count();
-        }
-        (sampled.map.things, sampled.spent) = seen.into_iter().unzip();
         sampled.map.scatter(hidden, taken, id.luck(Purpose::Board));
         sampled.spent.resize(self.spent.len(), 0);
         sampled

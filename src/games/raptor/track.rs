@@ -68,7 +68,7 @@ impl Track {
 
     /// A square off the track has the odds of the nearest on it.
     #[inline(always)]
-    fn stretch(&self, square: u32) -> &Stretch {
+    pub fn stretch(&self, square: u32) -> &Stretch {
         &self.stretches[square.clamp(1, self.squares) as usize - 1]
     }
 

@@ -36,7 +36,7 @@ impl<S: Simd> Table<'_, S> {
         self.classify(slots);
         for earlier in 0..rules.players {
             let seat = rules.picker(earlier);
-            self.plan(slots, seat, size);
+            self.plan(slots, seat, size, false);
             self.choose_path(slots, seat);
         }
         self.note_lanes(slots);
@@ -55,7 +55,7 @@ impl<S: Simd> Table<'_, S> {
             self.classify(slots);
             for seat in 0..rules.players {
                 match &mut slots.racers[seat].solutions[..] {
-                    [] => self.plan(slots, seat, SLOTS),
+                    [] => self.plan(slots, seat, SLOTS, true),
                     solutions => solutions.fill(*shared.turns_left(seat)),
                 }
             }
@@ -178,14 +178,14 @@ impl<S: Simd> Table<'_, S> {
 
     /// Solves the first `size` games for a seat that reads `turns_left`.
     #[inline(always)]
-    fn plan(&mut self, slots: &mut Slots<S>, seat: usize, size: usize) {
+    fn plan(&mut self, slots: &mut Slots<S>, seat: usize, size: usize, are_alike: bool) {
         let (policy, racers) = (&self.policies[seat], &mut slots.racers[seat]);
         if !policy.plans() {
             return;
         }
         if let Some(solver) = self.tables.rounded_solver(seat) {
             let workings = self.workings.get_or_insert_with(Workings::new);
-            return solve(&self.tables.rules, solver, policy, &slots.board, racers, workings);
+            return solve(&self.tables.rules, solver, policy, &slots.board, racers, workings, are_alike);
         }
         for slot in 0..size {
             let board = Board(from_fn(|position| slots.board.each_ref().map(|lane| Card(lane[position][slot]))));

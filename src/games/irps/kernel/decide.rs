@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::{SimdBase, SimdMask};
+use fearless_simd::prelude::SimdBase;
 
 use super::classes::dice_and_rank;
 use super::policy::{Policy, Way};

@@ -69,6 +69,10 @@ impl Outlooks {
         Shorts::join(low, high)
     }
 
+    pub fn repeat_the_first(&mut self) {
+        (1..SLOTS).for_each(|slot| self.0.copy_within(..PER_GAME, slot * PER_GAME));
+    }
+
     /// Copies one game of `other` into a slot.
     #[inline(always)]
     pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2]) {

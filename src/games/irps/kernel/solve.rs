@@ -72,7 +72,7 @@ impl Workings {
     }
 }
 
-/// Fills in `outlooks` and `quickest`, as far as the policy reads them.
+/// Fills in `outlooks` and `quickest`, as far as the policy reads them. Games that `are_alike` are solved only once.
 #[inline(always)]
 pub(super) fn solve<S: Simd>(
     rules: &Rules,
@@ -81,6 +81,7 @@ pub(super) fn solve<S: Simd>(
     board: &ByCell<S>,
     racers: &mut Racers<S>,
     rows: &mut Workings,
+    are_alike: bool,
 ) {
     let simd = racers.cell.simd;
     apart(
@@ -96,9 +97,15 @@ pub(super) fn solve<S: Simd>(
                 }
             }
             let mut descent = Descent { solver, group: 0, ahead: [[Turns::splat(simd, 0); LONGEST_LEAP]; LANES] };
-            for group in 0..SLOTS / GROUP {
+            for group in 0..if are_alike { 1 } else { SLOTS / GROUP } {
                 descent.group = group;
                 descent.descend(rules, policy, rows, racers.outlooks.as_deref_mut());
+            }
+            if are_alike {
+                for column in rows.best.iter_mut().chain(&mut rows.attempts).flatten() {
+                    *column = [column[0]; SLOTS];
+                }
+                racers.outlooks.iter_mut().for_each(|outlooks| outlooks.repeat_the_first());
             }
             if policy.takes_the_quickest() {
                 note_the_quickest(rules.ace, rows, &mut racers.quickest);

@@ -8,7 +8,7 @@ use super::slots::Slots;
 use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use crate::random::scaled_each;
 use crate::script::Scratch;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, apart, mask, members, ones};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, apart, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Takes one action, and returns the games in which a free one follows, and those in which it meets a monster.
@@ -114,10 +114,10 @@ impl<S: Simd> Slots<'_, S> {
     #[inline(always)]
     fn lift_fog(&mut self, games: Mask<S>, onto_hidden: Mask<S>) -> Bytes<S> {
         let (rules, at, fog) = (self.rules, self.piece.at, &mut self.fog);
-        if rules.sight == 0 {
+        let Some(sight) = &self.kernel.sight else {
             self.resources.push_where(fog.reveal(onto_hidden, at), at);
             return ones(self.simd, onto_hidden);
-        }
+        };
         let games = (games & self.foggy & self.piece.clear.simd_le(rules.sight)).to_bitmask();
         let (resources, mut lifted) = (&mut self.resources, Bytes::splat(self.simd, 0));
         apart(
@@ -126,7 +126,7 @@ impl<S: Simd> Slots<'_, S> {
             || {
                 for slot in members(games) {
                     let found = |square| resources.push(slot, square);
-                    lifted[slot] = fog.reveal_around(slot, rules.geometry, at.get(slot), rules.sight, found) as u8;
+                    lifted[slot] = fog.reveal_around(at.x.simd, slot, sight, at.get(slot), found) as u8;
                 }
             },
         );
@@ -149,16 +149,14 @@ impl<S: Simd> Slots<'_, S> {
     /// Gives a point to the movers who take one from their square, and to those whom a site rewards.
     #[inline(always)]
     fn gain_points(&mut self, takes: Mask<S>, rewards: Mask<S>) {
-        let (at, mut springs) = (self.piece.at, 0);
-        for slot in members((takes | rewards).to_bitmask()) {
-            let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
-            let is_spring = self.fog.has_spring(slot, at.get(slot));
-            game.explorers[seat].points += 1;
-            game.counts.spring_points += u32::from(is_spring);
-            springs |= u64::from(is_spring) << slot;
-            self.seats[seat].restate(&self.kernel.standings, slot, &game.explorers[seat]);
+        let at = self.piece.at;
+        let from_a_spring = takes & self.springs.open_at(at).bit(0);
+        self.piece.token.gain_a_point(takes | rewards);
+        if self.kernel.pass_chances.is_some() {
+            members((takes | rewards).to_bitmask()).for_each(|slot| self.restate_pass_chance(slot));
         }
-        self.resources.close_at(at, self.mover.set_where(mask(self.simd, !springs), u8::MAX).only(takes));
+        self.spring_points = self.spring_points.plus(Shorts::of(ones(self.simd, from_a_spring)));
+        self.resources.close_at(at, self.mover.set_where(!from_a_spring, u8::MAX).only(takes));
         self.resources.drop_spent(self.playing);
     }
 }

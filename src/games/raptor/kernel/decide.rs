@@ -3,7 +3,8 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdInt, SimdMask};
 
-use super::slots::{SeatState, Slots};
+use super::seats::SeatState;
+use super::slots::Slots;
 use crate::games::raptor::features::of_track;
 use crate::games::raptor::schema::{COLLECT, DEFAULTS, EXPLORE, Feature, VISIT, WANDER};
 use crate::games::raptor::state::STEPS;
@@ -51,15 +52,23 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
     #[inline(always)]
     fn coded(&self, feature: usize, option: usize) -> Bytes<S> {
         let (slots, feature) = (self.slots, Feature::ALL[feature]);
-        let rivals = slots.playing & !slots.mover;
+        let (rivals, token) = (slots.playing & !slots.mover, &slots.piece.token);
         match feature {
             Feature::Passed => slots.passed,
             Feature::RivalsLeft => rivals.count_ones(),
             Feature::RoundsLeft => self.rounds_left(),
             Feature::Exhausted => self.exhausted(),
             Feature::Distance => self.distance(option),
-            Feature::LeaderSquare | Feature::LeaderPoints | Feature::LeaderPassChance => self.highest(rivals, feature),
-            _ => self.highest(slots.mover, feature),
+            Feature::Square => token.square,
+            Feature::Points => token.points[0],
+            Feature::DeathChance => Bytes::splat(slots.simd, 100) - slots.stretch.limit(token),
+            Feature::PointsToSafer => slots.stretch.points_to_safer(token),
+            Feature::Lives => slots.highest(slots.mover, |seat| &seat.lives),
+            Feature::PassChance => slots.highest(slots.mover, |seat| &seat.pass_chance[0]),
+            Feature::LeaderPassChance => slots.highest(rivals, |seat| &seat.pass_chance[0]),
+            Feature::LeaderSquare => slots.highest(rivals, |seat| &seat.piece.token.square),
+            Feature::LeaderPoints => slots.highest(rivals, |seat| &seat.piece.token.points[0]),
+            Feature::Unrevealed => unreachable!("it has no code"),
         }
     }
 
@@ -88,8 +97,10 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 slots.rounds_left(slot).map_or(f64::INFINITY, f64::from)
             }
             Input::Feature(feature) => {
-                let explorers = &slots.games[slot].explorers[..slots.rules.players];
-                of_track(Feature::ALL[feature], &slots.rules.track, explorers, slots.seat_in(slot))
+                let mover = slots.seat_in(slot);
+                of_track(Feature::ALL[feature], &slots.rules.track, (mover, slots.playing[slot]), |seat| {
+                    slots.standing(slot, seat, if seat == mover { &slots.piece } else { &slots.seats[seat].piece })
+                })
             }
             Input::Random(usage) => {
                 let moment = moment(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
@@ -116,31 +127,11 @@ impl<S: Simd> Features<'_, S> {
         (self.slots.mover - 1).count_ones() & 7
     }
 
-    /// The highest code among a bit set of seats in each game, or 0.
-    #[inline(always)]
-    fn highest(&self, seats: Bytes<S>, feature: Feature) -> Bytes<S> {
-        let column = match feature {
-            Feature::Square | Feature::LeaderSquare => SeatState::<S>::SQUARE,
-            Feature::Points | Feature::LeaderPoints => SeatState::<S>::POINTS,
-            Feature::PassChance | Feature::LeaderPassChance => SeatState::<S>::PASS_CHANCE,
-            Feature::PointsToSafer => SeatState::<S>::POINTS_TO_SAFER,
-            Feature::Lives => SeatState::<S>::LIVES,
-            _ => SeatState::<S>::RISK,
-        };
-        let (mut highest, mut bit) = (Bytes::splat(seats.simd, 0), Bytes::splat(seats.simd, 1));
-        for seat in &self.slots.seats {
-            highest = highest.max(seat.codes[column].only((seats & bit).simd_eq(bit)));
-            bit += bit;
-        }
-        highest
-    }
-
-    /// Likewise, where the chance takes sixteen bits.
+    /// Among a bit set of seats in each game, where the chance takes sixteen bits.
     #[inline(always)]
     fn highest_pass_chance(&self, seats: Bytes<S>) -> Shorts<S> {
         let mut highest = Shorts::splat(seats.simd, 0);
-        for (seat, SeatState { codes, .. }) in self.slots.seats.iter().enumerate() {
-            let (low, high) = (codes[SeatState::<S>::PASS_CHANCE], codes[SeatState::<S>::PASS_CHANCE_HIGH]);
+        for (seat, SeatState { pass_chance: [low, high], .. }) in self.slots.seats.iter().enumerate() {
             let own = Shorts::join(low.only(seats.has(1 << seat)), high.only(seats.has(1 << seat)));
             highest = highest.max(own);
         }

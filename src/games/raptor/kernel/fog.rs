@@ -3,12 +3,13 @@
 use std::cell::Cell;
 use std::hint::black_box;
 
-use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
+use fearless_simd::{Simd, u64x8};
 
 use super::places::Places;
 use super::plane::{Layout, Plane, whole_line};
-use crate::games::raptor::map::{Geometry, MAX_SIDE, Map, Square, Thing};
+use super::sight::{LINES_AT_ONCE, Sight};
+use crate::games::raptor::map::{MAX_SIDE, Map, Square};
 use crate::games::raptor::rules::Rules;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, members};
 
@@ -27,7 +28,6 @@ struct Planes {
     hidden_by_column: Plane,
     /// The caches and springs that the map began with.
     resources: Plane,
-    springs: Plane,
 }
 
 thread_local!(static SPARE: Cell<Option<Fog>> = const { Cell::new(None) });
@@ -42,8 +42,8 @@ impl Fog {
         let planes = match SPARE.take() {
             Some(spare) if spare.by_row == by_row && spare.by_column == by_column => return spare,
             Some(Self { by_row, by_column, mut planes, .. }) => {
-                let Planes { hidden, hidden_by_column, resources, springs } = &mut *planes;
-                [hidden, resources, springs].into_iter().for_each(|plane| plane.clear(&by_row));
+                let Planes { hidden, hidden_by_column, resources } = &mut *planes;
+                [hidden, resources].into_iter().for_each(|plane| plane.clear(&by_row));
                 hidden_by_column.clear(&by_column);
                 planes
             }
@@ -69,14 +69,8 @@ impl Fog {
         planes.hidden.fill(by_row, slot, map.height, row);
         planes.hidden_by_column.fill(&self.by_column, slot, map.width, column);
         planes.resources.fill(by_row, slot, 0, |_| 0);
-        planes.springs.fill(by_row, slot, 0, |_| 0);
-        let (first, step) = (by_row.line(slot, 0), by_row.step());
-        for &(Square { x, y }, thing) in map.things.iter().filter(|(_, thing)| thing.is_resource()) {
-            let (place, bit) = (first + u16::from(y) * step + u16::from(x / 8), 1u32 << (x % 8));
-            *planes.resources.byte(place) |= bit as u8;
-            if thing == Thing::Spring {
-                *planes.springs.byte(place) |= bit as u8;
-            }
+        for &(Square { x, y }, _) in map.things.iter().filter(|(_, thing)| thing.is_resource()) {
+            *planes.resources.byte(by_row.byte(slot, y, x)) |= 1 << (x % 8);
         }
     }
 
@@ -90,19 +84,17 @@ impl Fog {
 
     /// Likewise, but not the squares `revealed`, given by row.
     #[inline(always)]
-    pub fn cover_except(&mut self, slot: usize, map: &Map, revealed: &[u64; MAX_SIDE]) -> u16 {
+    pub fn cover_except<S: Simd>(&mut self, simd: S, slot: usize, map: &Map, revealed: &[u64; MAX_SIDE]) -> u16 {
         let (row, mut columns) = (|y: usize| whole_line(map.width) & !revealed[y], [0; MAX_SIDE]);
-        for y in 0..map.height {
-            (0..).zip(&mut columns[..map.width]).for_each(|(x, column): (u64, _)| *column |= (row(y) >> x & 1) << y);
+        for (first, eight) in (0..map.width).step_by(8).zip(columns.as_chunks_mut::<8>().0) {
+            let mut bits = u64x8::splat(simd, 0);
+            for y in (0..map.height).rev() {
+                bits = bits << 1 | u64x8::splat(simd, row(y) >> first) >> u64x8::from_fn(simd, |x| x as u64) & 1;
+            }
+            bits.store_array(eight);
         }
         self.lay(slot, map, row, |x| columns[x]);
         (0..map.height).map(|y| row(y).count_ones() as u16).sum()
-    }
-
-    /// The hidden squares of a row; none if it is off the map.
-    #[inline(always)]
-    pub fn row(&self, slot: usize, y: u8) -> u64 {
-        self.planes.hidden.word(self.by_row.line(slot, y)) & self.by_row.whole
     }
 
     /// The hidden squares by row, and by column, for the search of a ring.
@@ -128,11 +120,6 @@ impl Fog {
         [row.only(y.simd_ne(0)), row, row.only(height.exceeds(y + 1))]
     }
 
-    #[inline(always)]
-    pub fn has_spring(&self, slot: usize, at: Square) -> bool {
-        self.planes.springs.word(self.by_row.line(slot, at.y)) >> (at.x % 64) & 1 == 1
-    }
-
     /// Reveals one hidden square in each of `games`, and returns those in which it has a cache or spring.
     #[inline(always)]
     pub fn reveal<S: Simd>(&mut self, games: Mask<S>, at: Places<S>) -> Mask<S> {
@@ -152,12 +139,13 @@ impl Fog {
 
     /// How many squares a step onto `at` would reveal; none if that is off the map.
     #[inline(always)]
-    pub fn hidden_around(&self, slot: usize, geometry: Geometry, at: Square, sight: u8) -> u32 {
+    pub fn hidden_around<S: Simd>(&self, simd: S, slot: usize, sight: &Sight, at: Square) -> u32 {
         let mut count = 0;
         if at.x < self.sizes[0][slot % SLOTS] && at.y < self.height(slot) {
-            for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
-                let reach = if geometry.diagonal { sight } else { sight - offset.cast_signed().unsigned_abs() };
-                count += (self.row(slot, at.y.wrapping_add(offset)) & span(at.x, reach)).count_ones();
+            for (first, outlines) in (0..).step_by(LINES_AT_ONCE).zip(&sight.outlines) {
+                let rows = self.by_row.line(slot, (at.y + first).wrapping_sub(sight.reach));
+                let across = u64x8::load_array_ref(simd, &outlines[usize::from(at.x) % MAX_SIDE]);
+                count += count_squares(self.planes.hidden.words(simd, rows) & across);
             }
         }
         count
@@ -165,31 +153,53 @@ impl Fog {
 
     /// Returns how many squares were hidden, and shows `found` the caches and springs among them, row by row.
     #[inline(always)]
-    pub fn reveal_around(
+    pub fn reveal_around<S: Simd>(
         &mut self,
+        simd: S,
         slot: usize,
-        geometry: Geometry,
+        sight: &Sight,
         at: Square,
-        sight: u8,
         mut found: impl FnMut(Square),
     ) -> u16 {
-        let (planes, mut count, mut across, mut up) = (&mut *self.planes, 0, span(at.x, sight), span(at.y, sight));
-        let (mut row, north) = (self.by_row.line(slot, at.y.wrapping_sub(sight)), self.by_row.step());
-        let (mut column, east) = (self.by_column.line(slot, at.x.wrapping_sub(sight)), self.by_column.step());
-        // What is in sight is symmetric, so it has the same outline by row and by column.
-        for offset in (0..2 * sight + 1).map(|from_the_edge| from_the_edge.wrapping_sub(sight)) {
-            if !geometry.diagonal {
-                let reach = sight - offset.cast_signed().unsigned_abs();
-                (across, up) = (span(at.x, reach), span(at.y, reach));
+        let (planes, mut count) = (&mut *self.planes, 0);
+        for (first, outlines) in (0..).step_by(LINES_AT_ONCE).zip(&sight.outlines) {
+            let (west, south) = ((at.x + first).wrapping_sub(sight.reach), (at.y + first).wrapping_sub(sight.reach));
+            let (rows, columns) = (self.by_row.line(slot, south), self.by_column.line(slot, west));
+            let across = u64x8::load_array_ref(simd, &outlines[usize::from(at.x) % MAX_SIDE]);
+            let up = u64x8::load_array_ref(simd, &outlines[usize::from(at.y) % MAX_SIDE]);
+            let lifted = planes.hidden.take(rows, across);
+            planes.hidden_by_column.take(columns, up);
+            let finds = lifted & planes.resources.words(simd, rows);
+            for row in members(finds.simd_ne(0).to_bitmask()) {
+                let y = south.wrapping_add(row as u8);
+                members(finds[row]).for_each(|x| found(Square { x: x as u8, y }));
             }
-            let (lifted, y) = (planes.hidden.word(row) & across, at.y.wrapping_add(offset));
-            planes.hidden.set_word(row, planes.hidden.word(row) ^ lifted);
-            planes.hidden_by_column.set_word(column, planes.hidden_by_column.word(column) & !up);
-            members(lifted & planes.resources.word(row)).for_each(|x| found(Square { x: x as u8, y }));
-            (count, row, column) = (count + lifted.count_ones(), row.wrapping_add(north), column.wrapping_add(east));
+            count += count_squares(lifted);
         }
         count as u16
     }
+
+    /// Likewise, for one square.
+    #[inline(always)]
+    pub fn reveal_square(&mut self, slot: usize, at: Square, found: impl FnOnce(Square)) -> u16 {
+        let (row, column) = (self.by_row.byte(slot, at.y, at.x), self.by_column.byte(slot, at.x, at.y));
+        let lifted = *self.planes.hidden.byte(row) & 1 << (at.x % 8);
+        *self.planes.hidden.byte(row) ^= lifted;
+        *self.planes.hidden_by_column.byte(column) &= !(1 << (at.y % 8));
+        if lifted & *self.planes.resources.byte(row) != 0 {
+            found(at);
+        }
+        u16::from(lifted != 0)
+    }
+}
+
+#[inline(always)]
+fn count_squares<S: Simd>(lines: u64x8<S>) -> u32 {
+    let mut count = 0;
+    for line in lines.to_array() {
+        count += line.count_ones();
+    }
+    count
 }
 
 /// The bits within `reach` of `centre`.

@@ -32,7 +32,9 @@ impl<S: Simd> Slots<'_, S> {
                 Feature::RoundsLeft => rounds_left.map_or(f64::INFINITY, f64::from),
                 Feature::Unrevealed => unrevealed.into(),
                 Feature::Exhausted => (unrevealed == 0 && open >> seat & 1 == 0).into(),
-                feature => of_track(feature, &rules.track, &game.explorers[..rules.players], seat),
+                feature => of_track(feature, &rules.track, (seat, self.playing[slot]), |seat| {
+                    self.standing(slot, seat, &self.seats[seat].piece)
+                }),
             });
         }
     }

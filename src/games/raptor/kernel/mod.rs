@@ -1,7 +1,7 @@
 //! The tuned engine: 64 games side by side, each playing the turn of whoever is next in it.
 //!
 //! Players leave at very different times, so a sweep by seat would idle in half its games.
-//! Places, things and decisions are columns. Only the fog, talks and rolls are handled game by game,
+//! Places, things and decisions are columns. Only the fog and the dice of talks and rolls are handled game by game,
 //! each in a loop of its own over the games concerned, so that few branches are mispredicted.
 //! A table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
 
@@ -15,9 +15,12 @@ mod places;
 mod plane;
 mod policies;
 mod scout;
+mod seats;
+mod sight;
 mod slots;
 mod sprint;
 mod targets;
+mod token;
 mod turn;
 
 pub(super) use policies::RaptorKernel;
@@ -34,6 +37,9 @@ use crate::model::Work;
 use crate::model::{CancelToken, Kernel, members};
 use crate::script::Scratch;
 use crate::vector::{BytesExt, SLOTS, with_simd};
+
+/// Dealing pushes the turn's code out of the processor's caches, so it waits until this many games have ended.
+const REFILLED_TOGETHER: u32 = 3;
 
 impl Kernel<Rules> for RaptorKernel {
     fn play(
@@ -53,7 +59,7 @@ impl Kernel<Rules> for RaptorKernel {
 }
 
 impl RaptorKernel {
-    /// Plays `count` games, refilling each slot as soon as its game ends.
+    /// Plays `count` games, refilling the slots as their games end.
     #[inline(always)]
     fn keep_full<S: Simd>(
         &self,
@@ -65,14 +71,14 @@ impl RaptorKernel {
     ) -> Result<()> {
         let (mut slots, mut scratch) = (Slots::new(simd, rules, self), Scratch::default());
         let (mut waiting, mut row_of, mut in_use) = (0..count, [0; SLOTS], 0u64);
-        let (only_wins_of, mut observed) = (work.only_wins_of(), 0);
+        let (only_wins_of, mut observed, mut playing) = (work.only_wins_of(), 0, 0u64);
         loop {
             for (slot, row) in members(!in_use).zip(&mut waiting) {
                 match work {
                     Work::Run { games, .. } => slots.deal(slot, games.id(row)),
                     Work::PlayOut { games, .. } => slots.resume(slot, &games[row]),
                 }
-                (row_of[slot], in_use) = (row, in_use | 1 << slot);
+                (row_of[slot], in_use, playing) = (row, in_use | 1 << slot, playing | 1 << slot);
             }
             if in_use == 0 {
                 slots.fog.keep();
@@ -83,20 +89,20 @@ impl RaptorKernel {
             if let Some(seat) = only_wins_of {
                 going_on &= slots.playing.has(1 << seat) & slots.passed.simd_eq(0);
             }
-            let going_on = going_on.to_bitmask();
+            playing &= going_on.to_bitmask();
             if let Some((_, midgame)) = work.midgame() {
-                observed = going_on & (observed | slots.observe(going_on & !observed, &row_of, midgame));
+                observed = playing & (observed | slots.observe(playing & !observed, &row_of, midgame));
             }
-            for slot in members(in_use & !going_on) {
-                let game = &slots.games[slot];
+            slots.keep_only(playing);
+            if (in_use & !playing).count_ones() < REFILLED_TOGETHER && playing != 0 {
+                continue;
+            }
+            for slot in members(in_use & !playing) {
+                let (rounds, game) = (slots.round.get(slot), slots.finished(slot));
                 match work {
-                    Work::Run { rows, .. } => row::write(
-                        &game.explorers[..rules.players],
-                        game.counts,
-                        slots.round.get(slot),
-                        rows,
-                        row_of[slot],
-                    ),
+                    Work::Run { rows, .. } => {
+                        row::write(&game.explorers[..rules.players], game.counts, rounds, rows, row_of[slot])
+                    }
                     Work::PlayOut { wins, .. } => {
                         for (seat, wins) in wins.iter_mut().enumerate() {
                             *wins += usize::from(game.explorers[seat].place == 1);
@@ -104,8 +110,7 @@ impl RaptorKernel {
                     }
                 }
             }
-            in_use &= going_on;
-            slots.keep_only(in_use);
+            in_use = playing;
         }
     }
 }

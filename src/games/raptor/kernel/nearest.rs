@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::fog::{Fog, span};
-use crate::games::raptor::map::{Geometry, MAX_SIDE, Square};
+use crate::games::raptor::map::{Geometry, Square};
 use crate::random::scaled;
 
 /// The hidden squares that are nearest to one square.
@@ -43,18 +43,25 @@ impl Fog {
         }
     }
 
-    /// Nothing is nearer than `reach`, so whatever is hidden within the diamond lies on its edge.
+    /// It goes along the diamond's edge from the south and north tips to the row of `at`.
     #[inline(always)]
     fn nearest_on_a_diamond(&self, slot: usize, at: Square, mut reach: u8) -> Ring {
+        let ([(rows, by_row), _], column, level) = (self.hidden(), 1u64 << (at.x % 64), 1u64 << (at.y % 64));
+        let (row, furthest) = (by_row.line(slot, at.y), at.y.max(self.height(slot) - 1 - at.y));
         loop {
-            let (mut west, mut east) = (0, 0);
-            for y in at.y.saturating_sub(reach)..(at.y + reach + 1).min(self.height(slot)) {
-                let edge = self.row(slot, y) & span(at.x, reach - y.abs_diff(at.y));
-                west |= u64::from(edge << (MAX_SIDE as u8 - 1 - at.x) != 0) << y;
-                east |= u64::from(edge >> at.x > 1) << y;
+            let (tip, mut sides) = (reach.min(furthest), [0; 2]);
+            let mut edges = [column.unbounded_shr((reach - tip).into()), column.unbounded_shl((reach - tip).into())];
+            for up in (0..tip + 1).rev() {
+                let offset = u16::from(up) * by_row.step();
+                let (south, north) = (rows.word(row.wrapping_sub(offset)), rows.word(row.wrapping_add(offset)));
+                for (side, edge) in sides.iter_mut().zip([edges[0], edges[1] & !column & by_row.whole]) {
+                    *side |= select_unpredictable(south & edge != 0, level >> (up % 64), 0);
+                    *side |= select_unpredictable(north & edge != 0, level << (up % 64), 0);
+                }
+                edges = [edges[0] >> 1, edges[1] << 1];
             }
-            if west | east != 0 {
-                return Ring { reach, sides: [[0; 2], [west, east]] };
+            if sides[0] | sides[1] != 0 {
+                return Ring { reach, sides: [[0; 2], sides] };
             }
             reach += 1;
         }

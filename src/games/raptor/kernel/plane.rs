@@ -3,11 +3,11 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
-use fearless_simd::prelude::{SimdBase, SimdWiden};
-use fearless_simd::{Simd, u16x8};
+use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdWiden};
+use fearless_simd::{Simd, u8x16, u16x16, u64x8};
 
 use crate::games::raptor::map::MAX_SIDE;
-use crate::vector::{Bytes, BytesExt, SLOTS, Shorts};
+use crate::vector::{Bytes, BytesExt, SLOTS, Shorts, transpose};
 
 const PLACES: usize = 1 << 16;
 
@@ -29,8 +29,8 @@ pub(super) struct Layout {
 impl Layout {
     /// The `reach` lines beyond either edge are empty, so that a search needs no edges.
     pub fn new(lines: usize, length: usize, reach: usize, has_sight: bool) -> Self {
-        // With sight, a step rewrites neighbouring lines, which is slow if they share a word.
-        let line_bytes = if has_sight { 8 } else { length.div_ceil(8) };
+        // With sight, a step rewrites neighbouring lines as words of their own.
+        let line_bytes = if has_sight || length > 32 { 8 } else { 4 };
         // Eight empty lines hold all that is in sight, and the end of a word. An odd number of cache lines spreads the games
         // over all the sets.
         let game_bytes = (((lines + reach.max(8)) * line_bytes).div_ceil(64) | 1) * 64;
@@ -51,7 +51,13 @@ impl Layout {
         self.line_bytes.into()
     }
 
-    /// The byte that holds one square of each game.
+    /// The byte that holds one square.
+    #[inline(always)]
+    pub fn byte(&self, slot: usize, line: u8, along: u8) -> u16 {
+        self.line(slot, line) + u16::from(along / 8)
+    }
+
+    /// The same in each game.
     #[inline(always)]
     pub fn bytes<S: Simd>(&self, line: Bytes<S>, along: Bytes<S>) -> [u16; SLOTS] {
         let (lines, bytes) = (line.widen(), (along >> 3).widen());
@@ -81,17 +87,25 @@ impl Plane {
     }
 
     #[inline(always)]
-    fn bytes<const N: usize>(&self, place: usize) -> [u8; N] {
-        *self.0[place..].first_chunk().expect("there is room after the last place")
-    }
-
-    #[inline(always)]
     pub fn word(&self, place: u16) -> u64 {
-        u64::from_le_bytes(self.bytes(place.into()))
+        u64::from_le_bytes(*self.0[place.into()..].first_chunk().expect("there is room after the last place"))
     }
 
     #[inline(always)]
-    pub fn set_word(&mut self, place: u16, bits: u64) {
+    pub fn words<S: Simd>(&self, simd: S, place: u16) -> u64x8<S> {
+        Bytes::from_slice(simd, &self.0[place.into()..][..64]).bitcast()
+    }
+
+    /// Clears some `bits` of eight words, and returns those that were set.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, place: u16, bits: u64x8<S>) -> u64x8<S> {
+        let words = self.words(bits.simd, place);
+        (words & !bits).bitcast::<Bytes<S>>().store_slice(&mut self.0[place.into()..][..64]);
+        words & bits
+    }
+
+    #[inline(always)]
+    fn set_word(&mut self, place: u16, bits: u64) {
         self.0[place.into()..][..8].copy_from_slice(&bits.to_le_bytes());
     }
 
@@ -122,12 +136,15 @@ impl Plane {
         // Multiplying puts the first of the three bits at bit 7.
         let factors = Shorts::of((along & 7).look_up([1, 128, 64, 32, 16, 8, 4, 2])).to_array();
         let (mut threes, mut blocks) = ([[0; SLOTS]; 3], [line; 3]);
-        for (eight, corners) in black_box(&corners).as_chunks::<8>().0.iter().enumerate() {
-            let factors = u16x8::load_array_ref(simd, &factors.as_chunks().0[eight]);
-            for (line, threes) in threes.iter_mut().enumerate() {
-                let offset = line * usize::from(layout.line_bytes);
-                let pair = |game: usize| u16::from_le_bytes(self.bytes(offset + usize::from(corners[game])));
-                (u16x8::from_fn(simd, pair) * factors).store_array(&mut threes.as_chunks_mut().0[eight]);
+        for (group, corners) in black_box(&corners).as_chunks().0.iter().enumerate() {
+            let pairs = self.pairs(simd, corners, 0);
+            let lines = match layout.line_bytes {
+                4 => [pairs[0], pairs[2], pairs[4]],
+                _ => [pairs[0], pairs[4], self.pairs(simd, corners, 16)[0]],
+            };
+            let factors = u16x16::load_array_ref(simd, &factors.as_chunks().0[group]);
+            for (threes, line) in threes.iter_mut().zip(lines) {
+                (line * factors).store_array(&mut threes.as_chunks_mut().0[group]);
             }
         }
         for (block, threes) in blocks.iter_mut().zip(&threes) {
@@ -135,6 +152,18 @@ impl Plane {
             *block = Shorts([even >> 7 & 7, odd >> 7 & 7]).narrow();
         }
         blocks
+    }
+
+    /// The first two bytes from `offset` beyond each of sixteen places, the next two, and so on.
+    #[inline(always)]
+    fn pairs<S: Simd>(&self, simd: S, places: &[u16; 16], offset: usize) -> [u16x16<S>; 8] {
+        let mut rows = [u16x16::splat(simd, 0); 8];
+        for (game, row) in rows.iter_mut().enumerate() {
+            let bytes = &self.0[offset..];
+            let low = u8x16::from_slice(simd, &bytes[places[game].into()..][..16]);
+            *row = low.combine(u8x16::from_slice(simd, &bytes[places[8 + game].into()..][..16])).bitcast();
+        }
+        transpose(rows)
     }
 }
 

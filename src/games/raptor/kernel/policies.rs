@@ -3,27 +3,41 @@
 use std::sync::Arc;
 
 use super::neighbours::Neighbours;
+use super::sight::Sight;
+use super::token::Stretches;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, CONCEDE, DEFAULTS, Feature, ROLL, SCHEMA};
 use crate::games::raptor::track::Means;
-use crate::script::{ColumnProgram, Form, Forms, Program};
+use crate::script::{ColumnProgram, Form, Forms, Input, Program};
 use crate::vector::ByteTable;
 
 const PASS_CHANCE_UNIT: f64 = 1.0 / 32768.0;
 
 pub(crate) struct RaptorKernel {
     pub(super) policies: CompiledPolicies,
-    pub(super) standings: Standings,
+    pub(super) stretches: Stretches,
+    /// Only if a strategy reads them.
+    pub(super) pass_chances: Option<PassChances>,
     pub(super) neighbours: Neighbours,
+    /// Unless players reveal only the square that they stand on.
+    pub(super) sight: Option<Sight>,
 }
 
 impl RaptorKernel {
     pub fn new(rules: &Rules, seats: &[Vec<Program>]) -> Self {
-        let standings = Standings::new(rules);
-        let features = Feature::ALL.iter().map(|&feature| form(rules, &standings, feature)).collect();
+        let inputs = [Feature::PassChance, Feature::LeaderPassChance].map(|feature| Input::Feature(feature as usize));
+        let are_read = seats.iter().flatten().any(|program| inputs.into_iter().any(|input| program.reads(input)));
+        let pass_chances = are_read.then(|| PassChances::new(rules));
+        let features = Feature::ALL.iter().map(|&feature| form(rules, pass_chances.as_ref(), feature)).collect();
         let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: rules.max_rounds };
         let policies = CompiledPolicies::new(seats, &forms.into());
-        Self { policies, standings, neighbours: Neighbours::new(rules.geometry) }
+        Self {
+            policies,
+            stretches: Stretches::new(&rules.track),
+            pass_chances,
+            neighbours: Neighbours::new(rules.geometry),
+            sight: (rules.sight > 0).then(|| Sight::new(rules)),
+        }
     }
 }
 
@@ -62,27 +76,17 @@ impl CompiledPolicies {
     }
 }
 
-/// The codes of the features that follow from a player's square and means. One that has too many values for a code
-/// is read in another way.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Standing {
-    /// The chance that a roll fails, in per cent.
-    pub risk: u8,
-    /// Its code, or where it has too many values for one, the two bytes of its [`PASS_CHANCE_UNIT`]s.
-    pub pass_chance: [u8; 2],
-    pub points_to_safer: u8,
-}
-
-pub(super) struct Standings {
-    /// By lives, by points up to `most_points`, then by square up to three past the end.
-    table: Vec<Standing>,
+pub(super) struct PassChances {
+    /// By lives, by points up to `most_points`, then by square up to three past the end: the chance's code, or where
+    /// there are too many for codes, its [`PASS_CHANCE_UNIT`]s.
+    table: Vec<u16>,
     most_points: u32,
     squares: u32,
     /// In rising order from 0, so that the highest chance has the highest code.
-    pass_chances: Vec<f64>,
+    values: Vec<f64>,
 }
 
-impl Standings {
+impl PassChances {
     fn new(rules: &Rules) -> Self {
         let (track, squares) = (&rules.track, rules.track.squares + 4);
         let most_points = track.useful_points.min(rules.most_points);
@@ -98,33 +102,29 @@ impl Standings {
             ..=ByteTable::MOST => pass_chances.partition_point(|&lower| lower < chance) as u16,
             _ => (chance / PASS_CHANCE_UNIT) as u16,
         };
-        let standing = |(square, means @ Means { points, .. })| Standing {
-            risk: 100 - track.limit(square, points) as u8,
-            pass_chance: code(track.pass_chance(square, means)).to_le_bytes(),
-            points_to_safer: track.points_to_safer(square, points) as u8,
-        };
-        Self { table: places.map(standing).collect(), most_points, squares, pass_chances }
+        let table = places.map(|(square, means)| code(track.pass_chance(square, means))).collect();
+        Self { table, most_points, squares, values: pass_chances }
     }
 
     #[inline(always)]
-    pub fn of(&self, square: u32, Means { lives, points }: Means) -> Standing {
+    pub fn of(&self, square: u32, Means { lives, points }: Means) -> u16 {
         let row = (lives - 1) * (self.most_points + 1) + points.min(self.most_points);
         self.table[(row * self.squares + square) as usize]
     }
 }
 
 /// How `decide.rs` reads each feature.
-fn form(rules: &Rules, standings: &Standings, feature: Feature) -> Form {
+fn form(rules: &Rules, pass_chances: Option<&PassChances>, feature: Feature) -> Form {
     let up_to = |most: usize| Form::whole(0..=most as i32);
     match feature {
         Feature::Square | Feature::LeaderSquare => up_to(rules.track.squares as usize),
         Feature::Points | Feature::LeaderPoints => up_to(rules.most_points as usize),
         Feature::DeathChance => Form::one_of((0..=rules.track.worst_risk()).map(|risk| f64::from(risk) / 100.0)),
         Feature::PointsToSafer => up_to(rules.track.top_points as usize),
-        Feature::PassChance | Feature::LeaderPassChance if standings.pass_chances.len() > ByteTable::MOST => {
-            Form::Scaled { unit: PASS_CHANCE_UNIT, most: 32768, is_exact: false }
-        }
-        Feature::PassChance | Feature::LeaderPassChance => Form::one_of(standings.pass_chances.iter().copied()),
+        Feature::PassChance | Feature::LeaderPassChance => match pass_chances {
+            Some(PassChances { values, .. }) if values.len() <= ByteTable::MOST => Form::one_of(values.iter().copied()),
+            _ => Form::Scaled { unit: PASS_CHANCE_UNIT, most: 32768, is_exact: false },
+        },
         Feature::RivalsLeft | Feature::Passed => up_to(rules.players - 1),
         Feature::Unrevealed => Form::count(rules.maps.most(|width, height, _| width * height) as u32),
         Feature::Lives => up_to(rules.track.lives as usize),

@@ -25,16 +25,16 @@ impl<S: Simd> Slots<'_, S> {
                 let (nearer, own) = (neighbours.towards(rules.geometry, from, goal), neighbours.of_step(from, usual));
                 let (others, mut best) = (nearer & !own, usual);
                 let games = games & self.foggy & others.simd_ne(0) & self.piece.clear.simd_le(rules.sight + 1);
-                if rules.sight == 0 {
+                let Some(sight) = &self.kernel.sight else {
                     let hidden = hidden.only(games);
                     let first = neighbours.pick(from, hidden & others, Bytes::splat(self.simd, 0));
                     best.set_where(hidden.shares(others) & !hidden.shares(own), first);
                     return best;
-                }
+                };
                 for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
-                    let mut most = self.fog.hidden_around(slot, rules.geometry, usual.get(slot), rules.sight);
+                    let mut most = self.fog.hidden_around(self.simd, slot, sight, usual.get(slot));
                     for step in members(others[slot]).map(|bit| neighbours.square(from.get(slot), bit)) {
-                        let reveals = self.fog.hidden_around(slot, rules.geometry, step, rules.sight);
+                        let reveals = self.fog.hidden_around(self.simd, slot, sight, step);
                         if reveals > most {
                             most = reveals;
                             best.set(slot, step);

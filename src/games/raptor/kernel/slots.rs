@@ -5,13 +5,14 @@ use fearless_simd::prelude::{SimdBase, SimdMask};
 
 use super::fog::Fog;
 use super::places::Places;
-use super::policies::{RaptorKernel, Standing, Standings};
+use super::policies::RaptorKernel;
+use super::seats::{Piece, SeatState};
 use super::targets::Targets;
+use super::token::{Stretch, Token};
 use crate::games::raptor::explorer::{Counts, Explorer, Fate};
 use crate::games::raptor::map::{Map, Square, Thing};
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::state::{RaptorState, attacks};
-use crate::games::raptor::track::Means;
 use crate::model::MAX_PLAYERS;
 use crate::random::{GameId, Luck, Lucks, Purpose, Stream};
 use crate::script::MAX_OPTIONS;
@@ -28,12 +29,17 @@ pub(super) struct Slots<'a, S: Simd> {
     pub mover: Bytes<S>,
     /// During a turn, the mover's piece. Between turns it is back with its seat.
     pub piece: Piece<S>,
+    /// Of the square that the mover began its turn on.
+    pub stretch: Stretch<S>,
     /// The games whose mover is about to take a free action.
     pub free_move: Mask<S>,
     pub passed: Bytes<S>,
     pub resources: Targets<S>,
     pub sites: Targets<S>,
     pub monsters: Targets<S>,
+    /// Found or not.
+    pub springs: Targets<S>,
+    pub spring_points: Shorts<S>,
     /// Each stands at the last word that its game has drawn.
     pub moves: Lucks<S>,
     pub strategies: Lucks<S>,
@@ -49,37 +55,22 @@ pub(super) struct Slots<'a, S: Simd> {
     map: Map,
 }
 
-/// One player's piece on the map, in all 64 games.
-#[derive(Clone, Copy)]
-pub(super) struct Piece<S: Simd> {
-    pub at: Places<S>,
-    pub delay: Bytes<S>,
-    /// No unrevealed square is nearer than this.
-    pub clear: Bytes<S>,
-}
-
-/// One seat in all 64 games.
-pub(super) struct SeatState<S: Simd> {
-    pub piece: Piece<S>,
-    /// Features that change seldom, kept ready to read.
-    pub codes: [Bytes<S>; 7],
-}
-
 /// What one game keeps to itself.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Slot {
     pub talks: Stream,
     pub attacks: Stream,
+    /// Here and in `explorers`, what the columns hold is stale.
     pub counts: Counts,
-    /// Their places and delays are in the columns instead.
     pub explorers: [Explorer; MAX_PLAYERS],
 }
 
 impl<'a, S: Simd> Slots<'a, S> {
     pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel) -> Self {
         let (zero, none, no_luck) = (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::blank(simd));
-        let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero };
+        let token = Token { square: zero, points: [zero; 2] };
+        let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero, token };
         let slot = Slot {
             explorers: std::array::from_fn(|_| Explorer::new(rules, Luck::default(), 0, Square::default())),
             talks: Stream::default(),
@@ -92,15 +83,20 @@ impl<'a, S: Simd> Slots<'a, S> {
             simd,
             rules,
             kernel,
-            seats: (0..rules.players).map(|_| SeatState { piece, codes: [zero; 7] }).collect(),
+            seats: (0..rules.players)
+                .map(|_| SeatState { piece, next_roll: zero, lives: zero, pass_chance: [zero; 2] })
+                .collect(),
             playing: zero,
             mover: zero,
             piece,
+            stretch: kernel.stretches.of(&token),
             free_move: none,
             passed: zero,
             resources: Targets::new(simd, most(&[Thing::Spring, Thing::Cache])),
             sites: Targets::new(simd, most(&[Thing::Site])),
             monsters: Targets::new(simd, most(&[Thing::Monster])),
+            springs: Targets::new(simd, most(&[Thing::Spring])),
+            spring_points: Shorts::splat(simd, 0),
             moves: no_luck,
             strategies: no_luck,
             round: Words::splat(simd, 0),
@@ -113,12 +109,6 @@ impl<'a, S: Simd> Slots<'a, S> {
         }
     }
 
-    /// The seat to move in one game.
-    #[inline(always)]
-    pub fn seat_in(&self, slot: usize) -> usize {
-        self.mover[slot % SLOTS].trailing_zeros() as usize % MAX_PLAYERS
-    }
-
     #[inline(always)]
     pub fn deal(&mut self, slot: usize, id: GameId) {
         let (rules, game, dice) = (self.rules, &mut self.games[slot], id.luck(Purpose::Seats));
@@ -129,9 +119,11 @@ impl<'a, S: Simd> Slots<'a, S> {
         let mut unrevealed = self.fog.cover(slot, &map, rules.known);
         for (seat, start) in rules.starts(id).enumerate() {
             game.explorers[seat] = Explorer::new(rules, dice, seat, start);
-            unrevealed -= self
-                .fog
-                .reveal_around(slot, rules.geometry, start, rules.sight, |found| self.resources.push(slot, found));
+            let found = |square| self.resources.push(slot, square);
+            unrevealed -= match &self.kernel.sight {
+                Some(sight) => self.fog.reveal_around(self.simd, slot, sight, start, found),
+                None => self.fog.reveal_square(slot, start, found),
+            };
         }
         (game.talks, game.attacks, game.counts) = (id.luck(Purpose::Talk).stream(), attacks(id), Counts::default());
         self.moves.set(slot, id.luck(Purpose::Play));
@@ -143,7 +135,7 @@ impl<'a, S: Simd> Slots<'a, S> {
     #[inline(always)]
     pub fn resume(&mut self, slot: usize, from: &RaptorState<'_>) {
         let game = &mut self.games[slot];
-        let unrevealed = self.fog.cover_except(slot, &from.map, &from.revealed);
+        let unrevealed = self.fog.cover_except(self.simd, slot, &from.map, &from.revealed);
         let things = from.map.things.iter().zip(&from.spent).filter(|(_, spent)| **spent != u8::MAX);
         let found = things.clone().filter(|((square, thing), _)| thing.is_resource() && from.is_revealed(*square));
         let target = |(&(square, _), &spent): (&(Square, Thing), &u8)| (square, !spent);
@@ -159,6 +151,8 @@ impl<'a, S: Simd> Slots<'a, S> {
     fn fill_columns(&mut self, slot: usize, id: GameId, map: &Map, unrevealed: u16, (round, mover): (u32, usize)) {
         let (slot, game) = (slot % SLOTS, &mut self.games[slot]);
         self.monsters.fill(slot, open_to_all(map, |thing| thing == Thing::Monster, self.monsters.most()));
+        self.springs.fill(slot, open_to_all(map, |thing| thing == Thing::Spring, self.springs.most()));
+        self.spring_points.set(slot, game.counts.spring_points as u16);
         self.strategies.set(slot, id.luck(Purpose::Strategies));
         self.round.set(slot, round);
         self.unrevealed.set(slot, unrevealed);
@@ -167,8 +161,21 @@ impl<'a, S: Simd> Slots<'a, S> {
             seat.piece.at.set(slot, explorer.at);
             (seat.piece.delay[slot], seat.piece.clear[slot]) = (explorer.delay as u8, 0);
             self.playing[slot] |= u8::from(explorer.fate == Fate::Playing) << number;
-            seat.restate(&self.kernel.standings, slot, explorer);
+            seat.piece.token.set(slot, explorer.square, explorer.points);
+            (seat.next_roll[slot], seat.lives[slot]) = (explorer.next_roll() as u8, explorer.lives as u8);
+            seat.restate_pass_chance(self.kernel, slot, (explorer.square, explorer.means()));
         }
+    }
+
+    /// A game that has ended, with what the columns held for it.
+    #[inline(always)]
+    pub fn finished(&mut self, slot: usize) -> &Slot {
+        let game = &mut self.games[slot];
+        game.counts.spring_points = self.spring_points.get(slot).into();
+        for (explorer, seat) in game.explorers.iter_mut().zip(&self.seats) {
+            (explorer.square, explorer.points) = seat.piece.token.get(slot);
+        }
+        game
     }
 
     /// Empties the slots that are not `in_use`.
@@ -184,23 +191,4 @@ impl<'a, S: Simd> Slots<'a, S> {
 #[inline(always)]
 fn open_to_all(map: &Map, is_listed: impl Fn(Thing) -> bool, most: usize) -> impl Iterator<Item = (Square, u8)> {
     map.things.iter().filter(move |(_, thing)| is_listed(*thing)).map(|&(square, _)| (square, u8::MAX)).take(most)
-}
-
-impl<S: Simd> SeatState<S> {
-    pub const SQUARE: usize = 0;
-    pub const POINTS: usize = 1;
-    pub const RISK: usize = 2;
-    pub const PASS_CHANCE: usize = 3;
-    pub const POINTS_TO_SAFER: usize = 4;
-    pub const LIVES: usize = 5;
-    pub const PASS_CHANCE_HIGH: usize = 6;
-
-    /// Renews the features that follow from a player's square, points and lives.
-    #[inline(always)]
-    pub fn restate(&mut self, standings: &Standings, slot: usize, &Explorer { square, points, lives, .. }: &Explorer) {
-        let Standing { risk, pass_chance: [low, high], points_to_safer } =
-            standings.of(square, Means { lives, points });
-        let codes = [square as u8, points as u8, risk, low, points_to_safer, lives as u8, high];
-        self.codes.iter_mut().zip(codes).for_each(|(column, code)| column[slot % SLOTS] = code);
-    }
 }

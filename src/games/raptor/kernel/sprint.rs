@@ -29,12 +29,16 @@ impl<S: Simd> Runs<S> {
     }
 }
 
-/// Whether nobody can pay for an escape, and a byte holds any run's turns: each roll moves the token or costs a life.
+/// No run has more: each roll moves the token or costs a life.
+#[inline(always)]
+fn most_turns(Rules { track, max_rounds, .. }: &Rules) -> u32 {
+    if track.knock_back == 0 { track.squares + track.lives - 1 } else { track.squares * track.lives }.min(*max_rounds)
+}
+
+/// Whether nobody can pay for an escape, and a byte holds any run's turns.
 pub(super) fn can_play(rules: &Rules) -> bool {
-    let track = &rules.track;
-    let longest = if track.knock_back == 0 { track.squares + track.lives } else { track.squares * track.lives };
-    longest.min(rules.max_rounds) < u8::MAX.into()
-        && rules.start_points.iter().all(|&points| !(1..=points).contains(&track.escape_cost))
+    most_turns(rules) < u8::MAX.into()
+        && rules.start_points.iter().all(|&points| !(1..=points).contains(&rules.track.escape_cost))
 }
 
 #[inline(always)]
@@ -89,11 +93,11 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
     let (track, zero) = (&rules.track, Bytes::splat(simd, 0));
     let (double, triple, last) = (zero + track.double as u8, zero + track.triple as u8, zero + track.squares as u8);
     let (mut square, mut turns, mut playing) = (zero + 1, zero, Mask::splat(simd, true));
-    let (mut lives, mut rounds) = (zero + track.lives as u8, 0);
-    while rounds < rules.max_rounds && playing.any_true() {
+    let (mut lives, mut rounds, most) = (zero + track.lives as u8, 0, most_turns(rules));
+    while rounds < most && playing.any_true() {
         // These rolls are from 0 to 99.
         for roll in dice.below_twice(rounds, [100; 2], playing) {
-            if rounds < rules.max_rounds {
+            if rounds < most {
                 let succeeds = playing & limits.look_up(square).exceeds(roll);
                 let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
                 (square, turns) = (square + stride.only(succeeds), turns.plus_where(playing, 1));

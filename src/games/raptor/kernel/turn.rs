@@ -3,7 +3,8 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
-use super::slots::{Piece, SeatState, Slots};
+use super::seats::Piece;
+use super::slots::Slots;
 use crate::games::raptor::explorer::Fate;
 use crate::games::raptor::schema::{CONCEDE, ROLL};
 use crate::script::Scratch;
@@ -20,6 +21,7 @@ impl<S: Simd> Slots<'_, S> {
         let (delayed, mut games) = (piece.delay.simd_ne(0), self.mover.simd_ne(0));
         (self.piece, self.foggy) =
             (Piece { delay: piece.delay.saturating_sub(1), ..piece }, !self.unrevealed.at_most(0));
+        self.stretch = self.kernel.stretches.of(&piece.token);
         let conceding = self.says_yes(scratch, CONCEDE, games & !self.free_move & self.passed.simd_ne(0));
         members(conceding.to_bitmask()).for_each(|slot| self.leave(slot, self.seat_in(slot), Fate::Conceded));
         games &= !conceding;
@@ -61,26 +63,31 @@ impl<S: Simd> Slots<'_, S> {
     /// Returns the games in which the mover is eaten or passes.
     #[inline(always)]
     fn roll(&mut self, games: Mask<S>) -> Mask<S> {
-        let (track, mut caught, mut passed) = (&self.rules.track, 0u64, 0);
-        for slot in members(games.to_bitmask()) {
-            let (seat, game) = (self.seat_in(slot), &mut self.games[slot]);
-            let (own, explorer) = (&mut self.seats[seat], &mut game.explorers[seat]);
-            let roll = explorer.roll();
-            let succeeds = roll + u32::from(own.codes[SeatState::<S>::RISK][slot % SLOTS]) <= 100;
-            explorer.square += u32::from(succeeds) * track.stride(roll);
-            own.restate(&self.kernel.standings, slot, explorer);
-            caught |= u64::from(!succeeds) << slot;
-            passed |= u64::from(explorer.square > track.squares) << slot;
+        let (track, zero) = (&self.rules.track, Bytes::splat(self.simd, 0));
+        let roll = self.highest(self.mover, |seat| &seat.next_roll);
+        let caught = games & roll.exceeds(self.stretch.limit(&self.piece.token));
+        let stride = (zero + 3)
+            .plus_where(roll.exceeds(zero + track.triple as u8), u8::MAX)
+            .plus_where(roll.exceeds(zero + track.double as u8), u8::MAX);
+        self.piece.token.square += stride.only(games & !caught);
+        let passed = games & self.piece.token.square.exceeds(zero + track.squares as u8);
+        self.passed = self.passed.plus_where(passed, 1);
+
+        for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
+            let seat = self.seat_in(slot);
+            let explorer = &mut self.games[slot].explorers[seat];
+            explorer.rolls += 1;
+            self.seats[seat].next_roll[slot] = explorer.next_roll() as u8;
+            self.restate_pass_chance(slot);
         }
-        let mut leaving = passed;
-        for slot in members(caught | passed) {
+        let (mut leaving, passed) = (passed.to_bitmask(), passed.to_bitmask());
+        for slot in members(caught.to_bitmask() | passed) {
             if passed >> slot & 1 == 1 {
                 self.leave(slot, self.seat_in(slot), Fate::Passed);
             } else if !self.survives_catch(slot, true) {
                 leaving |= 1 << slot;
             }
         }
-        self.passed = self.passed.plus_where(mask(self.simd, passed), 1);
         mask(self.simd, leaving)
     }
 
@@ -88,9 +95,12 @@ impl<S: Simd> Slots<'_, S> {
     fn survives_catch(&mut self, slot: usize, has_rolled: bool) -> bool {
         let seat = self.seat_in(slot);
         let explorer = &mut self.games[slot].explorers[seat];
+        (explorer.square, explorer.points) = self.piece.token.get(slot);
         let survives = explorer.survives_catch(&self.rules.track, has_rolled);
         if survives {
-            self.seats[seat].restate(&self.kernel.standings, slot, explorer);
+            self.piece.token.set(slot, explorer.square, explorer.points);
+            self.seats[seat].lives[slot % SLOTS] = explorer.lives as u8;
+            self.restate_pass_chance(slot);
         } else {
             self.leave(slot, seat, Fate::Eaten);
         }
@@ -137,13 +147,5 @@ impl<S: Simd> Slots<'_, S> {
 
         let goes_on = self.playing.simd_ne(0);
         goes_on & !ends_round | self.round.start_round(goes_on & ends_round, self.rules.max_rounds)
-    }
-}
-
-impl<S: Simd> Piece<S> {
-    #[inline(always)]
-    fn set_where(&mut self, games: Mask<S>, other: &Self) {
-        self.at.set_where(games, other.at);
-        (self.delay, self.clear) = (games.select(other.delay, self.delay), games.select(other.clear, self.clear));
     }
 }
