@@ -3,10 +3,12 @@
 use fearless_simd::prelude::SimdBase;
 use fearless_simd::{Simd, u8x16};
 
-use super::bytes::Bytes;
+use super::bytes::{Bytes, BytesExt};
 use super::native::{can_shuffle, is_avx2, load_each};
 
 const ROW: usize = 16;
+/// Without shuffles, this many selects are still quicker than a look-up game by game.
+const FEW_EDGES: u32 = 6;
 
 /// An index past the end finds some byte, and does no harm.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -17,21 +19,24 @@ pub(crate) struct ByteTable {
     /// the rows up to that of an index add up to its entry.
     changes: [[u8; ROW]; Self::MOST / ROW],
     rows: usize,
+    /// Bit `i` is set where entry `i` differs from the one before, if few do.
+    edges: Option<u128>,
 }
 
 impl ByteTable {
     pub const MOST: usize = 128;
 
     pub fn new(values: impl IntoIterator<Item = u8>) -> Self {
-        let mut table = Self { entries: [[0; 64]; 2], changes: [[0; ROW]; Self::MOST / ROW], rows: 1 };
-        let entries = table.entries.as_flattened_mut();
+        let mut table = Self { entries: [[0; 64]; 2], changes: [[0; ROW]; Self::MOST / ROW], rows: 1, edges: None };
+        let (entries, mut edges) = (table.entries.as_flattened_mut(), 0u128);
         for (index, value) in values.into_iter().enumerate() {
             (entries[index], table.rows) = (value, index / ROW + 1);
+            edges |= u128::from(value != entries[index.saturating_sub(1)]) << index;
         }
         for (index, change) in table.changes.as_flattened_mut().iter_mut().enumerate() {
             *change = entries[index] ^ index.checked_sub(ROW).map_or(0, |above| entries[above]);
         }
-        table
+        Self { edges: (edges.count_ones() <= FEW_EDGES).then_some(edges), ..table }
     }
 
     #[inline(always)]
@@ -59,11 +64,22 @@ impl ByteTable {
             }
             return found;
         }
-        for (found, Self { entries: entries @ [low, high], .. }) in found.iter_mut().zip(tables) {
-            *found = match can_shuffle(simd) {
-                true => Bytes::load_array_ref(simd, low).concat_swizzle_dyn(Bytes::load_array_ref(simd, high), indexes),
-                false => Bytes::load_array(simd, load_each::<128>(bytemuck::cast_ref(entries), indexes.as_array())),
-            };
+        for (found, Self { entries: entries @ [low, high], edges, .. }) in found.iter_mut().zip(tables) {
+            let entries: &[u8; Self::MOST] = bytemuck::cast_ref(entries);
+            if can_shuffle(simd) {
+                *found =
+                    Bytes::load_array_ref(simd, low).concat_swizzle_dyn(Bytes::load_array_ref(simd, high), indexes);
+            } else if let &Some(mut edges) = edges {
+                *found += entries[0];
+                while edges != 0 {
+                    let edge = edges.trailing_zeros() as usize;
+                    let is_beyond = indexes.exceeds(Bytes::splat(simd, edge as u8 - 1));
+                    *found = found.plus_where(is_beyond, entries[edge].wrapping_sub(entries[edge - 1]));
+                    edges &= edges - 1;
+                }
+            } else {
+                *found = Bytes::load_array(simd, load_each(entries, indexes.as_array()));
+            }
         }
         found
     }

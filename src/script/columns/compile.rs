@@ -72,16 +72,17 @@ impl<'a> Compiler<'a> {
     }
 
     fn read(&mut self, input: Input) -> Value {
-        let option = match input {
-            Input::Feature(feature) if self.forms.vocabulary.features[feature].scope == Scope::Option => self.option,
-            Input::Random(_) => self.option,
-            _ => 0,
+        let is_by_option = match input {
+            Input::Feature(feature) => self.forms.vocabulary.features[feature].scope == Scope::Option,
+            _ => matches!(input, Input::Random(_)),
         };
+        let option = if is_by_option { self.option } else { 0 };
         let float = self.steps.add(Op::ReadFloat(input, option), []);
         match (self.forms.of(input), input) {
             (Form::Coded { values, is_partial }, Input::Feature(feature)) if self.may_doubt || !is_partial => {
                 let code =
                     self.steps.add(Op::ReadCode { feature, option, last: values.len() as u8 - 1, is_partial }, []);
+                self.steps.by_option.extend(is_by_option.then_some(code));
                 Value::Coded(Coded::new(code, values.iter().copied()))
             }
             (Form::Scaled { unit, most, is_exact }, _) => {

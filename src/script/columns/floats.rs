@@ -17,13 +17,14 @@ pub(super) fn cleared(lines: &mut [CacheLine], register: Register) -> &mut [f64]
     numbers
 }
 
-/// `games` are those that a select or a raise takes, and for other steps those that need the result.
+/// Only the lines that hold `undecided` games are worked out. A select or a raise takes those in which its truth `holds`.
 #[inline(always)]
-pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut [CacheLine]) {
+pub(super) fn compute<S: Simd>(simd: S, step: &Step, [undecided, holds]: [Mask<S>; 2], lines: &mut [CacheLine]) {
+    let games = [undecided.to_bitmask(), holds.to_bitmask()];
     apart(
         simd,
         #[inline(always)]
-        || compute_inline(simd, step, games.to_bitmask(), lines),
+        || compute_inline(simd, step, games, lines),
     );
 }
 
@@ -31,13 +32,14 @@ pub(super) fn compute<S: Simd>(simd: S, step: &Step, games: Mask<S>, lines: &mut
 fn compute_inline<S: Simd>(
     simd: S,
     &Step { ref op, to, from: [first, second] }: &Step,
-    games: u64,
+    [undecided, games]: [u64; 2],
     lines: &mut [CacheLine],
 ) {
+    let needed = (0..FLOAT_LINES).filter(|line| (undecided >> (line * PER_LINE)) as u8 != 0);
     // Evaluates `$value` for each line of the operands.
     macro_rules! each_line {
         (|$a:ident, $b:ident, $games:ident| $value:expr) => {
-            for line in 0..FLOAT_LINES {
+            for line in needed {
                 let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
                 let $games = mask64x8::from_bitmask(simd, games >> (line * PER_LINE));
                 $value.bitcast::<Bytes<S>>().store_array(&mut lines[to + line].0);
@@ -45,7 +47,7 @@ fn compute_inline<S: Simd>(
         };
         (|$a:ident, $b:ident| $holds:expr) => {{
             let mut holds = 0;
-            for line in 0..FLOAT_LINES {
+            for line in needed {
                 let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
                 holds |= $holds.to_bitmask() << (line * PER_LINE);
             }
@@ -56,7 +58,8 @@ fn compute_inline<S: Simd>(
         Op::Fill(bits) => cleared(lines, to).fill(f64::from_bits(bits)),
         Op::Decode(ref values) => {
             let (CacheLine(codes), numbers) = (lines[first], cleared(lines, to));
-            members(games).for_each(|slot| numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])]));
+            members(undecided)
+                .for_each(|slot| numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])]));
         }
         Op::Widen(unit) => {
             let [even, odd]: [[u16; SLOTS / 2]; 2] = bytemuck::cast([lines[first], lines[first + 1]]);

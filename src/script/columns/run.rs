@@ -95,7 +95,8 @@ impl Routine {
                     for entry in entries {
                         total.add(ByteTable::look_up_all(&entry.tables, memory.bytes(entry.code)));
                     }
-                    memory.put_shorts(to, memory.shorts(a).times(Shorts::splat(simd, times)).plus(total.shorts()));
+                    let total = total.shorts().plus(memory.shorts(b));
+                    memory.put_shorts(to, memory.shorts(a).times(Shorts::splat(simd, times)).plus(total));
                 }
                 Op::AddScaled { whole, fraction } => {
                     let (term, whole) = (memory.shorts(b), Shorts::splat(simd, whole));
@@ -120,11 +121,14 @@ impl Routine {
                         numbers[slot % SLOTS] = reader.exact(input, option, slot % SLOTS);
                     }
                 }
-                Op::RaiseFloat(ref truth, option) => {
-                    floats::compute(simd, step, memory.holds(truth) & memory.offered[option], memory.lines)
+                _ => {
+                    let holds = match *op {
+                        Op::RaiseFloat(ref truth, option) => memory.holds(truth) & memory.offered[option],
+                        Op::SelectFloat(ref truth) => memory.holds(truth),
+                        _ => Mask::splat(simd, true),
+                    };
+                    floats::compute(simd, step, [memory.mask(UNDECIDED), holds], memory.lines)
                 }
-                Op::SelectFloat(ref truth) => floats::compute(simd, step, memory.holds(truth), memory.lines),
-                _ => floats::compute(simd, step, memory.mask(UNDECIDED), memory.lines),
             }
         }
     }

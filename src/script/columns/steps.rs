@@ -1,6 +1,6 @@
 //! The instructions of a compiled program, and the memory that they work in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::truth::Truth;
 use crate::script::{Binary, Input, Unary};
@@ -48,7 +48,7 @@ pub(super) enum Op {
     Store(Truth),
 
     ReadScaled(Input, usize),
-    /// `a * times` plus the entries.
+    /// `a * times + b`, plus the entries.
     AddEntries {
         times: u16,
         entries: Vec<Entry>,
@@ -169,6 +169,8 @@ pub(super) struct Routine {
 pub(super) struct Steps {
     steps: Vec<Step>,
     known: HashMap<(Op, [Register; 2]), Register>,
+    /// The results that depend on the option.
+    pub by_option: HashSet<Register>,
 }
 
 impl Steps {
@@ -177,7 +179,12 @@ impl Steps {
         from[..N].copy_from_slice(&operands);
         let to = if op.lines() == 0 { next } else { *self.known.entry((op.clone(), from)).or_insert(next) };
         if to == next {
-            self.steps.push(Step { op, to, from });
+            let step = self.steps.push_mut(Step { op, to, from });
+            step.for_each_operand(|operand| {
+                if self.by_option.contains(operand) {
+                    self.by_option.insert(to);
+                }
+            });
         }
         to
     }

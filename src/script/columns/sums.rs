@@ -146,7 +146,13 @@ impl Steps {
             Entry { code: term.code, tables: tables.into() }
         };
         let entries = if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate().map(entry);
-        self.add(Op::AddEntries { times, entries: entries.collect() }, [total])
+        let (own, shared): (Vec<_>, Vec<_>) = entries.partition(|entry| self.by_option.contains(&entry.code));
+        if own.is_empty() || shared.is_empty() {
+            return self.add(Op::AddEntries { times, entries: [own, shared].concat() }, [total]);
+        }
+        // The terms that all options share are then added up only once.
+        let shared = self.add(Op::AddEntries { times: 0, entries: shared }, []);
+        self.add(Op::AddEntries { times, entries: own }, [total, shared])
     }
 
     /// Where the sum is above 0 by more than the tolerance.

@@ -16,7 +16,7 @@ struct Arrival<S: Simd> {
     player: Bytes<S>,
     /// 0 where there is nothing to settle, since nobody duels on the first card.
     cell: Bytes<S>,
-    /// Arrivers who won, and may have a second rival to face once the loser has settled.
+    /// Arrivers who won, and have another rival to face once the loser has settled.
     waiting: Bytes<S>,
 }
 
@@ -29,7 +29,10 @@ impl<S: Simd> Table<'_, S> {
         let mut present = players_on(slots, arrival.cell);
         for duel in 0.. {
             let mut rivals = self.rivals_among(present, &arrival);
-            while self.may_be_crowded && self.resume_waiting(slots, &mut arrival, rivals.simd_eq(0)) {
+            while let resumes = rivals.simd_eq(0) & arrival.waiting.simd_ne(0)
+                && resumes.any_true()
+            {
+                resume_waiting(slots, &mut arrival, resumes);
                 rivals = self.rivals_among(players_on(slots, arrival.cell), &arrival);
             }
             let duels = rivals.simd_ne(0);
@@ -46,7 +49,7 @@ impl<S: Simd> Table<'_, S> {
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
             let fallen = arrival.cell - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
             slots.count(DUELS, duels);
-            arrival.waiting |= arrival.player.only(duels & wins);
+            arrival.waiting |= arrival.player.only(wins & rivals.simd_ne(lowest_rival));
             (arrival.player, arrival.cell) = (loser, fallen.only(duels));
             // One pass moves the loser, and finds who stands where it lands.
             let mut seats = loser << (8 - slots.racers.len() as u32);
@@ -93,20 +96,18 @@ impl<S: Simd> Table<'_, S> {
         }
         (present & !team).only(arrival.cell.exceeds(Bytes::splat(self.simd, NEXT_CARD - 1)))
     }
+}
 
-    /// Where a chain has `ended`, goes back to the arriver that began waiting last: the one furthest back.
-    #[inline(always)]
-    fn resume_waiting(&self, slots: &Slots<S>, arrival: &mut Arrival<S>, ended: Mask<S>) -> bool {
-        let resumes = ended & arrival.waiting.simd_ne(0);
-        arrival.cell = arrival.cell.set_where(resumes, u8::MAX);
-        for (seat, racers) in slots.racers.iter().enumerate() {
-            let is_later = resumes & arrival.waiting.has(1 << seat) & racers.cell.simd_lt(arrival.cell);
-            arrival.cell = is_later.select(racers.cell, arrival.cell);
-            arrival.player = arrival.player.set_where(is_later, 1 << seat);
-        }
-        arrival.waiting &= !arrival.player.only(resumes);
-        resumes.any_true()
+/// In these games a chain has ended. They go back to the arriver that began waiting last: the one furthest back.
+#[inline(always)]
+fn resume_waiting<S: Simd>(slots: &Slots<S>, arrival: &mut Arrival<S>, games: Mask<S>) {
+    arrival.cell = arrival.cell.set_where(games, u8::MAX);
+    for (seat, racers) in slots.racers.iter().enumerate() {
+        let is_later = games & arrival.waiting.has(1 << seat) & racers.cell.simd_lt(arrival.cell);
+        arrival.cell = is_later.select(racers.cell, arrival.cell);
+        arrival.player = arrival.player.set_where(is_later, 1 << seat);
     }
+    arrival.waiting &= !arrival.player.only(games);
 }
 
 /// As a bit set.

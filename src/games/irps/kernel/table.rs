@@ -16,8 +16,6 @@ pub(super) struct Table<'a, S: Simd> {
     pub tables: &'a Tables,
     /// By seat.
     pub policies: &'a [Arc<Policy>],
-    /// Whether a card that is fought over can hold two players.
-    pub may_be_crowded: bool,
     pub all_offered: [Mask<S>; MAX_OPTIONS],
     pub scratch: Scratch,
     pub workings: Option<Box<Workings>>,
@@ -27,8 +25,6 @@ impl<'a, S: Simd> Table<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tables: &'a Tables, policies: &'a [Arc<Policy>]) -> Self {
         let all_offered = [Mask::splat(simd, true); MAX_OPTIONS];
-        let rules = &tables.rules;
-        let may_be_crowded = rules.sides < rules.players || rules.head_start.iter().any(|&position| position > 0);
-        Self { simd, tables, policies, may_be_crowded, all_offered, scratch: Scratch::default(), workings: None }
+        Self { simd, tables, policies, all_offered, scratch: Scratch::default(), workings: None }
     }
 }

@@ -19,6 +19,8 @@ struct Attempt<S: Simd> {
     cell: Bytes<S>,
     /// Of a first try.
     class: Bytes<S>,
+    /// The most cards that a success can move it; 1 unless it may leap.
+    room: Bytes<S>,
     /// The low byte of the quickest play from its own cell, if it takes that.
     quickest: Bytes<S>,
 }
@@ -64,7 +66,7 @@ impl<S: Simd> Table<'_, S> {
         // A player who beats its ace steps off the end of the board.
         let mut to = sidesteps.select(attempt.cell, cell).plus_where(advances | is_given, NEXT_CARD);
         if rules.leaps {
-            let (leaps, landing) = self.choose_leap(slots, seat, &attempt, multiple, advances & !on_ace);
+            let (leaps, landing) = self.choose_leap(slots, seat, &attempt, multiple, advances);
             to = leaps.select(landing, to);
             slots.count(LEAPS, leaps);
         }
@@ -99,10 +101,12 @@ impl<S: Simd> Table<'_, S> {
                 (option.pick(options.cells), option.pick(options.classes))
             }
         };
-        Attempt { cell, class, quickest }
+        let position = own >> 2;
+        let may_leap = cell.simd_eq(own) & position.simd_ne(self.tables.rules.ace as u8);
+        Attempt { cell, class, room: may_leap.select(racers.next_stop() - position, zero + 1), quickest }
     }
 
-    /// How many times each of the `active` games' rolls reaches the difficulty, up to 15.
+    /// How many times each of the `active` games' rolls reaches the difficulty, as far as that matters.
     #[inline(always)]
     fn roll(&self, slots: &Slots<S>, seat: usize, attempt: &Attempt<S>, top: Bytes<S>, active: Mask<S>) -> Bytes<S> {
         let (rules, odds, opening_dice) =
@@ -115,7 +119,8 @@ impl<S: Simd> Table<'_, S> {
             class = is_opening.select(class.saturating_add(class_of_dice(opening_dice)), class);
         }
         let (mut multiples, unsettled) = odds.multiples(class, top);
-        for slot in members((unsettled & active).to_bitmask()).map(|slot| slot % SLOTS) {
+        let matters = (attempt.room + u8::from(rules.forbid_blocked_leap)).exceeds(multiples);
+        for slot in members((unsettled & matters & active).to_bitmask()).map(|slot| slot % SLOTS) {
             let (luck, class) = (slots.turn_dice(slot, seat), usize::from(attempt.class[slot]));
             let extra_dice =
                 usize::from(failures[slot] * rules.retry_dice) + opening_dice * usize::from(luck.round == 1);
@@ -123,7 +128,10 @@ impl<S: Simd> Table<'_, S> {
             let (difficulty, draw) = (usize::from(rules.difficulty[class % RANKS]), luck.roll());
             let reaches =
                 |times: u8| self.tables.odds(seat).reaching(dice, usize::from(times) * difficulty).covers(draw);
-            multiples = multiples.with(slot, (multiples[slot]..15).find(|&times| !reaches(times + 1)).unwrap_or(15));
+            // The first is a toss-up, on which a branch would be mispredicted.
+            let sure = multiples[slot];
+            let further = (sure + 2..16).take_while(|&times| reaches(times)).count() as u8;
+            multiples = multiples.with(slot, sure + u8::from(reaches(sure + 1)) + further);
         }
         multiples
     }
@@ -156,7 +164,7 @@ impl<S: Simd> Table<'_, S> {
     ) -> (Mask<S>, Bytes<S>) {
         let (rules, racers, zero) = (&self.tables.rules, &slots.racers[seat], Bytes::splat(self.simd, 0));
         let position = racers.cell >> 2;
-        let distance = multiple.min(racers.next_stop() - position).only(advances);
+        let distance = multiple.min(attempt.room).only(advances);
         let mut offered = distance.exceeds(zero + 1);
         if rules.forbid_blocked_leap {
             offered &= distance.simd_eq(multiple) | (position + distance).simd_eq(rules.ace as u8);

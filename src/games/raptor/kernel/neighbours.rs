@@ -45,12 +45,14 @@ impl Neighbours {
     /// The neighbours of `from` that are nearer to `goal`, whether or not they are on the map.
     #[inline(always)]
     pub fn towards<S: Simd>(&self, geometry: Geometry, from: Places<S>, goal: Places<S>) -> Bytes<S> {
-        let (distance, mut nearer) = (from.distance(geometry, goal), Bytes::splat(from.x.simd, 0));
-        for bit in 0..if geometry.diagonal { 8 } else { 4 } {
-            let step = Places { x: from.x + self.across[bit], y: from.y + self.up[bit] };
-            nearer = nearer.plus_where(distance.exceeds(step.distance(geometry, goal)), 1 << bit);
-        }
-        nearer
+        let (across, up) = from.gaps(goal);
+        let [across, up] = if geometry.diagonal { [across.max(up); 2] } else { [across, up] };
+        let (columns, rows) = (steps_to_within(across, from.x, goal.x), steps_to_within(up, from.y, goal.y));
+        let (straight, level) = match geometry.diagonal {
+            true => (columns, columns.only(rows.bit(1))),
+            false => (Bytes::splat(from.x.simd, 0b010), columns),
+        };
+        self.among([straight.only(rows.bit(0)), level, straight.only(rows.bit(2))])
     }
 
     /// One member of a set.
@@ -72,4 +74,14 @@ impl Neighbours {
         let bit = half.look_up(LOWEST_BIT).plus_where(is_high, 4);
         Places { x: from.x + bit.look_up(self.across), y: from.y + bit.look_up(self.up) }
     }
+}
+
+/// Which of a step back, none and a step on along one axis end less than `gap` from the goal, as three bits.
+#[inline(always)]
+fn steps_to_within<S: Simd>(gap: Bytes<S>, from: Bytes<S>, goal: Bytes<S>) -> Bytes<S> {
+    let mut steps = Bytes::splat(gap.simd, 0);
+    for step in 0..3 {
+        steps = steps.plus_where(gap.exceeds((from + step - 1 - goal).cast_signed().unsigned_abs()), 1 << step);
+    }
+    steps
 }

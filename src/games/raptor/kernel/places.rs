@@ -36,7 +36,7 @@ impl<S: Simd> Places<S> {
     }
 
     #[inline(always)]
-    fn gaps(self, other: Self) -> (Bytes<S>, Bytes<S>) {
+    pub fn gaps(self, other: Self) -> (Bytes<S>, Bytes<S>) {
         ((self.x - other.x).cast_signed().unsigned_abs(), (self.y - other.y).cast_signed().unsigned_abs())
     }
 
