@@ -4,7 +4,7 @@
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit};
 use fearless_simd::{Simd, u16x32, u32x16};
 
-use super::bytes::{Bytes, Mask, SLOTS, ones};
+use super::bytes::{Bytes, BytesExt, Mask, SLOTS, ones};
 use super::native::multiply_high;
 
 /// Sixteen bits for each game: the even slots, and the odd ones.
@@ -104,7 +104,9 @@ impl<S: Simd> Shorts<S> {
 
     #[inline(always)]
     pub fn at_most(self, bound: u16) -> Mask<S> {
-        Self([self.0[0].saturating_sub(bound).min(1), self.0[1].saturating_sub(bound).min(1)]).narrow().simd_eq(0)
+        let even: u16x32<S> = self.0[0].simd_le(bound).to_vector().bitcast();
+        let odd: u16x32<S> = self.0[1].simd_le(bound).to_vector().bitcast();
+        (even & 0xff | odd & 0xff00).bitcast::<Bytes<S>>().bit(7)
     }
 }
 

@@ -105,7 +105,9 @@ impl Routine {
                 }
                 Op::Above { maybe, surely } => {
                     let is_unproven = memory.shorts(a).at_most(surely);
-                    memory.doubt(is_unproven & !memory.shorts(a).at_most(maybe));
+                    if maybe < surely {
+                        memory.doubt(is_unproven & !memory.shorts(a).at_most(maybe));
+                    }
                     memory.put_mask(to, !is_unproven);
                 }
 
