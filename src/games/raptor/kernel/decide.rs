@@ -19,7 +19,7 @@ impl<S: Simd> Slots<'_, S> {
         if self.kernel.policies.have_rules_for(decision) && games.any_true() {
             let mut answer = Bytes::splat(self.simd, DEFAULTS[decision] as u8);
             self.choose(scratch, decision, &games, &self.both_answers, &mut answer);
-            games & answer.simd_eq(YES as u8)
+            games & (answer.simd_eq(YES as u8) ^ self.mover.has(self.kernel.policies.contrary[decision]))
         } else {
             games & Mask::splat(self.simd, DEFAULTS[decision] == YES)
         }
@@ -35,7 +35,7 @@ impl<S: Simd> Slots<'_, S> {
         offered: &[Mask<S>; MAX_OPTIONS],
         chosen: &mut Bytes<S>,
     ) {
-        for (program, followers) in &self.kernel.policies.0[decision] {
+        for (program, followers) in &self.kernel.policies.programs[decision] {
             let games = *games & self.mover.has(*followers);
             program.choose(&games, offered, &Features { slots: self, decision, games: &games }, scratch, chosen);
         }
@@ -84,7 +84,10 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Random(usage) => {
                 slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
             }
-            Input::Temper => slots.strategies.temper(self.seats()),
+            Input::Temper => Shorts::join(
+                slots.highest(slots.mover, |seat| &seat.temper[0]),
+                slots.highest(slots.mover, |seat| &seat.temper[1]),
+            ),
             Input::Common(_) => slots.round.halves()[0],
         }
     }

@@ -8,7 +8,7 @@ use super::token::Stretches;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, CONCEDE, DEFAULTS, Feature, ROLL, SCHEMA};
 use crate::games::raptor::track::Means;
-use crate::script::{ColumnProgram, Form, Forms, Input, Program};
+use crate::script::{ColumnProgram, Form, Forms, Input, NO, Program, YES};
 use crate::vector::ByteTable;
 
 const PASS_CHANCE_UNIT: f64 = 1.0 / 32768.0;
@@ -18,6 +18,7 @@ pub(crate) struct RaptorKernel {
     pub(super) stretches: Stretches,
     /// Only if a strategy reads them.
     pub(super) pass_chances: Option<PassChances>,
+    pub(super) reads_temper: bool,
     pub(super) neighbours: Neighbours,
     /// Unless players reveal only the square that they stand on.
     pub(super) sight: Option<Sight>,
@@ -25,9 +26,9 @@ pub(crate) struct RaptorKernel {
 
 impl RaptorKernel {
     pub fn new(rules: &Rules, seats: &[Vec<Program>]) -> Self {
-        let inputs = [Feature::PassChance, Feature::LeaderPassChance].map(|feature| Input::Feature(feature as usize));
-        let are_read = seats.iter().flatten().any(|program| inputs.into_iter().any(|input| program.reads(input)));
-        let pass_chances = are_read.then(|| PassChances::new(rules));
+        let reads = |input| seats.iter().flatten().any(|program| program.reads(input));
+        let chances = [Feature::PassChance, Feature::LeaderPassChance].map(|feature| Input::Feature(feature as usize));
+        let pass_chances = chances.into_iter().any(reads).then(|| PassChances::new(rules));
         let features = Feature::ALL.iter().map(|&feature| form(rules, pass_chances.as_ref(), feature)).collect();
         let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: rules.max_rounds };
         let policies = CompiledPolicies::new(seats, &forms.into());
@@ -35,37 +36,45 @@ impl RaptorKernel {
             policies,
             stretches: Stretches::new(&rules.track),
             pass_chances,
+            reads_temper: reads(Input::Temper),
             neighbours: Neighbours::new(rules.geometry),
             sight: (rules.sight > 0).then(|| Sight::new(rules)),
         }
     }
 }
 
-/// By decision: each different program at the table, and the bit set of seats that follow it.
-/// A seat that always takes the default has none.
-pub(super) struct CompiledPolicies(pub [Vec<(ColumnProgram, u8)>; DEFAULTS.len()]);
+pub(super) struct CompiledPolicies {
+    /// By decision: each different program at the table, and the bit set of seats that follow it. A seat that always
+    /// answers alike has none.
+    pub programs: [Vec<(ColumnProgram, u8)>; DEFAULTS.len()],
+    /// By yes/no decision: the seats that never give the default answer.
+    pub contrary: [u8; DEFAULTS.len()],
+}
 
 impl CompiledPolicies {
     pub fn new(seats: &[Vec<Program>], forms: &Arc<Forms>) -> Self {
-        Self(std::array::from_fn(|decision| {
-            let followers = |program: &Program| -> u8 {
-                seats.iter().enumerate().map(|(seat, own)| u8::from(own[decision] == *program) << seat).sum()
-            };
-            let programs = seats.iter().map(|own| (&own[decision], followers(&own[decision]))).enumerate();
-            programs
-                .filter(|(seat, (_, followers))| followers.trailing_zeros() as usize == *seat)
-                .filter(|(_, (program, _))| !program.always_defaults_to(DEFAULTS[decision]))
-                .map(|(_, (program, followers))| {
-                    (ColumnProgram::new(program, Some(DEFAULTS[decision]), forms), followers)
-                })
-                .collect()
-        }))
+        let mut policies = Self { programs: Default::default(), contrary: Default::default() };
+        for (decision, default) in DEFAULTS.into_iter().enumerate() {
+            for (seat, program) in seats.iter().map(|own| &own[decision]).enumerate() {
+                let followers: u8 =
+                    (0..).zip(seats).map(|(seat, own)| u8::from(own[decision] == *program) << seat).sum();
+                if followers.trailing_zeros() as usize != seat || program.always_defaults_to(default) {
+                    continue;
+                }
+                if decision != ACTION && program.always_defaults_to(if default == YES { NO } else { YES }) {
+                    policies.contrary[decision] |= followers;
+                } else {
+                    policies.programs[decision].push((ColumnProgram::new(program, Some(default), forms), followers));
+                }
+            }
+        }
+        policies
     }
 
     /// Whether any seat ever departs from the default.
     #[inline(always)]
     pub fn have_rules_for(&self, decision: usize) -> bool {
-        !self.0[decision].is_empty()
+        !self.programs[decision].is_empty() || self.contrary[decision] != 0
     }
 
     /// Whether everyone rolls every turn and never acts, so that the map cannot matter.

@@ -29,6 +29,8 @@ pub(super) struct SeatState<S: Simd> {
     pub lives: Bytes<S>,
     /// The two bytes of its entry in [`PassChances`](super::policies::PassChances).
     pub pass_chance: [Bytes<S>; 2],
+    /// Its top sixteen bits, if a strategy reads it.
+    pub temper: [Bytes<S>; 2],
 }
 
 impl<S: Simd> Piece<S> {

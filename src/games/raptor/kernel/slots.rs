@@ -84,7 +84,7 @@ impl<'a, S: Simd> Slots<'a, S> {
             rules,
             kernel,
             seats: (0..rules.players)
-                .map(|_| SeatState { piece, next_roll: zero, lives: zero, pass_chance: [zero; 2] })
+                .map(|_| SeatState { piece, next_roll: zero, lives: zero, pass_chance: [zero; 2], temper: [zero; 2] })
                 .collect(),
             playing: zero,
             mover: zero,
@@ -163,6 +163,10 @@ impl<'a, S: Simd> Slots<'a, S> {
             self.playing[slot] |= u8::from(explorer.fate == Fate::Playing) << number;
             seat.piece.token.set(slot, explorer.square, explorer.points);
             (seat.next_roll[slot], seat.lives[slot]) = (explorer.next_roll() as u8, explorer.lives as u8);
+            if self.kernel.reads_temper {
+                let ([low, high], temper) = (&mut seat.temper, self.strategies.temper_in(slot, number));
+                [low[slot], high[slot]] = ((temper * 65536.0) as u16).to_le_bytes();
+            }
             seat.restate_pass_chance(self.kernel, slot, (explorer.square, explorer.means()));
         }
     }
