@@ -1,7 +1,7 @@
 //! Columns of 16- and 32-bit numbers. Slots are dealt round the vectors, so that going to and from bytes takes only
 //! shifts and masks.
 
-use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit};
+use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdMask, SimdSplit};
 use fearless_simd::{Simd, u16x32, u32x16};
 
 use super::bytes::{Bytes, BytesExt, Mask, SLOTS, ones};

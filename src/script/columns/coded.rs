@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::steps::{Op, Register, Steps, ZERO};
+use super::ops::{Op, Register, ZERO};
+use super::steps::Steps;
 use super::truth::Truth;
 use crate::script::Binary;
 use crate::vector::ByteTable;

@@ -2,7 +2,8 @@
 
 use super::coded::Coded;
 use super::forms::{Form, Forms};
-use super::steps::{Op, Register, Routine, Steps};
+use super::ops::{Op, Register};
+use super::steps::{Routine, Steps};
 use super::sums::Sum;
 use super::truth::Truth;
 use crate::script::{Binary, Expr, Input, Program, Scope, Unary};

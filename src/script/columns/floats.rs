@@ -3,7 +3,7 @@
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdFloat, SimdMask};
 use fearless_simd::{Simd, f64x8, mask64x8};
 
-use super::steps::{FLOAT_LINES, Op, Register, Step};
+use super::ops::{FLOAT_LINES, Op, Register, Step};
 use crate::script::{Binary, TOLERANCE, Unary};
 use crate::vector::{Bytes, CacheLine, Mask, SLOTS, apart, mask, members};
 

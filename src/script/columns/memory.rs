@@ -4,7 +4,7 @@ use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdMask};
 use fearless_simd::{Simd, u16x32};
 
 use super::MAX_OPTIONS;
-use super::steps::{CHOSEN, Contender, IN_DOUBT, Register, UNDECIDED};
+use super::ops::{Bar, CHOSEN, Contender, IN_DOUBT, Register, UNDECIDED};
 use super::truth::{Test, Truth};
 use crate::vector::{Bytes, BytesExt, CacheLine, Mask, Shorts};
 
@@ -48,6 +48,15 @@ impl<S: Simd> Memory<'_, S> {
     pub fn put_shorts(&mut self, register: Register, Shorts([even, odd]): Shorts<S>) {
         self.put(register, even.bitcast());
         self.put(register + 1, odd.bitcast());
+    }
+
+    #[inline(always)]
+    pub fn put_comparison(&mut self, register: Register, sums: Shorts<S>, Bar { maybe, surely }: Bar) {
+        let is_unproven = sums.at_most(surely);
+        if maybe < surely {
+            self.doubt(is_unproven & !sums.at_most(maybe));
+        }
+        self.put_mask(register, !is_unproven);
     }
 
     /// Puts those of `games` that are undecided in doubt.

@@ -13,6 +13,7 @@ mod compile;
 mod floats;
 mod forms;
 mod memory;
+mod ops;
 mod ranking;
 mod run;
 mod steps;

@@ -2,7 +2,7 @@
 
 use super::coded::{Coded, Ranks};
 use super::compile::{Compiler, Value};
-use super::steps::{Contender, Op, Register, ZERO};
+use super::ops::{Contender, Op, Register, ZERO};
 use super::sums::{Ruler, Sum};
 use super::truth::Truth;
 use crate::script::Binary;
@@ -40,7 +40,7 @@ impl Compiler<'_> {
     fn by_sum(&mut self, eligible: &Eligible, scores: &[Value]) -> Option<Op> {
         let sums: Vec<Sum> = scores.iter().map(|score| self.sum(score)).collect::<Option<_>>()?;
         let ruler = Ruler::fit(&sums)?;
-        let contenders = contenders(eligible, |index| [self.steps.measure(&sums[index], &ruler), ZERO]);
+        let contenders = contenders(eligible, |index| [self.steps.measure(&sums[index], &ruler, None), ZERO]);
         Some(Op::TakeHighestSum { contenders, margin: ruler.margin() })
     }
 

@@ -8,7 +8,8 @@ use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 use super::floats;
 use super::forms::Reader;
 use super::memory::Memory;
-use super::steps::{CHOSEN, IN_DOUBT, Op, Routine, Step, UNDECIDED};
+use super::ops::{CHOSEN, IN_DOUBT, Op, Step, UNDECIDED};
+use super::steps::Routine;
 use super::{ColumnProgram, MAX_OPTIONS};
 use crate::vector::{ByteTable, Bytes, BytesExt, CacheLine, Mask, SLOTS, Shorts, Total, apart, members};
 
@@ -90,25 +91,21 @@ impl Routine {
                 Op::ReadScaled(input, option) => {
                     memory.put_shorts(to, black_box(reader).scaled(input, option, memory.mask(UNDECIDED)))
                 }
-                Op::AddEntries { times, ref entries } => {
+                Op::AddEntries { times, ref entries, bar } => {
                     let mut total = Total::new(simd);
                     for entry in entries {
                         total.add(ByteTable::look_up_all(&entry.tables, memory.bytes(entry.code)));
                     }
-                    let total = total.shorts().plus(memory.shorts(b));
-                    memory.put_shorts(to, memory.shorts(a).times(Shorts::splat(simd, times)).plus(total));
+                    let start = memory.shorts(a).times(Shorts::splat(simd, times)).plus(memory.shorts(b));
+                    match bar {
+                        Some(bar) => memory.put_comparison(to, start.plus(total.shorts()), bar),
+                        None => memory.put_shorts(to, start.plus(total.shorts())),
+                    }
                 }
                 Op::AddScaled { whole, fraction } => {
                     let (term, whole) = (memory.shorts(b), Shorts::splat(simd, whole));
                     let product = term.times(whole).plus(term.times_fraction(Shorts::splat(simd, fraction)));
                     memory.put_shorts(to, memory.shorts(a).plus(product));
-                }
-                Op::Above { maybe, surely } => {
-                    let is_unproven = memory.shorts(a).at_most(surely);
-                    if maybe < surely {
-                        memory.doubt(is_unproven & !memory.shorts(a).at_most(maybe));
-                    }
-                    memory.put_mask(to, !is_unproven);
                 }
 
                 Op::TakeFirst(ref contenders) => memory.take_first(contenders),

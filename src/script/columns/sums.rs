@@ -1,7 +1,8 @@
 //! A sum of a few terms, worked out in sixteen bits with a bound on its error.
 
 use super::coded::Coded;
-use super::steps::{Entry, Op, Register, Steps, ZERO};
+use super::ops::{Bar, Entry, Op, Register, ZERO};
+use super::steps::Steps;
 use super::truth::Truth;
 use crate::script::TOLERANCE;
 use crate::vector::ByteTable;
@@ -126,7 +127,7 @@ impl Ruler {
 }
 
 impl Steps {
-    pub fn measure(&mut self, sum: &Sum, ruler: &Ruler) -> Register {
+    pub fn measure(&mut self, sum: &Sum, ruler: &Ruler, bar: Option<Bar>) -> Register {
         // Terms wrap on the way, since the whole is known to fit.
         let wrapped = |number: f64| number.round() as i64 as u16;
         let (mut total, mut times) = (ZERO, 1);
@@ -148,20 +149,19 @@ impl Steps {
         let entries = if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate().map(entry);
         let (own, shared): (Vec<_>, Vec<_>) = entries.partition(|entry| self.by_option.contains(&entry.code));
         if own.is_empty() || shared.is_empty() {
-            return self.add(Op::AddEntries { times, entries: [own, shared].concat() }, [total]);
+            return self.add(Op::AddEntries { times, entries: [own, shared].concat(), bar }, [total]);
         }
         // The terms that all options share are then added up only once.
-        let shared = self.add(Op::AddEntries { times: 0, entries: shared }, []);
-        self.add(Op::AddEntries { times, entries: own }, [total, shared])
+        let shared = self.add(Op::AddEntries { times: 0, entries: shared, bar: None }, []);
+        self.add(Op::AddEntries { times, entries: own, bar }, [total, shared])
     }
 
     /// Where the sum is above 0 by more than the tolerance.
     pub fn positive(&mut self, sum: Sum) -> Option<Truth> {
         let ruler = Ruler::fit(std::slice::from_ref(&sum))?;
-        let (total, slack) = (self.measure(&sum, &ruler), ruler.error.floor());
+        let slack = ruler.error.floor();
         let maybe = ruler.zero - slack - f64::from(!ruler.is_exact());
-        Some(Truth::stored_in(
-            self.add(Op::Above { maybe: maybe as u16, surely: (ruler.zero + slack) as u16 }, [total]),
-        ))
+        let bar = Bar { maybe: maybe as u16, surely: (ruler.zero + slack) as u16 };
+        Some(Truth::stored_in(self.measure(&sum, &ruler, Some(bar))))
     }
 }

@@ -1,6 +1,7 @@
 //! Conditions. They take no step of their own: whichever step needs one tests the codes itself.
 
-use super::steps::{Op, Register, Steps, ZERO};
+use super::ops::{Op, Register, ZERO};
+use super::steps::Steps;
 
 /// Whether `code - minus` is at most `span` above `low`, wrapping. It does not hold for all bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use fearless_simd::prelude::SimdBase;
 
 use super::classes::dice_and_rank;
 use super::policy::{Policy, Way};
-use super::racers::{Racers, at_cell, spot};
+use super::racers::{NEXT_CARD, Racers, at_cell, spot};
 use super::slots::Slots;
 use super::table::Table;
 use crate::games::irps::board::{LANES, POSITIONS};
@@ -181,12 +181,12 @@ impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn lead(&self) -> Bytes<S> {
         let (ace, own) = (self.tables.rules.ace as u8, (self.own.cell >> 2) + 1);
-        let mut best = Bytes::splat(own.simd, 0);
+        let (mut best, end) = (Bytes::splat(own.simd, 0), Bytes::splat(own.simd, (ace + 1) * NEXT_CARD));
         for rival in members(self.rivals) {
-            let position = self.slots.racers[rival].cell >> 2;
-            best = best.max((position + 1).only(position.simd_le(ace)));
+            let cell = self.slots.racers[rival].cell;
+            best = best.max((cell + NEXT_CARD).only(end.exceeds(cell)));
         }
-        (own - best).only(best.simd_ne(0)) + ace
+        (own - (best >> 2)).only(best.simd_ne(0)) + ace
     }
 
     /// The twin of [`Tables::lane_chance`].
