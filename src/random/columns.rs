@@ -163,12 +163,15 @@ impl<S: Simd> Lucks<S> {
 
 /// The twin of [`scaled`](super::scaled), with a count for each slot.
 #[inline(always)]
-pub(crate) fn scaled_each<S: Simd>(mut draws: Words<S>, counts: Bytes<S>) -> Bytes<S> {
-    for (draw, count) in draws.0.iter_mut().zip(Words::of(counts).0) {
-        // The top half of a 64-bit product, from two that fit 32 bits.
-        *draw = ((*draw >> 16) * count + (((*draw & 0xffff) * count) >> 16)) >> 16;
+pub(crate) fn scaled_each<S: Simd>(draws: &Words<S>, counts: Bytes<S>) -> Bytes<S> {
+    // The top of a 48-bit product, from products of sixteen bits and the carry between them.
+    let ([low, high], counts) = (draws.halves(), Shorts::of(counts));
+    let (remainders, mut numbers) = (high.times(counts), high.times_fraction(counts));
+    let sums = remainders.plus(low.times_fraction(counts));
+    for half in 0..2 {
+        numbers.0[half] -= sums.0[half].simd_lt(remainders.0[half]).to_vector().bitcast::<u16x32<S>>();
     }
-    draws.narrow()
+    numbers.narrow()
 }
 
 /// Sorts the bytes that stand for the low halves of some [`Words`] from those for the high halves. `ab` has those of

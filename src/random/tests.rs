@@ -117,7 +117,7 @@ fn check_columns<S: Simd>(simd: S) {
     let lucks = Lucks::new(simd, [id(1, 1_000), id(1, 1_003)], Purpose::Play).fork(3);
     for count in 1..=255 {
         let (words, first) = (lucks.words(count), 2 * count);
-        let picks = scaled_each(words, Bytes::splat(simd, count as u8));
+        let picks = scaled_each(&words, Bytes::splat(simd, count as u8));
         let [low, high] = lucks.below_twice(first, [count as u16, 100], Mask::splat(simd, true));
         for slot in 0..SLOTS {
             assert_eq!(words.get(slot), own(slot).word(count));

@@ -5,8 +5,9 @@ use crate::random::scaled;
 
 pub(super) const MAX_SIDE: usize = 64;
 
-/// Counted from 0, from the south-west.
+/// Counted from 0, from the south-west. Aligned so, a square with its thing is written in one go.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(align(2))]
 pub(super) struct Square {
     pub x: u8,
     pub y: u8,

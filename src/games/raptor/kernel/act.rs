@@ -60,7 +60,7 @@ impl<S: Simd> Slots<'_, S> {
 
         let far = explores & beside.simd_eq(0);
         let far_goals = self.far_squares(far, &draws);
-        let picks = scaled_each(draws, ties);
+        let picks = scaled_each(&draws, ties);
         let mut goal = self.kernel.neighbours.pick(self.piece.at, beside, picks);
         goal.set_where(collects, self.resources.pick(picks));
         goal.set_where(visits, self.sites.pick(picks));
