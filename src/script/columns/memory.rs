@@ -68,10 +68,9 @@ impl<S: Simd> Memory<'_, S> {
     #[inline(always)]
     pub fn holds(&self, truth: &Truth) -> Mask<S> {
         let mut fails = Mask::splat(self.simd, false);
-        for &Test { code, minus, low, span } in &truth.tests {
-            // Flipping the top bits makes a signed comparison of it.
-            let above_low = self.bytes(code) - self.bytes(minus) - (low ^ 0x80);
-            fails |= above_low.exceeds(Bytes::splat(self.simd, span ^ 0x80));
+        for &Test { code, minus, shift, top } in &truth.tests {
+            fails |=
+                (self.bytes(code) - self.bytes(minus) - shift).exceeds(Bytes::splat(self.simd, top.cast_unsigned()));
         }
         if truth.is_negated { fails } else { !fails }
     }

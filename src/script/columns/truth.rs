@@ -3,13 +3,15 @@
 use super::ops::{Op, Register, ZERO};
 use super::steps::Steps;
 
-/// Whether `code - minus` is at most `span` above `low`, wrapping. It does not hold for all bytes.
+/// Whether `code - minus - shift` is at most `top`, as a signed byte. Any run of codes can be shifted to the bottom so,
+/// and then takes one comparison.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Test {
     pub code: Register,
     pub minus: Register,
-    pub low: u8,
-    pub span: u8,
+    pub shift: u8,
+    /// Below 127.
+    pub top: i8,
 }
 
 /// Whether all the tests hold, or with `is_negated` whether one fails.
@@ -22,13 +24,17 @@ pub(super) struct Truth {
 impl Truth {
     pub const ALWAYS: Self = Self { tests: Vec::new(), is_negated: false };
 
+    /// Where `code` is at most `span` above `low`, wrapping. That must leave some byte out.
     pub fn within(code: Register, low: u8, span: u8) -> Self {
-        Self { tests: vec![Test { code, minus: ZERO, low, span }], is_negated: false }
+        Self {
+            tests: vec![Test { code, minus: ZERO, shift: low ^ 0x80, top: i8::MIN.wrapping_add_unsigned(span) }],
+            is_negated: false,
+        }
     }
 
     /// For a `code` below 128, and a `least` of 128 at most.
     pub fn at_least(code: Register, least: Register) -> Self {
-        Self { tests: vec![Test { code, minus: least, low: 0, span: 127 }], is_negated: false }
+        Self { tests: vec![Test { code, minus: least, shift: 0x80, top: -1 }], is_negated: false }
     }
 
     /// Where a register that holds 0 or 255 holds 255.
@@ -38,7 +44,7 @@ impl Truth {
 
     pub fn negated(mut self) -> Self {
         match &mut self.tests[..] {
-            [Test { low, span, .. }] => (*low, *span) = (low.wrapping_add(*span + 1), u8::MAX - 1 - *span),
+            [Test { shift, top, .. }] => (*shift, *top) = (shift.wrapping_add_signed(*top + 1) ^ 0x80, -2 - *top),
             _ => self.is_negated ^= true,
         }
         self
