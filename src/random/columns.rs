@@ -3,7 +3,7 @@
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdInt, SimdMask};
 use fearless_simd::{Simd, u16x32, u32x16, u64x8};
 
-use super::luck::{GOLDEN, GameId, Luck, MIXERS, MULTIPLIERS, Purpose, STRIDE, TEMPER_FORK, random_fork};
+use super::luck::{Chance, GOLDEN, GameId, Luck, MIXERS, MULTIPLIERS, Purpose, STRIDE, TEMPER_FORK, random_fork};
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, Words, members};
 
 #[derive(Clone, Copy)]
@@ -70,10 +70,7 @@ impl<S: Simd> Lucks<S> {
     pub fn words(&self, place: u32) -> Words<S> {
         let mut words = self.starts;
         for (word, mask) in words.0.iter_mut().zip(self.masks.0) {
-            let mut bits = (*word + place.wrapping_mul(STRIDE)) ^ mask;
-            bits = (bits ^ bits >> 16) * MULTIPLIERS[0];
-            bits = (bits ^ bits >> 15) * MULTIPLIERS[1];
-            *word = bits ^ bits >> 15;
+            *word = scrambled((*word + place.wrapping_mul(STRIDE)) ^ mask);
         }
         words
     }
@@ -159,6 +156,32 @@ impl<S: Simd> Lucks<S> {
             *own = held;
         }
     }
+}
+
+impl Luck {
+    /// The twin of [`Luck::word`], for sixteen places of one game.
+    #[inline(always)]
+    pub fn words<S: Simd>(self, places: u32x16<S>) -> u32x16<S> {
+        scrambled((places * STRIDE + self.start) ^ self.mask)
+    }
+}
+
+impl Chance {
+    /// The twin of [`Chance::covers`], with a bit for each of the `draws`.
+    #[inline(always)]
+    pub fn covers_each<S: Simd>(self, draws: u32x16<S>) -> u16 {
+        match u32::try_from(self.0) {
+            Ok(bound) => draws.simd_lt(bound).to_bitmask() as u16,
+            Err(_) => u16::MAX,
+        }
+    }
+}
+
+#[inline(always)]
+fn scrambled<S: Simd>(mut bits: u32x16<S>) -> u32x16<S> {
+    bits = (bits ^ bits >> 16) * MULTIPLIERS[0];
+    bits = (bits ^ bits >> 15) * MULTIPLIERS[1];
+    bits ^ bits >> 15
 }
 
 /// The twin of [`scaled`](super::scaled), with a count for each slot.

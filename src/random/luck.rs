@@ -165,6 +165,12 @@ impl Stream {
         self.0.word(0)
     }
 
+    /// The same stream, so many draws later.
+    #[inline(always)]
+    pub fn moved(&self, draws: i32) -> Self {
+        Self(Luck { start: self.0.start.wrapping_add(draws.cast_unsigned().wrapping_mul(STRIDE)), ..self.0 })
+    }
+
     /// Its words, with the last one drawn at place 0.
     pub fn last(&self) -> Luck {
         self.0
@@ -179,7 +185,7 @@ impl Stream {
 
 /// A probability, as the number of 32-bit draws that count as a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Chance(u64);
+pub(crate) struct Chance(pub(super) u64);
 
 impl Chance {
     pub fn new(probability: f64) -> Self {

@@ -26,10 +26,10 @@ pub(super) struct Rules {
     pub sight: u8,
     pub known: bool,
     pub monster_delay: u32,
-    site_reward: Chance,
+    pub site_reward: Chance,
     /// The chance of a reward or of more talk.
-    site_reward_or_talk: Chance,
-    free_move: Chance,
+    pub site_reward_or_talk: Chance,
+    pub free_move: Chance,
     pub move_and_roll: bool,
     /// By seat.
     pub start_points: Vec<u32>,

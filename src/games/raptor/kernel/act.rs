@@ -8,7 +8,7 @@ use super::slots::Slots;
 use crate::games::raptor::schema::{ACTION, COLLECT, EXPLORE, SCOUT, TAKE, VISIT, WAIT, WANDER};
 use crate::random::scaled_each;
 use crate::script::Scratch;
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Words, apart, members, ones};
+use crate::vector::{Bytes, BytesExt, Mask, Shorts, Words, apart, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
     /// Takes one action, and returns the games in which a free one follows, and those in which it meets a monster.
@@ -136,14 +136,10 @@ impl<S: Simd> Slots<'_, S> {
     /// Returns the games in which the mover is rewarded, and those in which the GM allows another action.
     #[inline(always)]
     fn interact(&mut self, games: Mask<S>) -> (Mask<S>, Mask<S>) {
-        let (rules, mut results) = (self.rules, Bytes::splat(self.simd, 0));
-        for slot in members(games.to_bitmask()).map(|slot| slot % SLOTS) {
-            let talk = rules.talk(&mut self.games[slot].talks);
-            self.games[slot].counts.site_points += u32::from(talk.rewarded);
-            results[slot] = u8::from(talk.rewarded) | u8::from(talk.finished) << 1 | u8::from(talk.free_move) << 2;
-        }
-        self.sites.close_underfoot(self.mover.only(results.bit(1)));
-        (results.bit(0), results.bit(2) & !self.free_move)
+        let [rewarded, finished, free_move] = self.talks.next(self.rules, games);
+        self.site_points = self.site_points.plus(Shorts::of(ones(self.simd, rewarded)));
+        self.sites.close_underfoot(self.mover.only(finished));
+        (rewarded, free_move & !self.free_move)
     }
 
     /// Gives a point to the movers who take one from their square, and to those whom a site rewards.

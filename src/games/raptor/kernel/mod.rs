@@ -19,6 +19,7 @@ mod seats;
 mod sight;
 mod slots;
 mod sprint;
+mod talks;
 mod targets;
 mod token;
 mod turn;

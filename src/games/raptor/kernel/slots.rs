@@ -7,6 +7,7 @@ use super::fog::Fog;
 use super::places::Places;
 use super::policies::RaptorKernel;
 use super::seats::{Piece, SeatState};
+use super::talks::Talks;
 use super::targets::Targets;
 use super::token::{Stretch, Token};
 use crate::games::raptor::explorer::{Counts, Explorer, Fate};
@@ -40,6 +41,8 @@ pub(super) struct Slots<'a, S: Simd> {
     /// Found or not.
     pub springs: Targets<S>,
     pub spring_points: Shorts<S>,
+    pub site_points: Shorts<S>,
+    pub talks: Talks<S>,
     /// Each stands at the last word that its game has drawn.
     pub moves: Lucks<S>,
     pub strategies: Lucks<S>,
@@ -59,7 +62,6 @@ pub(super) struct Slots<'a, S: Simd> {
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Slot {
-    pub talks: Stream,
     pub attacks: Stream,
     /// Here and in `explorers`, what the columns hold is stale.
     pub counts: Counts,
@@ -73,7 +75,6 @@ impl<'a, S: Simd> Slots<'a, S> {
         let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero, token };
         let slot = Slot {
             explorers: std::array::from_fn(|_| Explorer::new(rules, Luck::default(), 0, Square::default())),
-            talks: Stream::default(),
             attacks: Stream::default(),
             counts: Counts::default(),
         };
@@ -97,6 +98,8 @@ impl<'a, S: Simd> Slots<'a, S> {
             monsters: Targets::new(simd, most(&[Thing::Monster])),
             springs: Targets::new(simd, most(&[Thing::Spring])),
             spring_points: Shorts::splat(simd, 0),
+            site_points: Shorts::splat(simd, 0),
+            talks: Talks::new(simd),
             moves: no_luck,
             strategies: no_luck,
             round: Words::splat(simd, 0),
@@ -125,7 +128,8 @@ impl<'a, S: Simd> Slots<'a, S> {
                 None => self.fog.reveal_square(slot, start, found),
             };
         }
-        (game.talks, game.attacks, game.counts) = (id.luck(Purpose::Talk).stream(), attacks(id), Counts::default());
+        (game.attacks, game.counts) = (attacks(id), Counts::default());
+        self.talks.set(slot, &id.luck(Purpose::Talk).stream());
         self.moves.set(slot, id.luck(Purpose::Play));
         self.fill_columns(slot, id, &map, unrevealed, (1, 0));
         self.map = map;
@@ -142,7 +146,8 @@ impl<'a, S: Simd> Slots<'a, S> {
         self.resources.fill(slot, found.map(target));
         self.sites.fill(slot, things.filter(|((_, thing), _)| *thing == Thing::Site).map(target));
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
-        (game.talks, game.attacks, game.counts) = (from.talks.clone(), from.attacks.clone(), from.counts);
+        (game.attacks, game.counts) = (from.attacks.clone(), from.counts);
+        self.talks.set(slot, &from.talks);
         self.moves.set(slot, from.moves.last());
         self.fill_columns(slot, from.id, &from.map, unrevealed, (from.round, from.seat));
     }
@@ -153,6 +158,7 @@ impl<'a, S: Simd> Slots<'a, S> {
         self.monsters.fill(slot, open_to_all(map, |thing| thing == Thing::Monster, self.monsters.most()));
         self.springs.fill(slot, open_to_all(map, |thing| thing == Thing::Spring, self.springs.most()));
         self.spring_points.set(slot, game.counts.spring_points as u16);
+        self.site_points.set(slot, game.counts.site_points as u16);
         self.strategies.set(slot, id.luck(Purpose::Strategies));
         self.round.set(slot, round);
         self.unrevealed.set(slot, unrevealed);
@@ -176,6 +182,7 @@ impl<'a, S: Simd> Slots<'a, S> {
     pub fn finished(&mut self, slot: usize) -> &Slot {
         let game = &mut self.games[slot];
         game.counts.spring_points = self.spring_points.get(slot).into();
+        game.counts.site_points = self.site_points.get(slot).into();
         for (explorer, seat) in game.explorers.iter_mut().zip(&self.seats) {
             (explorer.square, explorer.points) = seat.piece.token.get(slot);
         }
