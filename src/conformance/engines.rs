@@ -159,6 +159,20 @@ fn engines_agree_on_points_that_outgrow_a_byte() {
     }
 }
 
+#[test]
+fn engines_agree_on_talks_that_are_certain_or_never_end() {
+    for (case, chances) in (0..).zip([[1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [0.0, 0.0, 0.5], [0.05, 0.95, 0.0]]) {
+        let mut scenario = load("raptor").unwrap().with_set("max_rounds", 120).unwrap();
+        for key in ["site.reward", "site.continues"] {
+            scenario = scenario.with_set(key, 0.0).unwrap();
+        }
+        for (key, chance) in ["site.reward", "site.continues", "site.free_move"].into_iter().zip(chances) {
+            scenario = scenario.with_set(key, chance).unwrap();
+        }
+        assert_engines_agree(&scenario, 0, 0..100, case);
+    }
+}
+
 /// The fog is packed by the map's size, and its searches look beyond the edges.
 #[test]
 fn engines_agree_on_maps_of_every_shape() {

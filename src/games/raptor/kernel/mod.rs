@@ -1,7 +1,7 @@
 //! The tuned engine: 64 games side by side, each playing the turn of whoever is next in it.
 //!
 //! Players leave at very different times, so a sweep by seat would idle in half its games.
-//! Places, things and decisions are columns. Only the fog and the dice of talks and rolls are handled game by game,
+//! Places, things and decisions are columns. Only the fog and the dice of rolls are handled game by game,
 //! each in a loop of its own over the games concerned, so that few branches are mispredicted.
 //! A table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
 
