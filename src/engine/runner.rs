@@ -148,6 +148,7 @@ impl Runner {
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
         let keeps_rows = sink.is_some();
+        let wanted = (!keeps_rows).then(|| design.plan.columns_read(design.games_per_deal() as usize));
         let mut fold = |wave: Vec<Result<Batch>>| {
             let before = tally.units;
             let folded = wave.into_iter().try_for_each(|batch| {
@@ -165,8 +166,12 @@ impl Runner {
             let mut played = Vec::new();
             while !deals.is_empty() {
                 let wave = self.next_wave(design, &mut deals, keeps_rows);
-                let play =
-                    || wave.into_par_iter().with_max_len(1).map(|deals| self.play(design, deals, keeps_rows)).collect();
+                let play = || {
+                    wave.into_par_iter()
+                        .with_max_len(1)
+                        .map(|deals| self.play(design, deals, wanted.as_deref()))
+                        .collect()
+                };
                 let (folded, next) = rayon::join(|| fold(played), play);
                 folded?;
                 played = next;
@@ -204,22 +209,22 @@ impl Runner {
         (0..count.max(1)).map_while(|_| take()).collect()
     }
 
-    fn play(&self, design: &Design, deals: Range<u64>, keeps_rows: bool) -> Result<Batch> {
+    /// With the columns that are `wanted` of each game of the unit, it keeps only the tally.
+    fn play(&self, design: &Design, deals: Range<u64>, wanted: Option<&[Vec<bool>]>) -> Result<Batch> {
         thread_local!(static ROWS: RefCell<Vec<Rows>> = const { RefCell::new(Vec::new()) });
         self.cancel.check()?;
         let (started, count) = (Instant::now(), deals.end - deals.start);
         let mut rows = ROWS.take();
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
-        let columns_read = design.plan.columns_read(rows.len());
-        for (((simulation, games), rows), columns) in design.games(deals.clone()).zip(&mut rows).zip(columns_read) {
-            (rows.wanted, rows.midgame) = ((!keeps_rows).then_some(columns), design.midgame.clone());
+        for (game, ((simulation, games), rows)) in design.games(deals.clone()).zip(&mut rows).enumerate() {
+            (rows.wanted, rows.midgame) = (wanted.map(|wanted| wanted[game].clone()), design.midgame.clone());
             rows.only_wins_of =
                 design.only_wins_of.map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
             simulation.play(&games, rows, &self.cancel)?;
             self.note_played(simulation, count);
         }
         let tally = Tally::of(&design.plan, &rows, deals.start, self.level);
-        if !keeps_rows {
+        if wanted.is_some() {
             ROWS.set(std::mem::take(&mut rows));
         }
         design.pace.store(((count as f64 / started.elapsed().as_secs_f64()) as u64).max(1), Ordering::Relaxed);

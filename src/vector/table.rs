@@ -55,10 +55,13 @@ impl ByteTable {
         let simd = indexes.simd;
         let mut found = [Bytes::splat(simd, 0); N];
         if is_avx2(simd) {
-            for row in 0..rows.min(Self::MOST / ROW) {
+            for row in 0..Self::MOST / ROW {
                 for (found, table) in found.iter_mut().zip(tables) {
                     let changes = Bytes::block_splat(u8x16::load_array_ref(simd, &table.changes[row]));
                     *found ^= changes.swizzle_dyn_within_blocks(indexes);
+                }
+                if row + 1 >= rows {
+                    break;
                 }
                 indexes -= ROW as u8;
             }

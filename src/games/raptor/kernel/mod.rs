@@ -50,9 +50,11 @@ impl Kernel<Rules> for RaptorKernel {
         mut work: Work<'_, RaptorState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        let is_sprint = self.policies.only_roll(rules) && sprint::can_play(rules) && work.midgame().is_none();
-        if let (Work::Run { games, rows }, true) = (&mut work, is_sprint) {
-            with_simd!(level, simd => sprint::play(simd, rules, games, rows));
+        if let Some(limits) = &self.sprint_limits
+            && work.midgame().is_none()
+            && let Work::Run { games, rows } = &mut work
+        {
+            with_simd!(level, simd => sprint::play(simd, rules, limits, games, rows));
             return Ok(());
         }
         with_simd!(level, simd => self.keep_full(simd, rules, work.len(), &mut work, cancel))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::neighbours::Neighbours;
 use super::sight::Sight;
+use super::sprint;
 use super::token::Stretches;
 use crate::games::raptor::rules::Rules;
 use crate::games::raptor::schema::{ACTION, CONCEDE, DEFAULTS, Feature, ROLL, SCHEMA};
@@ -22,6 +23,8 @@ pub(crate) struct RaptorKernel {
     pub(super) neighbours: Neighbours,
     /// Unless players reveal only the square that they stand on.
     pub(super) sight: Option<Sight>,
+    /// If the table is a race on the track alone.
+    pub(super) sprint_limits: Option<Vec<ByteTable>>,
 }
 
 impl RaptorKernel {
@@ -33,6 +36,7 @@ impl RaptorKernel {
         let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: rules.max_rounds };
         let policies = CompiledPolicies::new(seats, &forms.into());
         Self {
+            sprint_limits: (policies.only_roll(rules) && sprint::can_play(rules)).then(|| sprint::limits(rules)),
             policies,
             stretches: Stretches::new(&rules.track),
             pass_chances,

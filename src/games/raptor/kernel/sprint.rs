@@ -41,18 +41,22 @@ pub(super) fn can_play(rules: &Rules) -> bool {
         && rules.start_points.iter().all(|&points| !(1..=points).contains(&rules.track.escape_cost))
 }
 
-#[inline(always)]
-pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Rows) {
-    let (zero, all, track) = (Bytes::splat(simd, 0), Mask::splat(simd, true), &rules.track);
+/// By seat and square: the highest roll that succeeds.
+pub(super) fn limits(Rules { track, start_points, .. }: &Rules) -> Vec<ByteTable> {
     let limits = |&points: &u32| ByteTable::new((0..=track.squares).map(|square| track.limit(square, points) as u8));
-    let limits: Vec<ByteTable> = rules.start_points.iter().map(limits).collect();
+    start_points.iter().map(limits).collect()
+}
+
+#[inline(always)]
+pub(super) fn play<S: Simd>(simd: S, rules: &Rules, limits: &[ByteTable], games: &Games, rows: &mut Rows) {
+    let (zero, all, track) = (Bytes::splat(simd, 0), Mask::splat(simd, true), &rules.track);
     let is_wanted = |seat| [SeatColumn::StartX, SeatColumn::StartY].iter().any(|start| rows.is_wanted(start.of(seat)));
     let wants_starts = (0..rules.players).any(is_wanted);
     let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
     for first in (0..games.len()).step_by(SLOTS) {
         let (mut block, dice) = (Block { rows, first }, games.lucks(simd, first, Purpose::Seats));
         let (runs, mut final_round) = (&mut runs[..rules.players], zero + u8::MAX);
-        for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(&limits)) {
+        for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(limits)) {
             *runs = match track.lives {
                 1 => run::<S, false>(simd, rules, limits, dice.fork(seat), final_round),
                 _ => run::<S, true>(simd, rules, limits, dice.fork(seat), final_round),
@@ -64,7 +68,7 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, games: &Games, rows: &mut Ro
                 let own = turns.saturating_add(last_rounds.min(255) as u8);
                 final_round = final_round.min(own.set_where(fate.simd_ne(Fate::Passed as u8), u8::MAX));
             }
-            for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(&limits)) {
+            for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(limits)) {
                 *runs = run::<S, true>(simd, rules, limits, dice.fork(seat), final_round);
             }
         }
@@ -100,7 +104,7 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
             if rounds < most {
                 let succeeds = playing & limits.look_up(square).exceeds(roll);
                 let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
-                (square, turns) = (square + stride.only(succeeds), turns.plus_where(playing, 1));
+                (square, turns) = (square + stride.only(succeeds), turns - playing.to_vector().cast_unsigned());
                 let mut goes_on = succeeds;
                 if WITH_HOUSE_RULES {
                     lives = lives.plus_where(playing & !succeeds, u8::MAX);
