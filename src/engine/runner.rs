@@ -198,7 +198,7 @@ impl Runner {
         };
         let size = size.min((deals.end - deals.start).div_ceil(threads));
         let size = if size > SLOTS as u64 { size.next_multiple_of(SLOTS as u64) } else { size };
-        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 256);
+        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 64);
         let count =
             if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
         let mut take = || {
