@@ -148,11 +148,11 @@ impl<S: Simd> Slots<'_, S> {
         let at = self.piece.at;
         let from_a_spring = takes & self.springs.open_at(at).bit(0);
         self.piece.token.gain_a_point(takes | rewards);
-        if self.kernel.pass_chances.is_some() {
-            members((takes | rewards).to_bitmask()).for_each(|slot| self.restate_pass_chance(slot));
-        }
         self.spring_points = self.spring_points.plus(Shorts::of(ones(self.simd, from_a_spring)));
         self.resources.close_at(at, self.mover.set_where(!from_a_spring, u8::MAX).only(takes));
         self.resources.drop_spent(self.playing);
+        if self.kernel.pass_chances.is_some() {
+            members((takes | rewards).to_bitmask()).for_each(|slot| self.restate_pass_chance(slot));
+        }
     }
 }

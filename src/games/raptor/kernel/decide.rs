@@ -63,8 +63,8 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Feature::Points => token.points[0],
             Feature::DeathChance => Bytes::splat(slots.simd, 100) - slots.stretch.limit(token),
             Feature::PointsToSafer => slots.stretch.points_to_safer(token),
-            Feature::Lives => slots.highest(slots.mover, |seat| &seat.lives),
-            Feature::PassChance => slots.highest(slots.mover, |seat| &seat.pass_chance[0]),
+            Feature::Lives => slots.of_mover(|seat| &seat.lives),
+            Feature::PassChance => slots.of_mover(|seat| &seat.pass_chance[0]),
             Feature::LeaderPassChance => slots.highest(rivals, |seat| &seat.pass_chance[0]),
             Feature::LeaderSquare => slots.highest(rivals, |seat| &seat.piece.token.square),
             Feature::LeaderPoints => slots.highest(rivals, |seat| &seat.piece.token.points[0]),
@@ -84,10 +84,9 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Input::Random(usage) => {
                 slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
             }
-            Input::Temper => Shorts::join(
-                slots.highest(slots.mover, |seat| &seat.temper[0]),
-                slots.highest(slots.mover, |seat| &seat.temper[1]),
-            ),
+            Input::Temper => {
+                Shorts::join(slots.of_mover(|seat| &seat.temper[0]), slots.of_mover(|seat| &seat.temper[1]))
+            }
             Input::Common(_) => slots.round.halves()[0],
         }
     }

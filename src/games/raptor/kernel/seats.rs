@@ -24,6 +24,8 @@ pub(super) struct Piece<S: Simd> {
 /// One seat in all 64 games.
 pub(super) struct SeatState<S: Simd> {
     pub piece: Piece<S>,
+    /// During a turn, the games in which it is the mover.
+    pub moves: Mask<S>,
     /// Drawn ahead, so that a turn need not wait for it.
     pub next_roll: Bytes<S>,
     pub lives: Bytes<S>,
@@ -64,6 +66,16 @@ impl<S: Simd> Slots<'_, S> {
     pub fn standing(&self, slot: usize, seat: usize, piece: &Piece<S>) -> (u32, Means) {
         let (square, points) = piece.token.get(slot);
         (square, Means { lives: self.seats[seat].lives[slot % SLOTS].into(), points })
+    }
+
+    /// A column of each game's mover.
+    #[inline(always)]
+    pub fn of_mover(&self, column: impl Fn(&SeatState<S>) -> &Bytes<S>) -> Bytes<S> {
+        let mut own = Bytes::splat(self.simd, 0);
+        for seat in &self.seats {
+            own |= column(seat).only(seat.moves);
+        }
+        own
     }
 
     /// The highest of a column among a bit set of `seats` in each game, or 0.

@@ -85,7 +85,14 @@ impl<'a, S: Simd> Slots<'a, S> {
             rules,
             kernel,
             seats: (0..rules.players)
-                .map(|_| SeatState { piece, next_roll: zero, lives: zero, pass_chance: [zero; 2], temper: [zero; 2] })
+                .map(|_| SeatState {
+                    piece,
+                    moves: none,
+                    next_roll: zero,
+                    lives: zero,
+                    pass_chance: [zero; 2],
+                    temper: [zero; 2],
+                })
                 .collect(),
             playing: zero,
             mover: zero,

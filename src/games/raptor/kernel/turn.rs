@@ -15,8 +15,10 @@ impl<S: Simd> Slots<'_, S> {
     #[inline(always)]
     pub fn play_turn(&mut self, scratch: &mut Scratch) -> Mask<S> {
         let mut piece = self.seats[0].piece;
-        for (number, seat) in self.seats.iter().enumerate().skip(1) {
-            piece.set_where(self.mover.simd_eq(1 << number), &seat.piece);
+        self.seats[0].moves = self.mover.simd_eq(1);
+        for (number, seat) in self.seats.iter_mut().enumerate().skip(1) {
+            seat.moves = self.mover.simd_eq(1 << number);
+            piece.set_where(seat.moves, &seat.piece);
         }
         let (delayed, mut games) = (piece.delay.simd_ne(0), self.mover.simd_ne(0));
         (self.piece, self.foggy) =
@@ -39,11 +41,11 @@ impl<S: Simd> Slots<'_, S> {
         }
         let leaving = conceding | eaten | self.roll(rolling);
 
-        let (mover, piece) = (self.mover, self.piece);
-        for (number, seat) in self.seats.iter_mut().enumerate() {
-            seat.piece.set_where(mover.simd_eq(1 << number), &piece);
+        let piece = self.piece;
+        for seat in &mut self.seats {
+            seat.piece.set_where(seat.moves, &piece);
         }
-        self.playing &= !mover.only(leaving);
+        self.playing &= !self.mover.only(leaving);
         self.pass_the_turn()
     }
 
@@ -64,7 +66,7 @@ impl<S: Simd> Slots<'_, S> {
     #[inline(always)]
     fn roll(&mut self, games: Mask<S>) -> Mask<S> {
         let (track, zero) = (&self.rules.track, Bytes::splat(self.simd, 0));
-        let roll = self.highest(self.mover, |seat| &seat.next_roll);
+        let roll = self.of_mover(|seat| &seat.next_roll);
         let caught = games & roll.exceeds(self.stretch.limit(&self.piece.token));
         let stride = (zero + 3)
             .plus_where(roll.exceeds(zero + track.triple as u8), u8::MAX)
