@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::ops::{Op, Register, ZERO};
+use super::ops::Op;
+use super::registers::{Register, ZERO};
 use super::steps::Steps;
 use super::truth::Truth;
 use crate::script::Binary;

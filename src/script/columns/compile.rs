@@ -2,7 +2,8 @@
 
 use super::coded::Coded;
 use super::forms::{Form, Forms};
-use super::ops::{Op, Register};
+use super::ops::Op;
+use super::registers::Register;
 use super::steps::{Routine, Steps};
 use super::sums::Sum;
 use super::truth::Truth;

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdFloat, SimdMask};
 use fearless_simd::{Simd, f64x8, mask64x8};
 
-use super::ops::{FLOAT_LINES, Op, Register, Step};
+use super::ops::{Op, Step};
+use super::registers::{FLOAT_LINES, Register};
 use crate::script::{Binary, TOLERANCE, Unary};
 use crate::vector::{Bytes, CacheLine, Mask, SLOTS, apart, mask, members};
 

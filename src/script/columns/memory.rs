@@ -4,7 +4,8 @@ use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdMask};
 use fearless_simd::{Simd, u16x32};
 
 use super::MAX_OPTIONS;
-use super::ops::{Bar, CHOSEN, Contender, IN_DOUBT, Register, UNDECIDED};
+use super::ops::{Bar, Contender};
+use super::registers::{CHOSEN, IN_DOUBT, Register, UNDECIDED};
 use super::truth::{Test, Truth};
 use crate::vector::{Bytes, BytesExt, CacheLine, Mask, Shorts};
 

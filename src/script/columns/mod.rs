@@ -15,6 +15,7 @@ mod forms;
 mod memory;
 mod ops;
 mod ranking;
+mod registers;
 mod run;
 mod steps;
 mod sums;

@@ -1,21 +1,9 @@
-//! The instructions of a compiled program, and the memory that they work in.
+//! The instructions of a compiled program.
 
+use super::registers::{FLOAT_LINES, Register};
 use super::truth::Truth;
 use crate::script::{Binary, Input, Unary};
 use crate::vector::ByteTable;
-
-/// The result of a step. When compiling it is the step's number, and afterwards its first line of memory.
-pub(super) type Register = usize;
-
-/// Zero in every form.
-pub(super) const ZERO: Register = 0;
-/// A line has 64 bytes.
-pub(super) const FLOAT_LINES: usize = 8;
-// How far a decision has come. Keeping it in memory spares the interpreter's loop from carrying it.
-pub(super) const CHOSEN: Register = FLOAT_LINES;
-pub(super) const UNDECIDED: Register = CHOSEN + 1;
-pub(super) const IN_DOUBT: Register = CHOSEN + 2;
-pub(super) const RESERVED: usize = IN_DOUBT + 1;
 
 /// The operands are `a` and `b`. A truth is stored as a byte of 0 or 255. A float is held as its bits, so that steps can
 /// be compared.

@@ -2,7 +2,8 @@
 
 use super::coded::{Coded, Ranks};
 use super::compile::{Compiler, Value};
-use super::ops::{Contender, Op, Register, ZERO};
+use super::ops::{Contender, Op};
+use super::registers::{Register, ZERO};
 use super::sums::{Ruler, Sum};
 use super::truth::Truth;
 use crate::script::Binary;

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ops::{FLOAT_LINES, Op, RESERVED, Register, Step, ZERO};
+use super::ops::{Op, Step};
+use super::registers::{FLOAT_LINES, RESERVED, Register, ZERO};
+use super::truth::Truth;
 
 pub(super) struct Routine {
     pub steps: Vec<Step>,
@@ -33,6 +35,19 @@ impl Steps {
             });
         }
         to
+    }
+
+    pub fn store(&mut self, truth: Truth) -> Register {
+        self.add(Op::Store(truth), [])
+    }
+
+    pub fn and(&mut self, both: [Truth; 2]) -> Truth {
+        let tests = |truth: Truth| if truth.is_negated { Truth::stored_in(self.store(truth)) } else { truth }.tests;
+        Truth { tests: both.into_iter().flat_map(tests).collect(), is_negated: false }
+    }
+
+    pub fn or(&mut self, either: [Truth; 2]) -> Truth {
+        self.and(either.map(Truth::negated)).negated()
     }
 
     /// By step: the last one that reads it. Those that are not needed are dropped.

@@ -1,7 +1,8 @@
 //! A sum of a few terms, worked out in sixteen bits with a bound on its error.
 
 use super::coded::Coded;
-use super::ops::{Bar, Entry, Op, Register, ZERO};
+use super::ops::{Bar, Entry, Op};
+use super::registers::{Register, ZERO};
 use super::steps::Steps;
 use super::truth::Truth;
 use crate::script::TOLERANCE;

@@ -1,7 +1,6 @@
 //! Conditions. They take no step of their own: whichever step needs one tests the codes itself.
 
-use super::ops::{Op, Register, ZERO};
-use super::steps::Steps;
+use super::registers::{Register, ZERO};
 
 /// Whether `code - minus - shift` is at most `top`, as a signed byte. Any run of codes can be shifted to the bottom so,
 /// and then takes one comparison.
@@ -52,20 +51,5 @@ impl Truth {
 
     pub fn operands(&mut self) -> impl Iterator<Item = &mut Register> {
         self.tests.iter_mut().flat_map(|Test { code, minus, .. }| [code, minus])
-    }
-}
-
-impl Steps {
-    pub fn store(&mut self, truth: Truth) -> Register {
-        self.add(Op::Store(truth), [])
-    }
-
-    pub fn and(&mut self, both: [Truth; 2]) -> Truth {
-        let tests = |truth: Truth| if truth.is_negated { Truth::stored_in(self.store(truth)) } else { truth }.tests;
-        Truth { tests: both.into_iter().flat_map(tests).collect(), is_negated: false }
-    }
-
-    pub fn or(&mut self, either: [Truth; 2]) -> Truth {
-        self.and(either.map(Truth::negated)).negated()
     }
 }

@@ -201,10 +201,3 @@ fn count_squares<S: Simd>(lines: u64x8<S>) -> u32 {
     }
     count
 }
-
-/// The bits within `reach` of `centre`.
-#[inline(always)]
-pub(super) fn span(centre: u8, reach: u8) -> u64 {
-    const LAST: u8 = MAX_SIDE as u8 - 1;
-    u64::MAX << (centre.saturating_sub(reach) & LAST) & u64::MAX >> LAST.saturating_sub(centre + reach)
-}

@@ -9,6 +9,7 @@ mod act;
 mod decide;
 mod fog;
 mod midgame;
+mod mover;
 mod nearest;
 mod neighbours;
 mod places;

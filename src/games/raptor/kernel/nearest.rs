@@ -2,7 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::fog::{Fog, span};
+use super::fog::Fog;
+use super::plane::span;
 use crate::games::raptor::map::{Geometry, Square};
 use crate::random::scaled;
 

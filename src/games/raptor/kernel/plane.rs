@@ -171,3 +171,10 @@ impl Plane {
 pub(super) fn whole_line(length: usize) -> u64 {
     u64::MAX >> (MAX_SIDE - length)
 }
+
+/// The bits within `reach` of `centre`.
+#[inline(always)]
+pub(super) fn span(centre: u8, reach: u8) -> u64 {
+    const LAST: u8 = MAX_SIDE as u8 - 1;
+    u64::MAX << (centre.saturating_sub(reach) & LAST) & u64::MAX >> LAST.saturating_sub(centre + reach)
+}

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::fog::span;
+use super::plane::span;
 use crate::games::raptor::map::MAX_SIDE;
 use crate::games::raptor::rules::Rules;
 

@@ -87,7 +87,7 @@ impl<'a, S: Simd> Slots<'a, S> {
             seats: (0..rules.players)
                 .map(|_| SeatState {
                     piece,
-                    moves: none,
+                    is_mover: none,
                     next_roll: zero,
                     lives: zero,
                     pass_chance: [zero; 2],

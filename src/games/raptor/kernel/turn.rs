@@ -15,10 +15,10 @@ impl<S: Simd> Slots<'_, S> {
     #[inline(always)]
     pub fn play_turn(&mut self, scratch: &mut Scratch) -> Mask<S> {
         let mut piece = self.seats[0].piece;
-        self.seats[0].moves = self.mover.simd_eq(1);
+        self.seats[0].is_mover = self.mover.simd_eq(1);
         for (number, seat) in self.seats.iter_mut().enumerate().skip(1) {
-            seat.moves = self.mover.simd_eq(1 << number);
-            piece.set_where(seat.moves, &seat.piece);
+            seat.is_mover = self.mover.simd_eq(1 << number);
+            piece.set_where(seat.is_mover, &seat.piece);
         }
         let (delayed, mut games) = (piece.delay.simd_ne(0), self.mover.simd_ne(0));
         (self.piece, self.foggy) =
@@ -43,7 +43,7 @@ impl<S: Simd> Slots<'_, S> {
 
         let piece = self.piece;
         for seat in &mut self.seats {
-            seat.piece.set_where(seat.moves, &piece);
+            seat.piece.set_where(seat.is_mover, &piece);
         }
         self.playing &= !self.mover.only(leaving);
         self.pass_the_turn()
