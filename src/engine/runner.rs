@@ -27,6 +27,8 @@ const SMALLEST_BATCH: u64 = 512;
 const BATCHES_PER_SECOND: u64 = 10;
 /// The threads meet after each wave of batches, about this many times a second.
 const WAVES_PER_SECOND: u64 = 4;
+/// The batches of a wave for each thread, at most. Their tallies wait in memory until it ends.
+const LONGEST_WAVE: u64 = 64;
 /// The games of a wave whose rows are kept, at most.
 const KEPT_GAMES: u64 = 1 << 15;
 
@@ -198,7 +200,7 @@ impl Runner {
         };
         let size = size.min((deals.end - deals.start).div_ceil(threads));
         let size = if size > SLOTS as u64 { size.next_multiple_of(SLOTS as u64) } else { size };
-        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, 64);
+        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, LONGEST_WAVE);
         let count =
             if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
         let mut take = || {

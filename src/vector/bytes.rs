@@ -22,6 +22,9 @@ pub(crate) trait BytesExt<S: Simd>: Sized {
     /// `table[self]`, for values below the table's length, which is 16 at most.
     fn look_up<const N: usize>(self, table: [u8; N]) -> Self;
 
+    /// `1 << self`, for values below 8.
+    fn to_bit(self) -> Self;
+
     /// `choices[self % 4]`.
     fn pick(self, choices: [Self; 4]) -> Self;
 
@@ -62,6 +65,11 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
             true => Self::block_splat(u8x16::load_array(self.simd, padded)).swizzle_dyn_within_blocks(self),
             false => Self::load_array(self.simd, load_each(&padded, self.as_array())),
         }
+    }
+
+    #[inline(always)]
+    fn to_bit(self) -> Self {
+        self.look_up([1, 2, 4, 8, 16, 32, 64, 128])
     }
 
     #[inline(always)]

@@ -123,9 +123,8 @@ impl Fog {
     /// Reveals one hidden square in each of `games`, and returns those in which it has a cache or spring.
     #[inline(always)]
     pub fn reveal<S: Simd>(&mut self, games: Mask<S>, at: Places<S>) -> Mask<S> {
-        const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
         let places = [self.by_row.bytes(at.y, at.x), self.by_column.bytes(at.x, at.y)];
-        let bits = [(at.x & 7).look_up(BITS).to_array(), (at.y & 7).look_up(BITS).to_array()];
+        let bits = [(at.x & 7).to_bit().to_array(), (at.y & 7).to_bit().to_array()];
         let (([rows, columns], [across, up]), planes) = (black_box((&places, &bits)), &mut *self.planes);
         let (simd, mut resources) = (at.x.simd, [0; SLOTS]);
         for slot in members(games.to_bitmask()) {

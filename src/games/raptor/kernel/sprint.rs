@@ -104,6 +104,7 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
             if rounds < most {
                 let succeeds = playing & limits.look_up(square).exceeds(roll);
                 let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
+                // A true mask is -1, so this counts a turn in one instruction.
                 (square, turns) = (square + stride.only(succeeds), turns - playing.to_vector().cast_unsigned());
                 let mut goes_on = succeeds;
                 if WITH_HOUSE_RULES {

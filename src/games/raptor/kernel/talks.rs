@@ -45,7 +45,7 @@ impl<S: Simd> Talks<S> {
             );
             self.used = used.only(!due);
         }
-        let bit = self.used.look_up([1, 2, 4, 8, 16, 32, 64, 128]).only(games);
+        let bit = self.used.to_bit().only(games);
         self.used = self.used.plus_where(games, 1);
         let [rewarded, finished, free_move] = self.results;
         [rewarded.shares(bit), finished.shares(bit), free_move.shares(bit)]
