@@ -1,6 +1,7 @@
 //! The board: four lanes of cards.
 
 use super::cards::Card;
+use crate::games::prelude::*;
 
 pub(super) const LANES: usize = 4;
 /// The most positions in a lane, its ace included.
@@ -32,6 +33,19 @@ impl Spot {
 pub(super) struct Board(pub [[Card; LANES]; POSITIONS]);
 
 impl Board {
+    /// The shuffled board of a game, with the aces at position `ace`.
+    pub fn deal(ace: usize, id: GameId) -> Self {
+        let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
+        id.luck(Purpose::Board).shuffle(0, &mut deck);
+        id.luck(Purpose::Board).shuffle(DECK as u32, &mut aces);
+        let mut board = Self::default();
+        for position in 0..ace {
+            board.0[position] = std::array::from_fn(|lane| Card(deck[position * LANES + lane]));
+        }
+        board.0[ace] = aces.map(|suit| Card(Card::FIRST_ACE + suit));
+        board
+    }
+
     #[inline(always)]
     pub fn card(&self, spot: Spot) -> Card {
         self.0[spot.position][spot.lane]

@@ -24,6 +24,11 @@ impl IrpsState<'_> {
         self.tables.odds(self.seat).success(dice, card.rank())
     }
 
+    fn first_try(&self, spot: Spot) -> f64 {
+        let card = self.board.card(spot);
+        self.tables.first_try(self.seat, self.pips(self.seat, card), card.rank())
+    }
+
     /// The expected turns of `seat` alone, from its start card in `lane`, never sidestepping and always leaping.
     pub fn straight_turns(&self, seat: usize, lane: usize) -> f64 {
         self.tables.solver(seat).straight(
@@ -62,7 +67,7 @@ impl Observation for IrpsState<'_> {
             Feature::Pips => pips_at(spot),
             Feature::Rivals => rival_spots().filter(|&rival| rival == spot).count() as f64,
             Feature::Distance => (spot.position - racer.spot.position) as f64,
-            Feature::LaneChance => self.tables.lane_chance(self.seat, racer.character, &self.board, spot),
+            Feature::LaneChance => self.tables.lane_chance(spot, |position| self.first_try(spot.at(position))),
             Feature::AcePips => pips_at(spot.at(rules.ace)),
             Feature::TurnsLeft if self.phase == Phase::Attempt => self.turns_left(self.seat).after(racer.spot, option),
             Feature::TurnsLeft => self.turns_left(self.seat).turns(spot),

@@ -10,11 +10,18 @@ use super::exact::{Solution, Solver};
 use super::retry_table::{LONGEST_LEAP, RetryTable};
 use super::rules::Rules;
 use super::schema::{FORWARD, LEFT, RIGHT};
+use crate::games::prelude::*;
 
 /// Turns are counted in this many parts, and chances in 65,536.
 pub(super) const TURN: u16 = 1024;
 /// The leaps of two cards and more whose chances share a record with a plan's two other numbers.
 pub(super) const NEAR_LEAPS: usize = 6;
+/// So many boards are dealt to find out whether lanes often come close.
+const TRIAL_BOARDS: usize = 32;
+/// Lanes are close if they differ by less than this many turns, which is eight steps of rounding.
+const CLOSE: f64 = 8.0 / TURN as f64;
+/// Under the usual rules the two quickest lanes are close on about one board in 100.
+const MOST_CLOSE_BOARDS: usize = 2;
 
 /// Eight numbers for each class of card: its pips times [`RANKS`], plus its rank. Any byte is an index.
 pub(super) type Records = [[u16; 8]; 256];
@@ -59,8 +66,10 @@ impl Plan {
 }
 
 impl RoundedSolver {
-    /// `None` if a player might need more turns than sixteen bits hold, or if retry dice are so likely to overshoot into a
-    /// forbidden leap that giving up after a second try matters.
+    /// `None` where rounding will not do:
+    /// - a player might need more turns than sixteen bits hold;
+    /// - retry dice are so likely to overshoot into a forbidden leap that giving up after a second try matters;
+    /// - lanes differ so little that rounding makes them tie, which would send players to the first lane.
     pub fn new(rules: &Rules, solver: &Solver) -> Option<Self> {
         let longest = |rank: usize| solver.retry_table(0, Card::new(rank, 0)).turns(&[0.0; LONGEST_LEAP]);
         // An option that is not the best costs two turns more at most.
@@ -77,7 +86,23 @@ impl RoundedSolver {
             ([first.fail[0] * 65536.0, sideways[1] * 65536.0], first.moves.map(|chances| chances[0]))
         });
         let has_far_leaps = keep_at_it.far.as_flattened().iter().any(|&chance| chance > 0);
-        Some(Self { keep_at_it, try_once, has_far_leaps, most: (most * turn) as u16 })
+        let rounded = Self { keep_at_it, try_once, has_far_leaps, most: (most * turn) as u16 };
+        (rounded.close_boards(rules, solver) <= MOST_CLOSE_BOARDS).then_some(rounded)
+    }
+
+    /// Counts the trial boards on which the two quickest lanes are close without being equal.
+    fn close_boards(&self, rules: &Rules, solver: &Solver) -> usize {
+        let characters = Character::all().step_by(Character::COUNT / TRIAL_BOARDS);
+        let mut count = 0;
+        for (deal, character) in (0..).zip(characters) {
+            let id = GameId { seed: 0, deal, game: deal };
+            let board = rules.board.unwrap_or_else(|| Board::deal(rules.ace, id));
+            let is_close = lead_of_the_quickest_lane(&self.solve(rules, &board, character)) < CLOSE;
+            if is_close && lead_of_the_quickest_lane(&solver.solve(rules, &board, character)) > TOLERANCE {
+                count += 1;
+            }
+        }
+        count
     }
 
     pub fn solve(&self, rules: &Rules, board: &Board, character: Character) -> Solution {
@@ -138,6 +163,13 @@ impl RoundedSolver {
         }
         row
     }
+}
+
+/// In turns, from the first card, over the next quickest lane.
+fn lead_of_the_quickest_lane(solution: &Solution) -> f64 {
+    let mut turns = solution.rows[0][Solution::BEST];
+    turns.sort_by(f64::total_cmp);
+    turns[1] - turns[0]
 }
 
 fn share(turns: u16, chance: u16) -> u16 {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::board::{Board, DECK, LANES, Spot};
+use super::board::{Board, LANES, Spot};
 use super::cards::{Card, Character, SUITS};
 use super::dice::TurnDice;
 use super::duel;
@@ -96,7 +96,7 @@ impl<'a> IrpsState<'a> {
         Self {
             tables,
             id,
-            board: tables.rules.board.unwrap_or_else(|| deal_board(&tables.rules, id)),
+            board: tables.rules.board.unwrap_or_else(|| Board::deal(tables.rules.ace, id)),
             racers: draw_players(&tables.rules, id),
             round: 1,
             seat: tables.rules.picker(0),
@@ -255,18 +255,6 @@ impl<'a> IrpsState<'a> {
 }
 
 /// The whole deck is shuffled whatever the length of the lanes, so that variants share their deals.
-fn deal_board(rules: &Rules, id: GameId) -> Board {
-    let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
-    id.luck(Purpose::Board).shuffle(0, &mut deck);
-    id.luck(Purpose::Board).shuffle(DECK as u32, &mut aces);
-    let mut board = Board::default();
-    for position in 0..rules.ace {
-        board.0[position] = std::array::from_fn(|lane| Card(deck[position * LANES + lane]));
-    }
-    board.0[rules.ace] = aces.map(|suit| Card(Card::FIRST_ACE + suit));
-    board
-}
-
 /// Draws each seat's character, and the lane that it takes if its strategy names none.
 fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
     let luck = id.luck(Purpose::Players);

@@ -9,9 +9,6 @@ use super::odds::Odds;
 use super::rounded::RoundedSolver;
 use super::rules::Rules;
 
-/// `lane_chance` is a whole number of these.
-pub(super) const LANE_CHANCE_UNIT: f64 = 1.0 / 2048.0;
-
 pub(super) struct Tables {
     pub rules: Rules,
     /// One for each different favour of the GM.
@@ -65,21 +62,17 @@ impl Tables {
         }
     }
 
-    /// The chance of a first try, in 4,096ths, so that a lane's sum fits sixteen bits.
-    pub fn first_try(&self, seat: usize, pips: u8, rank: usize) -> u16 {
-        (self.odds(seat).success(usize::from(self.rules.base_dice + pips), rank) * 4096.0).round() as u16
+    /// The chance of a first try at a card.
+    #[inline(always)]
+    pub fn first_try(&self, seat: usize, pips: u8, rank: usize) -> f64 {
+        self.odds(seat).success(usize::from(self.rules.base_dice + pips), rank)
     }
 
-    pub fn lane_chance(&self, seat: usize, character: Character, board: &Board, from: Spot) -> f64 {
-        let cards = (from.position..self.rules.ace + 1).map(|position| board.card(from.at(position)));
-        let share = share_in_a_mean(cards.len());
-        let sum: u16 =
-            cards.map(|card| self.first_try(seat, self.rules.pips(character, card.suit()), card.rank())).sum();
-        f64::from((u32::from(sum) * u32::from(share)) >> 16) * LANE_CHANCE_UNIT
+    /// The mean of `first_try`, by position, over the cards from one to its lane's ace.
+    #[inline(always)]
+    pub fn lane_chance(&self, from: Spot, first_try: impl Fn(usize) -> f64) -> f64 {
+        let positions = from.position..self.rules.ace + 1;
+        let cards = positions.len();
+        positions.map(first_try).sum::<f64>() / cards as f64
     }
-}
-
-/// In 65,536ths: what turns a sum of first tries on so many cards into their `lane_chance`.
-pub(super) const fn share_in_a_mean(cards: usize) -> u16 {
-    32768_u16.div_ceil(cards as u16)
 }

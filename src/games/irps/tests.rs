@@ -1,4 +1,3 @@
-use super::board::Spot;
 use super::cards::ACE;
 use super::odds::Odds;
 use super::rules::{Favour, Rules};
@@ -50,9 +49,9 @@ fn a_play_out_is_the_same_whatever_dice_were_to_come() {
     }
 }
 
-/// The bounds that docs/strategies.md gives.
+/// The bound that docs/strategies.md gives.
 #[test]
-fn rounded_features_stay_close_to_the_exact_ones() {
+fn rounded_turns_left_stays_close_to_the_exact_value() {
     let (mut stream, mut rounded_rules) = (GameId::default().luck(Purpose::Story).stream(), 0);
     for seed in 0..1500 {
         let (mut rules, mut one_of) = (rules(), |values: &[u8]| values[stream.below(values.len())]);
@@ -71,12 +70,6 @@ fn rounded_features_stay_close_to_the_exact_ones() {
             for (exact, seen) in exact.into_iter().zip(seen).filter(|(exact, _)| exact.is_finite()) {
                 assert!((seen - exact).abs() < 0.05, "{seen}, not {exact}, in deal {deal} of {:?}", tables.rules);
             }
-            let (from, character) = (Spot { lane: 0, position: deal as usize % 13 }, game.racers[0].character);
-            let chances = (from.position..13).map(|position| game.board.card(from.at(position))).map(|card| {
-                tables.odds(0).success(usize::from(tables.rules.base_dice + character.pips(card.suit())), card.rank())
-            });
-            let exact = chances.sum::<f64>() / (13 - from.position) as f64;
-            assert!((tables.lane_chance(0, character, &game.board, from) - exact).abs() < 0.001);
         }
     }
     assert!((750..1400).contains(&rounded_rules), "{rounded_rules}");

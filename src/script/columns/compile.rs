@@ -87,10 +87,10 @@ impl<'a> Compiler<'a> {
                 self.steps.by_option.extend(is_by_option.then_some(code));
                 Value::Coded(Coded::new(code, values.iter().copied()))
             }
-            (Form::Scaled { unit, most, is_exact }, _) => {
+            (Form::Scaled { unit, most, error }, _) => {
                 let shorts = self.steps.add(Op::ReadScaled(input, option), []);
-                let float = if is_exact { self.steps.add(Op::Widen(unit.to_bits()), [shorts]) } else { float };
-                Value::Wide { float, sum: self.may_doubt.then(|| Sum::of_scaled(shorts, unit, most, is_exact)) }
+                let float = if error == 0.0 { self.steps.add(Op::Widen(unit.to_bits()), [shorts]) } else { float };
+                Value::Wide { float, sum: self.may_doubt.then(|| Sum::of_scaled(shorts, unit, most, error)) }
             }
             _ => Value::Wide { float, sum: None },
         }

@@ -12,8 +12,8 @@ use crate::vector::{ByteTable, Bytes, Mask, Shorts};
 pub(crate) enum Form {
     /// A byte that is an index into `values`. If the list `is_partial`, a higher one stands for some other number.
     Coded { values: Arc<[f64]>, is_partial: bool },
-    /// Sixteen bits that count in `unit`s, up to `most`. Unless it `is_exact`, it is rounded down.
-    Scaled { unit: f64, most: u16, is_exact: bool },
+    /// Sixteen bits that count in `unit`s, up to `most`. They are off by `error` units at most.
+    Scaled { unit: f64, most: u16, error: f64 },
     /// Read game by game.
     Float,
 }
@@ -32,7 +32,7 @@ impl Form {
 
     /// Whole numbers from 0 to `most`, in sixteen bits if they fit.
     pub fn count(most: u32) -> Self {
-        u16::try_from(most).map_or(Self::Float, |most| Self::Scaled { unit: 1.0, most, is_exact: true })
+        u16::try_from(most).map_or(Self::Float, |most| Self::Scaled { unit: 1.0, most, error: 0.0 })
     }
 }
 
@@ -47,7 +47,7 @@ impl Forms {
     pub(super) fn of(&self, input: Input) -> Form {
         match input {
             Input::Feature(feature) => self.features[feature].clone(),
-            Input::Random(_) | Input::Temper => Form::Scaled { unit: 1.0 / 65536.0, most: u16::MAX, is_exact: false },
+            Input::Random(_) | Input::Temper => Form::Scaled { unit: 1.0 / 65536.0, most: u16::MAX, error: 1.0 },
             // Binding and searching leave `round` as the only common feature.
             Input::Common(_) => Form::count(self.max_rounds),
         }

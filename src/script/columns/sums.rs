@@ -27,7 +27,8 @@ struct Scaled {
     shorts: Register,
     weight: f64,
     most: u16,
-    is_exact: bool,
+    /// How far the sixteen bits can be from the value, in their own units.
+    error: f64,
 }
 
 impl Sum {
@@ -36,8 +37,8 @@ impl Sum {
         is_finite.then(|| Self { coded: vec![coded.clone()], ..Self::default() })?.times(1.0)
     }
 
-    pub fn of_scaled(shorts: Register, unit: f64, most: u16, is_exact: bool) -> Self {
-        Self { scaled: vec![Scaled { shorts, weight: unit, most, is_exact }], ..Self::default() }
+    pub fn of_scaled(shorts: Register, unit: f64, most: u16, error: f64) -> Self {
+        Self { scaled: vec![Scaled { shorts, weight: unit, most, error }], ..Self::default() }
     }
 
     pub fn plus(mut self, other: Self) -> Option<Self> {
@@ -67,7 +68,7 @@ impl Sum {
 
     fn ranges(&self) -> impl Iterator<Item = [f64; 2]> {
         let coded = self.coded.iter().map(|term| span(term.values.iter().copied()));
-        let most = |term: &Scaled| f64::from(term.most) + f64::from(!term.is_exact);
+        let most = |term: &Scaled| f64::from(term.most) + term.error;
         coded.chain(self.scaled.iter().map(move |term| span([0.0, term.weight * most(term)])))
     }
 
@@ -86,7 +87,7 @@ impl Sum {
         let coded = self.coded.iter().map(|term| term.values.iter().copied().map(rounding).fold(0.0, f64::max));
         let scaled = self.scaled.iter().map(|term| {
             let factor = term.weight * scale;
-            (if factor.fract() == 0.0 { 0.0 } else { 1.5 }) + if term.is_exact { 0.0 } else { factor.abs() }
+            (if factor.fract() == 0.0 { 0.0 } else { 1.5 }) + term.error * factor.abs()
         });
         coded.chain(scaled).sum::<f64>() + self.noise * scale
     }

@@ -55,11 +55,11 @@ impl Notes {
     }
 }
 
-/// Two features may be rounded, within the bounds in docs/strategies.md.
+/// `turns_left` may be rounded, within the bound in docs/strategies.md.
 #[track_caller]
 pub fn assert_feature(name: &str, found: f64, expected: f64, place: &str) {
-    let bounds = [("lane_chance", 0.001), ("turns_left", 0.05)];
-    if !bounds.iter().any(|(feature, bound)| name.ends_with(feature) && (found - expected).abs() < *bound) {
+    let is_rounded = name.ends_with("turns_left") && (found - expected).abs() < 0.05;
+    if !is_rounded {
         assert_close(found, expected, &format!("{name} {place}"));
     }
 }

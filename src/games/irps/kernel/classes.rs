@@ -5,7 +5,8 @@ use std::array::from_fn;
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdInt};
 
-use crate::games::irps::cards::{MAX_PIPS, RANKS};
+use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::cards::RANKS;
 use crate::games::irps::tables::Tables;
 use crate::script::Form;
 use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, can_shuffle};
@@ -17,8 +18,6 @@ const MULTIPLES: usize = 5;
 pub(super) struct ClassOdds {
     /// For each multiple of the difficulty: the top byte of the chance to reach it, as a signed number.
     thresholds: [ByteTable; MULTIPLES],
-    /// The low and the high byte of [`Tables::first_try`].
-    first_tries: [ByteTable; 2],
     /// By failures in a row: what the retry dice add to a class.
     retries: [u8; 16],
     pub chance: Form,
@@ -35,6 +34,15 @@ pub(super) fn dice_and_rank<S: Simd>(class: Bytes<S>) -> [Bytes<S>; 2] {
     [dice, class - dice.times(RANKS as u8)]
 }
 
+/// The class of a first try at each card, by lane and position.
+pub(super) type Classes<S> = [[Bytes<S>; POSITIONS]; LANES];
+
+/// The class of the card at `position` in the lane of each game's `cell`.
+#[inline(always)]
+pub(super) fn class_in_lane<S: Simd>([a, b, c, d]: &Classes<S>, cell: Bytes<S>, position: usize) -> Bytes<S> {
+    cell.pick([a[position], b[position], c[position], d[position]])
+}
+
 impl ClassOdds {
     pub fn new(tables: &Tables, seat: usize) -> Self {
         let (rules, odds) = (&tables.rules, tables.odds(seat));
@@ -47,12 +55,9 @@ impl ClassOdds {
                 |(dice, rank)| if index == 0 || rules.leaps { odds.reaching(dice, needed(rank)).top_byte() } else { 0 };
             ByteTable::new(classes().map(|class| reaches(class) ^ 0x80))
         });
-        let first_try = |class: usize| tables.first_try(seat, (class / RANKS) as u8, class % RANKS).to_le_bytes();
-        let first_tries =
-            from_fn(|byte| ByteTable::new((0..(MAX_PIPS + 1) * RANKS).map(|class| first_try(class)[byte])));
         let values = classes().map(|(dice, rank)| odds.success(dice, rank)).collect();
         let retries = from_fn(|failures| class_of_dice(failures * usize::from(rules.retry_dice)));
-        Self { thresholds, first_tries, retries, chance: Form::Coded { values, is_partial: true } }
+        Self { thresholds, retries, chance: Form::Coded { values, is_partial: true } }
     }
 
     /// The class of an attempt after some `failures`, from that of the `first_try`.
@@ -78,10 +83,5 @@ impl ClassOdds {
             unsettled |= threshold.simd_eq(top);
         }
         (multiples.only(!class.bit(7)), unsettled | !top.exceeds(thresholds[N - 1]))
-    }
-
-    #[inline(always)]
-    pub fn first_try<S: Simd>(&self, class: Bytes<S>) -> [Bytes<S>; 2] {
-        ByteTable::look_up_all(&self.first_tries, class)
     }
 }

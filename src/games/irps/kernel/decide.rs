@@ -1,24 +1,23 @@
 //! Strategies on the kernel: the features of 64 games as columns, in the forms that `policy.rs` gives them.
 
-use std::array::from_fn;
-
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
 
-use super::classes::dice_and_rank;
+use super::classes::{class_in_lane, dice_and_rank};
+use super::lane_chance;
 use super::policy::{Policy, Way};
 use super::racers::{NEXT_CARD, Racers, at_cell, spot};
 use super::slots::Slots;
 use super::table::Table;
-use crate::games::irps::board::{LANES, POSITIONS};
+use crate::games::irps::board::LANES;
 use crate::games::irps::cards::RANKS;
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, PATH};
-use crate::games::irps::tables::{Tables, share_in_a_mean};
+use crate::games::irps::tables::Tables;
 use crate::model::{moment, moments};
 use crate::script::{Input, Reader};
-use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, Total, members};
+use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Shorts, members};
 
 pub(super) struct Options<S: Simd> {
     /// The cell of each option's card.
@@ -88,7 +87,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Feature::Lead => self.lead(),
             Feature::Rivals => self.rivals_on(cell),
             Feature::Distance => (cell - own.cell) >> 2,
-            Feature::AcePips => dice_and_rank(self.class_in_lane(cell, self.tables.rules.ace))[0],
+            Feature::AcePips => dice_and_rank(class_in_lane(&own.classes, cell, self.tables.rules.ace))[0],
             _ => match (feature, self.first_try(feature, option)) {
                 (Feature::Pips, class) => dice_and_rank(class)[0],
                 (Feature::Difficulty, class) => dice_and_rank(class)[1],
@@ -101,7 +100,10 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
     fn scaled(&self, input: Input, option: usize, games: Mask<S>) -> Shorts<S> {
         let (slots, cell) = (self.slots, &self.options.cells[option % LANES]);
         match input {
-            Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => self.lane_chance(option),
+            Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => match self.decision {
+                PATH => self.policy.lane_chance.of_path(&self.own.classes, option % LANES),
+                _ => self.policy.lane_chance.of_cells(&self.own.classes, *cell),
+            },
             Input::Feature(_) => match &self.own.outlooks {
                 Some(outlooks) if self.decision == ADVANCE => outlooks.best(cell, games),
                 _ => Shorts::from_array(cell.simd, &self.turns_left[option]),
@@ -129,6 +131,7 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         let cell = self.cell(feature, option);
         match feature {
             Feature::Streak => own.streak_in(slot).into(),
+            Feature::LaneChance => lane_chance::exact(self.tables, self.seat, &own.classes, spot(cell[slot]), slot),
             Feature::TurnsLeft if self.decision == ATTEMPT => own.solutions[slot].after(spot(own.cell[slot]), option),
             Feature::TurnsLeft => own.solutions[slot].after(spot(cell[slot]), Solution::BEST),
             _ => {
@@ -154,12 +157,6 @@ impl<S: Simd> Features<'_, S> {
             ADVANCE => at_cell(&self.own.classes, self.cell(feature, option)),
             _ => self.options.classes[if feature == Feature::ForwardChance { FORWARD } else { option % LANES }],
         }
-    }
-
-    #[inline(always)]
-    fn class_in_lane(&self, cell: Bytes<S>, position: usize) -> Bytes<S> {
-        let [a, b, c, d] = &self.own.classes;
-        cell.pick([a[position], b[position], c[position], d[position]])
     }
 
     /// Only an attempt can have retry dice.
@@ -188,36 +185,4 @@ impl<S: Simd> Features<'_, S> {
         }
         (own - (best >> 2)).only(best.simd_ne(0)) + ace
     }
-
-    /// The twin of [`Tables::lane_chance`].
-    #[inline(always)]
-    fn lane_chance(&self, option: usize) -> Shorts<S> {
-        let (ace, cell) = (self.tables.rules.ace, self.options.cells[option % LANES]);
-        let (from, mut sum) = (cell >> 2, Total::new(cell.simd));
-        if self.decision == PATH {
-            // Every game's option is the same lane, from its start card.
-            for &class in &self.own.classes[option % LANES][self.tables.rules.head_start[self.seat]..ace + 1] {
-                sum.add(self.policy.odds.first_try(class));
-            }
-        } else {
-            for position in 0..ace + 1 {
-                let ([low, high], counts) =
-                    (self.policy.odds.first_try(self.class_in_lane(cell, position)), from.simd_le(position as u8));
-                sum.add([low.only(counts), high.only(counts)]);
-            }
-        }
-        let shares: [[u8; 2]; POSITIONS] = const { shares_by_cards_left() };
-        let cards_left = Bytes::splat(cell.simd, ace as u8) - from.min(ace as u8);
-        let [low, high]: [[u8; POSITIONS]; 2] = from_fn(|byte| shares.map(|share| share[byte]));
-        sum.shorts().times_fraction(Shorts::join(cards_left.look_up(low), cards_left.look_up(high)))
-    }
-}
-
-const fn shares_by_cards_left() -> [[u8; 2]; POSITIONS] {
-    let (mut shares, mut left) = ([[0; 2]; POSITIONS], 0);
-    while left < POSITIONS {
-        shares[left] = share_in_a_mean(left + 1).to_le_bytes();
-        left += 1;
-    }
-    shares
 }

@@ -7,6 +7,7 @@ mod classes;
 mod deal;
 mod decide;
 mod duels;
+mod lane_chance;
 mod midgame;
 mod outlooks;
 mod policy;

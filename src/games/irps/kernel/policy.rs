@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::classes::ClassOdds;
+use super::lane_chance::LaneChance;
 use crate::games::irps::cards::MAX_PIPS;
 use crate::games::irps::rounded::TURN;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, Feature, LEAP, PATH, SCHEMA};
-use crate::games::irps::tables::{LANE_CHANCE_UNIT, Tables};
+use crate::games::irps::tables::Tables;
 use crate::script::{ColumnProgram, Form, Forms, Input, Program};
 
 /// How a seat makes one decision.
@@ -21,6 +22,7 @@ pub(super) struct Policy {
     /// By decision.
     pub ways: [Way; 3],
     pub odds: ClassOdds,
+    pub lane_chance: LaneChance,
     pub reads_random: bool,
     /// By decision: whether its program reads `turns_left`.
     pub reads_turns_left: [bool; 3],
@@ -32,8 +34,11 @@ impl Policy {
     pub fn of_seats(tables: &Tables, seats: &[Vec<Program>]) -> Vec<Arc<Self>> {
         let mut policies: Vec<Arc<Self>> = Vec::new();
         for (seat, programs) in seats.iter().enumerate() {
-            let is_alike =
-                |&other: &usize| seats[other] == *programs && tables.roll_model_of[other] == tables.roll_model_of[seat];
+            let is_alike = |&other: &usize| {
+                seats[other] == *programs
+                    && tables.roll_model_of[other] == tables.roll_model_of[seat]
+                    && tables.rules.head_start[other] == tables.rules.head_start[seat]
+            };
             let twin = (0..seat).find(is_alike).map(|twin| policies[twin].clone());
             policies.push(twin.unwrap_or_else(|| Self::new(tables, seat, programs).into()));
         }
@@ -44,10 +49,11 @@ impl Policy {
         let turns_left = Input::Feature(Feature::TurnsLeft as usize);
         let plans = programs.iter().any(|program| program.reads(turns_left));
         let (odds, rounded) = (ClassOdds::new(tables, seat), plans.then(|| tables.rounded_solver(seat)).flatten());
+        let lane_chance = LaneChance::new(tables, seat);
         let turns = rounded.map_or(Form::Float, |solver| Form::Scaled {
             unit: 1.0 / f64::from(TURN),
             most: solver.most,
-            is_exact: true,
+            error: 0.0,
         });
         let way = |decision: usize| {
             let (program, options) = (&programs[decision], SCHEMA.vocabulary.decisions[decision].options.len());
@@ -61,8 +67,8 @@ impl Policy {
             } else if decision != PATH && rounded.is_some() && program.takes_the_lowest(turns_left, options) {
                 Way::Quickest
             } else {
-                let features =
-                    Feature::ALL.iter().map(|&feature| form(tables, decision, feature, &odds, &turns)).collect();
+                let form_of = |&feature: &Feature| form(tables, decision, feature, &odds, &lane_chance, &turns);
+                let features = Feature::ALL.iter().map(form_of).collect();
                 let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: tables.rules.max_rounds };
                 Way::Program(ColumnProgram::new(program, default, &forms.into()))
             }
@@ -78,6 +84,7 @@ impl Policy {
             is_rounded: rounded.is_some(),
             ways,
             odds,
+            lane_chance,
         }
     }
 
@@ -99,7 +106,14 @@ impl Policy {
 }
 
 /// How `decide.rs` reads each feature.
-fn form(tables: &Tables, decision: usize, feature: Feature, odds: &ClassOdds, turns_left: &Form) -> Form {
+fn form(
+    tables: &Tables,
+    decision: usize,
+    feature: Feature,
+    odds: &ClassOdds,
+    lane_chance: &LaneChance,
+    turns_left: &Form,
+) -> Form {
     let (rules, ace) = (&tables.rules, tables.rules.ace as i32);
     match feature {
         Feature::Position => Form::whole(1..=ace + 1),
@@ -115,7 +129,7 @@ fn form(tables: &Tables, decision: usize, feature: Feature, odds: &ClassOdds, tu
         Feature::Pips | Feature::AcePips => Form::whole(0..=MAX_PIPS as i32),
         Feature::Rivals => Form::whole(0..=rules.players as i32 - 1),
         Feature::Distance => Form::whole(0..=if decision == ADVANCE { ace } else { 0 }),
-        Feature::LaneChance => Form::Scaled { unit: LANE_CHANCE_UNIT, most: 2048, is_exact: true },
+        Feature::LaneChance => lane_chance.form(decision),
         Feature::TurnsLeft => turns_left.clone(),
     }
 }

@@ -136,7 +136,7 @@ fn form(rules: &Rules, pass_chances: Option<&PassChances>, feature: Feature) -> 
         Feature::PointsToSafer => up_to(rules.track.top_points as usize),
         Feature::PassChance | Feature::LeaderPassChance => match pass_chances {
             Some(PassChances { values, .. }) if values.len() <= ByteTable::MOST => Form::one_of(values.iter().copied()),
-            _ => Form::Scaled { unit: PASS_CHANCE_UNIT, most: 32768, is_exact: false },
+            _ => Form::Scaled { unit: PASS_CHANCE_UNIT, most: 32768, error: 1.0 },
         },
         Feature::RivalsLeft | Feature::Passed => up_to(rules.players - 1),
         Feature::Unrevealed => Form::count(rules.maps.most(|width, height, _| width * height) as u32),
