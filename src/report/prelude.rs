@@ -22,5 +22,5 @@ pub(crate) use crate::experiment::{Change, Standings};
 pub(crate) use crate::model::{MAX_PLAYERS, Metric, RowSchema};
 pub(crate) use crate::present::{CommandLine, length_chart};
 pub(crate) use crate::scenario::{Scenario, toml_text};
-pub(crate) use crate::stats::{Estimate, Ratio, Rows, Signal, Statistic, Unit, extremes, mean_of, share_of};
+pub(crate) use crate::stats::{Estimate, Ratio, Rows, Signal, Statistic, Unit, extremes, highest, mean_of, share_of};
 pub(crate) use crate::text::counted;

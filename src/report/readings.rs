@@ -114,9 +114,9 @@ fn chart(readings: &[&Reading]) -> Chart {
     let bar = |reading: &&Reading| {
         let (_, change) = reading.furthest.as_ref()?;
         let upward = if change.change.value < 0.0 { change.change.negated() } else { change.change };
-        Some((reading.set(), upward.rescaled(1.0 / yardstick(change), 0.0)))
+        Some((format!("{} ({})", reading.set(), change.name), upward.rescaled(1.0 / yardstick(change), 0.0)))
     };
-    let (x, y) = (Axis::rate("change in the figure that moves most"), Axis::plain("other reading"));
+    let (x, y) = (Axis::rate("change in the figure that moves most"), Axis::plain("other reading, and that figure"));
     Chart::new("readings", "Which of our choices matter most?", x, y, Plot::ranking(readings.iter().filter_map(bar)))
 }
 

@@ -1,5 +1,6 @@
 //! How much the set-up decides: many deals, each played many times.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::check::{Area, Check, Measured, Threshold};
@@ -10,9 +11,9 @@ use super::words::{percent, round_percent};
 use crate::document::{Axis, Block, Chart, Plot};
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
-use crate::stats::{Estimate, Rows, Unit, extremes, mean_of};
+use crate::stats::{Estimate, Rows, Unit, highest, mean_of};
 
-/// The games of each deal. With few, the true favourite is often missed, and its chance comes out too low.
+/// The games of each deal. With few, the true favourite is often missed, and the interval of its chance is wide.
 const REPEATS: RangeInclusive<u64> = 32..=128;
 /// Within that range there are this many deals, which fill the kernels.
 const DEALS: u64 = 256;
@@ -57,7 +58,7 @@ pub(crate) fn causes_chart(
     (own, rate): (&str, fn(&PlayerKind) -> Estimate),
 ) -> Result<Chart> {
     let series = |kind: &&PlayerKind| {
-        let seat = extremes(kind.seat_rates().map(|rate| ((), rate))).map_or(Estimate::UNDEFINED, |[best, _]| best.1);
+        let seat = highest(kind.seat_rates());
         Ok(kind.series([seat, rate(kind), chances(runner, kind)?[0]]))
     };
     let series = kinds.iter().filter(|kind| !is_mixed(&kind.table)).map(series).collect::<Result<_>>()?;
@@ -68,8 +69,9 @@ pub(crate) fn causes_chart(
 
 /// The method, and every rank's chance.
 pub(crate) fn blocks(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<[Block; 2]> {
-    let text = "We dealt many set-ups and played each many times, with everyone playing alike. Half of those games picked \
-                the favourite and the other half measured its chance, so that a lucky streak cannot flatter it.";
+    let text = "We dealt many set-ups and played each many times, with everyone playing alike. A favourite looks too strong \
+                in the games that picked it, and too weak in others, since some picks are wrong. The interval reaches \
+                from one measurement to the other.";
     let equal = kinds.iter().filter(|kind| !is_mixed(&kind.table));
     let series = equal.map(|kind| Ok(kind.series(chances(runner, kind)?))).collect::<Result<_>>()?;
     let plot = Plot::bars(&RANKS[..kinds[0].players()], series);
@@ -98,22 +100,58 @@ fn chances(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Estimate>> {
     })
 }
 
-/// Each half of the repeats ranks the seats for the other.
+/// Seats that are ranked by the games that measure them look too far apart, and seats that are ranked by other games too
+/// close. Each interval holds both measurements. Its value is the first, less the part of the spread that is luck.
 fn by_rank(deals: &[Wins], players: usize, repeats: u64) -> Vec<Estimate> {
-    let chance = |wins: &Wins, rank: usize| {
-        let held_out = |half: usize| {
-            let mut seats = wins[..players].to_vec();
-            seats.sort_by_key(|wins| std::cmp::Reverse(wins[half]));
-            f64::from(seats[rank][1 - half])
-        };
-        (held_out(0) + held_out(1)) / repeats as f64
-    };
+    let chance = |wins: u32| f64::from(wins) / repeats as f64;
+    let all_wins: u32 = deals.iter().flatten().flatten().sum();
+    let average = chance(all_wins) / (deals.len() * players) as f64;
+    let real_share = real_share_of_spread(deals, players);
     let least_margin = if deals.len() < FEWEST_DEALS { 1.0 } else { 0.0 };
-    let of_rank = |rank| {
-        let mean = mean_of(deals.iter().map(|wins| chance(wins, rank)));
-        Unit::Rate.widen(mean.map(|bound| bound.clamp(0.0, 1.0)), least_margin)
-    };
-    (0..players).map(of_rank).collect()
+    let mut by_rank = Vec::new();
+    for rank in 0..players {
+        let on_same = mean_of(deals.iter().map(|wins| chance(wins_on_same_games(&wins[..players], rank))));
+        let on_other = mean_of(deals.iter().map(|wins| chance(wins_on_other_games(&wins[..players], rank))));
+        let value = average + real_share * (on_same.value - average);
+        let low = on_same.low.min(on_other.low).min(value);
+        let high = on_same.high.max(on_other.high).max(value);
+        let both = Estimate::new(value, low, high).map(|bound| bound.clamp(0.0, 1.0));
+        by_rank.push(Unit::Rate.widen(both, least_margin));
+    }
+    by_rank
+}
+
+/// Those of the seat that has this rank over all the repeats.
+fn wins_on_same_games(seats: &[[u32; 2]], rank: usize) -> u32 {
+    let mut totals: Vec<u32> = seats.iter().map(|[even, odd]| even + odd).collect();
+    totals.sort_by_key(|&total| Reverse(total));
+    totals[rank]
+}
+
+/// Each half of the repeats ranks the seats for the other.
+fn wins_on_other_games(seats: &[[u32; 2]], rank: usize) -> u32 {
+    let mut wins = 0;
+    for half in 0..2 {
+        let mut ranked = seats.to_vec();
+        ranked.sort_by_key(|wins| Reverse(wins[half]));
+        wins += ranked[rank][1 - half];
+    }
+    wins
+}
+
+/// How much of the spread between the seats of a deal is not luck, from 0 to 1. Luck differs between the halves, so their
+/// covariance is the variance of the true chances.
+fn real_share_of_spread(deals: &[Wins], players: usize) -> f64 {
+    let (mut covariance, mut variance) = (0.0, 0.0);
+    for wins in deals {
+        let average = |half: usize| f64::from(wins.iter().map(|seat| seat[half]).sum::<u32>()) / players as f64;
+        for seat in &wins[..players] {
+            let [even, odd] = [0, 1].map(|half| f64::from(seat[half]) - average(half));
+            covariance += even * odd;
+            variance += ((even + odd) / 2.0).powi(2);
+        }
+    }
+    if covariance > 0.0 { (covariance / variance).min(1.0).sqrt() } else { 0.0 }
 }
 
 #[cfg(test)]
@@ -121,20 +159,30 @@ mod tests {
     use super::*;
     use crate::random::{GameId, Purpose};
 
-    /// With two players; `chance` is the first seat's, in per cent, by deal.
-    fn favourite(chance: impl Fn(usize) -> usize) -> f64 {
-        let mut dice = GameId { seed: 1, deal: 0, game: 0 }.luck(Purpose::Play).stream();
+    /// The chance of the first of two players, in per cent, by deal.
+    type FirstSeat = fn(usize) -> usize;
+
+    fn favourite(seed: u64, repeats: usize, chance: FirstSeat) -> Estimate {
+        let mut dice = GameId { seed, deal: 0, game: 0 }.luck(Purpose::Play).stream();
         let deal = |index: usize| {
             let mut wins = Wins::default();
-            (0..128).for_each(|repeat| wins[usize::from(dice.below(100) >= chance(index))][repeat % 2] += 1);
+            (0..repeats).for_each(|repeat| wins[usize::from(dice.below(100) >= chance(index))][repeat % 2] += 1);
             wins
         };
-        by_rank(&Vec::from_iter((0..2000).map(deal)), 2, 128)[0].value
+        by_rank(&Vec::from_iter((0..256).map(deal)), 2, repeats as u64)[0]
     }
 
     #[test]
-    fn pure_luck_has_no_favourite_and_a_true_one_is_found() {
-        assert!((favourite(|_| 50) - 0.5).abs() < 0.005);
-        assert!((favourite(|deal| if deal % 2 == 0 { 90 } else { 30 }) - 0.8).abs() < 0.005);
+    fn the_favourite_s_chance_has_coverage_however_slight_its_edge() {
+        let cases: [(FirstSeat, f64); 3] =
+            [(|_| 50, 0.5), (|deal| [58, 42][deal % 2], 0.58), (|deal| [90, 30][deal % 2], 0.8)];
+        for (chance, exact) in cases {
+            for repeats in [*REPEATS.start(), *REPEATS.end()] {
+                let found: Vec<Estimate> = (0..100).map(|seed| favourite(seed, repeats as usize, chance)).collect();
+                let covering = found.iter().filter(|one| !one.excludes(exact)).count();
+                let mean = found.iter().map(|one| one.value).sum::<f64>() / 100.0;
+                assert!(covering >= 93 && (mean - exact).abs() < 0.02, "{exact}, {repeats}: {covering}, {mean}");
+            }
+        }
     }
 }

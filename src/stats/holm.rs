@@ -1,9 +1,7 @@
 //! Tells real differences from chance when many are looked at together.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
 use super::estimate::Estimate;
-use super::quantiles::Z95;
+use super::quantiles::{Z95, z_among};
 use super::unit::Unit;
 
 /// Which differences are real, by Holm's method: it takes chance for a real difference in at most 1 run out of 20.
@@ -22,7 +20,18 @@ pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
 
 /// Whether `difference` is real although it was picked as the largest of `among`.
 pub(crate) fn stands_out(difference: &Estimate, among: usize) -> bool {
-    standard_errors(difference) > -Normal::standard().inverse_cdf(0.025 / among.max(1) as f64)
+    standard_errors(difference) > z_among(among)
+}
+
+/// The highest of several figures. Luck helps to pick the one that seems highest, so its interval reaches as far down
+/// as the chance of any of them being lucky calls for.
+#[cfg(feature = "report")]
+pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
+    let figures: Vec<Estimate> = figures.into_iter().filter(|figure| !figure.value.is_nan()).collect();
+    let widening = z_among(figures.len()) / Z95;
+    let most = |part: &dyn Fn(&Estimate) -> f64| figures.iter().map(part).reduce(f64::max).unwrap_or(f64::NAN);
+    let low = most(&|figure| figure.value - widening * (figure.value - figure.low));
+    Estimate::new(most(&|figure| figure.value), low, most(&|figure| figure.high))
 }
 
 /// How far the value is from 0; 0 if that is unknown.

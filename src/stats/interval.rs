@@ -3,10 +3,9 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
-use super::observations::share_of;
 use super::plan::Plan;
 use super::quantiles::{Z95, student, wilson};
-use super::quarters::quarter_rates;
+use super::quarters::{Folds, Hits, quarter_rates};
 use super::signal::{Groups, Ratio, Signal};
 use super::tally::{Count, Tally};
 
@@ -68,32 +67,39 @@ impl Moments<'_> {
     /// The two quarters share games, so the interval joins the far ends of theirs.
     pub fn quarter_gap(&self, name: &str, repeats: u64) -> Estimate {
         let is_one_group = self.plan.groups.iter().any(|(known, groups)| known == name && groups.count == 1);
-        let none = if is_one_group { Estimate::exact(0.0) } else { Estimate::UNDEFINED };
-        self.quarters(name, repeats).map_or(none, |[best, worst]| best.less_at_worst(&worst))
+        match self.quarters(name, repeats) {
+            Some([best, worst]) if !best.value.is_nan() => best.less_at_worst(&worst).map(|gap| gap.max(0.0)),
+            _ if is_one_group => Estimate::exact(0.0),
+            _ => Estimate::UNDEFINED,
+        }
     }
 
     /// The rates of the best and the worst quarter of several groups that were tracked under this name, in units of
     /// `repeats` games.
     pub fn quarters(&self, name: &str, repeats: u64) -> Option<[Estimate; 2]> {
-        let (Groups { count, boards, .. }, counts) = self.group_counts(name)?;
-        (*count > 1).then(|| quarter_rates([*count, *boards], repeats, counts))
+        let (groups, counts) = self.group_counts(name).filter(|(groups, _)| groups.count > 1)?;
+        let boards: Vec<Folds> = (0..groups.boards).map(|board| groups.folds_of(board, &counts)).collect();
+        Some(quarter_rates(&boards, repeats))
     }
 
     /// The rate of one of those groups, on one board.
     pub fn group(&self, name: &str, [board, group]: [usize; 2], repeats: u64) -> Estimate {
         let Some((groups, counts)) = self.group_counts(name) else { return Estimate::UNDEFINED };
-        let folds = (board..groups.period()).step_by(groups.boards).map(|remainder| counts(remainder, group));
-        let [hits, players] = [0, 1].map(|part| folds.clone().map(|counts| counts[part]).sum::<u64>());
-        share_of(hits, players, players.div_ceil(repeats))
+        let remainders = (board..groups.period()).step_by(groups.boards);
+        remainders.map(|remainder| counts(remainder, group)).sum::<Hits>().rate(repeats)
     }
 
-    /// The groups of this name, and a look-up of `[hits, players]` by a deal's number modulo their period, and by group.
-    fn group_counts(&self, name: &str) -> Option<(&Groups, impl Fn(usize, usize) -> [u64; 2])> {
+    /// The groups of this name, and a look-up of their counts by a deal's number modulo their period, and by group.
+    fn group_counts(&self, name: &str) -> Option<(&Groups, impl Fn(usize, usize) -> Hits)> {
         let index = self.plan.groups.iter().position(|(known, _)| known == name);
         let index = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index)))?;
         let (groups, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
-        let key = |remainder: usize, group: usize| (remainder * groups.count + group) as u32;
-        Some((groups, move |remainder, group| totals.get(&key(remainder, group)).copied().unwrap_or_default()))
+        let counts = move |remainder: usize, group: usize| {
+            let key = (remainder * groups.count + group) as u32;
+            let [hits, players] = totals.get(&key).copied().unwrap_or_default();
+            Hits { hits, players }
+        };
+        Some((groups, counts))
     }
 
     /// The least value that `percent` of the games do not exceed, with an interval from order

@@ -36,6 +36,8 @@ pub use estimate::Estimate;
 pub(crate) use estimate::extremes;
 pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
+#[cfg(feature = "report")]
+pub(crate) use holm::highest;
 pub(crate) use holm::{holm, size_of_change, stands_out};
 pub(crate) use interval::Moments;
 pub(crate) use midgame::Midgame;

@@ -1,11 +1,16 @@
 //! The two textbook intervals that all others are built from.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::estimate::Estimate;
 
 /// The normal quantile of a two-sided 95% interval.
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;
+
+/// The same for one of `count` intervals that must all hold, by Bonferroni's correction.
+pub(super) fn z_among(count: usize) -> f64 {
+    -Normal::standard().inverse_cdf(0.025 / count.max(1) as f64)
+}
 
 /// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
 /// event per unit the two are the same, and for any rate it has a width.

@@ -41,7 +41,7 @@ pub(super) fn favourite(context: &Context<'_>, question: &str, notes: &mut Notes
 }
 
 pub(super) fn causes_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    let best = |kind: &PlayerKind| extremes(rates(kind)).map_or(Estimate::UNDEFINED, |[(_, best), _]| best);
+    let best = |kind: &PlayerKind| highest(rates(kind).map(|(_, rate)| rate));
     set_up::causes_chart(runner, kinds, ("the best character", best))
 }
 
