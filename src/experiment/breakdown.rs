@@ -57,19 +57,13 @@ impl Breakdown {
                 .help("hold another fixed")
                 .example("where", "seat == 1"));
         }
-        let mut names = HashSet::from(["players"]);
-        for (index, (term, phrase)) in by.iter().chain(&measures).zip(keys.iter().chain(&shown)).enumerate() {
-            let refused = |message: String| Err(Error::input(message).at(&phrase.place));
-            match &term.values {
-                _ if !names.insert(&term.text) => {
-                    return refused(format!("the table has a column `{}` already", term.text));
-                }
-                Values::Words(words) if index >= by.len() => {
-                    let share = format!("{} == '{}'", term.text, words[0]);
-                    let error = Error::input(format!("`{}` is a word, so it has no mean", term.text)).at(&phrase.place);
-                    return Err(error.help("measure the share of one word").example("show", share));
-                }
-                _ => {}
+        refuse_repeats(&by, &keys)?;
+        refuse_repeats(&measures, &shown)?;
+        for (term, phrase) in measures.iter().zip(&shown) {
+            if let Values::Words(words) = &term.values {
+                let share = format!("{} == '{}'", term.text, words[0]);
+                let error = Error::input(format!("`{}` is a word, so it has no mean", term.text)).at(&phrase.place);
+                return Err(error.help("measure the share of one word").example("show", share));
             }
         }
         Ok(Self { scenario: scenario.clone(), options: options.clone(), by, measures, query })
@@ -124,5 +118,27 @@ impl Breakdown {
             groups,
             bins: grouped.bins,
         })
+    }
+}
+
+fn refuse_repeats(terms: &[Term], phrases: &[Phrase]) -> Result<()> {
+    let mut seen = HashSet::new();
+    for (term, phrase) in terms.iter().zip(phrases) {
+        if !seen.insert(&term.text) {
+            return Err(Error::input(format!("the table has a column `{}` already", term.text)).at(&phrase.place));
+        }
+    }
+    Ok(())
+}
+
+impl PlayerGroup {
+    /// Whether one of its keys divides by zero.
+    pub fn is_undefined(&self) -> bool {
+        self.keys.iter().any(|key| key.is_nan())
+    }
+
+    /// Whether findings and charts may use it.
+    pub fn is_judged(&self) -> bool {
+        !self.is_too_small && !self.is_undefined()
     }
 }

@@ -50,8 +50,9 @@ impl Player<'_> {
         self.value(&term.expr)
     }
 
+    /// NaN if it divides by zero.
     fn value(&self, expr: &Expr) -> f64 {
-        expr.value(&mut |input| match input {
+        expr.defined_value(&mut |input| match input {
             Input::Feature(fact) => self.facts[fact].of(&self.row),
             _ => unreachable!("a question reads only facts"),
         })
@@ -217,7 +218,7 @@ impl Query {
     fn counts(&self, player: &Player<'_>) -> bool {
         let PlayerRow { rows, row, seat, .. } = player.row;
         rows.midgame.as_ref().is_none_or(|at| at.is_playing(row, seat))
-            && self.condition.as_ref().is_none_or(|test| player.value(test) != 0.0)
+            && self.condition.as_ref().is_none_or(|test| player.value(test) == 1.0)
     }
 
     pub fn totals(&self, tally: &Tally) -> Totals {

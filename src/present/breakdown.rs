@@ -15,10 +15,14 @@ use crate::text::counted;
 /// More groups than this are a line if they are numbers, and lying bars if they are words.
 const MOST_BARS: usize = 12;
 const ASSOCIATION: &str = "This is an association, not a cause: `evenodds diff` tests what a change does.";
+/// The column that counts each group's players.
+const PLAYERS: &str = "players";
 
 /// One of the things that the players are grouped by.
 struct Key<'a> {
     text: &'a str,
+    /// Its text, with `by_` before it if another column has that name.
+    column: String,
     values: &'a Values,
     bins: Option<Bins>,
     /// Each different value, in order.
@@ -31,7 +35,9 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         let mut seen: Vec<f64> = groups.iter().map(|group| group.keys[index]).collect();
         seen.sort_by(f64::total_cmp);
         seen.dedup_by_key(|value| value.to_bits());
-        Key { text: &term.text, values: &term.values, bins, seen }
+        let is_taken = term.text == PLAYERS || summary.metrics.find(&term.text).is_some();
+        let column = if is_taken { format!("by_{}", term.text) } else { term.text.clone() };
+        Key { text: &term.text, column, values: &term.values, bins, seen }
     });
     let keys: Vec<Key<'_>> = keys.collect();
     let measures = || summary.metrics.iter().enumerate();
@@ -42,7 +48,11 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         );
         blocks.push(Block::Text(text));
     }
-    if groups.iter().any(|group| !group.is_too_small) {
+    if groups.iter().any(PlayerGroup::is_undefined) {
+        let text = "A value that divides by zero is undefined. Its group is left out of the findings and charts.";
+        blocks.push(Block::Text(text.into()));
+    }
+    if groups.iter().any(PlayerGroup::is_judged) {
         blocks.extend(measures().map(|measure| Block::Chart(chart(groups, &keys, measure))));
     }
     let remarks = measures().map(|measure| spread(groups, &keys, measure)).chain([("association", ASSOCIATION.into())]);
@@ -64,7 +74,7 @@ impl Key<'_> {
             _ if value.is_nan() => "undefined".into(),
             (Values::Words(words), _) => words[value as usize].clone(),
             (Values::Truths, _) => if value == 0.0 { "no" } else { "yes" }.into(),
-            (_, None) if value.is_infinite() => if value > 0.0 { "infinite" } else { "-infinite" }.into(),
+            _ if value.is_infinite() => if value > 0.0 { "infinite" } else { "-infinite" }.into(),
             (_, None) if value.abs() >= 1e15 => format!("{value:e}"),
             (_, None) => value.to_string(),
             (_, Some(([start, next], _))) if start.is_infinite() => format!("under {next}"),
@@ -74,25 +84,34 @@ impl Key<'_> {
         }
     }
 
+    /// The values that a chart shows.
+    fn defined(&self) -> &[f64] {
+        &self.seen[..self.seen.partition_point(|value| !value.is_nan())]
+    }
+
     fn labels(&self) -> Vec<String> {
-        self.seen.iter().map(|&value| self.label(value)).collect()
+        self.defined().iter().map(|&value| self.label(value)).collect()
     }
 
     fn columns(&self) -> Vec<Column> {
         let kind = match self.values {
             Values::Truths => Kind::Bool,
-            Values::Numbers if self.bins.is_none() && self.seen.iter().all(|&value| is_whole(value)) => Kind::Integer,
+            Values::Numbers if self.bins.is_none() && self.defined().iter().all(|&value| is_whole(value)) => {
+                Kind::Integer
+            }
             Values::Numbers if self.bins.is_none() => Kind::Number,
             _ => Kind::Text,
         };
         let bounds = self.bins.iter().flat_map(|_| ["from", "below"]);
-        let bounds = bounds.map(|end| Column::of_kind(&format!("{}_{end}", self.text), Kind::Number));
-        [Column::of_kind(self.text, kind)].into_iter().chain(bounds).collect()
+        let bounds = bounds.map(|end| Column::of_kind(&format!("{}_{end}", self.column), Kind::Number));
+        [Column::of_kind(&self.column, kind)].into_iter().chain(bounds).collect()
     }
 
     fn cells(&self, value: f64) -> Vec<Cell> {
         let number = |value: f64| if is_whole(value) { Cell::Integer(value as i64) } else { Cell::Number(value) };
         match (self.values, self.bins) {
+            (_, None) if value.is_nan() => vec![Cell::Empty],
+            (_, Some(_)) if !value.is_finite() => vec![self.label(value).into(), Cell::Empty, Cell::Empty],
             (Values::Truths, _) => vec![(value != 0.0).into()],
             (Values::Words(_), _) => vec![self.label(value).into()],
             (_, None) => vec![number(value)],
@@ -103,7 +122,7 @@ impl Key<'_> {
     /// Where each value lies on an axis of numbers, if all do. A bin lies at its middle, and an open one next in line.
     fn places(&self) -> Option<Vec<f64>> {
         let place = |&value: &f64| self.bins.map_or(value, |bins| bins.middle(value));
-        let places: Vec<f64> = self.seen.iter().map(place).collect();
+        let places: Vec<f64> = self.defined().iter().map(place).collect();
         (*self.values == Values::Numbers && places.iter().all(|place| place.abs() < 1e15)).then_some(places)
     }
 }
@@ -113,13 +132,17 @@ fn is_whole(value: f64) -> bool {
 }
 
 fn measure_columns(found: &BrokenDown) -> impl Iterator<Item = Column> {
-    let measures = found.summary.metrics.iter().map(|figure| Column::estimate(&figure.name, &figure.name, figure.unit));
-    [Column::of_kind("players", Kind::Integer)].into_iter().chain(measures)
+    [Column::of_kind(PLAYERS, Kind::Integer)].into_iter().chain(found.summary.metrics.iter().map(measure_column))
+}
+
+fn measure_column(figure: &Figure) -> Column {
+    let name = if figure.name == PLAYERS { format!("mean_{PLAYERS}") } else { figure.name.clone() };
+    Column::estimate(&name, &name, figure.unit)
 }
 
 fn overview(found: &BrokenDown, keys: &[Key<'_>]) -> Table {
     let has_small = found.groups.iter().any(|group| group.is_too_small);
-    let columns = keys.iter().map(|key| Column::of_kind(key.text, Kind::Text)).chain(measure_columns(found));
+    let columns = keys.iter().map(|key| Column::of_kind(&key.column, Kind::Text)).chain(measure_columns(found));
     let columns = columns.chain(has_small.then(|| Column::of_kind("note", Kind::Text)));
     Table::new("overview", "", columns.collect()).with_rows(found.groups.iter().map(|group| {
         let labels = keys.iter().zip(&group.keys).map(|(key, &value)| key.label(value).into());
@@ -145,6 +168,7 @@ fn chart(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &
     let by: Vec<&str> = keys.iter().map(|key| key.text).collect();
     let title = format!("How does {} go with {}?", overall.name, by.join(" and "));
     let (x, value) = (Axis::plain(by[0]), Axis::new(&overall.name, overall.unit));
+    let groups: Vec<&PlayerGroup> = groups.iter().filter(|group| !group.is_undefined()).collect();
     let shown =
         |group: &PlayerGroup| Some(group.estimates[measure]).filter(|own| !group.is_too_small && own.value.is_finite());
     let values: Vec<Estimate> = groups.iter().map(|group| shown(group).unwrap_or(Estimate::UNDEFINED)).collect();
@@ -159,7 +183,7 @@ fn chart(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &
         for (group, value) in groups.iter().zip(values) {
             let [column, row] =
                 [0, 1].map(|key| keys[key].seen.partition_point(|seen| seen.total_cmp(&group.keys[key]).is_lt()));
-            map.cells[if rises { down.seen.len() - 1 - row } else { row }][column] = value;
+            map.cells[if rises { down.defined().len() - 1 - row } else { row }][column] = value;
         }
         return Chart::new(name, title, x, Axis::plain(by[1]), Plot::HeatMap(map));
     }
@@ -187,7 +211,7 @@ fn chart(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &
 /// How far a measure differs between the groups that can be judged.
 fn spread(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, &Figure)) -> Remark {
     let Figure { name, unit, estimate, .. } = overall;
-    let is_judged = |group: &&PlayerGroup| !group.is_too_small && group.estimates[measure].value.is_finite();
+    let is_judged = |group: &&PlayerGroup| group.is_judged() && group.estimates[measure].value.is_finite();
     let (judged, of) = (groups.iter().filter(is_judged), |group: &PlayerGroup| group.estimates[measure]);
     // By their intervals, so that one small and lucky group does not hide a clear difference between two others.
     let lowest = judged.clone().min_by(|a, b| of(a).high.total_cmp(&of(b).high));

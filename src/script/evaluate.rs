@@ -33,21 +33,39 @@ impl Program {
 
 impl Expr {
     pub fn value(&self, read: &mut impl FnMut(Input) -> f64) -> f64 {
+        self.evaluate(read, &mut || {})
+    }
+
+    /// The same, but NaN if it divides by zero on the way, even within a comparison.
+    pub fn defined_value(&self, read: &mut impl FnMut(Input) -> f64) -> f64 {
+        let mut is_defined = true;
+        let value = self.evaluate(read, &mut || is_defined = false);
+        if is_defined { value } else { f64::NAN }
+    }
+
+    fn evaluate(&self, read: &mut impl FnMut(Input) -> f64, on_zero_divisor: &mut impl FnMut()) -> f64 {
         match self {
             Self::Constant(value) => *value,
             Self::Param(_) | Self::Key(_) => unreachable!("binding replaces parameters and keys"),
             Self::Read(input) => read(*input),
-            Self::Unary(operator, operand) => operator.apply(operand.value(read)),
+            Self::Unary(operator, operand) => operator.apply(operand.evaluate(read, on_zero_divisor)),
             Self::Binary(operator, operands) => {
-                let left = operands[0].value(read);
+                let left = operands[0].evaluate(read, on_zero_divisor);
                 // Skipping the right side spares play-outs behind a cheap test.
-                match operator {
-                    Binary::And if left == 0.0 => 0.0,
-                    Binary::Or if left != 0.0 => 1.0,
-                    _ => operator.apply(left, operands[1].value(read)),
+                let right = match operator {
+                    Binary::And if left == 0.0 => return 0.0,
+                    Binary::Or if left != 0.0 => return 1.0,
+                    _ => operands[1].evaluate(read, on_zero_divisor),
+                };
+                if *operator == Binary::Divide && right == 0.0 {
+                    on_zero_divisor();
                 }
+                operator.apply(left, right)
             }
-            Self::If(parts) => parts[if parts[0].value(read) != 0.0 { 1 } else { 2 }].value(read),
+            Self::If(parts) => {
+                let holds = parts[0].evaluate(read, on_zero_divisor) != 0.0;
+                parts[if holds { 1 } else { 2 }].evaluate(read, on_zero_divisor)
+            }
         }
     }
 }

@@ -37,8 +37,11 @@ impl Bins {
         Some(Self { width, first: tidy(low / width).floor(), last: tidy(high / width).floor(), are_whole })
     }
 
-    /// The number of the bin that holds `value`. What is undefined stays so.
+    /// The number of the bin that holds `value`. What is undefined or infinite stays so, in a group of its own.
     pub(super) fn place(&self, value: f64) -> f64 {
+        if !value.is_finite() {
+            return value;
+        }
         tidy(value / self.width).floor().clamp(self.first - 1.0, self.last + 1.0)
     }
 

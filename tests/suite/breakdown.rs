@@ -285,3 +285,31 @@ fn a_log_ends_with_the_set_up_that_a_replay_has() {
         }
     }
 }
+
+/// A winner never watches, so dividing by `rounds_out` would put all the winners into the top bin.
+#[test]
+fn a_division_by_zero_is_in_no_bin_and_no_finding() {
+    let sandbox = Sandbox::new();
+    let line = "breakdown raptor --players rusher*4 --games 3000";
+    let zeros = players(&groups(&sandbox, "raptor --players rusher*4 --games 3000 --by seat --where 'square == 1'"));
+    assert!(zeros > 500.0);
+    for by in ["(rounds + seat / 7) / (square - 1)", "rounds / (square - 1) > 2", "min(rounds / (square - 1), 3)"] {
+        let result = sandbox.json(&format!("{line} --by '{by}' --show square"));
+        let last = result["tables"]["overview"].as_array().unwrap().last().unwrap();
+        assert_eq!((&last[by], number(&last["players"])), (&json!("undefined"), zeros), "{by}");
+        let finding = result["findings"][0]["text"].as_str().unwrap();
+        assert!(!finding.contains("undefined") && !finding.contains(" 1.00"), "{finding}");
+    }
+    let above = groups(&sandbox, "raptor --players rusher*4 --games 3000 --by seat --where '1 / (square - 1) > 0'");
+    assert_eq!(players(&above), 12_000.0 - zeros);
+}
+
+#[test]
+fn a_fact_may_share_its_name_with_another_column() {
+    let sandbox = Sandbox::new();
+    let table = groups(&sandbox, "pig --by players --show players --games 200");
+    assert_eq!([&table[0]["by_players"], &table[0]["players"]], [2, 400]);
+    assert_eq!(number(&table[0]["mean_players"]), 2.0);
+    let lengths = groups(&sandbox, "pig --by rounds --show rounds --games 200");
+    assert!(lengths.len() > 5 && lengths.iter().all(|group| number(&group["by_rounds"]) == number(&group["rounds"])));
+}
