@@ -216,3 +216,12 @@ proptest! {
         prop_assert_eq!(parse(&text).map_err(|error| error.to_string()), Ok(parse(&plain.join("\n")).unwrap()), "{}", text);
     }
 }
+
+#[test]
+fn a_column_of_remarks_is_refused_at_the_first_with_the_way_to_write_a_note() {
+    let remarks = include_str!("../cases/remarks.csv");
+    let error = parse(remarks).unwrap_err().to_string();
+    assert!(error.contains("`Remarks` is not a map symbol") && error.contains("`# Remarks`"), "{error}");
+    let as_notes = remarks.replace("Remarks", "# Remarks").replace("checked", "# checked");
+    assert_eq!(parse(&as_notes).unwrap(), parse(&remarks.replace(",Remarks", "").replace(",checked", "")).unwrap());
+}

@@ -116,7 +116,7 @@ impl MapLines<'_> {
         if squares.len() == width && marks.count() > 1 {
             squares.iter().try_for_each(|square| self.check_square(square))?;
         }
-        Ok(fits)
+        Ok(fits || heading.remark_after(self.width).is_some())
     }
 
     /// Why a sheet's size may not be the author's. An edge is sure if it is numbered or holds a `.`, since nobody

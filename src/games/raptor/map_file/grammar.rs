@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::line::{Line, is_number, is_run, is_symbol, separator, thing};
+use super::line::{Line, has_word, is_number, is_run, is_symbol, separator, thing};
 use crate::games::prelude::*;
 use crate::games::raptor::map::{MAX_SIDE, Map, Square};
+use crate::text::counted;
 
 pub(super) const LEGEND: &str = "a square is * (cache), + (spring), V (site), M (monster) or scenery: . ^ T ~";
 
@@ -82,6 +83,7 @@ impl<'a> MapLines<'a> {
             "…" => "an editor has made one character of three dots; type `...` again".into(),
             "“" | "”" | "‘" | "’" => "this is a curly quote; a map needs no quotes".into(),
             _ if is_run(cell) => "a cell holds one square".into(),
+            _ if has_word(cell) => format!("to keep it as a note, start it with #, as in `# {cell}`; {LEGEND}"),
             _ => format!("{LEGEND}; a note starts with #"),
         };
         Err(self.error_at(cell, format!("`{cell}` is not a map symbol")).help(help))
@@ -162,13 +164,18 @@ impl<'a> MapLines<'a> {
         let share = |width: &usize| widths.clone().filter(|other| other == width).count();
         let width = widths.clone().rev().max_by_key(share).unwrap_or(0);
         let Some(row) = self.rows.iter().find(|row| row.cells.len() != width) else { return Ok(width) };
-        let error =
-            self.error_at(row.text, format!("this row has {} squares, but others have {width}", row.cells.len()));
+        let own = counted(row.cells.len() as u64, "square");
+        let error = self.error_at(row.text, format!("this row has {own}, but others have {width}"));
         Err(error.help("rows are equally long; start a title or a note with #"))
     }
 
     fn check_size(&self) -> Result<()> {
         let Some(last) = self.rows.get(MAX_SIDE).or(self.rows.last()) else {
+            // Long remarks make rows look like titles.
+            self.headings
+                .iter()
+                .filter_map(|line| line.remark_after(2))
+                .try_for_each(|word| self.check_square(word))?;
             let message = format!("`{}` has no rows of map symbols", self.source.name);
             let error = match self.headings.last() {
                 Some(last) => self.error_at(last.text, format!("{message}: even this line reads as a heading")),

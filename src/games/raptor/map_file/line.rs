@@ -25,7 +25,12 @@ pub(super) fn separator(text: &str) -> Option<char> {
         let is_square = |cell: &str| cell.chars().count() == 1 || is_number(cell);
         // Stray tabs between rows of text make no sheet.
         let is_cut = |line: &Line<'_>| line.cells.len() > 1 && (runs == 0 || !line.text.trim().is_empty());
-        let rows = lines().filter(|line| is_cut(line) && line.filled().all(is_square)).count();
+        // A row with a remark in it is refused later, at that remark. For that it must be read as a row.
+        let has_remark = |line: &Line<'_>| {
+            let squares = line.cells.iter().filter(|cell| cell.is_empty() || is_symbol(cell)).count();
+            runs == 0 && squares >= 2
+        };
+        let rows = lines().filter(|line| is_cut(line) && (line.filled().all(is_square) || has_remark(line))).count();
         (rows > runs).then_some((rows, separator))
     };
     ['\t', ';', ','].into_iter().filter_map(rows_with).max().map(|(_, separator)| separator)
@@ -74,6 +79,14 @@ impl<'a> Line<'a> {
         // LibreOffice writes some errors as `Err:502`.
         let is_error = self.filled().any(|cell| cell.starts_with("Err:"));
         cells.first().is_some_and(is_prose) && !is_error && !self.filled().any(is_symbol) && !names_things && !repeats
+    }
+
+    /// In text: the words that follow at least `squares` squares, if that is what the line holds.
+    pub fn remark_after(&self, squares: usize) -> Option<&'a str> {
+        let is_marks = |word: &str| is_number(word) || characters(word).into_iter().all(is_symbol);
+        let remark = self.text.split_whitespace().find(|word| !is_marks(word))?;
+        let before = &self.text[..remark.as_ptr().addr() - self.text.as_ptr().addr()];
+        (characters(before).into_iter().filter(|cell| is_symbol(cell)).count() >= squares).then_some(remark)
     }
 
     /// Its numbers or letters, if it labels the columns. Anything may stand in its corner.
