@@ -2,6 +2,7 @@
 
 import json
 
+import fastparquet
 import polars
 import pytest
 
@@ -26,3 +27,10 @@ def test_parquet_and_csv_hold_the_same_rows(evenodds, game):
         evenodds("run", game, "--games", "300k", "--rotate", "--log", name)
     as_text = polars.read_parquet("log.parquet").cast(polars.String)
     assert as_text.equals(polars.read_csv("log.csv", infer_schema=False))
+
+
+def test_a_reader_that_needs_null_counts_finds_whole_numbers(evenodds):
+    evenodds("sweep", "pig", "--vary", "goal=10,20", "--games", "10", "--out", "out", "--parquet")
+    evenodds("run", "raptor", "--games", "100", "--log", "log.parquet")
+    for path, column in [("log.parquet", "game"), ("log.parquet", "rounds"), ("out/points.parquet", "goal")]:
+        assert fastparquet.ParquetFile(path).to_pandas()[column].dtype.kind in "iu", column

@@ -19,6 +19,7 @@ use polars_parquet::parquet::schema::Repetition;
 use polars_parquet::parquet::schema::types::{
     ParquetType, PhysicalType, PrimitiveConvertedType, PrimitiveLogicalType, PrimitiveType,
 };
+use polars_parquet::parquet::statistics::ParquetStatistics;
 use polars_parquet::parquet::write::{Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions};
 
 use super::label::Label;
@@ -139,12 +140,14 @@ impl Column {
     }
 
     fn push(&mut self, encoding: Encoding, bytes: Vec<u8>, rows: usize) {
+        // Without a count of nulls, fastparquet reads whole numbers as floats.
+        let no_nulls = ParquetStatistics::new(None, None, 0, None, None, None, None, None);
         let header = DataPageHeader::V1(DataPageHeaderV1 {
             num_values: rows as i32,
             encoding: encoding.into(),
             definition_level_encoding: Encoding::Rle.into(),
             repetition_level_encoding: Encoding::Rle.into(),
-            statistics: None,
+            statistics: Some(no_nulls),
         });
         self.bytes += bytes.len();
         self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
