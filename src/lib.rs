@@ -69,6 +69,7 @@ mod engine;
 mod error;
 mod experiment;
 mod games;
+mod hash;
 mod model;
 mod present;
 mod random;

@@ -344,6 +344,21 @@ def test_a_game_is_watched_and_then_played_to_its_end(bench, evenodds, game):
     expect(page.locator(".decision h2")).to_have_text(re.compile("You won|You did not win"))
 
 
+def test_a_match_that_was_saved_before_scouting_was_asked_goes_on_and_then_asks(bench, root):
+    stored = root / "tests/stored/2-browser"
+    page = bench.open()
+    page.evaluate("kept => Object.assign(localStorage, kept)", json.loads((stored / "storage.json").read_text()))
+    page = bench.open("raptor", screen="play", games="2000")
+    bench.shown(".decision[data-state=open]").wait_for()
+    assert bench.shown(".story").inner_text() == (stored / "story.txt").read_text()
+    # The steps that the strategy chose unasked are now choices that can be taken back.
+    for _ in range(60):
+        if "reveals most" in bench.shown(".decision[data-state=open] h2").inner_text():
+            break
+        bench.click("Take back")
+    expect(page.locator(".decision h2")).to_contain_text("reveals most")
+
+
 def test_what_is_taken_away_gives_the_same_figures(bench, evenodds):
     evenodds("init", "raptor", "mine")
     files = {path.name: path.read_bytes() for path in Path("mine").iterdir()}

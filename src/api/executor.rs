@@ -4,12 +4,8 @@ use std::sync::Arc;
 
 use super::Document;
 use super::document::in_memory;
-#[cfg(feature = "cli")]
-use super::footprint::Footprint;
 use crate::engine::{Merge, Recording, Runner, TallySource};
 use crate::error::{Error, Result};
-#[cfg(feature = "cli")]
-use crate::experiment::Adapt;
 use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, OneGame, Pick, Replay, Run};
 #[cfg(feature = "breakdown")]
 use crate::experiment::{Breakdown, BrokenDown};
@@ -30,12 +26,13 @@ use crate::text::listed_names;
 /// A request whose input has all been checked.
 pub(crate) struct Prepared {
     /// For a merge, what the shards were asked.
-    request: Request,
+    pub(super) request: Request,
     measure: Measure,
     /// The columns of a run's log. Other commands have none.
     log_columns: Vec<RowColumn>,
-    across_warning: Option<String>,
-    runner: Runner,
+    /// About the parts of its scenarios that the command leaves out.
+    scenario_warnings: Vec<String>,
+    pub(super) runner: Runner,
     merge: Option<Merge>,
     recording: Option<Arc<Recording>>,
 }
@@ -71,11 +68,10 @@ impl Prepared {
         };
         let mut request = merge.as_ref().map_or(asked, |merge| &merge.request).clone();
         request.options.check |= asked.options.check;
-        request.check_options()?;
-        let across_warning = request.settle_across()?;
+        let scenario_warnings = request.settle()?;
         let mut log_columns = Vec::new();
         let measure = prepare(&request, &runner, &mut log_columns)?;
-        Ok(Self { measure, log_columns, across_warning, request, runner, merge, recording: None })
+        Ok(Self { measure, log_columns, scenario_warnings, request, runner, merge, recording: None })
     }
 
     /// Whether a goal that is not met makes the job a failure.
@@ -88,24 +84,15 @@ impl Prepared {
         self.request.options.shard.map(|shard| shard.file_name())
     }
 
-    #[cfg(feature = "cli")]
-    pub fn footprint(&self) -> Footprint {
-        Footprint::of(&self.request)
-    }
-
     /// The doubts about its files, which the result will repeat.
     pub fn input_warnings(&self) -> Vec<String> {
         let of_files = present::input_warnings(&self.request, self.merge.as_ref().map(|merge| merge.release.as_str()));
-        of_files.into_iter().chain(self.across_warning.clone()).collect()
+        of_files.into_iter().chain(self.scenario_warnings.clone()).collect()
     }
 
-    /// Refuses a log of several tables, whose columns may differ, or of several trainings' players.
+    /// Refuses a log of several tables, whose columns may differ.
     #[cfg(feature = "cli")]
     pub fn check_log(&self) -> Result<()> {
-        if Adapt::of(&self.request.options, &[])?.is_some_and(|adapt| adapt.trains()) {
-            let error = Error::input("a log holds the games of one table, but each training gives another");
-            return Err(error.help("run `evenodds train`, and log a table of the strategy that it writes"));
-        }
         let error = Error::input("a log holds the games of one table, but `across` gives several");
         let error = error.help("set one table's values, and leave the others out").example("across", "none");
         if self.log_columns.is_empty() { Err(error) } else { Ok(()) }
@@ -184,7 +171,8 @@ impl Prepared {
             }
             outcome.present()?
         };
-        let noted = |shown| present::with_notes(shown, &document.summary, &files, request.options.precision);
+        let precision = request.scenarios.first().and_then(|scenario| scenario.precision);
+        let noted = |shown| present::with_notes(shown, &document.summary, &files, precision);
         document.document = document.document.take().map(noted);
         if let (Some(shown), Some(merge)) = (&mut document.document, merge)
             && merge.release != env!("CARGO_PKG_VERSION")
@@ -214,7 +202,7 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             Box::new(|source, _| compare.measure(source).map(Outcome::Compare))
         }
         (Command::Diff, [_, _, ..]) => {
-            let diff = AtEachTable::diffs(scenarios, options, &Wanted::All, runner)?.check_adapt(options)?;
+            let diff = AtEachTable::diffs(scenarios, &Wanted::All, runner)?;
             Box::new(|source, _| diff.measure(source).map(Outcome::Diff))
         }
         (Command::Sweep { vary }, [scenario]) => {
@@ -257,9 +245,9 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             let pick = Pick::prepare(scenario, game, options, runner)?;
             Box::new(|source, _| pick.replay(source.runner()).map(Outcome::Replay))
         }
-        // Solving takes no time and can fail, so it is done with the checks.
         (Command::Solve { game }, [scenario]) => {
-            found(Outcome::Solve(OneGame::prepare(scenario, *game, runner.engine)?.solve()?))
+            let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
+            Box::new(|source, _| game.solve(source.runner()).map(Outcome::Solve))
         }
         (Command::Rules, [scenario]) => {
             let checked =
@@ -307,7 +295,7 @@ impl Outcome {
             Self::Diff(differences) => shown(present::diff_document(&differences)),
             Self::Sweep(swept) => shown(present::sweep_document(swept)),
             Self::Tune(tuned) => {
-                let rulebook = (!tuned.summary.is_partial).then(|| rulebook(&tuned.scenario()?)).transpose()?;
+                let rulebook = tuned.has_answer().then(|| rulebook(&tuned.scenario()?)).transpose()?;
                 let document = shown(render::with_attachments(present::tune_document(&tuned)?, rulebook));
                 Document { best_change: tuned.overrides(), ..document }
             }

@@ -167,8 +167,9 @@ impl Job {
         self.with(|options| options.precision = Some(precision))
     }
 
-    /// Lets the players of a run, a diff, a sweep or a search adapt to each set of rules. `STRATEGY` trains it again, and
-    /// `STRATEGY.PARAM=VALUES` chooses among one parameter's values.
+    /// Lets the players of a run, a diff, a sweep or a search adapt to each set of rules. `STRATEGY` trains it again,
+    /// `STRATEGY.PARAM=VALUES` confines that training to one parameter's values, and `none` holds all players fixed,
+    /// whatever the scenario says.
     pub fn adapt(self, values: &str) -> Self {
         self.with(|options| options.adapt = Some(values.into()))
     }

@@ -3,6 +3,8 @@
 //! What is public here is promised. The crate's own clients get a little more, and use nothing below this layer.
 
 mod document;
+#[cfg(feature = "cli")]
+mod earlier;
 mod executor;
 #[cfg(feature = "cli")]
 mod footprint;
@@ -27,7 +29,10 @@ pub use crate::vector::Engine;
 #[cfg(feature = "cli")]
 pub(crate) use self::executor::{Prepared, game_names, reported_games};
 #[cfg(feature = "cli")]
-pub(crate) use self::footprint::{EarlierResult, Footprint};
+pub(crate) use self::{
+    earlier::{EarlierResult, FileState},
+    footprint::Footprint,
+};
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     live::{Stage, run_live},

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::staging::{Staging, prepare_file, remove_file};
+use super::staging::{Staging, names_in, prepare_file, remove_file};
 use super::terminal;
 use crate::api::{Error, Recording, Result};
 
-const CHECKPOINT_FILE: &str = "evenodds-checkpoint.json";
+/// A folder's first checkpoint has this stem. Another job's has a hash of that job after it.
+const CHECKPOINT_STEM: &str = "evenodds-checkpoint";
 /// The pause between saves doubles from the first of these to the second.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
 /// The pause is at least this many times as long as the last save took.
@@ -19,6 +20,8 @@ const PAUSE_PER_SAVE: u32 = 15;
 
 pub(super) struct Checkpoint {
     pub path: PathBuf,
+    /// Where a whole job saves instead, if another job takes `path` first.
+    second_choice: Option<PathBuf>,
     recording: Arc<Recording>,
     /// How far the file is, if it is of this job. Fewer deals never replace it.
     saved_deals: Option<u64>,
@@ -27,20 +30,27 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// For a whole job. Without `resume` it starts again, whatever the folder holds.
+    /// For a whole job. Without `resume` it starts again. It never replaces a file that is not its own checkpoint.
     pub fn of_job(folder: &Path, recording: Arc<Recording>, resume: bool) -> Result<Self> {
-        let mut checkpoint = Self::new(folder, CHECKPOINT_FILE, recording)?;
-        let shown = checkpoint.path.display().to_string();
-        match checkpoint.adopt(resume) {
-            Ok(false) if resume => {
-                let help = "give the command, flags and files that started it, or name another `--out`; without `--resume` this job would discard it";
-                return Err(Error::input(format!("`{shown}` is the checkpoint of another job")).help(help));
+        let own = folder.join(format!("{CHECKPOINT_STEM}-{}.json", recording.job_hash()));
+        let mut checkpoint = Self::new(folder, &format!("{CHECKPOINT_STEM}.json"), recording)?;
+        if own.exists() {
+            checkpoint.path = own;
+        } else if checkpoint.check_own(&checkpoint.path).is_err() {
+            // Another job's checkpoint may well be this one's but for a mistyped flag.
+            if let (true, Some(other)) = (resume, checkpoints_in(folder).first()) {
+                checkpoint.check_own(other)?;
             }
-            Err(error) if resume => return Err(error),
-            Ok(false) | Err(_) => terminal::warn(&format!("this job will replace `{shown}`, another job's checkpoint")),
-            Ok(true) => {}
+            checkpoint.second_choice = Some(own);
+            if checkpoint.path.exists() {
+                checkpoint.give_way();
+            }
         }
-        Ok(checkpoint)
+        // A damaged file that bears the job's own hash can only be its own.
+        match checkpoint.adopt(resume) {
+            Err(error) if resume => Err(error),
+            _ => Ok(checkpoint),
+        }
     }
 
     /// Refuses to replace anything but the same shard of the same job, or one that was cut short.
@@ -88,19 +98,45 @@ impl Checkpoint {
         self.save(false).map(|()| self.saved_deals = Some(deals))
     }
 
-    pub fn save(&self, is_complete: bool) -> Result<()> {
+    pub fn save(&mut self, is_complete: bool) -> Result<()> {
         let mut staging = Staging::default();
         staging.add(&self.path, |out| self.recording.write(is_complete, out))?;
-        staging.commit().map(drop)
+        if self.second_choice.is_none() {
+            return staging.commit().map(drop);
+        }
+        if staging.commit_new().is_ok() {
+            self.second_choice = None;
+            return Ok(());
+        }
+        self.give_way();
+        self.save(is_complete)
     }
 
+    /// Removes the file, if it is this job's.
     pub fn remove(self) -> Result<()> {
-        if self.path.exists() { remove_file(&self.path) } else { Ok(()) }
+        if self.second_choice.is_none() && self.path.exists() { remove_file(&self.path) } else { Ok(()) }
     }
 
     fn new(folder: &Path, name: &str, recording: Arc<Recording>) -> Result<Self> {
         prepare_file(folder, name)?;
-        Ok(Self { path: folder.join(name), recording, saved_deals: None, was_complete: false })
+        Ok(Self { path: folder.join(name), second_choice: None, recording, saved_deals: None, was_complete: false })
+    }
+
+    /// Leaves `path` to the job that has it.
+    fn give_way(&mut self) {
+        if let Some(path) = self.second_choice.take() {
+            self.path = path;
+        }
+    }
+
+    /// An error unless the file is a checkpoint that this job can go on from.
+    fn check_own(&self, path: &Path) -> Result<()> {
+        let Some(attempt) = self.recording.attempt_in(path)? else {
+            let error = Error::input(format!("`{}` is the checkpoint of another job", path.display()));
+            let help = "give the command, flags and files that started it; or leave out `--resume`, to start this job beside it";
+            return Err(error.help(help));
+        };
+        attempt.check_release()
     }
 
     /// Takes over what an earlier attempt saved. False if the file is of another job.
@@ -122,6 +158,14 @@ impl Checkpoint {
         }
         Ok(true)
     }
+}
+
+/// The plain name comes first.
+fn checkpoints_in(folder: &Path) -> Vec<PathBuf> {
+    let is_checkpoint = |name: &String| name.starts_with(CHECKPOINT_STEM) && name.ends_with(".json");
+    let mut names: Vec<String> = names_in(folder).filter(is_checkpoint).collect();
+    names.sort_by_key(|name| (name.len(), name.clone()));
+    names.iter().map(|name| folder.join(name)).collect()
 }
 
 /// Whether a file that cannot be read is a damaged shard of a format that this release knows.

@@ -104,8 +104,8 @@ Example:
   evenodds shard job.json 1/8 --out shards";
 
 const MERGE_HELP: &str = "\
-It needs no other file, and gives the bytes of the unsharded job. If a shard is missing it says so,
-and marks the result incomplete.
+It needs no other file, and gives the bytes of the unsharded job. If a shard is missing or was
+interrupted it says so, marks the result incomplete, and exits with 3.
 
 Examples:
   evenodds run irps --shard 1/2 --out shards

@@ -1,6 +1,7 @@
 //! What every command does with its job: check it and the output, play it, then write and print the result.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
@@ -9,7 +10,7 @@ use super::flags::one_of;
 use super::folder::Folder;
 use super::log_file::LogFile;
 use super::session::{Session, SpeedFlags, Status};
-use super::staging::{Staging, remove_leftovers};
+use super::staging::{ABANDONED_AFTER, Staging, remove_leftovers};
 use super::terminal;
 use crate::api::{Document, Error, FileOptions, Format, Job, Prepared, Result, counted, printable, shell_join};
 
@@ -89,13 +90,16 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
         return Err(error.help("give one of them another name"));
     }
     let told_games = if extras.tells_all_games { u64::MAX } else { TOLD_GAMES };
+    let logs: Vec<&LogFile> = log.iter().chain(&events).collect();
+    logs.iter().for_each(|log| remove_leftovers(log.directory(), ABANDONED_AFTER));
     let (mut folder, mut checkpoint) = (None, None);
     if let Some(out) = &output.out {
-        folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint())?);
+        folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint(), &logs)?);
         let recording = if log.is_none() { prepared.record()? } else { None };
         checkpoint = recording.map(|recording| Checkpoint::of_job(out, recording, extras.resume)).transpose()?;
         if extras.resume {
-            remove_leftovers(out);
+            // The attempt that left them has only just been stopped.
+            remove_leftovers(out, Duration::ZERO);
             log.iter().for_each(|_| terminal::note("A log needs every game, so the job starts from its first"));
         }
     }
@@ -164,6 +168,7 @@ pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bo
     let (name, recording) =
         prepared.shard_file().zip(prepared.record()?).expect("only a job that counts deals has shards");
     let mut shard = Checkpoint::of_shard(out, &name, recording, resume)?;
+    remove_leftovers(out, ABANDONED_AFTER);
     let document = shard.save_during(|| prepared.execute())?;
     session.finish(&document);
     document.warnings().for_each(terminal::warn);

@@ -52,7 +52,7 @@ impl TableFlags {
 #[command(next_help_heading = "Games and goals")]
 pub(super) struct GamesFlag {
     /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for `breakdown`
-    /// and `replay`, 100k elsewhere and with trained players, 1000 with a strategy that searches]
+    /// and `replay`, 100k elsewhere and with players who adapt, 1000 with a strategy that searches]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub games: Option<String>,
 }
@@ -131,8 +131,8 @@ pub(super) fn shard_of(job: Job, part: &str) -> Result<Job> {
 #[derive(Args)]
 #[command(next_help_heading = "The table")]
 pub(super) struct AdaptFlag {
-    /// Let the players adapt to each set of rules: train STRATEGY again, or with .PARAM=VALUES use the value
-    /// against which a lone deviator gains least
+    /// Let the players adapt to each set of rules: train STRATEGY again, within its file's ranges or among
+    /// the values of one parameter. `none` holds them fixed, whatever the scenario says
     #[arg(long, value_name = "STRATEGY[.PARAM=VALUES]")]
     adapt: Vec<String>,
 }

@@ -3,17 +3,18 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::staging::{Scratch, Staging};
+use super::staging::{Scratch, Staging, directory_of, is_same_file};
 use super::terminal;
 use crate::api::{Error, Footprint, LogFormat, Result};
 
 pub(super) struct LogFile {
     pub format: LogFormat,
+    flag: &'static str,
     path: PathBuf,
 }
 
 impl LogFile {
-    pub fn new(flag: &str, path: &Path, footprint: &Footprint) -> Result<Self> {
+    pub fn new(flag: &'static str, path: &Path, footprint: &Footprint) -> Result<Self> {
         let refused = |message: String| Error::input(message).in_argument(flag, path.display());
         let extension = path.extension().unwrap_or_default();
         let format = match extension.to_ascii_lowercase().to_str() {
@@ -25,18 +26,28 @@ impl LogFile {
             let error = refused(format!("the log would replace `{}`, which this job reads", path.display()));
             return Err(error.help("give the log another name"));
         }
-        Ok(Self { format, path: path.into() })
+        Ok(Self { format, flag, path: path.into() })
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        let place = |path: &Path| {
-            let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-            path.parent()
-                .and_then(|folder| folder.canonicalize().ok())
-                .zip(path.file_name())
-                .map_or(path.clone(), |(folder, name)| folder.join(name))
-        };
-        place(&self.path) == place(&other.path)
+        is_same_file(&self.path, &other.path)
+    }
+
+    pub fn directory(&self) -> &Path {
+        directory_of(&self.path)
+    }
+
+    pub fn is_within(&self, folder: &Path) -> bool {
+        self.path.file_name().is_some_and(|name| is_same_file(&self.path, &folder.join(name))) || self.path.is_symlink()
+    }
+
+    /// Refuses the log if it is the file at `path`, which `--out` writes.
+    pub fn check_apart_from(&self, path: &Path) -> Result<()> {
+        if !is_same_file(&self.path, path) {
+            return Ok(());
+        }
+        let error = Error::input(format!("`--{}` and `--out` would both write `{}`", self.flag, path.display()));
+        Err(error.in_argument(self.flag, self.path.display()).help("give the log another name"))
     }
 
     /// The file to keep until [`Self::stage`], and a handle that writes to it.

@@ -73,7 +73,13 @@ impl Report {
         let footprints: Vec<Footprint> = footprints.collect::<Result<_>>()?;
         let names = folder_names(&named, |name| footprints.iter().any(|one| one.reads_within(&self.out.join(name))));
         let claim = |(name, footprint): (&String, _)| {
-            Folder::claim(&self.out.join(name), self.out.join(format!("{name}-incomplete")), self.options(), footprint)
+            Folder::claim(
+                &self.out.join(name),
+                self.out.join(format!("{name}-incomplete")),
+                self.options(),
+                footprint,
+                &[],
+            )
         };
         let folders: Vec<Folder> = names.iter().zip(footprints).map(claim).collect::<Result<_>>()?;
 

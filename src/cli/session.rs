@@ -85,13 +85,17 @@ impl<'a> Session<'a> {
             (self.started.elapsed(), Usage { games, playouts, engine: before.engine.or(usage.engine), ..usage });
     }
 
-    /// A result that lacks a shard is not interrupted, but it passes no check.
+    /// A result that is incomplete without having been interrupted is a merge that lacks a shard.
     pub fn status(&self, document: &Document, checks_goals: bool) -> Status {
-        let passes = document.is_complete() && document.goals().all(|(_, verdict)| verdict == Verdict::Met);
-        match (self.was_cancelled() && !document.is_complete(), checks_goals && !passes) {
-            (true, _) => Status::Interrupted,
-            (false, true) => Status::GoalNotMet,
-            (false, false) => Status::Done,
+        let meets_goals = document.goals().all(|(_, verdict)| verdict == Verdict::Met);
+        if self.was_cancelled() && !document.is_complete() {
+            Status::Interrupted
+        } else if checks_goals && !(document.is_complete() && meets_goals) {
+            Status::GoalNotMet
+        } else if !document.is_complete() {
+            Status::Failure
+        } else {
+            Status::Done
         }
     }
 

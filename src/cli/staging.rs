@@ -1,17 +1,19 @@
 //! Files that appear whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use atomic_write_file::AtomicWriteFile;
 use tempfile::{Builder, TempPath};
 
-use super::terminal;
 use crate::api::{Error, Result, WriteFile};
 
 const HIDDEN: [&str; 2] = [".evenodds-", ".tmp"];
+/// A hidden file that has not been written to for so long belongs to no running job, unless it is locked.
+pub(super) const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// Files written beside their destinations. Dropping it before [`Staging::commit`] leaves no trace.
@@ -47,6 +49,10 @@ impl Staging {
         self.stage(path, |_| file.commit().map(|()| hidden))
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        self.0.iter().any(|(_, destination)| is_same_file(destination, path))
+    }
+
     /// Replaces the destinations, and returns them.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         let persist = |(file, path): (TempPath, PathBuf)| match file.persist(&path) {
@@ -71,10 +77,9 @@ impl Staging {
         });
         let (file, destination) = staged.map_err(|error| Error::failure(cannot_write(path, &error)))?;
         if self.0.iter().any(|(_, other)| *other == destination) {
-            terminal::warn(&format!("two files are named `{}`; only the first is written", path.display()));
-        } else {
-            self.0.push((file, destination));
+            return Err(Error::failure(format!("two of the job's files would both be `{}`", destination.display())));
         }
+        self.0.push((file, destination));
         Ok(())
     }
 }
@@ -87,6 +92,9 @@ impl Scratch {
             let hidden = hidden_file(directory_of(&destination))?.into_temp_path();
             fs::remove_file(&hidden)?;
             let file = AtomicWriteFile::open(&hidden)?;
+            // The lock tells other jobs that it is no leftover. On Windows a lock would bar the second handle.
+            #[cfg(unix)]
+            let _ = file.as_file().try_lock();
             let handle = file.as_file().try_clone()?;
             Ok((Self(file, hidden), handle))
         });
@@ -103,14 +111,37 @@ pub(super) fn remove_file(path: &Path) -> Result<()> {
     fs::remove_file(path).map_err(|error| Error::failure(format!("cannot remove `{}`: {error}", path.display())))
 }
 
-/// Removes what a job left in `directory` if it was killed while it wrote.
-pub(super) fn remove_leftovers(directory: &Path) {
-    let is_ours = |name: &str| name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1]);
-    let entries = directory.read_dir().into_iter().flatten().flatten();
-    // One that cannot be removed does no harm.
-    entries
-        .filter(|entry| is_ours(&entry.file_name().to_string_lossy()))
-        .for_each(|entry| _ = fs::remove_file(entry.path()));
+/// Removes the hidden files that killed jobs left in `directory` at least `age` ago.
+pub(super) fn remove_leftovers(directory: &Path, age: Duration) {
+    for name in names_in(directory).filter(|name| is_hidden_name(name)) {
+        let path = directory.join(name);
+        if is_abandoned(&path, age).unwrap_or(false) {
+            // One that cannot be removed does no harm.
+            _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// Where a [`Scratch`] cannot do without a name, as on macOS and Windows, it is `.HIDDEN.XXXXXX`.
+fn is_hidden_name(name: &str) -> bool {
+    let is_plain = |name: &str| name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1]);
+    let within = name.strip_prefix('.').and_then(|rest| rest.rsplit_once('.'));
+    is_plain(name) || within.is_some_and(|(hidden, _)| is_plain(hidden))
+}
+
+fn is_abandoned(path: &Path, age: Duration) -> io::Result<bool> {
+    let metadata = path.symlink_metadata()?;
+    let is_old = metadata.is_file() && metadata.modified()?.elapsed().unwrap_or_default() >= age;
+    Ok(is_old && !matches!(File::open(path)?.try_lock(), Err(TryLockError::WouldBlock)))
+}
+
+/// Whether two paths lead to one file, here or on a system that ignores case. The file need not exist yet.
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place = |path: &Path| {
+        let full = destination(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
+        (full.parent().map(PathBuf::from), full.file_name().map(|name| name.to_string_lossy().to_lowercase()))
+    };
+    place(a) == place(b)
 }
 
 /// Creates `directory` if need be, and checks that it takes files.
@@ -138,7 +169,11 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-fn directory_of(path: &Path) -> &Path {
+pub(super) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().flat_map(|entry| entry.file_name().into_string())
+}
+
+pub(super) fn directory_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

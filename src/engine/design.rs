@@ -36,6 +36,8 @@ pub(super) struct Variant {
     pub metrics: Vec<Metric>,
     /// The histogram of lengths, if it is tracked.
     pub lengths: Option<usize>,
+    /// Its players differ from training to training, so its intervals include the spread between those.
+    pub has_spread: bool,
 }
 
 impl Design {
@@ -85,9 +87,16 @@ impl Design {
         };
         for seatings in all {
             let offset = design.games_per_deal() as usize;
-            design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None });
+            design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None, has_spread: false });
         }
         design.track("unfinished_rate").map(|()| design)
+    }
+
+    /// Says of each variant whether its players differ from training to training.
+    pub fn mark_spread(&mut self, by_variant: &[bool]) {
+        for (variant, &has_spread) in self.variants.iter_mut().zip(by_variant) {
+            variant.has_spread = has_spread;
+        }
     }
 
     /// The seatings of the first variant, the unrotated one first.

@@ -51,8 +51,7 @@ impl<G: Game> Narrator<'_, G> {
                 break Stop::Cut;
             }
             let is_asked = takeover.as_ref().is_some_and(|own| options.len() >= own.after && point.seat == own.seat)
-                && !point.offered.is_power_of_two()
-                && !G::SCHEMA.vocabulary.decisions[point.decision].is_for_files;
+                && !point.offered.is_power_of_two();
             let option = match is_asked.then(|| choices.next()) {
                 Some(None) if !has_left => break Stop::Asked { point, options: offered::<G>(&state, point) },
                 Some(Some(Some(name))) => Decision::new(G::SCHEMA, &state, self.seats(), point, id).offered(name)?,

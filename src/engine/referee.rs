@@ -103,9 +103,6 @@ impl<G: Game> Referee<G> {
         }
         let (programs, searcher) = match &self.agents[point.seat] {
             Agent::Script(programs, searcher) => (programs, searcher),
-            Agent::Rust(..) if G::SCHEMA.vocabulary.decisions[point.decision].is_for_files => {
-                return Ok(state.default_option());
-            }
             Agent::Rust(name, strategy) => {
                 return Decision::new(G::SCHEMA, state, self.agents.len(), point, id).ask(name, strategy.as_ref());
             }

@@ -1,6 +1,7 @@
 //! Games that are looked at more closely than a tally allows: by rule, by event, or one deal many times.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -41,8 +42,8 @@ impl Runner {
         self.each(games as usize, watch).into_iter().collect()
     }
 
-    /// Tells `sink` the first `games` games of a design, in order.
-    pub fn tell(&self, design: &Design, games: u64, sink: &mut EventSink<'_>) -> Result<()> {
+    /// Tells `sink` these games of a design, in order.
+    pub fn tell(&self, design: &Design, games: Range<u64>, sink: &mut EventSink<'_>) -> Result<()> {
         let (seatings, threads) = (design.seatings(), self.pool.current_num_threads() as u64);
         let replay = |game: u64| {
             let id = GameId { seed: design.seed, deal: game / seatings.len() as u64, game };
@@ -54,9 +55,9 @@ impl Runner {
                 .try_for_each(|told| told.and_then(|(game, events)| sink(game, &events)).map(|()| self.skip(1)))
         };
         self.pool.install(|| {
-            let (mut told, mut first, mut count) = (Vec::new(), 0, threads);
-            while first < games {
-                let wave = first..games.min(first + count);
+            let (mut told, mut first, mut count) = (Vec::new(), games.start, threads);
+            while first < games.end {
+                let wave = first..games.end.min(first + count);
                 first = wave.end;
                 let (handed, next) =
                     rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect::<Vec<_>>());

@@ -41,6 +41,8 @@ pub(crate) struct Part<'a> {
     /// Tells it from the job's other designs in a shard or a checkpoint.
     pub number: usize,
     pub design: &'a Design,
+    /// Its deals are counted from this one, since other parts play those before it.
+    pub first_deal: u64,
     /// What the observer gets of the tally so far.
     pub estimates: Option<&'a (dyn Fn(&Tally) -> Figures + Sync)>,
     /// Sees the tally each time that it has grown.
@@ -49,7 +51,7 @@ pub(crate) struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn of(design: &'a Design) -> Self {
-        Self { number: 0, design, estimates: None, keep: None }
+        Self { number: 0, design, first_deal: 0, estimates: None, keep: None }
     }
 }
 
@@ -105,6 +107,12 @@ impl Runner {
         Self { is_quiet: true, ..self.clone() }
     }
 
+    /// The same threads and engine, for games that are no part of the job: nobody observes or counts them.
+    #[cfg(feature = "cli")]
+    pub fn apart(&self, cancel: CancelToken) -> Self {
+        Self { cancel, monitor: Arc::new(Monitor::new(None, self.pool.current_num_threads())), ..self.clone() }
+    }
+
     /// Over all the experiments of the job.
     pub fn usage(&self) -> Usage {
         self.monitor.usage()
@@ -144,11 +152,12 @@ impl Runner {
     /// same unbroken run of deals from the first.
     pub fn extend(
         &self,
-        Part { design, estimates, keep, .. }: Part<'_>,
-        mut deals: Range<u64>,
+        Part { design, first_deal, estimates, keep, .. }: Part<'_>,
+        deals: Range<u64>,
         tally: &mut Tally,
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
+        let mut deals = first_deal + deals.start..first_deal + deals.end;
         let keeps_rows = sink.is_some();
         let wanted = (!keeps_rows).then(|| design.plan.columns_read(design.games_per_deal() as usize));
         let mut fold = |wave: Vec<Result<Batch>>| {

@@ -129,7 +129,8 @@ impl<'a> Sample<'a> {
     }
 
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
-        self.with_spread(self.unit(name).change(), |one| {
+        let has_spread = self.variant.has_spread || other.variant.has_spread;
+        self.with_spread_if(has_spread, self.unit(name).change(), |one| {
             match (one.variant.ratio(name), other.variant.ratio(other_name)) {
                 (Some(a), Some(b)) if one.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
                     one.moments.rate_difference(a, b)
@@ -142,8 +143,12 @@ impl<'a> Sample<'a> {
 
     /// Where several trainings played, the interval is at least Student's for the mean of their own values.
     fn with_spread(&self, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
+        self.with_spread_if(self.variant.has_spread, unit, estimate)
+    }
+
+    fn with_spread_if(&self, has_spread: bool, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
         let (pooled, trainings) = (estimate(*self), &self.moments.tally.trainings);
-        if trainings.is_empty() {
+        if !has_spread || trainings.is_empty() {
             return pooled;
         }
         let own = |tally| estimate(Self { moments: Moments { tally, ..self.moments }, ..*self }).value;

@@ -10,8 +10,8 @@ use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
     AnyGame, Branch, CancelToken, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy, Remark,
-    RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, State, Story, TableConfig, Takeover,
-    Work,
+    RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, Solver, State, Story, TableConfig,
+    Takeover, Work,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -179,8 +179,12 @@ impl<G: Game> Simulation for Simulator<G> {
         self.narrator().wins(played, branches, (playouts, self.level), cancel)
     }
 
-    fn solve(&self, id: GameId) -> Option<ExactOdds> {
-        self.game.solve(id)
+    fn check_solver(&self) -> Result<()> {
+        solver::<G>().map(drop)
+    }
+
+    fn solve(&self, id: GameId, cancel: &CancelToken) -> Result<ExactOdds> {
+        solver::<G>()?(&self.game, id, cancel)
     }
 
     fn sections(&self, estimates: &dyn Estimates) -> Vec<Section> {
@@ -190,4 +194,8 @@ impl<G: Game> Simulation for Simulator<G> {
     fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark> {
         G::remarks(estimates)
     }
+}
+
+fn solver<G: Game>() -> Result<Solver<G>> {
+    G::SOLVER.ok_or_else(|| Error::input(format!("{} has no solver", G::SCHEMA.name)).help("`run` estimates its odds"))
 }

@@ -1,6 +1,5 @@
 //! One experiment at each of the tables that a game must work at.
 
-use super::adapt::Adapt;
 use super::diff::{Diff, Differences};
 use super::effort::Wanted;
 use super::goals::{relative_overshoot, shortfall, worst_of};
@@ -10,7 +9,7 @@ use super::totals::few_warnings;
 use crate::engine::{Part, RowSink, Runner, TallySource};
 use crate::error::{Error, Result};
 use crate::request::Options;
-use crate::scenario::{Across, Goal, Override, Scenario};
+use crate::scenario::{Across, Goal, Override, Scenario, Vary};
 use crate::stats::{Margin, Summary, Tally, Verdict};
 
 /// The parts of one table's experiment have numbers below this.
@@ -48,9 +47,8 @@ impl AtEachTable<Run> {
             let error = Error::input("rules can be explained for one table only, but `across` gives several");
             return Err(error.help("set one table's values, and leave the others out").example("across", "none"));
         }
-        let prepare = |tables: &[Scenario]| Run::prepare(&tables[0], &options_at(tables, options)?, runner);
-        let runs = Self::prepare(std::slice::from_ref(scenario), prepare)?;
-        check_adapt(runs.experiments.iter().map(|run| &run.scenario), options).map(|()| runs)
+        let runs = Self::prepare(std::slice::from_ref(scenario), |tables| Run::prepare(&tables[0], options, runner))?;
+        check_adapt(scenario, &scenario.across).map(|()| runs)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<RunOutcome>> {
@@ -65,18 +63,15 @@ impl AtEachTable<Run> {
 
 impl AtEachTable<Diff> {
     /// The baseline comes first.
-    pub fn diffs(scenarios: &[Scenario], options: &Options, wanted: &Wanted, runner: &Runner) -> Result<Self> {
+    pub fn diffs(scenarios: &[Scenario], wanted: &Wanted, runner: &Runner) -> Result<Self> {
         Diff::check_games(scenarios)?;
-        let prepare = |tables: &[Scenario]| {
-            Diff::prepare(&tables[0], &tables[1..], &options_at(tables, options)?, wanted.clone(), runner)
-        };
-        let mut diffs = Self::prepare(scenarios, prepare)?;
+        let mut diffs =
+            Self::prepare(scenarios, |tables| Diff::prepare(&tables[0], &tables[1..], wanted.clone(), runner))?;
         Diff::align(&mut diffs.plan.scenarios);
+        for scenario in scenarios {
+            check_adapt(scenario, &diffs.plan.across)?;
+        }
         Ok(diffs)
-    }
-
-    pub fn check_adapt(self, options: &Options) -> Result<Self> {
-        check_adapt(self.experiments.iter().flat_map(|diff| &diff.scenarios), options).map(|()| self)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<Differences>> {
@@ -108,6 +103,7 @@ impl<T> AtEachTable<T> {
         let (mut later_games, mut outcomes) = (self.experiments.iter().map(likely_games).sum::<u64>(), Vec::new());
         for (table, experiment) in self.experiments.into_iter().enumerate() {
             later_games -= likely_games(&experiment);
+            let table = Vary::written_number(self.plan.across.iter().map(|across| &across.values), table);
             outcomes.push(measure(experiment, &OneTable { source, table, later_games })?);
         }
         let (goals, summaries) = (&self.plan.scenarios[0].goals, outcomes.iter().map(summary).collect::<Vec<_>>());
@@ -168,17 +164,11 @@ impl<T> FoundAcross<T> {
     }
 }
 
-/// `options`, but without `adapt` if nobody adapts in any of these versions of one table.
-fn options_at(versions: &[Scenario], options: &Options) -> Result<Options> {
-    let adapts =
-        Adapt::of(options, versions)?.is_some_and(|adapt| versions.iter().any(|version| adapt.applies_to(version)));
-    Ok(Options { adapt: options.adapt.clone().filter(|_| adapts), ..options.clone() })
-}
-
-/// Refuses an `adapt` that applies at none of the tables.
-fn check_adapt<'a>(tables: impl Iterator<Item = &'a Scenario>, options: &Options) -> Result<()> {
-    let tables: Vec<Scenario> = tables.cloned().collect();
-    Adapt::of(options, &tables)?.map_or(Ok(()), |adapt| adapt.check(&tables, &[]))
+/// Refuses tables that differ in a parameter which the players learn.
+fn check_adapt(scenario: &Scenario, across: &[Across]) -> Result<()> {
+    let Some(adapt) = &scenario.adapt else { return Ok(()) };
+    let tables: Vec<Scenario> = scenario.tables_of(across)?.into_iter().map(|table| table.scenario).collect();
+    adapt.check(&tables, &[], 0).map(drop)
 }
 
 /// Says which table an error is about, if there are several.

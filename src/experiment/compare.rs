@@ -78,7 +78,7 @@ impl Compare {
         };
         let alone = |name: &String| seated(&scenario, name, name);
         let own_tables: Vec<TableConfig> = strategies.iter().map(alone).collect::<Result<_>>()?;
-        let effort = Effort::new(games_to_play(&scenario, &own_tables, USUAL_GAMES_EACH), options.precision)?;
+        let effort = Effort::new(games_to_play(&scenario, &own_tables, USUAL_GAMES_EACH), &scenario)?;
 
         let design = Design::new(&own_tables, scenario.seed, false, runner.engine)?;
         let names = if options.by.is_empty() { &["win_rate".to_owned()][..] } else { &options.by };
@@ -86,7 +86,7 @@ impl Compare {
         let measures: Vec<Measure> = names.iter().map(measure).collect::<Result<_>>()?;
         // Goals judge the ranking by the first measure.
         let figures = strategies.iter().map(|name| (measures[0].of(name), measures[0].unit)).collect();
-        Measurable { figures, lacks: "the ranking has no figure" }.check(&scenario.goals)?;
+        Measurable { figures, lacks: "the ranking has no figure", scenario: &scenario }.check(&scenario.goals)?;
         let (listed, against, fair_share) = (listed.to_vec(), options.against.clone(), design.row_schema(0).fair_share);
         Ok(Self { scenario, listed, against, strategies, tables, measures, effort, fair_share, warnings })
     }

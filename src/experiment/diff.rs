@@ -1,6 +1,6 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
-use super::adapt::{Adapt, Adapted, adapted_designs};
+use super::adapt::{Adapted, adapted_designs};
 use super::by_file;
 use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
 use super::goals::{Measurable, worst_verdicts};
@@ -8,7 +8,6 @@ use super::totals::{distinct, few_warnings};
 use crate::engine::{Design, Part, Runner, Sample, TallySource};
 use crate::error::{Error, Result};
 use crate::model::{RowSchema, TableConfig, unless_cancelled};
-use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally, Unit, holm, size_of_change};
 
@@ -16,7 +15,6 @@ use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally
 pub(crate) struct Diff {
     /// The baseline first.
     pub scenarios: Vec<Scenario>,
-    pub adapt: Option<Adapt>,
     pub effort: Effort,
     wanted: Wanted,
     warnings: Vec<String>,
@@ -62,36 +60,33 @@ pub(crate) struct Change {
 }
 
 impl Diff {
-    pub fn prepare(
-        baseline: &Scenario,
-        variants: &[Scenario],
-        options: &Options,
-        wanted: Wanted,
-        runner: &Runner,
-    ) -> Result<Self> {
+    pub fn prepare(baseline: &Scenario, variants: &[Scenario], wanted: Wanted, runner: &Runner) -> Result<Self> {
         let mut scenarios: Vec<Scenario> = [baseline].into_iter().chain(variants).cloned().collect();
-        let adapt = Adapt::of(options, &scenarios)?;
         Self::align(&mut scenarios);
         let checked: Vec<Checked> = scenarios.iter().map(Scenario::resolve).collect::<Result<_>>()?;
         let tables = checked.iter().map(|checked| &checked.table);
         let design = Design::new(tables.clone(), baseline.seed, false, runner.engine)?;
-        Measurable::of(design.row_schemas(), "this table has no metric").check(&baseline.goals)?;
-        adapt.iter().try_for_each(|adapt| adapt.check(&scenarios, &[]))?;
-        let effort = Effort::new(games_to_play(baseline, tables, USUAL_GAMES_EACH), options.precision)?;
+        Measurable::of(baseline, design.row_schemas(), "this table has no metric").check(&baseline.goals)?;
+        let effort = Effort::new(games_to_play(baseline, tables, USUAL_GAMES_EACH), baseline)?;
         let mut warnings: Vec<String> = checked.iter().flat_map(|checked| checked.warnings.clone()).collect();
-        warnings.extend(adapt.as_ref().and_then(|adapt| adapt.warning(effort.likely_games())));
+        for adapt in scenarios.iter().filter_map(Scenario::seated_adapt) {
+            let is_alike = |scenario: &&Scenario| scenario.adapt.as_ref().is_some_and(|own| own.key() == adapt.key());
+            let alike: Vec<Scenario> = scenarios.iter().filter(is_alike).cloned().collect();
+            warnings.extend(adapt.check(&alike, &[], effort.likely_games())?);
+        }
         if variants.iter().any(|other| (other.seed, other.rotate) != (baseline.seed, baseline.rotate)) {
             warnings
                 .push("the scenarios all use the first one's `seed` and `rotate`, so that their deals match".into());
         }
-        Ok(Self { scenarios, adapt, effort, wanted, warnings: few_warnings(warnings) })
+        Ok(Self { scenarios, effort, wanted, warnings: few_warnings(warnings) })
     }
 
-    /// Gives the later scenarios the first one's games, seed, rotation and goals.
+    /// Gives the later scenarios the first one's games, precision, seed, rotation and goals.
     pub(super) fn align(scenarios: &mut [Scenario]) {
         let [baseline, variants @ ..] = scenarios else { return };
         for variant in variants {
             (variant.games, variant.seed, variant.rotate) = (baseline.games, baseline.seed, baseline.rotate);
+            variant.precision = baseline.precision;
             variant.goals.clone_from(&baseline.goals);
         }
     }
@@ -108,12 +103,12 @@ impl Diff {
 
     pub fn likely_games(&self) -> u64 {
         let (games, sides) = (self.effort.likely_games(), self.scenarios.len() as u64);
-        games * sides + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(sides, games))
+        let adapting = self.scenarios.iter().filter_map(Scenario::seated_adapt);
+        sides * games + adapting.map(|adapt| adapt.lone_games(games)).sum::<u64>()
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
-        let (adapted, adapting_games) =
-            unless_cancelled(self.settle(source))?.unwrap_or((vec![None; self.scenarios.len()], 0));
+        let adapted = unless_cancelled(self.settle(source))?.unwrap_or(vec![None; self.scenarios.len()]);
         let (designs, last_table) = self.designs(&adapted, source.runner())?;
         let design = &designs[0];
         source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
@@ -121,7 +116,7 @@ impl Diff {
         let estimates = |tally: &Tally| first_changes(design, tally);
         let part = Part { estimates: Some(&estimates), ..Part::of(design) };
         let (tally, mut totals) = self.effort.spend_on(source, (part, &designs), margins, None)?;
-        totals.adapting_games = adapting_games;
+        totals.adapting_games = adapted.iter().flatten().map(|adapted| adapted.games).sum();
 
         let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
         let side = |index: usize| Side {
@@ -151,11 +146,20 @@ impl Diff {
         Ok(Differences { diff: self, summary, baseline, headlines, variants })
     }
 
-    /// What each scenario's players settle on, and the games that it took.
-    fn settle(&self, source: &dyn TallySource) -> Result<(Vec<Option<Adapted>>, u64)> {
-        let Some(adapt) = &self.adapt else { return Ok((vec![None; self.scenarios.len()], 0)) };
-        source.expect(self.likely_games());
-        adapt.settle_each(&self.scenarios, self.effort.likely_games(), source)
+    /// What each scenario's players settle on. Each side is trained as a run of it would be.
+    fn settle(&self, source: &dyn TallySource) -> Result<Vec<Option<Adapted>>> {
+        if self.scenarios.iter().any(|scenario| scenario.seated_adapt().is_some()) {
+            source.expect(self.likely_games());
+        }
+        let games = self.effort.likely_games();
+        let mut settled = Vec::new();
+        for (side, scenario) in self.scenarios.iter().enumerate() {
+            settled.push(match &scenario.adapt {
+                Some(adapt) => adapt.settle((scenario, side), games, None, source)?,
+                None => None,
+            });
+        }
+        Ok(settled)
     }
 
     /// Also returns the last scenario's table, whose goals are judged on each of its files too.

@@ -1,5 +1,7 @@
 //! How many games an experiment plays, and which metrics it counts in them.
 
+use std::ops::Range;
+
 use super::goals::Measurable;
 use super::totals::Totals;
 use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
@@ -28,7 +30,7 @@ pub(super) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) 
     let tables: Vec<_> = scenarios.iter().map(|scenario| Ok(scenario.resolve()?.table)).collect::<Result<_>>()?;
     let row_schema = |table: &TableConfig| Ok(table.game.prepare(table, 0, runner.engine)?.row_schema().clone());
     let row_schemas: Vec<RowSchema> = tables.iter().map(row_schema).collect::<Result<_>>()?;
-    let measurable = Measurable::of(&row_schemas, "no table has a metric");
+    let measurable = Measurable::of(&scenarios[0], &row_schemas, "no table has a metric");
     measurable.check(&scenarios[0].goals)?;
     names.iter().try_for_each(|name| measurable.unit(name).map(drop))?;
     Ok((games_to_play(&scenarios[0], &tables, USUAL_GAMES_EACH), row_schemas))
@@ -75,10 +77,10 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    /// A precision, if there is one, takes the place of `games`.
-    pub(super) fn new(games: u64, precision: Option<f64>) -> Result<Self> {
+    /// The scenario's precision, if it has one, takes the place of `games`.
+    pub(super) fn new(games: u64, scenario: &Scenario) -> Result<Self> {
         let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
-        match precision {
+        match scenario.precision {
             None => Ok(Self::Games(games)),
             Some(precision) if (finest..=0.5).contains(&precision) => Ok(Self::Precision(precision)),
             Some(precision) => Err(Error::input(format!(
@@ -96,28 +98,42 @@ impl Effort {
         }
     }
 
-    /// [`Self::spend`] for a part that has a design for each training of its players. They share the games equally.
+    /// [`Self::spend`] for a part that has a design for each training of its players. Each plays its share of the deals.
     pub(super) fn spend_on(
         self,
         source: &dyn TallySource,
         (part, designs): (Part<'_>, &[Design]),
         margins: impl Fn(&Tally) -> Vec<Margin>,
-        sink: Option<&mut RowSink<'_>>,
+        mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {
         if designs.len() == 1 {
             return self.spend(source, part, margins, sink);
         }
-        let each = Self::Games(self.likely_games().div_ceil(designs.len() as u64));
         let (mut tallies, mut totals) = (Vec::new(), Totals::default());
-        for (index, design) in designs.iter().enumerate() {
-            let own = Part { number: part.number + index * MAX_POINTS, ..Part::of(design) };
-            let (tally, played) = each.spend(source, own, &margins, None)?;
+        for (index, (design, deals)) in designs.iter().zip(self.shares(designs)).enumerate() {
+            let own = Part { number: part.number + index * MAX_POINTS, first_deal: deals.start, ..Part::of(design) };
+            let effort = Self::Games(design.games_in(deals.end - deals.start));
+            let (tally, played) = effort.spend(source, own, &margins, sink.as_deref_mut())?;
             tallies.push(tally);
             totals.add(played);
         }
         let tally = Tally::of_trainings(tallies);
+        if let Self::Precision(_) = self {
+            totals.widest = Margin::widest(margins(&tally));
+        }
         part.estimates.iter().for_each(|estimates| source.runner().publish(|| (String::new(), estimates(&tally))));
         Ok((tally, totals))
+    }
+
+    /// The deals of each of several trainings' designs. No number of games narrows the spread between those, so a
+    /// precision gets the games that would reach it without that spread, even at a rate of a half.
+    pub(super) fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
+        let games = match self {
+            Self::Games(games) => games,
+            Self::Precision(_) => self.likely_games() / 3 * 4 + 4,
+        };
+        let (deals, count) = (designs[0].deals_for(games), designs.len() as u64);
+        (0..count).map(|index| deals * index / count..deals * (index + 1) / count).collect()
     }
 
     /// `margins` gives those of the intervals that a precision watches.

@@ -2,27 +2,56 @@
 
 use crate::error::{Error, Result};
 use crate::model::RowSchema;
-use crate::scenario::Goal;
+use crate::scenario::{Goal, Scenario, seat_number};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 
 /// The figures that a job's goals may name.
-pub(super) struct Measurable {
+pub(super) struct Measurable<'a> {
     pub figures: Vec<(String, Unit)>,
     /// Starts the error for any other name: `no table has a metric`.
     pub lacks: &'static str,
+    pub scenario: &'a Scenario,
 }
 
-impl Measurable {
-    /// The metrics of any of these tables.
-    pub fn of<'a>(row_schemas: impl IntoIterator<Item = &'a RowSchema>, lacks: &'static str) -> Self {
+impl<'a> Measurable<'a> {
+    /// The metrics of any of these tables of `scenario`.
+    pub fn of<'r>(
+        scenario: &'a Scenario,
+        row_schemas: impl IntoIterator<Item = &'r RowSchema>,
+        lacks: &'static str,
+    ) -> Self {
         let metrics = row_schemas.into_iter().flat_map(|row_schema| &row_schema.metrics);
-        Self { figures: metrics.map(|metric| (metric.name.clone(), metric.unit())).collect(), lacks }
+        Self { figures: metrics.map(|metric| (metric.name.clone(), metric.unit())).collect(), lacks, scenario }
     }
 
     pub fn unit(&self, name: &str) -> Result<Unit> {
-        let known = self.figures.iter().map(|(known, _)| known);
-        let unknown = || Error::input(format!("{} `{name}`", self.lacks)).suggest(name, known);
-        self.figures.iter().find(|(known, _)| known == name).map(|(_, unit)| *unit).ok_or_else(unknown)
+        if let Some((_, unit)) = self.figures.iter().find(|(known, _)| known == name) {
+            return Ok(*unit);
+        }
+        let error = Error::input(format!("{} `{name}`", self.lacks));
+        Err(match self.why_absent(name) {
+            Some(reason) => error.help(reason),
+            None => error.suggest(name, self.figures.iter().map(|(known, _)| known)),
+        })
+    }
+
+    /// If `name` is no misspelling, but a metric that other tables of this game have: why it is not here.
+    fn why_absent(&self, name: &str) -> Option<String> {
+        let is_measured = |family: &str| self.figures.iter().any(|(known, _)| known.starts_with(&format!("{family}.")));
+        let has_seats = self.figures.iter().any(|(known, _)| known == "win_rate.seat1");
+        match name.split_once('.') {
+            Some((family, player)) if is_measured(family) && self.scenario.knows_strategy(player) => Some(format!(
+                "`{player}` has no seat here, and a goal can name only those who play wherever it is judged"
+            )),
+            Some((family, player)) if is_measured(family) && has_seats => {
+                seat_number(player).map(|seat| format!("there is no seat {seat} here"))
+            }
+            None if has_seats => {
+                let (_, meaning) = self.scenario.schema().all_metrics().find(|(metric, _)| *metric == name)?;
+                Some(format!("only some tables have it: {meaning}"))
+            }
+            _ => None,
+        }
     }
 
     pub fn check(&self, goals: &[Goal]) -> Result<()> {

@@ -11,7 +11,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub(super) fn new(scenario: &Scenario, keys: Vec<Vary>) -> Result<Self> {
-        let points: f64 = keys.iter().map(|key| key.len() as f64).product();
+        let points = Vary::written_combinations(&keys);
         if points > MAX_POINTS as f64 {
             let error = Error::input(format!("these are {points} points, and the limit for a sweep is 100,000"));
             return Err(error.help("take larger steps, or let `tune` search them"));

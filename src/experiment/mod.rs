@@ -12,6 +12,7 @@ mod effort;
 mod follow;
 mod goals;
 mod grid;
+mod habit;
 mod measure;
 mod pick;
 mod query;
@@ -23,7 +24,7 @@ mod train;
 mod tune;
 
 pub(crate) use across::{AcrossPlan, AtEachTable, FoundAcross};
-pub(crate) use adapt::{Adapt, Adapted, TRAININGS, train_on};
+pub(crate) use adapt::{Adapted, TRAININGS, train_on};
 #[cfg(feature = "breakdown")]
 pub(crate) use breakdown::{Breakdown, BrokenDown, PlayerGroup};
 pub(crate) use by_file::OnFile;
@@ -33,6 +34,7 @@ pub(crate) use effort::{Effort, Wanted, games_to_play};
 #[cfg(feature = "cli")]
 pub(crate) use follow::{Chances, Followed};
 pub(crate) use grid::overrides_text;
+pub(crate) use habit::Habit;
 pub(crate) use measure::Measure;
 pub(crate) use pick::Pick;
 pub(crate) use query::FINAL_PREFIX;
@@ -41,4 +43,4 @@ pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use sweep::{Heading, Skipped, Sweep, Swept, SweptPoint};
 pub(crate) use totals::distinct;
 pub(crate) use train::{Challenger, ChallengerKind, LEAST_BUDGET, Train, Trained};
-pub(crate) use tune::{Candidate, KeyEffect, OtherTable, Standing, Tune, Tuned};
+pub(crate) use tune::{Candidate, Fragile, KeyEffect, OtherTable, Standing, Tune, Tuned};

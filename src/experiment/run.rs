@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 
-use super::adapt::{Adapt, Adapted, adapted_designs, adapted_scenario};
+use super::adapt::{Adapted, adapted_designs, adapted_scenario};
 use super::by_file::{self, OnFile};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
 use super::goals::Measurable;
@@ -12,7 +12,7 @@ use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, TallySourc
 use crate::error::Result;
 use crate::model::{Metric, RowColumn, RowSchema, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
-use crate::scenario::{Checked, Scenario};
+use crate::scenario::{Adapt, Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
 
 const USUAL_GAMES: u64 = 1_000_000;
@@ -32,21 +32,21 @@ pub(crate) struct Sinks<'a> {
 
 /// A run whose input has all been checked.
 pub(crate) struct Run {
-    pub(super) scenario: Scenario,
+    scenario: Scenario,
     checked: Checked,
     explains: bool,
-    pub(super) adapt: Option<Adapt>,
+    /// `None` unless someone at this table adapts.
+    adapt: Option<Adapt>,
     effort: Effort,
-    /// One, unless its players have been trained.
+    /// One, unless its players have been trained to different values.
     designs: Vec<Design>,
 }
 
 pub(crate) struct RunOutcome {
     /// It names the games that were really played, so that it gives this result again.
     pub scenario: Scenario,
-    /// With what its players settled on, if they adapt. Examples are its games.
+    /// With the values of its players' first training, if they adapt. Examples are its games.
     pub played: Scenario,
-    pub adapt: Option<Adapt>,
     pub adapted: Option<Adapted>,
     pub table: TableConfig,
     pub summary: Summary,
@@ -66,14 +66,16 @@ pub(crate) struct RuleUse {
 
 impl Run {
     pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
-        let (mut checked, adapt) = (scenario.resolve()?, Adapt::of(options, std::slice::from_ref(scenario))?);
+        let mut checked = scenario.resolve()?;
+        let adapt = scenario.seated_adapt().cloned();
         // Trainings take many times the games that measure them.
-        let usual = if adapt.as_ref().is_some_and(Adapt::trains) { USUAL_GAMES_EACH } else { USUAL_GAMES };
-        let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), options.precision)?;
+        let usual = if adapt.is_some() { USUAL_GAMES_EACH } else { USUAL_GAMES };
+        let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), scenario)?;
         let designs = designs(scenario, &checked.table, None, runner)?;
-        Measurable::of(designs[0].row_schemas(), "this table has no metric").check(&scenario.goals)?;
-        adapt.iter().try_for_each(|adapt| adapt.check(std::slice::from_ref(scenario), &[]))?;
-        checked.warnings.extend(adapt.as_ref().and_then(|adapt| adapt.warning(effort.likely_games())));
+        Measurable::of(scenario, designs[0].row_schemas(), "this table has no metric").check(&scenario.goals)?;
+        if let Some(adapt) = &adapt {
+            checked.warnings.extend(adapt.check(std::slice::from_ref(scenario), &[], effort.likely_games())?);
+        }
         Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, adapt, effort, designs })
     }
 
@@ -84,7 +86,7 @@ impl Run {
 
     pub fn likely_games(&self) -> u64 {
         let games = self.effort.likely_games();
-        games + self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(1, games))
+        games + self.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(games))
     }
 
     /// Also measures the metrics that `define` makes, for [`RunOutcome::sample`].
@@ -102,25 +104,26 @@ impl Run {
 
     /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
     pub fn measure(mut self, source: &dyn TallySource, mut sinks: Sinks<'_>) -> Result<RunOutcome> {
-        let (adapted, adapting_games) = unless_cancelled(self.settle(source))?.unwrap_or_default();
+        let adapted = unless_cancelled(self.settle(source))?.flatten();
         let (tally, mut totals) = self.count(source, sinks.log.as_deref_mut())?;
-        let Self { scenario, checked: Checked { table, mut warnings }, adapt, mut designs, effort, .. } = self;
-        // Players adapt by the games that were asked for, so only those give this result again.
-        let games = if adapt.is_some() { effort.likely_games() } else { totals.games.max(1) };
-        let design = designs.swap_remove(0);
-        totals.adapting_games = adapting_games;
+        totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
         let mut rule_use = None;
         if self.explains && !totals.is_partial {
-            let deals = tally.units.min(design.deals_for(EXPLAINED_GAMES));
-            let counts = unless_cancelled(source.runner().count_rules(&design, deals))?;
-            rule_use = counts.map(|counts| RuleUse { games: design.games_in(deals), counts });
+            rule_use = unless_cancelled(self.count_rules(&tally, source.runner()))?;
             totals.is_partial = rule_use.is_none();
         }
         if let Some((mut sink, most)) = sinks.events.filter(|_| !totals.is_partial) {
-            source.runner().expect(most.min(totals.games));
-            totals.is_partial =
-                unless_cancelled(source.runner().tell(&design, most.min(totals.games), &mut sink))?.is_none();
+            let told = self.tell(most.min(totals.games), &mut sink, source.runner());
+            totals.is_partial = unless_cancelled(told)?.is_none();
         }
+        let Self { scenario, checked: Checked { table, mut warnings }, adapt, mut designs, effort, .. } = self;
+        // Players adapt by the effort that was asked for, so only that gives this result again.
+        let scenario = match (adapt, effort) {
+            (None, _) => scenario.with_games(totals.games.max(1)),
+            (Some(_), Effort::Games(games)) => scenario.with_games(games),
+            (Some(_), Effort::Precision(_)) => scenario,
+        };
+        let design = designs.swap_remove(0);
         let sample = design.sample(&tally, 0);
         let goals = sample.judge_all(&scenario.goals);
         let by_file = by_file::results(&design, &tally, (0, &table), &scenario.goals);
@@ -128,8 +131,7 @@ impl Run {
         let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };
         Ok(RunOutcome {
             played: adapted_scenario(&scenario, adapted.as_ref(), 0)?,
-            scenario: scenario.with_games(games),
-            adapt,
+            scenario,
             adapted,
             table,
             summary,
@@ -141,14 +143,33 @@ impl Run {
         })
     }
 
-    /// Lets the players adapt, if they do. Returns what they settle on, and the games that it took.
-    fn settle(&mut self, source: &dyn TallySource) -> Result<(Option<Adapted>, u64)> {
-        let Some(adapt) = &self.adapt else { return Ok((None, 0)) };
+    /// Lets the players adapt, if they do.
+    fn settle(&mut self, source: &dyn TallySource) -> Result<Option<Adapted>> {
+        let Some(adapt) = &self.adapt else { return Ok(None) };
         source.expect(self.likely_games());
-        let (mut adapted, games) =
-            adapt.settle_each(std::slice::from_ref(&self.scenario), self.effort.likely_games(), source)?;
-        self.designs = designs(&self.scenario, &self.checked.table, adapted[0].as_ref(), source.runner())?;
-        Ok((adapted.swap_remove(0), games))
+        let adapted = adapt.settle((&self.scenario, 0), self.effort.likely_games(), None, source)?;
+        self.designs = designs(&self.scenario, &self.checked.table, adapted.as_ref(), source.runner())?;
+        Ok(adapted)
+    }
+
+    /// In the games of the first training, if there were several.
+    fn count_rules(&self, tally: &Tally, runner: &Runner) -> Result<RuleUse> {
+        let design = &self.designs[0];
+        let played = tally.trainings.first().unwrap_or(tally).units;
+        let deals = played.min(design.deals_for(EXPLAINED_GAMES));
+        Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
+    }
+
+    /// Tells `sink` the events of the first `games` games.
+    fn tell(&self, games: u64, sink: &mut EventSink<'_>, runner: &Runner) -> Result<()> {
+        runner.expect(games);
+        if let [design] = &self.designs[..] {
+            return runner.tell(design, 0..games, sink);
+        }
+        for (design, deals) in self.designs.iter().zip(self.effort.shares(&self.designs)) {
+            runner.tell(design, design.games_in(deals.start)..design.games_in(deals.end).min(games), sink)?;
+        }
+        Ok(())
     }
 
     fn count(&self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {

@@ -61,11 +61,14 @@ impl OneGame {
         Ok(Replay { game: self, summary, story, picked: None })
     }
 
+    pub fn check_solver(self) -> Result<Self> {
+        self.simulation.check_solver().map(|()| self)
+    }
+
     /// Where the odds depend on the deal, they are for this game's.
-    pub fn solve(self) -> Result<Solved> {
-        let name = self.scenario.schema().name;
-        let unsolved = || Error::input(format!("{name} has no solver")).help("`run` estimates its odds");
-        let odds = self.simulation.solve(self.id).ok_or_else(unsolved)?;
+    pub fn solve(self, runner: &Runner) -> Result<Solved> {
+        runner.cancel.check()?;
+        let odds = self.simulation.solve(self.id, &runner.cancel)?;
         let summary = Summary { metrics: odds.metrics.clone(), warnings: self.warnings.clone(), ..Summary::default() };
         Ok(Solved { game: self, summary, odds })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::adapt::{Adapt, Adapted, adapted_designs};
+use super::adapt::{Adapted, adapted_designs};
 use super::effort::{Effort, Wanted, survey, watched_margins};
 use super::goals::{shortfall, worst_verdicts};
 use super::grid::{Grid, overrides_text};
@@ -22,7 +22,6 @@ const POINTS_AT_ONCE: usize = 2048;
 pub(crate) struct Sweep {
     pub scenario: Scenario,
     pub grid: Grid,
-    pub adapt: Option<Adapt>,
     pub effort: Effort,
     wanted: Wanted,
     /// The points to play.
@@ -81,8 +80,7 @@ impl Sweep {
         let mut sweep = Self {
             grid: Grid::new(scenario, keys)?,
             scenario: scenario.clone(),
-            effort: Effort::new(0, options.precision)?,
-            adapt: Adapt::of(options, std::slice::from_ref(scenario))?,
+            effort: Effort::new(0, scenario)?,
             wanted,
             asked: options.show.clone(),
             valid: Vec::new(),
@@ -91,24 +89,25 @@ impl Sweep {
             warnings: Vec::new(),
         };
         let tables = sweep.sort_out_points(runner)?;
-        sweep.adapt.iter().try_for_each(|adapt| adapt.check(&tables, &sweep.grid.keys))?;
         let (games, row_schemas) = survey(&tables, &options.show, runner)?;
-        sweep.effort = Effort::new(games, options.precision)?;
+        sweep.effort = Effort::new(games, scenario)?;
         sweep.shown = sweep.shown_metrics(&row_schemas);
         sweep.warnings.extend(sweep.skipped_warning());
-        sweep.warnings.extend(sweep.adapt.as_ref().and_then(|adapt| adapt.warning(games)));
+        if let Some(adapt) = &scenario.adapt {
+            sweep.warnings.extend(adapt.check(&tables, &sweep.grid.keys, sweep.effort.likely_games())?);
+        }
         sweep.drop_unused_values()?;
         Ok(sweep)
     }
 
     pub fn measure(self, source: &dyn TallySource) -> Result<Swept> {
         let each = self.effort.likely_games();
-        let (points, adapt) = (self.valid.len() as u64, self.adapt.as_ref());
-        source.expect(
-            each.saturating_mul(points).saturating_add(adapt.map_or(0, |adapt| adapt.likely_games_at(points, each))),
-        );
-        // Players who are trained start from an earlier point's values.
-        let at_once = if adapt.is_some_and(Adapt::trains) { 1 } else { POINTS_AT_ONCE };
+        let (points, adapt) = (self.valid.len() as u64, self.scenario.adapt.as_ref());
+        let training = adapt.map_or(0, |adapt| adapt.stage_games(each));
+        // The first point warms up too.
+        source.expect((each + training).saturating_mul(points).saturating_add(training));
+        // Players who adapt start from an earlier point's values.
+        let at_once = if adapt.is_some() { 1 } else { POINTS_AT_ONCE };
         let mut totals = Totals::default();
         let mut swept = Swept { sweep: self, summary: Summary::default(), metrics: Vec::new(), points: Vec::new() };
         for numbers in swept.sweep.valid.clone().chunks(at_once) {
@@ -196,13 +195,10 @@ impl Sweep {
         runner.cancel.check()?;
         let overrides = self.grid.overrides(number);
         let scenario = self.scenario.with_all(&overrides)?;
-        let (games, mut start, mut adapted) = (self.effort.likely_games(), None, None);
-        if let Some(adapt) = &self.adapt {
-            if neighbour.is_none() {
-                start = adapt.warm_up((&scenario, number), games, source)?;
-            }
-            adapted = adapt.settle((&scenario, number), games, neighbour.or(start.as_ref()), source)?;
-        }
+        let adapted = match &scenario.adapt {
+            Some(adapt) => adapt.settle((&scenario, number), self.effort.likely_games(), neighbour, source)?,
+            None => None,
+        };
         let designs = adapted_designs(&[(&scenario, adapted.as_ref())], (scenario.seed, runner.engine), |design| {
             self.wanted.track(design);
             design.track_goals(&scenario.goals);
@@ -210,9 +206,9 @@ impl Sweep {
         let design = &designs[0];
 
         let margins = |tally: &Tally| watched_margins(&design.sample(tally, 0));
-        let (tally, mut totals) =
-            self.effort.spend_on(source, (Part { number, ..Part::of(design) }, &designs), margins, None)?;
-        totals.adapting_games = adapted.iter().chain(&start).map(|adapted| adapted.games).sum();
+        let part = Part { number: Vary::written_number(self.grid.keys.iter(), number), ..Part::of(design) };
+        let (tally, mut totals) = self.effort.spend_on(source, (part, &designs), margins, None)?;
+        totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
         // A merge shows a point with games missing, but a cancelled sweep drops it.
         if totals.is_partial {
             runner.cancel.check()?;
@@ -244,7 +240,7 @@ impl Swept {
 
     /// What the players settled on next to this point, or else at the latest point where they were trained.
     fn adapted_near(&self, number: usize) -> Option<&Adapted> {
-        self.sweep.adapt.as_ref().filter(|adapt| adapt.trains())?;
+        self.sweep.scenario.adapt.as_ref()?;
         let neighbour = self.sweep.grid.neighbour(number).and_then(|neighbour| self.point(neighbour));
         let mut near = neighbour.into_iter().chain(self.points.iter().rev()).filter_map(|point| point.adapted.as_ref());
         near.find(|adapted| !adapted.changes.is_empty())

@@ -21,6 +21,9 @@ use crate::stats::{Midgame, Rows};
 pub(crate) trait Game: Sized + Send + Sync + 'static {
     const SCHEMA: &'static Schema;
 
+    /// Works out the exact odds, for `solve`.
+    const SOLVER: Option<Solver<Self>> = None;
+
     type Event;
 
     /// The reference engine: one game, played as the rulebook tells it.
@@ -72,11 +75,6 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         None
     }
 
-    /// The exact odds, if the game has a solver.
-    fn solve(&self, _id: GameId) -> Option<ExactOdds> {
-        None
-    }
-
     /// The game's own tables and charts for `run`.
     fn sections(&self, _row_schema: &RowSchema, _estimates: &dyn Estimates) -> Vec<Section> {
         Vec::new()
@@ -87,6 +85,9 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Vec::new()
     }
 }
+
+/// Where the odds depend on the deal, it solves the deal of this game.
+pub(crate) type Solver<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;
 
 /// Plays many games side by side. It must settle each event with the random number that the game's [`State`] uses.
 pub(crate) trait Kernel<G: Game>: Send + Sync {

@@ -21,7 +21,7 @@ pub use bot::{Decision, Strategy, View};
 pub use cancel::CancelToken;
 pub(crate) use cancel::unless_cancelled;
 pub(crate) use facts::{Fact, PlayerRow};
-pub(crate) use game::{Game, Kernel, Work};
+pub(crate) use game::{Game, Kernel, Solver, Work};
 pub(crate) use playthrough::{Branch, OfferedOption, Playthrough, Step, Stop, Takeover};
 pub(crate) use row_schema::{
     Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER, write_ending,
@@ -29,7 +29,7 @@ pub(crate) use row_schema::{
 pub(crate) use rule_file::{FileKind, Reading, RuleFile};
 pub(crate) use rule_values::{RuleValues, Value};
 pub(crate) use rulebook::Rulebook;
-pub(crate) use schema::{Aftermath, Domain, Key, ListBy, Origin, Outputs, Preset, Schema, bundled};
+pub(crate) use schema::{Aftermath, Domain, Key, ListBy, Origin, Preset, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments};
 pub(crate) use story::{Details, PackedEvents, Story, StoryEvent};

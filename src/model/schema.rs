@@ -30,8 +30,6 @@ pub(crate) struct Schema {
     pub default_players: usize,
     /// Starter files for the keys of [`Domain::Files`], as `(name, text)`.
     pub samples: &'static [(&'static str, &'static str)],
-    /// The tables and charts that its own sections, solver and report add.
-    pub outputs: &'static [Outputs],
 }
 
 /// The part of a game that goes on after it is won. Winning cannot say how to play it, so training leaves it alone.
@@ -44,14 +42,6 @@ pub(crate) struct Aftermath {
     pub decisions: &'static [usize],
     /// Those that come up only then.
     pub own_decisions: &'static [usize],
-}
-
-/// The names that a command's tables and charts can have, so that a user's file in their way is seen before the first
-/// game. Spaces divide them. In a name, `METRIC` stands for any metric and `N` for a number.
-pub(crate) struct Outputs {
-    pub command: &'static str,
-    pub tables: &'static str,
-    pub charts: &'static str,
 }
 
 /// The metrics of every game.

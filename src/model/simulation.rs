@@ -49,7 +49,10 @@ pub(crate) trait Simulation: Send + Sync {
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>>;
 
-    fn solve(&self, id: GameId) -> Option<ExactOdds>;
+    /// Refuses a game that has no solver.
+    fn check_solver(&self) -> Result<()>;
+
+    fn solve(&self, id: GameId, cancel: &CancelToken) -> Result<ExactOdds>;
 
     fn sections(&self, estimates: &dyn Estimates) -> Vec<Section>;
 

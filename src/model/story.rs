@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use crate::document::{Block, Cell, Kind};
+use crate::text::counted;
 
 pub(crate) struct Story {
     /// The strategy in each seat.
@@ -122,7 +123,7 @@ impl Story {
         let story =
             Self { seats, set_up, set_up_data, details: &[], events, ending, rounds, winners, is_unfinished, deeds };
         let ending = match &story.winners.iter().map(|&seat| story.who(seat)).collect::<Vec<_>>()[..] {
-            [] => format!("Unfinished: nobody had won after {rounds} rounds."),
+            [] => format!("Unfinished: nobody had won after {}.", counted(rounds.into(), "round")),
             winners => format!("Won in round {rounds} by {}.", winners.join(" and ")),
         };
         Self { ending, ..story }

@@ -39,18 +39,17 @@ pub(crate) fn run_across_document(found: &FoundAcross<RunOutcome>) -> Document {
             fields["across"][table]["adapted"] = overrides_json(&adapted.changes);
         }
     }
-    let (mut sections, adapt) =
-        (vec![section(plan, &rows, &headlines)], outcomes.iter().find_map(|run| run.adapt.as_ref()));
-    if let Some(adapt) = adapt {
+    let mut sections = vec![section(plan, &rows, &headlines)];
+    if let Some(adapt) = &scenario.adapt {
         let settled: Vec<_> =
             rows.iter().zip(outcomes).map(|(row, run)| (row.label.clone(), run.adapted.as_ref())).collect();
-        sections.push(adapted::section(adapt, scenario, "table", &settled));
+        sections.push(adapted::section(adapt, "table", &settled));
         games += &format!("; {}", players_note(Some(adapt)));
         fields["strategies"] = players_note(Some(adapt)).into();
     }
     Document {
         subtitle: format!("{}; {games}", summary_across(scenario, plan)),
-        findings: findings(remarks, CommandLine::run_across(scenario, outcomes[0].effort).adapting(adapt)),
+        findings: findings(remarks, CommandLine::run_with(scenario, &scenario.goals, outcomes[0].effort)),
         sections,
         fields,
         main_table: MainTable::Named("across_metrics"),

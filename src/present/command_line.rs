@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::experiment::{Adapt, Compare, Effort, Sweep, Train};
+use crate::experiment::{Compare, Effort, Sweep, Train};
 use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
 use crate::text::shell_join;
 
@@ -15,11 +15,11 @@ pub(crate) struct CommandLine {
 
 impl CommandLine {
     pub fn run(scenario: &Scenario, goals: &[Goal], games: u64) -> Self {
-        Self::new("run", scenario).goals(goals).effort(Effort::Games(games.max(1)))
+        Self::run_with(scenario, goals, Effort::Games(games.max(1)))
     }
 
-    pub(super) fn run_across(scenario: &Scenario, effort: Effort) -> Self {
-        Self::new("run", scenario).goals(&scenario.goals).effort(effort)
+    pub(super) fn run_with(scenario: &Scenario, goals: &[Goal], effort: Effort) -> Self {
+        Self::new("run", scenario).goals(goals).effort(effort)
     }
 
     pub(super) fn train(Train { scenario, asked: (strategy, vary), options, .. }: &Train) -> Self {
@@ -31,10 +31,6 @@ impl CommandLine {
             .flag("--against", &options.against);
         let by = options.by.iter().filter(|by| *by != "win_rate");
         line.flag("--by", by).flag("--budget", options.budget).flag("--games", scenario.games)
-    }
-
-    pub(super) fn adapting(self, adapt: Option<&Adapt>) -> Self {
-        self.flag(ADAPT_FLAG, adapt)
     }
 
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
@@ -67,7 +63,7 @@ impl CommandLine {
     }
 
     /// The `later` scenarios share their changes.
-    pub(super) fn diff_of(first: &Scenario, later: &[Scenario], adapt: Option<&Adapt>, effort: Effort) -> Self {
+    pub(super) fn diff_of(first: &Scenario, later: &[Scenario], effort: Effort) -> Self {
         let (from, to) = (first.lineage(), later[0].lineage());
         let players = (from.players != to.players).then(|| match &to.players {
             Some(players) => players_argument(players),
@@ -81,11 +77,13 @@ impl CommandLine {
         if from.start != to.start || changes.is_empty() || later.len() > 1 {
             line.words.extend(later.iter().map(|scenario| positional(scenario.lineage().start)));
         }
-        line.flag("--with", changes).adapting(adapt).effort(effort)
+        // The flag holds for all the scenarios, though the first one's file may say the same already.
+        let later_adapt = later.iter().find_map(|scenario| scenario.lineage().adapt).filter(|_| from.adapt.is_none());
+        line.flag("--with", changes).flag(ADAPT_FLAG, later_adapt).effort(effort)
     }
 
-    pub(super) fn sweep(Sweep { scenario, grid, adapt, asked, effort, .. }: &Sweep) -> Self {
-        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys).adapting(adapt.as_ref());
+    pub(super) fn sweep(Sweep { scenario, grid, asked, effort, .. }: &Sweep) -> Self {
+        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys);
         line.goals(&scenario.goals).flag("--show", asked).effort(*effort)
     }
 
@@ -96,7 +94,7 @@ impl CommandLine {
     }
 
     fn new(command: &str, scenario: &Scenario) -> Self {
-        let Lineage { start, start_rotates, players, changes, across, .. } = scenario.lineage();
+        let Lineage { start, start_rotates, players, changes, across, adapt, .. } = scenario.lineage();
         // `compare` always rotates, so it needs neither flag.
         let rotation = if scenario.rotate { Some("--rotate") } else { start_rotates.then_some("--no-rotate") };
         let mut ending = Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
@@ -106,7 +104,9 @@ impl CommandLine {
         }
         let line = Self { words: vec!["evenodds".into(), command.into(), positional(start)], ending };
         let across = across.into_iter().filter(|_| ["run", "diff"].contains(&command));
-        line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes).flag("--across", across)
+        let adapt = adapt.filter(|_| ["run", "diff", "sweep"].contains(&command));
+        let line = line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes);
+        line.flag("--across", across).flag(ADAPT_FLAG, adapt)
     }
 
     /// Adds the flag once for each value.

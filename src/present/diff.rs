@@ -1,14 +1,17 @@
 //! A diff's findings, tables and charts.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value as Json, json};
 
+use super::adapted::Settled;
 use super::command_line::CommandLine;
 use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed};
 use super::rules::{self, change_blocks};
 use super::{across, adapted, versions};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Mark, Plot, Section, Table};
-use crate::experiment::{Adapt, Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
-use crate::scenario::Vary;
+use crate::experiment::{Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
+use crate::scenario::{Adapt, Scenario, Vary};
 use crate::stats::{Estimate, Unit};
 use crate::text::{counted, listed};
 
@@ -18,21 +21,20 @@ const MOST_BARS: usize = 16;
 pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
     let (FoundAcross { plan, summary, outcomes, .. }, shown) = (found, found.at_worst());
     let (scenarios, names, difference) = (&plan.scenarios, versions::names(plan), &shown.variants[0]);
-    let adapt = outcomes.iter().find_map(|table| table.diff.adapt.as_ref());
     let seats = scenarios.iter().map(|scenario| scenario.most_seats(&plan.across)).max().unwrap_or(0);
     // Any version may be the one that gives the tables.
     let command = |variant: usize| match plan.across[..] {
-        [] => CommandLine::diff_of(&scenarios[0], &scenarios[variant + 1..][..1], adapt, shown.diff.effort),
-        _ => CommandLine::diff_of(&scenarios[0], &scenarios[1..], adapt, shown.diff.effort),
+        [] => CommandLine::diff_of(&scenarios[0], &scenarios[variant + 1..][..1], shown.diff.effort),
+        _ => CommandLine::diff_of(&scenarios[0], &scenarios[1..], shown.diff.effort),
     };
     let at = |text: String| match &plan.sets[found.worst][..] {
         [] => text,
         set => format!("At `{}`: {text}", overrides_text(set)),
     };
     let mut document = Document {
-        subtitle: subtitle(found, &names, adapt),
+        subtitle: subtitle(found, &names),
         fields: json!({
-            "strategies": players_note(adapt),
+            "strategies": players_notes(scenarios),
             "changed": outcomes.iter().flat_map(|table| &table.variants).flat_map(|one| &one.changes).any(|change| change.is_real),
             "before": side_json(&shown.baseline),
             "after": side_json(&difference.side),
@@ -40,11 +42,7 @@ pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
         }),
         ..headed("diff", &scenarios[0], summary)
     };
-    let mut details = Vec::from_iter(adapt.map(|adapt| {
-        let names = if names.len() == 2 { ["before", "after"].map(String::from).into() } else { names.clone() };
-        let sides: Vec<_> = names.into_iter().zip(shown.all_sides().map(|side| side.adapted.as_ref())).collect();
-        adapted::section(adapt, &scenarios[0], "side", &sides)
-    }));
+    let mut details = adapt_sections(scenarios, &names, shown);
     if let [first, second] = &shown.diff.scenarios[..] {
         document.findings = findings(remarks(difference).into_iter().map(|text| ("change", at(text))), command(0));
         document.sections.push(Section::new("What differs", change_blocks(&rules::changes(first, second, seats))));
@@ -81,22 +79,41 @@ pub(crate) fn diff_document(found: &FoundAcross<Differences>) -> Document {
     document
 }
 
-fn subtitle(found: &FoundAcross<Differences>, names: &[String], adapt: Option<&Adapt>) -> String {
+/// How the players of the versions are described, in their order.
+fn players_notes(scenarios: &[Scenario]) -> String {
+    let mut notes: Vec<String> = scenarios.iter().map(|scenario| players_note(scenario.adapt.as_ref())).collect();
+    notes.dedup();
+    notes.join(", then ")
+}
+
+/// One for each strategy or parameter that adapts in some of the versions.
+fn adapt_sections(scenarios: &[Scenario], names: &[String], shown: &Differences) -> Vec<Section> {
+    let names = if names.len() == 2 { ["before", "after"].map(String::from).into() } else { names.to_vec() };
+    let mut by_key: BTreeMap<&str, (&Adapt, Vec<Settled<'_>>)> = BTreeMap::new();
+    for ((scenario, name), side) in scenarios.iter().zip(names).zip(shown.all_sides()) {
+        if let Some(adapt) = &scenario.adapt {
+            let (_, sides) = by_key.entry(adapt.key()).or_insert((adapt, Vec::new()));
+            sides.push((name, side.adapted.as_ref()));
+        }
+    }
+    by_key.values().map(|(adapt, sides)| adapted::section(adapt, "side", sides)).collect()
+}
+
+fn subtitle(found: &FoundAcross<Differences>, names: &[String]) -> String {
     let (plan, first) = (&found.plan, &found.plan.scenarios[0]);
     // With rotation a deal is one game for each seat, so tables of two sizes play different numbers of games.
     let games = match &distinct(found.at_worst().all_sides().map(|side| counted(side.games, "game")))[..] {
         [same] => format!("{same} each"),
         different => listed(different, "and"),
     };
-    let left_out: Vec<&Vary> =
-        adapt.and_then(Adapt::values).into_iter().chain(plan.across.iter().map(|across| &across.values)).collect();
+    let left_out: Vec<&Vary> = plan.across.iter().map(|across| &across.values).collect();
     let to = match &plan.scenarios[1..] {
         [second] => second.summary_without(&left_out),
         _ => listed(&names[1..], "and"),
     };
     let tables =
         if plan.across.is_empty() { String::new() } else { format!(" at each of {}", across::tables_text(plan)) };
-    let (from, players) = (first.summary_without(&left_out), players_note(adapt));
+    let (from, players) = (first.summary_without(&left_out), players_notes(&plan.scenarios));
     format!("from {from} to {to}; {games} on the same deals{tables}{}; {players}", rotation_and_seed(first))
 }
 

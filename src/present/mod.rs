@@ -9,10 +9,10 @@ mod compare;
 #[cfg(feature = "cli")]
 mod controls;
 mod diff;
+mod habit;
 mod init;
 mod list;
 mod notes;
-mod outputs;
 mod parts;
 #[cfg(feature = "cli")]
 mod playthrough;
@@ -35,7 +35,6 @@ pub(crate) use diff::diff_document;
 pub(crate) use init::starter_files;
 pub(crate) use list::list_document;
 pub(crate) use notes::{add_warnings, input_warnings, with_notes};
-pub(crate) use outputs::{EDITION_STEM, Output, can_have, edition_names, tuned_names};
 pub(crate) use parts::{headed, overrides_json};
 #[cfg(feature = "cli")]
 pub(crate) use playthrough::{chances_document, playthrough_json};
@@ -43,5 +42,7 @@ pub(crate) use rules::{RULES_FILE, change_blocks, rules_document};
 pub(crate) use run::{examples_table, length_chart, run_document};
 pub(crate) use single::{replay_document, solve_document};
 pub(crate) use sweep::sweep_document;
-pub(crate) use train::{TRAINED_STEM, train_document};
+pub(crate) use train::train_document;
 pub(crate) use tune::tune_document;
+#[cfg(feature = "cli")]
+pub(crate) use {train::TRAINED_STEM, tune::TUNED_STEM};

@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::model::RuleFile;
 use crate::random::drew_other_games;
 use crate::request::Request;
-use crate::scenario::Scenario;
+use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Summary};
 use crate::text::counted;
 
@@ -73,7 +73,11 @@ pub(crate) fn with_notes(
         }
     }
     if let (Some(precision), Some(Margin { of, size }), false) = (precision, &summary.widest, summary.is_partial) {
-        let why = if *size <= precision { "every rate that it watches is within" } else { "10^12 games do not reach" };
+        let why = match *size <= precision {
+            true => "every rate that it watches is within",
+            false if summary.games >= MAX_GAMES => "10^12 games do not reach",
+            false => "the trainings differ too much for any number of games to reach",
+        };
         let decimals = (2.0 - precision.log10().floor()) as usize;
         let widest = format!("The widest is {of}, at ±{size:.decimals$}");
         document.notes.push(format!("`{PRECISION_FLAG}` stopped the games because {why} ±{precision}. {widest}."));

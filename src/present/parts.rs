@@ -4,10 +4,9 @@ use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
 use crate::document::{Cell, Document, Finding, Mark};
-use crate::experiment::Adapt;
 use crate::model::Remark;
 use crate::request::Options;
-use crate::scenario::{Goal, Override, Scenario};
+use crate::scenario::{Adapt, Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, Summary};
 use crate::text::counted;
 
@@ -35,8 +34,7 @@ pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
 pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
     match adapt {
         None => "strategies held fixed".into(),
-        Some(adapt) if adapt.trains() => format!("{} trained for each set of rules", adapt.key()),
-        Some(adapt) => format!("players adapt {}", adapt.key()),
+        Some(adapt) => format!("{} trained for each set of rules", adapt.key()),
     }
 }
 

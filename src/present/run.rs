@@ -6,7 +6,7 @@ use super::command_line::{CommandLine, ROTATE_FLAG};
 use super::parts::{findings, headed, overrides_json, players_note};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table, Tone};
 use crate::engine::Sample;
-use crate::experiment::{RuleUse, RunOutcome};
+use crate::experiment::{Effort, RuleUse, RunOutcome};
 use crate::model::{Estimates, Player, Policy, Remark, TableConfig};
 use crate::scenario::Scenario;
 use crate::stats::Unit;
@@ -29,15 +29,13 @@ pub(crate) fn run_document(run: &RunOutcome) -> Document {
     let remarks =
         [seat_remark(sample, scenario.rotate), strategy_remark(sample, scenario.rotate)].into_iter().flatten();
     let remarks = remarks.chain(simulation.remarks(sample)).chain(length_remark(sample));
-    let command = CommandLine::run(scenario, &[], scenario.games.unwrap_or(summary.games)).adapting(run.adapt.as_ref());
-    let findings = findings(remarks, command);
+    let effort = scenario.games.map_or(run.effort, Effort::Games);
+    let findings = findings(remarks, CommandLine::run_with(scenario, &[], effort));
     let mut document =
-        Document { findings, sections, fields: fields.unwrap_or_default(), ..headed("run", scenario, summary) };
-    if let Some(adapt) = &run.adapt {
-        let (section, note) = (
-            adapted::section(adapt, scenario, "table", &[("value".into(), run.adapted.as_ref())]),
-            players_note(Some(adapt)),
-        );
+        Document { findings, sections, fields: fields.unwrap_or_default(), ..headed("run", &run.played, summary) };
+    if let Some(adapt) = &scenario.adapt {
+        let section = adapted::section(adapt, "table", &[("value".into(), run.adapted.as_ref())]);
+        let note = players_note(Some(adapt));
         document.sections.insert(1, section);
         document.subtitle += &format!("; {note}");
         document.fields["strategies"] = note.into();
@@ -73,7 +71,8 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
 fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
     let [short, long] = ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.value(&sample.get(name)));
     let mean = Unit::Number.value(&sample.get("rounds"));
-    let text = format!("A game lasts {mean} rounds on average; eight in ten last from {short} to {long}.");
+    let rounds = if mean == "1" { "round" } else { "rounds" };
+    let text = format!("A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}.");
     (sample.games() >= 10).then_some(("length", text))
 }
 

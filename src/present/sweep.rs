@@ -9,7 +9,7 @@ use super::command_line::{CommandLine, FORMAT_FLAG};
 use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Lazy, Listing, MainTable, Mark, Plot};
 use crate::document::{Section, Series, Table};
-use crate::experiment::{Adapt, Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
+use crate::experiment::{Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
 use crate::model::Remark;
 use crate::scenario::Vary;
 use crate::stats::{Estimate, Verdict, size_of_change, stands_out};
@@ -23,7 +23,7 @@ const MOST_MOVERS: usize = 3;
 pub(crate) fn sweep_document(swept: Swept) -> Document {
     let swept = Arc::new(swept);
     let Swept { sweep, summary, points, .. } = &*swept;
-    let (scenario, players) = (&sweep.scenario, players_note(sweep.adapt.as_ref()));
+    let (scenario, players) = (&sweep.scenario, players_note(sweep.scenario.adapt.as_ref()));
     let (games, count) = (counted(summary.games, "game"), counted(points.len() as u64, "point"));
     let skipped =
         |one: &Skipped| json!({"set": overrides_json(&sweep.grid.overrides(one.number)), "reason": one.reason});
@@ -90,7 +90,12 @@ impl Swept {
 
     /// Those that are varied, then the one that the players adapt.
     fn keys(&self) -> impl Iterator<Item = &Vary> {
-        self.sweep.grid.keys.iter().chain(self.sweep.adapt.as_ref().and_then(Adapt::values))
+        self.sweep.grid.keys.iter().chain(self.adapted_key())
+    }
+
+    /// The one parameter that the players adapt, if its values are listed.
+    fn adapted_key(&self) -> Option<&Vary> {
+        self.sweep.scenario.adapt.as_ref()?.values.as_ref()
     }
 
     fn key_column(&self, key: &Vary) -> Column {
@@ -111,7 +116,7 @@ impl Swept {
 
     fn row(&self, point: &SweptPoint, metrics: &[usize], says_games: bool) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.key_cells(point.number).collect();
-        if self.sweep.adapt.as_ref().and_then(Adapt::values).is_some() {
+        if self.adapted_key().is_some() {
             cells
                 .push(point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.changes[0].value())));
         }
@@ -166,10 +171,10 @@ impl Swept {
     }
 
     fn training_section(&self) -> Option<Section> {
-        let adapt = self.sweep.adapt.as_ref().filter(|adapt| adapt.trains())?;
+        let adapt = self.sweep.scenario.adapt.as_ref()?;
         let label = |point: &SweptPoint| overrides_text(&self.sweep.grid.overrides(point.number));
         let settled: Vec<_> = self.points.iter().map(|point| (label(point), point.adapted.as_ref())).collect();
-        Some(adapted::section(adapt, &self.sweep.scenario, "point", &settled))
+        Some(adapted::section(adapt, "point", &settled))
     }
 
     fn skipped_section(&self) -> Option<Section> {
@@ -249,7 +254,6 @@ impl Swept {
         let mut json = json!({"set": overrides_json(&self.sweep.grid.overrides(point.number)), "games": point.games});
         if let Some(adapted) = &point.adapted {
             json["adapted"] = overrides_json(&adapted.changes);
-            adapted.gain.iter().for_each(|gain| json["deviator_gain"] = json!(gain));
         }
         if !self.sweep.scenario.goals.is_empty() {
             json["verdict"] = point.verdict().word().into();

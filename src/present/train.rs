@@ -167,7 +167,7 @@ impl Trained {
             )));
         }
         let is_at_an_end =
-            |(range, value): &(&ParamRange, f64)| (value - range.low).min(range.high - value) < range.width() / 50.0;
+            |&(range, value): &(&ParamRange, f64)| range.is_at_an_end(value, learner.value_before(range));
         let at_an_end = listed_names(trained().filter(is_at_an_end).map(|(range, _)| &range.name), "and");
         blocks.extend(
             (!at_an_end.is_empty())
@@ -214,7 +214,7 @@ impl Trained {
         )
         .marked(own_share(0.0));
 
-        let share = |index: usize, value: f64| (value - learner.ranges[index].low) / learner.ranges[index].width();
+        let share = |index: usize, value: f64| learner.ranges[index].share(value);
         let moved = |&index: &usize| {
             (share(index, self.learned.values[index]) - share(index, self.learned.path[0][index])).abs()
         };

@@ -4,38 +4,28 @@ use serde_json::{Value as Json, json};
 
 use super::across;
 use super::adapted::training_text;
-use super::command_line::{BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
+use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::diff::{change_chart, change_table};
+use super::habit;
 use super::parts::{
     findings, goal_mark, headed, measured, measured_name, overrides_json, players_note, rotation_and_seed,
 };
 use super::rules::{change_blocks, changes};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{
-    Adapt, Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text,
-};
+use crate::experiment::{Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
 use crate::scenario::{Goal, SaidChange};
 use crate::stats::{Unit, Verdict};
 use crate::text::{counted, listed, listed_names};
 
 /// It is not `scenario`, since that could overwrite the designer's own file.
-pub(super) const TUNED_STEM: &str = "tuned";
+pub(crate) const TUNED_STEM: &str = "tuned";
 const AT_THE_WORST: &str = "Each figure is from the table where it is worst.";
 const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
 pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
-    let Tune { scenario, space, adapt, budget, .. } = &tuned.tune;
-    let (checked, effort) = (&tuned.check.plan.scenarios, tuned.check.at_worst().diff.effort);
-    // No one set of values gives the figures of several trainings.
-    let command = match (tuned.tune.trainer(), &checked[1..]) {
-        (None, _) => CommandLine::run(&tuned.scenario()?, &scenario.goals, tuned.checked_games()),
-        (trainer, []) => CommandLine::run_across(scenario, effort).adapting(trainer),
-        (trainer, changed) => {
-            let diff = CommandLine::diff_of(scenario, changed, trainer, effort);
-            scenario.goals.iter().fold(diff, |line, goal| line.with_goal(&goal.text))
-        }
-    };
+    let Tune { scenario, space, budget, .. } = &tuned.tune;
+    let command = CommandLine::run(&tuned.changed_scenario()?, &scenario.goals, tuned.checked_games());
     let sections = [
         Some(tuned.answer()?),
         tuned.at_each_table(),
@@ -44,13 +34,18 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
         tuned.keys(),
         tuned.other_players(),
     ];
-    let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(adapt.as_ref()));
-    let left_out = adapt.iter().filter_map(Adapt::values).chain(scenario.across.iter().map(|across| &across.values));
+    let (document, players) = (headed("tune", scenario, &tuned.summary), players_note(scenario.adapt.as_ref()));
+    let left_out = scenario.across.iter().map(|across| &across.values);
     let mut table = scenario.summary_without(&Vec::from_iter(left_out));
     let mut remarks = vec![("change", tuned.headline())];
     if !scenario.across.is_empty() {
         table += &format!("; {}", across::tables_text(&tuned.check.plan));
         remarks.extend((tuned.checked_games() > 0).then(|| across::verdict_remark(&tuned.check)));
+    }
+    let mut found = findings(remarks, command);
+    let fragile = tuned.best.iter().chain(&tuned.passed_over);
+    for candidate in fragile.clone() {
+        found.extend(habit::finding(tuned, candidate)?);
     }
     let runner_up = |one: &Candidate| {
         let set = overrides_json(&space.overrides(&one.offsets));
@@ -63,13 +58,14 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
             rotation_and_seed(scenario)
         ),
         attachments: tuned_files(tuned)?,
-        findings: findings(remarks, command),
+        findings: found,
         sections: sections.into_iter().flatten().collect(),
         fields: json!({
             "strategies": players,
             "vary": space.dimensions.iter().map(|dimension| dimension.values.to_string()).collect::<Json>(),
             "best": tuned.best_json()?,
             "runners_up": tuned.runners_up.iter().map(runner_up).collect::<Json>(),
+            "habits": fragile.filter_map(|candidate| habit::json(tuned, candidate)).collect::<Json>(),
             "idle_keys": tuned.idle_keys(),
             "search": {"budget": budget, "games": tuned.search_games, "tried": tuned.tried, "thorough": tuned.is_thorough},
         }),
@@ -77,13 +73,16 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     })
 }
 
-/// The scenario with the best change, then the files that it names. A cancelled search gives none.
+/// The scenario with the best change, then the files that it names.
 fn tuned_files(tuned: &Tuned) -> Result<Vec<(String, String)>> {
+    if !tuned.has_answer() {
+        return Ok(Vec::new());
+    }
     let mut files = tuned.scenario()?.to_toml(TUNED_STEM);
     if tuned.verdict() != Verdict::Met {
         files[0].1.insert_str(0, NEAREST_MISS);
     }
-    Ok(if tuned.summary.is_partial { Vec::new() } else { files })
+    Ok(files)
 }
 
 impl Tuned {
@@ -103,6 +102,10 @@ impl Tuned {
             _ if games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
             Verdict::Met if overrides.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
             Verdict::Met => format!("The smallest change found is {change}. It meets every goal on {fresh}."),
+            Verdict::Unclear if self.hangs_on_a_habit() => format!(
+                "It is unclear whether any change meets the goals. {change} does, but only through a habit of these \
+                 players. Vary other keys, or let the players respond with `{ADAPT_FLAG}`."
+            ),
             Verdict::Unclear if self.summary.goals.iter().any(|goal| goal.hangs_on_unfinished) => {
                 format!("The nearest is {change}, but too many games are unfinished to tell if it meets the goals.")
             }
@@ -131,8 +134,10 @@ impl Tuned {
         let settled = self.table_rows().into_iter().zip(&self.check.outcomes).filter_map(|(row, table)| {
             Some(format!("`{}` at `{}`", overrides_text(&table.last_side().adapted.as_ref()?.changes), row.label))
         });
-        if let (all @ [_, ..], None) = (&settled.collect::<Vec<_>>()[..], self.tune.trainer()) {
-            section.blocks.push(Block::Text(format!("The players settle on {}.", listed(all, "and"))));
+        let settled: Vec<String> = settled.collect();
+        let is_one_parameter = self.tune.scenario.adapt.as_ref().is_some_and(|adapt| adapt.values.is_some());
+        if is_one_parameter && !settled.is_empty() {
+            section.blocks.push(Block::Text(format!("The players settle on {}.", listed(&settled, "and"))));
         }
         Some(section)
     }
@@ -141,15 +146,13 @@ impl Tuned {
         let mut blocks = change_blocks(&self.said_changes()?);
         let flags = set_flags(&self.overrides());
         blocks.extend((!flags.is_empty()).then_some(Block::Command(flags)));
-        if let Some((adapt, after)) = self.tune.trainer().zip(self.after().adapted.as_ref()) {
-            blocks.push(Block::Text(training_text(adapt, !after.changes.is_empty())));
-        } else if let (Some(before), Some(after)) = (&self.check.at_worst().baseline.adapted, &self.after().adapted)
-            && let (Some(gain), []) = (&after.gain, &self.tune.scenario.across[..])
+        if let (Some(adapt), Some(adapted)) = (&self.tune.scenario.adapt, &self.after().adapted) {
+            blocks.push(Block::Text(training_text(adapt, [adapted])));
+        }
+        if !self.summary.is_partial && self.best.as_ref().is_some_and(|best| best.was_nudged && best.fragile.is_none())
         {
-            let settled = format!("`{}` (before the change, on {})", after.changes[0], before.changes[0].value_text());
-            let gain = Unit::Gap.value(gain);
-            let text = format!("The players settle on {settled}. One who deviates gains {gain} at best.");
-            blocks.push(Block::Text(text));
+            let text = "It was also played with each of the players' parameters a fifth higher and lower, and none of those clearly took half of its effect away.";
+            blocks.push(Block::Text(text.into()));
         }
         let size = self.tune.space.size();
         let all = if size < 1e15 { counted(size as u64, "combination") } else { format!("{size:.1e} combinations") };
@@ -175,9 +178,7 @@ impl Tuned {
         columns.extend(self.goal_columns());
         let row = |one: &Candidate| {
             let overrides = self.tune.space.overrides(&one.offsets);
-            let mut change = if one.cost.keys == 0 { "none".into() } else { overrides_text(&overrides) };
-            let chosen = one.adapted().filter(|_| self.tune.trainer().is_none());
-            change.extend(chosen.map(|adapted| format!(" ({})", adapted.changes[0])));
+            let change: String = if one.cost.keys == 0 { "none".into() } else { overrides_text(&overrides) };
             [change.into(), one.verdict().word().into()].into_iter().chain(one.goals.iter().map(measured)).collect()
         };
         let table = Table::new("runners_up", "", columns).with_rows(self.runners_up.iter().map(row));
@@ -234,7 +235,7 @@ impl Tuned {
 
     /// The heading of a check in which nobody adapts, even if the search did.
     fn held_fixed(&self, heading: &str) -> String {
-        if self.tune.adapt.is_some() { format!("{heading} ({})", players_note(None)) } else { heading.into() }
+        if self.tune.adapts() { format!("{heading} ({})", players_note(None)) } else { heading.into() }
     }
 
     fn idle_keys(&self) -> Vec<&str> {

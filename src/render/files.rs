@@ -1,18 +1,23 @@
 //! A document as files. Each is made only as it is written, since some are hundreds of megabytes.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use super::csv::write_csv;
-use super::json::{ResultJson, write_json};
+use super::json::{FileList, ResultJson, write_json};
 use super::names::{ChartFiles, Names};
 use super::{chart, markdown, records};
 use crate::document::{Chart, Document, Table};
+use crate::hash::{Hasher, hash_of};
 
 pub(crate) const RESULT_FILE: &str = "result.json";
-pub(crate) const PAGE_FILES: [&str; 2] = ["index.html", "README.md"];
+#[cfg(feature = "report")]
+const PAGE_FILES: [&str; 2] = ["index.html", "README.md"];
 /// Ends the stem of the table that holds a chart's numbers.
-pub(crate) const CHART_NUMBERS: &str = "-chart";
+const CHART_NUMBERS: &str = "-chart";
 
 /// What to write besides JSON, CSV and SVG.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,6 +36,53 @@ pub(crate) type WriteFile<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + '
 
 /// Each file's relative path, and how to write it. The last is [`RESULT_FILE`].
 pub(crate) fn files(document: &Document, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
+    let others = Rc::new(other_files(document, options));
+    // A file is hashed as it is written, so that the result need not make it again.
+    let hashes: Rc<RefCell<BTreeMap<String, String>>> = Rc::default();
+    let mut files: Vec<(String, WriteFile<'_>)> = Vec::new();
+    for (index, (name, _)) in others.iter().enumerate() {
+        let (others, hashes) = (others.clone(), hashes.clone());
+        let write_and_hash = move |out: &mut dyn Write| {
+            let (name, write) = &others[index];
+            let mut both = Hashing { out, hasher: Hasher::new() };
+            write(&mut both)?;
+            hashes.borrow_mut().insert(name.clone(), both.hasher.text());
+            Ok(())
+        };
+        files.push((name.clone(), Box::new(write_and_hash)));
+    }
+    let write_result = move |out: &mut dyn Write| write_json(&listed_result(document, &others, &hashes.borrow())?, out);
+    files.push((RESULT_FILE.into(), Box::new(write_result)));
+    files
+}
+
+/// The result as [`RESULT_FILE`] holds it.
+pub(super) fn result_json(document: &Document, options: FileOptions) -> io::Result<ResultJson<'_>> {
+    listed_result(document, &other_files(document, options), &BTreeMap::new())
+}
+
+/// With the list of `others` and of itself. A file whose hash is not `known` is made in order to hash it.
+fn listed_result<'a>(
+    document: &'a Document,
+    others: &[(String, WriteFile<'_>)],
+    known: &BTreeMap<String, String>,
+) -> io::Result<ResultJson<'a>> {
+    let unlisted = ResultJson { document, list: None };
+    // A list of names is about no scenario, and is never stored.
+    if document.scenario.is_null() {
+        return Ok(unlisted);
+    }
+    let mut list = FileList::new();
+    for (name, write) in others {
+        let hash = known.get(name).cloned().map_or_else(|| hash_of(write), Ok)?;
+        list.push((name.clone(), hash));
+    }
+    list.push((RESULT_FILE.into(), unlisted.hash()?));
+    Ok(ResultJson { document, list: Some(list) })
+}
+
+/// All but [`RESULT_FILE`].
+fn other_files(document: &Document, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
     let mut plan = Plan { options, files: Vec::new(), table_names: Names::default(), picture_names: Names::default() };
     plan.add_table("metrics", || Cow::Owned(records::metrics_table(&document.summary.metrics)));
     for table in document.tables() {
@@ -46,13 +98,7 @@ pub(crate) fn files(document: &Document, options: FileOptions) -> Vec<(String, W
     for (name, text) in &document.attachments {
         plan.add(name.clone(), move |out| out.write_all(text.as_bytes()));
     }
-    let names: Vec<String> = plan.files.iter().map(|(name, _)| name.clone()).chain([RESULT_FILE.into()]).collect();
-    plan.add(RESULT_FILE.into(), move |out| write_json(&ResultJson { document, files: names.clone() }, out));
     plan.files
-}
-
-pub(super) fn result_json(document: &Document, options: FileOptions) -> ResultJson<'_> {
-    ResultJson { document, files: files(document, options).into_iter().map(|(name, _)| name).collect() }
 }
 
 /// What a user who asked for PNG should know about the pictures.
@@ -66,6 +112,23 @@ pub(crate) fn png_warning(document: &Document) -> Option<String> {
     let shown: String = lacking.iter().take(20).collect();
     (!shown.is_empty())
         .then(|| format!("the PNG charts draw boxes for `{shown}`, which their font lacks; use the SVG charts"))
+}
+
+/// Writes on to `out`, and hashes what it writes.
+struct Hashing<'a> {
+    out: &'a mut dyn Write,
+    hasher: Hasher,
+}
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes)?;
+        self.hasher.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 struct Plan<'a> {

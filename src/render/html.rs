@@ -15,7 +15,7 @@ const MOST_CELLS: usize = 1_500;
 
 /// `charts` are the files of the document's charts, in order. Without them the page links to no file.
 pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
-    whole_page(&document.title, html! {}, body(document, charts))
+    whole_page(&document.title, body(document, charts))
 }
 
 pub(super) fn body(document: &Document, charts: &[ChartFiles]) -> Markup {
@@ -43,14 +43,13 @@ pub(super) fn body(document: &Document, charts: &[ChartFiles]) -> Markup {
     }
 }
 
-pub(super) fn whole_page(title: &str, head: Markup, body: Markup) -> String {
+pub(super) fn whole_page(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                (head)
                 title { (printable(title)) }
                 // Without an icon of its own, a browser asks the server for one.
                 link rel="icon" href="data:,";

@@ -4,9 +4,12 @@ use maud::{Markup, html};
 
 use super::html::{grade, prose, whole_page};
 use crate::document::Document;
+use crate::hash::Hasher;
 
-/// In the page's head. It tells the page from a user's own file of that name.
-const GENERATOR: &str = "evenodds index of reports";
+/// In the head of the page that release 0.2.0 and earlier wrote, which has no hash.
+const OLD_MARK: &str = r#"content="evenodds index of reports""#;
+/// Starts the last line, which holds the hash of all before it.
+const SEAL: &str = "\n<!-- evenodds ";
 
 /// Each report comes with the name of its folder, which is safe in a link.
 pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
@@ -30,11 +33,18 @@ pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
             }
         }
     };
-    whole_page("Balance reports", html! { meta name="generator" content=(GENERATOR); }, body)
+    sealed(&whole_page("Balance reports", body))
 }
 
+/// Whether `text` is such a page, unedited.
 pub(crate) fn is_index_page(text: &str) -> bool {
-    text.contains(&format!("content=\"{GENERATOR}\""))
+    text.contains(OLD_MARK) || text.rsplit_once(SEAL).is_some_and(|(page, _)| sealed(page) == text)
+}
+
+fn sealed(page: &str) -> String {
+    let mut hasher = Hasher::new();
+    hasher.add(page.as_bytes());
+    format!("{page}{SEAL}{} -->\n", hasher.text())
 }
 
 pub(crate) fn index_links_to(text: &str, folder: &str) -> bool {

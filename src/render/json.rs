@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 use super::names::Names;
 use super::records;
 use crate::document::{Cell, Document, Finding, MainTable, Table};
+use crate::hash::Hasher;
 use crate::text::{seed_text, steers_terminal};
 
 /// Rises when a reader of older results would misread a new one.
@@ -16,8 +17,42 @@ const FORMAT: u32 = 1;
 
 pub(super) struct ResultJson<'a> {
     pub document: &'a Document,
-    /// What is written beside it, so that a later job knows which files are ours.
-    pub files: Vec<String>,
+    /// What is written with it, so that a later job knows which files are still ours.
+    pub list: Option<FileList>,
+}
+
+/// Each file's path and hash.
+pub(super) type FileList = Vec<(String, String)>;
+
+impl ResultJson<'_> {
+    pub fn hash(&self) -> io::Result<String> {
+        let mut unspaced = Unspaced(Hasher::new());
+        serde_json::to_writer(Harmless(&mut unspaced), self)?;
+        Ok(unspaced.0.text())
+    }
+}
+
+/// The hash that a stored result lists for itself if it is unedited. It leaves out the list, which ends the file.
+#[cfg(feature = "cli")]
+pub(crate) fn hash_of_result(text: &str) -> Option<String> {
+    let before_the_list = &text[..text.rfind("\"hashes\"")?];
+    let mut unspaced = Unspaced(Hasher::new());
+    write!(unspaced, "{}}}", before_the_list.trim_end().strip_suffix(',')?).ok()?;
+    Some(unspaced.0.text())
+}
+
+/// Hashes JSON without its spacing and line endings.
+struct Unspaced(Hasher);
+
+impl Write for Unspaced {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        bytes.split(u8::is_ascii_whitespace).for_each(|word| self.0.add(word));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// An object whose members keep their order.
@@ -54,9 +89,9 @@ impl Serialize for ResultJson<'_> {
         fields.as_object().into_iter().flatten().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
         own_tables.iter().try_for_each(|(name, rows)| object.serialize_entry(name, rows))?;
         listing.iter().try_for_each(|listing| object.serialize_entry(listing.name, listing))?;
-        // A list of names is about no scenario, and is never stored.
-        if !scenario.is_null() {
-            object.serialize_entry("files", &self.files)?;
+        if let Some(list) = &self.list {
+            object.serialize_entry("hashes", &ByName(list.clone()))?;
+            object.serialize_entry("files", &Vec::from_iter(list.iter().map(|(name, _)| name)))?;
         }
         object.end()
     }

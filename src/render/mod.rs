@@ -27,12 +27,13 @@ use std::io::{self, Write};
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     html::STYLE as PAGE_STYLE,
+    json::hash_of_result,
     view::{Detail, reading, view},
 };
 pub use files::FileOptions;
 #[cfg(feature = "png")]
 pub(crate) use files::png_warning;
-pub(crate) use files::{CHART_NUMBERS, PAGE_FILES, RESULT_FILE, WriteFile, files};
+pub(crate) use files::{RESULT_FILE, WriteFile, files};
 #[cfg(feature = "cli")]
 pub(crate) use index::{index_links_to, index_page, is_index_page};
 #[cfg(feature = "cli")]
@@ -71,7 +72,7 @@ pub(crate) fn write_text(
 ) -> io::Result<()> {
     match format {
         Format::Table => terminal::write(document, width, out),
-        Format::Json => write_json(&result_json(document, options), out),
+        Format::Json => write_json(&result_json(document, options)?, out),
         Format::Markdown => markdown::write(document, None, out),
         Format::Csv => {
             let main = match &document.main_table {
@@ -91,7 +92,8 @@ pub(crate) fn write_reports(
     options: FileOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    json::write_reports(reports.iter().map(|report| result_json(report, options)).collect(), are_several, out)
+    let results = reports.iter().map(|report| result_json(report, options)).collect::<io::Result<_>>()?;
+    json::write_reports(results, are_several, out)
 }
 
 pub(crate) fn notes(document: &Document) -> &[String] {

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use super::chart::{self, Size};
 use super::files::{FileOptions, result_json};
 use super::html;
+use super::json::ResultJson;
 use super::readable::Reading;
 use crate::document::{Chart, Document, Plot};
 use crate::stats::{Estimate, Figure, JudgedGoal, Unit};
@@ -31,11 +32,15 @@ pub(crate) fn view(document: &Document, detail: Detail) -> Json {
     let is_one_bar = |chart: &Chart| matches!(&chart.plot, Plot::Bars { categories, .. } if categories.len() == 1);
     let has_charts = matches!(detail, Detail::SmallCharts | Detail::Charts);
     let charts = document.charts().filter(|chart| has_charts && !is_one_bar(chart));
+    // Listing the files means making each, which is too slow for the stages of a live run.
+    let listed =
+        matches!(detail, Detail::Charts | Detail::Whole).then(|| result_json(document, FileOptions::default()));
+    let result = listed.and_then(Result::ok).unwrap_or(ResultJson { document, list: None });
     let mut view = json!({
         "figures": Json::from_iter(document.summary.metrics.iter().map(figure)),
         "goals": Json::from_iter(document.summary.goals.iter().map(goal)),
         "charts": Json::from_iter(charts.map(chart)),
-        "result": result_json(document, FileOptions::default()),
+        "result": result,
     });
     if detail == Detail::Whole {
         let page = document.has_page.then(|| (format!("{}-report.html", document.game), html::page(document, &[])));

@@ -87,6 +87,12 @@ impl Measured {
     pub fn size(&self) -> f64 {
         self.threshold.times(self.figure.value)
     }
+
+    /// The same with its interval.
+    pub fn size_estimate(&self) -> Estimate {
+        let [a, b] = [self.figure.low, self.figure.high].map(|end| self.threshold.times(end));
+        Estimate::new(self.size(), a.min(b), a.max(b))
+    }
 }
 
 impl Threshold {

@@ -26,3 +26,5 @@ mod verdict;
 mod words;
 
 pub(crate) use assemble::{GameReport, Report, ReportOutcome};
+#[cfg(feature = "cli")]
+pub(crate) use edition::EDITION_STEM;

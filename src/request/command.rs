@@ -9,11 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::shard::Shard;
 use crate::error::{Error, Result};
 use crate::model::{Registry, RuleFile};
-use crate::scenario::{Scenario, StoredScenario, Vary};
+use crate::scenario::{Adapt, Scenario, StoredScenario, Vary};
 use crate::text::listed_names;
 
 /// The commands that play each of a scenario's tables.
 const PLAY_ACROSS: &[&str] = &["run", "diff", "tune"];
+/// The commands whose players can adapt.
+const LET_ADAPT: &[&str] = &["run", "diff", "sweep", "tune"];
+/// The commands that can play to a precision.
+const TAKE_PRECISION: &[&str] = &["run", "compare", "diff", "sweep", "tune"];
+/// The commands that give figures for many games. They warn if they leave out a part of their scenario.
+const MEASURE: &[&str] = &["run", "compare", "diff", "sweep", "tune", "train", "breakdown", "report"];
 
 /// With [`StoredScenario`]s it can be written and read back, and needs no other file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,7 +59,7 @@ pub(crate) enum Command {
 pub(crate) struct Options {
     /// Play until the headline rates are known to within this, whatever the scenario's `games`.
     pub precision: Option<f64>,
-    /// `STRATEGY`, or `STRATEGY.PARAM=VALUES`.
+    /// `STRATEGY`, `STRATEGY.PARAM=VALUES` or `none`, in place of the scenarios' own.
     pub adapt: Option<String>,
     /// Each `KEY=VALUES` of the tables to play, in place of the scenarios' own.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,8 +112,19 @@ impl Command {
 }
 
 impl Request {
+    /// Checks the options, and gives the scenarios the tables, the players and the precision that will be played, so
+    /// that a result holds them. Returns a warning for each part of a scenario that the command leaves out.
+    pub fn settle(&mut self) -> Result<Vec<String>> {
+        self.check_options()?;
+        let warnings = [self.settle_across()?, self.settle_adapt()?];
+        self.settle_precision();
+        self.check_shard()?;
+        let measures = MEASURE.contains(&self.command.name());
+        Ok(warnings.into_iter().flatten().filter(|_| measures).collect())
+    }
+
     /// Refuses options that the command would ignore, or that exclude each other.
-    pub fn check_options(&self) -> Result<()> {
+    fn check_options(&self) -> Result<()> {
         let Options {
             precision,
             adapt,
@@ -131,8 +148,8 @@ impl Request {
             return Err(Error::input("there is no goal to check").help(help).example("goal", goal));
         }
         let options: [(&str, bool, &[&str]); 12] = [
-            ("precision", precision.is_some(), &["run", "compare", "diff", "sweep", "tune"]),
-            ("adapt", adapt.is_some(), &["run", "diff", "sweep", "tune"]),
+            ("precision", precision.is_some(), TAKE_PRECISION),
+            ("adapt", adapt.is_some(), LET_ADAPT),
             ("across", across.is_some(), PLAY_ACROSS),
             ("explain", *explain, &["run"]),
             ("against", against.is_some(), &["compare", "train"]),
@@ -155,19 +172,23 @@ impl Request {
             let error = Error::input("a game with a number needs no search for a player").in_argument("game", game);
             return Err(error.help("leave the number out, to replay the first game that has such a player"));
         }
+        Ok(())
+    }
+
+    fn check_shard(&self) -> Result<()> {
+        let (Some(_), Some(scenario)) = (self.options.shard, self.scenarios.first()) else { return Ok(()) };
         let error = |what: &str| {
             Error::input(format!("a job with shards cannot {what}"))
                 .help("that takes all the games of a point, and a shard has only some")
         };
-        match (shard, adapt, precision) {
-            (Some(_), Some(adapt), _) => Err(error("let its players adapt").in_argument("adapt", adapt)),
-            (Some(_), _, Some(precision)) => Err(error("play to a precision").in_argument("precision", precision)),
+        match (&scenario.adapt, scenario.precision) {
+            (Some(adapt), _) => Err(error("let its players adapt").in_argument("adapt", adapt)),
+            (_, Some(precision)) => Err(error("play to a precision").in_argument("precision", precision)),
             _ => Ok(()),
         }
     }
 
-    /// Gives its scenarios the tables that it will play. Returns a warning if that leaves out some that its goals are for.
-    pub fn settle_across(&mut self) -> Result<Option<String>> {
+    fn settle_across(&mut self) -> Result<Option<String>> {
         let (command, mut warning) = (self.command.name(), None);
         for scenario in &mut self.scenarios {
             if let Some(texts) = &self.options.across {
@@ -175,18 +196,57 @@ impl Request {
             } else if !scenario.across.is_empty() && !PLAY_ACROSS.contains(&command) && self.command != Command::Rules {
                 *scenario = scenario.without_across();
                 let others = listed_names(PLAY_ACROSS, "and");
-                warning = matches!(
-                    self.command,
-                    Command::Compare { .. }
-                        | Command::Sweep { .. }
-                        | Command::Train { .. }
-                        | Command::Breakdown
-                        | Command::Report
-                )
-                .then(|| format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
+                warning =
+                    Some(format!("`{command}` plays the scenario's own table; only {others} follow its `across`"));
             }
         }
         Ok(warning)
+    }
+
+    /// Unless the option is given, each scenario of a diff keeps its own, and so has the figures of a run of it.
+    fn settle_adapt(&mut self) -> Result<Option<String>> {
+        if self.options.adapt.is_none() && self.scenarios.iter().all(|scenario| scenario.adapt.is_none()) {
+            return Ok(None);
+        }
+        let seatings = self.seatings()?;
+        if let Some(text) = &self.options.adapt {
+            let adapt = Adapt::parse(text, &seatings)?;
+            adapt.iter().try_for_each(|adapt| adapt.check_seated(&seatings))?;
+            self.scenarios.iter_mut().for_each(|scenario| scenario.adapt.clone_from(&adapt));
+            return Ok(None);
+        }
+        let command = self.command.name();
+        let mut warning = None;
+        for scenario in &mut self.scenarios {
+            // Like its parameters, a strategy's `adapt` is idle once others have taken its seats.
+            scenario.adapt.take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
+            if scenario.adapt.take_if(|_| !LET_ADAPT.contains(&command)).is_some() {
+                let others = listed_names(LET_ADAPT, "and");
+                warning =
+                    Some(format!("`{command}` holds the players fixed; only {others} follow the scenario's `adapt`"));
+            }
+        }
+        Ok(warning)
+    }
+
+    /// A precision that is asked for takes the place of the games. A result's own holds only until games are given.
+    fn settle_precision(&mut self) {
+        let Some(first) = self.scenarios.first_mut() else { return };
+        if self.options.precision.is_some() {
+            first.precision = self.options.precision;
+            first.games = None;
+        } else if first.games.is_some() || !TAKE_PRECISION.contains(&self.command.name()) {
+            first.precision = None;
+        }
+    }
+
+    /// Enough scenarios to hold every list of players that it plays.
+    fn seatings(&self) -> Result<Vec<Scenario>> {
+        let mut seatings = Vec::new();
+        for scenario in self.tables() {
+            seatings.extend(scenario.tables()?.into_iter().map(|table| table.scenario));
+        }
+        Ok(seatings)
     }
 
     /// Enough scenarios to name every file that it plays with: its own, and one for each word or list among the

@@ -25,9 +25,12 @@ pub(super) const STRATEGY: &str = "strategy";
 pub(crate) struct Scenario {
     pub game: &'static dyn AnyGame,
     pub games: Option<u64>,
+    /// What a result was played to, if no one number of `games` gives it again. A number of `games` takes its place.
+    pub precision: Option<f64>,
     pub seed: u64,
     pub rotate: bool,
     pub goals: Vec<Goal>,
+    pub adapt: Option<Adapt>,
     pub across: Vec<Across>,
     /// `across` was set after loading, so a printed command has to give it.
     pub(super) is_across_typed: bool,
@@ -54,6 +57,7 @@ pub(super) struct Start {
     pub seats: Vec<String>,
     pub rotate: bool,
     pub has_across: bool,
+    pub adapt: Option<Adapt>,
     pub rules: Option<RuleValues>,
     pub params: BTreeMap<String, ParamValue>,
 }
@@ -87,6 +91,14 @@ pub(super) struct NamedStrategy {
 pub(super) enum StrategySource {
     File(Arc<StrategyFile>),
     Rust(Arc<dyn Strategy>),
+}
+
+/// A strategy whose players are trained again for each set of rules.
+#[derive(Debug, Clone)]
+pub(crate) struct Adapt {
+    pub strategy: String,
+    /// One parameter, and the values that it is confined to. Without them, the strategy's file gives the ranges.
+    pub values: Option<Vary>,
 }
 
 /// One `KEY=VALUES` of the tables that the game must work at, with every file that it names already read.
@@ -128,7 +140,7 @@ impl Scenario {
     }
 
     pub fn with_games(&self, games: u64) -> Self {
-        Self { games: Some(games), ..self.clone() }
+        Self { games: Some(games), precision: None, ..self.clone() }
     }
 
     /// The games of one deal: with rotation, one for each seat.

@@ -23,6 +23,8 @@ pub(crate) struct Lineage<'a> {
     pub changes: Vec<&'a Override>,
     /// Each `KEY=VALUES` of its tables, if they are not those of the start.
     pub across: Vec<String>,
+    /// Who adapts, or `none`, if that is not as at the start.
+    pub adapt: Option<String>,
     /// The parameters of strategies without a seat.
     pub guest_changes: Vec<&'a Override>,
 }
@@ -39,7 +41,7 @@ impl Scenario {
             all => all.iter().map(|across| across.values.to_string()).collect(),
         };
         let (start, start_rotates) = (&self.start.name_or_path, self.start.rotate);
-        Lineage { start, start_rotates, players, changes, across, guest_changes }
+        Lineage { start, start_rotates, players, changes, across, adapt: self.changed_adapt(), guest_changes }
     }
 
     /// Who plays and what differs from the game as written: `4 planner, difficulty.ace=20`.
@@ -95,7 +97,8 @@ impl Scenario {
 
     fn changes_after(&self, players: &str, left_out: &[&str]) -> String {
         const LONGEST_VALUE: usize = 40;
-        let changes = self.changed_rules().chain(self.changed_params()).filter(|(key, _)| !left_out.contains(key));
+        let params = self.changed_params().filter(|(key, _)| !self.adapts(key));
+        let changes = self.changed_rules().chain(params).filter(|(key, _)| !left_out.contains(key));
         let changes = changes.map(|(key, value)| match value {
             Json::String(word) => format!("{key}={word}"),
             _ if toml_text(&value).len() > LONGEST_VALUE => format!("own {key}"),

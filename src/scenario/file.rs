@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::across::Named;
-use super::definition::Scenario;
+use super::definition::{Adapt, Scenario};
 use super::goal::Goal;
 use super::loader::Loader;
 use super::node::{Data, Entry, Node, parse_file};
@@ -17,7 +17,8 @@ use crate::error::{Error, Result, Source};
 use crate::model::{Registry, Schema, Value};
 use crate::text::{listed_names, seed_text};
 
-const KEYS: [&str; 10] = ["game", "about", "players", "games", "seed", "rotate", "goals", "across", "rules", "params"];
+const KEYS: [&str; 11] =
+    ["game", "about", "players", "games", "seed", "rotate", "goals", "adapt", "across", "rules", "params"];
 
 /// What differs from the game as written, with copies of the files that it names.
 struct Exported<'a> {
@@ -71,6 +72,7 @@ impl Scenario {
             ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), Json::from))),
             ("rotate", self.rotate.then_some(true.into())),
             ("goals", (!goals.is_empty()).then(|| goals.into())),
+            ("adapt", self.adapt.as_ref().map(|adapt| adapt.to_string().into())),
             ("across", (!across.is_empty()).then(|| across.into())),
         ];
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
@@ -86,7 +88,9 @@ impl Scenario {
     fn exported(&self, folder: &str) -> Exported<'_> {
         let (path, mut files) = (|name: String| format!("{folder}{name}"), Vec::new());
         let mut export = |named: Named<'_>| match named {
-            Named::Strategy(name) => self.export_strategy(name, &mut files).map_or_else(|| name.into(), path),
+            Named::Strategy(name) => {
+                self.export_strategy(name, &mut files, !folder.is_empty()).map_or_else(|| name.into(), path)
+            }
             Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
         };
         let mut players: Vec<String> = self.seats.iter().map(|name| export(Named::Strategy(name))).collect();
@@ -124,9 +128,16 @@ impl Scenario {
                 .help(format!("name `{name}` as the scenario, and seat this file"))
                 .example("players", format!("{}*{default_players}", source.name)));
         }
-        // The players come first, since parameters name them.
-        let (players, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.key == "players");
-        players.into_iter().chain(others).try_for_each(|entry| scenario.read_entry(entry, directory))?;
+        // The players come first, since parameters name them. `adapt` may name those of `across` too.
+        let mut entries = entries;
+        entries.sort_by_key(|entry| (entry.key != "players", entry.key == "adapt"));
+        for entry in &entries {
+            scenario.read_entry(entry, directory)?;
+        }
+        if let (Some(adapt), Some(entry)) = (&scenario.adapt, entries.last()) {
+            let tables: Vec<Self> = scenario.tables()?.into_iter().map(|table| table.scenario).collect();
+            adapt.check_seated(&tables).map_err(|error| error.in_file_at(&entry.node.place))?;
+        }
         Ok(scenario)
     }
 
@@ -140,6 +151,10 @@ impl Scenario {
             "seed" => self.seed = seed(node)?,
             "rotate" => self.rotate = node.flag(key)?,
             "goals" => self.goals = node.items().iter().map(goal).collect::<Result<_>>()?,
+            "adapt" => {
+                let adapt = Adapt::parse(node.text(key)?, std::slice::from_ref(self));
+                self.adapt = adapt.map_err(|error| error.in_file_at(&node.place))?;
+            }
             "across" => {
                 let texts: Vec<String> =
                     node.items().iter().map(|item| Ok(item.text(key)?.into())).collect::<Result<_>>()?;
@@ -179,25 +194,49 @@ impl Scenario {
         }
     }
 
-    /// Adds a strategy to `files`, and returns its file's name; `None` if it is bundled or in Rust.
-    fn export_strategy(&self, name: &str, files: &mut Vec<(String, String)>) -> Option<String> {
+    /// Adds a strategy to `files`, and returns its file's path; `None` if it is bundled or in Rust.
+    ///
+    /// A strategy is called after its file, so the file keeps its name. Many systems take `Bot.toml` and `bot.toml` for
+    /// one file, so if it `may_nest`, the second goes into a numbered folder.
+    fn export_strategy(&self, name: &str, files: &mut Vec<(String, String)>, may_nest: bool) -> Option<String> {
         let file = self.strategies[name].file().filter(|file| !file.is_bundled(self.schema()))?;
-        let text = file.text_with(&[], self.export_base(file, name, files));
-        Some(add_file(files, &format!("{name}.toml"), &text))
+        let own = self.copy_of(file, name, &[]);
+        let mut folder = String::new();
+        for number in 2.. {
+            let clashes = |(name, text): &(String, String)| {
+                let path = format!("{folder}{name}");
+                files.iter().any(|other| is_same_name(&other.0, &path) && (&other.0, &other.1) != (&path, text))
+            };
+            if !may_nest || !own.iter().any(clashes) {
+                break;
+            }
+            folder = format!("{number}/");
+        }
+        for (name, text) in own {
+            let path = format!("{folder}{name}");
+            if files.iter().all(|(other, _)| *other != path) {
+                files.push((path, text));
+            }
+        }
+        Some(format!("{folder}{name}.toml"))
     }
 
-    /// What a copy of `file` called `stem` names as its base, if it searches. One that is not bundled joins `files`.
-    pub(super) fn export_base(
-        &self,
-        file: &StrategyFile,
-        stem: &str,
-        files: &mut Vec<(String, String)>,
-    ) -> Option<String> {
-        let base = &file.search.as_ref()?.base;
-        Some(match base.is_bundled(self.schema()) {
-            true => base.name.clone(),
-            false => add_file(files, &format!("{stem}-base.toml"), &base.source.text),
-        })
+    /// The name and text of a copy of `file` as `STEM.toml`, with these `values` for its parameters. The base of its
+    /// search follows, unless that is bundled.
+    pub(super) fn copy_of(&self, file: &StrategyFile, stem: &str, values: &[Json]) -> Vec<(String, String)> {
+        let mut files = Vec::new();
+        let mut base_name = None;
+        if let Some(search) = &file.search {
+            if search.base.is_bundled(self.schema()) {
+                base_name = Some(search.base.name.clone());
+            } else {
+                let name = format!("{stem}-base.toml");
+                files.push((name.clone(), search.base.source.text.clone()));
+                base_name = Some(name);
+            }
+        }
+        files.insert(0, (format!("{stem}.toml"), file.text_with(values, base_name)));
+        files
     }
 }
 
@@ -250,7 +289,7 @@ fn section<'a>(heading: &str, entries: impl Iterator<Item = (&'a str, Json)>) ->
 /// Adds a file to the names and texts of one folder. Returns its name, which gains a number if another file has it.
 pub(super) fn add_file(files: &mut Vec<(String, String)>, wanted: &str, text: &str) -> String {
     let (mut name, mut number) = (wanted.to_owned(), 1);
-    while let Some((other, other_text)) = files.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name)) {
+    while let Some((other, other_text)) = files.iter().find(|(other, _)| is_same_name(other, &name)) {
         if other_text == text {
             return other.clone();
         }
@@ -259,4 +298,9 @@ pub(super) fn add_file(files: &mut Vec<(String, String)>, wanted: &str, text: &s
     }
     files.push((name.clone(), text.into()));
     name
+}
+
+/// On a system that ignores case.
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
 }

@@ -29,9 +29,16 @@ impl Scenario {
         // Printed commands start from this file, so they call its strategies by name and not by path.
         scenario.strategies.values_mut().for_each(|named| named.name_or_path = named.name.clone());
         let Self { seats, rotate, rules, params, .. } = scenario.clone();
-        let (played_with, has_across) = (scenario.start.played_with.clone(), !scenario.across.is_empty());
-        let start =
-            Start { name_or_path: name.into(), played_with, seats, rotate, has_across, rules: Some(rules), params };
+        let start = Start {
+            name_or_path: name.into(),
+            played_with: scenario.start.played_with.clone(),
+            seats,
+            rotate,
+            has_across: !scenario.across.is_empty(),
+            adapt: scenario.adapt.clone(),
+            rules: Some(rules),
+            params,
+        };
         Ok(Self { start: Arc::new(start), ..scenario })
     }
 
@@ -44,9 +51,11 @@ impl Scenario {
         let mut scenario = Self {
             game,
             games: None,
+            precision: None,
             seed: 1,
             rotate: false,
             goals: Vec::new(),
+            adapt: None,
             across: Vec::new(),
             is_across_typed: false,
             rules: game.schema().usual_rules(),

@@ -1,6 +1,7 @@
 //! Files and overrides to a checked scenario.
 
 mod across;
+mod adapt;
 mod changes;
 mod definition;
 mod describe;
@@ -25,14 +26,14 @@ mod vary;
 
 pub(crate) use across::Table;
 pub(crate) use changes::SaidChange;
-pub(crate) use definition::{Across, Checked, Scenario};
+pub(crate) use definition::{Across, Adapt, Checked, Scenario};
 pub(crate) use describe::Lineage;
 pub(crate) use goal::Goal;
 pub(crate) use input::{read_memory, read_scenario_or_result};
 pub(crate) use loader::{Loader, bundled_strategies};
 pub(crate) use overrides::Override;
-pub(crate) use ranges::ParamRange;
+pub(crate) use ranges::{ParamRange, magnitude};
 pub(crate) use stored::StoredScenario;
-pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number};
+pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number, seat_number};
 pub(crate) use values::{toml_text, value_json};
 pub(crate) use vary::{MAX_POINTS, Vary};

@@ -38,6 +38,16 @@ impl Override {
         self.0.node.to_json()
     }
 
+    /// The value, if it is a number or a number of per cent.
+    pub fn number(&self) -> Option<f64> {
+        self.0.node.number()
+    }
+
+    /// The value of a strategy's parameter as its rules read it, with `true` as 1.
+    pub fn param_number(&self) -> f64 {
+        self.number().unwrap_or_else(|| f64::from(self.value() == true))
+    }
+
     /// The value as it was typed.
     pub fn value_text(&self) -> &str {
         let Place { source, span } = &self.0.node.place;

@@ -74,11 +74,33 @@ impl Scenario {
         self.params.keys().map(String::as_str).filter(|key| is_for_seat(key)).collect()
     }
 
+    /// The key and value of each number that a seated strategy's rules may read, those set for one seat included.
+    pub fn seated_numbers(&self) -> Vec<(String, f64)> {
+        let keys = self.param_keys().chain(self.seat_params().into_iter().map(String::from));
+        let mut numbers = Vec::new();
+        for key in keys.filter(|key| self.is_seated_param(key)) {
+            let is_read =
+                self.owner(&key).is_some_and(|(file, name)| file.script.params.iter().any(|own| own.name == name));
+            if let (true, Some(number)) = (is_read, self.param_value(&key).and_then(|value| value.as_f64())) {
+                numbers.push((key, number));
+            }
+        }
+        numbers
+    }
+
     /// For a table that is about to be seated anew.
     pub fn without_seat_params(&self) -> Self {
         let mut next = self.clone();
         next.params.retain(|key, _| !is_for_seat(key));
         next.changes.retain(|change| !is_for_seat(change.key()));
+        next
+    }
+
+    /// With the strategy files' own values for these parameters.
+    pub fn without_params(&self, keys: &[String]) -> Self {
+        let mut next = self.clone();
+        next.params.retain(|key, _| !keys.contains(key));
+        next.changes.retain(|change| keys.iter().all(|key| key != change.key()));
         next
     }
 

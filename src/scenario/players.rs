@@ -17,6 +17,11 @@ impl Scenario {
         self.strategies.get(name).map_or(name, |named| &named.name_or_path).into()
     }
 
+    /// Whether `name` is a bundled strategy, or one that was ever brought to this scenario.
+    pub fn knows_strategy(&self, name: &str) -> bool {
+        self.strategies.contains_key(name) || self.schema().strategy(name).is_some()
+    }
+
     /// The name of the strategy that the user typed as `path`.
     pub fn name_of_path(&self, path: &str) -> Option<&str> {
         self.strategies.values().find(|named| named.name_or_path == path).map(|named| named.name.as_str())

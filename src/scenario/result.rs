@@ -30,6 +30,12 @@ struct ResultFile {
     /// The release whose shards were merged, if that was an earlier one.
     played_with: Option<String>,
     scenario: Option<Json>,
+    /// What the players of a run settled on.
+    #[serde(default)]
+    adapted: Map<String, Json>,
+    /// The first side of a diff.
+    #[serde(default)]
+    before: Json,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +44,7 @@ struct ResultScenario {
     players: Vec<String>,
     rules: Map<String, Json>,
     params: Map<String, Json>,
+    precision: Option<f64>,
     /// A strategy in Rust is null.
     strategies: BTreeMap<String, Option<ResultStrategy>>,
     /// The texts of the files that `across` names.
@@ -82,6 +89,12 @@ impl Scenario {
             "strategies": strategies,
         });
         seed_text(self.seed).into_iter().for_each(|text| json["seed_text"] = text.into());
+        if let Some(precision) = self.precision {
+            json["precision"] = precision.into();
+        }
+        if let Some(adapt) = &self.adapt {
+            json["adapt"] = adapt.to_string().into();
+        }
         if !self.across.is_empty() {
             let mut files = Vec::new();
             let mut rename = |named: Named<'_>| match named {
@@ -124,9 +137,12 @@ impl Scenario {
         // Strategies without a seat can still be seated by name. Until then, setting a parameter of one is an error.
         scenario.let_params_idle();
         scenario.strategies.values_mut().for_each(|named| named.is_guest = false);
-        if !json["across"].is_null() {
-            scenario.read_entry(&Entry::from_json(file, "across", &json["across"]), Path::new(""))?;
+        for key in ["across", "adapt"] {
+            if !json[key].is_null() {
+                scenario.read_entry(&Entry::from_json(file, key, &json[key]), Path::new(""))?;
+            }
         }
+        scenario.precision = stored.precision;
         Ok(scenario)
     }
 
@@ -138,7 +154,14 @@ impl Scenario {
             let message = format!("`{file}` has format {}, but this release reads format {FORMAT}", result.format);
             return Err(Error::input(message).help("open it with the release that wrote it"));
         }
-        let scenario = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
+        let mut scenario = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
+        // Before release 0.3.0 a result held no `adapt`. The values that its players settled on take that place.
+        if scenario["adapt"].is_null()
+            && let Some(Json::Object(params)) = scenario.get_mut("params")
+        {
+            params.extend(result.adapted);
+            params.extend(result.before["adapted"].as_object().cloned().unwrap_or_default());
+        }
         // A stored request holds every file that was read, and the rest of a result can be huge.
         let played_with = result.played_with.or(result.version);
         loader.replace(path, json!({"format": FORMAT, "version": played_with, "scenario": scenario}).to_string());

@@ -10,7 +10,7 @@ use super::ranges::ParamRange;
 use super::values::{number_json, toml_text};
 use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{Policy, Registry, Schema, Search};
-use crate::script::{DecisionKind, Param, Parser, Program, Script, Type};
+use crate::script::{DecisionKind, Param, Parser, Program, Script, Type, check_param_name};
 
 const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
 const MAX_PARAMS: usize = 1024;
@@ -206,7 +206,7 @@ fn params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<Pa
 }
 
 fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool) -> Result<Param> {
-    schema.vocabulary.check_param_name(&key).map_err(|error| error.at(&key_place))?;
+    check_param_name(&key).map_err(|error| error.at(&key_place))?;
     if searches && key == PLAYOUTS {
         let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
         return Err(error.help("give the parameter another name"));

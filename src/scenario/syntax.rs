@@ -86,7 +86,7 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
 }
 
 /// The number in `seat3`.
-pub(super) fn seat_number(name: &str) -> Option<usize> {
+pub(crate) fn seat_number(name: &str) -> Option<usize> {
     let digits = name.strip_prefix("seat")?;
     digits.parse().ok().filter(|number: &usize| number.to_string() == digits)
 }

@@ -1,9 +1,10 @@
 //! What may be trained in a strategy, and its file afterwards.
 
-use super::definition::Scenario;
+use super::definition::{Adapt, Scenario};
 use super::overrides::split_key;
 use super::ranges::ParamRange;
 use crate::error::{Error, Phrase, Place, Result, Source};
+use crate::script::Param;
 
 impl Scenario {
     /// Those of the file's `[train]`, with each `PARAM=LOW..HIGH` of `vary` added or put in its place.
@@ -29,6 +30,23 @@ impl Scenario {
         Ok(ranges)
     }
 
+    /// Those within which the players of `adapt` learn. The strategy must have a seat.
+    pub fn adapted_ranges(&self, adapt: &Adapt) -> Result<Vec<ParamRange>> {
+        let Some(values) = &adapt.values else { return self.ranges_of(&adapt.strategy, &[]) };
+        for value in values.landmarks() {
+            self.with(&value)?.check_params()?;
+        }
+        let params = self.strategies[&adapt.strategy].file().map_or(&[][..], |file| &file.script.params);
+        let is_adapted = |param: &Param| values.key() == format!("{}.{}", adapt.strategy, param.name);
+        match params.iter().position(is_adapted) {
+            Some(index) => Ok(vec![ParamRange::of_list(params, index, values)]),
+            None => {
+                let error = Error::input(format!("`{}` is not among the strategy's `[params]`", values.key()));
+                Err(error.in_argument("adapt", adapt).help("players can adapt only those; try a sweep of it"))
+            }
+        }
+    }
+
     /// The error for a strategy that has no ranges. Its hint goes on with an example, if the strategy has a number.
     pub fn nothing_to_train(&self, strategy: &str, example: impl Fn(Error, &str) -> Error) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
@@ -44,9 +62,8 @@ impl Scenario {
 
     /// A strategy's file as `STEM.toml`, with the values that this scenario gives it, then any file that it names.
     pub fn strategy_files(&self, strategy: &str, stem: &str) -> Vec<(String, String)> {
-        let (Some(file), mut files) = (self.strategies[strategy].file(), Vec::new()) else { return Vec::new() };
+        let Some(file) = self.strategies[strategy].file() else { return Vec::new() };
         let values: Vec<_> = file.params().iter().map(|(name, _)| self.value(&format!("{strategy}.{name}"))).collect();
-        let text = file.text_with(&values, self.export_base(file, stem, &mut files));
-        [(format!("{stem}.toml"), text)].into_iter().chain(files).collect()
+        self.copy_of(file, stem, &values)
     }
 }

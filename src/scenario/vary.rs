@@ -1,5 +1,7 @@
 //! The values that `KEY=VALUES` stands for.
 
+use std::collections::HashSet;
+
 use super::overrides::{Override, split_key};
 use super::syntax::split_list;
 use crate::error::{Error, Place, Result, Source};
@@ -14,7 +16,10 @@ pub(crate) struct Vary {
     text: String,
     /// Each item of the list, with the index of its first value.
     items: Vec<(usize, Item)>,
-    len: usize,
+    /// How many values are written, repeats included.
+    written: usize,
+    /// Where each different value is first written. `None` for a single item, which repeats nothing.
+    firsts: Option<Vec<usize>>,
 }
 
 /// A range's values are made when they are asked for, so it may be of any length.
@@ -25,7 +30,7 @@ enum Item {
 }
 
 impl Vary {
-    /// Reads `KEY=18..30`, `KEY=0..0.5:0.1` or `KEY=halt,forbid`.
+    /// Reads `KEY=18..30`, `KEY=0..0.5:0.1` or `KEY=halt,forbid`. A value that is written twice counts once.
     pub fn parse(argument: &'static str, text: &str) -> Result<Self> {
         Self::parse_up_to(argument, text, MAX_POINTS)
     }
@@ -41,18 +46,23 @@ impl Vary {
         let list = &text[equals + 1..];
         let parts = split_list(list);
         let most = if parts.len() == 1 { lone_range } else { MAX_POINTS };
-        let mut vary = Self { key, argument, text: text.into(), items: Vec::new(), len: 0 };
+        let mut vary = Self { key, argument, text: text.into(), items: Vec::new(), written: 0, firsts: None };
         for part in parts {
             let place = Place::new(&source, equals + 1 + part.start..equals + 1 + part.end);
             let text = list[part].trim();
-            if text == "0" && (0..vary.len).any(|index| vary.get(index).value_text() == "0") {
+            if text == "0" && (0..vary.written).any(|index| vary.get_written(index).value_text() == "0") {
                 return Err(Error::input("0 is listed twice").at(&place).help("a decimal comma? Write `0.1,0.2`"));
             }
-            let range = range(text, most - vary.len).map_err(|error| error.at(&place))?;
+            let range = range(text, most - vary.written).map_err(|error| error.at(&place))?;
             let item = range.map_or_else(|| vary.with_value(text).map(Item::One), Ok)?;
             let len = if let Item::Range { len, .. } = item { len } else { 1 };
-            vary.items.push((vary.len, item));
-            vary.len += len;
+            vary.items.push((vary.written, item));
+            vary.written += len;
+        }
+        if vary.items.len() > 1 {
+            let mut seen = HashSet::new();
+            let is_new = |&index: &usize| seen.insert(meaning(&vary.get_written(index)));
+            vary.firsts = Some((0..vary.written).filter(is_new).collect());
         }
         Ok(vary)
     }
@@ -63,10 +73,35 @@ impl Vary {
 
     /// At least 1.
     pub fn len(&self) -> usize {
-        self.len
+        self.firsts.as_ref().map_or(self.written, Vec::len)
     }
 
     pub fn get(&self, index: usize) -> Override {
+        self.get_written(self.written_at(index))
+    }
+
+    /// How many combinations of these keys' values are written, repeats included.
+    pub fn written_combinations<'a>(keys: impl IntoIterator<Item = &'a Self>) -> f64 {
+        keys.into_iter().map(|key| key.written as f64).product()
+    }
+
+    /// A combination's number among those that are written, from its number among the different ones. The last key
+    /// moves fastest. Shards keep their tallies under this number, and those of release 0.2.0 hold the repeats too.
+    pub fn written_number<'a>(keys: impl DoubleEndedIterator<Item = &'a Self>, mut number: usize) -> usize {
+        let (mut written_number, mut stride) = (0, 1);
+        for key in keys.rev() {
+            written_number += key.written_at(number % key.len()) * stride;
+            number /= key.len();
+            stride *= key.written;
+        }
+        written_number
+    }
+
+    fn written_at(&self, index: usize) -> usize {
+        self.firsts.as_ref().map_or(index, |firsts| firsts[index])
+    }
+
+    fn get_written(&self, index: usize) -> Override {
         match &self.items[self.items.partition_point(|(start, _)| *start <= index) - 1] {
             (_, Item::One(value)) => value.clone(),
             (start, Item::Range { first, step, .. }) => {
@@ -87,7 +122,7 @@ impl Vary {
             Item::Range { len: len @ 2.., .. } => vec![start, start + 1, start + len - 1],
             _ => vec![start],
         });
-        indexes.map(|index| self.get(index))
+        indexes.map(|index| self.get_written(index))
     }
 
     fn with_value(&self, value: &str) -> Result<Override> {
@@ -99,6 +134,11 @@ impl std::fmt::Display for Vary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+/// The same text for every way to write one value, such as `0.5`, `0.50` and `50%`.
+fn meaning(value: &Override) -> String {
+    value.number().map_or_else(|| value.value().to_string(), |number| (number + 0.0).to_string())
 }
 
 /// One item of the list, which may have `room` values; `None` if it is a single value.

@@ -15,7 +15,7 @@ mod vocabulary;
 pub(crate) use columns::{ColumnProgram, Form, Forms, MAX_OPTIONS, Reader, Scratch};
 pub(crate) use evaluate::TOLERANCE;
 pub(crate) use lexer::KEY_PREFIX;
-pub(crate) use names::KeyKind;
+pub(crate) use names::{KeyKind, check_param_name};
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use question::{FactNames, Values, split_list};

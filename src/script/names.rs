@@ -117,24 +117,21 @@ fn check_scope(feature: &FeatureKind, decision: &DecisionKind) -> Result<()> {
     Err(if name.starts_with("win_chance") { error.help(other) } else { error })
 }
 
-impl Vocabulary {
-    /// Checks that expressions could tell a parameter of this name from everything else.
-    pub fn check_param_name(&self, name: &str) -> Result<()> {
-        let taken = |by: &str| Err(Error::input(format!("`{name}` is {by}")).help("give the parameter another name"));
-        if !is_name(name) {
-            Err(Error::input(format!("`{name}` cannot name a parameter"))
-                .help("use letters, digits and `_`, and start with a letter"))
-        } else if KEYWORDS.contains(&name) || FUNCTIONS.contains(&name) {
-            taken("a word of the strategy language")
-        } else if self.inputs().any(|(feature, _)| feature.name == name)
-            && !self.unreserved.iter().chain(Common::UNRESERVED).any(|free| *free == name)
-        {
-            taken("already a feature")
-        } else {
-            Ok(())
-        }
+/// Checks that expressions could read a parameter of this name. It may be a feature's name, and then hides the feature,
+/// so that a new feature breaks no strategy.
+pub(crate) fn check_param_name(name: &str) -> Result<()> {
+    if !is_name(name) {
+        let error = Error::input(format!("`{name}` cannot name a parameter"));
+        Err(error.help("use letters, digits and `_`, and start with a letter"))
+    } else if KEYWORDS.contains(&name) || FUNCTIONS.contains(&name) {
+        let error = Error::input(format!("`{name}` is a word of the strategy language"));
+        Err(error.help("give the parameter another name"))
+    } else {
+        Ok(())
     }
+}
 
+impl Vocabulary {
     fn inputs(&self) -> impl Iterator<Item = (&'static FeatureKind, Input)> {
         let own = self.features.iter().zip((0..).map(Input::Feature));
         own.chain(Common::KINDS.iter().zip(Common::ALL.iter().copied().map(Input::Common)))

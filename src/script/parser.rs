@@ -104,7 +104,7 @@ mod tests {
         DecisionKind { groups: &[("aside", 6)], ..DecisionKind::new("move", &["stay", "left", "right"], "", "") };
     const ROLL: DecisionKind = DecisionKind::new("roll", YES_NO, "", "");
     const KEYS: &[KeyKind] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
-    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES, unreserved: &[] };
+    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES };
 
     fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));

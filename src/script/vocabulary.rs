@@ -3,8 +3,6 @@
 pub(crate) struct Vocabulary {
     pub decisions: &'static [DecisionKind],
     pub features: &'static [FeatureKind],
-    /// Features that came after the first release. A stored parameter may have such a name, and then hides it.
-    pub unreserved: &'static [&'static str],
 }
 
 pub(crate) struct DecisionKind {
@@ -16,8 +14,6 @@ pub(crate) struct DecisionKind {
     /// What happens when no rule applies, in words.
     pub default: &'static str,
     pub meaning: &'static str,
-    /// It came after the first release, so a strategy in Rust, which may refuse a name that it does not know, is not asked.
-    pub is_for_files: bool,
 }
 
 pub(crate) const YES_NO: &[&str] = &["yes", "no"];
@@ -31,7 +27,7 @@ impl DecisionKind {
         default: &'static str,
         meaning: &'static str,
     ) -> Self {
-        Self { name, options, groups: &[], default, meaning, is_for_files: false }
+        Self { name, options, groups: &[], default, meaning }
     }
 
     pub fn is_yes_no(&self) -> bool {
@@ -95,9 +91,4 @@ features! {
         WinChanceYes "win_chance_yes" Number YesNo "the share of play-outs won after a yes; needs `[search]`",
         WinChanceNo "win_chance_no" Number YesNo "the share of play-outs won after a no; needs `[search]`",
     }
-}
-
-impl Common {
-    /// As [`Vocabulary::unreserved`].
-    pub const UNRESERVED: &[&str] = &["temper"];
 }

@@ -35,6 +35,7 @@ pub(super) fn page_files() -> HashMap<String, (&'static str, &'static str)> {
         "parts/history.js",
         "parts/live.js",
         "parts/rule-control.js",
+        "parts/saved-match.js",
         "parts/seats.js",
         "parts/tabletop.js",
         "parts/task.js",

@@ -139,3 +139,24 @@ fn what_players_settle_on_at_every_table_is_in_the_tuned_scenario() {
     ));
     sandbox.output("run out/tuned.toml --check");
 }
+
+#[test]
+fn a_value_that_is_written_twice_is_played_once() {
+    let sandbox = Sandbox::new();
+    for (twice, once) in [
+        ("run pig --across players=3,3,4", "run pig --across players=3,4"),
+        ("run pig --across players=2..4,3", "run pig --across players=2..4"),
+        ("sweep raptor --vary site.reward=0.5,50%,0.25", "sweep raptor --vary site.reward=0.5,0.25"),
+    ] {
+        let [twice, once] = [twice, once].map(|line| sandbox.json(&format!("{line} --games 100")));
+        assert_eq!((&twice["games"], &twice["tables"]), (&once["games"], &once["tables"]));
+    }
+}
+
+#[test]
+fn a_goal_for_a_strategy_without_a_seat_at_one_table_says_so() {
+    let line = "run irps --across strategy=greedy,planner --goal 'win_rate.greedy > 0.2' --games 100";
+    let outcome = Sandbox::new().run(line);
+    assert_eq!(outcome.status, Some(2));
+    assert!(outcome.stderr.contains("`greedy` has no seat") && !outcome.stderr.contains("did you mean"));
+}

@@ -1,5 +1,7 @@
 //! `compare`, `diff`, `sweep` and `tune`, held to the exact results of tables of rushers.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, number};
@@ -220,4 +222,20 @@ fn flags_that_would_be_misread_or_ignored_are_refused() {
     sandbox.refuses("run irps --goal 'seat_gap in 0...1'", &["two dots"]);
     sandbox.refuses("compare irps --no-rotate", &["always rotates"]);
     sandbox.refuses("report --format csv", &["one scenario"]);
+}
+
+#[test]
+fn strategies_whose_names_differ_only_in_case_stay_apart_in_the_tuned_scenario() {
+    let sandbox = Sandbox::new();
+    let bot = |wait: u32| format!("game = 'raptor'\n[params]\nwait = {wait}\n[decide]\nroll = 'round > wait'");
+    for other_wait in [1, 5] {
+        sandbox.write("a/Bot.toml", bot(1)).write("b/bot.toml", bot(other_wait));
+        let players = "--players a/Bot.toml,b/bot.toml --set bot.wait=3";
+        let tuned = sandbox.json(&format!(
+            "tune raptor {players} --vary squares=8..9 --goal 'win_rate.bot > 0' --games 500 --out out"
+        ));
+        assert_eq!(sandbox.json("run out/tuned.toml")["metrics"], tuned["metrics"]);
+        let names: BTreeSet<String> = sandbox.contents("out").keys().map(|name| name.to_lowercase()).collect();
+        assert_eq!(names.len(), sandbox.contents("out").len());
+    }
 }

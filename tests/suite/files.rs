@@ -1,5 +1,8 @@
 //! Files as people save them, and the files that we write.
 
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
 use crate::sandbox::Sandbox;
 
 const SHORT_RUN: &str = "run irps --players straight*4 --games 50";
@@ -42,14 +45,31 @@ fn a_map_from_a_spreadsheet_plays_like_the_text() {
 }
 
 #[test]
-fn a_failed_write_replaces_nothing_and_still_prints() {
+fn a_folder_in_the_way_of_a_file_is_refused_and_nothing_is_replaced() {
     let sandbox = Sandbox::new();
     sandbox.output("run pig --games 5 --out out --log out/log.csv");
     let earlier = sandbox.write("out/characters.csv/in-the-way", "").contents("out");
-    let outcome = sandbox.run(&format!("{SHORT_RUN} --out out --log out/log.csv"));
-    assert!(outcome.status == Some(3) && outcome.stderr.contains("characters.csv"), "{}", outcome.stderr);
-    assert!(outcome.stdout.contains("seat_gap"));
+    sandbox.refuses(&format!("{SHORT_RUN} --out out --log out/log.csv"), &["characters.csv"]);
     assert_eq!(sandbox.contents("out"), earlier);
+}
+
+/// The second name is that of a log in the making on macOS and Windows.
+#[test]
+fn what_a_killed_job_left_long_ago_is_cleared_and_a_running_job_s_is_not() {
+    let sandbox = Sandbox::new();
+    let yesterday = SystemTime::now() - Duration::from_secs(86_400);
+    let old = ["out/.evenodds-a1.tmp", "out/..evenodds-b2.tmp.Xy12z9", "logs/..evenodds-c3.tmp.Xy12z9"];
+    let kept = ["out/.mine.tmp", "out/..evenodds-locked.tmp.Xy12z9"];
+    let mut handles = Vec::new();
+    for name in old.into_iter().chain(kept) {
+        let file = File::options().write(true).open(sandbox.write(name, "half").path(name)).unwrap();
+        file.set_modified(yesterday).unwrap();
+        handles.push(file);
+    }
+    handles.last().unwrap().lock().unwrap();
+    sandbox.write("out/.evenodds-fresh.tmp", "half").output("run pig --games 5 --out out --log logs/log.csv");
+    assert!(old.iter().all(|name| !sandbox.path(name).exists()));
+    assert!(kept.iter().chain(&["out/.evenodds-fresh.tmp"]).all(|name| sandbox.path(name).exists()));
 }
 
 #[test]

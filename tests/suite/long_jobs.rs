@@ -202,3 +202,43 @@ fn starting_anew_by_mistake_loses_no_progress() {
     assert_eq!(sandbox.read(CHECKPOINT), saved);
     sandbox.write(CHECKPOINT, &saved[..saved.len() / 2]).refuses(&format!("{line} --out out --resume"), &["damaged"]);
 }
+
+#[test]
+fn checkpoints_of_different_jobs_stand_side_by_side() {
+    let sandbox = Sandbox::new();
+    let jobs = ["run raptor --players rusher*4 --games 10M", "run raptor --players rusher*4 --games 10M --seed 2"];
+    for job in jobs {
+        interrupt(&sandbox, "INT", &format!("{job} --engine reference"), "result.json");
+    }
+    let checkpoints = || sandbox.list("out").iter().filter(|name| name.contains("checkpoint")).count();
+    sandbox.output("sweep pig --vary goal=10,20 --games 50 --out out");
+    assert_eq!(checkpoints(), 2);
+    for job in jobs {
+        let resumed = sandbox.run(&format!("{job} --out out --resume"));
+        assert!(resumed.status == Some(0) && played(&resumed) < 10_000_000, "{}", resumed.stderr);
+        assert_eq!(resumed.stdout, sandbox.output(job));
+        if checkpoints() > 0 {
+            sandbox.refuses(&format!("{job} --rotate --out out --resume"), &["another job"]);
+        }
+    }
+    assert_eq!(checkpoints(), 0);
+}
+
+#[test]
+fn a_checkpoint_that_cannot_be_read_is_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CHECKPOINT, "of a later release").output("run pig --games 50 --out out");
+    interrupt(&sandbox, "INT", "run pig --games 1e12", "incomplete/result.json");
+    assert_eq!(sandbox.read(CHECKPOINT), "of a later release");
+}
+
+/// Left alone, this takes many seconds.
+#[test]
+fn a_signal_stops_the_solver() {
+    let rules = "--set squares=100 --set lives=9 --set escape_cost=1 --set knock_back=100 --set players=8 \
+                 --set start_points=[1000,999,998,997,996,995,994,993] --set max_rounds=100000 --set tier3.best=1000";
+    let sandbox = Sandbox::new();
+    let child = sandbox.start(&format!("solve raptor {rules} --out out"), "out");
+    send("INT", &child);
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+}

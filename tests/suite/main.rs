@@ -12,6 +12,7 @@ mod docs;
 mod experiments;
 mod files;
 mod folders;
+mod habits;
 mod jobs;
 mod layers;
 mod long_jobs;

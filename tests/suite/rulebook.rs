@@ -102,3 +102,27 @@ fn a_strategy_keeps_the_names_that_house_rules_have_since_taken() {
     sandbox.write("cat.toml", "game = 'raptor'\n[params]\nlives = 9\n[decide]\nroll = 'lives == 9'");
     assert_eq!(sandbox.json("run raptor --players cat.toml --games 50")["metrics"]["roll_rate"]["value"], 1.0);
 }
+
+/// Each key in turn is set to 0, to 1 and to 100, where the rules allow that.
+#[test]
+fn sentences_make_sense_at_the_ends_of_every_range() {
+    let sandbox = Sandbox::new();
+    for game in ["irps", "raptor", "pig"] {
+        let scenario = sandbox.json(&format!("rules {game}"))["scenario"].take();
+        for key in scenario["rules"].as_object().unwrap().keys() {
+            for value in [0, 1, 100] {
+                let text = sandbox.run(&format!("rules {game} --set {key}={value} --format markdown")).stdout;
+                let words: Vec<&str> = text.split([' ', '\n']).map(|word| word.trim_matches(['*', '.', ','])).collect();
+                let plurals =
+                    "caches springs sites monsters points squares cards dice rounds steps lives pieces failures";
+                let is_wrong = |pair: &&[&str]| {
+                    ["1", "one"].contains(&pair[0]) && plurals.split(' ').any(|plural| pair[1] == plural)
+                };
+                assert_eq!(words.windows(2).find(is_wrong), None, "{game}, {key}={value}");
+                assert!(!text.contains("above 100"), "{game}, {key}={value}");
+            }
+        }
+    }
+    assert!(sandbox.output("rules raptor --set odds.best=100").contains("no roll fails"));
+    assert!(sandbox.output("rules raptor --set map.caches=1").contains("hides one cache"));
+}

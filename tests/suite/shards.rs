@@ -75,7 +75,9 @@ fn a_shard_replaces_only_itself() {
 fn a_missing_shard_makes_the_job_incomplete() {
     let sandbox = Sandbox::new();
     let shards = play(&sandbox, "run irps --games 300", 3, "parts");
-    let merged = sandbox.json(&format!("merge {} {}", shards[0], shards[2]));
+    let outcome = sandbox.run(&format!("merge {} {} --format json", shards[0], shards[2]));
+    assert_eq!(outcome.status, Some(3));
+    let merged: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert!(merged["complete"] == false && merged["games"] == 200, "{merged}");
 }
 

@@ -21,6 +21,12 @@ fn steady(text: &str) -> String {
     text.replace(env!("CARGO_PKG_VERSION"), "VERSION")
 }
 
+/// A file's hash covers those last digits too.
+fn without_hashes(text: &str) -> String {
+    let is_hash = |part: &str| part.len() == 16 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    Vec::from_iter(text.split('"').map(|part| if is_hash(part) { "HASH" } else { part })).join("\"")
+}
+
 /// Runs the lines in one folder. A line that starts with `cat` shows a file, and one with `ls` a folder.
 fn snapshot(name: &str, lines: &[&str]) {
     let (sandbox, mut transcript) = (Sandbox::new(), String::new());
@@ -39,7 +45,7 @@ fn snapshot(name: &str, lines: &[&str]) {
                 format!("{}{notes}[exit {}]\n", outcome.stdout, outcome.status.unwrap())
             }
         };
-        writeln!(transcript, "$ {line}\n{}", steady(&output)).unwrap();
+        writeln!(transcript, "$ {line}\n{}", steady(&without_hashes(&output))).unwrap();
     }
     let file = format!("{}/tests/snapshots/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     expect_test::expect_file![file].assert_eq(&transcript);

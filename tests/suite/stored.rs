@@ -38,6 +38,18 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
 /// Findings and warnings are sentences, which a later release may word better.
 fn assert_same_figures(now: &Value, mut stored: Value, job: &str) {
     stored.as_object_mut().unwrap().retain(|key, _| !["version", "findings", "warnings"].contains(&key.as_str()));
+    if stored["scenario"]["goals"].to_string().contains("start_gap") {
+        // Release 0.2.0 worked that figure out too low, and its goal picked the worst table. Each table's others hold.
+        stored
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["metrics", "goals", "worst", "tables"].contains(&key.as_str()));
+        for table in stored["across"].as_array_mut().unwrap() {
+            table.as_object_mut().unwrap().remove("goals").unwrap();
+            table["metrics"].as_object_mut().unwrap().remove("start_gap").unwrap();
+        }
+        assert!(now["metrics"]["start_gap"]["high"].is_number(), "{job}");
+    }
     assert_holds(now, &stored, job);
 }
 
@@ -133,4 +145,25 @@ fn games_of_the_first_release_are_said_to_be_other_games_now() {
     assert_eq!(warns("replay again/result.json --game 0"), 0);
     sandbox.output(&format!("run {stored} --shard 1/1 --out parts"));
     assert_eq!(sandbox.json("merge parts"), sandbox.json(&format!("run {stored}")));
+}
+
+/// Release 0.2.0 played a repeated value again, and kept each repeat's tally under its own number.
+#[test]
+fn shards_with_a_repeated_value_merge_into_each_of_its_figures() {
+    for (job, list) in [("across", "across"), ("sweep", "points")] {
+        let folder = format!("{FORMAT_1}/../2-repeats/{job}");
+        let stored: Value = serde_json::from_slice(&std::fs::read(format!("{folder}/result.json")).unwrap()).unwrap();
+        let merged = Sandbox::new().json(&format!("merge '{folder}'"));
+        for table in stored[list].as_array().unwrap() {
+            let same = merged[list].as_array().unwrap().iter().find(|now| now["set"] == table["set"]);
+            assert_holds(same.unwrap(), table, job);
+        }
+    }
+}
+
+#[test]
+fn a_result_that_holds_no_adapt_is_played_with_the_values_that_its_players_settled_on() {
+    let path = format!("{FORMAT_1}/../2-adapted/result.json");
+    let stored: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    assert_holds(&Sandbox::new().json(&format!("run '{path}'"))["metrics"], &stored["metrics"], "metrics");
 }

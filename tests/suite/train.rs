@@ -187,3 +187,42 @@ fn init_starts_from_any_bundled_strategy() {
     }
     sandbox.refuses("init raptor other --from exprt", &["did you mean `expert`"]);
 }
+
+/// Among "hold at N", the best reply to `hold20` is exactly 25.
+#[test]
+fn a_range_far_wider_than_the_start_is_searched_near_the_start_too() {
+    let sandbox = Sandbox::new();
+    for flags in [
+        "--vary target=0..10000",
+        "--vary target=19..10000",
+        "--vary target=-1e9..1e9 --seed 2",
+        "--vary target=0..10000:1 --seed 3",
+    ] {
+        let line = format!("train pig hold20 {flags} --against hold20 --out out");
+        assert!(!sandbox.output(&line).contains("a wider one"), "{flags}");
+        let result: Value = serde_json::from_str(&sandbox.read("out/result.json")).unwrap();
+        assert_eq!(number(&result["after"]["target"]).ceil(), 25.0, "{flags}");
+    }
+    // From far above, where all values play alike.
+    let result = sandbox.json("train pig hold20 --set hold20.target=500 --vary target=0..10000 --against pacer");
+    assert!((15.0..35.0).contains(&number(&result["after"]["target"])), "{}", result["after"]);
+}
+
+#[test]
+fn a_start_outside_its_range_is_warned_of() {
+    let sandbox = Sandbox::new();
+    let warnings = |line: &str| sandbox.json(line)["warnings"].to_string();
+    let expected = "`hold20.target` is 20, outside its range of 30..40, so training starts from 30";
+    assert!(warnings("train pig hold20 --vary target=30..40 --budget 2000").contains(expected));
+    assert!(!warnings("train pig hold20 --vary target=20..40 --budget 2000").contains("outside"));
+    sandbox.write("late.toml", crate::adapt::LATE.replace("0..12", "0..3"));
+    assert!(warnings("run raptor --players late.toml*3 --adapt late --games 100").contains("starts from 3"));
+}
+
+#[test]
+fn a_step_that_fits_its_range_in_decimals_fits() {
+    for (range, ends) in [("0.1..0.3:0.2", [0.1, 0.3]), ("0.1..0.7:0.6", [0.1, 0.7])] {
+        let result = Sandbox::new().json(&format!("train raptor balanced --vary risk={range} --budget 2000"));
+        assert!(ends.contains(&number(&result["after"]["risk"])), "{range}");
+    }
+}

@@ -11,13 +11,14 @@ use serde_json::Value as Json;
 use super::format_1::Format1;
 use super::packed::PackedTally;
 use crate::error::{Error, Result, Source};
+use crate::hash::hash_of;
 use crate::request::{Shard, StoredRequest};
 use crate::scenario::{StoredScenario, read_scenario_or_result};
 use crate::stats::TallyNames;
 
 /// Rises when a reader of older shards would misread a new one.
 const FORMAT: u64 = 2;
-const RELEASE: &str = env!("CARGO_PKG_VERSION");
+pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 // The two kinds of file, as their `command` names them.
 pub(super) const SHARD: &str = "shard";
 pub(super) const CHECKPOINT: &str = "checkpoint";
@@ -123,19 +124,7 @@ pub(super) fn misfit() -> Error {
     Error::input("the stored counts do not fit their job").help("play it all again with one build of evenodds")
 }
 
-/// FNV-1a over the values, so that spacing and line endings do not matter.
-fn checksum(values: &impl Serialize) -> String {
-    struct Hasher(u64);
-    impl Write for Hasher {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0 = bytes.iter().fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut hasher = Hasher(0xcbf2_9ce4_8422_2325);
-    serde_json::to_writer(&mut hasher, values).map_or(String::new(), |()| format!("{:016x}", hasher.0))
+/// Over the values, so that spacing and line endings do not matter.
+pub(super) fn checksum(values: &impl Serialize) -> String {
+    hash_of(|out| Ok(serde_json::to_writer(out, values)?)).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::file::{CHECKPOINT, Contents, SHARD, misfit, read_file, write_file};
+use super::file::{CHECKPOINT, Contents, RELEASE, SHARD, checksum, misfit, read_file, write_file};
 use super::packed::PackedTally;
 use crate::engine::runner::{Part, RowSink, Runner, TallySource};
 use crate::error::{Error, Result};
@@ -53,6 +53,11 @@ impl Recording {
         };
         let is_same = job == self.job && (Shard { index: header.shard, count: header.of }) == self.share();
         Ok(is_same.then_some(Attempt { is_complete: header.complete, parts }))
+    }
+
+    /// The same for every attempt at this job with this release, and for no other.
+    pub fn job_hash(&self) -> String {
+        checksum(&(RELEASE, &self.job))
     }
 
     /// Call it before the first game.
@@ -108,6 +113,11 @@ impl Recording {
 }
 
 impl Attempt {
+    /// An error if it is from another release.
+    pub fn check_release(&self) -> Result<()> {
+        self.parts.as_ref().map(drop).map_err(Error::clone)
+    }
+
     /// As [`Recording::deals`]; 0 if it cannot be resumed.
     pub fn deals(&self) -> u64 {
         self.parts.as_ref().map_or(0, Parts::deals)

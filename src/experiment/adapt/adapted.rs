@@ -2,25 +2,32 @@
 
 use crate::engine::Design;
 use crate::error::{Error, Result};
-use crate::experiment::effort::nth_seed;
+use crate::experiment::grid::overrides_text;
 use crate::model::TableConfig;
 use crate::scenario::{Override, Scenario};
-use crate::stats::Estimate;
 use crate::vector::Engine;
+
+/// With fewer, Student's interval for their spread is far wider than that spread.
+pub(crate) const TRAININGS: usize = 5;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Adapted {
-    /// One parameter's value, or the mean of the trainings for each.
+    /// The mean of the trainings for each parameter.
     pub changes: Vec<Override>,
-    /// With listed values: the most that one player adds to its win rate by using another of them.
-    pub gain: Option<Estimate>,
-    /// The values of each training, if the players were trained.
+    /// The values of each training.
     pub(super) trainings: Vec<Vec<Override>>,
     /// What it took to find out.
     pub(in crate::experiment) games: u64,
 }
 
-/// `scenario` with what its players settled on, in one of their trainings if they had several.
+impl Adapted {
+    /// Whether the trainings ended at different values.
+    pub fn has_spread(&self) -> bool {
+        self.trainings.iter().any(|training| overrides_text(training) != overrides_text(&self.changes))
+    }
+}
+
+/// `scenario` with what its players settled on in one of their trainings.
 pub(in crate::experiment) fn adapted_scenario(
     scenario: &Scenario,
     adapted: Option<&Adapted>,
@@ -29,24 +36,27 @@ pub(in crate::experiment) fn adapted_scenario(
     scenario.with_all(adapted.map_or(&[], |adapted| adapted.trainings.get(training).unwrap_or(&adapted.changes)))
 }
 
-/// One design with a variant for each of `sides`, or one for each training of their players. The first side gives the
-/// rotation, and the first design has `seed` itself.
+/// A design for each training, with a variant for each of `sides`; only one design if the trainings agree, or nobody
+/// adapts. The first side gives the rotation.
 pub(in crate::experiment) fn adapted_designs(
     sides: &[(&Scenario, Option<&Adapted>)],
     (seed, engine): (u64, Engine),
     track: impl Fn(&mut Design),
 ) -> Result<Vec<Design>> {
-    let trainings = sides.iter().filter_map(|(_, adapted)| Some((*adapted)?.trainings.len())).fold(1, usize::max);
-    let design = |training: usize| {
-        let table =
-            |&(scenario, adapted): &(&Scenario, _)| Ok(adapted_scenario(scenario, adapted, training)?.resolve()?.table);
-        let tables: Vec<TableConfig> = sides.iter().map(table).collect::<Result<_>>()?;
-        let seed = if training == 0 { seed } else { nth_seed(seed, "trained", training as u64) };
+    let spread: Vec<bool> = sides.iter().map(|(_, adapted)| adapted.is_some_and(Adapted::has_spread)).collect();
+    let trainings = if spread.contains(&true) { TRAININGS } else { 1 };
+    let mut designs = Vec::new();
+    for training in 0..trainings {
+        let mut tables: Vec<TableConfig> = Vec::new();
+        for (scenario, adapted) in sides {
+            tables.push(adapted_scenario(scenario, *adapted, training)?.resolve()?.table);
+        }
         let mut design = Design::new(&tables, seed, sides[0].0.rotate, engine)?;
+        design.mark_spread(&spread);
         track(&mut design);
-        Ok(design)
-    };
-    (0..trainings).map(design).collect()
+        designs.push(design);
+    }
+    Ok(designs)
 }
 
 /// The first seat that plays `strategy` and has no value of its own for any of `params`.

@@ -1,12 +1,10 @@
-//! Players who adapt to each set of rules: by training, or by a choice among one parameter's values.
+//! Players who adapt to each set of rules, by training.
 
 mod adapted;
-mod choice;
-mod option;
+mod checks;
 mod retrain;
+mod stages;
 
-pub(crate) use adapted::Adapted;
+pub(crate) use adapted::{Adapted, TRAININGS};
 pub(super) use adapted::{adapted_designs, adapted_scenario};
-pub(super) use choice::Race;
-pub(crate) use option::Adapt;
-pub(crate) use retrain::{TRAININGS, train_on};
+pub(crate) use retrain::train_on;

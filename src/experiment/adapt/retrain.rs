@@ -1,21 +1,27 @@
 //! Players who are trained again for each set of rules. Several trainings run apart, since each ends somewhere else.
 
-use super::adapted::{Adapted, deviating_seat};
+use super::adapted::{Adapted, TRAININGS, deviating_seat};
 use crate::engine::{Runner, TallySource};
 use crate::error::Result;
 use crate::experiment::effort::nth_seed;
 use crate::experiment::measure::Measure;
-use crate::experiment::train::{Learner, Learning, PARTS_PER_LEARNING};
-use crate::scenario::{MAX_POINTS, Override, Scenario};
+use crate::experiment::train::{Learner, Learning, PARTS_PER_LEARNING, Picked};
+use crate::scenario::{Adapt, MAX_POINTS, Override, ParamRange, Scenario};
 
-/// With fewer, Student's interval for their spread is far wider than that spread.
-pub(crate) const TRAININGS: usize = 5;
 /// The games of one training, in multiples of those that measure its point.
 pub(super) const BUDGET: u64 = 3;
 
-/// `scenario` must seat `strategy`.
-pub(super) fn learner(scenario: &Scenario, strategy: &str) -> Result<Learner> {
-    let ranges = scenario.ranges_of(strategy, &[])?;
+/// `scenario` must seat the strategy. What is learned starts from the values in the strategy's file, so that a scenario
+/// which holds the learned ones gives the same result again.
+pub(super) fn learner(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+    let from_set_values = learner_as_set(scenario, adapt)?;
+    learner_as_set(&scenario.without_params(&from_set_values.keys()), adapt)
+}
+
+/// The same, starting from the scenario's values.
+fn learner_as_set(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+    let strategy = &adapt.strategy;
+    let ranges = scenario.adapted_ranges(adapt)?;
     if ranges.is_empty() {
         return Err(scenario
             .nothing_to_train(strategy, |error, param| error.example("adapt", format!("{strategy}.{param}=VALUES"))));
@@ -26,13 +32,21 @@ pub(super) fn learner(scenario: &Scenario, strategy: &str) -> Result<Learner> {
 
 /// One training of `games` games, from the scenario's values.
 pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: &Runner) -> Result<Vec<Override>> {
-    let learner = learner(scenario, strategy)?;
+    let learner = learner_as_set(scenario, &Adapt { strategy: strategy.into(), values: None })?;
     let mut learning = Learning::new(&learner, None, &learner.start(), games, nth_seed(scenario.seed, "train on", 0));
     learning.run(runner, 0, |_, _| {})?;
     Ok(learner.overrides(&learning.average()))
 }
 
-/// Each training goes on from its namesake in `neighbour`, or else from the scenario's values. `stage` tells these from the
+/// Where one training ended.
+struct Trained {
+    values: Vec<f64>,
+    /// Among listed values: another at which it could well have ended.
+    rival: Option<f64>,
+    games: u64,
+}
+
+/// Each training goes on from its namesake in `neighbour`, or else from the learner's start. `stage` tells these from the
 /// job's other trainings in a checkpoint.
 pub(super) fn retrain(
     learner: &Learner,
@@ -41,29 +55,54 @@ pub(super) fn retrain(
     (source, stage): (&dyn TallySource, usize),
 ) -> Result<Adapted> {
     let train = |training: usize| {
-        let earlier = neighbour.and_then(|adapted| adapted.trainings.get(training)).map_or(&[][..], Vec::as_slice);
-        let mut start = learner.start();
-        for (range, value) in learner.ranges.iter().zip(&mut start) {
-            let known = earlier.iter().find(|change| change.key() == learner.key(range));
-            *value = known.map(Override::value).and_then(|value| value.as_f64()).unwrap_or(*value);
-        }
-        let mut learning =
-            Learning::new(learner, None, &start, BUDGET * games, nth_seed(seed, "retrain", training as u64));
+        let earlier = neighbour.map_or(&[][..], |adapted| &adapted.trainings[training]);
+        let seed = nth_seed(seed, "retrain", training as u64);
         // The games that measure each training at each point are the parts before these.
-        learning.run(
-            source,
-            TRAININGS * MAX_POINTS + (stage * TRAININGS + training) * PARTS_PER_LEARNING,
-            |_, _| {},
-        )?;
-        Ok((learning.average(), learning.games()))
+        let first_part = TRAININGS * MAX_POINTS + (stage * TRAININGS + training) * PARTS_PER_LEARNING;
+        train_once(learner, &start_from(learner, earlier), (games, seed), (source, first_part))
     };
-    let count = if learner.ranges.is_empty() { 1 } else { TRAININGS };
-    let (values, games): (Vec<Vec<f64>>, Vec<u64>) =
-        source.runner().each(count, train).into_iter().collect::<Result<_>>()?;
+    let all: Vec<Trained> = source.runner().each(TRAININGS, train).into_iter().collect::<Result<_>>()?;
+    let mut values: Vec<Vec<f64>> = all.iter().map(|trained| trained.values.clone()).collect();
+    if let Some(rival) = rival_of_lucky_agreement(&all) {
+        values[TRAININGS - 1] = vec![rival];
+    }
     Ok(Adapted {
         changes: learner.overrides(&learner.mean(&values)),
-        gain: None,
         trainings: values.iter().map(|values| learner.overrides(values)).collect(),
-        games: games.iter().sum(),
+        games: all.iter().map(|trained| trained.games).sum(),
     })
+}
+
+/// The learner's start, with the values of an `earlier` training where that had any.
+fn start_from(learner: &Learner, earlier: &[Override]) -> Vec<f64> {
+    let mut start = learner.start();
+    for (key, value) in learner.keys().iter().zip(&mut start) {
+        if let Some(known) = earlier.iter().find(|change| change.key() == key) {
+            *value = known.param_number();
+        }
+    }
+    start
+}
+
+fn train_once(
+    learner: &Learner,
+    start: &[f64],
+    (games, seed): (u64, u64),
+    (source, first_part): (&dyn TallySource, usize),
+) -> Result<Trained> {
+    if learner.ranges.iter().any(ParamRange::is_listed) {
+        let Picked { value, rival, games } = learner.pick(start[0], (games, seed), (source, first_part))?;
+        return Ok(Trained { values: vec![value], rival, games });
+    }
+    let mut learning = Learning::new(learner, None, start, BUDGET * games, seed);
+    learning.run(source, first_part, |_, _| {})?;
+    Ok(Trained { values: learning.average(), rival: None, games: learning.games() })
+}
+
+/// Trainings among a few listed values can all agree by luck, and the intervals would then leave the choice out. So if
+/// most of them found it a close call, the last one's games are played with the rival.
+fn rival_of_lucky_agreement(all: &[Trained]) -> Option<f64> {
+    let agree = all.iter().all(|trained| trained.values == all[0].values);
+    let rivals: Vec<f64> = all.iter().filter_map(|trained| trained.rival).collect();
+    (agree && 2 * rivals.len() > all.len()).then(|| rivals[0])
 }

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 const PAIRS: usize = 6;
 pub(super) const CANDIDATES: usize = 2 * PAIRS;
 
-/// How far candidates lie from the mean at first, at least and at most, as standard deviations.
+/// How far candidates lie from the mean at first, at least and at most, as standard deviations at a scale of 1.
 const FIRST_SPREAD: f64 = 0.15;
 const LEAST_SPREAD: f64 = 0.02;
 const MOST_SPREAD: f64 = 0.25;
@@ -21,18 +21,34 @@ const SPREAD_STEP: f64 = 0.2;
 pub(super) struct Evolution {
     pub mean: Vec<f64>,
     spreads: Vec<f64>,
-    least_spreads: Vec<f64>,
+    /// By number: the distance between its values, or 0.
+    steps: Vec<f64>,
+    /// By number: the stretch that its spreads are shares of.
+    scales: Vec<f64>,
     /// Those of the latest candidates, in spreads.
     directions: Vec<Vec<f64>>,
     random: Xoshiro256PlusPlus,
 }
 
 impl Evolution {
-    /// Where a number moves only in `steps`, candidates stay far enough apart to differ.
     pub fn new(mean: Vec<f64>, steps: impl Iterator<Item = f64>, seed: u64) -> Self {
-        let least_spreads: Vec<f64> = steps.map(|step| (step / 2.0).max(LEAST_SPREAD)).collect();
-        let spreads = least_spreads.iter().map(|least| least.max(FIRST_SPREAD)).collect();
-        Self { mean, spreads, least_spreads, directions: Vec::new(), random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+        let mut evolution = Self {
+            spreads: vec![0.0; mean.len()],
+            steps: steps.collect(),
+            scales: vec![1.0; mean.len()],
+            mean,
+            directions: Vec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+        };
+        (0..evolution.mean.len()).for_each(|axis| evolution.set_spread(axis, FIRST_SPREAD));
+        evolution
+    }
+
+    /// Begins the search of one number again, at another place and scale. Its mean may still go anywhere.
+    pub fn refocus(&mut self, axis: usize, place: f64, scale: f64) {
+        self.mean[axis] = place;
+        self.scales[axis] = scale;
+        self.set_spread(axis, FIRST_SPREAD * scale);
     }
 
     /// They may lie a little outside 0 to 1.
@@ -63,8 +79,14 @@ impl Evolution {
             let curve: f64 = ranked().map(|(rank, along)| rank * along * along).sum();
             let spread = self.spreads[axis];
             self.mean[axis] = (self.mean[axis] + STEP * spread * slope).clamp(0.0, 1.0);
-            self.spreads[axis] = (spread * (1.0 + SPREAD_STEP * curve)).min(MOST_SPREAD).max(self.least_spreads[axis]);
+            self.set_spread(axis, spread * (1.0 + SPREAD_STEP * curve));
         }
+    }
+
+    /// Where a number moves only in steps, candidates stay far enough apart to differ.
+    fn set_spread(&mut self, axis: usize, wanted: f64) {
+        let scale = self.scales[axis];
+        self.spreads[axis] = wanted.clamp(LEAST_SPREAD * scale, MOST_SPREAD * scale).max(self.steps[axis] / 2.0);
     }
 }
 

@@ -47,8 +47,9 @@ impl Learner {
         let mut learner = Self { scenario: scenario.clone(), strategy, aim, ranges, held: Vec::new(), table, seat };
         let scripts: Vec<Script> = (0..learner.players()).map(|seat| learner.while_it_matters(seat)).collect();
         let leaves: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
-        (learner.ranges, learner.held) =
-            learner.ranges.into_iter().partition(|range| leaves.contains(&&Expr::Param(range.index)));
+        // A listed parameter must take one of its values, whether that matters or not.
+        let is_learned = |range: &ParamRange| range.is_listed() || leaves.contains(&&Expr::Param(range.index));
+        (learner.ranges, learner.held) = learner.ranges.into_iter().partition(is_learned);
         Ok(learner)
     }
 
@@ -61,18 +62,45 @@ impl Learner {
         self.ranges.iter().map(|range| self.value_before(range)).collect()
     }
 
+    /// A warning for each parameter whose value from before is outside its range.
+    pub(in crate::experiment) fn starts_outside(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for range in self.ranges.iter().filter(|range| !range.is_listed()) {
+            let before = self.value_before(range);
+            let start = before.clamp(range.low, range.high);
+            if start != before {
+                let (key, text) = (self.key(range), &range.text);
+                warnings
+                    .push(format!("`{key}` is {before}, outside its range of {text}, so training starts from {start}"));
+            }
+        }
+        warnings
+    }
+
+    /// The nearest value that training may give a parameter.
+    pub(super) fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
+        range.nearest(value, self.value_before(range).clamp(range.low, range.high))
+    }
+
     /// Of one or more.
     pub(in crate::experiment) fn mean(&self, all: &[Values]) -> Values {
         let mean = |index: usize| all.iter().map(|values| values[index]).sum::<f64>() / all.len() as f64;
-        self.ranges.iter().enumerate().map(|(index, range)| range.nearest(mean(index))).collect()
+        self.ranges.iter().enumerate().map(|(index, range)| self.nearest(range, mean(index))).collect()
     }
 
     pub fn key(&self, range: &ParamRange) -> String {
         format!("{}.{}", self.strategy, range.name)
     }
 
+    /// Those of the parameters that are learned.
+    pub(in crate::experiment) fn keys(&self) -> Vec<String> {
+        self.ranges.iter().map(|range| self.key(range)).collect()
+    }
+
     pub fn overrides(&self, values: &[f64]) -> Vec<Override> {
-        let set = |(range, value)| Override::new("set", &self.key(range), value).expect("a number is a value");
+        let set = |(range, &value): (&ParamRange, &f64)| {
+            Override::new("set", &self.key(range), range.text_of(value)).expect("a number is a value")
+        };
         self.ranges.iter().zip(values).map(set).collect()
     }
 

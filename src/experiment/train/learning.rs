@@ -1,6 +1,7 @@
 //! One search for values: generations of candidates, and a race among the best of them.
 
 use super::evolution::{CANDIDATES, Evolution};
+use super::ladder::{Footing, Ladder};
 use super::learner::{Learner, Trial, Values};
 use crate::engine::{Runner, TallySource};
 use crate::error::Result;
@@ -13,7 +14,10 @@ const MOST_GENERATIONS: usize = 64;
 /// Generations, and the games in each, both grow with the root of the budget: half a million games make 29 generations.
 const GAMES_PER_GENERATION_SQUARED: u64 = 600;
 /// Enough parts for any learning, to keep those of several apart in a checkpoint.
-pub(in crate::experiment) const PARTS_PER_LEARNING: usize = MOST_GENERATIONS * CANDIDATES;
+pub(in crate::experiment) const PARTS_PER_LEARNING: usize = MOST_GENERATIONS * CANDIDATES + MOST_LADDERS;
+const MOST_LADDERS: usize = 256;
+/// A ladder takes its parameter's share of the budget, divided by this.
+const LADDER_DIVISOR: u64 = 10;
 /// Five rounds of halving leave one of these.
 const MOST_ENTRANTS: usize = 32;
 
@@ -22,11 +26,13 @@ pub(in crate::experiment) struct Learning<'a> {
     /// Without them, everybody who plays the strategy follows the mean, so that it tends to stable play.
     rivals: Option<&'a TableConfig>,
     evolution: Evolution,
+    /// Each with the deals that it plays.
+    ladders: Vec<(Ladder, u64)>,
     seed: u64,
     generations: usize,
     /// Those of each candidate.
     games: u64,
-    /// The mean at the start, and after each generation.
+    /// The mean at the start, and after each generation. The ladders count as one.
     pub(super) path: Vec<Values>,
     /// The best candidate of each generation.
     favourites: Vec<Values>,
@@ -36,27 +42,42 @@ impl<'a> Learning<'a> {
     /// It will play no more than `budget` games.
     pub fn new(learner: &'a Learner, rivals: Option<&'a TableConfig>, start: &[f64], budget: u64, seed: u64) -> Self {
         let ranges = &learner.ranges;
-        let start: Values = ranges.iter().zip(start).map(|(range, value)| value.clamp(range.low, range.high)).collect();
-        let mean = ranges.iter().zip(&start).map(|(range, value)| (value - range.low) / range.width()).collect();
+        let first: Values = ranges.iter().zip(start).map(|(range, value)| value.clamp(range.low, range.high)).collect();
         let steps = ranges.iter().map(|range| range.step.map_or(0.0, |step| step / range.width()));
+        let mean = ranges.iter().zip(&first).map(|(range, &value)| range.share(value)).collect();
+        let mut learning = Self {
+            learner,
+            rivals,
+            evolution: Evolution::new(mean, steps, seed),
+            ladders: ladders(learner, &first, budget),
+            seed,
+            generations: 0,
+            games: 0,
+            path: vec![first],
+            favourites: Vec::new(),
+        };
+        let budget = budget - learning.games();
         let generations = ((budget / GAMES_PER_GENERATION_SQUARED).isqrt() as usize).clamp(1, MOST_GENERATIONS);
-        let games = budget / (generations * CANDIDATES) as u64;
-        let generations = if games == 0 || ranges.is_empty() { 0 } else { generations };
-        let evolution = Evolution::new(mean, steps, seed);
-        Self { learner, rivals, evolution, seed, generations, games, path: vec![start], favourites: Vec::new() }
+        learning.games = budget / (generations * CANDIDATES) as u64;
+        if learning.games > 0 && !ranges.is_empty() {
+            learning.generations = generations;
+        }
+        learning
     }
 
     pub fn games(&self) -> u64 {
-        self.games * (self.generations * CANDIDATES) as u64
+        let on_ladders: u64 =
+            self.ladders.iter().map(|(ladder, deals)| deals * ladder.games_per_deal(self.learner)).sum();
+        on_ladders + self.games * (self.generations * CANDIDATES) as u64
     }
 
     /// Plays every generation, as the job's parts from `first_part` on. After each it tells the mean, and how the best
     /// candidate did.
     pub fn run(&mut self, source: &dyn TallySource, first_part: usize, tell: impl Fn(&[f64], Estimate)) -> Result<()> {
         let learner = self.learner;
+        self.climb_ladders(source, first_part + MOST_GENERATIONS * CANDIDATES)?;
         for generation in 0..self.generations {
-            let table =
-                self.rivals.map_or_else(|| learner.table(&self.path[generation]), |rivals| Ok(rivals.clone()))?;
+            let table = self.table()?;
             let candidates: Vec<Values> = self.evolution.propose().iter().map(|shares| self.values(shares)).collect();
             // One seating a generation keeps the batches long enough to fill a kernel.
             let (seed, rotation) =
@@ -69,7 +90,7 @@ impl<'a> Learning<'a> {
             let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
             self.favourites.push(candidates[best].clone());
             self.path.push(self.values(&self.evolution.mean));
-            tell(&self.path[generation + 1], results[best]);
+            tell(self.latest(), results[best]);
         }
         Ok(())
     }
@@ -118,8 +139,52 @@ impl<'a> Learning<'a> {
         Ok(entrants.swap_remove(0).0)
     }
 
+    fn climb_ladders(&mut self, source: &dyn TallySource, first_part: usize) -> Result<()> {
+        for (index, (ladder, deals)) in self.ladders.iter().enumerate() {
+            let seed = nth_seed(self.seed, "ladder", index as u64);
+            let start = (&self.table()?, self.latest());
+            let gains = ladder.try_out(self.learner, start, (seed, *deals), (source, first_part + index))?;
+            let Footing { place, scale } = ladder.footing(&self.learner.ranges[ladder.axis], &gains);
+            self.evolution.refocus(ladder.axis, place, scale);
+        }
+        if !self.ladders.is_empty() {
+            self.path.push(self.values(&self.evolution.mean));
+        }
+        Ok(())
+    }
+
+    fn latest(&self) -> &Values {
+        &self.path[self.path.len() - 1]
+    }
+
+    /// The table that the next candidates play at.
+    fn table(&self) -> Result<TableConfig> {
+        match self.rivals {
+            Some(rivals) => Ok(rivals.clone()),
+            None => self.learner.table(self.latest()),
+        }
+    }
+
     fn values(&self, shares: &[f64]) -> Values {
-        let value = |(range, share): (&ParamRange, &f64)| range.nearest(range.low + share * range.width());
+        let value =
+            |(range, &share): (&ParamRange, &f64)| self.learner.nearest(range, range.low + share * range.width());
         self.learner.ranges.iter().zip(shares).map(value).collect()
     }
+}
+
+/// A ladder, with its deals, for each parameter whose range is too coarse a scale for its start. The generations would
+/// step right over the values near that start.
+fn ladders(learner: &Learner, start: &[f64], budget: u64) -> Vec<(Ladder, u64)> {
+    let mut ladders = Vec::new();
+    for (axis, (range, &value)) in learner.ranges.iter().zip(start).enumerate() {
+        if range.width_near(value) >= range.width() || ladders.len() == MOST_LADDERS {
+            continue;
+        }
+        let ladder = Ladder::in_range(learner, axis, value);
+        let deals = budget / LADDER_DIVISOR / start.len() as u64 / ladder.games_per_deal(learner);
+        if deals > 0 {
+            ladders.push((ladder, deals));
+        }
+    }
+    ladders
 }

@@ -102,6 +102,7 @@ impl Train {
             budget,
             warnings,
         };
+        train.warnings.extend(train.learner.starts_outside());
         train.take_goals(runner)?;
         train.warnings = few_warnings(train.warnings);
         Ok(train)
@@ -136,7 +137,7 @@ impl Train {
     fn take_goals(&mut self, runner: &Runner) -> Result<()> {
         let lacks = "the trained table has no metric";
         let metrics = |table: &TableConfig| {
-            Ok(Measurable::of(Design::new([table], 0, false, runner.engine)?.row_schemas(), lacks))
+            Ok(Measurable::of(&self.scenario, Design::new([table], 0, false, runner.engine)?.row_schemas(), lacks))
         };
         let (mut own, earlier) =
             (metrics(&self.final_table(&self.learner.start())?)?, metrics(&self.scenario.resolve()?.table)?);

@@ -7,7 +7,6 @@ use crate::experiment::across::AtEachTable;
 use crate::experiment::diff::Change;
 use crate::experiment::effort::Wanted;
 use crate::experiment::goals::worst_verdicts;
-use crate::request::Options;
 use crate::scenario::{Across, Override, Scenario};
 use crate::stats::{JudgedGoal, stands_out};
 
@@ -45,11 +44,12 @@ impl Tune {
             return Ok(Vec::new());
         }
         for scenario in &mut scenarios {
-            (scenario.games, scenario.seed, scenario.goals) = (Some(games), self.search_seed(), Vec::new());
+            *scenario = scenario.without_adapt().with_games(games);
+            (scenario.seed, scenario.goals) = (self.search_seed(), Vec::new());
         }
         let metrics: Vec<&String> = self.scenario.goals.iter().flat_map(|goal| goal.metrics()).collect();
         let wanted = Wanted::named(metrics.iter().copied());
-        let tables = AtEachTable::diffs(&scenarios, &Options::default(), &wanted, runner)?.measure(runner)?.outcomes;
+        let tables = AtEachTable::diffs(&scenarios, &wanted, runner)?.measure(runner)?.outcomes;
         runner.cancel.check()?;
 
         let is_real = |change: &&Change| {

@@ -7,7 +7,6 @@ use super::trial::{CLEAR, Candidate, Standing};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::experiment::across::{AtEachTable, FoundAcross};
-use crate::experiment::adapt::Adapt;
 use crate::experiment::diff::{Differences, Side};
 use crate::experiment::effort::{Effort, Wanted};
 use crate::experiment::grid::overrides_text;
@@ -27,6 +26,8 @@ pub(crate) struct Tuned {
     /// The unchanged game and the best, on fresh games; only the former if it is the best.
     pub check: FoundAcross<Differences>,
     pub runners_up: Vec<Candidate>,
+    /// The cheapest change that met the goals only through a habit, if it is cheaper than the best.
+    pub passed_over: Option<Candidate>,
     pub effects: Vec<KeyEffect>,
     pub other_tables: Vec<OtherTable>,
     pub tried: usize,
@@ -39,13 +40,15 @@ impl Tune {
     /// If it is cancelled it returns the best so far, with as much of the final check as was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let (start, quiet) = (runner.usage().games, runner.quiet());
-        let training = self.trainer().map_or(0, |adapt| adapt.likely_games_at(2, self.games));
+        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| 2 * adapt.lone_games(self.games));
         runner.expect(self.budget + (3 * self.games + training) * self.tables);
         let mut search = Racing::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
         let (best, search_games) = (search.best().map(|index| search.seen[index].clone()), search.spent());
         let (runners_up, tried, is_thorough) = (runners_up(&search), search.seen.len(), search.is_thorough);
+        let cheapest_fragile = search.cheapest_fragile().map(|index| search.seen[index].clone());
+        let passed_over = cheapest_fragile.filter(|one| best.as_ref().is_some_and(|best| one.cost < best.cost));
 
         let changed = best.iter().filter(|best| best.cost.keys > 0).map(|best| self.scenario_at(&best.offsets));
         let changed: Vec<Scenario> = changed.collect::<Result<_>>()?;
@@ -55,19 +58,25 @@ impl Tune {
         let other_tables = self.other_tables(changed.first().unwrap_or(&self.scenario), &quiet);
         let other_tables = unless_cancelled(other_tables)?.unwrap_or_default();
 
-        let summary = Summary {
+        let mut summary = Summary {
             games: runner.usage().games - start,
             is_partial: runner.cancel.is_cancelled(),
             metrics: check.at_worst().last_side().metrics.clone(),
-            warnings: check.summary.warnings.iter().cloned().chain(settled_on(&check).err()).collect(),
             ..check.summary.clone()
         };
+        if let Some(fragile) = best.as_ref().and_then(|best| best.fragile.as_ref()) {
+            let verdict = &mut summary.goals[fragile.habit.goal].verdict;
+            if *verdict == Verdict::Met {
+                *verdict = Verdict::Unclear;
+            }
+        }
         Ok(Tuned {
             tune: self,
             summary,
             best,
             check,
             runners_up,
+            passed_over,
             effects,
             other_tables,
             tried,
@@ -90,8 +99,8 @@ impl Tune {
     ) -> Result<(FoundAcross<Differences>, u64)> {
         let scenarios = [std::slice::from_ref(&self.scenario), changed].concat();
         let sides = scenarios.len() as u64;
-        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.likely_games_at(sides, self.games));
-        let price = (self.games * sides + adapting) * self.tables;
+        let adapting = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(self.games));
+        let price = (self.games + adapting) * sides * self.tables;
         let (clearance, seen) = best.map_or((f64::INFINITY, 0), |best| (self.clearance(best).abs(), best.games));
         let needed = if clearance >= CLEAR {
             seen as f64 / self.games as f64 * (ROOM / clearance).powi(2)
@@ -115,11 +124,21 @@ impl Tune {
 
     /// On `times` the usual games.
     fn check(&self, scenarios: &[Scenario], times: u64, runner: &Runner) -> Result<FoundAcross<Differences>> {
-        let (mut scenarios, mut options) = (scenarios.to_vec(), self.options.clone());
-        if times > 1 {
-            (scenarios[0].games, options.precision) = (Some(times * self.games), None);
+        let play = |games: Option<u64>| {
+            let mut scenarios = scenarios.to_vec();
+            if let Some(games) = games {
+                scenarios[0] = scenarios[0].with_games(games);
+            }
+            AtEachTable::diffs(&scenarios, &Wanted::All, runner)?.measure(runner)
+        };
+        let check = play((times > 1).then_some(times * self.games))?;
+        // The tuned scenario must give this check again with one number of games. A precision gives each table its own,
+        // and sets the length of the trainings.
+        let is_to_a_precision = matches!(check.at_worst().diff.effort, Effort::Precision(_));
+        if is_to_a_precision && (self.tables > 1 || self.adapts()) && !check.summary.is_partial {
+            return play(Some(most_games(&check)));
         }
-        AtEachTable::diffs(&scenarios, &options, &Wanted::All, runner)?.measure(runner)
+        Ok(check)
     }
 }
 
@@ -127,6 +146,17 @@ impl Tuned {
     /// That of the final check.
     pub fn verdict(&self) -> Verdict {
         Verdict::of_all(&self.summary.goals)
+    }
+
+    /// Whether the final check met the goals, but only through a habit of the players.
+    pub fn hangs_on_a_habit(&self) -> bool {
+        let is_fragile = self.best.as_ref().is_some_and(|best| best.fragile.is_some());
+        is_fragile && Verdict::of_all(&self.check.summary.goals) == Verdict::Met
+    }
+
+    /// Whether there is a change to write down. A run of one that hangs on a habit would call the goals met.
+    pub fn has_answer(&self) -> bool {
+        !self.summary.is_partial && !self.hangs_on_a_habit()
     }
 
     /// The best change alone.
@@ -141,36 +171,42 @@ impl Tuned {
 
     /// The best change, then what its players settled on, unless that differs from table to table.
     pub fn overrides(&self) -> Vec<Override> {
-        self.change().into_iter().chain(settled_on(&self.check).unwrap_or_default()).collect()
+        self.change().into_iter().chain(settled_on(&self.check)).collect()
     }
 
     /// Those that the final check asked for at each table.
     pub fn checked_games(&self) -> u64 {
         match self.check.at_worst().diff.effort {
-            Effort::Games(games) if self.check.outcomes.len() > 1 && !self.summary.is_partial => games,
-            _ => self.check.outcomes.iter().map(|table| table.last_side().games).max().unwrap_or(0),
+            Effort::Games(games) if (self.tune.tables > 1 || self.tune.adapts()) && !self.summary.is_partial => games,
+            _ => most_games(&self.check),
         }
     }
 
+    /// The scenario with the best change and the games of the final check, so that a run of it gives the same verdict.
+    pub fn changed_scenario(&self) -> Result<Scenario> {
+        let mut changed = self.tune.scenario.with_all(&self.change())?.with_games(self.checked_games().max(1));
+        if self.check.outcomes.iter().all(|table| table.last_side().adapted.is_none()) {
+            changed.adapt = None;
+        }
+        Ok(changed)
+    }
+
+    /// The same with what its players settled on, for the commands that hold them fixed.
     pub fn scenario(&self) -> Result<Scenario> {
-        let tuned = self.tune.scenario.with_all(&self.overrides())?;
-        // Only the final check knows how many games the goals need.
-        let is_as_asked = matches!(self.check.at_worst().diff.effort, Effort::Games(games) if games == self.tune.games);
-        Ok(if is_as_asked { tuned } else { tuned.with_games(self.checked_games().max(1)) })
+        self.changed_scenario()?.with_all(&settled_on(&self.check))
     }
 }
 
-/// What the players settled on under the best change, if any adapt; an error if that differs from table to table.
-fn settled_on(check: &FoundAcross<Differences>) -> Result<Vec<Override>, String> {
+/// Those that the best change played, at the table where they were most.
+fn most_games(check: &FoundAcross<Differences>) -> u64 {
+    check.outcomes.iter().map(|table| table.last_side().games).max().unwrap_or(0)
+}
+
+/// What the players settled on under the best change; nothing if that differs from table to table.
+fn settled_on(check: &FoundAcross<Differences>) -> Vec<Override> {
     let mut all = check.outcomes.iter().filter_map(|table| Some(&table.last_side().adapted.as_ref()?.changes));
-    let Some(first) = all.next() else { return Ok(Vec::new()) };
-    if all.all(|other| overrides_text(other) == overrides_text(first)) {
-        return Ok(first.clone());
-    }
-    let key = check.outcomes.iter().find_map(|table| table.diff.adapt.as_ref()).map_or("", Adapt::key);
-    Err(format!(
-        "`{key}` settles differently at each table, so the tuned scenario does not set it, and gives other figures"
-    ))
+    let first = all.next().cloned().unwrap_or_default();
+    if all.all(|other| overrides_text(other) == overrides_text(&first)) { first } else { Vec::new() }
 }
 
 /// Cheaper ones that the search could not settle, then other ways to meet the goals; or the next nearest misses.

@@ -4,7 +4,6 @@ use super::space::Space;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::experiment::across::at_table;
-use crate::experiment::adapt::{Adapt, TRAININGS};
 use crate::experiment::effort::{Effort, other_seed, survey};
 use crate::experiment::grid::check_keys;
 use crate::model::MAX_PLAYERS;
@@ -20,8 +19,6 @@ const MOST_KEYS: usize = 64;
 pub(crate) struct Tune {
     pub scenario: Scenario,
     pub space: Space,
-    pub adapt: Option<Adapt>,
-    pub(super) options: Options,
     /// The games of the final check at each table, unless it needs more to be clear.
     pub(super) games: u64,
     /// How many tables each candidate plays at.
@@ -64,20 +61,15 @@ impl Tune {
             games = games.min(games_here);
             tables.extend(with_keys);
         }
-        let adapt = Adapt::of(options, &tables)?;
-        adapt.iter().try_for_each(|adapt| adapt.check(&tables, &keys))?;
+        let games = Effort::new(games, scenario)?.likely_games();
+        if let Some(adapt) = &scenario.adapt {
+            // The final check gives the warnings.
+            adapt.check(&tables, &keys, games)?;
+        }
 
-        let (space, games) = (Space::new(scenario, keys), Effort::new(games, options.precision)?.likely_games());
-        let mut tune = Self {
-            scenario: scenario.clone(),
-            space,
-            adapt,
-            options: options.clone(),
-            games,
-            tables: own.len() as u64,
-            budget: 0,
-        };
-        let usual = games * tune.tables * if tune.adapt.is_some() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
+        let space = Space::new(scenario, keys);
+        let mut tune = Self { scenario: scenario.clone(), space, games, tables: own.len() as u64, budget: 0 };
+        let usual = games * tune.tables * if tune.adapts() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
         let least = 10 * tune.first_look_price(1);
         tune.budget = options.budget.unwrap_or(usual.clamp(least, MAX_GAMES));
         if !(least..=MAX_GAMES).contains(&tune.budget) {
@@ -97,21 +89,19 @@ impl Tune {
         other_seed(self.scenario.seed, "tune")
     }
 
-    /// A first look of `games` games costs no more than this.
+    /// A first look of `games` games costs about this, at most, once the unchanged game has been played.
     pub(super) fn first_look_price(&self, games: u64) -> u64 {
-        let adapting = self.adapt.as_ref().map_or(0, |adapt| adapt.most_games_at_first(self.games, games));
+        let adapting = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.stage_games(games));
         self.tables * (games + adapting + self.rounding())
     }
 
-    /// The most that whole deals, and equal shares for the trainings, add to the games of a look at one table.
+    /// The most that whole deals add to the games of a look at one table.
     pub(super) fn rounding(&self) -> u64 {
-        let deals = if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 };
-        if self.trainer().is_some() { TRAININGS as u64 * (deals + 1) } else { deals }
+        if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 }
     }
 
-    /// How the players adapt, if that is by training.
-    pub fn trainer(&self) -> Option<&Adapt> {
-        self.adapt.as_ref().filter(|adapt| adapt.trains())
+    pub fn adapts(&self) -> bool {
+        self.scenario.adapt.is_some()
     }
 }
 

@@ -21,12 +21,14 @@ const TRIES: usize = 30;
 pub(super) const MOST_RUNNERS_UP: usize = 4;
 
 pub(super) struct Racing<'a> {
-    tune: &'a Tune,
-    runner: &'a Runner,
+    pub(super) tune: &'a Tune,
+    pub(super) runner: &'a Runner,
     /// The games that the runner had played before the search began.
     start: u64,
     /// The search's part of the budget. A tenth is kept for a final check that needs more games.
-    budget: u64,
+    pub(super) budget: u64,
+    pub(super) habits: Habits,
+    /// The unchanged game comes first.
     pub seen: Vec<Candidate>,
     /// Invalid ones too.
     known: HashSet<Offsets>,
@@ -39,10 +41,19 @@ pub(super) struct Racing<'a> {
     pub is_thorough: bool,
 }
 
+/// What the search has learned of the players' habits.
+#[derive(Default)]
+pub(super) struct Habits {
+    /// The nudges that have undone a change, as text. They are tried first on the next one.
+    pub nudges: BTreeSet<String>,
+    pub glance_games: u64,
+    pub full_games: u64,
+}
+
 impl<'a> Racing<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
         let mut first_look = (tune.games / 400).max(tune.games.min(800) / 8).min(tune.budget / tune.tables / 100);
-        if tune.trainer().is_some() {
+        if tune.adapts() {
             // A look trains for as long as it plays, so a short one would judge players who have not adapted.
             first_look = (tune.games / 16).min(tune.budget / tune.first_look_price(100)).max(first_look / 16);
         }
@@ -51,6 +62,7 @@ impl<'a> Racing<'a> {
             runner,
             start: runner.usage().games,
             budget: tune.budget - tune.budget / 10,
+            habits: Habits::default(),
             seen: Vec::new(),
             known: HashSet::new(),
             in_order: CheapestFirst::new(&tune.space),
@@ -61,33 +73,65 @@ impl<'a> Racing<'a> {
         }
     }
 
+    /// Out of the budget.
     pub fn spent(&self) -> u64 {
-        self.runner.usage().games - self.start
+        self.runner.usage().games - self.start - self.habits.full_games
     }
 
     pub fn run(&mut self) -> Result<()> {
-        let budget = self.budget;
-        let share = |percent: u64| budget - budget / 100 * (100 - percent);
-        self.gauge(share(10))?;
+        self.gauge(self.share(10))?;
+        loop {
+            self.play_rounds()?;
+            self.is_thorough = !self.in_order.has_below(self.ceiling()) && self.doubtful().next().is_none();
+            let leader = self.leader();
+            if leader.is_none() {
+                self.find_nearest_miss()?;
+                self.settle_close_calls()?;
+            }
+            let Some(best) = self.best() else { return Ok(()) };
+            if self.overturns(best)? {
+                self.answer = None;
+                continue;
+            }
+            self.answer = Some(best);
+            if leader.is_some() && self.seen[best].fragile.is_none() {
+                self.find_runners_up(best)?;
+            } else if self.tune.clearance(&self.seen[best]) <= 0.0 {
+                self.answer = self.cheapest_fragile().or(self.answer);
+            }
+            return Ok(());
+        }
+    }
+
+    /// So many per cent of the budget.
+    fn share(&self, percent: u64) -> u64 {
+        self.budget - self.budget / 100 * (100 - percent)
+    }
+
+    /// The most new candidates of one round.
+    fn largest_round(&self) -> usize {
+        (self.budget / self.first_look_price() / 300).clamp(8, 1024) as usize
+    }
+
+    /// Until nothing is left to try, or the budget runs short.
+    fn play_rounds(&mut self) -> Result<()> {
         // Rounds are small at first, in case the answer is near.
-        let largest = (self.budget / self.first_look_price() / 300).clamp(8, 1024) as usize;
+        let largest = self.largest_round();
         for size in std::iter::successors(Some(8), |size| Some((size + size / 4).min(largest))) {
             self.publish();
             let has_leader = self.leader().is_some();
-            let explored = self.explore(size, share(80))?;
+            let explored = self.explore(size, self.share(80))?;
             if explored && !has_leader {
-                self.sharpen(size, share(80))?;
+                self.sharpen(size, self.share(80))?;
             }
-            let is_verified = explored || !self.verify(share(96))?;
-            if !self.race(size, share(if has_leader { 93 } else { 85 }))? && !explored && is_verified {
+            let is_verified = explored || !self.verify(self.share(96))?;
+            let raced = self.race(size, self.share(if has_leader { 93 } else { 85 }))?;
+            let has_fallen = self.glance_at_leaders()?;
+            if !raced && !explored && is_verified && !has_fallen {
                 break;
             }
         }
-        self.is_thorough = !self.in_order.has_below(self.ceiling()) && self.doubtful().next().is_none();
-        match self.leader() {
-            Some(leader) => self.find_runners_up(leader, largest),
-            None => self.find_nearest_miss().and_then(|()| self.settle_close_calls()),
-        }
+        Ok(())
     }
 
     /// The cheapest that meets the goals, or else the one that falls least short, allowing for noise.
@@ -109,8 +153,9 @@ impl<'a> Racing<'a> {
         kept
     }
 
+    /// Without those that work only through a habit.
     pub fn nearest_first(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.seen.len()).collect();
+        let mut order: Vec<usize> = (0..self.seen.len()).filter(|&index| self.seen[index].fragile.is_none()).collect();
         let distance = |one: &Candidate| one.shortfall + one.noise;
         order.sort_by(|&a, &b| {
             let (a, b) = (&self.seen[a], &self.seen[b]);
@@ -142,7 +187,7 @@ impl<'a> Racing<'a> {
             }
         }
         // Every other candidate's players descend from these.
-        while self.tune.trainer().is_some()
+        while self.tune.adapts()
             && self.seen.first().is_some_and(|one| one.games < self.tune.games)
             && self.promote(&[0], limit)?
         {}
@@ -217,17 +262,19 @@ impl<'a> Racing<'a> {
         self.promote(leader.as_slice(), limit)
     }
 
-    fn find_runners_up(&mut self, leader: usize, size: usize) -> Result<()> {
-        self.answer = Some(leader);
+    fn find_runners_up(&mut self, leader: usize) -> Result<()> {
+        let size = self.largest_round();
         let limit = self.budget.min(self.spent() + (self.spent() / 4).max(2 * self.tune.games * self.tune.tables));
         let exploring = self.spent().midpoint(limit);
-        while self.seen[leader].cost.keys > 0 && (self.explore(size, exploring)? | self.race(size, limit)?) {}
-        Ok(())
+        while self.seen[leader].cost.keys > 0 && (self.explore(size, exploring)? | self.race(size, limit)?) {
+            self.glance_at_alternatives()?;
+        }
+        self.glance_at_alternatives()
     }
 
     /// Successive halving among the nearest, then puts back each key that brings it no nearer.
     fn find_nearest_miss(&mut self) -> Result<()> {
-        let limit = self.budget - (self.budget - self.spent()) / 3;
+        let limit = self.budget - self.budget.saturating_sub(self.spent()) / 3;
         for count in [32, 16, 8, 6, 4, 3, 3, 2, 2, 2] {
             let nearest = self.nearest_first().into_iter().take(count);
             let unsettled: Vec<usize> = nearest.filter(|&index| self.seen[index].games < self.tune.games).collect();
@@ -243,7 +290,8 @@ impl<'a> Racing<'a> {
             let Some(simpler) = self.seen.iter().position(|one| one.offsets == offsets) else { continue };
             let could_match = |one: &Candidate| one.shortfall - 4.0 * one.noise <= threshold && one.games < games;
             while could_match(&self.seen[simpler]) && self.promote(&[simpler], self.budget)? {}
-            if self.seen[simpler].games >= games && self.seen[simpler].shortfall <= threshold {
+            let one = &self.seen[simpler];
+            if one.games >= games && one.shortfall <= threshold && one.fragile.is_none() {
                 best = simpler;
             }
         }
@@ -277,7 +325,7 @@ impl<'a> Racing<'a> {
         Ok(())
     }
 
-    fn leader(&self) -> Option<usize> {
+    pub(super) fn leader(&self) -> Option<usize> {
         self.meeting().min_by_key(|&index| self.seen[index].cost)
     }
 
@@ -315,7 +363,7 @@ impl<'a> Racing<'a> {
 
     fn admit(&mut self, offsets: Offsets) -> Option<Candidate> {
         let mut new = self.known.insert(offsets.clone()).then(|| self.tune.candidate(offsets)).flatten()?;
-        if self.tune.trainer().is_some() {
+        if self.tune.adapts() {
             let distance = |one: &&Candidate| {
                 one.offsets.iter().zip(&new.offsets).map(|(a, b)| u128::from(a.abs_diff(*b))).sum::<u128>()
             };
@@ -349,7 +397,7 @@ impl<'a> Racing<'a> {
         let (mut left, mut chosen) = (limit.saturating_sub(self.spent()), Vec::new());
         for (position, &(one, games)) in looks.iter().enumerate() {
             let price = self.tune.price(one, games);
-            if price <= left && games > one.games {
+            if price <= left && games > one.games && one.fragile.is_none() {
                 left -= price;
                 chosen.push((position, one, games));
             }

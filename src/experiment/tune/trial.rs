@@ -6,11 +6,11 @@ use super::problem::Tune;
 use super::space::{Cost, Offsets};
 use crate::engine::{Part, Runner};
 use crate::error::Result;
-use crate::experiment::adapt::{Adapted, Race, adapted_designs};
+use crate::experiment::adapt::{Adapted, adapted_designs};
 use crate::experiment::effort::Effort;
 use crate::experiment::goals::{shortfall, worst_verdicts};
-use crate::experiment::grid::overrides_text;
-use crate::scenario::{Goal, Scenario, Table};
+use crate::experiment::habit::{Depth, Habit};
+use crate::scenario::{Goal, Override, Scenario, Table};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
 
 /// A candidate is settled early, either way, only by this many standard errors: the search looks often.
@@ -35,14 +35,29 @@ pub(crate) struct Candidate {
     pub noise: f64,
     /// Roughly the chance that it meets the goals.
     pub promise: f64,
+    /// Why it is set aside, if it works only through the players' habits.
+    pub fragile: Option<Fragile>,
+    /// How far it has been tested for that, and passed.
+    pub(super) tested: Option<Depth>,
+    /// The players had parameters to test it with.
+    pub was_nudged: bool,
     tables: Vec<AtTable>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Fragile {
+    pub habit: Habit,
+    /// The values of `across` at the table where the habit was found.
+    pub table: Vec<Override>,
+    pub met_goals: bool,
 }
 
 #[derive(Clone, Default)]
 struct AtTable {
     goals: Vec<JudgedGoal>,
     tally: Option<Tally>,
-    race: Option<Race>,
+    /// Someone here adapts.
+    adapts: bool,
     adapted: Option<Adapted>,
 }
 
@@ -61,8 +76,8 @@ impl Tune {
     /// One that has played nothing yet; `None` if the rules do not allow these values together.
     pub(super) fn candidate(&self, offsets: Offsets) -> Option<Candidate> {
         let at_table = |Table { scenario, .. }: &Table| {
-            let race = self.adapt.as_ref().and_then(|adapt| adapt.race(scenario, self.games));
-            scenario.resolve().ok().map(|_| AtTable { race, ..AtTable::default() })
+            let adapts = scenario.seated_adapt().is_some();
+            scenario.resolve().ok().map(|_| AtTable { adapts, ..AtTable::default() })
         };
         let tables = self.scenario_at(&offsets).ok()?.tables().ok()?.iter().map(at_table).collect::<Option<_>>()?;
         Some(Candidate { cost: self.space.cost(&offsets), offsets, tables, ..Candidate::default() })
@@ -75,15 +90,13 @@ impl Tune {
 
     /// [`Self::look`] plays no more games than this.
     pub(super) fn price(&self, candidate: &Candidate, games: u64) -> u64 {
-        let (rounding, training) = (self.rounding(), self.trainer().map_or(0, |adapt| adapt.likely_games(games)));
-        let price = |table: &AtTable| {
-            match table.race.as_ref().map_or(training, |race| race.most_games(games)) {
-                0 => games - candidate.games + rounding,
-                // If the players change their minds, the earlier games are of no use.
-                adapting => adapting + games + rounding,
-            }
+        let at_table = |table: &AtTable| match self.scenario.adapt.as_ref().filter(|_| table.adapts) {
+            // The players are trained again, so the earlier games are of no use.
+            Some(adapt) if table.adapted.is_some() => games + adapt.stage_games(games),
+            Some(adapt) => games + adapt.lone_games(games),
+            None => games - candidate.games,
         };
-        candidate.tables.iter().map(price).sum()
+        candidate.tables.iter().map(|table| at_table(table) + self.rounding()).sum()
     }
 
     /// Plays `candidate` up to `games` games at each table, on the same deals as every other.
@@ -100,18 +113,12 @@ impl Tune {
     }
 
     fn play(&self, own: &mut AtTable, scenario: &Scenario, games: u64, runner: &Runner) -> Result<()> {
-        let adapted = match (&mut own.race, self.trainer()) {
-            (Some(race), _) => race.advance(scenario, games, runner)?,
-            (None, Some(adapt)) => {
-                let mut unseen = scenario.clone();
-                unseen.seed = self.search_seed();
-                adapt.settle((&unseen, 0), games, own.adapted.as_ref(), runner)?
-            }
-            (None, None) => None,
-        };
-        let [old, new] =
-            [&own.adapted, &adapted].map(|one| one.as_ref().map(|adapted| overrides_text(&adapted.changes)));
-        (own.tally, own.adapted) = (own.tally.take().filter(|_| old == new), adapted);
+        if let Some(adapt) = scenario.adapt.as_ref().filter(|_| own.adapts) {
+            let mut unseen = scenario.clone();
+            unseen.seed = self.search_seed();
+            own.adapted = adapt.settle((&unseen, 0), games, own.adapted.as_ref(), runner)?;
+            own.tally = None;
+        }
         let sides = [(scenario, own.adapted.as_ref())];
         let designs =
             adapted_designs(&sides, (self.search_seed(), runner.engine), |design| design.track_goals(&scenario.goals))?;
@@ -141,6 +148,9 @@ impl Tune {
 
     /// How many times as wide its intervals could be with every goal still met; negative, with one still missed.
     pub(super) fn clearance(&self, candidate: &Candidate) -> f64 {
+        if candidate.fragile.is_some() {
+            return f64::NEG_INFINITY;
+        }
         self.evidence(candidate).iter().map(Evidence::clearance).fold(f64::INFINITY, f64::min)
     }
 
@@ -220,9 +230,9 @@ impl Evidence<'_> {
 }
 
 impl Candidate {
-    /// What its players settled on, if it has only one table.
-    pub fn adapted(&self) -> Option<&Adapted> {
-        if let [only] = &self.tables[..] { only.adapted.as_ref() } else { None }
+    /// What its players settled on at one table.
+    pub(super) fn adapted_at(&self, table: usize) -> Option<&Adapted> {
+        self.tables[table].adapted.as_ref()
     }
 
     /// Has its players' training start from where `neighbour`'s ended.

@@ -42,6 +42,7 @@ pub(super) const ENTRY: Entry = Entry {
 
 impl Game for Tables {
     const SCHEMA: &'static Schema = &schema::SCHEMA;
+    const SOLVER: Option<Solver<Self>> = Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
     type Event = state::Event;
     type State<'a> = IrpsState<'a>;
 
@@ -97,10 +98,6 @@ impl Game for Tables {
 
     fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
         Some(Box::new(IrpsKernel::new(self, seats)))
-    }
-
-    fn solve(&self, id: GameId) -> Option<ExactOdds> {
-        Some(solve::exact_odds(&self.deal(id)))
     }
 
     fn sections(&self, row_schema: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {

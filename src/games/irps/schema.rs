@@ -10,7 +10,7 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     most_used: &["difficulty.offset", "difficulty.ace", "base_dice", "retry_dice", "path_length", "finish", "duels"],
     rulebook: rulebook::write,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
+    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     aftermath: None,
     metrics: METRICS,
     better_low: &["character_gap"],
@@ -19,16 +19,6 @@ pub(super) const SCHEMA: Schema = Schema {
     default_strategy: "planner",
     default_players: 4,
     samples: &[],
-    outputs: &[
-        Outputs { command: "run", tables: "characters", charts: "wins_by_character" },
-        Outputs { command: "rules", tables: "difficulties", charts: "" },
-        Outputs { command: "solve", tables: "turns straight_turns best_play", charts: "turns_by_lane" },
-        Outputs {
-            command: "report",
-            tables: "alone characters teams",
-            charts: "causes characters decisions difficulty_METRIC favour favourite matchups seats_by_players stuck",
-        },
-    ],
 };
 
 pub(super) const PATH: usize = 0;

@@ -13,7 +13,7 @@ pub(super) const SCHEMA: Schema = Schema {
     ],
     most_used: &["goal"],
     rulebook,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &[] },
+    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     aftermath: None,
     metrics: &[("score", "a player's banked points at the end"), ("bust_rate", "turns lost to a 1")],
     better_low: &["bust_rate"],
@@ -22,7 +22,6 @@ pub(super) const SCHEMA: Schema = Schema {
     default_strategy: "hold20",
     default_players: 2,
     samples: &[],
-    outputs: &[],
 };
 
 fn rulebook(book: &mut Rulebook<'_>) {

@@ -39,22 +39,25 @@ struct LoneRun {
 }
 
 impl LoneRun {
-    fn new(track: &Track, points: u32, max_rounds: u32) -> Self {
+    fn new(track: &Track, points: u32, max_rounds: u32, cancel: &CancelToken) -> Result<Self> {
         let (stages, squares) = (Vec::from_iter(stages(track, points)), track.squares as usize);
         // By stage, then by square.
         let mut standing = vec![vec![0.0; squares + 1]; stages.len()];
         standing[0][1] = 1.0;
-        let (mut outcomes, [mut passed, mut eaten], mut has_rolled) = (vec![[0.0; 2]], [0.0; 2], true);
-        while has_rolled && outcomes.len() <= max_rounds as usize {
-            has_rolled = false;
+        let (mut outcomes, [mut passed, mut eaten]) = (vec![[0.0; 2]], [0.0; 2]);
+        // The stages that the player may be in. Of a thousand, only a few dozen are at any one time.
+        let mut possible_stages = 0..1;
+        while !possible_stages.is_empty() && outcomes.len() <= max_rounds as usize {
+            cancel.check()?;
             // A roll leads only to a later stage or square, so going backwards moves nobody twice.
-            for (stage, Means { points, .. }) in stages.iter().enumerate().rev() {
+            for stage in std::mem::take(&mut possible_stages).rev() {
+                let points = &stages[stage].points;
                 for square in (1..=squares).rev() {
                     let chance = std::mem::take(&mut standing[stage][square]);
                     if chance < NEGLIGIBLE {
                         continue;
                     }
-                    has_rolled = true;
+                    possible_stages = stage..possible_stages.end.max(stage + 2).min(stages.len());
                     for (to, moves) in (square + 1..).zip(track.move_chances(square as u32, *points)) {
                         *standing[stage].get_mut(to).unwrap_or(&mut passed) += chance * moves;
                     }
@@ -65,7 +68,7 @@ impl LoneRun {
             }
             outcomes.push([passed, eaten]);
         }
-        Self { outcomes }
+        Ok(Self { outcomes })
     }
 
     fn by(&self, round: i64) -> [f64; 2] {
@@ -83,11 +86,14 @@ impl LoneRun {
 }
 
 /// A whole table of such players, in the metrics of a run. Only `last_rounds` ties their runs together.
-pub(super) fn rusher_figures(rules: &Rules) -> Figures {
+pub(super) fn rusher_figures(rules: &Rules, cancel: &CancelToken) -> Result<Figures> {
     let mut runs: Vec<LoneRun> = Vec::new();
     for (seat, &points) in rules.start_points.iter().enumerate() {
         let twin = rules.start_points[..seat].iter().position(|&other| other == points);
-        runs.push(twin.map_or_else(|| LoneRun::new(&rules.track, points, rules.max_rounds), |twin| runs[twin].clone()));
+        runs.push(match twin {
+            Some(twin) => runs[twin].clone(),
+            None => LoneRun::new(&rules.track, points, rules.max_rounds, cancel)?,
+        });
     }
     let (max_rounds, grace) = (i64::from(rules.max_rounds), rules.last_rounds.map_or(i64::MAX / 2, i64::from));
     // A round is played unless everybody has left, or somebody passed more than `last_rounds` rounds before it.
@@ -131,5 +137,5 @@ pub(super) fn rusher_figures(rules: &Rules) -> Figures {
     ];
     let others = others.into_iter().chain(rules.last_rounds.map(|_| ("concede_rate", Unit::Rate, conceded / players)));
     let others = others.map(|(name, unit, value)| figure(name, name.into(), unit, value));
-    (1..).zip(&win_rates).map(win_rate).chain(others).collect()
+    Ok((1..).zip(&win_rates).map(win_rate).chain(others).collect())
 }

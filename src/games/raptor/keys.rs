@@ -37,9 +37,9 @@ pub(super) const KEYS: &[Key] = &[
     Key::integer("map.height", Rule, 20, [2, 64], "the map's squares from south to north",
         |it| format!("The map is {} squares high.", it.number())),
     Key::integer("start.x", Rule, 10, [1, 64], "players start up to this far from the west",
-        |it| format!("Start in a random column from 1 to {}, counted from the west.", it.number())),
+        |it| say_start(it, "column", "west")),
     Key::integer("start.y", Rule, 6, [1, 64], "players start up to this far from the south",
-        |it| format!("Start in a random row from 1 to {}, counted from the south.", it.number())),
+        |it| say_start(it, "row", "south")),
     Key::integer("map.caches", Gm, 15, THINGS, "squares with one point, for whoever takes it first",
         |it| format!("The GM hides {}.", it.count("cache"))),
     Key::integer("map.springs", Gm, 5, THINGS, "squares with one point for each player",
@@ -108,9 +108,18 @@ pub(super) const KEYS: &[Key] = &[
     Key::MAX_ROUNDS,
 ];
 
+fn say_start(it: &Wording<'_>, line: &str, side: &str) -> String {
+    match it.number() {
+        1 => format!("Start in the first {line} from the {side}."),
+        last => format!("Start in a random {line} from 1 to {last}, counted from the {side}."),
+    }
+}
+
 fn say_stride(it: &Wording<'_>, squares: &str) -> String {
     match it.number() {
         0 => format!("No roll moves your token {squares} squares."),
+        1 => format!("A roll of 1 moves your token {squares} squares."),
+        100 => format!("Every roll moves your token {squares} squares."),
         most => format!("A roll of up to {most} moves your token {squares} squares."),
     }
 }
@@ -118,10 +127,14 @@ fn say_stride(it: &Wording<'_>, squares: &str) -> String {
 fn say_limit(it: &Wording<'_>, when: &str) -> String {
     let limits = it.rules.entries(it.key, it.rules.integer("squares"));
     if limits.iter().all(|&limit| limit == limits[0]) {
-        return format!("{when}, a roll above {} fails.", limits[0]);
+        return match limits[0] {
+            100.0 => format!("{when}, no roll fails."),
+            0.0 => format!("{when}, every roll fails."),
+            limit => format!("{when}, a roll above {limit} fails."),
+        };
     }
     let limits: Vec<String> = limits.iter().map(f64::to_string).collect();
-    format!("{when}, a roll fails above {}, square by square from the first.", listed(&limits, "and"))
+    format!("{when}, the highest roll that succeeds is {}, square by square from the first.", listed(&limits, "and"))
 }
 
 fn say_tier(it: &Wording<'_>) -> String {

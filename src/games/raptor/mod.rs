@@ -37,6 +37,7 @@ pub(super) const ENTRY: Entry = Entry {
 
 impl Game for Rules {
     const SCHEMA: &'static Schema = &schema::SCHEMA;
+    const SOLVER: Option<Solver<Self>> = Some(|rules, _, cancel| solve::exact_odds(rules, cancel));
     type Event = state::Event;
     type State<'a> = RaptorState<'a>;
 
@@ -89,10 +90,6 @@ impl Game for Rules {
 
     fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
         Some(Box::new(RaptorKernel::new(self, seats)))
-    }
-
-    fn solve(&self, _: GameId) -> Option<ExactOdds> {
-        Some(solve::exact_odds(self))
     }
 
     fn sections(&self, _: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {

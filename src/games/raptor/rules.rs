@@ -203,6 +203,7 @@ fn check_map(keys: &RuleValues, name: &str, width: usize, height: usize, counts:
         }
     }
     let resources = counts[Thing::Spring as usize] + counts[Thing::Cache as usize];
-    let warning = format!("{name} has {resources} caches and springs; the rules ask for {ENOUGH_RESOURCES} or more");
+    let nouns = if resources == 1 { "cache or spring" } else { "caches and springs" };
+    let warning = format!("{name} has {resources} {nouns}; the rules ask for {ENOUGH_RESOURCES} or more");
     Ok((resources < ENOUGH_RESOURCES).then_some(warning))
 }

@@ -10,7 +10,7 @@ pub(super) const SCHEMA: Schema = Schema {
     keys: KEYS,
     most_used: &["odds.better", "odds.best", "odds.base", "map.caches", "map.springs", "squares", "sight", "lives"],
     rulebook: rulebook::write,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS, unreserved: &["lives", "rounds_left"] },
+    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
     aftermath: Some(Aftermath {
         when: "once someone has passed",
         feature: Feature::Passed as usize,
@@ -24,25 +24,6 @@ pub(super) const SCHEMA: Schema = Schema {
     default_strategy: "balanced",
     default_players: 4,
     samples: &[("map.txt", include_str!("sample-map.txt"))],
-    outputs: &[
-        Outputs {
-            command: "run",
-            tables: "deaths deaths_by_square start_squares",
-            charts: "eaten_by_points eaten_by_square start_squares start_squares_N",
-        },
-        Outputs { command: "rules", tables: "limits", charts: "" },
-        Outputs {
-            command: "solve",
-            tables: "death_chance death_chance_grid pass_chance pass_chance_grid rushers",
-            charts: "death_chance_map pass_chance_map",
-        },
-        Outputs {
-            command: "report",
-            tables: "rushers",
-            charts: "causes eaten_by_points eaten_by_square fates favourite matchups_first matchups_pass pass_chance reach safety \
-                     start_squares start_squares_N thresholds_METRIC",
-        },
-    ],
 };
 
 pub(super) const ACTION: usize = 0;
@@ -65,15 +46,12 @@ const DECISIONS: &[DecisionKind] = &[
     DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
     DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
     DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
-    DecisionKind {
-        is_for_files: true,
-        ..DecisionKind::new(
-            "scout",
-            YES_NO,
-            "no",
-            "whether to take, of the equally short steps to a target, the one that reveals most",
-        )
-    },
+    DecisionKind::new(
+        "scout",
+        YES_NO,
+        "no",
+        "whether to take, of the equally short steps to a target, the one that reveals most",
+    ),
 ];
 
 features! {

@@ -4,11 +4,12 @@ use super::deaths::{rows_by_points, track_heat_map, track_table};
 use super::exact::{deaths_by_square, rusher_figures};
 use super::rules::Rules;
 use crate::games::prelude::*;
+use crate::text::counted;
 
 /// A grid with more squares than this is too wide to print.
 const WIDEST_GRID: u32 = 12;
 
-pub(super) fn exact_odds(rules: &Rules) -> ExactOdds {
+pub(super) fn exact_odds(rules: &Rules, cancel: &CancelToken) -> Result<ExactOdds> {
     let track = &rules.track;
     let passes = |square, points| track.pass_chance(square, track.with_full_lives(points));
     let from_the_start = (0..=track.top_points).map(|points| {
@@ -16,8 +17,12 @@ pub(super) fn exact_odds(rules: &Rules) -> ExactOdds {
         let (name, estimate) = (format!("pass_chance.points{points}"), Estimate::exact(passes(1, points)));
         Figure { name, meaning, unit: Unit::Rate, estimate }
     });
-    let rushing = rusher_figures(rules);
-    let deaths: Vec<Vec<f64>> = (0..=track.top_points).map(|points| deaths_by_square(track, points)).collect();
+    let rushing = rusher_figures(rules, cancel)?;
+    let mut deaths = Vec::new();
+    for points in 0..=track.top_points {
+        cancel.check()?;
+        deaths.push(deaths_by_square(track, points));
+    }
     let dies = |square: u32, points: u32| deaths[points as usize][square as usize - 1];
     let passing = blocks(rules, "pass_chance", "chance to pass", "What is the chance to pass from here?", passes);
     let dying = blocks(rules, "death_chance", "players eaten there", "Where do the deaths fall?", dies);
@@ -27,8 +32,9 @@ pub(super) fn exact_odds(rules: &Rules) -> ExactOdds {
         Section::new("Where a player who rolls from square 1 is eaten", dying),
         Section::new("A table of rushers, who roll every turn and gather nothing", vec![rushers]),
     ];
-    let subject = format!("Exact odds for {} squares and a table of {}", track.squares, rules.players);
-    ExactOdds { metrics: from_the_start.chain(rushing.0).collect(), subject: Some(subject), sections }
+    let subject =
+        format!("Exact odds for {} and a table of {}", counted(track.squares.into(), "square"), rules.players);
+    Ok(ExactOdds { metrics: from_the_start.chain(rushing.0).collect(), subject: Some(subject), sections })
 }
 
 /// A rate for each square and number of points: as a grid for people, a long table for programs, and a chart.

@@ -8,6 +8,7 @@ use super::rules::Talk;
 use super::schema::{COLLECT, EXPLORE, VISIT};
 use super::state::{Event, RaptorState, What};
 use crate::games::prelude::*;
+use crate::text::counted;
 
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) {
@@ -34,7 +35,7 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     });
     story.ending = match story.is_unfinished {
         false => format!("{result} The game ended in round {}.", story.rounds),
-        true => format!("{result} The game was stopped unfinished after {} rounds.", story.rounds),
+        true => format!("{result} The game was stopped unfinished after {}.", counted(story.rounds.into(), "round")),
     };
     let legend = "North is up. `*` is a cache, `+` a spring, `V` a site and `M` a monster.";
     story.set_up = vec![Block::Drawing(draw(&game.map).into()), Block::Text(legend.into())];

@@ -5,3 +5,5 @@ mod search;
 mod section;
 
 pub(super) use proposal::Edition;
+#[cfg(feature = "cli")]
+pub(crate) use section::EDITION_STEM;

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::proposal::{Edition, worst_of};
 use super::search::overrides;
 use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Series, Table, Tone};
-use crate::present::{CommandLine, EDITION_STEM, change_blocks, overrides_json};
+use crate::present::{CommandLine, change_blocks, overrides_json};
 use crate::report::answer::{Answer, Status, choices};
 use crate::report::check::Check;
 use crate::report::context::Context;
@@ -13,9 +13,10 @@ use crate::report::headline::{NOTICEABLE, relative_size};
 use crate::report::kind::Role;
 use crate::report::overview::training_words;
 use crate::report::words::capitalised;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, highest};
 use crate::text::{counted, listed};
 
+pub(crate) const EDITION_STEM: &str = "edition";
 const QUESTION: &str = "A proposed edition";
 /// The chart stops at this many times the bar, so that one huge fault does not flatten the rest.
 const TALLEST: f64 = 10.0;
@@ -147,8 +148,13 @@ impl Edition {
     fn chart(&self, context: &Context<'_>) -> Chart {
         let size = |answers: &[Answer], check: &Check| {
             let asked = answers.iter().filter(|one| one.check.topic == check.topic && one.role.judges_rules());
-            let sizes = asked.map(|one| if one.is_judged() { one.measured.size().min(TALLEST) } else { f64::NAN });
-            Estimate::exact((sizes.reduce(f64::max).unwrap_or(0.0) * 10.0).round() / 10.0)
+            let asked: Vec<&Answer> = asked.collect();
+            if asked.is_empty() {
+                // The question no longer arises.
+                return Estimate::exact(0.0);
+            }
+            let sizes = asked.iter().filter(|one| one.is_judged()).map(|one| one.measured.size_estimate());
+            highest(sizes).map(|size| size.clamp(0.0, TALLEST))
         };
         let series =
             |name, answers, tone| Series::new(name, self.checks(context).map(|check| size(answers, check))).toned(tone);

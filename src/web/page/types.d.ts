@@ -195,4 +195,6 @@ interface GamePage<Board = unknown> {
   player(scene: Scene<Board>, seat: number): Child;
   option(decision: string, offer: Offer, scene: Scene<Board>, seat: number): [label: string, note: string];
   editor?(screen: import("./core/screen.js").Screen): Child;
+  /** The decisions that a match saved in format 1 holds no choices for. */
+  unaskedInFormat1?: string[];
 }

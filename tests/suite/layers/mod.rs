@@ -9,7 +9,7 @@ use syn::visit::Visit;
 
 /// Imports run down this list.
 const LAYERS: &str = "cli web api render games report present experiment engine request scenario model script document \
-    stats random vector error text";
+    stats random vector error text hash";
 const HOMES: [(&str, &str); 7] = [
     ("polars", "render stats"),
     ("plotters", "render"),

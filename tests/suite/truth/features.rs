@@ -210,3 +210,38 @@ fn a_scout_takes_the_equally_short_step_that_reveals_more() {
         );
     }
 }
+
+#[test]
+fn a_strategy_in_rust_is_asked_whether_to_scout() {
+    struct Scout;
+    impl evenodds::Strategy for Scout {
+        fn choose(&self, decision: &evenodds::Decision<'_>) -> evenodds::Result<&'static str> {
+            Ok(match decision.name() {
+                "scout" => "yes",
+                "action" if decision.options().contains(&"visit") => "visit",
+                "action" => "wait",
+                _ => "no",
+            })
+        }
+    }
+    let sandbox = Sandbox::new();
+    let rules = format!("{}; max_rounds=4", map(&sandbox, "map.txt", "...../...../....V"));
+    let first = strategy(&sandbox, "first", "raptor", "action = 'visit'\nroll = false");
+    let second = strategy(&sandbox, "second", "raptor", "action = 'visit'\nroll = false\nscout = true");
+    let in_a_file = table("raptor", &[&first, &second], &rules);
+    let in_rust = in_a_file.clone().strategy("own", Scout).unwrap().players([&first, "own"]).unwrap();
+    let steps = |game: serde_json::Value| {
+        Vec::from_iter(game["events"].as_array().unwrap().iter().map(|event| [event["x"].clone(), event["y"].clone()]))
+    };
+    assert_eq!(steps(replay(&in_rust, 0)), steps(replay(&in_a_file, 0)));
+}
+
+#[test]
+fn a_parameter_may_hide_any_feature() {
+    let sandbox = Sandbox::new();
+    for name in ["points", "round", "death_chance", "random"] {
+        let body = format!("roll = '{name} == 77'\n[params]\n{name} = 77");
+        let hider = strategy(&sandbox, "hider", "raptor", &body);
+        assert_eq!(value(&run(&table("raptor", &[&hider], ""), 50), "roll_rate"), 1.0, "{name}");
+    }
+}

@@ -66,7 +66,11 @@ pub(super) const ALL: &[Check] = &[
         area: Area::Danger,
         headline: Headline::new("duels_per_round", "the fighting in a round", " duels"),
         measure: |_, kind, metric| {
-            let words = format!("a game has {} duels in {}", number(kind.get("duels")), rounds(kind.get("rounds")));
+            let words = format!(
+                "a game has {} in {}",
+                counting(number(kind.get("duels")), " duels"),
+                rounds(kind.get("rounds"))
+            );
             Ok(kind.has_rivals().then(|| Measured::of(kind, metric, Threshold::Above(1.0), words)))
         },
         ..LONG_GAME

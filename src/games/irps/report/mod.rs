@@ -46,6 +46,7 @@ fn reading(key: &str, value: &str) -> Option<String> {
     let chance = || value.parse().map_or_else(|_| value.into(), round_percent);
     Some(match (key, value) {
         ("auto_advance", "0") => "failing never earns a free step".into(),
+        ("auto_advance", "1") => "every failure earns a free step".into(),
         ("auto_advance", _) => format!("a free step takes {value} failures in a row"),
         ("blocked_leap", "forbid") => "a face card in the way forbids the leap".into(),
         ("blocked_leap", _) => "a leap stops on a face card in its way".into(),

@@ -66,7 +66,7 @@ fn teams(context: &Context<'_>, notes: &mut Notes) -> Result<Option<Block>> {
         let gap = if name.starts_with("as one") { Cell::Empty } else { side.get_if_ended("seat_gap").into() };
         vec![(*name).into(), side.get_if_ended("rounds").into(), gap]
     };
-    let table = Table::new("teams", format!("Teams, with {players} players"), columns);
+    let table = Table::new("teams", format!("Teams, with {}", counted(players as u64, "player")), columns);
     Ok(Some(Block::Table(table.with_rows(forms.iter().map(row)))))
 }
 

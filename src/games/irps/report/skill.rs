@@ -3,7 +3,6 @@
 use super::solo;
 use crate::experiment::{Diff, Wanted};
 use crate::report::prelude::*;
-use crate::request::Options;
 
 /// The planner with a changed habit. A slash keeps the name apart from every strategy file's.
 const PUPIL: &str = "the/pupil";
@@ -101,7 +100,7 @@ fn lessons(context: &Context<'_>, usual: Habit, habits: &[Habit]) -> Result<(Est
     // The effects are small, so these games are paired.
     let (runner, usual) = (context.runner, table(&usual)?);
     let usual = usual.with_games(runner.affordable(runner.games(Effort::Full), &[&usual])?);
-    let diff = Diff::prepare(&usual, &variants, &Options::default(), Wanted::named([&metric]), &runner.base)?;
+    let diff = Diff::prepare(&usual, &variants, Wanted::named([&metric]), &runner.base)?;
     let results = runner.finished(diff.measure(&runner.base))?;
     let changes = results.variants.iter().filter_map(|variant| variant.change(&metric).cloned());
     Ok((results.baseline.get(&metric), changes.collect()))

@@ -18,6 +18,7 @@ const LABELS = {
   roll: { yes: "Roll", no: "Do not roll" },
   take: { yes: "Take the point", no: "Leave it" },
   concede: { yes: "Concede", no: "Play on" },
+  scout: { yes: "Take the step that reveals most", no: "Take the straightest step" },
 };
 
 /** @param {Scene<RaptorBoard>} scene */
@@ -87,4 +88,6 @@ export const page = {
   },
 
   editor: mapEditor,
+
+  unaskedInFormat1: ["scout"],
 };

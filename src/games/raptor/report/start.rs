@@ -66,7 +66,7 @@ fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
 
 fn rushers(context: &Context<'_>) -> Result<Vec<Block>> {
     let played = context.runner.sketch(&context.casual, context.table_of(RUSHER)?)?;
-    let solved = rusher_figures(&rules_of(&played.table)?);
+    let solved = rusher_figures(&rules_of(&played.table)?, &context.runner.base.cancel)?;
     let seats =
         (1..=context.players()).map(|seat| (format!("win_rate.seat{seat}"), format!("seat {seat} comes first")));
     let others = [("no_winner_rate", "nobody passes"), ("death_rate", "players eaten"), ("rounds", "rounds in a game")];

@@ -24,8 +24,12 @@ pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
 
 /// A rusher's chances to pass and to come first, scaled so that the first is exact, where rivals cannot change it.
 /// That takes its own dice out of both, and keeps them from contradicting the exact tables.
-pub(super) fn without_own_luck(table: &Scenario, [passes, wins]: [Estimate; 2]) -> Result<[Estimate; 2]> {
-    let exact = rusher_figures(&rules_of(table)?).get("pass_rate");
+pub(super) fn without_own_luck(
+    runner: &ReportRunner,
+    table: &Scenario,
+    [passes, wins]: [Estimate; 2],
+) -> Result<[Estimate; 2]> {
+    let exact = rusher_figures(&rules_of(table)?, &runner.base.cancel)?.get("pass_rate");
     let applies = table.value("last_rounds").as_i64().is_none() && passes.value > 0.0;
     Ok(if applies { [exact, wins.map(|rate| (rate * exact.value / passes.value).min(1.0))] } else { [passes, wins] })
 }
@@ -33,8 +37,8 @@ pub(super) fn without_own_luck(table: &Scenario, [passes, wins]: [Estimate; 2]) 
 /// The same for one rusher among `kind`, with that table.
 pub(super) fn lone_rusher(runner: &ReportRunner, kind: &PlayerKind) -> Result<(PlayerKind, [Estimate; 2])> {
     let table = runner.match_up(RUSHER, kind)?;
-    let rates =
-        without_own_luck(&table.table, ["pass_rate", "win_rate"].map(|rate| table.get(&format!("{rate}.{RUSHER}"))))?;
+    let rates = ["pass_rate", "win_rate"].map(|rate| table.get(&format!("{rate}.{RUSHER}")));
+    let rates = without_own_luck(runner, &table.table, rates)?;
     Ok((table, rates))
 }
 

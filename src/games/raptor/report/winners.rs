@@ -16,7 +16,7 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
     let (passing, first) = (&mut standings.remove(1), &mut standings[0]);
     for rivals in first.tables.clone() {
         let simulated = [&*passing, &*first].map(|standings| matchups::result(standings, RUSHER, &rivals));
-        let [passes, wins] = without_own_luck(&context.casual.table, simulated)?;
+        let [passes, wins] = without_own_luck(context.runner, &context.casual.table, simulated)?;
         matchups::set_result(passing, RUSHER, &rivals, passes);
         matchups::set_result(first, RUSHER, &rivals, wins);
     }

@@ -1,23 +1,24 @@
 // Play: take a seat against the bots. The server replays the choices so far, and sends only what a player may see.
 
 import { fill, html } from "../core/dom.js";
-import { game } from "../core/game.js";
 import { problemBox } from "../core/problems.js";
 import { Latest } from "../core/server.js";
 import { isSame } from "../core/settings.js";
-import { keep, recall } from "../core/storage.js";
 import { work } from "../core/work.js";
 import { button, fold, hint, labelled, menu, offer, row, toggle } from "../parts/controls.js";
 import { gamePage } from "../parts/game-page.js";
+import { saveMatch, savedMatch } from "../parts/saved-match.js";
 import { seatChoices } from "../parts/seats.js";
 import { scenesOf, tabletop } from "../parts/tabletop.js";
 
-/** @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
+/** @typedef {import("../parts/saved-match.js").Match} Match */
 /** @typedef {{choose: (option: string | null) => void, leave: () => void}} Moves */
 
 /** The bots' moves between two of the person's are all shown within this time. */
 const CATCH_UP_MS = 1200;
 const LONGEST_STEP_MS = 400;
+
+const matchAtStart = await savedMatch();
 
 /** @param {Match} match */
 function hasMoved({ takeover }) {
@@ -36,7 +37,7 @@ export function playScreen(screen) {
     html("div", { class: "panel decision", role: "group", "aria-label": "Your move" }),
   ];
   /** It keeps the rules that it began with. @type {Match | null} */
-  let match = recall(`${game.name}/match`);
+  let match = matchAtStart;
   /** The step on show; `null` before a match's first answer. @type {number | null} */
   let step = null;
   /** @type {number | undefined} */
@@ -46,7 +47,7 @@ export function playScreen(screen) {
   let showDecision = () => {};
 
   const go = (/** @type {Match} */ next) => {
-    keep(`${game.name}/match`, (match = next));
+    saveMatch((match = next));
     [odds, decision.dataset.state, back.disabled] = [[], "waiting", !hasMoved(next)];
     clearTimeout(timer);
     markOutdated();
