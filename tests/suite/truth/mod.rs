@@ -2,16 +2,19 @@
 
 mod cases;
 mod coverage;
+mod every_interval;
 mod features;
 mod hand_worked;
 mod house_rules;
 mod lone_runner;
 mod luck;
 mod replays;
+mod rounding;
 mod same_bytes;
 mod search;
 mod solvers;
 mod spy;
+mod start_gap;
 
 use std::collections::BTreeMap;
 
