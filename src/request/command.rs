@@ -176,12 +176,13 @@ impl Request {
     }
 
     fn check_shard(&self) -> Result<()> {
-        let (Some(_), Some(scenario)) = (self.options.shard, self.scenarios.first()) else { return Ok(()) };
+        let (Some(_), Some(first)) = (self.options.shard, self.scenarios.first()) else { return Ok(()) };
         let error = |what: &str| {
             Error::input(format!("a job with shards cannot {what}"))
                 .help("that takes all the games of a point, and a shard has only some")
         };
-        match (&scenario.adapt, scenario.precision) {
+        let adapt = self.scenarios.iter().find_map(|scenario| scenario.adapt.as_ref());
+        match (adapt, first.precision) {
             (Some(adapt), _) => Err(error("let its players adapt").in_argument("adapt", adapt)),
             (_, Some(precision)) => Err(error("play to a precision").in_argument("precision", precision)),
             _ => Ok(()),

@@ -213,4 +213,5 @@ fn each_side_of_a_diff_adapts_as_its_own_result_did() {
     }
     let again = sandbox.json(diff["findings"][0]["command"].as_str().unwrap().strip_prefix("evenodds ").unwrap());
     assert_eq!(again["after"], diff["after"]);
+    sandbox.refuses("diff 2/result.json 0/result.json --shard 1/2 --out parts", &["cannot let its players adapt"]);
 }
