@@ -168,6 +168,7 @@ impl<T> FoundAcross<T> {
 fn check_adapt(scenario: &Scenario, across: &[Across]) -> Result<()> {
     let Some(adapt) = &scenario.adapt else { return Ok(()) };
     let tables: Vec<Scenario> = scenario.tables_of(across)?.into_iter().map(|table| table.scenario).collect();
+    // The games matter only to the warnings, and each table has given its own.
     adapt.check(&tables, &[], 0).map(drop)
 }
 

@@ -1,6 +1,6 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
-use super::adapt::{Adapted, adapted_designs};
+use super::adapt::{Adapted, adapted_designs, settle_players};
 use super::by_file;
 use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
 use super::goals::{Measurable, worst_verdicts};
@@ -154,10 +154,7 @@ impl Diff {
         let games = self.effort.likely_games();
         let mut settled = Vec::new();
         for (side, scenario) in self.scenarios.iter().enumerate() {
-            settled.push(match &scenario.adapt {
-                Some(adapt) => adapt.settle((scenario, side), games, None, source)?,
-                None => None,
-            });
+            settled.push(settle_players((scenario, side), games, None, source)?);
         }
         Ok(settled)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 
-use super::adapt::{Adapted, adapted_designs, adapted_scenario};
+use super::adapt::{Adapted, adapted_designs, adapted_scenario, settle_players};
 use super::by_file::{self, OnFile};
 use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
 use super::goals::Measurable;
@@ -12,7 +12,7 @@ use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, TallySourc
 use crate::error::Result;
 use crate::model::{Metric, RowColumn, RowSchema, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
-use crate::scenario::{Adapt, Checked, Scenario};
+use crate::scenario::{Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
 
 const USUAL_GAMES: u64 = 1_000_000;
@@ -35,8 +35,6 @@ pub(crate) struct Run {
     scenario: Scenario,
     checked: Checked,
     explains: bool,
-    /// `None` unless someone at this table adapts.
-    adapt: Option<Adapt>,
     effort: Effort,
     /// One, unless its players have been trained to different values.
     designs: Vec<Design>,
@@ -67,16 +65,16 @@ pub(crate) struct RuleUse {
 impl Run {
     pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
         let mut checked = scenario.resolve()?;
-        let adapt = scenario.seated_adapt().cloned();
+        let adapt = scenario.seated_adapt();
         // Trainings take many times the games that measure them.
         let usual = if adapt.is_some() { USUAL_GAMES_EACH } else { USUAL_GAMES };
         let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), scenario)?;
         let designs = designs(scenario, &checked.table, None, runner)?;
         Measurable::of(scenario, designs[0].row_schemas(), "this table has no metric").check(&scenario.goals)?;
-        if let Some(adapt) = &adapt {
+        if let Some(adapt) = adapt {
             checked.warnings.extend(adapt.check(std::slice::from_ref(scenario), &[], effort.likely_games())?);
         }
-        Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, adapt, effort, designs })
+        Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, effort, designs })
     }
 
     /// The games of a run whose players do not adapt.
@@ -86,7 +84,7 @@ impl Run {
 
     pub fn likely_games(&self) -> u64 {
         let games = self.effort.likely_games();
-        games + self.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(games))
+        games + self.scenario.seated_adapt().map_or(0, |adapt| adapt.lone_games(games))
     }
 
     /// Also measures the metrics that `define` makes, for [`RunOutcome::sample`].
@@ -116,9 +114,9 @@ impl Run {
             let told = self.tell(most.min(totals.games), &mut sink, source.runner());
             totals.is_partial = unless_cancelled(told)?.is_none();
         }
-        let Self { scenario, checked: Checked { table, mut warnings }, adapt, mut designs, effort, .. } = self;
+        let Self { scenario, checked: Checked { table, mut warnings }, mut designs, effort, .. } = self;
         // Players adapt by the effort that was asked for, so only that gives this result again.
-        let scenario = match (adapt, effort) {
+        let scenario = match (scenario.seated_adapt(), effort) {
             (None, _) => scenario.with_games(totals.games.max(1)),
             (Some(_), Effort::Games(games)) => scenario.with_games(games),
             (Some(_), Effort::Precision(_)) => scenario,
@@ -145,9 +143,11 @@ impl Run {
 
     /// Lets the players adapt, if they do.
     fn settle(&mut self, source: &dyn TallySource) -> Result<Option<Adapted>> {
-        let Some(adapt) = &self.adapt else { return Ok(None) };
+        if self.scenario.seated_adapt().is_none() {
+            return Ok(None);
+        }
         source.expect(self.likely_games());
-        let adapted = adapt.settle((&self.scenario, 0), self.effort.likely_games(), None, source)?;
+        let adapted = settle_players((&self.scenario, 0), self.effort.likely_games(), None, source)?;
         self.designs = designs(&self.scenario, &self.checked.table, adapted.as_ref(), source.runner())?;
         Ok(adapted)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::adapt::{Adapted, adapted_designs};
+use super::adapt::{Adapted, adapted_designs, settle_players};
 use super::effort::{Effort, Wanted, survey, watched_margins};
 use super::goals::{shortfall, worst_verdicts};
 use super::grid::{Grid, overrides_text};
@@ -195,10 +195,7 @@ impl Sweep {
         runner.cancel.check()?;
         let overrides = self.grid.overrides(number);
         let scenario = self.scenario.with_all(&overrides)?;
-        let adapted = match &scenario.adapt {
-            Some(adapt) => adapt.settle((&scenario, number), self.effort.likely_games(), neighbour, source)?,
-            None => None,
-        };
+        let adapted = settle_players((&scenario, number), self.effort.likely_games(), neighbour, source)?;
         let designs = adapted_designs(&[(&scenario, adapted.as_ref())], (scenario.seed, runner.engine), |design| {
             self.wanted.track(design);
             design.track_goals(&scenario.goals);

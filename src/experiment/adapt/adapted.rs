@@ -33,7 +33,7 @@ pub(in crate::experiment) fn adapted_scenario(
     adapted: Option<&Adapted>,
     training: usize,
 ) -> Result<Scenario> {
-    scenario.with_all(adapted.map_or(&[], |adapted| adapted.trainings.get(training).unwrap_or(&adapted.changes)))
+    scenario.with_all(adapted.map_or(&[], |adapted| &adapted.trainings[training]))
 }
 
 /// A design for each training, with a variant for each of `sides`; only one design if the trainings agree, or nobody

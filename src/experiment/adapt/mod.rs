@@ -8,3 +8,4 @@ mod stages;
 pub(crate) use adapted::{Adapted, TRAININGS};
 pub(super) use adapted::{adapted_designs, adapted_scenario};
 pub(crate) use retrain::train_on;
+pub(super) use stages::settle_players;

@@ -5,7 +5,7 @@ use crate::engine::{Runner, TallySource};
 use crate::error::Result;
 use crate::experiment::effort::nth_seed;
 use crate::experiment::measure::Measure;
-use crate::experiment::train::{Learner, Learning, PARTS_PER_LEARNING, Picked};
+use crate::experiment::train::{Ending, Learner, Learning, PARTS_PER_LEARNING};
 use crate::scenario::{Adapt, MAX_POINTS, Override, ParamRange, Scenario};
 
 /// The games of one training, in multiples of those that measure its point.
@@ -38,14 +38,6 @@ pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: 
     Ok(learner.overrides(&learning.average()))
 }
 
-/// Where one training ended.
-struct Trained {
-    values: Vec<f64>,
-    /// Among listed values: another at which it could well have ended.
-    rival: Option<f64>,
-    games: u64,
-}
-
 /// Each training goes on from its namesake in `neighbour`, or else from the learner's start. `stage` tells these from the
 /// job's other trainings in a checkpoint.
 pub(super) fn retrain(
@@ -61,15 +53,15 @@ pub(super) fn retrain(
         let first_part = TRAININGS * MAX_POINTS + (stage * TRAININGS + training) * PARTS_PER_LEARNING;
         train_once(learner, &start_from(learner, earlier), (games, seed), (source, first_part))
     };
-    let all: Vec<Trained> = source.runner().each(TRAININGS, train).into_iter().collect::<Result<_>>()?;
-    let mut values: Vec<Vec<f64>> = all.iter().map(|trained| trained.values.clone()).collect();
+    let all: Vec<Ending> = source.runner().each(TRAININGS, train).into_iter().collect::<Result<_>>()?;
+    let mut values: Vec<Vec<f64>> = all.iter().map(|ending| ending.values.clone()).collect();
     if let Some(rival) = rival_of_lucky_agreement(&all) {
         values[TRAININGS - 1] = vec![rival];
     }
     Ok(Adapted {
         changes: learner.overrides(&learner.mean(&values)),
         trainings: values.iter().map(|values| learner.overrides(values)).collect(),
-        games: all.iter().map(|trained| trained.games).sum(),
+        games: all.iter().map(|ending| ending.games).sum(),
     })
 }
 
@@ -89,20 +81,19 @@ fn train_once(
     start: &[f64],
     (games, seed): (u64, u64),
     (source, first_part): (&dyn TallySource, usize),
-) -> Result<Trained> {
+) -> Result<Ending> {
     if learner.ranges.iter().any(ParamRange::is_listed) {
-        let Picked { value, rival, games } = learner.pick(start[0], (games, seed), (source, first_part))?;
-        return Ok(Trained { values: vec![value], rival, games });
+        return learner.pick(start[0], (games, seed), (source, first_part));
     }
     let mut learning = Learning::new(learner, None, start, BUDGET * games, seed);
     learning.run(source, first_part, |_, _| {})?;
-    Ok(Trained { values: learning.average(), rival: None, games: learning.games() })
+    Ok(Ending { values: learning.average(), rival: None, games: learning.games() })
 }
 
 /// Trainings among a few listed values can all agree by luck, and the intervals would then leave the choice out. So if
 /// most of them found it a close call, the last one's games are played with the rival.
-fn rival_of_lucky_agreement(all: &[Trained]) -> Option<f64> {
-    let agree = all.iter().all(|trained| trained.values == all[0].values);
-    let rivals: Vec<f64> = all.iter().filter_map(|trained| trained.rival).collect();
+fn rival_of_lucky_agreement(all: &[Ending]) -> Option<f64> {
+    let agree = all.iter().all(|ending| ending.values == all[0].values);
+    let rivals: Vec<f64> = all.iter().filter_map(|ending| ending.rival).collect();
     (agree && 2 * rivals.len() > all.len()).then(|| rivals[0])
 }

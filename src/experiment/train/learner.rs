@@ -12,6 +12,14 @@ use crate::vector::Engine;
 /// By [`Learner::ranges`].
 pub(super) type Values = Vec<f64>;
 
+/// Where one training ended.
+pub(in crate::experiment) struct Ending {
+    pub values: Values,
+    /// Among listed values: another at which it could well have ended.
+    pub rival: Option<f64>,
+    pub games: u64,
+}
+
 /// The games that some candidates each play.
 pub(super) struct Trial {
     pub seed: u64,

@@ -4,7 +4,7 @@
 //! follows its best reply until it comes to a value again, and keeps the one at which a reply gained least.
 
 use super::ladder::Ladder;
-use super::learner::Learner;
+use super::learner::{Ending, Learner};
 use crate::engine::TallySource;
 use crate::error::Result;
 use crate::experiment::effort::nth_seed;
@@ -15,16 +15,9 @@ use crate::stats::Estimate;
 const MOST_TABLES: usize = 4;
 /// Each reply plays the games of the point that it is for, divided by this.
 const REPLY_DIVISOR: u64 = 16;
-/// Unless the point itself has fewer. They tell gains apart that differ by about five points.
+/// A reply plays at least so many games, which tell gains apart that differ by about five points. It never plays more
+/// than the point that it is for.
 const FEWEST_REPLY_GAMES: u64 = 500;
-
-/// Where a training among listed values ended.
-pub(in crate::experiment) struct Picked {
-    pub value: f64,
-    /// Another value at which it could well have ended.
-    pub rival: Option<f64>,
-    pub games: u64,
-}
 
 /// A table at which everybody played `value`.
 struct Visit {
@@ -51,7 +44,7 @@ impl Learner {
         start: f64,
         (games, seed): (u64, u64),
         (source, first_part): (&dyn TallySource, usize),
-    ) -> Result<Picked> {
+    ) -> Result<Ending> {
         let range = &self.ranges[0];
         let listed = range.listed_values();
         let deals = reply_games(games).div_ceil(self.players() as u64);
@@ -73,8 +66,8 @@ impl Learner {
         visits.sort_by(|a, b| a.gain.value.total_cmp(&b.gain.value));
         let steadiest = &visits[0];
         let runner_up = visits.get(1).filter(|next| !next.gain.less(&steadiest.gain).excludes(0.0));
-        Ok(Picked {
-            value: steadiest.value,
+        Ok(Ending {
+            values: vec![steadiest.value],
             rival: runner_up.map(|next| next.value).or(steadiest.close_reply),
             games: played,
         })

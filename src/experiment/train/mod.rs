@@ -10,8 +10,8 @@ mod outcome;
 mod problem;
 mod search;
 
-pub(super) use learner::Learner;
+pub(super) use learner::{Ending, Learner};
 pub(super) use learning::{Learning, PARTS_PER_LEARNING};
-pub(super) use listed::{Picked, most_games_to_pick};
+pub(super) use listed::most_games_to_pick;
 pub(crate) use outcome::{Challenger, ChallengerKind, Trained};
 pub(crate) use problem::{LEAST_BUDGET, Train};

@@ -6,7 +6,7 @@ use super::problem::Tune;
 use super::space::{Cost, Offsets};
 use crate::engine::{Part, Runner};
 use crate::error::Result;
-use crate::experiment::adapt::{Adapted, adapted_designs};
+use crate::experiment::adapt::{Adapted, adapted_designs, settle_players};
 use crate::experiment::effort::Effort;
 use crate::experiment::goals::{shortfall, worst_verdicts};
 use crate::experiment::habit::{Depth, Habit};
@@ -113,10 +113,10 @@ impl Tune {
     }
 
     fn play(&self, own: &mut AtTable, scenario: &Scenario, games: u64, runner: &Runner) -> Result<()> {
-        if let Some(adapt) = scenario.adapt.as_ref().filter(|_| own.adapts) {
+        if own.adapts {
             let mut unseen = scenario.clone();
             unseen.seed = self.search_seed();
-            own.adapted = adapt.settle((&unseen, 0), games, own.adapted.as_ref(), runner)?;
+            own.adapted = settle_players((&unseen, 0), games, own.adapted.as_ref(), runner)?;
             own.tally = None;
         }
         let sides = [(scenario, own.adapted.as_ref())];
