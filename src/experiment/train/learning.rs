@@ -45,30 +45,27 @@ impl<'a> Learning<'a> {
         let first: Values = ranges.iter().zip(start).map(|(range, value)| value.clamp(range.low, range.high)).collect();
         let steps = ranges.iter().map(|range| range.step.map_or(0.0, |step| step / range.width()));
         let mean = ranges.iter().zip(&first).map(|(range, &value)| range.share(value)).collect();
-        let mut learning = Self {
+        let ladders = ladders(learner, &first, budget);
+        let for_generations = budget - games_on(&ladders, learner);
+        let generations =
+            ((for_generations / GAMES_PER_GENERATION_SQUARED).isqrt() as usize).clamp(1, MOST_GENERATIONS);
+        let games = for_generations / (generations * CANDIDATES) as u64;
+        let can_learn = games > 0 && !ranges.is_empty();
+        Self {
             learner,
             rivals,
             evolution: Evolution::new(mean, steps, seed),
-            ladders: ladders(learner, &first, budget),
+            ladders,
             seed,
-            generations: 0,
-            games: 0,
+            generations: if can_learn { generations } else { 0 },
+            games,
             path: vec![first],
             favourites: Vec::new(),
-        };
-        let budget = budget - learning.games();
-        let generations = ((budget / GAMES_PER_GENERATION_SQUARED).isqrt() as usize).clamp(1, MOST_GENERATIONS);
-        learning.games = budget / (generations * CANDIDATES) as u64;
-        if learning.games > 0 && !ranges.is_empty() {
-            learning.generations = generations;
         }
-        learning
     }
 
     pub fn games(&self) -> u64 {
-        let on_ladders: u64 =
-            self.ladders.iter().map(|(ladder, deals)| deals * ladder.games_per_deal(self.learner)).sum();
-        on_ladders + self.games * (self.generations * CANDIDATES) as u64
+        games_on(&self.ladders, self.learner) + self.games * (self.generations * CANDIDATES) as u64
     }
 
     /// Plays every generation, as the job's parts from `first_part` on. After each it tells the mean, and how the best
@@ -140,16 +137,18 @@ impl<'a> Learning<'a> {
     }
 
     fn climb_ladders(&mut self, source: &dyn TallySource, first_part: usize) -> Result<()> {
+        if self.ladders.is_empty() {
+            return Ok(());
+        }
+        let table = self.table()?;
         for (index, (ladder, deals)) in self.ladders.iter().enumerate() {
             let seed = nth_seed(self.seed, "ladder", index as u64);
-            let start = (&self.table()?, self.latest());
+            let start = (&table, self.latest());
             let gains = ladder.try_out(self.learner, start, (seed, *deals), (source, first_part + index))?;
             let Footing { place, scale } = ladder.footing(&self.learner.ranges[ladder.axis], &gains);
             self.evolution.refocus(ladder.axis, place, scale);
         }
-        if !self.ladders.is_empty() {
-            self.path.push(self.values(&self.evolution.mean));
-        }
+        self.path.push(self.values(&self.evolution.mean));
         Ok(())
     }
 
@@ -187,4 +186,8 @@ fn ladders(learner: &Learner, start: &[f64], budget: u64) -> Vec<(Ladder, u64)> 
         }
     }
     ladders
+}
+
+fn games_on(ladders: &[(Ladder, u64)], learner: &Learner) -> u64 {
+    ladders.iter().map(|(ladder, deals)| deals * ladder.games_per_deal(learner)).sum()
 }
