@@ -113,9 +113,7 @@ fn by_rank(deals: &[Wins], players: usize, repeats: u64) -> Vec<Estimate> {
         let on_same = mean_of(deals.iter().map(|wins| chance(wins_on_same_games(&wins[..players], rank))));
         let on_other = mean_of(deals.iter().map(|wins| chance(wins_on_other_games(&wins[..players], rank))));
         let value = average + real_share * (on_same.value - average);
-        let low = on_same.low.min(on_other.low).min(value);
-        let high = on_same.high.max(on_other.high).max(value);
-        let both = Estimate::new(value, low, high).map(|bound| bound.clamp(0.0, 1.0));
+        let both = Estimate::spanning(value, [on_same, on_other]).map(|bound| bound.clamp(0.0, 1.0));
         by_rank.push(Unit::Rate.widen(both, least_margin));
     }
     by_rank

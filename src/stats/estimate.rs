@@ -27,6 +27,11 @@ impl Estimate {
         Self { value, low: value, high: value, exact: true }
     }
 
+    /// `value`, with an interval that holds it and the intervals of two measurements.
+    pub(crate) fn spanning(value: f64, [a, b]: [Self; 2]) -> Self {
+        Self::new(value, a.low.min(b.low).min(value), a.high.max(b.high).max(value))
+    }
+
     /// How far the interval reaches from the value, on its longer side.
     pub(crate) fn margin(&self) -> f64 {
         (self.high - self.value).max(self.value - self.low)

@@ -74,8 +74,7 @@ pub(super) fn quarter_rates(boards: &[Folds], repeats: u64) -> [Estimate; 2] {
         let value = overall.share() + real_share * (extreme.share() - overall.share());
         // A quarter in which nobody played could have any rate.
         let rate = |hits: Hits| if hits.players == 0 { Estimate::new(value, 0.0, 1.0) } else { hits.rate(repeats) };
-        let (extreme, ordinary) = (rate(extreme), rate(ordinary));
-        Estimate::new(value, extreme.low.min(ordinary.low).min(value), extreme.high.max(ordinary.high).max(value))
+        Estimate::spanning(value, [rate(extreme), rate(ordinary)])
     })
 }
 
