@@ -38,7 +38,7 @@ pub(crate) use self::{
     live::{Stage, run_live},
     workbench::{catalogue, game_page_files, text_of},
 };
-pub(crate) use crate::engine::{MAX_THREADS, Recording, Usage};
+pub(crate) use crate::engine::{Attempt, MAX_THREADS, Recording, Usage};
 pub(crate) use crate::model::Takeover;
 #[cfg(feature = "cli")]
 pub(crate) use crate::render::{Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page};

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::staging::{Staging, names_in, prepare_file, remove_file};
 use super::terminal;
-use crate::api::{Error, Recording, Result};
+use crate::api::{Attempt, Error, Recording, Result};
 
 /// A folder's first checkpoint has this stem. Another job's has a hash of that job after it.
 const CHECKPOINT_STEM: &str = "evenodds-checkpoint";
@@ -32,25 +32,38 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     /// For a whole job. Without `resume` it starts again. It never replaces a file that is not its own checkpoint.
     pub fn of_job(folder: &Path, recording: Arc<Recording>, resume: bool) -> Result<Self> {
-        let own = folder.join(format!("{CHECKPOINT_STEM}-{}.json", recording.job_hash()));
+        let hashed_path = folder.join(format!("{CHECKPOINT_STEM}-{}.json", recording.job_hash()));
         let mut checkpoint = Self::new(folder, &format!("{CHECKPOINT_STEM}.json"), recording)?;
-        if own.exists() {
-            checkpoint.path = own;
-        } else if checkpoint.check_own(&checkpoint.path).is_err() {
+
+        // An earlier attempt gave way to another job. The file is this job's even if it is damaged, so a fresh start may
+        // replace it.
+        if hashed_path.exists() {
+            checkpoint.path = hashed_path;
+            return match checkpoint.adopt(resume) {
+                Err(error) if resume => Err(error),
+                _ => Ok(checkpoint),
+            };
+        }
+
+        // An earlier attempt had the plain name.
+        if let Ok(attempt) = checkpoint.own_attempt_in(&checkpoint.path) {
+            checkpoint.take_over(attempt, resume)?;
+            return Ok(checkpoint);
+        }
+
+        // There was no earlier attempt. It takes the plain name if that is free.
+        checkpoint.second_choice = Some(hashed_path);
+        if checkpoint.path.exists() {
+            checkpoint.give_way();
+        }
+        if resume {
             // Another job's checkpoint may well be this one's but for a mistyped flag.
-            if let (true, Some(other)) = (resume, checkpoints_in(folder).first()) {
-                checkpoint.check_own(other)?;
+            if let Some(other) = checkpoints_in(folder).first() {
+                checkpoint.own_attempt_in(other)?;
             }
-            checkpoint.second_choice = Some(own);
-            if checkpoint.path.exists() {
-                checkpoint.give_way();
-            }
+            checkpoint.note_nothing_to_resume();
         }
-        // A damaged file that bears the job's own hash can only be its own.
-        match checkpoint.adopt(resume) {
-            Err(error) if resume => Err(error),
-            _ => Ok(checkpoint),
-        }
+        Ok(checkpoint)
     }
 
     /// Refuses to replace anything but the same shard of the same job, or one that was cut short.
@@ -130,33 +143,46 @@ impl Checkpoint {
     }
 
     /// An error unless the file is a checkpoint that this job can go on from.
-    fn check_own(&self, path: &Path) -> Result<()> {
+    fn own_attempt_in(&self, path: &Path) -> Result<Attempt> {
         let Some(attempt) = self.recording.attempt_in(path)? else {
             let error = Error::input(format!("`{}` is the checkpoint of another job", path.display()));
             let help = "give the command, flags and files that started it; or leave out `--resume`, to start this job beside it";
             return Err(error.help(help));
         };
-        attempt.check_release()
+        attempt.check_release()?;
+        Ok(attempt)
     }
 
-    /// Takes over what an earlier attempt saved. False if the file is of another job.
+    /// Takes over what the file holds, if there is one. False if it is of another job.
     fn adopt(&mut self, resume: bool) -> Result<bool> {
-        let shown = self.path.display().to_string();
         if !self.path.exists() {
             if resume {
-                terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"));
+                self.note_nothing_to_resume();
             }
             return Ok(true);
         }
         let Some(attempt) = self.recording.attempt_in(&self.path)? else { return Ok(false) };
-        (self.saved_deals, self.was_complete) = (Some(attempt.deals()), attempt.is_complete);
+        self.take_over(attempt, resume)?;
+        Ok(true)
+    }
+
+    /// Keeps how far `attempt` got, and with `resume` goes on from there.
+    fn take_over(&mut self, attempt: Attempt, resume: bool) -> Result<()> {
+        let shown = self.path.display();
+        self.saved_deals = Some(attempt.deals());
+        self.was_complete = attempt.is_complete;
         if resume {
             self.recording.resume(attempt)?;
             terminal::note(&format!("Resuming from {shown}"));
         } else if !self.was_complete {
             terminal::note(&format!("Starting from the first game; `--resume` would go on from {shown}"));
         }
-        Ok(true)
+        Ok(())
+    }
+
+    fn note_nothing_to_resume(&self) {
+        let shown = self.path.display();
+        terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"));
     }
 }
 

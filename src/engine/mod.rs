@@ -15,5 +15,5 @@ pub(crate) use monitor::Usage;
 pub(crate) use replays::EventSink;
 pub(crate) use runner::{MAX_THREADS, Part, RowSink, Runner, TallySource};
 pub(crate) use sample::Sample;
-pub(crate) use shard::{Merge, Recording};
+pub(crate) use shard::{Attempt, Merge, Recording};
 pub(crate) use simulator::Registered;

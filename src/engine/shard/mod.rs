@@ -8,4 +8,4 @@ mod packed;
 mod recording;
 
 pub(crate) use merge::Merge;
-pub(crate) use recording::Recording;
+pub(crate) use recording::{Attempt, Recording};
