@@ -59,12 +59,17 @@ impl EarlierResult {
                 continue;
             }
             let is_result = name == RESULT_FILE;
-            let found = || if is_result { hash_of_result(&text) } else { hash_of_file(&path).ok() };
-            let state = match &stored.hashes {
-                _ if job.reads(&path) && !(is_result && is_same_command && job.repeats(&path)) => FileState::Read,
-                Some(hashes) if hashes.get(&name) != found().as_ref() => FileState::Edited,
-                None if name.ends_with(".toml") => FileState::Unhashed,
-                _ => FileState::Spare,
+            // A result that is run again in place, unchanged, may replace itself.
+            let is_run_again = || is_result && is_same_command && job.repeats(&path);
+            let state = if job.reads(&path) && !is_run_again() {
+                FileState::Read
+            } else if let Some(hashes) = &stored.hashes {
+                let found = if is_result { hash_of_result(&text) } else { hash_of_file(&path).ok() };
+                if hashes.get(&name) == found.as_ref() { FileState::Spare } else { FileState::Edited }
+            } else if name.ends_with(".toml") {
+                FileState::Unhashed
+            } else {
+                FileState::Spare
             };
             files.insert(name, state);
         }

@@ -1,6 +1,7 @@
 //! The folder of a result. A job replaces and removes only files that an earlier result lists, that still match their
 //! hashes, and that it does not read.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -45,7 +46,7 @@ impl Folder {
         let earlier = EarlierResult::in_folder(path, &folder.footprint);
         // Foreseeing the names takes a moment, which is spared where nothing could be in their way.
         let is_clear = folder.clashes(path, names_in(path), earlier.as_ref()).is_empty();
-        if is_clear && !logs.iter().any(|log| log.is_within(path)) {
+        if is_clear && !logs.iter().any(|log| log.may_be_within(path)) {
             return Ok(folder);
         }
         let names = folder.footprint.foresee(options);
@@ -85,7 +86,9 @@ impl Folder {
         staging.add_all(target, &files)?;
         let written = staging.commit()?;
         earlier.iter().try_for_each(|earlier| remove_stale(target, earlier, &written))?;
-        if let Some(stopped) = self.stopped_result().filter(|_| document.is_complete()) {
+        if document.is_complete()
+            && let Some(stopped) = self.stopped_result()
+        {
             remove_stale(&self.aside, &stopped, &written)?;
             remove_if_empty(&self.aside);
         }
@@ -169,12 +172,12 @@ fn remove_stale(folder: &Path, earlier: &EarlierResult, written: &[PathBuf]) -> 
 
 /// `A and B, which it reads; and C, which has been edited`.
 fn say(clashes: &[Clash]) -> String {
-    let mut reasons: Vec<&str> = clashes.iter().map(|clash| clash.reason).collect();
-    reasons.sort_unstable();
-    reasons.dedup();
+    let mut by_reason: BTreeMap<&str, Vec<&Clash>> = BTreeMap::new();
+    for clash in clashes {
+        by_reason.entry(clash.reason).or_default().push(clash);
+    }
     let mut parts = Vec::new();
-    for reason in reasons {
-        let alike: Vec<&Clash> = clashes.iter().filter(|clash| clash.reason == reason).collect();
+    for (reason, alike) in by_reason {
         let mut names: Vec<String> =
             alike.iter().take(MOST_NAMED).map(|clash| format!("`{}`", clash.path.display())).collect();
         if alike.len() > MOST_NAMED {

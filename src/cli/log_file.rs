@@ -37,8 +37,10 @@ impl LogFile {
         directory_of(&self.path)
     }
 
-    pub fn is_within(&self, folder: &Path) -> bool {
-        self.path.file_name().is_some_and(|name| is_same_file(&self.path, &folder.join(name))) || self.path.is_symlink()
+    /// A link may lead there under any name.
+    pub fn may_be_within(&self, folder: &Path) -> bool {
+        let is_within = self.path.file_name().is_some_and(|name| is_same_file(&self.path, &folder.join(name)));
+        is_within || self.path.is_symlink()
     }
 
     /// Refuses the log if it is the file at `path`, which `--out` writes.

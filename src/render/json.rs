@@ -36,8 +36,11 @@ impl ResultJson<'_> {
 #[cfg(feature = "cli")]
 pub(crate) fn hash_of_result(text: &str) -> Option<String> {
     let before_the_list = &text[..text.rfind("\"hashes\"")?];
+    let other_fields = before_the_list.trim_end().strip_suffix(',')?;
     let mut unspaced = Unspaced(Hasher::new());
-    write!(unspaced, "{}}}", before_the_list.trim_end().strip_suffix(',')?).ok()?;
+    unspaced.write_all(other_fields.as_bytes()).ok()?;
+    // Without the list, the object would have closed here.
+    unspaced.write_all(b"}").ok()?;
     Some(unspaced.0.text())
 }
 
