@@ -130,6 +130,7 @@ impl Effort {
     pub(super) fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
+            // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4 rounds up.
             Self::Precision(_) => self.likely_games() / 3 * 4 + 4,
         };
         let (deals, count) = (designs[0].deals_for(games), designs.len() as u64);

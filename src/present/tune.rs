@@ -151,7 +151,8 @@ impl Tuned {
         }
         if !self.summary.is_partial && self.best.as_ref().is_some_and(|best| best.was_nudged && best.fragile.is_none())
         {
-            let text = "It was also played with each of the players' parameters a fifth higher and lower, and none of those clearly took half of its effect away.";
+            let text = "It was also played with each of the players' parameters a fifth higher and lower, and none \
+                        of those clearly took half of its effect away.";
             blocks.push(Block::Text(text.into()));
         }
         let size = self.tune.space.size();

@@ -115,7 +115,7 @@ impl Scenario {
 
     /// Paths in the file are relative to `directory`.
     pub(super) fn from_toml(source: &Arc<Source>, directory: &Path, loader: Arc<Loader>) -> Result<Self> {
-        let entries = parse_file(source)?;
+        let mut entries = parse_file(source)?;
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
             return Err(no_game(source, &entries, loader.games));
         };
@@ -128,9 +128,12 @@ impl Scenario {
                 .help(format!("name `{name}` as the scenario, and seat this file"))
                 .example("players", format!("{}*{default_players}", source.name)));
         }
-        // The players come first, since parameters name them. `adapt` may name those of `across` too.
-        let mut entries = entries;
-        entries.sort_by_key(|entry| (entry.key != "players", entry.key == "adapt"));
+        // The players come first, since parameters name them. `adapt` comes last, since it may name those of `across`.
+        entries.sort_by_key(|entry| match entry.key.as_str() {
+            "players" => 0,
+            "adapt" => 2,
+            _ => 1,
+        });
         for entry in &entries {
             scenario.read_entry(entry, directory)?;
         }

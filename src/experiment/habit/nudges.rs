@@ -10,7 +10,7 @@ use crate::scenario::{Override, Scenario};
 use crate::stats::{Estimate, JudgedGoal, Verdict, stands_out};
 
 const FACTORS: [f64; 2] = [1.2, 0.8];
-/// Each stage plays the measurement's games divided by so much, and passes so many suspects on to the next.
+/// Most nudges do nothing, so all of them play a few games, and only the likeliest culprits go on to play more.
 const STAGES: [Stage; 3] =
     [Stage { divisor: 32, suspects: 8 }, Stage { divisor: 8, suspects: 3 }, Stage { divisor: 2, suspects: 3 }];
 /// With fewer games, not even the loss of a large effect would stand out.
@@ -19,11 +19,13 @@ const FEWEST_GAMES: u64 = 100;
 const SUSPECT_LOSS: f64 = 0.25;
 
 struct Stage {
+    /// Each table plays the measurement's games divided by this.
     divisor: u64,
+    /// The most nudges that it looks into, and passes on to the next stage.
     suspects: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::experiment) enum Depth {
     /// The first stage alone, which finds the plain cases.
     Glance,
@@ -161,7 +163,8 @@ impl NudgeTest {
             return Ok(true);
         }
         let played = play(&nudged_before, games, runner)?;
-        // Players who stall under the old rules too are no witnesses.
+        // If the nudge leaves most games unfinished under the old rules too, it has broken the players whatever the
+        // rules, and shows nothing about the change.
         let stalls = played.unfinished_rate > 0.5;
         Ok(!stalls && suspect.is_lost_from(played.goals[suspect.goal].estimate, among))
     }

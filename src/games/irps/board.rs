@@ -33,7 +33,8 @@ impl Spot {
 pub(super) struct Board(pub [[Card; LANES]; POSITIONS]);
 
 impl Board {
-    /// The shuffled board of a game, with the aces at position `ace`.
+    /// The shuffled board of a game, with the aces at position `ace`. The whole deck is shuffled whatever the length of
+    /// the lanes, so that variants share their deals.
     pub fn deal(ace: usize, id: GameId) -> Self {
         let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
         id.luck(Purpose::Board).shuffle(0, &mut deck);

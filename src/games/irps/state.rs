@@ -254,7 +254,6 @@ impl<'a> IrpsState<'a> {
     }
 }
 
-/// The whole deck is shuffled whatever the length of the lanes, so that variants share their deals.
 /// Draws each seat's character, and the lane that it takes if its strategy names none.
 fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
     let luck = id.luck(Purpose::Players);
