@@ -21,6 +21,10 @@ struct Details {
     help: Option<String>,
     /// An argument of the request that would put it right, with its value.
     example: Option<(&'static str, String)>,
+    /// Advice to run a command, which a client without a terminal leaves out.
+    command_help: Option<String>,
+    /// The path of a file that was needed, and was not among those given in memory.
+    missing_file: Option<String>,
 }
 
 /// What sort of error this is.
@@ -52,7 +56,9 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, place: None, help: None, example: None }))
+        let details =
+            Details { kind, message, place: None, help: None, example: None, command_help: None, missing_file: None };
+        Self(Box::new(details))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -69,6 +75,23 @@ impl Error {
 
     pub(crate) fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
+    }
+
+    /// The hint, without any advice about commands or their arguments.
+    #[cfg(feature = "cli")]
+    pub(crate) fn plain_help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn missing_file(&self) -> Option<&str> {
+        self.0.missing_file.as_deref()
+    }
+
+    /// Notes that the cause is a file which was not among those given in memory.
+    pub(crate) fn for_lack_of(mut self, path: &str) -> Self {
+        self.0.missing_file = Some(path.into());
+        self
     }
 
     /// Points at `place`, unless the error already points somewhere more precise.
@@ -104,18 +127,29 @@ impl Error {
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
+        self.0.command_help = None;
+        self
+    }
+
+    /// Ends the hint with advice to run a command.
+    pub(crate) fn command_help(mut self, advice: impl Into<String>) -> Self {
+        self.0.command_help = Some(advice.into());
         self
     }
 
     /// Suggests the known name nearest to `unknown`, or lists the names if none is near.
-    pub(crate) fn suggest<N: AsRef<str>>(self, unknown: &str, known: impl IntoIterator<Item = N>) -> Self {
+    pub(crate) fn suggest<N: AsRef<str>>(mut self, unknown: &str, known: impl IntoIterator<Item = N>) -> Self {
         const MOST_LISTED: usize = 12;
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         match nearest(unknown, &known) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None if known.is_empty() => self,
             None if known.len() <= MOST_LISTED => self.help(format!("expected one of `{}`", known.join("`, `"))),
-            None => self.help("`evenodds list` shows every name"),
+            None => {
+                // Like the other suggestions, it takes the place of an earlier hint.
+                self.0.help = None;
+                self.command_help("`evenodds list` shows every name")
+            }
         }
     }
 }
@@ -139,17 +173,20 @@ impl Error {
     pub(crate) fn render(&self, prefix: &str) -> String {
         use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-        let Details { message, place, help, example, .. } = &*self.0;
+        let Details { message, place, help, example, command_help, .. } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(message)));
         if let Some(Place { source, span }) = place {
             let name = format!("{}{}", if source.is_argument { prefix } else { "" }, printable(&source.name));
             let mark = AnnotationKind::Primary.span(span.clone());
             group = group.element(Snippet::source(excerptable(&source.text)).path(name).annotation(mark));
         }
-        if let Some(help) = help {
-            let example =
-                example.iter().map(|(name, value)| format!(", as in `{prefix}{name} {}`", shell_join([value])));
-            group = group.element(Level::HELP.message(printable(&(help.clone() + &example.collect::<String>()))));
+        let hints: Vec<&str> = help.iter().chain(command_help).map(String::as_str).collect();
+        if !hints.is_empty() {
+            let mut hint = hints.join("; ");
+            if let Some((name, value)) = example {
+                hint += &format!(", as in `{prefix}{name} {}`", shell_join([value]));
+            }
+            group = group.element(Level::HELP.message(printable(&hint)));
         }
         Renderer::plain().render(&[group])
     }

@@ -3,12 +3,14 @@
 import os
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import Browser
 
 from driver import chromium
+from workbench import Workbench
 
 
 @pytest.fixture
@@ -27,3 +29,11 @@ def evenodds(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callable[..., b
 def browser() -> Iterator[Browser]:
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def bench(browser: Browser, evenodds: Callable[..., bytes]) -> Iterator[Workbench]:
+    with ExitStack() as stack:
+        bench = Workbench(stack, browser)
+        yield bench
+        assert bench.faults == []

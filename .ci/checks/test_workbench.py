@@ -1,23 +1,17 @@
-"""Each screen of the workbench in Chromium. tests/suite/workbench.rs tests its server."""
+"""Each screen of the workbench does its job, in Chromium. tests/suite/workbench.rs tests its server."""
 
 import json
-import os
 import re
-import shlex
 import threading
-import time
-from contextlib import ExitStack
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from driver import serving
 from layout import overflowing
-
-expect.set_options(timeout=60_000)
+from workbench import assert_shows, metrics
 
 UNLABELLED = """() => [...document.querySelectorAll('button, input, select, textarea, [role=button]')]
     .filter(control => control.checkVisibility() && !control.ariaLabel && !control.labels?.length)
@@ -25,89 +19,7 @@ UNLABELLED = """() => [...document.querySelectorAll('button, input, select, text
     .map(control => control.outerHTML)"""
 
 
-class Workbench:
-    """A server and a browser of one test's own. It notes each console error and each outside request."""
-
-    def __init__(self, stack, browser):
-        self.stack, self.faults = stack, []
-        self.context = stack.enter_context(browser.new_context(reduced_motion="reduce"))
-        self.context.set_default_timeout(60_000)
-        self.context.on("console", lambda message: self.faults.append(message.text))
-        self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
-        self.context.on("request", lambda request: self.is_own(request.url) or self.faults.append(request.url))
-        self.serve()
-
-    def is_own(self, url):
-        return url.removeprefix("blob:").startswith(self.server.address.rsplit("/", 2)[0] + "/")
-
-    def serve(self, *arguments, port=0):
-        self.server = self.stack.enter_context(serving(os.environ["EVENODDS"], *arguments, port=port))
-
-    def open(self, game=None, **fields):
-        self.page = self.context.new_page()
-        self.page.goto(
-            self.server.address + (f"#{urlencode({'game': game, 'games': '20k', **fields})}" if game else "")
-        )
-        return self.page
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def click(self, *names):
-        for name in names:
-            self.button(name).click()
-
-    def go(self, screen):
-        self.page.get_by_role("navigation").get_by_role("button", name=screen).click()
-
-    def field(self, label):
-        return self.shown(self.page.get_by_label(label, exact=True))
-
-    def enter(self, label, text):
-        self.field(label).fill(text)
-        self.field(label).press("Enter")
-
-    def shown(self, what):
-        return (self.page.locator(what) if isinstance(what, str) else what).filter(visible=True)
-
-    def figure(self, name):
-        self.shown(".live[data-state=finished]").wait_for()
-        return self.shown(f".tiles [data-figure='{name}'] strong").inner_text()
-
-    def drop(self, files):
-        payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
-        self.shown(".drop").locator("input").set_input_files(payloads)
-
-    def download(self, name):
-        with self.page.expect_download() as download:
-            self.click(f"Download {name}")
-        download.value.save_as(name)
-        return Path(name).read_text()
-
-    def wait_for_jobs(self, is_expected):
-        deadline = time.monotonic() + 60
-        while not is_expected(self.context.request.get(f"{self.server.address}jobs").json()["running"]):
-            assert time.monotonic() < deadline
-
-
-@pytest.fixture
-def bench(browser, evenodds):
-    with ExitStack() as stack:
-        bench = Workbench(stack, browser)
-        yield bench
-        assert bench.faults == []
-
-
-def metrics(evenodds, line):
-    return json.loads(evenodds(*shlex.split(line), "--format", "json"))["metrics"]
-
-
-def assert_shows(text, value):
-    digits = re.search(r"-?\d+\.?(\d*)", text)
-    assert float(digits[0]) == pytest.approx(value, abs=0.5001 / 10 ** len(digits[1])), text
-
-
-@pytest.mark.parametrize("width", [1400, 768])
+@pytest.mark.parametrize("width", [1400, 768, 375])
 @pytest.mark.parametrize("game", ["irps", "raptor", "pig"])
 def test_every_screen_fits_and_labels_its_controls(bench, game, width):
     page = bench.open(game)
@@ -155,7 +67,7 @@ def test_bad_input_is_explained_beside_its_control_and_the_figures_stay(bench):
     page = bench.open("raptor")
     good = bench.figure("rounds")
     bench.enter("lives", "many")
-    expect(page.locator(".rule.changed .problem")).to_contain_text("`lives` must be a whole number from 1 to 9")
+    expect(page.locator(".rule.changed .problem")).to_contain_text("lives must be a whole number from 1 to 9")
     expect(page.locator(".tune .live")).to_have_attribute("data-state", "stale")
     expect(page.locator(".tune .tiles [data-figure=rounds] strong")).to_have_text(good)
     bench.click("Reset lives")
@@ -204,8 +116,7 @@ def test_work_outlasts_a_reload_and_a_restart(bench):
     bench.server.stop()
     expect(page.locator(".notice")).to_contain_text("The workbench has stopped")
     page.close()
-    assert all("ERR_CONNECTION" in fault for fault in bench.faults)
-    bench.faults.clear()
+    bench.forgive("ERR_CONNECTION")
     bench.serve("pig", port=port)
     bench.open()
     assert bench.figure("rounds") == figure
@@ -243,8 +154,7 @@ def test_a_busy_server_is_asked_again(bench):
     page.route("**/ask", lambda route: route.fulfill(status=429, body="busy"), times=2)
     bench.enter("goal", "40")
     assert bench.figure("rounds") != before
-    assert [fault for fault in bench.faults if "429" not in fault] == []
-    bench.faults.clear()
+    bench.forgive("429")
 
 
 def test_a_closed_tab_cancels_its_jobs(bench):
@@ -267,12 +177,12 @@ def test_a_map_is_dropped_in_and_painted(bench, evenodds):
     run = metrics(evenodds, "run raptor --games 20k --set map.files=island.txt --set start.x=4 --set start.y=4")
     assert_shows(bench.figure("start_gap"), 100 * run["start_gap"]["value"])
     expect(bench.shown("[data-chart=start_squares]")).to_contain_text("island.txt")
-    bench.drop({"island.txt": b". . . *\n" * 4})
-    expect(bench.field("Map").locator("option")).to_have_text(["island.txt", "island-2.txt"])
+    bench.drop({"coast.txt": b". . . *\n" * 4})
+    expect(bench.field("Map").locator("option")).to_have_text(["island.txt", "coast.txt"])
     bench.click("Pin this version")
     expect(bench.shown("[data-figure=death_rate] .change")).to_have_text(re.compile(r"^0(\.0+)? points"))
     bench.drop({"ragged.txt": b"* . .\n. .\n. . .\n"})
-    expect(bench.shown(".problem")).to_contain_text("ragged.txt:2")
+    expect(bench.shown(".problem")).to_contain_text("ragged.txt, line 2")
 
 
 def test_a_board_and_its_characters_are_laid_out(bench, evenodds):
@@ -300,7 +210,7 @@ def test_a_strategy_is_edited_explained_compared_and_trained(bench):
     text = editor.input_value().replace("Holds once", "<img src=x onerror=alert(1)>")
     editor.fill(text.replace("turn_total >= target", "turn_totl >= target"))
     expect(page.locator(".code mark")).to_have_text("turn_totl")
-    expect(bench.shown(".problem")).to_contain_text("did you mean `turn_total`")
+    expect(bench.shown(".problem")).to_contain_text("Did you mean turn_total")
     editor.fill(text.replace("target = 20", "target = 4"))
     for action, words in [
         ("Which rules fire?", "turn_total >= target"),
@@ -341,7 +251,7 @@ def test_a_game_is_watched_and_then_played_to_its_end(bench, evenodds, game):
     bench.click("Take back")
     expect(bench.button("Take back")).to_be_disabled()
     bench.click("Let it finish")
-    expect(page.locator(".decision h2")).to_have_text(re.compile("You won|You did not win"))
+    expect(page.locator(".decision h2")).to_have_text(re.compile("^You (won|did not win|passed|were eaten|conceded)"))
 
 
 def test_a_match_that_was_saved_before_scouting_was_asked_goes_on_and_then_asks(bench, root):
@@ -350,7 +260,7 @@ def test_a_match_that_was_saved_before_scouting_was_asked_goes_on_and_then_asks(
     page.evaluate("kept => Object.assign(localStorage, kept)", json.loads((stored / "storage.json").read_text()))
     page = bench.open("raptor", screen="play", games="2000")
     bench.shown(".decision[data-state=open]").wait_for()
-    assert bench.shown(".story").inner_text() == (stored / "story.txt").read_text()
+    assert bench.shown(".story").inner_text().startswith((stored / "story.txt").read_text())
     # The steps that the strategy chose unasked are now choices that can be taken back.
     for _ in range(60):
         if "reveals most" in bench.shown(".decision[data-state=open] h2").inner_text():

@@ -23,7 +23,7 @@ MOVE = """(slider, value) => {
         if (live.dataset.state == 'waiting' || !isReady()) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)));
-    }).observe(live.querySelector(part), {childList: true}));
+    }).observe(live.querySelector(part), {childList: true, characterData: true, subtree: true}));
     const margin = row => {
         const [rate, low, high] = row.querySelector('.value').textContent.match(/[\\d.]+/g).map(Number);
         return Math.max(rate - low, high - rate);
@@ -37,7 +37,8 @@ MOVE = """(slider, value) => {
 
 COUNT_UPDATES = """() => {
     window.updates = 0;
-    new MutationObserver(() => window.updates++).observe(document.querySelector('.tune .charts'), {childList: true});
+    const charts = document.querySelector('.tune .charts');
+    new MutationObserver(() => window.updates++).observe(charts, {childList: true, subtree: true});
 }"""
 
 

@@ -36,7 +36,7 @@ pub(crate) use self::{
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     live::{Stage, run_live},
-    workbench::{catalogue, game_page_files, text_of},
+    workbench::{catalogue, game_page_files, read_rule_file, text_of},
 };
 pub(crate) use crate::engine::{Attempt, MAX_THREADS, Recording, Usage};
 pub(crate) use crate::model::Takeover;

@@ -6,10 +6,10 @@ use serde_json::{Value as Json, json};
 
 use super::{Document, Job, Scenario};
 use crate::engine::Runner;
-use crate::error::Result;
-use crate::experiment::Followed;
-use crate::games::{Entry, GAMES};
-use crate::model::{CancelToken, Takeover};
+use crate::error::{Error, Result};
+use crate::experiment::{Followed, Run};
+use crate::games::{Entry, GAMES, REGISTRY};
+use crate::model::{CancelToken, Domain, Takeover};
 use crate::present;
 use crate::render::{self, Detail};
 use crate::scenario::{Override, read_memory};
@@ -41,6 +41,16 @@ pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
     read_memory(name, bytes).map(|source| source.text.clone())
 }
 
+/// What a game makes of one file for the key `key`, such as a map, whatever the other settings are.
+pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> Result<Json> {
+    let domain = REGISTRY.find(game)?.schema().key(key).map(|key| key.domain);
+    let Some(Domain::Files(kind)) = domain else {
+        return Err(Error::input(format!("`{key}` is not a key that names files")));
+    };
+    let reading = (kind.read)(&read_memory(name, text.as_bytes())?)?;
+    Ok(json!({"plain_text": reading.plain_text, "description": reading.description, "warnings": reading.warnings}))
+}
+
 impl Scenario {
     /// Sets these keys together, each to a value as it would be typed.
     pub(crate) fn with_values(&self, values: &BTreeMap<String, String>) -> Result<Self> {
@@ -67,10 +77,20 @@ impl Scenario {
         self.0.with_across(tables).map(Self)
     }
 
+    pub(crate) fn with_adapt(&self, adapt: &str) -> Result<Self> {
+        self.0.with_adapt(adapt).map(Self)
+    }
+
+    /// A run of only those games in which rules are counted.
+    pub(crate) fn explanation(&self) -> Result<Job> {
+        let planned = Run::planned_games(&self.0, &self.0.resolve()?.table);
+        Ok(Job::run(&self.clone().games(planned.min(Run::EXPLAINED_GAMES))?).explain())
+    }
+
     /// `game` is a number, or a way to pick one.
     pub(crate) fn follow(&self, game: &str, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<FollowedGame> {
         let runner = Runner::new(None, Engine::Auto, cancel.clone(), None)?;
-        Followed::new(&self.0.without_across(), game, takeover, runner).map(FollowedGame)
+        Followed::new(&self.0.own_table(), game, takeover, runner).map(FollowedGame)
     }
 }
 
@@ -93,6 +113,12 @@ impl FollowedGame {
     /// A chart of each seat's chance to win, step by step.
     pub fn chances(&self, playouts: u32) -> Result<Json> {
         Ok(render::view(&present::chances_document(&self.0, &self.0.chances(playouts)?), Detail::Charts))
+    }
+
+    /// Each seat's chance to win after one step, which that chart may have skipped.
+    pub fn chances_at(&self, step: usize, playouts: u32) -> Result<Json> {
+        let chances = self.0.chances_at(&[step], playouts)?;
+        Ok(json!(chances[0].by_seat))
     }
 
     /// The person's chance to win after each option on offer.

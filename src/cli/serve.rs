@@ -37,7 +37,7 @@ pub(super) struct Serve {
 impl Serve {
     pub fn execute(self) -> Result<Status> {
         let scenario = self.scenario.map(Scenario::load).transpose()?;
-        let server = Server::bind(self.port, scenario.as_ref(), "--")?;
+        let server = Server::bind(self.port, scenario.as_ref())?;
         terminal::print(format!("{}\n", server.address))?;
         terminal::note("The workbench is at that address. Ctrl-C stops it; the browser keeps your work.");
         if !self.no_open {

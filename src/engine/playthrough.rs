@@ -128,6 +128,7 @@ fn offered<G: Game>(state: &G::State<'_>, point: DecisionPoint) -> Vec<OfferedOp
     let option = |index| OfferedOption {
         index,
         features: features().map(|(feature, kind)| (kind, state.feature(feature, index))).collect(),
+        details: G::option_details(state, index),
     };
     members(point.offered).map(option).collect()
 }

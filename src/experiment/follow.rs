@@ -17,6 +17,8 @@ const PARTS: usize = 16;
 pub(crate) struct Followed {
     pub game: OneGame,
     pub played: Playthrough,
+    /// If it was picked by its length: the number of games that it was picked from.
+    pub picked_among: Option<u64>,
     runner: Runner,
 }
 
@@ -29,24 +31,36 @@ pub(crate) struct Chances {
 impl Followed {
     /// `game` is a number, or a way to pick one, such as `longest`.
     pub fn new(scenario: &Scenario, game: &str, takeover: Option<Takeover>, runner: Runner) -> Result<Self> {
-        let game = match game.trim().parse() {
-            Ok(number) => OneGame::prepare(scenario, number, runner.engine)?,
-            Err(_) => Pick::prepare(scenario, game, &Options::default(), &runner)?.replay(&runner)?.game,
+        let (game, picked_among) = match game.trim().parse() {
+            Ok(number) => (OneGame::prepare(scenario, number, runner.engine)?, None),
+            Err(_) => {
+                let replay = Pick::prepare(scenario, game, &Options::default(), &runner)?.replay(&runner)?;
+                (replay.game, replay.picked.map(|picked| picked.among))
+            }
         };
         let seats = scenario.player_names().len();
         if takeover.as_ref().is_some_and(|takeover| takeover.seat >= seats) {
             return Err(Error::input(format!("there is no such seat: the seats are 1 to {seats}")));
         }
         let played = game.simulation.follow(game.id, takeover, &runner.cancel)?;
-        Ok(Self { game, played, runner })
+        Ok(Self { game, played, picked_among, runner })
     }
 
     pub fn chances(&self, playouts: u32) -> Result<Vec<Chances>> {
         let last = self.played.steps.len() - 1;
         let steps: Vec<usize> = (0..last).step_by(last.div_ceil(MOST_STEPS).max(1)).chain([last]).collect();
-        let branch = |&step: &usize| Branch { decisions: self.played.steps[step].decisions, option: None };
-        let shares = self.play_out(&Vec::from_iter(steps.iter().map(branch)), playouts)?;
-        Ok(steps.into_iter().zip(shares).map(|(step, by_seat)| Chances { step, by_seat }).collect())
+        self.chances_at(&steps, playouts)
+    }
+
+    pub fn chances_at(&self, steps: &[usize], playouts: u32) -> Result<Vec<Chances>> {
+        let mut branches = Vec::new();
+        for &step in steps {
+            let missing = || Error::input(format!("this game has no step {step}"));
+            let decisions = self.played.steps.get(step).ok_or_else(missing)?.decisions;
+            branches.push(Branch { decisions, option: None });
+        }
+        let shares = self.play_out(&branches, playouts)?;
+        Ok(steps.iter().zip(shares).map(|(&step, by_seat)| Chances { step, by_seat }).collect())
     }
 
     /// The person's chance to win after each option on offer, if the seat's strategy then plays on.

@@ -16,8 +16,6 @@ use crate::scenario::{Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
 
 const USUAL_GAMES: u64 = 1_000_000;
-/// Rules are counted on the slow reference engine, so only in this many games.
-const EXPLAINED_GAMES: u64 = 10_000;
 
 /// Receives every game's row in game order: the first game's number, and a slice for each column.
 type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
@@ -63,6 +61,9 @@ pub(crate) struct RuleUse {
 }
 
 impl Run {
+    /// Rules are counted on the slow reference engine, so only in this many games.
+    pub const EXPLAINED_GAMES: u64 = 10_000;
+
     pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
         let mut checked = scenario.resolve()?;
         let adapt = scenario.seated_adapt();
@@ -156,7 +157,7 @@ impl Run {
     fn count_rules(&self, tally: &Tally, runner: &Runner) -> Result<RuleUse> {
         let design = &self.designs[0];
         let played = tally.trainings.first().unwrap_or(tally).units;
-        let deals = played.min(design.deals_for(EXPLAINED_GAMES));
+        let deals = played.min(design.deals_for(Self::EXPLAINED_GAMES));
         Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
     }
 

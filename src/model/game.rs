@@ -70,6 +70,11 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Json::Null
     }
 
+    /// What the game's own page tells a person about an option of the open decision, beyond its features.
+    fn option_details(_state: &Self::State<'_>, _option: usize) -> Json {
+        Json::Null
+    }
+
     /// A fast engine for these seats' programs, if the game has one.
     fn kernel(&self, _seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
         None

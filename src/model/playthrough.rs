@@ -61,6 +61,8 @@ pub(crate) struct OfferedOption {
     pub index: usize,
     /// What a strategy could read when weighing it.
     pub features: Vec<(&'static FeatureKind, f64)>,
+    /// What [`Game::option_details`](super::Game::option_details) adds for a person.
+    pub details: Json,
 }
 
 /// A place in a playthrough to play out from.

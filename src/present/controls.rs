@@ -20,7 +20,7 @@ pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
     Ok(json!({
         "name": schema.name,
         "about": schema.about,
-        "keys": Json::from_iter(schema.keys.iter().map(key_json)),
+        "keys": Json::from_iter(schema.keys.iter().map(|key| key_json(schema, key))),
         "most_used": schema.most_used,
         "strategies": Json::from_iter(strategies),
         "players": vec![schema.default_strategy; schema.default_players],
@@ -29,7 +29,7 @@ pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
     }))
 }
 
-fn key_json(key: &Key) -> Json {
+fn key_json(schema: &Schema, key: &Key) -> Json {
     let [name, usual, _, origin, meaning] = key_row(key);
     let (control, range, words) = match key.domain {
         Domain::Bool => ("switch", None, &[][..]),
@@ -43,12 +43,13 @@ fn key_json(key: &Key) -> Json {
     json!({
         "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
         "control": control, "range": range, "words": words, "seat_entry": key.new_seat_entry(),
+        "takes_list": key.list.is_some(), "sentence": key.sentence(&schema.usual_rules(), schema.default_players),
     })
 }
 
 /// What follows from a scenario before any game is played.
 pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
-    let (own_table, keys) = (scenario.without_across(), scenario.schema().keys);
+    let (own_table, keys) = (scenario.own_table(), scenario.schema().keys);
     let table = own_table.resolve()?.table;
     let games = Run::planned_games(&own_table, &table);
     // The table's, since it has those that follow from other keys.
@@ -56,25 +57,19 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
     let row_schema = simulation.row_schema();
     let overriders = keys.iter().filter_map(|key| Some((key.name, scenario.overrider(key.name)?)));
-    let rule_files = scenario.rule_files().filter_map(|file| {
-        let reading = file.reading.as_ref().ok()?;
-        Some((
-            file.source.name.as_str(),
-            json!({"plain_text": reading.plain_text, "description": reading.description, "warnings": reading.warnings}),
-        ))
-    });
     let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
     let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
+    // The goals of a scenario with other tables, or with players who adapt, are not those of its own table.
+    let own_goals = if scenario.across.is_empty() && scenario.adapt.is_none() { &scenario.goals[..] } else { &[] };
     Ok(json!({
         "values": Json::from_iter(values),
         "overriders": Json::from_iter(overriders),
         "params": scenario.params_json(),
-        "rule_files": Json::from_iter(rule_files),
         "changes": Json::from_iter(changes.map(|change| change.after)),
         "headlines": row_schema.headlines(),
         "metrics": Json::from_iter(row_schema.metrics.iter().map(|metric| metric.name.as_str())),
         "games": games,
-        "command": CommandLine::run(&own_table, &scenario.goals, games).to_string(),
+        "command": CommandLine::run(&own_table, own_goals, games).to_string(),
         "files": Json::from_iter(scenario.to_flat_toml(SCENARIO_STEM)),
     }))
 }

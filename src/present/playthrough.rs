@@ -11,7 +11,7 @@ use crate::script::DecisionKind;
 use crate::stats::Summary;
 
 /// It holds only what every player could see. The story's set-up, which shows more, stays out.
-pub(crate) fn playthrough_json(Followed { game, played, .. }: &Followed) -> Json {
+pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Followed) -> Json {
     let story = &played.story;
     let event = |event: &StoryEvent| {
         let details = story.details.iter().map(|(name, _)| *name).zip(event.deed.values());
@@ -36,14 +36,16 @@ pub(crate) fn playthrough_json(Followed { game, played, .. }: &Followed) -> Json
         "steps": Json::from_iter(played.steps.iter().map(step)),
         "ending": ending,
         "winners": story.winners,
+        "is_cut_short": matches!(played.stop, Stop::Cut) || story.is_unfinished,
+        "picked_among": picked_among,
         "asked": asked,
         "command": CommandLine::replay(&game.scenario, game.id.game).to_string(),
     })
 }
 
-fn option_json(kind: &DecisionKind, OfferedOption { index, features }: &OfferedOption) -> Json {
+fn option_json(kind: &DecisionKind, OfferedOption { index, features, details }: &OfferedOption) -> Json {
     let features: Json = features.iter().map(|(feature, value)| (feature.name, *value)).collect();
-    json!({"name": kind.options[*index], "features": features})
+    json!({"name": kind.options[*index], "features": features, "details": details})
 }
 
 pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Document {

@@ -66,6 +66,21 @@ impl fmt::Display for Adapt {
 }
 
 impl Scenario {
+    /// With `text` in place of its own `adapt`. One of its tables must seat that strategy.
+    pub fn with_adapt(&self, text: &str) -> Result<Self> {
+        let tables: Vec<Self> = self.tables()?.into_iter().map(|table| table.scenario).collect();
+        let adapt = Adapt::parse(text, &tables)?;
+        if let Some(adapt) = &adapt {
+            adapt.check_seated(&tables)?;
+        }
+        Ok(Self { adapt, ..self.clone() })
+    }
+
+    /// Its own table alone, with all players held fixed.
+    pub fn own_table(&self) -> Self {
+        self.without_across().without_adapt()
+    }
+
     /// The same with all players held fixed.
     pub fn without_adapt(&self) -> Self {
         Self { adapt: None, ..self.clone() }

@@ -49,7 +49,7 @@ impl Scenario {
         let typed = |(key, value): (&'_ str, Json)| {
             (key.to_owned(), value.as_str().map_or_else(|| toml_text(&value), Into::into))
         };
-        json!({
+        let mut settings = json!({
             "game": self.schema().name,
             "players": players,
             "set": Json::from_iter(rules.into_iter().chain(params).map(typed)),
@@ -59,7 +59,11 @@ impl Scenario {
             "games": self.games.map_or(String::new(), |games| games.to_string()),
             "rotate": self.rotate,
             "files": Json::from_iter(files),
-        })
+        });
+        if let Some(adapt) = &self.adapt {
+            settings["adapt"] = adapt.to_string().into();
+        }
+        settings
     }
 
     fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {

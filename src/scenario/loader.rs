@@ -68,7 +68,8 @@ impl Loader {
         if !self.reads_disk && !self.has(path) {
             let name = path.to_string_lossy();
             let given = self.texts().into_keys().filter(|path| !path.starts_with(BUNDLED));
-            return Err(Error::input(format!("`{name}` is not among the files that were given")).suggest(&name, given));
+            let error = Error::input(format!("`{name}` is not among the files that were given"));
+            return Err(error.for_lack_of(&name).suggest(&name, given));
         }
         cached(&self.texts, self.key(path), || from_disk(path))
     }
@@ -125,7 +126,8 @@ impl Loader {
     fn unknown(&self, schema: &Schema, name: &str, others: &[&str]) -> Error {
         let (game, error) = (schema.name, Error::input(format!("{} has no strategy `{name}`", schema.name)));
         if let Some(other) = self.games.schemas().find(|other| other.strategy(name).is_some()) {
-            return error.help(format!("`{name}` plays {}; `evenodds list {game}` shows this game's", other.name));
+            let error = error.help(format!("`{name}` plays {}", other.name));
+            return error.command_help(format!("`evenodds list {game}` shows this game's"));
         }
         let bundled = schema.strategies.iter().map(|(name, _)| name);
         error.suggest(name, bundled.chain(others.iter().filter(|other| schema.strategy(other).is_none())))

@@ -84,6 +84,7 @@ pub(super) fn split_key(source: &Arc<Source>, form: &str) -> Result<(String, usi
         }
         _ => Err(Error::input(format!("expected {form}"))
             .at(&Place::whole(source))
-            .help("write no spaces around the `=`; `evenodds list GAME` shows the keys")),
+            .help("write no spaces around the `=`")
+            .command_help("`evenodds list GAME` shows the keys")),
     }
 }

@@ -194,8 +194,8 @@ impl Scenario {
         if let Some(other) =
             self.loader.games.schemas().find(|other| other.name != schema.name && other.key_behind(key).is_some())
         {
-            let help = format!("it is a key of {}; `evenodds list {}` shows this game's", other.name, schema.name);
-            return error.help(help);
+            let error = error.help(format!("it is a key of {}", other.name));
+            return error.command_help(format!("`evenodds list {}` shows this game's", schema.name));
         }
         match key {
             "games" => error.help(NOT_A_RULE).example("games", "1M"),

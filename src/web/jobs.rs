@@ -8,23 +8,38 @@ use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value as Json, json};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::api::{CancelToken, Error, Job, Progress, Result};
+use super::problem::problem_json;
+use crate::api::{CancelToken, Job, Progress, Result};
 
-/// One more is refused, so nothing ever waits in a queue.
-const MOST_JOBS: usize = 8;
+/// A job beyond these limits is refused, so nothing ever waits in a queue.
+const MOST_BRIEF_JOBS: usize = 8;
+/// Each job holds a connection, and a browser opens six to one host, in all its tabs together. This leaves one free.
+const MOST_LASTING_JOBS: usize = 5;
+const BUSY: &str = "Waiting for other jobs to end, in this tab or in others. Stop one to make room.\n";
 const PROGRESS_EVERY: Duration = Duration::from_millis(150);
 /// That of a main thread, which the parsers' limits on nesting assume.
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) type Refusal = (StatusCode, String);
 
+/// How long a job may hold its connection.
+#[derive(Clone, Copy)]
+pub(super) enum Length {
+    /// It ends within seconds, whatever the settings are.
+    Brief,
+    /// It plays the scenario's games for a screen that is on show.
+    Live,
+    /// The user started it, and it may take hours. It leaves room for one live job.
+    Task,
+}
+
 pub(super) struct Jobs {
-    free: Arc<Semaphore>,
-    flag_prefix: &'static str,
+    brief: Arc<Semaphore>,
+    lasting: Arc<Semaphore>,
 }
 
 /// The way back to the page that asked.
@@ -37,24 +52,35 @@ pub(super) struct Reply {
 struct CancelOnDrop(CancelToken);
 
 impl Jobs {
-    pub fn new(flag_prefix: &'static str) -> Self {
-        Self { free: Arc::new(Semaphore::new(MOST_JOBS)), flag_prefix }
+    pub fn new() -> Self {
+        Self { brief: Arc::new(Semaphore::new(MOST_BRIEF_JOBS)), lasting: Arc::new(Semaphore::new(MOST_LASTING_JOBS)) }
     }
 
     pub fn running(&self) -> usize {
-        MOST_JOBS - self.free.available_permits()
+        MOST_BRIEF_JOBS + MOST_LASTING_JOBS - self.brief.available_permits() - self.lasting.available_permits()
     }
 
-    pub fn start(&self, work: impl FnOnce(&Reply) -> Result<()> + Send + 'static) -> Result<Response, Refusal> {
-        let busy =
-            format!("The workbench runs at most {MOST_JOBS} jobs at once. Wait for one, or close another tab.\n");
-        let permit = self.free.clone().try_acquire_owned().map_err(|_| (StatusCode::TOO_MANY_REQUESTS, busy))?;
+    fn admit(&self, length: Length) -> Option<OwnedSemaphorePermit> {
+        let room = match length {
+            Length::Brief => &self.brief,
+            Length::Task if self.lasting.available_permits() <= 1 => return None,
+            Length::Task | Length::Live => &self.lasting,
+        };
+        room.clone().try_acquire_owned().ok()
+    }
+
+    pub fn start(
+        &self,
+        length: Length,
+        work: impl FnOnce(&Reply) -> Result<()> + Send + 'static,
+    ) -> Result<Response, Refusal> {
+        let permit = self.admit(length).ok_or((StatusCode::TOO_MANY_REQUESTS, BUSY.into()))?;
         // With room for only two lines, a page that reads slowly holds the job back, and nothing piles up.
-        let ((lines, sent), prefix) = (mpsc::channel(2), self.flag_prefix);
+        let (lines, sent) = mpsc::channel(2);
         let reply = Reply { lines, cancel: CancelToken::new() };
         let listener = CancelOnDrop(reply.cancel.clone());
         let job = move || {
-            work(&reply).unwrap_or_else(|error| reply.send(&json!({"problem": problem(&error, prefix)})));
+            work(&reply).unwrap_or_else(|error| reply.send(&json!({"problem": problem_json(&error)})));
             drop(permit);
         };
         let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(job);
@@ -100,17 +126,4 @@ impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.cancel();
     }
-}
-
-/// The terminal's text, and where it points. A span counts UTF-16 units, as a browser does.
-fn problem(error: &Error, flag_prefix: &str) -> Json {
-    let place = error.place().map(|place| {
-        let (source, units) = (&place.source, |end: usize| place.source.text[..end].encode_utf16().count());
-        let span = [units(place.span.start), units(place.span.end)];
-        match source.is_argument {
-            true => json!({"argument": source.name, "text": source.text}),
-            false => json!({"file": source.name, "span": span}),
-        }
-    });
-    json!({"text": error.render(flag_prefix), "message": error.message(), "place": place})
 }

@@ -5,6 +5,7 @@
 mod files;
 mod guard;
 mod jobs;
+mod problem;
 mod question;
 mod routes;
 mod settings;
@@ -23,10 +24,10 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Port 0 is any free one. `flag_prefix` goes before the names of arguments in errors, as in the terminal.
-    pub fn bind(port: u16, scenario: Option<&Scenario>, flag_prefix: &'static str) -> Result<Self> {
+    /// Port 0 is any free one.
+    pub fn bind(port: u16, scenario: Option<&Scenario>) -> Result<Self> {
         let secret = Secret::new()?;
-        let router = routes::router(secret.clone(), scenario, flag_prefix)?;
+        let router = routes::router(secret.clone(), scenario)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| cannot_listen(port, &error))?;
         let local = listener.local_addr().map_err(|error| cannot_listen(port, &error))?;
         Ok(Self { listener, router, address: format!("http://{local}/{secret}/") })

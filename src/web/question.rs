@@ -1,14 +1,17 @@
 //! What the page can ask, and the job behind each question.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use super::jobs::Reply;
+use super::jobs::{Length, Reply};
+use super::problem::problem_json;
 use super::settings::{Settings, games_in};
-use crate::api::{Detail, Error, Job, Result, Scenario, Stage, Takeover, run_live};
+use crate::api::{Detail, Error, Job, Result, Scenario, Stage, Takeover, read_rule_file, run_live};
 
-/// For each step of a watched game: a first sketch, and then chances within about 3 points.
-const PLAYOUTS_PER_STEP: [u32; 2] = [100, 1000];
+/// For each step of a watched game, in a first sketch of its chart.
+const PLAYOUTS_PER_SKETCHED_STEP: u32 = 100;
+/// For each step of a watched game: chances within about 3 points.
+const PLAYOUTS_PER_STEP: u32 = 1000;
 /// For each option of a person's decision: chances within about 1 point.
 const PLAYOUTS_PER_OPTION: u32 = 8000;
 
@@ -26,25 +29,26 @@ enum Ask {
     /// The settings that a scenario file or a result comes to.
     Open,
     Outline,
+    /// What the game makes of each file of the settings, as a value of this key. The other settings are not read.
+    Read {
+        key: String,
+    },
     Live {
         pinned: Option<Box<Settings>>,
         /// Charts come at full width from the start, and not only at the end.
         #[serde(default)]
         wide: bool,
     },
-    Run {
-        explain: bool,
-        adapt: Option<String>,
-    },
+    Run,
+    /// How often each rule of the strategies decides.
+    Explain,
     Sweep {
         vary: Vec<String>,
         show: Vec<String>,
-        adapt: Option<String>,
     },
     Tune {
         vary: Vec<String>,
         budget: Option<String>,
-        adapt: Option<String>,
     },
     Compare {
         strategies: Vec<String>,
@@ -62,6 +66,11 @@ enum Ask {
     Watch {
         game: String,
     },
+    /// Everyone's chances after one step of a watched game.
+    Chances {
+        game: u64,
+        step: usize,
+    },
     /// Its steps up to the person's next decision, and then the odds of each option, if they are wanted.
     Play {
         game: String,
@@ -71,55 +80,99 @@ enum Ask {
 }
 
 impl Question {
-    pub fn answer(self, reply: &Reply) -> Result<()> {
-        let (scenario, cancel) = (self.settings.scenario()?, &reply.cancel);
-        let whole =
-            |job: Job| reply.with_progress(job).execute().map(|document| reply.answer(document.view(Detail::Whole)));
-        let adapting = |job: Job, adapt: Option<String>| adapt.as_deref().into_iter().fold(job, Job::adapt);
-        let follow = |game: &str, takeover| {
-            scenario.follow(game, takeover, cancel).inspect(|played| reply.answer(json!({"steps": played.steps()})))
-        };
+    pub fn length(&self) -> Length {
         match self.ask {
-            Ask::Open => scenario.checked().map(|scenario| reply.answer(scenario.settings())),
-            Ask::Outline => scenario.outline().map(|outline| reply.answer(outline)),
+            Ask::Open | Ask::Outline | Ask::Read { .. } | Ask::Rules => Length::Brief,
+            Ask::Solve { .. } | Ask::Chances { .. } | Ask::Play { .. } => Length::Brief,
+            Ask::Live { .. } | Ask::Watch { .. } => Length::Live,
+            Ask::Run | Ask::Explain | Ask::Sweep { .. } | Ask::Tune { .. } => Length::Task,
+            Ask::Compare { .. } | Ask::Train { .. } | Ask::Report => Length::Task,
+        }
+    }
+
+    pub fn answer(self, reply: &Reply) -> Result<()> {
+        let Self { settings, ask } = self;
+        match ask {
+            Ask::Open => reply.answer(settings.scenario()?.checked()?.settings()),
+            Ask::Outline => reply.answer(settings.scenario()?.outline()?),
+            Ask::Read { key } => reply.answer(readings(&settings, &key)),
             Ask::Live { pinned, wide } => {
+                let scenario = settings.scenario()?;
                 let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
-                run_live(&scenario, pinned.as_ref(), cancel, |Stage { run, changes, is_last }| {
-                    let run = run.view(if is_last || wide { Detail::Charts } else { Detail::SmallCharts });
-                    let changes = changes.map(|changes| changes.view(Detail::Figures));
-                    reply.answer(json!({"run": run, "changes": changes, "is_last": is_last}));
-                })
+                run_live(&scenario, pinned.as_ref(), &reply.cancel, |stage| reply.answer(stage_json(stage, wide)))?;
             }
-            Ask::Run { explain, adapt } => {
-                let job = adapting(Job::run(&scenario), adapt);
-                whole(if explain { job.explain() } else { job })
+            Ask::Run => answer_whole(Job::run(&settings.scenario()?), reply)?,
+            Ask::Explain => answer_whole(settings.scenario()?.explanation()?, reply)?,
+            Ask::Sweep { vary, show } => {
+                let job = Job::sweep(&settings.scenario()?, &words(&vary));
+                answer_whole(words(&show).into_iter().fold(job, Job::show), reply)?;
             }
-            Ask::Sweep { vary, show, adapt } => {
-                whole(adapting(words(&show).into_iter().fold(Job::sweep(&scenario, &words(&vary)), Job::show), adapt))
+            Ask::Tune { vary, budget } => {
+                let mut job = Job::tune(&settings.scenario()?, &words(&vary));
+                if let Some(budget) = budget {
+                    job = job.budget(games_in("budget", &budget)?);
+                }
+                answer_whole(job, reply)?;
             }
-            Ask::Tune { vary, budget, adapt } => {
-                let budget = budget.map(|text| games_in("budget", &text)).transpose()?;
-                whole(adapting(budget.into_iter().fold(Job::tune(&scenario, &words(&vary)), Job::budget), adapt))
+            Ask::Compare { strategies } => {
+                answer_whole(Job::compare(&settings.scenario()?, &words(&strategies)), reply)?;
             }
-            Ask::Compare { strategies } => whole(Job::compare(&scenario, &words(&strategies))),
-            Ask::Train { strategy, vary } => whole(Job::train(&scenario, &strategy, &words(&vary))),
-            Ask::Solve { game } => whole(Job::solve(&scenario, game)),
-            Ask::Rules => whole(Job::rules(&scenario)),
-            Ask::Report => whole(Job::report(&scenario)),
+            Ask::Train { strategy, vary } => {
+                answer_whole(Job::train(&settings.scenario()?, &strategy, &words(&vary)), reply)?;
+            }
+            Ask::Solve { game } => answer_whole(Job::solve(&settings.scenario()?, game), reply)?,
+            Ask::Rules => answer_whole(Job::rules(&settings.scenario()?), reply)?,
+            Ask::Report => answer_whole(Job::report(&settings.scenario()?), reply)?,
             Ask::Watch { game } => {
-                let played = follow(&game, None)?;
-                let chart = |playouts| played.chances(playouts).map(|view| reply.answer(json!({"chances": view})));
-                PLAYOUTS_PER_STEP.into_iter().try_for_each(chart)
+                let played = settings.scenario()?.follow(&game, None, &reply.cancel)?;
+                reply.answer(json!({"steps": played.steps()}));
+                for playouts in [PLAYOUTS_PER_SKETCHED_STEP, PLAYOUTS_PER_STEP] {
+                    reply.answer(json!({"chances": played.chances(playouts)?}));
+                }
+            }
+            Ask::Chances { game, step } => {
+                let played = settings.scenario()?.follow(&game.to_string(), None, &reply.cancel)?;
+                reply.answer(json!({"by_seat": played.chances_at(step, PLAYOUTS_PER_STEP)?}));
             }
             Ask::Play { game, takeover, odds } => {
-                let played = follow(&game, Some(takeover))?;
+                let played = settings.scenario()?.follow(&game, Some(takeover), &reply.cancel)?;
+                reply.answer(json!({"steps": played.steps()}));
                 if odds {
                     reply.answer(json!({"odds": played.odds(PLAYOUTS_PER_OPTION)?}));
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
+}
+
+fn answer_whole(job: Job, reply: &Reply) -> Result<()> {
+    let document = reply.with_progress(job).execute()?;
+    reply.answer(document.view(Detail::Whole));
+    Ok(())
+}
+
+fn stage_json(stage: Stage, wide: bool) -> Json {
+    match stage {
+        Stage::Figures { run, changes, is_last } => {
+            let run = run.view(if is_last || wide { Detail::Charts } else { Detail::SmallCharts });
+            let changes = changes.map(|changes| changes.view(Detail::Figures));
+            json!({"run": run, "changes": changes, "is_last": is_last})
+        }
+        Stage::Goals { run, is_last } => json!({"whole_run": run.view(Detail::Figures), "is_judged": is_last}),
+    }
+}
+
+/// By each file's name: its reading, or its problem.
+fn readings(settings: &Settings, key: &str) -> Json {
+    let mut readings = json!({});
+    for (name, text) in &settings.files {
+        readings[name] = match read_rule_file(&settings.game, key, name, text) {
+            Ok(reading) => json!({"reading": reading}),
+            Err(error) => json!({"problem": problem_json(&error)}),
+        };
+    }
+    readings
 }
 
 /// Its errors must not seem to be those of the controls.

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 
 use super::files::{INDEX, page_files};
 use super::guard::{Secret, admit};
-use super::jobs::{Jobs, Refusal};
+use super::jobs::{Jobs, Length, Refusal};
 use super::question::Question;
 use crate::api::{Result, Scenario, catalogue, text_of};
 
@@ -33,11 +33,12 @@ struct Workbench {
 type Shared = State<Arc<Workbench>>;
 type Upload = Result<Bytes, BytesRejection>;
 
-pub(super) fn router(secret: Secret, scenario: Option<&Scenario>, flag_prefix: &'static str) -> Result<Router> {
+pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Router> {
     let scenario = scenario.map(Scenario::checked).transpose()?;
     let start = json!({"games": catalogue()?, "settings": scenario.map(Scenario::settings)});
-    let workbench = Workbench { start, files: page_files(), jobs: Jobs::new(flag_prefix) };
-    let home = format!("/{secret}/");
+    let workbench = Workbench { start, files: page_files(), jobs: Jobs::new() };
+    // It is relative, so that it also holds behind a proxy that puts a prefix before the path.
+    let home = format!("{secret}/");
     Ok(Router::new()
         .route("/{secret}", get(async move || Redirect::to(&home)))
         .route("/{secret}/", get(async |workbench: Shared| file(&workbench, INDEX)))
@@ -67,13 +68,13 @@ fn file(workbench: &Workbench, path: &str) -> Response {
 async fn ask(workbench: Shared, body: Upload) -> Result<Response, Refusal> {
     let unreadable = |error| (StatusCode::BAD_REQUEST, format!("The workbench cannot read this question: {error}.\n"));
     let question: Question = serde_json::from_slice(&body.map_err(too_large)?).map_err(unreadable)?;
-    workbench.jobs.start(move |reply| question.answer(reply))
+    workbench.jobs.start(question.length(), move |reply| question.answer(reply))
 }
 
 /// A dropped file's text, read as the command line would read it. Its name is only for errors.
 async fn text(workbench: Shared, Path((_, name)): Path<(String, String)>, body: Upload) -> Result<Response, Refusal> {
     let bytes = body.map_err(too_large)?;
-    workbench.jobs.start(move |reply| text_of(&name, &bytes).map(|text| reply.answer(text.into())))
+    workbench.jobs.start(Length::Brief, move |reply| text_of(&name, &bytes).map(|text| reply.answer(text.into())))
 }
 
 fn too_large(rejection: BytesRejection) -> Refusal {

@@ -10,7 +10,7 @@ use crate::api::{Error, Result, Scenario, parse_games};
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {
     /// A game's name, or one of `files`.
-    game: String,
+    pub game: String,
     #[serde(default)]
     players: Vec<String>,
     /// Each value as it would follow `KEY=`.
@@ -20,6 +20,7 @@ pub(super) struct Settings {
     goals: Vec<String>,
     #[serde(default)]
     across: Vec<String>,
+    adapt: Option<String>,
     /// Empty for the usual one; so is `games`.
     #[serde(default)]
     seed: String,
@@ -28,7 +29,7 @@ pub(super) struct Settings {
     rotate: Option<bool>,
     /// Texts by name. They are the only files that the scenario can read.
     #[serde(default)]
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
 }
 
 impl Settings {
@@ -40,6 +41,9 @@ impl Settings {
         scenario = scenario.with_values(&self.set)?;
         if !self.across.is_empty() {
             scenario = scenario.with_across(&self.across)?;
+        }
+        if let Some(adapt) = &self.adapt {
+            scenario = scenario.with_adapt(adapt)?;
         }
         scenario = self.goals.iter().try_fold(scenario, |scenario, goal| scenario.goal(goal))?;
         if !self.games.trim().is_empty() {

@@ -151,8 +151,10 @@ fn no_request_reads_a_file_of_the_server() {
     sandbox.output("run scenario.toml --games 10 --set map.files=map.txt");
     workbench.problem(&json!({"game": "scenario.toml"}), &json!("open"));
     workbench.problem(&json!({"game": "raptor", "set": {"map.files": "map.txt"}}), &live());
-    let sweep = json!({"sweep": {"vary": ["map.files=map.txt"], "show": [], "adapt": null}});
+    let sweep = json!({"sweep": {"vary": ["map.files=map.txt"], "show": []}});
     workbench.problem(&json!({"game": "raptor"}), &sweep);
+    let named = json!({"game": "raptor", "set": {"map.files": "map.txt"}});
+    assert_eq!(workbench.answer(&named, &json!({"read": {"key": "map.files"}})), json!({}));
     for path in ["map.txt", "web/page/../../map.txt"] {
         assert_eq!(workbench.get(path).status, 404, "{path}");
     }
@@ -181,13 +183,26 @@ fn requests_are_limited_in_size_and_number_and_a_closed_one_is_cancelled() {
     assert!(status == 413 && body.contains("4 MiB"), "{status} {body}");
     assert_eq!(Response::from(workbench.send_as_page("ask", b"{\"settings\": 1}")).status, 400);
 
+    // Together these must leave one of a browser's six connections free, and the tasks must leave room for figures.
     let endless = json!({"game": "pig", "games": "4000M"});
-    let jobs = Vec::from_iter((0..8).map(|_| workbench.begin(&endless, &live())));
-    workbench.wait_for_jobs(8);
-    let Response { status, body, .. } = workbench.begin(&endless, &live()).into();
-    assert!(status == 429 && body.contains("at most 8 jobs"), "{status} {body}");
+    let mut jobs = Vec::new();
+    for (ask, running) in [(json!("run"), 4), (live(), 5)] {
+        jobs.resize_with(running, || workbench.begin(&endless, &ask));
+        workbench.wait_for_jobs(running);
+        let Response { status, body, .. } = workbench.begin(&endless, &ask).into();
+        assert!(status == 429 && body.contains("Waiting for other jobs"), "{status} {body}");
+    }
+    assert_eq!(workbench.answer(&endless, &json!("outline"))["games"], 4_000_000_000_u64);
     drop(jobs);
     workbench.wait_for_jobs(0);
+}
+
+#[test]
+fn an_address_without_its_final_slash_keeps_any_prefix_of_its_path() {
+    let (_sandbox, workbench) = started();
+    let Workbench { host, secret, .. } = &workbench;
+    let Response { head, .. } = workbench.send(&format!("/{secret}"), &format!("Host: {host}\r\n"), b"").into();
+    assert!(head.contains(&format!("location: {secret}/\r\n")), "{head}");
 }
 
 #[test]
@@ -226,6 +241,38 @@ fn finished_figures_equal_the_command_line_s() {
 }
 
 #[test]
+fn goals_are_judged_at_every_table_and_with_adapting_players_as_run_judges_them() {
+    let (sandbox, workbench) = started();
+    let cases = [
+        ("irps", "rounds < 14.95", json!({"across": ["players=3..5"]}), "--across players=3..5"),
+        ("raptor", "death_rate < 30%", json!({"adapt": "expert"}), "--adapt expert"),
+    ];
+    for (game, goal, mut settings, flags) in cases {
+        settings["game"] = game.into();
+        settings["goals"] = json!([goal]);
+        settings["games"] = "3001".into();
+        settings["players"] = json!(["expert", "expert", "expert"]);
+        let stages = workbench.answers(&settings, &live());
+        let judged = stages.iter().rfind(|stage| stage.get("whole_run").is_some()).unwrap();
+        let run = sandbox.json(&format!("run {game} --players 'expert*3' --games 3001 --goal '{goal}' {flags}"));
+        assert_eq!(judged["whole_run"]["result"]["goals"], run["goals"], "{game}");
+        assert_eq!(run["goals"][0]["goal"], goal);
+        // The table of the figures gives no verdict of its own.
+        let figures = stages.iter().rfind(|stage| stage.get("run").is_some()).unwrap();
+        assert_eq!((&figures["run"]["goals"], &figures["is_last"]), (&json!([]), &json!(true)), "{game}");
+    }
+}
+
+#[test]
+fn a_scenario_keeps_who_adapts() {
+    let (_sandbox, workbench) = started();
+    let files = json!({"own.toml": "game = 'raptor'\nplayers = ['expert*3']\nadapt = 'expert'"});
+    let settings = workbench.answer(&json!({"game": "own.toml", "files": files}), &json!("open"));
+    let outline = workbench.answer(&settings, &json!("outline"));
+    assert!(outline["files"]["scenario.toml"].as_str().unwrap().contains("adapt = \"expert\""), "{outline}");
+}
+
+#[test]
 fn a_scenario_comes_back_from_its_downloads_and_its_command() {
     let sandbox = Sandbox::new();
     sandbox.output("init raptor mine");
@@ -261,7 +308,7 @@ fn a_strategy_s_name_does_not_take_the_scenario_s_download() {
 }
 
 #[test]
-fn bad_input_gets_the_terminal_s_error() {
+fn bad_input_gets_the_terminal_s_words_without_its_flags_and_commands() {
     let (sandbox, workbench) = started();
     let broken = "game = 'pig'\nabout = '🐖'\n[decide]\nhold = 'turn_totl > 3'\n";
     sandbox.write("own.toml", broken);
@@ -273,11 +320,20 @@ fn bad_input_gets_the_terminal_s_error() {
     ];
     for (settings, flags) in cases {
         let problem = workbench.problem(&settings, &json!("outline"));
-        assert_eq!(problem["text"].as_str().unwrap().trim(), sandbox.run(&format!("run pig {flags}")).stderr.trim());
+        let printed = sandbox.run(&format!("run pig {flags}")).stderr;
+        assert!(printed.starts_with(&format!("error: {}\n", problem["message"].as_str().unwrap())), "{problem}");
+        assert_eq!(printed.trim().split_once("= help: ").map(|(_, help)| help), problem["help"].as_str());
+    }
+    for (key, help) in [("lives", json!("it is a key of raptor")), ("zzzzzz", Json::Null)] {
+        let problem = workbench.problem(&json!({"game": "irps", "set": {key: "1"}}), &json!("outline"));
+        assert_eq!(problem["help"], help);
+        sandbox.refuses(&format!("run irps --set {key}=1"), &["`evenodds list"]);
     }
     let pinned = json!({"live": {"pinned": with_file}});
     assert!(workbench.problem(&json!({"game": "pig"}), &pinned)["message"].to_string().contains("the pinned version"));
-    let span = workbench.problem(&with_file, &json!("outline"))["place"]["span"].take();
+    let place = workbench.problem(&with_file, &json!("outline"))["place"].take();
+    assert_eq!((&place["line"], &place["line_text"]), (&json!(4), &json!("hold = 'turn_totl > 3'")));
+    let span = &place["span"];
     let [start, end] = [0, 1].map(|end| number(&span[end]) as usize);
     assert_eq!(String::from_utf16(&Vec::from_iter(broken.encode_utf16())[start..end]).unwrap(), "turn_totl");
 }
@@ -335,13 +391,27 @@ fn the_odds_of_an_option_match_the_exact_ones() {
 }
 
 #[test]
+fn the_chance_of_a_first_roll_counts_its_opening_dice() {
+    let (_sandbox, workbench) = started();
+    // Seat 1 has no pips in spades, so it rolls two dice and the opening die. 108 of their 216 throws make 11 or more.
+    let board = "['7S 7C AS', '2C 3C AC', '2H 3H AH', '2D 3D AD']";
+    let set = json!({"board": board, "characters.seat1": "3R 2R 1R", "opening_dice": "1"});
+    for choices in [&[][..], &["lane1"]] {
+        let answer = workbench.answer(&json!({"game": "irps", "set": set}), &play(0, (0, 1), choices, false));
+        let option = &answer["steps"]["asked"]["options"][0];
+        assert!((number(&option["details"]["chance"]) - 0.5).abs() < 1e-9, "{option}");
+        assert!((number(&option["features"]["chance"]) - 3.0 / 36.0).abs() < 1e-9, "{option}");
+    }
+}
+
+#[test]
 fn a_player_may_take_only_what_is_offered() {
     let ((_sandbox, workbench), settings) = (started(), json!({"game": "irps"}));
     let asked = workbench.answer(&settings, &play(0, (0, 1), &[], false))["steps"]["asked"].take();
     assert_eq!(asked["decision"], "path");
     workbench.answer(&settings, &play(0, (0, 1), &[asked["options"][2]["name"].as_str().unwrap()], false));
     assert!(
-        workbench.problem(&settings, &play(0, (0, 1), &["forward"], false))["text"].to_string().contains("forward")
+        workbench.problem(&settings, &play(0, (0, 1), &["forward"], false))["message"].to_string().contains("forward")
     );
 }
 

@@ -19,9 +19,21 @@ impl IrpsState<'_> {
     }
 
     fn chance(&self, spot: Spot, option: usize) -> f64 {
+        self.chance_with(0, spot, option)
+    }
+
+    /// The chance of the roll that an option leads to. Unlike the feature `chance`, it counts opening dice.
+    pub fn true_chance(&self, option: usize) -> f64 {
+        // The roll on the card that a player advances to is made in a later round.
+        let is_first_roll = self.round == 1 && !matches!(self.phase, Phase::Advance { .. });
+        let opening_dice = if is_first_roll { self.tables.rules.opening_dice[self.seat] } else { 0 };
+        self.chance_with(opening_dice.into(), self.spot_of(option), option)
+    }
+
+    fn chance_with(&self, extra_dice: usize, spot: Spot, option: usize) -> f64 {
         let card = self.board.card(spot);
         let dice = self.pool(card, (self.phase == Phase::Attempt).then_some(option));
-        self.tables.odds(self.seat).success(dice, card.rank())
+        self.tables.odds(self.seat).success(dice + extra_dice, card.rank())
     }
 
     fn first_try(&self, spot: Spot) -> f64 {

@@ -36,7 +36,7 @@ use crate::games::prelude::*;
 pub(super) const ENTRY: Entry = Entry {
     #[cfg(feature = "report")]
     report: Some(&report::REPORT),
-    page: page!("characters.js", "editor.js", "index.js", "pieces.js", "style.css"),
+    page: page!("best-play.js", "characters.js", "editor.js", "index.js", "layout.js", "pieces.js", "style.css"),
     ..Entry::of::<Tables>()
 };
 
@@ -94,6 +94,10 @@ impl Game for Tables {
 
     fn scene(state: &IrpsState<'_>, _viewer: Option<usize>) -> serde_json::Value {
         story::scene(state)
+    }
+
+    fn option_details(state: &IrpsState<'_>, option: usize) -> serde_json::Value {
+        serde_json::json!({"chance": state.true_chance(option)})
     }
 
     fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {

@@ -31,7 +31,7 @@ use crate::games::prelude::*;
 pub(super) const ENTRY: Entry = Entry {
     #[cfg(feature = "report")]
     report: Some(&report::REPORT),
-    page: page!("canvas.js", "editor.js", "index.js", "map.js", "style.css"),
+    page: page!("canvas.js", "editor.js", "grid.js", "index.js", "map-list.js", "map.js", "style.css", "zoom.js"),
     ..Entry::of::<Rules>()
 };
 

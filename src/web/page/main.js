@@ -1,103 +1,138 @@
 // The frame of the page: the game, the tabs, and what concerns every screen.
 
-import { goToGame, opened, showInAddress } from "./core/address.js";
-import { fill, html, prose } from "./core/dom.js";
-import { game, games, unknownGame } from "./core/game.js";
-import { placeProblem } from "./core/problems.js";
-import { Screen } from "./core/screen.js";
+import { html, prose } from "./core/dom.js";
+import { game, games, opened } from "./core/game.js";
+import { stoppingUnfollowed } from "./core/inquiry.js";
+import { showPage, watchHands } from "./core/patch.js";
+import { drawWith, redraw } from "./core/redraw.js";
 import { connection, keepInTouch } from "./core/server.js";
-import { storage } from "./core/storage.js";
-import { work } from "./core/work.js";
-import { button, menu } from "./parts/controls.js";
+import { unkept } from "./core/storage.js";
+import { goToGame, handOverWhenLeaving, openingNotices, showInAddress } from "./core/visit.js";
+import { outline, store } from "./core/work.js";
+import { button, menu, signButton } from "./parts/controls.js";
+import { droppedFiles } from "./parts/files.js";
 import { gamePage } from "./parts/game-page.js";
-import { historyBar } from "./parts/history.js";
-import { playScreen } from "./screens/play.js";
-import { strategiesScreen } from "./screens/strategies.js";
-import { takeAwayScreen } from "./screens/take-away.js";
-import { watchScreen } from "./screens/watch.js";
+import { historyBar, undoByKeyboard } from "./parts/history.js";
+import { problemBox, settingsProblem } from "./parts/problems.js";
+import { playScreen, takeSeat } from "./play/screen.js";
+import { addressOf } from "./settings/address.js";
+import { strategiesScreen } from "./strategies/screen.js";
+import { takeAwayScreen } from "./take-away/screen.js";
 import { tuneScreen } from "./tune/screen.js";
+import { watchScreen } from "./watch/screen.js";
 
-const STOPPED =
-  "The workbench has stopped. Your work is kept in this browser: " +
-  "run `evenodds serve` again on the same port, and open the address that it prints.";
+/** By the state of the connection. @type {Record<string, string>} */
+const CONNECTION_NOTICES = {
+  lost:
+    "The workbench has stopped, or is out of reach. Your work is kept in this browser. If it has stopped, " +
+    "start it again on the same port, and open the address that it prints.",
+  replaced: "The workbench has been started again, under a new address. Open that one, and your work will be there.",
+};
 const FULL = "This browser will not keep your work, or has no more room for it. Download it under Take it away.";
+const LONG_ADDRESS =
+  "Your files are too large for the address. This browser keeps them, but a copy of the address does not carry them. " +
+  "To pass your work on, download it under Take it away.";
 
-const tune = new Screen("tune", "Tune");
-const draw = new Screen("draw", "Draw");
-const strategies = new Screen("strategies", "Strategies");
-const watch = new Screen("watch", "Watch");
-const play = new Screen("play", "Play");
-const takeAway = new Screen("take-away", "Take it away");
-const screens = [tune, ...(gamePage.editor ? [draw] : []), strategies, watch, play, takeAway];
+const drawScreen = gamePage.editor && { name: "draw", label: "Draw", ...gamePage.editor };
+const watch = watchScreen((...from) => takeSeat(...from) && show(playScreen));
+/** @type {WorkScreen[]} */
+const screens = [tuneScreen, ...(drawScreen ? [drawScreen] : []), strategiesScreen, watch, playScreen, takeAwayScreen];
 
-const { element: playElement, takeSeat } = playScreen(play);
-fill(tune.element, tuneScreen(tune));
-fill(draw.element, gamePage.editor?.(draw));
-fill(strategies.element, strategiesScreen(strategies));
-fill(play.element, playElement);
-fill(takeAway.element, takeAwayScreen(takeAway));
-fill(
-  watch.element,
-  watchScreen(watch, (number, seat, after) => {
-    takeSeat(number, seat, after);
-    show(play);
-  }),
-);
+let current = screens.find(({ name }) => name === opened.screen) ?? tuneScreen;
+/** A hidden screen stays as it was last drawn, with its folds open. @type {Map<WorkScreen, Child>} */
+const lastViews = new Map();
+/** How far down each screen was when it was left. @type {Map<WorkScreen, number>} */
+const scrolledTo = new Map();
+/** The notices that the user has closed, for as long as each applies. @type {string[]} */
+let dismissed = [];
 
-const tabs = screens.map((screen) => button(screen.label, () => show(screen), { "aria-controls": screen.name }));
-const notice = html("div", { class: "notice", role: "alert" });
-const strayProblem = html("div", { class: "stray" });
-let current = screens.find(({ name }) => name === opened.screen) ?? tune;
-
-/** @param {Screen} screen */
+/** @param {WorkScreen} screen */
 function show(screen) {
-  if (screen !== current) current.show(false);
+  if (screen === current) return;
+  current.leave?.();
+  scrolledTo.set(current, scrollY);
   current = screen;
-  screens.forEach((other, index) => tabs[index].setAttribute("aria-current", String(other === screen)));
-  screen.show(true);
-  document.title = `${screen.label} · ${game.name} · evenodds`;
-  showInAddress(screen.name, work.settings);
-  placeProblem(strayProblem);
+  redraw();
+  requestAnimationFrame(() => scrollTo(0, scrolledTo.get(screen) ?? 0));
 }
 
-/** @param {string} text */
-function warn(text) {
-  fill(notice, html("p", { class: "warning" }, prose(text)));
+function draw() {
+  outline.follow(store.settings, "outline");
+  lastViews.set(current, html("div", {}, current.view()));
+  const { address, lacksFiles } = addressOf(current.name, store.settings);
+  const problem = settingsProblem();
+  showPage([
+    header(),
+    html(
+      "div",
+      { class: "banners" },
+      html("div", { class: "notice", role: "alert" }, notices(lacksFiles)),
+      html("div", { class: "stray" }, problem && problemBox(problem)),
+    ),
+    html("main", {}, screens.map(screenRegion)),
+  ]);
+  showInAddress(address);
+  const title = `${current.label} · ${game.name} · evenodds`;
+  if (document.title !== title) document.title = title;
 }
 
-const gameMenu = menu(
-  games.map(({ name }) => name),
-  game.name,
-  (name) => goToGame(name),
-  { "aria-label": "Game", title: game.about },
-);
-document.body.append(
-  html(
+function header() {
+  const names = games.map(({ name }) => name);
+  const tabs = screens.map((screen) =>
+    button(screen.label, () => show(screen), {
+      "aria-controls": screen.name,
+      "aria-current": String(screen === current),
+    }),
+  );
+  return html(
     "header",
     { class: "top" },
     html("h1", {}, "evenodds"),
-    gameMenu,
+    menu(names, game.name, (name) => goToGame(name), { "aria-label": "Game", title: game.about }),
     html("nav", { "aria-label": "Screens" }, tabs),
     historyBar(),
-  ),
-  notice,
-  strayProblem,
-  html(
-    "main",
-    {},
-    screens.map(({ element }) => element),
-  ),
-);
+  );
+}
 
-work.addEventListener("change", () => showInAddress(current.name, work.settings));
-// After the screens have redrawn their controls.
-work.addEventListener("checked", () => queueMicrotask(() => placeProblem(strayProblem)));
-storage.addEventListener("full", () => warn(FULL));
-connection.addEventListener("stopped", () => warn(STOPPED));
-if (unknownGame) warn(`The address names a game that does not exist here, so this is ${game.name}.`);
-// A file that misses its drop zone would replace the page.
-for (const event of ["dragover", "drop"]) addEventListener(event, (event) => event.preventDefault());
+/** @param {boolean} addressLacksFiles */
+function notices(addressLacksFiles) {
+  const texts = [...openingNotices];
+  if (connection.state !== "fine") texts.push(CONNECTION_NOTICES[connection.state]);
+  if (unkept.size > 0) texts.push(FULL);
+  if (addressLacksFiles) texts.push(LONG_ADDRESS);
+  dismissed = dismissed.filter((text) => texts.includes(text));
+  const shown = texts.filter((text) => !dismissed.includes(text));
+  return shown.map((text) => {
+    const close = signButton("×", "Close this notice", () => dismissed.push(text));
+    return html("p", { key: text, class: "warning" }, html("span", {}, prose(text)), close);
+  });
+}
 
-work.begin();
-show(current);
+/** @param {WorkScreen} screen */
+function screenRegion(screen) {
+  const { name, label } = screen;
+  const attributes = { class: `screen ${name}`, id: name, role: "region", "aria-label": label };
+  return html("div", { ...attributes, hidden: screen !== current }, lastViews.get(screen));
+}
+
+/** @param {DragEvent} event */
+async function takeDrop(event) {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  // The browser would replace the page with the file.
+  event.preventDefault();
+  const taker = current.takeFiles ? current : takeAwayScreen;
+  show(taker);
+  taker.takeFiles?.(await droppedFiles(event.dataTransfer));
+}
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", takeDrop);
+addEventListener("keydown", undoByKeyboard);
+// Another tab may have named a version, or moved in the game.
+addEventListener("storage", redraw);
+
+if (gamePage.adjust) store.adjust = gamePage.adjust;
+watchHands();
+handOverWhenLeaving(store);
+drawWith(() => stoppingUnfollowed(draw));
 keepInTouch();

@@ -7,16 +7,37 @@ interface Settings {
   set: Record<string, string>;
   goals: string[];
   across: string[];
+  /** The strategy that is trained again for each set of rules, as a scenario's `adapt` gives it. */
+  adapt?: string;
   seed: string;
   games: string;
   /** `null` leaves it to the scenario file that `game` names. */
   rotate: boolean | null;
   files: Record<string, string>;
+  /** What a change took away, to be brought back when its cause goes. The server never sees it. */
+  aside?: Record<string, string>;
+}
+
+/** The settings in hand, with those that Undo and Redo lead to. In each list the nearest is last. */
+interface Steps {
+  settings: Settings;
+  earlier: Settings[];
+  undone: Settings[];
+}
+
+/** What made a change. */
+interface Cause {
+  /** `set KEY`, `file NAME`, or an argument such as `goal`. */
+  control?: string;
+  /** Changes in a row with the same object are undone together, as those of one drag are. */
+  gesture?: object;
 }
 
 interface Version {
   name: string;
   settings: Settings;
+  /** If it holds the work that a tab last left: that tab's name. Its later work takes this version's place. */
+  tab?: string;
 }
 
 type Value = string | number | boolean | null | Value[];
@@ -32,6 +53,9 @@ interface Key {
   words: string[];
   /** If it takes a list by seat: the entry of a new seat. */
   seat_entry: Value;
+  takes_list: boolean;
+  /** What its usual value tells the players. */
+  sentence: string;
 }
 
 interface Game {
@@ -59,7 +83,6 @@ interface Outline {
   values: Record<string, Value>;
   overriders: Record<string, string>;
   params: Param[];
-  rule_files: Record<string, { plain_text: string; description: string; warnings: string[] }>;
   changes: string[];
   headlines: string[];
   metrics: string[];
@@ -68,12 +91,26 @@ interface Outline {
   files: Record<string, string>;
 }
 
+/** What a game makes of a file, such as a map. */
+interface FileReading {
+  reading?: { plain_text: string; description: string; warnings: string[] };
+  problem?: Problem;
+}
+
 interface Problem {
-  text: string;
   message: string;
-  /** The server had no room for the job. */
-  isBusy?: boolean;
-  place?: { argument?: string; text?: string; file?: string; span?: [number, number] } | null;
+  help?: string | null;
+  /** An argument with its text, or a stretch of a file. */
+  place?: {
+    argument?: string;
+    text?: string;
+    file?: string;
+    span?: [number, number];
+    line?: number;
+    line_text?: string;
+  } | null;
+  /** The path of a file that the settings name, and lack. */
+  missing_file?: string | null;
 }
 
 interface Progress {
@@ -107,7 +144,8 @@ interface Result {
   warnings: string[];
   findings: { text: string }[];
   tables: Record<string, Record<string, Value>[]>;
-  points?: { set: Record<string, Value> }[];
+  points?: { set: Record<string, Value>; adapted?: Record<string, Value> }[];
+  across?: { set: Record<string, Value>; goals: { goal: string; verdict: string; value: number | null }[] }[];
   best?: { verdict: string };
   edition?: { set: Record<string, Value> } | null;
   chances?: { step: number; by_seat: { value: number }[] }[];
@@ -127,6 +165,9 @@ interface Stage {
   run: View;
   changes: View | null;
   is_last: boolean;
+  /** At every table, and with the players who adapt. If the goals need it, `run` does not judge them. */
+  whole_run?: View;
+  is_judged?: boolean;
 }
 
 /** What all players can see. `board` is the game's own. */
@@ -147,6 +188,8 @@ interface GameEvent {
 interface Offer {
   name: string;
   features: Record<string, number | null>;
+  /** What the game adds for its own page. */
+  details: Record<string, number> | null;
 }
 
 interface Asked {
@@ -164,6 +207,10 @@ interface Playthrough {
   steps: { decisions: number; events: number; scene: unknown }[];
   ending: string | null;
   winners: number[];
+  /** It stopped at `max_rounds`, or is too long to follow. */
+  is_cut_short: boolean;
+  /** If it was picked by its length: the number of games that it was picked from. */
+  picked_among: number | null;
   asked: Asked | null;
   command: string;
 }
@@ -176,25 +223,63 @@ interface Takeover {
   has_left: boolean;
 }
 
-interface Question<Answer> {
+type Ask = string | Record<string, Record<string, unknown>>;
+
+interface Question {
   settings: Settings;
-  ask: string | object;
-  onAnswer: (answer: Answer) => void;
-  onProgress?: (progress: Progress) => void;
-  onProblem: (problem: Problem) => void;
-  /** After the last answer or the problem, unless it was cancelled. */
-  onEnd?: () => void;
+  ask: Ask;
 }
 
-type Child = Node | string | false | null | undefined | Child[];
+/** One line of the server's reply. A `delay` is the page's own word for why there is no reply yet. */
+interface Message {
+  answer?: unknown;
+  progress?: Progress;
+  problem?: Problem;
+  delay?: string;
+}
+
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
+
+/** An element as a view wants it. */
+interface Description {
+  tag: string;
+  isSvg: boolean;
+  attributes: Attributes;
+  children: Child[];
+}
+
+type Child = Description | string | false | null | undefined | Child[];
+
+/** A file that the user has dropped or chosen, with its path from the folder that they chose. */
+interface GivenFile {
+  path: string;
+  file: File;
+}
+
+/** One tab of the workbench. */
+interface WorkScreen {
+  name: string;
+  label: string;
+  /** It is called for each drawing while the screen is on show. */
+  view(): Child;
+  /** Takes the files that are dropped anywhere on the screen. Without it they are opened as a scenario. */
+  takeFiles?(files: GivenFile[]): void;
+  leave?(): void;
+}
 
 /** What `src/games/NAME/page/index.js` exports. */
 interface GamePage<Board = unknown> {
   /** `events` are those of the step that led to `scene`. */
-  board(scene: Scene<Board>, events: GameEvent[]): Element;
+  board(scene: Scene<Board>, events: GameEvent[]): Child;
   player(scene: Scene<Board>, seat: number): Child;
   option(decision: string, offer: Offer, scene: Scene<Board>, seat: number): [label: string, note: string];
-  editor?(screen: import("./core/screen.js").Screen): Child;
+  /** How the game ended for a seat that did not win, if there is more to say than that. */
+  fate?(events: GameEvent[], seat: number): string | undefined;
+  editor?: Pick<WorkScreen, "view" | "takeFiles">;
+  /** Makes other settings follow a change, on any screen. */
+  adjust?(next: Settings, previous: Settings): Settings;
+  /** By the start of keys' names: words that people search for, and that those keys' meanings lack. */
+  searchWords?: Record<string, string>;
   /** The decisions that a match saved in format 1 holds no choices for. */
   unaskedInFormat1?: string[];
 }

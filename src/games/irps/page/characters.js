@@ -1,43 +1,70 @@
 // Draw: each seat's three pyramids.
 
-import { fill, html } from "../../../web/page/core/dom.js";
-import { problemSlot } from "../../../web/page/core/problems.js";
-import { asTyped } from "../../../web/page/core/settings.js";
-import { work } from "../../../web/page/core/work.js";
+import { html } from "../../../web/page/core/dom.js";
+import { game, keyNamed } from "../../../web/page/core/game.js";
+import { players, store } from "../../../web/page/core/work.js";
 import { labelled, menu, panel, row, toggle } from "../../../web/page/parts/controls.js";
+import { problemOf } from "../../../web/page/parts/problems.js";
 import { seatMark } from "../../../web/page/parts/seats.js";
+import { withEntry } from "../../../web/page/settings/seating.js";
+import { entriesOf, withAside, withValue } from "../../../web/page/settings/values.js";
+import { DRAWN, piecesOf } from "./layout.js";
 import { SUITS, pyramids } from "./pieces.js";
 
-const DRAWN = "random";
+const KEY = keyNamed("characters");
 /** @type {[string, string][]} */
 const COLOURS = Object.values(SUITS).map(({ piece, colour, sign }) => [piece, `${sign} ${colour}`]);
+/** For a seat that has been added since the deal on show. */
+const STAND_IN = "3B 2G 1R";
 
-export function characterEditor() {
-  const list = html("div", { class: "characters" });
-  /** @param {string[]} dealt By seat, as the game on show has them. */
-  const update = (dealt) => {
-    const given = work.outline?.values.characters;
-    const characters = dealt.map((_, seat) => String((Array.isArray(given) && given[seat]) || DRAWN));
-    /** @type {(seat: number, character: string) => void} */
-    const give = (seat, character) => {
-      const all = characters.with(seat, character);
-      work.set("characters", all.every((one) => one === DRAWN) ? null : asTyped(all));
-    };
-    const seatRow = (/** @type {string} */ character, /** @type {number} */ seat) => {
-      const pieces = character.split(" ");
-      const colour = (/** @type {string} */ [size, letter], /** @type {number} */ index) =>
-        menu(COLOURS, letter, (chosen) => give(seat, pieces.with(index, size + chosen).join(" ")), {
-          "aria-label": `Seat ${seat + 1}, piece of size ${size}`,
-        });
-      const isDrawn = toggle((isOn) => give(seat, isOn ? DRAWN : character), { checked: characters[seat] === DRAWN });
-      return row(
-        seatMark(seat),
-        pyramids(character),
-        pieces.map(colour),
-        labelled(`Draw seat ${seat + 1}'s anew each game`, isDrawn),
-      );
-    };
-    fill(list, dealt.map(seatRow));
+/** @param {string[]} dealt By seat, as the game on show has them. They are shown only for seats that draw. */
+export function characterEditor(dealt) {
+  const rows = players().map((_, seat) => seatRow(seat, dealt[seat] ?? STAND_IN));
+  return panel("The characters", html("div", { class: "characters" }, rows), problemOf(`set ${KEY.name}`));
+}
+
+/** @param {number} seat */
+function fixedCharacter(seat) {
+  return piecesOf(entriesOf(store.settings.set[KEY.name])?.[seat] ?? DRAWN);
+}
+
+/**
+ * @param {number} seat
+ * @param {string} dealt
+ */
+function seatRow(seat, dealt) {
+  const character = () => fixedCharacter(seat) ?? dealt;
+  const menus = character()
+    .split(" ")
+    .map(([size, colour], index) => {
+      const choose = (/** @type {string} */ chosen) => {
+        const pieces = character().split(" ");
+        give(seat, pieces.with(index, size + chosen).join(" "));
+      };
+      return menu(COLOURS, colour, choose, { "aria-label": `Seat ${seat + 1}, piece of size ${size}` });
+    });
+  const setDrawn = (/** @type {boolean} */ isDrawn) => {
+    give(seat, isDrawn ? DRAWN : (store.settings.aside?.[asideName(seat)] ?? dealt));
   };
-  return { element: panel("The characters", list, problemSlot("set characters")), update };
+  const box = labelled(`Draw seat ${seat + 1}'s anew each game`, toggle(!fixedCharacter(seat), setDrawn));
+  return row(seatMark(seat), pyramids(character()), menus, box);
+}
+
+/**
+ * A character is put aside under this name while its seat draws.
+ * @param {number} seat
+ */
+function asideName(seat) {
+  return `character ${seat + 1}`;
+}
+
+/**
+ * @param {number} seat
+ * @param {string} character
+ */
+function give(seat, character) {
+  const remembering = withAside(store.settings, asideName(seat), character === DRAWN ? fixedCharacter(seat) : null);
+  const next = withEntry(game, remembering, KEY, seat, character);
+  const areAllDrawn = entriesOf(next.set[KEY.name])?.every((entry) => entry === DRAWN);
+  store.change(areAllDrawn ? withValue(next, KEY.name, null) : next, { control: `set ${KEY.name}` });
 }

@@ -1,218 +1,182 @@
 // Draw: lay out a board, and see the best play on it.
 
-import { fill, html, svg } from "../../../web/page/core/dom.js";
-import { problemSlot } from "../../../web/page/core/problems.js";
-import { Latest } from "../../../web/page/core/server.js";
-import { asTyped } from "../../../web/page/core/settings.js";
-import { work } from "../../../web/page/core/work.js";
-import { button, hint, labelled, menu, offer, panel, row } from "../../../web/page/parts/controls.js";
-import { chartFigure, liveRun, tiles } from "../../../web/page/parts/live.js";
+import { html } from "../../../web/page/core/dom.js";
+import { keyNamed } from "../../../web/page/core/game.js";
+import { Inquiry } from "../../../web/page/core/inquiry.js";
+import { players, store, valueOf } from "../../../web/page/core/work.js";
+import { smallChart } from "../../../web/page/parts/charts.js";
+import { button, hint, labelled, menu, panel, row, singleClick } from "../../../web/page/parts/controls.js";
+import { liveRun, tiles } from "../../../web/page/parts/live.js";
+import { problemOf, troubleOf } from "../../../web/page/parts/problems.js";
 import { seatChoices } from "../../../web/page/parts/seats.js";
+import { bestAttempt, laneTurns } from "./best-play.js";
 import { characterEditor } from "./characters.js";
-import { CARD, RANKS, SUITS, cardName, cardTable, cornerOf, suitOf } from "./pieces.js";
+import { DECK, boardAside, cardsOf, isAce, lengthened, shortened, swapped } from "./layout.js";
+import { withBoard, withBoardBack, withoutBoard } from "./layout.js";
+import { RANKS, cardName, cardTable, suitOf } from "./pieces.js";
 
-/** @typedef {[lane: number, position: number]} Spot */
+/** @typedef {import("./layout.js").Spot} Spot */
 
-const ARROWS = { forward: "→", left: "↑", right: "↓" };
-const DECK = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
+const LEGEND =
+  "Click two cards to swap them, or one card and then the deck. A card shows its difficulty at the bottom, and in the " +
+  "middle the best attempt from there, with the exact turns left for that seat alone, without any opening dice.";
+/** @type {Record<string, string>} */
+const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
-/** @param {import("../../../web/page/core/screen.js").Screen} screen */
-export function boardEditor(screen) {
-  const [dealer, solver] = [new Latest(), new Latest()];
-  const [table, deck, state] = [
-    html("div", { class: "board" }),
-    html("div", { class: "deck" }),
-    html("span", { class: "hint" }),
-  ];
-  /** @type {IrpsBoard | null} */
-  let board = null;
-  /** @type {Result["tables"] | null} */
-  let solved = null;
-  /** @type {Spot | null} */
-  let chosen = null;
-  let game = 0;
-  const isFixed = () => Boolean(work.settings.set.board);
-  const seat = menu([], "", () => draw());
+/** @type {Inquiry<{steps: Playthrough}>} */
+const deal = new Inquiry();
+/** @type {Inquiry<View>} */
+const solution = new Inquiry();
+/** @type {Inquiry<Stage>} */
+const run = new Inquiry();
 
-  const lay = (/** @type {string[][]} */ cards) => {
-    const { path_length: _, ...set } = work.settings.set;
-    // At once, so that a quick second move builds on this one.
-    if (board?.cards[0].length === cards[0].length) board = { ...board, cards };
-    work.change({ set: { ...set, board: asTyped(cards.map((lane) => lane.join(" "))) } });
-  };
-  /** Puts a card on the chosen spot. The card that lay there goes where this one was. */
-  const put = (/** @type {string} */ card) => {
-    if (!board || !chosen) return;
-    const [[lane, position], old] = [chosen, board.cards[chosen[0]][chosen[1]]];
-    chosen = null;
-    lay(
-      board.cards.map((cards, index) =>
-        cards.map((other, place) => (index === lane && place === position ? card : other === card ? old : other)),
-      ),
-    );
-    draw();
-  };
-  const fits = (/** @type {string} */ card) =>
-    Boolean(board && chosen && isAce(card) === isAce(board.cards[chosen[0]][chosen[1]]));
-  const click = (/** @type {Spot} */ spot, /** @type {string} */ card) => {
-    if (String(spot) !== String(chosen) && fits(card)) return put(card);
-    chosen = String(spot) === String(chosen) ? null : spot;
-    draw();
-  };
+/** The number of the game whose deal is on show. */
+let game = 0;
+/** The seat whose best play is on show. */
+let seat = 0;
+/** The card that has been clicked first. @type {Spot | null} */
+let chosen = null;
 
-  const draw = () => {
-    if (!board) return;
-    const { cards } = board;
-    const own = (/** @type {string} */ name) =>
-      (solved?.[name] ?? []).filter((line) => line.seat === Number(seat.value) + 1);
-    /** @type {Parameters<typeof cardTable>[1]} */
-    const decorate = (element, lane, position) => {
-      const best = own("best_play").find((line) => line.lane === lane + 1 && line.position === position + 1);
-      element.append(...bestPlay(best));
-      makeButton(element, `${cards[lane][position]}, lane ${lane + 1}, position ${position + 1}`, () =>
-        click([lane, position], cards[lane][position]),
-      );
-      element.setAttribute("aria-pressed", String(String(chosen) === String([lane, position])));
-    };
-    fill(table, cardTable(board, decorate, laneTurns(own("turns")[0], cards.length)));
-    const pick = (/** @type {string} */ card) =>
-      button(cardName(card), () => put(card), {
-        class: `${suitOf(card).colour} ${cards.flat().includes(card) ? "laid" : ""}`,
-        disabled: !fits(card),
-        "aria-label": `Put ${card} there`,
-      });
-    fill(deck, DECK.map(pick));
-    state.textContent = isFixed()
-      ? "Every game is played on this board."
-      : `Each game deals its own board. This is game ${game}'s.`;
-    keepIt.textContent = isFixed() ? "Deal anew each game" : "Play on this board";
-    [shorter.disabled, longer.disabled] = [cards[0].length <= 2, cards[0].length >= RANKS.length];
-    characters.update(board.characters);
-  };
+export function boardEditor() {
+  // A game that waits for the first seat's first choice shows its deal.
+  const takeover = { seat: 0, after: 0, luck: 0, choices: [] };
+  deal.follow(store.settings, { play: { game: String(game), takeover, odds: false } });
+  solution.follow(store.settings, { solve: { game } });
+  seat = Math.min(seat, players().length - 1);
+  const cards = shownCards();
+  if (chosen && !cards?.[chosen[0]][chosen[1]]) chosen = null;
 
-  const update = () => {
-    const { settings } = work;
-    solved = null;
-    const onProblem = () => (table.dataset.state = "stale");
-    offer(seat, seatChoices(work.players));
-    const onDeal = (/** @type {{steps: Playthrough}} */ { steps }) => {
-      if (settings !== work.settings) return;
-      board = /** @type {Scene<IrpsBoard>} */ (steps.steps[0].scene).board;
-      if (chosen && chosen[1] >= board.cards[0].length) chosen = null;
-      draw();
-    };
-    const onSolved = (/** @type {View} */ { result }) => {
-      if (settings !== work.settings) return;
-      [solved, table.dataset.state] = [result.tables, "finished"];
-      draw();
-    };
-    // A game that waits for the first seat's first choice shows its deal.
-    const takeover = { seat: 0, after: 0, luck: 0, choices: [] };
-    dealer.ask({ settings, ask: { play: { game: String(game), takeover, odds: false } }, onAnswer: onDeal, onProblem });
-    solver.ask({ settings, ask: { solve: { game } }, onAnswer: onSolved, onProblem });
-  };
-  const redeal = () => {
-    game += 1;
-    work.set("board", null);
-    update();
-  };
-  const keepIt = button("Play on this board", () => (isFixed() ? work.set("board", null) : board && lay(board.cards)), {
-    class: "primary",
-  });
-  const shorter = button("Shorter", () => board && lay(board.cards.map((lane) => lane.toSpliced(-2, 1))));
-  const longer = button("Longer", () => board && lay(lengthened(board.cards)));
-  const characters = characterEditor();
-  screen.follow(["change"], update);
-
-  const legend =
-    "Click two cards to swap them, or one card and then the deck. A card shows its difficulty at the bottom, and in the " +
-    "middle the best attempt from there, with the exact turns left for that seat alone.";
-  const tools = row(
-    keepIt,
-    button("Deal another", redeal),
-    shorter,
-    longer,
-    state,
-    html("span", { class: "end" }, labelled("Best play for", seat)),
+  const board = panel(
+    "The board",
+    cards && [tools(cards), boardNote(), table(cards)],
+    problemOf("set board"),
+    troubleOf(solution),
+    cards && [hint(LEGEND), deck(cards)],
   );
-  return html(
-    "div",
-    { class: "table" },
-    html("div", {}, panel("The board", tools, table, problemSlot("set board"), hint(legend), deck), characters.element),
-    html("div", {}, seatFigures(screen)),
+  const figures = liveRun(run, (stage) => [
+    tiles(stage, ["rounds", "seat_gap"]),
+    html("div", { class: "charts" }, stage.run.charts.slice(0, 2).map(smallChart)),
+  ]);
+  const characters = dealtBoard() && characterEditor(dealtBoard()?.characters ?? []);
+  return html("div", { class: "table" }, html("div", {}, board, characters), html("div", {}, figures));
+}
+
+function dealtBoard() {
+  return /** @type {Scene<IrpsBoard> | undefined} */ (deal.held?.answer.steps.steps[0].scene)?.board;
+}
+
+function isFixed() {
+  return Object.hasOwn(store.settings.set, "board");
+}
+
+/** A fixed board is read from the settings, so that a quick second move builds on the first. */
+function shownCards() {
+  return cardsOf(store.settings.set.board) ?? dealtBoard()?.cards;
+}
+
+/** @param {(settings: Settings, cards: string[][]) => Settings} edit */
+function editBoard(edit) {
+  const cards = shownCards();
+  if (cards) store.change(edit(store.settings, cards), { control: "set board" });
+}
+
+function dealAnew() {
+  editBoard((settings) => withoutBoard(settings, keyNamed("path_length").usual));
+}
+
+function dealAnother() {
+  game += 1;
+  dealAnew();
+}
+
+/** @param {string[][]} cards */
+function tools(cards) {
+  const fixOrFree = singleClick(() => (isFixed() ? dealAnew() : editBoard(withBoard)));
+  const seatMenu = menu(seatChoices(players()), String(seat), (choice) => (seat = Number(choice)));
+  return row(
+    button(isFixed() ? "Deal anew each game" : "Play on this board", fixOrFree, { class: "primary" }),
+    button("Deal another", dealAnother),
+    button("Shorter", () => editBoard(shortened), { disabled: cards[0].length <= 2 }),
+    button("Longer", () => editBoard(lengthened), { disabled: cards[0].length >= RANKS.length }),
+    html("span", { class: "end" }, labelled("Best play for", seatMenu)),
   );
+}
+
+function boardNote() {
+  const note = isFixed()
+    ? "Every game is played on this board. "
+    : `Each game deals its own board. This is game ${game}'s. `;
+  const back = button("Back to the board that you laid", () => editBoard(withBoardBack), { class: "link" });
+  return hint(note, boardAside(store.settings) !== undefined && back);
 }
 
 /** @param {string} card */
-function isAce(card) {
-  return card.startsWith("A");
+function difficultyOf(card) {
+  const rank = card.slice(0, -1);
+  return valueOf(keyNamed(`difficulty.${RANK_NAMES[rank] ?? rank}`));
+}
+
+/** @param {string[][]} cards */
+function table(cards) {
+  const ofSeat = (/** @type {string} */ name) =>
+    (solution.answer?.result.tables[name] ?? []).filter((line) => line.seat === seat + 1);
+  const bestPlay = ofSeat("best_play");
+  /** @type {import("./pieces.js").Decorate} */
+  const decorate = (lane, position) => ({
+    attributes: asButton([lane, position], cards[lane][position]),
+    marks: bestAttempt(bestPlay.find((line) => line.lane === lane + 1 && line.position === position + 1)),
+  });
+  const difficulties = cards.map((lane) => lane.map(difficultyOf));
+  const picture = cardTable({ cards, difficulties }, decorate, laneTurns(ofSeat("turns")[0], cards.length));
+  const state = cardsOf(store.settings.set.board) ? "finished" : deal.state;
+  return html("div", { class: "board", "data-state": state }, picture);
 }
 
 /**
- * Each lane gains a card that is not on the board.
- * @param {string[][]} cards
+ * @param {Spot} spot
+ * @param {string} card
  */
-function lengthened(cards) {
-  const spare = DECK.filter((card) => !isAce(card) && !cards.flat().includes(card));
-  return cards.map((lane) => lane.toSpliced(-1, 0, ...spare.splice(Math.floor(Math.random() * spare.length), 1)));
-}
-
-/** @param {Value | undefined} turns */
-function turnsText(turns) {
-  return typeof turns === "number" ? turns.toFixed(turns < 100 ? 1 : 0) : "never";
-}
-
-/** @param {Record<string, Value> | undefined} best */
-function bestPlay(best) {
-  if (!best) return [];
-  const [x, arrow] = [CARD.width / 2, ARROWS[/** @type {keyof typeof ARROWS} */ (best.attempt)] ?? "×"];
-  return [
-    svg("text", { class: best.attempt === "forward" ? "arrow" : "arrow aside", x, y: 42 }, arrow),
-    svg("text", { class: "turns", x, y: 56 }, turnsText(best.turns)),
-  ];
-}
-
-/**
- * Each lane's turns from its start, with the quickest marked.
- * @param {Record<string, Value> | undefined} ofSeat
- * @param {number} lanes
- */
-function laneTurns(ofSeat, lanes) {
-  if (!ofSeat) return null;
-  const turns = Array.from({ length: lanes }, (_, lane) => ofSeat[`lane${lane + 1}`]);
-  const quickest = Math.min(...turns.map((value) => (typeof value === "number" ? value : Infinity)));
-  return turns.map((value, lane) => [
-    svg(
-      "text",
-      { class: value === quickest ? "lane-turns quickest" : "lane-turns", x: 29, y: cornerOf(lane, 0)[1] + 49 },
-      turnsText(value),
-    ),
-    svg("text", { class: "ruler", x: 29, y: cornerOf(lane, 0)[1] + 63 }, "turns"),
-  ]);
-}
-
-/**
- * @param {SVGElement} element
- * @param {string} label
- * @param {() => void} press
- */
-function makeButton(element, label, press) {
-  for (const [name, value] of Object.entries({ role: "button", tabindex: "0", "aria-label": label }))
-    element.setAttribute(name, value);
-  element.addEventListener("click", press);
-  element.addEventListener("keydown", (event) => {
+function asButton(spot, card) {
+  const isChosen = () => String(spot) === String(chosen);
+  const press = () => {
+    if (!isChosen() && fits(card)) put(card);
+    else chosen = isChosen() ? null : spot;
+  };
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     press();
-  });
+  };
+  const label = `${card}, lane ${spot[0] + 1}, position ${spot[1] + 1}`;
+  const aria = { role: "button", "aria-label": label, "aria-pressed": String(isChosen()) };
+  return { ...aria, tabindex: 0, onclick: press, onkeydown };
 }
 
-/** @param {import("../../../web/page/core/screen.js").Screen} screen */
-function seatFigures(screen) {
-  const [headlines, charts] = [html("ul", { class: "tiles" }), html("div", { class: "charts" })];
-  const show = (/** @type {Stage} */ stage) => {
-    fill(headlines, tiles(stage, ["rounds", "seat_gap"]));
-    fill(charts, stage.run.charts.slice(0, 2).map(chartFigure));
-  };
-  return liveRun(screen, [headlines, charts], show).element;
+/**
+ * Whether a card may go onto the chosen spot. Only an ace takes an ace's place.
+ * @param {string} card
+ */
+function fits(card) {
+  const there = chosen && shownCards()?.[chosen[0]][chosen[1]];
+  return there ? isAce(card) === isAce(there) : false;
+}
+
+/** @param {string} card */
+function put(card) {
+  const spot = chosen;
+  chosen = null;
+  if (spot) editBoard((settings, cards) => withBoard(settings, swapped(cards, spot, card)));
+}
+
+/** @param {string[][]} cards */
+function deck(cards) {
+  const laid = cards.flat();
+  const buttons = DECK.map((card) =>
+    button(cardName(card), () => put(card), {
+      class: `${suitOf(card).colour} ${laid.includes(card) ? "laid" : ""}`,
+      disabled: !fits(card),
+      "aria-label": `Put ${card} there`,
+    }),
+  );
+  return html("div", { class: "deck" }, buttons);
 }

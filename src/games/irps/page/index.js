@@ -34,17 +34,14 @@ export const page = {
       );
     };
     const roll = events.findLast(({ kind }) => kind === "roll")?.details;
-    const table = cardTable(
-      board,
-      (card, lane, position) => {
-        if (roll?.lane === lane + 1 && roll.position === position + 1)
-          card.classList.add(roll.success ? "succeeded" : "failed");
-      },
-      spots.map((spot, seat) => spot && token(spot, seat)),
-    );
-    table.setAttribute("role", "img");
-    table.setAttribute("aria-label", "Four lanes of cards, each with its difficulty");
-    return table;
+    /** @type {import("./pieces.js").Decorate} */
+    const markRoll = (lane, position) => {
+      const isRolled = roll?.lane === lane + 1 && roll.position === position + 1;
+      return { attributes: { class: isRolled && (roll.success ? "succeeded" : "failed") } };
+    };
+    const tokens = spots.map((spot, seat) => spot && token(spot, seat));
+    const label = "Four lanes of cards, each with its difficulty";
+    return html("div", { role: "img", "aria-label": label }, cardTable(board, markRoll, tokens));
   },
 
   player({ board, players }, seat) {
@@ -54,8 +51,8 @@ export const page = {
     return html("div", { class: "row" }, pyramids(board.characters[seat]), words);
   },
 
-  option(decision, { name, features }, { board, players }, seat) {
-    const roll = `needs ${features.difficulty}, which you roll ${percent(features.chance ?? 0)} of the time`;
+  option(decision, { name, features, details }, { board, players }, seat) {
+    const roll = `needs ${features.difficulty}, which you roll ${percent(details?.chance ?? 0)} of the time`;
     if (decision === "path") {
       const lane = Number(name.slice(-1));
       return [
@@ -75,5 +72,16 @@ export const page = {
     ];
   },
 
-  editor: boardEditor,
+  editor: { view: boardEditor },
+
+  searchWords: {
+    path_length: "board short long",
+    max_rounds: "length",
+    finish: "seat order fair",
+    auto_advance: "stuck stall",
+    retry_dice: "stuck stall",
+    leaps: "jump",
+    "face_pips.": "jump",
+    duel: "fight",
+  },
 };

@@ -34,23 +34,29 @@ export function cornerOf(lane, position) {
   return [LEFT + position * (CARD.width + GAP), TOP + lane * (CARD.height + GAP)];
 }
 
+/** What a card gets beyond its face. @typedef {(lane: number, position: number) => {attributes?: Attributes, marks?: Child}} Decorate */
+
 /**
- * @param {IrpsBoard} board
- * @param {(card: SVGElement, lane: number, position: number) => void} decorate
+ * @param {{cards: string[][], difficulties: (number | string)[][]}} board
+ * @param {Decorate} decorate
  * @param {Child[]} above
  */
 export function cardTable({ cards, difficulties }, decorate, ...above) {
   const card = (/** @type {number} */ lane, /** @type {number} */ position) => {
     const name = cards[lane][position];
-    const element = svg(
+    const { attributes, marks } = decorate(lane, position);
+    return svg(
       "g",
-      { class: `playing-card ${suitOf(name).colour}`, transform: `translate(${cornerOf(lane, position)})` },
+      {
+        ...attributes,
+        class: `playing-card ${suitOf(name).colour} ${attributes?.class || ""}`,
+        transform: `translate(${cornerOf(lane, position)})`,
+      },
       svg("rect", { ...CARD, rx: 6 }),
       svg("text", { class: "rank", x: 6, y: 19 }, cardName(name)),
       svg("text", { class: "difficulty", x: CARD.width - 6, y: CARD.height - 7 }, String(difficulties[lane][position])),
+      marks,
     );
-    decorate(element, lane, position);
-    return element;
   };
   const [width, height] = cornerOf(cards.length, cards[0].length);
   return svg(

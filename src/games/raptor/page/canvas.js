@@ -1,92 +1,163 @@
 // A map that can be painted, with a pointer or with the keyboard.
 
-import { fill, html, svg } from "../../../web/page/core/dom.js";
-import { button, row } from "../../../web/page/parts/controls.js";
+import { html, svg } from "../../../web/page/core/dom.js";
+import { button, controlOf, row } from "../../../web/page/parts/controls.js";
+import { SCENERY, painted } from "./grid.js";
 import { SIDE, THINGS, icon, mapPicture } from "./map.js";
+import { Zoom } from "./zoom.js";
 
-const SCENERY = ".";
-/** @type {Record<string, [number, number]>} */
+/** @typedef {import("./grid.js").Square} Square */
+/** Changes the rows as they are at that moment. @typedef {(edit: (rows: string[]) => string[], gesture?: object) => void} Paint */
+
+/** @type {Record<string, Square>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** In place of a brush: a finger scrolls an enlarged map, and paints nothing. */
+const NO_BRUSH = "";
+const LABEL = "The map. Arrow keys move, and the space bar paints";
 
-/** @param {(rows: string[]) => void} onPaint */
-export function mapCanvas(onPaint) {
-  /** @type {string[]} */
-  let rows = [];
-  let [start, cursor, brush] = [[0, 0], [0, 0], "*"];
-  /** What the stroke in progress paints. @type {string | null} */
-  let stroke = null;
+const zoom = new Zoom();
+let brush = "*";
+/** @type {Square} */
+let cursor = [0, 0];
+/** The drag in progress, with what it paints and where it has got to. @type {{symbol: string, at: Square} | null} */
+let stroke = null;
 
-  const paint = (/** @type {string} */ symbol) => {
-    const [column, row] = cursor;
-    if (rows[row][column] !== symbol) onPaint(rows.with(row, [...rows[row]].with(column, symbol).join("")));
+/**
+ * @param {string[]} rows
+ * @param {number[]} startArea Its columns and rows.
+ * @param {Paint} paint
+ */
+export function mapCanvas(rows, startArea, paint) {
+  if (!isOnMap(rows, cursor)) cursor = [0, 0];
+  if (zoom.factor === 1 && brush === NO_BRUSH) brush = "*";
+  const [width, height] = [Math.min(startArea[0], rows[0].length) * SIDE, Math.min(startArea[1], rows.length) * SIDE];
+  const area = svg("rect", { class: "start", y: rows.length * SIDE - height, width, height });
+  const attributes = {
+    class: brush === NO_BRUSH ? "canvas" : "canvas painting",
+    tabindex: 0,
+    role: "application",
+    "aria-label": LABEL,
+    onpointerdown: (/** @type {PointerEvent} */ event) => beginStroke(event, rows, paint),
+    onpointermove: stroke !== null && ((/** @type {PointerEvent} */ event) => continueStroke(event, rows, paint)),
+    onlostpointercapture: () => (stroke = null),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => takeKey(event, rows, paint),
   };
-  /** Painting a thing over itself rubs it out. */
-  const toggled = () => (rows[cursor[1]][cursor[0]] === brush ? SCENERY : brush);
-  const moveTo = (/** @type {number} */ column, /** @type {number} */ row) => {
-    const isOnMap = rows[row]?.[column] !== undefined;
-    if (isOnMap) cursor = [column, row];
-    return isOnMap;
-  };
-  const follow = (/** @type {PointerEvent} */ { clientX, clientY }) => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
-      surface.querySelector("svg")?.getScreenCTM()?.inverse(),
-    );
-    return moveTo(Math.floor(x / SIDE), Math.floor(y / SIDE));
-  };
-  const onpointerdown = (/** @type {PointerEvent} */ event) => {
-    if (event.button !== 0 || !follow(event)) return;
-    surface.setPointerCapture(event.pointerId);
-    paint((stroke = toggled()));
-  };
-  const onpointermove = (/** @type {PointerEvent} */ event) => stroke && follow(event) && paint(stroke);
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    const [step, typed] = [STEPS[event.key], event.key.toUpperCase()];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (step) moveTo(cursor[0] + step[0], cursor[1] + step[1]);
-    else if (event.key === " " || event.key === "Enter") paint(toggled());
-    else if (Object.hasOwn(THINGS, typed)) paint(typed);
-    else if ([SCENERY, "Delete", "Backspace"].includes(event.key)) paint(SCENERY);
-    else return;
-    event.preventDefault();
-    draw();
-  };
-  const label = "The map. Arrow keys move, and the space bar paints";
-  const handlers = { onpointerdown, onpointermove, onkeydown, onlostpointercapture: () => (stroke = null) };
-  const surface = html("div", { class: "canvas", tabindex: 0, role: "application", "aria-label": label, ...handlers });
-  const [brushes, spoken] = [row(), html("span", { class: "unseen", role: "status" })];
+  const surface = html("div", attributes, mapPicture(rows, area, caret()));
+  return [row(brushes(), zoom.buttons()), zoom.window(surface), spokenPlace(rows)];
+}
 
-  const draw = () => {
-    const [[column, row], [width, height]] = [cursor, start.map((squares) => squares * SIDE)];
-    const area = svg("rect", { class: "start", y: rows.length * SIDE - height, width, height });
-    fill(
-      surface,
-      mapPicture(
-        rows,
-        area,
-        svg("rect", { class: "caret", x: column * SIDE, y: row * SIDE, width: SIDE, height: SIDE }),
-      ),
-    );
-    const here = THINGS[/** @type {keyof typeof THINGS} */ (rows[row][column])]?.name ?? "empty";
-    spoken.textContent = `${column + 1} from the west, ${rows.length - row} from the south: ${here}`;
+/**
+ * @param {string[]} rows
+ * @param {Square} square
+ */
+function isOnMap(rows, [column, row]) {
+  return rows[row]?.[column] !== undefined;
+}
+
+/**
+ * Painting a thing over itself rubs it out.
+ * @param {string[]} rows
+ */
+function symbolForCursor(rows) {
+  return rows[cursor[1]][cursor[0]] === brush ? SCENERY : brush || rows[cursor[1]][cursor[0]];
+}
+
+/**
+ * @param {PointerEvent} event
+ * @returns {Square}
+ */
+function squareUnder(event) {
+  const toMap = controlOf(event).querySelector("svg")?.getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toMap);
+  return [Math.floor(x / SIDE), Math.floor(y / SIDE)];
+}
+
+/**
+ * @param {PointerEvent} event
+ * @param {string[]} rows
+ * @param {Paint} paint
+ */
+function beginStroke(event, rows, paint) {
+  const square = squareUnder(event);
+  if (event.button !== 0 || brush === NO_BRUSH || !isOnMap(rows, square)) return;
+  controlOf(event).setPointerCapture(event.pointerId);
+  cursor = square;
+  stroke = { symbol: symbolForCursor(rows), at: square };
+  continueStroke(event, rows, paint);
+}
+
+/**
+ * A quick hand passes several squares between two events, so the line between them is painted.
+ * @param {PointerEvent} event
+ * @param {string[]} rows
+ * @param {Paint} paint
+ */
+function continueStroke(event, rows, paint) {
+  if (!stroke) return;
+  const { symbol, at: from } = stroke;
+  const to = squareUnder(event);
+  stroke.at = to;
+  if (isOnMap(rows, to)) cursor = to;
+  paint((now) => painted(now, from, to, symbol), stroke);
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {string[]} rows
+ * @param {Paint} paint
+ */
+function takeKey(event, rows, paint) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = STEPS[event.key];
+  const symbol = symbolOfKey(event.key, rows);
+  if (!step && !symbol) return;
+  event.preventDefault();
+  if (symbol) return paint((now) => painted(now, cursor, cursor, symbol));
+  /** @type {Square} */
+  const next = [cursor[0] + step[0], cursor[1] + step[1]];
+  if (isOnMap(rows, next)) cursor = next;
+}
+
+/**
+ * @param {string} key
+ * @param {string[]} rows
+ */
+function symbolOfKey(key, rows) {
+  if (key === " " || key === "Enter") return symbolForCursor(rows);
+  if ([SCENERY, "Delete", "Backspace"].includes(key)) return SCENERY;
+  return Object.hasOwn(THINGS, key.toUpperCase()) ? key.toUpperCase() : null;
+}
+
+/** It is a new element on each square, and an enlarged map scrolls to it as the keyboard moves it. */
+function caret() {
+  const ondrawn = (/** @type {Element} */ caret) => {
+    const isByKeyboard = !stroke && caret.closest(".canvas") === document.activeElement;
+    if (isByKeyboard) caret.scrollIntoView({ block: "nearest", inline: "nearest" });
   };
-  const pick = (/** @type {string} */ chosen) => {
-    brush = chosen;
-    const all = Object.entries({ ...THINGS, [SCENERY]: { name: "rub out", meaning: "" } });
-    const choice = (/** @type {(typeof all)[number]} */ [symbol, { name, meaning }]) =>
-      button([symbol !== SCENERY && icon(symbol), name], () => pick(symbol), {
-        "aria-pressed": String(symbol === brush),
-        title: meaning,
-      });
-    fill(brushes, all.map(choice));
-  };
-  pick(brush);
-  return {
-    element: html("div", {}, brushes, surface, spoken),
-    /** @type {(shown: string[], startArea: number[]) => void} */
-    show(shown, startArea) {
-      [rows, start] = [shown, startArea];
-      if (!moveTo(cursor[0], cursor[1])) cursor = [0, 0];
-      draw();
-    },
-  };
+  const [x, y] = cursor.map((index) => index * SIDE);
+  return svg("rect", { key: String(cursor), class: "caret", x, y, width: SIDE, height: SIDE, ondrawn });
+}
+
+function brushes() {
+  const things = Object.entries(THINGS).map(([symbol, { name, meaning }]) => {
+    return brushButton(symbol, [icon(symbol), name], meaning);
+  });
+  return [things, brushButton(SCENERY, "rub out"), zoom.factor > 1 && brushButton(NO_BRUSH, "scroll")];
+}
+
+/**
+ * @param {string} symbol
+ * @param {Child} label
+ * @param {string} [title]
+ */
+function brushButton(symbol, label, title) {
+  return button(label, () => (brush = symbol), { "aria-pressed": String(symbol === brush), title });
+}
+
+/** @param {string[]} rows */
+function spokenPlace(rows) {
+  const [column, row] = cursor;
+  const here = THINGS[/** @type {keyof typeof THINGS} */ (rows[row][column])]?.name ?? "empty";
+  const words = `${column + 1} from the west, ${rows.length - row} from the south: ${here}`;
+  return html("span", { class: "unseen", role: "status" }, words);
 }

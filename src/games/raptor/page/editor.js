@@ -1,189 +1,229 @@
 // Draw: paint a map or drop one in, and see who wins from where.
 
-import { fill, html, prose, rendered } from "../../../web/page/core/dom.js";
+import { html } from "../../../web/page/core/dom.js";
 import { game, keyNamed } from "../../../web/page/core/game.js";
-import { problemSlot } from "../../../web/page/core/problems.js";
-import { answerTo } from "../../../web/page/core/server.js";
-import { asTyped } from "../../../web/page/core/settings.js";
-import { freeName, work } from "../../../web/page/core/work.js";
-import { button, hint, labelled, menu, offer, panel, row } from "../../../web/page/parts/controls.js";
-import { downloadButton, dropZone } from "../../../web/page/parts/files.js";
+import { Inquiry } from "../../../web/page/core/inquiry.js";
+import { answerTo, plainProblem, textOf } from "../../../web/page/core/server.js";
+import { store, valueOf } from "../../../web/page/core/work.js";
+import { fittedChart } from "../../../web/page/parts/charts.js";
+import { button, hint, labelled, menu, panel, row } from "../../../web/page/parts/controls.js";
+import { singleClick, textField, warning } from "../../../web/page/parts/controls.js";
+import { FileIntake, downloadButton } from "../../../web/page/parts/files.js";
 import { liveRun, tiles } from "../../../web/page/parts/live.js";
-import { ruleControl, valueOf } from "../../../web/page/parts/rule-control.js";
-import { saveChart } from "../../../web/page/parts/task.js";
+import { problemBox, problemOf, settingsProblem } from "../../../web/page/parts/problems.js";
+import { ruleControl } from "../../../web/page/parts/rule-control.js";
+import { freeName } from "../../../web/page/settings/files.js";
+import { asTyped, asWritten, numberOf } from "../../../web/page/settings/values.js";
 import { mapCanvas } from "./canvas.js";
+import { LARGEST_SIDE, SMALLEST_SIDE, mapText, resized } from "./grid.js";
+import { KEY, START_KEYS, mapNames, noteReading, rowsOfMap } from "./map-list.js";
+import { withDropped, withMapAdded, withMapReplaced, withRows, withSize } from "./map-list.js";
 
-const KEY = "map.files";
-const START_KEYS = ["start.x", "start.y"];
-const SIDES = Array.from({ length: 63 }, (_, index) => String(index + 2));
+const SCATTERED = "Each game now scatters its own map. Start one of yours, and every game is played on it.";
+const BAD_SIDE = `A side has ${SMALLEST_SIDE} to ${LARGEST_SIDE} squares.`;
+const READ = { read: { key: KEY } };
+
+/** Each map is read on its own, so that no other error hides it. @type {Inquiry<Record<string, FileReading>>} */
+const readings = new Inquiry();
+/** @type {Inquiry<Stage>} */
+const run = new Inquiry();
+const intake = new FileIntake(addDropped);
+
+/** The map on show. */
+let chosen = "";
+/** Its place in the list, which stays if an undo takes its name away. */
+let place = 0;
+/** A remark on the last thing that the user did. It is shown while the settings are these. */
+let remark = { text: "", settings: store.settings };
+
+/** @type {NonNullable<GamePage["editor"]>} */
+export const mapEditor = {
+  view() {
+    const names = mapNames(store.settings);
+    if (!names.includes(chosen)) chosen = names[Math.min(place, names.length - 1)] ?? "";
+    place = Math.max(0, names.indexOf(chosen));
+    readings.follow(onlyMaps(names, store.settings.files), READ);
+    for (const [name, read] of Object.entries(readings.answer ?? {})) noteReading(store.settings.files[name], read);
+
+    const editor = panel(
+      "The map",
+      chosen ? [tools(names), drawing()] : hint(SCATTERED),
+      problemOf(`set ${KEY}`),
+      remark.settings === store.settings && remark.text && warning(remark.text),
+      sources(),
+      START_KEYS.map((name) => ruleControl(keyNamed(name), "draw")),
+    );
+    return html("div", { class: "halves" }, editor, html("div", {}, chosen && figures()));
+  },
+  takeFiles: (files) => intake.take(files),
+};
 
 /**
- * The maps in play, in their order.
+ * @param {string[]} names
+ * @param {Record<string, string>} files
+ */
+function onlyMaps(names, files) {
+  return { ...asWritten(game.name), set: { [KEY]: asTyped(names) }, files };
+}
+
+/** @param {string} text */
+function say(text) {
+  remark = { text, settings: store.settings };
+}
+
+/** @param {string[]} names */
+function tools(names) {
+  const text = store.settings.files[chosen];
+  /** @type {[string, string][]} */
+  const choices = names.map((name) => [name, readingOf(name)?.problem ? `${name} (has an error)` : name]);
+  const remove = () => store.change(withMapReplaced(store.settings, chosen, {}), { control: `set ${KEY}` });
+  const maps = menu(choices, chosen, (name) => (chosen = name));
+  return row(
+    labelled("Map", maps),
+    text !== undefined && downloadButton(chosen, text),
+    button("Remove this map", singleClick(remove)),
+  );
+}
+
+/**
+ * What the server made of a map's present text, if it has read that.
+ * @param {string} name
+ */
+function readingOf(name) {
+  const { held } = readings;
+  return held?.question.settings.files[name] === store.settings.files[name] ? held?.answer[name] : undefined;
+}
+
+function drawing() {
+  const { problem } = readingOf(chosen) ?? {};
+  if (problem) return problemBox(problem, problem.message === settingsProblem()?.message ? "of-settings" : "");
+  const rows = rowsOfMap(store.settings.files[chosen]);
+  if (!rows) return null;
+  const startArea = START_KEYS.map((name) => numberOf(valueOf(keyNamed(name))) ?? 0);
+  // The words of the last reading fade until those of the newest stroke have come.
+  const reading = readings.held?.answer[chosen]?.reading;
+  const about = reading && [
+    hint(`${reading.description}. Players start inside the dashed line.`),
+    reading.warnings.map(warning),
+  ];
+  return [
+    mapCanvas(
+      rows,
+      startArea.map((side) => Math.max(0, side)),
+      paint,
+    ),
+    row(sideField("Width", 0), sideField("Height", 1)),
+    html("div", { "data-state": readings.state }, about),
+  ];
+}
+
+/** @param {{name: string, settings: Settings}} edited */
+function take({ name, settings }, gesture = {}) {
+  chosen = name;
+  store.change(settings, { control: `set ${KEY}`, gesture });
+}
+
+/** @type {import("./canvas.js").Paint} */
+function paint(edit, gesture) {
+  const rows = rowsOfMap(store.settings.files[chosen]);
+  const edited = rows && edit(rows);
+  if (edited && String(edited) !== String(rows)) take(withRows(game, store.settings, chosen, edited), gesture);
+}
+
+function size() {
+  const rows = rowsOfMap(store.settings.files[chosen]) ?? [""];
+  return [rows[0].length, rows.length];
+}
+
+/**
+ * @param {string} label
+ * @param {number} axis
+ */
+function sideField(label, axis) {
+  const resize = (/** @type {string} */ text) => {
+    const side = Number(text);
+    if (!Number.isInteger(side) || side < SMALLEST_SIDE || side > LARGEST_SIDE) say(BAD_SIDE);
+    else if (side !== size()[axis]) take(withSize(game, store.settings, chosen, size().with(axis, side)));
+  };
+  return labelled(label, textField(String(size()[axis]), resize, { inputmode: "numeric", size: 3 }));
+}
+
+function sources() {
+  const start = (/** @type {string} */ text) => {
+    const name = freeName(game, store.settings.files, "map", "txt");
+    take({ name, settings: withMapAdded(store.settings, name, text) });
+  };
+  return [
+    row(
+      button(
+        "Start from the sample map",
+        singleClick(() => start(game.samples["map.txt"])),
+      ),
+      button(
+        "Start from an empty map",
+        singleClick(() => start(emptyMap())),
+      ),
+    ),
+    intake.zone("Drop a map here, as text or CSV, or choose one"),
+    intake.problems(),
+  ];
+}
+
+function emptyMap() {
+  const [width, height] = ["map.width", "map.height"].map((name) => {
+    const side = Math.round(numberOf(store.settings.set[name] ?? "") ?? Number(keyNamed(name).usual));
+    return Math.max(SMALLEST_SIDE, Math.min(side, LARGEST_SIDE));
+  });
+  return mapText(resized([], width, height));
+}
+
+/**
+ * A file that is no map is left out, and the maps in play stay as they are.
+ * @param {GivenFile[]} given
+ */
+async function addDropped(given) {
+  /** @type {[name: string, text: string][]} */
+  const maps = [];
+  /** @type {Problem[]} */
+  const problems = [];
+  for (const { file } of given) {
+    await readMap(file).then(
+      (text) => maps.push([file.name, text]),
+      (problem) => problems.push(problem),
+    );
+  }
+  if (maps.length === 0) return problems;
+  const { settings, names, replaced } = withDropped(game, store.settings, maps);
+  take({ name: names[0], settings });
+  say(replaced.length > 0 ? `That replaced ${replaced.join(", ")}. Undo brings it back.` : "");
+  return problems;
+}
+
+/** @param {File} file */
+async function readMap(file) {
+  if (/\.(toml|json)$/i.test(file.name)) throw plainProblem(`\`${file.name}\` is no map. Open it under Take it away`);
+  const text = await textOf(file);
+  /** @type {Record<string, FileReading>} */
+  const { [file.name]: read } = await answerTo(onlyMaps([], { [file.name]: text }), READ);
+  if (read.problem) throw read.problem;
+  noteReading(text, read);
+  return text;
+}
+
+function figures() {
+  const content = (/** @type {Stage} */ stage) => [
+    stage.run.charts.filter(({ name }) => name === "start_squares").map(fittedChart),
+    tiles(stage, ["start_gap", "rounds", "death_rate"]),
+    hint("These figures are of this map alone."),
+  ];
+  return liveRun(run, content, { toPlay: onChosenMap, wide: true });
+}
+
+/**
+ * A pinned version that lacks the map on show is played as it is.
  * @param {Settings} settings
  */
-function mapNames({ set, files } = work.settings) {
-  const typed = set[KEY] ?? "";
-  const place = (/** @type {string} */ name) => (typed === name ? 0 : typed.indexOf(JSON.stringify(name)));
-  const named = Object.keys(files).filter((name) => place(name) >= 0);
-  return named.length
-    ? named.sort((one, other) => place(one) - place(other))
-    : Object.keys(work.outline?.rule_files ?? {}).filter((name) => typed.includes(name));
-}
-
-/** @param {string} plainText */
-function rowsOf(plainText) {
-  return plainText.trim().replaceAll(" ", "").split("\n");
-}
-
-/** Shrinks the starting area to fit every map. The server reads their sizes. */
-async function fitStartArea() {
-  const { settings } = work;
-  const corner = { ...settings, set: { ...settings.set, ...Object.fromEntries(START_KEYS.map((key) => [key, "1"])) } };
-  /** @type {Outline | null} */
-  const outline = await answerTo(corner, "outline").catch(() => null);
-  if (!outline || settings !== work.settings) return;
-  const maps = Object.values(outline.rule_files).map(({ plain_text }) => rowsOf(plain_text));
-  const room = [maps.map((rows) => rows[0].length), maps.map((rows) => rows.length)].map((sides) => Math.min(...sides));
-  const shrunk = START_KEYS.flatMap((key, axis) =>
-    Number(valueOf(keyNamed(key))) > room[axis] ? [[key, String(room[axis])]] : [],
-  );
-  work.change({ set: { ...settings.set, ...Object.fromEntries(shrunk) } }, `set ${KEY}`);
-}
-
-/** @param {string[]} rows */
-function mapText(rows) {
-  return rows.map((symbols) => `${[...symbols].join(" ")}\n`).join("");
-}
-
-/**
- * The south-west corner stays, since players start there.
- * @param {string[]} rows
- * @param {number} width
- * @param {number} height
- */
-function resized(rows, width, height) {
-  return [...Array(height).fill(""), ...rows]
-    .slice(-height)
-    .map((symbols) => symbols.padEnd(width, ".").slice(0, width));
-}
-
-/** @param {import("../../../web/page/core/screen.js").Screen} screen */
-export function mapEditor(screen) {
-  let chosen = "";
-  /** By a file's text, for the map on show. A stroke cannot wait for the server's reading. */
-  let known = { text: "", rows: [""] };
-
-  /** @type {(names: string[], texts: Record<string, string>, leaving?: string) => void} */
-  const use = (names, texts, leaving = "") => {
-    const { [leaving]: _, ...files } = work.settings.files;
-    work.set(KEY, names.length ? asTyped(names) : null, { files: { ...files, ...texts } });
-  };
-  const add = (/** @type {Record<string, string>} */ given) => {
-    /** @type {(name: string, text: string) => string} */
-    const ownName = (name, text) => {
-      const [, stem, extension = "txt"] = name.match(/^(.*?)(?:\.([^.]*))?$/) ?? [];
-      return work.settings.files[name] === text ? name : freeName(stem, extension);
-    };
-    const texts = Object.fromEntries(Object.entries(given).map(([name, text]) => [ownName(name, text), text]));
-    const names = Object.keys(texts);
-    chosen = names[0];
-    use([...new Set([...mapNames(), ...names])], texts);
-    fitStartArea();
-  };
-  const paint = (/** @type {string[]} */ rows) => {
-    const [old, text] = [chosen, mapText(rows)];
-    known = { text, rows };
-    // A painted map is plain text, whatever it was.
-    if (!old.endsWith(".txt")) chosen = freeName(old.replace(/\.[^.]*$/, ""), "txt");
-    use(
-      mapNames().map((name) => (name === old ? chosen : name)),
-      { [chosen]: text },
-      old,
-    );
-  };
-
-  const canvas = mapCanvas(paint);
-  const maps = menu([], "", (name) => {
-    chosen = name;
-    update();
-    live.update();
-  });
-  const [width, height] = [0, 1].map(() =>
-    menu(SIDES, "", () => {
-      paint(resized(known.rows, Number(width.value), Number(height.value)));
-      fitStartArea();
-    }),
-  );
-  const starts = START_KEYS.map(keyNamed).map(ruleControl);
-  const [about, save] = [html("div"), html("span")];
-  const drawing = html("div", {}, canvas.element, about, row(labelled("Width", width), labelled("Height", height)));
-  const remove = () =>
-    use(
-      mapNames().filter((name) => name !== chosen),
-      {},
-      chosen,
-    );
-  const tools = row(labelled("Map", maps), save, button("Remove this map", remove));
-  const scattered = hint("Each game now scatters its own map. Start one of yours, and every game is played on it.");
-
-  const update = () => {
-    const names = mapNames();
-    if (!names.includes(chosen)) chosen = names[0] ?? "";
-    const [text, reading] = [work.settings.files[chosen], work.outline?.rule_files[chosen]];
-    if (work.isChecked && reading) known = { text, rows: rowsOf(reading.plain_text) };
-    offer(maps, names, chosen);
-    fill(save, chosen && downloadButton(chosen, text));
-    [scattered.hidden, tools.hidden, figures.hidden] = [names.length > 0, !names.length, !names.length];
-    if (known.text !== text) return void (drawing.hidden ||= !names.length || Boolean(work.problem));
-    drawing.hidden = false;
-    canvas.show(
-      known.rows,
-      START_KEYS.map((key) => Number(work.outline?.values[key] ?? 0)),
-    );
-    [width.value, height.value] = [String(known.rows[0].length), String(known.rows.length)];
-    const warnings = (reading?.warnings ?? []).map((warning) => html("p", { class: "warning" }, prose(warning)));
-    fill(about, hint(`${reading?.description ?? ""}. Players start inside the dashed line.`), warnings);
-  };
-  screen.follow(["change", "checked"], update);
-  screen.follow(["change", "checked"], () => starts.forEach((control) => control.update()));
-
-  const [headlines, heat] = [html("ul", { class: "tiles" }), html("figure", { "data-chart": "start_squares" })];
-  const showHeat = (/** @type {Stage} */ stage) => {
-    const chart = stage.run.charts.find(({ name }) => name === "start_squares");
-    fill(headlines, tiles(stage, ["start_gap", "rounds", "death_rate"]));
-    fill(heat, chart && [saveChart(chart.name, chart.title, () => chart.full ?? ""), rendered(chart.full ?? "")]);
-  };
-  /** The map on show, without the others. A pinned version that lacks it is played as it is. */
-  const alone = (/** @type {Settings} */ settings) => {
-    if (!chosen) return null;
-    const set = mapNames(settings).includes(chosen) ? { ...settings.set, [KEY]: asTyped([chosen]) } : settings.set;
-    return { ...settings, set, goals: [] };
-  };
-  const live = liveRun(screen, [heat, headlines, hint("These figures are of this map alone.")], showHeat, {
-    toPlay: alone,
-    wide: true,
-  });
-  const figures = html("div", {}, live.element);
-
-  const blank = () =>
-    mapText(
-      resized([], Number(work.outline?.values["map.width"] ?? 20), Number(work.outline?.values["map.height"] ?? 20)),
-    );
-  const sources = [
-    row(
-      button("Start from the sample map", () => add({ [freeName("map", "txt")]: game.samples["map.txt"] })),
-      button("Start from an empty map", () => add({ [freeName("map", "txt")]: blank() })),
-    ),
-    dropZone("Drop a map here, as text or CSV, or choose one", add),
-  ];
-  const editor = panel(
-    "The map",
-    scattered,
-    tools,
-    problemSlot(`set ${KEY}`),
-    drawing,
-    sources,
-    ...starts.map(({ element }) => element),
-  );
-  return html("div", { class: "halves" }, editor, figures);
+function onChosenMap(settings) {
+  const set = mapNames(settings).includes(chosen) ? { ...settings.set, [KEY]: asTyped([chosen]) } : settings.set;
+  return { ...settings, set, goals: [] };
 }

@@ -1,10 +1,13 @@
 // raptor in the workbench.
 
 import { html } from "../../../web/page/core/dom.js";
+import { game } from "../../../web/page/core/game.js";
 import { counted, percent } from "../../../web/page/core/words.js";
 import { seatMark, seatToken } from "../../../web/page/parts/seats.js";
 import { mapEditor } from "./editor.js";
+import { withFittingStart } from "./map-list.js";
 import { legend, mapPicture, middleOf } from "./map.js";
+import { Zoom } from "./zoom.js";
 
 /** By decision and option. */
 const LABELS = {
@@ -20,6 +23,10 @@ const LABELS = {
   concede: { yes: "Concede", no: "Play on" },
   scout: { yes: "Take the step that reveals most", no: "Take the straightest step" },
 };
+
+const DANGER = "death die dies dead deadly kill eaten raptor danger risk survive chance";
+
+const zoom = new Zoom();
 
 /** @param {Scene<RaptorBoard>} scene */
 function track({ board, players }) {
@@ -59,10 +66,9 @@ export const page = {
       const apart = crowd.length > 1 ? 7 : 0;
       return seatToken(seat, [across - apart * Math.cos(turn), down - apart * Math.sin(turn)], apart ? 8 : 10.5);
     });
-    const map = mapPicture(rows, tokens);
-    map.setAttribute("role", "img");
-    map.setAttribute("aria-label", "The map, as far as it has been revealed");
-    return html("div", {}, track(scene), map, legend());
+    const label = "The map, as far as it has been revealed";
+    const map = html("div", { role: "img", "aria-label": label }, mapPicture(rows, tokens));
+    return [track(scene), zoom.window(map), html("div", { class: "row legend" }, legend(), zoom.buttons())];
   },
 
   player({ board, players }, seat) {
@@ -87,7 +93,33 @@ export const page = {
     return [label, hasTarget ? (features.distance ? `${counted(features.distance, "step")} away` : "here") : ""];
   },
 
+  fate(events, seat) {
+    const passes = events.filter(({ kind }) => kind === "pass");
+    const place = passes.findIndex((event) => event.seat === seat) + 1;
+    if (place > 0) return `You passed, in place ${place}`;
+    const has = (/** @type {string} */ kind) => events.some((event) => event.seat === seat && event.kind === kind);
+    if (has("eaten")) return "You were eaten";
+    if (has("out_of_time")) return "You ran out of rounds";
+    return has("concede") ? "You conceded" : undefined;
+  },
+
   editor: mapEditor,
+
+  adjust: (next, previous) => withFittingStart(game, next, previous),
+
+  searchWords: {
+    "odds.b": DANGER,
+    lives: DANGER,
+    escape_cost: DANGER,
+    knock_back: DANGER,
+    monster_kills: DANGER,
+    tier: "resource threshold safety",
+    "map.caches": "resource",
+    "map.springs": "resource",
+    sight: "fog vision",
+    "map.known": "fog hidden",
+    squares: "length",
+  },
 
   unaskedInFormat1: ["scout"],
 };

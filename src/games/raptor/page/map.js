@@ -34,6 +34,7 @@ function thing(symbol, centre) {
   return (
     shape &&
     svg("path", {
+      key: String(centre),
       class: `thing ${shape.name} ${isSpent ? "spent" : ""}`,
       d: shape.path,
       transform: `translate(${centre})`,
@@ -49,7 +50,7 @@ export function icon(symbol) {
 export function legend() {
   const entry = (/** @type {[string, {name: string, meaning: string}]} */ [symbol, { name, meaning }]) =>
     html("span", { title: meaning }, icon(symbol), name);
-  return html("div", { class: "row legend" }, Object.entries(THINGS).map(entry));
+  return Object.entries(THINGS).map(entry);
 }
 
 /**
@@ -69,6 +70,7 @@ export function middleOf(column, row) {
 export function mapPicture(rows, ...above) {
   const [width, height] = [rows[0].length * SIDE, rows.length * SIDE];
   const squares = rows.flatMap((symbols, row) => [...symbols].map((symbol, column) => ({ symbol, column, row })));
+  const things = squares.filter(({ symbol }) => !".?".includes(symbol));
   const fog = squares
     .filter(({ symbol }) => "?S".includes(symbol))
     .map(({ column, row }) => `M${column * SIDE} ${row * SIDE}h${SIDE}v${SIDE}h-${SIDE}z`);
@@ -82,7 +84,7 @@ export function mapPicture(rows, ...above) {
     {
       class: "map",
       viewBox: `${-RULER} -2 ${width + RULER + 2} ${height + RULER}`,
-      style: `max-width: ${2 * (width + RULER)}px`,
+      style: `max-width: calc(${2 * (width + RULER)}px * var(--zoom))`,
     },
     svg("rect", { class: "ground", width, height }),
     svg("path", { class: "fog", d: fog.join("") }),
@@ -97,7 +99,7 @@ export function mapPicture(rows, ...above) {
         isNumbered(rows.length - row) &&
         svg("text", { class: "ruler", x: -11, y: middleOf(0, row)[1] + 4 }, String(rows.length - row)),
     ),
-    squares.map(({ symbol, column, row }) => thing(symbol, middleOf(column, row))),
+    things.map(({ symbol, column, row }) => thing(symbol, middleOf(column, row))),
     above,
   );
 }

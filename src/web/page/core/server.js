@@ -1,87 +1,78 @@
-// Asks the server, and notices when it has stopped.
+// Asks the server, and notices when it is out of reach.
 
-const HEARTBEAT_MS = 3000;
-/** While a hand is on a slider, a job gets this long to show its first figures before the next one replaces it. */
-const GRACE_MS = 120;
+import { redraw } from "./redraw.js";
+
+const HEARTBEAT_MS = 2000;
 const RETRY_MS = 1000;
+/** The server hangs up on a request that is far too large. One that is smaller than this was cut off by something else. */
+const LARGE_BYTES = 4 << 20;
 
-const STOPPED = "The workbench has stopped.";
+const NO_ANSWER = "Waiting for the workbench, which does not answer.";
 
-/** Sends `stopped` when the server no longer answers. */
-export const connection = new EventTarget();
+/** `lost` while nothing answers, and `replaced` once a server with another secret does. */
+export const connection = { state: "fine" };
 
-/**
- * @param {string} text
- * @returns {Problem}
- */
-export function plainProblem(text) {
-  return { text, message: text };
+/** @param {string} message */
+export function plainProblem(message) {
+  return /** @type {Problem} */ ({ message });
 }
 
 /**
- * Streams the answers to one question. Aborting closes the connection, which cancels the job.
- * @template Answer
+ * The messages that answer one request. While the server is busy or out of reach, it says so and asks again.
+ * Aborting closes the connection, which cancels the job.
  * @param {string} path
- * @param {BodyInit} body
- * @param {Omit<Question<Answer>, "settings" | "ask">} listener
+ * @param {Blob} body
  * @param {AbortSignal} [signal]
- */
-async function post(path, body, listener, signal) {
-  for await (const message of messages(path, body, signal)) {
-    if (signal?.aborted) return;
-    if (message.problem) listener.onProblem(message.problem);
-    else if (message.progress) listener.onProgress?.(message.progress);
-    else listener.onAnswer(/** @type {Answer} */ (message.answer));
-  }
-  if (!signal?.aborted) listener.onEnd?.();
-}
-
-/**
- * @param {string} path
- * @param {BodyInit} body
- * @param {AbortSignal} [signal]
- * @returns {AsyncGenerator<{answer?: unknown, progress?: Progress, problem?: Problem}>}
+ * @returns {AsyncGenerator<Message>}
  */
 async function* messages(path, body, signal) {
-  try {
-    const response = await fetch(path, { method: "POST", body, signal });
-    if (!response.ok || !response.body) {
-      return yield { problem: { ...plainProblem((await response.text()).trim()), isBusy: response.status === 429 } };
+  while (!signal?.aborted) {
+    try {
+      const response = await fetch(path, { method: "POST", body, signal });
+      if (response.ok && response.body) return yield* jsonLines(response.body);
+      const reason = (await response.text()).trim();
+      // A status from 502 on is that of a proxy which cannot reach the server.
+      if (response.status === 429) yield { delay: reason };
+      else if (response.status >= 502) yield { delay: NO_ANSWER };
+      else return yield { problem: plainProblem(reason) };
+    } catch {
+      if (signal?.aborted) return;
+      if (body.size > LARGE_BYTES)
+        return yield { problem: plainProblem("The workbench takes at most 4 MiB of files.") };
+      yield { delay: NO_ANSWER };
     }
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      const lines = (rest + chunk.value).split("\n");
-      rest = lines.pop() ?? "";
-      for (const line of lines) yield JSON.parse(line);
-    }
-  } catch {
-    if (signal?.aborted) return;
-    // The server also hangs up on a request that is far too large.
-    yield { problem: plainProblem((await isRunning()) ? "The workbench broke off. Is a file too large?" : STOPPED) };
+    await new Promise((wake) => setTimeout(wake, RETRY_MS));
   }
 }
 
-async function isRunning() {
-  const response = await fetch("jobs").catch(() => null);
-  if (!response?.ok) connection.dispatchEvent(new Event("stopped"));
-  return response?.ok;
+/** @param {ReadableStream<Uint8Array<ArrayBuffer>>} stream */
+async function* jsonLines(stream) {
+  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
 }
 
-/** A restarted server has another secret, so one that has stopped is not asked again. */
-export function keepInTouch() {
-  setTimeout(async () => (await isRunning()) && keepInTouch(), HEARTBEAT_MS);
+/**
+ * @param {Question} question
+ * @param {AbortSignal} [signal]
+ */
+export function messagesAbout(question, signal) {
+  return messages("ask", new Blob([JSON.stringify(question)]), signal);
 }
 
 /**
  * The one answer to a short question. It is rejected with a `Problem`.
  * @template Answer
  * @param {Settings} settings
- * @param {string | object} ask
+ * @param {Ask} ask
  * @returns {Promise<Answer>}
  */
 export function answerTo(settings, ask) {
-  return new Promise((onAnswer, onProblem) => post("ask", JSON.stringify({ settings, ask }), { onAnswer, onProblem }));
+  return firstAnswer(messagesAbout({ settings, ask }));
 }
 
 /**
@@ -89,62 +80,34 @@ export function answerTo(settings, ask) {
  * @param {File} file
  * @returns {Promise<string>}
  */
-export function textOf(file) {
-  return new Promise((onAnswer, onProblem) =>
-    post(`text/${encodeURIComponent(file.name)}`, file, { onAnswer, onProblem }),
-  );
+export async function textOf(file) {
+  if (file.size > LARGE_BYTES) throw plainProblem(`\`${file.name}\` is larger than 4 MiB, the workbench's limit`);
+  const bytes = await file.arrayBuffer().catch(() => null);
+  if (!bytes) throw plainProblem(`\`${file.name}\` cannot be read`);
+  return firstAnswer(messages(`text/${encodeURIComponent(file.name)}`, new Blob([bytes])));
 }
 
-/** One job at a time: a new question cancels the last, and at most one waits. One that finds the server busy is asked again. */
-export class Latest {
-  #running = new AbortController();
-  /** @type {(() => void) | null} */
-  #waiting = null;
-  /** @type {number | undefined} */
-  #grace;
-
-  /**
-   * @template Answer
-   * @param {Question<Answer>} question
-   */
-  ask(question) {
-    this.#waiting = () => this.#start(question);
-    if (this.#grace === undefined) this.#makeWay();
+/**
+ * @template Answer
+ * @param {AsyncGenerator<Message>} stream
+ */
+async function firstAnswer(stream) {
+  for await (const { answer, problem } of stream) {
+    if (problem) throw problem;
+    if (answer !== undefined) return /** @type {Answer} */ (answer);
   }
+  throw UNANSWERED;
+}
 
-  cancel() {
-    this.#waiting = null;
-    this.#running.abort();
-    this.#makeWay();
-  }
+export const UNANSWERED = plainProblem("The job ended without an answer.");
 
-  #makeWay() {
-    clearTimeout(this.#grace);
-    const waiting = this.#waiting;
-    [this.#grace, this.#waiting] = [undefined, null];
-    waiting?.();
-  }
-
-  /**
-   * @template Answer
-   * @param {Question<Answer>} question
-   */
-  #start(question) {
-    this.#running.abort();
-    const { signal } = (this.#running = new AbortController());
-    this.#grace = setTimeout(() => this.#makeWay(), GRACE_MS);
-    const listener = {
-      ...question,
-      onAnswer: (/** @type {Answer} */ answer) => {
-        question.onAnswer(answer);
-        this.#makeWay();
-      },
-      onProblem: (/** @type {Problem} */ problem) => {
-        if (!this.#waiting) question.onProblem(problem);
-        if (problem.isBusy) setTimeout(() => signal.aborted || this.ask(question), RETRY_MS);
-        this.#makeWay();
-      },
-    };
-    post("ask", JSON.stringify({ settings: question.settings, ask: question.ask }), listener, signal);
+/** A restarted server has another secret, so it is not asked again. */
+export async function keepInTouch() {
+  while (connection.state !== "replaced") {
+    await new Promise((wake) => setTimeout(wake, HEARTBEAT_MS));
+    const response = await fetch("jobs").catch(() => null);
+    const state = response?.ok ? "fine" : response?.status === 403 ? "replaced" : "lost";
+    if (state !== connection.state) redraw();
+    connection.state = state;
   }
 }

@@ -1,12 +1,10 @@
 // Buttons, menus, fields and boxes, each with its label.
 
-import { html } from "../core/dom.js";
-
-/** @typedef {import("../core/dom.js").Attributes} Attributes */
+import { html, prose } from "../core/dom.js";
 
 /**
  * @param {Child} label
- * @param {() => void} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Attributes} attributes
  */
 export function button(label, onclick, attributes = {}) {
@@ -17,10 +15,24 @@ export function button(label, onclick, attributes = {}) {
  * A button that shows a sign, and says `label` to those who cannot see it.
  * @param {string} sign
  * @param {string} label
- * @param {() => void} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Attributes} attributes
  */
-export function signButton(sign, label, onclick) {
-  return button(sign, onclick, { class: "sign", "aria-label": label, title: label });
+export function signButton(sign, label, onclick, attributes = {}) {
+  return button(sign, onclick, { class: "sign", "aria-label": label, title: label, ...attributes });
+}
+
+/**
+ * Ignores the second click of a double click, which would land on whatever has taken the button's place.
+ * @param {() => unknown} act
+ */
+export function singleClick(act) {
+  return (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
+}
+
+/** @param {Event} event */
+export function controlOf(event) {
+  return /** @type {HTMLInputElement} */ (event.currentTarget);
 }
 
 /** @typedef {string | [value: string, label: string]} Choice */
@@ -31,65 +43,69 @@ export function signButton(sign, label, onclick) {
  * @param {(value: string) => void} onChoice
  * @param {Attributes} attributes
  */
-export function menu(choices, chosen, onChoice = () => {}, attributes = {}) {
-  const select = html("select", { ...attributes, onchange: () => onChoice(select.value) });
-  offer(select, choices, chosen);
-  return select;
-}
-
-/**
- * Changes a menu's choices. The chosen one stays, if it is still among them.
- * @param {HTMLSelectElement} select
- * @param {Choice[]} choices
- */
-export function offer(select, choices, chosen = select.value) {
+export function menu(choices, chosen, onChoice, attributes = {}) {
   const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
-  const offered = [...select.options].map(({ value, text }) => [value, text]);
-  // Replacing them would close the menu under the user's hand.
-  if (JSON.stringify(offered) !== JSON.stringify(pairs)) {
-    select.replaceChildren(...pairs.map(([value, label]) => html("option", { value }, label)));
-  }
-  if (pairs.some(([value]) => value === chosen)) select.value = chosen;
+  const options = pairs.map(([value, label]) => html("option", { key: value, value }, label));
+  const onchange = (/** @type {Event} */ event) => onChoice(controlOf(event).value);
+  return html("select", { ...attributes, value: chosen, onchange }, options);
 }
 
+const TEXT_FIELD = { type: "text", spellcheck: "false", autocomplete: "off" };
+
 /**
- * It calls `onEntry` on Enter, or when the focus leaves it.
+ * A field for a setting. It calls `onEntry` on Enter, or when the focus leaves it, and never for half a value.
+ * @param {string} value
  * @param {(text: string) => void} onEntry
  * @param {Attributes} attributes
  */
-export function textField(onEntry = () => {}, attributes = {}) {
-  const onchange = () => onEntry(input.value.trim());
-  const input = html("input", { type: "text", spellcheck: "false", autocomplete: "off", onchange, ...attributes });
-  return input;
+export function textField(value, onEntry, attributes = {}) {
+  const onchange = (/** @type {Event} */ event) => onEntry(controlOf(event).value.trim());
+  return html("input", { ...TEXT_FIELD, value, onchange, ...attributes });
 }
 
 /**
- * Shows a value in a field, unless it already has: what is being typed there then stays.
- * @param {HTMLInputElement} input
- * @param {string} text
+ * A field whose text waits for a button. It calls `onEdit` for each key.
+ * @param {string} value
+ * @param {(text: string) => void} onEdit
+ * @param {Attributes} attributes
  */
-export function showText(input, text) {
-  if (input.defaultValue !== text || input !== document.activeElement) input.value = input.defaultValue = text;
+export function draftField(value, onEdit, attributes = {}) {
+  const oninput = (/** @type {Event} */ event) => onEdit(controlOf(event).value);
+  return html("input", { ...TEXT_FIELD, value, oninput, ...attributes });
 }
 
 /**
+ * @param {boolean} isOn
  * @param {(isOn: boolean) => void} onSwitch
  * @param {Attributes} attributes
  */
-export function toggle(onSwitch = () => {}, attributes = {}) {
-  const onchange = () => onSwitch(input.checked);
-  const input = html("input", { type: "checkbox", role: "switch", onchange, ...attributes });
-  return input;
+export function toggle(isOn, onSwitch, attributes = {}) {
+  // The page may be drawn between a click and its `change` event, which would put the old state back.
+  const onclick = (/** @type {Event} */ event) => onSwitch(controlOf(event).checked);
+  return html("input", { type: "checkbox", role: "switch", checked: isOn, onclick, ...attributes });
+}
+
+/**
+ * @param {() => void} onSubmit
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function form(onSubmit, attributes, ...children) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return html("form", { ...attributes, onsubmit }, children);
 }
 
 /**
  * @param {string} label
- * @param {HTMLElement} control
+ * @param {Description} control
  */
 export function labelled(label, control) {
   // Without this, a menu's name would include its choices.
-  control.setAttribute("aria-label", label);
-  return html("label", { class: "labelled" }, html("span", {}, label), control);
+  const named = { ...control, attributes: { ...control.attributes, "aria-label": label } };
+  return html("label", { class: "labelled" }, html("span", {}, label), named);
 }
 
 /** @param {Child[]} children */
@@ -102,6 +118,11 @@ export function hint(...children) {
   return html("p", { class: "hint" }, children);
 }
 
+/** @param {string} text */
+export function warning(text) {
+  return html("p", { class: "warning" }, prose(text));
+}
+
 /**
  * @param {string} heading
  * @param {Child[]} children
@@ -111,9 +132,11 @@ export function panel(heading, ...children) {
 }
 
 /**
+ * The user may open and close it. It also follows each change of the attribute `open`.
  * @param {Child} heading
+ * @param {Attributes} attributes
  * @param {Child[]} children
  */
-export function fold(heading, ...children) {
-  return html("details", { class: "fold" }, html("summary", {}, heading), children);
+export function fold(heading, attributes, ...children) {
+  return html("details", { class: "fold", ...attributes }, html("summary", {}, heading), children);
 }

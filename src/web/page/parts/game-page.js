@@ -22,7 +22,8 @@ const plainPage = {
 };
 
 const folder = new URL(`../../../games/${game.name}/page/`, import.meta.url);
-if (game.has_page) document.head.append(html("link", { rel: "stylesheet", href: `${folder}style.css` }));
+const styleSheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${folder}style.css` });
+if (game.has_page) document.head.append(styleSheet);
 
 /** @type {GamePage} */
 export const gamePage = game.has_page ? (await import(`${folder}index.js`)).page : plainPage;

@@ -1,121 +1,134 @@
 // The control for one rule or parameter, made from its key.
 
 import { html, prose } from "../core/dom.js";
-import { problemSlot } from "../core/problems.js";
-import { asTyped } from "../core/settings.js";
-import { work } from "../core/work.js";
-import { menu, showText, signButton, textField, toggle } from "./controls.js";
+import { game } from "../core/game.js";
+import { overriderOf, setValue, store, valueOf } from "../core/work.js";
+import { entriesBySeat, mostSeats, withEntry } from "../settings/seating.js";
+import { sliderFor } from "../settings/sliders.js";
+import { typedAmount, typedValue } from "../settings/typed.js";
+import { asTyped, entriesOf, listOf, numberOf } from "../settings/values.js";
+import { button, controlOf, menu, row, signButton, textField, toggle } from "./controls.js";
+import { problemOf } from "./problems.js";
+import { seatMark } from "./seats.js";
 
-let made = 0;
+/** A longer text does not fit beside its label. */
+const SHORT_TEXT = 6;
 
-/**
- * Where a slider starts and ends. A rule's own limits are far beyond any playable value, and can still be typed.
- * @param {Key} key
- * @param {number} usual
- */
-export function usefulEnds({ range, origin }, usual) {
-  const [low, high] = range ?? [usual, usual];
-  if (!origin) return [low, high];
-  const top = Math.min(high, Math.max(Math.ceil(2.5 * usual), usual + 10));
-  return [Math.max(low, Math.min(0, usual), usual - 2 * Math.max(top - usual, 10)), top];
-}
-
-/**
- * The value in force, as it would be typed.
- * @param {Key} key
- */
-export function valueOf({ name, usual }) {
-  const known = work.outline?.values[name];
-  if (work.outline?.overriders[name]) return asTyped(known);
-  // The outline may be of earlier settings, and a plain default needs none.
-  return work.settings.set[name] ?? (usual.includes(" ") ? asTyped(known) : usual);
-}
+/** The slider that was moved last. Its ends stay while it has the value that it gave, so they never move in a drag. */
+let moved = { label: "", typed: "", ends: [0, 0] };
+/** Stands for the drag in progress. */
+let drag = {};
 
 /**
  * @param {Key} key
- * @returns {{element: HTMLElement, update: () => void}}
+ * @param {string} screen Keeps apart the ids of one key's controls on two screens.
  */
-export function ruleControl(key) {
-  const id = `rule-${++made}`;
-  const set = (/** @type {string} */ text) => work.set(key.name, text === key.usual || text === "" ? null : text);
-  const { field, slider, show } = inputs(key, set);
-  field.id = id;
-  for (const input of [field, slider]) input?.setAttribute("aria-describedby", `${id}-meaning`);
-  const reset = signButton("↺", `Reset ${key.name}`, () => {
-    set("");
-    field.focus();
-  });
-  const note = html("span", { class: "overridden" });
-  const element = html(
+export function ruleControl(key, screen) {
+  const id = `${screen}-${encodeURIComponent(key.name)}`;
+  const typed = valueOf(key);
+  const overrider = overriderOf(key.name);
+  const isChanged = Object.hasOwn(store.settings.set, key.name);
+  const isList = entriesOf(typed) !== null;
+  const common = { "aria-describedby": `${id}-meaning`, disabled: Boolean(overrider) };
+  const note = overrider && html("span", { class: "overridden" }, `Now set by ${overrider}`);
+  const reset = signButton("↺", `Reset ${key.name}`, () => set(key, ""), { title: `Back to ${key.usual}` });
+  const onSlide = (/** @type {string} */ text) => set(key, text, drag);
+  return html(
     "div",
-    { class: `rule ${key.control}` },
+    { key: key.name, class: `rule ${key.control}${isChanged ? " changed" : ""}` },
     html("label", { for: id }, key.name),
-    reset,
-    field,
-    html("p", { id: `${id}-meaning` }, prose(key.meaning), note),
-    slider,
-    problemSlot(`set ${key.name}`),
+    isChanged && reset,
+    field(key, typed, { ...common, id }),
+    html("p", { id: `${id}-meaning` }, prose(key.meaning), note, key.seat_entry !== null && seatSwitch(key, isList)),
+    // One slider cannot stand for a list, and a nudge of it would replace the list.
+    key.range && !isList && slider(key, key.name, typed, onSlide, common),
+    key.seat_entry !== null && isList && html("div", { class: "by-seat" }, seatRows(key, typed)),
+    problemOf(`set ${key.name}`),
   );
-  const update = () => {
-    const [isChanged, overrider] = [Object.hasOwn(work.settings.set, key.name), work.outline?.overriders[key.name]];
-    element.classList.toggle("changed", isChanged);
-    reset.hidden = !isChanged;
-    reset.title = `Back to ${key.usual}`;
-    note.textContent = overrider ? `Now set by ${overrider}` : "";
-    for (const input of [field, slider]) input?.toggleAttribute("disabled", Boolean(overrider));
-    show(valueOf(key));
-  };
-  return { element, update };
 }
 
 /**
  * @param {Key} key
- * @param {(text: string) => void} set
- * @returns {{field: HTMLElement, slider?: HTMLElement, show: (text: string) => void}}
+ * @param {string} typed
+ * @param {object} [gesture]
  */
-function inputs(key, set) {
-  if (key.control === "switch") {
-    const field = toggle((isOn) => set(String(isOn)));
-    return { field, show: (text) => (field.checked = text === "true") };
-  }
-  if (key.control === "menu") {
-    const field = menu(key.words, key.usual, set);
-    return { field, show: (text) => (field.value = text) };
-  }
-  const field = textField(set, { title: key.values, placeholder: key.range ? "" : key.values });
-  if (!key.range) return { field, show: (text) => showText(field, text) };
-
-  const [low, high, step] = key.range;
-  const oninput = () => set(slider.value);
-  const slider = html("input", { type: "range", step, "aria-label": `${key.name} slider`, oninput });
-  /** @type {number[]} */
-  let ends = [];
-  const show = (/** @type {string} */ text) => {
-    const value = Math.max(low, Math.min(Number(text) || 0, high));
-    // The ends are set once, and widen only for a number typed beyond them, so they never move during a drag.
-    if (!ends.length && text) ends = usefulEnds(key, Number(key.usual) || value);
-    if (Number(text)) ends = [Math.min(ends[0], value), Math.max(ends[1], value)];
-    [slider.min, slider.max] = (ends.length ? ends : [low, high]).map(String);
-    slider.value = String(value);
-    field.classList.toggle("long", text.length > 6);
-    showText(field, text);
-  };
-  return { field, slider, show };
+function set(key, typed, gesture) {
+  setValue(key.name, typed === key.usual || typed === "" ? null : typed, gesture);
 }
 
 /**
- * A strategy's parameter, described as a rule's key is.
- * @param {Param} param
- * @returns {Key}
+ * @param {Key} key
+ * @param {string} typed
+ * @param {Attributes} attributes
  */
-export function keyOfParam({ key, usual, range }) {
-  const common = { name: key, usual: String(usual), origin: "", words: [], seat_entry: null };
-  if (typeof usual === "boolean")
-    return { ...common, meaning: "", values: "true or false", control: "switch", range: null };
-  const reach = 2 * Math.abs(usual) || 1;
-  const [low, high] = range ?? [usual < 0 ? -reach : 0, reach];
-  const step = Number.isInteger(usual) && high - low >= 4 ? 1 : 10 ** Math.floor(Math.log10((high - low) / 20 || 1));
-  const ends = [Math.floor(Math.min(low, usual) / step), Math.ceil(Math.max(high, usual) / step)];
-  const [min, max] = ends.map((steps) => Number((steps * step).toPrecision(12)));
-  return { ...common, meaning: "", values: "a number", control: "slider", range: [min, max, step] };
+function field(key, typed, attributes) {
+  if (key.control === "switch") return toggle(typed === "true", (isOn) => set(key, String(isOn)), attributes);
+  if (key.control === "menu") return menu(key.words, typed, (word) => set(key, word), attributes);
+  return textField(typed, (text) => set(key, typedValue(key, text)), {
+    ...attributes,
+    class: typed.length > SHORT_TEXT && "long",
+    title: key.values,
+    placeholder: key.range ? "" : key.values,
+  });
+}
+
+/**
+ * @param {Key} key
+ * @param {string} label
+ * @param {string} typed
+ * @param {(typed: string) => void} onSlide
+ * @param {Attributes} attributes
+ */
+function slider(key, label, typed, onSlide, attributes = {}) {
+  const wanted = sliderFor(key, numberOf(typed));
+  const ends = moved.label === label && moved.typed === typed ? moved.ends : wanted.ends;
+  const oninput = (/** @type {Event} */ event) => {
+    moved = { label, typed: controlOf(event).value, ends };
+    onSlide(moved.typed);
+  };
+  return html("input", {
+    ...attributes,
+    type: "range",
+    min: ends[0],
+    max: ends[1],
+    step: key.range?.[2],
+    value: wanted.place,
+    "aria-label": `${label} slider`,
+    oninput,
+    onchange: () => (drag = {}),
+  });
+}
+
+/**
+ * Turns one value into a list by seat, or back.
+ * @param {Key} key
+ * @param {boolean} isList
+ */
+function seatSwitch(key, isList) {
+  const entries = () => entriesBySeat(key, store.settings.set[key.name], mostSeats(game, store.settings));
+  if (isList && !key.range) return null;
+  const label = isList ? "Same for all seats" : "Set by seat";
+  const onclick = () => set(key, isList ? entries()[0] : listOf(entries()));
+  return [" ", button(label, onclick, { class: "link", "aria-label": `${label}: ${key.name}` })];
+}
+
+/**
+ * @param {Key} key
+ * @param {string} typed
+ */
+function seatRows(key, typed) {
+  return entriesBySeat(key, typed, mostSeats(game, store.settings)).map((entry, seat) => {
+    const label = `${key.name}, seat ${seat + 1}`;
+    /** @type {(entry: string, gesture?: object) => void} */
+    const setEntry = (entry, gesture) => {
+      store.change(withEntry(game, store.settings, key, seat, entry), { control: `set ${key.name}`, gesture });
+    };
+    const onEntry = (/** @type {string} */ text) =>
+      setEntry(typedAmount(key, text) ?? (text || asTyped(key.seat_entry)));
+    return row(
+      seatMark(seat),
+      key.range && slider(key, label, entry, (text) => setEntry(text, drag)),
+      textField(entry, onEntry, { "aria-label": label }),
+    );
+  });
 }

@@ -1,11 +1,12 @@
 // One step of one game: the board, the players, the dice, and the story so far.
 
-import { fill, html, svg } from "../core/dom.js";
+import { html, svg } from "../core/dom.js";
+import { button } from "./controls.js";
 import { gamePage } from "./game-page.js";
 import { seatMark } from "./seats.js";
 
-/** The story shows this many of the latest events. */
-const MOST_EVENTS = 60;
+/** The story shows this many of the latest events, until it is asked for more. */
+const EVENTS_AT_ONCE = 60;
 /** By face: which of a die's nine places have a pip. */
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
@@ -22,11 +23,18 @@ function patched(before, changes) {
   return after;
 }
 
+/** @type {WeakMap<Playthrough, Scene[]>} */
+const knownScenes = new WeakMap();
+
 /** @param {Playthrough} played */
-export function scenesOf({ steps }) {
-  /** @type {unknown} */
-  let scene = null;
-  return steps.map((step) => /** @type {Scene} */ (scene = patched(scene, step.scene)));
+export function scenesOf(played) {
+  const known = knownScenes.get(played);
+  if (known) return known;
+  /** @type {Scene[]} */
+  const scenes = [];
+  for (const step of played.steps) scenes.push(/** @type {Scene} */ (patched(scenes.at(-1), step.scene)));
+  knownScenes.set(played, scenes);
+  return scenes;
 }
 
 /** @param {number} face */
@@ -62,51 +70,98 @@ function dice({ details }) {
   );
 }
 
-/** @param {GameEvent} event */
-function eventLine(event) {
-  return html("li", {}, seatMark(event.seat), html("span", {}, event.text), dice(event));
+/**
+ * @param {GameEvent} event
+ * @param {Attributes} attributes
+ */
+export function eventLine(event, attributes = {}) {
+  return html("li", attributes, seatMark(event.seat), html("span", {}, event.text), dice(event));
 }
 
-export function tabletop() {
-  const board = html("div", { class: "board" });
-  const players = html("ul", { class: "players", "aria-label": "Players" });
-  const story = html("ol", { class: "story", tabindex: 0, "aria-label": "What has happened, the latest first" });
+/**
+ * The events that led to a step are those from the first index up to the second.
+ * @param {Playthrough} played
+ * @param {number} step
+ */
+function eventsOf({ steps }, step) {
+  return [steps[step - 1]?.events ?? 0, steps[step].events];
+}
+
+/**
+ * @param {Playthrough} played
+ * @param {number} step
+ */
+function isEnd({ steps, ending }, step) {
+  return step === steps.length - 1 && ending !== null;
+}
+
+/**
+ * The seats to mark: the winners, the one who must choose, or the one who has just moved.
+ * @param {Playthrough} played
+ * @param {number} step
+ */
+function activeSeats(played, step) {
+  if (isEnd(played, step)) return played.winners;
+  if (played.asked && step === played.steps.length - 1) return [played.asked.seat];
+  const [from] = eventsOf(played, step);
+  return step > 0 ? [played.events[from].seat] : [];
+}
+
+/**
+ * @param {Playthrough} played
+ * @param {number} step
+ * @param {(seat: number) => Child} remark Stands beside a player's name.
+ */
+export function boardAndPlayers(played, step, remark = () => null) {
+  const scene = scenesOf(played)[step];
+  const active = activeSeats(played, step);
+  const players = played.seats.map((name, seat) =>
+    html(
+      "li",
+      { class: active.includes(seat) && "active" },
+      html("div", { class: "row" }, seatMark(seat), html("b", {}, name), remark(seat)),
+      gamePage.player(scene, seat),
+    ),
+  );
+  return [
+    html("div", { class: "board" }, gamePage.board(scene, played.events.slice(...eventsOf(played, step)))),
+    html("ul", { class: "players", "aria-label": "Players" }, players),
+  ];
+}
+
+/** What has happened in a game, the latest first, as far back as the user has asked. */
+export class Story {
+  #mostEvents = EVENTS_AT_ONCE;
+
+  /** Call it when another game begins. */
+  shorten() {
+    this.#mostEvents = EVENTS_AT_ONCE;
+  }
 
   /**
    * @param {Playthrough} played
-   * @param {Scene} scene
    * @param {number} step
-   * @param {(seat: number) => Child} remark Stands beside a player's name.
    */
-  const show = ({ steps, events, seats, ending, winners, asked }, scene, step, remark) => {
-    const [from, to] = [steps[step - 1]?.events ?? 0, steps[step].events];
-    const isLast = step === steps.length - 1;
-    const isOver = isLast && ending !== null;
-    const active = isOver ? winners : isLast && asked ? [asked.seat] : step > 0 ? [events[from]?.seat] : [];
-    const player = (/** @type {string} */ name, /** @type {number} */ seat) =>
-      html(
-        "li",
-        { class: active.includes(seat) && "active" },
-        html("div", { class: "row" }, seatMark(seat), html("b", {}, name), remark(seat)),
-        gamePage.player(scene, seat),
-      );
-    const lines = events
-      .slice(Math.max(0, to - MOST_EVENTS), to)
-      .reverse()
-      .flatMap((event, index, latestFirst) => {
-        const line = eventLine(event);
-        line.classList.toggle("latest", index < to - from);
-        const heading = html("li", { class: "round" }, event.round ? `Round ${event.round}` : "Setting up");
-        return event.round === latestFirst[index - 1]?.round ? [line] : [heading, line];
-      });
-    fill(board, gamePage.board(scene, events.slice(from, to)));
-    fill(players, seats.map(player));
-    fill(
-      story,
-      isOver && html("li", { class: "ending" }, ending),
+  view(played, step) {
+    const [from, to] = eventsOf(played, step);
+    const earliest = Math.max(0, to - this.#mostEvents);
+    const lines = [];
+    for (let index = to - 1; index >= earliest; index--) {
+      const event = played.events[index];
+      if (index === to - 1 || event.round !== played.events[index + 1].round) {
+        const heading = event.round ? `Round ${event.round}` : "Setting up";
+        lines.push(html("li", { key: `round ${event.round}`, class: "round" }, heading));
+      }
+      lines.push(eventLine(event, { key: index, class: index >= from && "latest" }));
+    }
+    const showMore = button("Show earlier moves", () => (this.#mostEvents *= 3));
+    return html(
+      "ol",
+      { class: "story", tabindex: 0, "aria-label": "What has happened, the latest first" },
+      isEnd(played, step) && html("li", { class: "ending" }, played.ending),
       lines,
-      !to && html("li", {}, "Nothing has happened yet."),
+      earliest > 0 && html("li", { class: "earlier" }, showMore),
+      to === 0 && html("li", {}, "Nothing has happened yet."),
     );
-  };
-  return { board, players, story, show };
+  }
 }

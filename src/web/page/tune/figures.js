@@ -1,42 +1,57 @@
-// The headline figures, the goals and the charts of the settings in hand.
+// The headline figures and the charts of the settings in hand.
 
-import { fill, html, prose } from "../core/dom.js";
-import { work } from "../core/work.js";
-import { fold, signButton } from "../parts/controls.js";
-import { chartFigure, difference, liveRun, tiles, warnings } from "../parts/live.js";
+import { html, prose } from "../core/dom.js";
+import { Inquiry } from "../core/inquiry.js";
+import { lastOutline, outline, setValue, store } from "../core/work.js";
+import { smallChart } from "../parts/charts.js";
+import { fold, signButton, singleClick, warning } from "../parts/controls.js";
+import { difference, liveRun, tiles } from "../parts/live.js";
 import { seatMark } from "../parts/seats.js";
+import { verdicts } from "./verdicts.js";
 
-/** @param {import("../core/screen.js").Screen} screen */
-export function figures(screen) {
-  const [notes, charts, table] = [html("div"), html("div", { class: "charts" }), html("table")];
-  const headlines = html("ul", { class: "tiles", "aria-label": "Headline figures" });
-  const seats = html("ul", { class: "seat-changes", "aria-label": "Win rates by seat" });
-  const goals = html("ul", { class: "goals", "aria-label": "How the goals fare" });
-  const findings = html("ul", { class: "remarks", "aria-label": "Findings" });
-  const all = fold("Every figure", html("div", { class: "scroll" }, table));
-  /** @type {Stage | null} */
-  let last = null;
+/** A phone has room for this many figures under the controls. */
+const FIGURES_AT_A_GLANCE = 3;
 
-  /** A tile is worth its room once its figure has been more than nothing. It then stays, so that nothing jumps. */
-  const hasHappened = new Set();
+/** @type {Inquiry<Stage>} */
+const run = new Inquiry();
+/** A tile is worth its room once its figure has been more than nothing. It then stays, so that nothing jumps. */
+const hasHappened = new Set();
 
-  const showHeadlines = () =>
-    last && fill(headlines, tiles(last, work.outline?.headlines.filter((name) => hasHappened.has(name)) ?? []));
-  const show = (/** @type {Stage} */ stage) => {
-    last = stage;
-    for (const { name, reading } of [stage.run, stage.changes].flatMap((view) => view?.figures ?? [])) {
-      if (reading.estimate.value || name.endsWith("_gap")) hasHappened.add(name);
-    }
-    showHeadlines();
-    fill(seats, stage.changes && seatChanges(stage));
-    fill(goals, ...stage.run.goals.map((goal) => goalLine(stage, goal)));
-    fill(charts, stage.run.charts.toSorted((one, other) => rank(one) - rank(other)).map(chartFigure));
-    fill(notes, warnings(stage));
-    fill(findings, ...stage.run.result.findings.map(({ text }) => html("li", {}, prose(text))));
-    fill(table, figureRows(stage));
-  };
-  screen.follow(["checked"], showHeadlines);
-  return [liveRun(screen, [headlines, seats, goals, charts, notes, findings, all], show).element, changeList(screen)];
+export function figures() {
+  return liveRun(run, (stage) => {
+    const charts = stage.run.charts.toSorted((one, other) => rank(one) - rank(other));
+    const findings = stage.run.result.findings.map(({ text }) => html("li", {}, prose(text)));
+    return [
+      tiles(stage, headlines(stage)),
+      stage.changes && html("ul", { class: "seat-changes", "aria-label": "Win rates by seat" }, seatChanges(stage)),
+      verdicts(run),
+      html("div", { class: "charts" }, charts.map(smallChart)),
+      stage.run.result.warnings.map(warning),
+      html("ul", { class: "remarks", "aria-label": "Findings" }, findings),
+      fold("Every figure", {}, html("div", { class: "scroll" }, html("table", {}, figureRows(stage)))),
+    ];
+  });
+}
+
+/** The first figures in one strip. A phone keeps it in view, since there the others are below all the controls. */
+export function glance() {
+  const stage = run.held?.answer;
+  if (!stage) return null;
+  const items = headlines(stage).flatMap((name) => stage.run.figures.filter((figure) => figure.name === name));
+  const shown = items.slice(0, FIGURES_AT_A_GLANCE);
+  return html(
+    "ul",
+    { class: "glance", "data-state": run.state, "aria-hidden": "true" },
+    shown.map(({ name, reading }) => html("li", {}, html("small", {}, name), html("b", {}, reading.value))),
+  );
+}
+
+/** @param {Stage} stage */
+function headlines(stage) {
+  for (const { name, reading } of [...stage.run.figures, ...(stage.changes?.figures ?? [])]) {
+    if (reading.estimate.value || name.endsWith("_gap")) hasHappened.add(name);
+  }
+  return lastOutline()?.headlines.filter((name) => hasHappened.has(name)) ?? [];
 }
 
 /**
@@ -44,7 +59,8 @@ export function figures(screen) {
  * @param {Chart} chart
  */
 function rank({ name }) {
-  return name.startsWith("win_rate") ? 0 : /_rate_by_/.test(name) ? 2 : 1;
+  if (name.startsWith("win_rate")) return 0;
+  return /_rate_by_/.test(name) ? 2 : 1;
 }
 
 /** @param {Stage} stage */
@@ -55,59 +71,43 @@ function seatChanges(stage) {
   );
 }
 
-/**
- * @param {Stage} stage
- * @param {View["goals"][number]} judged
- */
-function goalLine(stage, { goal, verdict, reading }) {
-  const measured = html("span", { class: "measured" }, `${reading.value} `, html("small", {}, reading.interval));
-  // A goal that compares two figures measures neither.
-  const figure = stage.run.figures.find(
-    ({ name, reading: own }) => goal.startsWith(name) && own.estimate.value === reading.estimate.value,
-  );
-  return html(
-    "li",
-    {},
-    html("span", { class: `verdict ${verdict}` }, verdict),
-    html("code", {}, goal),
-    measured,
-    figure && difference(stage, figure.name),
-  );
-}
-
 /** @param {Stage} stage */
 function figureRows(stage) {
   const headings = ["figure", "value", ...(stage.changes ? ["difference"] : []), "meaning"];
-  const line = (/** @type {Figure} */ { name, meaning, reading }) =>
+  const rows = stage.run.figures.map(({ name, meaning, reading }) =>
     html(
       "tr",
-      { "data-figure": name },
+      { key: name, "data-figure": name },
       html("td", {}, name),
       html("td", { class: "value" }, `${reading.value} `, html("small", {}, reading.interval)),
       stage.changes && html("td", { class: "value" }, difference(stage, name)),
       html("td", {}, prose(meaning)),
-    );
-  return [html("tr", {}, ...headings.map((heading) => html("th", {}, heading))), stage.run.figures.map(line)];
+    ),
+  );
+  return [html("tr", {}, ...headings.map((heading) => html("th", {}, heading))), rows];
 }
 
-/**
- * Every change in one place, also those that have no control, such as one seat's parameter.
- * @param {import("../core/screen.js").Screen} screen
- */
-function changeList(screen) {
-  const [chips, sentences] = [html("ul", { class: "chips" }), html("ul", { class: "remarks" })];
-  const element = html("div", { class: "panel" }, html("h2", {}, "What you have changed"), chips, sentences);
-  const chip = (/** @type {[string, string]} */ [key, value]) =>
+/** Every change in one place, also those that have no control, such as one seat's parameter. */
+export function changeList() {
+  const chips = Object.entries(store.settings.set).map(([key, value]) =>
     html(
       "li",
-      {},
+      { key },
       html("code", { title: value }, `${key} = ${value}`),
-      signButton("×", `Take back ${key}`, () => work.set(key, null)),
-    );
-  screen.follow(["change", "checked"], () => {
-    element.hidden = !Object.keys(work.settings.set).length;
-    fill(chips, Object.entries(work.settings.set).map(chip));
-    fill(sentences, ...(work.outline?.changes ?? []).map((text) => html("li", {}, prose(text))));
-  });
-  return element;
+      signButton(
+        "×",
+        `Take back ${key}`,
+        singleClick(() => setValue(key, null)),
+      ),
+    ),
+  );
+  if (chips.length === 0) return null;
+  const sentences = (lastOutline()?.changes ?? []).map((text) => html("li", {}, prose(text)));
+  return html(
+    "div",
+    { class: "panel" },
+    html("h2", {}, "What you have changed"),
+    html("ul", { class: "chips" }, chips),
+    html("ul", { class: "remarks", "data-state": outline.state }, sentences),
+  );
 }

@@ -1,83 +1,98 @@
 // What the designer wants of the game, and the tables that it must hold at.
 
-import { fill, html } from "../core/dom.js";
-import { problemSlot } from "../core/problems.js";
-import { work } from "../core/work.js";
-import { button, fold, hint, menu, offer, panel, row, signButton, textField } from "../parts/controls.js";
+import { html } from "../core/dom.js";
+import { game } from "../core/game.js";
+import { change, lastOutline, store } from "../core/work.js";
+import { button, draftField, fold, form, hint, menu, panel, row } from "../parts/controls.js";
+import { signButton, singleClick, textField } from "../parts/controls.js";
+import { problemOf } from "../parts/problems.js";
+import { withAcross } from "../settings/seating.js";
+import { typedGoal, typedTables } from "../settings/typed.js";
 
-/** @typedef {import("../core/screen.js").Screen} Screen */
+const USUAL_TABLES = "players=3..5";
+/** @type {[string, string][]} */
+const RELATIONS = [
+  ["<", "below"],
+  [">", "above"],
+  ["in", "within"],
+];
 
-/** @param {Screen} screen */
-export function goalControls(screen) {
-  const metric = menu([], "", undefined, { "aria-label": "Figure of the new goal" });
-  const relation = menu(
-    [
-      ["<", "below"],
-      [">", "above"],
-      ["in", "within"],
-    ],
-    "<",
-    (chosen) => (bound.placeholder = chosen === "in" ? "10..15" : "5% or 12"),
-    { "aria-label": "Relation of the new goal" },
-  );
-  const bound = textField(undefined, {
-    "aria-label": "Value of the new goal",
-    placeholder: "5% or 12",
-    required: true,
-  });
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    work.change({ goals: [...work.settings.goals, `${metric.value} ${relation.value} ${bound.value.trim()}`] }, "goal");
-    bound.value = "";
-  };
-  const form = html("form", { class: "new-goal", onsubmit }, metric, relation, bound, html("button", {}, "Add goal"));
-  screen.follow(["checked"], () =>
-    offer(metric, [...new Set([work.outline?.headlines ?? [], work.outline?.metrics ?? []].flat())]),
-  );
-  return panel("Goals", textList(screen, "goals", "Goal"), problemSlot("goal"), form, acrossControls(screen));
+const newGoal = { metric: "", relation: "<", bound: "" };
+/** The fold of the other tables opens when there are any, and does not close under the hand when the last one goes. */
+let hasHadTables = false;
+
+export function goalControls() {
+  const list = textList("Goal", () => store.settings.goals, setGoals, typedGoal);
+  return panel("Goals", list, problemOf("goal"), newGoalForm(), acrossControls());
 }
 
-/** @param {Screen} screen */
-function acrossControls(screen) {
-  const add = (/** @type {string} */ tables) => work.change({ across: [...work.settings.across, tables] }, "across");
-  const other = textField(
-    (tables) => {
-      other.value = "";
-      if (tables) add(tables);
-    },
-    { "aria-label": "Other tables", placeholder: "or type KEY=VALUES" },
+/** @param {string[]} goals */
+function setGoals(goals) {
+  change({ goals: [...new Set(goals)] }, { control: "goal" });
+}
+
+/** @param {string[]} across */
+function setAcross(across) {
+  store.change(withAcross(game, store.settings, across), { control: "across" });
+}
+
+function newGoalForm() {
+  const { headlines = ["rounds"], metrics = [] } = lastOutline() ?? {};
+  const names = [...new Set([...headlines, ...metrics])];
+  const metric = names.includes(newGoal.metric) ? newGoal.metric : names[0];
+  const add = () => {
+    setGoals([...store.settings.goals, typedGoal(`${metric} ${newGoal.relation} ${newGoal.bound.trim()}`)]);
+    newGoal.bound = "";
+  };
+  return form(
+    add,
+    { class: "new-goal" },
+    menu(names, metric, (name) => (newGoal.metric = name), { "aria-label": "Figure of the new goal" }),
+    menu(RELATIONS, newGoal.relation, (sign) => (newGoal.relation = sign), {
+      "aria-label": "Relation of the new goal",
+    }),
+    draftField(newGoal.bound, (text) => (newGoal.bound = text), {
+      "aria-label": "Value of the new goal",
+      placeholder: newGoal.relation === "in" ? "10 to 15" : "5% or 12",
+      required: true,
+    }),
+    html("button", {}, "Add goal"),
   );
-  const element = fold(
+}
+
+function acrossControls() {
+  const add = (/** @type {string} */ text) => text && setAcross([...store.settings.across, typedTables(text)]);
+  hasHadTables ||= store.settings.across.length > 0;
+  return fold(
     "They must hold at other tables too",
-    hint("The smallest change, and the check across tables, then play every combination."),
-    textList(screen, "across", "Tables"),
-    problemSlot("across"),
+    { open: hasHadTables },
+    hint("A goal is then met only if it is met at every combination."),
+    textList("Tables", () => store.settings.across, setAcross, typedTables),
+    problemOf("across"),
     row(
-      button("3 to 5 players", () => add("players=3..5")),
-      other,
+      button("3 to 5 players", () => add(USUAL_TABLES), {
+        "aria-pressed": String(store.settings.across.includes(USUAL_TABLES)),
+      }),
+      textField("", add, { "aria-label": "Other tables", placeholder: "or type KEY=VALUES" }),
     ),
   );
-  screen.follow(["change"], () => (element.open ||= work.settings.across.length > 0));
-  return element;
 }
 
 /**
- * @param {Screen} screen
- * @param {"goals" | "across"} field
  * @param {string} noun
+ * @param {() => string[]} texts
+ * @param {(texts: string[]) => void} setTexts
+ * @param {(typed: string) => string} read
  */
-function textList(screen, field, noun) {
-  const list = html("div", { class: "texts" });
-  const change = (/** @type {string[]} */ texts) => work.change({ [field]: texts.filter(Boolean) });
-  const line = (/** @type {string} */ value, /** @type {number} */ index) =>
-    row(
-      textField((text) => change(work.settings[field].with(index, text)), {
-        value,
-        "aria-label": `${noun} ${index + 1}`,
-      }),
-      signButton("×", `Remove ${value}`, () => change(work.settings[field].toSpliced(index, 1))),
+function textList(noun, texts, setTexts, read) {
+  const rows = texts().map((text, index) => {
+    const edit = (/** @type {string} */ typed) => setTexts(texts().toSpliced(index, 1, read(typed)).filter(Boolean));
+    // The click may itself have ended an edit, of this text or of one above it.
+    const remove = () => setTexts(texts().toSpliced(texts().includes(text) ? texts().indexOf(text) : index, 1));
+    return row(
+      textField(text, edit, { "aria-label": `${noun} ${index + 1}` }),
+      signButton("×", `Remove ${text}`, singleClick(remove)),
     );
-  // Later, since replacing a field while it reports its change would make it report again.
-  screen.follow(["change"], () => queueMicrotask(() => fill(list, work.settings[field].map(line))));
-  return list;
+  });
+  return html("div", { class: "texts" }, rows);
 }

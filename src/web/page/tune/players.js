@@ -1,84 +1,79 @@
 // Who plays, with which habits, and how many games.
 
-import { fill, html } from "../core/dom.js";
+import { html } from "../core/dom.js";
 import { game } from "../core/game.js";
-import { problemSlot } from "../core/problems.js";
-import { ownStrategies, work } from "../core/work.js";
-import { button, fold, hint, labelled, menu, offer, panel, row, showText } from "../parts/controls.js";
-import { signButton, textField, toggle } from "../parts/controls.js";
-import { keyOfParam, ruleControl } from "../parts/rule-control.js";
+import { change, lastOutline, players, store } from "../core/work.js";
+import { button, fold, hint, labelled, menu, panel, row } from "../parts/controls.js";
+import { signButton, singleClick, textField, toggle } from "../parts/controls.js";
+import { problemOf } from "../parts/problems.js";
+import { ruleControl } from "../parts/rule-control.js";
 import { seatMark } from "../parts/seats.js";
+import { ownStrategies } from "../settings/files.js";
+import { withPlayers, withoutSeat } from "../settings/seating.js";
+import { keyOfParam } from "../settings/sliders.js";
+import { typedCount } from "../settings/typed.js";
 
-/** @typedef {import("../core/screen.js").Screen} Screen */
+/** @param {string[]} table */
+function seat(table) {
+  store.change(withPlayers(game, store.settings, table), { control: "players" });
+}
+
+export function playerControls() {
+  const bundled = game.strategies.map(({ name }) => name);
+  const names = [...new Set([...bundled, ...ownStrategies(store.settings), ...players()])];
+  const seated = game.strategies.filter(({ name }) => players().includes(name));
+  const add = button("Add a seat", () => seat([...players(), ...players().slice(-1)]), {
+    disabled: players().length >= game.most_players,
+  });
+  const seatEveryone = (/** @type {string} */ name) => seat(players().map(() => name));
+  const rotation = toggle(Boolean(store.settings.rotate), (rotate) => change({ rotate }));
+  return panel(
+    "Players",
+    html(
+      "div",
+      { class: "seats" },
+      players().map((player, index) => seatRow(names, player, index)),
+    ),
+    row(add, menu([["", "Everyone plays…"], ...names], "", seatEveryone, { "aria-label": "Everyone plays" })),
+    problemOf("players"),
+    seated.map((strategy) => hint(html("b", {}, strategy.name), ` ${strategy.about}`)),
+    labelled("Play each deal with everyone in every seat", rotation),
+    paramControls(),
+  );
+}
 
 /**
- * @param {string[]} players
- * @param {number} [removed]
+ * @param {string[]} names
+ * @param {string} player
+ * @param {number} index
  */
-function seat(players, removed) {
-  work.change(work.seating(players, removed), "players");
+function seatRow(names, player, index) {
+  const remove = () => store.change(withoutSeat(game, store.settings, index), { control: "players" });
+  return row(
+    seatMark(index),
+    menu(names, player, (name) => seat(players().with(index, name)), { "aria-label": `Seat ${index + 1}` }),
+    players().length > 1 && signButton("×", `Remove seat ${index + 1}`, singleClick(remove)),
+  );
 }
 
-/** @param {Screen} screen */
-export function playerControls(screen) {
-  const [seats, about] = [html("div", { class: "seats" }), html("div")];
-  const add = button("Add a seat", () => seat([...work.players, ...work.players.slice(-1)]));
-  const everyone = menu([], "", (name) => seat(work.players.map(() => name)), { "aria-label": "Everyone plays" });
-  const rotate = toggle((rotate) => work.change({ rotate }));
-
-  screen.follow(["change"], () => {
-    const { players } = work;
-    const names = [...new Set([...game.strategies.map(({ name }) => name), ...ownStrategies(), ...players])];
-    const seatRow = (/** @type {string} */ player, /** @type {number} */ index) =>
-      row(
-        seatMark(index),
-        menu(names, player, (name) => seat(players.with(index, name)), { "aria-label": `Seat ${index + 1}` }),
-        players.length > 1 &&
-          signButton("×", `Remove seat ${index + 1}`, () => seat(players.toSpliced(index, 1), index)),
-      );
-    fill(seats, players.map(seatRow));
-    const seated = game.strategies.filter(({ name }) => players.includes(name));
-    fill(about, ...seated.map((strategy) => hint(html("b", {}, strategy.name), ` ${strategy.about}`)));
-    offer(everyone, [["", "Everyone plays…"], ...names], "");
-    [add.disabled, rotate.checked] = [players.length >= game.most_players, Boolean(work.settings.rotate)];
-  });
-  const rotation = labelled("Play each deal with everyone in every seat", rotate);
-  return panel("Players", seats, row(add, everyone), problemSlot("players"), about, rotation, paramControls(screen));
+function paramControls() {
+  const controls = (lastOutline()?.params ?? []).map((param) => ruleControl(keyOfParam(param), "tune"));
+  return fold("Their parameters", { hidden: controls.length === 0 }, controls);
 }
 
-/** @param {Screen} screen */
-function paramControls(screen) {
-  const list = html("div");
-  const element = fold("Their parameters", list);
-  /** @type {ReturnType<typeof ruleControl>[]} */
-  let controls = [];
-  let shown = "";
-  screen.follow(["change", "checked"], () => {
-    const params = work.outline?.params ?? [];
-    if (JSON.stringify(params) !== shown) {
-      [shown, controls] = [JSON.stringify(params), params.map(keyOfParam).map(ruleControl)];
-      fill(list, ...controls.map(({ element }) => element));
-    }
-    element.hidden = !params.length;
-    for (const { update } of controls) update();
-  });
-  return element;
-}
-
-/** @param {Screen} screen */
-export function gameControls(screen) {
-  const games = textField((games) => work.change({ games }, "games"));
-  const seed = textField((seed) => work.change({ seed }, "seed"), { placeholder: "1" });
-  screen.follow(["change", "checked"], () => {
-    showText(games, work.settings.games);
-    showText(seed, work.settings.seed);
-    games.placeholder = work.outline?.games.toLocaleString("en") ?? "";
-  });
+export function gameControls() {
+  const { games, seed } = store.settings;
+  const setGames = (/** @type {string} */ text) => change({ games: typedCount(text) }, { control: "games" });
+  const setSeed = (/** @type {string} */ text) => change({ seed: typedCount(text) }, { control: "seed" });
+  const placeholder = lastOutline()?.games.toLocaleString("en");
   return panel(
     "Games",
-    row(labelled("Games to play", games), labelled("Seed", seed)),
-    problemSlot("games"),
-    problemSlot("seed"),
+    row(
+      labelled("Games to play", textField(games, setGames, { placeholder })),
+      labelled("Seed", textField(seed, setSeed, { placeholder: "1" })),
+    ),
+    problemOf("games"),
+    problemOf("seed"),
     hint("Such as 250k or 5M. The same seed deals the same games."),
   );
 }

@@ -2,9 +2,11 @@
 
 import { html } from "../core/dom.js";
 import { game, keyNamed } from "../core/game.js";
-import { work } from "../core/work.js";
-import { fold, hint, panel } from "../parts/controls.js";
+import { store } from "../core/work.js";
+import { draftField, fold, hint, panel } from "../parts/controls.js";
+import { gamePage } from "../parts/game-page.js";
 import { ruleControl } from "../parts/rule-control.js";
+import { isFound } from "./search.js";
 
 const GROUPS = {
   rule: "More rules",
@@ -13,46 +15,36 @@ const GROUPS = {
   house: "House rules",
 };
 
-/** @param {import("../core/screen.js").Screen} screen */
-export function ruleControls(screen) {
-  const control = (/** @type {Key} */ key) => ({ key, ...ruleControl(key) });
-  const mostUsed = game.most_used.map(keyNamed).map(control);
-  const groups = Object.entries(GROUPS).flatMap(([origin, heading]) => {
-    const controls = game.keys
-      .filter((key) => key.origin === origin && !game.most_used.includes(key.name))
-      .map(control);
-    const badge = html("span", { class: "badge" });
-    const element = fold([heading, badge], ...controls.map(({ element }) => element));
-    return controls.length ? [{ controls, badge, element }] : [];
-  });
-  const all = [...mostUsed, ...groups.flatMap(({ controls }) => controls)];
+let query = "";
+let found = game.keys;
 
-  const nothing = hint("No rule has those words.");
-  nothing.hidden = true;
-  const find = () => {
-    const words = search.value.toLowerCase().split(" ").filter(Boolean);
-    for (const { key, element } of all) {
-      element.hidden = !words.every((word) => `${key.name} ${key.meaning}`.toLowerCase().includes(word));
-    }
-    for (const { controls, element } of groups) {
-      element.hidden = controls.every((control) => control.element.hidden);
-      element.open = words.length > 0;
-    }
-    nothing.hidden = all.some(({ element }) => !element.hidden);
-  };
-  const search = html("input", {
-    type: "search",
-    "aria-label": "Find a rule",
-    placeholder: "Find a rule",
-    oninput: find,
-  });
+/** @param {string} text */
+function search(text) {
+  query = text;
+  found = game.keys.filter((key) => isFound(key, query, gamePage.searchWords));
+}
 
-  screen.follow(["change", "checked"], () => {
-    for (const { update } of all) update();
-    for (const { controls, badge } of groups) {
-      const changed = controls.filter(({ key }) => Object.hasOwn(work.settings.set, key.name)).length;
-      badge.textContent = changed ? `${changed} changed` : "";
-    }
-  });
-  return panel("Rules", search, nothing, ...[...mostUsed, ...groups].map(({ element }) => element));
+export function ruleControls() {
+  const mostUsed = game.most_used.map(keyNamed).filter((key) => found.includes(key));
+  return panel(
+    "Rules",
+    draftField(query, search, { type: "search", "aria-label": "Find a rule", placeholder: "Find a rule" }),
+    found.length === 0 && hint("No rule has those words."),
+    mostUsed.map((key) => ruleControl(key, "tune")),
+    Object.entries(GROUPS).map(([origin, heading]) => group(origin, heading)),
+  );
+}
+
+/**
+ * @param {string} origin
+ * @param {string} heading
+ */
+function group(origin, heading) {
+  const keys = found.filter((key) => key.origin === origin && !game.most_used.includes(key.name));
+  if (keys.length === 0) return null;
+  const changed = keys.filter(({ name }) => Object.hasOwn(store.settings.set, name)).length;
+  const badge = html("span", { class: "badge" }, changed > 0 && `${changed} changed`);
+  const controls = keys.map((key) => ruleControl(key, "tune"));
+  // Each new search opens it again, even if the user closed it during the last one.
+  return fold([heading, badge], { open: query.trim() || false }, controls);
 }

@@ -1,27 +1,31 @@
-// The game in progress on the Play screen, as the browser keeps it.
+// The game in progress on the Play screen, as the browser keeps it. Every tab shows this one game, so none can overwrite it.
 
 import { game } from "../core/game.js";
 import { answerTo } from "../core/server.js";
-import { keep, recall } from "../core/storage.js";
-import { gamePage } from "./game-page.js";
+import { Kept } from "../core/storage.js";
+import { gamePage } from "../parts/game-page.js";
 
-/** @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
+/** @typedef {import("./match.js").Match} Match */
 
 /** A match that was saved without a format has format 1. */
 const FORMAT = 2;
 
-/** @param {Match} match */
-export function saveMatch(match) {
-  keep(`${game.name}/match`, { ...match, format: FORMAT });
+/** @type {Kept<Match & {format?: number}>} */
+const kept = new Kept(`${game.name}/match`);
+
+if (kept.value && kept.value.format !== FORMAT) {
+  // If it cannot be replayed, it stays as it is, and the Play screen shows why.
+  await withUnaskedDecisions(kept.value).then(saveMatch, () => {});
 }
 
-/** @returns {Promise<Match | null>} */
-export async function savedMatch() {
-  /** @type {(Match & {format?: number}) | null} */
-  const saved = recall(`${game.name}/match`);
-  if (!saved || saved.format === FORMAT) return saved;
-  // If it cannot be replayed, the Play screen shows why when it tries.
-  return withUnaskedDecisions(saved).catch(() => saved);
+/** @param {Match} match */
+export function saveMatch(match) {
+  kept.value = { ...match, format: FORMAT };
+}
+
+/** @returns {Match | null} */
+export function savedMatch() {
+  return kept.value;
 }
 
 /**

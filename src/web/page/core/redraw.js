@@ -1,0 +1,33 @@
+// Decides when the page is drawn again. Whatever changes any state calls `redraw`; listeners need not.
+
+let draw = () => {};
+let isDue = false;
+let isHeld = false;
+
+/** @param {() => void} drawPage */
+export function drawWith(drawPage) {
+  draw = drawPage;
+  redraw();
+}
+
+/** Draws once, as soon as the running code has finished. */
+export function redraw() {
+  isDue = true;
+  queueMicrotask(drawIfDue);
+}
+
+/** Nothing is drawn until `release`, so a button that is being pressed stays under the pointer. */
+export function hold() {
+  isHeld = true;
+}
+
+export function release() {
+  isHeld = false;
+  drawIfDue();
+}
+
+function drawIfDue() {
+  if (isHeld || !isDue) return;
+  isDue = false;
+  draw();
+}
