@@ -55,7 +55,11 @@ def test_random_use_ends_with_the_figures_of_its_settings(bench, evenodds, game)
     page = bench.open(game, games="500")
     use_at_random(bench, seed=1, steps=250)
     bench.go("Tune")
+    # No Undo mends a pinned version that has an error.
+    if bench.button("Unpin").count():
+        bench.click("Unpin")
     while bench.shown(".live:is([data-state=finished], [data-state=stale])").get_attribute("data-state") == "stale":
+        assert bench.button("Undo").is_enabled(), bench.shown(".live .count").inner_text()
         bench.click("Undo")
     shown = bench.figure("rounds")
     bench.go("Take it away")

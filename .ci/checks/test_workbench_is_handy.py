@@ -28,7 +28,15 @@ def write_project():
     return {Path(path).name: text for path, text in files.items()}
 
 
-@pytest.mark.parametrize("way", ["folder", "files"])
+def drop_folder(page, folder):
+    """A script in the page cannot make such a drop, so the browser is asked to."""
+    tools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder.resolve())], "dragOperationsMask": 1}
+    for kind in ["dragEnter", "dragOver", "drop"]:
+        tools.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 400, "data": data})
+
+
+@pytest.mark.parametrize("way", ["chosen folder", "dropped folder", "files"])
 def test_a_scenario_opens_with_files_in_other_folders(bench, evenodds, way):
     files = write_project()
     page = bench.open("raptor")
@@ -38,12 +46,29 @@ def test_a_scenario_opens_with_files_in_other_folders(bench, evenodds, way):
         Path("mine/tables/second.toml").write_text("game = 'raptor'")
         Path("mine/coast.txt").write_text("+ +\n+ +\n")
         Path("mine/picture.png").write_bytes(bytes(range(256)))
-        bench.go("Take it away")
-        page.locator("input[webkitdirectory]").set_input_files("mine")
+        if way == "chosen folder":
+            bench.go("Take it away")
+            page.locator("input[webkitdirectory]").set_input_files("mine")
+        else:
+            drop_folder(page, Path("mine"))
         bench.click("mine/tables/first.toml")
     bench.button("Download coast.txt").wait_for()
     bench.go("Tune")
     assert_shows(bench.figure("rounds"), metrics(evenodds, "run mine/tables/first.toml")["rounds"]["value"])
+
+
+def test_a_scenario_and_its_files_may_come_one_by_one_and_it_may_be_corrected_alone(bench):
+    files = {name: text.encode() for name, text in write_project().items()}
+    page = bench.open("raptor", screen="take-away", games="")
+    for name, lacking in [("first.toml", "late.toml"), ("late.toml", "coast.txt")]:
+        bench.drop({name: files[name]})
+        expect(bench.shown(".problem")).to_contain_text(lacking)
+    bench.drop({"coast.txt": files["coast.txt"]})
+    expect(page.get_by_text("first.toml is open.")).to_be_visible()
+    bench.drop({"first.toml": files["first.toml"] + b"lives = 2\n"})
+    expect(page.get_by_text("first.toml is open, with the page's own late.toml, coast.txt.")).to_be_visible()
+    assert "lives = 2" in bench.download("scenario.toml")
+    expect(page.locator("#versions .name")).to_have_text(["As written"])
 
 
 def test_the_reports_edition_is_offered_with_its_files_and_opens(bench, evenodds):
@@ -142,6 +167,12 @@ def test_a_phone_shows_figures_beside_a_rule_and_all_of_versions(bench):
     expect(bench.field("lives slider")).to_be_in_viewport()
     bench.click("Versions")
     expect(page.locator("#versions")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
+    bench.go("Play")
+    bench.shown(".decision[data-state=open]").wait_for()
+    page.locator(".play .track").evaluate("track => scrollBy(0, track.getBoundingClientRect().bottom)")
+    expect(page.locator(".play .map")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".option").first).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("width", [768, 1024])

@@ -40,6 +40,9 @@ def test_a_goal_is_judged_at_every_table(bench, evenodds):
     expect(verdict).to_have_text("missed")
     expect(page.locator(".figures .goals")).to_contain_text("worst at players=3")
     assert_shows(page.locator(".figures .measured").inner_text(), rounds[3]["value"])
+    bench.click("Sweep")
+    expect(bench.shown(".task .document")).to_contain_text("rounds")
+    expect(bench.shown(".task .document")).not_to_contain_text(re.compile(r"meets? every goal|\bmet\b"))
 
 
 def test_a_result_is_out_of_date_exactly_while_the_settings_differ_from_its_own(bench):
@@ -150,7 +153,10 @@ def test_the_roll_that_killed_you_stays_within_reach(bench):
 def test_your_seat_is_the_one_that_you_hold(bench):
     keep_match(bench, "pig", {"seat": 4}, players=["hold20"] * 5).wait_for()
     expect(bench.field("Your seat")).to_have_value("4")
-    bench.click("New game")
+    # The game is over, which is known even before the server has replayed it.
+    bench.page.reload()
+    with bench.no_answers():
+        bench.click("New game")
     expect(bench.field("Your seat")).to_have_value("1")
     expect(bench.shown(".players b")).to_have_text(["hold20", "you"])
     assert bench.questions == []
@@ -184,10 +190,13 @@ def test_the_editor_says_what_tune_overrides_and_a_new_name_keeps_that(bench):
 
 def test_results_and_ranges_go_with_their_strategy(bench):
     bench.open("pig", screen="strategies", games="2000")
-    bench.click("Edit a copy")
-    bench.field("Ranges").fill("target=5-30")
-    bench.click("Train it")
+    with bench.no_answers():
+        bench.click("Edit a copy", "Train it")
     bench.button("Keep it as a strategy").wait_for()
+    bench.field("Ranges").fill("target=5-30")
+    bench.enter("Its name", "bold")
+    bench.click("Undo")
+    expect(bench.button("Keep it as a strategy")).to_be_visible()
     for names in [["pacer"], ["my-hold20.toml", "Delete"], ["hold20 plays", "Edit a copy"]]:
         bench.click(*names)
         expect(bench.shown(".task .document")).to_have_count(0)

@@ -78,7 +78,7 @@ def test_a_board_laid_by_hand_outlasts_a_new_deal_and_a_shorter_length(bench):
     bench.click("Deal anew each game", "Deal another")
     assert "set.board" not in bench.address()
     page.reload()
-    bench.click("Back to the board that you laid")
+    bench.click("Play on this board", "Deal another", "Back to an earlier board", "Back to an earlier board")
     assert board_of(bench) == laid
 
 
@@ -131,6 +131,8 @@ def test_a_corrected_file_takes_the_place_of_the_old_one(bench):
     for action in ["explore", "wander"]:
         bench.drop({"mine.toml": f"game = 'raptor'\n[decide]\naction = '{action}'\nroll = 'true'".encode()})
         expect(bench.field("Strategy file")).to_have_value(re.compile(action))
+    bench.drop({"mine.txt": b"notes on my strategy"})
+    expect(bench.shown(".problem")).to_contain_text("it is no strategy")
     expect(bench.shown(".choices button").filter(has_text="mine")).to_have_count(1)
 
 
@@ -165,6 +167,10 @@ def test_a_quick_drag_paints_every_square_and_each_stroke_is_one_undo(bench):
             bench.click("Undo")
             expect(things).to_have_count(left)
         expect(bench.field("Map")).to_have_value("blank.csv")
+    bench.click("Redo", "Redo")
+    bench.field("Map").select_option("map.txt")
+    bench.click("Undo")
+    expect(bench.shown(".draw .warning").filter(has_text="That changed blank.txt")).to_have_count(1)
 
 
 def test_a_list_by_seat_outlasts_a_smaller_table_and_has_a_control_for_each_seat(bench):
@@ -178,6 +184,50 @@ def test_a_list_by_seat_outlasts_a_smaller_table_and_has_a_control_for_each_seat
         bench.click("Players", "Remove seat 5", "Remove seat 1")
     expect(page.locator(".chips code")).to_have_text("opening_dice = [0, 1, 1, 1, 3]")
     bench.figure("rounds")
+
+
+def test_a_double_click_on_same_for_all_seats_sets_nothing_else_and_the_list_comes_back(bench):
+    page = bench.open("raptor")
+    bench.field("Find a rule").fill("start_points")
+    bench.enter("start_points", "0,1,2,3")
+    bench.button("Same for all seats: start_points").dblclick(delay=50)
+    expect(bench.field("start_points")).to_have_value("0")
+    bench.click("Set by seat: start_points")
+    expect(page.locator(".chips code")).to_have_text("start_points = [0, 1, 2, 3]")
+
+
+def test_another_game_ends_no_result_without_asking(bench):
+    bench.open("pig", games="500")
+    bench.click("Sweep")
+    bench.field("Game").select_option("irps")
+    expect(bench.shown(".task .document")).to_contain_text("pig sweep")
+    assert len(bench.questions) == 1
+
+
+def test_a_goal_even_with_an_error_changes_nothing_in_watch_or_play(bench):
+    bench.open("pig", screen="play")
+    open_question(bench).locator(".option").first.click()
+    bench.go("Watch")
+    bench.shown(".table[data-state=finished]").wait_for()
+    bench.click("Step forward")
+    bench.go("Tune")
+    bench.click("Goals")
+    bench.enter("Value of the new goal", "many")
+    bench.go("Watch")
+    expect(bench.shown(".table[data-state=finished] .transport")).to_contain_text("step 1 of")
+    bench.go("Play")
+    open_question(bench).wait_for()
+    expect(bench.shown(".play .warning")).to_have_count(0)
+
+
+def test_a_word_that_was_inserted_can_be_undone(bench):
+    page = bench.open("pig", screen="strategies")
+    bench.click("Edit a copy")
+    text = bench.field("Strategy file").input_value()
+    bench.click("Insert turn_total")
+    expect(bench.field("Strategy file")).not_to_have_value(text)
+    page.keyboard.press("Control+z")
+    expect(bench.field("Strategy file")).to_have_value(text)
 
 
 def test_a_strategy_gets_its_parameters_back_when_it_returns(bench):
@@ -264,6 +314,16 @@ def test_the_first_click_after_typing_counts(bench):
     bench.field("Goal 1").fill("rounds < 7")
     slow_click(bench, "Remove seat_gap < 1%")
     expect(page.locator(".figures .goals code")).to_have_text(["rounds < 7"])
+    bench.enter("Value of the new goal", "9")
+    bench.field("Goal 1").fill("")
+    slow_click(bench, "Remove rounds < 7")
+    expect(page.locator(".figures .goals code")).to_have_text(["rounds < 9"])
+
+    bench.go("Watch")
+    bench.shown(".table[data-state=finished]").wait_for()
+    bench.field("Game number").fill("7")
+    slow_click(bench, "Play from here")
+    assert json.loads(page.evaluate("localStorage['evenodds/1/pig/match']"))["game"] == "7"
 
     bench.go("Strategies")
     bench.click("Edit a copy")
@@ -316,6 +376,10 @@ def test_two_tabs_keep_one_version_each(bench):
         bench.enter("goal", str(goal))
         if goal == 45:
             bench.page.reload()
+        if goal in (42, 44):
+            for game in ["irps", "pig"]:
+                bench.field("Game").select_option(game)
+                expect(bench.page).to_have_title(re.compile(game))
     assert version_names(bench) == ["As written", "Earlier work", "Earlier work 2"]
     bench.click("Versions", "Earlier work")
     expect(bench.field("goal")).to_have_value("48")
@@ -372,5 +436,7 @@ def test_what_release_0_2_0_kept_opens_whole(bench, root, way):
     assert [name[:9] for name in version_names(bench)] == ["As writte", "two lives", "pinned at"]
     bench.click("Go back to it")
     expect(bench.field("lives")).to_have_value("3")
+    bench.click("Unpin")
+    assert version_names(bench)[2].startswith("pinned at")
     bench.go("Take it away")
     assert bench.download("island.txt") == SMALL_MAP.decode()

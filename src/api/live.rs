@@ -29,7 +29,7 @@ pub(crate) enum Stage {
         is_last: bool,
     },
     /// A run of the whole scenario, if it has goals that other tables or adapting players bear on.
-    Goals { run: Document, is_last: bool },
+    Goals(Document),
 }
 
 /// Plays a scenario in stages, each going on from the last one's tallies. So the last stage of each kind is the result
@@ -97,11 +97,7 @@ struct LiveFigures {
 
 impl LiveFigures {
     fn new(scenario: &Scenario, pinned: Option<&Scenario>) -> Result<Self> {
-        let mut own = scenario.0.own_table();
-        // A verdict at this table alone could contradict the true one.
-        if needs_whole_run(scenario) {
-            own.goals.clear();
-        }
+        let own = scenario.0.own_table();
         let pace = Pace::new(Run::planned_games(&own, &own.resolve()?.table));
         let pinned = pinned.map(|pinned| Scenario(pinned.0.own_table()).seed(own.seed).rotate(own.rotate));
         Ok(Self { scenario: Scenario(own), pinned, pace, of_run: None, of_diff: None })
@@ -132,7 +128,7 @@ struct LiveGoals {
 impl LiveGoals {
     /// `None` if the figures of its own table settle its goals.
     fn new(scenario: &Scenario) -> Result<Option<Self>> {
-        if !needs_whole_run(scenario) {
+        if scenario.0.own_table().goals.len() == scenario.0.goals.len() {
             return Ok(None);
         }
         // No stage may play more games at a table than the last one does.
@@ -159,13 +155,8 @@ impl LiveGoals {
         let now = if is_last { self.scenario.clone() } else { self.scenario.clone().games(self.pace.next)? };
         let run = go_on(Job::run(&now), &mut self.recording, cancel)?;
         self.pace.end_stage(started.elapsed());
-        Ok(Stage::Goals { run, is_last })
+        Ok(Stage::Goals(run))
     }
-}
-
-/// Whether it has goals that must be judged at other tables, or with players who adapt.
-fn needs_whole_run(Scenario(scenario): &Scenario) -> bool {
-    !scenario.goals.is_empty() && (!scenario.across.is_empty() || scenario.adapt.is_some())
 }
 
 fn go_on(job: Job, recording: &mut Option<Arc<Recording>>, cancel: &CancelToken) -> Result<Document> {

@@ -77,6 +77,10 @@ impl Scenario {
         self.0.with_across(tables).map(Self)
     }
 
+    pub(crate) fn without_other_tables(&self) -> Self {
+        Self(self.0.without_other_tables())
+    }
+
     pub(crate) fn with_adapt(&self, adapt: &str) -> Result<Self> {
         self.0.with_adapt(adapt).map(Self)
     }

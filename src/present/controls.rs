@@ -59,8 +59,6 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let overriders = keys.iter().filter_map(|key| Some((key.name, scenario.overrider(key.name)?)));
     let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
     let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
-    // The goals of a scenario with other tables, or with players who adapt, are not those of its own table.
-    let own_goals = if scenario.across.is_empty() && scenario.adapt.is_none() { &scenario.goals[..] } else { &[] };
     Ok(json!({
         "values": Json::from_iter(values),
         "overriders": Json::from_iter(overriders),
@@ -69,7 +67,7 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
         "headlines": row_schema.headlines(),
         "metrics": Json::from_iter(row_schema.metrics.iter().map(|metric| metric.name.as_str())),
         "games": games,
-        "command": CommandLine::run(&own_table, own_goals, games).to_string(),
+        "command": CommandLine::run(&own_table, &own_table.goals, games).to_string(),
         "files": Json::from_iter(scenario.to_flat_toml(SCENARIO_STEM)),
     }))
 }

@@ -76,9 +76,19 @@ impl Scenario {
         Ok(Self { adapt, ..self.clone() })
     }
 
-    /// Its own table alone, with all players held fixed.
+    /// Its own table alone. If it has others, its goals go too, since a verdict here could contradict the true one.
+    pub fn without_other_tables(&self) -> Self {
+        let goals = if self.across.is_empty() { self.goals.clone() } else { Vec::new() };
+        Self { goals, ..self.without_across() }
+    }
+
+    /// The same with all players held fixed. If any adapt, its goals go for the same reason.
     pub fn own_table(&self) -> Self {
-        self.without_across().without_adapt()
+        let mut own = self.without_other_tables();
+        if own.adapt.take().is_some() {
+            own.goals.clear();
+        }
+        own
     }
 
     /// The same with all players held fixed.

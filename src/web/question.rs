@@ -104,7 +104,7 @@ impl Question {
             Ask::Run => answer_whole(Job::run(&settings.scenario()?), reply)?,
             Ask::Explain => answer_whole(settings.scenario()?.explanation()?, reply)?,
             Ask::Sweep { vary, show } => {
-                let job = Job::sweep(&settings.scenario()?, &words(&vary));
+                let job = Job::sweep(&settings.scenario()?.without_other_tables(), &words(&vary));
                 answer_whole(words(&show).into_iter().fold(job, Job::show), reply)?;
             }
             Ask::Tune { vary, budget } => {
@@ -159,7 +159,7 @@ fn stage_json(stage: Stage, wide: bool) -> Json {
             let changes = changes.map(|changes| changes.view(Detail::Figures));
             json!({"run": run, "changes": changes, "is_last": is_last})
         }
-        Stage::Goals { run, is_last } => json!({"whole_run": run.view(Detail::Figures), "is_judged": is_last}),
+        Stage::Goals(run) => json!({"whole_run": run.view(Detail::Figures)}),
     }
 }
 

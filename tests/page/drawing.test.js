@@ -30,6 +30,19 @@ test("dealing anew keeps the length, and the laid board comes back", () => {
   assert.deepEqual([dealt.set, withBoardBack(dealt).set], [{ path_length: "3" }, laid.set]);
 });
 
+test("every board that was dealt over comes back in turn, with its cut cards", () => {
+  const laid = withBoard(settings(), CARDS);
+  const dealAnew = (now) => withoutBoard(now, "12");
+  const layAnother = (now) => withBoard(now, CARDS.toReversed());
+  const back = edited(laid, shortened, dealAnew, layAnother, dealAnew, withBoardBack, withBoardBack, lengthened);
+  assert.deepEqual(back.set, laid.set);
+});
+
+test("a map may have a bundled strategy's name", () => {
+  const once = withDropped(game, settings(), [["bold.txt", "1"]]).settings;
+  assert.deepEqual(withDropped(game, once, [["bold.txt", "2"]]).settings.files, { "bold.txt": "2" });
+});
+
 test("a stroke leaves no gap, even if it ends off the map", () => {
   assert.deepEqual(painted(resized([], 4, 3), [0, 0], [6, 3], "*"), ["*...", ".**.", "...*"]);
 });

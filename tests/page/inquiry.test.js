@@ -114,10 +114,13 @@ test("a job stops when its view goes, unless the user started it", async () => {
 
 test("a server that is busy or out of reach is asked again", async (t) => {
   const inquiry = new Inquiry();
-  fetch.mock.mockImplementationOnce(async () => new Response("busy", { status: 429 }), 0);
-  fetch.mock.mockImplementationOnce(() => Promise.reject(new TypeError("offline")), 1);
+  for (const call of [0, 1, 2, 3, 4]) {
+    fetch.mock.mockImplementationOnce(async () => new Response("busy", { status: 429 }), call);
+  }
+  fetch.mock.mockImplementationOnce(() => Promise.reject(new TypeError("offline")), 5);
   await follow(inquiry, "1");
-  for (const reason of [/busy/, /does not answer/]) {
+  // The first refusals may be due to the job that this one replaces.
+  for (const reason of [/^$/, /^$/, /^$/, /^$/, /busy/, /does not answer/]) {
     assert.match(inquiry.delay, reason);
     t.mock.timers.tick(1000);
     await arrived();

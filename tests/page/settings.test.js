@@ -4,7 +4,14 @@ import { test } from "node:test";
 import { addressOf, filesOfAddress, readAddress } from "../../src/web/page/settings/address.js";
 import { withStrategyRenamed, withoutStrategy } from "../../src/web/page/settings/files.js";
 import { packed, unpacked } from "../../src/web/page/settings/packing.js";
-import { withAcross, withPlayers, withValues, withoutSeat } from "../../src/web/page/settings/seating.js";
+import {
+  asideBySeat,
+  withAcross,
+  withPlayers,
+  withValues,
+  withWholeLists,
+  withoutSeat,
+} from "../../src/web/page/settings/seating.js";
 import { Store } from "../../src/web/page/settings/store.js";
 import { isSame, toSend } from "../../src/web/page/settings/values.js";
 import { game, settings } from "./samples.js";
@@ -82,11 +89,16 @@ test("a job's changes go into lists by seat, and usual values are left unset", (
 });
 
 test("parameters leave and return with their strategy, unless another table seats it", () => {
-  const before = settings({ players: ["bold", "plain"], set: { "bold.x": "1", "duel.pips": "true" }, adapt: "bold" });
+  const before = settings({
+    players: ["bold", "plain"],
+    set: { "bold.x": "1", "seat1.x": "2", "duel.pips": "true" },
+    adapt: "bold",
+  });
   const away = withPlayers(game, before, ["plain"]);
   assert.deepEqual([away.set, away.adapt], [{ "duel.pips": "true" }, undefined]);
-  assert.ok(isSame(withPlayers(game, away, ["bold", "plain"]), { ...before, adapt: undefined }));
+  assert.ok(isSame(withPlayers(game, away, ["bold", "plain"]), before));
   const guest = withPlayers(game, { ...before, across: ["strategy=plain,bold"] }, ["plain"]);
+  delete before.set["seat1.x"];
   assert.deepEqual([guest.set, guest.adapt], [before.set, "bold"]);
 });
 
@@ -104,7 +116,20 @@ test("a strategy is renamed wherever it is named, and nothing else is", () => {
   assert.deepEqual({ ...renamed, aside: undefined }, { ...named("$&"), aside: undefined });
 });
 
-test("a deleted strategy leaves no parameter for a later one of its name", () => {
-  const before = settings({ players: ["own.toml"], set: { "own.x": "1" }, files: { "own.toml": "" } });
-  assert.ok(isSame(withoutStrategy(game, before, "own.toml"), settings({ players: ["plain"] })));
+test("a deleted strategy is named nowhere, and leaves nothing for a later one of its name", () => {
+  const own = { players: ["own.toml"], set: { "own.x": "1" }, adapt: "own", files: { "own.toml": "" } };
+  const after = withoutStrategy(game, settings({ ...own, across: ["strategy=bold,own.toml"] }), "own.toml");
+  assert.ok(isSame(after, settings({ players: ["plain"], across: ["strategy=bold,plain"] })));
+});
+
+test("characters that are put aside follow their players too", () => {
+  const aside = { [asideBySeat("characters")]: '["random", "random", "c", "random"]' };
+  assert.deepEqual(Object.values(withoutSeat(game, settings({ aside }), 0).aside), [
+    '["random", "c", "random", "random"]',
+  ]);
+});
+
+test("an entry that is set on its own joins its list", () => {
+  const { set } = withWholeLists(game, settings({ set: { goal: "100", "characters.seat2": '"b"' } }));
+  assert.deepEqual(set, { goal: "100", characters: '["random", "b", "random", "random"]' });
 });

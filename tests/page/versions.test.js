@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 
 import { Kept, unkept } from "../../src/web/page/core/storage.js";
-import { Versions } from "../../src/web/page/settings/versions.js";
+import { Versions } from "../../src/web/page/core/versions.js";
 import { freshStorage, seededRandom, settings } from "./samples.js";
 
 beforeEach(() => freshStorage());

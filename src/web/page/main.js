@@ -58,7 +58,7 @@ function show(screen) {
 
 function draw() {
   outline.follow(store.settings, "outline");
-  lastViews.set(current, html("div", {}, current.view()));
+  lastViews.set(current, html("div", {}, currentView()));
   const { address, lacksFiles } = addressOf(current.name, store.settings);
   const problem = settingsProblem();
   showPage([
@@ -74,6 +74,16 @@ function draw() {
   showInAddress(address);
   const title = `${current.label} · ${game.name} · evenodds`;
   if (document.title !== title) document.title = title;
+}
+
+/** If a screen fails, Undo and the other screens still work, so the user can get their work out. */
+function currentView() {
+  try {
+    return current.view();
+  } catch (error) {
+    reportError(error);
+    return problemBox({ message: "This screen cannot show these settings. Undo, or go on in another screen" });
+  }
 }
 
 function header() {

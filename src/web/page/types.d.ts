@@ -14,7 +14,11 @@ interface Settings {
   /** `null` leaves it to the scenario file that `game` names. */
   rotate: boolean | null;
   files: Record<string, string>;
-  /** What a change took away, to be brought back when its cause goes. The server never sees it. */
+  /**
+   * What a change took away, to be brought back when its cause goes. The server never sees it. settings/seating.js keeps
+   * parameters and `adapt` here, and a game's page its boards or cut squares, each under names of its own. Under a key's
+   * own name is its earlier value, which is forgotten once that key is set.
+   */
   aside?: Record<string, string>;
 }
 
@@ -167,7 +171,6 @@ interface Stage {
   is_last: boolean;
   /** At every table, and with the players who adapt. If the goals need it, `run` does not judge them. */
   whole_run?: View;
-  is_judged?: boolean;
 }
 
 /** What all players can see. `board` is the game's own. */

@@ -6,8 +6,8 @@ import { players, store } from "../../../web/page/core/work.js";
 import { labelled, menu, panel, row, toggle } from "../../../web/page/parts/controls.js";
 import { problemOf } from "../../../web/page/parts/problems.js";
 import { seatMark } from "../../../web/page/parts/seats.js";
-import { withEntry } from "../../../web/page/settings/seating.js";
-import { entriesOf, withAside, withValue } from "../../../web/page/settings/values.js";
+import { asideBySeat, entriesBySeat, withEntry } from "../../../web/page/settings/seating.js";
+import { entriesOf, listOf, withAside, withValue } from "../../../web/page/settings/values.js";
 import { DRAWN, piecesOf } from "./layout.js";
 import { SUITS, pyramids } from "./pieces.js";
 
@@ -44,18 +44,15 @@ function seatRow(seat, dealt) {
       return menu(COLOURS, colour, choose, { "aria-label": `Seat ${seat + 1}, piece of size ${size}` });
     });
   const setDrawn = (/** @type {boolean} */ isDrawn) => {
-    give(seat, isDrawn ? DRAWN : (store.settings.aside?.[asideName(seat)] ?? dealt));
+    give(seat, isDrawn ? DRAWN : (piecesOf(earlierCharacters()[seat]) ?? dealt));
   };
   const box = labelled(`Draw seat ${seat + 1}'s anew each game`, toggle(!fixedCharacter(seat), setDrawn));
   return row(seatMark(seat), pyramids(character()), menus, box);
 }
 
-/**
- * A character is put aside under this name while its seat draws.
- * @param {number} seat
- */
-function asideName(seat) {
-  return `character ${seat + 1}`;
+/** By seat: the character that it had before it was set to draw. */
+function earlierCharacters() {
+  return entriesBySeat(KEY, store.settings.aside?.[asideBySeat(KEY.name)], players().length);
 }
 
 /**
@@ -63,7 +60,9 @@ function asideName(seat) {
  * @param {string} character
  */
 function give(seat, character) {
-  const remembering = withAside(store.settings, asideName(seat), character === DRAWN ? fixedCharacter(seat) : null);
+  const earlier = earlierCharacters().with(seat, (character === DRAWN && fixedCharacter(seat)) || DRAWN);
+  const hasEarlier = earlier.some((entry) => entry !== DRAWN);
+  const remembering = withAside(store.settings, asideBySeat(KEY.name), hasEarlier ? listOf(earlier) : null);
   const next = withEntry(game, remembering, KEY, seat, character);
   const areAllDrawn = entriesOf(next.set[KEY.name])?.every((entry) => entry === DRAWN);
   store.change(areAllDrawn ? withValue(next, KEY.name, null) : next, { control: `set ${KEY.name}` });

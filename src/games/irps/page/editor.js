@@ -11,7 +11,7 @@ import { problemOf, troubleOf } from "../../../web/page/parts/problems.js";
 import { seatChoices } from "../../../web/page/parts/seats.js";
 import { bestAttempt, laneTurns } from "./best-play.js";
 import { characterEditor } from "./characters.js";
-import { DECK, boardAside, cardsOf, isAce, lengthened, shortened, swapped } from "./layout.js";
+import { DECK, cardsOf, earlierBoards, isAce, lengthened, shortened, swapped } from "./layout.js";
 import { withBoard, withBoardBack, withoutBoard } from "./layout.js";
 import { RANKS, cardName, cardTable, suitOf } from "./pieces.js";
 
@@ -53,12 +53,16 @@ export function boardEditor() {
     troubleOf(solution),
     cards && [hint(LEGEND), deck(cards)],
   );
-  const figures = liveRun(run, (stage) => [
+  const characters = dealtBoard() && characterEditor(dealtBoard()?.characters ?? []);
+  return html("div", { class: "table" }, html("div", {}, board, characters), html("div", {}, figures()));
+}
+
+function figures() {
+  const content = (/** @type {Stage} */ stage) => [
     tiles(stage, ["rounds", "seat_gap"]),
     html("div", { class: "charts" }, stage.run.charts.slice(0, 2).map(smallChart)),
-  ]);
-  const characters = dealtBoard() && characterEditor(dealtBoard()?.characters ?? []);
-  return html("div", { class: "table" }, html("div", {}, board, characters), html("div", {}, figures));
+  ];
+  return liveRun(run, content, { toPlay: (settings) => ({ ...settings, goals: [] }) });
 }
 
 function dealtBoard() {
@@ -106,8 +110,8 @@ function boardNote() {
   const note = isFixed()
     ? "Every game is played on this board. "
     : `Each game deals its own board. This is game ${game}'s. `;
-  const back = button("Back to the board that you laid", () => editBoard(withBoardBack), { class: "link" });
-  return hint(note, boardAside(store.settings) !== undefined && back);
+  const back = button("Back to an earlier board", () => editBoard(withBoardBack), { class: "link" });
+  return hint(note, earlierBoards(store.settings).length > 0 && back);
 }
 
 /** @param {string} card */

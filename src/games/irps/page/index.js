@@ -77,7 +77,7 @@ export const page = {
   searchWords: {
     path_length: "board short long",
     max_rounds: "length",
-    finish: "seat order fair",
+    finish: "seat first player turn order fair",
     auto_advance: "stuck stall",
     retry_dice: "stuck stall",
     leaps: "jump",

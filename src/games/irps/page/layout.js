@@ -9,8 +9,9 @@ export const DECK = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => ran
 export const DRAWN = "random";
 
 const LANES = 4;
-/** What is put aside: a board that is no longer played, and the cards that were cut from a board, by lane. */
-const LAID = "laid board";
+/** The boards that are no longer played are put aside under this name, a line each, the latest last. */
+const EARLIER = "earlier boards";
+/** The cards that Shorter took are put aside under this name, by lane, the latest first. */
 const CUT = "cut cards";
 
 /** @param {string} card */
@@ -51,24 +52,32 @@ export function withoutBoard(settings, usualLength) {
   if (board === undefined) return settings;
   const length = String((cardsOf(board)?.[0].length ?? Number(usualLength) + 1) - 1);
   const dealt = withValue(withValue(settings, "board", null), "path_length", length === usualLength ? null : length);
-  return withAside(withAside(dealt, CUT, null), LAID, board);
+  return withEarlierBoards(dealt, [...earlierBoards(settings), board]);
+}
+
+/** @param {Settings} settings */
+export function earlierBoards(settings) {
+  return settings.aside?.[EARLIER]?.split("\n") ?? [];
 }
 
 /**
- * The board that was put aside, if there is one.
  * @param {Settings} settings
+ * @param {string[]} boards
  */
-export function boardAside(settings) {
-  return settings.aside?.[LAID];
+function withEarlierBoards(settings, boards) {
+  return withAside(settings, EARLIER, [...new Set(boards)].join("\n") || null);
 }
 
 /**
- * A board that is in play now takes its place among what is put aside.
+ * Brings back the latest of the earlier boards. One that is in play goes behind the others, so each comes up in turn.
  * @param {Settings} settings
  */
 export function withBoardBack(settings) {
-  const back = withValue(withValue(settings, "path_length", null), "board", boardAside(settings) ?? null);
-  return withAside(withAside(back, CUT, null), LAID, settings.set.board ?? null);
+  const boards = earlierBoards(settings);
+  const latest = boards.pop() ?? null;
+  if (settings.set.board) boards.unshift(settings.set.board);
+  const back = withValue(withValue(settings, "path_length", null), "board", latest);
+  return withEarlierBoards(back, boards);
 }
 
 /**

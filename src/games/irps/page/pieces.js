@@ -61,7 +61,11 @@ export function cardTable({ cards, difficulties }, decorate, ...above) {
   const [width, height] = cornerOf(cards.length, cards[0].length);
   return svg(
     "svg",
-    { class: "card-table", viewBox: `0 0 ${width} ${height}`, style: `max-width: ${1.3 * width}px` },
+    {
+      class: "card-table",
+      viewBox: `0 0 ${width} ${height}`,
+      style: `min-width: ${0.7 * width}px; max-width: ${1.3 * width}px`,
+    },
     cards[0].map((_, position) =>
       svg("text", { class: "ruler", x: cornerOf(0, position)[0] + CARD.width / 2, y: 13 }, String(position + 1)),
     ),

@@ -59,7 +59,9 @@ function isOnMap(rows, [column, row]) {
  * @param {string[]} rows
  */
 function symbolForCursor(rows) {
-  return rows[cursor[1]][cursor[0]] === brush ? SCENERY : brush || rows[cursor[1]][cursor[0]];
+  const here = rows[cursor[1]][cursor[0]];
+  if (brush === NO_BRUSH) return here;
+  return here === brush ? SCENERY : brush;
 }
 
 /**

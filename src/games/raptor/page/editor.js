@@ -33,6 +33,8 @@ const intake = new FileIntake(addDropped);
 let chosen = "";
 /** Its place in the list, which stays if an undo takes its name away. */
 let place = 0;
+/** The files as they were last drawn. */
+let lastFiles = store.settings.files;
 /** A remark on the last thing that the user did. It is shown while the settings are these. */
 let remark = { text: "", settings: store.settings };
 
@@ -42,6 +44,7 @@ export const mapEditor = {
     const names = mapNames(store.settings);
     if (!names.includes(chosen)) chosen = names[Math.min(place, names.length - 1)] ?? "";
     place = Math.max(0, names.indexOf(chosen));
+    noteUnseenChange(names);
     readings.follow(onlyMaps(names, store.settings.files), READ);
     for (const [name, read] of Object.entries(readings.answer ?? {})) noteReading(store.settings.files[name], read);
 
@@ -64,6 +67,18 @@ export const mapEditor = {
  */
 function onlyMaps(names, files) {
   return { ...asWritten(game.name), set: { [KEY]: asTyped(names) }, files };
+}
+
+/**
+ * Undo may change a map that is not on show. The view stays where it is, and says so.
+ * @param {string[]} names
+ */
+function noteUnseenChange(names) {
+  const { files } = store.settings;
+  const changed = names.filter((name) => name in lastFiles && lastFiles[name] !== files[name]);
+  lastFiles = files;
+  const isUnseen = changed.length > 0 && !changed.includes(chosen);
+  if (isUnseen && remark.settings !== store.settings) say(`That changed ${changed.join(", ")}, which is not on show.`);
 }
 
 /** @param {string} text */

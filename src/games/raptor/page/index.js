@@ -119,6 +119,9 @@ export const page = {
     sight: "fog vision",
     "map.known": "fog hidden",
     squares: "length",
+    "map.width": "size",
+    "map.height": "size",
+    start_points: "first player turn order fair",
   },
 
   unaskedInFormat1: ["scout"],

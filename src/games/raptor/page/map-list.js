@@ -24,7 +24,7 @@ export function noteReading(text, { reading }) {
  * @param {string | undefined} text
  */
 export function rowsOfMap(text) {
-  return text === undefined ? null : (readRows.get(text) ?? plainRows(text));
+  return typeof text !== "string" ? null : (readRows.get(text) ?? plainRows(text));
 }
 
 /**
@@ -60,8 +60,7 @@ export function withMapAdded(settings, name, text) {
 }
 
 /**
- * A dropped file takes the place of the map of its name, or of the name that painting would have given it. Any other is
- * added.
+ * A dropped file takes the place of the map of its name, whatever its extension. Any other is added.
  * @param {Game} game
  * @param {Settings} settings
  * @param {[name: string, text: string][]} maps
@@ -73,7 +72,8 @@ export function withDropped(game, settings, maps) {
   const replaced = [];
   for (const [fileName, text] of maps) {
     const earlier = mapNames(next).filter((name) => !names.includes(name));
-    const old = [fileName, `${stemOf(fileName)}.txt`].find((name) => earlier.includes(name));
+    const alike = earlier.filter((name) => stemOf(name) === stemOf(fileName));
+    const old = alike.includes(fileName) ? fileName : alike.at(0);
     // A file of that name that nothing plays, left by another version, is no reason for a number.
     const taken = without(namedFiles(next), old ?? "");
     const name = freeName(game, taken, stemOf(fileName), fileName.slice(stemOf(fileName).length + 1) || "txt");

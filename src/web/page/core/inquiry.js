@@ -9,6 +9,13 @@ const GRACE_MS = 120;
 
 /** The inquiries that the last drawing followed. @type {Set<Inquiry<unknown>>} */
 let followed = new Set();
+/** Those that the user has started. @type {Set<Inquiry<unknown>>} */
+const started = new Set();
+
+/** Whether a job that the user started is running, or has a result. */
+export function hasStartedJobs() {
+  return [...started].some(({ held, state }) => held || state === "waiting");
+}
 
 /**
  * Draws the page, and then stops each job that the last drawing followed and this one does not.
@@ -89,6 +96,7 @@ export class Inquiry {
    * @param {Ask} ask
    */
   start(settings, ask) {
+    started.add(this);
     this.stop();
     this.#want({ settings: toSend(settings), ask });
   }

@@ -1,7 +1,7 @@
 // Makes the page match a description of it, and touches only what differs. So a control keeps its focus, its open menu
 // and what is being typed into it.
 
-import { hold, redraw, release } from "./redraw.js";
+import { freeze, redraw, thaw } from "./redraw.js";
 
 /** @typedef {Map<string, {node: ChildNode, description: Description | string}>} Shown */
 
@@ -16,13 +16,19 @@ let typedInto = null;
 
 /** Call it once, before the first `showPage`. */
 export function watchHands() {
-  const notePress = (/** @type {MouseEvent} */ { button, target }) => {
-    if (button === 0 && target instanceof Element && target.closest(CLICKABLE)) hold();
+  /** @type {EventTarget | null} */
+  let lastPressed = null;
+  const notePress = (/** @type {MouseEvent} */ event) => {
+    const { button, target } = event;
+    // The first click of a double click may have moved a slider under the pointer.
+    if (event.detail > 1 && target !== lastPressed) event.preventDefault();
+    lastPressed = target;
+    if (button === 0 && target instanceof Element && target.closest(CLICKABLE)) freeze();
   };
   addEventListener("mousedown", notePress, true);
-  addEventListener("click", release);
+  addEventListener("click", thaw);
   // A press that ends elsewhere gives no click.
-  for (const event of ["mouseup", "dragend", "contextmenu", "blur"]) addEventListener(event, () => setTimeout(release));
+  for (const event of ["mouseup", "dragend", "contextmenu", "blur"]) addEventListener(event, () => setTimeout(thaw));
 
   const noteTyping = (/** @type {Event} */ { target }) => {
     if (target instanceof HTMLInputElement && ["text", "search"].includes(target.type)) typedInto = target;

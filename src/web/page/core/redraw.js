@@ -2,7 +2,7 @@
 
 let draw = () => {};
 let isDue = false;
-let isHeld = false;
+let isFrozen = false;
 
 /** @param {() => void} drawPage */
 export function drawWith(drawPage) {
@@ -16,18 +16,18 @@ export function redraw() {
   queueMicrotask(drawIfDue);
 }
 
-/** Nothing is drawn until `release`, so a button that is being pressed stays under the pointer. */
-export function hold() {
-  isHeld = true;
+/** Nothing is drawn until `thaw`, so a button that is being pressed stays under the pointer. */
+export function freeze() {
+  isFrozen = true;
 }
 
-export function release() {
-  isHeld = false;
+export function thaw() {
+  isFrozen = false;
   drawIfDue();
 }
 
 function drawIfDue() {
-  if (isHeld || !isDue) return;
+  if (isFrozen || !isDue) return;
   isDue = false;
   draw();
 }

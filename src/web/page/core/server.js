@@ -4,6 +4,9 @@ import { redraw } from "./redraw.js";
 
 const HEARTBEAT_MS = 2000;
 const RETRY_MS = 1000;
+/** A job that has just been cancelled may still fill the server. So the first refusals are retried soon, and not shown. */
+const QUIET_RETRIES = 4;
+const QUIET_RETRY_MS = 30;
 /** The server hangs up on a request that is far too large. One that is smaller than this was cut off by something else. */
 const LARGE_BYTES = 4 << 20;
 
@@ -26,11 +29,15 @@ export function plainProblem(message) {
  * @returns {AsyncGenerator<Message>}
  */
 async function* messages(path, body, signal) {
-  while (!signal?.aborted) {
+  for (let attempt = 0; !signal?.aborted; attempt++) {
     try {
       const response = await fetch(path, { method: "POST", body, signal });
       if (response.ok && response.body) return yield* jsonLines(response.body);
       const reason = (await response.text()).trim();
+      if (response.status === 429 && attempt < QUIET_RETRIES) {
+        await pause(QUIET_RETRY_MS);
+        continue;
+      }
       // A status from 502 on is that of a proxy which cannot reach the server.
       if (response.status === 429) yield { delay: reason };
       else if (response.status >= 502) yield { delay: NO_ANSWER };
@@ -41,7 +48,7 @@ async function* messages(path, body, signal) {
         return yield { problem: plainProblem("The workbench takes at most 4 MiB of files.") };
       yield { delay: NO_ANSWER };
     }
-    await new Promise((wake) => setTimeout(wake, RETRY_MS));
+    await pause(RETRY_MS);
   }
 }
 
@@ -104,10 +111,15 @@ export const UNANSWERED = plainProblem("The job ended without an answer.");
 /** A restarted server has another secret, so it is not asked again. */
 export async function keepInTouch() {
   while (connection.state !== "replaced") {
-    await new Promise((wake) => setTimeout(wake, HEARTBEAT_MS));
+    await pause(HEARTBEAT_MS);
     const response = await fetch("jobs").catch(() => null);
     const state = response?.ok ? "fine" : response?.status === 403 ? "replaced" : "lost";
     if (state !== connection.state) redraw();
     connection.state = state;
   }
+}
+
+/** @param {number} milliseconds */
+function pause(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
 }

@@ -2,10 +2,12 @@
 
 import { addressOf, filesOfAddress } from "../settings/address.js";
 import { packed, unpacked } from "../settings/packing.js";
+import { withWholeLists } from "../settings/seating.js";
 import { asWritten, isSame } from "../settings/values.js";
-import { Versions } from "../settings/versions.js";
 import { commandSettings, game, opened } from "./game.js";
+import { hasStartedJobs } from "./inquiry.js";
 import { Kept, keepInTab, keptInTab } from "./storage.js";
+import { Versions } from "./versions.js";
 
 /** Browsers refuse more than about ten changes of address in a second. */
 const PAUSE_MS = 150;
@@ -15,6 +17,8 @@ const FILES_LOST =
   "The files of this work were too large for its address, and this browser does not have them. Drop them in again.";
 const FILES_GUESSED =
   "This address does not say which files it was made with, so these are the last that this browser kept. Check them.";
+const LOSES_RESULTS =
+  "Your settings are kept, but sweeps, searches, trainings and reports are not. Go to the other game?";
 
 /** @typedef {{address: string, steps: import("../settings/packing.js").Packed}} Handover */
 
@@ -30,12 +34,13 @@ if (isScenario && commandSettings?.game === game.name) {
 }
 export const versions = new Versions(game.name, givenVersions, tabName);
 
-/** A reload keeps the name. A copy of the tab gets another, since the name is stored only between two pages. */
+/** A reload or another game keeps the name. A copy of the tab does not, since it is stored only between two pages. */
 function nameOfTab() {
   /** @type {{name: string, address: string} | null} */
   const left = keptInTab("tab");
   keepInTab("tab", null);
-  return left?.address === location.hash ? left.name : crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const goesOn = left && (left.address === location.hash || opened.resumes);
+  return goesOn ? left.name : crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 /** The settings that the page opens with, and what can be undone and redone. @returns {Steps} */
@@ -46,7 +51,7 @@ export function firstSteps() {
   const isReload = handover?.address === location.hash;
   if (steps && (isReload || opened.resumes)) return steps;
   const settings = fromAddress() ?? newScenario() ?? versions.lastSettings ?? asWritten(game.name);
-  return followedBy(steps, settings);
+  return followedBy(steps, withWholeLists(game, settings));
 }
 
 /**
@@ -141,6 +146,7 @@ function handOver(gameName, address, { settings, earlier, undone }) {
  * @param {Settings} [settings] Without them, the work on that game goes on.
  */
 export function goToGame(gameName, settings) {
+  if (hasStartedJobs() && !confirm(LOSES_RESULTS)) return;
   unwritten = null;
   if (!settings) {
     location.hash = `#${new URLSearchParams({ game: gameName, resume: "yes" })}`;

@@ -1,4 +1,24 @@
-// Numbers in sentences.
+// Numbers in sentences, and the words that people type.
+
+const IRREGULAR_PLURALS = new Map([
+  ["dice", "die"],
+  ["lives", "life"],
+]);
+
+/**
+ * In small letters.
+ * @param {string} text
+ * @returns {string[]}
+ */
+export function wordsOf(text) {
+  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+}
+
+/** @param {string} word */
+export function singular(word) {
+  if (word.length <= 3 || word.endsWith("ss")) return word;
+  return IRREGULAR_PLURALS.get(word) ?? word.replace(/(?<=..)ies$/, "y").replace(/(?<=ss|x)es$|s$/, "");
+}
 
 /**
  * @param {number} count

@@ -1,6 +1,6 @@
 // The work in hand: the one store of settings that every screen reads, and the server's outline of them.
 
-import { playersOf } from "../settings/seating.js";
+import { ownTable, playersOf } from "../settings/seating.js";
 import { Store } from "../settings/store.js";
 import { asTyped, withValue } from "../settings/values.js";
 import { game } from "./game.js";
@@ -23,6 +23,10 @@ export const outline = new Inquiry();
  */
 export function lastOutline() {
   return outline.held?.answer;
+}
+
+export function tableInHand() {
+  return ownTable(game, store.settings);
 }
 
 export function players() {

@@ -7,7 +7,7 @@ import { lastOutline, store } from "../core/work.js";
 import { isSame, toSend } from "../settings/values.js";
 import { button, row } from "./controls.js";
 import { goTo } from "./history.js";
-import { troubleOf } from "./problems.js";
+import { settingsProblem, troubleOf } from "./problems.js";
 
 /**
  * Follows the settings with `run`, and shows its last stage. That fades while it is of other settings.
@@ -37,12 +37,18 @@ export function liveRun(run, content, { toPlay = (settings) => settings, wide = 
 function statusText({ problem, held }) {
   if (problem) return `Stale: ${problem.message.replaceAll("`", "")}`;
   if (!held) return "";
-  return counted(held.answer.run.result.games, "game") + (held.answer.is_last ? "" : " so far");
+  const games = counted(held.answer.run.result.games, "game");
+  if (!held.answer.is_last) return `${games} so far`;
+  const isJudging = !held.isWhole && held.question.settings.goals.length > held.answer.run.goals.length;
+  return isJudging ? `${games}; still judging the goals` : games;
 }
 
 function pinControl() {
   const { pinned } = versions;
-  if (!pinned) return button("Pin this version", pinNow, { title: "Every figure will show its difference from it" });
+  if (!pinned) {
+    const title = "Every figure will show its difference from it";
+    return button("Pin this version", pinNow, { title, disabled: Boolean(settingsProblem()) });
+  }
   const isInHand = isSame(toSend(pinned.settings), toSend(store.settings));
   const back = button("Go back to it", () => goTo(pinned.settings), { disabled: isInHand });
   return [
@@ -55,7 +61,7 @@ function pinControl() {
 }
 
 function pinNow() {
-  versions.pin(versions.setAside(store.settings, `Pinned at ${new Date().toTimeString().slice(0, 5)}`));
+  versions.pin(versions.preserve(store.settings, `Pinned at ${new Date().toTimeString().slice(0, 5)}`));
 }
 
 /**

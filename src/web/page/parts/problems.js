@@ -33,7 +33,7 @@ export function settingsProblem() {
 }
 
 /** `set KEY`, `file NAME`, or an argument such as `goal`. */
-export function troubledControl() {
+function troubledControl() {
   const problem = settingsProblem();
   if (!problem) return null;
   const { place } = problem;

@@ -3,11 +3,11 @@
 import { html, prose } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { overriderOf, setValue, store, valueOf } from "../core/work.js";
-import { entriesBySeat, mostSeats, withEntry } from "../settings/seating.js";
+import { entriesBySeat, mostSeats, withEntry, withListSwitched } from "../settings/seating.js";
 import { sliderFor } from "../settings/sliders.js";
 import { typedAmount, typedValue } from "../settings/typed.js";
-import { asTyped, entriesOf, listOf, numberOf } from "../settings/values.js";
-import { button, controlOf, menu, row, signButton, textField, toggle } from "./controls.js";
+import { asTyped, entriesOf, numberOf } from "../settings/values.js";
+import { button, controlOf, menu, row, signButton, singleClick, textField, toggle } from "./controls.js";
 import { problemOf } from "./problems.js";
 import { seatMark } from "./seats.js";
 
@@ -105,11 +105,10 @@ function slider(key, label, typed, onSlide, attributes = {}) {
  * @param {boolean} isList
  */
 function seatSwitch(key, isList) {
-  const entries = () => entriesBySeat(key, store.settings.set[key.name], mostSeats(game, store.settings));
   if (isList && !key.range) return null;
   const label = isList ? "Same for all seats" : "Set by seat";
-  const onclick = () => set(key, isList ? entries()[0] : listOf(entries()));
-  return [" ", button(label, onclick, { class: "link", "aria-label": `${label}: ${key.name}` })];
+  const onclick = () => store.change(withListSwitched(game, store.settings, key), { control: `set ${key.name}` });
+  return [" ", button(label, singleClick(onclick), { class: "link", "aria-label": `${label}: ${key.name}` })];
 }
 
 /**

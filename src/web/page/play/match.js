@@ -1,9 +1,12 @@
 // A game that a person plays, as plain values. The server replays its choices for each question.
 
-import { playersOf } from "../settings/seating.js";
+import { ownTable, playersOf } from "../settings/seating.js";
 import { isSame, toSend } from "../settings/values.js";
 
-/** It keeps the settings that it began with. @typedef {{settings: Settings, game: string, takeover: Takeover}} Match */
+/**
+ * It keeps the settings that it began with. `is_over` is noted once the server has said so.
+ * @typedef {{settings: Settings, game: string, takeover: Takeover, is_over?: boolean}} Match
+ */
 
 /** A new game is one of so many, so that its number is short enough to type into Watch. */
 const DEALS = 1_000_000;
@@ -50,12 +53,23 @@ export function underSettings(game, match, settings) {
 }
 
 /**
+ * Whether these settings would give another game.
+ * @param {Game} game
+ * @param {Match} match
+ * @param {Settings} settings
+ */
+export function isOutdated(game, match, settings) {
+  const bearing = (/** @type {Settings} */ some) => toSend({ ...ownTable(game, some), games: "" });
+  return !isSame(bearing(match.settings), bearing(settings));
+}
+
+/**
  * @param {Match} match
  * @param {Partial<Takeover>} changes
  * @returns {Match}
  */
 export function amended(match, changes) {
-  return { ...match, takeover: { ...match.takeover, ...changes } };
+  return { ...match, takeover: { ...match.takeover, ...changes }, is_over: undefined };
 }
 
 /** @param {Match} match */

@@ -3,16 +3,16 @@
 import { html } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
-import { players, store } from "../core/work.js";
+import { players, store, tableInHand } from "../core/work.js";
 import { button, labelled, menu, row, toggle, warning } from "../parts/controls.js";
 import { troubleOf } from "../parts/problems.js";
 import { seatChoices } from "../parts/seats.js";
 import { Story, boardAndPlayers } from "../parts/tabletop.js";
 import { playersOf } from "../settings/seating.js";
-import { isSame, toSend } from "../settings/values.js";
+import { isSame } from "../settings/values.js";
 import { CatchUp } from "./catch-up.js";
 import { ending, question } from "./decision.js";
-import { amended, hasBegun, hasMoved, isSameGame, newMatch, takenBack, underSettings } from "./match.js";
+import { amended, hasBegun, hasMoved, isOutdated, isSameGame, newMatch, takenBack, underSettings } from "./match.js";
 import { saveMatch, savedMatch } from "./saved-match.js";
 
 /** @typedef {import("./match.js").Match} Match */
@@ -40,7 +40,7 @@ export const playScreen = {
     if (replay.answer) showAnswer(match, replay.answer.steps);
     return [
       tools(match),
-      !isSame(toSend(match.settings), toSend(store.settings)) && warning(OUTDATED),
+      isOutdated(game, match, store.settings) && warning(OUTDATED),
       troubleOf(replay),
       shown && table(match, shown.match, shown.played),
     ];
@@ -48,9 +48,9 @@ export const playScreen = {
 };
 
 function currentMatch() {
-  const saved = savedMatch() ?? newMatch(store.settings, 0);
+  const saved = savedMatch() ?? newMatch(tableInHand(), 0);
   if (!savedMatch()) saveMatch(saved);
-  return underSettings(game, saved, store.settings);
+  return underSettings(game, saved, tableInHand());
 }
 
 /**
@@ -67,6 +67,7 @@ function showAnswer(match, played) {
     story.shorten();
   }
   shown = { match, played };
+  if (!played.asked && hasBegun(match) && !match.is_over) saveMatch({ ...match, is_over: true });
 }
 
 /** @param {Match} match */
@@ -96,8 +97,7 @@ const moves = {
  */
 function replaceMatch(next) {
   const match = savedMatch();
-  const isOver = match && isOnShow(match) && !shown?.played.asked;
-  if (match && hasBegun(match) && !isOver && !confirm(GIVE_UP)) return false;
+  if (match && hasBegun(match) && !match.is_over && !confirm(GIVE_UP)) return false;
   saveMatch(next);
   return true;
 }
@@ -115,7 +115,7 @@ export function takeSeat(settings, seat, number, after) {
 
 /** @param {number} seat */
 function deal(seat) {
-  replaceMatch(newMatch(store.settings, Math.min(seat, players().length - 1)));
+  replaceMatch(newMatch(tableInHand(), Math.min(seat, players().length - 1)));
 }
 
 /** @param {string} choice */

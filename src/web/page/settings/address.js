@@ -25,7 +25,7 @@ export function readAddress(address) {
       set: fieldsUnder(fields, "set."),
       goals: fields.getAll("goal"),
       across: fields.getAll("across"),
-      adapt: fields.get("adapt") ?? undefined,
+      adapt: fields.get("adapt") || undefined,
       seed: fields.get("seed") ?? "",
       games: fields.get("games") ?? "",
       rotate: fields.has("rotate"),

@@ -1,9 +1,11 @@
 // Changes to who plays, and what must follow them: lists by seat, parameters, and who adapts.
 
-import { asTyped, entriesOf, listOf, withAside, withValue } from "./values.js";
+import { asTyped, entriesOf, listOf, unquoted, withAside, withValue } from "./values.js";
 
 /** The parameters of a strategy that has left the table are put aside under this prefix. */
 const AWAY = "away ";
+/** Those of one seat are put aside under this prefix, then the strategy that sat there, and then their key. */
+const UNSEATED = "unseated ";
 
 /**
  * @param {Game} game
@@ -54,6 +56,20 @@ export function withEntry(game, settings, key, seat, entry) {
 }
 
 /**
+ * Turns one value into a list by seat, or a list into its first entry. The list is put aside, and comes back unless the
+ * value has changed meanwhile.
+ * @param {Game} game
+ * @param {Settings} settings
+ * @param {Key} key
+ */
+export function withListSwitched(game, settings, key) {
+  const typed = settings.set[key.name];
+  const entries = entriesBySeat(key, typed, mostSeats(game, settings));
+  if (!entriesOf(typed)) return withValue(settings, key.name, settings.aside?.[key.name] ?? listOf(entries));
+  return withAside(withValue(settings, key.name, entries[0] === key.usual ? null : entries[0]), key.name, typed);
+}
+
+/**
  * Takes in the changes that a job found. One seat's entry, such as `head_start.seat2`, goes into its key's list.
  * @param {Game} game
  * @param {Settings} settings
@@ -63,15 +79,37 @@ export function withValues(game, settings, values) {
   let next = settings;
   const seatEntries = [];
   for (const [name, value] of Object.entries(values)) {
-    const [, listName, seat] = name.match(/^(.*)\.seat(\d)$/) ?? [];
-    const list = game.keys.find((key) => key.name === listName && key.seat_entry !== null);
+    const ofSeat = seatEntry(game, name);
     const usual = game.keys.find((key) => key.name === name)?.usual;
     const isUsual = [usual, "[]"].includes(asTyped(value));
-    if (list) seatEntries.push({ list, seat: Number(seat) - 1, entry: asTyped(value) });
+    if (ofSeat) seatEntries.push({ ...ofSeat, entry: asTyped(value) });
     else next = withValue(next, name, isUsual ? null : asTyped(value));
   }
   for (const { list, seat, entry } of seatEntries) next = withEntry(game, next, list, seat, entry);
   return next;
+}
+
+/**
+ * With each entry that is set on its own moved into its key's list, where the controls look for it.
+ * @param {Game} game
+ * @param {Settings} settings
+ */
+export function withWholeLists(game, settings) {
+  const entries = Object.entries(settings.set).filter(([name]) => seatEntry(game, name));
+  let next = settings;
+  for (const [name] of entries) next = withValue(next, name, null);
+  return withValues(game, next, Object.fromEntries(entries.map(([name, typed]) => [name, unquoted(typed)])));
+}
+
+/**
+ * The list and the seat, from 0, that a name such as `head_start.seat2` stands for.
+ * @param {Game} game
+ * @param {string} name
+ */
+function seatEntry(game, name) {
+  const [, listName, seat] = name.match(/^(.*)\.seat([1-8])$/) ?? [];
+  const list = game.keys.find((key) => key.name === listName && key.seat_entry !== null);
+  return list && { list, seat: Number(seat) - 1 };
 }
 
 /**
@@ -80,9 +118,40 @@ export function withValues(game, settings, values) {
  * @param {string[]} players
  */
 export function withPlayers(game, settings, players) {
-  const before = playersOf(game, settings);
-  const set = movedSeatParams(settings.set, (seat) => (players[seat] === before[seat] ? seat : null));
-  return reseated(game, { ...settings, set }, players);
+  let next = settings;
+  for (const [seat, before] of playersOf(game, settings).entries()) {
+    if (players[seat] !== before) next = withSeatParamsSwapped(next, seat, before, players[seat]);
+  }
+  return reseated(game, next, players);
+}
+
+/**
+ * Puts aside a seat's own parameters, and brings back any that it had with the strategy that now sits down.
+ * @param {Settings} settings
+ * @param {number} seat
+ * @param {string} leaving
+ * @param {string | undefined} coming
+ */
+function withSeatParamsSwapped(settings, seat, leaving, coming) {
+  const ofSeat = `seat${seat + 1}.`;
+  let next = settings;
+  for (const [key, value] of Object.entries(settings.set)) {
+    if (key.startsWith(ofSeat)) next = withAside(withValue(next, key, null), `${UNSEATED}${leaving} ${key}`, value);
+  }
+  const ofComing = `${UNSEATED}${coming} `;
+  for (const [name, value] of Object.entries(settings.aside ?? {})) {
+    if (!name.startsWith(ofComing + ofSeat)) continue;
+    next = withAside(withValue(next, name.slice(ofComing.length), value), name, null);
+  }
+  return next;
+}
+
+/**
+ * A page may put entries of a list of texts aside under this name, as a list by seat. They then follow their players too.
+ * @param {string} key
+ */
+export function asideBySeat(key) {
+  return `earlier ${key}`;
 }
 
 /**
@@ -94,13 +163,37 @@ export function withPlayers(game, settings, players) {
  */
 export function withoutSeat(game, settings, removed) {
   const players = playersOf(game, settings).toSpliced(removed, 1);
-  const set = movedSeatParams(settings.set, (seat) => (seat === removed ? null : seat - Number(seat > removed)));
+  let next = { ...settings, set: movedSeatParams(settings.set, removed) };
+  const isLast = removed === players.length;
   for (const { name, seat_entry } of game.keys) {
-    const entries = entriesOf(set[name]);
-    if (!entries || typeof seat_entry !== "string" || removed === players.length) continue;
-    set[name] = listOf(entries.toSpliced(removed, 1).toSpliced(players.length, 0, seat_entry));
+    if (typeof seat_entry !== "string" || isLast) continue;
+    const movedUp = (/** @type {string[]} */ entries) => {
+      const others = entries.toSpliced(removed, 1);
+      return listOf(others.toSpliced(players.length, 0, seat_entry));
+    };
+    const inUse = entriesOf(next.set[name]);
+    const aside = entriesOf(next.aside?.[asideBySeat(name)]);
+    if (inUse) next = withValue(next, name, movedUp(inUse));
+    if (aside) next = withAside(next, asideBySeat(name), movedUp(aside));
   }
-  return reseated(game, { ...settings, set }, players);
+  return reseated(game, next, players);
+}
+
+/**
+ * Whether the settings have no other tables, and nobody adapts.
+ * @param {Settings} settings
+ */
+export function isOwnTable({ across, adapt }) {
+  return across.length === 0 && !adapt;
+}
+
+/**
+ * What bears on a single game. So a goal, or an error in one, changes nothing for whoever watches or plays.
+ * @param {Game} game
+ * @param {Settings} settings
+ */
+export function ownTable(game, settings) {
+  return { ...withAcross(game, settings, []), goals: [], adapt: undefined };
 }
 
 /**
@@ -115,17 +208,18 @@ export function withAcross(game, settings, wanted) {
 }
 
 /**
+ * Without the parameters of one seat. Those of later seats move up.
  * @param {Record<string, string>} set
- * @param {(seat: number) => number | null} newSeat `null` drops the seat's parameters.
+ * @param {number} removed From 0.
  */
-function movedSeatParams(set, newSeat) {
+function movedSeatParams(set, removed) {
   /** @type {Record<string, string>} */
   const moved = {};
   for (const [key, value] of Object.entries(set)) {
     const [, number, param] = key.match(/^seat(\d)\.(.*)$/) ?? [];
-    const seat = number ? newSeat(Number(number) - 1) : null;
-    if (!number) moved[key] = value;
-    else if (seat !== null) moved[`seat${seat + 1}.${param}`] = value;
+    const seat = Number(number) - 1;
+    if (!number || seat < removed) moved[key] = value;
+    else if (seat > removed) moved[`seat${seat}.${param}`] = value;
   }
   return moved;
 }
@@ -144,10 +238,24 @@ function reseated(game, settings, players) {
     next = withValue(next, key.name, listOf(entriesBySeat(key, next.set[key.name], seats)));
   }
   const playing = strategiesInPlay(game, next);
-  if (next.adapt && !playing.some((name) => next.adapt === name || ownerOf(next.adapt ?? "") === name)) {
-    next.adapt = undefined;
-  }
-  return withParamsOf(playing, game, next);
+  return withParamsOf(playing, game, withAdaptOf(playing, next));
+}
+
+/**
+ * `adapt` is put aside while its strategy does not play.
+ * @param {string[]} playing
+ * @param {Settings} settings
+ */
+function withAdaptOf(playing, settings) {
+  const adapt = settings.adapt ?? settings.aside?.adapt;
+  if (adapt === undefined) return settings;
+  if (playing.includes(adapterOf(adapt))) return withAside({ ...settings, adapt }, "adapt", null);
+  return withAside({ ...settings, adapt: undefined }, "adapt", adapt);
+}
+
+/** @param {string} adapt `STRATEGY`, or `STRATEGY.PARAM=VALUES`. */
+export function adapterOf(adapt) {
+  return adapt.includes("=") ? ownerOf(adapt) : adapt;
 }
 
 /**

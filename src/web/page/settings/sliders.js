@@ -12,7 +12,10 @@ function usefulEnds({ range, origin }, usual) {
   const [low, high] = range ?? [usual, usual];
   if (!origin) return [low, high];
   const top = Math.min(high, Math.max(Math.ceil(2.5 * usual), usual + 10));
-  return [Math.max(low, Math.min(0, usual), usual - 2 * Math.max(top - usual, 10)), top];
+  // It starts at 0, unless that would leave the usual value squeezed against the top.
+  const roomBelow = 2 * Math.max(top - usual, 10);
+  const bottom = Math.max(Math.min(0, usual), usual - roomBelow);
+  return [Math.max(low, bottom), top];
 }
 
 /**

@@ -1,6 +1,7 @@
 // Reads numbers, lists and ranges as people and the page itself write them, and gives the form that a scenario has.
 // What could mean two things is left as it is, for the server to refuse with its reason.
 
+import { singular, wordsOf } from "../core/words.js";
 import { numberOf } from "./values.js";
 
 const NUMBER = String.raw`-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*\.?\d+)`;
@@ -34,7 +35,8 @@ export function typedValue(key, text) {
   const mayBeList = key.takes_list && !text.startsWith("[");
   if (amount !== null && !(mayBeList && text.includes(",") && Number(amount) > key.range[1])) return amount;
   const entries = text.split(/\s*,\s*(?:and\s+)?|\s+and\s+|\s+/);
-  if (!mayBeList || entries.length < 2 || entries.some((entry) => numberOf(entry) === null)) return text;
+  if (!mayBeList || / 0\d/.test(text) || entries.length < 2 || entries.some((entry) => numberOf(entry) === null))
+    return text;
   // The server knows `0,5` for a decimal comma only while it has no space.
   return `[${entries.join(/^0,\d+$/.test(text) ? "," : ", ")}]`;
 }
@@ -66,10 +68,7 @@ function amountOf(text, suffixFor) {
  * @param {string} noun
  */
 function hasWord(text, noun) {
-  const singular = (/** @type {string} */ word) => ({ dice: "die", lives: "life" })[word] ?? word.replace(/s$/, "");
-  return (
-    noun.length > 2 && (text.toLowerCase().match(/[a-z]+/g) ?? []).some((word) => singular(word) === singular(noun))
-  );
+  return noun.length > 2 && wordsOf(text).map(singular).includes(singular(noun));
 }
 
 /**
@@ -93,15 +92,28 @@ function rangeOf(text, suffixFor) {
  */
 export function typedValues(keyName, text) {
   const suffixFor = (/** @type {string} */ unit) => (hasWord(keyName, unit) ? "" : null);
-  const range = (/** @type {string} */ item) => (/\band\b/.test(item) ? null : rangeOf(item, suffixFor));
   if (/["'[]/.test(text)) return text.trim();
-  // A comma before `000` marks thousands, since nobody lists a value so. In `1,500` it separates two values.
-  const items = text
-    .replace(/(?<=\b[1-9]\d{0,2}(,\d{3})*),(?=0\d\d\b)/g, "")
-    .split(/,\s*and\s|,|\sand\s/)
-    .map((item) => range(item) ?? amountOf(item, suffixFor) ?? item.trim());
-  const hasGroupedEnds = /^[1-9]\d{0,2},\d{3}\D+[1-9]\d{0,2},\d{3}$/.test(text.trim());
-  return (hasGroupedEnds && range(text)) || items.join(",");
+  return listItems(text.trim())
+    .map((item) => rangeOf(item, suffixFor) ?? amountOf(item, suffixFor) ?? item)
+    .join(",");
+}
+
+/**
+ * A comma separates two items, unless it clearly marks thousands. `1,500` alone is two items.
+ * @param {string} text
+ * @returns {string[]}
+ */
+function listItems(text) {
+  // As in `1,500, 2,500`: where some commas have a space, those without one are inside the numbers.
+  const spaced = text.split(/,\s+(?:and\s+)?|\s+and\s+/);
+  if (spaced.length > 1) return spaced.flatMap((item) => (AMOUNT.test(item) ? item : listItems(item)));
+  // As in `2 4 6`, but not `2 000`.
+  if (/^[\d.]+( +(?!0\d)[\d.]+)+$/.test(text)) return text.split(/ +/);
+  // As in `1,500-2,500`.
+  if (/^[1-9]\d{0,2},\d{3}[^\d,]+[1-9]\d{0,2},\d{3}$/.test(text)) return [text];
+  // As in `500,1,000`: nobody lists a value as `000`.
+  const items = text.replace(/(?<=\b[1-9]\d{0,2}(,\d{3})*),(?=0\d\d\b)/g, "").split(",");
+  return items.map((item) => item.trim());
 }
 
 /**

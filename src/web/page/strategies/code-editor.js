@@ -50,7 +50,7 @@ function markedLines(text, [start, end] = [-1, -1]) {
 export function insertWord(word) {
   const area = document.querySelector(".code textarea");
   if (!(area instanceof HTMLTextAreaElement) || area.readOnly) return;
-  area.setRangeText(word, area.selectionStart, area.selectionEnd, "end");
-  area.dispatchEvent(new Event("input"));
   area.focus();
+  // No other way of inserting text keeps the browser's own undo.
+  document.execCommand("insertText", false, word);
 }

@@ -3,16 +3,23 @@
 import { html, prose } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
-import { textOf } from "../core/server.js";
+import { plainProblem, textOf } from "../core/server.js";
 import { change, players, store } from "../core/work.js";
 import { button, hint, panel, row, singleClick, textField } from "../parts/controls.js";
 import { FileIntake, download } from "../parts/files.js";
 import { problemBox, settingsProblem } from "../parts/problems.js";
-import { freeName, ownStrategies, stemOf, withStrategyRenamed, withoutStrategy } from "../settings/files.js";
+import {
+  freeName,
+  isStrategy,
+  ownStrategies,
+  stemOf,
+  withStrategyRenamed,
+  withoutStrategy,
+} from "../settings/files.js";
 import { overridesOf, strategyName, withPlayers, withoutOverrides } from "../settings/seating.js";
 import { codeEditor } from "./code-editor.js";
 import { reference } from "./reference.js";
-import { keepTrialsOf, renameTrial, tableWith, trialButtons, trialResult } from "./trials.js";
+import { forgetTrial, renameTrial, stopTrialsExcept, tableWith, trialButtons, trialResult } from "./trials.js";
 
 /** The outline of a table with the chosen strategy at it. @type {Inquiry<Outline>} */
 const check = new Inquiry();
@@ -33,7 +40,7 @@ export const strategiesScreen = {
     const names = [...ownStrategies(store.settings), ...game.strategies.map(({ name }) => name)];
     if (!names.includes(chosen)) chosen = names[Math.min(place, names.length - 1)];
     place = names.indexOf(chosen);
-    keepTrialsOf(names);
+    stopTrialsExcept(names);
     check.follow(tableWith(chosen), "outline");
     const buttons = trialButtons(() => chosen, check.held?.answer.params ?? [], Boolean(check.answer));
     const editing = html("div", { class: "panel" }, heading(), overrides(), editor(), verdict(), buttons);
@@ -130,6 +137,7 @@ function verdict() {
  */
 function add(stem, text) {
   chosen = freeName(game, store.settings.files, stem, "toml");
+  forgetTrial(chosen);
   change({ files: { ...store.settings.files, [chosen]: text } });
 }
 
@@ -152,15 +160,25 @@ async function addDropped(given) {
   /** @type {Problem[]} */
   const problems = [];
   for (const { file } of given) {
-    await textOf(file).then(
-      (text) => (texts[freeName(game, texts, stemOf(file.name), "toml")] = text),
+    await strategyIn(file).then(
+      (text) => (texts[freeName(game, texts, strategyName(stemOf(file.name)), "toml")] = text),
       (problem) => problems.push(problem),
     );
   }
   const { files } = store.settings;
   const names = Object.keys(texts).filter((name) => Object.hasOwn(files, name) && files[name] !== texts[name]);
+  for (const name of Object.keys(texts)) {
+    if (!Object.hasOwn(files, name)) forgetTrial(name);
+  }
   change({ files: { ...files, ...texts } });
   replaced = { files: store.settings.files, names };
   chosen = Object.keys(texts)[0] ?? chosen;
   return problems;
+}
+
+/** @param {File} file */
+async function strategyIn(file) {
+  const text = await textOf(file);
+  if (isStrategy(text)) return text;
+  throw plainProblem(`\`${file.name}\` has no \`[decide]\`, so it is no strategy. Open a scenario under Take it away`);
 }

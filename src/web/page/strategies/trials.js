@@ -3,13 +3,16 @@
 import { html } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
-import { players, store } from "../core/work.js";
+import { redraw } from "../core/redraw.js";
+import { answerTo } from "../core/server.js";
+import { players, tableInHand } from "../core/work.js";
 import { resultDocument } from "../parts/charts.js";
 import { button, draftField, hint, labelled, panel, row, singleClick } from "../parts/controls.js";
 import { actions, taskView } from "../parts/task.js";
 import { ownerOf, strategyName, withPlayers } from "../settings/seating.js";
 import { keyOfParam } from "../settings/sliders.js";
 import { typedRanges } from "../settings/typed.js";
+import { toSend } from "../settings/values.js";
 
 /**
  * Each strategy has its own result and typed ranges. `explained` is its name when its rules were last counted.
@@ -24,22 +27,26 @@ function trialOf(player) {
   return trial;
 }
 
-/** @param {string[]} existing A strategy that is not among these takes its job, its result and its ranges with it. */
-export function keepTrialsOf(existing) {
-  for (const [player, { task }] of trials) {
-    if (existing.includes(player)) continue;
-    task.stop();
-    trials.delete(player);
+/** @param {string[]} existing Any other strategy's job stops. Its result waits, in case Undo brings it back. */
+export function stopTrialsExcept(existing) {
+  const kept = existing.map((player) => trials.get(player));
+  for (const trial of trials.values()) {
+    if (!kept.includes(trial)) trial.task.stop();
   }
 }
 
+/** @param {string} player A new strategy, which must not find the result of an earlier one of its name. */
+export function forgetTrial(player) {
+  trials.delete(player);
+}
+
 /**
+ * It stays under the old name too, for Undo.
  * @param {string} oldName
  * @param {string} newName
  */
 export function renameTrial(oldName, newName) {
   trials.set(newName, trialOf(oldName));
-  trials.delete(oldName);
 }
 
 /**
@@ -49,7 +56,7 @@ export function renameTrial(oldName, newName) {
  */
 export function tableWith(player) {
   const table = players().includes(player) ? players() : players().with(0, player);
-  return withPlayers(game, { ...store.settings, goals: [], across: [], adapt: undefined }, table);
+  return withPlayers(game, tableInHand(), table);
 }
 
 /**
@@ -59,11 +66,9 @@ export function tableWith(player) {
  */
 export function trialButtons(chosen, params, isChecked) {
   const trial = trialOf(chosen());
-  const own = params.filter(({ key }) => ownerOf(key) === strategyName(chosen()));
-  const hasRanges = own.some(({ range }) => range);
-  const suggested = hasRanges ? "" : suggestedRanges(own);
+  const hasRanges = paramsOf(chosen(), params).some(({ range }) => range);
   const nothing = isChecked ? "it has no numbers under [params]" : "";
-  const placeholder = hasRanges ? "those under [train]" : suggested || nothing;
+  const placeholder = hasRanges ? "those under [train]" : suggestedRanges(chosen(), params) || nothing;
 
   const start = (/** @type {Ask} */ ask) => trial.task.start(tableWith(chosen()), ask);
   const explain = () => {
@@ -74,20 +79,45 @@ export function trialButtons(chosen, params, isChecked) {
     const rivals = game.strategies.filter(({ name, searches }) => !searches && name !== chosen());
     start({ compare: { strategies: [chosen(), ...rivals.map(({ name }) => name)] } });
   };
-  const train = () => start({ train: { strategy: chosen(), vary: typedRanges(trial.ranges.trim() || suggested) } });
   const ranges = draftField(trial.ranges, (text) => (trial.ranges = text), { placeholder });
   return row(
     button("Which rules fire?", explain),
     button("Compare it", compare),
-    button("Train it", train),
+    button("Train it", () => train(chosen())),
     labelled("Ranges", ranges),
   );
 }
 
-/** @param {Param[]} params */
-function suggestedRanges(params) {
+/** @param {string} player */
+async function train(player) {
+  const { task, ranges } = trialOf(player);
+  const settings = toSend(tableWith(player));
+  // The last check may be of an earlier text. If this one has an error, the training will say so.
+  /** @type {Outline | null} */
+  const outline = await answerTo(settings, "outline").catch(() => null);
+  const vary = typedRanges(ranges.trim() || suggestedRanges(player, outline?.params ?? []));
+  task.start(settings, { train: { strategy: player, vary } });
+  redraw();
+}
+
+/**
+ * @param {string} player
+ * @param {Param[]} params
+ */
+function paramsOf(player, params) {
+  return params.filter(({ key }) => ownerOf(key) === strategyName(player));
+}
+
+/**
+ * Ranges around its numbers, for a file that gives none of its own.
+ * @param {string} player
+ * @param {Param[]} params
+ */
+function suggestedRanges(player, params) {
+  const own = paramsOf(player, params);
+  if (own.some(({ range }) => range)) return "";
   const ranges = [];
-  for (const { name, range } of params.map(keyOfParam)) {
+  for (const { name, range } of own.map(keyOfParam)) {
     if (range) ranges.push(`${name.split(".").at(-1)}=${range[0]}..${range[1]}`);
   }
   return ranges.join(" ");

@@ -1,12 +1,11 @@
 // Finds the scenarios among the files that were given, and the files that each one names.
 
 import { plainProblem } from "../core/server.js";
+import { isStrategy } from "../settings/files.js";
 import { asWritten } from "../settings/values.js";
 
 /** Each is sent to the server in turn. */
 const MOST_CANDIDATES = 100;
-/** Only a strategy has these sections. */
-const STRATEGY = /^\s*\[\s*(decide|search|train)\s*\]/m;
 
 /**
  * @typedef {object} Reader
@@ -14,15 +13,20 @@ const STRATEGY = /^\s*\[\s*(decide|search|train)\s*\]/m;
  * @property {(settings: Settings) => Promise<Settings>} open Both are rejected with a `Problem`.
  */
 
-/** @typedef {{path: string, settings?: Settings, problem?: Problem}} Found */
+/**
+ * `reused` names the files that it took from those at hand.
+ * @typedef {{path: string, settings?: Settings, reused?: string[], problem?: Problem}} Found
+ */
 
 /**
  * Every scenario or result, with its settings or with what keeps it from opening.
  * @param {GivenFile[]} given
  * @param {Reader} reader
+ * @param {GivenFile[]} atHand The files that the page has already. One serves only if no given file has its name.
  * @returns {Promise<Found[]>}
  */
-export async function scenariosAmong(given, reader) {
+export async function scenariosAmong(given, reader, atHand = []) {
+  const spare = atHand.filter((one) => given.every(({ path }) => baseName(path) !== one.path));
   const candidates = given.filter(({ path }) => /\.(toml|json)$/i.test(path));
   if (candidates.length > MOST_CANDIDATES) {
     const problem = plainProblem(`there are over ${MOST_CANDIDATES} TOML and JSON files here; choose a smaller folder`);
@@ -32,7 +36,10 @@ export async function scenariosAmong(given, reader) {
   for (const { path, file } of candidates) {
     try {
       const text = await reader.textOf(file);
-      if (!STRATEGY.test(text)) found.push({ path, settings: await opened(path, text, given, reader) });
+      if (isStrategy(text)) continue;
+      const { settings, used } = await opened(path, text, [...given, ...spare], reader);
+      const reused = used.filter((name) => spare.some((one) => one.path === name));
+      found.push({ path, settings, reused });
     } catch (problem) {
       found.push({ path, problem: /** @type {Problem} */ (problem) });
     }
@@ -53,7 +60,8 @@ async function opened(path, text, given, reader) {
   const uses = new Map([[path, path]]);
   for (;;) {
     try {
-      return await reader.open({ ...asWritten(path), rotate: null, files });
+      const settings = await reader.open({ ...asWritten(path), rotate: null, files });
+      return { settings, used: [...uses.keys()] };
     } catch (problem) {
       const wanted = /** @type {Problem} */ (problem).missing_file;
       if (!wanted || Object.hasOwn(files, wanted)) throw problem;

@@ -3,6 +3,7 @@
 import { html } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { answerTo, plainProblem, textOf } from "../core/server.js";
+import { restored } from "../core/versions.js";
 import { goToGame } from "../core/visit.js";
 import { store } from "../core/work.js";
 import { button, hint, panel } from "../parts/controls.js";
@@ -21,9 +22,24 @@ let found = [];
 /** The problem of the one that the user chose, if it has one. @type {Problem | undefined} */
 let refusal;
 
-/** @param {GivenFile[]} given */
-async function findScenarios(given) {
-  found = await scenariosAmong(given, { textOf, open: (settings) => answerTo(settings, "open") });
+/** The scenario that was open before those were given. @type {import("./finding.js").Found | undefined} */
+let lastOpened;
+/** The files of a scenario that did not open. What it lacked may be dropped next. @type {GivenFile[]} */
+let unopened = [];
+
+/** @param {GivenFile[]} dropped */
+async function findScenarios(dropped) {
+  lastOpened = found.find(isOpen);
+  const atHand = Object.entries(store.settings.files).map(([path, text]) => ({ path, file: new File([text], path) }));
+  /** @type {import("./finding.js").Reader} */
+  const reader = { textOf, open: (settings) => answerTo(settings, "open") };
+  let given = dropped;
+  found = await scenariosAmong(given, reader, atHand);
+  if (found.length === 0 && unopened.length > 0) {
+    given = [...unopened.filter((old) => dropped.every(({ path }) => path !== old.path)), ...dropped];
+    found = await scenariosAmong(given, reader, atHand);
+  }
+  unopened = found.some(({ settings }) => settings) ? [] : given;
   refusal = undefined;
   if (found.length === 0) return [plainProblem(NO_SCENARIO)];
   if (found.length > 1) return [];
@@ -34,8 +50,10 @@ async function findScenarios(given) {
 
 /** @param {Settings} settings */
 function open(settings) {
-  if (settings.game === game.name) goTo(settings);
-  else goToGame(settings.game, settings);
+  if (settings.game !== game.name) return goToGame(settings.game, settings);
+  // A scenario that has not been changed here is still in its file, and needs no version.
+  if (lastOpened && isOpen(lastOpened)) store.change(restored(settings, store.settings));
+  else goTo(settings);
 }
 
 /** @param {import("./finding.js").Found} scenario */
@@ -49,9 +67,14 @@ export function openPanel() {
     intake.zone("Drop a scenario with its strategies and maps, or a result.json"),
     intake.zone("Or choose the folder that holds them", { webkitdirectory: true }),
     intake.problems(),
-    found.length === 1 && isOpen(found[0]) && hint(`${found[0].path} is open.`),
+    found.filter(isOpen).slice(0, 1).map(openNote),
     found.length > 1 && choices(),
   );
+}
+
+/** @param {import("./finding.js").Found} scenario */
+function openNote({ path, reused = [] }) {
+  return hint(`${path} is open`, reused.length > 0 && `, with the page's own ${reused.join(", ")}`, ".");
 }
 
 function choices() {

@@ -1,6 +1,6 @@
 // Take it away: the rule text, the report, every file, and the command that gives the same figures.
 
-import { html } from "../core/dom.js";
+import { html, prose } from "../core/dom.js";
 import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
 import { redraw } from "../core/redraw.js";
@@ -10,8 +10,13 @@ import { button, hint, panel, row } from "../parts/controls.js";
 import { downloadButton, downloadButtons } from "../parts/files.js";
 import { liveRun } from "../parts/live.js";
 import { actions, applyButton, taskView } from "../parts/task.js";
+import { isOwnTable } from "../settings/seating.js";
 import { inOneFolder } from "./finding.js";
 import { intake, openPanel } from "./open.js";
+
+const WHOLE_RUN =
+  "That command, the charts and result.json are of your own table, with its players as they are, and have no goals. " +
+  "`evenodds run scenario.toml` judges the goals.";
 
 /** @type {Inquiry<Stage>} */
 const run = new Inquiry();
@@ -47,6 +52,7 @@ function scenarioFiles() {
       hint("Keep these in one folder. There, this command gives the figures that Tune shows:"),
       html("pre", { class: "command" }, html("code", {}, answer.command)),
       button(copied === answer.command ? "Copied" : "Copy the command", () => copy(answer.command)),
+      !isOwnTable(store.settings) && hint(prose(WHOLE_RUN)),
     ],
   );
 }
@@ -65,16 +71,7 @@ function chartFiles() {
     const pictures = charts.map(({ name, full }) => downloadButton(`${name}.svg`, full ?? ""));
     return row(pictures, downloadButton("result.json", `${JSON.stringify(result, null, 2)}\n`));
   };
-  return panel("Charts and figures", liveRun(run, files, { toPlay: ownTable, hasPin: false }));
-}
-
-/**
- * The charts are of this table alone. Goals that other tables or adapting players bear on are not judged there.
- * @param {Settings} settings
- */
-function ownTable(settings) {
-  const isPlain = settings.across.length === 0 && !settings.adapt;
-  return isPlain ? settings : { ...settings, goals: [] };
+  return panel("Charts and figures", liveRun(run, files, { hasPin: false }));
 }
 
 function reportPanel() {

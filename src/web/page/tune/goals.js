@@ -85,10 +85,14 @@ function acrossControls() {
  * @param {(typed: string) => string} read
  */
 function textList(noun, texts, setTexts, read) {
-  const rows = texts().map((text, index) => {
+  const drawn = texts();
+  const rows = drawn.map((text, index) => {
     const edit = (/** @type {string} */ typed) => setTexts(texts().toSpliced(index, 1, read(typed)).filter(Boolean));
-    // The click may itself have ended an edit, of this text or of one above it.
-    const remove = () => setTexts(texts().toSpliced(texts().includes(text) ? texts().indexOf(text) : index, 1));
+    // The click may itself have ended an edit, which may have changed this text, or removed a line.
+    const remove = () => {
+      const current = texts().length === drawn.length ? texts()[index] : text;
+      setTexts(texts().filter((other) => other !== current));
+    };
     return row(
       textField(text, edit, { "aria-label": `${noun} ${index + 1}` }),
       signButton("×", `Remove ${text}`, singleClick(remove)),

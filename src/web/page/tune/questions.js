@@ -12,6 +12,7 @@ import { asTyped } from "../settings/values.js";
 import { takeVaried, variedKeys } from "./varied.js";
 
 const NEEDS_GOAL = "With a goal, under Goals, it can find the smallest change to these keys that meets it.";
+const SWEEPS_OWN_TABLE = "A sweep plays your own table alone, so it judges no goal. Apply a point to see its verdicts.";
 
 /** @type {Inquiry<View>} */
 const task = new Inquiry();
@@ -48,6 +49,7 @@ export function questions() {
       store.settings.across.length > 0 && button("Check across tables", () => task.start(store.settings, "run")),
     ),
     !hasGoals && hint(NEEDS_GOAL),
+    store.settings.across.length > 0 && hint(SWEEPS_OWN_TABLE),
     taskView(task, store.settings, (view) => [actions(pointMenu(view), bestChange(view)), resultDocument(view)]),
   );
 }

@@ -1,5 +1,7 @@
 // Finds rules by the words that a designer would type.
 
+import { singular, wordsOf } from "../core/words.js";
+
 /** These say nothing about a rule. */
 const SMALL_WORDS = ["a", "an", "the", "of", "to", "for", "by", "in", "per"];
 
@@ -12,17 +14,7 @@ const SMALL_WORDS = ["a", "an", "the", "of", "to", "for", "by", "in", "per"];
 export function isFound(key, query, searchWords = {}) {
   const further = Object.entries(searchWords).flatMap(([start, words]) => (key.name.startsWith(start) ? words : []));
   const known = wordsOf([key.name, key.meaning, key.values, key.sentence, ...further].join(" "));
+  known.push(...known.map(singular));
   const wanted = wordsOf(query).filter((word) => !SMALL_WORDS.includes(word));
   return wanted.every((word) => known.some((other) => other.startsWith(singular(word))));
-}
-
-/** @param {string} text */
-function wordsOf(text) {
-  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? /** @type {string[]} */ ([]);
-}
-
-/** @param {string} word */
-function singular(word) {
-  if (word.length <= 3 || word.endsWith("ss")) return word;
-  return word.replace(/(?<=ss|x)es$|ies$|s$/, "");
 }

@@ -5,31 +5,31 @@ import { counted } from "../core/words.js";
 import { store } from "../core/work.js";
 import { hint } from "../parts/controls.js";
 import { difference } from "../parts/live.js";
-import { ownerOf } from "../settings/seating.js";
+import { adapterOf, isOwnTable } from "../settings/seating.js";
 import { asTyped, isSame } from "../settings/values.js";
 
 /** @param {import("../core/inquiry.js").Inquiry<Stage>} run */
-export function verdicts({ held }) {
+export function verdicts({ held, problem }) {
   const { goals, across, adapt } = store.settings;
   if (!held || goals.length === 0) return null;
   const stage = held.answer;
   const asked = held.question.settings;
-  const isOwnTable = across.length === 0 && !adapt;
+  const isPlain = isOwnTable(store.settings);
   // While a rule moves, its last verdicts fade with its figures. Those of other tables or players would only mislead.
   const isAlike = isSame([asked.across, asked.adapt], [across, adapt]);
-  const view = isAlike ? (isOwnTable ? stage.run : stage.whole_run) : undefined;
+  const view = isAlike ? (isPlain ? stage.run : stage.whole_run) : undefined;
   const lines = goals.map((goal) => {
     const judged = view?.goals.find((one) => one.goal === goal.trim());
-    if (!view || !judged) return goalLine(goal, "judging", null);
+    if (!view || !judged) return goalLine(goal, problem ? "unjudged" : "judging", null);
     return goalLine(goal, judged.verdict, [
-      isOwnTable ? null : html("small", {}, worstTable(view, judged)),
+      isPlain ? null : html("small", {}, worstTable(view, judged)),
       html("span", { class: "measured" }, `${judged.reading.value} `, html("small", {}, judged.reading.interval)),
-      isOwnTable && differenceOf(stage, judged),
+      isPlain && differenceOf(stage, judged),
     ]);
   });
   return [
     html("ul", { class: "goals", "aria-label": "How the goals fare" }, lines),
-    !isOwnTable && hint(scope(view?.result.across?.length, adapt)),
+    !isPlain && hint(scope(view?.result.across?.length, adapt)),
   ];
 }
 
@@ -81,7 +81,7 @@ function differenceOf(stage, { goal, reading }) {
 function scope(tables, adapt) {
   const parts = [];
   if (store.settings.across.length > 0) parts.push(tables ? `at ${counted(tables, "table")}` : "at every table");
-  if (adapt) parts.push(`with ${adapt.includes("=") ? ownerOf(adapt) : adapt} trained for these rules`);
+  if (adapt) parts.push(`with ${adapterOf(adapt)} trained for these rules`);
   const others = adapt ? "your own table, with its players as they are" : "your own table";
   return `The goals are judged ${parts.join(", and ")}. The other figures are of ${others}.`;
 }

@@ -5,12 +5,13 @@ import { game } from "../core/game.js";
 import { Inquiry } from "../core/inquiry.js";
 import { Kept } from "../core/storage.js";
 import { counted } from "../core/words.js";
-import { store } from "../core/work.js";
+import { tableInHand } from "../core/work.js";
 import { button, hint, labelled, menu, row, textField } from "../parts/controls.js";
 import { troubleOf } from "../parts/problems.js";
 import { seatChoices } from "../parts/seats.js";
 import { Story, boardAndPlayers } from "../parts/tabletop.js";
 import { typedCount } from "../settings/typed.js";
+import { isSame } from "../settings/values.js";
 import { chanceChart, chanceRemark, chancesAt } from "./chances.js";
 import { Transport } from "./transport.js";
 
@@ -32,7 +33,7 @@ const story = new Story();
 
 /** A game's number, or a word of `PICKS`. */
 let wanted = lastNumber.value ?? "0";
-/** The question whose game the transport is in. @type {Question | null} */
+/** The game that the transport is in. @type {Playthrough | null} */
 let begun = null;
 let seat = 0;
 
@@ -45,9 +46,9 @@ export function watchScreen(takeSeat) {
     name: "watch",
     label: "Watch",
     view() {
-      watched.follow(store.settings, { watch: { game: wanted } });
+      watched.follow(tableInHand(), { watch: { game: wanted } });
       const { held } = watched;
-      if (held && held.question !== begun) begin(held.question, held.answer.steps);
+      if (held && held.answer.steps !== begun) begin(held.answer.steps);
       return [
         tools(takeSeat),
         html("div", { class: "status", role: "status" }, troubleOf(watched), pickNote()),
@@ -59,12 +60,11 @@ export function watchScreen(takeSeat) {
   };
 }
 
-/**
- * @param {Question} question
- * @param {Playthrough} played
- */
-function begin(question, played) {
-  begun = question;
+/** @param {Playthrough} played */
+function begin(played) {
+  const isSameGame = played.game === begun?.game && isSame(played.steps, begun.steps);
+  begun = played;
+  if (isSameGame) return;
   lastNumber.value = String(played.game);
   seat = Math.min(seat, played.seats.length - 1);
   transport.reset(played.steps.length - 1);
@@ -86,12 +86,13 @@ function nextGame() {
 /** @param {TakeSeat} takeSeat */
 function tools(takeSeat) {
   const played = watched.held?.answer.steps;
+  const drawnFor = wanted;
   const number = Object.hasOwn(PICKS, wanted) ? String(watched.answer?.steps.game ?? "") : wanted;
   const field = textField(number, (text) => (wanted = typedCount(text) || wanted), { inputmode: "numeric", size: 7 });
   const sit = () => {
-    if (!watched.held) return;
-    const { question, answer } = watched.held;
-    takeSeat(question.settings, seat, answer.steps.game, answer.steps.steps[transport.step].decisions);
+    // The click may itself have entered another game's number.
+    if (wanted !== drawnFor && /^\d+$/.test(wanted)) return takeSeat(tableInHand(), seat, Number(wanted), 0);
+    if (played) takeSeat(tableInHand(), seat, played.game, played.steps[transport.step].decisions);
   };
   return row(
     labelled("Game number", field),

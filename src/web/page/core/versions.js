@@ -1,9 +1,9 @@
 // Named versions of the settings, which every tab shares, and the one that this tab has pinned.
 
-import { Kept } from "../core/storage.js";
-import { isSame } from "./values.js";
+import { isSame } from "../settings/values.js";
+import { Kept } from "./storage.js";
 
-const SET_ASIDE = "Earlier work";
+const EARLIER_WORK = "Earlier work";
 
 export class Versions {
   /** @type {Kept<Version[]>} */
@@ -30,14 +30,19 @@ export class Versions {
     this.#lastPinned = new Kept(`${game}/pinned`);
     this.#lastSettings = new Kept(`${game}/settings`);
     this.#lastTab = new Kept(`${game}/settings-tab`);
-    this.pinned = this.#lastPinned.value;
+    /** @type {Version | null} */
+    this.pinned = null;
+    const pinned = this.#lastPinned.value;
+    // Release 0.2.0 pinned work without naming it. It gets a version, so that it outlasts the pin.
+    const listed = this.all.find((version) => version.name === pinned?.name && holds(version, pinned.settings));
+    if (pinned) this.pin(listed ?? this.add(pinned.name, pinned.settings));
   }
 
   get named() {
     return this.#named.value ?? [];
   }
 
-  /** The pinned version is among them even if it was never named, or another tab has deleted it. */
+  /** The pinned version is among them even if another tab has deleted it. */
   get all() {
     const listed = [...this.given, ...this.named];
     return !this.pinned || listed.some((version) => this.isPinned(version)) ? listed : [...listed, this.pinned];
@@ -72,7 +77,7 @@ export class Versions {
    * @param {Settings} settings
    * @param {string} name Its name, if it is a new one.
    */
-  setAside(settings, name = SET_ASIDE) {
+  preserve(settings, name = EARLIER_WORK) {
     const holder = [...this.given, ...this.named].findLast((version) => holds(version, settings));
     if (!holder) return this.add(name, settings);
     if (holder.tab) this.#replace(holder, { ...holder, tab: undefined });
@@ -80,34 +85,40 @@ export class Versions {
   }
 
   /**
-   * The settings after going to `wanted`. Those in hand are set aside, unless going to some version gives them back.
+   * The settings after going to `wanted`. Those in hand become a version, unless the user can get back to them anyway.
    * @param {Settings} wanted
    * @param {Settings} inHand
    */
   leaveFor(wanted, inHand) {
     const next = restored(wanted, inHand);
     const lasting = [...this.given, ...this.named].filter(({ tab }) => !tab);
-    const waysBack = [next, ...lasting.map(({ settings }) => restored(settings, next))];
-    if (!waysBack.some((back) => isSame(restored(inHand, back), back))) this.setAside(inHand);
+    const reachable = [next, ...lasting.map(({ settings }) => restored(settings, next))];
+    if (!reachable.some((settings) => hasAllOf(settings, inHand))) this.preserve(inHand);
     return next;
   }
 
   /**
-   * Keeps the settings for the next visit. What another tab left there is set aside, in one version for each tab.
+   * Keeps this tab's settings for the next visit, in the one place that all tabs write to.
    * @param {Settings} settings
    */
   keepInHand(settings) {
-    const lastTab = this.#lastTab.value;
-    const last = lastTab === this.#tab ? null : this.lastSettings;
-    const isNew = last && !isSame(last, this.#inHand ?? settings);
-    if (isNew && !this.all.some((version) => holds(version, last))) {
-      const earlier = this.named.find(({ tab }) => tab && tab === lastTab);
-      if (earlier) this.#replace(earlier, { ...earlier, settings: last });
-      else this.add(SET_ASIDE, last, lastTab ?? undefined);
-    }
+    if (this.#lastTab.value !== this.#tab) this.#rescueLastSettings(this.#inHand ?? settings);
     this.#inHand = settings;
     this.#lastSettings.value = settings;
     this.#lastTab.value = this.#tab;
+  }
+
+  /**
+   * Another tab's work is about to be overwritten, so it becomes a version. Each tab has one such version at most.
+   * @param {Settings} own What this tab has been working on. If that is the same work, it goes on here.
+   */
+  #rescueLastSettings(own) {
+    const settings = this.lastSettings;
+    if (!settings || isSame(settings, own) || this.all.some((version) => holds(version, settings))) return;
+    const tab = this.#lastTab.value ?? undefined;
+    const earlier = tab && this.named.find((version) => version.tab === tab);
+    if (earlier) this.#replace(earlier, { ...earlier, settings });
+    else this.add(EARLIER_WORK, settings, tab);
   }
 
   /** @param {Version} version */
@@ -151,6 +162,15 @@ function holds(version, settings) {
  * @param {Settings} inHand
  * @returns {Settings}
  */
-function restored(wanted, inHand) {
+export function restored(wanted, inHand) {
   return { ...wanted, files: { ...inHand.files, ...wanted.files } };
+}
+
+/**
+ * Whether `settings` are the same as `work`, apart from any further files.
+ * @param {Settings} settings
+ * @param {Settings} work
+ */
+function hasAllOf(settings, work) {
+  return isSame(restored(work, settings), settings);
 }
