@@ -128,7 +128,8 @@ struct LiveGoals {
 impl LiveGoals {
     /// `None` if the figures of its own table settle its goals.
     fn new(scenario: &Scenario) -> Result<Option<Self>> {
-        if scenario.0.own_table().goals.len() == scenario.0.goals.len() {
+        let own_table_keeps_goals = scenario.0.own_table().goals.len() == scenario.0.goals.len();
+        if own_table_keeps_goals {
             return Ok(None);
         }
         // No stage may play more games at a table than the last one does.

@@ -7,7 +7,7 @@ const RETRY_MS = 1000;
 /** A job that has just been cancelled may still fill the server. So the first refusals are retried soon, and not shown. */
 const QUIET_RETRIES = 4;
 const QUIET_RETRY_MS = 30;
-/** The server hangs up on a request that is far too large. One that is smaller than this was cut off by something else. */
+/** The limit in src/web/routes.rs. The server may hang up on a larger request, without saying why. */
 const LARGE_BYTES = 4 << 20;
 
 const NO_ANSWER = "Waiting for the workbench, which does not answer.";
