@@ -24,12 +24,14 @@ SHOWN = "//*[contains(@class, 'screen') and not(@hidden)]"
 
 
 @pytest.fixture(scope="module")
-def firefox():
+def firefox(tmp_path_factory):
     path = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
     assert path, "install Firefox, or name it in FIREFOX"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    browser = Marionette(app="fxdesktop", bin=path, port=port, headless=True, gecko_log=os.devnull)
+    # Marionette first deletes whatever is at this path, so it must never be the null device.
+    log = tmp_path_factory.mktemp("firefox") / "gecko.log"
+    browser = Marionette(app="fxdesktop", bin=path, port=port, headless=True, gecko_log=str(log))
     browser.start_session()
     browser.set_window_rect(width=1400, height=1000)
     yield browser
