@@ -134,8 +134,8 @@ impl LiveGoals {
         }
         // No stage may play more games at a table than the last one does.
         let mut fewest_games = u64::MAX;
-        for table in scenario.0.tables()? {
-            let planned = Run::planned_games(&table.scenario, &table.scenario.resolve()?.table);
+        for table in scenario.0.table_scenarios()? {
+            let planned = Run::planned_games(&table, &table.resolve()?.table);
             fewest_games = fewest_games.min(planned);
         }
         let mut live = Self { scenario: scenario.clone(), pace: Pace::new(fewest_games), recording: None };

@@ -245,7 +245,7 @@ impl Request {
     fn seatings(&self) -> Result<Vec<Scenario>> {
         let mut seatings = Vec::new();
         for scenario in self.tables() {
-            seatings.extend(scenario.tables()?.into_iter().map(|table| table.scenario));
+            seatings.extend(scenario.table_scenarios()?);
         }
         Ok(seatings)
     }

@@ -62,6 +62,11 @@ impl Scenario {
         self.tables_of(&self.across)
     }
 
+    /// The same, without the values that tell them apart.
+    pub fn table_scenarios(&self) -> Result<Vec<Self>> {
+        Ok(self.tables()?.into_iter().map(|table| table.scenario).collect())
+    }
+
     /// In order, with the last key moving fastest.
     pub fn tables_of(&self, across: &[Across]) -> Result<Vec<Table>> {
         let mut combinations: Vec<Vec<(Override, &AcrossValue)>> = vec![Vec::new()];

@@ -68,7 +68,7 @@ impl fmt::Display for Adapt {
 impl Scenario {
     /// With `text` in place of its own `adapt`. One of its tables must seat that strategy.
     pub fn with_adapt(&self, text: &str) -> Result<Self> {
-        let tables: Vec<Self> = self.tables()?.into_iter().map(|table| table.scenario).collect();
+        let tables = self.table_scenarios()?;
         let adapt = Adapt::parse(text, &tables)?;
         if let Some(adapt) = &adapt {
             adapt.check_seated(&tables)?;

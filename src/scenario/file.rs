@@ -142,7 +142,7 @@ impl Scenario {
             scenario.read_entry(entry, directory)?;
         }
         if let (Some(adapt), Some(entry)) = (&scenario.adapt, entries.last()) {
-            let tables: Vec<Self> = scenario.tables()?.into_iter().map(|table| table.scenario).collect();
+            let tables = scenario.table_scenarios()?;
             adapt.check_seated(&tables).map_err(|error| error.in_file_at(&entry.node.place))?;
         }
         Ok(scenario)

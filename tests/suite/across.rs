@@ -1,22 +1,17 @@
 //! Goals across several tables, and diffs of several versions.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::sandbox::{Sandbox, number};
 
 const RICH: &str = "**********\n**********\n**********\n**********\n**********\n**********\n";
-
-fn outcome(sandbox: &Sandbox, line: &str) -> (Option<i32>, Value) {
-    let outcome = sandbox.run(&format!("{line} --format json"));
-    (outcome.status, serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{line}\n{}", outcome.stderr)))
-}
 
 #[test]
 fn each_table_is_the_run_that_it_names_and_the_worst_decides() {
     let sandbox = Sandbox::new();
     let flags = "--set greedy.margin=0.3 --games 4000 --goal 'rounds < 20' --check";
     let (status, result) =
-        outcome(&sandbox, &format!("run irps --across strategy=greedy,straight --across players=2,5 {flags}"));
+        sandbox.status_and_json(&format!("run irps --across strategy=greedy,straight --across players=2,5 {flags}"));
     assert_eq!((status, &result["games"]), (Some(1), &json!(16_000)));
     assert_eq!(result["worst"], json!({"strategy": "straight", "players": 2}));
     assert_eq!(result["goals"], result["across"][2]["goals"]);
@@ -92,7 +87,7 @@ fn each_later_version_is_diffed_against_the_first() {
     sandbox
         .write("a.toml", "game = 'irps'\n[rules]\nduels = false")
         .write("b.toml", "game = 'irps'\n[rules]\nbase_dice = 1");
-    let (status, result) = outcome(&sandbox, "diff irps a.toml b.toml --games 2000 --goal 'rounds < 16' --check");
+    let (status, result) = sandbox.status_and_json("diff irps a.toml b.toml --games 2000 --goal 'rounds < 16' --check");
     for (version, name) in [(1, "a.toml"), (2, "b.toml")] {
         let pair = sandbox.json(&format!("diff irps {name} --games 2000"));
         assert_eq!(result["versions"][version]["changes"], pair["metrics"]);

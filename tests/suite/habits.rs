@@ -4,11 +4,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, number};
 
-const FEWER_DEATHS: &str = "tune raptor --goal 'death_rate < 20%' --format json";
-
 fn tune(sandbox: &Sandbox, flags: &str) -> (Option<i32>, Value) {
-    let outcome = sandbox.run(&format!("{FEWER_DEATHS} {flags}"));
-    (outcome.status, serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{}", outcome.stderr)))
+    sandbox.status_and_json(&format!("tune raptor --goal 'death_rate < 20%' {flags}"))
 }
 
 /// At odds of 89 and below, `balanced` stops rolling. Those of 87 and below are out of the reach of a fifth.

@@ -97,6 +97,12 @@ impl Sandbox {
         serde_json::from_str(&self.output(&format!("{line} --format json"))).unwrap()
     }
 
+    /// The exit status and the JSON of a command that may miss its goals.
+    pub fn status_and_json(&self, line: &str) -> (Option<i32>, serde_json::Value) {
+        let Outcome { status, stdout, stderr } = self.run(&format!("{line} --format json"));
+        (status, serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{line}\n{stderr}")))
+    }
+
     /// Asserts that a command is bad input, prints no result, and says all of `expected`.
     #[track_caller]
     pub fn refuses(&self, line: &str, expected: &[&str]) {

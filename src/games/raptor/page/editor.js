@@ -10,7 +10,7 @@ import { button, hint, labelled, menu, panel, row } from "../../../web/page/part
 import { singleClick, textField, warning } from "../../../web/page/parts/controls.js";
 import { FileIntake, downloadButton } from "../../../web/page/parts/files.js";
 import { liveRun, tiles } from "../../../web/page/parts/live.js";
-import { problemBox, problemOf, settingsProblem } from "../../../web/page/parts/problems.js";
+import { problemInPlace, problemOf } from "../../../web/page/parts/problems.js";
 import { ruleControl } from "../../../web/page/parts/rule-control.js";
 import { freeName } from "../../../web/page/settings/files.js";
 import { asTyped, asWritten, numberOf } from "../../../web/page/settings/values.js";
@@ -111,7 +111,7 @@ function readingOf(name) {
 
 function drawing() {
   const { problem } = readingOf(chosen) ?? {};
-  if (problem) return problemBox(problem, problem.message === settingsProblem()?.message ? "of-settings" : "");
+  if (problem) return problemInPlace(problem);
   const rows = rowsOfMap(store.settings.files[chosen]);
   if (!rows) return null;
   const startArea = START_KEYS.map((name) => numberOf(valueOf(keyNamed(name))) ?? 0);

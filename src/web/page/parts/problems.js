@@ -43,12 +43,20 @@ function troubledControl() {
 }
 
 /**
- * The settings' problem, if it belongs to this control. While that is in sight, the frame does not show the problem too.
+ * The settings' problem, if it belongs to this control.
  * @param {string} control
  */
 export function problemOf(control) {
   const problem = settingsProblem();
-  return problem && troubledControl() === control && problemBox(problem, "of-settings");
+  return problem && troubledControl() === control && problemInPlace(problem);
+}
+
+/**
+ * A problem beside what it is about. If it is also the settings' problem, the frame does not repeat it.
+ * @param {Problem} problem
+ */
+export function problemInPlace(problem) {
+  return problemBox(problem, problem.message === settingsProblem()?.message ? "of-settings" : "");
 }
 
 /**

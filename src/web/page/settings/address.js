@@ -1,6 +1,6 @@
 // Settings in the part of the address after `#`, which no request carries.
 
-import { isSame } from "./values.js";
+import { entriesUnder, isSame } from "./values.js";
 
 /** Beyond this many characters the files stay out, and the address holds their fingerprint. */
 const LONGEST = 200_000;
@@ -10,7 +10,7 @@ const NO_FINGERPRINT = "yes";
 /** @param {string} address */
 export function readAddress(address) {
   const fields = new URLSearchParams(address.slice(1));
-  const aside = fieldsUnder(fields, "aside.");
+  const aside = entriesUnder(fields, "aside.");
   return {
     game: fields.get("game"),
     screen: fields.get("screen"),
@@ -22,26 +22,17 @@ export function readAddress(address) {
     settings: {
       game: fields.get("game") ?? "",
       players: fields.getAll("player"),
-      set: fieldsUnder(fields, "set."),
+      set: entriesUnder(fields, "set."),
       goals: fields.getAll("goal"),
       across: fields.getAll("across"),
       adapt: fields.get("adapt") || undefined,
       seed: fields.get("seed") ?? "",
       games: fields.get("games") ?? "",
       rotate: fields.has("rotate"),
-      files: fieldsUnder(fields, "file."),
+      files: entriesUnder(fields, "file."),
       aside: Object.keys(aside).length > 0 ? aside : undefined,
     },
   };
-}
-
-/**
- * @param {URLSearchParams} fields
- * @param {string} prefix
- */
-function fieldsUnder(fields, prefix) {
-  const own = [...fields].filter(([name]) => name.startsWith(prefix));
-  return Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value]));
 }
 
 /**

@@ -1,6 +1,6 @@
 // Changes to who plays, and what must follow them: lists by seat, parameters, and who adapts.
 
-import { asTyped, entriesOf, listOf, unquoted, withAside, withValue } from "./values.js";
+import { asTyped, entriesOf, entriesUnder, listOf, unquoted, withAside, withValue } from "./values.js";
 
 /** The parameters of a strategy that has left the table are put aside under this prefix. */
 const AWAY = "away ";
@@ -135,19 +135,19 @@ export function withPlayers(game, settings, players) {
 function withSeatParamsSwapped(settings, seat, leaving, coming) {
   const ofSeat = `seat${seat + 1}.`;
   let next = settings;
-  for (const [key, value] of Object.entries(settings.set)) {
-    if (key.startsWith(ofSeat)) next = withAside(withValue(next, key, null), `${UNSEATED}${leaving} ${key}`, value);
+  for (const key of Object.keys(settings.set)) {
+    if (key.startsWith(ofSeat)) next = putAside(next, `${UNSEATED}${leaving} `, key);
   }
   const ofComing = `${UNSEATED}${coming} `;
-  for (const [name, value] of Object.entries(settings.aside ?? {})) {
-    if (!name.startsWith(ofComing + ofSeat)) continue;
-    next = withAside(withValue(next, name.slice(ofComing.length), value), name, null);
+  for (const key of Object.keys(asideUnder(settings, ofComing))) {
+    if (key.startsWith(ofSeat)) next = broughtBack(next, ofComing, key);
   }
   return next;
 }
 
 /**
- * A page may put entries of a list of texts aside under this name, as a list by seat. They then follow their players too.
+ * The name under which a game's page puts aside a list by seat for this key, such as the characters of seats that now
+ * draw theirs. When a seat is removed, that list moves up with the players, as the key's own list does.
  * @param {string} key
  */
 export function asideBySeat(key) {
@@ -188,7 +188,8 @@ export function isOwnTable({ across, adapt }) {
 }
 
 /**
- * What bears on a single game. So a goal, or an error in one, changes nothing for whoever watches or plays.
+ * The settings without their goals, other tables and `adapt`, none of which bears on a single game. Watch and Play use
+ * these, so that editing a goal, or making an error in one, leaves their games alone.
  * @param {Game} game
  * @param {Settings} settings
  */
@@ -197,7 +198,7 @@ export function ownTable(game, settings) {
 }
 
 /**
- * Of two entries for one key, the later stays.
+ * Sets the other tables. If two entries are for the same key, only the later one is kept.
  * @param {Game} game
  * @param {Settings} settings
  * @param {string[]} wanted Each is `KEY=VALUES`.
@@ -231,9 +232,9 @@ function movedSeatParams(set, removed) {
  */
 function reseated(game, settings, players) {
   let next = { ...settings, players: String(players) === String(game.players) ? [] : players };
+  const seats = mostSeats(game, next);
   for (const key of game.keys) {
     const entries = key.seat_entry === null ? null : entriesOf(next.set[key.name]);
-    const seats = mostSeats(game, next);
     if (!entries || entries.length >= seats) continue;
     next = withValue(next, key.name, listOf(entriesBySeat(key, next.set[key.name], seats)));
   }
@@ -278,16 +279,45 @@ function strategiesInPlay(game, settings) {
 function withParamsOf(playing, game, settings) {
   const known = [...game.strategies.map(({ name }) => name), ...Object.keys(settings.files).map(strategyName)];
   let next = settings;
-  for (const [key, value] of Object.entries(settings.set)) {
+  for (const key of Object.keys(settings.set)) {
     const hasLeft = known.includes(ownerOf(key)) && !playing.includes(ownerOf(key));
-    if (hasLeft && !isRule(game, key)) next = withAside(withValue(next, key, null), AWAY + key, value);
+    if (hasLeft && !isRule(game, key)) next = putAside(next, AWAY, key);
   }
-  for (const [name, value] of Object.entries(settings.aside ?? {})) {
-    const key = name.slice(AWAY.length);
-    if (!name.startsWith(AWAY) || !playing.includes(ownerOf(key))) continue;
-    next = withAside(withValue(next, key, value), name, null);
+  for (const key of Object.keys(asideUnder(settings, AWAY))) {
+    if (playing.includes(ownerOf(key))) next = broughtBack(next, AWAY, key);
   }
   return next;
+}
+
+/**
+ * Unsets a key, and keeps its value aside under `prefix` and the key's name.
+ * @param {Settings} settings
+ * @param {string} prefix
+ * @param {string} key
+ */
+function putAside(settings, prefix, key) {
+  const unset = withValue(settings, key, null);
+  return withAside(unset, prefix + key, settings.set[key]);
+}
+
+/**
+ * The reverse of `putAside`.
+ * @param {Settings} settings
+ * @param {string} prefix
+ * @param {string} key
+ */
+function broughtBack(settings, prefix, key) {
+  const setAgain = withValue(settings, key, asideUnder(settings, prefix)[key]);
+  return withAside(setAgain, prefix + key, null);
+}
+
+/**
+ * The values that `putAside` has kept under one prefix, by their keys.
+ * @param {Settings} settings
+ * @param {string} prefix
+ */
+function asideUnder(settings, prefix) {
+  return entriesUnder(Object.entries(settings.aside ?? {}), prefix);
 }
 
 /**
@@ -310,8 +340,7 @@ export function ownerOf(key) {
  * @param {string} name
  */
 export function overridesOf(game, settings, name) {
-  const away = Object.entries(settings.aside ?? {}).filter(([asideName]) => asideName.startsWith(AWAY));
-  const all = [...Object.entries(settings.set), ...away.map(([key, value]) => [key.slice(AWAY.length), value])];
+  const all = Object.entries({ ...settings.set, ...asideUnder(settings, AWAY) });
   return Object.fromEntries(all.filter(([key]) => !isRule(game, key) && ownerOf(key) === name));
 }
 

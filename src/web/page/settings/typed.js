@@ -31,14 +31,26 @@ export function typedCount(text) {
 export function typedValue(key, text) {
   if (!key.range) return text;
   const amount = typedAmount(key, text);
-  // `80,100` is a list where the key takes one, and no value as large as 80100.
-  const mayBeList = key.takes_list && !text.startsWith("[");
-  if (amount !== null && !(mayBeList && text.includes(",") && Number(amount) > key.range[1])) return amount;
+  if (!key.takes_list) return amount ?? text;
+  // `80,100` could be one number or two. It is two if the key takes no number as large as 80100.
+  const isTooLarge = text.includes(",") && Number(amount) > key.range[1];
+  if (amount !== null && !isTooLarge) return amount;
+  return typedList(text) ?? text;
+}
+
+/**
+ * Two or more numbers without brackets, as a list. `null` for anything else.
+ * @param {string} text
+ */
+function typedList(text) {
   const entries = text.split(/\s*,\s*(?:and\s+)?|\s+and\s+|\s+/);
-  if (!mayBeList || / 0\d/.test(text) || entries.length < 2 || entries.some((entry) => numberOf(entry) === null))
-    return text;
-  // The server knows `0,5` for a decimal comma only while it has no space.
-  return `[${entries.join(/^0,\d+$/.test(text) ? "," : ", ")}]`;
+  const areNumbers = entries.length >= 2 && entries.every((entry) => numberOf(entry) !== null);
+  // As in `2 000`.
+  const hasSpacedThousands = / 0\d/.test(text);
+  if (!areNumbers || hasSpacedThousands) return null;
+  // `0,5` may have a decimal comma. The server's error suggests that only if no space has been added.
+  const separator = /^0,\d+$/.test(text) ? "," : ", ";
+  return `[${entries.join(separator)}]`;
 }
 
 /**

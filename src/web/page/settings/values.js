@@ -32,6 +32,16 @@ export function without(record, name) {
 }
 
 /**
+ * The entries whose names start with `prefix`, by the rest of their names.
+ * @param {Iterable<[string, string]>} entries
+ * @param {string} prefix
+ */
+export function entriesUnder(entries, prefix) {
+  const own = [...entries].filter(([name]) => name.startsWith(prefix));
+  return Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value]));
+}
+
+/**
  * A value that is set on purpose takes the place of any that was put aside for its key.
  * @param {Settings} settings
  * @param {string} key

@@ -7,7 +7,7 @@ import { plainProblem, textOf } from "../core/server.js";
 import { change, players, store } from "../core/work.js";
 import { button, hint, panel, row, singleClick, textField } from "../parts/controls.js";
 import { FileIntake, download } from "../parts/files.js";
-import { problemBox, settingsProblem } from "../parts/problems.js";
+import { problemInPlace } from "../parts/problems.js";
 import {
   freeName,
   isStrategy,
@@ -121,9 +121,8 @@ function editor() {
 
 function verdict() {
   const problem = check.failure?.problem;
-  const isOfSettings = problem?.message === settingsProblem()?.message;
   const fine = bundled() ? "A bundled strategy. Edit a copy to make it yours." : "No errors.";
-  const content = problem ? problemBox(problem, isOfSettings ? "of-settings" : "") : check.held && hint(fine);
+  const content = problem ? problemInPlace(problem) : check.held && hint(fine);
   return html(
     "div",
     { class: "checked", role: "status", "data-state": check.problem ? "finished" : check.state },
