@@ -369,6 +369,20 @@ def test_a_reload_keeps_the_last_change_and_the_undo_list(bench):
     assert version_names(bench) == ["As written"]
 
 
+def test_a_reload_of_an_address_that_lags_keeps_the_work_and_an_entered_address_opens(bench):
+    page = bench.open("pig", **{"set.goal": "40"})
+    bench.enter("goal", "50")
+    bench.address()
+    page.evaluate("history.replaceState(null, '', location.hash.replace('goal=50', 'goal=40'))")
+    page.reload()
+    expect(bench.field("goal")).to_have_value("50")
+    bench.address()
+    page.evaluate("location.hash = '#game=pig&set.goal=70'")
+    expect(bench.field("goal")).to_have_value("70")
+    bench.click("Undo")
+    expect(bench.field("goal")).to_have_value("50")
+
+
 def test_two_tabs_keep_one_version_each(bench):
     tabs = [bench.open("pig"), bench.open("pig")]
     for goal in range(40, 50):

@@ -25,7 +25,14 @@ const LOSES_RESULTS =
 /** What the user should be told about how the page opened. @type {string[]} */
 export const openingNotices = opened.game && opened.game !== game.name ? [UNKNOWN_GAME] : [];
 
-const tabName = nameOfTab();
+/**
+ * What the last page in this tab left. It is stored only between two pages, so a copy of the tab does not get it.
+ * @type {{name: string, address: string} | null}
+ */
+const lastPage = keptInTab("tab");
+keepInTab("tab", null);
+const isReload = wasReloaded();
+const tabName = lastPage && (isReload || opened.resumes) ? lastPage.name : newTabName();
 
 const isScenario = commandSettings !== null && !isSame(commandSettings, asWritten(commandSettings.game));
 const givenVersions = [{ name: "As written", settings: asWritten(game.name) }];
@@ -34,13 +41,18 @@ if (isScenario && commandSettings?.game === game.name) {
 }
 export const versions = new Versions(game.name, givenVersions, tabName);
 
-/** A reload or another game keeps the name. A copy of the tab does not, since it is stored only between two pages. */
-function nameOfTab() {
-  /** @type {{name: string, address: string} | null} */
-  const left = keptInTab("tab");
-  keepInTab("tab", null);
-  const goesOn = left && (left.address === location.hash || opened.resumes);
-  return goesOn ? left.name : crypto.getRandomValues(new Uint32Array(2)).join("-");
+/**
+ * The address alone cannot tell: the last page may have written a newer one after the reload had begun. A page that went
+ * because the user entered another address leaves none.
+ */
+function wasReloaded() {
+  if (!lastPage?.address) return false;
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return navigation?.type === "reload" || lastPage.address === location.hash;
+}
+
+function newTabName() {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 /** The settings that the page opens with, and what can be undone and redone. @returns {Steps} */
@@ -48,8 +60,8 @@ export function firstSteps() {
   /** @type {Handover | null} */
   const handover = keptInTab(`${game.name}/steps`);
   const steps = handover && unpacked(handover.steps);
-  const isReload = handover?.address === location.hash;
-  if (steps && (isReload || opened.resumes)) return steps;
+  const isForThisAddress = handover?.address === location.hash;
+  if (steps && (isReload || isForThisAddress || opened.resumes)) return steps;
   const settings = fromAddress() ?? newScenario() ?? versions.lastSettings ?? asWritten(game.name);
   return followedBy(steps, withWholeLists(game, settings));
 }
@@ -110,15 +122,17 @@ function writeAddress() {
  * @param {Steps} steps
  */
 export function handOverWhenLeaving(steps) {
+  let isLeavingForAddress = false;
   const handOverSteps = () => handOver(game.name, written, steps);
   // A browser may drop a hidden tab's page without another event.
   document.addEventListener("visibilitychange", handOverSteps);
   addEventListener("pagehide", () => {
-    keepInTab("tab", { name: tabName, address: written });
+    keepInTab("tab", { name: tabName, address: isLeavingForAddress ? "" : written });
     handOverSteps();
   });
   addEventListener("hashchange", () => {
     unwritten = null;
+    isLeavingForAddress = true;
     location.reload();
   });
 }
