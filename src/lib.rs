@@ -79,7 +79,9 @@ mod report;
 mod request;
 mod scenario;
 mod script;
+mod search;
 mod stats;
+mod study;
 mod text;
 mod vector;
 #[cfg(feature = "cli")]

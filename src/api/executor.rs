@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Document;
 use super::document::in_memory;
-use crate::engine::{Merge, Recording, Runner, TallySource};
+use crate::engine::{Merge, Recording, Runner, Scope};
 use crate::error::{Error, Result};
 use crate::experiment::{AtEachTable, Compare, Comparison, Differences, FoundAcross, OneGame, Pick, Replay, Run};
 #[cfg(feature = "breakdown")]
 use crate::experiment::{Breakdown, BrokenDown};
-use crate::experiment::{RunOutcome, Sinks, Solved, Sweep, Swept, Train, Trained, Tune, Tuned, Wanted, distinct};
+use crate::experiment::{RunOutcome, Sinks, Solved, Sweep, Swept, Train, Trained, Tune, Tuned};
 use crate::games::{GAMES, REGISTRY};
 use crate::model::{RowColumn, Schema};
 use crate::present;
@@ -21,6 +21,8 @@ use crate::report::{Report, ReportOutcome};
 use crate::request::{Command, Request};
 use crate::scenario::{Scenario, Vary};
 use crate::stats::Summary;
+use crate::study::effort::Wanted;
+use crate::study::totals::distinct;
 use crate::text::listed_names;
 
 /// A request whose input has all been checked.
@@ -33,12 +35,12 @@ pub(crate) struct Prepared {
     /// About the parts of its scenarios that the command leaves out.
     scenario_warnings: Vec<String>,
     pub(super) runner: Runner,
-    merge: Option<Merge>,
+    merge: Option<Arc<Merge>>,
     recording: Option<Arc<Recording>>,
 }
 
 /// Plays a prepared experiment.
-type Measure = Box<dyn FnOnce(&dyn TallySource, Sinks<'_>) -> Result<Outcome>>;
+type Measure = Box<dyn FnOnce(&Runner, Sinks<'_>) -> Result<Outcome>>;
 
 /// What a request found, as numbers and events.
 enum Outcome {
@@ -63,7 +65,7 @@ enum Outcome {
 impl Prepared {
     pub(super) fn new(asked: &Request, runner: Runner) -> Result<Self> {
         let merge = match &asked.command {
-            Command::Merge { files } => Some(Merge::read(files, REGISTRY, &runner.cancel)?),
+            Command::Merge { files } => Some(Arc::new(Merge::read(files, REGISTRY, &runner.cancel)?)),
             _ => None,
         };
         let mut request = merge.as_ref().map_or(asked, |merge| &merge.request).clone();
@@ -107,7 +109,7 @@ impl Prepared {
     pub(super) fn record_in(&mut self, earlier: Option<Arc<Recording>>) -> Result<Option<Arc<Recording>>> {
         let counts_deals = matches!(
             self.request.command,
-            Command::Run | Command::Compare { .. } | Command::Diff | Command::Sweep { .. }
+            Command::Run | Command::Compare { .. } | Command::Diff | Command::Sweep { .. } | Command::Breakdown
         );
         if counts_deals && self.merge.is_none() {
             self.recording = Some(earlier.map_or_else(|| Recording::new(&self.request).map(Arc::new), Ok)?);
@@ -143,11 +145,11 @@ impl Prepared {
         let of_input = self.input_warnings();
         let Self { request, measure, runner, merge, recording, .. } = self;
         // The observer hears of the start, and may cancel at once.
-        runner.expect(0);
+        runner.announce_games(0);
         let files = request.rule_files();
         let mut document = if let Some(shard) = request.options.shard {
             let kept = recording.clone().map_or_else(|| Recording::new(&request).map(Arc::new), Ok)?;
-            let mut outcome = measure(&(&*kept, &runner), sinks)?;
+            let mut outcome = measure(&runner.with_store(kept.clone()), sinks)?;
             let (games, is_partial) = (runner.usage().games, runner.cancel.is_cancelled());
             let warnings = outcome.summary().map_or(Vec::new(), |summary| summary.warnings.clone());
             let mut summary = Summary { games, is_partial, warnings, ..Summary::default() };
@@ -159,12 +161,14 @@ impl Prepared {
             Document { attachments, ..Document::new(summary, None) }
         } else {
             let mut outcome = match (&merge, &recording) {
-                (Some(merge), _) => runner.cancel.check().and_then(|()| measure(&(merge, &runner), sinks))?,
-                (_, Some(recording)) => measure(&(&**recording, &runner), sinks)?,
+                (Some(merge), _) => {
+                    runner.cancel.check().and_then(|()| measure(&runner.with_store(merge.clone()), sinks))?
+                }
+                (_, Some(recording)) => measure(&runner.with_store(recording.clone()), sinks)?,
                 _ => measure(&runner, sinks)?,
             };
             if let Some(summary) = outcome.summary() {
-                let gaps = merge.as_ref().map_or(Vec::new(), Merge::gaps);
+                let gaps = merge.as_ref().map_or(Vec::new(), |merge| merge.gaps());
                 summary.is_partial |= !gaps.is_empty();
                 summary.warnings.extend(gaps);
                 present::add_warnings(summary, of_input, runner.cancel.is_cancelled());
@@ -177,7 +181,7 @@ impl Prepared {
         if let (Some(shown), Some(merge)) = (&mut document.document, merge)
             && merge.release != env!("CARGO_PKG_VERSION")
         {
-            shown.fields["played_with"] = merge.release.into();
+            shown.fields["played_with"] = merge.release.as_str().into();
         }
         Ok(Document { usage: runner.usage(), ..document })
     }
@@ -186,43 +190,43 @@ impl Prepared {
 /// Checks a request's input. A run also names the columns of its log.
 fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>) -> Result<Measure> {
     let Request { command, scenarios, options } = request;
-    let found = |outcome| -> Measure { Box::new(|source, _| source.runner().cancel.check().map(|()| outcome)) };
+    let found = |outcome| -> Measure { Box::new(|runner, _| runner.cancel.check().map(|()| outcome)) };
     Ok(match (command, &scenarios[..]) {
         (Command::Run, [scenario]) if !scenario.across.is_empty() => {
             let runs = AtEachTable::runs(scenario, options, runner)?;
-            Box::new(|source, _| runs.measure(source).map(Outcome::RunAcross))
+            Box::new(|runner, _| runs.measure(runner).map(Outcome::RunAcross))
         }
         (Command::Run, [scenario]) => {
             let run = Run::prepare(scenario, options, runner)?;
             *log_columns = run.log_columns();
-            Box::new(|source, sinks| run.measure(source, sinks).map(Outcome::Run))
+            Box::new(|runner, sinks| run.measure(&runner.within(Scope::Table(0)), sinks).map(Outcome::Run))
         }
         (Command::Compare { strategies }, [scenario]) => {
             let compare = Compare::prepare(scenario, strategies, options, runner)?;
-            Box::new(|source, _| compare.measure(source).map(Outcome::Compare))
+            Box::new(|runner, _| compare.measure(&runner.within(Scope::Table(0))).map(Outcome::Compare))
         }
         (Command::Diff, [_, _, ..]) => {
             let diff = AtEachTable::diffs(scenarios, &Wanted::All, runner)?;
-            Box::new(|source, _| diff.measure(source).map(Outcome::Diff))
+            Box::new(|runner, _| diff.measure(runner).map(Outcome::Diff))
         }
         (Command::Sweep { vary }, [scenario]) => {
             let keys = vary.iter().map(|text| Vary::parse("vary", text)).collect::<Result<_>>()?;
             let sweep = Sweep::prepare(scenario, keys, options, Wanted::All, runner)?;
-            Box::new(|source, _| sweep.measure(source).map(Outcome::Sweep))
+            Box::new(|runner, _| sweep.measure(&runner.within(Scope::Table(0))).map(Outcome::Sweep))
         }
         (Command::Tune { vary }, [scenario]) => {
             let keys = vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
             let tune = Tune::prepare(scenario, keys, options, runner)?;
-            Box::new(|source, _| tune.measure(source.runner()).map(Outcome::Tune))
+            Box::new(|runner, _| tune.measure(runner).map(Outcome::Tune))
         }
         (Command::Train { strategy, vary }, [scenario]) => {
             let train = Train::prepare(scenario, strategy, vary, options, runner)?;
-            Box::new(|source, _| train.measure(source.runner()).map(Outcome::Train))
+            Box::new(|runner, _| train.measure(runner).map(Outcome::Train))
         }
         #[cfg(feature = "breakdown")]
         (Command::Breakdown, [scenario]) => {
             let breakdown = Breakdown::prepare(scenario, options, runner)?;
-            Box::new(|source, _| breakdown.measure(source.runner()).map(Outcome::Breakdown))
+            Box::new(|runner, _| breakdown.measure(runner).map(Outcome::Breakdown))
         }
         #[cfg(not(feature = "breakdown"))]
         (Command::Breakdown, _) => return Err(Error::input("a breakdown needs the crate's `breakdown` feature")),
@@ -233,21 +237,21 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             let help = format!("only {} have one; `run` sums up any game", listed_names(reported_games(), "and"));
             let report = report.ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
             let report = Report::prepare(scenario, report, runner)?;
-            Box::new(|source, _| report.measure(source.runner()).map(Outcome::Report))
+            Box::new(|runner, _| report.measure(runner).map(Outcome::Report))
         }
         #[cfg(not(feature = "report"))]
         (Command::Report, _) => return Err(Error::input("a report needs the crate's `report` feature")),
         (Command::Replay { game }, [scenario]) => {
             let game = OneGame::prepare(scenario, *game, runner.engine)?;
-            Box::new(|source, _| game.replay(source.runner()).map(Outcome::Replay))
+            Box::new(|runner, _| game.replay(runner).map(Outcome::Replay))
         }
         (Command::Pick { game }, [scenario]) => {
             let pick = Pick::prepare(scenario, game, options, runner)?;
-            Box::new(|source, _| pick.replay(source.runner()).map(Outcome::Replay))
+            Box::new(|runner, _| pick.replay(runner).map(Outcome::Replay))
         }
         (Command::Solve { game }, [scenario]) => {
             let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
-            Box::new(|source, _| game.solve(source.runner()).map(Outcome::Solve))
+            Box::new(|runner, _| game.solve(runner).map(Outcome::Solve))
         }
         (Command::Rules, [scenario]) => {
             let checked =

@@ -2,6 +2,7 @@
 
 mod design;
 mod monitor;
+mod part;
 mod playthrough;
 mod referee;
 mod replays;
@@ -12,8 +13,9 @@ mod simulator;
 
 pub(crate) use design::Design;
 pub(crate) use monitor::Usage;
+pub(crate) use part::{Part, Scope};
 pub(crate) use replays::EventSink;
-pub(crate) use runner::{MAX_THREADS, Part, RowSink, Runner, TallySource};
+pub(crate) use runner::{MAX_THREADS, RowSink, Runner};
 pub(crate) use sample::Sample;
 pub(crate) use shard::{Attempt, Merge, Recording};
 pub(crate) use simulator::Registered;

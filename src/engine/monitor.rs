@@ -48,7 +48,7 @@ impl Monitor {
     }
 
     /// `games` more will be played from now. An outer experiment's larger estimate stands.
-    pub fn expect(&self, games: u64) {
+    pub fn announce_games(&self, games: u64) {
         self.update(|progress, _| progress.expected = progress.expected.max(progress.played.saturating_add(games)));
     }
 

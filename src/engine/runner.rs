@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::design::Design;
 use super::monitor::{Monitor, Usage};
+use super::part::{Part, PartKey, Scope};
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, Simulation};
 use crate::request::Observer;
@@ -35,38 +36,21 @@ const KEPT_GAMES: u64 = 1 << 15;
 /// Receives the rows of successive batches: the first deal, and the rows of each game of the unit.
 pub(crate) type RowSink<'a> = dyn FnMut(u64, &[Rows]) -> Result<()> + Send + 'a;
 
-/// One design of a job.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    /// Tells it from the job's other designs in a shard or a checkpoint.
-    pub number: usize,
-    pub design: &'a Design,
-    /// Its deals are counted from this one, since other parts play those before it.
-    pub first_deal: u64,
-    /// What the observer gets of the tally so far.
-    pub estimates: Option<&'a (dyn Fn(&Tally) -> Figures + Sync)>,
-    /// Sees the tally each time that it has grown.
-    pub keep: Option<&'a (dyn Fn(&Tally) + Sync)>,
-}
+/// Holds tallies that need not be played again: a recording has those of an earlier attempt, and a
+/// merge has those of its shards.
+pub(crate) trait TallyStore: Send + Sync {
+    /// Does the work of [`Runner::count`] for the part that `runner.key` names.
+    fn count(
+        &self,
+        runner: &Runner,
+        part: Part<'_>,
+        deals: u64,
+        tally: &mut Tally,
+        sink: Option<&mut RowSink<'_>>,
+    ) -> Result<()>;
 
-impl<'a> Part<'a> {
-    pub fn of(design: &'a Design) -> Self {
-        Self { number: 0, design, first_deal: 0, estimates: None, keep: None }
-    }
-}
-
-/// Where a job's tallies come from. A [`Runner`] plays every game, a recording plays those that it lacks of its
-/// share, and a merge reads what shards have played.
-pub(crate) trait TallySource: Sync {
-    fn runner(&self) -> &Runner;
-
-    /// Adds to `tally` what it has of the rest of the first `deals` deals. A resumed job may have more than those.
-    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()>;
-
-    /// Announces that the job needs `games` more.
-    fn expect(&self, games: u64) {
-        self.runner().expect(games);
-    }
+    /// How many of a job's `games` are played on this machine.
+    fn own_share(&self, games: u64) -> u64;
 }
 
 /// The threads and the engine of one job.
@@ -80,6 +64,9 @@ pub(crate) struct Runner {
     level: Level,
     /// Its estimates are not those of the job's result, so the observer does not get them.
     is_quiet: bool,
+    store: Option<Arc<dyn TallyStore>>,
+    /// Names the part that [`Self::count`] plays, in the store.
+    pub(super) key: PartKey,
 }
 
 impl Runner {
@@ -99,7 +86,19 @@ impl Runner {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
         let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
         let monitor = Arc::new(Monitor::new(observer, threads));
-        Ok(Self { engine, cancel, pool: Arc::new(pool), monitor, level, is_quiet: false })
+        Ok(Self { engine, cancel, pool: Arc::new(pool), monitor, level, is_quiet: false, store: None, key: Vec::new() })
+    }
+
+    /// The same runner, for a job that is a shard, keeps a checkpoint or merges shards.
+    pub fn with_store(&self, store: Arc<dyn TallyStore>) -> Self {
+        Self { store: Some(store), ..self.clone() }
+    }
+
+    /// The same runner, for the games within `scope`. Parts of one job need different keys.
+    pub fn within(&self, scope: Scope) -> Self {
+        let mut inner = self.clone();
+        inner.key.push(scope);
+        inner
     }
 
     /// The same runner, for an experiment within another.
@@ -119,8 +118,9 @@ impl Runner {
     }
 
     /// Announces that `games` more will be played from now.
-    pub fn expect(&self, games: u64) {
-        self.monitor.expect(games);
+    pub fn announce_games(&self, games: u64) {
+        let own = self.store.as_ref().map_or(games, |store| store.own_share(games));
+        self.monitor.announce_games(own);
     }
 
     /// Counts as progress games that are not this job's cost: an earlier attempt played them, or they are played again.
@@ -148,11 +148,20 @@ impl Runner {
         Ok(tally)
     }
 
+    /// Brings `tally` up to the part's first `deals` deals, from the store or by playing them. A
+    /// resumed job may already have more than those.
+    pub fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
+        match &self.store {
+            Some(store) => store.count(self, part, deals, tally, sink),
+            None => self.extend(part, tally.units..deals, tally, sink),
+        }
+    }
+
     /// Plays `deals` into `tally`, and into `sink` in order. When it is interrupted, both hold the
     /// same unbroken run of deals from the first.
     pub fn extend(
         &self,
-        Part { design, first_deal, estimates, keep, .. }: Part<'_>,
+        Part { design, first_deal, estimates, keep }: Part<'_>,
         deals: Range<u64>,
         tally: &mut Tally,
         mut sink: Option<&mut RowSink<'_>>,
@@ -245,16 +254,6 @@ impl Runner {
 
     pub(super) fn note_played(&self, simulation: &dyn Simulation, games: u64) {
         self.monitor.played(games, simulation.take_playouts(), simulation.engine());
-    }
-}
-
-impl TallySource for Runner {
-    fn runner(&self) -> &Runner {
-        self
-    }
-
-    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
-        self.extend(part, tally.units..deals, tally, sink)
     }
 }
 

@@ -1,19 +1,16 @@
 //! One experiment at each of the tables that a game must work at.
 
 use super::diff::{Diff, Differences};
-use super::effort::Wanted;
-use super::goals::{relative_overshoot, shortfall, worst_of};
-use super::grid::overrides_text;
 use super::run::{Run, RunOutcome, Sinks};
-use super::totals::few_warnings;
-use crate::engine::{Part, RowSink, Runner, TallySource};
+use crate::engine::{Runner, Scope};
 use crate::error::{Error, Result};
 use crate::request::Options;
 use crate::scenario::{Across, Goal, Override, Scenario, Vary};
-use crate::stats::{Margin, Summary, Tally, Verdict};
-
-/// The parts of one table's experiment have numbers below this.
-const PARTS_PER_TABLE: usize = 1 << 22;
+use crate::stats::{Margin, Summary, Verdict};
+use crate::study::effort::Wanted;
+use crate::study::goals::{relative_overshoot, shortfall, worst_of};
+use crate::study::grid::overrides_text;
+use crate::study::totals::few_warnings;
 
 /// An experiment for each table, with all input checked. Without `across` there is one.
 pub(crate) struct AtEachTable<T> {
@@ -51,11 +48,11 @@ impl AtEachTable<Run> {
         check_adapt(scenario, &scenario.across).map(|()| runs)
     }
 
-    pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<RunOutcome>> {
+    pub fn measure(self, runner: &Runner) -> Result<FoundAcross<RunOutcome>> {
         self.measure_each(
-            source,
+            runner,
             Run::likely_games,
-            |run, source| run.measure(source, Sinks::default()),
+            |run, runner| run.measure(runner, Sinks::default()),
             |run| &run.summary,
         )
     }
@@ -74,8 +71,8 @@ impl AtEachTable<Diff> {
         Ok(diffs)
     }
 
-    pub fn measure(self, source: &dyn TallySource) -> Result<FoundAcross<Differences>> {
-        self.measure_each(source, Diff::likely_games, Diff::measure, |differences| &differences.summary)
+    pub fn measure(self, runner: &Runner) -> Result<FoundAcross<Differences>> {
+        self.measure_each(runner, Diff::likely_games, Diff::measure, |differences| &differences.summary)
     }
 }
 
@@ -95,16 +92,16 @@ impl<T> AtEachTable<T> {
 
     fn measure_each<U>(
         self,
-        source: &dyn TallySource,
+        runner: &Runner,
         likely_games: fn(&T) -> u64,
-        measure: impl Fn(T, &dyn TallySource) -> Result<U>,
+        measure: impl Fn(T, &Runner) -> Result<U>,
         summary: fn(&U) -> &Summary,
     ) -> Result<FoundAcross<U>> {
-        let (mut later_games, mut outcomes) = (self.experiments.iter().map(likely_games).sum::<u64>(), Vec::new());
+        runner.announce_games(self.experiments.iter().map(likely_games).sum());
+        let mut outcomes = Vec::new();
         for (table, experiment) in self.experiments.into_iter().enumerate() {
-            later_games -= likely_games(&experiment);
             let table = Vary::written_number(self.plan.across.iter().map(|across| &across.values), table);
-            outcomes.push(measure(experiment, &OneTable { source, table, later_games })?);
+            outcomes.push(measure(experiment, &runner.within(Scope::Table(table)))?);
         }
         let (goals, summaries) = (&self.plan.scenarios[0].goals, outcomes.iter().map(summary).collect::<Vec<_>>());
         let of_goal = |(index, goal): (usize, &Goal)| worst_of(goal, summaries.iter().map(|one| &one.goals[index]));
@@ -189,25 +186,4 @@ fn worst_table(goals: &[Goal], summaries: &[&Summary]) -> usize {
     };
     let is_worse = |table: usize, than: usize| badness(summaries[table]) > badness(summaries[than]);
     (1..summaries.len()).fold(0, |worst, table| if is_worse(table, worst) { table } else { worst })
-}
-
-/// Keeps one table's parts apart from the others' in a shard, and counts the later tables in the progress.
-struct OneTable<'a> {
-    source: &'a dyn TallySource,
-    table: usize,
-    later_games: u64,
-}
-
-impl TallySource for OneTable<'_> {
-    fn runner(&self) -> &Runner {
-        self.source.runner()
-    }
-
-    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
-        self.source.count(Part { number: self.table * PARTS_PER_TABLE + part.number, ..part }, deals, tally, sink)
-    }
-
-    fn expect(&self, games: u64) {
-        self.source.expect(games + self.later_games);
-    }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::query::{Query, Term};
-use super::totals::Totals;
 use crate::engine::Runner;
 use crate::error::{Error, Phrase, Result};
 use crate::model::unless_cancelled;
@@ -11,6 +10,7 @@ use crate::request::Options;
 use crate::scenario::Scenario;
 use crate::script::{Values, split_list};
 use crate::stats::{Bins, Estimate, FEWEST_DEALS, Figure, Figures, GroupSums, Grouping, Summary, Unit};
+use crate::study::totals::Totals;
 
 /// A breakdown whose input has all been checked.
 pub(crate) struct Breakdown {
@@ -72,7 +72,7 @@ impl Breakdown {
     /// If it is cancelled, the outcome holds the games from 0 that were finished.
     pub fn measure(mut self, runner: &Runner) -> Result<BrokenDown> {
         let Self { by, measures, query, .. } = &self;
-        runner.expect(query.design.games_in(query.deals));
+        runner.announce_games(query.design.games_in(query.deals));
         let mut grouping =
             Grouping::new(by.iter().map(|term| term.values == Values::Numbers).collect(), measures.len());
         let (mut tally, terms) = (query.design.empty_tally(), Vec::from_iter(by.iter().chain(measures)));

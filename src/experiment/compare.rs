@@ -1,15 +1,15 @@
 //! `compare`: each strategy as the one newcomer at a table of each.
 
-use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
-use super::goals::Measurable;
-use super::measure::{Measure, NEWCOMER};
-use super::totals::{Totals, distinct, few_warnings};
-use crate::engine::{Design, Part, Runner, Sample, TallySource};
+use crate::engine::{Design, Part, Runner, Sample, Scope};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, TableConfig};
 use crate::request::Options;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Estimate, Figures, Leeway, Margin, Summary, Tally, Unit};
+use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
+use crate::study::goals::Measurable;
+use crate::study::measure::{Measure, NEWCOMER};
+use crate::study::totals::{Totals, distinct, few_warnings};
 
 const MOST_STRATEGIES: usize = 64;
 
@@ -91,11 +91,11 @@ impl Compare {
         Ok(Self { scenario, listed, against, strategies, tables, measures, effort, fair_share, warnings })
     }
 
-    pub fn measure(self, source: &dyn TallySource) -> Result<Comparison> {
+    pub fn measure(self, runner: &Runner) -> Result<Comparison> {
         let matchups = (self.strategies.len() * self.tables.len().max(1)) as u64;
-        source.expect(self.effort.likely_games().saturating_mul(matchups));
+        runner.announce_games(self.effort.likely_games().saturating_mul(matchups));
         let (mut rows, mut totals) = (Vec::new(), Totals::default());
-        for row in source.runner().each(self.strategies.len(), |index| self.row(index, source)) {
+        for row in runner.each(self.strategies.len(), |index| self.row(index, runner)) {
             let (results, part) = row?;
             rows.extend((part.games > 0).then_some(results));
             totals.add(part);
@@ -123,12 +123,12 @@ impl Compare {
 
     /// One newcomer's results, by measure. One design holds all its tables, so that its average allows for the
     /// shared deals.
-    fn row(&self, number: usize, source: &dyn TallySource) -> Result<(Vec<Newcomer>, Totals)> {
+    fn row(&self, number: usize, runner: &Runner) -> Result<(Vec<Newcomer>, Totals)> {
         let name = &self.strategies[number];
         let rivals = if self.tables.is_empty() { std::slice::from_ref(name) } else { &self.tables };
         let tables: Vec<TableConfig> =
             rivals.iter().map(|rival| seated(&self.scenario, name, rival)).collect::<Result<_>>()?;
-        let mut design = Design::new(&tables, self.scenario.seed, true, source.runner().engine)?;
+        let mut design = Design::new(&tables, self.scenario.seed, true, runner.engine)?;
         let metrics: Vec<String> = self.measures.iter().map(Measure::metric).collect();
         let own_wins = format!("win_rate.{NEWCOMER}");
         design.track(&own_wins)?;
@@ -143,8 +143,8 @@ impl Compare {
         };
         let estimates =
             |tally: &Tally| Figures(vec![self.measures[0].figure(name, design.average(tally, &metrics[0]))]);
-        let part = Part { number, estimates: Some(&estimates), ..Part::of(&design) };
-        let (tally, totals) = self.effort.spend(source, part, margins, None)?;
+        let part = Part { estimates: Some(&estimates), ..Part::of(&design) };
+        let (tally, totals) = self.effort.spend(&runner.within(Scope::Group(number)), part, margins, None)?;
         let result = |metric: &String| Newcomer {
             name: name.clone(),
             overall: design.average(&tally, metric),

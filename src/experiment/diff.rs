@@ -1,15 +1,15 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
-use super::adapt::{Adapted, adapted_designs, settle_players};
-use super::by_file;
-use super::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
-use super::goals::{Measurable, worst_verdicts};
-use super::totals::{distinct, few_warnings};
-use crate::engine::{Design, Part, Runner, Sample, TallySource};
+use crate::engine::{Design, Part, Runner, Sample, Scope};
 use crate::error::{Error, Result};
 use crate::model::{RowSchema, TableConfig, unless_cancelled};
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally, Unit, holm, size_of_change};
+use crate::study::adapt::{Adapted, adapted_designs, settle_players};
+use crate::study::by_file;
+use crate::study::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
+use crate::study::goals::{Measurable, worst_verdicts};
+use crate::study::totals::{distinct, few_warnings};
 
 /// A baseline and its variants, all checked. The baseline gives the games, seed, rotation and goals.
 pub(crate) struct Diff {
@@ -107,15 +107,16 @@ impl Diff {
         sides * games + adapting.map(|adapt| adapt.lone_games(games)).sum::<u64>()
     }
 
-    pub fn measure(self, source: &dyn TallySource) -> Result<Differences> {
-        let adapted = unless_cancelled(self.settle(source))?.unwrap_or(vec![None; self.scenarios.len()]);
-        let (designs, last_table) = self.designs(&adapted, source.runner())?;
+    pub fn measure(self, runner: &Runner) -> Result<Differences> {
+        let adapted = unless_cancelled(self.settle(runner))?.unwrap_or(vec![None; self.scenarios.len()]);
+        let (designs, last_table) = self.designs(&adapted, runner)?;
         let design = &designs[0];
-        source.expect(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
+        runner.announce_games(design.deals_for(self.effort.likely_games()) * design.games_per_deal());
         let margins = |tally: &Tally| design.samples(tally).flat_map(|sample| margins(&sample)).collect();
         let estimates = |tally: &Tally| first_changes(design, tally);
         let part = Part { estimates: Some(&estimates), ..Part::of(design) };
-        let (tally, mut totals) = self.effort.spend_on(source, (part, &designs), margins, None)?;
+        let (tally, mut totals) =
+            self.effort.spend_on(&runner.within(Scope::Group(0)), (part, &designs), margins, None)?;
         totals.adapting_games = adapted.iter().flatten().map(|adapted| adapted.games).sum();
 
         let samples: Vec<Sample<'_>> = design.samples(&tally).collect();
@@ -147,14 +148,14 @@ impl Diff {
     }
 
     /// What each scenario's players settle on. Each side is trained as a run of it would be.
-    fn settle(&self, source: &dyn TallySource) -> Result<Vec<Option<Adapted>>> {
+    fn settle(&self, runner: &Runner) -> Result<Vec<Option<Adapted>>> {
         if self.scenarios.iter().any(|scenario| scenario.seated_adapt().is_some()) {
-            source.expect(self.likely_games());
+            runner.announce_games(self.likely_games());
         }
         let games = self.effort.likely_games();
         let mut settled = Vec::new();
         for (side, scenario) in self.scenarios.iter().enumerate() {
-            settled.push(settle_players((scenario, side), games, None, source)?);
+            settled.push(settle_players(scenario, games, None, &runner.within(Scope::Cell(side)))?);
         }
         Ok(settled)
     }

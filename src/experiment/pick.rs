@@ -43,7 +43,7 @@ impl Pick {
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
         let Self { scenario, options, which, query } = self;
         let (mut tally, mut by_length) = (query.design.empty_tally(), BTreeMap::new());
-        runner.expect(query.design.games_in(query.deals));
+        runner.announce_games(query.design.games_in(query.deals));
         while tally.units < query.deals && by_length.is_empty() {
             let end = if which == "first" { query.deals.min(FIRST_DEALS + 2 * tally.units) } else { query.deals };
             query.play(runner, (tally.units..end, &mut tally), |players| {

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::effort::games_to_play;
-use super::totals::Totals;
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Phrase, Result};
 use crate::model::{Fact, ListBy, PlayerRow, TableConfig, Value};
@@ -11,6 +9,8 @@ use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::script::{Common, Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
 use crate::stats::{Midgame, Rows, Tally};
+use crate::study::effort::games_to_play;
+use crate::study::totals::Totals;
 use crate::text::listed_names;
 
 const USUAL_GAMES: u64 = 200_000;

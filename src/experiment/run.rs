@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 
-use super::adapt::{Adapted, adapted_designs, adapted_scenario, settle_players};
-use super::by_file::{self, OnFile};
-use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
-use super::goals::Measurable;
-use super::totals::Totals;
-use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, TallySource};
+use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, Scope};
 use crate::error::Result;
 use crate::model::{Metric, RowColumn, RowSchema, SetUpColumn, Simulation, TableConfig, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Rows, Summary, Tally};
+use crate::study::adapt::{Adapted, adapted_designs, adapted_scenario, settle_players};
+use crate::study::by_file::{self, OnFile};
+use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
+use crate::study::goals::Measurable;
+use crate::study::totals::Totals;
 
 const USUAL_GAMES: u64 = 1_000_000;
 
@@ -102,17 +102,17 @@ impl Run {
     }
 
     /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
-    pub fn measure(mut self, source: &dyn TallySource, mut sinks: Sinks<'_>) -> Result<RunOutcome> {
-        let adapted = unless_cancelled(self.settle(source))?.flatten();
-        let (tally, mut totals) = self.count(source, sinks.log.as_deref_mut())?;
+    pub fn measure(mut self, runner: &Runner, mut sinks: Sinks<'_>) -> Result<RunOutcome> {
+        let adapted = unless_cancelled(self.settle(runner))?.flatten();
+        let (tally, mut totals) = self.count(runner, sinks.log.as_deref_mut())?;
         totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
         let mut rule_use = None;
         if self.explains && !totals.is_partial {
-            rule_use = unless_cancelled(self.count_rules(&tally, source.runner()))?;
+            rule_use = unless_cancelled(self.count_rules(&tally, runner))?;
             totals.is_partial = rule_use.is_none();
         }
         if let Some((mut sink, most)) = sinks.events.filter(|_| !totals.is_partial) {
-            let told = self.tell(most.min(totals.games), &mut sink, source.runner());
+            let told = self.tell(most.min(totals.games), &mut sink, runner);
             totals.is_partial = unless_cancelled(told)?.is_none();
         }
         let Self { scenario, checked: Checked { table, mut warnings }, mut designs, effort, .. } = self;
@@ -143,13 +143,13 @@ impl Run {
     }
 
     /// Lets the players adapt, if they do.
-    fn settle(&mut self, source: &dyn TallySource) -> Result<Option<Adapted>> {
+    fn settle(&mut self, runner: &Runner) -> Result<Option<Adapted>> {
         if self.scenario.seated_adapt().is_none() {
             return Ok(None);
         }
-        source.expect(self.likely_games());
-        let adapted = settle_players((&self.scenario, 0), self.effort.likely_games(), None, source)?;
-        self.designs = designs(&self.scenario, &self.checked.table, adapted.as_ref(), source.runner())?;
+        runner.announce_games(self.likely_games());
+        let adapted = settle_players(&self.scenario, self.effort.likely_games(), None, runner)?;
+        self.designs = designs(&self.scenario, &self.checked.table, adapted.as_ref(), runner)?;
         Ok(adapted)
     }
 
@@ -163,7 +163,7 @@ impl Run {
 
     /// Tells `sink` the events of the first `games` games.
     fn tell(&self, games: u64, sink: &mut EventSink<'_>, runner: &Runner) -> Result<()> {
-        runner.expect(games);
+        runner.announce_games(games);
         if let [design] = &self.designs[..] {
             return runner.tell(design, 0..games, sink);
         }
@@ -173,15 +173,20 @@ impl Run {
         Ok(())
     }
 
-    fn count(&self, source: &dyn TallySource, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {
+    fn count(&self, runner: &Runner, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {
         if let Effort::Games(games) = self.effort {
-            source.expect(self.designs[0].games_in(self.designs[0].deals_for(games)));
+            runner.announce_games(self.designs[0].games_in(self.designs[0].deals_for(games)));
         }
         let estimates = |tally: &Tally| self.designs[0].sample(tally, 0).figures();
         let part = Part { estimates: Some(&estimates), ..Part::of(&self.designs[0]) };
         let margins = |tally: &Tally| watched_margins(&self.designs[0].sample(tally, 0));
         let mut sink = log.map(|log| self.in_game_order(log));
-        self.effort.spend_on(source, (part, &self.designs), margins, sink.as_mut().map(|sink| sink as &mut RowSink<'_>))
+        self.effort.spend_on(
+            &runner.within(Scope::Group(0)),
+            (part, &self.designs),
+            margins,
+            sink.as_mut().map(|sink| sink as &mut RowSink<'_>),
+        )
     }
 
     /// Interleaves the seatings of each deal, and adds who sat where and the set-up.

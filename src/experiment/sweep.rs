@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::adapt::{Adapted, adapted_designs, settle_players};
-use super::effort::{Effort, Wanted, survey, watched_margins};
-use super::goals::{shortfall, worst_verdicts};
-use super::grid::{Grid, overrides_text};
-use super::totals::{Totals, distinct, few_warnings};
-use crate::engine::{Part, Runner, TallySource};
+use crate::engine::{Part, Runner, Scope};
 use crate::error::Result;
 use crate::model::{RowSchema, unless_cancelled};
 use crate::request::Options;
 use crate::scenario::{Scenario, Vary};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Summary, Tally, Unit, Verdict};
+use crate::study::adapt::{Adapted, adapted_designs, settle_players};
+use crate::study::effort::{Effort, Wanted, survey, watched_margins};
+use crate::study::goals::{shortfall, worst_verdicts};
+use crate::study::grid::{Grid, overrides_text};
+use crate::study::totals::{Totals, distinct, few_warnings};
 use crate::text::counted;
 
 /// Points are played this many at a time, so that a cancelled sweep has mostly the first ones.
@@ -100,19 +100,19 @@ impl Sweep {
         Ok(sweep)
     }
 
-    pub fn measure(self, source: &dyn TallySource) -> Result<Swept> {
+    pub fn measure(self, runner: &Runner) -> Result<Swept> {
         let each = self.effort.likely_games();
         let (points, adapt) = (self.valid.len() as u64, self.scenario.adapt.as_ref());
         let training = adapt.map_or(0, |adapt| adapt.stage_games(each));
         // The first point warms up too.
-        source.expect((each + training).saturating_mul(points).saturating_add(training));
+        runner.announce_games((each + training).saturating_mul(points).saturating_add(training));
         // Players who adapt start from an earlier point's values.
         let at_once = if adapt.is_some() { 1 } else { POINTS_AT_ONCE };
         let mut totals = Totals::default();
         let mut swept = Swept { sweep: self, summary: Summary::default(), metrics: Vec::new(), points: Vec::new() };
         for numbers in swept.sweep.valid.clone().chunks(at_once) {
-            let play = |index: usize| swept.sweep.play(numbers[index], swept.adapted_near(numbers[index]), source);
-            for played in source.runner().each(numbers.len(), play) {
+            let play = |index: usize| swept.sweep.play(numbers[index], swept.adapted_near(numbers[index]), runner);
+            for played in runner.each(numbers.len(), play) {
                 match unless_cancelled(played)?.filter(|(point, ..)| point.games > 0) {
                     Some((point, figures, part)) => {
                         totals.add(part);
@@ -189,13 +189,13 @@ impl Sweep {
         &self,
         number: usize,
         neighbour: Option<&Adapted>,
-        source: &dyn TallySource,
+        runner: &Runner,
     ) -> Result<(SweptPoint, Figures, Totals)> {
-        let runner = source.runner();
+        let runner = &runner.within(Scope::Group(Vary::written_number(self.grid.keys.iter(), number)));
         runner.cancel.check()?;
         let overrides = self.grid.overrides(number);
         let scenario = self.scenario.with_all(&overrides)?;
-        let adapted = settle_players((&scenario, number), self.effort.likely_games(), neighbour, source)?;
+        let adapted = settle_players(&scenario, self.effort.likely_games(), neighbour, runner)?;
         let designs = adapted_designs(&[(&scenario, adapted.as_ref())], (scenario.seed, runner.engine), |design| {
             self.wanted.track(design);
             design.track_goals(&scenario.goals);
@@ -203,8 +203,8 @@ impl Sweep {
         let design = &designs[0];
 
         let margins = |tally: &Tally| watched_margins(&design.sample(tally, 0));
-        let part = Part { number: Vary::written_number(self.grid.keys.iter(), number), ..Part::of(design) };
-        let (tally, mut totals) = self.effort.spend_on(source, (part, &designs), margins, None)?;
+        let part = Part::of(design);
+        let (tally, mut totals) = self.effort.spend_on(runner, (part, &designs), margins, None)?;
         totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
         // A merge shows a point with games missing, but a cancelled sweep drops it.
         if totals.is_partial {

@@ -8,10 +8,13 @@ use super::parts::{
     findings, goal_mark, headed, measured, measured_name, overrides_json, players_note, rotation_and_seed,
 };
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Plot, Section, Table};
-use crate::experiment::{AcrossPlan, FoundAcross, OnFile, RunOutcome, distinct, overrides_text};
+use crate::experiment::{AcrossPlan, FoundAcross, RunOutcome};
 use crate::model::Remark;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Figures, JudgedGoal, Verdict};
+use crate::study::by_file::OnFile;
+use crate::study::grid::overrides_text;
+use crate::study::totals::distinct;
 use crate::text::{counted, listed, listed_names};
 
 const MOST_BARS: usize = 30;

@@ -1,8 +1,9 @@
 //! What players who adapt have settled on.
 
 use crate::document::{Block, Cell, Column, Kind, Section, Table};
-use crate::experiment::{Adapted, TRAININGS, distinct};
 use crate::scenario::{Adapt, Override};
+use crate::study::adapt::{Adapted, TRAININGS};
+use crate::study::totals::distinct;
 
 /// One row's name, and what its players settled on, if any adapt.
 pub(super) type Settled<'a> = (String, Option<&'a Adapted>);

@@ -6,10 +6,11 @@ use super::command_line::CommandLine;
 use super::parts::{findings, headed, such_players};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Kind, MainTable, Mark, Plot, Section};
 use crate::document::{Series, Table};
-use crate::experiment::{BrokenDown, PlayerGroup};
+use crate::experiment::BrokenDown;
+use crate::experiment::breakdown::PlayerGroup;
 use crate::model::Remark;
 use crate::script::Values;
-use crate::stats::{Bins, Estimate, FEWEST_DEALS, Figure, stands_out};
+use crate::stats::{Bins, Estimate, FEWEST_DEALS, Figure, is_significant};
 use crate::text::counted;
 
 /// More groups than this are a line if they are numbers, and lying bars if they are words.
@@ -242,5 +243,5 @@ fn spread(groups: &[PlayerGroup], keys: &[Key<'_>], (measure, overall): (usize, 
 
 /// Groups share games, so the difference must hold however they depend on each other.
 fn is_above(high: &Estimate, low: &Estimate, groups: usize) -> bool {
-    high.value > low.value && stands_out(&high.less_at_worst(low), groups * (groups - 1) / 2)
+    high.value > low.value && is_significant(&high.less_at_worst(low), groups * (groups - 1) / 2)
 }

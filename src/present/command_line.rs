@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::experiment::{Compare, Effort, Sweep, Train};
+use crate::experiment::{Compare, Sweep, Train};
 use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
+use crate::study::effort::Effort;
 use crate::text::shell_join;
 
 /// A command that gives a result again.

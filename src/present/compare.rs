@@ -5,8 +5,9 @@ use serde_json::json;
 use super::command_line::{BY_FLAG, CommandLine};
 use super::parts::{findings, headed, rotation_and_seed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, MainTable, Mark, Plot, Section, Table};
-use crate::experiment::{Compare, Comparison, Measure, Newcomer, Standings};
+use crate::experiment::{Compare, Comparison, Newcomer, Standings};
 use crate::model::Remark;
+use crate::study::measure::Measure;
 use crate::text::{counted, listed_names};
 
 /// The document of the first measure.

@@ -10,9 +10,11 @@ use super::parts::{findings, headed, overrides_json, players_note, rotation_and_
 use super::rules::{self, change_blocks};
 use super::{across, adapted, versions};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, MainTable, Mark, Plot, Section, Table};
-use crate::experiment::{Change, Difference, Differences, FoundAcross, Side, distinct, overrides_text};
+use crate::experiment::{Change, Difference, Differences, FoundAcross, Side};
 use crate::scenario::{Adapt, Scenario, Vary};
 use crate::stats::{Estimate, Unit};
+use crate::study::grid::overrides_text;
+use crate::study::totals::distinct;
 use crate::text::{counted, listed};
 
 const MOST_FINDINGS: usize = 3;

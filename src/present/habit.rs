@@ -6,7 +6,10 @@ use super::command_line::CommandLine;
 use super::parts::{findings, measured_name, overrides_json};
 use crate::document::Finding;
 use crate::error::Result;
-use crate::experiment::{Candidate, Fragile, Habit, Tuned, overrides_text};
+use crate::experiment::Tuned;
+use crate::experiment::habit::Habit;
+use crate::experiment::tune::{Candidate, Fragile};
+use crate::study::grid::overrides_text;
 
 /// `None` if the candidate is not fragile. The finding's command plays it with the nudged parameter.
 pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Finding>> {

@@ -6,10 +6,11 @@ use super::command_line::{CommandLine, ROTATE_FLAG};
 use super::parts::{findings, headed, overrides_json, players_note};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Mark, Plot, Section, Series, Table, Tone};
 use crate::engine::Sample;
-use crate::experiment::{Effort, RuleUse, RunOutcome};
+use crate::experiment::{RuleUse, RunOutcome};
 use crate::model::{Estimates, Player, Policy, Remark, TableConfig};
 use crate::scenario::Scenario;
 use crate::stats::Unit;
+use crate::study::effort::Effort;
 use crate::text::counted;
 
 const MOST_BARS: usize = 60;

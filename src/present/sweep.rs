@@ -9,10 +9,12 @@ use super::command_line::{CommandLine, FORMAT_FLAG};
 use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Lazy, Listing, MainTable, Mark, Plot};
 use crate::document::{Section, Series, Table};
-use crate::experiment::{Effort, Heading, Skipped, Swept, SweptPoint, overrides_text};
+use crate::experiment::{Heading, Skipped, Swept, SweptPoint};
 use crate::model::Remark;
 use crate::scenario::Vary;
-use crate::stats::{Estimate, Verdict, size_of_change, stands_out};
+use crate::stats::{Estimate, Verdict, is_significant, size_of_change};
+use crate::study::effort::Effort;
+use crate::study::grid::overrides_text;
 use crate::text::counted;
 
 /// People get no longer tables than these; the files have every row.
@@ -228,7 +230,7 @@ impl Swept {
             let [from, to] =
                 [low, high].map(|(estimate, number)| format!("{} at {}", unit.value(&estimate), self.label(number)));
             let size = size_of_change(*unit, low.0.value, high.0.value);
-            stands_out(&high.0.less(&low.0), pairs * columns.len())
+            is_significant(&high.0.less(&low.0), pairs * columns.len())
                 .then(|| (size, format!("`{name}` goes from {from} to {to}.")))
         };
         let mut movements: Vec<(f64, String)> = columns.iter().filter_map(movement).collect();

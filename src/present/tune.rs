@@ -13,9 +13,11 @@ use super::parts::{
 use super::rules::{change_blocks, changes};
 use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Candidate, Change, Differences, KeyEffect, OtherTable, Standing, Tune, Tuned, overrides_text};
+use crate::experiment::tune::{Candidate, KeyEffect, OtherTable, Standing};
+use crate::experiment::{Change, Differences, Tune, Tuned};
 use crate::scenario::{Goal, SaidChange};
 use crate::stats::{Unit, Verdict};
+use crate::study::grid::overrides_text;
 use crate::text::{counted, listed, listed_names};
 
 /// It is not `scenario`, since that could overwrite the designer's own file.

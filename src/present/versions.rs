@@ -4,9 +4,10 @@ use serde_json::{Value as Json, json};
 
 use super::rules::{changes, sentences};
 use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Table};
-use crate::experiment::{AcrossPlan, Change, Difference, Differences, Side, distinct};
+use crate::experiment::{AcrossPlan, Change, Difference, Differences, Side};
 use crate::scenario::Scenario;
 use crate::stats::{Figure, JudgedGoal};
+use crate::study::totals::distinct;
 
 /// What each scenario is called: its game or file, with a number if another has the same.
 pub(super) fn names(plan: &AcrossPlan) -> Vec<String> {

@@ -7,7 +7,7 @@ use super::kind::{Needs, PlayerKind, Role};
 use super::runner::ReportRunner;
 use super::words;
 use crate::error::Result;
-use crate::stats::{Estimate, stands_out};
+use crate::stats::{Estimate, is_significant};
 
 /// No report has more answers, so a fault that stands out among this many is luck in at most 1 report of 20.
 pub(super) const MOST_ANSWERS: usize = 40;
@@ -75,7 +75,7 @@ impl Check {
 
 fn status(figure: Estimate, threshold: Threshold) -> Status {
     let excess = threshold.excess(figure);
-    if threshold.times(figure.value) >= 1.0 && excess.value > 0.0 && stands_out(&excess, MOST_ANSWERS) {
+    if threshold.times(figure.value) >= 1.0 && excess.value > 0.0 && is_significant(&excess, MOST_ANSWERS) {
         Status::Fault
     } else if threshold.clears(figure) {
         Status::Clear
@@ -167,7 +167,7 @@ mod tests {
     }
 
     #[test]
-    fn a_fault_stands_out_among_all_the_questions() {
+    fn a_fault_is_significant_among_all_the_questions() {
         assert_eq!(
             [of(5.0, 2.0, Threshold::Gap(1.0)), of(5.0, 1.4, Threshold::Gap(1.0))],
             [Status::TooFew, Status::Fault]

@@ -7,8 +7,8 @@ use super::runner::ReportRunner;
 use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
 use crate::error::Result;
-use crate::experiment::distinct;
 use crate::stats::extremes;
+use crate::study::totals::distinct;
 
 /// The least gap between seats, or places to start from, that players would notice, as a share of a fair share of the wins.
 pub(crate) const NOTICEABLE_SEAT_GAP: f64 = 0.1;

@@ -11,7 +11,7 @@ use super::words::{self, capitalised};
 use crate::document::{Block, Card, Cell, Column, Table};
 use crate::error::Result;
 use crate::scenario::Scenario;
-use crate::stats::{Estimate, stands_out};
+use crate::stats::{Estimate, is_significant};
 use crate::text::{counted, listed};
 
 /// The fixes that get a card, for each finding.
@@ -222,8 +222,8 @@ fn outcome(fault: &Answer, after: Option<&Answer>) -> Outcome {
     match after.status {
         Status::Unjudged(_) => Outcome::Stalls,
         Status::Clear | Status::Chosen => Outcome::Helps,
-        _ if stands_out(&gain, MOST_SHOWN) && gain.value > 0.0 => Outcome::Helps,
-        _ if stands_out(&gain, MOST_SHOWN) => Outcome::Worse,
+        _ if is_significant(&gain, MOST_SHOWN) && gain.value > 0.0 => Outcome::Helps,
+        _ if is_significant(&gain, MOST_SHOWN) => Outcome::Worse,
         _ if gain.value != 0.0 && gain.high > WORTHWHILE * needed.max(threshold.bar() / 2.0) => Outcome::TooFew,
         _ => Outcome::NoEffect,
     }

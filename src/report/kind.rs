@@ -7,7 +7,7 @@ use crate::document::{Mark, Series, Tone};
 use crate::experiment::{Change, RunOutcome};
 use crate::model::Estimates;
 use crate::scenario::Scenario;
-use crate::stats::{Estimate, Unit, stands_out};
+use crate::stats::{Estimate, Unit, is_significant};
 
 /// With this share of games stopped before their end, those that ended are no fair sample.
 const MANY_STOPPED: f64 = 0.05;
@@ -162,7 +162,7 @@ impl PlayerKind {
     pub fn change_to(&self, after: &Self, metric: &str) -> Option<Change> {
         let (unit, before, after) = (self.unit(metric), self.get_if_ended(metric), after.get_if_ended(metric));
         let change = after.less(&before);
-        let is_real = stands_out(&change, FIGURES_COMPARED);
+        let is_real = is_significant(&change, FIGURES_COMPARED);
         change.value.is_finite().then(|| Change {
             name: metric.into(),
             meaning: "",

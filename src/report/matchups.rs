@@ -4,9 +4,10 @@ use super::context::Context;
 use super::kind::Effort;
 use crate::document::{Axis, Block};
 use crate::error::Result;
-use crate::experiment::{Compare, Standings, distinct};
+use crate::experiment::{Compare, Standings};
 use crate::request::Options;
 use crate::stats::Estimate;
+use crate::study::totals::distinct;
 use crate::text::listed_names;
 
 pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, and everyone else \

@@ -5,10 +5,11 @@ use super::definition::ReportDefinition;
 use super::kind::{Effort, Needs, PlayerKind, Role};
 use super::runner::{Memo, ReportRunner, table_alone};
 use crate::error::Result;
-use crate::experiment::{LEAST_BUDGET, Train, train_on};
+use crate::experiment::{LEAST_BUDGET, Train};
 use crate::request::Options;
 use crate::scenario::{Override, Scenario};
 use crate::stats::Estimate;
+use crate::study::adapt::train_on;
 
 /// The strongest bundled strategy that does not search. Strong players are this one, trained.
 pub(crate) const EXPERT: &str = "expert";

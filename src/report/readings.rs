@@ -9,8 +9,9 @@ use super::kind::{Needs, PlayerKind};
 use super::words;
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table};
 use crate::error::Result;
-use crate::experiment::{Change, overrides_text};
+use crate::experiment::Change;
 use crate::model::{Domain, Key, Origin};
+use crate::study::grid::overrides_text;
 use crate::text::listed;
 
 const QUESTION: &str = "What our readings are worth";

@@ -8,12 +8,13 @@ use std::rc::Rc;
 use super::kind::{Effort, PlayerKind, Role};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
-use crate::experiment::{Run, RunOutcome, games_to_play};
+use crate::experiment::{Run, RunOutcome};
 use crate::model::{Estimates, Metric, PlayerRow, RowSchema};
 use crate::present::CommandLine;
 use crate::request::Options;
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Estimate, Grouped, Grouping, Rows};
+use crate::study::effort::games_to_play;
 
 /// The main table's games in a report of the usual size.
 const USUAL_GAMES: u64 = 1_000_000;
@@ -67,7 +68,7 @@ impl ReportRunner {
         let (runs, pilots, favourites) = (Memo::new(), Memo::new(), Memo::new());
         let new = Self { base, command, workload, size: scenario.games, runs, pilots, favourites };
         // The baseline and the edition are trained fully, and the short trainings add up to about one more.
-        runner.expect(new.size() + 3 * new.training_games() + workload.tables * new.games(Effort::Full));
+        runner.announce_games(new.size() + 3 * new.training_games() + workload.tables * new.games(Effort::Full));
         new
     }
 

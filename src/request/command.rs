@@ -13,9 +13,9 @@ use crate::scenario::{Adapt, Scenario, StoredScenario, Vary};
 use crate::text::listed_names;
 
 /// The commands that play each of a scenario's tables.
-const PLAY_ACROSS: &[&str] = &["run", "diff", "tune"];
+const PLAY_ACROSS: &[&str] = &["run", "diff", "tune", "train", "breakdown"];
 /// The commands whose players can adapt.
-const LET_ADAPT: &[&str] = &["run", "diff", "sweep", "tune"];
+const LET_ADAPT: &[&str] = &["run", "diff", "sweep", "tune", "breakdown"];
 /// The commands that can play to a precision.
 const TAKE_PRECISION: &[&str] = &["run", "compare", "diff", "sweep", "tune"];
 /// The commands that give figures for many games. They warn if they leave out a part of their scenario.
@@ -159,7 +159,7 @@ impl Request {
             ("where", only_where.is_some(), &["breakdown", "replay"]),
             ("budget", budget.is_some(), &["tune", "train"]),
             ("from", from.is_some(), &["init"]),
-            ("shard", shard.is_some(), &["run", "compare", "diff", "sweep"]),
+            ("shard", shard.is_some(), &["run", "compare", "diff", "sweep", "breakdown"]),
         ];
         let command = self.command.name();
         if let Some((option, _, commands)) =

@@ -10,7 +10,7 @@ pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
     order.sort_by(|&a, &b| standard_errors(&differences[b]).total_cmp(&standard_errors(&differences[a])));
     let mut is_real = vec![false; differences.len()];
     for (rank, &index) in order.iter().enumerate() {
-        if !stands_out(&differences[index], order.len() - rank) {
+        if !is_significant(&differences[index], order.len() - rank) {
             break;
         }
         is_real[index] = true;
@@ -19,7 +19,7 @@ pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
 }
 
 /// Whether `difference` is real although it was picked as the largest of `among`.
-pub(crate) fn stands_out(difference: &Estimate, among: usize) -> bool {
+pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
     standard_errors(difference) > z_among(among)
 }
 

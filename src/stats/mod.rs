@@ -38,7 +38,7 @@ pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 #[cfg(feature = "report")]
 pub(crate) use holm::highest;
-pub(crate) use holm::{holm, size_of_change, stands_out};
+pub(crate) use holm::{holm, is_significant, size_of_change};
 pub(crate) use interval::Moments;
 pub(crate) use midgame::Midgame;
 pub(crate) use names::TallyNames;

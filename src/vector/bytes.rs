@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdInt, SimdMask};
 use fearless_simd::{Simd, i8x64, mask8x64, u8x16, u8x64, u16x32};
 
-use super::native::{can_shuffle, load_each};
+use super::native::{has_byte_shuffle, load_each};
 
 /// The games that a vector kernel plays at once.
 pub(crate) const SLOTS: usize = 64;
@@ -61,7 +61,7 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
     fn look_up<const N: usize>(self, table: [u8; N]) -> Self {
         let mut padded = [0; 16];
         padded[..N].copy_from_slice(&table);
-        match can_shuffle(self.simd) {
+        match has_byte_shuffle(self.simd) {
             true => Self::block_splat(u8x16::load_array(self.simd, padded)).swizzle_dyn_within_blocks(self),
             false => Self::load_array(self.simd, load_each(&padded, self.as_array())),
         }

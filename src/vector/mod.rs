@@ -8,7 +8,7 @@ mod wide;
 use fearless_simd::{Level, Simd};
 
 pub(crate) use bytes::{Bytes, BytesExt, CacheLine, Mask, SLOTS, mask, members, ones};
-pub(crate) use native::{can_shuffle, deal_fours, multiply_high, transpose};
+pub(crate) use native::{deal_fours, has_byte_shuffle, multiply_high, transpose};
 pub(crate) use table::ByteTable;
 pub(crate) use wide::{Shorts, Total, Words};
 

@@ -8,7 +8,7 @@ use fearless_simd::{Simd, u16x8, u16x16, u32x4, u64x2};
 
 /// Whether bytes can be shuffled by indexes in a vector. Of all the levels, only x86's baseline cannot.
 #[inline(always)]
-pub(crate) fn can_shuffle<S: Simd>(_simd: S) -> bool {
+pub(crate) fn has_byte_shuffle<S: Simd>(_simd: S) -> bool {
     #[cfg(target_arch = "x86_64")]
     return !matches!(_simd.level(), fearless_simd::Level::Sse2(_));
     #[cfg(not(target_arch = "x86_64"))]

@@ -4,7 +4,7 @@ use fearless_simd::prelude::SimdBase;
 use fearless_simd::{Simd, u8x16};
 
 use super::bytes::{Bytes, BytesExt};
-use super::native::{can_shuffle, is_avx2, load_each};
+use super::native::{has_byte_shuffle, is_avx2, load_each};
 
 const ROW: usize = 16;
 /// Without shuffles, this many selects are still quicker than a look-up game by game.
@@ -69,7 +69,7 @@ impl ByteTable {
         }
         for (found, Self { entries: entries @ [low, high], edges, .. }) in found.iter_mut().zip(tables) {
             let entries: &[u8; Self::MOST] = bytemuck::cast_ref(entries);
-            if can_shuffle(simd) {
+            if has_byte_shuffle(simd) {
                 *found =
                     Bytes::load_array_ref(simd, low).concat_swizzle_dyn(Bytes::load_array_ref(simd, high), indexes);
             } else if let &Some(mut edges) = edges {

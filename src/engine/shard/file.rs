@@ -1,6 +1,5 @@
 //! A shard or a checkpoint on the disk.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::format_1::Format1;
+use super::format_2::{Format2, key_of_number};
 use super::packed::PackedTally;
+use crate::engine::part::PartKey;
 use crate::error::{Error, Result, Source};
 use crate::hash::hash_of;
 use crate::request::{Shard, StoredRequest};
@@ -17,7 +18,7 @@ use crate::scenario::{StoredScenario, read_scenario_or_result};
 use crate::stats::TallyNames;
 
 /// Rises when a reader of older shards would misread a new one.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 // The two kinds of file, as their `command` names them.
 pub(super) const SHARD: &str = "shard";
@@ -48,9 +49,12 @@ pub(super) struct Contents<J = StoredRequest> {
     pub job: J,
     /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has none.
     pub names: Vec<TallyNames>,
-    /// By part: an index into `names`, and the tally. A part without games is left out.
-    pub tallies: BTreeMap<usize, (usize, PackedTally)>,
+    /// In the order of the keys. A part without games is left out.
+    pub parts: Vec<(PartKey, NamedTally)>,
 }
+
+/// An index into [`Contents::names`], and the tally whose counts have those names.
+pub(super) type NamedTally = (usize, PackedTally);
 
 impl Header {
     pub fn is_of_this_release(&self) -> bool {
@@ -97,15 +101,22 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
         1 => {
             let Format1 { job, tallies } = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &job, &tallies));
-            let tallies = tallies.into_iter().map(|(part, tally)| (part, (0, tally))).collect();
-            (found, Contents { job: job.into(), names: Vec::new(), tallies })
+            let parts = tallies.into_iter().map(|(number, tally)| (key_of_number(number), (0, tally)));
+            (found, Contents { job: job.into(), names: Vec::new(), parts: parts.collect() })
+        }
+        2 => {
+            let written: Format2 = serde_json::from_str(text).map_err(unreadable)?;
+            let found = checksum(&(shard, of, complete, &written));
+            let job = serde_json::from_value(written.job).map_err(unreadable)?;
+            let parts = written.tallies.into_iter().map(|(number, tally)| (key_of_number(number), tally));
+            (found, Contents { job, names: written.names, parts: parts.collect() })
         }
         FORMAT => {
             // The checksum covers the job as it was written, so that a later release can add options to it.
             let written: Contents<Json> = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &written));
-            let Contents { job, names, tallies } = written;
-            (found, Contents { job: serde_json::from_value(job).map_err(unreadable)?, names, tallies })
+            let Contents { job, names, parts } = written;
+            (found, Contents { job: serde_json::from_value(job).map_err(unreadable)?, names, parts })
         }
         _ => {
             let message = format!("`{name}` has format {format}, but this release reads formats up to {FORMAT}");

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::file::{Contents, Header, SHARD, misfit, read_file};
 use super::format_1::format_1_names;
-use crate::engine::runner::{Part, RowSink, Runner, TallySource};
+use crate::engine::part::{Part, PartKey};
+use crate::engine::runner::{RowSink, Runner, TallyStore};
 use crate::error::{Error, Result};
 use crate::model::{CancelToken, Registry};
 use crate::request::{Request, Shard, StoredRequest};
@@ -24,10 +25,10 @@ pub(crate) struct Merge {
     files: BTreeMap<u64, PathBuf>,
     interrupted: BTreeSet<u64>,
     /// By part: one sum for each different list of names. Format 1 has no names.
-    tallies: BTreeMap<usize, Vec<NamedTally>>,
+    tallies: BTreeMap<PartKey, Vec<SummedTally>>,
 }
 
-type NamedTally = (Option<Arc<TallyNames>>, Tally);
+type SummedTally = (Option<Arc<TallyNames>>, Tally);
 
 impl Merge {
     /// A folder stands for the shards in it. Holds one file at a time.
@@ -91,7 +92,7 @@ impl Merge {
         }
         self.interrupted.extend((!complete).then_some(shard));
         let names: Vec<Arc<TallyNames>> = contents.names.into_iter().map(Arc::new).collect();
-        for (part, (index, tally)) in contents.tallies {
+        for (part, (index, tally)) in contents.parts {
             let (names, sums) = (names.get(index).cloned(), self.tallies.entry(part).or_default());
             let tally = tally.unpack();
             match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
@@ -104,22 +105,29 @@ impl Merge {
 }
 
 /// Gives a job the shards' sums in place of games.
-impl TallySource for (&Merge, &Runner) {
-    fn runner(&self) -> &Runner {
-        self.1
-    }
-
-    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, _: Option<&mut RowSink<'_>>) -> Result<()> {
-        let (merge, wanted) = (self.0, part.design.names());
-        for (names, sum) in merge.tallies.get(&part.number).into_iter().flatten() {
-            let names =
-                names.clone().map_or_else(|| format_1_names(&merge.request, part.design, sum).map(Arc::new), Ok)?;
+impl TallyStore for Merge {
+    fn count(
+        &self,
+        runner: &Runner,
+        part: Part<'_>,
+        deals: u64,
+        tally: &mut Tally,
+        _: Option<&mut RowSink<'_>>,
+    ) -> Result<()> {
+        let wanted = part.design.names();
+        for (names, sum) in self.tallies.get(&runner.key).into_iter().flatten() {
+            let names = match names {
+                Some(names) => names.clone(),
+                None => Arc::new(format_1_names(&self.request, part.design, sum)?),
+            };
             tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
         }
         if tally.units <= deals { Ok(()) } else { Err(misfit()) }
     }
 
-    fn expect(&self, _: u64) {}
+    fn own_share(&self, _: u64) -> u64 {
+        0
+    }
 }
 
 fn shards_at(path: &Path) -> Result<Vec<PathBuf>> {

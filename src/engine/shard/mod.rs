@@ -3,6 +3,7 @@
 
 mod file;
 mod format_1;
+mod format_2;
 mod merge;
 mod packed;
 mod recording;

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::file::{CHECKPOINT, Contents, RELEASE, SHARD, checksum, misfit, read_file, write_file};
+use super::file::{CHECKPOINT, Contents, NamedTally, RELEASE, SHARD, checksum, misfit, read_file, write_file};
 use super::packed::PackedTally;
-use crate::engine::runner::{Part, RowSink, Runner, TallySource};
+use crate::engine::part::{Part, PartKey};
+use crate::engine::runner::{RowSink, Runner, TallyStore};
 use crate::error::{Error, Result};
 use crate::request::{Request, Shard, StoredRequest};
 use crate::stats::{Tally, TallyNames};
@@ -22,7 +23,7 @@ pub(crate) struct Recording {
 #[derive(Clone, Default)]
 struct Parts {
     names: Vec<TallyNames>,
-    tallies: BTreeMap<usize, (usize, PackedTally)>,
+    tallies: BTreeMap<PartKey, NamedTally>,
 }
 
 /// What an earlier attempt at the same job wrote.
@@ -44,9 +45,9 @@ impl Recording {
 
     /// `None` if the file is of another job, or of another shard.
     pub fn attempt_in(&self, path: &Path) -> Result<Option<Attempt>> {
-        let (header, Contents { job, names, tallies }) = read_file(path, self.kind())?;
+        let (header, Contents { job, names, parts }) = read_file(path, self.kind())?;
         let parts = if header.is_of_this_release() {
-            Ok(Parts { names, tallies })
+            Ok(Parts { names, tallies: parts.into_iter().collect() })
         } else {
             let message = format!("`{}` is from another release, so it cannot be resumed", path.display());
             Err(Error::input(message).help("another release may give the same game other dice; play it from the start"))
@@ -77,7 +78,8 @@ impl Recording {
         let mut order = Vec::new();
         tallies.values_mut().for_each(|(index, _)| *index = index_in(&mut order, *index));
         let names = order.into_iter().map(|index| as_played[index].clone()).collect();
-        write_file(self.kind(), self.share(), is_complete, &Contents { job: &self.job, names, tallies }, out)
+        let contents = Contents { job: &self.job, names, parts: tallies.into_iter().collect() };
+        write_file(self.kind(), self.share(), is_complete, &contents, out)
     }
 
     fn kind(&self) -> &'static str {
@@ -93,22 +95,22 @@ impl Recording {
     }
 
     /// The part's tally, if it has more than `deals` deals.
-    fn recall(&self, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
-        let kept = self.parts().tallies.get(&part.number).filter(|(_, tally)| tally.units > deals).cloned();
+    fn recall(&self, key: &PartKey, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
+        let kept = self.parts().tallies.get(key).filter(|(_, tally)| tally.units > deals).cloned();
         let Some((index, tally)) = kept else { return Ok(None) };
         let (names, tally) = (part.design.names(), tally.unpack());
         let fits = self.parts().names.get(index) == Some(&names) && tally.shape() == part.design.empty_tally().shape();
         if fits { Ok(Some(tally)) } else { Err(misfit()) }
     }
 
-    fn keep(&self, part: Part<'_>, tally: &Tally) {
-        let known = self.parts().tallies.get(&part.number).map(|(index, _)| *index);
+    fn keep(&self, key: &PartKey, part: Part<'_>, tally: &Tally) {
+        let known = self.parts().tallies.get(key).map(|(index, _)| *index);
         let index = known.unwrap_or_else(|| {
             let names = part.design.names();
             index_in(&mut self.parts().names, names)
         });
         let packed = PackedTally::new(tally);
-        self.parts().tallies.insert(part.number, (index, packed));
+        self.parts().tallies.insert(key.clone(), (index, packed));
     }
 }
 
@@ -131,26 +133,30 @@ impl Parts {
 }
 
 /// Plays the deals of its share that it does not have yet.
-impl TallySource for (&Recording, &Runner) {
-    fn runner(&self) -> &Runner {
-        self.1
-    }
-
-    fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
-        let (recording, runner) = *self;
+impl TallyStore for Recording {
+    fn count(
+        &self,
+        runner: &Runner,
+        part: Part<'_>,
+        deals: u64,
+        tally: &mut Tally,
+        sink: Option<&mut RowSink<'_>>,
+    ) -> Result<()> {
         // A shard leaves the job's own tally empty, since nobody reads its estimates.
-        let mut own = recording.shard.map(|_| part.design.empty_tally());
-        let tally = own.as_mut().unwrap_or(tally);
-        if let Some(kept) = recording.recall(part, tally.units)? {
+        let mut shard_tally = self.shard.map(|_| part.design.empty_tally());
+        let tally = shard_tally.as_mut().unwrap_or(tally);
+        if let Some(kept) = self.recall(&runner.key, part, tally.units)? {
             runner.skip((kept.units - tally.units) * part.design.games_per_deal());
             *tally = kept;
         }
-        let (share, keep) = (recording.share().deals(deals), |tally: &Tally| recording.keep(part, tally));
-        runner.extend(Part { keep: Some(&keep), ..part }, share.start + tally.units..share.end, tally, sink)
+        let share = self.share().deals(deals);
+        let missing = share.start + tally.units..share.end;
+        let keep = |tally: &Tally| self.keep(&runner.key, part, tally);
+        runner.extend(Part { keep: Some(&keep), ..part }, missing, tally, sink)
     }
 
-    fn expect(&self, games: u64) {
-        self.1.expect(games / self.0.share().count);
+    fn own_share(&self, games: u64) -> u64 {
+        games / self.share().count
     }
 }
 

@@ -9,7 +9,7 @@ use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
 use crate::scenario::Override;
-use crate::stats::{Estimate, Verdict, stands_out};
+use crate::stats::{Estimate, Verdict, is_significant};
 
 /// A step is what is left of the way after it has been halved so many times.
 const HALVINGS: u64 = 6;
@@ -60,7 +60,7 @@ impl WholeTest {
         let before = play(&self.change.before, games, runner)?;
         let after = play(&self.change.after, games, runner)?;
         for (goal, (before, after)) in before.goals.iter().zip(&after.goals).enumerate() {
-            if before.verdict == Verdict::Met || !stands_out(&after.estimate.less(&before.estimate), 1) {
+            if before.verdict == Verdict::Met || !is_significant(&after.estimate.less(&before.estimate), 1) {
                 continue;
             }
             let Some(onset) = self.cliff(shift, goal, [before.estimate.value, after.estimate.value], runner)? else {
@@ -133,5 +133,5 @@ fn is_reversed(test: &NudgeTest, habit: &Habit, depth: Depth, runner: &Runner) -
     let (sample, goal) = (design.sample(&tally, 1), &test.after.goals[habit.goal]);
     let less = goal.minus.as_ref().map_or(Estimate::exact(0.0), |minus| sample.change(minus));
     let change = sample.change(&goal.metric).less(&less);
-    Ok(change.value * (habit.after.value - habit.before.value) < 0.0 && stands_out(&change, 1))
+    Ok(change.value * (habit.after.value - habit.before.value) < 0.0 && is_significant(&change, 1))
 }

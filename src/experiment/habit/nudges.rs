@@ -7,7 +7,7 @@ use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, MAX_PLAYERS};
 use crate::scenario::{Override, Scenario};
-use crate::stats::{Estimate, JudgedGoal, Verdict, stands_out};
+use crate::stats::{Estimate, JudgedGoal, Verdict, is_significant};
 
 const FACTORS: [f64; 2] = [1.2, 0.8];
 /// Most nudges do nothing, so all of them play a few games, and only the likeliest culprits go on to play more.
@@ -194,7 +194,7 @@ impl Habit {
     fn is_lost_from(&self, baseline: Estimate, among: usize) -> bool {
         let effect = self.after.less(&self.before);
         let beyond_half = self.nudged.less(&baseline).less(&effect.map(|effect| effect / 2.0));
-        stands_out(&effect, 1) && beyond_half.value * effect.value < 0.0 && stands_out(&beyond_half, among)
+        is_significant(&effect, 1) && beyond_half.value * effect.value < 0.0 && is_significant(&beyond_half, among)
     }
 }
 

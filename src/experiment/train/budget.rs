@@ -1,7 +1,7 @@
 //! How a training shares out its games.
 
 use super::problem::Train;
-use crate::experiment::effort::nth_seed;
+use crate::study::effort::nth_seed;
 
 /// How many generations the learning curve has a point for, at most.
 pub(super) const CURVE_POINTS: usize = 8;

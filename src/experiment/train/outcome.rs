@@ -1,15 +1,15 @@
 //! Confirms what was learned on fresh games.
 
 use super::budget::{CURVE_DIVISOR, CURVE_POINTS};
-use super::learner::Values;
 use super::problem::Train;
 use super::search::Learned;
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
-use crate::experiment::effort::{Effort, Wanted};
 use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{Estimate, Figure, Leeway, Summary};
+use crate::study::adapt::learner::Values;
+use crate::study::effort::{Effort, Wanted};
 
 pub(crate) struct Trained {
     pub train: Train,
@@ -43,7 +43,7 @@ impl Train {
     /// If it is cancelled it returns the values so far.
     pub fn measure(self, runner: &Runner) -> Result<Trained> {
         let start = runner.usage().games;
-        runner.expect(self.budget);
+        runner.announce_games(self.budget);
         let mut trained = Trained {
             learned: Learned { values: self.learner.start(), path: Vec::new(), reply: None },
             train: self,

@@ -1,16 +1,16 @@
 //! What a training may change, what it aims at, and how many games it has.
 
-use super::learner::Learner;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
-use crate::experiment::effort::games_to_play;
-use crate::experiment::goals::Measurable;
-use crate::experiment::measure::{Measure, WIN_RATE};
-use crate::experiment::totals::few_warnings;
 use crate::model::{Player, RowSchema, TableConfig};
 use crate::request::Options;
 use crate::scenario::{Goal, MAX_GAMES, Scenario};
 use crate::stats::Unit;
+use crate::study::adapt::learner::Learner;
+use crate::study::effort::games_to_play;
+use crate::study::goals::Measurable;
+use crate::study::measure::{Measure, WIN_RATE};
+use crate::study::totals::few_warnings;
 use crate::text::listed_names;
 
 /// For each table that confirms the answer. They tell a gain to within half a point.

@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 
 use super::budget::Stage;
-use super::learner::Values;
-use super::learning::Learning;
 use super::problem::Train;
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::experiment::grid::overrides_text;
 use crate::model::{Estimates, TableConfig};
 use crate::stats::Figures;
+use crate::study::adapt::learner::Values;
+use crate::study::adapt::learning::Learning;
+use crate::study::grid::overrides_text;
 
 /// If two values give the same results in this many games, they play alike.
 const GAMES_TO_TELL_APART: RangeInclusive<u64> = 500..=2000;
@@ -31,7 +31,7 @@ impl Train {
     pub(super) fn learn(&self, learned: &mut Learned, runner: &Runner) -> Result<()> {
         let learner = &self.learner;
         let mut learning = self.learning(Stage::Learn, self.rivals.as_ref(), &learned.values);
-        let played = learning.run(runner, 0, |mean, best| {
+        let played = learning.run(runner, |mean, best| {
             let figure = learner.aim.figure(&learner.strategy, best);
             runner.publish(|| (overrides_text(&learner.overrides(mean)), Figures(vec![figure])));
         });
@@ -57,7 +57,7 @@ impl Train {
         if self.rivals.is_none() {
             let table = learner.table(&learned.values)?;
             let mut attack = self.learning(Stage::Attack, Some(&table), &learned.values);
-            attack.run(runner, 0, |_, _| {})?;
+            attack.run(runner, |_, _| {})?;
             learned.reply = Some(race(&attack, &table, &attack.average(), Stage::AttackRace)?);
         }
         Ok(())

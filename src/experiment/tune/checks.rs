@@ -5,10 +5,10 @@ use crate::engine::{Design, Runner};
 use crate::error::Result;
 use crate::experiment::across::AtEachTable;
 use crate::experiment::diff::Change;
-use crate::experiment::effort::Wanted;
-use crate::experiment::goals::worst_verdicts;
 use crate::scenario::{Across, Override, Scenario};
-use crate::stats::{JudgedGoal, stands_out};
+use crate::stats::{JudgedGoal, is_significant};
+use crate::study::effort::Wanted;
+use crate::study::goals::worst_verdicts;
 
 /// These checks play the final check's games divided by this.
 const DIVISOR: u64 = 5;
@@ -55,7 +55,7 @@ impl Tune {
         let is_real = |change: &&Change| {
             let appears = change.before.value.is_nan() != change.after.value.is_nan();
             metrics.contains(&&change.name)
-                && (appears || stands_out(&change.change, (scenarios.len() - 1) * metrics.len() * tables.len()))
+                && (appears || is_significant(&change.change, (scenarios.len() - 1) * metrics.len() * tables.len()))
         };
         let (mut effects, mut variants) = (Vec::new(), 0..);
         for (key, ends) in ends.iter().enumerate().filter(|(_, ends)| !ends.is_empty()) {

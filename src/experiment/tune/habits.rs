@@ -5,10 +5,10 @@ use super::search::{Habits, Racing};
 use super::space::Offsets;
 use super::trial::{Candidate, Fragile, Standing};
 use crate::error::Result;
-use crate::experiment::adapt::Adapted;
-use crate::experiment::grid::overrides_text;
 use crate::experiment::habit::{Depth, Habit, Nudge, NudgeTest, Shift, WholeTest};
 use crate::scenario::{Override, Scenario, Table};
+use crate::study::adapt::Adapted;
+use crate::study::grid::overrides_text;
 
 /// Glances may take the search's budget divided by this.
 const GLANCE_DIVISOR: u64 = 4;

@@ -8,11 +8,11 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::experiment::across::{AtEachTable, FoundAcross};
 use crate::experiment::diff::{Differences, Side};
-use crate::experiment::effort::{Effort, Wanted};
-use crate::experiment::grid::overrides_text;
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
+use crate::study::effort::{Effort, Wanted};
+use crate::study::grid::overrides_text;
 
 /// A final check whose intervals are this many times narrower than the room for them is clear 99 times in 100.
 const ROOM: f64 = 2.2;
@@ -41,7 +41,7 @@ impl Tune {
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let (start, quiet) = (runner.usage().games, runner.quiet());
         let training = self.scenario.adapt.as_ref().map_or(0, |adapt| 2 * adapt.lone_games(self.games));
-        runner.expect(self.budget + (3 * self.games + training) * self.tables);
+        runner.announce_games(self.budget + (3 * self.games + training) * self.tables);
         let mut search = Racing::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;

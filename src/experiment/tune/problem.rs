@@ -4,11 +4,11 @@ use super::space::Space;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::experiment::across::at_table;
-use crate::experiment::effort::{Effort, other_seed, survey};
-use crate::experiment::grid::check_keys;
 use crate::model::MAX_PLAYERS;
 use crate::request::Options;
 use crate::scenario::{MAX_GAMES, Scenario, Vary};
+use crate::study::effort::{Effort, other_seed, survey};
+use crate::study::grid::check_keys;
 
 /// The search's games unless the user says otherwise, in multiples of the final check's at all tables.
 const USUAL_BUDGET: u64 = 80;

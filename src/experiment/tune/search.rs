@@ -11,8 +11,8 @@ use super::space::{CheapestFirst, Cost, Offsets};
 use super::trial::{CLEAR, Candidate, Standing};
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::experiment::grid::overrides_text;
 use crate::stats::{Figure, JudgedGoal};
+use crate::study::grid::overrides_text;
 
 /// Memory and the work between rounds grow with the candidates, so a large budget buys longer looks instead.
 const MOST_CANDIDATES: u64 = 100_000;

@@ -6,12 +6,12 @@ use super::problem::Tune;
 use super::space::{Cost, Offsets};
 use crate::engine::{Part, Runner};
 use crate::error::Result;
-use crate::experiment::adapt::{Adapted, adapted_designs, settle_players};
-use crate::experiment::effort::Effort;
-use crate::experiment::goals::{shortfall, worst_verdicts};
 use crate::experiment::habit::{Depth, Habit};
 use crate::scenario::{Goal, Override, Scenario, Table};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
+use crate::study::adapt::{Adapted, adapted_designs, settle_players};
+use crate::study::effort::Effort;
+use crate::study::goals::{shortfall, worst_verdicts};
 
 /// A candidate is settled early, either way, only by this many standard errors: the search looks often.
 const SURE: f64 = 3.0;
@@ -116,7 +116,7 @@ impl Tune {
         if own.adapts {
             let mut unseen = scenario.clone();
             unseen.seed = self.search_seed();
-            own.adapted = settle_players((&unseen, 0), games, own.adapted.as_ref(), runner)?;
+            own.adapted = settle_players(&unseen, games, own.adapted.as_ref(), runner)?;
             own.tally = None;
         }
         let sides = [(scenario, own.adapted.as_ref())];

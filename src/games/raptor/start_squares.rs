@@ -3,7 +3,7 @@
 use super::map::Map;
 use super::rules::{Maps, Rules};
 use crate::games::prelude::*;
-use crate::stats::{extremes, stands_out};
+use crate::stats::{extremes, is_significant};
 
 /// Of more map files than this, only the first are drawn.
 pub(super) const MOST_MAPS: usize = 4;
@@ -55,7 +55,7 @@ pub(super) fn chart(
 
 fn range(rates: &[Estimate]) -> String {
     match extremes(rates.iter().map(|&rate| ((), rate))) {
-        Some([((), best), ((), worst)]) if stands_out(&best.less(&worst), rates.len().pow(2)) => {
+        Some([((), best), ((), worst)]) if is_significant(&best.less(&worst), rates.len().pow(2)) => {
             let [low, high] =
                 [worst, best].map(|rate| Unit::Rate.rounded(rate.value, Unit::Rate.decimals(&rate).min(1)));
             format!("From {low} to {high}")

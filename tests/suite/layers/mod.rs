@@ -8,8 +8,8 @@ use source::{Crate, Module, Parts};
 use syn::visit::Visit;
 
 /// Imports run down this list.
-const LAYERS: &str = "cli web api render games report present experiment engine request scenario model script document \
-    stats random vector error text hash";
+const LAYERS: &str = "cli web api render games report present experiment study engine request scenario \
+    model script document search stats random vector error text hash";
 const HOMES: [(&str, &str); 7] = [
     ("polars", "render stats"),
     ("plotters", "render"),

@@ -9,7 +9,7 @@ use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::cards::RANKS;
 use crate::games::irps::tables::Tables;
 use crate::script::Form;
-use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, can_shuffle};
+use crate::vector::{ByteTable, Bytes, BytesExt, Mask, Shorts, has_byte_shuffle};
 
 /// A roll of this many times the difficulty, or more, is worked out game by game.
 const MULTIPLES: usize = 5;
@@ -70,7 +70,11 @@ impl ClassOdds {
     #[inline(always)]
     pub fn multiples<S: Simd>(&self, class: Bytes<S>, top: Bytes<S>) -> (Bytes<S>, Mask<S>) {
         // Without shuffles a look-up is so slow that the rare long leaps are better worked out game by game.
-        if can_shuffle(class.simd) { self.count::<S, MULTIPLES>(class, top) } else { self.count::<S, 3>(class, top) }
+        if has_byte_shuffle(class.simd) {
+            self.count::<S, MULTIPLES>(class, top)
+        } else {
+            self.count::<S, 3>(class, top)
+        }
     }
 
     #[inline(always)]

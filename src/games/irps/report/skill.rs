@@ -1,8 +1,9 @@
 //! Does skill matter? Match-ups, and what a planner loses without each of its decisions.
 
 use super::solo;
-use crate::experiment::{Diff, Wanted};
+use crate::experiment::Diff;
 use crate::report::prelude::*;
+use crate::study::effort::Wanted;
 
 /// The planner with a changed habit. A slash keeps the name apart from every strategy file's.
 const PUPIL: &str = "the/pupil";

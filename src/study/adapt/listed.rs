@@ -5,11 +5,11 @@
 
 use super::ladder::Ladder;
 use super::learner::{Ending, Learner};
-use crate::engine::TallySource;
+use crate::engine::{Runner, Scope};
 use crate::error::Result;
-use crate::experiment::effort::nth_seed;
 use crate::model::MAX_PLAYERS;
 use crate::stats::Estimate;
+use crate::study::effort::nth_seed;
 
 /// The most tables that one training visits.
 const MOST_TABLES: usize = 4;
@@ -29,7 +29,7 @@ struct Visit {
 }
 
 /// The most games that [`Learner::pick`] plays among `count` values, for a point of `games` games.
-pub(in crate::experiment) fn most_games_to_pick(count: usize, games: u64) -> u64 {
+pub(crate) fn most_games_to_pick(count: usize, games: u64) -> u64 {
     (MOST_TABLES * Ladder::most_in_list(count)) as u64 * (reply_games(games) + MAX_PLAYERS as u64)
 }
 
@@ -39,12 +39,7 @@ fn reply_games(games: u64) -> u64 {
 
 impl Learner {
     /// Trains its one parameter from the listed value nearest to `start`, for a point of `games` games.
-    pub(in crate::experiment) fn pick(
-        &self,
-        start: f64,
-        (games, seed): (u64, u64),
-        (source, first_part): (&dyn TallySource, usize),
-    ) -> Result<Ending> {
+    pub fn pick(&self, start: f64, (games, seed): (u64, u64), runner: &Runner) -> Result<Ending> {
         let range = &self.ranges[0];
         let listed = range.listed_values();
         let deals = reply_games(games).div_ceil(self.players() as u64);
@@ -55,8 +50,12 @@ impl Learner {
             let ladder = Ladder::in_list(&listed, listed.partition_point(|&other| other < value));
             let values = vec![value];
             let effort = (nth_seed(seed, "table", visits.len() as u64), deals);
-            let gains =
-                ladder.try_out(self, (&self.table(&values)?, &values), effort, (source, first_part + visits.len()))?;
+            let gains = ladder.try_out(
+                self,
+                (&self.table(&values)?, &values),
+                effort,
+                &runner.within(Scope::Round(visits.len())),
+            )?;
             played += deals * ladder.games_per_deal(self);
             let best = ladder.best(&gains);
             let close_reply = close_reply(&ladder, &gains).filter(|_| ladder.rungs[best] == value);

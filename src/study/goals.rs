@@ -6,7 +6,7 @@ use crate::scenario::{Goal, Scenario, seat_number};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 
 /// The figures that a job's goals may name.
-pub(super) struct Measurable<'a> {
+pub(crate) struct Measurable<'a> {
     pub figures: Vec<(String, Unit)>,
     /// Starts the error for any other name: `no table has a metric`.
     pub lacks: &'static str,
@@ -74,7 +74,7 @@ impl<'a> Measurable<'a> {
 
 /// How far the value, plus `offset`, is from meeting `goal` at the worse end of its leeway. It is a share of the bound
 /// that it misses, so that goals can be added up.
-pub(super) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: &JudgedGoal, offset: f64) -> f64 {
+pub(crate) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: &JudgedGoal, offset: f64) -> f64 {
     const UNDEFINED: f64 = 1e6;
     let at = |value: f64| {
         let nearest = value.clamp(goal.low, goal.high);
@@ -84,7 +84,7 @@ pub(super) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: 
 }
 
 /// How far the value is beyond the nearer bound, as a share of that bound; negative within the goal.
-pub(super) fn relative_overshoot(
+pub(crate) fn relative_overshoot(
     goal: &Goal,
     JudgedGoal { estimate: Estimate { value, .. }, unit, .. }: &JudgedGoal,
 ) -> f64 {
@@ -97,13 +97,13 @@ fn scale(bound: f64, unit: Unit) -> f64 {
 }
 
 /// Which of these fares worst: by its verdict, then by how far it is beyond the goal's bounds. The first of equals.
-pub(super) fn worst_of<'a>(goal: &Goal, all: impl IntoIterator<Item = &'a JudgedGoal>) -> Option<usize> {
+pub(crate) fn worst_of<'a>(goal: &Goal, all: impl IntoIterator<Item = &'a JudgedGoal>) -> Option<usize> {
     let badness = all.into_iter().map(|judged| (judged.verdict.severity(), goal.overshoot(judged.estimate.value)));
     badness.enumerate().reduce(|worst, next| if next.1 > worst.1 { next } else { worst }).map(|(index, _)| index)
 }
 
 /// For each goal, how it fares at the worst of `all`, each of which has judged every goal.
-pub(super) fn worst_verdicts<'a>(goals: &[Goal], all: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
+pub(crate) fn worst_verdicts<'a>(goals: &[Goal], all: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
     let all: Vec<&[JudgedGoal]> = all.collect();
     let worst = |(index, goal): (usize, &Goal)| match worst_of(goal, all.iter().map(|judged| &judged[index])) {
         Some(worst) => all[worst][index].clone(),

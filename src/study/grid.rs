@@ -10,7 +10,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(scenario: &Scenario, keys: Vec<Vary>) -> Result<Self> {
+    pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Result<Self> {
         let points = Vary::written_combinations(&keys);
         if points > MAX_POINTS as f64 {
             let error = Error::input(format!("these are {points} points, and the limit for a sweep is 100,000"));
@@ -41,7 +41,7 @@ impl Grid {
 }
 
 /// Checks that each key comes once, and that each value is in its key's own range.
-pub(super) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
+pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
         if keys[..index].iter().any(|earlier| earlier.key() == key.key()) {
             let error = Error::input(format!("`{}` is varied twice", key.key()));

@@ -2,8 +2,8 @@
 
 use super::retrain::{BUDGET, learner};
 use crate::error::{Error, Result};
-use crate::experiment::totals::distinct;
 use crate::scenario::{Adapt, Scenario, Vary};
+use crate::study::totals::distinct;
 
 /// With fewer games than this at a point, each training moves the players little from where they began.
 const FEW_GAMES: u64 = 10_000;
@@ -11,12 +11,7 @@ const FEW_GAMES: u64 = 10_000;
 impl Adapt {
     /// Checks what adapts, at those of `scenarios` that seat the strategy. Returns the warnings for points of `games`
     /// games.
-    pub(in crate::experiment) fn check(
-        &self,
-        scenarios: &[Scenario],
-        varied: &[Vary],
-        games: u64,
-    ) -> Result<Vec<String>> {
+    pub fn check(&self, scenarios: &[Scenario], varied: &[Vary], games: u64) -> Result<Vec<String>> {
         let seating: Vec<&Scenario> = scenarios.iter().filter(|scenario| self.applies_to(scenario)).collect();
         let mut warnings = Vec::new();
         for scenario in &seating {

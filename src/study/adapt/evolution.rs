@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// In each generation: so many directions, each tried both ways.
 const PAIRS: usize = 6;
-pub(super) const CANDIDATES: usize = 2 * PAIRS;
+pub(crate) const CANDIDATES: usize = 2 * PAIRS;
 
 /// How far candidates lie from the mean at first, at least and at most, as standard deviations at a scale of 1.
 const FIRST_SPREAD: f64 = 0.15;
@@ -18,7 +18,7 @@ const STEP: f64 = 0.7;
 /// How fast a spread follows the ranks.
 const SPREAD_STEP: f64 = 0.2;
 
-pub(super) struct Evolution {
+pub struct Evolution {
     pub mean: Vec<f64>,
     spreads: Vec<f64>,
     /// By number: the distance between its values, or 0.

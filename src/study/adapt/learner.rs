@@ -1,19 +1,19 @@
 //! A strategy whose values may change, and the games that try other values for one of its players.
 
-use crate::engine::{Design, Part, TallySource};
+use crate::engine::{Design, Part, Runner, Scope};
 use crate::error::Result;
-use crate::experiment::measure::{Measure, NEWCOMER, WIN_RATE};
 use crate::model::{Aftermath, Estimates, Player, Policy, TableConfig};
 use crate::scenario::{Override, ParamRange, Scenario};
 use crate::script::{Expr, Program, Script};
 use crate::stats::Estimate;
+use crate::study::measure::{Measure, NEWCOMER, WIN_RATE};
 use crate::vector::Engine;
 
 /// By [`Learner::ranges`].
-pub(super) type Values = Vec<f64>;
+pub(crate) type Values = Vec<f64>;
 
 /// Where one training ended.
-pub(in crate::experiment) struct Ending {
+pub(crate) struct Ending {
     pub values: Values,
     /// Among listed values: another at which it could well have ended.
     pub rival: Option<f64>,
@@ -21,7 +21,7 @@ pub(in crate::experiment) struct Ending {
 }
 
 /// The games that some candidates each play.
-pub(super) struct Trial {
+pub(crate) struct Trial {
     pub seed: u64,
     /// At most.
     pub games: u64,
@@ -29,7 +29,7 @@ pub(super) struct Trial {
     pub rotation: Option<usize>,
 }
 
-pub(crate) struct Learner {
+pub struct Learner {
     /// It seats the strategy.
     pub scenario: Scenario,
     pub strategy: String,
@@ -45,12 +45,7 @@ pub(crate) struct Learner {
 
 impl Learner {
     /// `seat` holds the strategy, which is a file.
-    pub(in crate::experiment) fn new(
-        scenario: &Scenario,
-        seat: usize,
-        ranges: Vec<ParamRange>,
-        aim: Measure,
-    ) -> Result<Self> {
+    pub fn new(scenario: &Scenario, seat: usize, ranges: Vec<ParamRange>, aim: Measure) -> Result<Self> {
         let (table, strategy) = (scenario.resolve()?.table, scenario.player_names()[seat].clone());
         let mut learner = Self { scenario: scenario.clone(), strategy, aim, ranges, held: Vec::new(), table, seat };
         let scripts: Vec<Script> = (0..learner.players()).map(|seat| learner.while_it_matters(seat)).collect();
@@ -66,12 +61,12 @@ impl Learner {
         script_of(&self.table.players[self.seat]).params[range.index].value
     }
 
-    pub(in crate::experiment) fn start(&self) -> Values {
+    pub fn start(&self) -> Values {
         self.ranges.iter().map(|range| self.value_before(range)).collect()
     }
 
     /// A warning for each parameter whose value from before is outside its range.
-    pub(in crate::experiment) fn starts_outside(&self) -> Vec<String> {
+    pub fn starts_outside(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for range in self.ranges.iter().filter(|range| !range.is_listed()) {
             let before = self.value_before(range);
@@ -86,12 +81,12 @@ impl Learner {
     }
 
     /// The nearest value that training may give a parameter.
-    pub(super) fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
+    pub fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
         range.nearest(value, self.value_before(range).clamp(range.low, range.high))
     }
 
     /// Of one or more.
-    pub(in crate::experiment) fn mean(&self, all: &[Values]) -> Values {
+    pub fn mean(&self, all: &[Values]) -> Values {
         let mean = |index: usize| all.iter().map(|values| values[index]).sum::<f64>() / all.len() as f64;
         self.ranges.iter().enumerate().map(|(index, range)| self.nearest(range, mean(index))).collect()
     }
@@ -101,7 +96,7 @@ impl Learner {
     }
 
     /// Those of the parameters that are learned.
-    pub(in crate::experiment) fn keys(&self) -> Vec<String> {
+    pub fn keys(&self) -> Vec<String> {
         self.ranges.iter().map(|range| self.key(range)).collect()
     }
 
@@ -133,16 +128,16 @@ impl Learner {
         self.ranges.iter().filter(|range| leaves.contains(&&Expr::Param(range.index))).collect()
     }
 
-    pub(super) fn players(&self) -> usize {
+    pub fn players(&self) -> usize {
         self.table.players.len()
     }
 
     /// The scenario's table, where all who play the strategy have these values.
-    pub(super) fn table(&self, values: &[f64]) -> Result<TableConfig> {
+    pub fn table(&self, values: &[f64]) -> Result<TableConfig> {
         Ok(self.scenario.with_all(&self.overrides(values))?.resolve()?.table)
     }
 
-    pub(super) fn player(&self, values: &[f64]) -> Player {
+    pub fn player(&self, values: &[f64]) -> Player {
         let mut player = self.table.players[self.seat].clone();
         if let Policy::Script { script, .. } = &mut player.policy {
             self.ranges.iter().zip(values).for_each(|(range, &value)| script.params[range.index].value = value);
@@ -151,28 +146,21 @@ impl Learner {
     }
 
     /// A variant for each of `newcomers` at `table`, with the seats rotated.
-    pub(super) fn design(
-        &self,
-        table: &TableConfig,
-        newcomers: &[Player],
-        seed: u64,
-        engine: Engine,
-    ) -> Result<Design> {
+    pub fn design(&self, table: &TableConfig, newcomers: &[Player], seed: u64, engine: Engine) -> Result<Design> {
         let tables: Vec<TableConfig> = newcomers.iter().map(|newcomer| self.with_newcomer(table, newcomer)).collect();
         self.aimed(Design::new(&tables, seed, true, engine)?, 0)
     }
 
-    /// The aim of one player with each of `candidates` at `table`, all in the same games. They are the job's parts from
-    /// `first_part` on.
-    pub(super) fn try_out(
+    /// The aim of one player with each of `candidates` at `table`, all in the same games.
+    pub fn try_out(
         &self,
         table: &TableConfig,
         candidates: &[Values],
         Trial { seed, games, rotation }: Trial,
-        (source, first_part): (&dyn TallySource, usize),
+        runner: &Runner,
     ) -> Result<Vec<Estimate>> {
         let play = |index: usize| {
-            let (newcomer, engine) = (self.player(&candidates[index]), source.runner().engine);
+            let (newcomer, engine) = (self.player(&candidates[index]), runner.engine);
             let mut design = match rotation {
                 Some(rotation) => self.aimed(
                     Design::of_seating(&self.with_newcomer(table, &newcomer), rotation, seed, engine)?,
@@ -181,11 +169,11 @@ impl Learner {
                 None => self.design(table, &[newcomer], seed, engine)?,
             };
             design.side_by_side = candidates.len();
-            let (part, mut tally) = (Part { number: first_part + index, ..Part::of(&design) }, design.empty_tally());
-            source.count(part, games / design.games_per_deal(), &mut tally, None)?;
+            let (part, mut tally) = (Part::of(&design), design.empty_tally());
+            runner.within(Scope::Candidate(index)).count(part, games / design.games_per_deal(), &mut tally, None)?;
             Ok(design.sample(&tally, 0).get(&self.aim.metric()))
         };
-        source.runner().each(candidates.len(), play).into_iter().collect()
+        runner.each(candidates.len(), play).into_iter().collect()
     }
 
     fn with_newcomer(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {

@@ -22,14 +22,14 @@ pub(crate) struct OnFile {
 }
 
 /// Has `design` keep the deals of each of `table`'s files apart.
-pub(super) fn split(design: &mut Design, table: &TableConfig) {
+pub(crate) fn split(design: &mut Design, table: &TableConfig) {
     if let count @ 2..=MOST_FILES = table.rules.files().count() {
         design.track_strata(count);
     }
 }
 
 /// `variant` plays `table`. Empty if the tally was not split.
-pub(super) fn results(
+pub(crate) fn results(
     design: &Design,
     tally: &Tally,
     (variant, table): (usize, &TableConfig),
@@ -45,7 +45,7 @@ pub(super) fn results(
 }
 
 /// `pooled` are the goals as all the files together meet them.
-pub(super) fn warnings(table: &TableConfig, pooled: &[JudgedGoal], results: &[OnFile]) -> Vec<String> {
+pub(crate) fn warnings(table: &TableConfig, pooled: &[JudgedGoal], results: &[OnFile]) -> Vec<String> {
     let Some(noun) = table.rules.files().next().map(|file| file.kind.noun) else { return Vec::new() };
     if table.rules.files().count() > MOST_FILES {
         return vec![format!("with more than {MOST_FILES} {noun}s, there are no figures for each one alone")];

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::goals::Measurable;
 use super::totals::Totals;
-use crate::engine::{Design, Part, RowSink, Runner, Sample, TallySource};
+use crate::engine::{Design, Part, RowSink, Runner, Sample, Scope};
 use crate::error::{Error, Result};
 use crate::model::{Estimates, Metric, RowSchema, TableConfig, unless_cancelled};
-use crate::scenario::{MAX_GAMES, MAX_POINTS, Scenario};
+use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Tally, Z95};
 
 /// For each point or match-up, if the user names no number.
-pub(super) const USUAL_GAMES_EACH: u64 = 100_000;
+pub(crate) const USUAL_GAMES_EACH: u64 = 100_000;
 /// Likewise, at a table with a strategy that searches, where a game is about a thousand times slower.
 const GAMES_WITH_SEARCH: u64 = 1000;
 
@@ -26,7 +26,7 @@ pub(crate) fn games_to_play<'a>(
 
 /// Checks the first scenario's goals, and the metrics in `names`, against all the tables. Returns the games to
 /// play at each, which the slowest decides, and their row schemas.
-pub(super) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) -> Result<(u64, Vec<RowSchema>)> {
+pub(crate) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) -> Result<(u64, Vec<RowSchema>)> {
     let tables: Vec<_> = scenarios.iter().map(|scenario| Ok(scenario.resolve()?.table)).collect::<Result<_>>()?;
     let row_schema = |table: &TableConfig| Ok(table.game.prepare(table, 0, runner.engine)?.row_schema().clone());
     let row_schemas: Vec<RowSchema> = tables.iter().map(row_schema).collect::<Result<_>>()?;
@@ -37,13 +37,13 @@ pub(super) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) 
 }
 
 /// The seed of games that a choice is made on, so that `seed`'s own can judge that choice.
-pub(super) fn other_seed(seed: u64, purpose: &str) -> u64 {
+pub(crate) fn other_seed(seed: u64, purpose: &str) -> u64 {
     // Streams mix their seed, so this only has to differ from the seeds that people pick.
     seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
 }
 
 /// One of a series of such seeds. No two users' seeds share any.
-pub(super) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
+pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
     other_seed(seed, purpose).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number)
 }
 
@@ -60,7 +60,7 @@ impl Wanted {
         Self::Named(names.into_iter().map(Into::into).collect())
     }
 
-    pub(super) fn track(&self, design: &mut Design) {
+    pub fn track(&self, design: &mut Design) {
         let is_wanted = |metric: &&Metric| match self {
             Self::All => true,
             Self::Named(names) => names.contains(&metric.name),
@@ -78,7 +78,7 @@ pub(crate) enum Effort {
 
 impl Effort {
     /// The scenario's precision, if it has one, takes the place of `games`.
-    pub(super) fn new(games: u64, scenario: &Scenario) -> Result<Self> {
+    pub fn new(games: u64, scenario: &Scenario) -> Result<Self> {
         let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
         match scenario.precision {
             None => Ok(Self::Games(games)),
@@ -99,21 +99,22 @@ impl Effort {
     }
 
     /// [`Self::spend`] for a part that has a design for each training of its players. Each plays its share of the deals.
-    pub(super) fn spend_on(
+    pub fn spend_on(
         self,
-        source: &dyn TallySource,
+        runner: &Runner,
         (part, designs): (Part<'_>, &[Design]),
         margins: impl Fn(&Tally) -> Vec<Margin>,
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {
         if designs.len() == 1 {
-            return self.spend(source, part, margins, sink);
+            return self.spend(runner, part, margins, sink);
         }
         let (mut tallies, mut totals) = (Vec::new(), Totals::default());
         for (index, (design, deals)) in designs.iter().zip(self.shares(designs)).enumerate() {
-            let own = Part { number: part.number + index * MAX_POINTS, first_deal: deals.start, ..Part::of(design) };
+            let own = Part { first_deal: deals.start, ..Part::of(design) };
             let effort = Self::Games(design.games_in(deals.end - deals.start));
-            let (tally, played) = effort.spend(source, own, &margins, sink.as_deref_mut())?;
+            let (tally, played) =
+                effort.spend(&runner.within(Scope::Training(index)), own, &margins, sink.as_deref_mut())?;
             tallies.push(tally);
             totals.add(played);
         }
@@ -121,13 +122,13 @@ impl Effort {
         if let Self::Precision(_) = self {
             totals.widest = Margin::widest(margins(&tally));
         }
-        part.estimates.iter().for_each(|estimates| source.runner().publish(|| (String::new(), estimates(&tally))));
+        part.estimates.iter().for_each(|estimates| runner.publish(|| (String::new(), estimates(&tally))));
         Ok((tally, totals))
     }
 
     /// The deals of each of several trainings' designs. No number of games narrows the spread between those, so a
     /// precision gets the games that would reach it without that spread, even at a rate of a half.
-    pub(super) fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
+    pub fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
             // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4 rounds up.
@@ -138,9 +139,9 @@ impl Effort {
     }
 
     /// `margins` gives those of the intervals that a precision watches.
-    pub(super) fn spend(
+    pub fn spend(
         self,
-        source: &dyn TallySource,
+        runner: &Runner,
         part: Part<'_>,
         margins: impl Fn(&Tally) -> Vec<Margin>,
         sink: Option<&mut RowSink<'_>>,
@@ -150,9 +151,9 @@ impl Effort {
         let (played, deals) = match self {
             Self::Games(games) => {
                 let deals = part.design.deals_for(games);
-                (source.count(part, deals, &mut tally, sink), deals)
+                (runner.count(part, deals, &mut tally, sink), deals)
             }
-            Self::Precision(wanted) => (refine(source, part, &mut tally, wanted, margin, sink), 0),
+            Self::Precision(wanted) => (refine(runner, part, &mut tally, wanted, margin, sink), 0),
         };
         let is_partial = unless_cancelled(played)?.is_none() || tally.units < deals;
         let games = tally.units * part.design.games_per_deal();
@@ -163,7 +164,7 @@ impl Effort {
 }
 
 fn refine(
-    source: &dyn TallySource,
+    runner: &Runner,
     part: Part<'_>,
     tally: &mut Tally,
     precision: f64,
@@ -175,7 +176,7 @@ fn refine(
         std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
     for games in stops {
         let deals = part.design.deals_for(games);
-        source.count(part, deals, tally, sink.as_deref_mut())?;
+        runner.count(part, deals, tally, sink.as_deref_mut())?;
         if tally.units > deals {
             // The job was resumed, and had already gone past this stop.
             continue;
@@ -185,18 +186,18 @@ fn refine(
             break;
         }
         let played = (tally.units * part.design.games_per_deal()) as f64;
-        source.expect((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
+        runner.announce_games((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
     }
     Ok(())
 }
 
 /// The rates that a precision watches: each seat's wins, and the overall rate of each family.
-pub(super) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
+pub(crate) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
     let row_schema = sample.row_schema();
     let seats = (1..=row_schema.seats.len()).map(|seat| format!("win_rate.seat{seat}"));
     seats.chain(row_schema.families.iter().map(|(family, _)| (*family).to_owned())).collect()
 }
 
-pub(super) fn watched_margins(sample: &Sample<'_>) -> Vec<Margin> {
+pub fn watched_margins(sample: &Sample<'_>) -> Vec<Margin> {
     watched_rates(sample).iter().map(|name| Margin::new(format!("`{name}`"), sample.get(name))).collect()
 }

@@ -2,9 +2,9 @@
 
 use crate::engine::Design;
 use crate::error::{Error, Result};
-use crate::experiment::grid::overrides_text;
 use crate::model::TableConfig;
 use crate::scenario::{Override, Scenario};
+use crate::study::grid::overrides_text;
 use crate::vector::Engine;
 
 /// With fewer, Student's interval for their spread is far wider than that spread.
@@ -15,9 +15,9 @@ pub(crate) struct Adapted {
     /// The mean of the trainings for each parameter.
     pub changes: Vec<Override>,
     /// The values of each training.
-    pub(super) trainings: Vec<Vec<Override>>,
+    pub trainings: Vec<Vec<Override>>,
     /// What it took to find out.
-    pub(in crate::experiment) games: u64,
+    pub games: u64,
 }
 
 impl Adapted {
@@ -28,17 +28,13 @@ impl Adapted {
 }
 
 /// `scenario` with what its players settled on in one of their trainings.
-pub(in crate::experiment) fn adapted_scenario(
-    scenario: &Scenario,
-    adapted: Option<&Adapted>,
-    training: usize,
-) -> Result<Scenario> {
+pub(crate) fn adapted_scenario(scenario: &Scenario, adapted: Option<&Adapted>, training: usize) -> Result<Scenario> {
     scenario.with_all(adapted.map_or(&[], |adapted| &adapted.trainings[training]))
 }
 
 /// A design for each training, with a variant for each of `sides`; only one design if the trainings agree, or nobody
 /// adapts. The first side gives the rotation.
-pub(in crate::experiment) fn adapted_designs(
+pub(crate) fn adapted_designs(
     sides: &[(&Scenario, Option<&Adapted>)],
     (seed, engine): (u64, Engine),
     track: impl Fn(&mut Design),
@@ -60,7 +56,7 @@ pub(in crate::experiment) fn adapted_designs(
 }
 
 /// The first seat that plays `strategy` and has no value of its own for any of `params`.
-pub(super) fn deviating_seat(scenario: &Scenario, strategy: &str, params: &[&str]) -> Result<usize> {
+pub(crate) fn deviating_seat(scenario: &Scenario, strategy: &str, params: &[&str]) -> Result<usize> {
     let own_values = scenario.seat_params();
     let own =
         |seat: usize| params.iter().find(|param| own_values.contains(&format!("seat{}.{param}", seat + 1).as_str()));

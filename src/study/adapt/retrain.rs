@@ -1,19 +1,20 @@
 //! Players who are trained again for each set of rules. Several trainings run apart, since each ends somewhere else.
 
 use super::adapted::{Adapted, TRAININGS, deviating_seat};
-use crate::engine::{Runner, TallySource};
+use super::learner::{Ending, Learner};
+use super::learning::Learning;
+use crate::engine::{Runner, Scope};
 use crate::error::Result;
-use crate::experiment::effort::nth_seed;
-use crate::experiment::measure::Measure;
-use crate::experiment::train::{Ending, Learner, Learning, PARTS_PER_LEARNING};
-use crate::scenario::{Adapt, MAX_POINTS, Override, ParamRange, Scenario};
+use crate::scenario::{Adapt, Override, ParamRange, Scenario};
+use crate::study::effort::nth_seed;
+use crate::study::measure::Measure;
 
 /// The games of one training, in multiples of those that measure its point.
-pub(super) const BUDGET: u64 = 3;
+pub(crate) const BUDGET: u64 = 3;
 
 /// `scenario` must seat the strategy. What is learned starts from the values in the strategy's file, so that a scenario
 /// which holds the learned ones gives the same result again.
-pub(super) fn learner(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+pub(crate) fn learner(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
     let from_set_values = learner_as_set(scenario, adapt)?;
     learner_as_set(&scenario.without_params(&from_set_values.keys()), adapt)
 }
@@ -34,26 +35,23 @@ fn learner_as_set(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
 pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: &Runner) -> Result<Vec<Override>> {
     let learner = learner_as_set(scenario, &Adapt { strategy: strategy.into(), values: None })?;
     let mut learning = Learning::new(&learner, None, &learner.start(), games, nth_seed(scenario.seed, "train on", 0));
-    learning.run(runner, 0, |_, _| {})?;
+    learning.run(runner, |_, _| {})?;
     Ok(learner.overrides(&learning.average()))
 }
 
-/// Each training goes on from its namesake in `neighbour`, or else from the learner's start. `stage` tells these from the
-/// job's other trainings in a checkpoint.
-pub(super) fn retrain(
+/// Each training goes on from its namesake in `neighbour`, or else from the learner's start.
+pub(crate) fn retrain(
     learner: &Learner,
     neighbour: Option<&Adapted>,
     (games, seed): (u64, u64),
-    (source, stage): (&dyn TallySource, usize),
+    runner: &Runner,
 ) -> Result<Adapted> {
     let train = |training: usize| {
         let earlier = neighbour.map_or(&[][..], |adapted| &adapted.trainings[training]);
         let seed = nth_seed(seed, "retrain", training as u64);
-        // The games that measure each training at each point are the parts before these.
-        let first_part = TRAININGS * MAX_POINTS + (stage * TRAININGS + training) * PARTS_PER_LEARNING;
-        train_once(learner, &start_from(learner, earlier), (games, seed), (source, first_part))
+        train_once(learner, &start_from(learner, earlier), (games, seed), &runner.within(Scope::Training(training)))
     };
-    let all: Vec<Ending> = source.runner().each(TRAININGS, train).into_iter().collect::<Result<_>>()?;
+    let all: Vec<Ending> = runner.each(TRAININGS, train).into_iter().collect::<Result<_>>()?;
     let mut values: Vec<Vec<f64>> = all.iter().map(|ending| ending.values.clone()).collect();
     if let Some(rival) = rival_of_lucky_agreement(&all) {
         values[TRAININGS - 1] = vec![rival];
@@ -76,17 +74,12 @@ fn start_from(learner: &Learner, earlier: &[Override]) -> Vec<f64> {
     start
 }
 
-fn train_once(
-    learner: &Learner,
-    start: &[f64],
-    (games, seed): (u64, u64),
-    (source, first_part): (&dyn TallySource, usize),
-) -> Result<Ending> {
+fn train_once(learner: &Learner, start: &[f64], (games, seed): (u64, u64), runner: &Runner) -> Result<Ending> {
     if learner.ranges.iter().any(ParamRange::is_listed) {
-        return learner.pick(start[0], (games, seed), (source, first_part));
+        return learner.pick(start[0], (games, seed), runner);
     }
     let mut learning = Learning::new(learner, None, start, BUDGET * games, seed);
-    learning.run(source, first_part, |_, _| {})?;
+    learning.run(runner, |_, _| {})?;
     Ok(Ending { values: learning.average(), rival: None, games: learning.games() })
 }
 

@@ -8,7 +8,7 @@ use crate::text::{counted, grouped};
 const MOST_WARNINGS: usize = 4;
 
 #[derive(Clone, Default)]
-pub(super) struct Totals {
+pub(crate) struct Totals {
     pub games: u64,
     /// Those of `games` that reached the last round.
     pub unfinished: u64,
@@ -42,7 +42,7 @@ impl Totals {
 }
 
 /// The warnings of many tables: each once, and only the first few.
-pub(super) fn few_warnings(all: Vec<String>) -> Vec<String> {
+pub(crate) fn few_warnings(all: Vec<String>) -> Vec<String> {
     let mut warnings = distinct(all);
     if warnings.len() > MOST_WARNINGS {
         warnings.truncate(MOST_WARNINGS);

@@ -3,25 +3,23 @@
 use super::evolution::{CANDIDATES, Evolution};
 use super::ladder::{Footing, Ladder};
 use super::learner::{Learner, Trial, Values};
-use crate::engine::{Runner, TallySource};
+use crate::engine::{Runner, Scope};
 use crate::error::Result;
-use crate::experiment::effort::nth_seed;
 use crate::model::TableConfig;
 use crate::scenario::ParamRange;
 use crate::stats::Estimate;
+use crate::study::effort::nth_seed;
 
 const MOST_GENERATIONS: usize = 64;
 /// Generations, and the games in each, both grow with the root of the budget: half a million games make 29 generations.
 const GAMES_PER_GENERATION_SQUARED: u64 = 600;
-/// Enough parts for any learning, to keep those of several apart in a checkpoint.
-pub(in crate::experiment) const PARTS_PER_LEARNING: usize = MOST_GENERATIONS * CANDIDATES + MOST_LADDERS;
 const MOST_LADDERS: usize = 256;
 /// A ladder takes its parameter's share of the budget, divided by this.
 const LADDER_DIVISOR: u64 = 10;
 /// Five rounds of halving leave one of these.
 const MOST_ENTRANTS: usize = 32;
 
-pub(in crate::experiment) struct Learning<'a> {
+pub struct Learning<'a> {
     learner: &'a Learner,
     /// Without them, everybody who plays the strategy follows the mean, so that it tends to stable play.
     rivals: Option<&'a TableConfig>,
@@ -33,7 +31,7 @@ pub(in crate::experiment) struct Learning<'a> {
     /// Those of each candidate.
     games: u64,
     /// The mean at the start, and after each generation. The ladders count as one.
-    pub(super) path: Vec<Values>,
+    pub path: Vec<Values>,
     /// The best candidate of each generation.
     favourites: Vec<Values>,
 }
@@ -68,11 +66,11 @@ impl<'a> Learning<'a> {
         games_on(&self.ladders, self.learner) + self.games * (self.generations * CANDIDATES) as u64
     }
 
-    /// Plays every generation, as the job's parts from `first_part` on. After each it tells the mean, and how the best
+    /// Plays every generation. After each it tells the mean, and how the best
     /// candidate did.
-    pub fn run(&mut self, source: &dyn TallySource, first_part: usize, tell: impl Fn(&[f64], Estimate)) -> Result<()> {
+    pub fn run(&mut self, runner: &Runner, tell: impl Fn(&[f64], Estimate)) -> Result<()> {
         let learner = self.learner;
-        self.climb_ladders(source, first_part + MOST_GENERATIONS * CANDIDATES)?;
+        self.climb_ladders(runner)?;
         for generation in 0..self.generations {
             let table = self.table()?;
             let candidates: Vec<Values> = self.evolution.propose().iter().map(|shares| self.values(shares)).collect();
@@ -80,8 +78,7 @@ impl<'a> Learning<'a> {
             let (seed, rotation) =
                 (nth_seed(self.seed, "generation", generation as u64), Some(generation % learner.players()));
             let trial = Trial { seed, games: self.games, rotation };
-            let results =
-                learner.try_out(&table, &candidates, trial, (source, first_part + generation * CANDIDATES))?;
+            let results = learner.try_out(&table, &candidates, trial, &runner.within(Scope::Round(generation)))?;
             let scores: Vec<f64> = results.iter().map(|result| learner.aim.merit(result)).collect();
             self.evolution.learn(&scores);
             let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
@@ -99,14 +96,7 @@ impl<'a> Learning<'a> {
 
     /// The best at `table` among `holder` and the latest favourites, by successive halving. A mean can lie in the dip between
     /// two peaks, and only a favourite on one. The holder stays for the last round, and wins a tie.
-    pub(super) fn race(
-        &self,
-        table: &TableConfig,
-        holder: Values,
-        budget: u64,
-        seed: u64,
-        runner: &Runner,
-    ) -> Result<Values> {
+    pub fn race(&self, table: &TableConfig, holder: Values, budget: u64, seed: u64, runner: &Runner) -> Result<Values> {
         let mut entrants = vec![(holder, 0.0)];
         for values in [&self.average(), &self.path[0]].into_iter().chain(self.favourites.iter().rev()) {
             if entrants.len() < MOST_ENTRANTS && entrants.iter().all(|(other, _)| other != values) {
@@ -124,7 +114,7 @@ impl<'a> Learning<'a> {
                 table,
                 &values,
                 Trial { seed: nth_seed(seed, "race", round), games, rotation: None },
-                (runner, 0),
+                runner,
             )?;
             for ((_, total), result) in entrants.iter_mut().zip(&results) {
                 *total += games as f64 * self.learner.aim.merit(result);
@@ -136,7 +126,7 @@ impl<'a> Learning<'a> {
         Ok(entrants.swap_remove(0).0)
     }
 
-    fn climb_ladders(&mut self, source: &dyn TallySource, first_part: usize) -> Result<()> {
+    fn climb_ladders(&mut self, runner: &Runner) -> Result<()> {
         if self.ladders.is_empty() {
             return Ok(());
         }
@@ -144,7 +134,7 @@ impl<'a> Learning<'a> {
         for (index, (ladder, deals)) in self.ladders.iter().enumerate() {
             let seed = nth_seed(self.seed, "ladder", index as u64);
             let start = (&table, self.latest());
-            let gains = ladder.try_out(self.learner, start, (seed, *deals), (source, first_part + index))?;
+            let gains = ladder.try_out(self.learner, start, (seed, *deals), &runner.within(Scope::Ladder(index)))?;
             let Footing { place, scale } = ladder.footing(&self.learner.ranges[ladder.axis], &gains);
             self.evolution.refocus(ladder.axis, place, scale);
         }

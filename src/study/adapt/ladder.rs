@@ -2,16 +2,16 @@
 //! ends of the range.
 
 use super::learner::{Learner, Values};
-use crate::engine::{Part, TallySource};
+use crate::engine::{Part, Runner};
 use crate::error::Result;
 use crate::model::{Player, TableConfig};
 use crate::scenario::{ParamRange, magnitude};
-use crate::stats::{Estimate, stands_out};
+use crate::stats::{Estimate, is_significant};
 
 /// A start may also be far too large, so rungs lie at so many of its halves: a half, a quarter and so on.
 const HALVES: i32 = 8;
 
-pub(super) struct Ladder {
+pub struct Ladder {
     /// Among the learner's ranges.
     pub axis: usize,
     /// Rising, with the start among them.
@@ -20,7 +20,7 @@ pub(super) struct Ladder {
 }
 
 /// Where the search of one parameter begins, as shares of its range.
-pub(super) struct Footing {
+pub(crate) struct Footing {
     pub place: f64,
     /// The stretch that is worth searching.
     pub scale: f64,
@@ -72,7 +72,7 @@ impl Ladder {
         learner: &Learner,
         (table, values): (&TableConfig, &Values),
         (seed, deals): (u64, u64),
-        (source, number): (&dyn TallySource, usize),
+        runner: &Runner,
     ) -> Result<Vec<Estimate>> {
         let mut players: Vec<Player> = Vec::new();
         for &rung in &self.rungs {
@@ -82,9 +82,9 @@ impl Ladder {
         }
         // A design pairs each variant with its first.
         players.swap(0, self.start);
-        let design = learner.design(table, &players, seed, source.runner().engine)?;
+        let design = learner.design(table, &players, seed, runner.engine)?;
         let mut tally = design.empty_tally();
-        source.count(Part { number, ..Part::of(&design) }, deals, &mut tally, None)?;
+        runner.count(Part::of(&design), deals, &mut tally, None)?;
         let metric = learner.aim.metric();
         let mut gains: Vec<Estimate> =
             design.samples(&tally).map(|sample| learner.aim.gain(sample.change(&metric))).collect();
@@ -110,7 +110,7 @@ impl Ladder {
     /// a false peak within it. The search moves to the best only if that surely gains over the start.
     pub fn footing(&self, range: &ParamRange, gains: &[Estimate]) -> Footing {
         let best = self.best(gains);
-        let is_open = |rung: &usize| !stands_out(&gains[best].less(&gains[*rung]), gains.len());
+        let is_open = |rung: &usize| !is_significant(&gains[best].less(&gains[*rung]), gains.len());
         let lowest_open = (0..best).find(is_open).unwrap_or(best);
         let highest_open = (best..gains.len()).rfind(is_open).unwrap_or(best);
         let low = self.rungs[lowest_open.saturating_sub(1)];

@@ -3,11 +3,11 @@
 use crate::error::{Error, Result};
 use crate::model::{Metric, RowSchema};
 use crate::scenario::Scenario;
-use crate::stats::{Estimate, Figure, Unit, stands_out};
+use crate::stats::{Estimate, Figure, Unit, is_significant};
 
 /// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
-pub(super) const NEWCOMER: &str = "the/newcomer";
-pub(super) const WIN_RATE: &str = "win_rate";
+pub(crate) const NEWCOMER: &str = "the/newcomer";
+pub(crate) const WIN_RATE: &str = "win_rate";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Measure {
@@ -19,7 +19,7 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    pub(super) fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
+    pub fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
         let families = || row_schema.families.iter().map(|(family, _)| *family);
         let is_own = families().any(|family| family == name);
         let is_of_table = |metric: &&Metric| !families().any(|family| metric.name.starts_with(family));
@@ -32,20 +32,20 @@ impl Measure {
         Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
     }
 
-    pub(super) fn wins() -> Self {
+    pub fn wins() -> Self {
         Self { name: WIN_RATE.into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
     }
 
     /// The name of one strategy's place in the ranking.
-    pub(super) fn of(&self, strategy: &str) -> String {
+    pub fn of(&self, strategy: &str) -> String {
         format!("{}.{strategy}", self.name)
     }
 
-    pub(super) fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
+    pub fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
         Figure { name: self.of(strategy), meaning: "", unit: self.unit, estimate }
     }
 
-    pub(super) fn metric(&self) -> String {
+    pub fn metric(&self) -> String {
         if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
     }
 
@@ -55,12 +55,12 @@ impl Measure {
     }
 
     /// Higher is better, and what is undefined is worst.
-    pub(super) fn merit(&self, estimate: &Estimate) -> f64 {
+    pub fn merit(&self, estimate: &Estimate) -> f64 {
         (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
     }
 
     /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.
     pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
-        self.merit(a) > self.merit(b) && stands_out(&a.less(b), among)
+        self.merit(a) > self.merit(b) && is_significant(&a.less(b), among)
     }
 }

@@ -1,0 +1,1 @@
+//! Searches among noisy candidates. This layer knows no game.
