@@ -1,5 +1,8 @@
 //! Files that a release wrote still open, whole. The samples in `tests/stored/` are never edited.
 
+use std::path::{Path, PathBuf};
+
+use evenodds::{FileOptions, Job, Scenario};
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -86,7 +89,7 @@ fn results_open_whole_and_keep_their_fields() {
 #[test]
 fn shards_of_each_kind_of_job_merge_into_their_results() {
     for format in ["1-shards", "2"] {
-        let jobs = std::path::Path::new(FORMAT_1).with_file_name(format).read_dir().unwrap();
+        let jobs = Path::new(FORMAT_1).with_file_name(format).read_dir().unwrap();
         let jobs: Vec<String> = jobs.map(|job| job.unwrap().path().display().to_string()).collect();
         assert!(!jobs.is_empty());
         for job in jobs {
@@ -166,4 +169,143 @@ fn a_result_that_holds_no_adapt_is_played_with_the_values_that_its_players_settl
     let path = format!("{FORMAT_1}/../2-adapted/result.json");
     let stored: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     assert_holds(&Sandbox::new().json(&format!("run '{path}'"))["metrics"], &stored["metrics"], "metrics");
+}
+
+/// The sample folders in one folder of `tests/stored`.
+///
+/// Each sample of `2-jobs` and `2-results` has a `command.txt`, which release 0.2.0 was given in
+/// the folder `2-inputs`, and the `result.json` that it wrote. A sample of `2-jobs` also has the
+/// `job.json` that `--print-job` printed, and the two shards that its result was merged from.
+fn samples(folder: &str) -> Vec<PathBuf> {
+    let mut samples = Vec::new();
+    for entry in Path::new(FORMAT_1).with_file_name(folder).read_dir().unwrap() {
+        samples.push(entry.unwrap().path());
+    }
+    assert!(!samples.is_empty(), "{folder}");
+    samples.sort();
+    samples
+}
+
+fn read_result(sample: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(sample.join("result.json")).unwrap()).unwrap()
+}
+
+/// What the sample's command gives when it is typed now.
+fn result_of_typed_command(sample: &Path) -> Value {
+    let sandbox = Sandbox::new();
+    for input in samples("2-inputs") {
+        let name = input.file_name().unwrap().to_str().unwrap();
+        sandbox.write(name, std::fs::read(&input).unwrap());
+    }
+    sandbox.json(std::fs::read_to_string(sample.join("command.txt")).unwrap().trim())
+}
+
+/// Removes every figure of `start_gap`, which release 0.2.0 worked out too low.
+fn remove_start_gap(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|key, _| !key.starts_with("start_gap"));
+            fields.values_mut().for_each(remove_start_gap);
+        }
+        Value::Array(rows) => {
+            rows.retain(|row| row["metric"] != "start_gap");
+            rows.iter_mut().for_each(remove_start_gap);
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn shards_of_release_0_2_0_merge_into_its_figures() {
+    for sample in samples("2-jobs") {
+        let folder = sample.display();
+        let line = format!("merge '{folder}/shard-2-of-2.json' '{folder}/shard-1-of-2.json'");
+        let mut merged = Sandbox::new().json(&line);
+        let mut stored = read_result(&sample);
+        // A later release may write more files beside a result.
+        stored.as_object_mut().unwrap().remove("files");
+        remove_start_gap(&mut merged);
+        remove_start_gap(&mut stored);
+        assert_same_figures(&merged, stored, &folder.to_string());
+    }
+}
+
+#[test]
+fn jobs_of_release_0_2_0_give_the_figures_of_their_commands() {
+    for sample in samples("2-jobs") {
+        let folder = sample.display();
+        let sandbox = Sandbox::new();
+        sandbox.output(&format!("shard '{folder}/job.json' 1/1 --out parts"));
+        let from_job = sandbox.json("merge parts");
+        assert_same_figures(&from_job, result_of_typed_command(&sample), &folder.to_string());
+    }
+}
+
+#[test]
+fn results_of_release_0_2_0_reload_as_their_scenarios() {
+    for sample in [samples("2-jobs"), samples("2-results")].concat() {
+        let folder = sample.display();
+        let reloaded = Sandbox::new().json(&format!("rules '{folder}/result.json'"));
+        let mut stored = read_result(&sample)["scenario"].take();
+        // `compare` and `train` also list strategies that have no seat in the scenario.
+        let players = stored["players"].to_string();
+        for section in ["strategies", "params"] {
+            let entries = stored[section].as_object_mut().unwrap();
+            entries.retain(|key, _| players.contains(key.split('.').next().unwrap()));
+        }
+        assert_holds(&reloaded["scenario"], &stored, &folder.to_string());
+    }
+}
+
+/// The other samples come from searches, whose figures change when a search is improved.
+#[test]
+fn commands_of_release_0_2_0_give_its_figures() {
+    for name in ["breakdown", "replay", "rules", "run-precision", "solve"] {
+        let sample = Path::new(FORMAT_1).with_file_name("2-results").join(name);
+        let mut stored = read_result(&sample);
+        stored.as_object_mut().unwrap().remove("files");
+        assert_same_figures(&result_of_typed_command(&sample), stored, name);
+    }
+}
+
+/// The jobs that only the library can write down, with the options that `--print-job` refuses.
+/// Release 0.3.0 wrote each of them with `Job::to_json`, to `3-library-jobs/NAME.json`.
+fn library_jobs() -> evenodds::Result<Vec<(&'static str, Job)>> {
+    let pig = Scenario::load("pig")?.set("goal", 30)?.games(300)?;
+    let irps = Scenario::load("irps")?.players(["planner", "straight"])?.games(300)?;
+    let tune = Job::tune(&pig, &["goal=30,50"]).goals(&["rounds > 4"])?;
+    let train = Job::train(&pig, "hold20", &["target=10..30"]);
+    let breakdown = Job::breakdown(&irps, "seat").show("ace_pips");
+    Ok(vec![
+        ("run-precision", Job::run(&pig).precision(0.05)),
+        ("run-adapt", Job::run(&pig).adapt("hold20.target=10,20")),
+        ("run-shard", Job::run(&pig).shard(2, 3)?),
+        ("tune", tune.across(&["players=2,3"]).budget(20_000)),
+        ("train", train.against("pacer").by("win_rate").budget(12_000)),
+        ("breakdown", breakdown.at(2).only_where("lead >= 0")),
+        ("report", Job::report(&irps)),
+        ("replay", Job::replay(&pig, 7)),
+        ("replay-pick", Job::replay_pick(&irps, "longest").only_where("ace_pips >= 3")),
+        ("solve", Job::solve(&irps, 3)),
+        ("rules", Job::rules(&pig)),
+        ("list", Job::list(Some("pig"))),
+        ("list-all", Job::list(None)),
+        ("init", Job::init("pig").starting_from("pacer")),
+    ])
+}
+
+#[test]
+fn jobs_that_the_library_wrote_give_the_files_of_the_same_jobs_built_now() {
+    for (name, job) in library_jobs().unwrap() {
+        let path = format!("{FORMAT_1}/../3-library-jobs/{name}.json");
+        let stored = Job::from_json(&std::fs::read_to_string(path).unwrap()).unwrap();
+        if name == "report" {
+            // A report takes too long to play twice here.
+            assert_eq!(stored.to_json().unwrap(), job.to_json().unwrap());
+            continue;
+        }
+        let stored_files = stored.execute().unwrap().files(FileOptions::default()).unwrap();
+        let files = job.execute().unwrap().files(FileOptions::default()).unwrap();
+        assert!(!files.is_empty() && stored_files == files, "{name}");
+    }
 }
