@@ -1,0 +1,182 @@
+//! The race and the evolution, on formulas with seeded noise.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::evolution::normal;
+use super::{Evaluator, Evolution, Gene, Look, Race, best_of};
+use crate::error::{Error, Result};
+
+/// Candidates with known scores. Each trial adds noise with a standard deviation of 1.
+struct Noisy {
+    truths: Vec<f64>,
+    trials: Vec<u64>,
+    sums: Vec<f64>,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Noisy {
+    fn new(truths: Vec<f64>, seed: u64) -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { trials: vec![0; truths.len()], sums: vec![0.0; truths.len()], truths, random }
+    }
+
+    fn scores(&mut self, field: &[usize], trials: u64) -> Vec<f64> {
+        let mut scores = Vec::new();
+        for &candidate in field {
+            let more = (trials - self.trials[candidate]) as f64;
+            self.sums[candidate] += more * self.truths[candidate];
+            self.sums[candidate] += more.sqrt() * normal(&mut self.random);
+            self.trials[candidate] = trials;
+            scores.push(self.sums[candidate] / trials as f64);
+        }
+        scores
+    }
+
+    fn best_of_all(&mut self, budget: u64) -> usize {
+        best_of(self.truths.len(), budget, |field, trials| Ok(self.scores(field, trials))).unwrap()
+    }
+
+    fn spent(&self) -> u64 {
+        self.trials.iter().sum()
+    }
+}
+
+impl Evaluator for Noisy {
+    fn trials(&self, candidate: usize) -> u64 {
+        self.trials[candidate]
+    }
+
+    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
+        for look in looks {
+            self.scores(&[look.candidate], look.trials);
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_race_finds_the_best_more_often_than_equal_shares_of_its_budget_do() {
+    let truths: Vec<f64> = (0..32).map(|index| f64::from(index) * 0.02).collect();
+    let everyone: Vec<usize> = (0..32).collect();
+    let mut found_by_race = 0;
+    let mut found_by_equal_shares = 0;
+    for seed in 0..300 {
+        found_by_race += u32::from(Noisy::new(truths.clone(), seed).best_of_all(64_000) == 31);
+        let scores = Noisy::new(truths.clone(), seed).scores(&everyone, 2000);
+        found_by_equal_shares += u32::from(scores.iter().all(|&score| score <= scores[31]));
+    }
+    assert!(found_by_race >= 255, "{found_by_race}");
+    assert!(found_by_race >= found_by_equal_shares + 30, "{found_by_equal_shares}");
+}
+
+#[test]
+fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_other() {
+    for count in 2..70 {
+        for budget in [0, 7, 1000, 123_457] {
+            let mut noisy = Noisy::new((0..count).map(|index| f64::from(index) * 9.0).collect(), 1);
+            let winner = noisy.best_of_all(budget);
+            assert!(noisy.spent() <= budget);
+            if budget > 1000 {
+                assert!(noisy.spent() > budget / 100 * 99);
+                assert_eq!(winner, count as usize - 1);
+                let finalists = noisy.trials.iter().filter(|&&trials| trials >= noisy.trials[0]);
+                assert_eq!(finalists.count(), 2);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_incumbent_wins_a_tie_and_an_undefined_score_loses() {
+    for (scores, winner) in [([-0.0, 0.0, 0.0], 0), ([f64::NAN, -5.0, f64::NAN], 1)] {
+        let best = best_of(3, 100, |field, _| Ok(field.iter().map(|&one| scores[one]).collect()));
+        assert_eq!(best.unwrap(), winner);
+    }
+    assert_eq!(best_of(1, 100, |_, _| unreachable!()).unwrap(), 0);
+    assert_eq!(best_of(5, 4, |_, _| unreachable!()).unwrap(), 0);
+}
+
+#[test]
+fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford() {
+    let mut noisy = Noisy::new(vec![0.0; 5], 1);
+    let mut race = Race { budget: 115, round_budget: 15, first_look: 10, last_look: 30 };
+    race.round(&mut noisy, &[0, 1, 2, 3]).unwrap();
+    race.round(&mut noisy, &[2, 1, 0, 4]).unwrap();
+    assert_eq!(noisy.trials, [10, 20, 20, 10, 10]);
+    race.run(&mut noisy, |_| vec![0, 1, 2, 3, 4]).unwrap();
+    assert_eq!(noisy.trials, [30, 30, 30, 10, 10]);
+    assert_eq!(race.budget, 5);
+}
+
+fn gene(start: f64) -> Gene {
+    Gene { start, step: 0.0, scale: 1.0 }
+}
+
+/// Climbs `height`. Each trial adds noise with a standard deviation of 1.
+fn climb(genes: Vec<Gene>, budget: u64, seed: u64, height: impl Fn(&[f64]) -> f64) -> Evolution {
+    let mut evolution = Evolution::new(genes, seed);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let mut asked = 0;
+    let spent = evolution.run(budget, |generation| {
+        let mut scores = Vec::new();
+        for candidate in generation.candidates {
+            scores.push(height(candidate) + normal(&mut random) / (generation.trials as f64).sqrt());
+            asked += generation.trials;
+        }
+        Ok(scores)
+    });
+    assert!(spent.unwrap() == asked && asked <= budget);
+    evolution
+}
+
+#[test]
+fn an_evolution_climbs_a_noisy_hill_whose_sides_differ_in_steepness() {
+    fn height(at: &[f64]) -> f64 {
+        let top = [0.8, 0.1, 0.5, 1.0];
+        let steepness = [30.0, 3.0, 1.0, 1.0];
+        -(0..4).map(|gene| steepness[gene] * (at[gene] - top[gene]).powi(2)).sum::<f64>()
+    }
+    for seed in 0..20 {
+        let evolution = climb(vec![gene(0.4); 4], 2_200_000, seed, height);
+        assert_eq!(evolution.favourites.len(), 60);
+        assert!(height(evolution.mean()) > -0.02, "{:?}", evolution.mean());
+    }
+}
+
+#[test]
+fn an_evolution_crosses_coarse_steps_and_finds_a_peak_at_a_small_scale() {
+    fn height(at: &[f64]) -> f64 {
+        at[0].round().min(1.0) - (1000.0 * (at[1] - 0.003)).abs()
+    }
+    for seed in 0..20 {
+        let genes = vec![Gene { step: 1.0, ..gene(0.0) }, Gene { scale: 0.004, ..gene(0.002) }];
+        let evolution = climb(genes, 1_000_000, seed, height);
+        assert!(height(evolution.mean()) > 0.8, "{:?}", evolution.mean());
+    }
+}
+
+#[test]
+fn a_race_among_restarts_finds_the_higher_of_two_peaks() {
+    fn height(at: &[f64]) -> f64 {
+        f64::max(0.5 - 8.0 * (at[0] - 0.15).abs(), 1.0 - 8.0 * (at[0] - 0.85).abs())
+    }
+    for seed in 0..20 {
+        let climbs = [0.1, 0.2, 0.7].map(|start| climb(vec![gene(start)], 500_000, seed, height));
+        let heights: Vec<f64> = climbs.iter().map(|climb| height(climb.mean())).collect();
+        let winner = Noisy::new(heights.clone(), seed).best_of_all(10_000);
+        assert!(heights[0] <= 0.5 && heights[winner] > 0.85, "{heights:?}");
+    }
+}
+
+#[test]
+fn equal_scores_move_nothing_and_an_error_keeps_the_generations_so_far() {
+    let mut evolution = Evolution::new(vec![gene(0.3)], 1);
+    let result = evolution.run(1_000_000, |generation| match generation.number {
+        0 => Ok(vec![0.25; generation.candidates.len()]),
+        1 => Ok(vec![f64::NAN; generation.candidates.len()]),
+        _ => Err(Error::input("stop")),
+    });
+    assert!(result.is_err());
+    assert_eq!(evolution.means, [[0.3]; 3]);
+}
