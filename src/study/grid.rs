@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::scenario::{MAX_POINTS, Override, Scenario, Vary};
 
 /// Points are numbered with the last key moving fastest.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Grid {
     pub keys: Vec<Vary>,
 }

@@ -1,0 +1,320 @@
+//! Lays out a study's cells and checks them all, before the first game.
+
+use std::collections::BTreeMap;
+
+use super::axes::{Axes, CellKey};
+use super::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
+use super::goals::Measurable;
+use super::grid::overrides_text;
+use super::totals::{distinct, few_warnings};
+use crate::engine::Runner;
+use crate::error::{Error, Result};
+use crate::model::{RowSchema, Simulation, TableConfig};
+use crate::scenario::{Across, Goal, MAX_POINTS, Override, Scenario, Vary};
+use crate::text::counted;
+
+/// So many points are checked, and later played, side by side. It is a judgement: enough to keep
+/// many threads busy, and few enough that a cancelled sweep holds mostly its first points.
+pub(super) const POINTS_AT_ONCE: usize = 2048;
+
+/// Many tables to play, with all their input checked.
+pub(crate) struct Study {
+    pub axes: Axes,
+    /// The keys whose values tell the tables apart. Without any, there is one table.
+    pub across: Vec<Across>,
+    pub tables: Vec<TablePlan>,
+    /// The warnings that are about no one table.
+    pub(super) warnings: Vec<String>,
+}
+
+/// What a study plays at one of its tables.
+pub(crate) struct TablePlan {
+    /// The table's value for each key of `across`.
+    pub set: Vec<Override>,
+    /// Each version, with those values.
+    pub versions: Vec<Scenario>,
+    /// How long each cell plays.
+    pub effort: Effort,
+    /// The points of the grid that the rules allow here.
+    pub points: Vec<usize>,
+    pub skipped: Vec<SkippedPoint>,
+    /// One for each version and each different list of players, in the order of the versions.
+    pub simulations: Vec<Box<dyn Simulation>>,
+    /// The scenario of each of `simulations`.
+    seatings: Vec<Scenario>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// A point of the grid that the rules do not allow.
+pub(crate) struct SkippedPoint {
+    pub point: usize,
+    pub reason: String,
+}
+
+impl Study {
+    /// Each cell plays `usual_games` if the baseline names no number, or fewer if its players adapt
+    /// or search.
+    pub fn new(mut axes: Axes, usual_games: u64, runner: &Runner) -> Result<Self> {
+        check_one_game(&axes.versions)?;
+        let mut warnings = Vec::from_iter(align_with_baseline(&mut axes.versions));
+        let later_across = axes.versions[1..].iter().find(|version| !version.across.is_empty());
+        let across = later_across.unwrap_or(&axes.versions[0]).across.clone();
+        check_axes_apart(&axes, &across)?;
+        warnings.extend(across.iter().filter_map(|across| overridden_warning(across, &axes.versions)));
+
+        let mut by_version = Vec::new();
+        for version in &axes.versions {
+            by_version.push(version.tables_of(&across)?);
+        }
+        let mut tables = Vec::new();
+        for (index, table) in by_version[0].iter().enumerate() {
+            let versions = by_version.iter().map(|tables| tables[index].scenario.clone()).collect();
+            let plan = TablePlan::new(&axes, &table.set, versions, usual_games, runner);
+            tables.push(plan.map_err(|error| at_table(error, &table.set))?);
+        }
+        warnings.extend(check_adapting(&axes, &tables)?);
+        Ok(Self { axes, across, tables, warnings })
+    }
+
+    /// The first version, as it was before any table's values were set.
+    pub fn baseline(&self) -> &Scenario {
+        &self.axes.versions[0]
+    }
+
+    /// The goals that each cell is judged by. Those of match-ups are about the ranking instead.
+    pub fn cell_goals(&self) -> &[Goal] {
+        if self.axes.match_ups.is_some() { &[] } else { &self.baseline().goals }
+    }
+
+    pub fn has_several_tables(&self) -> bool {
+        !self.across.is_empty()
+    }
+
+    /// The row schemas of all the tables. Together they have every metric that a cell has by its
+    /// version and its players.
+    pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
+        self.tables.iter().flat_map(TablePlan::row_schemas)
+    }
+
+    /// The few metrics that sum up these games.
+    pub fn headlines(&self) -> Vec<String> {
+        distinct(self.row_schemas().flat_map(RowSchema::headlines))
+    }
+
+    /// The values of a cell's table, and then those of its point.
+    pub fn settings(&self, key: CellKey) -> Vec<Override> {
+        let mut settings = self.tables[key.table].set.clone();
+        settings.extend(self.axes.grid.overrides(key.point));
+        settings
+    }
+
+    /// A cell's settings as text: `players=3 sight=1`.
+    pub fn label(&self, key: CellKey) -> String {
+        overrides_text(&self.settings(key))
+    }
+
+    /// A table's values as text: `players=3`.
+    pub fn table_label(&self, table: usize) -> String {
+        overrides_text(&self.tables[table].set)
+    }
+
+    /// About how many games the whole study plays, trainings included.
+    pub fn likely_games(&self) -> u64 {
+        let mut all: u64 = 0;
+        for table in &self.tables {
+            let games = table.effort.likely_games();
+            let groups = (table.points.len() * self.axes.newcomer_count()) as u64;
+            for version in &table.versions {
+                let training = version.seated_adapt().map_or(0, |adapt| adapt.stage_games(games));
+                let each_group = games * self.axes.rival_count(version) as u64 + training;
+                // The first point's players also warm up, which takes as long as a training.
+                all = all.saturating_add(each_group.saturating_mul(groups)).saturating_add(training);
+            }
+        }
+        all
+    }
+}
+
+impl TablePlan {
+    fn new(axes: &Axes, set: &[Override], versions: Vec<Scenario>, usual_games: u64, runner: &Runner) -> Result<Self> {
+        let mut plan = Self {
+            set: set.into(),
+            versions,
+            effort: Effort::Games(usual_games),
+            points: Vec::new(),
+            skipped: Vec::new(),
+            simulations: Vec::new(),
+            seatings: Vec::new(),
+            warnings: Vec::new(),
+        };
+        plan.sort_out_points(axes, runner)?;
+
+        let configs: Vec<TableConfig> =
+            plan.seatings.iter().map(|seating| axes.config_of(seating)).collect::<Result<_>>()?;
+        for config in &configs {
+            plan.simulations.push(config.game.prepare(config, 0, runner.engine)?);
+        }
+        let baseline = &plan.versions[0];
+        if axes.match_ups.is_none() {
+            let lacks = if axes.varies_keys() { "no table has a metric" } else { "this table has no metric" };
+            Measurable::of(baseline, plan.row_schemas(), lacks).check(&baseline.goals)?;
+        }
+        // Trainings take many times the games that measure them.
+        let adapts = plan.seatings.iter().any(|seating| seating.seated_adapt().is_some());
+        let usual_games = if adapts { USUAL_GAMES_EACH } else { usual_games };
+        plan.effort = Effort::new(games_to_play(baseline, &configs, usual_games), baseline)?;
+        Ok(plan)
+    }
+
+    pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
+        self.simulations.iter().map(|simulation| simulation.row_schema())
+    }
+
+    /// Fills in `points`, `skipped`, `seatings` and `warnings`. It is an error if no point is left.
+    fn sort_out_points(&mut self, axes: &Axes, runner: &Runner) -> Result<()> {
+        let mut seatings = BTreeMap::new();
+        let mut first_error = None;
+        for start in (0..axes.grid.len()).step_by(POINTS_AT_ONCE) {
+            if axes.varies_keys() {
+                runner.cancel.check()?;
+            }
+            let count = POINTS_AT_ONCE.min(axes.grid.len() - start);
+            let checked = runner.each(count, |index| self.check_point(axes, start + index));
+            for (point, checked) in (start..).zip(checked) {
+                match checked {
+                    Ok(cells) => {
+                        self.points.push(point);
+                        for cell in cells {
+                            self.warnings.extend(cell.warnings);
+                            let players = cell.scenario.player_names().to_vec();
+                            seatings.entry((cell.version, players)).or_insert(cell.scenario);
+                        }
+                    }
+                    Err(error) => {
+                        self.skipped.push(SkippedPoint { point, reason: error.message().into() });
+                        first_error.get_or_insert(error);
+                    }
+                }
+            }
+            if axes.varies_keys() || seatings.len() > 1 {
+                self.warnings = few_warnings(std::mem::take(&mut self.warnings));
+            }
+        }
+        if let Some(error) = first_error.filter(|_| self.points.is_empty()) {
+            return Err(error);
+        }
+        self.warnings.extend(self.skipped_warning(axes));
+        self.seatings = seatings.into_values().collect();
+        Ok(())
+    }
+
+    /// Checks each version and each newcomer at one point.
+    fn check_point(&self, axes: &Axes, point: usize) -> Result<Vec<CheckedCell>> {
+        let mut cells = Vec::new();
+        for (version, at_table) in self.versions.iter().enumerate() {
+            for newcomer in 0..axes.newcomer_count() {
+                let scenario = axes.scenario_at(at_table, CellKey { point, newcomer, ..CellKey::default() })?;
+                let warnings = scenario.resolve()?.warnings;
+                cells.push(CheckedCell { version, scenario, warnings });
+            }
+        }
+        Ok(cells)
+    }
+
+    fn skipped_warning(&self, axes: &Axes) -> Option<String> {
+        let SkippedPoint { point, reason } = self.skipped.first()?;
+        let skipped = self.skipped.len();
+        let all = counted(axes.grid.len() as u64, "point");
+        let first = overrides_text(&axes.grid.overrides(*point));
+        Some(format!("skipped {skipped} of the {all}, which the rules do not allow; the first is `{first}`: {reason}"))
+    }
+}
+
+struct CheckedCell {
+    version: usize,
+    scenario: Scenario,
+    warnings: Vec<String>,
+}
+
+/// Says which table an error is about, if there are several.
+pub(crate) fn at_table(error: Error, set: &[Override]) -> Error {
+    if set.is_empty() { error } else { error.within(&format!("at `{}`", overrides_text(set))) }
+}
+
+fn check_one_game(versions: &[Scenario]) -> Result<()> {
+    match &distinct(versions.iter().map(|version| version.schema().name.to_string()))[..] {
+        [first, second, ..] => {
+            Err(Error::input(format!("`diff` needs scenarios of one game, not {first} and {second}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Gives the later versions the baseline's games, seed, rotation and goals. Returns a warning if
+/// that changes which deals one of them plays.
+fn align_with_baseline(versions: &mut [Scenario]) -> Option<String> {
+    let (baseline, later) = versions.split_first_mut()?;
+    let had_other_deals = later.iter().any(|other| other.seed != baseline.seed || other.rotate != baseline.rotate);
+    for version in later {
+        version.games = baseline.games;
+        version.precision = baseline.precision;
+        version.seed = baseline.seed;
+        version.rotate = baseline.rotate;
+        version.goals.clone_from(&baseline.goals);
+    }
+    had_other_deals
+        .then(|| "the scenarios all use the first one's `seed` and `rotate`, so that their deals match".into())
+}
+
+/// Refuses a varied key that would undo what tells the tables apart, and too many cells.
+fn check_axes_apart(axes: &Axes, across: &[Across]) -> Result<()> {
+    for varied in &axes.grid.keys {
+        if let Some(tables) = across.iter().find(|across| sets_the_same(varied, across)) {
+            let message = format!("`{}` is varied, but the tables differ in `{}`", varied.key(), tables.values.key());
+            let error = Error::input(message).help("one would undo the other; vary another key, or name other tables");
+            return Err(error.example("across", "none"));
+        }
+    }
+    let cells = Vary::written_combinations(axes.grid.keys.iter().chain(across.iter().map(|across| &across.values)));
+    if axes.varies_keys() && cells > MAX_POINTS as f64 {
+        let error = Error::input(format!("these are {cells} points, and the limit for a sweep is 100,000"));
+        return Err(error.help("take larger steps, or let `tune` search them"));
+    }
+    Ok(())
+}
+
+fn sets_the_same(varied: &Vary, across: &Across) -> bool {
+    let seats_strategies = varied.key() == "players" && varied.landmarks().any(|value| value.number().is_none());
+    varied.key() == across.values.key() || (seats_strategies && across.seats_strategies())
+}
+
+/// A warning if a key of `across` takes the place of a value that the versions set.
+fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> {
+    let key = across.values.key();
+    if versions.iter().any(|version| across.replaces(version) != across.replaces(&versions[0])) {
+        return Some(format!(
+            "the scenarios differ in `{key}`, but that is not played: all take its values from `across`"
+        ));
+    }
+    let is_set = versions.iter().any(|version| version.reverted(key).is_some());
+    is_set.then(|| format!("`{key}` is set, but only its values in `across` are played"))
+}
+
+/// Checks each strategy or parameter that adapts, over all the cells where it does. Returns the
+/// warnings.
+fn check_adapting(axes: &Axes, tables: &[TablePlan]) -> Result<Vec<String>> {
+    let mut by_adapted_key: BTreeMap<&str, Vec<Scenario>> = BTreeMap::new();
+    for seating in tables.iter().flat_map(|table| &table.seatings) {
+        if let Some(adapt) = seating.seated_adapt() {
+            by_adapted_key.entry(adapt.key()).or_default().push(seating.clone());
+        }
+    }
+    let fewest_games = tables.iter().map(|table| table.effort.likely_games()).min().unwrap_or(0);
+    let mut warnings = Vec::new();
+    for seatings in by_adapted_key.values() {
+        if let Some(adapt) = &seatings[0].adapt {
+            warnings.extend(adapt.check(seatings, &axes.grid.keys, fewest_games)?);
+        }
+    }
+    Ok(warnings)
+}

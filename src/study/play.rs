@@ -1,0 +1,222 @@
+//! Plays a study's groups. Adapting, pairing, precision and the keys of stored parts meet here.
+
+use std::sync::Arc;
+
+use super::adapt::{Adapted, TRAININGS, adapted_scenario, settle_players};
+use super::axes::CellKey;
+use super::cell::StudyCell;
+use super::cells::Cells;
+use super::change::changes_between;
+use super::effort::Wanted;
+use super::goals::worst_verdicts;
+use super::maps;
+use super::plan::{POINTS_AT_ONCE, Study};
+use super::probe::{PlayedGroup, Probe};
+use super::totals::Totals;
+use crate::engine::{Design, Part, Runner, Scope};
+use crate::error::Result;
+use crate::model::{TableConfig, unless_cancelled};
+use crate::scenario::{Scenario, Vary};
+use crate::stats::{Figures, Summary, Tally};
+
+/// A cell that is about to be played.
+struct Contestant {
+    key: CellKey,
+    scenario: Scenario,
+    adapted: Option<Adapted>,
+}
+
+/// What one group adds to the study's result.
+struct GroupResult<Reading> {
+    cells: Vec<StudyCell>,
+    figures: Figures,
+    totals: Totals,
+    warnings: Vec<String>,
+    reading: Reading,
+}
+
+impl Study {
+    /// Plays every cell, and measures the `wanted` metrics and the goals in each.
+    pub fn measure(self, wanted: &Wanted, runner: &Runner) -> Result<Cells> {
+        let (cells, _) = self.play(wanted, runner)?;
+        Ok(cells)
+    }
+
+    /// Plays every cell. Also returns the probe's reading of each group, in the order of the keys.
+    ///
+    /// A cancelled study returns what it has. Points and newcomers that were not played are then
+    /// left out; every other cell is there, even if it has no games.
+    pub fn play<P: Probe>(self, probe: &P, runner: &Runner) -> Result<(Cells, Vec<P::Reading>)> {
+        runner.announce_games(self.likely_games());
+        let mut cells = Cells::new(self);
+        let mut readings = Vec::new();
+        for table in 0..cells.study.tables.len() {
+            let across = cells.study.across.iter().map(|across| &across.values);
+            let runner = runner.within(Scope::Table(Vary::written_number(across, table)));
+            readings.extend(play_table(&mut cells, table, probe, &runner)?);
+        }
+        Ok((cells, readings))
+    }
+
+    /// The key of each group at a table.
+    fn groups(&self, table: usize) -> Vec<CellKey> {
+        let mut groups = Vec::new();
+        for &point in &self.tables[table].points {
+            for newcomer in 0..self.axes.newcomer_count() {
+                groups.push(CellKey { table, point, newcomer, ..CellKey::default() });
+            }
+        }
+        groups
+    }
+
+    /// A design for each training of the group's players. There is only one if nobody adapts, or
+    /// if the trainings agree.
+    fn designs(&self, group: &[Contestant], probe: &impl Probe, runner: &Runner) -> Result<Vec<Design>> {
+        let has_spread: Vec<bool> =
+            group.iter().map(|cell| cell.adapted.as_ref().is_some_and(Adapted::has_spread)).collect();
+        let trainings = if has_spread.contains(&true) { TRAININGS } else { 1 };
+        let first = &group[0];
+        let mut designs = Vec::new();
+        for training in 0..trainings {
+            let mut configs: Vec<TableConfig> = Vec::new();
+            for cell in group {
+                let scenario = adapted_scenario(&cell.scenario, cell.adapted.as_ref(), training)?;
+                configs.push(self.axes.config_of(&scenario)?);
+            }
+            let mut design = Design::new(&configs, first.scenario.seed, first.scenario.rotate, runner.engine)?;
+            design.mark_spread(&has_spread);
+            probe.track(first.key, &mut design)?;
+            design.track_goals(self.cell_goals());
+            if let Some(last) = group.last().filter(|_| self.axes.by_map) {
+                maps::count_apart(&mut design, &last.scenario);
+            }
+            designs.push(design);
+        }
+        Ok(designs)
+    }
+
+    /// Reads the group's cells out of its tally. Also returns the warnings about single maps.
+    fn read_cells(&self, group: Vec<Contestant>, design: &Design, tally: &Tally) -> (Vec<StudyCell>, Vec<String>) {
+        let last = group.len() - 1;
+        let mut cells: Vec<StudyCell> = Vec::new();
+        let mut warnings = Vec::new();
+        for (variant, Contestant { key, scenario, adapted }) in group.into_iter().enumerate() {
+            let sample = design.sample(tally, variant);
+            let mut cell = StudyCell::new(key, &sample, self.cell_goals());
+            cell.adapted = adapted;
+            if key.version > 0 {
+                cell.changes = changes_between(&cells[0].metrics(), &cell.metrics(), &sample);
+            }
+            if self.axes.by_map && variant == last {
+                for (file, on_map) in scenario.rule_files().zip(&tally.strata) {
+                    let on_map = StudyCell::new(key, &design.sample(on_map, variant), self.cell_goals());
+                    cell.by_map.push((Arc::clone(file), on_map));
+                }
+                warnings = maps::warnings(&scenario, &cell);
+            }
+            cells.push(cell);
+        }
+        (cells, warnings)
+    }
+}
+
+/// Adds one table's cells and its summary to `cells`, and returns its groups' readings.
+fn play_table<P: Probe>(cells: &mut Cells, table: usize, probe: &P, runner: &Runner) -> Result<Vec<P::Reading>> {
+    let groups = cells.study.groups(table);
+    // Players who adapt go on from an earlier point's values, so that point has to be finished.
+    let at_once = if cells.study.baseline().adapt.is_some() { 1 } else { POINTS_AT_ONCE };
+    let mut warnings = cells.study.tables[table].warnings.clone();
+    let mut totals = Totals::default();
+    let mut metrics = Figures::default();
+    let mut readings = Vec::new();
+    for batch in groups.chunks(at_once) {
+        for result in runner.each(batch.len(), |index| play_group(cells, batch[index], probe, runner)) {
+            let Some(group) = result? else {
+                totals.is_partial = true;
+                continue;
+            };
+            cells.extend(group.cells);
+            totals.add(group.totals);
+            warnings.extend(group.warnings);
+            metrics.0.extend(group.figures.0);
+            readings.push(group.reading);
+        }
+    }
+    // With several versions, the goals judge the later ones.
+    let first_judged = usize::from(cells.study.axes.versions.len() > 1);
+    let judged = cells.at_table(table).iter().filter(|cell| cell.key.version >= first_judged);
+    let goals = worst_verdicts(cells.study.cell_goals(), judged.map(|cell| &cell.goals[..]));
+    cells.summaries.push(Summary { metrics, goals, ..totals.summary(warnings) });
+    Ok(readings)
+}
+
+/// Returns `None` for a point or a newcomer that is left out because its games are missing.
+fn play_group<P: Probe>(
+    earlier: &Cells,
+    key: CellKey,
+    probe: &P,
+    runner: &Runner,
+) -> Result<Option<GroupResult<P::Reading>>> {
+    let study = &earlier.study;
+    let axes = &study.axes;
+    let can_be_left_out = axes.varies_keys() || axes.match_ups.is_some();
+    if can_be_left_out && runner.cancel.is_cancelled() {
+        return Ok(None);
+    }
+    let point = Vary::written_number(axes.grid.keys.iter(), key.point);
+    let runner = runner.within(Scope::Group(point * axes.newcomer_count() + key.newcomer));
+
+    let group = contestants(earlier, key, &runner)?;
+    let designs = study.designs(&group, probe, &runner)?;
+    let design = &designs[0];
+    let figures_so_far = |tally: &Tally| probe.figures(key, design, tally);
+    let mut part = Part::of(design);
+    // The observer of a sweep hears only of finished points, since many are played at once.
+    if !axes.varies_keys() {
+        part.estimates = Some(&figures_so_far);
+    }
+    let margins = |tally: &Tally| probe.margins(key, design, tally);
+    let mut sink = probe.row_sink(design);
+    let effort = study.tables[key.table].effort;
+    let (tally, mut totals) = effort.spend_on(&runner, (part, &designs), margins, sink.as_deref_mut())?;
+    drop(sink);
+
+    // A cancelled sweep drops an unfinished point. A merge shows one whose shards are missing.
+    let is_unfinished_point = axes.varies_keys() && totals.is_partial && runner.cancel.is_cancelled();
+    if is_unfinished_point || (can_be_left_out && totals.games == 0) {
+        return Ok(None);
+    }
+    totals.adapting_games = group.iter().flat_map(|cell| &cell.adapted).map(|adapted| adapted.games).sum();
+    let (cells, warnings) = study.read_cells(group, design, &tally);
+    let mut figures = Figures::default();
+    if axes.varies_keys() {
+        runner.publish(|| (study.label(key), cells[0].metrics()));
+    } else {
+        figures = figures_so_far(&tally);
+    }
+    let reading = probe.read(PlayedGroup { key, designs, tally });
+    Ok(Some(GroupResult { cells, figures, totals, warnings, reading }))
+}
+
+/// The cells of a group, each with what its players settle on. If the job is cancelled meanwhile,
+/// the players stay as they were; no game is then played.
+fn contestants(earlier: &Cells, group: CellKey, runner: &Runner) -> Result<Vec<Contestant>> {
+    let axes = &earlier.study.axes;
+    let table = &earlier.study.tables[group.table];
+    let mut contestants = Vec::new();
+    for (version, at_table) in table.versions.iter().enumerate() {
+        for rival in 0..axes.rival_count(at_table) {
+            let key = CellKey { version, rival, ..group };
+            let scenario = axes.scenario_at(at_table, key)?;
+            let mut adapted = None;
+            if scenario.seated_adapt().is_some() {
+                let runner = runner.within(Scope::Cell(contestants.len()));
+                let start = earlier.adapted_near(key);
+                let settled = settle_players(&scenario, table.effort.likely_games(), start, &runner);
+                adapted = unless_cancelled(settled)?.flatten();
+            }
+            contestants.push(Contestant { key, scenario, adapted });
+        }
+    }
+    Ok(contestants)
+}
