@@ -25,6 +25,10 @@ pub(crate) fn grouped(count: u64) -> String {
     Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
 }
 
+pub(crate) fn strings(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|&text| text.into()).collect()
+}
+
 /// `a, b and c`, or with another `conjunction`.
 pub(crate) fn listed(parts: &[String], conjunction: &str) -> String {
     match parts {

@@ -58,14 +58,14 @@ enum Outcome {
     Replay(Replay),
     Solve(Solved),
     Rules(Scenario, Summary),
-    List(Option<&'static Schema>),
+    List(Option<Arc<Schema>>),
     Init(Vec<(String, String)>),
 }
 
 impl Prepared {
     pub(super) fn new(asked: &Request, runner: Runner) -> Result<Self> {
         let merge = match &asked.command {
-            Command::Merge { files } => Some(Arc::new(Merge::read(files, REGISTRY, &runner.cancel)?)),
+            Command::Merge { files } => Some(Arc::new(Merge::read(files, &REGISTRY, &runner.cancel)?)),
             _ => None,
         };
         let mut request = merge.as_ref().map_or(asked, |merge| &merge.request).clone();
@@ -232,7 +232,7 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
         (Command::Breakdown, _) => return Err(Error::input("a breakdown needs the crate's `breakdown` feature")),
         #[cfg(feature = "report")]
         (Command::Report, [scenario]) => {
-            let name = scenario.schema().name;
+            let name = scenario.schema().name.as_str();
             let report = GAMES.iter().find(|entry| entry.game.schema().name == name).and_then(|entry| entry.report);
             let help = format!("only {} have one; `run` sums up any game", listed_names(reported_games(), "and"));
             let report = report.ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
@@ -260,7 +260,7 @@ fn prepare(request: &Request, runner: &Runner, log_columns: &mut Vec<RowColumn>)
             found(Outcome::Rules(scenario.clone(), Summary { warnings, ..Summary::default() }))
         }
         (Command::List { game: None }, []) => found(Outcome::List(None)),
-        (Command::List { game: Some(game) }, []) => found(Outcome::List(Some(REGISTRY.find(game)?.schema()))),
+        (Command::List { game: Some(game) }, []) => found(Outcome::List(Some(REGISTRY.find(game)?.schema().clone()))),
         (Command::Init { game }, []) => {
             found(Outcome::Init(present::starter_files(REGISTRY.find(game)?.schema(), options.from.as_deref())?))
         }
@@ -315,7 +315,7 @@ impl Outcome {
             Self::Breakdown(breakdown) => shown(present::breakdown_document(&breakdown)),
             Self::Replay(replay) => shown(present::replay_document(replay)),
             Self::Solve(solved) => shown(present::solve_document(solved)),
-            Self::List(schema) => shown(present::list_document(REGISTRY, schema)?),
+            Self::List(schema) => shown(present::list_document(&REGISTRY, schema.as_deref())?),
             Self::Init(files) => Document {
                 attachments: files.into_iter().map(|(name, text)| (name, text.into())).collect(),
                 ..Document::new(Summary::default(), None)
@@ -331,11 +331,11 @@ fn rulebook(scenario: &Scenario) -> Result<(String, String)> {
 }
 
 pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
-    REGISTRY.schemas().map(|schema| schema.name)
+    REGISTRY.schemas().map(|schema| schema.name.as_str())
 }
 
 /// The games that have a report.
 #[cfg(feature = "report")]
 pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().filter(|entry| entry.report.is_some()).map(|entry| entry.game.schema().name)
+    GAMES.iter().filter(|entry| entry.report.is_some()).map(|entry| entry.game.schema().name.as_str())
 }

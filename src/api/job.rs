@@ -260,7 +260,7 @@ impl Job {
         }
         let stored: Request<_> = serde_json::from_value(request).map_err(unreadable)?;
         refuse_merge(&stored.command)?;
-        Ok(Self { request: stored.load(REGISTRY, false)?, ..Self::new(Command::Run, &[]) })
+        Ok(Self { request: stored.load(&REGISTRY, false)?, ..Self::new(Command::Run, &[]) })
     }
 
     /// The same, from a file.

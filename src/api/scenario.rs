@@ -20,7 +20,7 @@ pub struct Scenario(pub(super) scenario::Scenario);
 impl Scenario {
     /// Loads a game by its name, such as `irps` or `raptor`, a scenario file, or the JSON result of an earlier run.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        scenario::Scenario::load(name_or_path, Loader::on_disk(REGISTRY)).map(Self)
+        scenario::Scenario::load(name_or_path, Loader::on_disk(&REGISTRY)).map(Self)
     }
 
     /// Like [`Self::load`], but the only files are `files`, each a path and its contents. Neither this scenario nor
@@ -42,7 +42,7 @@ impl Scenario {
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Self> {
         let files = files.into_iter().map(|(path, bytes)| read_memory(path.as_ref(), bytes.as_ref()));
-        let loader = Loader::in_memory(REGISTRY, files.collect::<Result<Vec<_>>>()?);
+        let loader = Loader::in_memory(&REGISTRY, files.collect::<Result<Vec<_>>>()?);
         scenario::Scenario::load(name_or_path, loader).map(Self)
     }
 
@@ -95,8 +95,8 @@ impl Scenario {
         self.0.with_typed(&all).map(Self)
     }
 
-    pub(crate) fn game(&self) -> &'static str {
-        self.0.schema().name
+    pub(crate) fn game(&self) -> &str {
+        &self.0.schema().name
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) fn catalogue() -> Result<Json> {
     let game = |entry: &Entry| {
         let schema = entry.game.schema();
         let mut game = present::controls_json(schema)?;
-        let mut tables = Job::list(Some(schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
+        let mut tables = Job::list(Some(&schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
         game["reference"] = json!({"decisions": tables["decisions"].take(), "features": tables["features"].take()});
         (game["has_report"], game["has_page"]) = (entry.report.is_some().into(), (!entry.page.is_empty()).into());
         Ok(game)
@@ -43,7 +43,7 @@ pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
 
 /// What a game makes of one file for the key `key`, such as a map, whatever the other settings are.
 pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> Result<Json> {
-    let domain = REGISTRY.find(game)?.schema().key(key).map(|key| key.domain);
+    let domain = REGISTRY.find(game)?.schema().key(key).map(|key| &key.domain);
     let Some(Domain::Files(kind)) = domain else {
         return Err(Error::input(format!("`{key}` is not a key that names files")));
     };

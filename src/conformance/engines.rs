@@ -21,8 +21,8 @@ fn kernels() -> Vec<Engine> {
 }
 
 fn with_kernels() -> Vec<&'static Schema> {
-    let has_kernel = |schema: &&Schema| Design::of(&load(schema.name).unwrap(), Engine::Portable).is_ok();
-    let games: Vec<&Schema> = REGISTRY.schemas().filter(has_kernel).collect();
+    let has_kernel = |schema: &&Schema| Design::of(&load(&schema.name).unwrap(), Engine::Portable).is_ok();
+    let games: Vec<&Schema> = REGISTRY.schemas().map(AsRef::as_ref).filter(has_kernel).collect();
     assert!(games.len() >= 2);
     games
 }
@@ -32,7 +32,7 @@ fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::R
     let table = scenario.resolve().unwrap().table;
     let (seats, round) = (table.players.len(), [1, 2, 5, 20][case as usize % 4]);
     let games = Games { seed: scenario.seed, deals, per_deal: seats as u64, repeat: rotation as u64 };
-    let kinds = table.game.schema().vocabulary.features;
+    let kinds = &table.game.schema().vocabulary.features;
     let features: Vec<usize> = (0..kinds.len()).filter(|&feature| kinds[feature].scope == Scope::Player).collect();
     let play = |engine: Engine, observes: bool| {
         let (simulation, mut rows) = (table.game.prepare(&table, rotation, engine).unwrap(), Rows::default());
@@ -96,8 +96,8 @@ fn engines_agree_on_play_outs() {
 #[test]
 fn engines_agree_on_bundled_strategies() {
     for schema in with_kernels() {
-        for (case, (name, text)) in (0..).zip(schema.strategies) {
-            let scenario = load(schema.name).unwrap().with_players(&[name; 4]).unwrap();
+        for (case, (name, text)) in (0..).zip(&schema.strategies) {
+            let scenario = load(&schema.name).unwrap().with_players(&[name.as_str(); 4]).unwrap();
             assert_engines_agree(&scenario, 0, 0..if text.contains("[search]") { 1 } else { 700 }, case);
         }
     }

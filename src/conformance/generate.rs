@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::model::{Domain, Key, ListBy, Preset, Schema};
+use crate::model::{Domain, Key, ListBy, RuleValue, Schema};
 use crate::random::{GameId, Purpose, Stream};
 use crate::scenario::Scenario;
 use crate::script::{DecisionKind, Scope, Type};
@@ -37,15 +37,15 @@ impl Generator {
         if searching {
             players[0] = self.searcher(&kinds[0]);
         }
-        let mut scenario = crate::games::load(self.schema.name).unwrap().with_players(&players).unwrap();
+        let mut scenario = crate::games::load(&self.schema.name).unwrap().with_players(&players).unwrap();
         let rounds = *self.pick(if searching { &[3, 12, 25] } else { &[1, 9, 60, 60, 60, 300] });
         scenario = scenario.with_set("max_rounds", rounds).unwrap();
         // Twice over, since one key can make room for another.
         let one_in = *self.pick(&[2, 5, 15]);
-        for key in self.schema.keys.iter().chain(self.schema.keys).filter(|key| key.name != "max_rounds") {
+        for key in self.schema.keys.iter().chain(&self.schema.keys).filter(|key| key.name != "max_rounds") {
             if self.below(one_in) == 0
                 && let Some(value) = self.value(&scenario, key)
-                && let Ok(changed) = scenario.with_set(key.name, &value)
+                && let Ok(changed) = scenario.with_set(&key.name, &value)
                 && changed.resolve().is_ok()
             {
                 scenario = changed;
@@ -66,7 +66,9 @@ impl Generator {
     fn value(&mut self, scenario: &Scenario, key: &Key) -> Option<String> {
         let chance = |generator: &mut Self| generator.pick(&["0", "0.1", "0.35", "0.5", "1"]).to_string();
         if key.list.is_some() && !matches!(key.domain, Domain::Texts(_)) && self.below(3) > 0 {
-            let (one, spare) = (Key { list: None, ..*key }, self.below(2));
+            let mut one = key.clone();
+            one.list = None;
+            let spare = self.below(2);
             let entries = if key.list == Some(ListBy::Square) {
                 scenario.integer("squares") as usize
             } else {
@@ -74,13 +76,15 @@ impl Generator {
             };
             // Odds far from their usual value would be out of order on some square.
             let entry = |generator: &mut Self| match key.default {
-                Preset::Integer(usual @ 1..) => (usual + 2 - generator.below(7) as i64).to_string(),
-                Preset::Integer(_) if generator.below(20) > 0 => generator.below(5).to_string(),
+                RuleValue::Integer(usual @ 1..) => (usual + 2 - generator.below(7) as i128).to_string(),
+                RuleValue::Integer(_) if matches!(key.domain, Domain::Integer(..)) && generator.below(20) > 0 => {
+                    generator.below(5).to_string()
+                }
                 _ => generator.value(scenario, &one).unwrap(),
             };
             return Some(format!("[{}]", self.list(entries, entry)));
         }
-        Some(match (key.domain, key.name) {
+        Some(match (&key.domain, key.name.as_str()) {
             (Domain::IntegerOrNone(..), _) => {
                 self.pick(&["none", "0", "1", "2", "5", "30", "126", "127", "300"]).to_string()
             }
@@ -88,8 +92,8 @@ impl Generator {
                 (1 + self.below(9)).to_string()
             }
             (Domain::Bool, _) => self.pick(&["true", "false"]).to_string(),
-            (Domain::Integer(low, high), _) => {
-                let usual = if let Preset::Integer(usual) = key.default { usual } else { 8 };
+            (&Domain::Integer(low, high), _) => {
+                let usual = key.default.as_i64().unwrap_or(8);
                 let (near, anywhere) =
                     (self.below(2 * usual as usize + 3) as i64, low + self.below((high - low + 1) as usize) as i64);
                 self.pick(&[near, near, near, near, near, near, near, usual + 1, low, high, anywhere]).to_string()
@@ -143,12 +147,12 @@ impl Generator {
 
     /// A bundled name, or the path of a new file.
     fn player(&mut self, name: &str) -> String {
-        let (bundled, text) = *self.pick(self.schema.strategies);
+        let (bundled, text) = self.pick(&self.schema.strategies);
         if self.below(2) == 0 && !text.contains("[search]") {
             return bundled.into();
         }
         let mut text = format!("game = '{}'\n[params]\nweight = 0.25\n[decide]\n", self.schema.name);
-        for decision in self.schema.vocabulary.decisions {
+        for decision in &self.schema.vocabulary.decisions {
             let answer = match self.below(5) {
                 0 => continue,
                 _ if decision.is_yes_no() => format!("'{}'", self.truth(3, false)),
@@ -166,7 +170,7 @@ impl Generator {
         let playouts = self.pick(&[1, 7, 70]);
         let mut text =
             format!("game = '{}'\n[search]\nplayouts = {playouts}\nbase = '{base}'\n[decide]\n", self.schema.name);
-        for decision in self.schema.vocabulary.decisions {
+        for decision in &self.schema.vocabulary.decisions {
             let rule =
                 if decision.is_yes_no() { "win_chance_yes >= win_chance_no" } else { "any with highest win_chance" };
             writeln!(text, "{} = '{rule}'", decision.name).unwrap();
@@ -175,8 +179,9 @@ impl Generator {
     }
 
     fn rule(&mut self, decision: &DecisionKind) -> String {
-        let groups = decision.groups.iter().map(|(name, _)| *name);
-        let options: Vec<&str> = decision.options.iter().copied().chain(groups).chain(["any", "any"]).collect();
+        let groups = decision.groups.iter().map(|(name, _)| name.as_str());
+        let options: Vec<&str> =
+            decision.options.iter().map(String::as_str).chain(groups).chain(["any", "any"]).collect();
         let mut rule = self.pick(&options).to_string();
         if self.below(3) > 0 {
             write!(rule, " with {} {}", self.pick(&["highest", "lowest"]), self.number(2, true)).unwrap();
@@ -190,7 +195,7 @@ impl Generator {
     fn feature(&mut self, kind: Type, has_options: bool) -> Option<&'static str> {
         let features = self.schema.vocabulary.features.iter();
         let usable = features.filter(|feature| feature.kind == kind && (has_options || feature.scope == Scope::Player));
-        let names: Vec<&str> = usable.map(|feature| feature.name).collect();
+        let names: Vec<&str> = usable.map(|feature| feature.name.as_str()).collect();
         (!names.is_empty()).then(|| *self.pick(&names))
     }
 
@@ -212,7 +217,7 @@ impl Generator {
     fn key(&mut self) -> String {
         let kinds = self.schema.keys.iter().zip(self.schema.key_kinds());
         let numbers = kinds.filter(|(key, (_, kind))| *kind == Some(Type::Number) && key.list != Some(ListBy::Square));
-        format!("rules.{}", self.pick(&numbers.map(|(key, _)| key.name).collect::<Vec<_>>()))
+        format!("rules.{}", self.pick(&numbers.map(|(key, _)| &key.name).collect::<Vec<_>>()))
     }
 
     fn weighted_sum(&mut self, has_options: bool) -> String {

@@ -12,7 +12,7 @@ use crate::stats::Summary;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Document {
     pub command: &'static str,
-    pub game: &'static str,
+    pub game: String,
     pub title: String,
     /// One line under the title: who played, how many games, which changes.
     pub subtitle: String,

@@ -25,7 +25,11 @@ impl Table {
     pub fn of_figures<'a>(name: &str, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
         let columns = vec![Column::named("metric"), Column::number("value", "value"), Column::named("meaning")];
         let row = |figure: &Figure| {
-            vec![figure.name.clone().into(), Cell::Measure(figure.estimate, figure.unit), figure.meaning.into()]
+            vec![
+                figure.name.clone().into(),
+                Cell::Measure(figure.estimate, figure.unit),
+                figure.meaning.as_ref().into(),
+            ]
         };
         Self::new(name, "", columns).with_rows(figures.into_iter().map(row))
     }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Rows, Signal, Statistic, Tally, TallyNames};
+use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Rows, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
@@ -167,10 +167,10 @@ impl Design {
 
     /// One ratio over the games of all variants, if their denominators are fixed and so weigh the same.
     pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
-        let ratios: Vec<&Ratio> = self.variants.iter().map(|variant| variant.ratio(name)).collect::<Option<_>>()?;
-        let total = |part: fn(&Ratio) -> &Signal| ratios.iter().map(|ratio| part(ratio).clone()).sum();
+        let ratios = self.variants.iter().map(|variant| variant.ratio(name).cloned());
+        let ratios: Vec<Ratio> = ratios.collect::<Option<_>>()?;
         let is_even = ratios.iter().all(|ratio| ratio.per == ratios[0].per);
-        is_even.then(|| Ratio::new(total(|ratio| &ratio.count), total(|ratio| &ratio.per)))
+        is_even.then(|| Ratio::pooled(&ratios))
     }
 
     /// Tracks the metrics that `define` picks or makes. `define` is asked for each seating, and must give the same
@@ -285,9 +285,9 @@ impl Variant {
                     self.games().flat_map(|game| players.iter().map(move |own| own.clone().shifted(game))).collect();
             }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
-                let parts = || self.games().zip(&by_seating).map(|(game, own)| (game, own[index].statistic.ratios()));
-                ratio.count = parts().map(|(game, ratios)| ratios[part].count.clone().shifted(game)).sum();
-                ratio.per = parts().map(|(game, ratios)| ratios[part].per.clone().shifted(game)).sum();
+                let by_game = self.games().zip(&by_seating);
+                let parts = by_game.map(|(game, own)| own[index].statistic.ratios()[part].clone().shifted(game));
+                *ratio = Ratio::pooled(&Vec::from_iter(parts));
             }
         }
         metrics

@@ -5,10 +5,10 @@ use serde_json::{Map, Value as Json, json};
 
 use super::referee::Referee;
 use crate::error::Result;
-use crate::model::{Branch, CancelToken, Decision, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
+use crate::model::{Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
 use crate::model::{ROUNDS, RowSchema, State, Step, Stop, Story, Takeover, UNFINISHED, members};
 use crate::random::GameId;
-use crate::script::Scope;
+use crate::script::{Scope, Vocabulary};
 use crate::stats::Rows;
 
 /// Several times a long game of eight players. Each costs some kilobytes on its way to the page.
@@ -38,6 +38,7 @@ impl<G: Game> Narrator<'_, G> {
 
     pub fn playthrough(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
         let (mut state, mut events, mut options) = (self.game.deal(id), Vec::new(), Vec::new());
+        let vocabulary = &self.row_schema.schema.vocabulary;
         let viewer = takeover.as_ref().map(|takeover| takeover.seat);
         let mut scene = self.scene(&state, viewer);
         let mut steps = vec![Step { decisions: 0, events: 0, scene: scene.clone() }];
@@ -51,15 +52,17 @@ impl<G: Game> Narrator<'_, G> {
                 break Stop::Cut;
             }
             let is_asked = takeover.as_ref().is_some_and(|own| options.len() >= own.after && point.seat == own.seat)
-                && !point.offered.is_power_of_two();
+                && point.offered.single().is_none();
             let option = match is_asked.then(|| choices.next()) {
-                Some(None) if !has_left => break Stop::Asked { point, options: offered::<G>(&state, point) },
-                Some(Some(Some(name))) => Decision::new(G::SCHEMA, &state, self.seats(), point, id).offered(name)?,
-                _ => self.referee.decide(self.game, (&state, id), point, None, cancel)?,
+                Some(None) if !has_left => {
+                    break Stop::Asked { options: offered::<G>(vocabulary, &state, &point), point };
+                }
+                Some(Some(Some(name))) => vocabulary.decisions[point.decision].find_offered(&point.offered, name)?,
+                _ => self.referee.decide(self.game, &state, id, &point, None, cancel)?,
             };
             let told = events.len();
             state.apply(option, &mut |event| events.push(event));
-            options.push(option as u8);
+            options.push(option);
             if events.len() > told {
                 let before = std::mem::replace(&mut scene, self.scene(&state, viewer));
                 steps.push(Step { decisions: options.len(), events: events.len(), scene: changes(&before, &scene) });
@@ -85,7 +88,7 @@ impl<G: Game> Narrator<'_, G> {
             let mut state = self.game.deal(id);
             for (made, &option) in played.options[..decisions].iter().enumerate() {
                 resample_if_taken(&mut state, id, takeover, made);
-                state.apply(option.into(), &mut |_| {});
+                state.apply(option, &mut |_| {});
             }
             let start = |index| {
                 let id = id.play_out(BRANCHES, index);
@@ -120,17 +123,16 @@ fn resample_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Take
     }
 }
 
-fn offered<G: Game>(state: &G::State<'_>, point: DecisionPoint) -> Vec<OfferedOption> {
-    let vocabulary = &G::SCHEMA.vocabulary;
+fn offered<G: Game>(vocabulary: &Vocabulary, state: &G::State<'_>, point: &DecisionPoint) -> Vec<OfferedOption> {
     let is_choice = !vocabulary.decisions[point.decision].is_yes_no();
     let features =
         || vocabulary.features.iter().enumerate().filter(|(_, kind)| is_choice || kind.scope != Scope::Option);
     let option = |index| OfferedOption {
         index,
-        features: features().map(|(feature, kind)| (kind, state.feature(feature, index))).collect(),
+        features: features().map(|(feature, _)| (feature, state.feature(feature, index))).collect(),
         details: G::option_details(state, index),
     };
-    members(point.offered).map(option).collect()
+    point.offered.iter().map(option).collect()
 }
 
 /// What turns `before` into `after`: an object of the members or items that differ, at any depth.

@@ -1,13 +1,13 @@
 //! Asks each seat's strategy for its decision, and runs the play-outs that it wants.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fearless_simd::Level;
 
 use crate::error::Result;
-use crate::model::{CancelToken, Decision, DecisionPoint, Game, Kernel, Observation, Player, Policy, RuleCounts};
-use crate::model::{Search, State, Strategy, TableConfig, Work, members};
+use crate::model::{CancelToken, DecisionPoint, Declined, Game, Kernel, Observation, Player, Policy, RuleCounts};
+use crate::model::{RustPlayer, Search, State, TableConfig, Work, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
@@ -21,7 +21,7 @@ pub(super) struct Referee<G: Game> {
 
 enum Agent<G: Game> {
     Script(Vec<Program>, Option<Searcher<G>>),
-    Rust(String, Arc<dyn Strategy>),
+    Rust(RustPlayer),
 }
 
 pub(super) struct Searcher<G: Game> {
@@ -29,6 +29,8 @@ pub(super) struct Searcher<G: Game> {
     base: Referee<G>,
     /// Without one, play-outs run on the reference engine.
     kernel: Option<(Box<dyn Kernel<G>>, Level)>,
+    /// Why there is no kernel, if one was asked for.
+    declined: Option<Declined>,
     /// The play-outs since they were last counted.
     played: AtomicU64,
 }
@@ -42,7 +44,9 @@ impl<G: Game> Referee<G> {
             Searcher::new(game, agents.collect(), search.playouts, level)
         };
         let agent = |(seat, player): (usize, &Player)| match &player.policy {
-            Policy::Rust(strategy) => Agent::Rust(player.name.clone(), strategy.clone()),
+            Policy::Rust(strategy) => {
+                Agent::Rust(RustPlayer::new(&player.name, strategy.clone(), table.game.schema().clone()))
+            }
             Policy::Script { script, search } => {
                 Agent::Script(table.seated(script, seat).bind(), search.as_ref().map(searcher))
             }
@@ -59,22 +63,23 @@ impl<G: Game> Referee<G> {
         match &self.agents[seat] {
             Agent::Script(programs, None) => Agent::Script(programs.clone(), None),
             Agent::Script(_, Some(searcher)) => searcher.base.without_search(seat),
-            Agent::Rust(name, strategy) => Agent::Rust(name.clone(), strategy.clone()),
+            Agent::Rust(player) => Agent::Rust(player.clone()),
         }
     }
 
-    /// Every seat's programs, unless some seat needs more than those.
-    pub fn plain_programs(&self) -> Option<Vec<Vec<Program>>> {
-        let plain = |agent: &Agent<G>| match agent {
-            Agent::Script(programs, None) => Some(programs.clone()),
-            _ => None,
-        };
-        self.agents.iter().map(plain).collect()
+    /// Asks the game for a kernel for these seats. `None` if a seat searches or is written in Rust.
+    pub fn kernel(&self, game: &G) -> Option<Result<Box<dyn Kernel<G>>, Declined>> {
+        let mut seats = Vec::new();
+        for agent in &self.agents {
+            let Agent::Script(programs, None) = agent else { return None };
+            seats.push(programs.clone());
+        }
+        Some(game.kernel(&seats))
     }
 
-    /// Whether any play-outs run on a kernel.
-    pub fn uses_kernel(&self) -> bool {
-        self.searchers().any(|searcher| searcher.kernel.is_some())
+    /// Why the game declined a kernel for some seat's play-outs, if it did.
+    pub fn declined_playouts(&self) -> Option<&Declined> {
+        self.searchers().find_map(|searcher| searcher.declined.as_ref())
     }
 
     /// The play-outs since the last call.
@@ -93,26 +98,26 @@ impl<G: Game> Referee<G> {
     pub fn decide<'a>(
         &self,
         game: &'a G,
-        (state, id): (&G::State<'a>, GameId),
-        point: DecisionPoint,
+        state: &G::State<'a>,
+        id: GameId,
+        point: &DecisionPoint,
         counts: Option<&mut RuleCounts>,
         cancel: &CancelToken,
     ) -> Result<usize> {
-        if point.offered.is_power_of_two() {
-            return Ok(point.offered.trailing_zeros() as usize);
+        if let Some(only) = point.offered.single() {
+            return Ok(only);
         }
         let (programs, searcher) = match &self.agents[point.seat] {
             Agent::Script(programs, searcher) => (programs, searcher),
-            Agent::Rust(name, strategy) => {
-                return Decision::new(G::SCHEMA, state, self.agents.len(), point, id).ask(name, strategy.as_ref());
-            }
+            Agent::Rust(player) => return player.ask(state, self.agents.len(), point, id),
         };
-        let mut win_chances = [None; 8];
+        let mut win_chances = BTreeMap::new();
         let mut win_chance = |option: usize| {
             let searcher = searcher.as_ref().expect("loading checks that `win_chance` has a search");
             // Play-outs fail only when the job is cancelled, which is checked below.
-            *win_chances[option]
-                .get_or_insert_with(|| searcher.win_chance(game, (state, id), point, option, cancel).unwrap_or(0.0))
+            *win_chances
+                .entry(option)
+                .or_insert_with(|| searcher.win_chance(game, state, id, point, option, cancel).unwrap_or(0.0))
         };
         let program = &programs[point.decision];
         // Many rules may read one feature, and some features take a search of the board. Two rules, as any yes/no
@@ -123,7 +128,7 @@ impl<G: Game> Referee<G> {
             None if program.rules.len() <= 2 => state.feature(asked.0, asked.1),
             None => features.push_mut((asked, state.feature(asked.0, asked.1))).1,
         };
-        let choice = program.choose(point.offered, &mut |input, option| match input {
+        let choice = program.choose(&point.offered, &mut |input, option| match input {
             Input::Feature(index) => feature((index, option)),
             Input::Random(place) => id.random(point.moment, place, option),
             Input::Temper => id.temper(point.seat),
@@ -150,16 +155,24 @@ impl<G: Game> Referee<G> {
 impl<G: Game> Searcher<G> {
     fn new(game: &G, agents: Vec<Agent<G>>, playouts: u32, level: Option<Level>) -> Self {
         let base = Referee { agents };
-        let kernel = level.and_then(|level| Some((game.kernel(&base.plain_programs()?)?, level)));
-        Self { playouts, base, kernel, played: 0.into() }
+        let mut searcher = Self { playouts, base, kernel: None, declined: None, played: 0.into() };
+        if let Some(level) = level {
+            match searcher.base.kernel(game) {
+                Some(Ok(kernel)) => searcher.kernel = Some((kernel, level)),
+                Some(Err(declined)) => searcher.declined = Some(declined),
+                None => {}
+            }
+        }
+        searcher
     }
 
     /// Play-out `i` has the same random numbers for every option, so that luck cancels between them.
     fn win_chance<'a>(
         &self,
         game: &'a G,
-        (state, id): (&G::State<'a>, GameId),
-        point: DecisionPoint,
+        state: &G::State<'a>,
+        id: GameId,
+        point: &DecisionPoint,
         option: usize,
         cancel: &CancelToken,
     ) -> Result<f64> {
@@ -188,7 +201,7 @@ impl<G: Game> Searcher<G> {
             let play_out = unfinished.push_mut(play_out);
             let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
             while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(play_out)) {
-                let option = self.base.decide(game, (play_out, id), next, None, cancel)?;
+                let option = self.base.decide(game, play_out, id, &next, None, cancel)?;
                 play_out.apply(option, &mut |_| {});
             }
             if let Some(ended) = unfinished.pop_if(|last| last.decision_point().is_none()) {

@@ -26,13 +26,13 @@ pub(crate) type EventSink<'a> = dyn FnMut(u64, &PackedEvents) -> Result<()> + Se
 
 impl Runner {
     /// What `read` makes of each of the first `games` games, from its state as dealt and its events.
-    pub fn events<G: Game, T: Send>(
+    pub fn events<G: Game<Definition = ()>, T: Send>(
         &self,
         scenario: &Scenario,
         games: u64,
         read: impl Fn(&G::State<'_>, &[G::Event]) -> T + Sync + Send,
     ) -> Result<Vec<T>> {
-        let simulator = Simulator::<G>::new(&scenario.resolve()?.table, 0, self.engine)?;
+        let simulator = Simulator::<G>::new(&(), &scenario.resolve()?.table, 0, self.engine)?;
         let watch = |game: usize| {
             let (id, mut events) = (GameId { seed: scenario.seed, deal: game as u64, game: game as u64 }, Vec::new());
             simulator.play_one(id, None, &mut |event| events.push(event), &self.cancel)?;

@@ -60,9 +60,9 @@ impl<'a> Sample<'a> {
 
     /// The game's metrics that are tracked, in the game's order.
     pub fn figures(&self) -> Figures {
-        let figure = |Metric { name, meaning, .. }: &Metric| {
+        let figure = |Metric { name, kind, .. }: &Metric| {
             let unit = self.variant.metric(name)?.unit();
-            Some(Figure { name: name.clone(), meaning, unit, estimate: self.get(name) })
+            Some(Figure { name: name.clone(), meaning: kind.meaning.clone(), unit, estimate: self.get(name) })
         };
         self.row_schema().metrics.iter().filter_map(figure).collect()
     }
@@ -79,7 +79,7 @@ impl<'a> Sample<'a> {
 
     /// Only rates and gaps of outcomes have any. What has happened stays, so a rate can only rise.
     pub fn leeway(&self, name: &str) -> Leeway {
-        let metric = self.variant.metric(name).filter(|metric| self.row_schema().counts_outcomes(metric));
+        let metric = self.variant.metric(name).filter(|metric| metric.counts_outcomes());
         let Some(metric) = metric.filter(|_| self.unfinished() > 0) else { return Leeway::default() };
         let (unfinished, Estimate { low, high, .. }) = (self.get("unfinished_rate").high, self.get(name));
         let share_open = |rate: &Ratio| match (rate.per.as_constant(), self.moments.sum(&rate.per)) {

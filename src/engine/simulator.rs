@@ -1,6 +1,6 @@
 //! Joins a game's two engines and picks between them.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
@@ -9,33 +9,38 @@ use super::referee::Referee;
 use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
-    AnyGame, Branch, CancelToken, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy, Remark,
-    RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, Solver, State, Story, TableConfig,
-    Takeover, Work,
+    AnyGame, Branch, CancelToken, Declined, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy,
+    Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, Solver, State, Story,
+    TableConfig, Takeover, Work,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
 use crate::vector::Engine;
 
-/// Makes any [`Game`] an [`AnyGame`], for the registry.
-pub(crate) struct Registered<G>(pub PhantomData<G>);
+/// Makes any [`Game`] an [`AnyGame`], for a registry.
+pub(crate) struct Registered<G: Game> {
+    pub schema: Arc<Schema>,
+    pub definition: G::Definition,
+}
 
 impl<G: Game> AnyGame for Registered<G> {
-    fn schema(&self) -> &'static Schema {
-        G::SCHEMA
+    fn schema(&self) -> &Arc<Schema> {
+        &self.schema
     }
 
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>> {
+        self.schema.vocabulary.check()?;
         let mut warnings = Vec::new();
-        G::check(rules, players, &mut warnings).map(|()| warnings)
+        G::check(&self.definition, rules, players, &mut warnings)?;
+        Ok(warnings)
     }
 
-    fn overrider(&self, rules: &RuleValues, key: &str) -> Option<&'static str> {
+    fn overrider(&self, rules: &RuleValues, key: &str) -> Option<String> {
         G::overrider(rules, key)
     }
 
     fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(Simulator::<G>::new(table, rotation, engine)?))
+        Ok(Box::new(Simulator::<G>::new(&self.definition, table, rotation, engine)?))
     }
 }
 
@@ -44,37 +49,41 @@ pub(super) struct Simulator<G: Game> {
     row_schema: RowSchema,
     referee: Referee<G>,
     engine: Engine,
-    /// The instructions for play-outs, if they may use a kernel.
+    /// The instruction set for kernels. It is absent if the reference engine must play everything.
     level: Option<Level>,
-    /// Absent when the reference engine plays. A search then still has a kernel for its play-outs.
-    kernel: Option<(Box<dyn Kernel<G>>, Level)>,
+    /// It is absent when the reference engine plays. A search may still have a kernel for its play-outs.
+    kernel: Option<Box<dyn Kernel<G>>>,
 }
 
 impl<G: Game> Simulator<G> {
-    pub fn new(table: &TableConfig, rotation: usize, wanted: Engine) -> Result<Self> {
-        let mut game = G::new(&table.rules, table.players.len(), &mut Vec::new())?;
+    pub fn new(definition: &G::Definition, table: &TableConfig, rotation: usize, wanted: Engine) -> Result<Self> {
+        let schema = table.game.schema();
+        let mut game = G::new(definition, &table.rules, table.players.len(), &mut Vec::new())?;
         let mut players = table.players.clone();
         game.rotate(rotation);
         players.rotate_right(rotation);
 
         let bot = players.iter().find(|player| matches!(player.policy, Policy::Rust(_)));
-        let (engine, level) = if bot.is_some() { (Engine::Reference, None) } else { wanted.detect()? };
+        if let Some(bot) = bot {
+            allow_reference(wanted, &format!("`{}`, a strategy in Rust", bot.name))?;
+        }
+        let (mut engine, level) = if bot.is_some() { (Engine::Reference, None) } else { wanted.detect()? };
         let referee = Referee::new(&game, table, &players, level);
-        let kernel = level.and_then(|level| Some((game.kernel(&referee.plain_programs()?)?, level)));
-        let engine = if kernel.is_some() || referee.uses_kernel() { engine } else { Engine::Reference };
-        if ![Engine::Auto, engine].contains(&wanted) {
-            let what = match bot {
-                Some(bot) => format!("`{}`, a strategy in Rust", bot.name),
-                None => format!("{}, which has no kernel", G::SCHEMA.name),
-            };
-            let error = Error::input(format!("the `{}` engine cannot play {what}", wanted.name()));
-            return Err(error.help("use the `auto` or `reference` engine"));
+        let kernel = level.and_then(|_| referee.kernel(&game));
+        let declined = match &kernel {
+            Some(kernel) => kernel.as_ref().err(),
+            None => referee.declined_playouts(),
+        };
+        if let Some(Declined(reason)) = declined {
+            allow_reference(wanted, &format!("this table of {}, because {reason}", schema.name))?;
+            engine = Engine::Reference;
         }
         let row_schema = game.row_schema(Seating {
+            schema: schema.clone(),
             seats: players.into_iter().map(|player| player.name).collect(),
             strategies: table.strategy_names().into_iter().map(String::from).collect(),
         });
-        Ok(Self { game, row_schema, referee, engine, level, kernel })
+        Ok(Self { game, row_schema, referee, engine, level, kernel: kernel.and_then(Result::ok) })
     }
 
     /// Plays one game to its end on the reference engine.
@@ -86,6 +95,11 @@ impl<G: Game> Simulator<G> {
         cancel: &CancelToken,
     ) -> Result<G::State<'_>> {
         self.play_on((self.game.deal(id), id), u32::MAX, counts, tell, cancel)
+    }
+
+    fn solver(&self) -> Result<Solver<G>> {
+        let name = &self.row_schema.schema.name;
+        G::SOLVER.ok_or_else(|| Error::input(format!("{name} has no solver")).help("`run` estimates its odds"))
     }
 
     fn narrator(&self) -> Narrator<'_, G> {
@@ -103,7 +117,7 @@ impl<G: Game> Simulator<G> {
     ) -> Result<G::State<'a>> {
         while let Some(point) = state.decision_point().filter(|point| point.round <= last_round) {
             cancel.check()?;
-            let option = self.referee.decide(&self.game, (&state, id), point, counts.as_deref_mut(), cancel)?;
+            let option = self.referee.decide(&self.game, &state, id, &point, counts.as_deref_mut(), cancel)?;
             state.apply(option, tell);
         }
         Ok(state)
@@ -129,8 +143,10 @@ impl<G: Game> Simulation for Simulator<G> {
 
     fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()> {
         rows.resize(self.row_schema.width(), games.len());
-        if let Some((kernel, level)) = &self.kernel {
-            return kernel.play(&self.game, *level, Work::Run { games, rows }, cancel);
+        if let Some(kernel) = &self.kernel
+            && let Some(level) = self.level
+        {
+            return kernel.play(&self.game, level, Work::Run { games, rows }, cancel);
         }
         let mut unheard = |_| {};
         for row in 0..games.len() {
@@ -180,11 +196,11 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 
     fn check_solver(&self) -> Result<()> {
-        solver::<G>().map(drop)
+        self.solver().map(drop)
     }
 
     fn solve(&self, id: GameId, cancel: &CancelToken) -> Result<ExactOdds> {
-        solver::<G>()?(&self.game, id, cancel)
+        self.solver()?(&self.game, id, cancel)
     }
 
     fn sections(&self, estimates: &dyn Estimates) -> Vec<Section> {
@@ -196,6 +212,11 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 }
 
-fn solver<G: Game>() -> Result<Solver<G>> {
-    G::SOLVER.ok_or_else(|| Error::input(format!("{} has no solver", G::SCHEMA.name)).help("`run` estimates its odds"))
+/// Refuses to fall back on the reference engine if the user named another. `what` needs the fall-back.
+fn allow_reference(wanted: Engine, what: &str) -> Result<()> {
+    if matches!(wanted, Engine::Auto | Engine::Reference) {
+        return Ok(());
+    }
+    let error = Error::input(format!("the `{}` engine cannot play {what}", wanted.name()));
+    Err(error.help("use the `auto` or `reference` engine"))
 }

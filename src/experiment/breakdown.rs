@@ -97,7 +97,7 @@ impl Breakdown {
         let groups: Vec<_> = groups.collect();
         let figure = |(term, estimate): (&Term, Estimate)| {
             let unit = if term.values == Values::Truths { Unit::Rate } else { Unit::Number };
-            Figure { name: term.text.clone(), meaning: "", unit, estimate }
+            Figure { name: term.text.clone(), meaning: Default::default(), unit, estimate }
         };
         let metrics = Figures(measures.iter().zip(estimates(&grouped.overall)).map(figure).collect());
         let mut warnings = query.warnings.clone();

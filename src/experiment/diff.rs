@@ -1,5 +1,7 @@
 //! `diff`: what a change does, from games paired on the same deals.
 
+use std::sync::Arc;
+
 use crate::engine::{Design, Part, Runner, Sample, Scope};
 use crate::error::{Error, Result};
 use crate::model::{RowSchema, TableConfig, unless_cancelled};
@@ -49,7 +51,7 @@ pub(crate) struct Difference {
 #[derive(Debug, Clone)]
 pub(crate) struct Change {
     pub name: String,
-    pub meaning: &'static str,
+    pub meaning: Arc<str>,
     /// That of `before` and `after`.
     pub unit: Unit,
     pub before: Estimate,
@@ -93,7 +95,7 @@ impl Diff {
 
     /// Refuses scenarios of different games.
     pub(super) fn check_games(scenarios: &[Scenario]) -> Result<()> {
-        match &distinct(scenarios.iter().map(|scenario| scenario.schema().name.into()))[..] {
+        match &distinct(scenarios.iter().map(|scenario| scenario.schema().name.clone()))[..] {
             [first, second, ..] => {
                 Err(Error::input(format!("`diff` needs scenarios of one game, not {first} and {second}")))
             }
@@ -193,7 +195,7 @@ fn changes(before: &Side, after: &Side, sample: &Sample<'_>) -> Vec<Change> {
     let added = after.metrics.iter().filter(|figure| before.metrics.find(&figure.name).is_none());
     let change = |Figure { name, meaning, unit, .. }: &Figure| Change {
         name: name.clone(),
-        meaning,
+        meaning: meaning.clone(),
         unit: *unit,
         before: before.get(name),
         after: after.get(name),

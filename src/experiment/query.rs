@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Phrase, Result};
-use crate::model::{Fact, ListBy, PlayerRow, TableConfig, Value};
+use crate::model::{Fact, ListBy, PlayerRow, RuleValue, TableConfig};
 use crate::request::Options;
 use crate::scenario::{Checked, Scenario};
-use crate::script::{Common, Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
+use crate::script::{Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
 use crate::stats::{Midgame, Rows, Tally};
 use crate::study::effort::games_to_play;
 use crate::study::totals::Totals;
@@ -84,11 +84,11 @@ impl Query {
 
     /// `rules.KEY`, as each seat's strategy reads it.
     fn add_keys(&mut self) {
-        let (schema, rules) = (self.table.game.schema(), self.table.rules.clone());
+        let (schema, rules) = (self.table.game.schema().clone(), self.table.rules.clone());
         for (key, (name, kind)) in schema.keys.iter().zip(schema.key_kinds()) {
             let has_no_one_value = match rules.value(name) {
-                Some(Value::Numbers(list)) => key.list == Some(ListBy::Square) || list.len() < self.table.players.len(),
-                value => value.is_none(),
+                RuleValue::List(list) => key.list == Some(ListBy::Square) || list.len() < self.table.players.len(),
+                value => value.is_unset(),
             };
             let Some(kind) = kind.filter(|_| !has_no_one_value) else { continue };
             let by_seat: Vec<f64> = (0..self.table.players.len()).map(|seat| rules.seen_from(seat, name)).collect();
@@ -107,14 +107,14 @@ impl Query {
         };
         self.design.midgame = Some(Midgame::new(round, Vec::new(), self.table.players.len()));
         self.add(&Fact::number("round", "", move |_| round), None);
-        for (index, feature) in self.table.game.schema().vocabulary.features.iter().enumerate() {
+        for (index, feature) in self.table.game.schema().vocabulary.clone().features.iter().enumerate() {
             if feature.scope == Scope::Player {
                 let hidden = self.facts.iter_mut().flatten().filter(|fact| fact.name == feature.name);
                 hidden.for_each(|fact| fact.name.insert_str(0, FINAL_PREFIX));
                 let read = move |player: &PlayerRow<'_>| {
                     player.rows.midgame.as_ref().map_or(f64::NAN, |midgame| midgame.get(player.row, player.seat, index))
                 };
-                self.add(&Fact::new(feature.name, values_of(feature.kind), "", read), Some(index));
+                self.add(&Fact::new(&feature.name, values_of(feature.kind), "", read), Some(index));
             }
         }
         Ok(())
@@ -129,7 +129,7 @@ impl Query {
     #[cfg(feature = "breakdown")]
     pub fn measure(&mut self, phrase: &Phrase) -> Result<Term> {
         let families = &self.design.row_schema(0).families;
-        let Some(&(family, _)) = families.iter().find(|(family, _)| *family == phrase.text.trim()) else {
+        let Some((family, _)) = families.iter().find(|(family, _)| *family == phrase.text.trim()) else {
             return self.term(phrase);
         };
         for (facts, seating) in self.facts.iter_mut().zip(self.design.seatings()) {
@@ -171,9 +171,9 @@ impl Query {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let features = self.table.game.schema().vocabulary.features.iter().chain(Common::KINDS);
+        let features = self.table.game.schema().vocabulary.all_features();
         let scope = features.into_iter().find(|feature| feature.name == name).map(|feature| feature.scope);
-        let rates = self.design.row_schema(0).families.iter().map(|(family, _)| *family);
+        let rates = self.design.row_schema(0).families.iter().map(|(family, _)| family.as_str());
         match scope {
             Some(Scope::Player) if name != "random" => Error::input(format!("`{name}` changes during a game"))
                 .help("name the round after which to look")

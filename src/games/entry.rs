@@ -1,12 +1,12 @@
 //! What a game's folder hands to the registry.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
 use crate::engine::Registered;
-use crate::model::{AnyGame, Game};
+use crate::model::{AnyGame, Game, Schema};
 
 pub(crate) struct Entry {
-    pub game: &'static dyn AnyGame,
+    pub game: Arc<dyn AnyGame>,
     #[cfg(feature = "report")]
     pub report: Option<&'static crate::report::GameReport>,
     /// The files of its folder `page/`, which draws its board in the workbench, as `(name, text)`.
@@ -14,9 +14,9 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(super) const fn of<G: Game>() -> Self {
+    pub(super) fn of<G: Game<Definition = ()>>(schema: &Arc<Schema>) -> Self {
         Self {
-            game: &Registered::<G>(PhantomData),
+            game: Arc::new(Registered::<G> { schema: schema.clone(), definition: () }),
             #[cfg(feature = "report")]
             report: None,
             page: &[],

@@ -6,19 +6,22 @@ mod pig;
 mod prelude;
 mod raptor;
 
+use std::sync::LazyLock;
+
 pub(crate) use self::entry::Entry;
 use crate::model::Registry;
 
 #[rustfmt::skip]
-pub(crate) const GAMES: &[Entry] = &[
-    irps::ENTRY,
-    raptor::ENTRY,
-    pig::ENTRY,
-];
+pub(crate) static GAMES: LazyLock<Vec<Entry>> = LazyLock::new(|| vec![
+    irps::entry(),
+    raptor::entry(),
+    pig::entry(),
+]);
 
-pub(crate) const REGISTRY: Registry = Registry(|| GAMES.iter().map(|entry| entry.game).collect());
+pub(crate) static REGISTRY: LazyLock<Registry> =
+    LazyLock::new(|| Registry(GAMES.iter().map(|entry| entry.game.clone()).collect()));
 
 #[cfg(test)]
 pub(crate) fn load(name: &str) -> crate::error::Result<crate::scenario::Scenario> {
-    crate::scenario::Scenario::load(name, crate::scenario::Loader::on_disk(REGISTRY))
+    crate::scenario::Scenario::load(name, crate::scenario::Loader::on_disk(&REGISTRY))
 }

@@ -4,7 +4,10 @@ pub(super) use crate::document::{Axis, Block, Cell, Chart, Column, HeatMap, Kind
 pub(super) use crate::error::{Error, Phrase, Place, Result, Source};
 pub(super) use crate::model::*;
 pub(super) use crate::random::{Chance, GameId, Luck, Purpose, Stream};
-pub(super) use crate::script::{DecisionKind, NO, Program, TOLERANCE, Values, Vocabulary, YES, YES_NO, features};
+pub(super) use crate::script::{
+    DecisionKind, NO, OptionSet, Program, TOLERANCE, Values, Vocabulary, YES, YES_NO, features,
+};
 pub(super) use crate::stats::{
     Crosstab, Estimate, Example, Figure, Figures, Groups, Ratio, Rows, Signal, Statistic, Unit,
 };
+pub(super) use crate::text::strings;

@@ -1,11 +1,13 @@
 //! Strategies written in Rust, for what a strategy file cannot say.
 
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::schema::Schema;
 use super::state::{DecisionPoint, Observation};
 use crate::error::{Error, Result};
 use crate::random::GameId;
 use crate::script::{DecisionKind, Scope};
-use crate::vector::members;
 
 /// A player written in Rust. The same trait serves every game.
 ///
@@ -17,23 +19,81 @@ pub trait Strategy: Send + Sync {
     fn choose(&self, decision: &Decision<'_>) -> Result<&'static str>;
 }
 
+/// A [`Strategy`] at a table, ready to be asked.
+#[derive(Clone)]
+pub(crate) struct RustPlayer {
+    name: String,
+    strategy: Arc<dyn Strategy>,
+    schema: Arc<Schema>,
+    /// In the order of the schema's decisions.
+    decisions: Vec<DecisionNames>,
+}
+
+#[derive(Clone)]
+struct DecisionNames {
+    decision: &'static str,
+    options: Vec<&'static str>,
+}
+
+impl RustPlayer {
+    pub fn new(name: &str, strategy: Arc<dyn Strategy>, schema: Arc<Schema>) -> Self {
+        let mut decisions = Vec::new();
+        for kind in &schema.vocabulary.decisions {
+            let options = kind.options.iter().map(|option| intern(option)).collect();
+            decisions.push(DecisionNames { decision: intern(&kind.name), options });
+        }
+        Self { name: name.into(), strategy, schema, decisions }
+    }
+
+    /// The index of the option that the strategy takes, in a game of this many `players`.
+    pub fn ask(&self, game: &dyn Observation, players: usize, point: &DecisionPoint, id: GameId) -> Result<usize> {
+        let decision = Decision { player: self, view: View { game, players }, point, id };
+        let answer = self.strategy.choose(&decision)?;
+        decision.offered(answer).map_err(|_| {
+            let message = format!(
+                "`{}` chose `{answer}` for `{}` in round {} of game {}, which is not offered",
+                self.name,
+                decision.name(),
+                point.round,
+                id.game
+            );
+            Error::input(message).help(format!("the options were `{}`", decision.options().join("`, `")))
+        })
+    }
+}
+
+/// A copy of `name` that lasts as long as the program. Each different name is copied once.
+///
+/// [`Decision`] promises `&'static str`, and a schema may be freed. Only a table with a strategy in
+/// Rust comes here, and only with the names of its decisions and options.
+fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = names.get(name) {
+        return known;
+    }
+    let copy = String::from(name).leak();
+    names.insert(copy);
+    copy
+}
+
 /// One decision, put to a [`Strategy`].
 pub struct Decision<'a> {
-    schema: &'static Schema,
+    player: &'a RustPlayer,
     view: View<'a>,
-    point: DecisionPoint,
+    point: &'a DecisionPoint,
     id: GameId,
 }
 
 impl<'a> Decision<'a> {
     /// The decision's name, as in a strategy file: `path`, `roll` and so on.
     pub fn name(&self) -> &'static str {
-        self.kind().name
+        self.names().decision
     }
 
     /// The offered options, at least two. A yes/no decision offers `yes` and `no`.
     pub fn options(&self) -> Vec<&'static str> {
-        members(self.point.offered).map(|option| self.kind().options[option]).collect()
+        self.point.offered.iter().map(|option| self.names().options[option]).collect()
     }
 
     /// The seat that decides, from 1.
@@ -61,39 +121,20 @@ impl<'a> Decision<'a> {
         self.view
     }
 
-    pub(crate) fn new(
-        schema: &'static Schema,
-        game: &'a dyn Observation,
-        players: usize,
-        point: DecisionPoint,
-        id: GameId,
-    ) -> Self {
-        Self { schema, view: View { game, players }, point, id }
+    fn names(&self) -> &DecisionNames {
+        &self.player.decisions[self.point.decision]
     }
 
-    pub(crate) fn ask(&self, name: &str, strategy: &dyn Strategy) -> Result<usize> {
-        let answer = strategy.choose(self)?;
-        self.offered(answer).map_err(|_| {
-            let (decision, round, game) = (self.name(), self.point.round, self.id.game);
-            Error::input(format!(
-                "`{name}` chose `{answer}` for `{decision}` in round {round} of game {game}, which is not offered"
-            ))
-            .help(format!("the options were `{}`", self.options().join("`, `")))
-        })
+    fn kind(&self) -> &DecisionKind {
+        &self.player.schema.vocabulary.decisions[self.point.decision]
     }
 
-    fn kind(&self) -> &'static DecisionKind {
-        &self.schema.vocabulary.decisions[self.point.decision]
-    }
-
-    pub(crate) fn offered(&self, option: &str) -> Result<usize> {
-        members(self.point.offered).find(|&index| self.kind().options[index] == option).ok_or_else(|| {
-            Error::input(format!("`{option}` is not offered for `{}`", self.name())).suggest(option, self.options())
-        })
+    fn offered(&self, option: &str) -> Result<usize> {
+        self.kind().find_offered(&self.point.offered, option)
     }
 
     fn read(&self, name: &str, option: Option<usize>) -> Result<f64> {
-        let features = self.schema.vocabulary.features;
+        let features = &self.player.schema.vocabulary.features;
         let common = [
             ("seat", self.seat() as f64),
             ("round", self.point.round.into()),
@@ -105,8 +146,10 @@ impl<'a> Decision<'a> {
             return Ok(*value);
         }
         let Some(feature) = features.iter().position(|feature| feature.name == name) else {
-            let known = features.iter().map(|feature| feature.name).chain(common.map(|(name, _)| name));
-            return Err(Error::input(format!("{} has no feature `{name}`", self.schema.name)).suggest(name, known));
+            let known = features.iter().map(|feature| feature.name.as_str()).chain(common.map(|(name, _)| name));
+            return Err(
+                Error::input(format!("{} has no feature `{name}`", self.player.schema.name)).suggest(name, known)
+            );
         };
         if features[feature].scope == Scope::Option && (option.is_none() || self.kind().is_yes_no()) {
             let error = Error::input(format!("`{name}` describes an option of a choice"));

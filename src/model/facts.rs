@@ -27,25 +27,31 @@ impl PlayerRow<'_> {
 pub(crate) struct Fact {
     pub name: String,
     /// What `list` calls it, such as `cardN_pips`.
-    pub pattern: &'static str,
-    pub meaning: &'static str,
+    pub pattern: String,
+    pub meaning: String,
     pub values: Values,
     read: Arc<dyn Fn(&PlayerRow<'_>) -> f64 + Send + Sync>,
 }
 
 impl Fact {
     pub fn new<T: Into<f64>>(
-        name: &'static str,
+        name: &str,
         values: Values,
-        meaning: &'static str,
+        meaning: &str,
         read: impl Fn(&PlayerRow<'_>) -> T + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), pattern: name, meaning, values, read: Arc::new(move |player| read(player).into()) }
+        Self {
+            name: name.into(),
+            pattern: name.into(),
+            meaning: meaning.into(),
+            values,
+            read: Arc::new(move |player| read(player).into()),
+        }
     }
 
     pub fn number<T: Into<f64>>(
-        name: &'static str,
-        meaning: &'static str,
+        name: &str,
+        meaning: &str,
         read: impl Fn(&PlayerRow<'_>) -> T + Send + Sync + 'static,
     ) -> Self {
         Self::new(name, Values::Numbers, meaning, read)
@@ -67,7 +73,7 @@ impl Fact {
 
 impl RowSchema {
     /// The fact that a column holds: each seat's of this name, or else the game's.
-    pub fn fact(&self, name: &'static str, meaning: &'static str) -> Fact {
+    pub fn fact(&self, name: &str, meaning: &str) -> Fact {
         let columns = self.column(name).map_or_else(|| self.seat_columns(name), |own| vec![own; self.seats.len()]);
         let RowColumn { labels, .. } = &self.columns[columns[0]];
         let values = labels.clone().map_or(Values::Numbers, Values::Words);
@@ -81,7 +87,7 @@ impl RowSchema {
         vec![
             Fact::number("seat", "the player's seat, from 1", |player| player.seat as u32 + 1),
             Fact::new("strategy", names, "the name of its strategy", move |player| strategies[player.seat]),
-            Fact { name: "won".into(), pattern: "won", meaning: "it counts in `win_rate`", ..self.rate("win_rate") },
+            self.event("win_rate", "won", "it counts in `win_rate`"),
             Fact::number("temper", "the feature of that name", |player| player.id.temper(player.seat)),
             Fact::number("players", "how many players the game began with", move |_| players),
             self.fact("rounds", "the length of the game"),
@@ -90,12 +96,16 @@ impl RowSchema {
     }
 
     /// Whether a player counts in the rate of one of the [families](Self::families).
-    pub fn rate(&self, family: &'static str) -> Fact {
+    pub fn rate(&self, family: &str) -> Fact {
+        self.event(family, family, "")
+    }
+
+    fn event(&self, family: &str, name: &str, meaning: &str) -> Fact {
         let event = |seat: usize| {
             let metric = self.metric(&format!("{family}.seat{seat}")).expect("a family has a rate for each seat");
             metric.statistic.ratios()[0].count.clone()
         };
         let events: Vec<_> = (1..=self.seats.len()).map(event).collect();
-        Fact::new(family, Values::Truths, "", move |player| events[player.seat].value(player.rows, player.row) > 0)
+        Fact::new(name, Values::Truths, meaning, move |player| events[player.seat].value(player.rows, player.row) > 0)
     }
 }

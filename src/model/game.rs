@@ -7,7 +7,6 @@ use super::cancel::CancelToken;
 use super::facts::Fact;
 use super::row_schema::{Estimates, RowSchema, Seating, SetUpColumn};
 use super::rule_values::RuleValues;
-use super::schema::Schema;
 use super::simulation::{ExactOdds, Games, Remark};
 use super::state::State;
 use super::story::Story;
@@ -19,7 +18,9 @@ use crate::stats::{Midgame, Rows};
 
 /// A game with its rules checked, for one number of players.
 pub(crate) trait Game: Sized + Send + Sync + 'static {
-    const SCHEMA: &'static Schema;
+    /// What a game that is loaded at run time needs beside its rules, such as its compiled file.
+    /// For a built-in game it is `()`.
+    type Definition: Send + Sync;
 
     /// Works out the exact odds, for `solve`.
     const SOLVER: Option<Solver<Self>> = None;
@@ -30,7 +31,12 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     type State<'a>: State<Event = Self::Event>;
 
     /// Each value is in its key's range already. This checks that they fit together.
-    fn new(rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self>;
+    fn new(
+        definition: &Self::Definition,
+        rules: &RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self>;
 
     fn deal(&self, id: GameId) -> Self::State<'_>;
 
@@ -48,12 +54,17 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
 
     /// The checks of [`Self::new`]. A game may override it to be quicker, or to fill in keys that others set.
-    fn check(rules: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
-        Self::new(rules, players, warnings).map(drop)
+    fn check(
+        definition: &Self::Definition,
+        rules: &mut RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        Self::new(definition, rules, players, warnings).map(drop)
     }
 
     /// The key that makes `key` count for nothing under these rules, if any does.
-    fn overrider(_rules: &RuleValues, _key: &str) -> Option<&'static str> {
+    fn overrider(_rules: &RuleValues, _key: &str) -> Option<String> {
         None
     }
 
@@ -75,9 +86,12 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Json::Null
     }
 
-    /// A fast engine for these seats' programs, if the game has one.
-    fn kernel(&self, _seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
-        None
+    /// A fast engine for these rules and these seats' programs.
+    ///
+    /// A game may decline any table, such as one with a house rule that only its [`State`] knows.
+    /// The reference engine then plays that table.
+    fn kernel(&self, _seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+        Err(Declined("it has no kernel".into()))
     }
 
     /// The game's own tables and charts for `run`.
@@ -90,6 +104,9 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Vec::new()
     }
 }
+
+/// Why no kernel plays a table, as a clause that follows "because".
+pub(crate) struct Declined(pub String);
 
 /// Where the odds depend on the deal, it solves the deal of this game.
 pub(crate) type Solver<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;

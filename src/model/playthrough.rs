@@ -6,7 +6,6 @@ use serde_json::Value as Json;
 use super::state::DecisionPoint;
 use super::story::Story;
 use crate::random::GameId;
-use crate::script::FeatureKind;
 
 /// A person's part in a game that strategies began.
 #[derive(Debug, Clone, Deserialize)]
@@ -31,7 +30,7 @@ pub(crate) struct Playthrough {
     /// Its set-up shows hidden things, and its ending holds only if the game is over.
     pub story: Story,
     /// The option taken at each decision.
-    pub options: Vec<u8>,
+    pub options: Vec<usize>,
     /// The deal, and then each decision that made something happen.
     pub steps: Vec<Step>,
     pub stop: Stop,
@@ -59,8 +58,8 @@ pub(crate) enum Stop {
 
 pub(crate) struct OfferedOption {
     pub index: usize,
-    /// What a strategy could read when weighing it.
-    pub features: Vec<(&'static FeatureKind, f64)>,
+    /// What a strategy could read when weighing it: each feature's index and value.
+    pub features: Vec<(usize, f64)>,
     /// What [`Game::option_details`](super::Game::option_details) adds for a person.
     pub details: Json,
 }

@@ -1,6 +1,8 @@
 //! What a game's rows hold, and the metrics that follow from them.
 
-use super::schema::Schema;
+use std::sync::Arc;
+
+use super::schema::{MetricKind, Schema};
 use crate::stats::{Crosstab, Estimate, Example, Ratio, Rows, Signal, Statistic, Unit};
 
 // Every game's row starts with these columns.
@@ -34,9 +36,11 @@ pub(crate) struct RowSchema {
     pub details: Vec<Metric>,
     pub crosstabs: Vec<Crosstab>,
     pub examples: Vec<Example>,
-    /// The families with a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
-    pub families: Vec<(&'static str, &'static str)>,
-    schema: &'static Schema,
+    /// The rates that have a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
+    pub families: Vec<(String, String)>,
+    /// The names of the means that have a `.seatN` and a `.STRATEGY` metric, and so can rank players.
+    pub scores: Vec<String>,
+    pub schema: Arc<Schema>,
 }
 
 #[derive(Debug, Clone)]
@@ -49,6 +53,11 @@ pub(crate) struct RowColumn {
 impl RowColumn {
     pub fn number(name: &str) -> Self {
         Self { name: name.into(), labels: None }
+    }
+
+    /// The two columns of a number that may be negative, which [`Rows::set_signed`] fills.
+    pub fn signed(name: &str) -> [Self; 2] {
+        ["above_zero", "below_zero"].map(|side| Self::number(&format!("{name}_{side}")))
     }
 
     pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
@@ -67,16 +76,20 @@ pub(crate) struct SetUpColumn {
 #[derive(Debug, Clone)]
 pub(crate) struct Metric {
     pub name: String,
-    /// What the schema calls it, such as `win_rate.seatN`.
-    pub pattern: &'static str,
-    pub meaning: &'static str,
+    pub kind: Arc<MetricKind>,
     pub statistic: Statistic,
 }
 
 impl Metric {
     /// A metric for one table or chart, which needs no meaning of its own.
-    pub fn detail(pattern: &'static str, name: String, statistic: Statistic) -> Self {
-        Self { name, pattern, meaning: "", statistic }
+    pub fn detail(pattern: &str, name: String, statistic: Statistic) -> Self {
+        let kind = MetricKind { pattern: pattern.into(), ..MetricKind::default() };
+        Self { name, kind: Arc::new(kind), statistic }
+    }
+
+    /// Whether it is a rate or a gap of how games end.
+    pub fn counts_outcomes(&self) -> bool {
+        self.unit().is_fraction() && self.name != "unfinished_rate" && !self.kind.counts_turns
     }
 
     pub fn unit(&self) -> Unit {
@@ -101,8 +114,9 @@ pub(crate) trait Estimates {
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate;
 }
 
-/// Who sits where, by name.
+/// Who sits where, by name, and at which game.
 pub(crate) struct Seating {
+    pub schema: Arc<Schema>,
     pub seats: Vec<String>,
     pub strategies: Vec<String>,
 }
@@ -110,14 +124,8 @@ pub(crate) struct Seating {
 impl RowSchema {
     /// The columns and metrics that every game has. A row is the three common columns, then
     /// `per_game`, then `per_seat` for each seat in turn.
-    pub fn new(
-        seating: Seating,
-        schema: &'static Schema,
-        per_game: &[&str],
-        per_seat: &[RowColumn],
-        won: impl Fn(usize) -> Signal,
-    ) -> Self {
-        let Seating { seats, strategies } = seating;
+    pub fn new(seating: Seating, per_game: &[&str], per_seat: &[RowColumn], won: impl Fn(usize) -> Signal) -> Self {
+        let Seating { schema, seats, strategies } = seating;
         let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
         let mut columns: Vec<RowColumn> = names.map(|name| RowColumn::number(name)).collect();
         for seat in 1..=seats.len() {
@@ -142,6 +150,7 @@ impl RowSchema {
             crosstabs: Vec::new(),
             examples,
             families: Vec::new(),
+            scores: Vec::new(),
             schema,
         };
         row_schema.add("rounds", Statistic::Mean(Ratio::per_game(rounds)));
@@ -179,10 +188,10 @@ impl RowSchema {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
-    /// Whether it is a rate or a gap of how games end.
-    pub fn counts_outcomes(&self, metric: &Metric) -> bool {
-        let is_of_turns = self.schema.rates_of_turns.contains(&metric.pattern);
-        metric.unit().is_fraction() && metric.name != "unfinished_rate" && !is_of_turns
+    /// The rates and scores that each player has for itself, by which players can be ranked.
+    pub fn own_measures(&self) -> impl Iterator<Item = &str> + Clone {
+        let rates = self.families.iter().map(|(family, _)| family);
+        rates.chain(&self.scores).map(String::as_str)
     }
 
     /// The seats that `strategy` holds.
@@ -213,29 +222,53 @@ impl RowSchema {
 
     /// Adds one of the metrics that `pattern` stands for in the schema.
     pub fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
-        let (pattern, meaning) = self.schema.metric(pattern);
-        self.metrics.push(Metric { name, pattern, meaning, statistic });
+        let kind = self.schema.metric(pattern).expect("the schema lists every metric");
+        self.metrics.push(Metric { name, kind: kind.clone(), statistic });
     }
 
     /// Adds the rate of `event` by seat and by strategy.
-    pub fn add_family(&mut self, family: &'static str, heading: &'static str, event: impl Fn(usize) -> Signal) {
-        self.families.push((family, heading));
+    pub fn add_family(&mut self, family: &str, heading: &str, event: impl Fn(usize) -> Signal) {
+        self.families.push((family.into(), heading.into()));
+        self.add_by_player(family, |seats| Statistic::Rate(Ratio::per_player(seats.iter().copied(), &event)));
+    }
+
+    /// Adds the mean of each seat's [signed](RowColumn::signed) number `name`: over all players, by
+    /// seat and by strategy.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in game has a signed score"))]
+    pub fn add_score(&mut self, name: &str) {
+        let columns = RowColumn::signed(name).map(|column| self.seat_columns(&column.name));
+        let mean = |seats: &[usize]| {
+            let total = |side: &Vec<usize>| seats.iter().map(|&seat| Signal::column(side[seat])).sum();
+            let [count, debit] = columns.each_ref().map(total);
+            Statistic::Mean(Ratio { count, debit, per: Signal::constant(seats.len()) })
+        };
+        self.scores.push(name.into());
+        self.add(name, mean(&Vec::from_iter(0..self.seats.len())));
+        self.add_by_player(name, mean);
+    }
+
+    /// Adds `NAME.seatN` for each seat and `NAME.STRATEGY` for each strategy. `of_seats` gives the
+    /// statistic of the players in some seats.
+    fn add_by_player(&mut self, name: &str, of_seats: impl Fn(&[usize]) -> Statistic) {
+        let pattern = format!("{name}.seatN");
         for seat in 0..self.seats.len() {
-            let rate = Statistic::Rate(Ratio::per_game(event(seat)));
-            self.add_as(&format!("{family}.seatN"), format!("{family}.seat{}", seat + 1), rate);
+            self.add_as(&pattern, format!("{name}.seat{}", seat + 1), of_seats(&[seat]));
         }
+        let pattern = format!("{name}.STRATEGY");
         for strategy in self.strategies.clone() {
-            let rate = Statistic::Rate(Ratio::per_player(self.seats_of(&strategy), &event));
-            self.add_as(&format!("{family}.STRATEGY"), format!("{family}.{strategy}"), rate);
+            let seats: Vec<usize> = self.seats_of(&strategy).collect();
+            self.add_as(&pattern, format!("{name}.{strategy}"), of_seats(&seats));
         }
     }
 
     /// Adds the details `placeP.seatN`: how often each seat ends in each place, counted from 1.
     pub fn add_places(&mut self, column: impl Fn(usize) -> usize) {
+        let kind = Arc::new(MetricKind::new("placeP.seatN", ""));
         for seat in 0..self.seats.len() {
             for place in 1..=self.seats.len() as u32 {
                 let rate = Statistic::Rate(Ratio::per_game(Signal::is(column(seat), place)));
-                self.details.push(Metric::detail("placeP.seatN", format!("place{place}.seat{}", seat + 1), rate));
+                let name = format!("place{place}.seat{}", seat + 1);
+                self.details.push(Metric { name, kind: kind.clone(), statistic: rate });
             }
         }
     }

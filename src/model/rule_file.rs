@@ -2,14 +2,15 @@
 
 use std::any::Any;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::error::{Error, Result, Source};
 
 /// How a game reads the files of one key.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct FileKind {
-    pub noun: &'static str,
+    pub noun: String,
     pub read: fn(&Arc<Source>) -> Result<Reading>,
     /// The [`Reading::plain_text`] of what release 0.1.0 made of a text; `None` if it refused it.
     pub read_format_1: fn(&str) -> Option<String>,
@@ -28,7 +29,8 @@ pub(crate) struct Reading {
 }
 
 pub(crate) struct RuleFile {
-    pub kind: &'static FileKind,
+    /// What the game calls such a file, such as `map`.
+    pub noun: String,
     pub source: Arc<Source>,
     /// An error waits until a table uses the file, since a later change may replace it.
     pub reading: Result<Reading>,
@@ -37,14 +39,15 @@ pub(crate) struct RuleFile {
 }
 
 impl RuleFile {
-    pub fn new(kind: &'static FileKind, source: Arc<Source>) -> Self {
-        Self { kind, reading: (kind.read)(&source), source, is_format_1: false }
+    pub fn new(kind: &FileKind, source: Arc<Source>) -> Self {
+        Self { noun: kind.noun.clone(), reading: (kind.read)(&source), source, is_format_1: false }
     }
 
     /// A file in a result or shard of release 0.1.0. It keeps the meaning that its games were played with.
-    pub fn of_format_1(kind: &'static FileKind, source: Arc<Source>) -> Self {
+    pub fn of_format_1(kind: &FileKind, source: Arc<Source>) -> Self {
         let today = Self::new(kind, source);
-        let (noun, name) = (kind.noun, today.source.file_name());
+        let noun = &kind.noun;
+        let name = today.source.file_name();
         let reading = match ((kind.read_format_1)(&today.source.text), &today.reading) {
             (Some(then), Ok(now)) if then == now.plain_text => return today,
             (None, Err(_)) => return today,
@@ -71,6 +74,23 @@ impl RuleFile {
     /// What to write for a copy that reads the same.
     pub fn text(&self) -> &str {
         self.reading.as_ref().ok().filter(|_| self.is_format_1).map_or(&self.source.text, |kept| &kept.plain_text)
+    }
+}
+
+/// Files are equal if they have the same name and read the same, whatever directories they are in.
+impl PartialEq for RuleFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.source.file_name() == other.source.file_name()
+            && self.source.text == other.source.text
+            && self.is_format_1 == other.is_format_1
+    }
+}
+
+impl Eq for RuleFile {}
+
+impl Hash for RuleFile {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source.text.hash(state);
     }
 }
 

@@ -1,5 +1,6 @@
-//! A game's rules for its players, put together from its keys' own sentences.
+//! A game's rules for its players, put together from the sentences of its keys.
 
+use super::key::Key;
 use super::rule_values::RuleValues;
 use crate::document::{Block, Column, Section, Table};
 
@@ -7,17 +8,18 @@ const CHANGED: &str = "(changed)";
 
 pub(crate) struct Rulebook<'a> {
     pub rules: &'a RuleValues,
-    /// A key's sentence under any rules.
-    say: &'a dyn Fn(&str, &RuleValues) -> String,
+    keys: &'a [Key],
+    /// The number of players at the largest table.
+    seats: usize,
     sections: Vec<Section>,
-    /// The text again, for programs.
+    /// The same text as a table, for programs.
     paragraphs: Table,
 }
 
 impl<'a> Rulebook<'a> {
-    pub(super) fn new(rules: &'a RuleValues, say: &'a dyn Fn(&str, &RuleValues) -> String) -> Self {
+    pub(super) fn new(keys: &'a [Key], rules: &'a RuleValues, seats: usize) -> Self {
         let paragraphs = Table::new("paragraphs", "", ["section", "text"].map(Column::named).into());
-        Self { rules, say, sections: Vec::new(), paragraphs }
+        Self { rules, keys, seats, sections: Vec::new(), paragraphs }
     }
 
     pub(super) fn finish(mut self) -> Vec<Section> {
@@ -29,21 +31,24 @@ impl<'a> Rulebook<'a> {
         self.sections.push(Section::new(heading, Vec::new()));
     }
 
-    /// In `text`, `{KEY}` stands for that key's sentence, and `{KEY?}` for the same only if the key is changed.
-    pub fn paragraph(&mut self, text: &str) {
-        let part = |(index, part): (usize, &str)| match index % 2 {
-            0 => part.trim().into(),
-            _ => self.sentence(part),
-        };
-        let parts: Vec<String> = text.split(['{', '}']).enumerate().map(part).filter(|part| !part.is_empty()).collect();
-        if !parts.is_empty() {
-            let heading = self.sections.last().map_or("", |section| &section.heading);
-            self.paragraphs.rows.push(vec![heading.into(), parts.join(" ").into()]);
-            self.add(Block::Text(parts.join(" ")));
+    /// In `template`, `{KEY}` stands for that key's sentence. `{KEY?}` does so only if it is changed.
+    pub fn paragraph(&mut self, template: &str) {
+        let mut parts = Vec::new();
+        for (index, part) in template.split(['{', '}']).enumerate() {
+            let is_placeholder = index % 2 == 1;
+            parts.push(if is_placeholder { self.sentence(part) } else { part.trim().into() });
         }
+        parts.retain(|part| !part.is_empty());
+        if parts.is_empty() {
+            return;
+        }
+        let text = parts.join(" ");
+        let heading = self.sections.last().map_or("", |section| &section.heading);
+        self.paragraphs.rows.push(vec![heading.into(), text.as_str().into()]);
+        self.add(Block::Text(text));
     }
 
-    /// `cell` gives an entry under any rules. This is that under the book's, marked if the game as written has another.
+    /// The text that `cell` gives under these rules, marked if the game as written gives another.
     pub fn entry(&self, cell: impl Fn(&RuleValues) -> String) -> String {
         let entry = cell(self.rules);
         if entry == cell(&self.rules.defaults()) { entry } else { format!("{entry} {CHANGED}") }
@@ -54,16 +59,21 @@ impl<'a> Rulebook<'a> {
     }
 
     fn add(&mut self, block: Block) {
-        self.sections.last_mut().expect("a rulebook starts with a heading").blocks.push(block);
+        let section = self.sections.last_mut().expect("a rulebook starts with a heading");
+        section.blocks.push(block);
     }
 
     fn sentence(&self, placeholder: &str) -> String {
         let name = placeholder.trim_end_matches('?');
-        let [now, as_written] = [self.rules, &self.rules.defaults()].map(|rules| (self.say)(name, rules));
-        match (self.rules.given(name).is_some() && now != as_written, name == placeholder) {
-            (true, _) => format!("{} {CHANGED}.", now.trim_end_matches('.')),
-            (false, true) => now,
-            (false, false) => String::new(),
+        let key = self.keys.iter().find(|key| key.name == name).expect("a rulebook names only keys");
+        let sentence = key.sentence(self.rules, self.seats);
+        let as_written = key.sentence(&self.rules.defaults(), self.seats);
+        if self.rules.given(name).is_some() && sentence != as_written {
+            format!("{} {CHANGED}.", sentence.trim_end_matches('.'))
+        } else if placeholder.ends_with('?') {
+            String::new()
+        } else {
+            sentence
         }
     }
 }

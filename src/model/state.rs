@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::random::GameId;
+use crate::script::OptionSet;
 use crate::stats::Midgame;
 use crate::vector::{Bytes, Words, members};
 
@@ -57,7 +58,7 @@ pub(crate) trait Observation {
     fn feature(&self, feature: usize, option: usize) -> f64;
 
     /// What all can see of one seat, by name.
-    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)>;
+    fn facts(&self, seat: usize) -> Vec<(&str, u32)>;
 
     /// The columns and rows of the board, if the game has one.
     fn board_size(&self) -> (usize, usize) {
@@ -70,7 +71,7 @@ pub(crate) trait Observation {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct DecisionPoint {
     /// An index into the game's decisions.
     pub decision: usize,
@@ -78,8 +79,7 @@ pub(crate) struct DecisionPoint {
     pub round: u32,
     /// A number that no other decision of the game has. It keys the `random` feature and play-outs.
     pub moment: u32,
-    /// A bit set of options.
-    pub offered: u8,
+    pub offered: OptionSet,
 }
 
 /// A [`DecisionPoint::moment`] for games with at most 8 decisions, or steps, in a turn.

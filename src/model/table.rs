@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::bot::Strategy;
-use super::rule_values::{RuleValues, Value};
-use super::schema::{ListBy, Schema};
+use super::key::ListBy;
+use super::rule_values::RuleValues;
+use super::schema::Schema;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
 use crate::script::{Expr, KEY_PREFIX, Script};
@@ -14,7 +15,7 @@ pub(crate) const MAX_PLAYERS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct TableConfig {
-    pub game: &'static dyn AnyGame,
+    pub game: Arc<dyn AnyGame>,
     pub rules: RuleValues,
     pub players: Vec<Player>,
 }
@@ -39,13 +40,13 @@ impl TableConfig {
     /// Refuses a strategy that reads one number from a key which has one for each square.
     pub fn check_keys_read(&self) -> Result<()> {
         let is_by_square = |key: &str| {
-            matches!(self.rules.given(key), Some(Value::Numbers(_)))
+            self.rules.value(key).is_list()
                 && self.game.schema().key(key).is_some_and(|key| key.list == Some(ListBy::Square))
         };
         for Player { name, policy } in &self.players {
             let Policy::Script { script, search } = policy else { continue };
             for leaf in [script].into_iter().chain(search.iter().map(|search| &search.base)).flat_map(Script::leaves) {
-                if let Expr::Key(key) = *leaf
+                if let Expr::Key(key) = leaf
                     && is_by_square(key)
                 {
                     let message =
@@ -98,30 +99,31 @@ pub(crate) struct Search {
 }
 
 /// A [`Game`](super::Game) before it has rules, as the registry holds it.
-pub(crate) trait AnyGame: Sync {
-    fn schema(&self) -> &'static Schema;
+pub(crate) trait AnyGame: Send + Sync {
+    fn schema(&self) -> &Arc<Schema>;
 
     /// Checks that the keys fit together, fills in those that others set, and returns warnings.
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>>;
 
-    fn overrider(&self, rules: &RuleValues, key: &str) -> Option<&'static str>;
+    fn overrider(&self, rules: &RuleValues, key: &str) -> Option<String>;
 
     /// Gets ready to play, with each player moved `rotation` seats on.
     fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
 }
 
-/// The games that there are. It is handed down from the API, so that no layer below names one.
-#[derive(Clone, Copy)]
-pub(crate) struct Registry(pub fn() -> Vec<&'static dyn AnyGame>);
+/// The games that a scenario can name. The API hands it down, so that no lower layer names a game.
+#[derive(Clone, Default)]
+pub(crate) struct Registry(pub Arc<[Arc<dyn AnyGame>]>);
 
 impl Registry {
-    pub fn find(self, name: &str) -> Result<&'static dyn AnyGame> {
-        let unknown =
-            || Error::input(format!("there is no game `{name}`")).suggest(name, self.schemas().map(|game| game.name));
-        self.0().into_iter().find(|game| game.schema().name == name).ok_or_else(unknown)
+    pub fn find(&self, name: &str) -> Result<&Arc<dyn AnyGame>> {
+        self.0.iter().find(|game| game.schema().name == name).ok_or_else(|| {
+            let names = self.schemas().map(|schema| &schema.name);
+            Error::input(format!("there is no game `{name}`")).suggest(name, names)
+        })
     }
 
-    pub fn schemas(self) -> impl Iterator<Item = &'static Schema> {
-        self.0().into_iter().map(AnyGame::schema)
+    pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {
+        self.0.iter().map(|game| game.schema())
     }
 }

@@ -1,12 +1,13 @@
 //! What a key needs in order to say its value as a sentence of a rulebook.
 
-use super::rule_values::{RuleValues, Value};
+use super::rule_value::RuleValue;
+use super::rule_values::RuleValues;
 use crate::text::listed;
 
 /// One key under some rules.
 pub(crate) struct Wording<'a> {
     pub rules: &'a RuleValues,
-    pub key: &'static str,
+    pub key: &'a str,
     /// Those of the largest table. Later entries of a list by seat go unsaid.
     pub seats: usize,
 }
@@ -44,11 +45,8 @@ impl Wording<'_> {
 
     /// The strings or file names of a list; none if it is unset.
     pub fn texts(&self) -> Vec<&str> {
-        match self.rules.given(self.key) {
-            Some(Value::Texts(phrases)) => phrases.iter().map(|phrase| phrase.text.as_str()).collect(),
-            Some(Value::Files(files)) => files.iter().map(|file| file.source.file_name()).collect(),
-            _ => Vec::new(),
-        }
+        let items = self.rules.value(self.key).as_list().unwrap_or_default();
+        items.iter().filter_map(RuleValue::as_str).collect()
     }
 
     /// What each seat gets, the least first: `Seats 2 and 3 roll one die, and seat 4 two.` `clause` says the first

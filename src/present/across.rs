@@ -121,12 +121,12 @@ pub(super) fn section(plan: &AcrossPlan, rows: &[Row<'_>], headlines: &[String])
 
 /// `None` unless the table's rules name several files.
 pub(super) fn by_file(files: &[OnFile], goals: &[Goal], headlines: &[String]) -> Option<(Section, Json)> {
-    let noun = files.first()?.noun;
+    let noun = files.first()?.noun.clone();
     let mut rows = Vec::new();
     for OnFile { name, metrics, goals, .. } in files {
         rows.push(Row { label: name.clone(), cells: vec![name.as_str().into()], metrics, goals });
     }
-    let blocks = side_by_side([&format!("by_{noun}"), noun], vec![Column::named(noun)], &rows, goals, headlines);
+    let blocks = side_by_side([&format!("by_{noun}"), &noun], vec![Column::named(&noun)], &rows, goals, headlines);
     let json =
         |file: &OnFile| json!({"name": file.name, "games": file.games, "metrics": file.metrics, "goals": file.goals});
     Some((

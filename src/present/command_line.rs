@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::experiment::{Compare, Sweep, Train};
-use crate::scenario::{Goal, Lineage, Override, Scenario, toml_text};
+use crate::model::RuleValue;
+use crate::scenario::{Goal, Lineage, Override, Scenario};
 use crate::study::effort::Effort;
 use crate::text::shell_join;
 
@@ -68,7 +69,7 @@ impl CommandLine {
         let (from, to) = (first.lineage(), later[0].lineage());
         let players = (from.players != to.players).then(|| match &to.players {
             Some(players) => players_argument(players),
-            None => toml_text(&later[0].player_names().into()),
+            None => RuleValue::from_iter(later[0].player_names().to_vec()).to_string(),
         });
         let shared: Vec<String> = from.changes.iter().map(ToString::to_string).collect();
         let changes = to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change));
@@ -161,5 +162,5 @@ fn players_argument(players: &[String]) -> String {
     };
     let repeated = |run: &[String]| if run.len() > 1 { format!("{}*{}", run[0], run.len()) } else { run[0].clone() };
     let runs: Vec<String> = players.chunk_by(|a, b| a == b).map(repeated).collect();
-    if players.iter().all(is_plain) { runs.join(",") } else { toml_text(&runs.into()) }
+    if players.iter().all(is_plain) { runs.join(",") } else { RuleValue::from_iter(runs).to_string() }
 }

@@ -7,7 +7,7 @@ use super::list::{domain_text, key_row};
 use crate::error::Result;
 use crate::experiment::Run;
 use crate::model::{Domain, Key, MAX_PLAYERS, Schema};
-use crate::scenario::{Scenario, bundled_strategies, value_json};
+use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
 const SCENARIO_STEM: &str = "scenario";
@@ -23,22 +23,22 @@ pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
         "keys": Json::from_iter(schema.keys.iter().map(|key| key_json(schema, key))),
         "most_used": schema.most_used,
         "strategies": Json::from_iter(strategies),
-        "players": vec![schema.default_strategy; schema.default_players],
+        "players": vec![&schema.default_strategy; schema.default_players],
         "most_players": MAX_PLAYERS,
-        "samples": Json::from_iter(schema.samples.iter().copied()),
+        "samples": Json::from_iter(schema.samples.iter().cloned()),
     }))
 }
 
 fn key_json(schema: &Schema, key: &Key) -> Json {
     let [name, usual, _, origin, meaning] = key_row(key);
-    let (control, range, words) = match key.domain {
-        Domain::Bool => ("switch", None, &[][..]),
-        Domain::Integer(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), &[][..]),
-        Domain::IntegerOrNone(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), &["none"][..]),
-        Domain::Chance => ("slider", Some([0.0, 1.0, 0.01]), &[][..]),
+    let (control, range, words) = match key.domain.clone() {
+        Domain::Bool => ("switch", None, vec![]),
+        Domain::Integer(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), vec![]),
+        Domain::IntegerOrNone(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), vec!["none".into()]),
+        Domain::Chance => ("slider", Some([0.0, 1.0, 0.01]), vec![]),
         Domain::Word(words) => ("menu", None, words),
         Domain::WordOrTexts(words) => ("text", None, words),
-        Domain::Texts(_) | Domain::Files(_) => ("text", None, &[][..]),
+        Domain::Texts(_) | Domain::Files(_) => ("text", None, vec![]),
     };
     json!({
         "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
@@ -49,14 +49,14 @@ fn key_json(schema: &Schema, key: &Key) -> Json {
 
 /// What follows from a scenario before any game is played.
 pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
-    let (own_table, keys) = (scenario.own_table(), scenario.schema().keys);
+    let (own_table, keys) = (scenario.own_table(), &scenario.schema().keys);
     let table = own_table.resolve()?.table;
     let games = Run::planned_games(&own_table, &table);
     // The table's, since it has those that follow from other keys.
-    let values = keys.iter().map(|key| (key.name, table.rules.value(key.name).map(|value| value_json(&value))));
+    let values = keys.iter().map(|key| (&key.name, json!(table.rules.value(&key.name))));
     let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
     let row_schema = simulation.row_schema();
-    let overriders = keys.iter().filter_map(|key| Some((key.name, scenario.overrider(key.name)?)));
+    let overriders = keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?)));
     let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
     let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
     Ok(json!({

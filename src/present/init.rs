@@ -2,9 +2,9 @@
 
 use super::list::domain_text;
 use crate::error::{Error, Result};
-use crate::model::{Domain, Key, Preset, Schema};
+use crate::model::{Domain, Key, RuleValue, Schema};
 use crate::scenario::bundled_strategies;
-use crate::script::{Common, KEY_PREFIX};
+use crate::script::KEY_PREFIX;
 
 const SCENARIO: &str = "scenario.toml";
 const STRATEGY: &str = "my-bot.toml";
@@ -13,7 +13,7 @@ const STRATEGY: &str = "my-bot.toml";
 /// copy of the bundled one that `from` names, if it names one.
 pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
     let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema, from)?)];
-    Ok(own.into_iter().chain(schema.samples.iter().map(|&(name, text)| (name.into(), text.into()))).collect())
+    Ok(own.into_iter().chain(schema.samples.iter().cloned()).collect())
 }
 
 fn scenario_text(schema: &Schema) -> String {
@@ -45,22 +45,19 @@ rotate = false   # true plays each deal with the strategies in every seat
 /// A key with its default, or an example in a comment if it has none.
 fn rule_text(schema: &Schema, key: &Key) -> String {
     let Key { name, meaning, domain, .. } = key;
-    let line = match key.default {
-        Preset::Bool(value) => format!("{name} = {value}"),
-        Preset::Integer(value) => format!("{name} = {value}"),
-        Preset::Number(value) => format!("{name} = {value}"),
-        Preset::Word(word) => format!("{name} = \"{word}\""),
-        Preset::Unset(instead) => format!("# {name} = {}   # if left out: {instead}", example(schema, *domain)),
+    let line = match &key.default {
+        RuleValue::Unset => format!("# {name} = {}   # if left out: {}", example(schema, domain), key.if_unset),
+        default => format!("{name} = {default}"),
     };
     format!("\n# {meaning} ({})\n{line}\n", domain_text(key))
 }
 
-fn example(schema: &Schema, domain: Domain) -> String {
+fn example(schema: &Schema, domain: &Domain) -> String {
     match domain {
         Domain::Texts(example) => example.into(),
         Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
         Domain::Files(_) => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
-        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => 10.clamp(low, high).to_string(),
+        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => 10.clamp(*low, *high).to_string(),
         Domain::Chance => "0.5".into(),
         Domain::Bool => "true".into(),
     }
@@ -81,11 +78,11 @@ fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     text += &model.source.text;
     text += "\n# A choice is a rule or a list of them, read from the top: OPTION [with highest|lowest EXPR] [if EXPR]\n\
         # `any` is every option. A yes/no decision is one condition.\n#\n# Decisions:\n";
-    for decision in schema.vocabulary.decisions {
+    for decision in &schema.vocabulary.decisions {
         text += &format!("#   {:<20}{}: {}\n", decision.name, decision.meaning, decision.options.join(", "));
     }
     text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, b), and:\n";
-    for feature in schema.vocabulary.features.iter().chain(Common::KINDS) {
+    for feature in schema.vocabulary.all_features() {
         text += &format!("#   {:<20}{}\n", feature.name, feature.meaning);
     }
     text += &format!("#   {:<20}the value of a key that is a number, true or false\n", format!("{KEY_PREFIX}KEY"));

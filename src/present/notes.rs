@@ -30,11 +30,11 @@ pub(crate) fn input_warnings(request: &Request, merged: Option<&str>) -> Vec<Str
 }
 
 fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
-    let of_file = |RuleFile { kind, source, reading, .. }: &RuleFile| match reading {
+    let of_file = |RuleFile { noun, source, reading, .. }: &RuleFile| match reading {
         Ok(reading) => reading.warnings.clone(),
         Err(error) => vec![format!(
             "no game uses the {} `{}`, which cannot be read: {}",
-            kind.noun,
+            noun,
             source.file_name(),
             error.message()
         )],
@@ -63,7 +63,7 @@ pub(crate) fn with_notes(
     precision: Option<f64>,
 ) -> Document {
     for file in files {
-        let (noun, name, Ok(reading)) = (file.kind.noun, file.source.file_name(), &file.reading) else { continue };
+        let (noun, name, Ok(reading)) = (&file.noun, file.source.file_name(), &file.reading) else { continue };
         document.notes.push(format!("The {noun} `{name}` is {}.", reading.description));
         let figures = reading.figures.iter().map(|(figure, count)| (figure.as_str(), json!(count)));
         let object: Json = [("name", name.into())].into_iter().chain(figures).collect();

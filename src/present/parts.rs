@@ -12,10 +12,10 @@ use crate::text::counted;
 
 /// A document that says what it is about, with no findings or sections yet.
 pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summary) -> Document {
-    let (game, games) = (scenario.schema().name, counted(summary.games, "game"));
+    let (game, games) = (&scenario.schema().name, counted(summary.games, "game"));
     Document {
         command,
-        game,
+        game: game.clone(),
         title: format!("{game} {command}"),
         subtitle: format!("{}; {games}{}", scenario.summary(), rotation_and_seed(scenario)),
         seed: scenario.seed,
@@ -55,7 +55,7 @@ pub(super) fn findings(remarks: impl IntoIterator<Item = Remark>, command: Comma
 
 /// `{KEY: VALUE}`.
 pub(crate) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
-    overrides.into_iter().map(|change| (change.key(), change.value())).collect()
+    overrides.into_iter().map(|change| (change.key(), serde_json::json!(change.value()))).collect()
 }
 
 pub(super) fn goal_mark(goal: &Goal) -> Mark {

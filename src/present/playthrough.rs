@@ -7,7 +7,7 @@ use super::parts::headed;
 use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
 use crate::experiment::{Chances, Followed};
 use crate::model::{OfferedOption, Step, Stop, StoryEvent};
-use crate::script::DecisionKind;
+use crate::script::{DecisionKind, Vocabulary};
 use crate::stats::Summary;
 
 /// It holds only what every player could see. The story's set-up, which shows more, stays out.
@@ -24,8 +24,9 @@ pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Fol
         Stop::Over => (Some(story.ending.as_str()), Json::Null),
         Stop::Cut => (Some("The game goes on, but it is too long to show further."), Json::Null),
         Stop::Asked { point, options } => {
-            let kind = &game.scenario.schema().vocabulary.decisions[point.decision];
-            let options: Json = options.iter().map(|option| option_json(kind, option)).collect();
+            let vocabulary = &game.scenario.schema().vocabulary;
+            let kind = &vocabulary.decisions[point.decision];
+            let options: Json = options.iter().map(|option| option_json(vocabulary, kind, option)).collect();
             (None, json!({"decision": kind.name, "meaning": kind.meaning, "seat": point.seat, "options": options}))
         }
     };
@@ -43,8 +44,13 @@ pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Fol
     })
 }
 
-fn option_json(kind: &DecisionKind, OfferedOption { index, features, details }: &OfferedOption) -> Json {
-    let features: Json = features.iter().map(|(feature, value)| (feature.name, *value)).collect();
+fn option_json(
+    vocabulary: &Vocabulary,
+    kind: &DecisionKind,
+    OfferedOption { index, features, details }: &OfferedOption,
+) -> Json {
+    let features: Json =
+        features.iter().map(|(feature, value)| (&vocabulary.features[*feature].name, *value)).collect();
     json!({"name": kind.options[*index], "features": features, "details": details})
 }
 

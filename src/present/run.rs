@@ -85,11 +85,11 @@ fn by_family(sample: &Sample<'_>, [one, many]: [&str; 2], own_columns: [&str; 2]
     let (families, seats) = (&sample.row_schema().families, sample.row_schema().seats.len());
     let rate = |family: &str, suffix: &str| sample.get(&format!("{family}.{suffix}"));
     let mut columns = own_columns.map(Column::named).to_vec();
-    columns.extend(families.iter().map(|(family, heading)| Column::rate(*family, *heading)));
+    columns.extend(families.iter().map(|(family, heading)| Column::rate(family, heading)));
     let row = |(suffix, _, cells): &Member| {
         cells.iter().cloned().chain(families.iter().map(|(family, _)| rate(family, suffix).into())).collect()
     };
-    let chart = |&(family, heading): &(&str, &str)| {
+    let chart = |(family, heading): &(String, String)| {
         let series = Series::new(heading, members.iter().map(|(suffix, ..)| rate(family, suffix)));
         let plot = Plot::bars(members.iter().map(|(_, label, _)| label), vec![series]);
         let verb = if heading.ends_with('s') { heading.to_owned() } else { format!("is {heading}") };
@@ -193,7 +193,13 @@ fn explain_section(table: &TableConfig, RuleUse { games, counts }: &RuleUse) -> 
                 }
                 if count > 0 || !is_default {
                     let share = count as f64 / total as f64;
-                    rules.rows.push(vec![name.into(), kind.name.into(), text.into(), count.into(), share.into()]);
+                    rules.rows.push(vec![
+                        name.into(),
+                        kind.name.as_str().into(),
+                        text.into(),
+                        count.into(),
+                        share.into(),
+                    ]);
                 }
             }
         }

@@ -119,8 +119,7 @@ impl Swept {
     fn row(&self, point: &SweptPoint, metrics: &[usize], says_games: bool) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.key_cells(point.number).collect();
         if self.adapted_key().is_some() {
-            cells
-                .push(point.adapted.as_ref().map_or(Cell::Empty, |adapted| Cell::of_json(&adapted.changes[0].value())));
+            cells.push(point.adapted.as_ref().map_or(Cell::Empty, |adapted| adapted.changes[0].value().into()));
         }
         cells.extend((!point.goals.is_empty()).then(|| point.verdict().word().into()));
         cells.extend(says_games.then(|| point.games.into()));
@@ -242,7 +241,7 @@ impl Swept {
     }
 
     fn key_cells(&self, number: usize) -> impl Iterator<Item = Cell> {
-        self.sweep.grid.overrides(number).into_iter().map(|change| Cell::of_json(&change.value()))
+        self.sweep.grid.overrides(number).into_iter().map(|change| change.value().into())
     }
 
     fn label(&self, number: usize) -> String {

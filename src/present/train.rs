@@ -131,7 +131,7 @@ impl Trained {
         let aftermath = learner.aftermath()?;
         let programs = learner.afterwards(aftermath, &self.learned.values);
         let say = |&index: &usize| vocabulary.say_when(&vocabulary.decisions[index], &programs[index]);
-        let (when, habits) = (aftermath.when, aftermath.decisions.iter().map(say).collect::<Vec<_>>().join(", and "));
+        let (when, habits) = (&aftermath.when, aftermath.decisions.iter().map(say).collect::<Vec<_>>().join(", and "));
         let mut text = format!(
             "Winning does not decide what players do {when}, though that can halve or double the length. It is assumed that they {habits}."
         );

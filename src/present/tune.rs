@@ -218,7 +218,7 @@ impl Tuned {
         columns.extend([Column::plain("metric", "moves"), Column::estimate("change", "by", Unit::NumberChange)]);
         let row = |KeyEffect { key, largest }: &KeyEffect| {
             let (dimension, (end, change)) = (&self.tune.space.dimensions[*key], largest.as_ref()?);
-            let [now, at] = [&dimension.today, &end.value()].map(Cell::of_json);
+            let [now, at] = [dimension.today.clone(), end.value()].map(Cell::from);
             let by = Cell::Measure(change.change, change.unit.change());
             Some(vec![dimension.values.key().into(), now, at, change.name.as_str().into(), by])
         };

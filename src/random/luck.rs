@@ -80,13 +80,25 @@ impl GameId {
     }
 }
 
+/// So many options of a decision each have random numbers of their own.
+pub(crate) const OPTIONS_WITH_OWN_LUCK: usize = 1 << (u32::BITS - USAGE_BITS - 3);
+
+/// Enough to number the uses of `random` in a strategy file of the largest size, 1 MiB.
+const USAGE_BITS: u32 = 18;
+
 /// The fork of [`Purpose::Strategies`] that one use of `random` reads for an option.
+///
+/// The low three bits hold the option if it is one of the first seven. For a later option they are
+/// all set, and the option goes above the usage, which keeps the fork apart from [`TEMPER_FORK`].
 #[inline(always)]
 pub(super) fn random_fork(usage: u32, option: usize) -> u32 {
-    usage << 3 | option as u32
+    match option as u32 {
+        option @ ..TEMPER_FORK => usage << 3 | option,
+        option => (option << USAGE_BITS | usage) << 3 | TEMPER_FORK,
+    }
 }
 
-/// No decision has an eighth option, so no use of `random` reads this fork.
+/// The fork of [`Purpose::Strategies`] that `temper` reads.
 pub(super) const TEMPER_FORK: u32 = 7;
 
 /// A random word at each of 2^32 places.

@@ -6,7 +6,7 @@ mod luck;
 mod tests;
 
 pub(crate) use columns::{Lucks, scaled_each};
-pub(crate) use luck::{Chance, GameId, Luck, Purpose, Stream, scaled};
+pub(crate) use luck::{Chance, GameId, Luck, OPTIONS_WITH_OWN_LUCK, Purpose, Stream, scaled};
 
 /// Whether that release drew other games from a seed than this one does.
 pub(crate) fn drew_other_games(release: &str) -> bool {

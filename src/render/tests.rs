@@ -29,7 +29,7 @@ fn seats(strategy: &str) -> Table {
 
 fn document(words: &str, blocks: Vec<Block>) -> Document {
     let (estimate, unit) = (Estimate::new(18.0, 17.5, f64::INFINITY), Unit::Number);
-    let metrics = Figures(vec![Figure { name: words.into(), meaning: "", unit, estimate }]);
+    let metrics = Figures(vec![Figure { name: words.into(), meaning: "".into(), unit, estimate }]);
     let goals = vec![JudgedGoal {
         goal: words.into(),
         verdict: Verdict::Missed,

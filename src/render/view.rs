@@ -51,7 +51,7 @@ pub(crate) fn view(document: &Document, detail: Detail) -> Json {
 }
 
 fn figure(Figure { name, meaning, unit, estimate }: &Figure) -> Json {
-    json!({"name": name, "meaning": meaning, "reading": reading(estimate, *unit)})
+    json!({"name": name, "meaning": &**meaning, "reading": reading(estimate, *unit)})
 }
 
 fn goal(JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal) -> Json {

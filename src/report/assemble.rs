@@ -157,7 +157,7 @@ impl Page {
 }
 
 fn title(scenario: &Scenario, changes: Option<&str>) -> String {
-    let (game, start) = (scenario.schema().name, scenario.lineage().start);
+    let (game, start) = (&scenario.schema().name, scenario.lineage().start);
     let files = Vec::from_iter(scenario.rule_files().map(|file| file.source.file_name().to_owned()));
     match changes {
         _ if start != game => format!("Is {game} balanced in {}?", start.rsplit(['/', '\\']).next().unwrap_or(start)),

@@ -53,7 +53,7 @@ impl<'a> Context<'a> {
         let differ = is_mixed(&rules) || (definition.seats_differ)(&rules);
         let is_usual = |name: &str| !is_mixed(&rules) && rules.player_names()[0] == name;
         let is_chosen =
-            !replaced.is_empty() || !(is_usual(rules.schema().default_strategy) || is_usual(definition.casual.0));
+            !replaced.is_empty() || !(is_usual(&rules.schema().default_strategy) || is_usual(definition.casual.0));
         let mut even = rules.clone();
         even.rotate |= differ;
         let focus = if is_chosen { runner.run(Role::Own, even, Effort::Closer)? } else { casual.clone() };
@@ -142,7 +142,7 @@ fn without_search(scenario: &Scenario) -> Result<(Scenario, Vec<String>)> {
     let (mut players, mut replaced) = (Vec::new(), Vec::new());
     for player in &table.players {
         let searches = player.searches();
-        players.push(if searches { scenario.schema().default_strategy } else { &player.name });
+        players.push(if searches { &scenario.schema().default_strategy } else { &player.name });
         if searches && !replaced.contains(&player.name) {
             replaced.push(player.name.clone());
         }

@@ -2,12 +2,10 @@
 
 use std::fmt::Display;
 
-use serde_json::Value as Json;
-
 use crate::error::Result;
-use crate::model::{Key, Origin};
+use crate::model::{Key, Origin, RuleValue};
 use crate::present::set_flags;
-use crate::scenario::{Override, Scenario, toml_text};
+use crate::scenario::{Override, Scenario};
 
 /// Of the scenario's own changes to the rules, this many are each tried undone.
 const MOST_UNDONE: usize = 8;
@@ -62,16 +60,16 @@ pub(super) fn usable(fixes: impl IntoIterator<Item = Fix>, table: &Scenario) -> 
 pub(super) fn undoings(table: &Scenario, side_keys: &[&str]) -> Result<Vec<Fix>> {
     let as_written = table.unchanged()?;
     let undo = |key: &Key| {
-        let (usual, name) = (as_written.value(key.name), key.name);
+        let (usual, name) = (as_written.value(&key.name), key.name.as_str());
         let back = if key.origin == Origin::Rule { "as the rules have it" } else { "to its usual value" };
-        let fix = Fix::new(format!("Put `{name}` back {back}"), [(name, typed(&usual))]);
-        let is_authored = usual.is_null() && table.value(name).is_array();
+        let fix = Fix::new(format!("Put `{name}` back {back}"), [(name, usual.to_argument())]);
+        let is_authored = usual.is_unset() && table.value(name).is_list();
         let fix =
             if is_authored { fix.losing("What you laid out yourself gives way to a random set-up.") } else { fix };
         (table.value(name) != usual).then_some(fix)
     };
     // Changing the sides would change what the figures mean.
-    let keys = table.schema().keys.iter().filter(|key| !side_keys.contains(&key.name));
+    let keys = table.schema().keys.iter().filter(|key| !side_keys.contains(&key.name.as_str()));
     Ok(keys.filter_map(undo).take(MOST_UNDONE).collect())
 }
 
@@ -86,10 +84,10 @@ pub(crate) fn changed<'a>(
 /// `table` for another number of players, if its rules allow that. New seats get nothing special.
 pub(crate) fn resized(table: &Scenario, players: usize) -> Option<Scenario> {
     let mut overrides = vec![("players", players.to_string())];
-    for key in table.schema().keys {
-        if let (Json::Array(mut by_seat), Some(usual)) = (table.value(key.name), key.new_seat_entry()) {
+    for key in &table.schema().keys {
+        if let (RuleValue::List(mut by_seat), Some(usual)) = (table.value(&key.name), key.new_seat_entry()) {
             by_seat.resize(players.max(by_seat.len()), usual);
-            overrides.push((key.name, toml_text(&by_seat.into())));
+            overrides.push((&key.name, RuleValue::List(by_seat).to_string()));
         }
     }
     changed(&table.without_seat_params(), overrides)
@@ -99,15 +97,6 @@ fn allowed(table: Result<Scenario>) -> Option<Scenario> {
     table.ok().filter(|table| table.resolve().is_ok())
 }
 
-/// A value as an override spells it.
-fn typed(value: &Json) -> String {
-    match value {
-        Json::Null => "none".into(),
-        Json::String(word) => word.clone(),
-        _ => toml_text(value),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::games::{GAMES, load};
@@ -115,7 +104,7 @@ mod tests {
     #[test]
     fn every_fix_of_a_game_changes_its_rules_as_written() {
         for (entry, report) in GAMES.iter().filter_map(|entry| Some((entry, entry.report?))) {
-            let (table, definition) = (load(entry.game.schema().name).unwrap(), report.definition);
+            let (table, definition) = (load(&entry.game.schema().name).unwrap(), report.definition);
             let fixes =
                 Vec::from_iter(definition.all_checks().flat_map(|check| (definition.fixes)(check.topic, &table)));
             assert!(!fixes.is_empty(), "{table:?}");

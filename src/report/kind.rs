@@ -165,7 +165,7 @@ impl PlayerKind {
         let is_real = is_significant(&change, FIGURES_COMPARED);
         change.value.is_finite().then(|| Change {
             name: metric.into(),
-            meaning: "",
+            meaning: Default::default(),
             unit,
             before,
             after,

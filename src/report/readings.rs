@@ -1,7 +1,5 @@
 //! What our readings of the rules are worth: every ruling and GM key, moved to its other values.
 
-use serde_json::Value as Json;
-
 use super::context::Context;
 use super::fix::Fix;
 use super::headline::{Headline, NOTICEABLE, relative_size, yardstick};
@@ -10,7 +8,7 @@ use super::words;
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table};
 use crate::error::Result;
 use crate::experiment::Change;
-use crate::model::{Domain, Key, Origin};
+use crate::model::{Domain, Key, Origin, RuleValue};
 use crate::study::grid::overrides_text;
 use crate::text::listed;
 
@@ -18,7 +16,7 @@ const QUESTION: &str = "What our readings are worth";
 
 /// Another value of one key, and the headline that it moves furthest.
 struct Reading {
-    key: &'static Key,
+    key: Key,
     fix: Fix,
     kind: PlayerKind,
     furthest: Option<(Headline, Change)>,
@@ -30,20 +28,21 @@ pub(super) fn section(context: &Context<'_>) -> Result<Section> {
         return Ok(Section::answer(QUESTION, words::unjudged(&why), vec![]));
     }
     let table = &focus.table;
-    let is_open = |key: &&Key| matches!(key.origin, Origin::Ruling | Origin::Gm) && table.overrider(key.name).is_none();
+    let is_open =
+        |key: &&Key| matches!(key.origin, Origin::Ruling | Origin::Gm) && table.overrider(&key.name).is_none();
     let keys = || table.schema().keys.iter().filter(is_open);
     let mut readings = Vec::new();
     for key in keys() {
-        for other in other_values(key, &table.value(key.name)) {
-            let says = (definition.reading)(key.name, &other).unwrap_or_else(|| key.meaning.into());
-            let fix = Fix::new(says, [(key.name, other)]);
+        for other in other_values(key, &table.value(&key.name)) {
+            let says = (definition.reading)(&key.name, &other).unwrap_or_else(|| key.meaning.clone());
+            let fix = Fix::new(says, [(key.name.as_str(), other)]);
             let Some(moved) = fix.applied_to(table) else { continue };
             let kind = context.runner.sketch(focus, moved)?;
             // Changing the sides changes a fair share of the wins, so only counts such as the length can be compared.
             let compares =
-                |headline: &Headline| !definition.side_keys.contains(&key.name) || !headline.counts.is_empty();
+                |headline: &Headline| !definition.side_keys.contains(&key.name.as_str()) || !headline.counts.is_empty();
             let furthest = definition.moved(focus, &kind).into_iter().find(|(headline, _)| compares(headline));
-            readings.push(Reading { key, fix, kind, furthest });
+            readings.push(Reading { key: key.clone(), fix, kind, furthest });
         }
     }
     readings.sort_by(|a, b| b.size().total_cmp(&a.size()));
@@ -73,7 +72,7 @@ pub(super) fn section(context: &Context<'_>) -> Result<Section> {
 fn heading(readings: &[&Reading], side_keys: &[&str]) -> String {
     // What other sides change, or a figure that drops to 0, usually follows by definition.
     let is_news = |reading: &Reading| {
-        !side_keys.contains(&reading.key.name)
+        !side_keys.contains(&reading.key.name.as_str())
             && reading.furthest.as_ref().is_some_and(|(_, change)| change.after.value > 0.0)
     };
     let weighty = || readings.iter().filter(|reading| reading.size() >= NOTICEABLE && is_news(reading));
@@ -86,11 +85,11 @@ fn heading(readings: &[&Reading], side_keys: &[&str]) -> String {
 }
 
 /// The values to try in place of `now`, as an override spells them.
-fn other_values(key: &Key, now: &Json) -> Vec<String> {
+fn other_values(key: &Key, now: &RuleValue) -> Vec<String> {
     let texts = |values: [f64; 2]| values.map(|value| value.to_string()).into();
-    match (key.domain, now.as_f64()) {
-        (Domain::Bool, _) => vec![(now != true).to_string()],
-        (Domain::Word(words), _) => words.iter().map(|&word| word.into()).collect(),
+    match (&key.domain, now.as_f64()) {
+        (Domain::Bool, _) => vec![(*now != true).to_string()],
+        (Domain::Word(words), _) => words.clone(),
         (Domain::Integer(..), Some(0.0)) => texts([1.0, 2.0]),
         (Domain::Integer(..), Some(few @ ..=3.0)) => texts([0.0, 2.0 * few]),
         (Domain::Integer(..), Some(many)) => texts([(many / 2.0).floor(), 2.0 * many]),

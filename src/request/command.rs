@@ -278,7 +278,7 @@ impl Request {
 }
 
 impl StoredRequest {
-    pub fn load(&self, games: Registry, is_format_1: bool) -> Result<Request> {
+    pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Request> {
         let scenarios =
             self.scenarios.iter().map(|scenario| scenario.load(games, is_format_1)).collect::<Result<_>>()?;
         Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })

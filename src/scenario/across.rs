@@ -4,14 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::definition::{Across, AcrossValue, NamedStrategy, STRATEGY, Scenario};
 use super::overrides::Override;
-use super::values::toml_text;
 use super::vary::Vary;
 use crate::error::{Error, Result};
-use crate::model::{Domain, RuleFile, Value};
+use crate::model::{Domain, RuleFile, RuleValue};
 
 /// In place of any `KEY=VALUES`: only the scenario's own table.
 pub(super) const NO_ACROSS: &str = "none";
@@ -19,7 +16,7 @@ const MAX_TABLES: usize = 256;
 
 /// One combination, and the scenario with it.
 #[derive(Clone)]
-pub(crate) struct Table {
+pub(crate) struct AcrossTable {
     pub set: Vec<Override>,
     pub scenario: Scenario,
 }
@@ -58,7 +55,7 @@ impl Scenario {
     }
 
     /// Each of its own tables; without `across`, itself alone.
-    pub fn tables(&self) -> Result<Vec<Table>> {
+    pub fn tables(&self) -> Result<Vec<AcrossTable>> {
         self.tables_of(&self.across)
     }
 
@@ -68,7 +65,7 @@ impl Scenario {
     }
 
     /// In order, with the last key moving fastest.
-    pub fn tables_of(&self, across: &[Across]) -> Result<Vec<Table>> {
+    pub fn tables_of(&self, across: &[Across]) -> Result<Vec<AcrossTable>> {
         let mut combinations: Vec<Vec<(Override, &AcrossValue)>> = vec![Vec::new()];
         for Across { values, resolved } in across {
             let longer = |start: &Vec<_>| {
@@ -83,7 +80,7 @@ impl Scenario {
             combination.sort_by_key(|(change, _)| self.turn_of(change.key()));
             let scenario =
                 combination.iter().try_fold(start.clone(), |table, (change, value)| table.at(change, value))?;
-            Ok(Table { set, scenario })
+            Ok(AcrossTable { set, scenario })
         };
         combinations.into_iter().map(table).collect()
     }
@@ -113,10 +110,7 @@ impl Scenario {
         match self.schema().key(&entry.key).filter(|key| matches!(key.domain, Domain::Files(_))) {
             Some(key) => {
                 changed.set_rule(entry, directory)?;
-                Ok(match changed.rules.given(key.name) {
-                    Some(Value::Files(files)) => AcrossValue::Files(key.name, files.clone()),
-                    _ => AcrossValue::Plain,
-                })
+                Ok(changed.rules.given(&key.name).cloned().map_or(AcrossValue::Plain, AcrossValue::Files))
             }
             None => self.with(change).map(|_| AcrossValue::Plain),
         }
@@ -125,9 +119,7 @@ impl Scenario {
     fn at(mut self, change: &Override, value: &AcrossValue) -> Result<Self> {
         match value {
             AcrossValue::Plain => return self.with(change),
-            AcrossValue::Files(key, files) => {
-                self.rules.set(key, Value::Files(files.clone()), Some(&change.entry().node.place))
-            }
+            AcrossValue::Files(files) => self.rules.give(change.key(), files.clone()),
             AcrossValue::Seats(seats) => self.reseat(seats.iter().map(|named| named.name.clone()).collect()),
             AcrossValue::Everyone(named) => self.reseat(vec![named.name.clone(); self.seats.len()]),
         }
@@ -148,7 +140,7 @@ impl Across {
     }
 
     /// What its values take the place of in a scenario.
-    pub fn replaces(&self, scenario: &Scenario) -> Json {
+    pub fn replaces(&self, scenario: &Scenario) -> RuleValue {
         match self.values.key() {
             STRATEGY => scenario.seats.iter().collect::<BTreeSet<_>>().into_iter().cloned().collect(),
             "players" if !self.seats_strategies() => scenario.seats.len().into(),
@@ -161,7 +153,10 @@ impl Across {
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.resolved.iter().flat_map(|value| if let AcrossValue::Files(_, files) = value { &files[..] } else { &[] })
+        self.resolved
+            .iter()
+            .filter_map(|value| if let AcrossValue::Files(given) = value { Some(given.value.files()) } else { None })
+            .flatten()
     }
 
     /// `KEY=VALUES`, with what `rename` says in place of each strategy and file.
@@ -172,7 +167,7 @@ impl Across {
         let mut text = |(index, value): (usize, &AcrossValue)| {
             let names: Vec<String> = match value {
                 AcrossValue::Plain => return self.values.get(index).value_text().into(),
-                AcrossValue::Files(_, files) => files.iter().map(|file| rename(Named::File(file))).collect(),
+                AcrossValue::Files(given) => given.value.files().map(|file| rename(Named::File(file))).collect(),
                 _ => value.strategies().iter().map(|named| rename(Named::Strategy(&named.name))).collect(),
             };
             let is_bare = |name: &str| {
@@ -182,7 +177,7 @@ impl Across {
             };
             match &names[..] {
                 [name] if is_bare(name) => name.clone(),
-                _ => toml_text(&Json::from(names)),
+                _ => RuleValue::from_iter(names).to_string(),
             }
         };
         format!(

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::definition::Scenario;
-use super::values::{toml_text, value_json};
 use crate::document::Section;
 use crate::model::Key;
 
@@ -22,12 +21,11 @@ impl Scenario {
     /// In the schema's order, for tables of up to `seats` players. A key that makes no difference there is left out.
     pub fn rule_changes(&self, earlier: &Self, seats: usize) -> Vec<SaidChange> {
         let change = |key: &Key| {
-            let [from, to] =
-                [earlier, self].map(|scenario| scenario.rules.value(key.name).map(|value| value_json(&value)));
+            let [from, to] = [earlier, self].map(|scenario| scenario.rules.value(&key.name));
             let [before, after] = [earlier, self].map(|scenario| key.sentence(&scenario.rules, seats));
-            let is_overridden = [earlier, self].iter().all(|scenario| scenario.overrider(key.name).is_some());
+            let is_overridden = [earlier, self].iter().all(|scenario| scenario.overrider(&key.name).is_some());
             (from != to && before != after && !is_overridden).then(|| SaidChange {
-                key: key.name.into(),
+                key: key.name.clone(),
                 before,
                 after,
             })
@@ -41,7 +39,7 @@ impl Scenario {
         let table = SaidChange { key: "players".into(), before, after };
         let keys: BTreeSet<&str> = earlier.changed_params().chain(self.changed_params()).map(|(key, _)| key).collect();
         let param = |key: &str| {
-            let say = |scenario: &Self| Some(format!("`{key}` is {}.", toml_text(&scenario.param_value(key)?)));
+            let say = |scenario: &Self| Some(format!("`{key}` is {}.", scenario.param_value(key)?));
             Some(SaidChange { key: key.into(), before: say(earlier).unwrap_or_default(), after: say(self)? })
         };
         [table].into_iter().chain(keys.into_iter().filter_map(param)).filter(|said| said.before != said.after).collect()

@@ -13,7 +13,7 @@ use super::overrides::Override;
 use super::strategy::StrategyFile;
 use super::vary::Vary;
 use crate::error::Result;
-use crate::model::{AnyGame, RuleFile, RuleValues, Schema, Strategy, TableConfig};
+use crate::model::{AnyGame, GivenValue, RuleValues, Schema, Strategy, TableConfig};
 
 /// Fills the table with one strategy. It is a key only in `across`.
 pub(super) const STRATEGY: &str = "strategy";
@@ -23,7 +23,7 @@ pub(super) const STRATEGY: &str = "strategy";
 /// Clones are cheap and share what has been read: no file is read twice.
 #[derive(Clone)]
 pub(crate) struct Scenario {
-    pub game: &'static dyn AnyGame,
+    pub game: Arc<dyn AnyGame>,
     pub games: Option<u64>,
     /// What a result was played to, if no one number of `games` gives it again. A number of `games` takes its place.
     pub precision: Option<f64>,
@@ -115,7 +115,7 @@ pub(super) enum AcrossValue {
     Plain,
     Seats(Vec<NamedStrategy>),
     Everyone(NamedStrategy),
-    Files(&'static str, Vec<Arc<RuleFile>>),
+    Files(GivenValue),
 }
 
 /// A scenario that is ready to play.
@@ -125,7 +125,7 @@ pub(crate) struct Checked {
 }
 
 impl Scenario {
-    pub fn schema(&self) -> &'static Schema {
+    pub fn schema(&self) -> &Arc<Schema> {
         self.game.schema()
     }
 
@@ -150,7 +150,7 @@ impl Scenario {
 
     /// Checks everything together.
     pub fn resolve(&self) -> Result<Checked> {
-        let mut table = TableConfig { game: self.game, rules: self.rules.clone(), players: self.players()? };
+        let mut table = TableConfig { game: self.game.clone(), rules: self.rules.clone(), players: self.players()? };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
         table.check_keys_read()?;
         Ok(Checked { table, warnings })

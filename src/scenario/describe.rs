@@ -6,10 +6,9 @@ use super::across::NO_ACROSS;
 use super::definition::{STRATEGY, Scenario};
 use super::overrides::Override;
 use super::strategy::StrategyFile;
-use super::values::{toml_text, value_json};
 use super::vary::Vary;
 use crate::document::Kind;
-use crate::model::Domain;
+use crate::model::{Domain, RuleValue};
 use crate::text::listed;
 
 /// How to reach a scenario's rules and players from where it started.
@@ -71,7 +70,7 @@ impl Scenario {
     /// The parameters of the strategies at the table: each one's key, its file's value, and its range for training.
     pub fn params_json(&self) -> Json {
         let of_file = |file: &StrategyFile| {
-            let param = |(name, usual): (&str, Json)| {
+            let param = |(name, usual): (&str, RuleValue)| {
                 let range = file.ranges.iter().find(|range| range.name == name).map(|range| [range.low, range.high]);
                 json!({"key": format!("{}.{name}", file.name), "usual": usual, "range": range})
             };
@@ -84,9 +83,9 @@ impl Scenario {
     pub fn kind_of(&self, values: &Vary) -> Kind {
         let are_numbers = values.landmarks().all(|value| value.value().is_number());
         let rule = self.schema().key_behind(values.key()).filter(|_| !self.is_param_key(values.key()));
-        match rule.map(|key| key.domain) {
+        match rule.map(|key| &key.domain) {
             Some(Domain::Bool) => Kind::Bool,
-            None if values.get(0).value().is_boolean() => Kind::Bool,
+            None if values.get(0).value().as_bool().is_some() => Kind::Bool,
             _ if !are_numbers => Kind::Text,
             Some(Domain::Integer(..) | Domain::IntegerOrNone(..)) => Kind::Integer,
             None if values.key() == "players" => Kind::Integer,
@@ -100,9 +99,9 @@ impl Scenario {
         let params = self.changed_params().filter(|(key, _)| !self.adapts(key));
         let changes = self.changed_rules().chain(params).filter(|(key, _)| !left_out.contains(key));
         let changes = changes.map(|(key, value)| match value {
-            Json::String(word) => format!("{key}={word}"),
-            _ if toml_text(&value).len() > LONGEST_VALUE => format!("own {key}"),
-            _ => format!("{key}={}", toml_text(&value)),
+            RuleValue::Text(word) => format!("{key}={word}"),
+            _ if value.to_string().len() > LONGEST_VALUE => format!("own {key}"),
+            _ => format!("{key}={value}"),
         });
         [players.to_owned()].into_iter().chain(changes).collect::<Vec<_>>().join(", ")
     }
@@ -116,12 +115,8 @@ impl Scenario {
     }
 
     /// The rules that differ from their defaults, in the schema's order.
-    pub(super) fn changed_rules(&self) -> impl Iterator<Item = (&str, Json)> {
-        let defaults = self.rules.defaults();
-        self.schema().keys.iter().filter_map(move |key| {
-            let value = value_json(self.rules.given(key.name)?);
-            let is_default = defaults.value(key.name).is_some_and(|default| value_json(&default) == value);
-            (!is_default).then_some((key.name, value))
-        })
+    pub(super) fn changed_rules(&self) -> impl Iterator<Item = (&str, RuleValue)> {
+        let changed = self.schema().keys.iter().filter(|key| *self.rules.value(&key.name) != key.default);
+        changed.map(|key| (key.name.as_str(), self.rules.value(&key.name).clone()))
     }
 }

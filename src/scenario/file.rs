@@ -9,12 +9,11 @@ use super::across::Named;
 use super::definition::{Adapt, Scenario};
 use super::goal::Goal;
 use super::loader::Loader;
-use super::node::{Data, Entry, Node, parse_file};
+use super::node::{Entry, Node, parse_file};
 use super::strategy::StrategyFile;
 use super::syntax::parse_games;
-use super::values::toml_text;
 use crate::error::{Error, Result, Source};
-use crate::model::{Registry, Schema, Value};
+use crate::model::{Float, Registry, RuleValue, Schema};
 use crate::text::{listed_names, seed_text};
 
 const KEYS: [&str; 11] =
@@ -25,8 +24,8 @@ struct Exported<'a> {
     /// Empty for the default table.
     players: Vec<String>,
     across: Vec<String>,
-    rules: Vec<(&'a str, Json)>,
-    params: Vec<(&'a str, Json)>,
+    rules: Vec<(&'a str, RuleValue)>,
+    params: Vec<(&'a str, RuleValue)>,
     /// Paths and texts.
     files: Vec<(String, String)>,
 }
@@ -46,9 +45,7 @@ impl Scenario {
     /// The same as the workbench holds it, with each value as it would be typed.
     pub fn to_settings(&self) -> Json {
         let Exported { players, across, rules, params, files } = self.exported("");
-        let typed = |(key, value): (&'_ str, Json)| {
-            (key.to_owned(), value.as_str().map_or_else(|| toml_text(&value), Into::into))
-        };
+        let typed = |(key, value): (&'_ str, RuleValue)| (key.to_owned(), value.to_argument());
         let mut settings = json!({
             "game": self.schema().name,
             "players": players,
@@ -70,14 +67,14 @@ impl Scenario {
         let (schema, Exported { players, across, rules, params, mut files }) = (self.schema(), self.exported(folder));
         let goals: Vec<&str> = self.goals.iter().map(|goal| goal.text.as_str()).collect();
         let top = [
-            ("game", Some(schema.name.into())),
-            ("players", (!players.is_empty()).then(|| players.into())),
-            ("games", self.games.map(Json::from)),
-            ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), Json::from))),
+            ("game", Some(schema.name.as_str().into())),
+            ("players", (!players.is_empty()).then(|| players.into_iter().collect())),
+            ("games", self.games.map(RuleValue::from)),
+            ("seed", (self.seed != 1).then(|| seed_text(self.seed).map_or(self.seed.into(), RuleValue::from))),
             ("rotate", self.rotate.then_some(true.into())),
-            ("goals", (!goals.is_empty()).then(|| goals.into())),
+            ("goals", (!goals.is_empty()).then(|| goals.into_iter().collect())),
             ("adapt", self.adapt.as_ref().map(|adapt| adapt.to_string().into())),
-            ("across", (!across.is_empty()).then(|| across.into())),
+            ("across", (!across.is_empty()).then(|| across.into_iter().collect())),
         ];
         let mut text = section("", top.into_iter().filter_map(|(key, value)| Some((key, value?))));
         text += &section("\n[rules]\n", rules.into_iter());
@@ -98,12 +95,12 @@ impl Scenario {
             Named::File(file) => path(add_file(&mut files, file.source.file_name(), file.text())),
         };
         let mut players: Vec<String> = self.seats.iter().map(|name| export(Named::Strategy(name))).collect();
-        if players == vec![self.schema().default_strategy; self.schema().default_players] {
+        if players == vec![self.schema().default_strategy.as_str(); self.schema().default_players] {
             players.clear();
         }
         let across = self.across.iter().map(|across| across.text_with(&mut export)).collect();
-        let rules = self.changed_rules().map(|(key, value)| match self.rules.given(key) {
-            Some(Value::Files(named)) => (key, named.iter().map(|file| export(Named::File(file))).collect()),
+        let rules = self.changed_rules().map(|(key, value)| match value.files().count() {
+            1.. => (key, value.files().map(|file| export(Named::File(file))).collect()),
             _ => (key, value),
         });
         let (rules, params) =
@@ -121,12 +118,12 @@ impl Scenario {
     pub(super) fn from_toml(source: &Arc<Source>, directory: &Path, loader: Arc<Loader>) -> Result<Self> {
         let mut entries = parse_file(source)?;
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
-            return Err(no_game(source, &entries, loader.games));
+            return Err(no_game(source, &entries, &loader.games));
         };
-        let game = loader.games.find(node.text("game")?).map_err(|error| error.at(&node.place))?;
-        let mut scenario = Self::as_written(game, loader)?;
+        let game = loader.games.find(node.text("game")?).map_err(|error| error.at(&node.place))?.clone();
+        let mut scenario = Self::as_written(game.clone(), loader)?;
         if let Some(entry) = entries.iter().find(|entry| matches!(entry.key.as_str(), "decide" | "search" | "train")) {
-            let Schema { name, default_players, .. } = game.schema();
+            let Schema { name, default_players, .. } = &**game.schema();
             return Err(Error::input("this is a strategy, not a scenario")
                 .at(&entry.key_place)
                 .help(format!("name `{name}` as the scenario, and seat this file"))
@@ -230,7 +227,7 @@ impl Scenario {
 
     /// The name and text of a copy of `file` as `STEM.toml`, with these `values` for its parameters. The base of its
     /// search follows, unless that is bundled.
-    pub(super) fn copy_of(&self, file: &StrategyFile, stem: &str, values: &[Json]) -> Vec<(String, String)> {
+    pub(super) fn copy_of(&self, file: &StrategyFile, stem: &str, values: &[RuleValue]) -> Vec<(String, String)> {
         let mut files = Vec::new();
         let mut base_name = None;
         if let Some(search) = &file.search {
@@ -248,10 +245,10 @@ impl Scenario {
 }
 
 fn games(node: &Node) -> Result<u64> {
-    let text = match &node.data {
-        Data::Text(text) => text.clone(),
-        Data::Integer(count) => count.to_string(),
-        Data::Number(count) => count.to_string(),
+    let text = match node.scalar() {
+        RuleValue::Text(text) => text.clone(),
+        RuleValue::Integer(count) => count.to_string(),
+        RuleValue::Float(Float(count)) => count.to_string(),
         _ => return Err(node.mismatch("games", "a number, such as 100000 or \"1M\"")),
     };
     parse_games(&text).map_err(|error| error.at(&node.place))
@@ -259,13 +256,13 @@ fn games(node: &Node) -> Result<u64> {
 
 /// It may be quoted, since TOML's whole numbers end at 2^63.
 fn seed(node: &Node) -> Result<u64> {
-    match &node.data {
-        Data::Text(digits) if let Ok(seed) = digits.parse() => Ok(seed),
+    match node.scalar() {
+        RuleValue::Text(digits) if let Ok(seed) = digits.parse() => Ok(seed),
         _ => node.integer_in("seed", 0..=u64::MAX),
     }
 }
 
-fn no_game(source: &Source, entries: &[Entry], games: Registry) -> Error {
+fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
     let lines = games.schemas().map(|game| format!("game = \"{}\"", game.name));
     let near =
         entries.iter().find(|entry| entry.key != "games" && strsim::damerau_levenshtein(&entry.key, "game") <= 1);
@@ -282,12 +279,12 @@ fn misplaced(key: &str, home: &str) -> Error {
 }
 
 /// Nothing, if there are no entries.
-fn section<'a>(heading: &str, entries: impl Iterator<Item = (&'a str, Json)>) -> String {
-    let line = |(key, value): (&str, Json)| {
+fn section<'a>(heading: &str, entries: impl Iterator<Item = (&'a str, RuleValue)>) -> String {
+    let line = |(key, value): (&str, RuleValue)| {
         let is_bare =
             |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key = if key.split('.').all(is_bare) { key.into() } else { toml_text(&key.into()) };
-        format!("{key} = {}\n", toml_text(&value))
+        let key = if key.split('.').all(is_bare) { key.into() } else { RuleValue::from(key).to_string() };
+        format!("{key} = {value}\n")
     };
     let lines: String = entries.map(line).collect();
     if lines.is_empty() { lines } else { format!("{heading}{lines}") }

@@ -15,7 +15,7 @@ impl Scenario {
         let (path, loader) = (name_or_path.as_ref(), Arc::new(loader));
         let name = path.to_string_lossy();
         let mut scenario = match loader.games.find(&name) {
-            Ok(game) => Self::as_written(game, loader)?,
+            Ok(game) => Self::as_written(game.clone(), loader)?,
             Err(error) if !name.contains(['.', '/', '\\']) && !loader.exists(path) => {
                 let file = path.with_extension("toml");
                 let help = format!("did you mean the file `{}`?", file.display());
@@ -44,10 +44,11 @@ impl Scenario {
 
     /// The same game with nothing changed.
     pub fn unchanged(&self) -> Result<Self> {
-        Self::as_written(self.game, Arc::new(Loader::in_memory(self.loader.games, [])))
+        Self::as_written(self.game.clone(), Arc::new(Loader::in_memory(&self.loader.games, [])))
     }
 
-    pub(super) fn as_written(game: &'static dyn AnyGame, loader: Arc<Loader>) -> Result<Self> {
+    pub(super) fn as_written(game: Arc<dyn AnyGame>, loader: Arc<Loader>) -> Result<Self> {
+        let schema = game.schema().clone();
         let mut scenario = Self {
             game,
             games: None,
@@ -58,7 +59,7 @@ impl Scenario {
             adapt: None,
             across: Vec::new(),
             is_across_typed: false,
-            rules: game.schema().usual_rules(),
+            rules: schema.usual_rules(),
             params: BTreeMap::new(),
             seats: Vec::new(),
             strategies: BTreeMap::new(),
@@ -67,8 +68,7 @@ impl Scenario {
             steps: Vec::new(),
             loader,
         };
-        let schema = game.schema();
-        scenario.seat(&vec![(schema.default_strategy, None); schema.default_players], Path::new(""))?;
+        scenario.seat(&vec![(schema.default_strategy.as_str(), None); schema.default_players], Path::new(""))?;
         Ok(scenario)
     }
 }

@@ -26,14 +26,15 @@ const BUNDLED: &str = "bundled:";
 type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 
 impl Loader {
-    pub fn on_disk(games: Registry) -> Self {
+    pub fn on_disk(games: &Registry) -> Self {
         Self { reads_disk: true, ..Self::in_memory(games, []) }
     }
 
     /// Each source's name is its path. A path may have been typed on Windows, so `\` also finds a file with `/`.
-    pub fn in_memory(games: Registry, files: impl IntoIterator<Item = Arc<Source>>) -> Self {
+    pub fn in_memory(games: &Registry, files: impl IntoIterator<Item = Arc<Source>>) -> Self {
         let (texts, strategies, rule_files) = Default::default();
-        let loader = Self { games, texts, strategies, rule_files, is_format_1: false, reads_disk: false };
+        let loader =
+            Self { games: games.clone(), texts, strategies, rule_files, is_format_1: false, reads_disk: false };
         lock(&loader.texts).extend(files.into_iter().map(|source| (loader.key(Path::new(&source.name)), source)));
         loader
     }
@@ -59,7 +60,7 @@ impl Loader {
         self.has(path) || self.reads_disk && path.exists()
     }
 
-    pub(super) fn rule_file(&self, kind: &'static FileKind, path: &Path) -> Result<Arc<RuleFile>> {
+    pub(super) fn rule_file(&self, kind: &FileKind, path: &Path) -> Result<Arc<RuleFile>> {
         let parse = if self.is_format_1 { RuleFile::of_format_1 } else { RuleFile::new };
         cached(&self.rule_files, self.key(path), || Ok(Arc::new(parse(kind, self.read(path, read_input)?))))
     }
@@ -94,7 +95,7 @@ impl Loader {
         };
         let parse = |name_or_path: &str, path: &Path, find_base: Option<FindBase<'_>>| {
             let name = Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy();
-            StrategyFile::parse(self.games, schema, &name, self.read(path, read_input)?, find_base)
+            StrategyFile::parse(&self.games, schema, &name, self.read(path, read_input)?, find_base)
         };
         let find_base = |base: &str| match self.locate(schema, base, path.parent().unwrap_or(directory)) {
             Some(path) => parse(base, &path, None),
@@ -124,13 +125,13 @@ impl Loader {
 
     /// The error for a name that is neither bundled nor among `others`.
     fn unknown(&self, schema: &Schema, name: &str, others: &[&str]) -> Error {
-        let (game, error) = (schema.name, Error::input(format!("{} has no strategy `{name}`", schema.name)));
+        let (game, error) = (&schema.name, Error::input(format!("{} has no strategy `{name}`", schema.name)));
         if let Some(other) = self.games.schemas().find(|other| other.strategy(name).is_some()) {
             let error = error.help(format!("`{name}` plays {}", other.name));
             return error.command_help(format!("`evenodds list {game}` shows this game's"));
         }
-        let bundled = schema.strategies.iter().map(|(name, _)| name);
-        error.suggest(name, bundled.chain(others.iter().filter(|other| schema.strategy(other).is_none())))
+        let bundled = schema.strategies.iter().map(|(name, _)| name.as_str());
+        error.suggest(name, bundled.chain(others.iter().copied().filter(|other| schema.strategy(other).is_none())))
     }
 }
 
@@ -153,6 +154,6 @@ pub(super) fn portable(path: &str) -> String {
 
 /// A game's own strategies, in its schema's order.
 pub(crate) fn bundled_strategies(schema: &Schema) -> Result<Vec<Arc<StrategyFile>>> {
-    let loader = Loader::in_memory(Registry(Vec::new), []);
+    let loader = Loader::in_memory(&Registry::default(), []);
     schema.strategies.iter().map(|(name, _)| loader.strategy(schema, name, Path::new(""), &[])).collect()
 }

@@ -24,7 +24,7 @@ mod training;
 mod values;
 mod vary;
 
-pub(crate) use across::Table;
+pub(crate) use across::AcrossTable;
 pub(crate) use changes::SaidChange;
 pub(crate) use definition::{Across, Adapt, Checked, Scenario};
 pub(crate) use describe::Lineage;
@@ -35,5 +35,4 @@ pub(crate) use overrides::Override;
 pub(crate) use ranges::{ParamRange, magnitude};
 pub(crate) use stored::StoredScenario;
 pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number, seat_number};
-pub(crate) use values::{toml_text, value_json};
 pub(crate) use vary::{MAX_POINTS, Vary};

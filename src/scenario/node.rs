@@ -1,4 +1,4 @@
-//! A value as the user wrote it, in a TOML file, an argument or a result, with its place.
+//! The syntax tree of a TOML file, an argument or a field of a result: values with their places.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -11,19 +11,21 @@ use toml::de::{DeTable, DeValue};
 
 use super::syntax::{likely_cause, parse_number, split_list};
 use crate::error::{Error, Phrase, Place, Result, Source};
+use crate::model::{Float, RuleValue};
+
+/// An error quotes a wrong text up to this many bytes: by our judgement, half a line.
+const LONGEST_QUOTED: usize = 40;
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
-    pub data: Data,
+    pub shape: Shape,
     pub place: Place,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Data {
-    Bool(bool),
-    Integer(i128),
-    Number(f64),
-    Text(String),
+pub(super) enum Shape {
+    /// A truth, a number or a text.
+    Scalar(RuleValue),
     List(Vec<Node>),
     Table(Vec<Entry>),
 }
@@ -59,110 +61,126 @@ impl Node {
             Ok(value) => return convert(source, start, &value),
             Err(error) => error,
         };
-        let data = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            // The shell has eaten the quotes.
+        let shape = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            // This is a list whose quotes the shell has removed.
             Some(inner) if !inner.contains('[') => {
-                let item =
-                    |part: Range<usize>| Self::parse_argument(source, start + 1 + part.start..start + 1 + part.end);
-                Data::List(split_list(inner).into_iter().map(item).collect::<Result<_>>()?)
+                let mut items = Vec::new();
+                for part in split_list(inner) {
+                    items.push(Self::parse_argument(source, start + 1 + part.start..start + 1 + part.end)?);
+                }
+                Shape::List(items)
             }
             _ if text.is_empty() => return Err(Error::input("a value is missing").at(&place)),
             _ if text.starts_with(['[', '{', '"', '\'']) => return Err(syntax_error(source, start, &error)),
-            _ => parse_number(text).map_or_else(|| Data::Text(text.into()), Data::Number),
+            _ if let Some(number) = parse_number(text) => Shape::Scalar(RuleValue::Float(Float(number))),
+            _ => Shape::Scalar(text.into()),
         };
-        Ok(Self { data, place })
+        Ok(Self { shape, place })
     }
 
-    fn from_json(value: &Json, place: &Place) -> Self {
-        let data = match value {
-            Json::Bool(value) => Data::Bool(*value),
-            Json::Number(number) if let Some(whole) = number.as_i128() => Data::Integer(whole),
-            Json::Number(number) => Data::Number(number.as_f64().unwrap_or(f64::NAN)),
-            Json::String(text) => Data::Text(text.clone()),
-            Json::Array(items) => Data::List(items.iter().map(|item| Self::from_json(item, place)).collect()),
-            Json::Null | Json::Object(_) => Data::Table(Vec::new()),
+    /// A value that the program made. It and all its items get the one `place`.
+    pub fn of(value: RuleValue, place: &Place) -> Self {
+        let shape = match value {
+            RuleValue::List(items) => Shape::List(items.into_iter().map(|item| Self::of(item, place)).collect()),
+            RuleValue::Unset => Shape::Scalar("none".into()),
+            scalar => Shape::Scalar(scalar),
         };
-        Self { data, place: place.clone() }
+        Self { shape, place: place.clone() }
     }
 
-    pub fn to_json(&self) -> Json {
-        match &self.data {
-            Data::Bool(value) => (*value).into(),
-            Data::Integer(value) => serde_json::Number::from_i128(*value).map_or(Json::Null, Json::Number),
-            Data::Number(value) => (*value).into(),
-            Data::Text(text) => text.as_str().into(),
-            Data::List(items) => items.iter().map(Self::to_json).collect(),
-            Data::Table(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect(),
+    fn from_json(json: &Json, place: &Place) -> Self {
+        let shape = match json {
+            Json::Bool(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
+            Json::Number(number) if let Some(whole) = number.as_i128() => Shape::Scalar(RuleValue::Integer(whole)),
+            Json::Number(number) => Shape::Scalar(RuleValue::Float(Float(number.as_f64().unwrap_or(f64::NAN)))),
+            Json::String(text) => Shape::Scalar(text.as_str().into()),
+            Json::Array(items) => Shape::List(items.iter().map(|item| Self::from_json(item, place)).collect()),
+            Json::Null | Json::Object(_) => Shape::Table(Vec::new()),
+        };
+        Self { shape, place: place.clone() }
+    }
+
+    /// The value without its places. No key takes a table, so a table is unset.
+    pub fn value(&self) -> RuleValue {
+        match &self.shape {
+            Shape::List(items) => items.iter().map(Self::value).collect(),
+            _ => self.scalar().clone(),
         }
     }
 
-    /// A finite number; `"30%"` is one too.
+    /// The value of a node that is neither a list nor a table. For those two it is unset.
+    pub fn scalar(&self) -> &RuleValue {
+        match &self.shape {
+            Shape::Scalar(value) => value,
+            Shape::List(_) | Shape::Table(_) => &RuleValue::Unset,
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.shape, Shape::List(_))
+    }
+
+    /// A finite number. The text `"30%"` is one too.
     pub fn number(&self) -> Option<f64> {
-        match &self.data {
-            Data::Integer(value) => Some(*value as f64),
-            Data::Number(value) => value.is_finite().then_some(*value),
-            Data::Text(text) if text.ends_with('%') => parse_number(text),
-            _ => None,
+        match self.scalar() {
+            RuleValue::Text(text) if text.ends_with('%') => parse_number(text),
+            value => value.as_f64(),
         }
     }
 
-    /// A whole number; `20.0` and `1e3` are whole too.
+    /// A whole number in `range`. `20.0` and `1e3` are whole too. `key` is what errors call the node.
     pub fn integer_in<T: TryFrom<i128> + PartialOrd + Display>(
         &self,
         key: &str,
         range: RangeInclusive<T>,
     ) -> Result<T> {
-        let value = match self.data {
-            Data::Integer(value) => T::try_from(value).ok(),
-            Data::Number(value) if value.fract() == 0.0 => T::try_from(value as i128).ok(),
+        let whole = match *self.scalar() {
+            RuleValue::Integer(value) => T::try_from(value).ok(),
+            RuleValue::Float(Float(value)) if value.fract() == 0.0 => T::try_from(value as i128).ok(),
             _ => None,
         };
-        value.filter(|value| range.contains(value)).ok_or_else(|| {
+        whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
             let error = self.mismatch(key, &format!("a whole number from {} to {}", range.start(), range.end()));
             if self.typed_percentage().is_some() { error.help("leave out the `%`") } else { error }
         })
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {
-        match self.data {
-            Data::Bool(value) => Ok(value),
-            _ => Err(self.mismatch(key, "true or false")),
-        }
+        self.scalar().as_bool().ok_or_else(|| self.mismatch(key, "true or false"))
     }
 
     pub fn text(&self, key: &str) -> Result<&str> {
-        match &self.data {
-            Data::Text(text) => Ok(text),
-            _ => Err(self.mismatch(key, "text in quotes")),
-        }
+        self.scalar().as_str().ok_or_else(|| self.mismatch(key, "text in quotes"))
     }
 
     pub fn phrase(&self) -> Option<Phrase> {
-        let Data::Text(text) = &self.data else { return None };
-        Some(Phrase { text: text.clone(), place: self.place.clone() })
+        Some(Phrase { text: self.scalar().as_str()?.into(), place: self.place.clone() })
     }
 
-    /// The items of a list; a single value is a list of one.
+    /// The items of a list. Any other value counts as a list of one.
     pub fn items(&self) -> &[Self] {
-        match &self.data {
-            Data::List(items) => items,
+        match &self.shape {
+            Shape::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
     /// A table's values by dotted key, however they are nested or quoted.
     pub fn flattened(&self, key: &str) -> Result<Vec<Entry>> {
-        let Data::Table(entries) = &self.data else {
+        let Shape::Table(entries) = &self.shape else {
             return Err(self.mismatch(key, &format!("a section, headed `[{key}]`")));
         };
-        let (mut flat, mut seen) = (Vec::new(), HashSet::new());
+        let mut flat = Vec::new();
         for entry in entries {
-            let dotted = |inner: Entry| Entry { key: format!("{}.{}", entry.key, inner.key), ..inner };
-            match entry.node.data {
-                Data::Table(_) => flat.extend(entry.node.flattened(&entry.key)?.into_iter().map(dotted)),
-                _ => flat.push(entry.clone()),
+            if let Shape::Table(_) = entry.node.shape {
+                for inner in entry.node.flattened(&entry.key)? {
+                    flat.push(Entry { key: format!("{}.{}", entry.key, inner.key), ..inner });
+                }
+            } else {
+                flat.push(entry.clone());
             }
         }
+        let mut seen = HashSet::new();
         match flat.iter().find(|entry| !seen.insert(&entry.key)) {
             Some(entry) => Err(Error::input(format!("`{}` is set twice", entry.key)).at(&entry.key_place)),
             None => Ok(flat),
@@ -180,17 +198,20 @@ impl Node {
 
     /// The error for a value that is not what `key` takes.
     pub fn mismatch(&self, key: &str, expected: &str) -> Error {
-        let found = match &self.data {
-            Data::Bool(value) => value.to_string(),
-            Data::Integer(value) => value.to_string(),
-            Data::Number(value) => self.typed_percentage().map_or_else(|| format!("{value:?}"), String::from),
-            Data::Text(text) if text.len() <= 40 => format!("the text \"{text}\""),
-            Data::Text(_) => "text".into(),
-            Data::List(_) => "a list".into(),
-            Data::Table(_) => "a section".into(),
+        let found = match &self.shape {
+            Shape::Scalar(RuleValue::Float(Float(number))) => match self.typed_percentage() {
+                Some(typed) => typed.into(),
+                None => format!("{number:?}"),
+            },
+            Shape::Scalar(RuleValue::Text(text)) if text.len() <= LONGEST_QUOTED => format!("the text \"{text}\""),
+            Shape::Scalar(RuleValue::Text(_)) => "text".into(),
+            Shape::Scalar(RuleValue::Integer(whole)) => whole.to_string(),
+            Shape::Scalar(value) => value.to_string(),
+            Shape::List(_) => "a list".into(),
+            Shape::Table(_) => "a section".into(),
         };
         let error = Error::input(format!("`{key}` must be {expected}, not {found}")).at(&self.place);
-        let Data::Text(text) = &self.data else { return error };
+        let Some(text) = self.scalar().as_str() else { return error };
         match likely_cause(text) {
             Some(cause) => error.help(cause),
             None if parse_number(text).is_some() || text.parse::<bool>().is_ok() => error.help("leave out the quotes"),
@@ -203,20 +224,24 @@ impl Node {
 fn convert(source: &Arc<Source>, offset: usize, value: &Spanned<DeValue<'_>>) -> Result<Node> {
     let place = shifted(source, offset, value.span());
     let too_large = || Error::input("this number is too large").at(&place);
-    let data = match value.get_ref() {
-        DeValue::Boolean(value) => Data::Bool(*value),
-        DeValue::Integer(value) => {
-            Data::Integer(i128::from_str_radix(value.as_str(), value.radix()).map_err(|_| too_large())?)
+    let shape = match value.get_ref() {
+        DeValue::Boolean(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
+        DeValue::Integer(digits) => {
+            let whole = i128::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?;
+            Shape::Scalar(RuleValue::Integer(whole))
         }
-        DeValue::Float(value) => Data::Number(value.as_str().parse().map_err(|_| too_large())?),
-        DeValue::String(text) => Data::Text(text.to_string()),
-        DeValue::Datetime(date) => Data::Text(date.to_string()),
+        DeValue::Float(digits) => {
+            let number = digits.as_str().parse().map_err(|_| too_large())?;
+            Shape::Scalar(RuleValue::Float(Float(number)))
+        }
+        DeValue::String(text) => Shape::Scalar(text.to_string().into()),
+        DeValue::Datetime(date) => Shape::Scalar(date.to_string().into()),
         DeValue::Array(items) => {
-            Data::List(items.iter().map(|item| convert(source, offset, item)).collect::<Result<_>>()?)
+            Shape::List(items.iter().map(|item| convert(source, offset, item)).collect::<Result<_>>()?)
         }
-        DeValue::Table(table) => Data::Table(entries(source, offset, table)?),
+        DeValue::Table(table) => Shape::Table(entries(source, offset, table)?),
     };
-    Ok(Node { data, place })
+    Ok(Node { shape, place })
 }
 
 fn entries(source: &Arc<Source>, offset: usize, table: &DeTable<'_>) -> Result<Vec<Entry>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::node::{Entry, Node};
 use crate::error::{Error, Place, Result, Source};
+use crate::model::RuleValue;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Override(Arc<Entry>);
@@ -13,6 +14,21 @@ impl Override {
     /// `value` is read as TOML, and a bare word as a string.
     pub fn new(argument: &str, key: &str, value: impl fmt::Display) -> Result<Self> {
         Self::parse(argument, &format!("{}={value}", written_key(key)))
+    }
+
+    /// For a value that the program chose, which needs no parsing.
+    pub fn of(key: &str, value: impl Into<RuleValue>) -> Self {
+        let value = value.into();
+        let text = if value.is_unset() { value.to_argument() } else { value.to_string() };
+        Self::written_as("set", key, value, &text)
+    }
+
+    /// `text` must be a way to type `value`.
+    pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
+        let typed_key = written_key(key);
+        let source = Source::argument(argument, format!("{typed_key}={text}"));
+        let node = Node::of(value, &Place::new(&source, typed_key.len() + 1..source.text.len()));
+        Self(Arc::new(Entry { key: key.into(), key_place: Place::new(&source, 0..typed_key.len()), node }))
     }
 
     /// `argument`, such as `set`, is what errors call the text.
@@ -34,8 +50,8 @@ impl Override {
         &self.0.key
     }
 
-    pub fn value(&self) -> serde_json::Value {
-        self.0.node.to_json()
+    pub fn value(&self) -> RuleValue {
+        self.0.node.value()
     }
 
     /// The value, if it is a number or a number of per cent.

@@ -2,19 +2,16 @@
 
 use std::path::Path;
 
-use serde_json::Value as Json;
-
 use super::definition::{Across, NamedStrategy, ParamValue, Scenario, StrategySource};
 use super::node::Entry;
 use super::strategy::StrategyFile;
 use super::syntax::seat_number;
-use super::values::number_json;
 use crate::error::{Error, Result};
-use crate::model::{Player, Policy};
+use crate::model::{Player, Policy, RuleValue};
 
 impl ParamValue {
-    fn json(&self) -> Json {
-        self.entry.node.number().map_or_else(|| self.entry.node.to_json(), number_json)
+    fn value(&self) -> RuleValue {
+        self.entry.node.number().map_or_else(|| self.entry.node.value(), RuleValue::from)
     }
 }
 
@@ -104,10 +101,10 @@ impl Scenario {
         next
     }
 
-    pub(super) fn param_value(&self, key: &str) -> Option<Json> {
+    pub(super) fn param_value(&self, key: &str) -> Option<RuleValue> {
         let (file, name) = self.owner(key)?;
         let set = self.params.get(key).or_else(|| self.params.get(&format!("{}.{name}", file.name)));
-        Some(set.map_or_else(|| file_value(file, name), ParamValue::json))
+        Some(set.map_or_else(|| file_value(file, name), ParamValue::value))
     }
 
     /// `STRATEGY.PARAM` for every parameter of the strategies that are present.
@@ -117,10 +114,10 @@ impl Scenario {
     }
 
     /// The parameters that are set and not idle, leaving out a strategy's that have its file's value.
-    pub(super) fn changed_params(&self) -> impl Iterator<Item = (&str, Json)> {
+    pub(super) fn changed_params(&self) -> impl Iterator<Item = (&str, RuleValue)> {
         self.params.iter().filter_map(|(key, param)| {
             let (file, name) = self.owner(key)?;
-            (is_for_seat(key) || param.json() != file_value(file, name)).then(|| (key.as_str(), param.json()))
+            (is_for_seat(key) || param.value() != file_value(file, name)).then(|| (key.as_str(), param.value()))
         })
     }
 
@@ -182,6 +179,6 @@ pub(super) fn is_for_seat(key: &str) -> bool {
     key.rsplit_once('.').and_then(|(owner, _)| seat_number(owner)).is_some()
 }
 
-fn file_value(file: &StrategyFile, name: &str) -> Json {
-    file.params().into_iter().find(|(param, _)| *param == name).map_or(Json::Null, |(_, value)| value)
+fn file_value(file: &StrategyFile, name: &str) -> RuleValue {
+    file.params().into_iter().find(|(param, _)| *param == name).map_or(RuleValue::Unset, |(_, value)| value)
 }

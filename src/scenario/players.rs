@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::definition::{NamedStrategy, Scenario, Step, StrategySource};
 use super::loader::bundled_strategies;
-use super::node::{Data, Node};
+use super::node::Node;
 use super::strategy::StrategyFile;
 use super::syntax::seat_number;
 use crate::error::{Error, Place, Result, Source};
-use crate::model::{MAX_PLAYERS, Player, Strategy};
+use crate::model::{MAX_PLAYERS, Player, RuleValue, Strategy};
 
 impl Scenario {
     /// What a user types for the strategy called `name`.
@@ -72,7 +72,7 @@ impl Scenario {
 
     /// Makes the strategy that `text` describes known as `name`, without seating it.
     pub fn with_strategy_text(&self, name: &str, text: String) -> Result<Self> {
-        let file = StrategyFile::parse(self.loader.games, self.schema(), name, Source::new(name, text), None)?;
+        let file = StrategyFile::parse(&self.loader.games, self.schema(), name, Source::new(name, text), None)?;
         self.with_guest(NamedStrategy::guest(name, StrategySource::File(file)))
     }
 
@@ -89,13 +89,13 @@ impl Scenario {
     /// A number of players, a list, or names with commas between them.
     pub(super) fn set_players(&mut self, node: &Node, directory: &Path) -> Result<()> {
         let mut players = Vec::new();
-        match &node.data {
-            Data::Integer(_) | Data::Number(_) => {
+        match node.scalar() {
+            RuleValue::Integer(_) | RuleValue::Float(_) => {
                 let count = node.integer_in("players", 1..=MAX_PLAYERS)?;
                 self.reseat(self.seats.iter().cycle().take(count).cloned().collect());
                 return Ok(());
             }
-            Data::Text(list) if !self.loader.has(&directory.join(list)) => {
+            RuleValue::Text(list) if !self.loader.has(&directory.join(list)) => {
                 let mut start = 0;
                 for name in list.split(',').take(MAX_PLAYERS + 1) {
                     players.push((name.trim(), Some(node.place.within(list, start..start + name.len()))));
@@ -190,7 +190,7 @@ impl Scenario {
     /// A name goes into `NAME.PARAM` and `win_rate.NAME`, which must not mean something else already.
     pub(super) fn check_name(&self, name: &str) -> Result<()> {
         let metric = format!("win_rate.{name}.");
-        let starts = self.schema().metrics.iter().map(|(metric, _)| metric.trim_end_matches(char::is_uppercase));
+        let starts = self.schema().metrics.iter().map(|kind| kind.pattern.trim_end_matches(char::is_uppercase));
         let mut families = starts.filter(|start| start.ends_with('.') && *start != "win_rate.");
         let clash = if name.trim().is_empty() {
             return Err(Error::input("a strategy needs a name"));

@@ -14,9 +14,8 @@ use super::loader::Loader;
 use super::node::Entry;
 use super::params::is_for_seat;
 use super::strategy::{FindBase, StrategyFile};
-use super::values::value_json;
 use crate::error::{Error, Result, Source};
-use crate::model::{Domain, Key, Registry, RuleFile, Value};
+use crate::model::{Domain, GivenValue, Key, Registry, RuleFile, RuleValue};
 use crate::text::seed_text;
 
 const FORMAT: u64 = 1;
@@ -69,13 +68,13 @@ impl Scenario {
     /// Every rule, strategy, parameter and map, with no path in it.
     pub fn to_json(&self) -> Json {
         let rule = |name: &str| match self.rules.value(name) {
-            Some(Value::Files(files)) => files.iter().map(|file| rule_file_json(file)).collect(),
-            value => value.map_or(Json::Null, |value| value_json(&value)),
+            value if value.files().count() > 0 => value.files().map(|file| rule_file_json(file)).collect(),
+            value => json!(value),
         };
-        let rules: Json = self.schema().keys.iter().map(|key| (key.name, rule(key.name))).collect();
+        let rules: Json = self.schema().keys.iter().map(|key| (&key.name, rule(&key.name))).collect();
         let by_strategy = self.param_keys().filter_map(|key| self.param_value(&key).map(|value| (key, value)));
         let by_seat = self.changed_params().filter(|(key, _)| is_for_seat(key)).map(|(key, value)| (key.into(), value));
-        let params: Json = by_strategy.chain(by_seat).collect();
+        let params: Json = by_strategy.chain(by_seat).map(|(key, value)| (key, json!(value))).collect();
         let strategies: Json = self.present().map(|named| (&named.name, named.file().map(strategy_json))).collect();
         let mut json = json!({
             "game": self.schema().name,
@@ -108,12 +107,12 @@ impl Scenario {
     }
 
     /// Reads what [`Self::to_json`] wrote. `file` is what errors call it.
-    fn from_json(file: &str, json: &Json, games: Registry) -> Result<Self> {
+    fn from_json(file: &str, json: &Json, games: &Registry) -> Result<Self> {
         let stored = ResultScenario::deserialize(json)
             .map_err(|error| not_a_result(file, &format!("in its scenario, {error}")))?;
         // A result holds all that it needs, so nothing is looked for on the disk.
         let loader = Loader::in_memory(games, stored.across_files.iter().map(|(name, text)| Source::new(name, text)));
-        let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(loader))?;
+        let mut scenario = Self::as_written(games.find(&stored.game)?.clone(), Arc::new(loader))?;
         for (name, strategy) in &stored.strategies {
             scenario.check_name(name)?;
             let source = StrategySource::File(scenario.stored_strategy(file, name, strategy.as_ref())?);
@@ -166,7 +165,7 @@ impl Scenario {
         let played_with = result.played_with.or(result.version);
         loader.replace(path, json!({"format": FORMAT, "version": played_with, "scenario": scenario}).to_string());
         let start = Arc::new(Start { played_with, ..Start::default() });
-        Ok(Self { start, loader: loader.clone(), ..Self::from_json(file, &scenario, loader.games)? })
+        Ok(Self { start, loader: loader.clone(), ..Self::from_json(file, &scenario, &loader.games)? })
     }
 
     fn stored_strategy(&self, file: &str, name: &str, stored: Option<&ResultStrategy>) -> Result<Arc<StrategyFile>> {
@@ -175,7 +174,7 @@ impl Scenario {
         })?;
         let parse = |name: &str, text: &str, find_base: Option<FindBase<'_>>| {
             let source = Source::new(format!("{file} (strategy {name})"), text);
-            StrategyFile::parse(self.loader.games, self.schema(), name, source, find_base)
+            StrategyFile::parse(&self.loader.games, self.schema(), name, source, find_base)
         };
         let find_base = |_: &str| match &stored.base {
             Some(base) => parse(&base.name, &base.text, None),
@@ -186,20 +185,21 @@ impl Scenario {
 
     fn stored_rule(&mut self, file: &str, key: &str, value: &Json) -> Result<()> {
         // A key at its default stays unset, so that keys which override it still do.
-        if self.schema().key(key).is_some() && (value.is_null() || *value == self.rule_json(key)) {
+        if self.schema().key(key).is_some() && (value.is_null() || *value == json!(self.rule_value(key))) {
             return Ok(());
         }
-        let Some(key @ Key { domain: Domain::Files(kind), .. }) = self.schema().key(key) else {
+        let Some(key @ Key { domain: Domain::Files(kind), .. }) = self.game.schema().key(key) else {
             return self.set_rule(&Entry::from_json(file, key, value), Path::new(""));
         };
         let files = Vec::<NamedText>::deserialize(value)
             .map_err(|error| not_a_result(file, &format!("in `{}`, {error}", key.name)))?;
-        let names = Entry::from_json(file, key.name, &files.iter().map(|stored| stored.name.as_str()).collect());
+        let names = Entry::from_json(file, &key.name, &files.iter().map(|stored| stored.name.as_str()).collect());
         let files = files.into_iter().map(|NamedText { name, text, grammar }| {
             let parse = if grammar.is_none() { RuleFile::of_format_1 } else { RuleFile::new };
-            Arc::new(parse(kind, Source::new(name, text)))
+            RuleValue::File(Arc::new(parse(kind, Source::new(name, text))))
         });
-        self.rules.set(key.name, Value::Files(files.collect()), Some(&names.node.place));
+        let given = GivenValue { value: files.collect(), place: Some(names.node.place), item_places: Vec::new() };
+        self.rules.give(&key.name, given);
         Ok(())
     }
 }

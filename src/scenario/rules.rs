@@ -4,15 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::definition::{Across, ParamValue, STRATEGY, Scenario, Step};
 use super::node::Entry;
 use super::overrides::Override;
-use super::values::{entry, entry_value, rule_value, value_json, with_entry};
+use super::values::{given_value, seat_value, seat_values, set_seat_value};
 use super::vary::Vary;
 use crate::error::{Error, Result};
-use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile};
+use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile, RuleValue};
 
 impl Scenario {
     /// Checks a rule's value at once. Parameters, and how keys fit together, wait for [`Self::resolve`].
@@ -73,8 +71,8 @@ impl Scenario {
 
     /// A change takes the place of earlier ones to its key, and to that key's entries.
     fn note(&mut self, change: &Override) {
-        let schema = self.schema();
-        let list = |key: &str| schema.seat_entry(key).map(|(list, _)| list.name);
+        let schema = self.game.schema();
+        let list = |key: &str| schema.seat_entry(key).map(|(list, _)| list.name.as_str());
         self.changes.retain(|earlier| earlier.key() != change.key() && list(earlier.key()) != Some(change.key()));
         self.changes.push(change.clone());
         self.steps.push(Step::Set(change.to_string()));
@@ -90,11 +88,10 @@ impl Scenario {
         );
         let start = self.start.rules.clone().unwrap_or_else(|| self.rules.defaults());
         match (self.schema().key(key), self.schema().seat_entry(key)) {
-            (Some(key), _) if let Some(value) = start.given(key.name) => next.rules.set(key.name, value.clone(), None),
             (_, Some((list, seat))) if !self.params.contains_key(key) => {
-                next.rules.set(list.name, with_entry(&self.rules, list, seat, entry(&start, list, seat)), None);
+                set_seat_value(&mut next.rules, list, seat, seat_values(&start, list).remove(seat - 1), None);
             }
-            _ => next.rules.unset(key),
+            _ => next.rules.give(key, start.given(key).cloned().unwrap_or_default()),
         }
         Some(next)
     }
@@ -110,24 +107,21 @@ impl Scenario {
         }
     }
 
-    /// The value of anything that can be set. Null for an unknown key, and a rule that is unset or follows from others.
-    pub fn value(&self, key: &str) -> Json {
+    /// The value of anything that can be set. It is unset for an unknown key, and a rule that is unset or follows from others.
+    pub fn value(&self, key: &str) -> RuleValue {
         if key == "players" {
-            self.seats.clone().into()
+            self.seats.iter().cloned().collect()
         } else if self.is_param_key(key) {
             self.param_value(key).unwrap_or_default()
         } else {
-            self.rule_json(key)
+            self.rule_value(key)
         }
     }
 
-    pub(super) fn rule_json(&self, key: &str) -> Json {
+    pub(super) fn rule_value(&self, key: &str) -> RuleValue {
         match self.schema().seat_entry(key) {
-            Some((list, seat @ 1..=MAX_PLAYERS)) => match value_json(&entry(&self.rules, list, seat)) {
-                Json::Array(mut one) => one.remove(0),
-                number => number,
-            },
-            _ => self.rules.value(key).map_or(Json::Null, |value| value_json(&value)),
+            Some((list, seat @ 1..=MAX_PLAYERS)) => seat_values(&self.rules, list).remove(seat - 1),
+            _ => self.rules.value(key).clone(),
         }
     }
 
@@ -136,17 +130,19 @@ impl Scenario {
         self.value(key).as_i64().unwrap_or(0)
     }
 
-    /// What a varied key is now, in the form of its values, even if it follows from others; null if it has no value.
-    pub fn effective_value(&self, key: &Vary) -> Json {
+    /// What a varied key is now, in the form of its values, even if it follows from others; unset if it has no value.
+    pub fn effective_value(&self, key: &Vary) -> RuleValue {
         if key.key() == "players" && key.get(0).value().is_number() {
             return self.seats.len().into();
         }
-        let rule = || Some(value_json(&self.resolve().ok()?.table.rules.value(key.key())?));
-        rule().filter(|_| !self.is_param_key(key.key())).unwrap_or_else(|| self.value(key.key()))
+        let rule = || Some(self.resolve().ok()?.table.rules.value(key.key()).clone());
+        rule()
+            .filter(|value| !value.is_unset() && !self.is_param_key(key.key()))
+            .unwrap_or_else(|| self.value(key.key()))
     }
 
     /// The key that makes `key` count for nothing here, if any does.
-    pub fn overrider(&self, key: &str) -> Option<&'static str> {
+    pub fn overrider(&self, key: &str) -> Option<String> {
         self.game.overrider(&self.rules, key)
     }
 
@@ -162,21 +158,18 @@ impl Scenario {
 
     /// Paths in the value are relative to `directory`.
     pub(super) fn set_rule(&mut self, Entry { key, key_place, node }: &Entry, directory: &Path) -> Result<()> {
-        if let Some((list, seat)) = self.schema().seat_entry(key) {
+        if let Some((list, seat)) = self.game.schema().seat_entry(key) {
             if !(1..=MAX_PLAYERS).contains(&seat) {
                 return Err(
                     Error::input(format!("there is no seat {seat}: the seats are 1 to {MAX_PLAYERS}")).at(key_place)
                 );
             }
-            let value = with_entry(&self.rules, list, seat, entry_value(list, key, node)?);
-            self.rules.set(list.name, value, Some(&node.place));
+            set_seat_value(&mut self.rules, list, seat, seat_value(list, key, node)?, Some(node));
             return Ok(());
         }
-        let key = self.schema().key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
-        match rule_value(key, node, |kind, path| self.loader.rule_file(kind, &directory.join(path)))? {
-            Some(value) => self.rules.set(key.name, value, Some(&node.place)),
-            None => self.rules.unset(key.name),
-        }
+        let key = self.game.schema().key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
+        let given = given_value(key, node, &|kind, path| self.loader.rule_file(kind, &directory.join(path)))?;
+        self.rules.give(&key.name, given);
         Ok(())
     }
 
@@ -212,7 +205,7 @@ impl Scenario {
                 error.help(format!("did you mean `{rule}`?"))
             }
             _ => {
-                let rules = schema.keys.iter().map(|key| key.name.to_owned());
+                let rules = schema.keys.iter().map(|key| key.name.clone());
                 error.suggest(key, rules.chain(self.param_keys()).chain(["players".into()]))
             }
         }

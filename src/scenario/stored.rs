@@ -56,7 +56,7 @@ impl StoredScenario {
     }
 
     /// Neither the scenario nor its clones ever read the disk.
-    pub fn load(&self, games: Registry, is_format_1: bool) -> Result<Scenario> {
+    pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Scenario> {
         let mut loader = Loader::in_memory(games, self.files.iter().map(|(path, text)| Source::new(path, text)));
         loader.is_format_1 = is_format_1;
         let start = Scenario::load(&self.scenario, loader)?;

@@ -3,13 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
-use super::node::{Data, Entry, Node, parse_file};
+use super::node::{Entry, Node, parse_file};
 use super::ranges::ParamRange;
-use super::values::{number_json, toml_text};
 use crate::error::{Error, Phrase, Place, Result, Source};
-use crate::model::{Policy, Registry, Schema, Search};
+use crate::model::{Policy, Registry, RuleValue, Schema, Search};
 use crate::script::{DecisionKind, Param, Parser, Program, Script, Type, check_param_name};
 
 const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
@@ -43,7 +40,7 @@ pub(super) type FindBase<'a> = &'a dyn Fn(&str) -> Result<Arc<StrategyFile>>;
 impl StrategyFile {
     /// Without `find_base` the file is itself a base, and may not search.
     pub(super) fn parse(
-        games: Registry,
+        games: &Registry,
         schema: &Schema,
         name: &str,
         source: Arc<Source>,
@@ -95,9 +92,9 @@ impl StrategyFile {
     }
 
     /// Everything that can be set, with the file's values.
-    pub fn params(&self) -> Vec<(&str, Json)> {
+    pub fn params(&self) -> Vec<(&str, RuleValue)> {
         let own = self.script.params.iter().map(|param| match param.kind {
-            Type::Number => (param.name.as_str(), number_json(param.value)),
+            Type::Number => (param.name.as_str(), RuleValue::from(param.value)),
             Type::Truth => (param.name.as_str(), (param.value != 0.0).into()),
         });
         own.chain(self.search.as_ref().map(|search| (PLAYOUTS, search.playouts.into()))).collect()
@@ -105,15 +102,15 @@ impl StrategyFile {
 
     /// Its text, comments and all, with each of `values` for its parameter in [`Self::params`], and `base` as the base of
     /// its search.
-    pub(super) fn text_with(&self, values: &[Json], base: Option<String>) -> String {
+    pub(super) fn text_with(&self, values: &[RuleValue], base: Option<String>) -> String {
         let places = self.value_places.iter().chain(self.search.iter().map(|search| &search.playouts_place));
         let changed = places.zip(self.params()).zip(values).filter(|((_, (_, own)), value)| own != *value);
-        let mut edits: Vec<(&Place, Json)> = changed.map(|((place, _), value)| (place, value.clone())).collect();
+        let mut edits: Vec<(&Place, RuleValue)> = changed.map(|((place, _), value)| (place, value.clone())).collect();
         edits.extend(self.search.as_ref().zip(base).map(|(search, base)| (&search.base_place, base.into())));
         edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.span.start));
         let mut text = self.source.text.clone();
         for (Place { span, .. }, value) in edits {
-            let (mut span, mut written) = (span.clone(), toml_text(&value));
+            let (mut span, mut written) = (span.clone(), value.to_string());
             // A comment stays in its column if there is room.
             let rest = text[span.end..].trim_start_matches(' ');
             if rest.starts_with('#') {
@@ -148,7 +145,7 @@ impl StrategyFile {
     }
 }
 
-fn check_game(games: Registry, schema: &Schema, name: &str, node: &Node) -> Result<()> {
+fn check_game(games: &Registry, schema: &Schema, name: &str, node: &Node) -> Result<()> {
     let game = node.text("game")?;
     if game == schema.name {
         return Ok(());
@@ -211,8 +208,8 @@ fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool)
         let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
         return Err(error.help("give the parameter another name"));
     }
-    match (&node.data, node.number()) {
-        (Data::Bool(value), _) => Ok(Param { name: key, kind: Type::Truth, value: f64::from(*value) }),
+    match (node.scalar(), node.number()) {
+        (RuleValue::Bool(value), _) => Ok(Param { name: key, kind: Type::Truth, value: f64::from(*value) }),
         (_, Some(value)) => Ok(Param { name: key, kind: Type::Number, value }),
         _ => {
             let error = node.mismatch(&key, "a number, true or false");
@@ -227,10 +224,10 @@ fn range(params: &[Param], Entry { key, key_place, node }: &Entry) -> Result<Par
 }
 
 fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {
-    let decisions = schema.vocabulary.decisions;
+    let decisions = &schema.vocabulary.decisions;
     if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !is_decision(schema, &entry.key)) {
         let error = Error::input(format!("{} has no decision `{key}`", schema.name)).at(key_place);
-        return Err(error.suggest(key, decisions.iter().map(|decision| decision.name)));
+        return Err(error.suggest(key, decisions.iter().map(|decision| &decision.name)));
     }
     let programs = decisions.iter().map(|decision| match entries.iter().find(|entry| entry.key == decision.name) {
         Some(entry) => program(&mut parser, decision, &entry.node),
@@ -241,16 +238,16 @@ fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Resul
 
 fn program(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
     if decision.is_yes_no() {
-        let mismatch = || node.mismatch(decision.name, "one condition in quotes");
-        let phrase = match node.data {
-            Data::Bool(value) => Phrase { text: value.to_string(), place: node.place.clone() },
+        let mismatch = || node.mismatch(&decision.name, "one condition in quotes");
+        let phrase = match node.scalar() {
+            RuleValue::Bool(value) => Phrase { text: value.to_string(), place: node.place.clone() },
             _ => node.phrase().ok_or_else(|| mismatch().help("join conditions with `and` or `or`"))?,
         };
         return parser.condition(decision, &phrase);
     }
     let rules = node.items().iter().map(|item| match item.phrase() {
         Some(phrase) => parser.rule(decision, &phrase),
-        None => Err(item.mismatch(decision.name, "a rule in quotes, or a list of them")),
+        None => Err(item.mismatch(&decision.name, "a rule in quotes, or a list of them")),
     });
     Ok(Program { rules: rules.collect::<Result<_>>()? })
 }

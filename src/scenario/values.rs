@@ -1,170 +1,116 @@
-//! Checks a rule's value against its key's domain, and writes values back out.
+//! Checks what the user wrote for a key against the key's domain.
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use super::node::Node;
+use crate::error::Result;
+use crate::model::{Domain, FileKind, GivenValue, Key, ListBy, MAX_PLAYERS, RuleFile, RuleValue, RuleValues};
 
-use super::node::{Data, Node};
-use crate::error::{Phrase, Place, Result, Source};
-use crate::model::{Domain, FileKind, Key, ListBy, MAX_PLAYERS, Preset, RuleFile, RuleValues, Value};
+/// Finds and reads the file at a path.
+type ReadFile<'a> = &'a dyn Fn(&FileKind, &str) -> Result<Arc<RuleFile>>;
 
-/// What `node` sets `key` to; `None` if it unsets a key that has no default.
-pub(super) fn rule_value(
-    key: &Key,
-    node: &Node,
-    read: impl Fn(&'static FileKind, &str) -> Result<Arc<RuleFile>>,
-) -> Result<Option<Value>> {
-    let is_nothing = node.items().is_empty() || matches!(&node.data, Data::Text(text) if text == "none");
-    if is_nothing && matches!(key.default, Preset::Unset(_)) {
-        return Ok(None);
+/// What `node` sets `key` to. `none` and `[]` unset a key that has no default.
+pub(super) fn given_value(key: &Key, node: &Node, read_file: ReadFile<'_>) -> Result<GivenValue> {
+    let is_nothing = node.items().is_empty() || node.scalar().as_str() == Some("none");
+    if is_nothing && key.default.is_unset() {
+        return Ok(GivenValue::default());
     }
-    let mismatch = |node: &Node| node.mismatch(key.name, &key.describe());
-    let text = |node: &Node| node.phrase().ok_or_else(|| mismatch(node));
-    let file = |kind, node: &Node| read(kind, node.text(key.name)?).map_err(|error| error.at(&node.place));
-    Ok(Some(match (key.domain, &node.data) {
-        (Domain::Bool, _) => Value::Bool(node.flag(key.name)?),
-        (Domain::Integer(..) | Domain::Chance, Data::List(items)) if key.list.is_some() => {
-            Value::Numbers(items.iter().map(|item| number(key, key.name, item)).collect::<Result<_>>()?)
-        }
-        (Domain::IntegerOrNone(..), Data::Text(word)) if word == "none" => Value::Word(word.clone()),
-        (Domain::Integer(..) | Domain::IntegerOrNone(..), _) => Value::Integer(number(key, key.name, node)? as i64),
-        (Domain::Chance, _) => Value::Number(number(key, key.name, node)?),
-        (Domain::Word(words) | Domain::WordOrTexts(words), Data::Text(word)) => {
-            if !words.contains(&word.as_str()) {
-                return Err(if word.is_ascii() { mismatch(node).suggest(word, words) } else { mismatch(node) });
-            }
-            Value::Word(word.clone())
-        }
-        (Domain::Texts(_) | Domain::WordOrTexts(_), Data::List(items)) => {
-            Value::Texts(items.iter().map(text).collect::<Result<_>>()?)
-        }
-        (Domain::Texts(example), _) => return Err(mismatch(node).help(format!("for example {example}"))),
-        (Domain::Word(_) | Domain::WordOrTexts(_), _) => return Err(mismatch(node)),
-        (Domain::Files(kind), _) => {
-            Value::Files(node.items().iter().map(|item| file(kind, item)).collect::<Result<_>>()?)
-        }
-    }))
+    let value = checked_value(key, node, read_file)?;
+    let items = if value.is_list() { node.items() } else { &[] };
+    let item_places = items.iter().map(|item| Some(item.place.clone())).collect();
+    Ok(GivenValue { value, place: Some(node.place.clone()), item_places })
 }
 
-/// One number of a key that takes numbers. `name` is what errors call the key.
-fn number(key: &Key, name: &str, node: &Node) -> Result<f64> {
-    let mismatch = || node.mismatch(name, &if name == key.name { key.describe() } else { key.domain.describe() });
-    match (key.domain, node.number()) {
+fn checked_value(key: &Key, node: &Node, read_file: ReadFile<'_>) -> Result<RuleValue> {
+    let mismatch = |node: &Node| node.mismatch(&key.name, &expected(key, &key.name));
+    let word = node.scalar().as_str();
+    match &key.domain {
+        Domain::Bool => Ok(node.flag(&key.name)?.into()),
+        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => {
+            node.items().iter().map(|item| number(key, &key.name, item)).collect()
+        }
+        Domain::IntegerOrNone(..) if word == Some("none") => Ok(node.value()),
+        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => number(key, &key.name, node),
+        Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
+            if words.iter().any(|known| known == word) {
+                Ok(node.value())
+            } else if word.is_ascii() {
+                Err(mismatch(node).suggest(word, words))
+            } else {
+                Err(mismatch(node))
+            }
+        }
+        Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
+            match node.items().iter().find(|item| item.scalar().as_str().is_none()) {
+                Some(item) => Err(mismatch(item)),
+                None => Ok(node.value()),
+            }
+        }
+        Domain::Texts(example) => Err(mismatch(node).help(format!("for example {example}"))),
+        Domain::Word(_) | Domain::WordOrTexts(_) => Err(mismatch(node)),
+        Domain::Files(kind) => {
+            let mut files = Vec::new();
+            for item in node.items() {
+                let file = read_file(kind, item.text(&key.name)?).map_err(|error| error.at(&item.place))?;
+                files.push(RuleValue::File(file));
+            }
+            Ok(RuleValue::List(files))
+        }
+    }
+}
+
+/// What `name` takes, to follow "must be". `name` is that of `key`, or of one of its entries.
+fn expected(key: &Key, name: &str) -> String {
+    key.domain.describe() + if name == key.name { key.list_note() } else { "" }
+}
+
+/// One number of a key that takes numbers. `name` is what errors call it.
+fn number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
+    let mismatch = || node.mismatch(name, &expected(key, name));
+    match (&key.domain, node.number()) {
         (Domain::IntegerOrNone(..), None) => Err(mismatch()),
         (Domain::Integer(..), None) if key.list.is_some() => Err(mismatch()),
-        (Domain::Integer(low, high) | Domain::IntegerOrNone(low, high), _) => {
-            Ok(node.integer_in(name, low..=high)? as f64)
+        (&Domain::Integer(low, high) | &Domain::IntegerOrNone(low, high), _) => {
+            Ok(node.integer_in(name, low..=high)?.into())
         }
-        (_, Some(chance)) if (0.0..=1.0).contains(&chance) => Ok(chance.abs()),
+        // `abs` drops the sign of a negative zero.
+        (_, Some(chance @ 0.0..=1.0)) => Ok(chance.abs().into()),
         (_, Some(2.0..)) if node.follows_zero_and_comma() => Err(mismatch().help("a decimal comma? Write `0.5`")),
         (_, Some(percent @ 2.0..=100.0)) => Err(mismatch().help(format!("for {percent}% write {}", percent / 100.0))),
         _ => Err(mismatch()),
     }
 }
 
-/// What `node` sets one entry of a list by seat to: a number, or a list of one string.
-pub(super) fn entry_value(list: &Key, name: &str, node: &Node) -> Result<Value> {
+/// What `node` sets one entry of a list by seat to. `name` is the entry's key, `KEY.seatN`.
+pub(super) fn seat_value(list: &Key, name: &str, node: &Node) -> Result<RuleValue> {
     match list.list {
-        Some(ListBy::SeatOr(_)) => {
-            Ok(Value::Texts(vec![node.phrase().ok_or_else(|| node.mismatch(name, "text in quotes"))?]))
-        }
-        _ => number(list, name, node).map(Value::Number),
+        Some(ListBy::SeatOr(_)) => Ok(node.text(name)?.into()),
+        _ => number(list, name, node),
     }
 }
 
-/// The entry of `seat`, from 1, in the form that [`entry_value`] gives.
-pub(super) fn entry(rules: &RuleValues, list: &Key, seat: usize) -> Value {
-    match every_seat(rules, list) {
-        Value::Numbers(numbers) => Value::Number(numbers[seat - 1]),
-        Value::Texts(texts) => Value::Texts(texts[seat - 1..seat].into()),
-        other => other,
-    }
-}
-
-/// The list with one entry changed.
-pub(super) fn with_entry(rules: &RuleValues, list: &Key, seat: usize, entry: Value) -> Value {
-    let mut all = every_seat(rules, list);
-    match (&mut all, entry) {
-        (Value::Numbers(numbers), Value::Number(number)) => numbers[seat - 1] = number,
-        (Value::Texts(texts), Value::Texts(mut text)) => texts[seat - 1] = text.remove(0),
-        _ => unreachable!("an entry has its list's type"),
-    }
-    all
-}
-
-/// A list by seat with an entry for every seat that there can be. Those that it lacked have the default.
-fn every_seat(rules: &RuleValues, list: &Key) -> Value {
-    if let Some(ListBy::SeatOr(usual)) = list.list {
-        let mut texts = if let Some(Value::Texts(texts)) = rules.given(list.name) { texts.clone() } else { Vec::new() };
-        let usual = Phrase { text: usual.into(), place: Place::whole(&Source::new(list.name, usual)) };
-        texts.resize(texts.len().max(MAX_PLAYERS), usual);
-        return Value::Texts(texts);
-    }
-    let mut numbers = match rules.given(list.name) {
-        Some(Value::Numbers(numbers)) => numbers.clone(),
-        _ => rules.entries(list.name, MAX_PLAYERS),
+/// The entries of a list by seat, for every seat that there can be. Missing ones have the default.
+pub(super) fn seat_values(rules: &RuleValues, list: &Key) -> Vec<RuleValue> {
+    let usual = match &list.list {
+        Some(ListBy::SeatOr(word)) => word.as_str().into(),
+        _ => list.default.clone(),
     };
-    numbers.resize(numbers.len().max(MAX_PLAYERS), rules.defaults().entries(list.name, 1)[0]);
-    Value::Numbers(numbers)
+    let mut entries = match rules.value(&list.name) {
+        RuleValue::List(entries) => entries.clone(),
+        RuleValue::Unset => Vec::new(),
+        for_all => vec![for_all.clone(); MAX_PLAYERS],
+    };
+    entries.resize(entries.len().max(MAX_PLAYERS), usual);
+    entries
 }
 
-impl Key {
-    /// The values in words, to follow "must be".
-    fn describe(&self) -> String {
-        self.domain.describe() + self.list_note()
-    }
-
-    /// What follows the description of one value, if it also takes a list.
-    pub fn list_note(&self) -> &'static str {
-        match self.list {
-            Some(ListBy::Seat) => ", or a list by seat",
-            Some(ListBy::Square) => ", or a list by square",
-            Some(ListBy::SeatOr(_)) | None => "",
-        }
-    }
-}
-
-impl Domain {
-    /// The values in words, to follow "must be".
-    pub fn describe(self) -> String {
-        match self {
-            Self::Bool => "true or false".into(),
-            Self::Integer(low, high) => format!("a whole number from {low} to {high}"),
-            Self::IntegerOrNone(low, high) => format!("`none` or a whole number from {low} to {high}"),
-            Self::Chance => "a chance from 0 to 1".into(),
-            Self::Word([first @ .., last]) => format!("`{}` or `{last}`", first.join("`, `")),
-            Self::Word([]) => "nothing".into(),
-            Self::Texts(_) => "a list of strings".into(),
-            Self::WordOrTexts(words) => format!("`{}` or a list of strings", words.join("`, `")),
-            Self::Files(_) => "a list of files".into(),
-        }
-    }
-}
-
-/// A file becomes its name, without its directory.
-pub(crate) fn value_json(value: &Value) -> Json {
-    match value {
-        Value::Bool(value) => (*value).into(),
-        Value::Integer(value) => (*value).into(),
-        Value::Number(value) => number_json(*value),
-        Value::Word(word) => word.as_str().into(),
-        Value::Numbers(values) => values.iter().copied().map(number_json).collect(),
-        Value::Texts(phrases) => phrases.iter().map(|phrase| phrase.text.as_str()).collect(),
-        Value::Files(files) => files.iter().map(|file| file.source.file_name()).collect(),
-    }
-}
-
-/// A whole number has no `.0`, so that equal values are equal as JSON however they were typed.
-pub(super) fn number_json(value: f64) -> Json {
-    let is_whole = value.abs() < 1e15 && (value as i64 as f64).to_bits() == value.to_bits();
-    if is_whole { (value as i64).into() } else { value.into() }
-}
-
-/// `value` on one line of TOML.
-pub(crate) fn toml_text(value: &Json) -> String {
-    match value {
-        Json::Array(items) => format!("[{}]", items.iter().map(toml_text).collect::<Vec<_>>().join(", ")),
-        // JSON's escapes are TOML's too, but TOML also forbids a bare DEL.
-        _ => value.to_string().replace('\u{7f}', "\\u007f"),
-    }
+/// Changes the entry of `seat`, from 1, in a list by seat. `node` is where the user wrote it.
+pub(super) fn set_seat_value(rules: &mut RuleValues, list: &Key, seat: usize, entry: RuleValue, node: Option<&Node>) {
+    let mut entries = seat_values(rules, list);
+    entries[seat - 1] = entry;
+    let place = node.map(|node| node.place.clone());
+    let mut item_places = rules.given(&list.name).map(|given| given.item_places.clone()).unwrap_or_default();
+    item_places.resize(entries.len(), None);
+    item_places[seat - 1] = place.clone();
+    rules.give(&list.name, GivenValue { value: RuleValue::List(entries), place, item_places });
 }

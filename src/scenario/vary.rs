@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::overrides::{Override, split_key};
 use super::syntax::split_list;
 use crate::error::{Error, Place, Result, Source};
+use crate::model::{Float, RuleValue};
 
 pub(crate) const MAX_POINTS: usize = 100_000;
 
@@ -106,7 +107,12 @@ impl Vary {
             (_, Item::One(value)) => value.clone(),
             (start, Item::Range { first, step, .. }) => {
                 let number = Decimal { digits: first.digits + (index - start) as i128 * step, ..*first };
-                self.with_value(&number.text()).expect("a plain number is a value")
+                let text = number.text();
+                let value = match text.parse() {
+                    Ok(whole) => RuleValue::Integer(whole),
+                    Err(_) => RuleValue::Float(Float(text.parse().expect("a decimal is a number"))),
+                };
+                Override::written_as(self.argument, &self.key, value, &text)
             }
         }
     }
@@ -136,9 +142,10 @@ impl std::fmt::Display for Vary {
     }
 }
 
-/// The same text for every way to write one value, such as `0.5`, `0.50` and `50%`.
-fn meaning(value: &Override) -> String {
-    value.number().map_or_else(|| value.value().to_string(), |number| (number + 0.0).to_string())
+/// The same for every way to write one value, such as `0.5`, `0.50` and `50%`.
+fn meaning(value: &Override) -> RuleValue {
+    // Adding 0 drops the sign of a negative zero.
+    value.number().map_or_else(|| value.value(), |number| (number + 0.0).into())
 }
 
 /// One item of the list, which may have `room` values; `None` if it is a single value.

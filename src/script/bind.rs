@@ -1,6 +1,6 @@
 //! Fixes a script to one seat: parameters and keys become numbers, and what follows from them is worked out.
 
-use super::{Binary, Common, Expr, Input, Program, Rule, Script, Unary};
+use super::{Binary, Common, Expr, Input, OptionSet, Program, Rule, Script, Unary};
 
 impl Script {
     /// As `seat` (from 0) of `players` reads it, with `key` giving the values of the rules.
@@ -38,7 +38,9 @@ impl Script {
         let bind_rule = |rule: &Rule| {
             let [score, condition] = [&rule.score, &rule.condition].map(|expr| Some(fold(expr.as_ref()?, &known)));
             match condition {
-                Some(Expr::Constant(0.0)) => Rule { options: 0, score: None, condition: None, text: rule.text.clone() },
+                Some(Expr::Constant(0.0)) => {
+                    Rule { options: OptionSet::default(), score: None, condition: None, text: rule.text.clone() }
+                }
                 Some(Expr::Constant(_)) => Rule { score, condition: None, ..rule.clone() },
                 _ => Rule { score, condition, ..rule.clone() },
             }
@@ -73,40 +75,31 @@ fn fold(expr: &Expr, known: &impl Fn(&Expr) -> Option<f64>) -> Expr {
 }
 
 impl Program {
-    /// Everything that the program may read, with the options that it may read it for.
-    pub fn inputs(&self) -> Vec<(Input, u8)> {
-        let mut inputs: Vec<(Input, u8)> = Vec::new();
-        for rule in &self.rules {
-            for expr in rule.condition.iter().chain(&rule.score) {
-                expr.visit_leaves(&mut |leaf| {
-                    let Expr::Read(input) = *leaf else { return };
-                    match inputs.iter_mut().find(|(known, _)| *known == input) {
-                        Some((_, options)) => *options |= rule.options,
-                        None => inputs.push((input, rule.options)),
-                    }
-                });
-            }
-        }
-        inputs
+    pub fn reads(&self, input: Input) -> bool {
+        self.reads_any(|read| read == input)
     }
 
-    pub fn reads(&self, input: Input) -> bool {
-        self.inputs().iter().any(|(read, _)| *read == input)
+    pub fn reads_any(&self, is_wanted: impl Fn(Input) -> bool) -> bool {
+        let mut is_read = false;
+        for expr in self.rules.iter().flat_map(|rule| rule.condition.iter().chain(&rule.score)) {
+            expr.visit_leaves(&mut |leaf| is_read |= matches!(*leaf, Expr::Read(input) if is_wanted(input)));
+        }
+        is_read
     }
 
     /// Whether its first rule takes, of all the decision's `options`, the one with the lowest `input`.
     pub fn takes_the_lowest(&self, input: Input, options: usize) -> bool {
         let lowest = Some(Expr::Unary(Unary::Negate, Box::new(Expr::Read(input))));
-        self.rules.iter().find(|rule| rule.options != 0).is_some_and(|rule| {
-            rule.options.count_ones() as usize == options && rule.condition.is_none() && rule.score == lowest
+        self.rules.iter().find(|rule| !rule.options.is_empty()).is_some_and(|rule| {
+            rule.options.iter().count() == options && rule.condition.is_none() && rule.score == lowest
         })
     }
 
     /// Whether the answer is always `option`, given that it is always offered and is the default.
     pub fn always_defaults_to(&self, option: usize) -> bool {
         let is_sure = |rule: &Rule| rule.condition.is_none() && rule.score.is_none();
-        let other = self.rules.iter().position(|rule| rule.options & !(1 << option) != 0);
-        other.is_none_or(|other| self.rules[..other].iter().any(|rule| rule.options != 0 && is_sure(rule)))
+        let other = self.rules.iter().position(|rule| rule.options.iter().any(|other| other != option));
+        other.is_none_or(|other| self.rules[..other].iter().any(|rule| !rule.options.is_empty() && is_sure(rule)))
     }
 }
 

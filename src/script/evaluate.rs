@@ -1,6 +1,8 @@
 //! What a program means: the plain evaluator that every faster one must agree with.
 
-use super::{Binary, Expr, Input, Program, Unary};
+use smallvec::SmallVec;
+
+use super::{Binary, Expr, Input, OptionSet, Program, Rule, Unary};
 
 /// Values this close are equal, in comparisons and in ties.
 pub(crate) const TOLERANCE: f64 = 1e-9;
@@ -15,19 +17,32 @@ pub(crate) struct Choice {
 impl Program {
     /// Picks among the `offered` options, or leaves the decision to its default. `read` gives an
     /// input's value for an option. The program must be [bound](super::Script::bind).
-    pub fn choose(&self, offered: u8, read: &mut impl FnMut(Input, usize) -> f64) -> Option<Choice> {
-        self.rules.iter().enumerate().find_map(|(index, rule)| {
-            let mut scores = [f64::NAN; 8];
-            for option in (0..8).filter(|option| offered & rule.options & (1 << option) != 0) {
-                let mut value = |expr: &Expr| expr.value(&mut |input| read(input, option));
-                if rule.condition.as_ref().is_none_or(|condition| value(condition) != 0.0) {
-                    scores[option] = rule.score.as_ref().map_or(0.0, value);
-                }
+    pub fn choose(&self, offered: &OptionSet, read: &mut impl FnMut(Input, usize) -> f64) -> Option<Choice> {
+        for (index, rule) in self.rules.iter().enumerate() {
+            if let Some(option) = rule.choose(offered, read) {
+                return Some(Choice { option, rule: index });
             }
-            let best = scores.into_iter().fold(f64::NEG_INFINITY, f64::max);
-            let option = scores.into_iter().position(|score| at_most(best, score))?;
-            Some(Choice { option, rule: index })
-        })
+        }
+        None
+    }
+}
+
+impl Rule {
+    /// Of the eligible options, the first whose score is within [`TOLERANCE`] of the best.
+    fn choose(&self, offered: &OptionSet, read: &mut impl FnMut(Input, usize) -> f64) -> Option<usize> {
+        // The built-in games never offer more options than this, so they allocate nothing here.
+        let mut scores: SmallVec<[(usize, f64); 8]> = SmallVec::new();
+        let mut best = f64::NEG_INFINITY;
+        for option in self.options.iter().filter(|&option| offered.contains(option)) {
+            let mut read = |input| read(input, option);
+            if self.condition.as_ref().is_none_or(|condition| condition.value(&mut read) != 0.0) {
+                let score = self.score.as_ref().map_or(0.0, |score| score.value(&mut read));
+                scores.push((option, score));
+                best = best.max(score);
+            }
+        }
+        let (option, _) = scores.iter().find(|(_, score)| at_most(best, *score))?;
+        Some(*option)
     }
 }
 

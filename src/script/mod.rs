@@ -6,6 +6,7 @@ mod evaluate;
 mod expression;
 mod lexer;
 mod names;
+mod options;
 mod parser;
 mod print;
 mod program;
@@ -16,6 +17,7 @@ pub(crate) use columns::{ColumnProgram, Form, Forms, MAX_OPTIONS, Reader, Scratc
 pub(crate) use evaluate::TOLERANCE;
 pub(crate) use lexer::KEY_PREFIX;
 pub(crate) use names::{KeyKind, check_param_name};
+pub(crate) use options::OptionSet;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use question::{FactNames, Values, split_list};

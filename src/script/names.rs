@@ -8,7 +8,7 @@ pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
 pub(super) const KEYWORDS: [&str; 9] = ["true", "false", "and", "or", "not", "if", "with", "highest", "lowest"];
 
 /// A key of the game, with its type if it holds a number or a truth.
-pub(crate) type KeyKind = (&'static str, Option<Type>);
+pub(crate) type KeyKind<'a> = (&'a str, Option<Type>);
 
 /// Where the names of an expression come from.
 pub(super) trait Lookup {
@@ -34,14 +34,14 @@ impl Lookup for (&mut Names<'_>, &DecisionKind) {
 /// The names that one strategy file may use.
 pub(super) struct Names<'a> {
     vocabulary: &'a Vocabulary,
-    keys: &'a [KeyKind],
+    keys: &'a [KeyKind<'a>],
     params: &'a [Param],
     may_search: bool,
     uses_of_random: u32,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind], params: &'a [Param], may_search: bool) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind<'a>], params: &'a [Param], may_search: bool) -> Self {
         Self { vocabulary, keys, params, may_search, uses_of_random: 0 }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Names<'a> {
 
     fn key(&self, name: &str) -> Result<(Expr, Type)> {
         match self.keys.iter().find(|(key, _)| *key == name) {
-            Some(&(key, Some(kind))) => Ok((Expr::Key(key), kind)),
+            Some(&(key, Some(kind))) => Ok((Expr::Key(key.into()), kind)),
             Some(_) => {
                 Err(Error::input(format!("`{name}` is not a number, true or false, so no strategy can read it")))
             }
@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
             _ if FUNCTIONS.contains(&name) => error.help(format!("`{name}` is a function: write `{name}(...)`")),
             _ => {
                 let params = self.params.iter().map(|param| param.name.as_str());
-                let features = self.vocabulary.inputs().map(|(feature, _)| feature.name);
+                let features = self.vocabulary.inputs().map(|(feature, _)| feature.name.as_str());
                 error.suggest(name, params.chain(features).chain(["true", "false"]))
             }
         }
@@ -102,7 +102,8 @@ impl<'a> Names<'a> {
 }
 
 fn check_scope(feature: &FeatureKind, decision: &DecisionKind) -> Result<()> {
-    let (name, here) = (feature.name, decision.name);
+    let name = &feature.name;
+    let here = &decision.name;
     let (error, other) = match (feature.scope, decision.is_yes_no()) {
         (Scope::Option, true) => (
             Error::input(format!("`{name}` describes an option, but `{here}` is a yes/no decision")),
@@ -132,8 +133,8 @@ pub(crate) fn check_param_name(name: &str) -> Result<()> {
 }
 
 impl Vocabulary {
-    fn inputs(&self) -> impl Iterator<Item = (&'static FeatureKind, Input)> {
+    fn inputs(&self) -> impl Iterator<Item = (&FeatureKind, Input)> {
         let own = self.features.iter().zip((0..).map(Input::Feature));
-        own.chain(Common::KINDS.iter().zip(Common::ALL.iter().copied().map(Input::Common)))
+        own.chain(self.common.iter().zip(Common::ALL.iter().copied().map(Input::Common)))
     }
 }

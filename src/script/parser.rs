@@ -3,7 +3,7 @@
 use super::expression::Cursor;
 use super::lexer::{Token, is_name};
 use super::names::{KeyKind, Names};
-use super::{DecisionKind, Expr, NO, Param, Program, Rule, Type, Unary, Vocabulary, YES};
+use super::{DecisionKind, Expr, NO, OptionSet, Param, Program, Rule, Type, Unary, Vocabulary, YES};
 use crate::error::{Error, Phrase, Result};
 
 const MAX_RULES: usize = 256;
@@ -16,7 +16,7 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind], params: &'a [Param], may_search: bool) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind<'a>], params: &'a [Param], may_search: bool) -> Self {
         Self { names: Names::new(vocabulary, keys, params, may_search), rules: 0 }
     }
 
@@ -28,8 +28,9 @@ impl<'a> Parser<'a> {
             return Err(cursor.expected("the end").help(format!("`{}` is one condition, not a rule", decision.name)));
         }
         let text = format!("yes if {}", phrase.text.trim());
-        let yes = Rule { options: 1 << YES, score: None, condition: Some(condition), text };
-        Ok(Program { rules: vec![yes, Rule { options: 1 << NO, score: None, condition: None, text: "no".into() }] })
+        let yes = Rule { options: OptionSet::only(YES), score: None, condition: Some(condition), text };
+        let no = Rule { options: OptionSet::only(NO), score: None, condition: None, text: "no".into() };
+        Ok(Program { rules: vec![yes, no] })
     }
 
     /// One rule of a choice.
@@ -61,17 +62,23 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn options(cursor: &mut Cursor<'_>, decision: &DecisionKind) -> Result<u8> {
-    let single = decision.options.iter().enumerate().map(|(index, &name)| (name, 1 << index));
-    let any = ("any", u8::MAX >> (8 - decision.options.len()));
-    let known: Vec<(&str, u8)> = single.chain(decision.groups.iter().copied()).chain([any]).collect();
-    if let Some((_, options)) = known.iter().find(|(name, _)| cursor.eat(name)) {
-        return Ok(*options);
+fn options(cursor: &mut Cursor<'_>, decision: &DecisionKind) -> Result<OptionSet> {
+    const ANY: &str = "any";
+    if let Some(option) = decision.options.iter().position(|name| cursor.eat(name)) {
+        return Ok(OptionSet::only(option));
     }
+    if let Some((_, options)) = decision.groups.iter().find(|(name, _)| cursor.eat(name)) {
+        return Ok(options.clone());
+    }
+    if cursor.eat(ANY) {
+        return Ok((0..decision.options.len()).collect());
+    }
+    let groups = decision.groups.iter().map(|(name, _)| name);
+    let known = decision.options.iter().chain(groups).map(String::as_str).chain([ANY]);
     Err(match cursor.peek() {
-        Token::Text(word) if is_name(word) => cursor
-            .error(format!("`{word}` is not an option of `{}`", decision.name))
-            .suggest(word, known.iter().map(|(name, _)| name)),
+        Token::Text(word) if is_name(word) => {
+            cursor.error(format!("`{word}` is not an option of `{}`", decision.name)).suggest(word, known)
+        }
         _ => cursor.expected("an option").help(RULE_FORM),
     })
 }
@@ -88,6 +95,8 @@ fn score(cursor: &mut Cursor<'_>) -> Result<Expr> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
@@ -95,16 +104,24 @@ mod tests {
     use crate::error::{Place, Source};
     use crate::script::{FeatureKind, Input, Scope, YES_NO};
 
-    const FEATURES: &[FeatureKind] = &[
-        FeatureKind { name: "points", kind: Type::Number, scope: Scope::Player, meaning: "" },
-        FeatureKind { name: "done", kind: Type::Truth, scope: Scope::Player, meaning: "" },
-        FeatureKind { name: "distance", kind: Type::Number, scope: Scope::Option, meaning: "" },
-    ];
-    const MOVE: DecisionKind =
-        DecisionKind { groups: &[("aside", 6)], ..DecisionKind::new("move", &["stay", "left", "right"], "", "") };
-    const ROLL: DecisionKind = DecisionKind::new("roll", YES_NO, "", "");
-    const KEYS: &[KeyKind] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
-    const VOCABULARY: Vocabulary = Vocabulary { decisions: &[MOVE, ROLL], features: FEATURES };
+    const KEYS: &[KeyKind<'_>] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
+    const MOVE: usize = 0;
+    const ROLL: usize = 1;
+
+    static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+        let decisions = vec![
+            DecisionKind::new("move", &["stay", "left", "right"], "", "").with_group("aside", &[1, 2]),
+            DecisionKind::new("roll", YES_NO, "", ""),
+        ];
+        let features = [
+            ("points", Type::Number, Scope::Player),
+            ("done", Type::Truth, Scope::Player),
+            ("distance", Type::Number, Scope::Option),
+        ];
+        let features =
+            features.map(|(name, kind, scope)| FeatureKind { name: name.into(), kind, scope, meaning: String::new() });
+        Vocabulary::new(decisions, features.into())
+    });
 
     fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));
@@ -112,11 +129,11 @@ mod tests {
     }
 
     fn rule(text: &str) -> Result<Rule> {
-        parse(text, |parser, phrase| parser.rule(&MOVE, phrase))
+        parse(text, |parser, phrase| parser.rule(&VOCABULARY.decisions[MOVE], phrase))
     }
 
     fn condition(text: &str) -> Result<Program> {
-        parse(text, |parser, phrase| parser.condition(&ROLL, phrase))
+        parse(text, |parser, phrase| parser.condition(&VOCABULARY.decisions[ROLL], phrase))
     }
 
     /// With 7 points, and not done.
@@ -144,10 +161,13 @@ mod tests {
     #[test]
     fn a_rule_has_options_a_score_and_a_condition() {
         let full = rule(" aside with lowest points if (points > 1) ").unwrap();
-        assert_eq!((full.options, value(full.score.as_ref()), value(full.condition.as_ref())), (6, -7.0, 1.0));
-        assert_eq!((rule("any").unwrap().options, rule("right").unwrap().options), (7, 4));
-        let uses = Program { rules: vec![rule("any with highest random if random < 1").unwrap()] }.inputs();
-        assert_eq!(uses, [(Input::Random(1), 7), (Input::Random(0), 7)]);
+        assert_eq!(full.options, OptionSet::from_iter([1, 2]));
+        assert_eq!((value(full.score.as_ref()), value(full.condition.as_ref())), (-7.0, 1.0));
+        assert_eq!(rule("any").unwrap().options, OptionSet::from_iter(0..3));
+        assert_eq!(rule("right").unwrap().options, OptionSet::only(2));
+        let twice = rule("any with highest random if random < 1").unwrap();
+        assert_eq!(twice.score, Some(Expr::Read(Input::Random(0))));
+        assert!(Program { rules: vec![twice] }.reads(Input::Random(1)));
     }
 
     #[test]
@@ -193,8 +213,11 @@ mod tests {
                 assert!(condition(&shape(depth)).unwrap_err().message().contains("64 levels"));
             }
         }
-        let rules =
-            |count| parse("any", |parser, phrase| (0..count).try_for_each(|_| parser.rule(&MOVE, phrase).map(drop)));
+        let rules = |count| {
+            parse("any", |parser, phrase| {
+                (0..count).try_for_each(|_| parser.rule(&VOCABULARY.decisions[MOVE], phrase).map(drop))
+            })
+        };
         assert!(rules(256).is_ok() && rules(257).is_err());
     }
 

@@ -6,10 +6,10 @@ use super::{Binary, Common, DecisionKind, Expr, Input, Program, Unary, Vocabular
 impl Vocabulary {
     /// When the bound `program` of a yes/no decision says yes: ``always roll``, ``never roll`` or ``roll if `CONDITION` ``.
     pub fn say_when(&self, decision: &DecisionKind, program: &Program) -> String {
-        let verb = decision.name;
-        match program.rules.iter().find(|rule| rule.options != 0) {
+        let verb = &decision.name;
+        match program.rules.iter().find(|rule| !rule.options.is_empty()) {
             Some(rule) if let Some(condition) = &rule.condition => format!("{verb} if `{}`", self.print(condition, OR)),
-            Some(rule) if rule.options == 1 << YES => format!("always {verb}"),
+            Some(rule) if rule.options.single() == Some(YES) => format!("always {verb}"),
             None if decision.default == decision.options[YES] => format!("always {verb}"),
             _ => format!("never {verb}"),
         }
@@ -45,12 +45,12 @@ impl Vocabulary {
         if strength < weakest { format!("({text})") } else { text }
     }
 
-    fn name_of(&self, input: Input) -> &'static str {
+    fn name_of(&self, input: Input) -> &str {
         match input {
-            Input::Feature(feature) => self.features[feature].name,
-            Input::Common(common) => Common::KINDS[common as usize].name,
-            Input::Random(_) => Common::KINDS[Common::Random as usize].name,
-            Input::Temper => Common::KINDS[Common::Temper as usize].name,
+            Input::Feature(feature) => &self.features[feature].name,
+            Input::Common(common) => &self.common[common as usize].name,
+            Input::Random(_) => &self.common[Common::Random as usize].name,
+            Input::Temper => &self.common[Common::Temper as usize].name,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A strategy's decisions, parsed and checked.
 
-use super::{Common, Type};
+use std::sync::Arc;
+
+use super::{Common, OptionSet, Type};
 
 /// What a strategy file says, with names resolved and types checked.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,8 +28,8 @@ pub(crate) struct Program {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Rule {
-    /// Bit `i` is set if the rule speaks of option `i`.
-    pub options: u8,
+    /// The options that the rule speaks of.
+    pub options: OptionSet,
     /// Higher is better: `with lowest` negates its expression.
     pub score: Option<Expr>,
     pub condition: Option<Expr>,
@@ -42,7 +44,7 @@ pub(crate) enum Expr {
     /// An index into the script's parameters.
     Param(usize),
     /// `rules.KEY`, by the key's name.
-    Key(&'static str),
+    Key(Arc<str>),
     Read(Input),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),

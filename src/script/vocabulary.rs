@@ -1,19 +1,48 @@
 //! The names that a game offers to its strategies.
 
+use super::options::{MOST_OPTIONS, OptionSet};
+use crate::error::{Error, Result};
+use crate::text::strings;
+
 pub(crate) struct Vocabulary {
-    pub decisions: &'static [DecisionKind],
-    pub features: &'static [FeatureKind],
+    pub decisions: Vec<DecisionKind>,
+    /// The game's own features.
+    pub features: Vec<FeatureKind>,
+    /// The features of every game, in the order of [`Common`].
+    pub common: Vec<FeatureKind>,
+}
+
+impl Vocabulary {
+    pub fn new(decisions: Vec<DecisionKind>, features: Vec<FeatureKind>) -> Self {
+        Self { decisions, features, common: Common::kinds() }
+    }
+
+    /// The game's own features, and then those of every game.
+    pub fn all_features(&self) -> impl Iterator<Item = &FeatureKind> {
+        self.features.iter().chain(&self.common)
+    }
+
+    /// Refuses a decision with more options than the engines can tell apart.
+    pub fn check(&self) -> Result<()> {
+        for DecisionKind { name, options, .. } in &self.decisions {
+            let count = options.len();
+            if count > MOST_OPTIONS {
+                return Err(Error::input(format!("`{name}` has {count} options, and the limit is {MOST_OPTIONS}")));
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(crate) struct DecisionKind {
-    pub name: &'static str,
+    pub name: String,
     /// In the order that breaks ties. A yes/no decision has [`YES_NO`].
-    pub options: &'static [&'static str],
-    /// Names for several options at once, as bit sets. `any` is always known.
-    pub groups: &'static [(&'static str, u8)],
+    pub options: Vec<String>,
+    /// Names for several options at once. The group `any` is always known, and is not listed here.
+    pub groups: Vec<(String, OptionSet)>,
     /// What happens when no rule applies, in words.
-    pub default: &'static str,
-    pub meaning: &'static str,
+    pub default: String,
+    pub meaning: String,
 }
 
 pub(crate) const YES_NO: &[&str] = &["yes", "no"];
@@ -21,25 +50,34 @@ pub(crate) const YES: usize = 0;
 pub(crate) const NO: usize = 1;
 
 impl DecisionKind {
-    pub const fn new(
-        name: &'static str,
-        options: &'static [&'static str],
-        default: &'static str,
-        meaning: &'static str,
-    ) -> Self {
-        Self { name, options, groups: &[], default, meaning }
+    pub fn new(name: &str, options: &[&str], default: &str, meaning: &str) -> Self {
+        let options = strings(options);
+        Self { name: name.into(), options, groups: Vec::new(), default: default.into(), meaning: meaning.into() }
+    }
+
+    pub fn with_group(mut self, name: &str, options: &[usize]) -> Self {
+        self.groups.push((name.into(), options.iter().copied().collect()));
+        self
     }
 
     pub fn is_yes_no(&self) -> bool {
         self.options == YES_NO
     }
+
+    /// The index of the option called `name`, which must be among the `offered`.
+    pub fn find_offered(&self, offered: &OptionSet, name: &str) -> Result<usize> {
+        offered.iter().find(|&option| self.options[option] == name).ok_or_else(|| {
+            let error = Error::input(format!("`{name}` is not offered for `{}`", self.name));
+            error.suggest(name, offered.iter().map(|option| &self.options[option]))
+        })
+    }
 }
 
 pub(crate) struct FeatureKind {
-    pub name: &'static str,
+    pub name: String,
     pub kind: Type,
     pub scope: Scope,
-    pub meaning: &'static str,
+    pub meaning: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,7 +97,7 @@ pub(crate) enum Scope {
     YesNo,
 }
 
-/// Defines an enum of features and its table, `KINDS`, in the same order.
+/// Defines an enum of features and its table, `kinds`, in the same order.
 macro_rules! features {
     ($(#[$doc:meta])* $enum:ident { $($variant:ident $name:literal $kind:ident $scope:ident $meaning:literal,)* }) => {
         $(#[$doc])*
@@ -68,12 +106,15 @@ macro_rules! features {
 
         impl $enum {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
-            pub const KINDS: &[$crate::script::FeatureKind] = &[$($crate::script::FeatureKind {
-                name: $name,
-                kind: $crate::script::Type::$kind,
-                scope: $crate::script::Scope::$scope,
-                meaning: $meaning,
-            }),*];
+
+            pub fn kinds() -> Vec<$crate::script::FeatureKind> {
+                vec![$($crate::script::FeatureKind {
+                    name: $name.into(),
+                    kind: $crate::script::Type::$kind,
+                    scope: $crate::script::Scope::$scope,
+                    meaning: $meaning.into(),
+                }),*]
+            }
         }
     };
 }

@@ -1,5 +1,7 @@
 //! What every job finds: named figures, and verdicts on goals.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -68,7 +70,7 @@ impl Leeway {
 pub(crate) struct Figure {
     pub name: String,
     /// Empty if no table explains it.
-    pub meaning: &'static str,
+    pub meaning: Arc<str>,
     pub unit: Unit,
     pub estimate: Estimate,
 }

@@ -24,7 +24,7 @@ impl Moments<'_> {
 
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
         let mean = self.student(&[(1.0, ratio)]);
-        Estimate { low: if mean.low < 0.0 { 0.0 } else { mean.low }, ..mean }
+        Estimate { low: if mean.low < 0.0 && !ratio.can_be_negative() { 0.0 } else { mean.low }, ..mean }
     }
 
     /// `a` less `b`, with the error of their pairing on the same units.
@@ -175,9 +175,10 @@ impl Moments<'_> {
         let (mut value, mut slopes) = (0.0, Vec::new());
         for (weight, ratio) in parts {
             let per = self.sum(&ratio.per);
-            let quotient = self.sum(&ratio.count) / per;
+            let quotient = (self.sum(&ratio.count) - self.sum(&ratio.debit)) / per;
             value += weight * quotient;
             slopes.extend([(weight / per, &ratio.count), (-weight * quotient / per, &ratio.per)]);
+            slopes.push((-weight / per, &ratio.debit));
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());
         let terms = slopes.iter().flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));

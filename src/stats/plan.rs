@@ -25,7 +25,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// Counts what these ratios need, alone and in any sum or difference of them.
     pub fn track(&mut self, ratios: &[&Ratio]) {
-        let signals = ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.per]);
+        let signals = ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per]);
         let places: Vec<(usize, &Signal)> = signals.filter_map(|signal| Some((self.place(signal)?, signal))).collect();
         for (a, signal) in &places {
             for (b, _) in places.iter().filter(|(b, _)| a < b || (a == b && !signal.is_indicator())) {

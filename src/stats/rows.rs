@@ -96,6 +96,13 @@ impl Rows {
         }
     }
 
+    /// Sets the two columns of a signed number: how far it is above 0, and then how far below.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in game has a signed score"))]
+    pub fn set_signed(&mut self, first_column: usize, row: usize, value: i32) {
+        self.set(first_column, row, value.max(0).unsigned_abs());
+        self.set(first_column + 1, row, value.min(0).unsigned_abs());
+    }
+
     /// Sets the rows of 64 games from `first` on, which is a multiple of 64.
     #[inline(always)]
     pub fn set_bytes<S: Simd>(&mut self, column: usize, first: usize, values: Bytes<S>) {

@@ -133,12 +133,14 @@ impl Sum for Signal {
 #[derive(Debug, Clone)]
 pub(crate) struct Ratio {
     pub count: Signal,
+    /// It is subtracted from `count`. A signal is never negative, so a signed score needs two.
+    pub debit: Signal,
     pub per: Signal,
 }
 
 impl Ratio {
     pub fn new(count: Signal, per: Signal) -> Self {
-        Self { count, per }
+        Self { count, debit: Signal::default(), per }
     }
 
     pub fn per_game(count: Signal) -> Self {
@@ -150,6 +152,24 @@ impl Ratio {
         let signals: Vec<Signal> = seats.into_iter().map(signal).collect();
         let per = Signal::constant(signals.len());
         Self::new(signals.into_iter().sum(), per)
+    }
+
+    /// All the counts over all the denominators.
+    pub fn pooled(ratios: &[Self]) -> Self {
+        Self {
+            count: ratios.iter().map(|ratio| ratio.count.clone()).sum(),
+            debit: ratios.iter().map(|ratio| ratio.debit.clone()).sum(),
+            per: ratios.iter().map(|ratio| ratio.per.clone()).sum(),
+        }
+    }
+
+    /// The same ratio, read `games` further on in the unit.
+    pub fn shifted(self, games: usize) -> Self {
+        Self { count: self.count.shifted(games), debit: self.debit.shifted(games), per: self.per.shifted(games) }
+    }
+
+    pub fn can_be_negative(&self) -> bool {
+        !self.debit.terms.is_empty()
     }
 }
 

@@ -30,6 +30,8 @@ impl Unit {
         let (low, high) = (estimate.value - margin, estimate.value + margin);
         let (low, high) = match self {
             _ if low.is_nan() || margin == 0.0 => return estimate,
+            // An interval that is already below 0 is that of a signed score.
+            Self::Number if estimate.low < 0.0 => (low, high),
             Self::Number => (low.max(0.0), high),
             Self::Whole => (low.floor().max(1.0), high.ceil()),
             Self::Rate | Self::Gap => (low.max(0.0), high.min(1.0)),

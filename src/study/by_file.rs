@@ -14,7 +14,7 @@ const MOST_FILES: usize = 100;
 /// The games on one of the files that a table's rules name.
 pub(crate) struct OnFile {
     /// What the game calls such a file.
-    pub noun: &'static str,
+    pub noun: String,
     pub name: String,
     pub games: u64,
     pub metrics: Figures,
@@ -37,7 +37,7 @@ pub(crate) fn results(
 ) -> Vec<OnFile> {
     let result = |(file, tally): (&Arc<RuleFile>, &Tally)| {
         let sample = design.sample(tally, variant);
-        let (noun, name) = (file.kind.noun, file.source.file_name().into());
+        let (noun, name) = (file.noun.clone(), file.source.file_name().into());
         let goals = sample.judge_all(goals);
         OnFile { noun, name, games: sample.games(), metrics: sample.figures(), goals }
     };
@@ -46,7 +46,7 @@ pub(crate) fn results(
 
 /// `pooled` are the goals as all the files together meet them.
 pub(crate) fn warnings(table: &TableConfig, pooled: &[JudgedGoal], results: &[OnFile]) -> Vec<String> {
-    let Some(noun) = table.rules.files().next().map(|file| file.kind.noun) else { return Vec::new() };
+    let Some(noun) = table.rules.files().next().map(|file| &file.noun) else { return Vec::new() };
     if table.rules.files().count() > MOST_FILES {
         return vec![format!("with more than {MOST_FILES} {noun}s, there are no figures for each one alone")];
     }

@@ -1,5 +1,7 @@
 //! How a metric differs between a later version and the baseline.
 
+use std::sync::Arc;
+
 use crate::engine::Sample;
 use crate::stats::{Estimate, Figures, Unit, holm, size_of_change};
 
@@ -7,7 +9,7 @@ use crate::stats::{Estimate, Figures, Unit, holm, size_of_change};
 #[derive(Debug, Clone)]
 pub(crate) struct Change {
     pub name: String,
-    pub meaning: &'static str,
+    pub meaning: Arc<str>,
     /// The unit of `before` and `after`.
     pub unit: Unit,
     pub before: Estimate,

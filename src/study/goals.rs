@@ -47,7 +47,7 @@ impl<'a> Measurable<'a> {
                 seat_number(player).map(|seat| format!("there is no seat {seat} here"))
             }
             None if has_seats => {
-                let (_, meaning) = self.scenario.schema().all_metrics().find(|(metric, _)| *metric == name)?;
+                let meaning = &self.scenario.schema().metric(name)?.meaning;
                 Some(format!("only some tables have it: {meaning}"))
             }
             _ => None,

@@ -20,7 +20,7 @@ pub(super) fn count_apart(design: &mut Design, scenario: &Scenario) {
 /// A warning for each goal that the cell's maps meet together and that some of them miss.
 pub(super) fn warnings(scenario: &Scenario, cell: &StudyCell) -> Vec<String> {
     let Some(first) = scenario.rule_files().next() else { return Vec::new() };
-    let noun = &first.kind.noun;
+    let noun = &first.noun;
     if scenario.rule_files().count() > MOST_MAPS {
         return vec![format!("with more than {MOST_MAPS} {noun}s, there are no figures for each one alone")];
     }

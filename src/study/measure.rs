@@ -20,15 +20,20 @@ pub(crate) struct Measure {
 
 impl Measure {
     pub fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
-        let families = || row_schema.families.iter().map(|(family, _)| *family);
-        let is_own = families().any(|family| family == name);
-        let is_of_table = |metric: &&Metric| !families().any(|family| metric.name.starts_with(family));
-        let of_table = || row_schema.metrics.iter().filter(is_of_table);
-        let unit = of_table().find(|metric| metric.name == name).map(Metric::unit).or(is_own.then_some(Unit::Rate));
-        let unit = unit.ok_or_else(|| {
-            let known = families().chain(of_table().map(|metric| metric.name.as_str()));
-            Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known)
-        })?;
+        // The table's metrics are those that no player has for itself.
+        let mut of_table: Vec<&Metric> = row_schema.metrics.iter().collect();
+        of_table.retain(|metric| !row_schema.own_measures().any(|own| is_part_of(&metric.name, own)));
+        let is_own = row_schema.own_measures().any(|own| own == name);
+        let unit = if row_schema.scores.iter().any(|score| score == name) {
+            Unit::Number
+        } else if is_own {
+            Unit::Rate
+        } else if let Some(metric) = of_table.iter().find(|metric| metric.name == name) {
+            metric.unit()
+        } else {
+            let known = row_schema.own_measures().chain(of_table.iter().map(|metric| metric.name.as_str()));
+            return Err(Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known));
+        };
         Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
     }
 
@@ -42,7 +47,7 @@ impl Measure {
     }
 
     pub fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
-        Figure { name: self.of(strategy), meaning: "", unit: self.unit, estimate }
+        Figure { name: self.of(strategy), meaning: Default::default(), unit: self.unit, estimate }
     }
 
     pub fn metric(&self) -> String {
@@ -63,4 +68,9 @@ impl Measure {
     pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
         self.merit(a) > self.merit(b) && is_significant(&a.less(b), among)
     }
+}
+
+/// Whether `metric` is `family` itself, or one of its parts such as `FAMILY.seat1`.
+fn is_part_of(metric: &str, family: &str) -> bool {
+    metric.split('.').next() == Some(family)
 }

@@ -64,7 +64,7 @@ impl From<Format1Job> for StoredRequest {
 /// The names of `tally`, which was counted for `design` as a part of `request`.
 pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) -> Result<TallyNames> {
     let released = |patterns: &'static str, all: &[Metric]| {
-        let matching = |pattern| all.iter().filter(move |metric| metric.pattern == pattern);
+        let matching = |pattern| all.iter().filter(move |metric| metric.kind.pattern == pattern);
         patterns.split(' ').flat_map(matching).cloned().collect()
     };
     let mut design = design.untracked()?;

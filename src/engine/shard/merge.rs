@@ -32,7 +32,7 @@ type SummedTally = (Option<Arc<TallyNames>>, Tally);
 
 impl Merge {
     /// A folder stands for the shards in it. Holds one file at a time.
-    pub fn read(paths: &[PathBuf], games: Registry, cancel: &CancelToken) -> Result<Self> {
+    pub fn read(paths: &[PathBuf], games: &Registry, cancel: &CancelToken) -> Result<Self> {
         let paths = paths.iter().map(|path| shards_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let (first, others) = paths.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
         let (header, contents) = read_file(first, SHARD)?;

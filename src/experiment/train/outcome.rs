@@ -143,8 +143,10 @@ impl Trained {
             true => goal.judge(estimate, unit, |_| Leeway::default()),
             false => sample.judge(goal),
         };
-        let metrics =
-            [Figure { name: name.into(), meaning, unit, estimate }].into_iter().chain(sample.figures().0).collect();
+        let metrics = [Figure { name: name.into(), meaning: meaning.into(), unit, estimate }]
+            .into_iter()
+            .chain(sample.figures().0)
+            .collect();
         let mut warnings = train.warnings.clone();
         if train.is_too_short() {
             warnings

@@ -155,10 +155,10 @@ impl Train {
 }
 
 fn aim(options: &Options, row_schema: &RowSchema, scenario: &Scenario) -> Result<Measure> {
-    let (name, own) =
-        (options.by.first().map_or(WIN_RATE, String::as_str), row_schema.families.iter().map(|(family, _)| *family));
+    let (name, own) = (options.by.first().map_or(WIN_RATE, String::as_str), row_schema.own_measures());
     if own.clone().all(|family| family != name) {
-        let error = Error::input(format!("a player can aim only at a rate of its own, and `{name}` is none"));
+        let error =
+            Error::input(format!("a player can aim only at a rate or a score of its own, and `{name}` is none"));
         return Err(error.in_argument("by", name).help(format!("name {}", listed_names(own, "or"))));
     }
     Measure::new(name, row_schema, scenario)

@@ -6,7 +6,7 @@ use super::space::Offsets;
 use super::trial::{Candidate, Fragile, Standing};
 use crate::error::Result;
 use crate::experiment::habit::{Depth, Habit, Nudge, NudgeTest, Shift, WholeTest};
-use crate::scenario::{Override, Scenario, Table};
+use crate::scenario::{AcrossTable, Override, Scenario};
 use crate::study::adapt::Adapted;
 use crate::study::grid::overrides_text;
 
@@ -55,7 +55,7 @@ impl Tune {
         let befores = self.scenario_at(start)?.tables()?;
         let afters = self.scenario_at(&candidate.offsets)?.tables()?;
         let mut tests = Vec::new();
-        for (index, (before, Table { set, scenario })) in befores.iter().zip(afters).enumerate() {
+        for (index, (before, AcrossTable { set, scenario })) in befores.iter().zip(afters).enumerate() {
             let adapted = candidate.adapted_at(index);
             let test = NudgeTest {
                 before: self.held_fixed(&before.scenario, settled.adapted_at(index))?,

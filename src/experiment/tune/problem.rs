@@ -33,7 +33,7 @@ impl Tune {
             return Err(error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"));
         }
         for key in keys.iter().map(Vary::key) {
-            let list = |key| scenario.schema().key_behind(key).map_or(key, |list| list.name);
+            let list = |key| scenario.schema().key_behind(key).map_or(key, |list| &list.name);
             if let Some(across) = scenario.across.iter().find(|across| [key, list(key)].contains(&across.values.key()))
             {
                 let error = Error::input(format!("`{key}` cannot both vary and be in `across`"))

@@ -168,7 +168,12 @@ impl<'a> Racing<'a> {
     fn publish(&self) {
         self.runner.publish(|| {
             let Some(best) = self.best().map(|index| &self.seen[index]) else { return Default::default() };
-            let figure = |JudgedGoal { goal, unit, estimate, .. }| Figure { name: goal, meaning: "", unit, estimate };
+            let figure = |JudgedGoal { goal, unit, estimate, .. }| Figure {
+                name: goal,
+                meaning: Default::default(),
+                unit,
+                estimate,
+            };
             let change = overrides_text(&self.tune.space.overrides(&best.offsets));
             (change, best.goals.iter().cloned().map(figure).collect())
         });

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use serde_json::Value as Json;
-
+use crate::model::RuleValue;
 use crate::scenario::{Override, Scenario, Vary};
 
 /// For each key, how many of its values away from today's: 0 leaves it alone, and less is lower.
@@ -17,7 +16,7 @@ pub(crate) struct Space {
 /// One key's values, in rising order round today's, which need not be among them.
 pub(crate) struct Dimension {
     pub values: Vary,
-    pub today: Json,
+    pub today: RuleValue,
     /// The indexes of the values in that order, unless they have it already.
     order: Option<Vec<usize>>,
     below: usize,
@@ -77,7 +76,7 @@ impl Space {
 }
 
 impl Dimension {
-    fn new(today: Json, values: Vary) -> Self {
+    fn new(today: RuleValue, values: Vary) -> Self {
         let is_numeric = values.landmarks().all(|value| value.value().is_number());
         let Some(now) = today.as_f64().filter(|_| is_numeric) else {
             let is_other = |&index: &usize| values.get(index).value() != today;

@@ -7,7 +7,7 @@ use super::space::{Cost, Offsets};
 use crate::engine::{Part, Runner};
 use crate::error::Result;
 use crate::experiment::habit::{Depth, Habit};
-use crate::scenario::{Goal, Override, Scenario, Table};
+use crate::scenario::{AcrossTable, Goal, Override, Scenario};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Tally, Unit, Verdict, Z95};
 use crate::study::adapt::{Adapted, adapted_designs, settle_players};
 use crate::study::effort::Effort;
@@ -75,7 +75,7 @@ pub(crate) enum Standing {
 impl Tune {
     /// One that has played nothing yet; `None` if the rules do not allow these values together.
     pub(super) fn candidate(&self, offsets: Offsets) -> Option<Candidate> {
-        let at_table = |Table { scenario, .. }: &Table| {
+        let at_table = |AcrossTable { scenario, .. }: &AcrossTable| {
             let adapts = scenario.seated_adapt().is_some();
             scenario.resolve().ok().map(|_| AtTable { adapts, ..AtTable::default() })
         };
@@ -102,7 +102,7 @@ impl Tune {
     /// Plays `candidate` up to `games` games at each table, on the same deals as every other.
     pub(super) fn look(&self, candidate: &Candidate, games: u64, runner: &Runner) -> Result<Candidate> {
         let mut next = Candidate { games, ..candidate.clone() };
-        for (table, Table { scenario, .. }) in
+        for (table, AcrossTable { scenario, .. }) in
             next.tables.iter_mut().zip(self.scenario_at(&candidate.offsets)?.tables()?)
         {
             self.play(table, &scenario, games, runner)?;

@@ -86,7 +86,7 @@ impl Observation for IrpsState<'_> {
         }
     }
 
-    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
+    fn facts(&self, seat: usize) -> Vec<(&str, u32)> {
         let racer = &self.racers[seat];
         let lane = if racer.on_board || racer.finished { racer.spot.lane as u32 + 1 } else { 0 };
         let side = self.tables.rules.side(seat) as u32 + 1;

@@ -8,7 +8,12 @@ use crate::text::listed;
 pub(super) const MAX_DIFFICULTY: i64 = 200;
 
 /// By rank, from the two to the ace.
-pub(super) const DIFFICULTY_KEYS: &[Key] = KEYS.split_at(14).0.split_at(1).1;
+#[rustfmt::skip]
+pub(super) const DIFFICULTY_KEYS: [&str; RANKS] = [
+    "difficulty.2", "difficulty.3", "difficulty.4", "difficulty.5", "difficulty.6", "difficulty.7",
+    "difficulty.8", "difficulty.9", "difficulty.10", "difficulty.jack", "difficulty.queen",
+    "difficulty.king", "difficulty.ace",
+];
 
 const SETTINGS: [(&str, [&str; SUITS]); 3] = [
     ("fantasy", ["Body", "Spirit", "Mind", "Luck"]),
@@ -17,25 +22,26 @@ const SETTINGS: [(&str, [&str; SUITS]); 3] = [
 ];
 
 #[rustfmt::skip]
-pub(super) const KEYS: &[Key] = &[
+pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("difficulty.offset", Rule, 4, [-12, 198], "a card's difficulty is its value plus this; jack 11, queen 12, king 13",
         |it| match it.number() {
             0 => "A card's difficulty is its value.".into(),
             offset => format!("A card's difficulty is its value {} {}.", if offset > 0 { "plus" } else { "less" }, offset.abs()),
         }),
-    rank("difficulty.2", "the difficulty of a two"),
-    rank("difficulty.3", "the difficulty of a three"),
-    rank("difficulty.4", "the difficulty of a four"),
-    rank("difficulty.5", "the difficulty of a five"),
-    rank("difficulty.6", "the difficulty of a six"),
-    rank("difficulty.7", "the difficulty of a seven"),
-    rank("difficulty.8", "the difficulty of an eight"),
-    rank("difficulty.9", "the difficulty of a nine"),
-    rank("difficulty.10", "the difficulty of a ten"),
-    rank("difficulty.jack", "the difficulty of a jack"),
-    rank("difficulty.queen", "the difficulty of a queen"),
-    rank("difficulty.king", "the difficulty of a king"),
-    Key::integer("difficulty.ace", Rule, 24, [1, MAX_DIFFICULTY], "the difficulty of an ace", say_difficulty),
+    rank("difficulty.2", "a two"),
+    rank("difficulty.3", "a three"),
+    rank("difficulty.4", "a four"),
+    rank("difficulty.5", "a five"),
+    rank("difficulty.6", "a six"),
+    rank("difficulty.7", "a seven"),
+    rank("difficulty.8", "an eight"),
+    rank("difficulty.9", "a nine"),
+    rank("difficulty.10", "a ten"),
+    rank("difficulty.jack", "a jack"),
+    rank("difficulty.queen", "a queen"),
+    rank("difficulty.king", "a king"),
+    Key::integer("difficulty.ace", Rule, 24, [1, MAX_DIFFICULTY], "the difficulty of an ace",
+        |it| say_difficulty(it, "an ace")),
     Key::integer("base_dice", Rule, 2, [0, 50], "the dice in every roll, before pips",
         |it| match it.number() {
             0 => "You roll one die for each of your pips in the card's suit.".into(),
@@ -102,25 +108,28 @@ pub(super) const KEYS: &[Key] = &[
         |it| it.either("In a duel, each rolls three dice and adds their pips in the card's suit.", "In a duel, each rolls three dice.")),
     Key::flag("duel.on_aces", House, true, "rivals duel on an ace too",
         |it| it.either("Rivals duel on an ace too.", "Nobody duels on an ace.")),
-    Key::unset("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#), "dealt anew each game", "four equally long lanes of cards, each ending in its only ace; sets `path_length`",
+    Key::unset("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#.into()), "dealt anew each game", "four equally long lanes of cards, each ending in its only ace; sets `path_length`",
         |it| match &it.texts()[..] {
             [] => "The lanes are dealt anew for each game.".into(),
             lanes => format!("Lay out these four lanes, face up: {}.", lanes.join("; ")),
         }),
-    Key::unset("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#), "drawn anew each game", "by seat: a piece of each size in B, G, R or Y, or \"random\"", say_characters)
-        .listed(ListBy::SeatOr("random")),
-    Key::unset("setting", Gm, Domain::WordOrTexts(&["none", "fantasy", "mech", "steampunk"]), "none", "labels the colours; or four names, for blue, green, red and yellow", say_setting),
-    Key::MAX_ROUNDS,
-];
+    Key::unset("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#.into()), "drawn anew each game", "by seat: a piece of each size in B, G, R or Y, or \"random\"", say_characters)
+        .listed(ListBy::SeatOr("random".into())),
+    Key::unset("setting", Gm, Domain::WordOrTexts(strings(&["none", "fantasy", "mech", "steampunk"])), "none", "labels the colours; or four names, for blue, green, red and yellow", say_setting),
+    Key::max_rounds(),
+]}
 
-const fn rank(name: &'static str, meaning: &'static str) -> Key {
-    Key::unset(name, Rule, Domain::Integer(1, MAX_DIFFICULTY), "from the offset", meaning, say_difficulty)
+/// The key for the difficulty of `card`, such as `a two`.
+fn rank(name: &str, card: &'static str) -> Key {
+    let meaning = format!("the difficulty of {card}");
+    let domain = Domain::Integer(1, MAX_DIFFICULTY);
+    Key::unset(name, Rule, domain, "from the offset", &meaning, move |it| say_difficulty(it, card))
 }
 
 /// By rank. The offset can take one out of range.
 pub(super) fn difficulties(keys: &RuleValues) -> [i64; RANKS] {
-    std::array::from_fn(|rank| match DIFFICULTY_KEYS[rank].name {
-        key if keys.value(key).is_some() => keys.integer(key),
+    std::array::from_fn(|rank| match DIFFICULTY_KEYS[rank] {
+        key if !keys.value(key).is_unset() => keys.integer(key),
         _ => rank as i64 + 2 + keys.integer::<i64>("difficulty.offset"),
     })
 }
@@ -130,9 +139,8 @@ pub(super) fn setting_labels(keys: &RuleValues) -> Option<[&'static str; SUITS]>
     SETTINGS.iter().find(|(name, _)| keys.is("setting", name)).map(|(_, labels)| *labels)
 }
 
-fn say_difficulty(it: &Wording<'_>) -> String {
-    let rank = DIFFICULTY_KEYS.iter().position(|key| key.name == it.key).unwrap_or(0);
-    let card = DIFFICULTY_KEYS[rank].meaning.trim_start_matches("the difficulty of ");
+fn say_difficulty(it: &Wording<'_>, card: &str) -> String {
+    let rank = DIFFICULTY_KEYS.iter().position(|key| *key == it.key).unwrap_or(0);
     format!("It takes a total of {} to beat {card}.", difficulties(it.rules)[rank])
 }
 

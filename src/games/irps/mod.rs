@@ -33,20 +33,22 @@ use self::tables::Tables;
 use super::entry::{Entry, page};
 use crate::games::prelude::*;
 
-pub(super) const ENTRY: Entry = Entry {
-    #[cfg(feature = "report")]
-    report: Some(&report::REPORT),
-    page: page!("best-play.js", "characters.js", "editor.js", "index.js", "layout.js", "pieces.js", "style.css"),
-    ..Entry::of::<Tables>()
-};
+pub(super) fn entry() -> Entry {
+    Entry {
+        #[cfg(feature = "report")]
+        report: Some(&report::REPORT),
+        page: page!("best-play.js", "characters.js", "editor.js", "index.js", "layout.js", "pieces.js", "style.css"),
+        ..Entry::of::<Tables>(&schema::SCHEMA)
+    }
+}
 
 impl Game for Tables {
-    const SCHEMA: &'static Schema = &schema::SCHEMA;
     const SOLVER: Option<Solver<Self>> = Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
+    type Definition = ();
     type Event = state::Event;
     type State<'a> = IrpsState<'a>;
 
-    fn new(rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+    fn new((): &(), rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
         Rules::new(rules, players, warnings).map(Self::new)
     }
 
@@ -74,17 +76,17 @@ impl Game for Tables {
         story::tell(dealt, events, story);
     }
 
-    fn check(values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+    fn check((): &(), values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
         let rules = Rules::new(values, players, warnings)?;
-        let ranks = keys::DIFFICULTY_KEYS.iter().map(|key| key.name).zip(rules.difficulty.map(i64::from));
+        let ranks = keys::DIFFICULTY_KEYS.into_iter().zip(rules.difficulty.map(i64::from));
         for (key, value) in ranks.chain(rules.board.map(|_| ("path_length", rules.ace as i64))) {
-            values.set(key, Value::Integer(value), None);
+            values.set(key, value);
         }
         Ok(())
     }
 
-    fn overrider(rules: &RuleValues, key: &str) -> Option<&'static str> {
-        (rules.given("board").is_some() && key == "path_length").then_some("board")
+    fn overrider(rules: &RuleValues, key: &str) -> Option<String> {
+        (rules.given("board").is_some() && key == "path_length").then(|| "board".into())
     }
 
     /// Fixed characters move round the table with their players.
@@ -100,8 +102,8 @@ impl Game for Tables {
         serde_json::json!({"chance": state.true_chance(option)})
     }
 
-    fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
-        Some(Box::new(IrpsKernel::new(self, seats)))
+    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+        Ok(Box::new(IrpsKernel::new(self, seats)))
     }
 
     fn sections(&self, row_schema: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {

@@ -8,7 +8,7 @@ use crate::games::prelude::*;
 
 /// The board and the position of its aces, if `board` is set.
 pub(super) fn board(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Option<(Board, usize)>> {
-    let Some(Value::Texts(lanes)) = keys.given("board") else { return Ok(None) };
+    let Some(lanes) = keys.phrases("board") else { return Ok(None) };
     if lanes.len() != LANES {
         return Err(keys.conflict(&["board"], format!("a board has {LANES} lanes, but this one has {}", lanes.len())));
     }

@@ -3,7 +3,6 @@
 use super::board::{LANES, Spot};
 use super::cards::{Character, SHAPES};
 use super::rules::Rules;
-use super::schema::SCHEMA;
 use super::state::IrpsState;
 use crate::games::prelude::*;
 
@@ -79,7 +78,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
         RowColumn::number("position"),
     ];
     let won = |seat| Signal::column(SeatColumn::Won.of(seat));
-    let mut row_schema = RowSchema::new(seating, &SCHEMA, &PER_GAME, &per_seat, won);
+    let mut row_schema = RowSchema::new(seating, &PER_GAME, &per_seat, won);
     (row_schema.fair_share, row_schema.set_up_width) = (1.0 / rules.sides as f64, spots(rules).count());
 
     let mut rates = Vec::new();

@@ -181,8 +181,7 @@ fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
     if let Some((key, value)) =
         DIFFICULTY_KEYS.iter().zip(values).find(|(_, value)| !(1..=MAX_DIFFICULTY).contains(value))
     {
-        let message =
-            format!("the offset makes `{}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}", key.name);
+        let message = format!("the offset makes `{key}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}");
         return Err(keys.conflict(&["difficulty.offset"], message));
     }
     Ok(values.map(|value| value as u8))
@@ -190,7 +189,7 @@ fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
 
 /// Entries beyond the table must fit the lanes too.
 fn head_starts(keys: &RuleValues, players: usize, ace: usize) -> Result<Vec<usize>> {
-    let listed = if let Some(Value::Numbers(list)) = keys.given("head_start") { list.len() } else { 1 };
+    let listed = keys.value("head_start").as_list().map_or(1, <[_]>::len);
     if let Some(cards) = keys.entries("head_start", listed).into_iter().find(|&cards| cards as usize >= ace) {
         let message = format!("a `head_start` of {cards} reaches the aces: with these lanes it is {} at most", ace - 1);
         return Err(keys.conflict(&["head_start"], message));
@@ -211,14 +210,14 @@ fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
 }
 
 fn characters(keys: &RuleValues, players: usize) -> Result<Vec<Option<Character>>> {
-    let Some(Value::Texts(written)) = keys.given("characters") else { return Ok(vec![None; players]) };
+    let Some(written) = keys.phrases("characters") else { return Ok(vec![None; players]) };
     keys.check_seats("characters", written.len(), players)?;
     let all: Vec<Option<Character>> = written.iter().map(notation::character).collect::<Result<_>>()?;
     Ok(all[..players].into())
 }
 
 fn labels(keys: &RuleValues) -> Result<Option<[String; SUITS]>> {
-    let Some(Value::Texts(names)) = keys.given("setting") else {
+    let Some(names) = keys.phrases("setting") else {
         return Ok(setting_labels(keys).map(|labels| labels.map(String::from)));
     };
     if names.len() != SUITS {

@@ -1,25 +1,37 @@
 //! The decisions, features and metrics of irps.
 
-use super::keys::KEYS;
+use std::sync::{Arc, LazyLock};
+
+use super::keys::keys;
 use super::rulebook;
 use crate::games::prelude::*;
 
-pub(super) const SCHEMA: Schema = Schema {
-    name: "irps",
-    about: "a race over a deck of cards",
-    keys: KEYS,
-    most_used: &["difficulty.offset", "difficulty.ace", "base_dice", "retry_dice", "path_length", "finish", "duels"],
-    rulebook: rulebook::write,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
-    aftermath: None,
-    metrics: METRICS,
-    better_low: &["character_gap"],
-    rates_of_turns: &[],
-    strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
-    default_strategy: "planner",
-    default_players: 4,
-    samples: &[],
-};
+pub(super) static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| Arc::new(schema()));
+
+fn schema() -> Schema {
+    Schema {
+        name: "irps".into(),
+        about: "a race over a deck of cards".into(),
+        keys: keys(),
+        most_used: strings(&[
+            "difficulty.offset",
+            "difficulty.ace",
+            "base_dice",
+            "retry_dice",
+            "path_length",
+            "finish",
+            "duels",
+        ]),
+        rulebook: Box::new(rulebook::write),
+        vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
+        aftermath: None,
+        metrics: metrics(),
+        strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
+        default_strategy: "planner".into(),
+        default_players: 4,
+        samples: Vec::new(),
+    }
+}
 
 pub(super) const PATH: usize = 0;
 pub(super) const ATTEMPT: usize = 1;
@@ -31,14 +43,14 @@ pub(super) const RIGHT: usize = 2;
 
 pub(super) const LEAP: usize = 1;
 
-const DECISIONS: &[DecisionKind] = &[
-    DecisionKind::new("path", &["lane1", "lane2", "lane3", "lane4"], "a lane at random", "where to start"),
-    DecisionKind {
-        groups: &[("sideways", 1 << LEFT | 1 << RIGHT)],
-        ..DecisionKind::new("attempt", &["forward", "left", "right"], "forward", "which card to roll for")
-    },
-    DecisionKind::new("advance", &["step", "leap"], "leap", "how far to go after a roll that allows a leap"),
-];
+fn decisions() -> Vec<DecisionKind> {
+    vec![
+        DecisionKind::new("path", &["lane1", "lane2", "lane3", "lane4"], "a lane at random", "where to start"),
+        DecisionKind::new("attempt", &["forward", "left", "right"], "forward", "which card to roll for")
+            .with_group("sideways", &[LEFT, RIGHT]),
+        DecisionKind::new("advance", &["step", "leap"], "leap", "how far to go after a roll that allows a leap"),
+    ]
+}
 
 features! {
     Feature {
@@ -57,12 +69,15 @@ features! {
     }
 }
 
-const METRICS: &[(&str, &str)] = &[
-    ("win_rate.shape.SHAPE", "games won, per player whose character has that shape"),
-    ("character_gap", "the best shape's win rate less the worst's"),
-    ("duels", "duels in a game"),
-    ("sidesteps", "sideways moves in a game"),
-    ("leaps", "leaps of two cards or more in a game"),
-    ("auto_advances", "free steps in a game"),
-    ("comeback_rate", "games won by another side than the first on an ace"),
-];
+#[rustfmt::skip]
+fn metrics() -> Vec<Arc<MetricKind>> {
+    MetricKind::shared([
+        MetricKind::new("win_rate.shape.SHAPE", "games won, per player whose character has that shape"),
+        MetricKind::new("character_gap", "the best shape's win rate less the worst's").lower_is_better(),
+        MetricKind::new("duels", "duels in a game"),
+        MetricKind::new("sidesteps", "sideways moves in a game"),
+        MetricKind::new("leaps", "leaps of two cards or more in a game"),
+        MetricKind::new("auto_advances", "free steps in a game"),
+        MetricKind::new("comeback_rate", "games won by another side than the first on an ace"),
+    ])
+}

@@ -19,13 +19,13 @@ pub(super) fn exact_odds(game: &IrpsState<'_>) -> ExactOdds {
 
     // One way of playing, as a table. Its cells join the metrics too.
     let mut metrics = Figures::default();
-    let mut table = |family: &str, title: &str, meaning, turns: &dyn Fn(usize, usize) -> Estimate| {
+    let mut table = |family: &str, title: &str, meaning: &str, turns: &dyn Fn(usize, usize) -> Estimate| {
         let mut table = Table::new(family, title, columns.clone());
         for seat in 0..rules.players {
             let mut row = vec![(seat + 1).into(), game.racers[seat].character.to_string().into()];
             for lane in 0..LANES {
                 let (name, estimate) = (format!("{family}.seat{}.lane{}", seat + 1, lane + 1), turns(seat, lane));
-                metrics.0.push(Figure { name, meaning, unit: Unit::Number, estimate });
+                metrics.0.push(Figure { name, meaning: meaning.into(), unit: Unit::Number, estimate });
                 row.push(estimate.value.into());
             }
             table.rows.push(row);
@@ -59,7 +59,8 @@ fn best_play_table(game: &IrpsState<'_>, solutions: &[Solution]) -> Block {
     let spots = || (0..LANES).flat_map(|lane| (0..=game.tables.rules.ace).map(move |position| Spot { lane, position }));
     let row = |seat: usize, spot: Spot| {
         let (attempt, turns) = (best_attempt(&solutions[seat], spot), solutions[seat].turns(spot));
-        let attempt = attempt.map_or(Cell::Empty, |option| SCHEMA.vocabulary.decisions[ATTEMPT].options[option].into());
+        let attempt =
+            attempt.map_or(Cell::Empty, |option| SCHEMA.vocabulary.decisions[ATTEMPT].options[option].as_str().into());
         let place = [seat + 1, spot.lane + 1, spot.position + 1].map(Cell::from);
         place.into_iter().chain([game.board.card(spot).to_string().into(), attempt, turns.into()]).collect()
     };

@@ -286,12 +286,13 @@ impl State for IrpsState<'_> {
     fn decision_point(&self) -> Option<DecisionPoint> {
         let &Self { seat, round, .. } = self;
         let (decision, offered) = match self.phase {
-            Phase::Path => (PATH, 0b1111),
+            Phase::Path => (PATH, 0b1111u8),
             Phase::Attempt if self.tables.rules.may_go_sideways(self.racers[seat].spot.position) => (ATTEMPT, 0b111),
             Phase::Attempt => (ATTEMPT, 1 << FORWARD),
             Phase::Advance { .. } => (ADVANCE, 0b11),
             Phase::Over => return None,
         };
+        let offered = OptionSet::from_bits(offered);
         Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, decision), offered })
     }
 

@@ -10,7 +10,9 @@ use self::state::{Event, PigState, Rules};
 use super::entry::Entry;
 use crate::games::prelude::*;
 
-pub(super) const ENTRY: Entry = Entry::of::<Rules>();
+pub(super) fn entry() -> Entry {
+    Entry::of::<Rules>(&SCHEMA)
+}
 
 // A row starts with the three columns of every game. Then come these two, and then three for each seat.
 const TURNS: usize = 3;
@@ -25,11 +27,11 @@ fn seat_column(seat: usize, column: usize) -> usize {
 }
 
 impl Game for Rules {
-    const SCHEMA: &'static Schema = &SCHEMA;
+    type Definition = ();
     type Event = Event;
     type State<'a> = PigState<'a>;
 
-    fn new(rules: &RuleValues, players: usize, _warnings: &mut Vec<String>) -> Result<Self> {
+    fn new((): &(), rules: &RuleValues, players: usize, _warnings: &mut Vec<String>) -> Result<Self> {
         Ok(Self { players, goal: rules.integer("goal"), max_rounds: rules.integer("max_rounds") })
     }
 
@@ -41,7 +43,7 @@ impl Game for Rules {
         let per_seat = ["won", "place", "score"].map(RowColumn::number);
         let won = |seat| Signal::column(seat_column(seat, WON));
         let score = |seat| Signal::column(seat_column(seat, SCORE));
-        let mut row_schema = RowSchema::new(seating, &SCHEMA, &["turns", "busts"], &per_seat, won);
+        let mut row_schema = RowSchema::new(seating, &["turns", "busts"], &per_seat, won);
         row_schema.add("score", Statistic::Mean(Ratio::per_player(0..self.players, score)));
         row_schema.add("bust_rate", Statistic::Rate(Ratio::new(Signal::column(BUSTS), Signal::column(TURNS))));
         row_schema.add_places(|seat| seat_column(seat, PLACE));

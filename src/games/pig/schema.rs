@@ -1,28 +1,35 @@
 //! The keys, decisions, features and metrics of pig. Files, `list`, `init` and the reference page all read these.
 
+use std::sync::{Arc, LazyLock};
+
 use crate::games::prelude::*;
 
-pub(super) const SCHEMA: Schema = Schema {
-    name: "pig",
-    about: "roll one die until you hold and bank the total, or roll a 1 and lose it",
-    keys: &[
-        Key::integer("goal", Origin::Rule, 100, [1, 10_000], "the first to bank this many points wins", |it| {
-            format!("The first to bank {} wins at once.", it.count("point"))
-        }),
-        Key::MAX_ROUNDS,
-    ],
-    most_used: &["goal"],
-    rulebook,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
-    aftermath: None,
-    metrics: &[("score", "a player's banked points at the end"), ("bust_rate", "turns lost to a 1")],
-    better_low: &["bust_rate"],
-    rates_of_turns: &["bust_rate"],
-    strategies: bundled!("pig": "hold20", "pacer"),
-    default_strategy: "hold20",
-    default_players: 2,
-    samples: &[],
-};
+pub(super) static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| Arc::new(schema()));
+
+fn schema() -> Schema {
+    Schema {
+        name: "pig".into(),
+        about: "roll one die until you hold and bank the total, or roll a 1 and lose it".into(),
+        keys: vec![
+            Key::integer("goal", Origin::Rule, 100, [1, 10_000], "the first to bank this many points wins", |it| {
+                format!("The first to bank {} wins at once.", it.count("point"))
+            }),
+            Key::max_rounds(),
+        ],
+        most_used: strings(&["goal"]),
+        rulebook: Box::new(rulebook),
+        vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
+        aftermath: None,
+        metrics: MetricKind::shared([
+            MetricKind::new("score", "a player's banked points at the end"),
+            MetricKind::new("bust_rate", "turns lost to a 1").lower_is_better().counting_turns(),
+        ]),
+        strategies: bundled!("pig": "hold20", "pacer"),
+        default_strategy: "hold20".into(),
+        default_players: 2,
+        samples: Vec::new(),
+    }
+}
 
 fn rulebook(book: &mut Rulebook<'_>) {
     book.heading("Your turn");
@@ -32,11 +39,12 @@ fn rulebook(book: &mut Rulebook<'_>) {
     );
 }
 
-/// An index into [`DECISIONS`].
+/// An index into [`decisions`].
 pub(super) const HOLD: usize = 0;
 
-const DECISIONS: &[DecisionKind] =
-    &[DecisionKind::new("hold", YES_NO, "yes", "whether to bank the turn's total, after a roll of 2 to 6")];
+fn decisions() -> Vec<DecisionKind> {
+    vec![DecisionKind::new("hold", YES_NO, "yes", "whether to bank the turn's total, after a roll of 2 to 6")]
+}
 
 features! {
     Feature {

@@ -89,7 +89,7 @@ impl State for PigState<'_> {
 
     fn decision_point(&self) -> Option<DecisionPoint> {
         // A turn starts with a roll. With one option on offer, no strategy is asked.
-        let offered = if self.turn_total == 0 { 1 << NO } else { 1 << YES | 1 << NO };
+        let offered = OptionSet::from_bits(if self.turn_total == 0 { 1u8 << NO } else { 1 << YES | 1 << NO });
         let &Self { seat, round, decisions, .. } = self;
         (!self.is_over).then_some(DecisionPoint { decision: HOLD, seat, round, moment: decisions, offered })
     }
@@ -133,7 +133,7 @@ impl Observation for PigState<'_> {
         }
     }
 
-    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
+    fn facts(&self, seat: usize) -> Vec<(&str, u32)> {
         vec![("score", self.scores[seat])]
     }
 }

@@ -120,7 +120,7 @@ pub(super) fn rusher_figures(rules: &Rules, cancel: &CancelToken) -> Result<Figu
     }
     let figure = |pattern, name, unit, value| Figure {
         name,
-        meaning: SCHEMA.metric(pattern).1,
+        meaning: SCHEMA.metric(pattern).expect("the schema lists every metric").meaning.clone(),
         unit,
         estimate: Estimate::exact(value),
     };

@@ -48,7 +48,7 @@ impl Observation for RaptorState<'_> {
         }
     }
 
-    fn facts(&self, seat: usize) -> Vec<(&'static str, u32)> {
+    fn facts(&self, seat: usize) -> Vec<(&str, u32)> {
         let Explorer { at, square, points, lives, delay, fate, .. } = self.explorers[seat];
         let mut facts = vec![("x", u32::from(at.x) + 1), ("y", u32::from(at.y) + 1)];
         facts.extend([("square", square), ("points", points), ("delay", delay)]);

@@ -1,6 +1,6 @@
 //! The keys of raptor, each with its meaning for the designer and its sentence for the players.
 
-use super::map_file::MAP_FILE;
+use super::map_file::map_file_kind;
 use crate::games::prelude::*;
 use crate::model::Origin::{Gm, House, Rule, Ruling};
 use crate::text::listed;
@@ -10,7 +10,7 @@ const POINTS: [i64; 2] = [0, 1000];
 const THINGS: [i64; 2] = [0, 4096];
 
 #[rustfmt::skip]
-pub(super) const KEYS: &[Key] = &[
+pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("squares", Rule, 9, [1, 100], "the squares of the track; a token beyond the last has passed",
         |it| format!("The track has {}.", it.count("square"))),
     Key::integer("odds.triple", Rule, 5, PERCENT, "a roll up to this moves 3", |it| say_stride(it, "three")),
@@ -56,7 +56,7 @@ pub(super) const KEYS: &[Key] = &[
         |it| format!("An interaction gives nothing, but may be tried again, {} of the time.", it.percent())),
     Key::chance("site.free_move", Gm, 0.1, "the chance of another action after an interaction",
         |it| format!("After {} of interactions you get another action, once in a turn at most.", it.percent())),
-    Key::unset("map.files", Gm, Domain::Files(&MAP_FILE), "scattered anew each game", "map files, used in turn; they set the size and the things",
+    Key::unset("map.files", Gm, Domain::Files(map_file_kind()), "scattered anew each game", "map files, used in turn; they set the size and the things",
         |it| match &it.texts().into_iter().map(String::from).collect::<Vec<_>>()[..] {
             [] => "The GM makes a new map for each game.".into(),
             [map] => format!("The GM uses the map {map}."),
@@ -96,17 +96,15 @@ pub(super) const KEYS: &[Key] = &[
             0.0 => "A monster catches nobody.".into(),
             _ => format!("A monster catches whoever steps onto it {} of the time.", it.percent()),
         }),
-    Key {
-        default: Preset::Word("none"),
-        ..Key::unset("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "", "the game ends this many rounds after the round of the first pass",
-            |it| match (!it.is("none")).then(|| it.number()) {
-                None => "The game goes on until everybody has passed, been eaten or conceded.".into(),
-                Some(0) => "The game ends with the round of the first pass, and those still playing concede.".into(),
-                Some(_) => format!("The game ends {} after the round of the first pass, and those still playing concede.", it.count("round")),
-            })
-    },
-    Key::MAX_ROUNDS,
-];
+    Key::unset("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "", "the game ends this many rounds after the round of the first pass",
+        |it| match (!it.is("none")).then(|| it.number()) {
+            None => "The game goes on until everybody has passed, been eaten or conceded.".into(),
+            Some(0) => "The game ends with the round of the first pass, and those still playing concede.".into(),
+            Some(_) => format!("The game ends {} after the round of the first pass, and those still playing concede.", it.count("round")),
+        })
+        .with_default("none"),
+    Key::max_rounds(),
+]}
 
 fn say_start(it: &Wording<'_>, line: &str, side: &str) -> String {
     match it.number() {

@@ -28,20 +28,22 @@ use self::state::RaptorState;
 use super::entry::{Entry, page};
 use crate::games::prelude::*;
 
-pub(super) const ENTRY: Entry = Entry {
-    #[cfg(feature = "report")]
-    report: Some(&report::REPORT),
-    page: page!("canvas.js", "editor.js", "grid.js", "index.js", "map-list.js", "map.js", "style.css", "zoom.js"),
-    ..Entry::of::<Rules>()
-};
+pub(super) fn entry() -> Entry {
+    Entry {
+        #[cfg(feature = "report")]
+        report: Some(&report::REPORT),
+        page: page!("canvas.js", "editor.js", "grid.js", "index.js", "map-list.js", "map.js", "style.css", "zoom.js"),
+        ..Entry::of::<Rules>(&schema::SCHEMA)
+    }
+}
 
 impl Game for Rules {
-    const SCHEMA: &'static Schema = &schema::SCHEMA;
     const SOLVER: Option<Solver<Self>> = Some(|rules, _, cancel| solve::exact_odds(rules, cancel));
+    type Definition = ();
     type Event = state::Event;
     type State<'a> = RaptorState<'a>;
 
-    fn new(rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+    fn new((): &(), rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
         Rules::new(rules, players, warnings)
     }
 
@@ -70,26 +72,26 @@ impl Game for Rules {
     }
 
     /// Strategies read the largest size and counts among the map files.
-    fn check(values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+    fn check((): &(), values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
         if let maps @ rules::Maps::Files(_) = Rules::new(values, players, warnings)?.maps {
             for (index, key) in rules::SCATTER_KEYS.into_iter().enumerate() {
                 let most = maps.most(|width, height, counts| [&[width, height][..], &counts].concat()[index]);
-                values.set(key, Value::Integer(most as i64), None);
+                values.set(key, most);
             }
         }
         Ok(())
     }
 
-    fn overrider(rules: &RuleValues, key: &str) -> Option<&'static str> {
-        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then_some("map.files")
+    fn overrider(rules: &RuleValues, key: &str) -> Option<String> {
+        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then(|| "map.files".into())
     }
 
     fn scene(state: &RaptorState<'_>, viewer: Option<usize>) -> serde_json::Value {
         scene::scene(state, viewer)
     }
 
-    fn kernel(&self, seats: &[Vec<Program>]) -> Option<Box<dyn Kernel<Self>>> {
-        Some(Box::new(RaptorKernel::new(self, seats)))
+    fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
+        Ok(Box::new(RaptorKernel::new(self, seats)))
     }
 
     fn sections(&self, _: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {

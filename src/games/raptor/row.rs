@@ -2,7 +2,6 @@
 
 use super::explorer::{Counts, Explorer, Fate};
 use super::rules::{Maps, Rules};
-use super::schema::SCHEMA;
 use crate::games::prelude::*;
 
 /// 0 if nobody passed.
@@ -70,7 +69,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     let mut per_seat = vec![RowColumn::words("fate", Fate::NAMES)];
     per_seat.extend(["place", "square", "points", "turns", "start_x", "start_y"].map(RowColumn::number));
     let won = |seat| Signal::is(SeatColumn::Place.of(seat), 1);
-    let mut row_schema = RowSchema::new(seating, &SCHEMA, &PER_GAME, &per_seat, won);
+    let mut row_schema = RowSchema::new(seating, &PER_GAME, &per_seat, won);
     let seats = || 0..rules.players;
     let ends = |fate: Fate| move |seat| Signal::is(SeatColumn::Fate.of(seat), fate as u32);
     let read = |column: SeatColumn| move |seat| Signal::column(column.of(seat));

@@ -1,7 +1,6 @@
 //! The rules of one table, checked and typed.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::map::{Geometry, MAX_SIDE, Map, Square, Thing};
 use super::track::Track;
@@ -60,9 +59,9 @@ impl Rules {
                 format!("`site.reward` ({reward}) and `site.continues` ({continues}) must add up to 1 at most");
             return Err(keys.conflict(&["site.reward", "site.continues"], message));
         }
-        let maps = match keys.given("map.files") {
-            Some(Value::Files(files)) if !files.is_empty() => map_files(keys, files, warnings)?,
-            _ => scattered_maps(keys, warnings)?,
+        let maps = match keys.value("map.files").files().next() {
+            Some(_) => map_files(keys, warnings)?,
+            None => scattered_maps(keys, warnings)?,
         };
         let start_points: Vec<u32> =
             keys.by_seat("start_points", players)?.iter().map(|&points| points as u32).collect();
@@ -167,9 +166,9 @@ fn scattered_maps(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps>
     Ok(Maps::Scattered { width, height, counts })
 }
 
-fn map_files(keys: &RuleValues, files: &[Arc<RuleFile>], warnings: &mut Vec<String>) -> Result<Maps> {
+fn map_files(keys: &RuleValues, warnings: &mut Vec<String>) -> Result<Maps> {
     let mut maps = Vec::new();
-    for file in files {
+    for file in keys.value("map.files").files() {
         let (name, map) = (format!("the map `{}`", file.source.file_name()), file.contents::<Map>()?);
         warnings.extend(check_map(keys, &name, map.width, map.height, map.counts())?);
         maps.push(map.clone());

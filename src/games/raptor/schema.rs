@@ -1,30 +1,43 @@
 //! The decisions, features and metrics of raptor.
 
-use super::keys::KEYS;
+use std::sync::{Arc, LazyLock};
+
+use super::keys::keys;
 use super::rulebook;
 use crate::games::prelude::*;
 
-pub(super) const SCHEMA: Schema = Schema {
-    name: "raptor",
-    about: "explore for safety, or roll and risk being eaten",
-    keys: KEYS,
-    most_used: &["odds.better", "odds.best", "odds.base", "map.caches", "map.springs", "squares", "sight", "lives"],
-    rulebook: rulebook::write,
-    vocabulary: Vocabulary { decisions: DECISIONS, features: Feature::KINDS },
-    aftermath: Some(Aftermath {
-        when: "once someone has passed",
-        feature: Feature::Passed as usize,
-        decisions: &[ROLL, CONCEDE],
-        own_decisions: &[CONCEDE],
-    }),
-    metrics: METRICS,
-    better_low: &["death_rate", "concede_rate", "rounds_out", "no_winner_rate", "first_pass_round", "start_gap"],
-    rates_of_turns: &["roll_rate"],
-    strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
-    default_strategy: "balanced",
-    default_players: 4,
-    samples: &[("map.txt", include_str!("sample-map.txt"))],
-};
+pub(super) static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| Arc::new(schema()));
+
+fn schema() -> Schema {
+    Schema {
+        name: "raptor".into(),
+        about: "explore for safety, or roll and risk being eaten".into(),
+        keys: keys(),
+        most_used: strings(&[
+            "odds.better",
+            "odds.best",
+            "odds.base",
+            "map.caches",
+            "map.springs",
+            "squares",
+            "sight",
+            "lives",
+        ]),
+        rulebook: Box::new(rulebook::write),
+        vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
+        aftermath: Some(Aftermath {
+            when: "once someone has passed".into(),
+            feature: Feature::Passed as usize,
+            decisions: vec![ROLL, CONCEDE],
+            own_decisions: vec![CONCEDE],
+        }),
+        metrics: metrics(),
+        strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
+        default_strategy: "balanced".into(),
+        default_players: 4,
+        samples: vec![("map.txt".into(), include_str!("sample-map.txt").into())],
+    }
+}
 
 pub(super) const ACTION: usize = 0;
 pub(super) const ROLL: usize = 1;
@@ -41,18 +54,25 @@ pub(super) const WAIT: usize = 4;
 /// By decision: the option taken when no rule applies.
 pub(super) const DEFAULTS: [usize; 5] = [WAIT, YES, YES, NO, NO];
 
-const DECISIONS: &[DecisionKind] = &[
-    DecisionKind::new("action", &["collect", "visit", "explore", "wander", "wait"], "wait", "what to do on the map"),
-    DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
-    DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
-    DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
-    DecisionKind::new(
-        "scout",
-        YES_NO,
-        "no",
-        "whether to take, of the equally short steps to a target, the one that reveals most",
-    ),
-];
+fn decisions() -> Vec<DecisionKind> {
+    vec![
+        DecisionKind::new(
+            "action",
+            &["collect", "visit", "explore", "wander", "wait"],
+            "wait",
+            "what to do on the map",
+        ),
+        DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
+        DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
+        DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
+        DecisionKind::new(
+            "scout",
+            YES_NO,
+            "no",
+            "whether to take, of the equally short steps to a target, the one that reveals most",
+        ),
+    ]
+}
 
 features! {
     Feature {
@@ -74,21 +94,24 @@ features! {
     }
 }
 
-const METRICS: &[(&str, &str)] = &[
-    ("death_rate", "players eaten"),
-    ("death_rate.seatN", "games in which that seat is eaten"),
-    ("death_rate.STRATEGY", "players of that strategy eaten"),
-    ("pass_rate", "players who pass, first or not"),
-    ("pass_rate.seatN", "games in which that seat passes"),
-    ("pass_rate.STRATEGY", "players of that strategy who pass"),
-    ("concede_rate", "players who concede"),
-    ("concede_rate.seatN", "games in which that seat concedes"),
-    ("concede_rate.STRATEGY", "players of that strategy who concede"),
-    ("points", "a player's points at the end"),
-    ("rounds_out", "the rounds that a player watches after its last turn"),
-    ("no_winner_rate", "games that end with nobody passed"),
-    ("first_pass_round", "the round of the first pass, in games that have one"),
-    ("roll_rate", "turns with a roll"),
-    ("walkover_rate", "games won after every rival was eaten"),
-    ("start_gap", "on map files: the win rate from the best quarter of start squares less that from the worst"),
-];
+#[rustfmt::skip]
+fn metrics() -> Vec<Arc<MetricKind>> {
+    MetricKind::shared([
+        MetricKind::new("death_rate", "players eaten").lower_is_better(),
+        MetricKind::new("death_rate.seatN", "games in which that seat is eaten"),
+        MetricKind::new("death_rate.STRATEGY", "players of that strategy eaten"),
+        MetricKind::new("pass_rate", "players who pass, first or not"),
+        MetricKind::new("pass_rate.seatN", "games in which that seat passes"),
+        MetricKind::new("pass_rate.STRATEGY", "players of that strategy who pass"),
+        MetricKind::new("concede_rate", "players who concede").lower_is_better(),
+        MetricKind::new("concede_rate.seatN", "games in which that seat concedes"),
+        MetricKind::new("concede_rate.STRATEGY", "players of that strategy who concede"),
+        MetricKind::new("points", "a player's points at the end"),
+        MetricKind::new("rounds_out", "the rounds that a player watches after its last turn").lower_is_better(),
+        MetricKind::new("no_winner_rate", "games that end with nobody passed").lower_is_better(),
+        MetricKind::new("first_pass_round", "the round of the first pass, in games that have one").lower_is_better(),
+        MetricKind::new("roll_rate", "turns with a roll").counting_turns(),
+        MetricKind::new("walkover_rate", "games won after every rival was eaten"),
+        MetricKind::new("start_gap", "on map files: the win rate from the best quarter of start squares less that from the worst").lower_is_better(),
+    ])
+}

@@ -15,7 +15,7 @@ pub(super) fn exact_odds(rules: &Rules, cancel: &CancelToken) -> Result<ExactOdd
     let from_the_start = (0..=track.top_points).map(|points| {
         let meaning = "the chance to pass from square 1, holding that many points";
         let (name, estimate) = (format!("pass_chance.points{points}"), Estimate::exact(passes(1, points)));
-        Figure { name, meaning, unit: Unit::Rate, estimate }
+        Figure { name, meaning: meaning.into(), unit: Unit::Rate, estimate }
     });
     let rushing = rusher_figures(rules, cancel)?;
     let mut deaths = Vec::new();

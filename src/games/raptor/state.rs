@@ -383,7 +383,7 @@ impl State for RaptorState<'_> {
 
     fn decision_point(&self) -> Option<DecisionPoint> {
         let (decision, seat, round) = (self.decision()?, self.seat, self.round);
-        let offered = if decision == ACTION { self.actions() } else { 1 << YES | 1 << NO };
+        let offered = OptionSet::from_bits(if decision == ACTION { self.actions() } else { 1 << YES | 1 << NO });
         let step = STEPS[decision][usize::from(self.had_free_move)].into();
         Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, step), offered })
     }

@@ -162,9 +162,9 @@ pub(super) fn stretches(keys: &RuleValues) -> Vec<Stretch> {
 
 fn check_order(keys: &RuleValues) -> Result<()> {
     let squares: usize = keys.integer("squares");
-    let is_list = |key: &str| matches!(keys.given(key), Some(Value::Numbers(_)));
+    let is_list = |key: &str| keys.value(key).is_list();
     for key in LIMIT_KEYS {
-        if let Some(Value::Numbers(list)) = keys.given(key)
+        if let Some(list) = keys.value(key).as_list()
             && list.len() != squares
         {
             let message =

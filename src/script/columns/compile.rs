@@ -8,7 +8,6 @@ use super::steps::{Routine, Steps};
 use super::sums::Sum;
 use super::truth::Truth;
 use crate::script::{Binary, Expr, Input, Program, Scope, Unary};
-use crate::vector::members;
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -32,12 +31,12 @@ pub(super) struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn compile(program: &Program, forms: &'a Forms, may_doubt: bool) -> Routine {
         let mut compiler = Self { steps: Steps::default(), forms, may_doubt, option: 0 };
-        for (index, rule) in program.rules.iter().filter(|rule| rule.options != 0).enumerate() {
+        for (index, rule) in program.rules.iter().filter(|rule| !rule.options.is_empty()).enumerate() {
             if index > 0 && (rule.condition.is_some() || rule.score.is_some()) {
                 compiler.steps.add(Op::Stop, []);
             }
             let (mut eligible, mut scores) = (Vec::new(), Vec::new());
-            for option in members(rule.options) {
+            for option in rule.options.iter() {
                 compiler.option = option;
                 let condition = rule.condition.as_ref().map(|condition| compiler.value(condition));
                 eligible.push((option, condition.map_or(Truth::ALWAYS, |condition| compiler.truth(&condition))));

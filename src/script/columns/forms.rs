@@ -37,7 +37,7 @@ impl Form {
 }
 
 pub(crate) struct Forms {
-    pub vocabulary: &'static Vocabulary,
+    pub vocabulary: Arc<Vocabulary>,
     /// In the order of the vocabulary.
     pub features: Vec<Form>,
     pub max_rounds: u32,

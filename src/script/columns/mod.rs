@@ -43,8 +43,8 @@ impl ColumnProgram {
     /// `default` is the decision's, if it is the same in every game.
     pub fn new(program: &Program, default: Option<usize>, forms: &Arc<Forms>) -> Self {
         let mut program = program.clone();
-        while program.rules.pop_if(|last| default.is_some_and(|default| last.options & !(1 << default) == 0)).is_some()
-        {
+        if let Some(default) = default {
+            while program.rules.pop_if(|last| last.options.iter().all(|option| option == default)).is_some() {}
         }
         let quick = Compiler::compile(&program, forms, true);
         Self { quick, sure: OnceLock::new(), program, forms: forms.clone() }

@@ -108,7 +108,7 @@ impl Learner {
     }
 
     /// The part of the game that the aim cannot judge, if there is one.
-    pub fn aftermath(&self) -> Option<&'static Aftermath> {
+    pub fn aftermath(&self) -> Option<&Aftermath> {
         self.scenario.schema().aftermath.as_ref().filter(|_| self.aims_to_win())
     }
 

@@ -69,7 +69,8 @@ impl Policy {
             } else {
                 let form_of = |&feature: &Feature| form(tables, decision, feature, &odds, &lane_chance, &turns);
                 let features = Feature::ALL.iter().map(form_of).collect();
-                let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: tables.rules.max_rounds };
+                let forms =
+                    Forms { vocabulary: SCHEMA.vocabulary.clone(), features, max_rounds: tables.rules.max_rounds };
                 Way::Program(ColumnProgram::new(program, default, &forms.into()))
             }
         };
@@ -77,8 +78,7 @@ impl Policy {
         Self {
             reads_random: programs
                 .iter()
-                .flat_map(Program::inputs)
-                .any(|(input, _)| matches!(input, Input::Random(_) | Input::Temper)),
+                .any(|program| program.reads_any(|input| matches!(input, Input::Random(_) | Input::Temper))),
             reads_turns_left: [PATH, ATTEMPT, ADVANCE]
                 .map(|decision| matches!(ways[decision], Way::Program(_)) && programs[decision].reads(turns_left)),
             is_rounded: rounded.is_some(),

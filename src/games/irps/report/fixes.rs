@@ -30,13 +30,13 @@ pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
         Fix::new("Forbid sideways moves", [("sideways", false)]).losing("Players can no longer change lanes.");
     // One more than there are seats, so that a list holds for a guest too.
     let seats = (table.player_names().len() + 1).min(MAX_PLAYERS);
-    let alike = toml_text(&vec![COMMON_CHARACTER; seats].into());
+    let alike = RuleValue::from_iter(vec![COMMON_CHARACTER; seats]).to_string();
     let same_character = Fix::new("Give everyone the same character", [("characters", alike)])
         .losing("Characters are no longer drawn, and differ only in their stories.");
     match topic {
         "seats" => {
             let last_round = Fix::new("Play the last round out", [("finish", "round")]);
-            let by_seat = toml_text(&Vec::from_iter((1..=seats).map(|seat| seat / 2)).into());
+            let by_seat = RuleValue::from_iter((1..=seats).map(|seat| seat / 2)).to_string();
             let opening_dice = Fix::new("Give later seats extra dice in their first roll", [("opening_dice", by_seat)]);
             let last_picks = Fix::new("Let the last seat pick its path first", [("path_order", "reverse")]);
             let fixes = [last_round, opening_dice, last_picks, safe_aces, fall_further, no_duels];
@@ -55,6 +55,6 @@ pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
 
 fn no_favour(table: &Scenario) -> Option<Fix> {
     let by_seat: Vec<_> =
-        ["gm.attribute_chance", "gm.flair_chance"].into_iter().filter(|key| table.value(key).is_array()).collect();
+        ["gm.attribute_chance", "gm.flair_chance"].into_iter().filter(|key| table.value(key).is_list()).collect();
     (by_seat.len() > 1).then(|| Fix::new("Have the GM favour nobody", by_seat.into_iter().map(|key| (key, 0))))
 }

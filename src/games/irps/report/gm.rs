@@ -1,9 +1,8 @@
 //! Two things that a GM can change: the cards' difficulties, and the GM's bonus dice.
 
-use serde_json::Value as Json;
-
 use super::terms::{CHARACTER_GAP, COMEBACKS};
 use crate::report::prelude::*;
+use crate::scenario::Override;
 
 const FLAIR_CHANCES: [f64; 6] = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0];
 
@@ -78,7 +77,7 @@ pub(super) fn favour(context: &Context<'_>, question: &str, _: &mut Notes) -> Re
 
 fn favouring_last(table: &Scenario, chance: f64) -> Result<Scenario> {
     let mut by_seat = match table.value("gm.flair_chance") {
-        Json::Array(by_seat) => by_seat,
+        RuleValue::List(by_seat) => by_seat,
         everyone => vec![everyone; table.player_names().len()],
     };
     let last = &mut by_seat[table.player_names().len() - 1];
@@ -86,5 +85,5 @@ fn favouring_last(table: &Scenario, chance: f64) -> Result<Scenario> {
         return Ok(table.clone());
     }
     *last = chance.into();
-    table.with_set("gm.flair_chance", toml_text(&by_seat.into()))
+    table.with(&Override::of("gm.flair_chance", RuleValue::List(by_seat)))
 }

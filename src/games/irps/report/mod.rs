@@ -35,7 +35,7 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     reading,
     seats_differ: |table| {
         let characters = table.value("characters");
-        let seated = characters.as_array().map_or(&[][..], |all| &all[..all.len().min(table.player_names().len())]);
+        let seated = characters.as_list().map_or(&[][..], |all| &all[..all.len().min(table.player_names().len())]);
         seated.iter().any(|one| *one != seated[0])
     },
     side_keys: &["teams"],

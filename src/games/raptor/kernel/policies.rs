@@ -33,7 +33,7 @@ impl RaptorKernel {
         let chances = [Feature::PassChance, Feature::LeaderPassChance].map(|feature| Input::Feature(feature as usize));
         let pass_chances = chances.into_iter().any(reads).then(|| PassChances::new(rules));
         let features = Feature::ALL.iter().map(|&feature| form(rules, pass_chances.as_ref(), feature)).collect();
-        let forms = Forms { vocabulary: &SCHEMA.vocabulary, features, max_rounds: rules.max_rounds };
+        let forms = Forms { vocabulary: SCHEMA.vocabulary.clone(), features, max_rounds: rules.max_rounds };
         let policies = CompiledPolicies::new(seats, &forms.into());
         Self {
             sprint_limits: (policies.only_roll(rules) && sprint::can_play(rules)).then(|| sprint::limits(rules)),

@@ -12,7 +12,9 @@ use super::map::{Map, Thing};
 use crate::games::prelude::*;
 use crate::text::{counted, listed};
 
-pub(super) const MAP_FILE: FileKind = FileKind { noun: "map", read, read_format_1: format_1::plain_text };
+pub(super) fn map_file_kind() -> FileKind {
+    FileKind { noun: "map".into(), read, read_format_1: format_1::plain_text }
+}
 
 fn read(source: &Arc<Source>) -> Result<Reading> {
     let mut lines = MapLines::new(source);

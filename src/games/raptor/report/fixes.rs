@@ -16,7 +16,7 @@ pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
     let cheaper = Fix::new("Halve the points needed for better odds", scaled_thresholds(table, 50));
     let resources = table.integer("map.caches") + table.integer("map.springs");
     let shared = Fix::new("Make every resource a shared one", [("map.caches", 0), ("map.springs", resources)]);
-    let shared = table.value("map.files").is_null().then_some(shared);
+    let shared = table.value("map.files").is_unset().then_some(shared);
     // Odds that differ from square to square are the designer's own curve, so they get no such fix.
     let limit = |key: &str| table.value(key).as_i64();
     let odds = |key: &str, which: &str, limit: i64| Fix::new(format!("Make the {which} odds {limit}%"), [(key, limit)]);

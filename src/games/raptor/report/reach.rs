@@ -1,7 +1,5 @@
 //! Can the thresholds be reached? Players who gather everything before they roll show the most that can be had.
 
-use serde_json::Value as Json;
-
 use super::terms::{careful, thresholds};
 use crate::report::prelude::*;
 
@@ -52,7 +50,7 @@ pub(super) fn claim(context: &Context<'_>) -> Result<Claim> {
         return Ok(Claim::untested(says, "Under these rules, points buy no better odds."));
     };
     let mut reached = Vec::new();
-    for [caches, springs] in [[15, 5], [8, 2]].into_iter().filter(|_| table.value("map.files").is_null()) {
+    for [caches, springs] in [[15, 5], [8, 2]].into_iter().filter(|_| table.value("map.files").is_unset()) {
         let Some(table) = changed(table, [("map.caches", caches), ("map.springs", springs)]) else { continue };
         reached.extend(thorough(context.runner, &context.casual, &table)?.map(|kind| kind.get_if_ended(&reach(key))));
     }
@@ -114,6 +112,7 @@ fn matters(table: &Scenario, index: usize) -> bool {
         }
     };
     let [lower, higher] = [0, 1].map(|step| table.value(["odds.base", "odds.better", "odds.best"][index % 2 + step]));
-    let on = |odds: &Json, square: i64| odds.as_i64().or(odds[square as usize - 1].as_i64());
+    let on =
+        |odds: &RuleValue, square: i64| odds.as_i64().or_else(|| odds.as_list()?.get(square as usize - 1)?.as_i64());
     (from(index / 2 + 1)..from(index / 2 + 2)).any(|square| on(&lower, square) < on(&higher, square))
 }

@@ -26,7 +26,7 @@ type Changes = Vec<(&'static str, i64)>;
 
 fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
     let table = &context.focus.table;
-    let has_files = !table.value("map.files").is_null();
+    let has_files = !table.value("map.files").is_unset();
     let top = |table: &Scenario| thresholds(table).iter().map(|key| table.integer(key)).max().unwrap_or(0).to_string();
     let (down, rows) = axis("highest threshold", table, &THRESHOLD_SIZES, |size| scaled_thresholds(table, size), top);
     let keys = ["map.caches", "map.springs"];

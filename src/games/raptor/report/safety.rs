@@ -1,7 +1,5 @@
 //! What does safety cost? The length of a game against the chance to pass.
 
-use serde_json::Value as Json;
-
 use super::terms::{PASSES, careful};
 use crate::report::prelude::*;
 
@@ -11,7 +9,7 @@ pub(super) fn section(context: &Context<'_>, question: &str, _: &mut Notes) -> R
     // The odds have three steps, so only these risks play differently. Where they differ by square, these are the last one's.
     let casual = &context.casual.table;
     let limits = ["odds.best", "odds.better", "odds.base"].map(|key| match casual.value(key) {
-        Json::Array(by_square) => by_square.last().and_then(Json::as_i64).unwrap_or(0),
+        RuleValue::List(by_square) => by_square.last().and_then(RuleValue::as_i64).unwrap_or(0),
         _ => casual.integer(key),
     });
     let key = format!("{}.risk", context.definition.casual.0);

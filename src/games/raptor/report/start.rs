@@ -16,7 +16,7 @@ pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) 
         blocks.extend(notes.picture("seats", || seats_chart(runner, &kinds))?);
         let pictured = usize::from(notes.pictured.contains(&"start_squares"));
         blocks.extend(map_charts(runner, &context.casual)?.into_iter().skip(pictured).map(Block::Chart));
-        let files = context.casual.table.value("map.files").as_array().map_or(0, Vec::len);
+        let files = context.casual.table.value("map.files").files().count();
         blocks.extend((files > MOST_MAPS).then(|| Block::Text(format!("Only the first {MOST_MAPS} maps are drawn."))));
         blocks.extend(set_up::blocks(runner, &kinds)?);
         blocks.extend(notes.picture("set_up", || causes_chart(runner, &kinds))?);
@@ -45,7 +45,7 @@ pub(super) fn causes_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Resu
 fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
     let (rules, names) = (rules_of(&kind.table)?, kind.table.value("map.files"));
     let maps = rules.sample_maps();
-    let (count, squares) = (names.as_array().map_or(1, Vec::len), rules.start[0] * rules.start[1]);
+    let (count, squares) = (names.files().count().max(1), rules.start[0] * rules.start[1]);
     let games = MORE_GAMES * runner.games(Effort::Full);
     let (grouped, deals) = runner.group(&kind.table, games, ["start_x", "start_y", "place"], |player, seats| {
         let [x, y, place] = seats[player.seat];
@@ -59,7 +59,12 @@ fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
     let chart = |(index, (map, by_square)): (usize, (_, &[GroupSums]))| {
         let rates: Vec<Estimate> = by_square.iter().map(|square| square.rate(deals)).collect();
         let mean = by_square.iter().fold(GroupSums::default(), |sum, square| sum + *square).rate(deals).value;
-        start_squares::chart(index, names[index].as_str().map(|name| (name, map)), (&rates, mean), rules.start)
+        start_squares::chart(
+            index,
+            names.files().nth(index).map(|file| (file.source.file_name(), map)),
+            (&rates, mean),
+            rules.start,
+        )
     };
     Ok(maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate().map(chart).collect())
 }
