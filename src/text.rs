@@ -100,3 +100,8 @@ mod tests {
         }
     }
 }
+
+/// Reads a number such as a seed or a game's number. Underscores may group its digits.
+pub(crate) fn parse_whole(text: &str) -> Result<u64, &'static str> {
+    text.replace('_', "").parse().map_err(|_| "expected a whole number from 0, below 2^64")
+}

@@ -169,8 +169,14 @@ impl Document {
         self.document.as_ref().and_then(render::answer_file)
     }
 
-    pub(super) fn new(summary: Summary, document: Option<document::Document>) -> Self {
-        Self { summary, document, attachments: Vec::new(), best_change: Vec::new(), usage: Usage::default() }
+    /// The result of a job that gives only files, each a path and its bytes.
+    pub(super) fn of_files(summary: Summary, attachments: Vec<(String, Vec<u8>)>) -> Self {
+        Self { summary, document: None, attachments, best_change: Vec::new(), usage: Usage::default() }
+    }
+
+    pub(super) fn showing(document: document::Document) -> Self {
+        let summary = document.summary.clone();
+        Self { document: Some(document), ..Self::of_files(summary, Vec::new()) }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::CancelToken;
 use crate::present::{TRAINED_STEM, TUNED_STEM};
 use crate::render::{FileOptions, RESULT_FILE};
 use crate::report::EDITION_STEM;
-use crate::request::{Command, Request};
+use crate::request::{Command, Request, TrainRequest, TuneRequest};
 use crate::scenario::Scenario;
 
 /// Enough for the tables and charts that appear only once something has happened often enough.
@@ -64,8 +64,8 @@ impl Footprint {
     /// A rehearsal may find no answer, and then writes none.
     fn answer_files(&self) -> Vec<String> {
         let stem = match self.request.command {
-            Command::Train { .. } => return vec![format!("{TRAINED_STEM}.toml")],
-            Command::Tune { .. } => TUNED_STEM,
+            Command::Train(_) => return vec![format!("{TRAINED_STEM}.toml")],
+            Command::Tune(_) => TUNED_STEM,
             Command::Report => EDITION_STEM,
             _ => return Vec::new(),
         };
@@ -75,7 +75,11 @@ impl Footprint {
     fn rehearse(&self, options: FileOptions) -> Result<Vec<String>> {
         let mut request = self.request.clone();
         request.options.precision = None;
-        request.options.budget = None;
+        if let Command::Tune(TuneRequest { budget, .. }) | Command::Train(TrainRequest { budget, .. }) =
+            &mut request.command
+        {
+            *budget = None;
+        }
         for scenario in &mut request.scenarios {
             let games = scenario.games.map_or(REHEARSED_GAMES, |games| games.min(REHEARSED_GAMES));
             *scenario = scenario.with_games(games);

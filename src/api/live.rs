@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::{Document, Job, Scenario};
 use crate::engine::Recording;
 use crate::error::Result;
-use crate::experiment::Run;
+use crate::experiment::RunPlan;
 use crate::model::CancelToken;
 
 /// The first stage plays this share of the games, within the bounds below.
@@ -98,7 +98,7 @@ struct LiveFigures {
 impl LiveFigures {
     fn new(scenario: &Scenario, pinned: Option<&Scenario>) -> Result<Self> {
         let own = scenario.0.own_table();
-        let pace = Pace::new(Run::planned_games(&own, &own.resolve()?.table));
+        let pace = Pace::new(RunPlan::planned_games(&own, &own.resolve()?.table));
         let pinned = pinned.map(|pinned| Scenario(pinned.0.own_table()).seed(own.seed).rotate(own.rotate));
         Ok(Self { scenario: Scenario(own), pinned, pace, of_run: None, of_diff: None })
     }
@@ -135,7 +135,7 @@ impl LiveGoals {
         // No stage may play more games at a table than the last one does.
         let mut fewest_games = u64::MAX;
         for table in scenario.0.table_scenarios()? {
-            let planned = Run::planned_games(&table, &table.resolve()?.table);
+            let planned = RunPlan::planned_games(&table, &table.resolve()?.table);
             fewest_games = fewest_games.min(planned);
         }
         let mut live = Self { scenario: scenario.clone(), pace: Pace::new(fewest_games), recording: None };
@@ -162,7 +162,10 @@ impl LiveGoals {
 
 fn go_on(job: Job, recording: &mut Option<Arc<Recording>>, cancel: &CancelToken) -> Result<Document> {
     let mut prepared = job.cancel_with(cancel).prepare()?;
-    *recording = prepared.record_in(recording.take())?;
+    match recording {
+        Some(earlier) => prepared.go_on_from(earlier.clone()),
+        None => *recording = prepared.record()?,
+    }
     let document = prepared.execute()?;
     cancel.check().map(|()| document)
 }

@@ -2,6 +2,7 @@
 //!
 //! What is public here is promised. The crate's own clients get a little more, and use nothing below this layer.
 
+mod commands;
 mod document;
 #[cfg(feature = "cli")]
 mod earlier;
@@ -27,7 +28,10 @@ pub use crate::stats::{Estimate, Verdict};
 pub use crate::vector::Engine;
 
 #[cfg(feature = "cli")]
-pub(crate) use self::executor::{Prepared, game_names, reported_games};
+pub(crate) use self::{
+    commands::{game_names, reported_games},
+    executor::Prepared,
+};
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     earlier::{EarlierResult, FileState},
@@ -42,6 +46,9 @@ pub(crate) use crate::engine::{Attempt, MAX_THREADS, Recording, Usage};
 pub(crate) use crate::model::Takeover;
 #[cfg(feature = "cli")]
 pub(crate) use crate::render::{Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page};
-pub(crate) use crate::request::Shard;
-pub(crate) use crate::scenario::{parse_games, parse_number};
-pub(crate) use crate::text::{counted, listed, listed_names, printable, shell_join};
+pub(crate) use crate::request::{
+    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest, Shard,
+    SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options, refusal,
+};
+pub(crate) use crate::scenario::parse_games;
+pub(crate) use crate::text::{counted, listed, listed_names, parse_whole, printable, shell_join};

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::{Document, Job, Scenario};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::experiment::{Followed, Run};
+use crate::experiment::{Followed, RunPlan};
 use crate::games::{Entry, GAMES, REGISTRY};
 use crate::model::{CancelToken, Domain, Takeover};
 use crate::present;
@@ -77,18 +77,14 @@ impl Scenario {
         self.0.with_across(tables).map(Self)
     }
 
-    pub(crate) fn without_other_tables(&self) -> Self {
-        Self(self.0.without_other_tables())
-    }
-
     pub(crate) fn with_adapt(&self, adapt: &str) -> Result<Self> {
         self.0.with_adapt(adapt).map(Self)
     }
 
     /// A run of only those games in which rules are counted.
     pub(crate) fn explanation(&self) -> Result<Job> {
-        let planned = Run::planned_games(&self.0, &self.0.resolve()?.table);
-        Ok(Job::run(&self.clone().games(planned.min(Run::EXPLAINED_GAMES))?).explain())
+        let planned = RunPlan::planned_games(&self.0, &self.0.resolve()?.table);
+        Ok(Job::run(&self.clone().games(planned.min(RunPlan::EXPLAINED_GAMES))?).explain())
     }
 
     /// `game` is a number, or a way to pick one.

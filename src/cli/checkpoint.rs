@@ -197,7 +197,7 @@ fn checkpoints_in(folder: &Path) -> Vec<PathBuf> {
 /// Whether a file that cannot be read is a damaged shard of a format that this release knows.
 fn starts_as_shard(path: &Path) -> bool {
     let mut start = String::new();
-    let formats = [r#"{"format":1,"#, r#"{"format":2,"#];
+    let formats = [r#"{"format":1,"#, r#"{"format":2,"#, r#"{"format":3,"#];
     let read = File::open(path).and_then(|file| file.take(formats[0].len() as u64).read_to_string(&mut start));
     read.is_ok() && formats.iter().any(|format| format.starts_with(&start))
 }

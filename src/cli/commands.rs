@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use clap::{Args, CommandFactory};
+
 use super::deliver::{FormatFlag, OutputFlags};
-use super::flags::{
-    AcrossFlag, AdaptFlag, GamesFlag, GoalFlags, PartFlags, TableFlags, WhoFlags, games_help, scenario_help,
-    whole_number,
-};
+use super::play::PlayFlags;
 use super::report::Report;
 use super::serve::Serve;
 use super::session::SpeedFlags;
+use crate::api::{
+    BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest, SolveRequest, SweepRequest,
+    TrainRequest, TuneRequest, refusal,
+};
 
 const AFTER_HELP: &str = "\
 SCENARIO is a game's name (`evenodds list` shows them), a scenario file, or the JSON result of an earlier run.
@@ -115,308 +118,55 @@ Examples:
 /// A fast balance simulator for tabletop games
 #[derive(clap::Parser)]
 #[command(name = "evenodds", version, args_override_self = true, max_term_width = 110, after_help = AFTER_HELP)]
-pub(super) enum Command {
+pub(super) enum CommandFlags {
     Serve(Serve),
 
     Report(Report),
 
     /// What happens at this table?
     #[command(after_help = RUN_HELP)]
-    Run {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        across: AcrossFlag,
-
-        #[command(flatten)]
-        adapt: AdaptFlag,
-
-        #[command(flatten)]
-        play: PlayFlags,
-
-        /// Write one row for each game to a .csv or .parquet file
-        #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
-        log: Option<PathBuf>,
-
-        /// Write one row for each event to a .csv or .parquet file: of the first 10,000 games, or of all --games
-        #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
-        events: Option<PathBuf>,
-
-        /// Show how often each strategy rule decided, in the first 10,000 games
-        #[arg(long, help_heading = "Output")]
-        explain: bool,
-
-        #[command(flatten)]
-        parts: PartFlags,
-    },
-
+    Run(PlayFlags<RunFlags>),
     /// Which way of playing is best, against whom, and by how much?
     #[command(after_help = COMPARE_HELP)]
-    Compare {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// Names or files. With fewer than two, counting --against, the table's own and the bundled ones that do not search join in
-        #[arg(value_name = "STRATEGY")]
-        strategies: Vec<String>,
-
-        /// Play against a table of this strategy only, and not against all equally
-        #[arg(long, value_name = "STRATEGY")]
-        against: Option<String>,
-
-        /// Rank by the newcomer's own rate (win_rate, pass_rate, death_rate) or a figure of the table (rounds)
-        #[arg(long, value_name = "METRIC", default_value = "win_rate")]
-        by: String,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        play: PlayFlags,
-
-        #[command(flatten)]
-        parts: PartFlags,
-    },
-
+    Compare(PlayFlags<CompareRequest>),
     /// What does this change do? Or how do several versions compare?
     #[command(after_help = DIFF_HELP)]
-    Diff {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// The scenarios to set beside the first; without any, it is the first with a change
-        #[arg(value_name = "OTHER")]
-        others: Vec<PathBuf>,
-
-        /// Change every scenario but the first; anything that --set takes
-        #[arg(long, value_name = "KEY=VALUE")]
-        with: Vec<String>,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        across: AcrossFlag,
-
-        #[command(flatten)]
-        adapt: AdaptFlag,
-
-        #[command(flatten)]
-        play: PlayFlags,
-
-        #[command(flatten)]
-        parts: PartFlags,
-    },
-
+    Diff(PlayFlags<VersionFlags>),
     /// How do results move with these numbers?
     #[command(after_help = SWEEP_HELP)]
-    Sweep {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// Anything that --set takes, with its values: 18..30, 0..0.5:0.1 or halt,forbid
-        #[arg(long, value_name = "KEY=VALUES", required = true)]
-        vary: Vec<String>,
-
-        /// Print and draw this metric, in place of the usual few; JSON and CSV always have them all
-        #[arg(long, value_name = "METRIC")]
-        show: Vec<String>,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        adapt: AdaptFlag,
-
-        #[command(flatten)]
-        play: PlayFlags,
-
-        #[command(flatten)]
-        parts: PartFlags,
-    },
-
+    Sweep(PlayFlags<SweepRequest>),
     /// What is the smallest change that gives the game I want?
     #[command(after_help = TUNE_HELP)]
-    Tune {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// A key that may change, with its values: 18..30, 0..0.5:0.1 or halt,forbid
-        #[arg(long, value_name = "KEY=VALUES", required = true)]
-        vary: Vec<String>,
-
-        /// The most games that the search plays [default: 80 times --games for each table, or 300 times with --adapt]
-        #[arg(long, value_name = "N", allow_negative_numbers = true)]
-        budget: Option<String>,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        across: AcrossFlag,
-
-        #[command(flatten)]
-        adapt: AdaptFlag,
-
-        #[command(flatten)]
-        play: PlayFlags,
-    },
-
+    Tune(PlayFlags<TuneRequest>),
     /// How is this game played well? Find strong values for a strategy's parameters
     #[command(after_help = TRAIN_HELP)]
-    Train {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// A name or a file. Its section [train] gives the ranges
-        strategy: String,
-
-        /// Add a range to those, or change one
-        #[arg(long, value_name = "PARAM=LOW..HIGH")]
-        vary: Vec<String>,
-
-        /// Find the best reply to a table of this strategy, in place of stable play
-        #[arg(long, value_name = "STRATEGY")]
-        against: Option<String>,
-
-        /// Aim at this rate of the player's own: win_rate, pass_rate, death_rate or concede_rate
-        #[arg(long, value_name = "METRIC", default_value = "win_rate")]
-        by: String,
-
-        /// The most games that it plays in all [default: 40 times --games, which confirm the answer]
-        #[arg(long, value_name = "N", allow_negative_numbers = true)]
-        budget: Option<String>,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        games: GamesFlag,
-
-        #[command(flatten)]
-        goals: GoalFlags,
-
-        #[command(flatten)]
-        output: OutputFlags,
-
-        #[command(flatten)]
-        speed: SpeedFlags,
-    },
-
+    Train(PlayFlags<TrainRequest>),
     /// Who wins, or dies? Group the players by facts about them
     #[command(after_help = BREAKDOWN_HELP)]
-    Breakdown {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// One or two facts or expressions: seat, "ace_pips >= 3"
-        #[arg(long, value_name = "FACT[,FACT]", required = true, allow_hyphen_values = true)]
-        by: Vec<String>,
-
-        /// What to measure: win_rate, death_rate, pass_rate, or the mean of a fact [default: win_rate]
-        #[arg(long, value_name = "MEASURE", allow_hyphen_values = true)]
-        show: Vec<String>,
-
-        #[command(flatten)]
-        who: WhoFlags,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        games: GamesFlag,
-
-        #[command(flatten)]
-        output: OutputFlags,
-
-        #[command(flatten)]
-        speed: SpeedFlags,
-    },
-
+    Breakdown(PlayFlags<BreakdownRequest>),
     /// What do I tell the players? The scenario's rules, with its changes marked
     #[command(after_help = RULES_HELP)]
-    Rules {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        output: OutputFlags,
-    },
-
+    Rules(PlayFlags<NoFlags>),
     /// What are the exact odds and the best play?
     #[command(after_help = SOLVE_HELP)]
-    Solve {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// Solve the board and characters dealt in this game, from 0
-        #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = whole_number)]
-        game: u64,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        output: OutputFlags,
-
-        #[command(flatten)]
-        speed: SpeedFlags,
-    },
-
+    Solve(PlayFlags<SolveRequest>),
     /// What happened in game N of that run?
     #[command(after_help = REPLAY_HELP)]
-    Replay {
-        #[arg(help = scenario_help())]
-        scenario: PathBuf,
-
-        /// The game's number, from 0, or shortest, median or longest; give the run's other flags too, or name its result
-        #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present = "conditions")]
-        game: Option<String>,
-
-        #[command(flatten)]
-        who: WhoFlags,
-
-        #[command(flatten)]
-        table: TableFlags,
-
-        #[command(flatten)]
-        games: GamesFlag,
-
-        #[command(flatten)]
-        output: OutputFlags,
-
-        #[command(flatten)]
-        speed: SpeedFlags,
-    },
-
+    Replay(PlayFlags<ReplayRequest>),
     /// Write a scenario and a strategy to edit; it overwrites nothing
     #[command(after_help = "Examples:\n  evenodds init raptor my-game\n  evenodds init irps --from expert")]
     Init {
-        #[arg(help = games_help())]
-        game: String,
-
+        #[command(flatten)]
+        request: InitRequest,
         /// Where to write them
         #[arg(default_value = ".")]
         dir: PathBuf,
-
-        /// The bundled strategy to start from [default: a simple one with parameters]
-        #[arg(long, value_name = "STRATEGY")]
-        from: Option<String>,
     },
-
     /// What can I edit? Keys, strategies, features, metrics and facts, with their meanings
     #[command(after_help = "Examples:\n  evenodds list irps\n  evenodds list raptor --format markdown")]
     List {
-        #[arg(help = format!("{} [default: all]", games_help()))]
-        game: Option<String>,
-
+        #[command(flatten)]
+        request: ListRequest,
         #[command(flatten)]
         format: FormatFlag,
     },
@@ -476,18 +226,46 @@ pub(super) enum Command {
     },
 }
 
-/// The flags of every command that plays many games.
-#[derive(clap::Args)]
-pub(super) struct PlayFlags {
+#[derive(Args)]
+pub(super) struct RunFlags {
+    /// Write one row for each game to a .csv or .parquet file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
+    pub log: Option<PathBuf>,
+    /// Write one row for each event to a .csv or .parquet file: of the first 10,000 games, or of
+    /// all --games
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
+    pub events: Option<PathBuf>,
     #[command(flatten)]
-    pub games: GamesFlag,
-    /// In place of --games: play until the rates of wins, deaths and passes are known to within ±P
-    #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
-    pub precision: Option<String>,
-    #[command(flatten)]
-    pub goals: GoalFlags,
-    #[command(flatten)]
-    pub output: OutputFlags,
-    #[command(flatten)]
-    pub speed: SpeedFlags,
+    pub request: RunRequest,
+}
+
+/// Says which versions a diff sets beside its first scenario.
+#[derive(Args)]
+pub(super) struct VersionFlags {
+    /// The scenarios to set beside the first; without any, it is the first with a change
+    #[arg(value_name = "OTHER")]
+    pub others: Vec<PathBuf>,
+    /// Change every scenario but the first; anything that --set takes
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub with: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct NoFlags;
+
+/// The flags that [`refusal`] knows.
+const SHARED_FLAGS: [&str; 9] =
+    ["across", "adapt", "precision", "games", "goal", "check", "shard", "print-job", "resume"];
+
+/// The program's commands and flags. A command reads the shared flags that it refuses too, so that
+/// it can say why, but its help leaves them out.
+pub(super) fn program() -> clap::Command {
+    CommandFlags::command().mut_subcommands(|command| {
+        let name = command.get_name().to_owned();
+        command.mut_args(|argument| {
+            let flag = argument.get_long().unwrap_or_default();
+            let is_refused = SHARED_FLAGS.contains(&flag) && refusal(&name, flag).is_some();
+            argument.hide(is_refused)
+        })
+    })
 }

@@ -12,7 +12,9 @@ use super::log_file::LogFile;
 use super::session::{Session, SpeedFlags, Status};
 use super::staging::{ABANDONED_AFTER, Staging, remove_leftovers};
 use super::terminal;
-use crate::api::{Document, Error, FileOptions, Format, Job, Prepared, Result, counted, printable, shell_join};
+use crate::api::{
+    Command, Document, Error, FileOptions, Format, InitRequest, Job, Prepared, Result, counted, printable, shell_join,
+};
 
 /// Within `--out`, for a partial result that must not replace a complete one.
 const ASIDE: &str = "incomplete";
@@ -146,7 +148,7 @@ fn play(prepared: Prepared, logs: [Option<&LogFile>; 2], told_games: u64) -> Res
         *slot = Some((handle, log.format));
     }
     let [log, events] = handles;
-    let (document, finished) = prepared.execute_logged(log, (events, told_games))?;
+    let (document, finished) = prepared.execute_logged(log, events, told_games)?;
     let stage = |(log, scratch): (&LogFile, _)| log.stage(scratch, document.is_complete(), &mut staging);
     let staged = finished.and_then(|()| scratches.into_iter().try_for_each(stage));
     Ok((document, staged.map(|()| staging)))
@@ -186,8 +188,9 @@ pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bo
     Ok(Status::Interrupted)
 }
 
-pub(super) fn write_starter_files(game: &str, from: Option<&str>, directory: &Path) -> Result<()> {
-    let starter = from.into_iter().fold(Job::init(game), Job::starting_from).execute()?;
+pub(super) fn write_starter_files(request: InitRequest, directory: &Path) -> Result<()> {
+    let game = request.game.clone();
+    let starter = Job::new(Command::Init(request), &[]).execute()?;
     let (files, mut staging) = (starter.lazy_files(FileOptions::default()), Staging::default());
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {

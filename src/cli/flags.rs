@@ -5,16 +5,15 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::api::{Error, Job, Result, Scenario, Shard, game_names, listed_names, parse_games};
-
-pub(super) fn games_help() -> String {
-    listed_names(game_names(), "or")
-}
+use crate::api::{
+    Job, Result, Scenario, Shard, StudyOptions, check_options, game_names, listed_names, parse_games, parse_whole,
+};
 
 pub(super) fn scenario_help() -> String {
-    format!("{}; a scenario file; or the JSON result of an earlier run", games_help())
+    format!("{}; a scenario file; or the JSON result of an earlier run", listed_names(game_names(), "or"))
 }
 
+/// Says who plays under which rules, for how many games, and towards which goals.
 #[derive(Args)]
 #[command(next_help_heading = "The table")]
 pub(super) struct TableFlags {
@@ -28,7 +27,7 @@ pub(super) struct TableFlags {
     sets: Vec<String>,
 
     /// The same seed gives the same games [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_whole)]
     seed: Option<u64>,
 
     /// Play each deal with the strategies, and any fixed characters, in every seat
@@ -38,76 +37,45 @@ pub(super) struct TableFlags {
     /// Keep the seats, even if the scenario rotates them
     #[arg(long, overrides_with = "rotate")]
     pub no_rotate: bool,
+    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for
+    /// `breakdown` and `replay`, 100k elsewhere and with players who adapt, 1000 with a strategy
+    /// that searches]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Games and goals")]
+    pub games: Option<String>,
+    /// Judge the result, in place of the scenario's goals: "seat_gap < 0.02",
+    /// "death_rate in 0.3..0.4"
+    #[arg(long = "goal", value_name = "GOAL", help_heading = "Games and goals")]
+    goals: Vec<String>,
+    #[command(flatten)]
+    options: StudyOptions,
 }
 
 impl TableFlags {
     pub fn load(&self, name_or_path: &Path) -> Result<Scenario> {
-        let scenario = Scenario::load(name_or_path)?.with_overrides(self.players.as_deref(), "set", &self.sets)?;
-        let scenario = self.seed.into_iter().fold(scenario, Scenario::seed);
-        Ok(if self.rotate || self.no_rotate { scenario.rotate(!self.no_rotate) } else { scenario })
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Games and goals")]
-pub(super) struct GamesFlag {
-    /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for `breakdown`
-    /// and `replay`, 100k elsewhere and with players who adapt, 1000 with a strategy that searches]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub games: Option<String>,
-}
-
-impl GamesFlag {
-    pub fn apply(&self, scenario: Scenario) -> Result<Scenario> {
-        let Some(text) = &self.games else { return Ok(scenario) };
-        scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?)
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Which players")]
-pub(super) struct WhoFlags {
-    /// Only players for whom this holds: "lead > 0", "fate == 'eaten'"
-    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    conditions: Vec<String>,
-
-    /// Only players still playing at the end of this round, with their features as they stood then
-    #[arg(long, value_name = "ROUND", allow_negative_numbers = true, value_parser = whole_number)]
-    at: Option<u64>,
-}
-
-impl WhoFlags {
-    /// Several conditions must all hold.
-    pub fn apply(&self, job: Job) -> Job {
-        let job = self.at.into_iter().fold(job, Job::at);
-        match &self.conditions[..] {
-            [] => job,
-            [only] => job.only_where(only),
-            several => job.only_where(&format!("({})", several.join(") and ("))),
+        let mut scenario = Scenario::load(name_or_path)?.with_overrides(self.players.as_deref(), "set", &self.sets)?;
+        if let Some(seed) = self.seed {
+            scenario = scenario.seed(seed);
+        }
+        if self.rotate || self.no_rotate {
+            scenario = scenario.rotate(!self.no_rotate);
+        }
+        match &self.games {
+            Some(text) => scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?),
+            None => Ok(scenario),
         }
     }
-}
 
-#[derive(Args)]
-#[command(next_help_heading = "Games and goals")]
-pub(super) struct GoalFlags {
-    /// Judge the result, in place of the scenario's goals: "seat_gap < 0.02", "death_rate in 0.3..0.4"
-    #[arg(long = "goal", value_name = "GOAL")]
-    goals: Vec<String>,
-
-    /// Exit with 1 unless every goal is met
-    #[arg(long)]
-    check: bool,
-}
-
-impl GoalFlags {
+    /// Gives `job` the goals and the shared options.
     pub fn apply(&self, job: Job) -> Result<Job> {
-        Ok(if self.goals.is_empty() { job } else { job.goals(&words(&self.goals))? }.check(self.check))
+        check_options(job.command_name(), &[("games", self.games.is_some()), ("goal", !self.goals.is_empty())])?;
+        let job = job.with_options(self.options.clone());
+        let goals: Vec<&str> = self.goals.iter().map(String::as_str).collect();
+        if goals.is_empty() { Ok(job) } else { job.goals(&goals) }
     }
 }
 
 /// The flags of the commands whose games can be played in parts.
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Long jobs")]
 pub(super) struct PartFlags {
     /// Go on from where the same command stopped, with what it saved under --out
@@ -123,59 +91,17 @@ pub(super) struct PartFlags {
     pub print_job: bool,
 }
 
+impl PartFlags {
+    pub fn check_for(&self, command: &str) -> Result<()> {
+        let given = [("resume", self.resume), ("shard", self.shard.is_some()), ("print-job", self.print_job)];
+        check_options(command, &given)
+    }
+}
+
 /// Part `I/N` of `job`.
 pub(super) fn shard_of(job: Job, part: &str) -> Result<Job> {
-    Shard::try_from(part.to_owned()).and_then(|Shard { index, count }| job.shard(index, count))
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The table")]
-pub(super) struct AdaptFlag {
-    /// Let the players adapt to each set of rules: train STRATEGY again, within its file's ranges or among
-    /// the values of one parameter. `none` holds them fixed, whatever the scenario says
-    #[arg(long, value_name = "STRATEGY[.PARAM=VALUES]")]
-    adapt: Vec<String>,
-}
-
-impl AdaptFlag {
-    pub fn apply(&self, job: Job) -> Result<Job> {
-        match &self.adapt[..] {
-            [] => Ok(job),
-            [one] => Ok(job.adapt(one)),
-            [_, second, ..] => {
-                Err(Error::input("players can adapt only one strategy or one parameter").in_argument("adapt", second))
-            }
-        }
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The table")]
-pub(super) struct AcrossFlag {
-    /// The tables that the game must work at, in place of the scenario's: players=3..5, strategy=greedy,expert,
-    /// anything that --vary takes, or none. A goal must be met at every combination
-    #[arg(long, value_name = "KEY=VALUES")]
-    across: Vec<String>,
-}
-
-impl AcrossFlag {
-    pub fn apply(&self, job: Job) -> Job {
-        if self.across.is_empty() { job } else { job.across(&words(&self.across)) }
-    }
-}
-
-/// Caps the games of `job`, if there is a budget.
-pub(super) fn budgeted(job: Job, budget: Option<&str>) -> Result<Job> {
-    let Some(text) = budget else { return Ok(job) };
-    Ok(job.budget(parse_games(text).map_err(|error| error.in_argument("budget", text))?))
-}
-
-pub(super) fn words(values: &[String]) -> Vec<&str> {
-    values.iter().map(String::as_str).collect()
-}
-
-pub(super) fn whole_number(text: &str) -> Result<u64, &'static str> {
-    text.replace('_', "").parse().map_err(|_| "expected a whole number from 0, below 2^64")
+    let Shard { index, count } = Shard::try_from(part.to_owned())?;
+    job.shard(index, count)
 }
 
 /// Reads one of a few words, which keeps clap out of the types that they stand for.

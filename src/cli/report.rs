@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::deliver::FormatFlag;
-use super::flags::{GamesFlag, GoalFlags, TableFlags};
+use super::flags::{PartFlags, TableFlags};
 use super::folder::Folder;
 use super::session::{Session, SpeedFlags, Status};
 use super::staging::{Staging, remove_file};
@@ -35,12 +35,6 @@ pub(super) struct Report {
     table: TableFlags,
 
     #[command(flatten)]
-    games: GamesFlag,
-
-    #[command(flatten)]
-    goals: GoalFlags,
-
-    #[command(flatten)]
     format: FormatFlag,
 
     /// Write each report to a folder in this one, named after its game
@@ -57,10 +51,13 @@ pub(super) struct Report {
 
     #[command(flatten)]
     speed: SpeedFlags,
+    #[command(flatten)]
+    parts: PartFlags,
 }
 
 impl Report {
     pub fn execute(self) -> Result<Status> {
+        self.parts.check_for("report")?;
         let named = self.load()?;
         if named.len() > 1 && self.format.format == Format::Csv {
             let help = "name one, as in `evenodds report irps`; each report's folder holds its tables as CSV";
@@ -68,7 +65,7 @@ impl Report {
         }
         let mut session = Session::start(&self.speed);
         let jobs: Vec<Job> =
-            named.iter().map(|(_, scenario)| self.goals.apply(Job::report(scenario))).collect::<Result<_>>()?;
+            named.iter().map(|(_, scenario)| self.table.apply(Job::report(scenario))).collect::<Result<_>>()?;
         let footprints = jobs.iter().map(|job| Ok(session.attach(job.clone()).prepare()?.footprint()));
         let footprints: Vec<Footprint> = footprints.collect::<Result<_>>()?;
         let names = folder_names(&named, |name| footprints.iter().any(|one| one.reads_within(&self.out.join(name))));
@@ -160,7 +157,7 @@ impl Report {
     fn load(&self) -> Result<Vec<(PathBuf, Scenario)>> {
         let every_game: Vec<PathBuf> = reported_games().map(PathBuf::from).collect();
         let names = if self.scenarios.is_empty() { &every_game } else { &self.scenarios };
-        names.iter().map(|name| Ok((name.clone(), self.games.apply(self.table.load(name)?)?))).collect()
+        names.iter().map(|name| Ok((name.clone(), self.table.load(name)?))).collect()
     }
 
     /// A terminal gets only the headlines. JSON waits, since it is one object for all the reports.

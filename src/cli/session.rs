@@ -24,7 +24,7 @@ pub(super) enum Status {
     Interrupted = 130,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Speed (the result stays the same)")]
 pub(super) struct SpeedFlags {
     /// How many threads play, up to 1024 [default: one for each core]

@@ -9,5 +9,5 @@ mod table;
 pub(crate) use crate::stats::Unit;
 pub(crate) use chart::{Axis, Chart, HeatMap, Mark, Plot, Point, Series, Tone};
 pub(crate) use lazy::Lazy;
-pub(crate) use page::{Block, Card, Document, Finding, Grade, Listing, MainTable, Rating, Section};
+pub(crate) use page::{Block, Card, Document, Finding, Grade, InputFile, Listing, MainTable, Rating, Section};
 pub(crate) use table::{Cell, Column, Kind, Table};

@@ -1,5 +1,7 @@
 //! A document, and the sections and blocks that it is made of.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -31,6 +33,10 @@ pub(crate) struct Document {
     pub sections: Vec<Section>,
     /// The command's own JSON fields, as an object.
     pub fields: Json,
+    /// The files that the rules name, under the JSON field for their kind, such as `maps`.
+    pub inputs: BTreeMap<String, Vec<InputFile>>,
+    /// After a merge: the release that played the shards, if it is an earlier one.
+    pub played_with: Option<String>,
     /// A JSON field that is too long to hold in memory. It takes the place of the table of the same name.
     pub listing: Option<Listing>,
     pub main_table: MainTable,
@@ -38,6 +44,14 @@ pub(crate) struct Document {
     pub has_page: bool,
     /// Files that go with it, such as a tuned scenario, as paths and texts.
     pub attachments: Vec<(String, String)>,
+}
+
+/// A file that the rules name, with figures such as a map's width.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct InputFile {
+    pub name: String,
+    #[serde(flatten)]
+    pub figures: serde_json::Map<String, Json>,
 }
 
 /// The one table that a document is as CSV.

@@ -94,6 +94,11 @@ impl Runner {
         Self { store: Some(store), ..self.clone() }
     }
 
+    /// Whether the job's tallies all come from shards, so that it plays no games.
+    pub fn is_merging(&self) -> bool {
+        self.store.as_ref().is_some_and(|store| store.own_share(u64::MAX) == 0)
+    }
+
     /// The same runner, for the games within `scope`. Parts of one job need different keys.
     pub fn within(&self, scope: Scope) -> Self {
         let mut inner = self.clone();
@@ -109,7 +114,8 @@ impl Runner {
     /// The same threads and engine, for games that are no part of the job: nobody observes or counts them.
     #[cfg(feature = "cli")]
     pub fn apart(&self, cancel: CancelToken) -> Self {
-        Self { cancel, monitor: Arc::new(Monitor::new(None, self.pool.current_num_threads())), ..self.clone() }
+        let monitor = Arc::new(Monitor::new(None, self.pool.current_num_threads()));
+        Self { cancel, monitor, store: None, ..self.clone() }
     }
 
     /// Over all the experiments of the job.

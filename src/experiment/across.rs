@@ -1,7 +1,7 @@
 //! One experiment at each of the tables that a game must work at.
 
 use super::diff::{Diff, Differences};
-use super::run::{Run, RunOutcome, Sinks};
+use super::former_run::{Run, RunOutcome, Sinks};
 use crate::engine::{Runner, Scope};
 use crate::error::{Error, Result};
 use crate::request::Options;

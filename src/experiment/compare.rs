@@ -1,213 +1,204 @@
-//! `compare`: each strategy as the one newcomer at a table of each.
+//! `compare`: each strategy plays as the one newcomer among rivals of each strategy.
 
-use crate::engine::{Design, Part, Runner, Sample, Scope};
+use super::standings::{Newcomer, Standings};
+use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
-use crate::model::{Estimates, TableConfig};
-use crate::request::Options;
+use crate::model::Estimates;
+use crate::request::CompareRequest;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Estimate, Figures, Leeway, Margin, Summary, Tally, Unit};
-use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play};
+use crate::stats::{Figures, JudgedGoal, Leeway, Margin, Summary, Tally, Unit};
+use crate::study::effort::USUAL_GAMES_EACH;
 use crate::study::goals::Measurable;
-use crate::study::measure::{Measure, NEWCOMER};
-use crate::study::totals::{Totals, distinct, few_warnings};
+use crate::study::measure::{Measure, NEWCOMER, WIN_RATE};
+use crate::study::totals::distinct;
+use crate::study::{Axes, CellKey, Cells, MatchUps, PlayedGroup, Probe, Study, at_table};
 
+/// The match-ups grow with the square of this, and 4,096 are more than a heat map can show.
 const MOST_STRATEGIES: usize = 64;
 
 /// A comparison whose input has all been checked.
-pub(crate) struct Compare {
-    /// It knows every strategy, by name.
-    pub scenario: Scenario,
-    /// The names and files that were asked for.
-    pub listed: Vec<String>,
-    pub against: Option<String>,
-    strategies: Vec<String>,
-    tables: Vec<String>,
-    measures: Vec<Measure>,
-    pub effort: Effort,
-    pub fair_share: f64,
+pub(crate) struct ComparePlan {
+    study: Study,
+    probe: NewcomerProbe,
+    rivals: Vec<String>,
+    request: CompareRequest,
     warnings: Vec<String>,
 }
 
-pub(crate) struct Comparison {
-    pub compare: Compare,
-    /// Its metrics are the first measure's ranking, named `MEASURE.STRATEGY`.
+pub(crate) struct CompareResult {
+    /// The metrics of each table's summary are its ranking by the first measure, and are named
+    /// `MEASURE.STRATEGY`.
+    pub cells: Cells,
     pub summary: Summary,
-    /// One for each measure.
-    pub standings: Vec<Standings>,
+    /// By table, then by measure.
+    pub standings: Vec<Vec<Standings>>,
+    pub request: CompareRequest,
 }
 
-pub(crate) struct Standings {
-    pub measure: Measure,
-    /// The strategies that made up the tables; none in a game for one player.
-    pub tables: Vec<String>,
-    /// Best first. If the job was cancelled, only those that played.
-    pub newcomers: Vec<Newcomer>,
-    /// What an even game gives each player, if the measure is `win_rate`.
-    pub fair_share: Option<f64>,
+/// Measures one newcomer against each rival, and against all of them together.
+struct NewcomerProbe {
+    newcomers: Vec<String>,
+    measures: Vec<Measure>,
 }
 
-pub(crate) struct Newcomer {
-    pub name: String,
-    /// Against all the tables, equally.
-    pub overall: Estimate,
-    /// By table.
-    pub against: Vec<Estimate>,
-    /// The games of each match-up.
-    pub games: u64,
-    /// That of `overall`.
-    leeway: Leeway,
-}
+impl ComparePlan {
+    pub fn new(scenario: &Scenario, request: &CompareRequest, runner: &Runner) -> Result<Self> {
+        let (mut scenario, warnings) = without_seating(scenario);
+        let match_ups = invite(&mut scenario, request)?;
+        let newcomers = match_ups.newcomers.clone();
+        let rivals = match_ups.rivals.clone();
+        let axes = Axes { match_ups: Some(match_ups), ..Axes::of(&scenario) };
+        let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
 
-impl Compare {
-    /// With fewer than two strategies, counting the one to play against, the usual ones join: the bundled
-    /// strategies that do not search, and the scenario's own.
-    pub fn prepare(scenario: &Scenario, listed: &[String], options: &Options, runner: &Runner) -> Result<Self> {
-        let (dropped, mut scenario) = (scenario.seat_params(), scenario.without_seat_params());
-        scenario.rotate = true;
-        let (strategies, against) = invite(&mut scenario, listed, options.against.as_ref())?;
-        let checked = scenario.resolve()?;
-        let mut warnings = checked.warnings;
-        warnings.extend(dropped.iter().map(|key| format!("`{key}` is left out: `compare` seats the players itself")));
-
-        let tables = match (against, checked.table.players.len()) {
-            (Some(name), 1) => {
-                return Err(Error::input("there are no rivals: the table has one player").in_argument("against", name));
+        let names = if request.by.is_empty() { vec![WIN_RATE.into()] } else { request.by.clone() };
+        let mut measures = Vec::new();
+        for table in &study.tables {
+            let row_schema = table.simulations[0].row_schema();
+            if let (Some(against), 1) = (&request.against, row_schema.seats.len()) {
+                let error = Error::input("there are no rivals: the table has one player");
+                return Err(at_table(error.in_argument("against", against), &table.set));
             }
-            (None, 1) => Vec::new(),
-            (against, _) => against.map_or_else(|| strategies.clone(), |against| vec![against]),
-        };
-        let alone = |name: &String| seated(&scenario, name, name);
-        let own_tables: Vec<TableConfig> = strategies.iter().map(alone).collect::<Result<_>>()?;
-        let effort = Effort::new(games_to_play(&scenario, &own_tables, USUAL_GAMES_EACH), &scenario)?;
-
-        let design = Design::new(&own_tables, scenario.seed, false, runner.engine)?;
-        let names = if options.by.is_empty() { &["win_rate".to_owned()][..] } else { &options.by };
-        let measure = |name: &String| Measure::new(name, design.row_schema(0), &scenario);
-        let measures: Vec<Measure> = names.iter().map(measure).collect::<Result<_>>()?;
-        // Goals judge the ranking by the first measure.
-        let figures = strategies.iter().map(|name| (measures[0].of(name), measures[0].unit)).collect();
-        Measurable { figures, lacks: "the ranking has no figure", scenario: &scenario }.check(&scenario.goals)?;
-        let (listed, against, fair_share) = (listed.to_vec(), options.against.clone(), design.row_schema(0).fair_share);
-        Ok(Self { scenario, listed, against, strategies, tables, measures, effort, fair_share, warnings })
-    }
-
-    pub fn measure(self, runner: &Runner) -> Result<Comparison> {
-        let matchups = (self.strategies.len() * self.tables.len().max(1)) as u64;
-        runner.announce_games(self.effort.likely_games().saturating_mul(matchups));
-        let (mut rows, mut totals) = (Vec::new(), Totals::default());
-        for row in runner.each(self.strategies.len(), |index| self.row(index, runner)) {
-            let (results, part) = row?;
-            rows.extend((part.games > 0).then_some(results));
-            totals.add(part);
+            // The measures are the same at every table, but every table has to have them.
+            let here: Result<Vec<Measure>> =
+                names.iter().map(|name| Measure::new(name, row_schema, &scenario)).collect();
+            measures = here.map_err(|error| at_table(error, &table.set))?;
         }
-        let standings = |measure: &Measure| {
-            let mut newcomers: Vec<Newcomer> = rows.iter_mut().map(|row| row.remove(0)).collect();
-            newcomers.sort_by(|a, b| measure.merit(&b.overall).total_cmp(&measure.merit(&a.overall)));
-            let fair_share = (measure.name == "win_rate").then_some(self.fair_share);
-            Standings { measure: measure.clone(), tables: self.tables.clone(), newcomers, fair_share }
-        };
-        let standings: Vec<Standings> = self.measures.iter().map(standings).collect();
-        let Standings { measure, newcomers, .. } = &standings[0];
-        let metrics: Figures =
-            newcomers.iter().map(|newcomer| measure.figure(&newcomer.name, newcomer.overall)).collect();
-        let judge = |goal: &Goal| {
-            let first = metrics.get(&goal.metric);
-            let newcomer = |name: &str| newcomers.iter().find(|newcomer| measure.of(&newcomer.name) == name);
-            let leeway = |name: &str| newcomer(name).map_or(Leeway::default(), |newcomer| newcomer.leeway);
-            goal.judge(goal.minus.as_ref().map_or(first, |minus| first.less(&metrics.get(minus))), measure.unit, leeway)
-        };
-        let goals = self.scenario.goals.iter().map(judge).collect();
-        let summary = Summary { metrics, goals, ..totals.summary(few_warnings(self.warnings.clone())) };
-        Ok(Comparison { compare: self, summary, standings })
+        // Goals judge the ranking by the first measure.
+        let figures = newcomers.iter().map(|name| (measures[0].of(name), measures[0].unit)).collect();
+        Measurable { figures, lacks: "the ranking has no figure", scenario: &scenario }.check(&scenario.goals)?;
+        Ok(Self { study, probe: NewcomerProbe { newcomers, measures }, rivals, request: request.clone(), warnings })
     }
 
-    /// One newcomer's results, by measure. One design holds all its tables, so that its average allows for the
-    /// shared deals.
-    fn row(&self, number: usize, runner: &Runner) -> Result<(Vec<Newcomer>, Totals)> {
-        let name = &self.strategies[number];
-        let rivals = if self.tables.is_empty() { std::slice::from_ref(name) } else { &self.tables };
-        let tables: Vec<TableConfig> =
-            rivals.iter().map(|rival| seated(&self.scenario, name, rival)).collect::<Result<_>>()?;
-        let mut design = Design::new(&tables, self.scenario.seed, true, runner.engine)?;
-        let metrics: Vec<String> = self.measures.iter().map(Measure::metric).collect();
-        let own_wins = format!("win_rate.{NEWCOMER}");
-        design.track(&own_wins)?;
-        metrics.iter().try_for_each(|metric| design.track_average(metric))?;
-
-        let watched = metrics.iter().zip(&self.measures).filter(|(_, measure)| measure.unit == Unit::Rate);
-        let watched: Vec<&String> = watched.map(|(metric, _)| metric).chain([&own_wins]).collect();
-        let margins = |tally: &Tally| {
-            let of = |metric: &str| format!("`{}` in one match-up", metric.replace(NEWCOMER, name));
-            let margin = |sample: Sample<'_>, metric: &str| Margin::new(of(metric), sample.get(metric));
-            design.samples(tally).flat_map(|sample| watched.iter().map(move |metric| margin(sample, metric))).collect()
-        };
-        let estimates =
-            |tally: &Tally| Figures(vec![self.measures[0].figure(name, design.average(tally, &metrics[0]))]);
-        let part = Part { estimates: Some(&estimates), ..Part::of(&design) };
-        let (tally, totals) = self.effort.spend(&runner.within(Scope::Group(number)), part, margins, None)?;
-        let result = |metric: &String| Newcomer {
-            name: name.clone(),
-            overall: design.average(&tally, metric),
-            against: design.samples(&tally).map(|sample| sample.get(metric)).collect(),
-            games: design.games_in(tally.units),
-            leeway: Leeway::mean(design.samples(&tally).map(|sample| sample.leeway(metric))),
-        };
-        Ok((metrics.iter().map(result).collect(), totals))
+    pub fn measure(self, runner: &Runner) -> Result<CompareResult> {
+        let (mut cells, readings) = self.study.play(&self.probe, runner)?;
+        let mut standings: Vec<Vec<Standings>> = Vec::new();
+        for table in &cells.study.tables {
+            let row_schema = table.simulations[0].row_schema();
+            let by_measure = self.probe.measures.iter().map(|measure| Standings {
+                measure: measure.clone(),
+                tables: if row_schema.seats.len() > 1 { self.rivals.clone() } else { Vec::new() },
+                newcomers: Vec::new(),
+                fair_share: (measure.name == WIN_RATE).then_some(row_schema.fair_share),
+            });
+            standings.push(by_measure.collect());
+        }
+        for (table, by_measure) in readings {
+            for (standings, newcomer) in standings[table].iter_mut().zip(by_measure) {
+                standings.newcomers.push(newcomer);
+            }
+        }
+        for Standings { measure, newcomers, .. } in standings.iter_mut().flatten() {
+            newcomers.sort_by(|a, b| measure.merit(&b.overall).total_cmp(&measure.merit(&a.overall)));
+        }
+        for (summary, by_measure) in cells.summaries.iter_mut().zip(&standings) {
+            let Standings { measure, newcomers, .. } = &by_measure[0];
+            summary.metrics =
+                newcomers.iter().map(|newcomer| measure.figure(&newcomer.name, newcomer.overall)).collect();
+            let goals = cells.study.baseline().goals.iter();
+            summary.goals = goals.map(|goal| judge(goal, &summary.metrics, &by_measure[0])).collect();
+        }
+        let mut summary = cells.summary();
+        summary.warnings.extend(self.warnings);
+        Ok(CompareResult { cells, summary, standings, request: self.request })
     }
 }
 
-/// Makes the strategies known to `scenario`. Returns their names, each once, and that of `against`.
-fn invite(
-    scenario: &mut Scenario,
-    asked: &[String],
-    against: Option<&String>,
-) -> Result<(Vec<String>, Option<String>)> {
-    let mut listed = Vec::new();
-    for argument in asked.iter().chain(against) {
-        let (next, name) = scenario.with_strategy(argument)?;
-        *scenario = next;
-        listed.push(name);
+impl Probe for NewcomerProbe {
+    /// The newcomer's table, and its result by each measure.
+    type Reading = (usize, Vec<Newcomer>);
+
+    fn track(&self, _: CellKey, design: &mut Design) -> Result<()> {
+        design.track(&format!("{WIN_RATE}.{NEWCOMER}"))?;
+        for measure in &self.measures {
+            design.track_average(&measure.metric())?;
+        }
+        Ok(())
     }
-    let is_short = listed.len() < 2;
-    let against = listed.pop_if(|_| against.is_some());
-    if is_short {
+
+    fn read(&self, PlayedGroup { key, designs, tally }: PlayedGroup) -> Self::Reading {
+        let design = &designs[0];
+        let mut by_measure = Vec::new();
+        for metric in self.measures.iter().map(Measure::metric) {
+            by_measure.push(Newcomer {
+                name: self.newcomers[key.newcomer].clone(),
+                overall: design.average(&tally, &metric),
+                against: design.samples(&tally).map(|sample| sample.get(&metric)).collect(),
+                games: design.games_in(tally.units),
+                leeway: Leeway::mean(design.samples(&tally).map(|sample| sample.leeway(&metric))),
+            });
+        }
+        (key.table, by_measure)
+    }
+
+    /// A precision watches the newcomer's wins, and each measure that is a rate, in each match-up.
+    fn margins(&self, group: CellKey, design: &Design, tally: &Tally) -> Vec<Margin> {
+        let wins = Measure::wins();
+        let rates = self.measures.iter().filter(|measure| measure.unit == Unit::Rate);
+        let mut margins = Vec::new();
+        for measure in rates.chain([&wins]) {
+            let name = if measure.is_own { measure.of(&self.newcomers[group.newcomer]) } else { measure.name.clone() };
+            for sample in design.samples(tally) {
+                margins.push(Margin::new(format!("`{name}` in one match-up"), sample.get(&measure.metric())));
+            }
+        }
+        margins
+    }
+
+    fn figures(&self, group: CellKey, design: &Design, tally: &Tally) -> Figures {
+        let measure = &self.measures[0];
+        let overall = design.average(tally, &measure.metric());
+        Figures(vec![measure.figure(&self.newcomers[group.newcomer], overall)])
+    }
+}
+
+/// Judges a goal about the figures of a ranking.
+fn judge(goal: &Goal, ranking: &Figures, Standings { measure, newcomers, .. }: &Standings) -> JudgedGoal {
+    let mut estimate = ranking.get(&goal.metric);
+    if let Some(minus) = &goal.minus {
+        estimate = estimate.less(&ranking.get(minus));
+    }
+    goal.judge(estimate, measure.unit, |figure| {
+        let newcomer = newcomers.iter().find(|newcomer| measure.of(&newcomer.name) == figure);
+        newcomer.map_or(Leeway::default(), |newcomer| newcomer.leeway)
+    })
+}
+
+/// A comparison seats the players itself. So this takes out of the scenario the parameters of
+/// single seats, and tables that differ only in who plays. It returns a warning for each.
+fn without_seating(scenario: &Scenario) -> (Scenario, Vec<String>) {
+    let mut left_out: Vec<String> = scenario.seat_params().iter().map(ToString::to_string).collect();
+    let mut plain = scenario.without_seat_params();
+    plain.rotate = true;
+    let of_strategies = plain.across.extract_if(.., |across| across.values.key() == "strategy");
+    left_out.extend(of_strategies.map(|across| across.values.to_string()));
+    let warnings = left_out.iter().map(|what| format!("`{what}` is left out: `compare` seats the players itself"));
+    (plain, warnings.collect())
+}
+
+/// Makes the strategies of a request known to `scenario`, and returns their names.
+///
+/// If fewer than two are asked for, counting the one to play against, then the scenario's own
+/// players and the bundled strategies that do not search join in.
+fn invite(scenario: &mut Scenario, request: &CompareRequest) -> Result<MatchUps> {
+    let mut names = Vec::new();
+    for name_or_path in request.strategies.iter().chain(&request.against) {
+        let (with_guest, name) = scenario.with_strategy(name_or_path)?;
+        *scenario = with_guest;
+        names.push(name);
+    }
+    let are_too_few = names.len() < 2;
+    let against = names.pop_if(|_| request.against.is_some());
+    if are_too_few {
         for name in [scenario.plain_bundled_strategies()?, scenario.player_names().to_vec()].concat() {
             *scenario = scenario.with_strategy_named(&name)?;
-            listed.push(name);
+            names.push(name);
         }
     }
-    let names = distinct(listed.into_iter().chain(against.clone()));
-    if names.len() > MOST_STRATEGIES {
-        return Err(Error::input(format!("`compare` takes {MOST_STRATEGIES} strategies at most, not {}", names.len())));
+    let newcomers = distinct(names.into_iter().chain(against.clone()));
+    if newcomers.len() > MOST_STRATEGIES {
+        let count = newcomers.len();
+        return Err(Error::input(format!("`compare` takes {MOST_STRATEGIES} strategies at most, not {count}")));
     }
-    Ok((names, against))
-}
-
-/// `newcomer` in the first seat, and `rival` in all the others.
-fn seated(scenario: &Scenario, newcomer: &str, rival: &str) -> Result<TableConfig> {
-    let mut table = scenario.match_up(newcomer, rival)?.resolve()?.table;
-    table.players[0].name = NEWCOMER.into();
-    Ok(table)
-}
-
-impl Standings {
-    pub fn newcomer(&self, name: &str) -> Option<&Newcomer> {
-        self.newcomers.iter().find(|newcomer| newcomer.name == name)
-    }
-
-    /// The newcomers who clearly do better at this table than its own strategy does, best first.
-    /// `None` if that one has not played.
-    pub fn beaters(&self, table: usize) -> Option<Vec<&Newcomer>> {
-        let (own, others) = (&self.newcomer(&self.tables[table])?.against[table], self.newcomers.len() - 1);
-        let beats = |newcomer: &&Newcomer| self.measure.is_clearly_better(&newcomer.against[table], own, others);
-        let mut beaters: Vec<&Newcomer> = self.newcomers.iter().filter(beats).collect();
-        beaters.sort_by(|a, b| self.measure.merit(&b.against[table]).total_cmp(&self.measure.merit(&a.against[table])));
-        Some(beaters)
-    }
-
-    /// The tables that no newcomer beats.
-    pub fn unbeaten(&self) -> Vec<&str> {
-        let holds = |&table: &usize| self.newcomers.len() > 1 && self.beaters(table).is_some_and(|all| all.is_empty());
-        (0..self.tables.len()).filter(holds).map(|table| self.tables[table].as_str()).collect()
-    }
+    let rivals = against.map_or_else(|| newcomers.clone(), |against| vec![against]);
+    Ok(MatchUps { newcomers, rivals })
 }

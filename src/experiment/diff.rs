@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::{RowSchema, TableConfig, unless_cancelled};
 use crate::scenario::{Checked, Scenario};
 use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Margin, Summary, Tally, Unit, holm, size_of_change};
+pub(crate) use crate::study::Change;
 use crate::study::adapt::{Adapted, adapted_designs, settle_players};
 use crate::study::by_file;
 use crate::study::effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, watched_margins, watched_rates};
@@ -45,20 +46,6 @@ pub(crate) struct Difference {
     pub side: Side,
     /// In the game's order.
     pub changes: Vec<Change>,
-}
-
-/// One metric, which is undefined on a side that lacks it.
-#[derive(Debug, Clone)]
-pub(crate) struct Change {
-    pub name: String,
-    pub meaning: Arc<str>,
-    /// That of `before` and `after`.
-    pub unit: Unit,
-    pub before: Estimate,
-    pub after: Estimate,
-    pub change: Estimate,
-    /// It is beyond noise, allowing for how many metrics were looked at.
-    pub is_real: bool,
 }
 
 impl Diff {
@@ -245,12 +232,5 @@ impl Difference {
         let mut changes: Vec<&Change> = self.changes.iter().collect();
         changes.sort_by(|a, b| size(b).total_cmp(&size(a)));
         changes
-    }
-}
-
-impl Change {
-    /// On one scale for all metrics; see [`size_of_change`].
-    pub fn size(&self) -> f64 {
-        size_of_change(self.unit, self.before.value, self.after.value)
     }
 }

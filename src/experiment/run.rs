@@ -1,238 +1,170 @@
-//! `run`: what happens at one table.
+//! `run`: what happens at one table, or at each of several.
 
 use std::collections::BTreeMap;
-use std::iter::repeat_n;
+use std::sync::{Mutex, PoisonError};
 
-use crate::engine::{Design, EventSink, Part, RowSink, Runner, Sample, Scope};
-use crate::error::Result;
-use crate::model::{Metric, RowColumn, RowSchema, SetUpColumn, Simulation, TableConfig, unless_cancelled};
-use crate::request::Options;
-use crate::scenario::{Checked, Scenario};
-use crate::stats::{Rows, Summary, Tally};
-use crate::study::adapt::{Adapted, adapted_designs, adapted_scenario, settle_players};
-use crate::study::by_file::{self, OnFile};
-use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play, watched_margins};
-use crate::study::goals::Measurable;
-use crate::study::totals::Totals;
+use super::game_log::{self, GameLog};
+use crate::engine::{Design, EventSink, RowSink, Runner, Sample};
+use crate::error::{Error, Result};
+use crate::model::{RowColumn, TableConfig, unless_cancelled};
+use crate::request::RunRequest;
+use crate::scenario::Scenario;
+use crate::stats::Summary;
+use crate::study::adapt::adapted_scenario;
+use crate::study::effort::{Effort, games_to_play};
+use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study};
 
+/// A million games give every rate to within a tenth of a percentage point.
 const USUAL_GAMES: u64 = 1_000_000;
 
-/// Receives every game's row in game order: the first game's number, and a slice for each column.
-type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
-
-/// Who else gets a run's games.
+/// Who else gets the games of a run at one table.
 #[derive(Default)]
 pub(crate) struct Sinks<'a> {
     pub log: Option<Box<GameLog<'a>>>,
-    /// With the most games to tell it.
-    pub events: Option<(Box<EventSink<'a>>, u64)>,
+    /// Receives the events of the first `event_games` games.
+    pub events: Option<Box<EventSink<'a>>>,
+    pub event_games: u64,
 }
 
 /// A run whose input has all been checked.
-pub(crate) struct Run {
-    scenario: Scenario,
-    checked: Checked,
+pub(crate) struct RunPlan {
+    study: Study,
     explains: bool,
-    effort: Effort,
-    /// One, unless its players have been trained to different values.
-    designs: Vec<Design>,
 }
 
-pub(crate) struct RunOutcome {
-    /// It names the games that were really played, so that it gives this result again.
-    pub scenario: Scenario,
-    /// With the values of its players' first training, if they adapt. Examples are its games.
-    pub played: Scenario,
-    pub adapted: Option<Adapted>,
-    pub table: TableConfig,
+pub(crate) struct RunResult {
+    /// One cell for each table.
+    pub cells: Cells,
     pub summary: Summary,
+    /// The counts behind each cell, which hold more than its metrics.
+    pub groups: Vec<PlayedGroup>,
     pub rule_use: Option<RuleUse>,
-    pub by_file: Vec<OnFile>,
-    pub effort: Effort,
-    design: Design,
-    tally: Tally,
 }
 
-/// How often each rule decided.
+/// How often each rule of the strategies decided.
 pub(crate) struct RuleUse {
     pub games: u64,
-    /// By strategy, decision and rule, with the default last.
+    /// By strategy, then by decision, then by rule. A decision's default comes after its rules.
     pub counts: BTreeMap<String, Vec<Vec<u64>>>,
 }
 
-impl Run {
+/// Counts all that the tables and charts of a run show, and passes the games on to a log.
+struct RunProbe<'a> {
+    log: Option<Mutex<Box<GameLog<'a>>>>,
+}
+
+impl RunPlan {
     /// Rules are counted on the slow reference engine, so only in this many games.
     pub const EXPLAINED_GAMES: u64 = 10_000;
 
-    pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
-        let mut checked = scenario.resolve()?;
-        let adapt = scenario.seated_adapt();
-        // Trainings take many times the games that measure them.
-        let usual = if adapt.is_some() { USUAL_GAMES_EACH } else { USUAL_GAMES };
-        let effort = Effort::new(games_to_play(scenario, [&checked.table], usual), scenario)?;
-        let designs = designs(scenario, &checked.table, None, runner)?;
-        Measurable::of(scenario, designs[0].row_schemas(), "this table has no metric").check(&scenario.goals)?;
-        if let Some(adapt) = adapt {
-            checked.warnings.extend(adapt.check(std::slice::from_ref(scenario), &[], effort.likely_games())?);
+    pub fn new(scenario: &Scenario, request: &RunRequest, runner: &Runner) -> Result<Self> {
+        if request.explain && !scenario.across.is_empty() {
+            return Err(needs_one_table("rules can be explained for one table only"));
         }
-        Ok(Self { scenario: scenario.clone(), checked, explains: options.explain, effort, designs })
+        let axes = Axes { by_map: true, ..Axes::of(scenario) };
+        Ok(Self { study: Study::new(axes, USUAL_GAMES, runner)?, explains: request.explain })
     }
 
-    /// The games of a run whose players do not adapt.
+    /// How many games a run plays at this table, if its players do not adapt.
     pub fn planned_games(scenario: &Scenario, table: &TableConfig) -> u64 {
         games_to_play(scenario, [table], USUAL_GAMES)
     }
 
-    pub fn likely_games(&self) -> u64 {
-        let games = self.effort.likely_games();
-        games + self.scenario.seated_adapt().map_or(0, |adapt| adapt.lone_games(games))
-    }
-
-    /// Also measures the metrics that `define` makes, for [`RunOutcome::sample`].
-    pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
-        self.designs.iter_mut().for_each(|design| design.track_own(&define));
-    }
-
-    /// The columns that a [`GameLog`] receives.
-    pub fn log_columns(&self) -> Vec<RowColumn> {
-        let row_schema = self.designs[0].row_schema(0);
-        let strategy = |seat: usize| RowColumn::words(&format!("seat{seat}_strategy"), &row_schema.strategies);
-        let set_up = self.designs[0].seatings()[0].set_up_columns().into_iter().map(|set_up| set_up.column);
-        row_schema.columns.iter().cloned().chain((1..=row_schema.seats.len()).map(strategy)).chain(set_up).collect()
-    }
-
-    /// If it is cancelled, the outcome and the log hold the games from 0 that were finished.
-    pub fn measure(mut self, runner: &Runner, mut sinks: Sinks<'_>) -> Result<RunOutcome> {
-        let adapted = unless_cancelled(self.settle(runner))?.flatten();
-        let (tally, mut totals) = self.count(runner, sinks.log.as_deref_mut())?;
-        totals.adapting_games = adapted.as_ref().map_or(0, |adapted| adapted.games);
-        let mut rule_use = None;
-        if self.explains && !totals.is_partial {
-            rule_use = unless_cancelled(self.count_rules(&tally, runner))?;
-            totals.is_partial = rule_use.is_none();
+    /// The columns that a [`GameLog`] receives. Several tables are refused, as theirs may differ.
+    pub fn log_columns(&self) -> Result<Vec<RowColumn>> {
+        if self.study.has_several_tables() {
+            return Err(needs_one_table("a log holds the games of one table"));
         }
-        if let Some((mut sink, most)) = sinks.events.filter(|_| !totals.is_partial) {
-            let told = self.tell(most.min(totals.games), &mut sink, runner);
-            totals.is_partial = unless_cancelled(told)?.is_none();
-        }
-        let Self { scenario, checked: Checked { table, mut warnings }, mut designs, effort, .. } = self;
-        // Players adapt by the effort that was asked for, so only that gives this result again.
-        let scenario = match (scenario.seated_adapt(), effort) {
-            (None, _) => scenario.with_games(totals.games.max(1)),
-            (Some(_), Effort::Games(games)) => scenario.with_games(games),
-            (Some(_), Effort::Precision(_)) => scenario,
-        };
-        let design = designs.swap_remove(0);
-        let sample = design.sample(&tally, 0);
-        let goals = sample.judge_all(&scenario.goals);
-        let by_file = by_file::results(&design, &tally, (0, &table), &scenario.goals);
-        warnings.extend(by_file::warnings(&table, &goals, &by_file));
-        let summary = Summary { metrics: sample.figures(), goals, ..totals.summary(warnings) };
-        Ok(RunOutcome {
-            played: adapted_scenario(&scenario, adapted.as_ref(), 0)?,
-            scenario,
-            adapted,
-            table,
-            summary,
-            rule_use,
-            by_file,
-            effort,
-            design,
-            tally,
-        })
+        Ok(game_log::columns(self.study.tables[0].simulations[0].as_ref()))
     }
 
-    /// Lets the players adapt, if they do.
-    fn settle(&mut self, runner: &Runner) -> Result<Option<Adapted>> {
-        if self.scenario.seated_adapt().is_none() {
-            return Ok(None);
+    /// If it is cancelled, the result and the log hold the games from 0 that were finished.
+    pub fn measure(self, runner: &Runner, sinks: Sinks<'_>) -> Result<RunResult> {
+        let probe = RunProbe { log: sinks.log.map(Mutex::new) };
+        let (cells, groups) = self.study.play(&probe, runner)?;
+        let mut run = RunResult { summary: cells.summary(), cells, groups, rule_use: None };
+        if self.explains && !run.summary.is_partial {
+            run.rule_use = unless_cancelled(run.count_rules(runner))?;
+            run.summary.is_partial = run.rule_use.is_none();
         }
-        runner.announce_games(self.likely_games());
-        let adapted = settle_players(&self.scenario, self.effort.likely_games(), None, runner)?;
-        self.designs = designs(&self.scenario, &self.checked.table, adapted.as_ref(), runner)?;
-        Ok(adapted)
+        if let Some(mut sink) = sinks.events.filter(|_| !run.summary.is_partial) {
+            let told = run.tell_events(sinks.event_games, &mut sink, runner);
+            run.summary.is_partial = unless_cancelled(told)?.is_none();
+        }
+        Ok(run)
     }
+}
 
-    /// In the games of the first training, if there were several.
-    fn count_rules(&self, tally: &Tally, runner: &Runner) -> Result<RuleUse> {
-        let design = &self.designs[0];
-        let played = tally.trainings.first().unwrap_or(tally).units;
-        let deals = played.min(design.deals_for(Self::EXPLAINED_GAMES));
-        Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
-    }
+impl Probe for RunProbe<'_> {
+    type Reading = PlayedGroup;
 
-    /// Tells `sink` the events of the first `games` games.
-    fn tell(&self, games: u64, sink: &mut EventSink<'_>, runner: &Runner) -> Result<()> {
-        runner.announce_games(games);
-        if let [design] = &self.designs[..] {
-            return runner.tell(design, 0..games, sink);
-        }
-        for (design, deals) in self.designs.iter().zip(self.effort.shares(&self.designs)) {
-            runner.tell(design, design.games_in(deals.start)..design.games_in(deals.end).min(games), sink)?;
-        }
+    fn track(&self, _: CellKey, design: &mut Design) -> Result<()> {
+        design.track_details();
         Ok(())
     }
 
-    fn count(&self, runner: &Runner, log: Option<&mut GameLog<'_>>) -> Result<(Tally, Totals)> {
-        if let Effort::Games(games) = self.effort {
-            runner.announce_games(self.designs[0].games_in(self.designs[0].deals_for(games)));
-        }
-        let estimates = |tally: &Tally| self.designs[0].sample(tally, 0).figures();
-        let part = Part { estimates: Some(&estimates), ..Part::of(&self.designs[0]) };
-        let margins = |tally: &Tally| watched_margins(&self.designs[0].sample(tally, 0));
-        let mut sink = log.map(|log| self.in_game_order(log));
-        self.effort.spend_on(
-            &runner.within(Scope::Group(0)),
-            (part, &self.designs),
-            margins,
-            sink.as_mut().map(|sink| sink as &mut RowSink<'_>),
-        )
+    fn read(&self, group: PlayedGroup) -> PlayedGroup {
+        group
     }
 
-    /// Interleaves the seatings of each deal, and adds who sat where and the set-up.
-    fn in_game_order<'a>(&'a self, log: &'a mut GameLog<'_>) -> impl FnMut(u64, &[Rows]) -> Result<()> + Send + 'a {
-        let (row_schema, seatings) = (self.designs[0].row_schema(0), self.designs[0].seatings());
-        let sitting = |seat| seatings.iter().map(|seating| seating.row_schema().seat_strategies()[seat]).collect();
-        let by_seat: Vec<Vec<u32>> = (0..row_schema.seats.len()).map(sitting).collect();
-        let set_up = seatings[0].set_up_columns();
-        move |first_deal, rows| {
-            let deals = rows[0].len();
-            let column = |index: usize| match rows {
-                [only] => only.column(index),
-                _ => (0..deals).flat_map(|deal| rows.iter().map(move |rows| rows.get(index, deal))).collect(),
-            };
-            let names = by_seat.iter().map(|names| names.repeat(deals));
-            let set_up = set_up.iter().map(|SetUpColumn { column: RowColumn { labels, .. }, source }| {
-                let words = labels.as_ref().map_or(1, Vec::len) as u64;
-                let in_turn = (first_deal..).take(deals).flat_map(|deal| repeat_n((deal % words) as u32, rows.len()));
-                source.map_or_else(|| in_turn.collect(), column)
-            });
-            let columns: Vec<_> = (0..row_schema.columns.len()).map(column).chain(names).chain(set_up).collect();
-            log(self.designs[0].games_in(first_deal), &columns.iter().map(Vec::as_slice).collect::<Vec<_>>())
-        }
+    fn row_sink<'a>(&'a self, design: &'a Design) -> Option<Box<RowSink<'a>>> {
+        let log = self.log.as_ref()?;
+        Some(Box::new(move |first_deal, rows| {
+            let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+            game_log::append(&mut *log, design, first_deal, rows)
+        }))
     }
 }
 
-fn designs(
-    scenario: &Scenario,
-    table: &TableConfig,
-    adapted: Option<&Adapted>,
-    runner: &Runner,
-) -> Result<Vec<Design>> {
-    adapted_designs(&[(scenario, adapted)], (scenario.seed, runner.engine), |design| {
-        design.track_details();
-        design.track_goals(&scenario.goals);
-        by_file::split(design, table);
-    })
-}
-
-impl RunOutcome {
-    /// Every estimate, those of the detailed tables too.
+/// These are about the first table, and are for a run that has no other.
+impl RunResult {
+    /// Every estimate, including those that only the detailed tables show.
     pub fn sample(&self) -> Sample<'_> {
-        self.design.sample(&self.tally, 0)
+        self.groups[0].designs[0].sample(&self.groups[0].tally, 0)
     }
 
-    pub fn simulation(&self) -> &dyn Simulation {
-        self.design.seatings()[0].as_ref()
+    /// The scenario with the number of games that gives this result again.
+    pub fn repeatable_scenario(&self) -> Scenario {
+        let scenario = self.cells.study.baseline();
+        // The trainings' length follows from the effort that was asked for, not the games played.
+        match (scenario.seated_adapt(), self.cells.study.tables[0].effort) {
+            (None, _) => scenario.with_games(self.cells.all()[0].games.max(1)),
+            (Some(_), Effort::Games(games)) => scenario.with_games(games),
+            (Some(_), Effort::Precision(_)) => scenario.clone(),
+        }
     }
+
+    /// The same, with the values of its players' first training if they adapt. The examples, and
+    /// the games in which rules are counted, are this scenario's.
+    pub fn played_scenario(&self) -> Result<Scenario> {
+        adapted_scenario(&self.repeatable_scenario(), self.cells.all()[0].adapted.as_ref(), 0)
+    }
+
+    fn count_rules(&self, runner: &Runner) -> Result<RuleUse> {
+        let PlayedGroup { designs, tally, .. } = &self.groups[0];
+        let design = &designs[0];
+        let played = tally.trainings.first().unwrap_or(tally).units;
+        let deals = played.min(design.deals_for(RunPlan::EXPLAINED_GAMES));
+        Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
+    }
+
+    /// Plays the first games again, at most `most_games` of them, and gives `sink` their events.
+    fn tell_events(&self, most_games: u64, sink: &mut EventSink<'_>, runner: &Runner) -> Result<()> {
+        let games = most_games.min(self.cells.all()[0].games);
+        runner.announce_games(games);
+        let designs = &self.groups[0].designs;
+        if let [design] = &designs[..] {
+            return runner.tell(design, 0..games, sink);
+        }
+        for (design, deals) in designs.iter().zip(self.cells.study.tables[0].effort.shares(designs)) {
+            let end = design.games_in(deals.end).min(games);
+            runner.tell(design, design.games_in(deals.start)..end, sink)?;
+        }
+        Ok(())
+    }
+}
+
+fn needs_one_table(why: &str) -> Error {
+    let error = Error::input(format!("{why}, but `across` gives several"));
+    error.help("set one table's values, and leave the others out").example("across", "none")
 }

@@ -28,38 +28,6 @@ pub(super) struct Row<'a> {
     pub goals: &'a [JudgedGoal],
 }
 
-pub(crate) fn run_across_document(found: &FoundAcross<RunOutcome>) -> Document {
-    let (FoundAcross { plan, summary, outcomes, .. }, scenario) = (found, &found.plan.scenarios[0]);
-    let rows = rows(plan, outcomes.iter().map(|run| (&run.summary.metrics, &run.summary.goals[..])));
-    let headlines = distinct(outcomes.iter().flat_map(|run| run.sample().row_schema().headlines()));
-    let remarks = if scenario.goals.is_empty() { spreads(&rows, &headlines) } else { vec![verdict_remark(found)] };
-    let mut games =
-        counted(summary.games, "game") + &format!(" at {}{}", tables_text(plan), rotation_and_seed(scenario));
-    let mut fields = fields(found, &rows);
-    for (table, run) in outcomes.iter().enumerate() {
-        fields["across"][table]["games"] = run.summary.games.into();
-        if let Some(adapted) = &run.adapted {
-            fields["across"][table]["adapted"] = overrides_json(&adapted.changes);
-        }
-    }
-    let mut sections = vec![section(plan, &rows, &headlines)];
-    if let Some(adapt) = &scenario.adapt {
-        let settled: Vec<_> =
-            rows.iter().zip(outcomes).map(|(row, run)| (row.label.clone(), run.adapted.as_ref())).collect();
-        sections.push(adapted::section(adapt, "table", &settled));
-        games += &format!("; {}", players_note(Some(adapt)));
-        fields["strategies"] = players_note(Some(adapt)).into();
-    }
-    Document {
-        subtitle: format!("{}; {games}", summary_across(scenario, plan)),
-        findings: findings(remarks, CommandLine::run_with(scenario, &scenario.goals, outcomes[0].effort)),
-        sections,
-        fields,
-        main_table: MainTable::Named("across_metrics"),
-        ..headed("run", scenario, summary)
-    }
-}
-
 /// A row for each table.
 pub(super) fn rows<'a>(
     plan: &AcrossPlan,

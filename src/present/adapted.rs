@@ -1,33 +1,42 @@
 //! What players who adapt have settled on.
 
+use super::side_by_side::Row;
 use crate::document::{Block, Cell, Column, Kind, Section, Table};
-use crate::scenario::{Adapt, Override};
+use crate::scenario::Adapt;
 use crate::study::adapt::{Adapted, TRAININGS};
 use crate::study::totals::distinct;
 
-/// One row's name, and what its players settled on, if any adapt.
-pub(super) type Settled<'a> = (String, Option<&'a Adapted>);
+/// A table with more columns of values than these is too wide for a terminal.
+const MOST_COLUMNS: usize = 8;
 
-/// `label` names the column of the rows' names.
-pub(super) fn section(adapt: &Adapt, label: &str, rows: &[Settled<'_>]) -> Section {
-    let rows: Vec<(&str, &Adapted)> =
-        rows.iter().filter_map(|(name, adapted)| Some((name.as_str(), (*adapted)?))).collect();
-    let columns = vec![Column::plain(label, ""), Column::named("parameter"), Column::of_kind("value", Kind::Number)];
-    let mut data = Table::new("adapted", "", columns);
-    for (name, adapted) in &rows {
-        data.rows.extend(adapted.changes.iter().map(|change| data_row(name, change)));
-    }
-    let mut blocks = Vec::new();
-    if !rows.is_empty() {
-        blocks.push(Block::Text(training_text(adapt, rows.iter().map(|(_, adapted)| *adapted))));
-    }
-    blocks.push(Block::Data(data));
-    blocks.extend(side_by_side(&rows));
-    Section::new("How the players adapt", blocks)
+/// One result's label, and what its players settled on.
+pub(crate) type Settled<'a> = (String, &'a Adapted);
+
+/// The rows whose players adapt.
+pub(crate) fn settled<'a>(rows: &[Row<'a>]) -> Vec<Settled<'a>> {
+    rows.iter().filter_map(|row| Some((row.label(), row.adapted?))).collect()
 }
 
-fn data_row(name: &str, change: &Override) -> Vec<Cell> {
-    vec![name.into(), change.key().into(), change.param_number().into()]
+/// `label_column` names the column that holds the results' labels.
+pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]) -> Section {
+    let columns =
+        vec![Column::plain(label_column, ""), Column::named("parameter"), Column::of_kind("value", Kind::Number)];
+    let mut values = Table::new("adapted", "", columns);
+    for (label, adapted) in results {
+        for change in &adapted.changes {
+            values.rows.push(vec![label.as_str().into(), change.key().into(), change.param_number().into()]);
+        }
+    }
+    let mut blocks = Vec::new();
+    if !results.is_empty() {
+        blocks.push(Block::Text(training_text(adapt, results.iter().map(|(_, adapted)| *adapted))));
+    }
+    let is_readable = !values.rows.is_empty() && results.len() <= MOST_COLUMNS;
+    blocks.push(Block::Data(values));
+    if is_readable {
+        blocks.push(Block::Table(by_parameter(results)));
+    }
+    Section::new("How the players adapt", blocks)
 }
 
 pub(super) fn training_text<'a>(adapt: &Adapt, all: impl IntoIterator<Item = &'a Adapted>) -> String {
@@ -35,7 +44,8 @@ pub(super) fn training_text<'a>(adapt: &Adapt, all: impl IntoIterator<Item = &'a
     let key = adapt.key();
     if all.iter().all(|adapted| adapted.changes.is_empty()) {
         return format!(
-            "None of the parameters that `{key}` may learn can change who wins here, so it plays as it is."
+            "None of the parameters that `{key}` may learn can change who wins here, so it plays \
+             as it is."
         );
     }
     let trained = format!("`{key}` was trained {TRAININGS} times for each set of rules");
@@ -44,26 +54,26 @@ pub(super) fn training_text<'a>(adapt: &Adapt, all: impl IntoIterator<Item = &'a
     }
     let given = if adapt.values.is_some() { "the listed ones nearest to their means" } else { "their means" };
     format!(
-        "{trained}, and each training played its share of the games. The intervals include the spread between them, and \
-         the values given are {given}."
+        "{trained}, and each training played its share of the games. The intervals include the \
+         spread between them, and the values given are {given}."
     )
 }
 
-/// A row for each parameter, unless there are too many columns for people to read.
-fn side_by_side(rows: &[(&str, &Adapted)]) -> Option<Block> {
-    const MOST_COLUMNS: usize = 8;
-    let keys = distinct(rows.iter().flat_map(|(_, adapted)| &adapted.changes).map(|change| change.key().into()));
-    let columns = (1..).zip(rows).map(|(index, (name, _))| Column::plain(format!("value{index}"), *name));
-    let row = |key: &String| {
-        let value = |(_, adapted): &(&str, &Adapted)| {
-            adapted
-                .changes
-                .iter()
-                .find(|change| change.key() == key)
-                .map_or(Cell::Empty, |change| change.value_text().into())
-        };
-        [key.as_str().into()].into_iter().chain(rows.iter().map(value)).collect()
-    };
-    let table = Table::new("trained", "", [Column::named("parameter")].into_iter().chain(columns).collect());
-    (!keys.is_empty() && rows.len() <= MOST_COLUMNS).then(|| Block::Table(table.with_rows(keys.iter().map(row))))
+/// A row for each parameter, and a column for each result.
+fn by_parameter(results: &[Settled<'_>]) -> Table {
+    let mut columns = vec![Column::named("parameter")];
+    for (number, (label, _)) in (1..).zip(results) {
+        columns.push(Column::plain(format!("value{number}"), label));
+    }
+    let mut table = Table::new("trained", "", columns);
+    let changes = results.iter().flat_map(|(_, adapted)| &adapted.changes);
+    for key in distinct(changes.map(|change| change.key().into())) {
+        let mut row = vec![key.as_str().into()];
+        for (_, adapted) in results {
+            let change = adapted.changes.iter().find(|change| change.key() == key);
+            row.push(change.map_or(Cell::Empty, |change| change.value_text().into()));
+        }
+        table.rows.push(row);
+    }
+    table
 }

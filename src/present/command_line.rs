@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::experiment::{Compare, Sweep, Train};
+use crate::experiment::{CompareResult, SweepResult, Train};
 use crate::model::RuleValue;
+use crate::request::refusal;
 use crate::scenario::{Goal, Lineage, Override, Scenario};
 use crate::study::effort::Effort;
 use crate::text::shell_join;
@@ -57,11 +58,14 @@ impl CommandLine {
         Self::new("report", scenario).flag("--games", scenario.games).goals(&scenario.goals)
     }
 
-    pub(super) fn compare(Compare { scenario, listed, against, effort, .. }: &Compare, by: &str) -> Self {
+    pub(super) fn compare(CompareResult { cells, request, .. }: &CompareResult) -> Self {
+        let scenario = cells.study.baseline();
         let mut line = Self::new("compare", scenario);
-        line.words.extend_from_slice(listed);
-        let line = line.flag("--set", scenario.lineage().guest_changes).flag("--against", against);
-        line.flag("--by", (by != "win_rate").then_some(by)).effort(*effort)
+        line.words.extend_from_slice(&request.strategies);
+        line.flag("--set", scenario.lineage().guest_changes)
+            .flag("--against", &request.against)
+            .flag("--by", request.by.first().filter(|by| *by != "win_rate"))
+            .effort(cells.study.tables[0].effort)
     }
 
     /// The `later` scenarios share their changes.
@@ -84,9 +88,12 @@ impl CommandLine {
         line.flag("--with", changes).flag(ADAPT_FLAG, later_adapt).effort(effort)
     }
 
-    pub(super) fn sweep(Sweep { scenario, grid, asked, effort, .. }: &Sweep) -> Self {
-        let line = Self::new("sweep", scenario).flag("--vary", &grid.keys);
-        line.goals(&scenario.goals).flag("--show", asked).effort(*effort)
+    pub(super) fn sweep(SweepResult { cells, scenario, request, .. }: &SweepResult) -> Self {
+        Self::new("sweep", scenario)
+            .flag("--vary", &request.vary)
+            .goals(&scenario.goals)
+            .flag("--show", &request.show)
+            .effort(cells.study.tables[0].effort)
     }
 
     /// With one goal in place of the scenario's.
@@ -105,8 +112,8 @@ impl CommandLine {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
         let line = Self { words: vec!["evenodds".into(), command.into(), positional(start)], ending };
-        let across = across.into_iter().filter(|_| ["run", "diff"].contains(&command));
-        let adapt = adapt.filter(|_| ["run", "diff", "sweep"].contains(&command));
+        let across = across.into_iter().filter(|_| refusal(command, "across").is_none());
+        let adapt = adapt.filter(|_| refusal(command, "adapt").is_none());
         let line = line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes);
         line.flag("--across", across).flag(ADAPT_FLAG, adapt)
     }

@@ -1,183 +1,150 @@
-//! A comparison's findings, tables and charts.
+//! The document of a comparison. With several tables, its details are those of the worst one.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 
 use super::command_line::{BY_FLAG, CommandLine};
-use super::parts::{findings, headed, rotation_and_seed};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, MainTable, Mark, Plot, Section, Table};
-use crate::experiment::{Compare, Comparison, Newcomer, Standings};
-use crate::model::Remark;
+use super::parts::{findings, headed, rotation_and_seed, to_json};
+use super::side_by_side::Row;
+use super::tables::{self, TablesJson};
+use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
+use crate::experiment::{CompareResult, Standings};
+use crate::model::{Remark, RowSchema};
+use crate::study::Study;
 use crate::study::measure::Measure;
 use crate::text::{counted, listed_names};
 
-/// The document of the first measure.
-pub(crate) fn compare_document(Comparison { compare, summary, standings }: &Comparison) -> Document {
-    let (standings, scenario) = (&standings[0], &compare.scenario);
-    let Standings { measure, newcomers, tables, .. } = standings;
-    let remarks = [standings.leader_remark(), standings.unbeaten_remark().filter(|_| !summary.is_partial)];
-    let subtitle = format!(
-        "{}; {} in {}{}",
-        scenario.summary_with(&counted(scenario.player_names().len() as u64, "player")),
-        counted(summary.games, "game"),
-        counted(newcomers.iter().map(|newcomer| newcomer.against.len() as u64).sum(), "match-up"),
-        rotation_and_seed(scenario)
-    );
+#[derive(Serialize)]
+struct CompareJson<'a> {
+    by: &'a str,
+    lower_is_better: bool,
+    /// The rivals that the ranking is against.
+    field: &'a [String],
+    unbeaten: Vec<&'a str>,
+    #[serde(flatten)]
+    tables: Option<TablesJson<Row<'a>>>,
+}
+
+/// It shows the standings by the first measure.
+pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
+    let CompareResult { cells, summary, .. } = comparison;
+    let study = &cells.study;
+    let by_table: Vec<&Standings> = comparison.standings.iter().map(|by_measure| &by_measure[0]).collect();
+    let worst = cells.worst_table();
+    let standings = by_table[worst];
+    let measure = &standings.measure;
+
+    let mut remarks = Vec::from_iter(tables::verdict_remark(cells));
+    remarks.extend(leaders_by_table(study, &by_table));
+    let unbeaten = standings.unbeaten_remark().filter(|_| !summary.is_partial);
+    for (topic, text) in standings.leader_remark().into_iter().chain(unbeaten) {
+        remarks.push((topic, tables::said_of_table(study, worst, &text)));
+    }
+    let mut matchups = vec![Block::Data(matchup_table(study, &by_table))];
+    matchups.extend(standings.matchup_blocks());
+    let row_schema = study.tables[worst].simulations[0].row_schema();
+    let mut sections = vec![ranking_section(standings, row_schema), Section::new("Match-ups", matchups)];
+    tables::name_the_table(study, worst, &mut sections);
+    let rows = tables::summary_rows(cells);
+    if study.has_several_tables() {
+        let ranking = Vec::from_iter(standings.newcomers.iter().map(|newcomer| measure.of(&newcomer.name)));
+        sections.insert(0, tables::at_each_table(study, &rows, &ranking));
+    }
+    let json = CompareJson {
+        by: &measure.name,
+        lower_is_better: measure.lower_is_better,
+        field: &standings.tables,
+        unbeaten: standings.unbeaten(),
+        tables: tables::tables_json(cells, rows),
+    };
     Document {
-        subtitle,
-        findings: findings(remarks.into_iter().flatten(), CommandLine::compare(compare, &measure.name)),
-        sections: vec![standings.ranking(compare), standings.matchups()],
-        fields: json!({
-            "by": measure.name,
-            "lower_is_better": measure.lower_is_better,
-            "field": tables,
-            "unbeaten": standings.unbeaten(),
-        }),
+        subtitle: subtitle(comparison, standings),
+        findings: findings(remarks, CommandLine::compare(comparison)),
+        sections,
+        fields: to_json(&json),
         main_table: MainTable::Named("matchups"),
-        ..headed("compare", scenario, summary)
+        ..headed("compare", study.baseline(), summary)
     }
 }
 
-impl Standings {
-    fn ranking(&self, compare: &Compare) -> Section {
-        let players = compare.scenario.player_names().len();
-        let Measure { name, unit, lower_is_better, is_own, .. } = &self.measure;
-        let whose = if *is_own { "the newcomer's" } else { "the whole table's" };
-        let first = if *lower_is_better { "lowest" } else { "highest" };
-        let mut text = format!("Ranked by {whose} `{name}` {}, {first} first.", self.field());
-        if players > 1 && compare.fair_share * players as f64 > 1.5 {
-            text += " The newcomer's partners play the table's strategy.";
+fn subtitle(CompareResult { cells, summary, .. }: &CompareResult, standings: &Standings) -> String {
+    let study = &cells.study;
+    let scenario = study.baseline();
+    let sizes = study.tables.iter().map(|table| table.versions[0].player_names().len() as u64);
+    let players = match sizes.clone().min().zip(sizes.max()) {
+        Some((fewest, most)) if fewest < most => format!("{fewest} to {most} players"),
+        sizes => counted(sizes.map_or(0, |(fewest, _)| fewest), "player"),
+    };
+    let matchups = standings.newcomers.iter().map(|newcomer| newcomer.against.len() as u64).sum();
+    format!(
+        "{}; {} in {}{}{}",
+        scenario.summary_with(&players),
+        counted(summary.games, "game"),
+        counted(matchups, "match-up"),
+        tables::at_each_text(study),
+        rotation_and_seed(scenario)
+    )
+}
+
+/// Who comes first at which table. `None` unless several tables have been played.
+fn leaders_by_table(study: &Study, by_table: &[&Standings]) -> Option<Remark> {
+    let mut tables_by_leaders: BTreeMap<Vec<&str>, Vec<String>> = BTreeMap::new();
+    for (table, standings) in by_table.iter().enumerate() {
+        let mut leaders = standings.leaders();
+        if leaders.is_empty() || by_table.len() < 2 {
+            return None;
         }
-        if self.fair_share == Some(1.0) {
-            text += &format!(" Nobody has a rival to lose to here, so `{BY_FLAG} rounds` may tell more.");
-        }
-        let title = format!("Which strategy does best {}?", self.field().replace('`', ""));
-        let chart = self.ranking_chart("ranking", &title, self.axis());
-        let columns = vec![Column::named("strategy"), Column::estimate("value", name, *unit)];
-        let row = |newcomer: &Newcomer| vec![newcomer.name.as_str().into(), newcomer.overall.into()];
-        let table = Table::new("ranking", "", columns).with_rows(self.newcomers.iter().map(row));
-        Section::new("Ranking", vec![Block::Text(text), Block::Table(table), Block::Chart(chart)])
+        leaders.sort_unstable();
+        tables_by_leaders.entry(leaders).or_default().push(study.table_label(table));
     }
-
-    pub fn ranking_chart(&self, name: &str, title: &str, value: Axis) -> Chart {
-        let plot = Plot::ranking(self.newcomers.iter().map(|newcomer| (newcomer.name.clone(), newcomer.overall)));
-        let chart = Chart::new(name, title, value, Axis::plain("strategy"), plot);
-        self.fair_share.into_iter().map(Mark::fair).fold(chart, Chart::marked)
+    let mut clauses = Vec::new();
+    for (leaders, tables) in &tables_by_leaders {
+        let verb = if leaders.len() == 1 { "does best" } else { "are level at the top" };
+        let place = if tables.len() == by_table.len() { "every table".into() } else { listed_names(tables, "and") };
+        clauses.push(format!("{} {verb} at {place}", listed_names(leaders, "and")));
     }
+    Some(("tables", clauses.join("; ") + "."))
+}
 
-    /// A row for each newcomer and a column for each table, both best first.
-    pub fn heat_map(&self, name: &str, title: &str, value: Axis) -> Chart {
-        let order = self.table_order();
-        let rows = self.newcomers.iter().map(|newcomer| newcomer.name.clone()).collect();
-        let columns = order.iter().map(|&table| self.tables[table].clone()).collect();
-        let map = HeatMap::new(rows, columns, value, |row, column| self.newcomers[row].against[order[column]]);
-        let beats = |&(row, column): &(usize, usize)| {
-            self.beater_names(order[column]).is_some_and(|names| names.contains(&map.rows[row].as_str()))
-        };
-        let outlined = Some(("beats the table's own strategy".into(), map.places().filter(beats).collect()));
-        let plot = Plot::HeatMap(HeatMap { centre: self.fair_share, outlined, ..map });
-        Chart::new(name, title, Axis::plain("everyone else plays"), Axis::plain("the newcomer plays"), plot)
+fn ranking_section(standings: &Standings, row_schema: &RowSchema) -> Section {
+    let Measure { name, unit, lower_is_better, is_own, .. } = &standings.measure;
+    let whose = if *is_own { "the newcomer's" } else { "the whole table's" };
+    let first = if *lower_is_better { "lowest" } else { "highest" };
+    let mut text = format!("Ranked by {whose} `{name}` {}, {first} first.", standings.field("`"));
+    // In a game of teams, each game has more than one winner.
+    let winners = row_schema.fair_share * row_schema.seats.len() as f64;
+    if winners > 1.5 {
+        text += " The newcomer's partners play the table's strategy.";
     }
-
-    /// Every match-up in a row of its own, for programs.
-    fn matchup_table(&self) -> Table {
-        let value = Column::estimate("value", &self.measure.name, self.measure.unit);
-        let columns = vec![Column::named("strategy"), Column::named("against"), value, Column::named("games")];
-        let rows = self.newcomers.iter().flat_map(|newcomer| {
-            newcomer.against.iter().enumerate().map(|(table, &estimate)| {
-                let against = self.tables.get(table).map_or(Cell::Empty, |name| name.as_str().into());
-                vec![newcomer.name.as_str().into(), against, estimate.into(), newcomer.games.into()]
-            })
-        });
-        Table::new("matchups", "", columns).with_rows(rows)
+    if standings.fair_share == Some(1.0) {
+        text += &format!(" Nobody has a rival to lose to here, so `{BY_FLAG} rounds` may tell more.");
     }
-
-    fn matchups(&self) -> Section {
-        let mut blocks = vec![Block::Data(self.matchup_table())];
-        if self.tables.len() > 1 && !self.newcomers.is_empty() {
-            let text = "One newcomer (row) sits in each seat in turn, and everyone else plays one strategy (column).";
-            blocks.extend([Block::Text(text.into()), Block::Table(self.matrix()), Block::Table(self.beaten())]);
-            let title = "How does one newcomer do at each table?";
-            blocks.push(Block::Chart(self.heat_map("matchups", title, self.axis())));
-        }
-        Section::new("Match-ups", blocks)
+    let mut table = Table::new("ranking", "", vec![Column::named("strategy"), Column::estimate("value", name, *unit)]);
+    for newcomer in &standings.newcomers {
+        table.rows.push(vec![newcomer.name.as_str().into(), newcomer.overall.into()]);
     }
+    let title = format!("Which strategy does best {}?", standings.field(""));
+    let chart = standings.ranking_chart("ranking", &title, standings.axis());
+    Section::new("Ranking", vec![Block::Text(text), Block::Table(table), Block::Chart(chart)])
+}
 
-    fn matrix(&self) -> Table {
-        let order = self.table_order();
-        let column = |&table: &usize| Column::estimate(&self.tables[table], &self.tables[table], self.measure.unit);
-        let columns = [Column::plain("strategy", "newcomer")].into_iter().chain(order.iter().map(column));
-        let row = |newcomer: &Newcomer| {
-            let cells = order.iter().map(|&table| newcomer.against[table].into());
-            [newcomer.name.as_str().into()].into_iter().chain(cells).collect()
-        };
-        Table::new("matrix", "", columns.map(Column::with_named_bounds).collect())
-            .with_rows(self.newcomers.iter().map(row))
-    }
-
-    fn beaten(&self) -> Table {
-        let row = |table: usize| {
-            let names = self.beater_names(table)?;
-            let names = if names.is_empty() { "nobody".into() } else { names.join(", ") };
-            Some(vec![self.tables[table].as_str().into(), names.into()])
-        };
-        let columns = vec![Column::plain("table", "a table of"), Column::plain("beaten_by", "is beaten by")];
-        Table::new("beaten", "", columns).with_rows(self.table_order().into_iter().filter_map(row))
-    }
-
-    fn beater_names(&self, table: usize) -> Option<Vec<&str>> {
-        Some(self.beaters(table)?.iter().map(|beater| beater.name.as_str()).collect())
-    }
-
-    fn table_order(&self) -> Vec<usize> {
-        let rank = |name: &String| self.newcomers.iter().position(|newcomer| newcomer.name == *name);
-        let mut order: Vec<usize> = (0..self.tables.len()).collect();
-        order.sort_by_key(|&table| rank(&self.tables[table]).unwrap_or(usize::MAX));
-        order
-    }
-
-    fn leader_remark(&self) -> Option<Remark> {
-        let [first, second, ..] = &self.newcomers[..] else { return None };
-        let (Measure { name, unit, .. }, field) = (&self.measure, self.field());
-        let [best, next] = [first, second].map(|newcomer| unit.value(&newcomer.overall));
-        let is_level = |other: &&Newcomer| !self.measure.is_clearly_better(&first.overall, &other.overall, 1);
-        let level: Vec<&str> = self.newcomers.iter().take_while(is_level).map(|other| other.name.as_str()).collect();
-        let text = if level.len() == 1 {
-            format!("`{}` does best {field}: its `{name}` is {best}, and `{}` has {next}.", first.name, second.name)
-        } else {
-            let level = listed_names(&level, "and");
-            format!("{level} are level at the top {field}, within noise: the best `{name}` is {best}.")
-        };
-        Some(("strategies", text))
-    }
-
-    fn unbeaten_remark(&self) -> Option<Remark> {
-        let text = match (&self.unbeaten()[..], &self.tables[..]) {
-            _ if self.newcomers.len() < 2 || self.tables.is_empty() => return None,
-            ([], [table]) => {
-                let names = listed_names(self.beater_names(0)?, "and");
-                let own = self.measure.unit.value(&self.newcomer(table)?.against[0]);
-                format!("A table of `{table}`, where `{table}` itself has {own}, is beaten by {names}.")
+/// A row for every match-up, for programs. With several tables, the first column names the table.
+fn matchup_table(study: &Study, by_table: &[&Standings]) -> Table {
+    let measure = &by_table[0].measure;
+    let mut columns = Vec::from_iter(study.has_several_tables().then(|| Column::named("table")));
+    columns.extend([Column::named("strategy"), Column::named("against")]);
+    columns.extend([Column::estimate("value", &measure.name, measure.unit), Column::named("games")]);
+    let mut matchups = Table::new("matchups", "", columns);
+    for (table, standings) in by_table.iter().enumerate() {
+        for newcomer in &standings.newcomers {
+            for (rival, &estimate) in newcomer.against.iter().enumerate() {
+                let rival = standings.tables.get(rival).map_or(Cell::Empty, |name| name.as_str().into());
+                let mut row = Vec::from_iter(study.has_several_tables().then(|| study.table_label(table).into()));
+                row.extend([newcomer.name.as_str().into(), rival, estimate.into(), newcomer.games.into()]);
+                matchups.rows.push(row);
             }
-            ([], _) => "Every table is beaten by some newcomer: the best play depends on the others.".into(),
-            (unbeaten, _) => format!(
-                "None of these newcomers beats a table of {}. That does not make it best play, since only they were tried: \
-                 `evenodds train` searches for a stronger one.",
-                listed_names(unbeaten, "or")
-            ),
-        };
-        Some(("unbeaten", text))
-    }
-
-    fn field(&self) -> String {
-        match &self.tables[..] {
-            [] => "playing alone".into(),
-            [only] => format!("against a table of `{only}`"),
-            all => format!("against all {} tables equally", all.len()),
         }
     }
-
-    fn axis(&self) -> Axis {
-        let Measure { name, unit, lower_is_better, .. } = &self.measure;
-        Axis::new(if *lower_is_better { format!("{name}, lower is better") } else { name.clone() }, *unit)
-    }
+    matchups
 }

@@ -4,27 +4,33 @@ mod across;
 mod adapted;
 #[cfg(feature = "breakdown")]
 mod breakdown;
+mod changes;
 mod command_line;
 mod compare;
 #[cfg(feature = "cli")]
 mod controls;
 mod diff;
+mod explain;
 mod habit;
 mod init;
 mod list;
 mod notes;
+mod one_table;
 mod parts;
 #[cfg(feature = "cli")]
 mod playthrough;
 mod rules;
 mod run;
+pub(crate) mod side_by_side;
 mod single;
+mod standings;
 mod sweep;
+mod sweep_charts;
+pub(crate) mod tables;
 mod train;
 mod tune;
 mod versions;
 
-pub(crate) use across::run_across_document;
 #[cfg(feature = "breakdown")]
 pub(crate) use breakdown::breakdown_document;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
@@ -35,11 +41,12 @@ pub(crate) use diff::diff_document;
 pub(crate) use init::starter_files;
 pub(crate) use list::list_document;
 pub(crate) use notes::{add_warnings, input_warnings, with_notes};
+pub(crate) use one_table::{examples_table, length_chart};
 pub(crate) use parts::{headed, overrides_json};
 #[cfg(feature = "cli")]
 pub(crate) use playthrough::{chances_document, playthrough_json};
 pub(crate) use rules::{RULES_FILE, change_blocks, rules_document};
-pub(crate) use run::{examples_table, length_chart, run_document};
+pub(crate) use run::run_document;
 pub(crate) use single::{replay_document, solve_document};
 pub(crate) use sweep::sweep_document;
 pub(crate) use train::train_document;

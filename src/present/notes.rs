@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::command_line::PRECISION_FLAG;
-use crate::document::Document;
+use crate::document::{Document, InputFile};
 use crate::model::RuleFile;
 use crate::random::drew_other_games;
 use crate::request::Request;
@@ -56,31 +56,41 @@ pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_can
     }
 }
 
+/// Gives `document` the job's final `summary`, and says how its files were read and why its games
+/// stopped. For a merge, `shard_release` is the release that played the shards.
 pub(crate) fn with_notes(
     mut document: Document,
     summary: &Summary,
-    files: &[Arc<RuleFile>],
-    precision: Option<f64>,
+    request: &Request,
+    shard_release: Option<String>,
 ) -> Document {
-    for file in files {
-        let (noun, name, Ok(reading)) = (&file.noun, file.source.file_name(), &file.reading) else { continue };
+    document.summary = summary.clone();
+    document.played_with = shard_release.filter(|release| release != env!("CARGO_PKG_VERSION"));
+    for file in request.rule_files() {
+        let Ok(reading) = &file.reading else { continue };
+        let noun = &file.noun;
+        let name = file.source.file_name().to_owned();
         document.notes.push(format!("The {noun} `{name}` is {}.", reading.description));
-        let figures = reading.figures.iter().map(|(figure, count)| (figure.as_str(), json!(count)));
-        let object: Json = [("name", name.into())].into_iter().chain(figures).collect();
-        match &mut document.fields[format!("{noun}s")] {
-            Json::Array(earlier) => earlier.push(object),
-            none => *none = json!([object]),
-        }
+        let figures = reading.figures.iter().map(|(figure, count)| (figure.clone(), Json::from(*count))).collect();
+        document.inputs.entry(format!("{noun}s")).or_default().push(InputFile { name, figures });
     }
-    if let (Some(precision), Some(Margin { of, size }), false) = (precision, &summary.widest, summary.is_partial) {
-        let why = match *size <= precision {
-            true => "every rate that it watches is within",
-            false if summary.games >= MAX_GAMES => "10^12 games do not reach",
-            false => "the trainings differ too much for any number of games to reach",
-        };
-        let decimals = (2.0 - precision.log10().floor()) as usize;
-        let widest = format!("The widest is {of}, at ±{size:.decimals$}");
-        document.notes.push(format!("`{PRECISION_FLAG}` stopped the games because {why} ±{precision}. {widest}."));
+    let precision = request.scenarios.first().and_then(|scenario| scenario.precision);
+    if let (Some(precision), Some(widest), false) = (precision, &summary.widest, summary.is_partial) {
+        document.notes.push(precision_note(precision, widest, summary.games));
     }
     document
+}
+
+fn precision_note(precision: f64, Margin { of, size }: &Margin, games: u64) -> String {
+    let why = if *size <= precision {
+        "every rate that it watches is within"
+    } else if games >= MAX_GAMES {
+        "10^12 games do not reach"
+    } else {
+        "the trainings differ too much for any number of games to reach"
+    };
+    // The margin gets two more digits than the precision's first.
+    let decimals = (2.0 - precision.log10().floor()) as usize;
+    let widest = format!("The widest is {of}, at ±{size:.decimals$}");
+    format!("`{PRECISION_FLAG}` stopped the games because {why} ±{precision}. {widest}.")
 }

@@ -1,5 +1,6 @@
 //! The parts that several documents share.
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
@@ -51,6 +52,11 @@ pub(super) fn such_players(Options { at, only_where, .. }: &Options) -> String {
 pub(super) fn findings(remarks: impl IntoIterator<Item = Remark>, command: CommandLine) -> Vec<Finding> {
     let finding = |(topic, text)| Finding { topic, text, command: command.to_string(), ..Finding::default() };
     remarks.into_iter().map(finding).collect()
+}
+
+/// The JSON of a command's own fields. Their types hold nothing that JSON cannot express.
+pub(crate) fn to_json(fields: &impl Serialize) -> Json {
+    serde_json::to_value(fields).unwrap_or_default()
 }
 
 /// `{KEY: VALUE}`.

@@ -1,271 +1,234 @@
-//! A sweep's findings, tables, charts and JSON.
+//! A sweep's findings, tables and JSON. With several tables, it has each point at each of them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use super::adapted;
 use super::command_line::{CommandLine, FORMAT_FLAG};
-use super::parts::{findings, goal_mark, headed, overrides_json, players_note, rotation_and_seed};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, HeatMap, Lazy, Listing, MainTable, Mark, Plot};
-use crate::document::{Section, Series, Table};
-use crate::experiment::{Heading, Skipped, Swept, SweptPoint};
+use super::parts::{findings, headed, players_note, rotation_and_seed, to_json};
+use super::side_by_side::{Layout, Row, movements, serialize_settings, value_cell};
+use super::sweep_charts::sweep_chart;
+use super::tables::{self, TablesJson, key_column};
+use crate::document::{Block, Cell, Column, Document, Lazy, Listing, MainTable, Section, Table};
+use crate::experiment::SweepResult;
 use crate::model::Remark;
-use crate::scenario::Vary;
-use crate::stats::{Estimate, Verdict, is_significant, size_of_change};
+use crate::scenario::{Override, Vary};
+use crate::stats::{Figure, Verdict};
 use crate::study::effort::Effort;
 use crate::study::grid::overrides_text;
+use crate::study::totals::distinct;
+use crate::study::{CellKey, Cells, StudyCell};
 use crate::text::counted;
 
-/// People get no longer tables than these; the files have every row.
-const MOST_ROWS: usize = 200;
-const MOST_SKIPPED_ROWS: usize = 10;
-const MOST_MOVERS: usize = 3;
+// People get no longer tables than these. The files have every row.
+const MOST_POINTS_SHOWN: usize = 200;
+const MOST_SKIPPED_SHOWN: usize = 10;
 
-pub(crate) fn sweep_document(swept: Swept) -> Document {
-    let swept = Arc::new(swept);
-    let Swept { sweep, summary, points, .. } = &*swept;
-    let (scenario, players) = (&sweep.scenario, players_note(sweep.scenario.adapt.as_ref()));
-    let (games, count) = (counted(summary.games, "game"), counted(points.len() as u64, "point"));
-    let skipped =
-        |one: &Skipped| json!({"set": overrides_json(&sweep.grid.overrides(one.number)), "reason": one.reason});
-    let varied: Vec<&Vary> = swept.keys().collect();
-    let listed = swept.clone();
+#[derive(Serialize)]
+struct SweepJson<'a> {
+    strategies: String,
+    vary: &'a [String],
+    skipped: Vec<SkippedJson<'a>>,
+    #[serde(flatten)]
+    tables: Option<TablesJson<Row<'a>>>,
+}
+
+#[derive(Serialize)]
+struct SkippedJson<'a> {
+    #[serde(serialize_with = "serialize_settings")]
+    set: Vec<Override>,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct PointJson<'a> {
+    #[serde(flatten)]
+    row: Row<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<&'static str>,
+}
+
+pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
+    // The longest table and the JSON of the points are made as they are written, from this.
+    let sweep = Arc::new(sweep);
+    let SweepResult { cells, summary, scenario, request } = &*sweep;
+    let study = &cells.study;
+    let shown = shown_metrics(&sweep);
+    let json = SweepJson {
+        strategies: players_note(scenario.adapt.as_ref()),
+        vary: &request.vary,
+        skipped: skipped_points(cells),
+        tables: tables::tables_json(cells, tables::summary_rows(cells)),
+    };
+    let mut sections = vec![points_section(&sweep, &shown)];
+    if let Some(adapt) = &scenario.adapt {
+        let settled = cells.all().iter().filter_map(|cell| Some((study.label(cell.key), cell.adapted.as_ref()?)));
+        sections.push(adapted::section(adapt, "point", &Vec::from_iter(settled)));
+    }
+    sections.extend(skipped_section(&sweep, &json.skipped));
+
+    let points = cells.by_point();
+    let subtitle = format!(
+        "{}; {} at {}{}{}; {}",
+        tables::describe_version(study, scenario),
+        counted(summary.games, "game"),
+        counted(points.len() as u64, "point"),
+        tables::at_each_text(study),
+        rotation_and_seed(scenario),
+        json.strategies
+    );
+    let mut remarks = Vec::from_iter(goal_remark(cells, &points));
+    remarks.extend(movement_remarks(cells, &shown));
+    let listed = sweep.clone();
+    let objects = Lazy::new(cells.all().len(), move |index| to_json(&point_json(&listed.cells, index)));
     Document {
-        subtitle: format!(
-            "{}; {games} at {count}{}; {players}",
-            scenario.summary_without(&varied),
-            rotation_and_seed(scenario)
-        ),
-        findings: findings(swept.goal_remark().into_iter().chain(swept.movement_remarks()), CommandLine::sweep(sweep)),
-        sections: [Some(swept.points_section()), swept.training_section(), swept.skipped_section()]
-            .into_iter()
-            .flatten()
-            .collect(),
-        fields: json!({
-            "strategies": players,
-            "vary": sweep.grid.keys.iter().map(ToString::to_string).collect::<Json>(),
-            "skipped": sweep.skipped.iter().map(skipped).collect::<Json>(),
-        }),
+        subtitle,
+        findings: findings(remarks, CommandLine::sweep(&sweep)),
+        sections,
+        fields: to_json(&json),
         main_table: MainTable::Named("points"),
-        listing: Some(Listing {
-            name: "points",
-            objects: Lazy::new(points.len(), move |index| listed.point_json(index)),
-        }),
+        listing: Some(Listing { name: "points", objects }),
         ..headed("sweep", scenario, summary)
     }
 }
 
-impl Swept {
-    /// The shown metrics, without any that is 0 throughout and was not asked for.
-    fn columns(&self) -> Vec<usize> {
-        let is_asked = |name: &String| {
-            self.sweep.asked.contains(name) || self.sweep.scenario.goals.iter().any(|goal| goal.metric == *name)
-        };
-        let occurs = |name: &String| self.points.iter().any(|point| self.get(point, name).value > 0.0);
-        let shown = self.sweep.shown.iter().filter(|name| is_asked(name) || occurs(name));
-        shown.filter_map(|name| self.metrics.iter().position(|heading| heading.name == *name)).collect()
+/// The metrics that were asked for, with the goals'. If none was, the usual ones join them, apart
+/// from any that is 0 at every point.
+fn shown_metrics(sweep: &SweepResult) -> Vec<Figure> {
+    let mut names = sweep.asked_metrics();
+    if sweep.request.show.is_empty() {
+        let mut usual = sweep.usual_metrics();
+        usual.retain(|name| sweep.cells.all().iter().any(|cell| cell.get(name).value > 0.0));
+        names.extend(usual);
     }
-
-    fn points_section(self: &Arc<Self>) -> Section {
-        let columns = self.columns();
-        let mut rows: Vec<&SweptPoint> = self.points.iter().collect();
-        let (swept, metrics) = (self.clone(), Vec::from_iter(0..self.metrics.len()));
-        let all = self.table("points", &metrics, true);
-        let lazy_rows = Lazy::new(rows.len(), move |index| swept.row(&swept.points[index], &metrics, true));
-        let mut blocks = vec![Block::Data(Table { lazy_rows: Some(lazy_rows), ..all })];
-        if rows.len() > MOST_ROWS {
-            rows.sort_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)));
-            rows.truncate(MOST_ROWS);
-            rows.sort_by_key(|point| point.number);
-            let which = if self.sweep.scenario.goals.is_empty() { "come first" } else { "are nearest to the goals" };
-            blocks.push(Block::Text(format!("These {MOST_ROWS} points {which}; `{FORMAT_FLAG} csv` prints them all.")));
-        }
-        if !rows.is_empty() {
-            let says_games = matches!(self.sweep.effort, Effort::Precision(_));
-            let rows = rows.iter().map(|point| self.row(point, &columns, says_games));
-            blocks.push(Block::Table(self.table("overview", &columns, says_games).with_rows(rows)));
-        }
-        blocks.extend(columns.iter().filter_map(|&column| self.chart(&self.metrics[column])).map(Block::Chart));
-        Section::new("Points", blocks)
-    }
-
-    /// Those that are varied, then the one that the players adapt.
-    fn keys(&self) -> impl Iterator<Item = &Vary> {
-        self.sweep.grid.keys.iter().chain(self.adapted_key())
-    }
-
-    /// The one parameter that the players adapt, if its values are listed.
-    fn adapted_key(&self) -> Option<&Vary> {
-        self.sweep.scenario.adapt.as_ref()?.values.as_ref()
-    }
-
-    fn key_column(&self, key: &Vary) -> Column {
-        Column::of_kind(key.key(), self.sweep.scenario.kind_of(key))
-    }
-
-    /// Without rows.
-    fn table(&self, name: &str, metrics: &[usize], says_games: bool) -> Table {
-        let mut columns: Vec<Column> = self.keys().map(|key| self.key_column(key)).collect();
-        columns.extend((!self.sweep.scenario.goals.is_empty()).then(|| Column::plain("verdict", "goals")));
-        columns.extend(says_games.then(|| Column::named("games")));
-        columns.extend(metrics.iter().map(|&column| {
-            let Heading { name, unit } = &self.metrics[column];
-            Column::estimate(name, name, *unit).with_named_bounds()
-        }));
-        Table::new(name, "", columns)
-    }
-
-    fn row(&self, point: &SweptPoint, metrics: &[usize], says_games: bool) -> Vec<Cell> {
-        let mut cells: Vec<Cell> = self.key_cells(point.number).collect();
-        if self.adapted_key().is_some() {
-            cells.push(point.adapted.as_ref().map_or(Cell::Empty, |adapted| adapted.changes[0].value().into()));
-        }
-        cells.extend((!point.goals.is_empty()).then(|| point.verdict().word().into()));
-        cells.extend(says_games.then(|| point.games.into()));
-        cells.extend(metrics.iter().map(|&column| point.estimate(column).map_or(Cell::Empty, Cell::from)));
-        cells
-    }
-
-    /// `None` unless one or two keys have several values.
-    fn chart(&self, Heading { name, unit }: &Heading) -> Option<Chart> {
-        let moving: Vec<&Vary> = self.sweep.grid.keys.iter().filter(|key| key.len() > 1).collect();
-        match moving[..] {
-            [key] => Some(self.curve(name, Axis::new(name, *unit), key)),
-            [down, across] => Some(self.heat_map(name, Axis::new(name, *unit), down, across)),
-            _ => None,
-        }
-    }
-
-    /// A line for a key of numbers and bars for any other, with the key's value now and the metric's goals marked.
-    fn curve(&self, metric: &str, y: Axis, key: &Vary) -> Chart {
-        let series = vec![Series::new(metric, (0..key.len()).map(|number| self.at(number, metric)))];
-        let numbers: Option<Vec<f64>> = (0..key.len()).map(|value| key.get(value).value().as_f64()).collect();
-        let now = self.sweep.scenario.effective_value(key).as_f64().filter(|now| {
-            numbers.as_ref().is_some_and(|all| all.iter().any(|x| x <= now) && all.iter().any(|x| x >= now))
-        });
-        let goals = self.sweep.scenario.goals.iter().filter(|goal| goal.metric == metric && goal.minus.is_none());
-        let marks = now.map(|x| Mark::At { label: "now".into(), x }).into_iter().chain(goals.map(goal_mark));
-        let plot = match numbers {
-            Some(x) => Plot::Lines { x, series },
-            None => Plot::Bars { categories: labels(key), series },
-        };
-        let title = format!("How does {metric} move with {}?", key.key());
-        let x = Axis { kind: self.key_column(key).kind, ..Axis::plain(key.key()) };
-        marks.fold(Chart::new(metric, title, x, y, plot), Chart::marked)
-    }
-
-    /// The first key rises up the page, and the second runs across.
-    fn heat_map(&self, metric: &str, value: Axis, down: &Vary, across: &Vary) -> Chart {
-        let cell = |row: usize, column: usize| self.at((down.len() - 1 - row) * across.len() + column, metric);
-        let place = |point: &SweptPoint| (down.len() - 1 - point.number / across.len(), point.number % across.len());
-        let met = self.points.iter().filter(|point| point.verdict() == Verdict::Met).map(place);
-        let title = format!("How does {metric} move with {} and {}?", down.key(), across.key());
-        let outlined = (!self.sweep.scenario.goals.is_empty()).then(|| ("meets every goal".into(), met.collect()));
-        let map = HeatMap::new(labels(down).into_iter().rev().collect(), labels(across), value, cell);
-        let plot = Plot::HeatMap(HeatMap { outlined, ..map });
-        Chart::new(metric, title, Axis::plain(across.key()), Axis::plain(down.key()), plot)
-    }
-
-    fn at(&self, number: usize, metric: &str) -> Estimate {
-        self.point(number).map_or(Estimate::UNDEFINED, |point| self.get(point, metric))
-    }
-
-    fn training_section(&self) -> Option<Section> {
-        let adapt = self.sweep.scenario.adapt.as_ref()?;
-        let label = |point: &SweptPoint| overrides_text(&self.sweep.grid.overrides(point.number));
-        let settled: Vec<_> = self.points.iter().map(|point| (label(point), point.adapted.as_ref())).collect();
-        Some(adapted::section(adapt, "point", &settled))
-    }
-
-    fn skipped_section(&self) -> Option<Section> {
-        let table = |name: &str, rows: usize| {
-            let columns = self.sweep.grid.keys.iter().map(|key| self.key_column(key)).chain([Column::named("reason")]);
-            let row = |Skipped { number, reason }: &Skipped| {
-                self.key_cells(*number).chain([reason.as_str().into()]).collect()
-            };
-            let rows = self.sweep.skipped.iter().take(rows).map(row);
-            Table::new(name, "", columns.collect()).with_rows(rows)
-        };
-        let text = format!("The rules do not allow {}.", counted(self.sweep.skipped.len() as u64, "combination"));
-        let mut blocks = vec![Block::Text(text)];
-        match self.sweep.skipped.len() {
-            0 => return None,
-            1..=MOST_SKIPPED_ROWS => blocks.push(Block::Table(table("skipped", MOST_SKIPPED_ROWS))),
-            all => blocks.extend([
-                Block::Table(Table { title: "The first few".into(), ..table("first_skipped", MOST_SKIPPED_ROWS) }),
-                Block::Data(table("skipped", all)),
-            ]),
-        }
-        Some(Section::new("Skipped", blocks))
-    }
-
-    fn goal_remark(&self) -> Option<Remark> {
-        let nearest = self.points.iter().min_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)))?;
-        let met: Vec<&SweptPoint> = self.points.iter().filter(|point| point.verdict() == Verdict::Met).collect();
-        let name = |point: &SweptPoint| self.label(point.number);
-        let text = match (&met[..], self.points.len()) {
-            _ if self.sweep.scenario.goals.is_empty() => return None,
-            ([], _) => format!("No point surely meets every goal; the nearest is {}.", name(nearest)),
-            (_, all) if met.len() == all => "Every point meets every goal.".into(),
-            ([only], all) => format!("One of the {all} points meets every goal: {}.", name(only)),
-            ([first, ..], all) => {
-                format!("{} of the {all} points meet every goal, the first at {}.", met.len(), name(first))
-            }
-        };
-        Some(("goals", format!("{text} The verdicts below are for each goal's worst point.")))
-    }
-
-    /// How far the shown metrics move, furthest first.
-    fn movement_remarks(&self) -> Vec<Remark> {
-        let columns = self.columns();
-        let pairs = self.points.len() * self.points.len().saturating_sub(1) / 2;
-        let movement = |&column: &usize| {
-            let Heading { name, unit } = &self.metrics[column];
-            let values = self.points.iter().filter_map(|point| Some((point.estimate(column)?, point.number)));
-            let values = values.filter(|(estimate, _)| estimate.value.is_finite());
-            let low = values.clone().min_by(|a, b| a.0.value.total_cmp(&b.0.value))?;
-            let high = values.rev().max_by(|a, b| a.0.value.total_cmp(&b.0.value))?;
-            let [from, to] =
-                [low, high].map(|(estimate, number)| format!("{} at {}", unit.value(&estimate), self.label(number)));
-            let size = size_of_change(*unit, low.0.value, high.0.value);
-            is_significant(&high.0.less(&low.0), pairs * columns.len())
-                .then(|| (size, format!("`{name}` goes from {from} to {to}.")))
-        };
-        let mut movements: Vec<(f64, String)> = columns.iter().filter_map(movement).collect();
-        movements.sort_by(|a, b| b.0.total_cmp(&a.0));
-        if movements.is_empty() && pairs > 0 {
-            return vec![("change", "None of the metrics shown moves beyond noise.".into())];
-        }
-        movements.into_iter().take(MOST_MOVERS).map(|(_, text)| ("change", text)).collect()
-    }
-
-    fn key_cells(&self, number: usize) -> impl Iterator<Item = Cell> {
-        self.sweep.grid.overrides(number).into_iter().map(|change| change.value().into())
-    }
-
-    fn label(&self, number: usize) -> String {
-        format!("`{}`", overrides_text(&self.sweep.grid.overrides(number)))
-    }
-
-    fn point_json(&self, index: usize) -> Json {
-        let point = &self.points[index];
-        let metric =
-            |(column, heading): (usize, &Heading)| Some((heading.name.clone(), json!(point.estimate(column)?)));
-        let mut json = json!({"set": overrides_json(&self.sweep.grid.overrides(point.number)), "games": point.games});
-        if let Some(adapted) = &point.adapted {
-            json["adapted"] = overrides_json(&adapted.changes);
-        }
-        if !self.sweep.scenario.goals.is_empty() {
-            json["verdict"] = point.verdict().word().into();
-            json["goals"] =
-                point.goals.iter().map(|one| json!({"goal": one.goal, "verdict": one.verdict.word()})).collect();
-        }
-        json["metrics"] = self.metrics.iter().enumerate().filter_map(metric).collect();
-        json
-    }
+    let headings = sweep.cells.headings();
+    distinct(names).iter().filter_map(|name| headings.find(name).cloned()).collect()
 }
 
-fn labels(key: &Vary) -> Vec<String> {
-    (0..key.len()).map(|index| key.get(index).value_text().to_owned()).collect()
+/// The keys of `across`, and then the varied ones.
+fn key_columns(SweepResult { cells, scenario, .. }: &SweepResult) -> Vec<Column> {
+    let of_tables = cells.study.across.iter().map(|across| &across.values);
+    of_tables.chain(&cells.study.axes.grid.keys).map(|key| key_column(scenario, key)).collect()
+}
+
+fn points_section(sweep: &Arc<SweepResult>, shown: &[Figure]) -> Section {
+    let SweepResult { cells, scenario, .. } = &**sweep;
+    let adapted_key: Option<&Vary> = scenario.adapt.as_ref().and_then(|adapt| adapt.values.as_ref());
+    let for_programs = Layout {
+        keys: key_columns(sweep),
+        adapted: adapted_key.map(|key| key_column(scenario, key)),
+        has_verdict: !scenario.goals.is_empty(),
+        goals: Vec::new(),
+        has_games: true,
+        metrics: cells.headings().0,
+    };
+    let has_games = matches!(cells.study.tables[0].effort, Effort::Precision(_));
+    let for_people = Layout { has_games, metrics: shown.into(), ..for_programs.clone() };
+
+    let mut all_points = for_programs.table("points");
+    let listed = sweep.clone();
+    all_points.lazy_rows = Some(Lazy::new(cells.all().len(), move |index| {
+        for_programs.cells(&Row::with_settings(&listed.cells.study, &listed.cells.all()[index]))
+    }));
+    let mut blocks = vec![Block::Data(all_points)];
+
+    let mut points = Vec::from_iter(cells.all());
+    if points.len() > MOST_POINTS_SHOWN {
+        points.sort_by(|a, b| cells.shortfall(a).total_cmp(&cells.shortfall(b)));
+        points.truncate(MOST_POINTS_SHOWN);
+        points.sort_by_key(|cell| cell.key);
+        let which = if scenario.goals.is_empty() { "come first" } else { "are nearest to the goals" };
+        let text = format!("These {MOST_POINTS_SHOWN} points {which}; `{FORMAT_FLAG} csv` prints them all.");
+        blocks.push(Block::Text(text));
+    }
+    if !points.is_empty() {
+        let rows = points.iter().map(|cell| for_people.cells(&Row::with_settings(&cells.study, cell)));
+        blocks.push(Block::Table(for_people.table("overview").with_rows(rows)));
+    }
+    blocks.extend(shown.iter().filter_map(|metric| sweep_chart(sweep, metric)).map(Block::Chart));
+    Section::new("Points", blocks)
+}
+
+fn skipped_points(Cells { study, .. }: &Cells) -> Vec<SkippedJson<'_>> {
+    let mut all = Vec::new();
+    for (table, plan) in study.tables.iter().enumerate() {
+        for skipped in &plan.skipped {
+            let set = study.settings(CellKey { point: skipped.point, ..CellKey::at_table(table) });
+            all.push(SkippedJson { set, reason: &skipped.reason });
+        }
+    }
+    all
+}
+
+fn skipped_section(sweep: &SweepResult, skipped: &[SkippedJson<'_>]) -> Option<Section> {
+    if skipped.is_empty() {
+        return None;
+    }
+    let mut columns = key_columns(sweep);
+    columns.push(Column::named("reason"));
+    let mut table = Table::new("skipped", "", columns);
+    for SkippedJson { set, reason } in skipped {
+        let mut row: Vec<Cell> = set.iter().map(value_cell).collect();
+        row.push((*reason).into());
+        table.rows.push(row);
+    }
+    let text = format!("The rules do not allow {}.", counted(skipped.len() as u64, "combination"));
+    let mut blocks = vec![Block::Text(text)];
+    if skipped.len() <= MOST_SKIPPED_SHOWN {
+        blocks.push(Block::Table(table));
+    } else {
+        let first_few = Table::new("first_skipped", "The first few", table.columns.clone());
+        blocks.push(Block::Table(first_few.with_rows(table.rows[..MOST_SKIPPED_SHOWN].to_vec())));
+        blocks.push(Block::Data(table));
+    }
+    Some(Section::new("Skipped", blocks))
+}
+
+/// Which points meet the goals. A point does so only if it meets them at every table.
+fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Option<Remark> {
+    let study = &cells.study;
+    if study.cell_goals().is_empty() {
+        return None;
+    }
+    let mut met = Vec::new();
+    let mut shortfalls = Vec::new();
+    for (&point, at_tables) in points {
+        if cells.meets_goals_everywhere(point) {
+            met.push(point);
+        }
+        // A point that some table does not allow can never be the answer.
+        let is_everywhere = at_tables.len() == study.tables.len();
+        let shortfall: f64 = at_tables.iter().map(|cell| cells.shortfall(cell)).sum();
+        shortfalls.push((point, if is_everywhere { shortfall } else { f64::INFINITY }));
+    }
+    let (nearest, _) = shortfalls.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let named = overrides_text(&study.axes.grid.overrides(*met.first().unwrap_or(&nearest)));
+    let goals = if study.has_several_tables() { "every goal at every table" } else { "every goal" };
+    let all = points.len();
+    let text = match met.len() {
+        0 => format!("No point surely meets {goals}; the nearest is `{named}`."),
+        count if count == all => format!("Every point meets {goals}."),
+        1 => format!("One of the {all} points meets {goals}: `{named}`."),
+        count => format!("{count} of the {all} points meet {goals}, the first at `{named}`."),
+    };
+    Some(("goals", format!("{text} The verdicts below are for each goal's worst point.")))
+}
+
+/// How far the shown metrics move with the varied keys, at the worst table.
+fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
+    let table = cells.worst_table();
+    let points = cells.at_table(table);
+    let mut sentences = movements(&cells.study, points, shown);
+    if sentences.is_empty() && points.len() > 1 {
+        sentences.push(tables::said_of_table(&cells.study, table, "None of the metrics shown moves beyond noise."));
+    }
+    sentences.into_iter().map(|sentence| ("change", sentence)).collect()
+}
+
+fn point_json(cells: &Cells, index: usize) -> PointJson<'_> {
+    let cell = &cells.all()[index];
+    let verdict = (!cell.goals.is_empty()).then(|| Verdict::word(cell.verdict()));
+    PointJson { row: Row::with_settings(&cells.study, cell), verdict }
 }

@@ -90,6 +90,12 @@ impl Serialize for ResultJson<'_> {
         object.serialize_entry("warnings", &summary.warnings)?;
         object.serialize_entry("tables", &ByName(tables))?;
         fields.as_object().into_iter().flatten().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
+        for (kind, files) in &self.document.inputs {
+            object.serialize_entry(kind, files)?;
+        }
+        if let Some(release) = &self.document.played_with {
+            object.serialize_entry("played_with", release)?;
+        }
         own_tables.iter().try_for_each(|(name, rows)| object.serialize_entry(name, rows))?;
         listing.iter().try_for_each(|listing| object.serialize_entry(listing.name, listing))?;
         if let Some(list) = &self.list {

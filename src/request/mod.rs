@@ -1,10 +1,19 @@
 //! What can be asked, as data, and what a job tells while it plays.
 
 mod command;
+mod format_1;
+mod options;
 mod progress;
 mod shard;
+mod whole;
 
-pub(crate) use command::{Command, Options, Request, StoredRequest};
+pub(crate) use command::{
+    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter, ReplayRequest, RunRequest,
+    SolveRequest, SweepRequest, TrainRequest, TuneRequest,
+};
+pub(crate) use format_1::Format1Request;
+pub(crate) use options::{Options, StudyOptions, check_options, no_such_option, refusal};
 pub(crate) use progress::Observer;
 pub use progress::Progress;
 pub(crate) use shard::Shard;
+pub(crate) use whole::{Request, StoredRequest};

@@ -1,5 +1,6 @@
 //! What a study found: its cells, a summary of each table, and the worst of those tables.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::adapt::Adapted;
@@ -52,6 +53,22 @@ impl Cells {
         let start = self.cells.partition_point(|cell| cell.key.table < table);
         let end = self.cells.partition_point(|cell| cell.key.table <= table);
         &self.cells[start..end]
+    }
+
+    /// For each point that was played, its cell at each table that has it.
+    pub fn by_point(&self) -> BTreeMap<usize, Vec<&StudyCell>> {
+        let mut points: BTreeMap<usize, Vec<&StudyCell>> = BTreeMap::new();
+        for cell in &self.cells {
+            points.entry(cell.key.point).or_default().push(cell);
+        }
+        points
+    }
+
+    /// Whether this point was played at every table, and meets every goal at each.
+    pub fn meets_goals_everywhere(&self, point: usize) -> bool {
+        let mut at_tables =
+            (0..self.study.tables.len()).map(|table| self.find(CellKey { point, ..CellKey::at_table(table) }));
+        at_tables.all(|cell| cell.is_some_and(|cell| cell.verdict() == Verdict::Met))
     }
 
     /// The name, meaning and unit of every metric that some cell has. Ignore their estimates.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::Sample;
-use crate::stats::{Estimate, Figures, Unit, holm, size_of_change};
+use crate::stats::{Estimate, Figure, Figures, Unit, holm, size_of_change};
 
 /// One metric in two versions. It is undefined in a version that lacks it.
 #[derive(Debug, Clone)]
@@ -21,6 +21,12 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// The change itself, under the metric's name.
+    pub fn as_figure(&self) -> Figure {
+        let Self { name, meaning, unit, change, .. } = self.clone();
+        Figure { name, meaning, unit: unit.change(), estimate: change }
+    }
+
     /// How large the change is, on one scale for all metrics; see [`size_of_change`].
     pub fn size(&self) -> f64 {
         size_of_change(self.unit, self.before.value, self.after.value)

@@ -1,7 +1,7 @@
 //! The combinations of a sweep's values.
 
 use crate::error::{Error, Result};
-use crate::scenario::{MAX_POINTS, Override, Scenario, Vary};
+use crate::scenario::{Override, Scenario, Vary};
 
 /// Points are numbered with the last key moving fastest.
 #[derive(Debug, Clone, Default)]
@@ -11,11 +11,6 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Result<Self> {
-        let points = Vary::written_combinations(&keys);
-        if points > MAX_POINTS as f64 {
-            let error = Error::input(format!("these are {points} points, and the limit for a sweep is 100,000"));
-            return Err(error.help("take larger steps, or let `tune` search them"));
-        }
         check_keys(scenario, &keys).map(|()| Self { keys })
     }
 

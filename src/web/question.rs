@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 
 use super::jobs::{Length, Reply};
 use super::problem::problem_json;
-use super::settings::{Settings, games_in};
-use crate::api::{Detail, Error, Job, Result, Scenario, Stage, Takeover, read_rule_file, run_live};
+use super::settings::Settings;
+use crate::api::{Command, Detail, Error, Job, Result, Scenario, Stage, Takeover, read_rule_file, run_live};
 
 /// For each step of a watched game, in a first sketch of its chart.
 const PLAYOUTS_PER_SKETCHED_STEP: u32 = 100;
@@ -22,7 +22,6 @@ pub(super) struct Question {
     ask: Ask,
 }
 
-/// Those with a command's name take that command's arguments.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 enum Ask {
@@ -39,29 +38,8 @@ enum Ask {
         #[serde(default)]
         wide: bool,
     },
-    Run,
     /// How often each rule of the strategies decides.
     Explain,
-    Sweep {
-        vary: Vec<String>,
-        show: Vec<String>,
-    },
-    Tune {
-        vary: Vec<String>,
-        budget: Option<String>,
-    },
-    Compare {
-        strategies: Vec<String>,
-    },
-    Train {
-        strategy: String,
-        vary: Vec<String>,
-    },
-    Solve {
-        game: u64,
-    },
-    Rules,
-    Report,
     /// One game's steps, and then everyone's chances.
     Watch {
         game: String,
@@ -77,16 +55,18 @@ enum Ask {
         takeover: Takeover,
         odds: bool,
     },
+    /// A command, as the command line would ask it of the same scenario.
+    #[serde(untagged)]
+    Command(Command),
 }
 
 impl Question {
     pub fn length(&self) -> Length {
         match self.ask {
-            Ask::Open | Ask::Outline | Ask::Read { .. } | Ask::Rules => Length::Brief,
-            Ask::Solve { .. } | Ask::Chances { .. } | Ask::Play { .. } => Length::Brief,
             Ask::Live { .. } | Ask::Watch { .. } => Length::Live,
-            Ask::Run | Ask::Explain | Ask::Sweep { .. } | Ask::Tune { .. } => Length::Task,
-            Ask::Compare { .. } | Ask::Train { .. } | Ask::Report => Length::Task,
+            Ask::Command(Command::Rules | Command::Solve(_)) => Length::Brief,
+            Ask::Command(_) | Ask::Explain => Length::Task,
+            Ask::Open | Ask::Outline | Ask::Read { .. } | Ask::Chances { .. } | Ask::Play { .. } => Length::Brief,
         }
     }
 
@@ -101,28 +81,8 @@ impl Question {
                 let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
                 run_live(&scenario, pinned.as_ref(), &reply.cancel, |stage| reply.answer(stage_json(stage, wide)))?;
             }
-            Ask::Run => answer_whole(Job::run(&settings.scenario()?), reply)?,
+            Ask::Command(command) => answer_whole(Job::new(command, &[&settings.scenario()?]), reply)?,
             Ask::Explain => answer_whole(settings.scenario()?.explanation()?, reply)?,
-            Ask::Sweep { vary, show } => {
-                let job = Job::sweep(&settings.scenario()?.without_other_tables(), &words(&vary));
-                answer_whole(words(&show).into_iter().fold(job, Job::show), reply)?;
-            }
-            Ask::Tune { vary, budget } => {
-                let mut job = Job::tune(&settings.scenario()?, &words(&vary));
-                if let Some(budget) = budget {
-                    job = job.budget(games_in("budget", &budget)?);
-                }
-                answer_whole(job, reply)?;
-            }
-            Ask::Compare { strategies } => {
-                answer_whole(Job::compare(&settings.scenario()?, &words(&strategies)), reply)?;
-            }
-            Ask::Train { strategy, vary } => {
-                answer_whole(Job::train(&settings.scenario()?, &strategy, &words(&vary)), reply)?;
-            }
-            Ask::Solve { game } => answer_whole(Job::solve(&settings.scenario()?, game), reply)?,
-            Ask::Rules => answer_whole(Job::rules(&settings.scenario()?), reply)?,
-            Ask::Report => answer_whole(Job::report(&settings.scenario()?), reply)?,
             Ask::Watch { game } => {
                 let played = settings.scenario()?.follow(&game, None, &reply.cancel)?;
                 reply.answer(json!({"steps": played.steps()}));
@@ -165,14 +125,15 @@ fn stage_json(stage: Stage, wide: bool) -> Json {
 
 /// By each file's name: its reading, or its problem.
 fn readings(settings: &Settings, key: &str) -> Json {
-    let mut readings = json!({});
+    let mut readings = serde_json::Map::new();
     for (name, text) in &settings.files {
-        readings[name] = match read_rule_file(&settings.game, key, name, text) {
+        let reading = match read_rule_file(&settings.game, key, name, text) {
             Ok(reading) => json!({"reading": reading}),
             Err(error) => json!({"problem": problem_json(&error)}),
         };
+        readings.insert(name.clone(), reading);
     }
-    readings
+    readings.into()
 }
 
 /// Its errors must not seem to be those of the controls.
@@ -180,8 +141,4 @@ fn pinned_scenario(settings: &Settings) -> Result<Scenario> {
     let checked = settings.scenario().and_then(|scenario| scenario.checked().cloned());
     checked
         .map_err(|error| Error::input(format!("the pinned version has an error: {}", error.message())).help("unpin it"))
-}
-
-fn words(texts: &[String]) -> Vec<&str> {
-    texts.iter().map(String::as_str).collect()
 }

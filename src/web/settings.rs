@@ -47,7 +47,8 @@ impl Settings {
         }
         scenario = self.goals.iter().try_fold(scenario, |scenario, goal| scenario.goal(goal))?;
         if !self.games.trim().is_empty() {
-            scenario = scenario.games(games_in("games", &self.games)?)?;
+            let games = parse_games(self.games.trim()).map_err(|error| error.in_argument("games", &self.games))?;
+            scenario = scenario.games(games)?;
         }
         if !self.seed.trim().is_empty() {
             let error = |_| Error::input("a seed is a whole number from 0, below 2^64").in_argument("seed", &self.seed);
@@ -55,9 +56,4 @@ impl Settings {
         }
         Ok(self.rotate.into_iter().fold(scenario, Scenario::rotate))
     }
-}
-
-/// A number of games, as it was typed for `argument`.
-pub(super) fn games_in(argument: &'static str, text: &str) -> Result<u64> {
-    parse_games(text.trim()).map_err(|error| error.in_argument(argument, text))
 }

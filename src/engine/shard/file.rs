@@ -13,7 +13,7 @@ use super::packed::PackedTally;
 use crate::engine::part::PartKey;
 use crate::error::{Error, Result, Source};
 use crate::hash::hash_of;
-use crate::request::{Shard, StoredRequest};
+use crate::request::{Format1Request, Shard, StoredRequest};
 use crate::scenario::{StoredScenario, read_scenario_or_result};
 use crate::stats::TallyNames;
 
@@ -107,9 +107,9 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
         2 => {
             let written: Format2 = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &written));
-            let job = serde_json::from_value(written.job).map_err(unreadable)?;
+            let job: Format1Request = serde_json::from_value(written.job).map_err(unreadable)?;
             let parts = written.tallies.into_iter().map(|(number, tally)| (key_of_number(number), tally));
-            (found, Contents { job, names: written.names, parts: parts.collect() })
+            (found, Contents { job: job.into(), names: written.names, parts: parts.collect() })
         }
         FORMAT => {
             // The checksum covers the job as it was written, so that a later release can add options to it.

@@ -9,7 +9,7 @@ use super::packed::PackedTally;
 use crate::engine::design::Design;
 use crate::error::Result;
 use crate::model::Metric;
-use crate::request::{Command, Options, Request, StoredRequest};
+use crate::request::{Command, CompareRequest, Request, RunRequest, StoredRequest, StudyOptions, SweepRequest};
 use crate::scenario::StoredScenario;
 use crate::stats::{Tally, TallyNames};
 
@@ -48,15 +48,15 @@ enum Format1Command {
 
 impl From<Format1Job> for StoredRequest {
     fn from(Format1Job { question, check, scenarios }: Format1Job) -> Self {
-        let options = Options { check, ..Options::default() };
-        let (command, options) = match question {
-            Format1Command::Run { explain } => (Command::Run, Options { explain, ..options }),
+        let command = match question {
+            Format1Command::Run { explain } => Command::Run(RunRequest { explain }),
             Format1Command::Compare { strategies, against, by } => {
-                (Command::Compare { strategies }, Options { against, by: vec![by], ..options })
+                Command::Compare(CompareRequest { strategies, against, by: vec![by] })
             }
-            Format1Command::Diff {} => (Command::Diff, options),
-            Format1Command::Sweep { vary, show } => (Command::Sweep { vary }, Options { show, ..options }),
+            Format1Command::Diff {} => Command::Diff,
+            Format1Command::Sweep { vary, show } => Command::Sweep(SweepRequest { vary, show }),
         };
+        let options = StudyOptions { check, ..StudyOptions::default() };
         Self { command, scenarios, options }
     }
 }
@@ -68,13 +68,15 @@ pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) 
         patterns.split(' ').flat_map(matching).cloned().collect()
     };
     let mut design = design.untracked()?;
-    if let (Command::Compare { .. }, [by]) = (&request.command, &request.options.by[..]) {
+    if let Command::Compare(compare) = &request.command
+        && let [by] = &compare.by[..]
+    {
         design.track(&format!("win_rate.{NEWCOMER}"))?;
         design.track_average(&format!("{by}.{NEWCOMER}")).or_else(|_| design.track_average(by))?;
         return Ok(design.names());
     }
     design.track_own(|row_schema| released(METRICS, &row_schema.metrics));
-    if request.command == Command::Run {
+    if let Command::Run(_) = request.command {
         design.track_own(|row_schema| released(DETAILS, &row_schema.details));
     }
     design.track_goals(&request.scenarios[0].goals);

@@ -46,7 +46,7 @@ export function questions() {
       button("Sweep", sweep, { class: "primary" }),
       button("Find the smallest change", tune, { disabled: !hasGoals }),
       hasGoals && labelled("Its budget of games", budgetField),
-      store.settings.across.length > 0 && button("Check across tables", () => task.start(store.settings, "run")),
+      store.settings.across.length > 0 && button("Check across tables", () => task.start(store.settings, { run: {} })),
     ),
     !hasGoals && hint(NEEDS_GOAL),
     store.settings.across.length > 0 && hint(SWEEPS_OWN_TABLE),

@@ -1,0 +1,187 @@
+//! For each command: the experiment that checks and answers it, and the presenter of that answer.
+
+use super::Document;
+use crate::engine::Runner;
+use crate::error::{Error, Result};
+#[cfg(feature = "breakdown")]
+use crate::experiment::Breakdown;
+use crate::experiment::{ComparePlan, OneGame, Pick, RunPlan, Sinks, SweepPlan, Train, Tune};
+use crate::games::{GAMES, REGISTRY};
+use crate::model::RowColumn;
+use crate::present;
+use crate::render::{self, Format};
+#[cfg(feature = "report")]
+use crate::report::Report;
+use crate::request::{Command, InitRequest, ListRequest, Options, PlayerFilter, ReplayRequest, Request, SolveRequest};
+use crate::scenario::{Scenario, Vary, parse_games};
+use crate::stats::Summary;
+use crate::study::effort::{USUAL_GAMES_EACH, Wanted};
+use crate::study::totals::distinct;
+use crate::study::{Axes, Study};
+use crate::text::{listed_names, parse_whole};
+
+/// A command whose input has all been checked.
+pub(super) struct Experiment {
+    pub play: Box<Play>,
+    /// The columns of a log of its games, or else why it can have none.
+    pub log_columns: Result<Vec<RowColumn>>,
+}
+
+type Play = dyn FnOnce(&Runner, Sinks<'_>) -> Result<Document>;
+
+impl Experiment {
+    pub fn prepare(request: &Request, runner: &Runner) -> Result<Self> {
+        match (&request.command, &request.scenarios[..]) {
+            (Command::Run(run), [scenario]) => {
+                let run = RunPlan::new(scenario, run, runner)?;
+                let log_columns = run.log_columns();
+                let play = Box::new(|runner: &Runner, sinks: Sinks<'_>| {
+                    present::run_document(&run.measure(runner, sinks)?).map(Document::showing)
+                });
+                Ok(Self { play, log_columns })
+            }
+            (Command::Compare(compare), [scenario]) => {
+                let compare = ComparePlan::new(scenario, compare, runner)?;
+                Self::new(|runner| Ok(Document::showing(present::compare_document(&compare.measure(runner)?))))
+            }
+            (Command::Diff, versions @ [baseline, _, ..]) => {
+                let axes = Axes { by_map: !baseline.goals.is_empty(), ..Axes::of_versions(versions.into()) };
+                let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
+                Self::new(|runner| Ok(Document::showing(present::diff_document(&study.measure(&Wanted::All, runner)?))))
+            }
+            (Command::Sweep(sweep), [scenario]) => {
+                let sweep = SweepPlan::new(scenario, sweep, runner)?;
+                Self::new(|runner| Ok(Document::showing(present::sweep_document(sweep.measure(runner)?))))
+            }
+            (Command::Tune(tune), [scenario]) => {
+                let keys = tune.vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
+                let options = Options { budget: budget(&tune.budget)?, ..Options::default() };
+                let tune = Tune::prepare(scenario, keys, &options, runner)?;
+                Self::new(|runner| {
+                    let tuned = tune.measure(runner)?;
+                    let rulebook = tuned.has_answer().then(|| rulebook(&tuned.scenario()?)).transpose()?;
+                    let document = render::with_attachments(present::tune_document(&tuned)?, rulebook);
+                    Ok(Document { best_change: tuned.overrides(), ..Document::showing(document) })
+                })
+            }
+            (Command::Train(train), [scenario]) => {
+                let options = Options {
+                    budget: budget(&train.budget)?,
+                    against: train.against.clone(),
+                    by: train.by.clone(),
+                    check: request.options.check,
+                    ..Options::default()
+                };
+                let train = Train::prepare(scenario, &train.strategy, &train.vary, &options, runner)?;
+                Self::new(|runner| {
+                    let trained = train.measure(runner)?;
+                    Ok(Document {
+                        best_change: trained.overrides(),
+                        ..Document::showing(present::train_document(&trained)?)
+                    })
+                })
+            }
+            #[cfg(feature = "breakdown")]
+            (Command::Breakdown(breakdown), [scenario]) => {
+                let options =
+                    Options { by: breakdown.by.clone(), show: breakdown.show.clone(), ..filter(&breakdown.players) };
+                let breakdown = Breakdown::prepare(scenario, &options, runner)?;
+                Self::new(|runner| Ok(Document::showing(present::breakdown_document(&breakdown.measure(runner)?))))
+            }
+            #[cfg(not(feature = "breakdown"))]
+            (Command::Breakdown(_), _) => Err(Error::input("a breakdown needs the crate's `breakdown` feature")),
+            #[cfg(feature = "report")]
+            (Command::Report, [scenario]) => {
+                let name = scenario.schema().name.as_str();
+                let report = GAMES.iter().find(|entry| entry.game.schema().name == name).and_then(|entry| entry.report);
+                let help = format!("only {} have one; `run` sums up any game", listed_names(reported_games(), "and"));
+                let report = report.ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
+                let report = Report::prepare(scenario, report, runner)?;
+                Self::new(|runner| Ok(Document::showing(report.measure(runner)?.document())))
+            }
+            #[cfg(not(feature = "report"))]
+            (Command::Report, _) => Err(Error::input("a report needs the crate's `report` feature")),
+            (Command::Replay(replay), [scenario]) => Self::replay(scenario, replay, runner),
+            (Command::Solve(SolveRequest { game }), [scenario]) => {
+                let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
+                Self::new(|runner| Ok(Document::showing(present::solve_document(game.solve(runner)?))))
+            }
+            (Command::Rules, [scenario]) => Self::answered(rules(scenario)?),
+            (Command::List(ListRequest { game }), []) => {
+                let game = game.as_deref().map(|game| REGISTRY.find(game)).transpose()?;
+                Self::answered(Document::showing(present::list_document(
+                    &REGISTRY,
+                    game.as_ref().map(|game| &**game.schema()),
+                )?))
+            }
+            (Command::Init(InitRequest { game, from }), []) => {
+                let files = present::starter_files(REGISTRY.find(game)?.schema(), from.as_deref())?;
+                let attachments = files.into_iter().map(|(name, text)| (name, text.into())).collect();
+                Self::answered(Document::of_files(Summary::default(), attachments))
+            }
+            (command, scenarios) => {
+                Err(Error::input(format!("`{}` does not take {} scenarios", command.name(), scenarios.len())))
+            }
+        }
+    }
+
+    /// Replays the game with the given number, or searches for one.
+    fn replay(scenario: &Scenario, ReplayRequest { game, players }: &ReplayRequest, runner: &Runner) -> Result<Self> {
+        let game = game.as_deref().unwrap_or("first");
+        if game.starts_with(char::is_alphabetic) {
+            let pick = Pick::prepare(scenario, game, &filter(players), runner)?;
+            return Self::new(|runner| Ok(Document::showing(present::replay_document(pick.replay(runner)?))));
+        }
+        let number = parse_whole(game).map_err(|expected| Error::input(expected).in_argument("game", game))?;
+        if *players != PlayerFilter::default() {
+            let error = Error::input("a game with a number needs no search for a player").in_argument("game", game);
+            return Err(error.help("leave the number out, to replay the first game that has such a player"));
+        }
+        let game = OneGame::prepare(scenario, number, runner.engine)?;
+        Self::new(|runner| Ok(Document::showing(present::replay_document(game.replay(runner)?))))
+    }
+
+    fn new(play: impl FnOnce(&Runner) -> Result<Document> + 'static) -> Result<Self> {
+        let log_columns = Err(Error::input("only a run has a log"));
+        Ok(Self { play: Box::new(|runner, _| play(runner)), log_columns })
+    }
+
+    /// For a command that needs no games for its answer.
+    fn answered(document: Document) -> Result<Self> {
+        Self::new(|runner| runner.cancel.check().map(|()| document))
+    }
+}
+
+fn budget(text: &Option<String>) -> Result<Option<u64>> {
+    text.as_ref().map(|text| parse_games(text.trim()).map_err(|error| error.in_argument("budget", text))).transpose()
+}
+
+fn filter(players: &PlayerFilter) -> Options {
+    Options { at: players.at, only_where: players.condition(), ..Options::default() }
+}
+
+fn rules(scenario: &Scenario) -> Result<Document> {
+    let mut warnings = Vec::new();
+    for table in scenario.table_scenarios()? {
+        warnings.extend(table.resolve()?.warnings);
+    }
+    let summary = Summary { warnings: distinct(warnings), ..Summary::default() };
+    let document = present::rules_document(scenario, &summary)?;
+    Ok(Document::showing(render::with_attachments(document, [rulebook(scenario)?])))
+}
+
+/// A scenario's rules as a Markdown file: its name and its text.
+fn rulebook(scenario: &Scenario) -> Result<(String, String)> {
+    let document = Document::showing(present::rules_document(scenario, &Summary::default())?);
+    Ok((present::RULES_FILE.into(), document.render(Format::Markdown)?))
+}
+
+pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
+    REGISTRY.schemas().map(|schema| schema.name.as_str())
+}
+
+/// The games that have a report.
+#[cfg(feature = "report")]
+pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().filter(|entry| entry.report.is_some()).map(|entry| entry.game.schema().name.as_str())
+}

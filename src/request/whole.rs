@@ -1,0 +1,191 @@
+//! A whole request: a command with its scenarios and the shared options.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::command::{Command, SweepRequest, TuneRequest};
+use super::options::{StudyOptions, refusal};
+use crate::error::{Error, Result};
+use crate::model::{Registry, RuleFile};
+use crate::scenario::{Adapt, Scenario, StoredScenario, Vary, parse_number};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Request<S = Scenario> {
+    pub command: Command,
+    /// Two or more for `diff`, none for a command that plays nothing, and otherwise one. The first
+    /// gives the games, the seed and the goals.
+    pub scenarios: Vec<S>,
+    pub options: StudyOptions,
+}
+
+/// A request that can be written and read back. It holds every file that it needs.
+pub(crate) type StoredRequest = Request<StoredScenario>;
+
+impl Request {
+    /// Checks the shared options, and writes them into the scenarios, so that a result holds the
+    /// tables, players and precision that were played. Returns a warning for each part of a
+    /// scenario that the command leaves out.
+    pub fn apply_options(&mut self) -> Result<Vec<String>> {
+        self.options.check_for(self.command.name())?;
+        self.check_has_goals()?;
+        let mut left_out = Vec::from_iter(self.apply_across()?);
+        left_out.extend(self.apply_adapt()?);
+        self.apply_precision()?;
+        self.check_shard()?;
+
+        // Nobody expects one game, or the rules, to follow several tables or a training.
+        if matches!(self.command, Command::Replay(_) | Command::Solve(_) | Command::Rules) {
+            left_out.clear();
+        }
+        Ok(left_out)
+    }
+
+    fn check_has_goals(&self) -> Result<()> {
+        if !self.options.check || self.scenarios.first().is_some_and(|first| !first.goals.is_empty()) {
+            return Ok(());
+        }
+        let error = Error::input("there is no goal to check");
+        Err(match self.command {
+            Command::Compare(_) => {
+                error.help("a scenario's goals do not apply here; add one").example("goal", "win_rate.NAME > 0.25")
+            }
+            _ => error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"),
+        })
+    }
+
+    fn check_shard(&self) -> Result<()> {
+        let (Some(_), Some(first)) = (self.options.shard, self.scenarios.first()) else { return Ok(()) };
+        let adapt = self.scenarios.iter().find_map(|scenario| scenario.adapt.as_ref());
+        let error = match (adapt, first.precision) {
+            (Some(adapt), _) => {
+                Error::input("a job with shards cannot let its players adapt").in_argument("adapt", adapt)
+            }
+            (_, Some(precision)) => {
+                Error::input("a job with shards cannot play to a precision").in_argument("precision", precision)
+            }
+            _ => return Ok(()),
+        };
+        Err(error.help("that takes all the games of a point, and a shard has only some"))
+    }
+
+    /// Returns a warning if the command leaves out a scenario's own `across`.
+    fn apply_across(&mut self) -> Result<Option<String>> {
+        let command = self.command.name();
+        let mut warning = None;
+        for scenario in &mut self.scenarios {
+            if !self.options.across.is_empty() {
+                *scenario = scenario.with_across(&self.options.across)?;
+            } else if let Some(reason) = refusal(command, "across").filter(|_| !scenario.across.is_empty()) {
+                *scenario = scenario.without_across();
+                warning = Some(format!("`{command}` does not follow the scenario's `across`: {reason}"));
+            }
+        }
+        Ok(warning)
+    }
+
+    /// Unless the option is given, each version of a diff keeps its own `adapt`, and so has the
+    /// figures of a run of it. Returns a warning if the command leaves that out.
+    fn apply_adapt(&mut self) -> Result<Option<String>> {
+        if self.options.adapt.is_empty() && self.scenarios.iter().all(|scenario| scenario.adapt.is_none()) {
+            return Ok(None);
+        }
+        let mut seatings = Vec::new();
+        for scenario in self.tables() {
+            seatings.extend(scenario.table_scenarios()?);
+        }
+        if let [_, second, ..] = &self.options.adapt[..] {
+            return Err(
+                Error::input("players can adapt only one strategy or one parameter").in_argument("adapt", second)
+            );
+        }
+        if let [text] = &self.options.adapt[..] {
+            let adapt = Adapt::parse(text, &seatings)?;
+            if let Some(adapt) = &adapt {
+                adapt.check_seated(&seatings)?;
+            }
+            for scenario in &mut self.scenarios {
+                scenario.adapt.clone_from(&adapt);
+            }
+            return Ok(None);
+        }
+        let command = self.command.name();
+        let mut warning = None;
+        for scenario in &mut self.scenarios {
+            // A strategy's `adapt` does nothing once other strategies have taken all its seats.
+            scenario.adapt.take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
+            if let Some(reason) = refusal(command, "adapt")
+                && scenario.adapt.take().is_some()
+            {
+                warning = Some(format!("`{command}` does not follow the scenario's `adapt`: {reason}"));
+            }
+        }
+        Ok(warning)
+    }
+
+    /// A precision that is asked for takes the place of the games. The precision of a result that
+    /// is played again holds only if no games are given.
+    fn apply_precision(&mut self) -> Result<()> {
+        let Some(first) = self.scenarios.first_mut() else { return Ok(()) };
+        if let Some(text) = &self.options.precision {
+            let Some(precision) = parse_number(text) else {
+                let error = Error::input(format!("`{text}` is not a number")).in_argument("precision", text);
+                return Err(error.help("write `0.001` or `0.1%`, with a decimal point"));
+            };
+            first.precision = Some(precision);
+            first.games = None;
+        } else if first.games.is_some() || refusal(self.command.name(), "precision").is_some() {
+            first.precision = None;
+        }
+        Ok(())
+    }
+
+    /// Enough scenarios to name every file and every list of players that the request plays with:
+    /// its own, and one for each word or list among the varied values.
+    pub fn tables(&self) -> Vec<Scenario> {
+        let (Command::Sweep(SweepRequest { vary, .. }) | Command::Tune(TuneRequest { vary, .. }), [scenario]) =
+            (&self.command, &self.scenarios[..])
+        else {
+            return self.scenarios.clone();
+        };
+        // Text that cannot be read is skipped here, and refused when the command is prepared.
+        let keys: Vec<Vary> = vary.iter().flat_map(|text| Vary::parse_for_search(text)).collect();
+        let mut start = scenario.clone();
+        if let Command::Sweep(_) = self.command {
+            // A sweep never plays its scenario's own value of a varied key.
+            for key in &keys {
+                start = start.with(&key.get(0)).unwrap_or(start);
+            }
+        }
+        let mut tables = vec![start.clone()];
+        for value in keys.iter().flat_map(Vary::landmarks).filter(|value| value.number().is_none()) {
+            tables.extend(start.with(&value));
+        }
+        tables
+    }
+
+    /// Each different map, or other file of the rules, that the request names.
+    pub fn rule_files(&self) -> Vec<Arc<RuleFile>> {
+        let tables = self.tables();
+        let mut seen = HashSet::new();
+        let files = tables.iter().flat_map(Scenario::rule_files);
+        files.filter(|file| seen.insert((file.source.file_name(), file.text()))).cloned().collect()
+    }
+
+    /// The result holds only the files that have been read so far, so prepare the request first.
+    pub fn stored(&self) -> Result<StoredRequest> {
+        let scenarios = self.scenarios.iter().map(Scenario::stored).collect::<Result<_>>()?;
+        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+    }
+}
+
+impl StoredRequest {
+    /// `is_format_1` reads its maps as release 0.1.0 did.
+    pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Request> {
+        let scenarios =
+            self.scenarios.iter().map(|scenario| scenario.load(games, is_format_1)).collect::<Result<_>>()?;
+        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+    }
+}
