@@ -41,8 +41,8 @@ def test_a_goal_is_judged_at_every_table(bench, evenodds):
     expect(page.locator(".figures .goals")).to_contain_text("worst at players=3")
     assert_shows(page.locator(".figures .measured").inner_text(), rounds[3]["value"])
     bench.click("Sweep")
-    expect(bench.shown(".task .document")).to_contain_text("rounds")
-    expect(bench.shown(".task .document")).not_to_contain_text(re.compile(r"meets? every goal|\bmet\b"))
+    expect(bench.shown(".task .document")).to_contain_text("every goal at every table")
+    expect(bench.shown(".task .document")).to_contain_text("at each of 3 tables")
 
 
 def test_a_result_is_out_of_date_exactly_while_the_settings_differ_from_its_own(bench):

@@ -15,7 +15,7 @@ use crate::document::{Block, Cell, Column, Document, Lazy, Listing, MainTable, S
 use crate::experiment::SweepResult;
 use crate::model::Remark;
 use crate::scenario::{Override, Vary};
-use crate::stats::{Figure, Verdict};
+use crate::stats::Figure;
 use crate::study::effort::Effort;
 use crate::study::grid::overrides_text;
 use crate::study::totals::distinct;
@@ -44,6 +44,9 @@ struct SkippedJson<'a> {
 
 #[derive(Serialize)]
 struct PointJson<'a> {
+    /// The values of the point's table, if there are several. The row has those of the varied keys.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_settings")]
+    table: Vec<Override>,
     #[serde(flatten)]
     row: Row<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -229,6 +232,7 @@ fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
 
 fn point_json(cells: &Cells, index: usize) -> PointJson<'_> {
     let cell = &cells.all()[index];
-    let verdict = (!cell.goals.is_empty()).then(|| Verdict::word(cell.verdict()));
-    PointJson { row: Row::with_settings(&cells.study, cell), verdict }
+    let verdict = (!cell.goals.is_empty()).then(|| cell.verdict().word());
+    let row = Row { set: cells.study.axes.grid.overrides(cell.key.point), ..Row::of(cell) };
+    PointJson { table: cells.study.tables[cell.key.table].set.clone(), row, verdict }
 }

@@ -39,7 +39,8 @@ fn a_scenario_s_tables_last_through_its_result_its_shards_and_its_tuned_copy() {
     let command = whole["findings"][0]["command"].as_str().unwrap().trim_start_matches("evenodds ");
     assert_eq!(sandbox.json(command)["across"], whole["across"]);
     assert!(sandbox.json("run game/s.toml --across none")["across"].is_null());
-    assert!(sandbox.run("sweep game/s.toml --vary squares=8 --set mine.wait=1").stderr.contains("follow its `across`"));
+    let swept = sandbox.json("sweep game/s.toml --vary squares=9");
+    assert!((0..4).all(|table| swept["points"][table]["metrics"] == whole["across"][table]["metrics"]));
 
     std::fs::remove_dir_all(sandbox.path("game")).unwrap();
     assert_eq!(sandbox.json("merge shards"), whole);
@@ -154,4 +155,77 @@ fn a_goal_for_a_strategy_without_a_seat_at_one_table_says_so() {
     let outcome = Sandbox::new().run(line);
     assert_eq!(outcome.status, Some(2));
     assert!(outcome.stderr.contains("`greedy` has no seat") && !outcome.stderr.contains("did you mean"));
+}
+
+#[test]
+fn a_sweep_plays_each_point_at_each_table_and_a_point_must_meet_the_goals_at_all() {
+    let sandbox = Sandbox::new();
+    let flags = "--vary difficulty.offset=-3,-1,2 --games 2000 --goal 'rounds < 13'";
+    let job = format!("sweep irps --across players=2,5 {flags}");
+    let swept = sandbox.json(&job);
+    let mut met_at = [0; 3];
+    for (table, players) in [2, 5].into_iter().enumerate() {
+        let alone = sandbox.json(&format!("sweep irps --set players={players} {flags}"));
+        for (point, tables_met) in met_at.iter_mut().enumerate() {
+            let mut expected = alone["points"][point].clone();
+            *tables_met += usize::from(expected["verdict"] == "met");
+            expected["table"] = json!({"players": players});
+            assert_eq!(swept["points"][3 * table + point], expected);
+        }
+    }
+    assert_eq!(met_at, [2, 1, 0], "the middle point is met at one table only");
+    let finding = &swept["findings"][0];
+    let said = "One of the 3 points meets every goal at every table: `difficulty.offset=-3`.";
+    assert!(finding["text"].as_str().unwrap().starts_with(said), "{finding}");
+    let command = finding["command"].as_str().unwrap().trim_start_matches("evenodds ");
+    assert_eq!(sandbox.json(command), swept);
+
+    for shard in ["1/2", "2/2"] {
+        sandbox.output(&format!("{job} --shard {shard} --out shards"));
+    }
+    assert_eq!(sandbox.json("merge shards"), swept);
+}
+
+#[test]
+fn a_point_that_one_table_forbids_is_skipped_there_and_is_never_the_answer() {
+    let job = "sweep irps --across players=4,5 --vary teams=pairs,none --games 500 --goal 'rounds > 1'";
+    let swept = Sandbox::new().json(job);
+    assert_eq!(swept["skipped"][0]["set"], json!({"players": 5, "teams": "pairs"}));
+    assert_eq!(swept["points"].as_array().unwrap().len(), 3);
+    assert!(swept["findings"][0]["text"].as_str().unwrap().contains("at every table: `teams=none`"));
+}
+
+#[test]
+fn a_key_cannot_be_varied_and_tell_the_tables_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("sweep irps --vary players=3..4 --across players=4..5", &["the tables differ in `players`"]);
+    let lists = "sweep irps --vary players=[greedy,greedy],[bully,bully] --across strategy=greedy,expert";
+    sandbox.refuses(lists, &["the tables differ in `strategy`"]);
+    sandbox.refuses("sweep irps --vary max_rounds=1..60000 --across players=3..4", &["120000 points"]);
+}
+
+#[test]
+fn a_comparison_is_made_at_each_table_and_seats_the_players_itself() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "game = 'irps'\nacross = ['players=2,4', 'strategy=bully,expert']");
+    let flags = "greedy straight --games 2000 --goal 'win_rate.greedy > 0.45'";
+    let compared = sandbox.json(&format!("compare s.toml {flags}"));
+    assert_eq!(
+        compared["warnings"],
+        json!(["`strategy=bully,expert` is left out: `compare` seats the players itself"])
+    );
+    assert_eq!(compared["worst"], json!({"players": 4}));
+    assert_eq!(compared["findings"][1]["text"], "`greedy` does best at every table.");
+    for (table, players) in [2, 4].into_iter().enumerate() {
+        let alone = sandbox.json(&format!("compare irps --set players={players} {flags}"));
+        assert_eq!(compared["across"][table]["metrics"], alone["metrics"]);
+        assert_eq!(compared["across"][table]["goals"], alone["goals"]);
+        let first_matchup = &compared["tables"]["matchups"][4 * table];
+        assert_eq!(first_matchup["table"], format!("players={players}"));
+        assert_eq!(first_matchup["value"], alone["tables"]["matchups"][0]["value"]);
+    }
+    for shard in ["1/2", "2/2"] {
+        sandbox.output(&format!("compare s.toml {flags} --shard {shard} --out shards"));
+    }
+    assert_eq!(sandbox.json("merge shards"), compared);
 }

@@ -17,6 +17,7 @@ mod jobs;
 mod layers;
 mod long_jobs;
 mod maps;
+mod options;
 mod pig;
 mod report;
 mod rulebook;

@@ -148,7 +148,7 @@ interface Result {
   warnings: string[];
   findings: { text: string }[];
   tables: Record<string, Record<string, Value>[]>;
-  points?: { set: Record<string, Value>; adapted?: Record<string, Value> }[];
+  points?: { table?: Record<string, Value>; set: Record<string, Value>; adapted?: Record<string, Value> }[];
   across?: { set: Record<string, Value>; goals: { goal: string; verdict: string; value: number | null }[] }[];
   best?: { verdict: string };
   edition?: { set: Record<string, Value> } | null;

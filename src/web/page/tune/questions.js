@@ -12,7 +12,6 @@ import { asTyped } from "../settings/values.js";
 import { takeVaried, variedKeys } from "./varied.js";
 
 const NEEDS_GOAL = "With a goal, under Goals, it can find the smallest change to these keys that meets it.";
-const SWEEPS_OWN_TABLE = "A sweep plays your own table alone, so it judges no goal. Apply a point to see its verdicts.";
 
 /** @type {Inquiry<View>} */
 const task = new Inquiry();
@@ -49,7 +48,6 @@ export function questions() {
       store.settings.across.length > 0 && button("Check across tables", () => task.start(store.settings, { run: {} })),
     ),
     !hasGoals && hint(NEEDS_GOAL),
-    store.settings.across.length > 0 && hint(SWEEPS_OWN_TABLE),
     taskView(task, store.settings, (view) => [actions(pointMenu(view), bestChange(view)), resultDocument(view)]),
   );
 }
@@ -65,7 +63,8 @@ function adaptMenu() {
 }
 
 /**
- * A point's figures are of the players who adapted to it, so their values are applied with it.
+ * A point's figures are of the players who adapted to it, so their values are applied with it. With several tables
+ * each has values of its own, so none are.
  * @param {View} view
  */
 function pointMenu(view) {
@@ -77,9 +76,10 @@ function pointMenu(view) {
     return values.join(", ");
   });
   const choose = (/** @type {string} */ label) => chosenPoints.set(view, labels.indexOf(label));
+  const { table, set, adapted } = points[chosen];
   return [
-    menu(labels, labels[chosen], choose, { "aria-label": "A point of the sweep" }),
-    applyButton("Apply this point", { ...points[chosen].set, ...points[chosen].adapted }),
+    menu([...new Set(labels)], labels[chosen], choose, { "aria-label": "A point of the sweep" }),
+    applyButton("Apply this point", table ? set : { ...set, ...adapted }),
   ];
 }
 
