@@ -62,7 +62,8 @@ pub(crate) struct Runner {
     monitor: Arc<Monitor>,
     /// The instructions for counting rows.
     level: Level,
-    /// Its estimates are not those of the job's result, so the observer does not get them.
+    /// It plays a side experiment of the job, so the observer hears neither its estimates nor how
+    /// many games it plans.
     is_quiet: bool,
     store: Option<Arc<dyn TallyStore>>,
     /// Names the part that [`Self::count`] plays, in the store.
@@ -125,6 +126,9 @@ impl Runner {
 
     /// Announces that `games` more will be played from now.
     pub fn announce_games(&self, games: u64) {
+        if self.is_quiet {
+            return;
+        }
         let own = self.store.as_ref().map_or(games, |store| store.own_share(games));
         self.monitor.announce_games(own);
     }

@@ -23,8 +23,10 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    pub(super) fn new(study: Study) -> Self {
-        Self { study, summaries: Vec::new(), cells: Vec::new(), headings: Vec::new() }
+    /// It has no cells yet. A command that plays its tables in a way of its own, as `train` does,
+    /// gives a summary of each, and so gets their worst table and their presentation.
+    pub fn new(study: Study, summaries: Vec<Summary>) -> Self {
+        Self { study, summaries, cells: Vec::new(), headings: Vec::new() }
     }
 
     /// Adds cells whose keys follow all the earlier ones.

@@ -48,7 +48,7 @@ impl Study {
     /// left out; every other cell is there, even if it has no games.
     pub fn play<P: Probe>(self, probe: &P, runner: &Runner) -> Result<(Cells, Vec<P::Reading>)> {
         runner.announce_games(self.likely_games());
-        let mut cells = Cells::new(self);
+        let mut cells = Cells::new(self, Vec::new());
         let mut readings = Vec::new();
         for table in 0..cells.study.tables.len() {
             let across = cells.study.across.iter().map(|across| &across.values);
