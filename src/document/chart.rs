@@ -5,9 +5,9 @@ use crate::stats::{Estimate, Unit};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
-    /// Its file's stem; unique among a document's charts.
+    /// The stem of the chart's file name, which is unique among a document's charts.
     pub name: String,
-    /// The one question that it answers.
+    /// The one question that the chart answers.
     pub title: String,
     pub x: Axis,
     pub y: Axis,
@@ -20,7 +20,7 @@ impl Chart {
         Self { name: name.into(), title: title.into(), x, y, plot, marks: Vec::new() }
     }
 
-    /// A heat map of harm to players, which gets that colour.
+    /// Gives a heat map the colours of [`Tone::Harm`], for values that are bad for the players.
     pub fn of_harm(mut self) -> Self {
         if let Plot::HeatMap(map) = &mut self.plot {
             map.is_harm = true;
@@ -38,7 +38,7 @@ impl Chart {
 pub(crate) struct Axis {
     pub label: String,
     pub unit: Unit,
-    /// That of its column in the chart's table, if the values may not show it.
+    /// The type of the axis' column in the chart's table. If none, the values decide it.
     pub kind: Option<Kind>,
 }
 
@@ -58,17 +58,17 @@ impl Axis {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Plot {
-    /// Upright bars with intervals, grouped by category; each series has a value for each category.
+    /// Vertical bars with intervals, grouped by category. Each series has a value per category.
     Bars {
         categories: Vec<String>,
         series: Vec<Series>,
     },
-    /// Lying bars with intervals, first at the top, for long labels. `y` names the categories.
+    /// Horizontal bars with intervals, the first at the top. The `y` axis names the categories.
     Ranking {
         categories: Vec<String>,
         values: Vec<Estimate>,
     },
-    /// Lines with bands; each series has a value for each `x`. An undefined value leaves a gap.
+    /// Lines with intervals. Each series has a value per `x`, and an undefined one leaves a gap.
     Lines {
         x: Vec<f64>,
         series: Vec<Series>,
@@ -108,18 +108,18 @@ pub(crate) struct HeatMap {
     /// `cells[row][column]`, first row at the top. An undefined cell is blank.
     pub cells: Vec<Vec<Estimate>>,
     pub value: Axis,
-    /// The value at which two hues meet, such as a fair share. Without one there is one hue, rising.
+    /// The value at which two hues meet, such as a fair share. If none, higher values are darker.
     pub centre: Option<f64>,
-    /// Its one hue is then that of [`Tone::Harm`].
+    /// Whether a map without a centre has the colours of [`Tone::Harm`].
     pub is_harm: bool,
-    /// `(row, column)` of cells to outline, with the outline's meaning.
+    /// What an outline means, and the `(row, column)` of each cell that has one.
     pub outlined: Option<(String, Vec<(usize, usize)>)>,
-    /// `(row, column, symbol)` drawn in place of a cell's number, for maps.
+    /// On a game's map, each `(row, column, symbol)` that is drawn in place of a cell's number.
     pub symbols: Vec<(usize, usize, char)>,
 }
 
 impl HeatMap {
-    /// `cell` takes a row and a column.
+    /// `cell` gives the estimate for a row and a column.
     pub fn new(rows: Vec<String>, columns: Vec<String>, value: Axis, cell: impl Fn(usize, usize) -> Estimate) -> Self {
         let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
         Self { columns, rows, cells, value, centre: None, is_harm: false, outlined: None, symbols: Vec::new() }
@@ -133,10 +133,10 @@ impl HeatMap {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Series {
-    /// For the legend, which a lone series does without.
+    /// The name in the legend. A lone series has no legend.
     pub name: String,
     pub values: Vec<Estimate>,
-    /// Without one, its colour follows from its place among the series.
+    /// The meaning of the series' colour. If none, the colour follows from the series' index.
     pub tone: Option<Tone>,
 }
 
@@ -179,7 +179,7 @@ pub(crate) enum Mark {
     Level { label: String, value: f64 },
     /// A band across the axis of values.
     Band { label: String, low: f64, high: f64 },
-    /// An upright line at this `x` of lines, a stack or a histogram.
+    /// A vertical line at this `x`, on a plot whose `x` axis has numbers.
     At { label: String, x: f64 },
 }
 

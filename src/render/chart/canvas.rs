@@ -1,43 +1,34 @@
-//! A chart's drawing area, in pixels, and the text on it.
+//! The picture of one chart, which is drawn on in pixels.
 
-use plotters::coord::CoordTranslate;
-use plotters::element::{Drawable, PointCollection};
-use plotters::prelude::{DrawingArea, IntoDrawingArea, SVGBackend, Text};
-use plotters::style::FontTransform;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use plotters::prelude::{DrawingBackend, RGBColor};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::font::{Font, drawable};
-use super::geometry::{Area, Spot, subpixels};
-use super::theme::{MARGIN, Size};
+use super::font::Font;
+use super::geometry::{Position, Rect, at};
+use super::svg::SvgBackend;
+use super::theme::{MARGIN, Pen, Size};
 
 pub(super) const INFALLIBLE: &str = "drawing into a string cannot fail";
-/// Plotters centres small letters on a spot. Moved down by this many ems, digits and capitals are centred.
-pub(super) const TEXT_DROP: f64 = 0.08;
 
-pub(super) struct Pixels;
-
-impl CoordTranslate for Pixels {
-    type From = Spot;
-
-    fn translate(&self, &(x, y): &Spot) -> (i32, i32) {
-        (subpixels(x), subpixels(y))
-    }
-}
-
-pub(super) struct Canvas<'a> {
+pub(super) struct Canvas {
     pub size: Size,
-    /// Where the unused part begins.
+    /// The distance from the top at which the unused part of the picture begins.
     pub cursor: f64,
-    /// How far from the left the lines of a chart of lines begin and end.
-    pub line_ends: Option<[f64; 2]>,
-    pub area: DrawingArea<SVGBackend<'a>, Pixels>,
+    /// Plotters draws on this too, through each `Frame`.
+    pub backend: Rc<RefCell<SvgBackend>>,
 }
 
-impl<'a> Canvas<'a> {
-    /// It has no bottom, since the height is only known at the end.
-    pub fn new(svg: &'a mut String, size: Size) -> Self {
-        let backend = SVGBackend::with_string(svg, (subpixels(size.width()) as u32, i32::MAX as u32));
-        Self { size, cursor: MARGIN, line_ends: None, area: backend.into_drawing_area().apply_coord_spec(Pixels) }
+impl Canvas {
+    pub fn new(size: Size) -> Self {
+        Self { size, cursor: MARGIN, backend: Rc::default() }
+    }
+
+    /// The finished picture, which ends a margin below the cursor.
+    pub fn to_svg(&self, title: &str) -> String {
+        self.backend.borrow().to_svg(title, self.size.width(), (self.cursor + MARGIN).ceil())
     }
 
     /// The right edge, inside the margin.
@@ -45,50 +36,33 @@ impl<'a> Canvas<'a> {
         self.size.width() - MARGIN
     }
 
-    /// Whether something this wide and centred at `x` stays clear of the picture's edges.
-    pub fn holds(&self, x: f64, width: f64) -> bool {
-        x.min(self.size.width() - x) >= width / 2.0 + 2.0
+    pub fn line(&self, points: &[Position], pen: Pen) {
+        self.backend.borrow_mut().line(points.iter().map(|point| point.subpixels()), pen);
     }
 
-    pub fn draw<E: Drawable<SVGBackend<'a>>>(&self, element: E)
-    where
-        for<'e> &'e E: PointCollection<'e, Spot>,
-    {
-        self.area.draw(&element).expect(INFALLIBLE);
+    pub fn fill(&self, area: Rect, colour: RGBColor) {
+        let top_left = at(area.left, area.top).subpixels();
+        let bottom_right = at(area.right, area.bottom).subpixels();
+        let drawn = self.backend.borrow_mut().draw_rect(top_left, bottom_right, &colour, true);
+        drawn.expect(INFALLIBLE);
     }
 
-    /// One line, with its middle at the height of `(x, y)`.
-    pub fn text(&self, text: &str, (x, y): Spot, align: HPos, font: Font) {
-        let style = font.style().pos(Pos::new(align, VPos::Center));
-        self.draw(Text::new(drawable(text), (x, y + TEXT_DROP * font.size), style));
+    /// Fills `area` with a grid of coloured cells, given row by row from the top.
+    pub fn cells(&self, area: Rect, rows: &[Vec<RGBColor>]) {
+        self.backend.borrow_mut().cells(area, rows);
     }
 
-    /// One line that reads upwards and ends at `(x, y)`.
-    pub fn hanging_text(&self, text: &str, (x, y): Spot, font: Font) {
-        let style = font.style().pos(Pos::new(HPos::Right, VPos::Center)).transform(FontTransform::Rotate270);
-        self.draw(Text::new(drawable(text), (x + TEXT_DROP * font.size, y), style));
+    /// Writes one or more lines, with their middle at the height of `position`.
+    pub fn text(&self, text: &str, position: Position, align: HPos, font: Font) {
+        let anchor = Pos::new(align, VPos::Center);
+        self.backend.borrow_mut().text(text, position.subpixels(), anchor, font);
     }
 
-    pub fn lines(&self, lines: &[String], (x, top): Spot, align: HPos, font: Font) {
-        for (index, line) in lines.iter().enumerate() {
-            self.text(line, (x, top + (index as f64 + 0.5) * font.line_height()), align, font);
-        }
-    }
-
-    /// Wrapped text across the whole width, at the cursor.
+    /// Writes wrapped text across the whole width at the cursor, and moves the cursor below it.
     pub fn paragraph(&mut self, text: &str, font: Font) {
-        let lines = font.wrapped(text, self.right() - MARGIN, 4);
-        self.lines(&lines, (MARGIN, self.cursor), HPos::Left, font);
-        self.cursor += font.height(&lines);
-    }
-
-    /// Wrapped text at the cursor, as nearly centred under `area` as the margins allow.
-    pub fn caption(&mut self, text: &str, area: Area) {
-        let font = self.size.muted_font();
-        let lines = font.wrapped(text, self.right() - MARGIN, 4);
-        let half = font.widest(&lines) / 2.0;
-        let x = area.centre().0.max(MARGIN + half).min(self.right() - half);
-        self.lines(&lines, (x, self.cursor + 4.0), HPos::Center, font);
-        self.cursor += 4.0 + font.height(&lines);
+        let text = font.wrapped(text, self.right() - MARGIN, 4);
+        let height = font.height(&text);
+        self.text(&text, at(MARGIN, self.cursor + height / 2.0), HPos::Left, font);
+        self.cursor += height;
     }
 }

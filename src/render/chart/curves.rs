@@ -1,112 +1,143 @@
 //! Charts along an axis of numbers: lines, histograms and stacks.
 
-use plotters::prelude::{AreaSeries, Color, LineSeries, PathElement, Polygon, Rectangle};
+use plotters::prelude::{AreaSeries, Circle, Color, Polygon, Rectangle};
 
-use super::axes;
 use super::canvas::Canvas;
+use super::frame::{Frame, value_scale};
 use super::geometry::subpixels;
-use super::legend::{Swatch, series_keys};
-use super::numbers::at;
-use super::theme::{INK, PAPER, WHISKER_WIDTH, pen, series_colour, series_fill, series_pen};
-use super::ticks::{bounds, is_drawable, reach};
-use crate::document::{Chart, Series, Tone};
+use super::legend::Legend;
+use super::marks::guides;
+use super::scale::Scale;
+use super::theme::{INK, PAPER, Pen, WHISKER_WIDTH, series_fill, series_pen};
+use super::values::{all_estimates, estimate_at, extent, interval, is_drawable};
+use crate::document::{Chart, Series, Tone, Unit};
 use crate::stats::Estimate;
 
-/// Beyond this many points, neighbours share a pixel and are drawn as one.
-const MOST_POINTS: usize = 400;
-const MOST_DOTS: usize = 20;
+/// Beyond this many points, neighbours nearly share a pixel and are drawn as one.
+const MAX_POINTS: usize = 400;
+/// A line with more points than this has no dots on them.
+const MAX_DOTS: usize = 20;
 
-pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
-    let y = axes::upward(canvas, chart, reach(series.iter().flat_map(|one| &one.values)));
-    let across = axes::rightward(canvas, chart, x.iter().copied(), are_whole(x)).padded(0.02);
-    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |paint| Swatch::Line(series_pen(paint))));
-    let order = ascending(x);
-    canvas.line_ends =
-        order.first().zip(order.last()).map(|(&first, &last)| [first, last].map(|end| frame.spot(x[end], 0.0).0));
-    let curve = |one: &Series| condensed(order.iter().map(|&index| (x[index], at(&one.values, index))).collect());
-    let curves: Vec<_> = series.iter().map(curve).collect();
-    for (index, curve) in curves.iter().enumerate() {
-        for run in runs(curve).filter(|run| run.iter().any(|(_, estimate)| !estimate.exact)) {
-            let edge = |side: usize| run.iter().map(move |(x, estimate)| (*x, bounds(estimate)[side]));
-            let (band, colour) =
-                (edge(0).chain(edge(1).rev()).collect::<Vec<_>>(), series_colour((index, series[index].tone)));
-            match run {
-                [_] => frame.draw([PathElement::new(band, pen(colour, WHISKER_WIDTH))]),
-                _ => frame.draw([Polygon::new(band, colour.mix(0.18))]),
+/// An `x`, and the estimate there.
+type CurvePoint = (f64, Estimate);
+
+/// Returns where the lines begin and end, as shares of the picture's width.
+pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) -> Option<[f64; 2]> {
+    let x_scale = place_scale(canvas, chart, x, are_whole(x)).padded(0.02);
+    let y_scale = value_scale(canvas, chart, extent(all_estimates(series)));
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::of_series(chart, series));
+    let order = ascending_order(x);
+    let mut curves = Vec::new();
+    for (index, one) in series.iter().enumerate() {
+        let points = order.iter().map(|&point| (x[point], estimate_at(one, point)));
+        curves.push((condensed(points.collect()), series_pen(index, one.tone)));
+    }
+    for (curve, pen) in &curves {
+        for run in defined_runs(curve).filter(|run| run.iter().any(|(_, y)| !y.exact)) {
+            let lows = run.iter().map(|(x, y)| (*x, interval(y)[0]));
+            let highs = run.iter().map(|(x, y)| (*x, interval(y)[1]));
+            let outline = Vec::from_iter(lows.chain(highs.rev()));
+            if run.len() == 1 {
+                frame.line(canvas, outline, Pen::solid(pen.colour, WHISKER_WIDTH));
+            } else {
+                frame.draw(Polygon::new(outline, pen.colour.mix(0.18)));
             }
         }
     }
-    frame.draw_guides(chart);
-    for (index, curve) in curves.iter().enumerate() {
-        for run in runs(curve) {
-            let has_dots = run.len() == 1 || (curve.len() <= MOST_DOTS && series.len() <= 4);
-            let line = LineSeries::new(
-                run.iter().map(|(x, y)| (*x, y.value)),
-                series_pen((index, series[index].tone)).filled(),
-            );
-            frame.draw(line.point_size(if has_dots { subpixels(3.2) as u32 } else { 0 }));
+    frame.draw_guides(canvas, chart);
+    for (curve, pen) in &curves {
+        for run in defined_runs(curve) {
+            frame.line(canvas, run.iter().map(|(x, y)| (*x, y.value)), *pen);
+            if run.len() == 1 || (curve.len() <= MAX_DOTS && series.len() <= 4) {
+                for (x, y) in run {
+                    frame.draw(Circle::new((*x, y.value), subpixels(3.2), pen.colour.filled()));
+                }
+            }
         }
     }
+    let ends = [order.first()?, order.last()?];
+    Some(ends.map(|&end| frame.position(x[end], 0.0).x / canvas.size.width()))
 }
 
 pub(super) fn histogram(
     canvas: &mut Canvas,
     chart: &Chart,
     first: u32,
-    width: u32,
+    bin_width: u32,
     values: &[Estimate],
     tone: Option<Tone>,
 ) {
-    let fill = series_fill((0, tone));
-    let width = f64::from(width.max(1));
-    let edge = |index: usize| f64::from(first) - 0.5 + index as f64 * width;
-    let ends = [edge(0), edge(values.len())];
-    let y = axes::upward(canvas, chart, reach(values).chain([0.0]));
-    let across = axes::rightward(canvas, chart, ends.into_iter(), true);
-    let pixel = (across.high - across.low) / axes::width(canvas, &y);
-    let mut frame = axes::open(canvas, chart, across, y, Vec::new());
-    let bars = condensed(values.iter().enumerate().map(|(index, value)| (edge(index) + width / 2.0, *value)).collect());
-    let half = (ends[1] - ends[0]) / bars.len() as f64 / 2.0;
-    for run in runs(&bars) {
+    let bin_width = f64::from(bin_width.max(1));
+    let start = f64::from(first) - 0.5;
+    let end = start + values.len() as f64 * bin_width;
+    let x_scale = place_scale(canvas, chart, &[start, end], true);
+    let x_span = x_scale.end - x_scale.start;
+    let y_scale = value_scale(canvas, chart, extent(values).chain([0.0]));
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::default());
+
+    let middles = (0..).map(|bin| start + (f64::from(bin) + 0.5) * bin_width);
+    let bars = condensed(middles.zip(values.iter().copied()).collect());
+    let half = (end - start) / bars.len() as f64 / 2.0;
+    let pixel = x_span / frame.area.width();
+    let fill = series_fill(0, tone).filled();
+    for run in defined_runs(&bars) {
         if half >= 3.0 * pixel {
+            // Bars that are wide enough stand a pixel apart.
             let half = half - pixel / 2.0;
-            frame.draw(run.iter().map(|(x, y)| Rectangle::new([(x - half, 0.0), (x + half, y.value)], fill)));
+            for (x, y) in run {
+                frame.draw(Rectangle::new([(x - half, 0.0), (x + half, y.value)], fill));
+            }
         } else {
             let steps = run.iter().flat_map(|(x, y)| [(x - half, y.value), (x + half, y.value)]);
-            frame.draw(AreaSeries::new(steps, 0.0, fill));
+            AreaSeries::new(steps, 0.0, fill).for_each(|part| frame.draw(part));
         }
     }
-    for (x, estimate) in runs(&bars).flatten() {
-        let [low, high] = bounds(estimate);
-        if frame.spot(*x, low).1 - frame.spot(*x, high).1 >= 1.0 {
-            let pen = pen(INK, (half / pixel / 2.0).clamp(0.3, WHISKER_WIDTH));
-            frame.draw([PathElement::new([(*x, low), (*x, high)], pen)]);
+    let whisker = Pen::solid(INK, (half / pixel / 2.0).clamp(0.3, WHISKER_WIDTH));
+    for (x, estimate) in defined_runs(&bars).flatten() {
+        let [low, high] = interval(estimate).map(|end| frame.position(*x, end));
+        if low.y - high.y >= 1.0 {
+            canvas.line(&[low, high], whisker);
         }
     }
-    frame.draw_guides(chart);
+    frame.draw_guides(canvas, chart);
 }
 
 pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
-    let order = ascending(x);
-    let every = order.len().div_ceil(MOST_POINTS).max(1);
-    let shown = order.iter().enumerate().filter(|(place, _)| place % every == 0 || place + 1 == order.len());
-    let mut columns: Vec<(f64, usize)> = shown.map(|(_, &index)| (x[index], index)).collect();
+    // Each column is an `x` that is drawn, and the index of its values in the series.
+    let mut columns = Vec::from_iter(ascending_order(x).into_iter().map(|index| (x[index], index)));
     if let [(x, index)] = columns[..] {
         columns = vec![(x - 0.5, index), (x + 0.5, index)];
     }
-    let height = |layers: usize, index: usize| -> f64 {
-        series[..layers].iter().map(|one| at(&one.values, index).value).filter(|&value| is_drawable(value)).sum()
-    };
-    let y = axes::upward(canvas, chart, columns.iter().map(|&(_, index)| height(series.len(), index)).chain([0.0]));
-    let across = axes::rightward(canvas, chart, columns.iter().map(|column| column.0), are_whole(x));
-    let mut frame = axes::open(canvas, chart, across, y, series_keys(series, |paint| Swatch::Fill(series_fill(paint))));
-    // Each layer is filled down to zero, and the next one covers its lower part.
-    for layers in (1..=series.len()).rev() {
-        let edge = columns.iter().map(|&(x, index)| (x, height(layers, index)));
-        let area = AreaSeries::new(edge, 0.0, series_fill((layers - 1, series[layers - 1].tone)));
-        frame.draw(if layers < series.len() { area.border_style(pen(PAPER, 0.8)) } else { area });
+    let places = Vec::from_iter(columns.iter().map(|(x, _)| *x));
+    let totals = columns.iter().map(|(_, index)| stacked_height(series, *index).value);
+    let x_scale = place_scale(canvas, chart, &places, are_whole(x));
+    let y_scale = value_scale(canvas, chart, totals.chain([0.0]));
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::of_series(chart, series));
+    // Each layer is filled down to zero, and the layer below it then covers its lower part.
+    for (layer, one) in series.iter().enumerate().rev() {
+        let top = columns.iter().map(|&(x, index)| (x, stacked_height(&series[..=layer], index)));
+        let top = condensed(top.collect()).into_iter().map(|(x, y)| (x, y.value));
+        let area = AreaSeries::new(top.clone(), 0.0, series_fill(layer, one.tone));
+        area.for_each(|part| frame.draw(part));
+        if layer + 1 < series.len() {
+            frame.line(canvas, top, Pen::solid(PAPER, 0.8));
+        }
     }
-    frame.draw_guides(chart);
+    frame.draw_guides(canvas, chart);
+}
+
+/// A horizontal axis that covers `places` and the chart's vertical guides. If the data are whole
+/// numbers, so are its ticks.
+pub(super) fn place_scale(canvas: &Canvas, chart: &Chart, places: &[f64], are_whole: bool) -> Scale {
+    let unit = if are_whole && chart.x.unit == Unit::Number { Unit::Whole } else { chart.x.unit };
+    let verticals = guides(chart).into_iter().filter(|guide| !guide.is_level);
+    let values = verticals.map(|guide| guide.value).chain(places.iter().copied());
+    Scale::tight(values, unit, canvas.size.pick(11.0, 6.0), canvas.size.muted_font())
+}
+
+fn stacked_height(layers: &[Series], index: usize) -> Estimate {
+    let heights = layers.iter().map(|layer| estimate_at(layer, index).value);
+    Estimate::exact(heights.filter(|&height| is_drawable(height)).sum())
 }
 
 fn are_whole(x: &[f64]) -> bool {
@@ -114,28 +145,31 @@ fn are_whole(x: &[f64]) -> bool {
 }
 
 /// The indexes of the drawable `x`, from left to right.
-fn ascending(x: &[f64]) -> Vec<usize> {
+fn ascending_order(x: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..x.len()).filter(|&index| is_drawable(x[index])).collect();
     order.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
     order
 }
 
-/// The stretches between undefined values.
-fn runs(curve: &[(f64, Estimate)]) -> impl Iterator<Item = &[(f64, Estimate)]> {
+/// The stretches of a curve between its undefined values.
+fn defined_runs(curve: &[CurvePoint]) -> impl Iterator<Item = &[CurvePoint]> {
     curve.split(|(_, estimate)| !is_drawable(estimate.value)).filter(|run| !run.is_empty())
 }
 
-/// At most [`MOST_POINTS`]: neighbours become their mean, with an interval that spans all of theirs.
-fn condensed(curve: Vec<(f64, Estimate)>) -> Vec<(f64, Estimate)> {
-    if curve.len() <= MOST_POINTS {
+/// The curve with at most [`MAX_POINTS`] points. Neighbours become their mean, with an interval
+/// that spans all of theirs.
+fn condensed(curve: Vec<CurvePoint>) -> Vec<CurvePoint> {
+    if curve.len() <= MAX_POINTS {
         return curve;
     }
-    let merged = |points: &[(f64, Estimate)]| {
-        let drawn = || points.iter().map(|point| point.1).filter(|estimate| is_drawable(estimate.value));
-        let mean = drawn().map(|estimate| estimate.value).sum::<f64>() / drawn().count() as f64;
-        let low = drawn().map(|estimate| estimate.low).fold(mean, f64::min);
-        let high = drawn().map(|estimate| estimate.high).fold(mean, f64::max);
-        (points[0].0.midpoint(points[points.len() - 1].0), Estimate::new(mean, low, high))
-    };
-    curve.chunks(curve.len().div_ceil(MOST_POINTS)).map(merged).collect()
+    let mut merged = Vec::new();
+    for points in curve.chunks(curve.len().div_ceil(MAX_POINTS)) {
+        let drawn = Vec::from_iter(defined_runs(points).flatten().map(|(_, y)| y));
+        let mean = drawn.iter().map(|y| y.value).sum::<f64>() / drawn.len() as f64;
+        let low = drawn.iter().map(|y| y.low).fold(mean, f64::min);
+        let high = drawn.iter().map(|y| y.high).fold(mean, f64::max);
+        let x = points[0].0.midpoint(points[points.len() - 1].0);
+        merged.push((x, Estimate::new(mean, low, high)));
+    }
+    merged
 }

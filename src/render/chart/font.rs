@@ -1,130 +1,163 @@
 //! Measuring, wrapping and shortening text.
+//!
+//! Text is measured in the embedded DejaVu Sans, since a browser's own fonts are no wider.
 
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontStyle, RGBAColor, TextStyle, register_font};
+use ab_glyph::{Font as _, FontRef};
+use plotters::style::{Color, FontTransform, RGBColor, TextStyle};
 use unicode_width::UnicodeWidthChar;
 
-use super::geometry::SUBPIXELS;
-use crate::text::{printable, steers_terminal};
+use crate::text::printable;
 
-/// The embedded font. Text is measured in it, and a browser's own fonts are no wider.
-pub(super) const FAMILY: &str = "DejaVu Sans";
-/// No label has room for more characters, so longer text is cut before it is measured.
-const LONGEST: usize = 600;
+/// No label has room for more characters, so longer text is cut before it is wrapped.
+const MAX_CHARACTERS: usize = 600;
+
+pub(super) static REGULAR: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::regular()));
+static BOLD: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::bold()));
+
+pub(super) struct Typeface {
+    pub glyphs: FontRef<'static>,
+    /// The width of each ASCII character in ems, since looking up a glyph is slow.
+    ascii_widths: Vec<f64>,
+}
+
+impl Typeface {
+    fn new(bytes: &'static [u8]) -> Self {
+        let glyphs = FontRef::try_from_slice(bytes).expect("the embedded font is valid");
+        let mut typeface = Self { glyphs, ascii_widths: Vec::new() };
+        typeface.ascii_widths = ('\0'..='~').map(|c| typeface.width_in_ems(c)).collect();
+        typeface
+    }
+
+    fn width_in_ems(&self, c: char) -> f64 {
+        if let Some(&width) = self.ascii_widths.get(c as usize) {
+            return width;
+        }
+        if c.width() == Some(2) {
+            // The embedded font lacks East Asian characters, and a browser borrows square ones.
+            return 1.25;
+        }
+        let advance = self.glyphs.h_advance_unscaled(self.glyphs.glyph_id(c));
+        f64::from(advance / self.glyphs.units_per_em().expect("the embedded font is valid"))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Font {
     pub size: f64,
+    pub colour: RGBColor,
     pub is_bold: bool,
-    pub colour: RGBAColor,
+    /// Whether a white edge keeps lines from running through the letters.
+    pub has_halo: bool,
+    /// Whether the text reads upwards.
+    pub is_rotated: bool,
 }
 
 impl Font {
+    pub fn regular(size: f64, colour: RGBColor) -> Self {
+        Self { size, colour, is_bold: false, has_halo: false, is_rotated: false }
+    }
+
+    /// The style for plotters to label an axis in. Such labels are never bold, and have no halo.
+    pub fn style(self) -> TextStyle<'static> {
+        let mut style = TextStyle::from(("sans-serif", self.size));
+        style.color = self.colour.to_backend_color();
+        if self.is_rotated { style.transform(FontTransform::Rotate270) } else { style }
+    }
+
     pub fn line_height(self) -> f64 {
         (self.size * 1.3).round()
     }
 
-    pub fn height(self, lines: &[String]) -> f64 {
-        lines.len() as f64 * self.line_height()
+    pub fn height(self, text: &str) -> f64 {
+        text.lines().count() as f64 * self.line_height()
     }
 
-    pub fn style(self) -> TextStyle<'static> {
-        /// The SVG backend divides a font's size by this.
-        const SHRINK: f64 = 1.24;
-        face(self.size * SUBPIXELS * SHRINK, self.is_bold).color(&self.colour)
-    }
-
+    /// The width of the widest line of `text`.
     pub fn width(self, text: &str) -> f64 {
-        static ASCII: LazyLock<[Vec<f64>; 2]> =
-            LazyLock::new(|| [false, true].map(|is_bold| ('\0'..='~').map(|c| advance(c, is_bold)).collect()));
-        let known = &ASCII[usize::from(self.is_bold)];
-        let ems = |c: char| known.get(c as usize).copied().unwrap_or_else(|| advance(c, self.is_bold));
-        self.size * drawable(text).chars().map(ems).sum::<f64>()
+        let typeface = if self.is_bold { &BOLD } else { &REGULAR };
+        let mut ems: f64 = 0.0;
+        for line in text.lines() {
+            ems = ems.max(line.chars().map(|c| typeface.width_in_ems(c)).sum());
+        }
+        self.size * ems
     }
 
     pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
         texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
     }
 
-    /// `text`, without its middle if it is wider than `room`. Names tend to differ at their ends.
+    /// `text` on one line. If it is wider than `room` it loses its middle, since names tend to
+    /// differ at their ends.
     pub fn shortened(self, text: &str, room: f64) -> String {
         let text = drawable(text);
         if self.width(&text) <= room {
             return text;
         }
         let chars: Vec<char> = text.chars().collect();
-        let keeping = |kept: usize| -> String {
-            chars[..kept - kept / 3].iter().chain(&['…']).chain(&chars[chars.len() - kept / 3..]).collect()
-        };
-        (0..chars.len()).map(keeping).take_while(|short| self.width(short) <= room).last().unwrap_or_default()
+        let mut longest = String::new();
+        for kept in 0..chars.len() {
+            let start = String::from_iter(&chars[..kept - kept / 3]);
+            let end = String::from_iter(&chars[chars.len() - kept / 3..]);
+            let candidate = format!("{start}…{end}");
+            if self.width(&candidate) > room {
+                break;
+            }
+            longest = candidate;
+        }
+        longest
     }
 
-    /// Lines broken after spaces, dots, hyphens and underscores. A longer word overruns `room`.
-    fn broken(self, text: &str, room: f64) -> Vec<String> {
-        let text = drawable(text);
+    /// `text` on at most `max_lines` lines, none wider than `room`.
+    pub fn wrapped(self, text: &str, room: f64, max_lines: usize) -> String {
+        let mut lines = self.break_lines(text, room);
+        if lines.len() > max_lines {
+            let rest = lines.split_off(max_lines - 1).concat();
+            lines.push(rest);
+        }
+        Vec::from_iter(lines.iter().map(|line| self.shortened(line.trim_end(), room))).join("\n")
+    }
+
+    /// Whether `text` wraps into `max_lines` lines with nothing left out.
+    pub fn fits(self, text: &str, room: f64, max_lines: usize) -> bool {
+        let lines = self.break_lines(text, room);
+        lines.len() <= max_lines && lines.iter().all(|line| self.width(line.trim_end()) <= room)
+    }
+
+    /// Breaks `text` between words. A word that is wider than `room` overruns it.
+    fn break_lines(self, text: &str, room: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in words(&text) {
+        for word in words(&drawable(text)) {
             match lines.last_mut() {
-                Some(line) if self.width(line) + self.width(word.trim_end()) <= room => line.push_str(word),
-                _ => lines.push(word.to_owned()),
+                Some(line) if self.width(line) + self.width(word.trim_end()) <= room => {
+                    line.push_str(word);
+                }
+                _ => lines.push(word.into()),
             }
         }
         lines
     }
-
-    /// At most `most` lines, none wider than `room`.
-    pub fn wrapped(self, text: &str, room: f64, most: usize) -> Vec<String> {
-        let mut lines = self.broken(text, room);
-        if lines.len() > most {
-            let rest = lines.split_off(most - 1).concat();
-            lines.push(rest);
-        }
-        lines.iter().map(|line| self.shortened(line.trim_end(), room)).collect()
-    }
-
-    /// Whether `text` wraps into `most` lines with nothing left out.
-    pub fn fits(self, text: &str, room: f64, most: usize) -> bool {
-        let lines = self.broken(text, room);
-        lines.len() <= most && self.widest(lines.iter().map(|line| line.trim_end())) <= room
-    }
 }
 
-/// The pieces between possible breaks. A number's point and sign are not breaks.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let breaks = text.match_indices([' ', '.', '-', '_']).filter_map(|(index, mark)| {
-        (mark == " " || text[index + 1..].starts_with(char::is_alphabetic)).then_some(index + 1)
-    });
+/// Splits `text` after each space, and after each `.`, `-` or `_` that comes before a letter.
+fn words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
     let mut start = 0;
-    let words = breaks.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end]);
-    words.filter(|word| !word.is_empty())
-}
-
-/// `text` without the characters that XML forbids or that would reorder a line.
-pub(super) fn drawable(text: &str) -> String {
-    let text: String = text.chars().filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}')).take(LONGEST).collect();
-    if text.contains(steers_terminal) { printable(&text) } else { text }
-}
-
-/// The embedded font, handed to plotters so that it needs none from the system.
-fn face(size: f64, is_bold: bool) -> FontDesc<'static> {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| {
-        for (style, bytes) in [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())] {
-            assert!(register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
+    for (index, mark) in text.match_indices([' ', '.', '-', '_']) {
+        if mark == " " || text[index + 1..].starts_with(char::is_alphabetic) {
+            words.push(&text[start..=index]);
+            start = index + 1;
         }
-    });
-    FontDesc::new(FAMILY.into(), size, if is_bold { FontStyle::Bold } else { FontStyle::Normal })
+    }
+    if start < text.len() {
+        words.push(&text[start..]);
+    }
+    words
 }
 
-/// How far `c` moves the pen, in ems.
-fn advance(c: char, is_bold: bool) -> f64 {
-    /// Plotters sizes a font from ascent to descent, and in DejaVu Sans that is 1.164 em.
-    const THOUSAND_EMS: f64 = 1164.0;
-    if c.width() == Some(2) {
-        // The embedded font lacks these, and a browser will borrow square ones.
-        return 1.25;
-    }
-    let measured = face(THOUSAND_EMS, is_bold).box_size(c.encode_utf8(&mut [0; 4]));
-    measured.map_or(1.0, |(width, _)| f64::from(width + 1) / 1000.0)
+/// `text` without the characters that XML forbids, or that would break or reorder a line.
+pub(super) fn drawable(text: &str) -> String {
+    let allowed = text.chars().filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'));
+    printable(&String::from_iter(allowed.take(MAX_CHARACTERS)))
 }

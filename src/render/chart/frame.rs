@@ -1,108 +1,196 @@
-//! A plotters chart on the canvas: the data's coordinates, with the mesh, the ticks' labels and the marks.
+//! A plot with its axes, which is drawn on in the coordinates of its data.
 
 use plotters::element::{Drawable, PointCollection};
-use plotters::prelude::*;
+use plotters::prelude::{Cartesian2d, ChartBuilder, ChartContext, Color, DrawingArea, Rectangle};
+use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, INFALLIBLE, TEXT_DROP};
-use super::geometry::{Area, SUBPIXELS, Spot, subpixels};
-use super::marks::{Guide, bands, guides};
-use super::theme::{BAND, BASELINE, GRID, pen};
-use super::ticks::Ticks;
-use crate::document::Chart;
+use super::canvas::{Canvas, INFALLIBLE};
+use super::geometry::{Position, Rect, SUBPIXELS, at, subpixels};
+use super::legend::{Legend, Swatch};
+use super::marks::{bands, guides, marked_values};
+use super::scale::Scale;
+use super::svg::SvgBackend;
+use super::theme::{AXIS, BAND, GRID, MARGIN, Pen, stroke};
+use super::values::axis_title;
+use crate::document::{Chart, Plot};
 
-/// The way that values grow. Places, such as categories, lie along the other axis.
+/// The distance from an axis to its labels. Plotters makes the tick marks half as long.
+pub(super) const LABEL_GAP: f64 = 7.0;
+/// A plot ends this far short of the right margin, so that its last label has room.
+const RIGHT_INSET: f64 = 6.0;
+
+/// Where a plot shows the size of a value.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    Up,
-    Right,
+pub(super) enum ValueAxis {
+    X,
+    Y,
+    Colour,
 }
 
-pub(super) struct Frame<'a> {
-    pub area: Area,
-    direction: Direction,
-    context: ChartContext<'a, SVGBackend<'a>, Cartesian2d<Ticks, Ticks>>,
+/// The layout of a plot. Its labels lie outside its `area`.
+pub(super) struct Axes {
+    pub area: Rect,
+    pub x: Scale,
+    pub y: Scale,
+    pub x_title: String,
+    pub value_axis: ValueAxis,
 }
 
-impl<'a> Frame<'a> {
-    /// Labels the ticks around `area`, and moves the cursor below them.
-    pub fn new(canvas: &mut Canvas<'a>, area: Area, mut x: Ticks, y: Ticks, direction: Direction) -> Self {
-        let font = canvas.size.muted_font();
-        let mut taken = f64::MIN;
-        for index in 0..x.labels.len() {
-            let middle = area.left + area.width() * x.share(x.labels[index].0);
-            canvas.draw(PathElement::new([(middle, area.bottom), (middle, area.bottom + 4.0)], pen(BASELINE, 1.0)));
-            // Plotters would let labels run into each other, or off the picture.
-            let width = font.width(&x.labels[index].1);
-            if middle - width / 2.0 >= taken && canvas.holds(middle, width) {
-                taken = middle + width / 2.0 + 2.0;
-            } else {
-                x.labels[index].1.clear();
-            }
-        }
-        let below = if x.labels.is_empty() { 0.0 } else { font.line_height() };
-        canvas.cursor = area.bottom + 7.0 + below;
+/// A point is given by its `value` and its `place`, which is its coordinate on the other axis:
+/// a category, or a round of the game.
+pub(super) struct Frame {
+    pub area: Rect,
+    pub value_axis: ValueAxis,
+    context: ChartContext<'static, SvgBackend, Cartesian2d<Scale, Scale>>,
+}
+
+impl Frame {
+    /// Draws the axes, the bands and the grid, and moves the cursor below the axes.
+    pub fn new(canvas: &mut Canvas, chart: &Chart, axes: Axes) -> Self {
+        let Axes { area, mut x, y, x_title, value_axis } = axes;
+        clear_crowded_labels(canvas, area, &mut x);
+        let title_font = canvas.size.muted_font();
+        let centre = area.centre().x;
+        let title_room = 2.0 * (centre - MARGIN).min(canvas.right() - centre);
+        let x_title = title_font.wrapped(&x_title, title_room, 4);
+        let below = LABEL_GAP + x.label_height() + 4.0 + title_font.height(&x_title);
+        canvas.cursor = area.bottom + below;
 
         // Plotters ends an axis one subpixel short of its area.
-        let [left, top, right, bottom] = [area.left, area.top, area.right, area.bottom + below].map(subpixels);
-        let strip = canvas.area.strip_coord_spec().shrink((0, top), (right + 1, bottom - top + 1));
+        let size = (subpixels(area.right) + 1, subpixels(area.height() + below) + 1);
+        let strip = DrawingArea::from(&canvas.backend).shrink((0, subpixels(area.top)), size);
         let mut builder = ChartBuilder::on(&strip);
-        builder.y_label_area_size(left).x_label_area_size(subpixels(below));
-        let mut context = builder.build_cartesian_2d(x, y).expect(INFALLIBLE);
-        // Its tick marks come with a line along the axis, so they are hidden. Labels stand twice their length away.
-        let mut mesh = context.configure_mesh();
-        mesh.disable_mesh().axis_style(TRANSPARENT).label_style(font.style());
-        mesh.set_tick_mark_size(LabelAreaPosition::Left, subpixels(4.0));
-        mesh.set_tick_mark_size(LabelAreaPosition::Bottom, subpixels(5.0));
-        mesh.y_label_offset(subpixels(TEXT_DROP * font.size)).draw().expect(INFALLIBLE);
-        Self { area, direction, context }
+        builder.x_label_area_size(subpixels(below));
+        if y.ticks.is_empty() {
+            builder.margin_left(subpixels(area.left));
+        } else {
+            builder.y_label_area_size(subpixels(area.left));
+        }
+        let context = builder.build_cartesian_2d(x.clone(), y.clone()).expect(INFALLIBLE);
+        let mut frame = Self { area, value_axis, context };
+        if value_axis != ValueAxis::Colour {
+            for (_, [low, high]) in bands(chart) {
+                let corners = [frame.point(f64::MIN, low), frame.point(f64::MAX, high)];
+                frame.draw(Rectangle::new(corners, BAND.filled()));
+            }
+        }
+
+        let mut mesh = frame.context.configure_mesh();
+        if value_axis != ValueAxis::X {
+            mesh.disable_x_mesh();
+        }
+        if value_axis != ValueAxis::Y {
+            mesh.disable_y_mesh();
+        }
+        mesh.bold_line_style(stroke(GRID, 1.0))
+            .axis_style(stroke(AXIS, 1.0))
+            .set_all_tick_mark_size(subpixels(LABEL_GAP / 2.0))
+            .x_label_style(x.font.style())
+            .y_label_style(y.font.style())
+            .axis_desc_style(title_font.style())
+            .x_desc(x_title)
+            .draw()
+            .expect(INFALLIBLE);
+
+        let values = if value_axis == ValueAxis::X { x } else { y };
+        if values.start < 0.0 && values.end > 0.0 {
+            frame.line(canvas, [(f64::MIN, 0.0), (f64::MAX, 0.0)], Pen::solid(AXIS, 1.0));
+        }
+        frame
     }
 
-    pub fn draw<E: Drawable<SVGBackend<'a>>>(&mut self, series: impl IntoIterator<Item = E>)
+    /// Draws the legend and the axes of a plot of the usual size, whose values grow upwards.
+    pub fn standard(canvas: &mut Canvas, chart: &Chart, x: Scale, y: Scale, mut legend: Legend) -> Self {
+        let size = canvas.size;
+        let width = standard_width(canvas, &y);
+        let left = canvas.right() - RIGHT_INSET - width;
+
+        // A lone vertical guide is named above its line if there is room. Others go in the legend.
+        let mut verticals = guides(chart);
+        verticals.retain(|guide| !guide.is_level);
+        let is_lone = verticals.len() == 1;
+        let captioned = verticals.pop_if(|guide| is_lone && size.font().fits(guide.label, width, 1));
+        for guide in verticals {
+            legend.add(guide.label, Swatch::Line(guide.pen));
+        }
+        legend.draw(canvas, chart);
+        canvas.paragraph(&axis_title(&chart.y), size.muted_font());
+        if let Some(guide) = &captioned {
+            let label = size.font().wrapped(guide.label, width, 1);
+            let half = size.font().width(&label) / 2.0;
+            let middle = left + width * x.share(guide.value);
+            let middle = middle.max(left + half).min(canvas.right() - half);
+            canvas.text(&label, at(middle, canvas.cursor + 10.0), HPos::Center, size.font());
+        }
+
+        // A guide's name, or the number above a tall bar, needs a line of its own.
+        let needs_line = captioned.is_some() || matches!(chart.plot, Plot::Bars { .. });
+        let top = canvas.cursor + if needs_line { 24.0 } else { 16.0 };
+        let area = Rect::new(left, top, width, size.pick(270.0, 210.0));
+        let x_title = axis_title(&chart.x);
+        Self::new(canvas, chart, Axes { area, x, y, x_title, value_axis: ValueAxis::Y })
+    }
+
+    /// Draws one of plotters' elements, whose coordinates come from [`Self::point`].
+    pub fn draw<E: Drawable<SvgBackend>>(&self, element: E)
     where
         for<'e> &'e E: PointCollection<'e, (f64, f64)>,
     {
-        self.context.draw_series::<_, E, E, _>(series).expect(INFALLIBLE);
+        self.context.plotting_area().draw(&element).expect(INFALLIBLE);
     }
 
-    /// The coordinates of `value` at `place`.
+    /// Draws a line through points, each given as `(place, value)`.
+    pub fn line(&self, canvas: &Canvas, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
+        let positions = points.into_iter().map(|(place, value)| self.position(place, value));
+        canvas.line(&Vec::from_iter(positions), pen);
+    }
+
+    /// Draws the chart's dashed lines, which belong on top of the data.
+    pub fn draw_guides(&self, canvas: &Canvas, chart: &Chart) {
+        for guide in guides(chart) {
+            let ends = match guide.is_level {
+                true => [(f64::MIN, guide.value), (f64::MAX, guide.value)],
+                false => [(guide.value, f64::MAX), (guide.value, f64::MIN)],
+            };
+            self.line(canvas, ends, guide.pen);
+        }
+    }
+
+    /// The `(x, y)` of `value` at `place`.
     pub fn point(&self, place: f64, value: f64) -> (f64, f64) {
-        if self.direction == Direction::Up { (place, value) } else { (value, place) }
+        if self.value_axis == ValueAxis::X { (value, place) } else { (place, value) }
     }
 
-    /// Where on the canvas `value` at `place` lies.
-    pub fn spot(&self, place: f64, value: f64) -> Spot {
+    /// Where on the canvas `value` at `place` lies. A point beyond the plot lies on its edge.
+    pub fn position(&self, place: f64, value: f64) -> Position {
         let (x, y) = self.context.backend_coord(&self.point(place, value));
-        (f64::from(x) / SUBPIXELS, f64::from(y) / SUBPIXELS)
+        at(f64::from(x) / SUBPIXELS, f64::from(y) / SUBPIXELS)
     }
+}
 
-    /// What lies under the data: the bands, and a line for each tick of the values.
-    pub fn draw_mesh(&mut self, chart: &Chart) {
-        for (_, [low, high]) in bands(chart) {
-            self.draw([Rectangle::new([self.point(f64::MIN, low), self.point(f64::MAX, high)], BAND.filled())]);
-        }
-        let is_up = self.direction == Direction::Up;
-        let mut mesh = self.context.configure_mesh();
-        let mesh = if is_up { mesh.disable_x_mesh() } else { mesh.disable_y_mesh() };
-        mesh.disable_axes().bold_line_style(pen(GRID, 1.0)).draw().expect(INFALLIBLE);
-        let values = if is_up { self.context.y_range() } else { self.context.x_range() };
-        if (values.start..=values.end).contains(&0.0) {
-            self.draw_level(0.0, pen(BASELINE, 1.0));
-        }
-    }
+/// The vertical axis of a standard plot, which covers `values` and the chart's marks.
+pub(super) fn value_scale(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Scale {
+    let size = canvas.size;
+    let values = values.chain(marked_values(chart));
+    Scale::round(values, chart.y.unit, size.pick(7.0, 6.0), size.muted_font())
+}
 
-    /// A line across the whole frame.
-    pub fn draw_level(&mut self, value: f64, pen: ShapeStyle) {
-        self.draw([PathElement::new([self.point(f64::MIN, value), self.point(f64::MAX, value)], pen)]);
-    }
+/// The width of a standard plot whose vertical axis is `y`.
+pub(super) fn standard_width(canvas: &Canvas, y: &Scale) -> f64 {
+    canvas.right() - RIGHT_INSET - (MARGIN + y.label_width().ceil() + LABEL_GAP)
+}
 
-    /// The marks' lines, which lie over the data.
-    pub fn draw_guides(&mut self, chart: &Chart) {
-        for Guide { value, is_level, pen, .. } in guides(chart) {
-            if is_level {
-                self.draw_level(value, pen);
-            } else {
-                self.draw([PathElement::new([(value, f64::MAX), (value, f64::MIN)], pen)]);
-            }
+/// Empties the labels of `x` that plotters would let run into each other or off the picture.
+fn clear_crowded_labels(canvas: &Canvas, area: Rect, x: &mut Scale) {
+    let mut free_from = 2.0;
+    for index in 0..x.ticks.len() {
+        let middle = area.left + area.width() * x.share(x.ticks[index].value);
+        let label = &mut x.ticks[index].label;
+        let half = if x.font.is_rotated { 0.0 } else { x.font.width(label) / 2.0 };
+        if middle - half >= free_from && middle + half <= canvas.size.width() - 2.0 {
+            free_from = middle + half + 2.0;
+        } else {
+            label.clear();
         }
     }
 }

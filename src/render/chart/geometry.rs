@@ -1,8 +1,6 @@
-//! Places on a chart, in pixels from its top left corner.
+//! Positions and rectangles on a chart, in pixels from its top left corner.
 
-pub(super) type Spot = (f64, f64);
-
-/// Plotters takes whole coordinates, so it draws in tenths of a pixel.
+/// Plotters takes whole coordinates, so it is given this many units for each pixel.
 pub(super) const SUBPIXELS: f64 = 10.0;
 
 pub(super) fn subpixels(pixels: f64) -> i32 {
@@ -10,43 +8,64 @@ pub(super) fn subpixels(pixels: f64) -> i32 {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Area {
+pub(super) struct Position {
+    pub x: f64,
+    pub y: f64,
+}
+
+pub(super) fn at(x: f64, y: f64) -> Position {
+    Position { x, y }
+}
+
+impl Position {
+    pub fn subpixels(self) -> (i32, i32) {
+        (subpixels(self.x), subpixels(self.y))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Rect {
     pub left: f64,
     pub top: f64,
     pub right: f64,
     pub bottom: f64,
 }
 
-impl Area {
-    pub fn between((x0, y0): Spot, (x1, y1): Spot) -> Self {
-        Self { left: x0.min(x1), top: y0.min(y1), right: x0.max(x1), bottom: y0.max(y1) }
+impl Rect {
+    pub fn new(left: f64, top: f64, width: f64, height: f64) -> Self {
+        Self { left, top, right: left + width, bottom: top + height }
     }
 
-    pub fn around((x, y): Spot, width: f64, height: f64) -> Self {
-        Self::between((x - width / 2.0, y - height / 2.0), (x + width / 2.0, y + height / 2.0))
+    pub fn around(centre: Position, width: f64, height: f64) -> Self {
+        Self::new(centre.x - width / 2.0, centre.y - height / 2.0, width, height)
     }
 
     pub fn width(self) -> f64 {
         self.right - self.left
     }
 
-    pub fn centre(self) -> Spot {
-        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    pub fn height(self) -> f64 {
+        self.bottom - self.top
     }
 
-    pub fn grown(self, across: f64, down: f64) -> Self {
-        Self::between((self.left - across, self.top - down), (self.right + across, self.bottom + down))
+    pub fn centre(self) -> Position {
+        at(self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    }
+
+    /// The rectangle with `x` added at its left and right, and `y` at its top and bottom.
+    pub fn grown(self, x: f64, y: f64) -> Self {
+        Self::around(self.centre(), self.width() + 2.0 * x, self.height() + 2.0 * y)
     }
 
     pub fn overlaps(self, other: Self) -> bool {
         self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
     }
 
-    pub fn holds(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         self.left <= other.left && other.right <= self.right && self.top <= other.top && other.bottom <= self.bottom
     }
 
-    pub fn nearest_to(self, (x, y): Spot) -> Spot {
-        (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom))
+    pub fn nearest_to(self, target: Position) -> Position {
+        at(target.x.clamp(self.left, self.right), target.y.clamp(self.top, self.bottom))
     }
 }

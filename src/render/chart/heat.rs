@@ -1,186 +1,204 @@
-//! Heat maps, from a few match-ups to a large sweep or a map.
+//! Heat maps, from a few match-ups to a large sweep or a game's map.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plotters::prelude::{Color, PathElement, RGBColor, Rectangle};
+use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::axes::{Categories, stride, thinned};
 use super::canvas::Canvas;
 use super::font::Font;
-use super::frame::{Direction, Frame};
-use super::geometry::Area;
-use super::legend::{self, Swatch, mark_keys};
-use super::marks::{bands, marked_values};
-use super::patches::patches;
-use super::theme::{BAND, GRID, INK, MARGIN, PAPER, Size, blend, ink_on, pen, rgb};
-use super::ticks::{self, Ticks, is_drawable};
-use crate::document::{Chart, HeatMap, Unit};
+use super::frame::{Axes, Frame, LABEL_GAP, ValueAxis};
+use super::geometry::Rect;
+use super::legend::{Legend, Swatch};
+use super::marks::marked_values;
+use super::scale::Scale;
+use super::theme::{GRID, INK, MARGIN, PAPER, Pen, Size, blend, rgb, text_colour_on};
+use super::values::{axis_title, decimals, is_drawable, number};
+use crate::document::{Chart, HeatMap};
 
-const SMALLEST_NUMBERS: f64 = 10.0;
-const TALLEST: f64 = 640.0;
-/// How many shades there are: few enough that neighbouring cells merge in the file, and enough to look smooth.
-const LEVELS: u32 = 40;
-/// Past this many cells, the borders between shades fill most of the file, so there are a fifth fewer shades.
-const MANY_CELLS: usize = 200 * 200;
-/// Darker all the way, so that it also reads in grey.
+const MAX_HEIGHT: f64 = 640.0;
+/// There are few enough shades that neighbouring cells merge in the file, and enough to look smooth.
+const SHADE_COUNT: u32 = 40;
+/// These colours get darker all the way, so that the map also reads in grey.
 const RISING: [u32; 5] = [0xFBF6D5, 0xADDCB8, 0x48AEC0, 0x1E68A8, 0x182A66];
-/// The same for harm, which must not look green.
+/// The rising colours for harm to players, which must not look green.
 const HARM: [u32; 5] = [0xFDF1E6, 0xF6BE98, 0xE37A50, 0xB8321A, 0x5E1208];
-/// Orange below the centre, and blue above it.
-const AROUND: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
+/// These colours are orange below the map's centre value, and blue above it.
+const DIVERGING: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
 
-/// A cell's row and column.
-type Place = (usize, usize);
+/// The text in each cell that has some, by row and column.
+type CellLabels = BTreeMap<(usize, usize), (String, Font)>;
 
-impl HeatMap {
-    pub(super) fn draw(&self, canvas: &mut Canvas, chart: &Chart) {
-        let (size, font, rows, columns) = (canvas.size, canvas.size.font(), self.rows.len(), self.columns.len());
-        let values: Vec<f64> = self.cells.iter().flatten().map(|cell| cell.value).collect();
-        let shades =
-            Shades::new(chart, &values, self.value.unit, self.centre, if self.is_harm { HARM } else { RISING });
-        if values.into_iter().any(is_drawable) {
-            canvas.paragraph(&ticks::title(&self.value), size.muted_font());
-            shades.draw_bar(canvas, chart);
-        }
-        let outlined = self.outlined.as_ref().filter(|(_, cells)| !cells.is_empty());
-        let key = outlined.map(|(meaning, _)| (meaning.clone(), Swatch::Outline(pen(INK, 2.0))));
-        legend::draw(canvas, key.into_iter().chain(mark_keys(chart, false)));
-        canvas.paragraph(&chart.y.label, size.muted_font());
+pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
+    let size = canvas.size;
+    let shades = Shades::new(chart, map, size);
+    if map.cells.iter().flatten().any(|cell| is_drawable(cell.value)) {
+        canvas.paragraph(&axis_title(&map.value), size.muted_font());
+        shades.draw_bar(canvas, chart);
+    }
+    let mut legend = Legend::default();
+    let outlined = map.outlined.as_ref().filter(|(_, cells)| !cells.is_empty());
+    if let Some((meaning, _)) = outlined {
+        legend.add(meaning, Swatch::Outline);
+    }
+    legend.draw(canvas, chart);
+    canvas.paragraph(&chart.y.label, size.muted_font());
 
-        let name_room = font.widest(&self.rows).min(size.width() * 0.27).ceil();
-        let (left, top) = (MARGIN + name_room + 8.0, canvas.cursor + 7.0);
-        let (width, height) = self.cell_size(size, canvas.right() - left);
-        let area = Area { left, top, right: left + columns as f64 * width, bottom: top + rows as f64 * height };
-        canvas.draw(Rectangle::new([(left - 0.5, top - 0.5), (area.right + 0.5, area.bottom + 0.5)], GRID.filled()));
-        let (x, y) = (Ticks::blank(0.0, columns as f64), Ticks::blank(rows as f64, 0.0));
-        let mut frame = Frame::new(canvas, area, x, y, Direction::Up);
-        frame.draw(patches(self.cells.iter().map(|row| row.iter().map(|cell| shades.colour(cell.value)).collect())));
-        if let Some((_, cells)) = outlined {
-            self.draw_outline(&mut frame, cells, (width.min(height) / 6.0).clamp(1.0, 2.0));
-        }
-
-        let middle = |(row, column): Place| frame.spot(column as f64 + 0.5, row as f64 + 0.5);
-        for (place, (text, font)) in self.contents(font, width, height) {
-            let colour = ink_on(shades.colour(self.value_at(place))).into();
-            canvas.text(&text, middle(place), HPos::Center, Font { colour, ..font });
-        }
-        let every = if height > font.size { 1 } else { stride(font.line_height() + 4.0, height) };
-        for (row, name) in thinned(&self.rows, every) {
-            let lines = font.wrapped(name, name_room, ((height / font.line_height()) as usize).clamp(1, 2));
-            canvas.lines(&lines, (left - 8.0, middle((row, 0)).1 - font.height(&lines) / 2.0), HPos::Right, font);
-        }
-        Categories::new(&self.columns, width, font).draw(canvas, &frame);
-        canvas.caption(&chart.x.label, area);
+    let name_room = size.font().widest(&map.rows).min(size.width() * 0.27).ceil();
+    let left = MARGIN + name_room + LABEL_GAP;
+    let (width, height) = cell_size(map, size, canvas.right() - left);
+    let x = Scale::columns(&map.columns, width, size.font());
+    let y = Scale::rows(&map.rows, height, name_room, size.font());
+    let area = Rect::new(left, canvas.cursor + 7.0, x.end * width, y.start * height);
+    canvas.fill(area.grown(0.5, 0.5), GRID);
+    let axes = Axes { area, x, y, x_title: chart.x.label.clone(), value_axis: ValueAxis::Colour };
+    let frame = Frame::new(canvas, chart, axes);
+    let mut colours = Vec::new();
+    for row in &map.cells {
+        colours.push(Vec::from_iter(row.iter().map(|cell| shades.colour(cell.value))));
+    }
+    canvas.cells(area, &colours);
+    if let Some((_, cells)) = outlined {
+        let cells = cells.iter().filter(|(row, column)| has_cell(map, *row, *column));
+        let line_width = (width.min(height) / 6.0).clamp(1.0, 2.0);
+        draw_outline(canvas, &frame, &cells.copied().collect(), line_width);
     }
 
-    fn holds(&self, &(row, column): &Place) -> bool {
-        row < self.rows.len() && column < self.columns.len()
-    }
-
-    fn value_at(&self, (row, column): Place) -> f64 {
-        self.cells[row][column].value
-    }
-
-    /// A cell's width and height, when a row has this much room.
-    fn cell_size(&self, size: Size, room: f64) -> (f64, f64) {
-        let rows = self.rows.len() as f64;
-        let width = (room / self.columns.len() as f64).min(120.0);
-        if !self.symbols.is_empty() {
-            // A map's squares are square.
-            let side = width.min(48.0).min(TALLEST / rows);
-            return (side, side);
-        }
-        let height = width.max(180.0 / rows).min(size.pick(38.0, 32.0)).min(TALLEST / rows);
-        (width, if width >= 24.0 { height.min((400.0 / rows).max(22.0)) } else { height })
-    }
-
-    /// Draws where `cells` border on others, with a pale edge that shows on dark colours.
-    fn draw_outline(&self, frame: &mut Frame, cells: &[Place], width: f64) {
-        let cells: BTreeSet<Place> = cells.iter().copied().filter(|place| self.holds(place)).collect();
-        let mut edges = Vec::new();
-        for &(row, column) in &cells {
-            let (x, y) = (column as f64, row as f64);
-            let sides = [
-                ((row.wrapping_sub(1), column), [(x, y), (x + 1.0, y)]),
-                ((row + 1, column), [(x, y + 1.0), (x + 1.0, y + 1.0)]),
-                ((row, column.wrapping_sub(1)), [(x, y), (x, y + 1.0)]),
-                ((row, column + 1), [(x + 1.0, y), (x + 1.0, y + 1.0)]),
-            ];
-            edges.extend(sides.into_iter().filter(|(neighbour, _)| !cells.contains(neighbour)).map(|side| side.1));
-        }
-        for pen in [pen(PAPER, 2.0 * width), pen(INK, width)] {
-            frame.draw(edges.iter().map(|&ends| PathElement::new(ends, pen)));
+    let mut labels = cell_numbers(map, size.font(), width, height);
+    let symbol_font = Font { size: (height * 0.8).floor().min(15.0), ..size.title_font() };
+    for &(row, column, symbol) in &map.symbols {
+        if has_cell(map, row, column) {
+            labels.insert((row, column), (symbol.into(), symbol_font));
         }
     }
-
-    /// What is written in cells of this size: symbols, and in the other cells numbers if they fit.
-    fn contents(&self, font: Font, width: f64, height: f64) -> BTreeMap<Place, (String, Font)> {
-        // The most digits and then the largest font that fit every cell.
-        let numbers = |(digits, smallest, gap): (f64, f64, f64)| {
-            let decimals = ticks::decimals(self.cells.iter().flatten(), self.value.unit, digits);
-            let number = |place| ticks::number(self.value.unit, self.value_at(place), decimals);
-            let defined = || self.places().filter(|&place| is_drawable(self.value_at(place)));
-            let fitting = font.size * (width - gap) / font.widest(defined().map(number));
-            let font = Font { size: fitting.min(font.size).min(height - 4.0).floor(), ..font };
-            (font.size >= smallest).then(|| defined().map(|place| (place, (number(place), font))).collect())
-        };
-        let styles = [(3.0, 12.0, 10.0), (2.0, SMALLEST_NUMBERS, 4.0)];
-        let mut styles = styles.into_iter().filter(|_| height >= SMALLEST_NUMBERS + 4.0);
-        let mut contents: BTreeMap<_, _> = styles.find_map(numbers).unwrap_or_default();
-        let bold = Font { size: (height * 0.8).floor().min(15.0), is_bold: true, ..font };
-        let symbols = self.symbols.iter().map(|&(row, column, symbol)| ((row, column), (symbol.to_string(), bold)));
-        contents.extend(symbols.filter(|(place, _)| self.holds(place)));
-        contents
+    for ((row, column), (label, font)) in labels {
+        let middle = frame.position(column as f64 + 0.5, row as f64 + 0.5);
+        let colour = text_colour_on(colours[row][column]);
+        canvas.text(&label, middle, HPos::Center, Font { colour, ..font });
     }
+}
+
+fn has_cell(map: &HeatMap, row: usize, column: usize) -> bool {
+    row < map.rows.len() && column < map.columns.len()
+}
+
+/// A cell's width and height, when a row may be `room` wide.
+fn cell_size(map: &HeatMap, size: Size, room: f64) -> (f64, f64) {
+    let rows = map.rows.len() as f64;
+    let width = (room / map.columns.len() as f64).min(120.0);
+    if !map.symbols.is_empty() {
+        // Only a game's map has symbols, and its cells are square.
+        let side = width.min(48.0).min(MAX_HEIGHT / rows);
+        return (side, side);
+    }
+    let mut height = width.max(180.0 / rows).min(size.pick(38.0, 32.0)).min(MAX_HEIGHT / rows);
+    if width >= 24.0 {
+        // Many rows of wide cells are drawn lower, but stay high enough for a number.
+        height = height.min((400.0 / rows).max(22.0));
+    }
+    (width, height)
+}
+
+/// Draws where `cells` border on other cells, with a pale edge that shows on dark colours.
+fn draw_outline(canvas: &Canvas, frame: &Frame, cells: &BTreeSet<(usize, usize)>, width: f64) {
+    // Each edge is given by its two corners. An edge that two of the cells share cancels out.
+    let mut edges = BTreeSet::new();
+    for &(y, x) in cells {
+        let top = [(x, y), (x + 1, y)];
+        let bottom = [(x, y + 1), (x + 1, y + 1)];
+        for edge in [top, bottom, [top[0], bottom[0]], [top[1], bottom[1]]] {
+            if !edges.remove(&edge) {
+                edges.insert(edge);
+            }
+        }
+    }
+    for pen in [Pen::solid(PAPER, 2.0 * width), Pen::solid(INK, width)] {
+        for edge in &edges {
+            frame.line(canvas, edge.map(|(x, y)| (x as f64, y as f64)), pen);
+        }
+    }
+}
+
+/// The number of each defined cell, with the most digits and then the largest font that fit every
+/// cell. There are none if the cells are too small.
+fn cell_numbers(map: &HeatMap, font: Font, width: f64, height: f64) -> CellLabels {
+    for (digits, min_font_size, padding) in [(3.0, 12.0, 10.0), (2.0, 10.0, 4.0)] {
+        let max_font_size = font.size.min(height - 4.0);
+        if max_font_size < min_font_size {
+            continue;
+        }
+        let decimals = decimals(map.cells.iter().flatten(), map.value.unit, digits);
+        let mut numbers = Vec::new();
+        for (row, column) in map.places() {
+            let value = map.cells[row][column].value;
+            if is_drawable(value) {
+                numbers.push(((row, column), number(map.value.unit, value, decimals)));
+            }
+        }
+        let widest = font.widest(numbers.iter().map(|(_, number)| number));
+        let size = (font.size * (width - padding) / widest).min(max_font_size).floor();
+        if size >= min_font_size {
+            let font = Font { size, ..font };
+            return numbers.into_iter().map(|(cell, number)| (cell, (number, font))).collect();
+        }
+    }
+    CellLabels::new()
 }
 
 /// The cells' colours, and the bar that explains them.
 struct Shades {
-    ticks: Ticks,
-    /// Where two hues meet, if there are two.
+    scale: Scale,
+    /// The value at which two hues meet, if there are two.
     centre: Option<f64>,
-    rising: [u32; 5],
-    levels: u32,
+    /// The colours to blend between, evenly spaced from the lowest value to the highest.
+    stops: [u32; 5],
 }
 
 impl Shades {
-    fn new(chart: &Chart, values: &[f64], unit: Unit, centre: Option<f64>, rising: [u32; 5]) -> Self {
-        let centre = centre.filter(|&centre| is_drawable(centre));
-        let ticks = Ticks::round(values.iter().copied().chain(centre).chain(marked_values(chart)), unit, 5.0);
-        Self { ticks, centre, rising, levels: if values.len() > MANY_CELLS { LEVELS * 4 / 5 } else { LEVELS } }
+    fn new(chart: &Chart, map: &HeatMap, size: Size) -> Self {
+        let centre = map.centre.filter(|&centre| is_drawable(centre));
+        let cells = map.cells.iter().flatten().map(|cell| cell.value);
+        let values = cells.chain(centre).chain(marked_values(chart));
+        let scale = Scale::round(values, map.value.unit, 5.0, size.muted_font());
+        let stops = match centre {
+            Some(_) => DIVERGING,
+            None if map.is_harm => HARM,
+            None => RISING,
+        };
+        Self { scale, centre, stops }
     }
 
-    /// An undefined value is blank.
     fn colour(&self, value: f64) -> RGBColor {
-        let (stops, share) = match self.centre {
-            None => (self.rising, self.ticks.share(value)),
-            Some(centre) => {
-                let reach = (self.ticks.high - centre).max(centre - self.ticks.low);
-                (AROUND, (0.5 + (value - centre) / reach / 2.0).clamp(0.0, 1.0))
-            }
-        };
-        let place = (share * f64::from(self.levels)).round() / f64::from(self.levels) * (stops.len() - 1) as f64;
-        let below = (place as usize).min(stops.len() - 2);
-        if is_drawable(value) { blend(rgb(stops[below]), rgb(stops[below + 1]), place - below as f64) } else { PAPER }
+        if !is_drawable(value) {
+            return PAPER;
+        }
+        let mut share = self.scale.share(value);
+        if let Some(centre) = self.centre {
+            let radius = (self.scale.end - centre).max(centre - self.scale.start);
+            share = 0.5 + (value - centre) / radius / 2.0;
+        }
+        let shades = f64::from(SHADE_COUNT);
+        let stop = (share * shades).round() / shades * (self.stops.len() - 1) as f64;
+        let below = (stop as usize).min(self.stops.len() - 2);
+        blend(rgb(self.stops[below]), rgb(self.stops[below + 1]), stop - below as f64)
     }
 
     /// Draws the bar at the cursor, with the chart's marks on it.
     fn draw_bar(&self, canvas: &mut Canvas, chart: &Chart) {
-        let inset = canvas.size.muted_font().widest(self.ticks.texts()) / 2.0;
-        let (top, right) = (canvas.cursor + 1.0, (MARGIN + 340.0).min(canvas.right() - inset));
-        let area = Area { left: MARGIN + inset, top, right, bottom: top + 16.0 };
-        // In pixels from the top: the bands, and under them the colours.
-        let mut frame = Frame::new(canvas, area, self.ticks.clone(), Ticks::blank(16.0, 0.0), Direction::Right);
-        frame.draw(bands(chart).map(|(_, [low, high])| Rectangle::new([(low, 0.0), (high, 4.0)], BAND.filled())));
-        let steps = 2 * self.levels;
-        let value = |step: f64| self.ticks.low + (self.ticks.high - self.ticks.low) * step / f64::from(steps);
-        let shade = |step: f64| (value(step), self.colour(value(step + 0.5)));
-        let mut shades: Vec<_> = (0..steps).map(f64::from).map(shade).collect();
-        shades.dedup_by_key(|(_, colour)| *colour);
-        // Each shade reaches to the end, and the next one covers the rest of it. That leaves no seams.
-        frame.draw(shades.iter().map(|(from, shade)| Rectangle::new([(*from, 5.0), (f64::MAX, 16.0)], shade.filled())));
-        frame.draw_guides(chart);
-        canvas.cursor += 4.0;
+        let inset = self.scale.label_width() / 2.0;
+        let right = (MARGIN + 340.0).min(canvas.right() - inset);
+        let top = canvas.cursor + 1.0;
+        let area = Rect { left: MARGIN + inset, top, right, bottom: top + 16.0 };
+        let x = self.scale.clone();
+        let y = Scale::blank(0.0, 1.0, x.font);
+        let axes = Axes { area, x, y, x_title: String::new(), value_axis: ValueAxis::X };
+        let frame = Frame::new(canvas, chart, axes);
+        let steps = 2 * SHADE_COUNT;
+        let step = (self.scale.end - self.scale.start) / f64::from(steps);
+        let values = (0..steps).map(|index| self.scale.start + (f64::from(index) + 0.5) * step);
+        let colours = values.map(|value| self.colour(value)).collect();
+        // The colours leave a strip at the top, in which the frame's bands show.
+        canvas.cells(Rect { top: top + 5.0, ..area }, &[colours]);
+        frame.draw_guides(canvas, chart);
     }
 }

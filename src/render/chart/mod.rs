@@ -1,6 +1,9 @@
-//! Charts as SVG. Each is one plotters drawing area, filled from the top down, with every label measured first.
+//! Charts as SVG. A chart is filled from the top down, and every label is measured before it is
+//! placed. Plotters lays out the axes and maps data to the picture; `svg` writes what it draws.
+//!
+//! Lengths are in pixels. Unless a comment gives its source, a length or a limit in this folder is
+//! a judgement, made by looking at the pictures.
 
-mod axes;
 mod bars;
 mod canvas;
 mod curves;
@@ -10,22 +13,22 @@ mod geometry;
 mod heat;
 mod legend;
 mod marks;
-mod numbers;
-mod patches;
 #[cfg(feature = "png")]
 mod png;
-mod root;
 #[cfg(all(test, feature = "cli"))]
 pub(super) mod samples;
+mod scale;
 mod scatter;
+mod svg;
+mod table;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod theme;
-mod ticks;
+mod values;
 
-pub(super) use numbers::{table_for_people, table_for_programs};
 #[cfg(feature = "png")]
 pub(super) use png::{missing_glyphs, png};
+pub(super) use table::{table_for_people, table_for_programs};
 pub(super) use theme::Size;
 
 use crate::document::{Chart, Plot, Series};
@@ -35,33 +38,28 @@ pub(super) fn svg(chart: &Chart, size: Size) -> String {
     svg_with_ends(chart, size).0
 }
 
-/// For a chart of lines, also where they begin and end, as shares of its width. A page puts a cursor between those.
+/// The SVG and, for a line chart, where its lines begin and end, as shares of the picture's width.
+/// The workbench moves a cursor between those ends.
 pub(super) fn svg_with_ends(chart: &Chart, size: Size) -> (String, Option<[f64; 2]>) {
-    let mut drawn = String::new();
-    let mut canvas = Canvas::new(&mut drawn, size);
-    let (height, ends) = (draw(&mut canvas, chart), canvas.line_ends);
-    drop(canvas);
-    (root::with_root(&drawn, &chart.title, size.width(), height), ends.map(|ends| ends.map(|x| x / size.width())))
-}
-
-/// Returns the picture's height.
-fn draw(canvas: &mut Canvas, chart: &Chart) -> f64 {
-    let size = canvas.size;
+    let canvas = &mut Canvas::new(size);
     canvas.paragraph(&chart.title, size.title_font());
     canvas.cursor += 6.0;
+    let mut line_ends = None;
     match &chart.plot {
-        plot if numbers::is_blank(plot) => canvas.paragraph("There is nothing to show.", size.muted_font()),
-        Plot::Bars { categories, series } => bars::upright(canvas, chart, categories, series),
-        Plot::Ranking { categories, values } => {
-            bars::lying(canvas, chart, categories, &[Series::new("", values.iter().copied())]);
+        plot if values::is_blank(plot) => {
+            canvas.paragraph("There is nothing to show.", size.muted_font());
         }
-        Plot::Lines { x, series } => curves::lines(canvas, chart, x, series),
+        Plot::Bars { categories, series } => bars::vertical(canvas, chart, categories, series),
+        Plot::Ranking { categories, values } => {
+            bars::horizontal(canvas, chart, categories, &[Series::new("", values.clone())]);
+        }
+        Plot::Lines { x, series } => line_ends = curves::lines(canvas, chart, x, series),
         Plot::Histogram { first, width, values, tone } => {
-            curves::histogram(canvas, chart, *first, *width, values, *tone)
+            curves::histogram(canvas, chart, *first, *width, values, *tone);
         }
         Plot::Stack { x, series } => curves::stack(canvas, chart, x, series),
         Plot::Scatter(points) => scatter::draw(canvas, chart, points),
-        Plot::HeatMap(map) => map.draw(canvas, chart),
+        Plot::HeatMap(map) => heat::draw(canvas, chart, map),
     }
-    (canvas.cursor + theme::MARGIN).ceil()
+    (canvas.to_svg(&chart.title), line_ends)
 }

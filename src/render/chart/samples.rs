@@ -7,35 +7,52 @@ pub(crate) fn about(value: f64, margin: f64) -> Estimate {
     Estimate::new(value, value - margin, value + margin)
 }
 
-/// One chart of each kind and a map, with `text` wherever text goes and with `values` over and over.
+fn labels(text: &str, count: usize) -> Vec<String> {
+    (0..count).map(|index| format!("{text}{index}")).collect()
+}
+
+/// One chart of each kind and a map, with `text` wherever text goes. Their data cycle through
+/// `values`, for this many `places` and `series`.
 pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize) -> Vec<Chart> {
-    let labels = |count: usize| (0..count).map(|index| format!("{text}{index}")).collect::<Vec<_>>();
-    let value = |index: usize| values[index % values.len()];
-    let estimate = |index: usize| about(value(index), value(index).abs() / 20.0);
-    let row = |shift: usize| (shift..shift + places).map(estimate).collect::<Vec<_>>();
-    let all: Vec<_> = labels(series).into_iter().zip(0..).map(|(name, shift)| Series::new(name, row(shift))).collect();
-    let x: Vec<f64> = (0..places).map(|index| index as f64).collect();
-    let point = |(label, at)| Point { label, x: estimate(at), y: estimate(at + at / 3 + 1), on_frontier: at % 4 == 0 };
-    let heat = HeatMap::new(labels(series), labels(places), Axis::rate(text), |row, column| estimate(row + column));
+    let values = Vec::from_iter(values.iter().copied().cycle().take(2 * places + series + 3));
+    let estimates = Vec::from_iter(values.iter().map(|&value| about(value, value.abs() / 20.0)));
+    let categories = labels(text, places);
+    let mut all = Vec::new();
+    for (index, name) in labels(text, series).into_iter().enumerate() {
+        all.push(Series::new(name, estimates[index..index + places].to_vec()));
+    }
+    let mut points = Vec::new();
+    for (index, label) in labels(text, places).into_iter().enumerate() {
+        let y = estimates[index + index / 3 + 1];
+        points.push(Point { label, x: estimates[index], y, on_frontier: index % 4 == 0 });
+    }
+    let x = Vec::from_iter((0..places).map(|index| index as f64));
+    let rows = labels(text, series);
+    let heat = HeatMap::new(rows, categories.clone(), Axis::rate(text), |row, column| estimates[row + column]);
     let plots = [
-        Plot::Bars { categories: labels(places), series: all.clone() },
-        Plot::Ranking { categories: labels(places), values: row(0) },
+        Plot::bars(&categories, all.clone()),
+        Plot::Ranking { categories, values: estimates[..places].to_vec() },
         Plot::Lines { x: x.clone(), series: all.clone() },
-        Plot::Histogram { first: 0, width: 5, values: row(0), tone: None },
+        Plot::Histogram { first: 0, width: 5, values: estimates[..places].to_vec(), tone: None },
         Plot::Stack { x, series: all },
-        Plot::Scatter(labels(places).into_iter().zip(0..).map(point).collect()),
-        Plot::HeatMap(HeatMap { centre: Some(value(0)), ..heat.clone() }),
+        Plot::Scatter(points),
+        Plot::HeatMap(HeatMap { centre: Some(values[0]), ..heat.clone() }),
         Plot::HeatMap(with_symbols(heat, text)),
     ];
-    let chart = |plot| {
+    let mut charts = Vec::new();
+    for plot in plots {
         let unit = if let Plot::Ranking { .. } = plot { Unit::RateChange } else { Unit::Number };
-        Chart::new(text, text, Axis::new(text, unit), Axis::rate(text), plot)
-            .marked(Mark::Level { label: text.into(), value: value(0) })
-            .marked(Mark::Band { label: text.into(), low: value(1), high: value(2) })
-            .marked(Mark::At { label: text.into(), x: value(0) })
-            .marked(Mark::At { label: text.into(), x: places as f64 / 2.0 })
-    };
-    plots.into_iter().map(chart).collect()
+        let mut chart = Chart::new(text, text, Axis::new(text, unit), Axis::rate(text), plot)
+            .marked(Mark::Level { label: text.into(), value: values[0] })
+            .marked(Mark::Band { label: text.into(), low: values[1], high: values[2] })
+            .marked(Mark::At { label: text.into(), x: values[0] });
+        // A lone vertical guide is named in another way than several are, so both must occur.
+        if places.is_multiple_of(2) {
+            chart.marks.push(Mark::At { label: text.into(), x: places as f64 / 2.0 });
+        }
+        charts.push(chart);
+    }
+    charts
 }
 
 /// Adds symbols and an outline, of which some lie off the map.

@@ -1,104 +1,139 @@
-//! Labelled points, with the frontier joined.
+//! Labelled points, with a line through those on the frontier.
 
-use plotters::prelude::{Circle, Color, LineSeries, PathElement};
+use plotters::prelude::{Circle, Color};
 use plotters::style::text_anchor::HPos;
 
-use super::axes;
 use super::canvas::Canvas;
-use super::geometry::{Area, Spot, subpixels};
-use super::legend::Swatch;
-use super::marks::marked_values;
-use super::theme::{BASELINE, MUTED, PAPER, pen, series_colour, series_pen};
-use super::ticks::{Ticks, bounds, is_drawable, reach};
+use super::curves::place_scale;
+use super::frame::{Frame, value_scale};
+use super::geometry::{Position, Rect, at, subpixels};
+use super::legend::{Legend, Swatch};
+use super::theme::{AXIS, MUTED, PAPER, Pen, series_pen};
+use super::values::{extent, interval, is_drawable};
 use crate::document::{Chart, Point, Tone};
 
 const RADIUS: f64 = 4.5;
-/// The gaps tried between a point and its label. Past the first, a thin line joins them.
+/// The gaps that are tried between a point and its label. Past the first, a thin line joins them.
 const GAPS: [f64; 4] = [8.0, 18.0, 32.0, 50.0];
-const DIRECTIONS: [Spot; 8] =
-    [(1.0, 0.0), (-1.0, 0.0), (0.0, -1.0), (0.0, 1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)];
+/// The directions in which a label is tried at each gap, best first.
+const DIRECTIONS: [(i8, i8); 8] = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
-    let mut points: Vec<&Point> =
-        points.iter().filter(|point| is_drawable(point.x.value) && is_drawable(point.y.value)).collect();
+    let mut points = Vec::from_iter(points);
+    points.retain(|point| is_drawable(point.x.value) && is_drawable(point.y.value));
+    // The frontier comes first, so that its points get the best places for their labels.
     points.sort_by(|a, b| b.on_frontier.cmp(&a.on_frontier).then(a.x.value.total_cmp(&b.x.value)));
-    let frontier: Vec<&Point> = points.iter().copied().filter(|point| point.on_frontier).collect();
-    let key = frontier.first().map(|_| ("frontier".into(), Swatch::Line(series_pen((0, None)))));
-    let x = axes::rightward(canvas, chart, reach(points.iter().map(|point| &point.x)), false).padded(0.07);
-    let heights = reach(points.iter().map(|point| &point.y)).chain(marked_values(chart));
-    let y = Ticks::round(heights, chart.y.unit, 7.0).padded(0.04);
-    let mut frame = axes::open(canvas, chart, x, y, key.into_iter().collect());
-    frame.draw_guides(chart);
+    let frontier_size = points.partition_point(|point| point.on_frontier);
+    let mut legend = Legend::default();
+    if frontier_size > 0 {
+        legend.add("frontier", Swatch::Line(series_pen(0, None)));
+    }
+    let places = Vec::from_iter(extent(points.iter().map(|point| &point.x)));
+    let x = place_scale(canvas, chart, &places, false).padded(0.07);
+    let y = value_scale(canvas, chart, extent(points.iter().map(|point| &point.y))).padded(0.04);
+    let frame = Frame::standard(canvas, chart, x, y, legend);
+    frame.draw_guides(canvas, chart);
 
-    frame.draw(LineSeries::new(frontier.iter().map(|point| (point.x.value, point.y.value)), series_pen((0, None))));
-    let cross = |Point { x, y, .. }: &Point| [bounds(x).map(|end| (end, y.value)), bounds(y).map(|end| (x.value, end))];
-    let whiskers: Vec<_> = points.iter().flat_map(|point| cross(point)).collect();
-    frame.draw(whiskers.iter().map(|&ends| PathElement::new(ends, pen(MUTED, 1.0))));
+    let mut placer = LabelPlacer { plot: frame.area, shapes: Vec::new(), labels: Vec::new() };
+    let centres = points.iter().map(|point| frame.position(point.x.value, point.y.value));
+    let centres = Vec::from_iter(centres);
+    for ends in centres[..frontier_size].windows(2) {
+        canvas.line(ends, series_pen(0, None));
+        placer.shapes.extend(squares_along(ends[0], ends[1]));
+    }
+    for (point, centre) in points.iter().zip(&centres) {
+        let [left, right] = interval(&point.x).map(|x| frame.position(x, point.y.value));
+        let [bottom, top] = interval(&point.y).map(|y| frame.position(point.x.value, y));
+        for [from, to] in [[left, right], [top, bottom]] {
+            canvas.line(&[from, to], Pen::solid(MUTED, 1.0));
+            let whisker = Rect { left: from.x, top: from.y, right: to.x, bottom: to.y };
+            placer.shapes.push(whisker.grown(1.0, 1.0));
+        }
+        placer.shapes.push(dot_area(*centre));
+    }
     for point in points.iter().rev() {
-        let colour = series_colour((0, (!frontier.is_empty() && !point.on_frontier).then_some(Tone::Neutral)));
-        let dot = |(radius, fill)| Circle::new((point.x.value, point.y.value), subpixels(radius), fill);
-        frame.draw([(RADIUS + 1.0, PAPER.filled()), (RADIUS, colour.filled())].map(dot));
+        let tone = (frontier_size > 0 && !point.on_frontier).then_some(Tone::Neutral);
+        let centre = (point.x.value, point.y.value);
+        frame.draw(Circle::new(centre, subpixels(RADIUS + 1.0), PAPER.filled()));
+        frame.draw(Circle::new(centre, subpixels(RADIUS), series_pen(0, tone).colour.filled()));
     }
 
-    let spot = |point: &Point| frame.spot(point.x.value, point.y.value);
-    let mut shapes: Vec<Area> =
-        points.iter().map(|point| Area::around(spot(point), 2.0 * RADIUS, 2.0 * RADIUS)).collect();
-    shapes.extend(frontier.windows(2).flat_map(|ends| trail(spot(ends[0]), spot(ends[1]))));
-    let whiskers = whiskers.iter().map(|ends| ends.map(|(x, y)| frame.spot(x, y)));
-    shapes.extend(whiskers.map(|[from, to]| Area::between(from, to).grown(1.0, 1.0)));
-    let mut obstacles = Obstacles { shapes, labels: Vec::new() };
-    let named = points.iter().filter(|point| !point.label.is_empty());
-    let unplaced = named.filter(|point| !label(canvas, &point.label, spot(point), frame.area, &mut obstacles)).count();
+    let mut unplaced = 0;
+    for (point, centre) in points.iter().zip(centres) {
+        if !point.label.is_empty() && !placer.place(canvas, &point.label, centre) {
+            unplaced += 1;
+        }
+    }
     if unplaced > 0 {
-        canvas.caption(&format!("No room to name {unplaced} of the points: see the table."), frame.area);
+        let note = format!("No room to name {unplaced} of the points: see the table.");
+        canvas.paragraph(&note, canvas.size.muted_font());
     }
 }
 
-/// A label keeps off both, and the line to it keeps off other labels.
-struct Obstacles {
-    shapes: Vec<Area>,
-    labels: Vec<Area>,
+/// Finds room for labels. A label keeps off the shapes and the other labels, and the line that
+/// leads to it keeps off the other labels.
+struct LabelPlacer {
+    plot: Rect,
+    shapes: Vec<Rect>,
+    labels: Vec<Rect>,
 }
 
-/// Writes `text` at the first free place around `point`, and says whether there was one.
-fn label(canvas: &Canvas, text: &str, point: Spot, plot: Area, obstacles: &mut Obstacles) -> bool {
-    let font = canvas.size.data_font();
-    let text = font.shortened(text, plot.width() * 0.55);
-    let (width, height) = (font.width(&text), font.size + 2.0);
-    let places = GAPS.into_iter().flat_map(|gap| DIRECTIONS.map(|direction| (gap, direction)));
-    let mut places = places.map(|(gap, (across, down))| {
-        let reach = gap / across.hypot(down);
-        let centre = (point.0 + across * (reach + width / 2.0), point.1 + down * (reach + height / 2.0));
-        (gap, Area::around(centre, width, height))
-    });
-    let is_free = |&(_, area): &(f64, Area)| {
-        let hits = |others: &[Area], area| others.iter().any(|other| other.overlaps(area));
-        plot.grown(4.0, 6.0).holds(area)
-            && !hits(&obstacles.shapes, area)
-            && !trail(point, area.nearest_to(point)).chain([area]).any(|part| hits(&obstacles.labels, part))
-    };
-    let Some((gap, area)) = places.find(is_free) else { return false };
-    let (end, (middle_x, middle_y)) = (area.nearest_to(point), area.centre());
-    if gap > GAPS[0] {
-        let start = Area::around(point, 2.0 * RADIUS, 2.0 * RADIUS).nearest_to(end);
-        canvas.draw(PathElement::new([start, end], pen(BASELINE, 0.8)));
-        obstacles.shapes.extend(trail(start, end));
+impl LabelPlacer {
+    /// Writes `text` at the first free place around `point`, and says whether there was one.
+    fn place(&mut self, canvas: &Canvas, text: &str, point: Position) -> bool {
+        let font = canvas.size.data_font();
+        let text = font.shortened(text, self.plot.width() * 0.55);
+        let Some((gap, area)) = self.find_room(point, font.width(&text), font.size + 2.0) else {
+            return false;
+        };
+        if gap > GAPS[0] {
+            let end = area.nearest_to(point);
+            let start = dot_area(point).nearest_to(end);
+            canvas.line(&[start, end], Pen::solid(AXIS, 0.8));
+            self.shapes.extend(squares_along(start, end));
+        }
+        self.labels.push(area.grown(2.0, -1.0));
+        // The label is aligned on the side of its point, so that it stays close in a narrower font.
+        let centre = area.centre();
+        match centre.x - point.x {
+            1.0.. => canvas.text(&text, at(area.left, centre.y), HPos::Left, font),
+            ..-1.0 => canvas.text(&text, at(area.right, centre.y), HPos::Right, font),
+            _ => canvas.text(&text, centre, HPos::Center, font),
+        }
+        true
     }
-    obstacles.labels.push(area.grown(2.0, -1.0));
-    // A narrower font must leave its slack on the far side.
-    match middle_x - point.0 {
-        1.0.. => canvas.text(&text, (area.left, middle_y), HPos::Left, font),
-        ..-1.0 => canvas.text(&text, (area.right, middle_y), HPos::Right, font),
-        _ => canvas.text(&text, (middle_x, middle_y), HPos::Center, font),
+
+    /// The first free area of this size around `point`, with its gap from the point.
+    fn find_room(&self, point: Position, width: f64, height: f64) -> Option<(f64, Rect)> {
+        for gap in GAPS {
+            for (x_sign, y_sign) in DIRECTIONS {
+                let offset = gap / f64::from(x_sign).hypot(f64::from(y_sign));
+                let x = point.x + f64::from(x_sign) * (offset + width / 2.0);
+                let y = point.y + f64::from(y_sign) * (offset + height / 2.0);
+                let area = Rect::around(at(x, y), width, height);
+                let mut with_line = squares_along(point, area.nearest_to(point)).chain([area]);
+                if self.plot.grown(4.0, 6.0).contains(area)
+                    && !self.shapes.iter().any(|shape| shape.overlaps(area))
+                    && !with_line.any(|part| self.labels.iter().any(|label| label.overlaps(part)))
+                {
+                    return Some((gap, area));
+                }
+            }
+        }
+        None
     }
-    true
+}
+
+fn dot_area(centre: Position) -> Rect {
+    Rect::around(centre, 2.0 * RADIUS, 2.0 * RADIUS)
 }
 
 /// Small squares along a line, for labels to keep off.
-fn trail(from: Spot, to: Spot) -> impl Iterator<Item = Area> {
-    let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 3.0).ceil();
+fn squares_along(from: Position, to: Position) -> impl Iterator<Item = Rect> {
+    let steps = ((to.x - from.x).hypot(to.y - from.y) / 3.0).ceil();
     (1..steps as usize).map(move |step| {
         let share = step as f64 / steps;
-        Area::around((from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share), 2.0, 2.0)
+        let centre = at(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share);
+        Rect::around(centre, 2.0, 2.0)
     })
 }

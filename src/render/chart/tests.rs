@@ -1,3 +1,5 @@
+use plotters::style::RGBColor;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use resvg::tiny_skia::Pixmap;
@@ -5,13 +7,12 @@ use resvg::usvg::roxmltree::{Document as Xml, Node};
 
 use super::canvas::Canvas;
 use super::font::Font;
-use super::geometry::{Area, SUBPIXELS};
-use super::patches::patches;
-use super::root::with_root;
+use super::geometry::{Rect, SUBPIXELS, at};
 use super::samples::{about, each_kind, with_symbols};
-use super::theme::{INK, MUTED, PAPER, series_fill};
+use super::svg::BASELINE_DROP;
+use super::theme::{INK, MARGIN, MUTED, PAPER, series_fill};
 use super::{Size, png, svg, table_for_programs};
-use crate::document::{Axis, Chart, HeatMap, Plot, Series};
+use crate::document::{Axis, Chart, HeatMap, Mark, Plot, Series};
 
 const WIN_RATES: [f64; 4] = [0.281, 0.261, 0.241, 0.221];
 const LONG: &str =
@@ -35,39 +36,44 @@ fn length(node: Node, attribute: &str) -> f64 {
     node.attribute(attribute).unwrap().parse::<f64>().unwrap() / SUBPIXELS
 }
 
-/// What a `<text>` covers, less what rounding to subpixels may add.
-fn covered(text: Node) -> Area {
-    let (x, y, size) = (length(text, "x"), length(text, "y"), length(text, "font-size"));
-    let font = Font { size, is_bold: text.has_attribute("font-weight"), ..Size::Wide.font() };
-    let width = font.width(text.text().unwrap().trim());
-    let along = match text.attribute("text-anchor") {
-        Some("middle") => 0.0,
-        Some("end") => -width / 2.0,
-        _ => width / 2.0,
-    };
-    // The middle of a line is 0.35 em above its baseline, and half an ex is 0.27 em.
-    let down = size * (if text.attribute("dy") == Some("0.76em") { 0.76 } else { 0.27 } - 0.35);
-    let area = match text.attribute("transform") {
-        Some(_) => Area::around((x + down, y - along), size, width),
-        None => Area::around((x + along, y + down), width, size),
-    };
-    area.grown(-0.05, -0.05)
+fn elements<'a>(xml: &'a Xml, tag: &str) -> Vec<Node<'a, 'a>> {
+    xml.descendants().filter(|node| node.has_tag_name(tag)).collect()
 }
 
-/// Labels lie inside the picture and off each other, and the SVG is well formed.
+/// The area that a `<text>` covers, less what rounding to subpixels may add.
+fn covered_area(text: Node) -> Rect {
+    let size = length(text, "font-size");
+    let font = Font { is_bold: text.has_attribute("font-weight"), ..Font::regular(size, INK) };
+    let width = font.width(text.text().unwrap_or_default());
+    let x = length(text, "x");
+    let y = length(text, "y") - BASELINE_DROP * size;
+    let area = match text.attribute("text-anchor") {
+        // Rotated text hangs down from its position.
+        _ if text.has_attribute("transform") => Rect::new(x - size / 2.0, y, size, width),
+        Some("middle") => Rect::around(at(x, y), width, size),
+        Some("end") => Rect::around(at(x - width / 2.0, y), width, size),
+        _ => Rect::around(at(x + width / 2.0, y), width, size),
+    };
+    area.grown(-0.1, -0.1)
+}
+
+/// Asserts that the SVG is well formed, and that its labels lie inside it and off each other.
 fn assert_tidy(chart: &Chart) {
     for size in [Size::Wide, Size::Narrow] {
         let svg = svg(chart, size);
-        assert!(!svg.contains("NaN") && !svg.contains("width=\"-") && !svg.contains("height=\"-"), "{chart:?}");
+        for fault in ["NaN", "width=\"-", "height=\"-"] {
+            assert!(!svg.contains(fault), "{fault} in {chart:?}");
+        }
         let xml = Xml::parse(&svg).unwrap();
-        let paper = xml.descendants().find(|node| node.has_tag_name("rect")).unwrap();
-        let picture = Area::between((0.0, 0.0), (size.width(), length(paper, "height")));
-        let texts = xml.descendants().filter(|node| node.has_tag_name("text"));
-        let labels: Vec<Area> = texts.filter(|text| !text.text().unwrap().trim().is_empty()).map(covered).collect();
-        for (index, label) in labels.iter().enumerate() {
-            assert!(picture.holds(*label), "{size:?}: {label:?} is clipped in {chart:?}");
-            let other = labels[..index].iter().find(|other| other.overlaps(*label));
+        let paper = elements(&xml, "rect")[0];
+        let picture = Rect::new(0.0, 0.0, size.width(), length(paper, "height"));
+        let mut labels: Vec<Rect> = Vec::new();
+        for text in elements(&xml, "text").into_iter().filter(Node::has_children) {
+            let label = covered_area(text);
+            assert!(picture.contains(label), "{size:?}: {label:?} is clipped in {chart:?}");
+            let other = labels.iter().find(|other| other.overlaps(label));
             assert!(other.is_none(), "{size:?}: {label:?} overlaps {other:?} in {chart:?}");
+            labels.push(label);
         }
     }
 }
@@ -84,24 +90,34 @@ fn typical_charts_are_tidy_and_have_their_numbers() {
 fn awkward_charts_are_tidy() {
     let odd = [0.0, 0.25, 0.3, 1.0, -0.4, 17.0, 1e-22, 4e12, 1e300, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut pick = |count: usize| random.random_range(0..count);
     for _ in 0..60 {
-        let values: Vec<f64> = (0..=pick(4)).map(|_| odd[pick(odd.len())]).collect();
-        let text = ["", "seat ", "a few short words ", LONG][pick(4)];
-        each_kind(text, &values, [0, 1, 2, 7, 40][pick(5)], [0, 1, 3, 10][pick(4)]).iter().for_each(assert_tidy);
+        let count = random.random_range(1..=4);
+        let values = Vec::from_iter((0..count).map(|_| *odd.choose(&mut random).unwrap()));
+        let text = ["", "seat ", "a few short words ", LONG].choose(&mut random).unwrap();
+        let places = [0, 1, 2, 7, 40].choose(&mut random).unwrap();
+        let series = [0, 1, 3, 10].choose(&mut random).unwrap();
+        each_kind(text, &values, *places, *series).iter().for_each(assert_tidy);
     }
+}
+
+/// A square heat map whose values rise smoothly from one corner to the other.
+fn smooth_map(side: usize) -> HeatMap {
+    HeatMap::new(counted(side), counted(side), Axis::rate("Win rate"), |row, column| {
+        about(((row * column) as f64).sqrt() / side as f64, 0.003)
+    })
 }
 
 #[test]
 fn large_charts_make_small_files() {
-    let heat = |side: usize| {
-        let cell = |row: usize, column: usize| about(((row * column) as f64).sqrt() / side as f64, 0.003);
-        HeatMap::new(counted(side), counted(side), Axis::rate("Win rate"), cell)
-    };
-    let curve = || (0..100_000).map(|index| about((f64::from(index) / 9_000.0).sin() + 1.0, 0.05));
-    let lines = Plot::Lines { x: (0..100_000).map(f64::from).collect(), series: vec![Series::new("", curve())] };
-    let lengths = Plot::Histogram { first: 1, width: 1, values: curve().collect(), tone: None };
-    for chart in [Plot::HeatMap(with_symbols(heat(64), "goal")), Plot::HeatMap(heat(316)), lines, lengths].map(chart) {
+    let x = Vec::from_iter((0..100_000).map(f64::from));
+    let values = Vec::from_iter(x.iter().map(|x| about((x / 9_000.0).sin() + 1.0, 0.05)));
+    let plots = [
+        Plot::HeatMap(with_symbols(smooth_map(64), "goal")),
+        Plot::HeatMap(smooth_map(316)),
+        Plot::Lines { x, series: vec![Series::new("", values.clone())] },
+        Plot::Histogram { first: 1, width: 1, values, tone: None },
+    ];
+    for chart in plots.map(chart) {
         assert_tidy(&chart);
         assert!(svg(&chart, Size::Wide).len() < 160_000);
     }
@@ -111,40 +127,58 @@ fn large_charts_make_small_files() {
 fn bars_end_where_the_axis_says() {
     let svg = svg(&seats(), Size::Wide);
     let xml = Xml::parse(&svg).unwrap();
-    let mut texts = xml.descendants().filter(|node| node.has_tag_name("text"));
-    let mut tick = |label| length(texts.find(|node| node.text().unwrap().trim() == label).unwrap(), "y");
-    let fifth = tick("0%") - tick("20%");
-    let bars = xml.descendants().filter(|node| node.has_tag_name("rect") && node.has_attribute("x"));
-    let values: Vec<f64> = bars.map(|bar| 0.2 * length(bar, "height") / fifth).collect();
-    assert_eq!(values.len(), 4);
-    for (drawn, given) in values.iter().zip(WIN_RATES) {
+    let texts = elements(&xml, "text");
+    let [zero, fifth] =
+        ["0%", "20%"].map(|label| length(*texts.iter().find(|text| text.text() == Some(label)).unwrap(), "y"));
+    // The first rectangle is the paper.
+    let bars = &elements(&xml, "rect")[1..];
+    assert_eq!(bars.len(), 4);
+    for (bar, given) in bars.iter().zip(WIN_RATES) {
+        let drawn = 0.2 * length(*bar, "height") / (zero - fifth);
         assert!((drawn - given).abs() < 0.001, "{drawn} for {given}");
     }
 }
 
 #[test]
+fn a_guide_is_dashed_and_the_numbers_among_the_bars_have_a_halo() {
+    let svg = svg(&seats().marked(Mark::fair(0.25)), Size::Wide);
+    let xml = Xml::parse(&svg).unwrap();
+    let lines = elements(&xml, "polyline");
+    let dashed = lines.iter().filter(|line| line.has_attribute("stroke-dasharray"));
+    assert_eq!(dashed.count(), 2, "the guide, and its swatch in the legend");
+    let mut texts = elements(&xml, "text");
+    texts.retain(|text| text.has_attribute("paint-order"));
+    let numbers = Vec::from_iter(texts.iter().filter_map(Node::text));
+    assert_eq!(numbers, ["28.1%", "26.1%", "24.1%", "22.1%"]);
+}
+
+fn pixel_colours(svg: &str) -> Vec<RGBColor> {
+    let pixels = Pixmap::decode_png(&png(svg).unwrap()).unwrap();
+    pixels.pixels().iter().map(|pixel| RGBColor(pixel.red(), pixel.green(), pixel.blue())).collect()
+}
+
+/// The width of a narrow chart's PNG.
+const PNG_WIDTH: usize = 680;
+
+#[test]
 fn a_png_has_the_bars_and_the_title() {
-    let pixels = Pixmap::decode_png(&png(&svg(&seats(), Size::Narrow)).unwrap()).unwrap();
-    let bar = series_fill((0, None)).color;
-    let in_bars =
-        pixels.pixels().iter().filter(|pixel| (pixel.red(), pixel.green(), pixel.blue()) == (bar.0, bar.1, bar.2));
-    assert!(in_bars.count() > 50_000);
-    let title = &pixels.pixels()[..pixels.width() as usize * 60];
-    assert!(title.iter().filter(|pixel| pixel.red() < 100).count() > 1_000);
+    let colours = pixel_colours(&svg(&seats(), Size::Narrow));
+    assert!(colours.iter().filter(|&&colour| colour == series_fill(0, None)).count() > 50_000);
+    let title = &colours[..PNG_WIDTH * 60];
+    assert!(title.iter().filter(|colour| colour.0 < 100).count() > 1_000);
 }
 
 #[test]
 fn each_cell_has_its_own_shade() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut shade = |_| [INK, MUTED, PAPER][random.random_range(0..3)];
-    let rows: Vec<Vec<_>> = (0..30).map(|_| (0..30).map(&mut shade).collect()).collect();
-    let mut drawn = String::new();
-    let canvas = Canvas::new(&mut drawn, Size::Narrow);
-    patches(rows.iter().cloned()).for_each(|polygon| canvas.draw(polygon));
-    drop(canvas);
-    let pixels = Pixmap::decode_png(&png(&with_root(&drawn, "", 30.0, 30.0)).unwrap()).unwrap();
-    for (pixel, index) in pixels.pixels().iter().zip(0..) {
-        let shade = rows[index / 120][index % 60 / 2];
-        assert_eq!((pixel.red(), pixel.green(), pixel.blue()), (shade.0, shade.1, shade.2), "pixel {index}");
+    let mut rows = vec![vec![PAPER; 34]; 12];
+    for cell in rows.iter_mut().flatten() {
+        *cell = *[INK, MUTED, PAPER].choose(&mut random).unwrap();
+    }
+    // The cells fill the empty picture, and each is 20 by 4 pixels in the PNG.
+    let canvas = Canvas::new(Size::Narrow);
+    canvas.cells(Rect::new(0.0, 0.0, Size::Narrow.width(), 2.0 * MARGIN), &rows);
+    for (index, colour) in pixel_colours(&canvas.to_svg("")).into_iter().enumerate() {
+        assert_eq!(colour, rows[index / PNG_WIDTH / 4][index % PNG_WIDTH / 20], "pixel {index}");
     }
 }

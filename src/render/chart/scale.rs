@@ -1,0 +1,200 @@
+//! The range of an axis, and its labelled ticks.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+
+use super::font::Font;
+use super::values::{is_drawable, number};
+use crate::document::Unit;
+
+/// The room for a name that is rotated under its column.
+const ROTATED_NAME_LENGTH: f64 = 130.0;
+
+/// An axis for plotters. Its own axis of `f64` can hang on a degenerate range, and lets values run
+/// off the plot.
+#[derive(Clone)]
+pub(super) struct Scale {
+    /// The value at the left or at the bottom.
+    pub start: f64,
+    pub end: f64,
+    pub ticks: Vec<Tick>,
+    /// The font of the ticks' labels.
+    pub font: Font,
+    /// On an axis of numbers, the distance between ticks and the unit of their labels.
+    numbering: Option<(f64, Unit)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Tick {
+    pub value: f64,
+    /// It may have several lines.
+    pub label: String,
+}
+
+impl Scale {
+    /// An axis without ticks.
+    pub fn blank(start: f64, end: f64, font: Font) -> Self {
+        Self { start, end, ticks: Vec::new(), font, numbering: None }
+    }
+
+    /// An axis of numbers that ends at the least and the greatest of `values`, and has at most
+    /// about `steps` steps.
+    pub fn tight(values: impl Iterator<Item = f64>, unit: Unit, steps: f64, font: Font) -> Self {
+        let range = range_of(values);
+        let step = round_step(&range, unit, steps);
+        Self::numbered(range, step, unit, font)
+    }
+
+    /// Like [`Self::tight`], but the axis goes on to the next tick at each end.
+    pub fn round(values: impl Iterator<Item = f64>, unit: Unit, steps: f64, font: Font) -> Self {
+        let range = range_of(values);
+        let step = round_step(&range, unit, steps);
+        // A value that is barely past a tick does not get a whole further step.
+        let start = ((range.start / step + 0.15).floor() * step).min(range.start);
+        let end = ((range.end / step - 0.15).ceil() * step).max(range.end);
+        Self::numbered(start..end, step, unit, font)
+    }
+
+    /// An axis with a tick at each multiple of `step`.
+    fn numbered(range: Range<f64>, step: f64, unit: Unit, font: Font) -> Self {
+        let mut scale = Self::blank(range.start, range.end, font);
+        scale.numbering = Some((step, unit));
+        // Each 1e-6 allows for rounding errors in a value that should be whole.
+        let decimals = (-(step * unit.scale()).log10() - 1e-6).ceil() as usize;
+        let first = (range.start / step - 1e-6).ceil() as i64;
+        let last = (range.end / step + 1e-6).floor() as i64;
+        for multiple in first..=last {
+            let value = multiple as f64 * step;
+            let label = match value * unit.scale() {
+                0.0 => number(unit, 0.0, 0),
+                shown if decimals > 6 && shown.abs() < 1e-3 => format!("{shown:.1e}"),
+                _ => number(unit, value, decimals),
+            };
+            scale.ticks.push(Tick { value, label });
+        }
+        scale
+    }
+
+    /// A horizontal axis with a column for each name, one unit and `column_width` pixels wide.
+    /// The names are wrapped if they fit. If not, numbers are thinned out and words are rotated.
+    pub fn columns(names: &[String], column_width: f64, font: Font) -> Self {
+        let room = column_width - 4.0;
+        for font in [font, Font { size: 11.0, ..font }] {
+            if names.iter().all(|name| font.fits(name, room, 3)) {
+                return Self::named(names, 1.0, room, 3, font);
+            }
+        }
+        if names.iter().all(|name| name.trim_end_matches(['%', '+']).parse::<f64>().is_ok()) {
+            let spacing = (font.widest(names) + 10.0) / column_width;
+            return Self::named(names, spacing, f64::INFINITY, 1, font);
+        }
+        let spacing = (font.size + 1.0) / column_width;
+        Self::named(names, spacing, ROTATED_NAME_LENGTH, 1, Font { is_rotated: true, ..font })
+    }
+
+    /// A vertical axis with a row for each name, one unit and `row_height` pixels high, from the
+    /// top down. The names are wrapped to the width `room`, and thinned out if the rows are low.
+    pub fn rows(names: &[String], row_height: f64, room: f64, font: Font) -> Self {
+        let is_low = row_height <= font.size;
+        let spacing = if is_low { (font.line_height() + 4.0) / row_height } else { 1.0 };
+        let max_lines = if row_height < 2.0 * font.line_height() { 1 } else { 2 };
+        let scale = Self::named(names, spacing, room, max_lines, font);
+        Self { start: scale.end, end: 0.0, ..scale }
+    }
+
+    /// An axis with one unit for each name, whose labels are at least `spacing` units apart.
+    fn named(names: &[String], spacing: f64, room: f64, max_lines: usize, font: Font) -> Self {
+        let least = spacing.ceil() as usize;
+        let mut round_strides = [1, 2, 5, 10, 20, 25, 50, 100].into_iter();
+        let stride = round_strides.find(|&stride| stride >= least).unwrap_or(least);
+        // Where the names count in ones, the labels land on multiples of the stride.
+        let mut numbers = names.iter().take(stride).map(|name| name.parse::<i64>());
+        let first = numbers.position(|number| number.is_ok_and(|n| n % stride as i64 == 0));
+        let mut scale = Self::blank(0.0, names.len() as f64, font);
+        for index in (first.unwrap_or(0)..names.len()).step_by(stride) {
+            let label = font.wrapped(&names[index], room, max_lines);
+            scale.ticks.push(Tick { value: index as f64 + 0.5, label });
+        }
+        scale
+    }
+
+    /// Widens an axis of numbers at each end by this share of its range.
+    pub fn padded(self, share: f64) -> Self {
+        let Some((step, unit)) = self.numbering else { return self };
+        let padding = (self.end - self.start) * share;
+        Self::numbered(self.start - padding..self.end + padding, step, unit, self.font)
+    }
+
+    /// How far along the axis `value` lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        ((value - self.start) / (self.end - self.start)).clamp(0.0, 1.0)
+    }
+
+    pub fn label_width(&self) -> f64 {
+        self.font.widest(self.ticks.iter().map(|tick| &tick.label))
+    }
+
+    pub fn label_height(&self) -> f64 {
+        if self.font.is_rotated {
+            return self.label_width();
+        }
+        self.ticks.iter().map(|tick| self.font.height(&tick.label)).fold(0.0, f64::max)
+    }
+}
+
+/// The range of the drawable `values`, widened if it would be empty.
+fn range_of(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let mut low = f64::INFINITY;
+    let mut high = f64::NEG_INFINITY;
+    for value in values.filter(|&value| is_drawable(value)) {
+        low = low.min(value);
+        high = high.max(value);
+    }
+    let magnitude = high.max(-low);
+    if magnitude < 1e-100 {
+        0.0..1.0
+    } else if high - low < 1e-9 * magnitude {
+        low - magnitude / 10.0..high + magnitude / 10.0
+    } else {
+        low..high
+    }
+}
+
+/// The least step of 1, 2 or 5 times a power of ten that covers `range` in this many `steps`.
+fn round_step(range: &Range<f64>, unit: Unit, steps: f64) -> f64 {
+    let least = (range.end - range.start) / steps;
+    let power = 10_f64.powf(least.log10().floor());
+    let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least * 0.999);
+    let step = digit.unwrap_or(10.0) * power;
+    if unit == Unit::Whole { step.max(1.0) } else { step }
+}
+
+impl Ranged for Scale {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, limits: (i32, i32)) -> i32 {
+        let (from, to) = limits;
+        from + (f64::from(to - from) * self.share(*value)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        // Plotters also asks for the lines of a finer grid, which these charts do without.
+        if hint.weight().allow_light_points() {
+            return Vec::new();
+        }
+        self.ticks.iter().map(|tick| tick.value).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.start..self.end
+    }
+}
+
+impl ValueFormatter<f64> for Scale {
+    fn format_ext(&self, value: &f64) -> String {
+        let tick = self.ticks.iter().find(|tick| tick.value == *value);
+        tick.map(|tick| tick.label.clone()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,142 @@
+//! The numbers behind a chart, as a table.
+
+use std::collections::{HashMap, HashSet};
+
+use super::values::estimate_at;
+use crate::document::{Axis, Cell, Chart, Column, HeatMap, Plot, Point, Series, Table};
+use crate::stats::Estimate;
+
+/// A row for each bar, point or cell, or for each place along the axis that several series share.
+pub(crate) fn table_for_programs(chart: &Chart) -> Table {
+    let mut table = Table::new(&chart.name, "", Vec::new());
+    match &chart.plot {
+        Plot::Bars { categories, series } => {
+            add_names(&mut table, &chart.x, categories);
+            add_series(&mut table, &chart.y, series);
+        }
+        Plot::Ranking { categories, values } => {
+            add_names(&mut table, &chart.y, categories);
+            add_series(&mut table, &chart.x, &[Series::new("", values.clone())]);
+        }
+        Plot::Lines { x, series } | Plot::Stack { x, series } => {
+            add_places(&mut table, &chart.x, x);
+            add_series(&mut table, &chart.y, series);
+        }
+        Plot::Histogram { first, width, values, .. } => {
+            add_bins(&mut table, &chart.x, i64::from(*first), i64::from(*width), values);
+            add_series(&mut table, &chart.y, &[Series::new("", values.clone())]);
+        }
+        Plot::Scatter(points) => add_points(&mut table, chart, points),
+        Plot::HeatMap(map) => add_cells(&mut table, chart, map),
+    }
+    table
+}
+
+/// Like [`table_for_programs`], but a heat map keeps its rows and columns.
+pub(crate) fn table_for_people(chart: &Chart) -> Table {
+    let Plot::HeatMap(map) = &chart.plot else {
+        return table_for_programs(chart);
+    };
+    let title = format!("{}. Columns: {}", map.value.label, chart.x.label);
+    let mut table = Table::new(&chart.name, title, Vec::new());
+    add_names(&mut table, &chart.y, &map.rows);
+    for (index, name) in map.columns.iter().enumerate() {
+        let column = Column::estimate(name, name, map.value.unit);
+        add_column(&mut table, column, map.cells.iter().map(|row| row[index]));
+    }
+    table
+}
+
+/// Adds a column on the right. The first column of a table makes its rows.
+fn add_column(table: &mut Table, column: Column, cells: impl Iterator<Item = impl Into<Cell>>) {
+    table.columns.push(column);
+    for (row, cell) in cells.enumerate() {
+        if row == table.rows.len() {
+            table.rows.push(Vec::new());
+        }
+        table.rows[row].push(cell.into());
+    }
+}
+
+fn add_names(table: &mut Table, axis: &Axis, names: &[String]) {
+    add_column(table, exact_column(axis), names.iter().map(String::as_str));
+}
+
+fn add_places(table: &mut Table, axis: &Axis, places: &[f64]) {
+    let column = Column { kind: axis.kind, ..exact_column(axis) };
+    // An `f64` holds every whole number below 1e15 exactly.
+    if !axis.unit.is_fraction() && places.iter().all(|x| x.fract() == 0.0 && x.abs() < 1e15) {
+        add_column(table, column, places.iter().map(|&x| Cell::Integer(x as i64)));
+    } else {
+        add_column(table, column, places.iter().map(|&x| Cell::Number(x)));
+    }
+}
+
+fn add_bins(table: &mut Table, axis: &Axis, first: i64, width: i64, values: &[Estimate]) {
+    let starts = (0..values.len() as i64).map(|bin| first + bin * width);
+    add_column(table, exact_column(axis), starts.clone().map(Cell::Integer));
+    if width > 1 {
+        let ends = starts.map(|start| Cell::Integer(start + width - 1));
+        add_column(table, Column::plain("up_to", "up to"), ends);
+    }
+}
+
+/// Adds a column for each series. A lone series is named after the axis of its values.
+fn add_series(table: &mut Table, axis: &Axis, series: &[Series]) {
+    for one in series {
+        let column = match series {
+            [_] => estimate_column(axis),
+            _ => Column::estimate(field_name(&one.name), &one.name, axis.unit),
+        };
+        add_column(table, column, (0..table.rows.len()).map(|row| estimate_at(one, row)));
+    }
+}
+
+fn add_points(table: &mut Table, chart: &Chart, points: &[Point]) {
+    table.columns = vec![
+        Column::plain("label", "Point"),
+        estimate_column(&chart.x),
+        estimate_column(&chart.y),
+        Column::plain("on_frontier", "On the frontier"),
+    ];
+    for Point { label, x, y, on_frontier } in points.iter().cloned() {
+        table.rows.push(vec![label.into(), x.into(), y.into(), on_frontier.into()]);
+    }
+}
+
+fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
+    table.columns = vec![exact_column(&chart.y), exact_column(&chart.x), estimate_column(&map.value)];
+    for (row, column) in map.places() {
+        let row_name = map.rows[row].as_str();
+        let column_name = map.columns[column].as_str();
+        table.rows.push(vec![row_name.into(), column_name.into(), map.cells[row][column].into()]);
+    }
+    if let Some((meaning, cells)) = &map.outlined {
+        let outlined: HashSet<_> = cells.iter().collect();
+        let flags = map.places().map(|place| outlined.contains(&place));
+        add_column(table, Column::plain(field_name(meaning), meaning), flags);
+    }
+    if !map.symbols.is_empty() {
+        let mut symbols = HashMap::new();
+        for &(row, column, symbol) in &map.symbols {
+            symbols.insert((row, column), Cell::from(symbol.to_string()));
+        }
+        let cells = map.places().map(|place| symbols.remove(&place).unwrap_or(Cell::Empty));
+        add_column(table, Column::plain("symbol", "Symbol"), cells);
+    }
+}
+
+fn exact_column(axis: &Axis) -> Column {
+    Column::exact(field_name(&axis.label), &axis.label, axis.unit)
+}
+
+fn estimate_column(axis: &Axis) -> Column {
+    Column { has_interval: true, ..exact_column(axis) }
+}
+
+/// The name of a label's column for programs: `Win rate` becomes `win_rate`.
+fn field_name(label: &str) -> String {
+    let words = label.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
+    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_").to_lowercase();
+    if name.is_empty() { "name".into() } else { name }
+}

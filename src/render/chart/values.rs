@@ -1,0 +1,78 @@
+//! Which of a chart's values can be drawn, and how they are written.
+
+use crate::document::{Axis, Plot, Series, Unit};
+use crate::render::readable::shared_decimals;
+use crate::stats::Estimate;
+
+/// Whether `value` is defined, and so small that arithmetic on an axis' range cannot overflow.
+pub(super) fn is_drawable(value: f64) -> bool {
+    value.abs() < 1e100
+}
+
+/// Whether there is nothing to draw.
+pub(super) fn is_blank(plot: &Plot) -> bool {
+    match plot {
+        Plot::Bars { categories, series } => series.iter().all(|one| are_blank(&one.values, categories.len())),
+        Plot::Ranking { categories, values } => are_blank(values, categories.len()),
+        Plot::Lines { x, series } | Plot::Stack { x, series } => {
+            series.iter().all(|one| are_blank(&one.values, x.len()))
+        }
+        Plot::Histogram { values, .. } => are_blank(values, values.len()),
+        Plot::Scatter(points) => !points.iter().any(|point| is_drawable(point.x.value) && is_drawable(point.y.value)),
+        Plot::HeatMap(map) => {
+            let mut cells = map.cells.iter().flatten();
+            !cells.any(|cell| is_drawable(cell.value) || !map.symbols.is_empty())
+        }
+    }
+}
+
+/// Whether none of the first `count` estimates can be drawn.
+fn are_blank(estimates: &[Estimate], count: usize) -> bool {
+    !estimates.iter().take(count).any(|estimate| is_drawable(estimate.value))
+}
+
+/// The estimate of `series` at `index`, which is undefined if the series is too short.
+pub(super) fn estimate_at(series: &Series, index: usize) -> Estimate {
+    series.values.get(index).copied().unwrap_or(Estimate::UNDEFINED)
+}
+
+pub(super) fn all_estimates(series: &[Series]) -> impl Iterator<Item = &Estimate> {
+    series.iter().flat_map(|one| &one.values)
+}
+
+/// The numbers that an axis must cover to show these estimates with their intervals.
+pub(super) fn extent<'a>(estimates: impl IntoIterator<Item = &'a Estimate>) -> impl Iterator<Item = f64> {
+    let drawn = estimates.into_iter().filter(|estimate| is_drawable(estimate.value));
+    drawn.flat_map(|estimate| [estimate.value, estimate.low, estimate.high])
+}
+
+/// The ends of an estimate's interval. An end that is undefined is put at the value.
+pub(super) fn interval(estimate: &Estimate) -> [f64; 2] {
+    [estimate.low.min(estimate.value), estimate.high.max(estimate.value)]
+}
+
+/// A number as a chart writes it. Percentage points get no unit, since [`axis_title`] names it.
+pub(super) fn number(unit: Unit, value: f64, decimals: usize) -> String {
+    if unit == Unit::Rate { unit.rounded(value, decimals) } else { unit.bare(value, decimals) }
+}
+
+/// The decimals that give the largest estimate this many digits, or fewer if the intervals are
+/// too wide to support them.
+pub(super) fn decimals<'a>(estimates: impl Iterator<Item = &'a Estimate>, unit: Unit, digits: f64) -> usize {
+    let mut drawn = Vec::new();
+    let mut largest: f64 = 0.0;
+    for estimate in estimates.filter(|estimate| is_drawable(estimate.value)) {
+        drawn.push((*estimate, unit));
+        largest = largest.max(estimate.value.abs() * unit.scale());
+    }
+    // 100% counts as two digits, so that a value which reaches it does not coarsen the others.
+    let wanted = digits - largest.log10().ceil();
+    (wanted as usize).min(shared_decimals(&drawn).unwrap_or(0))
+}
+
+pub(super) fn axis_title(axis: &Axis) -> String {
+    if matches!(axis.unit, Unit::Gap | Unit::RateChange) && !axis.label.contains("points)") {
+        return format!("{} (percentage points)", axis.label);
+    }
+    axis.label.clone()
+}
