@@ -1,85 +1,108 @@
-//! The manual's commands run, and its links lead somewhere.
+//! The manual's commands exit as the manual says, and its links lead somewhere.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::sandbox::{Outcome, Sandbox};
 
-fn page(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
-}
+/// The commands that always take `--games`.
+const PLAY_GAMES: [&str; 8] = ["report", "run", "compare", "diff", "sweep", "tune", "train", "breakdown"];
 
-/// Runs a page's `sh` blocks in order, and saves each `toml` block that starts with a file's name in a comment.
-///
-/// When `EVENODDS` names a release binary the commands run as written, and every goal that they check must be met,
-/// unless a comment says otherwise.
-fn follow(name: &str) {
-    let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(page(name)).unwrap());
-    let mut commands = 0;
-    for block in text.split("```").skip(1).step_by(2) {
-        if let Some(file) = block.strip_prefix("toml\n# ") {
-            sandbox.write(file.lines().next().unwrap(), &block["toml".len()..]);
-        }
-        let script = block.strip_prefix("sh\n").unwrap_or_default().replace("\\\n", "");
-        for line in script.lines().filter_map(|line| line.strip_prefix("evenodds ")) {
-            let (line, comment) = line.split_once(" # ").unwrap_or((line, ""));
-            let (outcome, allowed): (Outcome, &[i32]) = match std::env::var_os("EVENODDS") {
-                Some(binary) => {
-                    let mut command = Command::new(std::path::absolute(binary).unwrap());
-                    command.args(sandbox.command(line).get_args()).current_dir(sandbox.path(""));
-                    (command.output().unwrap().into(), if comment == "exits with 1" { &[1] } else { &[0] })
-                }
-                None => (sandbox.run(&with_few_games(line)), &[0, 1]),
-            };
-            assert!(allowed.contains(&outcome.status.unwrap()), "{line}\n{}{}", outcome.stdout, outcome.stderr);
-            commands += 1;
+/// The README, and every page directly in `docs`.
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pages = vec![root.join("README.md")];
+    for entry in root.join("docs").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
         }
     }
-    assert!(commands > 0, "{name} shows no command");
+    pages
 }
 
-fn with_few_games(line: &str) -> String {
-    let mut words: Vec<&str> = line.split(' ').collect();
+/// Runs the `evenodds` commands of a page's `sh` blocks in order, and returns how many there were.
+///
+/// A `toml` block is saved as a file if its first line is a comment with the file's name, or if the
+/// text after it begins with "Save it as" and the name.
+fn follow(page: &Path) -> usize {
+    let sandbox = Sandbox::new();
+    let text = std::fs::read_to_string(page).unwrap();
+    let parts: Vec<&str> = text.split("```").skip(1).collect();
+    let mut commands = 0;
+    for pair in parts.chunks(2) {
+        let (language, block) = pair[0].split_once('\n').unwrap_or_default();
+        if language == "toml" {
+            if let Some(rest) = block.strip_prefix("# ") {
+                sandbox.write(rest.lines().next().unwrap(), block);
+            } else if let Some(rest) = pair[1].trim_start().strip_prefix("Save it as `") {
+                sandbox.write(rest.split('`').next().unwrap(), block);
+            }
+        } else if language == "sh" {
+            let script = block.replace("\\\n", "");
+            for line in script.lines().filter_map(|line| line.strip_prefix("evenodds ")) {
+                assert_exits_as_documented(&sandbox, page, line);
+                commands += 1;
+            }
+        }
+    }
+    commands
+}
+
+/// A command must exit with 0, unless its comment says `exits with N`.
+///
+/// If `EVENODDS` names a release binary, the command runs as written. If not, it plays few games.
+fn assert_exits_as_documented(sandbox: &Sandbox, page: &Path, line: &str) {
+    let (arguments, comment) = line.split_once(" # ").unwrap_or((line, ""));
+    let expected = comment.strip_prefix("exits with ").map_or(0, |status| status.parse().unwrap());
+    let outcome: Outcome = match std::env::var_os("EVENODDS") {
+        Some(binary) => {
+            let mut command = Command::new(std::path::absolute(binary).unwrap());
+            command.args(sandbox.command(arguments).get_args()).current_dir(sandbox.path(""));
+            command.output().unwrap().into()
+        }
+        None => sandbox.run(&with_few_games(arguments, expected)),
+    };
+    let Outcome { status, stdout, stderr } = outcome;
+    assert_eq!(status, Some(expected), "{}: {line}\n{stdout}{stderr}", page.display());
+}
+
+/// The arguments with `--games` set to about the fewest games that give the `expected` status.
+fn with_few_games(arguments: &str, expected: i32) -> String {
+    let mut words: Vec<&str> = arguments.split(' ').collect();
     if let Some(flag) = words.iter().position(|word| *word == "--games") {
         words.drain(flag..flag + 2);
     }
     let picks_a_game = words.iter().any(|word| ["shortest", "median", "longest"].contains(word));
     if words[0] == "replay" && words.contains(&"--where") {
-        // Enough for the search to find a player.
+        // The games must include a player who meets the condition.
         words.push("--games 5000");
-    } else if picks_a_game
-        || ["report", "run", "compare", "diff", "sweep", "tune", "train", "breakdown"].contains(&words[0])
-    {
+    } else if words[0] == "tune" && words.contains(&"--adapt") {
+        // Players who adapt widen the intervals, and a goal is met only by a whole interval.
+        words.push("--games 2000");
+    } else if expected == 1 {
+        words.push("--games 50");
+    } else if picks_a_game || PLAY_GAMES.contains(&words[0]) {
         words.push("--games 200");
     }
     words.join(" ")
 }
 
 #[test]
-fn the_readme_s_commands_run() {
-    follow("README.md");
-}
-
-#[test]
-fn the_guide_s_commands_run() {
-    follow("docs/guide.md");
-}
-
-#[test]
-fn the_breakdown_page_s_commands_run() {
-    follow("docs/breakdown.md");
-}
-
-#[test]
-fn the_other_pages_commands_run() {
-    ["docs/commands.md", "docs/report.md", "docs/training.md", "docs/many-machines.md"].into_iter().for_each(follow);
+fn every_page_s_commands_exit_as_it_says() {
+    let commands: usize = std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for page in pages() {
+            threads.push(scope.spawn(move || follow(&page)));
+        }
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
+    });
+    assert!(commands >= 40, "only {commands} of the manual's commands were found");
 }
 
 #[test]
 fn links_lead_to_files_and_headings() {
-    let docs = page("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    for from in docs.chain([page("README.md")]) {
+    for from in pages() {
         let text = std::fs::read_to_string(&from).unwrap();
         let links = text.split("](").skip(1).chain(text.split("src=\"").skip(1));
         for link in links.filter_map(|rest| rest.split([')', '"']).next()).filter(|link| !link.contains("://")) {
