@@ -112,7 +112,7 @@ impl LabelPlacer {
                 let y = point.y + f64::from(y_sign) * (offset + height / 2.0);
                 let area = Rect::around(at(x, y), width, height);
                 let mut with_line = squares_along(point, area.nearest_to(point)).chain([area]);
-                if self.plot.grown(4.0, 6.0).contains(area)
+                if self.plot.contains(area)
                     && !self.shapes.iter().any(|shape| shape.overlaps(area))
                     && !with_line.any(|part| self.labels.iter().any(|label| label.overlaps(part)))
                 {
