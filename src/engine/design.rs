@@ -1,4 +1,4 @@
-//! An experiment's design: variants of a table that play the same deals, and what to measure in them.
+//! An experiment's design: variants of a table that play the same deals, and what to count in them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,73 +8,82 @@ use crate::error::{Error, Result};
 use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{Crosstab, Groups, Midgame, Plan, Ratio, Rows, Statistic, Tally, TallyNames};
+#[cfg(feature = "breakdown")]
+use crate::stats::{FunctionGroups, GroupTally, KEYS, KeyBins};
+use crate::stats::{GroupBy, Midgame, Plan, Ratio, Rows, SignalGroups, Statistic, Tally, TallyNames};
 use crate::vector::Engine;
 
-/// Variants are numbered from 0. What is tracked in a later one is also tracked as a paired change from the first.
+/// Variants are numbered from 0. A metric that is tracked in a later variant is also tracked as a
+/// paired change from the first.
 pub(crate) struct Design {
     pub seed: u64,
-    /// How many designs like it are played at once, and so share the threads. It changes no result.
+    /// How many designs like this one are played at once and share the threads. It changes no result.
     pub side_by_side: usize,
-    /// If set, only the wins of the player in this seat of the first seating are right, and games may end sooner.
+    /// If set, only the wins of the player who has this seat in the first seating are counted
+    /// rightly. A game may then end as soon as that player has won or lost.
     pub only_wins_of: Option<usize>,
-    /// What the rows also hold of one round, if anything.
+    /// If set, the rows also hold the values of some features at the end of one round.
     pub midgame: Option<Midgame>,
     pub(super) variants: Vec<Variant>,
     pub(super) plan: Plan,
+    /// Whether any player searches ahead, which makes the games far slower.
     pub(super) searches: bool,
-    /// Deals per second on one thread, once known; it sizes the batches and changes no result.
+    /// Deals per second on one thread, once known. It sizes the batches and changes no result.
     pub(super) pace: AtomicU64,
 }
 
+/// One of the tables that play a design's deals.
 pub(super) struct Variant {
-    /// One for each rotation.
+    /// A simulation for each rotation of the seats.
     pub seatings: Arc<[Box<dyn Simulation>]>,
-    /// How many games of the unit come before this variant's.
+    /// How many of a deal's games come before this variant's games.
     offset: usize,
-    /// Summed over the seatings.
+    /// The metrics that are tracked, each summed over the seatings.
     pub metrics: Vec<Metric>,
-    /// The histogram of lengths, if it is tracked.
+    /// The index of the histogram of the games' lengths, if it is tracked.
     pub lengths: Option<usize>,
-    /// Its players differ from training to training, so its intervals include the spread between those.
+    /// Whether the players differ from training to training. If so, the variant's intervals include
+    /// the spread between the trainings.
     pub has_spread: bool,
 }
 
 impl Design {
-    /// Tracks only the share of unfinished games, until told more.
+    /// A design with a variant for each table. At first it tracks only `unfinished_rate`.
     pub fn new<'a>(
         tables: impl IntoIterator<Item = &'a TableConfig>,
         seed: u64,
         rotate: bool,
         engine: Engine,
     ) -> Result<Self> {
-        let (mut seatings, mut searches) = (Vec::new(), false);
+        let mut seatings = Vec::new();
+        let mut searches = false;
         for table in tables {
             let rotations = 0..if rotate { table.players.len() } else { 1 };
-            let prepare = |rotation| table.game.prepare(table, rotation, engine);
-            seatings.push(rotations.map(prepare).collect::<Result<_>>()?);
+            let simulations = rotations.map(|rotation| table.game.prepare(table, rotation, engine));
+            seatings.push(simulations.collect::<Result<_>>()?);
             searches |= table.searches();
         }
         Self::of_seatings(seatings, seed, searches)
     }
 
-    /// For one table in one of its rotations.
+    /// A design for one table in one of its rotations.
     pub fn of_seating(table: &TableConfig, rotation: usize, seed: u64, engine: Engine) -> Result<Self> {
-        Self::of_seatings(vec![[table.game.prepare(table, rotation, engine)?].into()], seed, table.searches())
+        let simulation = table.game.prepare(table, rotation, engine)?;
+        Self::of_seatings(vec![[simulation].into()], seed, table.searches())
     }
 
-    /// For one scenario, with its seed and rotation.
+    /// A design for one scenario, with its seed and rotation.
     pub fn of(scenario: &Scenario, engine: Engine) -> Result<Self> {
         Self::new([&scenario.resolve()?.table], scenario.seed, scenario.rotate, engine)
     }
 
-    /// The same games, with nothing tracked yet.
+    /// A design for the same games that tracks only what a new design does.
     pub(super) fn untracked(&self) -> Result<Self> {
         let seatings = self.variants.iter().map(|variant| variant.seatings.clone());
         Self::of_seatings(seatings.collect(), self.seed, self.searches)
     }
 
-    fn of_seatings(all: Vec<Arc<[Box<dyn Simulation>]>>, seed: u64, searches: bool) -> Result<Self> {
+    fn of_seatings(by_variant: Vec<Arc<[Box<dyn Simulation>]>>, seed: u64, searches: bool) -> Result<Self> {
         let mut design = Self {
             seed,
             side_by_side: 1,
@@ -85,11 +94,12 @@ impl Design {
             searches,
             pace: AtomicU64::new(0),
         };
-        for seatings in all {
+        for seatings in by_variant {
             let offset = design.games_per_deal() as usize;
             design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None, has_spread: false });
         }
-        design.track("unfinished_rate").map(|()| design)
+        design.track("unfinished_rate")?;
+        Ok(design)
     }
 
     /// Says of each variant whether its players differ from training to training.
@@ -106,32 +116,35 @@ impl Design {
 
     /// What a shard calls each count of the tally.
     pub(super) fn names(&self) -> TallyNames {
-        let row_schemas: Vec<&RowSchema> = self.games(0..0).map(|(simulation, _)| simulation.row_schema()).collect();
-        self.plan.names(|game, column| &row_schemas[game].columns[column].name)
+        let mut columns = Vec::new();
+        for (simulation, _) in self.games(0..0) {
+            columns.push(simulation.row_schema().columns.iter().map(|column| column.name.as_str()).collect());
+        }
+        self.plan.names(&columns)
     }
 
     /// The row schema of a variant's unrotated seating.
     pub fn row_schema(&self, variant: usize) -> &RowSchema {
-        self.variants[variant].seatings[0].row_schema()
+        self.variants[variant].row_schema()
     }
 
     pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
-        (0..self.variants.len()).map(|variant| self.row_schema(variant))
+        self.variants.iter().map(Variant::row_schema)
     }
 
     /// How many deals it takes for the first variant to play at least `games` games.
     pub fn deals_for(&self, games: u64) -> u64 {
-        games.div_ceil(self.variants[0].seatings.len() as u64)
+        games.div_ceil(self.variants[0].games_per_deal())
     }
 
     /// The games that the first variant plays on `deals` deals.
     pub fn games_in(&self, deals: u64) -> u64 {
-        deals * self.variants[0].seatings.len() as u64
+        deals * self.variants[0].games_per_deal()
     }
 
     /// The games that all variants together play on each deal.
     pub fn games_per_deal(&self) -> u64 {
-        self.variants.iter().map(|variant| variant.seatings.len() as u64).sum()
+        self.variants.iter().map(Variant::games_per_deal).sum()
     }
 
     /// Tracks one metric of the game, in every variant that has it.
@@ -143,7 +156,7 @@ impl Design {
         Ok(())
     }
 
-    /// Tracks what the goals need. One whose metric this table lacks, though another table has it, stays unclear.
+    /// Tracks what the goals need. A goal on a metric that this design lacks is judged as unclear.
     pub fn track_goals(&mut self, goals: &[Goal]) {
         for goal in goals {
             let is_known = goal.metrics().all(|name| self.track(name).is_ok());
@@ -165,7 +178,8 @@ impl Design {
         Ok(())
     }
 
-    /// One ratio over the games of all variants, if their denominators are fixed and so weigh the same.
+    /// A metric as one ratio over the games of all variants. Returns `None` unless the variants have
+    /// the same denominator, and so weigh the same.
     pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
         let ratios = self.variants.iter().map(|variant| variant.ratio(name).cloned());
         let ratios: Vec<Ratio> = ratios.collect::<Option<_>>()?;
@@ -173,38 +187,95 @@ impl Design {
         is_even.then(|| Ratio::pooled(&ratios))
     }
 
-    /// Tracks the metrics that `define` picks or makes. `define` is asked for each seating, and must give the same
-    /// names in the same order for all seatings of one variant.
+    /// Tracks the metrics that `define` picks or makes, in every variant. `define` is called for each
+    /// seating, and must give the same names in the same order for all seatings of one variant.
     pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
-        for index in 0..self.variants.len() {
-            for metric in self.variants[index].summed(&define) {
-                if self.variants[index].metric(&metric.name).is_none() {
-                    self.add(index, metric);
-                }
+        for variant in 0..self.variants.len() {
+            self.track_own_in(variant, &define);
+        }
+    }
+
+    /// Like [`Self::track_own`], for one variant.
+    pub fn track_own_in(&mut self, variant: usize, define: impl Fn(&RowSchema) -> Vec<Metric>) {
+        for metric in self.variants[variant].summed(define) {
+            if self.variants[variant].metric(&metric.name).is_none() {
+                self.add(variant, metric);
             }
         }
     }
 
-    /// Tracks everything that the tables of `run` show, in the first variant.
+    /// Tracks everything that the output of `run` shows. The game's groups and examples are tracked
+    /// only in the first variant.
     pub fn track_details(&mut self) {
         self.track_own(|row_schema| row_schema.metrics.clone());
         self.track_own(|row_schema| row_schema.details.clone());
-        let row_schemas = || self.variants[0].seatings.iter().map(|seating| seating.row_schema()).enumerate();
-        let first = self.variants[0].seatings[0].row_schema();
-        for (index, crosstab) in first.crosstabs.iter().enumerate() {
-            let cells = row_schemas().flat_map(|(game, row_schema)| {
-                row_schema.crosstabs[index].cells.iter().map(move |cell| cell.clone().shifted(game))
-            });
-            self.plan.track_crosstab(Crosstab { name: crosstab.name, cells: cells.collect() });
+        let by_game: Vec<&RowSchema> = self.variants[0].seatings.iter().map(|seating| seating.row_schema()).collect();
+        for (index, first) in by_game[0].crosstabs.iter().enumerate() {
+            let mut players = Vec::new();
+            for (game, row_schema) in by_game.iter().enumerate() {
+                let groups = SignalGroups::from(row_schema.crosstabs[index].clone());
+                players.extend(groups.players.into_iter().map(|signal| signal.shifted(game)));
+            }
+            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(first.name.as_ref(), players)));
         }
-        for (index, example) in first.examples.iter().enumerate() {
-            let signals =
-                row_schemas().map(|(game, row_schema)| row_schema.examples[index].signal.clone().shifted(game));
-            self.plan.track_example(example.clone(), signals.collect());
+        for (index, example) in by_game[0].examples.iter().enumerate() {
+            let mut signals = Vec::new();
+            for (game, row_schema) in by_game.iter().enumerate() {
+                signals.push(row_schema.examples[index].signal.clone().shifted(game));
+            }
+            self.plan.examples.push((example.clone(), signals));
         }
     }
 
-    /// Also keeps a tally for the deals of each remainder by `count`.
+    /// Tracks groups of players in every variant, for [`Sample::groups`](super::Sample::groups).
+    /// `read` gives a player's keys and its one measure.
+    #[cfg(feature = "breakdown")]
+    pub fn track_groups(
+        &mut self,
+        name: &str,
+        read: impl Fn(&PlayerRow<'_>) -> ([u32; KEYS], u32) + Send + Sync + 'static,
+    ) {
+        self.track_binned_groups(name, 1, Some(KeyBins::default()), move |player, values| {
+            let ([first, second], measure) = read(player);
+            values.extend([first, second, measure].map(f64::from));
+        });
+    }
+
+    /// Like [`Self::track_groups`], with any number of measures, and with `bins` as in
+    /// [`GroupTally::with_bins`]. `read` appends a player's keys and then its measures to a list,
+    /// or nothing if the player is to be left out.
+    #[cfg(feature = "breakdown")]
+    pub fn track_binned_groups(
+        &mut self,
+        name: &str,
+        measures: usize,
+        bins: Option<KeyBins>,
+        read: impl Fn(&PlayerRow<'_>, &mut Vec<f64>) + Send + Sync + 'static,
+    ) {
+        let read = Arc::new(read);
+        for variant in &self.variants {
+            let read = read.clone();
+            let row_schema = variant.row_schema();
+            let reader = PlayerReader::new(self.seed, row_schema);
+            self.plan.groupings.push(GroupBy::Function(FunctionGroups {
+                name: variant.qualified(name),
+                games: variant.games(),
+                columns: row_schema.columns.len() + row_schema.set_up_width,
+                count: Arc::new(move |first_deal, games| {
+                    let mut tally = GroupTally::with_bins(bins);
+                    let mut values = Vec::new();
+                    for row in 0..games[0].len() {
+                        values.clear();
+                        reader.players(first_deal, games, row).for_each(|player| read(&player, &mut values));
+                        tally.add_deal(first_deal + row as u64, &mut values, measures);
+                    }
+                    tally
+                }),
+            }));
+        }
+    }
+
+    /// Also keeps `count` tallies, among which the deals take turns.
     pub fn track_strata(&mut self, count: usize) {
         self.plan.strata = count;
     }
@@ -213,7 +284,14 @@ impl Design {
         Tally::new(&self.plan)
     }
 
+    /// The players in a batch of the first variant's games, in the order of the games and the seats.
+    pub fn players<'a>(&self, first_deal: u64, games: &'a [Rows]) -> impl Iterator<Item = PlayerRow<'a>> {
+        let reader = PlayerReader::new(self.seed, self.row_schema(0));
+        (0..games[0].len()).flat_map(move |row| reader.players(first_deal, games, row))
+    }
+
     /// The players in a batch of a one-variant design's rows: by deal, then by game, then by seat.
+    #[cfg(feature = "report")]
     pub fn players_by_deal<'a>(
         &self,
         first_deal: u64,
@@ -227,40 +305,53 @@ impl Design {
         })
     }
 
-    /// Each simulation of the unit, with its games on `deals`.
+    /// Each seating of each variant, with the games that it plays on `deals`.
     pub(super) fn games(&self, deals: Range<u64>) -> impl Iterator<Item = (&dyn Simulation, Games)> {
-        self.variants.iter().flat_map(move |variant| {
-            let (deals, per_deal) = (deals.clone(), variant.seatings.len() as u64);
-            let games = move |repeat| Games { seed: self.seed, deals: deals.clone(), per_deal, repeat };
-            (0..).zip(variant.seatings.iter()).map(move |(repeat, seating)| (seating.as_ref(), games(repeat)))
-        })
+        let mut all = Vec::new();
+        for variant in &self.variants {
+            let per_deal = variant.games_per_deal();
+            for (repeat, seating) in (0..).zip(variant.seatings.iter()) {
+                all.push((seating.as_ref(), Games { seed: self.seed, deals: deals.clone(), per_deal, repeat }));
+            }
+        }
+        all.into_iter()
     }
 
-    fn add(&mut self, index: usize, metric: Metric) {
+    fn add(&mut self, variant: usize, metric: Metric) {
         match &metric.statistic {
             Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
                 self.plan.track(&[ratio, self.variants[0].ratio(&metric.name).unwrap_or(ratio)]);
             }
-            Statistic::Gap(rates) => self.plan.track(&rates.iter().collect::<Vec<_>>()),
-            Statistic::QuarterGap(groups) => {
-                self.plan.track_groups(self.variants[index].own(&metric.name), groups.clone())
+            Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
+            Statistic::QuarterGap(quarters) => {
+                let name = self.variants[variant].qualified(&metric.name);
+                self.plan.groupings.push(GroupBy::Signals(quarters.signal_groups(name)));
             }
             Statistic::Percentile(_) => {
-                let variant = &mut self.variants[index];
+                let variant = &mut self.variants[variant];
                 variant.lengths = Some(self.plan.track_histogram(ROUNDS, variant.games()));
             }
         }
-        self.variants[index].metrics.push(metric);
+        self.variants[variant].metrics.push(metric);
     }
 }
 
 impl Variant {
+    /// Which of a deal's games are this variant's.
     pub fn games(&self) -> Range<usize> {
         self.offset..self.offset + self.seatings.len()
     }
 
-    /// A name that no other variant has.
-    pub fn own(&self, name: &str) -> String {
+    pub fn games_per_deal(&self) -> u64 {
+        self.seatings.len() as u64
+    }
+
+    pub fn row_schema(&self) -> &RowSchema {
+        self.seatings[0].row_schema()
+    }
+
+    /// `name` with an ending that tells this variant from the others.
+    pub fn qualified(&self, name: &str) -> String {
         format!("{name}@{}", self.offset)
     }
 
@@ -268,6 +359,7 @@ impl Variant {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
+    /// The ratio of a tracked metric that is a rate or a mean.
     pub fn ratio(&self, name: &str) -> Option<&Ratio> {
         match &self.metric(name)?.statistic {
             Statistic::Rate(ratio) | Statistic::Mean(ratio) => Some(ratio),
@@ -275,21 +367,47 @@ impl Variant {
         }
     }
 
-    /// The metrics of a whole deal: each ratio summed over the seatings.
+    /// The metrics that `define` gives for each seating, joined into metrics of the whole deal.
     fn summed(&self, define: impl Fn(&RowSchema) -> Vec<Metric>) -> Vec<Metric> {
         let by_seating: Vec<Vec<Metric>> = self.seatings.iter().map(|seating| define(seating.row_schema())).collect();
         let mut metrics = by_seating[0].clone();
         for (index, metric) in metrics.iter_mut().enumerate() {
-            if let Statistic::QuarterGap(Groups { players, .. }) = &mut metric.statistic {
-                *players =
-                    self.games().flat_map(|game| players.iter().map(move |own| own.clone().shifted(game))).collect();
+            if let Statistic::QuarterGap(quarters) = &mut metric.statistic {
+                let of_one_game = std::mem::take(&mut quarters.players);
+                for game in self.games() {
+                    quarters.players.extend(of_one_game.iter().map(|signal| signal.clone().shifted(game)));
+                }
             }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
-                let by_game = self.games().zip(&by_seating);
-                let parts = by_game.map(|(game, own)| own[index].statistic.ratios()[part].clone().shifted(game));
-                *ratio = Ratio::pooled(&Vec::from_iter(parts));
+                let mut by_game = Vec::new();
+                for (game, own) in self.games().zip(&by_seating) {
+                    by_game.push(own[index].statistic.ratios()[part].clone().shifted(game));
+                }
+                *ratio = Ratio::pooled(&by_game);
             }
         }
         metrics
+    }
+}
+
+/// Finds the players in the rows of one variant's games.
+#[derive(Clone, Copy)]
+struct PlayerReader {
+    seed: u64,
+    seats: usize,
+}
+
+impl PlayerReader {
+    fn new(seed: u64, row_schema: &RowSchema) -> Self {
+        Self { seed, seats: row_schema.seats.len() }
+    }
+
+    /// The players of the deal in `row`. `games` has the rows of each seating, from `first_deal` on.
+    fn players(self, first_deal: u64, games: &[Rows], row: usize) -> impl Iterator<Item = PlayerRow<'_>> {
+        let deal = first_deal + row as u64;
+        games.iter().zip(deal * games.len() as u64..).flat_map(move |(rows, game)| {
+            let id = GameId { seed: self.seed, deal, game };
+            (0..self.seats).map(move |seat| PlayerRow { rows, row, seat, id })
+        })
     }
 }

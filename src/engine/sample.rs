@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::design::{Design, Variant};
+#[cfg(feature = "breakdown")]
+use crate::error::Result;
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
-use crate::stats::{
-    Estimate, Figure, Figures, JudgedGoal, Leeway, Moments, Ratio, Signal, Statistic, Tally, Unit, mean_of, share_of,
-};
+use crate::stats::{Estimate, Figure, Figures, GroupTally, JudgedGoal, Leeway, Moments, Quarters};
+#[cfg(feature = "breakdown")]
+use crate::stats::{Group, GroupList, KeyBins};
+use crate::stats::{Signal, Statistic, Tally, Unit, mean_of, share_of};
 
 impl Design {
-    /// `tally` must have been counted for this design.
+    /// The estimates of one variant. `tally` must have been counted for this design.
     pub fn sample<'a>(&'a self, tally: &'a Tally, variant: usize) -> Sample<'a> {
         Sample { design: self, moments: Moments { plan: &self.plan, tally }, variant: &self.variants[variant] }
     }
@@ -20,24 +23,24 @@ impl Design {
         (0..self.variants.len()).map(move |variant| self.sample(tally, variant))
     }
 
-    /// A metric over all the variants equally.
+    /// The average of a metric over the variants, which all weigh the same.
     pub fn average(&self, tally: &Tally, name: &str) -> Estimate {
         let first = self.sample(tally, 0);
-        match (self.pooled(name), first.unit(name)) {
-            (Some(pooled), Unit::Rate) => first.moments.rate(&pooled),
-            (Some(pooled), _) => first.moments.mean(&pooled),
-            // Averaging the ends assumes that the errors move together, which errs on the wide side.
-            (None, _) => {
-                let mean = |end: fn(Estimate) -> f64| {
-                    self.samples(tally).map(|sample| end(sample.get(name))).sum::<f64>() / self.variants.len() as f64
-                };
-                Estimate::new(mean(|one| one.value), mean(|one| one.low), mean(|one| one.high))
-            }
+        if let Some(pooled) = self.pooled(name) {
+            let is_rate = first.unit(name) == Unit::Rate;
+            return if is_rate { first.moments.rate(&pooled) } else { first.moments.mean(&pooled) };
         }
+        // Averaging the ends assumes that the errors move together, which errs on the wide side.
+        let mut sum = Estimate::new(0.0, 0.0, 0.0);
+        for sample in self.samples(tally) {
+            let own = sample.get(name);
+            sum = Estimate::new(sum.value + own.value, sum.low + own.low, sum.high + own.high);
+        }
+        sum.map(|sum| sum / self.variants.len() as f64)
     }
 }
 
-/// The estimates of one variant. A metric that is not tracked in it is undefined.
+/// The estimates of one variant. A metric that is not tracked in the variant is undefined.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample<'a> {
     design: &'a Design,
@@ -47,11 +50,15 @@ pub(crate) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn row_schema(&self) -> &'a RowSchema {
-        self.variant.seatings[0].row_schema()
+        self.variant.row_schema()
+    }
+
+    pub fn deals(&self) -> u64 {
+        self.moments.tally.units
     }
 
     pub fn games(&self) -> u64 {
-        self.moments.tally.units * self.variant.seatings.len() as u64
+        self.deals() * self.variant.games_per_deal()
     }
 
     pub fn unit(&self, name: &str) -> Unit {
@@ -60,11 +67,14 @@ impl<'a> Sample<'a> {
 
     /// The game's metrics that are tracked, in the game's order.
     pub fn figures(&self) -> Figures {
-        let figure = |Metric { name, kind, .. }: &Metric| {
-            let unit = self.variant.metric(name)?.unit();
-            Some(Figure { name: name.clone(), meaning: kind.meaning.clone(), unit, estimate: self.get(name) })
-        };
-        self.row_schema().metrics.iter().filter_map(figure).collect()
+        let mut figures = Vec::new();
+        for Metric { name, kind, .. } in &self.row_schema().metrics {
+            if let Some(tracked) = self.variant.metric(name) {
+                let meaning = kind.meaning.clone();
+                figures.push(Figure { name: name.clone(), meaning, unit: tracked.unit(), estimate: self.get(name) });
+            }
+        }
+        Figures(figures)
     }
 
     pub fn judge_all(&self, goals: &[Goal]) -> Vec<JudgedGoal> {
@@ -72,46 +82,74 @@ impl<'a> Sample<'a> {
     }
 
     pub fn judge(&self, goal: &Goal) -> JudgedGoal {
-        let estimate =
-            goal.minus.as_ref().map_or_else(|| self.get(&goal.metric), |minus| self.less(&goal.metric, self, minus));
+        let estimate = match &goal.minus {
+            Some(minus) => self.less(&goal.metric, self, minus),
+            None => self.get(&goal.metric),
+        };
         goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))
     }
 
-    /// Only rates and gaps of outcomes have any. What has happened stays, so a rate can only rise.
+    /// How far a metric could move if the unfinished games were played out. Only a rate or a gap of
+    /// outcomes has any leeway. What has happened stays, so a rate can only rise.
     pub fn leeway(&self, name: &str) -> Leeway {
-        let metric = self.variant.metric(name).filter(|metric| metric.counts_outcomes());
-        let Some(metric) = metric.filter(|_| self.unfinished() > 0) else { return Leeway::default() };
-        let (unfinished, Estimate { low, high, .. }) = (self.get("unfinished_rate").high, self.get(name));
-        let share_open = |rate: &Ratio| match (rate.per.as_constant(), self.moments.sum(&rate.per)) {
-            // A rate among some of the players: they could hold every seat of the unfinished games.
-            (None, players @ 1.0..) => {
-                unfinished * (self.games() as f64 * self.row_schema().seats.len() as f64) / players
-            }
-            _ => unfinished,
-        };
-        let open = match &metric.statistic {
-            Statistic::QuarterGap(_) => 4.0 * unfinished,
-            statistic => statistic.ratios().iter().map(share_open).fold(0.0, f64::max),
-        };
-        Leeway { down: if metric.unit() == Unit::Gap { open.min(low.max(0.0)) } else { 0.0 }, up: open.min(1.0 - high) }
+        let Some(metric) = self.variant.metric(name) else { return Leeway::default() };
+        if !metric.counts_outcomes() || self.unfinished() == 0 {
+            return Leeway::default();
+        }
+        let unfinished = self.get("unfinished_rate").high;
+        let all_players = self.games() as f64 * self.row_schema().seats.len() as f64;
+        // A quarter of the players could hold every seat of the unfinished games.
+        let mut undecided = if let Statistic::QuarterGap(_) = metric.statistic { 4.0 * unfinished } else { 0.0 };
+        for rate in metric.statistic.ratios() {
+            // So could the players of a rate that is measured among only some of them.
+            let share = match (rate.per.as_constant(), self.moments.sum(&rate.per)) {
+                (None, players @ 1.0..) => unfinished * all_players / players,
+                _ => unfinished,
+            };
+            undecided = undecided.max(share);
+        }
+        let Estimate { low, high, .. } = self.get(name);
+        let down = if metric.unit() == Unit::Gap { undecided.min(low.max(0.0)) } else { 0.0 };
+        Leeway { down, up: undecided.min(1.0 - high) }
     }
 
     /// The share of the games that have one of these lengths.
     pub fn share(&self, lengths: Range<usize>) -> Estimate {
-        self.with_spread(Unit::Rate, |one| {
-            let games = one.lengths().iter().take(lengths.end).skip(lengths.start).sum();
-            share_of(games, one.games(), one.moments.tally.units)
+        self.with_spread(Unit::Rate, |sample| {
+            let games = sample.lengths().iter().take(lengths.end).skip(lengths.start).sum();
+            share_of(games, sample.games(), sample.deals())
         })
     }
 
-    /// The two rates whose distance a gap between quarters is, the best first.
+    /// For a metric that is a gap between quarters: the rates of the best and of the worst quarter.
     pub fn quarters(&self, name: &str) -> Option<[Estimate; 2]> {
-        self.moments.quarters(&self.variant.own(name), self.variant.seatings.len() as u64)
+        self.quarters_of(name)?.rates(self.group_tally(name)?, self.variant.games_per_deal())
     }
 
-    /// The games worth replaying that came up, as `(name, game)`.
+    /// The sums of the groups that this variant tracks under `name`.
+    pub fn group_tally(&self, name: &str) -> Option<&'a GroupTally> {
+        self.moments.group_tally(&self.variant.qualified(name))
+    }
+
+    /// The groups of [`Design::track_groups`] that have players, in the order of their keys.
+    #[cfg(feature = "breakdown")]
+    pub fn groups(&self, name: &str) -> Result<Vec<Group>> {
+        Ok(self.binned_groups(name, KeyBins::default())?.groups)
+    }
+
+    /// The groups of [`Design::track_binned_groups`]. Players who wait for bins are put into `bins`.
+    #[cfg(feature = "breakdown")]
+    pub fn binned_groups(&self, name: &str, bins: KeyBins) -> Result<GroupList> {
+        let mut tallies: Vec<&GroupTally> = self.trainings().filter_map(|sample| sample.group_tally(name)).collect();
+        if tallies.is_empty() || !self.variant.has_spread {
+            tallies = Vec::from_iter(self.group_tally(name));
+        }
+        GroupList::of(&tallies, bins, self.deals())
+    }
+
+    /// The name and the game's number of each game that is worth replaying.
     pub fn examples(&self) -> Vec<(&'static str, u64)> {
-        self.moments.tally.examples(self.moments.plan).collect()
+        self.moments.tally.examples(self.moments.plan)
     }
 
     /// This variant's value less the first variant's. Means and rates are paired deal by deal.
@@ -119,70 +157,85 @@ impl<'a> Sample<'a> {
         self.less(name, &self.design.sample(self.moments.tally, 0), name)
     }
 
-    /// By length: how many games had it. Empty unless a percentile is tracked.
+    /// How many games had each length. It is empty unless a percentile is tracked.
     pub fn lengths(&self) -> &'a [u64] {
         self.variant.lengths.map_or(&[], |lengths| self.moments.tally.histogram(lengths))
     }
 
+    /// How many games reached the last round.
     pub fn unfinished(&self) -> u64 {
-        self.moments.sum(&self.variant.games().map(|game| Signal::column(UNFINISHED).shifted(game)).sum()) as u64
+        let in_each_game = self.variant.games().map(|game| Signal::column(UNFINISHED).shifted(game));
+        self.moments.sum(&in_each_game.sum()) as u64
     }
 
+    fn quarters_of(&self, name: &str) -> Option<&'a Quarters> {
+        match &self.variant.metric(name)?.statistic {
+            Statistic::QuarterGap(quarters) => Some(quarters),
+            _ => None,
+        }
+    }
+
+    /// This variant's metric `name`, less the metric `other_name` of a sample of the same tally.
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
         let has_spread = self.variant.has_spread || other.variant.has_spread;
-        self.with_spread_if(has_spread, self.unit(name).change(), |one| {
-            match (one.variant.ratio(name), other.variant.ratio(other_name)) {
-                (Some(a), Some(b)) if one.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate => {
-                    one.moments.rate_difference(a, b)
-                }
-                (Some(a), Some(b)) => one.moments.mean_difference(a, b),
-                _ => one.counted(name).less(&Self { variant: other.variant, ..one }.counted(other_name)),
+        self.with_spread_if(has_spread, self.unit(name).change(), |own| {
+            let other = Self { variant: other.variant, ..own };
+            let are_rates = own.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate;
+            match (own.variant.ratio(name), other.variant.ratio(other_name)) {
+                (Some(a), Some(b)) if are_rates => own.moments.rate_difference(a, b),
+                (Some(a), Some(b)) => own.moments.mean_difference(a, b),
+                _ => own.without_spread(name).less(&other.without_spread(other_name)),
             }
         })
     }
 
-    /// Where several trainings played, the interval is at least Student's for the mean of their own values.
+    /// A sample of each training's games, if the players of several trainings shared the deals.
+    fn trainings(self) -> impl Iterator<Item = Self> {
+        let tallies = self.moments.tally.trainings.iter();
+        tallies.map(move |tally| Self { moments: Moments { tally, ..self.moments }, ..self })
+    }
+
+    /// Applies `estimate` to this sample. If the players differ from training to training, the
+    /// interval is made at least as wide as Student's for the mean of the trainings' own values.
     fn with_spread(&self, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
         self.with_spread_if(self.variant.has_spread, unit, estimate)
     }
 
     fn with_spread_if(&self, has_spread: bool, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
-        let (pooled, trainings) = (estimate(*self), &self.moments.tally.trainings);
-        if !has_spread || trainings.is_empty() {
+        let pooled = estimate(*self);
+        if !has_spread || self.moments.tally.trainings.is_empty() {
             return pooled;
         }
-        let own = |tally| estimate(Self { moments: Moments { tally, ..self.moments }, ..*self }).value;
-        unit.widen(pooled, mean_of(trainings.iter().map(own).filter(|value| value.is_finite())).margin())
+        let values = self.trainings().map(|training| estimate(training).value);
+        unit.widen(pooled, mean_of(values.filter(|value| value.is_finite())).margin())
     }
 
-    /// With the interval of the games' own luck.
-    fn counted(&self, name: &str) -> Estimate {
-        match (self.variant.metric(name).map(|metric| &metric.statistic), self.variant.lengths) {
-            (Some(Statistic::Rate(ratio)), _) => self.moments.rate(ratio),
-            (Some(Statistic::Mean(ratio)), _) => self.moments.mean(ratio),
-            (Some(Statistic::Gap(rates)), _) => self.moments.gap(rates),
-            (Some(Statistic::QuarterGap(_)), _) => {
-                self.moments.quarter_gap(&self.variant.own(name), self.variant.seatings.len() as u64)
-            }
-            (Some(Statistic::Percentile(percent)), Some(lengths)) => {
-                self.moments.percentile(lengths, *percent, self.unfinished())
-            }
-            _ => Estimate::UNDEFINED,
+    /// A metric with an interval that allows only for the luck of the games.
+    fn without_spread(&self, name: &str) -> Estimate {
+        let Some(metric) = self.variant.metric(name) else { return Estimate::UNDEFINED };
+        match &metric.statistic {
+            Statistic::Rate(ratio) => self.moments.rate(ratio),
+            Statistic::Mean(ratio) => self.moments.mean(ratio),
+            Statistic::Gap(rates) => self.moments.gap(rates),
+            Statistic::QuarterGap(quarters) => quarters.gap(self.group_tally(name), self.variant.games_per_deal()),
+            Statistic::Percentile(percent) => self.moments.percentile(self.lengths(), *percent, self.unfinished()),
         }
     }
 }
 
 impl Estimates for Sample<'_> {
     fn get(&self, name: &str) -> Estimate {
-        self.with_spread(self.unit(name), |one| one.counted(name))
+        self.with_spread(self.unit(name), |sample| sample.without_spread(name))
     }
 
-    fn cell(&self, crosstab: &str, cell: u32) -> Estimate {
-        self.with_spread(Unit::Rate, |one| one.moments.cell(crosstab, cell))
+    fn cell(&self, grouping: &str, group: u32) -> Estimate {
+        self.with_spread(Unit::Rate, |sample| sample.moments.share_in_group(grouping, group))
     }
 
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate {
-        let (name, repeats) = (self.variant.own(gap), self.variant.seatings.len() as u64);
-        self.with_spread(Unit::Rate, |one| one.moments.group(&name, [board, group], repeats))
+        self.with_spread(Unit::Rate, |sample| match (sample.quarters_of(gap), sample.group_tally(gap)) {
+            (Some(quarters), Some(tally)) => quarters.group_rate(tally, board, group, self.variant.games_per_deal()),
+            _ => Estimate::UNDEFINED,
+        })
     }
 }

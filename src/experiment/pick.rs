@@ -2,31 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use super::query::Query;
+use super::query::{Query, USUAL_QUERY_GAMES};
 use super::single::{OneGame, Picked, Replay};
-use crate::engine::Runner;
+use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Result};
 use crate::model::ROUNDS;
 use crate::request::Options;
 use crate::scenario::Scenario;
+use crate::stats::Rows;
+use crate::study::effort::games_to_play;
 use crate::text::counted;
 
 const PICKS: [&str; 4] = ["first", "shortest", "median", "longest"];
-/// The search for a first game starts with so many deals, and then doubles them.
+/// The search for a first game starts with as many deals as a kernel plays side by side, and then
+/// doubles them.
 const FIRST_DEALS: u64 = 64;
 
 /// A search whose input has all been checked.
 pub(crate) struct Pick {
     scenario: Scenario,
     options: Options,
+    /// One of [`PICKS`].
     which: String,
+    design: Design,
+    /// The most deals to search.
+    deals: u64,
     query: Query,
 }
 
-/// The games of one length that count.
-struct Alike {
-    games: u64,
-    first: u64,
+/// The games of one length that have a player whom the query includes.
+struct GamesOfLength {
+    count: u64,
+    first_game: u64,
+    /// The first such player's seat in the first game.
     seat: usize,
 }
 
@@ -36,42 +44,65 @@ impl Pick {
             let error = Error::input(format!("`{which}` is not a game's number, or a way to pick one"));
             return Err(error.in_argument("game", which).suggest(which, PICKS));
         }
-        let query = Query::prepare(scenario, options, runner)?;
-        Ok(Self { scenario: scenario.clone(), options: options.clone(), which: which.into(), query })
+        let table = scenario.resolve()?.table;
+        let mut design = Design::new([&table], scenario.seed, scenario.rotate, runner.engine)?;
+        let deals = design.deals_for(games_to_play(scenario, [&table], USUAL_QUERY_GAMES));
+        let query = Query::new(table, &design, options)?;
+        design.midgame = query.midgame.clone();
+        Ok(Self { scenario: scenario.clone(), options: options.clone(), which: which.into(), design, deals, query })
     }
 
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
-        let Self { scenario, options, which, query } = self;
-        let (mut tally, mut by_length) = (query.design.empty_tally(), BTreeMap::new());
-        runner.announce_games(query.design.games_in(query.deals));
-        while tally.units < query.deals && by_length.is_empty() {
-            let end = if which == "first" { query.deals.min(FIRST_DEALS + 2 * tally.units) } else { query.deals };
-            query.play(runner, (tally.units..end, &mut tally), |players| {
-                for row in players.chunk_by(|a, b| a.row.id.game == b.row.id.game).map(|game| game[0].row) {
-                    let new = Alike { games: 0, first: row.id.game, seat: row.seat };
-                    by_length.entry(row.get(ROUNDS)).or_insert(new).games += 1;
-                }
-                Ok(())
-            })?;
-        }
-        let (totals, mut lengths) = (query.totals(&tally), by_length.values());
-        let (among, mut below): (u64, u64) = (lengths.clone().map(|alike| alike.games).sum(), 0);
-        let found = match which.as_str() {
-            "first" => lengths.min_by_key(|alike| alike.first),
+        let by_length = self.search(runner)?;
+        let among = by_length.values().map(|games| games.count).sum();
+        let mut lengths = by_length.values();
+        let mut games_so_far = 0;
+        let found = match self.which.as_str() {
+            "first" => lengths.min_by_key(|games| games.first_game),
             "shortest" => lengths.next(),
             "longest" => lengths.next_back(),
-            _ => lengths.find(|alike| {
-                below += alike.games;
-                2 * below >= among
+            _ => lengths.find(|games| {
+                games_so_far += games.count;
+                2 * games_so_far >= among
             }),
         };
-        let Some(&Alike { first, seat, .. }) = found else {
-            let error = Error::input(format!("there is no such player in {}", counted(totals.games, "game")));
-            return Err(error
-                .help("ask for less, or search more games")
-                .example("games", (10 * totals.games).to_string()));
+        let Some(found) = found else {
+            let games = self.design.games_in(self.deals);
+            let error = Error::input(format!("there is no such player in {}", counted(games, "game")));
+            return Err(error.help("ask for less, or search more games").example("games", (10 * games).to_string()));
         };
-        let replay = OneGame::prepare(&scenario, first, runner.engine)?.replay(runner)?;
-        Ok(Replay { picked: Some(Picked { which, options, among, seat }), ..replay })
+        let replay = OneGame::prepare(&self.scenario, found.first_game, runner.engine)?.replay(runner)?;
+        let picked = Picked { which: self.which, options: self.options, among, seat: found.seat };
+        Ok(Replay { picked: Some(picked), ..replay })
+    }
+
+    /// Plays the deals, and returns the games that fit, by their length. A search for the first such
+    /// game stops soon after it has found one.
+    fn search(&self, runner: &Runner) -> Result<BTreeMap<u32, GamesOfLength>> {
+        runner.announce_games(self.design.games_in(self.deals));
+        let mut tally = self.design.empty_tally();
+        let mut by_length = BTreeMap::new();
+        while tally.units < self.deals && by_length.is_empty() {
+            let end = if self.which == "first" { FIRST_DEALS + 2 * tally.units } else { self.deals };
+            let deals = tally.units..end.min(self.deals);
+            let mut sink = |first_deal, games: &[Rows]| {
+                self.add_games(first_deal, games, &mut by_length);
+                Ok(())
+            };
+            runner.extend(Part::of(&self.design), deals, &mut tally, Some(&mut sink))?;
+        }
+        Ok(by_length)
+    }
+
+    fn add_games(&self, first_deal: u64, games: &[Rows], by_length: &mut BTreeMap<u32, GamesOfLength>) {
+        let mut last_added = None;
+        for player in self.design.players(first_deal, games) {
+            let game = player.id.game;
+            if last_added != Some(game) && self.query.includes(&player) {
+                let none_yet = GamesOfLength { count: 0, first_game: game, seat: player.seat };
+                by_length.entry(player.get(ROUNDS)).or_insert(none_yet).count += 1;
+                last_added = Some(game);
+            }
+        }
     }
 }

@@ -1,229 +1,232 @@
-//! The players of a scenario's games that meet a condition, and what can be asked about each.
+//! Questions about single players: which of them count, and what facts can be read about each.
+//! `breakdown` asks these, and so does `replay` when it searches for a game.
 
-use std::ops::Range;
-
-use crate::engine::{Design, Part, Runner};
+use crate::engine::Design;
 use crate::error::{Error, Phrase, Result};
 use crate::model::{Fact, ListBy, PlayerRow, RuleValue, TableConfig};
 use crate::request::Options;
-use crate::scenario::{Checked, Scenario};
 use crate::script::{Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
-use crate::stats::{Midgame, Rows, Tally};
-use crate::study::effort::games_to_play;
-use crate::study::totals::Totals;
+use crate::stats::Midgame;
 use crate::text::listed_names;
 
-const USUAL_GAMES: u64 = 200_000;
-/// Before the name of a fact that a feature hides.
+/// The games of a breakdown or of a search, if the user names no number. A group with a tenth of the
+/// players of a table of four then has its win rate to about a third of a point.
+pub(super) const USUAL_QUERY_GAMES: u64 = 200_000;
+/// With `--at`, a fact that has the same name as a feature gets this before its name.
 pub(crate) const FINAL_PREFIX: &str = "final_";
 
+/// The facts about the players of one table, and the condition that a player must meet to count.
+#[derive(Clone)]
 pub(super) struct Query {
-    pub design: Design,
-    /// The deals that were asked for.
-    pub deals: u64,
-    pub warnings: Vec<String>,
+    /// What the games must record of one round, if the query looks at one.
+    pub midgame: Option<Midgame>,
     table: TableConfig,
-    /// By seating, each in the same order.
-    facts: Vec<Vec<Fact>>,
-    /// By fact: the feature that it reads, if any.
-    features: Vec<Option<usize>>,
+    facts: Vec<KnownFact>,
     condition: Option<Expr>,
 }
 
+#[derive(Clone)]
+struct KnownFact {
+    /// The fact as it is read in each seating. They all have the same name.
+    by_seating: Vec<Fact>,
+    source: FactSource,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FactSource {
+    /// The finished game, or the rules.
+    Game,
+    /// The feature with this index, at the end of the round that the query looks at.
+    Feature(usize),
+    /// Whether the player counts in one of the game's rates, such as `win_rate`. It can be measured,
+    /// but an expression cannot read it.
+    Rate,
+}
+
 /// A fact or an expression, with the text that was typed for it.
-#[cfg_attr(not(feature = "breakdown"), expect(dead_code, reason = "only a breakdown shows its terms"))]
-pub(crate) struct Term {
+#[cfg(feature = "breakdown")]
+#[derive(Clone)]
+pub(crate) struct Quantity {
     pub text: String,
     pub values: Values,
-    expr: Expr,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Player<'a> {
-    pub row: PlayerRow<'a>,
-    facts: &'a [Fact],
-}
-
-impl Player<'_> {
-    #[cfg(feature = "breakdown")]
-    pub fn get(&self, term: &Term) -> f64 {
-        self.value(&term.expr)
-    }
-
-    /// NaN if it divides by zero.
-    fn value(&self, expr: &Expr) -> f64 {
-        expr.defined_value(&mut |input| match input {
-            Input::Feature(fact) => self.facts[fact].of(&self.row),
-            _ => unreachable!("a question reads only facts"),
-        })
-    }
+    pub(super) expr: Expr,
 }
 
 impl Query {
-    pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
-        let Checked { table, warnings } = scenario.resolve()?;
-        let design = Design::new([&table], scenario.seed, scenario.rotate, runner.engine)?;
-        let deals = design.deals_for(games_to_play(scenario, [&table], USUAL_GAMES));
-        let facts: Vec<_> = design.seatings().iter().map(|seating| seating.facts()).collect();
-        let features = vec![None; facts[0].len()];
-        let mut query = Self { design, deals, warnings, table, facts, features, condition: None };
-        query.add_keys();
-        options.at.iter().try_for_each(|&round| query.look_at(round))?;
+    /// `design` must have `table` as its only variant.
+    pub fn new(table: TableConfig, design: &Design, options: &Options) -> Result<Self> {
+        let mut query = Self { midgame: None, table, facts: Vec::new(), condition: None };
+        let by_seating: Vec<Vec<Fact>> = design.seatings().iter().map(|seating| seating.facts()).collect();
+        for index in 0..by_seating[0].len() {
+            let by_seating = by_seating.iter().map(|facts| facts[index].clone()).collect();
+            query.facts.push(KnownFact { by_seating, source: FactSource::Game });
+        }
+        for (family, _) in &design.row_schema(0).families {
+            let by_seating = design.seatings().iter().map(|seating| seating.row_schema().rate(family)).collect();
+            query.facts.push(KnownFact { by_seating, source: FactSource::Rate });
+        }
+        query.add_rules();
+        if let Some(round) = options.at {
+            query.add_features(round)?;
+        }
         if let Some(text) = &options.only_where {
             let phrase = Phrase::argument("where", text);
-            let read = |names: FactNames<'_>| Ok((names.condition(&phrase)?, Values::Truths));
-            query.condition = Some(query.parse(&phrase, read)?.expr);
+            let (condition, _) = query.parse(&phrase, |names| Ok((names.condition(&phrase)?, Values::Truths)))?;
+            query.condition = Some(condition);
         }
         Ok(query)
     }
 
-    fn add(&mut self, fact: &Fact, feature: Option<usize>) {
-        self.facts.iter_mut().for_each(|facts| facts.push(fact.clone()));
-        self.features.push(feature);
+    /// Whether a player meets the condition, and is still playing after the round that is looked at.
+    pub fn includes(&self, player: &PlayerRow<'_>) -> bool {
+        let midgame = player.rows.midgame.as_ref();
+        midgame.is_none_or(|midgame| midgame.is_playing(player.row, player.seat))
+            && self.condition.as_ref().is_none_or(|condition| self.value(condition, player) == 1.0)
     }
 
-    /// `rules.KEY`, as each seat's strategy reads it.
-    fn add_keys(&mut self) {
-        let (schema, rules) = (self.table.game.schema().clone(), self.table.rules.clone());
-        for (key, (name, kind)) in schema.keys.iter().zip(schema.key_kinds()) {
-            let has_no_one_value = match rules.value(name) {
-                RuleValue::List(list) => key.list == Some(ListBy::Square) || list.len() < self.table.players.len(),
-                value => value.is_unset(),
-            };
-            let Some(kind) = kind.filter(|_| !has_no_one_value) else { continue };
-            let by_seat: Vec<f64> = (0..self.table.players.len()).map(|seat| rules.seen_from(seat, name)).collect();
-            let mut fact = Fact::new(name, values_of(kind), "", move |player| by_seat[player.seat]);
-            fact.name.insert_str(0, KEY_PREFIX);
-            self.add(&fact, None);
+    /// The value of an expression for a player. It is NaN if the expression divides by zero.
+    pub fn value(&self, expr: &Expr, player: &PlayerRow<'_>) -> f64 {
+        expr.defined_value(&mut |input| {
+            let Input::Feature(fact) = input else { unreachable!("a question reads only facts") };
+            let by_seating = &self.facts[fact].by_seating;
+            // The games of a deal are numbered in the order of their seatings.
+            let seating = player.id.game - player.id.deal * by_seating.len() as u64;
+            by_seating[seating as usize].of(player)
+        })
+    }
+
+    /// Reads a fact or an expression.
+    #[cfg(feature = "breakdown")]
+    pub fn quantity(&mut self, phrase: &Phrase) -> Result<Quantity> {
+        let (expr, values) = self.parse(phrase, |names| names.value(phrase))?;
+        Ok(Quantity { text: phrase.text.trim().into(), values, expr })
+    }
+
+    /// Reads one of the game's rates, such as `win_rate`, or else a quantity to take the mean of.
+    #[cfg(feature = "breakdown")]
+    pub fn measure(&mut self, phrase: &Phrase) -> Result<Quantity> {
+        let text = phrase.text.trim();
+        match self.facts.iter().position(|fact| fact.source == FactSource::Rate && fact.name() == text) {
+            Some(rate) => {
+                Ok(Quantity { text: text.into(), values: Values::Truths, expr: Expr::Read(Input::Feature(rate)) })
+            }
+            None => self.quantity(phrase),
         }
     }
 
-    /// Adds the features as they stand at the end of `round`.
-    fn look_at(&mut self, round: u64) -> Result<()> {
+    /// Adds a fact that is read in the same way in every seating.
+    fn add(&mut self, fact: Fact, source: FactSource) {
+        let seatings = self.facts[0].by_seating.len();
+        self.facts.push(KnownFact { by_seating: vec![fact; seatings], source });
+    }
+
+    /// Adds `rules.KEY` for each key that has one value for each seat.
+    fn add_rules(&mut self) {
+        let schema = self.table.game.schema().clone();
+        let seats = self.table.players.len();
+        for (key, (name, kind)) in schema.keys.iter().zip(schema.key_kinds()) {
+            let has_value_by_seat = match self.table.rules.value(name) {
+                RuleValue::List(list) => key.list != Some(ListBy::Square) && list.len() >= seats,
+                value => !value.is_unset(),
+            };
+            let Some(kind) = kind.filter(|_| has_value_by_seat) else { continue };
+            let by_seat: Vec<f64> = (0..seats).map(|seat| self.table.rules.seen_from(seat, name)).collect();
+            let fact =
+                Fact::new(&format!("{KEY_PREFIX}{name}"), values_of(kind), "", move |player| by_seat[player.seat]);
+            self.add(fact, FactSource::Game);
+        }
+    }
+
+    /// Adds `round`, and the players' features as they stand at the end of that round.
+    fn add_features(&mut self, round: u64) -> Result<()> {
         let last: u32 = self.table.rules.integer("max_rounds");
         let Some(round) = u32::try_from(round).ok().filter(|round| (1..last).contains(round)) else {
             let error = Error::input(format!("no game goes on after round {round}")).in_argument("at", round);
             return Err(error.help(format!("rounds count from 1, and `max_rounds` is {last}")));
         };
-        self.design.midgame = Some(Midgame::new(round, Vec::new(), self.table.players.len()));
-        self.add(&Fact::number("round", "", move |_| round), None);
-        for (index, feature) in self.table.game.schema().vocabulary.clone().features.iter().enumerate() {
-            if feature.scope == Scope::Player {
-                let hidden = self.facts.iter_mut().flatten().filter(|fact| fact.name == feature.name);
-                hidden.for_each(|fact| fact.name.insert_str(0, FINAL_PREFIX));
-                let read = move |player: &PlayerRow<'_>| {
-                    player.rows.midgame.as_ref().map_or(f64::NAN, |midgame| midgame.get(player.row, player.seat, index))
-                };
-                self.add(&Fact::new(&feature.name, values_of(feature.kind), "", read), Some(index));
+        self.midgame = Some(Midgame::new(round, Vec::new(), self.table.players.len()));
+        self.add(Fact::number("round", "", move |_| round), FactSource::Game);
+        let schema = self.table.game.schema().clone();
+        for (index, feature) in schema.vocabulary.features.iter().enumerate() {
+            if feature.scope != Scope::Player {
+                continue;
             }
+            for fact in self.facts.iter_mut().flat_map(|fact| &mut fact.by_seating) {
+                if fact.name == feature.name {
+                    fact.name.insert_str(0, FINAL_PREFIX);
+                }
+            }
+            let fact = Fact::new(&feature.name, values_of(feature.kind), "", move |player| {
+                let midgame = player.rows.midgame.as_ref();
+                midgame.map_or(f64::NAN, |midgame| midgame.get(player.row, player.seat, index))
+            });
+            self.add(fact, FactSource::Feature(index));
         }
         Ok(())
     }
 
-    #[cfg(feature = "breakdown")]
-    pub fn term(&mut self, phrase: &Phrase) -> Result<Term> {
-        self.parse(phrase, |names| names.value(phrase))
-    }
-
-    /// One of the game's rates, such as `win_rate`, or else a term to take the mean of.
-    #[cfg(feature = "breakdown")]
-    pub fn measure(&mut self, phrase: &Phrase) -> Result<Term> {
-        let families = &self.design.row_schema(0).families;
-        let Some((family, _)) = families.iter().find(|(family, _)| *family == phrase.text.trim()) else {
-            return self.term(phrase);
-        };
-        for (facts, seating) in self.facts.iter_mut().zip(self.design.seatings()) {
-            let mut rate = seating.row_schema().rate(family);
-            rate.name.clear();
-            facts.push(rate);
-        }
-        self.features.push(None);
-        Ok(Term {
-            text: family.into(),
-            values: Values::Truths,
-            expr: Expr::Read(Input::Feature(self.features.len() - 1)),
-        })
-    }
-
-    /// Also has the games record the features that it reads.
-    fn parse(&mut self, phrase: &Phrase, read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>) -> Result<Term> {
-        let named: Vec<_> = self.facts[0].iter().map(|fact| (fact.name.as_str(), &fact.values)).collect();
+    /// Parses `phrase` with `read`, and has the games record the features that it reads.
+    fn parse(
+        &mut self,
+        phrase: &Phrase,
+        read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>,
+    ) -> Result<(Expr, Values)> {
+        let whole_text = 0..phrase.text.len();
         if phrase.text.trim().is_empty() {
-            return Err(phrase.error(0..phrase.text.len(), "a fact or an expression is missing here"));
+            return Err(phrase.error(whole_text, "a fact or an expression is missing here"));
         }
-        let (expr, values) = read(FactNames { facts: &named, unknown: &|name| self.unknown(name) })?;
-        let mut facts = Vec::new();
+        let mut names = Vec::new();
+        for fact in &self.facts {
+            // No expression can spell an empty name.
+            let name = if fact.source == FactSource::Rate { "" } else { fact.name() };
+            names.push((name, &fact.by_seating[0].values));
+        }
+        let (expr, values) = read(FactNames { facts: &names, unknown: &|name| self.unknown(name) })?;
+
+        let mut reads_a_fact = false;
         expr.visit_leaves(&mut |leaf| {
-            if let Expr::Read(Input::Feature(fact)) = *leaf {
-                facts.push(fact);
+            let Expr::Read(Input::Feature(fact)) = *leaf else { return };
+            reads_a_fact = true;
+            if let FactSource::Feature(feature) = self.facts[fact].source
+                && let Some(midgame) = &mut self.midgame
+                && !midgame.features.contains(&feature)
+            {
+                midgame.features.push(feature);
             }
         });
-        if facts.is_empty() {
-            let error = phrase.error(0..phrase.text.len(), "this reads no fact, so it is the same for every player");
+        if !reads_a_fact {
+            let error = phrase.error(whole_text, "this reads no fact, so it is the same for every player");
             return Err(error.help("`evenodds list` shows the facts; a number takes a decimal point, not a comma"));
         }
-        if let Some(Midgame { features, .. }) = &mut self.design.midgame {
-            features.extend(facts.iter().filter_map(|&fact| self.features[fact]));
-            features.sort_unstable();
-            features.dedup();
-        }
-        Ok(Term { text: phrase.text.trim().into(), values, expr })
+        Ok((expr, values))
     }
 
+    /// The error for a name that is not a fact.
     fn unknown(&self, name: &str) -> Error {
         let features = self.table.game.schema().vocabulary.all_features();
-        let scope = features.into_iter().find(|feature| feature.name == name).map(|feature| feature.scope);
-        let rates = self.design.row_schema(0).families.iter().map(|(family, _)| family.as_str());
-        match scope {
-            Some(Scope::Player) if name != "random" => Error::input(format!("`{name}` changes during a game"))
-                .help("name the round after which to look")
-                .example("at", "5"),
-            Some(_) => Error::input(format!("`{name}` belongs to one decision, and is no fact about a player")),
-            None if rates.clone().any(|rate| rate == name) => {
-                Error::input(format!("`{name}` is a group's, and no fact about one player"))
-                    .help("measure it alone")
-                    .example("show", name)
+        if let Some(feature) = features.into_iter().find(|feature| feature.name == name) {
+            if feature.scope == Scope::Player && name != "random" {
+                let error = Error::input(format!("`{name}` changes during a game"));
+                return error.help("name the round after which to look").example("at", "5");
             }
-            None if name.ends_with("_rate") => Error::input(format!("this game has no `{name}`"))
-                .help(format!("its players have {}", listed_names(rates, "and"))),
-            None => {
-                let names = self.facts[0].iter().map(|fact| &fact.name).filter(|name| !name.is_empty());
-                Error::input(format!("`{name}` is not a fact")).suggest(name, names)
-            }
+            return Error::input(format!("`{name}` belongs to one decision, and is no fact about a player"));
         }
+        let (rates, facts): (Vec<_>, Vec<_>) = self.facts.iter().partition(|fact| fact.source == FactSource::Rate);
+        if rates.iter().any(|rate| rate.name() == name) {
+            let error = Error::input(format!("`{name}` is a group's, and no fact about one player"));
+            return error.help("measure it alone").example("show", name);
+        }
+        if name.ends_with("_rate") {
+            let rates = listed_names(rates.into_iter().map(KnownFact::name), "and");
+            return Error::input(format!("this game has no `{name}`")).help(format!("its players have {rates}"));
+        }
+        Error::input(format!("`{name}` is not a fact")).suggest(name, facts.into_iter().map(KnownFact::name))
     }
+}
 
-    /// Plays `deals` into `tally`, and hands over the players of each that count, in game and seat order.
-    pub fn play(
-        &self,
-        runner: &Runner,
-        (deals, tally): (Range<u64>, &mut Tally),
-        mut visit: impl FnMut(&[Player<'_>]) -> Result<()> + Send,
-    ) -> Result<()> {
-        let mut sink = |first_deal: u64, by_seating: &[Rows]| {
-            let mut players = Vec::new();
-            for games in self.design.players_by_deal(first_deal, by_seating) {
-                players.clear();
-                for (game, facts) in games.zip(&self.facts) {
-                    players.extend(game.map(|row| Player { row, facts }).filter(|player| self.counts(player)));
-                }
-                visit(&players)?;
-            }
-            Ok(())
-        };
-        runner.extend(Part::of(&self.design), deals, tally, Some(&mut sink))
-    }
-
-    /// Whether it meets the condition, and is still playing after the round that is looked at.
-    fn counts(&self, player: &Player<'_>) -> bool {
-        let PlayerRow { rows, row, seat, .. } = player.row;
-        rows.midgame.as_ref().is_none_or(|at| at.is_playing(row, seat))
-            && self.condition.as_ref().is_none_or(|test| player.value(test) == 1.0)
-    }
-
-    pub fn totals(&self, tally: &Tally) -> Totals {
-        let sample = self.design.sample(tally, 0);
-        Totals { games: sample.games(), unfinished: sample.unfinished(), ..Totals::default() }
+impl KnownFact {
+    fn name(&self) -> &str {
+        &self.by_seating[0].name
     }
 }
 

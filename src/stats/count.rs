@@ -1,69 +1,85 @@
-//! Folds rows into a tally, a few thousand units at a time, in the narrowest lanes that their values allow.
+//! Folds rows into a tally, a few thousand deals at a time, in the narrowest integers that their
+//! values allow.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
+use super::groups::{Cycle, GroupBy, GroupKey};
 use super::lanes::{Lane, Line, highest, lowest};
 use super::plan::Plan;
 use super::rows::{Cells, Rows};
-use super::signal::{Groups, Signal};
+use super::signal::Signal;
 use super::tally::Tally;
 use super::window::Window;
 use crate::vector::{CacheLine, SLOTS, with_simd};
 
-/// The bytes of one signal's values at a time. Those of a few signals then fit the first-level cache.
+/// So many bytes of one signal's values are worked out at a time. Those of a few signals then fit
+/// the first-level cache.
 const CHUNK: usize = 2048;
-/// The lines whose counts stay in registers while each player's cells go by.
-const TOGETHER: usize = 4;
-/// Up to this many values, trying each is quicker than finding out which came up.
+/// A group is counted in so many lines at once, which are few enough to stay in registers.
+const LINES_AT_ONCE: usize = 4;
+/// Up to this many values, counting each in turn is quicker than finding out which came up.
 const FEW_VALUES: u32 = 32;
 
 impl Tally {
-    /// Counts the units from `first_unit` on. `games` holds the rows of each game of the unit.
-    pub fn of(plan: &Plan, games: &[Rows], first_unit: u64, level: Level) -> Self {
+    /// Counts the deals from `first_deal` on. `games` holds the rows of each game of a deal.
+    pub fn of(plan: &Plan, games: &[Rows], first_deal: u64, level: Level) -> Self {
+        let mut whole = Self::new(plan);
         if plan.strata <= 1 {
-            return Self::of_units(plan, games, Numbering { first: first_unit, step: 1 }, level);
+            whole.count_signals(plan, games, Numbering { first: first_deal, step: 1 }, level);
+        } else {
+            let step = plan.strata as u64;
+            for stratum in 0..step {
+                let start = (stratum + step - first_deal % step) % step;
+                let own: Vec<Rows> = games.iter().map(|rows| rows.every(start as usize, plan.strata)).collect();
+                let mut tally = Self::new(plan);
+                tally.count_signals(plan, &own, Numbering { first: first_deal + start, step }, level);
+                whole.merge(&tally);
+                whole.strata.push(tally);
+            }
         }
-        let (mut whole, step) = (Self::new(plan), plan.strata as u64);
-        for stratum in 0..step {
-            let start = (stratum + step - first_unit % step) % step;
-            let own: Vec<Rows> = games.iter().map(|rows| rows.every(start as usize, plan.strata)).collect();
-            let tally = Self::of_units(plan, &own, Numbering { first: first_unit + start, step }, level);
-            whole.merge(&tally);
-            whole.strata.push(tally);
+        // Groups that a function finds are counted only in the whole tally, and not in the strata.
+        for (tally, grouping) in whole.groupings.iter_mut().zip(&plan.groupings) {
+            if let GroupBy::Function(groups) = grouping {
+                *tally = (groups.count)(first_deal, &games[groups.games.clone()]);
+            }
         }
         whole
     }
 
-    fn of_units(plan: &Plan, games: &[Rows], numbering: Numbering, level: Level) -> Self {
-        let mut tally = Self::new(plan);
-        tally.units = games[0].len() as u64;
-        if tally.units > 0 {
-            with_simd!(level, simd => tally.count(simd, plan, games, numbering));
+    fn count_signals(&mut self, plan: &Plan, games: &[Rows], numbering: Numbering, level: Level) {
+        self.units = games[0].len() as u64;
+        if self.units > 0 {
+            with_simd!(level, simd => self.count(simd, plan, games, numbering));
         }
-        tally
     }
 
     #[inline(always)]
     fn count<S: Simd>(&mut self, simd: S, plan: &Plan, games: &[Rows], numbering: Numbering) {
-        // Only a signal that is in a product has to be kept, each in a place of its own.
-        let (mut kept_at, mut kept) = (vec![None; plan.signals.len()], 0..);
-        for &(a, b) in plan.products.keys() {
-            [a, b].into_iter().for_each(|signal| kept_at[signal] = kept_at[signal].or_else(|| kept.next()));
-        }
-        let most_cells = plan.crosstabs.iter().map(|crosstab| crosstab.cells.len()).max().unwrap_or(0);
-        let mut memory = vec![CacheLine([0; SLOTS]); (2 + kept.start.max(most_cells)) * CHUNK / SLOTS];
-        let mut counter = Counter { simd, tally: self, plan, kept_at: &kept_at, numbering };
-        for start in (0..games[0].len()).step_by(CHUNK) {
-            let units = start..games[0].len().min(start + CHUNK);
-            match (Window { games, units: units.clone() }).bound(plan.all_signals()) {
-                most if most <= u8::MOST => counter.count::<u8>(games, units, &mut memory),
-                most if most <= i16::MOST => counter.count::<i16>(games, units, &mut memory),
-                _ => counter.count::<i32>(games, units, &mut memory),
+        // Only the values of a signal that is in a product have to be kept.
+        let mut kept_at = vec![None; plan.signals.len()];
+        let mut kept = 0;
+        for signal in plan.products.keys().flat_map(|&(a, b)| [a, b]) {
+            if kept_at[signal].is_none() {
+                kept_at[signal] = Some(kept);
+                kept += 1;
             }
         }
+        let most_players = plan.groupings.iter().map(|grouping| grouping.signals().len()).max().unwrap_or(0);
+        let mut memory = vec![CacheLine([0; SLOTS]); (2 + kept.max(most_players)) * CHUNK / SLOTS];
+        let in_cycles = vec![CycleCounts::default(); plan.groupings.len()];
+        let mut counter = Counter { simd, tally: self, plan, kept_at, numbering, in_cycles };
+        for start in (0..games[0].len()).step_by(CHUNK) {
+            let rows = start..games[0].len().min(start + CHUNK);
+            match (Window { games, rows: rows.clone() }).bound(plan.all_signals()) {
+                most if most <= u8::MOST => counter.count::<u8>(games, rows, &mut memory),
+                most if most <= i16::MOST => counter.count::<i16>(games, rows, &mut memory),
+                _ => counter.count::<i32>(games, rows, &mut memory),
+            }
+        }
+        counter.add_cycles_to_tally();
         for (counts, (column, among)) in self.histograms.iter_mut().zip(&plan.histograms) {
             for rows in &games[among.clone()] {
                 count_values(rows, *column, counts);
@@ -76,59 +92,61 @@ struct Counter<'a, S: Simd> {
     simd: S,
     tally: &'a mut Tally,
     plan: &'a Plan,
-    /// By signal: where its values are kept, if they are.
-    kept_at: &'a [Option<usize>],
+    /// For each signal, where its values are kept in the memory, if they are.
+    kept_at: Vec<Option<usize>>,
     numbering: Numbering,
+    /// For each grouping that has a cycle, its counts so far. They reach the tally at the end.
+    in_cycles: Vec<CycleCounts>,
 }
 
-/// The unit of the first row, and how many units further each next one is.
+/// Says which deal each row holds.
 #[derive(Clone, Copy)]
 struct Numbering {
+    /// The deal of the first row.
     first: u64,
+    /// How many deals further each next row is.
     step: u64,
 }
 
 impl Numbering {
-    fn unit(self, row: usize) -> u64 {
+    fn deal(self, row: usize) -> u64 {
         self.first + row as u64 * self.step
     }
 }
 
 impl<S: Simd> Counter<'_, S> {
     #[inline(always)]
-    fn count<T: Lane>(&mut self, games: &[Rows], units: Range<usize>, memory: &mut [CacheLine]) {
-        let (simd, plan, length) = (self.simd, self.plan, CHUNK / size_of::<T>());
-        for start in units.clone().step_by(length) {
-            let window = Window { games, units: start..units.end.min(start + length) };
-            let lines = window.units.len().div_ceil(SLOTS).next_multiple_of(TOGETHER);
+    fn count<T: Lane>(&mut self, games: &[Rows], rows: Range<usize>, memory: &mut [CacheLine]) {
+        let Self { simd, plan, .. } = *self;
+        let length = CHUNK / size_of::<T>();
+        for start in rows.clone().step_by(length) {
+            let window = Window { games, rows: start..rows.end.min(start + length) };
+            let lines = window.rows.len().div_ceil(SLOTS).next_multiple_of(LINES_AT_ONCE);
             let (spare, memory) = bytemuck::cast_slice_mut::<_, Line<T>>(memory).split_at_mut(lines);
             let (passing, kept) = memory.split_at_mut(lines);
-            for (signal, &place) in &plan.signals {
-                let values = self.kept_at[place].map_or(&mut *passing, |index| &mut kept[index * lines..][..lines]);
+            for (signal, &index) in &plan.signals {
+                let values = self.kept_at[index].map_or(&mut *passing, |at| &mut kept[at * lines..][..lines]);
                 window.evaluate(simd, signal, values, spare);
-                self.tally.sums[place] += u128::from(T::sum(simd, values));
+                self.tally.sums[index] += u128::from(T::sum(simd, values));
             }
-            for (&(a, b), &place) in &plan.products {
+            for (&(a, b), &index) in &plan.products {
                 let [a, b] = [a, b].map(|signal| &kept[self.kept_at[signal].unwrap_or(0) * lines..][..lines]);
-                self.tally.products[place] += u128::from(T::dot(simd, a, b));
+                self.tally.products[index] += u128::from(T::dot(simd, a, b));
             }
-            for (index, crosstab) in plan.crosstabs.iter().enumerate() {
-                let players = &mut kept[..crosstab.cells.len() * lines];
-                for (signal, cells) in crosstab.cells.iter().zip(players.chunks_mut(lines)) {
-                    window.evaluate(simd, signal, cells, spare);
+            for (index, grouping) in plan.groupings.iter().enumerate() {
+                let GroupBy::Signals(groups) = grouping else { continue };
+                let players = &mut kept[..groups.players.len() * lines];
+                for (signal, numbers) in groups.players.iter().zip(players.chunks_mut(lines)) {
+                    window.evaluate(simd, signal, numbers, spare);
+                    if let Some(cycle) = groups.cycle {
+                        let numbers = &bytemuck::cast_slice::<_, T>(numbers)[..window.rows.len()];
+                        let numbering = Numbering { first: self.numbering.deal(start), ..self.numbering };
+                        self.in_cycles[index].add(cycle, numbering, numbers);
+                    }
                 }
-                self.count_cells(index, players, spare);
-            }
-            for (totals, (_, groups)) in self.tally.groups.iter_mut().zip(&plan.groups) {
-                let mut cells = Vec::with_capacity(groups.players.len() * window.units.len());
-                for signal in &groups.players {
-                    window.evaluate(simd, signal, passing, spare);
-                    cells.extend(
-                        bytemuck::cast_slice::<_, T>(passing)[..window.units.len()].iter().map(|cell| cell.get()),
-                    );
+                if groups.cycle.is_none() {
+                    self.count_groups(index, players, spare);
                 }
-                let first = self.numbering.unit(start);
-                count_groups(groups, Numbering { first, ..self.numbering }, &cells, totals);
             }
             for (index, (_, signals)) in plan.examples.iter().enumerate() {
                 self.find_example(index, signals, &window, passing, spare);
@@ -136,41 +154,41 @@ impl<S: Simd> Counter<'_, S> {
         }
     }
 
-    /// `players` has each player's cells in turn, each as long as `counts`.
+    /// `players` has the group numbers of each player in turn, in as many lines as `counts` has.
     #[inline(always)]
-    fn count_cells<T: Lane>(&mut self, crosstab: usize, players: &[Line<T>], counts: &mut [Line<T>]) {
-        let values: &[T] = bytemuck::cast_slice(players);
-        let last = highest(values).get();
-        let seen = || values.iter().map(|cell| cell.get()).filter(|&cell| cell != 0);
-        let cells: Vec<u32> = if last <= FEW_VALUES {
-            (1..=last).collect()
-        } else if last <= 8 * FEW_VALUES {
-            let mut is_seen = vec![false; last as usize + 1];
-            values.iter().for_each(|cell| is_seen[cell.get() as usize] = true);
-            (1..=last).filter(|&cell| is_seen[cell as usize]).collect()
-        } else {
-            seen().collect::<BTreeSet<_>>().into_iter().collect()
-        };
-        for cell in cells {
-            let (lines, is_here) = (counts.len(), |value: T| T::of((value == T::of(cell)).into()));
-            for (group, counts) in counts.as_chunks_mut::<TOGETHER>().0.iter_mut().enumerate() {
-                let (mut held, mut next) = ([Line::ZERO; TOGETHER], group);
-                while let Some(cells) = players.as_chunks::<TOGETHER>().0.get(next) {
-                    for (count, cells) in held.iter_mut().zip(cells) {
-                        count.update(&cells.0, |count: T, value| count.plus(is_here(value)));
+    fn count_groups<T: Lane>(&mut self, grouping: usize, players: &[Line<T>], counts: &mut [Line<T>]) {
+        let blocks_per_player = counts.len() / LINES_AT_ONCE;
+        for group in possible_groups::<T>(bytemuck::cast_slice(players)) {
+            for (block, counts) in counts.as_chunks_mut::<LINES_AT_ONCE>().0.iter_mut().enumerate() {
+                let mut held = [Line::ZERO; LINES_AT_ONCE];
+                let mut next = block;
+                while let Some(numbers) = players.as_chunks::<LINES_AT_ONCE>().0.get(next) {
+                    for (count, numbers) in held.iter_mut().zip(numbers) {
+                        count.update(&numbers.0, |count: T, number| count.plus(T::of((number == T::of(group)).into())));
                     }
-                    next += lines / TOGETHER;
+                    next += blocks_per_player;
                 }
                 *counts = held;
             }
-            let sum = T::sum(self.simd, counts);
-            if sum > 0 {
-                let sums = self.tally.crosstabs[crosstab].entry(cell).or_default();
-                *sums = [sums[0] + u128::from(sum), sums[1] + u128::from(T::dot(self.simd, counts, counts))];
+            let members = T::sum(self.simd, counts);
+            if members > 0 {
+                let squared = T::dot(self.simd, counts, counts);
+                self.tally.groupings[grouping].add_count(GroupKey::numbered(group as usize), members, squared);
             }
         }
     }
 
+    fn add_cycles_to_tally(self) {
+        for (tally, CycleCounts(positions)) in self.tally.groupings.iter_mut().zip(self.in_cycles) {
+            for (position, counts) in positions.iter().enumerate() {
+                for (group, &players) in counts.iter().enumerate().filter(|(_, players)| **players > 0) {
+                    tally.add_count(GroupKey::numbered(position * counts.len() + group), players.into(), 0);
+                }
+            }
+        }
+    }
+
+    /// `signals` has the example's signal for each game of a deal.
     #[inline(always)]
     fn find_example<T: Lane>(
         &mut self,
@@ -181,42 +199,60 @@ impl<S: Simd> Counter<'_, S> {
         spare: &mut [Line<T>],
     ) {
         let wants_lowest = self.plan.examples[index].0.lowest;
-        for (repeat, signal) in signals.iter().enumerate() {
+        let games_per_deal = signals.len() as u64;
+        for (seating, signal) in (0..).zip(signals) {
             window.evaluate(self.simd, signal, values, spare);
-            let seen: &[T] = &bytemuck::cast_slice(values)[..window.units.len()];
+            let seen: &[T] = &bytemuck::cast_slice(values)[..window.rows.len()];
             let best = if wants_lowest { lowest(seen) } else { highest(seen) };
             let score = i64::from(best.get()) * if wants_lowest { -1 } else { 1 };
-            let game =
-                |row: usize| self.numbering.unit(window.units.start + row) * signals.len() as u64 + repeat as u64;
-            if score != 0
-                && self.tally.examples[index]
-                    .is_none_or(|(known, first)| score > known || score == known && game(0) < first)
-            {
-                let game = game(seen.iter().position(|&value| value == best).unwrap_or(0));
+            let first_game = self.numbering.deal(window.rows.start) * games_per_deal + seating;
+            if score != 0 && self.tally.is_better_example(index, score, first_game) {
+                let row = seen.iter().position(|&value| value == best).unwrap_or(0);
+                let game = self.numbering.deal(window.rows.start + row) * games_per_deal + seating;
                 self.tally.offer_example(index, score, game);
             }
         }
     }
 }
 
-/// `cells` has the values of each of the groups' players in turn.
-#[inline(never)]
-fn count_groups(groups: &Groups, numbering: Numbering, cells: &[u32], totals: &mut BTreeMap<u32, [u64; 2]>) {
-    let (period, units) = (groups.period(), cells.len() / groups.players.len());
-    let mut counts = vec![0u64; 2 * groups.count];
-    for first in 0..period.min(units) {
-        for own in cells.chunks(units) {
-            own[first..].iter().step_by(period).for_each(|&cell| counts[cell as usize] += 1);
-        }
-        let start = (numbering.unit(first) % period as u64) as usize * groups.count;
-        for (key, counts) in (start as u32..).zip(counts.as_chunks_mut().0).filter(|(_, counts)| **counts != [0, 0]) {
-            let ([misses, hits], total) = (std::mem::take(counts), totals.entry(key).or_default());
-            *total = [total[0] + hits, total[1] + hits + misses];
+/// A list that has all the `numbers` but 0, and few others.
+#[inline(always)]
+fn possible_groups<T: Lane>(numbers: &[T]) -> Vec<u32> {
+    let last = highest(numbers).get();
+    if last <= FEW_VALUES {
+        return (1..=last).collect();
+    }
+    if last > 8 * FEW_VALUES {
+        let seen: BTreeSet<u32> = numbers.iter().map(|number| number.get()).filter(|&number| number != 0).collect();
+        return Vec::from_iter(seen);
+    }
+    let mut is_seen = vec![false; last as usize + 1];
+    for number in numbers {
+        is_seen[number.get() as usize] = true;
+    }
+    (1..=last).filter(|&number| is_seen[number as usize]).collect()
+}
+
+/// How many players there were: by their deal's position in a [`Cycle`], and then by their group.
+#[derive(Clone, Default)]
+struct CycleCounts(Vec<Vec<u32>>);
+
+impl CycleCounts {
+    /// `numbers` has one player's group in each deal of `numbering`.
+    #[inline(never)]
+    fn add<T: Lane>(&mut self, cycle: Cycle, numbering: Numbering, numbers: &[T]) {
+        self.0.resize(cycle.deals, Vec::new());
+        for row in 0..cycle.deals.min(numbers.len()) {
+            let counts = &mut self.0[(numbering.deal(row) % cycle.deals as u64) as usize];
+            counts.resize(cycle.groups, 0);
+            for number in numbers[row..].iter().step_by(cycle.deals) {
+                counts[number.get() as usize] += 1;
+            }
         }
     }
 }
 
-/// Adds to `counts`, by value, the rows that have it in `column`.
+/// Adds to each of `counts` the rows whose value in `column` is its index.
 #[inline(always)]
 fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
     let last = rows.cells(column).highest(0..rows.len());
@@ -224,10 +260,10 @@ fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
     match rows.cells(column) {
         Cells::Bytes(bytes) if last <= FEW_VALUES => {
             for (value, count) in (0..=last as u8).zip(counts) {
-                // A byte holds the count of so many.
+                // A part is short enough for its count to fit in a byte.
                 for part in bytes[..rows.len()].chunks(2 * SLOTS) {
-                    *count +=
-                        u64::from(part.iter().fold(0u8, |count, &byte| count.wrapping_add((byte == value).into())));
+                    let found = part.iter().fold(0u8, |found, &byte| found.wrapping_add((byte == value).into()));
+                    *count += u64::from(found);
                 }
             }
         }

@@ -27,7 +27,7 @@ impl Estimate {
         Self { value, low: value, high: value, exact: true }
     }
 
-    /// `value`, with an interval that holds it and the intervals of two measurements.
+    /// An estimate of `value` whose interval covers `value` and the intervals of two measurements.
     pub(crate) fn spanning(value: f64, [a, b]: [Self; 2]) -> Self {
         Self::new(value, a.low.min(b.low).min(value), a.high.max(b.high).max(value))
     }
@@ -73,7 +73,8 @@ impl Estimate {
     }
 }
 
-/// The items with the highest and the lowest defined figure; the first and the last where they tie.
+/// The item with the highest figure and the item with the lowest, leaving out undefined figures.
+/// Returns `None` unless there are two.
 pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
     let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
     items.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));

@@ -1,7 +1,7 @@
 //! A rate or a mean among some of the players, with the deal as the unit: the players of one game are not independent.
 
 use super::estimate::Estimate;
-use super::quantiles::{student, wilson};
+use super::quantiles::wilson;
 
 /// A group from fewer deals is too small to judge: a rate's interval could reach further than 10 points each way.
 pub(crate) const FEWEST_DEALS: f64 = 100.0;
@@ -26,11 +26,6 @@ impl GroupSums {
     pub fn rate(&self, deals: u64) -> Estimate {
         let (value, variance, trials) = self.ratio(deals as f64);
         wilson(value, variance, trials)
-    }
-
-    pub fn mean(&self, deals: u64) -> Estimate {
-        let (value, variance, trials) = self.ratio(deals as f64);
-        student(value, variance, trials)
     }
 
     /// The ratio, its variance and its trials, in the very steps of `Moments`, so that a run gives the same digits.
@@ -61,21 +56,5 @@ impl std::ops::Add for GroupSums {
             xx: self.xx + other.xx,
             xn: self.xn + other.xn,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::stats::{mean_of, share_of};
-
-    #[test]
-    fn players_who_share_their_fate_count_once() {
-        let sums = |deals: u32, n: f64| {
-            (0..deals).fold(GroupSums::default(), |sums, deal| sums + GroupSums::of_deal(f64::from(deal % 2) * n, n))
-        };
-        let is_close = |a: Estimate, b: Estimate| (a.low - b.low).abs() + (a.high - b.high).abs() < 1e-12;
-        assert!([1.0, 4.0].iter().all(|&n| is_close(sums(400, n).rate(400), share_of(200, 400, 400))));
-        assert!(is_close(sums(6, 4.0).mean(1_000_000), mean_of([0.0, 1.0].repeat(3))));
     }
 }

@@ -2,8 +2,8 @@
 
 use polars::prelude::{Column, DataFrame, PolarsError, PolarsResult, SortMultipleOptions};
 
-use super::bins::{Bins, tidy};
 use super::group_sums::GroupSums;
+use super::groups::bins::{Bins, tidy};
 use crate::error::{Error, Result};
 
 /// A batch ends with the deal that brings it to this many players. So threads change no bin, and no sum's rounding.
@@ -26,6 +26,7 @@ pub(crate) struct Grouping {
     overall: Vec<GroupSums>,
 }
 
+#[expect(dead_code, reason = "the report reads only the groups")]
 pub(crate) struct Grouped {
     /// In the order of their keys.
     pub groups: Vec<Group>,
@@ -99,7 +100,7 @@ impl Grouping {
                     .push(may_cut.then(|| Bins::fit(self.batch.iter().skip(key).step_by(width).copied())).flatten());
             }
             if let Some(bins) = self.bins[key] {
-                self.batch.iter_mut().skip(key).step_by(width).for_each(|value| *value = bins.place(*value));
+                self.batch.iter_mut().skip(key).step_by(width).for_each(|value| *value = bins.bin_of(*value));
             }
         }
     }

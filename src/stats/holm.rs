@@ -4,7 +4,8 @@ use super::estimate::Estimate;
 use super::quantiles::{Z95, z_among};
 use super::unit::Unit;
 
-/// Which differences are real, by Holm's method: it takes chance for a real difference in at most 1 run out of 20.
+/// Says of each difference whether it is real, by Holm's method. That mistakes chance for a real
+/// difference in at most 1 run out of 20.
 pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..differences.len()).filter(|&index| !differences[index].value.is_nan()).collect();
     order.sort_by(|&a, &b| standard_errors(&differences[b]).total_cmp(&standard_errors(&differences[a])));
@@ -18,13 +19,13 @@ pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
     is_real
 }
 
-/// Whether `difference` is real although it was picked as the largest of `among`.
+/// Whether `difference` is significant, given that it was picked as the largest of `among`.
 pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
     standard_errors(difference) > z_among(among)
 }
 
-/// The highest of several figures. Luck helps to pick the one that seems highest, so its interval reaches as far down
-/// as the chance of any of them being lucky calls for.
+/// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end of
+/// its interval is corrected for the number of figures, by Bonferroni's method.
 #[cfg(feature = "report")]
 pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     let figures: Vec<Estimate> = figures.into_iter().filter(|figure| !figure.value.is_nan()).collect();
@@ -34,14 +35,15 @@ pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     Estimate::new(most(&|figure| figure.value), low, most(&|figure| figure.high))
 }
 
-/// How far the value is from 0; 0 if that is unknown.
+/// How many standard errors the value is from 0. Returns 0 if that is unknown.
 fn standard_errors(difference: &Estimate) -> f64 {
     let Estimate { value, low, high, .. } = *difference;
     let towards_zero = if value > 0.0 { value - low } else { high - value };
     (Z95 * value.abs() / towards_zero).max(0.0)
 }
 
-/// A change on one scale for all metrics: a rate's in its own terms, and any other's as a share of its size.
+/// The size of a change, on one scale for all metrics. A rate's change is taken as it is, and any
+/// other metric's as a share of the metric's size.
 pub(crate) fn size_of_change(unit: Unit, before: f64, after: f64) -> f64 {
     let scale = if unit.is_fraction() { 1.0 } else { before.abs().max(after.abs()).max(1.0) };
     ((after - before).abs() / scale).max(0.0)

@@ -3,20 +3,21 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::estimate::Estimate;
+use super::groups::{GroupBy, GroupTally};
 use super::plan::Plan;
 use super::quantiles::{Z95, student, wilson};
-use super::quarters::{Folds, Hits, quarter_rates};
-use super::signal::{Groups, Ratio, Signal};
+use super::signal::{Ratio, Signal};
 use super::tally::{Count, Tally};
 
-/// A tally, read through the plan that it was counted under. Asking for what the plan did not track panics.
+/// A tally with the plan that it was counted under. Asking for a signal that the plan did not track
+/// panics.
 #[derive(Clone, Copy)]
 pub(crate) struct Moments<'a> {
     pub plan: &'a Plan,
     pub tally: &'a Tally,
 }
 
-impl Moments<'_> {
+impl<'a> Moments<'a> {
     pub fn rate(&self, ratio: &Ratio) -> Estimate {
         let (value, variance) = self.contrast(&[(1.0, ratio)]);
         wilson(value, variance, self.trials(ratio))
@@ -27,19 +28,20 @@ impl Moments<'_> {
         Estimate { low: if mean.low < 0.0 && !ratio.can_be_negative() { 0.0 } else { mean.low }, ..mean }
     }
 
-    /// `a` less `b`, with the error of their pairing on the same units.
+    /// The mean `a` less the mean `b`. The interval allows for their being measured on the same deals.
     pub fn mean_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         self.student(&[(1.0, a), (-1.0, b)])
     }
 
-    /// Likewise for two rates.
+    /// The rate `a` less the rate `b`. The interval allows for their being measured on the same deals.
     pub fn rate_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         let (value, margin) = self.rate_margin(a, b, Z95);
         Estimate::new(value, (value - margin).clamp(-1.0, 1.0), (value + margin).clamp(-1.0, 1.0))
     }
 
-    /// The largest of the rates seen less the smallest. The interval comes from Bonferroni intervals on
-    /// every pair: one on the observed extremes alone would miss a fair game's 0 in one run out of five.
+    /// The largest of the rates less the smallest. The interval comes from Bonferroni intervals on
+    /// every pair. An interval on the two extremes alone would miss a fair game's gap of 0 in one
+    /// run out of five.
     pub fn gap(&self, rates: &[Ratio]) -> Estimate {
         let seen: Vec<&Ratio> = rates.iter().filter(|rate| self.sum(&rate.per) != 0.0).collect();
         let pairs = match seen.len() {
@@ -64,97 +66,64 @@ impl Moments<'_> {
         gap
     }
 
-    /// The two quarters share games, so the interval joins the far ends of theirs.
-    pub fn quarter_gap(&self, name: &str, repeats: u64) -> Estimate {
-        let is_one_group = self.plan.groups.iter().any(|(known, groups)| known == name && groups.count == 1);
-        match self.quarters(name, repeats) {
-            Some([best, worst]) if !best.value.is_nan() => best.less_at_worst(&worst).map(|gap| gap.max(0.0)),
-            _ if is_one_group => Estimate::exact(0.0),
-            _ => Estimate::UNDEFINED,
-        }
-    }
-
-    /// The rates of the best and the worst quarter of several groups that were tracked under this name, in units of
-    /// `repeats` games.
-    pub fn quarters(&self, name: &str, repeats: u64) -> Option<[Estimate; 2]> {
-        let (groups, counts) = self.group_counts(name).filter(|(groups, _)| groups.count > 1)?;
-        let boards: Vec<Folds> = (0..groups.boards).map(|board| groups.folds_of(board, &counts)).collect();
-        Some(quarter_rates(&boards, repeats))
-    }
-
-    /// The rate of one of those groups, on one board.
-    pub fn group(&self, name: &str, [board, group]: [usize; 2], repeats: u64) -> Estimate {
-        let Some((groups, counts)) = self.group_counts(name) else { return Estimate::UNDEFINED };
-        let remainders = (board..groups.period()).step_by(groups.boards);
-        remainders.map(|remainder| counts(remainder, group)).sum::<Hits>().rate(repeats)
-    }
-
-    /// The groups of this name, and a look-up of their counts by a deal's number modulo their period, and by group.
-    fn group_counts(&self, name: &str) -> Option<(&Groups, impl Fn(usize, usize) -> Hits)> {
-        let index = self.plan.groups.iter().position(|(known, _)| known == name);
-        let index = index.filter(|&index| !self.tally.missing.contains(&Count::Groups(index)))?;
-        let (groups, totals) = (&self.plan.groups[index].1, &self.tally.groups[index]);
-        let counts = move |remainder: usize, group: usize| {
-            let key = (remainder * groups.count + group) as u32;
-            let [hits, players] = totals.get(&key).copied().unwrap_or_default();
-            Hits { hits, players }
-        };
-        Some((groups, counts))
-    }
-
-    /// The least value that `percent` of the games do not exceed, with an interval from order
-    /// statistics. The highest `censored` games were cut short, so an interval that reaches them is open.
-    pub fn percentile(&self, histogram: usize, percent: u8, censored: u64) -> Estimate {
-        let counts = self.tally.histogram(histogram);
+    /// The least value that `percent` of the games in the histogram `counts` do not exceed, with an
+    /// interval from order statistics. The highest `censored` games were cut short, so an interval
+    /// that reaches them has no upper end.
+    pub fn percentile(&self, counts: &[u64], percent: u8, censored: u64) -> Estimate {
         let games: u64 = counts.iter().sum();
         if games == 0 {
             return Estimate::UNDEFINED;
         }
-        let ranked = |rank: u64| {
-            let mut below = 0;
-            let value = counts.iter().position(|count| {
-                below += count;
-                below >= rank
-            });
-            value.map_or(f64::INFINITY, |value| value as f64)
-        };
-        // The games of one unit are taken to move together, which errs on the wide side.
-        let (share, per_unit) = (f64::from(percent) / 100.0, games as f64 / self.units());
-        let (centre, spread) = (games as f64 * share, Z95 * per_unit * (self.units() * share * (1.0 - share)).sqrt());
-        let (low, high) = ((centre - spread).floor() as u64, (centre + spread).ceil() as u64 + 1);
+        let share = f64::from(percent) / 100.0;
+        // The games of one deal are taken to move together, which errs on the wide side.
+        let games_per_deal = games as f64 / self.deals();
+        let margin = Z95 * games_per_deal * (self.deals() * share * (1.0 - share)).sqrt();
+        let low = (games as f64 * share - margin).floor() as u64;
+        let high = (games as f64 * share + margin).ceil() as u64 + 1;
         Estimate::new(
-            ranked((games * u64::from(percent)).div_ceil(100)),
-            if low == 0 { 1.0 } else { ranked(low) },
-            if high > games - censored { f64::INFINITY } else { ranked(high) },
+            value_of_rank(counts, (games * u64::from(percent)).div_ceil(100)),
+            if low == 0 { 1.0 } else { value_of_rank(counts, low) },
+            if high > games - censored { f64::INFINITY } else { value_of_rank(counts, high) },
         )
     }
 
-    /// The share of players in one cell of a crosstab.
-    pub fn cell(&self, name: &str, cell: u32) -> Estimate {
-        let index = self.plan.crosstabs.iter().position(|crosstab| crosstab.name == name);
-        let Some(index) = index.filter(|&index| !self.tally.missing.contains(&Count::Crosstab(index))) else {
-            return Estimate::UNDEFINED;
-        };
-        let [sum, squares] = self.tally.crosstabs[index].get(&cell).copied().unwrap_or_default().map(|sum| sum as f64);
-        let players = self.plan.crosstabs[index].cells.len() as f64 * self.units();
-        wilson(sum / players, (squares - sum * sum / self.units()).max(0.0) / (players * players), self.units())
+    /// The sums of the groups that were tracked under this name. Returns `None` if none were, or if
+    /// a stored tally lacked them.
+    pub fn group_tally(&self, name: &str) -> Option<&'a GroupTally> {
+        self.grouping(name).map(|(_, tally)| tally)
     }
 
-    /// The total of `signal` over all units.
+    /// The share of all players who are in one of the numbered groups of this name.
+    pub fn share_in_group(&self, name: &str, group: u32) -> Estimate {
+        let Some((grouping, tally)) = self.grouping(name) else { return Estimate::UNDEFINED };
+        let sums = tally.numbered(group as usize);
+        let members = sums.players as f64;
+        let players = grouping.signals().len() as f64 * self.deals();
+        let spread = sums.squared_players as f64 - members * members / self.deals();
+        wilson(members / players, spread.max(0.0) / (players * players), self.deals())
+    }
+
+    fn grouping(&self, name: &str) -> Option<(&'a GroupBy, &'a GroupTally)> {
+        let index = self.plan.groupings.iter().position(|grouping| grouping.name() == name)?;
+        let is_counted = !self.tally.missing.contains(&Count::Grouping(index));
+        is_counted.then(|| (&self.plan.groupings[index], &self.tally.groupings[index]))
+    }
+
+    /// The total of `signal` over all deals.
     pub fn sum(&self, signal: &Signal) -> f64 {
         match signal.as_constant() {
-            Some(constant) => f64::from(constant) * self.units(),
+            Some(constant) => f64::from(constant) * self.deals(),
             None => self.tally.total(Count::Sum(self.plan.signals[signal])),
         }
     }
 
-    fn units(&self) -> f64 {
+    fn deals(&self) -> f64 {
         self.tally.units as f64
     }
 
-    /// How many independent chances a rate had, at most.
+    /// The number of independent trials behind a ratio: the deals, or its denominator if that is less.
     fn trials(&self, ratio: &Ratio) -> f64 {
-        self.units().min(self.sum(&ratio.per))
+        self.deals().min(self.sum(&ratio.per))
     }
 
     /// The difference of two rates, and how far its interval reaches. The added term keeps a
@@ -172,7 +141,9 @@ impl Moments<'_> {
 
     /// A weighted sum of ratios, and its variance to first order.
     fn contrast(&self, parts: &[(f64, &Ratio)]) -> (f64, f64) {
-        let (mut value, mut slopes) = (0.0, Vec::new());
+        let mut value = 0.0;
+        // Each slope says how fast the value changes with the total of one signal.
+        let mut slopes = Vec::new();
         for (weight, ratio) in parts {
             let per = self.sum(&ratio.per);
             let quotient = (self.sum(&ratio.count) - self.sum(&ratio.debit)) / per;
@@ -189,14 +160,27 @@ impl Moments<'_> {
         }
     }
 
-    /// The sum over units of the product of two signals' distances from their means.
+    /// The sum over deals of the product of two signals' distances from their means.
     fn spread(&self, x: &Signal, y: &Signal) -> f64 {
-        let (a, b) = (self.plan.signals[x], self.plan.signals[y]);
+        let a = self.plan.signals[x];
+        let b = self.plan.signals[y];
         let product = if a == b && x.is_indicator() {
             Count::Sum(a)
         } else {
             Count::Product(self.plan.products[&(a.min(b), a.max(b))])
         };
-        self.tally.total(product) - self.sum(x) * (self.sum(y) / self.units())
+        self.tally.total(product) - self.sum(x) * (self.sum(y) / self.deals())
     }
+}
+
+/// The value of the game that has this rank, from 1, in a histogram. It is infinite beyond the last.
+fn value_of_rank(counts: &[u64], rank: u64) -> f64 {
+    let mut games = 0;
+    for (value, count) in counts.iter().enumerate() {
+        games += count;
+        if games >= rank {
+            return value as f64;
+        }
+    }
+    f64::INFINITY
 }

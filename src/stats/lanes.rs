@@ -1,5 +1,5 @@
-//! The whole-number types that signals are worked out in. Loops run over lines of a fixed size, which the compiler
-//! vectorises.
+//! The integer types that signals are worked out in. Loops run over lines of a fixed size, which
+//! the compiler vectorises.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::{SimdBase, SimdInt, SimdIntWiden};
@@ -7,7 +7,7 @@ use fearless_simd::{Simd, i32x16, u16x32};
 
 use crate::vector::{Bytes, SLOTS, Shorts};
 
-/// One value for each of 64 units.
+/// One value for each of 64 deals.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Line<T>(pub [T; SLOTS]);
@@ -36,7 +36,7 @@ pub(super) fn lowest<T: Copy + Ord>(values: &[T]) -> T {
     values.iter().fold(values[0], |lowest, &value| lowest.min(value))
 }
 
-/// Arithmetic wraps. `sum` and `dot` take 2,048 bytes of values at most.
+/// An integer type whose arithmetic wraps. `sum` and `dot` take 2,048 bytes of values at most.
 pub(super) trait Lane: Pod + Ord {
     const ZERO: Self;
     /// The highest value for which `dot` cannot overflow.

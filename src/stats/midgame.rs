@@ -1,15 +1,15 @@
-//! What some features read at the end of one round, for the players still playing in games that go on.
+//! The values of some features at the end of one round, for the players who are still playing then.
 
-/// An engine that finds one in its [`Rows`](super::Rows) fills it in.
+/// If the [`Rows`](super::Rows) that an engine writes have a `Midgame`, the engine fills it in.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Midgame {
     pub round: u32,
     /// Indexes into the game's features.
     pub features: Vec<usize>,
     seats: usize,
-    /// By row: a bit set of seats.
+    /// For each row, the seats that are still playing, as bits.
     playing: Vec<u8>,
-    /// By row, seat and feature.
+    /// The features' values, ordered by row, then by seat, then by feature.
     values: Vec<f64>,
 }
 
@@ -20,14 +20,17 @@ impl Midgame {
 
     /// Makes room for `len` games, in which nobody is playing yet.
     pub(super) fn resize(&mut self, len: usize) {
-        (self.playing, self.values) = (vec![0; len], vec![0.0; len * self.seats * self.features.len()]);
+        self.playing = vec![0; len];
+        self.values = vec![0.0; len * self.seats * self.features.len()];
     }
 
     /// Notes that `seat` is still playing, and what each feature reads for it.
     pub fn record(&mut self, row: usize, seat: usize, read: impl Fn(usize) -> f64) {
         let first = (row * self.seats + seat) * self.features.len();
         self.playing[row] |= 1 << seat;
-        self.values[first..].iter_mut().zip(&self.features).for_each(|(value, &feature)| *value = read(feature));
+        for (value, &feature) in self.values[first..].iter_mut().zip(&self.features) {
+            *value = read(feature);
+        }
     }
 
     pub fn is_playing(&self, row: usize, seat: usize) -> bool {

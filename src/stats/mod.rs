@@ -1,14 +1,13 @@
 //! Rows, tallies, and the estimates with intervals that follow from them.
 
-#[cfg(feature = "breakdown")]
-mod bins;
 mod count;
 mod estimate;
 mod figure;
-#[cfg(feature = "breakdown")]
+#[cfg(feature = "report")]
 mod group_sums;
-#[cfg(feature = "breakdown")]
+#[cfg(feature = "report")]
 mod grouping;
+mod groups;
 mod holm;
 mod interval;
 mod lanes;
@@ -20,22 +19,25 @@ mod quantiles;
 mod quarters;
 mod rows;
 mod signal;
+mod statistic;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod unit;
 mod window;
 
-#[cfg(feature = "breakdown")]
+#[cfg(feature = "report")]
 pub(crate) use self::{
-    bins::Bins,
-    group_sums::{FEWEST_DEALS, GroupSums},
+    group_sums::GroupSums,
     grouping::{Grouped, Grouping},
 };
 pub use estimate::Estimate;
 pub(crate) use estimate::extremes;
 pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
+#[cfg(feature = "breakdown")]
+pub(crate) use groups::{Bins, FEWEST_DEALS, FITTED_PLAYERS, FunctionGroups, Group, GroupList, KEYS, KeyBins};
+pub(crate) use groups::{Crosstab, GroupBy, GroupKey, GroupTally, SignalGroups};
 #[cfg(feature = "report")]
 pub(crate) use holm::highest;
 pub(crate) use holm::{holm, is_significant, size_of_change};
@@ -45,7 +47,9 @@ pub(crate) use names::TallyNames;
 pub(crate) use observations::{mean_of, share_of};
 pub(crate) use plan::Plan;
 pub(crate) use quantiles::Z95;
+pub(crate) use quarters::{Quarters, Quarters as Groups};
 pub(crate) use rows::Rows;
-pub(crate) use signal::{Crosstab, Example, Groups, Ratio, Signal, Statistic};
+pub(crate) use signal::{Example, Ratio, Signal};
+pub(crate) use statistic::Statistic;
 pub(crate) use tally::Tally;
 pub(crate) use unit::Unit;

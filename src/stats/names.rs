@@ -1,82 +1,99 @@
-//! A name for each count of a tally, so that a stored one can be read under a later plan.
+//! A name for each count of a tally, so that a stored tally can be read under a later plan.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use super::signal::{Factor, Reading, Signal, Term};
+use super::signal::{Factor, Reading, Signal};
 use super::tally::{Count, Tally};
 
-/// In the order of a tally's counts.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// The names of a tally's counts, in the same order. A shard's checksum covers them as they are
+/// serialised, so the fields of older formats keep their places.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TallyNames {
-    /// Each signal as a formula, such as `seat1_won@0 + seat1_won@1`. After `@` comes the game within the deal.
+    /// Each signal as a formula, such as `seat1_won@0 + seat1_won@1`. The number after `@` says
+    /// which game of the deal is read.
     pub sums: Vec<String>,
-    /// Pairs of indexes into `sums`.
+    /// Each product as two indexes into `sums`.
     pub products: Vec<[usize; 2]>,
+    /// Formats 1 and 2 called a grouping a breakdown.
     #[serde(rename = "breakdowns")]
-    pub crosstabs: Vec<String>,
+    pub groupings: Vec<String>,
     pub examples: Vec<String>,
     pub histograms: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<String>,
+    /// Format 2 listed the groupings that have a cycle here. They follow the other groupings.
+    #[serde(rename = "groups", default, skip_serializing_if = "Vec::is_empty")]
+    pub format_2_groupings: Vec<String>,
 }
 
 impl Plan {
-    /// `column` gives a column's name, from the game within the deal and the column's index.
-    pub fn names<'a>(&self, column: impl Fn(usize, usize) -> &'a str) -> TallyNames {
-        let mut sums = vec![String::new(); self.signals.len()];
-        self.signals.iter().for_each(|(signal, &place)| sums[place] = formula(signal, &column));
-        let mut products = vec![[0; 2]; self.products.len()];
-        self.products.iter().for_each(|(&(a, b), &place)| products[place] = [a, b]);
-        let histogram = |(index, games): &(usize, Range<usize>)| format!("{}@{games:?}", column(games.start, *index));
-        TallyNames {
-            sums,
-            products,
-            crosstabs: self.crosstabs.iter().map(|crosstab| crosstab.name.into()).collect(),
+    /// `columns` has the names of the columns of each game of a deal.
+    pub fn names(&self, columns: &[Vec<&str>]) -> TallyNames {
+        let mut names = TallyNames {
+            sums: vec![String::new(); self.signals.len()],
+            products: vec![[0; 2]; self.products.len()],
+            groupings: self.groupings.iter().map(|grouping| grouping.name().into()).collect(),
             examples: self.examples.iter().map(|(example, _)| example.name.into()).collect(),
-            histograms: self.histograms.iter().map(histogram).collect(),
-            groups: self.groups.iter().map(|(name, _)| name.clone()).collect(),
+            ..TallyNames::default()
+        };
+        for (signal, &index) in &self.signals {
+            names.sums[index] = formula(signal, columns);
         }
+        for (&(a, b), &index) in &self.products {
+            names.products[index] = [a, b];
+        }
+        for (column, games) in &self.histograms {
+            names.histograms.push(format!("{}@{games:?}", columns[games.start][*column]));
+        }
+        names
     }
 }
 
 /// Factors and terms are sorted as text, so that the order of a game's columns does not matter.
-fn formula<'a>(signal: &Signal, name: impl Fn(usize, usize) -> &'a str) -> String {
-    let sorted = |mut parts: Vec<String>, separator: &str| {
-        parts.sort();
-        parts.join(separator)
-    };
-    let factor = |&Factor { game, column, reading }: &Factor| match (name(game, column), reading) {
-        (name, Reading::Capped(u32::MAX)) => format!("{name}@{game}"),
-        (name, Reading::Capped(cap)) => format!("min({name}@{game}, {cap})"),
-        (name, Reading::Between(low, high)) => format!("({name}@{game} in {low}..{high})"),
-    };
-    let term = |term: &Term| {
-        let weight = (term.weight != 1 || term.factors.is_empty()).then(|| term.weight.to_string());
-        sorted(term.factors.iter().map(factor).chain(weight).collect(), " * ")
-    };
-    sorted(signal.terms.iter().map(term).collect(), " + ")
+fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
+    let mut terms = Vec::new();
+    for term in &signal.terms {
+        let mut factors = Vec::new();
+        for &Factor { game, column, reading } in &term.factors {
+            let name = columns[game][column];
+            factors.push(match reading {
+                Reading::Capped(u32::MAX) => format!("{name}@{game}"),
+                Reading::Capped(cap) => format!("min({name}@{game}, {cap})"),
+                Reading::Between(low, high) => format!("({name}@{game} in {low}..{high})"),
+            });
+        }
+        if term.weight != 1 || factors.is_empty() {
+            factors.push(term.weight.to_string());
+        }
+        factors.sort();
+        terms.push(factors.join(" * "));
+    }
+    terms.sort();
+    terms.join(" + ")
+}
+
+impl TallyNames {
+    /// Each product as the names of its two sums. Returns `None` if an index is out of range.
+    fn product_names(&self) -> Option<Vec<BTreeSet<&String>>> {
+        self.products.iter().map(|pair| pair.iter().map(|&sum| self.sums.get(sum)).collect()).collect()
+    }
 }
 
 impl Tally {
-    /// This tally, which was counted under the names `from`, in the order of `to`. What it never counted is
-    /// marked as missing. `None` if `from` does not describe it.
+    /// Puts this tally, whose counts have the names `from`, into the order of the names `to`. What
+    /// it never counted is marked as missing. Returns `None` if `from` does not fit the tally.
     pub fn reordered(&self, from: &TallyNames, to: &TallyNames) -> Option<Self> {
         let mut missing = BTreeSet::new();
-        let pairs = |names: &TallyNames| -> Option<Vec<BTreeSet<String>>> {
-            names.products.iter().map(|pair| pair.iter().map(|&sum| names.sums.get(sum).cloned()).collect()).collect()
-        };
+        let groupings = [&from.groupings[..], &from.format_2_groupings].concat();
+        let products = from.product_names()?;
         Some(Self {
             units: self.units,
-            sums: pick(&self.sums, [&from.sums, &to.sums], Count::Sum, &mut missing)?,
-            products: pick(&self.products, [&pairs(from)?, &pairs(to)?], Count::Product, &mut missing)?,
-            crosstabs: pick(&self.crosstabs, [&from.crosstabs, &to.crosstabs], Count::Crosstab, &mut missing)?,
-            examples: pick(&self.examples, [&from.examples, &to.examples], Count::Example, &mut missing)?,
-            histograms: pick(&self.histograms, [&from.histograms, &to.histograms], Count::Histogram, &mut missing)?,
-            groups: pick(&self.groups, [&from.groups, &to.groups], Count::Groups, &mut missing)?,
+            sums: reorder(&self.sums, &from.sums, &to.sums, Count::Sum, &mut missing)?,
+            products: reorder(&self.products, &products, &to.product_names()?, Count::Product, &mut missing)?,
+            examples: reorder(&self.examples, &from.examples, &to.examples, Count::Example, &mut missing)?,
+            histograms: reorder(&self.histograms, &from.histograms, &to.histograms, Count::Histogram, &mut missing)?,
+            groupings: reorder(&self.groupings, &groupings, &to.groupings, Count::Grouping, &mut missing)?,
             strata: self.strata.iter().map(|stratum| stratum.reordered(from, to)).collect::<Option<_>>()?,
             trainings: Vec::new(),
             missing,
@@ -84,14 +101,25 @@ impl Tally {
     }
 }
 
-fn pick<N: Ord, T: Clone + Default>(
+/// Reorders one list of a tally. `kind` says which list it is, for the entries of `missing`.
+fn reorder<Name: Ord, T: Clone + Default>(
     counts: &[T],
-    [from, to]: [&[N]; 2],
+    from: &[Name],
+    to: &[Name],
     kind: fn(usize) -> Count,
     missing: &mut BTreeSet<Count>,
 ) -> Option<Vec<T>> {
-    let by_name: BTreeMap<&N, &T> = from.iter().zip(counts).collect();
-    missing.extend((0..to.len()).filter(|&index| !by_name.contains_key(&to[index])).map(kind));
-    let count = |name| by_name.get(name).map_or_else(T::default, |&count| count.clone());
-    (from.len() == counts.len()).then(|| to.iter().map(count).collect())
+    if from.len() != counts.len() {
+        return None;
+    }
+    let by_name: BTreeMap<&Name, &T> = from.iter().zip(counts).collect();
+    let mut reordered = vec![T::default(); to.len()];
+    for (index, name) in to.iter().enumerate() {
+        if let Some(&count) = by_name.get(name) {
+            reordered[index] = count.clone();
+        } else {
+            missing.insert(kind(index));
+        }
+    }
+    Some(reordered)
 }

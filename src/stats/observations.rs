@@ -5,7 +5,9 @@ use super::quantiles::{student_quantile, wilson};
 
 /// The mean of independent values, by Welford's method, with Student's interval.
 pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
-    let (mut count, mut mean, mut squares) = (0.0, 0.0, 0.0);
+    let mut count = 0.0;
+    let mut mean = 0.0;
+    let mut squares = 0.0;
     for value in values {
         let distance = value - mean;
         count += 1.0;
@@ -16,7 +18,8 @@ pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
     Estimate::new(mean, mean - margin, mean + margin)
 }
 
-/// `count` of `among` players in `deals` deals. It takes a deal's players to move together, which errs on the wide side.
+/// The rate of `count` out of `among` players, who played `deals` deals. A deal's players are taken
+/// to move together, which errs on the wide side.
 pub(crate) fn share_of(count: u64, among: u64, deals: u64) -> Estimate {
     let share = count as f64 / among as f64;
     wilson(share, share * (1.0 - share) / deals as f64, deals as f64)

@@ -1,83 +1,89 @@
 //! What to count, so that every wanted estimate can be worked out afterwards.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::signal::{Crosstab, Example, Groups, Ratio, Signal};
+use super::groups::GroupBy;
+use super::signal::{Example, Ratio, Signal};
 
-/// The sums that a [`Tally`](super::Tally) keeps. A *unit* is one deal: one game, or all the games
-/// that share it. Units are independent, and the games within one are not.
-#[derive(Debug, Clone, Default)]
+/// The sums that a [`Tally`](super::Tally) keeps. They are sums over deals, because deals are
+/// independent of each other, while the games that share one deal are not.
+#[derive(Clone, Default)]
 pub(crate) struct Plan {
-    /// Each signal with its place in a tally's sums. Constants need no counting and are not here.
+    /// Each signal with its index in a tally's sums. Constants need no counting and are not here.
     pub(super) signals: BTreeMap<Signal, usize>,
-    /// Pairs of those places, lower first, each with its place in a tally's products.
+    /// Pairs of those indexes, the lower first, each with its index in a tally's products.
     pub(super) products: BTreeMap<(usize, usize), usize>,
-    pub(super) crosstabs: Vec<Crosstab>,
-    pub(super) groups: Vec<(String, Groups)>,
-    /// If above 1, the units of each remainder by this are also counted apart.
+    pub groupings: Vec<GroupBy>,
+    /// If this is above 1, the deals are also counted apart by their number modulo this.
     pub strata: usize,
-    /// Each with one signal for each game of the unit.
-    pub(super) examples: Vec<(Example, Vec<Signal>)>,
-    /// For each histogram: the column, and the games of the unit that it counts.
-    pub(super) histograms: Vec<(usize, std::ops::Range<usize>)>,
+    /// Each example, with its signal for each game of a deal.
+    pub examples: Vec<(Example, Vec<Signal>)>,
+    /// For each histogram: the column whose values it counts, and in which games of a deal.
+    pub(super) histograms: Vec<(usize, Range<usize>)>,
 }
 
 impl Plan {
     /// Counts what these ratios need, alone and in any sum or difference of them.
     pub fn track(&mut self, ratios: &[&Ratio]) {
-        let signals = ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per]);
-        let places: Vec<(usize, &Signal)> = signals.filter_map(|signal| Some((self.place(signal)?, signal))).collect();
-        for (a, signal) in &places {
-            for (b, _) in places.iter().filter(|(b, _)| a < b || (a == b && !signal.is_indicator())) {
-                let next = self.products.len();
-                self.products.entry((*a, *b)).or_insert(next);
+        let mut tracked = Vec::new();
+        for signal in ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per]) {
+            if signal.as_constant().is_none() {
+                let next = self.signals.len();
+                let index = *self.signals.entry(signal.clone()).or_insert(next);
+                tracked.push((index, signal));
+            }
+        }
+        for &(a, signal) in &tracked {
+            for &(b, _) in &tracked {
+                // An indicator is its own square, so its sum serves as that product.
+                if a < b || (a == b && !signal.is_indicator()) {
+                    let next = self.products.len();
+                    self.products.entry((a, b)).or_insert(next);
+                }
             }
         }
     }
 
-    pub fn track_crosstab(&mut self, crosstab: Crosstab) {
-        self.crosstabs.push(crosstab);
-    }
-
-    pub fn track_groups(&mut self, name: String, groups: Groups) {
-        self.groups.push((name, groups));
-    }
-
-    /// `signals` holds the example's signal for each game of the unit.
-    pub fn track_example(&mut self, example: Example, signals: Vec<Signal>) {
-        self.examples.push((example, signals));
-    }
-
-    /// Counts the values of `column` over these games of the unit, and returns the histogram's index.
-    pub fn track_histogram(&mut self, column: usize, games: std::ops::Range<usize>) -> usize {
+    /// Counts the values of `column` in these games of each deal, and returns the histogram's index.
+    pub fn track_histogram(&mut self, column: usize, games: Range<usize>) -> usize {
         let wanted = (column, games);
-        self.histograms.iter().position(|known| *known == wanted).unwrap_or_else(|| {
-            self.histograms.push(wanted);
-            self.histograms.len() - 1
-        })
+        if let Some(index) = self.histograms.iter().position(|known| *known == wanted) {
+            return index;
+        }
+        self.histograms.push(wanted);
+        self.histograms.len() - 1
     }
 
-    /// For each of the unit's `games`, and by column: whether anything is counted from it.
+    /// For each of a deal's `games`, and for each column, whether anything is counted from it.
     pub fn columns_read(&self, games: usize) -> Vec<Vec<bool>> {
-        let factors = self.all_signals().flat_map(|signal| &signal.terms).flat_map(|term| &term.factors);
-        let counted = self.histograms.iter().flat_map(|(column, games)| games.clone().map(|game| (game, *column)));
         let mut read = vec![Vec::new(); games];
-        for (game, column) in factors.map(|factor| (factor.game, factor.column)).chain(counted) {
-            let columns = &mut read[game];
-            columns.resize(columns.len().max(column + 1), false);
-            columns[column] = true;
+        for term in self.all_signals().flat_map(|signal| &signal.terms) {
+            for factor in &term.factors {
+                mark(&mut read[factor.game], factor.column);
+            }
+        }
+        for (column, games) in &self.histograms {
+            for game in games.clone() {
+                mark(&mut read[game], *column);
+            }
+        }
+        for grouping in &self.groupings {
+            if let GroupBy::Function(groups) = grouping {
+                read[groups.games.clone()].fill(vec![true; groups.columns]);
+            }
         }
         read
     }
 
     pub(super) fn all_signals(&self) -> impl Iterator<Item = &Signal> {
-        let cells = self.crosstabs.iter().flat_map(|crosstab| &crosstab.cells);
-        let cells = cells.chain(self.groups.iter().flat_map(|(_, groups)| &groups.players));
-        self.signals.keys().chain(cells).chain(self.examples.iter().flat_map(|(_, signals)| signals))
+        let of_groups = self.groupings.iter().flat_map(GroupBy::signals);
+        let of_examples = self.examples.iter().flat_map(|(_, signals)| signals);
+        self.signals.keys().chain(of_groups).chain(of_examples)
     }
+}
 
-    fn place(&mut self, signal: &Signal) -> Option<usize> {
-        let next = self.signals.len();
-        signal.as_constant().is_none().then(|| *self.signals.entry(signal.clone()).or_insert(next))
-    }
+fn mark(columns: &mut Vec<bool>, column: usize) {
+    columns.resize(columns.len().max(column + 1), false);
+    columns[column] = true;
 }

@@ -7,18 +7,18 @@ use super::estimate::Estimate;
 /// The normal quantile of a two-sided 95% interval.
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;
 
-/// The same for one of `count` intervals that must all hold, by Bonferroni's correction.
+/// The normal quantile for one of `count` intervals that must all hold, by Bonferroni's correction.
 pub(super) fn z_among(count: usize) -> f64 {
     -Normal::standard().inverse_cdf(0.025 / count.max(1) as f64)
 }
 
 /// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
-/// event per unit the two are the same, and for any rate it has a width.
+/// event per deal the two are the same. The interval has a width even at a rate of 0 or 1.
 pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
     }
-    // A unit of several games can be worth several trials. Counting it as one would pull the interval
+    // A deal of several games can be worth several trials. Counting it as one would pull the interval
     // of a rare event too far towards a half.
     let effective_trials = if variance > 0.0 { trials.max(rate * (1.0 - rate) / variance) } else { trials };
     let pull = Z95 * Z95 / effective_trials;
@@ -35,7 +35,7 @@ pub(super) fn student(mean: f64, variance: f64, trials: f64) -> Estimate {
 
 pub(super) fn student_quantile(freedom: f64) -> f64 {
     if freedom > 1000.0 {
-        // The first term of its expansion is exact to six digits here, and far quicker.
+        // The first term of the quantile's expansion is exact to six digits here, and far quicker.
         return Z95 + (Z95.powi(3) + Z95) / (4.0 * freedom);
     }
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975))

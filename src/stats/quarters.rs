@@ -1,43 +1,93 @@
 //! The best and the worst quarter of many groups of players, such as those on each start square.
 //!
-//! The games cannot tell for sure which groups are the best, so two measurements bound each quarter's rate. A quarter that
-//! is measured on the games that picked it looks too extreme, since luck helped to pick it. One that is measured on other
-//! games looks too ordinary, since some picks are wrong. The interval reaches from one measurement to the other.
+//! The games cannot tell for sure which groups are the best, so two measurements bound each
+//! quarter's rate. A quarter that is measured on the games that picked it looks too extreme, since
+//! luck helped to pick it. One that is measured on other games looks too ordinary, since some picks
+//! are wrong. The interval reaches from one measurement to the other.
 
 use super::estimate::Estimate;
+use super::groups::{Cycle, GroupTally, SignalGroups};
 use super::observations::share_of;
-use super::signal::Groups;
+use super::signal::Signal;
 
-/// The deals fall into folds, and each fold measures the quarters that the one before it picked. With two folds the
-/// measurements would lean on each other; with three they do not.
+/// The deals are split into this many folds, and each fold measures the quarters that the fold
+/// before it picked. With two folds the measurements would depend on each other.
 const FOLDS: usize = 3;
+
+/// The groups from which quarters are picked, on each of some boards that the deals use in turn.
+#[derive(Debug, Clone)]
+pub(crate) struct Quarters {
+    /// For each player, a signal that gives twice its group's number, plus 1 if it has a hit.
+    pub players: Vec<Signal>,
+    groups: usize,
+    boards: usize,
+}
 
 /// Some players, and how many of them had a hit, such as a win.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Hits {
-    pub hits: u64,
-    pub players: u64,
+struct Hits {
+    hits: u64,
+    players: u64,
 }
 
 /// One board's counts: by fold, then by group.
-pub(super) type Folds = [Vec<Hits>; FOLDS];
+type Folds = [Vec<Hits>; FOLDS];
 
-impl Groups {
-    /// After this many deals, both the boards and the folds begin again.
-    pub fn period(&self) -> usize {
-        self.boards * FOLDS
+impl Quarters {
+    /// Each of `players` is two signals: its group's number, from 0, and whether it has a hit.
+    pub fn new(players: impl Iterator<Item = (Signal, Signal)>, groups: usize, boards: usize) -> Self {
+        let players = players.map(|(group, hit)| group * Signal::constant(2) + hit).collect();
+        Self { players, groups, boards }
     }
 
-    /// `counts` gives one group's counts in the deals that have one remainder by the period.
-    pub(super) fn folds_of(&self, board: usize, counts: impl Fn(usize, usize) -> Hits) -> Folds {
-        std::array::from_fn(|fold| (0..self.count).map(|group| counts(fold * self.boards + board, group)).collect())
+    /// What a tally must count. The methods below read that count as `tally`, and take
+    /// `games_per_deal` games of each deal to have gone into it.
+    pub fn signal_groups(&self, name: String) -> SignalGroups {
+        let cycle = Cycle { deals: self.boards * FOLDS, groups: 2 * self.groups };
+        SignalGroups { name, players: self.players.clone(), cycle: Some(cycle) }
+    }
+
+    /// The best quarter's rate less the worst one's. The two quarters share games, so the interval
+    /// joins the far ends of their intervals.
+    pub fn gap(&self, tally: Option<&GroupTally>, games_per_deal: u64) -> Estimate {
+        if self.groups == 1 {
+            return Estimate::exact(0.0);
+        }
+        match tally.and_then(|tally| self.rates(tally, games_per_deal)) {
+            Some([best, worst]) if !best.value.is_nan() => best.less_at_worst(&worst).map(|gap| gap.max(0.0)),
+            _ => Estimate::UNDEFINED,
+        }
+    }
+
+    /// The rates of the best and the worst quarter, or `None` if there is only one group.
+    pub fn rates(&self, tally: &GroupTally, games_per_deal: u64) -> Option<[Estimate; 2]> {
+        let mut boards: Vec<Folds> = Vec::new();
+        for board in 0..self.boards {
+            boards.push(std::array::from_fn(|fold| {
+                (0..self.groups).map(|group| self.hits(tally, board, fold, group)).collect()
+            }));
+        }
+        (self.groups > 1).then(|| quarter_rates(&boards, games_per_deal))
+    }
+
+    /// The rate of one group on one board.
+    pub fn group_rate(&self, tally: &GroupTally, board: usize, group: usize, games_per_deal: u64) -> Estimate {
+        let hits: Hits = (0..FOLDS).map(|fold| self.hits(tally, board, fold, group)).sum();
+        hits.rate(games_per_deal)
+    }
+
+    fn hits(&self, tally: &GroupTally, board: usize, fold: usize, group: usize) -> Hits {
+        let position = fold * self.boards + board;
+        let without_hit = 2 * (position * self.groups + group);
+        let hits = tally.numbered(without_hit + 1).players;
+        Hits { hits, players: hits + tally.numbered(without_hit).players }
     }
 }
 
 impl Hits {
-    /// The `repeats` games of one deal are taken to move together.
-    pub fn rate(self, repeats: u64) -> Estimate {
-        share_of(self.hits, self.players, self.players.div_ceil(repeats))
+    /// The games of one deal are taken to move together.
+    fn rate(self, games_per_deal: u64) -> Estimate {
+        share_of(self.hits, self.players, self.players.div_ceil(games_per_deal))
     }
 
     fn share(self) -> f64 {
@@ -47,13 +97,17 @@ impl Hits {
 
 impl std::iter::Sum for Hits {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts
-            .fold(Self::default(), |sum, part| Self { hits: sum.hits + part.hits, players: sum.players + part.players })
+        let mut sum = Self::default();
+        for part in parts {
+            sum.hits += part.hits;
+            sum.players += part.players;
+        }
+        sum
     }
 }
 
 /// The rates of the best and the worst quarter, each picked board by board.
-pub(super) fn quarter_rates(boards: &[Folds], repeats: u64) -> [Estimate; 2] {
+fn quarter_rates(boards: &[Folds], games_per_deal: u64) -> [Estimate; 2] {
     let overall: Hits = boards.iter().flatten().flatten().copied().sum();
     if overall.players == 0 {
         return [Estimate::UNDEFINED; 2];
@@ -72,46 +126,63 @@ pub(super) fn quarter_rates(boards: &[Folds], repeats: u64) -> [Estimate; 2] {
         let extreme: Hits = on_same_games.iter().map(|quarters| quarters[end]).sum();
         let ordinary: Hits = on_other_games.iter().map(|quarters| quarters[end]).sum();
         let value = overall.share() + real_share * (extreme.share() - overall.share());
-        // A quarter in which nobody played could have any rate.
-        let rate = |hits: Hits| if hits.players == 0 { Estimate::new(value, 0.0, 1.0) } else { hits.rate(repeats) };
-        Estimate::spanning(value, [rate(extreme), rate(ordinary)])
+        let rates = [extreme, ordinary].map(|hits| match hits.players {
+            // A quarter in which nobody played could have any rate.
+            0 => Estimate::new(value, 0.0, 1.0),
+            _ => hits.rate(games_per_deal),
+        });
+        Estimate::spanning(value, rates)
     })
 }
 
-/// By group: its counts in all the folds together.
+/// Each group's counts in all the folds together.
 fn all_folds(folds: &Folds) -> Vec<Hits> {
     (0..folds[0].len()).map(|group| folds.iter().map(|fold| fold[group]).sum()).collect()
 }
 
-/// Picks the best and the worst quarter by the counts in `picking`, and adds up theirs in `measuring`.
+/// Picks the best and the worst quarter by the counts in `picking`, and adds up each quarter's
+/// counts in `measuring`.
 fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
     let average = picking.iter().copied().sum::<Hits>().share();
-    // A group that was hardly seen counts as nearly average.
-    let rate = |group: usize| (picking[group].hits as f64 + average) / (picking[group].players + 1) as f64;
+    // One average player is added to each group, so that a group that was hardly seen is no extreme.
+    let rates: Vec<f64> =
+        picking.iter().map(|group| (group.hits as f64 + average) / (group.players + 1) as f64).collect();
     let mut ranked: Vec<usize> = (0..picking.len()).collect();
-    ranked.sort_by(|&a, &b| rate(b).total_cmp(&rate(a)));
+    ranked.sort_by(|&a, &b| rates[b].total_cmp(&rates[a]));
     let quarter = ranked.len().div_ceil(4);
     let ends = [&ranked[..quarter], &ranked[ranked.len() - quarter..]];
     ends.map(|groups| groups.iter().map(|&group| measuring[group]).sum())
 }
 
-/// How much of the spread between the groups' rates is not luck, from 0 to 1. Luck differs from fold to fold, so the
-/// covariance between folds is the variance of the true rates.
+/// How much of the spread between the groups' rates is not luck, from 0 to 1. Luck differs from
+/// fold to fold, so the covariance between folds is the variance of the true rates.
 fn real_share_of_spread(boards: &[Folds]) -> f64 {
-    // Sums of products of surplus hits, and of the players behind them: within one fold, and over all folds.
-    let (mut within, mut within_weight) = (0.0, 0.0);
-    let (mut total, mut total_weight) = (0.0, 0.0);
+    let mut within_folds = Spread::default();
+    let mut total = Spread::default();
     for folds in boards {
         let whole = all_folds(folds);
         let average = whole.iter().copied().sum::<Hits>().share();
-        let squared_surplus = |group: &Hits| (group.hits as f64 - average * group.players as f64).powi(2);
-        let weight = |group: &Hits| (group.players as f64).powi(2);
-        within += folds.iter().flatten().map(squared_surplus).sum::<f64>();
-        within_weight += folds.iter().flatten().map(weight).sum::<f64>();
-        total += whole.iter().map(squared_surplus).sum::<f64>();
-        total_weight += whole.iter().map(weight).sum::<f64>();
+        within_folds.add(&folds.concat(), average);
+        total.add(&whole, average);
     }
-    let real_variance = (total - within) / (total_weight - within_weight);
-    let share_of_variance = real_variance / (total / total_weight);
+    let real_variance = (total.surplus - within_folds.surplus) / (total.weight - within_folds.weight);
+    let share_of_variance = real_variance / (total.surplus / total.weight);
     if share_of_variance > 0.0 { share_of_variance.min(1.0).sqrt() } else { 0.0 }
+}
+
+/// Sums of squares over some groups. Their quotient is the variance of the groups' rates.
+#[derive(Default)]
+struct Spread {
+    /// What is squared here is a group's hits beyond those that the average rate would give.
+    surplus: f64,
+    /// What is squared here is a group's number of players.
+    weight: f64,
+}
+
+impl Spread {
+    fn add(&mut self, groups: &[Hits], average: f64) {
+        let surpluses = groups.iter().map(|group| group.hits as f64 - average * group.players as f64);
+        self.surplus += surpluses.map(|surplus| surplus.powi(2)).sum::<f64>();
+        self.weight += groups.iter().map(|group| (group.players as f64).powi(2)).sum::<f64>();
+    }
 }

@@ -7,17 +7,19 @@ use fearless_simd::prelude::SimdBase;
 use super::midgame::Midgame;
 use crate::vector::{Bytes, CacheLine, SLOTS, Words, members};
 
-/// A column is kept in bytes until a value outgrows one.
+/// A row for each game of a batch. A column is kept in bytes until one of its values is too large.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Rows {
     len: usize,
     stride: usize,
     lines: Vec<CacheLine>,
-    /// By column: all of its values, or none while bytes hold them.
+    /// For each column: its values if they have outgrown bytes, or else an empty list.
     wide: Vec<Vec<u32>>,
-    /// The columns that anything will read, if not all. An engine may leave the others stale.
+    /// Says of each column whether it will be read; `None` means that all will. An engine may leave
+    /// stale values in the others.
     pub wanted: Option<Vec<bool>>,
-    /// If set, all that will be read is whether this seat wins. An engine may end a game as soon as that is settled.
+    /// If set, all that will be read is whether this seat wins. An engine may end a game as soon as
+    /// that is settled.
     pub only_wins_of: Option<usize>,
     pub midgame: Option<Midgame>,
 }

@@ -19,7 +19,7 @@ pub(super) struct Term {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Factor {
-    /// Which of the games that make up a unit: a rotation of the seats, or a variant of the rules.
+    /// Which game of the deal is read. A deal has a game for each variant and each seating.
     pub game: usize,
     pub column: usize,
     pub reading: Reading,
@@ -55,27 +55,37 @@ impl Signal {
         Self { terms: vec![Term { factors: vec![Factor { game: 0, column, reading }], weight: 1 }] }
     }
 
-    /// The same signal, read `games` further on in the unit.
+    /// The same signal, read from the deal's game that is `games` further on.
     pub fn shifted(mut self, games: usize) -> Self {
-        self.terms.iter_mut().flat_map(|term| &mut term.factors).for_each(|factor| factor.game += games);
+        for factor in self.terms.iter_mut().flat_map(|term| &mut term.factors) {
+            factor.game += games;
+        }
         self
     }
 
-    /// Its value if it is the same in every game.
+    /// The signal's value, if it is the same in every game.
     pub fn as_constant(&self) -> Option<u32> {
         self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
     }
 
-    /// Its value in one game. It must read no other game of the unit.
+    /// The signal's value in one game. The signal must read no other game of the deal.
     pub fn value(&self, rows: &Rows, row: usize) -> i64 {
-        let read = |factor: &Factor| match (factor.reading, rows.get(factor.column, row)) {
-            (Reading::Capped(cap), value) => i64::from(value.min(cap)),
-            (Reading::Between(low, high), value) => (low..=high).contains(&value).into(),
-        };
-        self.terms.iter().map(|term| i64::from(term.weight) * term.factors.iter().map(read).product::<i64>()).sum()
+        let mut sum = 0;
+        for term in &self.terms {
+            let mut product = i64::from(term.weight);
+            for factor in &term.factors {
+                let value = rows.get(factor.column, row);
+                product *= match factor.reading {
+                    Reading::Capped(cap) => i64::from(value.min(cap)),
+                    Reading::Between(low, high) => (low..=high).contains(&value).into(),
+                };
+            }
+            sum += product;
+        }
+        sum
     }
 
-    /// Whether it is only ever 0 or 1, and so equal to its own square.
+    /// Whether the signal is only ever 0 or 1, and so equal to its own square.
     pub(super) fn is_indicator(&self) -> bool {
         let is_truth = |factor: &Factor| matches!(factor.reading, Reading::Between(..) | Reading::Capped(1));
         matches!(&self.terms[..], [Term { factors, weight: 1 }] if factors.iter().all(is_truth))
@@ -83,7 +93,9 @@ impl Signal {
 
     /// Sorts and joins the terms, so that equal signals are counted once.
     fn simplified(mut self) -> Self {
-        self.terms.iter_mut().for_each(|term| term.factors.sort());
+        for term in &mut self.terms {
+            term.factors.sort();
+        }
         self.terms.sort();
         self.terms.dedup_by(|next, kept| {
             let is_same = next.factors == kept.factors;
@@ -116,9 +128,12 @@ impl Mul for Signal {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let product =
-            |a: &Term, b: &Term| Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight };
-        let terms = self.terms.iter().flat_map(|a| other.terms.iter().map(move |b| product(a, b))).collect();
+        let mut terms = Vec::new();
+        for a in &self.terms {
+            for b in &other.terms {
+                terms.push(Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight });
+            }
+        }
         Self { terms }.simplified()
     }
 }
@@ -163,7 +178,7 @@ impl Ratio {
         }
     }
 
-    /// The same ratio, read `games` further on in the unit.
+    /// The same ratio, read from the deal's game that is `games` further on.
     pub fn shifted(self, games: usize) -> Self {
         Self { count: self.count.shifted(games), debit: self.debit.shifted(games), per: self.per.shifted(games) }
     }
@@ -171,62 +186,6 @@ impl Ratio {
     pub fn can_be_negative(&self) -> bool {
         !self.debit.terms.is_empty()
     }
-}
-
-/// How a metric follows from the rows.
-#[derive(Debug, Clone)]
-pub(crate) enum Statistic {
-    /// A ratio between 0 and 1.
-    Rate(Ratio),
-    Mean(Ratio),
-    /// The largest of these rates less the smallest, among those seen.
-    Gap(Vec<Ratio>),
-    /// The rate of the best quarter of the groups less that of the worst.
-    QuarterGap(Groups),
-    /// The least length that at least this many per cent of the games do not exceed.
-    Percentile(u8),
-}
-
-impl Statistic {
-    pub fn ratios(&self) -> &[Ratio] {
-        match self {
-            Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_ref(ratio),
-            Self::Gap(rates) => rates,
-            Self::QuarterGap(_) | Self::Percentile(_) => &[],
-        }
-    }
-
-    pub fn ratios_mut(&mut self) -> &mut [Ratio] {
-        match self {
-            Self::Rate(ratio) | Self::Mean(ratio) => std::slice::from_mut(ratio),
-            Self::Gap(rates) => rates,
-            Self::QuarterGap(_) | Self::Percentile(_) => &mut [],
-        }
-    }
-}
-
-/// Players who fall into `count` groups, on each of some boards that the deals use in turn.
-#[derive(Debug, Clone)]
-pub(crate) struct Groups {
-    /// One for each player: twice its group, plus one for a hit.
-    pub players: Vec<Signal>,
-    pub count: usize,
-    pub boards: usize,
-}
-
-impl Groups {
-    /// Each of `players` is a group, from 0, and whether that player has a hit.
-    pub fn new(players: impl Iterator<Item = (Signal, Signal)>, count: usize, boards: usize) -> Self {
-        Self { players: players.map(|(group, hit)| group * Signal::constant(2) + hit).collect(), count, boards }
-    }
-}
-
-/// Many rates at once: how often each cell of a table comes up.
-#[derive(Debug, Clone)]
-pub(crate) struct Crosstab {
-    pub name: &'static str,
-    /// One for each player: its cell, counted from 1, or 0 for none.
-    pub cells: Vec<Signal>,
 }
 
 /// A game worth replaying: the first in which `signal` is highest (and not 0), or lowest.

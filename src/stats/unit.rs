@@ -1,4 +1,4 @@
-//! How a number reads to people: per cent or plain, with no more digits than its interval supports.
+//! Writes a number for people: in per cent or plain, with only the digits that its interval supports.
 
 use super::estimate::Estimate;
 
@@ -25,9 +25,10 @@ impl Unit {
         matches!(self, Self::Rate | Self::Gap | Self::RateChange)
     }
 
-    /// `estimate` with an interval that reaches at least `margin` each way, as far as such a figure can go.
+    /// Widens an interval to at least `margin` each way, within the values that this unit can have.
     pub fn widen(self, estimate: Estimate, margin: f64) -> Estimate {
-        let (low, high) = (estimate.value - margin, estimate.value + margin);
+        let low = estimate.value - margin;
+        let high = estimate.value + margin;
         let (low, high) = match self {
             _ if low.is_nan() || margin == 0.0 => return estimate,
             // An interval that is already below 0 is that of a signed score.
@@ -59,7 +60,7 @@ impl Unit {
         number + suffix
     }
 
-    /// The same without its `%` or `points`.
+    /// Like [`Self::rounded`], but without the `%` or `points`.
     pub fn bare(self, value: f64, decimals: usize) -> String {
         if !value.is_finite() {
             return if value.is_nan() { "n/a" } else { "infinite" }.into();
@@ -80,7 +81,7 @@ impl Unit {
         if self.is_fraction() { 100.0 } else { 1.0 }
     }
 
-    /// Decimals down to the margin's first digit.
+    /// How many decimals to show: those down to the first digit of the estimate's margin.
     pub fn decimals(self, estimate: &Estimate) -> usize {
         let margin = estimate.margin() * self.scale();
         match self {

@@ -1,4 +1,4 @@
-//! The values of signals over a run of units.
+//! The values of signals over a run of deals.
 
 use std::ops::Range;
 
@@ -10,10 +10,10 @@ use super::signal::{Factor, Reading, Signal};
 use crate::vector::{SLOTS, apart};
 
 pub(super) struct Window<'a> {
-    /// The rows of each game of the unit.
+    /// The rows of each game of a deal.
     pub games: &'a [Rows],
-    /// It starts at a multiple of 64.
-    pub units: Range<usize>,
+    /// The rows that are worked on. The first is a multiple of 64.
+    pub rows: Range<usize>,
 }
 
 impl Cells<'_> {
@@ -27,21 +27,21 @@ impl Cells<'_> {
 }
 
 impl Window<'_> {
-    /// None of the signals is higher in any of the units.
+    /// A number that none of the signals exceeds in any of the rows.
     #[inline(always)]
     pub fn bound<'s>(&self, signals: impl Iterator<Item = &'s Signal>) -> u64 {
         let columns = self.games.iter().map(Rows::columns).max().unwrap_or(0);
-        let (mut highest, mut bound) = (vec![None; self.games.len() * columns], 0);
+        let mut highest = vec![None; self.games.len() * columns];
+        let mut bound = 0;
         for signal in signals {
             let mut sum = 0;
             for term in signal.terms.iter().filter(|term| term.weight > 0) {
                 let mut product = term.weight as u64;
                 for &Factor { game, column, reading } in &term.factors {
-                    let (Reading::Capped(cap), known) = (reading, &mut highest[game * columns + column]) else {
-                        continue;
-                    };
+                    let Reading::Capped(cap) = reading else { continue };
+                    let known = &mut highest[game * columns + column];
                     if known.is_none() {
-                        *known = Some(self.games[game].cells(column).highest(self.units.clone()));
+                        *known = Some(self.games[game].cells(column).highest(self.rows.clone()));
                     }
                     product *= u64::from(known.unwrap_or(cap).min(cap));
                 }
@@ -52,7 +52,8 @@ impl Window<'_> {
         bound
     }
 
-    /// Sums may wrap on the way, since the result is known to fit. Lanes past the last unit are 0.
+    /// Writes the signal's value in each row to `values`, and 0 past the last row. Sums may wrap on
+    /// the way, since the result is known to fit.
     #[inline(always)]
     pub fn evaluate<S: Simd, T: Lane>(&self, simd: S, signal: &Signal, values: &mut [Line<T>], spare: &mut [Line<T>]) {
         apart(
@@ -72,14 +73,14 @@ impl Window<'_> {
                         }
                     }
                 }
-                bytemuck::cast_slice_mut(values)[self.units.len()..].fill(T::ZERO);
+                bytemuck::cast_slice_mut(values)[self.rows.len()..].fill(T::ZERO);
             },
         );
     }
 
     #[inline(always)]
     fn multiply<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
-        // Multiplying by a truth is a mere mask, so a count goes first.
+        // Multiplying by 0 or 1 takes only a mask, so a factor that can be larger is read first.
         let is_count = |factor: &Factor| matches!(factor.reading, Reading::Capped(_));
         let first = (weight == 1 && !factors.is_empty()).then(|| factors.iter().position(is_count).unwrap_or(0));
         match first {
@@ -95,7 +96,7 @@ impl Window<'_> {
     fn read<T: Lane>(&self, factor: &Factor, values: &mut [Line<T>], join: impl Fn(T, T) -> T) {
         macro_rules! each_cell {
             ($cells:ident, |$cell:ident| $value:expr) => {
-                for (line, cells) in values.iter_mut().zip($cells[self.units.start..].as_chunks().0) {
+                for (line, cells) in values.iter_mut().zip($cells[self.rows.start..].as_chunks().0) {
                     line.update(cells, |own, $cell| join(own, T::of($value.into())));
                 }
             };

@@ -313,3 +313,135 @@ fn a_fact_may_share_its_name_with_another_column() {
     let lengths = groups(&sandbox, "pig --by rounds --show rounds --games 200");
     assert!(lengths.len() > 5 && lengths.iter().all(|group| number(&group["by_rounds"]) == number(&group["rounds"])));
 }
+
+/// The groups of one of several tables, without the column that names it.
+fn groups_at(result: &Value, table: &str) -> Vec<Value> {
+    let mut groups = result["tables"]["groups"].as_array().unwrap().clone();
+    groups.retain(|group| group["table"] == table);
+    for group in &mut groups {
+        group.as_object_mut().unwrap().remove("table");
+    }
+    groups
+}
+
+#[test]
+fn each_of_several_tables_has_the_groups_that_it_has_alone() {
+    let sandbox = Sandbox::new();
+    let question = "--by strategy,seat --show win_rate,rounds --games 400";
+    let line = format!("breakdown irps --across players=2..3 --across strategy=greedy,straight {question}");
+    let result = sandbox.json(&line);
+    for (index, (players, strategy)) in
+        [(2, "greedy"), (2, "straight"), (3, "greedy"), (3, "straight")].into_iter().enumerate()
+    {
+        let alone = sandbox.json(&format!("breakdown irps --players {strategy}*{players} {question}"));
+        let table = format!("players={players} strategy={strategy}");
+        assert_eq!(Value::from(groups_at(&result, &table)), alone["tables"]["groups"], "{table}");
+        assert_eq!(result["across"][index]["set"], json!({"players": players, "strategy": strategy}));
+        assert_eq!(result["across"][index]["metrics"], alone["metrics"], "{table}");
+        let finding = alone["findings"][0]["text"].as_str().unwrap();
+        assert_eq!(result["findings"][2 * index]["text"], format!("At `{table}`: {finding}"));
+    }
+    assert_eq!(result["games"], 1600);
+    assert!(sandbox.output(&format!("{line} --format csv")).starts_with("table,strategy,seat,players,win_rate,"));
+    let command = result["findings"][0]["command"].as_str().unwrap().strip_prefix("evenodds ").unwrap();
+    assert_eq!(sandbox.json(command)["tables"], result["tables"]);
+}
+
+#[test]
+fn a_scenario_s_tables_are_played_and_each_must_have_the_facts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sizes.toml", "game = 'pig'\ngames = 200\nacross = ['players=2..3']");
+    let found = groups(&sandbox, "sizes.toml --by players");
+    assert_eq!(column(&found, "table"), json!(["players=2", "players=3"]));
+    assert_eq!(column(&found, "players"), json!([400, 600]));
+    sandbox.output("breakdown sizes.toml --by seat --out out");
+    assert!(sandbox.read("out/breakdown_table2.svg").contains("players=3"));
+    let late = "breakdown irps --across max_rounds=50,5 --at 8 --by lead";
+    sandbox.refuses(late, &["at `max_rounds=5`", "no game goes on after round 8"]);
+}
+
+/// The smaller job keeps its players and fits the bins at the end. The larger one plays a pilot.
+#[test]
+fn all_tables_have_the_same_bins() {
+    for games in [500, 20_000] {
+        let line = format!("breakdown raptor --players rusher*4 --across squares=9,18 --games {games}");
+        let result = Sandbox::new().json(&format!("{line} --by 'temper * rules.squares'"));
+        for (table, starts) in [("squares=9", 0..9), ("squares=18", 0..18)] {
+            let found = groups_at(&result, table);
+            assert_eq!(column(&found, "temper * rules.squares_from"), Value::from_iter(starts), "{line}");
+            assert_eq!(players(&found), f64::from(4 * games));
+        }
+    }
+}
+
+#[test]
+fn merged_shards_are_the_whole_breakdown() {
+    for question in [
+        "irps --players greedy,straight --rotate --by strategy --show temper,win_rate --games 301",
+        "irps --at 3 --by temper,lead --show 'temper / lead,1 / temper' --across players=2..3 --games 900",
+        "raptor --players rusher*4 --by 'temper - seat' --show temper,rounds --games 40000",
+        "raptor --players rusher*4 --by temper --where 'rounds > 8 and won' --games 40000",
+    ] {
+        let sandbox = Sandbox::new();
+        for shard in [2, 3, 1] {
+            sandbox.output(&format!("breakdown {question} --shard {shard}/3 --out parts --threads {shard}"));
+        }
+        let merged = sandbox.output("merge parts --out merged");
+        assert_eq!(merged, sandbox.output(&format!("breakdown {question} --out whole")), "{question}");
+        assert!(sandbox.contents("merged") == sandbox.contents("whole"), "{question}");
+    }
+}
+
+#[test]
+fn a_shard_of_a_large_breakdown_holds_sums_and_not_players() {
+    let sandbox = Sandbox::new();
+    sandbox.output("breakdown raptor --players rusher*4 --by temper --games 100k --shard 1/1 --out parts");
+    assert!(sandbox.read("parts/shard-1-of-1.json").len() < 20_000);
+    assert_eq!(sandbox.json("merge parts")["tables"]["groups"].as_array().unwrap().len(), 20);
+}
+
+#[test]
+fn a_killed_breakdown_resumes_to_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    let line = "breakdown raptor --players rusher*4 --by temper --show temper --games 3M";
+    // The engine changes no byte, and this one is slow enough to be stopped.
+    let mut child = sandbox.start(&format!("{line} --out out --engine reference --threads 1"), "out");
+    while !sandbox.path("out/evenodds-checkpoint.json").exists() {
+        assert!(child.try_wait().unwrap().is_none(), "the job ended without a checkpoint");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let resumed = sandbox.output(&format!("{line} --out out --resume"));
+    assert_eq!(resumed, sandbox.output(&format!("{line} --out whole")));
+    assert!(sandbox.contents("out") == sandbox.contents("whole"));
+}
+
+/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the length.
+#[test]
+fn adapting_players_have_the_figures_and_intervals_of_a_run() {
+    let sandbox = Sandbox::new();
+    let rule = "roll = 'if(passed == 0, abs(random - shift) < 0.2, random < shift / 4)'";
+    let strategy = format!("game = 'raptor'\n[params]\nshift = 0.5\n[train]\nshift = '0.2..0.8'\n[decide]\n{rule}");
+    sandbox.write("drifter.toml", strategy);
+    let table = "raptor --players drifter.toml*4 --games 4000";
+    let run = sandbox.json(&format!("run {table} --adapt drifter"));
+    let question = format!("{table} --by seat --show rounds,death_rate");
+    let result = sandbox.json(&format!("breakdown {question} --adapt drifter"));
+    assert_eq!([&result["adapted"], &result["games"]], [&run["adapted"], &run["games"]]);
+    let second_seat = &result["tables"]["groups"][1];
+    assert_same(second_seat, "rounds", "", &run["metrics"]["rounds"]);
+    assert_same(second_seat, "death_rate", "death_rate_", &run["metrics"]["death_rate.seat2"]);
+
+    let width = |group: &Value| number(&group["high"]) - number(&group["low"]);
+    assert!(width(second_seat) > 1.5 * width(&groups(&sandbox, &question)[1]));
+    let text = sandbox.output(&format!("breakdown {question} --adapt drifter"));
+    assert!(text.contains("drifter trained for each set of rules") && text.contains("How the players adapt"), "{text}");
+}
+
+#[test]
+fn a_rate_over_all_groups_counts_only_the_deals_that_have_such_a_player() {
+    let line = "breakdown raptor --players rusher*4 --by won --where 'won and temper < 0.01' --games 2000";
+    let result = Sandbox::new().json(line);
+    assert!(number(&result["metrics"]["win_rate"]["low"]) < 0.9, "{result}");
+    assert_same(&result["tables"]["groups"][0], "win_rate", "", &result["metrics"]["win_rate"]);
+}

@@ -112,7 +112,7 @@ fn shards_that_do_not_belong_together_are_refused() {
 fn rewrite(sandbox: &Sandbox, file: &str, change: impl Fn(&mut Value)) {
     let mut shard: Value = serde_json::from_str(&sandbox.read(file)).unwrap();
     change(&mut shard);
-    let contents = json!({"job": shard["job"], "names": shard["names"], "tallies": shard["tallies"]});
+    let contents = json!({"job": shard["job"], "names": shard["names"], "parts": shard["parts"]});
     let summed = json!([shard["shard"], shard["of"], shard["complete"], contents]).to_string();
     let fnv = summed
         .bytes()
@@ -127,9 +127,11 @@ fn the_order_of_a_shard_s_counts_does_not_matter() {
     let shards = play(&sandbox, job, 2, "parts");
     rewrite(&sandbox, &shards[0], |shard| {
         let last = shard["names"][0]["sums"].as_array().unwrap().len() as u64 - 1;
-        for list in ["sums", "products", "breakdowns", "examples"] {
-            shard["names"][0][list].as_array_mut().unwrap().reverse();
-            shard["tallies"]["0"][1][list].as_array_mut().unwrap().reverse();
+        for (names, list) in
+            [("sums", "sums"), ("products", "products"), ("breakdowns", "groupings"), ("examples", "examples")]
+        {
+            shard["names"][0][names].as_array_mut().unwrap().reverse();
+            shard["parts"][0][1][1][list].as_array_mut().unwrap().reverse();
         }
         let pairs = shard["names"][0]["products"].as_array_mut().unwrap().iter_mut();
         pairs

@@ -1,5 +1,6 @@
-//! The migration of format 1, which release 0.1.0 wrote. Its tallies have no names: their order is that in
-//! which the release tracked its metrics, and is repeated here. Nothing in this file may follow later changes.
+//! The migration of format 1, which release 0.1.0 wrote. Its tallies have no names. Their order is
+//! that in which the release tracked its metrics, and is repeated here. So the lists in this file
+//! must stay as they are when the games' metrics change.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +15,14 @@ use crate::scenario::StoredScenario;
 use crate::stats::{Tally, TallyNames};
 
 /// The metrics and then the details of that release. Each game had some of them, in this order.
-const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate win_rate.seatN \
-    win_rate.STRATEGY seat_gap win_rate.shape.SHAPE character_gap duels sidesteps leaps auto_advances comeback_rate \
-    death_rate death_rate.seatN death_rate.STRATEGY pass_rate pass_rate.seatN pass_rate.STRATEGY concede_rate \
-    concede_rate.seatN concede_rate.STRATEGY points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
+const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate \
+    win_rate.seatN win_rate.STRATEGY seat_gap win_rate.shape.SHAPE character_gap duels sidesteps \
+    leaps auto_advances comeback_rate death_rate death_rate.seatN death_rate.STRATEGY pass_rate \
+    pass_rate.seatN pass_rate.STRATEGY concede_rate concede_rate.seatN concede_rate.STRATEGY \
+    points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
 const DETAILS: &str = "share.shape.SHAPE placeP.seatN";
-/// A tally of a run had the first few of each.
-const CROSSTABS: [&str; 2] = ["deaths_by_square", "deaths"];
+/// A run's tally had the first few of these groupings, and the first few of these examples.
+const GROUPINGS: [&str; 2] = ["deaths_by_square", "deaths"];
 const EXAMPLES: [&str; 4] = ["shortest", "longest", "unfinished", "no winner"];
 const NEWCOMER: &str = "the/newcomer";
 
@@ -63,10 +65,6 @@ impl From<Format1Job> for StoredRequest {
 
 /// The names of `tally`, which was counted for `design` as a part of `request`.
 pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) -> Result<TallyNames> {
-    let released = |patterns: &'static str, all: &[Metric]| {
-        let matching = |pattern| all.iter().filter(move |metric| metric.kind.pattern == pattern);
-        patterns.split(' ').flat_map(matching).cloned().collect()
-    };
     let mut design = design.untracked()?;
     if let Command::Compare(compare) = &request.command
         && let [by] = &compare.by[..]
@@ -75,13 +73,23 @@ pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) 
         design.track_average(&format!("{by}.{NEWCOMER}")).or_else(|_| design.track_average(by))?;
         return Ok(design.names());
     }
-    design.track_own(|row_schema| released(METRICS, &row_schema.metrics));
+    design.track_own(|row_schema| in_released_order(METRICS, &row_schema.metrics));
     if let Command::Run(_) = request.command {
-        design.track_own(|row_schema| released(DETAILS, &row_schema.details));
+        design.track_own(|row_schema| in_released_order(DETAILS, &row_schema.details));
     }
     design.track_goals(&request.scenarios[0].goals);
-    let [_, _, crosstabs, examples, _] = tally.shape();
-    let first = |names: &[&str], count: usize| names.iter().take(count).map(|&name| name.into()).collect();
-    let (crosstabs, examples) = (first(&CROSSTABS, crosstabs), first(&EXAMPLES, examples));
-    Ok(TallyNames { crosstabs, examples, ..design.names() })
+    let [_, _, groupings, examples, _] = tally.shape();
+    let mut names = design.names();
+    names.groupings = GROUPINGS.into_iter().take(groupings).map(String::from).collect();
+    names.examples = EXAMPLES.into_iter().take(examples).map(String::from).collect();
+    Ok(names)
+}
+
+/// Those of `metrics` that have one of the `patterns`, in the order of the patterns.
+fn in_released_order(patterns: &str, metrics: &[Metric]) -> Vec<Metric> {
+    let mut ordered = Vec::new();
+    for pattern in patterns.split(' ') {
+        ordered.extend(metrics.iter().filter(|metric| metric.kind.pattern == pattern).cloned());
+    }
+    ordered
 }

@@ -1,13 +1,16 @@
-//! Tallies in little memory, since a sweep has up to 100,000.
+//! Keeps a tally as its JSON text, which takes little memory. A sweep has up to 100,000 tallies.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::stats::Tally;
+use crate::stats::{GroupKey, GroupTally, Tally};
 
-/// A tally as its JSON, in which most numbers take a few bytes and not sixteen.
+/// A tally as JSON without spaces, in which most numbers take a few bytes and not sixteen. One that
+/// was read from a file keeps that file's form, since the file's checksum covers it.
 #[derive(Clone)]
 pub(super) struct PackedTally {
     pub units: u64,
@@ -16,11 +19,11 @@ pub(super) struct PackedTally {
 
 impl PackedTally {
     pub fn new(tally: &Tally) -> Self {
-        Self { units: tally.units, json: to_raw_value(tally).expect("a tally is plain numbers").into() }
+        Self { units: tally.units, json: to_raw_value(tally).expect("a tally is plain data").into() }
     }
 
     pub fn unpack(&self) -> Tally {
-        serde_json::from_str(self.json.get()).expect("it was made from a tally")
+        parse(self.json.get()).expect("the text was checked when it was packed")
     }
 }
 
@@ -32,6 +35,53 @@ impl Serialize for PackedTally {
 
 impl<'de> Deserialize<'de> for PackedTally {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Tally::deserialize(deserializer).map(|tally| Self::new(&tally))
+        let written = Box::<RawValue>::deserialize(deserializer)?;
+        // No string in a tally holds a space.
+        let text: String = written.get().split_ascii_whitespace().collect();
+        let units = parse(&text).map_err(D::Error::custom)?.units;
+        Ok(Self { units, json: RawValue::from_string(text).map_err(D::Error::custom)?.into() })
+    }
+}
+
+fn parse(text: &str) -> serde_json::Result<Tally> {
+    let mut tally = serde_json::from_str(text)?;
+    if text.contains("\"breakdowns\"") {
+        serde_json::from_str::<OldGroupings>(text)?.add_to(&mut tally);
+    }
+    Ok(tally)
+}
+
+/// The two lists in which formats 1 and 2 stored a tally's groupings.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct OldGroupings {
+    /// For each numbered group: its players, and its squared players.
+    breakdowns: Vec<BTreeMap<u32, [u64; 2]>>,
+    /// For each group that quarters are picked from: its players with a hit, and all its players.
+    groups: Vec<BTreeMap<u32, [u64; 2]>>,
+    strata: Vec<OldGroupings>,
+}
+
+impl OldGroupings {
+    fn add_to(self, tally: &mut Tally) {
+        for old in self.breakdowns {
+            let mut groups = GroupTally::default();
+            for (number, [players, squared_players]) in old {
+                groups.add_count(GroupKey::numbered(number as usize), players, squared_players);
+            }
+            tally.groupings.push(groups);
+        }
+        for old in self.groups {
+            let mut groups = GroupTally::default();
+            for (number, [hits, players]) in old {
+                let without_hit = 2 * number as usize;
+                groups.add_count(GroupKey::numbered(without_hit), players.saturating_sub(hits), 0);
+                groups.add_count(GroupKey::numbered(without_hit + 1), hits, 0);
+            }
+            tally.groupings.push(groups);
+        }
+        for (old, stratum) in self.strata.into_iter().zip(&mut tally.strata) {
+            old.add_to(stratum);
+        }
     }
 }

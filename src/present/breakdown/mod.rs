@@ -1,0 +1,231 @@
+//! The document of a breakdown: its groups as tables, charts and findings.
+
+mod chart;
+mod key;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use self::chart::chart;
+use self::key::{GroupedBy, PLAYERS};
+use super::adapted::{self, settled};
+use super::command_line::CommandLine;
+use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed, such_players, to_json};
+use super::side_by_side::Row;
+use super::tables::{describe_version, said_of_table, summary_rows, tables_text};
+use crate::document::{Block, Cell, Column, Document, Kind, MainTable, Section, Table};
+use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
+use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
+use crate::text::counted;
+
+/// Only so many tables get findings and charts. It is a judgement of how many a person will read.
+const MOST_DESCRIBED_TABLES: usize = 8;
+const ASSOCIATION: &str = "This is an association, not a cause: `evenodds diff` tests what a change does.";
+
+#[derive(Serialize)]
+struct BreakdownJson<'a> {
+    by: Vec<&'a str>,
+    #[serde(rename = "where")]
+    condition: Option<&'a str>,
+    at: Option<u64>,
+    /// If there are several tables: each one's values, games and measures over all its groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    across: Option<&'a [Row<'a>]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategies: Option<String>,
+    /// What the players of a lone table settled on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapted: Option<Json>,
+}
+
+pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
+    let BrokenDown { scenario, options, cells, summary, .. } = found;
+    let study = &cells.study;
+    let mut remarks = Vec::new();
+    let mut blocks = vec![Block::Table(overview(found)), Block::Data(data(found))];
+    blocks.extend(notes(found).into_iter().map(Block::Text));
+    for table in 0..found.tables.len().min(MOST_DESCRIBED_TABLES) {
+        let groups = &found.tables[table].groups;
+        let keys = GroupedBy::keys_of(found, table);
+        for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
+            let sentence = differences(groups, &keys, measure, overall);
+            remarks.push(("groups", said_of_table(study, table, &sentence)));
+            if groups.iter().any(|group| !group.is_too_small && !group.is_undefined()) {
+                let mut chart = chart(groups, &keys, measure, overall);
+                if study.has_several_tables() {
+                    chart.name += &format!("_table{}", table + 1);
+                    chart.title = format!("At {}: {}", study.table_label(table), chart.title);
+                }
+                blocks.push(Block::Chart(chart));
+            }
+        }
+    }
+    remarks.push(("association", ASSOCIATION.into()));
+    let players = counted(all_groups(found).map(|group| group.players).sum(), "player");
+    let mut document = Document {
+        findings: findings(remarks, CommandLine::breakdown(scenario, options)),
+        sections: vec![Section::new(players + &such_players(options), blocks)],
+        main_table: MainTable::Named("groups"),
+        ..headed("breakdown", scenario, summary)
+    };
+
+    let mut rows = summary_rows(cells);
+    for (row, cell) in rows.iter_mut().zip(cells.all()) {
+        row.adapted = cell.adapted.as_ref();
+    }
+    if study.has_several_tables() {
+        let games = format!("{} at {}", counted(summary.games, "game"), tables_text(study));
+        document.subtitle = format!("{}; {games}{}", describe_version(study, scenario), rotation_and_seed(scenario));
+    } else {
+        rows[0].name = Some("value".into());
+    }
+    let mut json = BreakdownJson {
+        by: found.tables[0].by.iter().map(|key| key.text.as_str()).collect(),
+        condition: options.only_where.as_deref(),
+        at: options.at,
+        across: study.has_several_tables().then_some(&rows),
+        strategies: None,
+        adapted: None,
+    };
+    if let Some(adapt) = &scenario.adapt {
+        let note = players_note(Some(adapt));
+        document.subtitle += &format!("; {note}");
+        document.sections.push(adapted::section(adapt, "table", &settled(&rows)));
+        json.strategies = Some(note);
+        if !study.has_several_tables() {
+            json.adapted = Some(overrides_json(rows[0].adapted.iter().flat_map(|adapted| &adapted.changes)));
+        }
+    }
+    Document { fields: to_json(&json), ..document }
+}
+
+fn all_groups(found: &BrokenDown) -> impl Iterator<Item = &PlayerGroup> {
+    found.tables.iter().flat_map(|table| &table.groups)
+}
+
+/// Sentences that say what the findings and charts leave out.
+fn notes(found: &BrokenDown) -> Vec<String> {
+    let mut notes = Vec::new();
+    if all_groups(found).any(|group| group.is_too_small) {
+        notes.push(format!(
+            "A group from fewer than {FEWEST_DEALS} deals is too small to judge, and is left out of \
+             the findings and charts."
+        ));
+    }
+    if all_groups(found).any(PlayerGroup::is_undefined) {
+        let note = "A value that divides by zero is undefined. Its group is left out of the findings \
+                    and charts.";
+        notes.push(note.into());
+    }
+    if found.tables.len() > MOST_DESCRIBED_TABLES {
+        notes.push(format!("Only the first {MOST_DESCRIBED_TABLES} tables have findings and charts."));
+    }
+    notes
+}
+
+/// The groups for people to read. A group that is too small to judge shows no figures.
+fn overview(found: &BrokenDown) -> Table {
+    let keys = GroupedBy::keys_of(found, 0);
+    let columns = keys.iter().map(|key| Column::of_kind(&key.column, Kind::Text)).collect();
+    let mut table = table_of_groups("overview", found, columns, |key, value| vec![key.label(value).into()]);
+    if all_groups(found).any(|group| group.is_too_small) {
+        table.columns.push(Column::of_kind("note", Kind::Text));
+        for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
+            if group.is_too_small {
+                let first_figure = row.len() - group.estimates.len();
+                row[first_figure..].fill(Cell::Empty);
+            }
+            row.push(if group.is_too_small { "too few to judge".into() } else { Cell::Empty });
+        }
+    }
+    table
+}
+
+/// The groups for programs to read.
+fn data(found: &BrokenDown) -> Table {
+    let mut columns = Vec::new();
+    for (index, key) in GroupedBy::keys_of(found, 0).iter().enumerate() {
+        columns.extend(key.columns(all_groups(found).map(|group| group.keys[index])));
+    }
+    let mut table = table_of_groups("groups", found, columns, |key, value| key.cells(value));
+    table.columns.push(Column::of_kind("too_few", Kind::Bool));
+    for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
+        row.push(group.is_too_small.into());
+    }
+    table
+}
+
+/// A row for each group: its table if there are several, its keys, its players and its measures.
+fn table_of_groups(
+    name: &str,
+    found: &BrokenDown,
+    mut columns: Vec<Column>,
+    key_cells: fn(&GroupedBy<'_>, f64) -> Vec<Cell>,
+) -> Table {
+    let study = &found.cells.study;
+    if study.has_several_tables() {
+        columns.insert(0, Column::of_kind("table", Kind::Text));
+    }
+    columns.push(Column::of_kind(PLAYERS, Kind::Integer));
+    for Figure { name, unit, .. } in found.summary.metrics.iter() {
+        let name = if name == PLAYERS { format!("mean_{PLAYERS}") } else { name.clone() };
+        columns.push(Column::estimate(&name, &name, *unit));
+    }
+    let mut rows = Vec::new();
+    for table in 0..found.tables.len() {
+        let keys = GroupedBy::keys_of(found, table);
+        for group in &found.tables[table].groups {
+            let mut row = Vec::new();
+            if study.has_several_tables() {
+                row.push(study.table_label(table).into());
+            }
+            for (key, value) in keys.iter().zip(group.keys) {
+                row.extend(key_cells(key, value));
+            }
+            row.push(group.players.into());
+            row.extend(group.estimates.iter().copied().map(Cell::from));
+            rows.push(row);
+        }
+    }
+    Table::new(name, "", columns).with_rows(rows)
+}
+
+/// A sentence on how far one measure differs between the groups that can be judged.
+fn differences(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usize, overall: &Figure) -> String {
+    let Figure { name, unit, estimate, .. } = overall;
+    let judged: Vec<_> = groups.iter().filter_map(|group| Some((group, group.judged(measure)?))).collect();
+    // The extremes are picked by their intervals, so that one small and lucky group does not hide a
+    // clear difference between two others.
+    let lowest = judged.iter().min_by(|(_, a), (_, b)| a.high.total_cmp(&b.high));
+    let highest = judged.iter().max_by(|(_, a), (_, b)| a.low.total_cmp(&b.low));
+    let (Some((lowest, low)), Some((highest, high))) = (lowest, highest) else {
+        return format!("No group is large enough to judge `{name}`, or has a value for it.");
+    };
+    let at_lowest = format!("{} where {}", in_words(*unit, low), condition_of(lowest, keys));
+    let at_highest = format!("{} where {}", in_words(*unit, high), condition_of(highest, keys));
+    let overall = in_words(*unit, estimate);
+    let pairs = judged.len() * (judged.len() - 1) / 2;
+    if pairs == 0 {
+        return format!("`{name}` is {at_lowest}; no other group can be judged.");
+    }
+    // Groups share games, so the difference must hold however they depend on each other.
+    if high.value > low.value && is_significant(&high.less_at_worst(low), pairs) {
+        return format!("`{name}` is {overall} over all, but {at_lowest}, and {at_highest}.");
+    }
+    format!("`{name}` is {overall} over all, and no group clearly differs from another.")
+}
+
+/// A value for a sentence. A rate of 1% or more has at most one decimal.
+fn in_words(unit: Unit, estimate: &Estimate) -> String {
+    let mut decimals = unit.decimals(estimate);
+    if unit.is_fraction() && estimate.value >= 0.01 {
+        decimals = decimals.min(1);
+    }
+    unit.rounded(estimate.value, decimals)
+}
+
+/// What a group's players have in common, such as "`seat` is 2 and `won` is true".
+fn condition_of(group: &PlayerGroup, keys: &[GroupedBy<'_>]) -> String {
+    let clauses: Vec<String> = keys.iter().zip(group.keys).map(|(key, value)| key.clause(value)).collect();
+    clauses.join(" and ")
+}

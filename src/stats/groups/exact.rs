@@ -1,0 +1,94 @@
+//! A sum of floating-point numbers that does not depend on their order.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// The bits that an `f64` stores of its mantissa, after the leading 1.
+const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+/// An `f64` is its whole mantissa times two to the power of its stored exponent less this.
+const EXPONENT_BIAS: i32 = 1075;
+/// So many exponents share a bucket. A number then takes 85 of the bucket's 127 bits, which leaves
+/// room to add 2^42 numbers: more than a job has deals.
+const BUCKET_WIDTH: u32 = 32;
+
+// The finite numbers use buckets 0 to 63. These three count the others.
+const INFINITE: u32 = 64;
+const MINUS_INFINITE: u32 = 65;
+const UNDEFINED: u32 = 66;
+
+/// Adds numbers without rounding them. Numbers of about the same size share a bucket, in which
+/// their mantissas are added as integers.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct ExactSum(BTreeMap<u32, i128>);
+
+impl ExactSum {
+    pub fn add(&mut self, value: f64) {
+        let (bucket, amount) = match value {
+            0.0 => return,
+            f64::INFINITY => (INFINITE, 1),
+            f64::NEG_INFINITY => (MINUS_INFINITE, 1),
+            _ if value.is_nan() => (UNDEFINED, 1),
+            _ => bucket_and_amount(value),
+        };
+        *self.0.entry(bucket).or_default() += amount;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (&bucket, amount) in &other.0 {
+            *self.0.entry(bucket).or_default() += amount;
+        }
+    }
+
+    /// The sum, rounded to an `f64`. Numbers smaller than about 1e-288 count as 0.
+    pub fn value(&self) -> f64 {
+        let mut sum = 0.0;
+        for (&bucket, &amount) in &self.0 {
+            let worth = match bucket {
+                INFINITE => f64::INFINITY,
+                MINUS_INFINITE => f64::NEG_INFINITY,
+                UNDEFINED.. => f64::NAN,
+                _ => 2f64.powi((bucket * BUCKET_WIDTH) as i32 - EXPONENT_BIAS),
+            };
+            sum += amount as f64 * worth;
+        }
+        sum
+    }
+}
+
+fn bucket_and_amount(finite: f64) -> (u32, i128) {
+    let bits = finite.abs().to_bits();
+    let exponent = (bits >> FRACTION_BITS) as u32;
+    let leading_one = 1 << FRACTION_BITS;
+    let mantissa = leading_one + bits % leading_one;
+    let amount = i128::from(mantissa) << (exponent % BUCKET_WIDTH);
+    (exponent / BUCKET_WIDTH, if finite < 0.0 { -amount } else { amount })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sum_of(values: &[f64]) -> ExactSum {
+        let mut sum = ExactSum::default();
+        for &value in values {
+            sum.add(value);
+        }
+        sum
+    }
+
+    #[test]
+    fn the_order_of_the_numbers_does_not_matter() {
+        let mut sum = sum_of(&[1e200, 0.25, -3.0]);
+        sum.merge(&sum_of(&[-1e200, 7.0]));
+        assert_eq!(sum, sum_of(&[7.0, -3.0, -1e200, 0.25, 1e200]));
+        assert_eq!(sum.value(), 4.25);
+    }
+
+    #[test]
+    fn infinities_add_up_as_floating_point_numbers_do() {
+        assert_eq!(sum_of(&[1.0, f64::NEG_INFINITY]).value(), f64::NEG_INFINITY);
+        assert!(sum_of(&[f64::INFINITY, f64::NEG_INFINITY]).value().is_nan());
+        assert!(sum_of(&[f64::NAN, 1.0]).value().is_nan());
+    }
+}
