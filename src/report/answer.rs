@@ -1,189 +1,242 @@
-//! A check's answer for one kind of player.
+//! Asks a check of one kind of player, and judges the figure against the check's goal.
 
-use std::collections::HashSet;
-
-use super::check::{Check, Measured, Threshold};
-use super::kind::{Needs, PlayerKind, Role};
-use super::runner::ReportRunner;
-use super::words;
+use super::check::Check;
+use super::lab::Lab;
+use super::played::{Needs, Played, Role};
+use super::words::{capitalised, unjudged};
+use crate::document::Cell;
 use crate::error::Result;
-use crate::stats::{Estimate, is_significant};
+use crate::scenario::Goal;
+use crate::stats::{Estimate, Unit, Verdict};
 
-/// No report has more answers, so a fault that stands out among this many is luck in at most 1 report of 20.
-pub(super) const MOST_ANSWERS: usize = 40;
-/// An interval that reaches further than this share of its bar says little.
-const WIDEST: f64 = 0.4;
+/// No report has more answers than this. Bonferroni's correction uses the number, so that luck
+/// produces a fault in at most one report in twenty.
+const MOST_ANSWERS: usize = 40;
+/// An interval whose margin is over this share of the bar says too little, in our judgement.
+const WIDEST_MARGIN: f64 = 0.4;
+/// No figure counts as more than this many times its bar, so that a size is always finite.
+const LARGEST_SIZE: f64 = 1000.0;
 
 #[derive(Clone)]
 pub(crate) struct Answer {
     pub check: &'static Check,
-    pub role: Role,
-    pub measured: Measured,
-    pub status: Status,
-    /// The same for players with the check's other habit, if it came to that.
-    pub otherwise: Option<Measured>,
-}
-
-/// From the best to the worst.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
-    Clear,
-    /// It is past the bar, but not for players with another habit.
-    Chosen,
-    /// It is no sure fault, but its interval reaches past the bar, and is narrow.
-    Close,
-    /// The same with a wide interval.
-    TooFew,
-    /// With the reason.
-    Unjudged(String),
-    Fault,
+    /// The table that the figure was measured at.
+    pub source: Played,
+    pub goal: Goal,
+    pub figure: Estimate,
+    /// A missed goal is a fault. A goal that the check's excuse meets counts as met.
+    pub verdict: Verdict,
+    /// Why these games support no conclusion, if they do not. The verdict is then unclear.
+    pub obstacle: Option<String>,
+    /// The verdict is unclear because the interval is wide, and not because it is close to the bar.
+    pub needs_more_games: bool,
+    /// The answer for the players of the check's excuse. They are asked only if the figure is past
+    /// the bar.
+    pub otherwise: Option<Box<Answer>>,
 }
 
 impl Check {
-    pub(super) fn ask(&'static self, runner: &ReportRunner, kind: &PlayerKind) -> Result<Option<Answer>> {
-        let Some((measured, status)) = self.judge(runner, kind)? else { return Ok(None) };
-        let mut answer = Answer { check: self, role: kind.role, measured, status, otherwise: None };
-        let may_excuse = matches!(answer.status, Status::Close | Status::TooFew | Status::Fault);
-        if let Some(excuse) = self.excuse.as_ref().filter(|_| may_excuse && answer.measured.size() >= 1.0)
-            && let Some(table) = (excuse.table)(&kind.table)
-            && let Some((otherwise, status)) =
-                self.judge(runner, &PlayerKind { name: excuse.name, ..runner.sketch(kind, table)? })?
+    /// Returns `None` if the question does not arise for these players.
+    pub(super) fn ask(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
+        let Some(mut answer) = self.measure(lab, players)? else { return Ok(None) };
+        if answer.is_judged()
+            && !answer.is_met()
+            && answer.size() >= 1.0
+            && let Some(excuse) = &self.excuse
+            && let Some(table) = (excuse.table)(&players.table)
+            && let Some(otherwise) = self.measure(lab, &lab.vary(players, table)?.named(excuse.players))?
         {
-            answer.status = match status {
-                Status::Unjudged(why) => Status::Unjudged(why),
-                _ if otherwise.size() < 1.0 => Status::Chosen,
-                _ => answer.status,
-            };
-            answer.otherwise = Some(otherwise);
+            answer.weigh_excuse(otherwise);
         }
         Ok(Some(answer))
     }
 
-    fn judge(&self, runner: &ReportRunner, kind: &PlayerKind) -> Result<Option<(Measured, Status)>> {
-        let Some(measured) = (self.measure)(runner, kind, self.headline.metric)? else { return Ok(None) };
-        let Measured { mut figure, unit, threshold, ref source, .. } = measured;
-        if let Some(why) = kind.lacks(self.needs).or_else(|| source.lacks(self.needs)) {
-            return Ok(Some((measured, Status::Unjudged(why))));
-        }
+    fn measure(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
+        let Some(bar) = (self.bar)(players) else { return Ok(None) };
+        let source = match self.experiment {
+            Some(experiment) => experiment(lab, players)?,
+            None => Some(players.clone()),
+        };
+        Ok(source.and_then(|source| self.judge(bar, players, source)))
+    }
+
+    /// Judges the figure of `source`, which is the table of `players` or an experiment on them.
+    /// Returns `None` if the figure is undefined.
+    pub(super) fn judge(&'static self, bar: f64, players: &Played, source: Played) -> Option<Answer> {
+        let goal = (self.goal)(self.quantity.metric, bar);
+        let figure = source.get(&goal.metric);
+        let obstacle = players.lacks(self.needs).or_else(|| source.lacks(self.needs));
+        let unit = self.quantity.unit;
+        let mut widened = figure;
         if self.needs != Needs::Nothing && unit.is_fraction() {
             // The few games that were stopped could have ended either way.
-            figure = unit.widen(figure, source.get("unfinished_rate").value);
+            widened = unit.widen(figure, source.get("unfinished_rate").value);
         }
-        Ok(figure.value.is_finite().then(|| (measured, status(figure, threshold))))
-    }
-}
-
-fn status(figure: Estimate, threshold: Threshold) -> Status {
-    let excess = threshold.excess(figure);
-    if threshold.times(figure.value) >= 1.0 && excess.value > 0.0 && is_significant(&excess, MOST_ANSWERS) {
-        Status::Fault
-    } else if threshold.clears(figure) {
-        Status::Clear
-    } else if figure.margin() <= WIDEST * threshold.bar() {
-        Status::Close
-    } else {
-        Status::TooFew
+        let verdict = if obstacle.is_some() {
+            Verdict::Unclear
+        } else if !figure.value.is_finite() {
+            return None;
+        } else if unit == Unit::Gap && Verdict::of_effect(widened, bar, MOST_ANSWERS) == Verdict::Met {
+            // A gap has a wide interval, so it only has to reach its bar and be surely above 0.
+            Verdict::Missed
+        } else {
+            goal.verdict_among(&widened, MOST_ANSWERS)
+        };
+        let is_narrow = widened.margin() <= WIDEST_MARGIN * bar;
+        let needs_more_games = verdict == Verdict::Unclear && obstacle.is_none() && !is_narrow;
+        Some(Answer { check: self, source, goal, figure, verdict, obstacle, needs_more_games, otherwise: None })
     }
 }
 
 impl Answer {
-    /// Whether a report would have no finding here, and no doubt about it.
-    pub fn is_cleared(&self) -> bool {
-        matches!(self.status, Status::Clear | Status::Chosen)
+    pub(super) fn weigh_excuse(&mut self, otherwise: Self) {
+        if !otherwise.is_judged() || otherwise.size() < 1.0 {
+            self.verdict = if otherwise.is_judged() { Verdict::Met } else { Verdict::Unclear };
+            self.obstacle.clone_from(&otherwise.obstacle);
+            self.needs_more_games = false;
+        }
+        self.otherwise = Some(Box::new(otherwise));
+    }
+
+    pub fn topic(&self) -> &'static str {
+        self.check.topic
+    }
+
+    pub fn role(&self) -> Role {
+        self.source.role
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.verdict == Verdict::Met
+    }
+
+    pub fn is_fault(&self) -> bool {
+        self.verdict == Verdict::Missed
     }
 
     pub fn is_judged(&self) -> bool {
-        !matches!(self.status, Status::Unjudged(_))
+        self.obstacle.is_none()
     }
 
-    /// `6.1 percentage points`.
-    pub fn figure(&self) -> String {
-        self.check.headline.says(self.measured.unit, self.measured.figure)
+    /// Whether the figure is within the bar for these players themselves, without an excuse.
+    pub fn is_clear(&self) -> bool {
+        self.is_met() && self.otherwise.is_none()
     }
 
-    /// `2.5 percentage points`.
-    pub fn bar(&self) -> String {
-        words::counting(words::round(self.measured.unit, self.measured.threshold.bar()), self.check.headline.counts)
+    /// Whether the interval is narrow and yet too close to the bar to call.
+    pub fn is_close(&self) -> bool {
+        self.verdict == Verdict::Unclear && self.is_judged() && !self.needs_more_games
     }
 
-    /// Where the figure stands, to follow it in a sentence.
-    pub fn standing(&self) -> String {
-        let ([bad, good], bar) = (self.measured.threshold.sides(), self.bar());
-        let bar = words::without_unit(&bar);
-        match (&self.status, &self.otherwise) {
-            (Status::Clear, _) => format!("{good} our bar of {bar}"),
-            (Status::Chosen, Some(otherwise)) => {
-                format!("{bad} our bar of {bar}, though not for {}", otherwise.source.name)
+    /// The answer for the excuse's players, if the goal is met only thanks to them.
+    pub fn excuse(&self) -> Option<&Self> {
+        self.otherwise.as_deref().filter(|_| self.is_met())
+    }
+
+    /// A key that orders answers from the best to the worst.
+    pub fn severity(&self) -> impl Ord + use<> {
+        (self.verdict.severity(), !self.is_judged(), self.needs_more_games, self.excuse().is_some())
+    }
+
+    /// Whether the goal is to stay above the bar, and not below it.
+    pub fn is_floor(&self) -> bool {
+        self.goal.low.is_finite()
+    }
+
+    pub fn bar(&self) -> Estimate {
+        Estimate::exact(if self.is_floor() { self.goal.low } else { self.goal.high })
+    }
+
+    /// The figure as a multiple of its bar, where over 1 is bad. That puts all checks on one scale.
+    pub fn size(&self) -> f64 {
+        self.size_of(self.figure.value)
+    }
+
+    pub fn size_of(&self, value: f64) -> f64 {
+        let bar = self.bar().value;
+        let size = if self.is_floor() { bar / value.max(0.0) } else { value / bar };
+        size.clamp(0.0, LARGEST_SIZE)
+    }
+
+    /// The word for the side of the bar on which a figure is a fault.
+    pub fn bad_side(&self) -> &'static str {
+        if self.is_floor() { "under" } else { "over" }
+    }
+
+    /// Writes where a figure would be a fault, such as `over 2.5 points`.
+    pub fn fault_range(&self) -> String {
+        format!("{} {}", self.bad_side(), self.check.quantity.in_brief(self.bar()))
+    }
+
+    /// Gives the figure as a table's cell, which is empty if the figure cannot be judged.
+    pub fn cell(&self) -> Cell {
+        if self.is_judged() { Cell::Measure(self.figure, self.check.quantity.unit) } else { Cell::Empty }
+    }
+
+    /// Writes a clause such as `among casual players, seat 1 wins 28% of games`.
+    pub fn clause(&self) -> String {
+        format!("among {}, {}", self.source.name, (self.check.words)(&self.source))
+    }
+
+    /// Writes the figure for a sentence, such as `6.1 percentage points`.
+    pub fn figure_in_full(&self) -> String {
+        self.check.quantity.in_full(self.figure)
+    }
+
+    /// Writes the figure and where it stands, such as `53 rounds, under our bar of 60`.
+    pub fn against_bar(&self) -> String {
+        let bar = format!("our bar of {}", self.check.quantity.bare(self.bar()));
+        let bad = self.bad_side();
+        let standing = match self.verdict {
+            _ if let Some(why) = &self.obstacle => format!("but that cannot be judged: {why}"),
+            _ if let Some(excuse) = self.excuse() => format!("{bad} {bar}, though not for {}", excuse.source.name),
+            _ if self.needs_more_games => format!("but too few games were played to set that against {bar}"),
+            Verdict::Met if self.is_floor() => format!("over {bar}"),
+            Verdict::Met => format!("under {bar}"),
+            Verdict::Unclear => format!("too close to {bar} to call"),
+            Verdict::Missed if self.size() < 1.1 => format!("still just {bad} {bar}"),
+            Verdict::Missed => format!("still {bad} {bar}"),
+        };
+        format!("{}, {standing}", self.figure_in_full())
+    }
+
+    /// Writes a heading that starts with `if_missed` for a fault, or with `if_met` for none.
+    pub fn heading(&self, if_missed: &str, if_met: &str) -> String {
+        match self.verdict {
+            _ if let Some(why) = &self.obstacle => unjudged(why),
+            _ if let Some(sentences) = self.excuse_sentences() => sentences,
+            _ if self.needs_more_games => {
+                format!("Too few games were played to judge {}.", self.check.quantity.label())
             }
-            (Status::Fault, _) if self.measured.size() < 1.1 => format!("still just {bad} our bar of {bar}"),
-            (Status::Fault | Status::Chosen, _) => format!("still {bad} our bar of {bar}"),
-            (Status::Close, _) => format!("too close to our bar of {bar} to call"),
-            (Status::TooFew, _) => format!("but too few games were played to set that against our bar of {bar}"),
-            (Status::Unjudged(why), _) => format!("but that cannot be judged: {why}"),
+            Verdict::Met => format!("{if_met}: {}.", self.clause()),
+            Verdict::Unclear => format!("It is too close to call: {}.", self.clause()),
+            Verdict::Missed => format!("{if_missed}: {}.", self.clause()),
         }
     }
 
-    /// If it is past its bar only by the players' own choice, two sentences that say so.
-    fn choice(&self) -> Option<String> {
-        let otherwise = self.otherwise.as_ref().filter(|_| self.status == Status::Chosen)?;
-        let figures = words::capitalised(&self.measured.among());
-        Some(format!("{figures}. That is their own choice, and no fault of the game: {}.", otherwise.among()))
+    fn excuse_sentences(&self) -> Option<String> {
+        let otherwise = self.excuse()?.clause();
+        let own = capitalised(&self.clause());
+        Some(format!("{own}. That is their own choice, and no fault of the game: {otherwise}."))
     }
+}
 
-    /// A sentence that starts with one of `words`: that for a fault, or that for none.
-    pub fn heading(&self, [faulty, fine]: [&str; 2]) -> String {
-        let figures = self.measured.among();
-        match &self.status {
-            Status::Fault => format!("{faulty}: {figures}."),
-            Status::Clear => format!("{fine}: {figures}."),
-            Status::Chosen => self.choice().unwrap_or_default(),
-            Status::Close => format!("It is too close to call: {figures}."),
-            Status::TooFew => format!("Too few games were played to judge {}.", self.check.headline.label),
-            Status::Unjudged(why) => words::unjudged(why),
+/// Writes one paragraph for each topic whose goal is met only thanks to its excuse.
+pub(crate) fn excuses<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<String> {
+    let mut topics = Vec::new();
+    let mut paragraphs = Vec::new();
+    for answer in answers {
+        if !topics.contains(&answer.topic())
+            && let Some(sentences) = answer.excuse_sentences()
+        {
+            topics.push(answer.topic());
+            paragraphs.push(sentences);
         }
     }
+    paragraphs
 }
 
-/// For each topic that is past its bar only by the players' own choice, the sentences of its first such answer.
-pub(crate) fn choices<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<String> {
-    let mut topics = HashSet::new();
-    let chosen = answers.filter(|answer| answer.status == Status::Chosen && topics.insert(answer.check.topic));
-    chosen.filter_map(Answer::choice).collect()
-}
-
-/// The one with the worst status; the first of those that tie.
-pub(super) fn worst<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> Option<&'a Answer> {
-    let is_worse = |a: &Status, b: &Status| a > b && std::mem::discriminant(a) != std::mem::discriminant(b);
-    answers.into_iter().reduce(|worst, next| if is_worse(&next.status, &worst.status) { next } else { worst })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::stats::Z95;
-
-    fn of(value: f64, error: f64, threshold: Threshold) -> Status {
-        status(Estimate::new(value, value - Z95 * error, value + Z95 * error), threshold)
-    }
-
-    #[test]
-    fn a_fault_is_significant_among_all_the_questions() {
-        assert_eq!(
-            [of(5.0, 2.0, Threshold::Gap(1.0)), of(5.0, 1.4, Threshold::Gap(1.0))],
-            [Status::TooFew, Status::Fault]
-        );
-        assert_eq!(
-            [of(9.0, 0.4, Threshold::Below(10.0)), of(9.0, 0.2, Threshold::Below(10.0))],
-            [Status::Close, Status::Fault]
-        );
-    }
-
-    #[test]
-    fn a_figure_is_clear_only_if_its_whole_interval_is() {
-        assert_eq!(
-            [of(0.9, 0.01, Threshold::Gap(1.0)), of(0.9, 0.1, Threshold::Gap(1.0))],
-            [Status::Clear, Status::Close]
-        );
-        assert_eq!(of(0.1, 1.0, Threshold::Above(1.0)), Status::TooFew);
-    }
+/// Returns the most severe answer, and the first one if several tie.
+pub(crate) fn worst<'a>(answers: impl Iterator<Item = &'a Answer>) -> Option<&'a Answer> {
+    answers.min_by_key(|answer| std::cmp::Reverse(answer.severity()))
 }

@@ -1,117 +1,147 @@
-//! The checks that any game can have.
+//! The checks and charts that any game can have.
 
-use super::check::{Area, Check, Measured, Threshold};
-use super::headline::{Headline, LENGTH, SEAT_GAP, UNFINISHED};
-use super::kind::{Needs, PlayerKind};
-use super::runner::ReportRunner;
+use super::check::{Area, Check};
+use super::played::{Needs, Played};
+use super::quantity::{LENGTH, Quantity, SEAT_GAP, UNFINISHED};
 use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
-use crate::error::Result;
-use crate::stats::extremes;
+use crate::model::Metric;
+use crate::scenario::Goal;
+use crate::stats::{Estimate, Statistic, Unit, extremes};
 use crate::study::totals::distinct;
 
-/// The least gap between seats, or places to start from, that players would notice, as a share of a fair share of the wins.
-pub(crate) const NOTICEABLE_SEAT_GAP: f64 = 0.1;
-/// Likewise between the user's own players, who are meant to differ somewhat.
+/// Players would notice a gap between seats of this many fair shares of the wins, in our judgement.
+const NOTICEABLE_SEAT_GAP: f64 = 0.1;
+/// The user's own players are meant to differ somewhat, so we allow a gap of this many fair shares
+/// between them.
 const NOTICEABLE_PLAYER_GAP: f64 = 0.4;
-/// One game in a hundred may be this many times as long as a long game.
-const TAIL: f64 = 1.5;
-
-pub(super) const ENDLESS: Check = Check {
-    topic: "unfinished",
-    asks: "Do some games never end?",
-    fault: "Games can fail to end",
-    area: Area::Length,
-    headline: UNFINISHED,
-    needs: Needs::Nothing,
-    measure: |_, kind, metric| {
-        let (rate, round) = (percent(kind.get(metric)), kind.table.integer("max_rounds"));
-        let words = format!("{rate} are still going after round {round}");
-        Ok(Some(Measured::of(kind, metric, Threshold::Above(0.01), words)))
-    },
-    excuse: None,
-    picture: None,
-};
+/// One game in a hundred may last this many times the bar for a game's length, in our judgement.
+const TAIL_FACTOR: f64 = 1.5;
+/// We accept this share of games reaching `max_rounds`.
+const MOST_UNFINISHED: f64 = 0.01;
 
 pub(crate) const SEATS: Check = Check {
     topic: "seats",
-    asks: "Does one seat win more than another?",
+    question: "Does one seat win more than another?",
     fault: "The seats are not equal",
     area: Area::Seats,
-    headline: SEAT_GAP,
+    quantity: SEAT_GAP,
+    goal: Goal::at_most,
+    bar: |played| played.fair_shares(NOTICEABLE_SEAT_GAP),
+    words: |played| best_and_worst((1..).map(|seat| format!("seat {seat}")).zip(played.seat_rates())),
     needs: Needs::MostWon,
-    measure: |_, kind, metric| {
-        let seats = extremes((1..).zip(kind.seat_rates())).filter(|_| kind.has_rivals());
-        Ok(seats.map(|[(best, most), (worst, least)]| {
-            let words = format!("seat {best} wins {} of games and seat {worst} wins {}", percent(most), percent(least));
-            Measured::of(kind, metric, Threshold::Gap(NOTICEABLE_SEAT_GAP * kind.fair_share()), words)
-        }))
-    },
+    experiment: None,
+    command: None,
     excuse: None,
-    picture: Some(seats_chart),
 };
 
-/// The only check of the players as they are seated. The others rotate players who differ, or make them equal.
-pub(super) const UNEVEN_TABLE: Check = Check {
-    topic: "table",
-    asks: "Are the players at your table unevenly matched?",
-    fault: "The table is unevenly matched",
-    area: Area::SetUp,
-    headline: Headline::new("seat_gap", "the gap between the best and the worst player", ""),
-    needs: Needs::MostWon,
-    measure: |_, seated, metric| Ok(uneven_table(seated, metric).filter(|_| seated.has_rivals())),
-    excuse: None,
-    picture: None,
-};
-
-/// A game gives it a `measure`, with [`long_game`].
+/// A game that uses this check gives it its own `bar`, in rounds.
 pub(crate) const LONG_GAME: Check = Check {
     topic: "length",
-    asks: "Is the game long?",
+    question: "Is the game long?",
     fault: "The game is long",
     area: Area::Length,
-    headline: LENGTH,
+    quantity: LENGTH,
+    words: |played| format!("a game lasts {} on average", played.says(LENGTH)),
     needs: Needs::SomeWinners,
-    ..ENDLESS
+    ..SEATS
 };
 
-/// Likewise, with [`long_tail`].
+/// A game that uses this check gives it its own `bar`, with [`tail_bar`].
 pub(crate) const LONG_TAIL: Check = Check {
     topic: "tail",
-    asks: "Do some games drag on?",
+    question: "Do some games drag on?",
     fault: "Some games drag on",
-    headline: Headline::new("rounds.p99", "the length that one game in a hundred exceeds", " rounds"),
+    quantity: TAIL,
+    words: |played| format!("one game in a hundred lasts over {}", played.says(TAIL)),
     ..LONG_GAME
 };
 
-/// A game of more than `rounds` is long.
-pub(crate) fn long_game(kind: &PlayerKind, rounds: f64) -> Result<Option<Measured>> {
-    let words = format!("a game lasts {} on average", LENGTH.of(kind));
-    Ok(Some(Measured::of(kind, LENGTH.metric, Threshold::Above(rounds), words)))
+const TAIL: Quantity =
+    Quantity { metric: "rounds.p99", name: "length that one game in a hundred exceeds", unit: Unit::Whole, ..LENGTH };
+
+pub(super) const ENDLESS: Check = Check {
+    topic: "unfinished",
+    question: "Do some games never end?",
+    fault: "Games can fail to end",
+    quantity: UNFINISHED,
+    bar: |_| Some(MOST_UNFINISHED),
+    words: |played| {
+        let round = played.table.integer("max_rounds");
+        format!("{} are still going after round {round}", played.says(UNFINISHED))
+    },
+    needs: Needs::Nothing,
+    ..LONG_GAME
+};
+
+/// This is the only check of the user's players in their own seats. Every other check moves players
+/// who differ through all the seats, or makes them equal.
+pub(super) const UNEVEN_TABLE: Check = Check {
+    topic: "table",
+    question: "Are the players at your table unevenly matched?",
+    fault: "The table is unevenly matched",
+    area: Area::SetUp,
+    quantity: Quantity::gap("seat_gap", "gap between the best and the worst player"),
+    bar: |played| played.fair_shares(NOTICEABLE_PLAYER_GAP),
+    words: |played| best_and_worst(player_rates(played)),
+    experiment: Some(|_, played| Ok(with_player_gap(played))),
+    ..SEATS
+};
+
+/// Gives the bar for the longest games, from the bar for the average game. If one game in a hundred
+/// was stopped, its length is unknown, and the check on endless games covers that.
+pub(crate) fn tail_bar(played: &Played, length_bar: f64) -> Option<f64> {
+    (played.get(UNFINISHED.metric).value < 0.01).then_some(TAIL_FACTOR * length_bar)
 }
 
-pub(crate) fn long_tail(kind: &PlayerKind, rounds: f64) -> Result<Option<Measured>> {
-    let words = format!("one game in a hundred lasts over {}", LONG_TAIL.headline.of(kind));
-    // If that game was stopped, its length is only the limit, and the question about endless games covers it.
-    let is_known = kind.get(UNFINISHED.metric).value < 0.01;
-    Ok(is_known.then(|| Measured::of(kind, LONG_TAIL.headline.metric, Threshold::Above(TAIL * rounds), words)))
+pub(crate) fn seats_chart(kinds: &[&Played]) -> Chart {
+    let series = kinds.iter().map(|kind| kind.series(kind.seat_rates())).collect();
+    let plot = Plot::bars(1..=kinds[0].players(), series);
+    let x = Axis::plain("seat, in order of play");
+    Chart::new("seats", "Which seat wins?", x, Axis::rate("games won"), plot).marked(kinds[0].fair_mark())
 }
 
-pub(crate) fn seats_chart(_: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    let plot = Plot::bars(1..=kinds[0].players(), kinds.iter().map(|kind| kind.series(kind.seat_rates())).collect());
-    let (x, y) = (Axis::plain("seat, in order of play"), Axis::rate("games won"));
-    Ok(Chart::new("seats", "Which seat wins?", x, y, plot).marked(kinds[0].fair_mark()))
+pub(crate) fn length_chart(played: &Played) -> Chart {
+    crate::present::length_chart(&played.sample(), Some(played.role.tone()))
 }
 
-fn uneven_table(seated: &PlayerKind, metric: &str) -> Option<Measured> {
-    let names = seated.table.player_names();
-    let [(best, most), (worst, least)] = if seated.table.rotate {
-        let wins = |name| (format!("`{name}`"), seated.get(&format!("win_rate.{name}")));
-        extremes(distinct(names.to_vec()).into_iter().map(wins))?
-    } else {
-        extremes((1..).zip(names).map(|(seat, name)| format!("seat {seat} (`{name}`)")).zip(seated.seat_rates()))?
-    };
-    let words = format!("{best} wins {} of games and {worst} wins {}", percent(most), percent(least));
-    let measured = Measured::of(seated, metric, Threshold::Gap(NOTICEABLE_PLAYER_GAP * seated.fair_share()), words);
-    Some(if seated.table.rotate { Measured { figure: most.less_at_worst(&least), ..measured } } else { measured })
+pub(crate) fn length_heading(played: &Played) -> String {
+    format!(
+        "Among {}, a game lasts {} on average; eight in ten last from {} to {}.",
+        played.name,
+        played.says(LENGTH),
+        TAIL.bare(played.get("rounds.p10")),
+        TAIL.bare(played.get("rounds.p90"))
+    )
+}
+
+fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> String {
+    let Some([(best, most), (worst, least)]) = extremes(win_rates) else { return String::new() };
+    format!("{best} wins {} of games and {worst} wins {}", percent(most), percent(least))
+}
+
+/// Names each player, with its share of wins. Players who rotate are told apart by strategy.
+fn player_rates(played: &Played) -> Vec<(String, Estimate)> {
+    let names = played.table.player_names();
+    if played.table.rotate {
+        let names = distinct(names.to_vec()).into_iter();
+        return names.map(|name| (format!("`{name}`"), played.get(&format!("win_rate.{name}")))).collect();
+    }
+    let seats = (1..).zip(names).map(|(seat, name)| format!("seat {seat} (`{name}`)"));
+    seats.zip(played.seat_rates()).collect()
+}
+
+/// If the players rotate, the gap between their strategies takes the place of the gap between
+/// seats.
+fn with_player_gap(played: &Played) -> Option<Played> {
+    if !played.table.rotate {
+        return Some(played.clone());
+    }
+    let [(_, most), (_, least)] = extremes(player_rates(played))?;
+    Some(played.with_figure("seat_gap", most.less_at_worst(&least)))
+}
+
+/// Defines a metric that only the report counts.
+pub(crate) fn own_metric(name: &str, statistic: Statistic) -> Metric {
+    Metric::detail("report", name.into(), statistic)
 }

@@ -3,35 +3,41 @@
 use super::check::Check;
 use super::common::{ENDLESS, UNEVEN_TABLE};
 use super::fix::Fix;
-use super::headline::{Headline, relative_size};
-use super::kind::PlayerKind;
-use super::runner::Workload;
-use crate::experiment::Change;
+use super::lab::Workload;
+use super::played::Played;
+use super::quantity::{Movement, Quantity};
 use crate::scenario::Scenario;
+use crate::stats::is_significant;
 use crate::text::listed;
 
+/// No game has more headlines than this. Bonferroni's correction of their changes uses the number.
+const MOST_HEADLINES: usize = 8;
+
 pub(crate) struct ReportDefinition {
-    /// The bundled strategy that stands for casual play, and how it plays, to follow "they".
-    pub casual: (&'static str, &'static str),
-    /// The figures that sum the game up.
-    pub headlines: &'static [Headline],
-    /// Fixed before any game is played. The first of each area stands for it in the verdict, if it has no fault.
+    /// The bundled strategy that stands for casual play.
+    pub casual: &'static str,
+    /// Says how that strategy plays, in words that can follow "Casual players".
+    pub casual_habits: &'static str,
+    /// The quantities that sum the game up.
+    pub headlines: &'static [Quantity],
+    /// The verdict quotes the first check of each area, unless a later one fares worse.
     pub checks: &'static [Check],
-    /// Groups of topics that share a cause. The earliest of a group that is a fault leads the finding.
+    /// Each list holds topics that share a cause. Its earliest topic with a fault leads the
+    /// finding.
     pub causes: &'static [&'static [&'static str]],
-    /// The rule changes to try against the fault of a topic.
-    pub fixes: fn(topic: &str, table: &Scenario) -> Vec<Fix>,
-    /// What a key stands for, as a phrase, if the game has better words than the key's name.
+    /// Lists the changes to `rules` that are worth trying against a fault that `evidence` shows.
+    pub fixes: fn(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<Fix>,
+    /// Says in a clause what a key's value means. `None` leaves that to the key's description.
     pub reading: fn(key: &str, value: &str) -> Option<String>,
-    /// Whether each seat brings something of its own to the table, apart from its strategy.
+    /// Whether the rules give the seats different things to play with, such as fixed characters.
     pub seats_differ: fn(&Scenario) -> bool,
     /// The keys that change who plays with whom, and so what a fair share of the wins is.
-    pub side_keys: &'static [&'static str],
+    pub team_keys: &'static [&'static str],
     pub workload: Workload,
 }
 
 impl ReportDefinition {
-    /// The checks that are asked of each kind of player.
+    /// The checks that are asked of every kind of player.
     pub fn checks_of_rules(&self) -> impl Iterator<Item = &'static Check> + use<> {
         self.checks.iter().chain([&ENDLESS])
     }
@@ -40,18 +46,19 @@ impl ReportDefinition {
         self.checks_of_rules().chain([&UNEVEN_TABLE])
     }
 
-    /// The headlines that really differ between two tables, furthest first.
-    pub fn moved(&self, before: &PlayerKind, after: &PlayerKind) -> Vec<(Headline, Change)> {
-        let change = |headline: &Headline| Some((*headline, before.change_to(after, headline.metric)?));
-        let mut moved: Vec<_> = self.headlines.iter().filter_map(change).filter(|(_, change)| change.is_real).collect();
-        moved.sort_by(|(_, a), (_, b)| relative_size(b).total_cmp(&relative_size(a)));
-        moved
+    /// Lists the headlines that differ between two tables by more than luck, the largest first.
+    pub fn movements(&self, before: &Played, after: &Played) -> Vec<Movement> {
+        let mut movements: Vec<Movement> =
+            self.headlines.iter().filter_map(|&headline| before.movement_to(after, headline)).collect();
+        movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));
+        movements.sort_by(|a, b| b.relative_size().value.total_cmp(&a.relative_size().value));
+        movements
     }
 
-    /// A clause on the headlines that moved and whose change `is_wanted`, if there are any.
-    pub fn effect(&self, [before, after]: [&PlayerKind; 2], is_wanted: impl Fn(&Change) -> bool) -> Option<String> {
-        let moved = self.moved(before, after).into_iter().filter(|(_, change)| is_wanted(change));
-        let moves: Vec<_> = moved.map(|(headline, change)| headline.moves(&change)).collect();
-        (!moves.is_empty()).then(|| listed(&moves, "and"))
+    /// Writes one clause on those of the movements that `is_wanted`, or `None` if there are none.
+    pub fn effects(&self, before: &Played, after: &Played, is_wanted: impl Fn(&Movement) -> bool) -> Option<String> {
+        let wanted = self.movements(before, after).into_iter().filter(is_wanted);
+        let clauses: Vec<String> = wanted.map(|movement| movement.clause()).collect();
+        (!clauses.is_empty()).then(|| listed(&clauses, "and"))
     }
 }

@@ -1,60 +1,57 @@
-//! Heat maps of the headlines as two things in the rules change.
+//! Plays a grid of tables in which two things about the rules change, and draws it as heat maps.
 
-use super::context::Context;
-use super::headline::Headline;
-use super::kind::PlayerKind;
-use crate::document::{Axis, Block, Chart, HeatMap, Plot};
+use super::fix::changed;
+use super::lab::Lab;
+use super::played::Played;
+use super::quantity::Quantity;
+use crate::document::{Axis, Chart, HeatMap, Plot};
 use crate::error::Result;
-use crate::scenario::Scenario;
-use crate::stats::{Estimate, Unit};
+use crate::stats::Estimate;
 
 pub(crate) struct HeatGrid {
-    /// Starts the charts' names.
-    name: &'static str,
-    pub across: GridAxis,
-    pub down: GridAxis,
-    /// The metrics that count harm to a player.
-    harms: &'static [&'static str],
-    /// Row by row; `None` where the rules do not allow the combination.
-    cells: Vec<Option<PlayerKind>>,
+    pub rows: GridAxis,
+    pub columns: GridAxis,
+    /// The cells are stored row by row. A cell is `None` if the rules do not allow its combination.
+    cells: Vec<Option<Played>>,
 }
 
+#[derive(Default)]
 pub(crate) struct GridAxis {
     pub label: &'static str,
+    /// The name of each step.
     pub steps: Vec<String>,
-    /// The step that the scenario is at.
-    pub now: usize,
+    /// The keys that each step sets, with their values.
+    pub changes: Vec<Vec<(&'static str, i64)>>,
+    /// The index of the step that leaves the scenario as it is.
+    pub current: usize,
 }
 
 impl HeatGrid {
-    /// Plays the focus players at each `table`, which takes a row and a column.
-    pub fn play(
-        context: &Context<'_>,
-        name: &'static str,
-        [down, across]: [GridAxis; 2],
-        harms: &'static [&'static str],
-        table: impl Fn(usize, usize) -> Option<Scenario>,
-    ) -> Result<Self> {
-        let places = (0..down.steps.len()).flat_map(|row| (0..across.steps.len()).map(move |column| (row, column)));
-        let play =
-            |(row, column)| table(row, column).map(|table| context.runner.sketch(&context.focus, table)).transpose();
-        let cells = places.map(play).collect::<Result<_>>()?;
-        Ok(Self { name, across, down, harms, cells })
+    pub fn play(lab: &Lab, players: &Played, rows: GridAxis, columns: GridAxis) -> Result<Self> {
+        let mut cells = Vec::new();
+        for row in &rows.changes {
+            for column in &columns.changes {
+                let table = changed(&players.table, row.iter().chain(column).copied());
+                cells.push(lab.vary_if_allowed(players, table)?);
+            }
+        }
+        Ok(Self { rows, columns, cells })
     }
 
-    /// Undefined if the cell was not played, or many of its games were stopped.
-    pub fn get(&self, metric: &str, row: usize, column: usize) -> Estimate {
-        let cell = &self.cells[row * self.across.steps.len() + column];
-        cell.as_ref().map_or(Estimate::UNDEFINED, |kind| kind.get_if_ended(metric))
+    /// The figure is undefined if the cell was not played, or if many of its games were stopped.
+    pub fn get(&self, quantity: Quantity, row: usize, column: usize) -> Estimate {
+        let cell = &self.cells[row * self.columns.steps.len() + column];
+        cell.as_ref().map_or(Estimate::UNDEFINED, |cell| cell.get_if_ended(quantity.metric))
     }
 
-    pub fn chart(&self, title: &str, headline: Headline, unit: Unit) -> Block {
-        let cell = |row, column| self.get(headline.metric, row, column);
-        let (rows, columns) = (self.down.steps.clone(), self.across.steps.clone());
-        let mut map = HeatMap::new(rows, columns, Axis::new(headline.caption(), unit), cell);
-        map.is_harm = self.harms.contains(&headline.metric);
-        map.outlined = Some(("the rules now".into(), vec![(self.down.now, self.across.now)]));
-        let (x, y) = (Axis::plain(self.across.label), Axis::plain(self.down.label));
-        Block::Chart(Chart::new(format!("{}_{}", self.name, headline.metric), title, x, y, Plot::HeatMap(map)))
+    /// The chart's name is `prefix` followed by the quantity's metric.
+    pub fn chart(&self, prefix: &str, title: &str, quantity: Quantity) -> Chart {
+        let value = Axis::new(quantity.caption(), quantity.unit);
+        let mut map = HeatMap::new(self.rows.steps.clone(), self.columns.steps.clone(), value, |row, column| {
+            self.get(quantity, row, column)
+        });
+        map.outlined = Some(("the rules now".into(), vec![(self.rows.current, self.columns.current)]));
+        let name = format!("{prefix}_{}", quantity.metric);
+        Chart::new(name, title, Axis::plain(self.columns.label), Axis::plain(self.rows.label), Plot::HeatMap(map))
     }
 }

@@ -1,30 +1,34 @@
-//! The balance report, for any game. A game's own checks and sections are in its folder.
+//! The balance report, for any game. A game's own checks and chapters are in that game's folder.
+//!
+//! A report has two steps. `measure.rs` plays the games and returns typed data. `page/` then turns
+//! that data into a document, and plays no games.
 
 mod answer;
-mod assemble;
+mod chapter;
 mod check;
-mod claims;
-mod closing;
 mod common;
-mod context;
 mod definition;
 mod edition;
-mod findings;
+mod edition_search;
+mod faults;
+pub(crate) mod favourite;
 mod fix;
-mod fixes;
-mod headline;
 mod heat_grid;
-mod kind;
+mod lab;
 pub(crate) mod matchups;
-mod overview;
+mod measure;
+mod page;
 mod panel;
+mod played;
 pub(crate) mod prelude;
+mod quantity;
+mod ranks;
 mod readings;
-mod runner;
-pub(crate) mod set_up;
-mod verdict;
+mod survey;
+mod trial;
 mod words;
 
-pub(crate) use assemble::{GameReport, Report, ReportOutcome};
+pub(crate) use chapter::GameReport;
+pub(crate) use measure::Report;
 #[cfg(feature = "cli")]
-pub(crate) use edition::EDITION_STEM;
+pub(crate) use page::EDITION_STEM;

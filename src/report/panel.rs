@@ -1,9 +1,11 @@
-//! The casual and the strong players, for any rules and any size of table.
+//! Seats casual and strong players under any rules, and trains the strong ones for those rules.
+
+use std::slice;
 
 use super::answer::Answer;
 use super::definition::ReportDefinition;
-use super::kind::{Effort, Needs, PlayerKind, Role};
-use super::runner::{Memo, ReportRunner, table_alone};
+use super::lab::{Lab, Memo, table_alone};
+use super::played::{Needs, Played, Role, SampleSize};
 use crate::error::Result;
 use crate::experiment::{LEAST_BUDGET, Train};
 use crate::request::Options;
@@ -11,100 +13,113 @@ use crate::scenario::{Override, Scenario};
 use crate::stats::Estimate;
 use crate::study::adapt::train_on;
 
-/// The strongest bundled strategy that does not search. Strong players are this one, trained.
+/// Strong players are this bundled strategy, trained. It is the strongest that does not search.
 pub(crate) const EXPERT: &str = "expert";
-/// A short training has the games of a full one, divided by this.
-const SHORTER: u64 = 16;
+/// A full training has this many times the games of a short one. We judge that a short training
+/// needs no more, because it starts from values that are already good.
+const FULL_TO_SHORT: u64 = 16;
 
-pub(crate) struct Panel<'a> {
-    pub runner: &'a ReportRunner,
-    pub definition: &'static ReportDefinition,
-    /// For the rules in hand.
-    pub training: Training,
-    /// By the table of untrained experts.
-    retrained: Memo<Scenario, Vec<Override>>,
+pub(super) struct Panel<'a> {
+    pub lab: &'a Lab,
+    definition: &'static ReportDefinition,
+    /// The strong players' values under the scenario's own rules. Short trainings start from them.
+    usual_values: Vec<Override>,
+    /// Maps a table of untrained experts to the values that they were trained to.
+    trained_values: Memo<Scenario, Vec<Override>>,
 }
 
+/// The result of a full training of the strong players.
 #[derive(Default)]
-pub(crate) struct Training {
+pub(crate) struct StrongTraining {
     pub values: Vec<Override>,
-    /// `None` if nobody could be trained: without rivals, or without games that end.
+    /// This is `None` if nobody could be trained, for want of rivals or of games with a winner.
     pub exploitability: Option<Estimate>,
     pub games: u64,
     pub is_too_short: bool,
 }
 
-/// How closely strong players fit other rules than those in hand.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fit {
-    /// They keep their values.
-    Unchanged,
-    /// They get a short training from there.
-    Retrained,
-}
-
 impl<'a> Panel<'a> {
-    pub fn new(runner: &'a ReportRunner, definition: &'static ReportDefinition, rules: &Scenario) -> Result<Self> {
-        let mut panel = Self { runner, definition, training: Training::default(), retrained: Memo::new() };
-        panel.training = panel.train_fully(rules)?;
-        Ok(panel)
+    /// Makes a panel whose strong players have had a full training for `rules`.
+    pub fn train(
+        lab: &'a Lab,
+        definition: &'static ReportDefinition,
+        rules: &Scenario,
+    ) -> Result<(Self, StrongTraining)> {
+        let mut panel = Self { lab, definition, usual_values: Vec::new(), trained_values: Memo::new() };
+        let training = panel.train_fully(rules)?;
+        panel.usual_values.clone_from(&training.values);
+        Ok((panel, training))
     }
 
-    /// Trains as `train` does, and so as a report on `rules` would. [`Fit::Retrained`] then gives these values there.
-    pub fn train_fully(&self, rules: &Scenario) -> Result<Training> {
-        let (table, runner) = (self.all_playing(rules, EXPERT)?, &self.runner.base);
-        let mut training = Training::default();
-        if self.can_train(rules, &table)? {
-            let budget = self.runner.affordable(self.runner.training_games(), &[&table])?.max(LEAST_BUDGET);
+    /// Trains as the `train` command does. Strong players use the result under `rules` from then
+    /// on.
+    pub fn train_fully(&self, rules: &Scenario) -> Result<StrongTraining> {
+        let lab = self.lab;
+        let experts = self.all_playing(rules, EXPERT)?;
+        let mut training = StrongTraining::default();
+        if self.can_train(rules, &experts)? {
+            let budget = lab.affordable(lab.training_games(), slice::from_ref(&experts))?.max(LEAST_BUDGET);
             let options = Options { budget: Some(budget), ..Options::default() };
-            let train = Train::prepare(&table_alone(&table), &table.name_or_path_of(EXPERT), &[], &options, runner)?;
-            let is_too_short = train.is_too_short();
-            let trained = self.runner.finished(train.measure(runner))?;
-            let exploitability = Some(trained.summary.metrics.get("exploitability"));
-            training =
-                Training { values: trained.overrides(), exploitability, games: trained.summary.games, is_too_short };
+            let strategy = experts.name_or_path_of(EXPERT);
+            let train = Train::prepare(&table_alone(&experts), &strategy, &[], &options, &lab.runner)?;
+            training.is_too_short = train.is_too_short();
+            let trained = lab.unless_cancelled(train.measure(&lab.runner))?;
+            training.values = trained.overrides();
+            training.exploitability = Some(trained.summary.metrics.get("exploitability"));
+            training.games = trained.summary.games;
         }
-        self.retrained.set(table, training.values.clone());
+        self.trained_values.set(experts, training.values.clone());
         Ok(training)
     }
 
-    pub fn casual(&self, rules: &Scenario, effort: Effort) -> Result<PlayerKind> {
-        self.runner.run(Role::Casual, self.all_playing(rules, self.definition.casual.0)?, effort)
-    }
-
-    pub fn strong(&self, rules: &Scenario, effort: Effort, fit: Fit) -> Result<PlayerKind> {
-        let untrained = self.all_playing(rules, EXPERT)?;
-        let table = untrained.with_all(&self.training.values)?;
-        let retrain = || match self.can_train(rules, &untrained)? {
-            true => {
-                let games = self.runner.affordable(self.runner.training_games() / SHORTER, &[&table])?;
-                Ok([self.training.values.clone(), train_on(&table, EXPERT, games, &self.runner.base)?].concat())
+    /// Seats casual or strong players. Strong players who are new to `rules` get a short training.
+    pub fn table(&self, role: Role, rules: &Scenario) -> Result<Scenario> {
+        if role == Role::Casual {
+            return self.all_playing(rules, self.definition.casual);
+        }
+        let experts = self.all_playing(rules, EXPERT)?;
+        let values = self.trained_values.get_or(experts.clone(), || {
+            let mut values = self.usual_values.clone();
+            if self.can_train(rules, &experts)? {
+                let start = experts.with_all(&values)?;
+                let games = self.lab.affordable(self.lab.training_games() / FULL_TO_SHORT, slice::from_ref(&start))?;
+                values.extend(train_on(&start, EXPERT, games, &self.lab.runner)?);
             }
-            false => Ok(self.training.values.clone()),
-        };
-        let table = match fit {
-            Fit::Unchanged => table.clone(),
-            Fit::Retrained => untrained.with_all(&self.retrained.get_or(untrained.clone(), retrain)?)?,
-        };
-        self.runner.run(Role::Strong, table, effort)
+            Ok(values)
+        })?;
+        experts.with_all(&values)
     }
 
-    /// The answers to those checks whose topic `is_asked`.
-    pub fn survey(&self, kind: &PlayerKind, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Answer>> {
-        let checks = self.definition.checks_of_rules().filter(|check| is_asked(check.topic));
-        checks.filter_map(|check| check.ask(self.runner, kind).transpose()).collect()
+    pub fn play(&self, role: Role, rules: &Scenario, size: SampleSize) -> Result<Played> {
+        self.lab.play(role, self.table(role, rules)?, size)
     }
 
-    /// Players who bring something of their own take each seat in turn.
+    /// Plays strong players who keep the values that they have under the scenario's own rules.
+    pub fn play_without_retraining(&self, rules: &Scenario, size: SampleSize) -> Result<Played> {
+        let table = self.all_playing(rules, EXPERT)?.with_all(&self.usual_values)?;
+        self.lab.play(Role::Strong, table, size)
+    }
+
+    /// Asks these players each check whose topic `is_asked`.
+    pub fn ask(&self, players: &Played, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Answer>> {
+        let mut answers = Vec::new();
+        for check in self.definition.checks_of_rules().filter(|check| is_asked(check.topic)) {
+            answers.extend(check.ask(self.lab, players)?);
+        }
+        Ok(answers)
+    }
+
+    /// If the rules give the seats different things, the players take each seat in turn.
     fn all_playing(&self, rules: &Scenario, strategy: &str) -> Result<Scenario> {
         let mut table = rules.without_seat_params().all_playing(strategy)?;
         table.rotate |= (self.definition.seats_differ)(rules);
         Ok(table)
     }
 
-    /// Wins must tell better play from worse. And the user may have a strategy of that name, with nothing to train.
+    /// Training needs wins that tell better play from worse, and parameters to set. The user's own
+    /// strategy may have the name `expert` and no such parameters.
     fn can_train(&self, rules: &Scenario, experts: &Scenario) -> Result<bool> {
-        let casual = self.casual(rules, Effort::Glance)?;
+        let casual = self.play(Role::Casual, rules, SampleSize::Eighth)?;
         let has_ranges = experts.ranges_of(EXPERT, &[]).is_ok_and(|ranges| !ranges.is_empty());
         Ok(has_ranges && casual.has_rivals() && casual.lacks(Needs::SomeWinners).is_none())
     }

@@ -1,10 +1,12 @@
-//! What a designer wants of a metric.
+//! A goal says what a designer wants of a metric. This file parses goals and judges estimates by
+//! them.
 
 use super::syntax::{likely_cause, parse_number};
 use crate::error::{Error, Place, Result, Source};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit, Verdict};
 
-const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
+const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or \
+                     `win_rate.cautious > win_rate.rusher`";
 const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
 
 /// Bounds on `metric`, or on `metric` less `minus`. The names are checked when a job starts.
@@ -14,11 +16,11 @@ pub(crate) struct Goal {
     pub place: Place,
     pub metric: String,
     pub minus: Option<String>,
-    /// Minus infinity if there is none.
+    /// This is minus infinity if the goal has no lower bound.
     pub low: f64,
-    /// Infinity if there is none.
+    /// This is infinity if the goal has no upper bound.
     pub high: f64,
-    /// Whether a value on a bound misses the goal.
+    /// Whether a value that lies exactly on a bound misses the goal.
     pub strict: bool,
 }
 
@@ -27,7 +29,19 @@ impl Goal {
         Self::parse_at(text, Place::whole(&Source::argument("goal", text)))
     }
 
-    /// It is met only if it would also hold anywhere within `leeway`.
+    #[cfg(feature = "report")]
+    pub fn at_most(metric: &str, high: f64) -> Self {
+        let text = format!("{metric} <= {high}");
+        Self { metric: metric.into(), high, ..Self::unbounded(&text, Place::whole(&Source::argument("goal", &text))) }
+    }
+
+    #[cfg(feature = "report")]
+    pub fn at_least(metric: &str, low: f64) -> Self {
+        let text = format!("{metric} >= {low}");
+        Self { metric: metric.into(), low, ..Self::unbounded(&text, Place::whole(&Source::argument("goal", &text))) }
+    }
+
+    /// The goal is met only if it would also hold with the estimate moved anywhere within `leeway`.
     pub fn verdict(&self, estimate: &Estimate, leeway: Leeway) -> Verdict {
         match self.verdict_of(estimate) {
             Verdict::Met if self.verdict_of(&leeway.widen(estimate)) != Verdict::Met => Verdict::Unclear,
@@ -35,33 +49,53 @@ impl Goal {
         }
     }
 
-    fn verdict_of(&self, estimate: &Estimate) -> Verdict {
-        let in_order = |a: f64, b: f64| if self.strict { a < b } else { a <= b };
-        let above_low = |value: f64| self.low == f64::NEG_INFINITY || in_order(self.low, value);
-        let below_high = |value: f64| self.high == f64::INFINITY || in_order(value, self.high);
-        // An undefined end of the interval could be anywhere on its side.
-        let (low, high) = (estimate.low.max(f64::NEG_INFINITY), estimate.high.min(f64::INFINITY));
-        if above_low(low) && below_high(high) {
-            Verdict::Met
-        } else if !above_low(high) || !below_high(low) {
-            Verdict::Missed
-        } else {
-            Verdict::Unclear
+    /// Judges one of `questions` goals that are asked together. The goal is missed only if the
+    /// estimate is surely past its bound after Bonferroni's correction.
+    #[cfg(feature = "report")]
+    pub fn verdict_among(&self, estimate: &Estimate, questions: usize) -> Verdict {
+        let nearest_allowed = estimate.value.min(self.high).max(self.low);
+        let excess = estimate.rescaled(1.0, -nearest_allowed);
+        match self.verdict_of(estimate) {
+            Verdict::Missed if !crate::stats::is_significant(&excess, questions) => Verdict::Unclear,
+            verdict => verdict,
         }
     }
 
-    /// Judges its metric, or the difference of its two. `unit` is that of the metric, and `leeway` gives each one's.
-    pub fn judge(&self, estimate: Estimate, unit: Unit, leeway: impl Fn(&str) -> Leeway) -> JudgedGoal {
-        let (unit, leeway) = match &self.minus {
-            Some(minus) => (unit.change(), leeway(&self.metric).less(leeway(minus))),
-            None => (unit, leeway(&self.metric)),
-        };
+    fn verdict_of(&self, estimate: &Estimate) -> Verdict {
+        // An undefined end of the interval could be anywhere on its side.
+        let low = estimate.low.max(f64::NEG_INFINITY);
+        let high = estimate.high.min(f64::INFINITY);
+        if self.is_high_enough(low) && self.is_low_enough(high) {
+            Verdict::Met
+        } else if self.is_high_enough(high) && self.is_low_enough(low) {
+            Verdict::Unclear
+        } else {
+            Verdict::Missed
+        }
+    }
+
+    fn is_high_enough(&self, value: f64) -> bool {
+        self.low == f64::NEG_INFINITY || value > self.low || (value == self.low && !self.strict)
+    }
+
+    fn is_low_enough(&self, value: f64) -> bool {
+        self.high == f64::INFINITY || value < self.high || (value == self.high && !self.strict)
+    }
+
+    /// Judges an estimate of the goal's metric, or of the difference of its two metrics. `unit` is
+    /// the metric's unit, and `leeway_of` gives the leeway of a metric by name.
+    pub fn judge(&self, estimate: Estimate, mut unit: Unit, leeway_of: impl Fn(&str) -> Leeway) -> JudgedGoal {
+        let mut leeway = leeway_of(&self.metric);
+        if let Some(minus) = &self.minus {
+            unit = unit.change();
+            leeway = leeway.less(leeway_of(minus));
+        }
         let verdict = self.verdict(&estimate, leeway);
         let hangs_on_unfinished = verdict != self.verdict_of(&estimate);
         JudgedGoal { goal: self.text.clone(), verdict, estimate, unit, leeway, hangs_on_unfinished }
     }
 
-    /// How far `value` is beyond its nearer bound; negative within the goal.
+    /// Says how far `value` is beyond its nearer bound. The result is negative within the goal.
     pub fn overshoot(&self, value: f64) -> f64 {
         (self.low - value).max(value - self.high).min(f64::INFINITY)
     }
@@ -70,7 +104,7 @@ impl Goal {
         [&self.metric].into_iter().chain(&self.minus)
     }
 
-    /// Where the goal names `metric`, for an error about it.
+    /// Finds where the goal's text names `metric`, for an error about that name.
     pub fn place_of(&self, metric: &str) -> Place {
         let start = self.text.find(metric).unwrap_or(0);
         self.place.within(&self.text, start..start + metric.len())
@@ -78,54 +112,88 @@ impl Goal {
 
     pub(super) fn parse_at(text: &str, place: Place) -> Result<Self> {
         let text = text.trim();
-        let bad = |message: &str| Error::input(message).at(&place).help(likely_cause(text).unwrap_or(FORMS));
-        let number = |text: &str| parse_number(text).ok_or_else(|| bad(&format!("`{}` is not a number", text.trim())));
-        let goal = |metric: &str, minus: Option<&str>, low: f64, high: f64, strict: bool| {
-            let (metric, minus) = (metric.trim().into(), minus.map(String::from));
-            Ok(Self { text: text.into(), place: place.clone(), metric, minus, low, high, strict })
-        };
-        let range = text.rsplit_once(" in ").and_then(|(metric, range)| Some((metric, range.split_once("..")?)));
-        if let Some((metric, (low, high))) = range {
+        let mut goal = Self::unbounded(text, place);
+        if let Some((metric, range)) = text.rsplit_once(" in ")
+            && let Some((low, high)) = range.split_once("..")
+        {
             if high.starts_with('.') {
-                return Err(bad("a range has two dots"));
+                return Err(goal.error("a range has two dots"));
             }
-            let (low, high) = (number(low)?, number(high)?);
-            if low > high {
-                return Err(bad("the range ends below its start"));
+            goal.metric = metric.trim().into();
+            goal.low = goal.number(low)?;
+            goal.high = goal.number(high)?;
+            if goal.low > goal.high {
+                return Err(goal.error("the range ends below its start"));
             }
-            return goal(metric, None, low, high, false);
+            return Ok(goal);
         }
         // An operator between spaces comes first, since a strategy's name may hold a `<`.
-        let split = comparison(text, " ").or_else(|| comparison(text, ""));
-        let (left, operator, right) = split.ok_or_else(|| bad("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"))?;
-        let (is_upper, strict) = (operator.starts_with(['<', '≤']), matches!(operator, "<" | ">"));
-        let is_metric = |side: &str| side.starts_with(char::is_alphabetic) && comparison(side, " ").is_none();
-        let (metric, minus, bound, is_upper) = match (is_metric(left), is_metric(right)) {
-            _ if comparison(right, " ").is_some() => return Err(bad("a goal makes one comparison")),
-            _ if left.is_empty() || right.is_empty() => {
-                return Err(bad(&format!("`{operator}` needs something on each side")));
-            }
-            (true, true) if left == right => return Err(bad("the goal compares a metric with itself")),
-            (true, true) => (left, Some(right), 0.0, is_upper),
-            (true, false) => (left, None, number(right)?, is_upper),
-            (false, true) if right.contains(['<', '>']) && !right.contains("_rate.") => {
-                return Err(bad("a goal makes one comparison"));
-            }
-            (false, true) => (right, None, number(left)?, !is_upper),
-            (false, false) => return Err(bad("the goal names no metric")),
+        let Some((left, operator, right)) = comparison(text, " ").or_else(|| comparison(text, "")) else {
+            return Err(goal.error("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"));
         };
-        let (low, high) = if is_upper { (f64::NEG_INFINITY, bound) } else { (bound, f64::INFINITY) };
-        goal(metric, minus, low, high, strict)
+        let (metric, bound) = match (is_metric(left), is_metric(right)) {
+            _ if comparison(right, " ").is_some() => return Err(goal.error("a goal makes one comparison")),
+            _ if left.is_empty() || right.is_empty() => {
+                return Err(goal.error(&format!("`{operator}` needs something on each side")));
+            }
+            (true, true) if left == right => return Err(goal.error("the goal compares a metric with itself")),
+            (true, true) => {
+                goal.minus = Some(right.into());
+                (left, 0.0)
+            }
+            (true, false) => (left, goal.number(right)?),
+            (false, true) if right.contains(['<', '>']) && !right.contains("_rate.") => {
+                return Err(goal.error("a goal makes one comparison"));
+            }
+            (false, true) => (right, goal.number(left)?),
+            (false, false) => return Err(goal.error("the goal names no metric")),
+        };
+        goal.metric = metric.into();
+        goal.strict = matches!(operator, "<" | ">");
+        // Both `metric < 3` and `3 > metric` set an upper bound.
+        if operator.starts_with(['<', '≤']) == is_metric(left) {
+            goal.high = bound;
+        } else {
+            goal.low = bound;
+        }
+        Ok(goal)
     }
+
+    fn unbounded(text: &str, place: Place) -> Self {
+        let metric = String::new();
+        Self {
+            text: text.into(),
+            place,
+            metric,
+            minus: None,
+            low: f64::NEG_INFINITY,
+            high: f64::INFINITY,
+            strict: false,
+        }
+    }
+
+    fn number(&self, text: &str) -> Result<f64> {
+        parse_number(text).ok_or_else(|| self.error(&format!("`{}` is not a number", text.trim())))
+    }
+
+    fn error(&self, message: &str) -> Error {
+        Error::input(message).at(&self.place).help(likely_cause(&self.text).unwrap_or(FORMS))
+    }
+}
+
+fn is_metric(side: &str) -> bool {
+    side.starts_with(char::is_alphabetic) && comparison(side, " ").is_none()
 }
 
 /// Splits `text` at the first operator that has `gap` on both sides.
 fn comparison<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
-    let split = |operator| {
-        let (left, right) = text.split_once(&format!("{gap}{operator}{gap}"))?;
-        Some((left, operator, right))
-    };
-    let (left, operator, right) = OPERATORS.into_iter().filter_map(split).min_by_key(|(left, ..)| left.len())?;
+    let mut splits = Vec::new();
+    for operator in OPERATORS {
+        if let Some((left, right)) = text.split_once(&format!("{gap}{operator}{gap}")) {
+            splits.push((left, operator, right));
+        }
+    }
+    let (left, operator, right) = splits.into_iter().min_by_key(|(left, ..)| left.len())?;
     Some((left.trim(), operator, right.trim()))
 }
 

@@ -1,9 +1,8 @@
-//! What every job finds: named figures, and verdicts on goals.
+//! Every job finds named figures and verdicts on its goals. This file has the types for those.
 
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::estimate::Estimate;
 use super::unit::Unit;
@@ -12,21 +11,21 @@ use crate::error::Result;
 /// The part of an outcome that all commands have.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Summary {
-    /// The games really played.
+    /// The number of games that were really played.
     pub games: u64,
     /// The job was cancelled, or a shard is missing.
     pub is_partial: bool,
     pub metrics: Figures,
     pub goals: Vec<JudgedGoal>,
     pub warnings: Vec<String>,
-    /// If the job played to a precision, the widest of the intervals that it watched.
+    /// If the job played to a precision, this is the widest of the intervals that it watched.
     pub widest: Option<Margin>,
 }
 
-/// How far one figure's interval reaches.
+/// How far one figure's interval reaches from the figure's value.
 #[derive(Debug, Clone)]
 pub(crate) struct Margin {
-    /// The figure, in words.
+    /// Names the figure in words, for a message.
     pub of: String,
     pub size: f64,
 }
@@ -50,12 +49,17 @@ pub(crate) struct Leeway {
 
 impl Leeway {
     pub fn mean(all: impl Iterator<Item = Self>) -> Self {
-        let all: Vec<Self> = all.collect();
-        let mean = |way: fn(&Self) -> f64| all.iter().map(way).sum::<f64>() / all.len() as f64;
-        Self { down: mean(|one| one.down), up: mean(|one| one.up) }
+        let mut sum = Self::default();
+        let mut count = 0.0;
+        for leeway in all {
+            sum.down += leeway.down;
+            sum.up += leeway.up;
+            count += 1.0;
+        }
+        Self { down: sum.down / count, up: sum.up / count }
     }
 
-    /// That of a difference.
+    /// Gives the leeway of this figure less another figure.
     pub fn less(self, other: Self) -> Self {
         Self { down: self.down + other.up, up: self.up + other.down }
     }
@@ -69,13 +73,13 @@ impl Leeway {
 #[derive(Debug, Clone)]
 pub(crate) struct Figure {
     pub name: String,
-    /// Empty if no table explains it.
+    /// Says what the metric measures. It is empty if no table shows it.
     pub meaning: Arc<str>,
     pub unit: Unit,
     pub estimate: Estimate,
 }
 
-/// In JSON, an object of estimates by name.
+/// A list of figures. In JSON it is an object that maps each name to its estimate.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Figures(pub Vec<Figure>);
 
@@ -84,7 +88,7 @@ impl Figures {
         self.iter().find(|figure| figure.name == name)
     }
 
-    /// Undefined if there is no such figure.
+    /// The estimate is undefined if there is no figure of that name.
     pub fn get(&self, name: &str) -> Estimate {
         self.find(name).map_or(Estimate::UNDEFINED, |figure| figure.estimate)
     }
@@ -114,14 +118,24 @@ pub(crate) struct JudgedGoal {
     pub estimate: Estimate,
     pub unit: Unit,
     pub leeway: Leeway,
-    /// It is unclear only because of the leeway, so more games would not help.
+    /// The verdict is unclear only because of the leeway, so more games would not help.
     pub hangs_on_unfinished: bool,
+}
+
+/// A judged goal as it is written in JSON.
+#[derive(Serialize)]
+struct GoalFields<'a> {
+    goal: &'a str,
+    verdict: &'static str,
+    value: f64,
+    low: f64,
+    high: f64,
 }
 
 impl Serialize for JudgedGoal {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { goal, verdict, estimate: Estimate { value, low, high, .. }, .. } = self;
-        json!({"goal": goal, "verdict": verdict.word(), "value": value, "low": low, "high": high}).serialize(serializer)
+        let Estimate { value, low, high, .. } = self.estimate;
+        GoalFields { goal: &self.goal, verdict: self.verdict.word(), value, low, high }.serialize(serializer)
     }
 }
 
@@ -138,11 +152,26 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The worst among `goals`; met if there are none.
+    /// Judges whether there is an effect of at least the size `least`. It is met if the estimate is
+    /// that large and is surely above 0, allowing for `among` such questions. It is missed if the
+    /// whole interval is smaller.
+    #[cfg(feature = "report")]
+    pub(crate) fn of_effect(effect: Estimate, least: f64, among: usize) -> Self {
+        if effect.value >= least && super::holm::is_significant(&effect, among) {
+            Self::Met
+        } else if effect.high <= least {
+            Self::Missed
+        } else {
+            Self::Unclear
+        }
+    }
+
+    /// Gives the worst verdict among `goals`. If there are no goals, it is met.
     pub(crate) fn of_all<'a>(goals: impl IntoIterator<Item = &'a JudgedGoal>) -> Self {
         goals.into_iter().map(|goal| goal.verdict).max_by_key(|verdict| verdict.severity()).unwrap_or(Self::Met)
     }
 
+    /// Orders verdicts from the best to the worst.
     pub(crate) fn severity(self) -> u8 {
         match self {
             Self::Met => 0,

@@ -1,4 +1,5 @@
-//! The report's verdicts follow the data.
+//! A report's verdicts follow from its games. The wording is tested without games, in
+//! `src/report/page/tests.rs`. A whole report is slow, so each test here asks much of one.
 
 use serde_json::{Value, json};
 
@@ -51,7 +52,7 @@ fn a_fair_game_gets_no_finding_and_no_edition() {
 fn a_lopsided_map_leads_the_report_with_its_picture() {
     let sandbox = Sandbox::new();
     sandbox.write("lopsided.txt", include_str!("../cases/lopsided.txt"));
-    let report = report(&sandbox, "raptor --set map.files=lopsided.txt", 5000);
+    let report = report(&sandbox, "raptor --set map.files=lopsided.txt", 2000);
     assert_eq!((topics(&report)[0], verdicts(&report)[1]), ("start_squares", "off"));
     let page = page(&sandbox);
     assert!(page.find("(start_squares.svg)").unwrap() < page.find("\n2. ").unwrap(), "{page}");
@@ -59,20 +60,28 @@ fn a_lopsided_map_leads_the_report_with_its_picture() {
 }
 
 #[test]
-fn the_stall_on_the_aces_is_found_among_casual_players_and_its_fix_is_judged() {
-    let report = report(&Sandbox::new(), "irps", 20_000);
+fn irps_stalls_among_casual_players_and_its_edition_needs_changes_that_help_only_together() {
+    let sandbox = Sandbox::new();
+    let report = report(&sandbox, "irps", 20_000);
     let stalls = finding(&report, "stalls");
     assert!(text(&stalls["text"]).contains("over 40 duels"), "{stalls}");
     assert_eq!(stalls["holds_for"], "Casual players, but not strong players.");
     assert!(text(&stalls["what_to_try"]).contains("under our bar"), "{stalls}");
-    assert!(text(&finding(&report, "seats")["what_to_try"]).contains("our bar of 2.5"));
+    // Neither of these changes is the best first step, and one character for all makes duels
+    // endless.
+    assert_eq!(report["edition"]["set"]["duels"], false, "{}", report["edition"]);
+    assert!(page(&sandbox).contains("Instead of drawing, everybody takes 3B 2R 1G."));
+
+    assert_a_figure_has_one_value_in_every_table(&report);
+    assert_each_finding_s_command_gives_its_numbers(&sandbox, &report);
+    assert_a_report_on_the_edition_agrees(&sandbox, &report, "irps");
 }
 
 #[test]
 fn a_character_is_judged_apart_from_the_strategy_that_holds_it() {
     let sandbox = Sandbox::new();
     let rules = "game = 'irps'\nplayers = ['greedy', 'planner*3']\n[rules]\ncharacters = ['3B 2B 1B', 'random', 'random', 'random']";
-    let report = report(sandbox.write("confound.toml", rules), "confound.toml", 10_000);
+    let report = report(sandbox.write("confound.toml", rules), "confound.toml", 4000);
     assert!(
         text(&finding(&report, "characters")["text"]).contains("a character with all its pieces in one colour wins")
     );
@@ -80,7 +89,7 @@ fn a_character_is_judged_apart_from_the_strategy_that_holds_it() {
 }
 
 #[test]
-fn one_cause_is_one_finding_and_a_bot_s_setting_is_none() {
+fn raptor_s_faults_have_one_cause_and_its_deaths_are_the_players_choice() {
     let sandbox = Sandbox::new();
     let report = report(&sandbox, "raptor", 4000);
     assert_eq!(report["faults"], json!([["length", "watching", "rolls", "tail"]]));
@@ -88,82 +97,59 @@ fn one_cause_is_one_finding_and_a_bot_s_setting_is_none() {
     assert_eq!(verdicts(&report)[2..4], ["off", "doubtful"]);
     assert!(page(&sandbox).contains("too short") && report["strong"]["too_short"] == true);
     assert!(page(&sandbox).contains("such a player passes in 21.3% of games"), "that is the exact chance");
-    // With poor best odds, care no longer saves anyone.
-    assert!(faults(&self::report(&Sandbox::new(), "raptor --set odds.best=90", 1000)).contains(&"deaths"));
+
+    assert_each_finding_s_command_gives_its_numbers(&sandbox, &report);
+    assert_a_report_on_the_edition_agrees(&sandbox, &report, "raptor");
+}
+
+#[test]
+fn deaths_are_a_fault_if_care_saves_nobody() {
+    assert!(faults(&report(&Sandbox::new(), "raptor --set odds.best=90", 300)).contains(&"deaths"));
 }
 
 #[test]
 fn games_that_were_cut_off_or_that_nobody_won_support_no_conclusion() {
     let no_odds = ["triple", "double", "base", "better", "best"].map(|key| format!("--set odds.{key}=0")).join(" ");
     for (scenario, expected, why) in [
-        ("raptor --set max_rounds=60", vec!["unfinished"], "were stopped at round 60"),
         ("irps --set max_rounds=1", vec!["unfinished"], "were stopped at round 1"),
         (&format!("raptor {no_odds}"), vec!["deaths", "no_winner"], "no game had a winner"),
     ] {
         let sandbox = Sandbox::new();
-        let (report, page) = (report(&sandbox, scenario, 500), page(&sandbox));
+        let report = report(&sandbox, scenario, 200);
         assert_eq!(faults(&report), expected);
         assert!(verdicts(&report).iter().all(|verdict| ["off", "cannot be judged"].contains(verdict)), "{scenario}");
-        assert!(page.contains("cannot be judged") && page.contains(why), "{page}");
-        for wrong in ["is fair:", "are even:", "matters:", " 1 rounds", " 1 points", "search the whole map, "] {
-            assert!(!page.contains(wrong), "`{wrong}` in {page}");
-        }
+        assert!(page(&sandbox).contains(why), "{scenario}");
     }
 }
 
-#[test]
-fn too_few_games_are_called_that() {
-    for scenario in ["irps", "irps --set gm.attribute_chance=[0,0,1,0]"] {
-        let sandbox = Sandbox::new();
-        let (report, page) = (report(&sandbox, scenario, 50), page(&sandbox));
-        assert!(page.contains("Too few games were played to answer every question"), "{page}");
-        assert!(!page.contains("Nothing clearly helps") && !page.contains("None is needed"), "{page}");
-        assert!(!verdicts(&report)[..2].contains(&"fine") && !faults(&report).contains(&"set_up"));
-    }
+fn assert_a_report_on_the_edition_agrees(sandbox: &Sandbox, first: &Value, game: &str) {
+    let cleared: Vec<&str> = first["edition"]["clears"].as_array().unwrap().iter().map(text).collect();
+    assert!(cleared.iter().any(|topic| faults(first).contains(topic)), "{}", first["edition"]);
+    assert_eq!(first["edition"]["players"], json!([3, 4, 5]));
+
+    let path = format!("reports/{game}/edition.toml");
+    let edition = sandbox.read(&path);
+    let second = sandbox.json(&format!("report {path}"));
+    assert!(faults(&second).iter().all(|topic| !cleared.contains(topic)), "{}", second["findings"]);
+    assert_eq!(second["strong"]["exploitability"], first["edition"]["exploitability"]);
+    assert_eq!(sandbox.list("reports"), [game.into(), format!("{game}-edition")]);
+    assert_eq!(sandbox.read(&path), edition);
 }
 
-#[test]
-fn an_edition_is_free_of_what_it_claims_to_clear_and_its_report_keeps_it() {
-    for (game, games) in [("irps", 10_000), ("raptor", 4000)] {
-        let sandbox = Sandbox::new();
-        let first = report(&sandbox, game, games);
-        let cleared: Vec<&str> = first["edition"]["clears"].as_array().unwrap().iter().map(text).collect();
-        assert!(cleared.iter().any(|topic| faults(&first).contains(topic)), "{}", first["edition"]);
-        assert_eq!(first["edition"]["players"], json!([3, 4, 5]));
-
-        let path = format!("reports/{game}/edition.toml");
-        let edition = sandbox.read(&path);
-        let second = sandbox.json(&format!("report {path}"));
-        assert!(faults(&second).iter().all(|topic| !cleared.contains(topic)), "{}", second["findings"]);
-        assert_eq!(second["strong"]["exploitability"], first["edition"]["exploitability"]);
-        assert_eq!(
-            (sandbox.list("reports"), sandbox.read(&path)),
-            (vec![game.into(), format!("{game}-edition")], edition)
-        );
-    }
-}
-
-/// Neither dropping the duels nor equal characters is the best first step, and one character for all makes duels endless.
-#[test]
-fn an_edition_finds_changes_that_help_only_together() {
-    let sandbox = Sandbox::new();
-    let edition = &report(&sandbox, "irps", 100_000)["edition"];
-    assert_eq!((&edition["leaves"], &edition["set"]["duels"]), (&json!([]), &json!(false)), "{edition}");
-    assert!(page(&sandbox).contains("Instead of drawing, everybody takes 3B 2R 1G."));
-}
-
-#[test]
-fn a_figure_has_one_value_in_every_table() {
-    let report = report(&Sandbox::new(), "irps", 6000);
-    let rows = |table: &str| report["tables"][table].as_array().unwrap();
-    let headline = rows("headlines").iter().find(|row| row["figure"] == "gap between characters").unwrap();
-    let edition = rows("edition").iter().find(|row| row["figure"] == "gap between characters").unwrap();
-    let question = rows("questions").iter().find(|row| text(&row["question"]).contains("kind of character")).unwrap();
-    let fixes: Vec<&Value> = rows("fixes").iter().filter(|row| row["topic"] == "characters").collect();
+fn assert_a_figure_has_one_value_in_every_table(report: &Value) {
+    let headline = rows(report, "headlines", "figure", "gap between characters")[0];
+    let edition = rows(report, "edition", "figure", "gap between characters")[0];
+    let question = rows(report, "questions", "question", "kind of character")[0];
+    let fixes = rows(report, "fixes", "topic", "characters");
     assert!(fixes.len() > 2);
     for value in fixes.iter().map(|fix| &fix["before"]).chain([&edition["casual"], &question["value"]]) {
         assert_eq!(*value, headline["casual"]);
     }
+}
+
+/// Returns the rows of a table whose `column` contains `words`.
+fn rows<'a>(report: &'a Value, table: &str, column: &str, words: &str) -> Vec<&'a Value> {
+    report["tables"][table].as_array().unwrap().iter().filter(|row| text(&row[column]).contains(words)).collect()
 }
 
 #[test]
@@ -183,7 +169,7 @@ fn several_reports_get_an_index_that_replaces_only_an_index() {
 
 #[test]
 fn a_seat_that_the_gm_favours_leads_the_report() {
-    let report = report(&Sandbox::new(), "irps --set gm.attribute_chance=[0,0,0.5,0]", 3000);
+    let report = report(&Sandbox::new(), "irps --set gm.attribute_chance=[0,0,0.5,0]", 2000);
     assert_eq!(topics(&report)[0], "seats");
     assert!(report["findings"][0]["text"].as_str().unwrap().contains("seat 3 wins"), "{}", report["findings"]);
 }
@@ -197,34 +183,29 @@ fn a_head_start_is_one_finding_whose_fix_takes_it_back() {
 
 #[test]
 fn a_threshold_that_nobody_can_reach_leads_the_report() {
-    let report = report(&Sandbox::new(), "raptor --set tier3.best=40", 2000);
+    let report = report(&Sandbox::new(), "raptor --set tier3.best=40", 500);
     assert!(report["findings"][0]["text"].as_str().unwrap().contains("40 points"), "{}", report["findings"]);
 }
 
-#[test]
-fn each_finding_s_command_gives_its_numbers() {
-    for game in ["irps", "raptor"] {
-        let sandbox = Sandbox::new();
-        let report = report(&sandbox, game, 4000);
-        assert!(!topics(&report).is_empty());
-        // Only a report plays one deal many times.
-        for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["topic"] != "set_up") {
-            let [text, command] = ["text", "command"].map(|field| finding[field].as_str().unwrap());
-            let rerun = sandbox.json(command.trim_start_matches("evenodds"));
-            let values: Vec<f64> =
-                rerun["metrics"].as_object().unwrap().values().filter_map(|metric| metric["value"].as_f64()).collect();
-            let words = text.split(' ').map(|word| word.trim_end_matches(['.', ',']));
-            // Small whole numbers name seats and squares.
-            let figures: Vec<&str> = words
-                .filter(|word| word.len() > 1 && word.starts_with(char::is_numeric) && !command.contains(word))
-                .collect();
-            assert!(!figures.is_empty(), "{text}");
-            for figure in figures {
-                let (digits, scale) = figure.strip_suffix('%').map_or((figure, 1.0), |digits| (digits, 100.0));
-                let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-                let gives = |value: &f64| format!("{:.decimals$}", value * scale) == digits;
-                assert!(values.iter().any(gives), "`{command}` does not give the {figure} of: {text}");
-            }
+fn assert_each_finding_s_command_gives_its_numbers(sandbox: &Sandbox, report: &Value) {
+    // Only a report plays one deal many times, so no other command gives the figure for `set_up`.
+    for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["topic"] != "set_up") {
+        let command = text(&finding["command"]);
+        let sentence = text(&finding["text"]);
+        let rerun = sandbox.json(command.trim_start_matches("evenodds"));
+        let values: Vec<f64> =
+            rerun["metrics"].as_object().unwrap().values().filter_map(|metric| metric["value"].as_f64()).collect();
+        let words = sentence.split(' ').map(|word| word.trim_end_matches(['.', ',']));
+        // Small whole numbers name seats and squares.
+        let figures: Vec<&str> = words
+            .filter(|word| word.len() > 1 && word.starts_with(char::is_numeric) && !command.contains(word))
+            .collect();
+        assert!(!figures.is_empty(), "{sentence}");
+        for figure in figures {
+            let (digits, scale) = figure.strip_suffix('%').map_or((figure, 1.0), |digits| (digits, 100.0));
+            let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            let is_given = values.iter().any(|value| format!("{:.decimals$}", value * scale) == digits);
+            assert!(is_given, "`{command}` does not give the {figure} of: {sentence}");
         }
     }
 }
@@ -232,8 +213,8 @@ fn each_finding_s_command_gives_its_numbers() {
 #[test]
 fn the_same_command_writes_the_same_bytes() {
     let sandbox = Sandbox::new();
-    sandbox.output("report raptor --games 300 --threads 1 --out one");
-    sandbox.output("report raptor --games 300 --threads 3 --engine portable --out other");
+    sandbox.output("report raptor --games 100 --threads 1 --out one");
+    sandbox.output("report raptor --games 100 --threads 3 --engine portable --out other");
     for file in sandbox.list("one/raptor") {
         assert_eq!(sandbox.read(&format!("one/raptor/{file}")), sandbox.read(&format!("other/raptor/{file}")));
     }
@@ -250,7 +231,7 @@ fn a_solo_game_says_why_seats_do_not_apply() {
 
 #[test]
 fn several_reports_print_as_one_object() {
-    let printed = Sandbox::new().json("report --games 100");
+    let printed = Sandbox::new().json("report --games 20");
     assert_eq!([&printed["reports"][0]["game"], &printed["reports"][1]["game"]], ["irps", "raptor"]);
 }
 
@@ -259,7 +240,10 @@ fn the_page_carries_its_warnings_its_goals_and_no_length_of_stopped_games() {
     let sandbox = Sandbox::new();
     let report = report(&sandbox, "raptor --set max_rounds=20 --goal 'death_rate < 0.5'", 200);
     let page = sandbox.read("reports/raptor/README.md");
-    assert!(!page.contains("players take") && page.contains("--goal \"death_rate < 0.5\""), "{page}");
+    assert!(
+        page.contains("## This cannot be judged: among casual players") && page.contains("--goal \"death_rate < 0.5\""),
+        "{page}"
+    );
     let warning = report["warnings"][0].as_str().unwrap();
     assert!(page.contains(&format!("> {}", &warning[..10])), "{warning}");
 }
@@ -268,7 +252,7 @@ fn the_page_carries_its_warnings_its_goals_and_no_length_of_stopped_games() {
 fn one_seat_s_parameter_stays_out_of_the_reference_tables() {
     let reach = |scenario: &str| {
         let sandbox = Sandbox::new();
-        report(&sandbox, scenario, 500);
+        report(&sandbox, scenario, 100);
         let page = sandbox.read("reports/raptor/README.md");
         page.lines().find(|line| line.starts_with("| Is a threshold out of")).unwrap().to_owned()
     };

@@ -1,131 +1,123 @@
-//! The questions that are asked of irps, and their bars.
+//! The questions that are asked of irps. Every bar is our judgement of what players would notice.
 
-use super::draw;
-use super::terms::{CHARACTER_GAP, COMEBACKS};
+use super::characters;
+use super::terms::{CHARACTER_GAP, COMEBACKS, DUELS};
 use crate::games::irps::row::COUNTS;
 use crate::model::ROUNDS;
 use crate::report::prelude::*;
 
-/// A game of more rounds than this is long.
-const LONG: f64 = 40.0;
-/// The least gap between characters that players would notice, as a share of a fair share. That for seats is smaller,
-/// since a player meets the same seat far more often than the same character.
-const NOTICEABLE_GAP: f64 = 0.2;
+/// A game that lasts more rounds than this on average is long.
+const LONG_ROUNDS: f64 = 40.0;
+/// Players would notice a gap between characters of this many fair shares. The bar for seats is
+/// lower, since a player meets the same seat far more often than the same character.
+const NOTICEABLE_CHARACTER_GAP: f64 = 0.2;
+/// We accept this share of games stalling.
+const MOST_STALLS: f64 = 0.005;
+
+const STALLS: Quantity = Quantity::rate("stall_rate", "share of games that stall");
+const DUELS_PER_ROUND: Quantity = Quantity::count("duels_per_round", "fighting in a round", "duel");
+const WINS_WITHOUT_CHOICES: Quantity = Quantity::rate("win_rate.straight", "share of wins without making a choice");
+
+const RUNAWAY: Check = Check {
+    topic: "runaway",
+    question: "Is the game over once someone reaches an ace?",
+    fault: "The ace is no contest",
+    area: Area::Danger,
+    quantity: COMEBACKS,
+    goal: Goal::at_least,
+    bar: |played| played.has_rivals().then_some(0.1),
+    words: |played| format!("the first to reach an ace is overtaken in {} of games", played.says(COMEBACKS)),
+    ..SEATS
+};
 
 pub(super) const ALL: &[Check] = &[
     SEATS,
     Check {
         topic: "characters",
-        asks: "Does one kind of character win more than another?",
+        question: "Does one kind of character win more than another?",
         fault: "The draw is not fair",
         area: Area::SetUp,
-        headline: CHARACTER_GAP,
-        measure: |_, kind, metric| {
-            // Even with seats rotated, a fixed character stays with its strategy.
-            let words = draw::best_and_worst(kind).filter(|_| kind.has_rivals() && !is_mixed(&kind.table));
-            Ok(words.map(|words| Measured::of(kind, metric, Threshold::Gap(NOTICEABLE_GAP * kind.fair_share()), words)))
+        quantity: CHARACTER_GAP,
+        bar: |played| {
+            // A fixed character stays with its strategy, so mixed players would confound the two.
+            let can_compare = !is_mixed(&played.table) && characters::best_and_worst(played).is_some();
+            played.fair_shares(NOTICEABLE_CHARACTER_GAP).filter(|_| can_compare)
         },
-        picture: Some(draw::characters_chart),
+        words: |played| characters::best_and_worst(played).unwrap_or_default(),
         ..SEATS
     },
-    Check { picture: Some(draw::causes_chart), ..set_up::FAVOURITE },
-    Check { measure: |_, kind, _| long_game(kind, LONG), picture: Some(lengths), ..LONG_GAME },
-    Check { measure: |_, kind, _| long_tail(kind, LONG), ..LONG_TAIL },
+    favourite::CHECK,
+    Check { bar: |_| Some(LONG_ROUNDS), ..LONG_GAME },
+    Check { bar: |played| tail_bar(played, LONG_ROUNDS), ..LONG_TAIL },
     Check {
         topic: "stalls",
-        asks: "Do some games stall in duels?",
+        question: "Do some games stall in duels?",
         fault: "Some games stall",
-        headline: Headline::new("stall_rate", "the share of games that stall", ""),
-        measure: |_, kind, metric| Ok(kind.has_rivals().then(|| stalls(kind, metric))),
+        quantity: STALLS,
+        bar: |played| played.has_rivals().then_some(MOST_STALLS),
+        words: stall_words,
+        command: Some(|played, _| {
+            let condition = format!("duels > {}", most_duels(played.players()));
+            CommandLine::share_of(&played.table.with_games(played.games()), &condition)
+        }),
         ..LONG_GAME
     },
-    Check {
-        topic: "runaway",
-        asks: "Is the game over once someone reaches an ace?",
-        fault: "The ace is no contest",
-        area: Area::Danger,
-        headline: COMEBACKS,
-        measure: |_, kind, _| Ok(comebacks(kind, Threshold::Below(0.1))),
-        picture: None,
-        ..SEATS
-    },
+    RUNAWAY,
     Check {
         topic: "finale",
-        asks: "Does the first to reach an ace usually lose?",
+        question: "Does the first to reach an ace usually lose?",
         fault: "The race to the aces counts for little",
-        area: Area::Danger,
-        headline: COMEBACKS,
-        measure: |_, kind, _| Ok(comebacks(kind, Threshold::Above(0.5))),
-        picture: None,
-        ..SEATS
+        goal: Goal::at_most,
+        bar: |played| played.has_rivals().then_some(0.5),
+        ..RUNAWAY
     },
     Check {
         topic: "duels",
-        asks: "Is there more than a duel a round?",
+        question: "Is there more than a duel a round?",
         fault: "Duels take over the game",
         area: Area::Danger,
-        headline: Headline::new("duels_per_round", "the fighting in a round", " duels"),
-        measure: |_, kind, metric| {
-            let words = format!(
-                "a game has {} in {}",
-                counting(number(kind.get("duels")), " duels"),
-                rounds(kind.get("rounds"))
-            );
-            Ok(kind.has_rivals().then(|| Measured::of(kind, metric, Threshold::Above(1.0), words)))
-        },
+        quantity: DUELS_PER_ROUND,
+        bar: |played| played.has_rivals().then_some(1.0),
+        words: |played| format!("a game has {} in {}", played.says(DUELS), played.says(LENGTH)),
         ..LONG_GAME
     },
     Check {
         topic: "skill",
-        asks: "Does a player who makes no choices keep up with strong ones?",
+        question: "Does a player who makes no choices keep up with strong ones?",
         fault: "Choices hardly matter",
         area: Area::Skill,
-        headline: Headline::new("win_rate.straight", "the share of wins without making a choice", ""),
-        measure: keeps_up,
-        picture: None,
+        quantity: WINS_WITHOUT_CHOICES,
+        bar: |played| {
+            // In a team, a strong partner would carry the player who makes no choices.
+            let has_partner = played.fair_share() * played.players() as f64 > 1.5;
+            played.fair_shares(0.8).filter(|_| played.role == Role::Strong && !has_partner)
+        },
+        words: |played| format!("one who makes no choices wins {} of games", played.says(WINS_WITHOUT_CHOICES)),
+        experiment: Some(|lab, played| lab.match_up("straight", played).map(Some)),
         ..SEATS
     },
 ];
 
 pub(super) fn metrics(_: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
     let most = most_duels(row_schema.seats.len());
-    let stalls = Signal::capped(COUNTS, most + 1) - Signal::capped(COUNTS, most);
-    let fighting = Ratio::new(Signal::column(COUNTS), Signal::column(ROUNDS));
-    [("stall_rate", Statistic::Rate(Ratio::per_game(stalls))), ("duels_per_round", Statistic::Mean(fighting))]
-        .map(|(name, statistic)| Metric::detail(name, name.into(), statistic))
-        .into()
+    let has_stalled = Signal::capped(COUNTS, most + 1) - Signal::capped(COUNTS, most);
+    let duels_per_round = Ratio::new(Signal::column(COUNTS), Signal::column(ROUNDS));
+    vec![
+        own_metric(STALLS.metric, Statistic::Rate(Ratio::per_game(has_stalled))),
+        own_metric(DUELS_PER_ROUND.metric, Statistic::Mean(duels_per_round)),
+    ]
 }
 
-/// A game with more has stalled: 40 for four players, which is four times the usual, and in proportion to the pairs.
+/// A game with more duels than this has stalled. For four players it is 40, which is four times the
+/// usual number, and it grows with the number of pairs of players.
 fn most_duels(players: usize) -> u32 {
     (players * (players - 1) * 10 / 3).max(20) as u32
 }
 
-fn stalls(kind: &PlayerKind, metric: &str) -> Measured {
-    let (most, bar) = (most_duels(kind.players()), 0.005);
-    let mut words = format!("{} of games have over {most} duels", percent(kind.get(metric)));
-    if kind.table.value("duel.on_aces") == true && kind.get(metric).value > bar {
+fn stall_words(played: &Played) -> String {
+    let mut words = format!("{} of games have over {} duels", played.says(STALLS), most_duels(played.players()));
+    if played.table.value("duel.on_aces") == true && played.get(STALLS.metric).value > MOST_STALLS {
         words += ", as players knock each other off an ace and lose their retry dice";
     }
-    let command = CommandLine::share_of(&kind.table.with_games(kind.games()), &format!("duels > {most}"));
-    Measured { command: Some(command.to_string()), ..Measured::of(kind, metric, Threshold::Above(bar), words) }
-}
-
-fn comebacks(kind: &PlayerKind, threshold: Threshold) -> Option<Measured> {
-    let words = format!("the first to reach an ace is overtaken in {} of games", COMEBACKS.of(kind));
-    kind.has_rivals().then(|| Measured::of(kind, COMEBACKS.metric, threshold, words))
-}
-
-fn keeps_up(runner: &ReportRunner, kind: &PlayerKind, metric: &str) -> Result<Option<Measured>> {
-    // With partners, the strong players would carry the newcomer.
-    if kind.role != Role::Strong || !kind.has_rivals() || kind.fair_share() * kind.players() as f64 > 1.5 {
-        return Ok(None);
-    }
-    let table = runner.match_up("straight", kind)?;
-    let words = format!("one who makes no choices wins {} of games", percent(table.get(metric)));
-    Ok(Some(Measured::of(&table, metric, Threshold::Above(0.8 * kind.fair_share()), words)))
-}
-
-pub(super) fn lengths(_: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    Ok(length_chart(&kinds[0].outcome.sample(), Some(kinds[0].role.tone())))
+    words
 }

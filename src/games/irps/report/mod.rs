@@ -1,7 +1,7 @@
 //! The report on irps.
 
+mod characters;
 mod checks;
-mod draw;
 mod fixes;
 mod gm;
 mod order;
@@ -15,35 +15,39 @@ use crate::report::prelude::*;
 
 pub(super) const REPORT: GameReport = GameReport {
     definition: &DEFINITION,
-    sections: &[
-        GameSection("Is the draw fair?", Needs::MostWon, draw::characters),
-        GameSection("Is it decided at set-up?", Needs::MostWon, draw::favourite),
-        GameSection("Does skill matter?", Needs::MostWon, skill::section),
-        GameSection("Does the order matter?", Needs::MostWon, order::section),
-        GameSection("Length and tension", Needs::SomeWinners, tension::section),
-        GameSection("What do the difficulties change?", Needs::SomeWinners, gm::difficulties),
-        GameSection("What is the GM's favour worth?", Needs::MostWon, gm::favour),
+    chapters: &[
+        chapter::<characters::CharacterDraw>("Is the draw fair?", Needs::MostWon),
+        chapter::<characters::SetUpLuck>("Is it decided at set-up?", Needs::MostWon),
+        chapter::<skill::Skill>("Does skill matter?", Needs::MostWon),
+        chapter::<order::SeatOrder>("Does the order matter?", Needs::MostWon),
+        chapter::<tension::Tension>("Length and tension", Needs::SomeWinners),
+        chapter::<gm::Difficulties>("What do the difficulties change?", Needs::SomeWinners),
+        chapter::<gm::BonusDice>("What is the GM's favour worth?", Needs::MostWon),
     ],
 };
 
 const DEFINITION: ReportDefinition = ReportDefinition {
-    casual: ("greedy", "start in the lane that looks easiest, and move sideways only when they are badly stuck"),
+    casual: "greedy",
+    casual_habits: "start in the lane that looks easiest, and move sideways only when they are \
+                    badly stuck",
     headlines: &[LENGTH, SEAT_GAP, CHARACTER_GAP, COMEBACKS, DUELS, UNFINISHED],
     checks: checks::ALL,
     causes: &[&["stalls", "duels", "tail"], &["length", "tail", "unfinished"], &["seats", "set_up"]],
     fixes: fixes::aimed_at,
     reading,
-    seats_differ: |table| {
-        let characters = table.value("characters");
-        let seated = characters.as_list().map_or(&[][..], |all| &all[..all.len().min(table.player_names().len())]);
-        seated.iter().any(|one| *one != seated[0])
-    },
-    side_keys: &["teams"],
-    workload: Workload { usual_turns: 80.0, table_games: 100_000, tables: 110, metrics: checks::metrics },
+    seats_differ: has_different_characters,
+    team_keys: &["teams"],
+    workload: Workload { usual_turns: 80.0, sample_games: 100_000, samples: 110, metrics: checks::metrics },
 };
 
+fn has_different_characters(table: &Scenario) -> bool {
+    let characters = table.value("characters");
+    let characters = characters.as_list().unwrap_or_default();
+    characters.iter().take(table.player_names().len()).any(|character| *character != characters[0])
+}
+
 fn reading(key: &str, value: &str) -> Option<String> {
-    let chance = || value.parse().map_or_else(|_| value.into(), round_percent);
+    let chance = value.parse().map(exact_percent).unwrap_or_default();
     Some(match (key, value) {
         ("auto_advance", "0") => "failing never earns a free step".into(),
         ("auto_advance", "1") => "every failure earns a free step".into(),
@@ -59,8 +63,8 @@ fn reading(key: &str, value: &str) -> Option<String> {
         ("teams", _) => "there are no teams".into(),
         ("team_win", "all") => "a whole team must finish".into(),
         ("team_win", _) => "one member's finish wins for a team".into(),
-        ("gm.attribute_chance", _) => format!("each piece earns a bonus die on {} of rolls", chance()),
-        ("gm.flair_chance", _) => format!("a good description earns a bonus die on {} of rolls", chance()),
+        ("gm.attribute_chance", _) => format!("each piece earns a bonus die on {chance} of rolls"),
+        ("gm.flair_chance", _) => format!("a good description earns a bonus die on {chance} of rolls"),
         ("board", _) => "the board is dealt anew for each game".into(),
         ("characters", _) => "characters are drawn anew for each game".into(),
         _ => return None,

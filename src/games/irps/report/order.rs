@@ -1,98 +1,122 @@
-//! Does the order matter? Seats, other numbers of players, and teams.
+//! The chapter on whether the order of play matters: by seat, by number of players, and in teams.
 
 use crate::report::prelude::*;
 
 const TEAM_CLAIM: &str = "The game adapts easily to teams";
-const TEAMS: [(&str, &str, &str); 4] = [
+/// Each way to play in teams has a name, a value of `teams` and a value of `team_win`.
+const TEAM_FORMS: [(&str, &str, &str); 4] = [
     ("in pairs, one partner must finish", "pairs", "any"),
     ("in pairs, both must finish", "pairs", "all"),
     ("as one team, one must finish", "all", "any"),
     ("as one team, all must finish", "all", "all"),
 ];
-/// A team game up to this many times as long as the usual one is still the same game.
+/// We judge a team game that is up to this many times as long as usual to be still the same game.
 const LONGEST_TEAM_GAME: f64 = 1.5;
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let mut blocks = Vec::new();
-    if context.has_rivals() {
-        blocks.extend(notes.picture("seats", || seats_chart(context.runner, &context.judged_kinds()))?);
-        blocks.extend(by_players(context)?);
-    }
-    blocks.extend(teams(context, notes)?);
-    let heading = context.heading("seats", ["The order matters", "The order hardly matters"]);
-    let heading = heading.unwrap_or_else(|| format!("{}, so no seat has an edge.", context.why_no_rivals()));
-    Ok(Section::answer(question, heading, blocks))
+pub(super) struct SeatOrder {
+    /// Casual players at each number of players that the rules allow.
+    by_size: Vec<Played>,
+    /// The table without teams, and then each way to play in teams, under the name of that way.
+    team_forms: Vec<Played>,
 }
 
-fn by_players(context: &Context<'_>) -> Result<Option<Block>> {
-    let tables = (2..=MAX_PLAYERS).filter_map(|players| resized(&context.casual.table, players));
-    let kinds: Vec<PlayerKind> =
-        tables.map(|table| context.runner.sketch(&context.casual, table)).collect::<Result<_>>()?;
-    let counts: Vec<usize> = kinds.iter().map(PlayerKind::players).collect();
-    let series = |name: &str, seat: fn(usize) -> usize| {
-        let against_fair = |kind: &PlayerKind| {
-            kind.get_if_ended(&format!("win_rate.seat{}", seat(kind.players()))).rescaled(1.0 / kind.fair_share(), 0.0)
-        };
-        Series::new(name, kinds.iter().map(against_fair))
-    };
-    let series = vec![series("first seat", |_| 1), series("last seat", |players| players).toned(Tone::Neutral)];
-    let plot = Plot::Lines { x: counts.iter().map(|&players| players as f64).collect(), series };
-    let (x, y) = (Axis::new("players", Unit::Whole), Axis::rate("wins, against a fair share"));
-    let chart = Chart::new("seats_by_players", "Does the order matter more with more players?", x, y, plot);
-    Ok((counts.len() > 1).then(|| Block::Chart(chart.marked(Mark::fair(1.0)))))
-}
-
-fn teams(context: &Context<'_>, notes: &mut Notes) -> Result<Option<Block>> {
-    let players = if context.players() >= 4 && context.players().is_multiple_of(2) { context.players() } else { 4 };
-    let Some(solo) = changed(&context.casual.table, [("teams", "none")]).and_then(|table| resized(&table, players))
-    else {
-        notes.claims.push(Claim::untested(TEAM_CLAIM, "This table cannot be split into teams."));
-        return Ok(None);
-    };
-    let mut forms = vec![("each for themselves", context.runner.sketch(&context.casual, solo.clone())?)];
-    for (name, teams, win) in TEAMS {
-        if let Some(table) = changed(&solo, [("teams", teams), ("team_win", win)]) {
-            forms.push((name, context.runner.sketch(&context.casual, table)?));
+impl Chapter for SeatOrder {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let casual = &survey.casual;
+        let mut by_size = Vec::new();
+        if survey.has_rivals() {
+            for players in 2..=MAX_PLAYERS {
+                by_size.extend(lab.vary_if_allowed(casual, resized(&casual.table, players))?);
+            }
         }
+        let can_pair_up = survey.players() >= 4 && survey.players().is_multiple_of(2);
+        let players = if can_pair_up { survey.players() } else { 4 };
+        let mut team_forms = Vec::new();
+        if let Some(no_teams) = changed(&casual.table, [("teams", "none")])
+            && let Some(no_teams) = resized(&no_teams, players)
+        {
+            team_forms.push(lab.vary(casual, no_teams.clone())?.named("each for themselves"));
+            for (name, teams, team_win) in TEAM_FORMS {
+                if let Some(table) = changed(&no_teams, [("teams", teams), ("team_win", team_win)]) {
+                    team_forms.push(lab.vary(casual, table)?.named(name));
+                }
+            }
+        }
+        Ok(Self { by_size, team_forms })
     }
-    notes.claims.push(team_claim(&forms[0].1, &forms[1..]));
 
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        if survey.has_rivals() {
+            draft.topic_chart("seats", seats_chart(&survey.kinds_for("seats")));
+        }
+        if self.by_size.len() > 1 {
+            draft.chart(by_size_chart(&self.by_size));
+        }
+        if let [no_teams, teams @ ..] = &self.team_forms[..] {
+            draft.table(teams_table(&self.team_forms));
+            rule_on_teams(draft, no_teams, teams);
+        } else {
+            draft.claim(TEAM_CLAIM, Ruling::Untested, "This table cannot be split into teams.");
+        }
+        let heading = survey.heading("seats", "The order matters", "The order hardly matters");
+        heading.unwrap_or_else(|| format!("{}, so no seat has an edge.", survey.why_no_rivals()))
+    }
+}
+
+fn by_size_chart(tables: &[Played]) -> Chart {
+    let first = Series::new("first seat", tables.iter().map(|played| fair_shares_won(played, 1)));
+    let last = Series::new("last seat", tables.iter().map(|played| fair_shares_won(played, played.players())));
+    let sizes = tables.iter().map(|played| played.players() as f64).collect();
+    let plot = Plot::Lines { x: sizes, series: vec![first, last.toned(Tone::Neutral)] };
+    let x = Axis::new("players", Unit::Whole);
+    let y = Axis::rate("wins, against a fair share");
+    Chart::new("seats_by_players", "Does the order matter more with more players?", x, y, plot).marked(Mark::fair(1.0))
+}
+
+fn fair_shares_won(played: &Played, seat: usize) -> Estimate {
+    played.get_if_ended(&format!("win_rate.seat{seat}")).rescaled(1.0 / played.fair_share(), 0.0)
+}
+
+fn teams_table(forms: &[Played]) -> Table {
     let columns = vec![
         Column::plain("teams", "playing"),
         Column::number("rounds", "rounds"),
         Column::estimate("seat_gap", "gap between sides", Unit::Gap),
     ];
-    let row = |(name, side): &(&str, PlayerKind)| {
-        let gap = if name.starts_with("as one") { Cell::Empty } else { side.get_if_ended("seat_gap").into() };
-        vec![(*name).into(), side.get_if_ended("rounds").into(), gap]
-    };
-    let table = Table::new("teams", format!("Teams, with {}", counted(players as u64, "player")), columns);
-    Ok(Some(Block::Table(table.with_rows(forms.iter().map(row)))))
+    let title = format!("Teams, with {}", counted(forms[0].players() as u64, "player"));
+    let mut table = Table::new("teams", title, columns);
+    for form in forms {
+        let gap = if form.has_rivals() { form.get_if_ended("seat_gap").into() } else { Cell::Empty };
+        table.rows.push(vec![form.name.into(), form.get_if_ended("rounds").into(), gap]);
+    }
+    table
 }
 
-fn team_claim(without: &PlayerKind, forms: &[(&str, PlayerKind)]) -> Claim {
-    let usual = without.get("rounds");
-    let longest = LONGEST_TEAM_GAME * usual.value;
-    let (mut working, mut dragging, mut described) = (0, 0, Vec::new());
-    for (name, side) in forms {
-        let (rounds, unfinished) = (side.get("rounds"), side.get("unfinished_rate"));
-        let stalls = unfinished.low > 0.01;
-        working += usize::from(rounds.high <= longest && !stalls);
-        dragging += usize::from(rounds.low > longest || stalls);
-        let length = if stalls { format!("{} of games were stopped", percent(unfinished)) } else { number(rounds) };
-        described.push(format!("{name}: {length}"));
+fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
+    let goal = Goal::at_most("rounds", LONGEST_TEAM_GAME * no_teams.get("rounds").value);
+    let mut verdicts = Vec::new();
+    let mut lengths = Vec::new();
+    for form in forms {
+        if form.get(UNFINISHED.metric).low > 0.01 {
+            verdicts.push(Verdict::Missed);
+            lengths.push(format!("{}: {} of games were stopped", form.name, form.says(UNFINISHED)));
+        } else {
+            verdicts.push(goal.verdict_among(&form.get("rounds"), 1));
+            lengths.push(format!("{}: {}", form.name, number(form.get("rounds"))));
+        }
     }
-    let ruling = match (working, dragging) {
-        _ if working == forms.len() => Ruling::Holds,
-        _ if dragging == forms.len() => Ruling::Fails,
-        (1.., 1..) => Ruling::Partly,
+    verdicts.dedup();
+    let ruling = match verdicts[..] {
+        [of_all] => of_all.into(),
+        _ if verdicts.contains(&Verdict::Met) && verdicts.contains(&Verdict::Missed) => Ruling::Partly,
         _ => Ruling::Unclear,
     };
     let evidence = format!(
-        "The rules do not say when a team has won, so we tried each way. Without teams, {} casual players take {}. Playing {}.",
-        without.players(),
-        rounds(usual),
-        described.join("; ")
+        "The rules do not say when a team has won, so we tried each way. Without teams, {} casual \
+         players take {}. Playing {}.",
+        no_teams.players(),
+        no_teams.says(LENGTH),
+        lengths.join("; ")
     );
-    Claim { says: TEAM_CLAIM, ruling, evidence }
+    draft.claim(TEAM_CLAIM, ruling, evidence);
 }

@@ -1,222 +1,274 @@
-//! Does skill matter? Match-ups, and what a planner loses without each of its decisions.
+//! The chapter on skill: the match-ups, and what a planner loses without each of its decisions.
 
-use super::solo;
-use crate::experiment::Diff;
+use super::solo::LoneTurns;
 use crate::report::prelude::*;
 use crate::study::effort::Wanted;
+use crate::study::{Axes, Change, Study};
 
-/// The planner with a changed habit. A slash keeps the name apart from every strategy file's.
+/// The strategy of the planner whose habits are changed. No strategy file's name can have a slash.
 const PUPIL: &str = "the/pupil";
 const PLANNED: &str = "any with lowest turns_left";
 
-/// How the pupil plays; a decision without a rule takes its default.
+/// The pupil's rule for each of its decisions. A decision without a rule takes its default.
 #[derive(Clone, Copy)]
-struct Habit {
+struct PupilRules {
     label: &'static str,
     path: Option<&'static str>,
     attempt: Option<&'static str>,
     advance: Option<&'static str>,
 }
 
-const PLANNER: Habit =
-    Habit { label: "plans everything", path: Some(PLANNED), attempt: Some(PLANNED), advance: Some(PLANNED) };
-const ANY_LANE: Habit = Habit { label: "starts in any lane", path: None, ..PLANNER };
-const BY_ACE: Habit =
-    Habit { label: "picks a lane by its ace alone", path: Some("any with highest ace_pips + random / 2"), ..PLANNER };
-const NO_CHOICES: Habit = Habit { label: "all three: no choices", path: None, attempt: None, advance: None };
-const ONLY_BY_ACE: Habit = Habit { path: BY_ACE.path, ..NO_CHOICES };
-const HABITS: [Habit; 7] = [
+const PLANNER: PupilRules =
+    PupilRules { label: "plans everything", path: Some(PLANNED), attempt: Some(PLANNED), advance: Some(PLANNED) };
+const ANY_LANE: PupilRules = PupilRules { label: "starts in any lane", path: None, ..PLANNER };
+const NO_CHOICES: PupilRules = PupilRules { label: "all three: no choices", path: None, attempt: None, advance: None };
+const BEST_ACE: Option<&str> = Some("any with highest ace_pips + random / 2");
+/// The last two of these habits are about rivals.
+const HABITS: [PupilRules; 7] = [
     ANY_LANE,
-    Habit { label: "never moves sideways", attempt: None, ..PLANNER },
-    Habit { label: "always leaps, never steps", advance: None, ..PLANNER },
+    PupilRules { label: "never moves sideways", attempt: None, ..PLANNER },
+    PupilRules { label: "always leaps, never steps", advance: None, ..PLANNER },
     NO_CHOICES,
-    Habit { label: "moves sideways at random", attempt: Some("any with lowest random"), ..PLANNER },
-    Habit { label: "leans to empty lanes", path: Some("any with lowest turns_left + rivals / 4"), ..PLANNER },
-    Habit { label: "shuns taken lanes", path: Some("any with lowest turns_left + 2 * rivals"), ..PLANNER },
+    PupilRules { label: "moves sideways at random", attempt: Some("any with lowest random"), ..PLANNER },
+    PupilRules { label: "leans to empty lanes", path: Some("any with lowest turns_left + rivals / 4"), ..PLANNER },
+    PupilRules { label: "shuns taken lanes", path: Some("any with lowest turns_left + 2 * rivals"), ..PLANNER },
 ];
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let (by, measure) = match context.has_rivals() {
-        true => ("win_rate", Axis::rate("games won by the newcomer")),
-        false => ("rounds", Axis::plain("rounds")),
-    };
-    let standings = matchups::standings(context, &[by])?.remove(0);
-    let (planner, effects) = lessons(context, PLANNER, &HABITS)?;
-    let (_, by_ace) = lessons(context, ANY_LANE, &[BY_ACE])?;
-    let (_, only_by_ace) = lessons(context, NO_CHOICES, &[ONLY_BY_ACE])?;
-    let crowding = if context.has_rivals() { crowding(context)? } else { None };
-    let exact = solo::block(context)?;
-    notes.claims.extend([
-        path(context, &effects[0]),
-        sideways(context, &effects[1], &effects[4]),
-        ace(context, &by_ace[0], &only_by_ace[0]),
-        rivals(context, &effects[5..]),
-    ]);
+/// Every figure here is a share of wins, or the length of the game if nobody has a rival.
+pub(super) struct Skill {
+    has_rivals: bool,
+    fair_share: f64,
+    standings: Standings,
+    /// What each of [`HABITS`] does to a planner.
+    habits: Vec<Change>,
+    /// What picking a lane by its ace does to a planner that would start in any lane.
+    ace_when_planning: Change,
+    /// What picking a lane by its ace does to a player who makes no other choices.
+    ace_when_straight: Change,
+    /// The share of wins of casual players who share their first lane, and of those who do not.
+    crowding: [Estimate; 2],
+    lone_turns: Option<LoneTurns>,
+}
 
-    let [expert, straight] =
-        [EXPERT, "straight"].map(|name| matchups::result(&standings, name, context.definition.casual.0));
-    let (edge, figures) = if context.has_rivals() {
-        let (wins, fewer) = (percent(expert), percent(straight));
-        let text = format!("against casual players a strong one wins {wins}, and one who makes no choices {fewer}.");
-        (expert.less(&straight), text)
-    } else {
-        let (rounds, more) = (rounds(expert), number(straight));
-        let text =
-            format!("with a strong player the game takes {rounds}, and with a player who makes no choices {more}.");
-        (straight.less(&expert), text)
-    };
-    let heading = match Trend::of(edge, 2.0 * least_effect(context, straight)) {
-        Trend::Up => format!("Skill matters: {figures}"),
-        Trend::Unclear => TOO_FEW.into(),
-        _ => format!("Skill hardly matters: {figures}"),
-    };
-    let mut blocks = Vec::new();
-    if context.has_rivals() {
-        let (fair, unbeaten) = (round_percent(context.fair_share()), matchups::unbeaten(&standings));
-        blocks.push(Block::Text(format!("{} A fair share is {fair}. {unbeaten}", matchups::HOW_TO_READ)));
+impl Chapter for Skill {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let has_rivals = survey.has_rivals();
+        let measure = if has_rivals { "win_rate" } else { "rounds" };
+        let by_ace = PupilRules { path: BEST_ACE, ..PLANNER };
+        let only_by_ace = PupilRules { path: BEST_ACE, ..NO_CHOICES };
+        Ok(Self {
+            has_rivals,
+            fair_share: survey.casual.fair_share(),
+            standings: matchups::standings(lab, survey, &[measure])?.remove(0),
+            habits: diff_of_pupils(lab, survey, PLANNER, &HABITS)?,
+            ace_when_planning: diff_of_pupils(lab, survey, ANY_LANE, &[by_ace])?.remove(0),
+            ace_when_straight: diff_of_pupils(lab, survey, NO_CHOICES, &[only_by_ace])?.remove(0),
+            crowding: if has_rivals { crowding(lab, &survey.casual.table)? } else { [Estimate::UNDEFINED; 2] },
+            lone_turns: LoneTurns::measure(lab, survey)?,
+        })
     }
-    let title = "Which way of playing does best, and against whom?";
-    blocks.push(matchups::chart(&standings, "matchups", title, measure));
-    blocks.push(Block::Text(
-        "To see which decision matters, one `planner`, who always takes the quickest route, changes one habit at a \
-         time. The deals and the other planners stay the same."
-            .into(),
-    ));
-    blocks.push(Block::Chart(habits_chart(context, planner, &effects)));
-    blocks.extend(crowding.into_iter().chain(exact));
-    Ok(Section::answer(question, heading, blocks))
-}
 
-/// The pupil's result with the habit `usual`, and what each of `habits` changes: its wins, or without rivals the length.
-fn lessons(context: &Context<'_>, usual: Habit, habits: &[Habit]) -> Result<(Estimate, Vec<Change>)> {
-    let table = |habit: &Habit| -> Result<Scenario> {
-        let rules = [("path", habit.path), ("attempt", habit.attempt), ("advance", habit.advance)];
-        let rules: String =
-            rules.iter().filter_map(|(decision, rule)| Some(format!("{decision} = \"{}\"\n", (*rule)?))).collect();
-        let known = context.casual.table.with_strategy_text(PUPIL, format!("game = \"irps\"\n[decide]\n{rules}"))?;
-        known.match_up(PUPIL, if context.has_rivals() { "planner" } else { PUPIL })
-    };
-    let metric = if context.has_rivals() { format!("win_rate.{PUPIL}") } else { "rounds".into() };
-    let variants = habits.iter().map(table).collect::<Result<Vec<_>>>()?;
-    // The effects are small, so these games are paired.
-    let (runner, usual) = (context.runner, table(&usual)?);
-    let usual = usual.with_games(runner.affordable(runner.games(Effort::Full), &[&usual])?);
-    let diff = Diff::prepare(&usual, &variants, Wanted::named([&metric]), &runner.base)?;
-    let results = runner.finished(diff.measure(&runner.base))?;
-    let changes = results.variants.iter().filter_map(|variant| variant.change(&metric).cloned());
-    Ok((results.baseline.get(&metric), changes.collect()))
-}
-
-/// The least change that matters, in wins or in a length of about `usual`.
-fn least_effect(context: &Context<'_>, usual: Estimate) -> f64 {
-    if context.has_rivals() { 0.05 * context.fair_share() } else { 0.02 * usual.value }
-}
-
-/// Whether a habit helps the pupil by `times` the least that matters.
-fn help(context: &Context<'_>, effect: &Change, times: f64) -> Trend {
-    let gain = if context.has_rivals() { effect.change } else { effect.change.negated() };
-    Trend::of(gain, times * least_effect(context, effect.before))
-}
-
-/// `its share of wins goes from 25.0% to 20.1%`.
-fn outcome(context: &Context<'_>, effect: &Change) -> String {
-    match context.has_rivals() {
-        true => format!("its share of wins {}", goes("goes", effect)),
-        false => format!("the game {}", counting(goes("goes", effect), " rounds")),
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        let mut measure = Axis::plain("rounds");
+        if self.has_rivals {
+            measure = Axis::rate("games won by the newcomer");
+            let fair = exact_percent(self.fair_share);
+            let unbeaten = matchups::unbeaten(&self.standings);
+            draft.text(format!("{} A fair share is {fair}. {unbeaten}", matchups::HOW_TO_READ));
+        }
+        let title = "Which way of playing does best, and against whom?";
+        draft.chart(matchups::chart(&self.standings, "matchups", title, measure));
+        draft.text(
+            "To see which decision matters, one `planner`, who always takes the quickest route, \
+             changes one habit at a time. The deals and the other planners stay the same.",
+        );
+        draft.chart(self.habits_chart());
+        let [sharing, alone] = self.crowding;
+        if sharing.value.is_finite() && alone.value.is_finite() {
+            draft.text(format!(
+                "Casual players who happen to start alone in a lane win {} of their games, and \
+                 those who share one win {}. That is only an association, not advice: the last two \
+                 bars show what seeking an empty lane really does.",
+                percent(alone),
+                percent(sharing)
+            ));
+        }
+        if let Some(lone_turns) = &self.lone_turns {
+            lone_turns.write(draft);
+        }
+        self.rule_on_path(draft);
+        self.rule_on_sideways(survey, draft);
+        self.rule_on_ace(draft);
+        self.rule_on_rivals(survey, draft);
+        self.heading(survey)
     }
 }
 
-fn path(context: &Context<'_>, any_lane: &Change) -> Claim {
-    let ruling = match (help(context, any_lane, 4.0), help(context, any_lane, 1.0)) {
-        (Trend::Down, _) => Ruling::Holds,
-        (_, Trend::Down) => Ruling::Partly,
-        (_, Trend::Unclear) => Ruling::Unclear,
-        _ => Ruling::Fails,
-    };
-    let evidence =
-        format!("When a good player starts in any lane instead of the best, {}.", outcome(context, any_lane));
-    Claim { says: "The choice of path is very important", ruling, evidence }
-}
-
-fn sideways(context: &Context<'_>, never: &Change, careless: &Change) -> Claim {
-    let says = "Moving sideways can put you on a better path, but can slow you considerably";
-    if context.casual.table.value("sideways") == false {
-        return Claim::untested(says, "These rules have no sideways moves.");
+impl Skill {
+    fn heading(&self, survey: &Survey) -> String {
+        let strong = matchups::result(&self.standings, EXPERT, survey.definition.casual);
+        let straight = matchups::result(&self.standings, "straight", survey.definition.casual);
+        let figures = if self.has_rivals {
+            format!(
+                "against casual players a strong one wins {}, and one who makes no choices {}.",
+                percent(strong),
+                percent(straight)
+            )
+        } else {
+            format!(
+                "with a strong player the game takes {}, and with a player who makes no choices {}.",
+                LENGTH.in_full(strong),
+                number(straight)
+            )
+        };
+        match self.is_gain(strong.less(&straight), straight, 2.0) {
+            Verdict::Met => format!("Skill matters: {figures}"),
+            Verdict::Missed => format!("Skill hardly matters: {figures}"),
+            Verdict::Unclear => TOO_FEW.into(),
+        }
     }
-    let ruling = match [never, careless].map(|habit| help(context, habit, 1.0)) {
-        [Trend::Down, Trend::Down] => Ruling::Holds,
-        trends if trends.contains(&Trend::Unclear) => Ruling::Unclear,
-        trends if trends.contains(&Trend::Down) => Ruling::Partly,
-        _ => Ruling::Fails,
-    };
-    let [never, careless] = [never, careless].map(|habit| outcome(context, habit));
-    let evidence =
-        format!("When a good player gives up moving sideways, {never}. When it moves sideways at random, {careless}.");
-    Claim { says, ruling, evidence }
-}
 
-fn ace(context: &Context<'_>, planning: &Change, straight: &Change) -> Claim {
-    let ruling = match [planning, straight].map(|habit| help(context, habit, 1.0)) {
-        [Trend::Up, _] => Ruling::Holds,
-        [Trend::Unclear, _] | [_, Trend::Unclear] => Ruling::Unclear,
-        [_, Trend::Up] => Ruling::Partly,
-        _ => Ruling::NotShown,
-    };
-    let [planning, straight] = [planning, straight].map(|habit| outcome(context, habit));
-    let evidence = format!(
-        "We had a player pick the lane whose ace suits it best, instead of any lane. If it then stays in that lane, \
-         {straight}. If it moves sideways well, and so can reach a better ace later, {planning}."
-    );
-    Claim { says: "The ace should weigh on the choice of path", ruling, evidence }
-}
-
-fn rivals(context: &Context<'_>, avoiding: &[Change]) -> Claim {
-    let says = "Knowing your rivals' paths can be useful";
-    if !context.has_rivals() {
-        return Claim::untested(says, format!("{}.", context.why_no_rivals()));
+    /// Whether a change from `before` is a gain of `times` the least that matters. We judge that to
+    /// be 5% of a fair share of the wins, or 2% of the length of a game without rivals.
+    fn is_gain(&self, change: Estimate, before: Estimate, times: f64) -> Verdict {
+        if self.has_rivals {
+            Verdict::of_effect(change, times * 0.05 * self.fair_share, 1)
+        } else {
+            Verdict::of_effect(change.negated(), times * 0.02 * before.value, 1)
+        }
     }
-    let trends: Vec<Trend> = avoiding.iter().map(|effect| help(context, effect, 1.0)).collect();
-    let ruling = match [Trend::Up, Trend::Unclear].map(|trend| trends.contains(&trend)) {
-        [true, _] => Ruling::Holds,
-        [_, true] => Ruling::Unclear,
-        _ => Ruling::NotShown,
-    };
-    let evidence = format!(
-        "We tested only the plain use of it, keeping out of taken lanes. When a good player leans to empty lanes, {}; \
-         when it shuns taken ones, {}.",
-        outcome(context, &avoiding[0]),
-        outcome(context, &avoiding[1])
-    );
-    Claim { says, ruling, evidence }
+
+    fn helps(&self, habit: &Change) -> Verdict {
+        self.is_gain(habit.change, habit.before, 1.0)
+    }
+
+    fn hurts(&self, habit: &Change, times: f64) -> Verdict {
+        self.is_gain(habit.change.negated(), habit.before, times)
+    }
+
+    /// Writes a clause such as `its share of wins goes from 25.0% to 20.1%`.
+    fn effect(&self, habit: &Change) -> String {
+        if self.has_rivals {
+            format!("its share of wins {}", Quantity::rate("", "").goes("goes", habit.before, habit.after))
+        } else {
+            format!("the game {}", LENGTH.goes("goes", habit.before, habit.after))
+        }
+    }
+
+    fn rule_on_path(&self, draft: &mut Draft) {
+        let any_lane = &self.habits[0];
+        let ruling = match self.hurts(any_lane, 1.0) {
+            Verdict::Met if self.hurts(any_lane, 4.0) != Verdict::Met => Ruling::Partly,
+            verdict => verdict.into(),
+        };
+        let evidence = format!("When a good player starts in any lane instead of the best, {}.", self.effect(any_lane));
+        draft.claim("The choice of path is very important", ruling, evidence);
+    }
+
+    fn rule_on_sideways(&self, survey: &Survey, draft: &mut Draft) {
+        let says = "Moving sideways can put you on a better path, but can slow you considerably";
+        if survey.casual.table.value("sideways") == false {
+            return draft.claim(says, Ruling::Untested, "These rules have no sideways moves.");
+        }
+        let never = &self.habits[1];
+        let at_random = &self.habits[4];
+        let ruling = match [self.hurts(never, 1.0), self.hurts(at_random, 1.0)] {
+            [Verdict::Unclear, _] | [_, Verdict::Unclear] => Ruling::Unclear,
+            [first, second] if first == second => first.into(),
+            _ => Ruling::Partly,
+        };
+        let evidence = format!(
+            "When a good player gives up moving sideways, {}. When it moves sideways at random, {}.",
+            self.effect(never),
+            self.effect(at_random)
+        );
+        draft.claim(says, ruling, evidence);
+    }
+
+    fn rule_on_ace(&self, draft: &mut Draft) {
+        let ruling = match [self.helps(&self.ace_when_planning), self.helps(&self.ace_when_straight)] {
+            [Verdict::Met, _] => Ruling::Holds,
+            [Verdict::Unclear, _] | [_, Verdict::Unclear] => Ruling::Unclear,
+            [_, Verdict::Met] => Ruling::Partly,
+            _ => Ruling::NotShown,
+        };
+        let evidence = format!(
+            "We had a player pick the lane whose ace suits it best, instead of any lane. If it \
+             then stays in that lane, {}. If it moves sideways well, and so can reach a better ace \
+             later, {}.",
+            self.effect(&self.ace_when_straight),
+            self.effect(&self.ace_when_planning)
+        );
+        draft.claim("The ace should weigh on the choice of path", ruling, evidence);
+    }
+
+    fn rule_on_rivals(&self, survey: &Survey, draft: &mut Draft) {
+        let says = "Knowing your rivals' paths can be useful";
+        if !self.has_rivals {
+            return draft.claim(says, Ruling::Untested, format!("{}.", survey.why_no_rivals()));
+        }
+        let leaning = &self.habits[5];
+        let shunning = &self.habits[6];
+        let ruling = match [self.helps(leaning), self.helps(shunning)] {
+            [Verdict::Met, _] | [_, Verdict::Met] => Ruling::Holds,
+            [Verdict::Missed, Verdict::Missed] => Ruling::NotShown,
+            _ => Ruling::Unclear,
+        };
+        let evidence = format!(
+            "We tested only the plain use of it, keeping out of taken lanes. When a good player \
+             leans to empty lanes, {}; when it shuns taken ones, {}.",
+            self.effect(leaning),
+            self.effect(shunning)
+        );
+        draft.claim(says, ruling, evidence);
+    }
+
+    fn habits_chart(&self) -> Chart {
+        let mut bars = vec![(PLANNER.label, self.habits[0].before)];
+        bars.extend(HABITS.iter().zip(&self.habits).map(|(rules, habit)| (rules.label, habit.after)));
+        if !self.has_rivals {
+            bars.truncate(bars.len() - 2);
+        }
+        let x = if self.has_rivals { Axis::rate("games won") } else { Axis::plain("rounds") };
+        let y = Axis::plain("the planner");
+        let chart = Chart::new("decisions", "What is each decision worth?", x, y, Plot::ranking(bars));
+        if self.has_rivals { chart.marked(Mark::fair(self.fair_share)) } else { chart }
+    }
 }
 
-fn habits_chart(context: &Context<'_>, planner: Estimate, effects: &[Change]) -> Chart {
-    let shown = if context.has_rivals() { HABITS.len() } else { 5 };
-    let changed = HABITS[..shown].iter().zip(effects).map(|(habit, effect)| (habit.label, effect.after));
-    let plot = Plot::ranking([(PLANNER.label, planner)].into_iter().chain(changed));
-    let x = if context.has_rivals() { Axis::rate("games won") } else { Axis::plain("rounds") };
-    let chart = Chart::new("decisions", "What is each decision worth?", x, Axis::plain("the planner"), plot);
-    if context.has_rivals() { chart.marked(Mark::fair(context.fair_share())) } else { chart }
+/// Plays a paired diff from the pupil with its `usual` rules to the pupil with each of `others`.
+fn diff_of_pupils(lab: &Lab, survey: &Survey, usual: PupilRules, others: &[PupilRules]) -> Result<Vec<Change>> {
+    let mut versions = Vec::new();
+    for rules in [usual].iter().chain(others) {
+        let mut strategy = "game = \"irps\"\n[decide]\n".to_owned();
+        for (decision, rule) in [("path", rules.path), ("attempt", rules.attempt), ("advance", rules.advance)] {
+            strategy.extend(rule.map(|rule| format!("{decision} = \"{rule}\"\n")));
+        }
+        let table = survey.casual.table.with_strategy_text(PUPIL, strategy)?;
+        versions.push(table.match_up(PUPIL, if survey.has_rivals() { "planner" } else { PUPIL })?);
+    }
+    let games = lab.games_at(&versions[0], SampleSize::Full)?;
+    versions[0].games = Some(games);
+    let metric = if survey.has_rivals() { format!("win_rate.{PUPIL}") } else { "rounds".into() };
+    let study = Study::new(Axes::of_versions(versions), games, &lab.runner)?;
+    let cells = lab.unless_cancelled(study.measure(&Wanted::named([&metric]), &lab.runner))?;
+    Ok(cells.all().iter().filter_map(|cell| cell.change(&metric).cloned()).collect())
 }
 
-/// How players fare who happen to start alone in a lane.
-fn crowding(context: &Context<'_>) -> Result<Option<Block>> {
-    let table = &context.casual.table;
-    let (grouped, deals) =
-        context.runner.group(table, context.runner.games(Effort::Full), ["start_lane", "won"], |player, seats| {
-            let [lane, won] = seats[player.seat];
-            ([u32::from(seats.iter().filter(|[other, _]| *other == lane).count() == 1)], won)
-        })?;
-    let [sharing, alone] = [0.0, 1.0].map(|is_alone: f64| {
-        let group = grouped.groups.iter().find(|group| group.keys[0] == is_alone);
-        group.map_or(Estimate::UNDEFINED, |group| group.sums[0].rate(deals))
-    });
-    Ok((sharing.value + alone.value).is_finite().then(|| {
-        Block::Text(format!(
-            "Casual players who happen to start alone in a lane win {} of their games, and those who share one win {}. \
-             That is only an association, not advice: the last two bars show what seeking an empty lane really does.",
-            percent(alone),
-            percent(sharing)
-        ))
-    }))
+/// Measures the share of wins of players who share their first lane, and of those who do not.
+fn crowding(lab: &Lab, table: &Scenario) -> Result<[Estimate; 2]> {
+    let (groups, _) = lab.count_groups(table, 1, |row_schema| {
+        let lanes = row_schema.seat_columns("start_lane");
+        let won = row_schema.seat_columns("won");
+        move |player: &PlayerRow<'_>| {
+            let own_lane = player.get(lanes[player.seat]);
+            let is_alone = lanes.iter().filter(|&&lane| player.get(lane) == own_lane).count() == 1;
+            ([u32::from(is_alone), 0], player.get(won[player.seat]))
+        }
+    })?;
+    let mut rates = [Estimate::UNDEFINED; 2];
+    for group in groups {
+        rates[group.keys[0] as usize] = group.rate(0);
+    }
+    Ok(rates)
 }

@@ -1,7 +1,7 @@
-//! What several sections of this report share.
+//! The quantities that several parts of the report on irps talk about.
 
 use crate::report::prelude::*;
 
-pub(super) const CHARACTER_GAP: Headline = Headline::new("character_gap", "the gap between characters", "");
-pub(super) const COMEBACKS: Headline = Headline::new("comeback_rate", "the share of games won from behind", "");
-pub(super) const DUELS: Headline = Headline::new("duels", "the fighting in a game", " duels");
+pub(super) const CHARACTER_GAP: Quantity = Quantity::gap("character_gap", "gap between characters");
+pub(super) const COMEBACKS: Quantity = Quantity::rate("comeback_rate", "share of games won from behind");
+pub(super) const DUELS: Quantity = Quantity::count("duels", "fighting in a game", "duel");

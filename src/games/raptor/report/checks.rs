@@ -1,40 +1,40 @@
-//! The questions that are asked of raptor, and their bars.
+//! The questions that are asked of raptor. Every bar is our judgement of what players would notice.
 
-use super::terms::{DEATHS, NO_WINNER, ROLLS, WATCHING, careful, conceding, lone_rusher, rules_of};
-use super::{pace, reach, start};
+use super::reach;
+use super::terms::{DEATHS, NO_WINNER, ROLLS, RUSHER_WINS, WATCHING, careful, conceding, lone_rusher, rules_of};
 use crate::games::raptor::row::{SPRING_POINTS, start_gap};
 use crate::report::prelude::*;
 
-/// A game of more rounds than this is long.
-const LONG: f64 = 60.0;
+/// A game that lasts more rounds than this on average is long.
+const LONG_ROUNDS: f64 = 60.0;
 
-const CAREFUL: Option<Excuse> = Some(Excuse { name: "players who wait for the best odds", table: careful });
+const CAREFUL: Option<Excuse> = Some(Excuse { players: "players who wait for the best odds", table: careful });
 const CONCEDING: Option<Excuse> =
-    Some(Excuse { name: "players who concede once someone has passed", table: conceding });
-const RUSHER_WINS: Headline = Headline::new("win_rate.rusher", "the share of first places without exploring", "");
+    Some(Excuse { players: "players who concede once someone has passed", table: conceding });
+const WALKOVERS: Quantity = Quantity::rate("walkover_rate", "share of games won by the last one left");
 
 const DEADLY: Check = Check {
     topic: "deaths",
-    asks: "Are many players eaten?",
+    question: "Are many players eaten?",
     fault: "The game is deadly",
     area: Area::Danger,
-    headline: DEATHS,
+    quantity: DEATHS,
+    bar: |_| Some(1.0 / 3.0),
+    words: |played| format!("{} are eaten", played.says(DEATHS)),
     needs: Needs::Endings,
-    measure: |_, kind, metric| {
-        Ok(Some(Measured::of(kind, metric, Threshold::Above(1.0 / 3.0), format!("{} are eaten", DEATHS.of(kind)))))
-    },
     excuse: CAREFUL,
-    picture: None,
+    ..SEATS
 };
 
 const RUSHING: Check = Check {
     topic: "rushing",
-    asks: "Does ignoring the map beat exploring it?",
+    question: "Does ignoring the map beat exploring it?",
     fault: "Exploring does not pay",
     area: Area::Skill,
-    headline: RUSHER_WINS,
-    measure: |runner, kind, _| rusher(runner, kind, Threshold::Above(1.2 * kind.fair_share())),
-    picture: None,
+    quantity: RUSHER_WINS,
+    bar: |played| played.fair_shares(1.2).filter(|_| played.role.judges_rules()),
+    words: |played| format!("one who only rolls comes first in {} of games", played.says(RUSHER_WINS)),
+    experiment: Some(|lab, played| lone_rusher(lab, played).map(Some)),
     ..SEATS
 };
 
@@ -42,111 +42,84 @@ pub(super) const ALL: &[Check] = &[
     SEATS,
     Check {
         topic: "start_squares",
-        asks: "Do some start squares win more than others?",
+        question: "Do some start squares win more than others?",
         fault: "The start square matters",
         area: Area::SetUp,
-        headline: Headline::new("start_gap", "the gap between start squares", ""),
-        measure: |_, kind, metric| Ok(start_squares(kind, metric)),
-        picture: Some(start::first_map_chart),
+        quantity: Quantity::gap("start_gap", "gap between start squares"),
+        bar: |played| played.sample().quarters("start_gap").and((SEATS.bar)(played)),
+        words: |played| {
+            let [best, worst] = played.sample().quarters("start_gap").unwrap_or([Estimate::UNDEFINED; 2]).map(percent);
+            format!(
+                "a player comes first in {best} of games from the best quarter of the squares, and \
+                 in {worst} from the worst"
+            )
+        },
         ..SEATS
     },
-    Check { picture: Some(start::causes_chart), ..set_up::FAVOURITE },
-    Check { measure: |_, kind, _| long_game(kind, LONG), excuse: CONCEDING, picture: Some(pace::fates), ..LONG_GAME },
-    Check { measure: |_, kind, _| long_tail(kind, LONG), excuse: CONCEDING, ..LONG_TAIL },
+    favourite::CHECK,
+    Check { bar: |_| Some(LONG_ROUNDS), excuse: CONCEDING, ..LONG_GAME },
+    Check { bar: |played| tail_bar(played, LONG_ROUNDS), excuse: CONCEDING, ..LONG_TAIL },
     Check {
         topic: "watching",
-        asks: "Do players spend long watching?",
+        question: "Do players spend long watching?",
         fault: "Players who are out have a long wait",
-        headline: WATCHING,
-        measure: |_, kind, metric| {
-            let words = format!("the average player spends {} watching", WATCHING.of(kind));
-            Ok(kind.has_rivals().then(|| Measured::of(kind, metric, Threshold::Above(20.0), words)))
-        },
+        quantity: WATCHING,
+        bar: |played| played.has_rivals().then_some(20.0),
+        words: |played| format!("the average player spends {} watching", played.says(WATCHING)),
         excuse: CONCEDING,
         ..LONG_GAME
     },
     Check {
         topic: "rolls",
-        asks: "Do nearly all turns pass without a roll?",
+        question: "Do nearly all turns pass without a roll?",
         fault: "The track is rarely used",
-        headline: ROLLS,
-        measure: |_, kind, metric| {
-            Ok(Some(Measured::of(
-                kind,
-                metric,
-                Threshold::Below(0.15),
-                format!("{} of turns have a roll", ROLLS.of(kind)),
-            )))
-        },
+        quantity: ROLLS,
+        goal: Goal::at_least,
+        bar: |_| Some(0.15),
+        words: |played| format!("{} of turns have a roll", played.says(ROLLS)),
         ..LONG_GAME
     },
     DEADLY,
     Check {
         topic: "no_winner",
-        asks: "Do many games have no winner?",
+        question: "Do many games have no winner?",
         fault: "Some games have no winner",
-        headline: NO_WINNER,
-        measure: |_, kind, metric| Ok(of_games(kind, metric, 0.05, "end with nobody past the last square")),
+        quantity: NO_WINNER,
+        // A lone player's death is a game without a winner, which the check above already covers.
+        bar: |played| played.has_rivals().then_some(0.05),
+        words: |played| format!("{} of games end with nobody past the last square", played.says(NO_WINNER)),
         ..DEADLY
     },
     Check {
         topic: "walkovers",
-        asks: "Are many games won with every rival eaten?",
+        question: "Are many games won with every rival eaten?",
         fault: "The winner often has nobody left to beat",
-        headline: Headline::new("walkover_rate", "the share of games won by the last one left", ""),
+        quantity: WALKOVERS,
+        bar: |played| played.has_rivals().then_some(0.2),
+        words: |played| format!("{} of games are won after every rival was eaten", played.says(WALKOVERS)),
         needs: Needs::SomeWinners,
-        measure: |_, kind, metric| Ok(of_games(kind, metric, 0.2, "are won after every rival was eaten")),
         ..DEADLY
     },
-    Check {
-        topic: "thresholds",
-        asks: "Is a threshold out of nearly every player's reach?",
-        fault: "A threshold is out of reach",
-        headline: Headline::new("reach", "the share of players who can get the best odds", ""),
-        needs: Needs::SomeWinners,
-        measure: reach::measure,
-        excuse: None,
-        picture: Some(reach::chart),
-        ..DEADLY
-    },
+    reach::CHECK,
     RUSHING,
     Check {
         topic: "exploring",
-        asks: "Is ignoring the map hopeless?",
+        question: "Is ignoring the map hopeless?",
         fault: "Exploring is forced on players",
-        measure: |runner, kind, _| rusher(runner, kind, Threshold::Below(0.5 * kind.fair_share())),
+        goal: Goal::at_least,
+        bar: |played| played.fair_shares(0.5).filter(|_| played.role.judges_rules()),
         ..RUSHING
     },
 ];
 
 pub(super) fn metrics(table: &Scenario, row_schema: &RowSchema) -> Vec<Metric> {
     let points = row_schema.seat_columns("points");
-    let springs = Ratio::new(Signal::column(SPRING_POINTS), points.iter().copied().map(Signal::column).sum());
-    let mut metrics = vec![Metric::detail("springs", "springs".into(), Statistic::Rate(springs))];
-    // The game has this metric only on map files.
-    metrics.extend(rules_of(table).map(|rules| Metric::detail("start_gap", "start_gap".into(), start_gap(&rules, 1))));
-    metrics.into_iter().chain(reach::metrics(table, &points)).collect()
-}
-
-fn start_squares(kind: &PlayerKind, metric: &str) -> Option<Measured> {
-    let [best, worst] = kind.outcome.sample().quarters(metric).filter(|_| kind.has_rivals())?.map(percent);
-    let words = format!(
-        "a player comes first in {best} of games from the best quarter of the squares, and in {worst} from the worst"
-    );
-    Some(Measured::of(kind, metric, Threshold::Gap(NOTICEABLE_SEAT_GAP * kind.fair_share()), words))
-}
-
-/// A lone player's death is the same thing as a game without a winner, so these need rivals.
-fn of_games(kind: &PlayerKind, metric: &str, bar: f64, what: &str) -> Option<Measured> {
-    let words = format!("{} of games {what}", percent(kind.get(metric)));
-    kind.has_rivals().then(|| Measured::of(kind, metric, Threshold::Above(bar), words))
-}
-
-fn rusher(runner: &ReportRunner, kind: &PlayerKind, threshold: Threshold) -> Result<Option<Measured>> {
-    if !kind.has_rivals() || !kind.role.judges_rules() {
-        return Ok(None);
+    let all_points = points.iter().copied().map(Signal::column).sum();
+    let mut metrics = reach::metrics(table, &points);
+    metrics.push(own_metric("springs", Statistic::Rate(Ratio::new(Signal::column(SPRING_POINTS), all_points))));
+    // The game itself has this metric only when it is played on map files.
+    if let Ok(rules) = rules_of(table) {
+        metrics.push(own_metric("start_gap", start_gap(&rules, 1)));
     }
-    let (table, [_, figure]) = lone_rusher(runner, kind)?;
-    let words = format!("one who only rolls comes first in {} of games", percent(figure));
-    Ok(Some(Measured { figure, ..Measured::of(&table, RUSHER_WINS.metric, threshold, words) }))
+    metrics
 }

@@ -1,50 +1,69 @@
-//! Where do people die? By square and points held, beside the exact chance to pass.
+//! The chapter on where players die: by square and by points held, beside the exact chance to pass.
 
-use super::terms::rules_of;
+use super::terms::{DEATHS, rules_of};
 use crate::games::raptor::deaths::{death_charts, eaten_on, track_heat_map};
+use crate::games::raptor::rules::Rules;
 use crate::games::raptor::track::Track;
 use crate::report::prelude::*;
 
-pub(super) fn section(context: &Context<'_>, question: &str, _: &mut Notes) -> Result<Section> {
-    let focus = &context.focus;
-    let (rules, sample) = (rules_of(&focus.table)?, focus.outcome.sample());
-    let by_square = (1..=rules.track.squares).map(|square| (square, eaten_on(&sample, square)));
-    let (eaten, mut blocks) = (focus.get("death_rate"), Vec::new());
-    let heading = match extremes(by_square) {
-        _ if eaten.value == 0.0 => "Nobody was eaten.".into(),
-        _ if focus.table.value("monster_kills").as_f64() > Some(0.0) => {
-            format!("{} of players are eaten, on the track or by a monster.", percent(eaten))
-        }
-        Some([(square, rate), _]) => {
-            format!("{} of players are eaten; square {square} takes the most, {}.", percent(eaten), percent(rate))
-        }
-        None => format!("{} of players are eaten.", percent(eaten)),
-    };
-    let chosen = context.answers.iter().filter(|answer| answer.check.area == Area::Danger);
-    blocks.extend(choices(chosen).into_iter().map(Block::Text));
-    if eaten.value > 0.0 {
-        blocks.extend(death_charts(&rules, &sample).map(Block::Chart));
+pub(super) struct Deaths(Rules);
+
+impl Chapter for Deaths {
+    fn measure(_: &Lab, survey: &Survey) -> Result<Self> {
+        rules_of(&survey.focus.table).map(Self)
     }
-    let text = "The next grid is worked out exactly, not simulated. It is the chance to pass for a player who stops \
-                exploring and rolls every turn from there on.";
-    blocks.push(Block::Text(text.into()));
-    blocks.push(Block::Chart(pass_chart(&rules.track)));
-    Ok(Section::answer(question, heading, blocks))
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        let Self(rules) = self;
+        let focus = &survey.focus;
+        for paragraph in excuses(survey.answers.iter().filter(|answer| answer.check.area == Area::Danger)) {
+            draft.text(paragraph);
+        }
+        let is_anyone_eaten = focus.get(DEATHS.metric).value > 0.0;
+        if is_anyone_eaten {
+            for chart in death_charts(rules, &focus.sample()) {
+                draft.chart(chart);
+            }
+        }
+        draft.text(
+            "The next grid is worked out exactly, not simulated. It is the chance to pass for a \
+             player who stops exploring and rolls every turn from there on.",
+        );
+        draft.chart(pass_chart(&rules.track));
+
+        let eaten = focus.says(DEATHS);
+        let by_square = (1..=rules.track.squares).map(|square| (square, eaten_on(&focus.sample(), square)));
+        match extremes(by_square) {
+            _ if !is_anyone_eaten => "Nobody was eaten.".into(),
+            _ if focus.table.value("monster_kills").as_f64() > Some(0.0) => {
+                format!("{eaten} of players are eaten, on the track or by a monster.")
+            }
+            Some([(square, rate), _]) => {
+                format!("{eaten} of players are eaten; square {square} takes the most, {}.", percent(rate))
+            }
+            None => format!("{eaten} of players are eaten."),
+        }
+    }
 }
 
-/// The odds change only at a threshold, so the points between two share a row.
+/// The odds change only at a threshold, so all the points between two thresholds share a row.
 fn pass_chart(track: &Track) -> Chart {
-    let chances = |points: u32| {
-        (1..=track.squares)
-            .map(|square| Estimate::exact(track.pass_chance(square, track.with_full_lives(points))))
-            .collect::<Vec<_>>()
-    };
-    let points: Vec<u32> = (0..=track.top_points).rev().collect();
-    let row = |alike: &[u32]| match (alike[alike.len() - 1], alike[0]) {
-        (fewest, most) if most == track.top_points => (format!("{fewest}+"), chances(most)),
-        (fewest, most) if most == fewest => (most.to_string(), chances(most)),
-        (fewest, most) => (format!("{fewest} to {most}"), chances(most)),
-    };
-    let rows = points.chunk_by(|&a, &b| chances(a) == chances(b)).map(row).collect();
+    let all_points: Vec<u32> = (0..=track.top_points).rev().collect();
+    let mut rows = Vec::new();
+    for alike in all_points.chunk_by(|&a, &b| pass_chances(track, a) == pass_chances(track, b)) {
+        let fewest = alike[alike.len() - 1];
+        let label = match alike[0] {
+            most if most == track.top_points => format!("{fewest}+"),
+            most if most == fewest => most.to_string(),
+            most => format!("{fewest} to {most}"),
+        };
+        rows.push((label, pass_chances(track, fewest)));
+    }
     track_heat_map("pass_chance", "What is the exact chance to pass from here?", Axis::rate("chance to pass"), rows)
+}
+
+fn pass_chances(track: &Track, points: u32) -> Vec<Estimate> {
+    (1..=track.squares)
+        .map(|square| Estimate::exact(track.pass_chance(square, track.with_full_lives(points))))
+        .collect()
 }

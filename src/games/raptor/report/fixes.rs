@@ -1,54 +1,92 @@
-//! The rule changes that are worth trying against each fault.
+//! The changes to raptor's rules that are worth trying against each fault.
 
-use super::terms::thresholds;
+use super::terms::{has_map_files, thresholds};
 use crate::report::prelude::*;
 
-pub(super) fn aimed_at(topic: &str, table: &Scenario) -> Vec<Fix> {
-    let sight = |more: i64| match table.integer("sight") + more {
-        1 => Fix::new("Let players see the squares next to them", [("sight", 1)]),
-        sight => Fix::new(format!("Let players see {sight} squares around them"), [("sight", sight)]),
-    };
-    let last_rounds = Fix::new("End the game 5 rounds after the first pass", [("last_rounds", 5)]);
-    let second_life = Fix::new("Give everyone one more life", [("lives", table.integer("lives") + 1)]);
-    let start = |says: &str, [x, y]: [i64; 2]| {
-        Fix::new(says, [("start.x", x), ("start.y", y)].map(|(key, most)| (key, most.min(table.integer(key)))))
-    };
-    let cheaper = Fix::new("Halve the points needed for better odds", scaled_thresholds(table, 50));
-    let resources = table.integer("map.caches") + table.integer("map.springs");
-    let shared = Fix::new("Make every resource a shared one", [("map.caches", 0), ("map.springs", resources)]);
-    let shared = table.value("map.files").is_unset().then_some(shared);
-    // Odds that differ from square to square are the designer's own curve, so they get no such fix.
-    let limit = |key: &str| table.value(key).as_i64();
-    let odds = |key: &str, which: &str, limit: i64| Fix::new(format!("Make the {which} odds {limit}%"), [(key, limit)]);
-    let halfway = |low: &str, high: &str| Some((limit(low)? + limit(high)? + 1) / 2);
-    let safer = halfway("odds.better", "odds.best").map(|limit| odds("odds.better", "middle", limit));
-    let kinder = halfway("odds.base", "odds.better").map(|limit| odds("odds.base", "worst", limit));
-    let harsher = limit("odds.base").map(|limit| odds("odds.base", "worst", limit - 5));
-    let squares = table.integer("squares");
-    let track = |squares: i64| {
-        Fix::new(format!("Make the track {} long", counted(squares as u64, "square")), [("squares", squares)])
-    };
+/// Most players gather this share of the average player's points, in our judgement.
+const USUAL_HAUL: f64 = 0.85;
+
+/// Odds that differ from square to square are the designer's own curve, so no fix changes those.
+pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<Fix> {
+    let cheaper = Fix::new("halve the points needed for better odds", scaled_thresholds(rules, 50));
+    let squares = rules.integer("squares");
+    let shorter = track_length(squares - squares / 3);
+    let longer = track_length(squares + 3);
+    let mut fixes = Vec::new();
     match topic {
         "length" | "watching" | "rolls" | "tail" | "unfinished" => {
-            shared.into_iter().chain([sight(1), sight(2), last_rounds, cheaper]).collect()
+            let sight = rules.integer("sight");
+            let last_rounds = Fix::new("end the game 5 rounds after the first pass", [("last_rounds", 5)]);
+            fixes.extend(all_shared(rules));
+            fixes.extend([sight_of(sight + 1), sight_of(sight + 2), last_rounds, cheaper]);
         }
         "deaths" | "no_winner" | "walkovers" => {
-            safer.into_iter().chain([second_life, track(squares - squares / 3), cheaper]).collect()
+            let extra_life = Fix::new("give everyone one more life", [("lives", rules.integer("lives") + 1)]);
+            fixes.extend(halfway(rules, "odds.better", "odds.best").map(|limit| odds("odds.better", "middle", limit)));
+            fixes.extend([extra_life, shorter, cheaper]);
         }
-        "start_squares" | "set_up" => vec![
-            start("Start everyone in the 3 by 3 squares of the corner", [3, 3]),
-            start("Start everyone on the south edge", [i64::MAX, 1]),
-            start("Start everyone on the same square", [1, 1]).losing("Nobody rolls for a start square any more."),
-        ],
-        "rushing" => harsher.into_iter().chain([track(squares + 3)]).collect(),
-        "exploring" => kinder.into_iter().chain([track(squares - squares / 3)]).collect(),
-        "seats" => shared.into_iter().chain([track(squares + 3)]).collect(),
-        _ => Vec::new(),
+        "start_squares" | "set_up" => fixes.extend([
+            start_area(rules, "start everyone in the 3 by 3 squares of the corner", 3, 3),
+            start_area(rules, "start everyone on the south edge", i64::MAX, 1),
+            start_area(rules, "start everyone on the same square", 1, 1)
+                .losing("Nobody rolls for a start square any more."),
+        ]),
+        "rushing" => {
+            fixes.extend(rules.value("odds.base").as_i64().map(|limit| odds("odds.base", "worst", limit - 5)));
+            fixes.push(longer);
+        }
+        "exploring" => {
+            fixes.extend(halfway(rules, "odds.base", "odds.better").map(|limit| odds("odds.base", "worst", limit)));
+            fixes.push(shorter);
+        }
+        "seats" => {
+            fixes.extend(all_shared(rules));
+            fixes.push(longer);
+        }
+        "thresholds" => fixes.extend(within_reach(evidence)),
+        _ => {}
     }
+    fixes
 }
 
-/// The thresholds that change when all are taken at `percent` of their size, rounded up.
+/// Scales every threshold to `percent` of its size, rounded up, and lists those that change.
 pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Vec<(&'static str, i64)> {
     let scaled = thresholds(table).iter().map(|&key| (key, (table.integer(key) * percent + 99) / 100));
     scaled.filter(|&(key, points)| points != table.integer(key)).collect()
+}
+
+/// Lowers the thresholds to what most of these players, who search the whole map, have gathered.
+fn within_reach(thorough: &Played) -> Option<Fix> {
+    let most = (USUAL_HAUL * thorough.get("points").value) as i64;
+    let too_high = thresholds(&thorough.table).iter().filter(|key| thorough.table.integer(key) > most);
+    let says = format!("ask for no more than {}, which most players can gather", counted(most as u64, "point"));
+    (most > 1).then(|| Fix::new(says, too_high.map(|&key| (key, most))))
+}
+
+fn all_shared(rules: &Scenario) -> Option<Fix> {
+    let resources = rules.integer("map.caches") + rules.integer("map.springs");
+    let fix = Fix::new("make every resource a shared one", [("map.caches", 0), ("map.springs", resources)]);
+    (!has_map_files(rules)).then_some(fix)
+}
+
+fn sight_of(squares: i64) -> Fix {
+    let seen = if squares == 1 { "the squares next to".into() } else { format!("{squares} squares around") };
+    Fix::new(format!("let players see {seen} them"), [("sight", squares)])
+}
+
+fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
+    Fix::new(says, [("start.x", width), ("start.y", depth)].map(|(key, most)| (key, most.min(rules.integer(key)))))
+}
+
+fn track_length(squares: i64) -> Fix {
+    Fix::new(format!("make the track {} long", counted(squares as u64, "square")), [("squares", squares)])
+}
+
+fn odds(key: &str, which: &str, limit: i64) -> Fix {
+    Fix::new(format!("make the {which} odds {limit}%"), [(key, limit)])
+}
+
+/// Gives the number halfway between the values of two keys, or `None` if either value is a list.
+fn halfway(rules: &Scenario, low: &str, high: &str) -> Option<i64> {
+    Some((rules.value(low).as_i64()? + rules.value(high).as_i64()? + 1) / 2)
 }

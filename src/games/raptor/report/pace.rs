@@ -1,68 +1,104 @@
-//! How long, doing what? Who is still playing in each round, and how players spend their time.
+//! The chapter on how long a game lasts: who is still playing in each round, and what they do.
 
 use super::terms::{WATCHING, conceding};
 use crate::report::prelude::*;
 
+/// The chart of fates has at most this many steps, which is enough for a smooth curve.
 const MOST_STEPS: usize = 40;
-/// By the value of the column `fate`.
-const FATES: [&str; 4] = ["still playing", "passed", "eaten", "conceded"];
-const FATE_TONES: [Tone; 4] = [Tone::Neutral, Tone::Good, Tone::Harm, Tone::Faint];
+/// The name and the colour of each value of a row's column `fate`.
+const FATES: [(&str, Tone); 4] =
+    [("still playing", Tone::Neutral), ("passed", Tone::Good), ("eaten", Tone::Harm), ("conceded", Tone::Faint)];
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let focus = &context.focus;
-    let mut blocks = Vec::from_iter(notes.picture("length", || fates(context.runner, &[focus]))?);
-    blocks.extend(context.judged_kinds().into_iter().map(|kind| Block::Text(time_spent(kind, context.players()))));
-    if let Some(table) = conceding(&focus.table) {
-        let effect = context.definition.effect([focus, &context.runner.sketch(focus, table)?], |_| true);
-        blocks.push(Block::Text(format!(
-            "The rules let the others concede once someone has passed. If they all do so within a round, {}.",
-            effect.unwrap_or_else(|| "nothing clearly changes".into())
-        )));
-    }
-    blocks.push(Block::Chart(length_chart(&focus.outcome.sample(), Some(focus.role.tone()))));
-    Ok(Section::answer(question, length_heading(focus), blocks))
+pub(super) struct TimeSpent {
+    fates: FatesByRound,
+    /// The same players if they concede once someone has passed, unless they do so anyway.
+    conceding: Option<Played>,
 }
 
-fn time_spent(kind: &PlayerKind, players: usize) -> String {
-    let idle = kind.get("roll_rate").negated().rescaled(1.0, 1.0);
-    let mut text =
-        format!("{} spend {} of their turns without a roll on the track.", capitalised(kind.name), percent(idle));
-    let first_pass = kind.get("first_pass_round");
+impl Chapter for TimeSpent {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let focus = &survey.focus;
+        Ok(Self {
+            fates: FatesByRound::measure(lab, survey.faulty("length").unwrap_or(focus))?,
+            conceding: lab.vary_if_allowed(focus, conceding(&focus.table))?,
+        })
+    }
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        let focus = &survey.focus;
+        draft.topic_chart("length", self.fates.chart());
+        for kind in survey.kinds() {
+            draft.text(how_time_is_spent(kind));
+        }
+        if let Some(conceding) = &self.conceding {
+            let effects = survey.definition.effects(focus, conceding, |_| true);
+            draft.text(format!(
+                "The rules let the others concede once someone has passed. If they all do so \
+                 within a round, {}.",
+                effects.as_deref().unwrap_or("nothing clearly changes")
+            ));
+        }
+        draft.chart(length_chart(focus));
+        length_heading(focus)
+    }
+}
+
+fn how_time_is_spent(played: &Played) -> String {
+    let idle = percent(played.get("roll_rate").negated().rescaled(1.0, 1.0));
+    let mut text = format!("{} spend {idle} of their turns without a roll on the track.", capitalised(played.name));
+    let first_pass = played.get("first_pass_round");
     if first_pass.value.is_finite() {
         text += &format!(" The first of them passes in round {}, on average.", number(first_pass));
     }
-    if players > 1 {
-        text += &format!(" Once eaten or past the end, a player watches for {}.", WATCHING.of(kind));
+    if played.players() > 1 {
+        text += &format!(" Once eaten or past the end, a player watches for {}.", played.says(WATCHING));
     }
     text
 }
 
-pub(super) fn fates(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    let (focus, players) = (kinds[0], kinds[0].players());
-    let last_round = focus.get("rounds.p99").value as usize;
-    let step = last_round.div_ceil(MOST_STEPS).max(1);
-    let steps = last_round.div_ceil(step) + 1;
-    // The players by their fate, and the stretch of rounds in which they met it.
-    let (grouped, deals) =
-        runner.group(&focus.table, runner.games(Effort::Full), ["fate", "turns"], |player, seats| {
-            let [fate, round] = seats[player.seat];
-            ([fate, round.div_ceil(step as u32)], 0)
+struct FatesByRound {
+    played: Played,
+    rounds_per_step: usize,
+    /// For each step, the share of players who have met each of [`FATES`] by then.
+    shares: Vec<[Estimate; 4]>,
+}
+
+impl FatesByRound {
+    fn measure(lab: &Lab, played: &Played) -> Result<Self> {
+        let last_round = played.get("rounds.p99").value as usize;
+        let rounds_per_step = last_round.div_ceil(MOST_STEPS).max(1);
+        let (groups, deals) = lab.count_groups(&played.table, 1, |row_schema| {
+            let fates = row_schema.seat_columns("fate");
+            let turns = row_schema.seat_columns("turns");
+            move |player: &PlayerRow<'_>| {
+                let step = player.get(turns[player.seat]).div_ceil(rounds_per_step as u32);
+                ([player.get(fates[player.seat]), step], 0)
+            }
         })?;
-    let all = deals * focus.table.games_per_deal() * players as u64;
-    let so_far = |fate: usize, step: usize| {
-        let met = grouped.groups.iter().filter(|group| group.keys[0] == fate as f64 && group.keys[1] <= step as f64);
-        met.map(|group| group.sums[0].n as u64).sum::<u64>()
-    };
-    let count = |fate: usize, step: usize| match fate {
-        0 => all - (1..FATES.len()).map(|fate| so_far(fate, step)).sum::<u64>(),
-        _ => so_far(fate, step),
-    };
-    let series = |fate: usize| {
-        Series::new(FATES[fate], (0..steps).map(|step| share_of(count(fate, step), all, deals))).toned(FATE_TONES[fate])
-    };
-    let series = (0..FATES.len()).filter(|&fate| fate == 0 || so_far(fate, steps - 1) > 0).map(series).collect();
-    let plot = Plot::Stack { x: (0..steps).map(|index| (index * step) as f64).collect(), series };
-    let (x, y) = (Axis::plain("round"), Axis::rate(format!("share of {}", focus.name)));
-    let chart = Chart::new("fates", "Who is still playing, round by round?", x, y, plot);
-    Ok(chart.marked(Mark::At { label: "the average game ends".into(), x: focus.get("rounds").value }))
+        let players = deals * played.table.games_per_deal() * played.players() as u64;
+        let mut counts = [players, 0, 0, 0];
+        let mut shares = Vec::new();
+        for step in 0..=last_round.div_ceil(rounds_per_step) {
+            for group in groups.iter().filter(|group| group.keys[1] == step as f64) {
+                counts[0] -= group.players;
+                counts[group.keys[0] as usize] += group.players;
+            }
+            shares.push(counts.map(|count| share_of(count, players, deals)));
+        }
+        Ok(Self { played: played.clone(), rounds_per_step, shares })
+    }
+
+    fn chart(&self) -> Chart {
+        let mut series = Vec::new();
+        for (fate, (name, tone)) in FATES.into_iter().enumerate() {
+            if self.shares.iter().any(|shares| shares[fate].value > 0.0) {
+                series.push(Series::new(name, self.shares.iter().map(|shares| shares[fate])).toned(tone));
+            }
+        }
+        let rounds = (0..self.shares.len()).map(|step| (step * self.rounds_per_step) as f64).collect();
+        let y = Axis::rate(format!("share of {}", self.played.name));
+        let plot = Plot::Stack { x: rounds, series };
+        let chart = Chart::new("fates", "Who is still playing, round by round?", Axis::plain("round"), y, plot);
+        chart.marked(Mark::At { label: "the average game ends".into(), x: self.played.get("rounds").value })
+    }
 }

@@ -1,134 +1,165 @@
-//! Thresholds and resources: what they do to length and deaths, and where the points come from.
+//! The chapter on thresholds and resources: what they do to the length and to deaths, and where the
+//! points come from.
 
 use super::fixes::scaled_thresholds;
-use super::reach;
-use super::terms::{DEATHS, rules_of, thresholds};
-use crate::games::raptor::map::{Map, Thing};
+use super::reach::Reach;
+use super::terms::{DEATHS, has_map_files, rules_of, thresholds};
+use crate::games::raptor::map::Thing;
+use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
-/// The steps of both axes, in per cent of what the scenario has.
+/// The rows of the grid scale the thresholds to these percentages of the scenario's.
 const THRESHOLD_SIZES: [i64; 4] = [125, 100, 75, 50];
+/// The columns of the grid scale the resources to these percentages of the scenario's.
 const RESOURCE_SIZES: [i64; 4] = [50, 100, 150, 200];
+const RESOURCE_KEYS: [&str; 2] = ["map.caches", "map.springs"];
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let maps = rules_of(&context.focus.table)?.sample_maps();
-    let mut blocks = Vec::new();
-    if !reach::in_use(&context.casual.table).is_empty() {
-        blocks.extend(notes.picture("thresholds", || reach::chart(context.runner, &[&context.casual]))?);
-    }
-    let (heading, grids) = grids(context)?;
-    blocks.extend(grids);
-    notes.claims.extend([reach::claim(context)?, played_twice(context)?, shared_resources(context, &maps)?]);
-    Ok(Section::answer(question, heading, blocks))
+pub(super) struct Resources {
+    rules: Rules,
+    grid: HeatGrid,
+    reach: Reach,
+    on_hidden_map: Played,
+    on_known_map: Played,
 }
 
-type Changes = Vec<(&'static str, i64)>;
-
-fn grids(context: &Context<'_>) -> Result<(String, Vec<Block>)> {
-    let table = &context.focus.table;
-    let has_files = !table.value("map.files").is_unset();
-    let top = |table: &Scenario| thresholds(table).iter().map(|key| table.integer(key)).max().unwrap_or(0).to_string();
-    let (down, rows) = axis("highest threshold", table, &THRESHOLD_SIZES, |size| scaled_thresholds(table, size), top);
-    let keys = ["map.caches", "map.springs"];
-    let scaled = |size: i64| keys.map(|key| (key, (table.integer(key) * size + 50) / 100)).into();
-    let total = |table: &Scenario| match has_files {
-        true => "as on your map".into(),
-        false => keys.iter().map(|key| table.integer(key)).sum::<i64>().to_string(),
-    };
-    let (across, columns) = axis("resource squares", table, &RESOURCE_SIZES, scaled, total);
-    let grid = HeatGrid::play(context, "thresholds", [down, across], &[DEATHS.metric], |row, column| {
-        changed(table, [&rows[row][..], &columns[column]].concat())
-    })?;
-    let text = "In the grids all the thresholds move together, in proportion, and so do both kinds of resource. The outlined \
-                cell is the game as it is now. Strategies are held fixed, and a cell is blank if many of its games were stopped.";
-    let fixed = if has_files { " Your map fixes its resources, so only the thresholds move." } else { "" };
-    let mut blocks = vec![Block::Text(format!("{text}{fixed}"))];
-    for (what, headline, unit) in [("length", LENGTH, Unit::Number), ("deaths", DEATHS, Unit::Rate)] {
-        let title = format!("How do thresholds and resources change the {what}?");
-        blocks.push(grid.chart(&title, headline, unit));
+impl Chapter for Resources {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let focus = &survey.focus;
+        let table = &focus.table;
+        let rows = axis("highest threshold", table, THRESHOLD_SIZES, scaled_thresholds, highest_threshold);
+        let columns = axis("resource squares", table, RESOURCE_SIZES, scaled_resources, resource_count);
+        Ok(Self {
+            rules: rules_of(table)?,
+            grid: HeatGrid::play(lab, focus, rows, columns)?,
+            reach: Reach::measure(lab, &survey.casual)?,
+            on_hidden_map: lab.vary(focus, table.with_set("map.known", false)?)?,
+            on_known_map: lab.vary(focus, table.with_set("map.known", true)?)?,
+        })
     }
-    let [now, lowest] = [grid.down.now, rows.len() - 1]
-        .map(|row| [LENGTH, DEATHS].map(|headline| grid.get(headline.metric, row, grid.across.now)));
-    let heading = match grid.down.now + 1 < rows.len() {
-        _ if lowest[0].value.is_nan() => unjudged("with lower thresholds, many games were stopped"),
-        true => format!(
-            "With thresholds up to {} instead of {}, a game goes from {} to {}, and the eaten from {} to {}.",
-            grid.down.steps[rows.len() - 1],
-            grid.down.steps[grid.down.now],
-            rounds(now[0]),
-            number(lowest[0]),
-            percent(now[1]),
-            percent(lowest[1])
-        ),
-        false => "The thresholds are already as low as they go.".into(),
-    };
-    Ok((heading, blocks))
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        let grid = &self.grid;
+        self.reach.write(draft);
+        let mut text = "In the grids all the thresholds move together, in proportion, and so do \
+                        both kinds of resource. The outlined cell is the game as it is now. \
+                        Strategies are held fixed, and a cell is blank if many of its games were stopped."
+            .to_owned();
+        if has_map_files(&survey.focus.table) {
+            text += " Your map fixes its resources, so only the thresholds move.";
+        }
+        draft.text(text);
+        draft.chart(grid.chart("thresholds", "How do thresholds and resources change the length?", LENGTH));
+        draft.chart(grid.chart("thresholds", "How do thresholds and resources change the deaths?", DEATHS).of_harm());
+        self.rule_on_known_map(survey, draft);
+        self.rule_on_springs(&survey.focus, draft);
+
+        let now = grid.rows.current;
+        let lowest = grid.rows.steps.len() - 1;
+        let column = grid.columns.current;
+        if grid.get(LENGTH, lowest, column).value.is_nan() {
+            return unjudged("with lower thresholds, many games were stopped");
+        }
+        if now == lowest {
+            return "The thresholds are already as low as they go.".into();
+        }
+        format!(
+            "With thresholds up to {} instead of {}, a game goes from {} to {}, and the eaten from \
+             {} to {}.",
+            grid.rows.steps[lowest],
+            grid.rows.steps[now],
+            LENGTH.in_full(grid.get(LENGTH, now, column)),
+            number(grid.get(LENGTH, lowest, column)),
+            percent(grid.get(DEATHS, now, column)),
+            percent(grid.get(DEATHS, lowest, column))
+        )
+    }
 }
 
-/// The sizes that the rules allow and that `name` tells apart, with the changes of each.
+impl Resources {
+    /// The author gives no reason for this claim, so the figures can only say what changes.
+    fn rule_on_known_map(&self, survey: &Survey, draft: &mut Draft) {
+        let says = "The next game should not be on the same map";
+        let Self { on_hidden_map, on_known_map, .. } = self;
+        if on_hidden_map.lacks(Needs::SomeWinners).is_some() || on_known_map.lacks(Needs::SomeWinners).is_some() {
+            return draft.claim(says, Ruling::Untested, "Many games were stopped, or had no winner.");
+        }
+        let effects = survey.definition.effects(on_hidden_map, on_known_map, |movement| {
+            [LENGTH.metric, SEAT_GAP.metric].contains(&movement.quantity.metric)
+        });
+        let evidence = format!(
+            "On a known map there is nothing to discover, which a simulation cannot put a price \
+             on. As for balance, {}.",
+            effects.as_deref().unwrap_or("neither the length nor the seats clearly change")
+        );
+        draft.claim(says, Ruling::Taste, evidence);
+    }
+
+    /// The claim holds if springs supply at least 5 points in 100 more than their share of squares.
+    fn rule_on_springs(&self, focus: &Played, draft: &mut Draft) {
+        let says = "Shared resources draw the players";
+        let rules = &self.rules;
+        let maps = rules.sample_maps();
+        let [springs, caches, sites] = [Thing::Spring, Thing::Cache, Thing::Site]
+            .map(|thing| maps.iter().map(|map| map.count(thing)).sum::<usize>() as f64);
+        let supplied = focus.get("springs");
+        let why_untested = if springs == 0.0 {
+            "The map has none."
+        } else if focus.players() == 1 {
+            "There is only one player."
+        } else if rules.track.escape_cost > 0 || rules.start_points.iter().any(|&points| points > 0) {
+            "Under these rules the points that players hold are not those that they gathered."
+        } else if supplied.value.is_nan() {
+            "These players gather no points."
+        } else {
+            let share_of_squares = springs / (springs + caches + sites);
+            let evidence = format!(
+                "They are {} of the places that can give a point, and supply {} of all the points \
+                 that players gather. That shows their pull on players who head for the nearest \
+                 point; it is a count, not an experiment.",
+                whole_percent(share_of_squares),
+                percent(supplied)
+            );
+            let verdict = Verdict::of_effect(supplied.rescaled(1.0, -share_of_squares), 0.05, 1);
+            return draft.claim(says, verdict.into(), evidence);
+        };
+        draft.claim(says, Ruling::Untested, why_untested);
+    }
+}
+
+/// Makes an axis with a step for each of `sizes` that the rules allow and that gets a new `name`.
 fn axis(
     label: &'static str,
     table: &Scenario,
-    sizes: &[i64],
-    overrides: impl Fn(i64) -> Changes,
-    name: impl Fn(&Scenario) -> String,
-) -> (GridAxis, Vec<Changes>) {
-    let (mut axis, mut all) = (GridAxis { label, steps: Vec::new(), now: 0 }, Vec::new());
-    for &size in sizes {
-        let Some(step) = changed(table, overrides(size)).map(|table| name(&table)) else { continue };
+    sizes: [i64; 4],
+    scale: fn(&Scenario, i64) -> Vec<(&'static str, i64)>,
+    name: fn(&Scenario) -> String,
+) -> GridAxis {
+    let mut axis = GridAxis { label, ..GridAxis::default() };
+    for size in sizes {
+        let Some(scaled) = changed(table, scale(table, size)) else { continue };
+        let step = name(&scaled);
         if size == 100 {
-            axis.now = all.len();
+            axis.current = axis.steps.len();
         } else if step == name(table) || axis.steps.contains(&step) {
             continue;
         }
         axis.steps.push(step);
-        all.push(overrides(size));
+        axis.changes.push(scale(table, size));
     }
-    (axis, all)
+    axis
 }
 
-/// The author gives no reason, so the figures can only say what changes.
-fn played_twice(context: &Context<'_>) -> Result<Claim> {
-    let says = "The next game should not be on the same map";
-    let play = |is_known| context.runner.sketch(&context.focus, context.focus.table.with_set("map.known", is_known)?);
-    let (fresh, known) = (play(false)?, play(true)?);
-    if fresh.lacks(Needs::SomeWinners).or_else(|| known.lacks(Needs::SomeWinners)).is_some() {
-        return Ok(Claim::untested(says, "Many games were stopped, or had no winner."));
-    }
-    let is_told = |change: &Change| [LENGTH.metric, SEAT_GAP.metric].contains(&change.name.as_str());
-    let effect = context.definition.effect([&fresh, &known], is_told);
-    let evidence = format!(
-        "On a known map there is nothing to discover, which a simulation cannot put a price on. As for balance, {}.",
-        effect.unwrap_or_else(|| "neither the length nor the seats clearly change".into())
-    );
-    Ok(Claim { says, ruling: Ruling::Taste, evidence })
+fn scaled_resources(table: &Scenario, percent: i64) -> Vec<(&'static str, i64)> {
+    RESOURCE_KEYS.map(|key| (key, (table.integer(key) * percent + 50) / 100)).into()
 }
 
-fn shared_resources(context: &Context<'_>, maps: &[Map]) -> Result<Claim> {
-    let says = "Shared resources draw the players";
-    let count = |thing: Thing| maps.iter().map(|map| map.count(thing)).sum::<usize>() as f64;
-    let springs = count(Thing::Spring);
-    if springs == 0.0 || context.players() == 1 {
-        let why = if springs == 0.0 { "The map has none." } else { "There is only one player." };
-        return Ok(Claim::untested(says, why));
+fn highest_threshold(table: &Scenario) -> String {
+    thresholds(table).iter().map(|key| table.integer(key)).max().unwrap_or(0).to_string()
+}
+
+fn resource_count(table: &Scenario) -> String {
+    if has_map_files(table) {
+        return "as on your map".into();
     }
-    let rules = rules_of(&context.focus.table)?;
-    if rules.track.escape_cost > 0 || rules.start_points.iter().any(|&points| points > 0) {
-        return Ok(Claim::untested(
-            says,
-            "Under these rules the points that players hold are not those that they gathered.",
-        ));
-    }
-    let supplied = context.focus.get("springs");
-    if supplied.value.is_nan() {
-        return Ok(Claim::untested(says, "These players gather no points."));
-    }
-    let squares = springs / (springs + count(Thing::Cache) + count(Thing::Site));
-    let evidence = format!(
-        "They are {} of the places that can give a point, and supply {} of all the points that players gather. That \
-         shows their pull on players who head for the nearest point; it is a count, not an experiment.",
-        round_percent((squares * 100.0).round() / 100.0),
-        percent(supplied)
-    );
-    Ok(Claim { says, ruling: Ruling::of(Trend::of(supplied.rescaled(1.0, -squares), 0.05)), evidence })
+    RESOURCE_KEYS.iter().map(|key| table.integer(key)).sum::<i64>().to_string()
 }

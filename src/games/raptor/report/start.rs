@@ -1,92 +1,127 @@
-//! Is the start fair? By seat, by the square that a player starts on, and by the whole set-up.
+//! The chapter on whether the start is fair: by seat, by start square, and by the whole set-up.
 
 use super::terms::{RUSHER, rules_of};
 use crate::games::raptor::exact::rusher_figures;
+use crate::games::raptor::rules::Rules;
 use crate::games::raptor::start_squares::{self, MOST_MAPS};
 use crate::report::prelude::*;
-use crate::stats::GroupSums;
+use crate::stats::{Figures, Group};
 
-/// Each square sees few of the players, so the maps get this many times the games of a table.
-const MORE_GAMES: u64 = 3;
+/// Each square sees few of the players, so we give the maps this many full samples.
+const MAP_SAMPLES: u64 = 3;
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    let (runner, kinds) = (context.runner, context.judged_kinds());
-    let mut blocks = Vec::new();
-    if context.has_rivals() && context.casual.lacks(Needs::MostWon).is_none() {
-        blocks.extend(notes.picture("seats", || seats_chart(runner, &kinds))?);
-        let pictured = usize::from(notes.pictured.contains(&"start_squares"));
-        blocks.extend(map_charts(runner, &context.casual)?.into_iter().skip(pictured).map(Block::Chart));
-        let files = context.casual.table.value("map.files").files().count();
-        blocks.extend((files > MOST_MAPS).then(|| Block::Text(format!("Only the first {MOST_MAPS} maps are drawn."))));
-        blocks.extend(set_up::blocks(runner, &kinds)?);
-        blocks.extend(notes.picture("set_up", || causes_chart(runner, &kinds))?);
-    }
-    blocks.extend(rushers(context)?);
-    let squares = context.heading("start_squares", ["The start squares differ", "The start squares are even"]);
-    let heading = match context.heading("seats", ["The seats differ", "The seats are even"]) {
-        None => format!("{}, so nobody has an edge.", context.why_no_rivals()),
-        Some(seats) => {
-            squares.filter(|squares| *squares != seats).map_or(seats.clone(), |squares| format!("{seats} {squares}"))
+pub(super) struct FairStart {
+    /// This is `None` without rivals, or if most games have no winner.
+    advantages: Option<(WinsBySquare, favourite::Favourites)>,
+    /// A table at which everyone rolls from the first turn.
+    rushers: Played,
+    /// The figures of that table, worked out exactly.
+    exact: Figures,
+}
+
+impl Chapter for FairStart {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let mut advantages = None;
+        if survey.has_rivals() && survey.casual.lacks(Needs::MostWon).is_none() {
+            let players = survey.faulty("start_squares").unwrap_or(&survey.casual);
+            advantages =
+                Some((WinsBySquare::measure(lab, &players.table)?, favourite::Favourites::measure(lab, survey)?));
         }
-    };
-    Ok(Section::answer(question, heading, blocks))
-}
-
-pub(super) fn first_map_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    Ok(map_charts(runner, kinds[0])?.swap_remove(0))
-}
-
-pub(super) fn causes_chart(runner: &ReportRunner, kinds: &[&PlayerKind]) -> Result<Chart> {
-    let best =
-        |kind: &PlayerKind| kind.outcome.sample().quarters("start_gap").map_or(Estimate::UNDEFINED, |[best, _]| best);
-    set_up::causes_chart(runner, kinds, ("a good start square", best))
-}
-
-fn map_charts(runner: &ReportRunner, kind: &PlayerKind) -> Result<Vec<Chart>> {
-    let (rules, names) = (rules_of(&kind.table)?, kind.table.value("map.files"));
-    let maps = rules.sample_maps();
-    let (count, squares) = (names.files().count().max(1), rules.start[0] * rules.start[1]);
-    let games = MORE_GAMES * runner.games(Effort::Full);
-    let (grouped, deals) = runner.group(&kind.table, games, ["start_x", "start_y", "place"], |player, seats| {
-        let [x, y, place] = seats[player.seat];
-        ([(player.id.deal % count as u64) as u32, x - 1, y - 1], u32::from(place == 1))
-    })?;
-    let mut by_square = vec![GroupSums::default(); count * squares];
-    for group in grouped.groups {
-        let [map, x, y] = [0, 1, 2].map(|key: usize| group.keys[key] as usize);
-        by_square[map * squares + y * rules.start[0] + x] = group.sums[0];
+        let rushers = lab.vary(&survey.casual, survey.table_of(RUSHER)?)?;
+        let exact = rusher_figures(&rules_of(&rushers.table)?, &lab.runner.cancel)?;
+        Ok(Self { advantages, rushers, exact })
     }
-    let chart = |(index, (map, by_square)): (usize, (_, &[GroupSums]))| {
-        let rates: Vec<Estimate> = by_square.iter().map(|square| square.rate(deals)).collect();
-        let mean = by_square.iter().fold(GroupSums::default(), |sum, square| sum + *square).rate(deals).value;
-        start_squares::chart(
-            index,
-            names.files().nth(index).map(|file| (file.source.file_name(), map)),
-            (&rates, mean),
-            rules.start,
-        )
-    };
-    Ok(maps.iter().zip(by_square.chunks(squares)).take(MOST_MAPS).enumerate().map(chart).collect())
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        if let Some((by_square, favourites)) = &self.advantages {
+            draft.topic_chart("seats", seats_chart(&survey.kinds_for("seats")));
+            by_square.write(draft);
+            favourites.write(draft, "a good start square", |kind| {
+                kind.sample().quarters("start_gap").map_or(Estimate::UNDEFINED, |[best, _]| best)
+            });
+        }
+        draft.text(
+            "If everyone rolls from the first turn, the map plays no part and the odds can be \
+             worked out exactly. That also checks the simulator.",
+        );
+        draft.table(self.rushers_table());
+
+        let Some(seats) = survey.heading("seats", "The seats differ", "The seats are even") else {
+            return format!("{}, so nobody has an edge.", survey.why_no_rivals());
+        };
+        match survey.heading("start_squares", "The start squares differ", "The start squares are even") {
+            Some(squares) if squares != seats => format!("{seats} {squares}"),
+            _ => seats,
+        }
+    }
 }
 
-fn rushers(context: &Context<'_>) -> Result<Vec<Block>> {
-    let played = context.runner.sketch(&context.casual, context.table_of(RUSHER)?)?;
-    let solved = rusher_figures(&rules_of(&played.table)?, &context.runner.base.cancel)?;
-    let seats =
-        (1..=context.players()).map(|seat| (format!("win_rate.seat{seat}"), format!("seat {seat} comes first")));
-    let others = [("no_winner_rate", "nobody passes"), ("death_rate", "players eaten"), ("rounds", "rounds in a game")];
-    let row = |(metric, label): (String, String)| {
-        let exact = solved.find(&metric)?;
-        let [exact, simulated] = [exact.estimate, played.get(&metric)].map(|figure| Cell::Measure(figure, exact.unit));
-        Some(vec![label.into(), exact, simulated])
-    };
-    let columns = vec![
-        Column::named("figure"),
-        Column::number("exact", "exact").with_named_bounds(),
-        Column::number("simulated", "simulated"),
-    ];
-    let rows = seats.chain(others.map(|(metric, label)| (metric.into(), label.into()))).filter_map(row);
-    let text = "If everyone rolls from the first turn, the map plays no part and the odds can be worked out exactly. \
-                That also checks the simulator.";
-    Ok(vec![Block::Text(text.into()), Block::Table(Table::new("rushers", "", columns).with_rows(rows))])
+impl FairStart {
+    fn rushers_table(&self) -> Table {
+        let mut rows = Vec::new();
+        for seat in 1..=self.rushers.players() {
+            rows.extend(self.rushers_row(&format!("win_rate.seat{seat}"), &format!("seat {seat} comes first")));
+        }
+        rows.extend(self.rushers_row("no_winner_rate", "nobody passes"));
+        rows.extend(self.rushers_row("death_rate", "players eaten"));
+        rows.extend(self.rushers_row("rounds", "rounds in a game"));
+        let columns = vec![
+            Column::named("figure"),
+            Column::number("exact", "exact").with_named_bounds(),
+            Column::number("simulated", "simulated"),
+        ];
+        Table::new("rushers", "", columns).with_rows(rows)
+    }
+
+    fn rushers_row(&self, metric: &str, label: &str) -> Option<Vec<Cell>> {
+        let exact = self.exact.find(metric)?;
+        let simulated = self.rushers.get(metric);
+        Some(vec![label.into(), Cell::Measure(exact.estimate, exact.unit), Cell::Measure(simulated, exact.unit)])
+    }
+}
+
+/// How often a player comes first from each start square of each map.
+struct WinsBySquare {
+    rules: Rules,
+    /// The names of the map files. It is empty if each game scatters its own map.
+    map_names: Vec<String>,
+    /// The keys of a group are a map's index and a square's index, counted row by row.
+    groups: Vec<Group>,
+}
+
+impl WinsBySquare {
+    fn measure(lab: &Lab, table: &Scenario) -> Result<Self> {
+        let rules = rules_of(table)?;
+        let map_names: Vec<String> = table.rule_files().map(|file| file.source.file_name().into()).collect();
+        let maps = map_names.len().max(1) as u64;
+        let width = rules.start[0] as u32;
+        let (groups, _) = lab.count_groups(table, MAP_SAMPLES, |row_schema| {
+            let columns = ["start_x", "start_y", "place"].map(|name| row_schema.seat_columns(name));
+            move |player: &PlayerRow<'_>| {
+                let [x, y, place] = columns.each_ref().map(|by_seat| player.get(by_seat[player.seat]));
+                ([(player.id.deal % maps) as u32, (y - 1) * width + x - 1], u32::from(place == 1))
+            }
+        })?;
+        Ok(Self { rules, map_names, groups })
+    }
+
+    fn write(&self, draft: &mut Draft) {
+        let start = self.rules.start;
+        for (index, map) in self.rules.sample_maps().iter().enumerate().take(self.map_names.len().clamp(1, MOST_MAPS)) {
+            let mut rates = vec![Estimate::UNDEFINED; start[0] * start[1]];
+            let mut wins = 0.0;
+            let mut players = 0;
+            for square in self.groups.iter().filter(|group| group.keys[0] == index as f64) {
+                rates[square.keys[1] as usize] = square.rate(0);
+                wins += square.total(0);
+                players += square.players;
+            }
+            let file = self.map_names.get(index).map(|name| (name.as_str(), map));
+            let chart = start_squares::chart(index, file, (&rates, wins / players as f64), start);
+            if index == 0 { draft.topic_chart("start_squares", chart) } else { draft.chart(chart) }
+        }
+        if self.map_names.len() > MOST_MAPS {
+            draft.text(format!("Only the first {MOST_MAPS} maps are drawn."));
+        }
+    }
 }

@@ -1,48 +1,54 @@
-//! What several sections of this report share.
+//! The quantities and the tables that several parts of the report on raptor use.
 
 use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
-pub(super) const DEATHS: Headline = Headline::new("death_rate", "the share of players eaten", "");
-pub(super) const PASSES: Headline = Headline::new("pass_rate", "the share of players who pass", "");
-pub(super) const NO_WINNER: Headline = Headline::new("no_winner_rate", "the share of games with no winner", "");
-pub(super) const WATCHING: Headline = Headline::new("rounds_out", "a player's time spent watching", " rounds");
-pub(super) const ROLLS: Headline = Headline::new("roll_rate", "the share of turns with a roll", "");
+pub(super) const DEATHS: Quantity = Quantity::rate("death_rate", "share of players eaten");
+pub(super) const PASSES: Quantity = Quantity::rate("pass_rate", "share of players who pass");
+pub(super) const NO_WINNER: Quantity = Quantity::rate("no_winner_rate", "share of games with no winner");
+pub(super) const ROLLS: Quantity = Quantity::rate("roll_rate", "share of turns with a roll");
+pub(super) const WATCHING: Quantity =
+    Quantity { article: "", ..Quantity::count("rounds_out", "a player's time spent watching", "round") };
+pub(super) const RUSHER_WINS: Quantity = Quantity::rate("win_rate.rusher", "share of first places without exploring");
+pub(super) const RUSHER_PASSES: &str = "pass_rate.rusher";
 pub(super) const RUSHER: &str = "rusher";
 
-/// `table` with everyone waiting for the best odds.
+/// Changes the table so that everyone waits for the best odds.
 pub(super) fn careful(table: &Scenario) -> Option<Scenario> {
     table.without_seat_params().all_playing("cautious").ok()
 }
 
-/// `table` with the others conceding in the round after the first pass. The house rule does that for any strategy.
+/// Changes the table so that the others concede in the round after the first pass. A house rule
+/// does that for any strategy.
 pub(super) fn conceding(table: &Scenario) -> Option<Scenario> {
     let plays_on = table.value("last_rounds").as_i64().is_none_or(|rounds| rounds > 1);
     changed(table, [("last_rounds", 1)]).filter(|_| plays_on && table.player_names().len() > 1)
 }
 
-/// A rusher's chances to pass and to come first, scaled so that the first is exact, where rivals cannot change it.
-/// That takes its own dice out of both, and keeps them from contradicting the exact tables.
-pub(super) fn without_own_luck(
-    runner: &ReportRunner,
-    table: &Scenario,
-    [passes, wins]: [Estimate; 2],
-) -> Result<[Estimate; 2]> {
-    let exact = rusher_figures(&rules_of(table)?, &runner.base.cancel)?.get("pass_rate");
-    let applies = table.value("last_rounds").as_i64().is_none() && passes.value > 0.0;
-    Ok(if applies { [exact, wins.map(|rate| (rate * exact.value / passes.value).min(1.0))] } else { [passes, wins] })
+/// Replaces a rusher's simulated chance to pass by the exact one, and scales its chance to come
+/// first to match. That takes its own dice out of both, so that they cannot contradict the exact
+/// tables. Nothing is replaced if rivals can end the game before the rusher passes.
+pub(super) fn remove_own_luck(lab: &Lab, table: &Scenario, passes: &mut Estimate, wins: &mut Estimate) -> Result<()> {
+    if table.value("last_rounds").as_i64().is_none() && passes.value > 0.0 {
+        let exact = rusher_figures(&rules_of(table)?, &lab.runner.cancel)?.get("pass_rate");
+        *wins = wins.map(|rate| (rate * exact.value / passes.value).min(1.0));
+        *passes = exact;
+    }
+    Ok(())
 }
 
-/// The same for one rusher among `kind`, with that table.
-pub(super) fn lone_rusher(runner: &ReportRunner, kind: &PlayerKind) -> Result<(PlayerKind, [Estimate; 2])> {
-    let table = runner.match_up(RUSHER, kind)?;
-    let rates = ["pass_rate", "win_rate"].map(|rate| table.get(&format!("{rate}.{RUSHER}")));
-    let rates = without_own_luck(runner, &table.table, rates)?;
-    Ok((table, rates))
+/// Plays one rusher among these players, and takes the rusher's own luck out of its figures.
+pub(super) fn lone_rusher(lab: &Lab, players: &Played) -> Result<Played> {
+    let played = lab.match_up(RUSHER, players)?;
+    let mut passes = played.get(RUSHER_PASSES);
+    let mut wins = played.get(RUSHER_WINS.metric);
+    remove_own_luck(lab, &played.table, &mut passes, &mut wins)?;
+    Ok(played.with_figure(RUSHER_PASSES, passes).with_figure(RUSHER_WINS.metric, wins))
 }
 
-/// The keys of the points that buy better odds, tier by tier. The fourth counts only if the track reaches it.
+/// Lists the keys that say how many points buy better odds, two for each tier. The fourth tier
+/// counts only if the track reaches it.
 pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
     const ALL: [&str; 8] = [
         "tier1.better",
@@ -54,7 +60,11 @@ pub(super) fn thresholds(table: &Scenario) -> &'static [&'static str] {
         "tier4.better",
         "tier4.best",
     ];
-    &ALL[..if table.integer("tier4.from") <= table.integer("squares") { 8 } else { 6 }]
+    if table.integer("tier4.from") <= table.integer("squares") { &ALL } else { &ALL[..6] }
+}
+
+pub(super) fn has_map_files(table: &Scenario) -> bool {
+    !table.value("map.files").is_unset()
 }
 
 pub(super) fn rules_of(table: &Scenario) -> Result<Rules> {

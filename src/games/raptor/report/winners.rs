@@ -1,73 +1,106 @@
-//! Who wins? Match-ups, for coming first and for passing at all, and whether rushing is sound.
+//! The chapter on who wins: the match-ups for coming first and for passing, and whether rushing
+//! pays.
 
-use super::terms::{RUSHER, lone_rusher, without_own_luck};
+use super::terms::{RUSHER, RUSHER_PASSES, RUSHER_WINS, lone_rusher, remove_own_luck};
 use crate::report::prelude::*;
 
-const RUSHING: &str = "Rolling from the first turn, without exploring, is valid play";
+const RUSHING_CLAIM: &str = "Rolling from the first turn, without exploring, is valid play";
 
-pub(super) fn section(context: &Context<'_>, question: &str, notes: &mut Notes) -> Result<Section> {
-    for strategy in matchups::strategies(context)? {
-        let kind = context.runner.sketch(&context.casual, context.table_of(&strategy)?)?;
-        if let Some(why) = (PlayerKind { name: "the slowest players", ..kind }).lacks(Needs::Endings) {
-            return Ok(Section::answer(question, unjudged(&why), vec![]));
-        }
-    }
-    let mut standings = matchups::standings(context, &["win_rate", "pass_rate"])?;
-    let (passing, first) = (&mut standings.remove(1), &mut standings[0]);
-    for rivals in first.tables.clone() {
-        let simulated = [&*passing, &*first].map(|standings| matchups::result(standings, RUSHER, &rivals));
-        let [passes, wins] = without_own_luck(context.runner, &context.casual.table, simulated)?;
-        matchups::set_result(passing, RUSHER, &rivals, passes);
-        matchups::set_result(first, RUSHER, &rivals, wins);
-    }
-    let measure = Axis::rate("games in which the newcomer passes");
-    let passes = matchups::chart(passing, "matchups_pass", "Who passes at all, and against whom?", measure);
-    if !context.has_rivals() {
-        notes.claims.push(Claim::untested(RUSHING, "There is only one player, so there is no race to come first in."));
-        let heading = format!("Alone, {} most often.", leaders(passing, "passes"));
-        return Ok(Section::answer(question, heading, vec![passes]));
-    }
-    notes.claims.push(rushing(context)?);
-    let text = format!(
-        "Everyone who passes has won, but the first to pass ranks highest, so both are shown. {} A fair share of first \
-         places is {}, less the games that nobody wins. {}",
-        matchups::HOW_TO_READ,
-        round_percent(context.fair_share()),
-        matchups::unbeaten(first)
-    );
-    let measure = Axis::rate("games in which the newcomer is first");
-    let firsts = matchups::chart(first, "matchups_first", "Who comes first, and against whom?", measure);
-    let (winners, passers) = (leaders(first, "comes first"), leaders(passing, "passes"));
-    let heading = format!("Over all tables, {winners} most often, and {passers} most often.");
-    Ok(Section::answer(question, heading, vec![Block::Text(text), firsts, passes]))
+pub(super) enum WhoWins {
+    /// Many games of some strategy were stopped. The text says so.
+    Unjudged(String),
+    Measured(Box<Contest>),
 }
 
-/// `` `expert` passes ``, with the runner-up if it is as good within noise.
-fn leaders(standings: &Standings, verb: &str) -> String {
+pub(super) struct Contest {
+    coming_first: Standings,
+    passing: Standings,
+    /// One rusher among casual players and one among strong players, if there are rivals.
+    rushers: Option<[Played; 2]>,
+}
+
+impl Chapter for WhoWins {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        for strategy in matchups::strategies(survey)? {
+            let played = lab.vary(&survey.casual, survey.table_of(&strategy)?)?;
+            if let Some(why) = played.named("the slowest players").lacks(Needs::Endings) {
+                return Ok(Self::Unjudged(why));
+            }
+        }
+        let mut standings = matchups::standings(lab, survey, &["win_rate", "pass_rate"])?;
+        let mut passing = standings.remove(1);
+        let mut coming_first = standings.remove(0);
+        for rivals in passing.tables.clone() {
+            let mut passes = matchups::result(&passing, RUSHER, &rivals);
+            let mut wins = matchups::result(&coming_first, RUSHER, &rivals);
+            remove_own_luck(lab, &survey.casual.table, &mut passes, &mut wins)?;
+            matchups::set_result(&mut passing, RUSHER, &rivals, passes);
+            matchups::set_result(&mut coming_first, RUSHER, &rivals, wins);
+        }
+        let mut rushers = None;
+        if survey.has_rivals() {
+            rushers = Some([lone_rusher(lab, &survey.casual)?, lone_rusher(lab, &survey.strong)?]);
+        }
+        Ok(Self::Measured(Box::new(Contest { coming_first, passing, rushers })))
+    }
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        let Contest { coming_first, passing, rushers } = match self {
+            Self::Unjudged(why) => return unjudged(why),
+            Self::Measured(contest) => &**contest,
+        };
+        let measure = Axis::rate("games in which the newcomer passes");
+        let passing_chart = matchups::chart(passing, "matchups_pass", "Who passes at all, and against whom?", measure);
+        let Some([among_casual, among_strong]) = rushers else {
+            draft.chart(passing_chart);
+            let why = "There is only one player, so there is no race to come first in.";
+            draft.claim(RUSHING_CLAIM, Ruling::Untested, why);
+            return format!("Alone, {} passes most often.", leaders(passing));
+        };
+        draft.text(format!(
+            "Everyone who passes has won, but the first to pass ranks highest, so both are shown. \
+             {} A fair share of first places is {}, less the games that nobody wins. {}",
+            matchups::HOW_TO_READ,
+            exact_percent(survey.casual.fair_share()),
+            matchups::unbeaten(coming_first)
+        ));
+        let measure = Axis::rate("games in which the newcomer is first");
+        draft.chart(matchups::chart(coming_first, "matchups_first", "Who comes first, and against whom?", measure));
+        draft.chart(passing_chart);
+        rule_on_rushing(survey, draft, among_casual, among_strong);
+        format!(
+            "Over all tables, {} comes first most often, and {} passes most often.",
+            leaders(coming_first),
+            leaders(passing)
+        )
+    }
+}
+
+/// Names the best strategy, and also the runner-up if the two are within luck of each other.
+fn leaders(standings: &Standings) -> String {
     match &standings.newcomers[..] {
         [best, next, ..] if !standings.measure.is_clearly_better(&best.overall, &next.overall, 1) => {
-            format!("`{}` or `{}` {verb}", best.name, next.name)
+            format!("`{}` or `{}`", best.name, next.name)
         }
-        all => format!("`{}` {verb}", all[0].name),
+        all => format!("`{}`", all[0].name),
     }
 }
 
-fn rushing(context: &Context<'_>) -> Result<Claim> {
-    let ruling = match context.answers_to("exploring").map(|answer| &answer.status).max() {
-        Some(Status::Clear) => Ruling::Holds,
-        Some(Status::Fault) => Ruling::Fails,
-        Some(Status::Unjudged(why)) => return Ok(Claim::untested(RUSHING, unjudged(why))),
-        _ => Ruling::Unclear,
+fn rule_on_rushing(survey: &Survey, draft: &mut Draft, among_casual: &Played, among_strong: &Played) {
+    let ruling = match worst(survey.answers_to("exploring")) {
+        Some(answer) if let Some(why) = &answer.obstacle => {
+            return draft.claim(RUSHING_CLAIM, Ruling::Untested, unjudged(why));
+        }
+        Some(answer) => answer.verdict.into(),
+        None => Ruling::Unclear,
     };
-    let (casual, [passes, wins]) = lone_rusher(context.runner, &context.casual)?;
-    let (_, [_, against_strong]) = lone_rusher(context.runner, &context.strong)?;
     let evidence = format!(
-        "Against casual players, such a player passes in {} of games and comes first in {}; they each come first in {}. \
-         Against strong players it comes first in {}.",
-        percent(passes),
-        percent(wins),
-        percent(casual.get(&format!("win_rate.{}", context.definition.casual.0))),
-        percent(against_strong),
+        "Against casual players, such a player passes in {} of games and comes first in {}; they \
+         each come first in {}. Against strong players it comes first in {}.",
+        percent(among_casual.get(RUSHER_PASSES)),
+        among_casual.says(RUSHER_WINS),
+        percent(among_casual.get(&format!("win_rate.{}", survey.definition.casual))),
+        among_strong.says(RUSHER_WINS),
     );
-    Ok(Claim { says: RUSHING, ruling, evidence })
+    draft.claim(RUSHING_CLAIM, ruling, evidence);
 }

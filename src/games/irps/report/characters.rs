@@ -1,0 +1,118 @@
+//! Two chapters on the luck of the set-up: the character that a player draws, and the whole deal.
+
+use super::terms::CHARACTER_GAP;
+use crate::games::irps::cards::SHAPES;
+use crate::games::irps::row::shape_rates;
+use crate::report::prelude::*;
+
+pub(super) struct CharacterDraw {
+    /// A table of players who never move sideways. It is played only if characters can be compared.
+    straight: Option<Played>,
+}
+
+impl Chapter for CharacterDraw {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let mut straight = None;
+        if survey.answers_of_rules().any(|answer| answer.topic() == "characters") {
+            let played = lab.vary(&survey.casual, survey.table_of("straight")?)?;
+            straight = Some(played.named("players who never move sideways"));
+        }
+        Ok(Self { straight })
+    }
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        if !survey.has_rivals() {
+            return format!("{}, so no character can beat another.", survey.why_no_rivals());
+        }
+        let Some(heading) = survey.heading("characters", "The draw is not fair", "The draw is fair") else {
+            return "Every character has its pips spread alike, so there is nothing to compare.".into();
+        };
+        let mut text = "A character's three pieces may share a colour. Its pips by colour give it \
+                        one of five shapes: 6 has all three pieces in one colour, and 3+2+1 has \
+                        three colours. Everyone at a table plays alike."
+            .to_owned();
+        for kind in [&survey.casual, &survey.strong].into_iter().chain(&self.straight) {
+            if let Some([(best, _), (worst, _)]) = extremes(win_rates(kind))
+                && kind.get_if_ended(CHARACTER_GAP.metric).low > 0.0
+            {
+                text += &format!(" Among {}, {} does best and {} worst.", kind.name, label(best), label(worst));
+            }
+        }
+        draft.text(text);
+        draft.topic_chart("characters", chart(&survey.kinds_for("characters")));
+        draft.table(frequencies(&survey.casual));
+        heading
+    }
+}
+
+pub(super) struct SetUpLuck(favourite::Favourites);
+
+impl Chapter for SetUpLuck {
+    fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
+        favourite::Favourites::measure(lab, survey).map(Self)
+    }
+
+    fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
+        self.0.write(draft, "the best character", |kind| highest(win_rates(kind).map(|(_, rate)| rate)));
+        let heading = survey.heading("set_up", "The set-up decides much", "Play decides most");
+        heading.unwrap_or_else(|| format!("{}, so there is no favourite.", survey.why_no_rivals()))
+    }
+}
+
+/// Writes a clause on the best and the worst shape, or `None` if fewer than two shapes were drawn.
+pub(super) fn best_and_worst(played: &Played) -> Option<String> {
+    let [(best, most), (worst, least)] = extremes(win_rates(played))?;
+    Some(format!(
+        "a character with {} wins {} of its games and one with {} wins {}",
+        description(best),
+        percent(most),
+        description(worst),
+        percent(least)
+    ))
+}
+
+fn win_rate(played: &Played, shape: &str) -> Estimate {
+    played.get(&format!("win_rate.shape.{shape}"))
+}
+
+fn win_rates(played: &Played) -> impl Iterator<Item = (&'static str, Estimate)> {
+    SHAPES.into_iter().map(|shape| (shape, win_rate(played, shape)))
+}
+
+/// A shape's name in a metric is `3_2_1`, and its label on the page is `3+2+1`.
+fn label(shape: &str) -> String {
+    Vec::from_iter(shape.split('_')).join("+")
+}
+
+fn description(shape: &str) -> String {
+    match shape.split('_').count() {
+        1 => "all its pieces in one colour".into(),
+        2 => format!("two colours ({})", label(shape)),
+        _ => "three different colours".into(),
+    }
+}
+
+fn chart(kinds: &[&Played]) -> Chart {
+    let drawn: Vec<&str> = SHAPES.into_iter().filter(|shape| !win_rate(kinds[0], shape).value.is_nan()).collect();
+    let mut series = Vec::new();
+    for kind in kinds.iter().filter(|kind| !is_mixed(&kind.table)) {
+        series.push(kind.series(drawn.iter().map(|shape| win_rate(kind, shape))));
+    }
+    let plot = Plot::bars(drawn.into_iter().map(label), series);
+    let x = Axis::plain("pips by colour: 6 is one colour, and 3+2+1 is three");
+    let chart = Chart::new("characters", "Which characters win?", x, Axis::rate("games won"), plot);
+    chart.marked(Mark::fair(kinds[0].fair_share()))
+}
+
+fn frequencies(played: &Played) -> Table {
+    let columns = vec![
+        Column::plain("shape", "pips by colour"),
+        Column::rate("win_rate", "games won"),
+        Column::rate("share", "how often it is drawn"),
+    ];
+    let mut table = Table::new("characters", capitalised(played.name), columns);
+    for (shape, wins, share) in shape_rates(&played.sample()) {
+        table.rows.push(vec![label(shape).into(), wins.into(), share.into()]);
+    }
+    table
+}

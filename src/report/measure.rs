@@ -1,0 +1,95 @@
+//! Plays all the games of a report, and returns what they show as typed data.
+
+use super::chapter::{Chapter, GameReport};
+use super::edition::Edition;
+use super::faults::FaultGroup;
+use super::lab::{Lab, USUAL_GAMES};
+use super::played::Needs;
+use super::readings::Readings;
+use super::survey::Survey;
+use crate::engine::Runner;
+use crate::error::Result;
+use crate::model::unless_cancelled;
+use crate::scenario::Scenario;
+use crate::stats::Summary;
+use crate::study::{Axes, Study};
+
+/// A report whose input has all been checked.
+pub(crate) struct Report {
+    scenario: Scenario,
+    game: &'static GameReport,
+}
+
+pub(crate) struct ReportOutcome {
+    pub(super) scenario: Scenario,
+    /// The summary of the main table, which is the scenario as the user gave it.
+    pub summary: Summary,
+    /// This is `None` if the job was cancelled before every check was answered.
+    pub(super) measurements: Option<Box<Measurements>>,
+}
+
+/// The fields are measured in this order. If the job is cancelled, the later ones stay empty.
+pub(super) struct Measurements {
+    pub survey: Survey,
+    pub edition: Option<Edition>,
+    pub groups: Vec<FaultGroup>,
+    pub chapters: Vec<(&'static str, Box<dyn Chapter>)>,
+    /// The question of each chapter that these games cannot answer, with the reason.
+    pub unanswered: Vec<(&'static str, String)>,
+    pub readings: Readings,
+    /// The games of the whole report. This is `None` unless the report is complete.
+    pub total_games: Option<u64>,
+}
+
+impl Report {
+    pub fn prepare(scenario: &Scenario, game: &'static GameReport, runner: &Runner) -> Result<Self> {
+        Study::new(Axes::of(scenario), USUAL_GAMES, runner)?;
+        Ok(Self { scenario: scenario.clone(), game })
+    }
+
+    /// If the job is cancelled, the outcome holds what was finished.
+    pub fn measure(self, runner: &Runner) -> Result<ReportOutcome> {
+        let lab = Lab::new(runner, &self.scenario, &self.game.definition.workload);
+        let mut summary = lab.play_main_table(&self.scenario, runner)?.rounded();
+        let mut measurements = None;
+        if !summary.is_partial {
+            summary.is_partial = unless_cancelled(self.fill(&lab, &mut measurements))?.is_none();
+        }
+        Ok(ReportOutcome { scenario: self.scenario, summary, measurements })
+    }
+
+    fn fill(&self, lab: &Lab, measurements: &mut Option<Box<Measurements>>) -> Result<()> {
+        let (survey, panel) = Survey::measure(lab, self.game.definition, &self.scenario)?;
+        let found = measurements.insert(Box::new(Measurements::of(survey)));
+        let survey = &found.survey;
+        // The edition comes first, so that a fix with the same rules quotes the same strong
+        // players.
+        found.edition = Edition::find(&panel, survey)?;
+        found.groups = FaultGroup::find_all(&panel, survey)?;
+        for plan in self.game.chapters {
+            match survey.casual.lacks(plan.needs).or_else(|| survey.focus.lacks(plan.needs)) {
+                Some(why) => found.unanswered.push((plan.question, why)),
+                None => found.chapters.push((plan.question, (plan.measure)(lab, survey)?)),
+            }
+        }
+        if survey.focus.lacks(Needs::SomeWinners).is_none() {
+            found.readings = Readings::measure(lab, survey)?;
+        }
+        found.total_games = Some(lab.runner.usage().games);
+        Ok(())
+    }
+}
+
+impl Measurements {
+    pub fn of(survey: Survey) -> Self {
+        Self {
+            survey,
+            edition: None,
+            groups: Vec::new(),
+            chapters: Vec::new(),
+            unanswered: Vec::new(),
+            readings: Readings::default(),
+            total_games: None,
+        }
+    }
+}

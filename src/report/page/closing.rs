@@ -1,0 +1,125 @@
+//! Writes the two closing sections: games to replay, and the method.
+
+use crate::document::{Block, Cell, Column, Section, Table};
+use crate::present::{CommandLine, examples_table};
+use crate::report::answer::worst;
+use crate::report::faults::FaultGroup;
+use crate::report::survey::{MOST_ROUNDS, Survey};
+use crate::report::words::games;
+use crate::scenario::bundled_strategies;
+use crate::stats::Verdict;
+use crate::text::listed_names;
+
+const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any game was played. An \
+    answer is a fault if it is past its bar, and too clear to be luck even when so many questions \
+    are asked (Bonferroni's correction, at 5%). Faults that share a cause and a fix make one \
+    finding, and findings are ranked by how many times they exceed their bar. The bars are our \
+    judgement: if a long or deadly game is what you want, it is no fault.";
+
+pub(super) fn replays(survey: &Survey) -> Section {
+    let focus = &survey.focus;
+    let sample = focus.sample();
+    let mut blocks = vec![Block::Text(format!("Each command tells one game of {}, roll by roll.", focus.name))];
+    for (kind, game) in [("first", 0)].into_iter().chain(sample.examples()) {
+        blocks.push(Block::Heading(match kind {
+            "first" => "The first game dealt".into(),
+            "no winner" => "A game that nobody won".into(),
+            "unfinished" => "A game that did not end".into(),
+            _ => format!("The {kind} of {}", games(focus.games())),
+        }));
+        blocks.push(Block::Command(CommandLine::replay(&focus.table, game).to_string()));
+    }
+    blocks.push(Block::Data(examples_table(&sample)));
+    Section::answer("Games to replay", "See the extremes for yourself.", blocks)
+}
+
+pub(super) fn method(survey: &Survey, groups: &[FaultGroup], main_games: u64, total_games: u64) -> Section {
+    let main = &survey.scenario;
+    let mut how = format!(
+        "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, \
+         played {}. Casual players played {} and strong ones {}; other experiments had fewer.",
+        env!("CARGO_PKG_VERSION"),
+        main.seed,
+        main.summary(),
+        games(main_games),
+        games(survey.casual.games()),
+        games(survey.strong.games()),
+    );
+    if survey.focus.table.rotate {
+        how += if main.rotate { " Players" } else { " Away from the main table, players" };
+        how += " took each seat in turn, so that a seat's figures are the seat's own.";
+    }
+    if !survey.slow_strategies.is_empty() {
+        how += &format!(
+            " Playing ahead is slow, so {} sat only at the main table; elsewhere, the findings \
+             included, `{}` stood in.",
+            listed_names(&survey.slow_strategies, "and"),
+            main.schema().default_strategy
+        );
+    }
+    if survey.is_cut_short {
+        how += &format!(" Away from the main table, games were stopped after {MOST_ROUNDS} rounds.");
+    }
+    let blocks = vec![
+        Block::Text(how),
+        Block::Command(CommandLine::report(main).to_string()),
+        Block::Text(HOW_FAULTS_ARE_FOUND.into()),
+        Block::Table(questions(survey, groups)),
+        Block::Table(strategies(survey)),
+    ];
+    Section::answer("The method", format!("This report rests on {}.", games(total_games)), blocks)
+}
+
+/// Lists each question with its worst answer.
+fn questions(survey: &Survey, groups: &[FaultGroup]) -> Table {
+    let columns = vec![
+        Column::named("question"),
+        Column::number("value", "measured"),
+        Column::plain("bar", "a fault if"),
+        Column::plain("verdict", "answer"),
+        Column::plain("players", "among"),
+    ];
+    let mut table = Table::new("questions", "The questions that were asked", columns);
+    for check in survey.definition.all_checks() {
+        let Some(answer) = worst(survey.answers_to(check.topic)) else {
+            table.rows.push(vec![
+                check.question.into(),
+                Cell::Empty,
+                Cell::Empty,
+                "not asked here".into(),
+                Cell::Empty,
+            ]);
+            continue;
+        };
+        let verdict = match answer.verdict {
+            _ if !answer.is_judged() => "cannot be judged",
+            _ if answer.excuse().is_some() => "only by the players' own choice",
+            _ if answer.needs_more_games => "too few games to tell",
+            Verdict::Met => "no",
+            Verdict::Unclear => "too close to call",
+            Verdict::Missed => {
+                let index = groups.iter().position(|group| group.topics().contains(&check.topic));
+                &format!("yes: finding {}", index.unwrap_or(0) + 1)
+            }
+        };
+        table.rows.push(vec![
+            check.question.into(),
+            answer.cell(),
+            answer.fault_range().into(),
+            verdict.into(),
+            answer.source.name.into(),
+        ]);
+    }
+    table
+}
+
+fn strategies(survey: &Survey) -> Table {
+    let columns = vec![Column::named("strategy"), Column::plain("about", "how it plays")];
+    let mut table = Table::new("strategies", "The strategies that come with evenodds", columns);
+    for file in bundled_strategies(survey.scenario.schema()).unwrap_or_default() {
+        if !file.searches() || survey.slow_strategies.contains(&file.name) {
+            table.rows.push(vec![file.name.as_str().into(), file.about.as_str().into()]);
+        }
+    }
+    table
+}

@@ -1,0 +1,111 @@
+//! Writes each group of faults as a finding.
+
+use super::fixes;
+use crate::document::{Axis, Chart, Finding, Mark, Plot};
+use crate::report::answer::Answer;
+use crate::report::faults::FaultGroup;
+use crate::report::played::Role;
+use crate::report::survey::Survey;
+use crate::report::words::capitalised;
+use crate::stats::Estimate;
+use crate::text::listed;
+
+pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Finding {
+    let lead = &group.lead;
+    let check = lead.check;
+    let mut notes = vec![("Holds for", holders(survey, lead))];
+    if !group.others.is_empty() {
+        let sentences: Vec<String> = group.others.iter().map(fault_sentence).collect();
+        notes.push(("Same cause", sentences.join(" ")));
+    }
+    if let Some(otherwise) = &lead.otherwise
+        && (check.words)(&otherwise.source) != (check.words)(&lead.source)
+    {
+        notes.push(("Even so", figure_sentence(otherwise)));
+    }
+    notes.push(("What to try", fixes::advice(group)));
+
+    let how_sure = format!(
+        "Not luck: {} is {}. We call it a fault {} {}.",
+        check.quantity.label(),
+        check.quantity.interval(lead.figure),
+        lead.bad_side(),
+        check.quantity.in_full(lead.bar())
+    );
+    let mut details = vec![("How sure", how_sure)];
+    let others = survey.answers_to(check.topic).filter(|other| other.role() != lead.role() && other.is_judged());
+    let others: Vec<String> = others.map(figure_sentence).collect();
+    if !others.is_empty() {
+        details.push(("Other players", others.join(" ")));
+    }
+    let command = match check.command {
+        Some(command) => command(&lead.source, &survey.scenario).to_string(),
+        None => fixes::run_command(survey, &lead.source),
+    };
+    Finding { topic: check.topic, text: fault_sentence(lead), command, notes, details, chart: Some(chart.rounded()) }
+}
+
+/// Draws each kind of player's figure against the bar, under the rules now and under the best fix.
+/// A finding gets this chart unless a chapter has drawn one for its topic.
+pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart {
+    let check = group.lead.check;
+    let best = group.trials.best();
+    let mut series = Vec::new();
+    for now in survey.answers_to(check.topic).filter(|now| now.is_judged()) {
+        let mut figures = vec![now.figure];
+        if let Some(best) = best {
+            let after = best.after.iter().chain(&group.trials.for_strong).find(|after| after.role() == now.role());
+            figures.push(after.map_or(Estimate::UNDEFINED, |after| after.figure));
+        }
+        series.push(now.source.series(figures));
+    }
+    let mut categories = vec!["the rules now".to_owned()];
+    categories.extend(best.map(|best| capitalised(&best.fix.chart_label)));
+    let y = Axis::new(check.quantity.caption(), check.quantity.unit);
+    let plot = Plot::bars(categories, series);
+    let chart = Chart::new(format!("finding_{number}"), check.question, Axis::plain("rules"), y, plot);
+    chart.marked(Mark::Level { label: "our bar".into(), value: group.lead.bar().value })
+}
+
+fn fault_sentence(fault: &Answer) -> String {
+    format!("{}: {}.", fault.check.fault, fault.clause())
+}
+
+fn figure_sentence(answer: &Answer) -> String {
+    capitalised(&answer.clause()) + "."
+}
+
+/// Says which kinds of player have the fault, and which do not.
+fn holders(survey: &Survey, fault: &Answer) -> String {
+    let clear = players_for_whom(survey, fault, "or", Answer::is_clear);
+    let excused = players_for_whom(survey, fault, "and", |answer| answer.excuse().is_some());
+    let close = players_for_whom(survey, fault, "and", Answer::is_close);
+    let unknown = players_for_whom(survey, fault, "and", |answer| answer.needs_more_games || !answer.is_judged());
+
+    let mut text = capitalised(&players_for_whom(survey, fault, "and", Answer::is_fault));
+    if !clear.is_empty() {
+        text += &format!(", but not {clear}");
+    }
+    if let Some(excuse) = &fault.check.excuse
+        && !excused.is_empty()
+    {
+        text += &format!("; {excused} too, but they can avoid it, as {} do", excuse.players);
+    }
+    if !close.is_empty() {
+        text += &format!("; for {close} it is too close to call");
+    }
+    if !unknown.is_empty() {
+        text += &format!("; for {unknown} these games cannot tell");
+    }
+    if fault.role() == Role::Own && !clear.is_empty() && close.is_empty() && unknown.is_empty() {
+        text += ". So it comes from your strategies, and is no fault of the rules";
+    }
+    text + "."
+}
+
+/// Lists the kinds of player whose answer to the fault's check satisfies `holds`.
+fn players_for_whom(survey: &Survey, fault: &Answer, conjunction: &str, holds: fn(&Answer) -> bool) -> String {
+    let answers = survey.answers_to(fault.topic()).filter(|answer| holds(answer));
+    let names: Vec<String> = answers.map(|answer| answer.source.name.into()).collect();
+    listed(&names, conjunction)
+}

@@ -1,0 +1,172 @@
+//! Writes what the trials of fixes showed: a finding's advice, and the section on all the fixes.
+
+use crate::document::{Block, Card, Column, Section, Table};
+use crate::present::{CommandLine, SET_FLAG};
+use crate::report::faults::FaultGroup;
+use crate::report::played::{Played, Role};
+use crate::report::survey::Survey;
+use crate::report::trial::{FixTrial, MOST_SHOWN};
+use crate::report::words::capitalised;
+use crate::stats::{Estimate, Verdict};
+use crate::text::{counted, listed};
+
+const QUESTION: &str = "Fixes tried";
+
+/// Writes a finding's note on what to try.
+pub(super) fn advice(group: &FaultGroup) -> String {
+    let trials = &group.trials;
+    let changes = counted(trials.all.len() as u64, "rule change");
+    let Some(best) = trials.best() else {
+        return match trials.all.first() {
+            _ if !group.lead.role().judges_rules() => "Change who plays, or what each seat is given.".into(),
+            None => "No rule change was tried against this.".into(),
+            Some(first) if first.verdict == Verdict::Unclear => {
+                format!("Too few games were played to tell what helps, of the {changes} tried.")
+            }
+            Some(_) => format!("Nothing clearly helps, of the {changes} tried."),
+        };
+    };
+    let mut text = format!("{}: {}.{}", capitalised(&best.fix.says), effect(group, best), among_strong(group));
+    let mut harms = Vec::new();
+    for harm in &trials.harm {
+        harms.push(format!("{} to {}", harm.check.quantity.label(), harm.figure_in_full()));
+    }
+    if !harms.is_empty() {
+        text += &format!(" On its own, though, it takes {}.", listed(&harms, "and"));
+    }
+    text
+}
+
+pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
+    // The faults of the rules come first, so they keep their numbers.
+    let groups: Vec<&FaultGroup> = groups.iter().filter(|group| group.lead.role().judges_rules()).collect();
+    let helped = groups.iter().filter(|group| group.trials.best().is_some()).count();
+    let heading = match groups.len() {
+        0 => return Section::answer(QUESTION, "No fault of the rules was found, so none was tried.", vec![]),
+        _ if helped == 0 => "No single change was shown to help.".into(),
+        1 => "A single change helps with the finding.".into(),
+        all if helped == all => "For each finding there is a single change that helps.".into(),
+        all => format!("Single changes help with {helped} of the {all} findings."),
+    };
+    let mut blocks = vec![Block::Text(format!(
+        "Each change was played alone, on the same deals as the rules that it changes. To keep \
+         one, add its `{SET_FLAG}` words to any command, such as `evenodds report`."
+    ))];
+    for (number, group) in (1..).zip(&groups) {
+        blocks.push(Block::Heading(format!("Finding {number}: {}", group.lead.check.quantity.label())));
+        let mut also_tried = Vec::new();
+        for (index, trial) in group.trials.all.iter().enumerate() {
+            if index < MOST_SHOWN {
+                blocks.push(Block::Card(card(survey, group, trial, index == 0)));
+            } else {
+                also_tried.push(in_brief(trial));
+            }
+        }
+        if !also_tried.is_empty() {
+            blocks.push(Block::Text(format!("Also tried: {}.", listed(&also_tried, "and"))));
+        }
+    }
+    blocks.push(Block::Data(table(&groups)));
+    Section::answer(QUESTION, heading, blocks)
+}
+
+/// Writes the command that plays a table again. A goal of the user's scenario about a strategy that
+/// this table does not seat would make the command fail, so a harmless goal then takes its place.
+pub(super) fn run_command(survey: &Survey, played: &Played) -> String {
+    let scenario = &survey.scenario;
+    let command = CommandLine::run(&played.table, &[], played.games());
+    for name in scenario.player_names() {
+        let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
+        if !played.table.player_names().contains(name) && metrics.any(|metric| metric.ends_with(&format!(".{name}"))) {
+            return command.with_goal("unfinished_rate < 0.01").to_string();
+        }
+    }
+    command.to_string()
+}
+
+fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) -> Card {
+    let mut text = format!("With `{}`, {}.", trial.fix.flags(), effect(group, trial));
+    let before = if group.lead.role() == Role::Casual { &survey.casual } else { &survey.strong };
+    let side_effects = survey.definition.effects(before, &trial.played, |movement| {
+        movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric
+    });
+    if let Some(side_effects) = side_effects {
+        text += &format!(" Besides, {side_effects}.");
+    }
+    if is_best {
+        text += &among_strong(group);
+    }
+    if let Some(loss) = trial.fix.loss {
+        text += &format!(" {loss}");
+    }
+    Card {
+        title: capitalised(&trial.fix.says),
+        verdict: verdict_words(trial),
+        is_good: (trial.helps() || trial.is_worse || trial.stalls()).then_some(trial.helps()),
+        text,
+        command: run_command(survey, &trial.played),
+    }
+}
+
+fn in_brief(trial: &FixTrial) -> String {
+    let title = capitalised(&trial.fix.says);
+    match &trial.after {
+        Some(after) if after.is_judged() => format!("“{title}” ({}: {})", verdict_words(trial), after.figure_in_full()),
+        _ => format!("“{title}” ({})", verdict_words(trial)),
+    }
+}
+
+fn verdict_words(trial: &FixTrial) -> &'static str {
+    match trial.verdict {
+        Verdict::Met if trial.clears => "clears it",
+        Verdict::Met => "helps",
+        Verdict::Unclear => "too few games",
+        Verdict::Missed if trial.stalls() => "stalls the game",
+        Verdict::Missed if trial.is_worse => "worse",
+        Verdict::Missed => "no clear effect",
+    }
+}
+
+/// Writes a clause on what the fix does to the figure of the group's leading fault.
+fn effect(group: &FaultGroup, trial: &FixTrial) -> String {
+    let Some(after) = &trial.after else { return "the question no longer arises".into() };
+    if let Some(why) = &after.obstacle {
+        return why.clone();
+    }
+    let quantity = after.check.quantity;
+    let before = quantity.bare(group.lead.figure);
+    format!("among {}, {} goes from {before} to {}", after.source.name, quantity.label(), after.against_bar())
+}
+
+/// Writes a sentence on the best fix among strong players, with a space in front, or nothing.
+fn among_strong(group: &FaultGroup) -> String {
+    match &group.trials.for_strong {
+        Some(strong) => format!(" Among strong players, retrained for it, it is {}.", strong.against_bar()),
+        None => String::new(),
+    }
+}
+
+/// Lists every trial, for programs.
+fn table(groups: &[&FaultGroup]) -> Table {
+    let mut columns = Vec::from(["topic", "fix", "set", "metric", "helps"].map(Column::named));
+    columns.extend(["change", "before", "after"].map(|name| Column::number(name, name)));
+    columns.push(Column::named("clears"));
+    let mut table = Table::new("fixes", "", columns);
+    for FaultGroup { lead, trials, .. } in groups {
+        for trial in &trials.all {
+            let after = trial.after.as_ref().filter(|after| after.is_judged());
+            table.rows.push(vec![
+                lead.topic().into(),
+                capitalised(&trial.fix.says).into(),
+                trial.fix.flags().into(),
+                lead.check.quantity.metric.into(),
+                trial.helps().into(),
+                trial.change.into(),
+                lead.figure.into(),
+                after.map_or(Estimate::UNDEFINED, |after| after.figure).into(),
+                trial.clears.into(),
+            ]);
+        }
+    }
+    table
+}

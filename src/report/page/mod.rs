@@ -1,0 +1,150 @@
+//! Writes a report's document from its measurements. Nothing in this folder plays a game.
+
+mod claims;
+mod closing;
+mod edition;
+mod findings;
+mod fixes;
+mod overview;
+mod readings;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use std::mem::take;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::edition::EDITION_STEM;
+use self::edition::{EditionFields, EditionPage};
+use super::chapter::Draft;
+use super::faults::FaultGroup;
+use super::measure::{Measurements, ReportOutcome};
+use super::words::unjudged;
+use crate::document::{Block, Document, Section};
+use crate::present::{headed, overrides_json};
+use crate::scenario::Scenario;
+use crate::stats::Estimate;
+use crate::text::{counted, listed};
+
+/// A title names a scenario's changes only if they fit in this many characters, about half a line.
+const LONGEST_IN_TITLE: usize = 40;
+
+/// The fields that a report adds to the usual JSON.
+#[derive(Serialize)]
+struct ReportFields {
+    /// The topics of each finding.
+    faults: Vec<Vec<&'static str>>,
+    strong: StrongFields,
+    edition: Option<EditionFields>,
+}
+
+#[derive(Serialize)]
+struct StrongFields {
+    set: Json,
+    exploitability: Option<Estimate>,
+    too_short: bool,
+}
+
+impl ReportOutcome {
+    pub fn document(self) -> Document {
+        let scenario = &self.scenario;
+        let players = counted(scenario.player_names().len() as u64, "player");
+        let summary = scenario.summary_with(&players);
+        let changes = summary.strip_prefix(&format!("{players}, "));
+        let mut document = Document {
+            title: title(scenario, changes),
+            fields: Json::Null,
+            has_page: true,
+            ..headed("report", scenario, &self.summary)
+        };
+        let mut conclusion = "The report was stopped early.".to_owned();
+        if let Some(found) = &self.measurements {
+            found.write_body(&mut document);
+            if let Some(total_games) = found.total_games {
+                found.write_ending(&mut document, total_games);
+                conclusion = verdict::conclusion(&found.survey, found.groups.len());
+            }
+        }
+        let rules = if summary == players { format!("The rules as written, for {players}") } else { summary };
+        document.subtitle = format!("{rules}, played by computer. {conclusion}");
+        document.sections = document.sections.into_iter().map(Section::rounded).collect();
+        document
+    }
+}
+
+impl Measurements {
+    /// Writes the verdict, the findings and the chapters, which a stopped report has too.
+    fn write_body(&self, document: &mut Document) {
+        let survey = &self.survey;
+        let finding_topics = self.groups.iter().map(|group| group.lead.topic()).collect();
+        let mut draft = Draft { finding_topics, ..Draft::default() };
+        let mut chapters = Vec::new();
+        for (question, chapter) in &self.chapters {
+            let heading = chapter.write(survey, &mut draft);
+            chapters.push(Section::answer(question, heading, take(&mut draft.blocks)).folded());
+        }
+        for same_reason in self.unanswered.chunk_by(|a, b| a.1 == b.1) {
+            let questions: Vec<String> = same_reason.iter().map(|(question, _)| format!("“{question}”")).collect();
+            chapters.push(Section::answer(&listed(&questions, "and"), unjudged(&same_reason[0].1), vec![]));
+        }
+        for (number, group) in (1..).zip(&self.groups) {
+            let drawn = draft.finding_charts.iter().find(|(topic, _)| *topic == group.lead.topic());
+            let chart = drawn.map_or_else(|| findings::chart(survey, group, number), |(_, chart)| chart.clone());
+            document.findings.push(findings::finding(survey, group, chart));
+        }
+        document.grades = verdict::grades(survey);
+        document.sections.push(overview::section(survey));
+        document.sections.extend(claims::section(draft.claims).map(Section::folded));
+        document.sections.push(Section::new("", vec![Block::Data(verdict::table(&document.grades))]));
+        document.sections.extend(chapters);
+    }
+
+    /// Writes the last sections and the JSON fields, which only a complete report has.
+    fn write_ending(&self, document: &mut Document, total_games: u64) {
+        let survey = &self.survey;
+        let sections = [
+            fixes::section(survey, &self.groups),
+            readings::section(survey, &self.readings),
+            closing::replays(survey),
+            closing::method(survey, &self.groups, document.summary.games, total_games),
+        ];
+        document.sections.extend(sections.map(Section::folded));
+
+        let edition = self.edition.as_ref().map(|edition| EditionPage::new(survey, edition));
+        match &edition {
+            Some(edition) => {
+                document.sections.push(edition.section());
+                document.proposal = edition.proposal();
+                document.attachments = edition.files();
+            }
+            None => document.sections.push(edition::section_without_edition(survey)),
+        }
+        let fields = ReportFields {
+            faults: self.groups.iter().map(FaultGroup::topics).collect(),
+            strong: StrongFields {
+                set: overrides_json(&survey.training.values),
+                exploitability: survey.training.exploitability.map(Estimate::rounded),
+                too_short: survey.training.is_too_short,
+            },
+            edition: edition.as_ref().map(EditionPage::fields),
+        };
+        document.fields = serde_json::json!(fields);
+    }
+}
+
+fn title(scenario: &Scenario, changes: Option<&str>) -> String {
+    let game = &scenario.schema().name;
+    let start = scenario.lineage().start;
+    let files: Vec<String> = scenario.rule_files().map(|file| file.source.file_name().to_owned()).collect();
+    let version = match changes {
+        _ if start != game => format!(" in {}", start.rsplit(['/', '\\']).next().unwrap_or(start)),
+        _ if matches!(files.len(), 1 | 2) => format!(" with {}", listed(&files, "and")),
+        Some(changes) if changes.len() <= LONGEST_IN_TITLE && !changes.contains('[') => format!(" with {changes}"),
+        Some(_) => " with your changes".into(),
+        None => String::new(),
+    };
+    format!("Is {game} balanced{version}?")
+}

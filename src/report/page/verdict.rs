@@ -1,0 +1,83 @@
+//! Writes the verdict at the top of the page: a grade for each area, from the area's worst answer.
+
+use crate::document::{Column, Grade, Rating, Table};
+use crate::report::answer::{Answer, worst};
+use crate::report::check::Area;
+use crate::report::survey::Survey;
+use crate::report::words::{TOO_FEW, capitalised};
+use crate::stats::Verdict;
+
+const AREAS: [(Area, &str); 5] = [
+    (Area::Seats, "Fair seats"),
+    (Area::SetUp, "Fair set-up"),
+    (Area::Length, "Length"),
+    (Area::Danger, "Danger"),
+    (Area::Skill, "Skill"),
+];
+
+/// Writes the sentences that end the page's subtitle.
+pub(super) fn conclusion(survey: &Survey, findings: usize) -> String {
+    let mut text = match findings {
+        0 => "No fault was found.".into(),
+        1 => "One thing stands out.".into(),
+        _ => format!("{findings} things stand out, largest first."),
+    };
+    if !survey.answers_of_rules().all(Answer::is_judged) {
+        text += " Some questions cannot be judged from these games.";
+    } else if survey.answers_of_rules().any(|answer| answer.needs_more_games) {
+        text += " Too few games were played to answer every question.";
+    }
+    text
+}
+
+pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
+    let mut grades = Vec::new();
+    for (area, name) in AREAS {
+        let mut answer = worst(survey.answers_of_rules().filter(|answer| answer.check.area == area));
+        if answer.is_none_or(|answer| answer.is_met() || answer.is_close()) {
+            // The rules have no fault here, so any fault is that of the user's own players.
+            answer = survey.answers.iter().find(|own| own.check.area == area && own.is_fault()).or(answer);
+        }
+        grades.push(match answer {
+            Some(answer) => grade(name, answer),
+            None if survey.has_rivals() => {
+                without_figure(name, Rating::Absent, "No question on it arises under these rules.")
+            }
+            None => without_figure(name, Rating::Absent, &format!("{}.", survey.why_no_rivals())),
+        });
+    }
+    grades
+}
+
+/// Gives the grades as a table for programs.
+pub(super) fn table(grades: &[Grade]) -> Table {
+    let mut table = Table::new("verdict", "", ["area", "verdict", "figure", "reason"].map(Column::named).into());
+    for grade in grades {
+        table.rows.push([grade.area, grade.rating.word(), &grade.figure, &grade.reason].map(Into::into).into());
+    }
+    table
+}
+
+fn grade(area: &'static str, answer: &Answer) -> Grade {
+    let quantity = answer.check.quantity;
+    let (rating, remark) = match answer.verdict {
+        _ if let Some(why) = &answer.obstacle => {
+            return without_figure(area, Rating::Unjudged, &(capitalised(why) + "."));
+        }
+        _ if answer.needs_more_games => return without_figure(area, Rating::Unjudged, TOO_FEW),
+        _ if let Some(excuse) = answer.excuse() => {
+            let figure = excuse.figure_in_full();
+            (Rating::Doubtful, format!("Their own choice: it is {figure} for {}.", excuse.source.name))
+        }
+        Verdict::Met => (Rating::Fine, format!("A fault {}.", answer.fault_range())),
+        Verdict::Unclear => (Rating::Doubtful, format!("Close to the bar of {}.", quantity.in_brief(answer.bar()))),
+        Verdict::Missed if answer.role().judges_rules() => (Rating::Off, format!("A fault {}.", answer.fault_range())),
+        Verdict::Missed => (Rating::Doubtful, "Only your table has this fault.".into()),
+    };
+    let reason = format!("{}, among {}. {remark}", capitalised(quantity.name), answer.source.name);
+    Grade { area, rating, figure: quantity.in_brief(answer.figure), reason, size: Some(answer.size()) }
+}
+
+fn without_figure(area: &'static str, rating: Rating, reason: &str) -> Grade {
+    Grade { area, rating, figure: String::new(), reason: reason.into(), size: None }
+}

@@ -1,0 +1,114 @@
+//! The quantities that a report talks about, and the words for their values and their changes.
+
+use super::words::{digits, with_decimals, with_noun};
+use crate::stats::{Estimate, Unit};
+
+pub(crate) const LENGTH: Quantity = Quantity::count("rounds", "length of a game", "round");
+pub(crate) const SEAT_GAP: Quantity = Quantity::gap("seat_gap", "gap between seats");
+pub(crate) const UNFINISHED: Quantity = Quantity::rate("unfinished_rate", "share of games that never end");
+
+/// Players would not notice a figure that moves by less than this share of itself, in our
+/// judgement.
+const NOTICEABLE_MOVEMENT: f64 = 0.1;
+
+/// A metric with a designer's words for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Quantity {
+    pub metric: &'static str,
+    /// The word that goes before the name in a sentence, with its space. It may be empty.
+    pub article: &'static str,
+    pub name: &'static str,
+    pub unit: Unit,
+    /// The singular noun for what is counted, such as `round`. It is empty for a rate or a gap.
+    pub noun: &'static str,
+}
+
+impl Quantity {
+    pub const fn count(metric: &'static str, name: &'static str, noun: &'static str) -> Self {
+        Self { metric, article: "the ", name, unit: Unit::Number, noun }
+    }
+
+    pub const fn rate(metric: &'static str, name: &'static str) -> Self {
+        Self { unit: Unit::Rate, ..Self::count(metric, name, "") }
+    }
+
+    pub const fn gap(metric: &'static str, name: &'static str) -> Self {
+        Self { unit: Unit::Gap, ..Self::rate(metric, name) }
+    }
+
+    /// Names the quantity in a sentence: `the length of a game`.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.article, self.name)
+    }
+
+    /// Names the quantity in a table or on an axis: `length of a game, in rounds`.
+    pub fn caption(&self) -> String {
+        if self.noun.is_empty() { self.name.into() } else { format!("{}, in {}s", self.name, self.noun) }
+    }
+
+    /// Writes a value without its noun, for a sentence that has the noun elsewhere: `131`, `6.1`.
+    pub fn bare(&self, figure: Estimate) -> String {
+        digits(self.unit, figure)
+    }
+
+    /// Writes a value for a sentence: `131 rounds`, `6.1 percentage points`.
+    pub fn in_full(&self, figure: Estimate) -> String {
+        with_noun(&self.bare(figure), self.full_noun())
+    }
+
+    /// Writes a value for a table: `131 rounds`, `6.1 points`.
+    pub fn in_brief(&self, figure: Estimate) -> String {
+        with_noun(&self.bare(figure), if self.unit == Unit::Gap { "point" } else { self.noun })
+    }
+
+    /// Writes an interval with enough digits to tell its ends apart: `between 5.8 and 6.2 rounds`.
+    pub fn interval(&self, figure: Estimate) -> String {
+        let decimals = self.unit.decimals(&figure).min(2);
+        let low = with_decimals(self.unit, figure.low, decimals);
+        let high = with_decimals(self.unit, figure.high, decimals);
+        let end = with_noun(&high, self.full_noun());
+        if low == high { end } else { format!("between {low} and {end}") }
+    }
+
+    /// Writes `VERB from 131 to 70 rounds`, or `stays at 70 rounds` if the two values read alike.
+    pub fn goes(&self, verb: &str, before: Estimate, after: Estimate) -> String {
+        if self.bare(before) == self.bare(after) {
+            return format!("stays at {}", self.in_full(after));
+        }
+        format!("{verb} from {} to {}", self.bare(before), self.in_full(after))
+    }
+
+    /// A sentence says "percentage points" for a gap, because a game may have points of its own.
+    fn full_noun(&self) -> &'static str {
+        if self.unit == Unit::Gap { "percentage point" } else { self.noun }
+    }
+}
+
+/// How one quantity differs between two tables.
+#[derive(Clone, Copy)]
+pub(crate) struct Movement {
+    pub quantity: Quantity,
+    pub before: Estimate,
+    pub after: Estimate,
+    pub change: Estimate,
+}
+
+impl Movement {
+    /// Writes a clause such as `the length of a game falls from 131 to 70 rounds`.
+    pub fn clause(&self) -> String {
+        let verb = if self.change.value < 0.0 { "falls" } else { "rises" };
+        format!("{} {}", self.quantity.label(), self.quantity.goes(verb, self.before, self.after))
+    }
+
+    /// The size of the change as a share of the earlier value. An earlier value below 10% or below
+    /// 1 counts as that much, so that a small change to a tiny figure does not look large.
+    pub fn relative_size(&self) -> Estimate {
+        let floor = if self.quantity.unit.is_fraction() { 0.1 } else { 1.0 };
+        let size = if self.change.value < 0.0 { self.change.negated() } else { self.change };
+        size.rescaled(1.0 / self.before.value.abs().max(floor), 0.0)
+    }
+
+    pub fn is_noticeable(&self) -> bool {
+        self.relative_size().value >= NOTICEABLE_MOVEMENT
+    }
+}
