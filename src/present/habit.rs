@@ -1,17 +1,30 @@
 //! Why `tune` does not count a change that works only through a habit of the players.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
 use super::parts::{findings, measured_name, overrides_json};
 use crate::document::Finding;
 use crate::error::Result;
-use crate::experiment::Tuned;
 use crate::experiment::habit::Habit;
-use crate::experiment::tune::{Candidate, Fragile};
+use crate::experiment::tune::{Candidate, Fragile, Tuned};
+use crate::stats::Estimate;
 use crate::study::grid::overrides_text;
 
-/// `None` if the candidate is not fragile. The finding's command plays it with the nudged parameter.
+#[derive(Serialize)]
+pub(super) struct HabitJson<'a> {
+    set: Json,
+    table: Json,
+    goal: &'a str,
+    onset: Json,
+    nudge: Json,
+    before: Estimate,
+    after: Estimate,
+    nudged: Estimate,
+}
+
+/// `None` if the candidate is not fragile. The finding's command plays it with the nudge.
 pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Finding>> {
     let Some(Fragile { habit, table, .. }) = &candidate.fragile else { return Ok(None) };
     let Habit { nudge, onset, goal, before, after, nudged } = habit;
@@ -20,14 +33,11 @@ pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Fin
     let metric = measured_name(&scenario.goals[*goal]);
     let [before, after, nudged] = [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
     let place = if table.is_empty() { String::new() } else { format!(" at `{}`", overrides_text(table)) };
-    let subject = match &onset[..] {
-        [] => "It".into(),
-        _ => format!("On the way to it, `{}`", overrides_text(onset)),
-    };
+    let subject = if onset.is_empty() { "It".into() } else { format!("On the way to it, `{}`", overrides_text(onset)) };
     let text = format!(
-        "`{}` does not count. {subject} takes `{metric}`{place} from about {before} to {after}, but with `{}` it gives \
-         {nudged}. A change that loses over half its effect when a parameter moves by a fifth is the players' doing, not \
-         the game's.",
+        "`{}` does not count. {subject} takes `{metric}`{place} from about {before} to {after}, \
+         but with `{}` it gives {nudged}. A change that loses over half its effect when a \
+         parameter moves by a fifth is the players' doing, not the game's.",
         overrides_text(&change),
         overrides_text(nudge)
     );
@@ -36,16 +46,17 @@ pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Fin
     Ok(findings([("habit", text)], command).pop())
 }
 
-pub(super) fn json(tuned: &Tuned, candidate: &Candidate) -> Option<Json> {
+/// `None` if the candidate is not fragile.
+pub(super) fn json<'a>(tuned: &'a Tuned, candidate: &Candidate) -> Option<HabitJson<'a>> {
     let Fragile { habit, table, .. } = candidate.fragile.as_ref()?;
-    Some(json!({
-        "set": overrides_json(&tuned.tune.space.overrides(&candidate.offsets)),
-        "table": overrides_json(table),
-        "goal": tuned.tune.scenario.goals[habit.goal].text,
-        "onset": overrides_json(&habit.onset),
-        "nudge": overrides_json(&habit.nudge),
-        "before": habit.before,
-        "after": habit.after,
-        "nudged": habit.nudged,
-    }))
+    Some(HabitJson {
+        set: overrides_json(&tuned.tune.space.overrides(&candidate.offsets)),
+        table: overrides_json(table),
+        goal: &tuned.tune.scenario.goals[habit.goal].text,
+        onset: overrides_json(&habit.onset),
+        nudge: overrides_json(&habit.nudge),
+        before: habit.before,
+        after: habit.after,
+        nudged: habit.nudged,
+    })
 }

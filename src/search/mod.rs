@@ -4,12 +4,10 @@
 //! Each takes an evaluator and a budget, and knows nothing of what it searches. Budgets are
 //! counted in *trials*. A trial is the evaluator's unit of work, such as one game or one deal.
 
-#![allow(dead_code, unused_imports)]
-
 mod evolution;
 mod race;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use evolution::{Evolution, Gene, Generation};
-pub(crate) use race::{Evaluator, Look, Race, best_of};
+pub(crate) use race::{Evaluator, Look, Race, best_of, weighted_mean};

@@ -4,7 +4,10 @@
 //! others until the round's budget is used. A doubling costs twice as much as the one before, so
 //! the same budget reaches half as many candidates each time. This is successive halving.
 
+use std::ops::Range;
+
 use crate::error::Result;
+use crate::stats::Estimate;
 
 /// An order to evaluate one candidate further.
 #[derive(Debug, Clone, Copy)]
@@ -79,71 +82,78 @@ impl Race {
     }
 }
 
-/// Races `count` candidates in at most `budget` trials, and returns the index of the winner.
+/// Races `count` candidates to the end, in at most `budget` trials. Returns the winner's index, and
+/// each candidate's score over all the trials that it had.
 ///
-/// `score(field, trials)` brings each candidate of `field` up to `trials` trials, the same trials
-/// for all. It returns their scores over all their trials so far. Higher is better, and NaN is
-/// worst.
+/// `score(field, trials)` gives each candidate of `field` the trials with those numbers, and
+/// returns its mean score in them. Higher is better, and NaN is worst. The race has fewer rounds
+/// rather than looks that are shorter than `shortest_look`.
 ///
 /// Candidate 0 is the incumbent. It is first in every `field`, it wins a tie, and it wins if the
 /// budget cannot give each candidate a trial.
 pub(crate) fn best_of(
     count: usize,
     budget: u64,
-    score: impl FnMut(&[usize], u64) -> Result<Vec<f64>>,
-) -> Result<usize> {
+    shortest_look: u64,
+    score: impl FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>,
+) -> Result<(usize, Vec<Estimate>)> {
     // Each later round doubles the trials of half the field, until two candidates are left.
     let mut first_looks = count as u64;
     let mut field = count as u64;
     let mut growth = 1;
-    while field > 2 {
+    while field > 2 && (first_looks + field.div_ceil(2) * growth) * shortest_look <= budget {
         field = field.div_ceil(2);
         first_looks += field * growth;
         growth *= 2;
     }
-    if count < 2 || budget < first_looks {
-        return Ok(0);
-    }
-    let first_look = budget / first_looks;
+    let first_look = if count > 1 { budget / first_looks } else { 0 };
     let round_budget = (count as u64 * first_look).div_ceil(2);
     let mut race = Race { budget, round_budget, first_look, last_look: first_look * growth };
-    let field = (0..count).map(|candidate| (candidate, 0.0)).collect();
-    let mut knockout = Knockout { score, trials: 0, field };
-    race.run(&mut knockout, Knockout::incumbent_first)?;
-    Ok(knockout.field[0].0)
+    let scores = vec![Estimate::exact(0.0); count];
+    let mut knockout = Knockout { score, scores, trials: 0, field: (0..count).collect() };
+    race.run(&mut knockout, |knockout| {
+        let mut incumbent_first = knockout.field.clone();
+        incumbent_first.sort_by_key(|&candidate| candidate != 0);
+        incumbent_first
+    })?;
+    Ok((knockout.field[0], knockout.scores))
 }
 
 /// The evaluator of [`best_of`]. A candidate that misses a round is out for good, since scores
 /// are comparable only on the same trials.
 struct Knockout<F> {
     score: F,
+    scores: Vec<Estimate>,
     /// The trials that each candidate of the field has had.
     trials: u64,
-    /// The candidates of the latest round with their scores, best first.
-    field: Vec<(usize, f64)>,
+    /// The candidates of the latest round, best first.
+    field: Vec<usize>,
 }
 
-impl<F> Knockout<F> {
-    fn incumbent_first(&self) -> Vec<usize> {
-        let mut ranking: Vec<usize> = self.field.iter().map(|&(candidate, _)| candidate).collect();
-        ranking.sort_by_key(|&candidate| candidate != 0);
-        ranking
-    }
-}
-
-impl<F: FnMut(&[usize], u64) -> Result<Vec<f64>>> Evaluator for Knockout<F> {
+impl<F: FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>> Evaluator for Knockout<F> {
     fn trials(&self, _: usize) -> u64 {
         self.trials
     }
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        let field: Vec<usize> = looks.iter().map(|look| look.candidate).collect();
+        self.field = looks.iter().map(|look| look.candidate).collect();
+        let fresh = (self.score)(&self.field, self.trials..looks[0].trials)?;
+        let weight = 1.0 - self.trials as f64 / looks[0].trials as f64;
+        for (&candidate, fresh) in self.field.iter().zip(fresh) {
+            self.scores[candidate] = weighted_mean(self.scores[candidate], fresh, weight);
+        }
         self.trials = looks[0].trials;
-        let scores = (self.score)(&field, self.trials)?;
-        // `max` turns NaN into the lowest score, and adding 0 makes the two zeros equal.
-        let scores = scores.into_iter().map(|score| score.max(f64::NEG_INFINITY) + 0.0);
-        self.field = field.into_iter().zip(scores).collect();
-        self.field.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.field.sort_by(|&a, &b| merit(self.scores[b]).total_cmp(&merit(self.scores[a])));
         Ok(())
     }
+}
+
+/// Joins two independent estimates. `weight` is the share of the second, from 0 to 1.
+pub(crate) fn weighted_mean(first: Estimate, second: Estimate, weight: f64) -> Estimate {
+    first.rescaled(1.0 - weight, 0.0).less(&second.rescaled(weight, 0.0).negated())
+}
+
+/// The number that a score is ranked by. NaN becomes the lowest, and the two zeros become equal.
+fn merit(score: Estimate) -> f64 {
+    score.value.max(f64::NEG_INFINITY) + 0.0
 }

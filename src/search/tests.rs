@@ -1,40 +1,42 @@
 //! The race and the evolution, on formulas with seeded noise.
 
+use std::ops::Range;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::evolution::normal;
 use super::{Evaluator, Evolution, Gene, Look, Race, best_of};
 use crate::error::{Error, Result};
+use crate::stats::Estimate;
 
 /// Candidates with known scores. Each trial adds noise with a standard deviation of 1.
 struct Noisy {
     truths: Vec<f64>,
     trials: Vec<u64>,
-    sums: Vec<f64>,
     random: Xoshiro256PlusPlus,
 }
 
 impl Noisy {
     fn new(truths: Vec<f64>, seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { trials: vec![0; truths.len()], sums: vec![0.0; truths.len()], truths, random }
+        Self { trials: vec![0; truths.len()], truths, random }
     }
 
-    fn scores(&mut self, field: &[usize], trials: u64) -> Vec<f64> {
+    fn scores(&mut self, field: &[usize], trials: Range<u64>) -> Vec<Estimate> {
+        let error = 1.0 / ((trials.end - trials.start) as f64).sqrt();
         let mut scores = Vec::new();
         for &candidate in field {
-            let more = (trials - self.trials[candidate]) as f64;
-            self.sums[candidate] += more * self.truths[candidate];
-            self.sums[candidate] += more.sqrt() * normal(&mut self.random);
-            self.trials[candidate] = trials;
-            scores.push(self.sums[candidate] / trials as f64);
+            assert_eq!(self.trials[candidate], trials.start);
+            self.trials[candidate] = trials.end;
+            let score = self.truths[candidate] + error * normal(&mut self.random);
+            scores.push(Estimate::new(score, score - 2.0 * error, score + 2.0 * error));
         }
         scores
     }
 
     fn best_of_all(&mut self, budget: u64) -> usize {
-        best_of(self.truths.len(), budget, |field, trials| Ok(self.scores(field, trials))).unwrap()
+        best_of(self.truths.len(), budget, 1, |field, trials| Ok(self.scores(field, trials))).unwrap().0
     }
 
     fn spent(&self) -> u64 {
@@ -49,7 +51,7 @@ impl Evaluator for Noisy {
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
         for look in looks {
-            self.scores(&[look.candidate], look.trials);
+            self.trials[look.candidate] = look.trials;
         }
         Ok(())
     }
@@ -63,8 +65,8 @@ fn a_race_finds_the_best_more_often_than_equal_shares_of_its_budget_do() {
     let mut found_by_equal_shares = 0;
     for seed in 0..300 {
         found_by_race += u32::from(Noisy::new(truths.clone(), seed).best_of_all(64_000) == 31);
-        let scores = Noisy::new(truths.clone(), seed).scores(&everyone, 2000);
-        found_by_equal_shares += u32::from(scores.iter().all(|&score| score <= scores[31]));
+        let scores = Noisy::new(truths.clone(), seed).scores(&everyone, 0..2000);
+        found_by_equal_shares += u32::from(scores.iter().all(|score| score.value <= scores[31].value));
     }
     assert!(found_by_race >= 255, "{found_by_race}");
     assert!(found_by_race >= found_by_equal_shares + 30, "{found_by_equal_shares}");
@@ -90,11 +92,22 @@ fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_ot
 #[test]
 fn the_incumbent_wins_a_tie_and_an_undefined_score_loses() {
     for (scores, winner) in [([-0.0, 0.0, 0.0], 0), ([f64::NAN, -5.0, f64::NAN], 1)] {
-        let best = best_of(3, 100, |field, _| Ok(field.iter().map(|&one| scores[one]).collect()));
-        assert_eq!(best.unwrap(), winner);
+        let best = best_of(3, 100, 1, |field, _| Ok(field.iter().map(|&one| Estimate::exact(scores[one])).collect()));
+        assert_eq!(best.unwrap().0, winner);
     }
-    assert_eq!(best_of(1, 100, |_, _| unreachable!()).unwrap(), 0);
-    assert_eq!(best_of(5, 4, |_, _| unreachable!()).unwrap(), 0);
+    assert_eq!(best_of(1, 100, 1, |_, _| unreachable!()).unwrap().0, 0);
+    assert_eq!(best_of(5, 4, 1, |_, _| unreachable!()).unwrap().0, 0);
+}
+
+#[test]
+fn a_race_has_fewer_rounds_rather_than_short_looks_and_pools_its_rounds() {
+    for (shortest_look, trials) in [(1, [400, 100, 100, 200, 400]), (150, [300, 150, 150, 300, 300]), (999, [240; 5])] {
+        let mut noisy = Noisy::new(vec![0.0, 1.0, 2.0, 3.0, 4.0], 1);
+        let (winner, scores) =
+            best_of(5, 1200, shortest_look, |field, trials| Ok(noisy.scores(field, trials))).unwrap();
+        assert_eq!(noisy.trials, trials);
+        assert!(winner == 4 && (scores[4].margin() - 2.0 / (trials[4] as f64).sqrt()).abs() < 1e-9);
+    }
 }
 
 #[test]

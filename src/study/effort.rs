@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::goals::Measurable;
 use super::totals::Totals;
 use crate::engine::{Design, Part, RowSink, Runner, Sample, Scope};
 use crate::error::{Error, Result};
-use crate::model::{Estimates, Metric, RowSchema, TableConfig, unless_cancelled};
+use crate::model::{Estimates, Metric, TableConfig, unless_cancelled};
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Tally, Z95};
 
-/// For each point or match-up, if the user names no number.
+/// The games of each cell, if the user names no number. They tell a rate to within 0.3 points.
 pub(crate) const USUAL_GAMES_EACH: u64 = 100_000;
-/// Likewise, at a table with a strategy that searches, where a game is about a thousand times slower.
+/// The usual games at a table with a strategy that searches, where a game is about a thousand
+/// times slower.
 const GAMES_WITH_SEARCH: u64 = 1000;
 
 /// The scenario's games, or else `usual`, or far fewer if one of `tables` searches.
@@ -24,25 +24,14 @@ pub(crate) fn games_to_play<'a>(
     scenario.games.unwrap_or(if tables.into_iter().any(TableConfig::searches) { GAMES_WITH_SEARCH } else { usual })
 }
 
-/// Checks the first scenario's goals, and the metrics in `names`, against all the tables. Returns the games to
-/// play at each, which the slowest decides, and their row schemas.
-pub(crate) fn survey(scenarios: &[Scenario], names: &[String], runner: &Runner) -> Result<(u64, Vec<RowSchema>)> {
-    let tables: Vec<_> = scenarios.iter().map(|scenario| Ok(scenario.resolve()?.table)).collect::<Result<_>>()?;
-    let row_schema = |table: &TableConfig| Ok(table.game.prepare(table, 0, runner.engine)?.row_schema().clone());
-    let row_schemas: Vec<RowSchema> = tables.iter().map(row_schema).collect::<Result<_>>()?;
-    let measurable = Measurable::of(&scenarios[0], &row_schemas, "no table has a metric");
-    measurable.check(&scenarios[0].goals)?;
-    names.iter().try_for_each(|name| measurable.unit(name).map(drop))?;
-    Ok((games_to_play(&scenarios[0], &tables, USUAL_GAMES_EACH), row_schemas))
-}
-
-/// The seed of games that a choice is made on, so that `seed`'s own can judge that choice.
+/// A seed for games that a choice is made on. The games of `seed` itself can then judge that choice.
 pub(crate) fn other_seed(seed: u64, purpose: &str) -> u64 {
     // Streams mix their seed, so this only has to differ from the seeds that people pick.
     seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
 }
 
-/// One of a series of such seeds. No two users' seeds share any.
+/// One of a series of seeds like [`other_seed`]. Multiplying by 2^64 over the golden ratio puts the
+/// series of neighbouring seeds far apart.
 pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
     other_seed(seed, purpose).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number)
 }
@@ -51,7 +40,7 @@ pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
 #[derive(Clone)]
 pub(crate) enum Wanted {
     All,
-    /// Those of these that a table has.
+    /// The metrics with these names, wherever a table has them.
     Named(Vec<String>),
 }
 
@@ -61,15 +50,18 @@ impl Wanted {
     }
 
     pub fn track(&self, design: &mut Design) {
-        let is_wanted = |metric: &&Metric| match self {
+        design.track_own(|row_schema| row_schema.metrics.iter().filter(|metric| self.has(metric)).cloned().collect());
+    }
+
+    fn has(&self, metric: &Metric) -> bool {
+        match self {
             Self::All => true,
             Self::Named(names) => names.contains(&metric.name),
-        };
-        design.track_own(|row_schema| row_schema.metrics.iter().filter(is_wanted).cloned().collect());
+        }
     }
 }
 
-/// How long each part plays.
+/// How long each cell plays: a number of games, or until its rates are known this precisely.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Effort {
     Games(u64),
@@ -84,13 +76,14 @@ impl Effort {
             None => Ok(Self::Games(games)),
             Some(precision) if (finest..=0.5).contains(&precision) => Ok(Self::Precision(precision)),
             Some(precision) => Err(Error::input(format!(
-                "the precision is from 0.000001, which takes about 10^12 games, to 0.5, not {precision}"
+                "the precision is from 0.000001, which takes about 10^12 games, to 0.5, not \
+                 {precision}"
             ))
             .help("it is a fraction: 0.001 is a tenth of a percentage point")),
         }
     }
 
-    /// The games of one part; for a precision, those that a rate of a quarter needs.
+    /// The games of one cell. For a precision, they are those that a rate of a quarter needs.
     pub fn likely_games(self) -> u64 {
         match self {
             Self::Games(games) => games,
@@ -98,7 +91,8 @@ impl Effort {
         }
     }
 
-    /// [`Self::spend`] for a part that has a design for each training of its players. Each plays its share of the deals.
+    /// Like [`Self::spend`], with a design for each training of the players. Each design plays its
+    /// share of the deals.
     pub fn spend_on(
         self,
         runner: &Runner,
@@ -109,7 +103,8 @@ impl Effort {
         if designs.len() == 1 {
             return self.spend(runner, part, margins, sink);
         }
-        let (mut tallies, mut totals) = (Vec::new(), Totals::default());
+        let mut tallies = Vec::new();
+        let mut totals = Totals::default();
         for (index, (design, deals)) in designs.iter().zip(self.shares(designs)).enumerate() {
             let own = Part { first_deal: deals.start, ..Part::of(design) };
             let effort = Self::Games(design.games_in(deals.end - deals.start));
@@ -122,23 +117,28 @@ impl Effort {
         if let Self::Precision(_) = self {
             totals.widest = Margin::widest(margins(&tally));
         }
-        part.estimates.iter().for_each(|estimates| runner.publish(|| (String::new(), estimates(&tally))));
+        if let Some(estimates) = part.estimates {
+            runner.publish(|| (String::new(), estimates(&tally)));
+        }
         Ok((tally, totals))
     }
 
-    /// The deals of each of several trainings' designs. No number of games narrows the spread between those, so a
-    /// precision gets the games that would reach it without that spread, even at a rate of a half.
+    /// The deals that each training's design plays. No number of games narrows the spread between
+    /// trainings, so a precision gets the games that would reach it without that spread, even at a
+    /// rate of a half.
     pub fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
             // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4 rounds up.
             Self::Precision(_) => self.likely_games() / 3 * 4 + 4,
         };
-        let (deals, count) = (designs[0].deals_for(games), designs.len() as u64);
+        let deals = designs[0].deals_for(games);
+        let count = designs.len() as u64;
         (0..count).map(|index| deals * index / count..deals * (index + 1) / count).collect()
     }
 
-    /// `margins` gives those of the intervals that a precision watches.
+    /// Plays one part. `margins` gives the margins of the intervals that a precision watches. If
+    /// the job is cancelled, it returns what has been played.
     pub fn spend(
         self,
         runner: &Runner,
@@ -147,13 +147,12 @@ impl Effort {
         sink: Option<&mut RowSink<'_>>,
     ) -> Result<(Tally, Totals)> {
         let mut tally = part.design.empty_tally();
-        let margin = |tally: &Tally| Margin::widest(margins(tally)).map_or(0.0, |widest| widest.size);
         let (played, deals) = match self {
             Self::Games(games) => {
                 let deals = part.design.deals_for(games);
                 (runner.count(part, deals, &mut tally, sink), deals)
             }
-            Self::Precision(wanted) => (refine(runner, part, &mut tally, wanted, margin, sink), 0),
+            Self::Precision(wanted) => (play_to_precision(runner, part, &mut tally, wanted, &margins, sink), 0),
         };
         let is_partial = unless_cancelled(played)?.is_none() || tally.units < deals;
         let games = tally.units * part.design.games_per_deal();
@@ -163,15 +162,17 @@ impl Effort {
     }
 }
 
-fn refine(
+/// Plays until the widest of the `margins` is within `precision`. It looks at them only at fixed
+/// numbers of games, which keeps the result independent of threads and timing.
+fn play_to_precision(
     runner: &Runner,
     part: Part<'_>,
     tally: &mut Tally,
     precision: f64,
-    margin: impl Fn(&Tally) -> f64,
+    margins: impl Fn(&Tally) -> Vec<Margin>,
     mut sink: Option<&mut RowSink<'_>>,
 ) -> Result<()> {
-    // Fixed stops keep the result independent of threads and timing.
+    // Each stop is an eighth further than the last, so at most that share of the games is wasted.
     let stops =
         std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
     for games in stops {
@@ -181,7 +182,7 @@ fn refine(
             // The job was resumed, and had already gone past this stop.
             continue;
         }
-        let margin = margin(tally);
+        let margin = Margin::widest(margins(tally)).map_or(0.0, |widest| widest.size);
         if margin <= precision {
             break;
         }

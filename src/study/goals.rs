@@ -8,7 +8,7 @@ use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 /// The figures that a job's goals may name.
 pub(crate) struct Measurable<'a> {
     pub figures: Vec<(String, Unit)>,
-    /// Starts the error for any other name: `no table has a metric`.
+    /// The start of the error for any other name, such as `no table has a metric`.
     pub lacks: &'static str,
     pub scenario: &'a Scenario,
 }
@@ -24,6 +24,7 @@ impl<'a> Measurable<'a> {
         Self { figures: metrics.map(|metric| (metric.name.clone(), metric.unit())).collect(), lacks, scenario }
     }
 
+    /// The unit of the figure `name`, or an error that says why there is no such figure.
     pub fn unit(&self, name: &str) -> Result<Unit> {
         if let Some((_, unit)) = self.figures.iter().find(|(known, _)| known == name) {
             return Ok(*unit);
@@ -35,15 +36,15 @@ impl<'a> Measurable<'a> {
         })
     }
 
-    /// If `name` is no misspelling, but a metric that other tables of this game have: why it is not here.
+    /// Says why `name` is missing here, if it is a metric that other tables of this game have.
     fn why_absent(&self, name: &str) -> Option<String> {
-        let is_measured = |family: &str| self.figures.iter().any(|(known, _)| known.starts_with(&format!("{family}.")));
         let has_seats = self.figures.iter().any(|(known, _)| known == "win_rate.seat1");
         match name.split_once('.') {
-            Some((family, player)) if is_measured(family) && self.scenario.knows_strategy(player) => Some(format!(
-                "`{player}` has no seat here, and a goal can name only those who play wherever it is judged"
+            Some((family, player)) if self.has_family(family) && self.scenario.knows_strategy(player) => Some(format!(
+                "`{player}` has no seat here, and a goal can name only those who play wherever it \
+                 is judged"
             )),
-            Some((family, player)) if is_measured(family) && has_seats => {
+            Some((family, player)) if self.has_family(family) && has_seats => {
                 seat_number(player).map(|seat| format!("there is no seat {seat} here"))
             }
             None if has_seats => {
@@ -54,6 +55,11 @@ impl<'a> Measurable<'a> {
         }
     }
 
+    fn has_family(&self, family: &str) -> bool {
+        self.figures.iter().any(|(known, _)| known.starts_with(&format!("{family}.")))
+    }
+
+    /// Refuses a goal that names a missing figure, or has a bound that a rate cannot reach.
     pub fn check(&self, goals: &[Goal]) -> Result<()> {
         for goal in goals {
             for metric in goal.metrics() {
@@ -72,42 +78,51 @@ impl<'a> Measurable<'a> {
     }
 }
 
-/// How far the value, plus `offset`, is from meeting `goal` at the worse end of its leeway. It is a share of the bound
-/// that it misses, so that goals can be added up.
-pub(crate) fn shortfall(goal: &Goal, JudgedGoal { estimate, unit, leeway, .. }: &JudgedGoal, offset: f64) -> f64 {
+/// How far the value, plus `offset`, is from meeting `goal` at the worse end of its leeway. The
+/// distance is a share of the bound that is missed, so that several goals can be added up.
+pub(crate) fn shortfall(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
+    /// The shortfall of an undefined figure, which only has to be larger than any real one.
     const UNDEFINED: f64 = 1e6;
-    let at = |value: f64| {
-        let nearest = value.clamp(goal.low, goal.high);
-        ((value - nearest).abs() / scale(nearest, *unit)).min(UNDEFINED)
-    };
-    at(estimate.value + offset - leeway.down).max(at(estimate.value + offset + leeway.up))
+    let value = judged.estimate.value + offset;
+    let mut worst: f64 = 0.0;
+    for end in [value - judged.leeway.down, value + judged.leeway.up] {
+        let nearest = end.clamp(goal.low, goal.high);
+        worst = worst.max(((end - nearest).abs() / scale(nearest, judged.unit)).min(UNDEFINED));
+    }
+    worst
 }
 
-/// How far the value is beyond the nearer bound, as a share of that bound; negative within the goal.
-pub(crate) fn relative_overshoot(
-    goal: &Goal,
-    JudgedGoal { estimate: Estimate { value, .. }, unit, .. }: &JudgedGoal,
-) -> f64 {
-    goal.overshoot(*value) / scale(if goal.low - value > value - goal.high { goal.low } else { goal.high }, *unit)
+/// How far the value is beyond the nearer bound, as a share of that bound. It is negative within
+/// the goal.
+pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
+    let value = judged.estimate.value;
+    let nearer_bound = if goal.low - value > value - goal.high { goal.low } else { goal.high };
+    goal.overshoot(value) / scale(nearer_bound, judged.unit)
 }
 
-/// A bound near 0 would make any miss look huge.
+/// The size that a miss of `bound` is measured against. A bound near 0 would make any miss look
+/// huge, so a rate counts as at least 5 points and any other figure as 1. Both are judgements.
 fn scale(bound: f64, unit: Unit) -> f64 {
     bound.abs().max(if unit.is_fraction() { 0.05 } else { 1.0 })
 }
 
-/// Which of these fares worst: by its verdict, then by how far it is beyond the goal's bounds. The first of equals.
+/// The index of the result that fares worst: by its verdict, and then by how far it is beyond the
+/// goal's bounds. Of equal ones it is the first.
 pub(crate) fn worst_of<'a>(goal: &Goal, all: impl IntoIterator<Item = &'a JudgedGoal>) -> Option<usize> {
     let badness = all.into_iter().map(|judged| (judged.verdict.severity(), goal.overshoot(judged.estimate.value)));
-    badness.enumerate().reduce(|worst, next| if next.1 > worst.1 { next } else { worst }).map(|(index, _)| index)
+    let (index, _) = badness.enumerate().reduce(|worst, next| if next.1 > worst.1 { next } else { worst })?;
+    Some(index)
 }
 
-/// For each goal, how it fares at the worst of `all`, each of which has judged every goal.
-pub(crate) fn worst_verdicts<'a>(goals: &[Goal], all: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
-    let all: Vec<&[JudgedGoal]> = all.collect();
-    let worst = |(index, goal): (usize, &Goal)| match worst_of(goal, all.iter().map(|judged| &judged[index])) {
-        Some(worst) => all[worst][index].clone(),
-        None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
-    };
-    goals.iter().enumerate().map(worst).collect()
+/// For each goal, how it fares in the worst of `results`. Each result has judged every goal.
+pub(crate) fn worst_verdicts<'a>(goals: &[Goal], results: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
+    let results: Vec<&[JudgedGoal]> = results.collect();
+    let mut verdicts = Vec::new();
+    for (index, goal) in goals.iter().enumerate() {
+        verdicts.push(match worst_of(goal, results.iter().map(|judged| &judged[index])) {
+            Some(worst) => results[worst][index].clone(),
+            None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
+        });
+    }
+    verdicts
 }

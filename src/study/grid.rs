@@ -18,20 +18,27 @@ impl Grid {
         self.keys.iter().map(Vary::len).product()
     }
 
-    /// The earlier point that is one value away, in the last key that has moved.
+    /// The earlier point that is one value away, in the last key that is not at its first value.
     pub fn neighbour(&self, point: usize) -> Option<usize> {
-        let strides =
-            self.keys.iter().rev().scan(1, |stride, key| Some(std::mem::replace(stride, *stride * key.len())));
-        point.checked_sub(strides.filter(|&stride| point.is_multiple_of(stride) && stride < self.len()).last()?)
+        let mut stride = 1;
+        for key in self.keys.iter().rev() {
+            if !(point / stride).is_multiple_of(key.len()) {
+                return Some(point - stride);
+            }
+            stride *= key.len();
+        }
+        None
     }
 
+    /// Each key's value at `point`.
     pub fn overrides(&self, point: usize) -> Vec<Override> {
         let mut stride = self.len();
-        let value = |key: &Vary| {
+        let mut overrides = Vec::new();
+        for key in &self.keys {
             stride /= key.len();
-            key.get(point / stride % key.len())
-        };
-        self.keys.iter().map(value).collect()
+            overrides.push(key.get(point / stride % key.len()));
+        }
+        overrides
     }
 }
 
@@ -42,12 +49,14 @@ pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
             let error = Error::input(format!("`{}` is varied twice", key.key()));
             return Err(error.help("list all its values together").example("vary", format!("{}=1..3,10", key.key())));
         }
-        key.landmarks().try_for_each(|value| scenario.with(&value).map(drop))?;
+        for value in key.landmarks() {
+            scenario.with(&value)?;
+        }
     }
     Ok(())
 }
 
-/// `a=1 b=2`.
+/// The overrides as they are typed, such as `a=1 b=2`.
 pub(crate) fn overrides_text(overrides: &[Override]) -> String {
     overrides.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -5,18 +5,19 @@ use std::collections::BTreeSet;
 use crate::stats::{Margin, Summary};
 use crate::text::{counted, grouped};
 
+/// A result lists at most so many warnings of its tables, which often repeat. A judgement.
 const MOST_WARNINGS: usize = 4;
 
 #[derive(Clone, Default)]
 pub(crate) struct Totals {
     pub games: u64,
-    /// Those of `games` that reached the last round.
+    /// How many of `games` were stopped at `max_rounds`.
     pub unfinished: u64,
-    /// Played beforehand, to find what the players settle on.
+    /// The games that were played beforehand, to find what the players settle on.
     pub adapting_games: u64,
-    /// Some games are missing.
+    /// Whether some games are missing.
     pub is_partial: bool,
-    /// Of the intervals that a precision watched.
+    /// The widest of the intervals that a precision watched.
     pub widest: Option<Margin>,
 }
 
@@ -29,11 +30,12 @@ impl Totals {
         self.widest = Margin::widest(self.widest.take().into_iter().chain(part.widest));
     }
 
-    /// Without metrics or goals. Unfinished games add a warning.
+    /// A summary that has no metrics or goals yet. Unfinished games add a warning.
     pub fn summary(self, mut warnings: Vec<String>) -> Summary {
         let Self { games, unfinished, adapting_games, is_partial, widest } = self;
         if unfinished > 0 {
-            let (unfinished, all) = (grouped(unfinished), counted(games, "game"));
+            let unfinished = grouped(unfinished);
+            let all = counted(games, "game");
             warnings
                 .push(format!("{unfinished} of {all} reached `max_rounds` unfinished; they count with that length"));
         }
@@ -51,7 +53,7 @@ pub(crate) fn few_warnings(all: Vec<String>) -> Vec<String> {
     warnings
 }
 
-/// Each text once, where it first comes.
+/// The texts without repeats, in the order in which they first come.
 pub(crate) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
     texts.into_iter().filter(|text| seen.insert(text.clone())).collect()

@@ -109,7 +109,7 @@ fn what_cannot_adapt_is_refused() {
 fn the_coverage_of_listed_values_includes_the_choice_among_them() {
     let sandbox = Sandbox::new();
     for values in ["-0.5..0.5:0.25", "0,0.25"] {
-        let line = format!("run raptor --players expert*4 --set sight=2 --adapt expert.nerve={values} --games 10k");
+        let line = format!("run raptor --players expert*4 --set sight=2 --adapt expert.nerve={values} --games 4000");
         let deaths = |seed| sandbox.json(&format!("{line} --seed {seed}"))["metrics"]["death_rate"].take();
         let all: Vec<Value> = (1..=30).map(deaths).collect();
         let mean = all.iter().map(|rate| number(&rate["value"])).sum::<f64>() / 30.0;
@@ -158,7 +158,7 @@ fn a_scenario_s_adapt_can_be_left_out_and_is_never_left_out_unsaid() {
     assert!(fixed["adapted"].is_null() && fixed["games"] == 2000);
     assert!(fixed["findings"][0]["command"].as_str().unwrap().contains("--adapt none"));
     assert!(sandbox.json("run out/result.json --players rusher*3")["adapted"].is_null());
-    assert!(sandbox.run("breakdown out/result.json --by seat").stderr.contains("holds the players fixed"));
+    assert!(sandbox.run("replay out/result.json --game 0").stderr.contains("does not follow the scenario's `adapt`"));
     let typed = sandbox.json("run out/result.json --set late.wait=12");
     assert!(typed["metrics"] == adapted["metrics"] && typed["warnings"].to_string().contains("the players learn it"));
 }
@@ -172,7 +172,7 @@ fn the_tuned_scenario_gives_the_figures_and_verdict_that_tune_printed() {
         "--adapt late.wait=0,6 --precision 0.02",
         "--adapt late --across players=2,3 --games 1000",
         "--set late.wait=0 --across players=2,3 --precision 0.02",
-        "--set late.wait=0",
+        "--set late.wait=0 --games 2000",
     ]
     .into_iter()
     .enumerate()

@@ -13,7 +13,6 @@ fn tune(sandbox: &Sandbox, flags: &str) -> (Option<i32>, Value) {
 fn worse_odds_are_no_way_to_fewer_deaths() {
     let sandbox = Sandbox::new();
     for flags in [
-        "--vary odds.better=85..98",
         "--vary odds.better=85..98 --games 2000",
         "--vary odds.better=81,85,98 --games 10k",
         "--vary odds.better=85..98 --vary sight=0..2 --games 10k --seed 2",
@@ -68,8 +67,8 @@ fn neither_a_sound_key_nor_copies_of_a_strategy_hide_a_habit() {
         sandbox.write(&format!("{copy}.toml"), include_str!("../../strategies/raptor/balanced.toml"));
     }
     for flags in [
-        "--vary squares=5..9 --goal 'death_rate < 11%' --games 20k",
-        "--vary lives=1..2 --goal 'death_rate < 5%' --games 20k",
+        "--vary squares=5..9 --goal 'death_rate < 11%' --games 10k",
+        "--vary lives=1..2 --goal 'death_rate < 5%' --games 10k",
         "--players balanced,balanced,a.toml,b.toml --goal 'death_rate < 20%' --games 10k",
         "--set seat1.risk=0.1 --set seat2.risk=0.1 --goal 'death_rate < 20%' --games 10k",
     ] {

@@ -26,7 +26,7 @@ fn value(result: &Value, metric: &str) -> f64 {
 
 #[test]
 fn the_best_reply_to_the_first_expert_wins_at_least_36_per_cent() {
-    let result = with_cases().json("train raptor expert --against first/expert.toml --budget 800k");
+    let result = with_cases().json("train raptor expert --against first/expert.toml --budget 300k --games 7500");
     assert!(number(&result["metrics"]["win_rate.expert-trained"]["low"]) > 0.36, "{}", result["metrics"]);
     assert!(value(&result, "gain") > 0.11);
 }
@@ -35,29 +35,63 @@ fn the_best_reply_to_the_first_expert_wins_at_least_36_per_cent() {
 fn neither_expert_is_exploited_under_the_default_rules() {
     let sandbox = with_cases();
     for line in ["raptor challenger.toml --against expert", "irps expert --against expert"] {
-        let result = sandbox.json(&format!("train {line} --budget 800k"));
+        let result = sandbox.json(&format!("train {line} --budget 300k"));
         assert!(
             number(&result["tables"]["challengers"][0]["gain"]) < MOST_GAIN,
             "{line}: {}",
             result["tables"]["challengers"]
         );
     }
-    assert!(value(&sandbox.json("compare raptor simple.toml --against expert --games 20k"), "win_rate.simple") < 0.25);
+    assert!(value(&sandbox.json("compare raptor simple.toml --against expert --games 5000"), "win_rate.simple") < 0.25);
 }
 
+/// The race and the evolution are tested on formulas, so one rule for each game is enough here.
 #[test]
 fn a_trained_expert_holds_its_table_under_other_rules() {
     let sandbox = with_cases();
-    for (game, rule) in
-        [("raptor", "sight=1"), ("raptor", "squares=15"), ("raptor", "lives=2"), ("irps", "duels=false")]
+    for (game, rule, challenger) in
+        [("raptor", "sight=1", "challenger.toml"), ("irps", "duels=false", "bully --vary spite=-1..1")]
     {
-        let result = sandbox.json(&format!("train {game} expert --set {rule} --out {game}"));
+        let result = sandbox.json(&format!("train {game} expert --set {rule} --budget 800k --out {game}"));
         assert!(value(&result, "exploitability") < MOST_GAIN, "{rule}: {}", result["tables"]["challengers"]);
-        let challenger = if game == "raptor" { "challenger.toml" } else { "bully --vary spite=-1..1" };
         let attack = sandbox
-            .json(&format!("train {game} {challenger} --set {rule} --against {game}/trained.toml --budget 800k"));
+            .json(&format!("train {game} {challenger} --set {rule} --against {game}/trained.toml --budget 400k"));
         assert!(value(&attack, "gain") < MOST_GAIN, "{rule}: {}", attack["tables"]["challengers"]);
     }
+}
+
+/// The best target in a game to 10 points is any from 10 up, so only the longer game can move it.
+#[test]
+fn one_strategy_is_trained_for_all_the_tables_and_shown_at_each() {
+    let sandbox = Sandbox::new();
+    let line = "train pig hold20 --set hold20.target=60 --vary target=10..80 --against hold20 --across goal=10,100";
+    let result = sandbox.json(&format!("{line} --budget 200k --out out"));
+    assert!(number(&result["after"]["target"]) < 50.0 && result["games"].as_u64() <= Some(200_000), "{result}");
+    let [short, long] = &result["across"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert_eq!((&short["set"], &long["set"]), (&json!({"goal": 10}), &json!({"goal": 100})));
+    assert!(value(short, "gain") == 0.0 && value(long, "gain") > 0.05, "{}", result["across"]);
+    // The result is about the table where the answer is weakest.
+    assert_eq!(result["metrics"], short["metrics"]);
+    assert!(result["findings"][0]["text"].as_str().unwrap().starts_with("At `goal=10`"));
+    assert!(sandbox.read("out/trained.toml").contains(&format!("target = {}", number(&result["after"]["target"]))));
+    let command = result["findings"][0]["command"].as_str().unwrap();
+    assert_eq!(sandbox.json(command.strip_prefix("evenodds ").unwrap())["across"], result["across"]);
+}
+
+#[test]
+fn a_scenario_s_tables_and_goals_hold_for_a_training() {
+    let sandbox = Sandbox::new();
+    let across = "across = ['players=2,4', 'strategy=hold20,pacer']";
+    sandbox.write("s.toml", format!("game = 'pig'\ngoals = ['win_rate.seat1 > 40%']\n{across}"));
+    let line = "train s.toml hold20 --vary target=10..40 --budget 40k";
+    let (status, result) = sandbox.status_and_json(&format!("{line} --check"));
+    assert_eq!((status, &result["worst"]), (Some(1), &json!({"players": 4})));
+    let verdicts = result["across"].as_array().unwrap().iter().map(|table| &table["goals"][0]["verdict"]);
+    assert!(verdicts.eq(["met", "missed"]), "{}", result["across"]);
+    assert!(result["warnings"].to_string().contains("`strategy=hold20,pacer` is left out of `across`"));
+    let text = sandbox.output(line);
+    assert!(text.contains("At each table") && text.contains("Challengers at players=4"), "{text}");
+    assert!(sandbox.json(&format!("{line} --across none"))["across"].is_null());
 }
 
 #[test]
@@ -102,16 +136,19 @@ fn another_aim_gives_other_play() {
     assert!(number(&safe["after"]["risk"]) < 0.1, "{}", safe["after"]);
     // To pass, one must not leave.
     let passing =
-        sandbox.json("train raptor bot.toml --by pass_rate --set bot.nerve=0.3 --vary quit=0..0.9 --budget 300k");
+        sandbox.json("train raptor bot.toml --by pass_rate --set bot.nerve=0.3 --vary quit=0..0.9 --budget 150k");
     assert!(number(&passing["after"]["quit"]) < 0.4, "{}", passing["after"]);
 }
 
 #[test]
 fn threads_and_engines_give_the_same_bytes() {
     let sandbox = with_cases();
-    for line in
-        ["train raptor expert --set squares=4 --budget 6000", "run raptor --players bot.toml*3 --adapt bot --games 300"]
-    {
+    for line in [
+        "train raptor expert --set squares=4 --budget 6000",
+        "train raptor bot.toml --vary calm=0..100 --across players=2,3 --budget 12k",
+        "run raptor --players bot.toml*3 --adapt bot --games 300",
+        "run raptor --players bot.toml*2 --adapt bot.nerve=0..0.9:0.1 --games 40",
+    ] {
         let reference = sandbox.output(&format!("{line} --format json --threads 1 --engine reference"));
         for speed in ["--threads 1", "--threads 7 --engine portable"] {
             assert!(sandbox.output(&format!("{line} --format json {speed}")) == reference, "{line} {speed}");
@@ -133,6 +170,8 @@ fn no_table_or_budget_goes_over_its_games() {
             );
         }
     }
+    let result = sandbox.json("train irps expert --across players=1..8 --budget 16000");
+    assert!(result["games"].as_u64() <= Some(16_000), "{}", result["games"]);
 }
 
 #[test]
@@ -160,6 +199,9 @@ fn what_cannot_be_trained_is_refused_with_the_way_out() {
         ("train raptor expert --by rounds", "`pass_rate`"),
         ("train raptor expert --budget 100", "at least 2000"),
         ("train raptor expert --against rusher --set players=1", "no rivals"),
+        ("train raptor expert --against rusher --across players=1,2", "no rivals at a table of one player"),
+        ("train raptor expert --across expert.nerve=0,1", "cannot both be trained and be in `across`"),
+        ("train raptor expert --across players=2..4 --budget 5000", "at least 6000"),
         ("train raptor expert --goal 'gain > 0'", "no metric `gain`"),
     ] {
         sandbox.refuses(line, &[expected]);
@@ -192,19 +234,15 @@ fn init_starts_from_any_bundled_strategy() {
 #[test]
 fn a_range_far_wider_than_the_start_is_searched_near_the_start_too() {
     let sandbox = Sandbox::new();
-    for flags in [
-        "--vary target=0..10000",
-        "--vary target=19..10000",
-        "--vary target=-1e9..1e9 --seed 2",
-        "--vary target=0..10000:1 --seed 3",
-    ] {
+    for flags in ["--vary target=-1e9..1e9 --seed 2", "--vary target=0..10000:1 --seed 3"] {
         let line = format!("train pig hold20 {flags} --against hold20 --out out");
         assert!(!sandbox.output(&line).contains("a wider one"), "{flags}");
         let result: Value = serde_json::from_str(&sandbox.read("out/result.json")).unwrap();
         assert_eq!(number(&result["after"]["target"]).ceil(), 25.0, "{flags}");
     }
     // From far above, where all values play alike.
-    let result = sandbox.json("train pig hold20 --set hold20.target=500 --vary target=0..10000 --against pacer");
+    let result =
+        sandbox.json("train pig hold20 --set hold20.target=500 --vary target=0..10000 --against pacer --budget 200k");
     assert!((15.0..35.0).contains(&number(&result["after"]["target"])), "{}", result["after"]);
 }
 

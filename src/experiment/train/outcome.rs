@@ -1,34 +1,47 @@
-//! Confirms what was learned on fresh games.
+//! Checks what was learned at each table, on the scenario's own deals. No choice was made on those.
 
-use super::budget::{CURVE_DIVISOR, CURVE_POINTS};
-use super::problem::Train;
-use super::search::Learned;
+use super::problem::{Train, final_table};
+use super::search::{CURVE_DIVISOR, CURVE_POINTS, Learned};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
-use crate::stats::{Estimate, Figure, Leeway, Summary};
-use crate::study::adapt::learner::Values;
+use crate::stats::{Estimate, Leeway, Summary};
+use crate::study::adapt::{Learner, Values};
 use crate::study::effort::{Effort, Wanted};
 
 pub(crate) struct Trained {
     pub train: Train,
-    /// The final table's metrics, after `exploitability` or `gain`.
+    /// Each goal at the table where it fares worst, and the metrics of the table that is shown.
     pub summary: Summary,
     pub learned: Learned,
+    /// One for each table.
+    pub checks: Vec<TableCheck>,
+    /// The table that the result shows in detail. It is the worst for the goals or, without goals,
+    /// the one where the answer is weakest.
+    pub shown: usize,
+}
+
+/// How the answer holds at one table.
+pub(crate) struct TableCheck {
+    /// The games that each challenger plays.
+    pub games: u64,
+    /// The separate best reply to stable play.
+    pub reply: Option<Values>,
     /// The aim of one of the table's own players.
     pub own_share: Estimate,
-    /// Best first; none if the job was cancelled before they played.
+    /// The best comes first. There are none if the job was cancelled before they played.
     pub challengers: Vec<Challenger>,
-    /// Some generations, with the gain of one player who has their values at the final table.
+    /// Some generations, each with the gain of one player who has its values at this table.
     pub curve: Vec<(usize, Estimate)>,
 }
 
 pub(crate) struct Challenger {
     pub name: String,
     pub kind: ChallengerKind,
+    /// The challenger's own figure for the aim.
     pub rate: Estimate,
-    /// Over the table's own share.
+    /// How much better that is than the table's own share.
     pub gain: Estimate,
 }
 
@@ -40,119 +53,157 @@ pub(crate) enum ChallengerKind {
 }
 
 impl Train {
-    /// If it is cancelled it returns the values so far.
-    pub fn measure(self, runner: &Runner) -> Result<Trained> {
-        let start = runner.usage().games;
+    /// If it is cancelled, it returns the values so far.
+    pub fn measure(mut self, runner: &Runner) -> Result<Trained> {
+        let games_before = runner.usage().games;
         runner.announce_games(self.budget);
-        let mut trained = Trained {
-            learned: Learned { values: self.learner.start(), path: Vec::new(), reply: None },
-            train: self,
-            summary: Summary::default(),
-            own_share: Estimate::UNDEFINED,
-            challengers: Vec::new(),
-            curve: Vec::new(),
+        let mut learned = Learned { values: self.learner().values_before(), path: Vec::new() };
+        unless_cancelled(self.learn(&mut learned, runner))?;
+
+        let mut checks = Vec::new();
+        for learner in &self.learners {
+            let mut check = TableCheck {
+                games: self.games - self.games % learner.players() as u64,
+                reply: None,
+                own_share: Estimate::UNDEFINED,
+                challengers: Vec::new(),
+                curve: Vec::new(),
+            };
+            unless_cancelled(check.play(&self, learner, &learned, runner))?;
+            let goals = &self.tables.study.baseline().goals;
+            let summary = self.sum_up(learner, &learned.values, &check, goals, runner)?;
+            self.tables.summaries.push(summary);
+            checks.push(check);
+        }
+
+        let has_goals = !self.tables.study.baseline().goals.is_empty();
+        let shown = if has_goals { self.tables.worst_table() } else { self.weakest_table(&checks) };
+        let summary = Summary {
+            games: runner.usage().games - games_before,
+            metrics: self.tables.summaries[shown].metrics.clone(),
+            ..self.tables.summary()
         };
-        unless_cancelled(trained.train.learn(&mut trained.learned, runner).and_then(|()| trained.confirm(runner)))?;
-        trained.sum_up(runner)?;
-        runner.publish(|| (String::new(), trained.summary.metrics.clone()));
-        trained.summary.games = runner.usage().games - start;
-        Ok(trained)
+        runner.publish(|| (String::new(), summary.metrics.clone()));
+        Ok(Trained { train: self, summary, learned, checks, shown })
+    }
+
+    /// What the trained values gain among the rivals, or else what the best challenger gains.
+    pub fn strength(&self, check: &TableCheck) -> Estimate {
+        let gain = match self.rival() {
+            Some(_) => check.challenger(ChallengerKind::BestReply).map(|reply| reply.gain),
+            // A copy of the table's own strategy would gain exactly nothing.
+            None => check.challengers.first().map(|best| best.gain.map(|gain| gain.max(0.0))),
+        };
+        gain.unwrap_or(Estimate::UNDEFINED)
+    }
+
+    /// The table with the least gain among rivals, or else the most exploitable one.
+    fn weakest_table(&self, checks: &[TableCheck]) -> usize {
+        let sign = if self.rival().is_some() { -1.0 } else { 1.0 };
+        let mut weakest = 0;
+        for (table, check) in checks.iter().enumerate() {
+            if sign * self.strength(check).value > sign * self.strength(&checks[weakest]).value {
+                weakest = table;
+            }
+        }
+        weakest
+    }
+
+    /// Plays one final table as `run` would, and judges the goals there.
+    fn sum_up(
+        &self,
+        learner: &Learner,
+        values: &[f64],
+        check: &TableCheck,
+        goals: &[Goal],
+        runner: &Runner,
+    ) -> Result<Summary> {
+        let rotate = self.scenario.rotate || self.rival().is_some();
+        let mut design = Design::new([&final_table(learner, values)?], self.scenario.seed, rotate, runner.engine)?;
+        Wanted::All.track(&mut design);
+        design.track_goals(goals);
+        let (tally, totals) = Effort::Games(check.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;
+        let sample = design.sample(&tally, 0);
+
+        let mut warnings = self.warnings.clone();
+        if self.is_too_short() {
+            let budget = self.budget;
+            warnings.push(format!("{budget} games are too few to find strong play, or to show how strong it is"));
+        }
+        let mut summary = totals.summary(warnings);
+        let strength = self.strength_figure(self.strength(check));
+        for goal in goals {
+            summary.goals.push(if goal.metric == strength.name && goal.minus.is_none() {
+                goal.judge(strength.estimate, strength.unit, |_| Leeway::default())
+            } else {
+                sample.judge(goal)
+            });
+        }
+        summary.metrics = sample.figures();
+        summary.metrics.0.insert(0, strength);
+        Ok(summary)
     }
 }
 
 impl Trained {
     pub fn overrides(&self) -> Vec<Override> {
-        self.train.learner.overrides(&self.learned.values)
+        self.train.learner().overrides(&self.learned.values)
     }
 
-    /// A table of the trained strategy.
+    /// The scenario's own table, full of the trained strategy.
     pub fn scenario(&self) -> Result<Scenario> {
-        self.train.learner.scenario.with_all(&self.overrides())
+        self.train.scenario.all_playing(&self.train.learner().strategy)?.with_all(&self.overrides())
     }
+}
 
+impl TableCheck {
     pub fn challenger(&self, kind: ChallengerKind) -> Option<&Challenger> {
         self.challengers.iter().find(|challenger| challenger.kind == kind)
     }
 
-    /// On the scenario's own seed, which no choice was made on.
-    fn confirm(&mut self, runner: &Runner) -> Result<()> {
-        let (train, learner, metric) = (&self.train, &self.train.learner, self.train.learner.aim.metric());
-        let table = train.table_to_beat(&self.learned.values)?;
-        let named = |name: &str, values: &Values| Player { name: name.into(), ..learner.player(values) };
-        let reply = self.learned.reply.as_ref().map_or_else(
-            || named("the trained strategy", &self.learned.values),
-            |reply| named("a separate best reply", reply),
-        );
-        let mut players = vec![table.players[0].clone(), reply, named("the untrained strategy", &learner.start())];
-        players.extend(
-            train
-                .bundled
-                .iter()
-                .filter(|bundled| !bundled.policy.is_same(&players[2].policy))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
-        let design = learner.design(&table, &players, train.scenario.seed, runner.engine)?;
-        let tally = runner.tally(&design, train.games, None)?;
+    /// Fills in the check step by step, so that a cancelled job keeps what there is.
+    fn play(&mut self, train: &Train, learner: &Learner, learned: &Learned, runner: &Runner) -> Result<()> {
+        runner.cancel.check()?;
+        if train.rival().is_none() {
+            self.reply = Some(train.attack(learner, &learned.values, runner)?);
+        }
+        let table = learner.opponents(&learned.values)?;
+        let metric = learner.aim.metric();
+
+        let (kinds, mut players): (Vec<_>, Vec<_>) = self.line_up(train, learner, &learned.values).into_iter().unzip();
+        players.insert(0, table.players[0].clone());
+        let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
+        let tally = runner.tally(&design, self.games, None)?;
         self.own_share = design.sample(&tally, 0).get(&metric);
-        for (index, (player, sample)) in players.into_iter().zip(design.samples(&tally)).skip(1).enumerate() {
-            let kind = [ChallengerKind::BestReply, ChallengerKind::Untrained]
-                .get(index)
-                .copied()
-                .unwrap_or(ChallengerKind::Bundled);
-            let (rate, gain) = (sample.get(&metric), learner.aim.gain(sample.change(&metric)));
-            self.challengers.push(Challenger { name: player.name, kind, rate, gain });
+        for (kind, (player, sample)) in kinds.into_iter().zip(players.into_iter().zip(design.samples(&tally)).skip(1)) {
+            let gain = learner.aim.gain(sample.change(&metric));
+            self.challengers.push(Challenger { name: player.name, kind, rate: sample.get(&metric), gain });
         }
         self.challengers.sort_by(|a, b| b.gain.value.total_cmp(&a.gain.value));
 
-        let mut generations: Vec<usize> =
-            (0..CURVE_POINTS).map(|point| point * (self.learned.path.len() - 1) / (CURVE_POINTS - 1)).collect();
+        let last = learned.path.len() - 1;
+        let mut generations: Vec<usize> = (0..CURVE_POINTS).map(|point| point * last / (CURVE_POINTS - 1)).collect();
         generations.dedup();
-        let earlier = generations.iter().map(|&generation| learner.player(&self.learned.path[generation]));
-        let players: Vec<Player> = [table.players[0].clone()].into_iter().chain(earlier).collect();
-        let design = learner.design(&table, &players, train.scenario.seed, runner.engine)?;
-        let tally = runner.tally(&design, design.games_in(design.deals_for(train.games) / CURVE_DIVISOR), None)?;
+        let mut players = vec![table.players[0].clone()];
+        players.extend(generations.iter().map(|&generation| learner.player(&learned.path[generation])));
+        let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
+        let tally = runner.tally(&design, design.games_in(design.deals_for(self.games) / CURVE_DIVISOR), None)?;
         let gains = design.samples(&tally).skip(1).map(|sample| learner.aim.gain(sample.change(&metric)));
         self.curve = generations.into_iter().zip(gains).collect();
         Ok(())
     }
 
-    /// Plays the final table as `run` would, and judges the goals.
-    fn sum_up(&mut self, runner: &Runner) -> Result<()> {
-        let (train, (name, unit)) = (&self.train, self.train.verdict_metric());
-        let rotate = train.scenario.rotate || train.rivals.is_some();
-        let mut design =
-            Design::new([&train.final_table(&self.learned.values)?], train.scenario.seed, rotate, runner.engine)?;
-        Wanted::All.track(&mut design);
-        design.track_goals(&train.goals);
-        let (tally, totals) = Effort::Games(train.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;
-        let sample = design.sample(&tally, 0);
-
-        let (meaning, estimate) = match (&train.rivals, self.challenger(ChallengerKind::BestReply)) {
-            (Some(_), reply) => {
-                ("what the trained values gain over the table's own share", reply.map(|reply| reply.gain))
-            }
-            (None, _) => (
-                "at least this is gained by the best challenger, over the table's own share",
-                // A copy of the table's own strategy gains exactly nothing.
-                self.challengers.first().map(|best| best.gain.map(|gain| gain.max(0.0))),
-            ),
+    /// The players who challenge the table.
+    fn line_up(&self, train: &Train, learner: &Learner, trained: &[f64]) -> Vec<(ChallengerKind, Player)> {
+        let reply = match &self.reply {
+            Some(reply) => Player { name: "a separate best reply".into(), ..learner.player(reply) },
+            None => Player { name: "the trained strategy".into(), ..learner.player(trained) },
         };
-        let estimate = estimate.unwrap_or(Estimate::UNDEFINED);
-        let judge = |goal: &Goal| match goal.metric == name && goal.minus.is_none() {
-            true => goal.judge(estimate, unit, |_| Leeway::default()),
-            false => sample.judge(goal),
-        };
-        let metrics = [Figure { name: name.into(), meaning: meaning.into(), unit, estimate }]
-            .into_iter()
-            .chain(sample.figures().0)
-            .collect();
-        let mut warnings = train.warnings.clone();
-        if train.is_too_short() {
-            warnings
-                .push(format!("{} games are too few to find strong play, or to show how strong it is", train.budget));
+        let untrained = Player { name: "the untrained strategy".into(), ..learner.player(&learner.values_before()) };
+        let mut line_up = vec![(ChallengerKind::BestReply, reply), (ChallengerKind::Untrained, untrained.clone())];
+        for bundled in train.bundled.iter().filter(|bundled| !bundled.policy.is_same(&untrained.policy)) {
+            line_up.push((ChallengerKind::Bundled, bundled.clone()));
         }
-        self.summary = Summary { metrics, goals: train.goals.iter().map(judge).collect(), ..totals.summary(warnings) };
-        Ok(())
+        line_up
     }
 }

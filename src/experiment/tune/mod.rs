@@ -1,15 +1,17 @@
 //! `tune`: the smallest change that meets the goals, checked on games that the search never saw.
 
+mod candidate;
 mod checks;
+mod evidence;
 mod habits;
 mod local_search;
 mod outcome;
+mod pool;
 mod problem;
 mod search;
 mod space;
-mod trial;
 
-pub(crate) use checks::{KeyEffect, OtherTable};
-pub(crate) use outcome::Tuned;
+pub(crate) use candidate::{Candidate, Fragile};
+pub(crate) use checks::OtherTable;
+pub(crate) use outcome::{SearchRecord, Tuned};
 pub(crate) use problem::Tune;
-pub(crate) use trial::{Candidate, Fragile, Standing};

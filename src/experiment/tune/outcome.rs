@@ -1,21 +1,27 @@
 //! Runs the search, and checks its answer on fresh games.
 
+use serde::Serialize;
+
+use super::candidate::Candidate;
 use super::checks::{KeyEffect, OtherTable};
+use super::evidence::SURE;
 use super::problem::Tune;
-use super::search::{MOST_RUNNERS_UP, Racing};
-use super::trial::{CLEAR, Candidate, Standing};
+use super::search::Search;
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::experiment::across::{AtEachTable, FoundAcross};
-use crate::experiment::diff::{Differences, Side};
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
-use crate::study::effort::{Effort, Wanted};
+use crate::study::effort::{Effort, USUAL_GAMES_EACH, Wanted};
 use crate::study::grid::overrides_text;
+use crate::study::{Axes, Cells, Study, StudyCell};
 
-/// A final check whose intervals are this many times narrower than the room for them is clear 99 times in 100.
-const ROOM: f64 = 2.2;
+/// The final check aims at intervals this many times narrower than the room that the goals leave.
+/// That room is then 4.3 standard errors, of which the interval takes 2 and luck, in 99 runs of
+/// 100, under 2.3.
+const CHECK_CLEARANCE: f64 = 2.2;
+/// An unclear final check is repeated with this many times the games, which halves its intervals.
+const REPEAT_FACTOR: u64 = 4;
 
 pub(crate) struct Tuned {
     pub tune: Tune,
@@ -23,127 +29,141 @@ pub(crate) struct Tuned {
     pub summary: Summary,
     /// `None` only if the job was cancelled before the first look.
     pub best: Option<Candidate>,
-    /// The unchanged game and the best, on fresh games; only the former if it is the best.
-    pub check: FoundAcross<Differences>,
+    /// The final check: the unchanged game, and then the best change if there is one.
+    pub check: Cells,
     pub runners_up: Vec<Candidate>,
     /// The cheapest change that met the goals only through a habit, if it is cheaper than the best.
     pub passed_over: Option<Candidate>,
     pub effects: Vec<KeyEffect>,
     pub other_tables: Vec<OtherTable>,
+    pub search: SearchRecord,
+}
+
+/// How much the search tried.
+#[derive(Serialize)]
+pub(crate) struct SearchRecord {
+    pub budget: u64,
+    /// The games that came out of the budget: the search's, and the final check's extra ones.
+    pub games: u64,
+    /// How many candidates were played.
     pub tried: usize,
-    pub is_thorough: bool,
-    /// With those that the final check played beyond its usual number.
-    pub search_games: u64,
+    /// Whether every change that is cheaper than the best was tried.
+    pub thorough: bool,
 }
 
 impl Tune {
-    /// If it is cancelled it returns the best so far, with as much of the final check as was played.
+    /// If it is cancelled, it returns the best so far with as much of the final check as was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
-        let (start, quiet) = (runner.usage().games, runner.quiet());
-        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| 2 * adapt.lone_games(self.games));
-        runner.announce_games(self.budget + (3 * self.games + training) * self.tables);
-        let mut search = Racing::new(&self, runner);
+        let games_before = runner.usage().games;
+        let quiet = runner.quiet();
+        // Beside the budget come the two sides of the final check, and about as many games as one
+        // side for the other checks.
+        runner.announce_games(self.budget + 2 * self.side_price() + self.games * self.tables);
+        let mut search = Search::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
-        let (best, search_games) = (search.best().map(|index| search.seen[index].clone()), search.spent());
-        let (runners_up, tried, is_thorough) = (runners_up(&search), search.seen.len(), search.is_thorough);
-        let cheapest_fragile = search.cheapest_fragile().map(|index| search.seen[index].clone());
+        let pool = &search.pool;
+        let mut record = SearchRecord {
+            budget: self.budget,
+            games: search.spent(),
+            tried: pool.candidates.len(),
+            thorough: search.is_thorough,
+        };
+        let best = pool.best().map(|best| pool.candidates[best].clone());
+        let runners_up = pool.best().map(|best| pool.runners_up(best)).unwrap_or_default();
+        let cheapest_fragile = pool.cheapest_fragile().map(|index| pool.candidates[index].clone());
         let passed_over = cheapest_fragile.filter(|one| best.as_ref().is_some_and(|best| one.cost < best.cost));
+        // The candidates hold tallies, which need not stay in memory during the final check.
+        drop(search);
 
-        let changed = best.iter().filter(|best| best.cost.keys > 0).map(|best| self.scenario_at(&best.offsets));
-        let changed: Vec<Scenario> = changed.collect::<Result<_>>()?;
-        let (check, played_on) =
-            self.final_check(best.as_ref(), &changed, self.budget.saturating_sub(search_games), &quiet)?;
-        let search_games = search_games + played_on;
-        let other_tables = self.other_tables(changed.first().unwrap_or(&self.scenario), &quiet);
+        let mut versions = vec![self.scenario.clone()];
+        if let Some(best) = best.as_ref().filter(|best| best.cost.keys > 0) {
+            versions.push(self.scenario_at(&best.offsets)?);
+        }
+        let check = self.final_check(&versions, best.as_ref(), &mut record.games, &quiet)?;
+        let other_tables = self.other_tables(&versions[versions.len() - 1], &quiet);
         let other_tables = unless_cancelled(other_tables)?.unwrap_or_default();
 
         let mut summary = Summary {
-            games: runner.usage().games - start,
+            games: runner.usage().games - games_before,
             is_partial: runner.cancel.is_cancelled(),
-            metrics: check.at_worst().last_side().metrics.clone(),
-            ..check.summary.clone()
+            metrics: last_version(&check, check.worst_table()).metrics(),
+            ..check.summary()
         };
         if let Some(fragile) = best.as_ref().and_then(|best| best.fragile.as_ref()) {
-            let verdict = &mut summary.goals[fragile.habit.goal].verdict;
-            if *verdict == Verdict::Met {
-                *verdict = Verdict::Unclear;
+            let goal = &mut summary.goals[fragile.habit.goal];
+            if goal.verdict == Verdict::Met {
+                goal.verdict = Verdict::Unclear;
             }
         }
-        Ok(Tuned {
-            tune: self,
-            summary,
-            best,
-            check,
-            runners_up,
-            passed_over,
-            effects,
-            other_tables,
-            tried,
-            is_thorough,
-            search_games,
-        })
+        Ok(Tuned { tune: self, summary, best, check, runners_up, passed_over, effects, other_tables, search: record })
     }
 
-    /// Plays as many fresh games as should give a clear verdict, within the `spare` games of the budget. Also returns
-    /// how many of those it took.
+    /// Plays as many fresh games as should give a clear verdict. Those beyond the usual number come
+    /// out of the budget, and are added to `spent`.
     ///
-    /// Looking again until a verdict pleases would flatter. So the games are set beforehand, from the search's own, and
-    /// an unclear check is repeated only if the search was already sure of the verdict.
+    /// Looking again until a verdict pleases would flatter. So the games are set beforehand from
+    /// the search's own, and an unclear check is repeated only if the search was already sure.
     fn final_check(
         &self,
+        versions: &[Scenario],
         best: Option<&Candidate>,
-        changed: &[Scenario],
-        spare: u64,
+        spent: &mut u64,
         runner: &Runner,
-    ) -> Result<(FoundAcross<Differences>, u64)> {
-        let scenarios = [std::slice::from_ref(&self.scenario), changed].concat();
-        let sides = scenarios.len() as u64;
-        let adapting = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(self.games));
-        let price = (self.games + adapting) * sides * self.tables;
-        let (clearance, seen) = best.map_or((f64::INFINITY, 0), |best| (self.clearance(best).abs(), best.games));
-        let needed = if clearance >= CLEAR {
-            seen as f64 / self.games as f64 * (ROOM / clearance).powi(2)
-        } else {
-            f64::INFINITY
-        };
-        let mut times = (needed.ceil() as u64).clamp(1, 1 + spare / price);
-        let mut spent = (times - 1) * price;
+    ) -> Result<Cells> {
+        let price = self.side_price() * versions.len() as u64;
+        let affordable = 1 + self.budget.saturating_sub(*spent) / price;
+        let mut multiple = best.map_or(1, |best| self.check_multiple(best)).clamp(1, affordable);
+        *spent += (multiple - 1) * price;
         loop {
-            let check = self.check(&scenarios, times, runner)?;
-            let goals = &check.summary.goals;
-            let is_open = Verdict::of_all(goals) == Verdict::Unclear
+            let check = self.check(versions, (multiple > 1).then_some(multiple * self.games), runner)?;
+            let Summary { goals, is_partial, .. } = check.summary();
+            let needs_games = Verdict::of_all(&goals) == Verdict::Unclear
                 && !goals.iter().any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
-            let more = (4 * times).min((spare - spent) / price);
-            if !is_open || more <= times || check.summary.is_partial {
-                return Ok((check, spent));
+            let larger = (REPEAT_FACTOR * multiple).min(self.budget.saturating_sub(*spent) / price);
+            if !needs_games || larger <= multiple || is_partial {
+                return Ok(check);
             }
-            (times, spent) = (more, spent + more * price);
+            multiple = larger;
+            *spent += multiple * price;
         }
     }
 
-    /// On `times` the usual games.
-    fn check(&self, scenarios: &[Scenario], times: u64, runner: &Runner) -> Result<FoundAcross<Differences>> {
-        let play = |games: Option<u64>| {
-            let mut scenarios = scenarios.to_vec();
-            if let Some(games) = games {
-                scenarios[0] = scenarios[0].with_games(games);
-            }
-            AtEachTable::diffs(&scenarios, &Wanted::All, runner)?.measure(runner)
-        };
-        let check = play((times > 1).then_some(times * self.games))?;
-        // The tuned scenario must give this check again with one number of games. A precision gives each table its own,
-        // and sets the length of the trainings.
-        let is_to_a_precision = matches!(check.at_worst().diff.effort, Effort::Precision(_));
-        if is_to_a_precision && (self.tables > 1 || self.adapts()) && !check.summary.is_partial {
-            return play(Some(most_games(&check)));
+    /// How many times its usual games the final check needs. If the search was not sure of the
+    /// verdict, it needs all that there are.
+    fn check_multiple(&self, best: &Candidate) -> u64 {
+        let clearance = self.clearance(best).abs();
+        if clearance < SURE {
+            return u64::MAX;
+        }
+        (best.games as f64 / self.games as f64 * (CHECK_CLEARANCE / clearance).powi(2)).ceil() as u64
+    }
+
+    /// Plays `versions` on the scenario's own deals: `games` of them, or else as many as it asks.
+    fn check(&self, versions: &[Scenario], games: Option<u64>, runner: &Runner) -> Result<Cells> {
+        let mut axes = Axes { by_map: true, ..Axes::of_versions(versions.into()) };
+        if let Some(games) = games {
+            axes.versions[0] = versions[0].with_games(games);
+        }
+        let has_precision = axes.versions[0].precision.is_some();
+        let check = Study::new(axes, USUAL_GAMES_EACH, runner)?.measure(&Wanted::All, runner)?;
+        // The tuned scenario must give this check again with one number of games. A precision gives
+        // each table a number of its own, and sets the length of the trainings.
+        if has_precision && (self.tables > 1 || self.adapts()) && !runner.cancel.is_cancelled() {
+            return self.check(versions, Some(most_games(&check)), runner);
         }
         Ok(check)
+    }
+
+    /// The usual games of one version in the final check, at all tables and with its trainings.
+    fn side_price(&self) -> u64 {
+        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(self.games));
+        (self.games + training) * self.tables
     }
 }
 
 impl Tuned {
-    /// That of the final check.
+    /// The verdict of the final check on all the goals.
     pub fn verdict(&self) -> Verdict {
         Verdict::of_all(&self.summary.goals)
     }
@@ -151,81 +171,66 @@ impl Tuned {
     /// Whether the final check met the goals, but only through a habit of the players.
     pub fn hangs_on_a_habit(&self) -> bool {
         let is_fragile = self.best.as_ref().is_some_and(|best| best.fragile.is_some());
-        is_fragile && Verdict::of_all(&self.check.summary.goals) == Verdict::Met
+        is_fragile && Verdict::of_all(&self.check.summary().goals) == Verdict::Met
     }
 
-    /// Whether there is a change to write down. A run of one that hangs on a habit would call the goals met.
+    /// Whether there is a change to write down. One that hangs on a habit is not written, since a
+    /// run of it would call the goals met.
     pub fn has_answer(&self) -> bool {
         !self.summary.is_partial && !self.hangs_on_a_habit()
     }
 
-    /// The best change alone.
+    /// The keys that the best candidate changes, with their new values.
     pub fn change(&self) -> Vec<Override> {
         self.best.iter().flat_map(|best| self.tune.space.overrides(&best.offsets)).collect()
     }
 
-    /// The best change in the final check, at its worst table.
-    pub fn after(&self) -> &Side {
-        self.check.at_worst().last_side()
+    /// The best change in the final check, at each table.
+    pub fn after(&self) -> Vec<&StudyCell> {
+        (0..self.check.summaries.len()).map(|table| last_version(&self.check, table)).collect()
     }
 
-    /// The best change, then what its players settled on, unless that differs from table to table.
+    /// The best change, then what its players settled on, unless that differs between tables.
     pub fn overrides(&self) -> Vec<Override> {
-        self.change().into_iter().chain(settled_on(&self.check)).collect()
+        [self.change(), self.settled_values()].concat()
     }
 
-    /// Those that the final check asked for at each table.
+    /// The games that the final check asked for at each table.
     pub fn checked_games(&self) -> u64 {
-        match self.check.at_worst().diff.effort {
+        match self.check.study.tables[self.check.worst_table()].effort {
             Effort::Games(games) if (self.tune.tables > 1 || self.tune.adapts()) && !self.summary.is_partial => games,
             _ => most_games(&self.check),
         }
     }
 
-    /// The scenario with the best change and the games of the final check, so that a run of it gives the same verdict.
+    /// The scenario with the best change and the games of the final check, so that a run of it
+    /// gives the same verdict.
     pub fn changed_scenario(&self) -> Result<Scenario> {
         let mut changed = self.tune.scenario.with_all(&self.change())?.with_games(self.checked_games().max(1));
-        if self.check.outcomes.iter().all(|table| table.last_side().adapted.is_none()) {
+        if self.after().iter().all(|cell| cell.adapted.is_none()) {
             changed.adapt = None;
         }
         Ok(changed)
     }
 
-    /// The same with what its players settled on, for the commands that hold them fixed.
+    /// The changed scenario with what its players settled on, for commands that hold them fixed.
     pub fn scenario(&self) -> Result<Scenario> {
-        self.changed_scenario()?.with_all(&settled_on(&self.check))
+        self.changed_scenario()?.with_all(&self.settled_values())
+    }
+
+    /// What the players settled on under the best change; nothing if that differs between tables.
+    fn settled_values(&self) -> Vec<Override> {
+        let mut all = self.after().into_iter().flat_map(|cell| &cell.adapted).map(|adapted| &adapted.changes);
+        let first = all.next().cloned().unwrap_or_default();
+        if all.all(|other| overrides_text(other) == overrides_text(&first)) { first } else { Vec::new() }
     }
 }
 
-/// Those that the best change played, at the table where they were most.
-fn most_games(check: &FoundAcross<Differences>) -> u64 {
-    check.outcomes.iter().map(|table| table.last_side().games).max().unwrap_or(0)
+fn last_version(check: &Cells, table: usize) -> &StudyCell {
+    &check.at_table(table)[check.study.axes.versions.len() - 1]
 }
 
-/// What the players settled on under the best change; nothing if that differs from table to table.
-fn settled_on(check: &FoundAcross<Differences>) -> Vec<Override> {
-    let mut all = check.outcomes.iter().filter_map(|table| Some(&table.last_side().adapted.as_ref()?.changes));
-    let first = all.next().cloned().unwrap_or_default();
-    if all.all(|other| overrides_text(other) == overrides_text(&first)) { first } else { Vec::new() }
-}
-
-/// Cheaper ones that the search could not settle, then other ways to meet the goals; or the next nearest misses.
-fn runners_up(search: &Racing<'_>) -> Vec<Candidate> {
-    let Some(best) = search.best() else { return Vec::new() };
-    let (seen, cost) = (&search.seen, search.seen[best].cost);
-    let indexes = if seen[best].standing == Standing::Meets {
-        let is_close = |&index: &usize| {
-            let one = &seen[index];
-            one.cost < cost && one.shortfall == 0.0 && matches!(one.standing, Standing::InDoubt | Standing::TooClose)
-        };
-        let mut close: Vec<usize> = (0..seen.len()).filter(is_close).collect();
-        close.sort_by_key(|&index| (std::cmp::Reverse(seen[index].games), seen[index].cost));
-        close.into_iter().take(2).chain(search.alternatives()).collect()
-    } else {
-        let mut nearest = search.nearest_first();
-        // A key without effect would otherwise fill the list with copies.
-        nearest.dedup_by_key(|index| seen[*index].shortfall);
-        nearest.into_iter().take(MOST_RUNNERS_UP + 1).collect::<Vec<_>>()
-    };
-    indexes.into_iter().filter(|&index| index != best).map(|index| seen[index].clone()).collect()
+/// The games that the last version played, at the table where it played most.
+fn most_games(check: &Cells) -> u64 {
+    (0..check.summaries.len()).map(|table| last_version(check, table).games).max().unwrap_or(0)
 }

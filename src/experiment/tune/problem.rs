@@ -1,18 +1,22 @@
 //! What a search may change, what it aims at, and how many games it has.
 
 use super::space::Space;
-use crate::engine::Runner;
+use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
-use crate::experiment::across::at_table;
 use crate::model::MAX_PLAYERS;
 use crate::request::Options;
 use crate::scenario::{MAX_GAMES, Scenario, Vary};
-use crate::study::effort::{Effort, other_seed, survey};
+use crate::study::at_table;
+use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play, other_seed};
+use crate::study::goals::Measurable;
 use crate::study::grid::check_keys;
 
-/// The search's games unless the user says otherwise, in multiples of the final check's at all tables.
+/// The search's usual games, in multiples of the final check's at all tables. A judgement.
 const USUAL_BUDGET: u64 = 80;
+/// The same if players adapt, where a look costs about 16 times its own games. A judgement.
 const USUAL_BUDGET_ADAPTING: u64 = 300;
+/// Listing the combinations in order takes memory that grows with the square of the keys, so their
+/// number has a limit. A judgement.
 const MOST_KEYS: usize = 64;
 
 /// A search whose input has all been checked.
@@ -32,45 +36,30 @@ impl Tune {
             let error = Error::input("`tune` has no goal to aim at");
             return Err(error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"));
         }
-        for key in keys.iter().map(Vary::key) {
-            let list = |key| scenario.schema().key_behind(key).map_or(key, |list| &list.name);
-            if let Some(across) = scenario.across.iter().find(|across| [key, list(key)].contains(&across.values.key()))
-            {
-                let error = Error::input(format!("`{key}` cannot both vary and be in `across`"))
-                    .in_argument("across", &across.values);
-                return Err(
-                    error.help("`across` gives the tables that the game must work at, and `vary` what may change")
-                );
-            }
-            if let Some(overrider) = scenario.overrider(key).filter(|name| keys.iter().all(|key| key.key() != *name)) {
-                let error = Error::input(format!("`{key}` changes nothing while `{overrider}` is set"));
-                let help = "vary another key, or unset that one";
-                return Err(error.help(help).example("set", format!("{overrider}=[]")));
-            }
-        }
+        check_keys_take_effect(scenario, &keys)?;
         if !(1..=MOST_KEYS).contains(&keys.len()) {
             return Err(Error::input(format!("`tune` varies 1 to {MOST_KEYS} keys, not {}", keys.len())));
         }
         check_keys(scenario, &keys)?;
-        let own = scenario.tables()?;
-        let (mut tables, mut games) = (Vec::new(), u64::MAX);
-        for table in &own {
-            let with_keys = seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
-            let (games_here, _) = survey(&with_keys, &[], runner).map_err(|error| at_table(error, &table.set))?;
-            // All tables play as many games as the slowest.
-            games = games.min(games_here);
-            tables.extend(with_keys);
+        let tables = scenario.tables()?;
+        let mut all_seatings = Vec::new();
+        let mut games = u64::MAX;
+        for table in &tables {
+            let seatings = seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
+            // All tables play as few games as the slowest.
+            games = games.min(check_goals(&seatings, runner).map_err(|error| at_table(error, &table.set))?);
+            all_seatings.extend(seatings);
         }
         let games = Effort::new(games, scenario)?.likely_games();
         if let Some(adapt) = &scenario.adapt {
             // The final check gives the warnings.
-            adapt.check(&tables, &keys, games)?;
+            adapt.check(&all_seatings, &keys, games)?;
         }
 
         let space = Space::new(scenario, keys);
-        let mut tune = Self { scenario: scenario.clone(), space, games, tables: own.len() as u64, budget: 0 };
+        let mut tune = Self { scenario: scenario.clone(), space, games, tables: tables.len() as u64, budget: 0 };
         let usual = games * tune.tables * if tune.adapts() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
-        let least = 10 * tune.first_look_price(1);
+        let least = 10 * tune.look_price(1);
         tune.budget = options.budget.unwrap_or(usual.clamp(least, MAX_GAMES));
         if !(least..=MAX_GAMES).contains(&tune.budget) {
             let error =
@@ -80,44 +69,80 @@ impl Tune {
         Ok(tune)
     }
 
+    pub fn adapts(&self) -> bool {
+        self.scenario.adapt.is_some()
+    }
+
     pub(super) fn scenario_at(&self, offsets: &[i64]) -> Result<Scenario> {
         self.scenario.with_all(&self.space.overrides(offsets))
     }
 
-    /// The final check has the scenario's own seed, so that `run` gives its figures again.
+    /// The search has a seed of its own. The final check has the scenario's, so that `run` gives
+    /// its figures again.
     pub(super) fn search_seed(&self) -> u64 {
         other_seed(self.scenario.seed, "tune")
     }
 
-    /// A first look of `games` games costs about this, at most, once the unchanged game has been played.
-    pub(super) fn first_look_price(&self, games: u64) -> u64 {
-        let adapting = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.stage_games(games));
-        self.tables * (games + adapting + self.rounding())
+    /// The most games that one candidate gets in the search, unless it is a close call. Twice the
+    /// final check's make the search's estimate the sharper of the two.
+    pub(super) fn last_look(&self) -> u64 {
+        2 * self.games
     }
 
-    /// The most that whole deals add to the games of a look at one table.
+    /// The most that it costs to play a new candidate for `games` games at every table, once the
+    /// unchanged game has been played.
+    pub(super) fn look_price(&self, games: u64) -> u64 {
+        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.stage_games(games));
+        self.tables * (games + training + self.rounding())
+    }
+
+    /// The most games that whole deals add to a look at one table.
     pub(super) fn rounding(&self) -> u64 {
         if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 }
     }
-
-    pub fn adapts(&self) -> bool {
-        self.scenario.adapt.is_some()
-    }
 }
 
-/// The scenario, and one for each other list of players that a key gives. Checks the names and types of parameters.
-fn seatings(scenario: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
-    scenario.resolve()?;
-    let mut tables = vec![scenario.clone()];
-    for key in keys.iter().filter(|key| key.key() == "players") {
-        let seated = (0..key.len()).map(|index| scenario.with(&key.get(index)));
-        tables.extend(seated.flatten().filter(|table| table.resolve().is_ok()));
-    }
-    for value in keys.iter().flat_map(Vary::landmarks) {
-        let check = |table: &Scenario| table.with(&value)?.check_params();
-        if value.key() != "players" && !tables.iter().any(|table| check(table).is_ok()) {
-            check(scenario)?;
+/// Refuses a varied key whose values `across` or another key would override.
+fn check_keys_take_effect(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
+    for key in keys.iter().map(Vary::key) {
+        let list = scenario.schema().key_behind(key).map_or(key, |list| &list.name);
+        if let Some(across) = scenario.across.iter().find(|across| [key, list].contains(&across.values.key())) {
+            let error = Error::input(format!("`{key}` cannot both vary and be in `across`"));
+            let help = "`across` gives the tables that the game must work at, and `vary` what may change";
+            return Err(error.in_argument("across", &across.values).help(help));
+        }
+        if let Some(overrider) = scenario.overrider(key).filter(|name| keys.iter().all(|key| key.key() != *name)) {
+            let error = Error::input(format!("`{key}` changes nothing while `{overrider}` is set"));
+            return Err(error.help("vary another key, or unset that one").example("set", format!("{overrider}=[]")));
         }
     }
-    Ok(tables)
+    Ok(())
+}
+
+/// The table itself, and the table with each other list of players that a key gives. It checks
+/// that each varied parameter suits one of them.
+fn seatings(table: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
+    table.resolve()?;
+    let mut seatings = vec![table.clone()];
+    for key in keys.iter().filter(|key| key.key() == "players") {
+        let reseated = (0..key.len()).filter_map(|index| table.with(&key.get(index)).ok());
+        seatings.extend(reseated.filter(|seating| seating.resolve().is_ok()));
+    }
+    for value in keys.iter().filter(|key| key.key() != "players").flat_map(Vary::landmarks) {
+        if seatings.iter().all(|seating| seating.with(&value).and_then(|set| set.check_params()).is_err()) {
+            table.with(&value)?.check_params()?;
+        }
+    }
+    Ok(seatings)
+}
+
+/// Checks that some seating has each goal's metric. Returns the games to play at the slowest.
+fn check_goals(seatings: &[Scenario], runner: &Runner) -> Result<u64> {
+    let mut configs = Vec::new();
+    for seating in seatings {
+        configs.push(seating.resolve()?.table);
+    }
+    let design = Design::new(&configs, 0, false, runner.engine)?;
+    Measurable::of(&seatings[0], design.row_schemas(), "no table has a metric").check(&seatings[0].goals)?;
+    Ok(games_to_play(&seatings[0], &configs, USUAL_GAMES_EACH))
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use crate::model::RuleValue;
 use crate::scenario::{Override, Scenario, Vary};
 
-/// For each key, how many of its values away from today's: 0 leaves it alone, and less is lower.
+/// For each key, how many steps its value is from today's. An offset of 0 leaves the key alone.
 pub(crate) type Offsets = Vec<i64>;
 
 pub(crate) struct Space {
@@ -17,30 +17,34 @@ pub(crate) struct Space {
 pub(crate) struct Dimension {
     pub values: Vary,
     pub today: RuleValue,
-    /// The indexes of the values in that order, unless they have it already.
+    /// The indexes of the values in that order. A range is in order already, and has none.
     order: Option<Vec<usize>>,
+    /// How many of the values are lower than today's.
     below: usize,
+    /// The position of the first value that is higher than today's.
     first_above: usize,
-    /// Today's number and the range of the values. Without them every change counts as the whole range.
+    /// Today's number and the width of the range. Without them, every change costs the whole range.
     scale: Option<(f64, f64)>,
 }
 
-/// Ordered as the designer's preference: fewer keys, then a smaller sum of shares.
+/// The size of a change. A designer prefers fewer keys, and then a smaller sum of their moves, each
+/// as a share of its key's range.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cost {
     pub keys: usize,
-    /// In units of [`Cost::WHOLE_RANGE`].
+    /// The sum of the shares, as a whole number so that equal changes compare equal.
     share: u64,
 }
 
 impl Cost {
+    /// The `share` of a move across a whole range. It tells apart the steps of a billion values.
     const WHOLE_RANGE: f64 = 1e12;
 
     pub fn share(self) -> f64 {
         self.share as f64 / Self::WHOLE_RANGE
     }
 
-    /// One number in the same order, for weighing one saving against another.
+    /// The cost as one number that keeps the order, for weighing one saving against another.
     pub fn weight(self) -> f64 {
         self.keys as f64 + self.share() / (1.0 + self.share())
     }
@@ -60,7 +64,7 @@ impl Space {
         self.dimensions.iter().map(|dimension| (dimension.highest() - dimension.lowest() + 1) as f64).product()
     }
 
-    /// Of the changed keys only.
+    /// The new value of each key that `offsets` change.
     pub fn overrides(&self, offsets: &[i64]) -> Vec<Override> {
         self.changed(offsets).map(|(dimension, offset)| dimension.change(offset)).collect()
     }
@@ -90,8 +94,8 @@ impl Dimension {
             numbers.into_iter().map(|(_, index)| index).collect()
         });
         let mut dimension = Self { values, today, order, below: 0, first_above: 0, scale: None };
-        (dimension.below, dimension.first_above) =
-            (dimension.count(|value| value < now), dimension.count(|value| value <= now));
+        dimension.below = dimension.partition_point(|value| value < now);
+        dimension.first_above = dimension.partition_point(|value| value <= now);
         let range = number(&dimension.at(dimension.len() - 1)) - number(&dimension.at(0));
         dimension.scale = (range > 0.0).then_some((now, range));
         dimension
@@ -110,9 +114,10 @@ impl Dimension {
         self.scale.is_some()
     }
 
-    /// `offset` is not 0.
+    /// Sets the key to its value at `offset`, which must not be 0.
     pub fn change(&self, offset: i64) -> Override {
-        self.at((if offset < 0 { self.below as i64 } else { self.first_above as i64 - 1 } + offset) as usize)
+        let origin = if offset < 0 { self.below as i64 } else { self.first_above as i64 - 1 };
+        self.at((origin + offset) as usize)
     }
 
     fn share(&self, offset: i64) -> f64 {
@@ -127,15 +132,25 @@ impl Dimension {
         self.values.get(self.order.as_ref().map_or(position, |order| order[position]))
     }
 
-    /// How many values, from the lowest on, are `such`.
-    fn count(&self, such: impl Fn(f64) -> bool) -> usize {
-        let (mut low, mut high) = (0, self.len());
+    /// The position of the first value that is not `is_low`. A range may be too long to list.
+    fn partition_point(&self, is_low: impl Fn(f64) -> bool) -> usize {
+        let mut low = 0;
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if such(number(&self.at(middle))) { (middle + 1, high) } else { (low, middle) };
+            if is_low(number(&self.at(middle))) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         low
     }
+}
+
+/// The indexes of the keys that `offsets` change.
+pub(super) fn changed_keys(offsets: &[i64]) -> Vec<usize> {
+    (0..offsets.len()).filter(|&key| offsets[key] != 0).collect()
 }
 
 fn number(change: &Override) -> f64 {
@@ -155,7 +170,8 @@ impl CheapestFirst {
         self.0.peek().is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
     }
 
-    /// A combination follows from the one whose last changed key is a step nearer to today's, so each comes once.
+    /// Each combination comes once, since it is queued only by the one whose last changed key is a
+    /// step nearer to today's value.
     pub fn next(&mut self, space: &Space) -> Option<Offsets> {
         let Reverse((_, offsets)) = self.0.pop()?;
         let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);

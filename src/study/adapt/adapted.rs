@@ -1,22 +1,24 @@
 //! What players settle on, and the games that measure a table of them.
 
 use crate::engine::Design;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::TableConfig;
 use crate::scenario::{Override, Scenario};
 use crate::study::grid::overrides_text;
 use crate::vector::Engine;
 
-/// With fewer, Student's interval for their spread is far wider than that spread.
+/// Players who adapt are trained so many times for each set of rules. Student's interval for five
+/// reaches 2.8 standard errors, and for three it would reach 4.3.
 pub(crate) const TRAININGS: usize = 5;
 
+/// What the players of one table settled on.
 #[derive(Debug, Clone)]
 pub(crate) struct Adapted {
     /// The mean of the trainings for each parameter.
     pub changes: Vec<Override>,
     /// The values of each training.
     pub trainings: Vec<Vec<Override>>,
-    /// What it took to find out.
+    /// The games that the trainings played.
     pub games: u64,
 }
 
@@ -53,19 +55,4 @@ pub(crate) fn adapted_designs(
         designs.push(design);
     }
     Ok(designs)
-}
-
-/// The first seat that plays `strategy` and has no value of its own for any of `params`.
-pub(crate) fn deviating_seat(scenario: &Scenario, strategy: &str, params: &[&str]) -> Result<usize> {
-    let own_values = scenario.seat_params();
-    let own =
-        |seat: usize| params.iter().find(|param| own_values.contains(&format!("seat{}.{param}", seat + 1).as_str()));
-    let mut seats = (0..scenario.player_names().len()).filter(|&seat| scenario.player_names()[seat] == strategy);
-    seats.find(|&seat| own(seat).is_none()).ok_or_else(|| {
-        let (key, help) = match params {
-            [only] => (format!("{strategy}.{only}"), format!("leave out one `seatN.{only}`")),
-            _ => (strategy.into(), "leave one seat without any `seatN.PARAM` for a parameter that is trained".into()),
-        };
-        Error::input(format!("nobody can adapt `{key}`: each seat that plays it has its own value")).help(help)
-    })
 }

@@ -1,209 +1,192 @@
-//! A strategy whose values may change, and the games that try other values for one of its players.
+//! A strategy at one table, with the parameters that training may set.
 
-use crate::engine::{Design, Part, Runner, Scope};
 use crate::error::Result;
-use crate::model::{Aftermath, Estimates, Player, Policy, TableConfig};
+use crate::model::{Aftermath, Player, Policy, TableConfig};
 use crate::scenario::{Override, ParamRange, Scenario};
 use crate::script::{Expr, Program, Script};
-use crate::stats::Estimate;
-use crate::study::measure::{Measure, NEWCOMER, WIN_RATE};
-use crate::vector::Engine;
+use crate::study::measure::{Measure, WIN_RATE};
 
-/// By [`Learner::ranges`].
+/// A value for each of [`Learner::ranges`].
 pub(crate) type Values = Vec<f64>;
 
-/// Where one training ended.
-pub(crate) struct Ending {
-    pub values: Values,
-    /// Among listed values: another at which it could well have ended.
-    pub rival: Option<f64>,
-    pub games: u64,
-}
-
-/// The games that some candidates each play.
-pub(crate) struct Trial {
-    pub seed: u64,
-    /// At most.
-    pub games: u64,
-    /// Without one, they play every rotation of the table.
-    pub rotation: Option<usize>,
-}
-
-pub struct Learner {
-    /// It seats the strategy.
+#[derive(Clone)]
+pub(crate) struct Learner {
+    /// The table, which seats the strategy.
     pub scenario: Scenario,
     pub strategy: String,
+    /// The rate that the strategy tries to improve.
     pub aim: Measure,
+    /// The parameters that are trained.
     pub ranges: Vec<ParamRange>,
-    /// Those that cannot change the aim under these rules. Only noise would move them, so they keep their values.
+    /// Parameters that cannot change the aim under these rules. Only noise would move them, so
+    /// they keep their values.
     pub held: Vec<ParamRange>,
-    /// The scenario's own.
-    table: TableConfig,
-    /// Where other values are tried. Seats rotate from there.
-    seat: usize,
+    /// A fixed table to find the best reply to. If there is none, the strategy plays itself.
+    pub rivals: Option<TableConfig>,
+    /// The seat where other values are tried, before seats rotate.
+    pub(super) seat: usize,
+    /// The scenario's table, with the values from before training.
+    untrained: TableConfig,
 }
 
 impl Learner {
-    /// `seat` holds the strategy, which is a file.
-    pub fn new(scenario: &Scenario, seat: usize, ranges: Vec<ParamRange>, aim: Measure) -> Result<Self> {
-        let (table, strategy) = (scenario.resolve()?.table, scenario.player_names()[seat].clone());
-        let mut learner = Self { scenario: scenario.clone(), strategy, aim, ranges, held: Vec::new(), table, seat };
-        let scripts: Vec<Script> = (0..learner.players()).map(|seat| learner.while_it_matters(seat)).collect();
-        let leaves: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
-        // A listed parameter must take one of its values, whether that matters or not.
-        let is_learned = |range: &ParamRange| range.is_listed() || leaves.contains(&&Expr::Param(range.index));
-        (learner.ranges, learner.held) = learner.ranges.into_iter().partition(is_learned);
-        Ok(learner)
+    /// A learner for each of `scenarios`, whose `seat` holds the same strategy file. All train the
+    /// same parameters: those of `ranges` that matter at any of the tables.
+    pub fn at_tables(scenarios: &[Scenario], seat: usize, ranges: &[ParamRange], aim: &Measure) -> Result<Vec<Self>> {
+        let mut learners = Vec::new();
+        let mut scripts = Vec::new();
+        for scenario in scenarios {
+            let learner = Self {
+                scenario: scenario.clone(),
+                strategy: scenario.player_names()[seat].clone(),
+                aim: aim.clone(),
+                ranges: Vec::new(),
+                held: Vec::new(),
+                rivals: None,
+                seat,
+                untrained: scenario.resolve()?.table,
+            };
+            scripts.extend((0..learner.players()).map(|seat| learner.script_before_aftermath(seat)));
+            learners.push(learner);
+        }
+        let read: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
+        for learner in &mut learners {
+            // A listed parameter must take one of its values, whether it matters or not.
+            (learner.ranges, learner.held) = ranges
+                .iter()
+                .cloned()
+                .partition(|range| range.is_listed() || read.contains(&&Expr::Param(range.index)));
+        }
+        Ok(learners)
     }
 
-    /// What the scenario gives a parameter, which may be outside its range.
+    pub fn players(&self) -> usize {
+        self.untrained.players.len()
+    }
+
+    /// The value that the scenario gives a parameter, which may be outside its range.
     pub fn value_before(&self, range: &ParamRange) -> f64 {
-        script_of(&self.table.players[self.seat]).params[range.index].value
+        self.script().params[range.index].value
     }
 
-    pub fn start(&self) -> Values {
+    pub fn values_before(&self) -> Values {
         self.ranges.iter().map(|range| self.value_before(range)).collect()
     }
 
-    /// A warning for each parameter whose value from before is outside its range.
-    pub fn starts_outside(&self) -> Vec<String> {
+    /// A warning for each parameter whose value before training is outside its range.
+    pub fn range_warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for range in self.ranges.iter().filter(|range| !range.is_listed()) {
             let before = self.value_before(range);
             let start = before.clamp(range.low, range.high);
             if start != before {
-                let (key, text) = (self.key(range), &range.text);
-                warnings
-                    .push(format!("`{key}` is {before}, outside its range of {text}, so training starts from {start}"));
+                warnings.push(format!(
+                    "`{}` is {before}, outside its range of {}, so training starts from {start}",
+                    self.key(range),
+                    range.text
+                ));
             }
         }
         warnings
     }
 
     /// The nearest value that training may give a parameter.
-    pub fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
+    pub(super) fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
         range.nearest(value, self.value_before(range).clamp(range.low, range.high))
     }
 
-    /// Of one or more.
-    pub fn mean(&self, all: &[Values]) -> Values {
-        let mean = |index: usize| all.iter().map(|values| values[index]).sum::<f64>() / all.len() as f64;
-        self.ranges.iter().enumerate().map(|(index, range)| self.nearest(range, mean(index))).collect()
+    /// For each parameter, the allowed value nearest to its mean in `all`, which is not empty.
+    pub(super) fn mean(&self, all: &[Values]) -> Values {
+        let mut mean = Vec::new();
+        for (param, range) in self.ranges.iter().enumerate() {
+            let sum: f64 = all.iter().map(|values| values[param]).sum();
+            mean.push(self.nearest(range, sum / all.len() as f64));
+        }
+        mean
     }
 
+    /// The key that sets a parameter, such as `expert.nerve`.
     pub fn key(&self, range: &ParamRange) -> String {
         format!("{}.{}", self.strategy, range.name)
     }
 
-    /// Those of the parameters that are learned.
+    /// The keys of the parameters that are trained.
     pub fn keys(&self) -> Vec<String> {
         self.ranges.iter().map(|range| self.key(range)).collect()
     }
 
     pub fn overrides(&self, values: &[f64]) -> Vec<Override> {
-        let set = |(range, &value): (&ParamRange, &f64)| {
-            Override::new("set", &self.key(range), range.text_of(value)).expect("a number is a value")
-        };
-        self.ranges.iter().zip(values).map(set).collect()
+        let mut overrides = Vec::new();
+        for (range, &value) in self.ranges.iter().zip(values) {
+            let change = Override::new("set", &self.key(range), range.text_of(value));
+            overrides.push(change.expect("a number is a value"));
+        }
+        overrides
     }
 
-    /// The part of the game that the aim cannot judge, if there is one.
-    pub fn aftermath(&self) -> Option<&Aftermath> {
-        self.scenario.schema().aftermath.as_ref().filter(|_| self.aims_to_win())
+    /// The table that new values are tried at: the rivals, or else the scenario's table where all
+    /// who play the strategy have `values`.
+    pub fn opponents(&self, values: &[f64]) -> Result<TableConfig> {
+        match &self.rivals {
+            Some(rivals) => Ok(rivals.clone()),
+            None => Ok(self.scenario.with_all(&self.overrides(values))?.resolve()?.table),
+        }
     }
 
-    /// The programs with these values in the aftermath, by decision.
-    pub fn afterwards(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
-        self.table.seated(script_of(&self.player(values)), self.seat).with_feature(aftermath.feature, 1.0).bind()
-    }
-
-    /// The trained parameters that those programs read too.
-    pub fn read_afterwards(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
-        let mut script = self
-            .table
-            .seated(script_of(&self.table.players[self.seat]), self.seat)
-            .with_feature(aftermath.feature, 1.0);
-        script.programs = aftermath.decisions.iter().map(|&decision| script.programs[decision].clone()).collect();
-        let leaves = script.leaves();
-        self.ranges.iter().filter(|range| leaves.contains(&&Expr::Param(range.index))).collect()
-    }
-
-    pub fn players(&self) -> usize {
-        self.table.players.len()
-    }
-
-    /// The scenario's table, where all who play the strategy have these values.
-    pub fn table(&self, values: &[f64]) -> Result<TableConfig> {
-        Ok(self.scenario.with_all(&self.overrides(values))?.resolve()?.table)
-    }
-
+    /// One player of the strategy, with `values`.
     pub fn player(&self, values: &[f64]) -> Player {
-        let mut player = self.table.players[self.seat].clone();
+        let mut player = self.untrained.players[self.seat].clone();
         if let Policy::Script { script, .. } = &mut player.policy {
-            self.ranges.iter().zip(values).for_each(|(range, &value)| script.params[range.index].value = value);
+            for (range, &value) in self.ranges.iter().zip(values) {
+                script.params[range.index].value = value;
+            }
         }
         player
     }
 
-    /// A variant for each of `newcomers` at `table`, with the seats rotated.
-    pub fn design(&self, table: &TableConfig, newcomers: &[Player], seed: u64, engine: Engine) -> Result<Design> {
-        let tables: Vec<TableConfig> = newcomers.iter().map(|newcomer| self.with_newcomer(table, newcomer)).collect();
-        self.aimed(Design::new(&tables, seed, true, engine)?, 0)
+    /// The part of the game that comes after the win, if the aim is to win and so cannot judge it.
+    pub fn aftermath(&self) -> Option<&Aftermath> {
+        self.scenario.schema().aftermath.as_ref().filter(|_| self.aims_to_win())
     }
 
-    /// The aim of one player with each of `candidates` at `table`, all in the same games.
-    pub fn try_out(
-        &self,
-        table: &TableConfig,
-        candidates: &[Values],
-        Trial { seed, games, rotation }: Trial,
-        runner: &Runner,
-    ) -> Result<Vec<Estimate>> {
-        let play = |index: usize| {
-            let (newcomer, engine) = (self.player(&candidates[index]), runner.engine);
-            let mut design = match rotation {
-                Some(rotation) => self.aimed(
-                    Design::of_seating(&self.with_newcomer(table, &newcomer), rotation, seed, engine)?,
-                    rotation,
-                )?,
-                None => self.design(table, &[newcomer], seed, engine)?,
-            };
-            design.side_by_side = candidates.len();
-            let (part, mut tally) = (Part::of(&design), design.empty_tally());
-            runner.within(Scope::Candidate(index)).count(part, games / design.games_per_deal(), &mut tally, None)?;
-            Ok(design.sample(&tally, 0).get(&self.aim.metric()))
-        };
-        runner.each(candidates.len(), play).into_iter().collect()
+    /// For each decision, how a player with `values` decides it in the aftermath.
+    pub fn aftermath_programs(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
+        let script = self.untrained.seated(script_of(&self.player(values)), self.seat);
+        script.with_feature(aftermath.feature, 1.0).bind()
     }
 
-    fn with_newcomer(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {
-        let mut table = table.clone();
-        table.players[self.seat] = Player { name: NEWCOMER.into(), ..newcomer.clone() };
-        table
+    /// The trained parameters that the strategy also reads in the aftermath.
+    pub fn read_in_aftermath(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
+        let seated = self.untrained.seated(self.script(), self.seat);
+        let mut script = seated.with_feature(aftermath.feature, 1.0);
+        let programs = aftermath.decisions.iter().map(|&decision| script.programs[decision].clone());
+        script.programs = programs.collect();
+        let read = script.leaves();
+        self.ranges.iter().filter(|range| read.contains(&&Expr::Param(range.index))).collect()
     }
 
-    /// Has `design` give the newcomer's aim and nothing else, which lets its games end sooner.
-    fn aimed(&self, mut design: Design, rotation: usize) -> Result<Design> {
-        design.only_wins_of = self.aims_to_win().then_some((self.seat + rotation) % self.players());
-        design.track(&self.aim.metric()).map(|()| design)
-    }
-
-    fn aims_to_win(&self) -> bool {
+    pub(super) fn aims_to_win(&self) -> bool {
         self.aim.name == WIN_RATE
     }
 
-    /// The script as it reads from `seat` for as long as the aim is open.
-    fn while_it_matters(&self, seat: usize) -> Script {
-        let mut script = self.table.seated(script_of(&self.table.players[self.seat]), seat);
+    /// The script as a player in `seat` follows it, while its decisions can still change the aim.
+    fn script_before_aftermath(&self, seat: usize) -> Script {
+        let mut script = self.untrained.seated(self.script(), seat);
         let Some(aftermath) = self.aftermath() else { return script };
-        aftermath.own_decisions.iter().for_each(|&decision| script.programs[decision] = Program::default());
+        for &decision in aftermath.own_decisions.iter() {
+            script.programs[decision] = Program::default();
+        }
         script.with_feature(aftermath.feature, 0.0)
+    }
+
+    fn script(&self) -> &Script {
+        script_of(&self.untrained.players[self.seat])
     }
 }
 
 fn script_of(player: &Player) -> &Script {
     match &player.policy {
         Policy::Script { script, .. } => script,
-        Policy::Rust(_) => unreachable!("only a file has ranges"),
+        Policy::Rust(_) => unreachable!("only a strategy file has ranges"),
     }
 }

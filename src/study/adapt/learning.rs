@@ -1,183 +1,107 @@
-//! One search for values: generations of candidates, and a race among the best of them.
+//! One evolution of a strategy's parameters, scored by playing.
 
-use super::evolution::{CANDIDATES, Evolution};
-use super::ladder::{Footing, Ladder};
-use super::learner::{Learner, Trial, Values};
+use super::ladder::Ladder;
+use super::learner::{Learner, Values};
+use super::tryout::{SeededGames, mean_aims, most_players};
 use crate::engine::{Runner, Scope};
 use crate::error::Result;
-use crate::model::TableConfig;
-use crate::scenario::ParamRange;
-use crate::stats::Estimate;
-use crate::study::effort::nth_seed;
+use crate::search::{Evolution, Gene, Generation};
+use crate::stats::Figures;
+use crate::study::grid::overrides_text;
 
-const MOST_GENERATIONS: usize = 64;
-/// Generations, and the games in each, both grow with the root of the budget: half a million games make 29 generations.
-const GAMES_PER_GENERATION_SQUARED: u64 = 600;
-const MOST_LADDERS: usize = 256;
-/// A ladder takes its parameter's share of the budget, divided by this.
+/// A ladder takes its parameter's share of the budget, divided by this. A judgement.
 const LADDER_DIVISOR: u64 = 10;
-/// Five rounds of halving leave one of these.
-const MOST_ENTRANTS: usize = 32;
 
-pub struct Learning<'a> {
-    learner: &'a Learner,
-    /// Without them, everybody who plays the strategy follows the mean, so that it tends to stable play.
-    rivals: Option<&'a TableConfig>,
-    evolution: Evolution,
-    /// Each with the deals that it plays.
-    ladders: Vec<(Ladder, u64)>,
-    seed: u64,
-    generations: usize,
-    /// Those of each candidate.
-    games: u64,
-    /// The mean at the start, and after each generation. The ladders count as one.
+pub(crate) struct Learning<'a> {
+    /// One for each table. The same values are trained for all of them.
+    learners: &'a [Learner],
+    /// The values at the start, and after each generation. The ladders count as one generation.
     pub path: Vec<Values>,
     /// The best candidate of each generation.
-    favourites: Vec<Values>,
+    pub favourites: Vec<Values>,
 }
 
 impl<'a> Learning<'a> {
-    /// It will play no more than `budget` games.
-    pub fn new(learner: &'a Learner, rivals: Option<&'a TableConfig>, start: &[f64], budget: u64, seed: u64) -> Self {
-        let ranges = &learner.ranges;
-        let first: Values = ranges.iter().zip(start).map(|(range, value)| value.clamp(range.low, range.high)).collect();
-        let steps = ranges.iter().map(|range| range.step.map_or(0.0, |step| step / range.width()));
-        let mean = ranges.iter().zip(&first).map(|(range, &value)| range.share(value)).collect();
-        let ladders = ladders(learner, &first, budget);
-        let for_generations = budget - games_on(&ladders, learner);
-        let generations =
-            ((for_generations / GAMES_PER_GENERATION_SQUARED).isqrt() as usize).clamp(1, MOST_GENERATIONS);
-        let games = for_generations / (generations * CANDIDATES) as u64;
-        let can_learn = games > 0 && !ranges.is_empty();
-        Self {
-            learner,
-            rivals,
-            evolution: Evolution::new(mean, steps, seed),
-            ladders,
-            seed,
-            generations: if can_learn { generations } else { 0 },
-            games,
-            path: vec![first],
-            favourites: Vec::new(),
+    pub fn new(learners: &'a [Learner], start: &[f64]) -> Self {
+        let ranges = learners[0].ranges.iter();
+        let start = ranges.zip(start).map(|(range, value)| value.clamp(range.low, range.high));
+        Self { learners, path: vec![start.collect()], favourites: Vec::new() }
+    }
+
+    /// Evolves the values, and returns the games that it took at each table. If the job is
+    /// cancelled, the path holds the generations so far.
+    pub fn run(&mut self, budget: SeededGames, runner: &Runner) -> Result<u64> {
+        let mut genes = Vec::new();
+        for (range, &value) in self.learners[0].ranges.iter().zip(&self.path[0]) {
+            let step = range.step.unwrap_or(0.0) / range.width();
+            genes.push(Gene { start: range.share(value), step, scale: 1.0 });
         }
-    }
-
-    pub fn games(&self) -> u64 {
-        games_on(&self.ladders, self.learner) + self.games * (self.generations * CANDIDATES) as u64
-    }
-
-    /// Plays every generation. After each it tells the mean, and how the best
-    /// candidate did.
-    pub fn run(&mut self, runner: &Runner, tell: impl Fn(&[f64], Estimate)) -> Result<()> {
-        let learner = self.learner;
-        self.climb_ladders(runner)?;
-        for generation in 0..self.generations {
-            let table = self.table()?;
-            let candidates: Vec<Values> = self.evolution.propose().iter().map(|shares| self.values(shares)).collect();
-            // One seating a generation keeps the batches long enough to fill a kernel.
-            let (seed, rotation) =
-                (nth_seed(self.seed, "generation", generation as u64), Some(generation % learner.players()));
-            let trial = Trial { seed, games: self.games, rotation };
-            let results = learner.try_out(&table, &candidates, trial, &runner.within(Scope::Round(generation)))?;
-            let scores: Vec<f64> = results.iter().map(|result| learner.aim.merit(result)).collect();
-            self.evolution.learn(&scores);
-            let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
-            self.favourites.push(candidates[best].clone());
-            self.path.push(self.values(&self.evolution.mean));
-            tell(self.latest(), results[best]);
+        let on_ladders = self.fit_ladders(&mut genes, budget, runner)?;
+        let mut evolution = Evolution::new(genes, budget.seed);
+        let on_generations =
+            evolution.run(budget.games - on_ladders, |generation| self.score(&generation, budget, runner));
+        for mean in evolution.means.iter().skip(usize::from(on_ladders == 0)) {
+            self.path.push(self.values_at(mean));
         }
-        Ok(())
+        self.favourites = evolution.favourites.iter().map(|best| self.values_at(best)).collect();
+        Ok(on_ladders + on_generations?)
     }
 
-    /// The mean over the last third of the generations so far, which evens out their noise and any swinging.
+    /// The mean of the last third of the path, which evens out its noise and any swinging.
     pub fn average(&self) -> Values {
-        self.learner.mean(&self.path[self.path.len() - self.path.len().div_ceil(3)..])
+        let last_third = self.path.len().div_ceil(3);
+        self.learners[0].mean(&self.path[self.path.len() - last_third..])
     }
 
-    /// The best at `table` among `holder` and the latest favourites, by successive halving. A mean can lie in the dip between
-    /// two peaks, and only a favourite on one. The holder stays for the last round, and wins a tie.
-    pub fn race(&self, table: &TableConfig, holder: Values, budget: u64, seed: u64, runner: &Runner) -> Result<Values> {
-        let mut entrants = vec![(holder, 0.0)];
-        for values in [&self.average(), &self.path[0]].into_iter().chain(self.favourites.iter().rev()) {
-            if entrants.len() < MOST_ENTRANTS && entrants.iter().all(|(other, _)| other != values) {
-                entrants.push((values.clone(), 0.0));
+    /// Fits the gene of each parameter whose range is too coarse a scale for its start. Returns
+    /// the games that this took at each table.
+    fn fit_ladders(&self, genes: &mut [Gene], budget: SeededGames, runner: &Runner) -> Result<u64> {
+        let learner = &self.learners[0];
+        let start = &self.path[0];
+        let mut ladders = 0;
+        let mut played = 0;
+        for (param, range) in learner.ranges.iter().enumerate() {
+            if range.width_near(start[param]) >= range.width() {
+                continue;
+            }
+            let ladder = Ladder::new(learner, param, start[param]);
+            let rungs = ladder.rungs.len() as u64;
+            let games = budget.games / LADDER_DIVISOR / start.len() as u64 / rungs;
+            let games = games - games % most_players(self.learners);
+            if games > 0 {
+                let each = budget.step("ladder", ladders, games);
+                let runner = runner.within(Scope::Ladder(ladders));
+                ladder.fit(&mut genes[param], self.learners, start, each, &runner)?;
+                ladders += 1;
+                played += games * rungs;
             }
         }
-        let rounds = u64::from(entrants.len().next_power_of_two().ilog2());
-        for round in 0..rounds {
-            let games = budget / rounds / entrants.len() as u64;
-            if games < self.learner.players() as u64 {
-                break;
-            }
-            let values: Vec<Values> = entrants.iter().map(|(values, _)| values.clone()).collect();
-            let results = self.learner.try_out(
-                table,
-                &values,
-                Trial { seed: nth_seed(seed, "race", round), games, rotation: None },
-                runner,
-            )?;
-            for ((_, total), result) in entrants.iter_mut().zip(&results) {
-                *total += games as f64 * self.learner.aim.merit(result);
-            }
-            let is_last = round + 1 == rounds;
-            entrants[usize::from(!is_last)..].sort_by(|a, b| b.1.total_cmp(&a.1));
-            entrants.truncate(entrants.len().div_ceil(2));
-        }
-        Ok(entrants.swap_remove(0).0)
+        Ok(played)
     }
 
-    fn climb_ladders(&mut self, runner: &Runner) -> Result<()> {
-        if self.ladders.is_empty() {
-            return Ok(());
-        }
-        let table = self.table()?;
-        for (index, (ladder, deals)) in self.ladders.iter().enumerate() {
-            let seed = nth_seed(self.seed, "ladder", index as u64);
-            let start = (&table, self.latest());
-            let gains = ladder.try_out(self.learner, start, (seed, *deals), &runner.within(Scope::Ladder(index)))?;
-            let Footing { place, scale } = ladder.footing(&self.learner.ranges[ladder.axis], &gains);
-            self.evolution.refocus(ladder.axis, place, scale);
-        }
-        self.path.push(self.values(&self.evolution.mean));
-        Ok(())
+    /// Plays each candidate among opponents who follow the mean, or among the rivals. Following
+    /// the mean is what leads self-play towards stable play.
+    fn score(&self, generation: &Generation<'_>, budget: SeededGames, runner: &Runner) -> Result<Vec<f64>> {
+        let learner = &self.learners[0];
+        let mean = self.values_at(generation.mean);
+        let candidates: Vec<Values> = generation.candidates.iter().map(|one| self.values_at(one)).collect();
+        let each = budget.step("generation", generation.number, generation.trials);
+        // One seating for each generation keeps the batches long enough to fill a kernel.
+        let rotation = Some(generation.number);
+        let runner = runner.within(Scope::Round(generation.number));
+        let aims = mean_aims(self.learners, &mean, &candidates, rotation, each, &runner)?;
+        runner.publish(|| {
+            let best = aims.iter().max_by(|a, b| learner.aim.merit(a).total_cmp(&learner.aim.merit(b)));
+            let figure = best.map(|&best| learner.aim.figure(&learner.strategy, best));
+            (overrides_text(&learner.overrides(&mean)), Figures::from_iter(figure))
+        });
+        Ok(aims.iter().map(|aim| learner.aim.merit(aim)).collect())
     }
 
-    fn latest(&self) -> &Values {
-        &self.path[self.path.len() - 1]
+    /// The allowed values nearest to these shares of their ranges.
+    fn values_at(&self, shares: &[f64]) -> Values {
+        let learner = &self.learners[0];
+        let ranges = learner.ranges.iter().zip(shares);
+        ranges.map(|(range, share)| learner.nearest(range, range.low + share * range.width())).collect()
     }
-
-    /// The table that the next candidates play at.
-    fn table(&self) -> Result<TableConfig> {
-        match self.rivals {
-            Some(rivals) => Ok(rivals.clone()),
-            None => self.learner.table(self.latest()),
-        }
-    }
-
-    fn values(&self, shares: &[f64]) -> Values {
-        let value =
-            |(range, &share): (&ParamRange, &f64)| self.learner.nearest(range, range.low + share * range.width());
-        self.learner.ranges.iter().zip(shares).map(value).collect()
-    }
-}
-
-/// A ladder, with its deals, for each parameter whose range is too coarse a scale for its start. The generations would
-/// step right over the values near that start.
-fn ladders(learner: &Learner, start: &[f64], budget: u64) -> Vec<(Ladder, u64)> {
-    let mut ladders = Vec::new();
-    for (axis, (range, &value)) in learner.ranges.iter().zip(start).enumerate() {
-        if range.width_near(value) >= range.width() || ladders.len() == MOST_LADDERS {
-            continue;
-        }
-        let ladder = Ladder::in_range(learner, axis, value);
-        let deals = budget / LADDER_DIVISOR / start.len() as u64 / ladder.games_per_deal(learner);
-        if deals > 0 {
-            ladders.push((ladder, deals));
-        }
-    }
-    ladders
-}
-
-fn games_on(ladders: &[(Ladder, u64)], learner: &Learner) -> u64 {
-    ladders.iter().map(|(ladder, deals)| deals * ladder.games_per_deal(learner)).sum()
 }

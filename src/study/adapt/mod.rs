@@ -1,16 +1,16 @@
-//! Players who adapt to each set of rules, by training.
+//! Trains a strategy's parameters: for `train`, and for players who adapt to each set of rules.
 
 mod adapted;
 mod checks;
-mod evolution;
 mod ladder;
-pub(crate) mod learner;
-pub(crate) mod learning;
+mod learner;
+mod learning;
 mod listed;
-mod retrain;
-mod stages;
+mod settle;
+mod tryout;
 
-pub(crate) use adapted::{Adapted, TRAININGS};
-pub(crate) use adapted::{adapted_designs, adapted_scenario};
-pub(crate) use retrain::train_on;
-pub(crate) use stages::settle_players;
+pub(crate) use adapted::{Adapted, TRAININGS, adapted_designs, adapted_scenario};
+pub(crate) use learner::{Learner, Values};
+pub(crate) use learning::Learning;
+pub(crate) use settle::{settle_players, train_on};
+pub(crate) use tryout::{SeededGames, mean_aims, most_players};

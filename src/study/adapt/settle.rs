@@ -1,0 +1,156 @@
+//! Trains players again for one set of rules, before those rules are measured.
+//!
+//! Several trainings run apart, since each ends somewhere else. Each has two stages: a warm-up
+//! from the strategy file's values, and the stage that goes on from there.
+
+use std::slice;
+
+use super::adapted::{Adapted, TRAININGS};
+use super::learner::{Learner, Values};
+use super::learning::Learning;
+use super::listed::{Ending, most_games_to_pick, pick_listed};
+use super::tryout::SeededGames;
+use crate::engine::{Runner, Scope};
+use crate::error::{Error, Result};
+use crate::scenario::{Adapt, Override, ParamRange, Scenario};
+use crate::study::effort::nth_seed;
+use crate::study::measure::Measure;
+
+/// One stage of one training plays this many times the games of the measurement that it is for.
+/// It is a judgement: ten such stages already cost 30 times as much as the measurement.
+pub(super) const STAGE_MULTIPLE: u64 = 3;
+
+impl Adapt {
+    /// The most games that one stage of all the trainings plays, for a measurement of `games`.
+    pub fn stage_games(&self, games: u64) -> u64 {
+        let each = match &self.values {
+            Some(values) => most_games_to_pick(values.len(), games),
+            None => STAGE_MULTIPLE * games,
+        };
+        TRAININGS as u64 * each
+    }
+
+    /// The most games of both stages, which a table plays if it has no neighbour to go on from.
+    pub fn lone_games(&self, games: u64) -> u64 {
+        2 * self.stage_games(games)
+    }
+}
+
+/// Trains the scenario's players for a measurement of `games` games. It returns `None` if nobody
+/// at the table adapts.
+///
+/// A `neighbour` is what the players settled on under similar rules, and takes the place of the
+/// warm-up. Without a warm-up, the first table of a sweep would be less well trained than the rest.
+pub(crate) fn settle_players(
+    scenario: &Scenario,
+    games: u64,
+    neighbour: Option<&Adapted>,
+    runner: &Runner,
+) -> Result<Option<Adapted>> {
+    let Some(adapt) = scenario.seated_adapt() else { return Ok(None) };
+    let learner = adapting_learner(scenario, adapt)?;
+    let runner = runner.quiet();
+    let mut warm_up = None;
+    if neighbour.is_none() {
+        let measurement = SeededGames { games, seed: nth_seed(scenario.seed, "warm-up", games) };
+        warm_up = Some(train_stage(&learner, None, measurement, &runner.within(Scope::WarmUp))?);
+    }
+    let earlier = neighbour.or(warm_up.as_ref());
+    let measurement = SeededGames { games, seed: nth_seed(scenario.seed, "adapt", games) };
+    let mut adapted = train_stage(&learner, earlier, measurement, &runner.within(Scope::Adapt))?;
+    adapted.games += warm_up.map_or(0, |warm_up| warm_up.games);
+    Ok(Some(adapted))
+}
+
+/// Trains `strategy` once by self-play, in `games` games, from the scenario's values.
+pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: &Runner) -> Result<Vec<Override>> {
+    let learner = learner_from_set_values(scenario, &Adapt { strategy: strategy.into(), values: None })?;
+    let budget = SeededGames { games, seed: nth_seed(scenario.seed, "train on", 0) };
+    let ending = evolve(&learner, &learner.values_before(), budget, &runner.quiet())?;
+    Ok(learner.overrides(&ending.values))
+}
+
+/// The learner for a scenario that seats the adapting strategy. It starts from the values in the
+/// strategy's file, so that a scenario which holds the learned ones gives the same result again.
+pub(super) fn adapting_learner(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+    let trained_keys = learner_from_set_values(scenario, adapt)?.keys();
+    learner_from_set_values(&scenario.without_params(&trained_keys), adapt)
+}
+
+fn learner_from_set_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+    let strategy = &adapt.strategy;
+    let ranges = scenario.adapted_ranges(adapt)?;
+    if ranges.is_empty() {
+        return Err(scenario
+            .nothing_to_train(strategy, |error, param| error.example("adapt", format!("{strategy}.{param}=VALUES"))));
+    }
+    let seat = free_seat(scenario, strategy, &ranges)?;
+    Ok(Learner::at_tables(slice::from_ref(scenario), seat, &ranges, &Measure::wins())?.remove(0))
+}
+
+/// The first seat that plays `strategy` and has no value of its own for a trained parameter.
+fn free_seat(scenario: &Scenario, strategy: &str, ranges: &[ParamRange]) -> Result<usize> {
+    let seat_keys = scenario.seat_params();
+    for (seat, name) in scenario.player_names().iter().enumerate() {
+        let mut keys = ranges.iter().map(|range| format!("seat{}.{}", seat + 1, range.name));
+        if name == strategy && !keys.any(|key| seat_keys.contains(&key.as_str())) {
+            return Ok(seat);
+        }
+    }
+    let (key, help) = match ranges {
+        [only] => (format!("{strategy}.{}", only.name), format!("leave out one `seatN.{}`", only.name)),
+        _ => (strategy.into(), "leave one seat without any `seatN.PARAM` for a parameter that is trained".into()),
+    };
+    let message = format!("nobody can adapt `{key}`: each seat that plays it has its own value");
+    Err(Error::input(message).help(help))
+}
+
+/// Plays one stage of every training. Each goes on from the `earlier` training of its number.
+fn train_stage(
+    learner: &Learner,
+    earlier: Option<&Adapted>,
+    measurement: SeededGames,
+    runner: &Runner,
+) -> Result<Adapted> {
+    let endings = runner.each(TRAININGS, |training| {
+        let start = values_with(learner, earlier.map_or(&[], |earlier| &earlier.trainings[training]));
+        let own = measurement.step("retrain", training, measurement.games);
+        let runner = runner.within(Scope::Training(training));
+        if learner.ranges.iter().any(ParamRange::is_listed) {
+            pick_listed(learner, start[0], own, &runner)
+        } else {
+            evolve(learner, &start, SeededGames { games: STAGE_MULTIPLE * own.games, ..own }, &runner)
+        }
+    });
+    let endings: Vec<Ending> = endings.into_iter().collect::<Result<_>>()?;
+    let mut values: Vec<Values> = endings.iter().map(|ending| ending.values.clone()).collect();
+
+    // Trainings among a few listed values can all agree by luck, and the intervals would then
+    // leave the choice out. So if most found it a close call, the last one takes the other value.
+    let close_seconds: Vec<f64> = endings.iter().filter_map(|ending| ending.close_second).collect();
+    if 2 * close_seconds.len() > TRAININGS && values.iter().all(|own| *own == values[0]) {
+        values[TRAININGS - 1] = vec![close_seconds[0]];
+    }
+    Ok(Adapted {
+        changes: learner.overrides(&learner.mean(&values)),
+        trainings: values.iter().map(|values| learner.overrides(values)).collect(),
+        games: endings.iter().map(|ending| ending.games).sum(),
+    })
+}
+
+fn evolve(learner: &Learner, start: &[f64], budget: SeededGames, runner: &Runner) -> Result<Ending> {
+    let mut learning = Learning::new(slice::from_ref(learner), start);
+    let games = learning.run(budget, runner)?;
+    Ok(Ending { values: learning.average(), close_second: None, games })
+}
+
+/// The learner's values before training, except for those that `overrides` set.
+fn values_with(learner: &Learner, overrides: &[Override]) -> Values {
+    let mut values = learner.values_before();
+    for (key, value) in learner.keys().iter().zip(&mut values) {
+        if let Some(change) = overrides.iter().find(|change| change.key() == key) {
+            *value = change.param_number();
+        }
+    }
+    values
+}
