@@ -229,11 +229,11 @@ pub(super) enum CommandFlags {
 #[derive(Args)]
 pub(super) struct RunFlags {
     /// Write one row for each game to a .csv or .parquet file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"])]
     pub log: Option<PathBuf>,
     /// Write one row for each event to a .csv or .parquet file: of the first 10,000 games, or of
     /// all --games
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"], help_heading = "Output")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "print_job"])]
     pub events: Option<PathBuf>,
     #[command(flatten)]
     pub request: RunRequest,

@@ -65,6 +65,7 @@ impl CommandLine {
         line.flag("--set", scenario.lineage().guest_changes)
             .flag("--against", &request.against)
             .flag("--by", request.by.first().filter(|by| *by != "win_rate"))
+            .goals(&scenario.goals)
             .effort(cells.study.tables[0].effort)
     }
 

@@ -38,7 +38,7 @@ pub(crate) enum Command {
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct RunRequest {
     /// Show how often each strategy rule decided, in the first 10,000 games
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Output"))]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub explain: bool,
 }
 

@@ -160,7 +160,7 @@ fn a_goal_for_a_strategy_without_a_seat_at_one_table_says_so() {
 #[test]
 fn a_sweep_plays_each_point_at_each_table_and_a_point_must_meet_the_goals_at_all() {
     let sandbox = Sandbox::new();
-    let flags = "--vary difficulty.offset=-3,-1,2 --games 2000 --goal 'rounds < 13'";
+    let flags = "--vary difficulty.offset=-1,2,4 --games 2000 --goal 'rounds < 11.7'";
     let job = format!("sweep irps --across players=2,5 {flags}");
     let swept = sandbox.json(&job);
     let mut met_at = [0; 3];
@@ -175,7 +175,7 @@ fn a_sweep_plays_each_point_at_each_table_and_a_point_must_meet_the_goals_at_all
     }
     assert_eq!(met_at, [2, 1, 0], "the middle point is met at one table only");
     let finding = &swept["findings"][0];
-    let said = "One of the 3 points meets every goal at every table: `difficulty.offset=-3`.";
+    let said = "One of the 3 points meets every goal at every table: `difficulty.offset=-1`.";
     assert!(finding["text"].as_str().unwrap().starts_with(said), "{finding}");
     let command = finding["command"].as_str().unwrap().trim_start_matches("evenodds ");
     assert_eq!(sandbox.json(command), swept);

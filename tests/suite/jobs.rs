@@ -205,7 +205,7 @@ fn a_stored_job_holds_the_files_that_its_options_name() -> Result<()> {
     drop(sandbox);
     assert_eq!(Job::from_json(&stored)?.execute()?.metric("win_rate.bold")?, expected);
     for damaged in
-        ["", "{}", &stored.replace("\"format\":1", "\"format\":9"), &stored.replace("\"against\"", "\"agianst\"")]
+        ["", "{}", &stored.replace("\"format\":2", "\"format\":9"), &stored.replace("\"against\"", "\"agianst\"")]
     {
         assert_eq!(Job::from_json(damaged).unwrap_err().kind(), ErrorKind::BadInput);
     }

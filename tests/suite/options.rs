@@ -31,7 +31,7 @@ const COMMANDS: [&str; 17] = [
 
 /// Each flag with a value. A line that starts with a command is for that command alone.
 const FLAGS: [&str; 34] = [
-    "--across odds.base=70,95",
+    "--across odds.base=70,85",
     "--adapt balanced.risk=0.3,0.4",
     "--against cautious",
     "--at 3",
