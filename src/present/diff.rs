@@ -227,5 +227,3 @@ fn versions_json<'a>(names: &[String], cells: &'a [StudyCell]) -> VersionsJson<'
 fn has_changed(cell: &StudyCell) -> bool {
     cell.changes.iter().any(|change| change.is_real)
 }
-
-pub(super) use super::changes::{change_chart, change_table};

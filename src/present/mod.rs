@@ -1,6 +1,5 @@
 //! An outcome as a document: every sentence, table, chart and printed command.
 
-mod across;
 mod adapted;
 #[cfg(feature = "breakdown")]
 mod breakdown;

@@ -100,7 +100,7 @@ pub(crate) struct TrainRequest {
     /// [default: win_rate]
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC", action = clap::ArgAction::Set))]
     pub by: Vec<String>,
-    /// The most games that it plays in all [default: 40 times --games, which confirm the answer]
+    /// The most games that it plays in all [default: 40 times --games for each table]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub budget: Option<String>,
 }

@@ -6,7 +6,6 @@
 
 pub(crate) mod adapt;
 mod axes;
-pub(crate) mod by_file;
 mod cell;
 mod cells;
 mod change;
@@ -24,5 +23,5 @@ pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;
 pub(crate) use cells::Cells;
 pub(crate) use change::Change;
-pub(crate) use plan::{SkippedPoint, Study, at_table};
+pub(crate) use plan::{Study, at_table};
 pub(crate) use probe::{PlayedGroup, Probe};

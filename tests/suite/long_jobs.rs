@@ -80,7 +80,9 @@ fn each_signal_stops_each_command_and_leaves_the_complete_result() {
             let sandbox = Sandbox::new();
             interrupt(&sandbox, signal, &format!("{line} --games 1e9"), result);
             sandbox.output(&format!("{line} --games 20 --out out"));
-            let complete = sandbox.contents("out");
+            // The second stopped job replaces the first one's checkpoint if it gets further.
+            let mut complete = sandbox.contents("out");
+            complete.retain(|name, _| !name.contains("checkpoint"));
             interrupt(&sandbox, signal, &format!("{line} --games 1e9"), aside);
             let now = sandbox.contents("out");
             assert!(complete.iter().all(|(name, bytes)| now[name] == *bytes), "{signal} {line}");

@@ -9,7 +9,7 @@ mod listed;
 mod settle;
 mod tryout;
 
-pub(crate) use adapted::{Adapted, TRAININGS, adapted_designs, adapted_scenario};
+pub(crate) use adapted::{Adapted, TRAININGS, adapted_scenario};
 pub(crate) use learner::{Learner, Values};
 pub(crate) use learning::Learning;
 pub(crate) use settle::{settle_players, train_on};
