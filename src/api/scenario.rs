@@ -11,20 +11,22 @@ use crate::scenario::{self, Goal, Loader, Override, parse_games, read_memory};
 
 /// A game with its rules, players and goals.
 ///
-/// A rule's value is checked when it is set. Other keys with a dot, the metrics in goals, and how everything
-/// fits together are checked when a [`Job`](crate::Job) starts. Two scenarios are equal if they play the same games
-/// and have the same goals, however they were written.
+/// A rule's value is checked when it is set. Other keys with a dot, the metrics in goals, and how
+/// everything fits together are checked when a [`Job`](crate::Job) starts. Two scenarios are equal
+/// if they play the same games and have the same goals, however they were written.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Scenario(pub(super) scenario::Scenario);
 
 impl Scenario {
-    /// Loads a game by its name, such as `irps` or `raptor`, a scenario file, or the JSON result of an earlier run.
+    /// Loads a game by its name, such as `irps` or `raptor`, a scenario file, or the JSON result of
+    /// an earlier run.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         scenario::Scenario::load(name_or_path, Loader::on_disk(&REGISTRY)).map(Self)
     }
 
-    /// Like [`Self::load`], but the only files are `files`, each a path and its contents. Neither this scenario nor
-    /// a job made from it ever reads the disk: later calls find their strategies and maps among these files too.
+    /// Like [`Self::load`], but the only files are `files`, each a path and its contents. Neither
+    /// this scenario nor a job made from it ever reads the disk: later calls find their strategies
+    /// and maps among these files too.
     ///
     /// ```
     /// use evenodds::{Job, Scenario};
@@ -46,8 +48,8 @@ impl Scenario {
         scenario::Scenario::load(name_or_path, loader).map(Self)
     }
 
-    /// Sets a rule, a strategy's parameter or the number of `players`: `difficulty.ace`, `greedy.margin`. The value is
-    /// read as TOML, and a bare word as a string.
+    /// Sets a rule, a strategy's parameter or the number of `players`: `difficulty.ace`,
+    /// `greedy.margin`. The value is read as TOML, and a bare word as a string.
     pub fn set(self, key: &str, value: impl fmt::Display) -> Result<Self> {
         self.0.with_set(key, value).map(Self)
     }
@@ -88,11 +90,18 @@ impl Scenario {
         self
     }
 
-    /// Applies a list of players, and then each `KEY=VALUE`. `argument` is what errors call the latter.
+    /// Applies a list of players, and then each `KEY=VALUE`. `argument` is what errors call the
+    /// latter.
     pub(crate) fn with_overrides(&self, players: Option<&str>, argument: &str, changes: &[String]) -> Result<Self> {
         let changes = changes.iter().map(|text| Override::parse(argument, text));
         let all: Vec<Override> = players.map(Override::players).into_iter().chain(changes).collect::<Result<_>>()?;
         self.0.with_typed(&all).map(Self)
+    }
+
+    /// One of `games` as written. It need not be built in.
+    #[cfg(test)]
+    pub(crate) fn of_game(name: &str, games: &crate::model::Registry) -> Result<Self> {
+        scenario::Scenario::load(name, Loader::in_memory(games, [])).map(Self)
     }
 
     pub(crate) fn game(&self) -> &str {

@@ -2,31 +2,37 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::{Document, Job, Scenario};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::experiment::{Followed, RunPlan};
-use crate::games::{Entry, GAMES, REGISTRY};
+use crate::games::{GAMES, REGISTRY};
 use crate::model::{CancelToken, Domain, Takeover};
-use crate::present;
+use crate::present::{self, GameControls};
 use crate::render::{self, Detail};
 use crate::scenario::{Override, read_memory};
 use crate::stats::Unit;
 use crate::vector::Engine;
 
-/// Every game's controls, with its decisions and features as `list` gives them.
+#[derive(Serialize)]
+struct CatalogueEntry<'a> {
+    #[serde(flatten)]
+    controls: GameControls<'a>,
+    has_report: bool,
+    has_page: bool,
+}
+
+/// What the workbench needs to know about every game.
 pub(crate) fn catalogue() -> Result<Json> {
-    let game = |entry: &Entry| {
-        let schema = entry.game.schema();
-        let mut game = present::controls_json(schema)?;
-        let mut tables = Job::list(Some(&schema.name)).execute()?.view(Detail::Figures)["result"]["tables"].take();
-        game["reference"] = json!({"decisions": tables["decisions"].take(), "features": tables["features"].take()});
-        (game["has_report"], game["has_page"]) = (entry.report.is_some().into(), (!entry.page.is_empty()).into());
-        Ok(game)
-    };
-    GAMES.iter().map(game).collect()
+    let mut games = Vec::new();
+    for entry in GAMES.iter() {
+        let controls = GameControls::new(entry.game.schema())?;
+        games.push(CatalogueEntry { controls, has_report: entry.report.is_some(), has_page: !entry.page.is_empty() });
+    }
+    Ok(json!(games))
 }
 
 /// The files with which games draw their own boards, as paths from `src/` and texts.
@@ -58,17 +64,17 @@ impl Scenario {
         self.0.with_typed(&changes.collect::<Result<Vec<_>>>()?).map(Self)
     }
 
-    /// Finds what a run would refuse, and plays nothing.
+    /// Fails if a run would refuse the scenario. It plays no game.
     pub(crate) fn checked(&self) -> Result<&Self> {
         Job::run(self).threads(1).engine(Engine::Reference).prepare().map(|_| self)
     }
 
-    /// Its values, its files and the command that plays it.
+    /// The scenario's values, its files and the command that plays it.
     pub(crate) fn outline(&self) -> Result<Json> {
         present::outline_json(&self.checked()?.0)
     }
 
-    /// Its differences from the game as written, as the page's controls hold them.
+    /// The scenario's differences from the game as written, as the page's controls hold them.
     pub(crate) fn settings(&self) -> Json {
         self.0.to_settings()
     }
@@ -81,7 +87,7 @@ impl Scenario {
         self.0.with_adapt(adapt).map(Self)
     }
 
-    /// A run of only those games in which rules are counted.
+    /// A run that counts which rules decide, and plays no more games than that needs.
     pub(crate) fn explanation(&self) -> Result<Job> {
         let planned = RunPlan::planned_games(&self.0, &self.0.resolve()?.table);
         Ok(Job::run(&self.clone().games(planned.min(RunPlan::EXPLAINED_GAMES))?).explain())
@@ -94,11 +100,19 @@ impl Scenario {
     }
 }
 
+/// A result as the workbench receives it.
+#[derive(Serialize)]
+struct ResultView {
+    #[serde(flatten)]
+    view: Option<Json>,
+    /// The keys and values that `tune` or `train` found.
+    best_change: Json,
+}
+
 impl Document {
     pub(crate) fn view(&self, detail: Detail) -> Json {
-        let mut view = self.document.as_ref().map_or(json!({}), |document| render::view(document, detail));
-        view["best_change"] = self.best_change().collect();
-        view
+        let view = self.document.as_ref().map(|document| render::view(document, detail));
+        json!(ResultView { view, best_change: self.best_change().collect() })
     }
 }
 

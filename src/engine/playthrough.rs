@@ -6,17 +6,19 @@ use serde_json::{Map, Value as Json, json};
 use super::referee::Referee;
 use crate::error::Result;
 use crate::model::{Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
-use crate::model::{ROUNDS, RowSchema, State, Step, Stop, Story, Takeover, UNFINISHED, members};
+use crate::model::{PlaythroughStep, ROUNDS, RowSchema, State, Stop, Story, Takeover, UNFINISHED, members};
 use crate::random::GameId;
 use crate::script::{Scope, Vocabulary};
 use crate::stats::Rows;
 
-/// Several times a long game of eight players. Each costs some kilobytes on its way to the page.
+/// A playthrough stops after this many decisions. That is several times a long game of eight
+/// players, and each decision costs some kilobytes on its way to the page.
 const MOST_DECISIONS: usize = 10_000;
-/// No decision has this moment. Every branch uses it, so that they share their luck and differ less by chance.
+/// The moment from which the play-outs of every branch take their random numbers, so that the
+/// branches differ less by chance. No decision has this moment.
 const BRANCHES: u32 = u32::MAX;
 
-/// One seating, as far as single games need it.
+/// The parts of a simulator that it takes to follow a single game.
 pub(super) struct Narrator<'a, G: Game> {
     pub game: &'a G,
     pub referee: &'a Referee<G>,
@@ -29,19 +31,24 @@ impl<G: Game> Narrator<'_, G> {
         let mut rows = Rows::default();
         rows.resize(self.row_schema.width(), 1);
         G::write_row(state, &mut rows, 0);
-        let (mut seats, winners) = (self.row_schema.seats.clone(), members(state.winners()).collect());
-        person.into_iter().for_each(|seat| seats[seat] = "you".into());
+        let mut seats = self.row_schema.seats.clone();
+        if let Some(seat) = person {
+            seats[seat] = "you".into();
+        }
+        let winners = members(state.winners()).collect();
         let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
         G::tell(&self.game.deal(id), events, &mut story);
         story
     }
 
     pub fn playthrough(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
-        let (mut state, mut events, mut options) = (self.game.deal(id), Vec::new(), Vec::new());
+        let mut state = self.game.deal(id);
+        let mut events = Vec::new();
+        let mut options = Vec::new();
         let vocabulary = &self.row_schema.schema.vocabulary;
         let viewer = takeover.as_ref().map(|takeover| takeover.seat);
         let mut scene = self.scene(&state, viewer);
-        let mut steps = vec![Step { decisions: 0, events: 0, scene: scene.clone() }];
+        let mut steps = vec![PlaythroughStep { decisions: 0, events: 0, scene: scene.clone() }];
         let mut choices = takeover.iter().flat_map(|takeover| &takeover.choices);
         let has_left = takeover.as_ref().is_some_and(|takeover| takeover.has_left);
         let stop = loop {
@@ -65,7 +72,11 @@ impl<G: Game> Narrator<'_, G> {
             options.push(option);
             if events.len() > told {
                 let before = std::mem::replace(&mut scene, self.scene(&state, viewer));
-                steps.push(Step { decisions: options.len(), events: events.len(), scene: changes(&before, &scene) });
+                steps.push(PlaythroughStep {
+                    decisions: options.len(),
+                    events: events.len(),
+                    scene: changes(&before, &scene),
+                });
             }
         };
         let story = self.story(id, &state, &events, viewer);
@@ -74,15 +85,17 @@ impl<G: Game> Narrator<'_, G> {
         Ok(Playthrough { id, takeover, story, options, steps, stop })
     }
 
-    /// For each branch and seat: how many of `playouts` games it wins from there.
+    /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
     pub fn wins(
         &self,
         played: &Playthrough,
         branches: &[Branch],
-        (playouts, level): (u32, Option<Level>),
+        playouts: u32,
+        level: Option<Level>,
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>> {
-        let (id, takeover) = (played.id, played.takeover.as_ref());
+        let id = played.id;
+        let takeover = played.takeover.as_ref();
         let searcher = self.referee.as_searcher(self.game, playouts, level);
         let wins_from = |&Branch { decisions, option }: &Branch| {
             let mut state = self.game.deal(id);
@@ -94,7 +107,9 @@ impl<G: Game> Narrator<'_, G> {
                 let id = id.play_out(BRANCHES, index);
                 // A player's odds must not hint at what a fixed board hides.
                 let mut play_out = if takeover.is_some() { state.determinize(id) } else { state.resample(id) };
-                option.into_iter().for_each(|option| play_out.apply(option, &mut |_| {}));
+                if let Some(option) = option {
+                    play_out.apply(option, &mut |_| {});
+                }
                 (play_out, id)
             };
             match state.winners() {

@@ -7,11 +7,12 @@ use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::model::{CancelToken, DecisionPoint, Declined, Game, Kernel, Observation, Player, Policy, RuleCounts};
-use crate::model::{RustPlayer, Search, State, TableConfig, Work, members};
+use crate::model::{RustPlayer, State, TableConfig, Work, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
-/// Play-outs go to the kernel this many at a time, which bounds their memory.
+/// Play-outs go to the kernel this many at a time. The number is a judgement: it fills the
+/// kernel's 64 slots several times over, and bounds the memory.
 const PLAYOUTS_AT_ONCE: u32 = 512;
 
 /// The players of one seating, ready to be asked.
@@ -27,34 +28,39 @@ enum Agent<G: Game> {
 pub(super) struct Searcher<G: Game> {
     playouts: u32,
     base: Referee<G>,
-    /// Without one, play-outs run on the reference engine.
+    /// Without a kernel, the play-outs run on the reference engine.
     kernel: Option<(Box<dyn Kernel<G>>, Level)>,
     /// Why there is no kernel, if one was asked for.
     declined: Option<Declined>,
-    /// The play-outs since they were last counted.
+    /// The number of play-outs since [`Referee::take_playouts`] was last called.
     played: AtomicU64,
 }
 
 impl<G: Game> Referee<G> {
-    /// `players` are the table's, by seat. `level` has the instructions for play-outs, if they may use a kernel.
+    /// `players` are in seat order. `level` is the instruction set for play-outs, if they may use a
+    /// kernel.
     pub fn new(game: &G, table: &TableConfig, players: &[Player], level: Option<Level>) -> Self {
-        let count = players.len();
-        let searcher = |search: &Search| {
-            let agents = (0..count).map(|seat| Agent::Script(table.seated(&search.base, seat).bind(), None));
-            Searcher::new(game, agents.collect(), search.playouts, level)
-        };
-        let agent = |(seat, player): (usize, &Player)| match &player.policy {
-            Policy::Rust(strategy) => {
-                Agent::Rust(RustPlayer::new(&player.name, strategy.clone(), table.game.schema().clone()))
-            }
-            Policy::Script { script, search } => {
-                Agent::Script(table.seated(script, seat).bind(), search.as_ref().map(searcher))
-            }
-        };
-        Self { agents: players.iter().enumerate().map(agent).collect() }
+        let mut agents = Vec::new();
+        for (seat, player) in players.iter().enumerate() {
+            agents.push(match &player.policy {
+                Policy::Rust(strategy) => {
+                    Agent::Rust(RustPlayer::new(&player.name, strategy.clone(), table.game.schema().clone()))
+                }
+                Policy::Script { script, search } => {
+                    let searcher = search.as_ref().map(|search| {
+                        let base =
+                            (0..players.len()).map(|seat| Agent::Script(table.seated(&search.base, seat).bind(), None));
+                        Searcher::new(game, base.collect(), search.playouts, level)
+                    });
+                    Agent::Script(table.seated(script, seat).bind(), searcher)
+                }
+            });
+        }
+        Self { agents }
     }
 
-    /// Plays games out with these players. One who searches plays its base, since a search within each would take hours.
+    /// A searcher that plays games out with these players. A player who searches plays its base
+    /// strategy instead, since a search inside every play-out would take hours.
     pub fn as_searcher(&self, game: &G, playouts: u32, level: Option<Level>) -> Searcher<G> {
         Searcher::new(game, (0..self.agents.len()).map(|seat| self.without_search(seat)).collect(), playouts, level)
     }
@@ -82,7 +88,7 @@ impl<G: Game> Referee<G> {
         self.searchers().find_map(|searcher| searcher.declined.as_ref())
     }
 
-    /// The play-outs since the last call.
+    /// The number of play-outs since the last call.
     pub fn take_playouts(&self) -> u64 {
         self.searchers().map(|searcher| searcher.played.swap(0, Ordering::Relaxed)).sum()
     }
@@ -120,8 +126,8 @@ impl<G: Game> Referee<G> {
                 .or_insert_with(|| searcher.win_chance(game, state, id, point, option, cancel).unwrap_or(0.0))
         };
         let program = &programs[point.decision];
-        // Many rules may read one feature, and some features take a search of the board. Two rules, as any yes/no
-        // decision has, would gain less than remembering costs.
+        // Many rules may read one feature, and some features take a search of the board. Two rules,
+        // as any yes/no decision has, would gain less than remembering costs.
         let mut features: Vec<((usize, usize), f64)> = Vec::new();
         let mut feature = |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
             Some(&(_, value)) => value,
@@ -166,7 +172,8 @@ impl<G: Game> Searcher<G> {
         searcher
     }
 
-    /// Play-out `i` has the same random numbers for every option, so that luck cancels between them.
+    /// Play-out `i` has the same random numbers for every option, so that luck cancels between
+    /// them.
     fn win_chance<'a>(
         &self,
         game: &'a G,
@@ -185,7 +192,8 @@ impl<G: Game> Searcher<G> {
         Ok(self.wins(game, Some(point.seat), start, cancel)?[point.seat] as f64 / f64::from(self.playouts))
     }
 
-    /// How many play-outs each seat wins; with a `seat`, the others' may fall short. `start` gives each one's first state, by its number.
+    /// Counts the play-outs that each seat wins. If `seat` is set, only its count is sure to be
+    /// right. `start` gives the first state of the play-out with a given number.
     pub fn wins<'a>(
         &self,
         game: &'a G,

@@ -1,4 +1,5 @@
-//! Games that are looked at more closely than a tally allows: by rule, by event, or one deal many times.
+//! Games that are looked at more closely than a tally allows: by rule, by event, or one deal many
+//! times.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,7 +15,8 @@ use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
 
-/// The most deals that one thread takes at a time when they are repeated: enough to fill a kernel's slots.
+/// The most deals that one thread takes at a time when they are repeated: enough to fill a kernel's
+/// slots.
 const DEALS_AT_ONCE: u64 = 256;
 /// Counting rules is split into about this many parts, for the threads to share.
 const PARTS: u64 = 64;
@@ -25,7 +27,8 @@ const EVENTS_AT_ONCE: u64 = 1 << 15;
 pub(crate) type EventSink<'a> = dyn FnMut(u64, &PackedEvents) -> Result<()> + Send + 'a;
 
 impl Runner {
-    /// What `read` makes of each of the first `games` games, from its state as dealt and its events.
+    /// What `read` makes of each of the first `games` games, from its state as dealt and its
+    /// events.
     pub fn events<G: Game<Definition = ()>, T: Send>(
         &self,
         scenario: &Scenario,
@@ -69,8 +72,8 @@ impl Runner {
         })
     }
 
-    /// Plays each deal many times with new dice, and sums it up. `add` takes the deal's summary, the
-    /// repeat's number, the rows and the deal's row among them.
+    /// Plays each deal many times with new dice, and sums it up. `add` takes the deal's summary,
+    /// the repeat's number, the rows and the deal's row among them.
     pub fn repeat_deals<T: Clone + Default + Send>(
         &self,
         scenario: &Scenario,
@@ -94,7 +97,8 @@ impl Runner {
         Ok(self.each(batches as usize, play).into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with the default last.
+    /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with
+    /// the default last.
     pub fn count_rules(&self, design: &Design, deals: u64) -> Result<BTreeMap<String, Vec<Vec<u64>>>> {
         let size = deals.div_ceil(PARTS).max(1);
         let starts = (0..deals).step_by(size as usize);

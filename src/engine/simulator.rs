@@ -10,7 +10,7 @@ use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
     AnyGame, Branch, CancelToken, Declined, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy,
-    Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, Solver, State, Story,
+    Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, SolveFn, State, Story,
     TableConfig, Takeover, Work,
 };
 use crate::random::GameId;
@@ -51,7 +51,7 @@ pub(super) struct Simulator<G: Game> {
     engine: Engine,
     /// The instruction set for kernels. It is absent if the reference engine must play everything.
     level: Option<Level>,
-    /// It is absent when the reference engine plays. A search may still have a kernel for its play-outs.
+    /// It is absent when the reference engine plays. A search may still use one for its play-outs.
     kernel: Option<Box<dyn Kernel<G>>>,
 }
 
@@ -94,10 +94,10 @@ impl<G: Game> Simulator<G> {
         tell: &mut impl FnMut(G::Event),
         cancel: &CancelToken,
     ) -> Result<G::State<'_>> {
-        self.play_on((self.game.deal(id), id), u32::MAX, counts, tell, cancel)
+        self.play_on(self.game.deal(id), id, u32::MAX, counts, tell, cancel)
     }
 
-    fn solver(&self) -> Result<Solver<G>> {
+    fn solver(&self) -> Result<SolveFn<G>> {
         let name = &self.row_schema.schema.name;
         G::SOLVER.ok_or_else(|| Error::input(format!("{name} has no solver")).help("`run` estimates its odds"))
     }
@@ -109,7 +109,8 @@ impl<G: Game> Simulator<G> {
     /// Plays to the game's end, or to its first decision after `last_round`.
     fn play_on<'a>(
         &'a self,
-        (mut state, id): (G::State<'a>, GameId),
+        mut state: G::State<'a>,
+        id: GameId,
         last_round: u32,
         mut counts: Option<&mut RuleCounts>,
         tell: &mut impl FnMut(G::Event),
@@ -148,17 +149,17 @@ impl<G: Game> Simulation for Simulator<G> {
         {
             return kernel.play(&self.game, level, Work::Run { games, rows }, cancel);
         }
-        let mut unheard = |_| {};
+        let mut ignore_events = |_| {};
         for row in 0..games.len() {
             let id = games.id(row);
             let mut state = self.game.deal(id);
             if let Some(midgame) = &mut rows.midgame {
-                state = self.play_on((state, id), midgame.round, None, &mut unheard, cancel)?;
+                state = self.play_on(state, id, midgame.round, None, &mut ignore_events, cancel)?;
                 if state.decision_point().is_some() {
                     state.clone().observe(midgame, row);
                 }
             }
-            G::write_row(&self.play_on((state, id), u32::MAX, None, &mut unheard, cancel)?, rows, row);
+            G::write_row(&self.play_on(state, id, u32::MAX, None, &mut ignore_events, cancel)?, rows, row);
         }
         Ok(())
     }
@@ -192,7 +193,7 @@ impl<G: Game> Simulation for Simulator<G> {
         playouts: u32,
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>> {
-        self.narrator().wins(played, branches, (playouts, self.level), cancel)
+        self.narrator().wins(played, branches, playouts, self.level, cancel)
     }
 
     fn check_solver(&self) -> Result<()> {
@@ -212,7 +213,7 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 }
 
-/// Refuses to fall back on the reference engine if the user named another. `what` needs the fall-back.
+/// Fails if the user named a vector engine. `what` says what only the reference engine can play.
 fn allow_reference(wanted: Engine, what: &str) -> Result<()> {
     if matches!(wanted, Engine::Auto | Engine::Reference) {
         return Ok(());

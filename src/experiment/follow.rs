@@ -1,5 +1,7 @@
 //! A game that a person watches or plays, and everyone's chance to win it.
 
+use serde::Serialize;
+
 use super::pick::Pick;
 use super::single::OneGame;
 use crate::engine::Runner;
@@ -9,20 +11,23 @@ use crate::request::Options;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, share_of};
 
-/// A longer game's chances are measured at evenly spaced steps. A chart has no room for more.
+/// The chances are measured at about this many steps at most, evenly spaced. It is a judgement of
+/// how many points a chart has room for.
 const MOST_STEPS: usize = 160;
-/// Each part compiles the strategies once. The threads share them out.
+/// The play-outs are split into this many parts for the threads to share. It is a judgement: more
+/// parts share out more evenly, but each part compiles the strategies again.
 const PARTS: usize = 16;
 
 pub(crate) struct Followed {
     pub game: OneGame,
     pub played: Playthrough,
-    /// If it was picked by its length: the number of games that it was picked from.
+    /// If the game was picked by its length: the number of games that it was picked from.
     pub picked_among: Option<u64>,
     runner: Runner,
 }
 
 /// Each seat's chance to win after one step.
+#[derive(Serialize)]
 pub(crate) struct Chances {
     pub step: usize,
     pub by_seat: Vec<Estimate>,
@@ -55,9 +60,10 @@ impl Followed {
     pub fn chances_at(&self, steps: &[usize], playouts: u32) -> Result<Vec<Chances>> {
         let mut branches = Vec::new();
         for &step in steps {
-            let missing = || Error::input(format!("this game has no step {step}"));
-            let decisions = self.played.steps.get(step).ok_or_else(missing)?.decisions;
-            branches.push(Branch { decisions, option: None });
+            let Some(found) = self.played.steps.get(step) else {
+                return Err(Error::input(format!("this game has no step {step}")));
+            };
+            branches.push(Branch { decisions: found.decisions, option: None });
         }
         let shares = self.play_out(&branches, playouts)?;
         Ok(steps.iter().zip(shares).map(|(&step, by_seat)| Chances { step, by_seat }).collect())

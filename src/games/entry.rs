@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::Registered;
 use crate::model::{AnyGame, Game, Schema};
 
-pub(crate) struct Entry {
+pub(crate) struct GameEntry {
     pub game: Arc<dyn AnyGame>,
     #[cfg(feature = "report")]
     pub report: Option<&'static crate::report::GameReport>,
@@ -13,7 +13,7 @@ pub(crate) struct Entry {
     pub page: &'static [(&'static str, &'static str)],
 }
 
-impl Entry {
+impl GameEntry {
     pub(super) fn of<G: Game<Definition = ()>>(schema: &Arc<Schema>) -> Self {
         Self {
             game: Arc::new(Registered::<G> { schema: schema.clone(), definition: () }),

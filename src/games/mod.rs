@@ -8,11 +8,11 @@ mod raptor;
 
 use std::sync::LazyLock;
 
-pub(crate) use self::entry::Entry;
+pub(crate) use self::entry::GameEntry;
 use crate::model::Registry;
 
 #[rustfmt::skip]
-pub(crate) static GAMES: LazyLock<Vec<Entry>> = LazyLock::new(|| vec![
+pub(crate) static GAMES: LazyLock<Vec<GameEntry>> = LazyLock::new(|| vec![
     irps::entry(),
     raptor::entry(),
     pig::entry(),

@@ -8,6 +8,6 @@ pub(super) use crate::script::{
     DecisionKind, NO, OptionSet, Program, TOLERANCE, Values, Vocabulary, YES, YES_NO, features,
 };
 pub(super) use crate::stats::{
-    Crosstab, Estimate, Example, Figure, Figures, Groups, Ratio, Rows, Signal, Statistic, Unit,
+    Estimate, Example, Figure, Figures, Quarters, Ratio, Rows, Signal, SignalGroups, Statistic, Unit,
 };
 pub(super) use crate::text::strings;

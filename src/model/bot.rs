@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::schema::Schema;
-use super::state::{DecisionPoint, Observation};
+use super::state::{DecisionPoint, Observation, no_such_seat};
 use crate::error::{Error, Result};
 use crate::random::GameId;
 use crate::script::{DecisionKind, Scope};
@@ -192,11 +192,15 @@ impl View<'_> {
     pub fn player(&self, seat: usize, fact: &str) -> Result<u32> {
         let players = self.players;
         if !(1..=players).contains(&seat) {
-            return Err(Error::input(format!("there is no seat {seat}: the seats are 1 to {players}")));
+            return Err(no_such_seat(seat, players));
         }
         let facts = self.game.facts(seat - 1);
-        let names = facts.iter().map(|(name, _)| name);
-        let unknown = || Error::input(format!("a player has no fact `{fact}`")).suggest(fact, names);
-        facts.iter().find(|(name, _)| *name == fact).map(|(_, value)| *value).ok_or_else(unknown)
+        match facts.iter().find(|(name, _)| *name == fact) {
+            Some((_, value)) => Ok(*value),
+            None => {
+                let names = facts.iter().map(|(name, _)| name);
+                Err(Error::input(format!("a player has no fact `{fact}`")).suggest(fact, names))
+            }
+        }
     }
 }

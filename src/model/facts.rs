@@ -7,12 +7,12 @@ use crate::random::GameId;
 use crate::script::Values;
 use crate::stats::Rows;
 
-/// One seat of one game.
+/// One seat of one finished game, with access to that game's row.
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerRow<'a> {
     pub rows: &'a Rows,
     pub row: usize,
-    /// From 0.
+    /// The seat, counted from 0.
     pub seat: usize,
     pub id: GameId,
 }
@@ -23,10 +23,11 @@ impl PlayerRow<'_> {
     }
 }
 
+/// A number, a truth or a word about a player, such as its seat or whether it won.
 #[derive(Clone)]
 pub(crate) struct Fact {
     pub name: String,
-    /// What `list` calls it, such as `cardN_pips`.
+    /// The name under which `list` shows the fact, such as `cardN_pips` for `card3_pips`.
     pub pattern: String,
     pub meaning: String,
     pub values: Values,
@@ -57,7 +58,7 @@ impl Fact {
         Self::new(name, Values::Numbers, meaning, read)
     }
 
-    /// The one of many that has `number` for the `N` in its name.
+    /// The fact with `number` in place of the `N` in its name.
     pub fn numbered(self, number: usize) -> Self {
         Self { name: self.pattern.replace('N', &number.to_string()), ..self }
     }
@@ -72,9 +73,19 @@ impl Fact {
 }
 
 impl RowSchema {
-    /// The fact that a column holds: each seat's of this name, or else the game's.
+    /// The fact that the row holds under `name`: in a column of the whole game, in a column for
+    /// each seat, or as a signed score.
     pub fn fact(&self, name: &str, meaning: &str) -> Fact {
-        let columns = self.column(name).map_or_else(|| self.seat_columns(name), |own| vec![own; self.seats.len()]);
+        if self.scores.iter().any(|score| score == name) {
+            let [above, below] = self.signed_columns(name);
+            return Fact::number(name, meaning, move |player| {
+                f64::from(player.get(above[player.seat])) - f64::from(player.get(below[player.seat]))
+            });
+        }
+        let columns = match self.column(name) {
+            Some(column) => vec![column; self.seats.len()],
+            None => self.seat_columns(name),
+        };
         let RowColumn { labels, .. } = &self.columns[columns[0]];
         let values = labels.clone().map_or(Values::Numbers, Values::Words);
         Fact::new(name, values, meaning, move |player| player.get(columns[player.seat]))
@@ -82,12 +93,13 @@ impl RowSchema {
 
     /// The facts that every game has.
     pub fn common_facts(&self) -> Vec<Fact> {
-        let (strategies, players) = (self.seat_strategies(), self.seats.len() as u32);
+        let strategies = self.seat_strategies();
+        let players = self.seats.len() as u32;
         let names = Values::Words(self.strategies.clone());
         vec![
             Fact::number("seat", "the player's seat, from 1", |player| player.seat as u32 + 1),
             Fact::new("strategy", names, "the name of its strategy", move |player| strategies[player.seat]),
-            self.event("win_rate", "won", "it counts in `win_rate`"),
+            self.counted_in("win_rate", "won", "it counts in `win_rate`"),
             Fact::number("temper", "the feature of that name", |player| player.id.temper(player.seat)),
             Fact::number("players", "how many players the game began with", move |_| players),
             self.fact("rounds", "the length of the game"),
@@ -95,17 +107,17 @@ impl RowSchema {
         ]
     }
 
-    /// Whether a player counts in the rate of one of the [families](Self::families).
+    /// The fact of whether a player counts in a rate of [`Self::families`], such as `death_rate`.
     pub fn rate(&self, family: &str) -> Fact {
-        self.event(family, family, "")
+        self.counted_in(family, family, "")
     }
 
-    fn event(&self, family: &str, name: &str, meaning: &str) -> Fact {
-        let event = |seat: usize| {
+    fn counted_in(&self, family: &str, name: &str, meaning: &str) -> Fact {
+        let mut events = Vec::new();
+        for seat in 1..=self.seats.len() {
             let metric = self.metric(&format!("{family}.seat{seat}")).expect("a family has a rate for each seat");
-            metric.statistic.ratios()[0].count.clone()
-        };
-        let events: Vec<_> = (1..=self.seats.len()).map(event).collect();
+            events.push(metric.statistic.ratios()[0].count.clone());
+        }
         Fact::new(name, Values::Truths, meaning, move |player| events[player.seat].value(player.rows, player.row) > 0)
     }
 }

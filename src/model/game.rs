@@ -1,4 +1,4 @@
-//! What a game's folder implements.
+//! The traits that a game implements.
 
 use fearless_simd::Level;
 use serde_json::Value as Json;
@@ -23,14 +23,14 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     type Definition: Send + Sync;
 
     /// Works out the exact odds, for `solve`.
-    const SOLVER: Option<Solver<Self>> = None;
+    const SOLVER: Option<SolveFn<Self>> = None;
 
     type Event;
 
-    /// The reference engine: one game, played as the rulebook tells it.
+    /// One game on the reference engine, which plays it step by step as the rulebook tells it.
     type State<'a>: State<Event = Self::Event>;
 
-    /// Each value is in its key's range already. This checks that they fit together.
+    /// Checks that the rules fit together. Each value is already within its key's range.
     fn new(
         definition: &Self::Definition,
         rules: &RuleValues,
@@ -38,6 +38,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         warnings: &mut Vec<String>,
     ) -> Result<Self>;
 
+    /// Sets up the game with this number, and stops it at its first decision.
     fn deal(&self, id: GameId) -> Self::State<'_>;
 
     /// The columns of a game's row, and the metrics that follow from them.
@@ -49,11 +50,12 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// What can be asked about a player, beyond the facts of every game.
     fn facts(&self, row_schema: &RowSchema) -> Vec<Fact>;
 
-    /// Puts a game into words for `replay`. `dealt` is the game before its first decision. It tells each
-    /// event once, after any of the set-up.
+    /// Puts a game into words for `replay`. `dealt` is the game before its first decision. The
+    /// story must get any events of the set-up first, and then exactly one for each of `events`.
     fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
 
-    /// The checks of [`Self::new`]. A game may override it to be quicker, or to fill in keys that others set.
+    /// Makes the checks of [`Self::new`]. A game may override this to be quicker, or to fill in
+    /// the keys that follow from other keys.
     fn check(
         definition: &Self::Definition,
         rules: &mut RuleValues,
@@ -63,25 +65,27 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Self::new(definition, rules, players, warnings).map(drop)
     }
 
-    /// The key that makes `key` count for nothing under these rules, if any does.
+    /// The key that makes `key` count for nothing under these rules, if there is one.
     fn overrider(_rules: &RuleValues, _key: &str) -> Option<String> {
         None
     }
 
-    /// Moves whatever belongs to the players, and not to their seats, this many seats on.
+    /// Moves what belongs to the players and not to their seats, such as fixed characters, this
+    /// many seats on.
     fn rotate(&mut self, _seats: usize) {}
 
-    /// What a log says of each deal.
+    /// The columns in which a log describes the set-up of each game.
     fn set_up_columns(&self) -> Vec<SetUpColumn> {
         Vec::new()
     }
 
-    /// What all can see beyond the players' facts, for the game's own page to draw. `viewer` is a person's seat.
+    /// What every player can see, beyond the facts about each seat, for the game's own page to
+    /// draw. `viewer` is the seat of the person who is playing, if there is one.
     fn scene(_state: &Self::State<'_>, _viewer: Option<usize>) -> Json {
         Json::Null
     }
 
-    /// What the game's own page tells a person about an option of the open decision, beyond its features.
+    /// What the game's own page tells a person about an offered option, beyond its features.
     fn option_details(_state: &Self::State<'_>, _option: usize) -> Json {
         Json::Null
     }
@@ -108,23 +112,26 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
 /// Why no kernel plays a table, as a clause that follows "because".
 pub(crate) struct Declined(pub String);
 
-/// Where the odds depend on the deal, it solves the deal of this game.
-pub(crate) type Solver<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;
+/// Works out exact odds. If they depend on the deal, they are those of the deal of the given game.
+pub(crate) type SolveFn<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;
 
-/// Plays many games side by side. It must settle each event with the random number that the game's [`State`] uses.
+/// A fast engine, which plays many games side by side. It must settle each event with the same
+/// random number as the game's [`State`] does.
 pub(crate) trait Kernel<G: Game>: Send + Sync {
     fn play(&self, game: &G, level: Level, work: Work<'_, G::State<'_>>, cancel: &CancelToken) -> Result<()>;
 }
 
 /// Where a kernel's games come from, and where their results go.
 pub(crate) enum Work<'a, S> {
+    /// Whole games, each of which leaves a row.
     Run { games: &'a Games, rows: &'a mut Rows },
-    // The play-outs of one decision. `wins` counts each seat's, but with a `seat`, only its count need be whole.
+    /// Play-outs from these states. `wins` counts the wins of each seat. If `seat` is set, only
+    /// the count of that seat has to be right.
     PlayOut { games: &'a [S], seat: Option<usize>, wins: &'a mut [usize] },
 }
 
 impl<S> Work<'_, S> {
-    /// Where to note how the games stand after some round, if that is wanted.
+    /// The games, and where to record their features after some round, if that is wanted.
     pub fn midgame(&mut self) -> Option<(&Games, &mut Midgame)> {
         match self {
             Self::Run { games, rows } => Some((games, rows.midgame.as_mut()?)),

@@ -50,7 +50,8 @@ pub(crate) enum Origin {
     House,
 }
 
-/// The values that a key takes. The scenario checks these, and the game checks how keys fit together.
+/// The values that a key takes. The scenario checks these, and the game checks how keys fit
+/// together.
 #[derive(Debug, Clone)]
 pub(crate) enum Domain {
     Bool,

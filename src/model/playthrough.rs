@@ -1,25 +1,26 @@
 //! One game step by step, for a person who watches it or takes a seat in it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::state::DecisionPoint;
 use super::story::Story;
 use crate::random::GameId;
 
-/// A person's part in a game that strategies began.
+/// A person's part in a game: the seat that they took over from a strategy, and their choices.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Takeover {
-    /// From 0.
+    /// The seat that the person took, from 0.
     pub seat: usize,
-    /// How many decisions the strategies had made.
+    /// How many decisions had been made when the person took the seat.
     pub after: usize,
-    /// Seeds all that is still hidden then, so that having watched the game gives nothing away.
+    /// All that is still hidden at the takeover is drawn anew from this number, so that having
+    /// watched the game gives nothing away.
     pub luck: u32,
-    /// The person's options so far, by name. `None` leaves one to the seat's strategy.
+    /// The options that the person has chosen, by name. `None` leaves a choice to the strategy.
     pub choices: Vec<Option<String>>,
-    /// After those, the seat's strategy finishes the game.
+    /// The person has left, so after `choices` the seat's strategy finishes the game.
     #[serde(default)]
     pub has_left: bool,
 }
@@ -27,24 +28,26 @@ pub(crate) struct Takeover {
 pub(crate) struct Playthrough {
     pub id: GameId,
     pub takeover: Option<Takeover>,
-    /// Its set-up shows hidden things, and its ending holds only if the game is over.
+    /// The story's set-up shows hidden things, and its ending is true only if the game is over.
     pub story: Story,
     /// The option taken at each decision.
     pub options: Vec<usize>,
-    /// The deal, and then each decision that made something happen.
-    pub steps: Vec<Step>,
+    /// A step for the deal, and then one for each decision that led to an event.
+    pub steps: Vec<PlaythroughStep>,
     pub stop: Stop,
 }
 
-pub(crate) struct Step {
+#[derive(Serialize)]
+pub(crate) struct PlaythroughStep {
     /// How many decisions have been made.
     pub decisions: usize,
     /// How many of the story's events have happened.
     pub events: usize,
-    /// What the players can see. After the first step, only the members and items that have changed.
+    /// What the players can see. After the first step, it holds only what has changed.
     pub scene: Json,
 }
 
+/// Why a playthrough goes no further.
 pub(crate) enum Stop {
     Over,
     /// The game is too long to follow further.
@@ -58,16 +61,17 @@ pub(crate) enum Stop {
 
 pub(crate) struct OfferedOption {
     pub index: usize,
-    /// What a strategy could read when weighing it: each feature's index and value.
+    /// The index and value of each feature that a strategy could read about the option.
     pub features: Vec<(usize, f64)>,
     /// What [`Game::option_details`](super::Game::option_details) adds for a person.
     pub details: Json,
 }
 
-/// A place in a playthrough to play out from.
+/// A point in a playthrough from which games are played out.
 #[derive(Clone, Copy)]
 pub(crate) struct Branch {
+    /// How many decisions have been made at that point.
     pub decisions: usize,
-    /// Taken first, in place of the strategy's own choice.
+    /// An option to take at that point, in place of the strategy's own choice.
     pub option: Option<usize>,
 }

@@ -3,42 +3,48 @@
 use std::sync::Arc;
 
 use super::schema::{MetricKind, Schema};
-use crate::stats::{Crosstab, Estimate, Example, Ratio, Rows, Signal, Statistic, Unit};
+use crate::stats::{Estimate, Example, Ratio, Rows, Signal, SignalGroups, Statistic, Unit};
+use crate::vector::members;
 
 // Every game's row starts with these columns.
 pub(crate) const ROUNDS: usize = 0;
-/// The lowest winning seat, from 1; 0 for none.
+/// The first winning seat, from 1, or 0 if nobody won. A win may be shared, so each seat's own
+/// columns say whether it won, and `win_rate` reads those.
 pub(crate) const WINNER: usize = 1;
 pub(crate) const UNFINISHED: usize = 2;
 
-/// Fills in the columns that every game has.
+/// Fills in the columns that every game has. `winners` is a bit set of seats.
 #[inline(always)]
-pub(crate) fn write_ending(rows: &mut Rows, row: usize, rounds: u32, winner: Option<usize>, is_unfinished: bool) {
+pub(crate) fn write_ending(rows: &mut Rows, row: usize, rounds: u32, winners: u8, is_unfinished: bool) {
     rows.set(ROUNDS, row, rounds);
-    rows.set(WINNER, row, winner.map_or(0, |seat| seat as u32 + 1));
+    rows.set(WINNER, row, members(winners).next().map_or(0, |seat| seat as u32 + 1));
     rows.set(UNFINISHED, row, is_unfinished.into());
 }
 
-/// Every seating of one table has the same columns and the same metrics in the same order.
+/// The columns of a game's row and the metrics over them, for one seating. All seatings of a table
+/// have the same columns and the same metrics, in the same order.
 #[derive(Clone)]
 pub(crate) struct RowSchema {
     pub columns: Vec<RowColumn>,
-    /// So many more follow those, with the set-up. No metric reads them, so an engine writes them only if they are wanted.
+    /// The number of columns after `columns`, which hold the set-up. No metric reads them, so an
+    /// engine writes them only if they are wanted.
     pub set_up_width: usize,
     /// The strategy in each seat.
     pub seats: Vec<String>,
     /// The strategies, each once, in the order of the unrotated table.
     pub strategies: Vec<String>,
-    /// How many players win a game that has a winner, as a share of all players.
+    /// The win rate that each player would have in a fair game that always has a winner.
     pub fair_share: f64,
     pub metrics: Vec<Metric>,
-    /// What only the tables of `run` need.
+    /// Further metrics, which only the tables and charts of `run` use.
     pub details: Vec<Metric>,
-    pub crosstabs: Vec<Crosstab>,
+    /// Rates by cell, which are counted as the games are played, for the tables of `run`.
+    pub crosstabs: Vec<SignalGroups>,
     pub examples: Vec<Example>,
     /// The rates that have a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
     pub families: Vec<(String, String)>,
-    /// The names of the means that have a `.seatN` and a `.STRATEGY` metric, and so can rank players.
+    /// The names of the means that have a `.seatN` and a `.STRATEGY` metric, and so can rank
+    /// players.
     pub scores: Vec<String>,
     pub schema: Arc<Schema>,
 }
@@ -65,11 +71,12 @@ impl RowColumn {
     }
 }
 
-/// One of the last columns of a log.
+/// A column of a log that describes the game's set-up.
 pub(crate) struct SetUpColumn {
-    /// Without a name, its words go on the end of the text before it.
+    /// If the column has no name, its word is added to the end of the text of the column before.
     pub column: RowColumn,
-    /// Where a row holds it. Without that, the deals take its words in turn.
+    /// The row's column for this value. If there is none, deal N uses word N, cycling through the
+    /// list.
     pub source: Option<usize>,
 }
 
@@ -104,7 +111,7 @@ impl Metric {
 
 /// Measured values, for a game to lay out in its tables.
 pub(crate) trait Estimates {
-    /// A metric or detail; undefined if there is none of that name.
+    /// The estimate of a metric or a detail. It is undefined if there is none of that name.
     fn get(&self, name: &str) -> Estimate;
 
     /// The share of players in one cell of a crosstab.
@@ -122,15 +129,16 @@ pub(crate) struct Seating {
 }
 
 impl RowSchema {
-    /// The columns and metrics that every game has. A row is the three common columns, then
-    /// `per_game`, then `per_seat` for each seat in turn.
+    /// Starts with the metrics that every game has. A row holds the three common columns, then
+    /// `per_game`, then `per_seat` for each seat in turn. `won` is 1 for each seat that won.
     pub fn new(seating: Seating, per_game: &[&str], per_seat: &[RowColumn], won: impl Fn(usize) -> Signal) -> Self {
         let Seating { schema, seats, strategies } = seating;
         let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
         let mut columns: Vec<RowColumn> = names.map(|name| RowColumn::number(name)).collect();
         for seat in 1..=seats.len() {
-            let named = |RowColumn { name, labels }| RowColumn { name: format!("seat{seat}_{name}"), labels };
-            columns.extend(per_seat.iter().cloned().map(named));
+            for RowColumn { name, labels } in per_seat {
+                columns.push(RowColumn { name: format!("seat{seat}_{name}"), labels: labels.clone() });
+            }
         }
         let rounds = Signal::column(ROUNDS);
         let examples = vec![
@@ -163,15 +171,15 @@ impl RowSchema {
         row_schema
     }
 
-    /// All the columns of a row.
+    /// The number of columns in a row, with those of the set-up.
     pub fn width(&self) -> usize {
         self.columns.len() + self.set_up_width
     }
 
-    /// By seat: an index into `strategies`.
+    /// For each seat, the index of its strategy in `strategies`.
     pub fn seat_strategies(&self) -> Vec<u32> {
-        let index = |name: &String| self.strategies.iter().position(|strategy| strategy == name).unwrap_or(0) as u32;
-        self.seats.iter().map(index).collect()
+        let indexes = self.seats.iter().filter_map(|name| self.strategies.iter().position(|known| known == name));
+        indexes.map(|index| index as u32).collect()
     }
 
     /// The index of the column with this name.
@@ -179,9 +187,15 @@ impl RowSchema {
         self.columns.iter().position(|column| column.name == name)
     }
 
-    /// The index of a column of each seat, such as `points` for `seat1_points` and the rest.
+    /// The index of each seat's column called `name`: for `points`, that of `seat1_points` and so
+    /// on.
     pub fn seat_columns(&self, name: &str) -> Vec<usize> {
         (1..=self.seats.len()).filter_map(|seat| self.column(&format!("seat{seat}_{name}"))).collect()
+    }
+
+    /// [`Self::seat_columns`] for both halves of a signed number: above 0, and then below 0.
+    pub(super) fn signed_columns(&self, name: &str) -> [Vec<usize>; 2] {
+        RowColumn::signed(name).map(|column| self.seat_columns(&column.name))
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {
@@ -199,34 +213,39 @@ impl RowSchema {
         (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)
     }
 
-    /// The few metrics that sum up a game: its length, its gaps and overall rates, and who wins at a mixed table.
+    /// The few metrics that sum up a game: its length, its gaps, its overall rates and scores, and
+    /// at a mixed table the win rate of each strategy.
     pub fn headlines(&self) -> Vec<String> {
-        let is_headline = |metric: &&Metric| {
-            metric.name == "rounds"
-                || metric.unit() == Unit::Gap
-                || self.families.iter().any(|(family, _)| *family == metric.name)
-        };
-        let wins = self.strategies.iter().map(|name| format!("win_rate.{name}")).filter(|name| self.is_contested(name));
-        self.metrics.iter().filter(is_headline).map(|metric| metric.name.clone()).chain(wins).collect()
+        let mut names = Vec::new();
+        for metric in &self.metrics {
+            let name = &metric.name;
+            if name == "rounds" || metric.unit() == Unit::Gap || self.own_measures().any(|own| own == name) {
+                names.push(name.clone());
+            }
+        }
+        let win_rates = self.strategies.iter().map(|name| format!("win_rate.{name}"));
+        names.extend(win_rates.filter(|name| self.is_contested(name)));
+        names
     }
 
-    /// Whether `metric` is the win rate of some of the players, and not of them all.
+    /// Whether `metric` is the win rate of some of the players, and not of all of them.
     pub fn is_contested(&self, metric: &str) -> bool {
-        let is_everyone = |owner: &str| self.seats_of(owner).count() == self.seats.len();
-        metric.strip_prefix("win_rate.").is_some_and(|owner| !is_everyone(owner)) && self.metric(metric).is_some()
+        let Some(owner) = metric.strip_prefix("win_rate.") else { return false };
+        self.seats_of(owner).count() < self.seats.len() && self.metric(metric).is_some()
     }
 
     pub fn add(&mut self, name: &str, statistic: Statistic) {
         self.add_as(name, name.into(), statistic);
     }
 
-    /// Adds one of the metrics that `pattern` stands for in the schema.
+    /// Adds a metric called `name`, which the schema lists under `pattern`.
     pub fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
         let kind = self.schema.metric(pattern).expect("the schema lists every metric");
         self.metrics.push(Metric { name, kind: kind.clone(), statistic });
     }
 
-    /// Adds the rate of `event` by seat and by strategy.
+    /// Adds the rate of `event` by seat and by strategy. `heading` names the rate in `run`'s
+    /// tables.
     pub fn add_family(&mut self, family: &str, heading: &str, event: impl Fn(usize) -> Signal) {
         self.families.push((family.into(), heading.into()));
         self.add_by_player(family, |seats| Statistic::Rate(Ratio::per_player(seats.iter().copied(), &event)));
@@ -236,10 +255,10 @@ impl RowSchema {
     /// seat and by strategy.
     #[cfg_attr(not(test), expect(dead_code, reason = "no built-in game has a signed score"))]
     pub fn add_score(&mut self, name: &str) {
-        let columns = RowColumn::signed(name).map(|column| self.seat_columns(&column.name));
+        let columns = self.signed_columns(name);
         let mean = |seats: &[usize]| {
-            let total = |side: &Vec<usize>| seats.iter().map(|&seat| Signal::column(side[seat])).sum();
-            let [count, debit] = columns.each_ref().map(total);
+            let [count, debit] =
+                columns.each_ref().map(|by_seat| seats.iter().map(|&seat| Signal::column(by_seat[seat])).sum());
             Statistic::Mean(Ratio { count, debit, per: Signal::constant(seats.len()) })
         };
         self.scores.push(name.into());

@@ -10,20 +10,22 @@ use crate::error::{Error, Result, Source};
 /// How a game reads the files of one key.
 #[derive(Debug, Clone)]
 pub(crate) struct FileKind {
+    /// What the game calls such a file, such as `map`.
     pub noun: String,
-    pub read: fn(&Arc<Source>) -> Result<Reading>,
-    /// The [`Reading::plain_text`] of what release 0.1.0 made of a text; `None` if it refused it.
+    pub read: fn(&Arc<Source>) -> Result<ParsedFile>,
+    /// Reads a text as release 0.1.0 did, and gives the [`ParsedFile::plain_text`] of the result.
+    /// It gives `None` for a text that release 0.1.0 refused.
     pub read_format_1: fn(&str) -> Option<String>,
 }
 
 /// What a game made of a file.
-pub(crate) struct Reading {
+pub(crate) struct ParsedFile {
     pub contents: Box<dyn Any + Send + Sync>,
-    /// The simplest file that reads the same.
+    /// The text of the simplest file that would be read the same way.
     pub plain_text: String,
-    /// Its size and what is in it, for people.
+    /// The file's size and what is in it, in words.
     pub description: String,
-    /// The same for programs.
+    /// The numbers of `description`, each with a name, for programs.
     pub figures: Vec<(String, usize)>,
     pub warnings: Vec<String>,
 }
@@ -32,9 +34,11 @@ pub(crate) struct RuleFile {
     /// What the game calls such a file, such as `map`.
     pub noun: String,
     pub source: Arc<Source>,
-    /// An error waits until a table uses the file, since a later change may replace it.
-    pub reading: Result<Reading>,
-    /// Release 0.1.0 stored it, and it keeps that release's reading, which is not today's.
+    /// An error is kept here until a table uses the file, since a later change may replace the
+    /// file.
+    pub reading: Result<ParsedFile>,
+    /// Release 0.1.0 stored the file and read it differently from today. `reading` is as it was
+    /// then.
     pub is_format_1: bool,
 }
 
@@ -43,7 +47,7 @@ impl RuleFile {
         Self { noun: kind.noun.clone(), reading: (kind.read)(&source), source, is_format_1: false }
     }
 
-    /// A file in a result or shard of release 0.1.0. It keeps the meaning that its games were played with.
+    /// Reads a file from a result or shard of release 0.1.0, as its games were played with it.
     pub fn of_format_1(kind: &FileKind, source: Arc<Source>) -> Self {
         let today = Self::new(kind, source);
         let noun = &kind.noun;
@@ -59,21 +63,24 @@ impl RuleFile {
                 };
                 let warning =
                     format!("the {noun} `{name}` is kept as release 0.1.0 read it, but its file would now {now}");
-                (kind.read)(&Source::new(name, then)).map(|then| Reading { warnings: vec![warning], ..then })
+                (kind.read)(&Source::new(name, then)).map(|then| ParsedFile { warnings: vec![warning], ..then })
             }
         };
         Self { reading, is_format_1: true, ..today }
     }
 
-    /// Panics on another type than its kind reads, which is a bug in a game.
+    /// What the game read. It panics if `T` is not the type that the game's [`FileKind`] makes.
     pub fn contents<T: Any>(&self) -> Result<&T> {
         let reading = self.reading.as_ref().map_err(Error::clone)?;
         Ok(reading.contents.downcast_ref().expect("a game asks for the type that it read"))
     }
 
-    /// What to write for a copy that reads the same.
+    /// The text for a copy of the file, which today must be read as this file was.
     pub fn text(&self) -> &str {
-        self.reading.as_ref().ok().filter(|_| self.is_format_1).map_or(&self.source.text, |kept| &kept.plain_text)
+        match &self.reading {
+            Ok(reading) if self.is_format_1 => &reading.plain_text,
+            _ => &self.source.text,
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! The value of a rule or of a strategy's parameter, from the moment it is read until it is printed.
+//! The value of a rule or of a strategy's parameter, from the moment it is read until it is
+//! printed.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

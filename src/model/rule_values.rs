@@ -96,7 +96,8 @@ impl RuleValues {
         Some(phrases)
     }
 
-    /// What a strategy in `seat`, from 0, reads as `rules.KEY`. A list must have an entry for `seat`.
+    /// What a strategy in `seat`, from 0, reads as `rules.KEY`. A list must have an entry for
+    /// `seat`.
     pub fn seen_from(&self, seat: usize, key: &str) -> f64 {
         match self.value(key) {
             RuleValue::Bool(value) => f64::from(*value),

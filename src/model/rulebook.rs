@@ -31,7 +31,8 @@ impl<'a> Rulebook<'a> {
         self.sections.push(Section::new(heading, Vec::new()));
     }
 
-    /// In `template`, `{KEY}` stands for that key's sentence. `{KEY?}` does so only if it is changed.
+    /// In `template`, `{KEY}` stands for that key's sentence. `{KEY?}` does so only if it is
+    /// changed.
     pub fn paragraph(&mut self, template: &str) {
         let mut parts = Vec::new();
         for (index, part) in template.split(['{', '}']).enumerate() {

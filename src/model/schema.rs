@@ -50,7 +50,8 @@ pub(crate) struct MetricKind {
     pub pattern: String,
     pub meaning: Arc<str>,
     pub lower_is_better: bool,
-    /// It is a rate of turns. Other rates count how games end, which an unfinished game leaves open.
+    /// It is a rate of turns. Other rates count how games end, which an unfinished game leaves
+    /// open.
     pub counts_turns: bool,
 }
 
@@ -146,7 +147,8 @@ impl Schema {
     }
 }
 
-/// Embeds files of `strategies/GAME/`. Their texts are the same whatever line endings the checkout has.
+/// Embeds files of `strategies/GAME/`. Their texts are the same whatever line endings the checkout
+/// has.
 macro_rules! bundled {
     ($game:literal: $($name:literal),* $(,)?) => {
         vec![$((

@@ -23,24 +23,24 @@ pub(crate) trait Simulation: Send + Sync {
 
     fn set_up_columns(&self) -> Vec<SetUpColumn>;
 
-    /// The engine that plays; never `Auto`.
+    /// The engine that plays the games. It is never `Auto`.
     fn engine(&self) -> Engine;
 
-    /// Writes one row for each game.
+    /// Plays the games, and writes one row for each.
     fn play(&self, games: &Games, rows: &mut Rows, cancel: &CancelToken) -> Result<()>;
 
-    /// The play-outs that strategies have run since the last call.
+    /// The number of play-outs that strategies have run since the last call.
     fn take_playouts(&self) -> u64;
 
-    /// Counts which strategy rule made each decision.
+    /// Plays the games, and counts how often each rule of each strategy decided.
     fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts>;
 
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story>;
 
-    /// Plays one game to its end, or to the next decision that a person who took a seat has not made.
+    /// Plays one game step by step. With a `takeover`, it stops where the person must decide next.
     fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough>;
 
-    /// For each branch and seat: how many of `playouts` games it wins from there.
+    /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
     fn wins(
         &self,
         played: &Playthrough,
@@ -59,7 +59,8 @@ pub(crate) trait Simulation: Send + Sync {
     fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark>;
 }
 
-/// How often each rule decided: by seat, decision and rule, with the default last.
+/// How often each rule decided, by seat, decision and rule. A decision's last count is its
+/// default's.
 pub(crate) type RuleCounts = Vec<Vec<Vec<u64>>>;
 
 /// A finding's topic and its sentence.
@@ -68,19 +69,19 @@ pub(crate) type Remark = (&'static str, String);
 /// What a solver found, with the game's own tables and drawings of it.
 pub(crate) struct ExactOdds {
     pub metrics: Figures,
-    /// What was solved, if that is not one deal.
+    /// What was solved, in words, if that is not a single deal.
     pub subject: Option<String>,
     pub sections: Vec<Section>,
 }
 
-/// One game of each deal in a range.
+/// A batch of games: one game from each deal in a range.
 #[derive(Debug, Clone)]
 pub(crate) struct Games {
     pub seed: u64,
     pub deals: Range<u64>,
-    /// How many games each deal is played for.
+    /// How many games are played on each deal, such as one for each rotation of the seats.
     pub per_deal: u64,
-    /// Which of those this is.
+    /// Which of each deal's games is in this batch, from 0.
     pub repeat: u64,
 }
 
@@ -95,7 +96,7 @@ impl Games {
         GameId { seed: self.seed, deal, game: deal * self.per_deal + self.repeat }
     }
 
-    /// The luck of the 64 games from row `first` on.
+    /// The random numbers of the 64 games that start at row `first`.
     #[inline(always)]
     pub fn lucks<S: Simd>(&self, simd: S, first: usize, purpose: Purpose) -> Lucks<S> {
         Lucks::new(simd, [self.id(first), self.id(first + 1)], purpose)

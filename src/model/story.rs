@@ -8,44 +8,47 @@ use serde_json::{Value as Json, json};
 use crate::document::{Block, Cell, Kind};
 use crate::text::counted;
 
+#[derive(Default)]
 pub(crate) struct Story {
     /// The strategy in each seat.
     pub seats: Vec<String>,
-    /// The board and the players, as dealt.
+    /// The board and the players as they were dealt, for people to read.
     pub set_up: Vec<Block>,
-    /// The same for programs, as an object. Under `players` it has one for each seat.
-    pub set_up_data: Json,
-    /// The details that the events may have, in the order of their columns.
+    /// The board as it was dealt, for programs. It is a JSON object, or null.
+    pub dealt_board: Json,
+    /// What each seat was dealt, for programs, as JSON objects. It is empty if nothing is dealt.
+    pub dealt_players: Vec<Json>,
+    /// The name and kind of each detail that an event may have, in the order of their columns.
     pub details: &'static [(&'static str, Kind)],
     pub events: Vec<StoryEvent>,
     /// Who won, in a sentence.
     pub ending: String,
     pub rounds: u32,
-    /// Seats, from 0.
+    /// The seats that won, counted from 0.
     pub winners: Vec<usize>,
     pub is_unfinished: bool,
-    /// By their texts. A long game has millions of events, and most are alike.
+    /// The deeds so far, by their texts. Equal deeds are shared, since a game can have millions.
     deeds: HashMap<Arc<str>, Arc<Deed>>,
 }
 
 pub(crate) struct StoryEvent {
-    /// 0 for the set-up.
+    /// The round of the event, or 0 for an event of the set-up.
     pub round: u32,
     pub seat: usize,
     pub deed: Arc<Deed>,
 }
 
-/// What a player did, whoever it was and whenever.
+/// What happened in an event, apart from who did it and when.
 #[derive(PartialEq)]
 pub(crate) struct Deed {
     pub kind: &'static str,
-    /// By [`Story::details`], as a JSON list, which is several times smaller than cells.
+    /// A value for each of [`Story::details`], as the text of a JSON list, which saves memory.
     details: Box<str>,
-    /// It follows the player's name.
+    /// The words that follow the player's name in the event's sentence.
     pub text: Arc<str>,
 }
 
-pub(crate) type Details = Vec<(&'static str, Json)>;
+pub(crate) type EventDetails = Vec<(&'static str, Json)>;
 
 impl Deed {
     pub fn details(&self) -> Vec<Cell> {
@@ -57,14 +60,14 @@ impl Deed {
     }
 }
 
-/// A story's events without their texts, in two allocations. Threads that free each other's many small ones wait for
-/// the allocator's locks, and are slower together than one alone.
+/// A story's events without their texts, packed into two allocations to pass between threads.
+/// Threads that free each other's many small allocations wait for the allocator's locks.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line logs events"))]
 pub(crate) struct PackedEvents {
     pub details: &'static [(&'static str, Kind)],
     /// Each event's round, seat and kind.
     heads: Vec<(u32, usize, &'static str)>,
-    /// A line for each event's details.
+    /// The details of the events, one event to a line.
     lines: String,
 }
 
@@ -101,14 +104,17 @@ impl Story {
         format!("seat {} ({})", seat + 1, self.seats[seat])
     }
 
-    /// `text` follows the player's name.
-    pub fn tell(&mut self, round: u32, seat: usize, kind: &'static str, details: Details, text: String) {
-        let value = |name| details.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
-        let details =
-            json!(Vec::from_iter(self.details.iter().map(|&(name, _)| value(name)))).to_string().as_str().into();
+    /// Adds an event. `text` is the words that follow the player's name.
+    pub fn tell(&mut self, round: u32, seat: usize, kind: &'static str, details: EventDetails, text: String) {
+        let mut values = Vec::new();
+        for (column, _) in self.details {
+            values.push(details.iter().find(|(name, _)| name == column).map(|(_, value)| value));
+        }
+        let details = json!(values).to_string().as_str().into();
         let deed = Arc::new(Deed { kind, details, text: text.into() });
         let known = self.deeds.entry(deed.text.clone()).or_insert_with(|| deed.clone());
-        self.events.push(StoryEvent { round, seat, deed: if *known == deed { known.clone() } else { deed } });
+        let deed = if *known == deed { known.clone() } else { deed };
+        self.events.push(StoryEvent { round, seat, deed });
     }
 
     pub fn sentence(&self, event: &StoryEvent) -> String {
@@ -117,15 +123,15 @@ impl Story {
 
     /// A story with its outcome and no events yet.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
-        let (set_up, events, ending, deeds) = Default::default();
-        let players = (1..).zip(&seats).map(|(seat, name): (u32, _)| json!({"seat": seat, "strategy": name}));
-        let set_up_data = json!({"players": Json::from_iter(players)});
-        let story =
-            Self { seats, set_up, set_up_data, details: &[], events, ending, rounds, winners, is_unfinished, deeds };
-        let ending = match &story.winners.iter().map(|&seat| story.who(seat)).collect::<Vec<_>>()[..] {
-            [] => format!("Unfinished: nobody had won after {}.", counted(rounds.into(), "round")),
-            winners => format!("Won in round {rounds} by {}.", winners.join(" and ")),
+        let mut story = Self { seats, rounds, winners, is_unfinished, ..Self::default() };
+        let winners: Vec<String> = story.winners.iter().map(|&seat| story.who(seat)).collect();
+        story.ending = if !winners.is_empty() {
+            format!("Won in round {rounds} by {}.", winners.join(" and "))
+        } else if is_unfinished {
+            format!("Unfinished: nobody had won after {}.", counted(rounds.into(), "round"))
+        } else {
+            format!("The game ended in round {rounds}, and nobody won.")
         };
-        Self { ending, ..story }
+        story
     }
 }

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::script::{Expr, KEY_PREFIX, Script};
 use crate::vector::Engine;
 
+/// The most seats at a table. The engines keep a set of seats in the bits of one byte.
 pub(crate) const MAX_PLAYERS: usize = 8;
 
 #[derive(Clone)]
@@ -21,7 +22,7 @@ pub(crate) struct TableConfig {
 }
 
 impl TableConfig {
-    /// The names at the table, each once, in seat order.
+    /// The names of the strategies at the table, each once, in seat order.
     pub fn strategy_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for player in &self.players {
@@ -32,22 +33,21 @@ impl TableConfig {
         names
     }
 
-    /// `script` as the player in `seat`, from 0, reads it.
+    /// `script` with the values of the rules filled in, as the player in `seat`, from 0, reads
+    /// them.
     pub fn seated(&self, script: &Script, seat: usize) -> Script {
         script.seated(seat, self.players.len(), |key| self.rules.seen_from(seat, key))
     }
 
-    /// Refuses a strategy that reads one number from a key which has one for each square.
+    /// Refuses a strategy that reads a single number from a key which has a number for each square.
     pub fn check_keys_read(&self) -> Result<()> {
-        let is_by_square = |key: &str| {
-            self.rules.value(key).is_list()
-                && self.game.schema().key(key).is_some_and(|key| key.list == Some(ListBy::Square))
-        };
         for Player { name, policy } in &self.players {
             let Policy::Script { script, search } = policy else { continue };
-            for leaf in [script].into_iter().chain(search.iter().map(|search| &search.base)).flat_map(Script::leaves) {
+            let base = search.iter().map(|search| &search.base);
+            for leaf in [script].into_iter().chain(base).flat_map(Script::leaves) {
                 if let Expr::Key(key) = leaf
-                    && is_by_square(key)
+                    && self.rules.value(key).is_list()
+                    && self.game.schema().key(key).is_some_and(|key| key.list == Some(ListBy::Square))
                 {
                     let message =
                         format!("`{name}` reads `{KEY_PREFIX}{key}` as one number, but it is a list by square");
@@ -77,37 +77,43 @@ impl Player {
     }
 }
 
-/// How one seat decides. A script holds this seat's values of its parameters.
+/// How one seat decides. A script holds this seat's values for its parameters.
 #[derive(Clone)]
 pub(crate) enum Policy {
-    Script { script: Script, search: Option<Search> },
+    Script { script: Script, search: Option<PlayoutSearch> },
     Rust(Arc<dyn Strategy>),
 }
 
 impl Policy {
-    /// Whether both are the same rules with the same values, and neither searches.
+    /// Whether both are the same script with the same values, and neither searches.
     pub fn is_same(&self, other: &Self) -> bool {
-        matches!((self, other), (Self::Script { script: a, search: None }, Self::Script { script: b, search: None }) if a == b)
+        match (self, other) {
+            (Self::Script { script: a, search: None }, Self::Script { script: b, search: None }) => a == b,
+            _ => false,
+        }
     }
 }
 
+/// How a strategy estimates an option's chance to win: by playing the game out many times.
 #[derive(Clone)]
-pub(crate) struct Search {
+pub(crate) struct PlayoutSearch {
     pub playouts: u32,
-    /// What every seat plays in a play-out. It does not search.
+    /// The strategy that every seat plays in a play-out. It does not search itself.
     pub base: Script,
 }
 
-/// A [`Game`](super::Game) before it has rules, as the registry holds it.
+/// A [`Game`](super::Game) before it has rules, in a form that is the same type for every game.
 pub(crate) trait AnyGame: Send + Sync {
     fn schema(&self) -> &Arc<Schema>;
 
-    /// Checks that the keys fit together, fills in those that others set, and returns warnings.
+    /// Checks that the keys fit together, fills in those that follow from others, and returns
+    /// warnings.
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>>;
 
+    /// The key that makes `key` count for nothing under these rules, if there is one.
     fn overrider(&self, rules: &RuleValues, key: &str) -> Option<String>;
 
-    /// Gets ready to play, with each player moved `rotation` seats on.
+    /// Gets the table ready to play, with each player moved `rotation` seats on.
     fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
 }
 

@@ -4,18 +4,18 @@ use super::rule_value::RuleValue;
 use super::rule_values::RuleValues;
 use crate::text::listed;
 
-/// One key under some rules.
+/// One key and the rules that give it its value, as the key's sentence gets them.
 pub(crate) struct Wording<'a> {
     pub rules: &'a RuleValues,
     pub key: &'a str,
-    /// Those of the largest table. Later entries of a list by seat go unsaid.
+    /// The number of players at the largest table. Entries for later seats are not mentioned.
     pub seats: usize,
 }
 
 /// The subject of a sentence about some of the seats, with the words that must agree with it.
 pub(crate) struct Seats {
     pub who: String,
-    /// Ends its verb.
+    /// The ending of the verb: `s` after a single seat, and otherwise nothing.
     pub s: &'static str,
     pub their: &'static str,
 }
@@ -25,7 +25,7 @@ impl Wording<'_> {
         self.rules.integer(self.key)
     }
 
-    /// `one card`, `two cards`.
+    /// The key's value with a noun: `one card`, `two cards`.
     pub fn count(&self, noun: &str) -> String {
         spelled(self.number(), noun)
     }
@@ -38,52 +38,55 @@ impl Wording<'_> {
         self.rules.is(self.key, word)
     }
 
-    /// For a key that is true or false.
+    /// `on` if the key is true, and `off` if it is false.
     pub fn either(&self, on: &str, off: &str) -> String {
         if self.rules.flag(self.key) { on } else { off }.into()
     }
 
-    /// The strings or file names of a list; none if it is unset.
+    /// The texts or file names in the key's list. An unset key has none.
     pub fn texts(&self) -> Vec<&str> {
         let items = self.rules.value(self.key).as_list().unwrap_or_default();
         items.iter().filter_map(RuleValue::as_str).collect()
     }
 
-    /// What each seat gets, the least first: `Seats 2 and 3 roll one die, and seat 4 two.` `clause` says the first
-    /// amount, and `amount` the later ones.
+    /// Says what each seat gets, the least first: `Seats 2 and 3 roll one die, and seat 4 two.`
+    ///
+    /// `clause` words the least amount, and `amount` each larger one. If every seat gets 0, the
+    /// sentence is `nobody`.
     pub fn by_seat(&self, nobody: &str, clause: fn(Seats, f64) -> String, amount: fn(f64) -> String) -> String {
-        let values = self.rules.entries(self.key, self.seats);
-        let mut amounts: Vec<f64> = values.iter().copied().filter(|&value| value > 0.0).collect();
+        let by_seat = self.rules.entries(self.key, self.seats);
+        let mut amounts: Vec<f64> = by_seat.iter().copied().filter(|&value| value > 0.0).collect();
         amounts.sort_by(f64::total_cmp);
         amounts.dedup();
-        let seats = |amount: f64, noun: &str| {
-            let own = (1..).zip(&values).filter(|(_, value)| **value == amount);
-            match &own.map(|(seat, _): (u8, _)| seat.to_string()).collect::<Vec<_>>()[..] {
-                all if all.len() == values.len() => Seats { who: "All players".into(), s: "", their: "their" },
-                [one] => Seats { who: format!("{noun} {one}"), s: "s", their: "its" },
-                several => Seats { who: format!("{noun}s {}", listed(several, "and")), s: "", their: "their" },
-            }
-        };
-        let Some((&least, more)) = amounts.split_first() else { return nobody.into() };
-        let later = |(index, &value): (usize, &f64)| {
-            format!(
-                ", {}{} {}",
-                if index + 1 == more.len() { "and " } else { "" },
-                seats(value, "seat").who,
-                amount(value)
-            )
-        };
-        format!("{}{}.", clause(seats(least, "Seat"), least), more.iter().enumerate().map(later).collect::<String>())
+        let Some((&least, larger)) = amounts.split_first() else { return nobody.into() };
+        let mut sentence = clause(Seats::getting(least, &by_seat, "Seat"), least);
+        for value in larger {
+            let and = if Some(value) == larger.last() { "and " } else { "" };
+            sentence += &format!(", {and}{} {}", Seats::getting(*value, &by_seat, "seat").who, amount(*value));
+        }
+        sentence + "."
     }
 }
 
-/// A small number as a word.
+impl Seats {
+    /// The seats whose entry in `by_seat` is `amount`. `noun` is `seat`, with or without a capital.
+    fn getting(amount: f64, by_seat: &[f64], noun: &str) -> Self {
+        let seats = (1..=by_seat.len()).filter(|seat| by_seat[seat - 1] == amount);
+        match &Vec::from_iter(seats.map(|seat| seat.to_string()))[..] {
+            all if all.len() == by_seat.len() => Self { who: "All players".into(), s: "", their: "their" },
+            [one] => Self { who: format!("{noun} {one}"), s: "s", their: "its" },
+            several => Self { who: format!("{noun}s {}", listed(several, "and")), s: "", their: "their" },
+        }
+    }
+}
+
+/// A number up to ten as a word, and a larger one in digits.
 pub(crate) fn in_words(number: f64) -> String {
     const WORDS: [&str; 11] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     WORDS.get(number as usize).map_or_else(|| number.to_string(), |&word| word.into())
 }
 
-/// `no cards`, `one card`, `20 extra dice`.
+/// A count with its noun: `no cards`, `one card`, `20 extra dice`.
 pub(crate) fn spelled(count: i64, noun: &str) -> String {
     let noun = match (noun.strip_suffix("die"), noun.strip_suffix("life")) {
         _ if count == 1 => noun.into(),
@@ -94,6 +97,7 @@ pub(crate) fn spelled(count: i64, noun: &str) -> String {
     format!("{} {noun}", in_words(count as f64))
 }
 
+/// A chance in per cent, without the stray last digits that multiplying a float leaves.
 pub(crate) fn percent(chance: f64) -> String {
     format!("{}%", (chance * 1e12).round() / 1e10)
 }

@@ -1,73 +1,173 @@
-//! A game's schema and a scenario's values, as a page needs them to build its controls.
+//! A game's schema and a scenario's values, as the workbench needs them to build its controls.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
-use super::list::{domain_text, key_row};
+use super::list::ListedName;
+use super::parts::to_json;
 use crate::error::Result;
-use crate::experiment::Run;
-use crate::model::{Domain, Key, MAX_PLAYERS, Schema};
+use crate::experiment::RunPlan;
+use crate::model::{Domain, Fields, Key, MAX_PLAYERS, RuleValue, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
-const SCENARIO_STEM: &str = "scenario";
-
-pub(crate) fn controls_json(schema: &Schema) -> Result<Json> {
-    let strategies = bundled_strategies(schema)?;
-    let strategies = strategies.iter().map(
-        |file| json!({"name": file.name, "about": file.about, "text": file.source.text, "searches": file.searches()}),
-    );
-    Ok(json!({
-        "name": schema.name,
-        "about": schema.about,
-        "keys": Json::from_iter(schema.keys.iter().map(|key| key_json(schema, key))),
-        "most_used": schema.most_used,
-        "strategies": Json::from_iter(strategies),
-        "players": vec![&schema.default_strategy; schema.default_players],
-        "most_players": MAX_PLAYERS,
-        "samples": Json::from_iter(schema.samples.iter().cloned()),
-    }))
+/// All that the workbench knows of a game before any scenario is chosen.
+#[derive(Serialize)]
+pub(crate) struct GameControls<'a> {
+    name: &'a str,
+    about: &'a str,
+    keys: Vec<KeyControl>,
+    most_used: &'a [String],
+    strategies: Vec<BundledStrategy>,
+    players: Vec<&'a str>,
+    most_players: usize,
+    samples: Fields<&'a str>,
+    reference: LanguageReference,
 }
 
-fn key_json(schema: &Schema, key: &Key) -> Json {
-    let [name, usual, _, origin, meaning] = key_row(key);
-    let (control, range, words) = match key.domain.clone() {
-        Domain::Bool => ("switch", None, vec![]),
-        Domain::Integer(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), vec![]),
-        Domain::IntegerOrNone(low, high) => ("slider", Some([low as f64, high as f64, 1.0]), vec!["none".into()]),
-        Domain::Chance => ("slider", Some([0.0, 1.0, 0.01]), vec![]),
-        Domain::Word(words) => ("menu", None, words),
-        Domain::WordOrTexts(words) => ("text", None, words),
-        Domain::Texts(_) | Domain::Files(_) => ("text", None, vec![]),
+#[derive(Serialize)]
+struct KeyControl {
+    name: String,
+    meaning: String,
+    usual: Option<String>,
+    origin: Option<&'static str>,
+    values: Option<String>,
+    control: &'static str,
+    /// A slider's lowest value, highest value and step.
+    range: Option<[f64; 3]>,
+    words: Vec<String>,
+    seat_entry: Option<RuleValue>,
+    takes_list: bool,
+    sentence: String,
+}
+
+#[derive(Serialize)]
+struct BundledStrategy {
+    name: String,
+    about: String,
+    text: String,
+    searches: bool,
+}
+
+/// The names that the editor of strategies offers.
+#[derive(Serialize)]
+struct LanguageReference {
+    decisions: Vec<ListedName>,
+    features: Vec<ListedName>,
+}
+
+impl<'a> GameControls<'a> {
+    pub fn new(schema: &'a Schema) -> Result<Self> {
+        let mut strategies = Vec::new();
+        for file in bundled_strategies(schema)? {
+            strategies.push(BundledStrategy {
+                name: file.name.clone(),
+                about: file.about.clone(),
+                text: file.source.text.clone(),
+                searches: file.searches(),
+            });
+        }
+        Ok(Self {
+            name: &schema.name,
+            about: &schema.about,
+            keys: schema.keys.iter().map(|key| key_control(schema, key)).collect(),
+            most_used: &schema.most_used,
+            strategies,
+            players: vec![&schema.default_strategy; schema.default_players],
+            most_players: MAX_PLAYERS,
+            samples: schema.samples.iter().map(|(name, text)| (name, text.as_str())).collect(),
+            reference: LanguageReference {
+                decisions: schema.vocabulary.decisions.iter().map(ListedName::of_decision).collect(),
+                features: schema.vocabulary.all_features().map(ListedName::of_feature).collect(),
+            },
+        })
+    }
+}
+
+fn key_control(schema: &Schema, key: &Key) -> KeyControl {
+    let (control, range) = match key.domain {
+        Domain::Bool => ("switch", None),
+        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => {
+            ("slider", Some([low as f64, high as f64, 1.0]))
+        }
+        Domain::Chance => ("slider", Some([0.0, 1.0, 0.01])),
+        Domain::Word(_) => ("menu", None),
+        Domain::WordOrTexts(_) | Domain::Texts(_) | Domain::Files(_) => ("text", None),
     };
-    json!({
-        "name": name, "meaning": meaning, "usual": usual, "origin": origin, "values": domain_text(key),
-        "control": control, "range": range, "words": words, "seat_entry": key.new_seat_entry(),
-        "takes_list": key.list.is_some(), "sentence": key.sentence(&schema.usual_rules(), schema.default_players),
-    })
+    let words = match &key.domain {
+        Domain::IntegerOrNone(..) => vec!["none".into()],
+        Domain::Word(words) | Domain::WordOrTexts(words) => words.clone(),
+        _ => Vec::new(),
+    };
+    let ListedName { name, meaning, default, values, kind, .. } = ListedName::of_key(key);
+    KeyControl {
+        name,
+        meaning,
+        usual: default,
+        origin: kind,
+        values,
+        control,
+        range,
+        words,
+        seat_entry: key.new_seat_entry(),
+        takes_list: key.list.is_some(),
+        sentence: key.sentence(&schema.usual_rules(), schema.default_players),
+    }
 }
 
 /// What follows from a scenario before any game is played.
+#[derive(Serialize)]
+struct Outline<'a> {
+    /// The value that each key has in play, even if it only follows from other keys.
+    values: Fields<&'a RuleValue>,
+    /// For each key that counts for nothing: the key that overrides it.
+    overriders: Fields<String>,
+    params: Vec<ParamControl<'a>>,
+    /// A sentence for each rule that differs from the game as written.
+    changes: Vec<String>,
+    headlines: Vec<String>,
+    metrics: Vec<&'a str>,
+    games: u64,
+    command: String,
+    files: Fields<String>,
+}
+
+#[derive(Serialize)]
+struct ParamControl<'a> {
+    key: String,
+    /// The value in the strategy's file.
+    usual: &'a RuleValue,
+    /// The ends of the range in which the parameter may be trained.
+    range: Option<[f64; 2]>,
+}
+
 pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
-    let (own_table, keys) = (scenario.own_table(), &scenario.schema().keys);
+    let keys = &scenario.schema().keys;
+    let own_table = scenario.own_table();
     let table = own_table.resolve()?.table;
-    let games = Run::planned_games(&own_table, &table);
-    // The table's, since it has those that follow from other keys.
-    let values = keys.iter().map(|key| (&key.name, json!(table.rules.value(&key.name))));
+    let games = RunPlan::planned_games(&own_table, &table);
     let simulation = table.game.prepare(&table, 0, Engine::Reference)?;
     let row_schema = simulation.row_schema();
-    let overriders = keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?)));
-    let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
-    let changes = changes.into_iter().filter(|change| scenario.overrider(&change.key).is_none());
-    Ok(json!({
-        "values": Json::from_iter(values),
-        "overriders": Json::from_iter(overriders),
-        "params": scenario.params_json(),
-        "changes": Json::from_iter(changes.map(|change| change.after)),
-        "headlines": row_schema.headlines(),
-        "metrics": Json::from_iter(row_schema.metrics.iter().map(|metric| metric.name.as_str())),
-        "games": games,
-        "command": CommandLine::run(&own_table, &own_table.goals, games).to_string(),
-        "files": Json::from_iter(scenario.to_flat_toml(SCENARIO_STEM)),
+    let mut changes = scenario.rule_changes(&scenario.unchanged()?, scenario.player_names().len());
+    changes.retain(|change| scenario.overrider(&change.key).is_none());
+    let mut params = Vec::new();
+    for file in scenario.present_files() {
+        for param in &file.params {
+            let range = file.ranges.iter().find(|range| range.name == param.name);
+            let range = range.map(|range| [range.low, range.high]);
+            params.push(ParamControl { key: file.key_of(param), usual: &param.value, range });
+        }
+    }
+    Ok(to_json(&Outline {
+        values: keys.iter().map(|key| (&key.name, table.rules.value(&key.name))).collect(),
+        overriders: keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?))).collect(),
+        params,
+        changes: changes.into_iter().map(|change| change.after).collect(),
+        headlines: row_schema.headlines(),
+        metrics: row_schema.metrics.iter().map(|metric| metric.name.as_str()).collect(),
+        games,
+        command: CommandLine::run(&own_table, &own_table.goals, games).to_string(),
+        files: scenario.to_flat_toml("scenario").into_iter().collect(),
     }))
 }

@@ -1,4 +1,4 @@
-//! Files to start from.
+//! `init`: the files that a user starts from.
 
 use super::list::domain_text;
 use crate::error::{Error, Result};
@@ -9,8 +9,8 @@ use crate::script::KEY_PREFIX;
 const SCENARIO: &str = "scenario.toml";
 const STRATEGY: &str = "my-bot.toml";
 
-/// A scenario, a strategy and the game's samples, as names and texts. The scenario comes first. The strategy is a
-/// copy of the bundled one that `from` names, if it names one.
+/// A scenario, a strategy and the game's sample files, in that order, as names and texts. The
+/// strategy is a copy of a bundled one, which `from` may name.
 pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
     let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema, from)?)];
     Ok(own.into_iter().chain(schema.samples.iter().cloned()).collect())
@@ -42,7 +42,7 @@ rotate = false   # true plays each deal with the strategies in every seat
     )
 }
 
-/// A key with its default, or an example in a comment if it has none.
+/// The lines for one key: its meaning, and its default or else an example in a comment.
 fn rule_text(schema: &Schema, key: &Key) -> String {
     let Key { name, meaning, domain, .. } = key;
     let line = match &key.default {
@@ -63,7 +63,8 @@ fn example(schema: &Schema, domain: &Domain) -> String {
     }
 }
 
-/// A bundled strategy, by default one with parameters, followed by a summary of the language in comments.
+/// The text of a bundled strategy, followed by a summary of the language in comments. Without
+/// `from`, it is a strategy that has parameters to edit.
 fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     let mut files = bundled_strategies(schema)?;
     files.sort_by_key(|file| file.name != schema.default_strategy);
@@ -72,7 +73,7 @@ fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
             let error = Error::input(format!("{} has no bundled strategy `{name}`", schema.name));
             error.in_argument("from", name).suggest(name, files.iter().map(|file| &file.name))
         })?,
-        None => files.iter().find(|file| !file.params().is_empty()).unwrap_or(&files[0]),
+        None => files.iter().find(|file| !file.params.is_empty()).unwrap_or(&files[0]),
     };
     let mut text = format!("# A copy of `{}` to edit. A strategy's name is its file's name.\n", model.name);
     text += &model.source.text;

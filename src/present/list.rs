@@ -1,139 +1,225 @@
-//! What can be edited: the schemas' own tables, as a document.
+//! `list`: the names that a game's schema defines, as tables.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
 
 use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::error::Result;
 use crate::experiment::FINAL_PREFIX;
 use crate::model::{Domain, Key, Origin, Registry, Schema};
-use crate::scenario::{Loader, Scenario, bundled_strategies};
-use crate::script::{DecisionKind, KEY_PREFIX, Scope, Type, Values};
+use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
+use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, Scope, Type, Values};
 use crate::vector::Engine;
 
-/// The columns of all the tables together, since CSV holds only one table.
-const ALL_COLUMNS: [&str; 9] =
-    ["table", "name", "meaning", "default", "values", "kind", "parameters", "options", "where"];
-
-/// The tables so far: each in a section of its own, and all in one.
-struct List {
-    sections: Vec<Section>,
-    all: Table,
-    /// When every game is listed, the one that the next tables are named after.
-    game: Option<String>,
+/// One name and what `list` says about it. Each sort of name has only some of the optional columns.
+#[derive(Default, Serialize)]
+pub(super) struct ListedName {
+    pub name: String,
+    pub meaning: String,
+    pub default: Option<String>,
+    pub values: Option<String>,
+    /// Where a key's default comes from.
+    pub kind: Option<&'static str>,
+    parameters: Option<String>,
+    options: Option<String>,
+    /// The decisions in which a feature can be read.
+    r#where: Option<&'static str>,
 }
 
+/// The columns of [`ListedName::cells`].
+const COLUMNS: [&str; 8] = ["name", "meaning", "default", "values", "kind", "parameters", "options", "where"];
+
+impl ListedName {
+    fn new(name: &str, meaning: &str) -> Self {
+        Self { name: name.into(), meaning: meaning.into(), ..Self::default() }
+    }
+
+    pub fn of_key(key: &Key) -> Self {
+        let default = if key.default.is_unset() { key.if_unset.clone() } else { key.default.to_argument() };
+        let kind = match key.origin {
+            Origin::Rule => "rule",
+            Origin::Ruling => "ruling",
+            Origin::Gm => "GM",
+            Origin::House => "house",
+        };
+        let values = Some(domain_text(key));
+        Self { default: Some(default), values, kind: Some(kind), ..Self::new(&key.name, &key.meaning) }
+    }
+
+    fn of_strategy(file: &StrategyFile) -> Self {
+        let params: Vec<String> = file.params.iter().map(|param| format!("{}={}", param.name, param.value)).collect();
+        Self { parameters: Some(params.join(", ")), ..Self::new(&file.name, &file.about) }
+    }
+
+    pub fn of_decision(decision: &DecisionKind) -> Self {
+        let mut options = decision.options.join(", ");
+        for (group, members) in &decision.groups {
+            let names: Vec<&str> = members.iter().map(|option| decision.options[option].as_str()).collect();
+            options += &format!("; {group} is {}", names.join(" and "));
+        }
+        let default = Some(decision.default.clone());
+        Self { options: Some(options), default, ..Self::new(&decision.name, &decision.meaning) }
+    }
+
+    pub fn of_feature(feature: &FeatureKind) -> Self {
+        let values = if feature.kind == Type::Truth { "true or false" } else { "number" };
+        let scope = match feature.scope {
+            Scope::Player => "any decision",
+            Scope::Option => "a choice, for each option",
+            Scope::YesNo => "a yes/no decision",
+        };
+        Self { values: Some(values.into()), r#where: Some(scope), ..Self::new(&feature.name, &feature.meaning) }
+    }
+
+    /// A cell for each of [`COLUMNS`]. Tables show no code marks, so the backticks are dropped.
+    fn cells(&self) -> [Cell; COLUMNS.len()] {
+        let texts = [
+            Some(self.name.as_str()),
+            Some(&self.meaning),
+            self.default.as_deref(),
+            self.values.as_deref(),
+            self.kind,
+            self.parameters.as_deref(),
+            self.options.as_deref(),
+            self.r#where,
+        ];
+        texts.map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into()))
+    }
+}
+
+/// The names of one sort, such as a game's keys.
+struct NameList {
+    title: &'static str,
+    about: String,
+    /// The [`COLUMNS`] that its table has, in the order shown.
+    columns: &'static [&'static str],
+    names: Vec<ListedName>,
+}
+
+/// Lists the names of one `game`, or else the games and the names of each.
 pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<Document> {
     let mut document = Document { command: "list", title: "What you can edit".into(), ..Document::default() };
-    let all = Table::new("names", "Names", ALL_COLUMNS.map(Column::named).into());
-    let mut list = List { sections: Vec::new(), all, game: None };
+    // CSV holds only one table, so this one has the rows of all the others.
+    let mut all = Table::new("names", "Names", ["table"].into_iter().chain(COLUMNS).map(Column::named).collect());
     if let Some(schema) = game {
-        (document.game, document.title) = (schema.name.clone(), format!("{}: {}", schema.name, schema.about));
+        document.game = schema.name.clone();
+        document.title = format!("{}: {}", schema.name, schema.about);
         document.subtitle = format!("The default table is {} {}.", schema.default_players, schema.default_strategy);
-        list.add_game(games, schema)?;
+        for list in name_lists(games, schema)? {
+            document.sections.push(list.into_section(None, &mut all.rows));
+        }
     } else {
-        list.add("Games", "", ["name", "meaning"], games.schemas().map(|game| [game.name.clone(), game.about.clone()]));
+        let names = games.schemas().map(|game| ListedName::new(&game.name, &game.about)).collect();
+        let list = NameList { title: "Games", about: String::new(), columns: &["name", "meaning"], names };
+        document.sections.push(list.into_section(None, &mut all.rows));
         for schema in games.schemas() {
-            list.game = Some(schema.name.clone());
-            list.add_game(games, schema)?;
+            for list in name_lists(games, schema)? {
+                document.sections.push(list.into_section(Some(&schema.name), &mut all.rows));
+            }
         }
     }
-    Ok(Document { sections: list.sections, main_table: MainTable::Own(list.all), ..document })
+    Ok(Document { main_table: MainTable::Own(all), ..document })
 }
 
-impl List {
-    fn add<const N: usize>(
-        &mut self,
-        title: &str,
-        about: &str,
-        columns: [&str; N],
-        rows: impl Iterator<Item = [String; N]>,
-    ) {
-        let (name, heading) = match &self.game {
+impl NameList {
+    /// Also adds its rows to `all_rows`. If there is a `game`, the heading and the table's name say
+    /// which.
+    fn into_section(self, game: Option<&str>, all_rows: &mut Vec<Vec<Cell>>) -> Section {
+        let title = self.title;
+        let (table_name, heading) = match game {
             Some(game) => (format!("{game}_{}", title.to_lowercase()), format!("{title} of {game}")),
             None => (title.to_lowercase(), title.into()),
         };
-        let mut table = Table::new(&name, &heading, columns.map(Column::named).into());
-        for row in rows {
-            let row = row.map(|text| Cell::Text(text.replace('`', "")));
-            let cell = |column| columns.iter().position(|own| own == column).map_or(Cell::Empty, |at| row[at].clone());
-            self.all.rows.push([name.as_str().into()].into_iter().chain(ALL_COLUMNS[1..].iter().map(cell)).collect());
-            table.rows.push(row.into());
+        let mut table = Table::new(&table_name, &heading, self.columns.iter().copied().map(Column::named).collect());
+        for name in &self.names {
+            let cells = name.cells();
+            let shown = self.columns.iter().filter_map(|column| COLUMNS.iter().position(|known| known == column));
+            table.rows.push(shown.map(|index| cells[index].clone()).collect());
+            all_rows.push([table_name.as_str().into()].into_iter().chain(cells).collect());
         }
-        let about = (!about.is_empty()).then(|| Block::Text(about.into()));
-        self.sections.push(Section::new(heading, about.into_iter().chain([Block::Table(table)]).collect()));
-    }
-
-    fn add_game(&mut self, games: &Registry, schema: &Schema) -> Result<()> {
-        let about = format!(
-            "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its kind says where the default \
-             comes from: `rule`, the author's text; `ruling`, our reading of an unclear text; `GM`, our assumption \
-             where the text leaves it to the game master; `house`, a change that is not in the text and is off by \
-             default. A list by seat may be longer than the table, and `KEY.seatN` sets one of its entries."
-        );
-        self.add("Keys", &about, ["name", "default", "values", "kind", "meaning"], schema.keys.iter().map(key_row));
-
-        let about = format!(
-            "Seat them with `{PLAYERS_FLAG} A,B,C,D`, and change one with `{SET_FLAG} STRATEGY.PARAMETER=VALUE`."
-        );
-        let rows = bundled_strategies(schema)?.into_iter().map(|file| {
-            let params: Vec<String> = file.params().iter().map(|(name, value)| format!("{name}={value}")).collect();
-            [file.name.clone(), params.join(", "), file.about.clone()]
-        });
-        self.add("Strategies", &about, ["name", "parameters", "meaning"], rows);
-
-        let about = "A strategy file answers these under `[decide]`. Ties go to the first option.";
-        let rows = schema.vocabulary.decisions.iter().map(decision_row);
-        self.add("Decisions", about, ["name", "options", "default", "meaning"], rows);
-
-        let rows = schema.vocabulary.all_features().map(|feature| {
-            let kind = if feature.kind == Type::Truth { "true or false" } else { "number" };
-            let scope = match feature.scope {
-                Scope::Player => "any decision",
-                Scope::Option => "a choice, for each option",
-                Scope::YesNo => "a yes/no decision",
-            };
-            [&feature.name, kind, scope, &feature.meaning].map(Into::into)
-        });
-        let about = format!(
-            "A strategy's expressions read these, and as `{KEY_PREFIX}KEY` any key that is a number, true or false."
-        );
-        self.add("Features", &about, ["name", "values", "where", "meaning"], rows);
-
-        let about = "Results and goals use these names. A part in capitals stands for many.";
-        let rows = schema.all_metrics().map(|kind| [kind.pattern.clone(), kind.meaning.to_string()]);
-        self.add("Metrics", about, ["name", "meaning"], rows);
-
-        let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?.resolve()?.table;
-        let mut seen = std::collections::HashSet::new();
-        let facts = table.game.prepare(&table, 0, Engine::Reference)?.facts();
-        let rows = facts.iter().filter(|fact| seen.insert(&fact.pattern)).map(|fact| {
-            let values = match fact.values {
-                Values::Numbers => "number",
-                Values::Truths => "true or false",
-                Values::Words(_) => "word",
-            };
-            [&fact.pattern, values, &fact.meaning].map(Into::into)
-        });
-        let about = format!(
-            "`breakdown` and `replay` ask these about one player of a finished game. With `{AT_FLAG}` they also read the \
-             features for any decision, and a fact that has a feature's name is `{FINAL_PREFIX}NAME`."
-        );
-        self.add("Facts", &about, ["name", "values", "meaning"], rows);
-        Ok(())
+        let about = (!self.about.is_empty()).then_some(Block::Text(self.about));
+        Section::new(heading, about.into_iter().chain([Block::Table(table)]).collect())
     }
 }
 
-pub(super) fn key_row(key: &Key) -> [String; 5] {
-    let default = if key.default.is_unset() { key.if_unset.clone() } else { key.default.to_argument() };
-    let kind = match key.origin {
-        Origin::Rule => "rule",
-        Origin::Ruling => "ruling",
-        Origin::Gm => "GM",
-        Origin::House => "house",
-    };
-    [key.name.clone(), default, domain_text(key), kind.into(), key.meaning.clone()]
+fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
+    Ok([
+        NameList {
+            title: "Keys",
+            about: format!(
+                "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its kind \
+                 says where the default comes from: `rule`, the author's text; `ruling`, our \
+                 reading of an unclear text; `GM`, our assumption where the text leaves it to the \
+                 game master; `house`, a change that is not in the text and is off by default. A \
+                 list by seat may be longer than the table, and `KEY.seatN` sets one of its entries."
+            ),
+            columns: &["name", "default", "values", "kind", "meaning"],
+            names: schema.keys.iter().map(ListedName::of_key).collect(),
+        },
+        NameList {
+            title: "Strategies",
+            about: format!(
+                "Seat them with `{PLAYERS_FLAG} A,B,C,D`, and change one with \
+                 `{SET_FLAG} STRATEGY.PARAMETER=VALUE`."
+            ),
+            columns: &["name", "parameters", "meaning"],
+            names: bundled_strategies(schema)?.iter().map(|file| ListedName::of_strategy(file)).collect(),
+        },
+        NameList {
+            title: "Decisions",
+            about: "A strategy file answers these under `[decide]`. Ties go to the first option.".into(),
+            columns: &["name", "options", "default", "meaning"],
+            names: schema.vocabulary.decisions.iter().map(ListedName::of_decision).collect(),
+        },
+        NameList {
+            title: "Features",
+            about: format!(
+                "A strategy's expressions read these, and as `{KEY_PREFIX}KEY` any key that is a \
+                 number, true or false."
+            ),
+            columns: &["name", "values", "where", "meaning"],
+            names: schema.vocabulary.all_features().map(ListedName::of_feature).collect(),
+        },
+        NameList {
+            title: "Metrics",
+            about: "Results and goals use these names. A part in capitals stands for many.".into(),
+            columns: &["name", "meaning"],
+            names: schema.all_metrics().map(|kind| ListedName::new(&kind.pattern, &kind.meaning)).collect(),
+        },
+        NameList {
+            title: "Facts",
+            about: format!(
+                "`breakdown` and `replay` ask these about one player of a finished game. With \
+                 `{AT_FLAG}` they also read the features for any decision, and a fact that has a \
+                 feature's name is `{FINAL_PREFIX}NAME`."
+            ),
+            columns: &["name", "values", "meaning"],
+            names: facts(games, schema)?,
+        },
+    ])
 }
 
-/// What a key takes, in few words.
+/// The facts of the game as written. Those that share a pattern, such as `cardN_pips`, come once.
+fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
+    let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?.resolve()?.table;
+    let mut seen = HashSet::new();
+    let mut names = Vec::new();
+    for fact in table.game.prepare(&table, 0, Engine::Reference)?.facts() {
+        let values = match fact.values {
+            Values::Numbers => "number",
+            Values::Truths => "true or false",
+            Values::Words(_) => "word",
+        };
+        if seen.insert(fact.pattern.clone()) {
+            names.push(ListedName { values: Some(values.into()), ..ListedName::new(&fact.pattern, &fact.meaning) });
+        }
+    }
+    Ok(names)
+}
+
+/// The values that a key takes, in few words.
 pub(super) fn domain_text(key: &Key) -> String {
     let one = match &key.domain {
         Domain::Integer(low, high) => format!("{low} to {high}"),
@@ -142,13 +228,4 @@ pub(super) fn domain_text(key: &Key) -> String {
         domain => domain.describe().replace('`', ""),
     };
     one + key.list_note()
-}
-
-fn decision_row(decision: &DecisionKind) -> [String; 4] {
-    let mut options = decision.options.join(", ");
-    for (group, members) in &decision.groups {
-        let names = members.iter().map(|option| decision.options[option].as_str());
-        options += &format!("; {group} is {}", names.collect::<Vec<_>>().join(" and "));
-    }
-    [decision.name.clone(), options, decision.default.clone(), decision.meaning.clone()]
 }

@@ -35,7 +35,7 @@ pub(crate) use breakdown::breakdown_document;
 pub(crate) use command_line::{CommandLine, SET_FLAG, set_flags};
 pub(crate) use compare::compare_document;
 #[cfg(feature = "cli")]
-pub(crate) use controls::{controls_json, outline_json};
+pub(crate) use controls::{GameControls, outline_json};
 pub(crate) use diff::diff_document;
 pub(crate) use init::starter_files;
 pub(crate) use list::list_document;

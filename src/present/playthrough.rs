@@ -1,69 +1,115 @@
 //! A game that a person watches or plays, as a page draws it.
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::command_line::CommandLine;
-use super::parts::headed;
+use super::parts::{headed, to_json};
 use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
 use crate::experiment::{Chances, Followed};
-use crate::model::{OfferedOption, Step, Stop, StoryEvent};
-use crate::script::{DecisionKind, Vocabulary};
+use crate::model::{DecisionPoint, Fields, OfferedOption, PlaythroughStep, Stop, Story, StoryEvent};
+use crate::script::Vocabulary;
 use crate::stats::Summary;
 
-/// It holds only what every player could see. The story's set-up, which shows more, stays out.
+/// It holds only what every player could see. The story's set-up shows more, so it is left out.
+#[derive(Serialize)]
+struct ShownGame<'a> {
+    game: u64,
+    seats: &'a [String],
+    events: Vec<ShownEvent>,
+    steps: &'a [PlaythroughStep],
+    ending: Option<&'a str>,
+    winners: &'a [usize],
+    is_cut_short: bool,
+    picked_among: Option<u64>,
+    asked: Option<ShownDecision<'a>>,
+    command: String,
+}
+
+#[derive(Serialize)]
+struct ShownEvent {
+    round: u32,
+    seat: usize,
+    kind: &'static str,
+    text: String,
+    details: Fields<Json>,
+}
+
+#[derive(Serialize)]
+struct ShownDecision<'a> {
+    decision: &'a str,
+    meaning: &'a str,
+    seat: usize,
+    options: Vec<ShownOption<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownOption<'a> {
+    name: &'a str,
+    features: Fields<f64>,
+    details: &'a Json,
+}
+
 pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Followed) -> Json {
     let story = &played.story;
-    let event = |event: &StoryEvent| {
-        let details = story.details.iter().map(|(name, _)| *name).zip(event.deed.values());
-        let details: Json = details.filter(|(_, value)| !value.is_null()).collect();
-        json!({"round": event.round, "seat": event.seat, "kind": event.deed.kind, "text": story.sentence(event), "details": details})
-    };
-    let step =
-        |Step { decisions, events, scene }: &Step| json!({"decisions": decisions, "events": events, "scene": scene});
     let (ending, asked) = match &played.stop {
-        Stop::Over => (Some(story.ending.as_str()), Json::Null),
-        Stop::Cut => (Some("The game goes on, but it is too long to show further."), Json::Null),
+        Stop::Over => (Some(story.ending.as_str()), None),
+        Stop::Cut => (Some("The game goes on, but it is too long to show further."), None),
         Stop::Asked { point, options } => {
-            let vocabulary = &game.scenario.schema().vocabulary;
-            let kind = &vocabulary.decisions[point.decision];
-            let options: Json = options.iter().map(|option| option_json(vocabulary, kind, option)).collect();
-            (None, json!({"decision": kind.name, "meaning": kind.meaning, "seat": point.seat, "options": options}))
+            (None, Some(shown_decision(&game.scenario.schema().vocabulary, point, options)))
         }
     };
-    json!({
-        "game": game.id.game,
-        "seats": story.seats,
-        "events": Json::from_iter(story.events.iter().map(event)),
-        "steps": Json::from_iter(played.steps.iter().map(step)),
-        "ending": ending,
-        "winners": story.winners,
-        "is_cut_short": matches!(played.stop, Stop::Cut) || story.is_unfinished,
-        "picked_among": picked_among,
-        "asked": asked,
-        "command": CommandLine::replay(&game.scenario, game.id.game).to_string(),
+    to_json(&ShownGame {
+        game: game.id.game,
+        seats: &story.seats,
+        events: story.events.iter().map(|event| shown_event(story, event)).collect(),
+        steps: &played.steps,
+        ending,
+        winners: &story.winners,
+        is_cut_short: matches!(played.stop, Stop::Cut) || story.is_unfinished,
+        picked_among: *picked_among,
+        asked,
+        command: CommandLine::replay(&game.scenario, game.id.game).to_string(),
     })
 }
 
-fn option_json(
-    vocabulary: &Vocabulary,
-    kind: &DecisionKind,
-    OfferedOption { index, features, details }: &OfferedOption,
-) -> Json {
-    let features: Json =
-        features.iter().map(|(feature, value)| (&vocabulary.features[*feature].name, *value)).collect();
-    json!({"name": kind.options[*index], "features": features, "details": details})
+fn shown_event(story: &Story, event: &StoryEvent) -> ShownEvent {
+    let details = story.details.iter().map(|(name, _)| *name).zip(event.deed.values());
+    ShownEvent {
+        round: event.round,
+        seat: event.seat,
+        kind: event.deed.kind,
+        text: story.sentence(event),
+        details: details.filter(|(_, value)| !value.is_null()).collect(),
+    }
 }
 
+fn shown_decision<'a>(
+    vocabulary: &'a Vocabulary,
+    point: &DecisionPoint,
+    offered: &'a [OfferedOption],
+) -> ShownDecision<'a> {
+    let kind = &vocabulary.decisions[point.decision];
+    let mut options = Vec::new();
+    for OfferedOption { index, features, details } in offered {
+        let features = features.iter().map(|&(feature, value)| (&vocabulary.features[feature].name, value));
+        options.push(ShownOption { name: &kind.options[*index], features: features.collect(), details });
+    }
+    ShownDecision { decision: &kind.name, meaning: &kind.meaning, seat: point.seat, options }
+}
+
+/// A chart of each seat's chance to win, step by step.
 pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Document {
     let story = &followed.played.story;
-    let series = |seat: usize| Series::new(story.who(seat), chances.iter().map(|chances| chances.by_seat[seat]));
-    let x = chances.iter().map(|chances| chances.step as f64).collect();
-    let plot = Plot::Lines { x, series: (0..story.seats.len()).map(series).collect() };
+    let mut series = Vec::new();
+    for seat in 0..story.seats.len() {
+        series.push(Series::new(story.who(seat), chances.iter().map(|chances| chances.by_seat[seat])));
+    }
+    let plot = Plot::Lines { x: chances.iter().map(|chances| chances.step as f64).collect(), series };
     let chart = Chart::new("chances", "Who is likely to win?", Axis::plain("step"), Axis::rate("chance to win"), plot);
-    let by_step = chances.iter().map(|Chances { step, by_seat }| json!({"step": step, "by_seat": by_seat}));
     Document {
         sections: vec![Section::new("", vec![Block::Chart(chart)])],
-        fields: json!({"chances": Json::from_iter(by_step)}),
+        fields: json!({"chances": chances}),
         ..headed("replay", &followed.game.scenario, &Summary::default())
     }
 }

@@ -2,13 +2,40 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
 
-use super::parts::{headed, such_players};
+use super::parts::{headed, such_players, to_json};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
 use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
 use crate::text::counted;
+
+/// The JSON fields that a replay adds to those of every result.
+#[derive(Serialize)]
+struct ReplayFields<'a> {
+    rounds: u32,
+    /// The seats that won, counted from 1.
+    winners: Vec<usize>,
+    unfinished: bool,
+    game_number: u64,
+    set_up: Deal<'a>,
+}
+
+#[derive(Serialize)]
+struct Deal<'a> {
+    players: Vec<DealtPlayer<'a>>,
+    #[serde(flatten)]
+    board: &'a Json,
+}
+
+#[derive(Serialize)]
+struct DealtPlayer<'a> {
+    seat: usize,
+    strategy: &'a str,
+    #[serde(flatten)]
+    dealt: Option<&'a Json>,
+}
 
 pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -> Document {
     let story = Arc::new(story);
@@ -17,12 +44,22 @@ pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -
         Block::Text(story.ending.clone()),
         Block::Data(events(story.clone())),
     ];
-    let winners: Vec<usize> = story.winners.iter().map(|seat| seat + 1).collect();
+    let mut players = Vec::new();
+    for (seat, strategy) in story.seats.iter().enumerate() {
+        players.push(DealtPlayer { seat: seat + 1, strategy, dealt: story.dealt_players.get(seat) });
+    }
+    let fields = ReplayFields {
+        rounds: story.rounds,
+        winners: story.winners.iter().map(|seat| seat + 1).collect(),
+        unfinished: story.is_unfinished,
+        game_number: game.id.game,
+        set_up: Deal { players, board: &story.dealt_board },
+    };
     Document {
         subtitle: subtitle(&game),
         notes: picked.iter().map(how_picked).collect(),
         sections: vec![Section::new("Set-up", story.set_up.clone()), Section::new("Play", play)],
-        fields: json!({"rounds": story.rounds, "winners": winners, "unfinished": story.is_unfinished, "game_number": game.id.game, "set_up": story.set_up_data}),
+        fields: to_json(&fields),
         main_table: MainTable::Field("events"),
         ..headed("replay", &game.scenario, &summary)
     }
@@ -36,12 +73,16 @@ fn how_picked(Picked { which, options, among, seat }: &Picked) -> String {
     }
 }
 
-/// A line for each event, under one for its round.
+/// A line for each event, with a heading before the first event of each round.
 fn lines(story: Arc<Story>) -> Lazy<String> {
-    let starts_round = |index: usize| index == 0 || story.events[index - 1].round != story.events[index].round;
-    let heading = |index: usize| starts_round(index).then_some((index, true));
-    let lines: Vec<_> =
-        (0..story.events.len()).flat_map(|index| heading(index).into_iter().chain([(index, false)])).collect();
+    // Each line is the index of an event, and whether the line is the heading before that event.
+    let mut lines = Vec::new();
+    for (index, event) in story.events.iter().enumerate() {
+        if index == 0 || story.events[index - 1].round != event.round {
+            lines.push((index, true));
+        }
+        lines.push((index, false));
+    }
     Lazy::new(lines.len(), move |line| match (&story.events[lines[line].0], lines[line].1) {
         (event, true) if event.round == 0 => "Start".into(),
         (event, true) => format!("Round {}", event.round),

@@ -138,3 +138,13 @@ fn check_columns<S: Simd>(simd: S) {
         assert_eq!(orders.map(|cards| cards[slot]), order);
     }
 }
+
+#[test]
+fn each_option_of_a_decision_has_its_own_random_numbers() {
+    let mut forks = std::collections::HashSet::from([super::luck::TEMPER_FORK]);
+    for usage in [0, 1, 7, 8, 150_000] {
+        for option in 0..super::OPTIONS_WITH_OWN_LUCK {
+            assert!(forks.insert(super::luck::random_fork(usage, option)), "use {usage}, option {option}");
+        }
+    }
+}

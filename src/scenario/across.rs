@@ -1,149 +1,196 @@
-//! The tables that a game must work at: every combination of some keys' values.
+//! The tables that a game must work at: every combination of the values of some keys.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::definition::{Across, AcrossValue, NamedStrategy, STRATEGY, Scenario};
+use super::definition::{Across, AcrossValue, NamedStrategy, PLAYERS, STRATEGY, Scenario};
 use super::overrides::Override;
 use super::vary::Vary;
 use crate::error::{Error, Result};
 use crate::model::{Domain, RuleFile, RuleValue};
 
-/// In place of any `KEY=VALUES`: only the scenario's own table.
+/// Typed in place of any `KEY=VALUES`, this leaves only the scenario's own table.
 pub(super) const NO_ACROSS: &str = "none";
+/// A judgement: results show the tables side by side, and nobody could read more of them.
 const MAX_TABLES: usize = 256;
 
-/// One combination, and the scenario with it.
+/// One combination of the values of `across`, and the scenario with those values set.
 #[derive(Clone)]
 pub(crate) struct AcrossTable {
     pub set: Vec<Override>,
     pub scenario: Scenario,
 }
 
+/// A strategy or a file that a scenario names.
+#[derive(Clone, Copy)]
+pub(super) enum Mention<'a> {
+    Strategy(&'a str),
+    File(&'a RuleFile),
+}
+
 impl Scenario {
-    /// With these `KEY=VALUES` in place of its own `across`.
+    /// The scenario with these `KEY=VALUES` in place of its own `across`.
     pub fn with_across(&self, texts: &[String]) -> Result<Self> {
         let mut next = self.clone();
         next.set_across(texts, Path::new(""))?;
-        Ok(Self { is_across_typed: true, ..next })
+        next.history.is_across_typed = true;
+        Ok(next)
     }
 
     pub fn without_across(&self) -> Self {
-        Self { across: Vec::new(), is_across_typed: true, ..self.clone() }
+        let mut next = self.clone();
+        next.across.clear();
+        next.history.is_across_typed = true;
+        next
     }
 
-    /// Paths are relative to `directory`.
+    /// Paths in `texts` are relative to `directory`.
     pub(super) fn set_across(&mut self, texts: &[String], directory: &Path) -> Result<()> {
-        let (mut all, mut tables): (Vec<Across>, usize) = (Vec::new(), 1);
-        for text in texts.iter().filter(|_| texts != [NO_ACROSS]) {
-            let (values, bad) =
-                (Vary::parse("across", text)?, |message| Error::input(message).in_argument("across", text));
+        let texts = if texts == [NO_ACROSS] { &[] } else { texts };
+        let mut all: Vec<Across> = Vec::new();
+        let mut tables = 1;
+        for text in texts {
+            let values = Vary::parse("across", text)?;
             if all.iter().any(|earlier| earlier.values.key() == values.key()) {
-                return Err(bad(format!("`{}` is listed twice", values.key())).help("list all its values together"));
+                let error = Error::input(format!("`{}` is listed twice", values.key()));
+                return Err(error.in_argument("across", text).help("list all its values together"));
             }
             tables *= values.len();
             if tables > MAX_TABLES {
-                return Err(bad(format!("these are {tables} tables, and the limit is {MAX_TABLES}")));
+                let error = Error::input(format!("these are {tables} tables, and the limit is {MAX_TABLES}"));
+                return Err(error.in_argument("across", text));
             }
-            let resolved = (0..values.len()).map(|index| self.resolve_value(&values.get(index), directory));
-            all.push(Across { resolved: resolved.collect::<Result<_>>()?, values });
+            let resolved = values.iter().map(|value| self.resolve_value(&value, directory)).collect::<Result<_>>()?;
+            all.push(Across { values, resolved });
         }
         *self = self.with_guests_of(&all)?;
         self.across = all;
         Ok(())
     }
 
-    /// Each of its own tables; without `across`, itself alone.
+    /// The tables of the scenario's own `across`. Without `across` there is one: the scenario
+    /// itself.
     pub fn tables(&self) -> Result<Vec<AcrossTable>> {
         self.tables_of(&self.across)
     }
 
-    /// The same, without the values that tell them apart.
+    /// The scenario of each of [`Self::tables`].
     pub fn table_scenarios(&self) -> Result<Vec<Self>> {
         Ok(self.tables()?.into_iter().map(|table| table.scenario).collect())
     }
 
-    /// In order, with the last key moving fastest.
+    /// A table for each combination of the values of `across`. The last key changes fastest.
     pub fn tables_of(&self, across: &[Across]) -> Result<Vec<AcrossTable>> {
-        let mut combinations: Vec<Vec<(Override, &AcrossValue)>> = vec![Vec::new()];
-        for Across { values, resolved } in across {
-            let longer = |start: &Vec<_>| {
-                let with = |(index, value)| [&start[..], &[(values.get(index), value)]].concat();
-                resolved.iter().enumerate().map(with).collect::<Vec<_>>()
-            };
-            combinations = combinations.iter().flat_map(longer).collect();
-        }
         let start = if across.is_empty() { self.clone() } else { self.with_guests_of(across)?.without_across() };
-        let table = |mut combination: Vec<(Override, &AcrossValue)>| {
+        let mut tables = Vec::new();
+        for number in 0..across.iter().map(|key| key.resolved.len()).product() {
+            let mut combination = Vec::new();
+            let mut rest: usize = number;
+            for Across { values, resolved } in across.iter().rev() {
+                let index = rest % resolved.len();
+                combination.insert(0, (values.get(index), &resolved[index]));
+                rest /= resolved.len();
+            }
             let set = combination.iter().map(|(change, _)| change.clone()).collect();
-            combination.sort_by_key(|(change, _)| self.turn_of(change.key()));
-            let scenario =
-                combination.iter().try_fold(start.clone(), |table, (change, value)| table.at(change, value))?;
-            Ok(AcrossTable { set, scenario })
-        };
-        combinations.into_iter().map(table).collect()
+            combination.sort_by_key(|(change, _)| self.order_of(change.key()));
+            let mut scenario = start.clone();
+            for (change, value) in combination {
+                scenario.apply_resolved(&change, value)?;
+            }
+            tables.push(AcrossTable { set, scenario });
+        }
+        Ok(tables)
     }
 
-    /// The seats of its largest table.
+    /// The number of players at the largest table of `across`.
     pub fn most_seats(&self, across: &[Across]) -> usize {
         let tables = self.tables_of(across).unwrap_or_default();
         tables.iter().map(|table| table.scenario.seats.len()).max().unwrap_or(self.seats.len())
     }
 
+    /// Each `KEY=VALUES` of `across`, with what `rename` gives in place of each strategy and file.
+    pub(super) fn across_texts(&self, mut rename: impl FnMut(Mention<'_>) -> String) -> Vec<String> {
+        let mut texts = Vec::new();
+        for Across { values, resolved } in &self.across {
+            if resolved.iter().all(|value| matches!(value, AcrossValue::Plain)) {
+                texts.push(values.to_string());
+                continue;
+            }
+            let mut items = Vec::new();
+            for (typed, value) in values.iter().zip(resolved) {
+                let strategies = value.strategies().iter().map(|named| Mention::Strategy(&named.name));
+                let mentions = strategies.chain(value.files().map(|file| Mention::File(file)));
+                let names: Vec<String> = mentions.map(&mut rename).collect();
+                items.push(match &names[..] {
+                    [] => typed.value_text().into(),
+                    [name] if needs_no_quotes(name) => name.clone(),
+                    _ => RuleValue::from_iter(names).to_string(),
+                });
+            }
+            texts.push(format!("{}={}", values.key(), items.join(",")));
+        }
+        texts
+    }
+
+    /// Checks one value of `across`, and reads the strategies and files that it names.
     fn resolve_value(&self, change: &Override, directory: &Path) -> Result<AcrossValue> {
-        let (mut changed, entry) = (self.clone(), change.entry());
-        if entry.key == STRATEGY || entry.key == "players" && !change.value().is_number() {
-            if change.value().is_number() {
-                return Err(entry.node.mismatch(STRATEGY, "a strategy's name or file"));
+        let entry = change.entry();
+        let is_number = change.value().is_number();
+        let mut changed = self.clone();
+        match change.key() {
+            STRATEGY if is_number => Err(entry.node.mismatch(STRATEGY, "a strategy's name or file")),
+            key @ (STRATEGY | PLAYERS) if !is_number => {
+                changed.set_players(&entry.node, directory)?;
+                let seats: Vec<_> = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
+                match &seats[..] {
+                    _ if key == PLAYERS => Ok(AcrossValue::Seats(seats)),
+                    [one] => Ok(AcrossValue::Everyone(one.clone())),
+                    _ => Err(Error::input("`strategy` fills a table with one strategy")
+                        .at(&entry.node.place)
+                        .help("for mixed tables, write `players=[a,b,b],[a,a,b]`")),
+                }
             }
-            changed.set_players(&entry.node, directory)?;
-            let seats: Vec<NamedStrategy> = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
-            return match &seats[..] {
-                _ if entry.key != STRATEGY => Ok(AcrossValue::Seats(seats)),
-                [one] => Ok(AcrossValue::Everyone(one.clone())),
-                _ => Err(Error::input("`strategy` fills a table with one strategy")
-                    .at(&entry.node.place)
-                    .help("for mixed tables, write `players=[a,b,b],[a,a,b]`")),
-            };
-        }
-        match self.schema().key(&entry.key).filter(|key| matches!(key.domain, Domain::Files(_))) {
-            Some(key) => {
+            key if self.schema().key(key).is_some_and(|key| matches!(key.domain, Domain::Files(_))) => {
                 changed.set_rule(entry, directory)?;
-                Ok(changed.rules.given(&key.name).cloned().map_or(AcrossValue::Plain, AcrossValue::Files))
+                Ok(changed.rules.given(key).cloned().map_or(AcrossValue::Plain, AcrossValue::Files))
             }
-            None => self.with(change).map(|_| AcrossValue::Plain),
+            _ => changed.apply(change).map(|()| AcrossValue::Plain),
         }
     }
 
-    fn at(mut self, change: &Override, value: &AcrossValue) -> Result<Self> {
+    /// `value` is what [`Self::resolve_value`] made of `change`.
+    fn apply_resolved(&mut self, change: &Override, value: &AcrossValue) -> Result<()> {
         match value {
-            AcrossValue::Plain => return self.with(change),
+            AcrossValue::Plain => self.apply(change)?,
             AcrossValue::Files(files) => self.rules.give(change.key(), files.clone()),
-            AcrossValue::Seats(seats) => self.reseat(seats.iter().map(|named| named.name.clone()).collect()),
-            AcrossValue::Everyone(named) => self.reseat(vec![named.name.clone(); self.seats.len()]),
+            AcrossValue::Seats(seats) => self.set_seats(seats.iter().map(|named| named.name.clone()).collect()),
+            AcrossValue::Everyone(named) => self.set_seats(vec![named.name.clone(); self.seats.len()]),
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// A strategy of any table can have its parameters set.
+    /// Makes each strategy that `across` names a guest, so that its parameters can be set.
     fn with_guests_of(&self, across: &[Across]) -> Result<Self> {
-        let mut strategies = across.iter().flat_map(|across| &across.resolved).flat_map(AcrossValue::strategies);
-        strategies.try_fold(self.clone(), |scenario, named| scenario.with_guest(named.clone()))
+        let mut next = self.clone();
+        for named in across.iter().flat_map(|key| &key.resolved).flat_map(AcrossValue::strategies) {
+            next = next.with_guest(named.clone())?;
+        }
+        Ok(next)
     }
 }
 
 impl Across {
-    /// Whether it says who plays, and not only how many.
+    /// Whether the values say who plays, and not only how many.
     pub fn seats_strategies(&self) -> bool {
         self.strategy_names().next().is_some()
     }
 
-    /// What its values take the place of in a scenario.
+    /// The value in `scenario` that these values take the place of.
     pub fn replaces(&self, scenario: &Scenario) -> RuleValue {
         match self.values.key() {
-            STRATEGY => scenario.seats.iter().collect::<BTreeSet<_>>().into_iter().cloned().collect(),
-            "players" if !self.seats_strategies() => scenario.seats.len().into(),
+            STRATEGY => BTreeSet::from_iter(scenario.seats.clone()).into_iter().collect(),
+            PLAYERS if !self.seats_strategies() => scenario.seats.len().into(),
             key => scenario.value(key),
         }
     }
@@ -153,44 +200,8 @@ impl Across {
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.resolved
-            .iter()
-            .filter_map(|value| if let AcrossValue::Files(given) = value { Some(given.value.files()) } else { None })
-            .flatten()
+        self.resolved.iter().flat_map(AcrossValue::files)
     }
-
-    /// `KEY=VALUES`, with what `rename` says in place of each strategy and file.
-    pub(super) fn text_with(&self, mut rename: impl FnMut(Named<'_>) -> String) -> String {
-        if self.resolved.iter().all(|value| matches!(value, AcrossValue::Plain)) {
-            return self.values.to_string();
-        }
-        let mut text = |(index, value): (usize, &AcrossValue)| {
-            let names: Vec<String> = match value {
-                AcrossValue::Plain => return self.values.get(index).value_text().into(),
-                AcrossValue::Files(given) => given.value.files().map(|file| rename(Named::File(file))).collect(),
-                _ => value.strategies().iter().map(|named| rename(Named::Strategy(&named.name))).collect(),
-            };
-            let is_bare = |name: &str| {
-                name.starts_with(char::is_alphabetic)
-                    && name.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
-                    && !["true", "false", "inf", "nan", "none"].contains(&name)
-            };
-            match &names[..] {
-                [name] if is_bare(name) => name.clone(),
-                _ => RuleValue::from_iter(names).to_string(),
-            }
-        };
-        format!(
-            "{}={}",
-            self.values.key(),
-            self.resolved.iter().enumerate().map(&mut text).collect::<Vec<_>>().join(",")
-        )
-    }
-}
-
-pub(super) enum Named<'a> {
-    Strategy(&'a str),
-    File(&'a RuleFile),
 }
 
 impl AcrossValue {
@@ -198,7 +209,21 @@ impl AcrossValue {
         match self {
             Self::Seats(seats) => seats,
             Self::Everyone(named) => std::slice::from_ref(named),
-            Self::Plain | Self::Files(..) => &[],
+            Self::Plain | Self::Files(_) => &[],
         }
     }
+
+    fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
+        match self {
+            Self::Files(given) => given.value.files(),
+            _ => RuleValue::Unset.files(),
+        }
+    }
+}
+
+/// Whether `name`, typed without quotes, is read back as the same text.
+fn needs_no_quotes(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
+        && !["true", "false", "inf", "nan", "none"].contains(&name)
 }

@@ -1,4 +1,4 @@
-//! Who adapts to each set of rules.
+//! Which players are trained again for each set of rules.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,12 +7,12 @@ use super::definition::{Adapt, Scenario};
 use super::vary::Vary;
 use crate::error::{Error, Result};
 
-/// In place of a strategy: all players are held fixed.
+/// Typed in place of a strategy, this holds all players fixed.
 const NO_ADAPT: &str = "none";
 
 impl Adapt {
-    /// Reads `STRATEGY`, `STRATEGY.PARAM=VALUES` or `none`. A strategy may be named by the path that brought it to one
-    /// of `scenarios`.
+    /// Reads `STRATEGY`, `STRATEGY.PARAM=VALUES` or `none`. A strategy may also be named by the
+    /// path that brought it to one of `scenarios`.
     pub fn parse(text: &str, scenarios: &[Scenario]) -> Result<Option<Self>> {
         if text.contains('=') {
             let values = Vary::parse("adapt", text)?;
@@ -22,14 +22,16 @@ impl Adapt {
             };
             return Ok(Some(Self { strategy: strategy.into(), values: Some(values) }));
         }
-        let by_path = scenarios.iter().find_map(|scenario| scenario.name_of_path(text));
-        if text == NO_ADAPT && by_path.is_none() {
-            return Ok(None);
-        }
-        Ok(Some(Self { strategy: by_path.unwrap_or(text).into(), values: None }))
+        let mut known = scenarios.iter().flat_map(|scenario| scenario.strategies.values());
+        let strategy = match known.find(|named| named.name_or_path == text) {
+            Some(named) => named.name.clone(),
+            None if text == NO_ADAPT => return Ok(None),
+            None => text.into(),
+        };
+        Ok(Some(Self { strategy, values: None }))
     }
 
-    /// The one parameter, or else the strategy.
+    /// The key of the one parameter that adapts, or else the name of the strategy.
     pub fn key(&self) -> &str {
         self.values.as_ref().map_or(&self.strategy, Vary::key)
     }
@@ -39,7 +41,7 @@ impl Adapt {
         scenario.player_names().contains(&self.strategy)
     }
 
-    /// Refuses it if none of `tables` seats the strategy.
+    /// Fails unless one of `tables` seats the strategy that is to adapt.
     pub fn check_seated(&self, tables: &[Scenario]) -> Result<()> {
         if tables.iter().any(|table| self.applies_to(table)) {
             return Ok(());
@@ -66,7 +68,7 @@ impl fmt::Display for Adapt {
 }
 
 impl Scenario {
-    /// With `text` in place of its own `adapt`. One of its tables must seat that strategy.
+    /// The scenario with `text` in place of its `adapt`. One of its tables must seat that strategy.
     pub fn with_adapt(&self, text: &str) -> Result<Self> {
         let tables = self.table_scenarios()?;
         let adapt = Adapt::parse(text, &tables)?;
@@ -76,35 +78,30 @@ impl Scenario {
         Ok(Self { adapt, ..self.clone() })
     }
 
-    /// Its own table alone. If it has others, its goals go too, since a verdict here could contradict the true one.
-    pub fn without_other_tables(&self) -> Self {
-        let goals = if self.across.is_empty() { self.goals.clone() } else { Vec::new() };
-        Self { goals, ..self.without_across() }
-    }
-
-    /// The same with all players held fixed. If any adapt, its goals go for the same reason.
+    /// The scenario without `across` and without `adapt`. If it had either, the goals go too, since
+    /// a verdict at this one table could contradict the true verdict.
     pub fn own_table(&self) -> Self {
-        let mut own = self.without_other_tables();
-        if own.adapt.take().is_some() {
+        let mut own = self.without_across();
+        if own.adapt.take().is_some() || !self.across.is_empty() {
             own.goals.clear();
         }
         own
     }
 
-    /// The same with all players held fixed.
+    /// The scenario with all players held fixed.
     pub fn without_adapt(&self) -> Self {
         Self { adapt: None, ..self.clone() }
     }
 
-    /// Its own `adapt`, if someone at its table follows that.
+    /// The scenario's `adapt`, if the strategy that it names has a seat.
     pub fn seated_adapt(&self) -> Option<&Adapt> {
         self.adapt.as_ref().filter(|adapt| adapt.applies_to(self))
     }
 
-    /// What has to be typed for its `adapt`, beside the file that it was loaded from.
+    /// What a printed command must give for `adapt`, if that has changed since loading.
     pub(super) fn changed_adapt(&self) -> Option<String> {
         let now = self.adapt.as_ref().map(Adapt::to_string);
-        let Some(at_start) = &self.start.adapt else { return now };
+        let Some(at_start) = &self.as_loaded().adapt else { return now };
         let is_present = self.present().any(|named| named.name == at_start.strategy);
         match now {
             Some(now) => (now != at_start.to_string()).then_some(now),
@@ -112,13 +109,13 @@ impl Scenario {
         }
     }
 
-    /// Whether `key` is a parameter that its players may learn.
+    /// Whether `key` is a parameter that the adapting players may change.
     pub(super) fn adapts(&self, key: &str) -> bool {
         let Some(adapt) = &self.adapt else { return false };
         if adapt.values.is_some() {
             return adapt.key() == key;
         }
-        let Some(file) = self.strategies.get(&adapt.strategy).and_then(|named| named.file()) else { return false };
-        file.ranges.iter().any(|range| key == format!("{}.{}", adapt.strategy, range.name))
+        let file = self.strategies.get(&adapt.strategy).and_then(|named| named.file());
+        file.iter().flat_map(|file| &file.ranges).any(|range| key == format!("{}.{}", adapt.strategy, range.name))
     }
 }

@@ -1,12 +1,11 @@
-//! A scenario's rules in words, and how it differs from another.
+//! A scenario's rules in words, and how it differs from another scenario.
 
 use std::collections::BTreeSet;
 
-use super::definition::Scenario;
+use super::definition::{PLAYERS, Scenario};
 use crate::document::Section;
-use crate::model::Key;
 
-/// One difference, as a sentence for each side.
+/// One difference between two scenarios, as a sentence about each.
 pub(crate) struct SaidChange {
     pub key: String,
     pub before: String,
@@ -18,30 +17,38 @@ impl Scenario {
         self.schema().write_rulebook(&self.rules, self.most_seats(&self.across))
     }
 
-    /// In the schema's order, for tables of up to `seats` players. A key that makes no difference there is left out.
+    /// The rules that differ from those of `earlier`, in the schema's order. A key that makes no
+    /// difference at tables of up to `seats` players is left out.
     pub fn rule_changes(&self, earlier: &Self, seats: usize) -> Vec<SaidChange> {
-        let change = |key: &Key| {
-            let [from, to] = [earlier, self].map(|scenario| scenario.rules.value(&key.name));
-            let [before, after] = [earlier, self].map(|scenario| key.sentence(&scenario.rules, seats));
-            let is_overridden = [earlier, self].iter().all(|scenario| scenario.overrider(&key.name).is_some());
-            (from != to && before != after && !is_overridden).then(|| SaidChange {
-                key: key.name.clone(),
-                before,
-                after,
-            })
-        };
-        self.schema().keys.iter().filter_map(change).collect()
+        let mut changes = Vec::new();
+        for key in &self.schema().keys {
+            let name = &key.name;
+            let is_overridden = earlier.overrider(name).is_some() && self.overrider(name).is_some();
+            if earlier.rules.value(name) != self.rules.value(name) && !is_overridden {
+                let before = key.sentence(&earlier.rules, seats);
+                changes.push(SaidChange { key: name.clone(), before, after: key.sentence(&self.rules, seats) });
+            }
+        }
+        changes.retain(|change| change.before != change.after);
+        changes
     }
 
-    /// Who plays, and with which parameters.
+    /// How the players and their parameters differ from those of `earlier`.
     pub fn player_changes(&self, earlier: &Self) -> Vec<SaidChange> {
         let [before, after] = [earlier, self].map(|scenario| format!("The table is {}.", scenario.table_summary()));
-        let table = SaidChange { key: "players".into(), before, after };
-        let keys: BTreeSet<&str> = earlier.changed_params().chain(self.changed_params()).map(|(key, _)| key).collect();
-        let param = |key: &str| {
-            let say = |scenario: &Self| Some(format!("`{key}` is {}.", scenario.param_value(key)?));
-            Some(SaidChange { key: key.into(), before: say(earlier).unwrap_or_default(), after: say(self)? })
-        };
-        [table].into_iter().chain(keys.into_iter().filter_map(param)).filter(|said| said.before != said.after).collect()
+        let mut changes = vec![SaidChange { key: PLAYERS.into(), before, after }];
+        let params = earlier.changed_params().into_iter().chain(self.changed_params());
+        for key in BTreeSet::from_iter(params.map(|(key, _)| key)) {
+            if let Some(after) = self.param_sentence(&key) {
+                let before = earlier.param_sentence(&key).unwrap_or_default();
+                changes.push(SaidChange { key, before, after });
+            }
+        }
+        changes.retain(|change| change.before != change.after);
+        changes
+    }
+
+    fn param_sentence(&self, key: &str) -> Option<String> {
+        Some(format!("`{key}` is {}.", self.param_value(key)?))
     }
 }

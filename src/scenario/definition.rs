@@ -15,75 +15,82 @@ use super::vary::Vary;
 use crate::error::Result;
 use crate::model::{AnyGame, GivenValue, RuleValues, Schema, Strategy, TableConfig};
 
-/// Fills the table with one strategy. It is a key only in `across`.
+/// The key that sets how many play, or who.
+pub(super) const PLAYERS: &str = "players";
+/// The key that puts one strategy in every seat. Only `across` takes it.
 pub(super) const STRATEGY: &str = "strategy";
 
 /// A game with its rules and players, as files and overrides have set them so far.
 ///
-/// Clones are cheap and share what has been read: no file is read twice.
+/// Clones are cheap, and share the files that have been read, so no file is read twice.
 #[derive(Clone)]
 pub(crate) struct Scenario {
     pub game: Arc<dyn AnyGame>,
     pub games: Option<u64>,
-    /// What a result was played to, if no one number of `games` gives it again. A number of `games` takes its place.
+    /// The precision that a loaded result was played to, if no number of games would repeat it.
     pub precision: Option<f64>,
     pub seed: u64,
     pub rotate: bool,
     pub goals: Vec<Goal>,
     pub adapt: Option<Adapt>,
     pub across: Vec<Across>,
-    /// `across` was set after loading, so a printed command has to give it.
-    pub(super) is_across_typed: bool,
     pub(super) rules: RuleValues,
-    /// By key, such as `greedy.margin` or `seat1.margin`.
+    /// The parameters that are set, by keys such as `greedy.margin` or `seat1.margin`.
     pub(super) params: BTreeMap<String, ParamValue>,
-    /// The name of each seat's strategy, which is in `strategies`.
+    /// For each seat, the name of its strategy in `strategies`.
     pub(super) seats: Vec<String>,
+    /// Every strategy that was ever brought to the scenario, by name.
     pub(super) strategies: BTreeMap<String, NamedStrategy>,
-    pub(super) start: Arc<Start>,
-    /// What has been set since the start, each key once, apart from the players.
-    pub(super) changes: Vec<Override>,
-    /// Every change since the start, in order.
-    pub(super) steps: Vec<Step>,
+    pub(super) history: History,
     pub(super) loader: Arc<Loader>,
 }
 
-/// The game or file that the scenario was loaded from, as it was before any change.
+/// Where a scenario came from. Printed commands and stored jobs need this, and play does not.
+#[derive(Clone, Default)]
+pub(super) struct History {
+    pub start: Arc<Start>,
+    /// The latest override of each rule or parameter since the start.
+    pub changes: Vec<Override>,
+    /// Every change since the start, in order, as a stored job repeats them.
+    pub edits: Vec<Edit>,
+    /// `across` was set after loading, so a printed command has to give it.
+    pub is_across_typed: bool,
+}
+
+/// The game or file that a scenario was loaded from.
 #[derive(Default)]
 pub(super) struct Start {
     pub name_or_path: String,
-    /// If it is a result, the release that played its games.
+    /// If the file is a result: the release that played its games.
     pub played_with: Option<String>,
-    pub seats: Vec<String>,
-    pub rotate: bool,
-    pub has_across: bool,
-    pub adapt: Option<Adapt>,
-    pub rules: Option<RuleValues>,
-    pub params: BTreeMap<String, ParamValue>,
+    /// The scenario as it was loaded. It is absent while the file is still being read.
+    pub scenario: Option<Scenario>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Step {
-    /// `KEY=VALUE`.
+pub(super) enum Edit {
+    /// An override, as `KEY=VALUE`.
     Set(String),
+    /// New players, as names or paths.
     Players(Vec<String>),
 }
 
 #[derive(Clone)]
 pub(super) struct ParamValue {
     pub entry: Entry,
-    /// The players have changed since it was set. If its strategy has left, it is ignored and not an error.
-    pub may_idle: bool,
+    /// The players have changed since the parameter was set. If its strategy has left the table,
+    /// the parameter is ignored and is not an error.
+    pub may_be_unused: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct NamedStrategy {
     pub name: String,
     pub source: StrategySource,
-    /// What the user called it: its name, or its path as typed.
+    /// What the user typed for the strategy: its name or its path.
     pub name_or_path: String,
-    /// A guest has parameters that can be set even while it has no seat.
+    /// A guest is a strategy whose parameters can be set even while it has no seat.
     pub is_guest: bool,
 }
 
@@ -97,24 +104,28 @@ pub(super) enum StrategySource {
 #[derive(Debug, Clone)]
 pub(crate) struct Adapt {
     pub strategy: String,
-    /// One parameter, and the values that it is confined to. Without them, the strategy's file gives the ranges.
+    /// The one parameter that may change, with the values that it may take. If this is absent, the
+    /// `[train]` section of the strategy's file says what may change.
     pub values: Option<Vary>,
 }
 
-/// One `KEY=VALUES` of the tables that the game must work at, with every file that it names already read.
+/// One `KEY=VALUES` of `across`, with the strategies and files that it names already read.
 #[derive(Clone)]
 pub(crate) struct Across {
     pub values: Vary,
+    /// What each of `values` stands for.
     pub(super) resolved: Vec<AcrossValue>,
 }
 
-/// What one value of an `across` key stands for.
 #[derive(Clone)]
 pub(super) enum AcrossValue {
-    /// It names no strategy or file, so its override is enough.
+    /// The value names no strategy and no file, so its override is enough.
     Plain,
+    /// A value of `players`: a strategy for each seat.
     Seats(Vec<NamedStrategy>),
+    /// A value of `strategy`: one strategy for all seats.
     Everyone(NamedStrategy),
+    /// A value of a key that names files.
     Files(GivenValue),
 }
 
@@ -129,47 +140,41 @@ impl Scenario {
         self.game.schema()
     }
 
-    /// The strategy of each seat.
+    /// The name of each seat's strategy.
     pub fn player_names(&self) -> &[String] {
         &self.seats
     }
 
-    /// The result that it was loaded from, and the release that played that result's games.
+    /// If it was loaded from a result: that file's path, and the release that played its games.
     pub fn earlier_result(&self) -> Option<(&str, &str)> {
-        Some((&self.start.name_or_path, self.start.played_with.as_deref()?))
+        let start = &self.history.start;
+        Some((&start.name_or_path, start.played_with.as_deref()?))
+    }
+
+    /// The scenario as it was before any change.
+    pub(super) fn as_loaded(&self) -> &Self {
+        self.history.start.scenario.as_ref().unwrap_or(self)
     }
 
     pub fn with_games(&self, games: u64) -> Self {
         Self { games: Some(games), precision: None, ..self.clone() }
     }
 
-    /// The games of one deal: with rotation, one for each seat.
+    /// How often each deal is played: once, or with rotation once for each seat.
     pub fn games_per_deal(&self) -> u64 {
         if self.rotate { self.seats.len() as u64 } else { 1 }
     }
 
-    /// Checks everything together.
+    /// Checks that the rules, the players and their parameters all fit together.
     pub fn resolve(&self) -> Result<Checked> {
         let mut table = TableConfig { game: self.game.clone(), rules: self.rules.clone(), players: self.players()? };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
         table.check_keys_read()?;
         Ok(Checked { table, warnings })
     }
-}
 
-/// Scenarios are equal if they play the same games and have the same goals, however they were written or reached.
-impl PartialEq for Scenario {
-    fn eq(&self, other: &Self) -> bool {
-        // JSON cannot tell strategies in Rust apart.
-        self.to_json() == other.to_json() && self.present().zip(other.present()).all(|(a, b)| a.is_same(b))
-    }
-}
-
-impl Eq for Scenario {}
-
-impl std::hash::Hash for Scenario {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.to_json().hash(state);
+    pub(super) fn goal_texts(&self) -> Vec<String> {
+        self.goals.iter().map(|goal| goal.text.clone()).collect()
     }
 }
 
@@ -184,7 +189,8 @@ impl NamedStrategy {
         Self { name: name.into(), source, name_or_path: name.into(), is_guest: true }
     }
 
-    pub fn file(&self) -> Option<&Arc<StrategyFile>> {
+    /// The strategy's file. A strategy in Rust has none.
+    pub fn file(&self) -> Option<&StrategyFile> {
         match &self.source {
             StrategySource::File(file) => Some(file),
             StrategySource::Rust(_) => None,

@@ -9,10 +9,11 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result, Source};
 
+// The largest files that are read, in bytes. Both are judgements, and bound the memory used.
 const INPUT_LIMIT: u64 = 1 << 20;
 const RESULT_LIMIT: u64 = 1 << 30;
 
-/// A strategy or a map, decoded, with `\n` for every line break.
+/// Reads a strategy or a map. The text is decoded, and has `\n` for every line break.
 pub(super) fn read_input(path: &Path) -> Result<Arc<Source>> {
     read_up_to(path, |_| false)
 }
@@ -25,28 +26,28 @@ pub(crate) fn read_scenario_or_result(path: &Path) -> Result<Arc<Source>> {
 fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Source>> {
     let name = path.display().to_string();
     let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => missing(path),
+        io::ErrorKind::NotFound => no_such_file(path),
         _ if path.is_dir() => Error::input(format!("`{name}` is a directory, not a file")),
         _ => Error::input(format!("cannot read `{name}`: {error}")),
     };
-    let too_large = |limit: &str| Error::input(format!("`{name}` is larger than {limit}"));
-    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let file = File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
     (&file).take(INPUT_LIMIT + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > INPUT_LIMIT {
         if !is_result(&bytes) {
-            return Err(too_large("1 MiB, the limit for an input file"));
+            return Err(Error::input(format!("`{name}` is larger than 1 MiB, the limit for an input file")));
         }
         // A pipe has no length to ask for, so the limit holds while reading too.
         let fits = file.metadata().map_err(unreadable)?.len() <= RESULT_LIMIT;
         let most = RESULT_LIMIT - INPUT_LIMIT;
         if !fits || (&file).take(most).read_to_end(&mut bytes).map_err(unreadable)? as u64 == most {
-            return Err(too_large("1 GiB, the limit for a result or shard"));
+            return Err(Error::input(format!("`{name}` is larger than 1 GiB, the limit for a result or shard")));
         }
     }
     decoded(name, bytes)
 }
 
-/// A file that was handed over in memory. It is read as if it were on the disk.
+/// Reads a file that was handed over in memory, with the same limits and decoding as on the disk.
 pub(crate) fn read_memory(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
     if bytes.len() as u64 > if is_json(bytes) { RESULT_LIMIT } else { INPUT_LIMIT } {
         return Err(Error::input(format!("`{name}` is larger than the limit: 1 MiB, or 1 GiB for a result")));
@@ -61,12 +62,13 @@ fn decoded(name: String, bytes: Vec<u8>) -> Result<Arc<Source>> {
     Ok(Source::new(name, text))
 }
 
-/// A byte-order mark or the zero bytes of UTF-16 may come before the brace.
+/// Whether a file starts with a brace, after any byte-order mark or zero bytes of UTF-16.
 fn is_json(head: &[u8]) -> bool {
     head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{')
 }
 
-fn missing(path: &Path) -> Error {
+/// The error for a file that does not exist. It suggests a similar name from the same directory.
+fn no_such_file(path: &Path) -> Error {
     let error = Error::input(format!("there is no file `{}`", path.display()));
     let directory = path.parent().unwrap_or(Path::new(""));
     let entries = directory.join(".").read_dir().into_iter().flatten().flatten().take(1000);
@@ -82,7 +84,7 @@ fn missing(path: &Path) -> Error {
     }
 }
 
-/// `None` if the bytes are not text.
+/// Decodes UTF-8, UTF-16 or Windows-1252. It gives `None` if the bytes are not text.
 fn decode(bytes: Vec<u8>) -> Option<String> {
     let mut text = match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
         Some((encoding, mark)) => encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into(),
@@ -90,18 +92,19 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
             .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
     };
     if text.contains(['\r', '\u{feff}', '\u{1a}']) {
-        // Converting twice doubles a mark or a carriage return; DOS ends a file with Ctrl-Z.
+        // A file that was converted twice has its byte-order mark or its carriage returns doubled.
+        // DOS ends a file with Ctrl-Z.
         let trimmed = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         text = trimmed.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }
     (!text.contains('\0')).then_some(text)
 }
 
-/// Our files are mostly ASCII, so in UTF-16 every other byte is mostly zero.
+/// Detects UTF-16 without a byte-order mark. Our files are mostly ASCII, so in UTF-16 most of their
+/// even or their odd bytes are zero.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(4096)];
-    let zeros = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
+    let [even, odd] = [0, 1].map(|first| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count());
     (even.max(odd) * 8 > head.len()).then_some(if odd > even { UTF_16LE } else { UTF_16BE })
 }
 

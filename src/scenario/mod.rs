@@ -1,10 +1,12 @@
-//! Files and overrides to a checked scenario.
+//! Turns files and overrides into a checked scenario, and writes scenarios back out.
 
 mod across;
 mod adapt;
+mod canonical;
 mod changes;
 mod definition;
 mod describe;
+mod export;
 mod file;
 mod goal;
 mod input;
@@ -24,7 +26,6 @@ mod training;
 mod values;
 mod vary;
 
-pub(crate) use across::AcrossTable;
 pub(crate) use changes::SaidChange;
 pub(crate) use definition::{Across, Adapt, Checked, Scenario};
 pub(crate) use describe::Lineage;
@@ -34,5 +35,6 @@ pub(crate) use loader::{Loader, bundled_strategies};
 pub(crate) use overrides::Override;
 pub(crate) use ranges::{ParamRange, magnitude};
 pub(crate) use stored::StoredScenario;
+pub(crate) use strategy::StrategyFile;
 pub(crate) use syntax::{MAX_GAMES, parse_games, parse_number, seat_number};
 pub(crate) use vary::{MAX_POINTS, Vary};

@@ -30,6 +30,7 @@ pub(super) enum Shape {
     Table(Vec<Entry>),
 }
 
+/// One `KEY = VALUE`.
 #[derive(Debug, Clone)]
 pub(super) struct Entry {
     pub key: String,
@@ -44,7 +45,7 @@ pub(super) fn parse_file(source: &Arc<Source>) -> Result<Vec<Entry>> {
 }
 
 impl Entry {
-    /// One field of a result. Errors show the field alone, since a result can be huge.
+    /// One field of a result. An error quotes only that field, since a result can be huge.
     pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
         let place = Place::whole(&Source::new(format!("{file} (scenario)"), format!("\"{key}\": {value}")));
         Self { key: key.into(), node: Node::from_json(value, &place), key_place: place }
@@ -52,10 +53,11 @@ impl Entry {
 }
 
 impl Node {
-    /// The part of an argument at `span`: TOML, or else a bare word or a list of bare words.
+    /// Reads the part of an argument at `span`. It is TOML, a bare word or a list of bare words.
     pub fn parse_argument(source: &Arc<Source>, span: Range<usize>) -> Result<Self> {
         let untrimmed = &source.text[span.clone()];
-        let (start, text) = (span.end - untrimmed.trim_start().len(), untrimmed.trim());
+        let start = span.end - untrimmed.trim_start().len();
+        let text = untrimmed.trim();
         let place = Place::new(source, start..start + text.len());
         let error = match DeValue::parse(text) {
             Ok(value) => return convert(source, start, &value),
@@ -108,6 +110,12 @@ impl Node {
         }
     }
 
+    /// The same value for every way to write one number, such as `0.5`, `0.50` and `"50%"`.
+    pub fn normal_value(&self) -> RuleValue {
+        // Adding 0 drops the sign of a negative zero.
+        self.number().map_or_else(|| self.value(), |number| (number + 0.0).into())
+    }
+
     /// The value of a node that is neither a list nor a table. For those two it is unset.
     pub fn scalar(&self) -> &RuleValue {
         match &self.shape {
@@ -128,7 +136,8 @@ impl Node {
         }
     }
 
-    /// A whole number in `range`. `20.0` and `1e3` are whole too. `key` is what errors call the node.
+    /// A whole number in `range`. `20.0` and `1e3` are whole too. `key` is what errors call the
+    /// node.
     pub fn integer_in<T: TryFrom<i128> + PartialOrd + Display>(
         &self,
         key: &str,
@@ -165,7 +174,7 @@ impl Node {
         }
     }
 
-    /// A table's values by dotted key, however they are nested or quoted.
+    /// The values of a table under their full dotted keys, however they are nested or quoted.
     pub fn flattened(&self, key: &str) -> Result<Vec<Entry>> {
         let Shape::Table(entries) = &self.shape else {
             return Err(self.mismatch(key, &format!("a section, headed `[{key}]`")));
@@ -187,7 +196,8 @@ impl Node {
         }
     }
 
-    /// Whether it follows `0,` with no space, as the 5 of a decimal comma in a list does.
+    /// Whether the node directly follows `0,`, as the 5 does in a list with the decimal comma
+    /// `0,5`.
     pub fn follows_zero_and_comma(&self) -> bool {
         self.place.source.text[..self.place.span.start].ends_with("0,")
     }
@@ -245,11 +255,12 @@ fn convert(source: &Arc<Source>, offset: usize, value: &Spanned<DeValue<'_>>) ->
 }
 
 fn entries(source: &Arc<Source>, offset: usize, table: &DeTable<'_>) -> Result<Vec<Entry>> {
-    let entries = table.iter().map(|(key, value)| {
-        let (key_place, node) = (shifted(source, offset, key.span()), convert(source, offset, value)?);
-        Ok(Entry { key: key.get_ref().to_string(), key_place, node })
-    });
-    entries.collect()
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        let key_place = shifted(source, offset, key.span());
+        entries.push(Entry { key: key.get_ref().to_string(), key_place, node: convert(source, offset, value)? });
+    }
+    Ok(entries)
 }
 
 fn shifted(source: &Arc<Source>, offset: usize, span: Range<usize>) -> Place {
@@ -260,14 +271,13 @@ fn syntax_error(source: &Arc<Source>, offset: usize, error: &toml::de::Error) ->
     let place = shifted(source, offset, error.span().unwrap_or(0..0));
     let start = source.text[..place.span.start].rfind('\n').map_or(0, |index| index + 1);
     let line = source.text[start..].lines().next().unwrap_or_default();
-    let is_extension = error.message().starts_with("cannot extend");
-    let is_duplicate = error.message().starts_with("duplicate");
-    let error = Error::input(format!("this is not valid TOML: {}", error.message())).at(&place);
+    let message = error.message();
+    let error = Error::input(format!("this is not valid TOML: {message}")).at(&place);
     let line = line.split(" #").next().unwrap_or(line).trim();
     match (likely_cause(line), line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))) {
         (Some(cause), _) => error.help(cause),
-        _ if is_duplicate => error.help("set each key, and open each section, only once"),
-        (_, Some((key, value))) if is_extension && key.contains(".seat") => {
+        _ if message.starts_with("duplicate") => error.help("set each key, and open each section, only once"),
+        (_, Some((key, value))) if message.starts_with("cannot extend") && key.contains(".seat") => {
             error.help(format!("beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"))
         }
         _ if line.starts_with("```") => error.help("remove the lines of backticks, which are Markdown"),

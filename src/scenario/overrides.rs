@@ -7,6 +7,7 @@ use super::node::{Entry, Node};
 use crate::error::{Error, Place, Result, Source};
 use crate::model::RuleValue;
 
+/// A key with a value for it, and the text that they were typed as.
 #[derive(Debug, Clone)]
 pub(crate) struct Override(Arc<Entry>);
 
@@ -16,14 +17,14 @@ impl Override {
         Self::parse(argument, &format!("{}={value}", written_key(key)))
     }
 
-    /// For a value that the program chose, which needs no parsing.
+    /// An override with a value that the program chose, which needs no parsing.
     pub fn of(key: &str, value: impl Into<RuleValue>) -> Self {
         let value = value.into();
         let text = if value.is_unset() { value.to_argument() } else { value.to_string() };
         Self::written_as("set", key, value, &text)
     }
 
-    /// `text` must be a way to type `value`.
+    /// An override whose value is already known. `text` must be a way to type `value`.
     pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
         let typed_key = written_key(key);
         let source = Source::argument(argument, format!("{typed_key}={text}"));
@@ -31,7 +32,7 @@ impl Override {
         Self(Arc::new(Entry { key: key.into(), key_place: Place::new(&source, 0..typed_key.len()), node }))
     }
 
-    /// `argument`, such as `set`, is what errors call the text.
+    /// Reads `KEY=VALUE`. Errors name `argument`, such as `set`, as the source of the text.
     pub fn parse(argument: &str, text: &str) -> Result<Self> {
         let source = Source::argument(argument, text);
         let (key, equals) = split_key(&source, "KEY=VALUE")?;
@@ -39,7 +40,7 @@ impl Override {
         Ok(Self(Arc::new(Entry { key, key_place: Place::new(&source, 0..equals), node })))
     }
 
-    /// `A,B,C`, which stands for `players=A,B,C`.
+    /// Reads a list of players, `A,B,C`, which stands for `players=A,B,C`.
     pub fn players(list: &str) -> Result<Self> {
         let source = Source::argument("players", list);
         let node = Node::parse_argument(&source, 0..list.len())?;
@@ -54,7 +55,7 @@ impl Override {
         self.0.node.value()
     }
 
-    /// The value, if it is a number or a number of per cent.
+    /// The value, if it is a number or a percentage.
     pub fn number(&self) -> Option<f64> {
         self.0.node.number()
     }
@@ -89,7 +90,8 @@ fn written_key(key: &str) -> String {
     }
 }
 
-/// The key, and where the equals sign after it is. Quotes may wrap a strategy's name that holds one.
+/// The key of an argument, and the position of the `=` after it. A strategy's name may be in
+/// quotes, and may then hold a `=`. `form` is what an error says was expected.
 pub(super) fn split_key(source: &Arc<Source>, form: &str) -> Result<(String, usize)> {
     let text = source.text.as_str();
     let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));

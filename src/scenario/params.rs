@@ -2,24 +2,18 @@
 
 use std::path::Path;
 
-use super::definition::{Across, NamedStrategy, ParamValue, Scenario, StrategySource};
+use super::definition::{Across, NamedStrategy, PLAYERS, ParamValue, Scenario, StrategySource};
 use super::node::Entry;
-use super::strategy::StrategyFile;
+use super::strategy::{FileParam, StrategyFile};
 use super::syntax::seat_number;
 use crate::error::{Error, Result};
-use crate::model::{Player, Policy, RuleValue};
-
-impl ParamValue {
-    fn value(&self) -> RuleValue {
-        self.entry.node.number().map_or_else(|| self.entry.node.value(), RuleValue::from)
-    }
-}
+use crate::model::{Player, Policy, RuleValue, no_such_seat};
 
 impl Scenario {
-    /// Whether `key` is meant as a parameter; its strategy need not be at the table yet. Where a house rule has the same
-    /// key as a parameter, the parameter wins, so that a new house rule breaks no strategy.
+    /// Whether `key` is meant as a parameter. Its strategy need not be at the table yet. If a house
+    /// rule has the same key, the parameter wins, so that a new house rule breaks no strategy.
     pub fn is_param_key(&self, key: &str) -> bool {
-        self.could_be_param(key) && (self.schema().key_behind(key).is_none() || self.owner(key).is_some())
+        self.could_be_param(key) && (self.schema().key_behind(key).is_none() || self.find_param(key).is_some())
     }
 
     pub(super) fn could_be_param(&self, key: &str) -> bool {
@@ -27,38 +21,51 @@ impl Scenario {
     }
 
     pub(super) fn set_param(&mut self, entry: Entry) {
-        self.params.insert(entry.key.clone(), ParamValue { entry, may_idle: false });
+        self.params.insert(entry.key.clone(), ParamValue { entry, may_be_unused: false });
     }
 
-    /// Call before the players change: a parameter that applies now is then ignored if its strategy leaves.
-    pub(super) fn let_params_idle(&mut self) {
-        let fitting: Vec<String> = self.params.keys().filter(|key| self.owner(key).is_some()).cloned().collect();
-        self.params.iter_mut().for_each(|(key, param)| param.may_idle |= fitting.contains(key));
-    }
-
-    /// Each seat's strategy, with that seat's values.
-    pub(super) fn players(&self) -> Result<Vec<Player>> {
-        for (key, ParamValue { entry, may_idle }) in &self.params {
-            match self.owner(key) {
-                // A guest's values are checked too, before it takes a seat.
-                Some((file, name)) => drop(file.policy([(name, entry)])?),
-                None if *may_idle => {}
-                None if self.schema().key_behind(key).is_some() => {
-                    self.clone().set_rule(entry, Path::new(""))?;
-                    return Err(Error::input(format!("`{key}` belongs under `[rules]`")).at(&entry.key_place));
-                }
-                None => return Err(self.ownerless(key).at(&entry.key_place)),
-            }
+    /// Call this before the players change. A parameter that applies now is then no error if its
+    /// strategy leaves the table.
+    pub(super) fn excuse_params(&mut self) {
+        let mut params = std::mem::take(&mut self.params);
+        for (key, param) in &mut params {
+            param.may_be_unused |= self.find_param(key).is_some();
         }
-        let player = |(seat, name): (usize, &String)| {
+        self.params = params;
+    }
+
+    /// Each seat's strategy, with that seat's values for its parameters.
+    pub(super) fn players(&self) -> Result<Vec<Player>> {
+        for param in self.params.values() {
+            self.check_param(param)?;
+        }
+        let mut players = Vec::new();
+        for (seat, name) in (1..).zip(&self.seats) {
             let seat = format!("seat{seat}");
             let policy = match &self.strategies[name].source {
-                StrategySource::File(file) => file.policy(self.set_for(name).chain(self.set_for(&seat)))?,
+                StrategySource::File(file) => {
+                    file.policy(self.params_set_for(name).chain(self.params_set_for(&seat)))?
+                }
                 StrategySource::Rust(strategy) => Policy::Rust(strategy.clone()),
             };
-            Ok(Player { name: name.clone(), policy })
-        };
-        (1..).zip(&self.seats).map(player).collect()
+            players.push(Player { name: name.clone(), policy });
+        }
+        Ok(players)
+    }
+
+    fn check_param(&self, ParamValue { entry, may_be_unused }: &ParamValue) -> Result<()> {
+        let key = &entry.key;
+        match self.find_param(key) {
+            // A guest's values are checked too, before it takes a seat.
+            Some((file, _)) => file.policy([entry]).map(drop),
+            None if *may_be_unused => Ok(()),
+            None if self.schema().key_behind(key).is_some() => {
+                // An error in the rule's value is the more useful one, so it is looked for first.
+                self.clone().set_rule(entry, Path::new(""))?;
+                Err(Error::input(format!("`{key}` belongs under `[rules]`")).at(&entry.key_place))
+            }
+            None => Err(self.unknown_param(key).at(&entry.key_place)),
+        }
     }
 
     /// The part of [`Self::resolve`] that does not depend on the rules.
@@ -66,119 +73,128 @@ impl Scenario {
         self.players().map(drop)
     }
 
-    /// The keys of the parameters that are set for one seat.
+    /// The keys of the parameters that are set for a single seat.
     pub fn seat_params(&self) -> Vec<&str> {
         self.params.keys().map(String::as_str).filter(|key| is_for_seat(key)).collect()
     }
 
-    /// The key and value of each number that a seated strategy's rules may read, those set for one seat included.
+    /// The key and value of each number that a seated strategy's rules may read, including the
+    /// numbers that are set for a single seat.
     pub fn seated_numbers(&self) -> Vec<(String, f64)> {
-        let keys = self.param_keys().chain(self.seat_params().into_iter().map(String::from));
         let mut numbers = Vec::new();
-        for key in keys.filter(|key| self.is_seated_param(key)) {
-            let is_read =
-                self.owner(&key).is_some_and(|(file, name)| file.script.params.iter().any(|own| own.name == name));
-            if let (true, Some(number)) = (is_read, self.param_value(&key).and_then(|value| value.as_f64())) {
+        for (key, value) in self.effective_params() {
+            if let Some(number) = value.as_f64()
+                && self.is_seated_param(&key)
+                && self.find_param(&key).is_some_and(|(file, param)| file.script_param(&param.name).is_some())
+            {
                 numbers.push((key, number));
             }
         }
         numbers
     }
 
-    /// For a table that is about to be seated anew.
+    /// The scenario without parameters for single seats, for a table that is about to be reseated.
     pub fn without_seat_params(&self) -> Self {
-        let mut next = self.clone();
-        next.params.retain(|key, _| !is_for_seat(key));
-        next.changes.retain(|change| !is_for_seat(change.key()));
-        next
+        self.without_params_where(is_for_seat)
     }
 
-    /// With the strategy files' own values for these parameters.
+    /// The scenario with the strategy files' own values for these parameters.
     pub fn without_params(&self, keys: &[String]) -> Self {
+        self.without_params_where(|key| keys.iter().any(|listed| listed == key))
+    }
+
+    fn without_params_where(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
         let mut next = self.clone();
-        next.params.retain(|key, _| !keys.contains(key));
-        next.changes.retain(|change| keys.iter().all(|key| key != change.key()));
+        next.params.retain(|key, _| !is_dropped(key));
+        next.history.changes.retain(|change| !is_dropped(change.key()));
         next
     }
 
+    /// What is set for `key`, or else for the strategy in that seat, or else in the strategy's
+    /// file.
     pub(super) fn param_value(&self, key: &str) -> Option<RuleValue> {
-        let (file, name) = self.owner(key)?;
-        let set = self.params.get(key).or_else(|| self.params.get(&format!("{}.{name}", file.name)));
-        Some(set.map_or_else(|| file_value(file, name), ParamValue::value))
+        let (file, param) = self.find_param(key)?;
+        let set = self.params.get(key).or_else(|| self.params.get(&file.key_of(param)));
+        Some(set.map_or_else(|| param.value.clone(), |set| set.entry.node.normal_value()))
     }
 
     /// `STRATEGY.PARAM` for every parameter of the strategies that are present.
     pub(super) fn param_keys(&self) -> impl Iterator<Item = String> {
-        let files = self.present().filter_map(NamedStrategy::file);
-        files.flat_map(|file| file.params().into_iter().map(|(name, _)| format!("{}.{name}", file.name)))
+        self.present_files().flat_map(|file| file.params.iter().map(|param| file.key_of(param)))
     }
 
-    /// The parameters that are set and not idle, leaving out a strategy's that have its file's value.
-    pub(super) fn changed_params(&self) -> impl Iterator<Item = (&str, RuleValue)> {
-        self.params.iter().filter_map(|(key, param)| {
-            let (file, name) = self.owner(key)?;
-            (is_for_seat(key) || param.value() != file_value(file, name)).then(|| (key.as_str(), param.value()))
-        })
+    /// The value of each of [`Self::param_keys`], and then of each parameter for a single seat.
+    pub(super) fn effective_params(&self) -> Vec<(String, RuleValue)> {
+        let keys = self.param_keys().chain(self.seat_params().into_iter().map(String::from));
+        keys.filter_map(|key| Some((key.clone(), self.param_value(&key)?))).collect()
     }
 
-    /// Whether `key` is a parameter of someone with a seat.
+    /// The parameters that are set for a single seat, or set to other values than their files have.
+    pub(super) fn changed_params(&self) -> Vec<(String, RuleValue)> {
+        let mut changed = Vec::new();
+        for (key, set) in &self.params {
+            let value = set.entry.node.normal_value();
+            if let Some((_, param)) = self.find_param(key)
+                && (is_for_seat(key) || value != param.value)
+            {
+                changed.push((key.clone(), value));
+            }
+        }
+        changed
+    }
+
+    /// Whether `key` is a parameter of a strategy that has a seat.
     pub(super) fn is_seated_param(&self, key: &str) -> bool {
-        self.owner(key).is_some_and(|(file, _)| self.seats.contains(&file.name))
+        self.find_param(key).is_some_and(|(file, _)| self.seats.contains(&file.name))
     }
 
-    /// Likewise, or at any of its tables.
+    /// Whether `key` is a parameter of a strategy that has a seat here or at a table of `across`.
     pub(super) fn is_played_param(&self, key: &str) -> bool {
-        let mut across = self.across.iter().flat_map(Across::strategy_names);
-        self.is_seated_param(key) || self.owner(key).is_some_and(|(file, _)| across.any(|name| *name == file.name))
+        let mut playing = self.seats.iter().chain(self.across.iter().flat_map(Across::strategy_names));
+        self.find_param(key).is_some_and(|(file, _)| playing.any(|name| *name == file.name))
     }
 
-    fn set_for<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = (&'a str, &'a Entry)> {
-        self.params.iter().filter_map(move |(key, param)| {
-            key.rsplit_once('.').filter(|(start, _)| *start == owner).map(|(_, name)| (name, &param.entry))
-        })
+    /// The entries that set `OWNER.PARAM`, where `owner` is a strategy's name or `seatN`.
+    fn params_set_for<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = &'a Entry> {
+        let entries = self.params.values().map(|param| &param.entry);
+        entries.filter(move |entry| entry.key.rsplit_once('.').is_some_and(|(start, _)| start == owner))
     }
 
-    /// The strategy that has the parameter `key`, and the parameter's name.
-    fn owner<'k>(&self, key: &'k str) -> Option<(&StrategyFile, &'k str)> {
+    /// The parameter that `key` stands for and its file, if that strategy is present.
+    fn find_param(&self, key: &str) -> Option<(&StrategyFile, &FileParam)> {
         let (owner, name) = key.rsplit_once('.')?;
-        let file = self.strategies[self.strategy_of(owner)?].file()?;
-        file.has_param(name).then_some((file, name))
+        let file = self.strategy_of(owner)?.file()?;
+        Some((file, file.params.iter().find(|param| param.name == name)?))
     }
 
-    /// The name of the present strategy that `owner`, a seat or a name, stands for.
-    fn strategy_of(&self, owner: &str) -> Option<&String> {
+    /// The present strategy that `owner` stands for. `owner` is a strategy's name or `seatN`.
+    fn strategy_of(&self, owner: &str) -> Option<&NamedStrategy> {
         match seat_number(owner) {
-            Some(seat) => self.seats.get(seat.checked_sub(1)?),
-            None => self.present().map(|named| &named.name).find(|name| *name == owner),
+            Some(seat) => self.strategies.get(self.seats.get(seat.checked_sub(1)?)?),
+            None => self.present().find(|named| named.name == owner),
         }
     }
 
-    fn ownerless(&self, key: &str) -> Error {
+    fn unknown_param(&self, key: &str) -> Error {
         let (owner, name) = key.rsplit_once('.').unwrap_or(("", key));
-        let is_bundled = self.schema().strategy(owner).is_some();
         if let Some(strategy) = self.strategy_of(owner) {
-            let names = self.strategies[strategy].file().map(|file| file.params()).unwrap_or_default();
-            let seat = seat_number(owner).map_or(String::new(), |seat| format!(", in seat {seat},"));
-            let error = Error::input(format!("`{strategy}`{seat} has no parameter `{name}`"));
-            error.help("it has none at all").suggest(name, names.iter().map(|(name, _)| name))
+            let known = strategy.file().into_iter().flat_map(|file| &file.params).map(|param| &param.name);
+            let seat = seat_number(owner).map(|seat| format!(", in seat {seat},")).unwrap_or_default();
+            let error = Error::input(format!("`{}`{seat} has no parameter `{name}`", strategy.name));
+            error.help("it has none at all").suggest(name, known)
         } else if let Some(seat) = seat_number(owner) {
-            Error::input(format!("there is no seat {seat}: the seats are 1 to {}", self.seats.len()))
-        } else if (is_bundled || self.strategies.contains_key(owner))
-            && self.loader.games.schemas().all(|game| game.key(key).is_none())
-        {
+            no_such_seat(seat, self.seats.len())
+        } else if self.knows_strategy(owner) && self.loader.games.schemas().all(|game| game.key(key).is_none()) {
             Error::input(format!("`{key}` would change nothing: `{owner}` is not at the table"))
                 .help(format!("the table is {}; seat it", self.table_summary()))
-                .example("players", format!("{owner}*{}", self.seats.len()))
+                .example(PLAYERS, format!("{owner}*{}", self.seats.len()))
         } else {
             self.unknown_key(key)
         }
     }
 }
 
-pub(super) fn is_for_seat(key: &str) -> bool {
-    key.rsplit_once('.').and_then(|(owner, _)| seat_number(owner)).is_some()
-}
-
-fn file_value(file: &StrategyFile, name: &str) -> RuleValue {
-    file.params().into_iter().find(|(param, _)| *param == name).map_or(RuleValue::Unset, |(_, value)| value)
+/// Whether `key` has the form `seatN.PARAM`.
+fn is_for_seat(key: &str) -> bool {
+    key.rsplit_once('.').is_some_and(|(owner, _)| seat_number(owner).is_some())
 }

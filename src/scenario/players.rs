@@ -3,13 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::definition::{NamedStrategy, Scenario, Step, StrategySource};
+use super::definition::{Edit, NamedStrategy, PLAYERS, Scenario, StrategySource};
 use super::loader::bundled_strategies;
 use super::node::Node;
 use super::strategy::StrategyFile;
 use super::syntax::seat_number;
 use crate::error::{Error, Place, Result, Source};
 use crate::model::{MAX_PLAYERS, Player, RuleValue, Strategy};
+
+/// One item of a list of players: a name or a path, perhaps with a count, as in `greedy*3`.
+struct PlayerItem<'a> {
+    text: &'a str,
+    /// Where the user typed it. An item that the program chose has no place.
+    place: Option<Place>,
+}
 
 impl Scenario {
     /// What a user types for the strategy called `name`.
@@ -22,184 +29,214 @@ impl Scenario {
         self.strategies.contains_key(name) || self.schema().strategy(name).is_some()
     }
 
-    /// The name of the strategy that the user typed as `path`.
-    pub fn name_of_path(&self, path: &str) -> Option<&str> {
-        self.strategies.values().find(|named| named.name_or_path == path).map(|named| named.name.as_str())
-    }
-
-    /// Seats these names or files; `A*4` repeats one. The parameters of whoever leaves are kept for its return.
+    /// Seats these names or files, where `A*4` fills four seats. The parameters of a strategy that
+    /// leaves are kept, and apply again if it returns.
     pub fn with_players(&self, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut next = self.clone();
-        next.seat(&players.iter().map(|player| (player.as_ref(), None)).collect::<Vec<_>>(), Path::new(""))?;
-        next.steps.push(Step::Players(players.iter().map(|player| player.as_ref().into()).collect()));
+        next.seat_by_name(players)?;
+        next.history.edits.push(Edit::Players(players.iter().map(|player| player.as_ref().into()).collect()));
         Ok(next)
     }
 
-    /// The same table, with `strategy` in every seat.
+    /// The scenario with `strategy` in every seat.
     pub fn all_playing(&self, strategy: &str) -> Result<Self> {
         self.with_players(&vec![strategy; self.seats.len()])
     }
 
-    /// The same table, with `newcomer` in the first seat and `rivals` in the others, and rotating.
+    /// The scenario with `newcomer` in the first seat, `rivals` in the others, and rotation.
     pub fn match_up(&self, newcomer: &str, rivals: &str) -> Result<Self> {
-        let players: Vec<&str> = (0..self.seats.len()).map(|seat| if seat == 0 { newcomer } else { rivals }).collect();
+        let mut players = vec![rivals; self.seats.len()];
+        players[0] = newcomer;
         Ok(Self { rotate: true, ..self.with_players(&players)? })
     }
 
     /// The names of the bundled strategies that do not search.
     pub fn plain_bundled_strategies(&self) -> Result<Vec<String>> {
-        let files = bundled_strategies(self.schema())?;
-        Ok(files.iter().filter(|file| !file.searches()).map(|file| file.name.clone()).collect())
+        Ok(self.plain_bundled_players()?.into_iter().map(|player| player.name).collect())
     }
 
-    /// The same as players, whatever the scenario has under their names.
+    /// The bundled strategies that do not search, with their files' own parameters.
     pub fn plain_bundled_players(&self) -> Result<Vec<Player>> {
-        let files = bundled_strategies(self.schema())?.into_iter().filter(|file| !file.searches());
-        files.map(|file| Ok(Player { name: file.name.clone(), policy: file.policy([])? })).collect()
+        let mut players = Vec::new();
+        for file in bundled_strategies(self.schema())? {
+            if !file.searches() {
+                players.push(Player { name: file.name.clone(), policy: file.policy([])? });
+            }
+        }
+        Ok(players)
     }
 
-    /// Makes a strategy known without seating it, so that its parameters can be set. Also returns its name.
+    /// Adds a guest that the user named, and returns the guest's name too.
     pub fn with_strategy(&self, name_or_path: &str) -> Result<(Self, String)> {
         let named = self.find_typed(name_or_path, Path::new(""))?;
         let name = named.name.clone();
         Ok((self.with_guest(named)?, name))
     }
 
-    /// The same for a name that the program chose. If the user has a file of that name, it is that file.
+    /// Adds a guest that the program chose. If the user has brought a file of that name, it is that
+    /// file.
     pub fn with_strategy_named(&self, name: &str) -> Result<Self> {
-        self.with_guest(self.find(name, Path::new(""))?)
+        self.with_guest(self.find_strategy(name, Path::new(""))?)
     }
 
-    /// Makes the strategy that `text` describes known as `name`, without seating it.
+    /// Adds a guest called `name`, from the text of a strategy file.
     pub fn with_strategy_text(&self, name: &str, text: String) -> Result<Self> {
         let file = StrategyFile::parse(&self.loader.games, self.schema(), name, Source::new(name, text), None)?;
         self.with_guest(NamedStrategy::guest(name, StrategySource::File(file)))
     }
 
-    /// Makes a strategy in Rust known as `name`, without seating it.
+    /// Adds a strategy in Rust as a guest called `name`.
     pub fn with_rust(&self, name: &str, strategy: Arc<dyn Strategy>) -> Result<Self> {
         self.with_guest(NamedStrategy::guest(name, StrategySource::Rust(strategy)))
     }
 
-    /// The strategies at the table and the guests, in the order of their names.
+    /// The strategies that have a seat or are guests, in the order of their names.
     pub(super) fn present(&self) -> impl Iterator<Item = &NamedStrategy> {
         self.strategies.values().filter(|named| named.is_guest || self.seats.contains(&named.name))
     }
 
-    /// A number of players, a list, or names with commas between them.
+    /// `node` is a number of players, a list, or one text with commas between the names.
     pub(super) fn set_players(&mut self, node: &Node, directory: &Path) -> Result<()> {
-        let mut players = Vec::new();
+        let mut items = Vec::new();
         match node.scalar() {
             RuleValue::Integer(_) | RuleValue::Float(_) => {
-                let count = node.integer_in("players", 1..=MAX_PLAYERS)?;
-                self.reseat(self.seats.iter().cycle().take(count).cloned().collect());
+                let count = node.integer_in(PLAYERS, 1..=MAX_PLAYERS)?;
+                self.set_seats(self.seats.iter().cycle().take(count).cloned().collect());
                 return Ok(());
             }
             RuleValue::Text(list) if !self.loader.has(&directory.join(list)) => {
                 let mut start = 0;
+                // One name too many is enough for the error.
                 for name in list.split(',').take(MAX_PLAYERS + 1) {
-                    players.push((name.trim(), Some(node.place.within(list, start..start + name.len()))));
+                    let place = node.place.within(list, start..start + name.len());
+                    items.push(PlayerItem { text: name.trim(), place: Some(place) });
                     start += name.len() + 1;
                 }
             }
             _ => {
                 for item in node.items() {
-                    let mismatch = |_| item.mismatch("players", "names or files of strategies");
-                    players.push((item.text("players").map_err(mismatch)?, Some(item.place.clone())));
+                    let text = item.scalar().as_str();
+                    let text = text.ok_or_else(|| item.mismatch(PLAYERS, "names or files of strategies"))?;
+                    items.push(PlayerItem { text, place: Some(item.place.clone()) });
                 }
             }
         }
-        self.seat(&players, directory).map_err(|error| error.at(&node.place))
+        self.seat(&items, directory).map_err(|error| error.at(&node.place))
     }
 
-    pub(super) fn seat(&mut self, players: &[(&str, Option<Place>)], directory: &Path) -> Result<()> {
-        let wrong_count =
-            |count: &str| Error::input(format!("a table has 1 to {MAX_PLAYERS} players, but this one has {count}"));
-        let mut table: Vec<NamedStrategy> = Vec::new();
-        for (text, place) in players {
-            let (name_or_path, count) = self.repeats(text).map_err(|error| error.at(place))?;
-            // A name without a place was chosen by the program, and means the file of that name if there is one.
-            let find = if place.is_some() { Self::find_typed } else { Self::find };
-            let named = find(self, name_or_path, directory).map_err(|error| error.at(place))?;
-            check_namesakes(&named, &table).map_err(|error| error.at(place))?;
-            if count > MAX_PLAYERS - table.len() {
-                return Err(wrong_count("more").at(place));
-            }
-            table.extend(std::iter::repeat_n(named, count));
+    /// Seats players that the program chose.
+    pub(super) fn seat_by_name(&mut self, players: &[impl AsRef<str>]) -> Result<()> {
+        let items = players.iter().map(|player| PlayerItem { text: player.as_ref(), place: None });
+        self.seat(&Vec::from_iter(items), Path::new(""))
+    }
+
+    fn seat(&mut self, items: &[PlayerItem<'_>], directory: &Path) -> Result<()> {
+        let mut seated = Vec::new();
+        for item in items {
+            self.add_players(item, directory, &mut seated).map_err(|error| error.at(&item.place))?;
         }
-        if table.is_empty() {
-            return Err(wrong_count("none"));
+        if seated.is_empty() {
+            return Err(wrong_player_count("none"));
         }
-        self.reseat(table.iter().map(|named| named.name.clone()).collect());
-        self.strategies.extend(table.into_iter().map(|named| (named.name.clone(), named)));
+        self.set_seats(seated.iter().map(|named| named.name.clone()).collect());
+        self.strategies.extend(seated.into_iter().map(|named| (named.name.clone(), named)));
         self.claim_params();
         Ok(())
     }
 
-    pub(super) fn reseat(&mut self, names: Vec<String>) {
-        self.let_params_idle();
+    /// Adds the strategy that `item` names to `seated`, once for each seat that it takes.
+    fn add_players(&self, item: &PlayerItem<'_>, directory: &Path, seated: &mut Vec<NamedStrategy>) -> Result<()> {
+        let (name_or_path, count) = self.split_count(item.text)?;
+        let named = match item.place {
+            Some(_) => self.find_typed(name_or_path, directory)?,
+            None => self.find_strategy(name_or_path, directory)?,
+        };
+        check_namesakes(&named, seated.iter())?;
+        if count > MAX_PLAYERS - seated.len() {
+            return Err(wrong_player_count("more"));
+        }
+        seated.extend(std::iter::repeat_n(named, count));
+        Ok(())
+    }
+
+    pub(super) fn set_seats(&mut self, names: Vec<String>) {
+        self.excuse_params();
         self.seats = names;
     }
 
-    /// Splits `A*4`.
-    fn repeats<'a>(&self, text: &'a str) -> Result<(&'a str, usize)> {
-        let error = || Error::input(format!("expected a count from 1 to {MAX_PLAYERS} after `*`"));
-        match text.rsplit_once('*').filter(|(_, count)| !count.contains('.') && !self.strategies.contains_key(text)) {
-            None => Ok((text, 1)),
-            Some((name, count)) if let Ok(count @ 1..) = count.trim().parse() => Ok((name.trim_end(), count)),
-            Some(_) => Err(error().help("write `NAME*4`")),
+    /// Splits `A*4` into `A` and 4. A star in a file's name is not a count.
+    fn split_count<'a>(&self, text: &'a str) -> Result<(&'a str, usize)> {
+        match text.rsplit_once('*') {
+            Some((name, count)) if !count.contains('.') && !self.strategies.contains_key(text) => {
+                if let Ok(count @ 1..) = count.trim().parse() {
+                    return Ok((name.trim_end(), count));
+                }
+                let error = Error::input(format!("expected a count from 1 to {MAX_PLAYERS} after `*`"));
+                Err(error.help("write `NAME*4`"))
+            }
+            _ => Ok((text, 1)),
         }
     }
 
-    /// A bundled name means the bundled strategy, even once a file of that name has been typed as a path.
+    /// When the user types a bundled name it means the bundled strategy, even if a file with the
+    /// same name was brought by its path before.
     fn find_typed(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
         let is_bundled = self.schema().strategy(name_or_path).is_some();
-        match self.strategies.get(name_or_path) {
-            Some(named) if is_bundled && named.name_or_path != name_or_path => self.read(name_or_path, directory),
-            _ => self.find(name_or_path, directory),
+        if is_bundled && self.name_or_path_of(name_or_path) != name_or_path {
+            self.read_strategy(name_or_path, directory)
+        } else {
+            self.find_strategy(name_or_path, directory)
         }
     }
 
-    fn find(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
+    fn find_strategy(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
         match self.strategies.get(name_or_path) {
             Some(named) => Ok(named.clone()),
             None if name_or_path.is_empty() => Err(Error::input("a strategy's name is missing")),
-            None => self.read(name_or_path, directory),
+            None => self.read_strategy(name_or_path, directory),
         }
     }
 
-    fn read(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
-        let others: Vec<&str> = self.strategies.keys().map(String::as_str).collect();
-        let file = self.loader.strategy(self.schema(), name_or_path, directory, &others)?;
+    fn read_strategy(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
+        let known: Vec<&str> = self.strategies.keys().map(String::as_str).collect();
+        let file = self.loader.strategy(self.schema(), name_or_path, directory, &known)?;
         self.check_name(&file.name)?;
-        let (name, is_guest) = (file.name.clone(), self.strategies.get(&file.name).is_some_and(|named| named.is_guest));
-        Ok(NamedStrategy { name, source: StrategySource::File(file), name_or_path: name_or_path.into(), is_guest })
+        Ok(NamedStrategy {
+            name: file.name.clone(),
+            name_or_path: name_or_path.into(),
+            is_guest: self.strategies.get(&file.name).is_some_and(|named| named.is_guest),
+            source: StrategySource::File(file),
+        })
     }
 
-    /// A guest takes the place of a bundled strategy of its name, unless that one is a guest too.
+    /// A guest replaces a seated bundled strategy of the same name, unless that one is a guest too.
     pub(super) fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
         self.check_name(&guest.name)?;
-        let is_bundled = |named: &NamedStrategy| named.file().is_some_and(|file| file.is_bundled(self.schema()));
-        check_namesakes(&guest, self.present().filter(|named| named.is_guest || !is_bundled(named)))?;
+        let staying = self
+            .present()
+            .filter(|named| named.is_guest || named.file().is_none_or(|file| !file.is_bundled(self.schema())));
+        check_namesakes(&guest, staying)?;
         let mut next = self.clone();
         next.strategies.insert(guest.name.clone(), NamedStrategy { is_guest: true, ..guest });
         next.claim_params();
         Ok(next)
     }
 
-    /// A name goes into `NAME.PARAM` and `win_rate.NAME`, which must not mean something else already.
+    /// Refuses a strategy's name if `NAME.PARAM` or `win_rate.NAME` would mean something else
+    /// already.
     pub(super) fn check_name(&self, name: &str) -> Result<()> {
-        let metric = format!("win_rate.{name}.");
-        let starts = self.schema().metrics.iter().map(|kind| kind.pattern.trim_end_matches(char::is_uppercase));
-        let mut families = starts.filter(|start| start.ends_with('.') && *start != "win_rate.");
-        let clash = if name.trim().is_empty() {
+        if name.trim().is_empty() {
             return Err(Error::input("a strategy needs a name"));
-        } else if seat_number(name).is_some() {
+        }
+        // A pattern such as `win_rate.shape.SHAPE` takes every name that starts `win_rate.shape.`.
+        let prefixes = self.schema().metrics.iter().map(|kind| kind.pattern.trim_end_matches(char::is_uppercase));
+        let mut taken = prefixes.filter(|prefix| prefix.ends_with('.') && *prefix != "win_rate.");
+        let clash = if seat_number(name).is_some() {
             format!("the metric `win_rate.{name}`")
         } else if self.is_rule_group(name) {
             format!("the keys that start with `{name}.`")
-        } else if let Some(family) = families.find(|family| metric.starts_with(family)) {
-            format!("the metrics that start with `{family}`")
+        } else if let Some(prefix) = taken.find(|prefix| format!("win_rate.{name}.").starts_with(prefix)) {
+            format!("the metrics that start with `{prefix}`")
         } else {
             return Ok(());
         };
@@ -207,9 +244,15 @@ impl Scenario {
     }
 }
 
-fn check_namesakes<'a>(named: &NamedStrategy, others: impl IntoIterator<Item = &'a NamedStrategy>) -> Result<()> {
-    let is_namesake = |other: &&NamedStrategy| other.name == named.name && !other.is_same(named);
-    let Some(other) = others.into_iter().find(is_namesake) else { return Ok(()) };
+fn wrong_player_count(count: &str) -> Error {
+    Error::input(format!("a table has 1 to {MAX_PLAYERS} players, but this one has {count}"))
+}
+
+/// Refuses `named` if one of `others` is a different strategy with the same name.
+fn check_namesakes<'a>(named: &NamedStrategy, mut others: impl Iterator<Item = &'a NamedStrategy>) -> Result<()> {
+    let Some(other) = others.find(|other| other.name == named.name && !other.is_same(named)) else {
+        return Ok(());
+    };
     let origins = [other, named].map(|named| named.file().map_or("a strategy in Rust", |file| &file.source.name));
     let error = Error::input(format!("two different strategies are named `{}`: {}", named.name, origins.join(" and ")));
     Err(error.help("a strategy's name is its file's name, so rename one of them"))

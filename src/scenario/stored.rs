@@ -1,14 +1,17 @@
-//! A scenario as the steps that made it, with every file that they read. Unlike a result's `scenario`
-//! it keeps the names and paths that were typed, so a job made from it prints the same commands.
+//! A scenario as a stored job holds it: where it started, each change, and every file that was
+//! read.
+//!
+//! Unlike a result's `scenario` it keeps the names and paths that were typed, so a job made from it
+//! prints the same commands.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::definition::{Scenario, Step};
+use super::definition::{Edit, Scenario};
 use super::goal::Goal;
-use super::loader::{Loader, portable};
+use super::loader::{Loader, portable_path};
 use super::overrides::Override;
 use crate::error::{Error, Result, Source};
 use crate::model::Registry;
@@ -17,53 +20,59 @@ use crate::text::seed_text;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredScenario {
     scenario: String,
-    set: Vec<Step>,
+    set: Vec<Edit>,
     games: Option<u64>,
-    /// A program that reads numbers as floats may have rounded it.
+    /// A program that reads numbers as floats may have rounded this, so `seed_text` comes first.
     seed: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed_text: Option<String>,
     rotate: bool,
     goals: Vec<String>,
-    /// Texts by path.
+    /// The text of each file, by its path.
     files: BTreeMap<String, String>,
 }
 
 impl Scenario {
-    /// The files include those that its clones have read, since they share a loader.
+    /// The stored files include those that the scenario's clones have read, since they share a
+    /// loader.
     pub fn stored(&self) -> Result<StoredScenario> {
         if let Some((name, _)) = self.strategies.iter().find(|(_, strategy)| strategy.file().is_none()) {
             return Err(Error::input(format!("`{name}` is a strategy in Rust, which a stored job cannot hold")));
         }
         Ok(StoredScenario {
-            scenario: portable(&self.start.name_or_path),
-            set: self.steps.clone(),
+            scenario: portable_path(&self.history.start.name_or_path),
+            set: self.history.edits.clone(),
             games: self.games,
             seed: self.seed.into(),
             seed_text: seed_text(self.seed),
             rotate: self.rotate,
-            goals: self.goals.iter().map(|goal| goal.text.clone()).collect(),
+            goals: self.goal_texts(),
             files: self.loader.texts(),
         })
     }
 }
 
 impl StoredScenario {
-    /// Release 0.1.0 wrote no `seed_text`, and from a Windows checkout it stored its bundled strategies with CRLF.
+    /// Removes two differences that release 0.1.0 left: it wrote no `seed_text`, and a build from
+    /// a Windows checkout stored the bundled strategies with CRLF.
     pub fn normalise(&mut self) {
         self.seed_text = self.seed_text.take().or_else(|| seed_text(self.seed.as_u64()?));
-        self.files.values_mut().for_each(|text| *text = text.replace("\r\n", "\n"));
+        for text in self.files.values_mut() {
+            *text = text.replace("\r\n", "\n");
+        }
     }
 
     /// Neither the scenario nor its clones ever read the disk.
     pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Scenario> {
         let mut loader = Loader::in_memory(games, self.files.iter().map(|(path, text)| Source::new(path, text)));
         loader.is_format_1 = is_format_1;
-        let start = Scenario::load(&self.scenario, loader)?;
-        let scenario = self.set.iter().try_fold(start, |scenario, step| match step {
-            Step::Set(text) => scenario.with_typed(&[Override::parse("set", text)?]),
-            Step::Players(players) => scenario.with_players(players),
-        })?;
+        let mut scenario = Scenario::load(&self.scenario, loader)?;
+        for edit in &self.set {
+            scenario = match edit {
+                Edit::Set(text) => scenario.with_typed(&[Override::parse("set", text)?])?,
+                Edit::Players(players) => scenario.with_players(players)?,
+            };
+        }
         let goals = self.goals.iter().map(|text| Goal::parse(text)).collect::<Result<_>>()?;
         let seed = self.seed_text.as_ref().map_or(self.seed.as_u64(), |digits| digits.parse().ok());
         let seed = seed.ok_or_else(|| Error::input("the stored seed is not a whole number from 0, below 2^64"))?;

@@ -1,44 +1,55 @@
 //! A strategy file, parsed and checked.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::node::{Entry, Node, parse_file};
 use super::ranges::ParamRange;
 use crate::error::{Error, Phrase, Place, Result, Source};
-use crate::model::{Policy, Registry, RuleValue, Schema, Search};
+use crate::model::{PlayoutSearch, Policy, Registry, RuleValue, Schema};
 use crate::script::{DecisionKind, Param, Parser, Program, Script, Type, check_param_name};
 
+// These two limits are judgements: far above what a strategy needs, but they bound time and memory.
 const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
 const MAX_PARAMS: usize = 1024;
-/// `[search]`'s key, which can be set as if it were a parameter.
+
+/// The key of `[search]` that can be set as if it were a parameter.
 const PLAYOUTS: &str = "playouts";
+const MISPLACED_DECISION: &str = "decisions go under `[decide]`";
 
 pub(crate) struct StrategyFile {
     pub name: String,
     pub about: String,
     pub source: Arc<Source>,
-    pub(super) script: Script,
-    /// Where each parameter has its value.
-    value_places: Vec<Place>,
-    /// Those of `[train]`.
+    /// All that a scenario can set: the entries of `[params]`, and then a search's `playouts`.
+    pub params: Vec<FileParam>,
+    /// The entries of `[train]`.
     pub ranges: Vec<ParamRange>,
-    pub(super) search: Option<SearchSection>,
+    pub(super) script: Script,
+    search: Option<SearchSection>,
 }
 
-pub(super) struct SearchSection {
+/// A parameter with the value that its strategy file gives it.
+pub(crate) struct FileParam {
+    pub name: String,
+    pub value: RuleValue,
+    /// Where the value stands in the file.
+    place: Place,
+}
+
+struct SearchSection {
     playouts: u32,
-    pub base: Arc<StrategyFile>,
     playouts_place: Place,
-    /// Where the file names its base.
-    pub base_place: Place,
+    base: Arc<StrategyFile>,
+    base_place: Place,
 }
 
-/// Finds the base that a `[search]` names.
+/// Finds the strategy that a `[search]` section names as its `base`.
 pub(super) type FindBase<'a> = &'a dyn Fn(&str) -> Result<Arc<StrategyFile>>;
 
 impl StrategyFile {
-    /// Without `find_base` the file is itself a base, and may not search.
+    /// Without `find_base` the file is itself the base of a search, and so may not search.
     pub(super) fn parse(
         games: &Registry,
         schema: &Schema,
@@ -47,71 +58,84 @@ impl StrategyFile {
         find_base: Option<FindBase<'_>>,
     ) -> Result<Arc<Self>> {
         let entries = parse_file(&source)?;
-        let get = |key: &str| entries.iter().find(|entry| entry.key == key);
-        if let Some(game) = get("game") {
+        let game = find(&entries, "game");
+        if let Some(game) = game {
             check_game(games, schema, name, &game.node)?;
         }
-        entries.iter().try_for_each(|entry| check_top_key(schema, entry))?;
-        if get("game").is_none() {
+        for entry in &entries {
+            check_top_key(schema, entry)?;
+        }
+        if game.is_none() {
             let error = Error::input(format!("`{}` does not say which game it plays", source.name));
             return Err(error.help(format!("start it with `game = \"{}\"`", schema.name)));
         }
-        let section = |key: &str| get(key).map_or(Ok(Vec::new()), |entry| entry.node.flattened(key));
-        let search = get("search").map(|entry| search(name, entry, find_base)).transpose()?;
-        let (values, keys) = (section("params")?, schema.key_kinds());
-        let value_places = values.iter().map(|entry| entry.node.place.clone()).collect();
-        let params = params(schema, values, search.is_some())?;
-        let ranges = section("train")?.iter().map(|entry| range(&params, entry)).collect::<Result<_>>()?;
-        let parser = Parser::new(&schema.vocabulary, &keys, &params, search.is_some());
-        let programs = programs(schema, &section("decide")?, parser)?;
-        let about = get("about").map_or(Ok(""), |entry| entry.node.text("about"))?.into();
-        Ok(Arc::new(Self {
-            name: name.into(),
-            about,
-            script: Script { programs, params },
-            value_places,
-            ranges,
-            search,
-            source,
-        }))
+        let search = find(&entries, "search").map(|entry| read_search(name, entry, find_base)).transpose()?;
+
+        let mut params = read_params(schema, section(&entries, "params")?, search.is_some())?;
+        let script_params: Vec<Param> = params.iter().map(FileParam::for_script).collect();
+        if let Some(search) = &search {
+            let place = search.playouts_place.clone();
+            params.push(FileParam { name: PLAYOUTS.into(), value: search.playouts.into(), place });
+        }
+        let mut ranges = Vec::new();
+        for Entry { key, key_place, node } in section(&entries, "train")? {
+            let phrase = node.phrase().ok_or_else(|| node.mismatch(&key, "a range in quotes, such as \"0..1.5\""))?;
+            ranges.push(ParamRange::parse(&script_params, &key, &phrase).map_err(|error| error.at(&key_place))?);
+        }
+        let keys = schema.key_kinds();
+        let parser = Parser::new(&schema.vocabulary, &keys, &script_params, search.is_some());
+        let programs = read_programs(schema, &section(&entries, "decide")?, parser)?;
+        let script = Script { programs, params: script_params };
+        let about = find(&entries, "about").map_or(Ok(""), |entry| entry.node.text("about"))?;
+        Ok(Arc::new(Self { name: name.into(), about: about.into(), source, params, ranges, script, search }))
     }
 
     pub fn searches(&self) -> bool {
         self.search.is_some()
     }
 
-    /// Whether it is, word for word, the bundled strategy of its name.
+    /// The strategy that plays the play-outs, if this one searches.
+    pub(super) fn base(&self) -> Option<&Self> {
+        Some(&self.search.as_ref()?.base)
+    }
+
+    /// Whether the file is, word for word, the bundled strategy of its name.
     pub(super) fn is_bundled(&self, schema: &Schema) -> bool {
-        schema.strategy(&self.name).is_some_and(|text| text == self.source.text)
-            && self.search.as_ref().is_none_or(|search| search.base.is_bundled(schema))
+        schema.strategy(&self.name) == Some(&self.source.text) && self.base().is_none_or(|base| base.is_bundled(schema))
     }
 
+    /// Whether both files have the same text, and their bases too.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let [base, other_base] = [self, other].map(|file| file.search.as_ref().map(|search| &search.base.source.text));
-        self.source.text == other.source.text && base == other_base
+        self.source.text == other.source.text && self.base().zip(other.base()).is_none_or(|(a, b)| a.is_same(b))
     }
 
-    /// Everything that can be set, with the file's values.
-    pub fn params(&self) -> Vec<(&str, RuleValue)> {
-        let own = self.script.params.iter().map(|param| match param.kind {
-            Type::Number => (param.name.as_str(), RuleValue::from(param.value)),
-            Type::Truth => (param.name.as_str(), (param.value != 0.0).into()),
-        });
-        own.chain(self.search.as_ref().map(|search| (PLAYOUTS, search.playouts.into()))).collect()
+    /// `STRATEGY.PARAM`.
+    pub fn key_of(&self, param: &FileParam) -> String {
+        format!("{}.{}", self.name, param.name)
     }
 
-    /// Its text, comments and all, with each of `values` for its parameter in [`Self::params`], and `base` as the base of
-    /// its search.
-    pub(super) fn text_with(&self, values: &[RuleValue], base: Option<String>) -> String {
-        let places = self.value_places.iter().chain(self.search.iter().map(|search| &search.playouts_place));
-        let changed = places.zip(self.params()).zip(values).filter(|((_, (_, own)), value)| own != *value);
-        let mut edits: Vec<(&Place, RuleValue)> = changed.map(|((place, _), value)| (place, value.clone())).collect();
-        edits.extend(self.search.as_ref().zip(base).map(|(search, base)| (&search.base_place, base.into())));
-        edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.span.start));
+    /// The index of the parameter called `name` among those that the strategy's rules can read.
+    pub(super) fn script_param(&self, name: &str) -> Option<usize> {
+        self.script.params.iter().position(|param| param.name == name)
+    }
+
+    /// The file's text, comments and all, with `values` for its parameters, in their order, and
+    /// with `base` as the base of its search.
+    pub(super) fn text_with(&self, values: &[RuleValue], base: Option<&str>) -> String {
+        let mut edits = Vec::new();
+        for (param, value) in self.params.iter().zip(values) {
+            if param.value != *value {
+                edits.push((param.place.span.clone(), value.to_string()));
+            }
+        }
+        if let (Some(search), Some(base)) = (&self.search, base) {
+            edits.push((search.base_place.span.clone(), RuleValue::from(base).to_string()));
+        }
+        // The last edit is made first, so that the places of the others stay right.
+        edits.sort_by_key(|(span, _)| Reverse(span.start));
         let mut text = self.source.text.clone();
-        for (Place { span, .. }, value) in edits {
-            let (mut span, mut written) = (span.clone(), value.to_string());
-            // A comment stays in its column if there is room.
+        for (mut span, mut written) in edits {
+            // A comment after the value stays in its column if there is room.
             let rest = text[span.end..].trim_start_matches(' ');
             if rest.starts_with('#') {
                 span.end = text.len() - rest.len();
@@ -122,17 +146,16 @@ impl StrategyFile {
         text
     }
 
-    pub(super) fn has_param(&self, name: &str) -> bool {
-        self.script.params.iter().any(|param| param.name == name) || name == PLAYOUTS && self.search.is_some()
-    }
-
-    /// The strategy with some of its parameters changed; a later change beats an earlier one.
-    pub(super) fn policy<'a>(&self, changes: impl IntoIterator<Item = (&'a str, &'a Entry)>) -> Result<Policy> {
+    /// The strategy with some parameters changed, each by an entry `OWNER.PARAM = VALUE`. If two
+    /// entries set one parameter, the later wins.
+    pub(super) fn policy<'a>(&self, changes: impl IntoIterator<Item = &'a Entry>) -> Result<Policy> {
         let mut script = self.script.clone();
         let mut search =
-            self.search.as_ref().map(|own| Search { playouts: own.playouts, base: own.base.script.clone() });
-        for (name, Entry { key, node, .. }) in changes {
-            if let Some(param) = script.params.iter_mut().find(|param| param.name == name) {
+            self.search.as_ref().map(|own| PlayoutSearch { playouts: own.playouts, base: own.base.script.clone() });
+        for Entry { key, node, .. } in changes {
+            let name = key.rsplit('.').next().unwrap_or(key);
+            if let Some(index) = self.script_param(name) {
+                let param = &mut script.params[index];
                 param.value = match param.kind {
                     Type::Number => node.number().ok_or_else(|| node.mismatch(key, "a number"))?,
                     Type::Truth => node.flag(key)?.into(),
@@ -145,13 +168,32 @@ impl StrategyFile {
     }
 }
 
+impl FileParam {
+    fn for_script(&self) -> Param {
+        let name = self.name.clone();
+        match self.value.as_f64() {
+            Some(value) => Param { name, kind: Type::Number, value },
+            None => Param { name, kind: Type::Truth, value: f64::from(self.value == true) },
+        }
+    }
+}
+
+fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
+    entries.iter().find(|entry| entry.key == key)
+}
+
+/// The entries of the section `[name]`, or none if the file lacks it.
+fn section(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
+    find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened(name))
+}
+
 fn check_game(games: &Registry, schema: &Schema, name: &str, node: &Node) -> Result<()> {
     let game = node.text("game")?;
     if game == schema.name {
         return Ok(());
     }
-    let other = || Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name));
-    Err(games.find(game).err().unwrap_or_else(other).at(&node.place))
+    games.find(game).map_err(|error| error.at(&node.place))?;
+    Err(Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name)).at(&node.place))
 }
 
 fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
@@ -161,7 +203,7 @@ fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Resul
     }
     let error = Error::input(format!("a strategy has no key `{key}`")).at(key_place);
     Err(match key.as_str() {
-        _ if is_decision(schema, key) => error.help("decisions go under `[decide]`"),
+        _ if is_decision(schema, key) => error.help(MISPLACED_DECISION),
         "players" | "rules" | "goals" | "games" => error.help("this looks like a scenario, not a strategy"),
         "name" => error.help("a strategy's name is its file's name"),
         _ => error.suggest(key, KEYS),
@@ -172,82 +214,88 @@ fn is_decision(schema: &Schema, name: &str) -> bool {
     schema.vocabulary.decisions.iter().any(|decision| decision.name == name)
 }
 
-fn search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Result<SearchSection> {
+fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Result<SearchSection> {
     const KEYS: [&str; 2] = [PLAYOUTS, "base"];
-    let find_base = find_base.ok_or_else(|| {
-        Error::input(format!("`{name}` searches, so it cannot be the base of a search"))
-            .help("name a strategy that has no `[search]`")
-    })?;
+    let Some(find_base) = find_base else {
+        let error = Error::input(format!("`{name}` searches, so it cannot be the base of a search"));
+        return Err(error.help("name a strategy that has no `[search]`"));
+    };
     let entries = section.node.flattened("search")?;
     if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
         return Err(Error::input(format!("`[search]` has no key `{key}`")).at(key_place).suggest(key, KEYS));
     }
-    let get = |key: &str| {
-        let missing = || Error::input(format!("`[search]` needs `{key}`")).at(&section.key_place);
-        let help = "`playouts` is how often each option is played out, and `base` the strategy that plays";
-        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node).ok_or_else(|| missing().help(help))
-    };
-    let (playouts, playouts_place) =
-        (get(PLAYOUTS)?.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?, get(PLAYOUTS)?.place.clone());
-    let node = get("base")?;
-    let base = find_base(node.text("base")?).map_err(|error| error.at(&node.place))?;
-    Ok(SearchSection { playouts, base, playouts_place, base_place: node.place.clone() })
+    let [playouts, base] = KEYS.map(|key| {
+        find(&entries, key).map(|entry| &entry.node).ok_or_else(|| {
+            Error::input(format!("`[search]` needs `{key}`"))
+                .at(&section.key_place)
+                .help("`playouts` is how often each option is played out, and `base` the strategy that plays")
+        })
+    });
+    let playouts = playouts?;
+    let count = playouts.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?;
+    let base = base?;
+    Ok(SearchSection {
+        playouts: count,
+        playouts_place: playouts.place.clone(),
+        base: find_base(base.text("base")?).map_err(|error| error.at(&base.place))?,
+        base_place: base.place.clone(),
+    })
 }
 
-fn params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<Param>> {
+fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<FileParam>> {
     if let Some(extra) = entries.get(MAX_PARAMS) {
         let message = format!("the strategy has more than {MAX_PARAMS} parameters, which is the limit");
         return Err(Error::input(message).at(&extra.key_place));
     }
-    entries.into_iter().map(|entry| param(schema, entry, searches)).collect()
-}
-
-fn param(schema: &Schema, Entry { key, key_place, node }: Entry, searches: bool) -> Result<Param> {
-    check_param_name(&key).map_err(|error| error.at(&key_place))?;
-    if searches && key == PLAYOUTS {
-        let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
-        return Err(error.help("give the parameter another name"));
-    }
-    match (node.scalar(), node.number()) {
-        (RuleValue::Bool(value), _) => Ok(Param { name: key, kind: Type::Truth, value: f64::from(*value) }),
-        (_, Some(value)) => Ok(Param { name: key, kind: Type::Number, value }),
-        _ => {
-            let error = node.mismatch(&key, "a number, true or false");
-            Err(if is_decision(schema, &key) { error.help("decisions go under `[decide]`") } else { error })
+    let mut params = Vec::new();
+    for Entry { key, key_place, node } in entries {
+        check_param_name(&key).map_err(|error| error.at(&key_place))?;
+        if searches && key == PLAYOUTS {
+            let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
+            return Err(error.help("give the parameter another name"));
         }
+        let value = node.normal_value();
+        if !value.is_number() && value.as_bool().is_none() {
+            let error = node.mismatch(&key, "a number, true or false");
+            return Err(if is_decision(schema, &key) { error.help(MISPLACED_DECISION) } else { error });
+        }
+        params.push(FileParam { name: key, value, place: node.place });
     }
+    Ok(params)
 }
 
-fn range(params: &[Param], Entry { key, key_place, node }: &Entry) -> Result<ParamRange> {
-    let phrase = node.phrase().ok_or_else(|| node.mismatch(key, "a range in quotes, such as \"0..1.5\""))?;
-    ParamRange::parse(params, key, &phrase).map_err(|error| error.at(key_place))
-}
-
-fn programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {
+/// A program for each of the game's decisions. One that the file leaves out has no rules.
+fn read_programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {
     let decisions = &schema.vocabulary.decisions;
     if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !is_decision(schema, &entry.key)) {
         let error = Error::input(format!("{} has no decision `{key}`", schema.name)).at(key_place);
         return Err(error.suggest(key, decisions.iter().map(|decision| &decision.name)));
     }
-    let programs = decisions.iter().map(|decision| match entries.iter().find(|entry| entry.key == decision.name) {
-        Some(entry) => program(&mut parser, decision, &entry.node),
-        None => Ok(Program::default()),
-    });
-    programs.collect()
+    let mut programs = Vec::new();
+    for decision in decisions {
+        programs.push(match find(entries, &decision.name) {
+            Some(entry) if decision.is_yes_no() => read_condition(&mut parser, decision, &entry.node)?,
+            Some(entry) => read_choice(&mut parser, decision, &entry.node)?,
+            None => Program::default(),
+        });
+    }
+    Ok(programs)
 }
 
-fn program(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
-    if decision.is_yes_no() {
-        let mismatch = || node.mismatch(&decision.name, "one condition in quotes");
-        let phrase = match node.scalar() {
-            RuleValue::Bool(value) => Phrase { text: value.to_string(), place: node.place.clone() },
-            _ => node.phrase().ok_or_else(|| mismatch().help("join conditions with `and` or `or`"))?,
-        };
-        return parser.condition(decision, &phrase);
+fn read_condition(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
+    let (RuleValue::Bool(_) | RuleValue::Text(_)) = node.scalar() else {
+        let error = node.mismatch(&decision.name, "one condition in quotes");
+        return Err(error.help("join conditions with `and` or `or`"));
+    };
+    parser.condition(decision, &Phrase { text: node.scalar().to_argument(), place: node.place.clone() })
+}
+
+fn read_choice(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
+    let mut rules = Vec::new();
+    for item in node.items() {
+        let phrase =
+            item.phrase().ok_or_else(|| item.mismatch(&decision.name, "a rule in quotes, or a list of them"))?;
+        rules.push(parser.rule(decision, &phrase)?);
     }
-    let rules = node.items().iter().map(|item| match item.phrase() {
-        Some(phrase) => parser.rule(decision, &phrase),
-        None => Err(item.mismatch(&decision.name, "a rule in quotes, or a list of them")),
-    });
-    Ok(Program { rules: rules.collect::<Result<_>>()? })
+    Ok(Program { rules })
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use crate::error::{Error, Result};
 
+/// The most games that one job plays. It is a judgement: more than anyone would wait for.
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 
-/// A number of games: `1000000`, `1M`, `250k`, `1e6` or `1_000_000`.
+/// Reads a number of games: `1000000`, `1M`, `250k`, `1e6` or `1_000_000`.
 pub(crate) fn parse_games(text: &str) -> Result<u64> {
     const SUFFIXES: [(char, i32); 5] = [('k', 3), ('m', 6), ('g', 9), ('b', 9), ('t', 12)];
     const FORMS: &str = "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
@@ -14,7 +15,7 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
     if plain.split_once('.').is_some_and(|(_, rest)| rest.starts_with("000") && rest.parse::<u64>().is_ok()) {
         return Err(Error::input(format!("the point in `{text}` could mark thousands or decimals")).help(FORMS));
     }
-    // An exponent keeps `1.1M` exact, where a product would not be.
+    // A suffix becomes an exponent, because multiplying 1.1 by a million would not be exact.
     let scaled =
         SUFFIXES.iter().find_map(|(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim())));
     let count = scaled.unwrap_or(plain).parse::<f64>().ok().filter(|_| text.contains(|c: char| c.is_ascii_digit()));
@@ -30,23 +31,31 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
     }
 }
 
-/// A finite number; `30%` is 0.3.
+/// Reads a finite number. `30%` is 0.3.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim();
     let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
     digits.parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value / divisor)
 }
 
+/// Splits the end of a range, `HIGH` or `HIGH:STEP`.
+pub(super) fn split_step(text: &str) -> (&str, Option<&str>) {
+    text.split_once(':').map_or((text, None), |(high, step)| (high, Some(step)))
+}
+
 /// The parts of `text` between commas that are not inside brackets or quotes.
 pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    let (mut quote, mut previous) = (None, ',');
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    let mut quote = None;
+    let mut previous = ',';
     let mut chars = text.char_indices();
     while let Some((index, c)) = chars.next() {
         match (quote, c) {
             (Some('"'), '\\') => drop(chars.next()),
             (Some(open), _) => quote = (c != open).then_some(open),
-            // An apostrophe inside a word opens nothing.
+            // A quote counts only at the start of an item, so that a word may hold an apostrophe.
             (None, '"' | '\'') if matches!(previous, ',' | '[') => quote = Some(c),
             (None, '[') => depth += 1,
             (None, ']') => depth = depth.saturating_sub(1),
@@ -61,16 +70,15 @@ pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
-/// What a word processor, a spreadsheet or another language's habits may have done to `text`.
+/// A hint for `text` that would not parse, if it shows the mark of a word processor, a spreadsheet
+/// or the habits of another language.
 pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
-    let has = |first: fn(&u8) -> bool, second: u8, third: fn(&u8) -> bool| {
-        text.as_bytes().windows(3).any(|three| first(&three[0]) && three[1] == second && third(&three[2]))
-    };
+    let has_decimal_comma = text.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
     let is_bare = !text.contains(['"', '\'', '[']);
     let has_curly_quotes = text.contains(['“', '”', '„']) || text.contains(['‘', '’', '«', '»']) && !text.contains('"');
     Some(if has_curly_quotes {
         "these are curly quotes; write straight ones (\")"
-    } else if is_bare && has(u8::is_ascii_digit, b',', u8::is_ascii_digit) {
+    } else if is_bare && has_decimal_comma {
         "a decimal comma? Write `0.5` for a half, `1000` for a thousand and `[1, 2]` for a list"
     } else if text.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}']) {
         "there is a no-break or invisible space here; type an ordinary one"
@@ -85,7 +93,7 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
     })
 }
 
-/// The number in `seat3`.
+/// The N of a name that has the form `seatN`.
 pub(crate) fn seat_number(name: &str) -> Option<usize> {
     let digits = name.strip_prefix("seat")?;
     digits.parse().ok().filter(|number: &usize| number.to_string() == digits)

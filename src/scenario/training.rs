@@ -1,69 +1,82 @@
-//! What may be trained in a strategy, and its file afterwards.
+//! What may be trained in a strategy, and the strategy's file afterwards.
 
 use super::definition::{Adapt, Scenario};
 use super::overrides::split_key;
 use super::ranges::ParamRange;
+use super::strategy::StrategyFile;
 use crate::error::{Error, Phrase, Place, Result, Source};
-use crate::script::Param;
 
 impl Scenario {
-    /// Those of the file's `[train]`, with each `PARAM=LOW..HIGH` of `vary` added or put in its place.
+    /// The ranges of the strategy's `[train]` section. Each `PARAM=LOW..HIGH` in `vary` adds a
+    /// range, or replaces the file's.
     pub fn ranges_of(&self, strategy: &str, vary: &[String]) -> Result<Vec<ParamRange>> {
-        let in_rust = || Error::input(format!("`{strategy}` is a strategy in Rust, which has no parameters to train"));
-        let file = self.strategies[strategy].file().ok_or_else(in_rust)?;
-        let mut typed: Vec<ParamRange> = Vec::new();
+        let Some(file) = self.strategies[strategy].file() else {
+            return Err(Error::input(format!("`{strategy}` is a strategy in Rust, which has no parameters to train")));
+        };
+        let mut ranges = Vec::new();
         for text in vary {
-            let source = Source::argument("vary", text);
-            let (key, equals) = split_key(&source, "PARAM=LOW..HIGH")?;
-            let (name, key_place) =
-                (key.strip_prefix(&format!("{strategy}.")).unwrap_or(&key), Place::new(&source, 0..equals));
-            let phrase = Phrase { text: text[equals + 1..].into(), place: Place::new(&source, equals + 1..text.len()) };
-            if typed.iter().any(|earlier| earlier.name == name) {
-                return Err(Error::input(format!("`{name}` is varied twice")).at(&key_place));
-            }
-            typed.push(ParamRange::parse(&file.script.params, name, &phrase).map_err(|error| error.at(&key_place))?);
+            ranges.push(typed_range(file, text, &ranges)?);
         }
-        let mut ranges = file.ranges.clone();
-        ranges.retain(|own| typed.iter().all(|range| range.index != own.index));
-        ranges.extend(typed);
+        ranges.extend_from_slice(&file.ranges);
+        // The sort is stable, so of two ranges for one parameter the typed one is kept.
         ranges.sort_by_key(|range| range.index);
+        ranges.dedup_by_key(|range| range.index);
         Ok(ranges)
     }
 
-    /// Those within which the players of `adapt` learn. The strategy must have a seat.
+    /// The ranges within which the players of `adapt` learn. Its strategy must have a seat.
     pub fn adapted_ranges(&self, adapt: &Adapt) -> Result<Vec<ParamRange>> {
         let Some(values) = &adapt.values else { return self.ranges_of(&adapt.strategy, &[]) };
         for value in values.landmarks() {
             self.with(&value)?.check_params()?;
         }
-        let params = self.strategies[&adapt.strategy].file().map_or(&[][..], |file| &file.script.params);
-        let is_adapted = |param: &Param| values.key() == format!("{}.{}", adapt.strategy, param.name);
-        match params.iter().position(is_adapted) {
-            Some(index) => Ok(vec![ParamRange::of_list(params, index, values)]),
-            None => {
-                let error = Error::input(format!("`{}` is not among the strategy's `[params]`", values.key()));
-                Err(error.in_argument("adapt", adapt).help("players can adapt only those; try a sweep of it"))
-            }
+        if let Some(file) = self.strategies[&adapt.strategy].file()
+            && let Some((_, name)) = values.key().rsplit_once('.')
+            && let Some(index) = file.script_param(name)
+        {
+            return Ok(vec![ParamRange::of_list(name, index, values)]);
         }
+        let error = Error::input(format!("`{}` is not among the strategy's `[params]`", values.key()));
+        Err(error.in_argument("adapt", adapt).help("players can adapt only those; try a sweep of it"))
     }
 
-    /// The error for a strategy that has no ranges. Its hint goes on with an example, if the strategy has a number.
-    pub fn nothing_to_train(&self, strategy: &str, example: impl Fn(Error, &str) -> Error) -> Error {
+    /// The error for a strategy that has no ranges. If it has a numeric parameter, `add_example`
+    /// gets that parameter's name, to end the hint with.
+    pub fn nothing_to_train(&self, strategy: &str, add_example: impl Fn(Error, &str) -> Error) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
-        let params = self.strategies[strategy].file().map(|file| file.params()).unwrap_or_default();
-        match params.iter().find(|(_, value)| value.is_number()) {
-            Some((name, _)) => example(
-                error.help(format!("add a section `[train]` to its file, with a line such as `{name} = \"LOW..HIGH\"`, or vary one parameter")),
-                name,
-            ),
-            None => error.help("name the numbers of its rules under `[params]`, and give each a range under `[train]`: `PARAM = \"LOW..HIGH\"`"),
-        }
+        let mut params = self.strategies[strategy].file().into_iter().flat_map(|file| &file.params);
+        let Some(param) = params.find(|param| param.value.is_number()) else {
+            return error.help(
+                "name the numbers of its rules under `[params]`, and give each a range under \
+                 `[train]`: `PARAM = \"LOW..HIGH\"`",
+            );
+        };
+        let help = format!(
+            "add a section `[train]` to its file, with a line such as `{} = \"LOW..HIGH\"`, or \
+             vary one parameter",
+            param.name
+        );
+        add_example(error.help(help), &param.name)
     }
 
-    /// A strategy's file as `STEM.toml`, with the values that this scenario gives it, then any file that it names.
+    /// The strategy's file as `STEM.toml`, with the values that this scenario gives its parameters,
+    /// and then any file that it names. Each is a name and a text.
     pub fn strategy_files(&self, strategy: &str, stem: &str) -> Vec<(String, String)> {
         let Some(file) = self.strategies[strategy].file() else { return Vec::new() };
-        let values: Vec<_> = file.params().iter().map(|(name, _)| self.value(&format!("{strategy}.{name}"))).collect();
+        let values: Vec<_> = file.params.iter().map(|param| self.value(&file.key_of(param))).collect();
         self.copy_of(file, stem, &values)
     }
+}
+
+/// Reads `PARAM=LOW..HIGH` or `STRATEGY.PARAM=LOW..HIGH`, for a parameter that `earlier` lacks.
+fn typed_range(file: &StrategyFile, text: &str, earlier: &[ParamRange]) -> Result<ParamRange> {
+    let source = Source::argument("vary", text);
+    let (key, equals) = split_key(&source, "PARAM=LOW..HIGH")?;
+    let name = key.strip_prefix(&format!("{}.", file.name)).unwrap_or(&key);
+    let key_place = Place::new(&source, 0..equals);
+    if earlier.iter().any(|range| range.name == name) {
+        return Err(Error::input(format!("`{name}` is varied twice")).at(&key_place));
+    }
+    let phrase = Phrase { text: text[equals + 1..].into(), place: Place::new(&source, equals + 1..text.len()) };
+    ParamRange::parse(&file.script.params, name, &phrase).map_err(|error| error.at(&key_place))
 }

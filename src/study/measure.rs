@@ -1,11 +1,11 @@
-//! What one newcomer at a table is judged by.
+//! The metric by which a strategy is judged when it takes one seat at a table, as the newcomer.
 
 use crate::error::{Error, Result};
 use crate::model::{Metric, RowSchema};
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, Figure, Unit, is_significant};
 
-/// The newcomer's name at the table. A slash keeps it apart from every strategy file's, even its own.
+/// The newcomer's name at the table. No file's name holds a slash, so no strategy has this name.
 pub(crate) const NEWCOMER: &str = "the/newcomer";
 pub(crate) const WIN_RATE: &str = "win_rate";
 
@@ -14,7 +14,7 @@ pub(crate) struct Measure {
     pub name: String,
     pub unit: Unit,
     pub lower_is_better: bool,
-    /// It is the newcomer's own rate, and not a figure of the whole table.
+    /// It is the newcomer's own rate or score, and not a figure of the whole table.
     pub is_own: bool,
 }
 
@@ -41,7 +41,7 @@ impl Measure {
         Self { name: WIN_RATE.into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
     }
 
-    /// The name of one strategy's place in the ranking.
+    /// The name of this measure for one strategy, such as `win_rate.greedy`.
     pub fn of(&self, strategy: &str) -> String {
         format!("{}.{strategy}", self.name)
     }
@@ -54,12 +54,12 @@ impl Measure {
         if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
     }
 
-    /// A change in it, with a gain above 0.
+    /// A change in the measure, with its sign set so that an improvement is above 0.
     pub fn gain(&self, change: Estimate) -> Estimate {
         if self.lower_is_better { change.negated() } else { change }
     }
 
-    /// Higher is better, and what is undefined is worst.
+    /// A number to rank by. Higher is better, and an undefined estimate is the worst.
     pub fn merit(&self, estimate: &Estimate) -> f64 {
         (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
     }

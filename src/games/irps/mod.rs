@@ -30,20 +30,20 @@ use self::kernel::IrpsKernel;
 use self::rules::Rules;
 use self::state::IrpsState;
 use self::tables::Tables;
-use super::entry::{Entry, page};
+use super::entry::{GameEntry, page};
 use crate::games::prelude::*;
 
-pub(super) fn entry() -> Entry {
-    Entry {
+pub(super) fn entry() -> GameEntry {
+    GameEntry {
         #[cfg(feature = "report")]
         report: Some(&report::REPORT),
         page: page!("best-play.js", "characters.js", "editor.js", "index.js", "layout.js", "pieces.js", "style.css"),
-        ..Entry::of::<Tables>(&schema::SCHEMA)
+        ..GameEntry::of::<Tables>(&schema::SCHEMA)
     }
 }
 
 impl Game for Tables {
-    const SOLVER: Option<Solver<Self>> = Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
+    const SOLVER: Option<SolveFn<Self>> = Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
     type Definition = ();
     type Event = state::Event;
     type State<'a> = IrpsState<'a>;

@@ -45,7 +45,7 @@ pub(super) fn spots(rules: &Rules) -> impl Iterator<Item = Spot> {
 pub(super) fn write(game: &IrpsState<'_>, rows: &mut Rows, row: usize) {
     let (rules, counts) = (&game.tables.rules, game.counts);
     let winner = members(game.winners).next();
-    write_ending(rows, row, game.round, winner, winner.is_none());
+    write_ending(rows, row, game.round, game.winners, winner.is_none());
     for (column, count) in (COUNTS..).zip([counts.duels, counts.sidesteps, counts.leaps, counts.auto_advances]) {
         rows.set(column, row, count);
     }

@@ -45,12 +45,11 @@ pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
     story.set_up =
         [board, (0..rules.players).map(character).collect()].map(|lines| Block::Drawing(lines.into())).into();
-    story.set_up_data["board"] = by_card(game, |card| card.to_string().into());
-    for (seat, &Racer { character, .. }) in game.racers[..rules.players].iter().enumerate() {
-        let player = &mut story.set_up_data["players"][seat];
-        player["character"] = character.to_string().into();
-        player["shape"] = SHAPES[character.shape()].into();
-        player["pips"] = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, rules.pips(character, suit))).collect();
+    story.dealt_board = json!({"board": by_card(game, |card| card.to_string().into())});
+    for &Racer { character, .. } in &game.racers[..rules.players] {
+        let pips: Json = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, rules.pips(character, suit))).collect();
+        let shape = SHAPES[character.shape()];
+        story.dealt_players.push(json!({"character": character.to_string(), "shape": shape, "pips": pips}));
     }
 }
 
@@ -84,7 +83,7 @@ pub(super) fn draw_board(ace: usize, label: impl Fn(Spot) -> String) -> Vec<Stri
 
 fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story) {
     let rules = &game.tables.rules;
-    let place = |spot @ Spot { lane, position }| -> Details {
+    let place = |spot @ Spot { lane, position }| -> EventDetails {
         let card = game.board.card(spot).to_string();
         vec![("lane", (lane + 1).into()), ("position", (position + 1).into()), ("card", card.into())]
     };

@@ -7,11 +7,11 @@ mod state;
 
 use self::schema::SCHEMA;
 use self::state::{Event, PigState, Rules};
-use super::entry::Entry;
+use super::entry::GameEntry;
 use crate::games::prelude::*;
 
-pub(super) fn entry() -> Entry {
-    Entry::of::<Rules>(&SCHEMA)
+pub(super) fn entry() -> GameEntry {
+    GameEntry::of::<Rules>(&SCHEMA)
 }
 
 // A row starts with the three columns of every game. Then come these two, and then three for each seat.
@@ -51,7 +51,7 @@ impl Game for Rules {
     }
 
     fn write_row(state: &PigState<'_>, rows: &mut Rows, row: usize) {
-        write_ending(rows, row, state.round, state.winner, state.winner.is_none());
+        write_ending(rows, row, state.round, state.winners(), state.winner.is_none());
         rows.set(TURNS, row, state.turns);
         rows.set(BUSTS, row, state.busts);
         for (seat, &score) in state.scores.iter().enumerate() {

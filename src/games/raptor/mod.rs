@@ -25,20 +25,20 @@ mod track;
 use self::kernel::RaptorKernel;
 use self::rules::Rules;
 use self::state::RaptorState;
-use super::entry::{Entry, page};
+use super::entry::{GameEntry, page};
 use crate::games::prelude::*;
 
-pub(super) fn entry() -> Entry {
-    Entry {
+pub(super) fn entry() -> GameEntry {
+    GameEntry {
         #[cfg(feature = "report")]
         report: Some(&report::REPORT),
         page: page!("canvas.js", "editor.js", "grid.js", "index.js", "map-list.js", "map.js", "style.css", "zoom.js"),
-        ..Entry::of::<Rules>(&schema::SCHEMA)
+        ..GameEntry::of::<Rules>(&schema::SCHEMA)
     }
 }
 
 impl Game for Rules {
-    const SOLVER: Option<Solver<Self>> = Some(|rules, _, cancel| solve::exact_odds(rules, cancel));
+    const SOLVER: Option<SolveFn<Self>> = Some(|rules, _, cancel| solve::exact_odds(rules, cancel));
     type Definition = ();
     type Event = state::Event;
     type State<'a> = RaptorState<'a>;

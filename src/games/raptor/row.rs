@@ -41,7 +41,8 @@ pub(super) fn write(explorers: &[Explorer], counts: Counts, rounds: u32, rows: &
         |seat: usize, winner: usize| explorers[seat].fate == Fate::Eaten && left_at(seat) < left_at(winner);
     let is_walkover =
         winner.is_some_and(|winner| (0..explorers.len()).all(|seat| seat == winner || was_eaten_before(seat, winner)));
-    write_ending(rows, row, rounds, winner, explorers.iter().any(|explorer| explorer.fate == Fate::Playing));
+    let winners = winner.map_or(0, |seat| 1 << seat);
+    write_ending(rows, row, rounds, winners, explorers.iter().any(|explorer| explorer.fate == Fate::Playing));
     rows.set(FIRST_PASS_ROUND, row, counts.first_pass_round);
     rows.set(WALKOVER, row, is_walkover.into());
     rows.set(ROLLS, row, explorers.iter().map(|explorer| explorer.rolls).sum());
@@ -102,8 +103,8 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     let (eaten, length) = (ends(Fate::Eaten), Signal::constant(rules.track.squares as usize));
     let cell = |seat| Signal::capped(SeatColumn::Points.of(seat), points_shown(rules)) * length.clone() + square(seat);
     row_schema.crosstabs = vec![
-        Crosstab { name: "deaths_by_square", cells: seats().map(|seat| eaten(seat) * square(seat)).collect() },
-        Crosstab { name: "deaths", cells: seats().map(|seat| eaten(seat) * cell(seat)).collect() },
+        SignalGroups::new("deaths_by_square", seats().map(|seat| eaten(seat) * square(seat))),
+        SignalGroups::new("deaths", seats().map(|seat| eaten(seat) * cell(seat))),
     ];
     row_schema
 }
@@ -115,7 +116,7 @@ pub(super) fn start_gap(rules: &Rules, maps: usize) -> Statistic {
     let start =
         |seat| from_zero(SeatColumn::StartX, seat) + from_zero(SeatColumn::StartY, seat) * Signal::constant(columns);
     let players = (0..rules.players).map(|seat| (start(seat), Signal::is(SeatColumn::Place.of(seat), 1)));
-    Statistic::QuarterGap(Groups::new(players, columns * rows, maps))
+    Statistic::QuarterGap(Quarters::new(players, columns * rows, maps))
 }
 
 /// Tables stop at this many points: more are impossible, or change nothing.

@@ -43,21 +43,15 @@ pub(super) fn tell(game: &RaptorState<'_>, events: &[Event], story: &mut Story) 
     let (Map { width, height, things }, names) = (&game.map, &game.rules.map_names);
     let things = things.iter().map(|(at, thing)| json!({"x": at.x + 1, "y": at.y + 1, "thing": thing.name()}));
     let name = &names[(game.id.deal % names.len() as u64) as usize];
-    story.set_up_data["map"] =
-        json!({"name": name, "width": width, "height": height, "things": Vec::from_iter(things)});
-    for (seat, &Explorer { start, points, lives, .. }) in game.explorers.iter().enumerate() {
-        for (name, value) in [
-            ("start_x", u32::from(start.x) + 1),
-            ("start_y", u32::from(start.y) + 1),
-            ("points", points),
-            ("lives", lives),
-        ] {
-            story.set_up_data["players"][seat][name] = value.into();
-        }
+    let map = json!({"name": name, "width": width, "height": height, "things": Vec::from_iter(things)});
+    story.dealt_board = json!({"map": map});
+    for &Explorer { start, points, lives, .. } in game.explorers.iter() {
+        let player = json!({"start_x": start.x + 1, "start_y": start.y + 1, "points": points, "lives": lives});
+        story.dealt_players.push(player);
     }
 }
 
-fn describe(what: What, follows_attack: bool) -> (&'static str, Details, String) {
+fn describe(what: What, follows_attack: bool) -> (&'static str, EventDetails, String) {
     match what {
         What::Step { action, to, onto } => {
             let (kind, verb) = match action {
@@ -116,7 +110,7 @@ fn describe(what: What, follows_attack: bool) -> (&'static str, Details, String)
     }
 }
 
-fn coordinates(square: Square) -> Details {
+fn coordinates(square: Square) -> EventDetails {
     vec![("x", (u32::from(square.x) + 1).into()), ("y", (u32::from(square.y) + 1).into())]
 }
 

@@ -37,7 +37,7 @@ pub(super) enum Op {
     /// `a * times + b`, plus the entries. With a `bar`, the result is whether that is above it.
     AddEntries {
         times: u16,
-        entries: Vec<Entry>,
+        entries: Vec<TabledTerm>,
         bar: Option<Bar>,
     },
     /// `a + b * (whole + fraction / 65536)`.
@@ -80,7 +80,7 @@ pub(super) struct Bar {
 
 /// Sixteen bits for each value of a code.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Entry {
+pub(super) struct TabledTerm {
     pub code: Register,
     /// The low bytes, and the high ones.
     pub tables: Box<[ByteTable; 2]>,

@@ -1,7 +1,7 @@
 //! A sum of a few terms, worked out in sixteen bits with a bound on its error.
 
 use super::coded::Coded;
-use super::ops::{Bar, Entry, Op};
+use super::ops::{Bar, Op, TabledTerm};
 use super::registers::{Register, ZERO};
 use super::steps::Steps;
 use super::truth::Truth;
@@ -146,7 +146,7 @@ impl Steps {
             let zero = if index == 0 { wrapped(ruler.zero) } else { 0 };
             let entries = || term.values.iter().map(|value| wrapped(value * ruler.scale).wrapping_add(zero));
             let tables = [0, 1].map(|byte| ByteTable::new(entries().map(|entry| entry.to_le_bytes()[byte])));
-            Entry { code: term.code, tables: tables.into() }
+            TabledTerm { code: term.code, tables: tables.into() }
         };
         let entries = if sum.coded.is_empty() { &nothing[..] } else { &sum.coded }.iter().enumerate().map(entry);
         let (own, shared): (Vec<_>, Vec<_>) = entries.partition(|entry| self.by_option.contains(&entry.code));

@@ -9,7 +9,7 @@ use super::decide::Options;
 use super::racers::{NEXT_CARD, Racers};
 use super::slots::{Placement, Slots};
 use super::solve::{Workings, solve};
-use super::table::Table;
+use super::table::KernelTable;
 use crate::games::irps::board::{Board, DECK, LANES, POSITIONS, Spot};
 use crate::games::irps::cards::{Card, Character, MAX_PIPS, RANKS};
 use crate::games::irps::schema::PATH;
@@ -18,7 +18,7 @@ use crate::model::{Games, MAX_PLAYERS};
 use crate::random::{Lucks, Purpose};
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, Words, apart, mask, members};
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> KernelTable<'_, S> {
     /// Deals `size` games from row `first` on, and chooses their paths.
     #[inline(always)]
     pub(super) fn deal(&mut self, slots: &mut Slots<S>, games: &Games, first: usize, size: usize) {

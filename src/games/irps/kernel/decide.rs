@@ -5,10 +5,10 @@ use fearless_simd::prelude::SimdBase;
 
 use super::classes::{class_in_lane, dice_and_rank};
 use super::lane_chance;
-use super::policy::{Policy, Way};
+use super::policy::{SeatPolicy, Way};
 use super::racers::{NEXT_CARD, Racers, at_cell, spot};
 use super::slots::Slots;
-use super::table::Table;
+use super::table::KernelTable;
 use crate::games::irps::board::LANES;
 use crate::games::irps::cards::RANKS;
 use crate::games::irps::exact::Solution;
@@ -26,7 +26,7 @@ pub(super) struct Options<S: Simd> {
     pub classes: [Bytes<S>; LANES],
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> KernelTable<'_, S> {
     /// Puts the option that each of `games` takes into `chosen`, which holds their defaults.
     #[inline(always)]
     pub(super) fn decide(
@@ -69,7 +69,7 @@ struct Features<'a, S: Simd> {
     own: &'a Racers<S>,
     seat: usize,
     rivals: u8,
-    policy: &'a Policy,
+    policy: &'a SeatPolicy,
     decision: usize,
     options: &'a Options<S>,
     /// By option of `path` or `attempt`, where it is rounded.

@@ -5,7 +5,7 @@ use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 
 use super::racers::NEXT_CARD;
 use super::slots::{DUELS, Slots};
-use super::table::Table;
+use super::table::KernelTable;
 use crate::games::irps::board::LANES;
 use crate::games::irps::dice::DUELS_PER_BYTE;
 use crate::games::irps::duel;
@@ -20,7 +20,7 @@ struct Arrival<S: Simd> {
     waiting: Bytes<S>,
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
     pub(super) fn settle_duels(&self, slots: &mut Slots<S>, seat: usize, arrives: Mask<S>, coins: Bytes<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));

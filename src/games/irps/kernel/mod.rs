@@ -23,9 +23,9 @@ use std::sync::Arc;
 use fearless_simd::prelude::SimdMask;
 use fearless_simd::{Level, Simd};
 
-use self::policy::Policy;
+use self::policy::SeatPolicy;
 use self::slots::Slots;
-use self::table::Table;
+use self::table::KernelTable;
 use super::state::IrpsState;
 use super::tables::Tables;
 use crate::error::Result;
@@ -37,14 +37,14 @@ use crate::vector::{SLOTS, apart, with_simd};
 const STILL_LATE: u32 = 32;
 
 pub(super) struct IrpsKernel {
-    policies: Vec<Arc<Policy>>,
+    policies: Vec<Arc<SeatPolicy>>,
     /// A fresh block stops at this many games. The more a game keeps, the more it costs to move.
     stragglers: u32,
 }
 
 impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
-        let policies = Policy::of_seats(tables, seats);
+        let policies = SeatPolicy::of_seats(tables, seats);
         let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) { 4 } else { 18 };
         Self { policies, stragglers }
     }
@@ -58,11 +58,11 @@ impl Kernel<Tables> for IrpsKernel {
         mut work: Work<'_, IrpsState<'_>>,
         cancel: &CancelToken,
     ) -> Result<()> {
-        with_simd!(level, simd => Table::new(simd, tables, &self.policies).play(self.stragglers, &mut work, cancel))
+        with_simd!(level, simd => KernelTable::new(simd, tables, &self.policies).play(self.stragglers, &mut work, cancel))
     }
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
     fn play(&mut self, stragglers: u32, work: &mut Work<'_, IrpsState<'_>>, cancel: &CancelToken) -> Result<()> {
         let (simd, rules) = (self.simd, &self.tables.rules);

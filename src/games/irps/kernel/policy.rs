@@ -18,7 +18,7 @@ pub(super) enum Way {
     Program(ColumnProgram),
 }
 
-pub(super) struct Policy {
+pub(super) struct SeatPolicy {
     /// By decision.
     pub ways: [Way; 3],
     pub odds: ClassOdds,
@@ -29,7 +29,7 @@ pub(super) struct Policy {
     pub is_rounded: bool,
 }
 
-impl Policy {
+impl SeatPolicy {
     /// Seats that play alike share one.
     pub fn of_seats(tables: &Tables, seats: &[Vec<Program>]) -> Vec<Arc<Self>> {
         let mut policies: Vec<Arc<Self>> = Vec::new();

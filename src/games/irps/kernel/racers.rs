@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase};
 
 use super::outlooks::Outlooks;
-use super::policy::Policy;
+use super::policy::SeatPolicy;
 use crate::games::irps::board::{LANES, POSITIONS, Spot};
 use crate::games::irps::exact::Solution;
 use crate::games::irps::rules::Rules;
@@ -56,7 +56,7 @@ pub(super) struct Racers<S: Simd> {
 
 impl<S: Simd> Racers<S> {
     #[inline(always)]
-    pub fn new(simd: S, policy: &Policy, team: u8) -> Self {
+    pub fn new(simd: S, policy: &SeatPolicy, team: u8) -> Self {
         let zero = Bytes::splat(simd, 0);
         let looks_ahead = policy.reads_turns_left[ATTEMPT] || policy.reads_turns_left[ADVANCE];
         Self {
@@ -79,7 +79,7 @@ impl<S: Simd> Racers<S> {
 
     /// Copies one game of `other` into a slot, but for what follows from its character and the board.
     #[inline(always)]
-    pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2], policy: &Policy) {
+    pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2], policy: &SeatPolicy) {
         let copy = |own: &mut [Bytes<S>], other: &[Bytes<S>]| copy_slot(own, other, [from, to]);
         (self.cell[to], self.streak[to], self.attempted[to]) =
             (other.cell[from], other.streak[from], other.attempted[from]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdMask};
 
-use super::policy::Policy;
+use super::policy::SeatPolicy;
 use super::racers::{ByCell, Racers, copy_slot};
 use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::dice::TurnDice;
@@ -47,7 +47,7 @@ pub(super) enum Placement {
 
 impl<S: Simd> Slots<S> {
     #[inline(always)]
-    pub fn new(simd: S, rules: &Rules, policies: &[Arc<Policy>]) -> Self {
+    pub fn new(simd: S, rules: &Rules, policies: &[Arc<SeatPolicy>]) -> Self {
         let (zero, no_luck) = (Bytes::splat(simd, 0), Lucks::blank(simd));
         let mut racers = Vec::with_capacity(policies.len());
         for (seat, policy) in policies.iter().enumerate() {
@@ -71,7 +71,7 @@ impl<S: Simd> Slots<S> {
 
     /// Takes over as many games of `fresh` as there are free slots. Both must have carried their counts.
     #[inline(always)]
-    pub fn adopt(&mut self, fresh: &mut Self, policies: &[Arc<Policy>]) {
+    pub fn adopt(&mut self, fresh: &mut Self, policies: &[Arc<SeatPolicy>]) {
         let (mut taken, mut filled) = (0, 0);
         for (from, to) in members(fresh.playing.to_bitmask()).zip(members(!self.playing.to_bitmask())) {
             self.copy_game(fresh, [from % SLOTS, to % SLOTS], policies);
@@ -82,7 +82,7 @@ impl<S: Simd> Slots<S> {
     }
 
     #[inline(always)]
-    fn copy_game(&mut self, fresh: &Self, [from, to]: [usize; 2], policies: &[Arc<Policy>]) {
+    fn copy_game(&mut self, fresh: &Self, [from, to]: [usize; 2], policies: &[Arc<SeatPolicy>]) {
         copy_slot(self.board.as_flattened_mut(), fresh.board.as_flattened(), [from, to]);
         for ((own, other), policy) in self.racers.iter_mut().zip(&fresh.racers).zip(policies) {
             own.adopt(other, [from, to], policy);

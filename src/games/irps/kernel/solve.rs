@@ -7,7 +7,7 @@ use fearless_simd::prelude::{Bytes as _, Select, SimdBase, SimdCombine, SimdInt,
 use fearless_simd::{Simd, u16x8, u16x16, u16x32};
 
 use super::outlooks::{Outlooks, slot_of};
-use super::policy::Policy;
+use super::policy::SeatPolicy;
 use super::racers::{ByCell, FAR_LEAPS_FROM, Racers};
 use crate::games::irps::board::{LANES, POSITIONS};
 use crate::games::irps::retry_table::LONGEST_LEAP;
@@ -77,7 +77,7 @@ impl Workings {
 pub(super) fn solve<S: Simd>(
     rules: &Rules,
     solver: &RoundedSolver,
-    policy: &Policy,
+    policy: &SeatPolicy,
     board: &ByCell<S>,
     racers: &mut Racers<S>,
     rows: &mut Workings,
@@ -116,7 +116,13 @@ pub(super) fn solve<S: Simd>(
 
 impl<S: Simd> Descent<'_, S> {
     #[inline(always)]
-    fn descend(&mut self, rules: &Rules, policy: &Policy, rows: &mut Workings, mut outlooks: Option<&mut Outlooks>) {
+    fn descend(
+        &mut self,
+        rules: &Rules,
+        policy: &SeatPolicy,
+        rows: &mut Workings,
+        mut outlooks: Option<&mut Outlooks>,
+    ) {
         let notes_attempts = policy.takes_the_quickest();
         self.fill_ahead(&[Turns::splat(self.ahead[0][0].simd, 0); LANES]);
         for position in (0..(rules.ace + 1).min(POSITIONS)).rev() {

@@ -8,7 +8,7 @@ use super::decide::Options;
 use super::policy::Way;
 use super::racers::{NEXT_CARD, at_cell, at_position, beside, row_from};
 use super::slots::{AUTO_ADVANCES, LEAPS, SIDESTEPS, Slots};
-use super::table::Table;
+use super::table::KernelTable;
 use crate::games::irps::cards::RANKS;
 use crate::games::irps::dice::WORDS_PER_ROUND;
 use crate::games::irps::schema::{ADVANCE, ATTEMPT, FORWARD, LEAP, LEFT, RIGHT};
@@ -25,7 +25,7 @@ struct Attempt<S: Simd> {
     quickest: Bytes<S>,
 }
 
-impl<S: Simd> Table<'_, S> {
+impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
     pub(super) fn play_round(&mut self, slots: &mut Slots<S>) {
         let (rules, first) = (&self.tables.rules, std::mem::take(&mut slots.next_seat));

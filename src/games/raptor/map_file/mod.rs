@@ -16,7 +16,7 @@ pub(super) fn map_file_kind() -> FileKind {
     FileKind { noun: "map".into(), read, read_format_1: format_1::plain_text }
 }
 
-fn read(source: &Arc<Source>) -> Result<Reading> {
+fn read(source: &Arc<Source>) -> Result<ParsedFile> {
     let mut lines = MapLines::new(source);
     lines.check_comments()?;
     let map = lines.read()?;
@@ -24,7 +24,7 @@ fn read(source: &Arc<Source>) -> Result<Reading> {
         [Thing::Cache, Thing::Spring, Thing::Site, Thing::Monster].map(|thing| (thing.name(), map.count(thing)));
     let counts = things.map(|(name, count)| counted(count as u64, name));
     let sides = [("width".into(), map.width), ("height".into(), map.height)];
-    Ok(Reading {
+    Ok(ParsedFile {
         warnings: lines.doubts()?,
         description: format!("{} by {}, with {}", map.width, map.height, listed(&counts, "and")),
         figures: sides.into_iter().chain(things.map(|(name, count)| (format!("{name}s"), count))).collect(),

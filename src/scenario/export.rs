@@ -1,0 +1,219 @@
+//! Writes a scenario out for the user to edit: as TOML files, or as the workbench's settings.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::across::Mention;
+use super::definition::{Adapt, Scenario};
+use super::strategy::StrategyFile;
+use crate::model::{Fields, RuleValue};
+use crate::text::seed_text;
+
+/// What differs from the game as written, with copies of the files that the scenario names.
+struct Export {
+    /// It is empty for the default players.
+    players: Vec<String>,
+    across: Vec<String>,
+    rules: Vec<(String, RuleValue)>,
+    params: Vec<(String, RuleValue)>,
+    files: FileSet,
+}
+
+/// A scenario as the workbench's controls hold it, with each value as a user would type it.
+#[derive(Serialize)]
+struct TypedSettings<'a> {
+    game: &'a str,
+    players: Vec<String>,
+    set: Fields<String>,
+    goals: Vec<String>,
+    across: Vec<String>,
+    seed: String,
+    games: String,
+    rotate: bool,
+    files: Fields<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapt: Option<String>,
+}
+
+impl Scenario {
+    /// `STEM.toml` and then the strategies and maps that it names, each as a path and a text.
+    /// Those go in `STEM-files/`, away from the user's own. Defaults are left out.
+    pub fn to_toml(&self, stem: &str) -> Vec<(String, String)> {
+        self.toml_files(stem, &format!("{stem}-files/"))
+    }
+
+    /// Like [`Self::to_toml`], with all the files in one folder, as a browser saves them.
+    pub fn to_flat_toml(&self, stem: &str) -> Vec<(String, String)> {
+        self.toml_files(stem, "")
+    }
+
+    /// The settings with which the workbench shows this scenario.
+    pub fn to_settings(&self) -> Json {
+        let Export { players, across, rules, params, files } = self.export("");
+        json!(TypedSettings {
+            game: &self.schema().name,
+            players,
+            set: rules.iter().chain(&params).map(|(key, value)| (key, value.to_argument())).collect(),
+            goals: self.goal_texts(),
+            across,
+            seed: if self.seed == 1 { String::new() } else { self.seed.to_string() },
+            games: self.games.map(|games| games.to_string()).unwrap_or_default(),
+            rotate: self.rotate,
+            files: files.0.into_iter().collect(),
+            adapt: self.adapt.as_ref().map(Adapt::to_string),
+        })
+    }
+
+    fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {
+        let Export { players, across, rules, params, mut files } = self.export(folder);
+        let mut text = toml_line("game", self.schema().name.as_str());
+        text += &toml_list("players", players);
+        if let Some(games) = self.games {
+            text += &toml_line("games", games);
+        }
+        if let Some(digits) = seed_text(self.seed) {
+            text += &toml_line("seed", digits);
+        } else if self.seed != 1 {
+            text += &toml_line("seed", self.seed);
+        }
+        if self.rotate {
+            text += &toml_line("rotate", true);
+        }
+        text += &toml_list("goals", self.goal_texts());
+        if let Some(adapt) = &self.adapt {
+            text += &toml_line("adapt", adapt.to_string());
+        }
+        text += &toml_list("across", across);
+        for (section, entries) in [("rules", rules), ("params", params)] {
+            if !entries.is_empty() {
+                text += &format!("\n[{section}]\n");
+            }
+            for (key, value) in entries {
+                text += &toml_line(&key, value);
+            }
+        }
+        // The scenario is added last, since a strategy must keep its name. It is then moved first.
+        files.add(&format!("{stem}.toml"), &text);
+        files.0.rotate_right(1);
+        files.0
+    }
+
+    /// The path of each copy starts with `folder`.
+    fn export(&self, folder: &str) -> Export {
+        let schema = self.schema();
+        let mut files = FileSet::default();
+        let mut players = Vec::new();
+        for name in &self.seats {
+            players.push(self.export_mention(Mention::Strategy(name), folder, &mut files));
+        }
+        if players.len() == schema.default_players && players.iter().all(|name| *name == schema.default_strategy) {
+            players.clear();
+        }
+        let across = self.across_texts(|mention| self.export_mention(mention, folder, &mut files));
+        let mut rules = self.changed_rules();
+        for (_, value) in &mut rules {
+            if value.files().next().is_some() {
+                *value =
+                    value.files().map(|file| self.export_mention(Mention::File(file), folder, &mut files)).collect();
+            }
+        }
+        let mut params = self.changed_params();
+        params.retain(|(key, _)| self.is_played_param(key));
+        for (path, _) in &mut files.0 {
+            path.insert_str(0, folder);
+        }
+        Export { players, across, rules, params, files }
+    }
+
+    /// Adds a copy of a strategy or a file to `files`, and returns what the scenario must call it.
+    /// A strategy that is bundled or in Rust gets no copy.
+    fn export_mention(&self, mention: Mention<'_>, folder: &str, files: &mut FileSet) -> String {
+        let path = match mention {
+            Mention::File(file) => files.add(file.source.file_name(), file.text()),
+            Mention::Strategy(name) => match self.strategies[name].file() {
+                Some(file) if !file.is_bundled(self.schema()) => {
+                    files.add_keeping_names(&self.copy_of(file, name, &[]), !folder.is_empty())
+                }
+                _ => return name.into(),
+            },
+        };
+        format!("{folder}{path}")
+    }
+
+    /// A copy of `file` called `STEM.toml`, with these `values` for its parameters, as a name and
+    /// a text. A copy of the base of its search follows, unless that base is bundled.
+    pub(super) fn copy_of(&self, file: &StrategyFile, stem: &str, values: &[RuleValue]) -> Vec<(String, String)> {
+        let name = format!("{stem}.toml");
+        match file.base() {
+            Some(base) if !base.is_bundled(self.schema()) => {
+                let base_name = format!("{stem}-base.toml");
+                vec![(name, file.text_with(values, Some(&base_name))), (base_name, base.source.text.clone())]
+            }
+            base => vec![(name, file.text_with(values, base.map(|base| base.name.as_str())))],
+        }
+    }
+}
+
+/// Files that are saved together, as paths and texts. Many systems ignore case, so paths that
+/// differ only in case count as the same.
+#[derive(Default)]
+pub(super) struct FileSet(pub Vec<(String, String)>);
+
+impl FileSet {
+    /// Adds a file and returns its name, which gains a number if a different file has it already.
+    pub fn add(&mut self, wanted: &str, text: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while let Some((other_name, other_text)) = self.find(&name) {
+            if other_text == text {
+                return other_name.clone();
+            }
+            number += 1;
+            name = format!("{number}-{wanted}");
+        }
+        self.0.push((name.clone(), text.into()));
+        name
+    }
+
+    /// Adds a strategy's files, which cannot be renamed, and returns the path of the first. If a
+    /// name is taken and `may_nest` is set, they go into a numbered folder.
+    fn add_keeping_names(&mut self, files: &[(String, String)], may_nest: bool) -> String {
+        let mut folder = String::new();
+        let mut number = 1;
+        while may_nest && files.iter().any(|(name, text)| self.is_taken(&format!("{folder}{name}"), text)) {
+            number += 1;
+            folder = format!("{number}/");
+        }
+        for (name, text) in files {
+            let path = format!("{folder}{name}");
+            if self.0.iter().all(|(other, _)| *other != path) {
+                self.0.push((path, text.clone()));
+            }
+        }
+        format!("{folder}{}", files[0].0)
+    }
+
+    /// Whether saving this file would overwrite a different one.
+    fn is_taken(&self, path: &str, text: &str) -> bool {
+        self.find(path).is_some_and(|(other_path, other_text)| other_path != path || other_text != text)
+    }
+
+    fn find(&self, path: &str) -> Option<&(String, String)> {
+        self.0.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase())
+    }
+}
+
+fn toml_line(key: &str, value: impl Into<RuleValue>) -> String {
+    let key = if key.split('.').all(is_bare_key) { key.into() } else { RuleValue::from(key).to_string() };
+    format!("{key} = {}\n", value.into())
+}
+
+/// An empty list gets no line.
+fn toml_list(key: &str, items: Vec<String>) -> String {
+    if items.is_empty() { String::new() } else { toml_line(key, RuleValue::from_iter(items)) }
+}
+
+/// Whether TOML takes this part of a dotted key without quotes.
+fn is_bare_key(part: &str) -> bool {
+    !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}
