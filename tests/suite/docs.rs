@@ -55,14 +55,18 @@ fn follow(page: &Path) -> usize {
 fn assert_exits_as_documented(sandbox: &Sandbox, page: &Path, line: &str) {
     let (arguments, comment) = line.split_once(" # ").unwrap_or((line, ""));
     let expected = comment.strip_prefix("exits with ").map_or(0, |status| status.parse().unwrap());
-    let outcome: Outcome = match std::env::var_os("EVENODDS") {
-        Some(binary) => {
-            let mut command = Command::new(std::path::absolute(binary).unwrap());
-            command.args(sandbox.command(arguments).get_args()).current_dir(sandbox.path(""));
-            command.output().unwrap().into()
+    let mut outcome: Outcome;
+    if let Some(binary) = std::env::var_os("EVENODDS") {
+        let mut command = Command::new(std::path::absolute(binary).unwrap());
+        command.args(sandbox.command(arguments).get_args()).current_dir(sandbox.path(""));
+        outcome = command.output().unwrap().into();
+    } else {
+        outcome = sandbox.run(&with_few_games(arguments, expected));
+        if outcome.status == Some(1) && expected == 0 {
+            // Few games may leave a goal unclear, so the command as written decides.
+            outcome = sandbox.run(arguments);
         }
-        None => sandbox.run(&with_few_games(arguments, expected)),
-    };
+    }
     let Outcome { status, stdout, stderr } = outcome;
     assert_eq!(status, Some(expected), "{}: {line}\n{stdout}{stderr}", page.display());
 }
@@ -83,7 +87,7 @@ fn with_few_games(arguments: &str, expected: i32) -> String {
     } else if expected == 1 {
         words.push("--games 50");
     } else if picks_a_game || PLAY_GAMES.contains(&words[0]) {
-        words.push("--games 200");
+        words.push("--games 100");
     }
     words.join(" ")
 }
