@@ -42,7 +42,8 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
 fn assert_same_figures(now: &Value, mut stored: Value, job: &str) {
     stored.as_object_mut().unwrap().retain(|key, _| !["version", "findings", "warnings"].contains(&key.as_str()));
     if stored["scenario"]["goals"].to_string().contains("start_gap") {
-        // Release 0.2.0 worked that figure out too low, and its goal picked the worst table. Each table's others hold.
+        // Release 0.2.0 worked that figure out too low, and a goal on it picked the worst table.
+        // Each table's other figures still hold.
         stored
             .as_object_mut()
             .unwrap()
@@ -197,7 +198,12 @@ fn result_of_typed_command(sample: &Path) -> Value {
         let name = input.file_name().unwrap().to_str().unwrap();
         sandbox.write(name, std::fs::read(&input).unwrap());
     }
-    sandbox.json(std::fs::read_to_string(sample.join("command.txt")).unwrap().trim())
+    let mut command = std::fs::read_to_string(sample.join("command.txt")).unwrap();
+    if sample.ends_with("sweep-scenario-across") {
+        // In release 0.2.0 a sweep ignored its scenario's `across`, and so its job holds none.
+        command += " --across none";
+    }
+    sandbox.json(&command)
 }
 
 /// Removes every figure of `start_gap`, which release 0.2.0 worked out too low.

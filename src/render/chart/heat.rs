@@ -17,7 +17,7 @@ use super::values::{axis_title, decimals, is_drawable, number};
 use crate::document::{Chart, HeatMap};
 
 const MAX_HEIGHT: f64 = 640.0;
-/// There are few enough shades that neighbouring cells merge in the file, and enough to look smooth.
+/// Few shades let neighbouring cells merge in the file, and this many still look smooth.
 const SHADE_COUNT: u32 = 40;
 /// These colours get darker all the way, so that the map also reads in grey.
 const RISING: [u32; 5] = [0xFBF6D5, 0xADDCB8, 0x48AEC0, 0x1E68A8, 0x182A66];

@@ -10,10 +10,9 @@ use syn::visit::Visit;
 /// Imports run down this list.
 const LAYERS: &str = "cli web api render games report present experiment study engine request scenario \
     model script document search stats random vector error text hash";
-const HOMES: [(&str, &str); 8] = [
+const HOMES: [(&str, &str); 7] = [
     ("polars", "render stats"),
     ("plotters", "render"),
-    ("plotters_backend", "render"),
     ("resvg", "render"),
     ("rayon", "engine"),
     ("clap", "cli"),
