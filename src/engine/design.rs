@@ -17,7 +17,8 @@ use crate::vector::Engine;
 /// paired change from the first.
 pub(crate) struct Design {
     pub seed: u64,
-    /// How many designs like this one are played at once and share the threads. It changes no result.
+    /// How many designs like this one are played at once and share the threads. It changes no
+    /// result.
     pub side_by_side: usize,
     /// If set, only the wins of the player who has this seat in the first seating are counted
     /// rightly. A game may then end as soon as that player has won or lost.
@@ -178,8 +179,8 @@ impl Design {
         Ok(())
     }
 
-    /// A metric as one ratio over the games of all variants. Returns `None` unless the variants have
-    /// the same denominator, and so weigh the same.
+    /// A metric as one ratio over the games of all variants. Returns `None` unless the variants
+    /// have the same denominator, and so weigh the same.
     pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
         let ratios = self.variants.iter().map(|variant| variant.ratio(name).cloned());
         let ratios: Vec<Ratio> = ratios.collect::<Option<_>>()?;
@@ -187,8 +188,9 @@ impl Design {
         is_even.then(|| Ratio::pooled(&ratios))
     }
 
-    /// Tracks the metrics that `define` picks or makes, in every variant. `define` is called for each
-    /// seating, and must give the same names in the same order for all seatings of one variant.
+    /// Tracks the metrics that `define` picks or makes, in every variant. `define` is called for
+    /// each seating, and must give the same names in the same order for all seatings of one
+    /// variant.
     pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
         for variant in 0..self.variants.len() {
             self.track_own_in(variant, &define);
@@ -216,7 +218,8 @@ impl Design {
                 let groups = SignalGroups::from(row_schema.crosstabs[index].clone());
                 players.extend(groups.players.into_iter().map(|signal| signal.shifted(game)));
             }
-            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(first.name.as_ref(), players)));
+            let name = SignalGroups::from(first.clone()).name;
+            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&name, players)));
         }
         for (index, example) in by_game[0].examples.iter().enumerate() {
             let mut signals = Vec::new();
@@ -284,7 +287,8 @@ impl Design {
         Tally::new(&self.plan)
     }
 
-    /// The players in a batch of the first variant's games, in the order of the games and the seats.
+    /// The players in a batch of the first variant's games, in the order of the games and the
+    /// seats.
     pub fn players<'a>(&self, first_deal: u64, games: &'a [Rows]) -> impl Iterator<Item = PlayerRow<'a>> {
         let reader = PlayerReader::new(self.seed, self.row_schema(0));
         (0..games[0].len()).flat_map(move |row| reader.players(first_deal, games, row))
@@ -402,7 +406,8 @@ impl PlayerReader {
         Self { seed, seats: row_schema.seats.len() }
     }
 
-    /// The players of the deal in `row`. `games` has the rows of each seating, from `first_deal` on.
+    /// The players of the deal in `row`. `games` has the rows of each seating, from `first_deal`
+    /// on.
     fn players(self, first_deal: u64, games: &[Rows], row: usize) -> impl Iterator<Item = PlayerRow<'_>> {
         let deal = first_deal + row as u64;
         games.iter().zip(deal * games.len() as u64..).flat_map(move |(rows, game)| {

@@ -137,7 +137,8 @@ impl<'a> Sample<'a> {
         Ok(self.binned_groups(name, KeyBins::default())?.groups)
     }
 
-    /// The groups of [`Design::track_binned_groups`]. Players who wait for bins are put into `bins`.
+    /// The groups of [`Design::track_binned_groups`]. Players who wait for bins are put into
+    /// `bins`.
     #[cfg(feature = "breakdown")]
     pub fn binned_groups(&self, name: &str, bins: KeyBins) -> Result<GroupList> {
         let mut tallies: Vec<&GroupTally> = self.trainings().filter_map(|sample| sample.group_tally(name)).collect();

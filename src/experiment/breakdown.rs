@@ -22,11 +22,11 @@ const MOST_KEPT_PLAYERS: u64 = 2 * FITTED_PLAYERS;
 /// The same limit if the players adapt. It is a judgement: a pilot's players have not adapted, so
 /// bins that suit the final players are worth about 100 megabytes.
 const MOST_KEPT_ADAPTED_PLAYERS: u64 = 32 * FITTED_PLAYERS;
-/// A pilot plays this share of the deals, as 1 in so many, before it judges how many players the job
-/// has. It is a judgement, which makes a pilot that turns out to be needless cost about 2%.
+/// A pilot plays 1 in so many of the job's deals before it judges that the job has few players. It
+/// is a judgement, which makes a pilot that turns out to be needless cost about 2%.
 const SHORTEST_PILOT: u64 = 48;
-/// A pilot ends after this share of the deals, as 1 in so many. In the usual games of four players,
-/// that is just enough for [`FITTED_PLAYERS`].
+/// A pilot plays at most 1 in so many of the job's deals. With the usual number of games and four
+/// seats, that is just enough for [`FITTED_PLAYERS`].
 const LONGEST_PILOT: u64 = 12;
 
 /// A breakdown whose input has all been checked.
@@ -74,7 +74,7 @@ pub(crate) struct PlayerGroup {
     pub estimates: Vec<Estimate>,
 }
 
-/// Has a study count the groups.
+/// Tells the study to count the groups at each table.
 struct GroupProbe<'a> {
     questions: &'a [GroupQuestion],
     /// `None` if the tallies are to keep their players until the bins are fitted.
@@ -111,15 +111,17 @@ impl Breakdown {
             let groups = list.groups.iter().map(|group| question.player_group(group)).collect();
             tables.push(TableGroups { by: question.by, groups });
         }
-        // Tables may play different numbers of games, and trainings follow the number that was asked.
+        // The games that were played give this result again, unless the tables played different
+        // numbers, or the players adapt: the length of a training follows from the number that was
+        // asked for.
         if !cells.study.has_several_tables() && scenario.seated_adapt().is_none() {
             scenario = scenario.with_games(cells.all()[0].games.max(1));
         }
         Ok(BrokenDown { scenario, options, summary: cells.summary(), cells, bins, tables })
     }
 
-    /// Returns `None` if the job has so few players that its tallies can keep them all. A merge plays
-    /// no pilot, since its shards' tallies say which bins they were counted in.
+    /// Returns `None` if the job has so few players that its tallies can keep them all. A merge
+    /// plays no pilot, since its shards' tallies say which bins they were counted in.
     fn bins_from_pilot(&self, runner: &Runner) -> Result<Option<KeyBins>> {
         if self.questions[0].may_bin() == [false; KEYS] {
             return Ok(Some(KeyBins::default()));

@@ -76,8 +76,8 @@ impl Pick {
         Ok(Replay { picked: Some(picked), ..replay })
     }
 
-    /// Plays the deals, and returns the games that fit, by their length. A search for the first such
-    /// game stops soon after it has found one.
+    /// Plays the deals, and returns the games that fit, by their length. A search for the first
+    /// such game stops soon after it has found one.
     fn search(&self, runner: &Runner) -> Result<BTreeMap<u32, GamesOfLength>> {
         runner.announce_games(self.design.games_in(self.deals));
         let mut tally = self.design.empty_tally();

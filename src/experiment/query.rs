@@ -9,8 +9,8 @@ use crate::script::{Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
 use crate::stats::Midgame;
 use crate::text::listed_names;
 
-/// The games of a breakdown or of a search, if the user names no number. A group with a tenth of the
-/// players of a table of four then has its win rate to about a third of a point.
+/// The games of a breakdown or of a search, if the user names no number. A group with a tenth of
+/// the players of a table of four then has its win rate to about a third of a point.
 pub(super) const USUAL_QUERY_GAMES: u64 = 200_000;
 /// With `--at`, a fact that has the same name as a feature gets this before its name.
 pub(crate) const FINAL_PREFIX: &str = "final_";
@@ -38,8 +38,8 @@ enum FactSource {
     Game,
     /// The feature with this index, at the end of the round that the query looks at.
     Feature(usize),
-    /// Whether the player counts in one of the game's rates, such as `win_rate`. It can be measured,
-    /// but an expression cannot read it.
+    /// Whether the player counts in one of the game's rates, such as `win_rate`. It can be
+    /// measured, but an expression cannot read it.
     Rate,
 }
 
@@ -77,7 +77,8 @@ impl Query {
         Ok(query)
     }
 
-    /// Whether a player meets the condition, and is still playing after the round that is looked at.
+    /// Whether a player meets the condition, and is still playing after the round that is looked
+    /// at.
     pub fn includes(&self, player: &PlayerRow<'_>) -> bool {
         let midgame = player.rows.midgame.as_ref();
         midgame.is_none_or(|midgame| midgame.is_playing(player.row, player.seat))

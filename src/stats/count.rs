@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
-use super::groups::{Cycle, GroupBy, GroupKey};
+use super::groups::{Cycle, GroupBy, GroupTally};
 use super::lanes::{Lane, Line, highest, lowest};
 use super::plan::Plan;
 use super::rows::{Cells, Rows};
@@ -173,17 +173,15 @@ impl<S: Simd> Counter<'_, S> {
             let members = T::sum(self.simd, counts);
             if members > 0 {
                 let squared = T::dot(self.simd, counts, counts);
-                self.tally.groupings[grouping].add_count(GroupKey::numbered(group as usize), members, squared);
+                self.tally.groupings[grouping].add_count(group as usize, members, squared);
             }
         }
     }
 
     fn add_cycles_to_tally(self) {
-        for (tally, CycleCounts(positions)) in self.tally.groupings.iter_mut().zip(self.in_cycles) {
-            for (position, counts) in positions.iter().enumerate() {
-                for (group, &players) in counts.iter().enumerate().filter(|(_, players)| **players > 0) {
-                    tally.add_count(GroupKey::numbered(position * counts.len() + group), players.into(), 0);
-                }
+        for (tally, counts) in self.tally.groupings.iter_mut().zip(self.in_cycles) {
+            if !counts.0.is_empty() {
+                *tally = counts.to_tally();
             }
         }
     }
@@ -238,6 +236,18 @@ fn possible_groups<T: Lane>(numbers: &[T]) -> Vec<u32> {
 struct CycleCounts(Vec<Vec<u32>>);
 
 impl CycleCounts {
+    fn to_tally(&self) -> GroupTally {
+        let mut seen = Vec::new();
+        for (position, counts) in self.0.iter().enumerate() {
+            for (group, &players) in counts.iter().enumerate() {
+                if players > 0 {
+                    seen.push((position * counts.len() + group, players.into()));
+                }
+            }
+        }
+        GroupTally::of_counts(seen)
+    }
+
     /// `numbers` has one player's group in each deal of `numbering`.
     #[inline(never)]
     fn add<T: Lane>(&mut self, cycle: Cycle, numbering: Numbering, numbers: &[T]) {

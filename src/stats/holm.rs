@@ -24,8 +24,8 @@ pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
     standard_errors(difference) > z_among(among)
 }
 
-/// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end of
-/// its interval is corrected for the number of figures, by Bonferroni's method.
+/// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end
+/// of its interval is corrected for the number of figures, by Bonferroni's method.
 #[cfg(feature = "report")]
 pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     let figures: Vec<Estimate> = figures.into_iter().filter(|figure| !figure.value.is_nan()).collect();

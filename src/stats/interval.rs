@@ -28,12 +28,14 @@ impl<'a> Moments<'a> {
         Estimate { low: if mean.low < 0.0 && !ratio.can_be_negative() { 0.0 } else { mean.low }, ..mean }
     }
 
-    /// The mean `a` less the mean `b`. The interval allows for their being measured on the same deals.
+    /// The mean `a` less the mean `b`. The interval allows for their being measured on the same
+    /// deals.
     pub fn mean_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         self.student(&[(1.0, a), (-1.0, b)])
     }
 
-    /// The rate `a` less the rate `b`. The interval allows for their being measured on the same deals.
+    /// The rate `a` less the rate `b`. The interval allows for their being measured on the same
+    /// deals.
     pub fn rate_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         let (value, margin) = self.rate_margin(a, b, Z95);
         Estimate::new(value, (value - margin).clamp(-1.0, 1.0), (value + margin).clamp(-1.0, 1.0))
@@ -121,7 +123,8 @@ impl<'a> Moments<'a> {
         self.tally.units as f64
     }
 
-    /// The number of independent trials behind a ratio: the deals, or its denominator if that is less.
+    /// The number of independent trials behind a ratio: the deals, or its denominator if that is
+    /// less.
     fn trials(&self, ratio: &Ratio) -> f64 {
         self.deals().min(self.sum(&ratio.per))
     }
@@ -173,7 +176,8 @@ impl<'a> Moments<'a> {
     }
 }
 
-/// The value of the game that has this rank, from 1, in a histogram. It is infinite beyond the last.
+/// The value of the game that has this rank, from 1, in a histogram. It is infinite beyond the
+/// last.
 fn value_of_rank(counts: &[u64], rank: u64) -> f64 {
     let mut games = 0;
     for (value, count) in counts.iter().enumerate() {

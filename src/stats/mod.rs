@@ -37,7 +37,7 @@ pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 #[cfg(feature = "breakdown")]
 pub(crate) use groups::{Bins, FEWEST_DEALS, FITTED_PLAYERS, FunctionGroups, Group, GroupList, KEYS, KeyBins};
-pub(crate) use groups::{Crosstab, GroupBy, GroupKey, GroupTally, SignalGroups};
+pub(crate) use groups::{Crosstab, GroupBy, GroupTally, SignalGroups};
 #[cfg(feature = "report")]
 pub(crate) use holm::highest;
 pub(crate) use holm::{holm, is_significant, size_of_change};

@@ -45,7 +45,8 @@ impl Plan {
         }
     }
 
-    /// Counts the values of `column` in these games of each deal, and returns the histogram's index.
+    /// Counts the values of `column` in these games of each deal, and returns the histogram's
+    /// index.
     pub fn track_histogram(&mut self, column: usize, games: Range<usize>) -> usize {
         let wanted = (column, games);
         if let Some(index) = self.histograms.iter().position(|known| *known == wanted) {

@@ -18,8 +18,8 @@ pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
     }
-    // A deal of several games can be worth several trials. Counting it as one would pull the interval
-    // of a rare event too far towards a half.
+    // A deal of several games can be worth several trials. Counting it as one would pull the
+    // interval of a rare event too far towards a half.
     let effective_trials = if variance > 0.0 { trials.max(rate * (1.0 - rate) / variance) } else { trials };
     let pull = Z95 * Z95 / effective_trials;
     let centre = (rate + pull / 2.0) / (1.0 + pull);

@@ -144,7 +144,8 @@ fn all_folds(folds: &Folds) -> Vec<Hits> {
 /// counts in `measuring`.
 fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
     let average = picking.iter().copied().sum::<Hits>().share();
-    // One average player is added to each group, so that a group that was hardly seen is no extreme.
+    // One average player is added to each group, so that a group that was hardly seen is no
+    // extreme.
     let rates: Vec<f64> =
         picking.iter().map(|group| (group.hits as f64 + average) / (group.players + 1) as f64).collect();
     let mut ranked: Vec<usize> = (0..picking.len()).collect();

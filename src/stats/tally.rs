@@ -15,8 +15,8 @@ pub(crate) struct Tally {
     pub units: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
-    /// For each example: its best score so far, and the first game with that score. The score is the
-    /// example's signal, negated if the lowest is wanted.
+    /// For each example: its best score so far, and the first game with that score. The score is
+    /// the example's signal, negated if the lowest is wanted.
     pub(super) examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -98,7 +98,8 @@ impl Tally {
         [self.sums.len(), self.products.len(), self.groupings.len(), self.examples.len(), self.histograms.len()]
     }
 
-    /// Whether `game` has a higher score than the example so far, or the same score and comes first.
+    /// Whether `game` has a higher score than the example so far, or the same score and comes
+    /// first.
     pub(super) fn is_better_example(&self, index: usize, score: i64, game: u64) -> bool {
         self.examples[index].is_none_or(|(best, first)| score > best || (score == best && game < first))
     }

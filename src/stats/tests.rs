@@ -15,15 +15,18 @@ fn wilson_s_interval_has_its_published_values() {
     }
 }
 
-/// Events in four independent games a unit are Poisson when rare, so coverage can be summed exactly.
+/// Events in four independent games a deal are Poisson when rare, so coverage can be summed
+/// exactly.
 #[test]
-fn a_rare_event_in_units_of_several_games_is_covered() {
-    let (units, games) = (100_000.0, 400_000.0);
+fn a_rare_event_in_deals_of_several_games_is_covered() {
+    let deals = 100_000.0;
+    let games = 4.0 * deals;
     for expected in [2.0, 5.0, 10.0, 20.0, 50.0] {
-        let (mut chance, mut coverage) = (f64::exp(-expected), 0.0);
+        let mut chance = f64::exp(-expected);
+        let mut coverage = 0.0;
         for events in (0..200).map(f64::from) {
             let rate = events / games;
-            let found = wilson(rate, rate * (1.0 - rate) / games, units);
+            let found = wilson(rate, rate * (1.0 - rate) / games, deals);
             if (found.low..=found.high).contains(&(expected / games)) {
                 coverage += chance;
             }

@@ -1,4 +1,5 @@
-//! Writes a number for people: in per cent or plain, with only the digits that its interval supports.
+//! Writes a number for people: in per cent or plain, with only the digits that its interval
+//! supports.
 
 use super::estimate::Estimate;
 

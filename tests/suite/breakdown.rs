@@ -1,4 +1,5 @@
-//! Questions about players: `breakdown`, picking a game to replay, and the log and events for other tools.
+//! Questions about players: `breakdown`, picking a game to replay, and the log and events for other
+//! tools.
 
 use serde_json::{Value, json};
 
@@ -45,7 +46,8 @@ fn log_of(sandbox: &Sandbox, line: &str) -> Vec<Value> {
     read_csv(sandbox, "log.csv")
 }
 
-/// Asserts that a group's measure, and the interval in the columns that start with `prefix`, are a metric's.
+/// Asserts that a group's measure, and the interval in the columns that start with `prefix`, are a
+/// metric's.
 #[track_caller]
 fn assert_same(group: &Value, measure: &str, prefix: &str, metric: &Value) {
     let names = [measure.to_string(), format!("{prefix}low"), format!("{prefix}high")];
@@ -86,7 +88,8 @@ fn several_measures_have_the_figures_of_a_run() {
     }
 }
 
-/// A rusher's chance of being on each square after some rolls from `start`. Square 10 is all beyond the track.
+/// A rusher's chance of being on each square after some rolls from `start`. Square 10 is all beyond
+/// the track.
 fn rusher(start: usize, rolls: usize) -> [f64; 11] {
     let mut chances = [0.0; 11];
     chances[start] = 1.0;
@@ -416,7 +419,8 @@ fn a_killed_breakdown_resumes_to_the_same_bytes() {
     assert!(sandbox.contents("out") == sandbox.contents("whole"));
 }
 
-/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the length.
+/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the
+/// length.
 #[test]
 fn adapting_players_have_the_figures_and_intervals_of_a_run() {
     let sandbox = Sandbox::new();

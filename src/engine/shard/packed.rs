@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::stats::{GroupKey, GroupTally, Tally};
+use crate::stats::{GroupTally, Tally};
 
 /// A tally as JSON without spaces, in which most numbers take a few bytes and not sixteen. One that
 /// was read from a file keeps that file's form, since the file's checksum covers it.
@@ -67,7 +67,7 @@ impl OldGroupings {
         for old in self.breakdowns {
             let mut groups = GroupTally::default();
             for (number, [players, squared_players]) in old {
-                groups.add_count(GroupKey::numbered(number as usize), players, squared_players);
+                groups.add_count(number as usize, players, squared_players);
             }
             tally.groupings.push(groups);
         }
@@ -75,8 +75,8 @@ impl OldGroupings {
             let mut groups = GroupTally::default();
             for (number, [hits, players]) in old {
                 let without_hit = 2 * number as usize;
-                groups.add_count(GroupKey::numbered(without_hit), players.saturating_sub(hits), 0);
-                groups.add_count(GroupKey::numbered(without_hit + 1), hits, 0);
+                groups.add_count(without_hit, players.saturating_sub(hits), 0);
+                groups.add_count(without_hit + 1, hits, 0);
             }
             tally.groupings.push(groups);
         }

@@ -7,7 +7,8 @@ use crate::stats::Bins;
 
 /// The column that counts each group's players.
 pub(super) const PLAYERS: &str = "players";
-/// An `f64` holds every whole number below this exactly. Larger values are written with an exponent.
+/// An `f64` holds every whole number below this exactly. Larger values are written with an
+/// exponent.
 const LARGE: f64 = 1e15;
 
 /// One of the facts or expressions that the players of one table are grouped by.

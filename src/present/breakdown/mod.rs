@@ -13,7 +13,7 @@ use super::command_line::CommandLine;
 use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed, such_players, to_json};
 use super::side_by_side::Row;
 use super::tables::{describe_version, said_of_table, summary_rows, tables_text};
-use crate::document::{Block, Cell, Column, Document, Kind, MainTable, Section, Table};
+use crate::document::{Block, Cell, Chart, Column, Document, Kind, MainTable, Section, Table};
 use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
 use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
 use crate::text::counted;
@@ -41,34 +41,30 @@ struct BreakdownJson<'a> {
 pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     let BrokenDown { scenario, options, cells, summary, .. } = found;
     let study = &cells.study;
-    let mut remarks = Vec::new();
     let mut blocks = vec![Block::Table(overview(found)), Block::Data(data(found))];
     blocks.extend(notes(found).into_iter().map(Block::Text));
+    let mut remarks = Vec::new();
     for table in 0..found.tables.len().min(MOST_DESCRIBED_TABLES) {
-        let groups = &found.tables[table].groups;
-        let keys = GroupedBy::keys_of(found, table);
-        for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
-            let sentence = differences(groups, &keys, measure, overall);
-            remarks.push(("groups", said_of_table(study, table, &sentence)));
-            if groups.iter().any(|group| !group.is_too_small && !group.is_undefined()) {
-                let mut chart = chart(groups, &keys, measure, overall);
-                if study.has_several_tables() {
-                    chart.name += &format!("_table{}", table + 1);
-                    chart.title = format!("At {}: {}", study.table_label(table), chart.title);
-                }
-                blocks.push(Block::Chart(chart));
-            }
+        blocks.extend(charts(found, table).into_iter().map(Block::Chart));
+        for measure in 0..summary.metrics.0.len() {
+            remarks.push(("groups", said_of_table(study, table, &differences(found, table, measure))));
         }
     }
     remarks.push(("association", ASSOCIATION.into()));
     let players = counted(all_groups(found).map(|group| group.players).sum(), "player");
-    let mut document = Document {
+    let document = Document {
         findings: findings(remarks, CommandLine::breakdown(scenario, options)),
         sections: vec![Section::new(players + &such_players(options), blocks)],
         main_table: MainTable::Named("groups"),
         ..headed("breakdown", scenario, summary)
     };
+    with_what_was_played(document, found)
+}
 
+/// Adds the JSON fields, and says which tables were played and how their players adapted.
+fn with_what_was_played(mut document: Document, found: &BrokenDown) -> Document {
+    let BrokenDown { scenario, options, cells, summary, .. } = found;
+    let study = &cells.study;
     let mut rows = summary_rows(cells);
     for (row, cell) in rows.iter_mut().zip(cells.all()) {
         row.adapted = cell.adapted.as_ref();
@@ -97,6 +93,26 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         }
     }
     Document { fields: to_json(&json), ..document }
+}
+
+/// A chart of each measure at one table, unless none of the table's groups can be judged.
+fn charts(found: &BrokenDown, table: usize) -> Vec<Chart> {
+    let study = &found.cells.study;
+    let groups = &found.tables[table].groups;
+    if groups.iter().all(|group| group.is_too_small || group.is_undefined()) {
+        return Vec::new();
+    }
+    let keys = GroupedBy::keys_of(found, table);
+    let mut charts = Vec::new();
+    for (measure, overall) in found.cells.summaries[table].metrics.iter().enumerate() {
+        let mut chart = chart(groups, &keys, measure, overall);
+        if study.has_several_tables() {
+            chart.name += &format!("_table{}", table + 1);
+            chart.title = format!("At {}: {}", study.table_label(table), chart.title);
+        }
+        charts.push(chart);
+    }
+    charts
 }
 
 fn all_groups(found: &BrokenDown) -> impl Iterator<Item = &PlayerGroup> {
@@ -190,9 +206,11 @@ fn table_of_groups(
     Table::new(name, "", columns).with_rows(rows)
 }
 
-/// A sentence on how far one measure differs between the groups that can be judged.
-fn differences(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usize, overall: &Figure) -> String {
-    let Figure { name, unit, estimate, .. } = overall;
+/// A sentence on how far one measure differs between those of a table's groups that can be judged.
+fn differences(found: &BrokenDown, table: usize, measure: usize) -> String {
+    let Figure { name, unit, estimate, .. } = &found.cells.summaries[table].metrics.0[measure];
+    let groups = &found.tables[table].groups;
+    let keys = &GroupedBy::keys_of(found, table);
     let judged: Vec<_> = groups.iter().filter_map(|group| Some((group, group.judged(measure)?))).collect();
     // The extremes are picked by their intervals, so that one small and lucky group does not hide a
     // clear difference between two others.

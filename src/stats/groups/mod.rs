@@ -19,5 +19,5 @@ pub(super) use by::Cycle;
 pub(crate) use by::{Crosstab, FunctionGroups, GroupBy, SignalGroups};
 #[cfg(feature = "breakdown")]
 pub(crate) use frame::{FEWEST_DEALS, Group, GroupList};
-pub(crate) use sums::{GroupKey, KEYS};
+pub(crate) use sums::KEYS;
 pub(crate) use tally::GroupTally;

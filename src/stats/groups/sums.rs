@@ -11,7 +11,7 @@ pub(crate) const KEYS: usize = 2;
 /// The bits of a group's keys. A shard stores it as text, such as `3` or `3,0.5`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct GroupKey([u64; KEYS]);
+pub(super) struct GroupKey([u64; KEYS]);
 
 impl GroupKey {
     /// The key of a group that has only a number.
@@ -70,6 +70,10 @@ pub(super) struct MeasureSums {
 }
 
 impl GroupSums {
+    pub(super) fn of_players(players: u64) -> Self {
+        Self { players, ..Self::default() }
+    }
+
     /// Adds the group's players in one deal. Each of them is its keys and then its measures.
     pub(super) fn add_deal<'a>(&mut self, members: impl Iterator<Item = &'a [f64]> + Clone) {
         let Some(first) = members.clone().next() else { return };
@@ -87,10 +91,19 @@ impl GroupSums {
     }
 
     /// Adds the same group's sums over other deals.
+    #[inline]
     pub(super) fn merge(&mut self, other: &Self) {
         self.players += other.players;
         self.squared_players += other.squared_players;
         self.deals += other.deals;
+        if !other.measures.is_empty() {
+            self.merge_measures(other);
+        }
+    }
+
+    /// It is not inlined, so that merging groups without measures stays quick.
+    #[inline(never)]
+    fn merge_measures(&mut self, other: &Self) {
         if self.measures.len() < other.measures.len() {
             self.measures.resize_with(other.measures.len(), MeasureSums::default);
         }

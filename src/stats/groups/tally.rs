@@ -25,9 +25,20 @@ pub(crate) struct GroupTally {
 
 impl GroupTally {
     /// With `None` for the bins, the tally keeps every player until [`Self::binned`] is called. Two
-    /// groups' sums cannot be joined afterwards, since they do not say which deals the groups shared.
+    /// groups' sums cannot be joined afterwards, since they do not say which deals the groups
+    /// shared.
     pub fn with_bins(bins: Option<KeyBins>) -> Self {
         Self { bins, ..Self::default() }
+    }
+
+    /// A tally of groups that have only a number, from each group's number and its players.
+    pub fn of_counts(counts: impl IntoIterator<Item = (usize, u64)>) -> Self {
+        let mut groups = Vec::new();
+        for (number, players) in counts {
+            groups.push((GroupKey::numbered(number), GroupSums::of_players(players)));
+        }
+        // Building the map at once is quicker than adding its groups one by one.
+        Self { groups: BTreeMap::from_iter(groups), ..Self::default() }
     }
 
     /// How many players [`Self::add_deal`] has been given.
@@ -35,9 +46,9 @@ impl GroupTally {
         self.overall.players
     }
 
-    /// Adds players who were only counted. See [`GroupSums`] for `squared_players`.
-    pub fn add_count(&mut self, key: GroupKey, players: u64, squared_players: u64) {
-        let sums = self.groups.entry(key).or_default();
+    /// Adds players to a group that has only a number. See [`GroupSums`] for `squared_players`.
+    pub fn add_count(&mut self, number: usize, players: u64, squared_players: u64) {
+        let sums = self.groups.entry(GroupKey::numbered(number)).or_default();
         sums.players += players;
         sums.squared_players += squared_players;
     }
@@ -54,8 +65,15 @@ impl GroupTally {
 
     /// Adds a tally of other deals.
     pub fn merge(&mut self, other: &Self) {
-        for (&key, sums) in &other.groups {
-            self.groups.entry(key).or_default().merge(sums);
+        // Most batches of deals have the same groups, which then need not be looked up.
+        if self.groups.keys().eq(other.groups.keys()) {
+            for (sums, more) in self.groups.values_mut().zip(other.groups.values()) {
+                sums.merge(more);
+            }
+        } else {
+            for (&key, more) in &other.groups {
+                self.groups.entry(key).or_default().merge(more);
+            }
         }
         self.overall.merge(&other.overall);
         self.bins = self.bins.or(other.bins);
