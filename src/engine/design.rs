@@ -256,10 +256,11 @@ impl Design {
         read: impl Fn(&PlayerRow<'_>, &mut Vec<f64>) + Send + Sync + 'static,
     ) {
         let read = Arc::new(read);
+        let seed = self.seed;
         for variant in &self.variants {
             let read = read.clone();
             let row_schema = variant.row_schema();
-            let reader = PlayerReader::new(self.seed, row_schema);
+            let seats = row_schema.seats.len();
             self.plan.groupings.push(GroupBy::Function(FunctionGroups {
                 name: variant.qualified(name),
                 games: variant.games(),
@@ -267,10 +268,10 @@ impl Design {
                 count: Arc::new(move |first_deal, games| {
                     let mut tally = GroupTally::with_bins(bins);
                     let mut values = Vec::new();
-                    for row in 0..games[0].len() {
+                    for (row, deal) in (0..games[0].len()).zip(first_deal..) {
                         values.clear();
-                        reader.players(first_deal, games, row).for_each(|player| read(&player, &mut values));
-                        tally.add_deal(first_deal + row as u64, &mut values, measures);
+                        players_of_deal(seed, deal, games, row, seats).for_each(|player| read(&player, &mut values));
+                        tally.add_deal(deal, &mut values, measures);
                     }
                     tally
                 }),
@@ -289,24 +290,9 @@ impl Design {
 
     /// The players in a batch of the first variant's games, in the order of the games and the
     /// seats.
-    pub fn players<'a>(&self, first_deal: u64, games: &'a [Rows]) -> impl Iterator<Item = PlayerRow<'a>> {
-        let reader = PlayerReader::new(self.seed, self.row_schema(0));
-        (0..games[0].len()).flat_map(move |row| reader.players(first_deal, games, row))
-    }
-
-    /// The players in a batch of a one-variant design's rows: by deal, then by game, then by seat.
-    #[cfg(feature = "report")]
-    pub fn players_by_deal<'a>(
-        &self,
-        first_deal: u64,
-        by_seating: &'a [Rows],
-    ) -> impl Iterator<Item = impl Iterator<Item = impl Iterator<Item = PlayerRow<'a>> + Clone>> {
-        let (seed, seats) = (self.seed, self.row_schema(0).seats.len());
-        (0..by_seating[0].len()).zip(first_deal..).map(move |(row, deal)| {
-            by_seating.iter().zip(deal * by_seating.len() as u64..).map(move |(rows, game)| {
-                (0..seats).map(move |seat| PlayerRow { rows, row, seat, id: GameId { seed, deal, game } })
-            })
-        })
+    pub fn players<'a>(&'a self, first_deal: u64, games: &'a [Rows]) -> impl Iterator<Item = PlayerRow<'a>> {
+        let seats = self.row_schema(0).seats.len();
+        (0..games[0].len()).flat_map(move |row| players_of_deal(self.seed, first_deal + row as u64, games, row, seats))
     }
 
     /// Each seating of each variant, with the games that it plays on `deals`.
@@ -394,25 +380,15 @@ impl Variant {
     }
 }
 
-/// Finds the players in the rows of one variant's games.
-#[derive(Clone, Copy)]
-struct PlayerReader {
+/// The players of one deal. `games` has the rows of each seating, which hold that deal in `row`.
+fn players_of_deal(
     seed: u64,
+    deal: u64,
+    games: &[Rows],
+    row: usize,
     seats: usize,
-}
-
-impl PlayerReader {
-    fn new(seed: u64, row_schema: &RowSchema) -> Self {
-        Self { seed, seats: row_schema.seats.len() }
-    }
-
-    /// The players of the deal in `row`. `games` has the rows of each seating, from `first_deal`
-    /// on.
-    fn players(self, first_deal: u64, games: &[Rows], row: usize) -> impl Iterator<Item = PlayerRow<'_>> {
-        let deal = first_deal + row as u64;
-        games.iter().zip(deal * games.len() as u64..).flat_map(move |(rows, game)| {
-            let id = GameId { seed: self.seed, deal, game };
-            (0..self.seats).map(move |seat| PlayerRow { rows, row, seat, id })
-        })
-    }
+) -> impl Iterator<Item = PlayerRow<'_>> {
+    games.iter().zip(deal * games.len() as u64..).flat_map(move |(rows, game)| {
+        (0..seats).map(move |seat| PlayerRow { rows, row, seat, id: GameId { seed, deal, game } })
+    })
 }

@@ -3,10 +3,6 @@
 mod count;
 mod estimate;
 mod figure;
-#[cfg(feature = "report")]
-mod group_sums;
-#[cfg(feature = "report")]
-mod grouping;
 mod groups;
 mod holm;
 mod interval;
@@ -26,11 +22,6 @@ mod tests;
 mod unit;
 mod window;
 
-#[cfg(feature = "report")]
-pub(crate) use self::{
-    group_sums::GroupSums,
-    grouping::{Grouped, Grouping},
-};
 pub use estimate::Estimate;
 pub(crate) use estimate::extremes;
 pub use figure::Verdict;

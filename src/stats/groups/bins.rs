@@ -34,7 +34,7 @@ pub(crate) struct Bins {
 
 impl Bins {
     /// Returns `None` if there are only a few different values.
-    pub(in crate::stats) fn fit(values: impl Iterator<Item = f64>) -> Option<Self> {
+    pub(super) fn fit(values: impl Iterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<f64> = values.filter(|value| value.abs() < LARGEST).collect();
         values.sort_unstable_by(f64::total_cmp);
         if values.chunk_by(f64::eq).count() <= MOST_VALUES {
@@ -56,7 +56,7 @@ impl Bins {
 
     /// The number of the bin that holds `value`. An undefined or infinite value is returned as it
     /// is, and so has a group of its own.
-    pub(in crate::stats) fn bin_of(&self, value: f64) -> f64 {
+    pub(super) fn bin_of(&self, value: f64) -> f64 {
         if !value.is_finite() {
             return value;
         }
@@ -85,7 +85,7 @@ fn round_width(least: f64) -> f64 {
 
 /// Gives the same bits to values that the strategy language takes as equal: it rounds to nine
 /// decimals, and leaves one kind of zero and one kind of NaN.
-pub(in crate::stats) fn tidy(value: f64) -> f64 {
+pub(super) fn tidy(value: f64) -> f64 {
     match value {
         _ if value.is_nan() => f64::NAN,
         _ if value == f64::from(value as i32) || value.abs() >= 1e6 => value + 0.0,

@@ -51,13 +51,6 @@ pub(crate) struct Group {
     trainings: Vec<Vec<f64>>,
 }
 
-/// A measure's mean among a group's players, with what its interval is made from.
-struct GroupMean {
-    value: f64,
-    variance: f64,
-    trials: f64,
-}
-
 impl GroupList {
     /// `trainings` has a tally for each training of the players, or just one if nobody adapts.
     /// Together they played `all_deals` deals.
@@ -147,16 +140,12 @@ impl Group {
 
     /// The share of the players for whom a measure that is 0 or 1 is 1.
     pub fn rate(&self, measure: usize) -> Estimate {
-        let Some(mean) = self.mean_and_variance(measure) else { return Estimate::UNDEFINED };
-        let rate = wilson(mean.value, mean.variance, mean.trials);
-        Unit::Rate.widen(rate, self.training_margin(measure))
+        Unit::Rate.widen(self.estimate(measure, wilson), self.training_margin(measure))
     }
 
     pub fn mean(&self, measure: usize) -> Estimate {
-        let Some(mean) = self.mean_and_variance(measure) else { return Estimate::UNDEFINED };
-        let mean = student(mean.value, mean.variance, mean.trials);
         // A measure can be negative, as a change can, so its interval is not cut off at 0.
-        Unit::NumberChange.widen(mean, self.training_margin(measure))
+        Unit::NumberChange.widen(self.estimate(measure, student), self.training_margin(measure))
     }
 
     /// The margin of Student's interval for the trainings' own means. It is NaN without trainings.
@@ -167,9 +156,12 @@ impl Group {
         mean_of(means).margin()
     }
 
-    /// Takes the same steps as `Moments::contrast`, so that a run gives the same digits.
-    fn mean_and_variance(&self, measure: usize) -> Option<GroupMean> {
-        let &[total, squared, times_players] = self.sums.get(column_of(measure)..)?.first_chunk()?;
+    /// Gives a measure's mean, its variance and its number of trials to `interval`. It takes the
+    /// same steps as `Moments::contrast`, so that a run gives the same digits.
+    fn estimate(&self, measure: usize, interval: fn(f64, f64, f64) -> Estimate) -> Estimate {
+        let Some(&[total, squared, times_players, ..]) = self.sums.get(column_of(measure)..) else {
+            return Estimate::UNDEFINED;
+        };
         let players = self.sums[PLAYERS];
         let all_deals = self.all_deals as f64;
         let value = total / players;
@@ -186,7 +178,7 @@ impl Group {
         // Where the games say little about the variance, a deal's players count as one trial.
         let is_unsure = self.deals < FEWEST_DEALS || variance <= 0.0;
         let trials = if is_unsure { self.deals as f64 } else { all_deals.min(players) };
-        Some(GroupMean { value, variance: if variance < 0.0 { 0.0 } else { variance }, trials })
+        interval(value, if variance < 0.0 { 0.0 } else { variance }, trials)
     }
 }
 

@@ -6,7 +6,7 @@
 
 #![cfg_attr(not(feature = "breakdown"), allow(dead_code, unused_imports))]
 
-pub(super) mod bins;
+mod bins;
 mod by;
 mod exact;
 #[cfg(feature = "breakdown")]
