@@ -215,11 +215,9 @@ impl Design {
         for (index, first) in by_game[0].crosstabs.iter().enumerate() {
             let mut players = Vec::new();
             for (game, row_schema) in by_game.iter().enumerate() {
-                let groups = SignalGroups::from(row_schema.crosstabs[index].clone());
-                players.extend(groups.players.into_iter().map(|signal| signal.shifted(game)));
+                players.extend(row_schema.crosstabs[index].players.iter().map(|signal| signal.clone().shifted(game)));
             }
-            let name = SignalGroups::from(first.clone()).name;
-            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&name, players)));
+            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&first.name, players)));
         }
         for (index, example) in by_game[0].examples.iter().enumerate() {
             let mut signals = Vec::new();

@@ -28,7 +28,7 @@ pub use figure::Verdict;
 pub(crate) use figure::{Figure, Figures, JudgedGoal, Leeway, Margin, Summary};
 #[cfg(feature = "breakdown")]
 pub(crate) use groups::{Bins, FEWEST_DEALS, FITTED_PLAYERS, FunctionGroups, Group, GroupList, KEYS, KeyBins};
-pub(crate) use groups::{Crosstab, GroupBy, GroupTally, SignalGroups};
+pub(crate) use groups::{GroupBy, GroupTally, SignalGroups};
 #[cfg(feature = "report")]
 pub(crate) use holm::highest;
 pub(crate) use holm::{holm, is_significant, size_of_change};
@@ -38,7 +38,7 @@ pub(crate) use names::TallyNames;
 pub(crate) use observations::{mean_of, share_of};
 pub(crate) use plan::Plan;
 pub(crate) use quantiles::Z95;
-pub(crate) use quarters::{Quarters, Quarters as Groups};
+pub(crate) use quarters::Quarters;
 pub(crate) use rows::Rows;
 pub(crate) use signal::{Example, Ratio, Signal};
 pub(crate) use statistic::Statistic;

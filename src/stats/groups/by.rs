@@ -58,19 +58,6 @@ impl SignalGroups {
     }
 }
 
-/// The form in which a row schema gives [`SignalGroups`].
-#[derive(Debug, Clone)]
-pub(crate) struct Crosstab {
-    pub name: &'static str,
-    pub cells: Vec<Signal>,
-}
-
-impl From<Crosstab> for SignalGroups {
-    fn from(crosstab: Crosstab) -> Self {
-        Self::new(crosstab.name, crosstab.cells)
-    }
-}
-
 /// Groups whose keys and measures a function reads from the rows, one player at a time.
 #[derive(Clone)]
 pub(crate) struct FunctionGroups {

@@ -16,7 +16,7 @@ mod tally;
 
 pub(crate) use bins::{Bins, FITTED_PLAYERS, KeyBins};
 pub(super) use by::Cycle;
-pub(crate) use by::{Crosstab, FunctionGroups, GroupBy, SignalGroups};
+pub(crate) use by::{FunctionGroups, GroupBy, SignalGroups};
 #[cfg(feature = "breakdown")]
 pub(crate) use frame::{FEWEST_DEALS, Group, GroupList};
 pub(crate) use sums::KEYS;
