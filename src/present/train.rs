@@ -123,7 +123,8 @@ impl Trained {
     fn strength_remark(&self) -> Remark {
         let topic = if self.train.rival().is_some() { "gain" } else { "exploitability" };
         let Some(reply) = self.check().challenger(ChallengerKind::BestReply) else {
-            let text = "The training was interrupted. Its values so far have not been put to any challenger.";
+            let text = "The training was interrupted. Its values so far have not been put to any \
+                        challenger.";
             return (topic, text.into());
         };
         let Learner { strategy, aim, .. } = self.train.learner();
@@ -245,7 +246,10 @@ impl Trained {
         let rows = challengers.iter().map(|one| vec![one.name.as_str().into(), one.gain.into(), one.rate.into()]);
         let table = Table::new("challengers", "", columns).with_rows(rows);
         let games = counted(*games, "game");
-        let text = format!("Each sits at that table in every seat in turn, for {games} that no choice was made on.");
+        let text = format!(
+            "Each sits at that table in every seat in turn, for {games} that no choice was made \
+             on."
+        );
         let plot = Plot::ranking(challengers.iter().map(|one| (&one.name, one.rate)));
         let x = Axis::new(&aim.name, aim.unit);
         let chart = Chart::new("challengers", "Who beats the table?", x, Axis::plain("challenger"), plot);

@@ -213,9 +213,10 @@ impl Tuned {
         let has_close_call = self.runners_up.iter().any(|one| one.verdict == Verdict::Unclear);
         let coverage = match self.verdict() {
             _ if self.summary.is_partial => " It was interrupted.",
-            _ if !self.search.thorough => {
-                &format!(" It could not rule out all the others: a larger `{BUDGET_FLAG}` may do better.")
-            }
+            _ if !self.search.thorough => &format!(
+                " It could not rule out all the others: a larger `{BUDGET_FLAG}` may do \
+                     better."
+            ),
             Verdict::Met if has_close_call => " Every smaller change misses, or is too close to call.",
             Verdict::Met if self.change().is_empty() => "",
             Verdict::Met => " It ruled out every smaller change.",

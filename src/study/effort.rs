@@ -24,7 +24,8 @@ pub(crate) fn games_to_play<'a>(
     scenario.games.unwrap_or(if tables.into_iter().any(TableConfig::searches) { GAMES_WITH_SEARCH } else { usual })
 }
 
-/// A seed for games that a choice is made on. The games of `seed` itself can then judge that choice.
+/// A seed for games that a choice is made on. The games of `seed` itself can then judge that
+/// choice.
 pub(crate) fn other_seed(seed: u64, purpose: &str) -> u64 {
     // Streams mix their seed, so this only has to differ from the seeds that people pick.
     seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
@@ -129,7 +130,8 @@ impl Effort {
     pub fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
-            // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4 rounds up.
+            // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4
+            // rounds up.
             Self::Precision(_) => self.likely_games() / 3 * 4 + 4,
         };
         let deals = designs[0].deals_for(games);

@@ -36,8 +36,10 @@ impl Totals {
         if unfinished > 0 {
             let unfinished = grouped(unfinished);
             let all = counted(games, "game");
-            warnings
-                .push(format!("{unfinished} of {all} reached `max_rounds` unfinished; they count with that length"));
+            warnings.push(format!(
+                "{unfinished} of {all} reached `max_rounds` unfinished; they count with that \
+                 length"
+            ));
         }
         Summary { games: games + adapting_games, is_partial, warnings, widest, ..Summary::default() }
     }

@@ -18,7 +18,8 @@ fn width(estimate: &Value) -> f64 {
     number(&estimate["high"]) - number(&estimate["low"])
 }
 
-/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the length.
+/// Every `shift` is as good as another, so each training ends somewhere else, and that sets the
+/// length.
 #[test]
 fn intervals_include_the_spread_between_trainings() {
     let sandbox = Sandbox::new();
@@ -104,7 +105,8 @@ fn what_cannot_adapt_is_refused() {
     }
 }
 
-/// `nerve` hardly changes who wins, so the choice is mostly luck, and it moves the deaths by several points.
+/// `nerve` hardly changes who wins, so the choice is mostly luck, and it moves the deaths by
+/// several points.
 #[test]
 fn the_coverage_of_listed_values_includes_the_choice_among_them() {
     let sandbox = Sandbox::new();

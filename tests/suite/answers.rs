@@ -17,7 +17,8 @@ fn with_idle() -> Sandbox {
 fn a_goal_on_outcomes_is_met_only_if_it_holds_however_the_unfinished_games_end() {
     let sandbox = with_idle();
     let idle = "raptor --players idle.toml*4 --set max_rounds=50";
-    // A rusher passes 13.4% of the time, in its eighth round or so; beside an idle player no game ends.
+    // A rusher passes 13.4% of the time, in its eighth round or so; beside an idle player no game
+    // ends.
     let mixed = "raptor --players rusher,idle.toml --set max_rounds=50";
     for (table, goal, verdict) in [
         (idle, "no_winner_rate < 5%", "unclear"),

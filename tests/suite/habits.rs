@@ -8,7 +8,8 @@ fn tune(sandbox: &Sandbox, flags: &str) -> (Option<i32>, Value) {
     sandbox.status_and_json(&format!("tune raptor --goal 'death_rate < 20%' {flags}"))
 }
 
-/// At odds of 89 and below, `balanced` stops rolling. Those of 87 and below are out of the reach of a fifth.
+/// At odds of 89 and below, `balanced` stops rolling. Those of 87 and below are out of the reach of
+/// a fifth.
 #[test]
 fn worse_odds_are_no_way_to_fewer_deaths() {
     let sandbox = Sandbox::new();

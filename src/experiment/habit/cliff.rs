@@ -5,9 +5,10 @@
 //! one step that holds over half of the effect. The change is the players' doing if a nudge takes
 //! that step's effect away, and the step then works in the opposite direction.
 
-use super::nudges::{Depth, Habit, HabitTest, play, set_to};
+use super::nudges::{Depth, Habit, HabitTest, Shift, play, set_to};
 use crate::engine::Runner;
 use crate::error::Result;
+use crate::model::MAX_PLAYERS;
 use crate::scenario::Override;
 use crate::stats::{Estimate, Verdict, is_significant};
 use crate::study::effort::Wanted;
@@ -15,18 +16,10 @@ use crate::study::{Axes, Study};
 
 /// The way to the change is halved so many times to find a cliff, so a step is a 64th of it. A
 /// judgement.
-pub(super) const HALVINGS: u64 = 6;
+const HALVINGS: u64 = 6;
 /// The step's own effect can be small, so a full test plays at least so many games to see its
 /// direction. A judgement.
 const FEWEST_GAMES_TO_REVERSE: u64 = 2000;
-
-/// A change of one rule from a number to another.
-#[derive(Clone)]
-pub(in crate::experiment) struct Shift {
-    pub key: String,
-    pub from: f64,
-    pub to: f64,
-}
 
 /// A point on the way from the old rules to the new.
 struct Waypoint {
@@ -37,8 +30,25 @@ struct Waypoint {
 }
 
 impl HabitTest {
+    /// The habit that the change's effect hangs on, if a nudge shows one.
+    pub fn find_habit(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
+        let habit = self.try_nudges(depth, runner)?;
+        match &self.shift {
+            Some(shift) if habit.is_none() && !self.nudges.is_empty() => self.find_cliff_habit(shift, depth, runner),
+            _ => Ok(habit),
+        }
+    }
+
+    /// The most games that [`Self::find_habit`] plays in a glance.
+    pub fn price_of_a_glance(&self) -> u64 {
+        // The change, and a cliff for each goal, may each play both sides with every nudge and
+        // without any. A cliff also takes its halvings, and two tables to see its direction.
+        let tables = (1 + self.after.goals.len() as u64) * (2 * self.nudges.len() as u64 + 2 + HALVINGS + 2);
+        tables * (self.games_at(Depth::Glance) + MAX_PLAYERS as u64)
+    }
+
     /// Looks for a cliff in the effect on each goal, and for the habit that causes it.
-    pub(super) fn find_cliff_habit(&self, shift: &Shift, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
+    fn find_cliff_habit(&self, shift: &Shift, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
         let games = self.games_at(Depth::Glance);
         let before = play(&self.before, games, runner)?;
         let after = play(&self.after, games, runner)?;

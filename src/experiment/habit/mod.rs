@@ -7,6 +7,5 @@
 mod cliff;
 mod nudges;
 
-pub(super) use cliff::Shift;
 pub(crate) use nudges::Habit;
-pub(super) use nudges::{Depth, HabitTest, nudges_of};
+pub(super) use nudges::{Depth, HabitTest, Shift, nudges_of};

@@ -3,10 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::cliff::{HALVINGS, Shift};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
-use crate::model::{Estimates, MAX_PLAYERS};
+use crate::model::Estimates;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Estimate, JudgedGoal, Verdict, is_significant};
 
@@ -55,6 +54,14 @@ pub(in crate::experiment) struct HabitTest {
     pub shift: Option<Shift>,
 }
 
+/// A change of one rule from a number to another.
+#[derive(Clone)]
+pub(in crate::experiment) struct Shift {
+    pub key: String,
+    pub from: f64,
+    pub to: f64,
+}
+
 /// A parameter that a change's effect on one goal hangs on.
 #[derive(Clone)]
 pub(crate) struct Habit {
@@ -99,23 +106,6 @@ pub(in crate::experiment) fn nudges_of(table: &Scenario, exempt: &[&str]) -> Res
 }
 
 impl HabitTest {
-    /// The habit that the change's effect hangs on, if a nudge shows one.
-    pub fn find_habit(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
-        let habit = self.try_nudges(depth, runner)?;
-        match &self.shift {
-            Some(shift) if habit.is_none() && !self.nudges.is_empty() => self.find_cliff_habit(shift, depth, runner),
-            _ => Ok(habit),
-        }
-    }
-
-    /// The most games that [`Self::find_habit`] plays in a glance.
-    pub fn price_of_a_glance(&self) -> u64 {
-        // The change, and a cliff for each goal, may each play both sides with every nudge and
-        // without any. A cliff also takes its halvings, and two tables to see its direction.
-        let tables = (1 + self.after.goals.len() as u64) * (2 * self.nudges.len() as u64 + 2 + HALVINGS + 2);
-        tables * (self.games_at(Depth::Glance) + MAX_PLAYERS as u64)
-    }
-
     /// A nudge that surely takes over half of the effect away, if there is one.
     pub(super) fn try_nudges(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
         let mut open = self.nudges.clone();

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{Estimate, Leeway, Summary};
-use crate::study::adapt::{Learner, Values};
+use crate::study::adapt::{Learner, ParamValues};
 use crate::study::effort::{Effort, Wanted};
 
 pub(crate) struct Trained {
@@ -27,7 +27,7 @@ pub(crate) struct TableCheck {
     /// The games that each challenger plays.
     pub games: u64,
     /// The separate best reply to stable play.
-    pub reply: Option<Values>,
+    pub reply: Option<ParamValues>,
     /// The aim of one of the table's own players.
     pub own_share: Estimate,
     /// The best comes first. There are none if the job was cancelled before they played.

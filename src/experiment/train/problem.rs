@@ -39,8 +39,8 @@ pub(crate) struct Train {
     pub options: Options,
     /// One for each table. Each table is full of the strategy.
     pub learners: Vec<Learner>,
-    /// Lays out the tables, and holds the goals that can be judged at them. Measuring adds a summary
-    /// of each, whose metrics start with `exploitability` or `gain`.
+    /// Lays out the tables, and holds the goals that can be judged at them. Measuring adds a
+    /// summary of each, whose metrics start with `exploitability` or `gain`.
     pub tables: Cells,
     /// The most games of the whole job, at all tables together.
     pub budget: u64,

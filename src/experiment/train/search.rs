@@ -7,7 +7,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::Estimates;
 use crate::search::best_of;
-use crate::study::adapt::{Learner, Learning, SeededGames, Values, mean_aims, most_players};
+use crate::study::adapt::{Learner, Learning, ParamValues, SeededGames, mean_aims, most_players};
 use crate::study::effort::nth_seed;
 
 /// The most generations that the learning curve has a point for. A judgement.
@@ -39,9 +39,9 @@ enum TrainStage {
 
 /// The values that the search has come to.
 pub(crate) struct Learned {
-    pub values: Values,
+    pub values: ParamValues,
     /// The values at the start, and after each generation.
-    pub path: Vec<Values>,
+    pub path: Vec<ParamValues>,
 }
 
 impl Train {
@@ -56,7 +56,8 @@ impl Train {
         played?;
 
         let winner = race(&self.learners, &learning, &learned.values, self.games_for(TrainStage::Race), runner)?;
-        // Values that beat the average are more stable than it only if they also hold their own table.
+        // Values that beat the average are more stable than it only if they also hold their own
+        // table.
         let must_hold_its_table = self.rival().is_none() && winner != learned.values;
         let return_games = self.games_for(TrainStage::ReturnRace);
         if !must_hold_its_table || race(&self.learners, &learning, &winner, return_games, runner)? == winner {
@@ -67,7 +68,7 @@ impl Train {
     }
 
     /// Searches afresh for the best reply to one table where everybody has `values`.
-    pub(super) fn attack(&self, learner: &Learner, values: &[f64], runner: &Runner) -> Result<Values> {
+    pub(super) fn attack(&self, learner: &Learner, values: &[f64], runner: &Runner) -> Result<ParamValues> {
         let mut attacker = learner.clone();
         attacker.rivals = Some(learner.opponents(values)?);
         let attackers = slice::from_ref(&attacker);
@@ -97,7 +98,7 @@ impl Train {
 
     /// A parameter that was a whole number, between whole ends, becomes one again if that changes
     /// no game at any table.
-    fn rounded(&self, trained: &[f64], runner: &Runner) -> Result<Values> {
+    fn rounded(&self, trained: &[f64], runner: &Runner) -> Result<ParamValues> {
         let mut params = Vec::new();
         for (param, range) in self.learner().ranges.iter().enumerate() {
             let before = [range.low, range.high, self.learner().value_before(range)];
@@ -128,7 +129,7 @@ impl Train {
     fn telltale_figures(
         &self,
         values: &[f64],
-        candidates: &[Values],
+        candidates: &[ParamValues],
         each: SeededGames,
         runner: &Runner,
     ) -> Result<Vec<Vec<f64>>> {
@@ -153,10 +154,10 @@ impl Train {
 fn race(
     learners: &[Learner],
     learning: &Learning<'_>,
-    holder: &Values,
+    holder: &ParamValues,
     budget: SeededGames,
     runner: &Runner,
-) -> Result<Values> {
+) -> Result<ParamValues> {
     let mut entrants = vec![holder.clone()];
     for values in [&learning.average(), &learning.path[0]].into_iter().chain(learning.favourites.iter().rev()) {
         if entrants.len() < MOST_ENTRANTS && !entrants.contains(values) {
@@ -166,7 +167,7 @@ fn race(
     // One trial of the race is a deal at the largest table.
     let players = most_players(learners);
     let (winner, _) = best_of(entrants.len(), budget.games / players, 1, |field, deals| {
-        let candidates: Vec<Values> = field.iter().map(|&entrant| entrants[entrant].clone()).collect();
+        let candidates: Vec<ParamValues> = field.iter().map(|&entrant| entrants[entrant].clone()).collect();
         let fresh = budget.step("race", deals.start as usize, (deals.end - deals.start) * players);
         let aims = mean_aims(learners, holder, &candidates, None, fresh, runner)?;
         Ok(aims.into_iter().map(|aim| learners[0].aim.gain(aim)).collect())

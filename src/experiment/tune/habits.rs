@@ -2,7 +2,7 @@
 
 use super::candidate::{Candidate, Fragile};
 use super::pool::Pool;
-use super::search::Search;
+use super::search::TuneSearch;
 use super::space::{Offsets, changed_keys};
 use crate::error::Result;
 use crate::experiment::habit::{Depth, HabitTest, Shift, nudges_of};
@@ -24,7 +24,7 @@ struct TableTest {
     test: HabitTest,
 }
 
-impl<'a> Search<'a> {
+impl<'a> TuneSearch<'a> {
     /// Glances at each candidate that `list` gives, and again at the new list while any is set
     /// aside. Returns whether any was. A glance that the budget cannot pay for is skipped.
     pub fn glance_at_all(&mut self, list: impl Fn(&Pool<'a>) -> Vec<usize>) -> Result<bool> {

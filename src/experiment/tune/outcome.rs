@@ -6,7 +6,7 @@ use super::candidate::Candidate;
 use super::checks::{KeyEffect, OtherTable};
 use super::evidence::SURE;
 use super::problem::Tune;
-use super::search::Search;
+use super::search::TuneSearch;
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::unless_cancelled;
@@ -52,14 +52,15 @@ pub(crate) struct SearchRecord {
 }
 
 impl Tune {
-    /// If it is cancelled, it returns the best so far with as much of the final check as was played.
+    /// If it is cancelled, it returns the best so far with as much of the final check as was
+    /// played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let games_before = runner.usage().games;
         let quiet = runner.quiet();
         // Beside the budget come the two sides of the final check, and about as many games as one
         // side for the other checks.
         runner.announce_games(self.budget + 2 * self.side_price() + self.games * self.tables);
-        let mut search = Search::new(&self, runner);
+        let mut search = TuneSearch::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
         let pool = &search.pool;

@@ -4,7 +4,8 @@
 //! space rules out all that is cheaper than the answer. A local search proposes others, which in a
 //! large space is the only way to get there.
 //!
-//! The constants are judgements. The tests hold the search as a whole to the answers of full sweeps.
+//! The constants are judgements. The tests hold the search as a whole to the answers of full
+//! sweeps.
 
 use std::collections::HashSet;
 
@@ -61,7 +62,7 @@ const NEAREST_MISS_FIELDS: [usize; 10] = [32, 16, 8, 6, 4, 3, 3, 2, 2, 2];
 /// A round among close calls has the games of so many final checks.
 const CLOSE_CALL_ROUND: u64 = 8;
 
-pub(super) struct Search<'a> {
+pub(super) struct TuneSearch<'a> {
     pub pool: Pool<'a>,
     /// The search's part of the budget. A tenth is kept for a final check that needs more games.
     pub budget: u64,
@@ -80,7 +81,7 @@ pub(super) struct Search<'a> {
     first_look: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> TuneSearch<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
         let mut first_look = (tune.games / FIRST_LOOK_DIVISOR).max(SHORTEST_FIRST_LOOK.min(tune.games / 8));
         first_look = first_look.min(tune.budget / tune.tables / FEWEST_FIRST_LOOKS);
@@ -170,7 +171,8 @@ impl<'a> Search<'a> {
                 let leader = self.short_of_a_check(self.pool.leader());
                 has_played = self.race(&leader, u64::MAX, self.percent(VERIFY_UNTIL))?;
             } else if !had_leader {
-                // Without more games for the nearest, the local search would follow lucky first looks.
+                // Without more games for the nearest, the local search would follow lucky first
+                // looks.
                 self.race(&self.pool.maybe_nearest(), 3 * round_budget, self.percent(EXPLORE_UNTIL))?;
             }
             let limit = self.percent(if had_leader { DOUBT_WITH_LEADER_UNTIL } else { DOUBT_UNTIL });
@@ -219,8 +221,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Returns the candidate at `offsets` if its shortfall is at most `as_near` after `games` games.
-    /// It stops playing once that is out of reach by four standard errors.
+    /// Returns the candidate at `offsets` if its shortfall is at most `as_near` after `games`
+    /// games. It stops playing once that is out of reach by four standard errors.
     fn try_simpler(&mut self, offsets: Offsets, as_near: f64, games: u64) -> Result<Option<usize>> {
         let new = self.admit(offsets.clone());
         self.enter(Vec::from_iter(new), self.budget)?;

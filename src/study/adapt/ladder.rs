@@ -3,7 +3,7 @@
 //! An evolution at the scale of such a range would step right over the values near the start. So
 //! one player first tries a *ladder* of values, whose *rungs* lie at growing distances from it.
 
-use super::learner::{Learner, Values};
+use super::learner::{Learner, ParamValues};
 use super::tryout::{SeededGames, mean_over_tables};
 use crate::engine::Runner;
 use crate::error::Result;
@@ -52,7 +52,7 @@ impl Ladder {
         &self,
         gene: &mut Gene,
         learners: &[Learner],
-        values: &Values,
+        values: &ParamValues,
         each: SeededGames,
         runner: &Runner,
     ) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::script::{Expr, Program, Script};
 use crate::study::measure::{Measure, WIN_RATE};
 
 /// A value for each of [`Learner::ranges`].
-pub(crate) type Values = Vec<f64>;
+pub(crate) type ParamValues = Vec<f64>;
 
 #[derive(Clone)]
 pub(crate) struct Learner {
@@ -69,7 +69,7 @@ impl Learner {
         self.script().params[range.index].value
     }
 
-    pub fn values_before(&self) -> Values {
+    pub fn values_before(&self) -> ParamValues {
         self.ranges.iter().map(|range| self.value_before(range)).collect()
     }
 
@@ -96,7 +96,7 @@ impl Learner {
     }
 
     /// For each parameter, the allowed value nearest to its mean in `all`, which is not empty.
-    pub(super) fn mean(&self, all: &[Values]) -> Values {
+    pub(super) fn mean(&self, all: &[ParamValues]) -> ParamValues {
         let mut mean = Vec::new();
         for (param, range) in self.ranges.iter().enumerate() {
             let sum: f64 = all.iter().map(|values| values[param]).sum();

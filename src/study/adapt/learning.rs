@@ -1,7 +1,7 @@
 //! One evolution of a strategy's parameters, scored by playing.
 
 use super::ladder::Ladder;
-use super::learner::{Learner, Values};
+use super::learner::{Learner, ParamValues};
 use super::tryout::{SeededGames, mean_aims, most_players};
 use crate::engine::{Runner, Scope};
 use crate::error::Result;
@@ -16,9 +16,9 @@ pub(crate) struct Learning<'a> {
     /// One for each table. The same values are trained for all of them.
     learners: &'a [Learner],
     /// The values at the start, and after each generation. The ladders count as one generation.
-    pub path: Vec<Values>,
+    pub path: Vec<ParamValues>,
     /// The best candidate of each generation.
-    pub favourites: Vec<Values>,
+    pub favourites: Vec<ParamValues>,
 }
 
 impl<'a> Learning<'a> {
@@ -48,7 +48,7 @@ impl<'a> Learning<'a> {
     }
 
     /// The mean of the last third of the path, which evens out its noise and any swinging.
-    pub fn average(&self) -> Values {
+    pub fn average(&self) -> ParamValues {
         let last_third = self.path.len().div_ceil(3);
         self.learners[0].mean(&self.path[self.path.len() - last_third..])
     }
@@ -84,7 +84,7 @@ impl<'a> Learning<'a> {
     fn score(&self, generation: &Generation<'_>, budget: SeededGames, runner: &Runner) -> Result<Vec<f64>> {
         let learner = &self.learners[0];
         let mean = self.values_at(generation.mean);
-        let candidates: Vec<Values> = generation.candidates.iter().map(|one| self.values_at(one)).collect();
+        let candidates: Vec<ParamValues> = generation.candidates.iter().map(|one| self.values_at(one)).collect();
         let each = budget.step("generation", generation.number, generation.trials);
         // One seating for each generation keeps the batches long enough to fill a kernel.
         let rotation = Some(generation.number);
@@ -99,7 +99,7 @@ impl<'a> Learning<'a> {
     }
 
     /// The allowed values nearest to these shares of their ranges.
-    fn values_at(&self, shares: &[f64]) -> Values {
+    fn values_at(&self, shares: &[f64]) -> ParamValues {
         let learner = &self.learners[0];
         let ranges = learner.ranges.iter().zip(shares);
         ranges.map(|(range, share)| learner.nearest(range, range.low + share * range.width())).collect()

@@ -4,7 +4,7 @@
 //! paper, scissors. So the table follows its best reply until it comes to a value again, and keeps
 //! the value at which a reply gained least.
 
-use super::learner::{Learner, Values};
+use super::learner::{Learner, ParamValues};
 use super::tryout::SeededGames;
 use crate::engine::{Runner, Scope};
 use crate::error::Result;
@@ -28,7 +28,7 @@ const SHORTEST_LOOK: u64 = 512;
 
 /// Where one training ended.
 pub(super) struct Ending {
-    pub values: Values,
+    pub values: ParamValues,
     /// Another listed value at which it could well have ended.
     pub close_second: Option<f64>,
     pub games: u64,
@@ -79,7 +79,7 @@ fn race_replies(learner: &Learner, value: f64, each: SeededGames, runner: &Runne
     let budget = replies.len() as u64 * each.games.div_ceil(players);
     let mut games = 0;
     let (best, gains) = best_of(replies.len(), budget, SHORTEST_LOOK, |field, deals| {
-        let candidates: Vec<Values> = field.iter().map(|&reply| vec![replies[reply]]).collect();
+        let candidates: Vec<ParamValues> = field.iter().map(|&reply| vec![replies[reply]]).collect();
         let fresh = each.step("race", deals.start as usize, (deals.end - deals.start) * players);
         games += fresh.games * field.len() as u64;
         learner.gains(&candidates, fresh, &runner.within(Scope::Round(deals.start as usize)))

@@ -10,7 +10,7 @@ mod settle;
 mod tryout;
 
 pub(crate) use adapted::{Adapted, TRAININGS, adapted_scenario};
-pub(crate) use learner::{Learner, Values};
+pub(crate) use learner::{Learner, ParamValues};
 pub(crate) use learning::Learning;
 pub(crate) use settle::{settle_players, train_on};
 pub(crate) use tryout::{SeededGames, mean_aims, most_players};

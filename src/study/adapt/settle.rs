@@ -6,7 +6,7 @@
 use std::slice;
 
 use super::adapted::{Adapted, TRAININGS};
-use super::learner::{Learner, Values};
+use super::learner::{Learner, ParamValues};
 use super::learning::Learning;
 use super::listed::{Ending, most_games_to_pick, pick_listed};
 use super::tryout::SeededGames;
@@ -123,7 +123,7 @@ fn train_stage(
         }
     });
     let endings: Vec<Ending> = endings.into_iter().collect::<Result<_>>()?;
-    let mut values: Vec<Values> = endings.iter().map(|ending| ending.values.clone()).collect();
+    let mut values: Vec<ParamValues> = endings.iter().map(|ending| ending.values.clone()).collect();
 
     // Trainings among a few listed values can all agree by luck, and the intervals would then
     // leave the choice out. So if most found it a close call, the last one takes the other value.
@@ -145,7 +145,7 @@ fn evolve(learner: &Learner, start: &[f64], budget: SeededGames, runner: &Runner
 }
 
 /// The learner's values before training, except for those that `overrides` set.
-fn values_with(learner: &Learner, overrides: &[Override]) -> Values {
+fn values_with(learner: &Learner, overrides: &[Override]) -> ParamValues {
     let mut values = learner.values_before();
     for (key, value) in learner.keys().iter().zip(&mut values) {
         if let Some(change) = overrides.iter().find(|change| change.key() == key) {

@@ -1,6 +1,6 @@
 //! The games that try other values: one newcomer has them, and the rest of the table does not.
 
-use super::learner::{Learner, Values};
+use super::learner::{Learner, ParamValues};
 use crate::engine::{Design, Part, Runner, Scope};
 use crate::error::Result;
 use crate::model::{Estimates, Player, TableConfig};
@@ -39,7 +39,12 @@ impl Learner {
 
     /// What each of `candidates` gains over the first, at the opponents of the first. Each plays
     /// the same deals.
-    pub(super) fn gains(&self, candidates: &[Values], each: SeededGames, runner: &Runner) -> Result<Vec<Estimate>> {
+    pub(super) fn gains(
+        &self,
+        candidates: &[ParamValues],
+        each: SeededGames,
+        runner: &Runner,
+    ) -> Result<Vec<Estimate>> {
         let table = self.opponents(&candidates[0])?;
         let players: Vec<Player> = candidates.iter().map(|values| self.player(values)).collect();
         let design = self.newcomer_design(&table, &players, each.seed, runner)?;
@@ -71,7 +76,7 @@ impl Learner {
 pub(crate) fn mean_aims(
     learners: &[Learner],
     values: &[f64],
-    candidates: &[Values],
+    candidates: &[ParamValues],
     rotation: Option<usize>,
     each: SeededGames,
     runner: &Runner,
