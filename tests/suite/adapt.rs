@@ -160,7 +160,9 @@ fn a_scenario_s_adapt_can_be_left_out_and_is_never_left_out_unsaid() {
     assert!(fixed["adapted"].is_null() && fixed["games"] == 2000);
     assert!(fixed["findings"][0]["command"].as_str().unwrap().contains("--adapt none"));
     assert!(sandbox.json("run out/result.json --players rusher*3")["adapted"].is_null());
-    assert!(sandbox.run("replay out/result.json --game 0").stderr.contains("does not follow the scenario's `adapt`"));
+    assert!(
+        sandbox.run("compare out/result.json --games 20").stderr.contains("does not follow the scenario's `adapt`")
+    );
     let typed = sandbox.json("run out/result.json --set late.wait=12");
     assert!(typed["metrics"] == adapted["metrics"] && typed["warnings"].to_string().contains("the players learn it"));
 }
