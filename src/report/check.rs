@@ -2,7 +2,7 @@
 
 use super::lab::Lab;
 use super::played::{Needs, Played};
-use super::quantity::Quantity;
+use super::quantity::NamedQuantity;
 use crate::error::Result;
 use crate::present::CommandLine;
 use crate::scenario::{Goal, Scenario};
@@ -15,7 +15,7 @@ pub(crate) struct Check {
     /// The clause that starts a finding, such as `The seats are not equal`.
     pub fault: &'static str,
     pub area: Area,
-    pub quantity: Quantity,
+    pub quantity: NamedQuantity,
     /// Makes the goal from the quantity's metric and the bar: `Goal::at_most` or `Goal::at_least`.
     pub goal: fn(&str, f64) -> Goal,
     /// Gives the bar for these players, or `None` if the question does not arise for them.

@@ -2,7 +2,7 @@
 
 use super::check::{Area, Check};
 use super::played::{Needs, Played};
-use super::quantity::{LENGTH, Quantity, SEAT_GAP, UNFINISHED};
+use super::quantity::{LENGTH, NamedQuantity, SEAT_GAP, UNFINISHED};
 use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
 use crate::model::Metric;
@@ -57,8 +57,12 @@ pub(crate) const LONG_TAIL: Check = Check {
     ..LONG_GAME
 };
 
-const TAIL: Quantity =
-    Quantity { metric: "rounds.p99", name: "length that one game in a hundred exceeds", unit: Unit::Whole, ..LENGTH };
+const TAIL: NamedQuantity = NamedQuantity {
+    metric: "rounds.p99",
+    name: "length that one game in a hundred exceeds",
+    unit: Unit::Whole,
+    ..LENGTH
+};
 
 pub(super) const ENDLESS: Check = Check {
     topic: "unfinished",
@@ -81,7 +85,7 @@ pub(super) const UNEVEN_TABLE: Check = Check {
     question: "Are the players at your table unevenly matched?",
     fault: "The table is unevenly matched",
     area: Area::SetUp,
-    quantity: Quantity::gap("seat_gap", "gap between the best and the worst player"),
+    quantity: NamedQuantity::gap("seat_gap", "gap between the best and the worst player"),
     bar: |played| played.fair_shares(NOTICEABLE_PLAYER_GAP),
     words: |played| best_and_worst(player_rates(played)),
     experiment: Some(|_, played| Ok(with_player_gap(played))),

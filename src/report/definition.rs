@@ -5,7 +5,7 @@ use super::common::{ENDLESS, UNEVEN_TABLE};
 use super::fix::Fix;
 use super::lab::Workload;
 use super::played::Played;
-use super::quantity::{Movement, Quantity};
+use super::quantity::{Movement, NamedQuantity};
 use crate::scenario::Scenario;
 use crate::stats::is_significant;
 use crate::text::listed;
@@ -19,7 +19,7 @@ pub(crate) struct ReportDefinition {
     /// Says how that strategy plays, in words that can follow "Casual players".
     pub casual_habits: &'static str,
     /// The quantities that sum the game up.
-    pub headlines: &'static [Quantity],
+    pub headlines: &'static [NamedQuantity],
     /// The verdict quotes the first check of each area, unless a later one fares worse.
     pub checks: &'static [Check],
     /// Each list holds topics that share a cause. Its earliest topic with a fault leads the

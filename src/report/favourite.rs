@@ -5,7 +5,7 @@ use super::check::{Area, Check};
 use super::common::SEATS;
 use super::lab::Lab;
 use super::played::{Needs, Played, SampleSize, is_mixed};
-use super::quantity::Quantity;
+use super::quantity::NamedQuantity;
 use super::survey::Survey;
 use super::words::exact_percent;
 use crate::document::{Axis, Chart, Plot};
@@ -18,7 +18,7 @@ use crate::stats::{Estimate, highest};
 /// that is half of the wins.
 const LARGEST_HEAD_START: f64 = 1.0 / 3.0;
 const RANKS: [&str; MAX_PLAYERS] = ["favourite", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
-const FAVOURITE_WINS: Quantity = Quantity::rate("favourite", "favourite's share of wins");
+const FAVOURITE_WINS: NamedQuantity = NamedQuantity::rate("favourite", "favourite's share of wins");
 
 pub(crate) const CHECK: Check = Check {
     topic: "set_up",

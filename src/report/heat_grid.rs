@@ -3,7 +3,7 @@
 use super::fix::changed;
 use super::lab::Lab;
 use super::played::Played;
-use super::quantity::Quantity;
+use super::quantity::NamedQuantity;
 use crate::document::{Axis, Chart, HeatMap, Plot};
 use crate::error::Result;
 use crate::stats::Estimate;
@@ -39,13 +39,13 @@ impl HeatGrid {
     }
 
     /// The figure is undefined if the cell was not played, or if many of its games were stopped.
-    pub fn get(&self, quantity: Quantity, row: usize, column: usize) -> Estimate {
+    pub fn get(&self, quantity: NamedQuantity, row: usize, column: usize) -> Estimate {
         let cell = &self.cells[row * self.columns.steps.len() + column];
         cell.as_ref().map_or(Estimate::UNDEFINED, |cell| cell.get_if_ended(quantity.metric))
     }
 
     /// The chart's name is `prefix` followed by the quantity's metric.
-    pub fn chart(&self, prefix: &str, title: &str, quantity: Quantity) -> Chart {
+    pub fn chart(&self, prefix: &str, title: &str, quantity: NamedQuantity) -> Chart {
         let value = Axis::new(quantity.caption(), quantity.unit);
         let mut map = HeatMap::new(self.rows.steps.clone(), self.columns.steps.clone(), value, |row, column| {
             self.get(quantity, row, column)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::quantity::{Movement, Quantity, UNFINISHED};
+use super::quantity::{Movement, NamedQuantity, UNFINISHED};
 use crate::document::{Mark, Series, Tone};
 use crate::engine::Sample;
 use crate::model::Estimates;
@@ -135,7 +135,7 @@ impl Played {
     }
 
     /// Writes a quantity's value at this table, such as `131 rounds`.
-    pub fn says(&self, quantity: Quantity) -> String {
+    pub fn says(&self, quantity: NamedQuantity) -> String {
         quantity.in_full(self.get(quantity.metric))
     }
 
@@ -207,7 +207,7 @@ impl Played {
 
     /// Returns `None` unless both tables know the figure. The interval takes the two tables as
     /// independent although they share their deals, which errs on the wide side.
-    pub fn movement_to(&self, other: &Self, quantity: Quantity) -> Option<Movement> {
+    pub fn movement_to(&self, other: &Self, quantity: NamedQuantity) -> Option<Movement> {
         let before = self.get_if_ended(quantity.metric);
         let after = other.get_if_ended(quantity.metric);
         let change = after.less(&before);
@@ -217,7 +217,7 @@ impl Played {
     /// Gives the change from the baseline of the diff that this table was played in, paired deal by
     /// deal. It is `None` for a table that was played alone, and for a figure that no single deal
     /// has, such as a gap or a percentile.
-    pub(super) fn paired_change(&self, quantity: Quantity) -> Option<Estimate> {
+    pub(super) fn paired_change(&self, quantity: NamedQuantity) -> Option<Estimate> {
         let can_pair = self.record.version > 0 && matches!(quantity.unit, Unit::Rate | Unit::Number);
         can_pair.then(|| self.sample().change(quantity.metric)).filter(|change| change.value.is_finite())
     }

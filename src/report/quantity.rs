@@ -3,9 +3,9 @@
 use super::words::{digits, with_decimals, with_noun};
 use crate::stats::{Estimate, Unit};
 
-pub(crate) const LENGTH: Quantity = Quantity::count("rounds", "length of a game", "round");
-pub(crate) const SEAT_GAP: Quantity = Quantity::gap("seat_gap", "gap between seats");
-pub(crate) const UNFINISHED: Quantity = Quantity::rate("unfinished_rate", "share of games that never end");
+pub(crate) const LENGTH: NamedQuantity = NamedQuantity::count("rounds", "length of a game", "round");
+pub(crate) const SEAT_GAP: NamedQuantity = NamedQuantity::gap("seat_gap", "gap between seats");
+pub(crate) const UNFINISHED: NamedQuantity = NamedQuantity::rate("unfinished_rate", "share of games that never end");
 
 /// Players would not notice a figure that moves by less than this share of itself, in our
 /// judgement.
@@ -13,7 +13,7 @@ const NOTICEABLE_MOVEMENT: f64 = 0.1;
 
 /// A metric with a designer's words for it.
 #[derive(Clone, Copy)]
-pub(crate) struct Quantity {
+pub(crate) struct NamedQuantity {
     pub metric: &'static str,
     /// The word that goes before the name in a sentence, with its space. It may be empty.
     pub article: &'static str,
@@ -23,7 +23,7 @@ pub(crate) struct Quantity {
     pub noun: &'static str,
 }
 
-impl Quantity {
+impl NamedQuantity {
     pub const fn count(metric: &'static str, name: &'static str, noun: &'static str) -> Self {
         Self { metric, article: "the ", name, unit: Unit::Number, noun }
     }
@@ -87,7 +87,7 @@ impl Quantity {
 /// How one quantity differs between two tables.
 #[derive(Clone, Copy)]
 pub(crate) struct Movement {
-    pub quantity: Quantity,
+    pub quantity: NamedQuantity,
     pub before: Estimate,
     pub after: Estimate,
     pub change: Estimate,

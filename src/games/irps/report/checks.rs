@@ -14,9 +14,10 @@ const NOTICEABLE_CHARACTER_GAP: f64 = 0.2;
 /// We accept this share of games stalling.
 const MOST_STALLS: f64 = 0.005;
 
-const STALLS: Quantity = Quantity::rate("stall_rate", "share of games that stall");
-const DUELS_PER_ROUND: Quantity = Quantity::count("duels_per_round", "fighting in a round", "duel");
-const WINS_WITHOUT_CHOICES: Quantity = Quantity::rate("win_rate.straight", "share of wins without making a choice");
+const STALLS: NamedQuantity = NamedQuantity::rate("stall_rate", "share of games that stall");
+const DUELS_PER_ROUND: NamedQuantity = NamedQuantity::count("duels_per_round", "fighting in a round", "duel");
+const WINS_WITHOUT_CHOICES: NamedQuantity =
+    NamedQuantity::rate("win_rate.straight", "share of wins without making a choice");
 
 const RUNAWAY: Check = Check {
     topic: "runaway",

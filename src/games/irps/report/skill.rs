@@ -7,6 +7,7 @@ use crate::study::{Axes, Change, Study};
 
 /// The strategy of the planner whose habits are changed. No strategy file's name can have a slash.
 const PUPIL: &str = "the/pupil";
+const PUPIL_WINS: NamedQuantity = NamedQuantity::rate("win_rate.the/pupil", "share of wins");
 const PLANNED: &str = "any with lowest turns_left";
 
 /// The pupil's rule for each of its decisions. A decision without a rule takes its default.
@@ -149,7 +150,7 @@ impl Skill {
     /// Writes a clause such as `its share of wins goes from 25.0% to 20.1%`.
     fn effect(&self, habit: &Change) -> String {
         if self.has_rivals {
-            format!("its share of wins {}", Quantity::rate("", "").goes("goes", habit.before, habit.after))
+            format!("its {} {}", PUPIL_WINS.name, PUPIL_WINS.goes("goes", habit.before, habit.after))
         } else {
             format!("the game {}", LENGTH.goes("goes", habit.before, habit.after))
         }
@@ -249,10 +250,10 @@ fn diff_of_pupils(lab: &Lab, survey: &Survey, usual: PupilRules, others: &[Pupil
     }
     let games = lab.games_at(&versions[0], SampleSize::Full)?;
     versions[0].games = Some(games);
-    let metric = if survey.has_rivals() { format!("win_rate.{PUPIL}") } else { "rounds".into() };
+    let metric = if survey.has_rivals() { PUPIL_WINS.metric } else { LENGTH.metric };
     let study = Study::new(Axes::of_versions(versions), games, &lab.runner)?;
-    let cells = lab.unless_cancelled(study.measure(&Wanted::named([&metric]), &lab.runner))?;
-    Ok(cells.all().iter().filter_map(|cell| cell.change(&metric).cloned()).collect())
+    let cells = lab.unless_cancelled(study.measure(&Wanted::named([metric]), &lab.runner))?;
+    Ok(cells.all().iter().filter_map(|cell| cell.change(metric).cloned()).collect())
 }
 
 /// Measures the share of wins of players who share their first lane, and of those who do not.

@@ -2,6 +2,6 @@
 
 use crate::report::prelude::*;
 
-pub(super) const CHARACTER_GAP: Quantity = Quantity::gap("character_gap", "gap between characters");
-pub(super) const COMEBACKS: Quantity = Quantity::rate("comeback_rate", "share of games won from behind");
-pub(super) const DUELS: Quantity = Quantity::count("duels", "fighting in a game", "duel");
+pub(super) const CHARACTER_GAP: NamedQuantity = NamedQuantity::gap("character_gap", "gap between characters");
+pub(super) const COMEBACKS: NamedQuantity = NamedQuantity::rate("comeback_rate", "share of games won from behind");
+pub(super) const DUELS: NamedQuantity = NamedQuantity::count("duels", "fighting in a game", "duel");

@@ -11,7 +11,7 @@ const LONG_ROUNDS: f64 = 60.0;
 const CAREFUL: Option<Excuse> = Some(Excuse { players: "players who wait for the best odds", table: careful });
 const CONCEDING: Option<Excuse> =
     Some(Excuse { players: "players who concede once someone has passed", table: conceding });
-const WALKOVERS: Quantity = Quantity::rate("walkover_rate", "share of games won by the last one left");
+const WALKOVERS: NamedQuantity = NamedQuantity::rate("walkover_rate", "share of games won by the last one left");
 
 const DEADLY: Check = Check {
     topic: "deaths",
@@ -45,7 +45,7 @@ pub(super) const ALL: &[Check] = &[
         question: "Do some start squares win more than others?",
         fault: "The start square matters",
         area: Area::SetUp,
-        quantity: Quantity::gap("start_gap", "gap between start squares"),
+        quantity: NamedQuantity::gap("start_gap", "gap between start squares"),
         bar: |played| played.sample().quarters("start_gap").and((SEATS.bar)(played)),
         words: |played| {
             let [best, worst] = played.sample().quarters("start_gap").unwrap_or([Estimate::UNDEFINED; 2]).map(percent);

@@ -5,7 +5,7 @@ use super::terms::{careful, has_map_files, thresholds};
 use crate::report::prelude::*;
 
 /// This is the share of thorough players who reach the highest threshold.
-const REACH: Quantity = Quantity::rate("reach", "share of players who can get the best odds");
+const REACH: NamedQuantity = NamedQuantity::rate("reach", "share of players who can get the best odds");
 
 pub(super) const CHECK: Check = Check {
     topic: "thresholds",

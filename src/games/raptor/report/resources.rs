@@ -42,7 +42,8 @@ impl Chapter for Resources {
         self.reach.write(draft);
         let mut text = "In the grids all the thresholds move together, in proportion, and so do \
                         both kinds of resource. The outlined cell is the game as it is now. \
-                        Strategies are held fixed, and a cell is blank if many of its games were stopped."
+                        Strategies are held fixed, and a cell is blank if many of its games were \
+                        stopped."
             .to_owned();
         if has_map_files(&survey.focus.table) {
             text += " Your map fixes its resources, so only the thresholds move.";

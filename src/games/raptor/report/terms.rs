@@ -4,13 +4,14 @@ use crate::games::raptor::exact::rusher_figures;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
-pub(super) const DEATHS: Quantity = Quantity::rate("death_rate", "share of players eaten");
-pub(super) const PASSES: Quantity = Quantity::rate("pass_rate", "share of players who pass");
-pub(super) const NO_WINNER: Quantity = Quantity::rate("no_winner_rate", "share of games with no winner");
-pub(super) const ROLLS: Quantity = Quantity::rate("roll_rate", "share of turns with a roll");
-pub(super) const WATCHING: Quantity =
-    Quantity { article: "", ..Quantity::count("rounds_out", "a player's time spent watching", "round") };
-pub(super) const RUSHER_WINS: Quantity = Quantity::rate("win_rate.rusher", "share of first places without exploring");
+pub(super) const DEATHS: NamedQuantity = NamedQuantity::rate("death_rate", "share of players eaten");
+pub(super) const PASSES: NamedQuantity = NamedQuantity::rate("pass_rate", "share of players who pass");
+pub(super) const NO_WINNER: NamedQuantity = NamedQuantity::rate("no_winner_rate", "share of games with no winner");
+pub(super) const ROLLS: NamedQuantity = NamedQuantity::rate("roll_rate", "share of turns with a roll");
+pub(super) const WATCHING: NamedQuantity =
+    NamedQuantity { article: "", ..NamedQuantity::count("rounds_out", "a player's time spent watching", "round") };
+pub(super) const RUSHER_WINS: NamedQuantity =
+    NamedQuantity::rate("win_rate.rusher", "share of first places without exploring");
 pub(super) const RUSHER_PASSES: &str = "pass_rate.rusher";
 pub(super) const RUSHER: &str = "rusher";
 
