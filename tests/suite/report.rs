@@ -52,7 +52,7 @@ fn a_fair_game_gets_no_finding_and_no_edition() {
 fn a_lopsided_map_leads_the_report_with_its_picture() {
     let sandbox = Sandbox::new();
     sandbox.write("lopsided.txt", include_str!("../cases/lopsided.txt"));
-    let report = report(&sandbox, "raptor --set map.files=lopsided.txt", 2000);
+    let report = report(&sandbox, "raptor --set map.files=lopsided.txt", 5000);
     assert_eq!((topics(&report)[0], verdicts(&report)[1]), ("start_squares", "off"));
     let page = page(&sandbox);
     assert!(page.find("(start_squares.svg)").unwrap() < page.find("\n2. ").unwrap(), "{page}");

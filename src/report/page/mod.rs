@@ -62,9 +62,9 @@ impl ReportOutcome {
         };
         let mut conclusion = "The report was stopped early.".to_owned();
         if let Some(found) = &self.measurements {
-            found.write_body(&mut document);
+            document = found.write_body(document);
             if let Some(total_games) = found.total_games {
-                found.write_ending(&mut document, total_games);
+                document = found.write_ending(document, total_games);
                 conclusion = verdict::conclusion(&found.survey, found.groups.len());
             }
         }
@@ -77,7 +77,7 @@ impl ReportOutcome {
 
 impl Measurements {
     /// Writes the verdict, the findings and the chapters, which a stopped report has too.
-    fn write_body(&self, document: &mut Document) {
+    fn write_body(&self, mut document: Document) -> Document {
         let survey = &self.survey;
         let finding_topics = self.groups.iter().map(|group| group.lead.topic()).collect();
         let mut draft = Draft { finding_topics, ..Draft::default() };
@@ -100,10 +100,11 @@ impl Measurements {
         document.sections.extend(claims::section(draft.claims).map(Section::folded));
         document.sections.push(Section::new("", vec![Block::Data(verdict::table(&document.grades))]));
         document.sections.extend(chapters);
+        document
     }
 
     /// Writes the last sections and the JSON fields, which only a complete report has.
-    fn write_ending(&self, document: &mut Document, total_games: u64) {
+    fn write_ending(&self, mut document: Document, total_games: u64) -> Document {
         let survey = &self.survey;
         let sections = [
             fixes::section(survey, &self.groups),
@@ -132,6 +133,7 @@ impl Measurements {
             edition: edition.as_ref().map(EditionPage::fields),
         };
         document.fields = serde_json::json!(fields);
+        document
     }
 }
 
