@@ -1,6 +1,6 @@
-//! Everything that a game's checks and chapters need, in one import.
+//! What the page and a game's checks and chapters are written with, in one import.
 
-pub(crate) use super::answer::{excuses, worst};
+pub(crate) use super::answer::{Answer, excuses, worst};
 pub(crate) use super::chapter::{Chapter, Draft, GameReport, Ruling, chapter};
 pub(crate) use super::check::{Area, Check, Excuse};
 pub(crate) use super::common::*;
@@ -14,7 +14,7 @@ pub(crate) use super::quantity::*;
 pub(crate) use super::survey::Survey;
 pub(crate) use super::words::*;
 pub(crate) use super::{favourite, matchups};
-pub(crate) use crate::document::{Axis, Cell, Chart, Column, Mark, Plot, Point, Series, Table, Tone};
+pub(crate) use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Point, Section, Series, Table, Tone};
 pub(crate) use crate::error::Result;
 pub(crate) use crate::experiment::Standings;
 pub(crate) use crate::model::{MAX_PLAYERS, Metric, PlayerRow, RowSchema, RuleValue};
@@ -23,4 +23,4 @@ pub(crate) use crate::scenario::{Goal, Scenario};
 pub(crate) use crate::stats::{
     Estimate, Ratio, Signal, Statistic, Unit, Verdict, extremes, highest, mean_of, share_of,
 };
-pub(crate) use crate::text::counted;
+pub(crate) use crate::text::{counted, listed, listed_names};

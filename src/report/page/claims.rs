@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::document::{Block, Card, Column, Section, Table};
-use crate::report::chapter::{Claim, Ruling};
-use crate::text::listed;
+use crate::document::Card;
+use crate::report::chapter::Claim;
+use crate::report::prelude::*;
 
 pub(super) fn section(claims: Vec<Claim>) -> Option<Section> {
     if claims.is_empty() {

@@ -1,14 +1,10 @@
 //! Writes the two closing sections: games to replay, and the method.
 
-use crate::document::{Block, Cell, Column, Section, Table};
-use crate::present::{CommandLine, examples_table};
-use crate::report::answer::worst;
+use crate::present::examples_table;
 use crate::report::faults::FaultGroup;
-use crate::report::survey::{MOST_ROUNDS, Survey};
-use crate::report::words::games;
+use crate::report::prelude::*;
+use crate::report::survey::MOST_ROUNDS;
 use crate::scenario::bundled_strategies;
-use crate::stats::Verdict;
-use crate::text::listed_names;
 
 const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any game was played. An \
     answer is a fault if it is past its bar, and too clear to be luck even when so many questions \

@@ -4,17 +4,10 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::overview::training_words;
-use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Series, Table, Tone};
-use crate::present::{CommandLine, change_blocks, overrides_json};
-use crate::report::answer::{Answer, excuses, worst};
-use crate::report::check::Check;
+use crate::present::{change_blocks, overrides_json};
 use crate::report::edition::Edition;
 use crate::report::fix::all_overrides;
-use crate::report::played::Role;
-use crate::report::survey::Survey;
-use crate::report::words::capitalised;
-use crate::stats::{Estimate, Verdict, highest};
-use crate::text::{counted, listed};
+use crate::report::prelude::*;
 
 pub(crate) const EDITION_STEM: &str = "edition";
 const QUESTION: &str = "A proposed edition";

@@ -1,14 +1,9 @@
 //! Writes each group of faults as a finding.
 
 use super::fixes;
-use crate::document::{Axis, Chart, Finding, Mark, Plot};
-use crate::report::answer::Answer;
+use crate::document::Finding;
 use crate::report::faults::FaultGroup;
-use crate::report::played::Role;
-use crate::report::survey::Survey;
-use crate::report::words::capitalised;
-use crate::stats::Estimate;
-use crate::text::listed;
+use crate::report::prelude::*;
 
 pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Finding {
     let lead = &group.lead;

@@ -1,14 +1,10 @@
 //! Writes what the trials of fixes showed: a finding's advice, and the section on all the fixes.
 
-use crate::document::{Block, Card, Column, Section, Table};
-use crate::present::{CommandLine, SET_FLAG};
+use crate::document::Card;
+use crate::present::SET_FLAG;
 use crate::report::faults::FaultGroup;
-use crate::report::played::{Played, Role};
-use crate::report::survey::Survey;
+use crate::report::prelude::*;
 use crate::report::trial::{FixTrial, MOST_SHOWN};
-use crate::report::words::capitalised;
-use crate::stats::{Estimate, Verdict};
-use crate::text::{counted, listed};
 
 const QUESTION: &str = "Fixes tried";
 

@@ -19,15 +19,11 @@ use serde_json::Value as Json;
 #[cfg(feature = "cli")]
 pub(crate) use self::edition::EDITION_STEM;
 use self::edition::{EditionFields, EditionPage};
-use super::chapter::Draft;
 use super::faults::FaultGroup;
 use super::measure::{Measurements, ReportOutcome};
-use super::words::unjudged;
-use crate::document::{Block, Document, Section};
+use crate::document::Document;
 use crate::present::{headed, overrides_json};
-use crate::scenario::Scenario;
-use crate::stats::Estimate;
-use crate::text::{counted, listed};
+use crate::report::prelude::*;
 
 /// A title names a scenario's changes only if they fit in this many characters, about half a line.
 const LONGEST_IN_TITLE: usize = 40;

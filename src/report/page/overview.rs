@@ -1,13 +1,7 @@
 //! Writes the section on who plays, with their headline figures.
 
-use crate::document::{Block, Cell, Column, Section, Table};
-use crate::report::panel::{EXPERT, StrongTraining};
-use crate::report::played::Needs;
-use crate::report::quantity::{LENGTH, SEAT_GAP};
-use crate::report::survey::Survey;
-use crate::report::words::{games, unjudged};
-use crate::stats::Unit;
-use crate::text::listed;
+use crate::report::panel::StrongTraining;
+use crate::report::prelude::*;
 
 const HOW_TO_READ: &str = "A gap is the best one's share of wins less the worst one's, in \
     percentage points: 28% against 22% is a gap of 6 points. The true figure very likely lies \

@@ -1,13 +1,8 @@
 //! Writes the section on how much the report depends on our readings of the rules.
 
-use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Section, Table};
 use crate::model::Origin;
-use crate::report::played::Needs;
-use crate::report::quantity::Movement;
+use crate::report::prelude::*;
 use crate::report::readings::{OtherReading, Readings};
-use crate::report::survey::Survey;
-use crate::report::words::{capitalised, unjudged};
-use crate::text::listed_names;
 
 const QUESTION: &str = "What our readings are worth";
 const INTRODUCTION: &str = "Where the rules are unclear, or leave something to the GM, the \

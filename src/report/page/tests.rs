@@ -4,21 +4,17 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::document::{Block, Document};
+use crate::document::Document;
 use crate::engine::Design;
 use crate::games::{GAMES, load};
-use crate::report::answer::Answer;
-use crate::report::definition::ReportDefinition;
 use crate::report::edition::Edition;
 use crate::report::faults::FaultGroup;
-use crate::report::fix::Fix;
 use crate::report::measure::{Measurements, ReportOutcome};
 use crate::report::panel::StrongTraining;
-use crate::report::played::{Played, Record, Role, SampleSize};
-use crate::report::quantity::{LENGTH, SEAT_GAP};
-use crate::report::survey::Survey;
+use crate::report::played::Record;
+use crate::report::prelude::*;
 use crate::report::trial::{FixTrial, FixTrials};
-use crate::stats::{Estimate, Summary};
+use crate::stats::Summary;
 use crate::study::{CellKey, PlayedGroup};
 use crate::vector::Engine;
 

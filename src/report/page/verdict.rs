@@ -1,11 +1,7 @@
 //! Writes the verdict at the top of the page: a grade for each area, from the area's worst answer.
 
-use crate::document::{Column, Grade, Rating, Table};
-use crate::report::answer::{Answer, worst};
-use crate::report::check::Area;
-use crate::report::survey::Survey;
-use crate::report::words::{TOO_FEW, capitalised};
-use crate::stats::Verdict;
+use crate::document::{Grade, Rating};
+use crate::report::prelude::*;
 
 const AREAS: [(Area, &str); 5] = [
     (Area::Seats, "Fair seats"),
