@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory};
 
 use super::deliver::{FormatFlag, OutputFlags};
 use super::play::PlayFlags;
-use super::report::Report;
+use super::report::ReportFlags;
 use super::serve::Serve;
 use super::session::SpeedFlags;
 use crate::api::{
@@ -121,7 +121,7 @@ Examples:
 pub(super) enum CommandFlags {
     Serve(Serve),
 
-    Report(Report),
+    Report(ReportFlags),
 
     /// What happens at this table?
     #[command(after_help = RUN_HELP)]

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::staging::{Scratch, Staging, directory_of, is_same_file};
+use super::staging::{ScratchFile, Staging, directory_of, is_same_file};
 use super::terminal;
 use crate::api::{Error, Footprint, LogFormat, Result};
 
@@ -53,12 +53,12 @@ impl LogFile {
     }
 
     /// The file to keep until [`Self::stage`], and a handle that writes to it.
-    pub fn open(&self) -> Result<(Scratch, File)> {
-        Scratch::beside(&self.path)
+    pub fn open(&self) -> Result<(ScratchFile, File)> {
+        ScratchFile::beside(&self.path)
     }
 
     /// A partial log replaces nothing, since an earlier one may be complete.
-    pub fn stage(&self, scratch: Scratch, is_complete: bool, staging: &mut Staging) -> Result<()> {
+    pub fn stage(&self, scratch: ScratchFile, is_complete: bool, staging: &mut Staging) -> Result<()> {
         let mut path = self.path.clone();
         for number in 1.. {
             if is_complete || !path.exists() {

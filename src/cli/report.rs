@@ -26,7 +26,7 @@ Examples:
 /// Is my game balanced, and what should I change?
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Report {
+pub(super) struct ReportFlags {
     /// Games' names, scenario files, or JSON results of earlier runs [default: each game that has a report]
     #[arg(value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
@@ -55,7 +55,7 @@ pub(super) struct Report {
     parts: PartFlags,
 }
 
-impl Report {
+impl ReportFlags {
     pub fn execute(self) -> Result<Status> {
         self.parts.check_for("report")?;
         let named = self.load()?;

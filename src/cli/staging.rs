@@ -22,7 +22,7 @@ pub(super) struct Staging(Vec<(TempPath, PathBuf)>);
 
 /// A file for a long job to fill. Where the system allows, it has no name until it is staged, so that not even a
 /// killed process leaves it behind.
-pub(super) struct Scratch(AtomicWriteFile, TempPath);
+pub(super) struct ScratchFile(AtomicWriteFile, TempPath);
 
 impl Staging {
     pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -45,7 +45,7 @@ impl Staging {
     }
 
     /// The file is named, and not copied.
-    pub fn add_scratch(&mut self, path: &Path, Scratch(file, hidden): Scratch) -> Result<()> {
+    pub fn add_scratch(&mut self, path: &Path, ScratchFile(file, hidden): ScratchFile) -> Result<()> {
         self.stage(path, |_| file.commit().map(|()| hidden))
     }
 
@@ -84,7 +84,7 @@ impl Staging {
     }
 }
 
-impl Scratch {
+impl ScratchFile {
     /// Checks that a file could be put at `path`. Also returns a handle that writes to the scratch file.
     pub fn beside(path: &Path) -> Result<(Self, File)> {
         let opened = destination(path).and_then(|destination| {
@@ -122,7 +122,7 @@ pub(super) fn remove_leftovers(directory: &Path, age: Duration) {
     }
 }
 
-/// Where a [`Scratch`] cannot do without a name, as on macOS and Windows, it is `.HIDDEN.XXXXXX`.
+/// Where a [`ScratchFile`] cannot do without a name, as on macOS and Windows, it is `.HIDDEN.XXXXXX`.
 fn is_hidden_name(name: &str) -> bool {
     let is_plain = |name: &str| name.starts_with(HIDDEN[0]) && name.ends_with(HIDDEN[1]);
     let within = name.strip_prefix('.').and_then(|rest| rest.rsplit_once('.'));
@@ -156,7 +156,7 @@ fn prepare_directory(directory: &Path) -> Result<()> {
 /// Creates `directory` if need be, and checks that the file `name` could be put in it.
 pub(super) fn prepare_file(directory: &Path, name: &str) -> Result<()> {
     prepare_directory(directory)?;
-    Scratch::beside(&directory.join(name)).map(drop)
+    ScratchFile::beside(&directory.join(name)).map(drop)
 }
 
 /// Where `path` leads, so that a link stays a link.

@@ -20,20 +20,21 @@ use crate::vector::{Engine, SLOTS};
 
 pub(crate) const MAX_THREADS: usize = 1024;
 
-/// The deals of a batch, at most: its rows then stay in the second-level cache.
+/// The most deals in a batch. With these, a batch's rows stay in the second-level cache.
 const LARGEST_BATCH: u64 = 8192;
-/// With fewer, too many of a kernel's slots would idle while the last games finish.
+/// The fewest deals in a batch. With fewer, too many of a kernel's slots would idle while the
+/// last games finish.
 const SMALLEST_BATCH: u64 = 512;
 /// Slow games get smaller batches, of about this many a second, so that cancelling loses little.
 const BATCHES_PER_SECOND: u64 = 10;
 /// The threads meet after each wave of batches, about this many times a second.
 const WAVES_PER_SECOND: u64 = 4;
-/// The batches of a wave for each thread, at most. Their tallies wait in memory until it ends.
+/// The most batches that one thread plays in a wave. Their tallies wait in memory until it ends.
 const LONGEST_WAVE: u64 = 64;
-/// The games of a wave whose rows are kept, at most.
+/// The most games in a wave, if their rows are kept for a log. This bounds the memory.
 const KEPT_GAMES: u64 = 1 << 15;
 
-/// Receives the rows of successive batches: the first deal, and the rows of each game of the unit.
+/// Receives the rows of successive batches: the first deal, and the rows of each seating.
 pub(crate) type RowSink<'a> = dyn FnMut(u64, &[Rows]) -> Result<()> + Send + 'a;
 
 /// Holds tallies that need not be played again: a recording has those of an earlier attempt, and a
@@ -60,7 +61,7 @@ pub(crate) struct Runner {
     pub cancel: CancelToken,
     pub(super) pool: Arc<rayon::ThreadPool>,
     monitor: Arc<Monitor>,
-    /// The instructions for counting rows.
+    /// The vector instructions that rows are counted with.
     level: Level,
     /// It plays a side experiment of the job, so the observer hears neither its estimates nor how
     /// many games it plans.
@@ -239,7 +240,8 @@ impl Runner {
         (0..count.max(1)).map_while(|_| take()).collect()
     }
 
-    /// With the columns that are `wanted` of each game of the unit, it keeps only the tally.
+    /// Plays one batch. If `wanted` says which columns the tally reads in each seating, only those
+    /// are filled and the rows are not kept.
     fn play(&self, design: &Design, deals: Range<u64>, wanted: Option<&[Vec<bool>]>) -> Result<Batch> {
         thread_local!(static ROWS: RefCell<Vec<Rows>> = const { RefCell::new(Vec::new()) });
         self.cancel.check()?;

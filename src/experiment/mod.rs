@@ -23,7 +23,7 @@ pub(crate) use compare::{ComparePlan, CompareResult};
 pub(crate) use follow::{Chances, Followed};
 pub(crate) use pick::Pick;
 pub(crate) use query::FINAL_PREFIX;
-pub(crate) use run::{RuleUse, RunPlan, RunPlan as Run, RunResult, Sinks};
+pub(crate) use run::{RuleUse, RunPlan, RunResult, Sinks};
 pub(crate) use single::{OneGame, Picked, Replay, Solved};
 pub(crate) use standings::Standings;
 pub(crate) use sweep::{SweepPlan, SweepResult};

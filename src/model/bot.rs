@@ -7,7 +7,7 @@ use super::schema::Schema;
 use super::state::{DecisionPoint, Observation, no_such_seat};
 use crate::error::{Error, Result};
 use crate::random::GameId;
-use crate::script::{DecisionKind, Scope};
+use crate::script::{DecisionKind, NameScope};
 
 /// A player written in Rust. The same trait serves every game.
 ///
@@ -151,7 +151,7 @@ impl<'a> Decision<'a> {
                 Error::input(format!("{} has no feature `{name}`", self.player.schema.name)).suggest(name, known)
             );
         };
-        if features[feature].scope == Scope::Option && (option.is_none() || self.kind().is_yes_no()) {
+        if features[feature].scope == NameScope::Option && (option.is_none() || self.kind().is_yes_no()) {
             let error = Error::input(format!("`{name}` describes an option of a choice"));
             return Err(error.help("read it with `option_feature`"));
         }

@@ -46,7 +46,7 @@ impl CommandLine {
         line.flag("--by", &options.by).flag("--show", &options.show).flag("--games", scenario.games)
     }
 
-    /// How often a condition holds.
+    /// A breakdown that shows how often a condition holds for a player.
     pub fn share_of(scenario: &Scenario, condition: &str) -> Self {
         Self::new("breakdown", scenario)
             .flag("--by", ["strategy"])
@@ -69,24 +69,30 @@ impl CommandLine {
             .effort(cells.study.tables[0].effort)
     }
 
-    /// The `later` scenarios share their changes.
+    /// Only the first of the `later` scenarios is asked for its changes, since `--with` gives all
+    /// of them the same.
     pub(super) fn diff_of(first: &Scenario, later: &[Scenario], effort: Effort) -> Self {
-        let (from, to) = (first.lineage(), later[0].lineage());
-        let players = (from.players != to.players).then(|| match &to.players {
-            Some(players) => players_argument(players),
-            None => RuleValue::from_iter(later[0].player_names().to_vec()).to_string(),
-        });
+        let from = first.lineage();
+        let to = later[0].lineage();
+        let mut changes = Vec::new();
+        if from.players != to.players {
+            let players = match &to.players {
+                Some(players) => players_argument(players),
+                None => RuleValue::from_iter(later[0].player_names().to_vec()).to_string(),
+            };
+            changes.push(format!("players={players}"));
+        }
         let shared: Vec<String> = from.changes.iter().map(ToString::to_string).collect();
-        let changes = to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change));
-        let changes: Vec<String> =
-            players.map(|players| format!("players={players}")).into_iter().chain(changes).collect();
+        changes.extend(to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change)));
+
         let mut line = Self::new("diff", first);
         if from.start != to.start || changes.is_empty() || later.len() > 1 {
             line.words.extend(later.iter().map(|scenario| positional(scenario.lineage().start)));
         }
-        // The flag holds for all the scenarios, though the first one's file may say the same already.
-        let later_adapt = later.iter().find_map(|scenario| scenario.lineage().adapt).filter(|_| from.adapt.is_none());
-        line.flag("--with", changes).flag(ADAPT_FLAG, later_adapt).effort(effort)
+        // `--adapt` holds for all the scenarios. The first one's lineage lacks it if that
+        // scenario's own file says the same, so it is then taken from a later one.
+        let later_adapt = later.iter().find_map(|scenario| scenario.lineage().adapt);
+        line.flag("--with", changes).flag(ADAPT_FLAG, later_adapt.filter(|_| from.adapt.is_none())).effort(effort)
     }
 
     pub(super) fn sweep(SweepResult { cells, scenario, request, .. }: &SweepResult) -> Self {
@@ -97,7 +103,7 @@ impl CommandLine {
             .effort(cells.study.tables[0].effort)
     }
 
-    /// With one goal in place of the scenario's.
+    /// Adds a goal. Goals on a command line take the place of the scenario's.
     pub fn with_goal(mut self, goal: &str) -> Self {
         self.ending.extend(["--goal", goal].map(String::from));
         self
@@ -108,7 +114,7 @@ impl CommandLine {
         // `compare` always rotates, so it needs neither flag.
         let rotation = if scenario.rotate { Some("--rotate") } else { start_rotates.then_some("--no-rotate") };
         let mut ending = Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
-        // A file may name a seed of its own.
+        // A scenario file may name another seed, so its command always gives one.
         if scenario.seed != 1 || start != scenario.schema().name {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
@@ -160,15 +166,19 @@ pub(crate) fn set_flags(overrides: &[Override]) -> String {
     shell_join(overrides.iter().flat_map(|change| [SET_FLAG.into(), change.to_string()]))
 }
 
+/// Keeps a path that starts with a dash from being read as a flag.
 fn positional(name_or_path: &str) -> String {
     if name_or_path.starts_with('-') { format!("./{name_or_path}") } else { name_or_path.into() }
 }
 
+/// `greedy,planner*3`, or a list in TOML if a name would be misread without quotes.
 fn players_argument(players: &[String]) -> String {
-    let is_plain = |name: &String| {
+    let mut entries = Vec::new();
+    for same in players.chunk_by(|a, b| a == b) {
+        entries.push(if same.len() > 1 { format!("{}*{}", same[0], same.len()) } else { same[0].clone() });
+    }
+    let needs_no_quotes = players.iter().all(|name| {
         name.starts_with(|c: char| c.is_alphabetic() || "./".contains(c)) && !name.contains(',') && name.trim() == name
-    };
-    let repeated = |run: &[String]| if run.len() > 1 { format!("{}*{}", run[0], run.len()) } else { run[0].clone() };
-    let runs: Vec<String> = players.chunk_by(|a, b| a == b).map(repeated).collect();
-    if players.iter().all(is_plain) { runs.join(",") } else { RuleValue::from_iter(runs).to_string() }
+    });
+    if needs_no_quotes { entries.join(",") } else { RuleValue::from_iter(entries).to_string() }
 }

@@ -1,47 +1,46 @@
 //! What every command's result says about its input, its goals and why it stopped.
 
-use std::sync::Arc;
-
 use serde_json::Value as Json;
 
 use super::command_line::PRECISION_FLAG;
 use crate::document::{Document, InputFile};
-use crate::model::RuleFile;
 use crate::random::drew_other_games;
 use crate::request::Request;
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Summary};
 use crate::text::counted;
 
-/// The doubts about a job's files. A merge gives the release that played its shards.
-pub(crate) fn input_warnings(request: &Request, merged: Option<&str>) -> Vec<String> {
+/// The warnings about a job's files. For a merge, `shard_release` is the release that played the
+/// shards.
+pub(crate) fn input_warnings(request: &Request, shard_release: Option<&str>) -> Vec<String> {
     let results = request.scenarios.iter().filter_map(Scenario::earlier_result);
-    let sources = results.map(|(name, release)| (format!("`{name}` was"), release));
-    let sources = sources.chain(merged.map(|release| ("the shards were".into(), release)));
-    let other_games = sources.filter(|(_, release)| drew_other_games(release)).map(|(source, release)| {
-        format!(
-            "{source} played by release {release}, which drew other random numbers: game N is now another game, and \
-             figures differ by chance"
-        )
-    });
-    let mut warnings: Vec<String> = other_games.chain(file_warnings(&request.rule_files())).collect();
+    let mut sources = Vec::from_iter(results.map(|(name, release)| (format!("`{name}` was"), release)));
+    sources.extend(shard_release.map(|release| ("the shards were".into(), release)));
+    let mut warnings = Vec::new();
+    for (source, release) in sources {
+        if drew_other_games(release) {
+            warnings.push(format!(
+                "{source} played by release {release}, which drew other random numbers: game N is \
+                 now another game, and figures differ by chance"
+            ));
+        }
+    }
+    for file in request.rule_files() {
+        match &file.reading {
+            Ok(reading) => warnings.extend(reading.warnings.clone()),
+            Err(error) => warnings.push(format!(
+                "no game uses the {} `{}`, which cannot be read: {}",
+                file.noun,
+                file.source.file_name(),
+                error.message()
+            )),
+        }
+    }
     warnings.dedup();
     warnings
 }
 
-fn file_warnings(files: &[Arc<RuleFile>]) -> Vec<String> {
-    let of_file = |RuleFile { noun, source, reading, .. }: &RuleFile| match reading {
-        Ok(reading) => reading.warnings.clone(),
-        Err(error) => vec![format!(
-            "no game uses the {} `{}`, which cannot be read: {}",
-            noun,
-            source.file_name(),
-            error.message()
-        )],
-    };
-    files.iter().flat_map(|file| of_file(file)).collect()
-}
-
+/// Puts the warnings about the input first, and adds those that every command shares.
 pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_cancelled: bool) {
     summary.warnings.splice(..0, of_input);
     for judged in summary.goals.iter().filter(|judged| judged.hangs_on_unfinished) {

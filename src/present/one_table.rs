@@ -13,7 +13,7 @@ const MOST_BARS: usize = 60;
 const FEWEST_GAMES_FOR_LENGTH: u64 = 10;
 
 /// A seat or a strategy, as one line of a table of rates.
-struct Player {
+struct RatedPlayer {
     /// The end of its metrics' names, such as `seat1` in `win_rate.seat1`.
     suffix: String,
     chart_label: String,
@@ -75,7 +75,7 @@ pub(super) fn seats(sample: &Sample<'_>, is_rotated: bool) -> Section {
     for (seat, strategy) in (1_usize..).zip(&row_schema.seats) {
         let strategy = if is_rotated && row_schema.strategies.len() > 1 { "each in turn" } else { strategy };
         let first_cells = vec![seat.into(), strategy.into()];
-        players.push(Player { suffix: format!("seat{seat}"), chart_label: seat.to_string(), first_cells });
+        players.push(RatedPlayer { suffix: format!("seat{seat}"), chart_label: seat.to_string(), first_cells });
         for place in 1..=row_schema.seats.len() {
             let rate = sample.get(&format!("place{place}.seat{seat}"));
             places.rows.push(vec![seat.into(), place.into(), rate.into()]);
@@ -92,7 +92,7 @@ pub(super) fn strategies(sample: &Sample<'_>) -> Section {
     let mut players = Vec::new();
     for name in &row_schema.strategies {
         let first_cells = vec![name.as_str().into(), row_schema.seats_of(name).count().into()];
-        players.push(Player { suffix: name.clone(), chart_label: name.clone(), first_cells });
+        players.push(RatedPlayer { suffix: name.clone(), chart_label: name.clone(), first_cells });
     }
     let table = Table::new("strategies", "", vec![Column::named("strategy"), Column::named("seats")]);
     Section::new("Strategies", rates_by_player(sample, "strategy", table, &players))
@@ -100,7 +100,7 @@ pub(super) fn strategies(sample: &Sample<'_>) -> Section {
 
 /// Fills `table` with the players, and gives it a column for each rate that a player has, such as
 /// wins and deaths. A chart follows for each of those rates that is not 0 throughout.
-fn rates_by_player(sample: &Sample<'_>, noun: &str, mut table: Table, players: &[Player]) -> Vec<Block> {
+fn rates_by_player(sample: &Sample<'_>, noun: &str, mut table: Table, players: &[RatedPlayer]) -> Vec<Block> {
     let seats = sample.row_schema().seats.len();
     table.rows = players.iter().map(|player| player.first_cells.clone()).collect();
     let mut charts = Vec::new();

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::names::Names;
+use super::names::UniqueNames;
 use super::records::{Field, columns, fields, kinds};
 use crate::document::{Kind, Table};
 use crate::text::printable;
 
 pub(super) fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let (mut writer, mut names, kinds) = (::csv::Writer::from_writer(out), Names::default(), kinds(table));
+    let (mut writer, mut names, kinds) = (::csv::Writer::from_writer(out), UniqueNames::default(), kinds(table));
     // The caller must still be able to tell a closed pipe.
     let failure = |error: ::csv::Error| match error.into_kind() {
         ::csv::ErrorKind::Io(error) => error,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::csv::write_csv;
 use super::json::{FileList, ResultJson, write_json};
-use super::names::{ChartFiles, Names};
+use super::names::{ChartFiles, UniqueNames};
 use super::{chart, markdown, records};
 use crate::document::{Chart, Document, Table};
 use crate::hash::{Hasher, hash_of};
@@ -83,7 +83,12 @@ fn listed_result<'a>(
 
 /// All but [`RESULT_FILE`].
 fn other_files(document: &Document, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
-    let mut plan = Plan { options, files: Vec::new(), table_names: Names::default(), picture_names: Names::default() };
+    let mut plan = FilePlan {
+        options,
+        files: Vec::new(),
+        table_names: UniqueNames::default(),
+        picture_names: UniqueNames::default(),
+    };
     plan.add_table("metrics", || Cow::Owned(records::metrics_table(&document.summary.metrics)));
     for table in document.tables() {
         plan.add_table(&table.name, move || Cow::Borrowed(table));
@@ -131,14 +136,14 @@ impl Write for Hashing<'_> {
     }
 }
 
-struct Plan<'a> {
+struct FilePlan<'a> {
     options: FileOptions,
     files: Vec<(String, WriteFile<'a>)>,
-    table_names: Names,
-    picture_names: Names,
+    table_names: UniqueNames,
+    picture_names: UniqueNames,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> FilePlan<'a> {
     fn add(&mut self, name: String, write: impl Fn(&mut dyn Write) -> io::Result<()> + 'a) {
         self.files.push((name, Box::new(write)));
     }

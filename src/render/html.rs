@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{self, Size};
 use super::names::ChartFiles;
-use super::readable::{self, Reading, Span};
+use super::readable::{self, Printed, Span};
 use crate::document::{Block, Card, Chart, Document, Finding, Grade, Rating, Section, Table};
 use crate::stats::JudgedGoal;
 use crate::text::printable;
@@ -123,7 +123,7 @@ fn goal(goal: &JudgedGoal) -> Markup {
         li {
             span.verdict.(verdict) { (verdict) }
             code { (printable(&goal.goal)) }
-            span.measured { (reading(&Reading::of(&goal.estimate, goal.unit))) }
+            span.measured { (reading(&Printed::of(&goal.estimate, goal.unit))) }
         }
     }
 }
@@ -192,7 +192,7 @@ fn grid(table: &Table, with_title: bool) -> Markup {
     }
 }
 
-fn reading(reading: &Reading) -> Markup {
+fn reading(reading: &Printed) -> Markup {
     html! { (reading.value) @if !reading.interval.is_empty() { " " small { (reading.interval) } } }
 }
 

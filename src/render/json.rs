@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
-use super::names::Names;
+use super::names::UniqueNames;
 use super::records;
 use crate::document::{Cell, Document, Finding, MainTable, Table};
 use crate::hash::Hasher;
@@ -68,7 +68,7 @@ impl Serialize for ResultJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Document { command, game, seed, scenario, summary, findings, fields, listing, main_table, .. } =
             self.document;
-        let mut names = Names::default();
+        let mut names = UniqueNames::default();
         let tables = self.document.tables().filter(|table| listing.as_ref().is_none_or(|own| own.name != table.name));
         let (own_tables, tables): (Vec<_>, Vec<_>) = tables
             .map(|table| (names.claim(&table.name), RowObjects(table)))
@@ -120,12 +120,11 @@ impl Serialize for RowObjects<'_> {
     }
 }
 
+/// Each note becomes a field, which is named after its label.
 fn finding(Finding { topic, text, command, notes, details, .. }: &Finding) -> Json {
-    let mut finding = json!({"topic": topic, "text": text, "command": command});
-    for (label, note) in notes.iter().chain(details) {
-        finding[label.to_lowercase().replace(' ', "_")] = note.as_str().into();
-    }
-    finding
+    let own = [("topic", *topic), ("text", text), ("command", command)];
+    let notes = notes.iter().chain(details).map(|(label, note)| (*label, note.as_str()));
+    own.into_iter().chain(notes).map(|(label, text)| (label.to_lowercase().replace(' ', "_"), text)).collect()
 }
 
 pub(super) fn write_reports(reports: Vec<ResultJson<'_>>, are_several: bool, out: &mut dyn Write) -> io::Result<()> {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 /// The names given out so far.
 #[derive(Default)]
-pub(super) struct Names(HashSet<String>);
+pub(super) struct UniqueNames(HashSet<String>);
 
-impl Names {
+impl UniqueNames {
     /// `wanted`, or the first of `wanted_2`, `wanted_3`… that is free.
     pub fn claim(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();

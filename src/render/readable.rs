@@ -15,17 +15,17 @@ pub(super) struct ReadableColumn {
     pub heading: String,
     /// Numbers line up on the right.
     pub is_numeric: bool,
-    pub cells: Vec<Reading>,
+    pub cells: Vec<Printed>,
 }
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub(super) struct Printed {
     pub value: String,
     /// `(27.9 to 28.2)`, or empty.
     pub interval: String,
 }
 
-impl Reading {
+impl Printed {
     pub fn of(estimate: &Estimate, unit: Unit) -> Self {
         Self::rounded(estimate, unit, decimals(estimate, unit))
     }
@@ -66,14 +66,14 @@ fn readable_column(table: &Table, index: usize, column: &Column) -> ReadableColu
         _ => None,
     };
     let shared = shared_decimals(&cells.iter().filter_map(|cell| measure(cell)).collect::<Vec<_>>());
-    let word = |value| Reading { value, interval: String::new() };
+    let word = |value| Printed { value, interval: String::new() };
     let reading = |cell: &&Cell| match (cell, measure(cell), shared) {
-        (_, Some((estimate, unit)), Some(decimals)) => Reading::rounded(&estimate, unit, decimals),
-        (_, Some((estimate, unit)), None) => Reading::of(&estimate, unit),
+        (_, Some((estimate, unit)), Some(decimals)) => Printed::rounded(&estimate, unit, decimals),
+        (_, Some((estimate, unit)), None) => Printed::of(&estimate, unit),
         (Cell::Text(text), ..) => word(printable(text)),
         (Cell::Bool(yes), ..) => word(if *yes { "yes" } else { "no" }.into()),
         (Cell::Integer(number), ..) => word(number.to_string()),
-        _ => Reading::default(),
+        _ => Printed::default(),
     };
     ReadableColumn {
         heading: printable(&column.heading),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::names::Names;
+use super::names::UniqueNames;
 use crate::document::{Cell, Column, Document, Kind, Table};
 use crate::error::{Error, Result};
 use crate::stats::{Figure, Figures};
@@ -111,7 +111,7 @@ pub(crate) fn all_records<'a>(document: &'a Document, only: Option<&'a str>) -> 
 
 pub(super) fn columns(table: &Table) -> Vec<String> {
     let first_estimate = table.columns.iter().position(|column| column.has_interval && !column.names_bounds);
-    let mut names = Names::default();
+    let mut names = UniqueNames::default();
     let mut columns = Vec::new();
     for (index, column) in table.columns.iter().enumerate() {
         columns.push(names.claim(&column.name));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
 use unicode_width::UnicodeWidthStr;
 
-use super::readable::{self, ReadableColumn, Reading};
+use super::readable::{self, Printed, ReadableColumn};
 use crate::document::{Block, Document, Table};
 use crate::text::printable;
 
@@ -180,7 +180,7 @@ struct Strip<'a> {
 impl<'a> Strip<'a> {
     fn new(column: &'a ReadableColumn, stacked: bool) -> Self {
         let interval_width = column.cells.iter().map(|cell| cell.interval.len()).max().unwrap_or(0);
-        let printed = |Reading { value, interval }: &Reading| match interval_width {
+        let printed = |Printed { value, interval }: &Printed| match interval_width {
             0 => value.clone(),
             _ if stacked => format!("{value}\n{interval}").trim_end().to_owned(),
             _ => format!("{value} {interval:interval_width$}"),

@@ -6,7 +6,7 @@ use super::chart::{self, Size};
 use super::files::{FileOptions, result_json};
 use super::html;
 use super::json::ResultJson;
-use super::readable::Reading;
+use super::readable::Printed;
 use crate::document::{Chart, Document, Plot};
 use crate::stats::{Estimate, Figure, JudgedGoal, Unit};
 
@@ -24,30 +24,36 @@ pub(crate) enum Detail {
 }
 
 pub(crate) fn view(document: &Document, detail: Detail) -> Json {
-    let chart = |chart: &Chart| {
-        let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
-        let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
-        json!({"name": chart.name, "title": chart.title, "small": small, "ends": ends, "full": full})
-    };
-    let is_one_bar = |chart: &Chart| matches!(&chart.plot, Plot::Bars { categories, .. } if categories.len() == 1);
-    let has_charts = matches!(detail, Detail::SmallCharts | Detail::Charts);
-    let charts = document.charts().filter(|chart| has_charts && !is_one_bar(chart));
+    let mut charts = Vec::new();
+    if let Detail::SmallCharts | Detail::Charts = detail {
+        for chart in document.charts().filter(|chart| !is_one_bar(chart)) {
+            let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
+            let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
+            charts.push(json!({"name": chart.name, "title": chart.title, "small": small, "ends": ends, "full": full}));
+        }
+    }
     // Listing the files means making each, which is too slow for the stages of a live run.
     let listed =
         matches!(detail, Detail::Charts | Detail::Whole).then(|| result_json(document, FileOptions::default()));
-    let result = listed.and_then(Result::ok).unwrap_or(ResultJson { document, list: None });
-    let mut view = json!({
+    let is_whole = detail == Detail::Whole;
+    json!({
         "figures": Json::from_iter(document.summary.metrics.iter().map(figure)),
         "goals": Json::from_iter(document.summary.goals.iter().map(goal)),
-        "charts": Json::from_iter(charts.map(chart)),
-        "result": result,
-    });
-    if detail == Detail::Whole {
-        let page = document.has_page.then(|| (format!("{}-report.html", document.game), html::page(document, &[])));
-        view["html"] = html::body(document, &[]).into_string().into();
-        view["files"] = page.into_iter().chain(document.attachments.iter().cloned()).collect();
-    }
-    view
+        "charts": charts,
+        "result": listed.and_then(Result::ok).unwrap_or(ResultJson { document, list: None }),
+        "html": is_whole.then(|| html::body(document, &[]).into_string()),
+        "files": is_whole.then(|| downloads(document)),
+    })
+}
+
+fn is_one_bar(chart: &Chart) -> bool {
+    matches!(&chart.plot, Plot::Bars { categories, .. } if categories.len() == 1)
+}
+
+/// The files that the page offers to download: texts by name.
+fn downloads(document: &Document) -> Json {
+    let page = document.has_page.then(|| (format!("{}-report.html", document.game), html::page(document, &[])));
+    page.into_iter().chain(document.attachments.iter().cloned()).collect()
 }
 
 fn figure(Figure { name, meaning, unit, estimate }: &Figure) -> Json {
@@ -59,6 +65,6 @@ fn goal(JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal) -> Json {
 }
 
 pub(crate) fn reading(estimate: &Estimate, unit: Unit) -> Json {
-    let Reading { value, interval } = Reading::of(estimate, unit);
+    let Printed { value, interval } = Printed::of(estimate, unit);
     json!({"value": value, "interval": interval, "estimate": estimate})
 }

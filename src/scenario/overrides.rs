@@ -17,13 +17,6 @@ impl Override {
         Self::parse(argument, &format!("{}={value}", written_key(key)))
     }
 
-    /// An override with a value that the program chose, which needs no parsing.
-    pub fn of(key: &str, value: impl Into<RuleValue>) -> Self {
-        let value = value.into();
-        let text = if value.is_unset() { value.to_argument() } else { value.to_string() };
-        Self::written_as("set", key, value, &text)
-    }
-
     /// An override whose value is already known. `text` must be a way to type `value`.
     pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
         let typed_key = written_key(key);

@@ -21,4 +21,6 @@ pub(crate) use options::OptionSet;
 pub(crate) use parser::Parser;
 pub(crate) use program::{Binary, Expr, Input, Param, Program, Rule, Script, Unary};
 pub(crate) use question::{FactNames, Values, split_list};
-pub(crate) use vocabulary::{Common, DecisionKind, FeatureKind, NO, Scope, Type, Vocabulary, YES, YES_NO, features};
+pub(crate) use vocabulary::{
+    Common, DecisionKind, FeatureKind, NO, NameScope, Type, Vocabulary, YES, YES_NO, features,
+};

@@ -1,7 +1,7 @@
 //! What a name in an expression stands for.
 
 use super::lexer::{KEY_PREFIX, is_name};
-use super::{Common, DecisionKind, Expr, FeatureKind, Input, Param, Scope, Type, Vocabulary};
+use super::{Common, DecisionKind, Expr, FeatureKind, Input, NameScope, Param, Type, Vocabulary};
 use crate::error::{Error, Result};
 
 pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
@@ -105,11 +105,11 @@ fn check_scope(feature: &FeatureKind, decision: &DecisionKind) -> Result<()> {
     let name = &feature.name;
     let here = &decision.name;
     let (error, other) = match (feature.scope, decision.is_yes_no()) {
-        (Scope::Option, true) => (
+        (NameScope::Option, true) => (
             Error::input(format!("`{name}` describes an option, but `{here}` is a yes/no decision")),
             "compare `win_chance_yes` with `win_chance_no`",
         ),
-        (Scope::YesNo, false) => (
+        (NameScope::YesNo, false) => (
             Error::input(format!("`{name}` is for yes/no decisions, but `{here}` is a choice")),
             "rank the options by `win_chance`",
         ),

@@ -102,7 +102,7 @@ mod tests {
 
     use super::*;
     use crate::error::{Place, Source};
-    use crate::script::{FeatureKind, Input, Scope, YES_NO};
+    use crate::script::{FeatureKind, Input, NameScope, YES_NO};
 
     const KEYS: &[KeyKind<'_>] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
     const MOVE: usize = 0;
@@ -114,9 +114,9 @@ mod tests {
             DecisionKind::new("roll", YES_NO, "", ""),
         ];
         let features = [
-            ("points", Type::Number, Scope::Player),
-            ("done", Type::Truth, Scope::Player),
-            ("distance", Type::Number, Scope::Option),
+            ("points", Type::Number, NameScope::Player),
+            ("done", Type::Truth, NameScope::Player),
+            ("distance", Type::Number, NameScope::Option),
         ];
         let features =
             features.map(|(name, kind, scope)| FeatureKind { name: name.into(), kind, scope, meaning: String::new() });

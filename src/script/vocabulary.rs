@@ -76,7 +76,7 @@ impl DecisionKind {
 pub(crate) struct FeatureKind {
     pub name: String,
     pub kind: Type,
-    pub scope: Scope,
+    pub scope: NameScope,
     pub meaning: String,
 }
 
@@ -88,7 +88,7 @@ pub(crate) enum Type {
 
 /// Where a feature may be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub(crate) enum NameScope {
     /// In any decision.
     Player,
     /// In a choice, where it describes each option in turn.
@@ -111,7 +111,7 @@ macro_rules! features {
                 vec![$($crate::script::FeatureKind {
                     name: $name.into(),
                     kind: $crate::script::Type::$kind,
-                    scope: $crate::script::Scope::$scope,
+                    scope: $crate::script::NameScope::$scope,
                     meaning: $meaning.into(),
                 }),*]
             }

@@ -34,14 +34,14 @@ pub(super) struct Format1 {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Format1Job {
-    question: Format1Command,
+    question: Format1Question,
     check: bool,
     scenarios: Vec<StoredScenario>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Format1Command {
+enum Format1Question {
     Run { explain: bool },
     Compare { strategies: Vec<String>, against: Option<String>, by: String },
     Diff {},
@@ -51,12 +51,12 @@ enum Format1Command {
 impl From<Format1Job> for StoredRequest {
     fn from(Format1Job { question, check, scenarios }: Format1Job) -> Self {
         let command = match question {
-            Format1Command::Run { explain } => Command::Run(RunRequest { explain }),
-            Format1Command::Compare { strategies, against, by } => {
+            Format1Question::Run { explain } => Command::Run(RunRequest { explain }),
+            Format1Question::Compare { strategies, against, by } => {
                 Command::Compare(CompareRequest { strategies, against, by: vec![by] })
             }
-            Format1Command::Diff {} => Command::Diff,
-            Format1Command::Sweep { vary, show } => Command::Sweep(SweepRequest { vary, show }),
+            Format1Question::Diff {} => Command::Diff,
+            Format1Question::Sweep { vary, show } => Command::Sweep(SweepRequest { vary, show }),
         };
         let options = StudyOptions { check, ..StudyOptions::default() };
         Self { command, scenarios, options }

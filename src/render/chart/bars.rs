@@ -4,7 +4,7 @@ use plotters::prelude::{Color, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
-use super::frame::{Axes, Frame, LABEL_GAP, ValueAxis, standard_width, value_scale};
+use super::frame::{Frame, LABEL_GAP, PlotAxes, ValueAxis, standard_width, value_scale};
 use super::geometry::{Rect, at};
 use super::legend::Legend;
 use super::marks::{guides, marked_values};
@@ -107,7 +107,7 @@ pub(super) fn horizontal(canvas: &mut Canvas, chart: &Chart, categories: &[Strin
     if !are_beside {
         y.ticks.clear();
     }
-    let axes = Axes { area, x, y, x_title: axis_title(value_axis), value_axis: ValueAxis::X };
+    let axes = PlotAxes { area, x, y, x_title: axis_title(value_axis), value_axis: ValueAxis::X };
     let frame = Frame::new(canvas, chart, axes);
 
     let groups = BarGroups { count: names.len(), pitch, middle, thickness };

@@ -28,7 +28,7 @@ pub(super) enum ValueAxis {
 }
 
 /// The layout of a plot. Its labels lie outside its `area`.
-pub(super) struct Axes {
+pub(super) struct PlotAxes {
     pub area: Rect,
     pub x: Scale,
     pub y: Scale,
@@ -46,8 +46,8 @@ pub(super) struct Frame {
 
 impl Frame {
     /// Draws the axes, the bands and the grid, and moves the cursor below the axes.
-    pub fn new(canvas: &mut Canvas, chart: &Chart, axes: Axes) -> Self {
-        let Axes { area, mut x, y, x_title, value_axis } = axes;
+    pub fn new(canvas: &mut Canvas, chart: &Chart, axes: PlotAxes) -> Self {
+        let PlotAxes { area, mut x, y, x_title, value_axis } = axes;
         clear_crowded_labels(canvas, area, &mut x);
         let title_font = canvas.size.muted_font();
         let centre = area.centre().x;
@@ -128,7 +128,7 @@ impl Frame {
         let top = canvas.cursor + if needs_line { 24.0 } else { 16.0 };
         let area = Rect::new(left, top, width, size.pick(270.0, 210.0));
         let x_title = axis_title(&chart.x);
-        Self::new(canvas, chart, Axes { area, x, y, x_title, value_axis: ValueAxis::Y })
+        Self::new(canvas, chart, PlotAxes { area, x, y, x_title, value_axis: ValueAxis::Y })
     }
 
     /// Draws one of plotters' elements, whose coordinates come from [`Self::point`].

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
 use super::font::Font;
-use super::frame::{Axes, Frame, LABEL_GAP, ValueAxis};
+use super::frame::{Frame, LABEL_GAP, PlotAxes, ValueAxis};
 use super::geometry::Rect;
 use super::legend::{Legend, Swatch};
 use super::marks::marked_values;
@@ -51,7 +51,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     let y = Scale::rows(&map.rows, height, name_room, size.font());
     let area = Rect::new(left, canvas.cursor + 7.0, x.end * width, y.start * height);
     canvas.fill(area.grown(0.5, 0.5), GRID);
-    let axes = Axes { area, x, y, x_title: chart.x.label.clone(), value_axis: ValueAxis::Colour };
+    let axes = PlotAxes { area, x, y, x_title: chart.x.label.clone(), value_axis: ValueAxis::Colour };
     let frame = Frame::new(canvas, chart, axes);
     let mut colours = Vec::new();
     for row in &map.cells {
@@ -191,7 +191,7 @@ impl Shades {
         let area = Rect { left: MARGIN + inset, top, right, bottom: top + 16.0 };
         let x = self.scale.clone();
         let y = Scale::blank(0.0, 1.0, x.font);
-        let axes = Axes { area, x, y, x_title: String::new(), value_axis: ValueAxis::X };
+        let axes = PlotAxes { area, x, y, x_title: String::new(), value_axis: ValueAxis::X };
         let frame = Frame::new(canvas, chart, axes);
         let steps = 2 * SHADE_COUNT;
         let step = (self.scale.end - self.scale.start) / f64::from(steps);

@@ -33,8 +33,8 @@ const LARGEST_INDEX: u32 = u16::MAX as u32;
 
 pub(crate) struct ParquetLog {
     file: FileWriter<BufWriter<Box<dyn Write + Send>>>,
-    game: Column,
-    columns: Vec<Column>,
+    game: LogColumn,
+    columns: Vec<LogColumn>,
     /// The game after the last one appended.
     next_game: u64,
     waiting_rows: usize,
@@ -46,7 +46,7 @@ impl ParquetLog {
         let columns: Vec<&[RowColumn]> = columns.chunk_by(|_, next| next.name.is_empty()).collect();
         let fields = columns.iter().map(|parts| field(&parts[0].name, parts[0].labels.is_some()));
         let schema = SchemaDescriptor::new("log".into(), [field("game", false)].into_iter().chain(fields).collect());
-        let column = |index: usize, parts| Column::new(schema.columns()[index].descriptor.clone(), parts);
+        let column = |index: usize, parts| LogColumn::new(schema.columns()[index].descriptor.clone(), parts);
         let game = column(0, &[]);
         let columns = columns.iter().zip(1..).map(|(parts, index)| column(index, parts)).collect();
         let options = WriteOptions { write_statistics: false, version: Version::V2 };
@@ -114,7 +114,7 @@ fn field(name: &str, is_text: bool) -> ParquetType {
 }
 
 /// One column of the current row group.
-struct Column {
+struct LogColumn {
     descriptor: Descriptor,
     labels: Option<Vec<String>>,
     /// The words of each part, if it is a text of several. Such texts seldom repeat, so they are written plain.
@@ -130,7 +130,7 @@ struct Column {
     is_plain: bool,
 }
 
-impl Column {
+impl LogColumn {
     fn new(descriptor: Descriptor, parts: &[RowColumn]) -> Self {
         let (waiting, texts, pages) = Default::default();
         let labels = parts.first().and_then(|first| first.labels.clone());

@@ -7,7 +7,7 @@ use super::registers::Register;
 use super::steps::{Routine, Steps};
 use super::sums::Sum;
 use super::truth::Truth;
-use crate::script::{Binary, Expr, Input, Program, Scope, Unary};
+use crate::script::{Binary, Expr, Input, NameScope, Program, Unary};
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -74,7 +74,7 @@ impl<'a> Compiler<'a> {
 
     fn read(&mut self, input: Input) -> Value {
         let is_by_option = match input {
-            Input::Feature(feature) => self.forms.vocabulary.features[feature].scope == Scope::Option,
+            Input::Feature(feature) => self.forms.vocabulary.features[feature].scope == NameScope::Option,
             _ => matches!(input, Input::Random(_)),
         };
         let option = if is_by_option { self.option } else { 0 };
