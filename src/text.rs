@@ -73,6 +73,11 @@ fn shell_quote(word: &str) -> String {
     }
 }
 
+/// Reads a number such as a seed or a game's number. Underscores may group its digits.
+pub(crate) fn parse_whole(text: &str) -> Result<u64, &'static str> {
+    text.replace('_', "").parse().map_err(|_| "expected a whole number from 0, below 2^64")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,9 +104,4 @@ mod tests {
             }
         }
     }
-}
-
-/// Reads a number such as a seed or a game's number. Underscores may group its digits.
-pub(crate) fn parse_whole(text: &str) -> Result<u64, &'static str> {
-    text.replace('_', "").parse().map_err(|_| "expected a whole number from 0, below 2^64")
 }

@@ -12,12 +12,10 @@ use crate::present;
 use crate::render::{self, Format};
 #[cfg(feature = "report")]
 use crate::report::Report;
-use crate::request::{Command, InitRequest, ListRequest, Options, PlayerFilter, ReplayRequest, Request, SolveRequest};
-use crate::scenario::{Scenario, Vary, parse_games};
+use crate::request::{Command, InitRequest, ListRequest, PlayerFilter, ReplayRequest, Request, SolveRequest};
+use crate::scenario::Scenario;
 use crate::stats::Summary;
-use crate::study::effort::{USUAL_GAMES_EACH, Wanted};
-use crate::study::totals::distinct;
-use crate::study::{Axes, Study};
+use crate::study::{Axes, Study, USUAL_GAMES_EACH, Wanted, distinct};
 use crate::text::{listed_names, parse_whole};
 
 /// A command whose input has all been checked.
@@ -54,9 +52,7 @@ impl Experiment {
                 Self::new(|runner| Ok(Document::showing(present::sweep_document(sweep.measure(runner)?))))
             }
             (Command::Tune(tune), [scenario]) => {
-                let keys = tune.vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
-                let options = Options { budget: budget(&tune.budget)?, ..Options::default() };
-                let tune = Tune::prepare(scenario, keys, &options, runner)?;
+                let tune = Tune::prepare(scenario, tune, runner)?;
                 Self::new(|runner| {
                     let tuned = tune.measure(runner)?;
                     let rulebook = tuned.has_answer().then(|| rulebook(&tuned.scenario()?)).transpose()?;
@@ -65,14 +61,7 @@ impl Experiment {
                 })
             }
             (Command::Train(train), [scenario]) => {
-                let options = Options {
-                    budget: budget(&train.budget)?,
-                    against: train.against.clone(),
-                    by: train.by.clone(),
-                    check: request.options.check,
-                    ..Options::default()
-                };
-                let train = Train::prepare(scenario, &train.strategy, &train.vary, &options, runner)?;
+                let train = Train::prepare(scenario, train, request.options.check, runner)?;
                 Self::new(|runner| {
                     let trained = train.measure(runner)?;
                     Ok(Document {
@@ -83,9 +72,7 @@ impl Experiment {
             }
             #[cfg(feature = "breakdown")]
             (Command::Breakdown(breakdown), [scenario]) => {
-                let options =
-                    Options { by: breakdown.by.clone(), show: breakdown.show.clone(), ..filter(&breakdown.players) };
-                let breakdown = Breakdown::prepare(scenario, &options, runner)?;
+                let breakdown = Breakdown::prepare(scenario, breakdown, runner)?;
                 Self::new(|runner| Ok(Document::showing(present::breakdown_document(&breakdown.measure(runner)?))))
             }
             #[cfg(not(feature = "breakdown"))]
@@ -129,7 +116,7 @@ impl Experiment {
     fn replay(scenario: &Scenario, ReplayRequest { game, players }: &ReplayRequest, runner: &Runner) -> Result<Self> {
         let game = game.as_deref().unwrap_or("first");
         if game.starts_with(char::is_alphabetic) {
-            let pick = Pick::prepare(scenario, game, &filter(players), runner)?;
+            let pick = Pick::prepare(scenario, game, players, runner)?;
             return Self::new(|runner| Ok(Document::showing(present::replay_document(pick.replay(runner)?))));
         }
         let number = parse_whole(game).map_err(|expected| Error::input(expected).in_argument("game", game))?;
@@ -150,14 +137,6 @@ impl Experiment {
     fn answered(document: Document) -> Result<Self> {
         Self::new(|runner| runner.cancel.check().map(|()| document))
     }
-}
-
-fn budget(text: &Option<String>) -> Result<Option<u64>> {
-    text.as_ref().map(|text| parse_games(text.trim()).map_err(|error| error.in_argument("budget", text))).transpose()
-}
-
-fn filter(players: &PlayerFilter) -> Options {
-    Options { at: players.at, only_where: players.condition(), ..Options::default() }
 }
 
 fn rules(scenario: &Scenario) -> Result<Document> {

@@ -7,12 +7,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::executor::Prepared;
+use crate::document::AnswerFile;
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::CancelToken;
-use crate::present::{TRAINED_STEM, TUNED_STEM};
 use crate::render::{FileOptions, RESULT_FILE};
-use crate::report::EDITION_STEM;
 use crate::request::{Command, Request, TrainRequest, TuneRequest};
 use crate::scenario::Scenario;
 
@@ -61,14 +60,12 @@ impl Footprint {
         names
     }
 
-    /// A rehearsal may find no answer, and then writes none.
+    /// The answer of a search, with the copies that go with it. A rehearsal may find no answer.
     fn answer_files(&self) -> Vec<String> {
-        let stem = match self.request.command {
-            Command::Train(_) => return vec![format!("{TRAINED_STEM}.toml")],
-            Command::Tune(_) => TUNED_STEM,
-            Command::Report => EDITION_STEM,
-            _ => return Vec::new(),
-        };
+        let Some(AnswerFile { stem, .. }) = AnswerFile::of(self.command()) else { return Vec::new() };
+        if let Command::Train(_) = self.request.command {
+            return vec![format!("{stem}.toml")];
+        }
         self.request.tables().iter().flat_map(|table| table.to_toml(stem)).map(|(name, _)| name).collect()
     }
 

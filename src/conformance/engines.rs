@@ -7,7 +7,7 @@ use crate::engine::Design;
 use crate::games::{REGISTRY, load};
 use crate::model::{CancelToken, Games, Schema};
 use crate::scenario::Scenario;
-use crate::script::Scope;
+use crate::script::NameScope;
 use crate::stats::{Midgame, Rows};
 use crate::vector::Engine;
 
@@ -33,7 +33,7 @@ fn assert_engines_agree(scenario: &Scenario, rotation: usize, deals: std::ops::R
     let (seats, round) = (table.players.len(), [1, 2, 5, 20][case as usize % 4]);
     let games = Games { seed: scenario.seed, deals, per_deal: seats as u64, repeat: rotation as u64 };
     let kinds = &table.game.schema().vocabulary.features;
-    let features: Vec<usize> = (0..kinds.len()).filter(|&feature| kinds[feature].scope == Scope::Player).collect();
+    let features: Vec<usize> = (0..kinds.len()).filter(|&feature| kinds[feature].scope == NameScope::Player).collect();
     let play = |engine: Engine, observes: bool| {
         let (simulation, mut rows) = (table.game.prepare(&table, rotation, engine).unwrap(), Rows::default());
         assert_eq!(simulation.engine(), engine);

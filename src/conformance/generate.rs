@@ -6,7 +6,7 @@ use std::fs;
 use crate::model::{Domain, Key, ListBy, RuleValue, Schema};
 use crate::random::{GameId, Purpose, Stream};
 use crate::scenario::Scenario;
-use crate::script::{DecisionKind, Scope, Type};
+use crate::script::{DecisionKind, NameScope, Type};
 
 /// Numbers that need no feature of the game.
 const ATOMS: &[&str] =
@@ -194,7 +194,8 @@ impl Generator {
 
     fn feature(&mut self, kind: Type, has_options: bool) -> Option<&'static str> {
         let features = self.schema.vocabulary.features.iter();
-        let usable = features.filter(|feature| feature.kind == kind && (has_options || feature.scope == Scope::Player));
+        let usable =
+            features.filter(|feature| feature.kind == kind && (has_options || feature.scope == NameScope::Player));
         let names: Vec<&str> = usable.map(|feature| feature.name.as_str()).collect();
         (!names.is_empty()).then(|| *self.pick(&names))
     }

@@ -16,7 +16,7 @@ use crate::model::*;
 use crate::present::list_document;
 use crate::random::{GameId, Purpose};
 use crate::render::{Format, write_text};
-use crate::script::{DecisionKind, FeatureKind, Input, OptionSet, Program, Scope, Type, Vocabulary};
+use crate::script::{DecisionKind, FeatureKind, Input, NameScope, OptionSet, Program, Type, Vocabulary};
 use crate::stats::{Rows, Signal};
 use crate::vector::Engine;
 
@@ -49,7 +49,7 @@ fn schema(lots: usize) -> Schema {
     let options: Vec<String> = (1..=lots).map(|lot| format!("lot{lot}")).collect();
     let decision = DecisionKind { options, ..DecisionKind::new("take", &[], "lot1", "which lot to take") };
     let meaning = format!("what the lot is worth, from {LOWEST_VALUE}");
-    let value = FeatureKind { name: "value".into(), kind: Type::Number, scope: Scope::Option, meaning };
+    let value = FeatureKind { name: "value".into(), kind: Type::Number, scope: NameScope::Option, meaning };
     let strategies = [
         (
             "steady",

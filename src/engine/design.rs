@@ -212,10 +212,10 @@ impl Design {
         self.track_own(|row_schema| row_schema.metrics.clone());
         self.track_own(|row_schema| row_schema.details.clone());
         let by_game: Vec<&RowSchema> = self.variants[0].seatings.iter().map(|seating| seating.row_schema()).collect();
-        for (index, first) in by_game[0].crosstabs.iter().enumerate() {
+        for (index, first) in by_game[0].groupings.iter().enumerate() {
             let mut players = Vec::new();
             for (game, row_schema) in by_game.iter().enumerate() {
-                players.extend(row_schema.crosstabs[index].players.iter().map(|signal| signal.clone().shifted(game)));
+                players.extend(row_schema.groupings[index].players.iter().map(|signal| signal.clone().shifted(game)));
             }
             self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&first.name, players)));
         }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::model::{Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
 use crate::model::{PlaythroughStep, ROUNDS, RowSchema, State, Stop, Story, Takeover, UNFINISHED, members};
 use crate::random::GameId;
-use crate::script::{Scope, Vocabulary};
+use crate::script::{NameScope, Vocabulary};
 use crate::stats::Rows;
 
 /// A playthrough stops after this many decisions. That is several times a long game of eight
@@ -141,7 +141,7 @@ fn resample_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Take
 fn offered<G: Game>(vocabulary: &Vocabulary, state: &G::State<'_>, point: &DecisionPoint) -> Vec<OfferedOption> {
     let is_choice = !vocabulary.decisions[point.decision].is_yes_no();
     let features =
-        || vocabulary.features.iter().enumerate().filter(|(_, kind)| is_choice || kind.scope != Scope::Option);
+        || vocabulary.features.iter().enumerate().filter(|(_, kind)| is_choice || kind.scope != NameScope::Option);
     let option = |index| OfferedOption {
         index,
         features: features().map(|(feature, _)| (feature, state.feature(feature, index))).collect(),

@@ -155,7 +155,7 @@ impl Runner {
     /// Goes on from an `earlier` tally, if any, until the first variant has played `games` games.
     pub fn tally(&self, design: &Design, games: u64, earlier: Option<Tally>) -> Result<Tally> {
         let mut tally = earlier.unwrap_or_else(|| design.empty_tally());
-        self.extend(Part::of(design), tally.units..design.deals_for(games), &mut tally, None)?;
+        self.extend(Part::of(design), tally.deals..design.deals_for(games), &mut tally, None)?;
         Ok(tally)
     }
 
@@ -164,7 +164,7 @@ impl Runner {
     pub fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
         match &self.store {
             Some(store) => store.count(self, part, deals, tally, sink),
-            None => self.extend(part, tally.units..deals, tally, sink),
+            None => self.extend(part, tally.deals..deals, tally, sink),
         }
     }
 
@@ -181,13 +181,13 @@ impl Runner {
         let keeps_rows = sink.is_some();
         let wanted = (!keeps_rows).then(|| design.plan.columns_read(design.games_per_deal() as usize));
         let mut fold = |wave: Vec<Result<Batch>>| {
-            let before = tally.units;
+            let before = tally.deals;
             let folded = wave.into_iter().try_for_each(|batch| {
                 let batch = batch?;
                 tally.merge(&batch.tally);
                 sink.as_mut().map_or(Ok(()), |sink| sink(batch.first_deal, &batch.rows))
             });
-            if tally.units > before {
+            if tally.deals > before {
                 keep.iter().for_each(|keep| keep(tally));
                 estimates.iter().for_each(|estimates| self.publish(|| (String::new(), estimates(tally))));
             }

@@ -54,7 +54,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn deals(&self) -> u64 {
-        self.moments.tally.units
+        self.moments.tally.deals
     }
 
     pub fn games(&self) -> u64 {
@@ -229,7 +229,7 @@ impl Estimates for Sample<'_> {
         self.with_spread(self.unit(name), |sample| sample.without_spread(name))
     }
 
-    fn cell(&self, grouping: &str, group: u32) -> Estimate {
+    fn share_in_group(&self, grouping: &str, group: u32) -> Estimate {
         self.with_spread(Unit::Rate, |sample| sample.moments.share_in_group(grouping, group))
     }
 

@@ -8,7 +8,7 @@ use super::query::{Quantity, Query, USUAL_QUERY_GAMES};
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Phrase, Result};
 use crate::model::{PlayerRow, unless_cancelled};
-use crate::request::Options;
+use crate::request::BreakdownRequest;
 use crate::scenario::Scenario;
 use crate::script::{Values, split_list};
 use crate::stats::{Estimate, FEWEST_DEALS, FITTED_PLAYERS, Figure, Figures, Group, GroupTally};
@@ -32,7 +32,7 @@ const LONGEST_PILOT: u64 = 12;
 /// A breakdown whose input has all been checked.
 pub(crate) struct Breakdown {
     scenario: Scenario,
-    options: Options,
+    request: BreakdownRequest,
     study: Study,
     /// The question, as each table reads it.
     questions: Vec<GroupQuestion>,
@@ -50,7 +50,7 @@ struct GroupQuestion {
 pub(crate) struct BrokenDown {
     /// A scenario that gives this result again.
     pub scenario: Scenario,
-    pub options: Options,
+    pub request: BreakdownRequest,
     /// There is one cell for each table. A table's metrics are its measures over all its groups.
     pub cells: Cells,
     pub summary: Summary,
@@ -82,24 +82,24 @@ struct GroupProbe<'a> {
 }
 
 impl Breakdown {
-    pub fn prepare(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
+    pub fn prepare(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let mut played = scenario.clone();
         played.goals.clear();
         played.precision = None;
         let study = Study::new(Axes::of(&played), USUAL_QUERY_GAMES, runner)?;
         let mut questions = Vec::new();
         for table in &study.tables {
-            let question = GroupQuestion::new(&table.versions[0], options, runner);
+            let question = GroupQuestion::new(&table.versions[0], request, runner);
             questions.push(question.map_err(|error| at_table(error, &table.set))?);
         }
-        Ok(Self { scenario: scenario.clone(), options: options.clone(), study, questions })
+        Ok(Self { scenario: scenario.clone(), request: request.clone(), study, questions })
     }
 
     /// If the job is cancelled, the outcome holds the games that were finished.
     pub fn measure(self, runner: &Runner) -> Result<BrokenDown> {
         runner.announce_games(self.study.likely_games());
         let bins = unless_cancelled(self.bins_from_pilot(runner))?.flatten();
-        let Self { mut scenario, options, study, questions } = self;
+        let Self { mut scenario, request, study, questions } = self;
         let (mut cells, played) = study.play(&GroupProbe { questions: &questions, bins }, runner)?;
 
         let bins = common_bins(&played, &questions[0]);
@@ -117,7 +117,7 @@ impl Breakdown {
         if !cells.study.has_several_tables() && scenario.seated_adapt().is_none() {
             scenario = scenario.with_games(cells.all()[0].games.max(1));
         }
-        Ok(BrokenDown { scenario, options, summary: cells.summary(), cells, bins, tables })
+        Ok(BrokenDown { scenario, request, summary: cells.summary(), cells, bins, tables })
     }
 
     /// Returns `None` if the job has so few players that its tallies can keep them all. A merge
@@ -156,11 +156,11 @@ impl Breakdown {
         let mut tally = design.empty_tally();
         let mut is_large = all_deals * seats_per_deal > most_kept;
         let mut players = 0;
-        while is_large && players < wanted_players && tally.units * LONGEST_PILOT < all_deals {
-            tally = runner.tally(&design, design.games_in(tally.units + step), Some(tally))?;
+        while is_large && players < wanted_players && tally.deals * LONGEST_PILOT < all_deals {
+            tally = runner.tally(&design, design.games_in(tally.deals + step), Some(tally))?;
             players = design.sample(&tally, 0).group_tally(GROUPING).map_or(0, GroupTally::players);
-            if tally.units * SHORTEST_PILOT >= all_deals {
-                is_large = players * all_deals / tally.units > most_kept;
+            if tally.deals * SHORTEST_PILOT >= all_deals {
+                is_large = players * all_deals / tally.deals > most_kept;
             }
         }
         Ok((PlayedGroup { key: CellKey::at_table(table), designs: vec![design], tally }, is_large))
@@ -193,12 +193,12 @@ impl Probe for GroupProbe<'_> {
 }
 
 impl GroupQuestion {
-    fn new(scenario: &Scenario, options: &Options, runner: &Runner) -> Result<Self> {
+    fn new(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let design = Design::of(scenario, runner.engine)?;
-        let query = Query::new(scenario.resolve()?.table, &design, options)?;
+        let query = Query::new(scenario.resolve()?.table, &design, &request.players)?;
         let mut question = Self { query, by: Vec::new(), measures: Vec::new() };
 
-        let keys = phrases("by", &options.by);
+        let keys = phrases("by", &request.by);
         for phrase in &keys {
             push_column(&mut question.by, question.query.quantity(phrase)?, phrase)?;
         }
@@ -208,7 +208,7 @@ impl GroupQuestion {
             return Err(error.help("hold another fixed").example("where", "seat == 1"));
         }
         let usual = ["win_rate".to_owned()];
-        for phrase in &phrases("show", if options.show.is_empty() { &usual } else { &options.show }) {
+        for phrase in &phrases("show", if request.show.is_empty() { &usual } else { &request.show }) {
             let measure = question.query.measure(phrase)?;
             if let Values::Words(words) = &measure.values {
                 let share = format!("{} == '{}'", measure.text, words[0]);

@@ -7,11 +7,10 @@ use crate::model::Estimates;
 use crate::request::CompareRequest;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Figures, JudgedGoal, Leeway, Margin, Summary, Tally, Unit};
-use crate::study::effort::USUAL_GAMES_EACH;
-use crate::study::goals::Measurable;
-use crate::study::measure::{Measure, NEWCOMER, WIN_RATE};
-use crate::study::totals::distinct;
-use crate::study::{Axes, CellKey, Cells, MatchUps, PlayedGroup, Probe, Study, at_table};
+use crate::study::{
+    Axes, CellKey, Cells, MatchUps, Measurable, Measure, NEWCOMER, PlayedGroup, Probe, Study, USUAL_GAMES_EACH,
+    WIN_RATE, at_table, distinct,
+};
 
 /// The match-ups grow with the square of this, and 4,096 are more than a heat map can show.
 const MOST_STRATEGIES: usize = 64;
@@ -123,7 +122,7 @@ impl Probe for NewcomerProbe {
                 name: self.newcomers[key.newcomer].clone(),
                 overall: design.average(&tally, &metric),
                 against: design.samples(&tally).map(|sample| sample.get(&metric)).collect(),
-                games: design.games_in(tally.units),
+                games: design.games_in(tally.deals),
                 leeway: Leeway::mean(design.samples(&tally).map(|sample| sample.leeway(&metric))),
             });
         }

@@ -7,7 +7,7 @@ use super::single::OneGame;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{Branch, Playthrough, Stop, Takeover};
-use crate::request::Options;
+use crate::request::PlayerFilter;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, share_of};
 
@@ -39,7 +39,7 @@ impl Followed {
         let (game, picked_among) = match game.trim().parse() {
             Ok(number) => (OneGame::prepare(scenario, number, runner.engine)?, None),
             Err(_) => {
-                let replay = Pick::prepare(scenario, game, &Options::default(), &runner)?.replay(&runner)?;
+                let replay = Pick::prepare(scenario, game, &PlayerFilter::default(), &runner)?.replay(&runner)?;
                 (replay.game, replay.picked.map(|picked| picked.among))
             }
         };

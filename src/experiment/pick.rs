@@ -7,10 +7,10 @@ use super::single::{OneGame, Picked, Replay};
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Result};
 use crate::model::ROUNDS;
-use crate::request::Options;
+use crate::request::PlayerFilter;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
-use crate::study::effort::games_to_play;
+use crate::study::games_to_play;
 use crate::text::counted;
 
 const PICKS: [&str; 4] = ["first", "shortest", "median", "longest"];
@@ -21,7 +21,7 @@ const FIRST_DEALS: u64 = 64;
 /// A search whose input has all been checked.
 pub(crate) struct Pick {
     scenario: Scenario,
-    options: Options,
+    filter: PlayerFilter,
     /// One of [`PICKS`].
     which: String,
     design: Design,
@@ -39,7 +39,7 @@ struct GamesOfLength {
 }
 
 impl Pick {
-    pub fn prepare(scenario: &Scenario, which: &str, options: &Options, runner: &Runner) -> Result<Self> {
+    pub fn prepare(scenario: &Scenario, which: &str, filter: &PlayerFilter, runner: &Runner) -> Result<Self> {
         if !PICKS.contains(&which) {
             let error = Error::input(format!("`{which}` is not a game's number, or a way to pick one"));
             return Err(error.in_argument("game", which).suggest(which, PICKS));
@@ -47,9 +47,9 @@ impl Pick {
         let table = scenario.resolve()?.table;
         let mut design = Design::new([&table], scenario.seed, scenario.rotate, runner.engine)?;
         let deals = design.deals_for(games_to_play(scenario, [&table], USUAL_QUERY_GAMES));
-        let query = Query::new(table, &design, options)?;
+        let query = Query::new(table, &design, filter)?;
         design.midgame = query.midgame.clone();
-        Ok(Self { scenario: scenario.clone(), options: options.clone(), which: which.into(), design, deals, query })
+        Ok(Self { scenario: scenario.clone(), filter: filter.clone(), which: which.into(), design, deals, query })
     }
 
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
@@ -72,7 +72,7 @@ impl Pick {
             return Err(error.help("ask for less, or search more games").example("games", (10 * games).to_string()));
         };
         let replay = OneGame::prepare(&self.scenario, found.first_game, runner.engine)?.replay(runner)?;
-        let picked = Picked { which: self.which, options: self.options, among, seat: found.seat };
+        let picked = Picked { which: self.which, filter: self.filter, among, seat: found.seat };
         Ok(Replay { picked: Some(picked), ..replay })
     }
 
@@ -82,9 +82,9 @@ impl Pick {
         runner.announce_games(self.design.games_in(self.deals));
         let mut tally = self.design.empty_tally();
         let mut by_length = BTreeMap::new();
-        while tally.units < self.deals && by_length.is_empty() {
-            let end = if self.which == "first" { FIRST_DEALS + 2 * tally.units } else { self.deals };
-            let deals = tally.units..end.min(self.deals);
+        while tally.deals < self.deals && by_length.is_empty() {
+            let end = if self.which == "first" { FIRST_DEALS + 2 * tally.deals } else { self.deals };
+            let deals = tally.deals..end.min(self.deals);
             let mut sink = |first_deal, games: &[Rows]| {
                 self.add_games(first_deal, games, &mut by_length);
                 Ok(())

@@ -4,8 +4,8 @@
 use crate::engine::Design;
 use crate::error::{Error, Phrase, Result};
 use crate::model::{Fact, ListBy, PlayerRow, RuleValue, TableConfig};
-use crate::request::Options;
-use crate::script::{Expr, FactNames, Input, KEY_PREFIX, Scope, Type, Values};
+use crate::request::PlayerFilter;
+use crate::script::{Expr, FactNames, Input, KEY_PREFIX, NameScope, Type, Values};
 use crate::stats::Midgame;
 use crate::text::listed_names;
 
@@ -54,7 +54,7 @@ pub(crate) struct Quantity {
 
 impl Query {
     /// `design` must have `table` as its only variant.
-    pub fn new(table: TableConfig, design: &Design, options: &Options) -> Result<Self> {
+    pub fn new(table: TableConfig, design: &Design, filter: &PlayerFilter) -> Result<Self> {
         let mut query = Self { midgame: None, table, facts: Vec::new(), condition: None };
         let by_seating: Vec<Vec<Fact>> = design.seatings().iter().map(|seating| seating.facts()).collect();
         for index in 0..by_seating[0].len() {
@@ -66,10 +66,10 @@ impl Query {
             query.facts.push(KnownFact { by_seating, source: FactSource::Rate });
         }
         query.add_rules();
-        if let Some(round) = options.at {
+        if let Some(round) = filter.at {
             query.add_features(round)?;
         }
-        if let Some(text) = &options.only_where {
+        if let Some(text) = &filter.condition() {
             let phrase = Phrase::argument("where", text);
             let (condition, _) = query.parse(&phrase, |names| Ok((names.condition(&phrase)?, Values::Truths)))?;
             query.condition = Some(condition);
@@ -149,7 +149,7 @@ impl Query {
         self.add(Fact::number("round", "", move |_| round), FactSource::Game);
         let schema = self.table.game.schema().clone();
         for (index, feature) in schema.vocabulary.features.iter().enumerate() {
-            if feature.scope != Scope::Player {
+            if feature.scope != NameScope::Player {
                 continue;
             }
             for fact in self.facts.iter_mut().flat_map(|fact| &mut fact.by_seating) {
@@ -206,7 +206,7 @@ impl Query {
     fn unknown(&self, name: &str) -> Error {
         let features = self.table.game.schema().vocabulary.all_features();
         if let Some(feature) = features.into_iter().find(|feature| feature.name == name) {
-            if feature.scope == Scope::Player && name != "random" {
+            if feature.scope == NameScope::Player && name != "random" {
                 let error = Error::input(format!("`{name}` changes during a game"));
                 return error.help("name the round after which to look").example("at", "5");
             }

@@ -10,9 +10,7 @@ use crate::model::{RowColumn, TableConfig, unless_cancelled};
 use crate::request::RunRequest;
 use crate::scenario::Scenario;
 use crate::stats::Summary;
-use crate::study::adapt::adapted_scenario;
-use crate::study::effort::{Effort, games_to_play};
-use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study};
+use crate::study::{Axes, CellKey, Cells, Effort, PlayedGroup, Probe, Study, adapted_scenario, games_to_play};
 
 /// A million games give every rate to within a tenth of a percentage point.
 const USUAL_GAMES: u64 = 1_000_000;
@@ -143,7 +141,7 @@ impl RunResult {
     fn count_rules(&self, runner: &Runner) -> Result<RuleUse> {
         let PlayedGroup { designs, tally, .. } = &self.groups[0];
         let design = &designs[0];
-        let played = tally.trainings.first().unwrap_or(tally).units;
+        let played = tally.trainings.first().unwrap_or(tally).deals;
         let deals = played.min(design.deals_for(RunPlan::EXPLAINED_GAMES));
         Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
     }

@@ -4,7 +4,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{ExactOdds, Simulation, Story};
 use crate::random::GameId;
-use crate::request::Options;
+use crate::request::PlayerFilter;
 use crate::scenario::{Checked, MAX_GAMES, Scenario};
 use crate::stats::Summary;
 use crate::vector::Engine;
@@ -28,7 +28,7 @@ pub(crate) struct Replay {
 pub(crate) struct Picked {
     /// Such as `first` or `longest`.
     pub which: String,
-    pub options: Options,
+    pub filter: PlayerFilter,
     /// The games that it was picked from.
     pub among: u64,
     /// The first such player's, from 0.

@@ -1,7 +1,7 @@
 //! How strategies fare against each other at one table, by one measure.
 
 use crate::stats::{Estimate, Leeway};
-use crate::study::measure::Measure;
+use crate::study::Measure;
 
 pub(crate) struct Standings {
     pub measure: Measure,

@@ -5,11 +5,7 @@ use crate::error::Result;
 use crate::request::SweepRequest;
 use crate::scenario::{Scenario, Vary};
 use crate::stats::Summary;
-use crate::study::effort::{USUAL_GAMES_EACH, Wanted};
-use crate::study::goals::Measurable;
-use crate::study::grid::Grid;
-use crate::study::totals::distinct;
-use crate::study::{Axes, Cells, Study};
+use crate::study::{Axes, Cells, Grid, Measurable, Study, USUAL_GAMES_EACH, Wanted, distinct};
 
 /// A sweep whose input has all been checked.
 pub(crate) struct SweepPlan {

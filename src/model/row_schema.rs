@@ -39,7 +39,7 @@ pub(crate) struct RowSchema {
     /// Further metrics, which only the tables and charts of `run` use.
     pub details: Vec<Metric>,
     /// Rates by cell, which are counted as the games are played, for the tables of `run`.
-    pub crosstabs: Vec<SignalGroups>,
+    pub groupings: Vec<SignalGroups>,
     pub examples: Vec<Example>,
     /// The rates that have a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
     pub families: Vec<(String, String)>,
@@ -114,8 +114,8 @@ pub(crate) trait Estimates {
     /// The estimate of a metric or a detail. It is undefined if there is none of that name.
     fn get(&self, name: &str) -> Estimate;
 
-    /// The share of players in one cell of a crosstab.
-    fn cell(&self, crosstab: &str, cell: u32) -> Estimate;
+    /// The share of players in one group of a grouping.
+    fn share_in_group(&self, grouping: &str, group: u32) -> Estimate;
 
     /// One of the rates behind a gap between quarters, such as that of one start square on one map.
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate;
@@ -155,7 +155,7 @@ impl RowSchema {
             fair_share: 1.0 / players as f64,
             metrics: Vec::new(),
             details: Vec::new(),
-            crosstabs: Vec::new(),
+            groupings: Vec::new(),
             examples,
             families: Vec::new(),
             scores: Vec::new(),

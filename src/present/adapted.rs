@@ -3,8 +3,7 @@
 use super::side_by_side::Row;
 use crate::document::{Block, Cell, Column, Kind, Section, Table};
 use crate::scenario::Adapt;
-use crate::study::adapt::{Adapted, TRAININGS};
-use crate::study::totals::distinct;
+use crate::study::{Adapted, TRAININGS, distinct};
 
 /// A table with more columns of values than these is too wide for a terminal.
 const MOST_COLUMNS: usize = 8;

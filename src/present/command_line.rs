@@ -6,7 +6,7 @@ use crate::experiment::{CompareResult, SweepResult, Train};
 use crate::model::RuleValue;
 use crate::request::refusal;
 use crate::scenario::{Goal, Lineage, Override, Scenario};
-use crate::study::effort::Effort;
+use crate::study::Effort;
 use crate::text::shell_join;
 
 /// A command that gives a result again.
@@ -25,15 +25,16 @@ impl CommandLine {
         Self::new("run", scenario).goals(goals).effort(effort)
     }
 
-    pub(super) fn train(Train { scenario, asked: (strategy, vary), options, .. }: &Train) -> Self {
+    pub(super) fn train(Train { scenario, request, .. }: &Train) -> Self {
         let mut line = Self::new("train", scenario);
-        line.words.insert(3, positional(strategy));
-        let line = line
-            .flag("--set", scenario.lineage().guest_changes)
-            .flag("--vary", vary)
-            .flag("--against", &options.against);
-        let by = options.by.iter().filter(|by| *by != "win_rate");
-        line.flag("--by", by).flag("--budget", options.budget).flag("--games", scenario.games)
+        // The strategy goes right after the scenario, before any flag.
+        line.words.insert(3, positional(&request.strategy));
+        line.flag("--set", scenario.lineage().guest_changes)
+            .flag("--vary", &request.vary)
+            .flag("--against", &request.against)
+            .flag("--by", request.by.first().filter(|by| *by != "win_rate"))
+            .flag("--budget", &request.budget)
+            .flag("--games", scenario.games)
     }
 
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
@@ -41,9 +42,13 @@ impl CommandLine {
     }
 
     #[cfg(feature = "breakdown")]
-    pub(super) fn breakdown(scenario: &Scenario, options: &crate::request::Options) -> Self {
-        let line = Self::new("breakdown", scenario).flag("--at", options.at).flag("--where", &options.only_where);
-        line.flag("--by", &options.by).flag("--show", &options.show).flag("--games", scenario.games)
+    pub(super) fn breakdown(scenario: &Scenario, request: &crate::request::BreakdownRequest) -> Self {
+        Self::new("breakdown", scenario)
+            .flag("--at", request.players.at)
+            .flag("--where", &request.players.conditions)
+            .flag("--by", &request.by)
+            .flag("--show", &request.show)
+            .flag("--games", scenario.games)
     }
 
     /// A breakdown that shows how often a condition holds for a player.

@@ -11,8 +11,7 @@ use super::tables::{self, TablesJson};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
 use crate::experiment::{CompareResult, Standings};
 use crate::model::{Remark, RowSchema};
-use crate::study::Study;
-use crate::study::measure::Measure;
+use crate::study::{Measure, Study};
 use crate::text::{counted, listed_names};
 
 #[derive(Serialize)]

@@ -16,8 +16,7 @@ use super::versions::{self, Versions};
 use crate::document::{Block, Cell, Column, Document, Finding, MainTable, Section, Table};
 use crate::scenario::{Adapt, Scenario};
 use crate::stats::Figures;
-use crate::study::totals::distinct;
-use crate::study::{Cells, StudyCell};
+use crate::study::{Cells, StudyCell, distinct};
 use crate::text::{counted, listed};
 
 #[derive(Serialize)]

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::habit::Habit;
 use crate::experiment::tune::{Candidate, Fragile, Tuned};
 use crate::stats::Estimate;
-use crate::study::grid::overrides_text;
+use crate::study::overrides_text;
 
 #[derive(Serialize)]
 pub(super) struct HabitJson<'a> {

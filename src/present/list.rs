@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::FINAL_PREFIX;
 use crate::model::{Domain, Key, Origin, Registry, Schema};
 use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
-use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, Scope, Type, Values};
+use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, NameScope, Type, Values};
 use crate::vector::Engine;
 
 /// One name and what `list` says about it. Each sort of name has only some of the optional columns.
@@ -66,9 +66,9 @@ impl ListedName {
     pub fn of_feature(feature: &FeatureKind) -> Self {
         let values = if feature.kind == Type::Truth { "true or false" } else { "number" };
         let scope = match feature.scope {
-            Scope::Player => "any decision",
-            Scope::Option => "a choice, for each option",
-            Scope::YesNo => "a yes/no decision",
+            NameScope::Player => "any decision",
+            NameScope::Option => "a choice, for each option",
+            NameScope::YesNo => "a yes/no decision",
         };
         Self { values: Some(values.into()), r#where: Some(scope), ..Self::new(&feature.name, &feature.meaning) }
     }

@@ -16,16 +16,17 @@ mod list;
 mod notes;
 mod one_table;
 mod parts;
+mod played;
 #[cfg(feature = "cli")]
 mod playthrough;
 mod rules;
 mod run;
-pub(crate) mod side_by_side;
+mod side_by_side;
 mod single;
 mod standings;
 mod sweep;
 mod sweep_charts;
-pub(crate) mod tables;
+mod tables;
 mod train;
 mod tune;
 mod versions;
@@ -50,5 +51,3 @@ pub(crate) use single::{replay_document, solve_document};
 pub(crate) use sweep::sweep_document;
 pub(crate) use train::train_document;
 pub(crate) use tune::tune_document;
-#[cfg(feature = "cli")]
-pub(crate) use {train::TRAINED_STEM, tune::TUNED_STEM};

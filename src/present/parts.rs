@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::command_line::CommandLine;
 use crate::document::{Cell, Document, Finding, Mark};
 use crate::model::Remark;
-use crate::request::Options;
+use crate::request::PlayerFilter;
 use crate::scenario::{Adapt, Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, Summary};
 use crate::text::counted;
@@ -39,13 +39,11 @@ pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
     }
 }
 
-/// What follows "players": ` still playing after round 5, for whom CONDITION`.
-pub(super) fn such_players(Options { at, only_where, .. }: &Options) -> String {
-    let at = at.map(|round| format!(" still playing after round {round}"));
-    at.into_iter()
-        .chain(only_where.iter().map(|condition| format!(" for whom {}", condition.trim())))
-        .collect::<Vec<_>>()
-        .join(",")
+/// The words that follow "players", such as ` still playing after round 5, for whom lead > 0`.
+pub(super) fn such_players(filter: &PlayerFilter) -> String {
+    let mut clauses = Vec::from_iter(filter.at.map(|round| format!(" still playing after round {round}")));
+    clauses.extend(filter.condition().map(|condition| format!(" for whom {}", condition.trim())));
+    clauses.join(",")
 }
 
 /// Findings whose numbers all come from one command.

@@ -7,10 +7,7 @@ use super::parts::{goal_mark, measured, measured_name};
 use crate::document::{Axis, Block, Cell, Chart, Column, Plot, Table};
 use crate::scenario::{Goal, Override};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict, is_significant, size_of_change};
-use crate::study::adapt::Adapted;
-use crate::study::grid::overrides_text;
-use crate::study::totals::distinct;
-use crate::study::{Study, StudyCell};
+use crate::study::{Adapted, Study, StudyCell, distinct, overrides_text};
 use crate::text::listed;
 
 /// More bars than these would be too thin to read.

@@ -65,9 +65,9 @@ pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -
     }
 }
 
-fn how_picked(Picked { which, options, among, seat }: &Picked) -> String {
+fn how_picked(Picked { which, filter, among, seat }: &Picked) -> String {
     let games = if which == "first" { "game".into() } else { format!("of {}", counted(*among, "game")) };
-    match such_players(options).as_str() {
+    match such_players(filter).as_str() {
         "" => format!("This is the {which} {games}."),
         such => format!("This is the {which} {games} with a player{such}: see seat {}.", seat + 1),
     }

@@ -3,7 +3,7 @@
 use crate::document::{Axis, Block, Chart, Column, HeatMap, Mark, Plot, Table};
 use crate::experiment::Standings;
 use crate::model::Remark;
-use crate::study::measure::Measure;
+use crate::study::Measure;
 use crate::text::listed_names;
 
 impl Standings {

@@ -16,10 +16,7 @@ use crate::experiment::SweepResult;
 use crate::model::Remark;
 use crate::scenario::{Override, Vary};
 use crate::stats::Figure;
-use crate::study::effort::Effort;
-use crate::study::grid::overrides_text;
-use crate::study::totals::distinct;
-use crate::study::{CellKey, Cells, StudyCell};
+use crate::study::{CellKey, Cells, Effort, StudyCell, distinct, overrides_text};
 use crate::text::counted;
 
 // People get no longer tables than these. The files have every row.

@@ -7,15 +7,14 @@ use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, set_flags};
 use super::parts::{findings, headed, to_json};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
-use crate::document::{Axis, Block, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table};
+use crate::document::{AnswerFile, Axis, Block, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table};
 use crate::error::Result;
 use crate::experiment::train::{ChallengerKind, TableCheck, Trained};
 use crate::model::Remark;
 use crate::stats::Estimate;
-use crate::study::adapt::Learner;
+use crate::study::Learner;
 use crate::text::{counted, listed_names};
 
-pub(crate) const TRAINED_STEM: &str = "trained";
 /// A chart has at most so many lines, since more cannot be told apart. A judgement.
 const MOST_LINES: usize = 6;
 /// A challenger who surely gains more than this in a rate shows that the training fell short. It
@@ -69,7 +68,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
 
     let mut attachments = Vec::new();
     if !summary.is_partial {
-        attachments = trained.scenario()?.strategy_files(&learner.strategy, TRAINED_STEM);
+        attachments = trained.scenario()?.strategy_files(&learner.strategy, AnswerFile::TRAINED.stem);
     }
     let fields = TrainJson {
         strategy: &learner.strategy,

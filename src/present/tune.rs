@@ -13,17 +13,14 @@ use super::parts::{
 use super::rules::{change_blocks, changes};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
-use crate::document::{Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
+use crate::document::{AnswerFile, Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
 use crate::error::Result;
 use crate::experiment::tune::{OtherTable, SearchRecord, Tuned};
 use crate::scenario::{Goal, SaidChange};
 use crate::stats::{Figures, Unit, Verdict};
-use crate::study::grid::overrides_text;
-use crate::study::{Change, StudyCell};
+use crate::study::{Change, StudyCell, overrides_text};
 use crate::text::{counted, listed, listed_names};
 
-/// The tuned scenario's file is not called `scenario`, which could overwrite the designer's own.
-pub(crate) const TUNED_STEM: &str = "tuned";
 const AT_THE_WORST: &str = "Each figure is from the table where it is worst.";
 const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
@@ -129,7 +126,7 @@ impl Tuned {
         if !self.has_answer() {
             return Ok(Vec::new());
         }
-        let mut files = self.scenario()?.to_toml(TUNED_STEM);
+        let mut files = self.scenario()?.to_toml(AnswerFile::TUNED.stem);
         if self.verdict() != Verdict::Met {
             files[0].1.insert_str(0, NEAREST_MISS);
         }

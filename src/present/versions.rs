@@ -5,8 +5,7 @@ use super::rules::{changes, sentences};
 use super::side_by_side::{Row, SideBySide};
 use crate::document::{Block, Cell, Column, Mark, Section, Table};
 use crate::scenario::Scenario;
-use crate::study::StudyCell;
-use crate::study::totals::distinct;
+use crate::study::{StudyCell, distinct};
 
 pub(super) struct Versions<'a> {
     pub names: Vec<String>,

@@ -45,7 +45,7 @@ pub(crate) use terminal::write_headlines;
 use self::csv::write_csv;
 use self::files::result_json;
 use self::json::write_json;
-use crate::document::{Document, MainTable};
+use crate::document::{AnswerFile, Document, MainTable};
 
 /// How a result is written as text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -101,13 +101,7 @@ pub(crate) fn notes(document: &Document) -> &[String] {
 }
 
 pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
-    let what = match document.command {
-        "tune" => "The scenario with this change",
-        "train" => "The trained strategy",
-        "report" => "The proposed edition",
-        _ => return None,
-    };
-    Some((what, &document.attachments.first()?.0))
+    Some((AnswerFile::of(document.command)?.description, &document.attachments.first()?.0))
 }
 
 /// With more files, each a path and a text.

@@ -8,7 +8,7 @@ use crate::document::{Axis, Chart, Plot};
 use crate::model::Metric;
 use crate::scenario::Goal;
 use crate::stats::{Estimate, Statistic, Unit, extremes};
-use crate::study::totals::distinct;
+use crate::study::distinct;
 
 /// Players would notice a gap between seats of this many fair shares of the wins, in our judgement.
 const NOTICEABLE_SEAT_GAP: f64 = 0.1;

@@ -8,11 +8,12 @@ use std::slice;
 use std::sync::Arc;
 
 use super::played::{Played, Record, Role, SampleSize};
-use super::ranks::{DealWins, chances_by_rank};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
+use crate::model::MAX_PLAYERS;
 use crate::model::{Estimates, Metric, PlayerRow, RowSchema};
 use crate::scenario::{MAX_GAMES, Scenario};
+use crate::stats::{DealWins, chances_by_rank};
 use crate::stats::{Estimate, Group, Summary};
 use crate::study::{Axes, CellKey, PlayedGroup, Probe, Study};
 
@@ -164,7 +165,7 @@ impl Lab {
             let wins = self.runner.repeat_deals(
                 &played.table,
                 [deals, repeats],
-                |wins: &mut DealWins, repeat, rows, row| {
+                |wins: &mut DealWins<MAX_PLAYERS>, repeat, rows, row| {
                     for (seat, has_won) in has_won.iter().enumerate() {
                         wins[seat][repeat as usize % 2] += has_won.value(rows, row) as u32;
                     }
@@ -267,7 +268,7 @@ impl Lab {
 
 impl Workload {
     /// Has the design count the game's metrics and the report's own. A large sample also counts
-    /// the crosstabs and the example games that `run` shows, since only its charts use those.
+    /// the groupings and the example games that `run` shows, since only its charts use those.
     fn track(&self, design: &mut Design, versions: &[Scenario], size: SampleSize) {
         if size == SampleSize::Large {
             design.track_details();

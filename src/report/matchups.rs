@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::experiment::{ComparePlan, Standings};
 use crate::request::CompareRequest;
 use crate::stats::Estimate;
-use crate::study::totals::distinct;
+use crate::study::distinct;
 use crate::text::listed_names;
 
 pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, \

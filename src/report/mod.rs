@@ -22,7 +22,6 @@ mod panel;
 mod played;
 pub(crate) mod prelude;
 mod quantity;
-mod ranks;
 mod readings;
 mod survey;
 mod trial;
@@ -30,5 +29,3 @@ mod words;
 
 pub(crate) use chapter::GameReport;
 pub(crate) use measure::Report;
-#[cfg(feature = "cli")]
-pub(crate) use page::EDITION_STEM;

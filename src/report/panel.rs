@@ -8,10 +8,10 @@ use super::lab::{Lab, Memo, table_alone};
 use super::played::{Needs, Played, Role, SampleSize};
 use crate::error::Result;
 use crate::experiment::{LEAST_BUDGET, Train};
-use crate::request::Options;
+use crate::request::TrainRequest;
 use crate::scenario::{Override, Scenario};
 use crate::stats::Estimate;
-use crate::study::adapt::train_on;
+use crate::study::train_on;
 
 /// Strong players are this bundled strategy, trained. It is the strongest that does not search.
 pub(crate) const EXPERT: &str = "expert";
@@ -59,9 +59,9 @@ impl<'a> Panel<'a> {
         let mut training = StrongTraining::default();
         if self.can_train(rules, &experts)? {
             let budget = lab.affordable(lab.training_games(), slice::from_ref(&experts))?.max(LEAST_BUDGET);
-            let options = Options { budget: Some(budget), ..Options::default() };
             let strategy = experts.name_or_path_of(EXPERT);
-            let train = Train::prepare(&table_alone(&experts), &strategy, &[], &options, &lab.runner)?;
+            let request = TrainRequest { strategy, budget: Some(budget.to_string()), ..TrainRequest::default() };
+            let train = Train::prepare(&table_alone(&experts), &request, false, &lab.runner)?;
             training.is_too_short = train.is_too_short();
             let trained = lab.unless_cancelled(train.measure(&lab.runner))?;
             training.values = trained.overrides();

@@ -8,7 +8,7 @@ use super::quantity::Movement;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::model::{Domain, Origin, RuleValue};
-use crate::study::grid::overrides_text;
+use crate::study::overrides_text;
 
 #[derive(Default)]
 pub(super) struct Readings {

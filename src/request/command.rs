@@ -8,6 +8,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
+use crate::scenario::parse_games;
 #[cfg(feature = "cli")]
 use crate::text::parse_whole;
 
@@ -205,4 +207,10 @@ impl PlayerFilter {
             several => Some(format!("({})", several.join(") and ("))),
         }
     }
+}
+
+/// The games of a search's `budget`, if one was typed.
+pub(crate) fn parse_budget(budget: &Option<String>) -> Result<Option<u64>> {
+    let Some(text) = budget else { return Ok(None) };
+    parse_games(text.trim()).map(Some).map_err(|error| error.in_argument("budget", text))
 }

@@ -9,10 +9,10 @@ mod whole;
 
 pub(crate) use command::{
     BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter, ReplayRequest, RunRequest,
-    SolveRequest, SweepRequest, TrainRequest, TuneRequest,
+    SolveRequest, SweepRequest, TrainRequest, TuneRequest, parse_budget,
 };
 pub(crate) use format_1::Format1Request;
-pub(crate) use options::{Options, StudyOptions, check_options, no_such_option, refusal};
+pub(crate) use options::{StudyOptions, check_options, no_such_option, refusal};
 pub(crate) use progress::Observer;
 pub use progress::Progress;
 pub(crate) use shard::Shard;

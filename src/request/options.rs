@@ -80,16 +80,3 @@ impl StudyOptions {
         check_options(command, &options)
     }
 }
-
-/// Temporary.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Options {
-    pub explain: bool,
-    pub check: bool,
-    pub against: Option<String>,
-    pub by: Vec<String>,
-    pub show: Vec<String>,
-    pub at: Option<u64>,
-    pub only_where: Option<String>,
-    pub budget: Option<u64>,
-}

@@ -50,8 +50,8 @@ impl Tally {
     }
 
     fn count_signals(&mut self, plan: &Plan, games: &[Rows], numbering: Numbering, level: Level) {
-        self.units = games[0].len() as u64;
-        if self.units > 0 {
+        self.deals = games[0].len() as u64;
+        if self.deals > 0 {
             with_simd!(level, simd => self.count(simd, plan, games, numbering));
         }
     }

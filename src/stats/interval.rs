@@ -120,7 +120,7 @@ impl<'a> Moments<'a> {
     }
 
     fn deals(&self) -> f64 {
-        self.tally.units as f64
+        self.tally.deals as f64
     }
 
     /// The number of independent trials behind a ratio: the deals, or its denominator if that is

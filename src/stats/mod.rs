@@ -13,6 +13,8 @@ mod observations;
 mod plan;
 mod quantiles;
 mod quarters;
+#[cfg(feature = "report")]
+mod ranks;
 mod rows;
 mod signal;
 mod statistic;
@@ -39,6 +41,8 @@ pub(crate) use observations::{mean_of, share_of};
 pub(crate) use plan::Plan;
 pub(crate) use quantiles::Z95;
 pub(crate) use quarters::Quarters;
+#[cfg(feature = "report")]
+pub(crate) use ranks::{DealWins, chances_by_rank};
 pub(crate) use rows::Rows;
 pub(crate) use signal::{Example, Ratio, Signal};
 pub(crate) use statistic::Statistic;

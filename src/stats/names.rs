@@ -88,7 +88,7 @@ impl Tally {
         let groupings = [&from.groupings[..], &from.format_2_groupings].concat();
         let products = from.product_names()?;
         Some(Self {
-            units: self.units,
+            deals: self.deals,
             sums: reorder(&self.sums, &from.sums, &to.sums, Count::Sum, &mut missing)?,
             products: reorder(&self.products, &products, &to.product_names()?, Count::Product, &mut missing)?,
             examples: reorder(&self.examples, &from.examples, &to.examples, Count::Example, &mut missing)?,

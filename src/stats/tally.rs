@@ -12,7 +12,8 @@ use super::plan::Plan;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// How many deals were counted.
-    pub units: u64,
+    #[serde(rename = "units")]
+    pub deals: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
     /// For each example: its best score so far, and the first game with that score. The score is
@@ -56,7 +57,7 @@ impl Tally {
 
     /// Adds a tally of other deals under the same plan.
     pub fn merge(&mut self, other: &Self) {
-        self.units += other.units;
+        self.deals += other.deals;
         self.missing.extend(&other.missing);
         add_each(&mut self.sums, &other.sums);
         add_each(&mut self.products, &other.products);

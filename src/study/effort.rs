@@ -156,8 +156,8 @@ impl Effort {
             }
             Self::Precision(wanted) => (play_to_precision(runner, part, &mut tally, wanted, &margins, sink), 0),
         };
-        let is_partial = unless_cancelled(played)?.is_none() || tally.units < deals;
-        let games = tally.units * part.design.games_per_deal();
+        let is_partial = unless_cancelled(played)?.is_none() || tally.deals < deals;
+        let games = tally.deals * part.design.games_per_deal();
         let unfinished = part.design.samples(&tally).map(|sample| sample.unfinished()).sum();
         let widest = if matches!(self, Self::Precision(_)) { Margin::widest(margins(&tally)) } else { None };
         Ok((tally, Totals { games, unfinished, adapting_games: 0, is_partial, widest }))
@@ -180,7 +180,7 @@ fn play_to_precision(
     for games in stops {
         let deals = part.design.deals_for(games);
         runner.count(part, deals, tally, sink.as_deref_mut())?;
-        if tally.units > deals {
+        if tally.deals > deals {
             // The job was resumed, and had already gone past this stop.
             continue;
         }
@@ -188,7 +188,7 @@ fn play_to_precision(
         if margin <= precision {
             break;
         }
-        let played = (tally.units * part.design.games_per_deal()) as f64;
+        let played = (tally.deals * part.design.games_per_deal()) as f64;
         runner.announce_games((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
     }
     Ok(())

@@ -4,24 +4,33 @@
 //! and returns [`Cells`]. Pairing, adapting, precision, shards and checkpoints are done there, for
 //! every command. A command says what to count through a [`Probe`].
 
-pub(crate) mod adapt;
+mod adapt;
 mod axes;
 mod cell;
 mod cells;
 mod change;
-pub(crate) mod effort;
-pub(crate) mod goals;
-pub(crate) mod grid;
+mod effort;
+mod goals;
+mod grid;
 mod maps;
-pub(crate) mod measure;
+mod measure;
 mod plan;
 mod play;
 mod probe;
-pub(crate) mod totals;
+mod totals;
 
+pub(crate) use adapt::{
+    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario, mean_aims, most_players,
+    settle_players, train_on,
+};
 pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;
 pub(crate) use cells::Cells;
 pub(crate) use change::Change;
+pub(crate) use effort::{Effort, USUAL_GAMES_EACH, Wanted, games_to_play, nth_seed, other_seed};
+pub(crate) use goals::{Measurable, shortfall, worst_verdicts};
+pub(crate) use grid::{Grid, check_keys, overrides_text};
+pub(crate) use measure::{Measure, NEWCOMER, WIN_RATE};
 pub(crate) use plan::{Study, at_table};
 pub(crate) use probe::{PlayedGroup, Probe};
+pub(crate) use totals::{distinct, few_warnings};

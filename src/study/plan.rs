@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::model::{RowSchema, Simulation, TableConfig};
 use crate::scenario::{Across, Goal, MAX_POINTS, Override, Scenario, Vary};
 use crate::text::counted;
+use crate::vector::Engine;
 
 /// So many points are checked, and later played, side by side. It is a judgement: enough to keep
 /// many threads busy, and few enough that a cancelled sweep holds mostly its first points.
@@ -38,7 +39,8 @@ pub(crate) struct TablePlan {
     /// The points of the grid that the rules allow here.
     pub points: Vec<usize>,
     pub skipped: Vec<SkippedPoint>,
-    /// One for each version and each different list of players, in the order of the versions.
+    /// One for each version and each different list of players, in the order of the versions. They
+    /// tell which columns, metrics and facts the table has, and are not played.
     pub simulations: Vec<Box<dyn Simulation>>,
     /// The scenario of each of `simulations`.
     seatings: Vec<Scenario>,
@@ -151,8 +153,10 @@ impl TablePlan {
 
         let configs: Vec<TableConfig> =
             plan.seatings.iter().map(|seating| axes.config_of(seating)).collect::<Result<_>>()?;
+        // Compiling a kernel takes time, and is needed here only to check an engine that was named.
+        let engine = if runner.engine == Engine::Auto { Engine::Reference } else { runner.engine };
         for config in &configs {
-            plan.simulations.push(config.game.prepare(config, 0, runner.engine)?);
+            plan.simulations.push(config.game.prepare(config, 0, engine)?);
         }
         let baseline = &plan.versions[0];
         if axes.match_ups.is_none() {

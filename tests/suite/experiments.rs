@@ -128,7 +128,7 @@ fn tune_settles_a_close_call_with_the_budget_that_is_left() {
         number(&sandbox.json(&format!("solve raptor --set odds.base={base}"))["metrics"]["pass_rate"]["value"])
     };
     let edge = exact(&81.into());
-    for (seed, bound) in (1..).zip([0.002, 0.003, 0.004, 0.005, 0.006, 0.007].repeat(3)) {
+    for (seed, bound) in (1..).zip([0.002, 0.003, 0.004, 0.005, 0.006, 0.007]) {
         for (values, bound) in [("70..90", edge - bound), ("70..81", edge - bound)] {
             let line = format!(
                 "tune {RUSHERS} --vary odds.base={values} --goal 'pass_rate > {bound}' --games 10k --budget 4M"

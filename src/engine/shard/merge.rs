@@ -122,7 +122,7 @@ impl TallyStore for Merge {
             };
             tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
         }
-        if tally.units <= deals { Ok(()) } else { Err(misfit()) }
+        if tally.deals <= deals { Ok(()) } else { Err(misfit()) }
     }
 
     fn own_share(&self, _: u64) -> u64 {

@@ -13,13 +13,13 @@ use crate::stats::{GroupTally, Tally};
 /// was read from a file keeps that file's form, since the file's checksum covers it.
 #[derive(Clone)]
 pub(super) struct PackedTally {
-    pub units: u64,
+    pub deals: u64,
     json: Arc<RawValue>,
 }
 
 impl PackedTally {
     pub fn new(tally: &Tally) -> Self {
-        Self { units: tally.units, json: to_raw_value(tally).expect("a tally is plain data").into() }
+        Self { deals: tally.deals, json: to_raw_value(tally).expect("a tally is plain data").into() }
     }
 
     pub fn unpack(&self) -> Tally {
@@ -38,8 +38,8 @@ impl<'de> Deserialize<'de> for PackedTally {
         let written = Box::<RawValue>::deserialize(deserializer)?;
         // No string in a tally holds a space.
         let text: String = written.get().split_ascii_whitespace().collect();
-        let units = parse(&text).map_err(D::Error::custom)?.units;
-        Ok(Self { units, json: RawValue::from_string(text).map_err(D::Error::custom)?.into() })
+        let deals = parse(&text).map_err(D::Error::custom)?.deals;
+        Ok(Self { deals, json: RawValue::from_string(text).map_err(D::Error::custom)?.into() })
     }
 }
 

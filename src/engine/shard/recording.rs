@@ -96,7 +96,7 @@ impl Recording {
 
     /// The part's tally, if it has more than `deals` deals.
     fn recall(&self, key: &PartKey, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
-        let kept = self.parts().tallies.get(key).filter(|(_, tally)| tally.units > deals).cloned();
+        let kept = self.parts().tallies.get(key).filter(|(_, tally)| tally.deals > deals).cloned();
         let Some((index, tally)) = kept else { return Ok(None) };
         let (names, tally) = (part.design.names(), tally.unpack());
         let fits = self.parts().names.get(index) == Some(&names) && tally.shape() == part.design.empty_tally().shape();
@@ -128,7 +128,7 @@ impl Attempt {
 
 impl Parts {
     fn deals(&self) -> u64 {
-        self.tallies.values().map(|(_, tally)| tally.units).sum()
+        self.tallies.values().map(|(_, tally)| tally.deals).sum()
     }
 }
 
@@ -145,12 +145,12 @@ impl TallyStore for Recording {
         // A shard leaves the job's own tally empty, since nobody reads its estimates.
         let mut shard_tally = self.shard.map(|_| part.design.empty_tally());
         let tally = shard_tally.as_mut().unwrap_or(tally);
-        if let Some(kept) = self.recall(&runner.key, part, tally.units)? {
-            runner.skip((kept.units - tally.units) * part.design.games_per_deal());
+        if let Some(kept) = self.recall(&runner.key, part, tally.deals)? {
+            runner.skip((kept.deals - tally.deals) * part.design.games_per_deal());
             *tally = kept;
         }
         let share = self.share().deals(deals);
-        let missing = share.start + tally.units..share.end;
+        let missing = share.start + tally.deals..share.end;
         let keep = |tally: &Tally| self.keep(&runner.key, part, tally);
         runner.extend(Part { keep: Some(&keep), ..part }, missing, tally, sink)
     }

@@ -11,8 +11,7 @@ use crate::error::Result;
 use crate::model::MAX_PLAYERS;
 use crate::scenario::Override;
 use crate::stats::{Estimate, Verdict, is_significant};
-use crate::study::effort::Wanted;
-use crate::study::{Axes, Study};
+use crate::study::{Axes, Study, Wanted};
 
 /// The way to the change is halved so many times to find a cliff, so a step is a 64th of it. A
 /// judgement.

@@ -7,8 +7,7 @@ use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{Estimate, Leeway, Summary};
-use crate::study::adapt::{Learner, ParamValues};
-use crate::study::effort::{Effort, Wanted};
+use crate::study::{Effort, Learner, ParamValues, Wanted};
 
 pub(crate) struct Trained {
     pub train: Train,

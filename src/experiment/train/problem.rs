@@ -5,15 +5,12 @@ use std::slice;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
 use crate::model::{Player, RowSchema, TableConfig};
-use crate::request::Options;
+use crate::request::{TrainRequest, parse_budget};
 use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario, seat_number};
 use crate::stats::{Estimate, Figure, Unit};
-use crate::study::adapt::{Learner, most_players};
-use crate::study::effort::games_to_play;
-use crate::study::goals::Measurable;
-use crate::study::measure::{Measure, WIN_RATE};
-use crate::study::totals::few_warnings;
-use crate::study::{Axes, Cells, Study};
+use crate::study::{
+    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, few_warnings, games_to_play, most_players,
+};
 use crate::text::listed_names;
 
 /// The usual games of each check of the answer. They tell a gain to within half a point.
@@ -34,9 +31,7 @@ const SHORT_BUDGET: u64 = 200_000;
 pub(crate) struct Train {
     /// The scenario as it was asked for. It knows the strategies, seated or not.
     pub scenario: Scenario,
-    /// The strategy and the ranges, as they were typed.
-    pub asked: (String, Vec<String>),
-    pub options: Options,
+    pub request: TrainRequest,
     /// One for each table. Each table is full of the strategy.
     pub learners: Vec<Learner>,
     /// Lays out the tables, and holds the goals that can be judged at them. Measuring adds a
@@ -52,17 +47,12 @@ pub(crate) struct Train {
 }
 
 impl Train {
-    pub fn prepare(
-        asked: &Scenario,
-        strategy: &str,
-        vary: &[String],
-        options: &Options,
-        runner: &Runner,
-    ) -> Result<Self> {
-        let (mut scenario, name) = asked.without_seat_params().with_strategy(strategy)?;
+    /// With `checks_goals`, a goal that cannot be judged is an error and not a warning.
+    pub fn prepare(asked: &Scenario, request: &TrainRequest, checks_goals: bool, runner: &Runner) -> Result<Self> {
+        let (mut scenario, name) = asked.without_seat_params().with_strategy(&request.strategy)?;
         // One scenario cannot know two strategies of one name, such as two releases of a file.
         let mut with_rival = None;
-        if let Some(against) = &options.against {
+        if let Some(against) = &request.against {
             let (mut theirs, rival) = asked.without_seat_params().with_strategy(against)?;
             if rival != name {
                 scenario = scenario.with_strategy(against)?.0;
@@ -70,7 +60,7 @@ impl Train {
             }
             with_rival = Some((theirs, rival));
         }
-        let ranges = scenario.ranges_of(&name, vary)?;
+        let ranges = scenario.ranges_of(&name, &request.vary)?;
         if ranges.is_empty() {
             return Err(
                 scenario.nothing_to_train(&name, |error, param| error.example("vary", format!("{param}=LOW..HIGH")))
@@ -86,9 +76,9 @@ impl Train {
             warnings.extend(checked.warnings);
             configs.push(checked.table);
         }
-        let aim = check_aim(options, Design::of(&tables[0], runner.engine)?.row_schema(0), &scenario)?;
+        let aim = check_aim(request, Design::of(&tables[0], runner.engine)?.row_schema(0), &scenario)?;
         let mut learners = Learner::at_tables(&tables, 0, &ranges, &aim)?;
-        if let (Some(against), Some((theirs, rival))) = (&options.against, &with_rival) {
+        if let (Some(against), Some((theirs, rival))) = (&request.against, &with_rival) {
             for (learner, table) in learners.iter_mut().zip(tables_full_of(rival, theirs, &study)?) {
                 if learner.players() == 1 {
                     let error = Error::input("there are no rivals at a table of one player");
@@ -100,7 +90,7 @@ impl Train {
         }
 
         let wanted_games = games_to_play(asked, &configs, USUAL_GAMES);
-        let budget = check_budget(options.budget, wanted_games, tables.len() as u64)?;
+        let budget = check_budget(parse_budget(&request.budget)?, wanted_games, tables.len() as u64)?;
         let players = most_players(&learners);
         let games = wanted_games.min(budget / tables.len() as u64 / BUDGET_MULTIPLE);
         let games = games.div_ceil(players).max(FEWEST_DEALS) * players;
@@ -114,15 +104,14 @@ impl Train {
         let mut train = Self {
             bundled: scenario.plain_bundled_players()?,
             scenario,
-            asked: (strategy.into(), vary.into()),
-            options: options.clone(),
+            request: request.clone(),
             learners,
             tables: Cells::new(study, Vec::new()),
             budget,
             games,
             warnings,
         };
-        train.tables.study.axes.versions[0].goals = train.judged_goals(runner)?;
+        train.tables.study.axes.versions[0].goals = train.judged_goals(checks_goals, runner)?;
         train.warnings = few_warnings(train.warnings);
         Ok(train)
     }
@@ -161,7 +150,7 @@ impl Train {
 
     /// The scenario's goals, except those about players who are not at every final table. Such a
     /// goal gets a warning, or is an error if the goals are to be checked.
-    fn judged_goals(&mut self, runner: &Runner) -> Result<Vec<Goal>> {
+    fn judged_goals(&mut self, checks_goals: bool, runner: &Runner) -> Result<Vec<Goal>> {
         let lacks = "the trained table has no metric";
         let strength = self.strength_figure(Estimate::UNDEFINED);
         let mut final_tables = Vec::new();
@@ -177,7 +166,7 @@ impl Train {
             let alone = slice::from_ref(goal);
             match final_tables.iter().try_for_each(|table| table.check(alone)) {
                 Ok(()) => goals.push(goal.clone()),
-                Err(error) if self.options.check || own_tables.check(alone).is_err() => return Err(error),
+                Err(error) if checks_goals || own_tables.check(alone).is_err() => return Err(error),
                 Err(_) => self.warnings.push(format!("`{}` is not judged: it is about other players", goal.text)),
             }
         }
@@ -246,8 +235,8 @@ fn check_budget(asked: Option<u64>, games: u64, tables: u64) -> Result<u64> {
     Ok(budget)
 }
 
-fn check_aim(options: &Options, row_schema: &RowSchema, table: &Scenario) -> Result<Measure> {
-    let name = options.by.first().map_or(WIN_RATE, String::as_str);
+fn check_aim(request: &TrainRequest, row_schema: &RowSchema, table: &Scenario) -> Result<Measure> {
+    let name = request.by.first().map_or(WIN_RATE, String::as_str);
     if row_schema.own_measures().all(|own| own != name) {
         let error =
             Error::input(format!("a player can aim only at a rate or a score of its own, and `{name}` is none"));

@@ -7,8 +7,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::Estimates;
 use crate::search::best_of;
-use crate::study::adapt::{Learner, Learning, ParamValues, SeededGames, mean_aims, most_players};
-use crate::study::effort::nth_seed;
+use crate::study::{Learner, Learning, ParamValues, SeededGames, mean_aims, most_players, nth_seed};
 
 /// The most generations that the learning curve has a point for. A judgement.
 pub(super) const CURVE_POINTS: usize = 8;

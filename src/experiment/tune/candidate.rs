@@ -10,9 +10,7 @@ use crate::error::Result;
 use crate::experiment::habit::{Depth, Habit};
 use crate::scenario::{Override, Scenario};
 use crate::stats::{JudgedGoal, Tally, Verdict};
-use crate::study::adapt::{Adapted, TRAININGS, adapted_scenario, settle_players};
-use crate::study::effort::Effort;
-use crate::study::goals::worst_verdicts;
+use crate::study::{Adapted, Effort, TRAININGS, adapted_scenario, settle_players, worst_verdicts};
 
 #[derive(Clone)]
 pub(crate) struct Candidate {

@@ -6,8 +6,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, is_significant};
-use crate::study::effort::Wanted;
-use crate::study::{Axes, Change, Study};
+use crate::study::{Axes, Change, Study, Wanted};
 
 /// These checks play the final check's games divided by this, since they are asides. A judgement.
 const ASIDE_DIVISOR: u64 = 5;

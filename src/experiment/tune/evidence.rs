@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::scenario::Goal;
 use crate::stats::{Estimate, JudgedGoal, Unit, Verdict, Z95};
-use crate::study::goals::shortfall;
+use crate::study::shortfall;
 
 /// A verdict is sure once it holds with intervals this many times as wide, which is three standard
 /// errors. The search looks at a candidate about ten times, so the usual two would often mislead.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::experiment::habit::{Depth, HabitTest, Shift, nudges_of};
 use crate::scenario::{Override, Scenario};
 use crate::stats::Verdict;
-use crate::study::adapt::Adapted;
+use crate::study::Adapted;
 
 /// Glances may take the search's budget divided by this. Full tests are outside the budget, like
 /// the final check, but the search looks for no further answer once they have cost as much. A

@@ -12,9 +12,7 @@ use crate::error::Result;
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
-use crate::study::effort::{Effort, USUAL_GAMES_EACH, Wanted};
-use crate::study::grid::overrides_text;
-use crate::study::{Axes, Cells, Study, StudyCell};
+use crate::study::{Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, Wanted, overrides_text};
 
 /// The final check aims at intervals this many times narrower than the room that the goals leave.
 /// That room is then 4.3 standard errors, of which the interval takes 2 and luck, in 99 runs of

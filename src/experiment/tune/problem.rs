@@ -4,12 +4,9 @@ use super::space::Space;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
 use crate::model::MAX_PLAYERS;
-use crate::request::Options;
+use crate::request::{TuneRequest, parse_budget};
 use crate::scenario::{MAX_GAMES, Scenario, Vary};
-use crate::study::at_table;
-use crate::study::effort::{Effort, USUAL_GAMES_EACH, games_to_play, other_seed};
-use crate::study::goals::Measurable;
-use crate::study::grid::check_keys;
+use crate::study::{Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed};
 
 /// The search's usual games, in multiples of the final check's at all tables. A judgement.
 const USUAL_BUDGET: u64 = 80;
@@ -31,7 +28,8 @@ pub(crate) struct Tune {
 }
 
 impl Tune {
-    pub fn prepare(scenario: &Scenario, keys: Vec<Vary>, options: &Options, runner: &Runner) -> Result<Self> {
+    pub fn prepare(scenario: &Scenario, request: &TuneRequest, runner: &Runner) -> Result<Self> {
+        let keys: Vec<Vary> = request.vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
         if scenario.goals.is_empty() {
             let error = Error::input("`tune` has no goal to aim at");
             return Err(error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"));
@@ -60,7 +58,7 @@ impl Tune {
         let mut tune = Self { scenario: scenario.clone(), space, games, tables: tables.len() as u64, budget: 0 };
         let usual = games * tune.tables * if tune.adapts() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
         let least = 10 * tune.look_price(1);
-        tune.budget = options.budget.unwrap_or(usual.clamp(least, MAX_GAMES));
+        tune.budget = parse_budget(&request.budget)?.unwrap_or(usual.clamp(least, MAX_GAMES));
         if !(least..=MAX_GAMES).contains(&tune.budget) {
             let error =
                 Error::input(format!("this search needs a budget of at least {least} games, and at most 10^12"));

@@ -19,7 +19,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::search::Race;
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict};
-use crate::study::grid::overrides_text;
+use crate::study::overrides_text;
 
 /// Playing the unchanged game stops once this percentage of the search's budget is spent.
 const UNCHANGED_UNTIL: u64 = 10;

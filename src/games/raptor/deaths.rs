@@ -26,11 +26,11 @@ pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
 
 /// The share of all players who are eaten on this square.
 pub(super) fn eaten_on(estimates: &dyn Estimates, square: u32) -> Estimate {
-    estimates.cell("deaths_by_square", square)
+    estimates.share_in_group("deaths_by_square", square)
 }
 
 fn eaten_with(rules: &Rules, estimates: &dyn Estimates, square: u32, points: u32) -> Estimate {
-    estimates.cell("deaths", points * rules.track.squares + square)
+    estimates.share_in_group("deaths", points * rules.track.squares + square)
 }
 
 pub(super) fn death_charts(rules: &Rules, estimates: &dyn Estimates) -> [Chart; 2] {

@@ -102,7 +102,7 @@ pub(super) fn row_schema(rules: &Rules, seating: Seating) -> RowSchema {
     // A cell of `deaths` is the points times the length of the track, plus the square.
     let (eaten, length) = (ends(Fate::Eaten), Signal::constant(rules.track.squares as usize));
     let cell = |seat| Signal::capped(SeatColumn::Points.of(seat), points_shown(rules)) * length.clone() + square(seat);
-    row_schema.crosstabs = vec![
+    row_schema.groupings = vec![
         SignalGroups::new("deaths_by_square", seats().map(|seat| eaten(seat) * square(seat))),
         SignalGroups::new("deaths", seats().map(|seat| eaten(seat) * cell(seat))),
     ];

@@ -4,15 +4,13 @@ mod chart;
 mod key;
 
 use serde::Serialize;
-use serde_json::Value as Json;
 
 use self::chart::chart;
 use self::key::{GroupedBy, PLAYERS};
-use super::adapted::{self, settled};
 use super::command_line::CommandLine;
-use super::parts::{findings, headed, overrides_json, players_note, rotation_and_seed, such_players, to_json};
-use super::side_by_side::Row;
-use super::tables::{describe_version, said_of_table, summary_rows, tables_text};
+use super::parts::{findings, headed, such_players, to_json};
+use super::played::{PlayedJson, with_what_was_played};
+use super::tables::said_of_table;
 use crate::document::{Block, Cell, Chart, Column, Document, Kind, MainTable, Section, Table};
 use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
 use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
@@ -26,20 +24,14 @@ const ASSOCIATION: &str = "This is an association, not a cause: `evenodds diff` 
 struct BreakdownJson<'a> {
     by: Vec<&'a str>,
     #[serde(rename = "where")]
-    condition: Option<&'a str>,
+    condition: Option<String>,
     at: Option<u64>,
-    /// If there are several tables: each one's values, games and measures over all its groups.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    across: Option<&'a [Row<'a>]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    strategies: Option<String>,
-    /// What the players of a lone table settled on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    adapted: Option<Json>,
+    #[serde(flatten)]
+    played: PlayedJson<'a>,
 }
 
 pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
-    let BrokenDown { scenario, options, cells, summary, .. } = found;
+    let BrokenDown { scenario, request, cells, summary, .. } = found;
     let study = &cells.study;
     let mut blocks = vec![Block::Table(overview(found)), Block::Data(data(found))];
     blocks.extend(notes(found).into_iter().map(Block::Text));
@@ -53,45 +45,18 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     remarks.push(("association", ASSOCIATION.into()));
     let players = counted(all_groups(found).map(|group| group.players).sum(), "player");
     let document = Document {
-        findings: findings(remarks, CommandLine::breakdown(scenario, options)),
-        sections: vec![Section::new(players + &such_players(options), blocks)],
+        findings: findings(remarks, CommandLine::breakdown(scenario, request)),
+        sections: vec![Section::new(players + &such_players(&request.players), blocks)],
         main_table: MainTable::Named("groups"),
         ..headed("breakdown", scenario, summary)
     };
-    with_what_was_played(document, found)
-}
-
-/// Adds the JSON fields, and says which tables were played and how their players adapted.
-fn with_what_was_played(mut document: Document, found: &BrokenDown) -> Document {
-    let BrokenDown { scenario, options, cells, summary, .. } = found;
-    let study = &cells.study;
-    let mut rows = summary_rows(cells);
-    for (row, cell) in rows.iter_mut().zip(cells.all()) {
-        row.adapted = cell.adapted.as_ref();
-    }
-    if study.has_several_tables() {
-        let games = format!("{} at {}", counted(summary.games, "game"), tables_text(study));
-        document.subtitle = format!("{}; {games}{}", describe_version(study, scenario), rotation_and_seed(scenario));
-    } else {
-        rows[0].name = Some("value".into());
-    }
-    let mut json = BreakdownJson {
+    let (document, played) = with_what_was_played(document, cells);
+    let json = BreakdownJson {
         by: found.tables[0].by.iter().map(|key| key.text.as_str()).collect(),
-        condition: options.only_where.as_deref(),
-        at: options.at,
-        across: study.has_several_tables().then_some(&rows),
-        strategies: None,
-        adapted: None,
+        condition: request.players.condition(),
+        at: request.players.at,
+        played,
     };
-    if let Some(adapt) = &scenario.adapt {
-        let note = players_note(Some(adapt));
-        document.subtitle += &format!("; {note}");
-        document.sections.push(adapted::section(adapt, "table", &settled(&rows)));
-        json.strategies = Some(note);
-        if !study.has_several_tables() {
-            json.adapted = Some(overrides_json(rows[0].adapted.iter().flat_map(|adapted| &adapted.changes)));
-        }
-    }
     Document { fields: to_json(&json), ..document }
 }
 

@@ -4,12 +4,13 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::overview::training_words;
+use crate::document::AnswerFile;
 use crate::present::{change_blocks, overrides_json};
 use crate::report::edition::Edition;
 use crate::report::fix::all_overrides;
 use crate::report::prelude::*;
 
-pub(crate) const EDITION_STEM: &str = "edition";
+const EDITION_STEM: &str = AnswerFile::EDITION.stem;
 const QUESTION: &str = "A proposed edition";
 /// The chart stops at this many times the bar, so that one huge fault does not flatten the rest.
 const TALLEST_BAR: f64 = 10.0;

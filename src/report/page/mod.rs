@@ -16,8 +16,6 @@ use std::mem::take;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::edition::EDITION_STEM;
 use self::edition::{EditionFields, EditionPage};
 use super::faults::FaultGroup;
 use super::measure::{Measurements, ReportOutcome};

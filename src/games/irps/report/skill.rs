@@ -2,8 +2,7 @@
 
 use super::solo::LoneTurns;
 use crate::report::prelude::*;
-use crate::study::effort::Wanted;
-use crate::study::{Axes, Change, Study};
+use crate::study::{Axes, Change, Study, Wanted};
 
 /// The strategy of the planner whose habits are changed. No strategy file's name can have a slash.
 const PUPIL: &str = "the/pupil";

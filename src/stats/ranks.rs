@@ -2,21 +2,26 @@
 
 use std::cmp::Reverse;
 
-use crate::model::MAX_PLAYERS;
-use crate::stats::{Estimate, Unit, mean_of};
+use super::estimate::Estimate;
+use super::observations::mean_of;
+use super::unit::Unit;
 
 /// Fewer deals than this can agree by chance, in our judgement, so they get the widest interval.
 const FEWEST_DEALS: usize = 16;
 
 /// Holds each seat's wins in the even repeats of one deal, and its wins in the odd repeats.
-pub(super) type DealWins = [[u32; 2]; MAX_PLAYERS];
+pub(crate) type DealWins<const SEATS: usize> = [[u32; 2]; SEATS];
 
 /// Returns the chance of the favourite, of the second favourite and so on.
 ///
 /// Seats that are ranked by the same games that measure them look too far apart, and seats that are
 /// ranked by other games look too close. Each interval holds both measurements. Its value is the
 /// first measurement, less the part of the spread that is luck.
-pub(super) fn chances_by_rank(deals: &[DealWins], players: usize, repeats: u64) -> Vec<Estimate> {
+pub(crate) fn chances_by_rank<const SEATS: usize>(
+    deals: &[DealWins<SEATS>],
+    players: usize,
+    repeats: u64,
+) -> Vec<Estimate> {
     let repeats = repeats as f64;
     let all_wins: u32 = deals.iter().flatten().flatten().sum();
     let average = f64::from(all_wins) / repeats / (deals.len() * players) as f64;
@@ -53,7 +58,7 @@ fn wins_on_other_games(seats: &[[u32; 2]], rank: usize) -> f64 {
 
 /// Estimates how much of the spread between a deal's seats is not luck, from 0 to 1. The two halves
 /// of the repeats have different luck, so their covariance is the variance of the true chances.
-fn real_share_of_spread(deals: &[DealWins], players: usize) -> f64 {
+fn real_share_of_spread<const SEATS: usize>(deals: &[DealWins<SEATS>], players: usize) -> f64 {
     let mut covariance = 0.0;
     let mut variance = 0.0;
     for wins in deals {
@@ -75,7 +80,7 @@ mod tests {
     /// The first of two players wins with these chances, in per cent, in even and in odd deals.
     fn favourite(seed: u64, repeats: usize, chances: [usize; 2]) -> Estimate {
         let mut dice = GameId { seed, deal: 0, game: 0 }.luck(Purpose::Play).stream();
-        let mut deals = vec![DealWins::default(); 256];
+        let mut deals = vec![DealWins::<2>::default(); 256];
         for (deal, wins) in deals.iter_mut().enumerate() {
             for repeat in 0..repeats {
                 let winner = usize::from(dice.below(100) >= chances[deal % 2]);
