@@ -1,5 +1,7 @@
 //! What a chart shows. `render` decides how it looks.
 
+use std::collections::BTreeMap;
+
 use super::table::Kind;
 use crate::stats::{Estimate, Unit};
 
@@ -26,6 +28,11 @@ impl Chart {
             map.is_harm = true;
         }
         self
+    }
+
+    /// The axis that has the categories of a chart of bars, and then the axis of their values.
+    pub fn bar_axes(&self) -> (&Axis, &Axis) {
+        if let Plot::Ranking { .. } = self.plot { (&self.y, &self.x) } else { (&self.x, &self.y) }
     }
 
     pub fn marked(mut self, mark: Mark) -> Self {
@@ -63,10 +70,10 @@ pub(crate) enum Plot {
         categories: Vec<String>,
         series: Vec<Series>,
     },
-    /// Horizontal bars with intervals, the first at the top. The `y` axis names the categories.
+    /// Like `Bars`, but horizontal, with the first at the top. The `y` axis names the categories.
     Ranking {
         categories: Vec<String>,
-        values: Vec<Estimate>,
+        series: Vec<Series>,
     },
     /// Lines with intervals. Each series has a value per `x`, and an undefined one leaves a gap.
     Lines {
@@ -97,7 +104,7 @@ impl Plot {
 
     pub fn ranking(bars: impl IntoIterator<Item = (impl ToString, Estimate)>) -> Self {
         let (categories, values) = bars.into_iter().map(|(label, value)| (label.to_string(), value)).unzip();
-        Self::Ranking { categories, values }
+        Self::Ranking { categories, series: vec![Series { name: String::new(), values, tone: None }] }
     }
 }
 
@@ -123,6 +130,10 @@ impl HeatMap {
     pub fn new(rows: Vec<String>, columns: Vec<String>, value: Axis, cell: impl Fn(usize, usize) -> Estimate) -> Self {
         let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
         Self { columns, rows, cells, value, centre: None, is_harm: false, outlined: None, symbols: Vec::new() }
+    }
+
+    pub fn symbols_by_place(&self) -> BTreeMap<(usize, usize), char> {
+        self.symbols.iter().map(|&(row, column, symbol)| ((row, column), symbol)).collect()
     }
 
     /// Each cell's row and column, row by row.

@@ -52,10 +52,11 @@ impl Estimate {
 
 fn figures(plot: &mut Plot) -> Vec<&mut Estimate> {
     match plot {
-        Plot::Bars { series, .. } | Plot::Lines { series, .. } | Plot::Stack { series, .. } => {
-            series.iter_mut().flat_map(|series| &mut series.values).collect()
-        }
-        Plot::Ranking { values, .. } | Plot::Histogram { values, .. } => values.iter_mut().collect(),
+        Plot::Bars { series, .. }
+        | Plot::Ranking { series, .. }
+        | Plot::Lines { series, .. }
+        | Plot::Stack { series, .. } => series.iter_mut().flat_map(|series| &mut series.values).collect(),
+        Plot::Histogram { values, .. } => values.iter_mut().collect(),
         Plot::Scatter(points) => points.iter_mut().flat_map(|point| [&mut point.x, &mut point.y]).collect(),
         Plot::HeatMap(HeatMap { cells, .. }) => cells.iter_mut().flatten().collect(),
     }

@@ -5,13 +5,13 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
 use super::frame::{Frame, LABEL_GAP, PlotAxes, ValueAxis, standard_width, value_scale};
-use super::geometry::{Rect, at};
-use super::legend::Legend;
-use super::marks::{guides, marked_values};
+use super::geometry::{Position, Rect, at};
+use super::legend;
+use super::marks::{levels, marked_values};
 use super::scale::Scale;
 use super::theme::{INK, MARGIN, Pen, WHISKER_WIDTH, series_fill};
 use super::values::{all_estimates, axis_title, decimals, estimate_at, extent, interval, is_drawable, number};
-use crate::document::{Chart, Plot, Series};
+use crate::document::{Chart, Series};
 use crate::stats::Estimate;
 
 const MAX_THICKNESS: f64 = 72.0;
@@ -37,7 +37,7 @@ pub(super) fn vertical(canvas: &mut Canvas, chart: &Chart, categories: &[String]
     if x.font.is_rotated || (series.len() > 1 && thickness < MIN_THICKNESS) {
         return horizontal(canvas, chart, categories, series);
     }
-    let frame = Frame::standard(canvas, chart, x, y, Legend::of_series(chart, series));
+    let frame = Frame::standard(canvas, chart, x, y);
     let groups = BarGroups { count: categories.len(), pitch, middle: pitch / 2.0, thickness };
     let mut bars = draw_bars(canvas, &frame, &groups, series);
     frame.draw_guides(canvas, chart);
@@ -45,42 +45,42 @@ pub(super) fn vertical(canvas: &mut Canvas, chart: &Chart, categories: &[String]
     // The bars' numbers get three digits, or two, or are left out if even those do not fit.
     bars.retain(|(_, estimate)| is_drawable(estimate.value));
     let room = if series.len() == 1 { pitch - 5.0 } else { thickness - 3.0 };
+    let font = canvas.size.data_font();
     for digits in [3.0, 2.0] {
         let decimals = decimals(all_estimates(series), chart.y.unit, digits);
         let labels = bars.iter().map(|(_, estimate)| number(chart.y.unit, estimate.value, decimals));
-        if canvas.size.data_font().widest(labels.clone()) <= room {
+        if font.widest(labels.clone()) <= room {
             for (label, (place, estimate)) in labels.zip(&bars) {
-                label_vertical_bar(canvas, chart, &frame, *place, estimate, &label);
+                let position = label_position(chart, &frame, *place, estimate);
+                if position.y <= frame.area.bottom + 2.0 {
+                    canvas.text(&label, position, HPos::Center, font);
+                }
             }
             break;
         }
     }
 }
 
-/// Writes `label` beyond the bar's whisker, and beyond a guide that would run through the label.
-fn label_vertical_bar(canvas: &Canvas, chart: &Chart, frame: &Frame, place: f64, estimate: &Estimate, label: &str) {
+/// A vertical bar's number goes beyond its whisker, and beyond a guide that would run through it.
+fn label_position(chart: &Chart, frame: &Frame, place: f64, estimate: &Estimate) -> Position {
     let [low, high] = interval(estimate);
     let is_negative = estimate.value < 0.0;
     let outward = if is_negative { 1.0 } else { -1.0 };
     let mut position = frame.position(place, if is_negative { low } else { high });
     position.y += 9.0 * outward;
-    let mut levels = guides(chart).into_iter().map(|guide| frame.position(place, guide.value).y);
-    if let Some(level) = levels.find(|level| (level - position.y).abs() < 8.0) {
+    let mut heights = levels(chart).map(|guide| frame.position(place, guide.value).y);
+    if let Some(level) = heights.find(|level| (level - position.y).abs() < 8.0) {
         position.y = level + 8.0 * outward;
     }
-    if position.y <= frame.area.bottom + 2.0 {
-        canvas.text(label, position, HPos::Center, canvas.size.data_font());
-    }
+    position
 }
 
 /// Draws a row for each category: its name, its bars, and their numbers in a column on the right.
 /// The names stand beside their bars if they all fit there, and otherwise above them.
 pub(super) fn horizontal(canvas: &mut Canvas, chart: &Chart, categories: &[String], series: &[Series]) {
-    let is_ranking = matches!(chart.plot, Plot::Ranking { .. });
-    let name_axis = if is_ranking { &chart.y } else { &chart.x };
-    let value_axis = if is_ranking { &chart.x } else { &chart.y };
+    let (name_axis, value_axis) = chart.bar_axes();
     let size = canvas.size;
-    Legend::of_series(chart, series).draw(canvas, chart);
+    legend::draw(canvas, chart, Vec::new());
     canvas.paragraph(&name_axis.label, size.muted_font());
 
     let room_beside = size.font().widest(categories).min(size.width() * 0.36).ceil();

@@ -5,7 +5,6 @@ use plotters::prelude::{AreaSeries, Circle, Color, Polygon, Rectangle};
 use super::canvas::Canvas;
 use super::frame::{Frame, value_scale};
 use super::geometry::subpixels;
-use super::legend::Legend;
 use super::marks::guides;
 use super::scale::Scale;
 use super::theme::{INK, PAPER, Pen, WHISKER_WIDTH, series_fill, series_pen};
@@ -25,11 +24,11 @@ type CurvePoint = (f64, Estimate);
 pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) -> Option<[f64; 2]> {
     let x_scale = place_scale(canvas, chart, x, are_whole(x)).padded(0.02);
     let y_scale = value_scale(canvas, chart, extent(all_estimates(series)));
-    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::of_series(chart, series));
-    let order = ascending_order(x);
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale);
+    let order = ascending(x);
     let mut curves = Vec::new();
     for (index, one) in series.iter().enumerate() {
-        let points = order.iter().map(|&point| (x[point], estimate_at(one, point)));
+        let points = order.iter().map(|&(x, point)| (x, estimate_at(one, point)));
         curves.push((condensed(points.collect()), series_pen(index, one.tone)));
     }
     for (curve, pen) in &curves {
@@ -56,7 +55,7 @@ pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
         }
     }
     let ends = [order.first()?, order.last()?];
-    Some(ends.map(|&end| frame.position(x[end], 0.0).x / canvas.size.width()))
+    Some(ends.map(|(x, _)| frame.position(*x, 0.0).x / canvas.size.width()))
 }
 
 pub(super) fn histogram(
@@ -73,7 +72,7 @@ pub(super) fn histogram(
     let x_scale = place_scale(canvas, chart, &[start, end], true);
     let x_span = x_scale.end - x_scale.start;
     let y_scale = value_scale(canvas, chart, extent(values).chain([0.0]));
-    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::default());
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale);
 
     let middles = (0..).map(|bin| start + (f64::from(bin) + 0.5) * bin_width);
     let bars = condensed(middles.zip(values.iter().copied()).collect());
@@ -103,8 +102,7 @@ pub(super) fn histogram(
 }
 
 pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) {
-    // Each column is an `x` that is drawn, and the index of its values in the series.
-    let mut columns = Vec::from_iter(ascending_order(x).into_iter().map(|index| (x[index], index)));
+    let mut columns = ascending(x);
     if let [(x, index)] = columns[..] {
         columns = vec![(x - 0.5, index), (x + 0.5, index)];
     }
@@ -112,7 +110,7 @@ pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
     let totals = columns.iter().map(|(_, index)| stacked_height(series, *index).value);
     let x_scale = place_scale(canvas, chart, &places, are_whole(x));
     let y_scale = value_scale(canvas, chart, totals.chain([0.0]));
-    let frame = Frame::standard(canvas, chart, x_scale, y_scale, Legend::of_series(chart, series));
+    let frame = Frame::standard(canvas, chart, x_scale, y_scale);
     // Each layer is filled down to zero, and the layer below it then covers its lower part.
     for (layer, one) in series.iter().enumerate().rev() {
         let top = columns.iter().map(|&(x, index)| (x, stacked_height(&series[..=layer], index)));
@@ -144,10 +142,11 @@ fn are_whole(x: &[f64]) -> bool {
     x.iter().all(|x| x.fract() == 0.0)
 }
 
-/// The indexes of the drawable `x`, from left to right.
-fn ascending_order(x: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..x.len()).filter(|&index| is_drawable(x[index])).collect();
-    order.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
+/// The drawable `x` from left to right, each with the index of its values in the series.
+fn ascending(x: &[f64]) -> Vec<(f64, usize)> {
+    let mut order = Vec::from_iter(x.iter().copied().zip(0..));
+    order.retain(|(x, _)| is_drawable(*x));
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
     order
 }
 

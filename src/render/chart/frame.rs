@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, INFALLIBLE};
 use super::geometry::{Position, Rect, SUBPIXELS, at, subpixels};
-use super::legend::{Legend, Swatch};
+use super::legend;
 use super::marks::{bands, guides, marked_values};
 use super::scale::Scale;
 use super::svg::SvgBackend;
@@ -100,7 +100,7 @@ impl Frame {
     }
 
     /// Draws the legend and the axes of a plot of the usual size, whose values grow upwards.
-    pub fn standard(canvas: &mut Canvas, chart: &Chart, x: Scale, y: Scale, mut legend: Legend) -> Self {
+    pub fn standard(canvas: &mut Canvas, chart: &Chart, x: Scale, y: Scale) -> Self {
         let size = canvas.size;
         let width = standard_width(canvas, &y);
         let left = canvas.right() - RIGHT_INSET - width;
@@ -110,10 +110,7 @@ impl Frame {
         verticals.retain(|guide| !guide.is_level);
         let is_lone = verticals.len() == 1;
         let captioned = verticals.pop_if(|guide| is_lone && size.font().fits(guide.label, width, 1));
-        for guide in verticals {
-            legend.add(guide.label, Swatch::Line(guide.pen));
-        }
-        legend.draw(canvas, chart);
+        legend::draw(canvas, chart, verticals);
         canvas.paragraph(&axis_title(&chart.y), size.muted_font());
         if let Some(guide) = &captioned {
             let label = size.font().wrapped(guide.label, width, 1);
@@ -172,7 +169,7 @@ impl Frame {
 pub(super) fn value_scale(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Scale {
     let size = canvas.size;
     let values = values.chain(marked_values(chart));
-    Scale::round(values, chart.y.unit, size.pick(7.0, 6.0), size.muted_font())
+    Scale::tight(values, chart.y.unit, size.pick(7.0, 6.0), size.muted_font()).ending_on_ticks()
 }
 
 /// The width of a standard plot whose vertical axis is `y`.

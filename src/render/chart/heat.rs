@@ -1,6 +1,6 @@
 //! Heat maps, from a few match-ups to a large sweep or a game's map.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 use super::font::Font;
 use super::frame::{Frame, LABEL_GAP, PlotAxes, ValueAxis};
 use super::geometry::Rect;
-use super::legend::{Legend, Swatch};
+use super::legend;
 use super::marks::marked_values;
 use super::scale::Scale;
 use super::theme::{GRID, INK, MARGIN, PAPER, Pen, Size, blend, rgb, text_colour_on};
@@ -26,22 +26,14 @@ const HARM: [u32; 5] = [0xFDF1E6, 0xF6BE98, 0xE37A50, 0xB8321A, 0x5E1208];
 /// These colours are orange below the map's centre value, and blue above it.
 const DIVERGING: [u32; 5] = [0xB34F06, 0xF2B162, 0xF2F1ED, 0x7DB7DC, 0x0F5899];
 
-/// The text in each cell that has some, by row and column.
-type CellLabels = BTreeMap<(usize, usize), (String, Font)>;
-
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     let size = canvas.size;
     let shades = Shades::new(chart, map, size);
-    if map.cells.iter().flatten().any(|cell| is_drawable(cell.value)) {
+    if drawable_values(map).next().is_some() {
         canvas.paragraph(&axis_title(&map.value), size.muted_font());
         shades.draw_bar(canvas, chart);
     }
-    let mut legend = Legend::default();
-    let outlined = map.outlined.as_ref().filter(|(_, cells)| !cells.is_empty());
-    if let Some((meaning, _)) = outlined {
-        legend.add(meaning, Swatch::Outline);
-    }
-    legend.draw(canvas, chart);
+    legend::draw(canvas, chart, Vec::new());
     canvas.paragraph(&chart.y.label, size.muted_font());
 
     let name_room = size.font().widest(&map.rows).min(size.width() * 0.27).ceil();
@@ -58,28 +50,22 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
         colours.push(Vec::from_iter(row.iter().map(|cell| shades.colour(cell.value))));
     }
     canvas.cells(area, &colours);
-    if let Some((_, cells)) = outlined {
-        let cells = cells.iter().filter(|(row, column)| has_cell(map, *row, *column));
-        let line_width = (width.min(height) / 6.0).clamp(1.0, 2.0);
-        draw_outline(canvas, &frame, &cells.copied().collect(), line_width);
-    }
+    draw_outline(canvas, &frame, map, (width.min(height) / 6.0).clamp(1.0, 2.0));
 
-    let mut labels = cell_numbers(map, size.font(), width, height);
+    let numbers = number_style(map, size.font(), width, height);
+    let symbols = map.symbols_by_place();
     let symbol_font = Font { size: (height * 0.8).floor().min(15.0), ..size.title_font() };
-    for &(row, column, symbol) in &map.symbols {
-        if has_cell(map, row, column) {
-            labels.insert((row, column), (symbol.into(), symbol_font));
-        }
-    }
-    for ((row, column), (label, font)) in labels {
+    for (row, column) in map.places() {
+        let value = map.cells[row][column].value;
+        let (label, font) = match (symbols.get(&(row, column)), numbers) {
+            (Some(symbol), _) => (symbol.to_string(), symbol_font),
+            (None, Some((decimals, font))) if is_drawable(value) => (number(map.value.unit, value, decimals), font),
+            _ => continue,
+        };
         let middle = frame.position(column as f64 + 0.5, row as f64 + 0.5);
         let colour = text_colour_on(colours[row][column]);
         canvas.text(&label, middle, HPos::Center, Font { colour, ..font });
     }
-}
-
-fn has_cell(map: &HeatMap, row: usize, column: usize) -> bool {
-    row < map.rows.len() && column < map.columns.len()
 }
 
 /// A cell's width and height, when a row may be `room` wide.
@@ -99,11 +85,13 @@ fn cell_size(map: &HeatMap, size: Size, room: f64) -> (f64, f64) {
     (width, height)
 }
 
-/// Draws where `cells` border on other cells, with a pale edge that shows on dark colours.
-fn draw_outline(canvas: &Canvas, frame: &Frame, cells: &BTreeSet<(usize, usize)>, width: f64) {
+/// Draws where outlined cells border on others, with a pale edge that shows on dark colours.
+fn draw_outline(canvas: &Canvas, frame: &Frame, map: &HeatMap, width: f64) {
+    let Some((_, cells)) = &map.outlined else { return };
     // Each edge is given by its two corners. An edge that two of the cells share cancels out.
     let mut edges = BTreeSet::new();
-    for &(y, x) in cells {
+    let outlined = BTreeSet::from_iter(cells);
+    for (y, x) in map.places().filter(|place| outlined.contains(place)) {
         let top = [(x, y), (x + 1, y)];
         let bottom = [(x, y + 1), (x + 1, y + 1)];
         for edge in [top, bottom, [top[0], bottom[0]], [top[1], bottom[1]]] {
@@ -119,30 +107,26 @@ fn draw_outline(canvas: &Canvas, frame: &Frame, cells: &BTreeSet<(usize, usize)>
     }
 }
 
-/// The number of each defined cell, with the most digits and then the largest font that fit every
-/// cell. There are none if the cells are too small.
-fn cell_numbers(map: &HeatMap, font: Font, width: f64, height: f64) -> CellLabels {
+/// The decimals and the font of the cells' numbers: the most digits, and then the largest font,
+/// that fit every cell. `None` if the cells are too small for numbers.
+fn number_style(map: &HeatMap, font: Font, width: f64, height: f64) -> Option<(usize, Font)> {
     for (digits, min_font_size, padding) in [(3.0, 12.0, 10.0), (2.0, 10.0, 4.0)] {
         let max_font_size = font.size.min(height - 4.0);
         if max_font_size < min_font_size {
             continue;
         }
         let decimals = decimals(map.cells.iter().flatten(), map.value.unit, digits);
-        let mut numbers = Vec::new();
-        for (row, column) in map.places() {
-            let value = map.cells[row][column].value;
-            if is_drawable(value) {
-                numbers.push(((row, column), number(map.value.unit, value, decimals)));
-            }
-        }
-        let widest = font.widest(numbers.iter().map(|(_, number)| number));
+        let widest = font.widest(drawable_values(map).map(|value| number(map.value.unit, value, decimals)));
         let size = (font.size * (width - padding) / widest).min(max_font_size).floor();
         if size >= min_font_size {
-            let font = Font { size, ..font };
-            return numbers.into_iter().map(|(cell, number)| (cell, (number, font))).collect();
+            return Some((decimals, Font { size, ..font }));
         }
     }
-    CellLabels::new()
+    None
+}
+
+fn drawable_values(map: &HeatMap) -> impl Iterator<Item = f64> {
+    map.cells.iter().flatten().map(|cell| cell.value).filter(|&value| is_drawable(value))
 }
 
 /// The cells' colours, and the bar that explains them.
@@ -157,9 +141,8 @@ struct Shades {
 impl Shades {
     fn new(chart: &Chart, map: &HeatMap, size: Size) -> Self {
         let centre = map.centre.filter(|&centre| is_drawable(centre));
-        let cells = map.cells.iter().flatten().map(|cell| cell.value);
-        let values = cells.chain(centre).chain(marked_values(chart));
-        let scale = Scale::round(values, map.value.unit, 5.0, size.muted_font());
+        let values = drawable_values(map).chain(centre).chain(marked_values(chart));
+        let scale = Scale::tight(values, map.value.unit, 5.0, size.muted_font()).ending_on_ticks();
         let stops = match centre {
             Some(_) => DIVERGING,
             None if map.is_harm => HARM,

@@ -31,6 +31,11 @@ pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
     guides
 }
 
+/// The guides that lie across the axis of values.
+pub(super) fn levels(chart: &Chart) -> impl Iterator<Item = Guide<'_>> {
+    guides(chart).into_iter().filter(|guide| guide.is_level)
+}
+
 /// The label and the ends of each band. A band is open at an end that is undefined.
 pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (&str, [f64; 2])> {
     chart.marks.iter().filter_map(|mark| match mark {
@@ -41,6 +46,5 @@ pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (&str, [f64; 2])> {
 
 /// The values that the axis of values must cover to show the marks.
 pub(super) fn marked_values(chart: &Chart) -> impl Iterator<Item = f64> {
-    let levels = guides(chart).into_iter().filter(|guide| guide.is_level);
-    levels.map(|guide| guide.value).chain(bands(chart).flat_map(|(_, ends)| ends))
+    levels(chart).map(|guide| guide.value).chain(bands(chart).flat_map(|(_, ends)| ends))
 }

@@ -31,7 +31,7 @@ pub(super) use png::{missing_glyphs, png};
 pub(super) use table::{table_for_people, table_for_programs};
 pub(super) use theme::Size;
 
-use crate::document::{Chart, Plot, Series};
+use crate::document::{Chart, Plot};
 use canvas::Canvas;
 
 pub(super) fn svg(chart: &Chart, size: Size) -> String {
@@ -50,9 +50,7 @@ pub(super) fn svg_with_ends(chart: &Chart, size: Size) -> (String, Option<[f64; 
             canvas.paragraph("There is nothing to show.", size.muted_font());
         }
         Plot::Bars { categories, series } => bars::vertical(canvas, chart, categories, series),
-        Plot::Ranking { categories, values } => {
-            bars::horizontal(canvas, chart, categories, &[Series::new("", values.clone())]);
-        }
+        Plot::Ranking { categories, series } => bars::horizontal(canvas, chart, categories, series),
         Plot::Lines { x, series } => line_ends = curves::lines(canvas, chart, x, series),
         Plot::Histogram { first, width, values, tone } => {
             curves::histogram(canvas, chart, *first, *width, values, *tone);

@@ -31,7 +31,7 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
     let heat = HeatMap::new(rows, categories.clone(), Axis::rate(text), |row, column| estimates[row + column]);
     let plots = [
         Plot::bars(&categories, all.clone()),
-        Plot::Ranking { categories, values: estimates[..places].to_vec() },
+        Plot::ranking(categories.iter().zip(estimates.clone())),
         Plot::Lines { x: x.clone(), series: all.clone() },
         Plot::Histogram { first: 0, width: 5, values: estimates[..places].to_vec(), tone: None },
         Plot::Stack { x, series: all },

@@ -42,18 +42,24 @@ impl Scale {
     /// about `steps` steps.
     pub fn tight(values: impl Iterator<Item = f64>, unit: Unit, steps: f64, font: Font) -> Self {
         let range = range_of(values);
-        let step = round_step(&range, unit, steps);
+        // The step is the least 1, 2 or 5 times a power of ten that is long enough.
+        let least = (range.end - range.start) / steps;
+        let power = 10_f64.powf(least.log10().floor());
+        let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least * 0.999);
+        let mut step = digit.unwrap_or(10.0) * power;
+        if unit == Unit::Whole {
+            step = step.max(1.0);
+        }
         Self::numbered(range, step, unit, font)
     }
 
-    /// Like [`Self::tight`], but the axis goes on to the next tick at each end.
-    pub fn round(values: impl Iterator<Item = f64>, unit: Unit, steps: f64, font: Font) -> Self {
-        let range = range_of(values);
-        let step = round_step(&range, unit, steps);
+    /// Extends an axis of numbers to the next tick at each end.
+    pub fn ending_on_ticks(self) -> Self {
+        let Some((step, unit)) = self.numbering else { return self };
         // A value that is barely past a tick does not get a whole further step.
-        let start = ((range.start / step + 0.15).floor() * step).min(range.start);
-        let end = ((range.end / step - 0.15).ceil() * step).max(range.end);
-        Self::numbered(start..end, step, unit, font)
+        let start = ((self.start / step + 0.15).floor() * step).min(self.start);
+        let end = ((self.end / step - 0.15).ceil() * step).max(self.end);
+        Self::numbered(start..end, step, unit, self.font)
     }
 
     /// An axis with a tick at each multiple of `step`.
@@ -159,15 +165,6 @@ fn range_of(values: impl Iterator<Item = f64>) -> Range<f64> {
     } else {
         low..high
     }
-}
-
-/// The least step of 1, 2 or 5 times a power of ten that covers `range` in this many `steps`.
-fn round_step(range: &Range<f64>, unit: Unit, steps: f64) -> f64 {
-    let least = (range.end - range.start) / steps;
-    let power = 10_f64.powf(least.log10().floor());
-    let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least * 0.999);
-    let step = digit.unwrap_or(10.0) * power;
-    if unit == Unit::Whole { step.max(1.0) } else { step }
 }
 
 impl Ranged for Scale {

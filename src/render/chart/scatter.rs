@@ -7,9 +7,8 @@ use super::canvas::Canvas;
 use super::curves::place_scale;
 use super::frame::{Frame, value_scale};
 use super::geometry::{Position, Rect, at, subpixels};
-use super::legend::{Legend, Swatch};
 use super::theme::{AXIS, MUTED, PAPER, Pen, series_pen};
-use super::values::{extent, interval, is_drawable};
+use super::values::{extent, interval, is_drawable_point};
 use crate::document::{Chart, Point, Tone};
 
 const RADIUS: f64 = 4.5;
@@ -20,18 +19,14 @@ const DIRECTIONS: [(i8, i8); 8] = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, 1), (-1
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let mut points = Vec::from_iter(points);
-    points.retain(|point| is_drawable(point.x.value) && is_drawable(point.y.value));
+    points.retain(|point| is_drawable_point(point));
     // The frontier comes first, so that its points get the best places for their labels.
     points.sort_by(|a, b| b.on_frontier.cmp(&a.on_frontier).then(a.x.value.total_cmp(&b.x.value)));
     let frontier_size = points.partition_point(|point| point.on_frontier);
-    let mut legend = Legend::default();
-    if frontier_size > 0 {
-        legend.add("frontier", Swatch::Line(series_pen(0, None)));
-    }
     let places = Vec::from_iter(extent(points.iter().map(|point| &point.x)));
     let x = place_scale(canvas, chart, &places, false).padded(0.07);
     let y = value_scale(canvas, chart, extent(points.iter().map(|point| &point.y))).padded(0.04);
-    let frame = Frame::standard(canvas, chart, x, y, legend);
+    let frame = Frame::standard(canvas, chart, x, y);
     frame.draw_guides(canvas, chart);
 
     let mut placer = LabelPlacer { plot: frame.area, shapes: Vec::new(), labels: Vec::new() };

@@ -1,30 +1,32 @@
 //! The numbers behind a chart, as a table.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::values::estimate_at;
 use crate::document::{Axis, Cell, Chart, Column, HeatMap, Plot, Point, Series, Table};
-use crate::stats::Estimate;
 
 /// A row for each bar, point or cell, or for each place along the axis that several series share.
 pub(crate) fn table_for_programs(chart: &Chart) -> Table {
     let mut table = Table::new(&chart.name, "", Vec::new());
     match &chart.plot {
-        Plot::Bars { categories, series } => {
-            add_names(&mut table, &chart.x, categories);
-            add_series(&mut table, &chart.y, series);
-        }
-        Plot::Ranking { categories, values } => {
-            add_names(&mut table, &chart.y, categories);
-            add_series(&mut table, &chart.x, &[Series::new("", values.clone())]);
+        Plot::Bars { categories, series } | Plot::Ranking { categories, series } => {
+            let (name_axis, value_axis) = chart.bar_axes();
+            add_names(&mut table, name_axis, categories);
+            add_series(&mut table, value_axis, series);
         }
         Plot::Lines { x, series } | Plot::Stack { x, series } => {
             add_places(&mut table, &chart.x, x);
             add_series(&mut table, &chart.y, series);
         }
         Plot::Histogram { first, width, values, .. } => {
-            add_bins(&mut table, &chart.x, i64::from(*first), i64::from(*width), values);
-            add_series(&mut table, &chart.y, &[Series::new("", values.clone())]);
+            let width = i64::from(*width);
+            let starts = (0..values.len() as i64).map(|bin| i64::from(*first) + bin * width);
+            add_column(&mut table, exact_column(&chart.x), starts.clone().map(Cell::Integer));
+            if width > 1 {
+                let ends = starts.map(|start| Cell::Integer(start + width - 1));
+                add_column(&mut table, Column::plain("up_to", "up to"), ends);
+            }
+            add_column(&mut table, estimate_column(&chart.y), values.iter().copied());
         }
         Plot::Scatter(points) => add_points(&mut table, chart, points),
         Plot::HeatMap(map) => add_cells(&mut table, chart, map),
@@ -72,15 +74,6 @@ fn add_places(table: &mut Table, axis: &Axis, places: &[f64]) {
     }
 }
 
-fn add_bins(table: &mut Table, axis: &Axis, first: i64, width: i64, values: &[Estimate]) {
-    let starts = (0..values.len() as i64).map(|bin| first + bin * width);
-    add_column(table, exact_column(axis), starts.clone().map(Cell::Integer));
-    if width > 1 {
-        let ends = starts.map(|start| Cell::Integer(start + width - 1));
-        add_column(table, Column::plain("up_to", "up to"), ends);
-    }
-}
-
 /// Adds a column for each series. A lone series is named after the axis of its values.
 fn add_series(table: &mut Table, axis: &Axis, series: &[Series]) {
     for one in series {
@@ -117,11 +110,9 @@ fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
         add_column(table, Column::plain(field_name(meaning), meaning), flags);
     }
     if !map.symbols.is_empty() {
-        let mut symbols = HashMap::new();
-        for &(row, column, symbol) in &map.symbols {
-            symbols.insert((row, column), Cell::from(symbol.to_string()));
-        }
-        let cells = map.places().map(|place| symbols.remove(&place).unwrap_or(Cell::Empty));
+        let symbols = map.symbols_by_place();
+        let cells =
+            map.places().map(|place| symbols.get(&place).map_or(Cell::Empty, |symbol| symbol.to_string().into()));
         add_column(table, Column::plain("symbol", "Symbol"), cells);
     }
 }

@@ -1,6 +1,6 @@
 //! Which of a chart's values can be drawn, and how they are written.
 
-use crate::document::{Axis, Plot, Series, Unit};
+use crate::document::{Axis, Plot, Point, Series, Unit};
 use crate::render::readable::shared_decimals;
 use crate::stats::Estimate;
 
@@ -9,16 +9,17 @@ pub(super) fn is_drawable(value: f64) -> bool {
     value.abs() < 1e100
 }
 
+pub(super) fn is_drawable_point(point: &Point) -> bool {
+    is_drawable(point.x.value) && is_drawable(point.y.value)
+}
+
 /// Whether there is nothing to draw.
 pub(super) fn is_blank(plot: &Plot) -> bool {
     match plot {
-        Plot::Bars { categories, series } => series.iter().all(|one| are_blank(&one.values, categories.len())),
-        Plot::Ranking { categories, values } => are_blank(values, categories.len()),
-        Plot::Lines { x, series } | Plot::Stack { x, series } => {
-            series.iter().all(|one| are_blank(&one.values, x.len()))
-        }
-        Plot::Histogram { values, .. } => are_blank(values, values.len()),
-        Plot::Scatter(points) => !points.iter().any(|point| is_drawable(point.x.value) && is_drawable(point.y.value)),
+        Plot::Bars { categories, series } | Plot::Ranking { categories, series } => are_blank(series, categories.len()),
+        Plot::Lines { x, series } | Plot::Stack { x, series } => are_blank(series, x.len()),
+        Plot::Histogram { values, .. } => extent(values).next().is_none(),
+        Plot::Scatter(points) => !points.iter().any(is_drawable_point),
         Plot::HeatMap(map) => {
             let mut cells = map.cells.iter().flatten();
             !cells.any(|cell| is_drawable(cell.value) || !map.symbols.is_empty())
@@ -26,9 +27,9 @@ pub(super) fn is_blank(plot: &Plot) -> bool {
     }
 }
 
-/// Whether none of the first `count` estimates can be drawn.
-fn are_blank(estimates: &[Estimate], count: usize) -> bool {
-    !estimates.iter().take(count).any(|estimate| is_drawable(estimate.value))
+/// Whether no series has an estimate that can be drawn among its first `count`.
+fn are_blank(series: &[Series], count: usize) -> bool {
+    series.iter().all(|one| extent(one.values.iter().take(count)).next().is_none())
 }
 
 /// The estimate of `series` at `index`, which is undefined if the series is too short.
