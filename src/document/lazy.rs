@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// Its items are made one at a time, as they are written.
+/// A list whose items are made one at a time, as they are written.
 #[derive(Clone)]
 pub(crate) struct Lazy<T> {
     len: usize,

@@ -54,7 +54,7 @@ pub(crate) struct InputFile {
     pub figures: serde_json::Map<String, Json>,
 }
 
-/// The one table that a document is as CSV.
+/// The table that is printed when the format is CSV.
 #[derive(Debug, Clone, Default)]
 pub(crate) enum MainTable {
     #[default]
@@ -62,7 +62,7 @@ pub(crate) enum MainTable {
     Named(&'static str),
     /// A named table that JSON has as a field of its own, instead of under `tables`.
     Field(&'static str),
-    /// One that no other format shows.
+    /// A table that no other format shows.
     Own(Table),
 }
 
@@ -101,7 +101,7 @@ impl Document {
     }
 }
 
-/// How one side of a game fares.
+/// The verdict on one aspect of a game, such as its seats.
 #[derive(Debug, Clone)]
 pub(crate) struct Grade {
     pub area: &'static str,
@@ -109,7 +109,7 @@ pub(crate) struct Grade {
     /// The figure that decided it. May be empty.
     pub figure: String,
     pub reason: String,
-    /// That figure as a multiple of its bar.
+    /// That figure as a multiple of the threshold that it is judged against.
     pub size: Option<f64>,
 }
 
@@ -144,7 +144,7 @@ pub(crate) struct Finding {
     pub command: String,
     /// What else to know, as `(label, sentence)`.
     pub notes: Vec<(&'static str, String)>,
-    /// More of those, which a page folds away and a terminal leaves out.
+    /// Further notes, which a page folds away and a terminal leaves out.
     pub details: Vec<(&'static str, String)>,
     pub chart: Option<Chart>,
 }

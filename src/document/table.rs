@@ -24,14 +24,11 @@ impl Table {
     /// One figure in each row, with its meaning.
     pub fn of_figures<'a>(name: &str, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
         let columns = vec![Column::named("metric"), Column::number("value", "value"), Column::named("meaning")];
-        let row = |figure: &Figure| {
-            vec![
-                figure.name.clone().into(),
-                Cell::Measure(figure.estimate, figure.unit),
-                figure.meaning.as_ref().into(),
-            ]
-        };
-        Self::new(name, "", columns).with_rows(figures.into_iter().map(row))
+        let mut table = Self::new(name, "", columns);
+        for Figure { name, meaning, unit, estimate } in figures {
+            table.rows.push(vec![name.clone().into(), Cell::Measure(*estimate, *unit), meaning.as_ref().into()]);
+        }
+        table
     }
 
     pub fn with_rows(mut self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
@@ -55,9 +52,9 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Column {
-    /// For programs.
+    /// The name in JSON, CSV and Parquet.
     pub name: String,
-    /// For people.
+    /// The name in a table that people read.
     pub heading: String,
     pub unit: Unit,
     /// For programs an estimate becomes three fields: `NAME`, `low` and `high` for a table's first
@@ -65,7 +62,7 @@ pub(crate) struct Column {
     pub has_interval: bool,
     /// Its bounds are `NAME_low` and `NAME_high` even if it comes first.
     pub names_bounds: bool,
-    /// For a column whose cells do not always show it: they may all be whole, or all be empty.
+    /// The column's type, if its cells may not reveal it: they may all be whole, or all be empty.
     pub kind: Option<Kind>,
 }
 
@@ -79,7 +76,7 @@ impl Column {
         Self { kind: Some(kind), ..Self::named(name) }
     }
 
-    /// Of estimates that are plain numbers, or that bring their own unit.
+    /// A column of estimates that are plain numbers, or that bring their own unit.
     pub fn number(name: impl Into<String>, heading: impl Into<String>) -> Self {
         Self::estimate(name, heading, Unit::Number)
     }

@@ -8,24 +8,30 @@ use crate::document::{Kind, Table};
 use crate::text::printable;
 
 pub(super) fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let (mut writer, mut names, kinds) = (::csv::Writer::from_writer(out), UniqueNames::default(), kinds(table));
-    // The caller must still be able to tell a closed pipe.
-    let failure = |error: ::csv::Error| match error.into_kind() {
-        ::csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    };
-    writer.write_record(columns(table).iter().map(|name| names.claim(&spreadsheet_text(name)))).map_err(failure)?;
+    let mut writer = ::csv::Writer::from_writer(out);
+    let mut names = UniqueNames::default();
+    writer.write_record(columns(table).iter().map(|name| names.claim(&spreadsheet_text(name)))).map_err(io_error)?;
+    let kinds = kinds(table);
     for row in table.all_rows() {
-        let field = |(field, kind): (Field, &Kind)| match (field, kind) {
-            (Field::Text(text), _) => Field::Text(spreadsheet_text(&text)),
-            (Field::Integer(number), Kind::Number) => Field::Number(number as f64),
-            (field, _) => field,
-        };
-        writer
-            .serialize(fields(table, &row).into_iter().zip(&kinds).map(field).collect::<Vec<_>>())
-            .map_err(failure)?;
+        let mut fields = fields(table, &row);
+        for (field, kind) in fields.iter_mut().zip(&kinds) {
+            match field {
+                Field::Text(text) => *text = spreadsheet_text(text),
+                Field::Integer(number) if *kind == Kind::Number => *field = Field::Number(*number as f64),
+                _ => {}
+            }
+        }
+        writer.serialize(fields).map_err(io_error)?;
     }
     writer.flush()
+}
+
+/// Unlike the library's own conversion, this keeps the error's kind, such as a closed pipe.
+fn io_error(error: ::csv::Error) -> io::Error {
+    match error.into_kind() {
+        ::csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
 }
 
 /// `text` in a form that neither a spreadsheet nor a terminal will act on.

@@ -1,23 +1,19 @@
 //! A document as files. Each is made only as it is written, since some are hundreds of megabytes.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
 use super::csv::write_csv;
-use super::json::{FileList, ResultJson, write_json};
+use super::json::{ResultJson, write_json};
 use super::names::{ChartFiles, UniqueNames};
+use super::write_with::WriteWith;
 use super::{chart, markdown, records};
 use crate::document::{Chart, Document, Table};
 use crate::hash::{Hasher, hash_of};
 
 pub(crate) const RESULT_FILE: &str = "result.json";
-#[cfg(feature = "report")]
-const PAGE_FILES: [&str; 2] = ["index.html", "README.md"];
-/// Ends the stem of the table that holds a chart's numbers.
-const CHART_NUMBERS: &str = "-chart";
 
 /// What to write besides JSON, CSV and SVG.
 #[derive(Debug, Clone, Copy, Default)]
@@ -36,59 +32,43 @@ pub(crate) type WriteFile<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + '
 
 /// Each file's relative path, and how to write it. The last is [`RESULT_FILE`].
 pub(crate) fn files(document: &Document, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
-    let others = Rc::new(other_files(document, options));
-    // A file is hashed as it is written, so that the result need not make it again.
-    let hashes: Rc<RefCell<BTreeMap<String, String>>> = Rc::default();
-    let mut files: Vec<(String, WriteFile<'_>)> = Vec::new();
-    for (index, (name, _)) in others.iter().enumerate() {
-        let (others, hashes) = (others.clone(), hashes.clone());
-        let write_and_hash = move |out: &mut dyn Write| {
-            let (name, write) = &others[index];
-            let mut both = Hashing { out, hasher: Hasher::new() };
-            write(&mut both)?;
-            hashes.borrow_mut().insert(name.clone(), both.hasher.text());
-            Ok(())
-        };
-        files.push((name.clone(), Box::new(write_and_hash)));
+    let others = other_files(document, options);
+    let mut files: Vec<(String, WriteFile)> = Vec::new();
+    for file in others.clone() {
+        files.push((file.name.clone(), Box::new(move |out| file.write_and_hash(out))));
     }
-    let write_result = move |out: &mut dyn Write| write_json(&listed_result(document, &others, &hashes.borrow())?, out);
-    files.push((RESULT_FILE.into(), Box::new(write_result)));
+    files.push((RESULT_FILE.into(), Box::new(move |out| write_json(&listed_result(document, &others)?, out))));
     files
 }
 
 /// The result as [`RESULT_FILE`] holds it.
 pub(super) fn result_json(document: &Document, options: FileOptions) -> io::Result<ResultJson<'_>> {
-    listed_result(document, &other_files(document, options), &BTreeMap::new())
+    listed_result(document, &other_files(document, options))
 }
 
-/// With the list of `others` and of itself. A file whose hash is not `known` is made in order to hash it.
-fn listed_result<'a>(
-    document: &'a Document,
-    others: &[(String, WriteFile<'_>)],
-    known: &BTreeMap<String, String>,
-) -> io::Result<ResultJson<'a>> {
+/// The result with the names and hashes of `others` and of itself. A file that has not been
+/// written is made here, only to be hashed.
+fn listed_result<'a>(document: &'a Document, others: &[Rc<PlannedFile>]) -> io::Result<ResultJson<'a>> {
     let unlisted = ResultJson { document, list: None };
-    // A list of names is about no scenario, and is never stored.
+    // What `list` prints has no scenario, and is never stored as files.
     if document.scenario.is_null() {
         return Ok(unlisted);
     }
-    let mut list = FileList::new();
-    for (name, write) in others {
-        let hash = known.get(name).cloned().map_or_else(|| hash_of(write), Ok)?;
-        list.push((name.clone(), hash));
+    let mut list = Vec::new();
+    for file in others {
+        let hash = match file.hash.get() {
+            Some(hash) => hash.clone(),
+            None => hash_of(&file.write)?,
+        };
+        list.push((file.name.clone(), hash));
     }
     list.push((RESULT_FILE.into(), unlisted.hash()?));
     Ok(ResultJson { document, list: Some(list) })
 }
 
-/// All but [`RESULT_FILE`].
-fn other_files(document: &Document, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
-    let mut plan = FilePlan {
-        options,
-        files: Vec::new(),
-        table_names: UniqueNames::default(),
-        picture_names: UniqueNames::default(),
-    };
+/// Every file of the document except [`RESULT_FILE`].
+fn other_files(document: &Document, options: FileOptions) -> Vec<Rc<PlannedFile<'_>>> {
+    let mut plan = FilePlan { options, ..FilePlan::default() };
     plan.add_table("metrics", || Cow::Owned(records::metrics_table(&document.summary.metrics)));
     for table in document.tables() {
         plan.add_table(&table.name, move || Cow::Borrowed(table));
@@ -96,9 +76,9 @@ fn other_files(document: &Document, options: FileOptions) -> Vec<(String, WriteF
     let charts: Vec<ChartFiles> = document.charts().map(|chart| plan.add_chart(chart)).collect();
     #[cfg(feature = "report")]
     if document.has_page {
-        let ([page, readme], same) = (PAGE_FILES.map(String::from), charts.clone());
-        plan.add(page, move |out| out.write_all(super::html::page(document, &same).as_bytes()));
-        plan.add(readme, move |out| markdown::write(document, Some(&charts), out));
+        let linked = charts.clone();
+        plan.add("index.html".into(), move |out| out.write_all(super::html::page(document, &linked).as_bytes()));
+        plan.add("README.md".into(), move |out| markdown::write(document, Some(&charts), out));
     }
     for (name, text) in &document.attachments {
         plan.add(name.clone(), move |out| out.write_all(text.as_bytes()));
@@ -119,36 +99,39 @@ pub(crate) fn png_warning(document: &Document) -> Option<String> {
         .then(|| format!("the PNG charts draw boxes for `{shown}`, which their font lacks; use the SVG charts"))
 }
 
-/// Writes on to `out`, and hashes what it writes.
-struct Hashing<'a> {
-    out: &'a mut dyn Write,
-    hasher: Hasher,
+struct PlannedFile<'a> {
+    name: String,
+    write: WriteFile<'a>,
+    /// This is set when the file is written, so that listing it does not mean making it again.
+    hash: OnceCell<String>,
 }
 
-impl Write for Hashing<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write_all(bytes)?;
-        self.hasher.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+impl PlannedFile<'_> {
+    fn write_and_hash(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut hasher = Hasher::new();
+        (self.write)(&mut WriteWith(|bytes: &[u8]| {
+            hasher.add(bytes);
+            out.write_all(bytes)
+        }))?;
+        self.hash.get_or_init(|| hasher.text());
+        Ok(())
     }
 }
 
+#[derive(Default)]
 struct FilePlan<'a> {
     options: FileOptions,
-    files: Vec<(String, WriteFile<'a>)>,
+    files: Vec<Rc<PlannedFile<'a>>>,
     table_names: UniqueNames,
     picture_names: UniqueNames,
 }
 
 impl<'a> FilePlan<'a> {
     fn add(&mut self, name: String, write: impl Fn(&mut dyn Write) -> io::Result<()> + 'a) {
-        self.files.push((name, Box::new(write)));
+        self.files.push(Rc::new(PlannedFile { name, write: Box::new(write), hash: OnceCell::new() }));
     }
 
-    /// Returns its files' stem.
+    /// Returns the name of the table's files, without an extension.
     fn add_table(&mut self, name: &str, table: impl Fn() -> Cow<'a, Table> + Copy + 'a) -> String {
         let stem = self.table_names.claim_stem(name);
         self.add(format!("{stem}.csv"), move |out| write_csv(&table(), out));
@@ -160,14 +143,14 @@ impl<'a> FilePlan<'a> {
     }
 
     fn add_chart(&mut self, chart: &'a Chart) -> ChartFiles {
-        let (picture, svg) = (self.picture_names.claim_stem(&chart.name), || chart::svg(chart, chart::Size::Wide));
+        let picture = self.picture_names.claim_stem(&chart.name);
+        let svg = || chart::svg(chart, chart::Size::Wide);
         #[cfg(feature = "png")]
         if self.options.png {
             self.add(format!("{picture}.png"), move |out| out.write_all(&chart::png(&svg())?));
         }
         self.add(format!("{picture}.svg"), move |out| out.write_all(svg().as_bytes()));
-        let numbers =
-            self.add_table(&format!("{picture}{CHART_NUMBERS}"), || Cow::Owned(chart::table_for_programs(chart)));
+        let numbers = self.add_table(&format!("{picture}-chart"), || Cow::Owned(chart::table_for_programs(chart)));
         ChartFiles { picture, numbers }
     }
 }

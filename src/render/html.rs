@@ -1,5 +1,7 @@
 //! A document as one self-contained page, with no script and no request.
 
+use std::slice::Iter;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{self, Size};
@@ -75,7 +77,7 @@ fn headlines(document: &Document) -> Markup {
     }
 }
 
-/// Its gauge has the bar in the middle, and is full at twice the bar.
+/// A grade with its gauge, which is half full when the figure is at its threshold.
 pub(super) fn grade(Grade { rating, figure, reason, size, .. }: &Grade) -> Markup {
     let tone = match rating {
         Rating::Fine => "met",
@@ -93,7 +95,7 @@ pub(super) fn grade(Grade { rating, figure, reason, size, .. }: &Grade) -> Marku
     }
 }
 
-fn finding<'a>(finding: &Finding, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+fn finding(finding: &Finding, charts: &mut Iter<ChartFiles>) -> Markup {
     let notes =
         |notes: &[(&str, String)]| html! { dl { @for (label, note) in notes { dt { (label) } dd { (prose(note)) } } } };
     html! {
@@ -128,7 +130,7 @@ fn goal(goal: &JudgedGoal) -> Markup {
     }
 }
 
-fn section<'a>(section: &Section, number: usize, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Markup {
+fn section(section: &Section, number: usize, charts: &mut Iter<ChartFiles>) -> Markup {
     let head = html! {
         @if !section.question.is_empty() { span.question { (prose(&section.question)) } }
         @if !section.heading.is_empty() { h2 { (prose(&section.heading)) } }

@@ -6,7 +6,7 @@ use super::html::{grade, prose, whole_page};
 use crate::document::Document;
 use crate::hash::Hasher;
 
-/// In the head of the page that release 0.2.0 and earlier wrote, which has no hash.
+/// Release 0.2.0 and earlier put this in the head of the page, and wrote no hash.
 const OLD_MARK: &str = r#"content="evenodds index of reports""#;
 /// Starts the last line, which holds the hash of all before it.
 const SEAL: &str = "\n<!-- evenodds ";
@@ -36,7 +36,7 @@ pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
     sealed(&whole_page("Balance reports", body))
 }
 
-/// Whether `text` is such a page, unedited.
+/// Whether `text` is an index page that nobody has edited.
 pub(crate) fn is_index_page(text: &str) -> bool {
     text.contains(OLD_MARK) || text.rsplit_once(SEAL).is_some_and(|(page, _)| sealed(page) == text)
 }

@@ -8,54 +8,40 @@ use serde_json::Value as Json;
 
 use super::names::UniqueNames;
 use super::records;
+use super::write_with::WriteWith;
 use crate::document::{Cell, Document, Finding, MainTable, Table};
-use crate::hash::Hasher;
+use crate::hash::hash_of;
 use crate::text::{seed_text, steers_terminal};
 
-/// Rises when a reader of older results would misread a new one.
-const FORMAT: u32 = 1;
+/// Raise this when a reader of older results would misread a new one.
+pub(super) const FORMAT: u32 = 1;
 
 pub(super) struct ResultJson<'a> {
     pub document: &'a Document,
-    /// What is written with it, so that a later job knows which files are still ours.
-    pub list: Option<FileList>,
+    /// The path and hash of each file that is written with the result. A later job uses them to
+    /// tell which files in the folder it may replace.
+    pub list: Option<Vec<(String, String)>>,
 }
-
-/// Each file's path and hash.
-pub(super) type FileList = Vec<(String, String)>;
 
 impl ResultJson<'_> {
     pub fn hash(&self) -> io::Result<String> {
-        let mut unspaced = Unspaced(Hasher::new());
-        serde_json::to_writer(Harmless(&mut unspaced), self)?;
-        Ok(unspaced.0.text())
+        hash_of(|out| Ok(serde_json::to_writer(harmless(unspaced(out)), self)?))
     }
 }
 
-/// The hash that a stored result lists for itself if it is unedited. It leaves out the list, which ends the file.
+/// The hash that a stored result lists for itself if it is unedited. The hash covers everything
+/// before the list of hashes and files, which ends the file.
 #[cfg(feature = "cli")]
 pub(crate) fn hash_of_result(text: &str) -> Option<String> {
     let before_the_list = &text[..text.rfind("\"hashes\"")?];
     let other_fields = before_the_list.trim_end().strip_suffix(',')?;
-    let mut unspaced = Unspaced(Hasher::new());
-    unspaced.write_all(other_fields.as_bytes()).ok()?;
-    // Without the list, the object would have closed here.
-    unspaced.write_all(b"}").ok()?;
-    Some(unspaced.0.text())
+    // Without the list, the object would have closed after the other fields.
+    hash_of(|out| write!(unspaced(out), "{other_fields}}}")).ok()
 }
 
-/// Hashes JSON without its spacing and line endings.
-struct Unspaced(Hasher);
-
-impl Write for Unspaced {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        bytes.split(u8::is_ascii_whitespace).for_each(|word| self.0.add(word));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+/// Leaves out spacing and line endings, so that a hash does not depend on them.
+fn unspaced(out: &mut dyn Write) -> impl Write {
+    WriteWith(|bytes: &[u8]| bytes.split(u8::is_ascii_whitespace).try_for_each(|word| out.write_all(word)))
 }
 
 /// An object whose members keep their order.
@@ -80,7 +66,9 @@ impl Serialize for ResultJson<'_> {
         object.serialize_entry("command", command)?;
         object.serialize_entry("game", game)?;
         object.serialize_entry("seed", seed)?;
-        seed_text(*seed).iter().try_for_each(|text| object.serialize_entry("seed_text", text))?;
+        if let Some(text) = seed_text(*seed) {
+            object.serialize_entry("seed_text", &text)?;
+        }
         object.serialize_entry("games", &summary.games)?;
         object.serialize_entry("complete", &!summary.is_partial)?;
         object.serialize_entry("scenario", scenario)?;
@@ -89,15 +77,21 @@ impl Serialize for ResultJson<'_> {
         object.serialize_entry("findings", &findings.iter().map(finding).collect::<Json>())?;
         object.serialize_entry("warnings", &summary.warnings)?;
         object.serialize_entry("tables", &ByName(tables))?;
-        fields.as_object().into_iter().flatten().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
+        for (name, value) in fields.as_object().into_iter().flatten() {
+            object.serialize_entry(name, value)?;
+        }
         for (kind, files) in &self.document.inputs {
             object.serialize_entry(kind, files)?;
         }
         if let Some(release) = &self.document.played_with {
             object.serialize_entry("played_with", release)?;
         }
-        own_tables.iter().try_for_each(|(name, rows)| object.serialize_entry(name, rows))?;
-        listing.iter().try_for_each(|listing| object.serialize_entry(listing.name, listing))?;
+        for (name, rows) in &own_tables {
+            object.serialize_entry(name, rows)?;
+        }
+        if let Some(listing) = listing {
+            object.serialize_entry(listing.name, listing)?;
+        }
         if let Some(list) = &self.list {
             object.serialize_entry("hashes", &ByName(list.clone()))?;
             object.serialize_entry("files", &Vec::from_iter(list.iter().map(|(name, _)| name)))?;
@@ -127,40 +121,20 @@ fn finding(Finding { topic, text, command, notes, details, .. }: &Finding) -> Js
     own.into_iter().chain(notes).map(|(label, text)| (label.to_lowercase().replace(' ', "_"), text)).collect()
 }
 
-pub(super) fn write_reports(reports: Vec<ResultJson<'_>>, are_several: bool, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(serde::Serialize)]
-    struct Reports<'a> {
-        format: u32,
-        command: &'static str,
-        reports: Vec<ResultJson<'a>>,
-    }
-    if are_several {
-        write_json(&Reports { format: FORMAT, command: "report", reports }, out)
-    } else {
-        reports.iter().try_for_each(|report| write_json(report, out))
-    }
-}
-
 pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(Harmless(out), value)?;
+    serde_json::to_writer_pretty(harmless(&mut *out), value)?;
     writeln!(out)
 }
 
-/// JSON allows some control characters unescaped, but a terminal would obey them. They can only be in strings, and
-/// serde_json writes those in whole characters.
-struct Harmless<'a>(&'a mut dyn Write);
-
-impl Write for Harmless<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+/// Escapes the control characters that JSON allows as they are, but that a terminal would obey.
+/// They occur only in strings, and serde_json never splits a character between two writes.
+fn harmless(mut out: impl Write) -> impl Write {
+    WriteWith(move |bytes: &[u8]| {
         if bytes.iter().all(|byte| *byte < 0x7f) {
-            return self.0.write_all(bytes).map(|()| bytes.len());
+            return out.write_all(bytes);
         }
         let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { String::from(c) };
         let text: String = String::from_utf8_lossy(bytes).chars().map(escaped).collect();
-        self.0.write_all(text.as_bytes()).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+        out.write_all(text.as_bytes())
+    })
 }

@@ -1,13 +1,15 @@
 //! A document as Markdown.
 
 use std::io::{self, Write};
+use std::slice::Iter;
 
 use super::names::ChartFiles;
-use super::readable::{self, Span};
+use super::readable::{self, ReadableColumn, Span};
 use crate::document::{Block, Chart, Document, Lazy, Section, Table};
 use crate::text::printable;
 
-/// Charts are shown if their files, in the document's order, lie beside the text.
+/// `charts` names the files of each chart, in the document's order, if the text is stored beside
+/// them. Without it, charts are left out.
 pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mut dyn Write) -> io::Result<()> {
     let mut parts = vec![format!("# {}", prose(&document.title)), prose(&document.subtitle)];
     parts.extend(document.notes.iter().map(|note| prose(note)));
@@ -19,18 +21,20 @@ pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mu
         parts.extend(document.summary.warnings.iter().map(|warning| format!("> {}", prose(warning))));
     }
     parts.extend((!document.grades.is_empty()).then(|| grid(&readable::grades(&document.grades))));
-    let mut files = charts.into_iter().flatten();
+    let mut files = charts.unwrap_or_default().iter();
     if !document.findings.is_empty() {
         parts.push("## Findings".into());
     }
     for (finding, number) in document.findings.iter().zip(1..) {
         let indent = " ".repeat(format!("{number}. ").len());
-        let note = |(label, note): &(&str, String)| format!("{indent}- **{label}:** {}", prose(note));
         parts.push(format!("{number}. {}", prose(&finding.text)));
-        let notes = |notes: &[(&str, String)]| notes.iter().map(note).collect::<Vec<_>>().join("\n");
-        let chart = finding.chart.as_ref().and_then(|chart| Some(format!("{indent}{}", picture(chart, files.next()?))));
-        parts.extend(chart.into_iter().chain([notes(&finding.notes)]));
-        let details = vec![notes(&finding.details), command(&indent, &finding.command)];
+        if let Some(chart) = &finding.chart
+            && let Some(files) = files.next()
+        {
+            parts.push(format!("{indent}{}", picture(chart, files)));
+        }
+        parts.push(note_list(&indent, &finding.notes));
+        let details = vec![note_list(&indent, &finding.details), command(&indent, &finding.command)];
         parts.extend(folded(details, &indent, charts.is_some() && !finding.details.is_empty()));
     }
     parts.push(prose(&document.proposal));
@@ -47,18 +51,24 @@ pub(super) fn write(document: &Document, charts: Option<&[ChartFiles]>, out: &mu
 }
 
 /// Only a stored page folds, since text that is pasted into notes may not allow HTML.
-fn folded(parts: Vec<String>, indent: &str, is_folded: bool) -> Vec<String> {
-    let ends =
-        ["<details><summary>Details</summary>", "</details>"].map(|tag| is_folded.then(|| format!("{indent}{tag}")));
-    let [start, end] = ends;
-    start.into_iter().chain(parts).chain(end).collect()
+fn folded(mut parts: Vec<String>, indent: &str, is_folded: bool) -> Vec<String> {
+    if is_folded {
+        parts.insert(0, format!("{indent}<details><summary>Details</summary>"));
+        parts.push(format!("{indent}</details>"));
+    }
+    parts
+}
+
+fn note_list(indent: &str, notes: &[(&str, String)]) -> String {
+    let items = notes.iter().map(|(label, note)| format!("{indent}- **{label}:** {}", prose(note)));
+    Vec::from_iter(items).join("\n")
 }
 
 fn picture(chart: &Chart, ChartFiles { picture, .. }: &ChartFiles) -> String {
     format!("![{}]({picture}.svg)", escaped(&printable(&chart.title)))
 }
 
-fn body<'a>(section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>) -> Vec<String> {
+fn body(section: &Section, charts: &mut Iter<ChartFiles>) -> Vec<String> {
     let mut parts = Vec::new();
     for block in &section.blocks {
         match block {
@@ -87,14 +97,18 @@ fn body<'a>(section: &Section, charts: &mut impl Iterator<Item = &'a ChartFiles>
 
 fn grid(table: &Table) -> String {
     let columns = readable::columns(table);
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let mut lines = vec![
-        line(columns.iter().map(|column| escaped(&column.heading)).collect()),
-        line(columns.iter().map(|column| if column.is_numeric { "--:" } else { "---" }.into()).collect()),
+        grid_line(&columns, |column| escaped(&column.heading)),
+        grid_line(&columns, |column| if column.is_numeric { "--:" } else { "---" }.into()),
     ];
-    let row = |row: usize| line(columns.iter().map(|column| escaped(&column.cells[row].line())).collect());
-    lines.extend((0..table.rows.len()).map(row));
+    for row in 0..table.rows.len() {
+        lines.push(grid_line(&columns, |column| escaped(&column.cells[row].line())));
+    }
     lines.join("\n")
+}
+
+fn grid_line(columns: &[ReadableColumn], cell: impl Fn(&ReadableColumn) -> String) -> String {
+    format!("| {} |", Vec::from_iter(columns.iter().map(cell)).join(" | "))
 }
 
 fn command(indent: &str, text: &str) -> String {
@@ -105,8 +119,9 @@ fn command(indent: &str, text: &str) -> String {
 fn fenced(indent: &str, language: &str, lines: &Lazy<String>) -> String {
     let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`').map(str::len).max()).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    let body = lines.iter().map(|line| format!("{indent}{}\n", printable(&line)));
-    [format!("{indent}{fence}{language}\n")].into_iter().chain(body).chain([format!("{indent}{fence}")]).collect()
+    let mut block = format!("{indent}{fence}{language}\n");
+    block.extend(lines.iter().map(|line| format!("{indent}{}\n", printable(&line))));
+    block + indent + &fence
 }
 
 fn prose(text: &str) -> String {

@@ -21,6 +21,7 @@ mod terminal;
 mod tests;
 #[cfg(feature = "cli")]
 mod view;
+mod write_with;
 
 use std::io::{self, Write};
 
@@ -62,8 +63,8 @@ pub enum Format {
     Markdown,
 }
 
-/// `document` in `format`, ending with a line break. Terminal tables are fitted to `width`, if there is one. JSON names
-/// the files that `options` give.
+/// Writes `document` in `format`, ending with a line break. Terminal tables are fitted to `width`,
+/// if there is one. JSON lists the files that would be written with these `options`.
 pub(crate) fn write_text(
     document: &Document,
     format: Format,
@@ -92,8 +93,18 @@ pub(crate) fn write_reports(
     options: FileOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let results = reports.iter().map(|report| result_json(report, options)).collect::<io::Result<_>>()?;
-    json::write_reports(results, are_several, out)
+    #[derive(serde::Serialize)]
+    struct Reports<'a> {
+        format: u32,
+        command: &'static str,
+        reports: Vec<json::ResultJson<'a>>,
+    }
+    let reports = reports.iter().map(|report| result_json(report, options)).collect::<io::Result<Vec<_>>>()?;
+    if are_several {
+        write_json(&Reports { format: json::FORMAT, command: "report", reports }, out)
+    } else {
+        reports.iter().try_for_each(|report| write_json(report, out))
+    }
 }
 
 pub(crate) fn notes(document: &Document) -> &[String] {
@@ -104,7 +115,7 @@ pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
     Some((AnswerFile::of(document.command)?.description, &document.attachments.first()?.0))
 }
 
-/// With more files, each a path and a text.
+/// Adds files to the document, each given as a path and a text.
 pub(crate) fn with_attachments(mut document: Document, files: impl IntoIterator<Item = (String, String)>) -> Document {
     document.attachments.extend(files);
     document

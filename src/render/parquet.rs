@@ -24,7 +24,7 @@ pub(super) fn write_parquet(table: &Table, out: &mut dyn Write) -> io::Result<()
 pub(super) struct ParquetRows<W: Write> {
     writer: BatchedWriter<W>,
     columns: Vec<(String, Kind)>,
-    /// Row after row.
+    /// The fields of the rows that are not yet written, row after row.
     waiting: Vec<Field>,
 }
 
@@ -54,17 +54,18 @@ impl<W: Write> ParquetRows<W> {
 }
 
 fn frame(columns: &[(String, Kind)], fields: &[Field]) -> io::Result<DataFrame> {
-    let column = |(index, (name, kind)): (usize, &(String, Kind))| {
-        let (name, fields) = (name.as_str().into(), fields.iter().skip(index).step_by(columns.len()));
-        match kind {
-            Kind::Integer => Column::new(name, fields.map(whole).collect::<Vec<_>>()),
-            Kind::Number => Column::new(name, fields.map(Field::as_f64).collect::<Vec<_>>()),
-            Kind::Bool => Column::new(name, fields.map(Field::as_bool).collect::<Vec<_>>()),
-            Kind::Text => Column::new(name, fields.map(text).collect::<Vec<_>>()),
-        }
-    };
-    DataFrame::new(fields.len() / columns.len(), columns.iter().enumerate().map(column).collect())
-        .map_err(io::Error::other)
+    let mut built = Vec::new();
+    for (index, (name, kind)) in columns.iter().enumerate() {
+        let name = name.into();
+        let fields = fields.iter().skip(index).step_by(columns.len());
+        built.push(match kind {
+            Kind::Integer => Column::new(name, Vec::from_iter(fields.map(whole))),
+            Kind::Number => Column::new(name, Vec::from_iter(fields.map(Field::as_f64))),
+            Kind::Bool => Column::new(name, Vec::from_iter(fields.map(Field::as_bool))),
+            Kind::Text => Column::new(name, Vec::from_iter(fields.map(text))),
+        });
+    }
+    DataFrame::new(fields.len() / columns.len(), built).map_err(io::Error::other)
 }
 
 /// A whole key may have been typed as `20.0` or `1e3`.

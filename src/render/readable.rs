@@ -18,7 +18,7 @@ pub(super) struct ReadableColumn {
     pub cells: Vec<Printed>,
 }
 
-#[derive(Default)]
+/// A cell or an estimate as text.
 pub(super) struct Printed {
     pub value: String,
     /// `(27.9 to 28.2)`, or empty.
@@ -30,7 +30,8 @@ impl Printed {
         Self::rounded(estimate, unit, decimals(estimate, unit))
     }
 
-    /// With `wanted` decimals, or its own if those would hide a small value or close its interval.
+    /// Rounds to `wanted` decimals. The estimate gets more if its value would otherwise look like
+    /// zero, or the two ends of its interval would look equal.
     fn rounded(estimate: &Estimate, unit: Unit, wanted: usize) -> Self {
         let alike = |a, b| unit.rounded(a, wanted) == unit.rounded(b, wanted);
         let is_hidden = if estimate.exact { alike(estimate.value, 0.0) } else { alike(estimate.low, estimate.high) };
@@ -54,35 +55,45 @@ impl Printed {
 }
 
 pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {
-    table.columns.iter().enumerate().map(|(index, column)| readable_column(table, index, column)).collect()
+    let mut columns = Vec::new();
+    for (index, column) in table.columns.iter().enumerate() {
+        let cells = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty));
+        let measures = Vec::from_iter(cells.clone().filter_map(|cell| measure(cell, column.unit)));
+        let decimals = shared_decimals(&measures);
+        columns.push(ReadableColumn {
+            heading: printable(&column.heading),
+            is_numeric: !measures.is_empty() || cells.clone().any(|cell| matches!(cell, Cell::Integer(_))),
+            cells: cells.map(|cell| printed(cell, column.unit, decimals)).collect(),
+        });
+    }
+    columns
 }
 
-fn readable_column(table: &Table, index: usize, column: &Column) -> ReadableColumn {
-    let cells: Vec<&Cell> = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty)).collect();
-    let measure = |cell: &Cell| match *cell {
-        Cell::Number(number) => Some((Estimate::exact(number), column.unit)),
-        Cell::Estimate(estimate) => Some((estimate, column.unit)),
+/// The estimate and its unit, if `cell` holds a number that needs rounding.
+fn measure(cell: &Cell, column_unit: Unit) -> Option<(Estimate, Unit)> {
+    match *cell {
+        Cell::Number(number) => Some((Estimate::exact(number), column_unit)),
+        Cell::Estimate(estimate) => Some((estimate, column_unit)),
         Cell::Measure(estimate, unit) => Some((estimate, unit)),
         _ => None,
-    };
-    let shared = shared_decimals(&cells.iter().filter_map(|cell| measure(cell)).collect::<Vec<_>>());
-    let word = |value| Printed { value, interval: String::new() };
-    let reading = |cell: &&Cell| match (cell, measure(cell), shared) {
-        (_, Some((estimate, unit)), Some(decimals)) => Printed::rounded(&estimate, unit, decimals),
-        (_, Some((estimate, unit)), None) => Printed::of(&estimate, unit),
-        (Cell::Text(text), ..) => word(printable(text)),
-        (Cell::Bool(yes), ..) => word(if *yes { "yes" } else { "no" }.into()),
-        (Cell::Integer(number), ..) => word(number.to_string()),
-        _ => Printed::default(),
-    };
-    ReadableColumn {
-        heading: printable(&column.heading),
-        is_numeric: cells.iter().any(|cell| matches!(cell, Cell::Integer(_)) || measure(cell).is_some()),
-        cells: cells.iter().map(reading).collect(),
     }
 }
 
-/// The decimals for figures of one unit: what the typical interval supports, or all that exact values need.
+fn printed(cell: &Cell, column_unit: Unit, column_decimals: Option<usize>) -> Printed {
+    if let Some((estimate, unit)) = measure(cell, column_unit) {
+        return Printed::rounded(&estimate, unit, column_decimals.unwrap_or_else(|| decimals(&estimate, unit)));
+    }
+    let value = match cell {
+        Cell::Text(text) => printable(text),
+        Cell::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Cell::Integer(number) => number.to_string(),
+        _ => String::new(),
+    };
+    Printed { value, interval: String::new() }
+}
+
+/// The decimals for a column: as many as the median interval supports or, if every value is exact,
+/// as many as any of them needs. `None` if the units differ, or no value is finite.
 pub(super) fn shared_decimals(measures: &[(Estimate, Unit)]) -> Option<usize> {
     let unit = measures.first()?.1;
     if measures.iter().any(|measure| measure.1 != unit) {
@@ -116,20 +127,19 @@ fn round_decimals(value: f64, unit: Unit) -> Option<usize> {
 }
 
 pub(super) fn goals(goals: &[JudgedGoal]) -> Table {
-    let columns =
-        vec![Column::plain("goal", "Goal"), Column::plain("verdict", "Verdict"), Column::number("value", "Measured")];
-    let row = |goal: &JudgedGoal| {
-        vec![goal.goal.as_str().into(), goal.verdict.word().into(), Cell::Measure(goal.estimate, goal.unit)]
-    };
-    Table::new("goals", "", columns).with_rows(goals.iter().map(row))
+    let mut table = Table::new("", "", ["Goal", "Verdict", "Measured"].map(Column::named).into());
+    for JudgedGoal { goal, verdict, estimate, unit, .. } in goals {
+        table.rows.push(vec![goal.as_str().into(), verdict.word().into(), Cell::Measure(*estimate, *unit)]);
+    }
+    table
 }
 
 pub(super) fn grades(grades: &[Grade]) -> Table {
-    let row = |Grade { area, rating, figure, reason, .. }: &Grade| {
-        [*area, rating.word(), figure, reason].map(Cell::from).into()
-    };
-    let columns = ["At a glance", "Verdict", "Figure", "Why"].map(Column::named).into();
-    Table::new("verdict", "", columns).with_rows(grades.iter().map(row))
+    let mut table = Table::new("", "", ["At a glance", "Verdict", "Figure", "Why"].map(Column::named).into());
+    for Grade { area, rating, figure, reason, .. } in grades {
+        table.rows.push([*area, rating.word(), figure, reason].map(Cell::from).into());
+    }
+    table
 }
 
 /// The sections that have something to show, in a format with or without charts.
@@ -151,10 +161,14 @@ pub(super) fn shows_intervals(document: &Document) -> bool {
     document.summary.goals.iter().any(|goal| !goal.estimate.exact) || document.blocks().any(has_intervals)
 }
 
-/// The paragraphs that are not empty, as a whole text.
+/// Writes the paragraphs that are not empty, with a blank line between them.
 pub(super) fn write_paragraphs(paragraphs: &[String], out: &mut dyn Write) -> io::Result<()> {
-    let mut shown = paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).zip(0..);
-    shown.try_for_each(|(paragraph, index)| writeln!(out, "{}{paragraph}", if index == 0 { "" } else { "\n" }))
+    let mut gap = "";
+    for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.is_empty()) {
+        writeln!(out, "{gap}{paragraph}")?;
+        gap = "\n";
+    }
+    Ok(())
 }
 
 /// A stretch of a sentence.

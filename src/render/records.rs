@@ -66,11 +66,6 @@ impl Records {
         let index = self.columns.iter().position(|column| column == name).ok_or_else(unknown)?;
         Ok(self.rows.iter().map(move |row| &row[index]))
     }
-
-    fn of_table(table: &Table) -> Self {
-        let rows = table.all_rows().map(|row| fields(table, &row)).collect();
-        Self { name: table.name.clone(), columns: columns(table), rows }
-    }
 }
 
 pub(super) fn metrics_table(metrics: &Figures) -> Table {
@@ -83,7 +78,8 @@ pub(super) fn metrics_table(metrics: &Figures) -> Table {
 
 /// For each of its [`columns`], the narrowest type that holds every field.
 pub(super) fn kinds(table: &Table) -> Vec<Kind> {
-    // This spares a long list of events a pass. A column of numbers may turn out to hold only whole ones.
+    // If every column declares its kind, a long table need not be read twice. `Kind::Number` does
+    // not count, since such a column may turn out to hold only whole numbers.
     if let Some(declared) =
         table.columns.iter().map(|column| column.kind.filter(|kind| *kind != Kind::Number)).collect()
     {
@@ -106,7 +102,11 @@ pub(super) fn kinds(table: &Table) -> Vec<Kind> {
 
 /// Every table of `document`, or only the one with this name.
 pub(crate) fn all_records<'a>(document: &'a Document, only: Option<&'a str>) -> impl Iterator<Item = Records> + 'a {
-    document.tables().filter(move |table| only.is_none_or(|name| table.name == name)).map(Records::of_table)
+    document.tables().filter(move |table| only.is_none_or(|name| table.name == name)).map(|table| Records {
+        name: table.name.clone(),
+        columns: columns(table),
+        rows: table.all_rows().map(|row| fields(table, &row)).collect(),
+    })
 }
 
 pub(super) fn columns(table: &Table) -> Vec<String> {
@@ -124,11 +124,15 @@ pub(super) fn columns(table: &Table) -> Vec<String> {
 }
 
 pub(super) fn fields(table: &Table, row: &[Cell]) -> Vec<Field> {
-    let fields = |(index, column): (usize, &Column)| {
-        let count = if column.has_interval { 3 } else { 1 };
-        value_and_bounds(row.get(index).unwrap_or(&Cell::Empty)).into_iter().take(count)
-    };
-    table.columns.iter().enumerate().flat_map(fields).collect()
+    let mut fields = Vec::new();
+    for (index, column) in table.columns.iter().enumerate() {
+        let [value, low, high] = value_and_bounds(row.get(index).unwrap_or(&Cell::Empty));
+        fields.push(value);
+        if column.has_interval {
+            fields.extend([low, high]);
+        }
+    }
+    fields
 }
 
 fn value_and_bounds(cell: &Cell) -> [Field; 3] {

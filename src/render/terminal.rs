@@ -16,7 +16,7 @@ const BORDERS: TableStyle = TableStyle::new()
     .content_lines(ContentLineStyle::new('│', '│', '│'))
     .bottom_border(LineStyle::new('└', '─', '┴', '┘'));
 const WIDEST_PROSE: usize = 100;
-/// Text in a table wraps, but not to less than this.
+/// Text in a table wraps, but not to fewer characters than this.
 const NARROWEST_TEXT: usize = 20;
 
 pub(super) fn write(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
@@ -36,7 +36,7 @@ pub(crate) fn write_headlines(document: &Document, width: Option<u16>, out: &mut
 }
 
 struct Screen {
-    /// Without one nothing wraps, which suits a pipe.
+    /// If there is no width then nothing wraps, which suits a pipe.
     width: Option<usize>,
 }
 
@@ -89,11 +89,10 @@ impl Screen {
 
     fn underlined(&self, text: &str, rule: &str) -> String {
         let text = self.wrapped("", text);
-        let longest = text.lines().map(|line| line.width()).max().unwrap_or(0);
-        format!("{text}\n{}", rule.repeat(longest))
+        format!("{text}\n{}", rule.repeat(widest(text.lines())))
     }
 
-    /// `text` broken between words, hanging from `bullet`.
+    /// Breaks `text` between words. `bullet` starts the first line, and later lines are indented.
     fn wrapped(&self, bullet: &str, text: &str) -> String {
         let room = self.width.map(|width| width.min(WIDEST_PROSE).saturating_sub(bullet.len()));
         let mut lines: Vec<String> = Vec::new();
@@ -109,7 +108,12 @@ impl Screen {
     }
 }
 
-/// One paragraph. Its first and last parts may be empty.
+/// The width of the widest of `texts`, in the terminal's columns.
+fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
+    texts.map(str::width).max().unwrap_or(0)
+}
+
+/// Joins `parts` into one paragraph, leaving out empty parts at its start and its end.
 fn lines(parts: &[String]) -> String {
     parts.join("\n").trim_matches('\n').to_owned()
 }
@@ -119,19 +123,18 @@ fn indented(indent: &str, command: &str) -> String {
     if command.is_empty() { String::new() } else { format!("{indent}{}", printable(command)) }
 }
 
-/// A table within `width`: intervals move under their values, and then columns move to further grids.
+/// Fits a table into `width`. If it is too wide, intervals move under their values. If it is still
+/// too wide, it is split into several grids, each of which repeats the first column.
 fn grids(columns: &[ReadableColumn], width: usize) -> Vec<String> {
-    let strips = |stacked| columns.iter().map(|column| Strip::new(column, stacked)).collect::<Vec<_>>();
-    let fits = |strips: &[&Strip]| with_borders(strips.iter().map(|strip| strip.least)) <= width;
-    let mut all = strips(false);
-    if !fits(&all.iter().collect::<Vec<_>>()) {
-        all = strips(true);
+    let mut strips = Vec::from_iter(columns.iter().map(|column| Strip::new(column, false)));
+    if least_width(&strips) > width {
+        strips = columns.iter().map(|column| Strip::new(column, true)).collect();
     }
-    let Some((first, rest)) = all.split_first() else { return Vec::new() };
+    let Some((first, rest)) = strips.split_first() else { return Vec::new() };
     let mut grids = Vec::new();
     let mut part = vec![first];
     for strip in rest {
-        if part.len() > 1 && !fits(&[part.as_slice(), &[strip]].concat()) {
+        if part.len() > 1 && least_width(part.iter().copied().chain([strip])) > width {
             grids.push(grid(&part, width));
             part.truncate(1);
         }
@@ -139,6 +142,10 @@ fn grids(columns: &[ReadableColumn], width: usize) -> Vec<String> {
     }
     grids.push(grid(&part, width));
     grids
+}
+
+fn least_width<'a>(strips: impl IntoIterator<Item = &'a Strip<'a>>) -> usize {
+    with_borders(strips.into_iter().map(|strip| strip.least))
 }
 
 fn with_borders(widths: impl Iterator<Item = usize>) -> usize {
@@ -173,25 +180,32 @@ fn grid(strips: &[&Strip], width: usize) -> String {
 struct Strip<'a> {
     column: &'a ReadableColumn,
     cells: Vec<String>,
+    /// The width at which nothing wraps.
     natural: usize,
+    /// The width with as much wrapping as is allowed.
     least: usize,
 }
 
 impl<'a> Strip<'a> {
     fn new(column: &'a ReadableColumn, stacked: bool) -> Self {
         let interval_width = column.cells.iter().map(|cell| cell.interval.len()).max().unwrap_or(0);
-        let printed = |Printed { value, interval }: &Printed| match interval_width {
-            0 => value.clone(),
-            _ if stacked => format!("{value}\n{interval}").trim_end().to_owned(),
-            _ => format!("{value} {interval:interval_width$}"),
-        };
-        let cells: Vec<String> = column.cells.iter().map(printed).collect();
-        let widest = cells.iter().flat_map(|cell| cell.lines()).map(|line| line.width()).max().unwrap_or(0);
-        let longest_word =
-            |text: &str| text.split(' ').map(|word| word.width()).max().unwrap_or(0).min(2 * NARROWEST_TEXT);
-        let unbroken = cells.iter().map(|cell| longest_word(cell)).max().unwrap_or(0);
-        let least = if column.is_numeric { widest } else { widest.min(NARROWEST_TEXT).max(unbroken) };
-        let natural = widest.max(column.heading.width()).max(1);
-        Self { column, cells, natural, least: least.max(longest_word(&column.heading)).max(1) }
+        let mut cells = Vec::new();
+        for Printed { value, interval } in &column.cells {
+            cells.push(match interval_width {
+                0 => value.clone(),
+                _ if stacked => format!("{value}\n{interval}").trim_end().to_owned(),
+                _ => format!("{value} {interval:interval_width$}"),
+            });
+        }
+        let widest_cell = widest(cells.iter().flat_map(|cell| cell.lines()));
+        let widest_word = cells.iter().map(|cell| unbroken_width(cell)).max().unwrap_or(0);
+        let least = if column.is_numeric { widest_cell } else { widest_cell.min(NARROWEST_TEXT).max(widest_word) };
+        let natural = widest_cell.max(column.heading.width()).max(1);
+        Self { column, cells, natural, least: least.max(unbroken_width(&column.heading)).max(1) }
     }
+}
+
+/// The room that keeps the words of `text` whole. Only a very long word may be broken.
+fn unbroken_width(text: &str) -> usize {
+    widest(text.split(' ')).min(2 * NARROWEST_TEXT)
 }

@@ -18,15 +18,17 @@ pub(crate) struct CsvLog {
 
 impl CsvLog {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> io::Result<Self> {
-        let (mut buffer, mut labels) = (b"game".to_vec(), Vec::new());
+        let mut buffer = b"game".to_vec();
+        let mut labels = Vec::new();
         for column in columns {
-            let goes_on = column.name.is_empty();
-            if !goes_on {
+            // A column without a name continues the field before it. Its labels are the game's own
+            // notation, which needs no quotes.
+            let continues = column.name.is_empty();
+            if !continues {
                 buffer.extend(field(&column.name)?);
             }
-            // What goes on with a text is the game's own notation, which needs no quotes.
             let label =
-                |label: &String| if goes_on { Ok(Label::new(label.clone())) } else { field(label).map(Label::new) };
+                |label: &String| if continues { Ok(Label::new(label.clone())) } else { field(label).map(Label::new) };
             labels.push(column.labels.as_ref().map(|all| all.iter().map(label).collect()).transpose()?);
         }
         buffer.push(b'\n');

@@ -22,14 +22,16 @@ pub(crate) enum LogFormat {
     Parquet,
 }
 
-/// Its bytes do not depend on how the rows were split between calls.
+/// The log with a row for each game. Its bytes do not depend on how the rows were split between
+/// calls.
 pub(crate) enum Log {
     Csv(CsvLog),
     Parquet(Box<ParquetLog>),
 }
 
 impl Log {
-    /// A log with a leading `game` column, then `columns`; one without a name goes on with the text before it. It buffers its own writes.
+    /// The log has a `game` column and then `columns`. The text of a column without a name is
+    /// appended to that of the column before it. The log buffers its own writes.
     pub fn new(writer: Box<dyn Write + Send>, format: LogFormat, columns: &[RowColumn]) -> Result<Self> {
         Ok(match format {
             LogFormat::Csv => Self::Csv(CsvLog::new(writer, columns).map_err(failure)?),
@@ -56,8 +58,9 @@ impl Log {
     }
 }
 
-/// It starts with the first game, whose events name the details.
+/// The log with a row for each event. Its columns are known only from the first game's events.
 pub(crate) struct EventLog {
+    /// The writer waits here until the columns are known.
     unused: Option<Box<dyn Write + Send>>,
     format: LogFormat,
     rows: Option<EventRows>,

@@ -117,10 +117,12 @@ fn field(name: &str, is_text: bool) -> ParquetType {
 struct LogColumn {
     descriptor: Descriptor,
     labels: Option<Vec<String>>,
-    /// The words of each part, if it is a text of several. Such texts seldom repeat, so they are written plain.
+    /// If the column's text is joined from several parts, the labels of each part. Such texts
+    /// seldom repeat, so they are written without a dictionary.
     parts: Vec<Vec<Label>>,
-    /// The values of the unfinished page, or its plain texts.
+    /// The values of the unfinished page, if the column has no `parts`.
     waiting: Vec<u32>,
+    /// The encoded texts of the unfinished page, if the column has `parts`.
     texts: Vec<u8>,
     pages: Vec<Page>,
     /// The size of `pages`.
@@ -153,7 +155,8 @@ impl LogColumn {
         self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
     }
 
-    /// Adds these rows of its own values, which come first. Returns the other columns' values.
+    /// Adds these `rows` from the slices at the start of `values`, one slice for each part of this
+    /// column. Returns the remaining slices, which belong to later columns.
     fn take<'a>(&mut self, values: &'a [&'a [u32]], rows: Range<usize>) -> &'a [&'a [u32]] {
         if self.parts.is_empty() {
             self.waiting.extend_from_slice(&values[0][rows]);
@@ -180,16 +183,17 @@ impl LogColumn {
         let largest = self.waiting.iter().copied().fold(0, u32::max);
         self.is_plain |= self.labels.is_none() && largest > LARGEST_INDEX;
         if self.is_plain {
-            self.push(Encoding::Plain, plain(self.waiting.iter().copied()), self.waiting.len());
+            self.push(Encoding::Plain, plain(self.waiting.iter().copied()), rows);
         } else {
             self.largest_index = self.largest_index.max(Some(largest));
-            self.push(Encoding::RleDictionary, packed(&self.waiting, largest), self.waiting.len());
+            self.push(Encoding::RleDictionary, packed(&self.waiting, largest), rows);
         }
         self.waiting.clear();
     }
 
     fn end_group(&mut self) -> Vec<Page> {
-        (self.bytes, self.is_plain) = (0, false);
+        self.bytes = 0;
+        self.is_plain = false;
         let dictionary = self.largest_index.take().map(|largest| {
             let entry = |label: &String| [&(label.len() as u32).to_le_bytes(), label.as_bytes()].concat();
             let (bytes, entries) = match &self.labels {
