@@ -58,7 +58,7 @@ pub(crate) struct Generation<'a> {
     pub trials: u64,
 }
 
-/// One climb from one start. To restart, make another with a new start and seed.
+/// One climb from one start. It runs once.
 pub(crate) struct Evolution {
     /// The mean at the start, and after each generation.
     pub means: Vec<Vec<f64>>,
@@ -99,12 +99,15 @@ impl Evolution {
         if trials == 0 || self.genes.is_empty() {
             return Ok(0);
         }
-        for _ in 0..generations {
-            let number = self.favourites.len();
+        for number in 0..generations as usize {
             let directions = self.draw_directions();
-            let mut candidates: Vec<Vec<f64>> = directions.iter().map(|direction| self.candidate(direction)).collect();
-            let mean = self.mean();
-            let mut scores = score(Generation { number, mean, candidates: &candidates, trials })?;
+            let mut candidates = vec![self.mean().to_vec(); CANDIDATES];
+            for (candidate, direction) in candidates.iter_mut().zip(&directions) {
+                for (gene, spread) in self.spreads.iter().enumerate() {
+                    candidate[gene] += spread * direction[gene];
+                }
+            }
+            let mut scores = score(Generation { number, mean: self.mean(), candidates: &candidates, trials })?;
             for score in &mut scores {
                 *score = score.max(f64::NEG_INFINITY);
             }
@@ -129,14 +132,6 @@ impl Evolution {
             directions.push(direction);
         }
         directions
-    }
-
-    fn candidate(&self, direction: &[f64]) -> Vec<f64> {
-        let mut candidate = self.mean().to_vec();
-        for (gene, number) in candidate.iter_mut().enumerate() {
-            *number += self.spreads[gene] * direction[gene];
-        }
-        candidate
     }
 
     /// Moves the mean towards the higher scores. A spread narrows if those lie near the mean.

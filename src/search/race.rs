@@ -9,10 +9,10 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::stats::Estimate;
 
-/// An order to evaluate one candidate further.
-#[derive(Debug, Clone, Copy)]
+/// An order to give one candidate more trials.
+#[derive(Clone, Copy)]
 pub(crate) struct Look {
-    /// The candidate's index, among those that the evaluator holds.
+    /// The candidate's index.
     pub candidate: usize,
     /// How many trials the candidate will have had after the look, with its earlier ones.
     pub trials: u64,
@@ -28,7 +28,7 @@ pub(crate) trait Evaluator {
         look.trials - self.trials(look.candidate)
     }
 
-    /// Carries out the looks of one round, which may run in parallel.
+    /// Carries out the looks of one round, which may run in parallel. There may be none.
     fn evaluate(&mut self, looks: &[Look]) -> Result<()>;
 }
 
@@ -54,17 +54,32 @@ impl Race {
 
     /// Runs one round among `ranking`, best first. Returns whether it evaluated any candidate.
     pub fn round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {
+        let looks = self.plan_round(ranking, |candidate| evaluator.trials(candidate), |look| evaluator.price(look));
+        evaluator.evaluate(&looks)?;
+        Ok(!looks.is_empty())
+    }
+
+    /// Chooses the looks of one round among `ranking`, best first, and takes their price out of the
+    /// budget. The caller carries them out. There are none once the race is over.
+    ///
+    /// `trials_of` gives a candidate's trials so far, and `price_of` the most that a look can cost.
+    pub(super) fn plan_round(
+        &mut self,
+        ranking: &[usize],
+        trials_of: impl Fn(usize) -> u64,
+        price_of: impl Fn(Look) -> u64,
+    ) -> Vec<Look> {
         let mut looks = Vec::new();
         let mut spent_on_doubling = 0;
         for &candidate in ranking {
-            let so_far = evaluator.trials(candidate);
+            let so_far = trials_of(candidate);
             let is_doubling = so_far > 0;
             if so_far >= self.last_look || (is_doubling && spent_on_doubling >= self.round_budget) {
                 continue;
             }
             let wanted = if is_doubling { 2 * so_far } else { self.first_look };
             let look = Look { candidate, trials: wanted.clamp(1, self.last_look) };
-            let price = evaluator.price(look);
+            let price = price_of(look);
             if price > self.budget {
                 continue;
             }
@@ -74,11 +89,7 @@ impl Race {
             }
             looks.push(look);
         }
-        if looks.is_empty() {
-            return Ok(false);
-        }
-        evaluator.evaluate(&looks)?;
-        Ok(true)
+        looks
     }
 }
 
@@ -95,56 +106,37 @@ pub(crate) fn best_of(
     count: usize,
     budget: u64,
     shortest_look: u64,
-    score: impl FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>,
+    mut score: impl FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>,
 ) -> Result<(usize, Vec<Estimate>)> {
     // Each later round doubles the trials of half the field, until two candidates are left.
     let mut first_looks = count as u64;
-    let mut field = count as u64;
+    let mut field_size = first_looks;
     let mut growth = 1;
-    while field > 2 && (first_looks + field.div_ceil(2) * growth) * shortest_look <= budget {
-        field = field.div_ceil(2);
-        first_looks += field * growth;
+    while field_size > 2 && (first_looks + field_size.div_ceil(2) * growth) * shortest_look <= budget {
+        field_size = field_size.div_ceil(2);
+        first_looks += field_size * growth;
         growth *= 2;
     }
     let first_look = if count > 1 { budget / first_looks } else { 0 };
     let round_budget = (count as u64 * first_look).div_ceil(2);
     let mut race = Race { budget, round_budget, first_look, last_look: first_look * growth };
-    let scores = vec![Estimate::exact(0.0); count];
-    let mut knockout = Knockout { score, scores, trials: 0, field: (0..count).collect() };
-    race.run(&mut knockout, |knockout| {
-        let mut incumbent_first = knockout.field.clone();
-        incumbent_first.sort_by_key(|&candidate| candidate != 0);
-        incumbent_first
-    })?;
-    Ok((knockout.field[0], knockout.scores))
-}
-
-/// The evaluator of [`best_of`]. A candidate that misses a round is out for good, since scores
-/// are comparable only on the same trials.
-struct Knockout<F> {
-    score: F,
-    scores: Vec<Estimate>,
-    /// The trials that each candidate of the field has had.
-    trials: u64,
-    /// The candidates of the latest round, best first.
-    field: Vec<usize>,
-}
-
-impl<F: FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>> Evaluator for Knockout<F> {
-    fn trials(&self, _: usize) -> u64 {
-        self.trials
-    }
-
-    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        self.field = looks.iter().map(|look| look.candidate).collect();
-        let fresh = (self.score)(&self.field, self.trials..looks[0].trials)?;
-        let weight = 1.0 - self.trials as f64 / looks[0].trials as f64;
-        for (&candidate, fresh) in self.field.iter().zip(fresh) {
-            self.scores[candidate] = weighted_mean(self.scores[candidate], fresh, weight);
+    let mut scores = vec![Estimate::exact(0.0); count];
+    // A candidate that misses a round is out for good, since scores are comparable only on the same
+    // trials.
+    let mut field = Vec::from_iter(0..count);
+    let mut so_far = 0;
+    loop {
+        let leader = field[0];
+        field.sort_by_key(|&candidate| candidate != 0);
+        let looks = race.plan_round(&field, |_| so_far, |look| look.trials - so_far);
+        let Some(&Look { trials, .. }) = looks.first() else { return Ok((leader, scores)) };
+        field = looks.iter().map(|look| look.candidate).collect();
+        let weight = 1.0 - so_far as f64 / trials as f64;
+        for (&candidate, fresh) in field.iter().zip(score(&field, so_far..trials)?) {
+            scores[candidate] = weighted_mean(scores[candidate], fresh, weight);
         }
-        self.trials = looks[0].trials;
-        self.field.sort_by(|&a, &b| merit(self.scores[b]).total_cmp(&merit(self.scores[a])));
-        Ok(())
+        so_far = trials;
+        field.sort_by(|&a, &b| merit(scores[b]).total_cmp(&merit(scores[a])));
     }
 }
 

@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::evolution::normal;
-use super::{Evaluator, Evolution, Gene, Look, Race, best_of};
-use crate::error::{Error, Result};
+use super::{Evolution, Gene, Race, best_of};
+use crate::error::Error;
 use crate::stats::Estimate;
 
 /// Candidates with known scores. Each trial adds noise with a standard deviation of 1.
@@ -38,23 +38,6 @@ impl Noisy {
     fn best_of_all(&mut self, budget: u64) -> usize {
         best_of(self.truths.len(), budget, 1, |field, trials| Ok(self.scores(field, trials))).unwrap().0
     }
-
-    fn spent(&self) -> u64 {
-        self.trials.iter().sum()
-    }
-}
-
-impl Evaluator for Noisy {
-    fn trials(&self, candidate: usize) -> u64 {
-        self.trials[candidate]
-    }
-
-    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        for look in looks {
-            self.trials[look.candidate] = look.trials;
-        }
-        Ok(())
-    }
 }
 
 #[test]
@@ -78,9 +61,10 @@ fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_ot
         for budget in [0, 7, 1000, 123_457] {
             let mut noisy = Noisy::new((0..count).map(|index| f64::from(index) * 9.0).collect(), 1);
             let winner = noisy.best_of_all(budget);
-            assert!(noisy.spent() <= budget);
+            let spent: u64 = noisy.trials.iter().sum();
+            assert!(spent <= budget);
             if budget > 1000 {
-                assert!(noisy.spent() > budget / 100 * 99);
+                assert!(spent > budget / 100 * 99);
                 assert_eq!(winner, count as usize - 1);
                 let finalists = noisy.trials.iter().filter(|&&trials| trials >= noisy.trials[0]);
                 assert_eq!(finalists.count(), 2);
@@ -112,13 +96,21 @@ fn a_race_has_fewer_rounds_rather_than_short_looks_and_pools_its_rounds() {
 
 #[test]
 fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford() {
-    let mut noisy = Noisy::new(vec![0.0; 5], 1);
     let mut race = Race { budget: 115, round_budget: 15, first_look: 10, last_look: 30 };
-    race.round(&mut noisy, &[0, 1, 2, 3]).unwrap();
-    race.round(&mut noisy, &[2, 1, 0, 4]).unwrap();
-    assert_eq!(noisy.trials, [10, 20, 20, 10, 10]);
-    race.run(&mut noisy, |_| vec![0, 1, 2, 3, 4]).unwrap();
-    assert_eq!(noisy.trials, [30, 30, 30, 10, 10]);
+    let mut trials = [0; 5];
+    let rounds = [
+        ([0, 1, 2, 3], [10, 10, 10, 10, 0]),
+        ([2, 1, 0, 4], [10, 20, 20, 10, 10]),
+        ([0, 1, 2, 3], [20, 30, 20, 10, 10]),
+        ([0, 1, 2, 3], [30, 30, 30, 10, 10]),
+        ([0, 1, 2, 3], [30, 30, 30, 10, 10]),
+    ];
+    for (ranking, expected) in rounds {
+        for look in race.plan_round(&ranking, |one| trials[one], |look| look.trials - trials[look.candidate]) {
+            trials[look.candidate] = look.trials;
+        }
+        assert_eq!(trials, expected);
+    }
     assert_eq!(race.budget, 5);
 }
 
@@ -166,19 +158,6 @@ fn an_evolution_crosses_coarse_steps_and_finds_a_peak_at_a_small_scale() {
         let genes = vec![Gene { step: 1.0, ..gene(0.0) }, Gene { scale: 0.004, ..gene(0.002) }];
         let evolution = climb(genes, 1_000_000, seed, height);
         assert!(height(evolution.mean()) > 0.8, "{:?}", evolution.mean());
-    }
-}
-
-#[test]
-fn a_race_among_restarts_finds_the_higher_of_two_peaks() {
-    fn height(at: &[f64]) -> f64 {
-        f64::max(0.5 - 8.0 * (at[0] - 0.15).abs(), 1.0 - 8.0 * (at[0] - 0.85).abs())
-    }
-    for seed in 0..20 {
-        let climbs = [0.1, 0.2, 0.7].map(|start| climb(vec![gene(start)], 500_000, seed, height));
-        let heights: Vec<f64> = climbs.iter().map(|climb| height(climb.mean())).collect();
-        let winner = Noisy::new(heights.clone(), seed).best_of_all(10_000);
-        assert!(heights[0] <= 0.5 && heights[winner] > 0.85, "{heights:?}");
     }
 }
 

@@ -16,7 +16,13 @@ impl Adapt {
         let tables: Vec<&Scenario> = scenarios.iter().filter(|table| self.applies_to(table)).collect();
         let mut warnings = Vec::new();
         for table in &tables {
-            self.check_precision(table)?;
+            // More games do not narrow the spread between trainings, so a precision may never be
+            // reached. Listed values are let through, since their trainings often all agree.
+            if let (Some(precision), None) = (table.precision, &self.values) {
+                let error = Error::input("players who are trained cannot be played to a precision");
+                let help = "their intervals include the spread between trainings; give a number of games";
+                return Err(error.in_argument("precision", precision).help(help).example("games", "100k"));
+            }
             let learner = adapting_learner(table, self)?;
             for range in learner.ranges.iter().chain(&learner.held) {
                 check_not_varied(&learner.key(range), &tables, varied)?;
@@ -31,15 +37,6 @@ impl Adapt {
             warnings.push(format!("each training of `{}` has {each} games, too few to adapt it fully", self.strategy));
         }
         Ok(distinct(warnings))
-    }
-
-    /// More games do not narrow the spread between trainings, so a precision may never be reached.
-    /// Listed values are let through, since their trainings often all agree.
-    fn check_precision(&self, scenario: &Scenario) -> Result<()> {
-        let Some(precision) = scenario.precision.filter(|_| self.values.is_none()) else { return Ok(()) };
-        let error = Error::input("players who are trained cannot be played to a precision");
-        let help = "their intervals include the spread between trainings; give a number of games";
-        Err(error.in_argument("precision", precision).help(help).example("games", "100k"))
     }
 }
 

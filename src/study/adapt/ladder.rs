@@ -3,11 +3,11 @@
 //! An evolution at the scale of such a range would step right over the values near the start. So
 //! one player first tries a *ladder* of values, whose *rungs* lie at growing distances from it.
 
-use super::learner::{Learner, ParamValues};
-use super::tryout::{SeededGames, mean_over_tables};
-use crate::engine::Runner;
+use super::learner::Learner;
+use super::tryout::{SeededGames, mean_over_tables, most_players};
+use crate::engine::{Runner, Scope};
 use crate::error::Result;
-use crate::scenario::magnitude;
+use crate::scenario::{ParamRange, magnitude};
 use crate::search::Gene;
 use crate::stats::{Estimate, is_significant};
 
@@ -15,84 +15,92 @@ use crate::stats::{Estimate, is_significant};
 /// on. It is a judgement: they reach a value that is 256 times smaller.
 const HALVINGS: i32 = 8;
 
-pub(super) struct Ladder {
-    /// The parameter's index among the learner's ranges.
-    param: usize,
-    /// The values to try, in rising order.
-    pub rungs: Vec<f64>,
-    /// The index of the rung that is the starting value.
-    start: usize,
+/// A ladder takes its parameter's share of the budget, divided by this. A judgement.
+const LADDER_DIVISOR: u64 = 10;
+
+/// Plays a ladder for each parameter whose range is too coarse a scale for its value in `start`,
+/// and sets the start and scale of that parameter's gene. Returns the games played at each table.
+///
+/// The gene starts at the best rung only if that surely gains. Its scale is twice the stretch
+/// beyond which every rung is clearly worse, so that candidates get past a false peak in it.
+pub(super) fn fit_genes(
+    genes: &mut [Gene],
+    learners: &[Learner],
+    start: &[f64],
+    budget: SeededGames,
+    runner: &Runner,
+) -> Result<u64> {
+    let mut ladders = 0;
+    let mut played = 0;
+    for (param, range) in learners[0].ranges.iter().enumerate() {
+        if range.width_near(start[param]) >= range.width() {
+            continue;
+        }
+        let rungs = rungs_around(start[param], range, &learners[0]);
+        let mut games = budget.games / LADDER_DIVISOR / (start.len() * rungs.len()) as u64;
+        games -= games % most_players(learners);
+        if games == 0 {
+            continue;
+        }
+        let mut candidates = vec![start.to_vec(); rungs.len()];
+        for (candidate, &rung) in candidates.iter_mut().zip(&rungs) {
+            candidate[param] = rung;
+        }
+        // Gains are measured from the first candidate, so the starting value goes there.
+        let start_rung = rungs.partition_point(|&rung| rung < start[param]);
+        candidates.swap(0, start_rung);
+        let each = budget.step("ladder", ladders, games);
+        let runner = runner.within(Scope::Ladder(ladders));
+        let mut gains =
+            mean_over_tables(learners, &runner, |learner, runner| learner.gains(&candidates, each, runner))?;
+        gains.swap(0, start_rung);
+        ladders += 1;
+        played += games * rungs.len() as u64;
+
+        let best = best_rung(&gains, start_rung);
+        let mut lowest = best;
+        let mut highest = best;
+        for (rung, gain) in gains.iter().enumerate() {
+            if !is_significant(&gains[best].less(gain), rungs.len()) {
+                lowest = lowest.min(rung);
+                highest = highest.max(rung);
+            }
+        }
+        let stretch = rungs[(highest + 1).min(rungs.len() - 1)] - rungs[lowest.saturating_sub(1)];
+        genes[param].scale = (2.0 * stretch / range.width()).min(1.0);
+        if gains[best].low > 0.0 {
+            genes[param].start = range.share(rungs[best]);
+        }
+    }
+    Ok(played)
 }
 
-impl Ladder {
-    /// The distances from the start double from a quarter of its size, out to both ends.
-    pub fn new(learner: &Learner, param: usize, start: f64) -> Self {
-        let range = &learner.ranges[param];
-        let mut rungs = vec![start, range.low, range.high];
-        for halvings in 1..=HALVINGS {
-            rungs.push(learner.nearest(range, start / f64::from(1 << halvings)));
-        }
-        let mut distance = magnitude(start) / 4.0;
-        while distance < range.width() {
-            rungs.push(learner.nearest(range, start - distance));
-            rungs.push(learner.nearest(range, start + distance));
-            distance *= 2.0;
-        }
-        rungs.sort_by(f64::total_cmp);
-        rungs.dedup();
-        Self { param, start: rungs.partition_point(|&rung| rung < start), rungs }
+/// The values to try, in rising order. Their distances from `start` double from a quarter of its
+/// size, out to both ends of the range.
+fn rungs_around(start: f64, range: &ParamRange, learner: &Learner) -> Vec<f64> {
+    let mut rungs = vec![start, range.low, range.high];
+    for halvings in 1..=HALVINGS {
+        rungs.push(learner.nearest(range, start / f64::from(1 << halvings)));
     }
-
-    /// Plays each rung, with the other parameters at `values`, and sets the start and scale of the
-    /// parameter's `gene`.
-    ///
-    /// The start moves to the best rung only if that surely gains. The scale is twice the stretch
-    /// beyond which every rung is clearly worse, so that candidates get past a false peak in it.
-    pub fn fit(
-        &self,
-        gene: &mut Gene,
-        learners: &[Learner],
-        values: &ParamValues,
-        each: SeededGames,
-        runner: &Runner,
-    ) -> Result<()> {
-        let mut candidates = vec![values.clone(); self.rungs.len()];
-        for (candidate, &rung) in candidates.iter_mut().zip(&self.rungs) {
-            candidate[self.param] = rung;
-        }
-        // Gains are measured from the first candidate.
-        candidates.swap(0, self.start);
-        let mut gains = mean_over_tables(learners, runner, |learner, runner| learner.gains(&candidates, each, runner))?;
-        gains.swap(0, self.start);
-
-        let best = self.best_rung(&gains);
-        let mut not_worse = vec![best];
-        for (rung, gain) in gains.iter().enumerate() {
-            if !is_significant(&gains[best].less(gain), gains.len()) {
-                not_worse.push(rung);
-            }
-        }
-        not_worse.sort_unstable();
-        let low = self.rungs[not_worse[0].saturating_sub(1)];
-        let high = self.rungs[(not_worse[not_worse.len() - 1] + 1).min(gains.len() - 1)];
-        let range = &learners[0].ranges[self.param];
-        gene.scale = (2.0 * (high - low) / range.width()).min(1.0);
-        if gains[best].low > 0.0 {
-            gene.start = range.share(self.rungs[best]);
-        }
-        Ok(())
+    let mut distance = magnitude(start) / 4.0;
+    while distance < range.width() {
+        rungs.push(learner.nearest(range, start - distance));
+        rungs.push(learner.nearest(range, start + distance));
+        distance *= 2.0;
     }
+    rungs.sort_by(f64::total_cmp);
+    rungs.dedup();
+    rungs
+}
 
-    /// The rung with the highest gain. Of equal ones, it is the nearest to the start.
-    fn best_rung(&self, gains: &[Estimate]) -> usize {
-        let mut nearest_first: Vec<usize> = (0..gains.len()).collect();
-        nearest_first.sort_by_key(|rung| rung.abs_diff(self.start));
-        let mut best = self.start;
-        for rung in nearest_first {
-            if gains[rung].value > gains[best].value {
-                best = rung;
-            }
+/// The rung with the highest gain. Of equal ones, it is the nearest to the rung `start`.
+fn best_rung(gains: &[Estimate], start: usize) -> usize {
+    let mut best = start;
+    for (rung, gain) in gains.iter().enumerate() {
+        let is_nearer = rung.abs_diff(start) < best.abs_diff(start);
+        if gain.value > gains[best].value || (gain.value == gains[best].value && is_nearer) {
+            best = rung;
         }
-        best
     }
+    best
 }

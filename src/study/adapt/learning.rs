@@ -1,16 +1,13 @@
 //! One evolution of a strategy's parameters, scored by playing.
 
-use super::ladder::Ladder;
+use super::ladder::fit_genes;
 use super::learner::{Learner, ParamValues};
-use super::tryout::{SeededGames, mean_aims, most_players};
+use super::tryout::{SeededGames, mean_aims};
 use crate::engine::{Runner, Scope};
 use crate::error::Result;
 use crate::search::{Evolution, Gene, Generation};
 use crate::stats::Figures;
 use crate::study::grid::overrides_text;
-
-/// A ladder takes its parameter's share of the budget, divided by this. A judgement.
-const LADDER_DIVISOR: u64 = 10;
 
 pub(crate) struct Learning<'a> {
     /// One for each table. The same values are trained for all of them.
@@ -36,10 +33,11 @@ impl<'a> Learning<'a> {
             let step = range.step.unwrap_or(0.0) / range.width();
             genes.push(Gene { start: range.share(value), step, scale: 1.0 });
         }
-        let on_ladders = self.fit_ladders(&mut genes, budget, runner)?;
+        let on_ladders = fit_genes(&mut genes, self.learners, &self.path[0], budget, runner)?;
         let mut evolution = Evolution::new(genes, budget.seed);
         let on_generations =
             evolution.run(budget.games - on_ladders, |generation| self.score(&generation, budget, runner));
+        // Without ladders, the first mean is the start, which the path has already.
         for mean in evolution.means.iter().skip(usize::from(on_ladders == 0)) {
             self.path.push(self.values_at(mean));
         }
@@ -51,32 +49,6 @@ impl<'a> Learning<'a> {
     pub fn average(&self) -> ParamValues {
         let last_third = self.path.len().div_ceil(3);
         self.learners[0].mean(&self.path[self.path.len() - last_third..])
-    }
-
-    /// Fits the gene of each parameter whose range is too coarse a scale for its start. Returns
-    /// the games that this took at each table.
-    fn fit_ladders(&self, genes: &mut [Gene], budget: SeededGames, runner: &Runner) -> Result<u64> {
-        let learner = &self.learners[0];
-        let start = &self.path[0];
-        let mut ladders = 0;
-        let mut played = 0;
-        for (param, range) in learner.ranges.iter().enumerate() {
-            if range.width_near(start[param]) >= range.width() {
-                continue;
-            }
-            let ladder = Ladder::new(learner, param, start[param]);
-            let rungs = ladder.rungs.len() as u64;
-            let games = budget.games / LADDER_DIVISOR / start.len() as u64 / rungs;
-            let games = games - games % most_players(self.learners);
-            if games > 0 {
-                let each = budget.step("ladder", ladders, games);
-                let runner = runner.within(Scope::Ladder(ladders));
-                ladder.fit(&mut genes[param], self.learners, start, each, &runner)?;
-                ladders += 1;
-                played += games * rungs;
-            }
-        }
-        Ok(played)
     }
 
     /// Plays each candidate among opponents who follow the mean, or among the rivals. Following

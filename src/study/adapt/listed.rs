@@ -18,7 +18,7 @@ const MOST_VISITS: usize = 4;
 /// A race has the games of the measurement that it is for, divided by this, for each value in it.
 /// A judgement.
 const REPLY_DIVISOR: u64 = 16;
-/// It has at least so many games for each value, unless the measurement has fewer. They tell
+/// A race has at least so many games for each value, unless the measurement has fewer. They tell
 /// apart gains that differ by about five points.
 const FEWEST_REPLY_GAMES: u64 = 500;
 
@@ -40,7 +40,8 @@ struct Visit {
     /// The best reply, which is `value` itself if no other beats it.
     reply: f64,
     gain: Estimate,
-    /// If no reply beats `value`: the best that seems worse, unless it clearly is.
+    /// Set only if no reply beats `value`. It is the best of the replies that scored worse, if that
+    /// one is within noise of `value`.
     close_reply: Option<f64>,
     games: u64,
 }
@@ -86,8 +87,7 @@ fn race_replies(learner: &Learner, value: f64, each: SeededGames, runner: &Runne
     })?;
     let worse = (1..replies.len()).filter(|&reply| gains[reply].value < 0.0);
     let least_worse = worse.max_by(|&a, &b| gains[a].value.total_cmp(&gains[b].value));
-    let close = least_worse.filter(|&reply| best == 0 && gains[reply].high > 0.0);
-    let close_reply = close.map(|reply| replies[reply]);
+    let close_reply = least_worse.filter(|&reply| best == 0 && gains[reply].high > 0.0).map(|reply| replies[reply]);
     Ok(Visit { value, reply: replies[best], gain: gains[best], close_reply, games })
 }
 

@@ -113,7 +113,12 @@ fn train_stage(
     runner: &Runner,
 ) -> Result<Adapted> {
     let endings = runner.each(TRAININGS, |training| {
-        let start = values_with(learner, earlier.map_or(&[], |earlier| &earlier.trainings[training]));
+        let mut start = learner.values_before();
+        for change in earlier.iter().flat_map(|earlier| &earlier.trainings[training]) {
+            if let Some(param) = learner.keys().iter().position(|key| key == change.key()) {
+                start[param] = change.param_number();
+            }
+        }
         let own = measurement.step("retrain", training, measurement.games);
         let runner = runner.within(Scope::Training(training));
         if learner.ranges.iter().any(ParamRange::is_listed) {
@@ -142,15 +147,4 @@ fn evolve(learner: &Learner, start: &[f64], budget: SeededGames, runner: &Runner
     let mut learning = Learning::new(slice::from_ref(learner), start);
     let games = learning.run(budget, runner)?;
     Ok(Ending { values: learning.average(), close_second: None, games })
-}
-
-/// The learner's values before training, except for those that `overrides` set.
-fn values_with(learner: &Learner, overrides: &[Override]) -> ParamValues {
-    let mut values = learner.values_before();
-    for (key, value) in learner.keys().iter().zip(&mut values) {
-        if let Some(change) = overrides.iter().find(|change| change.key() == key) {
-            *value = change.param_number();
-        }
-    }
-    values
 }

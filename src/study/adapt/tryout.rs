@@ -37,8 +37,8 @@ impl Learner {
         self.tracking_aim(Design::new(&tables, seed, true, runner.engine)?, 0)
     }
 
-    /// What each of `candidates` gains over the first, at the opponents of the first. Each plays
-    /// the same deals.
+    /// What each of `candidates` gains over the first, among opponents who have the first one's
+    /// values. All play the same deals.
     pub(super) fn gains(
         &self,
         candidates: &[ParamValues],
