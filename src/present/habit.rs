@@ -8,7 +8,7 @@ use super::parts::{findings, measured_name, overrides_json};
 use crate::document::Finding;
 use crate::error::Result;
 use crate::experiment::habit::Habit;
-use crate::experiment::tune::{Candidate, Fragile, Tuned};
+use crate::experiment::tune::Tuned;
 use crate::stats::Estimate;
 use crate::study::overrides_text;
 
@@ -24,12 +24,10 @@ pub(super) struct HabitJson<'a> {
     nudged: Estimate,
 }
 
-/// `None` if the candidate is not fragile. The finding's command plays it with the nudge.
-pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Finding>> {
-    let Some(Fragile { habit, table, .. }) = &candidate.fragile else { return Ok(None) };
-    let Habit { nudge, onset, goal, before, after, nudged } = habit;
+/// A finding on one habit. Its command plays the change with the nudge.
+pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
+    let Habit { change, table, nudge, onset, goal, before, after, nudged } = habit;
     let scenario = &tuned.tune.scenario;
-    let change = tuned.tune.space.overrides(&candidate.offsets);
     let metric = measured_name(&scenario.goals[*goal]);
     let [before, after, nudged] = [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
     let place = if table.is_empty() { String::new() } else { format!(" at `{}`", overrides_text(table)) };
@@ -38,25 +36,23 @@ pub(super) fn finding(tuned: &Tuned, candidate: &Candidate) -> Result<Option<Fin
         "`{}` does not count. {subject} takes `{metric}`{place} from about {before} to {after}, \
          but with `{}` it gives {nudged}. A change that loses over half its effect when a \
          parameter moves by a fifth is the players' doing, not the game's.",
-        overrides_text(&change),
+        overrides_text(change),
         overrides_text(nudge)
     );
-    let with_nudge = scenario.with_all(&change)?.with_all(onset)?.with_all(nudge)?;
+    let with_nudge = scenario.with_all(change)?.with_all(onset)?.with_all(nudge)?;
     let command = CommandLine::run(&with_nudge, &scenario.goals, tuned.checked_games());
-    Ok(findings([("habit", text)], command).pop())
+    Ok(findings([("habit", text)], command))
 }
 
-/// `None` if the candidate is not fragile.
-pub(super) fn json<'a>(tuned: &'a Tuned, candidate: &Candidate) -> Option<HabitJson<'a>> {
-    let Fragile { habit, table, .. } = candidate.fragile.as_ref()?;
-    Some(HabitJson {
-        set: overrides_json(&tuned.tune.space.overrides(&candidate.offsets)),
-        table: overrides_json(table),
+pub(super) fn json<'a>(tuned: &'a Tuned, habit: &Habit) -> HabitJson<'a> {
+    HabitJson {
+        set: overrides_json(&habit.change),
+        table: overrides_json(&habit.table),
         goal: &tuned.tune.scenario.goals[habit.goal].text,
         onset: overrides_json(&habit.onset),
         nudge: overrides_json(&habit.nudge),
         before: habit.before,
         after: habit.after,
         nudged: habit.nudged,
-    })
+    }
 }

@@ -258,19 +258,19 @@ impl Trained {
 
     fn learning(&self) -> Option<Section> {
         self.learned.path.get(1)?;
-        let charts = self.learning_curve().into_iter().chain([self.parameter_paths()]);
-        Some(Section::new("Learning", charts.map(Block::Chart).collect()))
-    }
-
-    fn learning_curve(&self) -> Option<Chart> {
+        let mut blocks = Vec::new();
         let curve = &self.check().curve;
-        curve.first()?;
-        let aim = &self.train.learner().aim;
-        let x = curve.iter().map(|&(generation, _)| generation as f64).collect();
-        let plot = Plot::Lines { x, series: vec![Series::new("gain", curve.iter().map(|&(_, gain)| gain))] };
-        let title = "How do each generation's values do at the final table?";
-        let y = Axis::new(format!("gain in {}", aim.name), aim.unit.change());
-        Some(Chart::new("learning", title, Axis::plain("generation"), y, plot).marked(own_share_mark(0.0)))
+        if !curve.is_empty() {
+            let aim = &self.train.learner().aim;
+            let x = curve.iter().map(|&(generation, _)| generation as f64).collect();
+            let plot = Plot::Lines { x, series: vec![Series::new("gain", curve.iter().map(|&(_, gain)| gain))] };
+            let title = "How do each generation's values do at the final table?";
+            let y = Axis::new(format!("gain in {}", aim.name), aim.unit.change());
+            let chart = Chart::new("learning", title, Axis::plain("generation"), y, plot);
+            blocks.push(Block::Chart(chart.marked(own_share_mark(0.0))));
+        }
+        blocks.push(Block::Chart(self.parameter_paths()));
+        Some(Section::new("Learning", blocks))
     }
 
     /// A line for each of the parameters that moved furthest, as a share of its range.

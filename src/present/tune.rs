@@ -65,15 +65,15 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     }
     let command = CommandLine::run(&tuned.changed_scenario()?, &scenario.goals, tuned.checked_games());
     let mut findings = findings(remarks, command);
-    for candidate in tuned.best.iter().chain(&tuned.passed_over) {
-        findings.extend(habit::finding(tuned, candidate)?);
+    for habit in &tuned.habits {
+        findings.extend(habit::finding(tuned, habit)?);
     }
     let sections = [
-        Some(tuned.answer()?),
+        Some(tuned.answer_section()?),
         tuned.at_each_table(),
         tuned.runners_up_section(),
         tuned.side_effects(),
-        tuned.keys(),
+        tuned.keys_section(),
         tuned.other_players(),
     ];
     let mut table = tables::describe_version(study, scenario);
@@ -82,9 +82,17 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     }
     let games = counted(tuned.summary.games, "game");
     let players = players_note(scenario.adapt.as_ref());
+    let mut attachments = Vec::new();
+    if tuned.has_answer() {
+        // The first file is the scenario, and the others are those that it names.
+        attachments = tuned.scenario()?.to_toml(AnswerFile::TUNED.stem);
+        if tuned.verdict() != Verdict::Met {
+            attachments[0].1.insert_str(0, NEAREST_MISS);
+        }
+    }
     Ok(Document {
         subtitle: format!("{table}; {games}{}; {players}", rotation_and_seed(scenario)),
-        attachments: tuned.files()?,
+        attachments,
         findings,
         sections: sections.into_iter().flatten().collect(),
         fields: to_json(&tuned.json()?),
@@ -106,31 +114,19 @@ impl Tuned {
             tables: tables::tables_json(&self.check, self.table_rows()),
         };
         let mut runners_up = Vec::new();
-        for one in &self.runners_up {
-            let set = overrides_json(&space.overrides(&one.offsets));
-            runners_up.push(RunnerUpJson { set, verdict: one.verdict.word(), games: one.games });
+        for candidate in &self.runners_up {
+            let set = overrides_json(&space.overrides(&candidate.offsets));
+            runners_up.push(RunnerUpJson { set, verdict: candidate.verdict.word(), games: candidate.games });
         }
         Ok(TuneJson {
             strategies: players_note(self.tune.scenario.adapt.as_ref()),
             vary: space.dimensions.iter().map(|dimension| dimension.values.to_string()).collect(),
             best,
             runners_up,
-            habits: self.best.iter().chain(&self.passed_over).filter_map(|one| habit::json(self, one)).collect(),
+            habits: self.habits.iter().map(|habit| habit::json(self, habit)).collect(),
             idle_keys: self.idle_keys(),
             search: &self.search,
         })
-    }
-
-    /// The scenario with the best change, and then the files that it names.
-    fn files(&self) -> Result<Vec<(String, String)>> {
-        if !self.has_answer() {
-            return Ok(Vec::new());
-        }
-        let mut files = self.scenario()?.to_toml(AnswerFile::TUNED.stem);
-        if self.verdict() != Verdict::Met {
-            files[0].1.insert_str(0, NEAREST_MISS);
-        }
-        Ok(files)
     }
 
     /// Whether the best candidate met the goals in the search's own games, before the final check.
@@ -184,7 +180,7 @@ impl Tuned {
         Ok(changes(&self.tune.scenario, &after, after.most_seats(&after.across)))
     }
 
-    fn answer(&self) -> Result<Section> {
+    fn answer_section(&self) -> Result<Section> {
         let mut blocks = change_blocks(&self.said_changes()?);
         let flags = set_flags(&self.overrides());
         if !flags.is_empty() {
@@ -193,7 +189,7 @@ impl Tuned {
         if let (Some(adapt), Some(adapted)) = (&self.tune.scenario.adapt, &self.at_worst_table().adapted) {
             blocks.push(Block::Text(training_text(adapt, [adapted])));
         }
-        let survived_nudges = self.best.as_ref().is_some_and(|best| best.was_nudged && best.fragile.is_none());
+        let survived_nudges = self.best.as_ref().is_some_and(|best| best.was_nudged && best.habit.is_none());
         if survived_nudges && !self.summary.is_partial {
             let text = "It was also played with each of the players' parameters a fifth higher and \
                         lower, and none of those clearly took half of its effect away.";
@@ -247,7 +243,7 @@ impl Tuned {
         let mut table = self.goal_table("runners_up", Column::plain("set", "change"), "in the search");
         for one in &self.runners_up {
             let overrides = self.tune.space.overrides(&one.offsets);
-            let change: String = if overrides.is_empty() { "none".into() } else { overrides_text(&overrides) };
+            let change = if overrides.is_empty() { "none".into() } else { overrides_text(&overrides) };
             let mut row = vec![change.into(), one.verdict.word().into()];
             row.extend(one.goals.iter().map(measured));
             table.rows.push(row);
@@ -284,14 +280,14 @@ impl Tuned {
         Some(section)
     }
 
-    fn keys(&self) -> Option<Section> {
+    fn keys_section(&self) -> Option<Section> {
         // One column holds the values of several keys, which may be of any types.
         let mut columns = ["key", "now", "at"].map(|name| Column::of_kind(name, Kind::Text)).to_vec();
         columns.extend([Column::plain("metric", "moves"), Column::estimate("change", "by", Unit::NumberChange)]);
         let mut table = Table::new("keys", "The largest effect of each key alone, at an end of its range", columns);
-        for effect in &self.effects {
-            let Some((end, change)) = &effect.largest else { continue };
-            let now = self.tune.space.dimensions[effect.key].today.clone();
+        for (&key, effect) in &self.effects {
+            let Some((end, change)) = effect else { continue };
+            let now = self.tune.space.dimensions[key].today.clone();
             let metric = change.name.as_str();
             table.rows.push(vec![end.key().into(), now.into(), end.value().into(), metric.into(), change_cell(change)]);
         }
@@ -313,9 +309,9 @@ impl Tuned {
     /// The keys that had no effect alone, and that the best change leaves as they are.
     fn idle_keys(&self) -> Vec<&str> {
         let mut idle = Vec::new();
-        for effect in self.effects.iter().filter(|effect| effect.largest.is_none()) {
-            if self.best.as_ref().is_none_or(|best| best.offsets[effect.key] == 0) {
-                idle.push(self.tune.space.dimensions[effect.key].values.key());
+        for (&key, effect) in &self.effects {
+            if effect.is_none() && self.best.as_ref().is_none_or(|best| best.offsets[key] == 0) {
+                idle.push(self.tune.space.dimensions[key].values.key());
             }
         }
         idle

@@ -32,22 +32,11 @@ impl HabitTest {
     /// The habit that the change's effect hangs on, if a nudge shows one.
     pub fn find_habit(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
         let habit = self.try_nudges(depth, runner)?;
-        match &self.shift {
-            Some(shift) if habit.is_none() && !self.nudges.is_empty() => self.find_cliff_habit(shift, depth, runner),
-            _ => Ok(habit),
+        let Some(shift) = &self.shift else { return Ok(habit) };
+        if habit.is_some() || self.nudges.is_empty() {
+            return Ok(habit);
         }
-    }
-
-    /// The most games that [`Self::find_habit`] plays in a glance.
-    pub fn price_of_a_glance(&self) -> u64 {
-        // The change, and a cliff for each goal, may each play both sides with every nudge and
-        // without any. A cliff also takes its halvings, and two tables to see its direction.
-        let tables = (1 + self.after.goals.len() as u64) * (2 * self.nudges.len() as u64 + 2 + HALVINGS + 2);
-        tables * (self.games_at(Depth::Glance) + MAX_PLAYERS as u64)
-    }
-
-    /// Looks for a cliff in the effect on each goal, and for the habit that causes it.
-    fn find_cliff_habit(&self, shift: &Shift, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
+        // No nudge works at the end of the way, so look for a cliff in the effect on each goal.
         let games = self.games_at(Depth::Glance);
         let before = play(&self.before, games, runner)?;
         let after = play(&self.after, games, runner)?;
@@ -66,6 +55,14 @@ impl HabitTest {
         Ok(None)
     }
 
+    /// The most games that [`Self::find_habit`] plays in a glance.
+    pub fn price_of_a_glance(&self) -> u64 {
+        // The change, and a cliff for each goal, may each play both sides with every nudge and
+        // without any. A cliff also takes its halvings, and two tables to see its direction.
+        let tables = (1 + self.after.goals.len() as u64) * (2 * self.nudges.len() as u64 + 2 + HALVINGS + 2);
+        tables * (self.games_at(Depth::Glance) + MAX_PLAYERS as u64)
+    }
+
     /// The rule just past a cliff in a goal's figure, which goes from `before` to `after`. It is
     /// `None` if there is no cliff before the end of the way.
     fn find_cliff(
@@ -79,7 +76,11 @@ impl HabitTest {
         let mut near = Waypoint { rule: shift.from, effect: 0.0 };
         let mut far = Waypoint { rule: shift.to, effect: 1.0 };
         for _ in 0..HALVINGS {
-            let rule = shift.between(near.rule, far.rule);
+            let mut rule = near.rule.midpoint(far.rule);
+            // A rule that goes from one whole number to another stays whole.
+            if shift.from.fract() == 0.0 && shift.to.fract() == 0.0 {
+                rule = rule.floor();
+            }
             if rule == near.rule || rule == far.rule {
                 break;
             }
@@ -116,13 +117,5 @@ impl HabitTest {
         let less = goal.minus.as_ref().map_or(Estimate::exact(0.0), |minus| changes.get(minus));
         let change = changes.get(&goal.metric).less(&less);
         Ok(change.value * (habit.after.value - habit.before.value) < 0.0 && is_significant(&change, 1))
-    }
-}
-
-impl Shift {
-    /// The middle of two values. A rule that goes from one whole number to another stays whole.
-    fn between(&self, a: f64, b: f64) -> f64 {
-        let is_whole = self.from.fract() == 0.0 && self.to.fract() == 0.0;
-        if is_whole { a.midpoint(b).floor() } else { a.midpoint(b) }
     }
 }

@@ -13,30 +13,23 @@ use crate::stats::{Estimate, JudgedGoal, Verdict, is_significant};
 /// alike may differ.
 const FACTORS: [f64; 2] = [1.2, 0.8];
 /// Most nudges do nothing, so all of them play a few games, and only the likeliest culprits go on
-/// to play more. The numbers are judgements; each stage halves the intervals of the one before.
-const STAGES: [NudgeStage; 3] = [
-    NudgeStage { divisor: 32, suspects: 8 },
-    NudgeStage { divisor: 8, suspects: 3 },
-    NudgeStage { divisor: 2, suspects: 3 },
-];
+/// to later stages. A table plays the final check's games divided by its stage's number here. They
+/// are judgements; each stage halves the intervals of the one before.
+const DIVISOR_BY_STAGE: [u64; 3] = [32, 8, 2];
+/// The most nudges that each stage looks into, and passes on to the next. They are judgements.
+const SUSPECTS_BY_STAGE: [usize; 3] = [8, 3, 3];
 /// With fewer games, not even the loss of a large effect would stand out. A judgement.
 const FEWEST_GAMES: u64 = 100;
 /// A nudge stays a suspect while it seems to take more than this share of the effect away. It is
 /// half of the loss that convicts it, to leave room for noise.
 const SUSPECT_LOSS: f64 = 0.25;
 
-struct NudgeStage {
-    /// Each table plays the measurement's games divided by this.
-    divisor: u64,
-    /// The most nudges that the stage looks into, and passes on to the next.
-    suspects: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How far a test goes. Each variant's number is the index of its last stage.
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::experiment) enum Depth {
     /// The first stage alone, which finds the plain cases.
-    Glance,
-    Full,
+    Glance = 0,
+    Full = 2,
 }
 
 /// New values for one parameter, or for all the parameters of one name.
@@ -47,7 +40,13 @@ type Nudge = Vec<Override>;
 pub(in crate::experiment) struct HabitTest {
     pub before: Scenario,
     pub after: Scenario,
-    /// The games of the measurement that is in question.
+    /// The whole change that `tune` tries.
+    pub change: Vec<Override>,
+    /// The one key of the change that `before` lacks. It is empty if `before` lacks them all.
+    pub part: Vec<Override>,
+    /// The table's values of `across`.
+    pub table: Vec<Override>,
+    /// The games of `tune`'s final check.
     pub games: u64,
     pub nudges: Vec<Nudge>,
     /// Set if the change takes one rule from a number to another.
@@ -65,7 +64,10 @@ pub(in crate::experiment) struct Shift {
 /// A parameter that a change's effect on one goal hangs on.
 #[derive(Clone)]
 pub(crate) struct Habit {
-    pub nudge: Vec<Override>,
+    pub change: Vec<Override>,
+    /// The values of `across` at the table where the habit was found.
+    pub table: Vec<Override>,
+    pub nudge: Nudge,
     /// The part of the change, or the step on the way to it, that was tested. It is empty if the
     /// whole change was.
     pub onset: Vec<Override>,
@@ -109,14 +111,14 @@ impl HabitTest {
     /// A nudge that surely takes over half of the effect away, if there is one.
     pub(super) fn try_nudges(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
         let mut open = self.nudges.clone();
-        for stage in depth.stages() {
+        for (stage, &most_suspects) in SUSPECTS_BY_STAGE[..=depth as usize].iter().enumerate() {
             if open.is_empty() {
                 break;
             }
             let games = self.games_in(stage);
             let suspects = self.suspects(&open, games, runner)?;
             open.clear();
-            for suspect in suspects.into_iter().take(stage.suspects) {
+            for suspect in suspects.into_iter().take(most_suspects) {
                 if self.is_proven(&suspect, games, runner)? {
                     return Ok(Some(suspect));
                 }
@@ -126,13 +128,13 @@ impl HabitTest {
         Ok(None)
     }
 
-    /// The games of one table in the last stage at this depth.
+    /// The games that one table plays in the last stage at this depth.
     pub(super) fn games_at(&self, depth: Depth) -> u64 {
-        depth.stages().last().map_or(self.games, |stage| self.games_in(stage))
+        self.games_in(depth as usize)
     }
 
-    fn games_in(&self, stage: &NudgeStage) -> u64 {
-        (self.games / stage.divisor).max(FEWEST_GAMES).min(self.games)
+    fn games_in(&self, stage: usize) -> u64 {
+        (self.games / DIVISOR_BY_STAGE[stage]).max(FEWEST_GAMES).min(self.games)
     }
 
     /// The `nudges` that seem to take a good part of the effect away, the clearest first. Only the
@@ -147,7 +149,9 @@ impl HabitTest {
             for (goal, nudged) in nudged?.goals.iter().enumerate() {
                 let habit = Habit {
                     nudge: nudge.clone(),
-                    onset: Vec::new(),
+                    change: self.change.clone(),
+                    table: self.table.clone(),
+                    onset: self.part.clone(),
                     goal,
                     before: before.goals[goal].estimate,
                     after: after.goals[goal].estimate,
@@ -163,8 +167,9 @@ impl HabitTest {
         Ok(suspects)
     }
 
-    /// A nudge that moves both sides alike takes nothing away. So the effect must also be lost
-    /// when it is measured from the old rules with the same nudge.
+    /// Whether the suspect's nudge surely takes over half of the effect away. A nudge that moves
+    /// both sides alike takes nothing away, so the effect must also be lost when it is measured
+    /// from the old rules with the same nudge.
     fn is_proven(&self, suspect: &Habit, games: u64, runner: &Runner) -> Result<bool> {
         if !suspect.is_lost_from(suspect.before, self.nudges.len()) {
             return Ok(false);
@@ -179,12 +184,6 @@ impl HabitTest {
         // players whatever the rules, and shows nothing about the change.
         let stalls = played.unfinished_rate > 0.5;
         Ok(!stalls && suspect.is_lost_from(played.goals[suspect.goal].estimate, self.nudges.len()))
-    }
-}
-
-impl Depth {
-    fn stages(self) -> &'static [NudgeStage] {
-        if self == Self::Glance { &STAGES[..1] } else { &STAGES }
     }
 }
 

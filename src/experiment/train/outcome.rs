@@ -1,11 +1,13 @@
 //! Checks what was learned at each table, on the scenario's own deals. No choice was made on those.
 
+use std::iter;
+
 use super::problem::{Train, final_table};
 use super::search::{CURVE_DIVISOR, CURVE_POINTS, Learned};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
-use crate::scenario::{Goal, Override, Scenario};
+use crate::scenario::{Override, Scenario};
 use crate::stats::{Estimate, Leeway, Summary};
 use crate::study::{Effort, Learner, ParamValues, Wanted};
 
@@ -52,7 +54,7 @@ pub(crate) enum ChallengerKind {
 }
 
 impl Train {
-    /// If it is cancelled, it returns the values so far.
+    /// Trains, and checks the answer. If it is cancelled, it returns the values so far.
     pub fn measure(mut self, runner: &Runner) -> Result<Trained> {
         let games_before = runner.usage().games;
         runner.announce_games(self.budget);
@@ -69,8 +71,7 @@ impl Train {
                 curve: Vec::new(),
             };
             unless_cancelled(check.play(&self, learner, &learned, runner))?;
-            let goals = &self.tables.study.baseline().goals;
-            let summary = self.sum_up(learner, &learned.values, &check, goals, runner)?;
+            let summary = self.sum_up(learner, &learned.values, &check, runner)?;
             self.tables.summaries.push(summary);
             checks.push(check);
         }
@@ -109,14 +110,8 @@ impl Train {
     }
 
     /// Plays one final table as `run` would, and judges the goals there.
-    fn sum_up(
-        &self,
-        learner: &Learner,
-        values: &[f64],
-        check: &TableCheck,
-        goals: &[Goal],
-        runner: &Runner,
-    ) -> Result<Summary> {
+    fn sum_up(&self, learner: &Learner, values: &[f64], check: &TableCheck, runner: &Runner) -> Result<Summary> {
+        let goals = &self.tables.study.baseline().goals;
         let rotate = self.scenario.rotate || self.rival().is_some();
         let mut design = Design::new([&final_table(learner, values)?], self.scenario.seed, rotate, runner.engine)?;
         Wanted::All.track(&mut design);
@@ -169,12 +164,21 @@ impl TableCheck {
         let table = learner.opponents(&learned.values)?;
         let metric = learner.aim.metric();
 
-        let (kinds, mut players): (Vec<_>, Vec<_>) = self.line_up(train, learner, &learned.values).into_iter().unzip();
-        players.insert(0, table.players[0].clone());
+        let reply = match &self.reply {
+            Some(reply) => Player { name: "a separate best reply".into(), ..learner.player(reply) },
+            None => Player { name: "the trained strategy".into(), ..learner.player(&learned.values) },
+        };
+        let untrained = Player { name: "the untrained strategy".into(), ..learner.player(&learner.values_before()) };
+        // Gains are measured from the first newcomer, who is one of the table's own players.
+        let mut players = vec![table.players[0].clone(), reply, untrained.clone()];
+        players.extend(train.bundled.iter().filter(|bundled| !bundled.policy.is_same(&untrained.policy)).cloned());
+        let kinds = [ChallengerKind::BestReply, ChallengerKind::Untrained]
+            .into_iter()
+            .chain(iter::repeat(ChallengerKind::Bundled));
         let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
         let tally = runner.tally(&design, self.games, None)?;
         self.own_share = design.sample(&tally, 0).get(&metric);
-        for (kind, (player, sample)) in kinds.into_iter().zip(players.into_iter().zip(design.samples(&tally)).skip(1)) {
+        for (kind, (player, sample)) in kinds.zip(players.into_iter().zip(design.samples(&tally)).skip(1)) {
             let gain = learner.aim.gain(sample.change(&metric));
             self.challengers.push(Challenger { name: player.name, kind, rate: sample.get(&metric), gain });
         }
@@ -190,19 +194,5 @@ impl TableCheck {
         let gains = design.samples(&tally).skip(1).map(|sample| learner.aim.gain(sample.change(&metric)));
         self.curve = generations.into_iter().zip(gains).collect();
         Ok(())
-    }
-
-    /// The players who challenge the table.
-    fn line_up(&self, train: &Train, learner: &Learner, trained: &[f64]) -> Vec<(ChallengerKind, Player)> {
-        let reply = match &self.reply {
-            Some(reply) => Player { name: "a separate best reply".into(), ..learner.player(reply) },
-            None => Player { name: "the trained strategy".into(), ..learner.player(trained) },
-        };
-        let untrained = Player { name: "the untrained strategy".into(), ..learner.player(&learner.values_before()) };
-        let mut line_up = vec![(ChallengerKind::BestReply, reply), (ChallengerKind::Untrained, untrained.clone())];
-        for bundled in train.bundled.iter().filter(|bundled| !bundled.policy.is_same(&untrained.policy)) {
-            line_up.push((ChallengerKind::Bundled, bundled.clone()));
-        }
-        line_up
     }
 }

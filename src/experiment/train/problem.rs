@@ -58,7 +58,7 @@ impl Train {
                 scenario = scenario.with_strategy(against)?.0;
                 theirs = scenario.clone();
             }
-            with_rival = Some((theirs, rival));
+            with_rival = Some((against, theirs, rival));
         }
         let ranges = scenario.ranges_of(&name, &request.vary)?;
         if ranges.is_empty() {
@@ -78,7 +78,7 @@ impl Train {
         }
         let aim = check_aim(request, Design::of(&tables[0], runner.engine)?.row_schema(0), &scenario)?;
         let mut learners = Learner::at_tables(&tables, 0, &ranges, &aim)?;
-        if let (Some(against), Some((theirs, rival))) = (&request.against, &with_rival) {
+        if let Some((against, theirs, rival)) = &with_rival {
             for (learner, table) in learners.iter_mut().zip(tables_full_of(rival, theirs, &study)?) {
                 if learner.players() == 1 {
                     let error = Error::input("there are no rivals at a table of one player");
@@ -90,9 +90,12 @@ impl Train {
         }
 
         let wanted_games = games_to_play(asked, &configs, USUAL_GAMES);
-        let budget = check_budget(parse_budget(&request.budget)?, wanted_games, tables.len() as u64)?;
+        let table_count = tables.len() as u64;
+        let usual_budget = wanted_games * BUDGET_MULTIPLE * table_count;
+        let budget =
+            check_budget("a training", parse_budget(&request.budget)?, usual_budget, LEAST_BUDGET * table_count)?;
         let players = most_players(&learners);
-        let games = wanted_games.min(budget / tables.len() as u64 / BUDGET_MULTIPLE);
+        let games = wanted_games.min(budget / table_count / BUDGET_MULTIPLE);
         let games = games.div_ceil(players).max(FEWEST_DEALS) * players;
         if asked.games.is_some_and(|wanted| games < wanted) {
             warnings.push(format!("the budget leaves only {games} games for each check of the answer"));
@@ -224,12 +227,11 @@ fn tables_full_of(strategy: &str, scenario: &Scenario, study: &Study) -> Result<
     scenario.tables_of(&study.across)?.iter().map(|table| table.scenario.all_playing(strategy)).collect()
 }
 
-/// The `asked` budget, or else the usual one for checks of `games` games at so many tables.
-fn check_budget(asked: Option<u64>, games: u64, tables: u64) -> Result<u64> {
-    let least = LEAST_BUDGET * tables;
-    let budget = asked.unwrap_or((games * BUDGET_MULTIPLE * tables).clamp(least, MAX_GAMES));
+/// The `asked` budget, or else the `usual` one. `subject` names the search in the error.
+pub(crate) fn check_budget(subject: &str, asked: Option<u64>, usual: u64, least: u64) -> Result<u64> {
+    let budget = asked.unwrap_or(usual.clamp(least, MAX_GAMES));
     if !(least..=MAX_GAMES).contains(&budget) {
-        let error = Error::input(format!("a training needs a budget of at least {least} games, and at most 10^12"));
+        let error = Error::input(format!("{subject} needs a budget of at least {least} games, and at most 10^12"));
         return Err(error.in_argument("budget", budget));
     }
     Ok(budget)

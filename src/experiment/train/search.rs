@@ -13,14 +13,14 @@ use crate::study::{Learner, Learning, ParamValues, SeededGames, mean_aims, most_
 pub(super) const CURVE_POINTS: usize = 8;
 /// Each point of that curve plays the games of a check, divided by this. A judgement.
 pub(super) const CURVE_DIVISOR: u64 = 5;
-/// The checks beside the bundled challengers: the table's own player, the best reply, the
-/// untrained strategy and the final table.
+/// Beside the bundled challengers, so many checks are played: the table's own player, the best
+/// reply, the untrained strategy and the final table.
 const OTHER_CHECKS: u64 = 4;
 /// The most candidates in a race. Five rounds of halving leave one of these.
 const MOST_ENTRANTS: usize = 32;
 /// Two values are taken to play alike only if at least so many games agree. A judgement.
 const FEWEST_GAMES_TO_ROUND: u64 = 500;
-/// No more games than these are played to see that. A judgement.
+/// At most so many games are played to see whether two values play alike. A judgement.
 const MOST_GAMES_TO_ROUND: u64 = 2000;
 
 /// A stage of the search. Each plays deals of its own.
@@ -55,8 +55,8 @@ impl Train {
         played?;
 
         let winner = race(&self.learners, &learning, &learned.values, self.games_for(TrainStage::Race), runner)?;
-        // Values that beat the average are more stable than it only if they also hold their own
-        // table.
+        // In self-play, values that beat the average replace it only if they also win the race
+        // among opponents who have those same values.
         let must_hold_its_table = self.rival().is_none() && winner != learned.values;
         let return_games = self.games_for(TrainStage::ReturnRace);
         if !must_hold_its_table || race(&self.learners, &learning, &winner, return_games, runner)? == winner {
@@ -115,35 +115,23 @@ impl Train {
             // Adding 0 drops the sign of a zero.
             candidates[1][param] = values[param].floor() + 0.0;
             candidates[2][param] = values[param].ceil() + 0.0;
-            let figures = self.telltale_figures(trained, &candidates, each, runner)?;
+            // Candidates play alike if they have the same mean length and aim at every table.
+            let mut figures = vec![Vec::new(); candidates.len()];
+            for learner in &self.learners {
+                let players = candidates.each_ref().map(|values| learner.player(values));
+                let mut design = learner.newcomer_design(&learner.opponents(trained)?, &players, each.seed, runner)?;
+                design.only_wins_of = None;
+                design.track("rounds")?;
+                let tally = runner.tally(&design, each.games - each.games % learner.players() as u64, None)?;
+                for (own, sample) in figures.iter_mut().zip(design.samples(&tally)) {
+                    own.extend([sample.get("rounds").value, sample.get(&learner.aim.metric()).value]);
+                }
+            }
             if let Some(whole) = (1..3).find(|&whole| figures[whole] == figures[0]) {
                 values.clone_from(&candidates[whole]);
             }
         }
         Ok(values)
-    }
-
-    /// For each candidate, its aim and the mean length at each table of opponents with `values`.
-    /// Candidates that have the same figures play alike.
-    fn telltale_figures(
-        &self,
-        values: &[f64],
-        candidates: &[ParamValues],
-        each: SeededGames,
-        runner: &Runner,
-    ) -> Result<Vec<Vec<f64>>> {
-        let mut figures = vec![Vec::new(); candidates.len()];
-        for learner in &self.learners {
-            let players: Vec<_> = candidates.iter().map(|values| learner.player(values)).collect();
-            let mut design = learner.newcomer_design(&learner.opponents(values)?, &players, each.seed, runner)?;
-            design.only_wins_of = None;
-            design.track("rounds")?;
-            let tally = runner.tally(&design, each.games - each.games % learner.players() as u64, None)?;
-            for (own, sample) in figures.iter_mut().zip(design.samples(&tally)) {
-                own.extend([sample.get("rounds").value, sample.get(&learner.aim.metric()).value]);
-            }
-        }
-        Ok(figures)
     }
 }
 

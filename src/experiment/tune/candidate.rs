@@ -8,7 +8,7 @@ use super::space::{Cost, Offsets};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::experiment::habit::{Depth, Habit};
-use crate::scenario::{Override, Scenario};
+use crate::scenario::Scenario;
 use crate::stats::{JudgedGoal, Tally, Verdict};
 use crate::study::{Adapted, Effort, TRAININGS, adapted_scenario, settle_players, worst_verdicts};
 
@@ -28,21 +28,16 @@ pub(crate) struct Candidate {
     pub(super) noise: f64,
     /// Roughly the chance that it meets every goal.
     pub(super) chance: f64,
-    /// Why it is set aside, if it works only through a habit of the players.
-    pub fragile: Option<Fragile>,
+    /// The players' habit that the change works through, if a test has found one. Such a candidate
+    /// is set aside.
+    pub habit: Option<Habit>,
+    /// Whether its figures met the goals when it was set aside.
+    pub(super) met_through_habit: bool,
     /// The deepest test for habits that it has passed.
     pub(super) passed_test: Option<Depth>,
     /// Whether the players had any parameters to nudge in that test.
     pub was_nudged: bool,
     pub(super) tables: Vec<TableRecord>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Fragile {
-    pub habit: Habit,
-    /// The values of `across` at the table where the habit was found.
-    pub table: Vec<Override>,
-    pub met_goals: bool,
 }
 
 /// What a candidate has played at one table.
@@ -56,12 +51,12 @@ pub(super) struct TableRecord {
 }
 
 impl Candidate {
-    /// The shortfall that it may well have, with luck on the search's side.
+    /// The shortfall if each figure were better by two standard errors.
     pub(super) fn shortfall_at_best(&self) -> f64 {
         self.shortfall - 2.0 * self.noise
     }
 
-    /// The shortfall with luck held against it, which is what a nearest miss is chosen by.
+    /// The shortfall if each figure were worse by one standard error. It chooses the nearest miss.
     pub(super) fn shortfall_at_worst(&self) -> f64 {
         self.shortfall + self.noise
     }
@@ -84,7 +79,8 @@ impl Tune {
             shortfall: 0.0,
             noise: 0.0,
             chance: 0.0,
-            fragile: None,
+            habit: None,
+            met_through_habit: false,
             passed_test: None,
             was_nudged: false,
             tables,
@@ -105,60 +101,58 @@ impl Tune {
         price
     }
 
-    /// Plays `candidate` up to `games` games at each table, on the same deals as every other.
+    /// Plays `candidate` up to `games` games at each table, on the same deals as every other,
+    /// and sums up the evidence on all its goals.
     pub(super) fn look_at(&self, candidate: &Candidate, games: u64, runner: &Runner) -> Result<Candidate> {
-        let mut next = Candidate { games, ..candidate.clone() };
+        let mut next = Candidate { games, verdict: Verdict::Met, chance: 1.0, shortfall: 0.0, ..candidate.clone() };
         let mut scenario = self.scenario_at(&candidate.offsets)?;
         scenario.seed = self.search_seed();
         for (record, table) in next.tables.iter_mut().zip(scenario.table_scenarios()?) {
             record.play(&table, games, runner)?;
         }
         next.goals = worst_verdicts(&scenario.goals, next.tables.iter().map(|table| &table.goals[..]));
-        self.assess(&mut next);
+
+        let mut unlucky_shortfall = 0.0;
+        for goal in 0..next.goals.len() {
+            let mut worst: f64 = 0.0;
+            let mut unlucky_worst: f64 = 0.0;
+            for evidence in self.evidence(&next.tables, games, goal) {
+                let verdict = evidence.verdict(games >= self.last_look());
+                next.verdict = cmp::max_by_key(next.verdict, verdict, |verdict| verdict.severity());
+                next.chance *= evidence.chance();
+                worst = worst.max(evidence.shortfall(0.0));
+                unlucky_worst = unlucky_worst.max(evidence.shortfall(-0.5)).max(evidence.shortfall(0.5));
+            }
+            next.shortfall += worst;
+            unlucky_shortfall += unlucky_worst;
+        }
+        next.noise = unlucky_shortfall - next.shortfall;
         Ok(next)
     }
 
     /// How many times as wide the candidate's intervals could be with every goal still met. It is
     /// negative if a goal is missed.
     pub(super) fn clearance(&self, candidate: &Candidate) -> f64 {
-        if candidate.fragile.is_some() {
+        if candidate.habit.is_some() {
             return f64::NEG_INFINITY;
         }
-        let evidence = (0..candidate.goals.len()).flat_map(|goal| self.evidence(candidate, goal));
+        let evidence =
+            (0..candidate.goals.len()).flat_map(|goal| self.evidence(&candidate.tables, candidate.games, goal));
         evidence.map(|evidence| evidence.clearance()).fold(f64::INFINITY, f64::min)
     }
 
-    /// Sums up the evidence on all the goals at all the tables.
-    fn assess(&self, candidate: &mut Candidate) {
-        let mut verdict = Verdict::Met;
-        let mut chance = 1.0;
-        let mut shortfall = 0.0;
-        let mut unlucky_shortfall = 0.0;
-        for goal in 0..candidate.goals.len() {
-            let mut worst: f64 = 0.0;
-            let mut unlucky_worst: f64 = 0.0;
-            for evidence in self.evidence(candidate, goal) {
-                let own = evidence.verdict(candidate.games >= self.last_look());
-                verdict = cmp::max_by_key(verdict, own, |verdict| verdict.severity());
-                chance *= evidence.chance();
-                worst = worst.max(evidence.shortfall(0.0));
-                unlucky_worst = unlucky_worst.max(evidence.shortfall(-0.5)).max(evidence.shortfall(0.5));
-            }
-            shortfall += worst;
-            unlucky_shortfall += unlucky_worst;
-        }
-        candidate.verdict = verdict;
-        candidate.chance = chance;
-        candidate.shortfall = shortfall;
-        candidate.noise = unlucky_shortfall - shortfall;
-    }
-
-    /// The evidence on the goal with this index, at each table.
-    fn evidence<'a>(&'a self, candidate: &'a Candidate, goal: usize) -> impl Iterator<Item = Evidence<'a>> {
-        candidate.tables.iter().map(move |table| Evidence {
+    /// The evidence on the goal with this index, from `games` games at each of `tables`.
+    fn evidence<'a>(
+        &'a self,
+        tables: &'a [TableRecord],
+        games: u64,
+        goal: usize,
+    ) -> impl Iterator<Item = Evidence<'a>> {
+        let share_of_check = games as f64 / self.games as f64;
+        tables.iter().map(move |table| Evidence {
             goal: &self.scenario.goals[goal],
             judged: &table.goals[goal],
-            share_of_check: candidate.games as f64 / self.games as f64,
+            share_of_check,
         })
     }
 }

@@ -1,6 +1,8 @@
 //! What `tune` finds out beside its answer: which keys matter, and whether the answer holds for
 //! other players.
 
+use std::collections::BTreeMap;
+
 use super::problem::Tune;
 use crate::engine::Runner;
 use crate::error::Result;
@@ -15,13 +17,9 @@ const FEWEST_GAMES: u64 = 50;
 /// A key whose values have no order is tried at no more than so many of them. A judgement.
 const MOST_WORDS: i64 = 4;
 
-/// What one key does to the goals' metrics, alone and at the ends of its range.
-pub(crate) struct KeyEffect {
-    /// An index into the varied keys.
-    pub key: usize,
-    /// The value whose change is the largest beyond noise at any table, with that change.
-    pub largest: Option<(Override, Change)>,
-}
+/// What each key does alone to the goals' metrics, by its index among the varied keys. An entry has
+/// the end of the key's range with the largest change beyond noise at any table, and that change.
+pub(crate) type KeyEffects = BTreeMap<usize, Option<(Override, Change)>>;
 
 /// A full table of another bundled strategy, under the new rules.
 pub(crate) struct OtherTable {
@@ -31,8 +29,9 @@ pub(crate) struct OtherTable {
 }
 
 impl Tune {
-    /// Takes at most a tenth of the budget. A key that cannot change alone is left out.
-    pub(super) fn key_effects(&self, runner: &Runner) -> Result<Vec<KeyEffect>> {
+    /// Tries each key alone, on at most a tenth of the budget. A key that cannot change alone is
+    /// left out.
+    pub(super) fn key_effects(&self, runner: &Runner) -> Result<KeyEffects> {
         let mut baseline = self.scenario.without_adapt();
         baseline.seed = self.search_seed();
         baseline.goals.clear();
@@ -47,7 +46,7 @@ impl Tune {
         let deals = self.budget / 10 / self.tables / versions.iter().map(Scenario::games_per_deal).sum::<u64>();
         let games = (deals * self.scenario.games_per_deal()).min(self.games.div_ceil(ASIDE_DIVISOR));
         if games < FEWEST_GAMES {
-            return Ok(Vec::new());
+            return Ok(KeyEffects::new());
         }
         versions[0] = versions[0].with_games(games);
         let metrics: Vec<&String> = self.scenario.goals.iter().flat_map(Goal::metrics).collect();
@@ -56,21 +55,17 @@ impl Tune {
         runner.cancel.check()?;
 
         let comparisons = ends.len() * metrics.len() * self.tables as usize;
-        let mut effects: Vec<KeyEffect> = ends.iter().map(|&(key, _)| KeyEffect { key, largest: None }).collect();
-        effects.dedup_by_key(|effect| effect.key);
-        for effect in &mut effects {
-            let mut real = Vec::new();
-            for cell in cells.all().iter().filter(|cell| cell.key.version > 0) {
-                let (key, end) = &ends[cell.key.version - 1];
-                for change in cell.changes.iter().filter(|change| *key == effect.key && metrics.contains(&&change.name))
-                {
-                    let appears = change.before.value.is_nan() != change.after.value.is_nan();
-                    if appears || is_significant(&change.change, comparisons) {
-                        real.push((end.clone(), change.clone()));
-                    }
+        let mut effects: KeyEffects = ends.iter().map(|&(key, _)| (key, None)).collect();
+        for cell in cells.all().iter().filter(|cell| cell.key.version > 0) {
+            let (key, end) = &ends[cell.key.version - 1];
+            for change in cell.changes.iter().filter(|change| metrics.contains(&&change.name)) {
+                let appears = change.before.value.is_nan() != change.after.value.is_nan();
+                let is_largest =
+                    effects[key].as_ref().is_none_or(|(_, other)| change.size().total_cmp(&other.size()).is_ge());
+                if is_largest && (appears || is_significant(&change.change, comparisons)) {
+                    effects.insert(*key, Some((end.clone(), change.clone())));
                 }
             }
-            effect.largest = real.into_iter().max_by(|a, b| a.1.size().total_cmp(&b.1.size()));
         }
         Ok(effects)
     }
@@ -80,9 +75,9 @@ impl Tune {
     fn ends(&self, key: usize) -> Vec<Override> {
         let dimension = &self.space.dimensions[key];
         let offsets: Vec<i64> = if dimension.is_ordered() {
-            vec![self.furthest(key, dimension.lowest()), self.furthest(key, dimension.highest())]
+            vec![self.furthest(key, dimension.lowest), self.furthest(key, dimension.highest)]
         } else {
-            let first_few = dimension.lowest()..=dimension.highest().min(MOST_WORDS);
+            let first_few = dimension.lowest..=dimension.highest.min(MOST_WORDS);
             first_few.filter(|&offset| self.is_valid_alone(key, offset)).collect()
         };
         offsets.into_iter().filter(|&offset| offset != 0).map(|offset| dimension.change(offset)).collect()

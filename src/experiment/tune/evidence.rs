@@ -3,20 +3,21 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::scenario::Goal;
-use crate::stats::{Estimate, JudgedGoal, Unit, Verdict, Z95};
+use crate::stats::{JudgedGoal, Unit, Verdict, Z95};
 use crate::study::shortfall;
 
 /// A verdict is sure once it holds with intervals this many times as wide, which is three standard
 /// errors. The search looks at a candidate about ten times, so the usual two would often mislead.
 pub(super) const SURE: f64 = 3.0 / Z95;
-/// The same for a gap, whose interval is already widened for its many pairs. A judgement.
+/// A gap takes this in place of [`SURE`], since its interval is already widened for its many pairs.
+/// A judgement.
 const SURE_OF_A_GAP: f64 = 1.15;
 /// At its last look, a candidate passes with only this much to spare. It is 0.7 standard errors,
 /// so the final check will agree in about three runs out of four.
 const LIKELY: f64 = 0.7 / Z95;
 
-/// The next three are shares of the final check's games, and are judgements. With fewer games
-/// than this, a candidate is not yet said to meet a goal.
+// The next three constants are shares of the final check's games, and are judgements.
+/// A candidate that has had less than this share of the games is not yet said to meet a goal.
 const ENOUGH_TO_MEET: f64 = 1.0 / 30.0;
 /// A figure that is still undefined after this share of the games misses its goal.
 const ENOUGH_TO_BE_DEFINED: f64 = 0.01;
@@ -99,7 +100,7 @@ impl Evidence<'_> {
     /// The goal's verdict if the interval were `width` times as wide. It is never shrunk to a
     /// point, since an end that is infinite must stay so.
     fn verdict_at_width(&self, width: f64) -> Verdict {
-        let estimate: Estimate = self.judged.estimate;
+        let estimate = self.judged.estimate;
         let widened = estimate.map(|end| estimate.value + width.max(0.01) * (end - estimate.value));
         self.goal.verdict(&widened, self.judged.leeway)
     }

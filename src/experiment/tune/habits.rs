@@ -1,7 +1,6 @@
 //! Keeps the search from answering with a change that works only through the players' habits.
 
-use super::candidate::{Candidate, Fragile};
-use super::pool::Pool;
+use super::candidate::Candidate;
 use super::search::TuneSearch;
 use super::space::{Offsets, changed_keys};
 use crate::error::Result;
@@ -15,91 +14,80 @@ use crate::study::Adapted;
 /// judgement.
 const TEST_DIVISOR: u64 = 4;
 
-/// The test of a change, or of one of its keys, at one table.
-struct TableTest {
-    /// The table's values of `across`.
-    table: Vec<Override>,
-    /// The one key that is tested; empty if it is the whole change.
-    part: Vec<Override>,
-    test: HabitTest,
-}
-
-impl<'a> TuneSearch<'a> {
+impl TuneSearch<'_> {
     /// Glances at each candidate that `list` gives, and again at the new list while any is set
     /// aside. Returns whether any was. A glance that the budget cannot pay for is skipped.
-    pub fn glance_at_all(&mut self, list: impl Fn(&Pool<'a>) -> Vec<usize>) -> Result<bool> {
-        let mut has_fallen = false;
+    pub fn glance_at_all(&mut self, list: impl Fn(&Self) -> Vec<usize>) -> Result<bool> {
+        let mut was_set_aside = false;
         loop {
             let mut is_list_stale = false;
-            for index in list(&self.pool) {
+            for index in list(self) {
                 is_list_stale |= self.glance_at(index)?;
             }
             if !is_list_stale {
-                return Ok(has_fallen);
+                return Ok(was_set_aside);
             }
-            has_fallen = true;
+            was_set_aside = true;
         }
     }
 
     /// Tests a would-be answer in full. Returns whether it was set aside and the search should
     /// look for another.
     pub fn is_overturned(&mut self, index: usize) -> Result<bool> {
-        let candidate = &self.pool.candidates[index];
-        if candidate.passed_test == Some(Depth::Full) || candidate.fragile.is_some() {
+        let candidate = &self.candidates[index];
+        if candidate.passed_test == Some(Depth::Full) || candidate.habit.is_some() {
             return Ok(false);
         }
         let tests = self.habit_tests(candidate)?;
         let spent = self.spent();
-        let has_fallen = self.run_tests(index, &tests, Depth::Full);
+        let was_set_aside = self.run_tests(index, &tests, Depth::Full);
         self.full_test_games += self.spent() - spent;
-        Ok(has_fallen? && self.full_test_games < self.budget / TEST_DIVISOR)
+        Ok(was_set_aside? && self.full_test_games < self.budget / TEST_DIVISOR)
     }
 
-    /// Returns whether the candidate was set aside.
+    /// Gives a candidate the quick test for habits. Returns whether it was set aside.
     fn glance_at(&mut self, index: usize) -> Result<bool> {
-        if self.pool.candidates[index].passed_test.is_some() {
+        if self.candidates[index].passed_test.is_some() {
             return Ok(false);
         }
-        let tests = self.habit_tests(&self.pool.candidates[index])?;
-        let price: u64 = tests.iter().map(|table| table.test.price_of_a_glance()).sum();
+        let tests = self.habit_tests(&self.candidates[index])?;
+        let price: u64 = tests.iter().map(HabitTest::price_of_a_glance).sum();
         let spent = self.spent();
         if spent + price > self.budget || self.glance_games + price > self.budget / TEST_DIVISOR {
             return Ok(false);
         }
-        let has_fallen = self.run_tests(index, &tests, Depth::Glance)?;
+        let was_set_aside = self.run_tests(index, &tests, Depth::Glance)?;
         self.glance_games += self.spent() - spent;
-        Ok(has_fallen)
+        Ok(was_set_aside)
     }
 
-    /// Returns whether the candidate was set aside. From then on, it counts as no nearer to the
-    /// goals than the unchanged game.
-    fn run_tests(&mut self, index: usize, tests: &[TableTest], depth: Depth) -> Result<bool> {
-        let unchanged_shortfall = self.pool.candidates[0].shortfall;
-        let candidate = &mut self.pool.candidates[index];
-        for TableTest { table, part, test } in tests {
-            let Some(mut habit) = test.find_habit(depth, self.pool.runner)? else { continue };
-            if habit.onset.is_empty() {
-                habit.onset.clone_from(part);
-            }
-            candidate.fragile = Some(Fragile { habit, table: table.clone(), met_goals: candidate.shortfall == 0.0 });
+    /// Sets the candidate aside if one of `tests` finds a habit, and returns whether it did. From
+    /// then on, the candidate counts as no nearer to the goals than the unchanged game.
+    fn run_tests(&mut self, index: usize, tests: &[HabitTest], depth: Depth) -> Result<bool> {
+        let unchanged_shortfall = self.candidates[0].shortfall;
+        let candidate = &mut self.candidates[index];
+        for test in tests {
+            let Some(habit) = test.find_habit(depth, self.runner)? else { continue };
+            candidate.habit = Some(habit);
+            candidate.met_through_habit = candidate.shortfall == 0.0;
             candidate.verdict = Verdict::Missed;
             candidate.shortfall = candidate.shortfall.max(unchanged_shortfall);
             return Ok(true);
         }
         candidate.passed_test = Some(depth);
-        candidate.was_nudged = tests.iter().any(|table| !table.test.nudges.is_empty());
+        candidate.was_nudged = tests.iter().any(|test| !test.nudges.is_empty());
         Ok(false)
     }
 
     /// The tests of the whole change, and of each of its keys beside the others. One key's sound
     /// effect could otherwise cover for another's.
-    fn habit_tests(&self, candidate: &Candidate) -> Result<Vec<TableTest>> {
-        let unchanged = &self.pool.candidates[0];
+    fn habit_tests(&self, candidate: &Candidate) -> Result<Vec<HabitTest>> {
+        let unchanged = &self.candidates[0];
         let mut tests = self.tests_from(&unchanged.offsets, unchanged, candidate)?;
         for key in changed_keys(&candidate.offsets).into_iter().filter(|_| candidate.cost.keys > 1) {
             let mut without_key = candidate.offsets.clone();
             without_key[key] = 0;
-            if self.pool.tune.candidate(without_key.clone()).is_some() {
+            if self.tune.candidate(without_key.clone()).is_some() {
                 tests.extend(self.tests_from(&without_key, candidate, candidate)?);
             }
         }
@@ -108,8 +96,8 @@ impl<'a> TuneSearch<'a> {
 
     /// A test at each table of the way from `start` to `candidate`. At the start, the players have
     /// the values that they settled on in `trained`. There is no test if only parameters differ.
-    fn tests_from(&self, start: &Offsets, trained: &Candidate, candidate: &Candidate) -> Result<Vec<TableTest>> {
-        let tune = self.pool.tune;
+    fn tests_from(&self, start: &Offsets, trained: &Candidate, candidate: &Candidate) -> Result<Vec<HabitTest>> {
+        let tune = self.tune;
         let way: Offsets = candidate.offsets.iter().zip(start).map(|(end, start)| end - start).collect();
         let tested = tune.space.overrides(&way);
         if tested.iter().all(|change| tune.scenario.is_param_key(change.key())) {
@@ -126,8 +114,16 @@ impl<'a> TuneSearch<'a> {
             // A value that the players learn, or that is part of the change, is no habit.
             let chosen = change.iter().chain(adapted.iter().flat_map(|adapted| &adapted.changes));
             let nudges = nudges_of(&after, &Vec::from_iter(chosen.map(Override::key)))?;
-            let test = HabitTest { before, after, games: tune.games, nudges, shift: self.shift(&way) };
-            tests.push(TableTest { table: table.set, part: part.clone(), test });
+            tests.push(HabitTest {
+                before,
+                after,
+                change: change.clone(),
+                part: part.clone(),
+                table: table.set,
+                games: tune.games,
+                nudges,
+                shift: self.shift(&way),
+            });
         }
         Ok(tests)
     }
@@ -135,7 +131,7 @@ impl<'a> TuneSearch<'a> {
     /// `None` unless `offsets` take one rule from a number to another, and change nothing else.
     fn shift(&self, offsets: &Offsets) -> Option<Shift> {
         let [key] = changed_keys(offsets)[..] else { return None };
-        let dimension = &self.pool.tune.space.dimensions[key];
+        let dimension = &self.tune.space.dimensions[key];
         let change = dimension.change(offsets[key]);
         Some(Shift { key: change.key().into(), from: dimension.today.as_f64()?, to: change.number()? })
     }
@@ -143,7 +139,7 @@ impl<'a> TuneSearch<'a> {
     /// `table` on the search's own deals, with the values that its players settled on.
     fn held_fixed(&self, table: &Scenario, adapted: &Option<Adapted>) -> Result<Scenario> {
         let mut table = table.without_adapt().with_all(adapted.as_ref().map_or(&[], |adapted| &adapted.changes))?;
-        table.seed = self.pool.tune.search_seed();
+        table.seed = self.tune.search_seed();
         Ok(table)
     }
 }

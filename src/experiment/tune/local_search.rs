@@ -91,7 +91,7 @@ impl<'a> LocalSearch<'a> {
             }
         }
         for (offset, dimension) in child.iter_mut().zip(&self.space.dimensions) {
-            *offset = (*offset).clamp(dimension.lowest(), dimension.highest());
+            *offset = (*offset).clamp(dimension.lowest, dimension.highest);
         }
         child
     }
@@ -113,7 +113,7 @@ impl<'a> LocalSearch<'a> {
     fn step(&mut self, child: &mut Offsets, keys: &[usize]) {
         for &key in keys {
             let dimension = &self.space.dimensions[key];
-            let longest = ((dimension.highest() - dimension.lowest()) as f64 / 2.0).max(2.0);
+            let longest = ((dimension.highest - dimension.lowest) as f64 / 2.0).max(2.0);
             let shortest = (longest / 1000.0).max(1.0);
             let length = (shortest * (longest / shortest).powf(self.random.random::<f64>().powf(1.5))) as i64;
             let step = if self.random.random() { length } else { -length };
@@ -132,7 +132,7 @@ impl<'a> LocalSearch<'a> {
 
     fn any_offset(&mut self, key: usize) -> i64 {
         let dimension = &self.space.dimensions[key];
-        self.random.random_range(dimension.lowest()..=dimension.highest())
+        self.random.random_range(dimension.lowest..=dimension.highest)
     }
 
     fn one_of(&mut self, keys: &[usize]) -> Option<usize> {

@@ -6,12 +6,11 @@ mod evidence;
 mod habits;
 mod local_search;
 mod outcome;
-mod pool;
 mod problem;
+mod rankings;
 mod search;
 mod space;
 
-pub(crate) use candidate::{Candidate, Fragile};
 pub(crate) use checks::OtherTable;
 pub(crate) use outcome::{SearchRecord, Tuned};
 pub(crate) use problem::Tune;

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::candidate::Candidate;
-use super::checks::{KeyEffect, OtherTable};
+use super::checks::{KeyEffects, OtherTable};
 use super::evidence::SURE;
 use super::problem::Tune;
 use super::search::TuneSearch;
 use crate::engine::Runner;
 use crate::error::Result;
+use crate::experiment::habit::Habit;
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
@@ -30,9 +31,10 @@ pub(crate) struct Tuned {
     /// The final check: the unchanged game, and then the best change if there is one.
     pub check: Cells,
     pub runners_up: Vec<Candidate>,
-    /// The cheapest change that met the goals only through a habit, if it is cheaper than the best.
-    pub passed_over: Option<Candidate>,
-    pub effects: Vec<KeyEffect>,
+    /// The habit that the best change works through, if any. Then the habit of the cheapest change
+    /// that met the goals only through one, if that change is cheaper than the best.
+    pub habits: Vec<Habit>,
+    pub effects: KeyEffects,
     pub other_tables: Vec<OtherTable>,
     pub search: SearchRecord,
 }
@@ -50,28 +52,37 @@ pub(crate) struct SearchRecord {
 }
 
 impl Tune {
-    /// If it is cancelled, it returns the best so far with as much of the final check as was
-    /// played.
+    /// Searches, and checks the answer. If it is cancelled, it returns the best change so far, with
+    /// as much of the final check as was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let games_before = runner.usage().games;
         let quiet = runner.quiet();
-        // Beside the budget come the two sides of the final check, and about as many games as one
-        // side for the other checks.
-        runner.announce_games(self.budget + 2 * self.side_price() + self.games * self.tables);
+        // Beside the budget come the two versions of the final check, and about as many games as
+        // one version for the other checks.
+        runner.announce_games(self.budget + 2 * self.price_of_one_version() + self.games * self.tables);
         let mut search = TuneSearch::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
-        let pool = &search.pool;
+
         let mut record = SearchRecord {
             budget: self.budget,
             games: search.spent(),
-            tried: pool.candidates.len(),
+            tried: search.candidates.len(),
             thorough: search.is_thorough,
         };
-        let best = pool.best().map(|best| pool.candidates[best].clone());
-        let runners_up = pool.best().map(|best| pool.runners_up(best)).unwrap_or_default();
-        let cheapest_fragile = pool.cheapest_fragile().map(|index| pool.candidates[index].clone());
-        let passed_over = cheapest_fragile.filter(|one| best.as_ref().is_some_and(|best| one.cost < best.cost));
+        let mut best = None;
+        let mut runners_up = Vec::new();
+        let mut habits = Vec::new();
+        if let Some(index) = search.best() {
+            let chosen = best.insert(search.candidates[index].clone());
+            runners_up = search.runners_up(index);
+            habits.extend(chosen.habit.clone());
+            if let Some(passed_over) = search.cheapest_through_habit()
+                && search.candidates[passed_over].cost < chosen.cost
+            {
+                habits.extend(search.candidates[passed_over].habit.clone());
+            }
+        }
         // The candidates hold tallies, which need not stay in memory during the final check.
         drop(search);
 
@@ -86,16 +97,16 @@ impl Tune {
         let mut summary = Summary {
             games: runner.usage().games - games_before,
             is_partial: runner.cancel.is_cancelled(),
-            metrics: last_version(&check, check.worst_table()).metrics(),
+            metrics: last_version(&check)[check.worst_table()].metrics(),
             ..check.summary()
         };
-        if let Some(fragile) = best.as_ref().and_then(|best| best.fragile.as_ref()) {
-            let goal = &mut summary.goals[fragile.habit.goal];
+        if let Some(Candidate { habit: Some(habit), .. }) = &best {
+            let goal = &mut summary.goals[habit.goal];
             if goal.verdict == Verdict::Met {
                 goal.verdict = Verdict::Unclear;
             }
         }
-        Ok(Tuned { tune: self, summary, best, check, runners_up, passed_over, effects, other_tables, search: record })
+        Ok(Tuned { tune: self, summary, best, check, runners_up, habits, effects, other_tables, search: record })
     }
 
     /// Plays as many fresh games as should give a clear verdict. Those beyond the usual number come
@@ -110,7 +121,7 @@ impl Tune {
         spent: &mut u64,
         runner: &Runner,
     ) -> Result<Cells> {
-        let price = self.side_price() * versions.len() as u64;
+        let price = self.price_of_one_version() * versions.len() as u64;
         let affordable = 1 + self.budget.saturating_sub(*spent) / price;
         let mut multiple = best.map_or(1, |best| self.check_multiple(best)).clamp(1, affordable);
         *spent += (multiple - 1) * price;
@@ -155,7 +166,7 @@ impl Tune {
     }
 
     /// The usual games of one version in the final check, at all tables and with its trainings.
-    fn side_price(&self) -> u64 {
+    fn price_of_one_version(&self) -> u64 {
         let training = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(self.games));
         (self.games + training) * self.tables
     }
@@ -169,8 +180,8 @@ impl Tuned {
 
     /// Whether the final check met the goals, but only through a habit of the players.
     pub fn hangs_on_a_habit(&self) -> bool {
-        let is_fragile = self.best.as_ref().is_some_and(|best| best.fragile.is_some());
-        is_fragile && Verdict::of_all(&self.check.summary().goals) == Verdict::Met
+        matches!(self.best, Some(Candidate { habit: Some(_), .. }))
+            && Verdict::of_all(&self.check.summary().goals) == Verdict::Met
     }
 
     /// Whether there is a change to write down. One that hangs on a habit is not written, since a
@@ -186,7 +197,7 @@ impl Tuned {
 
     /// The best change in the final check, at each table.
     pub fn after(&self) -> Vec<&StudyCell> {
-        (0..self.check.summaries.len()).map(|table| last_version(&self.check, table)).collect()
+        last_version(&self.check)
     }
 
     /// The best change, then what its players settled on, unless that differs between tables.
@@ -225,11 +236,12 @@ impl Tuned {
     }
 }
 
-fn last_version(check: &Cells, table: usize) -> &StudyCell {
-    &check.at_table(table)[check.study.axes.versions.len() - 1]
+/// The cell of the last version at each table.
+fn last_version(check: &Cells) -> Vec<&StudyCell> {
+    (0..check.summaries.len()).map(|table| &check.at_table(table)[check.study.axes.versions.len() - 1]).collect()
 }
 
 /// The games that the last version played, at the table where it played most.
 fn most_games(check: &Cells) -> u64 {
-    (0..check.summaries.len()).map(|table| last_version(check, table).games).max().unwrap_or(0)
+    last_version(check).iter().map(|cell| cell.games).max().unwrap_or(0)
 }

@@ -3,14 +3,16 @@
 use super::space::Space;
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Result};
+use crate::experiment::train::check_budget;
 use crate::model::MAX_PLAYERS;
 use crate::request::{TuneRequest, parse_budget};
-use crate::scenario::{MAX_GAMES, Scenario, Vary};
+use crate::scenario::{Scenario, Vary};
 use crate::study::{Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed};
 
-/// The search's usual games, in multiples of the final check's at all tables. A judgement.
+/// The usual budget is this many times the final check's games at all tables. A judgement.
 const USUAL_BUDGET: u64 = 80;
-/// The same if players adapt, where a look costs about 16 times its own games. A judgement.
+/// The usual multiple if players adapt, where training makes a look cost about 16 times its own
+/// games. A judgement.
 const USUAL_BUDGET_ADAPTING: u64 = 300;
 /// Listing the combinations in order takes memory that grows with the square of the keys, so their
 /// number has a limit. A judgement.
@@ -57,13 +59,7 @@ impl Tune {
         let space = Space::new(scenario, keys);
         let mut tune = Self { scenario: scenario.clone(), space, games, tables: tables.len() as u64, budget: 0 };
         let usual = games * tune.tables * if tune.adapts() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
-        let least = 10 * tune.look_price(1);
-        tune.budget = parse_budget(&request.budget)?.unwrap_or(usual.clamp(least, MAX_GAMES));
-        if !(least..=MAX_GAMES).contains(&tune.budget) {
-            let error =
-                Error::input(format!("this search needs a budget of at least {least} games, and at most 10^12"));
-            return Err(error.in_argument("budget", tune.budget));
-        }
+        tune.budget = check_budget("this search", parse_budget(&request.budget)?, usual, 10 * tune.look_price(1))?;
         Ok(tune)
     }
 
@@ -94,7 +90,7 @@ impl Tune {
         self.tables * (games + training + self.rounding())
     }
 
-    /// The most games that whole deals add to a look at one table.
+    /// The most games that rounding up to whole deals adds to a look at one table.
     pub(super) fn rounding(&self) -> u64 {
         if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 }
     }

@@ -1,5 +1,8 @@
 //! The stages of `tune`'s search. Each is a race among the candidates, with a ranking of its own.
 //!
+//! The *leader* is the cheapest candidate that meets the goals so far. A *look* gives a candidate
+//! more games, and a candidate is *doubtful* while its verdict is unclear.
+//!
 //! New candidates come from two sides. Every combination comes in order of cost, which in a small
 //! space rules out all that is cheaper than the answer. A local search proposes others, which in a
 //! large space is the only way to get there.
@@ -12,12 +15,11 @@ use std::collections::HashSet;
 use super::candidate::Candidate;
 use super::evidence::SURE;
 use super::local_search::LocalSearch;
-use super::pool::Pool;
 use super::problem::Tune;
 use super::space::{CheapestFirst, Offsets};
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::search::Race;
+use crate::search::{Evaluator, Look, Race};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict};
 use crate::study::overrides_text;
 
@@ -25,18 +27,18 @@ use crate::study::overrides_text;
 const UNCHANGED_UNTIL: u64 = 10;
 /// New candidates are tried until this percentage is spent.
 const EXPLORE_UNTIL: u64 = 80;
-/// While nothing meets the goals, doubts are settled until this percentage is spent. The rest is
-/// for the nearest miss.
+/// While nothing meets the goals, doubtful candidates play on until this percentage is spent. The
+/// rest is for the nearest miss.
 const DOUBT_UNTIL: u64 = 85;
-/// Once there is a leader, doubts are settled until this percentage is spent.
+/// Once there is a leader, doubtful candidates play on until this percentage is spent.
 const DOUBT_WITH_LEADER_UNTIL: u64 = 93;
 /// The leader gets further games until this percentage is spent.
 const VERIFY_UNTIL: u64 = 96;
 
 /// A first look has the final check's games divided by this, so nine doublings reach them.
 const FIRST_LOOK_DIVISOR: u64 = 400;
-/// The same if players adapt. A look trains for as long as it plays, so a shorter one would judge
-/// players who have not adapted.
+/// The divisor if players adapt. A look trains for as long as it plays, so a shorter one would
+/// judge players who have not adapted.
 const FIRST_LOOK_DIVISOR_ADAPTING: u64 = 16;
 /// A first look has at least so many games, unless that is over an eighth of the final check's.
 const SHORTEST_FIRST_LOOK: u64 = 100;
@@ -63,10 +65,15 @@ const NEAREST_MISS_FIELDS: [usize; 10] = [32, 16, 8, 6, 4, 3, 3, 2, 2, 2];
 const CLOSE_CALL_ROUND: u64 = 8;
 
 pub(super) struct TuneSearch<'a> {
-    pub pool: Pool<'a>,
+    pub tune: &'a Tune,
+    pub runner: &'a Runner,
+    /// The candidates that have played. The unchanged game comes first.
+    pub candidates: Vec<Candidate>,
+    /// The index of the candidate that the search has settled on, once it has.
+    pub answer: Option<usize>,
     /// The search's part of the budget. A tenth is kept for a final check that needs more games.
     pub budget: u64,
-    /// The games of glances for habits, which are within the budget.
+    /// The games of quick tests for habits, which are within the budget.
     pub glance_games: u64,
     /// The games of full tests for habits, which are outside the budget.
     pub full_test_games: u64,
@@ -91,7 +98,10 @@ impl<'a> TuneSearch<'a> {
             first_look = (tune.games / FIRST_LOOK_DIVISOR_ADAPTING).min(affordable).max(least);
         }
         Self {
-            pool: Pool { tune, runner, candidates: Vec::new(), answer: None },
+            tune,
+            runner,
+            candidates: Vec::new(),
+            answer: None,
             budget: tune.budget - tune.budget / 10,
             glance_games: 0,
             full_test_games: 0,
@@ -106,32 +116,31 @@ impl<'a> TuneSearch<'a> {
 
     /// The games that have come out of the budget so far.
     pub fn spent(&self) -> u64 {
-        self.pool.runner.usage().games - self.games_before - self.full_test_games
+        self.runner.usage().games - self.games_before - self.full_test_games
     }
 
     pub fn run(&mut self) -> Result<()> {
         self.play_unchanged()?;
         loop {
             self.find_leader()?;
-            self.is_thorough =
-                !self.cheapest_first.has_below(self.pool.interest().ceiling) && self.pool.doubtful().is_empty();
-            let has_leader = self.pool.leader().is_some();
+            self.is_thorough = !self.cheapest_first.has_below(self.interest().ceiling) && self.doubtful().is_empty();
+            let has_leader = self.leader().is_some();
             if !has_leader {
                 self.find_nearest_miss()?;
                 self.settle_close_calls()?;
             }
-            let Some(best) = self.pool.best() else { return Ok(()) };
+            let Some(best) = self.best() else { return Ok(()) };
             if self.is_overturned(best)? {
-                self.pool.answer = None;
+                self.answer = None;
                 continue;
             }
-            self.pool.answer = Some(best);
-            let answer = &self.pool.candidates[best];
-            if has_leader && answer.fragile.is_none() {
+            self.answer = Some(best);
+            let answer = &self.candidates[best];
+            if has_leader && answer.habit.is_none() {
                 return self.find_runners_up(best);
             }
-            if self.pool.tune.clearance(answer) <= 0.0 {
-                self.pool.answer = self.pool.cheapest_fragile().or(Some(best));
+            if self.tune.clearance(answer) <= 0.0 {
+                self.answer = self.cheapest_through_habit().or(self.answer);
             }
             return Ok(());
         }
@@ -140,11 +149,10 @@ impl<'a> TuneSearch<'a> {
     /// Plays the unchanged game until its verdict is settled. A goal that takes many games to see
     /// missed gets longer first looks, or the local search would follow noise.
     fn play_unchanged(&mut self) -> Result<()> {
-        let tune = self.pool.tune;
-        let unchanged = self.admit(tune.space.unchanged());
-        self.enter(Vec::from_iter(unchanged), self.budget)?;
+        let tune = self.tune;
+        self.enter_if_new(tune.space.unchanged())?;
         let longest = (self.budget / tune.tables / FEWEST_LONG_FIRST_LOOKS).clamp(self.first_look, tune.games);
-        while let Some(unchanged) = self.pool.candidates.first() {
+        while let Some(unchanged) = self.candidates.first() {
             let is_open = unchanged.verdict == Verdict::Unclear && unchanged.games <= longest;
             if is_open {
                 self.first_look = unchanged.games;
@@ -163,22 +171,22 @@ impl<'a> TuneSearch<'a> {
         let mut size = SMALLEST_ROUND;
         loop {
             self.publish();
-            let had_leader = self.pool.leader().is_some();
+            let had_leader = self.leader().is_some();
             let round_budget = self.price_of_first_looks(size);
             let mut has_played = self.explore(size, self.percent(EXPLORE_UNTIL))?;
             if !has_played {
                 // The leader may have been lucky, so it gets as many games as the final check.
-                let leader = self.short_of_a_check(self.pool.leader());
+                let leader = self.short_of_a_check(self.leader());
                 has_played = self.race(&leader, u64::MAX, self.percent(VERIFY_UNTIL))?;
             } else if !had_leader {
                 // Without more games for the nearest, the local search would follow lucky first
                 // looks.
-                self.race(&self.pool.maybe_nearest(), 3 * round_budget, self.percent(EXPLORE_UNTIL))?;
+                self.race(&self.maybe_nearest(), 3 * round_budget, self.percent(EXPLORE_UNTIL))?;
             }
             let limit = self.percent(if had_leader { DOUBT_WITH_LEADER_UNTIL } else { DOUBT_UNTIL });
-            has_played |= self.race(&self.pool.doubtful(), round_budget, limit)?;
-            let has_fallen = self.glance_at_all(|pool| Vec::from_iter(pool.leader()))?;
-            if !has_played && !has_fallen {
+            has_played |= self.race(&self.doubtful(), round_budget, limit)?;
+            let was_set_aside = self.glance_at_all(|search| Vec::from_iter(search.leader()))?;
+            if !has_played && !was_set_aside {
                 return Ok(());
             }
             size = (size + size / 4).min(self.largest_round());
@@ -189,14 +197,14 @@ impl<'a> TuneSearch<'a> {
     /// the games of two final checks if that is more. Half of those go to new candidates.
     fn find_runners_up(&mut self, answer: usize) -> Result<()> {
         let size = self.largest_round();
-        let extra = (self.spent() / 4).max(2 * self.pool.tune.games * self.pool.tune.tables);
+        let extra = (self.spent() / 4).max(2 * self.tune.games * self.tune.tables);
         let limit = self.budget.min(self.spent() + extra);
         let exploring_limit = self.spent().midpoint(limit);
-        let mut has_played = self.pool.candidates[answer].cost.keys > 0;
+        let mut has_played = self.candidates[answer].cost.keys > 0;
         while has_played {
             has_played = self.explore(size, exploring_limit)?;
-            has_played |= self.race(&self.pool.doubtful(), self.price_of_first_looks(size), limit)?;
-            self.glance_at_all(Pool::ways)?;
+            has_played |= self.race(&self.doubtful(), self.price_of_first_looks(size), limit)?;
+            self.glance_at_all(Self::ways)?;
         }
         Ok(())
     }
@@ -204,32 +212,31 @@ impl<'a> TuneSearch<'a> {
     /// Races the nearest candidates, on at most two thirds of what is left. Then it takes back each
     /// change that brings the best of them no nearer.
     fn find_nearest_miss(&mut self) -> Result<()> {
-        let tune = self.pool.tune;
+        let tune = self.tune;
         let limit = self.budget - self.budget.saturating_sub(self.spent()) / 3;
         for field in NEAREST_MISS_FIELDS {
-            self.race(&self.short_of_a_check(self.pool.nearest().into_iter().take(field)), u64::MAX, limit)?;
+            self.race(&self.short_of_a_check(self.nearest().into_iter().take(field)), u64::MAX, limit)?;
         }
-        let Some(mut best) = self.pool.best() else { return Ok(()) };
-        let Candidate { shortfall, noise, games, .. } = self.pool.candidates[best];
+        let Some(mut best) = self.best() else { return Ok(()) };
+        let Candidate { shortfall, noise, games, .. } = self.candidates[best];
         let as_near = shortfall + noise / 2.0;
         for key in (0..tune.space.dimensions.len()).filter(|_| as_near > 0.0) {
-            let mut offsets = self.pool.candidates[best].offsets.clone();
+            let mut offsets = self.candidates[best].offsets.clone();
             offsets[key] = 0;
             best = self.try_simpler(offsets, as_near, games)?.unwrap_or(best);
         }
-        self.pool.answer = self.pool.leader().or(Some(best));
+        self.answer = self.leader().or(Some(best));
         Ok(())
     }
 
     /// Returns the candidate at `offsets` if its shortfall is at most `as_near` after `games`
     /// games. It stops playing once that is out of reach by four standard errors.
     fn try_simpler(&mut self, offsets: Offsets, as_near: f64, games: u64) -> Result<Option<usize>> {
-        let new = self.admit(offsets.clone());
-        self.enter(Vec::from_iter(new), self.budget)?;
-        let Some(index) = self.pool.candidates.iter().position(|one| one.offsets == offsets) else { return Ok(None) };
+        self.enter_if_new(offsets.clone())?;
+        let Some(index) = self.candidates.iter().position(|one| one.offsets == offsets) else { return Ok(None) };
         loop {
-            let simpler = &self.pool.candidates[index];
-            if simpler.fragile.is_some() || simpler.shortfall - 4.0 * simpler.noise > as_near {
+            let simpler = &self.candidates[index];
+            if simpler.habit.is_some() || simpler.shortfall - 4.0 * simpler.noise > as_near {
                 return Ok(None);
             }
             if simpler.games >= games {
@@ -244,33 +251,33 @@ impl<'a> TuneSearch<'a> {
     /// If nothing meets the goals with room to spare, plays on with those that may meet them
     /// narrowly. That takes up to half of what is left, since the final check will need as much.
     fn settle_close_calls(&mut self) -> Result<()> {
-        let tune = self.pool.tune;
+        let tune = self.tune;
         let limit = self.spent().midpoint(tune.budget);
-        let mut is_open = self.pool.leader().is_none();
+        let mut is_open = self.leader().is_none();
         while is_open {
-            let close_calls = self.pool.close_calls();
-            let sure = close_calls.iter().filter(|&&index| tune.clearance(&self.pool.candidates[index]) >= SURE);
-            let cheapest_sure = sure.min_by_key(|&&index| self.pool.candidates[index].cost);
-            self.pool.answer = cheapest_sure.or(close_calls.first()).copied().or(self.pool.answer);
+            let close_calls = self.close_calls();
+            let sure = close_calls.iter().filter(|&&index| tune.clearance(&self.candidates[index]) >= SURE);
+            let cheapest_sure = sure.min_by_key(|&&index| self.candidates[index].cost);
+            self.answer = cheapest_sure.or(close_calls.first()).copied().or(self.answer);
             let round_budget = CLOSE_CALL_ROUND * tune.look_price(tune.games);
             let mut race = Race { last_look: u64::MAX, ..self.race_limits(round_budget, limit) };
-            is_open = cheapest_sure.is_none() && race.round(&mut self.pool, &close_calls)?;
+            is_open = cheapest_sure.is_none() && race.round(self, &close_calls)?;
         }
         Ok(())
     }
 
     /// Gives up to `size` new candidates their first looks. Returns whether there may be more.
     fn explore(&mut self, size: usize, limit: u64) -> Result<bool> {
-        let space = &self.pool.tune.space;
-        let is_full = self.pool.candidates.len() as u64 * self.pool.tune.tables >= MOST_CANDIDATES
+        let space = &self.tune.space;
+        let is_full = self.candidates.len() as u64 * self.tune.tables >= MOST_CANDIDATES
             || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
         let size = size.min((limit.saturating_sub(self.spent()) / self.price_of_first_looks(1)) as usize);
-        let interest = self.pool.interest();
+        let interest = self.interest();
         if size == 0 || is_full || !self.cheapest_first.has_below(interest.ceiling) {
             return Ok(false);
         }
-        self.pool.runner.cancel.check()?;
-        self.local_search.choose_parents(&self.pool.candidates, interest.ceiling);
+        self.runner.cancel.check()?;
+        self.local_search.choose_parents(&self.candidates, interest.ceiling);
         let mut new = Vec::new();
         for proposal in 0..2 * PROPOSALS_PER_CANDIDATE * size {
             if new.len() == size || !self.cheapest_first.has_below(interest.ceiling) {
@@ -280,64 +287,67 @@ impl<'a> TuneSearch<'a> {
             let is_local = new.len() < size * 2 / 3 && proposal < PROPOSALS_PER_CANDIDATE * size;
             let offsets = if is_local { Some(self.local_search.propose()) } else { self.cheapest_first.next(space) };
             let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else { continue };
-            let is_wanted = interest.includes(&offsets, space.cost(&offsets));
+            let is_wanted = self.is_worth_trying(&offsets, space.cost(&offsets), &interest);
             if is_wanted || !is_local {
                 self.known.insert(offsets.clone());
             }
             if is_wanted {
-                new.extend(self.pool.tune.candidate(offsets));
+                new.extend(self.tune.candidate(offsets));
             }
         }
         self.enter(new, limit)?;
         Ok(true)
     }
 
-    /// The candidate at `offsets`, unless it is invalid or has been considered before.
-    fn admit(&mut self, offsets: Offsets) -> Option<Candidate> {
-        if self.known.insert(offsets.clone()) { self.pool.tune.candidate(offsets) } else { None }
+    /// Gives the candidate at `offsets` its first look, unless it is invalid or already known.
+    fn enter_if_new(&mut self, offsets: Offsets) -> Result<()> {
+        if !self.known.insert(offsets.clone()) {
+            return Ok(());
+        }
+        self.enter(Vec::from_iter(self.tune.candidate(offsets)), self.budget)
     }
 
     /// Gives each new candidate its first look, and keeps those that the budget could pay for.
     /// Players who adapt go on from the training of the nearest earlier candidate.
     fn enter(&mut self, mut new: Vec<Candidate>, limit: u64) -> Result<()> {
-        for candidate in new.iter_mut().filter(|_| self.pool.tune.adapts()) {
-            let earlier = self.pool.candidates.iter();
+        for candidate in new.iter_mut().filter(|_| self.tune.adapts()) {
+            let earlier = self.candidates.iter();
             if let Some(nearest) = earlier.min_by_key(|other| steps_between(&other.offsets, &candidate.offsets)) {
                 for (own, theirs) in candidate.tables.iter_mut().zip(&nearest.tables) {
                     own.adapted.clone_from(&theirs.adapted);
                 }
             }
         }
-        let first = self.pool.candidates.len();
-        self.pool.candidates.extend(new);
-        let played = self.race(&Vec::from_iter(first..self.pool.candidates.len()), 0, limit);
-        self.pool.candidates.retain(|candidate| candidate.games > 0);
+        let first = self.candidates.len();
+        self.candidates.extend(new);
+        let played = self.race(&Vec::from_iter(first..self.candidates.len()), 0, limit);
+        self.candidates.retain(|candidate| candidate.games > 0);
         played.map(drop)
     }
 
     /// Runs one round of a race among `ranking`. Returns whether any candidate played.
     fn race(&mut self, ranking: &[usize], round_budget: u64, limit: u64) -> Result<bool> {
-        self.race_limits(round_budget, limit).round(&mut self.pool, ranking)
+        self.race_limits(round_budget, limit).round(self, ranking)
     }
 
     /// The limits of a race that keeps the games spent by the whole search within `limit`.
     fn race_limits(&self, round_budget: u64, limit: u64) -> Race {
         let budget = limit.saturating_sub(self.spent());
-        Race { budget, round_budget, first_look: self.first_look, last_look: self.pool.tune.last_look() }
+        Race { budget, round_budget, first_look: self.first_look, last_look: self.tune.last_look() }
     }
 
     /// Those of the candidates that have had fewer games than the final check.
     fn short_of_a_check(&self, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        candidates.into_iter().filter(|&index| self.pool.candidates[index].games < self.pool.tune.games).collect()
+        candidates.into_iter().filter(|&index| self.candidates[index].games < self.tune.games).collect()
     }
 
-    /// So many per cent of the search's budget.
+    /// The games that make `percent` per cent of the search's budget.
     fn percent(&self, percent: u64) -> u64 {
         self.budget - self.budget / 100 * (100 - percent)
     }
 
     fn price_of_first_looks(&self, count: usize) -> u64 {
-        count as u64 * self.pool.tune.look_price(self.first_look)
+        count as u64 * self.tune.look_price(self.first_look)
     }
 
     fn largest_round(&self) -> usize {
@@ -347,15 +357,36 @@ impl<'a> TuneSearch<'a> {
 
     /// Tells the observer how the best candidate so far does on each goal.
     fn publish(&self) {
-        self.pool.runner.publish(|| {
-            let Some(best) = self.pool.best() else { return Default::default() };
-            let best = &self.pool.candidates[best];
+        self.runner.publish(|| {
+            let Some(best) = self.best() else { return Default::default() };
+            let best = &self.candidates[best];
             let mut figures = Vec::new();
             for JudgedGoal { goal, unit, estimate, .. } in best.goals.iter().cloned() {
                 figures.push(Figure { name: goal, meaning: Default::default(), unit, estimate });
             }
-            (overrides_text(&self.pool.tune.space.overrides(&best.offsets)), Figures(figures))
+            (overrides_text(&self.tune.space.overrides(&best.offsets)), Figures(figures))
         });
+    }
+}
+
+impl Evaluator for TuneSearch<'_> {
+    fn trials(&self, candidate: usize) -> u64 {
+        self.candidates[candidate].games
+    }
+
+    fn price(&self, look: Look) -> u64 {
+        self.tune.price(&self.candidates[look.candidate], look.trials)
+    }
+
+    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
+        let played = self.runner.each(looks.len(), |index| {
+            let Look { candidate, trials } = looks[index];
+            self.tune.look_at(&self.candidates[candidate], trials, self.runner)
+        });
+        for (look, candidate) in looks.iter().zip(played) {
+            self.candidates[look.candidate] = candidate?;
+        }
+        Ok(())
     }
 }
 

@@ -13,23 +13,24 @@ pub(crate) struct Space {
     pub dimensions: Vec<Dimension>,
 }
 
-/// One key's values, in rising order round today's, which need not be among them.
+/// One key's values, in rising order. Today's value need not be among them.
 pub(crate) struct Dimension {
     pub values: Vary,
     pub today: RuleValue,
     /// The indexes of the values in that order. A range is in order already, and has none.
     order: Option<Vec<usize>>,
-    /// How many of the values are lower than today's.
-    below: usize,
-    /// The position of the first value that is higher than today's.
-    first_above: usize,
-    /// Today's number and the width of the range. Without them, every change costs the whole range.
+    /// The offset of the lowest value. It is 0 if no value is lower than today's.
+    pub lowest: i64,
+    /// The offset of the highest value. It is 0 if no value is higher than today's.
+    pub highest: i64,
+    /// Today's number and the width of the range. A key without numbers has none, and any change
+    /// to it costs as much as a whole range.
     scale: Option<(f64, f64)>,
 }
 
 /// The size of a change. A designer prefers fewer keys, and then a smaller sum of their moves, each
 /// as a share of its key's range.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cost {
     pub keys: usize,
     /// The sum of the shares, as a whole number so that equal changes compare equal.
@@ -61,7 +62,7 @@ impl Space {
 
     /// How many combinations there are, valid or not.
     pub fn size(&self) -> f64 {
-        self.dimensions.iter().map(|dimension| (dimension.highest() - dimension.lowest() + 1) as f64).product()
+        self.dimensions.iter().map(|dimension| (dimension.highest - dimension.lowest + 1) as f64).product()
     }
 
     /// The new value of each key that `offsets` change.
@@ -82,31 +83,25 @@ impl Space {
 impl Dimension {
     fn new(today: RuleValue, values: Vary) -> Self {
         let is_numeric = values.landmarks().all(|value| value.value().is_number());
-        let Some(now) = today.as_f64().filter(|_| is_numeric) else {
-            let is_other = |&index: &usize| values.get(index).value() != today;
-            let order = (!values.is_range()).then(|| (0..values.len()).filter(is_other).collect());
-            return Self { values, today, order, below: 0, first_above: 0, scale: None };
-        };
+        let now = today.as_f64().filter(|_| is_numeric);
         let order = (!values.is_range()).then(|| {
-            let mut numbers: Vec<(f64, usize)> = (0..values.len()).map(|at| (number(&values.get(at)), at)).collect();
-            numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
-            numbers.dedup_by_key(|(number, _)| *number);
-            numbers.into_iter().map(|(_, index)| index).collect()
+            let mut order = Vec::from_iter(0..values.len());
+            if now.is_some() {
+                order.sort_by(|&a, &b| number(&values.get(a)).total_cmp(&number(&values.get(b))));
+                order.dedup_by_key(|index| number(&values.get(*index)));
+            } else {
+                order.retain(|&index| values.get(index).value() != today);
+            }
+            order
         });
-        let mut dimension = Self { values, today, order, below: 0, first_above: 0, scale: None };
-        dimension.below = dimension.partition_point(|value| value < now);
-        dimension.first_above = dimension.partition_point(|value| value <= now);
+        let mut dimension = Self { values, today, order, lowest: 0, highest: 0, scale: None };
+        dimension.highest = dimension.len();
+        let Some(now) = now else { return dimension };
+        dimension.lowest = -dimension.partition_point(|value| value < now);
+        dimension.highest -= dimension.partition_point(|value| value <= now);
         let range = number(&dimension.at(dimension.len() - 1)) - number(&dimension.at(0));
         dimension.scale = (range > 0.0).then_some((now, range));
         dimension
-    }
-
-    pub fn lowest(&self) -> i64 {
-        -(self.below as i64)
-    }
-
-    pub fn highest(&self) -> i64 {
-        (self.len() - self.first_above) as i64
     }
 
     /// Whether neighbouring values are alike, as numbers are and words are not.
@@ -116,25 +111,25 @@ impl Dimension {
 
     /// Sets the key to its value at `offset`, which must not be 0.
     pub fn change(&self, offset: i64) -> Override {
-        let origin = if offset < 0 { self.below as i64 } else { self.first_above as i64 - 1 };
-        self.at((origin + offset) as usize)
+        self.at(if offset < 0 { offset - self.lowest } else { self.len() - 1 - (self.highest - offset) })
     }
 
     fn share(&self, offset: i64) -> f64 {
         self.scale.map_or(1.0, |(now, range)| (number(&self.change(offset)) - now).abs() / range)
     }
 
-    fn len(&self) -> usize {
-        self.order.as_ref().map_or(self.values.len(), Vec::len)
+    fn len(&self) -> i64 {
+        self.order.as_ref().map_or(self.values.len(), Vec::len) as i64
     }
 
-    fn at(&self, position: usize) -> Override {
+    fn at(&self, position: i64) -> Override {
+        let position = position as usize;
         self.values.get(self.order.as_ref().map_or(position, |order| order[position]))
     }
 
     /// The position of the first value that is not `is_low`. A range may be too long to list.
-    fn partition_point(&self, is_low: impl Fn(f64) -> bool) -> usize {
-        let mut low = 0;
+    fn partition_point(&self, is_low: impl Fn(f64) -> bool) -> i64 {
+        let mut low: i64 = 0;
         let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
@@ -162,7 +157,7 @@ pub(super) struct CheapestFirst(BinaryHeap<Reverse<(Cost, Offsets)>>);
 
 impl CheapestFirst {
     pub fn new(space: &Space) -> Self {
-        Self(BinaryHeap::from([Reverse((space.cost(&space.unchanged()), space.unchanged()))]))
+        Self(BinaryHeap::from([Reverse((Cost { keys: 0, share: 0 }, space.unchanged()))]))
     }
 
     /// Whether any that cost less than `ceiling` are left.
@@ -179,7 +174,7 @@ impl CheapestFirst {
             for step in [-1, 1].into_iter().filter(|step| step * offsets[key] >= 0) {
                 let mut next = offsets.clone();
                 next[key] += step;
-                if (dimension.lowest()..=dimension.highest()).contains(&next[key]) {
+                if (dimension.lowest..=dimension.highest).contains(&next[key]) {
                     self.0.push(Reverse((space.cost(&next), next)));
                 }
             }

@@ -1,14 +1,12 @@
-//! The candidates that the search has played, and the orders that it ranks them in.
+//! The orders that the search ranks its candidates in. Each method names candidates by their
+//! indexes, and lists them best first.
 
 use std::cmp::Reverse;
 
 use super::candidate::Candidate;
 use super::evidence::SURE;
-use super::problem::Tune;
+use super::search::TuneSearch;
 use super::space::{Cost, changed_keys};
-use crate::engine::Runner;
-use crate::error::Result;
-use crate::search::{Evaluator, Look};
 use crate::stats::Verdict;
 
 /// The most runners-up of one kind that a result lists. A judgement.
@@ -18,46 +16,15 @@ const MOST_WAYS_PER_KEY_SET: usize = 3;
 /// The most listed candidates that are cheaper than the answer but too close to call. A judgement.
 const MOST_CLOSE_CALLS: usize = 2;
 
-/// Its methods name candidates by their indexes, and list them best first.
-pub(super) struct Pool<'a> {
-    pub tune: &'a Tune,
-    pub runner: &'a Runner,
-    /// The unchanged game comes first.
-    pub candidates: Vec<Candidate>,
-    /// The candidate that the search has settled on, once it has.
-    pub answer: Option<usize>,
-}
-
 /// Says which changes are still worth trying.
-pub(super) struct Interest<'a> {
-    /// Only changes that cost less than this are.
+pub(super) struct Interest {
+    /// A change must cost less than this.
     pub ceiling: Option<Cost>,
-    /// The answer and its runners-up, once there is an answer.
-    ways: Vec<&'a Candidate>,
+    /// The answer and its runners-up. It is empty until there is an answer.
+    ways: Vec<usize>,
 }
 
-impl Evaluator for Pool<'_> {
-    fn trials(&self, candidate: usize) -> u64 {
-        self.candidates[candidate].games
-    }
-
-    fn price(&self, look: Look) -> u64 {
-        self.tune.price(&self.candidates[look.candidate], look.trials)
-    }
-
-    fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
-        let played = self.runner.each(looks.len(), |index| {
-            let Look { candidate, trials } = looks[index];
-            self.tune.look_at(&self.candidates[candidate], trials, self.runner)
-        });
-        for (look, candidate) in looks.iter().zip(played) {
-            self.candidates[look.candidate] = candidate?;
-        }
-        Ok(())
-    }
-}
-
-impl Pool<'_> {
+impl TuneSearch<'_> {
     /// The answer, or else the leader, or else the nearest miss so far.
     pub fn best(&self) -> Option<usize> {
         self.answer.or(self.leader()).or_else(|| self.nearest().first().copied())
@@ -69,8 +36,8 @@ impl Pool<'_> {
     }
 
     /// The cheapest candidate that met the goals, but only through a habit of the players.
-    pub fn cheapest_fragile(&self) -> Option<usize> {
-        self.cheapest(|one| one.fragile.as_ref().is_some_and(|fragile| fragile.met_goals))
+    pub fn cheapest_through_habit(&self) -> Option<usize> {
+        self.cheapest(|one| one.met_through_habit)
     }
 
     /// The answer, then the cheapest candidates that meet the goals in a way of their own.
@@ -80,22 +47,31 @@ impl Pool<'_> {
         let mut ways = Vec::new();
         for index in meeting {
             let Candidate { offsets, cost, .. } = &self.candidates[index];
-            if ways.len() <= MOST_RUNNERS_UP && is_new_way(offsets, *cost, &self.get(&ways)) {
+            if ways.len() <= MOST_RUNNERS_UP && self.is_new_way(offsets, *cost, &ways) {
                 ways.push(index);
             }
         }
         ways
     }
 
-    pub fn interest(&self) -> Interest<'_> {
+    pub fn interest(&self) -> Interest {
         let ways = if self.answer.is_some() { self.ways() } else { Vec::new() };
         let to_beat = if self.answer.is_some() { ways.get(MOST_RUNNERS_UP).copied() } else { self.leader() };
-        Interest { ceiling: to_beat.map(|index| self.candidates[index].cost), ways: self.get(&ways) }
+        Interest { ceiling: to_beat.map(|index| self.candidates[index].cost), ways }
     }
 
-    /// All but the fragile candidates, by how near they surely come to the goals.
+    /// Before there is an answer, any change below the ceiling is worth trying. Afterwards, only
+    /// one that could be a runner-up is.
+    pub fn is_worth_trying(&self, offsets: &[i64], cost: Cost, Interest { ceiling, ways }: &Interest) -> bool {
+        ceiling.is_none_or(|ceiling| cost < ceiling)
+            && ways
+                .first()
+                .is_none_or(|&answer| cost >= self.candidates[answer].cost && self.is_new_way(offsets, cost, ways))
+    }
+
+    /// The candidates that need no habit, by how near they surely come to the goals.
     pub fn nearest(&self) -> Vec<usize> {
-        let mut nearest = self.all(|one| one.fragile.is_none());
+        let mut nearest = self.all(|one| one.habit.is_none());
         nearest.sort_by_key(|&index| self.candidates[index].cost);
         self.lowest_first(nearest, Candidate::shortfall_at_worst)
     }
@@ -104,7 +80,7 @@ impl Pool<'_> {
     pub fn maybe_nearest(&self) -> Vec<usize> {
         let to_beat = self.candidates.iter().map(Candidate::shortfall_at_worst).fold(f64::INFINITY, f64::min);
         let open =
-            self.all(|one| one.fragile.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat);
+            self.all(|one| one.habit.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat);
         self.lowest_first(open, Candidate::shortfall_at_best)
     }
 
@@ -115,7 +91,7 @@ impl Pool<'_> {
         let doubtful = self.all(|one| {
             one.verdict == Verdict::Unclear
                 && one.games < self.tune.last_look()
-                && interest.includes(&one.offsets, one.cost)
+                && self.is_worth_trying(&one.offsets, one.cost, &interest)
         });
         self.lowest_first(doubtful, |one| {
             let saving = match interest.ceiling {
@@ -149,7 +125,7 @@ impl Pool<'_> {
             listed.truncate(MOST_RUNNERS_UP + 1);
         }
         listed.retain(|&index| index != best);
-        self.get(&listed).into_iter().cloned().collect()
+        listed.iter().map(|&index| self.candidates[index].clone()).collect()
     }
 
     fn all(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
@@ -166,31 +142,19 @@ impl Pool<'_> {
         keyed.into_iter().map(|(_, index)| index).collect()
     }
 
-    fn get(&self, indexes: &[usize]) -> Vec<&Candidate> {
-        indexes.iter().map(|&index| &self.candidates[index]).collect()
-    }
-}
-
-impl Interest<'_> {
-    /// Before there is an answer, any change below the ceiling is of interest. Afterwards, only
-    /// one that could be a runner-up is.
-    pub fn includes(&self, offsets: &[i64], cost: Cost) -> bool {
-        self.ceiling.is_none_or(|ceiling| cost < ceiling)
-            && self.ways.first().is_none_or(|answer| cost >= answer.cost && is_new_way(offsets, cost, &self.ways))
-    }
-}
-
-/// Whether a change would add something to the list of `ways`. It does not if it changes the keys
-/// of a cheaper way and more, or if enough cheaper ways change the same keys.
-fn is_new_way(offsets: &[i64], cost: Cost, ways: &[&Candidate]) -> bool {
-    let mut with_same_keys = 0;
-    for way in ways {
-        if way.cost <= cost && changed_keys(&way.offsets).iter().all(|&key| offsets[key] != 0) {
-            if way.cost.keys < cost.keys {
-                return false;
+    /// Whether a change would add something to the list of `ways`. It does not if it changes the
+    /// keys of a cheaper way and more, or if enough cheaper ways change the same keys.
+    fn is_new_way(&self, offsets: &[i64], cost: Cost, ways: &[usize]) -> bool {
+        let mut with_same_keys = 0;
+        for &index in ways {
+            let way = &self.candidates[index];
+            if way.cost <= cost && changed_keys(&way.offsets).iter().all(|&key| offsets[key] != 0) {
+                if way.cost.keys < cost.keys {
+                    return false;
+                }
+                with_same_keys += 1;
             }
-            with_same_keys += 1;
         }
+        with_same_keys < MOST_WAYS_PER_KEY_SET
     }
-    with_same_keys < MOST_WAYS_PER_KEY_SET
 }
