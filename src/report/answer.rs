@@ -53,11 +53,7 @@ impl Check {
 
     fn measure(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
         let Some(bar) = (self.bar)(players) else { return Ok(None) };
-        let source = match self.experiment {
-            Some(experiment) => experiment(lab, players)?,
-            None => Some(players.clone()),
-        };
-        Ok(source.and_then(|source| self.judge(bar, players, source)))
+        Ok((self.experiment)(lab, players)?.and_then(|source| self.judge(bar, players, source)))
     }
 
     /// Judges the figure of `source`, which is the table of `players` or an experiment on them.

@@ -15,7 +15,7 @@ pub(crate) struct GameReport {
 }
 
 /// The measurements for one of a game's own sections of the page.
-pub(crate) trait Chapter: Send + Sync {
+pub(crate) trait Chapter {
     /// Plays whatever games the chapter needs beyond those of the survey.
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self>
     where
@@ -72,12 +72,14 @@ pub(crate) enum Ruling {
     Untested,
 }
 
-impl From<Verdict> for Ruling {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Met => Self::Holds,
-            Verdict::Missed => Self::Fails,
-            Verdict::Unclear => Self::Unclear,
+impl Ruling {
+    /// Rules on a claim from the verdicts of the goals that test it.
+    pub fn of(verdicts: &[Verdict]) -> Self {
+        match [Verdict::Met, Verdict::Missed, Verdict::Unclear].map(|verdict| verdicts.contains(&verdict)) {
+            [true, true, _] => Self::Partly,
+            [true, false, false] => Self::Holds,
+            [false, true, false] => Self::Fails,
+            _ => Self::Unclear,
         }
     }
 }

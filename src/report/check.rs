@@ -23,17 +23,13 @@ pub(crate) struct Check {
     /// States the figures in a clause that can follow "among casual players,".
     pub words: fn(&Played) -> String,
     pub needs: Needs,
-    /// Plays the further games that the figure comes from. Without it, the figure is read from the
-    /// players' own table.
-    pub experiment: Option<CheckExperiment>,
+    /// Gives the table that the figure is read from. That is the players' own table, unless the
+    /// check needs further games. It returns `None` if the rules do not allow those games.
+    pub experiment: fn(&Lab, &Played) -> Result<Option<Played>>,
     /// Gives the command that reproduces the figure, from its table and the user's scenario.
-    /// Without it, the command is a `run` of that table.
-    pub command: Option<fn(&Played, &Scenario) -> CommandLine>,
+    pub command: fn(&Played, &Scenario) -> CommandLine,
     pub excuse: Option<Excuse>,
 }
-
-/// An experiment returns `None` if the rules do not allow its table.
-type CheckExperiment = fn(&Lab, &Played) -> Result<Option<Played>>;
 
 /// Each area is one line of the verdict at the top of the page.
 #[derive(Clone, Copy, PartialEq)]

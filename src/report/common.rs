@@ -6,7 +6,8 @@ use super::quantity::{LENGTH, NamedQuantity, SEAT_GAP, UNFINISHED};
 use super::words::percent;
 use crate::document::{Axis, Chart, Plot};
 use crate::model::Metric;
-use crate::scenario::Goal;
+use crate::present::CommandLine;
+use crate::scenario::{Goal, Scenario};
 use crate::stats::{Estimate, Statistic, Unit, extremes};
 use crate::study::distinct;
 
@@ -30,8 +31,8 @@ pub(crate) const SEATS: Check = Check {
     bar: |played| played.fair_shares(NOTICEABLE_SEAT_GAP),
     words: |played| best_and_worst((1..).map(|seat| format!("seat {seat}")).zip(played.seat_rates())),
     needs: Needs::MostWon,
-    experiment: None,
-    command: None,
+    experiment: |_, played| Ok(Some(played.clone())),
+    command: run_command,
     excuse: None,
 };
 
@@ -88,7 +89,7 @@ pub(super) const UNEVEN_TABLE: Check = Check {
     quantity: NamedQuantity::gap("seat_gap", "gap between the best and the worst player"),
     bar: |played| played.fair_shares(NOTICEABLE_PLAYER_GAP),
     words: |played| best_and_worst(player_rates(played)),
-    experiment: Some(|_, played| Ok(with_player_gap(played))),
+    experiment: |_, played| Ok(with_player_gap(played)),
     ..SEATS
 };
 
@@ -98,11 +99,28 @@ pub(crate) fn tail_bar(played: &Played, length_bar: f64) -> Option<f64> {
     (played.get(UNFINISHED.metric).value < 0.01).then_some(TAIL_FACTOR * length_bar)
 }
 
+/// Writes the command that plays a table again. A goal of the user's scenario about a strategy that
+/// this table does not seat would make the command fail, so a harmless goal then takes its place.
+pub(crate) fn run_command(played: &Played, scenario: &Scenario) -> CommandLine {
+    let command = CommandLine::run(&played.table, &[], played.games());
+    for name in scenario.player_names() {
+        let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
+        if !played.table.player_names().contains(name) && metrics.any(|metric| metric.ends_with(&format!(".{name}"))) {
+            return command.with_goal("unfinished_rate < 0.01");
+        }
+    }
+    command
+}
+
+/// Makes a chart of the share of games won, where `x` names what the plot's bars stand for.
+pub(crate) fn wins_chart(name: &str, title: &str, x: &str, plot: Plot) -> Chart {
+    Chart::new(name, title, Axis::plain(x), Axis::rate("games won"), plot)
+}
+
 pub(crate) fn seats_chart(kinds: &[&Played]) -> Chart {
     let series = kinds.iter().map(|kind| kind.series(kind.seat_rates())).collect();
     let plot = Plot::bars(1..=kinds[0].players(), series);
-    let x = Axis::plain("seat, in order of play");
-    Chart::new("seats", "Which seat wins?", x, Axis::rate("games won"), plot).marked(kinds[0].fair_mark())
+    wins_chart("seats", "Which seat wins?", "seat, in order of play", plot).marked(kinds[0].fair_mark())
 }
 
 pub(crate) fn length_chart(played: &Played) -> Chart {

@@ -2,13 +2,13 @@
 
 use super::chapter::Draft;
 use super::check::{Area, Check};
-use super::common::SEATS;
+use super::common::{SEATS, wins_chart};
 use super::lab::Lab;
 use super::played::{Needs, Played, SampleSize, is_mixed};
 use super::quantity::NamedQuantity;
 use super::survey::Survey;
 use super::words::exact_percent;
-use crate::document::{Axis, Chart, Plot};
+use crate::document::Plot;
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
 use crate::present::CommandLine;
@@ -37,9 +37,9 @@ pub(crate) const CHECK: Check = Check {
             exact_percent(played.fair_share())
         )
     },
-    experiment: Some(|lab, played| Ok(Some(played.with_figure(FAVOURITE_WINS.metric, chances(lab, played)?[0])))),
+    experiment: |lab, played| Ok(Some(played.with_figure(FAVOURITE_WINS.metric, chances(lab, played)?[0]))),
     // No other command plays one deal many times.
-    command: Some(|_, scenario| CommandLine::report(scenario)),
+    command: |_, scenario| CommandLine::report(scenario),
     ..SEATS
 };
 
@@ -73,21 +73,20 @@ impl Favourites {
             by_rank.push(kind.series(chances.clone()));
             by_advantage.push(kind.series([highest(kind.seat_rates()), wins_with_it(kind), chances[0]]));
         }
-        let y = Axis::rate("games won");
 
         let plot = Plot::bars(&RANKS[..first.players()], by_rank);
-        let x = Axis::plain("the players, by their prospects at set-up");
-        let chart = Chart::new("favourite", "How often does the favourite win?", x, y.clone(), plot);
+        let x = "the players, by their prospects at set-up";
+        let chart = wins_chart("favourite", "How often does the favourite win?", x, plot);
         draft.chart(chart.marked(first.fair_mark()));
 
         let plot = Plot::bars(["the best seat", advantage, "the best set-up, all told"], by_advantage);
-        let chart = Chart::new("causes", "What is each advantage worth?", Axis::plain("a player who has"), y, plot);
+        let chart = wins_chart("causes", "What is each advantage worth?", "a player who has", plot);
         draft.topic_chart(CHECK.topic, chart.marked(first.fair_mark()));
     }
 }
 
 fn chances(lab: &Lab, played: &Played) -> Result<Vec<Estimate>> {
-    if played.lacks(Needs::MostWon).is_some() {
+    if !played.meets(Needs::MostWon) {
         return Ok(vec![Estimate::UNDEFINED; played.players()]);
     }
     let size = if played.size == SampleSize::Full { SampleSize::Half } else { played.size };

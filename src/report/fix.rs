@@ -29,6 +29,11 @@ impl Fix {
         Self { chart_label: says.clone(), says, overrides: overrides.unwrap_or_default(), loss: None }
     }
 
+    /// Makes a fix that sets just one key.
+    pub fn set(says: impl Into<String>, key: &str, value: impl Display) -> Self {
+        Self::new(says, [(key, value)])
+    }
+
     pub fn losing(self, loss: &'static str) -> Self {
         Self { loss: Some(loss), ..self }
     }
@@ -65,7 +70,7 @@ pub(super) fn undoings(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>>
             continue;
         }
         let back = if key.origin == Origin::Rule { "as the rules have it" } else { "to its usual value" };
-        let mut fix = Fix::new(format!("put `{name}` back {back}"), [(name, usual.to_argument())]);
+        let mut fix = Fix::set(format!("put `{name}` back {back}"), name, usual.to_argument());
         fix.chart_label = format!("put {name} back {back}");
         if usual.is_unset() && table.value(name).is_list() {
             fix = fix.losing("What you laid out yourself gives way to a random set-up.");

@@ -10,11 +10,9 @@ use std::sync::Arc;
 use super::played::{Played, Record, Role, SampleSize};
 use crate::engine::{Design, Runner};
 use crate::error::Result;
-use crate::model::MAX_PLAYERS;
-use crate::model::{Estimates, Metric, PlayerRow, RowSchema};
+use crate::model::{Estimates, MAX_PLAYERS, Metric, PlayerRow, RowSchema};
 use crate::scenario::{MAX_GAMES, Scenario};
-use crate::stats::{DealWins, chances_by_rank};
-use crate::stats::{Estimate, Group, Summary};
+use crate::stats::{DealWins, Estimate, Group, Summary, chances_by_rank};
 use crate::study::{Axes, CellKey, PlayedGroup, Probe, Study};
 
 /// The main table plays as many games as `run` does, unless the user names a number.
@@ -81,7 +79,7 @@ impl Lab {
     pub(super) fn play_main_table(&self, scenario: &Scenario, runner: &Runner) -> Result<Summary> {
         let mut usual_games = USUAL_GAMES;
         if scenario.games.is_none() && !scenario.resolve()?.table.searches() {
-            usual_games = self.affordable(USUAL_GAMES, slice::from_ref(scenario))?;
+            usual_games = self.affordable(USUAL_GAMES, &[scenario])?;
         }
         let study = Study::new(Axes { by_map: true, ..Axes::of(scenario) }, usual_games, runner)?;
         let probe = RecordKeeper(|design: &mut Design| {
@@ -96,10 +94,7 @@ impl Lab {
     pub fn play(&self, role: Role, table: Scenario, size: SampleSize) -> Result<Played> {
         let uses_large = size != SampleSize::Eighth && self.record(&table, SampleSize::Large).is_some();
         let key = (table_alone(&table), if uses_large { SampleSize::Large } else { size });
-        let record = self.records.get_or(key, || {
-            let versions = slice::from_ref(&table);
-            self.study(versions, self.games_at(&table, size)?, |design| self.workload.track(design, versions, size))
-        })?;
+        let record = self.records.get_or(key, || self.play_versions(slice::from_ref(&table), size))?;
         let size = if size == SampleSize::Large { SampleSize::Full } else { size };
         Ok(Played::new(role, table, size, record))
     }
@@ -120,8 +115,7 @@ impl Lab {
             }
         }
         if versions.len() > 1 {
-            let first =
-                self.study(&versions, games, |design| self.workload.track(design, &versions, SampleSize::Full))?;
+            let first = self.play_versions(&versions, SampleSize::Full)?;
             for (version, table) in versions.iter().enumerate().skip(1) {
                 self.records.set((table_alone(table), SampleSize::Full), Record { version, ..first.clone() });
             }
@@ -155,8 +149,8 @@ impl Lab {
     pub(super) fn chances_by_rank(&self, played: &Played, size: SampleSize) -> Result<Vec<Estimate>> {
         self.chances_by_rank.get_or((played.table.clone(), size), || {
             let games = self.games_at(&played.table, size)?;
-            // We judge that under 32 repeats often miss the true favourite, and that 128 are
-            // enough.
+            // We judge that fewer than 32 repeats of a deal often miss its true favourite, and that
+            // 128 repeats are enough.
             let repeats = (games / REPEATED_DEALS / 2 * 2).clamp(32, 128);
             let row_schema = played.sample().row_schema();
             let seats = (1..=played.players()).filter_map(|seat| row_schema.metric(&format!("win_rate.seat{seat}")));
@@ -186,7 +180,7 @@ impl Lab {
     where
         R: Fn(&PlayerRow<'_>) -> ([u32; 2], u32) + Send + Sync + 'static,
     {
-        let games = self.affordable(samples * self.games(SampleSize::Full), slice::from_ref(table))?;
+        let games = self.affordable(samples * self.games(SampleSize::Full), &[table])?;
         let record = self.study(slice::from_ref(table), games, |design| {
             design.track_groups("players", reader(design.row_schema(0)));
         })?;
@@ -212,7 +206,7 @@ impl Lab {
 
     /// Gives the games of a sample, or fewer if the games of `table` are very long.
     pub fn games_at(&self, table: &Scenario, size: SampleSize) -> Result<u64> {
-        self.affordable(self.games(size), slice::from_ref(table))
+        self.affordable(self.games(size), &[table])
     }
 
     pub(super) fn training_games(&self) -> u64 {
@@ -220,7 +214,7 @@ impl Lab {
     }
 
     /// Gives `wanted`, or fewer games if those of `tables` are very long on average.
-    pub fn affordable(&self, wanted: u64, tables: &[Scenario]) -> Result<u64> {
+    pub fn affordable(&self, wanted: u64, tables: &[&Scenario]) -> Result<u64> {
         let mut turns = 0.0;
         for table in tables {
             turns += self.pilot(table)?.turns;
@@ -254,13 +248,15 @@ impl Lab {
         self.records.get(&(table_alone(table), size))
     }
 
+    /// Counts the report's metrics in a sample of each version. The first decides how many games.
+    fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<Record> {
+        self.study(versions, self.games_at(&versions[0], size)?, |design| self.workload.track(design, versions, size))
+    }
+
     /// Has a study play these versions on the same deals, and returns the record of the first.
     fn study(&self, versions: &[Scenario], games: u64, track: impl Fn(&mut Design) + Sync) -> Result<Record> {
-        let study = Study::new(
-            Axes::of_versions(versions.iter().map(|table| table_alone(table).with_games(games)).collect()),
-            games,
-            &self.runner,
-        )?;
+        let versions = versions.iter().map(|table| table_alone(table).with_games(games)).collect();
+        let study = Study::new(Axes::of_versions(versions), games, &self.runner)?;
         let (_, mut records) = self.unless_cancelled(study.play(&RecordKeeper(track), &self.runner))?;
         Ok(records.remove(0))
     }

@@ -9,7 +9,7 @@ use crate::experiment::{ComparePlan, Standings};
 use crate::request::CompareRequest;
 use crate::stats::Estimate;
 use crate::study::distinct;
-use crate::text::listed_names;
+use crate::text::{listed_names, strings};
 
 pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, \
     and everyone else plays one strategy (the column). `expert` is the strong player, and “The \
@@ -25,10 +25,9 @@ pub(crate) fn strategies(survey: &Survey) -> Result<Vec<String>> {
 pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result<Vec<Standings>> {
     let names = strategies(survey)?;
     let tables = names.iter().map(|name| survey.table_of(name)).collect::<Result<Vec<_>>>()?;
-    let strategies: Vec<String> = names.iter().map(|name| tables[0].name_or_path_of(name)).collect();
-    let by = measures.iter().map(|&name| name.into()).collect();
-    let request = CompareRequest { strategies, against: None, by };
-    let games = lab.affordable(lab.games(SampleSize::Quarter), &tables)?;
+    let strategies = names.iter().map(|name| tables[0].name_or_path_of(name)).collect();
+    let request = CompareRequest { strategies, against: None, by: strings(measures) };
+    let games = lab.affordable(lab.games(SampleSize::Quarter), &Vec::from_iter(&tables))?;
     let compare = ComparePlan::new(&tables[0].with_games(games), &request, &lab.runner)?;
     let mut all = lab.unless_cancelled(compare.measure(&lab.runner))?.standings.remove(0);
     // The page quotes the table of a strategy against itself elsewhere, so the figures must agree.

@@ -4,6 +4,7 @@ use super::chapter::{Chapter, GameReport};
 use super::edition::Edition;
 use super::faults::FaultGroup;
 use super::lab::{Lab, USUAL_GAMES};
+use super::panel::Panel;
 use super::played::Needs;
 use super::readings::Readings;
 use super::survey::Survey;
@@ -25,7 +26,7 @@ pub(crate) struct ReportOutcome {
     /// The summary of the main table, which is the scenario as the user gave it.
     pub summary: Summary,
     /// This is `None` if the job was cancelled before every check was answered.
-    pub(super) measurements: Option<Box<Measurements>>,
+    pub(super) measurements: Option<Measurements>,
 }
 
 /// The fields are measured in this order. If the job is cancelled, the later ones stay empty.
@@ -53,14 +54,16 @@ impl Report {
         let mut summary = lab.play_main_table(&self.scenario, runner)?.rounded();
         let mut measurements = None;
         if !summary.is_partial {
-            summary.is_partial = unless_cancelled(self.fill(&lab, &mut measurements))?.is_none();
+            summary.is_partial = unless_cancelled(self.fill(lab, &mut measurements))?.is_none();
         }
         Ok(ReportOutcome { scenario: self.scenario, summary, measurements })
     }
 
-    fn fill(&self, lab: &Lab, measurements: &mut Option<Box<Measurements>>) -> Result<()> {
-        let (survey, panel) = Survey::measure(lab, self.game.definition, &self.scenario)?;
-        let found = measurements.insert(Box::new(Measurements::of(survey)));
+    fn fill(&self, lab: Lab, measurements: &mut Option<Measurements>) -> Result<()> {
+        let mut panel = Panel::new(lab, self.game.definition);
+        let survey = Survey::measure(&mut panel, &self.scenario)?;
+        let lab = &panel.lab;
+        let found = measurements.insert(Measurements::of(survey));
         let survey = &found.survey;
         // The edition comes first, so that a fix with the same rules quotes the same strong
         // players.
@@ -72,7 +75,7 @@ impl Report {
                 None => found.chapters.push((plan.question, (plan.measure)(lab, survey)?)),
             }
         }
-        if survey.focus.lacks(Needs::SomeWinners).is_none() {
+        if survey.focus.meets(Needs::SomeWinners) {
             found.readings = Readings::measure(lab, survey)?;
         }
         found.total_games = Some(lab.runner.usage().games);

@@ -9,7 +9,6 @@ mod check;
 mod common;
 mod definition;
 mod edition;
-mod edition_search;
 mod faults;
 pub(crate) mod favourite;
 mod fix;

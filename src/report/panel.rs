@@ -1,7 +1,5 @@
 //! Seats casual and strong players under any rules, and trains the strong ones for those rules.
 
-use std::slice;
-
 use super::answer::Answer;
 use super::definition::ReportDefinition;
 use super::lab::{Lab, Memo, table_alone};
@@ -19,11 +17,11 @@ pub(crate) const EXPERT: &str = "expert";
 /// needs no more, because it starts from values that are already good.
 const FULL_TO_SHORT: u64 = 16;
 
-pub(super) struct Panel<'a> {
-    pub lab: &'a Lab,
-    definition: &'static ReportDefinition,
+pub(super) struct Panel {
+    pub lab: Lab,
+    pub definition: &'static ReportDefinition,
     /// The strong players' values under the scenario's own rules. Short trainings start from them.
-    usual_values: Vec<Override>,
+    pub usual_values: Vec<Override>,
     /// Maps a table of untrained experts to the values that they were trained to.
     trained_values: Memo<Scenario, Vec<Override>>,
 }
@@ -38,27 +36,19 @@ pub(crate) struct StrongTraining {
     pub is_too_short: bool,
 }
 
-impl<'a> Panel<'a> {
-    /// Makes a panel whose strong players have had a full training for `rules`.
-    pub fn train(
-        lab: &'a Lab,
-        definition: &'static ReportDefinition,
-        rules: &Scenario,
-    ) -> Result<(Self, StrongTraining)> {
-        let mut panel = Self { lab, definition, usual_values: Vec::new(), trained_values: Memo::new() };
-        let training = panel.train_fully(rules)?;
-        panel.usual_values.clone_from(&training.values);
-        Ok((panel, training))
+impl Panel {
+    pub fn new(lab: Lab, definition: &'static ReportDefinition) -> Self {
+        Self { lab, definition, usual_values: Vec::new(), trained_values: Memo::new() }
     }
 
     /// Trains as the `train` command does. Strong players use the result under `rules` from then
     /// on.
     pub fn train_fully(&self, rules: &Scenario) -> Result<StrongTraining> {
-        let lab = self.lab;
+        let lab = &self.lab;
         let experts = self.all_playing(rules, EXPERT)?;
         let mut training = StrongTraining::default();
         if self.can_train(rules, &experts)? {
-            let budget = lab.affordable(lab.training_games(), slice::from_ref(&experts))?.max(LEAST_BUDGET);
+            let budget = lab.affordable(lab.training_games(), &[&experts])?.max(LEAST_BUDGET);
             let strategy = experts.name_or_path_of(EXPERT);
             let request = TrainRequest { strategy, budget: Some(budget.to_string()), ..TrainRequest::default() };
             let train = Train::prepare(&table_alone(&experts), &request, false, &lab.runner)?;
@@ -82,7 +72,7 @@ impl<'a> Panel<'a> {
             let mut values = self.usual_values.clone();
             if self.can_train(rules, &experts)? {
                 let start = experts.with_all(&values)?;
-                let games = self.lab.affordable(self.lab.training_games() / FULL_TO_SHORT, slice::from_ref(&start))?;
+                let games = self.lab.affordable(self.lab.training_games() / FULL_TO_SHORT, &[&start])?;
                 values.extend(train_on(&start, EXPERT, games, &self.lab.runner)?);
             }
             Ok(values)
@@ -104,7 +94,7 @@ impl<'a> Panel<'a> {
     pub fn ask(&self, players: &Played, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
         for check in self.definition.checks_of_rules().filter(|check| is_asked(check.topic)) {
-            answers.extend(check.ask(self.lab, players)?);
+            answers.extend(check.ask(&self.lab, players)?);
         }
         Ok(answers)
     }
@@ -121,6 +111,6 @@ impl<'a> Panel<'a> {
     fn can_train(&self, rules: &Scenario, experts: &Scenario) -> Result<bool> {
         let casual = self.play(Role::Casual, rules, SampleSize::Eighth)?;
         let has_ranges = experts.ranges_of(EXPERT, &[]).is_ok_and(|ranges| !ranges.is_empty());
-        Ok(has_ranges && casual.has_rivals() && casual.lacks(Needs::SomeWinners).is_none())
+        Ok(has_ranges && casual.has_rivals() && casual.meets(Needs::SomeWinners))
     }
 }

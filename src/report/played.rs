@@ -1,5 +1,6 @@
 //! A table that has been played: who sat at it, its figures, and what its games can support.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::quantity::{Movement, NamedQuantity, UNFINISHED};
@@ -25,7 +26,7 @@ pub(crate) struct Played {
     pub size: SampleSize,
     pub(super) record: Record,
     /// Figures that an experiment has added. They take the place of metrics of the same name.
-    added: Vec<(&'static str, Estimate)>,
+    added: BTreeMap<&'static str, Estimate>,
 }
 
 /// One version's share of what a study counted.
@@ -103,7 +104,7 @@ impl Role {
 
 impl Played {
     pub(super) fn new(role: Role, table: Scenario, size: SampleSize, record: Record) -> Self {
-        Self { role, name: role.name(), table, size, record, added: Vec::new() }
+        Self { role, name: role.name(), table, size, record, added: BTreeMap::new() }
     }
 
     pub fn named(self, name: &'static str) -> Self {
@@ -112,7 +113,7 @@ impl Played {
 
     pub fn with_figure(&self, metric: &'static str, figure: Estimate) -> Self {
         let mut played = self.clone();
-        played.added.insert(0, (metric, figure));
+        played.added.insert(metric, figure);
         played
     }
 
@@ -122,15 +123,12 @@ impl Played {
 
     /// The figure is undefined if this table has no such metric.
     pub fn get(&self, metric: &str) -> Estimate {
-        match self.added.iter().find(|(name, _)| *name == metric) {
-            Some(&(_, figure)) => figure,
-            None => self.sample().get(metric),
-        }
+        self.added.get(metric).copied().unwrap_or_else(|| self.sample().get(metric))
     }
 
     /// The figure is also undefined if many of the games were stopped.
     pub fn get_if_ended(&self, metric: &str) -> Estimate {
-        let is_known = metric == UNFINISHED.metric || self.lacks(Needs::Endings).is_none();
+        let is_known = metric == UNFINISHED.metric || self.meets(Needs::Endings);
         if is_known { self.get(metric) } else { Estimate::UNDEFINED }
     }
 
@@ -181,6 +179,10 @@ impl Played {
 
     fn mean_win_rate(&self) -> f64 {
         self.seat_rates().map(|rate| rate.value).sum::<f64>() / self.players() as f64
+    }
+
+    pub fn meets(&self, needs: Needs) -> bool {
+        self.lacks(needs).is_none()
     }
 
     /// Says why these games do not meet `needs`, or returns `None` if they do.

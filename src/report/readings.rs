@@ -43,7 +43,7 @@ impl Readings {
             }
             let tried_before = readings.tried.len();
             for value in other_values(&key.domain, &focus.table.value(name)) {
-                let fix = Fix::new("", [(name, &value)]);
+                let fix = Fix::set("", name, &value);
                 let Some(played) = lab.vary_if_allowed(focus, fix.applied_to(&focus.table))? else { continue };
                 let mut movements = definition.movements(focus, &played);
                 if definition.team_keys.contains(&name) {

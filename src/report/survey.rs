@@ -3,7 +3,6 @@
 use super::answer::{Answer, worst};
 use super::common::UNEVEN_TABLE;
 use super::definition::ReportDefinition;
-use super::lab::Lab;
 use super::panel::{Panel, StrongTraining};
 use super::played::{Needs, Played, Role, SampleSize, is_mixed};
 use crate::error::Result;
@@ -34,19 +33,17 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    /// Also returns the panel of players that it trained.
-    pub(super) fn measure<'a>(
-        lab: &'a Lab,
-        definition: &'static ReportDefinition,
-        scenario: &Scenario,
-    ) -> Result<(Self, Panel<'a>)> {
+    /// Also trains the panel's strong players for the scenario's rules.
+    pub(super) fn measure(panel: &mut Panel, scenario: &Scenario) -> Result<Self> {
+        let definition = panel.definition;
         let (mut rules, slow_strategies) = without_search(scenario)?;
         rules.goals.clear();
-        let is_cut_short = rules.integer("max_rounds") > MOST_ROUNDS && lab.pilot(&rules)?.has_unfinished;
+        let is_cut_short = rules.integer("max_rounds") > MOST_ROUNDS && panel.lab.pilot(&rules)?.has_unfinished;
         if is_cut_short {
             rules = rules.with_set("max_rounds", MOST_ROUNDS)?;
         }
-        let (panel, training) = Panel::train(lab, definition, &rules)?;
+        let training = panel.train_fully(&rules)?;
+        panel.usual_values.clone_from(&training.values);
         let casual = panel.play(Role::Casual, &rules, SampleSize::Large)?;
         let strong = panel.play(Role::Strong, &rules, SampleSize::Large)?;
 
@@ -57,22 +54,21 @@ impl Survey {
         if !is_usual || !slow_strategies.is_empty() {
             let mut rotating = rules.clone();
             rotating.rotate |= players_differ;
-            own = Some(lab.play(Role::Own, rotating, SampleSize::Large)?);
+            own = Some(panel.lab.play(Role::Own, rotating, SampleSize::Large)?);
         }
-        let seated = lab.play(Role::Seated, rules, SampleSize::Large)?;
+        let seated = panel.lab.play(Role::Seated, rules, SampleSize::Large)?;
 
         let mut answers = Vec::new();
         for kind in [&casual, &strong].into_iter().chain(&own) {
             answers.extend(panel.ask(kind, |_| true)?);
         }
         if players_differ {
-            answers.extend(UNEVEN_TABLE.ask(lab, &seated)?);
+            answers.extend(UNEVEN_TABLE.ask(&panel.lab, &seated)?);
         }
-        let focus = own.filter(|own| own.lacks(Needs::SomeWinners).is_none()).unwrap_or_else(|| casual.clone());
-        let scenario = scenario.clone();
-        let survey = Self {
+        let focus = own.filter(|own| own.meets(Needs::SomeWinners)).unwrap_or_else(|| casual.clone());
+        Ok(Self {
             definition,
-            scenario,
+            scenario: scenario.clone(),
             seated,
             focus,
             casual,
@@ -81,8 +77,7 @@ impl Survey {
             answers,
             slow_strategies,
             is_cut_short,
-        };
-        Ok((survey, panel))
+        })
     }
 
     /// The scenario that fixes and the edition change.
@@ -116,7 +111,7 @@ impl Survey {
         if self.focus.role == Role::Own {
             kinds.push(&self.focus);
         }
-        kinds.retain(|kind| kind.lacks(Needs::Endings).is_none());
+        kinds.retain(|kind| kind.meets(Needs::Endings));
         kinds
     }
 
@@ -144,11 +139,11 @@ impl Survey {
     }
 
     pub fn answer(&self, topic: &str, role: Role) -> Option<&Answer> {
-        self.answers.iter().find(|answer| answer.topic() == topic && answer.role() == role)
+        self.answers_to(topic).find(|answer| answer.role() == role)
     }
 
     pub fn first_fault(&self, topic: &str) -> Option<&Answer> {
-        self.answers.iter().find(|answer| answer.topic() == topic && answer.is_fault())
+        self.answers_to(topic).find(|answer| answer.is_fault())
     }
 
     /// Whether casual or strong players have a fault of this topic.

@@ -1,10 +1,9 @@
-//! Tries fixes against one fault, as a paired diff between the scenario's rules and each fix.
+//! Chooses the fixes to try against a fault, and judges what each one did to it.
 
 use super::answer::Answer;
 use super::check::Area;
 use super::fix::{Fix, undoings};
-use super::panel::Panel;
-use super::played::{Played, Role, SampleSize};
+use super::played::Played;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::stats::{Estimate, Verdict, is_significant};
@@ -14,20 +13,6 @@ use crate::stats::{Estimate, Verdict, is_significant};
 pub(super) const MOST_SHOWN: usize = 3;
 /// A gain of this share of the way to the bar would be worth having, in our judgement.
 const WORTHWHILE_GAIN: f64 = 0.5;
-/// The page warns of another fault that a fix makes this many times as large. That is a judgement.
-const CLEARLY_WORSE: f64 = 1.25;
-
-/// All the fixes that were tried against one fault.
-#[derive(Default)]
-pub(super) struct FixTrials {
-    /// The trials are ordered from the best to the worst.
-    pub all: Vec<FixTrial>,
-    /// If casual players have the fault, the answer under the best fix for retrained strong
-    /// players.
-    pub for_strong: Option<Answer>,
-    /// The other faults that the best fix causes or makes worse.
-    pub harm: Vec<Answer>,
-}
 
 /// One fix, played by the kind of player that has the fault.
 pub(super) struct FixTrial {
@@ -44,7 +29,7 @@ pub(super) struct FixTrial {
     /// The fault is gone for every kind of player that played the fix.
     pub clears: bool,
     /// The figure as a multiple of its bar, for the kind of player that fares worst.
-    size: f64,
+    pub size: f64,
 }
 
 /// Lists the fixes that may help against any of these answers and that change the scenario's rules.
@@ -67,56 +52,6 @@ pub(super) fn fixes_against<'a>(survey: &Survey, answers: impl IntoIterator<Item
         }
     }
     Ok(usable)
-}
-
-impl FixTrials {
-    /// No fix is tried against a fault that only the user's own players have.
-    pub fn measure(panel: &Panel<'_>, survey: &Survey, fault: &Answer) -> Result<Self> {
-        let mut trials = Self::default();
-        let Some(before) = survey.faulty(fault.topic()).filter(|kind| kind.role.judges_rules()) else {
-            return Ok(trials);
-        };
-        let fixes = fixes_against(survey, [fault])?;
-        let mut tables = Vec::new();
-        for fix in &fixes {
-            tables.push(panel.table(before.role, &survey.rules().with_all(&fix.overrides)?)?);
-        }
-        let is_casual = before.role == Role::Casual;
-        let strong_have_it_too = is_casual && survey.answer(fault.topic(), Role::Strong).is_some_and(Answer::is_fault);
-        for (fix, played) in fixes.into_iter().zip(panel.lab.diff(before, tables)?) {
-            let after = fault.check.ask(panel.lab, &played)?;
-            let mut trial = FixTrial::judge(fault, fix, played, after);
-            if strong_have_it_too {
-                let rules = survey.rules().with_all(&trial.fix.overrides)?;
-                let strong = panel.play_without_retraining(&rules, SampleSize::Eighth)?;
-                if let Some(answer) = fault.check.ask(panel.lab, &strong)? {
-                    trial.size = trial.size.max(answer.size());
-                    trial.clears &= answer.size() < 1.0;
-                }
-            }
-            trials.all.push(trial);
-        }
-        trials.all.sort_by(|a, b| a.size.total_cmp(&b.size));
-        trials
-            .all
-            .sort_by_key(|trial| (trial.verdict.severity(), trial.stalls(), trial.is_worse, trial.fix.loss.is_some()));
-
-        let Some(best) = trials.all.first_mut().filter(|trial| trial.helps()) else { return Ok(trials) };
-        if is_casual {
-            let rules = survey.rules().with_all(&best.fix.overrides)?;
-            let strong = panel.play(Role::Strong, &rules, SampleSize::Full)?;
-            trials.for_strong = fault.check.ask(panel.lab, &strong)?.filter(Answer::is_judged);
-            best.clears &= trials.for_strong.iter().all(Answer::is_met);
-        }
-        trials.harm = panel.ask(&best.played, |topic| topic != fault.topic())?;
-        trials.harm.retain(|after| is_harm(survey, after));
-        Ok(trials)
-    }
-
-    /// The best trial, if it helps.
-    pub fn best(&self) -> Option<&FixTrial> {
-        self.all.first().filter(|trial| trial.helps())
-    }
 }
 
 impl FixTrial {
@@ -152,10 +87,4 @@ impl FixTrial {
     pub fn stalls(&self) -> bool {
         !self.after.iter().all(Answer::is_judged)
     }
-}
-
-/// Whether an answer under a fix is a fault that is new, or clearly larger than it was.
-fn is_harm(survey: &Survey, after: &Answer) -> bool {
-    let before = survey.answer(after.topic(), after.role());
-    after.is_fault() && before.is_none_or(|before| before.is_judged() && after.size() > CLEARLY_WORSE * before.size())
 }

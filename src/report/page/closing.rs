@@ -17,12 +17,13 @@ pub(super) fn replays(survey: &Survey) -> Section {
     let sample = focus.sample();
     let mut blocks = vec![Block::Text(format!("Each command tells one game of {}, roll by roll.", focus.name))];
     for (kind, game) in [("first", 0)].into_iter().chain(sample.examples()) {
-        blocks.push(Block::Heading(match kind {
-            "first" => "The first game dealt".into(),
-            "no winner" => "A game that nobody won".into(),
-            "unfinished" => "A game that did not end".into(),
-            _ => format!("The {kind} of {}", games(focus.games())),
-        }));
+        let heading = match kind {
+            "first" => "The first game dealt",
+            "no winner" => "A game that nobody won",
+            "unfinished" => "A game that did not end",
+            _ => &format!("The {kind} of {}", games(focus.games())),
+        };
+        blocks.push(Block::Heading(heading.into()));
         blocks.push(Block::Command(CommandLine::replay(&focus.table, game).to_string()));
     }
     blocks.push(Block::Data(examples_table(&sample)));

@@ -33,10 +33,7 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
     if !others.is_empty() {
         details.push(("Other players", others.join(" ")));
     }
-    let command = match check.command {
-        Some(command) => command(&lead.source, &survey.scenario).to_string(),
-        None => fixes::run_command(survey, &lead.source),
-    };
+    let command = (check.command)(&lead.source, &survey.scenario).to_string();
     Finding { topic: check.topic, text: fault_sentence(lead), command, notes, details, chart: Some(chart.rounded()) }
 }
 
@@ -44,12 +41,12 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
 /// A finding gets this chart unless a chapter has drawn one for its topic.
 pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart {
     let check = group.lead.check;
-    let best = group.trials.best();
+    let best = group.best();
     let mut series = Vec::new();
     for now in survey.answers_to(check.topic).filter(|now| now.is_judged()) {
         let mut figures = vec![now.figure];
         if let Some(best) = best {
-            let after = best.after.iter().chain(&group.trials.for_strong).find(|after| after.role() == now.role());
+            let after = best.after.iter().chain(&group.for_strong).find(|after| after.role() == now.role());
             figures.push(after.map_or(Estimate::UNDEFINED, |after| after.figure));
         }
         series.push(now.source.series(figures));

@@ -10,10 +10,9 @@ const QUESTION: &str = "Fixes tried";
 
 /// Writes a finding's note on what to try.
 pub(super) fn advice(group: &FaultGroup) -> String {
-    let trials = &group.trials;
-    let changes = counted(trials.all.len() as u64, "rule change");
-    let Some(best) = trials.best() else {
-        return match trials.all.first() {
+    let changes = counted(group.trials.len() as u64, "rule change");
+    let Some(best) = group.best() else {
+        return match group.trials.first() {
             _ if !group.lead.role().judges_rules() => "Change who plays, or what each seat is given.".into(),
             None => "No rule change was tried against this.".into(),
             Some(first) if first.verdict == Verdict::Unclear => {
@@ -24,7 +23,7 @@ pub(super) fn advice(group: &FaultGroup) -> String {
     };
     let mut text = format!("{}: {}.{}", capitalised(&best.fix.says), effect(group, best), among_strong(group));
     let mut harms = Vec::new();
-    for harm in &trials.harm {
+    for harm in &group.harm {
         harms.push(format!("{} to {}", harm.check.quantity.label(), harm.figure_in_full()));
     }
     if !harms.is_empty() {
@@ -36,13 +35,13 @@ pub(super) fn advice(group: &FaultGroup) -> String {
 pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
     // The faults of the rules come first, so they keep their numbers.
     let groups: Vec<&FaultGroup> = groups.iter().filter(|group| group.lead.role().judges_rules()).collect();
-    let helped = groups.iter().filter(|group| group.trials.best().is_some()).count();
+    let helped = groups.iter().filter(|group| group.best().is_some()).count();
     let heading = match groups.len() {
         0 => return Section::answer(QUESTION, "No fault of the rules was found, so none was tried.", vec![]),
-        _ if helped == 0 => "No single change was shown to help.".into(),
-        1 => "A single change helps with the finding.".into(),
-        all if helped == all => "For each finding there is a single change that helps.".into(),
-        all => format!("Single changes help with {helped} of the {all} findings."),
+        _ if helped == 0 => "No single change was shown to help.",
+        1 => "A single change helps with the finding.",
+        all if helped == all => "For each finding there is a single change that helps.",
+        all => &format!("Single changes help with {helped} of the {all} findings."),
     };
     let mut blocks = vec![Block::Text(format!(
         "Each change was played alone, on the same deals as the rules that it changes. To keep \
@@ -51,7 +50,7 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
     for (number, group) in (1..).zip(&groups) {
         blocks.push(Block::Heading(format!("Finding {number}: {}", group.lead.check.quantity.label())));
         let mut also_tried = Vec::new();
-        for (index, trial) in group.trials.all.iter().enumerate() {
+        for (index, trial) in group.trials.iter().enumerate() {
             if index < MOST_SHOWN {
                 blocks.push(Block::Card(card(survey, group, trial, index == 0)));
             } else {
@@ -64,20 +63,6 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
     }
     blocks.push(Block::Data(table(&groups)));
     Section::answer(QUESTION, heading, blocks)
-}
-
-/// Writes the command that plays a table again. A goal of the user's scenario about a strategy that
-/// this table does not seat would make the command fail, so a harmless goal then takes its place.
-pub(super) fn run_command(survey: &Survey, played: &Played) -> String {
-    let scenario = &survey.scenario;
-    let command = CommandLine::run(&played.table, &[], played.games());
-    for name in scenario.player_names() {
-        let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
-        if !played.table.player_names().contains(name) && metrics.any(|metric| metric.ends_with(&format!(".{name}"))) {
-            return command.with_goal("unfinished_rate < 0.01").to_string();
-        }
-    }
-    command.to_string()
 }
 
 fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) -> Card {
@@ -100,7 +85,7 @@ fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) ->
         verdict: verdict_words(trial),
         is_good: (trial.helps() || trial.is_worse || trial.stalls()).then_some(trial.helps()),
         text,
-        command: run_command(survey, &trial.played),
+        command: run_command(&trial.played, &survey.scenario).to_string(),
     }
 }
 
@@ -136,7 +121,7 @@ fn effect(group: &FaultGroup, trial: &FixTrial) -> String {
 
 /// Writes a sentence on the best fix among strong players, with a space in front, or nothing.
 fn among_strong(group: &FaultGroup) -> String {
-    match &group.trials.for_strong {
+    match &group.for_strong {
         Some(strong) => format!(" Among strong players, retrained for it, it is {}.", strong.against_bar()),
         None => String::new(),
     }
@@ -149,7 +134,7 @@ fn table(groups: &[&FaultGroup]) -> Table {
     columns.push(Column::named("clears"));
     let mut table = Table::new("fixes", "", columns);
     for FaultGroup { lead, trials, .. } in groups {
-        for trial in &trials.all {
+        for trial in trials {
             let after = trial.after.as_ref().filter(|after| after.is_judged());
             table.rows.push(vec![
                 lead.topic().into(),

@@ -52,7 +52,7 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
 /// Names the key to settle first. An unclear rule comes before a choice of the GM, because the
 /// author can rewrite a rule, and what is left to the GM is meant to vary.
 fn heading(survey: &Survey, readings: &[OtherReading]) -> String {
-    let mut news: Vec<(&OtherReading, Movement)> = Vec::new();
+    let mut news = Vec::new();
     for reading in readings {
         // What teams change, and a figure that drops to 0, usually follow by definition.
         if let Some(movement) = reading.largest_movement

@@ -13,7 +13,7 @@ use crate::report::measure::{Measurements, ReportOutcome};
 use crate::report::panel::StrongTraining;
 use crate::report::played::Record;
 use crate::report::prelude::*;
-use crate::report::trial::{FixTrial, FixTrials};
+use crate::report::trial::FixTrial;
 use crate::stats::Summary;
 use crate::study::{CellKey, PlayedGroup};
 use crate::vector::Engine;
@@ -61,7 +61,7 @@ fn report(answers: Vec<Answer>) -> Measurements {
         is_cut_short: false,
     });
     if lead.is_fault() {
-        report.groups.push(FaultGroup { lead, others: Vec::new(), trials: FixTrials::default() });
+        report.groups.push(FaultGroup::new(lead));
     }
     report.total_games = Some(0);
     report
@@ -69,7 +69,7 @@ fn report(answers: Vec<Answer>) -> Measurements {
 
 fn document(report: Measurements) -> Document {
     let scenario = report.survey.scenario.clone();
-    ReportOutcome { scenario, summary: Summary::default(), measurements: Some(Box::new(report)) }.document()
+    ReportOutcome { scenario, summary: Summary::default(), measurements: Some(report) }.document()
 }
 
 fn heading(document: &Document, question: &str) -> String {
@@ -163,8 +163,8 @@ fn a_fix_is_described_by_what_it_does_to_the_fault() {
         let mut report = report(vec![length(Role::Casual, 100.0, 2.0)]);
         let group = &mut report.groups[0];
         let after = length(Role::Casual, rounds, margin);
-        let fix = Fix::new("see further", [("sight", 2)]);
-        group.trials.all.push(FixTrial::judge(&group.lead, fix, after.source.clone(), Some(after)));
+        let fix = Fix::set("see further", "sight", 2);
+        group.trials.push(FixTrial::judge(&group.lead, fix, after.source.clone(), Some(after)));
         let page = document(report);
         assert!(page.findings[0].notes[1].1.contains(advice), "{:?}", page.findings[0].notes);
         assert!(page.blocks().any(|block| matches!(block, Block::Card(card) if card.verdict == verdict)), "{verdict}");
@@ -181,7 +181,7 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
         let mut report = report(vec![length(Role::Casual, 100.0, 2.0)]);
         let after = length(Role::Casual, rounds, 2.0);
         report.edition = Some(Edition {
-            fixes: vec![Fix::new("see further", [("sight", 2)])],
+            fixes: vec![Fix::set("see further", "sight", 2)],
             scenario: after.source.table.with_set("sight", 2).unwrap(),
             training: StrongTraining::default(),
             casual: after.source.clone(),

@@ -34,12 +34,11 @@ pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
             // The rules have no fault here, so any fault is that of the user's own players.
             answer = survey.answers.iter().find(|own| own.check.area == area && own.is_fault()).or(answer);
         }
+        let why_none =
+            if survey.has_rivals() { "No question on it arises under these rules" } else { survey.why_no_rivals() };
         grades.push(match answer {
             Some(answer) => grade(name, answer),
-            None if survey.has_rivals() => {
-                without_figure(name, Rating::Absent, "No question on it arises under these rules.")
-            }
-            None => without_figure(name, Rating::Absent, &format!("{}.", survey.why_no_rivals())),
+            None => without_figure(name, Rating::Absent, &format!("{why_none}.")),
         });
     }
     grades
@@ -56,6 +55,7 @@ pub(super) fn table(grades: &[Grade]) -> Table {
 
 fn grade(area: &'static str, answer: &Answer) -> Grade {
     let quantity = answer.check.quantity;
+    let fault_range = format!("A fault {}.", answer.fault_range());
     let (rating, remark) = match answer.verdict {
         _ if let Some(why) = &answer.obstacle => {
             return without_figure(area, Rating::Unjudged, &(capitalised(why) + "."));
@@ -65,9 +65,9 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
             let figure = excuse.figure_in_full();
             (Rating::Doubtful, format!("Their own choice: it is {figure} for {}.", excuse.source.name))
         }
-        Verdict::Met => (Rating::Fine, format!("A fault {}.", answer.fault_range())),
+        Verdict::Met => (Rating::Fine, fault_range),
         Verdict::Unclear => (Rating::Doubtful, format!("Close to the bar of {}.", quantity.in_brief(answer.bar()))),
-        Verdict::Missed if answer.role().judges_rules() => (Rating::Off, format!("A fault {}.", answer.fault_range())),
+        Verdict::Missed if answer.role().judges_rules() => (Rating::Off, fault_range),
         Verdict::Missed => (Rating::Doubtful, "Only your table has this fault.".into()),
     };
     let reason = format!("{}, among {}. {remark}", capitalised(quantity.name), answer.source.name);

@@ -99,9 +99,8 @@ fn chart(kinds: &[&Played]) -> Chart {
         series.push(kind.series(drawn.iter().map(|shape| win_rate(kind, shape))));
     }
     let plot = Plot::bars(drawn.into_iter().map(label), series);
-    let x = Axis::plain("pips by colour: 6 is one colour, and 3+2+1 is three");
-    let chart = Chart::new("characters", "Which characters win?", x, Axis::rate("games won"), plot);
-    chart.marked(Mark::fair(kinds[0].fair_share()))
+    let x = "pips by colour: 6 is one colour, and 3+2+1 is three";
+    wins_chart("characters", "Which characters win?", x, plot).marked(Mark::fair(kinds[0].fair_share()))
 }
 
 fn frequencies(played: &Played) -> Table {

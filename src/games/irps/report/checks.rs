@@ -57,10 +57,10 @@ pub(super) const ALL: &[Check] = &[
         quantity: STALLS,
         bar: |played| played.has_rivals().then_some(MOST_STALLS),
         words: stall_words,
-        command: Some(|played, _| {
+        command: |played, _| {
             let condition = format!("duels > {}", most_duels(played.players()));
             CommandLine::share_of(&played.table.with_games(played.games()), &condition)
-        }),
+        },
         ..LONG_GAME
     },
     RUNAWAY,
@@ -94,7 +94,7 @@ pub(super) const ALL: &[Check] = &[
             played.fair_shares(0.8).filter(|_| played.role == Role::Strong && !has_partner)
         },
         words: |played| format!("one who makes no choices wins {} of games", played.says(WINS_WITHOUT_CHOICES)),
-        experiment: Some(|lab, played| lab.match_up("straight", played).map(Some)),
+        experiment: |lab, played| lab.match_up("straight", played).map(Some),
         ..SEATS
     },
 ];

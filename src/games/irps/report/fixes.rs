@@ -6,23 +6,23 @@ use crate::report::prelude::*;
 const COMMON_CHARACTER: &str = "3B 2R 1G";
 
 pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
-    let no_duels = Fix::new("drop the duels", [("duels", false)]).losing("Nobody fights any more.");
-    let safe_aces = Fix::new("fight no duels on the aces", [("duel.on_aces", false)]);
-    let fall_further = Fix::new("have the loser of a duel fall back 2 cards", [("duel.fall_back", 2)]);
-    let few_pips = Fix::new("count at most 4 pips in a suit", [("max_pips", 4)]);
+    let no_duels = Fix::set("drop the duels", "duels", false).losing("Nobody fights any more.");
+    let safe_aces = Fix::set("fight no duels on the aces", "duel.on_aces", false);
+    let fall_further = Fix::set("have the loser of a duel fall back 2 cards", "duel.fall_back", 2);
+    let few_pips = Fix::set("count at most 4 pips in a suit", "max_pips", 4);
     // A list by seat gets one entry to spare, since the edition is also played with one more
     // player.
     let seats = (rules.player_names().len() + 1).min(MAX_PLAYERS);
     let alike = RuleValue::from_iter(vec![COMMON_CHARACTER; seats]);
-    let same_character = Fix::new("give everyone the same character", [("characters", alike)])
+    let same_character = Fix::set("give everyone the same character", "characters", alike)
         .losing("Characters are no longer drawn, and differ only in their stories.");
     match topic {
         "seats" => {
             let opening_dice = RuleValue::from_iter((1..=seats).map(|seat| seat / 2));
             let mut fixes = vec![
-                Fix::new("play the last round out", [("finish", "round")]),
-                Fix::new("give later seats extra dice in their first roll", [("opening_dice", opening_dice)]),
-                Fix::new("let the last seat pick its path first", [("path_order", "reverse")]),
+                Fix::set("play the last round out", "finish", "round"),
+                Fix::set("give later seats extra dice in their first roll", "opening_dice", opening_dice),
+                Fix::set("let the last seat pick its path first", "path_order", "reverse"),
                 safe_aces,
                 fall_further,
                 no_duels,
@@ -39,14 +39,14 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
             add_to_aces(rules, -4),
             add_to_aces(rules, -8),
             few_pips,
-            Fix::new("forbid sideways moves between aces", [("ace_sideways", false)]),
-            Fix::new("forbid sideways moves", [("sideways", false)]).losing("Players can no longer change lanes."),
+            Fix::set("forbid sideways moves between aces", "ace_sideways", false),
+            Fix::set("forbid sideways moves", "sideways", false).losing("Players can no longer change lanes."),
             same_character,
         ],
         "set_up" => vec![add_dice(rules, 1), add_dice(rules, 2), add_to_aces(rules, -8), few_pips, same_character],
         "length" | "tail" | "unfinished" => {
             let dice = rules.integer("retry_dice") + 1;
-            let retries = Fix::new(format!("raise the extra dice after a failure to {dice}"), [("retry_dice", dice)]);
+            let retries = Fix::set(format!("raise the extra dice after a failure to {dice}"), "retry_dice", dice);
             vec![add_dice(rules, 1), add_to_aces(rules, -4), add_to_aces(rules, -8), retries, safe_aces]
         }
         "stalls" | "duels" => vec![safe_aces, fall_further, add_to_aces(rules, -4), no_duels],
@@ -60,11 +60,11 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
 fn add_to_aces(rules: &Scenario, step: i64) -> Fix {
     let difficulty = rules.integer("difficulty.ace") + step;
     let verb = if step < 0 { "lower" } else { "raise" };
-    Fix::new(format!("{verb} the aces' difficulty to {difficulty}"), [("difficulty.ace", difficulty)])
+    Fix::set(format!("{verb} the aces' difficulty to {difficulty}"), "difficulty.ace", difficulty)
 }
 
 fn add_dice(rules: &Scenario, step: i64) -> Fix {
     let dice = rules.integer("base_dice") + step;
     let noun = if dice == 1 { "die" } else { "dice" };
-    Fix::new(format!("start every roll from {dice} {noun}"), [("base_dice", dice)])
+    Fix::set(format!("start every roll from {dice} {noun}"), "base_dice", dice)
 }

@@ -48,25 +48,26 @@ fn has_different_characters(table: &Scenario) -> bool {
 
 fn reading(key: &str, value: &str) -> Option<String> {
     let chance = value.parse().map(exact_percent).unwrap_or_default();
-    Some(match (key, value) {
-        ("auto_advance", "0") => "failing never earns a free step".into(),
-        ("auto_advance", "1") => "every failure earns a free step".into(),
-        ("auto_advance", _) => format!("a free step takes {value} failures in a row"),
-        ("blocked_leap", "forbid") => "a face card in the way forbids the leap".into(),
-        ("blocked_leap", _) => "a leap stops on a face card in its way".into(),
-        ("sideways_retry", "false") => "failing sideways earns no extra die".into(),
-        ("sideways_retry", _) => "failing sideways earns an extra die".into(),
-        ("ace_sideways", "false") => "a player on an ace may not move sideways".into(),
-        ("ace_sideways", _) => "a player on an ace may move sideways".into(),
-        ("teams", "pairs") => "players form teams of two".into(),
-        ("teams", "all") => "all play as one team".into(),
-        ("teams", _) => "there are no teams".into(),
-        ("team_win", "all") => "a whole team must finish".into(),
-        ("team_win", _) => "one member's finish wins for a team".into(),
-        ("gm.attribute_chance", _) => format!("each piece earns a bonus die on {chance} of rolls"),
-        ("gm.flair_chance", _) => format!("a good description earns a bonus die on {chance} of rolls"),
-        ("board", _) => "the board is dealt anew for each game".into(),
-        ("characters", _) => "characters are drawn anew for each game".into(),
+    let clause = match (key, value) {
+        ("auto_advance", "0") => "failing never earns a free step",
+        ("auto_advance", "1") => "every failure earns a free step",
+        ("auto_advance", _) => &format!("a free step takes {value} failures in a row"),
+        ("blocked_leap", "forbid") => "a face card in the way forbids the leap",
+        ("blocked_leap", _) => "a leap stops on a face card in its way",
+        ("sideways_retry", "false") => "failing sideways earns no extra die",
+        ("sideways_retry", _) => "failing sideways earns an extra die",
+        ("ace_sideways", "false") => "a player on an ace may not move sideways",
+        ("ace_sideways", _) => "a player on an ace may move sideways",
+        ("teams", "pairs") => "players form teams of two",
+        ("teams", "all") => "all play as one team",
+        ("teams", _) => "there are no teams",
+        ("team_win", "all") => "a whole team must finish",
+        ("team_win", _) => "one member's finish wins for a team",
+        ("gm.attribute_chance", _) => &format!("each piece earns a bonus die on {chance} of rolls"),
+        ("gm.flair_chance", _) => &format!("a good description earns a bonus die on {chance} of rolls"),
+        ("board", _) => "the board is dealt anew for each game",
+        ("characters", _) => "characters are drawn anew for each game",
         _ => return None,
-    })
+    };
+    Some(clause.into())
 }

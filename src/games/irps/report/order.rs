@@ -105,12 +105,6 @@ fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
             lengths.push(format!("{}: {}", form.name, number(form.get("rounds"))));
         }
     }
-    verdicts.dedup();
-    let ruling = match verdicts[..] {
-        [of_all] => of_all.into(),
-        _ if verdicts.contains(&Verdict::Met) && verdicts.contains(&Verdict::Missed) => Ruling::Partly,
-        _ => Ruling::Unclear,
-    };
     let evidence = format!(
         "The rules do not say when a team has won, so we tried each way. Without teams, {} casual \
          players take {}. Playing {}.",
@@ -118,5 +112,5 @@ fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
         no_teams.says(LENGTH),
         lengths.join("; ")
     );
-    draft.claim(TEAM_CLAIM, ruling, evidence);
+    draft.claim(TEAM_CLAIM, Ruling::of(&verdicts), evidence);
 }

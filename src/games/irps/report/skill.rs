@@ -159,7 +159,7 @@ impl Skill {
         let any_lane = &self.habits[0];
         let ruling = match self.hurts(any_lane, 1.0) {
             Verdict::Met if self.hurts(any_lane, 4.0) != Verdict::Met => Ruling::Partly,
-            verdict => verdict.into(),
+            verdict => Ruling::of(&[verdict]),
         };
         let evidence = format!("When a good player starts in any lane instead of the best, {}.", self.effect(any_lane));
         draft.claim("The choice of path is very important", ruling, evidence);
@@ -172,11 +172,7 @@ impl Skill {
         }
         let never = &self.habits[1];
         let at_random = &self.habits[4];
-        let ruling = match [self.hurts(never, 1.0), self.hurts(at_random, 1.0)] {
-            [Verdict::Unclear, _] | [_, Verdict::Unclear] => Ruling::Unclear,
-            [first, second] if first == second => first.into(),
-            _ => Ruling::Partly,
-        };
+        let ruling = Ruling::of(&[self.hurts(never, 1.0), self.hurts(at_random, 1.0)]);
         let evidence = format!(
             "When a good player gives up moving sideways, {}. When it moves sideways at random, {}.",
             self.effect(never),

@@ -25,7 +25,7 @@ impl Chapter for Tension {
         if survey.has_rivals() && table.value("duels") == true {
             without_duels = lab.vary_if_allowed(&survey.focus, changed(table, [("duels", false)]))?;
         }
-        let games = lab.affordable(lab.games(SampleSize::Eighth).min(MOST_WATCHED), std::slice::from_ref(table))?;
+        let games = lab.affordable(lab.games(SampleSize::Eighth).min(MOST_WATCHED), &[table])?;
         let watched = lab.runner.events::<Tables, _>(table, games, StuckTurns::of)?;
         let mut stuck_by_rank = Vec::new();
         for rank in 0..RANKS {
@@ -86,13 +86,8 @@ impl Tension {
         let series = Series::new("turns", self.stuck_by_rank.clone()).toned(focus.role.tone());
         let x = Axis::plain("rank of the card");
         let y = Axis::plain("turns stuck, per player and game");
-        draft.chart(Chart::new(
-            "stuck",
-            "On which cards are players stuck?",
-            x,
-            y,
-            Plot::bars(RANK_NAMES, vec![series]),
-        ));
+        let plot = Plot::bars(RANK_NAMES, vec![series]);
+        draft.chart(Chart::new("stuck", "On which cards are players stuck?", x, y, plot));
     }
 }
 

@@ -34,7 +34,7 @@ const RUSHING: Check = Check {
     quantity: RUSHER_WINS,
     bar: |played| played.fair_shares(1.2).filter(|_| played.role.judges_rules()),
     words: |played| format!("one who only rolls comes first in {} of games", played.says(RUSHER_WINS)),
-    experiment: Some(|lab, played| lone_rusher(lab, played).map(Some)),
+    experiment: |lab, played| lone_rusher(lab, played).map(Some),
     ..SEATS
 };
 

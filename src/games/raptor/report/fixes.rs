@@ -16,12 +16,12 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
     match topic {
         "length" | "watching" | "rolls" | "tail" | "unfinished" => {
             let sight = rules.integer("sight");
-            let last_rounds = Fix::new("end the game 5 rounds after the first pass", [("last_rounds", 5)]);
+            let last_rounds = Fix::set("end the game 5 rounds after the first pass", "last_rounds", 5);
             fixes.extend(all_shared(rules));
             fixes.extend([sight_of(sight + 1), sight_of(sight + 2), last_rounds, cheaper]);
         }
         "deaths" | "no_winner" | "walkovers" => {
-            let extra_life = Fix::new("give everyone one more life", [("lives", rules.integer("lives") + 1)]);
+            let extra_life = Fix::set("give everyone one more life", "lives", rules.integer("lives") + 1);
             fixes.extend(halfway(rules, "odds.better", "odds.best").map(|limit| odds("odds.better", "middle", limit)));
             fixes.extend([extra_life, shorter, cheaper]);
         }
@@ -71,7 +71,7 @@ fn all_shared(rules: &Scenario) -> Option<Fix> {
 
 fn sight_of(squares: i64) -> Fix {
     let seen = if squares == 1 { "the squares next to".into() } else { format!("{squares} squares around") };
-    Fix::new(format!("let players see {seen} them"), [("sight", squares)])
+    Fix::set(format!("let players see {seen} them"), "sight", squares)
 }
 
 fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
@@ -79,11 +79,11 @@ fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
 }
 
 fn track_length(squares: i64) -> Fix {
-    Fix::new(format!("make the track {} long", counted(squares as u64, "square")), [("squares", squares)])
+    Fix::set(format!("make the track {} long", counted(squares as u64, "square")), "squares", squares)
 }
 
 fn odds(key: &str, which: &str, limit: i64) -> Fix {
-    Fix::new(format!("make the {which} odds {limit}%"), [(key, limit)])
+    Fix::set(format!("make the {which} odds {limit}%"), key, limit)
 }
 
 /// Gives the number halfway between the values of two keys, or `None` if either value is a list.

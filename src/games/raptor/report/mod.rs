@@ -47,24 +47,25 @@ const DEFINITION: ReportDefinition = ReportDefinition {
 
 fn reading(key: &str, value: &str) -> Option<String> {
     let chance = value.parse().map(exact_percent).unwrap_or_default();
-    Some(match (key, value) {
-        ("sight", "0") => "players see only the square that they stand on".into(),
-        ("sight", "1") => "players see the squares next to them".into(),
-        ("sight", _) => format!("players see {value} squares around them"),
-        ("map.known", "true") => "players know the whole map from the start".into(),
-        ("map.known", _) => "the map starts hidden".into(),
-        ("diagonal", "false") => "players may not step diagonally".into(),
-        ("diagonal", _) => "players may step diagonally".into(),
-        ("map.caches", _) => format!("the map has {}", with_noun(value, "one-off resource")),
-        ("map.springs", _) => format!("the map has {}", with_noun(value, "shared resource")),
-        ("map.sites", "1") => "the map has 1 village, farm or person".into(),
-        ("map.sites", _) => format!("the map has {value} villages, farms and people"),
-        ("map.monsters", _) => format!("the map has {}", with_noun(value, "monster")),
-        ("monster_delay", _) => format!("a monster costs {}", with_noun(value, "turn")),
-        ("site.reward", _) => format!("{chance} of talks earn a point"),
-        ("site.continues", _) => format!("{chance} of talks can go on"),
-        ("site.free_move", _) => format!("{chance} of talks leave time to move"),
-        ("map.files", _) => "the map is scattered anew for each game".into(),
+    let clause = match (key, value) {
+        ("sight", "0") => "players see only the square that they stand on",
+        ("sight", "1") => "players see the squares next to them",
+        ("sight", _) => &format!("players see {value} squares around them"),
+        ("map.known", "true") => "players know the whole map from the start",
+        ("map.known", _) => "the map starts hidden",
+        ("diagonal", "false") => "players may not step diagonally",
+        ("diagonal", _) => "players may step diagonally",
+        ("map.caches", _) => &format!("the map has {}", with_noun(value, "one-off resource")),
+        ("map.springs", _) => &format!("the map has {}", with_noun(value, "shared resource")),
+        ("map.sites", "1") => "the map has 1 village, farm or person",
+        ("map.sites", _) => &format!("the map has {value} villages, farms and people"),
+        ("map.monsters", _) => &format!("the map has {}", with_noun(value, "monster")),
+        ("monster_delay", _) => &format!("a monster costs {}", with_noun(value, "turn")),
+        ("site.reward", _) => &format!("{chance} of talks earn a point"),
+        ("site.continues", _) => &format!("{chance} of talks can go on"),
+        ("site.free_move", _) => &format!("{chance} of talks leave time to move"),
+        ("map.files", _) => "the map is scattered anew for each game",
         _ => return None,
-    })
+    };
+    Some(clause.into())
 }

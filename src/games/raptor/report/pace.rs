@@ -10,23 +10,45 @@ const FATES: [(&str, Tone); 4] =
     [("still playing", Tone::Neutral), ("passed", Tone::Good), ("eaten", Tone::Harm), ("conceded", Tone::Faint)];
 
 pub(super) struct TimeSpent {
-    fates: FatesByRound,
-    /// The same players if they concede once someone has passed, unless they do so anyway.
+    /// The table whose players' fates were counted.
+    played: Played,
+    rounds_per_step: usize,
+    /// For each step, the share of players who have met each of [`FATES`] by then.
+    shares: Vec<[Estimate; 4]>,
+    /// The chapter's players if they concede once someone has passed, unless they do so anyway.
     conceding: Option<Played>,
 }
 
 impl Chapter for TimeSpent {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let focus = &survey.focus;
-        Ok(Self {
-            fates: FatesByRound::measure(lab, survey.faulty("length").unwrap_or(focus))?,
-            conceding: lab.vary_if_allowed(focus, conceding(&focus.table))?,
-        })
+        let played = survey.faulty("length").unwrap_or(focus).clone();
+        let last_round = played.get("rounds.p99").value as usize;
+        let rounds_per_step = last_round.div_ceil(MOST_STEPS).max(1);
+        let (groups, deals) = lab.count_groups(&played.table, 1, |row_schema| {
+            let fates = row_schema.seat_columns("fate");
+            let turns = row_schema.seat_columns("turns");
+            move |player: &PlayerRow<'_>| {
+                let step = player.get(turns[player.seat]).div_ceil(rounds_per_step as u32);
+                ([player.get(fates[player.seat]), step], 0)
+            }
+        })?;
+        let players = deals * played.table.games_per_deal() * played.players() as u64;
+        let mut counts = [players, 0, 0, 0];
+        let mut shares = Vec::new();
+        for step in 0..=last_round.div_ceil(rounds_per_step) {
+            for group in groups.iter().filter(|group| group.keys[1] == step as f64) {
+                counts[0] -= group.players;
+                counts[group.keys[0] as usize] += group.players;
+            }
+            shares.push(counts.map(|count| share_of(count, players, deals)));
+        }
+        Ok(Self { played, rounds_per_step, shares, conceding: lab.vary_if_allowed(focus, conceding(&focus.table))? })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         let focus = &survey.focus;
-        draft.topic_chart("length", self.fates.chart());
+        draft.topic_chart("length", self.fates_chart());
         for kind in survey.kinds() {
             draft.text(how_time_is_spent(kind));
         }
@@ -56,39 +78,8 @@ fn how_time_is_spent(played: &Played) -> String {
     text
 }
 
-struct FatesByRound {
-    played: Played,
-    rounds_per_step: usize,
-    /// For each step, the share of players who have met each of [`FATES`] by then.
-    shares: Vec<[Estimate; 4]>,
-}
-
-impl FatesByRound {
-    fn measure(lab: &Lab, played: &Played) -> Result<Self> {
-        let last_round = played.get("rounds.p99").value as usize;
-        let rounds_per_step = last_round.div_ceil(MOST_STEPS).max(1);
-        let (groups, deals) = lab.count_groups(&played.table, 1, |row_schema| {
-            let fates = row_schema.seat_columns("fate");
-            let turns = row_schema.seat_columns("turns");
-            move |player: &PlayerRow<'_>| {
-                let step = player.get(turns[player.seat]).div_ceil(rounds_per_step as u32);
-                ([player.get(fates[player.seat]), step], 0)
-            }
-        })?;
-        let players = deals * played.table.games_per_deal() * played.players() as u64;
-        let mut counts = [players, 0, 0, 0];
-        let mut shares = Vec::new();
-        for step in 0..=last_round.div_ceil(rounds_per_step) {
-            for group in groups.iter().filter(|group| group.keys[1] == step as f64) {
-                counts[0] -= group.players;
-                counts[group.keys[0] as usize] += group.players;
-            }
-            shares.push(counts.map(|count| share_of(count, players, deals)));
-        }
-        Ok(Self { played: played.clone(), rounds_per_step, shares })
-    }
-
-    fn chart(&self) -> Chart {
+impl TimeSpent {
+    fn fates_chart(&self) -> Chart {
         let mut series = Vec::new();
         for (fate, (name, tone)) in FATES.into_iter().enumerate() {
             if self.shares.iter().any(|shares| shares[fate].value > 0.0) {

@@ -24,7 +24,7 @@ pub(super) const CHECK: Check = Check {
             number(thorough.get("points"))
         )
     },
-    experiment: Some(|lab, played| play_thorough(lab, played, &played.table)),
+    experiment: |lab, played| play_thorough(lab, played, &played.table),
     ..LONG_GAME
 };
 

@@ -81,7 +81,7 @@ impl Resources {
     fn rule_on_known_map(&self, survey: &Survey, draft: &mut Draft) {
         let says = "The next game should not be on the same map";
         let Self { on_hidden_map, on_known_map, .. } = self;
-        if on_hidden_map.lacks(Needs::SomeWinners).is_some() || on_known_map.lacks(Needs::SomeWinners).is_some() {
+        if !on_hidden_map.meets(Needs::SomeWinners) || !on_known_map.meets(Needs::SomeWinners) {
             return draft.claim(says, Ruling::Untested, "Many games were stopped, or had no winner.");
         }
         let effects = survey.definition.effects(on_hidden_map, on_known_map, |movement| {
@@ -121,7 +121,7 @@ impl Resources {
                 percent(supplied)
             );
             let verdict = Verdict::of_effect(supplied.rescaled(1.0, -share_of_squares), 0.05, 1);
-            return draft.claim(says, verdict.into(), evidence);
+            return draft.claim(says, Ruling::of(&[verdict]), evidence);
         };
         draft.claim(says, Ruling::Untested, why_untested);
     }

@@ -41,13 +41,8 @@ impl Chapter for Safety {
         );
         let x = Axis::plain("length of a game, in rounds");
         let y = Axis::rate("players who pass");
-        draft.chart(Chart::new(
-            "safety",
-            "How much longer does a safer game take?",
-            x,
-            y,
-            Plot::Scatter(self.points()),
-        ));
+        let plot = Plot::Scatter(self.points());
+        draft.chart(Chart::new("safety", "How much longer does a safer game take?", x, y, plot));
         if let Some(careful) = &self.careful
             && let Some(passes) = survey.casual.movement_to(careful, PASSES)
             && let Some(length) = survey.casual.movement_to(careful, LENGTH)
@@ -62,7 +57,7 @@ impl Safety {
     /// Ways of playing that give the same figures share a dot, which names the first two of them.
     fn points(&self) -> Vec<Point> {
         let mut dots: Vec<(Vec<&str>, Estimate, Estimate)> = Vec::new();
-        for (label, played) in self.ways.iter().filter(|(_, played)| played.lacks(Needs::Endings).is_none()) {
+        for (label, played) in self.ways.iter().filter(|(_, played)| played.meets(Needs::Endings)) {
             let length = played.get(LENGTH.metric);
             let passes = played.get(PASSES.metric);
             match dots.iter_mut().find(|(_, x, y)| x.value == length.value && y.value == passes.value) {

@@ -22,7 +22,7 @@ pub(super) struct FairStart {
 impl Chapter for FairStart {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let mut advantages = None;
-        if survey.has_rivals() && survey.casual.lacks(Needs::MostWon).is_none() {
+        if survey.has_rivals() && survey.casual.meets(Needs::MostWon) {
             let players = survey.faulty("start_squares").unwrap_or(&survey.casual);
             advantages =
                 Some((WinsBySquare::measure(lab, &players.table)?, favourite::Favourites::measure(lab, survey)?));

@@ -91,7 +91,7 @@ fn rule_on_rushing(survey: &Survey, draft: &mut Draft, among_casual: &Played, am
         Some(answer) if let Some(why) = &answer.obstacle => {
             return draft.claim(RUSHING_CLAIM, Ruling::Untested, unjudged(why));
         }
-        Some(answer) => answer.verdict.into(),
+        Some(answer) => Ruling::of(&[answer.verdict]),
         None => Ruling::Unclear,
     };
     let evidence = format!(
