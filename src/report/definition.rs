@@ -5,13 +5,8 @@ use super::common::{ENDLESS, UNEVEN_TABLE};
 use super::fix::Fix;
 use super::lab::Workload;
 use super::played::Played;
-use super::quantity::{Movement, NamedQuantity};
+use super::quantity::NamedQuantity;
 use crate::scenario::Scenario;
-use crate::stats::is_significant;
-use crate::text::listed;
-
-/// No game has more headlines than this. Bonferroni's correction of their changes uses the number.
-const MOST_HEADLINES: usize = 8;
 
 pub(crate) struct ReportDefinition {
     /// The bundled strategy that stands for casual play.
@@ -37,28 +32,13 @@ pub(crate) struct ReportDefinition {
 }
 
 impl ReportDefinition {
-    /// The checks that are asked of every kind of player.
+    /// Lists the checks that are asked of every kind of player.
     pub fn checks_of_rules(&self) -> impl Iterator<Item = &'static Check> + use<> {
         self.checks.iter().chain([&ENDLESS])
     }
 
+    /// Lists those checks, and then the one on the user's players in their own seats.
     pub fn all_checks(&self) -> impl Iterator<Item = &'static Check> + use<> {
         self.checks_of_rules().chain([&UNEVEN_TABLE])
-    }
-
-    /// Lists the headlines that differ between two tables by more than luck, the largest first.
-    pub fn movements(&self, before: &Played, after: &Played) -> Vec<Movement> {
-        let mut movements: Vec<Movement> =
-            self.headlines.iter().filter_map(|&headline| before.movement_to(after, headline)).collect();
-        movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));
-        movements.sort_by(|a, b| b.relative_size().value.total_cmp(&a.relative_size().value));
-        movements
-    }
-
-    /// Writes one clause on those of the movements that `is_wanted`, or `None` if there are none.
-    pub fn effects(&self, before: &Played, after: &Played, is_wanted: impl Fn(&Movement) -> bool) -> Option<String> {
-        let wanted = self.movements(before, after).into_iter().filter(is_wanted);
-        let clauses: Vec<String> = wanted.map(|movement| movement.clause()).collect();
-        (!clauses.is_empty()).then(|| listed(&clauses, "and"))
     }
 }

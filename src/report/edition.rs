@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::answer::Answer;
+use super::check::Answer;
 use super::fix::{Fix, all_overrides, resized};
 use super::panel::{Panel, StrongTraining};
 use super::played::{Played, Role, SampleSize};
@@ -190,6 +190,7 @@ impl EditionSearch<'_> {
         self.climb(drastic, players, ClimbStage::Plan).map(Some)
     }
 
+    /// Moves from `start` to its cheapest neighbour for as long as that lowers the cost.
     fn climb(&mut self, start: Vec<Fix>, players: usize, stage: ClimbStage) -> Result<Proposal> {
         let size = if stage == ClimbStage::Plan { SampleSize::Eighth } else { SampleSize::Half };
         let mut best = self.race(vec![start], players, size)?;
@@ -218,6 +219,7 @@ impl EditionSearch<'_> {
         Ok(evaluator.proposals.swap_remove(evaluator.leader()))
     }
 
+    /// Lists the sets of fixes that are one step away from `current`.
     fn neighbours(&self, current: &Proposal, stage: ClimbStage) -> Result<Vec<Vec<Fix>>> {
         let fixes = &current.fixes;
         let helpful = if current.unmet.is_empty() { Vec::new() } else { fixes_against(self.survey, &current.unmet)? };
@@ -258,9 +260,9 @@ impl EditionSearch<'_> {
         !was_judged || self.faulty_topics.contains(&topic) || ALWAYS_ASKED.contains(&topic)
     }
 
-    /// A topic costs the shortfall of its worst answer plus a quarter of all its answers'
-    /// shortfalls. The quarter is a judgement that makes it count as progress to mend just one
-    /// answer.
+    /// Adds answers to a proposal and updates its cost. A topic costs the shortfall of its worst
+    /// answer plus a quarter of all its answers' shortfalls. The quarter is our judgement, and
+    /// makes it count as progress to mend just one answer.
     fn add_answers(&self, proposal: &mut Proposal, answers: Vec<Answer>) {
         proposal.unmet.extend(answers.into_iter().filter(|answer| self.shortfall(answer) > 0.0));
         let mut shortfall = 0.0;
@@ -289,7 +291,7 @@ impl EditionSearch<'_> {
         }
     }
 
-    /// Returns `None` if the rules do not allow these fixes with this number of players.
+    /// Gives the rules with these fixes for this number of players, if the game allows them.
     fn rules(&self, fixes: &[Fix], players: usize) -> Option<Scenario> {
         let rules = self.survey.rules().with_all(&all_overrides(fixes)).ok()?;
         if players == self.survey.players() {

@@ -1,7 +1,7 @@
 //! Groups the survey's faults by cause. Each group becomes one finding, and fixes are tried
 //! against it in a paired diff from the scenario's rules.
 
-use super::answer::Answer;
+use super::check::Answer;
 use super::panel::Panel;
 use super::played::{Role, SampleSize};
 use super::survey::Survey;
@@ -30,7 +30,8 @@ impl FaultGroup {
         Self { lead, others: Vec::new(), trials: Vec::new(), for_strong: None, harm: Vec::new() }
     }
 
-    /// Faults of the rules come before faults of the user's players, and larger ones come first.
+    /// Groups every fault of the survey. Faults of the rules come before faults of the user's
+    /// players, and larger ones come first.
     pub fn find_all(panel: &Panel, survey: &Survey) -> Result<Vec<Self>> {
         let definition = survey.definition;
         let mut faults: Vec<&Answer> =
@@ -79,9 +80,8 @@ impl FaultGroup {
             tables.push(panel.table(fault.role(), &survey.rules().with_all(&fix.overrides)?)?);
         }
         let is_casual = fault.role() == Role::Casual;
-        let before = if is_casual { &survey.casual } else { &survey.strong };
         let strong_have_it_too = is_casual && survey.answer(fault.topic(), Role::Strong).is_some_and(Answer::is_fault);
-        for (fix, played) in fixes.into_iter().zip(lab.diff(before, tables)?) {
+        for (fix, played) in fixes.into_iter().zip(lab.diff(survey.kind(fault.role()), tables)?) {
             let after = fault.check.ask(lab, &played)?;
             let mut trial = FixTrial::judge(fault, fix, played, after);
             if strong_have_it_too {

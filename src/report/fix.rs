@@ -22,7 +22,8 @@ pub(crate) struct Fix {
 }
 
 impl Fix {
-    /// A wrong key or value is not an error: the fix then applies to no table.
+    /// Makes a fix that sets these keys. A wrong key or value is not an error: the fix then applies
+    /// to no table.
     pub fn new<'a>(says: impl Into<String>, values: impl IntoIterator<Item = (&'a str, impl Display)>) -> Self {
         let says = says.into();
         let overrides: Result<_> = values.into_iter().map(|(key, value)| Override::new("set", key, value)).collect();
@@ -38,7 +39,7 @@ impl Fix {
         Self { loss: Some(loss), ..self }
     }
 
-    /// Returns `None` if the rules do not allow the fix, or if it changes nothing.
+    /// Gives `table` with the fix, or `None` if the rules forbid the fix or it changes nothing.
     pub fn applied_to(&self, table: &Scenario) -> Option<Scenario> {
         let fixed = allowed(table.with_all(&self.overrides))?;
         self.overrides.iter().any(|change| fixed.value(change.key()) != table.value(change.key())).then_some(fixed)

@@ -6,6 +6,7 @@ use super::played::Played;
 use super::quantity::NamedQuantity;
 use crate::document::{Axis, Chart, HeatMap, Plot};
 use crate::error::Result;
+use crate::scenario::Scenario;
 use crate::stats::Estimate;
 
 pub(crate) struct HeatGrid {
@@ -15,15 +16,43 @@ pub(crate) struct HeatGrid {
     cells: Vec<Option<Played>>,
 }
 
-#[derive(Default)]
+/// Keys of the rules, each with its new value.
+pub(crate) type Changes = Vec<(&'static str, i64)>;
+
 pub(crate) struct GridAxis {
-    pub label: &'static str,
+    label: &'static str,
     /// The name of each step.
     pub steps: Vec<String>,
-    /// The keys that each step sets, with their values.
-    pub changes: Vec<Vec<(&'static str, i64)>>,
+    /// What each step changes.
+    changes: Vec<Changes>,
     /// The index of the step that leaves the scenario as it is.
     pub current: usize,
+}
+
+impl GridAxis {
+    /// Makes an axis with a step for each of `offsets`, where 0 stands for `table` as it is. A step
+    /// is left out if the rules do not allow its changes, or if another step has the same name.
+    pub fn new(
+        label: &'static str,
+        table: &Scenario,
+        offsets: &[i64],
+        changes_at: impl Fn(i64) -> Changes,
+        name_of: impl Fn(&Scenario) -> String,
+    ) -> Self {
+        let mut axis = Self { label, steps: Vec::new(), changes: Vec::new(), current: 0 };
+        for &offset in offsets {
+            let Some(rules) = changed(table, changes_at(offset)) else { continue };
+            let step = name_of(&rules);
+            if offset == 0 {
+                axis.current = axis.steps.len();
+            } else if step == name_of(table) || axis.steps.contains(&step) {
+                continue;
+            }
+            axis.steps.push(step);
+            axis.changes.push(changes_at(offset));
+        }
+        axis
+    }
 }
 
 impl HeatGrid {

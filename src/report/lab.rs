@@ -41,6 +41,7 @@ pub(crate) struct Workload {
     pub metrics: fn(&Scenario, &RowSchema) -> Vec<Metric>,
 }
 
+/// Plays tables for a report, and remembers what each one showed.
 pub(crate) struct Lab {
     pub runner: Runner,
     workload: &'static Workload,
@@ -90,7 +91,8 @@ impl Lab {
         Ok(cells.summary())
     }
 
-    /// A table that already has a large sample uses it for any size but the smallest.
+    /// Plays a sample of `table`, unless it has been played before. A table that already has a
+    /// large sample uses that for any size but the smallest.
     pub fn play(&self, role: Role, table: Scenario, size: SampleSize) -> Result<Played> {
         let uses_large = size != SampleSize::Eighth && self.record(&table, SampleSize::Large).is_some();
         let key = (table_alone(&table), if uses_large { SampleSize::Large } else { size });
@@ -224,6 +226,7 @@ impl Lab {
         Ok(if affordable < wanted { round_down(affordable).max(PILOT_GAMES).min(wanted) } else { wanted })
     }
 
+    /// Plays a table's first few games, to see how long they are.
     pub(super) fn pilot(&self, table: &Scenario) -> Result<Pilot> {
         let mut table = table_alone(table);
         table.rotate = false;
@@ -238,8 +241,7 @@ impl Lab {
         })
     }
 
-    /// Turns the partial outcome of a cancelled experiment into an error, since a page cannot use
-    /// it.
+    /// Turns a cancelled experiment's partial outcome into an error, since a page cannot use it.
     pub fn unless_cancelled<T>(&self, outcome: Result<T>) -> Result<T> {
         self.runner.cancel.check().and(outcome)
     }

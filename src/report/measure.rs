@@ -48,7 +48,7 @@ impl Report {
         Ok(Self { scenario: scenario.clone(), game })
     }
 
-    /// If the job is cancelled, the outcome holds what was finished.
+    /// Plays the report's games. If the job is cancelled, the outcome holds what was finished.
     pub fn measure(self, runner: &Runner) -> Result<ReportOutcome> {
         let lab = Lab::new(runner, &self.scenario, &self.game.definition.workload);
         let mut summary = lab.play_main_table(&self.scenario, runner)?.rounded();
@@ -65,8 +65,8 @@ impl Report {
         let lab = &panel.lab;
         let found = measurements.insert(Measurements::of(survey));
         let survey = &found.survey;
-        // The edition comes first, so that a fix with the same rules quotes the same strong
-        // players.
+        // The edition is found first. A fix that makes the same rules then reuses the edition's
+        // fully trained strong players, so the page quotes one figure for both.
         found.edition = Edition::find(&panel, survey)?;
         found.groups = FaultGroup::find_all(&panel, survey)?;
         for plan in self.game.chapters {

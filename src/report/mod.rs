@@ -3,7 +3,6 @@
 //! A report has two steps. `measure.rs` plays the games and returns typed data. `page/` then turns
 //! that data into a document, and plays no games.
 
-mod answer;
 mod chapter;
 mod check;
 mod common;

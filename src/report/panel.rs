@@ -1,6 +1,6 @@
 //! Seats casual and strong players under any rules, and trains the strong ones for those rules.
 
-use super::answer::Answer;
+use super::check::Answer;
 use super::definition::ReportDefinition;
 use super::lab::{Lab, Memo, table_alone};
 use super::played::{Needs, Played, Role, SampleSize};
@@ -17,6 +17,7 @@ pub(crate) const EXPERT: &str = "expert";
 /// needs no more, because it starts from values that are already good.
 const FULL_TO_SHORT: u64 = 16;
 
+/// The casual and the strong players of a report, with the lab that plays their games.
 pub(super) struct Panel {
     pub lab: Lab,
     pub definition: &'static ReportDefinition,
@@ -41,8 +42,8 @@ impl Panel {
         Self { lab, definition, usual_values: Vec::new(), trained_values: Memo::new() }
     }
 
-    /// Trains as the `train` command does. Strong players use the result under `rules` from then
-    /// on.
+    /// Trains the strong players as the `train` command does. From then on they use the trained
+    /// values whenever they play under `rules`.
     pub fn train_fully(&self, rules: &Scenario) -> Result<StrongTraining> {
         let lab = &self.lab;
         let experts = self.all_playing(rules, EXPERT)?;
@@ -99,7 +100,8 @@ impl Panel {
         Ok(answers)
     }
 
-    /// If the rules give the seats different things, the players take each seat in turn.
+    /// Seats `strategy` everywhere. If the rules give the seats different things, the players take
+    /// each seat in turn.
     fn all_playing(&self, rules: &Scenario, strategy: &str) -> Result<Scenario> {
         let mut table = rules.without_seat_params().all_playing(strategy)?;
         table.rotate |= (self.definition.seats_differ)(rules);

@@ -22,14 +22,14 @@ pub(crate) struct Played {
     /// Names the players in a sentence, such as `casual players`.
     pub name: &'static str,
     pub table: Scenario,
-    /// The size of the experiments that start from this table.
+    /// The sample size that experiments on this table are scaled to.
     pub size: SampleSize,
     pub(super) record: Record,
     /// Figures that an experiment has added. They take the place of metrics of the same name.
     added: BTreeMap<&'static str, Estimate>,
 }
 
-/// One version's share of what a study counted.
+/// What a study counted, and which of the study's versions of the rules this record is about.
 #[derive(Clone)]
 pub(super) struct Record {
     pub group: Arc<PlayedGroup>,
@@ -121,12 +121,12 @@ impl Played {
         self.record.sample()
     }
 
-    /// The figure is undefined if this table has no such metric.
+    /// Gives a metric's figure, which is undefined if this table has no such metric.
     pub fn get(&self, metric: &str) -> Estimate {
         self.added.get(metric).copied().unwrap_or_else(|| self.sample().get(metric))
     }
 
-    /// The figure is also undefined if many of the games were stopped.
+    /// Gives a metric's figure, or an undefined one if many of the games were stopped.
     pub fn get_if_ended(&self, metric: &str) -> Estimate {
         let is_known = metric == UNFINISHED.metric || self.meets(Needs::Endings);
         if is_known { self.get(metric) } else { Estimate::UNDEFINED }
@@ -159,6 +159,7 @@ impl Played {
         self.has_rivals().then(|| shares * self.fair_share())
     }
 
+    /// Lists each seat's share of wins.
     pub fn seat_rates(&self) -> impl Iterator<Item = Estimate> {
         (1..=self.players()).map(|seat| self.get(&format!("win_rate.seat{seat}")))
     }
@@ -207,8 +208,8 @@ impl Played {
         (won < least_won).then(|| format!("among {name}, {games} had a winner"))
     }
 
-    /// Returns `None` unless both tables know the figure. The interval takes the two tables as
-    /// independent although they share their deals, which errs on the wide side.
+    /// Compares a quantity at two tables, or returns `None` unless both know its figure. The
+    /// interval takes the tables as independent although they share their deals, so it errs wide.
     pub fn movement_to(&self, other: &Self, quantity: NamedQuantity) -> Option<Movement> {
         let before = self.get_if_ended(quantity.metric);
         let after = other.get_if_ended(quantity.metric);

@@ -1,12 +1,11 @@
 //! What the page and a game's checks and chapters are written with, in one import.
 
-pub(crate) use super::answer::{Answer, excuses, worst};
 pub(crate) use super::chapter::{Chapter, Draft, GameReport, Ruling, chapter};
-pub(crate) use super::check::{Area, Check, Excuse};
+pub(crate) use super::check::{Answer, Area, Check, Excuse, excuses, worst};
 pub(crate) use super::common::*;
 pub(crate) use super::definition::ReportDefinition;
 pub(crate) use super::fix::{Fix, changed, resized};
-pub(crate) use super::heat_grid::{GridAxis, HeatGrid};
+pub(crate) use super::heat_grid::{Changes, GridAxis, HeatGrid};
 pub(crate) use super::lab::{Lab, Workload};
 pub(crate) use super::panel::EXPERT;
 pub(crate) use super::played::{Needs, Played, Role, SampleSize, is_mixed};

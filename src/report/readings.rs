@@ -32,7 +32,8 @@ pub(super) struct OtherReading {
 }
 
 impl Readings {
-    /// A key that the user has set is left alone, since its value is no longer our choice.
+    /// Tries the other values of each key. A key that the user has set is left alone, since its
+    /// value is no longer our choice.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let Survey { focus, definition, .. } = survey;
         let mut readings = Self::default();
@@ -45,7 +46,7 @@ impl Readings {
             for value in other_values(&key.domain, &focus.table.value(name)) {
                 let fix = Fix::set("", name, &value);
                 let Some(played) = lab.vary_if_allowed(focus, fix.applied_to(&focus.table))? else { continue };
-                let mut movements = definition.movements(focus, &played);
+                let mut movements = survey.movements(focus, &played);
                 if definition.team_keys.contains(&name) {
                     // Other teams change what a fair share is, so only counts can be compared.
                     movements.retain(|movement| !movement.quantity.unit.is_fraction());
@@ -69,6 +70,7 @@ impl Readings {
 }
 
 impl OtherReading {
+    /// The relative size of the largest movement, by which the readings are ranked.
     fn weight(&self) -> f64 {
         self.largest_movement.map_or(0.0, |movement| movement.relative_size().value)
     }

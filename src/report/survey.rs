@@ -1,16 +1,21 @@
 //! The survey of the scenario's own rules: who played them, and the answer to every check.
 
-use super::answer::{Answer, worst};
+use super::check::{Answer, worst};
 use super::common::UNEVEN_TABLE;
 use super::definition::ReportDefinition;
 use super::panel::{Panel, StrongTraining};
 use super::played::{Needs, Played, Role, SampleSize, is_mixed};
+use super::quantity::Movement;
 use crate::error::Result;
 use crate::scenario::Scenario;
+use crate::stats::is_significant;
+use crate::text::listed;
 
 /// Away from the main table, a game that does not end is stopped after this many rounds. That is
 /// far past every bar for a game's length, so playing on would only cost time.
 pub(super) const MOST_ROUNDS: i64 = 2000;
+/// No game has more headlines than this. Bonferroni's correction of their changes uses the number.
+const MOST_HEADLINES: usize = 8;
 
 pub(crate) struct Survey {
     pub definition: &'static ReportDefinition,
@@ -33,7 +38,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    /// Also trains the panel's strong players for the scenario's rules.
+    /// Trains the panel's strong players for the scenario's rules, and asks every check.
     pub(super) fn measure(panel: &mut Panel, scenario: &Scenario) -> Result<Self> {
         let definition = panel.definition;
         let (mut rules, slow_strategies) = without_search(scenario)?;
@@ -98,10 +103,19 @@ impl Survey {
         if self.players() == 1 { "There is only one player" } else { "All players are on one side" }
     }
 
+    /// Gives the table of casual or of strong players, or the chapters' table for any other role.
+    pub fn kind(&self, role: Role) -> &Played {
+        match role {
+            Role::Casual => &self.casual,
+            Role::Strong => &self.strong,
+            _ => &self.focus,
+        }
+    }
+
     /// The players who have a fault of this topic, if any have.
     pub fn faulty(&self, topic: &str) -> Option<&Played> {
         let role = self.first_fault(topic)?.role();
-        [&self.casual, &self.strong, &self.focus].into_iter().find(|kind| kind.role == role)
+        Some(self.kind(role)).filter(|kind| kind.role == role)
     }
 
     /// Lists the casual, the strong and the user's own players, leaving out those whose games did
@@ -156,6 +170,22 @@ impl Survey {
     pub fn heading(&self, topic: &str, if_missed: &str, if_met: &str) -> Option<String> {
         let answer = worst(self.answers_of_rules().filter(|answer| answer.topic() == topic))?;
         Some(answer.heading(if_missed, if_met))
+    }
+
+    /// Lists the headlines that differ between two tables by more than luck, the largest first.
+    pub fn movements(&self, before: &Played, after: &Played) -> Vec<Movement> {
+        let mut movements: Vec<Movement> =
+            self.definition.headlines.iter().filter_map(|&headline| before.movement_to(after, headline)).collect();
+        movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));
+        movements.sort_by(|a, b| b.relative_size().value.total_cmp(&a.relative_size().value));
+        movements
+    }
+
+    /// Writes one clause on the movements that `is_wanted` accepts, or `None` if there are none.
+    pub fn effects(&self, before: &Played, after: &Played, is_wanted: impl Fn(&Movement) -> bool) -> Option<String> {
+        let wanted = self.movements(before, after).into_iter().filter(is_wanted);
+        let clauses: Vec<String> = wanted.map(|movement| movement.clause()).collect();
+        (!clauses.is_empty()).then(|| listed(&clauses, "and"))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Chooses the fixes to try against a fault, and judges what each one did to it.
 
-use super::answer::Answer;
-use super::check::Area;
+use super::check::{Answer, Area};
 use super::fix::{Fix, undoings};
 use super::played::Played;
 use super::survey::Survey;
@@ -55,6 +54,7 @@ pub(super) fn fixes_against<'a>(survey: &Survey, answers: impl IntoIterator<Item
 }
 
 impl FixTrial {
+    /// Judges a fix by how far it takes the figure of `fault` towards its bar.
     pub fn judge(fault: &Answer, fix: Fix, played: Played, after: Option<Answer>) -> Self {
         let change = match &after {
             Some(after) if after.is_judged() => {

@@ -24,6 +24,7 @@ pub(super) struct EditionFields {
     exploitability: Option<Estimate>,
 }
 
+/// The edition, with the checks that its section is about.
 pub(super) struct EditionPage<'a> {
     survey: &'a Survey,
     edition: &'a Edition,
@@ -115,15 +116,15 @@ impl<'a> EditionPage<'a> {
         files
     }
 
-    fn unmet(&self) -> impl Iterator<Item = &'a Answer> {
+    fn unmet(&self) -> impl Iterator<Item = &Answer> {
         self.worst_answers.iter().copied().filter(|answer| !answer.is_met())
     }
 
-    fn at_size(&self, players: usize) -> impl Iterator<Item = &'a Answer> {
+    fn at_size(&self, players: usize) -> impl Iterator<Item = &Answer> {
         self.edition.answers.iter().filter(move |answer| answer.source.players() == players)
     }
 
-    fn at_own_size(&self) -> impl Iterator<Item = &'a Answer> {
+    fn at_own_size(&self) -> impl Iterator<Item = &Answer> {
         self.at_size(self.survey.players())
     }
 
@@ -228,7 +229,7 @@ impl<'a> EditionPage<'a> {
         let mut costs: Vec<String> = edition.fixes.iter().filter_map(|fix| fix.loss).map(String::from).collect();
         let shown: Vec<&str> = self.checks.iter().map(|check| check.quantity.metric).collect();
         for (before, after) in [(&survey.casual, &edition.casual), (&survey.strong, &edition.strong)] {
-            let effects = survey.definition.effects(before, after, |movement| {
+            let effects = survey.effects(before, after, |movement| {
                 movement.is_noticeable() && !shown.contains(&movement.quantity.metric)
             });
             costs.extend(effects.map(|effects| format!("Among {}, {effects}.", before.name)));
@@ -254,12 +255,12 @@ fn furthest_from_goal<'a>(answers: impl Iterator<Item = &'a Answer>, check: &Che
 
 /// Gives the worst figure of `check` as a multiple of its bar, or 0 if the question does not arise.
 fn largest_size<'a>(answers: impl Iterator<Item = &'a Answer>, check: &Check) -> Estimate {
-    let answers: Vec<&Answer> = answers.filter(|answer| answer.topic() == check.topic).collect();
-    if answers.is_empty() {
+    let mut answers = answers.filter(|answer| answer.topic() == check.topic).peekable();
+    if answers.peek().is_none() {
         return Estimate::exact(0.0);
     }
     let mut sizes = Vec::new();
-    for answer in answers.into_iter().filter(|answer| answer.is_judged()) {
+    for answer in answers.filter(|answer| answer.is_judged()) {
         let one_end = answer.size_of(answer.figure.low);
         let other_end = answer.size_of(answer.figure.high);
         sizes.push(Estimate::new(answer.size(), one_end.min(other_end), one_end.max(other_end)));

@@ -67,8 +67,7 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
 
 fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) -> Card {
     let mut text = format!("With `{}`, {}.", trial.fix.flags(), effect(group, trial));
-    let before = if group.lead.role() == Role::Casual { &survey.casual } else { &survey.strong };
-    let side_effects = survey.definition.effects(before, &trial.played, |movement| {
+    let side_effects = survey.effects(survey.kind(group.lead.role()), &trial.played, |movement| {
         movement.is_noticeable() && movement.quantity.metric != group.lead.goal.metric
     });
     if let Some(side_effects) = side_effects {

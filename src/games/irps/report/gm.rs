@@ -49,18 +49,13 @@ impl Chapter for Difficulties {
 
 /// Makes an axis that goes two steps each way from the key's value, as far as the rules allow.
 fn axis(table: &Scenario, label: &'static str, key: &'static str, step: i64) -> GridAxis {
-    let mut axis = GridAxis { label, ..GridAxis::default() };
-    for steps in -2..=2 {
-        let value = table.integer(key) + steps * step;
-        if steps == 0 {
-            axis.current = axis.steps.len();
-        }
-        if changed(table, [(key, value)]).is_some() {
-            axis.steps.push(value.to_string());
-            axis.changes.push(vec![(key, value)]);
-        }
-    }
-    axis
+    GridAxis::new(
+        label,
+        table,
+        &[-2, -1, 0, 1, 2],
+        |steps| vec![(key, table.integer(key) + steps * step)],
+        |rules| rules.integer(key).to_string(),
+    )
 }
 
 pub(super) struct BonusDice {

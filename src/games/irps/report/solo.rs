@@ -24,6 +24,7 @@ struct ExactTurns {
     going_straight: f64,
 }
 
+/// The turns that a lone player took in all the games of one deal.
 #[derive(Clone, Default)]
 struct PlayedTurns {
     total: u64,
@@ -31,7 +32,7 @@ struct PlayedTurns {
 }
 
 impl LoneTurns {
-    /// Returns `None` if the rules do not allow a lone player.
+    /// Solves and plays the same deals. Returns `None` if the rules do not allow a lone player.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Option<Self>> {
         // The solver leaves out opening dice.
         let table = changed(&survey.table_of("planner")?, [("teams", "none"), ("opening_dice", "0")]);

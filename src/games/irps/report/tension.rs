@@ -60,7 +60,7 @@ impl Tension {
     fn duels(&self, survey: &Survey) -> String {
         let Some(without_duels) = &self.without_duels else { return "These rules have no duels.".into() };
         let focus = &survey.focus;
-        let effects = survey.definition.effects(focus, without_duels, |moved| moved.quantity.metric != DUELS.metric);
+        let effects = survey.effects(focus, without_duels, |moved| moved.quantity.metric != DUELS.metric);
         let effects = effects.as_deref().unwrap_or("no other headline figure clearly changes");
         format!("A game has {} on average. Without them, {effects}.", focus.says(DUELS))
     }

@@ -50,7 +50,7 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
 }
 
 /// Scales every threshold to `percent` of its size, rounded up, and lists those that change.
-pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Vec<(&'static str, i64)> {
+pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
     let scaled = thresholds(table).iter().map(|&key| (key, (table.integer(key) * percent + 99) / 100));
     scaled.filter(|&(key, points)| points != table.integer(key)).collect()
 }

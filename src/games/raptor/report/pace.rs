@@ -53,7 +53,7 @@ impl Chapter for TimeSpent {
             draft.text(how_time_is_spent(kind));
         }
         if let Some(conceding) = &self.conceding {
-            let effects = survey.definition.effects(focus, conceding, |_| true);
+            let effects = survey.effects(focus, conceding, |_| true);
             draft.text(format!(
                 "The rules let the others concede once someone has passed. If they all do so \
                  within a round, {}.",

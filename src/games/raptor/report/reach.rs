@@ -46,7 +46,7 @@ pub(super) fn metrics(table: &Scenario, points: &[usize]) -> Vec<Metric> {
 
 /// What thorough players reach on the scenario's map, and on maps with other numbers of resources.
 pub(super) struct Reach {
-    /// This is `None` if points buy no better odds.
+    /// Players who search the scenario's whole map. This is `None` if points buy no better odds.
     thorough: Option<Played>,
     /// The share who reach the highest threshold with 20 resources, and the share with 10. It is
     /// empty if the resources cannot be varied.

@@ -8,10 +8,10 @@ use crate::games::raptor::map::Thing;
 use crate::games::raptor::rules::Rules;
 use crate::report::prelude::*;
 
-/// The rows of the grid scale the thresholds to these percentages of the scenario's.
-const THRESHOLD_SIZES: [i64; 4] = [125, 100, 75, 50];
-/// The columns of the grid scale the resources to these percentages of the scenario's.
-const RESOURCE_SIZES: [i64; 4] = [50, 100, 150, 200];
+/// The rows of the grid add these percentages to the scenario's thresholds.
+const THRESHOLD_STEPS: &[i64] = &[25, 0, -25, -50];
+/// The columns of the grid add these percentages to the scenario's resources.
+const RESOURCE_STEPS: &[i64] = &[-50, 0, 50, 100];
 const RESOURCE_KEYS: [&str; 2] = ["map.caches", "map.springs"];
 
 pub(super) struct Resources {
@@ -26,8 +26,20 @@ impl Chapter for Resources {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let focus = &survey.focus;
         let table = &focus.table;
-        let rows = axis("highest threshold", table, THRESHOLD_SIZES, scaled_thresholds, highest_threshold);
-        let columns = axis("resource squares", table, RESOURCE_SIZES, scaled_resources, resource_count);
+        let rows = GridAxis::new(
+            "highest threshold",
+            table,
+            THRESHOLD_STEPS,
+            |added| scaled_thresholds(table, 100 + added),
+            highest_threshold,
+        );
+        let columns = GridAxis::new(
+            "resource squares",
+            table,
+            RESOURCE_STEPS,
+            |added| scaled_resources(table, 100 + added),
+            resource_count,
+        );
         Ok(Self {
             rules: rules_of(table)?,
             grid: HeatGrid::play(lab, focus, rows, columns)?,
@@ -84,7 +96,7 @@ impl Resources {
         if !on_hidden_map.meets(Needs::SomeWinners) || !on_known_map.meets(Needs::SomeWinners) {
             return draft.claim(says, Ruling::Untested, "Many games were stopped, or had no winner.");
         }
-        let effects = survey.definition.effects(on_hidden_map, on_known_map, |movement| {
+        let effects = survey.effects(on_hidden_map, on_known_map, |movement| {
             [LENGTH.metric, SEAT_GAP.metric].contains(&movement.quantity.metric)
         });
         let evidence = format!(
@@ -127,30 +139,7 @@ impl Resources {
     }
 }
 
-/// Makes an axis with a step for each of `sizes` that the rules allow and that gets a new `name`.
-fn axis(
-    label: &'static str,
-    table: &Scenario,
-    sizes: [i64; 4],
-    scale: fn(&Scenario, i64) -> Vec<(&'static str, i64)>,
-    name: fn(&Scenario) -> String,
-) -> GridAxis {
-    let mut axis = GridAxis { label, ..GridAxis::default() };
-    for size in sizes {
-        let Some(scaled) = changed(table, scale(table, size)) else { continue };
-        let step = name(&scaled);
-        if size == 100 {
-            axis.current = axis.steps.len();
-        } else if step == name(table) || axis.steps.contains(&step) {
-            continue;
-        }
-        axis.steps.push(step);
-        axis.changes.push(scale(table, size));
-    }
-    axis
-}
-
-fn scaled_resources(table: &Scenario, percent: i64) -> Vec<(&'static str, i64)> {
+fn scaled_resources(table: &Scenario, percent: i64) -> Changes {
     RESOURCE_KEYS.map(|key| (key, (table.integer(key) * percent + 50) / 100)).into()
 }
 

@@ -6,6 +6,7 @@ use crate::report::prelude::*;
 pub(super) struct Safety {
     /// Each way of playing has a label, and a table at which everyone plays that way.
     ways: Vec<(String, Played)>,
+    /// The casual players' table, with everyone waiting for the best odds.
     careful: Option<Played>,
 }
 

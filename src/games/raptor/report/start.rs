@@ -11,7 +11,8 @@ use crate::stats::{Figures, Group};
 const MAP_SAMPLES: u64 = 3;
 
 pub(super) struct FairStart {
-    /// This is `None` without rivals, or if most games have no winner.
+    /// What a start square and the whole set-up are worth. This is `None` without rivals, or if
+    /// most games have no winner.
     advantages: Option<(WinsBySquare, favourite::Favourites)>,
     /// A table at which everyone rolls from the first turn.
     rushers: Played,

@@ -1,5 +1,4 @@
-//! The chapter on who wins: the match-ups for coming first and for passing, and whether rushing
-//! pays.
+//! The chapter on who wins: match-ups for coming first and for passing, and whether rushing pays.
 
 use super::terms::{RUSHER, RUSHER_PASSES, RUSHER_WINS, lone_rusher, remove_own_luck};
 use crate::report::prelude::*;
@@ -7,7 +6,7 @@ use crate::report::prelude::*;
 const RUSHING_CLAIM: &str = "Rolling from the first turn, without exploring, is valid play";
 
 pub(super) enum WhoWins {
-    /// Many games of some strategy were stopped. The text says so.
+    /// Many games of some strategy were stopped. The string is a clause that says how many.
     Unjudged(String),
     Measured(Box<Contest>),
 }
