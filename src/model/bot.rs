@@ -25,24 +25,18 @@ pub(crate) struct RustPlayer {
     name: String,
     strategy: Arc<dyn Strategy>,
     schema: Arc<Schema>,
-    /// In the order of the schema's decisions.
-    decisions: Vec<DecisionNames>,
-}
-
-#[derive(Clone)]
-struct DecisionNames {
-    decision: &'static str,
-    options: Vec<&'static str>,
+    /// The name of each of the schema's decisions.
+    decisions: Vec<&'static str>,
+    /// The names of the options of each decision.
+    options: Vec<Vec<&'static str>>,
 }
 
 impl RustPlayer {
     pub fn new(name: &str, strategy: Arc<dyn Strategy>, schema: Arc<Schema>) -> Self {
-        let mut decisions = Vec::new();
-        for kind in &schema.vocabulary.decisions {
-            let options = kind.options.iter().map(|option| intern(option)).collect();
-            decisions.push(DecisionNames { decision: intern(&kind.name), options });
-        }
-        Self { name: name.into(), strategy, schema, decisions }
+        let kinds = &schema.vocabulary.decisions;
+        let decisions = kinds.iter().map(|kind| intern(&kind.name)).collect();
+        let options = kinds.iter().map(|kind| kind.options.iter().map(|option| intern(option)).collect()).collect();
+        Self { name: name.into(), strategy, schema, decisions, options }
     }
 
     /// The index of the option that the strategy takes, in a game of this many `players`.
@@ -88,12 +82,12 @@ pub struct Decision<'a> {
 impl<'a> Decision<'a> {
     /// The decision's name, as in a strategy file: `path`, `roll` and so on.
     pub fn name(&self) -> &'static str {
-        self.names().decision
+        self.player.decisions[self.point.decision]
     }
 
     /// The offered options, at least two. A yes/no decision offers `yes` and `no`.
     pub fn options(&self) -> Vec<&'static str> {
-        self.point.offered.iter().map(|option| self.names().options[option]).collect()
+        self.point.offered.iter().map(|option| self.player.options[self.point.decision][option]).collect()
     }
 
     /// The seat that decides, from 1.
@@ -119,10 +113,6 @@ impl<'a> Decision<'a> {
     /// What the player can see.
     pub fn view(&self) -> View<'a> {
         self.view
-    }
-
-    fn names(&self) -> &DecisionNames {
-        &self.player.decisions[self.point.decision]
     }
 
     fn kind(&self) -> &DecisionKind {

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 /// In JSON this is an object whose members are in the same order.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Fields<T>(Vec<(String, T)>);
+pub(crate) struct Fields<T>(pub Vec<(String, T)>);
 
 impl<N: Into<String>, T> FromIterator<(N, T)> for Fields<T> {
     fn from_iter<I: IntoIterator<Item = (N, T)>>(fields: I) -> Self {

@@ -12,19 +12,24 @@ pub(crate) struct Rulebook<'a> {
     /// The number of players at the largest table.
     seats: usize,
     sections: Vec<Section>,
-    /// The same text as a table, for programs.
-    paragraphs: Table,
 }
 
 impl<'a> Rulebook<'a> {
-    pub(super) fn new(keys: &'a [Key], rules: &'a RuleValues, seats: usize) -> Self {
-        let paragraphs = Table::new("paragraphs", "", ["section", "text"].map(Column::named).into());
-        Self { rules, keys, seats, sections: Vec::new(), paragraphs }
-    }
-
-    pub(super) fn finish(mut self) -> Vec<Section> {
-        self.add(Block::Data(self.paragraphs.clone()));
-        self.sections
+    /// The sections that `writer` writes for a table of up to `seats` players.
+    pub fn write(keys: &'a [Key], rules: &'a RuleValues, seats: usize, writer: impl Fn(&mut Self)) -> Vec<Section> {
+        let mut book = Self { rules, keys, seats, sections: Vec::new() };
+        writer(&mut book);
+        // Programs get the same paragraphs as a table.
+        let mut paragraphs = Table::new("paragraphs", "", ["section", "text"].map(Column::named).into());
+        for section in &book.sections {
+            for block in &section.blocks {
+                if let Block::Text(text) = block {
+                    paragraphs.rows.push(vec![section.heading.as_str().into(), text.as_str().into()]);
+                }
+            }
+        }
+        book.add(Block::Data(paragraphs));
+        book.sections
     }
 
     pub fn heading(&mut self, heading: &str) {
@@ -40,13 +45,9 @@ impl<'a> Rulebook<'a> {
             parts.push(if is_placeholder { self.sentence(part) } else { part.trim().into() });
         }
         parts.retain(|part| !part.is_empty());
-        if parts.is_empty() {
-            return;
+        if !parts.is_empty() {
+            self.add(Block::Text(parts.join(" ")));
         }
-        let text = parts.join(" ");
-        let heading = self.sections.last().map_or("", |section| &section.heading);
-        self.paragraphs.rows.push(vec![heading.into(), text.as_str().into()]);
-        self.add(Block::Text(text));
     }
 
     /// The text that `cell` gives under these rules, marked if the game as written gives another.

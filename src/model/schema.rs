@@ -5,7 +5,6 @@ use std::sync::{Arc, LazyLock};
 use super::key::{Key, ListBy};
 use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
-use crate::document::Section;
 use crate::script::{KeyKind, Vocabulary};
 
 /// It owns all of its texts, so a game that is loaded at run time can make one and have it freed.
@@ -137,13 +136,6 @@ impl Schema {
     pub fn usual_rules(&self) -> RuleValues {
         let defaults = self.keys.iter().map(|key| (key.name.clone(), key.default.clone()));
         RuleValues::new(defaults.collect())
-    }
-
-    /// The rulebook for a table of up to `seats` players.
-    pub fn write_rulebook(&self, rules: &RuleValues, seats: usize) -> Vec<Section> {
-        let mut book = Rulebook::new(&self.keys, rules, seats);
-        (self.rulebook)(&mut book);
-        book.finish()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use super::command_line::{AT_FLAG, PLAYERS_FLAG, SET_FLAG};
 use crate::document::{Block, Cell, Column, Document, MainTable, Section, Table};
@@ -28,7 +29,7 @@ pub(super) struct ListedName {
     r#where: Option<&'static str>,
 }
 
-/// The columns of [`ListedName::cells`].
+/// The fields of [`ListedName`].
 const COLUMNS: [&str; 8] = ["name", "meaning", "default", "values", "kind", "parameters", "options", "where"];
 
 impl ListedName {
@@ -72,21 +73,13 @@ impl ListedName {
         };
         Self { values: Some(values.into()), r#where: Some(scope), ..Self::new(&feature.name, &feature.meaning) }
     }
+}
 
-    /// A cell for each of [`COLUMNS`]. Tables show no code marks, so the backticks are dropped.
-    fn cells(&self) -> [Cell; COLUMNS.len()] {
-        let texts = [
-            Some(self.name.as_str()),
-            Some(&self.meaning),
-            self.default.as_deref(),
-            self.values.as_deref(),
-            self.kind,
-            self.parameters.as_deref(),
-            self.options.as_deref(),
-            self.r#where,
-        ];
-        texts.map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into()))
-    }
+/// The cells of these `columns`, from a [`ListedName`] as JSON. Tables show no code marks, so the
+/// backticks are dropped.
+fn cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
+    let texts = columns.iter().map(|column| fields[column].as_str());
+    texts.map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into())).collect()
 }
 
 /// The names of one sort, such as a game's keys.
@@ -134,10 +127,9 @@ impl NameList {
         };
         let mut table = Table::new(&table_name, &heading, self.columns.iter().copied().map(Column::named).collect());
         for name in &self.names {
-            let cells = name.cells();
-            let shown = self.columns.iter().filter_map(|column| COLUMNS.iter().position(|known| known == column));
-            table.rows.push(shown.map(|index| cells[index].clone()).collect());
-            all_rows.push([table_name.as_str().into()].into_iter().chain(cells).collect());
+            let fields = json!(name);
+            table.rows.push(cells(&fields, self.columns));
+            all_rows.push([vec![table_name.as_str().into()], cells(&fields, &COLUMNS)].concat());
         }
         let about = (!self.about.is_empty()).then_some(Block::Text(self.about));
         Section::new(heading, about.into_iter().chain([Block::Table(table)]).collect())

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use super::definition::{Across, AcrossValue, NamedStrategy, PLAYERS, STRATEGY, Scenario};
+use super::definition::{Across, AcrossValue, PLAYERS, STRATEGY, Scenario};
 use super::overrides::Override;
 use super::vary::Vary;
 use crate::error::{Error, Result};
@@ -96,7 +95,14 @@ impl Scenario {
             combination.sort_by_key(|(change, _)| self.order_of(change.key()));
             let mut scenario = start.clone();
             for (change, value) in combination {
-                scenario.apply_resolved(&change, value)?;
+                match &value.strategies[..] {
+                    [] if value.files.value.is_unset() => scenario.apply(&change)?,
+                    [] => scenario.rules.give(change.key(), value.files.clone()),
+                    [one] if change.key() == STRATEGY => {
+                        scenario.set_seats(vec![one.name.clone(); scenario.seats.len()])
+                    }
+                    seats => scenario.set_seats(seats.iter().map(|named| named.name.clone()).collect()),
+                }
             }
             tables.push(AcrossTable { set, scenario });
         }
@@ -113,14 +119,14 @@ impl Scenario {
     pub(super) fn across_texts(&self, mut rename: impl FnMut(Mention<'_>) -> String) -> Vec<String> {
         let mut texts = Vec::new();
         for Across { values, resolved } in &self.across {
-            if resolved.iter().all(|value| matches!(value, AcrossValue::Plain)) {
+            if resolved.iter().all(|value| value.strategies.is_empty() && value.files.value.is_unset()) {
                 texts.push(values.to_string());
                 continue;
             }
             let mut items = Vec::new();
             for (typed, value) in values.iter().zip(resolved) {
-                let strategies = value.strategies().iter().map(|named| Mention::Strategy(&named.name));
-                let mentions = strategies.chain(value.files().map(|file| Mention::File(file)));
+                let strategies = value.strategies.iter().map(|named| Mention::Strategy(&named.name));
+                let mentions = strategies.chain(value.files.value.files().map(|file| Mention::File(file)));
                 let names: Vec<String> = mentions.map(&mut rename).collect();
                 items.push(match &names[..] {
                     [] => typed.value_text().into(),
@@ -138,42 +144,31 @@ impl Scenario {
         let entry = change.entry();
         let is_number = change.value().is_number();
         let mut changed = self.clone();
+        let mut value = AcrossValue::default();
         match change.key() {
-            STRATEGY if is_number => Err(entry.node.mismatch(STRATEGY, "a strategy's name or file")),
+            STRATEGY if is_number => return Err(entry.node.mismatch(STRATEGY, "a strategy's name or file")),
             key @ (STRATEGY | PLAYERS) if !is_number => {
                 changed.set_players(&entry.node, directory)?;
-                let seats: Vec<_> = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
-                match &seats[..] {
-                    _ if key == PLAYERS => Ok(AcrossValue::Seats(seats)),
-                    [one] => Ok(AcrossValue::Everyone(one.clone())),
-                    _ => Err(Error::input("`strategy` fills a table with one strategy")
+                if key == STRATEGY && changed.seats.len() > 1 {
+                    return Err(Error::input("`strategy` fills a table with one strategy")
                         .at(&entry.node.place)
-                        .help("for mixed tables, write `players=[a,b,b],[a,a,b]`")),
+                        .help("for mixed tables, write `players=[a,b,b],[a,a,b]`"));
                 }
+                value.strategies = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
             }
             key if self.schema().key(key).is_some_and(|key| matches!(key.domain, Domain::Files(_))) => {
                 changed.set_rule(entry, directory)?;
-                Ok(changed.rules.given(key).cloned().map_or(AcrossValue::Plain, AcrossValue::Files))
+                value.files = changed.rules.given(key).cloned().unwrap_or_default();
             }
-            _ => changed.apply(change).map(|()| AcrossValue::Plain),
+            _ => changed.apply(change)?,
         }
-    }
-
-    /// `value` is what [`Self::resolve_value`] made of `change`.
-    fn apply_resolved(&mut self, change: &Override, value: &AcrossValue) -> Result<()> {
-        match value {
-            AcrossValue::Plain => self.apply(change)?,
-            AcrossValue::Files(files) => self.rules.give(change.key(), files.clone()),
-            AcrossValue::Seats(seats) => self.set_seats(seats.iter().map(|named| named.name.clone()).collect()),
-            AcrossValue::Everyone(named) => self.set_seats(vec![named.name.clone(); self.seats.len()]),
-        }
-        Ok(())
+        Ok(value)
     }
 
     /// Makes each strategy that `across` names a guest, so that its parameters can be set.
     fn with_guests_of(&self, across: &[Across]) -> Result<Self> {
         let mut next = self.clone();
-        for named in across.iter().flat_map(|key| &key.resolved).flat_map(AcrossValue::strategies) {
+        for named in across.iter().flat_map(|key| &key.resolved).flat_map(|value| &value.strategies) {
             next = next.with_guest(named.clone())?;
         }
         Ok(next)
@@ -196,28 +191,7 @@ impl Across {
     }
 
     pub fn strategy_names(&self) -> impl Iterator<Item = &String> {
-        self.resolved.iter().flat_map(AcrossValue::strategies).map(|named| &named.name)
-    }
-
-    pub(super) fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.resolved.iter().flat_map(AcrossValue::files)
-    }
-}
-
-impl AcrossValue {
-    fn strategies(&self) -> &[NamedStrategy] {
-        match self {
-            Self::Seats(seats) => seats,
-            Self::Everyone(named) => std::slice::from_ref(named),
-            Self::Plain | Self::Files(_) => &[],
-        }
-    }
-
-    fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        match self {
-            Self::Files(given) => given.value.files(),
-            _ => RuleValue::Unset.files(),
-        }
+        self.resolved.iter().flat_map(|value| &value.strategies).map(|named| &named.name)
     }
 }
 

@@ -10,7 +10,7 @@ use super::across::Mention;
 use super::definition::{Adapt, Scenario, StrategySource};
 use super::export::FileSet;
 use super::strategy::StrategyFile;
-use crate::model::{Fields, Float, RuleFile, RuleValue};
+use crate::model::{Fields, Float, RuleValue};
 use crate::text::seed_text;
 
 /// The version of the map grammar that results are written with. Release 0.1.0 wrote none.
@@ -91,6 +91,11 @@ impl Scenario {
                 code.push(Arc::as_ptr(strategy).cast());
             }
         }
+        let mut files = FileSet::default();
+        let across = self.across_texts(|mention| match mention {
+            Mention::Strategy(name) => name.into(),
+            Mention::File(file) => files.add(file.source.file_name(), file.text()),
+        });
         let keys = self.schema().keys.iter();
         CanonicalScenario {
             game: self.schema().name.clone(),
@@ -100,23 +105,14 @@ impl Scenario {
             rotate: self.rotate,
             goals: self.goal_texts(),
             rules: keys.map(|key| (&key.name, canonical_rule(self.rules.value(&key.name)))).collect(),
-            params: self.effective_params().into_iter().collect(),
+            params: Fields(self.effective_params()),
             strategies: self.present().map(|named| (&named.name, named.file().map(strategy_text))).collect(),
             seed_text: seed_text(self.seed),
             precision: self.precision.map(Float),
             adapt: self.adapt.as_ref().map(Adapt::to_string),
-            across: (!self.across.is_empty()).then(|| self.canonical_across()),
+            across: (!across.is_empty()).then_some(CanonicalAcross { across, across_files: Fields(files.0) }),
             code,
         }
-    }
-
-    fn canonical_across(&self) -> CanonicalAcross {
-        let mut files = FileSet::default();
-        let across = self.across_texts(|mention| match mention {
-            Mention::Strategy(name) => name.into(),
-            Mention::File(file) => files.add(file.source.file_name(), file.text()),
-        });
-        CanonicalAcross { across, across_files: files.0.into_iter().collect() }
     }
 }
 
@@ -135,13 +131,12 @@ impl Hash for Scenario {
 }
 
 fn canonical_rule(value: &RuleValue) -> CanonicalRule {
-    let files: Vec<NamedText> = value.files().map(|file| rule_file_text(file)).collect();
+    let mut files = Vec::new();
+    for file in value.files() {
+        let grammar = (!file.is_format_1).then_some(GRAMMAR);
+        files.push(NamedText { name: file.source.file_name().into(), text: file.source.text.clone(), grammar });
+    }
     if files.is_empty() { CanonicalRule::Value(value.clone()) } else { CanonicalRule::Files(files) }
-}
-
-fn rule_file_text(file: &RuleFile) -> NamedText {
-    let grammar = (!file.is_format_1).then_some(GRAMMAR);
-    NamedText { name: file.source.file_name().into(), text: file.source.text.clone(), grammar }
 }
 
 fn strategy_text(file: &StrategyFile) -> StrategyText {

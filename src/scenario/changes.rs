@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::definition::{PLAYERS, Scenario};
 use crate::document::Section;
+use crate::model::Rulebook;
 
 /// One difference between two scenarios, as a sentence about each.
 pub(crate) struct SaidChange {
@@ -14,7 +15,8 @@ pub(crate) struct SaidChange {
 
 impl Scenario {
     pub fn rulebook(&self) -> Vec<Section> {
-        self.schema().write_rulebook(&self.rules, self.most_seats(&self.across))
+        let schema = self.schema();
+        Rulebook::write(&schema.keys, &self.rules, self.most_seats(&self.across), &schema.rulebook)
     }
 
     /// The rules that differ from those of `earlier`, in the schema's order. A key that makes no

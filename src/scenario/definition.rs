@@ -117,16 +117,13 @@ pub(crate) struct Across {
     pub(super) resolved: Vec<AcrossValue>,
 }
 
-#[derive(Clone)]
-pub(super) enum AcrossValue {
-    /// The value names no strategy and no file, so its override is enough.
-    Plain,
-    /// A value of `players`: a strategy for each seat.
-    Seats(Vec<NamedStrategy>),
-    /// A value of `strategy`: one strategy for all seats.
-    Everyone(NamedStrategy),
-    /// A value of a key that names files.
-    Files(GivenValue),
+/// What one value of `across` names. If it names nothing, its override is enough to apply it.
+#[derive(Clone, Default)]
+pub(super) struct AcrossValue {
+    /// For `players`, a strategy for each seat. For `strategy`, the one strategy of all seats.
+    pub strategies: Vec<NamedStrategy>,
+    /// For a key that names files, those files. For any other key it is unset.
+    pub files: GivenValue,
 }
 
 /// A scenario that is ready to play.

@@ -59,7 +59,7 @@ impl Scenario {
             seed: if self.seed == 1 { String::new() } else { self.seed.to_string() },
             games: self.games.map(|games| games.to_string()).unwrap_or_default(),
             rotate: self.rotate,
-            files: files.0.into_iter().collect(),
+            files: Fields(files.0),
             adapt: self.adapt.as_ref().map(Adapt::to_string),
         })
     }
@@ -102,19 +102,16 @@ impl Scenario {
     fn export(&self, folder: &str) -> Export {
         let schema = self.schema();
         let mut files = FileSet::default();
-        let mut players = Vec::new();
-        for name in &self.seats {
-            players.push(self.export_mention(Mention::Strategy(name), folder, &mut files));
-        }
+        let mut export = |mention: Mention<'_>| self.export_mention(mention, folder, &mut files);
+        let mut players: Vec<String> = self.seats.iter().map(|name| export(Mention::Strategy(name))).collect();
         if players.len() == schema.default_players && players.iter().all(|name| *name == schema.default_strategy) {
             players.clear();
         }
-        let across = self.across_texts(|mention| self.export_mention(mention, folder, &mut files));
+        let across = self.across_texts(&mut export);
         let mut rules = self.changed_rules();
         for (_, value) in &mut rules {
             if value.files().next().is_some() {
-                *value =
-                    value.files().map(|file| self.export_mention(Mention::File(file), folder, &mut files)).collect();
+                *value = value.files().map(|file| export(Mention::File(file))).collect();
             }
         }
         let mut params = self.changed_params();

@@ -31,14 +31,12 @@ impl Goal {
 
     #[cfg(feature = "report")]
     pub fn at_most(metric: &str, high: f64) -> Self {
-        let text = format!("{metric} <= {high}");
-        Self { metric: metric.into(), high, ..Self::unbounded(&text, Place::whole(&Source::argument("goal", &text))) }
+        Self { metric: metric.into(), high, ..Self::unbounded(&format!("{metric} <= {high}")) }
     }
 
     #[cfg(feature = "report")]
     pub fn at_least(metric: &str, low: f64) -> Self {
-        let text = format!("{metric} >= {low}");
-        Self { metric: metric.into(), low, ..Self::unbounded(&text, Place::whole(&Source::argument("goal", &text))) }
+        Self { metric: metric.into(), low, ..Self::unbounded(&format!("{metric} >= {low}")) }
     }
 
     /// The goal is met only if it would also hold with the estimate moved anywhere within `leeway`.
@@ -112,7 +110,7 @@ impl Goal {
 
     pub(super) fn parse_at(text: &str, place: Place) -> Result<Self> {
         let text = text.trim();
-        let mut goal = Self::unbounded(text, place);
+        let mut goal = Self { place, ..Self::unbounded(text) };
         if let Some((metric, range)) = text.rsplit_once(" in ")
             && let Some((low, high)) = range.split_once("..")
         {
@@ -159,12 +157,12 @@ impl Goal {
         Ok(goal)
     }
 
-    fn unbounded(text: &str, place: Place) -> Self {
-        let metric = String::new();
+    /// A goal that was given as the argument `text`, before its metric and bounds are filled in.
+    fn unbounded(text: &str) -> Self {
         Self {
             text: text.into(),
-            place,
-            metric,
+            place: Place::whole(&Source::argument("goal", text)),
+            metric: String::new(),
             minus: None,
             low: f64::NEG_INFINITY,
             high: f64::INFINITY,

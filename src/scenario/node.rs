@@ -80,16 +80,6 @@ impl Node {
         Ok(Self { shape, place })
     }
 
-    /// A value that the program made. It and all its items get the one `place`.
-    pub fn of(value: RuleValue, place: &Place) -> Self {
-        let shape = match value {
-            RuleValue::List(items) => Shape::List(items.into_iter().map(|item| Self::of(item, place)).collect()),
-            RuleValue::Unset => Shape::Scalar("none".into()),
-            scalar => Shape::Scalar(scalar),
-        };
-        Self { shape, place: place.clone() }
-    }
-
     fn from_json(json: &Json, place: &Place) -> Self {
         let shape = match json {
             Json::Bool(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
@@ -162,8 +152,10 @@ impl Node {
         self.scalar().as_str().ok_or_else(|| self.mismatch(key, "text in quotes"))
     }
 
-    pub fn phrase(&self) -> Option<Phrase> {
-        Some(Phrase { text: self.scalar().as_str()?.into(), place: self.place.clone() })
+    /// The node's text with its place. `expected` is what an error says that `key` takes.
+    pub fn phrase(&self, key: &str, expected: &str) -> Result<Phrase> {
+        let text = self.scalar().as_str().ok_or_else(|| self.mismatch(key, expected))?;
+        Ok(Phrase { text: text.into(), place: self.place.clone() })
     }
 
     /// The items of a list. Any other value counts as a list of one.
@@ -196,29 +188,21 @@ impl Node {
         }
     }
 
-    /// Whether the node directly follows `0,`, as the 5 does in a list with the decimal comma
-    /// `0,5`.
-    pub fn follows_zero_and_comma(&self) -> bool {
-        self.place.source.text[..self.place.span.start].ends_with("0,")
-    }
-
     fn typed_percentage(&self) -> Option<&str> {
         self.place.source.text.get(self.place.span.clone()).filter(|text| text.ends_with('%'))
     }
 
     /// The error for a value that is not what `key` takes.
     pub fn mismatch(&self, key: &str, expected: &str) -> Error {
-        let found = match &self.shape {
-            Shape::Scalar(RuleValue::Float(Float(number))) => match self.typed_percentage() {
-                Some(typed) => typed.into(),
-                None => format!("{number:?}"),
-            },
-            Shape::Scalar(RuleValue::Text(text)) if text.len() <= LONGEST_QUOTED => format!("the text \"{text}\""),
-            Shape::Scalar(RuleValue::Text(_)) => "text".into(),
-            Shape::Scalar(RuleValue::Integer(whole)) => whole.to_string(),
-            Shape::Scalar(value) => value.to_string(),
-            Shape::List(_) => "a list".into(),
-            Shape::Table(_) => "a section".into(),
+        let found = match self.scalar() {
+            RuleValue::Float(_) if let Some(typed) = self.typed_percentage() => typed.into(),
+            RuleValue::Float(Float(number)) => format!("{number:?}"),
+            RuleValue::Text(text) if text.len() <= LONGEST_QUOTED => format!("the text \"{text}\""),
+            RuleValue::Text(_) => "text".into(),
+            RuleValue::Integer(whole) => whole.to_string(),
+            RuleValue::Unset if self.is_list() => "a list".into(),
+            RuleValue::Unset => "a section".into(),
+            value => value.to_string(),
         };
         let error = Error::input(format!("`{key}` must be {expected}, not {found}")).at(&self.place);
         let Some(text) = self.scalar().as_str() else { return error };
@@ -274,16 +258,20 @@ fn syntax_error(source: &Arc<Source>, offset: usize, error: &toml::de::Error) ->
     let message = error.message();
     let error = Error::input(format!("this is not valid TOML: {message}")).at(&place);
     let line = line.split(" #").next().unwrap_or(line).trim();
-    match (likely_cause(line), line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))) {
-        (Some(cause), _) => error.help(cause),
-        _ if message.starts_with("duplicate") => error.help("set each key, and open each section, only once"),
-        (_, Some((key, value))) if message.starts_with("cannot extend") && key.contains(".seat") => {
-            error.help(format!("beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"))
-        }
-        _ if line.starts_with("```") => error.help("remove the lines of backticks, which are Markdown"),
-        (_, Some((key, value))) if (1..80).contains(&value.len()) && !value.contains(['"', '\'', '[', '{']) => {
-            error.help(format!("anything but a number, true or false needs quotes: `{key} = \"{value}\"`"))
-        }
-        _ => error,
+    let (key, value) = line.split_once('=').unwrap_or_default();
+    let key = key.trim();
+    let value = value.trim();
+    if let Some(cause) = likely_cause(line) {
+        error.help(cause)
+    } else if message.starts_with("duplicate") {
+        error.help("set each key, and open each section, only once")
+    } else if message.starts_with("cannot extend") && key.contains(".seat") {
+        error.help(format!("beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"))
+    } else if line.starts_with("```") {
+        error.help("remove the lines of backticks, which are Markdown")
+    } else if (1..80).contains(&value.len()) && !value.contains(['"', '\'', '[', '{']) {
+        error.help(format!("anything but a number, true or false needs quotes: `{key} = \"{value}\"`"))
+    } else {
+        error
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::node::{Entry, Node};
+use super::node::{Entry, Node, Shape};
 use crate::error::{Error, Place, Result, Source};
 use crate::model::RuleValue;
 
@@ -17,11 +17,12 @@ impl Override {
         Self::parse(argument, &format!("{}={value}", written_key(key)))
     }
 
-    /// An override whose value is already known. `text` must be a way to type `value`.
+    /// An override whose value is a number that is already known. `text` must be a way to type it.
     pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
         let typed_key = written_key(key);
         let source = Source::argument(argument, format!("{typed_key}={text}"));
-        let node = Node::of(value, &Place::new(&source, typed_key.len() + 1..source.text.len()));
+        let node =
+            Node { shape: Shape::Scalar(value), place: Place::new(&source, typed_key.len() + 1..source.text.len()) };
         Self(Arc::new(Entry { key: key.into(), key_place: Place::new(&source, 0..typed_key.len()), node }))
     }
 

@@ -18,6 +18,14 @@ struct PlayerItem<'a> {
     place: Option<Place>,
 }
 
+/// Who wrote a strategy's name. From the user, a bundled name always means the bundled strategy.
+/// From the program, it means the user's file of that name, if one was brought before.
+#[derive(Clone, Copy, PartialEq)]
+enum NamedBy {
+    User,
+    Program,
+}
+
 impl Scenario {
     /// What a user types for the strategy called `name`.
     pub fn name_or_path_of(&self, name: &str) -> String {
@@ -68,7 +76,7 @@ impl Scenario {
 
     /// Adds a guest that the user named, and returns the guest's name too.
     pub fn with_strategy(&self, name_or_path: &str) -> Result<(Self, String)> {
-        let named = self.find_typed(name_or_path, Path::new(""))?;
+        let named = self.find_strategy(name_or_path, Path::new(""), NamedBy::User)?;
         let name = named.name.clone();
         Ok((self.with_guest(named)?, name))
     }
@@ -76,7 +84,7 @@ impl Scenario {
     /// Adds a guest that the program chose. If the user has brought a file of that name, it is that
     /// file.
     pub fn with_strategy_named(&self, name: &str) -> Result<Self> {
-        self.with_guest(self.find_strategy(name, Path::new(""))?)
+        self.with_guest(self.find_strategy(name, Path::new(""), NamedBy::Program)?)
     }
 
     /// Adds a guest called `name`, from the text of a strategy file.
@@ -147,10 +155,8 @@ impl Scenario {
     /// Adds the strategy that `item` names to `seated`, once for each seat that it takes.
     fn add_players(&self, item: &PlayerItem<'_>, directory: &Path, seated: &mut Vec<NamedStrategy>) -> Result<()> {
         let (name_or_path, count) = self.split_count(item.text)?;
-        let named = match item.place {
-            Some(_) => self.find_typed(name_or_path, directory)?,
-            None => self.find_strategy(name_or_path, directory)?,
-        };
+        let named_by = if item.place.is_some() { NamedBy::User } else { NamedBy::Program };
+        let named = self.find_strategy(name_or_path, directory, named_by)?;
         check_namesakes(&named, seated.iter())?;
         if count > MAX_PLAYERS - seated.len() {
             return Err(wrong_player_count("more"));
@@ -178,26 +184,17 @@ impl Scenario {
         }
     }
 
-    /// When the user types a bundled name it means the bundled strategy, even if a file with the
-    /// same name was brought by its path before.
-    fn find_typed(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
-        let is_bundled = self.schema().strategy(name_or_path).is_some();
-        if is_bundled && self.name_or_path_of(name_or_path) != name_or_path {
-            self.read_strategy(name_or_path, directory)
-        } else {
-            self.find_strategy(name_or_path, directory)
+    /// A strategy that the scenario knows already, or else one that is bundled or in a file.
+    fn find_strategy(&self, name_or_path: &str, directory: &Path, named_by: NamedBy) -> Result<NamedStrategy> {
+        let must_be_bundled = named_by == NamedBy::User && self.schema().strategy(name_or_path).is_some();
+        if let Some(named) = self.strategies.get(name_or_path)
+            && (!must_be_bundled || named.name_or_path == name_or_path)
+        {
+            return Ok(named.clone());
         }
-    }
-
-    fn find_strategy(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
-        match self.strategies.get(name_or_path) {
-            Some(named) => Ok(named.clone()),
-            None if name_or_path.is_empty() => Err(Error::input("a strategy's name is missing")),
-            None => self.read_strategy(name_or_path, directory),
+        if name_or_path.is_empty() {
+            return Err(Error::input("a strategy's name is missing"));
         }
-    }
-
-    fn read_strategy(&self, name_or_path: &str, directory: &Path) -> Result<NamedStrategy> {
         let known: Vec<&str> = self.strategies.keys().map(String::as_str).collect();
         let file = self.loader.strategy(self.schema(), name_or_path, directory, &known)?;
         self.check_name(&file.name)?;

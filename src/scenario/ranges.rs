@@ -27,7 +27,7 @@ pub(crate) struct ParamRange {
     pub high: f64,
     pub step: Option<f64>,
     /// If the user listed values, the parameter may take only these. They are in rising order.
-    listed: Vec<(f64, Override)>,
+    listed: Vec<Override>,
 }
 
 impl ParamRange {
@@ -68,10 +68,10 @@ impl ParamRange {
 
     /// A range of only the listed `values`, each of which must suit the parameter.
     pub(super) fn of_list(name: &str, index: usize, values: &Vary) -> Self {
-        let mut listed: Vec<(f64, Override)> = values.iter().map(|value| (value.param_number(), value)).collect();
-        listed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let low = listed[0].0;
-        let high = listed[listed.len() - 1].0;
+        let mut listed: Vec<Override> = values.iter().collect();
+        listed.sort_by(|a, b| a.param_number().total_cmp(&b.param_number()));
+        let low = listed[0].param_number();
+        let high = listed[listed.len() - 1].param_number();
         Self { name: name.into(), index, text: values.to_string(), low, high, step: None, listed }
     }
 
@@ -81,7 +81,7 @@ impl ParamRange {
 
     /// The listed values in rising order. A plain range has none.
     pub fn listed_values(&self) -> Vec<f64> {
-        self.listed.iter().map(|(value, _)| *value).collect()
+        self.listed.iter().map(Override::param_number).collect()
     }
 
     pub fn width(&self) -> f64 {
@@ -110,7 +110,7 @@ impl ParamRange {
     /// a step, or else is rounded so that the width near `start` holds 300 to 3,000 values.
     pub fn nearest(&self, value: f64, start: f64) -> f64 {
         if self.is_listed() {
-            return self.listed[self.nearest_listed(value)].0;
+            return self.nearest_listed(value).param_number();
         }
         let (value, finest) = match self.step {
             Some(step) => {
@@ -127,14 +127,15 @@ impl ParamRange {
 
     /// `value` as a user would type it. A listed value keeps its form, such as `true` or `25%`.
     pub fn text_of(&self, value: f64) -> String {
-        if self.is_listed() { self.listed[self.nearest_listed(value)].1.value_text().into() } else { value.to_string() }
+        if self.is_listed() { self.nearest_listed(value).value_text().into() } else { value.to_string() }
     }
 
-    /// The index of the listed value that is nearest to `value`.
-    fn nearest_listed(&self, value: f64) -> usize {
-        let above = self.listed.partition_point(|(listed, _)| *listed < value).min(self.listed.len() - 1);
-        let below = above.saturating_sub(1);
-        if value - self.listed[below].0 <= self.listed[above].0 - value { below } else { above }
+    /// Of two listed values that are equally near to `value`, this gives the lower.
+    fn nearest_listed(&self, value: f64) -> &Override {
+        let index = self.listed.partition_point(|listed| listed.param_number() < value).min(self.listed.len() - 1);
+        let above = &self.listed[index];
+        let below = &self.listed[index.saturating_sub(1)];
+        if value - below.param_number() <= above.param_number() - value { below } else { above }
     }
 }
 

@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::definition::{Across, Edit, PLAYERS, ParamValue, STRATEGY, Scenario};
+use super::definition::{Edit, PLAYERS, ParamValue, STRATEGY, Scenario};
 use super::node::Entry;
 use super::overrides::Override;
-use super::values::{given_value, seat_value, seat_values, set_seat_value};
+use super::values::{checked_number, given_value, seat_values, set_seat_value};
 use super::vary::Vary;
 use crate::error::{Error, Result};
 use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile, RuleValue, no_such_seat};
@@ -67,7 +67,7 @@ impl Scenario {
     }
 
     fn in_order<'a>(&self, changes: &'a [Override]) -> Vec<&'a Override> {
-        let mut changes: Vec<&Override> = changes.iter().collect();
+        let mut changes = Vec::from_iter(changes);
         changes.sort_by_key(|change| self.order_of(change.key()));
         changes
     }
@@ -176,7 +176,8 @@ impl Scenario {
 
     /// The files that the rules name, at any of the scenario's tables.
     pub fn rule_files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.rules.files().chain(self.across.iter().flat_map(Across::files))
+        let across = self.across.iter().flat_map(|key| &key.resolved);
+        self.rules.files().chain(across.flat_map(|value| value.files.value.files()))
     }
 
     /// Every path that this scenario or one of its clones has read.
@@ -192,12 +193,15 @@ impl Scenario {
             if !(1..=MAX_PLAYERS).contains(&seat) {
                 return Err(no_such_seat(seat, MAX_PLAYERS).at(key_place));
             }
-            set_seat_value(&mut self.rules, list, seat, seat_value(list, key, node)?, Some(node));
+            let value = match list.list {
+                Some(ListBy::SeatOr(_)) => node.text(key)?.into(),
+                _ => checked_number(list, key, node)?,
+            };
+            set_seat_value(&mut self.rules, list, seat, value, Some(node.place.clone()));
             return Ok(());
         }
         let key = schema.key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
-        let given = given_value(key, node, &|kind, path| self.loader.rule_file(kind, &directory.join(path)))?;
-        self.rules.give(&key.name, given);
+        self.rules.give(&key.name, given_value(key, node, &self.loader, directory)?);
         Ok(())
     }
 

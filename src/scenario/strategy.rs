@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::node::{Entry, Node, parse_file};
+use super::node::{Entry, parse_file};
 use super::ranges::ParamRange;
 use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{PlayoutSearch, Policy, Registry, RuleValue, Schema};
-use crate::script::{DecisionKind, Param, Parser, Program, Script, Type, check_param_name};
+use crate::script::{Param, Parser, Program, Script, Type, check_param_name};
 
 // These two limits are judgements: far above what a strategy needs, but they bound time and memory.
 const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
@@ -59,8 +59,13 @@ impl StrategyFile {
     ) -> Result<Arc<Self>> {
         let entries = parse_file(&source)?;
         let game = find(&entries, "game");
-        if let Some(game) = game {
-            check_game(games, schema, name, &game.node)?;
+        if let Some(Entry { node, .. }) = game
+            && let played = node.text("game")?
+            && played != schema.name
+        {
+            games.find(played).map_err(|error| error.at(&node.place))?;
+            let message = format!("`{name}` is a strategy for {played}, but the game is {}", schema.name);
+            return Err(Error::input(message).at(&node.place));
         }
         for entry in &entries {
             check_top_key(schema, entry)?;
@@ -72,14 +77,22 @@ impl StrategyFile {
         let search = find(&entries, "search").map(|entry| read_search(name, entry, find_base)).transpose()?;
 
         let mut params = read_params(schema, section(&entries, "params")?, search.is_some())?;
-        let script_params: Vec<Param> = params.iter().map(FileParam::for_script).collect();
+        let mut script_params = Vec::new();
+        for FileParam { name, value, .. } in &params {
+            let kind = if value.is_number() { Type::Number } else { Type::Truth };
+            script_params.push(Param {
+                name: name.clone(),
+                kind,
+                value: value.as_f64().unwrap_or(f64::from(*value == true)),
+            });
+        }
         if let Some(search) = &search {
             let place = search.playouts_place.clone();
             params.push(FileParam { name: PLAYOUTS.into(), value: search.playouts.into(), place });
         }
         let mut ranges = Vec::new();
         for Entry { key, key_place, node } in section(&entries, "train")? {
-            let phrase = node.phrase().ok_or_else(|| node.mismatch(&key, "a range in quotes, such as \"0..1.5\""))?;
+            let phrase = node.phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
             ranges.push(ParamRange::parse(&script_params, &key, &phrase).map_err(|error| error.at(&key_place))?);
         }
         let keys = schema.key_kinds();
@@ -168,16 +181,6 @@ impl StrategyFile {
     }
 }
 
-impl FileParam {
-    fn for_script(&self) -> Param {
-        let name = self.name.clone();
-        match self.value.as_f64() {
-            Some(value) => Param { name, kind: Type::Number, value },
-            None => Param { name, kind: Type::Truth, value: f64::from(self.value == true) },
-        }
-    }
-}
-
 fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
     entries.iter().find(|entry| entry.key == key)
 }
@@ -185,15 +188,6 @@ fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
 /// The entries of the section `[name]`, or none if the file lacks it.
 fn section(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
     find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened(name))
-}
-
-fn check_game(games: &Registry, schema: &Schema, name: &str, node: &Node) -> Result<()> {
-    let game = node.text("game")?;
-    if game == schema.name {
-        return Ok(());
-    }
-    games.find(game).map_err(|error| error.at(&node.place))?;
-    Err(Error::input(format!("`{name}` is a strategy for {game}, but the game is {}", schema.name)).at(&node.place))
 }
 
 fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
@@ -224,16 +218,15 @@ fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> 
     if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
         return Err(Error::input(format!("`[search]` has no key `{key}`")).at(key_place).suggest(key, KEYS));
     }
-    let [playouts, base] = KEYS.map(|key| {
-        find(&entries, key).map(|entry| &entry.node).ok_or_else(|| {
-            Error::input(format!("`[search]` needs `{key}`"))
-                .at(&section.key_place)
-                .help("`playouts` is how often each option is played out, and `base` the strategy that plays")
-        })
-    });
-    let playouts = playouts?;
+    let required = |key| match find(&entries, key) {
+        Some(entry) => Ok(&entry.node),
+        None => Err(Error::input(format!("`[search]` needs `{key}`"))
+            .at(&section.key_place)
+            .help("`playouts` is how often each option is played out, and `base` the strategy that plays")),
+    };
+    let playouts = required(PLAYOUTS)?;
     let count = playouts.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?;
-    let base = base?;
+    let base = required("base")?;
     Ok(SearchSection {
         playouts: count,
         playouts_place: playouts.place.clone(),
@@ -273,29 +266,27 @@ fn read_programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> 
     }
     let mut programs = Vec::new();
     for decision in decisions {
-        programs.push(match find(entries, &decision.name) {
-            Some(entry) if decision.is_yes_no() => read_condition(&mut parser, decision, &entry.node)?,
-            Some(entry) => read_choice(&mut parser, decision, &entry.node)?,
-            None => Program::default(),
-        });
+        let name = &decision.name;
+        let mut program = Program::default();
+        match find(entries, name).map(|entry| &entry.node) {
+            Some(node) if decision.is_yes_no() => {
+                let (RuleValue::Bool(_) | RuleValue::Text(_)) = node.scalar() else {
+                    return Err(node
+                        .mismatch(name, "one condition in quotes")
+                        .help("join conditions with `and` or `or`"));
+                };
+                let condition = Phrase { text: node.scalar().to_argument(), place: node.place.clone() };
+                program = parser.condition(decision, &condition)?;
+            }
+            Some(node) => {
+                for item in node.items() {
+                    let rule = item.phrase(name, "a rule in quotes, or a list of them")?;
+                    program.rules.push(parser.rule(decision, &rule)?);
+                }
+            }
+            None => {}
+        }
+        programs.push(program);
     }
     Ok(programs)
-}
-
-fn read_condition(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
-    let (RuleValue::Bool(_) | RuleValue::Text(_)) = node.scalar() else {
-        let error = node.mismatch(&decision.name, "one condition in quotes");
-        return Err(error.help("join conditions with `and` or `or`"));
-    };
-    parser.condition(decision, &Phrase { text: node.scalar().to_argument(), place: node.place.clone() })
-}
-
-fn read_choice(parser: &mut Parser<'_>, decision: &DecisionKind, node: &Node) -> Result<Program> {
-    let mut rules = Vec::new();
-    for item in node.items() {
-        let phrase =
-            item.phrase().ok_or_else(|| item.mismatch(&decision.name, "a rule in quotes, or a list of them"))?;
-        rules.push(parser.rule(decision, &phrase)?);
-    }
-    Ok(Program { rules })
 }

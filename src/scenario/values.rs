@@ -1,72 +1,66 @@
 //! Checks what the user wrote for a key against the key's domain.
 
-use std::sync::Arc;
+use std::path::Path;
 
+use super::loader::Loader;
 use super::node::Node;
-use crate::error::Result;
-use crate::model::{Domain, FileKind, GivenValue, Key, ListBy, MAX_PLAYERS, RuleFile, RuleValue, RuleValues};
+use crate::error::{Error, Place, Result};
+use crate::model::{Domain, GivenValue, Key, ListBy, MAX_PLAYERS, RuleValue, RuleValues};
 
-/// Finds and reads the file at a path.
-type ReadFile<'a> = &'a dyn Fn(&FileKind, &str) -> Result<Arc<RuleFile>>;
-
-/// What `node` sets `key` to. `none` and `[]` unset a key that has no default.
-pub(super) fn given_value(key: &Key, node: &Node, read_file: ReadFile<'_>) -> Result<GivenValue> {
-    let is_nothing = node.items().is_empty() || node.scalar().as_str() == Some("none");
-    if is_nothing && key.default.is_unset() {
+/// What `node` sets `key` to. `none` and `[]` unset a key that has no default. Paths are relative
+/// to `directory`.
+pub(super) fn given_value(key: &Key, node: &Node, loader: &Loader, directory: &Path) -> Result<GivenValue> {
+    let name = &key.name;
+    let word = node.scalar().as_str();
+    if (node.items().is_empty() || word == Some("none")) && key.default.is_unset() {
         return Ok(GivenValue::default());
     }
-    let value = checked_value(key, node, read_file)?;
+    let value = match &key.domain {
+        Domain::Bool => node.flag(name)?.into(),
+        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => {
+            node.items().iter().map(|item| checked_number(key, name, item)).collect::<Result<_>>()?
+        }
+        Domain::IntegerOrNone(..) if word == Some("none") => node.value(),
+        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => checked_number(key, name, node)?,
+        Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
+            if words.iter().all(|known| known != word) {
+                let error = outside_domain(key, name, node);
+                return Err(if word.is_ascii() { error.suggest(word, words) } else { error });
+            }
+            node.value()
+        }
+        Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
+            if let Some(item) = node.items().iter().find(|item| item.scalar().as_str().is_none()) {
+                return Err(outside_domain(key, name, item));
+            }
+            node.value()
+        }
+        Domain::Texts(example) => return Err(outside_domain(key, name, node).help(format!("for example {example}"))),
+        Domain::Word(_) | Domain::WordOrTexts(_) => return Err(outside_domain(key, name, node)),
+        Domain::Files(kind) => {
+            let mut files = Vec::new();
+            for item in node.items() {
+                let path = directory.join(item.text(name)?);
+                files.push(RuleValue::File(loader.rule_file(kind, &path).map_err(|error| error.at(&item.place))?));
+            }
+            RuleValue::List(files)
+        }
+    };
     let items = if value.is_list() { node.items() } else { &[] };
     let item_places = items.iter().map(|item| Some(item.place.clone())).collect();
     Ok(GivenValue { value, place: Some(node.place.clone()), item_places })
 }
 
-fn checked_value(key: &Key, node: &Node, read_file: ReadFile<'_>) -> Result<RuleValue> {
-    let mismatch = |node: &Node| node.mismatch(&key.name, &expected(key, &key.name));
-    let word = node.scalar().as_str();
-    match &key.domain {
-        Domain::Bool => Ok(node.flag(&key.name)?.into()),
-        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => {
-            node.items().iter().map(|item| number(key, &key.name, item)).collect()
-        }
-        Domain::IntegerOrNone(..) if word == Some("none") => Ok(node.value()),
-        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => number(key, &key.name, node),
-        Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
-            if words.iter().any(|known| known == word) {
-                Ok(node.value())
-            } else if word.is_ascii() {
-                Err(mismatch(node).suggest(word, words))
-            } else {
-                Err(mismatch(node))
-            }
-        }
-        Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
-            match node.items().iter().find(|item| item.scalar().as_str().is_none()) {
-                Some(item) => Err(mismatch(item)),
-                None => Ok(node.value()),
-            }
-        }
-        Domain::Texts(example) => Err(mismatch(node).help(format!("for example {example}"))),
-        Domain::Word(_) | Domain::WordOrTexts(_) => Err(mismatch(node)),
-        Domain::Files(kind) => {
-            let mut files = Vec::new();
-            for item in node.items() {
-                let file = read_file(kind, item.text(&key.name)?).map_err(|error| error.at(&item.place))?;
-                files.push(RuleValue::File(file));
-            }
-            Ok(RuleValue::List(files))
-        }
-    }
-}
-
-/// What `name` takes, to follow "must be". `name` is that of `key`, or of one of its entries.
-fn expected(key: &Key, name: &str) -> String {
-    key.domain.describe() + if name == key.name { key.list_note() } else { "" }
+/// The error for a value that `key` does not take. `name` is that of `key`, or of one of its
+/// entries.
+fn outside_domain(key: &Key, name: &str, node: &Node) -> Error {
+    let list_note = if name == key.name { key.list_note() } else { "" };
+    node.mismatch(name, &(key.domain.describe() + list_note))
 }
 
 /// One number of a key that takes numbers. `name` is what errors call it.
-fn number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
-    let mismatch = || node.mismatch(name, &expected(key, name));
+pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
+    let mismatch = || outside_domain(key, name, node);
     match (&key.domain, node.number()) {
         (Domain::IntegerOrNone(..), None) => Err(mismatch()),
         (Domain::Integer(..), None) if key.list.is_some() => Err(mismatch()),
@@ -75,17 +69,12 @@ fn number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
         }
         // `abs` drops the sign of a negative zero.
         (_, Some(chance @ 0.0..=1.0)) => Ok(chance.abs().into()),
-        (_, Some(2.0..)) if node.follows_zero_and_comma() => Err(mismatch().help("a decimal comma? Write `0.5`")),
+        // In a list, `0,5` is read as the two items 0 and 5.
+        (_, Some(2.0..)) if node.place.source.text[..node.place.span.start].ends_with("0,") => {
+            Err(mismatch().help("a decimal comma? Write `0.5`"))
+        }
         (_, Some(percent @ 2.0..=100.0)) => Err(mismatch().help(format!("for {percent}% write {}", percent / 100.0))),
         _ => Err(mismatch()),
-    }
-}
-
-/// What `node` sets one entry of a list by seat to. `name` is the entry's key, `KEY.seatN`.
-pub(super) fn seat_value(list: &Key, name: &str, node: &Node) -> Result<RuleValue> {
-    match list.list {
-        Some(ListBy::SeatOr(_)) => Ok(node.text(name)?.into()),
-        _ => number(list, name, node),
     }
 }
 
@@ -104,11 +93,10 @@ pub(super) fn seat_values(rules: &RuleValues, list: &Key) -> Vec<RuleValue> {
     entries
 }
 
-/// Changes the entry of `seat`, from 1, in a list by seat. `node` is where the user wrote it.
-pub(super) fn set_seat_value(rules: &mut RuleValues, list: &Key, seat: usize, entry: RuleValue, node: Option<&Node>) {
+/// Changes the entry of `seat`, from 1, in a list by seat. `place` is where the user wrote it.
+pub(super) fn set_seat_value(rules: &mut RuleValues, list: &Key, seat: usize, entry: RuleValue, place: Option<Place>) {
     let mut entries = seat_values(rules, list);
     entries[seat - 1] = entry;
-    let place = node.map(|node| node.place.clone());
     let mut item_places = rules.given(&list.name).map(|given| given.item_places.clone()).unwrap_or_default();
     item_places.resize(entries.len(), None);
     item_places[seat - 1] = place.clone();
