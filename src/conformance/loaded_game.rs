@@ -212,6 +212,15 @@ fn table(games: &Registry, players: [&str; 2]) -> Result<Scenario> {
     Scenario::of_game(NAME, games)?.players(players)?.games(4000)
 }
 
+/// A table at a game of its own, with `count` lots.
+fn new_table(count: usize, players: [&str; 2]) -> Result<Scenario> {
+    table(&load(count).0, players)
+}
+
+fn run(scenario: &Scenario) -> Result<Document> {
+    Job::run(scenario).execute()
+}
+
 /// Asserts that `exact` is within twice the margin of the metric's interval, and that this is
 /// narrow.
 #[track_caller]
@@ -224,8 +233,7 @@ fn assert_near(result: &Document, metric: &str, exact: f64) {
 
 #[test]
 fn wins_can_be_shared_and_scores_can_be_negative() -> Result<()> {
-    let (games, _) = load(12);
-    let result = Job::run(&table(&games, ["steady"; 2])?).execute()?;
+    let result = run(&new_table(12, ["steady"; 2])?)?;
     // Both take the lot worth -3 twice, and toss two coins. They tie in 6 cases of 16.
     assert_near(&result, "win_rate.seat1", 11.0 / 16.0);
     assert_near(&result, "win_rate.seat2", 11.0 / 16.0);
@@ -236,25 +244,21 @@ fn wins_can_be_shared_and_scores_can_be_negative() -> Result<()> {
 
 #[test]
 fn a_strategy_can_take_any_of_many_options() -> Result<()> {
-    let (twelve, _) = load(12);
-    let result = Job::run(&table(&twelve, ["careless", "last"])?.rotate(true)).execute()?;
+    let result = run(&new_table(12, ["careless", "last"])?.rotate(true))?;
     // The twelve lots are worth -0.5 on average, and the last is worth 5. A coin adds 0.5.
     assert_near(&result, "score.careless", 0.0);
     assert_near(&result, "score.last", 11.0);
 
-    let (hundred, _) = load(100);
-    assert_near(&Job::run(&table(&hundred, ["steady", "last"])?).execute()?, "score.last", 187.0);
+    assert_near(&run(&new_table(100, ["steady", "last"])?)?, "score.last", 187.0);
 
-    let (too_many, _) = load(3000);
-    let error = Job::run(&table(&too_many, ["steady"; 2])?).execute().err().unwrap();
+    let error = run(&new_table(3000, ["steady"; 2])?).err().unwrap();
     assert_eq!(error.message(), "`take` has 3000 options, and the limit is 2048");
     Ok(())
 }
 
 #[test]
 fn compare_ranks_strategies_by_their_own_scores() -> Result<()> {
-    let (games, _) = load(12);
-    let scenario = table(&games, ["steady"; 2])?;
+    let scenario = new_table(12, ["steady"; 2])?;
     let result = Job::compare(&scenario, &["steady", "last", "careless"]).by("score").execute()?;
     assert_near(&result, "score.last", 11.0);
     assert_near(&result, "score.careless", 0.0);
@@ -266,8 +270,7 @@ fn compare_ranks_strategies_by_their_own_scores() -> Result<()> {
 
 #[test]
 fn train_raises_a_negative_score() -> Result<()> {
-    let (games, _) = load(12);
-    let result = Job::train(&table(&games, ["steady"; 2])?, "steady", &[]).by("score").budget(200_000).execute()?;
+    let result = Job::train(&new_table(12, ["steady"; 2])?, "steady", &[]).by("score").budget(200_000).execute()?;
     let (key, target) = result.best_change().next().unwrap();
     assert_eq!(key, "steady.target");
     // Any target above 4.5 takes the best lot.
@@ -281,11 +284,11 @@ fn a_kernel_may_decline_a_table() -> Result<()> {
     let plain = table(&games, ["steady", "careless"])?;
     let on_reference = Job::run(&plain).engine(Engine::Reference).execute()?;
     assert_eq!(lots.games_on_kernel.load(Ordering::Relaxed), 0);
-    assert_eq!(Job::run(&plain).execute()?.render(Format::Json)?, on_reference.render(Format::Json)?);
+    assert_eq!(run(&plain)?.render(Format::Json)?, on_reference.render(Format::Json)?);
     assert_eq!(lots.games_on_kernel.swap(0, Ordering::Relaxed), 4000);
 
     let doubled = plain.set("doubled", true)?;
-    assert_near(&Job::run(&doubled).execute()?, "score.steady", -10.0);
+    assert_near(&run(&doubled)?, "score.steady", -10.0);
     assert_eq!(lots.games_on_kernel.load(Ordering::Relaxed), 0);
     let error = Job::run(&doubled).engine(Engine::Portable).execute().err().unwrap();
     assert_eq!(
@@ -316,8 +319,7 @@ fn a_schema_is_freed_with_the_last_scenario_that_uses_it() -> Result<()> {
     let schema = Arc::downgrade(games.find(NAME)?.schema());
     let scenario = table(&games, ["steady", "careless"])?;
     drop(games);
-    let results =
-        [Job::run(&scenario).execute()?, Job::compare(&scenario, &[]).execute()?, Job::rules(&scenario).execute()?];
+    let results = [run(&scenario)?, Job::compare(&scenario, &[]).execute()?, Job::rules(&scenario).execute()?];
     assert!(schema.upgrade().is_some());
     drop(scenario);
     assert!(schema.upgrade().is_none());
@@ -328,9 +330,8 @@ fn a_schema_is_freed_with_the_last_scenario_that_uses_it() -> Result<()> {
 
 #[test]
 fn two_loaded_games_with_one_name_make_different_scenarios() -> Result<()> {
-    let (first, _) = load(12);
-    let (second, _) = load(12);
-    assert_eq!(table(&first, ["steady"; 2])?, table(&first, ["steady"; 2])?.set("doubled", false)?);
-    assert_ne!(table(&first, ["steady"; 2])?, table(&second, ["steady"; 2])?);
+    let first = new_table(12, ["steady"; 2])?;
+    assert_eq!(first, first.clone().set("doubled", false)?);
+    assert_ne!(first, new_table(12, ["steady"; 2])?);
     Ok(())
 }

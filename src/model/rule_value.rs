@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::rule_file::RuleFile;
 use crate::document::Cell;
@@ -111,10 +112,6 @@ impl RuleValue {
             _ => self.to_string(),
         }
     }
-
-    fn to_json_text(&self) -> String {
-        serde_json::to_string(self).expect("JSON can hold every value")
-    }
 }
 
 impl Serialize for RuleValue {
@@ -140,7 +137,7 @@ impl fmt::Display for RuleValue {
             return write!(f, "[{}]", items.join(", "));
         }
         // JSON's escapes are TOML's too, but TOML also forbids a bare DEL character.
-        f.write_str(&self.to_json_text().replace('\u{7f}', "\\u007f"))
+        f.write_str(&json!(self).to_string().replace('\u{7f}', "\\u007f"))
     }
 }
 
@@ -153,7 +150,7 @@ impl From<RuleValue> for Cell {
             _ if let Some(whole) = value.as_i64() => Self::Integer(whole),
             _ if let Some(number) = value.as_f64() => Self::Number(number),
             _ if let Some(text) = value.as_str() => text.into(),
-            _ => Self::Text(value.to_json_text()),
+            _ => Self::Text(json!(value).to_string()),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::goal::Goal;
 use super::loader::Loader;
 use super::node::Entry;
 use super::overrides::Override;
-use super::strategy::StrategyFile;
+use super::strategy::{FileParam, StrategyFile};
 use super::vary::Vary;
 use crate::error::Result;
 use crate::model::{AnyGame, GivenValue, RuleValues, Schema, Strategy, TableConfig};
@@ -48,23 +48,18 @@ pub(crate) struct Scenario {
 /// Where a scenario came from. Printed commands and stored jobs need this, and play does not.
 #[derive(Clone, Default)]
 pub(super) struct History {
-    pub start: Arc<Start>,
+    /// The name of the game, or the path of the file, that the scenario was loaded from.
+    pub start: Arc<str>,
+    /// If that file is a result: the release that played its games.
+    pub played_with: Option<String>,
+    /// The scenario as it was loaded. It is absent while the file is still being read.
+    pub loaded: Option<Arc<Scenario>>,
     /// The latest override of each rule or parameter since the start.
     pub changes: Vec<Override>,
     /// Every change since the start, in order, as a stored job repeats them.
     pub edits: Vec<Edit>,
     /// `across` was set after loading, so a printed command has to give it.
     pub is_across_typed: bool,
-}
-
-/// The game or file that a scenario was loaded from.
-#[derive(Default)]
-pub(super) struct Start {
-    pub name_or_path: String,
-    /// If the file is a result: the release that played its games.
-    pub played_with: Option<String>,
-    /// The scenario as it was loaded. It is absent while the file is still being read.
-    pub scenario: Option<Scenario>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -144,13 +139,12 @@ impl Scenario {
 
     /// If it was loaded from a result: that file's path, and the release that played its games.
     pub fn earlier_result(&self) -> Option<(&str, &str)> {
-        let start = &self.history.start;
-        Some((&start.name_or_path, start.played_with.as_deref()?))
+        Some((&self.history.start, self.history.played_with.as_deref()?))
     }
 
     /// The scenario as it was before any change.
     pub(super) fn as_loaded(&self) -> &Self {
-        self.history.start.scenario.as_ref().unwrap_or(self)
+        self.history.loaded.as_deref().unwrap_or(self)
     }
 
     pub fn with_games(&self, games: u64) -> Self {
@@ -192,6 +186,10 @@ impl NamedStrategy {
             StrategySource::File(file) => Some(file),
             StrategySource::Rust(_) => None,
         }
+    }
+
+    pub fn params(&self) -> &[FileParam] {
+        self.file().map_or(&[], |file| &file.params)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

@@ -43,7 +43,7 @@ impl Scenario {
             all => all.iter().map(|across| across.values.to_string()).collect(),
         };
         Lineage {
-            start: &self.history.start.name_or_path,
+            start: &self.history.start,
             start_rotates: loaded.rotate,
             players: (players != loaded.seats).then_some(players),
             changes,

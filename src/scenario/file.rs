@@ -28,8 +28,8 @@ impl Scenario {
         let game = loader.games.find(node.text("game")?).map_err(|error| error.at(&node.place))?;
         let mut scenario = Self::as_written(game, loader.clone())?;
         if let Some(entry) = entries.iter().find(|entry| STRATEGY_SECTIONS.contains(&entry.key.as_str())) {
-            return Err(Error::input("this is a strategy, not a scenario")
-                .at(&entry.key_place)
+            return Err(entry
+                .error("this is a strategy, not a scenario")
                 .help(format!("name `{}` as the scenario, and seat this file", game.schema().name))
                 .example(PLAYERS, format!("{}*{}", source.name, game.schema().default_players)));
         }
@@ -57,7 +57,9 @@ impl Scenario {
             "game" | "about" => _ = node.text(key)?,
             PLAYERS => self.set_players(node, directory)?,
             "games" => self.games = Some(read_games(node)?),
-            "seed" => self.seed = read_seed(node)?,
+            // A seed may be in quotes, since TOML's whole numbers end at 2^63.
+            "seed" if let Some(Ok(seed)) = node.scalar().as_str().map(str::parse) => self.seed = seed,
+            "seed" => self.seed = node.integer_in(key, 0..=u64::MAX)?,
             "rotate" => self.rotate = node.flag(key)?,
             "goals" => {
                 for item in node.items() {
@@ -76,7 +78,18 @@ impl Scenario {
                 self.set_across(&texts, directory).map_err(|error| error.in_file_at(&node.place))?;
             }
             "rules" | "params" => self.read_section(key, node, directory)?,
-            _ => return Err(self.unknown_top_key(entry).at(&entry.key_place)),
+            _ => {
+                // TOML reads `odds.base = 85` as a table called `odds`, so the whole key is put
+                // together again.
+                let dotted = match node.flattened(key).unwrap_or_default().first() {
+                    Some(inner) => format!("{key}.{}", inner.key),
+                    None => key.clone(),
+                };
+                return Err(match self.section_of(&dotted) {
+                    Some(home) => entry.error(misplaced(&dotted, home)),
+                    None => entry.error(format!("a scenario has no key `{key}`")).suggest(key, TOP_KEYS),
+                });
+            }
         }
         Ok(())
     }
@@ -89,25 +102,12 @@ impl Scenario {
         for entry in entries {
             match self.section_of(&entry.key) {
                 _ if section == "params" && self.could_be_param(&entry.key) => self.set_param(entry),
-                Some(home) if home != section => return Err(misplaced(&entry.key, home).at(&entry.key_place)),
+                Some(home) if home != section => return Err(entry.error(misplaced(&entry.key, home))),
                 _ if section == "rules" => self.set_rule(&entry, directory)?,
                 _ => return Err(self.unknown_key(&entry.key).at(&entry.key_place)),
             }
         }
         Ok(())
-    }
-
-    fn unknown_top_key(&self, Entry { key, node, .. }: &Entry) -> Error {
-        // TOML reads `odds.base = 85` as a table called `odds`, so the whole key is put together
-        // again.
-        let dotted = match node.flattened(key).unwrap_or_default().first() {
-            Some(inner) => format!("{key}.{}", inner.key),
-            None => key.clone(),
-        };
-        match self.section_of(&dotted) {
-            Some(home) => misplaced(&dotted, home),
-            None => Error::input(format!("a scenario has no key `{key}`")).suggest(key, TOP_KEYS),
-        }
     }
 
     /// The section where `key` belongs, if it is a known key. The top of the file is called "".
@@ -132,14 +132,6 @@ fn read_games(node: &Node) -> Result<u64> {
     parse_games(&text).map_err(|error| error.at(&node.place))
 }
 
-/// A seed may be in quotes, since TOML's whole numbers end at 2^63.
-fn read_seed(node: &Node) -> Result<u64> {
-    match node.scalar() {
-        RuleValue::Text(digits) if let Ok(seed) = digits.parse() => Ok(seed),
-        _ => node.integer_in("seed", 0..=u64::MAX),
-    }
-}
-
 fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
     let lines = games.schemas().map(|game| format!("game = \"{}\"", game.name));
     let misspelt =
@@ -149,9 +141,9 @@ fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
         .help(format!("start it with {}", listed_names(lines, "or")))
 }
 
-fn misplaced(key: &str, section: &str) -> Error {
-    Error::input(match section {
+fn misplaced(key: &str, section: &str) -> String {
+    match section {
         "" => format!("`{key}` belongs at the top of the file, before any `[section]`"),
         _ => format!("`{key}` belongs under `[{section}]`"),
-    })
+    }
 }

@@ -71,16 +71,18 @@ fn is_json(head: &[u8]) -> bool {
 fn no_such_file(path: &Path) -> Error {
     let error = Error::input(format!("there is no file `{}`", path.display()));
     let directory = path.parent().unwrap_or(Path::new(""));
-    let entries = directory.join(".").read_dir().into_iter().flatten().flatten().take(1000);
     let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let distances = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).filter_map(|name| {
-        let distance = strsim::damerau_levenshtein(&wanted, name.to_lowercase().trim_end_matches(".txt"))
-            .min(strsim::damerau_levenshtein(&wanted, &name.to_lowercase()));
-        (distance <= 2).then_some((distance, name))
-    });
-    match distances.min() {
-        Some((_, name)) => error.help(format!("did you mean `{}`?", directory.join(name).display())),
-        None => error,
+    let mut distances = Vec::new();
+    for entry in directory.join(".").read_dir().into_iter().flatten().flatten().take(1000) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let lower_case = name.to_lowercase();
+        for spelling in [&lower_case, lower_case.trim_end_matches(".txt")] {
+            distances.push((strsim::damerau_levenshtein(&wanted, spelling), name.clone()));
+        }
+    }
+    match distances.iter().min() {
+        Some((0..=2, name)) => error.help(format!("did you mean `{}`?", directory.join(name).display())),
+        _ => error,
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::definition::{History, Scenario, Start};
+use super::definition::{History, Scenario};
 use super::input::read_scenario_or_result;
 use super::loader::Loader;
 use crate::error::Result;
@@ -15,8 +15,8 @@ impl Scenario {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
         let loader = Arc::new(loader);
-        let (mut scenario, played_with) = match loader.games.find(&name) {
-            Ok(game) => (Self::as_written(game, loader.clone())?, None),
+        let mut scenario = match loader.games.find(&name) {
+            Ok(game) => Self::as_written(game, loader.clone())?,
             Err(error) if !name.contains(['.', '/', '\\']) && !loader.exists(path) => {
                 let file = path.with_extension("toml");
                 let help = format!("did you mean the file `{}`?", file.display());
@@ -27,7 +27,7 @@ impl Scenario {
                 if source.text.trim_start().starts_with('{') {
                     Self::from_result(&source, path, loader)?
                 } else {
-                    (Self::from_toml(&source, path.parent().unwrap_or(Path::new("")), loader)?, None)
+                    Self::from_toml(&source, path.parent().unwrap_or(Path::new("")), loader)?
                 }
             }
         };
@@ -35,8 +35,8 @@ impl Scenario {
         for named in scenario.strategies.values_mut() {
             named.name_or_path = named.name.clone();
         }
-        let start = Start { name_or_path: name.into(), played_with, scenario: Some(scenario.clone()) };
-        scenario.history.start = Arc::new(start);
+        scenario.history.loaded = Some(Arc::new(scenario.clone()));
+        scenario.history.start = name.into();
         Ok(scenario)
     }
 

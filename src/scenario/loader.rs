@@ -46,10 +46,8 @@ impl Loader {
 
     /// The text of every file read so far, by its path.
     pub(super) fn texts(&self) -> BTreeMap<String, String> {
-        lock(&self.texts)
-            .iter()
-            .map(|(path, source)| (portable_path(&path.to_string_lossy()), source.text.clone()))
-            .collect()
+        let texts = lock(&self.texts);
+        texts.iter().map(|(path, source)| (portable_path(&path.to_string_lossy()), source.text.clone())).collect()
     }
 
     pub(super) fn paths(&self) -> Vec<PathBuf> {

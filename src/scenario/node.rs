@@ -40,11 +40,17 @@ pub(super) struct Entry {
 
 /// The top-level entries of a TOML file.
 pub(super) fn parse_file(source: &Arc<Source>) -> Result<Vec<Entry>> {
-    let table = DeTable::parse(&source.text).map_err(|error| syntax_error(source, 0, &error))?;
-    entries(source, 0, table.get_ref())
+    let origin = Place::whole(source);
+    let table = DeTable::parse(&source.text).map_err(|error| syntax_error(&origin, &error))?;
+    entries(&origin, table.get_ref())
 }
 
 impl Entry {
+    /// An error that points at the key.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.key_place)
+    }
+
     /// One field of a result. An error quotes only that field, since a result can be huge.
     pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
         let place = Place::whole(&Source::new(format!("{file} (scenario)"), format!("\"{key}\": {value}")));
@@ -60,7 +66,7 @@ impl Node {
         let text = untrimmed.trim();
         let place = Place::new(source, start..start + text.len());
         let error = match DeValue::parse(text) {
-            Ok(value) => return convert(source, start, &value),
+            Ok(value) => return convert(&place, &value),
             Err(error) => error,
         };
         let shape = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
@@ -73,7 +79,7 @@ impl Node {
                 Shape::List(items)
             }
             _ if text.is_empty() => return Err(Error::input("a value is missing").at(&place)),
-            _ if text.starts_with(['[', '{', '"', '\'']) => return Err(syntax_error(source, start, &error)),
+            _ if text.starts_with(['[', '{', '"', '\'']) => return Err(syntax_error(&place, &error)),
             _ if let Some(number) = parse_number(text) => Shape::Scalar(RuleValue::Float(Float(number))),
             _ => Shape::Scalar(text.into()),
         };
@@ -183,7 +189,7 @@ impl Node {
         }
         let mut seen = HashSet::new();
         match flat.iter().find(|entry| !seen.insert(&entry.key)) {
-            Some(entry) => Err(Error::input(format!("`{}` is set twice", entry.key)).at(&entry.key_place)),
+            Some(entry) => Err(entry.error(format!("`{}` is set twice", entry.key))),
             None => Ok(flat),
         }
     }
@@ -214,9 +220,9 @@ impl Node {
     }
 }
 
-/// `offset` is where the parsed text starts in `source`.
-fn convert(source: &Arc<Source>, offset: usize, value: &Spanned<DeValue<'_>>) -> Result<Node> {
-    let place = shifted(source, offset, value.span());
+/// `origin` is the place of the text that was parsed.
+fn convert(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
+    let place = shifted(origin, value.span());
     let too_large = || Error::input("this number is too large").at(&place);
     let shape = match value.get_ref() {
         DeValue::Boolean(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
@@ -230,31 +236,32 @@ fn convert(source: &Arc<Source>, offset: usize, value: &Spanned<DeValue<'_>>) ->
         }
         DeValue::String(text) => Shape::Scalar(text.to_string().into()),
         DeValue::Datetime(date) => Shape::Scalar(date.to_string().into()),
-        DeValue::Array(items) => {
-            Shape::List(items.iter().map(|item| convert(source, offset, item)).collect::<Result<_>>()?)
-        }
-        DeValue::Table(table) => Shape::Table(entries(source, offset, table)?),
+        DeValue::Array(items) => Shape::List(items.iter().map(|item| convert(origin, item)).collect::<Result<_>>()?),
+        DeValue::Table(table) => Shape::Table(entries(origin, table)?),
     };
     Ok(Node { shape, place })
 }
 
-fn entries(source: &Arc<Source>, offset: usize, table: &DeTable<'_>) -> Result<Vec<Entry>> {
+fn entries(origin: &Place, table: &DeTable<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (key, value) in table {
-        let key_place = shifted(source, offset, key.span());
-        entries.push(Entry { key: key.get_ref().to_string(), key_place, node: convert(source, offset, value)? });
+        let key_place = shifted(origin, key.span());
+        entries.push(Entry { key: key.get_ref().to_string(), key_place, node: convert(origin, value)? });
     }
     Ok(entries)
 }
 
-fn shifted(source: &Arc<Source>, offset: usize, span: Range<usize>) -> Place {
-    Place::new(source, offset + span.start..offset + span.end)
+/// The place of `span`, which counts from the start of `origin`.
+fn shifted(origin: &Place, span: Range<usize>) -> Place {
+    let offset = origin.span.start;
+    Place::new(&origin.source, offset + span.start..offset + span.end)
 }
 
-fn syntax_error(source: &Arc<Source>, offset: usize, error: &toml::de::Error) -> Error {
-    let place = shifted(source, offset, error.span().unwrap_or(0..0));
-    let start = source.text[..place.span.start].rfind('\n').map_or(0, |index| index + 1);
-    let line = source.text[start..].lines().next().unwrap_or_default();
+fn syntax_error(origin: &Place, error: &toml::de::Error) -> Error {
+    let place = shifted(origin, error.span().unwrap_or(0..0));
+    let text = &origin.source.text;
+    let start = text[..place.span.start].rfind('\n').map_or(0, |index| index + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
     let message = error.message();
     let error = Error::input(format!("this is not valid TOML: {message}")).at(&place);
     let line = line.split(" #").next().unwrap_or(line).trim();

@@ -62,7 +62,7 @@ impl Scenario {
             None if self.schema().key_behind(key).is_some() => {
                 // An error in the rule's value is the more useful one, so it is looked for first.
                 self.clone().set_rule(entry, Path::new(""))?;
-                Err(Error::input(format!("`{key}` belongs under `[rules]`")).at(&entry.key_place))
+                Err(entry.error(format!("`{key}` belongs under `[rules]`")))
             }
             None => Err(self.unknown_param(key).at(&entry.key_place)),
         }
@@ -178,7 +178,7 @@ impl Scenario {
     fn unknown_param(&self, key: &str) -> Error {
         let (owner, name) = key.rsplit_once('.').unwrap_or(("", key));
         if let Some(strategy) = self.strategy_of(owner) {
-            let known = strategy.file().into_iter().flat_map(|file| &file.params).map(|param| &param.name);
+            let known = strategy.params().iter().map(|param| &param.name);
             let seat = seat_number(owner).map(|seat| format!(", in seat {seat},")).unwrap_or_default();
             let error = Error::input(format!("`{}`{seat} has no parameter `{name}`", strategy.name));
             error.help("it has none at all").suggest(name, known)

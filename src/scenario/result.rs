@@ -47,8 +47,8 @@ struct ResultScenario {
 }
 
 impl Scenario {
-    /// The scenario of the result in `source`, and the release that played its games.
-    pub(super) fn from_result(source: &Source, path: &Path, loader: Arc<Loader>) -> Result<(Self, Option<String>)> {
+    /// The scenario of the result in `source`, which was read from `path`.
+    pub(super) fn from_result(source: &Source, path: &Path, loader: Arc<Loader>) -> Result<Self> {
         let file = &source.name;
         let result: ResultFile = serde_json::from_str(&source.text).map_err(|error| not_a_result(file, error))?;
         if result.format != FORMAT {
@@ -67,8 +67,9 @@ impl Scenario {
         // huge.
         let played_with = result.played_with.or(result.version);
         loader.replace(path, json!({"format": FORMAT, "version": played_with, "scenario": json}).to_string());
-        let scenario = Self::from_json(file, &json, &loader.games)?;
-        Ok((Self { loader, ..scenario }, played_with))
+        let mut scenario = Self::from_json(file, &json, &loader.games)?;
+        scenario.history.played_with = played_with;
+        Ok(Self { loader, ..scenario })
     }
 
     /// Reads what [`Self::to_json`] wrote. `file` is what errors call it.
@@ -121,24 +122,17 @@ impl Scenario {
             let message = format!("`{file}` was played with `{name}`, a strategy in Rust, which a result cannot hold");
             return Err(Error::input(message));
         };
+        let parse = |name: &str, text: &str, find_base: Option<FindBase<'_>>| {
+            let source = Source::new(format!("{file} (strategy {name})"), text);
+            StrategyFile::parse(&self.loader.games, self.schema(), name, source, find_base)
+        };
         let find_base = |_: &str| match &stored.base {
-            Some(base) => self.parse_stored(file, &base.name, &base.text, None),
+            Some(base) => parse(&base.name, &base.text, None),
             None => Err(not_a_result(file, format!("it lacks the base of `{name}`"))),
         };
-        let strategy = self.parse_stored(file, name, &stored.text, Some(&find_base))?;
+        let strategy = parse(name, &stored.text, Some(&find_base))?;
         self.strategies.insert(name.into(), NamedStrategy::guest(name, StrategySource::File(strategy)));
         Ok(())
-    }
-
-    fn parse_stored(
-        &self,
-        file: &str,
-        name: &str,
-        text: &str,
-        find_base: Option<FindBase<'_>>,
-    ) -> Result<Arc<StrategyFile>> {
-        let source = Source::new(format!("{file} (strategy {name})"), text);
-        StrategyFile::parse(&self.loader.games, self.schema(), name, source, find_base)
     }
 
     fn read_stored_rule(&mut self, file: &str, name: &str, json: &Json) -> Result<()> {

@@ -16,9 +16,7 @@ impl Scenario {
     /// Checks a rule's value at once. [`Self::resolve`] checks parameters, and how keys fit
     /// together.
     pub fn with(&self, change: &Override) -> Result<Self> {
-        let mut next = self.clone();
-        next.apply(change)?;
-        Ok(next)
+        self.with_all(std::slice::from_ref(change))
     }
 
     /// `value` is read as TOML, and a bare word as a string.

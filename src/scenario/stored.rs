@@ -40,7 +40,7 @@ impl Scenario {
             return Err(Error::input(format!("`{name}` is a strategy in Rust, which a stored job cannot hold")));
         }
         Ok(StoredScenario {
-            scenario: portable_path(&self.history.start.name_or_path),
+            scenario: portable_path(&self.history.start),
             set: self.history.edits.clone(),
             games: self.games,
             seed: self.seed.into(),

@@ -190,13 +190,12 @@ fn section(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
     find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened(name))
 }
 
-fn check_top_key(schema: &Schema, Entry { key, key_place, .. }: &Entry) -> Result<()> {
+fn check_top_key(schema: &Schema, entry: &Entry) -> Result<()> {
     const KEYS: [&str; 6] = ["game", "about", "params", "train", "decide", "search"];
-    if KEYS.contains(&key.as_str()) {
-        return Ok(());
-    }
-    let error = Error::input(format!("a strategy has no key `{key}`")).at(key_place);
-    Err(match key.as_str() {
+    let key = entry.key.as_str();
+    let error = entry.error(format!("a strategy has no key `{key}`"));
+    Err(match key {
+        _ if KEYS.contains(&key) => return Ok(()),
         _ if is_decision(schema, key) => error.help(MISPLACED_DECISION),
         "players" | "rules" | "goals" | "games" => error.help("this looks like a scenario, not a strategy"),
         "name" => error.help("a strategy's name is its file's name"),
@@ -215,13 +214,13 @@ fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> 
         return Err(error.help("name a strategy that has no `[search]`"));
     };
     let entries = section.node.flattened("search")?;
-    if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
-        return Err(Error::input(format!("`[search]` has no key `{key}`")).at(key_place).suggest(key, KEYS));
+    if let Some(entry) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
+        return Err(entry.error(format!("`[search]` has no key `{}`", entry.key)).suggest(&entry.key, KEYS));
     }
     let required = |key| match find(&entries, key) {
         Some(entry) => Ok(&entry.node),
-        None => Err(Error::input(format!("`[search]` needs `{key}`"))
-            .at(&section.key_place)
+        None => Err(section
+            .error(format!("`[search]` needs `{key}`"))
             .help("`playouts` is how often each option is played out, and `base` the strategy that plays")),
     };
     let playouts = required(PLAYOUTS)?;
@@ -237,8 +236,7 @@ fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> 
 
 fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<FileParam>> {
     if let Some(extra) = entries.get(MAX_PARAMS) {
-        let message = format!("the strategy has more than {MAX_PARAMS} parameters, which is the limit");
-        return Err(Error::input(message).at(&extra.key_place));
+        return Err(extra.error(format!("the strategy has more than {MAX_PARAMS} parameters, which is the limit")));
     }
     let mut params = Vec::new();
     for Entry { key, key_place, node } in entries {

@@ -44,8 +44,7 @@ impl Scenario {
     /// gets that parameter's name, to end the hint with.
     pub fn nothing_to_train(&self, strategy: &str, add_example: impl Fn(Error, &str) -> Error) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
-        let mut params = self.strategies[strategy].file().into_iter().flat_map(|file| &file.params);
-        let Some(param) = params.find(|param| param.value.is_number()) else {
+        let Some(param) = self.strategies[strategy].params().iter().find(|param| param.value.is_number()) else {
             return error.help(
                 "name the numbers of its rules under `[params]`, and give each a range under \
                  `[train]`: `PARAM = \"LOW..HIGH\"`",
