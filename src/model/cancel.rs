@@ -1,4 +1,4 @@
-//! The way to stop a job. It is this far down because the games' own loops check it.
+//! The way to stop a job. It belongs to the model because the games' own loops check it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,7 +26,7 @@ impl CancelToken {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// For a signal handler to set.
+    /// The flag behind the token, for a signal handler to set.
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()
     }
@@ -37,7 +37,7 @@ impl CancelToken {
     }
 }
 
-/// `None` in place of the error that cancelling causes, for work that can report what it has.
+/// Turns the error that cancelling causes into `None`, for work that can report partial results.
 pub(crate) fn unless_cancelled<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::Interrupted => Ok(None),

@@ -6,7 +6,7 @@ use super::definition::{PLAYERS, Scenario};
 use crate::document::Section;
 use crate::model::Rulebook;
 
-/// One difference between two scenarios, as a sentence about each.
+/// One difference between two scenarios, with a sentence for the old value and one for the new.
 pub(crate) struct SaidChange {
     pub key: String,
     pub before: String,

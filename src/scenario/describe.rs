@@ -83,10 +83,10 @@ impl Scenario {
         let params = self.changed_params().into_iter().filter(|(key, _)| !self.adapts(key));
         let mut parts = vec![players.to_owned()];
         for (key, value) in self.changed_rules().into_iter().chain(params) {
-            let text = value.to_argument();
             if left_out.contains(&key.as_str()) {
                 continue;
             }
+            let text = value.to_argument();
             let is_too_long = value.is_list() && text.len() > LONGEST_VALUE;
             parts.push(if is_too_long { format!("own {key}") } else { format!("{key}={text}") });
         }

@@ -156,6 +156,7 @@ fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// What `cache` holds under `key`. If it holds nothing yet, `make` is called to fill it.
 fn cached<T>(cache: &Cache<T>, key: PathBuf, make: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
     let mut cache = lock(cache);
     if !cache.contains_key(&key) {

@@ -110,8 +110,8 @@ impl Scenario {
         next
     }
 
-    /// What is set for `key`, or else for the strategy in that seat, or else in the strategy's
-    /// file.
+    /// The value of a parameter: the one set for `key`, or else the one set for the whole strategy,
+    /// or else the one in the strategy's file.
     pub(super) fn param_value(&self, key: &str) -> Option<RuleValue> {
         let (file, param) = self.find_param(key)?;
         let set = self.params.get(key).or_else(|| self.params.get(&file.key_of(param)));

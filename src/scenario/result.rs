@@ -137,7 +137,8 @@ impl Scenario {
 
     fn read_stored_rule(&mut self, file: &str, name: &str, json: &Json) -> Result<()> {
         let key = self.game.schema().key(name);
-        // A key at its default is left unset, so that the keys which override it still do.
+        // A key at its default is left unset, since setting it could stop another key from
+        // overriding it.
         if key.is_some_and(|key| json.is_null() || *json == json!(key.default)) {
             return Ok(());
         }

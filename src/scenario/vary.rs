@@ -20,12 +20,12 @@ pub(crate) struct Vary {
     /// The argument that errors name, such as `vary`.
     argument: &'static str,
     text: String,
-    /// Each item of the list, after the number of values that are written before it.
+    /// Each item of the list, with the index of its first value among all that are written.
     items: Vec<(usize, ListItem)>,
     /// How many values are written, repeats included.
     written: usize,
-    /// For each different value: where among the written ones it first comes. A single item
-    /// repeats nothing, and so has `None`.
+    /// For each different value, the index at which it is first written. This is `None` for a
+    /// list of one item, which cannot repeat a value.
     first_places: Option<Vec<usize>>,
 }
 
