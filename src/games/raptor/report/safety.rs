@@ -85,5 +85,6 @@ fn distinct_risks(table: &Scenario) -> Vec<i64> {
         let on_last_square = odds.as_list().and_then(<[_]>::last).unwrap_or(&odds);
         risks.push(100 - on_last_square.as_i64().unwrap_or(0));
     }
+    risks.dedup();
     risks
 }
