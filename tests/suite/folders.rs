@@ -36,10 +36,17 @@ fn a_user_s_file_in_the_way_of_any_output_is_refused_before_the_first_game() {
     ];
     for (number, job) in jobs.iter().enumerate() {
         sandbox.output(&format!("{} --out all{number}", job.replace(" N", " 400")));
-        for (index, name) in sandbox.contents(&format!("all{number}")).keys().enumerate() {
-            let (out, file) = (format!("{number}-{index}"), format!("{number}-{index}/{name}"));
-            sandbox.write(&file, "mine").refuses(&format!("{} --out {out}", job.replace(" N", " 1e9")), &[&file]);
-            assert_eq!(sandbox.read(&file), "mine");
+        let names: Vec<String> = sandbox.contents(&format!("all{number}")).into_keys().collect();
+        // A refusal names up to eight files.
+        for (index, names) in names.chunks(8).enumerate() {
+            let out = format!("{number}-{index}");
+            let files: Vec<String> = names.iter().map(|name| format!("{out}/{name}")).collect();
+            for file in &files {
+                sandbox.write(file, "mine");
+            }
+            let named: Vec<&str> = files.iter().map(String::as_str).collect();
+            sandbox.refuses(&format!("{} --out {out}", job.replace(" N", " 1e9")), &named);
+            assert!(files.iter().all(|file| sandbox.read(file) == "mine"));
         }
     }
     sandbox.write("more/seats.parquet", "mine").write("more/length.png", "mine");

@@ -20,7 +20,7 @@ const COMMANDS: [&str; 17] = [
     "breakdown raptor --by seat",
     "rules raptor",
     "solve raptor",
-    "replay raptor --game longest",
+    "replay raptor --game shortest",
     "init raptor",
     "list raptor",
     "shard job.json 1/2 --out shard",
@@ -30,11 +30,11 @@ const COMMANDS: [&str; 17] = [
 ];
 
 /// Each flag with a value. A line that starts with a command is for that command alone.
-const FLAGS: [&str; 34] = [
-    "--across odds.base=70,85",
+const FLAGS: [&str; 35] = [
+    "--across squares=3,4",
     "--adapt balanced.risk=0.3,0.4",
     "--against cautious",
-    "--at 3",
+    "--at 100",
     "--budget 9000",
     "--by pass_rate",
     "breakdown --by fate",
@@ -46,6 +46,7 @@ const FLAGS: [&str; 34] = [
     "--from rusher",
     "--game 3",
     "--games 320",
+    "replay --games 2",
     "--goal 'rounds > 2'",
     "compare --goal 'win_rate.rusher < 0.99'",
     "--log log.csv",
@@ -59,11 +60,11 @@ const FLAGS: [&str; 34] = [
     "--resume --out other",
     "--rotate",
     "--seed 2",
-    "--set odds.base=60",
+    "--set squares=3",
     "--shard 1/2 --out other",
     "--show death_rate",
     "--threads 1",
-    "--where 'seat == 1 and points > 4'",
+    "--where 'rounds > 150'",
     "--with squares=4",
 ];
 

@@ -186,7 +186,7 @@ fn requests_are_limited_in_size_and_number_and_a_closed_one_is_cancelled() {
     // Together these must leave one of a browser's six connections free, and the tasks must leave room for figures.
     let endless = json!({"game": "pig", "games": "4000M"});
     let mut jobs = Vec::new();
-    for (ask, running) in [(json!("run"), 4), (live(), 5)] {
+    for (ask, running) in [(json!({"run": {}}), 4), (live(), 5)] {
         jobs.resize_with(running, || workbench.begin(&endless, &ask));
         workbench.wait_for_jobs(running);
         let Response { status, body, .. } = workbench.begin(&endless, &ask).into();

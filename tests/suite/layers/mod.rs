@@ -15,7 +15,7 @@ const HOMES: [(&str, &str); 7] = [
     ("plotters", "render"),
     ("resvg", "render"),
     ("rayon", "engine"),
-    ("clap", "cli"),
+    ("clap", "cli request"),
     ("axum", "web"),
     ("tokio", "web"),
 ];
