@@ -1,13 +1,14 @@
 //! A game's schema and a scenario's values, as the workbench needs them to build its controls.
 
 use serde::Serialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::command_line::CommandLine;
 use super::list::ListedName;
+use super::parts::to_json;
 use crate::error::Result;
 use crate::experiment::RunPlan;
-use crate::model::{Domain, Fields, Key, MAX_PLAYERS, Schema};
+use crate::model::{Domain, Fields, Key, MAX_PLAYERS, RuleValue, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
@@ -16,26 +17,56 @@ use crate::vector::Engine;
 pub(crate) struct GameControls<'a> {
     name: &'a str,
     about: &'a str,
-    keys: Vec<Json>,
+    keys: Vec<KeyControl>,
     most_used: &'a [String],
-    strategies: Vec<Json>,
+    strategies: Vec<BundledStrategy>,
     players: Vec<&'a str>,
     most_players: usize,
     samples: Fields<&'a str>,
-    /// The names that the editor of strategies offers.
-    reference: Json,
+    reference: LanguageReference,
+}
+
+#[derive(Serialize)]
+struct KeyControl {
+    name: String,
+    meaning: String,
+    usual: Option<String>,
+    origin: Option<&'static str>,
+    values: Option<String>,
+    control: &'static str,
+    /// A slider's lowest value, highest value and step.
+    range: Option<[f64; 3]>,
+    words: Vec<String>,
+    seat_entry: Option<RuleValue>,
+    takes_list: bool,
+    sentence: String,
+}
+
+#[derive(Serialize)]
+struct BundledStrategy {
+    name: String,
+    about: String,
+    text: String,
+    searches: bool,
+}
+
+/// The names that the editor of strategies offers.
+#[derive(Serialize)]
+struct LanguageReference {
+    decisions: Vec<ListedName>,
+    features: Vec<ListedName>,
 }
 
 impl<'a> GameControls<'a> {
     pub fn new(schema: &'a Schema) -> Result<Self> {
         let mut strategies = Vec::new();
         for file in bundled_strategies(schema)? {
-            strategies.push(json!({
-                "name": file.name,
-                "about": file.about,
-                "text": file.source.text,
-                "searches": file.searches(),
-            }));
+            strategies.push(BundledStrategy {
+                name: file.name.clone(),
+                about: file.about.clone(),
+                text: file.source.text.clone(),
+                searches: file.searches(),
+            });
         }
         Ok(Self {
             name: &schema.name,
@@ -46,16 +77,15 @@ impl<'a> GameControls<'a> {
             players: vec![&schema.default_strategy; schema.default_players],
             most_players: MAX_PLAYERS,
             samples: schema.samples.iter().map(|(name, text)| (name, text.as_str())).collect(),
-            reference: json!({
-                "decisions": Vec::from_iter(schema.vocabulary.decisions.iter().map(ListedName::of_decision)),
-                "features": Vec::from_iter(schema.vocabulary.all_features().map(ListedName::of_feature)),
-            }),
+            reference: LanguageReference {
+                decisions: schema.vocabulary.decisions.iter().map(ListedName::of_decision).collect(),
+                features: schema.vocabulary.all_features().map(ListedName::of_feature).collect(),
+            },
         })
     }
 }
 
-fn key_control(schema: &Schema, key: &Key) -> Json {
-    // A slider's range is its lowest value, its highest value and its step.
+fn key_control(schema: &Schema, key: &Key) -> KeyControl {
     let (control, range) = match key.domain {
         Domain::Bool => ("switch", None),
         Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => {
@@ -70,23 +100,48 @@ fn key_control(schema: &Schema, key: &Key) -> Json {
         Domain::Word(words) | Domain::WordOrTexts(words) => words.clone(),
         _ => Vec::new(),
     };
-    let listed = ListedName::of_key(key);
-    json!({
-        "name": key.name,
-        "meaning": key.meaning,
-        "usual": listed.default,
-        "origin": listed.kind,
-        "values": listed.values,
-        "control": control,
-        "range": range,
-        "words": words,
-        "seat_entry": key.new_seat_entry(),
-        "takes_list": key.list.is_some(),
-        "sentence": key.sentence(&schema.usual_rules(), schema.default_players),
-    })
+    let ListedName { name, meaning, default, values, kind, .. } = ListedName::of_key(key);
+    KeyControl {
+        name,
+        meaning,
+        usual: default,
+        origin: kind,
+        values,
+        control,
+        range,
+        words,
+        seat_entry: key.new_seat_entry(),
+        takes_list: key.list.is_some(),
+        sentence: key.sentence(&schema.usual_rules(), schema.default_players),
+    }
 }
 
 /// What follows from a scenario before any game is played.
+#[derive(Serialize)]
+struct Outline<'a> {
+    /// The value that each key has in play, even if it only follows from other keys.
+    values: Fields<&'a RuleValue>,
+    /// For each key that counts for nothing: the key that overrides it.
+    overriders: Fields<String>,
+    params: Vec<ParamControl<'a>>,
+    /// A sentence for each rule that differs from the game as written.
+    changes: Vec<String>,
+    headlines: Vec<String>,
+    metrics: Vec<&'a str>,
+    games: u64,
+    command: String,
+    files: Fields<String>,
+}
+
+#[derive(Serialize)]
+struct ParamControl<'a> {
+    key: String,
+    /// The value in the strategy's file.
+    usual: &'a RuleValue,
+    /// The ends of the range in which the parameter may be trained.
+    range: Option<[f64; 2]>,
+}
+
 pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
     let keys = &scenario.schema().keys;
     let own_table = scenario.own_table();
@@ -101,22 +156,18 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
         for param in &file.params {
             let range = file.ranges.iter().find(|range| range.name == param.name);
             let range = range.map(|range| [range.low, range.high]);
-            params.push(json!({"key": file.key_of(param), "usual": param.value, "range": range}));
+            params.push(ParamControl { key: file.key_of(param), usual: &param.value, range });
         }
     }
-    // A key has a value in play even if it only follows from other keys.
-    let values: Fields<_> = keys.iter().map(|key| (&key.name, table.rules.value(&key.name))).collect();
-    let overriders: Fields<_> =
-        keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?))).collect();
-    Ok(json!({
-        "values": values,
-        "overriders": overriders,
-        "params": params,
-        "changes": Vec::from_iter(changes.iter().map(|change| &change.after)),
-        "headlines": row_schema.headlines(),
-        "metrics": Vec::from_iter(row_schema.metrics.iter().map(|metric| &metric.name)),
-        "games": games,
-        "command": CommandLine::run(&own_table, &own_table.goals, games).to_string(),
-        "files": Fields(scenario.to_flat_toml("scenario")),
+    Ok(to_json(&Outline {
+        values: keys.iter().map(|key| (&key.name, table.rules.value(&key.name))).collect(),
+        overriders: keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?))).collect(),
+        params,
+        changes: changes.into_iter().map(|change| change.after).collect(),
+        headlines: row_schema.headlines(),
+        metrics: row_schema.metrics.iter().map(|metric| metric.name.as_str()).collect(),
+        games,
+        command: CommandLine::run(&own_table, &own_table.goals, games).to_string(),
+        files: scenario.to_flat_toml("scenario").into_iter().collect(),
     }))
 }

@@ -4,12 +4,27 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::command_line::CommandLine;
-use super::parts::headed;
+use super::parts::{headed, to_json};
 use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
 use crate::experiment::{Chances, Followed};
-use crate::model::{DecisionPoint, Fields, OfferedOption, Stop, Story, StoryEvent};
+use crate::model::{DecisionPoint, Fields, OfferedOption, PlaythroughStep, Stop, Story, StoryEvent};
 use crate::script::Vocabulary;
 use crate::stats::Summary;
+
+/// It holds only what every player could see. The story's set-up shows more, so it is left out.
+#[derive(Serialize)]
+struct ShownGame<'a> {
+    game: u64,
+    seats: &'a [String],
+    events: Vec<ShownEvent>,
+    steps: &'a [PlaythroughStep],
+    ending: Option<&'a str>,
+    winners: &'a [usize],
+    is_cut_short: bool,
+    picked_among: Option<u64>,
+    asked: Option<ShownDecision<'a>>,
+    command: String,
+}
 
 #[derive(Serialize)]
 struct ShownEvent {
@@ -20,29 +35,41 @@ struct ShownEvent {
     details: Fields<Json>,
 }
 
-/// It holds only what every player could see. The story's set-up shows more, so it is left out.
+#[derive(Serialize)]
+struct ShownDecision<'a> {
+    decision: &'a str,
+    meaning: &'a str,
+    seat: usize,
+    options: Vec<ShownOption<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownOption<'a> {
+    name: &'a str,
+    features: Fields<f64>,
+    details: &'a Json,
+}
+
 pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Followed) -> Json {
     let story = &played.story;
-    let mut ending = None;
-    let mut asked = None;
-    match &played.stop {
-        Stop::Over => ending = Some(story.ending.as_str()),
-        Stop::Cut => ending = Some("The game goes on, but it is too long to show further."),
+    let (ending, asked) = match &played.stop {
+        Stop::Over => (Some(story.ending.as_str()), None),
+        Stop::Cut => (Some("The game goes on, but it is too long to show further."), None),
         Stop::Asked { point, options } => {
-            asked = Some(decision_json(&game.scenario.schema().vocabulary, point, options))
+            (None, Some(shown_decision(&game.scenario.schema().vocabulary, point, options)))
         }
-    }
-    json!({
-        "game": game.id.game,
-        "seats": story.seats,
-        "events": Vec::from_iter(story.events.iter().map(|event| shown_event(story, event))),
-        "steps": played.steps,
-        "ending": ending,
-        "winners": story.winners,
-        "is_cut_short": matches!(played.stop, Stop::Cut) || story.is_unfinished,
-        "picked_among": picked_among,
-        "asked": asked,
-        "command": CommandLine::replay(&game.scenario, game.id.game).to_string(),
+    };
+    to_json(&ShownGame {
+        game: game.id.game,
+        seats: &story.seats,
+        events: story.events.iter().map(|event| shown_event(story, event)).collect(),
+        steps: &played.steps,
+        ending,
+        winners: &story.winners,
+        is_cut_short: matches!(played.stop, Stop::Cut) || story.is_unfinished,
+        picked_among: *picked_among,
+        asked,
+        command: CommandLine::replay(&game.scenario, game.id.game).to_string(),
     })
 }
 
@@ -57,15 +84,18 @@ fn shown_event(story: &Story, event: &StoryEvent) -> ShownEvent {
     }
 }
 
-fn decision_json(vocabulary: &Vocabulary, point: &DecisionPoint, offered: &[OfferedOption]) -> Json {
+fn shown_decision<'a>(
+    vocabulary: &'a Vocabulary,
+    point: &DecisionPoint,
+    offered: &'a [OfferedOption],
+) -> ShownDecision<'a> {
     let kind = &vocabulary.decisions[point.decision];
     let mut options = Vec::new();
     for OfferedOption { index, features, details } in offered {
         let features = features.iter().map(|&(feature, value)| (&vocabulary.features[feature].name, value));
-        options
-            .push(json!({"name": kind.options[*index], "features": Fields::from_iter(features), "details": details}));
+        options.push(ShownOption { name: &kind.options[*index], features: features.collect(), details });
     }
-    json!({"decision": kind.name, "meaning": kind.meaning, "seat": point.seat, "options": options})
+    ShownDecision { decision: &kind.name, meaning: &kind.meaning, seat: point.seat, options }
 }
 
 /// A chart of each seat's chance to win, step by step.

@@ -5,11 +5,22 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::parts::{headed, such_players};
+use super::parts::{headed, such_players, to_json};
 use crate::document::{Block, Column, Document, Kind, Lazy, MainTable, Section, Table};
 use crate::experiment::{OneGame, Picked, Replay, Solved};
 use crate::model::Story;
 use crate::text::counted;
+
+/// The JSON fields that a replay adds to those of every result.
+#[derive(Serialize)]
+struct ReplayFields<'a> {
+    rounds: u32,
+    /// The seats that won, counted from 1.
+    winners: Vec<usize>,
+    unfinished: bool,
+    game_number: u64,
+    set_up: Deal<'a>,
+}
 
 #[derive(Serialize)]
 struct Deal<'a> {
@@ -37,18 +48,18 @@ pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -
     for (seat, strategy) in story.seats.iter().enumerate() {
         players.push(DealtPlayer { seat: seat + 1, strategy, dealt: story.dealt_players.get(seat) });
     }
-    let fields = json!({
-        "rounds": story.rounds,
-        "winners": Vec::from_iter(story.winners.iter().map(|seat| seat + 1)),
-        "unfinished": story.is_unfinished,
-        "game_number": game.id.game,
-        "set_up": Deal { players, board: &story.dealt_board },
-    });
+    let fields = ReplayFields {
+        rounds: story.rounds,
+        winners: story.winners.iter().map(|seat| seat + 1).collect(),
+        unfinished: story.is_unfinished,
+        game_number: game.id.game,
+        set_up: Deal { players, board: &story.dealt_board },
+    };
     Document {
         subtitle: subtitle(&game),
         notes: picked.iter().map(how_picked).collect(),
         sections: vec![Section::new("Set-up", story.set_up.clone()), Section::new("Play", play)],
-        fields,
+        fields: to_json(&fields),
         main_table: MainTable::Field("events"),
         ..headed("replay", &game.scenario, &summary)
     }

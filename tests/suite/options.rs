@@ -10,7 +10,7 @@ use crate::sandbox::Sandbox;
 
 /// A small job for each command. `serve` has tests of its own.
 const COMMANDS: [&str; 17] = [
-    "report raptor --set squares=2",
+    "report raptor --set squares=2 --games 20",
     "run raptor",
     "compare raptor rusher balanced",
     "diff raptor --with lives=2",
@@ -139,6 +139,8 @@ fn try_every_flag(job: &str) {
     let every_flag: BTreeSet<&str> =
         FLAGS.iter().filter(|line| line.starts_with("--")).map(|line| first_word(line)).collect();
     for flag in flags.iter().map(String::as_str).chain(every_flag).collect::<BTreeSet<_>>() {
+        // A precision is given in place of the games.
+        let job = if flag == "--precision" { job.trim_end_matches(" --games 20") } else { job };
         let mut line = format!("{job} {}", with_value(command, flag));
         if !flags.contains(flag) {
             if takes_a_scenario && SHARED.contains(&flag) {
