@@ -8,9 +8,8 @@ use crate::error::{Error, Result};
 use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
-#[cfg(feature = "breakdown")]
-use crate::stats::{FunctionGroups, GroupTally, KEYS, KeyBins};
 use crate::stats::{GroupBy, Midgame, Plan, Ratio, Rows, SignalGroups, Statistic, Tally, TallyNames};
+use crate::stats::{GroupTally, KEYS, KeyBins};
 use crate::vector::Engine;
 
 /// Variants are numbered from 0. A metric that is tracked in a later variant is also tracked as a
@@ -124,6 +123,13 @@ impl Design {
         self.plan.names(&columns)
     }
 
+    /// For each game of a deal, and for each column, whether the tally reads it.
+    pub(super) fn columns_read(&self) -> Vec<Vec<bool>> {
+        let mut read = Vec::from_iter(self.games(0..0).map(|(seating, _)| vec![false; seating.row_schema().width()]));
+        self.plan.mark_columns_read(&mut read);
+        read
+    }
+
     /// The row schema of a variant's unrotated seating.
     pub fn row_schema(&self, variant: usize) -> &RowSchema {
         self.variants[variant].row_schema()
@@ -200,9 +206,28 @@ impl Design {
     /// Like [`Self::track_own`], for one variant.
     pub fn track_own_in(&mut self, variant: usize, define: impl Fn(&RowSchema) -> Vec<Metric>) {
         for metric in self.variants[variant].summed(define) {
-            if self.variants[variant].metric(&metric.name).is_none() {
-                self.add(variant, metric);
+            let baseline = self.variants[0].ratio(&metric.name).cloned();
+            let variant = &mut self.variants[variant];
+            if variant.metric(&metric.name).is_some() {
+                continue;
             }
+            match &metric.statistic {
+                Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
+                    self.plan.track(&[ratio, baseline.as_ref().unwrap_or(ratio)]);
+                }
+                Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
+                Statistic::QuarterGap(quarters) => {
+                    let groups = quarters.signal_groups(variant.qualified(&metric.name));
+                    self.plan.groupings.push(GroupBy::Signals(groups));
+                }
+                Statistic::Percentile(_) if variant.lengths.is_none() => {
+                    variant.lengths = Some(self.plan.histograms.len());
+                    self.plan.histograms.push((ROUNDS, variant.games()));
+                }
+                // All of a variant's percentiles share one histogram.
+                Statistic::Percentile(_) => {}
+            }
+            variant.metrics.push(metric);
         }
     }
 
@@ -215,22 +240,18 @@ impl Design {
         for (index, first) in by_game[0].groupings.iter().enumerate() {
             let mut players = Vec::new();
             for (game, row_schema) in by_game.iter().enumerate() {
-                players.extend(row_schema.groupings[index].players.iter().map(|signal| signal.clone().shifted(game)));
+                players.extend(row_schema.groupings[index].players.iter().map(|signal| signal.shifted(game)));
             }
             self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&first.name, players)));
         }
         for (index, example) in by_game[0].examples.iter().enumerate() {
-            let mut signals = Vec::new();
-            for (game, row_schema) in by_game.iter().enumerate() {
-                signals.push(row_schema.examples[index].signal.clone().shifted(game));
-            }
-            self.plan.examples.push((example.clone(), signals));
+            let signals = by_game.iter().enumerate().map(|(game, own)| own.examples[index].signal.shifted(game));
+            self.plan.examples.push((example.clone(), signals.collect()));
         }
     }
 
     /// Tracks groups of players in every variant, for [`Sample::groups`](super::Sample::groups).
     /// `read` gives a player's keys and its one measure.
-    #[cfg(feature = "breakdown")]
     pub fn track_groups(
         &mut self,
         name: &str,
@@ -245,7 +266,6 @@ impl Design {
     /// Like [`Self::track_groups`], with any number of measures, and with `bins` as in
     /// [`GroupTally::with_bins`]. `read` appends a player's keys and then its measures to a list,
     /// or nothing if the player is to be left out.
-    #[cfg(feature = "breakdown")]
     pub fn track_binned_groups(
         &mut self,
         name: &str,
@@ -257,12 +277,10 @@ impl Design {
         let seed = self.seed;
         for variant in &self.variants {
             let read = read.clone();
-            let row_schema = variant.row_schema();
-            let seats = row_schema.seats.len();
-            self.plan.groupings.push(GroupBy::Function(FunctionGroups {
+            let seats = variant.row_schema().seats.len();
+            self.plan.groupings.push(GroupBy::Function {
                 name: variant.qualified(name),
                 games: variant.games(),
-                columns: row_schema.columns.len() + row_schema.set_up_width,
                 count: Arc::new(move |first_deal, games| {
                     let mut tally = GroupTally::with_bins(bins);
                     let mut values = Vec::new();
@@ -273,7 +291,7 @@ impl Design {
                     }
                     tally
                 }),
-            }));
+            });
         }
     }
 
@@ -304,24 +322,6 @@ impl Design {
         }
         all.into_iter()
     }
-
-    fn add(&mut self, variant: usize, metric: Metric) {
-        match &metric.statistic {
-            Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
-                self.plan.track(&[ratio, self.variants[0].ratio(&metric.name).unwrap_or(ratio)]);
-            }
-            Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
-            Statistic::QuarterGap(quarters) => {
-                let name = self.variants[variant].qualified(&metric.name);
-                self.plan.groupings.push(GroupBy::Signals(quarters.signal_groups(name)));
-            }
-            Statistic::Percentile(_) => {
-                let variant = &mut self.variants[variant];
-                variant.lengths = Some(self.plan.track_histogram(ROUNDS, variant.games()));
-            }
-        }
-        self.variants[variant].metrics.push(metric);
-    }
 }
 
 impl Variant {
@@ -351,7 +351,7 @@ impl Variant {
     pub fn ratio(&self, name: &str) -> Option<&Ratio> {
         match &self.metric(name)?.statistic {
             Statistic::Rate(ratio) | Statistic::Mean(ratio) => Some(ratio),
-            Statistic::Gap(_) | Statistic::QuarterGap(_) | Statistic::Percentile(_) => None,
+            _ => None,
         }
     }
 
@@ -363,13 +363,13 @@ impl Variant {
             if let Statistic::QuarterGap(quarters) = &mut metric.statistic {
                 let of_one_game = std::mem::take(&mut quarters.players);
                 for game in self.games() {
-                    quarters.players.extend(of_one_game.iter().map(|signal| signal.clone().shifted(game)));
+                    quarters.players.extend(of_one_game.iter().map(|signal| signal.shifted(game)));
                 }
             }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
                 let mut by_game = Vec::new();
                 for (game, own) in self.games().zip(&by_seating) {
-                    by_game.push(own[index].statistic.ratios()[part].clone().shifted(game));
+                    by_game.push(own[index].statistic.ratios()[part].shifted(game));
                 }
                 *ratio = Ratio::pooled(&by_game);
             }

@@ -1,4 +1,5 @@
-//! The one place that plays games: batches on all threads, to tallies, rows or events; and shards of tallies.
+//! The one place that plays games. It plays them in batches on all threads, and gives their
+//! tallies, rows or events. It also stores tallies as shards, and merges those.
 
 mod design;
 mod monitor;

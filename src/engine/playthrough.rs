@@ -1,7 +1,9 @@
 //! Follows one game on the reference engine, and plays it out from any point.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::referee::Referee;
 use crate::error::Result;
@@ -26,7 +28,8 @@ pub(super) struct Narrator<'a, G: Game> {
 }
 
 impl<G: Game> Narrator<'_, G> {
-    /// `events` led from the deal to `state`. `person` is the seat of one who plays.
+    /// The story of `events`, which led from the deal to `state`. If a person plays, `person` is
+    /// their seat.
     pub fn story(&self, id: GameId, state: &G::State<'_>, events: &[G::Event], person: Option<usize>) -> Story {
         let mut rows = Rows::default();
         rows.resize(self.row_schema.width(), 1);
@@ -97,7 +100,8 @@ impl<G: Game> Narrator<'_, G> {
         let id = played.id;
         let takeover = played.takeover.as_ref();
         let searcher = self.referee.as_searcher(self.game, playouts, level);
-        let wins_from = |&Branch { decisions, option }: &Branch| {
+        let mut wins = Vec::new();
+        for &Branch { decisions, option } in branches {
             let mut state = self.game.deal(id);
             for (made, &option) in played.options[..decisions].iter().enumerate() {
                 resample_if_taken(&mut state, id, takeover, made);
@@ -112,26 +116,26 @@ impl<G: Game> Narrator<'_, G> {
                 }
                 (play_out, id)
             };
-            match state.winners() {
-                0 => searcher.wins(self.game, None, start, cancel),
-                winners => {
-                    Ok((0..self.seats()).map(|seat| usize::from(winners >> seat & 1) * playouts as usize).collect())
-                }
-            }
-        };
-        branches.iter().map(wins_from).collect()
+            wins.push(match state.winners() {
+                0 => searcher.wins(self.game, None, start, cancel)?,
+                winners => self.seats().map(|seat| usize::from(winners >> seat & 1) * playouts as usize).collect(),
+            });
+        }
+        Ok(wins)
     }
 
-    fn seats(&self) -> usize {
-        self.row_schema.seats.len()
+    fn seats(&self) -> Range<usize> {
+        0..self.row_schema.seats.len()
     }
 
+    /// What the page draws of a state. `viewer` is the seat of the person who plays, if any.
     fn scene(&self, state: &G::State<'_>, viewer: Option<usize>) -> Json {
-        let player = |seat| Json::from_iter(state.facts(seat));
-        json!({"players": Json::from_iter((0..self.seats()).map(player)), "board": G::scene(state, viewer)})
+        let players: Json = self.seats().map(|seat| Json::from_iter(state.facts(seat))).collect();
+        json!({"players": players, "board": G::scene(state, viewer)})
     }
 }
 
+/// Draws new luck for the game if a person takes it over after exactly this many decisions.
 fn resample_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Takeover>, decisions: usize) {
     if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
         *state = state.resample(id.play_out(BRANCHES - 1, takeover.luck));
@@ -152,15 +156,13 @@ fn offered<G: Game>(vocabulary: &Vocabulary, state: &G::State<'_>, point: &Decis
 
 /// What turns `before` into `after`: an object of the members or items that differ, at any depth.
 fn changes(before: &Json, after: &Json) -> Json {
-    let changed = |key: String, old: &Json, new: &Json| (old != new).then(|| (key, changes(old, new)));
-    let members: Map<_, _> = match (before, after) {
-        (Json::Object(_), Json::Object(new)) => {
-            new.iter().filter_map(|(key, new)| changed(key.clone(), &before[key], new)).collect()
-        }
+    let members: Vec<(String, &Json, &Json)> = match (before, after) {
+        (Json::Object(_), Json::Object(new)) => new.iter().map(|(key, new)| (key.clone(), &before[key], new)).collect(),
         (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
-            (0..new.len()).filter_map(|index| changed(index.to_string(), &old[index], &new[index])).collect()
+            (0..new.len()).map(|index| (index.to_string(), &old[index], &new[index])).collect()
         }
         _ => return after.clone(),
     };
-    members.into()
+    let changed = members.into_iter().filter(|(_, old, new)| old != new);
+    changed.map(|(key, old, new)| (key, changes(old, new))).collect()
 }

@@ -93,6 +93,7 @@ impl<G: Game> Referee<G> {
         self.searchers().map(|searcher| searcher.played.swap(0, Ordering::Relaxed)).sum()
     }
 
+    /// A count of 0 for each rule of each seat, and for each default.
     pub fn no_counts(&self) -> RuleCounts {
         let zeros = |agent: &Agent<G>| match agent {
             Agent::Script(programs, _) => programs.iter().map(|program| vec![0; program.rules.len() + 1]).collect(),

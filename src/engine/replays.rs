@@ -37,7 +37,8 @@ impl Runner {
     ) -> Result<Vec<T>> {
         let simulator = Simulator::<G>::new(&(), &scenario.resolve()?.table, 0, self.engine)?;
         let watch = |game: usize| {
-            let (id, mut events) = (GameId { seed: scenario.seed, deal: game as u64, game: game as u64 }, Vec::new());
+            let id = GameId { seed: scenario.seed, deal: game as u64, game: game as u64 };
+            let mut events = Vec::new();
             simulator.play_one(id, None, &mut |event| events.push(event), &self.cancel)?;
             self.note_played(&simulator, 1);
             Ok(read(&simulator.game.deal(id), &events))
@@ -45,28 +46,35 @@ impl Runner {
         self.each(games as usize, watch).into_iter().collect()
     }
 
-    /// Tells `sink` these games of a design, in order.
-    pub fn tell(&self, design: &Design, games: Range<u64>, sink: &mut EventSink<'_>) -> Result<()> {
-        let (seatings, threads) = (design.seatings(), self.pool.current_num_threads() as u64);
+    /// Replays these games of a design, and gives their events to `sink` in order.
+    pub fn tell(&self, design: &Design, mut games: Range<u64>, sink: &mut EventSink<'_>) -> Result<()> {
+        let seatings = design.seatings();
+        let threads = self.pool.current_num_threads() as u64;
         let replay = |game: u64| {
             let id = GameId { seed: design.seed, deal: game / seatings.len() as u64, game };
             let story = seatings[game as usize % seatings.len()].replay(id, &self.cancel)?;
             Ok((game, PackedEvents::of(&story)))
         };
-        let mut hand_over = |told: Vec<Result<(u64, PackedEvents)>>| {
-            told.into_iter()
-                .try_for_each(|told| told.and_then(|(game, events)| sink(game, &events)).map(|()| self.skip(1)))
+        let mut hand_over = |told: Vec<Result<_>>| {
+            for result in told {
+                let (game, events) = result?;
+                sink(game, &events)?;
+                self.skip(1);
+            }
+            Ok(())
         };
         self.pool.install(|| {
-            let (mut told, mut first, mut count) = (Vec::new(), games.start, threads);
-            while first < games.end {
-                let wave = first..games.end.min(first + count);
-                first = wave.end;
-                let (handed, next) =
-                    rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect::<Vec<_>>());
+            let mut told = Vec::new();
+            let mut count = threads;
+            while !games.is_empty() {
+                let wave = games.start..games.end.min(games.start + count);
+                games.start = wave.end;
+                // The last wave is handed over while this one is replayed.
+                let (handed, next) = rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect());
                 handed?;
-                let events = next.iter().flatten().map(|(_, events)| events.count() as u64).sum::<u64>();
-                (told, count) = (next, (count * EVENTS_AT_ONCE / events.max(1)).min(2 * count).max(threads));
+                told = next;
+                let events: u64 = told.iter().flatten().map(|(_, events)| events.count() as u64).sum();
+                count = (count * EVENTS_AT_ONCE / events.max(1)).min(2 * count).max(threads);
             }
             hand_over(told)
         })
@@ -84,12 +92,15 @@ impl Runner {
         let batches = deals.div_ceil(DEALS_AT_ONCE).next_multiple_of(self.pool.current_num_threads() as u64).min(deals);
         let play = |batch: usize| {
             let deals = deals * batch as u64 / batches..deals * (batch as u64 + 1) / batches;
-            let (mut summaries, mut rows) = (vec![T::default(); deals.clone().count()], Rows::default());
+            let mut summaries = vec![T::default(); deals.clone().count()];
+            let mut rows = Rows::default();
             for repeat in 0..repeats {
                 self.cancel.check()?;
                 let games = Games { seed: scenario.seed, deals: deals.clone(), per_deal: repeats, repeat };
                 simulation.play(&games, &mut rows, &self.cancel)?;
-                summaries.iter_mut().enumerate().for_each(|(row, summary)| add(summary, repeat, &rows, row));
+                for (row, summary) in summaries.iter_mut().enumerate() {
+                    add(summary, repeat, &rows, row);
+                }
                 self.note_played(simulation.as_ref(), summaries.len() as u64);
             }
             Ok(summaries)
@@ -107,10 +118,13 @@ impl Runner {
         let mut totals: BTreeMap<String, Vec<Vec<u64>>> = BTreeMap::new();
         for ((simulation, _), by_seat) in parts.iter().zip(counted) {
             for (strategy, counts) in simulation.row_schema().seats.iter().zip(by_seat?) {
-                let add = |total: &mut Vec<Vec<u64>>| {
-                    total.iter_mut().flatten().zip(counts.iter().flatten()).for_each(|(total, count)| *total += count);
-                };
-                totals.entry(strategy.clone()).and_modify(add).or_insert(counts);
+                if let Some(total) = totals.get_mut(strategy) {
+                    for (total, count) in total.iter_mut().flatten().zip(counts.concat()) {
+                        *total += count;
+                    }
+                } else {
+                    totals.insert(strategy.clone(), counts);
+                }
             }
         }
         Ok(totals)

@@ -63,8 +63,8 @@ pub(crate) struct Runner {
     monitor: Arc<Monitor>,
     /// The vector instructions that rows are counted with.
     level: Level,
-    /// It plays a side experiment of the job, so the observer hears neither its estimates nor how
-    /// many games it plans.
+    /// Whether the runner plays a side experiment of the job. If so, the observer hears neither
+    /// its estimates nor how many games it plans.
     is_quiet: bool,
     store: Option<Arc<dyn TallyStore>>,
     /// Names the part that [`Self::count`] plays, in the store.
@@ -72,7 +72,7 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    /// Without `threads` it uses every core.
+    /// If `threads` is `None`, the runner uses every core.
     pub fn new(
         threads: Option<usize>,
         engine: Engine,
@@ -114,13 +114,12 @@ impl Runner {
     }
 
     /// The same threads and engine, for games that are no part of the job: nobody observes or counts them.
-    #[cfg(feature = "cli")]
     pub fn apart(&self, cancel: CancelToken) -> Self {
         let monitor = Arc::new(Monitor::new(None, self.pool.current_num_threads()));
         Self { cancel, monitor, store: None, ..self.clone() }
     }
 
-    /// Over all the experiments of the job.
+    /// What all the experiments of the job have cost so far.
     pub fn usage(&self) -> Usage {
         self.monitor.usage()
     }
@@ -131,20 +130,32 @@ impl Runner {
             return;
         }
         let own = self.store.as_ref().map_or(games, |store| store.own_share(games));
-        self.monitor.announce_games(own);
+        // If an outer experiment has announced more games, its number stands.
+        self.monitor
+            .update(|progress, _| progress.expected = progress.expected.max(progress.played.saturating_add(own)));
     }
 
-    /// Counts as progress games that are not this job's cost: an earlier attempt played them, or they are played again.
+    /// Adds games to the job's progress but not to its cost. Either an earlier attempt played them,
+    /// or they are being played a second time.
     pub fn skip(&self, games: u64) {
-        self.monitor.skip(games);
+        self.monitor.update(|progress, _| progress.played += games);
     }
 
-    /// Tells the observer the estimates so far, and what they are for. They are worked out only if it listens.
+    /// Tells the observer what is being measured, and its estimates so far. They are worked out
+    /// only if there is an observer.
     pub fn publish(&self, estimates: impl FnOnce() -> (String, Figures)) {
-        if self.monitor.is_observed() && !self.is_quiet {
-            let (subject, figures) = estimates();
-            self.monitor.publish(subject, figures);
+        if self.monitor.observer.is_none() || self.is_quiet {
+            return;
         }
+        let (subject, figures) = estimates();
+        self.monitor.update(|progress, _| {
+            // Several parts of a job can add to the estimates of one subject.
+            let mut all = progress.estimates.0.clone();
+            all.retain(|earlier| *progress.subject == subject && figures.find(&earlier.name).is_none());
+            all.extend(figures.0);
+            progress.subject = subject.into();
+            progress.estimates = Arc::new(Figures(all));
+        });
     }
 
     /// Runs `job` for each index on all threads, and returns the results in order. Jobs may use the runner.
@@ -172,14 +183,15 @@ impl Runner {
     /// same unbroken run of deals from the first.
     pub fn extend(
         &self,
-        Part { design, first_deal, estimates, keep }: Part<'_>,
+        part: Part<'_>,
         deals: Range<u64>,
         tally: &mut Tally,
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
+        let Part { design, first_deal, estimates, keep } = part;
         let mut deals = first_deal + deals.start..first_deal + deals.end;
         let keeps_rows = sink.is_some();
-        let wanted = (!keeps_rows).then(|| design.plan.columns_read(design.games_per_deal() as usize));
+        let wanted = (!keeps_rows).then(|| design.columns_read());
         let mut fold = |wave: Vec<Result<Batch>>| {
             let before = tally.deals;
             let folded = wave.into_iter().try_for_each(|batch| {
@@ -197,13 +209,10 @@ impl Runner {
             let mut played = Vec::new();
             while !deals.is_empty() {
                 let wave = self.next_wave(design, &mut deals, keeps_rows);
-                let play = || {
-                    wave.into_par_iter()
-                        .with_max_len(1)
-                        .map(|deals| self.play(design, deals, wanted.as_deref()))
-                        .collect()
-                };
-                let (folded, next) = rayon::join(|| fold(played), play);
+                let batches = wave.into_par_iter().with_max_len(1);
+                let batches = batches.map(|deals| self.play(design, deals, wanted.as_deref()));
+                // The last wave is folded while this one plays.
+                let (folded, next) = rayon::join(|| fold(played), || batches.collect());
                 folded?;
                 played = next;
                 if played.iter().any(Result::is_err) {
@@ -216,28 +225,27 @@ impl Runner {
 
     /// Takes the batches of one wave off the front of `deals`.
     fn next_wave(&self, design: &Design, deals: &mut Range<u64>, keeps_rows: bool) -> Vec<Range<u64>> {
-        let (threads, per_deal) =
-            (self.pool.current_num_threads().div_ceil(design.side_by_side) as u64, design.games_per_deal());
+        let threads = self.pool.current_num_threads().div_ceil(design.side_by_side) as u64;
+        let per_deal = design.games_per_deal();
         let pace = design.pace.load(Ordering::Relaxed);
-        let smallest = if design.searches { 1 } else { SMALLEST_BATCH };
-        let size = match pace {
-            0 => smallest,
-            _ => (pace / BATCHES_PER_SECOND)
-                .max(smallest)
-                .min(largest_batch(per_deal) / (1 + u64::from(keeps_rows)))
-                .max(1),
-        };
-        let size = size.min((deals.end - deals.start).div_ceil(threads));
-        let size = if size > SLOTS as u64 { size.next_multiple_of(SLOTS as u64) } else { size };
-        let per_thread = (pace / WAVES_PER_SECOND / size).clamp(if pace == 0 { 1 } else { 4 }, LONGEST_WAVE);
-        let count =
-            if keeps_rows { (threads * per_thread).min(KEPT_GAMES / (size * per_deal)) } else { threads * per_thread };
-        let mut take = || {
-            let start = deals.start;
-            deals.start = deals.end.min(start + size);
-            (start < deals.start).then_some(start..deals.start)
-        };
-        (0..count.max(1)).map_while(|_| take()).collect()
+        let mut size = if design.searches { 1 } else { SMALLEST_BATCH };
+        if pace > 0 {
+            let largest = largest_batch(per_deal) / if keeps_rows { 2 } else { 1 };
+            size = size.max(pace / BATCHES_PER_SECOND).min(largest).max(1);
+        }
+        size = size.min((deals.end - deals.start).div_ceil(threads));
+        if size > SLOTS as u64 {
+            size = size.next_multiple_of(SLOTS as u64);
+        }
+        // Until the pace is known, each thread plays one batch.
+        let per_thread = if pace == 0 { 1 } else { (pace / WAVES_PER_SECOND / size).clamp(4, LONGEST_WAVE) };
+        let mut count = threads * per_thread;
+        if keeps_rows {
+            count = count.min(KEPT_GAMES / (size * per_deal)).max(1);
+        }
+        let taken = deals.start..deals.end.min(deals.start + count * size);
+        deals.start = taken.end;
+        taken.step_by(size as usize).map(|start| start..deals.end.min(start + size)).collect()
     }
 
     /// Plays one batch. If `wanted` says which columns the tally reads in each seating, only those
@@ -245,11 +253,13 @@ impl Runner {
     fn play(&self, design: &Design, deals: Range<u64>, wanted: Option<&[Vec<bool>]>) -> Result<Batch> {
         thread_local!(static ROWS: RefCell<Vec<Rows>> = const { RefCell::new(Vec::new()) });
         self.cancel.check()?;
-        let (started, count) = (Instant::now(), deals.end - deals.start);
+        let started = Instant::now();
+        let count = deals.end - deals.start;
         let mut rows = ROWS.take();
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
         for (game, ((simulation, games), rows)) in design.games(deals.clone()).zip(&mut rows).enumerate() {
-            (rows.wanted, rows.midgame) = (wanted.map(|wanted| wanted[game].clone()), design.midgame.clone());
+            rows.wanted = wanted.map(|wanted| wanted[game].clone());
+            rows.midgame = design.midgame.clone();
             rows.only_wins_of =
                 design.only_wins_of.map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
             simulation.play(&games, rows, &self.cancel)?;
@@ -265,7 +275,12 @@ impl Runner {
     }
 
     pub(super) fn note_played(&self, simulation: &dyn Simulation, games: u64) {
-        self.monitor.played(games, simulation.take_playouts(), simulation.engine());
+        self.monitor.update(|progress, usage| {
+            progress.played += games;
+            usage.games += games;
+            usage.playouts += simulation.take_playouts();
+            usage.engine.get_or_insert(simulation.engine());
+        });
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::design::{Design, Variant};
-#[cfg(feature = "breakdown")]
 use crate::error::Result;
 use crate::model::{Estimates, Metric, RowSchema, UNFINISHED};
 use crate::scenario::Goal;
@@ -128,7 +127,7 @@ impl<'a> Sample<'a> {
 
     /// The sums of the groups that this variant tracks under `name`.
     pub fn group_tally(&self, name: &str) -> Option<&'a GroupTally> {
-        self.moments.group_tally(&self.variant.qualified(name))
+        Some(self.moments.grouping(&self.variant.qualified(name))?.1)
     }
 
     /// The groups of [`Design::track_groups`] that have players, in the order of their keys.
@@ -150,7 +149,15 @@ impl<'a> Sample<'a> {
 
     /// The name and the game's number of each game that is worth replaying.
     pub fn examples(&self) -> Vec<(&'static str, u64)> {
-        self.moments.tally.examples(self.moments.plan)
+        let mut found = Vec::new();
+        for ((example, _), best) in self.moments.plan.examples.iter().zip(&self.moments.tally.examples) {
+            if let Some((score, game)) = *best
+                && score != 0
+            {
+                found.push((example.name, game));
+            }
+        }
+        found
     }
 
     /// This variant's value less the first variant's. Means and rates are paired deal by deal.

@@ -149,17 +149,16 @@ impl<G: Game> Simulation for Simulator<G> {
         {
             return kernel.play(&self.game, level, Work::Run { games, rows }, cancel);
         }
-        let mut ignore_events = |_| {};
         for row in 0..games.len() {
             let id = games.id(row);
             let mut state = self.game.deal(id);
             if let Some(midgame) = &mut rows.midgame {
-                state = self.play_on(state, id, midgame.round, None, &mut ignore_events, cancel)?;
+                state = self.play_on(state, id, midgame.round, None, &mut |_| {}, cancel)?;
                 if state.decision_point().is_some() {
                     state.clone().observe(midgame, row);
                 }
             }
-            G::write_row(&self.play_on(state, id, u32::MAX, None, &mut ignore_events, cancel)?, rows, row);
+            G::write_row(&self.play_on(state, id, u32::MAX, None, &mut |_| {}, cancel)?, rows, row);
         }
         Ok(())
     }

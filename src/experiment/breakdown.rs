@@ -7,7 +7,7 @@
 use super::query::{Quantity, Query, USUAL_QUERY_GAMES};
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Phrase, Result};
-use crate::model::{PlayerRow, unless_cancelled};
+use crate::model::unless_cancelled;
 use crate::request::BreakdownRequest;
 use crate::scenario::Scenario;
 use crate::script::{Values, split_list};
@@ -44,6 +44,8 @@ struct GroupQuestion {
     query: Query,
     by: Vec<Quantity>,
     measures: Vec<Quantity>,
+    /// `None` if the tallies are to keep their players until the bins are fitted.
+    bins: Option<KeyBins>,
 }
 
 /// What a breakdown found.
@@ -74,13 +76,6 @@ pub(crate) struct PlayerGroup {
     pub estimates: Vec<Estimate>,
 }
 
-/// Tells the study to count the groups at each table.
-struct GroupProbe<'a> {
-    questions: &'a [GroupQuestion],
-    /// `None` if the tallies are to keep their players until the bins are fitted.
-    bins: Option<KeyBins>,
-}
-
 impl Breakdown {
     pub fn prepare(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let mut played = scenario.clone();
@@ -99,8 +94,11 @@ impl Breakdown {
     pub fn measure(self, runner: &Runner) -> Result<BrokenDown> {
         runner.announce_games(self.study.likely_games());
         let bins = unless_cancelled(self.bins_from_pilot(runner))?.flatten();
-        let Self { mut scenario, request, study, questions } = self;
-        let (mut cells, played) = study.play(&GroupProbe { questions: &questions, bins }, runner)?;
+        let Self { mut scenario, request, study, mut questions } = self;
+        for question in &mut questions {
+            question.bins = bins;
+        }
+        let (mut cells, played) = study.play(&questions, runner)?;
 
         let bins = common_bins(&played, &questions[0]);
         let mut tables = Vec::new();
@@ -108,7 +106,15 @@ impl Breakdown {
             let list = played.designs[0].sample(&played.tally, 0).binned_groups(GROUPING, bins)?;
             summary.metrics = question.figures(&list.overall);
             summary.warnings.extend(question.warnings(&list.overall));
-            let groups = list.groups.iter().map(|group| question.player_group(group)).collect();
+            let mut groups = Vec::new();
+            for group in list.groups {
+                groups.push(PlayerGroup {
+                    keys: group.keys,
+                    players: group.players,
+                    is_too_small: group.deals < FEWEST_DEALS,
+                    estimates: question.figures(&group).iter().map(|figure| figure.estimate).collect(),
+                });
+            }
             tables.push(TableGroups { by: question.by, groups });
         }
         // The games that were played give this result again, unless the tables played different
@@ -144,7 +150,7 @@ impl Breakdown {
     fn play_pilot(&self, table: usize, runner: &Runner) -> Result<(PlayedGroup, bool)> {
         let plan = &self.study.tables[table];
         let mut design = Design::of(&plan.versions[0], runner.engine)?;
-        self.questions[table].track(&mut design, None);
+        self.questions[table].track(&mut design);
         let all_deals = design.deals_for(plan.effort.likely_games());
         let seats_per_deal = design.games_per_deal() * design.row_schema(0).seats.len() as u64;
         let limit = if self.scenario.adapt.is_some() { MOST_KEPT_ADAPTED_PLAYERS } else { MOST_KEPT_PLAYERS };
@@ -174,11 +180,12 @@ fn common_bins(played: &[PlayedGroup], question: &GroupQuestion) -> KeyBins {
     GroupTally::common_bins(&tallies, question.may_bin())
 }
 
-impl Probe for GroupProbe<'_> {
+/// The question of each table tells the study what to count there.
+impl Probe for Vec<GroupQuestion> {
     type Reading = PlayedGroup;
 
     fn track(&self, key: CellKey, design: &mut Design) -> Result<()> {
-        self.questions[key.table].track(design, self.bins);
+        self[key.table].track(design);
         Ok(())
     }
 
@@ -196,7 +203,7 @@ impl GroupQuestion {
     fn new(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let design = Design::of(scenario, runner.engine)?;
         let query = Query::new(scenario.resolve()?.table, &design, &request.players)?;
-        let mut question = Self { query, by: Vec::new(), measures: Vec::new() };
+        let mut question = Self { query, by: Vec::new(), measures: Vec::new(), bins: None };
 
         let keys = phrases("by", &request.by);
         for phrase in &keys {
@@ -225,25 +232,18 @@ impl GroupQuestion {
         std::array::from_fn(|key| self.by.get(key).is_some_and(|key| key.values == Values::Numbers))
     }
 
-    fn track(&self, design: &mut Design, bins: Option<KeyBins>) {
+    fn track(&self, design: &mut Design) {
         design.midgame = self.query.midgame.clone();
         let question = self.clone();
-        design.track_binned_groups(GROUPING, self.measures.len(), bins, move |player, values| {
-            question.read(player, values);
+        design.track_binned_groups(GROUPING, self.measures.len(), self.bins, move |player, values| {
+            let Self { query, by, measures, .. } = &question;
+            if query.includes(player) {
+                for key in 0..KEYS {
+                    values.push(by.get(key).map_or(0.0, |key| query.value(&key.expr, player)));
+                }
+                values.extend(measures.iter().map(|measure| query.value(&measure.expr, player)));
+            }
         });
-    }
-
-    /// Appends a player's keys and measures to `values`, if the query includes the player.
-    fn read(&self, player: &PlayerRow<'_>, values: &mut Vec<f64>) {
-        if !self.query.includes(player) {
-            return;
-        }
-        for key in 0..KEYS {
-            values.push(self.by.get(key).map_or(0.0, |key| self.query.value(&key.expr, player)));
-        }
-        for measure in &self.measures {
-            values.push(self.query.value(&measure.expr, player));
-        }
     }
 
     /// Each measure in one group: a rate for a truth, and a mean for a number.
@@ -257,15 +257,6 @@ impl GroupQuestion {
             figures.push(Figure { name: measure.text.clone(), meaning: Default::default(), unit, estimate });
         }
         Figures(figures)
-    }
-
-    fn player_group(&self, group: &Group) -> PlayerGroup {
-        PlayerGroup {
-            keys: group.keys,
-            players: group.players,
-            is_too_small: group.deals < FEWEST_DEALS,
-            estimates: self.figures(group).iter().map(|figure| figure.estimate).collect(),
-        }
     }
 
     fn warnings(&self, overall: &Group) -> Vec<String> {

@@ -51,6 +51,7 @@ impl Followed {
         Ok(Self { game, played, picked_among, runner })
     }
 
+    /// The chances after evenly spaced steps, and after the last step.
     pub fn chances(&self, playouts: u32) -> Result<Vec<Chances>> {
         let last = self.played.steps.len() - 1;
         let steps: Vec<usize> = (0..last).step_by(last.div_ceil(MOST_STEPS).max(1)).chain([last]).collect();
@@ -77,8 +78,9 @@ impl Followed {
         Ok(self.play_out(&branches, playouts)?.into_iter().map(|by_seat| by_seat[point.seat]).collect())
     }
 
+    /// Each seat's chance to win from each branch.
     fn play_out(&self, branches: &[Branch], playouts: u32) -> Result<Vec<Vec<Estimate>>> {
-        let parts: Vec<&[Branch]> = branches.chunks(branches.len().div_ceil(PARTS)).collect();
+        let parts: Vec<&[Branch]> = branches.chunks(branches.len().div_ceil(PARTS).max(1)).collect();
         let count = |part: usize| self.game.simulation.wins(&self.played, parts[part], playouts, &self.runner.cancel);
         let wins = self.runner.each(parts.len(), count).into_iter().collect::<Result<Vec<_>>>()?.concat();
         let share = |wins: usize| share_of(wins as u64, playouts.into(), playouts.into());

@@ -44,7 +44,6 @@ enum FactSource {
 }
 
 /// A fact or an expression, with the text that was typed for it.
-#[cfg(feature = "breakdown")]
 #[derive(Clone)]
 pub(crate) struct Quantity {
     pub text: String,
@@ -71,8 +70,8 @@ impl Query {
         }
         if let Some(text) = &filter.condition() {
             let phrase = Phrase::argument("where", text);
-            let (condition, _) = query.parse(&phrase, |names| Ok((names.condition(&phrase)?, Values::Truths)))?;
-            query.condition = Some(condition);
+            let condition = query.parse(&phrase, |names| Ok((names.condition(&phrase)?, Values::Truths)))?;
+            query.condition = Some(condition.expr);
         }
         Ok(query)
     }
@@ -97,14 +96,11 @@ impl Query {
     }
 
     /// Reads a fact or an expression.
-    #[cfg(feature = "breakdown")]
     pub fn quantity(&mut self, phrase: &Phrase) -> Result<Quantity> {
-        let (expr, values) = self.parse(phrase, |names| names.value(phrase))?;
-        Ok(Quantity { text: phrase.text.trim().into(), values, expr })
+        self.parse(phrase, |names| names.value(phrase))
     }
 
     /// Reads one of the game's rates, such as `win_rate`, or else a quantity to take the mean of.
-    #[cfg(feature = "breakdown")]
     pub fn measure(&mut self, phrase: &Phrase) -> Result<Quantity> {
         let text = phrase.text.trim();
         match self.facts.iter().position(|fact| fact.source == FactSource::Rate && fact.name() == text) {
@@ -167,11 +163,7 @@ impl Query {
     }
 
     /// Parses `phrase` with `read`, and has the games record the features that it reads.
-    fn parse(
-        &mut self,
-        phrase: &Phrase,
-        read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>,
-    ) -> Result<(Expr, Values)> {
+    fn parse(&mut self, phrase: &Phrase, read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>) -> Result<Quantity> {
         let whole_text = 0..phrase.text.len();
         if phrase.text.trim().is_empty() {
             return Err(phrase.error(whole_text, "a fact or an expression is missing here"));
@@ -199,7 +191,7 @@ impl Query {
             let error = phrase.error(whole_text, "this reads no fact, so it is the same for every player");
             return Err(error.help("`evenodds list` shows the facts; a number takes a decimal point, not a comma"));
         }
-        Ok((expr, values))
+        Ok(Quantity { text: phrase.text.trim().into(), values, expr })
     }
 
     /// The error for a name that is not a fact.

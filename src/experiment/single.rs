@@ -29,9 +29,9 @@ pub(crate) struct Picked {
     /// Such as `first` or `longest`.
     pub which: String,
     pub filter: PlayerFilter,
-    /// The games that it was picked from.
+    /// How many games it was picked from.
     pub among: u64,
-    /// The first such player's, from 0.
+    /// The seat, from 0, of the first player in the game who passes the filter.
     pub seat: usize,
 }
 
@@ -65,7 +65,7 @@ impl OneGame {
         self.simulation.check_solver().map(|()| self)
     }
 
-    /// Where the odds depend on the deal, they are for this game's.
+    /// Works out the exact odds. If they depend on the deal, they are for this game's deal.
     pub fn solve(self, runner: &Runner) -> Result<Solved> {
         runner.cancel.check()?;
         let odds = self.simulation.solve(self.id, &runner.cancel)?;

@@ -42,8 +42,8 @@ impl Tally {
         }
         // Groups that a function finds are counted only in the whole tally, and not in the strata.
         for (tally, grouping) in whole.groupings.iter_mut().zip(&plan.groupings) {
-            if let GroupBy::Function(groups) = grouping {
-                *tally = (groups.count)(first_deal, &games[groups.games.clone()]);
+            if let GroupBy::Function { games: own, count, .. } = grouping {
+                *tally = count(first_deal, &games[own.clone()]);
             }
         }
         whole

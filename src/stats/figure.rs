@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::estimate::Estimate;
 use super::unit::Unit;
-use crate::error::Result;
 
 /// The part of an outcome that all commands have.
 #[derive(Debug, Clone, Default)]
@@ -155,7 +154,6 @@ impl Verdict {
     /// Judges whether there is an effect of at least the size `least`. It is met if the estimate is
     /// that large and is surely above 0, allowing for `among` such questions. It is missed if the
     /// whole interval is smaller.
-    #[cfg(feature = "report")]
     pub(crate) fn of_effect(effect: Estimate, least: f64, among: usize) -> Self {
         if effect.value >= least && super::holm::is_significant(&effect, among) {
             Self::Met

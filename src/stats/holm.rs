@@ -1,7 +1,7 @@
 //! Tells real differences from chance when many are looked at together.
 
 use super::estimate::Estimate;
-use super::quantiles::{Z95, z_among};
+use super::textbook::{Z95, z_among};
 use super::unit::Unit;
 
 /// Says of each difference whether it is real, by Holm's method. That mistakes chance for a real
@@ -26,13 +26,17 @@ pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
 
 /// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end
 /// of its interval is corrected for the number of figures, by Bonferroni's method.
-#[cfg(feature = "report")]
 pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     let figures: Vec<Estimate> = figures.into_iter().filter(|figure| !figure.value.is_nan()).collect();
     let widening = z_among(figures.len()) / Z95;
-    let most = |part: &dyn Fn(&Estimate) -> f64| figures.iter().map(part).reduce(f64::max).unwrap_or(f64::NAN);
-    let low = most(&|figure| figure.value - widening * (figure.value - figure.low));
-    Estimate::new(most(&|figure| figure.value), low, most(&|figure| figure.high))
+    // `max` passes over NaN, so the first figure replaces this.
+    let mut highest = Estimate::UNDEFINED;
+    for Estimate { value, low, high, .. } in figures {
+        highest.value = highest.value.max(value);
+        highest.low = highest.low.max(value - widening * (value - low));
+        highest.high = highest.high.max(high);
+    }
+    highest
 }
 
 /// How many standard errors the value is from 0. Returns 0 if that is unknown.

@@ -5,9 +5,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::estimate::Estimate;
 use super::groups::{GroupBy, GroupTally};
 use super::plan::Plan;
-use super::quantiles::{Z95, student, wilson};
 use super::signal::{Ratio, Signal};
 use super::tally::{Count, Tally};
+use super::textbook::{Z95, student, wilson};
 
 /// A tally with the plan that it was counted under. Asking for a signal that the plan did not track
 /// panics.
@@ -25,7 +25,8 @@ impl<'a> Moments<'a> {
 
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
         let mean = self.student(&[(1.0, ratio)]);
-        Estimate { low: if mean.low < 0.0 && !ratio.can_be_negative() { 0.0 } else { mean.low }, ..mean }
+        // Only a ratio with a debit can be negative.
+        Estimate { low: if mean.low < 0.0 && ratio.debit.terms.is_empty() { 0.0 } else { mean.low }, ..mean }
     }
 
     /// The mean `a` less the mean `b`. The interval allows for their being measured on the same
@@ -89,12 +90,6 @@ impl<'a> Moments<'a> {
         )
     }
 
-    /// The sums of the groups that were tracked under this name. Returns `None` if none were, or if
-    /// a stored tally lacked them.
-    pub fn group_tally(&self, name: &str) -> Option<&'a GroupTally> {
-        self.grouping(name).map(|(_, tally)| tally)
-    }
-
     /// The share of all players who are in one of the numbered groups of this name.
     pub fn share_in_group(&self, name: &str, group: u32) -> Estimate {
         let Some((grouping, tally)) = self.grouping(name) else { return Estimate::UNDEFINED };
@@ -105,7 +100,9 @@ impl<'a> Moments<'a> {
         wilson(members / players, spread.max(0.0) / (players * players), self.deals())
     }
 
-    fn grouping(&self, name: &str) -> Option<(&'a GroupBy, &'a GroupTally)> {
+    /// The groups that were tracked under this name, and their sums. Returns `None` if none were,
+    /// or if a stored tally lacked them.
+    pub fn grouping(&self, name: &str) -> Option<(&'a GroupBy, &'a GroupTally)> {
         let index = self.plan.groupings.iter().position(|grouping| grouping.name() == name)?;
         let is_counted = !self.tally.missing.contains(&Count::Grouping(index));
         is_counted.then(|| (&self.plan.groupings[index], &self.tally.groupings[index]))
@@ -151,7 +148,8 @@ impl<'a> Moments<'a> {
             let per = self.sum(&ratio.per);
             let quotient = (self.sum(&ratio.count) - self.sum(&ratio.debit)) / per;
             value += weight * quotient;
-            slopes.extend([(weight / per, &ratio.count), (-weight * quotient / per, &ratio.per)]);
+            slopes.push((weight / per, &ratio.count));
+            slopes.push((-weight * quotient / per, &ratio.per));
             slopes.push((-weight / per, &ratio.debit));
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());

@@ -91,7 +91,8 @@ macro_rules! lane {
 
             #[inline(always)]
             fn dot<S: Simd>(_: S, a: &[Line<Self>], b: &[Line<Self>]) -> u64 {
-                let (a, b): (&[Self], &[Self]) = (bytemuck::cast_slice(a), bytemuck::cast_slice(b));
+                let a: &[Self] = bytemuck::cast_slice(a);
+                let b: &[Self] = bytemuck::cast_slice(b);
                 let products = a.iter().zip(b).map(|(&a, &b)| <$wide>::from(a).wrapping_mul(b.into()));
                 products.fold(0, <$wide>::wrapping_add) as u64
             }
@@ -117,7 +118,8 @@ lane! {
     fn dot<S: Simd>(simd: S, a: &[Line<Self>], b: &[Line<Self>]) -> u64 {
         let mut sums = i32x16::splat(simd, 0);
         for (a, b) in a.iter().zip(b) {
-            let (Shorts(a), Shorts(b)) = (Shorts::of(Bytes::load_array_ref(simd, &a.0)), Shorts::of(Bytes::load_array_ref(simd, &b.0)));
+            let Shorts(a) = Shorts::of(Bytes::load_array_ref(simd, &a.0));
+            let Shorts(b) = Shorts::of(Bytes::load_array_ref(simd, &b.0));
             for parity in 0..2 {
                 sums += a[parity].cast_signed().pairwise_dot_product(b[parity].cast_signed());
             }

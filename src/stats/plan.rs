@@ -20,7 +20,7 @@ pub(crate) struct Plan {
     /// Each example, with its signal for each game of a deal.
     pub examples: Vec<(Example, Vec<Signal>)>,
     /// For each histogram: the column whose values it counts, and in which games of a deal.
-    pub(super) histograms: Vec<(usize, Range<usize>)>,
+    pub histograms: Vec<(usize, Range<usize>)>,
 }
 
 impl Plan {
@@ -45,36 +45,26 @@ impl Plan {
         }
     }
 
-    /// Counts the values of `column` in these games of each deal, and returns the histogram's
-    /// index.
-    pub fn track_histogram(&mut self, column: usize, games: Range<usize>) -> usize {
-        let wanted = (column, games);
-        if let Some(index) = self.histograms.iter().position(|known| *known == wanted) {
-            return index;
-        }
-        self.histograms.push(wanted);
-        self.histograms.len() - 1
-    }
-
-    /// For each of a deal's `games`, and for each column, whether anything is counted from it.
-    pub fn columns_read(&self, games: usize) -> Vec<Vec<bool>> {
-        let mut read = vec![Vec::new(); games];
+    /// Sets to true each column that anything is counted from. `read` has a list of columns for
+    /// each game of a deal.
+    pub fn mark_columns_read(&self, read: &mut [Vec<bool>]) {
         for term in self.all_signals().flat_map(|signal| &signal.terms) {
             for factor in &term.factors {
-                mark(&mut read[factor.game], factor.column);
+                read[factor.game][factor.column] = true;
             }
         }
         for (column, games) in &self.histograms {
             for game in games.clone() {
-                mark(&mut read[game], *column);
+                read[game][*column] = true;
             }
         }
         for grouping in &self.groupings {
-            if let GroupBy::Function(groups) = grouping {
-                read[groups.games.clone()].fill(vec![true; groups.columns]);
+            if let GroupBy::Function { games, .. } = grouping {
+                for game in games.clone() {
+                    read[game].fill(true);
+                }
             }
         }
-        read
     }
 
     pub(super) fn all_signals(&self) -> impl Iterator<Item = &Signal> {
@@ -82,9 +72,4 @@ impl Plan {
         let of_examples = self.examples.iter().flat_map(|(_, signals)| signals);
         self.signals.keys().chain(of_groups).chain(of_examples)
     }
-}
-
-fn mark(columns: &mut Vec<bool>, column: usize) {
-    columns.resize(columns.len().max(column + 1), false);
-    columns[column] = true;
 }

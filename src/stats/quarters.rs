@@ -7,8 +7,8 @@
 
 use super::estimate::Estimate;
 use super::groups::{Cycle, GroupTally, SignalGroups};
-use super::observations::share_of;
 use super::signal::Signal;
+use super::textbook::share_of;
 
 /// The deals are split into this many folds, and each fold measures the quarters that the fold
 /// before it picked. With two folds the measurements would depend on each other.
@@ -29,9 +29,6 @@ struct Hits {
     hits: u64,
     players: u64,
 }
-
-/// One board's counts: by fold, then by group.
-type Folds = [Vec<Hits>; FOLDS];
 
 impl Quarters {
     /// Each of `players` is two signals: its group's number, from 0, and whether it has a hit.
@@ -59,15 +56,51 @@ impl Quarters {
         }
     }
 
-    /// The rates of the best and the worst quarter, or `None` if there is only one group.
+    /// The rates of the best and the worst quarter, each picked board by board. Returns `None` if
+    /// there is only one group.
     pub fn rates(&self, tally: &GroupTally, games_per_deal: u64) -> Option<[Estimate; 2]> {
-        let mut boards: Vec<Folds> = Vec::new();
-        for board in 0..self.boards {
-            boards.push(std::array::from_fn(|fold| {
-                (0..self.groups).map(|group| self.hits(tally, board, fold, group)).collect()
-            }));
+        if self.groups <= 1 {
+            return None;
         }
-        (self.groups > 1).then(|| quarter_rates(&boards, games_per_deal))
+        let mut by_board = Vec::new();
+        let mut on_same_games = Vec::new();
+        let mut on_other_games = Vec::new();
+        let mut within_folds = Spread::default();
+        let mut total = Spread::default();
+        for board in 0..self.boards {
+            let mut folds = vec![Vec::new(); FOLDS];
+            let mut whole = Vec::new();
+            for group in 0..self.groups {
+                for (fold, groups) in folds.iter_mut().enumerate() {
+                    groups.push(self.hits(tally, board, fold, group));
+                }
+                whole.push(folds.iter().map(|groups| groups[group]).sum());
+            }
+            on_same_games.push(measure_quarters(&whole, &whole));
+            for fold in 0..FOLDS {
+                on_other_games.push(measure_quarters(&folds[fold], &folds[(fold + 1) % FOLDS]));
+            }
+            let on_board: Hits = whole.iter().copied().sum();
+            within_folds.add(&folds.concat(), on_board.share());
+            total.add(&whole, on_board.share());
+            by_board.push(on_board);
+        }
+        let overall: Hits = by_board.into_iter().sum();
+        if overall.players == 0 {
+            return Some([Estimate::UNDEFINED; 2]);
+        }
+        let real_share = total.real_share(&within_folds);
+        Some([0, 1].map(|end| {
+            let extreme: Hits = on_same_games.iter().map(|quarters| quarters[end]).sum();
+            let ordinary: Hits = on_other_games.iter().map(|quarters| quarters[end]).sum();
+            let value = overall.share() + real_share * (extreme.share() - overall.share());
+            let rates = [extreme, ordinary].map(|hits| match hits.players {
+                // A quarter in which nobody played could have any rate.
+                0 => Estimate::new(value, 0.0, 1.0),
+                _ => hits.rate(games_per_deal),
+            });
+            Estimate::spanning(value, rates)
+        }))
     }
 
     /// The rate of one group on one board.
@@ -106,40 +139,6 @@ impl std::iter::Sum for Hits {
     }
 }
 
-/// The rates of the best and the worst quarter, each picked board by board.
-fn quarter_rates(boards: &[Folds], games_per_deal: u64) -> [Estimate; 2] {
-    let overall: Hits = boards.iter().flatten().flatten().copied().sum();
-    if overall.players == 0 {
-        return [Estimate::UNDEFINED; 2];
-    }
-    let mut on_same_games = Vec::new();
-    let mut on_other_games = Vec::new();
-    for folds in boards {
-        let whole = all_folds(folds);
-        on_same_games.push(measure_quarters(&whole, &whole));
-        for fold in 0..FOLDS {
-            on_other_games.push(measure_quarters(&folds[fold], &folds[(fold + 1) % FOLDS]));
-        }
-    }
-    let real_share = real_share_of_spread(boards);
-    [0, 1].map(|end| {
-        let extreme: Hits = on_same_games.iter().map(|quarters| quarters[end]).sum();
-        let ordinary: Hits = on_other_games.iter().map(|quarters| quarters[end]).sum();
-        let value = overall.share() + real_share * (extreme.share() - overall.share());
-        let rates = [extreme, ordinary].map(|hits| match hits.players {
-            // A quarter in which nobody played could have any rate.
-            0 => Estimate::new(value, 0.0, 1.0),
-            _ => hits.rate(games_per_deal),
-        });
-        Estimate::spanning(value, rates)
-    })
-}
-
-/// Each group's counts in all the folds together.
-fn all_folds(folds: &Folds) -> Vec<Hits> {
-    (0..folds[0].len()).map(|group| folds.iter().map(|fold| fold[group]).sum()).collect()
-}
-
 /// Picks the best and the worst quarter by the counts in `picking`, and adds up each quarter's
 /// counts in `measuring`.
 fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
@@ -155,22 +154,6 @@ fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
     ends.map(|groups| groups.iter().map(|&group| measuring[group]).sum())
 }
 
-/// How much of the spread between the groups' rates is not luck, from 0 to 1. Luck differs from
-/// fold to fold, so the covariance between folds is the variance of the true rates.
-fn real_share_of_spread(boards: &[Folds]) -> f64 {
-    let mut within_folds = Spread::default();
-    let mut total = Spread::default();
-    for folds in boards {
-        let whole = all_folds(folds);
-        let average = whole.iter().copied().sum::<Hits>().share();
-        within_folds.add(&folds.concat(), average);
-        total.add(&whole, average);
-    }
-    let real_variance = (total.surplus - within_folds.surplus) / (total.weight - within_folds.weight);
-    let share_of_variance = real_variance / (total.surplus / total.weight);
-    if share_of_variance > 0.0 { share_of_variance.min(1.0).sqrt() } else { 0.0 }
-}
-
 /// Sums of squares over some groups. Their quotient is the variance of the groups' rates.
 #[derive(Default)]
 struct Spread {
@@ -182,8 +165,16 @@ struct Spread {
 
 impl Spread {
     fn add(&mut self, groups: &[Hits], average: f64) {
-        let surpluses = groups.iter().map(|group| group.hits as f64 - average * group.players as f64);
-        self.surplus += surpluses.map(|surplus| surplus.powi(2)).sum::<f64>();
+        let squares = groups.iter().map(|group| (group.hits as f64 - average * group.players as f64).powi(2));
+        self.surplus += squares.sum::<f64>();
         self.weight += groups.iter().map(|group| (group.players as f64).powi(2)).sum::<f64>();
+    }
+
+    /// How much of this spread between the groups' rates is not luck, from 0 to 1. Luck differs
+    /// from fold to fold, so the covariance between folds is the variance of the true rates.
+    fn real_share(&self, within_folds: &Self) -> f64 {
+        let real_variance = (self.surplus - within_folds.surplus) / (self.weight - within_folds.weight);
+        let share_of_variance = real_variance / (self.surplus / self.weight);
+        if share_of_variance > 0.0 { share_of_variance.min(1.0).sqrt() } else { 0.0 }
     }
 }

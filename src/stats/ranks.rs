@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::estimate::Estimate;
-use super::observations::mean_of;
+use super::textbook::mean_of;
 use super::unit::Unit;
 
 /// Fewer deals than this can agree by chance, in our judgement, so they get the widest interval.

@@ -35,7 +35,7 @@ pub(super) enum Reading {
 
 impl Signal {
     pub fn constant(value: usize) -> Self {
-        Self { terms: vec![Term { factors: Vec::new(), weight: value as i32 }] }.simplified()
+        Self::term(Vec::new(), value as i32).simplified()
     }
 
     pub fn column(column: usize) -> Self {
@@ -52,15 +52,20 @@ impl Signal {
     }
 
     fn read(column: usize, reading: Reading) -> Self {
-        Self { terms: vec![Term { factors: vec![Factor { game: 0, column, reading }], weight: 1 }] }
+        Self::term(vec![Factor { game: 0, column, reading }], 1)
+    }
+
+    fn term(factors: Vec<Factor>, weight: i32) -> Self {
+        Self { terms: vec![Term { factors, weight }] }
     }
 
     /// The same signal, read from the deal's game that is `games` further on.
-    pub fn shifted(mut self, games: usize) -> Self {
-        for factor in self.terms.iter_mut().flat_map(|term| &mut term.factors) {
+    pub fn shifted(&self, games: usize) -> Self {
+        let mut shifted = self.clone();
+        for factor in shifted.terms.iter_mut().flat_map(|term| &mut term.factors) {
             factor.game += games;
         }
-        self
+        shifted
     }
 
     /// The signal's value, if it is the same in every game.
@@ -119,8 +124,7 @@ impl Sub for Signal {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        let negated = other.terms.into_iter().map(|term| Term { weight: -term.weight, ..term });
-        Self { terms: self.terms.into_iter().chain(negated).collect() }.simplified()
+        self + other * Self::term(Vec::new(), -1)
     }
 }
 
@@ -179,12 +183,8 @@ impl Ratio {
     }
 
     /// The same ratio, read from the deal's game that is `games` further on.
-    pub fn shifted(self, games: usize) -> Self {
+    pub fn shifted(&self, games: usize) -> Self {
         Self { count: self.count.shifted(games), debit: self.debit.shifted(games), per: self.per.shifted(games) }
-    }
-
-    pub fn can_be_negative(&self) -> bool {
-        !self.debit.terms.is_empty()
     }
 }
 

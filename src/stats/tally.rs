@@ -18,7 +18,7 @@ pub(crate) struct Tally {
     pub(super) products: Vec<u128>,
     /// For each example: its best score so far, and the first game with that score. The score is
     /// the example's signal, negated if the lowest is wanted.
-    pub(super) examples: Vec<Option<(i64, u64)>>,
+    pub examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groupings: Vec<GroupTally>,
@@ -123,19 +123,6 @@ impl Tally {
             Count::Product(index) if !self.missing.contains(&count) => self.products[index] as f64,
             _ => f64::NAN,
         }
-    }
-
-    /// The name and the game's number of each example that came up.
-    pub fn examples(&self, plan: &Plan) -> Vec<(&'static str, u64)> {
-        let mut found = Vec::new();
-        for ((example, _), best) in plan.examples.iter().zip(&self.examples) {
-            if let Some((score, game)) = *best
-                && score != 0
-            {
-                found.push((example.name, game));
-            }
-        }
-        found
     }
 }
 

@@ -88,8 +88,7 @@ impl Unit {
         match self {
             Self::Whole => 0,
             _ if margin.is_finite() && margin > 0.0 => (-margin.log10()).ceil().clamp(0.0, 6.0) as usize,
-            _ if estimate.exact => 2,
-            _ if (estimate.value * self.scale()).fract() == 0.0 => 0,
+            _ if !estimate.exact && (estimate.value * self.scale()).fract() == 0.0 => 0,
             _ => 2,
         }
     }

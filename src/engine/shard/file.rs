@@ -17,8 +17,8 @@ use crate::request::{Format1Request, Shard, StoredRequest};
 use crate::scenario::{StoredScenario, read_scenario_or_result};
 use crate::stats::TallyNames;
 
-/// Rises when a reader of older shards would misread a new one.
-const FORMAT: u64 = 3;
+/// The format that this release writes. It rises when an older release would misread a new file.
+pub(super) const FORMAT: u64 = 3;
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 // The two kinds of file, as their `command` names them.
 pub(super) const SHARD: &str = "shard";
@@ -35,7 +35,7 @@ pub(super) struct Header {
     pub shard: u64,
     #[serde(default)]
     pub of: u64,
-    /// It was played to its end.
+    /// Whether all the deals of the shard were played.
     #[serde(default)]
     pub complete: bool,
     /// Catches a file that was damaged or edited.
@@ -45,26 +45,20 @@ pub(super) struct Header {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contents<J = StoredRequest> {
-    /// The shards of one job have the same.
+    /// The request, which is the same in all the shards of one job.
     pub job: J,
     /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has none.
     pub names: Vec<TallyNames>,
-    /// In the order of the keys. A part without games is left out.
+    /// Each part's tally, in the order of the keys. A part without games is left out.
     pub parts: Vec<(PartKey, NamedTally)>,
 }
 
 /// An index into [`Contents::names`], and the tally whose counts have those names.
 pub(super) type NamedTally = (usize, PackedTally);
 
-impl Header {
-    pub fn is_of_this_release(&self) -> bool {
-        self.version == RELEASE && self.format == FORMAT
-    }
-}
-
 pub(super) fn write_file(
     kind: &str,
-    Shard { index, count }: Shard,
+    shard: Shard,
     complete: bool,
     contents: &Contents<&StoredRequest>,
     out: &mut dyn Write,
@@ -76,8 +70,15 @@ pub(super) fn write_file(
         #[serde(flatten)]
         contents: &'a Contents<&'a StoredRequest>,
     }
-    let (version, command, checksum) = (RELEASE.into(), kind.into(), checksum(&(index, count, complete, contents)));
-    let header = Header { format: FORMAT, version, command, shard: index, of: count, complete, checksum };
+    let header = Header {
+        format: FORMAT,
+        version: RELEASE.into(),
+        command: kind.into(),
+        shard: shard.index,
+        of: shard.count,
+        complete,
+        checksum: checksum(&(shard.index, shard.count, complete, contents)),
+    };
     serde_json::to_writer(&mut *out, &File { header, contents })?;
     writeln!(out)
 }
@@ -131,11 +132,12 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
     Ok((header, contents))
 }
 
+/// The error for a stored tally that has other counts than its job asks for.
 pub(super) fn misfit() -> Error {
     Error::input("the stored counts do not fit their job").help("play it all again with one build of evenodds")
 }
 
-/// Over the values, so that spacing and line endings do not matter.
+/// A hash of the values and not of the file's text, so that spacing and line endings do not matter.
 pub(super) fn checksum(values: &impl Serialize) -> String {
     hash_of(|out| Ok(serde_json::to_writer(out, values)?)).unwrap_or_default()
 }

@@ -15,11 +15,12 @@ use crate::stats::{Tally, TallyNames};
 
 /// The shards of one job, added up.
 pub(crate) struct Merge {
-    /// What the shards were asked, with its files from the shards.
+    /// The request that the shards answer. Its files are the copies that the shards hold.
     pub request: Request,
     stored: StoredRequest,
-    /// The one that played the shards.
+    /// The release of evenodds that played the shards.
     pub release: String,
+    /// How many shards the job was split into.
     count: u64,
     /// Each shard's file.
     files: BTreeMap<u64, PathBuf>,
@@ -31,10 +32,13 @@ pub(crate) struct Merge {
 type SummedTally = (Option<Arc<TallyNames>>, Tally);
 
 impl Merge {
-    /// A folder stands for the shards in it. Holds one file at a time.
+    /// Reads and adds up the shards, one file at a time. A folder stands for the shards in it.
     pub fn read(paths: &[PathBuf], games: &Registry, cancel: &CancelToken) -> Result<Self> {
-        let paths = paths.iter().map(|path| shards_at(path)).collect::<Result<Vec<_>>>()?.concat();
-        let (first, others) = paths.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
+        let mut files = Vec::new();
+        for path in paths {
+            files.extend(shards_at(path)?);
+        }
+        let (first, others) = files.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
         let (header, contents) = read_file(first, SHARD)?;
         let format = header.format;
         let mut merge = Self {
@@ -46,13 +50,15 @@ impl Merge {
             interrupted: BTreeSet::new(),
             tallies: BTreeMap::new(),
         };
-        merge.add((header, contents), first, first)?;
+        merge.add(header, contents, first, first)?;
         let mut of_other_format = None;
         for path in others {
             cancel.check()?;
             let (header, contents) = read_file(path, SHARD)?;
-            of_other_format = of_other_format.or((header.format != format).then_some(path));
-            merge.add((header, contents), path, first)?;
+            if header.format != format {
+                of_other_format.get_or_insert(path);
+            }
+            merge.add(header, contents, path, first)?;
         }
         if let Some(path) = of_other_format
             && merge.stored.load(games, true)?.rule_files().iter().any(|file| file.is_format_1)
@@ -65,14 +71,18 @@ impl Merge {
 
     /// A warning for the shards that are missing, and one for those that were interrupted.
     pub fn gaps(&self) -> Vec<String> {
-        let missing: Vec<u64> = (1..=self.count).filter(|index| !self.files.contains_key(index)).collect();
-        let gaps = [(missing, "missing"), (self.interrupted.iter().copied().collect(), "interrupted")];
-        let gaps = gaps.into_iter().filter(|(shards, _)| !shards.is_empty());
-        gaps.map(|(shards, state)| format!("of the {} shards, these are {state}: {}", self.count, few(&shards)))
-            .collect()
+        let missing = (1..=self.count).filter(|index| !self.files.contains_key(index)).collect();
+        let mut warnings = Vec::new();
+        for (shards, state) in [(&missing, "missing"), (&self.interrupted, "interrupted")] {
+            if !shards.is_empty() {
+                warnings.push(format!("of the {} shards, these are {state}: {}", self.count, first_few(shards)));
+            }
+        }
+        warnings
     }
 
-    fn add(&mut self, (header, contents): (Header, Contents), path: &Path, first: &Path) -> Result<()> {
+    /// Adds the shard that was read from `path`. It must be of the same job as the one in `first`.
+    fn add(&mut self, header: Header, contents: Contents, path: &Path, first: &Path) -> Result<()> {
         let Header { version: release, shard, of, complete, .. } = header;
         let both = |other: &Path| format!("`{}` and `{}`", other.display(), path.display());
         if release != self.release {
@@ -90,10 +100,13 @@ impl Merge {
         if let Some(twin) = self.files.insert(shard, path.into()) {
             return Err(Error::input(format!("{} overlap: both are shard {shard}", both(&twin))));
         }
-        self.interrupted.extend((!complete).then_some(shard));
+        if !complete {
+            self.interrupted.insert(shard);
+        }
         let names: Vec<Arc<TallyNames>> = contents.names.into_iter().map(Arc::new).collect();
         for (part, (index, tally)) in contents.parts {
-            let (names, sums) = (names.get(index).cloned(), self.tallies.entry(part).or_default());
+            let names = names.get(index).cloned();
+            let sums = self.tallies.entry(part).or_default();
             let tally = tally.unpack();
             match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
                 Some((_, sum)) => sum.merge(&tally),
@@ -138,12 +151,13 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> =
         paths.map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
     paths.retain(|path| Shard::is_file_name(&path.file_name().unwrap_or_default().to_string_lossy()));
-    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    paths.sort();
     let none = Error::input(format!("`{}` holds no shards", path.display()));
     if paths.is_empty() { Err(none.help("shards are the files named `shard-I-of-N.json`")) } else { Ok(paths) }
 }
 
-fn few(shards: &[u64]) -> String {
+/// Lists the first shards by number, and counts the rest.
+fn first_few(shards: &BTreeSet<u64>) -> String {
     const MOST: usize = 20;
     let shown = shards.iter().take(MOST).map(u64::to_string).collect::<Vec<_>>().join(", ");
     if shards.len() > MOST { format!("{shown} and {} more", shards.len() - MOST) } else { shown }

@@ -1,11 +1,12 @@
-//! The tallies of a job as it plays, kept so that they can be written as a shard or a checkpoint, and gone on from.
+//! Keeps the tallies of a job as it plays, so that they can be written as a shard or a checkpoint,
+//! and so that a later attempt can go on from them.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::file::{CHECKPOINT, Contents, NamedTally, RELEASE, SHARD, checksum, misfit, read_file, write_file};
+use super::file::{CHECKPOINT, Contents, FORMAT, NamedTally, RELEASE, SHARD, checksum, misfit, read_file, write_file};
 use super::packed::PackedTally;
 use crate::engine::part::{Part, PartKey};
 use crate::engine::runner::{RowSink, Runner, TallyStore};
@@ -19,7 +20,7 @@ pub(crate) struct Recording {
     parts: Mutex<Parts>,
 }
 
-/// As in [`Contents`].
+/// Each part's tally and the names of its counts, as in [`Contents`].
 #[derive(Clone, Default)]
 struct Parts {
     names: Vec<TallyNames>,
@@ -29,7 +30,7 @@ struct Parts {
 /// What an earlier attempt at the same job wrote.
 pub(crate) struct Attempt {
     pub is_complete: bool,
-    /// An error if this release cannot go on from them.
+    /// Its tallies, or an error if this release cannot go on from them.
     parts: Result<Parts>,
 }
 
@@ -38,15 +39,15 @@ impl Recording {
     pub fn new(request: &Request) -> Result<Self> {
         let mut job = request.stored()?;
         let shard = job.options.shard.take();
-        // Only a merge needs to know; the games are the same.
+        // `check` changes no game, so it is stored only in a shard, for the merge to read.
         job.options.check &= shard.is_some();
         Ok(Self { job, shard, parts: Mutex::default() })
     }
 
-    /// `None` if the file is of another job, or of another shard.
+    /// Reads an earlier attempt. Returns `None` if the file is of another job or another shard.
     pub fn attempt_in(&self, path: &Path) -> Result<Option<Attempt>> {
         let (header, Contents { job, names, parts }) = read_file(path, self.kind())?;
-        let parts = if header.is_of_this_release() {
+        let parts = if header.version == RELEASE && header.format == FORMAT {
             Ok(Parts { names, tallies: parts.into_iter().collect() })
         } else {
             let message = format!("`{}` is from another release, so it cannot be resumed", path.display());
@@ -56,27 +57,30 @@ impl Recording {
         Ok(is_same.then_some(Attempt { is_complete: header.complete, parts }))
     }
 
-    /// The same for every attempt at this job with this release, and for no other.
+    /// A hash that only the attempts at this job with this release share.
     pub fn job_hash(&self) -> String {
         checksum(&(RELEASE, &self.job))
     }
 
-    /// Call it before the first game.
+    /// Takes over an earlier attempt's tallies. Call it before the first game.
     pub fn resume(&self, attempt: Attempt) -> Result<()> {
-        attempt.parts.map(|parts| *self.parts() = parts)
+        *self.parts() = attempt.parts?;
+        Ok(())
     }
 
-    /// Of all parts together: a measure of how far the job is.
+    /// The deals of all the parts together, which say how far the job has come.
     pub fn deals(&self) -> u64 {
         self.parts().deals()
     }
 
-    /// The games go on meanwhile.
+    /// Writes a copy of the tallies, so that the games can go on meanwhile.
     pub fn write(&self, is_complete: bool, out: &mut dyn Write) -> io::Result<()> {
         let Parts { names: as_played, mut tallies } = self.parts().clone();
-        // In the order of the parts, and not in that in which the threads came to them.
+        // The names are put in the order of the parts, since the threads' order varies.
         let mut order = Vec::new();
-        tallies.values_mut().for_each(|(index, _)| *index = index_in(&mut order, *index));
+        for (index, _) in tallies.values_mut() {
+            *index = index_in(&mut order, *index);
+        }
         let names = order.into_iter().map(|index| as_played[index].clone()).collect();
         let contents = Contents { job: &self.job, names, parts: tallies.into_iter().collect() };
         write_file(self.kind(), self.share(), is_complete, &contents, out)
@@ -98,7 +102,8 @@ impl Recording {
     fn recall(&self, key: &PartKey, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
         let kept = self.parts().tallies.get(key).filter(|(_, tally)| tally.deals > deals).cloned();
         let Some((index, tally)) = kept else { return Ok(None) };
-        let (names, tally) = (part.design.names(), tally.unpack());
+        let names = part.design.names();
+        let tally = tally.unpack();
         let fits = self.parts().names.get(index) == Some(&names) && tally.shape() == part.design.empty_tally().shape();
         if fits { Ok(Some(tally)) } else { Err(misfit()) }
     }
@@ -115,12 +120,12 @@ impl Recording {
 }
 
 impl Attempt {
-    /// An error if it is from another release.
+    /// Fails if the attempt is from another release.
     pub fn check_release(&self) -> Result<()> {
         self.parts.as_ref().map(drop).map_err(Error::clone)
     }
 
-    /// As [`Recording::deals`]; 0 if it cannot be resumed.
+    /// The deals of all the parts together, or 0 if the attempt cannot be resumed.
     pub fn deals(&self) -> u64 {
         self.parts.as_ref().map_or(0, Parts::deals)
     }
@@ -160,9 +165,11 @@ impl TallyStore for Recording {
     }
 }
 
-/// Adds `item` if it is new.
+/// The index of `item` in `items`. A new item is appended first.
 fn index_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
-    let index = items.iter().position(|known| *known == item).unwrap_or(items.len());
-    items.extend((index == items.len()).then_some(item));
-    index
+    if let Some(index) = items.iter().position(|known| *known == item) {
+        return index;
+    }
+    items.push(item);
+    items.len() - 1
 }

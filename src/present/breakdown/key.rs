@@ -1,7 +1,7 @@
 //! Writes the values of a breakdown's keys as labels and as cells.
 
 use crate::document::{Cell, Column, Kind};
-use crate::experiment::breakdown::BrokenDown;
+use crate::experiment::breakdown::{BrokenDown, TableGroups};
 use crate::script::Values;
 use crate::stats::Bins;
 
@@ -23,8 +23,7 @@ pub(super) struct GroupedBy<'a> {
 }
 
 impl<'a> GroupedBy<'a> {
-    pub fn keys_of(found: &'a BrokenDown, table: usize) -> Vec<Self> {
-        let table = &found.tables[table];
+    pub fn keys_of(found: &'a BrokenDown, table: &'a TableGroups) -> Vec<Self> {
         let mut keys = Vec::new();
         for (index, key) in table.by.iter().enumerate() {
             let mut seen: Vec<f64> = table.groups.iter().map(|group| group.keys[index]).collect();

@@ -11,7 +11,7 @@ use super::command_line::CommandLine;
 use super::parts::{findings, headed, such_players, to_json};
 use super::played::{PlayedJson, with_what_was_played};
 use super::tables::said_of_table;
-use crate::document::{Block, Cell, Chart, Column, Document, Kind, MainTable, Section, Table};
+use crate::document::{Block, Cell, Column, Document, Kind, MainTable, Section, Table};
 use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
 use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
 use crate::text::counted;
@@ -33,13 +33,23 @@ struct BreakdownJson<'a> {
 pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     let BrokenDown { scenario, request, cells, summary, .. } = found;
     let study = &cells.study;
-    let mut blocks = vec![Block::Table(overview(found)), Block::Data(data(found))];
+    let keys: Vec<_> = found.tables.iter().map(|table| GroupedBy::keys_of(found, table)).collect();
+    let mut blocks = vec![Block::Table(overview(found, &keys)), Block::Data(data(found, &keys))];
     blocks.extend(notes(found).into_iter().map(Block::Text));
     let mut remarks = Vec::new();
-    for table in 0..found.tables.len().min(MOST_DESCRIBED_TABLES) {
-        blocks.extend(charts(found, table).into_iter().map(Block::Chart));
-        for measure in 0..summary.metrics.0.len() {
-            remarks.push(("groups", said_of_table(study, table, &differences(found, table, measure))));
+    for (table, keys) in keys.iter().enumerate().take(MOST_DESCRIBED_TABLES) {
+        let groups = &found.tables[table].groups;
+        for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
+            remarks.push(("groups", said_of_table(study, table, &differences(groups, keys, measure, overall))));
+            if groups.iter().all(|group| group.is_too_small || group.is_undefined()) {
+                continue;
+            }
+            let mut chart = chart(groups, keys, measure, overall);
+            if study.has_several_tables() {
+                chart.name += &format!("_table{}", table + 1);
+                chart.title = format!("At {}: {}", study.table_label(table), chart.title);
+            }
+            blocks.push(Block::Chart(chart));
         }
     }
     remarks.push(("association", ASSOCIATION.into()));
@@ -52,32 +62,12 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     };
     let (document, played) = with_what_was_played(document, cells);
     let json = BreakdownJson {
-        by: found.tables[0].by.iter().map(|key| key.text.as_str()).collect(),
+        by: keys[0].iter().map(|key| key.text).collect(),
         condition: request.players.condition(),
         at: request.players.at,
         played,
     };
     Document { fields: to_json(&json), ..document }
-}
-
-/// A chart of each measure at one table, unless none of the table's groups can be judged.
-fn charts(found: &BrokenDown, table: usize) -> Vec<Chart> {
-    let study = &found.cells.study;
-    let groups = &found.tables[table].groups;
-    if groups.iter().all(|group| group.is_too_small || group.is_undefined()) {
-        return Vec::new();
-    }
-    let keys = GroupedBy::keys_of(found, table);
-    let mut charts = Vec::new();
-    for (measure, overall) in found.cells.summaries[table].metrics.iter().enumerate() {
-        let mut chart = chart(groups, &keys, measure, overall);
-        if study.has_several_tables() {
-            chart.name += &format!("_table{}", table + 1);
-            chart.title = format!("At {}: {}", study.table_label(table), chart.title);
-        }
-        charts.push(chart);
-    }
-    charts
 }
 
 fn all_groups(found: &BrokenDown) -> impl Iterator<Item = &PlayerGroup> {
@@ -105,10 +95,9 @@ fn notes(found: &BrokenDown) -> Vec<String> {
 }
 
 /// The groups for people to read. A group that is too small to judge shows no figures.
-fn overview(found: &BrokenDown) -> Table {
-    let keys = GroupedBy::keys_of(found, 0);
-    let columns = keys.iter().map(|key| Column::of_kind(&key.column, Kind::Text)).collect();
-    let mut table = table_of_groups("overview", found, columns, |key, value| vec![key.label(value).into()]);
+fn overview(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
+    let columns = keys[0].iter().map(|key| Column::of_kind(&key.column, Kind::Text)).collect();
+    let mut table = table_of_groups("overview", found, keys, columns, |key, value| vec![key.label(value).into()]);
     if all_groups(found).any(|group| group.is_too_small) {
         table.columns.push(Column::of_kind("note", Kind::Text));
         for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
@@ -123,12 +112,12 @@ fn overview(found: &BrokenDown) -> Table {
 }
 
 /// The groups for programs to read.
-fn data(found: &BrokenDown) -> Table {
+fn data(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     let mut columns = Vec::new();
-    for (index, key) in GroupedBy::keys_of(found, 0).iter().enumerate() {
+    for (index, key) in keys[0].iter().enumerate() {
         columns.extend(key.columns(all_groups(found).map(|group| group.keys[index])));
     }
-    let mut table = table_of_groups("groups", found, columns, |key, value| key.cells(value));
+    let mut table = table_of_groups("groups", found, keys, columns, |key, value| key.cells(value));
     table.columns.push(Column::of_kind("too_few", Kind::Bool));
     for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
         row.push(group.is_too_small.into());
@@ -137,9 +126,11 @@ fn data(found: &BrokenDown) -> Table {
 }
 
 /// A row for each group: its table if there are several, its keys, its players and its measures.
+/// `keys` has the keys of each table, and `columns` has the columns that `key_cells` fills.
 fn table_of_groups(
     name: &str,
     found: &BrokenDown,
+    keys: &[Vec<GroupedBy<'_>>],
     mut columns: Vec<Column>,
     key_cells: fn(&GroupedBy<'_>, f64) -> Vec<Cell>,
 ) -> Table {
@@ -153,8 +144,7 @@ fn table_of_groups(
         columns.push(Column::estimate(&name, &name, *unit));
     }
     let mut rows = Vec::new();
-    for table in 0..found.tables.len() {
-        let keys = GroupedBy::keys_of(found, table);
+    for (table, keys) in keys.iter().enumerate() {
         for group in &found.tables[table].groups {
             let mut row = Vec::new();
             if study.has_several_tables() {
@@ -172,10 +162,8 @@ fn table_of_groups(
 }
 
 /// A sentence on how far one measure differs between those of a table's groups that can be judged.
-fn differences(found: &BrokenDown, table: usize, measure: usize) -> String {
-    let Figure { name, unit, estimate, .. } = &found.cells.summaries[table].metrics.0[measure];
-    let groups = &found.tables[table].groups;
-    let keys = &GroupedBy::keys_of(found, table);
+fn differences(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usize, overall: &Figure) -> String {
+    let Figure { name, unit, estimate, .. } = overall;
     let judged: Vec<_> = groups.iter().filter_map(|group| Some((group, group.judged(measure)?))).collect();
     // The extremes are picked by their intervals, so that one small and lucky group does not hide a
     // clear difference between two others.

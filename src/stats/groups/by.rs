@@ -11,7 +11,13 @@ use crate::stats::signal::Signal;
 #[derive(Clone)]
 pub(crate) enum GroupBy {
     Signals(SignalGroups),
-    Function(FunctionGroups),
+    /// A function reads the keys and the measures from the rows, one player at a time.
+    Function {
+        name: String,
+        /// Which games of a deal the function is given. It may read any of their columns.
+        games: Range<usize>,
+        count: Arc<CountBatch>,
+    },
 }
 
 impl GroupBy {
@@ -19,14 +25,14 @@ impl GroupBy {
     pub fn name(&self) -> &str {
         match self {
             Self::Signals(groups) => &groups.name,
-            Self::Function(groups) => &groups.name,
+            Self::Function { name, .. } => name,
         }
     }
 
     pub(in crate::stats) fn signals(&self) -> &[Signal] {
         match self {
             Self::Signals(groups) => &groups.players,
-            Self::Function(_) => &[],
+            Self::Function { .. } => &[],
         }
     }
 }
@@ -56,17 +62,6 @@ impl SignalGroups {
     pub fn new(name: &str, players: impl IntoIterator<Item = Signal>) -> Self {
         Self { name: name.into(), players: Vec::from_iter(players), cycle: None }
     }
-}
-
-/// Groups whose keys and measures a function reads from the rows, one player at a time.
-#[derive(Clone)]
-pub(crate) struct FunctionGroups {
-    pub name: String,
-    /// Which games of a deal the function is given.
-    pub games: Range<usize>,
-    /// How many columns a row has. The function may read any of them.
-    pub columns: usize,
-    pub count: Arc<CountBatch>,
 }
 
 /// Counts a batch of deals, given the number of its first deal and the rows of each of its games.

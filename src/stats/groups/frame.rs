@@ -8,8 +8,7 @@ use super::sums::{GroupSums, KEYS};
 use super::tally::GroupTally;
 use crate::error::{Error, Result};
 use crate::stats::estimate::Estimate;
-use crate::stats::observations::mean_of;
-use crate::stats::quantiles::{student, wilson};
+use crate::stats::textbook::{mean_of, student, wilson};
 use crate::stats::unit::Unit;
 
 /// A group from fewer deals is too small to judge, since a rate's interval could reach further than
@@ -84,7 +83,12 @@ fn row_of(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
 
 /// Adds up the rows that have the same keys, which come from different trainings, and sorts them.
 fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
-    let frame = frame_of(rows)?;
+    let mut columns = Vec::new();
+    for column in 0..rows[0].len() {
+        let values: Vec<f64> = rows.iter().filter_map(|row| row.get(column)).copied().collect();
+        columns.push(Column::new(column.to_string().into(), values));
+    }
+    let frame = DataFrame::new(rows.len(), columns)?;
     let by_keys = frame.group_by_with_series(frame.columns()[..DEALS].to_vec(), false, false)?;
     #[expect(deprecated, reason = "its successor needs polars' lazy engine, which doubles the build")]
     let pooled = by_keys.select(frame.get_column_names_owned().split_off(DEALS)).sum()?;
@@ -110,15 +114,6 @@ fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
         }
     }
     Ok(groups)
-}
-
-fn frame_of(rows: &[Vec<f64>]) -> PolarsResult<DataFrame> {
-    let mut columns = Vec::new();
-    for column in 0..rows[0].len() {
-        let values: Vec<f64> = rows.iter().filter_map(|row| row.get(column)).copied().collect();
-        columns.push(Column::new(column.to_string().into(), values));
-    }
-    DataFrame::new(rows.len(), columns)
 }
 
 fn rows_of(frame: &DataFrame) -> PolarsResult<Vec<Vec<f64>>> {

@@ -4,8 +4,6 @@
 //! A [`GroupBy`] says which group each player is in. A tally keeps a [`GroupTally`] for it, whose
 //! sums add up in any order to the same bytes. `frame.rs` turns those sums into rates and means.
 
-#![cfg_attr(not(feature = "breakdown"), allow(dead_code, unused_imports))]
-
 mod bins;
 mod by;
 mod exact;
@@ -16,7 +14,7 @@ mod tally;
 
 pub(crate) use bins::{Bins, FITTED_PLAYERS, KeyBins};
 pub(super) use by::Cycle;
-pub(crate) use by::{FunctionGroups, GroupBy, SignalGroups};
+pub(crate) use by::{GroupBy, SignalGroups};
 #[cfg(feature = "breakdown")]
 pub(crate) use frame::{FEWEST_DEALS, Group, GroupList};
 pub(crate) use sums::KEYS;

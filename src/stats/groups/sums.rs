@@ -70,10 +70,6 @@ pub(super) struct MeasureSums {
 }
 
 impl GroupSums {
-    pub(super) fn of_players(players: u64) -> Self {
-        Self { players, ..Self::default() }
-    }
-
     /// Adds the group's players in one deal. Each of them is its keys and then its measures.
     pub(super) fn add_deal<'a>(&mut self, members: impl Iterator<Item = &'a [f64]> + Clone) {
         let Some(first) = members.clone().next() else { return };

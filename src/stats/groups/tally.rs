@@ -35,7 +35,7 @@ impl GroupTally {
     pub fn of_counts(counts: impl IntoIterator<Item = (usize, u64)>) -> Self {
         let mut groups = Vec::new();
         for (number, players) in counts {
-            groups.push((GroupKey::numbered(number), GroupSums::of_players(players)));
+            groups.push((GroupKey::numbered(number), GroupSums { players, ..GroupSums::default() }));
         }
         // Building the map at once is quicker than adding its groups one by one.
         Self { groups: BTreeMap::from_iter(groups), ..Self::default() }
@@ -86,19 +86,16 @@ impl GroupTally {
         if let Some(bins) = tallies.iter().find_map(|tally| tally.bins) {
             return bins;
         }
-        let mut bins = KeyBins::default();
-        for key in (0..KEYS).filter(|&key| may_bin[key]) {
-            let wanted = FITTED_PLAYERS as usize / tallies.len().max(1);
-            bins[key] = Bins::fit(tallies.iter().flat_map(|tally| tally.first_values(key, wanted)));
-        }
-        bins
+        let wanted = FITTED_PLAYERS as usize / tallies.len().max(1);
+        std::array::from_fn(|key| {
+            let values = tallies.iter().flat_map(|tally| tally.first_values(key, wanted));
+            if may_bin[key] { Bins::fit(values) } else { None }
+        })
     }
 
     /// The same tally, with the players who waited for the bins in their groups.
     pub(super) fn binned(&self, bins: KeyBins) -> Self {
-        let mut binned = Self::with_bins(Some(bins));
-        binned.groups = self.groups.clone();
-        binned.overall = self.overall.clone();
+        let mut binned = Self { groups: self.groups.clone(), overall: self.overall.clone(), ..Self::default() };
         for bits in self.unbinned.values() {
             let mut values: Vec<f64> = bits.iter().copied().map(f64::from_bits).collect();
             binned.add_to_groups(&mut values, bins);
