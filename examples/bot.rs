@@ -12,7 +12,9 @@ impl Watcher {
         let view = decision.view();
         let own = view.player(decision.seat(), "square")?;
         for seat in 1..=decision.feature("players")? as usize {
-            if view.player(seat, "playing")? == 1 && view.player(seat, "square")? > own + self.patience {
+            if view.player(seat, "playing")? == 1
+                && view.player(seat, "square")? > own + self.patience
+            {
                 return Ok(true);
             }
         }
@@ -25,13 +27,22 @@ impl Strategy for Watcher {
         Ok(match decision.name() {
             "action" => {
                 let offered = decision.options();
-                let site_is_near = offered.contains(&"visit") && decision.option_feature("visit", "distance")? <= 3.0;
-                let wishes = ["collect", if site_is_near { "visit" } else { "explore" }, "visit"];
-                wishes.into_iter().find(|wish| offered.contains(wish)).unwrap_or("wait")
+                let site_is_near = offered.contains(&"visit")
+                    && decision.option_feature("visit", "distance")? <= 3.0;
+                let wishes = [
+                    "collect",
+                    if site_is_near { "visit" } else { "explore" },
+                    "visit",
+                ];
+                wishes
+                    .into_iter()
+                    .find(|wish| offered.contains(wish))
+                    .unwrap_or("wait")
             }
             "roll" => {
                 let is_safe = decision.feature("points_to_safer")? == 0.0;
-                let rolls = is_safe || decision.feature("exhausted")? == 1.0 || self.is_behind(decision)?;
+                let rolls =
+                    is_safe || decision.feature("exhausted")? == 1.0 || self.is_behind(decision)?;
                 if rolls { "yes" } else { "no" }
             }
             "take" => "yes",
@@ -49,7 +60,12 @@ fn main() -> Result<()> {
     let result = Job::run(&scenario).execute()?;
     for name in ["watcher", "rusher", "balanced", "cautious"] {
         let wins = result.metric(&format!("win_rate.{name}"))?;
-        println!("{name:<9} wins {:.1}% ({:.1} to {:.1})", 100.0 * wins.value, 100.0 * wins.low, 100.0 * wins.high);
+        println!(
+            "{name:<9} wins {:.1}% ({:.1} to {:.1})",
+            100.0 * wins.value,
+            100.0 * wins.low,
+            100.0 * wins.high
+        );
     }
     Ok(())
 }

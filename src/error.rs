@@ -50,14 +50,22 @@ impl Error {
         &self.0.message
     }
 
-    /// For a [`Strategy`](crate::Strategy) that cannot choose: it ends the job as [`ErrorKind::BadInput`].
+    /// For a [`Strategy`](crate::Strategy) that cannot choose: it ends the job as
+    /// [`ErrorKind::BadInput`].
     pub fn from_strategy(message: impl fmt::Display) -> Self {
         Self::input(message.to_string())
     }
 
     fn new(kind: ErrorKind, message: String) -> Self {
-        let details =
-            Details { kind, message, place: None, help: None, example: None, command_help: None, missing_file: None };
+        let details = Details {
+            kind,
+            message,
+            place: None,
+            help: None,
+            example: None,
+            command_help: None,
+            missing_file: None,
+        };
         Self(Box::new(details))
     }
 
@@ -138,13 +146,22 @@ impl Error {
     }
 
     /// Suggests the known name nearest to `unknown`, or lists the names if none is near.
-    pub(crate) fn suggest<N: AsRef<str>>(mut self, unknown: &str, known: impl IntoIterator<Item = N>) -> Self {
+    pub(crate) fn suggest<N: AsRef<str>>(
+        mut self,
+        unknown: &str,
+        known: impl IntoIterator<Item = N>,
+    ) -> Self {
         const MOST_LISTED: usize = 12;
-        let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        let known: Vec<String> = known
+            .into_iter()
+            .map(|name| name.as_ref().to_owned())
+            .collect();
         match nearest(unknown, &known) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None if known.is_empty() => self,
-            None if known.len() <= MOST_LISTED => self.help(format!("expected one of `{}`", known.join("`, `"))),
+            None if known.len() <= MOST_LISTED => {
+                self.help(format!("expected one of `{}`", known.join("`, `")))
+            }
             None => {
                 // Like the other suggestions, it takes the place of an earlier hint.
                 self.0.help = None;
@@ -156,12 +173,18 @@ impl Error {
 
 fn nearest<'a>(unknown: &str, known: &'a [String]) -> Option<&'a String> {
     // Comparing is quadratic, and no name is anywhere near this long.
-    let unknown: String = unknown.chars().take(80).flat_map(char::to_lowercase).collect();
+    let unknown: String = unknown
+        .chars()
+        .take(80)
+        .flat_map(char::to_lowercase)
+        .collect();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let is_part = name.split(['.', '_']).any(|part| part == unknown);
         let is_last = name.rsplit('.').next() == Some(&unknown);
-        strsim::normalized_damerau_levenshtein(&unknown, &name) + 0.5 * f64::from(is_part) + 0.2 * f64::from(is_last)
+        strsim::normalized_damerau_levenshtein(&unknown, &name)
+            + 0.5 * f64::from(is_part)
+            + 0.2 * f64::from(is_last)
     };
     let scored = known.iter().rev().map(|name| (likeness(name), name));
     let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -173,14 +196,33 @@ impl Error {
     pub(crate) fn render(&self, prefix: &str) -> String {
         use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-        let Details { message, place, help, example, command_help, .. } = &*self.0;
+        let Details {
+            message,
+            place,
+            help,
+            example,
+            command_help,
+            ..
+        } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(message)));
         if let Some(Place { source, span }) = place {
-            let name = format!("{}{}", if source.is_argument { prefix } else { "" }, printable(&source.name));
+            let name = format!(
+                "{}{}",
+                if source.is_argument { prefix } else { "" },
+                printable(&source.name)
+            );
             let mark = AnnotationKind::Primary.span(span.clone());
-            group = group.element(Snippet::source(excerptable(&source.text)).path(name).annotation(mark));
+            group = group.element(
+                Snippet::source(excerptable(&source.text))
+                    .path(name)
+                    .annotation(mark),
+            );
         }
-        let hints: Vec<&str> = help.iter().chain(command_help).map(String::as_str).collect();
+        let hints: Vec<&str> = help
+            .iter()
+            .chain(command_help)
+            .map(String::as_str)
+            .collect();
         if !hints.is_empty() {
             let mut hint = hints.join("; ");
             if let Some((name, value)) = example {
@@ -207,7 +249,8 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Excerpts show ASCII controls as pictures. The others get a stand-in of their length, so that spans still fit.
+/// Excerpts show ASCII controls as pictures. The others get a stand-in of their length, so that
+/// spans still fit.
 fn excerptable(text: &str) -> String {
     let stand_in = |c: char| match c.len_utf8() {
         2 if steers_terminal(c) => '¿',
@@ -228,16 +271,27 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), is_argument: false })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            is_argument: false,
+        })
     }
 
     pub fn argument(name: &str, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), is_argument: true })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            is_argument: true,
+        })
     }
 
     /// The name without its directory, which is all that a result may hold.
     pub fn file_name(&self) -> &str {
-        self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
+        self.name
+            .rsplit(std::path::is_separator)
+            .next()
+            .unwrap_or(&self.name)
     }
 }
 
@@ -251,7 +305,10 @@ pub(crate) struct Place {
 impl Place {
     pub fn new(source: &Arc<Source>, span: Range<usize>) -> Self {
         let boundary = |index| source.text.floor_char_boundary(index);
-        Self { source: source.clone(), span: boundary(span.start)..boundary(span.end.max(span.start)) }
+        Self {
+            source: source.clone(),
+            span: boundary(span.start)..boundary(span.end.max(span.start)),
+        }
     }
 
     pub fn whole(source: &Arc<Source>) -> Self {
@@ -281,7 +338,10 @@ pub(crate) struct Phrase {
 impl Phrase {
     /// The value of one of the request's arguments.
     pub fn argument(name: &str, text: &str) -> Self {
-        Self { text: text.into(), place: Place::whole(&Source::argument(name, text)) }
+        Self {
+            text: text.into(),
+            place: Place::whole(&Source::argument(name, text)),
+        }
     }
 
     /// An error about a part of the text.

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-/// FNV-1a in 64 bits, of all that is written to it. Stored files hold these hashes, so the method cannot change.
+/// FNV-1a in 64 bits, of all that is written to it. Stored files hold these hashes, so the method
+/// cannot change.
 pub(crate) struct Hasher(u64);
 
 impl Hasher {
@@ -46,6 +47,9 @@ mod tests {
 
     #[test]
     fn it_gives_the_published_value() {
-        assert_eq!(hash_of(|out| out.write_all(b"foobar")).unwrap(), "85944171f73967e8");
+        assert_eq!(
+            hash_of(|out| out.write_all(b"foobar")).unwrap(),
+            "85944171f73967e8"
+        );
     }
 }

@@ -39,13 +39,15 @@
 //! # Ok::<(), evenodds::Error>(())
 //! ```
 //!
-//! [`Scenario::from_memory`] takes scenarios, strategies and maps that are not on the disk. For a player that a
-//! strategy file cannot describe, implement [`Strategy`]; `examples/bot.rs` is a whole one.
+//! [`Scenario::from_memory`] takes scenarios, strategies and maps that are not on the disk. For a
+//! player that a strategy file cannot describe, implement [`Strategy`]; `examples/bot.rs` is a
+//! whole one.
 //!
 //! # Features
 //!
-//! All of these are on by default. With `default-features = false` everything else stays, and polars, resvg,
-//! axum and clap are not compiled, which makes the first build several times quicker.
+//! All of these are on by default. With `default-features = false` everything else stays, and
+//! polars, resvg, axum and clap are not compiled, which makes the first build several times
+//! quicker.
 //!
 //! | feature | adds | compiles |
 //! |---|---|---|
@@ -56,7 +58,8 @@
 //! | `png` | charts as PNG, in [`FileOptions`] | resvg |
 
 #![warn(missing_docs)]
-// The command line uses every internal item. Without it some are left over, which is not worth a `cfg` on each.
+// The command line uses every internal item. Without it some are left over, which is not worth a
+// `cfg` on each.
 #![cfg_attr(not(feature = "cli"), allow(unused))]
 
 mod api;
@@ -87,7 +90,10 @@ mod vector;
 #[cfg(feature = "cli")]
 mod web;
 
-pub use api::{CancelToken, Decision, Document, Engine, Error, ErrorKind, Estimate, Field, FileOptions, Finding};
+pub use api::{
+    CancelToken, Decision, Document, Engine, Error, ErrorKind, Estimate, Field, FileOptions,
+    Finding,
+};
 pub use api::{Format, Job, Progress, Records, Result, Scenario, Strategy, Verdict, View};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,5 +1,5 @@
-//! Any bytes, as an expression, a board of cards, a map, a strategy or a scenario, give an error or a game.
-//! The first byte picks which.
+//! Any bytes, as an expression, a board of cards, a map, a strategy or a scenario, give an error or
+//! a game. The first byte picks which.
 #![no_main]
 
 use evenodds::{Format, Job, Result, Scenario};

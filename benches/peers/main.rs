@@ -2,9 +2,10 @@
 //!
 //!     cargo bench --bench peers [-- PART...]
 //!
-//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`, `breakdown`, `search` and `all`.
-//! `EVENODDS` names another binary, `BENCH_ENGINE` an engine (`auto`), `BENCH_SECONDS` the length of one run (0.6)
-//! and `BENCH_REPEATS` how many runs each median is taken over (5).
+//! The parts are `peers` (the default), `general`, `engines`, `scaling`, `sweeps`, `log`,
+//! `breakdown`, `search` and `all`. `EVENODDS` names another binary, `BENCH_ENGINE` an engine
+//! (`auto`), `BENCH_SECONDS` the length of one run (0.6) and `BENCH_REPEATS` how many runs each
+//! median is taken over (5).
 
 mod measure;
 mod parts;
@@ -29,7 +30,9 @@ const PARTS: [(&str, Part); 8] = [
 ];
 
 fn main() -> ExitCode {
-    let (flags, names): (Vec<String>, _) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let (flags, names): (Vec<String>, _) = std::env::args()
+        .skip(1)
+        .partition(|word| word.starts_with('-'));
     // `cargo test --all-targets` starts this too, without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return ExitCode::SUCCESS;
@@ -45,12 +48,24 @@ fn main() -> ExitCode {
 
 fn run(names: &[String]) -> Result<()> {
     let known = PARTS.map(|(name, _)| name);
-    if let Some(name) = names.iter().find(|name| *name != "all" && !known.contains(&name.as_str())) {
-        return Err(format!("there is no part `{name}`; there are {} and all", known.join(", ")).into());
+    if let Some(name) = names
+        .iter()
+        .find(|name| *name != "all" && !known.contains(&name.as_str()))
+    {
+        return Err(format!(
+            "there is no part `{name}`; there are {} and all",
+            known.join(", ")
+        )
+        .into());
     }
-    let is_chosen =
-        |part| names.iter().any(|name| name == part || name == "all") || names.is_empty() && part == "peers";
+    let is_chosen = |part| {
+        names.iter().any(|name| name == part || name == "all")
+            || names.is_empty() && part == "peers"
+    };
     let bench = Bench::new()?;
     println!("{}", bench.machine()?);
-    PARTS.iter().filter(|(name, _)| is_chosen(*name)).try_for_each(|(_, part)| part(&bench))
+    PARTS
+        .iter()
+        .filter(|(name, _)| is_chosen(*name))
+        .try_for_each(|(_, part)| part(&bench))
 }

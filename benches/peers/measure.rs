@@ -23,7 +23,11 @@ pub struct Cost {
 impl Cost {
     pub fn of(command: &mut Command, games: u64) -> Result<Self> {
         let started = Instant::now();
-        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
         let mut child = child.map_err(|error| format!("cannot start {command:?}: {error}"))?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let (stdout, stderr) = std::thread::scope(|scope| {
@@ -36,7 +40,14 @@ impl Cost {
             return Err(format!("{command:?} failed\n{stderr}").into());
         }
         let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-        Ok(Self { games, cpu, wall, peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20), stdout, stderr })
+        Ok(Self {
+            games,
+            cpu,
+            wall,
+            peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20),
+            stdout,
+            stderr,
+        })
     }
 
     pub fn per_cpu_second(&self) -> f64 {
@@ -49,7 +60,8 @@ impl Cost {
 }
 
 fn text(pipe: Option<impl Read>) -> String {
-    pipe.and_then(|pipe| std::io::read_to_string(pipe).ok()).unwrap_or_default()
+    pipe.and_then(|pipe| std::io::read_to_string(pipe).ok())
+        .unwrap_or_default()
 }
 
 /// Plays the given number of games.
@@ -63,7 +75,9 @@ pub struct Stopwatch {
 impl Stopwatch {
     /// Gives each player enough games to fill one run, and times them in turn.
     pub fn race(&self, players: &[Player<'_>]) -> Result<Vec<Cost>> {
-        let entries = players.iter().map(|player| Ok((player, self.games_for(player)?)));
+        let entries = players
+            .iter()
+            .map(|player| Ok((player, self.games_for(player)?)));
         self.medians(&entries.collect::<Result<Vec<_>>>()?)
     }
 
@@ -97,6 +111,13 @@ fn median(runs: &[Cost]) -> Cost {
         sorted.sort_by(|a, b| field(a).total_cmp(&field(b)));
         sorted[sorted.len() / 2]
     };
-    let (cpu, peak_mib) = (middle(|run| run.cpu).cpu, middle(|run| run.peak_mib).peak_mib);
-    Cost { cpu, peak_mib, ..middle(|run| run.wall).clone() }
+    let (cpu, peak_mib) = (
+        middle(|run| run.cpu).cpu,
+        middle(|run| run.peak_mib).peak_mib,
+    );
+    Cost {
+        cpu,
+        peak_mib,
+        ..middle(|run| run.wall).clone()
+    }
 }

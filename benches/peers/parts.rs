@@ -6,7 +6,8 @@ use crate::Result;
 use crate::measure::{Cost, Player};
 use crate::programs::Bench;
 
-/// A game, a strategy, the peers' strategy, and the least and the hoped-for multiple of the yardstick.
+/// A game, a strategy, the peers' strategy, and the least and the hoped-for multiple of the
+/// yardstick.
 const TABLES: [(&str, &str, &str, f64, f64); 8] = [
     ("irps", "planner", "greedy", 6.0, 10.0),
     ("raptor", "balanced", "balanced", 8.0, 12.0),
@@ -19,7 +20,10 @@ const TABLES: [(&str, &str, &str, f64, f64); 8] = [
 ];
 
 pub fn peers(bench: &Bench) -> Result<()> {
-    let has_numba = bench.install_numba().inspect_err(|error| println!("Going on without Numba: {error}")).is_ok();
+    let has_numba = bench
+        .install_numba()
+        .inspect_err(|error| println!("Going on without Numba: {error}"))
+        .is_ok();
     if has_numba {
         print!("{}", bench.check_numba()?);
     }
@@ -31,7 +35,11 @@ pub fn peers(bench: &Bench) -> Result<()> {
 }
 
 fn side_by_side(bench: &Bench, threads: usize, has_numba: bool) -> Result<()> {
-    let speed = if threads == 1 { Cost::per_cpu_second } else { Cost::per_wall_second };
+    let speed = if threads == 1 {
+        Cost::per_cpu_second
+    } else {
+        Cost::per_wall_second
+    };
     let mut rows = Vec::new();
     for (game, strategy, peer, least, aim) in TABLES {
         let mut players = vec![
@@ -40,19 +48,40 @@ fn side_by_side(bench: &Bench, threads: usize, has_numba: bool) -> Result<()> {
         ];
         players.extend(has_numba.then(|| bench.numba(game, peer, threads)));
         let speeds: Vec<f64> = bench.stopwatch.race(&players)?.iter().map(speed).collect();
-        let note = if peer == strategy { String::new() } else { format!(" (peers: {peer})") };
+        let note = if peer == strategy {
+            String::new()
+        } else {
+            format!(" (peers: {peer})")
+        };
         let mut row = vec![format!("{game} {strategy}{note}")];
         row.extend((0..3).map(|i| speeds.get(i).map_or("-".into(), |speed| short(*speed))));
-        row.extend((1..3).map(|i| speeds.get(i).map_or("-".into(), |speed| times(speeds[0] / speed))));
+        row.extend((1..3).map(|i| {
+            speeds
+                .get(i)
+                .map_or("-".into(), |speed| times(speeds[0] / speed))
+        }));
         if threads == 1 {
             row.extend([least, aim].map(|target| verdict(target, speeds[0] / speeds[1] >= target)));
         }
         rows.push(row);
     }
-    let header = ["table of four", "evenodds", "yardstick", "Numba", "x yardstick", "x Numba", "at least", "aim"];
+    let header = [
+        "table of four",
+        "evenodds",
+        "yardstick",
+        "Numba",
+        "x yardstick",
+        "x Numba",
+        "at least",
+        "aim",
+    ];
     match threads {
         1 => show("Games per CPU second, one thread", &header, rows),
-        _ => show(&format!("Games per wall second, {threads} threads"), &header[..6], rows),
+        _ => show(
+            &format!("Games per wall second, {threads} threads"),
+            &header[..6],
+            rows,
+        ),
     }
     Ok(())
 }
@@ -83,11 +112,16 @@ const GENERAL: [&str; 20] = [
 pub fn general(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
     for line in GENERAL {
-        let players = [bench.product(line, 1), bench.product(&format!("{line} --engine reference"), 1)];
+        let players = [
+            bench.product(line, 1),
+            bench.product(&format!("{line} --engine reference"), 1),
+        ];
         let costs = bench.stopwatch.race(&players)?;
         let [kernel, reference] = [0, 1].map(|i| costs[i].per_cpu_second());
         let result: serde_json::Value = serde_json::from_str(&costs[0].stdout)?;
-        let rounds = result["metrics"]["rounds"]["value"].as_f64().ok_or("the result has no rounds")?;
+        let rounds = result["metrics"]["rounds"]["value"]
+            .as_f64()
+            .ok_or("the result has no rounds")?;
         rows.push(vec![
             line.into(),
             short(kernel),
@@ -96,8 +130,18 @@ pub fn general(bench: &Bench) -> Result<()> {
             short(kernel * rounds),
         ]);
     }
-    let header = ["evenodds run", "auto", "reference", "x reference", "rounds a second, auto"];
-    show("Other tables: games per CPU second, one thread", &header, rows);
+    let header = [
+        "evenodds run",
+        "auto",
+        "reference",
+        "x reference",
+        "rounds a second, auto",
+    ];
+    show(
+        "Other tables: games per CPU second, one thread",
+        &header,
+        rows,
+    );
     Ok(())
 }
 
@@ -107,16 +151,28 @@ pub fn engines(bench: &Bench) -> Result<()> {
     for engine in ["reference", "portable", "avx2", "avx512"] {
         match on(engine, "irps")(1) {
             Ok(_) => header.push(engine),
-            Err(error) if error.to_string().contains("this processor") => println!("This processor has no {engine}."),
+            Err(error) if error.to_string().contains("this processor") => {
+                println!("This processor has no {engine}.")
+            }
             Err(error) => return Err(error),
         }
     }
     let mut rows = Vec::new();
     for (game, strategy, ..) in TABLES {
         let table = format!("{game} --players {strategy}*4");
-        let costs = bench.stopwatch.race(&header[1..].iter().map(|engine| on(engine, &table)).collect::<Vec<_>>())?;
+        let costs = bench.stopwatch.race(
+            &header[1..]
+                .iter()
+                .map(|engine| on(engine, &table))
+                .collect::<Vec<_>>(),
+        )?;
         let speeds = costs.iter().map(|cost| short(cost.per_cpu_second()));
-        rows.push([format!("{game} {strategy}")].into_iter().chain(speeds).collect());
+        rows.push(
+            [format!("{game} {strategy}")]
+                .into_iter()
+                .chain(speeds)
+                .collect(),
+        );
     }
     show("Engines: games per CPU second, one thread", &header, rows);
     Ok(())
@@ -125,72 +181,173 @@ pub fn engines(bench: &Bench) -> Result<()> {
 pub fn scaling(bench: &Bench) -> Result<()> {
     let (mut gains, mut sizes) = (Vec::new(), Vec::new());
     for (game, strategy, peer, ..) in &TABLES[..2] {
-        let (name, line) = (format!("{game} {strategy}"), format!("{game} --players {strategy}*4"));
+        let (name, line) = (
+            format!("{game} {strategy}"),
+            format!("{game} --players {strategy}*4"),
+        );
         let [one, two] = [1, 2].map(|threads| bench.product(&line, threads));
         let [lone, pair] = [1, 2].map(|processes| bench.yardstick(game, peer, processes));
         let costs = bench.stopwatch.race(&[one, two, lone, pair])?;
-        let [ours, theirs] = [0, 2].map(|i| costs[i + 1].per_wall_second() / costs[i].per_wall_second());
+        let [ours, theirs] =
+            [0, 2].map(|i| costs[i + 1].per_wall_second() / costs[i].per_wall_second());
         let share = ours / theirs;
-        gains.push(vec![name.clone(), times(ours), times(theirs), times(share), verdict(0.9, share >= 0.9)]);
+        gains.push(vec![
+            name.clone(),
+            times(ours),
+            times(theirs),
+            times(share),
+            verdict(0.9, share >= 0.9),
+        ]);
 
         let all = bench.product(&line, bench.cores);
-        for cost in bench.stopwatch.medians(&[1, costs[1].games, 10 * costs[1].games].map(|games| (&all, games)))? {
-            sizes.push(vec![name.clone(), cost.games.to_string(), millis(cost.wall), format!("{:.1}", cost.peak_mib)]);
+        for cost in bench
+            .stopwatch
+            .medians(&[1, costs[1].games, 10 * costs[1].games].map(|games| (&all, games)))?
+        {
+            sizes.push(vec![
+                name.clone(),
+                cost.games.to_string(),
+                millis(cost.wall),
+                format!("{:.1}", cost.peak_mib),
+            ]);
         }
     }
-    show("What a second thread gains", &["table of four", "evenodds", "two yardsticks", "share", "at least"], gains);
-    show("One game, many, and ten times as many", &["table of four", "games", "wall ms", "peak MiB"], sizes);
+    show(
+        "What a second thread gains",
+        &[
+            "table of four",
+            "evenodds",
+            "two yardsticks",
+            "share",
+            "at least",
+        ],
+        gains,
+    );
+    show(
+        "One game, many, and ten times as many",
+        &["table of four", "games", "wall ms", "peak MiB"],
+        sizes,
+    );
     Ok(())
 }
 
-/// A sweep stays near the defaults, so that its games last about as long as those of the run beside it.
+/// A sweep stays near the defaults, so that its games last about as long as those of the run beside
+/// it.
 pub fn sweeps(bench: &Bench) -> Result<()> {
     const POINTS: u64 = 100;
     let mut rows = Vec::new();
     for (game, keys) in [
-        ("irps", "--vary difficulty.ace=20..29 --vary max_rounds=1001..1010"),
-        ("raptor", "--vary odds.better=86..95 --vary map.caches=14..23"),
+        (
+            "irps",
+            "--vary difficulty.ace=20..29 --vary max_rounds=1001..1010",
+        ),
+        (
+            "raptor",
+            "--vary odds.better=86..95 --vary map.caches=14..23",
+        ),
     ] {
         let sweep = bench.command(&format!("sweep {game} {keys}"), 1);
-        let points: Player<'_> = Box::new(|games| Ok(Cost { games, ..sweep(games / POINTS)? }));
+        let points: Player<'_> = Box::new(|games| {
+            Ok(Cost {
+                games,
+                ..sweep(games / POINTS)?
+            })
+        });
         let run = bench.product(game, 1);
-        let costs = bench.stopwatch.medians(&[(&points, 2_000 * POINTS), (&run, bench.stopwatch.games_for(&run)?)])?;
+        let costs = bench.stopwatch.medians(&[
+            (&points, 2_000 * POINTS),
+            (&run, bench.stopwatch.games_for(&run)?),
+        ])?;
         let [small, long] = [0, 1].map(|i| costs[i].per_cpu_second());
         let least = verdict(0.5, small >= 0.5 * long);
-        rows.push(vec![format!("{game} {keys}"), short(small), short(long), times(small / long), least]);
+        rows.push(vec![
+            format!("{game} {keys}"),
+            short(small),
+            short(long),
+            times(small / long),
+            least,
+        ]);
     }
-    let header = ["evenodds sweep", "points of 2,000 games", "one long run", "share", "at least"];
-    show("Small jobs: games per CPU second, one thread", &header, rows);
+    let header = [
+        "evenodds sweep",
+        "points of 2,000 games",
+        "one long run",
+        "share",
+        "at least",
+    ];
+    show(
+        "Small jobs: games per CPU second, one thread",
+        &header,
+        rows,
+    );
     Ok(())
 }
 
 pub fn log(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
     for game in ["irps", "raptor"] {
-        let players = ["", "--log games.parquet"].map(|flag| bench.product(&format!("{game} {flag}"), bench.cores));
-        let costs = bench.stopwatch.medians(&players.each_ref().map(|player| (player, 1_000_000)))?;
+        let players = ["", "--log games.parquet"]
+            .map(|flag| bench.product(&format!("{game} {flag}"), bench.cores));
+        let costs = bench
+            .stopwatch
+            .medians(&players.each_ref().map(|player| (player, 1_000_000)))?;
         let (plain, logged) = (costs[0].wall, costs[1].wall);
-        let (limit, memory) = (verdict(5.0, logged <= 5.0 * plain), format!("{:.1}", costs[1].peak_mib));
-        rows.push(vec![game.into(), millis(plain), millis(logged), times(logged / plain), limit, memory]);
+        let (limit, memory) = (
+            verdict(5.0, logged <= 5.0 * plain),
+            format!("{:.1}", costs[1].peak_mib),
+        );
+        rows.push(vec![
+            game.into(),
+            millis(plain),
+            millis(logged),
+            times(logged / plain),
+            limit,
+            memory,
+        ]);
     }
-    let header = ["game", "wall ms", "with the log", "ratio", "at most", "peak MiB"];
+    let header = [
+        "game",
+        "wall ms",
+        "with the log",
+        "ratio",
+        "at most",
+        "peak MiB",
+    ];
     show("A Parquet log of a million default games", &header, rows);
     Ok(())
 }
 
 pub fn breakdown(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
-    for line in ["irps --by ace_pips", "irps --at 5 --by lead", "raptor --by start_x", "raptor --at 20 --by points"] {
+    for line in [
+        "irps --by ace_pips",
+        "irps --at 5 --by lead",
+        "raptor --by start_x",
+        "raptor --at 20 --by points",
+    ] {
         let run = bench.product(line.split(' ').next().unwrap_or_default(), bench.cores);
         let asked = bench.command(&format!("breakdown {line}"), bench.cores);
-        let costs = bench.stopwatch.medians(&[(&run, 200_000), (&asked, 200_000)])?;
-        let memory = [costs[1].peak_mib, asked(2_000_000)?.peak_mib].map(|peak| format!("{peak:.1}"));
-        let speed = [line.into(), millis(costs[1].wall), times(costs[1].wall / costs[0].wall)];
+        let costs = bench
+            .stopwatch
+            .medians(&[(&run, 200_000), (&asked, 200_000)])?;
+        let memory =
+            [costs[1].peak_mib, asked(2_000_000)?.peak_mib].map(|peak| format!("{peak:.1}"));
+        let speed = [
+            line.into(),
+            millis(costs[1].wall),
+            times(costs[1].wall / costs[0].wall),
+        ];
         rows.push(speed.into_iter().chain(memory).collect());
     }
     show(
         "A breakdown of 200,000 games",
-        &["evenodds breakdown", "wall ms", "to run", "peak MiB", "with 2M games"],
+        &[
+            "evenodds breakdown",
+            "wall ms",
+            "to run",
+            "peak MiB",
+            "with 2M games",
+        ],
         rows,
     );
     Ok(())
@@ -198,25 +355,48 @@ pub fn breakdown(bench: &Bench) -> Result<()> {
 
 pub fn search(bench: &Bench) -> Result<()> {
     let mut rows = Vec::new();
-    for line in ["irps --players searcher,planner*3", "raptor --players searcher,balanced*3"] {
+    for line in [
+        "irps --players searcher,planner*3",
+        "raptor --players searcher,balanced*3",
+    ] {
         let cost = bench.stopwatch.race(&[bench.product(line, 1)])?.remove(0);
-        let playouts = playouts(&cost.stderr).map_or("not reported".into(), |count| short(count / cost.cpu));
+        let playouts =
+            playouts(&cost.stderr).map_or("not reported".into(), |count| short(count / cost.cpu));
         rows.push(vec![line.into(), short(cost.per_cpu_second()), playouts]);
     }
-    show("Search: per CPU second, one thread", &["evenodds run", "games", "play-outs"], rows);
+    show(
+        "Search: per CPU second, one thread",
+        &["evenodds run", "games", "play-outs"],
+        rows,
+    );
     Ok(())
 }
 
 /// The count before "play-outs" on the speed line.
 fn playouts(stderr: &str) -> Option<f64> {
-    let count = stderr.split_once(" play-out")?.0.rsplit([' ', '\n', '(']).next()?;
-    count.replace(',', "").replace('k', "e3").replace('M', "e6").parse().ok()
+    let count = stderr
+        .split_once(" play-out")?
+        .0
+        .rsplit([' ', '\n', '('])
+        .next()?;
+    count
+        .replace(',', "")
+        .replace('k', "e3")
+        .replace('M', "e6")
+        .parse()
+        .ok()
 }
 
 fn show(title: &str, header: &[&str], rows: Vec<Vec<String>>) {
     let mut table = comfy_table::Table::new();
-    table.load_style(ASCII_MARKDOWN).set_header(header).add_rows(rows);
-    table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(comfy_table::CellAlignment::Right));
+    table
+        .load_style(ASCII_MARKDOWN)
+        .set_header(header)
+        .add_rows(rows);
+    table
+        .column_iter_mut()
+        .skip(1)
+        .for_each(|column| column.set_cell_alignment(comfy_table::CellAlignment::Right));
     println!("\n{title}\n\n{table}");
 }
 

@@ -20,29 +20,53 @@ pub struct Bench {
 
 impl Bench {
     pub fn new() -> Result<Self> {
-        let stopwatch = Stopwatch { seconds: setting("BENCH_SECONDS", 0.6)?, repeats: setting("BENCH_REPEATS", 5)? };
-        let product = std::env::var_os("EVENODDS").unwrap_or_else(|| env!("CARGO_BIN_EXE_evenodds").into());
+        let stopwatch = Stopwatch {
+            seconds: setting("BENCH_SECONDS", 0.6)?,
+            repeats: setting("BENCH_REPEATS", 5)?,
+        };
+        let product =
+            std::env::var_os("EVENODDS").unwrap_or_else(|| env!("CARGO_BIN_EXE_evenodds").into());
         let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
         std::fs::create_dir_all(&scratch)?;
         let source = format!("{ROOT}/benches/yardstick/yardstick.c");
-        Cost::of(Command::new("cc").args(["-O3", "-march=native", &source, "-o"]).arg(scratch.join("yardstick")), 0)?;
+        Cost::of(
+            Command::new("cc")
+                .args(["-O3", "-march=native", &source, "-o"])
+                .arg(scratch.join("yardstick")),
+            0,
+        )?;
         for strategy in ["sidler.toml", "forager.toml", "settled.toml"] {
-            std::fs::copy(format!("{ROOT}/benches/peers/{strategy}"), scratch.join(strategy))?;
+            std::fs::copy(
+                format!("{ROOT}/benches/peers/{strategy}"),
+                scratch.join(strategy),
+            )?;
         }
         let engine = std::env::var("BENCH_ENGINE").unwrap_or_else(|_| "auto".into());
         let cores = std::thread::available_parallelism()?.get();
-        Ok(Self { stopwatch, cores, scratch, product: std::path::absolute(product)?, engine })
+        Ok(Self {
+            stopwatch,
+            cores,
+            scratch,
+            product: std::path::absolute(product)?,
+            engine,
+        })
     }
 
     pub fn machine(&self) -> Result<String> {
         let cpu_info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model = cpu_info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+        let model = cpu_info
+            .lines()
+            .find_map(|line| line.strip_prefix("model name")?.split_once(": "));
         let processor = model.map_or(std::env::consts::ARCH, |(_, name)| name);
         let speed = self.product("irps", 1)(1)?.stderr;
-        let engine = speed.split_once(" engine").and_then(|(before, _)| before.rsplit(' ').next()).unwrap_or("unknown");
+        let engine = speed
+            .split_once(" engine")
+            .and_then(|(before, _)| before.rsplit(' ').next())
+            .unwrap_or("unknown");
         let Stopwatch { seconds, repeats } = self.stopwatch;
         Ok(format!(
-            "Processor: {processor}, {} threads\nInstruction set: {engine}\nMedians of {repeats} runs of about {seconds} s",
+            "Processor: {processor}, {} threads\nInstruction set: {engine}\nMedians of {repeats} \
+             runs of about {seconds} s",
             self.cores
         ))
     }
@@ -54,16 +78,31 @@ impl Bench {
 
     /// `evenodds` with the arguments in `line`, which may name their own engine.
     pub fn command(&self, line: &str, threads: usize) -> Player<'_> {
-        let engine = if line.contains("--engine") { String::new() } else { format!("--engine {}", self.engine) };
+        let engine = if line.contains("--engine") {
+            String::new()
+        } else {
+            format!("--engine {}", self.engine)
+        };
         let line = format!("{line} {engine} --threads {threads} --format json --games");
         Box::new(move |games| {
             let mut command = Command::new(&self.product);
-            Cost::of(command.args(line.split_whitespace()).arg(games.to_string()).current_dir(&self.scratch), games)
+            Cost::of(
+                command
+                    .args(line.split_whitespace())
+                    .arg(games.to_string())
+                    .current_dir(&self.scratch),
+                games,
+            )
         })
     }
 
     /// The yardstick has one thread, so its games are shared among processes.
-    pub fn yardstick(&self, game: &'static str, strategy: &'static str, processes: usize) -> Player<'_> {
+    pub fn yardstick(
+        &self,
+        game: &'static str,
+        strategy: &'static str,
+        processes: usize,
+    ) -> Player<'_> {
         Box::new(move |games| {
             let share = games.div_ceil(processes as u64);
             let play = |seed: usize| {
@@ -73,13 +112,25 @@ impl Bench {
             };
             let started = std::time::Instant::now();
             let costs = std::thread::scope(|scope| {
-                let running: Vec<_> = (1..=processes).map(|seed| scope.spawn(move || play(seed))).collect();
-                running.into_iter().map(|thread| thread.join().expect("timing does not panic")).collect::<Vec<_>>()
+                let running: Vec<_> = (1..=processes)
+                    .map(|seed| scope.spawn(move || play(seed)))
+                    .collect();
+                running
+                    .into_iter()
+                    .map(|thread| thread.join().expect("timing does not panic"))
+                    .collect::<Vec<_>>()
             });
             let wall = started.elapsed().as_secs_f64();
-            let costs = costs.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
+            let costs = costs
+                .into_iter()
+                .collect::<std::result::Result<Vec<_>, _>>()?;
             let cpu = costs.iter().map(|cost| cost.cpu).sum();
-            Ok(Cost { games: share * processes as u64, cpu, wall, ..costs[0].clone() })
+            Ok(Cost {
+                games: share * processes as u64,
+                cpu,
+                wall,
+                ..costs[0].clone()
+            })
         })
     }
 
@@ -91,7 +142,11 @@ impl Bench {
             Cost::of(Command::new("python3").args(["-m", "venv"]).arg(&venv), 0)?;
         }
         let requirements = format!("{ROOT}/benches/numba/requirements.txt");
-        Cost::of(Command::new(venv.join("bin/pip")).args(["install", "--quiet", "-r", &requirements]), 0).map(drop)
+        Cost::of(
+            Command::new(venv.join("bin/pip")).args(["install", "--quiet", "-r", &requirements]),
+            0,
+        )
+        .map(drop)
     }
 
     /// Fails unless Numba plays the same games as the product.
@@ -102,11 +157,27 @@ impl Bench {
     /// It times itself, which leaves out starting Python and compiling.
     pub fn numba(&self, game: &'static str, strategy: &'static str, threads: usize) -> Player<'_> {
         Box::new(move |games| {
-            let cost =
-                Cost::of(self.peer().args(["play", game, strategy, &games.to_string(), &threads.to_string()]), games)?;
+            let cost = Cost::of(
+                self.peer().args([
+                    "play",
+                    game,
+                    strategy,
+                    &games.to_string(),
+                    &threads.to_string(),
+                ]),
+                games,
+            )?;
             let told: serde_json::Value = serde_json::from_str(&cost.stdout)?;
-            let seconds = |name: &str| told[name].as_f64().ok_or("the Numba peer did not tell its time");
-            Ok(Cost { cpu: seconds("cpu_seconds")?, wall: seconds("wall_seconds")?, ..cost })
+            let seconds = |name: &str| {
+                told[name]
+                    .as_f64()
+                    .ok_or("the Numba peer did not tell its time")
+            };
+            Ok(Cost {
+                cpu: seconds("cpu_seconds")?,
+                wall: seconds("wall_seconds")?,
+                ..cost
+            })
         })
     }
 
@@ -119,7 +190,9 @@ impl Bench {
 }
 
 fn setting<T: FromStr + Default + PartialOrd>(name: &str, default: T) -> Result<T> {
-    let Ok(text) = std::env::var(name) else { return Ok(default) };
+    let Ok(text) = std::env::var(name) else {
+        return Ok(default);
+    };
     let value = text.parse().ok().filter(|value| *value > T::default());
     Ok(value.ok_or_else(|| format!("{name} must be a number above 0, not `{text}`"))?)
 }

@@ -12,7 +12,9 @@ use crate::present;
 use crate::render::{self, Format};
 #[cfg(feature = "report")]
 use crate::report::Report;
-use crate::request::{Command, InitRequest, ListRequest, PlayerFilter, ReplayRequest, Request, SolveRequest};
+use crate::request::{
+    Command, InitRequest, ListRequest, PlayerFilter, ReplayRequest, Request, SolveRequest,
+};
 use crate::scenario::Scenario;
 use crate::stats::Summary;
 use crate::study::{Axes, Study, USUAL_GAMES_EACH, Wanted, distinct};
@@ -40,24 +42,46 @@ impl Experiment {
             }
             (Command::Compare(compare), [scenario]) => {
                 let compare = ComparePlan::new(scenario, compare, runner)?;
-                Self::new(|runner| Ok(Document::showing(present::compare_document(&compare.measure(runner)?))))
+                Self::new(|runner| {
+                    Ok(Document::showing(present::compare_document(
+                        &compare.measure(runner)?,
+                    )))
+                })
             }
             (Command::Diff, versions @ [baseline, _, ..]) => {
-                let axes = Axes { by_map: !baseline.goals.is_empty(), ..Axes::of_versions(versions.into()) };
+                let axes = Axes {
+                    by_map: !baseline.goals.is_empty(),
+                    ..Axes::of_versions(versions.into())
+                };
                 let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
-                Self::new(|runner| Ok(Document::showing(present::diff_document(&study.measure(&Wanted::All, runner)?))))
+                Self::new(|runner| {
+                    Ok(Document::showing(present::diff_document(
+                        &study.measure(&Wanted::All, runner)?,
+                    )))
+                })
             }
             (Command::Sweep(sweep), [scenario]) => {
                 let sweep = SweepPlan::new(scenario, sweep, runner)?;
-                Self::new(|runner| Ok(Document::showing(present::sweep_document(sweep.measure(runner)?))))
+                Self::new(|runner| {
+                    Ok(Document::showing(present::sweep_document(
+                        sweep.measure(runner)?,
+                    )))
+                })
             }
             (Command::Tune(tune), [scenario]) => {
                 let tune = Tune::prepare(scenario, tune, runner)?;
                 Self::new(|runner| {
                     let tuned = tune.measure(runner)?;
-                    let rulebook = tuned.has_answer().then(|| rulebook(&tuned.scenario()?)).transpose()?;
-                    let document = render::with_attachments(present::tune_document(&tuned)?, rulebook);
-                    Ok(Document { best_change: tuned.overrides(), ..Document::showing(document) })
+                    let rulebook = tuned
+                        .has_answer()
+                        .then(|| rulebook(&tuned.scenario()?))
+                        .transpose()?;
+                    let document =
+                        render::with_attachments(present::tune_document(&tuned)?, rulebook);
+                    Ok(Document {
+                        best_change: tuned.overrides(),
+                        ..Document::showing(document)
+                    })
                 })
             }
             (Command::Train(train), [scenario]) => {
@@ -73,29 +97,51 @@ impl Experiment {
             #[cfg(feature = "breakdown")]
             (Command::Breakdown(breakdown), [scenario]) => {
                 let breakdown = Breakdown::prepare(scenario, breakdown, runner)?;
-                Self::new(|runner| Ok(Document::showing(present::breakdown_document(&breakdown.measure(runner)?))))
+                Self::new(|runner| {
+                    Ok(Document::showing(present::breakdown_document(
+                        &breakdown.measure(runner)?,
+                    )))
+                })
             }
             #[cfg(not(feature = "breakdown"))]
-            (Command::Breakdown(_), _) => Err(Error::input("a breakdown needs the crate's `breakdown` feature")),
+            (Command::Breakdown(_), _) => Err(Error::input(
+                "a breakdown needs the crate's `breakdown` feature",
+            )),
             #[cfg(feature = "report")]
             (Command::Report, [scenario]) => {
                 let name = scenario.schema().name.as_str();
-                let report = GAMES.iter().find(|entry| entry.game.schema().name == name).and_then(|entry| entry.report);
-                let help = format!("only {} have one; `run` sums up any game", listed_names(reported_games(), "and"));
-                let report = report.ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
+                let report = GAMES
+                    .iter()
+                    .find(|entry| entry.game.schema().name == name)
+                    .and_then(|entry| entry.report);
+                let help = format!(
+                    "only {} have one; `run` sums up any game",
+                    listed_names(reported_games(), "and")
+                );
+                let report = report
+                    .ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
                 let report = Report::prepare(scenario, report, runner)?;
                 Self::new(|runner| Ok(Document::showing(report.measure(runner)?.document())))
             }
             #[cfg(not(feature = "report"))]
-            (Command::Report, _) => Err(Error::input("a report needs the crate's `report` feature")),
+            (Command::Report, _) => {
+                Err(Error::input("a report needs the crate's `report` feature"))
+            }
             (Command::Replay(replay), [scenario]) => Self::replay(scenario, replay, runner),
             (Command::Solve(SolveRequest { game }), [scenario]) => {
                 let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
-                Self::new(|runner| Ok(Document::showing(present::solve_document(game.solve(runner)?))))
+                Self::new(|runner| {
+                    Ok(Document::showing(present::solve_document(
+                        game.solve(runner)?,
+                    )))
+                })
             }
             (Command::Rules, [scenario]) => Self::answered(rules(scenario)?),
             (Command::List(ListRequest { game }), []) => {
-                let game = game.as_deref().map(|game| REGISTRY.find(game)).transpose()?;
+                let game = game
+                    .as_deref()
+                    .map(|game| REGISTRY.find(game))
+                    .transpose()?;
                 Self::answered(Document::showing(present::list_document(
                     &REGISTRY,
                     game.as_ref().map(|game| &**game.schema()),
@@ -103,34 +149,58 @@ impl Experiment {
             }
             (Command::Init(InitRequest { game, from }), []) => {
                 let files = present::starter_files(REGISTRY.find(game)?.schema(), from.as_deref())?;
-                let attachments = files.into_iter().map(|(name, text)| (name, text.into())).collect();
+                let attachments = files
+                    .into_iter()
+                    .map(|(name, text)| (name, text.into()))
+                    .collect();
                 Self::answered(Document::of_files(Summary::default(), attachments))
             }
-            (command, scenarios) => {
-                Err(Error::input(format!("`{}` does not take {} scenarios", command.name(), scenarios.len())))
-            }
+            (command, scenarios) => Err(Error::input(format!(
+                "`{}` does not take {} scenarios",
+                command.name(),
+                scenarios.len()
+            ))),
         }
     }
 
     /// Replays the game with the given number, or searches for one.
-    fn replay(scenario: &Scenario, ReplayRequest { game, players }: &ReplayRequest, runner: &Runner) -> Result<Self> {
+    fn replay(
+        scenario: &Scenario,
+        ReplayRequest { game, players }: &ReplayRequest,
+        runner: &Runner,
+    ) -> Result<Self> {
         let game = game.as_deref().unwrap_or("first");
         if game.starts_with(char::is_alphabetic) {
             let pick = Pick::prepare(scenario, game, players, runner)?;
-            return Self::new(|runner| Ok(Document::showing(present::replay_document(pick.replay(runner)?))));
+            return Self::new(|runner| {
+                Ok(Document::showing(present::replay_document(
+                    pick.replay(runner)?,
+                )))
+            });
         }
-        let number = parse_whole(game).map_err(|expected| Error::input(expected).in_argument("game", game))?;
+        let number = parse_whole(game)
+            .map_err(|expected| Error::input(expected).in_argument("game", game))?;
         if *players != PlayerFilter::default() {
-            let error = Error::input("a game with a number needs no search for a player").in_argument("game", game);
-            return Err(error.help("leave the number out, to replay the first game that has such a player"));
+            let error = Error::input("a game with a number needs no search for a player")
+                .in_argument("game", game);
+            return Err(
+                error.help("leave the number out, to replay the first game that has such a player")
+            );
         }
         let game = OneGame::prepare(scenario, number, runner.engine)?;
-        Self::new(|runner| Ok(Document::showing(present::replay_document(game.replay(runner)?))))
+        Self::new(|runner| {
+            Ok(Document::showing(present::replay_document(
+                game.replay(runner)?,
+            )))
+        })
     }
 
     fn new(play: impl FnOnce(&Runner) -> Result<Document> + 'static) -> Result<Self> {
         let log_columns = Err(Error::input("only a run has a log"));
-        Ok(Self { play: Box::new(|runner, _| play(runner)), log_columns })
+        Ok(Self {
+            play: Box::new(|runner, _| play(runner)),
+            log_columns,
+        })
     }
 
     /// For a command that needs no games for its answer.
@@ -144,15 +214,24 @@ fn rules(scenario: &Scenario) -> Result<Document> {
     for table in scenario.table_scenarios()? {
         warnings.extend(table.resolve()?.warnings);
     }
-    let summary = Summary { warnings: distinct(warnings), ..Summary::default() };
+    let summary = Summary {
+        warnings: distinct(warnings),
+        ..Summary::default()
+    };
     let document = present::rules_document(scenario, &summary)?;
-    Ok(Document::showing(render::with_attachments(document, [rulebook(scenario)?])))
+    Ok(Document::showing(render::with_attachments(
+        document,
+        [rulebook(scenario)?],
+    )))
 }
 
 /// A scenario's rules as a Markdown file: its name and its text.
 fn rulebook(scenario: &Scenario) -> Result<(String, String)> {
     let document = Document::showing(present::rules_document(scenario, &Summary::default())?);
-    Ok((present::RULES_FILE.into(), document.render(Format::Markdown)?))
+    Ok((
+        present::RULES_FILE.into(),
+        document.render(Format::Markdown)?,
+    ))
 }
 
 pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
@@ -162,5 +241,8 @@ pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
 /// The games that have a report.
 #[cfg(feature = "report")]
 pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().filter(|entry| entry.report.is_some()).map(|entry| entry.game.schema().name.as_str())
+    GAMES
+        .iter()
+        .filter(|entry| entry.report.is_some())
+        .map(|entry| entry.game.schema().name.as_str())
 }

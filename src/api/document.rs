@@ -13,7 +13,8 @@ use crate::stats::{Estimate, Summary, Verdict};
 #[derive(Debug, Clone)]
 pub struct Document {
     pub(super) summary: Summary,
-    /// Only the renderers read it, so its summary is also kept above. A job that gives only files has none.
+    /// Only the renderers read it, so its summary is also kept above. A job that gives only files
+    /// has none.
     pub(super) document: Option<document::Document>,
     /// The files of a job that gives nothing else, as paths and bytes.
     pub(crate) attachments: Vec<(String, Vec<u8>)>,
@@ -37,19 +38,30 @@ impl Document {
     /// One metric, such as `rounds` or `win_rate.seat1`. The error suggests the nearest name.
     pub fn metric(&self, name: &str) -> Result<Estimate> {
         let names = self.metrics().map(|(name, _)| name);
-        let unknown = || Error::input(format!("the result has no metric `{name}`")).suggest(name, names);
-        self.summary.metrics.find(name).map(|figure| figure.estimate).ok_or_else(unknown)
+        let unknown =
+            || Error::input(format!("the result has no metric `{name}`")).suggest(name, names);
+        self.summary
+            .metrics
+            .find(name)
+            .map(|figure| figure.estimate)
+            .ok_or_else(unknown)
     }
 
-    /// Every metric, with its name. Those of a diff are changes, and those of a comparison are its ranking.
-    /// A sweep has none: see its table `points`.
+    /// Every metric, with its name. Those of a diff are changes, and those of a comparison are its
+    /// ranking. A sweep has none: see its table `points`.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
-        self.summary.metrics.iter().map(|figure| (figure.name.as_str(), figure.estimate))
+        self.summary
+            .metrics
+            .iter()
+            .map(|figure| (figure.name.as_str(), figure.estimate))
     }
 
     /// Each goal as it was written, with its verdict.
     pub fn goals(&self) -> impl Iterator<Item = (&str, Verdict)> {
-        self.summary.goals.iter().map(|goal| (goal.goal.as_str(), goal.verdict))
+        self.summary
+            .goals
+            .iter()
+            .map(|goal| (goal.goal.as_str(), goal.verdict))
     }
 
     /// The games really played.
@@ -70,25 +82,39 @@ impl Document {
     /// What stands out, the most important first.
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         let fields = self.document.iter().flat_map(render::finding_fields);
-        fields.map(|[topic, text, command]| Finding { topic, text, command })
+        fields.map(|[topic, text, command]| Finding {
+            topic,
+            text,
+            command,
+        })
     }
 
-    /// One table, such as a sweep's `points` or a comparison's `matchups`. The error suggests the nearest name.
+    /// One table, such as a sweep's `points` or a comparison's `matchups`. The error suggests the
+    /// nearest name.
     pub fn table(&self, name: &str) -> Result<Records> {
         let names = self.tables().map(|table| table.name);
-        let unknown = || Error::input(format!("the result has no table `{name}`")).suggest(name, names);
-        self.document.iter().find_map(|document| render::all_records(document, Some(name)).next()).ok_or_else(unknown)
+        let unknown =
+            || Error::input(format!("the result has no table `{name}`")).suggest(name, names);
+        self.document
+            .iter()
+            .find_map(|document| render::all_records(document, Some(name)).next())
+            .ok_or_else(unknown)
     }
 
     /// Every table.
     pub fn tables(&self) -> impl Iterator<Item = Records> {
-        self.document.iter().flat_map(|document| render::all_records(document, None))
+        self.document
+            .iter()
+            .flat_map(|document| render::all_records(document, None))
     }
 
-    /// What a search changed and what its players settled on, or a training's values, as keys and values for
-    /// [`Scenario::set`](crate::Scenario::set). [`Self::goals`] tells whether it is enough. Other jobs have none.
+    /// What a search changed and what its players settled on, or a training's values, as keys and
+    /// values for [`Scenario::set`](crate::Scenario::set). [`Self::goals`] tells whether it is
+    /// enough. Other jobs have none.
     pub fn best_change(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.best_change.iter().map(|change| (change.key(), change.value_text()))
+        self.best_change
+            .iter()
+            .map(|change| (change.key(), change.value_text()))
     }
 
     /// The text that the command prints in this format.
@@ -100,16 +126,22 @@ impl Document {
         String::from_utf8(bytes).map_err(|error| Error::failure(error.to_string()))
     }
 
-    /// The files that the command writes, as relative paths and bytes: `result.json`, each table as CSV, each chart
-    /// as SVG, a report's `index.html`, `README.md` and `edition.toml`, a search's `tuned.toml` and `rules.md`, and a training's
-    /// `trained.toml`.
+    /// The files that the command writes, as relative paths and bytes: `result.json`, each table as
+    /// CSV, each chart as SVG, a report's `index.html`, `README.md` and `edition.toml`, a search's
+    /// `tuned.toml` and `rules.md`, and a training's `trained.toml`.
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
-        self.lazy_files(options).into_iter().map(|(name, write)| Ok((name, in_memory(write)?))).collect()
+        self.lazy_files(options)
+            .into_iter()
+            .map(|(name, write)| Ok((name, in_memory(write)?)))
+            .collect()
     }
 
     /// The same, to be written one at a time.
     pub(crate) fn lazy_files(&self, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
-        let mut files = self.document.as_ref().map_or(Vec::new(), |document| render::files(document, options));
+        let mut files = self
+            .document
+            .as_ref()
+            .map_or(Vec::new(), |document| render::files(document, options));
         for (name, bytes) in &self.attachments {
             files.push((name.clone(), Box::new(|out| out.write_all(bytes))));
         }
@@ -118,7 +150,10 @@ impl Document {
 
     #[cfg(feature = "png")]
     pub(crate) fn png_warning(&self, options: FileOptions) -> Option<String> {
-        self.document.as_ref().filter(|_| options.png).and_then(render::png_warning)
+        self.document
+            .as_ref()
+            .filter(|_| options.png)
+            .and_then(render::png_warning)
     }
 
     /// Terminal tables are fitted to the width, and JSON names the files that the options give.
@@ -128,12 +163,20 @@ impl Document {
         view: (Option<u16>, FileOptions),
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        self.document.iter().try_for_each(|document| render::write_text(document, format, view, out))
+        self.document
+            .iter()
+            .try_for_each(|document| render::write_text(document, format, view, out))
     }
 
     /// The title, the findings and the goals alone, for a terminal.
-    pub(crate) fn write_headlines(&self, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
-        self.document.iter().try_for_each(|document| render::write_headlines(document, width, out))
+    pub(crate) fn write_headlines(
+        &self,
+        width: Option<u16>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.document
+            .iter()
+            .try_for_each(|document| render::write_headlines(document, width, out))
     }
 
     /// Several reports go in one JSON object.
@@ -164,23 +207,35 @@ impl Document {
         self.document.iter().flat_map(render::notes)
     }
 
-    /// What the file is that holds the answer of a search, a training or a report, and its path among the files.
+    /// What the file is that holds the answer of a search, a training or a report, and its path
+    /// among the files.
     pub(crate) fn answer_file(&self) -> Option<(&'static str, &str)> {
         self.document.as_ref().and_then(render::answer_file)
     }
 
     /// The result of a job that gives only files, each a path and its bytes.
     pub(super) fn of_files(summary: Summary, attachments: Vec<(String, Vec<u8>)>) -> Self {
-        Self { summary, document: None, attachments, best_change: Vec::new(), usage: Usage::default() }
+        Self {
+            summary,
+            document: None,
+            attachments,
+            best_change: Vec::new(),
+            usage: Usage::default(),
+        }
     }
 
     pub(super) fn showing(document: document::Document) -> Self {
         let summary = document.summary.clone();
-        Self { document: Some(document), ..Self::of_files(summary, Vec::new()) }
+        Self {
+            document: Some(document),
+            ..Self::of_files(summary, Vec::new())
+        }
     }
 }
 
 pub(super) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write(&mut bytes).map(|()| bytes).map_err(|error| Error::failure(error.to_string()))
+    write(&mut bytes)
+        .map(|()| bytes)
+        .map_err(|error| Error::failure(error.to_string()))
 }

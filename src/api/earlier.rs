@@ -64,8 +64,16 @@ impl EarlierResult {
             let state = if job.reads(&path) && !is_run_again() {
                 FileState::Read
             } else if let Some(hashes) = &stored.hashes {
-                let found = if is_result { hash_of_result(&text) } else { hash_of_file(&path).ok() };
-                if hashes.get(&name) == found.as_ref() { FileState::Spare } else { FileState::Edited }
+                let found = if is_result {
+                    hash_of_result(&text)
+                } else {
+                    hash_of_file(&path).ok()
+                };
+                if hashes.get(&name) == found.as_ref() {
+                    FileState::Spare
+                } else {
+                    FileState::Edited
+                }
             } else if name.ends_with(".toml") {
                 FileState::Unhashed
             } else {
@@ -74,14 +82,24 @@ impl EarlierResult {
             files.insert(name, state);
         }
         keep_the_answer_whole(&mut files);
-        let has_the_same_charts = is_same_command && stored.hashes.is_none() && stored.files.is_none();
-        Some(Self { is_complete: stored.complete, files, has_the_same_charts })
+        let has_the_same_charts =
+            is_same_command && stored.hashes.is_none() && stored.files.is_none();
+        Some(Self {
+            is_complete: stored.complete,
+            files,
+            has_the_same_charts,
+        })
     }
 
     /// `None` if the result did not write a file of this name.
     pub fn state_of(&self, name: &str) -> Option<FileState> {
-        let is_chart = [".svg", "-chart.csv"].iter().any(|ending| name.ends_with(ending));
-        self.files.get(name).copied().or((self.has_the_same_charts && is_chart).then_some(FileState::Spare))
+        let is_chart = [".svg", "-chart.csv"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
+        self.files
+            .get(name)
+            .copied()
+            .or((self.has_the_same_charts && is_chart).then_some(FileState::Spare))
     }
 }
 
@@ -90,7 +108,10 @@ impl StoredResult {
         let mut names: BTreeSet<String> = match (&self.hashes, &self.files) {
             (Some(hashes), _) => hashes.keys().cloned().collect(),
             (None, Some(files)) => files.iter().cloned().collect(),
-            (None, None) => self.table_names().map(|table| format!("{table}.csv")).collect(),
+            (None, None) => self
+                .table_names()
+                .map(|table| format!("{table}.csv"))
+                .collect(),
         };
         names.insert(RESULT_FILE.into());
         names
@@ -103,13 +124,20 @@ impl StoredResult {
             "replay" => Some("events"),
             _ => None,
         };
-        self.tables.keys().map(String::as_str).chain(["metrics"]).chain(own)
+        self.tables
+            .keys()
+            .map(String::as_str)
+            .chain(["metrics"])
+            .chain(own)
     }
 }
 
 /// Whatever a list says, it gives no right to a shard or to a file outside the folder.
 fn may_be_ours(name: &str) -> bool {
-    let is_inside = Path::new(name).is_relative() && name.split(['/', '\\']).all(|part| !["", ".."].contains(&part));
+    let is_inside = Path::new(name).is_relative()
+        && name
+            .split(['/', '\\'])
+            .all(|part| !["", ".."].contains(&part));
     is_inside && !Shard::is_file_name(name)
 }
 
@@ -120,7 +148,10 @@ fn hash_of_file(path: &Path) -> io::Result<String> {
 /// An answer is a TOML file with the copies that it names. None of them works without the others.
 fn keep_the_answer_whole(files: &mut BTreeMap<String, FileState>) {
     let is_of_the_answer = |name: &str| name.ends_with(".toml") || name.contains('/');
-    if files.iter().all(|(name, state)| !is_of_the_answer(name) || *state == FileState::Spare) {
+    if files
+        .iter()
+        .all(|(name, state)| !is_of_the_answer(name) || *state == FileState::Spare)
+    {
         return;
     }
     for (name, state) in files {

@@ -43,9 +43,17 @@ impl Prepared {
         }
         let left_out = request.apply_options()?;
         let experiment = Experiment::prepare(&request, &runner)?;
-        let mut input_warnings = present::input_warnings(&request, merge.as_ref().map(|merge| merge.release.as_str()));
+        let mut input_warnings =
+            present::input_warnings(&request, merge.as_ref().map(|merge| merge.release.as_str()));
         input_warnings.extend(left_out);
-        Ok(Self { request, runner, experiment, input_warnings, merge, recording: None })
+        Ok(Self {
+            request,
+            runner,
+            experiment,
+            input_warnings,
+            merge,
+            recording: None,
+        })
     }
 
     /// Whether a goal that is not met makes the job a failure.
@@ -81,12 +89,16 @@ impl Prepared {
     pub fn execute(mut self) -> Result<Document> {
         // A shard gives its file as an attachment, unless the caller records it and so writes it.
         let own_file = self.shard_file().filter(|_| self.recording.is_none());
-        let Some(name) = own_file else { return self.execute_into(Sinks::default()) };
+        let Some(name) = own_file else {
+            return self.execute_into(Sinks::default());
+        };
         let recording = Arc::new(Recording::new(&self.request)?);
         self.go_on_from(recording.clone());
         let mut document = self.execute_into(Sinks::default())?;
         let is_complete = document.is_complete();
-        document.attachments.push((name, in_memory(|out| recording.write(is_complete, out))?));
+        document
+            .attachments
+            .push((name, in_memory(|out| recording.write(is_complete, out))?));
         Ok(document)
     }
 
@@ -100,13 +112,22 @@ impl Prepared {
         event_games: u64,
     ) -> Result<(Document, Result<()>)> {
         let mut log = match log {
-            Some((file, format)) => Some(Log::new(Box::new(file), format, &self.experiment.log_columns.clone()?)?),
+            Some((file, format)) => Some(Log::new(
+                Box::new(file),
+                format,
+                &self.experiment.log_columns.clone()?,
+            )?),
             None => None,
         };
         let mut events = events.map(|(file, format)| EventLog::new(Box::new(file), format));
-        let mut sinks = Sinks { event_games, ..Sinks::default() };
+        let mut sinks = Sinks {
+            event_games,
+            ..Sinks::default()
+        };
         if let Some(log) = &mut log {
-            sinks.log = Some(Box::new(|first_game, columns| log.append(first_game, columns)));
+            sinks.log = Some(Box::new(|first_game, columns| {
+                log.append(first_game, columns)
+            }));
         }
         if let Some(events) = &mut events {
             sinks.events = Some(Box::new(|game, told| events.append(game, told)));
@@ -118,7 +139,14 @@ impl Prepared {
     }
 
     fn execute_into(self, sinks: Sinks<'_>) -> Result<Document> {
-        let Self { request, runner, experiment, input_warnings, merge, .. } = self;
+        let Self {
+            request,
+            runner,
+            experiment,
+            input_warnings,
+            merge,
+            ..
+        } = self;
         // The observer hears of the start, and may cancel at once.
         runner.announce_games(0);
         if merge.is_some() {
@@ -129,8 +157,12 @@ impl Prepared {
         if request.options.shard.is_some() {
             // A shard has no figures of its own: they are read only once it is merged.
             let warnings = [input_warnings, document.summary.warnings].concat();
-            let summary =
-                Summary { games: runner.usage().games, is_partial: was_cancelled, warnings, ..Summary::default() };
+            let summary = Summary {
+                games: runner.usage().games,
+                is_partial: was_cancelled,
+                warnings,
+                ..Summary::default()
+            };
             document = Document::of_files(summary, Vec::new());
         } else {
             let summary = &mut document.summary;
@@ -139,8 +171,13 @@ impl Prepared {
             summary.warnings.extend(gaps);
             present::add_warnings(summary, input_warnings, was_cancelled);
             let release = merge.map(|merge| merge.release.clone());
-            document.document = document.document.map(|shown| present::with_notes(shown, summary, &request, release));
+            document.document = document
+                .document
+                .map(|shown| present::with_notes(shown, summary, &request, release));
         }
-        Ok(Document { usage: runner.usage(), ..document })
+        Ok(Document {
+            usage: runner.usage(),
+            ..document
+        })
     }
 }

@@ -28,8 +28,18 @@ pub(crate) struct Footprint {
 
 impl Prepared {
     pub fn footprint(&self) -> Footprint {
-        let inputs = self.request.scenarios.iter().flat_map(Scenario::paths_read).flat_map(fs::canonicalize).collect();
-        Footprint { request: self.request.clone(), runner: self.runner.clone(), inputs }
+        let inputs = self
+            .request
+            .scenarios
+            .iter()
+            .flat_map(Scenario::paths_read)
+            .flat_map(fs::canonicalize)
+            .collect();
+        Footprint {
+            request: self.request.clone(),
+            runner: self.runner.clone(),
+            inputs,
+        }
     }
 }
 
@@ -39,20 +49,24 @@ impl Footprint {
     }
 
     pub fn reads(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| self.inputs.contains(&path))
+        path.canonicalize()
+            .is_ok_and(|path| self.inputs.contains(&path))
     }
 
     pub fn reads_within(&self, folder: &Path) -> bool {
-        folder.canonicalize().is_ok_and(|folder| self.inputs.iter().any(|input| input.starts_with(&folder)))
+        folder
+            .canonicalize()
+            .is_ok_and(|folder| self.inputs.iter().any(|input| input.starts_with(&folder)))
     }
 
     /// Whether the job's scenario is that of the `result` file, unchanged.
     pub fn repeats(&self, result: &Path) -> bool {
-        super::Scenario::load(result).is_ok_and(|stored| self.request.scenarios.first() == Some(&stored.0))
+        super::Scenario::load(result)
+            .is_ok_and(|stored| self.request.scenarios.first() == Some(&stored.0))
     }
 
-    /// The paths of the files that the job should write. They are those of the same job on a few games, so that no list
-    /// of names has to be kept.
+    /// The paths of the files that the job should write. They are those of the same job on a few
+    /// games, so that no list of names has to be kept.
     pub fn foresee(&self, options: FileOptions) -> BTreeSet<String> {
         let mut names = BTreeSet::from([RESULT_FILE.to_owned()]);
         names.extend(self.answer_files());
@@ -62,23 +76,32 @@ impl Footprint {
 
     /// The answer of a search, with the copies that go with it. A rehearsal may find no answer.
     fn answer_files(&self) -> Vec<String> {
-        let Some(AnswerFile { stem, .. }) = AnswerFile::of(self.command()) else { return Vec::new() };
+        let Some(AnswerFile { stem, .. }) = AnswerFile::of(self.command()) else {
+            return Vec::new();
+        };
         if let Command::Train(_) = self.request.command {
             return vec![format!("{stem}.toml")];
         }
-        self.request.tables().iter().flat_map(|table| table.to_toml(stem)).map(|(name, _)| name).collect()
+        self.request
+            .tables()
+            .iter()
+            .flat_map(|table| table.to_toml(stem))
+            .map(|(name, _)| name)
+            .collect()
     }
 
     fn rehearse(&self, options: FileOptions) -> Result<Vec<String>> {
         let mut request = self.request.clone();
         request.options.precision = None;
-        if let Command::Tune(TuneRequest { budget, .. }) | Command::Train(TrainRequest { budget, .. }) =
-            &mut request.command
+        if let Command::Tune(TuneRequest { budget, .. })
+        | Command::Train(TrainRequest { budget, .. }) = &mut request.command
         {
             *budget = None;
         }
         for scenario in &mut request.scenarios {
-            let games = scenario.games.map_or(REHEARSED_GAMES, |games| games.min(REHEARSED_GAMES));
+            let games = scenario
+                .games
+                .map_or(REHEARSED_GAMES, |games| games.min(REHEARSED_GAMES));
             *scenario = scenario.with_games(games);
         }
         let cancel = CancelToken::new();
@@ -91,6 +114,10 @@ impl Footprint {
         });
         let document = Prepared::new(&request, runner)?.execute()?;
         drop(playing);
-        Ok(document.lazy_files(options).into_iter().map(|(name, _)| name).collect())
+        Ok(document
+            .lazy_files(options)
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect())
     }
 }

@@ -16,7 +16,8 @@ const FIRST_GAMES: [u64; 2] = [8, 1000];
 /// A stage ends with at most this many times the games of the last, and takes about this long.
 const GROWTH: u64 = 8;
 const STAGE_TIME: Duration = Duration::from_millis(250);
-/// The cores stay free this long after the first stage, so that a browser on the same machine can paint it.
+/// The cores stay free this long after the first stage, so that a browser on the same machine can
+/// paint it.
 const PAINT_TIME: Duration = Duration::from_millis(60);
 
 /// The result of the games so far.
@@ -32,8 +33,8 @@ pub(crate) enum Stage {
     Goals(Document),
 }
 
-/// Plays a scenario in stages, each going on from the last one's tallies. So the last stage of each kind is the result
-/// of a plain run. The two kinds take turns.
+/// Plays a scenario in stages, each going on from the last one's tallies. So the last stage of each
+/// kind is the result of a plain run. The two kinds take turns.
 pub(crate) fn run_live(
     scenario: &Scenario,
     pinned: Option<&Scenario>,
@@ -54,7 +55,10 @@ pub(crate) fn run_live(
             std::thread::sleep(PAINT_TIME);
         }
         // Training cannot be done in stages, so it waits until the figures are finished.
-        if let Some(live) = goals.as_mut().filter(|live| !live.trains() || figures.pace.is_done()) {
+        if let Some(live) = goals
+            .as_mut()
+            .filter(|live| !live.trains() || figures.pace.is_done())
+        {
             show(live.play_stage(cancel)?);
         }
         goals.take_if(|live| live.pace.is_done());
@@ -72,7 +76,11 @@ struct Pace {
 impl Pace {
     fn new(planned: u64) -> Self {
         let first = (planned / FIRST_SHARE).clamp(FIRST_GAMES[0], FIRST_GAMES[1]);
-        Self { planned, played: 0, next: first.min(planned) }
+        Self {
+            planned,
+            played: 0,
+            next: first.min(planned),
+        }
     }
 
     fn is_done(&self) -> bool {
@@ -80,7 +88,8 @@ impl Pace {
     }
 
     fn end_stage(&mut self, took: Duration) {
-        let games_in_time = (self.next - self.played) as f64 * STAGE_TIME.as_secs_f64() / took.as_secs_f64();
+        let games_in_time =
+            (self.next - self.played) as f64 * STAGE_TIME.as_secs_f64() / took.as_secs_f64();
         let more = (games_in_time as u64).clamp(1, self.next * (GROWTH - 1));
         self.played = self.next;
         self.next = (self.next + more).min(self.planned);
@@ -99,8 +108,18 @@ impl LiveFigures {
     fn new(scenario: &Scenario, pinned: Option<&Scenario>) -> Result<Self> {
         let own = scenario.0.own_table();
         let pace = Pace::new(RunPlan::planned_games(&own, &own.resolve()?.table));
-        let pinned = pinned.map(|pinned| Scenario(pinned.0.own_table()).seed(own.seed).rotate(own.rotate));
-        Ok(Self { scenario: Scenario(own), pinned, pace, of_run: None, of_diff: None })
+        let pinned = pinned.map(|pinned| {
+            Scenario(pinned.0.own_table())
+                .seed(own.seed)
+                .rotate(own.rotate)
+        });
+        Ok(Self {
+            scenario: Scenario(own),
+            pinned,
+            pace,
+            of_run: None,
+            of_diff: None,
+        })
     }
 
     /// The diff from a pinned scenario plays both versions apart from the run.
@@ -115,7 +134,11 @@ impl LiveFigures {
             changes = Some(Box::new(go_on(diff, &mut self.of_diff, cancel)?));
         }
         self.pace.end_stage(started.elapsed());
-        Ok(Stage::Figures { run, changes, is_last: self.pace.is_done() })
+        Ok(Stage::Figures {
+            run,
+            changes,
+            is_last: self.pace.is_done(),
+        })
     }
 }
 
@@ -138,7 +161,11 @@ impl LiveGoals {
             let planned = RunPlan::planned_games(&table, &table.resolve()?.table);
             fewest_games = fewest_games.min(planned);
         }
-        let mut live = Self { scenario: scenario.clone(), pace: Pace::new(fewest_games), recording: None };
+        let mut live = Self {
+            scenario: scenario.clone(),
+            pace: Pace::new(fewest_games),
+            recording: None,
+        };
         if live.trains() {
             live.pace.next = live.pace.planned;
         }
@@ -153,14 +180,22 @@ impl LiveGoals {
         let started = Instant::now();
         let is_last = self.pace.next == self.pace.planned;
         // In the last stage each table plays its own usual number of games.
-        let now = if is_last { self.scenario.clone() } else { self.scenario.clone().games(self.pace.next)? };
+        let now = if is_last {
+            self.scenario.clone()
+        } else {
+            self.scenario.clone().games(self.pace.next)?
+        };
         let run = go_on(Job::run(&now), &mut self.recording, cancel)?;
         self.pace.end_stage(started.elapsed());
         Ok(Stage::Goals(run))
     }
 }
 
-fn go_on(job: Job, recording: &mut Option<Arc<Recording>>, cancel: &CancelToken) -> Result<Document> {
+fn go_on(
+    job: Job,
+    recording: &mut Option<Arc<Recording>>,
+    cancel: &CancelToken,
+) -> Result<Document> {
     let mut prepared = job.cancel_with(cancel).prepare()?;
     match recording {
         Some(earlier) => prepared.go_on_from(earlier.clone()),

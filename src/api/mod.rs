@@ -1,6 +1,7 @@
 //! The one door: a request goes in and an outcome comes out, with an observer and a way to cancel.
 //!
-//! What is public here is promised. The crate's own clients get a little more, and use nothing below this layer.
+//! What is public here is promised. The crate's own clients get a little more, and use nothing
+//! below this layer.
 
 mod commands;
 mod document;
@@ -45,10 +46,13 @@ pub(crate) use self::{
 pub(crate) use crate::engine::{Attempt, MAX_THREADS, Recording, Usage};
 pub(crate) use crate::model::Takeover;
 #[cfg(feature = "cli")]
-pub(crate) use crate::render::{Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page};
+pub(crate) use crate::render::{
+    Detail, LogFormat, PAGE_STYLE, RESULT_FILE, WriteFile, index_links_to, is_index_page,
+};
 pub(crate) use crate::request::{
-    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest, Shard,
-    SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options, refusal,
+    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
+    Shard, SolveRequest, StudyOptions, SweepRequest, TrainRequest, TuneRequest, check_options,
+    refusal,
 };
 pub(crate) use crate::scenario::parse_games;
 pub(crate) use crate::text::{counted, listed, listed_names, parse_whole, printable, shell_join};

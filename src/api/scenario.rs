@@ -43,7 +43,9 @@ impl Scenario {
         name_or_path: &str,
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Self> {
-        let files = files.into_iter().map(|(path, bytes)| read_memory(path.as_ref(), bytes.as_ref()));
+        let files = files
+            .into_iter()
+            .map(|(path, bytes)| read_memory(path.as_ref(), bytes.as_ref()));
         let loader = Loader::in_memory(&REGISTRY, files.collect::<Result<Vec<_>>>()?);
         scenario::Scenario::load(name_or_path, loader).map(Self)
     }
@@ -61,7 +63,9 @@ impl Scenario {
 
     /// Seats strategies by name or file; `"greedy*3"` fills three seats.
     pub fn players(self, players: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        self.0.with_players(&players.into_iter().collect::<Vec<_>>()).map(Self)
+        self.0
+            .with_players(&players.into_iter().collect::<Vec<_>>())
+            .map(Self)
     }
 
     /// Sets how many games a run plays, or each point or match-up of another job, from 1 to 10^12.
@@ -92,9 +96,18 @@ impl Scenario {
 
     /// Applies a list of players, and then each `KEY=VALUE`. `argument` is what errors call the
     /// latter.
-    pub(crate) fn with_overrides(&self, players: Option<&str>, argument: &str, changes: &[String]) -> Result<Self> {
+    pub(crate) fn with_overrides(
+        &self,
+        players: Option<&str>,
+        argument: &str,
+        changes: &[String],
+    ) -> Result<Self> {
         let changes = changes.iter().map(|text| Override::parse(argument, text));
-        let all: Vec<Override> = players.map(Override::players).into_iter().chain(changes).collect::<Result<_>>()?;
+        let all: Vec<Override> = players
+            .map(Override::players)
+            .into_iter()
+            .chain(changes)
+            .collect::<Result<_>>()?;
         self.0.with_typed(&all).map(Self)
     }
 
@@ -111,6 +124,9 @@ impl Scenario {
 
 impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Scenario").field(&self.0.schema().name).field(&self.0.summary()).finish()
+        f.debug_tuple("Scenario")
+            .field(&self.0.schema().name)
+            .field(&self.0.summary())
+            .finish()
     }
 }

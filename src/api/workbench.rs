@@ -30,7 +30,11 @@ pub(crate) fn catalogue() -> Result<Json> {
     let mut games = Vec::new();
     for entry in GAMES.iter() {
         let controls = GameControls::new(entry.game.schema())?;
-        games.push(CatalogueEntry { controls, has_report: entry.report.is_some(), has_page: !entry.page.is_empty() });
+        games.push(CatalogueEntry {
+            controls,
+            has_report: entry.report.is_some(),
+            has_page: !entry.page.is_empty(),
+        });
     }
     Ok(json!(games))
 }
@@ -38,7 +42,12 @@ pub(crate) fn catalogue() -> Result<Json> {
 /// The files with which games draw their own boards, as paths from `src/` and texts.
 pub(crate) fn game_page_files() -> impl Iterator<Item = (String, &'static str)> {
     GAMES.iter().flat_map(|entry| {
-        entry.page.iter().map(|(name, text)| (format!("games/{}/page/{name}", entry.game.schema().name), *text))
+        entry.page.iter().map(|(name, text)| {
+            (
+                format!("games/{}/page/{name}", entry.game.schema().name),
+                *text,
+            )
+        })
     })
 }
 
@@ -49,24 +58,42 @@ pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
 
 /// What a game makes of one file for the key `key`, such as a map, whatever the other settings are.
 pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> Result<Json> {
-    let domain = REGISTRY.find(game)?.schema().key(key).map(|key| &key.domain);
+    let domain = REGISTRY
+        .find(game)?
+        .schema()
+        .key(key)
+        .map(|key| &key.domain);
     let Some(Domain::Files(kind)) = domain else {
-        return Err(Error::input(format!("`{key}` is not a key that names files")));
+        return Err(Error::input(format!(
+            "`{key}` is not a key that names files"
+        )));
     };
     let reading = (kind.read)(&read_memory(name, text.as_bytes())?)?;
-    Ok(json!({"plain_text": reading.plain_text, "description": reading.description, "warnings": reading.warnings}))
+    Ok(json!({
+        "plain_text": reading.plain_text,
+        "description": reading.description,
+        "warnings": reading.warnings,
+    }))
 }
 
 impl Scenario {
     /// Sets these keys together, each to a value as it would be typed.
     pub(crate) fn with_values(&self, values: &BTreeMap<String, String>) -> Result<Self> {
-        let changes = values.iter().map(|(key, value)| Override::new("set", key, value));
-        self.0.with_typed(&changes.collect::<Result<Vec<_>>>()?).map(Self)
+        let changes = values
+            .iter()
+            .map(|(key, value)| Override::new("set", key, value));
+        self.0
+            .with_typed(&changes.collect::<Result<Vec<_>>>()?)
+            .map(Self)
     }
 
     /// Fails if a run would refuse the scenario. It plays no game.
     pub(crate) fn checked(&self) -> Result<&Self> {
-        Job::run(self).threads(1).engine(Engine::Reference).prepare().map(|_| self)
+        Job::run(self)
+            .threads(1)
+            .engine(Engine::Reference)
+            .prepare()
+            .map(|_| self)
     }
 
     /// The scenario's values, its files and the command that plays it.
@@ -94,7 +121,12 @@ impl Scenario {
     }
 
     /// `game` is a number, or a way to pick one.
-    pub(crate) fn follow(&self, game: &str, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<FollowedGame> {
+    pub(crate) fn follow(
+        &self,
+        game: &str,
+        takeover: Option<Takeover>,
+        cancel: &CancelToken,
+    ) -> Result<FollowedGame> {
         let runner = Runner::new(None, Engine::Auto, cancel.clone(), None)?;
         Followed::new(&self.0.own_table(), game, takeover, runner).map(FollowedGame)
     }
@@ -111,8 +143,14 @@ struct ResultView {
 
 impl Document {
     pub(crate) fn view(&self, detail: Detail) -> Json {
-        let view = self.document.as_ref().map(|document| render::view(document, detail));
-        json!(ResultView { view, best_change: self.best_change().collect() })
+        let view = self
+            .document
+            .as_ref()
+            .map(|document| render::view(document, detail));
+        json!(ResultView {
+            view,
+            best_change: self.best_change().collect()
+        })
     }
 }
 
@@ -126,7 +164,10 @@ impl FollowedGame {
 
     /// A chart of each seat's chance to win, step by step.
     pub fn chances(&self, playouts: u32) -> Result<Json> {
-        Ok(render::view(&present::chances_document(&self.0, &self.0.chances(playouts)?), Detail::Charts))
+        Ok(render::view(
+            &present::chances_document(&self.0, &self.0.chances(playouts)?),
+            Detail::Charts,
+        ))
     }
 
     /// Each seat's chance to win after one step, which that chart may have skipped.
@@ -137,6 +178,11 @@ impl FollowedGame {
 
     /// The person's chance to win after each option on offer.
     pub fn odds(&self, playouts: u32) -> Result<Json> {
-        Ok(self.0.odds(playouts)?.iter().map(|chance| render::reading(chance, Unit::Rate)).collect())
+        Ok(self
+            .0
+            .odds(playouts)?
+            .iter()
+            .map(|chance| render::reading(chance, Unit::Rate))
+            .collect())
     }
 }

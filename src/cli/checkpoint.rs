@@ -30,13 +30,14 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// For a whole job. Without `resume` it starts again. It never replaces a file that is not its own checkpoint.
+    /// For a whole job. Without `resume` it starts again. It never replaces a file that is not its
+    /// own checkpoint.
     pub fn of_job(folder: &Path, recording: Arc<Recording>, resume: bool) -> Result<Self> {
         let hashed_path = folder.join(format!("{CHECKPOINT_STEM}-{}.json", recording.job_hash()));
         let mut checkpoint = Self::new(folder, &format!("{CHECKPOINT_STEM}.json"), recording)?;
 
-        // An earlier attempt gave way to another job. The file is this job's even if it is damaged, so a fresh start may
-        // replace it.
+        // An earlier attempt gave way to another job. The file is this job's even if it is damaged,
+        // so a fresh start may replace it.
         if hashed_path.exists() {
             checkpoint.path = hashed_path;
             return match checkpoint.adopt(resume) {
@@ -67,7 +68,12 @@ impl Checkpoint {
     }
 
     /// Refuses to replace anything but the same shard of the same job, or one that was cut short.
-    pub fn of_shard(folder: &Path, name: &str, recording: Arc<Recording>, resume: bool) -> Result<Self> {
+    pub fn of_shard(
+        folder: &Path,
+        name: &str,
+        recording: Arc<Recording>,
+        resume: bool,
+    ) -> Result<Self> {
         let mut checkpoint = Self::new(folder, name, recording)?;
         let what = match checkpoint.adopt(resume) {
             Ok(true) => return Ok(checkpoint),
@@ -76,7 +82,10 @@ impl Checkpoint {
             Err(_) if starts_as_shard(&checkpoint.path) => return Ok(checkpoint),
             Err(_) => "not a shard that this release can read",
         };
-        let error = Error::input(format!("this job would replace `{}`, which is {what}", checkpoint.path.display()));
+        let error = Error::input(format!(
+            "this job would replace `{}`, which is {what}",
+            checkpoint.path.display()
+        ));
         Err(error.help("give each job a folder of its own with `--out`, or delete that file"))
     }
 
@@ -91,9 +100,14 @@ impl Checkpoint {
                     if let Err(error) = self.save_progress()
                         && !std::mem::replace(&mut has_warned, true)
                     {
-                        terminal::warn(&format!("the job goes on, but is not being saved: {}", error.message()));
+                        terminal::warn(&format!(
+                            "the job goes on, but is not being saved: {}",
+                            error.message()
+                        ));
                     }
-                    pause = (2 * pause).min(PAUSES[1]).max(started.elapsed() * PAUSE_PER_SAVE);
+                    pause = (2 * pause)
+                        .min(PAUSES[1])
+                        .max(started.elapsed() * PAUSE_PER_SAVE);
                 }
             });
             let played = play();
@@ -127,12 +141,22 @@ impl Checkpoint {
 
     /// Removes the file, if it is this job's.
     pub fn remove(self) -> Result<()> {
-        if self.second_choice.is_none() && self.path.exists() { remove_file(&self.path) } else { Ok(()) }
+        if self.second_choice.is_none() && self.path.exists() {
+            remove_file(&self.path)
+        } else {
+            Ok(())
+        }
     }
 
     fn new(folder: &Path, name: &str, recording: Arc<Recording>) -> Result<Self> {
         prepare_file(folder, name)?;
-        Ok(Self { path: folder.join(name), second_choice: None, recording, saved_deals: None, was_complete: false })
+        Ok(Self {
+            path: folder.join(name),
+            second_choice: None,
+            recording,
+            saved_deals: None,
+            was_complete: false,
+        })
     }
 
     /// Leaves `path` to the job that has it.
@@ -145,8 +169,12 @@ impl Checkpoint {
     /// An error unless the file is a checkpoint that this job can go on from.
     fn own_attempt_in(&self, path: &Path) -> Result<Attempt> {
         let Some(attempt) = self.recording.attempt_in(path)? else {
-            let error = Error::input(format!("`{}` is the checkpoint of another job", path.display()));
-            let help = "give the command, flags and files that started it; or leave out `--resume`, to start this job beside it";
+            let error = Error::input(format!(
+                "`{}` is the checkpoint of another job",
+                path.display()
+            ));
+            let help = "give the command, flags and files that started it; or leave out \
+                        `--resume`, to start this job beside it";
             return Err(error.help(help));
         };
         attempt.check_release()?;
@@ -161,7 +189,9 @@ impl Checkpoint {
             }
             return Ok(true);
         }
-        let Some(attempt) = self.recording.attempt_in(&self.path)? else { return Ok(false) };
+        let Some(attempt) = self.recording.attempt_in(&self.path)? else {
+            return Ok(false);
+        };
         self.take_over(attempt, resume)?;
         Ok(true)
     }
@@ -175,20 +205,25 @@ impl Checkpoint {
             self.recording.resume(attempt)?;
             terminal::note(&format!("Resuming from {shown}"));
         } else if !self.was_complete {
-            terminal::note(&format!("Starting from the first game; `--resume` would go on from {shown}"));
+            terminal::note(&format!(
+                "Starting from the first game; `--resume` would go on from {shown}"
+            ));
         }
         Ok(())
     }
 
     fn note_nothing_to_resume(&self) {
         let shown = self.path.display();
-        terminal::note(&format!("There is no {shown} to resume, so the job starts from its first game"));
+        terminal::note(&format!(
+            "There is no {shown} to resume, so the job starts from its first game"
+        ));
     }
 }
 
 /// The plain name comes first.
 fn checkpoints_in(folder: &Path) -> Vec<PathBuf> {
-    let is_checkpoint = |name: &String| name.starts_with(CHECKPOINT_STEM) && name.ends_with(".json");
+    let is_checkpoint =
+        |name: &String| name.starts_with(CHECKPOINT_STEM) && name.ends_with(".json");
     let mut names: Vec<String> = names_in(folder).filter(is_checkpoint).collect();
     names.sort_by_key(|name| (name.len(), name.clone()));
     names.iter().map(|name| folder.join(name)).collect()
@@ -198,6 +233,9 @@ fn checkpoints_in(folder: &Path) -> Vec<PathBuf> {
 fn starts_as_shard(path: &Path) -> bool {
     let mut start = String::new();
     let formats = [r#"{"format":1,"#, r#"{"format":2,"#, r#"{"format":3,"#];
-    let read = File::open(path).and_then(|file| file.take(formats[0].len() as u64).read_to_string(&mut start));
+    let read = File::open(path).and_then(|file| {
+        file.take(formats[0].len() as u64)
+            .read_to_string(&mut start)
+    });
     read.is_ok() && formats.iter().any(|format| format.starts_with(&start))
 }

@@ -10,12 +10,13 @@ use super::report::ReportFlags;
 use super::serve::Serve;
 use super::session::SpeedFlags;
 use crate::api::{
-    BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest, SolveRequest, SweepRequest,
-    TrainRequest, TuneRequest, refusal,
+    BreakdownRequest, CompareRequest, InitRequest, ListRequest, ReplayRequest, RunRequest,
+    SolveRequest, SweepRequest, TrainRequest, TuneRequest, refusal,
 };
 
 const AFTER_HELP: &str = "\
-SCENARIO is a game's name (`evenodds list` shows them), a scenario file, or the JSON result of an earlier run.
+SCENARIO is a game's name (`evenodds list` shows them), a scenario file, or the JSON result of an \
+                          earlier run.
 
 Exit status: 0 done, 1 a goal not met, 2 bad input, 3 another failure, 130 interrupted.
 
@@ -41,7 +42,8 @@ Examples:
   evenodds compare irps greedy --against straight --goal \"win_rate.greedy > win_rate.straight\"";
 
 const DIFF_HELP: &str = "\
---players and --set change every scenario, and --with all but the first. Goals judge all but the first.
+--players and --set change every scenario, and --with all but the first. Goals judge all but the \
+                         first.
 
 Examples:
   evenodds diff irps --with finish=round
@@ -57,17 +59,23 @@ Examples:
   evenodds sweep raptor --vary map.caches=15..30:5 --vary players=2..5 --goal \"death_rate < 0.3\"";
 
 const TUNE_HELP: &str = "\
-It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its --vary range.
-The answer is checked on --games fresh games, or more if it is a close call, and written under --out as
+It prefers the fewest keys changed, then the smallest sum of changes, each as a share of its \
+                         --vary range.
+The answer is checked on --games fresh games, or more if it is a close call, and written under \
+                         --out as
 tuned.toml and rules.md. If that check does not meet every goal, the exit status is 1.
 
 Examples:
-  evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < 0.02\"
-  evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < 0.25\" --out tuned";
+  evenodds tune irps --vary difficulty.ace=14..30 --vary finish=first,round --goal \"seat_gap < \
+                         0.02\"
+  evenodds tune raptor --vary odds.best=90..100 --vary map.caches=15..40 --goal \"death_rate < \
+                         0.25\" --out tuned";
 
 const TRAIN_HELP: &str = "\
-It looks for stable play: values at which one player gains nothing by changing when all others use them.
-It then attacks them, and says by at least how much they can be exploited. --out writes trained.toml.
+It looks for stable play: values at which one player gains nothing by changing when all others use \
+                          them.
+It then attacks them, and says by at least how much they can be exploited. --out writes \
+                          trained.toml.
 
 Examples:
   evenodds train raptor expert --set sight=1 --out strong
@@ -75,7 +83,8 @@ Examples:
   evenodds train irps expert --against bully";
 
 const BREAKDOWN_HELP: &str = "\
-Its rows are players: one for each seat of each game. `evenodds list GAME` shows the facts and the features.
+Its rows are players: one for each seat of each game. `evenodds list GAME` shows the facts and the \
+                              features.
 
 Examples:
   evenodds breakdown irps --by ace_pips
@@ -117,7 +126,13 @@ Examples:
 
 /// A fast balance simulator for tabletop games
 #[derive(clap::Parser)]
-#[command(name = "evenodds", version, args_override_self = true, max_term_width = 110, after_help = AFTER_HELP)]
+#[command(
+    name = "evenodds",
+    version,
+    args_override_self = true,
+    max_term_width = 110,
+    after_help = AFTER_HELP,
+)]
 pub(super) enum CommandFlags {
     Serve(Serve),
 
@@ -154,7 +169,10 @@ pub(super) enum CommandFlags {
     #[command(after_help = REPLAY_HELP)]
     Replay(PlayFlags<ReplayRequest>),
     /// Write a scenario and a strategy to edit; it overwrites nothing
-    #[command(after_help = "Examples:\n  evenodds init raptor my-game\n  evenodds init irps --from expert")]
+    #[command(
+        after_help = "Examples:\n  evenodds init raptor my-game\n  evenodds init irps --from \
+                      expert"
+    )]
     Init {
         #[command(flatten)]
         request: InitRequest,
@@ -163,7 +181,9 @@ pub(super) enum CommandFlags {
         dir: PathBuf,
     },
     /// What can I edit? Keys, strategies, features, metrics and facts, with their meanings
-    #[command(after_help = "Examples:\n  evenodds list irps\n  evenodds list raptor --format markdown")]
+    #[command(
+        after_help = "Examples:\n  evenodds list irps\n  evenodds list raptor --format markdown"
+    )]
     List {
         #[command(flatten)]
         request: ListRequest,
@@ -219,7 +239,9 @@ pub(super) enum CommandFlags {
     },
 
     /// Print the manual page
-    #[command(after_help = "Examples:\n  evenodds man > evenodds.1\n  evenodds man run > evenodds-run.1")]
+    #[command(
+        after_help = "Examples:\n  evenodds man > evenodds.1\n  evenodds man run > evenodds-run.1"
+    )]
     Man {
         /// Print this command's page instead
         command: Option<String>,
@@ -254,8 +276,17 @@ pub(super) struct VersionFlags {
 pub(super) struct NoFlags;
 
 /// The flags that [`refusal`] knows.
-const SHARED_FLAGS: [&str; 9] =
-    ["across", "adapt", "precision", "games", "goal", "check", "shard", "print-job", "resume"];
+const SHARED_FLAGS: [&str; 9] = [
+    "across",
+    "adapt",
+    "precision",
+    "games",
+    "goal",
+    "check",
+    "shard",
+    "print-job",
+    "resume",
+];
 
 /// The program's commands and flags. A command reads the shared flags that it refuses too, so that
 /// it can say why, but its help leaves them out.

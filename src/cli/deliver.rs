@@ -1,4 +1,5 @@
-//! What every command does with its job: check it and the output, play it, then write and print the result.
+//! What every command does with its job: check it and the output, play it, then write and print the
+//! result.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,15 +14,20 @@ use super::session::{Session, SpeedFlags, Status};
 use super::staging::{ABANDONED_AFTER, Staging, remove_leftovers};
 use super::terminal;
 use crate::api::{
-    Command, Document, Error, FileOptions, Format, InitRequest, Job, Prepared, Result, counted, printable, shell_join,
+    Command, Document, Error, FileOptions, Format, InitRequest, Job, Prepared, Result, counted,
+    printable, shell_join,
 };
 
 /// Within `--out`, for a partial result that must not replace a complete one.
 const ASIDE: &str = "incomplete";
 /// A game has hundreds of events, and only the slow reference engine tells them.
 const TOLD_GAMES: u64 = 10_000;
-const FORMATS: [(&str, Format); 4] =
-    [("table", Format::Table), ("json", Format::Json), ("csv", Format::Csv), ("markdown", Format::Markdown)];
+const FORMATS: [(&str, Format); 4] = [
+    ("table", Format::Table),
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("markdown", Format::Markdown),
+];
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -34,7 +40,9 @@ pub(super) struct FormatFlag {
 impl FormatFlag {
     /// Prints `document`, and the rest on standard error.
     pub fn print(&self, document: &Document, options: FileOptions) -> Result<()> {
-        let printed = terminal::print_with(|out| document.write_text(self.format, (terminal::width(), options), out));
+        let printed = terminal::print_with(|out| {
+            document.write_text(self.format, (terminal::width(), options), out)
+        });
         self.tell_the_rest(document);
         printed
     }
@@ -78,38 +86,90 @@ pub(super) struct Extras<'a> {
 }
 
 /// All input and every destination is checked before the first game.
-pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras: Extras<'_>) -> Result<Status> {
+pub(super) fn deliver(
+    job: Job,
+    speed: &SpeedFlags,
+    output: &OutputFlags,
+    extras: Extras<'_>,
+) -> Result<Status> {
     let mut session = Session::start(speed);
     let mut prepared = session.attach(job).prepare()?;
-    let (checks_goals, options) = (prepared.checks_goals(), FileOptions { parquet: output.parquet, png: output.png });
+    let (checks_goals, options) = (
+        prepared.checks_goals(),
+        FileOptions {
+            parquet: output.parquet,
+            png: output.png,
+        },
+    );
     let log_file = |flag, path: Option<&Path>| {
-        path.map(|path| prepared.check_log().and_then(|()| LogFile::new(flag, path, &prepared.footprint()))).transpose()
+        path.map(|path| {
+            prepared
+                .check_log()
+                .and_then(|()| LogFile::new(flag, path, &prepared.footprint()))
+        })
+        .transpose()
     };
-    let (log, events) = (log_file("log", extras.log)?, log_file("events", extras.events)?);
-    if log.as_ref().zip(events.as_ref()).is_some_and(|(log, events)| log.is_same(events)) {
+    let (log, events) = (
+        log_file("log", extras.log)?,
+        log_file("events", extras.events)?,
+    );
+    if log
+        .as_ref()
+        .zip(events.as_ref())
+        .is_some_and(|(log, events)| log.is_same(events))
+    {
         let path = extras.log.map(Path::to_string_lossy).unwrap_or_default();
         let error = Error::input(format!("`--log` and `--events` both name `{path}`"));
         return Err(error.help("give one of them another name"));
     }
-    let told_games = if extras.tells_all_games { u64::MAX } else { TOLD_GAMES };
+    let told_games = if extras.tells_all_games {
+        u64::MAX
+    } else {
+        TOLD_GAMES
+    };
     let logs: Vec<&LogFile> = log.iter().chain(&events).collect();
-    logs.iter().for_each(|log| remove_leftovers(log.directory(), ABANDONED_AFTER));
+    logs.iter()
+        .for_each(|log| remove_leftovers(log.directory(), ABANDONED_AFTER));
     let (mut folder, mut checkpoint) = (None, None);
     if let Some(out) = &output.out {
-        folder = Some(Folder::claim(out, out.join(ASIDE), options, prepared.footprint(), &logs)?);
-        let recording = if log.is_none() { prepared.record()? } else { None };
-        checkpoint = recording.map(|recording| Checkpoint::of_job(out, recording, extras.resume)).transpose()?;
+        folder = Some(Folder::claim(
+            out,
+            out.join(ASIDE),
+            options,
+            prepared.footprint(),
+            &logs,
+        )?);
+        let recording = if log.is_none() {
+            prepared.record()?
+        } else {
+            None
+        };
+        checkpoint = recording
+            .map(|recording| Checkpoint::of_job(out, recording, extras.resume))
+            .transpose()?;
         if extras.resume {
             // The attempt that left them has only just been stopped.
             remove_leftovers(out, Duration::ZERO);
-            log.iter().for_each(|_| terminal::note("A log needs every game, so the job starts from its first"));
+            log.iter().for_each(|_| {
+                terminal::note("A log needs every game, so the job starts from its first")
+            });
         }
     }
     let play = || play(prepared, [log.as_ref(), events.as_ref()], told_games);
-    let played = if let Some(checkpoint) = &mut checkpoint { checkpoint.save_during(play) } else { play() };
-    let is_complete = played.as_ref().is_ok_and(|(document, _)| document.is_complete());
+    let played = if let Some(checkpoint) = &mut checkpoint {
+        checkpoint.save_during(play)
+    } else {
+        play()
+    };
+    let is_complete = played
+        .as_ref()
+        .is_ok_and(|(document, _)| document.is_complete());
     // This comes first, since whoever sent a signal may soon kill the process.
-    let saved = checkpoint.as_mut().filter(|_| !is_complete).map(Checkpoint::save_progress).transpose();
+    let saved = checkpoint
+        .as_mut()
+        .filter(|_| !is_complete)
+        .map(Checkpoint::save_progress)
+        .transpose();
     let (document, staged) = played?;
     session.finish(&document);
 
@@ -119,10 +179,14 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
     match checkpoint {
         Some(checkpoint) if is_complete && written.is_ok() => checkpoint.remove()?,
         Some(mut checkpoint) => match saved.and_then(|_| checkpoint.save_progress()) {
-            Ok(()) => {
-                terminal::note(&format!("With `--resume` this command goes on from {}", checkpoint.path.display()))
-            }
-            Err(error) => terminal::warn(&format!("the job cannot be resumed from here: {}", error.message())),
+            Ok(()) => terminal::note(&format!(
+                "With `--resume` this command goes on from {}",
+                checkpoint.path.display()
+            )),
+            Err(error) => terminal::warn(&format!(
+                "the job cannot be resumed from here: {}",
+                error.message()
+            )),
         },
         None => {}
     }
@@ -135,11 +199,20 @@ pub(super) fn deliver(job: Job, speed: &SpeedFlags, output: &OutputFlags, extras
     }
     // A terminal that has closed takes no result.
     let status = session.status(&document, checks_goals);
-    if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
+    if status == Status::Interrupted {
+        Ok(status)
+    } else {
+        printed.map(|()| status)
+    }
 }
 
-/// The log and the events, if there are any, come back staged. The document is good even if that failed.
-fn play(prepared: Prepared, logs: [Option<&LogFile>; 2], told_games: u64) -> Result<(Document, Result<Staging>)> {
+/// The log and the events, if there are any, come back staged. The document is good even if that
+/// failed.
+fn play(
+    prepared: Prepared,
+    logs: [Option<&LogFile>; 2],
+    told_games: u64,
+) -> Result<(Document, Result<Staging>)> {
     let (mut scratches, mut handles, mut staging) = (Vec::new(), [None, None], Staging::default());
     for (log, slot) in logs.into_iter().zip(&mut handles) {
         let Some(log) = log else { continue };
@@ -149,26 +222,42 @@ fn play(prepared: Prepared, logs: [Option<&LogFile>; 2], told_games: u64) -> Res
     }
     let [log, events] = handles;
     let (document, finished) = prepared.execute_logged(log, events, told_games)?;
-    let stage = |(log, scratch): (&LogFile, _)| log.stage(scratch, document.is_complete(), &mut staging);
+    let stage =
+        |(log, scratch): (&LogFile, _)| log.stage(scratch, document.is_complete(), &mut staging);
     let staged = finished.and_then(|()| scratches.into_iter().try_for_each(stage));
     Ok((document, staged.map(|()| staging)))
 }
 
 /// Writes the document's files and the log together. Returns what to tell the user.
 fn write(document: &Document, folder: Option<&Folder>, staging: Staging) -> Result<Vec<String>> {
-    let Some(folder) = folder else { return staging.commit().map(|_| Vec::new()) };
+    let Some(folder) = folder else {
+        return staging.commit().map(|_| Vec::new());
+    };
     let (directory, files) = folder.write(document, staging)?;
-    let wrote = format!("Wrote {} in {}", counted(files as u64, "file"), directory.display());
-    let answer = document.answer_file().map(|(what, name)| format!("{what} is {}", directory.join(name).display()));
+    let wrote = format!(
+        "Wrote {} in {}",
+        counted(files as u64, "file"),
+        directory.display()
+    );
+    let answer = document
+        .answer_file()
+        .map(|(what, name)| format!("{what} is {}", directory.join(name).display()));
     Ok([wrote].into_iter().chain(answer).collect())
 }
 
 /// `job` must be a shard.
-pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bool) -> Result<Status> {
+pub(super) fn deliver_shard(
+    job: Job,
+    speed: &SpeedFlags,
+    out: &Path,
+    resume: bool,
+) -> Result<Status> {
     let mut session = Session::start(speed);
     let mut prepared = session.attach(job).prepare()?;
-    let (name, recording) =
-        prepared.shard_file().zip(prepared.record()?).expect("only a job that counts deals has shards");
+    let (name, recording) = prepared
+        .shard_file()
+        .zip(prepared.record()?)
+        .expect("only a job that counts deals has shards");
     let mut shard = Checkpoint::of_shard(out, &name, recording, resume)?;
     remove_leftovers(out, ABANDONED_AFTER);
     let document = shard.save_during(|| prepared.execute())?;
@@ -183,7 +272,10 @@ pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bo
     shard.save_progress()?;
     terminal::note(&match shard.was_complete {
         true => format!("Interrupted; the earlier {path} is complete, and is kept"),
-        false => format!("Interrupted, so {path} is incomplete; the same command with `--resume` goes on from it"),
+        false => format!(
+            "Interrupted, so {path} is incomplete; the same command with `--resume` goes on from \
+             it"
+        ),
     });
     Ok(Status::Interrupted)
 }
@@ -191,16 +283,27 @@ pub(super) fn deliver_shard(job: Job, speed: &SpeedFlags, out: &Path, resume: bo
 pub(super) fn write_starter_files(request: InitRequest, directory: &Path) -> Result<()> {
     let game = request.game.clone();
     let starter = Job::new(Command::Init(request), &[]).execute()?;
-    let (files, mut staging) = (starter.lazy_files(FileOptions::default()), Staging::default());
+    let (files, mut staging) = (
+        starter.lazy_files(FileOptions::default()),
+        Staging::default(),
+    );
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| directory.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        let error = Error::input(format!("`{}` exists already, so nothing was written", path.display()));
-        return Err(error.help(format!("name another directory: `evenodds init {game} DIR`")));
+        let error = Error::input(format!(
+            "`{}` exists already, so nothing was written",
+            path.display()
+        ));
+        return Err(error.help(format!(
+            "name another directory: `evenodds init {game} DIR`"
+        )));
     }
     staging.add_all(directory, &files)?;
     staging.commit_new()?;
 
-    let wrote: String = paths.iter().map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy()))).collect();
+    let wrote: String = paths
+        .iter()
+        .map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy())))
+        .collect();
     let run = shell_join(["evenodds", "run", &paths[0].to_string_lossy()]);
     terminal::print(format!("{wrote}\nEdit them, then:\n  {run}\n"))
 }

@@ -6,11 +6,15 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::api::{
-    Job, Result, Scenario, Shard, StudyOptions, check_options, game_names, listed_names, parse_games, parse_whole,
+    Job, Result, Scenario, Shard, StudyOptions, check_options, game_names, listed_names,
+    parse_games, parse_whole,
 };
 
 pub(super) fn scenario_help() -> String {
-    format!("{}; a scenario file; or the JSON result of an earlier run", listed_names(game_names(), "or"))
+    format!(
+        "{}; a scenario file; or the JSON result of an earlier run",
+        listed_names(game_names(), "or")
+    )
 }
 
 /// Says who plays under which rules, for how many games, and towards which goals.
@@ -40,7 +44,12 @@ pub(super) struct TableFlags {
     /// How many games: 1000000, 1M, 250k or 1e6 [default: 1M for `run`, 50k for `train`, 200k for
     /// `breakdown` and `replay`, 100k elsewhere and with players who adapt, 1000 with a strategy
     /// that searches]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Games and goals")]
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        help_heading = "Games and goals"
+    )]
     pub games: Option<String>,
     /// Judge the result, in place of the scenario's goals: "seat_gap < 0.02",
     /// "death_rate in 0.3..0.4"
@@ -52,7 +61,11 @@ pub(super) struct TableFlags {
 
 impl TableFlags {
     pub fn load(&self, name_or_path: &Path) -> Result<Scenario> {
-        let mut scenario = Scenario::load(name_or_path)?.with_overrides(self.players.as_deref(), "set", &self.sets)?;
+        let mut scenario = Scenario::load(name_or_path)?.with_overrides(
+            self.players.as_deref(),
+            "set",
+            &self.sets,
+        )?;
         if let Some(seed) = self.seed {
             scenario = scenario.seed(seed);
         }
@@ -60,17 +73,29 @@ impl TableFlags {
             scenario = scenario.rotate(!self.no_rotate);
         }
         match &self.games {
-            Some(text) => scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?),
+            Some(text) => {
+                scenario.games(parse_games(text).map_err(|error| error.in_argument("games", text))?)
+            }
             None => Ok(scenario),
         }
     }
 
     /// Gives `job` the goals and the shared options.
     pub fn apply(&self, job: Job) -> Result<Job> {
-        check_options(job.command_name(), &[("games", self.games.is_some()), ("goal", !self.goals.is_empty())])?;
+        check_options(
+            job.command_name(),
+            &[
+                ("games", self.games.is_some()),
+                ("goal", !self.goals.is_empty()),
+            ],
+        )?;
         let job = job.with_options(self.options.clone());
         let goals: Vec<&str> = self.goals.iter().map(String::as_str).collect();
-        if goals.is_empty() { Ok(job) } else { job.goals(&goals) }
+        if goals.is_empty() {
+            Ok(job)
+        } else {
+            job.goals(&goals)
+        }
     }
 }
 
@@ -83,17 +108,28 @@ pub(super) struct PartFlags {
     pub resume: bool,
 
     /// Play part I of N of the games, and write shard-I-of-N.json under --out for `merge`
-    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "precision", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "I/N",
+        requires = "out",
+        conflicts_with = "precision",
+        allow_hyphen_values = true
+    )]
     pub shard: Option<String>,
 
-    /// Play nothing, and print the job with every file that it reads, for `evenodds shard` on any machine
+    /// Play nothing, and print the job with every file that it reads, for `evenodds shard` on any
+    /// machine
     #[arg(long, conflicts_with_all = ["precision", "shard", "out"])]
     pub print_job: bool,
 }
 
 impl PartFlags {
     pub fn check_for(&self, command: &str) -> Result<()> {
-        let given = [("resume", self.resume), ("shard", self.shard.is_some()), ("print-job", self.print_job)];
+        let given = [
+            ("resume", self.resume),
+            ("shard", self.shard.is_some()),
+            ("print-job", self.print_job),
+        ];
         check_options(command, &given)
     }
 }
@@ -108,6 +144,12 @@ pub(super) fn shard_of(job: Job, part: &str) -> Result<Job> {
 pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
-    let value = move |word: String| choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value);
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |word| value(word).ok_or("unknown word"))
+    let value = move |word: String| {
+        choices
+            .iter()
+            .find(|(name, _)| *name == word)
+            .map(|(_, value)| *value)
+    };
+    PossibleValuesParser::new(choices.map(|(name, _)| name))
+        .try_map(move |word| value(word).ok_or("unknown word"))
 }

@@ -1,15 +1,18 @@
-//! The folder of a result. A job replaces and removes only files that an earlier result lists, that still match their
-//! hashes, and that it does not read.
+//! The folder of a result. A job replaces and removes only files that an earlier result lists, that
+//! still match their hashes, and that it does not read.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::log_file::LogFile;
-use super::staging::{ABANDONED_AFTER, Staging, names_in, prepare_file, remove_file, remove_leftovers};
+use super::staging::{
+    ABANDONED_AFTER, Staging, names_in, prepare_file, remove_file, remove_leftovers,
+};
 use super::terminal;
 use crate::api::{
-    Document, EarlierResult, Error, FileOptions, FileState, Footprint, RESULT_FILE, Result, counted, listed,
+    Document, EarlierResult, Error, FileOptions, FileState, Footprint, RESULT_FILE, Result,
+    counted, listed,
 };
 
 const MOST_NAMED: usize = 8;
@@ -32,7 +35,8 @@ struct Clash {
 }
 
 impl Folder {
-    /// Creates it if need be, and refuses it if one of `logs`, or a file that must stay, is in the job's way.
+    /// Creates it if need be, and refuses it if one of `logs`, or a file that must stay, is in the
+    /// job's way.
     pub fn claim(
         path: &Path,
         aside: PathBuf,
@@ -42,16 +46,24 @@ impl Folder {
     ) -> Result<Self> {
         prepare_file(path, RESULT_FILE)?;
         remove_leftovers(path, ABANDONED_AFTER);
-        let folder = Self { path: path.into(), aside, options, footprint };
+        let folder = Self {
+            path: path.into(),
+            aside,
+            options,
+            footprint,
+        };
         let earlier = EarlierResult::in_folder(path, &folder.footprint);
         // Foreseeing the names takes a moment, which is spared where nothing could be in their way.
-        let is_clear = folder.clashes(path, names_in(path), earlier.as_ref()).is_empty();
+        let is_clear = folder
+            .clashes(path, names_in(path), earlier.as_ref())
+            .is_empty();
         if is_clear && !logs.iter().any(|log| log.may_be_within(path)) {
             return Ok(folder);
         }
         let names = folder.footprint.foresee(options);
         for name in &names {
-            logs.iter().try_for_each(|log| log.check_apart_from(&path.join(name)))?;
+            logs.iter()
+                .try_for_each(|log| log.check_apart_from(&path.join(name)))?;
         }
         match &folder.clashes(path, names, earlier.as_ref())[..] {
             [] => Ok(folder),
@@ -62,37 +74,58 @@ impl Folder {
         }
     }
 
-    /// Commits `staging` with the document's files. Returns where they went, and how many there are.
+    /// Commits `staging` with the document's files. Returns where they went, and how many there
+    /// are.
     pub fn write(&self, document: &Document, mut staging: Staging) -> Result<(&Path, usize)> {
-        let (mut target, mut earlier) = (&self.path, EarlierResult::in_folder(&self.path, &self.footprint));
-        let replaces_complete = !document.is_complete() && earlier.as_ref().is_some_and(|one| one.is_complete);
+        let (mut target, mut earlier) = (
+            &self.path,
+            EarlierResult::in_folder(&self.path, &self.footprint),
+        );
+        let replaces_complete =
+            !document.is_complete() && earlier.as_ref().is_some_and(|one| one.is_complete);
         if replaces_complete {
-            terminal::warn(&format!("the complete result in `{}` is kept as it was", self.path.display()));
+            terminal::warn(&format!(
+                "the complete result in `{}` is kept as it was",
+                self.path.display()
+            ));
             (target, earlier) = (&self.aside, self.stopped_result());
         }
         let files = document.lazy_files(self.options);
         // Files may have come or been edited while the games were played.
         let names = || files.iter().map(|(name, _)| name.clone());
         let mut clashes = self.clashes(target, names(), earlier.as_ref());
-        let logs = names().map(|name| target.join(name)).filter(|path| staging.holds(path));
-        clashes.extend(logs.map(|path| Clash { path, reason: "which is this job's log" }));
+        let logs = names()
+            .map(|name| target.join(name))
+            .filter(|path| staging.holds(path));
+        clashes.extend(logs.map(|path| Clash {
+            path,
+            reason: "which is this job's log",
+        }));
         if !clashes.is_empty() {
             let set_aside = self.create_set_aside()?;
             staging.add_all(&set_aside, &files)?;
             staging.commit()?;
             let error = Error::failure(format!("the result would have replaced {}", say(&clashes)));
-            return Err(error.help(format!("nothing is lost: the whole result is in `{}`", set_aside.display())));
+            return Err(error.help(format!(
+                "nothing is lost: the whole result is in `{}`",
+                set_aside.display()
+            )));
         }
         staging.add_all(target, &files)?;
         let written = staging.commit()?;
-        earlier.iter().try_for_each(|earlier| remove_stale(target, earlier, &written))?;
+        earlier
+            .iter()
+            .try_for_each(|earlier| remove_stale(target, earlier, &written))?;
         if document.is_complete()
             && let Some(stopped) = self.stopped_result()
         {
             remove_stale(&self.aside, &stopped, &written)?;
             remove_if_empty(&self.aside);
         }
-        document.png_warning(self.options).iter().for_each(|warning| terminal::warn(warning));
+        document
+            .png_warning(self.options)
+            .iter()
+            .for_each(|warning| terminal::warn(warning));
         Ok((target, files.len()))
     }
 
@@ -115,18 +148,27 @@ impl Folder {
             let in_the_way = path
                 .ancestors()
                 .take_while(|above| *above != folder)
-                .find(|above| above.symlink_metadata().is_ok() && (*above == path || !above.is_dir()));
-            let Some(in_the_way) = in_the_way else { continue };
+                .find(|above| {
+                    above.symlink_metadata().is_ok() && (*above == path || !above.is_dir())
+                });
+            let Some(in_the_way) = in_the_way else {
+                continue;
+            };
             let reason = match earlier.and_then(|earlier| earlier.state_of(&name)) {
                 Some(FileState::Spare) => continue,
                 Some(FileState::Read) => "which it reads",
                 None if self.footprint.reads(in_the_way) => "which it reads",
                 Some(FileState::Edited) => "which has been edited",
-                Some(FileState::Unhashed) => "which an earlier release wrote and you may have edited",
+                Some(FileState::Unhashed) => {
+                    "which an earlier release wrote and you may have edited"
+                }
                 Some(FileState::Needed) => "which belongs with a file that must stay",
                 None => "which no result in that folder wrote",
             };
-            clashes.push(Clash { path: in_the_way.into(), reason });
+            clashes.push(Clash {
+                path: in_the_way.into(),
+                reason,
+            });
         }
         clashes.dedup_by(|a, b| a.path == b.path);
         clashes
@@ -138,8 +180,15 @@ impl Folder {
         for number in 2.. {
             match fs::create_dir(&path) {
                 Ok(()) => break,
-                Err(_) if path.symlink_metadata().is_ok() => path = self.path.join(format!("{SET_ASIDE}-{number}")),
-                Err(error) => return Err(Error::failure(format!("cannot create `{}`: {error}", path.display()))),
+                Err(_) if path.symlink_metadata().is_ok() => {
+                    path = self.path.join(format!("{SET_ASIDE}-{number}"))
+                }
+                Err(error) => {
+                    return Err(Error::failure(format!(
+                        "cannot create `{}`: {error}",
+                        path.display()
+                    )));
+                }
             }
         }
         Ok(path)
@@ -151,21 +200,33 @@ fn remove_stale(folder: &Path, earlier: &EarlierResult, written: &[PathBuf]) -> 
     let mut removed = 0;
     for (name, state) in &earlier.files {
         let path = folder.join(name);
-        if path.canonicalize().is_ok_and(|path| written.contains(&path)) {
+        if path
+            .canonicalize()
+            .is_ok_and(|path| written.contains(&path))
+        {
             continue;
         }
         match state {
             FileState::Spare if path.is_file() => {
                 remove_file(&path)?;
-                path.ancestors().skip(1).take_while(|parent| *parent != folder).for_each(remove_if_empty);
+                path.ancestors()
+                    .skip(1)
+                    .take_while(|parent| *parent != folder)
+                    .for_each(remove_if_empty);
                 removed += 1;
             }
-            FileState::Edited => terminal::note(&format!("Kept {}, which has been edited", path.display())),
+            FileState::Edited => {
+                terminal::note(&format!("Kept {}, which has been edited", path.display()))
+            }
             _ => {}
         }
     }
     if removed > 0 {
-        terminal::note(&format!("Removed {} of the earlier result in {}", counted(removed, "file"), folder.display()));
+        terminal::note(&format!(
+            "Removed {} of the earlier result in {}",
+            counted(removed, "file"),
+            folder.display()
+        ));
     }
     Ok(())
 }
@@ -178,8 +239,11 @@ fn say(clashes: &[Clash]) -> String {
     }
     let mut parts = Vec::new();
     for (reason, alike) in by_reason {
-        let mut names: Vec<String> =
-            alike.iter().take(MOST_NAMED).map(|clash| format!("`{}`", clash.path.display())).collect();
+        let mut names: Vec<String> = alike
+            .iter()
+            .take(MOST_NAMED)
+            .map(|clash| format!("`{}`", clash.path.display()))
+            .collect();
         if alike.len() > MOST_NAMED {
             names.push(format!("{} more", alike.len() - MOST_NAMED));
         }

@@ -20,13 +20,24 @@ impl LogFile {
         let format = match extension.to_ascii_lowercase().to_str() {
             Some("csv") => LogFormat::Csv,
             Some("parquet") => LogFormat::Parquet,
-            _ => return Err(refused("a log's name must end in `.csv` or `.parquet`".into())),
+            _ => {
+                return Err(refused(
+                    "a log's name must end in `.csv` or `.parquet`".into(),
+                ));
+            }
         };
         if footprint.reads(path) {
-            let error = refused(format!("the log would replace `{}`, which this job reads", path.display()));
+            let error = refused(format!(
+                "the log would replace `{}`, which this job reads",
+                path.display()
+            ));
             return Err(error.help("give the log another name"));
         }
-        Ok(Self { format, flag, path: path.into() })
+        Ok(Self {
+            format,
+            flag,
+            path: path.into(),
+        })
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -39,7 +50,10 @@ impl LogFile {
 
     /// A link may lead there under any name.
     pub fn may_be_within(&self, folder: &Path) -> bool {
-        let is_within = self.path.file_name().is_some_and(|name| is_same_file(&self.path, &folder.join(name)));
+        let is_within = self
+            .path
+            .file_name()
+            .is_some_and(|name| is_same_file(&self.path, &folder.join(name)));
         is_within || self.path.is_symlink()
     }
 
@@ -48,8 +62,14 @@ impl LogFile {
         if !is_same_file(&self.path, path) {
             return Ok(());
         }
-        let error = Error::input(format!("`--{}` and `--out` would both write `{}`", self.flag, path.display()));
-        Err(error.in_argument(self.flag, self.path.display()).help("give the log another name"))
+        let error = Error::input(format!(
+            "`--{}` and `--out` would both write `{}`",
+            self.flag,
+            path.display()
+        ));
+        Err(error
+            .in_argument(self.flag, self.path.display())
+            .help("give the log another name"))
     }
 
     /// The file to keep until [`Self::stage`], and a handle that writes to it.
@@ -58,15 +78,25 @@ impl LogFile {
     }
 
     /// A partial log replaces nothing, since an earlier one may be complete.
-    pub fn stage(&self, scratch: ScratchFile, is_complete: bool, staging: &mut Staging) -> Result<()> {
+    pub fn stage(
+        &self,
+        scratch: ScratchFile,
+        is_complete: bool,
+        staging: &mut Staging,
+    ) -> Result<()> {
         let mut path = self.path.clone();
         for number in 1.. {
             if is_complete || !path.exists() {
                 break;
             }
-            let suffix = if number == 1 { "-incomplete.".into() } else { format!("-incomplete-{number}.") };
+            let suffix = if number == 1 {
+                "-incomplete.".into()
+            } else {
+                format!("-incomplete-{number}.")
+            };
             path = self.path.with_extension("");
-            path.as_mut_os_string().extend([suffix.as_ref(), self.path.extension().unwrap_or_default()]);
+            path.as_mut_os_string()
+                .extend([suffix.as_ref(), self.path.extension().unwrap_or_default()]);
         }
         if path != self.path {
             terminal::warn(&format!(

@@ -1,5 +1,5 @@
-//! The command line: flags to a job, then progress, signals and files. It reaches the rest only through `api`,
-//! and `web` to start it.
+//! The command line: flags to a job, then progress, signals and files. It reaches the rest only
+//! through `api`, and `web` to start it.
 
 mod checkpoint;
 mod commands;
@@ -29,13 +29,22 @@ use crate::api::{Command, Error, ErrorKind, FileOptions, Job, Result, StudyOptio
 /// Runs the command that this process's arguments name. It is here for the binary alone.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let flags = program().try_get_matches().and_then(|matches| CommandFlags::from_arg_matches(&matches));
+    let flags = program()
+        .try_get_matches()
+        .and_then(|matches| CommandFlags::from_arg_matches(&matches));
     let status = match flags {
         Ok(command) => execute(command),
         Err(help) if !help.use_stderr() => terminal::written(help.print()).map(|()| Status::Done),
         Err(usage) => {
             // It quotes the user's text.
-            terminal::tell(&usage.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"));
+            terminal::tell(
+                &usage
+                    .to_string()
+                    .lines()
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            );
             Ok(Status::BadInput)
         }
     };
@@ -55,9 +64,20 @@ fn execute(command: CommandFlags) -> Result<Status> {
         CommandFlags::Serve(serve) => serve.execute(),
         CommandFlags::Report(report) => report.execute(),
         CommandFlags::Run(flags) => {
-            let RunFlags { log, events, request } = &flags.own;
+            let RunFlags {
+                log,
+                events,
+                request,
+            } = &flags.own;
             let job = Job::new(Command::Run(request.clone()), &[&flags.scenario()?]);
-            flags.execute(job, Extras { log: log.as_deref(), events: events.as_deref(), ..Extras::default() })
+            flags.execute(
+                job,
+                Extras {
+                    log: log.as_deref(),
+                    events: events.as_deref(),
+                    ..Extras::default()
+                },
+            )
         }
         CommandFlags::Compare(flags) if flags.table.no_rotate => {
             let error = Error::input("`compare` always rotates the seats");
@@ -69,19 +89,42 @@ fn execute(command: CommandFlags) -> Result<Status> {
         CommandFlags::Tune(flags) => flags.ask(Command::Tune),
         CommandFlags::Train(flags) => flags.ask(Command::Train),
         CommandFlags::Breakdown(flags) => flags.ask(Command::Breakdown),
-        CommandFlags::Rules(flags) => flags.execute(Job::rules(&flags.scenario()?), Extras::default()),
+        CommandFlags::Rules(flags) => {
+            flags.execute(Job::rules(&flags.scenario()?), Extras::default())
+        }
         CommandFlags::Solve(flags) => flags.ask(Command::Solve),
         CommandFlags::Replay(flags) => flags.ask(Command::Replay),
-        CommandFlags::Init { request, dir } => write_starter_files(request, &dir).map(|()| Status::Done),
+        CommandFlags::Init { request, dir } => {
+            write_starter_files(request, &dir).map(|()| Status::Done)
+        }
         CommandFlags::List { request, format } => {
             let list = Job::new(Command::List(request), &[]).execute()?;
-            format.print(&list, FileOptions::default()).map(|()| Status::Done)
+            format
+                .print(&list, FileOptions::default())
+                .map(|()| Status::Done)
         }
-        CommandFlags::Shard { job, part, out, resume, speed } => {
-            deliver_shard(shard_of(Job::from_file(&job)?, &part)?, &speed, &out, resume)
-        }
-        CommandFlags::Merge { files, check, output, speed } => {
-            let job = Job::merge(files).with_options(StudyOptions { check, ..StudyOptions::default() });
+        CommandFlags::Shard {
+            job,
+            part,
+            out,
+            resume,
+            speed,
+        } => deliver_shard(
+            shard_of(Job::from_file(&job)?, &part)?,
+            &speed,
+            &out,
+            resume,
+        ),
+        CommandFlags::Merge {
+            files,
+            check,
+            output,
+            speed,
+        } => {
+            let job = Job::merge(files).with_options(StudyOptions {
+                check,
+                ..StudyOptions::default()
+            });
             deliver(job, &speed, &output, Extras::default())
         }
         CommandFlags::Completions { shell } => {
@@ -96,7 +139,10 @@ fn execute(command: CommandFlags) -> Result<Status> {
 fn diff_job(flags: &PlayFlags<VersionFlags>) -> Result<Job> {
     let VersionFlags { others, with } = &flags.own;
     let first = flags.scenario()?;
-    let mut later = others.iter().map(|other| flags.table.load(other)).collect::<Result<Vec<_>>>()?;
+    let mut later = others
+        .iter()
+        .map(|other| flags.table.load(other))
+        .collect::<Result<Vec<_>>>()?;
     if others.is_empty() && with.is_empty() {
         let error = Error::input("`diff` has nothing to compare the scenario with");
         return Err(error.help("name a second scenario, or add `--with KEY=VALUE`"));
@@ -116,7 +162,9 @@ fn print_manual(command: Option<&str>) -> Result<()> {
     program.build();
     let names = program.get_subcommands().map(clap::Command::get_name);
     let unknown = |name| Error::input(format!("there is no command `{name}`")).suggest(name, names);
-    let command = command.map_or(Ok(&program), |name| program.find_subcommand(name).ok_or_else(|| unknown(name)))?;
+    let command = command.map_or(Ok(&program), |name| {
+        program.find_subcommand(name).ok_or_else(|| unknown(name))
+    })?;
     let mut page = Vec::new();
     terminal::written(clap_mangen::Man::new(command.clone()).render(&mut page))?;
     terminal::print(page)

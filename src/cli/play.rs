@@ -37,7 +37,10 @@ impl<Own: Args> PlayFlags<Own> {
     where
         Own: Clone,
     {
-        self.execute(Job::new(command(self.own.clone()), &[&self.scenario()?]), Extras::default())
+        self.execute(
+            Job::new(command(self.own.clone()), &[&self.scenario()?]),
+            Extras::default(),
+        )
     }
 
     /// Plays `job` whole or as a shard, or prints it for other machines to play.
@@ -55,7 +58,11 @@ impl<Own: Args> PlayFlags<Own> {
             terminal::print(job.prepared_json()? + "\n")?;
             return Ok(Status::Done);
         }
-        let extras = Extras { tells_all_games: self.table.games.is_some(), resume: self.parts.resume, ..extras };
+        let extras = Extras {
+            tells_all_games: self.table.games.is_some(),
+            resume: self.parts.resume,
+            ..extras
+        };
         deliver(job, &self.speed, &self.output, extras)
     }
 }

@@ -10,14 +10,15 @@ use super::session::{Session, SpeedFlags, Status};
 use super::staging::{Staging, remove_file};
 use super::terminal;
 use crate::api::{
-    Document, Error, ErrorKind, FileOptions, Footprint, Format, Job, Result, Scenario, index_links_to, is_index_page,
-    printable, reported_games,
+    Document, Error, ErrorKind, FileOptions, Footprint, Format, Job, Result, Scenario,
+    index_links_to, is_index_page, printable, reported_games,
 };
 
 const INDEX: &str = "index.html";
 
 const EXAMPLES: &str = "\
---games sets the main table's games, 1M by default, and scales the other experiments and the training with it.
+--games sets the main table's games, 1M by default, and scales the other experiments and the \
+                        training with it.
 
 Examples:
   evenodds report
@@ -27,7 +28,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ReportFlags {
-    /// Games' names, scenario files, or JSON results of earlier runs [default: each game that has a report]
+    /// Games' names, scenario files, or JSON results of earlier runs [default: each game that has a
+    /// report]
     #[arg(value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
 
@@ -38,7 +40,12 @@ pub(super) struct ReportFlags {
     format: FormatFlag,
 
     /// Write each report to a folder in this one, named after its game
-    #[arg(long, value_name = "DIR", default_value = "reports", help_heading = "Output")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "reports",
+        help_heading = "Output"
+    )]
     out: PathBuf,
 
     /// Write the tables as Parquet too
@@ -60,15 +67,27 @@ impl ReportFlags {
         self.parts.check_for("report")?;
         let named = self.load()?;
         if named.len() > 1 && self.format.format == Format::Csv {
-            let help = "name one, as in `evenodds report irps`; each report's folder holds its tables as CSV";
-            return Err(Error::input("`--format csv` prints one table, so it takes one scenario").help(help));
+            let help = "name one, as in `evenodds report irps`; each report's folder holds its \
+                        tables as CSV";
+            return Err(
+                Error::input("`--format csv` prints one table, so it takes one scenario")
+                    .help(help),
+            );
         }
         let mut session = Session::start(&self.speed);
-        let jobs: Vec<Job> =
-            named.iter().map(|(_, scenario)| self.table.apply(Job::report(scenario))).collect::<Result<_>>()?;
-        let footprints = jobs.iter().map(|job| Ok(session.attach(job.clone()).prepare()?.footprint()));
+        let jobs: Vec<Job> = named
+            .iter()
+            .map(|(_, scenario)| self.table.apply(Job::report(scenario)))
+            .collect::<Result<_>>()?;
+        let footprints = jobs
+            .iter()
+            .map(|job| Ok(session.attach(job.clone()).prepare()?.footprint()));
         let footprints: Vec<Footprint> = footprints.collect::<Result<_>>()?;
-        let names = folder_names(&named, |name| footprints.iter().any(|one| one.reads_within(&self.out.join(name))));
+        let names = folder_names(&named, |name| {
+            footprints
+                .iter()
+                .any(|one| one.reads_within(&self.out.join(name)))
+        });
         let claim = |(name, footprint): (&String, _)| {
             Folder::claim(
                 &self.out.join(name),
@@ -78,9 +97,14 @@ impl ReportFlags {
                 &[],
             )
         };
-        let folders: Vec<Folder> = names.iter().zip(footprints).map(claim).collect::<Result<_>>()?;
+        let folders: Vec<Folder> = names
+            .iter()
+            .zip(footprints)
+            .map(claim)
+            .collect::<Result<_>>()?;
 
-        let (mut reports, mut written, mut printed, mut status) = (Vec::new(), Vec::new(), Ok(()), Status::Done);
+        let (mut reports, mut written, mut printed, mut status) =
+            (Vec::new(), Vec::new(), Ok(()), Status::Done);
         for (index, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
             if named.len() > 1 && !session.was_cancelled() {
                 terminal::note(&format!(
@@ -92,22 +116,33 @@ impl ReportFlags {
             }
             let prepared = session.attach(job).prepare()?;
             let checks_goals = prepared.checks_goals();
-            let played = if session.was_cancelled() { Err(Error::interrupted()) } else { prepared.execute() };
-            if played.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+            let played = if session.was_cancelled() {
+                Err(Error::interrupted())
+            } else {
+                prepared.execute()
+            };
+            if played
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Interrupted)
+            {
                 status = Status::Interrupted;
                 break;
             }
             let document = played?;
             session.finish(&document);
             status = status.max(session.status(&document, checks_goals));
-            let place = folder.write(&document, Staging::default()).map(|(folder, _)| folder);
-            printed = printed.and_then(|()| self.print(&document, place.as_ref().ok().copied(), index == 0));
+            let place = folder
+                .write(&document, Staging::default())
+                .map(|(folder, _)| folder);
+            printed = printed
+                .and_then(|()| self.print(&document, place.as_ref().ok().copied(), index == 0));
             written.push(place);
             reports.push(document);
         }
         if self.format.format == Format::Json {
-            printed =
-                terminal::print_with(|out| Document::write_reports(&reports, named.len() > 1, self.options(), out));
+            printed = terminal::print_with(|out| {
+                Document::write_reports(&reports, named.len() > 1, self.options(), out)
+            });
         }
         if reports.len() < named.len() {
             terminal::warn(&format!(
@@ -118,22 +153,33 @@ impl ReportFlags {
         }
         let written: Vec<&Path> = written.into_iter().collect::<Result<_>>()?;
         let is_whole = named.len() > 1 && status != Status::Interrupted;
-        let index = is_whole.then(|| Document::index_page(reports.iter().zip(names.iter().map(String::as_str))));
+        let index = is_whole
+            .then(|| Document::index_page(reports.iter().zip(names.iter().map(String::as_str))));
         self.renew_index(index, &written)?;
         // A terminal that has closed takes no result.
-        if status == Status::Interrupted { Ok(status) } else { printed.map(|()| status) }
+        if status == Status::Interrupted {
+            Ok(status)
+        } else {
+            printed.map(|()| status)
+        }
     }
 
     /// Without a new page, an earlier one goes if it sums up a report that has now been replaced.
     fn renew_index(&self, page: Option<String>, written: &[&Path]) -> Result<()> {
         let path = self.out.join(INDEX);
-        let earlier =
-            path.is_file().then(|| fs::read_to_string(&path).ok()).flatten().filter(|text| is_index_page(text));
-        let mut names = written.iter().filter_map(|folder| folder.file_name()?.to_str());
+        let earlier = path
+            .is_file()
+            .then(|| fs::read_to_string(&path).ok())
+            .flatten()
+            .filter(|text| is_index_page(text));
+        let mut names = written
+            .iter()
+            .filter_map(|folder| folder.file_name()?.to_str());
         match (page, earlier) {
-            (Some(_), None) if path.exists() => {
-                terminal::warn(&format!("no index page is written, since `{}` is not ours to replace", path.display()))
-            }
+            (Some(_), None) if path.exists() => terminal::warn(&format!(
+                "no index page is written, since `{}` is not ours to replace",
+                path.display()
+            )),
             (Some(page), _) => {
                 let mut staging = Staging::default();
                 staging.add(&path, |out| out.write_all(page.as_bytes()))?;
@@ -142,7 +188,10 @@ impl ReportFlags {
             }
             (None, Some(earlier)) if names.any(|name| index_links_to(&earlier, name)) => {
                 remove_file(&path)?;
-                terminal::note(&format!("Removed {}, which summed up the earlier report", path.display()));
+                terminal::note(&format!(
+                    "Removed {}, which summed up the earlier report",
+                    path.display()
+                ));
             }
             (None, _) => {}
         }
@@ -150,27 +199,46 @@ impl ReportFlags {
     }
 
     fn options(&self) -> FileOptions {
-        FileOptions { parquet: self.parquet, png: self.png }
+        FileOptions {
+            parquet: self.parquet,
+            png: self.png,
+        }
     }
 
     /// Each scenario, with what named it.
     fn load(&self) -> Result<Vec<(PathBuf, Scenario)>> {
         let every_game: Vec<PathBuf> = reported_games().map(PathBuf::from).collect();
-        let names = if self.scenarios.is_empty() { &every_game } else { &self.scenarios };
-        names.iter().map(|name| Ok((name.clone(), self.table.load(name)?))).collect()
+        let names = if self.scenarios.is_empty() {
+            &every_game
+        } else {
+            &self.scenarios
+        };
+        names
+            .iter()
+            .map(|name| Ok((name.clone(), self.table.load(name)?)))
+            .collect()
     }
 
     /// A terminal gets only the headlines. JSON waits, since it is one object for all the reports.
     fn print(&self, document: &Document, folder: Option<&Path>, is_first: bool) -> Result<()> {
-        let files = [("The whole report", INDEX)].into_iter().chain(document.answer_file());
-        let place = |(what, file)| Some(format!("{what}: {}", printable(&folder?.join(file).to_string_lossy())));
+        let files = [("The whole report", INDEX)]
+            .into_iter()
+            .chain(document.answer_file());
+        let place = |(what, file)| {
+            Some(format!(
+                "{what}: {}",
+                printable(&folder?.join(file).to_string_lossy())
+            ))
+        };
         let mut places: Vec<String> = files.filter_map(place).collect();
         terminal::print_with(|out| match self.format.format {
             Format::Table => {
                 write!(out, "{}", if is_first { "" } else { "\n" })?;
                 document.write_headlines(terminal::width(), out)?;
                 write!(out, "{}", if places.is_empty() { "" } else { "\n" })?;
-                places.drain(..).try_for_each(|place| writeln!(out, "{place}"))
+                places
+                    .drain(..)
+                    .try_for_each(|place| writeln!(out, "{place}"))
             }
             Format::Json => Ok(()),
             format => document.write_text(format, (None, self.options()), out),
@@ -181,20 +249,43 @@ impl ReportFlags {
     }
 }
 
-/// The game's name. A file adds its own if it shares its game with another scenario, or if that folder `holds_input`.
-/// A number settles any clash that is left.
+/// The game's name. A file adds its own if it shares its game with another scenario, or if that
+/// folder `holds_input`. A number settles any clash that is left.
 fn folder_names(named: &[(PathBuf, Scenario)], holds_input: impl Fn(&str) -> bool) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for (argument, scenario) in named {
         let game = scenario.game();
-        let is_taken = named.iter().filter(|(_, other)| other.game() == game).count() > 1 || holds_input(game);
-        let stem = argument.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-        let wanted = if is_taken && argument != Path::new(game) { format!("{game}-{stem}") } else { game.into() };
-        let mut numbered = (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted}-{number}") });
-        names.extend(
-            numbered.find(|name| !names.contains(name) && !name.ends_with("-incomplete") && !holds_input(name)),
-        );
+        let is_taken = named
+            .iter()
+            .filter(|(_, other)| other.game() == game)
+            .count()
+            > 1
+            || holds_input(game);
+        let stem = argument
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let stem: String = stem
+            .chars()
+            .take(60)
+            .map(|c| if c.is_alphanumeric() { c } else { '_' })
+            .collect();
+        let wanted = if is_taken && argument != Path::new(game) {
+            format!("{game}-{stem}")
+        } else {
+            game.into()
+        };
+        let mut numbered = (1..).map(|number| {
+            if number == 1 {
+                wanted.clone()
+            } else {
+                format!("{wanted}-{number}")
+            }
+        });
+        names.extend(numbered.find(|name| {
+            !names.contains(name) && !name.ends_with("-incomplete") && !holds_input(name)
+        }));
     }
     names
 }

@@ -12,7 +12,8 @@ use crate::web::Server;
 const USUAL_PORT: u16 = 7357;
 
 const HELP: &str = "\
-Only this machine can reach it, and only at the printed address. Ctrl-C stops it; the browser keeps your work.
+Only this machine can reach it, and only at the printed address. Ctrl-C stops it; the browser \
+                    keeps your work.
 
 Examples:
   evenodds serve
@@ -39,13 +40,16 @@ impl Serve {
         let scenario = self.scenario.map(Scenario::load).transpose()?;
         let server = Server::bind(self.port, scenario.as_ref())?;
         terminal::print(format!("{}\n", server.address))?;
-        terminal::note("The workbench is at that address. Ctrl-C stops it; the browser keeps your work.");
+        terminal::note(
+            "The workbench is at that address. Ctrl-C stops it; the browser keeps your work.",
+        );
         if !self.no_open {
             let address = server.address.clone();
             // Some systems' opener returns only when the browser closes.
             std::thread::spawn(move || {
-                open::that(address)
-                    .unwrap_or_else(|_| terminal::warn("no browser could be opened; paste the address into one"));
+                open::that(address).unwrap_or_else(|_| {
+                    terminal::warn("no browser could be opened; paste the address into one")
+                });
             });
         }
         server.serve().map(|()| Status::Done)

@@ -1,4 +1,5 @@
-//! What surrounds the games: threads, the progress bar, signals, and the speed and exit status at the end.
+//! What surrounds the games: threads, the progress bar, signals, and the speed and exit status at
+//! the end.
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -9,7 +10,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::flags::one_of;
 use super::signals::cancel_on_signals;
 use super::terminal;
-use crate::api::{CancelToken, Document, Engine, Job, MAX_THREADS, Result, Usage, Verdict, counted};
+use crate::api::{
+    CancelToken, Document, Engine, Job, MAX_THREADS, Result, Usage, Verdict, counted,
+};
 
 /// A job quicker than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(200);
@@ -32,16 +35,24 @@ pub(super) struct SpeedFlags {
     threads: Option<usize>,
 
     /// `auto` is the fastest that this processor can run
-    #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL.map(|engine| (engine.name(), engine))))]
+    #[arg(
+        long,
+        default_value = "auto",
+        value_parser = one_of(Engine::ALL.map(|engine| (engine.name(), engine))),
+    )]
     engine: Engine,
 }
 
 fn thread_count(text: &str) -> Result<usize, String> {
-    let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+    let count = text
+        .parse()
+        .ok()
+        .filter(|count| (1..=MAX_THREADS).contains(count));
     count.ok_or_else(|| format!("expected a whole number from 1 to the limit of {MAX_THREADS}"))
 }
 
-/// A process starts only one, since it takes over the signals. Dropping it tells the speed, after all other output.
+/// A process starts only one, since it takes over the signals. Dropping it tells the speed, after
+/// all other output.
 pub(super) struct Session<'a> {
     flags: &'a SpeedFlags,
     cancel: CancelToken,
@@ -56,9 +67,17 @@ impl<'a> Session<'a> {
     pub fn start(flags: &'a SpeedFlags) -> Self {
         let cancel = CancelToken::new();
         if let Err(error) = cancel_on_signals(&cancel, Status::Interrupted as i32) {
-            terminal::warn(&format!("Ctrl-C will end the job without a result: {error}"));
+            terminal::warn(&format!(
+                "Ctrl-C will end the job without a result: {error}"
+            ));
         }
-        Self { flags, cancel, bar: None, started: Instant::now(), spent: Default::default() }
+        Self {
+            flags,
+            cancel,
+            bar: None,
+            started: Instant::now(),
+            spent: Default::default(),
+        }
     }
 
     /// Gives `job` the threads, the engine, Ctrl-C and a progress bar.
@@ -66,7 +85,9 @@ impl<'a> Session<'a> {
         let job = self.flags.threads.into_iter().fold(job, Job::threads);
         let job = job.engine(self.flags.engine).cancel_with(&self.cancel);
         self.bar = io::stderr().is_terminal().then(progress_bar);
-        let Some(bar) = self.bar.clone() else { return job };
+        let Some(bar) = self.bar.clone() else {
+            return job;
+        };
         job.observe(move |progress| {
             if bar.is_hidden() && bar.elapsed() > BAR_DELAY {
                 bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
@@ -78,11 +99,21 @@ impl<'a> Session<'a> {
 
     /// Clears the bar. Call it before printing anything.
     pub fn finish(&mut self, document: &Document) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        self.bar
+            .take()
+            .iter()
+            .for_each(ProgressBar::finish_and_clear);
         let (before, usage) = (self.spent.1, document.usage);
         let (games, playouts) = (before.games + usage.games, before.playouts + usage.playouts);
-        self.spent =
-            (self.started.elapsed(), Usage { games, playouts, engine: before.engine.or(usage.engine), ..usage });
+        self.spent = (
+            self.started.elapsed(),
+            Usage {
+                games,
+                playouts,
+                engine: before.engine.or(usage.engine),
+                ..usage
+            },
+        );
     }
 
     /// A result that is incomplete without having been interrupted is a merge that lacks a shard.
@@ -107,7 +138,15 @@ impl<'a> Session<'a> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
-        let (time, Usage { games, playouts, threads, engine }) = self.spent;
+        let (
+            time,
+            Usage {
+                games,
+                playouts,
+                threads,
+                engine,
+            },
+        ) = self.spent;
         let Some(engine) = engine else { return };
         let seconds = time.as_secs_f64();
         let rate = match games as f64 / seconds {
@@ -116,14 +155,22 @@ impl Drop for Session<'_> {
             rate => format!("{rate:.0}"),
         };
         let (games, threads) = (counted(games, "game"), counted(threads as u64, "thread"));
-        terminal::note(&format!("{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine", engine.name()));
+        terminal::note(&format!(
+            "{games} in {seconds:.2} s ({rate} a second) on {threads}, {} engine",
+            engine.name()
+        ));
         if playouts > 0 {
-            terminal::note(&format!("Their players ran {}", counted(playouts, "play-out")));
+            terminal::note(&format!(
+                "Their players ran {}",
+                counted(playouts, "play-out")
+            ));
         }
         let reason = match (self.flags.engine, engine) {
             (Engine::Auto, Engine::Reference) => "no kernel can play this table",
             // Elsewhere the portable engine has the best instructions that there are, such as NEON.
-            (Engine::Auto, Engine::Portable) if cfg!(any(target_arch = "x86", target_arch = "x86_64")) => {
+            (Engine::Auto, Engine::Portable)
+                if cfg!(any(target_arch = "x86", target_arch = "x86_64")) =>
+            {
                 "this processor has no AVX2"
             }
             _ => return,
@@ -133,6 +180,7 @@ impl Drop for Session<'_> {
 }
 
 fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {human_pos} games, {eta} left ");
+    let style =
+        ProgressStyle::with_template("{wide_bar} {percent:>3}%  {human_pos} games, {eta} left ");
     ProgressBar::hidden().with_style(style.expect("the template is valid").progress_chars("━╸─"))
 }

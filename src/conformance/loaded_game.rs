@@ -16,7 +16,9 @@ use crate::model::*;
 use crate::present::list_document;
 use crate::random::{GameId, Purpose};
 use crate::render::{Format, write_text};
-use crate::script::{DecisionKind, FeatureKind, Input, NameScope, OptionSet, Program, Type, Vocabulary};
+use crate::script::{
+    DecisionKind, FeatureKind, Input, NameScope, OptionSet, Program, Type, Vocabulary,
+};
 use crate::stats::{Rows, Signal};
 use crate::vector::Engine;
 
@@ -47,20 +49,34 @@ struct LotState<'a> {
 
 fn schema(lots: usize) -> Schema {
     let options: Vec<String> = (1..=lots).map(|lot| format!("lot{lot}")).collect();
-    let decision = DecisionKind { options, ..DecisionKind::new("take", &[], "lot1", "which lot to take") };
+    let decision = DecisionKind {
+        options,
+        ..DecisionKind::new("take", &[], "lot1", "which lot to take")
+    };
     let meaning = format!("what the lot is worth, from {LOWEST_VALUE}");
-    let value = FeatureKind { name: "value".into(), kind: Type::Number, scope: NameScope::Option, meaning };
+    let value = FeatureKind {
+        name: "value".into(),
+        kind: Type::Number,
+        scope: NameScope::Option,
+        meaning,
+    };
     let strategies = [
         (
             "steady",
-            "take = 'any with lowest abs(value - target)'\n[params]\ntarget = -3\n[train]\ntarget = '-6..5'".into(),
+            "take = 'any with lowest abs(value - target)'\n[params]\ntarget = -3\n[train]\ntarget \
+             = '-6..5'"
+                .into(),
         ),
         ("careless", "take = 'any with highest random'".into()),
         ("last", format!("take = 'lot{lots}'")),
     ];
-    let doubled = Key::flag("doubled", Origin::House, false, "every score counts twice", |it| {
-        it.either("Every score counts twice.", "Every score counts once.")
-    });
+    let doubled = Key::flag(
+        "doubled",
+        Origin::House,
+        false,
+        "every score counts twice",
+        |it| it.either("Every score counts twice.", "Every score counts once."),
+    );
     Schema {
         name: NAME.into(),
         about: format!("take one of {lots} lots"),
@@ -75,7 +91,9 @@ fn schema(lots: usize) -> Schema {
         metrics: MetricKind::shared(
             ["score", "score.seatN", "score.STRATEGY"].map(|name| MetricKind::new(name, "points")),
         ),
-        strategies: strategies.map(|(name, rule)| (name.into(), format!("game = '{NAME}'\n[decide]\n{rule}"))).into(),
+        strategies: strategies
+            .map(|(name, rule)| (name.into(), format!("game = '{NAME}'\n[decide]\n{rule}")))
+            .into(),
         default_strategy: "steady".into(),
         default_players: 2,
         samples: Vec::new(),
@@ -92,18 +110,34 @@ impl Game for LotRules {
     type Event = ();
     type State<'a> = LotState<'a>;
 
-    fn new(lots: &Arc<Lots>, rules: &RuleValues, players: usize, _: &mut Vec<String>) -> Result<Self> {
-        Ok(Self { lots: lots.clone(), players, is_doubled: rules.flag("doubled") })
+    fn new(
+        lots: &Arc<Lots>,
+        rules: &RuleValues,
+        players: usize,
+        _: &mut Vec<String>,
+    ) -> Result<Self> {
+        Ok(Self {
+            lots: lots.clone(),
+            players,
+            is_doubled: rules.flag("doubled"),
+        })
     }
 
     fn deal(&self, id: GameId) -> LotState<'_> {
-        LotState { rules: self, id, turns: 0, scores: vec![0; self.players] }
+        LotState {
+            rules: self,
+            id,
+            turns: 0,
+            scores: vec![0; self.players],
+        }
     }
 
     fn row_schema(&self, seating: Seating) -> RowSchema {
         let [above, below] = RowColumn::signed("score");
         let per_seat = [RowColumn::number("won"), above, below];
-        let mut row_schema = RowSchema::new(seating, &[], &per_seat, |seat| Signal::column(won_column(seat)));
+        let mut row_schema = RowSchema::new(seating, &[], &per_seat, |seat| {
+            Signal::column(won_column(seat))
+        });
         row_schema.add_score("score");
         row_schema
     }
@@ -111,7 +145,11 @@ impl Game for LotRules {
     fn write_row(state: &LotState<'_>, rows: &mut Rows, row: usize) {
         write_ending(rows, row, ROUNDS_PLAYED, state.winners(), false);
         for (seat, &score) in state.scores.iter().enumerate() {
-            rows.set(won_column(seat), row, u32::from(state.winners() >> seat & 1));
+            rows.set(
+                won_column(seat),
+                row,
+                u32::from(state.winners() >> seat & 1),
+            );
             rows.set_signed(won_column(seat) + 1, row, score);
         }
     }
@@ -124,7 +162,9 @@ impl Game for LotRules {
 
     fn kernel(&self, seats: &[Vec<Program>]) -> Result<Box<dyn Kernel<Self>>, Declined> {
         if self.is_doubled {
-            return Err(Declined("its kernel does not know the rule `doubled`".into()));
+            return Err(Declined(
+                "its kernel does not know the rule `doubled`".into(),
+            ));
         }
         Ok(Box::new(LotKernel(seats.into())))
     }
@@ -137,8 +177,13 @@ impl State for LotState<'_> {
         let players = self.rules.players;
         let round = (self.turns / players) as u32 + 1;
         let offered = OptionSet::from_iter(0..self.rules.lots.count);
-        let point =
-            DecisionPoint { decision: 0, seat: self.turns % players, round, moment: self.turns as u32, offered };
+        let point = DecisionPoint {
+            decision: 0,
+            seat: self.turns % players,
+            round,
+            moment: self.turns as u32,
+            offered,
+        };
         (round <= ROUNDS_PLAYED).then_some(point)
     }
 
@@ -149,7 +194,11 @@ impl State for LotState<'_> {
     fn apply(&mut self, option: usize, _: &mut impl FnMut(())) {
         let coin = self.id.luck(Purpose::Play).below(self.turns as u32, 2);
         let points = LOWEST_VALUE + (option + coin) as i32;
-        self.scores[self.turns % self.rules.players] += if self.rules.is_doubled { 2 * points } else { points };
+        self.scores[self.turns % self.rules.players] += if self.rules.is_doubled {
+            2 * points
+        } else {
+            points
+        };
         self.turns += 1;
     }
 
@@ -158,8 +207,14 @@ impl State for LotState<'_> {
     }
 
     fn winners(&self) -> u8 {
-        let best = self.scores.iter().max().filter(|_| self.decision_point().is_none());
-        (0..self.rules.players).map(|seat| u8::from(Some(&self.scores[seat]) == best) << seat).sum()
+        let best = self
+            .scores
+            .iter()
+            .max()
+            .filter(|_| self.decision_point().is_none());
+        (0..self.rules.players)
+            .map(|seat| u8::from(Some(&self.scores[seat]) == best) << seat)
+            .sum()
     }
 
     fn playing(&self) -> u8 {
@@ -183,16 +238,31 @@ impl Observation for LotState<'_> {
 struct LotKernel(Vec<Vec<Program>>);
 
 impl Kernel<LotRules> for LotKernel {
-    fn play(&self, rules: &LotRules, _: Level, work: Work<'_, LotState<'_>>, _: &CancelToken) -> Result<()> {
-        let Work::Run { games, rows } = work else { unreachable!("no strategy here searches") };
-        rules.lots.games_on_kernel.fetch_add(games.len(), Ordering::Relaxed);
+    fn play(
+        &self,
+        rules: &LotRules,
+        _: Level,
+        work: Work<'_, LotState<'_>>,
+        _: &CancelToken,
+    ) -> Result<()> {
+        let Work::Run { games, rows } = work else {
+            unreachable!("no strategy here searches")
+        };
+        rules
+            .lots
+            .games_on_kernel
+            .fetch_add(games.len(), Ordering::Relaxed);
         for row in 0..games.len() {
             let mut state = rules.deal(games.id(row));
             while let Some(point) = state.decision_point() {
-                let choice = self.0[point.seat][0].choose(&point.offered, &mut |input, option| match input {
-                    Input::Random(usage) => state.id.random(point.moment, usage, option),
-                    _ => state.feature(0, option),
-                });
+                let choice =
+                    self.0[point.seat][0].choose(
+                        &point.offered,
+                        &mut |input, option| match input {
+                            Input::Random(usage) => state.id.random(point.moment, usage, option),
+                            _ => state.feature(0, option),
+                        },
+                    );
                 state.apply(choice.unwrap().option, &mut |()| {});
             }
             LotRules::write_row(&state, rows, row);
@@ -203,13 +273,24 @@ impl Kernel<LotRules> for LotKernel {
 
 /// A registry of only this game, with `count` lots.
 fn load(count: usize) -> (Registry, Arc<Lots>) {
-    let lots = Arc::new(Lots { count, games_on_kernel: AtomicUsize::new(0) });
-    let game = Registered::<LotRules> { schema: Arc::new(schema(count)), definition: lots.clone() };
-    (Registry(Arc::new([Arc::new(game) as Arc<dyn AnyGame>])), lots)
+    let lots = Arc::new(Lots {
+        count,
+        games_on_kernel: AtomicUsize::new(0),
+    });
+    let game = Registered::<LotRules> {
+        schema: Arc::new(schema(count)),
+        definition: lots.clone(),
+    };
+    (
+        Registry(Arc::new([Arc::new(game) as Arc<dyn AnyGame>])),
+        lots,
+    )
 }
 
 fn table(games: &Registry, players: [&str; 2]) -> Result<Scenario> {
-    Scenario::of_game(NAME, games)?.players(players)?.games(4000)
+    Scenario::of_game(NAME, games)?
+        .players(players)?
+        .games(4000)
 }
 
 /// A table at a game of its own, with `count` lots.
@@ -226,8 +307,14 @@ fn run(scenario: &Scenario) -> Result<Document> {
 #[track_caller]
 fn assert_near(result: &Document, metric: &str, exact: f64) {
     let estimate = result.metric(metric).unwrap();
-    assert!(estimate.low < estimate.value && estimate.value < estimate.high, "{metric}: {estimate:?}");
-    assert!((estimate.value - exact).abs() < 2.0 * estimate.margin(), "{metric}: {estimate:?}");
+    assert!(
+        estimate.low < estimate.value && estimate.value < estimate.high,
+        "{metric}: {estimate:?}"
+    );
+    assert!(
+        (estimate.value - exact).abs() < 2.0 * estimate.margin(),
+        "{metric}: {estimate:?}"
+    );
     assert!(estimate.margin() < 0.2, "{metric}: {estimate:?}");
 }
 
@@ -249,17 +336,26 @@ fn a_strategy_can_take_any_of_many_options() -> Result<()> {
     assert_near(&result, "score.careless", 0.0);
     assert_near(&result, "score.last", 11.0);
 
-    assert_near(&run(&new_table(100, ["steady", "last"])?)?, "score.last", 187.0);
+    assert_near(
+        &run(&new_table(100, ["steady", "last"])?)?,
+        "score.last",
+        187.0,
+    );
 
     let error = run(&new_table(3000, ["steady"; 2])?).err().unwrap();
-    assert_eq!(error.message(), "`take` has 3000 options, and the limit is 2048");
+    assert_eq!(
+        error.message(),
+        "`take` has 3000 options, and the limit is 2048"
+    );
     Ok(())
 }
 
 #[test]
 fn compare_ranks_strategies_by_their_own_scores() -> Result<()> {
     let scenario = new_table(12, ["steady"; 2])?;
-    let result = Job::compare(&scenario, &["steady", "last", "careless"]).by("score").execute()?;
+    let result = Job::compare(&scenario, &["steady", "last", "careless"])
+        .by("score")
+        .execute()?;
     assert_near(&result, "score.last", 11.0);
     assert_near(&result, "score.careless", 0.0);
     assert_near(&result, "score.steady", -5.0);
@@ -270,7 +366,10 @@ fn compare_ranks_strategies_by_their_own_scores() -> Result<()> {
 
 #[test]
 fn train_raises_a_negative_score() -> Result<()> {
-    let result = Job::train(&new_table(12, ["steady"; 2])?, "steady", &[]).by("score").budget(200_000).execute()?;
+    let result = Job::train(&new_table(12, ["steady"; 2])?, "steady", &[])
+        .by("score")
+        .budget(200_000)
+        .execute()?;
     let (key, target) = result.best_change().next().unwrap();
     assert_eq!(key, "steady.target");
     // Any target above 4.5 takes the best lot.
@@ -284,13 +383,20 @@ fn a_kernel_may_decline_a_table() -> Result<()> {
     let plain = table(&games, ["steady", "careless"])?;
     let on_reference = Job::run(&plain).engine(Engine::Reference).execute()?;
     assert_eq!(lots.games_on_kernel.load(Ordering::Relaxed), 0);
-    assert_eq!(run(&plain)?.render(Format::Json)?, on_reference.render(Format::Json)?);
+    assert_eq!(
+        run(&plain)?.render(Format::Json)?,
+        on_reference.render(Format::Json)?
+    );
     assert_eq!(lots.games_on_kernel.swap(0, Ordering::Relaxed), 4000);
 
     let doubled = plain.set("doubled", true)?;
     assert_near(&run(&doubled)?, "score.steady", -10.0);
     assert_eq!(lots.games_on_kernel.load(Ordering::Relaxed), 0);
-    let error = Job::run(&doubled).engine(Engine::Portable).execute().err().unwrap();
+    let error = Job::run(&doubled)
+        .engine(Engine::Portable)
+        .execute()
+        .err()
+        .unwrap();
     assert_eq!(
         error.message(),
         "the `portable` engine cannot play this table of lots, because its kernel does not know \
@@ -308,8 +414,16 @@ fn list_shows_the_names_of_a_loaded_game() -> Result<()> {
     let tables = &serde_json::from_slice::<Json>(&text).unwrap()["tables"];
     assert_eq!(tables["keys"][0]["name"], "doubled");
     assert_eq!(tables["strategies"][0]["parameters"], "target=-3");
-    assert!(tables["decisions"][0]["options"].as_str().unwrap().ends_with("lot11, lot12"));
-    assert_eq!(tables["features"][0]["meaning"], "what the lot is worth, from -6");
+    assert!(
+        tables["decisions"][0]["options"]
+            .as_str()
+            .unwrap()
+            .ends_with("lot11, lot12")
+    );
+    assert_eq!(
+        tables["features"][0]["meaning"],
+        "what the lot is worth, from -6"
+    );
     Ok(())
 }
 
@@ -319,12 +433,20 @@ fn a_schema_is_freed_with_the_last_scenario_that_uses_it() -> Result<()> {
     let schema = Arc::downgrade(games.find(NAME)?.schema());
     let scenario = table(&games, ["steady", "careless"])?;
     drop(games);
-    let results = [run(&scenario)?, Job::compare(&scenario, &[]).execute()?, Job::rules(&scenario).execute()?];
+    let results = [
+        run(&scenario)?,
+        Job::compare(&scenario, &[]).execute()?,
+        Job::rules(&scenario).execute()?,
+    ];
     assert!(schema.upgrade().is_some());
     drop(scenario);
     assert!(schema.upgrade().is_none());
     // A result holds its own copy of all that it says.
-    assert!(results[2].render(Format::Markdown)?.contains("Take one of the 12 lots. Every score counts once."));
+    assert!(
+        results[2]
+            .render(Format::Markdown)?
+            .contains("Take one of the 12 lots. Every score counts once.")
+    );
     Ok(())
 }
 

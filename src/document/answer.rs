@@ -11,12 +11,26 @@ pub(crate) struct AnswerFile {
 }
 
 impl AnswerFile {
-    pub const TUNED: Self = Self { command: "tune", stem: "tuned", description: "The scenario with this change" };
-    pub const TRAINED: Self = Self { command: "train", stem: "trained", description: "The trained strategy" };
-    pub const EDITION: Self = Self { command: "report", stem: "edition", description: "The proposed edition" };
+    pub const TUNED: Self = Self {
+        command: "tune",
+        stem: "tuned",
+        description: "The scenario with this change",
+    };
+    pub const TRAINED: Self = Self {
+        command: "train",
+        stem: "trained",
+        description: "The trained strategy",
+    };
+    pub const EDITION: Self = Self {
+        command: "report",
+        stem: "edition",
+        description: "The proposed edition",
+    };
 
     /// `None` for a command that is no search.
     pub fn of(command: &str) -> Option<Self> {
-        [Self::TUNED, Self::TRAINED, Self::EDITION].into_iter().find(|answer| answer.command == command)
+        [Self::TUNED, Self::TRAINED, Self::EDITION]
+            .into_iter()
+            .find(|answer| answer.command == command)
     }
 }

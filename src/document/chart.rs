@@ -18,8 +18,21 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    pub fn new(name: impl Into<String>, title: impl Into<String>, x: Axis, y: Axis, plot: Plot) -> Self {
-        Self { name: name.into(), title: title.into(), x, y, plot, marks: Vec::new() }
+    pub fn new(
+        name: impl Into<String>,
+        title: impl Into<String>,
+        x: Axis,
+        y: Axis,
+        plot: Plot,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            title: title.into(),
+            x,
+            y,
+            plot,
+            marks: Vec::new(),
+        }
     }
 
     /// Gives a heat map the colours of [`Tone::Harm`], for values that are bad for the players.
@@ -32,7 +45,11 @@ impl Chart {
 
     /// The axis that has the categories of a chart of bars, and then the axis of their values.
     pub fn bar_axes(&self) -> (&Axis, &Axis) {
-        if let Plot::Ranking { .. } = self.plot { (&self.y, &self.x) } else { (&self.x, &self.y) }
+        if let Plot::Ranking { .. } = self.plot {
+            (&self.y, &self.x)
+        } else {
+            (&self.x, &self.y)
+        }
     }
 
     pub fn marked(mut self, mark: Mark) -> Self {
@@ -51,7 +68,11 @@ pub(crate) struct Axis {
 
 impl Axis {
     pub fn new(label: impl Into<String>, unit: Unit) -> Self {
-        Self { label: label.into(), unit, kind: None }
+        Self {
+            label: label.into(),
+            unit,
+            kind: None,
+        }
     }
 
     pub fn rate(label: impl Into<String>) -> Self {
@@ -99,12 +120,28 @@ pub(crate) enum Plot {
 
 impl Plot {
     pub fn bars(categories: impl IntoIterator<Item = impl ToString>, series: Vec<Series>) -> Self {
-        Self::Bars { categories: categories.into_iter().map(|category| category.to_string()).collect(), series }
+        Self::Bars {
+            categories: categories
+                .into_iter()
+                .map(|category| category.to_string())
+                .collect(),
+            series,
+        }
     }
 
     pub fn ranking(bars: impl IntoIterator<Item = (impl ToString, Estimate)>) -> Self {
-        let (categories, values) = bars.into_iter().map(|(label, value)| (label.to_string(), value)).unzip();
-        Self::Ranking { categories, series: vec![Series { name: String::new(), values, tone: None }] }
+        let (categories, values) = bars
+            .into_iter()
+            .map(|(label, value)| (label.to_string(), value))
+            .unzip();
+        Self::Ranking {
+            categories,
+            series: vec![Series {
+                name: String::new(),
+                values,
+                tone: None,
+            }],
+        }
     }
 }
 
@@ -127,18 +164,38 @@ pub(crate) struct HeatMap {
 
 impl HeatMap {
     /// `cell` gives the estimate for a row and a column.
-    pub fn new(rows: Vec<String>, columns: Vec<String>, value: Axis, cell: impl Fn(usize, usize) -> Estimate) -> Self {
-        let cells = (0..rows.len()).map(|row| (0..columns.len()).map(|column| cell(row, column)).collect()).collect();
-        Self { columns, rows, cells, value, centre: None, is_harm: false, outlined: None, symbols: Vec::new() }
+    pub fn new(
+        rows: Vec<String>,
+        columns: Vec<String>,
+        value: Axis,
+        cell: impl Fn(usize, usize) -> Estimate,
+    ) -> Self {
+        let cells = (0..rows.len())
+            .map(|row| (0..columns.len()).map(|column| cell(row, column)).collect())
+            .collect();
+        Self {
+            columns,
+            rows,
+            cells,
+            value,
+            centre: None,
+            is_harm: false,
+            outlined: None,
+            symbols: Vec::new(),
+        }
     }
 
     pub fn symbols_by_place(&self) -> BTreeMap<(usize, usize), char> {
-        self.symbols.iter().map(|&(row, column, symbol)| ((row, column), symbol)).collect()
+        self.symbols
+            .iter()
+            .map(|&(row, column, symbol)| ((row, column), symbol))
+            .collect()
     }
 
     /// Each cell's row and column, row by row.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| (row, column)))
+        (0..self.rows.len())
+            .flat_map(|row| (0..self.columns.len()).map(move |column| (row, column)))
     }
 }
 
@@ -166,11 +223,18 @@ pub(crate) enum Tone {
 
 impl Series {
     pub fn new(name: impl Into<String>, values: impl IntoIterator<Item = Estimate>) -> Self {
-        Self { name: name.into(), values: values.into_iter().collect(), tone: None }
+        Self {
+            name: name.into(),
+            values: values.into_iter().collect(),
+            tone: None,
+        }
     }
 
     pub fn toned(self, tone: Tone) -> Self {
-        Self { tone: Some(tone), ..self }
+        Self {
+            tone: Some(tone),
+            ..self
+        }
     }
 }
 
@@ -196,6 +260,9 @@ pub(crate) enum Mark {
 
 impl Mark {
     pub fn fair(value: f64) -> Self {
-        Self::Level { label: "fair".into(), value }
+        Self::Level {
+            label: "fair".into(),
+            value,
+        }
     }
 }

@@ -12,7 +12,10 @@ pub(crate) struct Lazy<T> {
 
 impl<T> Lazy<T> {
     pub fn new(len: usize, item: impl Fn(usize) -> T + Send + Sync + 'static) -> Self {
-        Self { len, item: Arc::new(item) }
+        Self {
+            len,
+            item: Arc::new(item),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = T> {

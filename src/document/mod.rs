@@ -1,4 +1,5 @@
-//! A result as people and programs get it: tables, charts and findings, as plain data for the renderers.
+//! A result as people and programs get it: tables, charts and findings, as plain data for the
+//! renderers.
 
 mod answer;
 mod chart;
@@ -11,5 +12,7 @@ pub(crate) use crate::stats::Unit;
 pub(crate) use answer::AnswerFile;
 pub(crate) use chart::{Axis, Chart, HeatMap, Mark, Plot, Point, Series, Tone};
 pub(crate) use lazy::Lazy;
-pub(crate) use page::{Block, Card, Document, Finding, Grade, InputFile, Listing, MainTable, Rating, Section};
+pub(crate) use page::{
+    Block, Card, Document, Finding, Grade, InputFile, Listing, MainTable, Rating, Section,
+};
 pub(crate) use table::{Cell, Column, Kind, Table};

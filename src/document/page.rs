@@ -37,7 +37,8 @@ pub(crate) struct Document {
     pub inputs: BTreeMap<String, Vec<InputFile>>,
     /// After a merge: the release that played the shards, if it is an earlier one.
     pub played_with: Option<String>,
-    /// A JSON field that is too long to hold in memory. It takes the place of the table of the same name.
+    /// A JSON field that is too long to hold in memory. It takes the place of the table of the same
+    /// name.
     pub listing: Option<Listing>,
     pub main_table: MainTable,
     /// Whether its files include `index.html` and `README.md`.
@@ -74,8 +75,13 @@ pub(crate) struct Listing {
 
 impl Serialize for Listing {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Indented in full, a sweep of 100,000 points would be twice the size, so each object keeps to one line.
-        serializer.collect_seq(self.objects.iter().map(|object| serde_json::value::to_raw_value(&object).ok()))
+        // Indented in full, a sweep of 100,000 points would be twice the size, so each object keeps
+        // to one line.
+        serializer.collect_seq(
+            self.objects
+                .iter()
+                .map(|object| serde_json::value::to_raw_value(&object).ok()),
+        )
     }
 }
 
@@ -97,7 +103,10 @@ impl Document {
             Block::Chart(chart) => Some(chart),
             _ => None,
         });
-        self.findings.iter().flat_map(|finding| &finding.chart).chain(in_sections)
+        self.findings
+            .iter()
+            .flat_map(|finding| &finding.chart)
+            .chain(in_sections)
     }
 }
 
@@ -178,16 +187,27 @@ impl Section {
 
     /// A question, headed by its answer.
     pub fn answer(question: &str, answer: impl Into<String>, blocks: Vec<Block>) -> Self {
-        Self { question: question.into(), heading: answer.into(), blocks, is_folded: false }
+        Self {
+            question: question.into(),
+            heading: answer.into(),
+            blocks,
+            is_folded: false,
+        }
     }
 
     pub fn folded(self) -> Self {
-        Self { is_folded: !self.blocks.is_empty(), ..self }
+        Self {
+            is_folded: !self.blocks.is_empty(),
+            ..self
+        }
     }
 }
 
 #[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "a document has only a few dozen blocks")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a document has only a few dozen blocks"
+)]
 pub(crate) enum Block {
     /// A paragraph. A stretch between backticks is a name, shown as code.
     Text(String),

@@ -5,17 +5,21 @@ use super::page::{Block, Section};
 use super::table::Cell;
 use crate::stats::{Estimate, Summary};
 
-/// Significant digits of exact figures and of the summary's bounds. The summary's values are plain quotients, the same
-/// on every machine, so they are not rounded.
+/// Significant digits of exact figures and of the summary's bounds. The summary's values are plain
+/// quotients, the same on every machine, so they are not rounded.
 const FINE: usize = 9;
-/// Significant digits of simulated figures in tables and charts. Few digits also keep the files small.
+/// Significant digits of simulated figures in tables and charts. Few digits also keep the files
+/// small.
 const COARSE: usize = 6;
 
 impl Summary {
     pub fn rounded(mut self) -> Self {
         let metrics = self.metrics.0.iter_mut().map(|figure| &mut figure.estimate);
         for figure in metrics.chain(self.goals.iter_mut().map(|goal| &mut goal.estimate)) {
-            for bound in [&mut figure.low, &mut figure.high].into_iter().filter(|bound| **bound != figure.value) {
+            for bound in [&mut figure.low, &mut figure.high]
+                .into_iter()
+                .filter(|bound| **bound != figure.value)
+            {
                 *bound = significant(*bound, FINE);
             }
         }
@@ -27,7 +31,9 @@ impl Section {
     pub fn rounded(mut self) -> Self {
         for block in &mut self.blocks {
             match block {
-                Block::Table(table) | Block::Data(table) => table.rows.iter_mut().flatten().for_each(round_cell),
+                Block::Table(table) | Block::Data(table) => {
+                    table.rows.iter_mut().flatten().for_each(round_cell)
+                }
                 Block::Chart(chart) => figures(&mut chart.plot).into_iter().for_each(round),
                 _ => {}
             }
@@ -55,9 +61,15 @@ fn figures(plot: &mut Plot) -> Vec<&mut Estimate> {
         Plot::Bars { series, .. }
         | Plot::Ranking { series, .. }
         | Plot::Lines { series, .. }
-        | Plot::Stack { series, .. } => series.iter_mut().flat_map(|series| &mut series.values).collect(),
+        | Plot::Stack { series, .. } => series
+            .iter_mut()
+            .flat_map(|series| &mut series.values)
+            .collect(),
         Plot::Histogram { values, .. } => values.iter_mut().collect(),
-        Plot::Scatter(points) => points.iter_mut().flat_map(|point| [&mut point.x, &mut point.y]).collect(),
+        Plot::Scatter(points) => points
+            .iter_mut()
+            .flat_map(|point| [&mut point.x, &mut point.y])
+            .collect(),
         Plot::HeatMap(HeatMap { cells, .. }) => cells.iter_mut().flatten().collect(),
     }
 }
@@ -77,7 +89,9 @@ fn round(figure: &mut Estimate) {
 
 /// Goes through decimal text, which Rust writes and reads the same on every machine.
 fn significant(number: f64, digits: usize) -> f64 {
-    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+    format!("{number:.*e}", digits - 1)
+        .parse()
+        .unwrap_or(number)
 }
 
 #[cfg(test)]
@@ -87,7 +101,12 @@ mod tests {
     #[test]
     fn a_difference_in_the_last_digit_disappears() {
         let third = 1.0_f64 / 3.0;
-        assert_eq!([third, third.next_up()].map(|number| significant(number, COARSE)), [0.333333; 2]);
-        assert!(significant(f64::NAN, FINE).is_nan() && significant(f64::INFINITY, FINE).is_infinite());
+        assert_eq!(
+            [third, third.next_up()].map(|number| significant(number, COARSE)),
+            [0.333333; 2]
+        );
+        assert!(
+            significant(f64::NAN, FINE).is_nan() && significant(f64::INFINITY, FINE).is_infinite()
+        );
     }
 }

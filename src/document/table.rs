@@ -18,15 +18,35 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(name: impl Into<String>, title: impl Into<String>, columns: Vec<Column>) -> Self {
-        Self { name: name.into(), title: title.into(), columns, rows: Vec::new(), lazy_rows: None }
+        Self {
+            name: name.into(),
+            title: title.into(),
+            columns,
+            rows: Vec::new(),
+            lazy_rows: None,
+        }
     }
 
     /// One figure in each row, with its meaning.
     pub fn of_figures<'a>(name: &str, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
-        let columns = vec![Column::named("metric"), Column::number("value", "value"), Column::named("meaning")];
+        let columns = vec![
+            Column::named("metric"),
+            Column::number("value", "value"),
+            Column::named("meaning"),
+        ];
         let mut table = Self::new(name, "", columns);
-        for Figure { name, meaning, unit, estimate } in figures {
-            table.rows.push(vec![name.clone().into(), Cell::Measure(*estimate, *unit), meaning.as_ref().into()]);
+        for Figure {
+            name,
+            meaning,
+            unit,
+            estimate,
+        } in figures
+        {
+            table.rows.push(vec![
+                name.clone().into(),
+                Cell::Measure(*estimate, *unit),
+                meaning.as_ref().into(),
+            ]);
         }
         table
     }
@@ -37,7 +57,10 @@ impl Table {
     }
 
     pub fn all_rows(&self) -> impl Iterator<Item = Cow<'_, [Cell]>> {
-        self.rows.iter().map(Cow::from).chain(self.lazy_rows.iter().flat_map(Lazy::iter).map(Cow::from))
+        self.rows
+            .iter()
+            .map(Cow::from)
+            .chain(self.lazy_rows.iter().flat_map(Lazy::iter).map(Cow::from))
     }
 }
 
@@ -73,7 +96,10 @@ impl Column {
     }
 
     pub fn of_kind(name: &str, kind: Kind) -> Self {
-        Self { kind: Some(kind), ..Self::named(name) }
+        Self {
+            kind: Some(kind),
+            ..Self::named(name)
+        }
     }
 
     /// A column of estimates that are plain numbers, or that bring their own unit.
@@ -92,15 +118,29 @@ impl Column {
 
     /// A column of numbers that have no interval.
     pub fn exact(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
-        Self { name: name.into(), heading: heading.into(), unit, has_interval: false, names_bounds: false, kind: None }
+        Self {
+            name: name.into(),
+            heading: heading.into(),
+            unit,
+            has_interval: false,
+            names_bounds: false,
+            kind: None,
+        }
     }
 
     pub fn estimate(name: impl Into<String>, heading: impl Into<String>, unit: Unit) -> Self {
-        Self { has_interval: true, kind: Some(Kind::Number), ..Self::exact(name, heading, unit) }
+        Self {
+            has_interval: true,
+            kind: Some(Kind::Number),
+            ..Self::exact(name, heading, unit)
+        }
     }
 
     pub fn with_named_bounds(self) -> Self {
-        Self { names_bounds: true, ..self }
+        Self {
+            names_bounds: true,
+            ..self
+        }
     }
 }
 
@@ -125,7 +165,9 @@ impl Cell {
             Value::Bool(yes) => Self::Bool(*yes),
             Value::String(text) => Self::Text(text.clone()),
             Value::Number(number) if let Some(whole) = number.as_i64() => Self::Integer(whole),
-            _ => value.as_f64().map_or_else(|| Self::Text(value.to_string()), Self::Number),
+            _ => value
+                .as_f64()
+                .map_or_else(|| Self::Text(value.to_string()), Self::Number),
         }
     }
 }

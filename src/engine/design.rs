@@ -8,7 +8,9 @@ use crate::error::{Error, Result};
 use crate::model::{Games, Metric, PlayerRow, ROUNDS, RowSchema, Simulation, TableConfig};
 use crate::random::GameId;
 use crate::scenario::{Goal, Scenario};
-use crate::stats::{GroupBy, Midgame, Plan, Ratio, Rows, SignalGroups, Statistic, Tally, TallyNames};
+use crate::stats::{
+    GroupBy, Midgame, Plan, Ratio, Rows, SignalGroups, Statistic, Tally, TallyNames,
+};
 use crate::stats::{GroupTally, KEYS, KeyBins};
 use crate::vector::Engine;
 
@@ -67,14 +69,24 @@ impl Design {
     }
 
     /// A design for one table in one of its rotations.
-    pub fn of_seating(table: &TableConfig, rotation: usize, seed: u64, engine: Engine) -> Result<Self> {
+    pub fn of_seating(
+        table: &TableConfig,
+        rotation: usize,
+        seed: u64,
+        engine: Engine,
+    ) -> Result<Self> {
         let simulation = table.game.prepare(table, rotation, engine)?;
         Self::of_seatings(vec![[simulation].into()], seed, table.searches())
     }
 
     /// A design for one scenario, with its seed and rotation.
     pub fn of(scenario: &Scenario, engine: Engine) -> Result<Self> {
-        Self::new([&scenario.resolve()?.table], scenario.seed, scenario.rotate, engine)
+        Self::new(
+            [&scenario.resolve()?.table],
+            scenario.seed,
+            scenario.rotate,
+            engine,
+        )
     }
 
     /// A design for the same games that tracks only what a new design does.
@@ -83,7 +95,11 @@ impl Design {
         Self::of_seatings(seatings.collect(), self.seed, self.searches)
     }
 
-    fn of_seatings(by_variant: Vec<Arc<[Box<dyn Simulation>]>>, seed: u64, searches: bool) -> Result<Self> {
+    fn of_seatings(
+        by_variant: Vec<Arc<[Box<dyn Simulation>]>>,
+        seed: u64,
+        searches: bool,
+    ) -> Result<Self> {
         let mut design = Self {
             seed,
             side_by_side: 1,
@@ -96,7 +112,13 @@ impl Design {
         };
         for seatings in by_variant {
             let offset = design.games_per_deal() as usize;
-            design.variants.push(Variant { seatings, offset, metrics: Vec::new(), lengths: None, has_spread: false });
+            design.variants.push(Variant {
+                seatings,
+                offset,
+                metrics: Vec::new(),
+                lengths: None,
+                has_spread: false,
+            });
         }
         design.track("unfinished_rate")?;
         Ok(design)
@@ -118,14 +140,24 @@ impl Design {
     pub(super) fn names(&self) -> TallyNames {
         let mut columns = Vec::new();
         for (simulation, _) in self.games(0..0) {
-            columns.push(simulation.row_schema().columns.iter().map(|column| column.name.as_str()).collect());
+            columns.push(
+                simulation
+                    .row_schema()
+                    .columns
+                    .iter()
+                    .map(|column| column.name.as_str())
+                    .collect(),
+            );
         }
         self.plan.names(&columns)
     }
 
     /// For each game of a deal, and for each column, whether the tally reads it.
     pub(super) fn columns_read(&self) -> Vec<Vec<bool>> {
-        let mut read = Vec::from_iter(self.games(0..0).map(|(seating, _)| vec![false; seating.row_schema().width()]));
+        let mut read = Vec::from_iter(
+            self.games(0..0)
+                .map(|(seating, _)| vec![false; seating.row_schema().width()]),
+        );
         self.plan.mark_columns_read(&mut read);
         read
     }
@@ -156,10 +188,20 @@ impl Design {
 
     /// Tracks one metric of the game, in every variant that has it.
     pub fn track(&mut self, name: &str) -> Result<()> {
-        if self.row_schemas().all(|row_schema| row_schema.metric(name).is_none()) {
+        if self
+            .row_schemas()
+            .all(|row_schema| row_schema.metric(name).is_none())
+        {
             return Err(Error::input(format!("this table has no metric `{name}`")));
         }
-        self.track_own(|row_schema| row_schema.metrics.iter().filter(|metric| metric.name == name).cloned().collect());
+        self.track_own(|row_schema| {
+            row_schema
+                .metrics
+                .iter()
+                .filter(|metric| metric.name == name)
+                .cloned()
+                .collect()
+        });
         Ok(())
     }
 
@@ -167,9 +209,13 @@ impl Design {
     pub fn track_goals(&mut self, goals: &[Goal]) {
         for goal in goals {
             let is_known = goal.metrics().all(|name| self.track(name).is_ok());
-            let Some(minus) = goal.minus.as_ref().filter(|_| is_known) else { continue };
+            let Some(minus) = goal.minus.as_ref().filter(|_| is_known) else {
+                continue;
+            };
             for variant in &self.variants {
-                if let (Some(first), Some(second)) = (variant.ratio(&goal.metric), variant.ratio(minus)) {
+                if let (Some(first), Some(second)) =
+                    (variant.ratio(&goal.metric), variant.ratio(minus))
+                {
                     self.plan.track(&[first, second]);
                 }
             }
@@ -188,7 +234,10 @@ impl Design {
     /// A metric as one ratio over the games of all variants. Returns `None` unless the variants
     /// have the same denominator, and so weigh the same.
     pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
-        let ratios = self.variants.iter().map(|variant| variant.ratio(name).cloned());
+        let ratios = self
+            .variants
+            .iter()
+            .map(|variant| variant.ratio(name).cloned());
         let ratios: Vec<Ratio> = ratios.collect::<Option<_>>()?;
         let is_even = ratios.iter().all(|ratio| ratio.per == ratios[0].per);
         is_even.then(|| Ratio::pooled(&ratios))
@@ -213,7 +262,8 @@ impl Design {
             }
             match &metric.statistic {
                 Statistic::Rate(ratio) | Statistic::Mean(ratio) => {
-                    self.plan.track(&[ratio, baseline.as_ref().unwrap_or(ratio)]);
+                    self.plan
+                        .track(&[ratio, baseline.as_ref().unwrap_or(ratio)]);
                 }
                 Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
                 Statistic::QuarterGap(quarters) => {
@@ -236,17 +286,33 @@ impl Design {
     pub fn track_details(&mut self) {
         self.track_own(|row_schema| row_schema.metrics.clone());
         self.track_own(|row_schema| row_schema.details.clone());
-        let by_game: Vec<&RowSchema> = self.variants[0].seatings.iter().map(|seating| seating.row_schema()).collect();
+        let by_game: Vec<&RowSchema> = self.variants[0]
+            .seatings
+            .iter()
+            .map(|seating| seating.row_schema())
+            .collect();
         for (index, first) in by_game[0].groupings.iter().enumerate() {
             let mut players = Vec::new();
             for (game, row_schema) in by_game.iter().enumerate() {
-                players.extend(row_schema.groupings[index].players.iter().map(|signal| signal.shifted(game)));
+                players.extend(
+                    row_schema.groupings[index]
+                        .players
+                        .iter()
+                        .map(|signal| signal.shifted(game)),
+                );
             }
-            self.plan.groupings.push(GroupBy::Signals(SignalGroups::new(&first.name, players)));
+            self.plan
+                .groupings
+                .push(GroupBy::Signals(SignalGroups::new(&first.name, players)));
         }
         for (index, example) in by_game[0].examples.iter().enumerate() {
-            let signals = by_game.iter().enumerate().map(|(game, own)| own.examples[index].signal.shifted(game));
-            self.plan.examples.push((example.clone(), signals.collect()));
+            let signals = by_game
+                .iter()
+                .enumerate()
+                .map(|(game, own)| own.examples[index].signal.shifted(game));
+            self.plan
+                .examples
+                .push((example.clone(), signals.collect()));
         }
     }
 
@@ -286,7 +352,8 @@ impl Design {
                     let mut values = Vec::new();
                     for (row, deal) in (0..games[0].len()).zip(first_deal..) {
                         values.clear();
-                        players_of_deal(seed, deal, games, row, seats).for_each(|player| read(&player, &mut values));
+                        players_of_deal(seed, deal, games, row, seats)
+                            .for_each(|player| read(&player, &mut values));
                         tally.add_deal(deal, &mut values, measures);
                     }
                     tally
@@ -306,18 +373,35 @@ impl Design {
 
     /// The players in a batch of the first variant's games, in the order of the games and the
     /// seats.
-    pub fn players<'a>(&'a self, first_deal: u64, games: &'a [Rows]) -> impl Iterator<Item = PlayerRow<'a>> {
+    pub fn players<'a>(
+        &'a self,
+        first_deal: u64,
+        games: &'a [Rows],
+    ) -> impl Iterator<Item = PlayerRow<'a>> {
         let seats = self.row_schema(0).seats.len();
-        (0..games[0].len()).flat_map(move |row| players_of_deal(self.seed, first_deal + row as u64, games, row, seats))
+        (0..games[0].len()).flat_map(move |row| {
+            players_of_deal(self.seed, first_deal + row as u64, games, row, seats)
+        })
     }
 
     /// Each seating of each variant, with the games that it plays on `deals`.
-    pub(super) fn games(&self, deals: Range<u64>) -> impl Iterator<Item = (&dyn Simulation, Games)> {
+    pub(super) fn games(
+        &self,
+        deals: Range<u64>,
+    ) -> impl Iterator<Item = (&dyn Simulation, Games)> {
         let mut all = Vec::new();
         for variant in &self.variants {
             let per_deal = variant.games_per_deal();
             for (repeat, seating) in (0..).zip(variant.seatings.iter()) {
-                all.push((seating.as_ref(), Games { seed: self.seed, deals: deals.clone(), per_deal, repeat }));
+                all.push((
+                    seating.as_ref(),
+                    Games {
+                        seed: self.seed,
+                        deals: deals.clone(),
+                        per_deal,
+                        repeat,
+                    },
+                ));
             }
         }
         all.into_iter()
@@ -357,13 +441,19 @@ impl Variant {
 
     /// The metrics that `define` gives for each seating, joined into metrics of the whole deal.
     fn summed(&self, define: impl Fn(&RowSchema) -> Vec<Metric>) -> Vec<Metric> {
-        let by_seating: Vec<Vec<Metric>> = self.seatings.iter().map(|seating| define(seating.row_schema())).collect();
+        let by_seating: Vec<Vec<Metric>> = self
+            .seatings
+            .iter()
+            .map(|seating| define(seating.row_schema()))
+            .collect();
         let mut metrics = by_seating[0].clone();
         for (index, metric) in metrics.iter_mut().enumerate() {
             if let Statistic::QuarterGap(quarters) = &mut metric.statistic {
                 let of_one_game = std::mem::take(&mut quarters.players);
                 for game in self.games() {
-                    quarters.players.extend(of_one_game.iter().map(|signal| signal.shifted(game)));
+                    quarters
+                        .players
+                        .extend(of_one_game.iter().map(|signal| signal.shifted(game)));
                 }
             }
             for (part, ratio) in metric.statistic.ratios_mut().iter_mut().enumerate() {
@@ -386,7 +476,15 @@ fn players_of_deal(
     row: usize,
     seats: usize,
 ) -> impl Iterator<Item = PlayerRow<'_>> {
-    games.iter().zip(deal * games.len() as u64..).flat_map(move |(rows, game)| {
-        (0..seats).map(move |seat| PlayerRow { rows, row, seat, id: GameId { seed, deal, game } })
-    })
+    games
+        .iter()
+        .zip(deal * games.len() as u64..)
+        .flat_map(move |(rows, game)| {
+            (0..seats).map(move |seat| PlayerRow {
+                rows,
+                row,
+                seat,
+                id: GameId { seed, deal, game },
+            })
+        })
 }

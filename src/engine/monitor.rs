@@ -24,7 +24,16 @@ pub(crate) struct Usage {
 
 impl Monitor {
     pub fn new(observer: Option<Observer>, threads: usize) -> Self {
-        Self { observer, state: Mutex::new((Progress::default(), Usage { threads, ..Usage::default() })) }
+        Self {
+            observer,
+            state: Mutex::new((
+                Progress::default(),
+                Usage {
+                    threads,
+                    ..Usage::default()
+                },
+            )),
+        }
     }
 
     pub fn usage(&self) -> Usage {

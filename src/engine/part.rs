@@ -47,6 +47,11 @@ pub(crate) struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn of(design: &'a Design) -> Self {
-        Self { design, first_deal: 0, estimates: None, keep: None }
+        Self {
+            design,
+            first_deal: 0,
+            estimates: None,
+            keep: None,
+        }
     }
 }

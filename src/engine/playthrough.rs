@@ -7,8 +7,12 @@ use serde_json::{Value as Json, json};
 
 use super::referee::Referee;
 use crate::error::Result;
-use crate::model::{Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough};
-use crate::model::{PlaythroughStep, ROUNDS, RowSchema, State, Stop, Story, Takeover, UNFINISHED, members};
+use crate::model::{
+    Branch, CancelToken, DecisionPoint, Game, Observation, OfferedOption, Playthrough,
+};
+use crate::model::{
+    PlaythroughStep, ROUNDS, RowSchema, State, Stop, Story, Takeover, UNFINISHED, members,
+};
 use crate::random::GameId;
 use crate::script::{NameScope, Vocabulary};
 use crate::stats::Rows;
@@ -30,7 +34,13 @@ pub(super) struct Narrator<'a, G: Game> {
 impl<G: Game> Narrator<'_, G> {
     /// The story of `events`, which led from the deal to `state`. If a person plays, `person` is
     /// their seat.
-    pub fn story(&self, id: GameId, state: &G::State<'_>, events: &[G::Event], person: Option<usize>) -> Story {
+    pub fn story(
+        &self,
+        id: GameId,
+        state: &G::State<'_>,
+        events: &[G::Event],
+        person: Option<usize>,
+    ) -> Story {
         let mut rows = Rows::default();
         rows.resize(self.row_schema.width(), 1);
         G::write_row(state, &mut rows, 0);
@@ -39,36 +49,61 @@ impl<G: Game> Narrator<'_, G> {
             seats[seat] = "you".into();
         }
         let winners = members(state.winners()).collect();
-        let mut story = Story::new(seats, rows.get(ROUNDS, 0), winners, rows.get(UNFINISHED, 0) == 1);
+        let mut story = Story::new(
+            seats,
+            rows.get(ROUNDS, 0),
+            winners,
+            rows.get(UNFINISHED, 0) == 1,
+        );
         G::tell(&self.game.deal(id), events, &mut story);
         story
     }
 
-    pub fn playthrough(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+    pub fn playthrough(
+        &self,
+        id: GameId,
+        takeover: Option<Takeover>,
+        cancel: &CancelToken,
+    ) -> Result<Playthrough> {
         let mut state = self.game.deal(id);
         let mut events = Vec::new();
         let mut options = Vec::new();
         let vocabulary = &self.row_schema.schema.vocabulary;
         let viewer = takeover.as_ref().map(|takeover| takeover.seat);
         let mut scene = self.scene(&state, viewer);
-        let mut steps = vec![PlaythroughStep { decisions: 0, events: 0, scene: scene.clone() }];
+        let mut steps = vec![PlaythroughStep {
+            decisions: 0,
+            events: 0,
+            scene: scene.clone(),
+        }];
         let mut choices = takeover.iter().flat_map(|takeover| &takeover.choices);
         let has_left = takeover.as_ref().is_some_and(|takeover| takeover.has_left);
         let stop = loop {
             cancel.check()?;
             resample_if_taken(&mut state, id, takeover.as_ref(), options.len());
-            let Some(point) = state.decision_point() else { break Stop::Over };
+            let Some(point) = state.decision_point() else {
+                break Stop::Over;
+            };
             if options.len() == MOST_DECISIONS {
                 break Stop::Cut;
             }
-            let is_asked = takeover.as_ref().is_some_and(|own| options.len() >= own.after && point.seat == own.seat)
+            let is_asked = takeover
+                .as_ref()
+                .is_some_and(|own| options.len() >= own.after && point.seat == own.seat)
                 && point.offered.single().is_none();
             let option = match is_asked.then(|| choices.next()) {
                 Some(None) if !has_left => {
-                    break Stop::Asked { options: offered::<G>(vocabulary, &state, &point), point };
+                    break Stop::Asked {
+                        options: offered::<G>(vocabulary, &state, &point),
+                        point,
+                    };
                 }
-                Some(Some(Some(name))) => vocabulary.decisions[point.decision].find_offered(&point.offered, name)?,
-                _ => self.referee.decide(self.game, &state, id, &point, None, cancel)?,
+                Some(Some(Some(name))) => {
+                    vocabulary.decisions[point.decision].find_offered(&point.offered, name)?
+                }
+                _ => self
+                    .referee
+                    .decide(self.game, &state, id, &point, None, cancel)?,
             };
             let told = events.len();
             state.apply(option, &mut |event| events.push(event));
@@ -85,7 +120,14 @@ impl<G: Game> Narrator<'_, G> {
         let story = self.story(id, &state, &events, viewer);
         let of_set_up = story.events.len() - events.len();
         steps.iter_mut().for_each(|step| step.events += of_set_up);
-        Ok(Playthrough { id, takeover, story, options, steps, stop })
+        Ok(Playthrough {
+            id,
+            takeover,
+            story,
+            options,
+            steps,
+            stop,
+        })
     }
 
     /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
@@ -110,7 +152,11 @@ impl<G: Game> Narrator<'_, G> {
             let start = |index| {
                 let id = id.play_out(BRANCHES, index);
                 // A player's odds must not hint at what a fixed board hides.
-                let mut play_out = if takeover.is_some() { state.determinize(id) } else { state.resample(id) };
+                let mut play_out = if takeover.is_some() {
+                    state.determinize(id)
+                } else {
+                    state.resample(id)
+                };
                 if let Some(option) = option {
                     play_out.apply(option, &mut |_| {});
                 }
@@ -118,7 +164,10 @@ impl<G: Game> Narrator<'_, G> {
             };
             wins.push(match state.winners() {
                 0 => searcher.wins(self.game, None, start, cancel)?,
-                winners => self.seats().map(|seat| usize::from(winners >> seat & 1) * playouts as usize).collect(),
+                winners => self
+                    .seats()
+                    .map(|seat| usize::from(winners >> seat & 1) * playouts as usize)
+                    .collect(),
             });
         }
         Ok(wins)
@@ -130,25 +179,44 @@ impl<G: Game> Narrator<'_, G> {
 
     /// What the page draws of a state. `viewer` is the seat of the person who plays, if any.
     fn scene(&self, state: &G::State<'_>, viewer: Option<usize>) -> Json {
-        let players: Json = self.seats().map(|seat| Json::from_iter(state.facts(seat))).collect();
+        let players: Json = self
+            .seats()
+            .map(|seat| Json::from_iter(state.facts(seat)))
+            .collect();
         json!({"players": players, "board": G::scene(state, viewer)})
     }
 }
 
 /// Draws new luck for the game if a person takes it over after exactly this many decisions.
-fn resample_if_taken<S: State>(state: &mut S, id: GameId, takeover: Option<&Takeover>, decisions: usize) {
+fn resample_if_taken<S: State>(
+    state: &mut S,
+    id: GameId,
+    takeover: Option<&Takeover>,
+    decisions: usize,
+) {
     if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
         *state = state.resample(id.play_out(BRANCHES - 1, takeover.luck));
     }
 }
 
-fn offered<G: Game>(vocabulary: &Vocabulary, state: &G::State<'_>, point: &DecisionPoint) -> Vec<OfferedOption> {
+fn offered<G: Game>(
+    vocabulary: &Vocabulary,
+    state: &G::State<'_>,
+    point: &DecisionPoint,
+) -> Vec<OfferedOption> {
     let is_choice = !vocabulary.decisions[point.decision].is_yes_no();
-    let features =
-        || vocabulary.features.iter().enumerate().filter(|(_, kind)| is_choice || kind.scope != NameScope::Option);
+    let features = || {
+        vocabulary
+            .features
+            .iter()
+            .enumerate()
+            .filter(|(_, kind)| is_choice || kind.scope != NameScope::Option)
+    };
     let option = |index| OfferedOption {
         index,
-        features: features().map(|(feature, _)| (feature, state.feature(feature, index))).collect(),
+        features: features()
+            .map(|(feature, _)| (feature, state.feature(feature, index)))
+            .collect(),
         details: G::option_details(state, index),
     };
     point.offered.iter().map(option).collect()
@@ -157,12 +225,17 @@ fn offered<G: Game>(vocabulary: &Vocabulary, state: &G::State<'_>, point: &Decis
 /// What turns `before` into `after`: an object of the members or items that differ, at any depth.
 fn changes(before: &Json, after: &Json) -> Json {
     let members: Vec<(String, &Json, &Json)> = match (before, after) {
-        (Json::Object(_), Json::Object(new)) => new.iter().map(|(key, new)| (key.clone(), &before[key], new)).collect(),
-        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
-            (0..new.len()).map(|index| (index.to_string(), &old[index], &new[index])).collect()
-        }
+        (Json::Object(_), Json::Object(new)) => new
+            .iter()
+            .map(|(key, new)| (key.clone(), &before[key], new))
+            .collect(),
+        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => (0..new.len())
+            .map(|index| (index.to_string(), &old[index], &new[index]))
+            .collect(),
         _ => return after.clone(),
     };
     let changed = members.into_iter().filter(|(_, old, new)| old != new);
-    changed.map(|(key, old, new)| (key, changes(old, new))).collect()
+    changed
+        .map(|(key, old, new)| (key, changes(old, new)))
+        .collect()
 }

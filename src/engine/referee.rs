@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fearless_simd::Level;
 
 use crate::error::Result;
-use crate::model::{CancelToken, DecisionPoint, Declined, Game, Kernel, Observation, Player, Policy, RuleCounts};
+use crate::model::{
+    CancelToken, DecisionPoint, Declined, Game, Kernel, Observation, Player, Policy, RuleCounts,
+};
 use crate::model::{RustPlayer, State, TableConfig, Work, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
@@ -43,13 +45,16 @@ impl<G: Game> Referee<G> {
         let mut agents = Vec::new();
         for (seat, player) in players.iter().enumerate() {
             agents.push(match &player.policy {
-                Policy::Rust(strategy) => {
-                    Agent::Rust(RustPlayer::new(&player.name, strategy.clone(), table.game.schema().clone()))
-                }
+                Policy::Rust(strategy) => Agent::Rust(RustPlayer::new(
+                    &player.name,
+                    strategy.clone(),
+                    table.game.schema().clone(),
+                )),
                 Policy::Script { script, search } => {
                     let searcher = search.as_ref().map(|search| {
-                        let base =
-                            (0..players.len()).map(|seat| Agent::Script(table.seated(&search.base, seat).bind(), None));
+                        let base = (0..players.len()).map(|seat| {
+                            Agent::Script(table.seated(&search.base, seat).bind(), None)
+                        });
                         Searcher::new(game, base.collect(), search.playouts, level)
                     });
                     Agent::Script(table.seated(script, seat).bind(), searcher)
@@ -62,7 +67,14 @@ impl<G: Game> Referee<G> {
     /// A searcher that plays games out with these players. A player who searches plays its base
     /// strategy instead, since a search inside every play-out would take hours.
     pub fn as_searcher(&self, game: &G, playouts: u32, level: Option<Level>) -> Searcher<G> {
-        Searcher::new(game, (0..self.agents.len()).map(|seat| self.without_search(seat)).collect(), playouts, level)
+        Searcher::new(
+            game,
+            (0..self.agents.len())
+                .map(|seat| self.without_search(seat))
+                .collect(),
+            playouts,
+            level,
+        )
     }
 
     fn without_search(&self, seat: usize) -> Agent<G> {
@@ -77,7 +89,9 @@ impl<G: Game> Referee<G> {
     pub fn kernel(&self, game: &G) -> Option<Result<Box<dyn Kernel<G>>, Declined>> {
         let mut seats = Vec::new();
         for agent in &self.agents {
-            let Agent::Script(programs, None) = agent else { return None };
+            let Agent::Script(programs, None) = agent else {
+                return None;
+            };
             seats.push(programs.clone());
         }
         Some(game.kernel(&seats))
@@ -85,18 +99,24 @@ impl<G: Game> Referee<G> {
 
     /// Why the game declined a kernel for some seat's play-outs, if it did.
     pub fn declined_playouts(&self) -> Option<&Declined> {
-        self.searchers().find_map(|searcher| searcher.declined.as_ref())
+        self.searchers()
+            .find_map(|searcher| searcher.declined.as_ref())
     }
 
     /// The number of play-outs since the last call.
     pub fn take_playouts(&self) -> u64 {
-        self.searchers().map(|searcher| searcher.played.swap(0, Ordering::Relaxed)).sum()
+        self.searchers()
+            .map(|searcher| searcher.played.swap(0, Ordering::Relaxed))
+            .sum()
     }
 
     /// A count of 0 for each rule of each seat, and for each default.
     pub fn no_counts(&self) -> RuleCounts {
         let zeros = |agent: &Agent<G>| match agent {
-            Agent::Script(programs, _) => programs.iter().map(|program| vec![0; program.rules.len() + 1]).collect(),
+            Agent::Script(programs, _) => programs
+                .iter()
+                .map(|program| vec![0; program.rules.len() + 1])
+                .collect(),
             Agent::Rust(..) => Vec::new(),
         };
         self.agents.iter().map(zeros).collect()
@@ -120,21 +140,30 @@ impl<G: Game> Referee<G> {
         };
         let mut win_chances = BTreeMap::new();
         let mut win_chance = |option: usize| {
-            let searcher = searcher.as_ref().expect("loading checks that `win_chance` has a search");
+            let searcher = searcher
+                .as_ref()
+                .expect("loading checks that `win_chance` has a search");
             // Play-outs fail only when the job is cancelled, which is checked below.
-            *win_chances
-                .entry(option)
-                .or_insert_with(|| searcher.win_chance(game, state, id, point, option, cancel).unwrap_or(0.0))
+            *win_chances.entry(option).or_insert_with(|| {
+                searcher
+                    .win_chance(game, state, id, point, option, cancel)
+                    .unwrap_or(0.0)
+            })
         };
         let program = &programs[point.decision];
         // Many rules may read one feature, and some features take a search of the board. Two rules,
         // as any yes/no decision has, would gain less than remembering costs.
         let mut features: Vec<((usize, usize), f64)> = Vec::new();
-        let mut feature = |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
-            Some(&(_, value)) => value,
-            None if program.rules.len() <= 2 => state.feature(asked.0, asked.1),
-            None => features.push_mut((asked, state.feature(asked.0, asked.1))).1,
-        };
+        let mut feature =
+            |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
+                Some(&(_, value)) => value,
+                None if program.rules.len() <= 2 => state.feature(asked.0, asked.1),
+                None => {
+                    features
+                        .push_mut((asked, state.feature(asked.0, asked.1)))
+                        .1
+                }
+            };
         let choice = program.choose(&point.offered, &mut |input, option| match input {
             Input::Feature(index) => feature((index, option)),
             Input::Random(place) => id.random(point.moment, place, option),
@@ -147,22 +176,33 @@ impl<G: Game> Referee<G> {
         });
         cancel.check()?;
         if let Some(counts) = counts {
-            counts[point.seat][point.decision][choice.map_or(program.rules.len(), |choice| choice.rule)] += 1;
+            counts[point.seat][point.decision]
+                [choice.map_or(program.rules.len(), |choice| choice.rule)] += 1;
         }
         Ok(choice.map_or_else(|| state.default_option(), |choice| choice.option))
     }
 
     fn searchers(&self) -> impl Iterator<Item = &Searcher<G>> {
-        self.agents
-            .iter()
-            .filter_map(|agent| if let Agent::Script(_, searcher) = agent { searcher.as_ref() } else { None })
+        self.agents.iter().filter_map(|agent| {
+            if let Agent::Script(_, searcher) = agent {
+                searcher.as_ref()
+            } else {
+                None
+            }
+        })
     }
 }
 
 impl<G: Game> Searcher<G> {
     fn new(game: &G, agents: Vec<Agent<G>>, playouts: u32, level: Option<Level>) -> Self {
         let base = Referee { agents };
-        let mut searcher = Self { playouts, base, kernel: None, declined: None, played: 0.into() };
+        let mut searcher = Self {
+            playouts,
+            base,
+            kernel: None,
+            declined: None,
+            played: 0.into(),
+        };
         if let Some(level) = level {
             match searcher.base.kernel(game) {
                 Some(Ok(kernel)) => searcher.kernel = Some((kernel, level)),
@@ -190,7 +230,10 @@ impl<G: Game> Searcher<G> {
             play_out.apply(option, &mut |_| {});
             (play_out, id)
         };
-        Ok(self.wins(game, Some(point.seat), start, cancel)?[point.seat] as f64 / f64::from(self.playouts))
+        Ok(
+            self.wins(game, Some(point.seat), start, cancel)?[point.seat] as f64
+                / f64::from(self.playouts),
+        )
     }
 
     /// Counts the play-outs that each seat wins. If `seat` is set, only its count is sure to be
@@ -208,8 +251,12 @@ impl<G: Game> Searcher<G> {
             cancel.check()?;
             let (play_out, id) = start(index);
             let play_out = unfinished.push_mut(play_out);
-            let kernel_can_take = |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
-            while let Some(next) = play_out.decision_point().filter(|_| !kernel_can_take(play_out)) {
+            let kernel_can_take =
+                |state: &G::State<'a>| self.kernel.is_some() && state.is_between_turns();
+            while let Some(next) = play_out
+                .decision_point()
+                .filter(|_| !kernel_can_take(play_out))
+            {
                 let option = self.base.decide(game, play_out, id, &next, None, cancel)?;
                 play_out.apply(option, &mut |_| {});
             }
@@ -218,12 +265,17 @@ impl<G: Game> Searcher<G> {
             }
             let is_due = (index + 1) % PLAYOUTS_AT_ONCE == 0 || index + 1 == self.playouts;
             if let Some((kernel, level)) = self.kernel.as_ref().filter(|_| is_due) {
-                let work = Work::PlayOut { games: &unfinished, seat, wins: &mut wins };
+                let work = Work::PlayOut {
+                    games: &unfinished,
+                    seat,
+                    wins: &mut wins,
+                };
                 kernel.play(game, *level, work, cancel)?;
                 unfinished.clear();
             }
         }
-        self.played.fetch_add(self.playouts.into(), Ordering::Relaxed);
+        self.played
+            .fetch_add(self.playouts.into(), Ordering::Relaxed);
         Ok(wins)
     }
 }

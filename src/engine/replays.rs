@@ -37,7 +37,11 @@ impl Runner {
     ) -> Result<Vec<T>> {
         let simulator = Simulator::<G>::new(&(), &scenario.resolve()?.table, 0, self.engine)?;
         let watch = |game: usize| {
-            let id = GameId { seed: scenario.seed, deal: game as u64, game: game as u64 };
+            let id = GameId {
+                seed: scenario.seed,
+                deal: game as u64,
+                game: game as u64,
+            };
             let mut events = Vec::new();
             simulator.play_one(id, None, &mut |event| events.push(event), &self.cancel)?;
             self.note_played(&simulator, 1);
@@ -47,11 +51,20 @@ impl Runner {
     }
 
     /// Replays these games of a design, and gives their events to `sink` in order.
-    pub fn tell(&self, design: &Design, mut games: Range<u64>, sink: &mut EventSink<'_>) -> Result<()> {
+    pub fn tell(
+        &self,
+        design: &Design,
+        mut games: Range<u64>,
+        sink: &mut EventSink<'_>,
+    ) -> Result<()> {
         let seatings = design.seatings();
         let threads = self.pool.current_num_threads() as u64;
         let replay = |game: u64| {
-            let id = GameId { seed: design.seed, deal: game / seatings.len() as u64, game };
+            let id = GameId {
+                seed: design.seed,
+                deal: game / seatings.len() as u64,
+                game,
+            };
             let story = seatings[game as usize % seatings.len()].replay(id, &self.cancel)?;
             Ok((game, PackedEvents::of(&story)))
         };
@@ -70,11 +83,20 @@ impl Runner {
                 let wave = games.start..games.end.min(games.start + count);
                 games.start = wave.end;
                 // The last wave is handed over while this one is replayed.
-                let (handed, next) = rayon::join(|| hand_over(told), || wave.into_par_iter().map(replay).collect());
+                let (handed, next) = rayon::join(
+                    || hand_over(told),
+                    || wave.into_par_iter().map(replay).collect(),
+                );
                 handed?;
                 told = next;
-                let events: u64 = told.iter().flatten().map(|(_, events)| events.count() as u64).sum();
-                count = (count * EVENTS_AT_ONCE / events.max(1)).min(2 * count).max(threads);
+                let events: u64 = told
+                    .iter()
+                    .flatten()
+                    .map(|(_, events)| events.count() as u64)
+                    .sum();
+                count = (count * EVENTS_AT_ONCE / events.max(1))
+                    .min(2 * count)
+                    .max(threads);
             }
             hand_over(told)
         })
@@ -88,15 +110,25 @@ impl Runner {
         [deals, repeats]: [u64; 2],
         add: impl Fn(&mut T, u64, &Rows, usize) + Sync,
     ) -> Result<Vec<T>> {
-        let simulation = scenario.game.prepare(&scenario.resolve()?.table, 0, self.engine)?;
-        let batches = deals.div_ceil(DEALS_AT_ONCE).next_multiple_of(self.pool.current_num_threads() as u64).min(deals);
+        let simulation = scenario
+            .game
+            .prepare(&scenario.resolve()?.table, 0, self.engine)?;
+        let batches = deals
+            .div_ceil(DEALS_AT_ONCE)
+            .next_multiple_of(self.pool.current_num_threads() as u64)
+            .min(deals);
         let play = |batch: usize| {
             let deals = deals * batch as u64 / batches..deals * (batch as u64 + 1) / batches;
             let mut summaries = vec![T::default(); deals.clone().count()];
             let mut rows = Rows::default();
             for repeat in 0..repeats {
                 self.cancel.check()?;
-                let games = Games { seed: scenario.seed, deals: deals.clone(), per_deal: repeats, repeat };
+                let games = Games {
+                    seed: scenario.seed,
+                    deals: deals.clone(),
+                    per_deal: repeats,
+                    repeat,
+                };
                 simulation.play(&games, &mut rows, &self.cancel)?;
                 for (row, summary) in summaries.iter_mut().enumerate() {
                     add(summary, repeat, &rows, row);
@@ -105,16 +137,28 @@ impl Runner {
             }
             Ok(summaries)
         };
-        Ok(self.each(batches as usize, play).into_iter().collect::<Result<Vec<_>>>()?.concat())
+        Ok(self
+            .each(batches as usize, play)
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 
     /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with
     /// the default last.
-    pub fn count_rules(&self, design: &Design, deals: u64) -> Result<BTreeMap<String, Vec<Vec<u64>>>> {
+    pub fn count_rules(
+        &self,
+        design: &Design,
+        deals: u64,
+    ) -> Result<BTreeMap<String, Vec<Vec<u64>>>> {
         let size = deals.div_ceil(PARTS).max(1);
         let starts = (0..deals).step_by(size as usize);
-        let parts: Vec<_> = starts.flat_map(|start| design.games(start..deals.min(start + size))).collect();
-        let counted = self.each(parts.len(), |part| parts[part].0.explain(&parts[part].1, &self.cancel));
+        let parts: Vec<_> = starts
+            .flat_map(|start| design.games(start..deals.min(start + size)))
+            .collect();
+        let counted = self.each(parts.len(), |part| {
+            parts[part].0.explain(&parts[part].1, &self.cancel)
+        });
         let mut totals: BTreeMap<String, Vec<Vec<u64>>> = BTreeMap::new();
         for ((simulation, _), by_seat) in parts.iter().zip(counted) {
             for (strategy, counts) in simulation.row_schema().seats.iter().zip(by_seat?) {

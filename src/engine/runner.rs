@@ -79,26 +79,47 @@ impl Runner {
         cancel: CancelToken,
         observer: Option<Observer>,
     ) -> Result<Self> {
-        let threads = threads
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
+        let threads = threads.unwrap_or_else(|| {
+            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
+        });
         if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::input(format!("the number of threads is from 1 to {MAX_THREADS}, not {threads}")));
+            return Err(Error::input(format!(
+                "the number of threads is from 1 to {MAX_THREADS}, not {threads}"
+            )));
         }
         let level = engine.detect()?.1.unwrap_or(Level::baseline());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        let pool = pool.map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(8 << 20)
+            .build();
+        let pool = pool
+            .map_err(|error| Error::failure(format!("cannot start {threads} threads: {error}")))?;
         let monitor = Arc::new(Monitor::new(observer, threads));
-        Ok(Self { engine, cancel, pool: Arc::new(pool), monitor, level, is_quiet: false, store: None, key: Vec::new() })
+        Ok(Self {
+            engine,
+            cancel,
+            pool: Arc::new(pool),
+            monitor,
+            level,
+            is_quiet: false,
+            store: None,
+            key: Vec::new(),
+        })
     }
 
     /// The same runner, for a job that is a shard, keeps a checkpoint or merges shards.
     pub fn with_store(&self, store: Arc<dyn TallyStore>) -> Self {
-        Self { store: Some(store), ..self.clone() }
+        Self {
+            store: Some(store),
+            ..self.clone()
+        }
     }
 
     /// Whether the job's tallies all come from shards, so that it plays no games.
     pub fn is_merging(&self) -> bool {
-        self.store.as_ref().is_some_and(|store| store.own_share(u64::MAX) == 0)
+        self.store
+            .as_ref()
+            .is_some_and(|store| store.own_share(u64::MAX) == 0)
     }
 
     /// The same runner, for the games within `scope`. Parts of one job need different keys.
@@ -110,13 +131,22 @@ impl Runner {
 
     /// The same runner, for an experiment within another.
     pub fn quiet(&self) -> Self {
-        Self { is_quiet: true, ..self.clone() }
+        Self {
+            is_quiet: true,
+            ..self.clone()
+        }
     }
 
-    /// The same threads and engine, for games that are no part of the job: nobody observes or counts them.
+    /// The same threads and engine, for games that are no part of the job: nobody observes or
+    /// counts them.
     pub fn apart(&self, cancel: CancelToken) -> Self {
         let monitor = Arc::new(Monitor::new(None, self.pool.current_num_threads()));
-        Self { cancel, monitor, store: None, ..self.clone() }
+        Self {
+            cancel,
+            monitor,
+            store: None,
+            ..self.clone()
+        }
     }
 
     /// What all the experiments of the job have cost so far.
@@ -129,10 +159,14 @@ impl Runner {
         if self.is_quiet {
             return;
         }
-        let own = self.store.as_ref().map_or(games, |store| store.own_share(games));
+        let own = self
+            .store
+            .as_ref()
+            .map_or(games, |store| store.own_share(games));
         // If an outer experiment has announced more games, its number stands.
-        self.monitor
-            .update(|progress, _| progress.expected = progress.expected.max(progress.played.saturating_add(own)));
+        self.monitor.update(|progress, _| {
+            progress.expected = progress.expected.max(progress.played.saturating_add(own))
+        });
     }
 
     /// Adds games to the job's progress but not to its cost. Either an earlier attempt played them,
@@ -151,28 +185,48 @@ impl Runner {
         self.monitor.update(|progress, _| {
             // Several parts of a job can add to the estimates of one subject.
             let mut all = progress.estimates.0.clone();
-            all.retain(|earlier| *progress.subject == subject && figures.find(&earlier.name).is_none());
+            all.retain(|earlier| {
+                *progress.subject == subject && figures.find(&earlier.name).is_none()
+            });
             all.extend(figures.0);
             progress.subject = subject.into();
             progress.estimates = Arc::new(Figures(all));
         });
     }
 
-    /// Runs `job` for each index on all threads, and returns the results in order. Jobs may use the runner.
+    /// Runs `job` for each index on all threads, and returns the results in order. Jobs may use the
+    /// runner.
     pub fn each<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        self.pool.install(|| (0..count).into_par_iter().with_max_len(1).map(job).collect())
+        self.pool.install(|| {
+            (0..count)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(job)
+                .collect()
+        })
     }
 
     /// Goes on from an `earlier` tally, if any, until the first variant has played `games` games.
     pub fn tally(&self, design: &Design, games: u64, earlier: Option<Tally>) -> Result<Tally> {
         let mut tally = earlier.unwrap_or_else(|| design.empty_tally());
-        self.extend(Part::of(design), tally.deals..design.deals_for(games), &mut tally, None)?;
+        self.extend(
+            Part::of(design),
+            tally.deals..design.deals_for(games),
+            &mut tally,
+            None,
+        )?;
         Ok(tally)
     }
 
     /// Brings `tally` up to the part's first `deals` deals, from the store or by playing them. A
     /// resumed job may already have more than those.
-    pub fn count(&self, part: Part<'_>, deals: u64, tally: &mut Tally, sink: Option<&mut RowSink<'_>>) -> Result<()> {
+    pub fn count(
+        &self,
+        part: Part<'_>,
+        deals: u64,
+        tally: &mut Tally,
+        sink: Option<&mut RowSink<'_>>,
+    ) -> Result<()> {
         match &self.store {
             Some(store) => store.count(self, part, deals, tally, sink),
             None => self.extend(part, tally.deals..deals, tally, sink),
@@ -188,7 +242,12 @@ impl Runner {
         tally: &mut Tally,
         mut sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
-        let Part { design, first_deal, estimates, keep } = part;
+        let Part {
+            design,
+            first_deal,
+            estimates,
+            keep,
+        } = part;
         let mut deals = first_deal + deals.start..first_deal + deals.end;
         let keeps_rows = sink.is_some();
         let wanted = (!keeps_rows).then(|| design.columns_read());
@@ -197,11 +256,14 @@ impl Runner {
             let folded = wave.into_iter().try_for_each(|batch| {
                 let batch = batch?;
                 tally.merge(&batch.tally);
-                sink.as_mut().map_or(Ok(()), |sink| sink(batch.first_deal, &batch.rows))
+                sink.as_mut()
+                    .map_or(Ok(()), |sink| sink(batch.first_deal, &batch.rows))
             });
             if tally.deals > before {
                 keep.iter().for_each(|keep| keep(tally));
-                estimates.iter().for_each(|estimates| self.publish(|| (String::new(), estimates(tally))));
+                estimates
+                    .iter()
+                    .for_each(|estimates| self.publish(|| (String::new(), estimates(tally))));
             }
             folded
         };
@@ -224,8 +286,16 @@ impl Runner {
     }
 
     /// Takes the batches of one wave off the front of `deals`.
-    fn next_wave(&self, design: &Design, deals: &mut Range<u64>, keeps_rows: bool) -> Vec<Range<u64>> {
-        let threads = self.pool.current_num_threads().div_ceil(design.side_by_side) as u64;
+    fn next_wave(
+        &self,
+        design: &Design,
+        deals: &mut Range<u64>,
+        keeps_rows: bool,
+    ) -> Vec<Range<u64>> {
+        let threads = self
+            .pool
+            .current_num_threads()
+            .div_ceil(design.side_by_side) as u64;
         let per_deal = design.games_per_deal();
         let pace = design.pace.load(Ordering::Relaxed);
         let mut size = if design.searches { 1 } else { SMALLEST_BATCH };
@@ -238,30 +308,45 @@ impl Runner {
             size = size.next_multiple_of(SLOTS as u64);
         }
         // Until the pace is known, each thread plays one batch.
-        let per_thread = if pace == 0 { 1 } else { (pace / WAVES_PER_SECOND / size).clamp(4, LONGEST_WAVE) };
+        let per_thread = if pace == 0 {
+            1
+        } else {
+            (pace / WAVES_PER_SECOND / size).clamp(4, LONGEST_WAVE)
+        };
         let mut count = threads * per_thread;
         if keeps_rows {
             count = count.min(KEPT_GAMES / (size * per_deal)).max(1);
         }
         let taken = deals.start..deals.end.min(deals.start + count * size);
         deals.start = taken.end;
-        taken.step_by(size as usize).map(|start| start..deals.end.min(start + size)).collect()
+        taken
+            .step_by(size as usize)
+            .map(|start| start..deals.end.min(start + size))
+            .collect()
     }
 
     /// Plays one batch. If `wanted` says which columns the tally reads in each seating, only those
     /// are filled and the rows are not kept.
-    fn play(&self, design: &Design, deals: Range<u64>, wanted: Option<&[Vec<bool>]>) -> Result<Batch> {
+    fn play(
+        &self,
+        design: &Design,
+        deals: Range<u64>,
+        wanted: Option<&[Vec<bool>]>,
+    ) -> Result<Batch> {
         thread_local!(static ROWS: RefCell<Vec<Rows>> = const { RefCell::new(Vec::new()) });
         self.cancel.check()?;
         let started = Instant::now();
         let count = deals.end - deals.start;
         let mut rows = ROWS.take();
         rows.resize_with(design.games_per_deal() as usize, Rows::default);
-        for (game, ((simulation, games), rows)) in design.games(deals.clone()).zip(&mut rows).enumerate() {
+        for (game, ((simulation, games), rows)) in
+            design.games(deals.clone()).zip(&mut rows).enumerate()
+        {
             rows.wanted = wanted.map(|wanted| wanted[game].clone());
             rows.midgame = design.midgame.clone();
-            rows.only_wins_of =
-                design.only_wins_of.map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
+            rows.only_wins_of = design
+                .only_wins_of
+                .map(|seat| (seat + games.repeat as usize) % simulation.row_schema().seats.len());
             simulation.play(&games, rows, &self.cancel)?;
             self.note_played(simulation, count);
         }
@@ -269,9 +354,16 @@ impl Runner {
         if wanted.is_some() {
             ROWS.set(std::mem::take(&mut rows));
         }
-        design.pace.store(((count as f64 / started.elapsed().as_secs_f64()) as u64).max(1), Ordering::Relaxed);
+        design.pace.store(
+            ((count as f64 / started.elapsed().as_secs_f64()) as u64).max(1),
+            Ordering::Relaxed,
+        );
 
-        Ok(Batch { first_deal: deals.start, tally, rows })
+        Ok(Batch {
+            first_deal: deals.start,
+            tally,
+            rows,
+        })
     }
 
     pub(super) fn note_played(&self, simulation: &dyn Simulation, games: u64) {
@@ -284,7 +376,8 @@ impl Runner {
     }
 }
 
-/// A deal of many games gets fewer deals to a batch, to fit the cache, but enough to fill a kernel's slots.
+/// A deal of many games gets fewer deals to a batch, to fit the cache, but enough to fill a
+/// kernel's slots.
 fn largest_batch(games_per_deal: u64) -> u64 {
     let fills_lanes = (KEPT_GAMES / games_per_deal).clamp(1, 1024);
     (2 * LARGEST_BATCH / games_per_deal).clamp(fills_lanes, LARGEST_BATCH)

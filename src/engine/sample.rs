@@ -14,7 +14,14 @@ use crate::stats::{Signal, Statistic, Tally, Unit, mean_of, share_of};
 impl Design {
     /// The estimates of one variant. `tally` must have been counted for this design.
     pub fn sample<'a>(&'a self, tally: &'a Tally, variant: usize) -> Sample<'a> {
-        Sample { design: self, moments: Moments { plan: &self.plan, tally }, variant: &self.variants[variant] }
+        Sample {
+            design: self,
+            moments: Moments {
+                plan: &self.plan,
+                tally,
+            },
+            variant: &self.variants[variant],
+        }
     }
 
     /// The sample of each variant.
@@ -27,13 +34,21 @@ impl Design {
         let first = self.sample(tally, 0);
         if let Some(pooled) = self.pooled(name) {
             let is_rate = first.unit(name) == Unit::Rate;
-            return if is_rate { first.moments.rate(&pooled) } else { first.moments.mean(&pooled) };
+            return if is_rate {
+                first.moments.rate(&pooled)
+            } else {
+                first.moments.mean(&pooled)
+            };
         }
         // Averaging the ends assumes that the errors move together, which errs on the wide side.
         let mut sum = Estimate::new(0.0, 0.0, 0.0);
         for sample in self.samples(tally) {
             let own = sample.get(name);
-            sum = Estimate::new(sum.value + own.value, sum.low + own.low, sum.high + own.high);
+            sum = Estimate::new(
+                sum.value + own.value,
+                sum.low + own.low,
+                sum.high + own.high,
+            );
         }
         sum.map(|sum| sum / self.variants.len() as f64)
     }
@@ -70,7 +85,12 @@ impl<'a> Sample<'a> {
         for Metric { name, kind, .. } in &self.row_schema().metrics {
             if let Some(tracked) = self.variant.metric(name) {
                 let meaning = kind.meaning.clone();
-                figures.push(Figure { name: name.clone(), meaning, unit: tracked.unit(), estimate: self.get(name) });
+                figures.push(Figure {
+                    name: name.clone(),
+                    meaning,
+                    unit: tracked.unit(),
+                    estimate: self.get(name),
+                });
             }
         }
         Figures(figures)
@@ -91,14 +111,20 @@ impl<'a> Sample<'a> {
     /// How far a metric could move if the unfinished games were played out. Only a rate or a gap of
     /// outcomes has any leeway. What has happened stays, so a rate can only rise.
     pub fn leeway(&self, name: &str) -> Leeway {
-        let Some(metric) = self.variant.metric(name) else { return Leeway::default() };
+        let Some(metric) = self.variant.metric(name) else {
+            return Leeway::default();
+        };
         if !metric.counts_outcomes() || self.unfinished() == 0 {
             return Leeway::default();
         }
         let unfinished = self.get("unfinished_rate").high;
         let all_players = self.games() as f64 * self.row_schema().seats.len() as f64;
         // A quarter of the players could hold every seat of the unfinished games.
-        let mut undecided = if let Statistic::QuarterGap(_) = metric.statistic { 4.0 * unfinished } else { 0.0 };
+        let mut undecided = if let Statistic::QuarterGap(_) = metric.statistic {
+            4.0 * unfinished
+        } else {
+            0.0
+        };
         for rate in metric.statistic.ratios() {
             // So could the players of a rate that is measured among only some of them.
             let share = match (rate.per.as_constant(), self.moments.sum(&rate.per)) {
@@ -108,21 +134,34 @@ impl<'a> Sample<'a> {
             undecided = undecided.max(share);
         }
         let Estimate { low, high, .. } = self.get(name);
-        let down = if metric.unit() == Unit::Gap { undecided.min(low.max(0.0)) } else { 0.0 };
-        Leeway { down, up: undecided.min(1.0 - high) }
+        let down = if metric.unit() == Unit::Gap {
+            undecided.min(low.max(0.0))
+        } else {
+            0.0
+        };
+        Leeway {
+            down,
+            up: undecided.min(1.0 - high),
+        }
     }
 
     /// The share of the games that have one of these lengths.
     pub fn share(&self, lengths: Range<usize>) -> Estimate {
         self.with_spread(Unit::Rate, |sample| {
-            let games = sample.lengths().iter().take(lengths.end).skip(lengths.start).sum();
+            let games = sample
+                .lengths()
+                .iter()
+                .take(lengths.end)
+                .skip(lengths.start)
+                .sum();
             share_of(games, sample.games(), sample.deals())
         })
     }
 
     /// For a metric that is a gap between quarters: the rates of the best and of the worst quarter.
     pub fn quarters(&self, name: &str) -> Option<[Estimate; 2]> {
-        self.quarters_of(name)?.rates(self.group_tally(name)?, self.variant.games_per_deal())
+        self.quarters_of(name)?
+            .rates(self.group_tally(name)?, self.variant.games_per_deal())
     }
 
     /// The sums of the groups that this variant tracks under `name`.
@@ -140,7 +179,10 @@ impl<'a> Sample<'a> {
     /// `bins`.
     #[cfg(feature = "breakdown")]
     pub fn binned_groups(&self, name: &str, bins: KeyBins) -> Result<GroupList> {
-        let mut tallies: Vec<&GroupTally> = self.trainings().filter_map(|sample| sample.group_tally(name)).collect();
+        let mut tallies: Vec<&GroupTally> = self
+            .trainings()
+            .filter_map(|sample| sample.group_tally(name))
+            .collect();
         if tallies.is_empty() || !self.variant.has_spread {
             tallies = Vec::from_iter(self.group_tally(name));
         }
@@ -150,7 +192,13 @@ impl<'a> Sample<'a> {
     /// The name and the game's number of each game that is worth replaying.
     pub fn examples(&self) -> Vec<(&'static str, u64)> {
         let mut found = Vec::new();
-        for ((example, _), best) in self.moments.plan.examples.iter().zip(&self.moments.tally.examples) {
+        for ((example, _), best) in self
+            .moments
+            .plan
+            .examples
+            .iter()
+            .zip(&self.moments.tally.examples)
+        {
             if let Some((score, game)) = *best
                 && score != 0
             {
@@ -167,12 +215,17 @@ impl<'a> Sample<'a> {
 
     /// How many games had each length. It is empty unless a percentile is tracked.
     pub fn lengths(&self) -> &'a [u64] {
-        self.variant.lengths.map_or(&[], |lengths| self.moments.tally.histogram(lengths))
+        self.variant
+            .lengths
+            .map_or(&[], |lengths| self.moments.tally.histogram(lengths))
     }
 
     /// How many games reached the last round.
     pub fn unfinished(&self) -> u64 {
-        let in_each_game = self.variant.games().map(|game| Signal::column(UNFINISHED).shifted(game));
+        let in_each_game = self
+            .variant
+            .games()
+            .map(|game| Signal::column(UNFINISHED).shifted(game));
         self.moments.sum(&in_each_game.sum()) as u64
     }
 
@@ -187,12 +240,17 @@ impl<'a> Sample<'a> {
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
         let has_spread = self.variant.has_spread || other.variant.has_spread;
         self.with_spread_if(has_spread, self.unit(name).change(), |own| {
-            let other = Self { variant: other.variant, ..own };
+            let other = Self {
+                variant: other.variant,
+                ..own
+            };
             let are_rates = own.unit(name) == Unit::Rate && other.unit(other_name) == Unit::Rate;
             match (own.variant.ratio(name), other.variant.ratio(other_name)) {
                 (Some(a), Some(b)) if are_rates => own.moments.rate_difference(a, b),
                 (Some(a), Some(b)) => own.moments.mean_difference(a, b),
-                _ => own.without_spread(name).less(&other.without_spread(other_name)),
+                _ => own
+                    .without_spread(name)
+                    .less(&other.without_spread(other_name)),
             }
         })
     }
@@ -200,7 +258,13 @@ impl<'a> Sample<'a> {
     /// A sample of each training's games, if the players of several trainings shared the deals.
     fn trainings(self) -> impl Iterator<Item = Self> {
         let tallies = self.moments.tally.trainings.iter();
-        tallies.map(move |tally| Self { moments: Moments { tally, ..self.moments }, ..self })
+        tallies.map(move |tally| Self {
+            moments: Moments {
+                tally,
+                ..self.moments
+            },
+            ..self
+        })
     }
 
     /// Applies `estimate` to this sample. If the players differ from training to training, the
@@ -209,24 +273,39 @@ impl<'a> Sample<'a> {
         self.with_spread_if(self.variant.has_spread, unit, estimate)
     }
 
-    fn with_spread_if(&self, has_spread: bool, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
+    fn with_spread_if(
+        &self,
+        has_spread: bool,
+        unit: Unit,
+        estimate: impl Fn(Self) -> Estimate,
+    ) -> Estimate {
         let pooled = estimate(*self);
         if !has_spread || self.moments.tally.trainings.is_empty() {
             return pooled;
         }
         let values = self.trainings().map(|training| estimate(training).value);
-        unit.widen(pooled, mean_of(values.filter(|value| value.is_finite())).margin())
+        unit.widen(
+            pooled,
+            mean_of(values.filter(|value| value.is_finite())).margin(),
+        )
     }
 
     /// A metric with an interval that allows only for the luck of the games.
     fn without_spread(&self, name: &str) -> Estimate {
-        let Some(metric) = self.variant.metric(name) else { return Estimate::UNDEFINED };
+        let Some(metric) = self.variant.metric(name) else {
+            return Estimate::UNDEFINED;
+        };
         match &metric.statistic {
             Statistic::Rate(ratio) => self.moments.rate(ratio),
             Statistic::Mean(ratio) => self.moments.mean(ratio),
             Statistic::Gap(rates) => self.moments.gap(rates),
-            Statistic::QuarterGap(quarters) => quarters.gap(self.group_tally(name), self.variant.games_per_deal()),
-            Statistic::Percentile(percent) => self.moments.percentile(self.lengths(), *percent, self.unfinished()),
+            Statistic::QuarterGap(quarters) => {
+                quarters.gap(self.group_tally(name), self.variant.games_per_deal())
+            }
+            Statistic::Percentile(percent) => {
+                self.moments
+                    .percentile(self.lengths(), *percent, self.unfinished())
+            }
         }
     }
 }
@@ -237,13 +316,19 @@ impl Estimates for Sample<'_> {
     }
 
     fn share_in_group(&self, grouping: &str, group: u32) -> Estimate {
-        self.with_spread(Unit::Rate, |sample| sample.moments.share_in_group(grouping, group))
+        self.with_spread(Unit::Rate, |sample| {
+            sample.moments.share_in_group(grouping, group)
+        })
     }
 
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate {
-        self.with_spread(Unit::Rate, |sample| match (sample.quarters_of(gap), sample.group_tally(gap)) {
-            (Some(quarters), Some(tally)) => quarters.group_rate(tally, board, group, self.variant.games_per_deal()),
-            _ => Estimate::UNDEFINED,
+        self.with_spread(Unit::Rate, |sample| {
+            match (sample.quarters_of(gap), sample.group_tally(gap)) {
+                (Some(quarters), Some(tally)) => {
+                    quarters.group_rate(tally, board, group, self.variant.games_per_deal())
+                }
+                _ => Estimate::UNDEFINED,
+            }
         })
     }
 }

@@ -9,9 +9,9 @@ use super::referee::Referee;
 use crate::document::Section;
 use crate::error::{Error, Result};
 use crate::model::{
-    AnyGame, Branch, CancelToken, Declined, Estimates, ExactOdds, Fact, Game, Games, Kernel, Playthrough, Policy,
-    Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn, Simulation, SolveFn, State, Story,
-    TableConfig, Takeover, Work,
+    AnyGame, Branch, CancelToken, Declined, Estimates, ExactOdds, Fact, Game, Games, Kernel,
+    Playthrough, Policy, Remark, RowSchema, RuleCounts, RuleValues, Schema, Seating, SetUpColumn,
+    Simulation, SolveFn, State, Story, TableConfig, Takeover, Work,
 };
 use crate::random::GameId;
 use crate::stats::Rows;
@@ -39,8 +39,18 @@ impl<G: Game> AnyGame for Registered<G> {
         G::overrider(rules, key)
     }
 
-    fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(Simulator::<G>::new(&self.definition, table, rotation, engine)?))
+    fn prepare(
+        &self,
+        table: &TableConfig,
+        rotation: usize,
+        engine: Engine,
+    ) -> Result<Box<dyn Simulation>> {
+        Ok(Box::new(Simulator::<G>::new(
+            &self.definition,
+            table,
+            rotation,
+            engine,
+        )?))
     }
 }
 
@@ -56,18 +66,34 @@ pub(super) struct Simulator<G: Game> {
 }
 
 impl<G: Game> Simulator<G> {
-    pub fn new(definition: &G::Definition, table: &TableConfig, rotation: usize, wanted: Engine) -> Result<Self> {
+    pub fn new(
+        definition: &G::Definition,
+        table: &TableConfig,
+        rotation: usize,
+        wanted: Engine,
+    ) -> Result<Self> {
         let schema = table.game.schema();
-        let mut game = G::new(definition, &table.rules, table.players.len(), &mut Vec::new())?;
+        let mut game = G::new(
+            definition,
+            &table.rules,
+            table.players.len(),
+            &mut Vec::new(),
+        )?;
         let mut players = table.players.clone();
         game.rotate(rotation);
         players.rotate_right(rotation);
 
-        let bot = players.iter().find(|player| matches!(player.policy, Policy::Rust(_)));
+        let bot = players
+            .iter()
+            .find(|player| matches!(player.policy, Policy::Rust(_)));
         if let Some(bot) = bot {
             allow_reference(wanted, &format!("`{}`, a strategy in Rust", bot.name))?;
         }
-        let (mut engine, level) = if bot.is_some() { (Engine::Reference, None) } else { wanted.detect()? };
+        let (mut engine, level) = if bot.is_some() {
+            (Engine::Reference, None)
+        } else {
+            wanted.detect()?
+        };
         let referee = Referee::new(&game, table, &players, level);
         let kernel = level.and_then(|_| referee.kernel(&game));
         let declined = match &kernel {
@@ -75,15 +101,29 @@ impl<G: Game> Simulator<G> {
             None => referee.declined_playouts(),
         };
         if let Some(Declined(reason)) = declined {
-            allow_reference(wanted, &format!("this table of {}, because {reason}", schema.name))?;
+            allow_reference(
+                wanted,
+                &format!("this table of {}, because {reason}", schema.name),
+            )?;
             engine = Engine::Reference;
         }
         let row_schema = game.row_schema(Seating {
             schema: schema.clone(),
             seats: players.into_iter().map(|player| player.name).collect(),
-            strategies: table.strategy_names().into_iter().map(String::from).collect(),
+            strategies: table
+                .strategy_names()
+                .into_iter()
+                .map(String::from)
+                .collect(),
         });
-        Ok(Self { game, row_schema, referee, engine, level, kernel: kernel.and_then(Result::ok) })
+        Ok(Self {
+            game,
+            row_schema,
+            referee,
+            engine,
+            level,
+            kernel: kernel.and_then(Result::ok),
+        })
     }
 
     /// Plays one game to its end on the reference engine.
@@ -99,11 +139,17 @@ impl<G: Game> Simulator<G> {
 
     fn solver(&self) -> Result<SolveFn<G>> {
         let name = &self.row_schema.schema.name;
-        G::SOLVER.ok_or_else(|| Error::input(format!("{name} has no solver")).help("`run` estimates its odds"))
+        G::SOLVER.ok_or_else(|| {
+            Error::input(format!("{name} has no solver")).help("`run` estimates its odds")
+        })
     }
 
     fn narrator(&self) -> Narrator<'_, G> {
-        Narrator { game: &self.game, referee: &self.referee, row_schema: &self.row_schema }
+        Narrator {
+            game: &self.game,
+            referee: &self.referee,
+            row_schema: &self.row_schema,
+        }
     }
 
     /// Plays to the game's end, or to its first decision after `last_round`.
@@ -116,9 +162,19 @@ impl<G: Game> Simulator<G> {
         tell: &mut impl FnMut(G::Event),
         cancel: &CancelToken,
     ) -> Result<G::State<'a>> {
-        while let Some(point) = state.decision_point().filter(|point| point.round <= last_round) {
+        while let Some(point) = state
+            .decision_point()
+            .filter(|point| point.round <= last_round)
+        {
             cancel.check()?;
-            let option = self.referee.decide(&self.game, &state, id, &point, counts.as_deref_mut(), cancel)?;
+            let option = self.referee.decide(
+                &self.game,
+                &state,
+                id,
+                &point,
+                counts.as_deref_mut(),
+                cancel,
+            )?;
             state.apply(option, tell);
         }
         Ok(state)
@@ -131,7 +187,11 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 
     fn facts(&self) -> Vec<Fact> {
-        [self.row_schema.common_facts(), self.game.facts(&self.row_schema)].concat()
+        [
+            self.row_schema.common_facts(),
+            self.game.facts(&self.row_schema),
+        ]
+        .concat()
     }
 
     fn set_up_columns(&self) -> Vec<SetUpColumn> {
@@ -158,7 +218,11 @@ impl<G: Game> Simulation for Simulator<G> {
                     state.clone().observe(midgame, row);
                 }
             }
-            G::write_row(&self.play_on(state, id, u32::MAX, None, &mut |_| {}, cancel)?, rows, row);
+            G::write_row(
+                &self.play_on(state, id, u32::MAX, None, &mut |_| {}, cancel)?,
+                rows,
+                row,
+            );
         }
         Ok(())
     }
@@ -181,7 +245,12 @@ impl<G: Game> Simulation for Simulator<G> {
         Ok(self.narrator().story(id, &ended, &events, None))
     }
 
-    fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough> {
+    fn follow(
+        &self,
+        id: GameId,
+        takeover: Option<Takeover>,
+        cancel: &CancelToken,
+    ) -> Result<Playthrough> {
         self.narrator().playthrough(id, takeover, cancel)
     }
 
@@ -192,7 +261,8 @@ impl<G: Game> Simulation for Simulator<G> {
         playouts: u32,
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>> {
-        self.narrator().wins(played, branches, playouts, self.level, cancel)
+        self.narrator()
+            .wins(played, branches, playouts, self.level, cancel)
     }
 
     fn check_solver(&self) -> Result<()> {

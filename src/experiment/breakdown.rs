@@ -77,7 +77,11 @@ pub(crate) struct PlayerGroup {
 }
 
 impl Breakdown {
-    pub fn prepare(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
+    pub fn prepare(
+        scenario: &Scenario,
+        request: &BreakdownRequest,
+        runner: &Runner,
+    ) -> Result<Self> {
         let mut played = scenario.clone();
         played.goals.clear();
         played.precision = None;
@@ -87,14 +91,24 @@ impl Breakdown {
             let question = GroupQuestion::new(&table.versions[0], request, runner);
             questions.push(question.map_err(|error| at_table(error, &table.set))?);
         }
-        Ok(Self { scenario: scenario.clone(), request: request.clone(), study, questions })
+        Ok(Self {
+            scenario: scenario.clone(),
+            request: request.clone(),
+            study,
+            questions,
+        })
     }
 
     /// If the job is cancelled, the outcome holds the games that were finished.
     pub fn measure(self, runner: &Runner) -> Result<BrokenDown> {
         runner.announce_games(self.study.likely_games());
         let bins = unless_cancelled(self.bins_from_pilot(runner))?.flatten();
-        let Self { mut scenario, request, study, mut questions } = self;
+        let Self {
+            mut scenario,
+            request,
+            study,
+            mut questions,
+        } = self;
         for question in &mut questions {
             question.bins = bins;
         }
@@ -102,8 +116,12 @@ impl Breakdown {
 
         let bins = common_bins(&played, &questions[0]);
         let mut tables = Vec::new();
-        for ((question, played), summary) in questions.into_iter().zip(&played).zip(&mut cells.summaries) {
-            let list = played.designs[0].sample(&played.tally, 0).binned_groups(GROUPING, bins)?;
+        for ((question, played), summary) in
+            questions.into_iter().zip(&played).zip(&mut cells.summaries)
+        {
+            let list = played.designs[0]
+                .sample(&played.tally, 0)
+                .binned_groups(GROUPING, bins)?;
             summary.metrics = question.figures(&list.overall);
             summary.warnings.extend(question.warnings(&list.overall));
             let mut groups = Vec::new();
@@ -112,10 +130,17 @@ impl Breakdown {
                     keys: group.keys,
                     players: group.players,
                     is_too_small: group.deals < FEWEST_DEALS,
-                    estimates: question.figures(&group).iter().map(|figure| figure.estimate).collect(),
+                    estimates: question
+                        .figures(&group)
+                        .iter()
+                        .map(|figure| figure.estimate)
+                        .collect(),
                 });
             }
-            tables.push(TableGroups { by: question.by, groups });
+            tables.push(TableGroups {
+                by: question.by,
+                groups,
+            });
         }
         // The games that were played give this result again, unless the tables played different
         // numbers, or the players adapt: the length of a training follows from the number that was
@@ -123,7 +148,14 @@ impl Breakdown {
         if !cells.study.has_several_tables() && scenario.seated_adapt().is_none() {
             scenario = scenario.with_games(cells.all()[0].games.max(1));
         }
-        Ok(BrokenDown { scenario, request, summary: cells.summary(), cells, bins, tables })
+        Ok(BrokenDown {
+            scenario,
+            request,
+            summary: cells.summary(),
+            cells,
+            bins,
+            tables,
+        })
     }
 
     /// Returns `None` if the job has so few players that its tallies can keep them all. A merge
@@ -153,30 +185,50 @@ impl Breakdown {
         self.questions[table].track(&mut design);
         let all_deals = design.deals_for(plan.effort.likely_games());
         let seats_per_deal = design.games_per_deal() * design.row_schema(0).seats.len() as u64;
-        let limit = if self.scenario.adapt.is_some() { MOST_KEPT_ADAPTED_PLAYERS } else { MOST_KEPT_PLAYERS };
+        let limit = if self.scenario.adapt.is_some() {
+            MOST_KEPT_ADAPTED_PLAYERS
+        } else {
+            MOST_KEPT_PLAYERS
+        };
         // The tables share the limits equally.
         let wanted_players = FITTED_PLAYERS / self.questions.len() as u64;
         let most_kept = limit / self.questions.len() as u64;
-        let step = all_deals.div_ceil(SHORTEST_PILOT).min(wanted_players.div_ceil(seats_per_deal));
+        let step = all_deals
+            .div_ceil(SHORTEST_PILOT)
+            .min(wanted_players.div_ceil(seats_per_deal));
 
         let mut tally = design.empty_tally();
         let mut is_large = all_deals * seats_per_deal > most_kept;
         let mut players = 0;
         while is_large && players < wanted_players && tally.deals * LONGEST_PILOT < all_deals {
             tally = runner.tally(&design, design.games_in(tally.deals + step), Some(tally))?;
-            players = design.sample(&tally, 0).group_tally(GROUPING).map_or(0, GroupTally::players);
+            players = design
+                .sample(&tally, 0)
+                .group_tally(GROUPING)
+                .map_or(0, GroupTally::players);
             if tally.deals * SHORTEST_PILOT >= all_deals {
                 is_large = players * all_deals / tally.deals > most_kept;
             }
         }
-        Ok((PlayedGroup { key: CellKey::at_table(table), designs: vec![design], tally }, is_large))
+        Ok((
+            PlayedGroup {
+                key: CellKey::at_table(table),
+                designs: vec![design],
+                tally,
+            },
+            is_large,
+        ))
     }
 }
 
 /// The bins for all the tables that were `played`.
 fn common_bins(played: &[PlayedGroup], question: &GroupQuestion) -> KeyBins {
-    let samples = played.iter().map(|table| table.designs[0].sample(&table.tally, 0));
-    let tallies: Vec<&GroupTally> = samples.filter_map(|sample| sample.group_tally(GROUPING)).collect();
+    let samples = played
+        .iter()
+        .map(|table| table.designs[0].sample(&table.tally, 0));
+    let tallies: Vec<&GroupTally> = samples
+        .filter_map(|sample| sample.group_tally(GROUPING))
+        .collect();
     GroupTally::common_bins(&tallies, question.may_bin())
 }
 
@@ -203,24 +255,45 @@ impl GroupQuestion {
     fn new(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let design = Design::of(scenario, runner.engine)?;
         let query = Query::new(scenario.resolve()?.table, &design, &request.players)?;
-        let mut question = Self { query, by: Vec::new(), measures: Vec::new(), bins: None };
+        let mut question = Self {
+            query,
+            by: Vec::new(),
+            measures: Vec::new(),
+            bins: None,
+        };
 
         let keys = phrases("by", &request.by);
         for phrase in &keys {
             push_column(&mut question.by, question.query.quantity(phrase)?, phrase)?;
         }
         if !(1..=KEYS).contains(&keys.len()) {
-            let error = Error::input(format!("a breakdown is by one or two facts, not {}", keys.len()));
+            let error = Error::input(format!(
+                "a breakdown is by one or two facts, not {}",
+                keys.len()
+            ));
             let error = error.at(keys.last().map(|phrase| &phrase.place));
-            return Err(error.help("hold another fixed").example("where", "seat == 1"));
+            return Err(error
+                .help("hold another fixed")
+                .example("where", "seat == 1"));
         }
         let usual = ["win_rate".to_owned()];
-        for phrase in &phrases("show", if request.show.is_empty() { &usual } else { &request.show }) {
+        for phrase in &phrases(
+            "show",
+            if request.show.is_empty() {
+                &usual
+            } else {
+                &request.show
+            },
+        ) {
             let measure = question.query.measure(phrase)?;
             if let Values::Words(words) = &measure.values {
                 let share = format!("{} == '{}'", measure.text, words[0]);
-                let error = Error::input(format!("`{}` is a word, so it has no mean", measure.text)).at(&phrase.place);
-                return Err(error.help("measure the share of one word").example("show", share));
+                let error =
+                    Error::input(format!("`{}` is a word, so it has no mean", measure.text))
+                        .at(&phrase.place);
+                return Err(error
+                    .help("measure the share of one word")
+                    .example("show", share));
             }
             push_column(&mut question.measures, measure, phrase)?;
         }
@@ -229,21 +302,42 @@ impl GroupQuestion {
 
     /// Says of each key whether it is a number, and so may be cut into bins.
     fn may_bin(&self) -> [bool; KEYS] {
-        std::array::from_fn(|key| self.by.get(key).is_some_and(|key| key.values == Values::Numbers))
+        std::array::from_fn(|key| {
+            self.by
+                .get(key)
+                .is_some_and(|key| key.values == Values::Numbers)
+        })
     }
 
     fn track(&self, design: &mut Design) {
         design.midgame = self.query.midgame.clone();
         let question = self.clone();
-        design.track_binned_groups(GROUPING, self.measures.len(), self.bins, move |player, values| {
-            let Self { query, by, measures, .. } = &question;
-            if query.includes(player) {
-                for key in 0..KEYS {
-                    values.push(by.get(key).map_or(0.0, |key| query.value(&key.expr, player)));
+        design.track_binned_groups(
+            GROUPING,
+            self.measures.len(),
+            self.bins,
+            move |player, values| {
+                let Self {
+                    query,
+                    by,
+                    measures,
+                    ..
+                } = &question;
+                if query.includes(player) {
+                    for key in 0..KEYS {
+                        values.push(
+                            by.get(key)
+                                .map_or(0.0, |key| query.value(&key.expr, player)),
+                        );
+                    }
+                    values.extend(
+                        measures
+                            .iter()
+                            .map(|measure| query.value(&measure.expr, player)),
+                    );
                 }
-                values.extend(measures.iter().map(|measure| query.value(&measure.expr, player)));
-            }
-        });
+            },
+        );
     }
 
     /// Each measure in one group: a rate for a truth, and a mean for a number.
@@ -254,7 +348,12 @@ impl GroupQuestion {
                 Values::Truths => (Unit::Rate, group.rate(index)),
                 _ => (Unit::Number, group.mean(index)),
             };
-            figures.push(Figure { name: measure.text.clone(), meaning: Default::default(), unit, estimate });
+            figures.push(Figure {
+                name: measure.text.clone(),
+                meaning: Default::default(),
+                unit,
+                estimate,
+            });
         }
         Figures(figures)
     }
@@ -266,8 +365,10 @@ impl GroupQuestion {
         }
         for (index, Quantity { text, .. }) in self.measures.iter().enumerate() {
             if !overall.total(index).is_finite() {
-                warnings
-                    .push(format!("`{text}` is infinite or undefined for some players, so their groups have no mean"));
+                warnings.push(format!(
+                    "`{text}` is infinite or undefined for some players, so their groups have no \
+                     mean"
+                ));
             }
         }
         warnings
@@ -276,13 +377,19 @@ impl GroupQuestion {
 
 /// The items of the lists that were given for one flag.
 fn phrases(flag: &str, lists: &[String]) -> Vec<Phrase> {
-    lists.iter().flat_map(|list| split_list(&Phrase::argument(flag, list))).collect()
+    lists
+        .iter()
+        .flat_map(|list| split_list(&Phrase::argument(flag, list)))
+        .collect()
 }
 
 /// Adds a quantity that was read from `phrase`. It is an error if `columns` has it already.
 fn push_column(columns: &mut Vec<Quantity>, new: Quantity, phrase: &Phrase) -> Result<()> {
     if columns.iter().any(|column| column.text == new.text) {
-        return Err(Error::input(format!("the table has a column `{}` already", new.text)).at(&phrase.place));
+        return Err(
+            Error::input(format!("the table has a column `{}` already", new.text))
+                .at(&phrase.place),
+        );
     }
     columns.push(new);
     Ok(())
@@ -297,6 +404,7 @@ impl PlayerGroup {
     /// A measure's estimate, if findings and charts may use it.
     pub fn judged(&self, measure: usize) -> Option<Estimate> {
         let estimate = self.estimates[measure];
-        (!self.is_too_small && !self.is_undefined() && estimate.value.is_finite()).then_some(estimate)
+        (!self.is_too_small && !self.is_undefined() && estimate.value.is_finite())
+            .then_some(estimate)
     }
 }

@@ -8,8 +8,8 @@ use crate::request::CompareRequest;
 use crate::scenario::{Goal, Scenario};
 use crate::stats::{Figures, JudgedGoal, Leeway, Margin, Summary, Tally, Unit};
 use crate::study::{
-    Axes, CellKey, Cells, MatchUps, Measurable, Measure, NEWCOMER, PlayedGroup, Probe, Study, USUAL_GAMES_EACH,
-    WIN_RATE, at_table, distinct,
+    Axes, CellKey, Cells, MatchUps, Measurable, Measure, NEWCOMER, PlayedGroup, Probe, Study,
+    USUAL_GAMES_EACH, WIN_RATE, at_table, distinct,
 };
 
 /// The match-ups grow with the square of this, and 4,096 are more than a heat map can show.
@@ -46,10 +46,17 @@ impl ComparePlan {
         let match_ups = invite(&mut scenario, request)?;
         let newcomers = match_ups.newcomers.clone();
         let rivals = match_ups.rivals.clone();
-        let axes = Axes { match_ups: Some(match_ups), ..Axes::of(&scenario) };
+        let axes = Axes {
+            match_ups: Some(match_ups),
+            ..Axes::of(&scenario)
+        };
         let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
 
-        let names = if request.by.is_empty() { vec![WIN_RATE.into()] } else { request.by.clone() };
+        let names = if request.by.is_empty() {
+            vec![WIN_RATE.into()]
+        } else {
+            request.by.clone()
+        };
         let mut measures = Vec::new();
         for table in &study.tables {
             let row_schema = table.simulations[0].row_schema();
@@ -58,14 +65,33 @@ impl ComparePlan {
                 return Err(at_table(error.in_argument("against", against), &table.set));
             }
             // The measures are the same at every table, but every table has to have them.
-            let here: Result<Vec<Measure>> =
-                names.iter().map(|name| Measure::new(name, row_schema, &scenario)).collect();
+            let here: Result<Vec<Measure>> = names
+                .iter()
+                .map(|name| Measure::new(name, row_schema, &scenario))
+                .collect();
             measures = here.map_err(|error| at_table(error, &table.set))?;
         }
         // Goals judge the ranking by the first measure.
-        let figures = newcomers.iter().map(|name| (measures[0].of(name), measures[0].unit)).collect();
-        Measurable { figures, lacks: "the ranking has no figure", scenario: &scenario }.check(&scenario.goals)?;
-        Ok(Self { study, probe: NewcomerProbe { newcomers, measures }, rivals, request: request.clone(), warnings })
+        let figures = newcomers
+            .iter()
+            .map(|name| (measures[0].of(name), measures[0].unit))
+            .collect();
+        Measurable {
+            figures,
+            lacks: "the ranking has no figure",
+            scenario: &scenario,
+        }
+        .check(&scenario.goals)?;
+        Ok(Self {
+            study,
+            probe: NewcomerProbe {
+                newcomers,
+                measures,
+            },
+            rivals,
+            request: request.clone(),
+            warnings,
+        })
     }
 
     pub fn measure(self, runner: &Runner) -> Result<CompareResult> {
@@ -75,7 +101,11 @@ impl ComparePlan {
             let row_schema = table.simulations[0].row_schema();
             let by_measure = self.probe.measures.iter().map(|measure| Standings {
                 measure: measure.clone(),
-                tables: if row_schema.seats.len() > 1 { self.rivals.clone() } else { Vec::new() },
+                tables: if row_schema.seats.len() > 1 {
+                    self.rivals.clone()
+                } else {
+                    Vec::new()
+                },
                 newcomers: Vec::new(),
                 fair_share: (measure.name == WIN_RATE).then_some(row_schema.fair_share),
             });
@@ -86,19 +116,37 @@ impl ComparePlan {
                 standings.newcomers.push(newcomer);
             }
         }
-        for Standings { measure, newcomers, .. } in standings.iter_mut().flatten() {
-            newcomers.sort_by(|a, b| measure.merit(&b.overall).total_cmp(&measure.merit(&a.overall)));
+        for Standings {
+            measure, newcomers, ..
+        } in standings.iter_mut().flatten()
+        {
+            newcomers.sort_by(|a, b| {
+                measure
+                    .merit(&b.overall)
+                    .total_cmp(&measure.merit(&a.overall))
+            });
         }
         for (summary, by_measure) in cells.summaries.iter_mut().zip(&standings) {
-            let Standings { measure, newcomers, .. } = &by_measure[0];
-            summary.metrics =
-                newcomers.iter().map(|newcomer| measure.figure(&newcomer.name, newcomer.overall)).collect();
+            let Standings {
+                measure, newcomers, ..
+            } = &by_measure[0];
+            summary.metrics = newcomers
+                .iter()
+                .map(|newcomer| measure.figure(&newcomer.name, newcomer.overall))
+                .collect();
             let goals = cells.study.baseline().goals.iter();
-            summary.goals = goals.map(|goal| judge(goal, &summary.metrics, &by_measure[0])).collect();
+            summary.goals = goals
+                .map(|goal| judge(goal, &summary.metrics, &by_measure[0]))
+                .collect();
         }
         let mut summary = cells.summary();
         summary.warnings.extend(self.warnings);
-        Ok(CompareResult { cells, summary, standings, request: self.request })
+        Ok(CompareResult {
+            cells,
+            summary,
+            standings,
+            request: self.request,
+        })
     }
 }
 
@@ -114,14 +162,24 @@ impl Probe for NewcomerProbe {
         Ok(())
     }
 
-    fn read(&self, PlayedGroup { key, designs, tally }: PlayedGroup) -> Self::Reading {
+    fn read(
+        &self,
+        PlayedGroup {
+            key,
+            designs,
+            tally,
+        }: PlayedGroup,
+    ) -> Self::Reading {
         let design = &designs[0];
         let mut by_measure = Vec::new();
         for metric in self.measures.iter().map(Measure::metric) {
             by_measure.push(Newcomer {
                 name: self.newcomers[key.newcomer].clone(),
                 overall: design.average(&tally, &metric),
-                against: design.samples(&tally).map(|sample| sample.get(&metric)).collect(),
+                against: design
+                    .samples(&tally)
+                    .map(|sample| sample.get(&metric))
+                    .collect(),
                 games: design.games_in(tally.deals),
                 leeway: Leeway::mean(design.samples(&tally).map(|sample| sample.leeway(&metric))),
             });
@@ -132,12 +190,22 @@ impl Probe for NewcomerProbe {
     /// A precision watches the newcomer's wins, and each measure that is a rate, in each match-up.
     fn margins(&self, group: CellKey, design: &Design, tally: &Tally) -> Vec<Margin> {
         let wins = Measure::wins();
-        let rates = self.measures.iter().filter(|measure| measure.unit == Unit::Rate);
+        let rates = self
+            .measures
+            .iter()
+            .filter(|measure| measure.unit == Unit::Rate);
         let mut margins = Vec::new();
         for measure in rates.chain([&wins]) {
-            let name = if measure.is_own { measure.of(&self.newcomers[group.newcomer]) } else { measure.name.clone() };
+            let name = if measure.is_own {
+                measure.of(&self.newcomers[group.newcomer])
+            } else {
+                measure.name.clone()
+            };
             for sample in design.samples(tally) {
-                margins.push(Margin::new(format!("`{name}` in one match-up"), sample.get(&measure.metric())));
+                margins.push(Margin::new(
+                    format!("`{name}` in one match-up"),
+                    sample.get(&measure.metric()),
+                ));
             }
         }
         margins
@@ -146,18 +214,28 @@ impl Probe for NewcomerProbe {
     fn figures(&self, group: CellKey, design: &Design, tally: &Tally) -> Figures {
         let measure = &self.measures[0];
         let overall = design.average(tally, &measure.metric());
-        Figures(vec![measure.figure(&self.newcomers[group.newcomer], overall)])
+        Figures(vec![
+            measure.figure(&self.newcomers[group.newcomer], overall),
+        ])
     }
 }
 
 /// Judges a goal about the figures of a ranking.
-fn judge(goal: &Goal, ranking: &Figures, Standings { measure, newcomers, .. }: &Standings) -> JudgedGoal {
+fn judge(
+    goal: &Goal,
+    ranking: &Figures,
+    Standings {
+        measure, newcomers, ..
+    }: &Standings,
+) -> JudgedGoal {
     let mut estimate = ranking.get(&goal.metric);
     if let Some(minus) = &goal.minus {
         estimate = estimate.less(&ranking.get(minus));
     }
     goal.judge(estimate, measure.unit, |figure| {
-        let newcomer = newcomers.iter().find(|newcomer| measure.of(&newcomer.name) == figure);
+        let newcomer = newcomers
+            .iter()
+            .find(|newcomer| measure.of(&newcomer.name) == figure);
         newcomer.map_or(Leeway::default(), |newcomer| newcomer.leeway)
     })
 }
@@ -165,12 +243,20 @@ fn judge(goal: &Goal, ranking: &Figures, Standings { measure, newcomers, .. }: &
 /// A comparison seats the players itself. So this takes out of the scenario the parameters of
 /// single seats, and tables that differ only in who plays. It returns a warning for each.
 fn without_seating(scenario: &Scenario) -> (Scenario, Vec<String>) {
-    let mut left_out: Vec<String> = scenario.seat_params().iter().map(ToString::to_string).collect();
+    let mut left_out: Vec<String> = scenario
+        .seat_params()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     let mut plain = scenario.without_seat_params();
     plain.rotate = true;
-    let of_strategies = plain.across.extract_if(.., |across| across.values.key() == "strategy");
+    let of_strategies = plain
+        .across
+        .extract_if(.., |across| across.values.key() == "strategy");
     left_out.extend(of_strategies.map(|across| across.values.to_string()));
-    let warnings = left_out.iter().map(|what| format!("`{what}` is left out: `compare` seats the players itself"));
+    let warnings = left_out
+        .iter()
+        .map(|what| format!("`{what}` is left out: `compare` seats the players itself"));
     (plain, warnings.collect())
 }
 
@@ -188,7 +274,12 @@ fn invite(scenario: &mut Scenario, request: &CompareRequest) -> Result<MatchUps>
     let are_too_few = names.len() < 2;
     let against = names.pop_if(|_| request.against.is_some());
     if are_too_few {
-        for name in [scenario.plain_bundled_strategies()?, scenario.player_names().to_vec()].concat() {
+        for name in [
+            scenario.plain_bundled_strategies()?,
+            scenario.player_names().to_vec(),
+        ]
+        .concat()
+        {
             *scenario = scenario.with_strategy_named(&name)?;
             names.push(name);
         }
@@ -196,7 +287,9 @@ fn invite(scenario: &mut Scenario, request: &CompareRequest) -> Result<MatchUps>
     let newcomers = distinct(names.into_iter().chain(against.clone()));
     if newcomers.len() > MOST_STRATEGIES {
         let count = newcomers.len();
-        return Err(Error::input(format!("`compare` takes {MOST_STRATEGIES} strategies at most, not {count}")));
+        return Err(Error::input(format!(
+            "`compare` takes {MOST_STRATEGIES} strategies at most, not {count}"
+        )));
     }
     let rivals = against.map_or_else(|| newcomers.clone(), |against| vec![against]);
     Ok(MatchUps { newcomers, rivals })

@@ -15,22 +15,38 @@ pub(super) fn columns(simulation: &dyn Simulation) -> Vec<RowColumn> {
     let row_schema = simulation.row_schema();
     let mut columns = row_schema.columns.clone();
     for seat in 1..=row_schema.seats.len() {
-        columns.push(RowColumn::words(&format!("seat{seat}_strategy"), &row_schema.strategies));
+        columns.push(RowColumn::words(
+            &format!("seat{seat}_strategy"),
+            &row_schema.strategies,
+        ));
     }
-    columns.extend(simulation.set_up_columns().into_iter().map(|set_up| set_up.column));
+    columns.extend(
+        simulation
+            .set_up_columns()
+            .into_iter()
+            .map(|set_up| set_up.column),
+    );
     columns
 }
 
 /// Gives `log` the games of a batch of deals. `by_seating` has the rows of each seating apart.
-pub(super) fn append(log: &mut GameLog<'_>, design: &Design, first_deal: u64, by_seating: &[Rows]) -> Result<()> {
+pub(super) fn append(
+    log: &mut GameLog<'_>,
+    design: &Design,
+    first_deal: u64,
+    by_seating: &[Rows],
+) -> Result<()> {
     let row_schema = design.row_schema(0);
     let seatings = design.seatings();
     let deals = by_seating[0].len();
-    let mut columns: Vec<Vec<u32>> =
-        (0..row_schema.columns.len()).map(|index| interleaved(by_seating, index)).collect();
+    let mut columns: Vec<Vec<u32>> = (0..row_schema.columns.len())
+        .map(|index| interleaved(by_seating, index))
+        .collect();
     for seat in 0..row_schema.seats.len() {
-        let in_one_deal: Vec<u32> =
-            seatings.iter().map(|seating| seating.row_schema().seat_strategies()[seat]).collect();
+        let in_one_deal: Vec<u32> = seatings
+            .iter()
+            .map(|seating| seating.row_schema().seat_strategies()[seat])
+            .collect();
         columns.push(in_one_deal.repeat(deals));
     }
     for set_up in seatings[0].set_up_columns() {
@@ -41,7 +57,11 @@ pub(super) fn append(log: &mut GameLog<'_>, design: &Design, first_deal: u64, by
         // The rows have no column for this value. Deal N uses word N, cycling through the list.
         let words = set_up.column.labels.as_ref().map_or(1, Vec::len) as u64;
         let by_deal = (first_deal..).take(deals).map(|deal| (deal % words) as u32);
-        columns.push(by_deal.flat_map(|word| repeat_n(word, by_seating.len())).collect());
+        columns.push(
+            by_deal
+                .flat_map(|word| repeat_n(word, by_seating.len()))
+                .collect(),
+        );
     }
     let slices: Vec<&[u32]> = columns.iter().map(Vec::as_slice).collect();
     log(design.games_in(first_deal), &slices)

@@ -39,9 +39,16 @@ struct GamesOfLength {
 }
 
 impl Pick {
-    pub fn prepare(scenario: &Scenario, which: &str, filter: &PlayerFilter, runner: &Runner) -> Result<Self> {
+    pub fn prepare(
+        scenario: &Scenario,
+        which: &str,
+        filter: &PlayerFilter,
+        runner: &Runner,
+    ) -> Result<Self> {
         if !PICKS.contains(&which) {
-            let error = Error::input(format!("`{which}` is not a game's number, or a way to pick one"));
+            let error = Error::input(format!(
+                "`{which}` is not a game's number, or a way to pick one"
+            ));
             return Err(error.in_argument("game", which).suggest(which, PICKS));
         }
         let table = scenario.resolve()?.table;
@@ -49,7 +56,14 @@ impl Pick {
         let deals = design.deals_for(games_to_play(scenario, [&table], USUAL_QUERY_GAMES));
         let query = Query::new(table, &design, filter)?;
         design.midgame = query.midgame.clone();
-        Ok(Self { scenario: scenario.clone(), filter: filter.clone(), which: which.into(), design, deals, query })
+        Ok(Self {
+            scenario: scenario.clone(),
+            filter: filter.clone(),
+            which: which.into(),
+            design,
+            deals,
+            query,
+        })
     }
 
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
@@ -68,12 +82,26 @@ impl Pick {
         };
         let Some(found) = found else {
             let games = self.design.games_in(self.deals);
-            let error = Error::input(format!("there is no such player in {}", counted(games, "game")));
-            return Err(error.help("ask for less, or search more games").example("games", (10 * games).to_string()));
+            let error = Error::input(format!(
+                "there is no such player in {}",
+                counted(games, "game")
+            ));
+            return Err(error
+                .help("ask for less, or search more games")
+                .example("games", (10 * games).to_string()));
         };
-        let replay = OneGame::prepare(&self.scenario, found.first_game, runner.engine)?.replay(runner)?;
-        let picked = Picked { which: self.which, filter: self.filter, among, seat: found.seat };
-        Ok(Replay { picked: Some(picked), ..replay })
+        let replay =
+            OneGame::prepare(&self.scenario, found.first_game, runner.engine)?.replay(runner)?;
+        let picked = Picked {
+            which: self.which,
+            filter: self.filter,
+            among,
+            seat: found.seat,
+        };
+        Ok(Replay {
+            picked: Some(picked),
+            ..replay
+        })
     }
 
     /// Plays the deals, and returns the games that fit, by their length. A search for the first
@@ -83,7 +111,11 @@ impl Pick {
         let mut tally = self.design.empty_tally();
         let mut by_length = BTreeMap::new();
         while tally.deals < self.deals && by_length.is_empty() {
-            let end = if self.which == "first" { FIRST_DEALS + 2 * tally.deals } else { self.deals };
+            let end = if self.which == "first" {
+                FIRST_DEALS + 2 * tally.deals
+            } else {
+                self.deals
+            };
             let deals = tally.deals..end.min(self.deals);
             let mut sink = |first_deal, games: &[Rows]| {
                 self.add_games(first_deal, games, &mut by_length);
@@ -94,13 +126,25 @@ impl Pick {
         Ok(by_length)
     }
 
-    fn add_games(&self, first_deal: u64, games: &[Rows], by_length: &mut BTreeMap<u32, GamesOfLength>) {
+    fn add_games(
+        &self,
+        first_deal: u64,
+        games: &[Rows],
+        by_length: &mut BTreeMap<u32, GamesOfLength>,
+    ) {
         let mut last_added = None;
         for player in self.design.players(first_deal, games) {
             let game = player.id.game;
             if last_added != Some(game) && self.query.includes(&player) {
-                let none_yet = GamesOfLength { count: 0, first_game: game, seat: player.seat };
-                by_length.entry(player.get(ROUNDS)).or_insert(none_yet).count += 1;
+                let none_yet = GamesOfLength {
+                    count: 0,
+                    first_game: game,
+                    seat: player.seat,
+                };
+                by_length
+                    .entry(player.get(ROUNDS))
+                    .or_insert(none_yet)
+                    .count += 1;
                 last_added = Some(game);
             }
         }

@@ -54,15 +54,37 @@ pub(crate) struct Quantity {
 impl Query {
     /// `design` must have `table` as its only variant.
     pub fn new(table: TableConfig, design: &Design, filter: &PlayerFilter) -> Result<Self> {
-        let mut query = Self { midgame: None, table, facts: Vec::new(), condition: None };
-        let by_seating: Vec<Vec<Fact>> = design.seatings().iter().map(|seating| seating.facts()).collect();
+        let mut query = Self {
+            midgame: None,
+            table,
+            facts: Vec::new(),
+            condition: None,
+        };
+        let by_seating: Vec<Vec<Fact>> = design
+            .seatings()
+            .iter()
+            .map(|seating| seating.facts())
+            .collect();
         for index in 0..by_seating[0].len() {
-            let by_seating = by_seating.iter().map(|facts| facts[index].clone()).collect();
-            query.facts.push(KnownFact { by_seating, source: FactSource::Game });
+            let by_seating = by_seating
+                .iter()
+                .map(|facts| facts[index].clone())
+                .collect();
+            query.facts.push(KnownFact {
+                by_seating,
+                source: FactSource::Game,
+            });
         }
         for (family, _) in &design.row_schema(0).families {
-            let by_seating = design.seatings().iter().map(|seating| seating.row_schema().rate(family)).collect();
-            query.facts.push(KnownFact { by_seating, source: FactSource::Rate });
+            let by_seating = design
+                .seatings()
+                .iter()
+                .map(|seating| seating.row_schema().rate(family))
+                .collect();
+            query.facts.push(KnownFact {
+                by_seating,
+                source: FactSource::Rate,
+            });
         }
         query.add_rules();
         if let Some(round) = filter.at {
@@ -70,7 +92,9 @@ impl Query {
         }
         if let Some(text) = &filter.condition() {
             let phrase = Phrase::argument("where", text);
-            let condition = query.parse(&phrase, |names| Ok((names.condition(&phrase)?, Values::Truths)))?;
+            let condition = query.parse(&phrase, |names| {
+                Ok((names.condition(&phrase)?, Values::Truths))
+            })?;
             query.condition = Some(condition.expr);
         }
         Ok(query)
@@ -81,13 +105,18 @@ impl Query {
     pub fn includes(&self, player: &PlayerRow<'_>) -> bool {
         let midgame = player.rows.midgame.as_ref();
         midgame.is_none_or(|midgame| midgame.is_playing(player.row, player.seat))
-            && self.condition.as_ref().is_none_or(|condition| self.value(condition, player) == 1.0)
+            && self
+                .condition
+                .as_ref()
+                .is_none_or(|condition| self.value(condition, player) == 1.0)
     }
 
     /// The value of an expression for a player. It is NaN if the expression divides by zero.
     pub fn value(&self, expr: &Expr, player: &PlayerRow<'_>) -> f64 {
         expr.defined_value(&mut |input| {
-            let Input::Feature(fact) = input else { unreachable!("a question reads only facts") };
+            let Input::Feature(fact) = input else {
+                unreachable!("a question reads only facts")
+            };
             let by_seating = &self.facts[fact].by_seating;
             // The games of a deal are numbered in the order of their seatings.
             let seating = player.id.game - player.id.deal * by_seating.len() as u64;
@@ -103,10 +132,16 @@ impl Query {
     /// Reads one of the game's rates, such as `win_rate`, or else a quantity to take the mean of.
     pub fn measure(&mut self, phrase: &Phrase) -> Result<Quantity> {
         let text = phrase.text.trim();
-        match self.facts.iter().position(|fact| fact.source == FactSource::Rate && fact.name() == text) {
-            Some(rate) => {
-                Ok(Quantity { text: text.into(), values: Values::Truths, expr: Expr::Read(Input::Feature(rate)) })
-            }
+        match self
+            .facts
+            .iter()
+            .position(|fact| fact.source == FactSource::Rate && fact.name() == text)
+        {
+            Some(rate) => Ok(Quantity {
+                text: text.into(),
+                values: Values::Truths,
+                expr: Expr::Read(Input::Feature(rate)),
+            }),
             None => self.quantity(phrase),
         }
     }
@@ -114,7 +149,10 @@ impl Query {
     /// Adds a fact that is read in the same way in every seating.
     fn add(&mut self, fact: Fact, source: FactSource) {
         let seatings = self.facts[0].by_seating.len();
-        self.facts.push(KnownFact { by_seating: vec![fact; seatings], source });
+        self.facts.push(KnownFact {
+            by_seating: vec![fact; seatings],
+            source,
+        });
     }
 
     /// Adds `rules.KEY` for each key that has one value for each seat.
@@ -126,10 +164,18 @@ impl Query {
                 RuleValue::List(list) => key.list != Some(ListBy::Square) && list.len() >= seats,
                 value => !value.is_unset(),
             };
-            let Some(kind) = kind.filter(|_| has_value_by_seat) else { continue };
-            let by_seat: Vec<f64> = (0..seats).map(|seat| self.table.rules.seen_from(seat, name)).collect();
-            let fact =
-                Fact::new(&format!("{KEY_PREFIX}{name}"), values_of(kind), "", move |player| by_seat[player.seat]);
+            let Some(kind) = kind.filter(|_| has_value_by_seat) else {
+                continue;
+            };
+            let by_seat: Vec<f64> = (0..seats)
+                .map(|seat| self.table.rules.seen_from(seat, name))
+                .collect();
+            let fact = Fact::new(
+                &format!("{KEY_PREFIX}{name}"),
+                values_of(kind),
+                "",
+                move |player| by_seat[player.seat],
+            );
             self.add(fact, FactSource::Game);
         }
     }
@@ -137,8 +183,12 @@ impl Query {
     /// Adds `round`, and the players' features as they stand at the end of that round.
     fn add_features(&mut self, round: u64) -> Result<()> {
         let last: u32 = self.table.rules.integer("max_rounds");
-        let Some(round) = u32::try_from(round).ok().filter(|round| (1..last).contains(round)) else {
-            let error = Error::input(format!("no game goes on after round {round}")).in_argument("at", round);
+        let Some(round) = u32::try_from(round)
+            .ok()
+            .filter(|round| (1..last).contains(round))
+        else {
+            let error = Error::input(format!("no game goes on after round {round}"))
+                .in_argument("at", round);
             return Err(error.help(format!("rounds count from 1, and `max_rounds` is {last}")));
         };
         self.midgame = Some(Midgame::new(round, Vec::new(), self.table.players.len()));
@@ -155,7 +205,9 @@ impl Query {
             }
             let fact = Fact::new(&feature.name, values_of(feature.kind), "", move |player| {
                 let midgame = player.rows.midgame.as_ref();
-                midgame.map_or(f64::NAN, |midgame| midgame.get(player.row, player.seat, index))
+                midgame.map_or(f64::NAN, |midgame| {
+                    midgame.get(player.row, player.seat, index)
+                })
             });
             self.add(fact, FactSource::Feature(index));
         }
@@ -163,7 +215,11 @@ impl Query {
     }
 
     /// Parses `phrase` with `read`, and has the games record the features that it reads.
-    fn parse(&mut self, phrase: &Phrase, read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>) -> Result<Quantity> {
+    fn parse(
+        &mut self,
+        phrase: &Phrase,
+        read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>,
+    ) -> Result<Quantity> {
         let whole_text = 0..phrase.text.len();
         if phrase.text.trim().is_empty() {
             return Err(phrase.error(whole_text, "a fact or an expression is missing here"));
@@ -171,14 +227,23 @@ impl Query {
         let mut names = Vec::new();
         for fact in &self.facts {
             // No expression can spell an empty name.
-            let name = if fact.source == FactSource::Rate { "" } else { fact.name() };
+            let name = if fact.source == FactSource::Rate {
+                ""
+            } else {
+                fact.name()
+            };
             names.push((name, &fact.by_seating[0].values));
         }
-        let (expr, values) = read(FactNames { facts: &names, unknown: &|name| self.unknown(name) })?;
+        let (expr, values) = read(FactNames {
+            facts: &names,
+            unknown: &|name| self.unknown(name),
+        })?;
 
         let mut reads_a_fact = false;
         expr.visit_leaves(&mut |leaf| {
-            let Expr::Read(Input::Feature(fact)) = *leaf else { return };
+            let Expr::Read(Input::Feature(fact)) = *leaf else {
+                return;
+            };
             reads_a_fact = true;
             if let FactSource::Feature(feature) = self.facts[fact].source
                 && let Some(midgame) = &mut self.midgame
@@ -188,10 +253,19 @@ impl Query {
             }
         });
         if !reads_a_fact {
-            let error = phrase.error(whole_text, "this reads no fact, so it is the same for every player");
-            return Err(error.help("`evenodds list` shows the facts; a number takes a decimal point, not a comma"));
+            let error = phrase.error(
+                whole_text,
+                "this reads no fact, so it is the same for every player",
+            );
+            return Err(error.help(
+                "`evenodds list` shows the facts; a number takes a decimal point, not a comma",
+            ));
         }
-        Ok(Quantity { text: phrase.text.trim().into(), values, expr })
+        Ok(Quantity {
+            text: phrase.text.trim().into(),
+            values,
+            expr,
+        })
     }
 
     /// The error for a name that is not a fact.
@@ -200,20 +274,31 @@ impl Query {
         if let Some(feature) = features.into_iter().find(|feature| feature.name == name) {
             if feature.scope == NameScope::Player && name != "random" {
                 let error = Error::input(format!("`{name}` changes during a game"));
-                return error.help("name the round after which to look").example("at", "5");
+                return error
+                    .help("name the round after which to look")
+                    .example("at", "5");
             }
-            return Error::input(format!("`{name}` belongs to one decision, and is no fact about a player"));
+            return Error::input(format!(
+                "`{name}` belongs to one decision, and is no fact about a player"
+            ));
         }
-        let (rates, facts): (Vec<_>, Vec<_>) = self.facts.iter().partition(|fact| fact.source == FactSource::Rate);
+        let (rates, facts): (Vec<_>, Vec<_>) = self
+            .facts
+            .iter()
+            .partition(|fact| fact.source == FactSource::Rate);
         if rates.iter().any(|rate| rate.name() == name) {
-            let error = Error::input(format!("`{name}` is a group's, and no fact about one player"));
+            let error = Error::input(format!(
+                "`{name}` is a group's, and no fact about one player"
+            ));
             return error.help("measure it alone").example("show", name);
         }
         if name.ends_with("_rate") {
             let rates = listed_names(rates.into_iter().map(KnownFact::name), "and");
-            return Error::input(format!("this game has no `{name}`")).help(format!("its players have {rates}"));
+            return Error::input(format!("this game has no `{name}`"))
+                .help(format!("its players have {rates}"));
         }
-        Error::input(format!("`{name}` is not a fact")).suggest(name, facts.into_iter().map(KnownFact::name))
+        Error::input(format!("`{name}` is not a fact"))
+            .suggest(name, facts.into_iter().map(KnownFact::name))
     }
 }
 
@@ -224,5 +309,9 @@ impl KnownFact {
 }
 
 fn values_of(kind: Type) -> Values {
-    if kind == Type::Truth { Values::Truths } else { Values::Numbers }
+    if kind == Type::Truth {
+        Values::Truths
+    } else {
+        Values::Numbers
+    }
 }

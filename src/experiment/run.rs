@@ -10,7 +10,9 @@ use crate::model::{RowColumn, TableConfig, unless_cancelled};
 use crate::request::RunRequest;
 use crate::scenario::Scenario;
 use crate::stats::Summary;
-use crate::study::{Axes, CellKey, Cells, Effort, PlayedGroup, Probe, Study, adapted_scenario, games_to_play};
+use crate::study::{
+    Axes, CellKey, Cells, Effort, PlayedGroup, Probe, Study, adapted_scenario, games_to_play,
+};
 
 /// A million games give every rate to within a tenth of a percentage point.
 const USUAL_GAMES: u64 = 1_000_000;
@@ -59,8 +61,14 @@ impl RunPlan {
         if request.explain && !scenario.across.is_empty() {
             return Err(needs_one_table("rules can be explained for one table only"));
         }
-        let axes = Axes { by_map: true, ..Axes::of(scenario) };
-        Ok(Self { study: Study::new(axes, USUAL_GAMES, runner)?, explains: request.explain })
+        let axes = Axes {
+            by_map: true,
+            ..Axes::of(scenario)
+        };
+        Ok(Self {
+            study: Study::new(axes, USUAL_GAMES, runner)?,
+            explains: request.explain,
+        })
     }
 
     /// How many games a run plays at this table, if its players do not adapt.
@@ -73,14 +81,23 @@ impl RunPlan {
         if self.study.has_several_tables() {
             return Err(needs_one_table("a log holds the games of one table"));
         }
-        Ok(game_log::columns(self.study.tables[0].simulations[0].as_ref()))
+        Ok(game_log::columns(
+            self.study.tables[0].simulations[0].as_ref(),
+        ))
     }
 
     /// If it is cancelled, the result and the log hold the games from 0 that were finished.
     pub fn measure(self, runner: &Runner, sinks: Sinks<'_>) -> Result<RunResult> {
-        let probe = RunProbe { log: sinks.log.map(Mutex::new) };
+        let probe = RunProbe {
+            log: sinks.log.map(Mutex::new),
+        };
         let (cells, groups) = self.study.play(&probe, runner)?;
-        let mut run = RunResult { summary: cells.summary(), cells, groups, rule_use: None };
+        let mut run = RunResult {
+            summary: cells.summary(),
+            cells,
+            groups,
+            rule_use: None,
+        };
         if self.explains && !run.summary.is_partial {
             run.rule_use = unless_cancelled(run.count_rules(runner))?;
             run.summary.is_partial = run.rule_use.is_none();
@@ -135,7 +152,11 @@ impl RunResult {
     /// The same, with the values of its players' first training if they adapt. The examples, and
     /// the games in which rules are counted, are this scenario's.
     pub fn played_scenario(&self) -> Result<Scenario> {
-        adapted_scenario(&self.repeatable_scenario(), self.cells.all()[0].adapted.as_ref(), 0)
+        adapted_scenario(
+            &self.repeatable_scenario(),
+            self.cells.all()[0].adapted.as_ref(),
+            0,
+        )
     }
 
     fn count_rules(&self, runner: &Runner) -> Result<RuleUse> {
@@ -143,18 +164,29 @@ impl RunResult {
         let design = &designs[0];
         let played = tally.trainings.first().unwrap_or(tally).deals;
         let deals = played.min(design.deals_for(RunPlan::EXPLAINED_GAMES));
-        Ok(RuleUse { games: design.games_in(deals), counts: runner.count_rules(design, deals)? })
+        Ok(RuleUse {
+            games: design.games_in(deals),
+            counts: runner.count_rules(design, deals)?,
+        })
     }
 
     /// Plays the first games again, at most `most_games` of them, and gives `sink` their events.
-    fn tell_events(&self, most_games: u64, sink: &mut EventSink<'_>, runner: &Runner) -> Result<()> {
+    fn tell_events(
+        &self,
+        most_games: u64,
+        sink: &mut EventSink<'_>,
+        runner: &Runner,
+    ) -> Result<()> {
         let games = most_games.min(self.cells.all()[0].games);
         runner.announce_games(games);
         let designs = &self.groups[0].designs;
         if let [design] = &designs[..] {
             return runner.tell(design, 0..games, sink);
         }
-        for (design, deals) in designs.iter().zip(self.cells.study.tables[0].effort.shares(designs)) {
+        for (design, deals) in designs
+            .iter()
+            .zip(self.cells.study.tables[0].effort.shares(designs))
+        {
             let end = design.games_in(deals.end).min(games);
             runner.tell(design, design.games_in(deals.start)..end, sink)?;
         }
@@ -164,5 +196,7 @@ impl RunResult {
 
 fn needs_one_table(why: &str) -> Error {
     let error = Error::input(format!("{why}, but `across` gives several"));
-    error.help("set one table's values, and leave the others out").example("across", "none")
+    error
+        .help("set one table's values, and leave the others out")
+        .example("across", "none")
 }

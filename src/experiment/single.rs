@@ -46,19 +46,41 @@ impl OneGame {
     pub fn prepare(scenario: &Scenario, game: u64, engine: Engine) -> Result<Self> {
         let Checked { table, warnings } = scenario.resolve()?;
         if game >= MAX_GAMES {
-            let message = format!("games are numbered from 0 and there are at most 10^12, so there is no game {game}");
+            let message = format!(
+                "games are numbered from 0 and there are at most 10^12, so there is no game {game}"
+            );
             return Err(Error::input(message));
         }
         let per_deal = scenario.games_per_deal();
-        let simulation = table.game.prepare(&table, (game % per_deal) as usize, engine)?;
-        let id = GameId { seed: scenario.seed, deal: game / per_deal, game };
-        Ok(Self { scenario: scenario.clone(), id, warnings, simulation })
+        let simulation = table
+            .game
+            .prepare(&table, (game % per_deal) as usize, engine)?;
+        let id = GameId {
+            seed: scenario.seed,
+            deal: game / per_deal,
+            game,
+        };
+        Ok(Self {
+            scenario: scenario.clone(),
+            id,
+            warnings,
+            simulation,
+        })
     }
 
     pub fn replay(self, runner: &Runner) -> Result<Replay> {
         let story = self.simulation.replay(self.id, &runner.cancel)?;
-        let summary = Summary { games: 1, warnings: self.warnings.clone(), ..Summary::default() };
-        Ok(Replay { game: self, summary, story, picked: None })
+        let summary = Summary {
+            games: 1,
+            warnings: self.warnings.clone(),
+            ..Summary::default()
+        };
+        Ok(Replay {
+            game: self,
+            summary,
+            story,
+            picked: None,
+        })
     }
 
     pub fn check_solver(self) -> Result<Self> {
@@ -69,7 +91,15 @@ impl OneGame {
     pub fn solve(self, runner: &Runner) -> Result<Solved> {
         runner.cancel.check()?;
         let odds = self.simulation.solve(self.id, &runner.cancel)?;
-        let summary = Summary { metrics: odds.metrics.clone(), warnings: self.warnings.clone(), ..Summary::default() };
-        Ok(Solved { game: self, summary, odds })
+        let summary = Summary {
+            metrics: odds.metrics.clone(),
+            warnings: self.warnings.clone(),
+            ..Summary::default()
+        };
+        Ok(Solved {
+            game: self,
+            summary,
+            odds,
+        })
     }
 }

@@ -38,8 +38,14 @@ impl Standings {
         let against_itself = &self.newcomer(&self.tables[rival])?.against[rival];
         let others = self.newcomers.len() - 1;
         let mut beaters = Vec::from_iter(&self.newcomers);
-        beaters.retain(|newcomer| measure.is_clearly_better(&newcomer.against[rival], against_itself, others));
-        beaters.sort_by(|a, b| measure.merit(&b.against[rival]).total_cmp(&measure.merit(&a.against[rival])));
+        beaters.retain(|newcomer| {
+            measure.is_clearly_better(&newcomer.against[rival], against_itself, others)
+        });
+        beaters.sort_by(|a, b| {
+            measure
+                .merit(&b.against[rival])
+                .total_cmp(&measure.merit(&a.against[rival]))
+        });
         Some(beaters)
     }
 
@@ -47,7 +53,11 @@ impl Standings {
     pub fn unbeaten(&self) -> Vec<&str> {
         let mut unbeaten = Vec::new();
         for (rival, name) in self.tables.iter().enumerate() {
-            if self.newcomers.len() > 1 && self.beaters(rival).is_some_and(|beaters| beaters.is_empty()) {
+            if self.newcomers.len() > 1
+                && self
+                    .beaters(rival)
+                    .is_some_and(|beaters| beaters.is_empty())
+            {
                 unbeaten.push(name.as_str());
             }
         }

@@ -25,14 +25,24 @@ pub(crate) struct SweepResult {
 
 impl SweepPlan {
     pub fn new(scenario: &Scenario, request: &SweepRequest, runner: &Runner) -> Result<Self> {
-        let keys = request.vary.iter().map(|text| Vary::parse("vary", text)).collect::<Result<_>>()?;
-        let axes = Axes { grid: Grid::new(scenario, keys)?, ..Axes::of(scenario) };
+        let keys = request
+            .vary
+            .iter()
+            .map(|text| Vary::parse("vary", text))
+            .collect::<Result<_>>()?;
+        let axes = Axes {
+            grid: Grid::new(scenario, keys)?,
+            ..Axes::of(scenario)
+        };
         let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
         let measurable = Measurable::of(scenario, study.row_schemas(), "no table has a metric");
         for metric in &request.show {
             measurable.unit(metric)?;
         }
-        Ok(Self { study, request: request.clone() })
+        Ok(Self {
+            study,
+            request: request.clone(),
+        })
     }
 
     pub fn measure(self, runner: &Runner) -> Result<SweepResult> {
@@ -40,7 +50,12 @@ impl SweepPlan {
         let cells = self.study.measure(&Wanted::All, runner)?;
         let mut summary = cells.summary();
         summary.warnings.extend(warnings);
-        Ok(SweepResult { cells, summary, scenario, request: self.request })
+        Ok(SweepResult {
+            cells,
+            summary,
+            scenario,
+            request: self.request,
+        })
     }
 
     /// Takes back what the scenario set for each varied key, with a warning. If the rules need a
@@ -48,10 +63,24 @@ impl SweepPlan {
     fn without_unplayed_values(&self) -> Result<(Scenario, Vec<String>)> {
         let mut scenario = self.study.baseline().clone();
         let mut warnings = Vec::new();
-        for first in self.study.axes.grid.overrides(self.study.tables[0].points[0]) {
-            let Some(reverted) = scenario.reverted(first.key()) else { continue };
-            scenario = if reverted.resolve().is_ok() { reverted } else { scenario.with(&first)? };
-            warnings.push(format!("`{}` is both set and varied; only the varied values are played", first.key()));
+        for first in self
+            .study
+            .axes
+            .grid
+            .overrides(self.study.tables[0].points[0])
+        {
+            let Some(reverted) = scenario.reverted(first.key()) else {
+                continue;
+            };
+            scenario = if reverted.resolve().is_ok() {
+                reverted
+            } else {
+                scenario.with(&first)?
+            };
+            warnings.push(format!(
+                "`{}` is both set and varied; only the varied values are played",
+                first.key()
+            ));
         }
         Ok((scenario, warnings))
     }
@@ -69,9 +98,18 @@ impl SweepResult {
     pub fn usual_metrics(&self) -> Vec<String> {
         let study = &self.cells.study;
         let mut metrics = Vec::new();
-        for (owner, _) in study.axes.grid.keys.iter().filter_map(|key| key.key().rsplit_once('.')) {
+        for (owner, _) in study
+            .axes
+            .grid
+            .keys
+            .iter()
+            .filter_map(|key| key.key().rsplit_once('.'))
+        {
             let wins = format!("win_rate.{owner}");
-            if study.row_schemas().any(|row_schema| row_schema.is_contested(&wins)) {
+            if study
+                .row_schemas()
+                .any(|row_schema| row_schema.is_contested(&wins))
+            {
                 metrics.push(wins);
             }
         }

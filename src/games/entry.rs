@@ -16,7 +16,10 @@ pub(crate) struct GameEntry {
 impl GameEntry {
     pub(super) fn of<G: Game<Definition = ()>>(schema: &Arc<Schema>) -> Self {
         Self {
-            game: Arc::new(Registered::<G> { schema: schema.clone(), definition: () }),
+            game: Arc::new(Registered::<G> {
+                schema: schema.clone(),
+                definition: (),
+            }),
             #[cfg(feature = "report")]
             report: None,
             page: &[],

@@ -35,13 +35,33 @@ impl RustPlayer {
     pub fn new(name: &str, strategy: Arc<dyn Strategy>, schema: Arc<Schema>) -> Self {
         let kinds = &schema.vocabulary.decisions;
         let decisions = kinds.iter().map(|kind| intern(&kind.name)).collect();
-        let options = kinds.iter().map(|kind| kind.options.iter().map(|option| intern(option)).collect()).collect();
-        Self { name: name.into(), strategy, schema, decisions, options }
+        let options = kinds
+            .iter()
+            .map(|kind| kind.options.iter().map(|option| intern(option)).collect())
+            .collect();
+        Self {
+            name: name.into(),
+            strategy,
+            schema,
+            decisions,
+            options,
+        }
     }
 
     /// The index of the option that the strategy takes, in a game of this many `players`.
-    pub fn ask(&self, game: &dyn Observation, players: usize, point: &DecisionPoint, id: GameId) -> Result<usize> {
-        let decision = Decision { player: self, view: View { game, players }, point, id };
+    pub fn ask(
+        &self,
+        game: &dyn Observation,
+        players: usize,
+        point: &DecisionPoint,
+        id: GameId,
+    ) -> Result<usize> {
+        let decision = Decision {
+            player: self,
+            view: View { game, players },
+            point,
+            id,
+        };
         let answer = self.strategy.choose(&decision)?;
         decision.offered(answer).map_err(|_| {
             let message = format!(
@@ -51,7 +71,10 @@ impl RustPlayer {
                 point.round,
                 id.game
             );
-            Error::input(message).help(format!("the options were `{}`", decision.options().join("`, `")))
+            Error::input(message).help(format!(
+                "the options were `{}`",
+                decision.options().join("`, `")
+            ))
         })
     }
 }
@@ -87,7 +110,11 @@ impl<'a> Decision<'a> {
 
     /// The offered options, at least two. A yes/no decision offers `yes` and `no`.
     pub fn options(&self) -> Vec<&'static str> {
-        self.point.offered.iter().map(|option| self.player.options[self.point.decision][option]).collect()
+        self.point
+            .offered
+            .iter()
+            .map(|option| self.player.options[self.point.decision][option])
+            .collect()
     }
 
     /// The seat that decides, from 1.
@@ -130,18 +157,28 @@ impl<'a> Decision<'a> {
             ("round", self.point.round.into()),
             ("players", self.view.players as f64),
             ("temper", self.id.temper(self.point.seat)),
-            ("random", self.id.random(self.point.moment, 0, option.unwrap_or(0))),
+            (
+                "random",
+                self.id.random(self.point.moment, 0, option.unwrap_or(0)),
+            ),
         ];
         if let Some((_, value)) = common.iter().find(|(common, _)| *common == name) {
             return Ok(*value);
         }
         let Some(feature) = features.iter().position(|feature| feature.name == name) else {
-            let known = features.iter().map(|feature| feature.name.as_str()).chain(common.map(|(name, _)| name));
-            return Err(
-                Error::input(format!("{} has no feature `{name}`", self.player.schema.name)).suggest(name, known)
-            );
+            let known = features
+                .iter()
+                .map(|feature| feature.name.as_str())
+                .chain(common.map(|(name, _)| name));
+            return Err(Error::input(format!(
+                "{} has no feature `{name}`",
+                self.player.schema.name
+            ))
+            .suggest(name, known));
         };
-        if features[feature].scope == NameScope::Option && (option.is_none() || self.kind().is_yes_no()) {
+        if features[feature].scope == NameScope::Option
+            && (option.is_none() || self.kind().is_yes_no())
+        {
             let error = Error::input(format!("`{name}` describes an option of a choice"));
             return Err(error.help("read it with `option_feature`"));
         }
@@ -171,7 +208,8 @@ impl View<'_> {
     /// `empty`; a spring or site that has nothing more for this player is `empty`.
     pub fn square(&self, x: usize, y: usize) -> Option<String> {
         let (width, height) = self.size();
-        ((1..=width).contains(&x) && (1..=height).contains(&y)).then(|| self.game.square(x - 1, y - 1))?
+        ((1..=width).contains(&x) && (1..=height).contains(&y))
+            .then(|| self.game.square(x - 1, y - 1))?
     }
 
     /// A fact about the player in `seat`, from 1. A truth is 1 or 0.

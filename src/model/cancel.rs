@@ -33,7 +33,11 @@ impl CancelToken {
 
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::interrupted())
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -60,11 +60,17 @@ impl Fact {
 
     /// The fact with `number` in place of the `N` in its name.
     pub fn numbered(self, number: usize) -> Self {
-        Self { name: self.pattern.replace('N', &number.to_string()), ..self }
+        Self {
+            name: self.pattern.replace('N', &number.to_string()),
+            ..self
+        }
     }
 
     pub fn truth(self) -> Self {
-        Self { values: Values::Truths, ..self }
+        Self {
+            values: Values::Truths,
+            ..self
+        }
     }
 
     pub fn of(&self, player: &PlayerRow<'_>) -> f64 {
@@ -79,7 +85,8 @@ impl RowSchema {
         if self.scores.iter().any(|score| score == name) {
             let [above, below] = self.signed_columns(name);
             return Fact::number(name, meaning, move |player| {
-                f64::from(player.get(above[player.seat])) - f64::from(player.get(below[player.seat]))
+                f64::from(player.get(above[player.seat]))
+                    - f64::from(player.get(below[player.seat]))
             });
         }
         let columns = match self.column(name) {
@@ -88,7 +95,9 @@ impl RowSchema {
         };
         let RowColumn { labels, .. } = &self.columns[columns[0]];
         let values = labels.clone().map_or(Values::Numbers, Values::Words);
-        Fact::new(name, values, meaning, move |player| player.get(columns[player.seat]))
+        Fact::new(name, values, meaning, move |player| {
+            player.get(columns[player.seat])
+        })
     }
 
     /// The facts that every game has.
@@ -97,13 +106,27 @@ impl RowSchema {
         let players = self.seats.len() as u32;
         let names = Values::Words(self.strategies.clone());
         vec![
-            Fact::number("seat", "the player's seat, from 1", |player| player.seat as u32 + 1),
-            Fact::new("strategy", names, "the name of its strategy", move |player| strategies[player.seat]),
+            Fact::number("seat", "the player's seat, from 1", |player| {
+                player.seat as u32 + 1
+            }),
+            Fact::new(
+                "strategy",
+                names,
+                "the name of its strategy",
+                move |player| strategies[player.seat],
+            ),
             self.counted_in("win_rate", "won", "it counts in `win_rate`"),
-            Fact::number("temper", "the feature of that name", |player| player.id.temper(player.seat)),
-            Fact::number("players", "how many players the game began with", move |_| players),
+            Fact::number("temper", "the feature of that name", |player| {
+                player.id.temper(player.seat)
+            }),
+            Fact::number(
+                "players",
+                "how many players the game began with",
+                move |_| players,
+            ),
             self.fact("rounds", "the length of the game"),
-            self.fact("unfinished", "the game was stopped at `max_rounds`").truth(),
+            self.fact("unfinished", "the game was stopped at `max_rounds`")
+                .truth(),
         ]
     }
 
@@ -115,9 +138,13 @@ impl RowSchema {
     fn counted_in(&self, family: &str, name: &str, meaning: &str) -> Fact {
         let mut events = Vec::new();
         for seat in 1..=self.seats.len() {
-            let metric = self.metric(&format!("{family}.seat{seat}")).expect("a family has a rate for each seat");
+            let metric = self
+                .metric(&format!("{family}.seat{seat}"))
+                .expect("a family has a rate for each seat");
             events.push(metric.statistic.ratios()[0].count.clone());
         }
-        Fact::new(name, Values::Truths, meaning, move |player| events[player.seat].value(player.rows, player.row) > 0)
+        Fact::new(name, Values::Truths, meaning, move |player| {
+            events[player.seat].value(player.rows, player.row) > 0
+        })
     }
 }

@@ -8,7 +8,12 @@ pub(crate) struct Fields<T>(pub Vec<(String, T)>);
 
 impl<N: Into<String>, T> FromIterator<(N, T)> for Fields<T> {
     fn from_iter<I: IntoIterator<Item = (N, T)>>(fields: I) -> Self {
-        Self(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+        Self(
+            fields
+                .into_iter()
+                .map(|(name, value)| (name.into(), value))
+                .collect(),
+        )
     }
 }
 

@@ -118,16 +118,29 @@ pub(crate) type SolveFn<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;
 /// A fast engine, which plays many games side by side. It must settle each event with the same
 /// random number as the game's [`State`] does.
 pub(crate) trait Kernel<G: Game>: Send + Sync {
-    fn play(&self, game: &G, level: Level, work: Work<'_, G::State<'_>>, cancel: &CancelToken) -> Result<()>;
+    fn play(
+        &self,
+        game: &G,
+        level: Level,
+        work: Work<'_, G::State<'_>>,
+        cancel: &CancelToken,
+    ) -> Result<()>;
 }
 
 /// Where a kernel's games come from, and where their results go.
 pub(crate) enum Work<'a, S> {
     /// Whole games, each of which leaves a row.
-    Run { games: &'a Games, rows: &'a mut Rows },
+    Run {
+        games: &'a Games,
+        rows: &'a mut Rows,
+    },
     /// Play-outs from these states. `wins` counts the wins of each seat. If `seat` is set, only
     /// the count of that seat has to be right.
-    PlayOut { games: &'a [S], seat: Option<usize>, wins: &'a mut [usize] },
+    PlayOut {
+        games: &'a [S],
+        seat: Option<usize>,
+        wins: &'a mut [usize],
+    },
 }
 
 impl<S> Work<'_, S> {

@@ -73,7 +73,14 @@ pub(crate) enum Domain {
 
 impl Key {
     /// A key without a default. `if_unset` says what happens when it is left out.
-    pub fn unset(name: &str, origin: Origin, domain: Domain, if_unset: &str, meaning: &str, says: impl Says) -> Self {
+    pub fn unset(
+        name: &str,
+        origin: Origin,
+        domain: Domain,
+        if_unset: &str,
+        meaning: &str,
+        says: impl Says,
+    ) -> Self {
         Self {
             name: name.into(),
             origin,
@@ -90,33 +97,84 @@ impl Key {
         Self::unset(name, origin, Domain::Bool, "", meaning, says).with_default(default)
     }
 
-    pub fn integer(name: &str, origin: Origin, default: i64, range: [i64; 2], meaning: &str, says: impl Says) -> Self {
-        Self::unset(name, origin, Domain::Integer(range[0], range[1]), "", meaning, says).with_default(default)
+    pub fn integer(
+        name: &str,
+        origin: Origin,
+        default: i64,
+        range: [i64; 2],
+        meaning: &str,
+        says: impl Says,
+    ) -> Self {
+        Self::unset(
+            name,
+            origin,
+            Domain::Integer(range[0], range[1]),
+            "",
+            meaning,
+            says,
+        )
+        .with_default(default)
     }
 
-    pub fn chance(name: &str, origin: Origin, default: f64, meaning: &str, says: impl Says) -> Self {
+    pub fn chance(
+        name: &str,
+        origin: Origin,
+        default: f64,
+        meaning: &str,
+        says: impl Says,
+    ) -> Self {
         Self::unset(name, origin, Domain::Chance, "", meaning, says).with_default(default)
     }
 
     /// The first of `words` is the default.
-    pub fn word(name: &str, origin: Origin, words: &[&str], meaning: &str, says: impl Says) -> Self {
-        Self::unset(name, origin, Domain::Word(strings(words)), "", meaning, says).with_default(words[0])
+    pub fn word(
+        name: &str,
+        origin: Origin,
+        words: &[&str],
+        meaning: &str,
+        says: impl Says,
+    ) -> Self {
+        Self::unset(
+            name,
+            origin,
+            Domain::Word(strings(words)),
+            "",
+            meaning,
+            says,
+        )
+        .with_default(words[0])
     }
 
     /// The key `max_rounds`, which every game needs.
     pub fn max_rounds() -> Self {
         let meaning = "a game stops after this many rounds and counts as unfinished";
-        Self::integer("max_rounds", Origin::House, 1000, [1, 100_000], meaning, |it| {
-            format!("A game that is still going after {} stops unfinished.", it.count("round"))
-        })
+        Self::integer(
+            "max_rounds",
+            Origin::House,
+            1000,
+            [1, 100_000],
+            meaning,
+            |it| {
+                format!(
+                    "A game that is still going after {} stops unfinished.",
+                    it.count("round")
+                )
+            },
+        )
     }
 
     pub fn with_default(self, default: impl Into<RuleValue>) -> Self {
-        Self { default: default.into(), ..self }
+        Self {
+            default: default.into(),
+            ..self
+        }
     }
 
     pub fn listed(self, by: ListBy) -> Self {
-        Self { list: Some(by), ..self }
+        Self {
+            list: Some(by),
+            ..self
+        }
     }
 
     /// If the key takes a list by seat: the entry that gives a new seat nothing special.
@@ -139,7 +197,11 @@ impl Key {
 
     /// What the key says under these rules, at a table of up to `seats` players.
     pub fn sentence(&self, rules: &RuleValues, seats: usize) -> String {
-        (self.says)(&Wording { rules, key: &self.name, seats })
+        (self.says)(&Wording {
+            rules,
+            key: &self.name,
+            seats,
+        })
     }
 
     /// The words that follow the description of one value, if the key also takes a list.
@@ -158,7 +220,9 @@ impl Domain {
         match self {
             Self::Bool => "true or false".into(),
             Self::Integer(low, high) => format!("a whole number from {low} to {high}"),
-            Self::IntegerOrNone(low, high) => format!("`none` or a whole number from {low} to {high}"),
+            Self::IntegerOrNone(low, high) => {
+                format!("`none` or a whole number from {low} to {high}")
+            }
             Self::Chance => "a chance from 0 to 1".into(),
             Self::Word(words) => listed_names(words, "or"),
             Self::Texts(_) => "a list of strings".into(),

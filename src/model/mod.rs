@@ -31,7 +31,8 @@ pub(crate) use game::{Declined, Game, Kernel, SolveFn, Work};
 pub(crate) use key::{Domain, Key, ListBy, Origin};
 pub(crate) use playthrough::{Branch, OfferedOption, Playthrough, PlaythroughStep, Stop, Takeover};
 pub(crate) use row_schema::{
-    Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER, write_ending,
+    Estimates, Metric, ROUNDS, RowColumn, RowSchema, Seating, SetUpColumn, UNFINISHED, WINNER,
+    write_ending,
 };
 pub(crate) use rule_file::{FileKind, ParsedFile, RuleFile};
 pub(crate) use rule_value::{Float, RuleValue};
@@ -41,5 +42,7 @@ pub(crate) use schema::{Aftermath, MetricKind, Schema, bundled};
 pub(crate) use simulation::{ExactOdds, Games, Remark, RuleCounts, Simulation};
 pub(crate) use state::{DecisionPoint, Observation, State, moment, moments, no_such_seat};
 pub(crate) use story::{EventDetails, PackedEvents, Story, StoryEvent};
-pub(crate) use table::{AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, Registry, TableConfig};
+pub(crate) use table::{
+    AnyGame, MAX_PLAYERS, Player, PlayoutSearch, Policy, Registry, TableConfig,
+};
 pub(crate) use wording::{Seats, Wording, in_words, percent, spelled};

@@ -15,9 +15,19 @@ pub(crate) const UNFINISHED: usize = 2;
 
 /// Fills in the columns that every game has. `winners` is a bit set of seats.
 #[inline(always)]
-pub(crate) fn write_ending(rows: &mut Rows, row: usize, rounds: u32, winners: u8, is_unfinished: bool) {
+pub(crate) fn write_ending(
+    rows: &mut Rows,
+    row: usize,
+    rounds: u32,
+    winners: u8,
+    is_unfinished: bool,
+) {
     rows.set(ROUNDS, row, rounds);
-    rows.set(WINNER, row, members(winners).next().map_or(0, |seat| seat as u32 + 1));
+    rows.set(
+        WINNER,
+        row,
+        members(winners).next().map_or(0, |seat| seat as u32 + 1),
+    );
     rows.set(UNFINISHED, row, is_unfinished.into());
 }
 
@@ -58,7 +68,10 @@ pub(crate) struct RowColumn {
 
 impl RowColumn {
     pub fn number(name: &str) -> Self {
-        Self { name: name.into(), labels: None }
+        Self {
+            name: name.into(),
+            labels: None,
+        }
     }
 
     /// The two columns of a number that may be negative, which [`Rows::set_signed`] fills.
@@ -67,7 +80,10 @@ impl RowColumn {
     }
 
     pub fn words<W: ToString>(name: &str, labels: impl IntoIterator<Item = W>) -> Self {
-        Self { name: name.into(), labels: Some(labels.into_iter().map(|label| label.to_string()).collect()) }
+        Self {
+            name: name.into(),
+            labels: Some(labels.into_iter().map(|label| label.to_string()).collect()),
+        }
     }
 }
 
@@ -90,8 +106,15 @@ pub(crate) struct Metric {
 impl Metric {
     /// A metric for one table or chart, which needs no meaning of its own.
     pub fn detail(pattern: &str, name: String, statistic: Statistic) -> Self {
-        let kind = MetricKind { pattern: pattern.into(), ..MetricKind::default() };
-        Self { name, kind: Arc::new(kind), statistic }
+        let kind = MetricKind {
+            pattern: pattern.into(),
+            ..MetricKind::default()
+        };
+        Self {
+            name,
+            kind: Arc::new(kind),
+            statistic,
+        }
     }
 
     /// Whether it is a rate or a gap of how games end.
@@ -131,20 +154,44 @@ pub(crate) struct Seating {
 impl RowSchema {
     /// Starts with the metrics that every game has. A row holds the three common columns, then
     /// `per_game`, then `per_seat` for each seat in turn. `won` is 1 for each seat that won.
-    pub fn new(seating: Seating, per_game: &[&str], per_seat: &[RowColumn], won: impl Fn(usize) -> Signal) -> Self {
-        let Seating { schema, seats, strategies } = seating;
+    pub fn new(
+        seating: Seating,
+        per_game: &[&str],
+        per_seat: &[RowColumn],
+        won: impl Fn(usize) -> Signal,
+    ) -> Self {
+        let Seating {
+            schema,
+            seats,
+            strategies,
+        } = seating;
         let names = ["rounds", "winner", "unfinished"].iter().chain(per_game);
         let mut columns: Vec<RowColumn> = names.map(|name| RowColumn::number(name)).collect();
         for seat in 1..=seats.len() {
             for RowColumn { name, labels } in per_seat {
-                columns.push(RowColumn { name: format!("seat{seat}_{name}"), labels: labels.clone() });
+                columns.push(RowColumn {
+                    name: format!("seat{seat}_{name}"),
+                    labels: labels.clone(),
+                });
             }
         }
         let rounds = Signal::column(ROUNDS);
         let examples = vec![
-            Example { name: "shortest", signal: rounds.clone(), lowest: true },
-            Example { name: "longest", signal: rounds.clone(), lowest: false },
-            Example { name: "unfinished", signal: Signal::column(UNFINISHED), lowest: false },
+            Example {
+                name: "shortest",
+                signal: rounds.clone(),
+                lowest: true,
+            },
+            Example {
+                name: "longest",
+                signal: rounds.clone(),
+                lowest: false,
+            },
+            Example {
+                name: "unfinished",
+                signal: Signal::column(UNFINISHED),
+                lowest: false,
+            },
         ];
         let players = seats.len();
         let mut row_schema = Self {
@@ -163,11 +210,24 @@ impl RowSchema {
         };
         row_schema.add("rounds", Statistic::Mean(Ratio::per_game(rounds)));
         for percent in [10, 50, 90, 99] {
-            row_schema.add(&format!("rounds.p{percent}"), Statistic::Percentile(percent));
+            row_schema.add(
+                &format!("rounds.p{percent}"),
+                Statistic::Percentile(percent),
+            );
         }
-        row_schema.add("unfinished_rate", Statistic::Rate(Ratio::per_game(Signal::column(UNFINISHED))));
+        row_schema.add(
+            "unfinished_rate",
+            Statistic::Rate(Ratio::per_game(Signal::column(UNFINISHED))),
+        );
         row_schema.add_family("win_rate", "wins", &won);
-        row_schema.add("seat_gap", Statistic::Gap((0..players).map(|seat| Ratio::per_game(won(seat))).collect()));
+        row_schema.add(
+            "seat_gap",
+            Statistic::Gap(
+                (0..players)
+                    .map(|seat| Ratio::per_game(won(seat)))
+                    .collect(),
+            ),
+        );
         row_schema
     }
 
@@ -178,7 +238,10 @@ impl RowSchema {
 
     /// For each seat, the index of its strategy in `strategies`.
     pub fn seat_strategies(&self) -> Vec<u32> {
-        let indexes = self.seats.iter().filter_map(|name| self.strategies.iter().position(|known| known == name));
+        let indexes = self
+            .seats
+            .iter()
+            .filter_map(|name| self.strategies.iter().position(|known| known == name));
         indexes.map(|index| index as u32).collect()
     }
 
@@ -190,7 +253,9 @@ impl RowSchema {
     /// The index of each seat's column called `name`: for `points`, that of `seat1_points` and so
     /// on.
     pub fn seat_columns(&self, name: &str) -> Vec<usize> {
-        (1..=self.seats.len()).filter_map(|seat| self.column(&format!("seat{seat}_{name}"))).collect()
+        (1..=self.seats.len())
+            .filter_map(|seat| self.column(&format!("seat{seat}_{name}")))
+            .collect()
     }
 
     /// [`Self::seat_columns`] for both halves of a signed number: above 0, and then below 0.
@@ -219,18 +284,26 @@ impl RowSchema {
         let mut names = Vec::new();
         for metric in &self.metrics {
             let name = &metric.name;
-            if name == "rounds" || metric.unit() == Unit::Gap || self.own_measures().any(|own| own == name) {
+            if name == "rounds"
+                || metric.unit() == Unit::Gap
+                || self.own_measures().any(|own| own == name)
+            {
                 names.push(name.clone());
             }
         }
-        let win_rates = self.strategies.iter().map(|name| format!("win_rate.{name}"));
+        let win_rates = self
+            .strategies
+            .iter()
+            .map(|name| format!("win_rate.{name}"));
         names.extend(win_rates.filter(|name| self.is_contested(name)));
         names
     }
 
     /// Whether `metric` is the win rate of some of the players, and not of all of them.
     pub fn is_contested(&self, metric: &str) -> bool {
-        let Some(owner) = metric.strip_prefix("win_rate.") else { return false };
+        let Some(owner) = metric.strip_prefix("win_rate.") else {
+            return false;
+        };
         self.seats_of(owner).count() < self.seats.len() && self.metric(metric).is_some()
     }
 
@@ -240,26 +313,46 @@ impl RowSchema {
 
     /// Adds a metric called `name`, which the schema lists under `pattern`.
     pub fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
-        let kind = self.schema.metric(pattern).expect("the schema lists every metric");
-        self.metrics.push(Metric { name, kind: kind.clone(), statistic });
+        let kind = self
+            .schema
+            .metric(pattern)
+            .expect("the schema lists every metric");
+        self.metrics.push(Metric {
+            name,
+            kind: kind.clone(),
+            statistic,
+        });
     }
 
     /// Adds the rate of `event` by seat and by strategy. `heading` names the rate in `run`'s
     /// tables.
     pub fn add_family(&mut self, family: &str, heading: &str, event: impl Fn(usize) -> Signal) {
         self.families.push((family.into(), heading.into()));
-        self.add_by_player(family, |seats| Statistic::Rate(Ratio::per_player(seats.iter().copied(), &event)));
+        self.add_by_player(family, |seats| {
+            Statistic::Rate(Ratio::per_player(seats.iter().copied(), &event))
+        });
     }
 
     /// Adds the mean of each seat's [signed](RowColumn::signed) number `name`: over all players, by
     /// seat and by strategy.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in game has a signed score"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "no built-in game has a signed score")
+    )]
     pub fn add_score(&mut self, name: &str) {
         let columns = self.signed_columns(name);
         let mean = |seats: &[usize]| {
-            let [count, debit] =
-                columns.each_ref().map(|by_seat| seats.iter().map(|&seat| Signal::column(by_seat[seat])).sum());
-            Statistic::Mean(Ratio { count, debit, per: Signal::constant(seats.len()) })
+            let [count, debit] = columns.each_ref().map(|by_seat| {
+                seats
+                    .iter()
+                    .map(|&seat| Signal::column(by_seat[seat]))
+                    .sum()
+            });
+            Statistic::Mean(Ratio {
+                count,
+                debit,
+                per: Signal::constant(seats.len()),
+            })
         };
         self.scores.push(name.into());
         self.add(name, mean(&Vec::from_iter(0..self.seats.len())));
@@ -271,7 +364,11 @@ impl RowSchema {
     fn add_by_player(&mut self, name: &str, of_seats: impl Fn(&[usize]) -> Statistic) {
         let pattern = format!("{name}.seatN");
         for seat in 0..self.seats.len() {
-            self.add_as(&pattern, format!("{name}.seat{}", seat + 1), of_seats(&[seat]));
+            self.add_as(
+                &pattern,
+                format!("{name}.seat{}", seat + 1),
+                of_seats(&[seat]),
+            );
         }
         let pattern = format!("{name}.STRATEGY");
         for strategy in self.strategies.clone() {
@@ -287,7 +384,11 @@ impl RowSchema {
             for place in 1..=self.seats.len() as u32 {
                 let rate = Statistic::Rate(Ratio::per_game(Signal::is(column(seat), place)));
                 let name = format!("place{place}.seat{}", seat + 1);
-                self.details.push(Metric { name, kind: kind.clone(), statistic: rate });
+                self.details.push(Metric {
+                    name,
+                    kind: kind.clone(),
+                    statistic: rate,
+                });
             }
         }
     }

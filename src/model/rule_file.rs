@@ -44,7 +44,12 @@ pub(crate) struct RuleFile {
 
 impl RuleFile {
     pub fn new(kind: &FileKind, source: Arc<Source>) -> Self {
-        Self { noun: kind.noun.clone(), reading: (kind.read)(&source), source, is_format_1: false }
+        Self {
+            noun: kind.noun.clone(),
+            reading: (kind.read)(&source),
+            source,
+            is_format_1: false,
+        }
     }
 
     /// Reads a file from a result or shard of release 0.1.0, as its games were played with it.
@@ -55,24 +60,38 @@ impl RuleFile {
         let reading = match ((kind.read_format_1)(&today.source.text), &today.reading) {
             (Some(then), Ok(now)) if then == now.plain_text => return today,
             (None, Err(_)) => return today,
-            (None, Ok(_)) => Err(Error::input(format!("release 0.1.0, which stored `{name}`, could not read it"))),
+            (None, Ok(_)) => Err(Error::input(format!(
+                "release 0.1.0, which stored `{name}`, could not read it"
+            ))),
             (Some(then), now) => {
                 let now = match now {
                     Ok(now) => format!("be read as {}", now.description),
                     Err(error) => format!("be refused: {}", error.message()),
                 };
-                let warning =
-                    format!("the {noun} `{name}` is kept as release 0.1.0 read it, but its file would now {now}");
-                (kind.read)(&Source::new(name, then)).map(|then| ParsedFile { warnings: vec![warning], ..then })
+                let warning = format!(
+                    "the {noun} `{name}` is kept as release 0.1.0 read it, but its file would now \
+                     {now}"
+                );
+                (kind.read)(&Source::new(name, then)).map(|then| ParsedFile {
+                    warnings: vec![warning],
+                    ..then
+                })
             }
         };
-        Self { reading, is_format_1: true, ..today }
+        Self {
+            reading,
+            is_format_1: true,
+            ..today
+        }
     }
 
     /// What the game read. It panics if `T` is not the type that the game's [`FileKind`] makes.
     pub fn contents<T: Any>(&self) -> Result<&T> {
         let reading = self.reading.as_ref().map_err(Error::clone)?;
-        Ok(reading.contents.downcast_ref().expect("a game asks for the type that it read"))
+        Ok(reading
+            .contents
+            .downcast_ref()
+            .expect("a game asks for the type that it read"))
     }
 
     /// The text for a copy of the file, which today must be read as this file was.

@@ -98,10 +98,13 @@ impl RuleValue {
 
     /// The files in a list. Any other value has none.
     pub fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
-        self.as_list().unwrap_or_default().iter().filter_map(|item| match item {
-            Self::File(file) => Some(file),
-            _ => None,
-        })
+        self.as_list()
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|item| match item {
+                Self::File(file) => Some(file),
+                _ => None,
+            })
     }
 
     /// The value as a user types it after `KEY=`, where a word needs no quotes.

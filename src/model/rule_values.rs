@@ -28,17 +28,29 @@ pub(crate) struct GivenValue {
 
 impl RuleValues {
     pub fn new(defaults: BTreeMap<String, RuleValue>) -> Self {
-        Self { defaults: Arc::new(defaults), given: BTreeMap::new() }
+        Self {
+            defaults: Arc::new(defaults),
+            given: BTreeMap::new(),
+        }
     }
 
     /// The same game with no key set.
     pub fn defaults(&self) -> Self {
-        Self { defaults: self.defaults.clone(), given: BTreeMap::new() }
+        Self {
+            defaults: self.defaults.clone(),
+            given: BTreeMap::new(),
+        }
     }
 
     /// Sets a value that the program worked out.
     pub fn set(&mut self, key: &str, value: impl Into<RuleValue>) {
-        self.give(key, GivenValue { value: value.into(), ..GivenValue::default() });
+        self.give(
+            key,
+            GivenValue {
+                value: value.into(),
+                ..GivenValue::default()
+            },
+        );
     }
 
     /// Sets a value that the user wrote. An unset value gives the key its default again.
@@ -91,7 +103,10 @@ impl RuleValues {
             let text = item.as_str()?;
             let place = given.item_places.get(index).cloned().flatten();
             let place = place.unwrap_or_else(|| Place::whole(&Source::new(key, text)));
-            phrases.push(Phrase { text: text.into(), place });
+            phrases.push(Phrase {
+                text: text.into(),
+                place,
+            });
         }
         Some(phrases)
     }
@@ -110,7 +125,11 @@ impl RuleValues {
     /// The first `count` numbers of a list, or `count` copies of a single number.
     pub fn entries(&self, key: &str, count: usize) -> Vec<f64> {
         match self.value(key).as_list() {
-            Some(list) => list.iter().take(count).filter_map(RuleValue::as_f64).collect(),
+            Some(list) => list
+                .iter()
+                .take(count)
+                .filter_map(RuleValue::as_f64)
+                .collect(),
             None => vec![self.number(key); count],
         }
     }
@@ -127,7 +146,9 @@ impl RuleValues {
         if entries >= players {
             return Ok(());
         }
-        let message = format!("`{key}` needs one entry for each of the {players} seats, but it has {entries}");
+        let message = format!(
+            "`{key}` needs one entry for each of the {players} seats, but it has {entries}"
+        );
         Err(self.conflict(&[key], message))
     }
 

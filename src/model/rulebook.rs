@@ -16,15 +16,31 @@ pub(crate) struct Rulebook<'a> {
 
 impl<'a> Rulebook<'a> {
     /// The sections that `writer` writes for a table of up to `seats` players.
-    pub fn write(keys: &'a [Key], rules: &'a RuleValues, seats: usize, writer: impl Fn(&mut Self)) -> Vec<Section> {
-        let mut book = Self { rules, keys, seats, sections: Vec::new() };
+    pub fn write(
+        keys: &'a [Key],
+        rules: &'a RuleValues,
+        seats: usize,
+        writer: impl Fn(&mut Self),
+    ) -> Vec<Section> {
+        let mut book = Self {
+            rules,
+            keys,
+            seats,
+            sections: Vec::new(),
+        };
         writer(&mut book);
         // Programs get the same paragraphs as a table.
-        let mut paragraphs = Table::new("paragraphs", "", ["section", "text"].map(Column::named).into());
+        let mut paragraphs = Table::new(
+            "paragraphs",
+            "",
+            ["section", "text"].map(Column::named).into(),
+        );
         for section in &book.sections {
             for block in &section.blocks {
                 if let Block::Text(text) = block {
-                    paragraphs.rows.push(vec![section.heading.as_str().into(), text.as_str().into()]);
+                    paragraphs
+                        .rows
+                        .push(vec![section.heading.as_str().into(), text.as_str().into()]);
                 }
             }
         }
@@ -42,7 +58,11 @@ impl<'a> Rulebook<'a> {
         let mut parts = Vec::new();
         for (index, part) in template.split(['{', '}']).enumerate() {
             let is_placeholder = index % 2 == 1;
-            parts.push(if is_placeholder { self.sentence(part) } else { part.trim().into() });
+            parts.push(if is_placeholder {
+                self.sentence(part)
+            } else {
+                part.trim().into()
+            });
         }
         parts.retain(|part| !part.is_empty());
         if !parts.is_empty() {
@@ -53,7 +73,11 @@ impl<'a> Rulebook<'a> {
     /// The text that `cell` gives under these rules, marked if the game as written gives another.
     pub fn entry(&self, cell: impl Fn(&RuleValues) -> String) -> String {
         let entry = cell(self.rules);
-        if entry == cell(&self.rules.defaults()) { entry } else { format!("{entry} {CHANGED}") }
+        if entry == cell(&self.rules.defaults()) {
+            entry
+        } else {
+            format!("{entry} {CHANGED}")
+        }
     }
 
     pub fn table(&mut self, table: Table) {
@@ -61,13 +85,20 @@ impl<'a> Rulebook<'a> {
     }
 
     fn add(&mut self, block: Block) {
-        let section = self.sections.last_mut().expect("a rulebook starts with a heading");
+        let section = self
+            .sections
+            .last_mut()
+            .expect("a rulebook starts with a heading");
         section.blocks.push(block);
     }
 
     fn sentence(&self, placeholder: &str) -> String {
         let name = placeholder.trim_end_matches('?');
-        let key = self.keys.iter().find(|key| key.name == name).expect("a rulebook names only keys");
+        let key = self
+            .keys
+            .iter()
+            .find(|key| key.name == name)
+            .expect("a rulebook names only keys");
         let sentence = key.sentence(self.rules, self.seats);
         let as_written = key.sentence(&self.rules.defaults(), self.seats);
         if self.rules.given(name).is_some() && sentence != as_written {

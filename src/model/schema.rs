@@ -56,15 +56,25 @@ pub(crate) struct MetricKind {
 
 impl MetricKind {
     pub fn new(pattern: &str, meaning: &str) -> Self {
-        Self { pattern: pattern.into(), meaning: meaning.into(), ..Self::default() }
+        Self {
+            pattern: pattern.into(),
+            meaning: meaning.into(),
+            ..Self::default()
+        }
     }
 
     pub fn lower_is_better(self) -> Self {
-        Self { lower_is_better: true, ..self }
+        Self {
+            lower_is_better: true,
+            ..self
+        }
     }
 
     pub fn counting_turns(self) -> Self {
-        Self { counts_turns: true, ..self }
+        Self {
+            counts_turns: true,
+            ..self
+        }
     }
 
     /// The list that a schema holds.
@@ -76,13 +86,25 @@ impl MetricKind {
 static COMMON_METRICS: LazyLock<Vec<Arc<MetricKind>>> = LazyLock::new(|| {
     MetricKind::shared([
         MetricKind::new("rounds", "the mean length of a game").lower_is_better(),
-        MetricKind::new("rounds.p10", "the length that a tenth of the games do not exceed"),
+        MetricKind::new(
+            "rounds.p10",
+            "the length that a tenth of the games do not exceed",
+        ),
         MetricKind::new("rounds.p50", "the length that half the games do not exceed"),
-        MetricKind::new("rounds.p90", "the length that nine games in ten do not exceed"),
-        MetricKind::new("rounds.p99", "the length that 99 games in 100 do not exceed"),
+        MetricKind::new(
+            "rounds.p90",
+            "the length that nine games in ten do not exceed",
+        ),
+        MetricKind::new(
+            "rounds.p99",
+            "the length that 99 games in 100 do not exceed",
+        ),
         MetricKind::new("unfinished_rate", "games stopped at `max_rounds`").lower_is_better(),
         MetricKind::new("win_rate.seatN", "games won by that seat"),
-        MetricKind::new("win_rate.STRATEGY", "games won, per seat that the strategy holds"),
+        MetricKind::new(
+            "win_rate.STRATEGY",
+            "games won, per seat that the strategy holds",
+        ),
         MetricKind::new("seat_gap", "the best seat's win rate less the worst's").lower_is_better(),
     ])
 });
@@ -105,7 +127,10 @@ impl Schema {
 
     /// The text of the bundled strategy with this name.
     pub fn strategy(&self, name: &str) -> Option<&str> {
-        let (_, text) = self.strategies.iter().find(|(bundled, _)| bundled == name)?;
+        let (_, text) = self
+            .strategies
+            .iter()
+            .find(|(bundled, _)| bundled == name)?;
         Some(text)
     }
 
@@ -129,12 +154,18 @@ impl Schema {
 
     /// What strategies can read of each key.
     pub fn key_kinds(&self) -> Vec<KeyKind<'_>> {
-        self.keys.iter().map(|key| (key.name.as_str(), key.script_type())).collect()
+        self.keys
+            .iter()
+            .map(|key| (key.name.as_str(), key.script_type()))
+            .collect()
     }
 
     /// The rules of the game as written.
     pub fn usual_rules(&self) -> RuleValues {
-        let defaults = self.keys.iter().map(|key| (key.name.clone(), key.default.clone()));
+        let defaults = self
+            .keys
+            .iter()
+            .map(|key| (key.name.clone(), key.default.clone()));
         RuleValues::new(defaults.collect())
     }
 }
@@ -145,7 +176,8 @@ macro_rules! bundled {
     ($game:literal: $($name:literal),* $(,)?) => {
         vec![$((
             $name.into(),
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml"))
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name,
+                ".toml"))
                 .replace("\r\n", "\n"),
         )),*]
     };

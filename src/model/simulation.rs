@@ -38,7 +38,12 @@ pub(crate) trait Simulation: Send + Sync {
     fn replay(&self, id: GameId, cancel: &CancelToken) -> Result<Story>;
 
     /// Plays one game step by step. With a `takeover`, it stops where the person must decide next.
-    fn follow(&self, id: GameId, takeover: Option<Takeover>, cancel: &CancelToken) -> Result<Playthrough>;
+    fn follow(
+        &self,
+        id: GameId,
+        takeover: Option<Takeover>,
+        cancel: &CancelToken,
+    ) -> Result<Playthrough>;
 
     /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
     fn wins(
@@ -93,7 +98,11 @@ impl Games {
     #[inline(always)]
     pub fn id(&self, row: usize) -> GameId {
         let deal = self.deals.start + row as u64;
-        GameId { seed: self.seed, deal, game: deal * self.per_deal + self.repeat }
+        GameId {
+            seed: self.seed,
+            deal,
+            game: deal * self.per_deal + self.repeat,
+        }
     }
 
     /// The random numbers of the 64 games that start at row `first`.

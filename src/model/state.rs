@@ -103,5 +103,7 @@ pub(crate) fn moments<S: Simd>(rounds: Words<S>, within_round: Bytes<S>) -> Word
 
 /// The error for a seat, counted from 1, that a table of so many `seats` does not have.
 pub(crate) fn no_such_seat(seat: usize, seats: usize) -> Error {
-    Error::input(format!("there is no seat {seat}: the seats are 1 to {seats}"))
+    Error::input(format!(
+        "there is no seat {seat}: the seats are 1 to {seats}"
+    ))
 }

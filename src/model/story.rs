@@ -62,7 +62,10 @@ impl Deed {
 
 /// A story's events without their texts, packed into two allocations to pass between threads.
 /// Threads that free each other's many small allocations wait for the allocator's locks.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line logs events"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command line logs events")
+)]
 pub(crate) struct PackedEvents {
     pub details: &'static [(&'static str, Kind)],
     /// Each event's round, seat and kind.
@@ -73,9 +76,21 @@ pub(crate) struct PackedEvents {
 
 impl PackedEvents {
     pub fn of(story: &Story) -> Self {
-        let heads = story.events.iter().map(|event| (event.round, event.seat, event.deed.kind)).collect();
-        let lines = story.events.iter().flat_map(|event| [&event.deed.details, "\n"]).collect();
-        Self { details: story.details, heads, lines }
+        let heads = story
+            .events
+            .iter()
+            .map(|event| (event.round, event.seat, event.deed.kind))
+            .collect();
+        let lines = story
+            .events
+            .iter()
+            .flat_map(|event| [&event.deed.details, "\n"])
+            .collect();
+        Self {
+            details: story.details,
+            heads,
+            lines,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -85,9 +100,14 @@ impl PackedEvents {
     /// Each event's round, its seat from 1, its kind and its details.
     #[cfg(feature = "cli")]
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
-        self.heads.iter().zip(self.lines.lines()).map(|(&(round, seat, kind), details)| {
-            [round.into(), (seat + 1).into(), kind.into()].into_iter().chain(cells(details))
-        })
+        self.heads
+            .iter()
+            .zip(self.lines.lines())
+            .map(|(&(round, seat, kind), details)| {
+                [round.into(), (seat + 1).into(), kind.into()]
+                    .into_iter()
+                    .chain(cells(details))
+            })
     }
 }
 
@@ -105,14 +125,33 @@ impl Story {
     }
 
     /// Adds an event. `text` is the words that follow the player's name.
-    pub fn tell(&mut self, round: u32, seat: usize, kind: &'static str, details: EventDetails, text: String) {
+    pub fn tell(
+        &mut self,
+        round: u32,
+        seat: usize,
+        kind: &'static str,
+        details: EventDetails,
+        text: String,
+    ) {
         let mut values = Vec::new();
         for (column, _) in self.details {
-            values.push(details.iter().find(|(name, _)| name == column).map(|(_, value)| value));
+            values.push(
+                details
+                    .iter()
+                    .find(|(name, _)| name == column)
+                    .map(|(_, value)| value),
+            );
         }
         let details = json!(values).to_string().as_str().into();
-        let deed = Arc::new(Deed { kind, details, text: text.into() });
-        let known = self.deeds.entry(deed.text.clone()).or_insert_with(|| deed.clone());
+        let deed = Arc::new(Deed {
+            kind,
+            details,
+            text: text.into(),
+        });
+        let known = self
+            .deeds
+            .entry(deed.text.clone())
+            .or_insert_with(|| deed.clone());
         let deed = if *known == deed { known.clone() } else { deed };
         self.events.push(StoryEvent { round, seat, deed });
     }
@@ -123,12 +162,21 @@ impl Story {
 
     /// A story with its outcome and no events yet.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
-        let mut story = Self { seats, rounds, winners, is_unfinished, ..Self::default() };
+        let mut story = Self {
+            seats,
+            rounds,
+            winners,
+            is_unfinished,
+            ..Self::default()
+        };
         let winners: Vec<String> = story.winners.iter().map(|&seat| story.who(seat)).collect();
         story.ending = if !winners.is_empty() {
             format!("Won in round {rounds} by {}.", winners.join(" and "))
         } else if is_unfinished {
-            format!("Unfinished: nobody had won after {}.", counted(rounds.into(), "round"))
+            format!(
+                "Unfinished: nobody had won after {}.",
+                counted(rounds.into(), "round")
+            )
         } else {
             format!("The game ended in round {rounds}, and nobody won.")
         };

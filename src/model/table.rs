@@ -36,21 +36,31 @@ impl TableConfig {
     /// `script` with the values of the rules filled in, as the player in `seat`, from 0, reads
     /// them.
     pub fn seated(&self, script: &Script, seat: usize) -> Script {
-        script.seated(seat, self.players.len(), |key| self.rules.seen_from(seat, key))
+        script.seated(seat, self.players.len(), |key| {
+            self.rules.seen_from(seat, key)
+        })
     }
 
     /// Refuses a strategy that reads a single number from a key which has a number for each square.
     pub fn check_keys_read(&self) -> Result<()> {
         for Player { name, policy } in &self.players {
-            let Policy::Script { script, search } = policy else { continue };
+            let Policy::Script { script, search } = policy else {
+                continue;
+            };
             let base = search.iter().map(|search| &search.base);
             for leaf in [script].into_iter().chain(base).flat_map(Script::leaves) {
                 if let Expr::Key(key) = leaf
                     && self.rules.value(key).is_list()
-                    && self.game.schema().key(key).is_some_and(|key| key.list == Some(ListBy::Square))
+                    && self
+                        .game
+                        .schema()
+                        .key(key)
+                        .is_some_and(|key| key.list == Some(ListBy::Square))
                 {
-                    let message =
-                        format!("`{name}` reads `{KEY_PREFIX}{key}` as one number, but it is a list by square");
+                    let message = format!(
+                        "`{name}` reads `{KEY_PREFIX}{key}` as one number, but it is a list by \
+                         square"
+                    );
                     return Err(self.rules.conflict(&[key], message));
                 }
             }
@@ -73,14 +83,23 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn searches(&self) -> bool {
-        matches!(self.policy, Policy::Script { search: Some(_), .. })
+        matches!(
+            self.policy,
+            Policy::Script {
+                search: Some(_),
+                ..
+            }
+        )
     }
 }
 
 /// How one seat decides. A script holds this seat's values for its parameters.
 #[derive(Clone)]
 pub(crate) enum Policy {
-    Script { script: Script, search: Option<PlayoutSearch> },
+    Script {
+        script: Script,
+        search: Option<PlayoutSearch>,
+    },
     Rust(Arc<dyn Strategy>),
 }
 
@@ -88,7 +107,16 @@ impl Policy {
     /// Whether both are the same script with the same values, and neither searches.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Script { script: a, search: None }, Self::Script { script: b, search: None }) => a == b,
+            (
+                Self::Script {
+                    script: a,
+                    search: None,
+                },
+                Self::Script {
+                    script: b,
+                    search: None,
+                },
+            ) => a == b,
             _ => false,
         }
     }
@@ -114,7 +142,12 @@ pub(crate) trait AnyGame: Send + Sync {
     fn overrider(&self, rules: &RuleValues, key: &str) -> Option<String>;
 
     /// Gets the table ready to play, with each player moved `rotation` seats on.
-    fn prepare(&self, table: &TableConfig, rotation: usize, engine: Engine) -> Result<Box<dyn Simulation>>;
+    fn prepare(
+        &self,
+        table: &TableConfig,
+        rotation: usize,
+        engine: Engine,
+    ) -> Result<Box<dyn Simulation>>;
 }
 
 /// The games that a scenario can name. The API hands it down, so that no lower layer names a game.
@@ -123,10 +156,13 @@ pub(crate) struct Registry(pub Arc<[Arc<dyn AnyGame>]>);
 
 impl Registry {
     pub fn find(&self, name: &str) -> Result<&Arc<dyn AnyGame>> {
-        self.0.iter().find(|game| game.schema().name == name).ok_or_else(|| {
-            let names = self.schemas().map(|schema| &schema.name);
-            Error::input(format!("there is no game `{name}`")).suggest(name, names)
-        })
+        self.0
+            .iter()
+            .find(|game| game.schema().name == name)
+            .ok_or_else(|| {
+                let names = self.schemas().map(|schema| &schema.name);
+                Error::input(format!("there is no game `{name}`")).suggest(name, names)
+            })
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {

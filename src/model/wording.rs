@@ -53,16 +53,35 @@ impl Wording<'_> {
     ///
     /// `clause` words the least amount, and `amount` each larger one. If every seat gets 0, the
     /// sentence is `nobody`.
-    pub fn by_seat(&self, nobody: &str, clause: fn(Seats, f64) -> String, amount: fn(f64) -> String) -> String {
+    pub fn by_seat(
+        &self,
+        nobody: &str,
+        clause: fn(Seats, f64) -> String,
+        amount: fn(f64) -> String,
+    ) -> String {
         let by_seat = self.rules.entries(self.key, self.seats);
-        let mut amounts: Vec<f64> = by_seat.iter().copied().filter(|&value| value > 0.0).collect();
+        let mut amounts: Vec<f64> = by_seat
+            .iter()
+            .copied()
+            .filter(|&value| value > 0.0)
+            .collect();
         amounts.sort_by(f64::total_cmp);
         amounts.dedup();
-        let Some((&least, larger)) = amounts.split_first() else { return nobody.into() };
+        let Some((&least, larger)) = amounts.split_first() else {
+            return nobody.into();
+        };
         let mut sentence = clause(Seats::getting(least, &by_seat, "Seat"), least);
         for value in larger {
-            let and = if Some(value) == larger.last() { "and " } else { "" };
-            sentence += &format!(", {and}{} {}", Seats::getting(*value, &by_seat, "seat").who, amount(*value));
+            let and = if Some(value) == larger.last() {
+                "and "
+            } else {
+                ""
+            };
+            sentence += &format!(
+                ", {and}{} {}",
+                Seats::getting(*value, &by_seat, "seat").who,
+                amount(*value)
+            );
         }
         sentence + "."
     }
@@ -73,17 +92,33 @@ impl Seats {
     fn getting(amount: f64, by_seat: &[f64], noun: &str) -> Self {
         let seats = (1..=by_seat.len()).filter(|seat| by_seat[seat - 1] == amount);
         match &Vec::from_iter(seats.map(|seat| seat.to_string()))[..] {
-            all if all.len() == by_seat.len() => Self { who: "All players".into(), s: "", their: "their" },
-            [one] => Self { who: format!("{noun} {one}"), s: "s", their: "its" },
-            several => Self { who: format!("{noun}s {}", listed(several, "and")), s: "", their: "their" },
+            all if all.len() == by_seat.len() => Self {
+                who: "All players".into(),
+                s: "",
+                their: "their",
+            },
+            [one] => Self {
+                who: format!("{noun} {one}"),
+                s: "s",
+                their: "its",
+            },
+            several => Self {
+                who: format!("{noun}s {}", listed(several, "and")),
+                s: "",
+                their: "their",
+            },
         }
     }
 }
 
 /// A number up to ten as a word, and a larger one in digits.
 pub(crate) fn in_words(number: f64) -> String {
-    const WORDS: [&str; 11] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    WORDS.get(number as usize).map_or_else(|| number.to_string(), |&word| word.into())
+    const WORDS: [&str; 11] = [
+        "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    ];
+    WORDS
+        .get(number as usize)
+        .map_or_else(|| number.to_string(), |&word| word.into())
 }
 
 /// A count with its noun: `no cards`, `one card`, `20 extra dice`.

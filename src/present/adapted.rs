@@ -13,22 +13,34 @@ pub(crate) type Settled<'a> = (String, &'a Adapted);
 
 /// The rows whose players adapt.
 pub(crate) fn settled<'a>(rows: &[Row<'a>]) -> Vec<Settled<'a>> {
-    rows.iter().filter_map(|row| Some((row.label(), row.adapted?))).collect()
+    rows.iter()
+        .filter_map(|row| Some((row.label(), row.adapted?)))
+        .collect()
 }
 
 /// `label_column` names the column that holds the results' labels.
 pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]) -> Section {
-    let columns =
-        vec![Column::plain(label_column, ""), Column::named("parameter"), Column::of_kind("value", Kind::Number)];
+    let columns = vec![
+        Column::plain(label_column, ""),
+        Column::named("parameter"),
+        Column::of_kind("value", Kind::Number),
+    ];
     let mut values = Table::new("adapted", "", columns);
     for (label, adapted) in results {
         for change in &adapted.changes {
-            values.rows.push(vec![label.as_str().into(), change.key().into(), change.param_number().into()]);
+            values.rows.push(vec![
+                label.as_str().into(),
+                change.key().into(),
+                change.param_number().into(),
+            ]);
         }
     }
     let mut blocks = Vec::new();
     if !results.is_empty() {
-        blocks.push(Block::Text(training_text(adapt, results.iter().map(|(_, adapted)| *adapted))));
+        blocks.push(Block::Text(training_text(
+            adapt,
+            results.iter().map(|(_, adapted)| *adapted),
+        )));
     }
     let is_readable = !values.rows.is_empty() && results.len() <= MOST_COLUMNS;
     blocks.push(Block::Data(values));
@@ -38,7 +50,10 @@ pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]
     Section::new("How the players adapt", blocks)
 }
 
-pub(super) fn training_text<'a>(adapt: &Adapt, all: impl IntoIterator<Item = &'a Adapted>) -> String {
+pub(super) fn training_text<'a>(
+    adapt: &Adapt,
+    all: impl IntoIterator<Item = &'a Adapted>,
+) -> String {
     let all: Vec<&Adapted> = all.into_iter().collect();
     let key = adapt.key();
     if all.iter().all(|adapted| adapted.changes.is_empty()) {
@@ -51,7 +66,11 @@ pub(super) fn training_text<'a>(adapt: &Adapt, all: impl IntoIterator<Item = &'a
     if !all.iter().any(|adapted| adapted.has_spread()) {
         return format!("{trained}, and the trainings agreed.");
     }
-    let given = if adapt.values.is_some() { "the listed ones nearest to their means" } else { "their means" };
+    let given = if adapt.values.is_some() {
+        "the listed ones nearest to their means"
+    } else {
+        "their means"
+    };
     format!(
         "{trained}, and each training played its share of the games. The intervals include the \
          spread between them, and the values given are {given}."

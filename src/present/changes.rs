@@ -13,10 +13,17 @@ const MOST_BARS: usize = 16;
 pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
     let essential = version.essential_changes();
     if !essential.is_empty() || version.games == 0 {
-        return essential.into_iter().take(MOST_SENTENCES).map(sentence).collect();
+        return essential
+            .into_iter()
+            .take(MOST_SENTENCES)
+            .map(sentence)
+            .collect();
     }
     let mut furthest: f64 = 0.0;
-    for Change { name, unit, change, .. } in &version.changes {
+    for Change {
+        name, unit, change, ..
+    } in &version.changes
+    {
         let is_overall_rate = *unit == Unit::Rate && !name.contains('.');
         if is_overall_rate || name.starts_with("win_rate.seat") {
             furthest = furthest.max(change.high).max(-change.low);
@@ -24,12 +31,29 @@ pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
     }
     // An interval a tenth as wide as the value rounds it to about two digits.
     let hidden = Unit::Gap.value(&Estimate::new(furthest, furthest * 0.9, furthest));
-    vec![format!("Nothing changed beyond noise. These games could hide a change of up to {hidden} in a rate.")]
+    vec![format!(
+        "Nothing changed beyond noise. These games could hide a change of up to {hidden} in a \
+         rate."
+    )]
 }
 
-fn sentence(Change { name, meaning, unit, before, after, change, .. }: &Change) -> String {
+fn sentence(
+    Change {
+        name,
+        meaning,
+        unit,
+        before,
+        after,
+        change,
+        ..
+    }: &Change,
+) -> String {
     // Both values get the digits that the change supports. With fewer they could look the same.
-    let decimals = if *unit == Unit::Whole { 0 } else { unit.change().decimals(change) };
+    let decimals = if *unit == Unit::Whole {
+        0
+    } else {
+        unit.change().decimals(change)
+    };
     let [before, after] = [before, after].map(|side| unit.rounded(side.value, decimals));
     let verb = if change.value > 0.0 { "rises" } else { "falls" };
     format!("`{name}` {verb} from {before} to {after} ({meaning}).")
@@ -39,11 +63,15 @@ fn sentence(Change { name, meaning, unit, before, after, change, .. }: &Change) 
 pub(super) fn changes_section(version: &StudyCell) -> Section {
     let all = version.changes_by_size();
     let essential = version.essential_changes();
-    let (mut details, noise): (Vec<&Change>, Vec<&Change>) = all.iter().partition(|change| change.is_real);
+    let (mut details, noise): (Vec<&Change>, Vec<&Change>) =
+        all.iter().partition(|change| change.is_real);
     details.retain(|detail| essential.iter().all(|change| change.name != detail.name));
 
     let mut blocks = vec![Block::Data(change_table("changes", "", &all, true))];
-    let noise_title = format!("Within noise, allowing for a look at {} metrics at once", all.len());
+    let noise_title = format!(
+        "Within noise, allowing for a look at {} metrics at once",
+        all.len()
+    );
     for (name, title, changes) in [
         ("real_changes", "Beyond noise, largest first", &essential),
         ("detailed_changes", "The same in more detail", &details),
@@ -54,15 +82,25 @@ pub(super) fn changes_section(version: &StudyCell) -> Section {
         }
     }
     let mut drawn = essential;
-    drawn.extend(noise.iter().filter(|change| !change.name.contains('.') && change.before.value > 0.0));
-    let (rates, others): (Vec<&Change>, Vec<&Change>) = drawn.iter().partition(|change| change.unit.is_fraction());
+    drawn.extend(
+        noise
+            .iter()
+            .filter(|change| !change.name.contains('.') && change.before.value > 0.0),
+    );
+    let (rates, others): (Vec<&Change>, Vec<&Change>) =
+        drawn.iter().partition(|change| change.unit.is_fraction());
     blocks.extend(change_chart("changes", "How do the rates change?", &rates));
     blocks.extend(change_chart("other_changes", "What else changes?", &others));
     Section::new("Changes", blocks)
 }
 
 /// The column `change` comes first, so that programs find its interval under `low` and `high`.
-pub(super) fn change_table(name: &str, title: &str, changes: &[&Change], has_real_column: bool) -> Table {
+pub(super) fn change_table(
+    name: &str,
+    title: &str,
+    changes: &[&Change],
+    has_real_column: bool,
+) -> Table {
     let mut columns = vec![Column::named("metric")];
     columns.extend(["change", "before", "after"].map(|name| Column::number(name, name)));
     if has_real_column {
@@ -87,7 +125,15 @@ pub(super) fn change_cell(change: &Change) -> Cell {
 /// A bar for each change. They are all changes of rates, or none is. `None` if there are none.
 pub(super) fn change_chart(name: &str, title: &str, changes: &[&Change]) -> Option<Block> {
     let x = Axis::new("after less before", changes.first()?.unit.change());
-    let plot = Plot::ranking(changes.iter().take(MOST_BARS).map(|change| (&change.name, change.change)));
+    let plot = Plot::ranking(
+        changes
+            .iter()
+            .take(MOST_BARS)
+            .map(|change| (&change.name, change.change)),
+    );
     let chart = Chart::new(name, title, x, Axis::plain("metric"), plot);
-    Some(Block::Chart(chart.marked(Mark::Level { label: "no change".into(), value: 0.0 })))
+    Some(Block::Chart(chart.marked(Mark::Level {
+        label: "no change".into(),
+        value: 0.0,
+    })))
 }

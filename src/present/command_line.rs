@@ -1,4 +1,5 @@
-//! The shell commands that documents print. Outside the command line itself, flags are spelled only here.
+//! The shell commands that documents print. Outside the command line itself, flags are spelled only
+//! here.
 
 use std::fmt;
 
@@ -25,7 +26,11 @@ impl CommandLine {
         Self::new("run", scenario).goals(goals).effort(effort)
     }
 
-    pub(super) fn train(Train { scenario, request, .. }: &Train) -> Self {
+    pub(super) fn train(
+        Train {
+            scenario, request, ..
+        }: &Train,
+    ) -> Self {
         let mut line = Self::new("train", scenario);
         // The strategy goes right after the scenario, before any flag.
         line.words.insert(3, positional(&request.strategy));
@@ -42,7 +47,10 @@ impl CommandLine {
     }
 
     #[cfg(feature = "breakdown")]
-    pub(super) fn breakdown(scenario: &Scenario, request: &crate::request::BreakdownRequest) -> Self {
+    pub(super) fn breakdown(
+        scenario: &Scenario,
+        request: &crate::request::BreakdownRequest,
+    ) -> Self {
         Self::new("breakdown", scenario)
             .flag("--at", request.players.at)
             .flag("--where", &request.players.conditions)
@@ -60,7 +68,9 @@ impl CommandLine {
     }
 
     pub fn report(scenario: &Scenario) -> Self {
-        Self::new("report", scenario).flag("--games", scenario.games).goals(&scenario.goals)
+        Self::new("report", scenario)
+            .flag("--games", scenario.games)
+            .goals(&scenario.goals)
     }
 
     pub(super) fn compare(CompareResult { cells, request, .. }: &CompareResult) -> Self {
@@ -88,19 +98,37 @@ impl CommandLine {
             changes.push(format!("players={players}"));
         }
         let shared: Vec<String> = from.changes.iter().map(ToString::to_string).collect();
-        changes.extend(to.changes.iter().map(ToString::to_string).filter(|change| !shared.contains(change)));
+        changes.extend(
+            to.changes
+                .iter()
+                .map(ToString::to_string)
+                .filter(|change| !shared.contains(change)),
+        );
 
         let mut line = Self::new("diff", first);
         if from.start != to.start || changes.is_empty() || later.len() > 1 {
-            line.words.extend(later.iter().map(|scenario| positional(scenario.lineage().start)));
+            line.words.extend(
+                later
+                    .iter()
+                    .map(|scenario| positional(scenario.lineage().start)),
+            );
         }
         // `--adapt` holds for all the scenarios. The first one's lineage lacks it if that
         // scenario's own file says the same, so it is then taken from a later one.
         let later_adapt = later.iter().find_map(|scenario| scenario.lineage().adapt);
-        line.flag("--with", changes).flag(ADAPT_FLAG, later_adapt.filter(|_| from.adapt.is_none())).effort(effort)
+        line.flag("--with", changes)
+            .flag(ADAPT_FLAG, later_adapt.filter(|_| from.adapt.is_none()))
+            .effort(effort)
     }
 
-    pub(super) fn sweep(SweepResult { cells, scenario, request, .. }: &SweepResult) -> Self {
+    pub(super) fn sweep(
+        SweepResult {
+            cells,
+            scenario,
+            request,
+            ..
+        }: &SweepResult,
+    ) -> Self {
         Self::new("sweep", scenario)
             .flag("--vary", &request.vary)
             .goals(&scenario.goals)
@@ -115,24 +143,48 @@ impl CommandLine {
     }
 
     fn new(command: &str, scenario: &Scenario) -> Self {
-        let Lineage { start, start_rotates, players, changes, across, adapt, .. } = scenario.lineage();
+        let Lineage {
+            start,
+            start_rotates,
+            players,
+            changes,
+            across,
+            adapt,
+            ..
+        } = scenario.lineage();
         // `compare` always rotates, so it needs neither flag.
-        let rotation = if scenario.rotate { Some("--rotate") } else { start_rotates.then_some("--no-rotate") };
-        let mut ending = Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
+        let rotation = if scenario.rotate {
+            Some("--rotate")
+        } else {
+            start_rotates.then_some("--no-rotate")
+        };
+        let mut ending =
+            Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
         // A scenario file may name another seed, so its command always gives one.
         if scenario.seed != 1 || start != scenario.schema().name {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
-        let line = Self { words: vec!["evenodds".into(), command.into(), positional(start)], ending };
-        let across = across.into_iter().filter(|_| refusal(command, "across").is_none());
+        let line = Self {
+            words: vec!["evenodds".into(), command.into(), positional(start)],
+            ending,
+        };
+        let across = across
+            .into_iter()
+            .filter(|_| refusal(command, "across").is_none());
         let adapt = adapt.filter(|_| refusal(command, "adapt").is_none());
-        let line = line.flag("--players", players.as_deref().map(players_argument)).flag("--set", changes);
+        let line = line
+            .flag("--players", players.as_deref().map(players_argument))
+            .flag("--set", changes);
         line.flag("--across", across).flag(ADAPT_FLAG, adapt)
     }
 
     /// Adds the flag once for each value.
     fn flag(mut self, flag: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.words.extend(values.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
+        self.words.extend(
+            values
+                .into_iter()
+                .flat_map(|value| [flag.into(), value.to_string()]),
+        );
         self
     }
 
@@ -168,22 +220,40 @@ pub(crate) const SET_FLAG: &str = "--set";
 
 /// `--set a=1 --set b=2`.
 pub(crate) fn set_flags(overrides: &[Override]) -> String {
-    shell_join(overrides.iter().flat_map(|change| [SET_FLAG.into(), change.to_string()]))
+    shell_join(
+        overrides
+            .iter()
+            .flat_map(|change| [SET_FLAG.into(), change.to_string()]),
+    )
 }
 
 /// Keeps a path that starts with a dash from being read as a flag.
 fn positional(name_or_path: &str) -> String {
-    if name_or_path.starts_with('-') { format!("./{name_or_path}") } else { name_or_path.into() }
+    if name_or_path.starts_with('-') {
+        format!("./{name_or_path}")
+    } else {
+        name_or_path.into()
+    }
 }
 
 /// `greedy,planner*3`, or a list in TOML if a name would be misread without quotes.
 fn players_argument(players: &[String]) -> String {
     let mut entries = Vec::new();
     for same in players.chunk_by(|a, b| a == b) {
-        entries.push(if same.len() > 1 { format!("{}*{}", same[0], same.len()) } else { same[0].clone() });
+        entries.push(if same.len() > 1 {
+            format!("{}*{}", same[0], same.len())
+        } else {
+            same[0].clone()
+        });
     }
     let needs_no_quotes = players.iter().all(|name| {
-        name.starts_with(|c: char| c.is_alphabetic() || "./".contains(c)) && !name.contains(',') && name.trim() == name
+        name.starts_with(|c: char| c.is_alphabetic() || "./".contains(c))
+            && !name.contains(',')
+            && name.trim() == name
     });
-    if needs_no_quotes { entries.join(",") } else { RuleValue::from_iter(entries).to_string() }
+    if needs_no_quotes {
+        entries.join(",")
+    } else {
+        RuleValue::from_iter(entries).to_string()
+    }
 }

@@ -71,15 +71,32 @@ impl<'a> GameControls<'a> {
         Ok(Self {
             name: &schema.name,
             about: &schema.about,
-            keys: schema.keys.iter().map(|key| key_control(schema, key)).collect(),
+            keys: schema
+                .keys
+                .iter()
+                .map(|key| key_control(schema, key))
+                .collect(),
             most_used: &schema.most_used,
             strategies,
             players: vec![&schema.default_strategy; schema.default_players],
             most_players: MAX_PLAYERS,
-            samples: schema.samples.iter().map(|(name, text)| (name, text.as_str())).collect(),
+            samples: schema
+                .samples
+                .iter()
+                .map(|(name, text)| (name, text.as_str()))
+                .collect(),
             reference: LanguageReference {
-                decisions: schema.vocabulary.decisions.iter().map(ListedName::of_decision).collect(),
-                features: schema.vocabulary.all_features().map(ListedName::of_feature).collect(),
+                decisions: schema
+                    .vocabulary
+                    .decisions
+                    .iter()
+                    .map(ListedName::of_decision)
+                    .collect(),
+                features: schema
+                    .vocabulary
+                    .all_features()
+                    .map(ListedName::of_feature)
+                    .collect(),
             },
         })
     }
@@ -100,7 +117,14 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
         Domain::Word(words) | Domain::WordOrTexts(words) => words.clone(),
         _ => Vec::new(),
     };
-    let ListedName { name, meaning, default, values, kind, .. } = ListedName::of_key(key);
+    let ListedName {
+        name,
+        meaning,
+        default,
+        values,
+        kind,
+        ..
+    } = ListedName::of_key(key);
     KeyControl {
         name,
         meaning,
@@ -156,16 +180,30 @@ pub(crate) fn outline_json(scenario: &Scenario) -> Result<Json> {
         for param in &file.params {
             let range = file.ranges.iter().find(|range| range.name == param.name);
             let range = range.map(|range| [range.low, range.high]);
-            params.push(ParamControl { key: file.key_of(param), usual: &param.value, range });
+            params.push(ParamControl {
+                key: file.key_of(param),
+                usual: &param.value,
+                range,
+            });
         }
     }
     Ok(to_json(&Outline {
-        values: keys.iter().map(|key| (&key.name, table.rules.value(&key.name))).collect(),
-        overriders: keys.iter().filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?))).collect(),
+        values: keys
+            .iter()
+            .map(|key| (&key.name, table.rules.value(&key.name)))
+            .collect(),
+        overriders: keys
+            .iter()
+            .filter_map(|key| Some((&key.name, scenario.overrider(&key.name)?)))
+            .collect(),
         params,
         changes: changes.into_iter().map(|change| change.after).collect(),
         headlines: row_schema.headlines(),
-        metrics: row_schema.metrics.iter().map(|metric| metric.name.as_str()).collect(),
+        metrics: row_schema
+            .metrics
+            .iter()
+            .map(|metric| metric.name.as_str())
+            .collect(),
         games,
         command: CommandLine::run(&own_table, &own_table.goals, games).to_string(),
         files: scenario.to_flat_toml("scenario").into_iter().collect(),

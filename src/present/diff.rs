@@ -62,14 +62,24 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
     let study = &cells.study;
     let scenarios = &study.axes.versions;
     let worst = cells.worst_table();
-    let versions = Versions { names: versions::names(scenarios), cells: cells.at_table(worst) };
-    let seats = scenarios.iter().map(|scenario| scenario.most_seats(&study.across)).max().unwrap_or(0);
+    let versions = Versions {
+        names: versions::names(scenarios),
+        cells: cells.at_table(worst),
+    };
+    let seats = scenarios
+        .iter()
+        .map(|scenario| scenario.most_seats(&study.across))
+        .max()
+        .unwrap_or(0);
 
     let mut sections = Vec::new();
     let mut details = adapt_sections(scenarios, &versions);
     let mut main_table = MainTable::Metrics;
     if let [first, second] = &study.tables[worst].versions[..] {
-        sections.push(Section::new("What differs", change_blocks(&rules::changes(first, second, seats))));
+        sections.push(Section::new(
+            "What differs",
+            change_blocks(&rules::changes(first, second, seats)),
+        ));
         details.push(changes_section(&versions.cells[1]));
     } else {
         sections.push(versions.differences(&study.tables[worst].versions, seats));
@@ -105,10 +115,18 @@ fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
     for (name, cell) in versions.later() {
         let mut sentences = change_sentences(cell);
         if versions.cells.len() > 2 {
-            sentences = sentences.iter().take(1).map(|largest| format!("In `{name}`: {largest}")).collect();
+            sentences = sentences
+                .iter()
+                .take(1)
+                .map(|largest| format!("In `{name}`: {largest}"))
+                .collect();
         }
-        let remarks =
-            sentences.iter().map(|sentence| ("change", tables::said_of_table(study, cell.key.table, sentence)));
+        let remarks = sentences.iter().map(|sentence| {
+            (
+                "change",
+                tables::said_of_table(study, cell.key.table, sentence),
+            )
+        });
         all.extend(findings(remarks, command(cells, cell.key.version)));
     }
     all
@@ -119,13 +137,24 @@ fn command(cells: &Cells, version: usize) -> CommandLine {
     let study = &cells.study;
     let scenarios = &study.axes.versions;
     // Any version may be the one that names the tables, so with several tables all are needed.
-    let later = if study.has_several_tables() { &scenarios[1..] } else { &scenarios[version..=version] };
-    CommandLine::diff_of(study.baseline(), later, study.tables[cells.worst_table()].effort)
+    let later = if study.has_several_tables() {
+        &scenarios[1..]
+    } else {
+        &scenarios[version..=version]
+    };
+    CommandLine::diff_of(
+        study.baseline(),
+        later,
+        study.tables[cells.worst_table()].effort,
+    )
 }
 
 /// How the players of the versions are described, in their order.
 fn players_notes(scenarios: &[Scenario]) -> String {
-    let mut notes: Vec<String> = scenarios.iter().map(|scenario| players_note(scenario.adapt.as_ref())).collect();
+    let mut notes: Vec<String> = scenarios
+        .iter()
+        .map(|scenario| players_note(scenario.adapt.as_ref()))
+        .collect();
     notes.dedup();
     notes.join(", then ")
 }
@@ -139,12 +168,21 @@ fn adapt_sections(scenarios: &[Scenario], versions: &Versions<'_>) -> Vec<Sectio
             settled.extend(cell.adapted.as_ref().map(|adapted| (label, adapted)));
         }
     }
-    by_key.values().map(|(adapt, settled)| adapted::section(adapt, "side", settled)).collect()
+    by_key
+        .values()
+        .map(|(adapt, settled)| adapted::section(adapt, "side", settled))
+        .collect()
 }
 
 fn subtitle(Cells { study, .. }: &Cells, versions: &Versions<'_>) -> String {
     // With rotation a deal is one game for each seat, so versions can play different numbers.
-    let games = match &distinct(versions.cells.iter().map(|cell| counted(cell.games, "game")))[..] {
+    let games = match &distinct(
+        versions
+            .cells
+            .iter()
+            .map(|cell| counted(cell.games, "game")),
+    )[..]
+    {
         [same] => format!("{same} each"),
         different => listed(different, "and"),
     };
@@ -170,14 +208,22 @@ fn at_each_table(cells: &Cells, names: &[String]) -> Section {
     if names_versions {
         columns.push(Column::named("version"));
     }
-    columns.extend(headlines.iter().map(|name| Column::number(name, name).with_named_bounds()));
+    columns.extend(
+        headlines
+            .iter()
+            .map(|name| Column::number(name, name).with_named_bounds()),
+    );
     let mut changes = Table::new("across_changes", "After less before", columns);
     for cell in cells.all().iter().filter(|cell| cell.key.version > 0) {
         let mut row = vec![study.label(cell.key).into()];
         if names_versions {
             row.push(names[cell.key.version].as_str().into());
         }
-        row.extend(headlines.iter().map(|metric| cell.change(metric).map_or(Cell::Empty, change_cell)));
+        row.extend(
+            headlines
+                .iter()
+                .map(|metric| cell.change(metric).map_or(Cell::Empty, change_cell)),
+        );
         changes.rows.push(row);
     }
     let mut section = tables::at_each_table(study, &tables::summary_rows(cells), &[]);
@@ -196,7 +242,10 @@ fn diff_json<'a>(cells: &'a Cells, versions: &Versions<'a>) -> DiffJson<'a> {
     }
     let mut by_table = Vec::new();
     for (table, summary) in tables::summary_rows(cells).into_iter().enumerate() {
-        by_table.push(TableJson { summary, versions: versions_json(&versions.names, cells.at_table(table)) });
+        by_table.push(TableJson {
+            summary,
+            versions: versions_json(&versions.names, cells.at_table(table)),
+        });
     }
     DiffJson {
         strategies: players_notes(scenarios),
@@ -211,7 +260,11 @@ fn versions_json<'a>(names: &[String], cells: &'a [StudyCell]) -> VersionsJson<'
     let mut versions = Vec::new();
     if cells.len() > 2 {
         for (name, cell) in names.iter().zip(cells) {
-            let changes = cell.changes.iter().map(|change| change.as_figure()).collect();
+            let changes = cell
+                .changes
+                .iter()
+                .map(|change| change.as_figure())
+                .collect();
             versions.push(VersionJson {
                 row: Row::named(name, cell),
                 changes,
@@ -220,7 +273,11 @@ fn versions_json<'a>(names: &[String], cells: &'a [StudyCell]) -> VersionsJson<'
             });
         }
     }
-    VersionsJson { before: Row::of(&cells[0]), after: Row::of(&cells[1]), versions }
+    VersionsJson {
+        before: Row::of(&cells[0]),
+        after: Row::of(&cells[1]),
+        versions,
+    }
 }
 
 fn has_changed(cell: &StudyCell) -> bool {

@@ -6,16 +6,37 @@ use crate::model::{Player, Policy, TableConfig};
 use crate::stats::Unit;
 use crate::text::counted;
 
-pub(super) fn explain_section(config: &TableConfig, RuleUse { games, counts }: &RuleUse) -> Section {
+pub(super) fn explain_section(
+    config: &TableConfig,
+    RuleUse { games, counts }: &RuleUse,
+) -> Section {
     let mut columns = ["strategy", "decision", "rule"].map(Column::named).to_vec();
-    columns.extend([Column::plain("count", "decided"), Column::exact("share", "share", Unit::Rate)]);
-    let title = format!("In the first {}, wherever there was a choice", counted(*games, "game"));
+    columns.extend([
+        Column::plain("count", "decided"),
+        Column::exact("share", "share", Unit::Rate),
+    ]);
+    let title = format!(
+        "In the first {}, wherever there was a choice",
+        counted(*games, "game")
+    );
     let mut table = Table::new("explain", title, columns);
     let mut idle_rules = Vec::new();
     for strategy in config.strategy_names() {
         let player = config.players.iter().find(|player| player.name == strategy);
-        let Some(Player { policy: Policy::Script { script, .. }, .. }) = player else { continue };
-        let decisions = config.game.schema().vocabulary.decisions.iter().zip(&script.programs);
+        let Some(Player {
+            policy: Policy::Script { script, .. },
+            ..
+        }) = player
+        else {
+            continue;
+        };
+        let decisions = config
+            .game
+            .schema()
+            .vocabulary
+            .decisions
+            .iter()
+            .zip(&script.programs);
         for ((decision, program), by_rule) in decisions.zip(&counts[strategy]) {
             let total: u64 = by_rule.iter().sum();
             for (index, &count) in by_rule.iter().enumerate() {
@@ -27,14 +48,26 @@ pub(super) fn explain_section(config: &TableConfig, RuleUse { games, counts }: &
                 // The `no` that follows a condition is not a rule that the user wrote.
                 let is_implied = decision.is_yes_no() && index > 0;
                 if count == 0 && !is_implied {
-                    let note = format!("In `{strategy}`, this rule for `{}` never decided: `{text}`", decision.name);
+                    let note = format!(
+                        "In `{strategy}`, this rule for `{}` never decided: `{text}`",
+                        decision.name
+                    );
                     idle_rules.push(Block::Text(note));
                 }
                 let share = count as f64 / total as f64;
                 let name = decision.name.to_string();
-                table.rows.push(vec![strategy.into(), name.into(), text.into(), count.into(), share.into()]);
+                table.rows.push(vec![
+                    strategy.into(),
+                    name.into(),
+                    text.into(),
+                    count.into(),
+                    share.into(),
+                ]);
             }
         }
     }
-    Section::new("Which rules decided", [vec![Block::Table(table)], idle_rules].concat())
+    Section::new(
+        "Which rules decided",
+        [vec![Block::Table(table)], idle_rules].concat(),
+    )
 }

@@ -26,12 +26,30 @@ pub(super) struct HabitJson<'a> {
 
 /// A finding on one habit. Its command plays the change with the nudge.
 pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
-    let Habit { change, table, nudge, onset, goal, before, after, nudged } = habit;
+    let Habit {
+        change,
+        table,
+        nudge,
+        onset,
+        goal,
+        before,
+        after,
+        nudged,
+    } = habit;
     let scenario = &tuned.tune.scenario;
     let metric = measured_name(&scenario.goals[*goal]);
-    let [before, after, nudged] = [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
-    let place = if table.is_empty() { String::new() } else { format!(" at `{}`", overrides_text(table)) };
-    let subject = if onset.is_empty() { "It".into() } else { format!("On the way to it, `{}`", overrides_text(onset)) };
+    let [before, after, nudged] =
+        [before, after, nudged].map(|figure| tuned.summary.goals[*goal].unit.value(figure));
+    let place = if table.is_empty() {
+        String::new()
+    } else {
+        format!(" at `{}`", overrides_text(table))
+    };
+    let subject = if onset.is_empty() {
+        "It".into()
+    } else {
+        format!("On the way to it, `{}`", overrides_text(onset))
+    };
     let text = format!(
         "`{}` does not count. {subject} takes `{metric}`{place} from about {before} to {after}, \
          but with `{}` it gives {nudged}. A change that loses over half its effect when a \
@@ -39,7 +57,10 @@ pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
         overrides_text(change),
         overrides_text(nudge)
     );
-    let with_nudge = scenario.with_all(change)?.with_all(onset)?.with_all(nudge)?;
+    let with_nudge = scenario
+        .with_all(change)?
+        .with_all(onset)?
+        .with_all(nudge)?;
     let command = CommandLine::run(&with_nudge, &scenario.goals, tuned.checked_games());
     Ok(findings([("habit", text)], command))
 }

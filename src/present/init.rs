@@ -12,14 +12,29 @@ const STRATEGY: &str = "my-bot.toml";
 /// A scenario, a strategy and the game's sample files, in that order, as names and texts. The
 /// strategy is a copy of a bundled one, which `from` may name.
 pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
-    let own = [(SCENARIO.into(), scenario_text(schema)), (STRATEGY.into(), strategy_text(schema, from)?)];
-    Ok(own.into_iter().chain(schema.samples.iter().cloned()).collect())
+    let own = [
+        (SCENARIO.into(), scenario_text(schema)),
+        (STRATEGY.into(), strategy_text(schema, from)?),
+    ];
+    Ok(own
+        .into_iter()
+        .chain(schema.samples.iter().cloned())
+        .collect())
 }
 
 fn scenario_text(schema: &Schema) -> String {
-    let Schema { name, about, default_strategy: rival, .. } = schema;
+    let Schema {
+        name,
+        about,
+        default_strategy: rival,
+        ..
+    } = schema;
     let rivals = format!(", \"{rival}\"").repeat(schema.default_players - 1);
-    let rules: String = schema.keys.iter().map(|key| rule_text(schema, key)).collect();
+    let rules: String = schema
+        .keys
+        .iter()
+        .map(|key| rule_text(schema, key))
+        .collect();
     format!(
         r#"# A table of {name}: {about}.
 # Play it with `evenodds run {SCENARIO}`. Only `game` is required, and flags override the rest.
@@ -44,9 +59,18 @@ rotate = false   # true plays each deal with the strategies in every seat
 
 /// The lines for one key: its meaning, and its default or else an example in a comment.
 fn rule_text(schema: &Schema, key: &Key) -> String {
-    let Key { name, meaning, domain, .. } = key;
+    let Key {
+        name,
+        meaning,
+        domain,
+        ..
+    } = key;
     let line = match &key.default {
-        RuleValue::Unset => format!("# {name} = {}   # if left out: {}", example(schema, domain), key.if_unset),
+        RuleValue::Unset => format!(
+            "# {name} = {}   # if left out: {}",
+            example(schema, domain),
+            key.if_unset
+        ),
         default => format!("{name} = {default}"),
     };
     format!("\n# {meaning} ({})\n{line}\n", domain_text(key))
@@ -56,8 +80,17 @@ fn example(schema: &Schema, domain: &Domain) -> String {
     match domain {
         Domain::Texts(example) => example.into(),
         Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
-        Domain::Files(_) => format!("{:?}", schema.samples.iter().map(|(name, _)| name).collect::<Vec<_>>()),
-        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => 10.clamp(*low, *high).to_string(),
+        Domain::Files(_) => format!(
+            "{:?}",
+            schema
+                .samples
+                .iter()
+                .map(|(name, _)| name)
+                .collect::<Vec<_>>()
+        ),
+        Domain::Integer(low, high) | Domain::IntegerOrNone(low, high) => {
+            10.clamp(*low, *high).to_string()
+        }
         Domain::Chance => "0.5".into(),
         Domain::Bool => "true".into(),
     }
@@ -71,24 +104,43 @@ fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     let model = match from {
         Some(name) => files.iter().find(|file| file.name == name).ok_or_else(|| {
             let error = Error::input(format!("{} has no bundled strategy `{name}`", schema.name));
-            error.in_argument("from", name).suggest(name, files.iter().map(|file| &file.name))
+            error
+                .in_argument("from", name)
+                .suggest(name, files.iter().map(|file| &file.name))
         })?,
-        None => files.iter().find(|file| !file.params.is_empty()).unwrap_or(&files[0]),
+        None => files
+            .iter()
+            .find(|file| !file.params.is_empty())
+            .unwrap_or(&files[0]),
     };
-    let mut text = format!("# A copy of `{}` to edit. A strategy's name is its file's name.\n", model.name);
+    let mut text = format!(
+        "# A copy of `{}` to edit. A strategy's name is its file's name.\n",
+        model.name
+    );
     text += &model.source.text;
-    text += "\n# A choice is a rule or a list of them, read from the top: OPTION [with highest|lowest EXPR] [if EXPR]\n\
-        # `any` is every option. A yes/no decision is one condition.\n#\n# Decisions:\n";
+    text += "\n# A choice is a rule or a list of them, read from the top: OPTION [with \
+             highest|lowest EXPR] [if EXPR]\n# `any` is every option. A yes/no decision is one \
+             condition.\n#\n# Decisions:\n";
     for decision in &schema.vocabulary.decisions {
-        text += &format!("#   {:<20}{}: {}\n", decision.name, decision.meaning, decision.options.join(", "));
+        text += &format!(
+            "#   {:<20}{}: {}\n",
+            decision.name,
+            decision.meaning,
+            decision.options.join(", ")
+        );
     }
-    text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, b), and:\n";
+    text += "#\n# Expressions have + - * / < <= > >= == != and or not min() max() abs() if(c, a, \
+             b), and:\n";
     for feature in schema.vocabulary.all_features() {
         text += &format!("#   {:<20}{}\n", feature.name, feature.meaning);
     }
-    text += &format!("#   {:<20}the value of a key that is a number, true or false\n", format!("{KEY_PREFIX}KEY"));
+    text += &format!(
+        "#   {:<20}the value of a key that is a number, true or false\n",
+        format!("{KEY_PREFIX}KEY")
+    );
     if model.ranges.is_empty() {
-        text += "#\n# For `evenodds train`, add a section [train] with a line PARAM = \"LOW..HIGH\" for each number that it may change.\n";
+        text += "#\n# For `evenodds train`, add a section [train] with a line PARAM = \
+                 \"LOW..HIGH\" for each number that it may change.\n";
     }
     Ok(text)
 }

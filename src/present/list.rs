@@ -30,15 +30,32 @@ pub(super) struct ListedName {
 }
 
 /// The fields of [`ListedName`].
-const COLUMNS: [&str; 8] = ["name", "meaning", "default", "values", "kind", "parameters", "options", "where"];
+const COLUMNS: [&str; 8] = [
+    "name",
+    "meaning",
+    "default",
+    "values",
+    "kind",
+    "parameters",
+    "options",
+    "where",
+];
 
 impl ListedName {
     fn new(name: &str, meaning: &str) -> Self {
-        Self { name: name.into(), meaning: meaning.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            meaning: meaning.into(),
+            ..Self::default()
+        }
     }
 
     pub fn of_key(key: &Key) -> Self {
-        let default = if key.default.is_unset() { key.if_unset.clone() } else { key.default.to_argument() };
+        let default = if key.default.is_unset() {
+            key.if_unset.clone()
+        } else {
+            key.default.to_argument()
+        };
         let kind = match key.origin {
             Origin::Rule => "rule",
             Origin::Ruling => "ruling",
@@ -46,32 +63,59 @@ impl ListedName {
             Origin::House => "house",
         };
         let values = Some(domain_text(key));
-        Self { default: Some(default), values, kind: Some(kind), ..Self::new(&key.name, &key.meaning) }
+        Self {
+            default: Some(default),
+            values,
+            kind: Some(kind),
+            ..Self::new(&key.name, &key.meaning)
+        }
     }
 
     fn of_strategy(file: &StrategyFile) -> Self {
-        let params: Vec<String> = file.params.iter().map(|param| format!("{}={}", param.name, param.value)).collect();
-        Self { parameters: Some(params.join(", ")), ..Self::new(&file.name, &file.about) }
+        let params: Vec<String> = file
+            .params
+            .iter()
+            .map(|param| format!("{}={}", param.name, param.value))
+            .collect();
+        Self {
+            parameters: Some(params.join(", ")),
+            ..Self::new(&file.name, &file.about)
+        }
     }
 
     pub fn of_decision(decision: &DecisionKind) -> Self {
         let mut options = decision.options.join(", ");
         for (group, members) in &decision.groups {
-            let names: Vec<&str> = members.iter().map(|option| decision.options[option].as_str()).collect();
+            let names: Vec<&str> = members
+                .iter()
+                .map(|option| decision.options[option].as_str())
+                .collect();
             options += &format!("; {group} is {}", names.join(" and "));
         }
         let default = Some(decision.default.clone());
-        Self { options: Some(options), default, ..Self::new(&decision.name, &decision.meaning) }
+        Self {
+            options: Some(options),
+            default,
+            ..Self::new(&decision.name, &decision.meaning)
+        }
     }
 
     pub fn of_feature(feature: &FeatureKind) -> Self {
-        let values = if feature.kind == Type::Truth { "true or false" } else { "number" };
+        let values = if feature.kind == Type::Truth {
+            "true or false"
+        } else {
+            "number"
+        };
         let scope = match feature.scope {
             NameScope::Player => "any decision",
             NameScope::Option => "a choice, for each option",
             NameScope::YesNo => "a yes/no decision",
         };
-        Self { values: Some(values.into()), r#where: Some(scope), ..Self::new(&feature.name, &feature.meaning) }
+        Self {
+            values: Some(values.into()),
+            r#where: Some(scope),
+            ..Self::new(&feature.name, &feature.meaning)
+        }
     }
 }
 
@@ -79,7 +123,9 @@ impl ListedName {
 /// backticks are dropped.
 fn cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
     let texts = columns.iter().map(|column| fields[column].as_str());
-    texts.map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into())).collect()
+    texts
+        .map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into()))
+        .collect()
 }
 
 /// The names of one sort, such as a game's keys.
@@ -93,27 +139,59 @@ struct NameList {
 
 /// Lists the names of one `game`, or else the games and the names of each.
 pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<Document> {
-    let mut document = Document { command: "list", title: "What you can edit".into(), ..Document::default() };
+    let mut document = Document {
+        command: "list",
+        title: "What you can edit".into(),
+        ..Document::default()
+    };
     // CSV holds only one table, so this one has the rows of all the others.
-    let mut all = Table::new("names", "Names", ["table"].into_iter().chain(COLUMNS).map(Column::named).collect());
+    let mut all = Table::new(
+        "names",
+        "Names",
+        ["table"]
+            .into_iter()
+            .chain(COLUMNS)
+            .map(Column::named)
+            .collect(),
+    );
     if let Some(schema) = game {
         document.game = schema.name.clone();
         document.title = format!("{}: {}", schema.name, schema.about);
-        document.subtitle = format!("The default table is {} {}.", schema.default_players, schema.default_strategy);
+        document.subtitle = format!(
+            "The default table is {} {}.",
+            schema.default_players, schema.default_strategy
+        );
         for list in name_lists(games, schema)? {
-            document.sections.push(list.into_section(None, &mut all.rows));
+            document
+                .sections
+                .push(list.into_section(None, &mut all.rows));
         }
     } else {
-        let names = games.schemas().map(|game| ListedName::new(&game.name, &game.about)).collect();
-        let list = NameList { title: "Games", about: String::new(), columns: &["name", "meaning"], names };
-        document.sections.push(list.into_section(None, &mut all.rows));
+        let names = games
+            .schemas()
+            .map(|game| ListedName::new(&game.name, &game.about))
+            .collect();
+        let list = NameList {
+            title: "Games",
+            about: String::new(),
+            columns: &["name", "meaning"],
+            names,
+        };
+        document
+            .sections
+            .push(list.into_section(None, &mut all.rows));
         for schema in games.schemas() {
             for list in name_lists(games, schema)? {
-                document.sections.push(list.into_section(Some(&schema.name), &mut all.rows));
+                document
+                    .sections
+                    .push(list.into_section(Some(&schema.name), &mut all.rows));
             }
         }
     }
-    Ok(Document { main_table: MainTable::Own(all), ..document })
+    Ok(Document {
+        main_table: MainTable::Own(all),
+        ..document
+    })
 }
 
 impl NameList {
@@ -122,17 +200,27 @@ impl NameList {
     fn into_section(self, game: Option<&str>, all_rows: &mut Vec<Vec<Cell>>) -> Section {
         let title = self.title;
         let (table_name, heading) = match game {
-            Some(game) => (format!("{game}_{}", title.to_lowercase()), format!("{title} of {game}")),
+            Some(game) => (
+                format!("{game}_{}", title.to_lowercase()),
+                format!("{title} of {game}"),
+            ),
             None => (title.to_lowercase(), title.into()),
         };
-        let mut table = Table::new(&table_name, &heading, self.columns.iter().copied().map(Column::named).collect());
+        let mut table = Table::new(
+            &table_name,
+            &heading,
+            self.columns.iter().copied().map(Column::named).collect(),
+        );
         for name in &self.names {
             let fields = json!(name);
             table.rows.push(cells(&fields, self.columns));
             all_rows.push([vec![table_name.as_str().into()], cells(&fields, &COLUMNS)].concat());
         }
         let about = (!self.about.is_empty()).then_some(Block::Text(self.about));
-        Section::new(heading, about.into_iter().chain([Block::Table(table)]).collect())
+        Section::new(
+            heading,
+            about.into_iter().chain([Block::Table(table)]).collect(),
+        )
     }
 }
 
@@ -141,11 +229,12 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
         NameList {
             title: "Keys",
             about: format!(
-                "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its kind \
-                 says where the default comes from: `rule`, the author's text; `ruling`, our \
+                "Set a key with `{SET_FLAG} KEY=VALUE`, or under `[rules]` in a scenario. Its \
+                 kind says where the default comes from: `rule`, the author's text; `ruling`, our \
                  reading of an unclear text; `GM`, our assumption where the text leaves it to the \
                  game master; `house`, a change that is not in the text and is off by default. A \
-                 list by seat may be longer than the table, and `KEY.seatN` sets one of its entries."
+                 list by seat may be longer than the table, and `KEY.seatN` sets one of its \
+                 entries."
             ),
             columns: &["name", "default", "values", "kind", "meaning"],
             names: schema.keys.iter().map(ListedName::of_key).collect(),
@@ -153,17 +242,26 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
         NameList {
             title: "Strategies",
             about: format!(
-                "Seat them with `{PLAYERS_FLAG} A,B,C,D`, and change one with \
-                 `{SET_FLAG} STRATEGY.PARAMETER=VALUE`."
+                "Seat them with `{PLAYERS_FLAG} A,B,C,D`, and change one with `{SET_FLAG} \
+                 STRATEGY.PARAMETER=VALUE`."
             ),
             columns: &["name", "parameters", "meaning"],
-            names: bundled_strategies(schema)?.iter().map(|file| ListedName::of_strategy(file)).collect(),
+            names: bundled_strategies(schema)?
+                .iter()
+                .map(|file| ListedName::of_strategy(file))
+                .collect(),
         },
         NameList {
             title: "Decisions",
-            about: "A strategy file answers these under `[decide]`. Ties go to the first option.".into(),
+            about: "A strategy file answers these under `[decide]`. Ties go to the first option."
+                .into(),
             columns: &["name", "options", "default", "meaning"],
-            names: schema.vocabulary.decisions.iter().map(ListedName::of_decision).collect(),
+            names: schema
+                .vocabulary
+                .decisions
+                .iter()
+                .map(ListedName::of_decision)
+                .collect(),
         },
         NameList {
             title: "Features",
@@ -172,13 +270,20 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
                  number, true or false."
             ),
             columns: &["name", "values", "where", "meaning"],
-            names: schema.vocabulary.all_features().map(ListedName::of_feature).collect(),
+            names: schema
+                .vocabulary
+                .all_features()
+                .map(ListedName::of_feature)
+                .collect(),
         },
         NameList {
             title: "Metrics",
             about: "Results and goals use these names. A part in capitals stands for many.".into(),
             columns: &["name", "meaning"],
-            names: schema.all_metrics().map(|kind| ListedName::new(&kind.pattern, &kind.meaning)).collect(),
+            names: schema
+                .all_metrics()
+                .map(|kind| ListedName::new(&kind.pattern, &kind.meaning))
+                .collect(),
         },
         NameList {
             title: "Facts",
@@ -195,7 +300,9 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
 
 /// The facts of the game as written. Those that share a pattern, such as `cardN_pips`, come once.
 fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
-    let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?.resolve()?.table;
+    let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?
+        .resolve()?
+        .table;
     let mut seen = HashSet::new();
     let mut names = Vec::new();
     for fact in table.game.prepare(&table, 0, Engine::Reference)?.facts() {
@@ -205,7 +312,10 @@ fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
             Values::Words(_) => "word",
         };
         if seen.insert(fact.pattern.clone()) {
-            names.push(ListedName { values: Some(values.into()), ..ListedName::new(&fact.pattern, &fact.meaning) });
+            names.push(ListedName {
+                values: Some(values.into()),
+                ..ListedName::new(&fact.pattern, &fact.meaning)
+            });
         }
     }
     Ok(names)

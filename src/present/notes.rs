@@ -13,8 +13,12 @@ use crate::text::counted;
 /// The warnings about a job's files. For a merge, `shard_release` is the release that played the
 /// shards.
 pub(crate) fn input_warnings(request: &Request, shard_release: Option<&str>) -> Vec<String> {
-    let results = request.scenarios.iter().filter_map(Scenario::earlier_result);
-    let mut sources = Vec::from_iter(results.map(|(name, release)| (format!("`{name}` was"), release)));
+    let results = request
+        .scenarios
+        .iter()
+        .filter_map(Scenario::earlier_result);
+    let mut sources =
+        Vec::from_iter(results.map(|(name, release)| (format!("`{name}` was"), release)));
     sources.extend(shard_release.map(|release| ("the shards were".into(), release)));
     let mut warnings = Vec::new();
     for (source, release) in sources {
@@ -43,15 +47,23 @@ pub(crate) fn input_warnings(request: &Request, shard_release: Option<&str>) -> 
 /// Puts the warnings about the input first, and adds those that every command shares.
 pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_cancelled: bool) {
     summary.warnings.splice(..0, of_input);
-    for judged in summary.goals.iter().filter(|judged| judged.hangs_on_unfinished) {
+    for judged in summary
+        .goals
+        .iter()
+        .filter(|judged| judged.hangs_on_unfinished)
+    {
         let advice = "raise `max_rounds`, or find out why those games stall";
-        let warning =
-            format!("`{}` is unclear: it might not hold if the unfinished games were played out", judged.goal);
+        let warning = format!(
+            "`{}` is unclear: it might not hold if the unfinished games were played out",
+            judged.goal
+        );
         summary.warnings.push(format!("{warning}; {advice}"));
     }
     if summary.is_partial && was_cancelled {
         let games = counted(summary.games, "game");
-        summary.warnings.push(format!("the job was interrupted, so this result is incomplete: it covers {games}"));
+        summary.warnings.push(format!(
+            "the job was interrupted, so this result is incomplete: it covers {games}"
+        ));
     }
 }
 
@@ -69,13 +81,29 @@ pub(crate) fn with_notes(
         let Ok(reading) = &file.reading else { continue };
         let noun = &file.noun;
         let name = file.source.file_name().to_owned();
-        document.notes.push(format!("The {noun} `{name}` is {}.", reading.description));
-        let figures = reading.figures.iter().map(|(figure, count)| (figure.clone(), Json::from(*count))).collect();
-        document.inputs.entry(format!("{noun}s")).or_default().push(InputFile { name, figures });
+        document
+            .notes
+            .push(format!("The {noun} `{name}` is {}.", reading.description));
+        let figures = reading
+            .figures
+            .iter()
+            .map(|(figure, count)| (figure.clone(), Json::from(*count)))
+            .collect();
+        document
+            .inputs
+            .entry(format!("{noun}s"))
+            .or_default()
+            .push(InputFile { name, figures });
     }
-    let precision = request.scenarios.first().and_then(|scenario| scenario.precision);
-    if let (Some(precision), Some(widest), false) = (precision, &summary.widest, summary.is_partial) {
-        document.notes.push(precision_note(precision, widest, summary.games));
+    let precision = request
+        .scenarios
+        .first()
+        .and_then(|scenario| scenario.precision);
+    if let (Some(precision), Some(widest), false) = (precision, &summary.widest, summary.is_partial)
+    {
+        document
+            .notes
+            .push(precision_note(precision, widest, summary.games));
     }
     document
 }

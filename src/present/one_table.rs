@@ -21,7 +21,11 @@ struct RatedPlayer {
 }
 
 /// What stands out at this table, with the game's own remarks.
-pub(super) fn remarks(sample: &Sample<'_>, simulation: &dyn Simulation, is_rotated: bool) -> Vec<Remark> {
+pub(super) fn remarks(
+    sample: &Sample<'_>,
+    simulation: &dyn Simulation,
+    is_rotated: bool,
+) -> Vec<Remark> {
     let mut remarks = Vec::from_iter(seat_remark(sample, is_rotated));
     remarks.extend(strategy_remark(sample, is_rotated));
     remarks.extend(simulation.remarks(sample));
@@ -37,8 +41,12 @@ fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
     let row_schema = sample.row_schema();
     // With mixed strategies in fixed seats, a gap says nothing about the seats themselves.
     let is_about_seats = is_rotated || row_schema.strategies.len() == 1;
-    let seats = (1..=row_schema.seats.len()).map(|seat| (seat, wins(sample, &format!("seat{seat}"))));
-    let (best, most) = seats.clone().rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+    let seats =
+        (1..=row_schema.seats.len()).map(|seat| (seat, wins(sample, &format!("seat{seat}"))));
+    let (best, most) = seats
+        .clone()
+        .rev()
+        .max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let (worst, least) = seats.min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let [most, least] = [most, least].map(|rate| Unit::Rate.value(&rate));
     let text = format!("Seat {best} wins {most} of games and seat {worst} wins {least}.");
@@ -46,7 +54,13 @@ fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
 }
 
 fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
-    let mut ranked = Vec::from_iter(sample.row_schema().strategies.iter().map(|name| (name, wins(sample, name))));
+    let mut ranked = Vec::from_iter(
+        sample
+            .row_schema()
+            .strategies
+            .iter()
+            .map(|name| (name, wins(sample, name))),
+    );
     ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     let (best, most) = ranked.first()?;
     let (worst, least) = ranked.last()?;
@@ -60,28 +74,49 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
 }
 
 fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
-    let [short, long] = ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.value(&sample.get(name)));
+    let [short, long] =
+        ["rounds.p10", "rounds.p90"].map(|name| Unit::Whole.value(&sample.get(name)));
     let mean = Unit::Number.value(&sample.get("rounds"));
     let rounds = if mean == "1" { "round" } else { "rounds" };
-    let text = format!("A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}.");
+    let text = format!(
+        "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."
+    );
     (sample.games() >= FEWEST_GAMES_FOR_LENGTH).then_some(("length", text))
 }
 
 pub(super) fn seats(sample: &Sample<'_>, is_rotated: bool) -> Section {
     let row_schema = sample.row_schema();
-    let columns = vec![Column::named("seat"), Column::named("place"), Column::rate("rate", "games")];
+    let columns = vec![
+        Column::named("seat"),
+        Column::named("place"),
+        Column::rate("rate", "games"),
+    ];
     let mut places = Table::new("places", "", columns);
     let mut players = Vec::new();
     for (seat, strategy) in (1_usize..).zip(&row_schema.seats) {
-        let strategy = if is_rotated && row_schema.strategies.len() > 1 { "each in turn" } else { strategy };
+        let strategy = if is_rotated && row_schema.strategies.len() > 1 {
+            "each in turn"
+        } else {
+            strategy
+        };
         let first_cells = vec![seat.into(), strategy.into()];
-        players.push(RatedPlayer { suffix: format!("seat{seat}"), chart_label: seat.to_string(), first_cells });
+        players.push(RatedPlayer {
+            suffix: format!("seat{seat}"),
+            chart_label: seat.to_string(),
+            first_cells,
+        });
         for place in 1..=row_schema.seats.len() {
             let rate = sample.get(&format!("place{place}.seat{seat}"));
-            places.rows.push(vec![seat.into(), place.into(), rate.into()]);
+            places
+                .rows
+                .push(vec![seat.into(), place.into(), rate.into()]);
         }
     }
-    let table = Table::new("seats", "", vec![Column::named("seat"), Column::named("strategy")]);
+    let table = Table::new(
+        "seats",
+        "",
+        vec![Column::named("seat"), Column::named("strategy")],
+    );
     let mut blocks = rates_by_player(sample, "seat", table, &players);
     blocks.push(Block::Data(places));
     Section::new("Seats", blocks)
@@ -91,35 +126,76 @@ pub(super) fn strategies(sample: &Sample<'_>) -> Section {
     let row_schema = sample.row_schema();
     let mut players = Vec::new();
     for name in &row_schema.strategies {
-        let first_cells = vec![name.as_str().into(), row_schema.seats_of(name).count().into()];
-        players.push(RatedPlayer { suffix: name.clone(), chart_label: name.clone(), first_cells });
+        let first_cells = vec![
+            name.as_str().into(),
+            row_schema.seats_of(name).count().into(),
+        ];
+        players.push(RatedPlayer {
+            suffix: name.clone(),
+            chart_label: name.clone(),
+            first_cells,
+        });
     }
-    let table = Table::new("strategies", "", vec![Column::named("strategy"), Column::named("seats")]);
-    Section::new("Strategies", rates_by_player(sample, "strategy", table, &players))
+    let table = Table::new(
+        "strategies",
+        "",
+        vec![Column::named("strategy"), Column::named("seats")],
+    );
+    Section::new(
+        "Strategies",
+        rates_by_player(sample, "strategy", table, &players),
+    )
 }
 
 /// Fills `table` with the players, and gives it a column for each rate that a player has, such as
 /// wins and deaths. A chart follows for each of those rates that is not 0 throughout.
-fn rates_by_player(sample: &Sample<'_>, noun: &str, mut table: Table, players: &[RatedPlayer]) -> Vec<Block> {
+fn rates_by_player(
+    sample: &Sample<'_>,
+    noun: &str,
+    mut table: Table,
+    players: &[RatedPlayer],
+) -> Vec<Block> {
     let seats = sample.row_schema().seats.len();
-    table.rows = players.iter().map(|player| player.first_cells.clone()).collect();
+    table.rows = players
+        .iter()
+        .map(|player| player.first_cells.clone())
+        .collect();
     let mut charts = Vec::new();
     for (family, heading) in &sample.row_schema().families {
         let heading = heading.to_string();
-        let rates: Vec<Estimate> =
-            players.iter().map(|player| sample.get(&format!("{family}.{}", player.suffix))).collect();
-        table.columns.push(Column::rate(family.to_string(), &heading));
+        let rates: Vec<Estimate> = players
+            .iter()
+            .map(|player| sample.get(&format!("{family}.{}", player.suffix)))
+            .collect();
+        table
+            .columns
+            .push(Column::rate(family.to_string(), &heading));
         for (row, &rate) in table.rows.iter_mut().zip(&rates) {
             row.push(rate.into());
         }
-        let total: f64 = (1..=seats).map(|seat| sample.get(&format!("{family}.seat{seat}")).value).sum();
+        let total: f64 = (1..=seats)
+            .map(|seat| sample.get(&format!("{family}.seat{seat}")).value)
+            .sum();
         if total > 0.0 {
             // A heading is a verb, such as "wins", or a participle, such as "eaten".
-            let verb = if heading.ends_with('s') { heading.clone() } else { format!("is {heading}") };
-            let plot = Plot::bars(players.iter().map(|player| &player.chart_label), vec![Series::new(heading, rates)]);
+            let verb = if heading.ends_with('s') {
+                heading.clone()
+            } else {
+                format!("is {heading}")
+            };
+            let plot = Plot::bars(
+                players.iter().map(|player| &player.chart_label),
+                vec![Series::new(heading, rates)],
+            );
             let name = format!("{family}_by_{noun}");
             let title = format!("Which {noun} {verb}?");
-            let chart = Chart::new(name, title, Axis::plain(noun), Axis::rate("share of games"), plot);
+            let chart = Chart::new(
+                name,
+                title,
+                Axis::plain(noun),
+                Axis::rate("share of games"),
+                plot,
+            );
             charts.push(Block::Chart(chart.marked(Mark::fair(total / seats as f64))));
         }
     }
@@ -133,23 +209,44 @@ pub(super) fn lengths(sample: &Sample<'_>) -> Section {
     ];
     let mut percentiles = Table::new("percentiles", "", columns);
     for percent in [10, 50, 90, 99] {
-        percentiles.rows.push(vec![format!("{percent}%").into(), sample.get(&format!("rounds.p{percent}")).into()]);
+        percentiles.rows.push(vec![
+            format!("{percent}%").into(),
+            sample.get(&format!("rounds.p{percent}")).into(),
+        ]);
     }
-    let columns = vec![Column::named("rounds"), Column::named("games"), Column::rate("share", "share")];
+    let columns = vec![
+        Column::named("rounds"),
+        Column::named("games"),
+        Column::rate("share", "share"),
+    ];
     let mut lengths = Table::new("lengths", "", columns);
     for (rounds, &games) in sample.lengths().iter().enumerate() {
         if games > 0 {
-            lengths.rows.push(vec![rounds.into(), games.into(), sample.share(rounds..rounds + 1).into()]);
+            lengths.rows.push(vec![
+                rounds.into(),
+                games.into(),
+                sample.share(rounds..rounds + 1).into(),
+            ]);
         }
     }
     let chart = length_chart(sample, None);
-    Section::new("Length", vec![Block::Table(percentiles), Block::Data(lengths), Block::Chart(chart)])
+    Section::new(
+        "Length",
+        vec![
+            Block::Table(percentiles),
+            Block::Data(lengths),
+            Block::Chart(chart),
+        ],
+    )
 }
 
 /// The histogram of lengths. It leaves out the longest game in a thousand.
 pub(crate) fn length_chart(sample: &Sample<'_>, tone: Option<Tone>) -> Chart {
     let games_by_length = sample.lengths();
-    let first = games_by_length.iter().position(|&games| games > 0).unwrap_or(0);
+    let first = games_by_length
+        .iter()
+        .position(|&games| games > 0)
+        .unwrap_or(0);
     let mut longer_games = sample.games();
     let mut end = 0;
     for games in games_by_length {
@@ -160,21 +257,49 @@ pub(crate) fn length_chart(sample: &Sample<'_>, tone: Option<Tone>) -> Chart {
         }
     }
     let width = (end - first).div_ceil(MOST_BARS).max(1);
-    let values = (first..end).step_by(width).map(|shortest| sample.share(shortest..shortest + width)).collect();
-    let plot = Plot::Histogram { first: first as u32, width: width as u32, values, tone };
-    Chart::new("length", "How long does a game last?", Axis::plain("rounds"), Axis::rate("share of games"), plot)
-        .marked(Mark::At { label: "average".into(), x: sample.get("rounds").value })
+    let values = (first..end)
+        .step_by(width)
+        .map(|shortest| sample.share(shortest..shortest + width))
+        .collect();
+    let plot = Plot::Histogram {
+        first: first as u32,
+        width: width as u32,
+        values,
+        tone,
+    };
+    Chart::new(
+        "length",
+        "How long does a game last?",
+        Axis::plain("rounds"),
+        Axis::rate("share of games"),
+        plot,
+    )
+    .marked(Mark::At {
+        label: "average".into(),
+        x: sample.get("rounds").value,
+    })
 }
 
 pub(super) fn examples(sample: &Sample<'_>, scenario: &Scenario) -> Section {
     let mut blocks = vec![Block::Table(examples_table(sample))];
     if let Some(&(_, game)) = sample.examples().first() {
-        blocks.push(Block::Command(CommandLine::replay(scenario, game).to_string()));
+        blocks.push(Block::Command(
+            CommandLine::replay(scenario, game).to_string(),
+        ));
     }
     Section::new("Games to replay", blocks)
 }
 
 pub(crate) fn examples_table(sample: &Sample<'_>) -> Table {
-    Table::new("examples", "", vec![Column::named("example"), Column::named("game")])
-        .with_rows(sample.examples().into_iter().map(|(name, game)| vec![name.into(), game.into()]))
+    Table::new(
+        "examples",
+        "",
+        vec![Column::named("example"), Column::named("game")],
+    )
+    .with_rows(
+        sample
+            .examples()
+            .into_iter()
+            .map(|(name, game)| vec![name.into(), game.into()]),
+    )
 }

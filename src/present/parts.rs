@@ -18,7 +18,11 @@ pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summa
         command,
         game: game.clone(),
         title: format!("{game} {command}"),
-        subtitle: format!("{}; {games}{}", scenario.summary(), rotation_and_seed(scenario)),
+        subtitle: format!(
+            "{}; {games}{}",
+            scenario.summary(),
+            rotation_and_seed(scenario)
+        ),
         seed: scenario.seed,
         scenario: scenario.to_json(),
         summary: summary.clone(),
@@ -28,7 +32,15 @@ pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summa
 
 /// `, seats rotated, seed 1`.
 pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
-    format!("{}, seed {}", if scenario.rotate { ", seats rotated" } else { "" }, scenario.seed)
+    format!(
+        "{}, seed {}",
+        if scenario.rotate {
+            ", seats rotated"
+        } else {
+            ""
+        },
+        scenario.seed
+    )
 }
 
 /// How a result describes its players.
@@ -41,14 +53,30 @@ pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
 
 /// The words that follow "players", such as ` still playing after round 5, for whom lead > 0`.
 pub(super) fn such_players(filter: &PlayerFilter) -> String {
-    let mut clauses = Vec::from_iter(filter.at.map(|round| format!(" still playing after round {round}")));
-    clauses.extend(filter.condition().map(|condition| format!(" for whom {}", condition.trim())));
+    let mut clauses = Vec::from_iter(
+        filter
+            .at
+            .map(|round| format!(" still playing after round {round}")),
+    );
+    clauses.extend(
+        filter
+            .condition()
+            .map(|condition| format!(" for whom {}", condition.trim())),
+    );
     clauses.join(",")
 }
 
 /// Findings whose numbers all come from one command.
-pub(super) fn findings(remarks: impl IntoIterator<Item = Remark>, command: CommandLine) -> Vec<Finding> {
-    let finding = |(topic, text)| Finding { topic, text, command: command.to_string(), ..Finding::default() };
+pub(super) fn findings(
+    remarks: impl IntoIterator<Item = Remark>,
+    command: CommandLine,
+) -> Vec<Finding> {
+    let finding = |(topic, text)| Finding {
+        topic,
+        text,
+        command: command.to_string(),
+        ..Finding::default()
+    };
     remarks.into_iter().map(finding).collect()
 }
 
@@ -59,14 +87,27 @@ pub(crate) fn to_json(fields: &impl Serialize) -> Json {
 
 /// `{KEY: VALUE}`.
 pub(crate) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
-    overrides.into_iter().map(|change| (change.key(), serde_json::json!(change.value()))).collect()
+    overrides
+        .into_iter()
+        .map(|change| (change.key(), serde_json::json!(change.value())))
+        .collect()
 }
 
 pub(super) fn goal_mark(goal: &Goal) -> Mark {
     match (goal.low.is_finite(), goal.high.is_finite()) {
-        (true, true) => Mark::Band { label: "goal".into(), low: goal.low, high: goal.high },
-        (true, false) => Mark::Level { label: "goal: above this".into(), value: goal.low },
-        (false, _) => Mark::Level { label: "goal: below this".into(), value: goal.high },
+        (true, true) => Mark::Band {
+            label: "goal".into(),
+            low: goal.low,
+            high: goal.high,
+        },
+        (true, false) => Mark::Level {
+            label: "goal: above this".into(),
+            value: goal.low,
+        },
+        (false, _) => Mark::Level {
+            label: "goal: below this".into(),
+            value: goal.high,
+        },
     }
 }
 
@@ -75,5 +116,8 @@ pub(super) fn measured(goal: &JudgedGoal) -> Cell {
 }
 
 pub(super) fn measured_name(goal: &Goal) -> String {
-    goal.metrics().map(String::as_str).collect::<Vec<_>>().join(" - ")
+    goal.metrics()
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join(" - ")
 }

@@ -23,7 +23,10 @@ pub(super) struct PlayedJson<'a> {
 }
 
 /// Adds to the document of a study that has one cell for each table. Also returns its JSON fields.
-pub(super) fn with_what_was_played(mut document: Document, cells: &Cells) -> (Document, PlayedJson<'_>) {
+pub(super) fn with_what_was_played(
+    mut document: Document,
+    cells: &Cells,
+) -> (Document, PlayedJson<'_>) {
     let study = &cells.study;
     let scenario = study.baseline();
     let mut json = PlayedJson::default();
@@ -43,9 +46,13 @@ pub(super) fn with_what_was_played(mut document: Document, cells: &Cells) -> (Do
     if let Some(adapt) = &scenario.adapt {
         if !study.has_several_tables() {
             rows[0].name = Some("value".into());
-            json.adapted = Some(overrides_json(rows[0].adapted.iter().flat_map(|adapted| &adapted.changes)));
+            json.adapted = Some(overrides_json(
+                rows[0].adapted.iter().flat_map(|adapted| &adapted.changes),
+            ));
         }
-        document.sections.insert(1, adapted::section(adapt, "table", &settled(&rows)));
+        document
+            .sections
+            .insert(1, adapted::section(adapt, "table", &settled(&rows)));
         let note = players_note(Some(adapt));
         document.subtitle += &format!("; {note}");
         json.strategies = Some(note);

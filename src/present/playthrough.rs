@@ -7,7 +7,9 @@ use super::command_line::CommandLine;
 use super::parts::{headed, to_json};
 use crate::document::{Axis, Block, Chart, Document, Plot, Section, Series};
 use crate::experiment::{Chances, Followed};
-use crate::model::{DecisionPoint, Fields, OfferedOption, PlaythroughStep, Stop, Story, StoryEvent};
+use crate::model::{
+    DecisionPoint, Fields, OfferedOption, PlaythroughStep, Stop, Story, StoryEvent,
+};
 use crate::script::Vocabulary;
 use crate::stats::Summary;
 
@@ -50,19 +52,38 @@ struct ShownOption<'a> {
     details: &'a Json,
 }
 
-pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Followed) -> Json {
+pub(crate) fn playthrough_json(
+    Followed {
+        game,
+        played,
+        picked_among,
+        ..
+    }: &Followed,
+) -> Json {
     let story = &played.story;
     let (ending, asked) = match &played.stop {
         Stop::Over => (Some(story.ending.as_str()), None),
-        Stop::Cut => (Some("The game goes on, but it is too long to show further."), None),
-        Stop::Asked { point, options } => {
-            (None, Some(shown_decision(&game.scenario.schema().vocabulary, point, options)))
-        }
+        Stop::Cut => (
+            Some("The game goes on, but it is too long to show further."),
+            None,
+        ),
+        Stop::Asked { point, options } => (
+            None,
+            Some(shown_decision(
+                &game.scenario.schema().vocabulary,
+                point,
+                options,
+            )),
+        ),
     };
     to_json(&ShownGame {
         game: game.id.game,
         seats: &story.seats,
-        events: story.events.iter().map(|event| shown_event(story, event)).collect(),
+        events: story
+            .events
+            .iter()
+            .map(|event| shown_event(story, event))
+            .collect(),
         steps: &played.steps,
         ending,
         winners: &story.winners,
@@ -74,7 +95,11 @@ pub(crate) fn playthrough_json(Followed { game, played, picked_among, .. }: &Fol
 }
 
 fn shown_event(story: &Story, event: &StoryEvent) -> ShownEvent {
-    let details = story.details.iter().map(|(name, _)| *name).zip(event.deed.values());
+    let details = story
+        .details
+        .iter()
+        .map(|(name, _)| *name)
+        .zip(event.deed.values());
     ShownEvent {
         round: event.round,
         seat: event.seat,
@@ -91,11 +116,27 @@ fn shown_decision<'a>(
 ) -> ShownDecision<'a> {
     let kind = &vocabulary.decisions[point.decision];
     let mut options = Vec::new();
-    for OfferedOption { index, features, details } in offered {
-        let features = features.iter().map(|&(feature, value)| (&vocabulary.features[feature].name, value));
-        options.push(ShownOption { name: &kind.options[*index], features: features.collect(), details });
+    for OfferedOption {
+        index,
+        features,
+        details,
+    } in offered
+    {
+        let features = features
+            .iter()
+            .map(|&(feature, value)| (&vocabulary.features[feature].name, value));
+        options.push(ShownOption {
+            name: &kind.options[*index],
+            features: features.collect(),
+            details,
+        });
     }
-    ShownDecision { decision: &kind.name, meaning: &kind.meaning, seat: point.seat, options }
+    ShownDecision {
+        decision: &kind.name,
+        meaning: &kind.meaning,
+        seat: point.seat,
+        options,
+    }
 }
 
 /// A chart of each seat's chance to win, step by step.
@@ -103,10 +144,22 @@ pub(crate) fn chances_document(followed: &Followed, chances: &[Chances]) -> Docu
     let story = &followed.played.story;
     let mut series = Vec::new();
     for seat in 0..story.seats.len() {
-        series.push(Series::new(story.who(seat), chances.iter().map(|chances| chances.by_seat[seat])));
+        series.push(Series::new(
+            story.who(seat),
+            chances.iter().map(|chances| chances.by_seat[seat]),
+        ));
     }
-    let plot = Plot::Lines { x: chances.iter().map(|chances| chances.step as f64).collect(), series };
-    let chart = Chart::new("chances", "Who is likely to win?", Axis::plain("step"), Axis::rate("chance to win"), plot);
+    let plot = Plot::Lines {
+        x: chances.iter().map(|chances| chances.step as f64).collect(),
+        series,
+    };
+    let chart = Chart::new(
+        "chances",
+        "Who is likely to win?",
+        Axis::plain("step"),
+        Axis::rate("chance to win"),
+        plot,
+    );
     Document {
         sections: vec![Section::new("", vec![Block::Chart(chart)])],
         fields: json!({"chances": chances}),

@@ -11,19 +11,26 @@ pub(crate) const RULES_FILE: &str = "rules.md";
 
 pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<Document> {
     let schema = scenario.schema();
-    let changes = scenario.rule_changes(&scenario.unchanged()?, scenario.most_seats(&scenario.across));
+    let changes = scenario.rule_changes(
+        &scenario.unchanged()?,
+        scenario.most_seats(&scenario.across),
+    );
     let mut blocks = Vec::new();
     for SaidChange { before, after, .. } in &changes {
         blocks.push(Block::Text(format!("{after} As written: {before}")));
     }
     blocks.push(changes_table(&changes));
     let mut sections = scenario.rulebook();
-    sections.push(Section::new("What differs from the game as written", blocks));
+    sections.push(Section::new(
+        "What differs from the game as written",
+        blocks,
+    ));
     let mut notes = Vec::new();
     for Across { values, .. } in &scenario.across {
         if schema.key_behind(values.key()).is_some() {
             notes.push(format!(
-                "The game is tested at `{values}`. Below stands the scenario's own value, so adapt that part."
+                "The game is tested at `{values}`. Below stands the scenario's own value, so \
+                 adapt that part."
             ));
         }
     }
@@ -31,7 +38,11 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
         title: format!("The rules of {}", schema.name),
         subtitle: match changes.len() as u64 {
             0 => format!("{}; as written", schema.about),
-            count => format!("{}; with {} to the game as written", schema.about, counted(count, "change")),
+            count => format!(
+                "{}; with {} to the game as written",
+                schema.about,
+                counted(count, "change")
+            ),
         },
         notes,
         sections,
@@ -42,7 +53,11 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
 
 /// What is new in `after`, at tables of up to `seats` players: the rules, and then the players.
 pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<SaidChange> {
-    after.rule_changes(before, seats).into_iter().chain(after.player_changes(before)).collect()
+    after
+        .rule_changes(before, seats)
+        .into_iter()
+        .chain(after.player_changes(before))
+        .collect()
 }
 
 /// A paragraph of their sentences, and a table for programs.
@@ -52,14 +67,24 @@ pub(crate) fn change_blocks(changes: &[SaidChange]) -> Vec<Block> {
 }
 
 pub(super) fn sentences(changes: &[SaidChange]) -> String {
-    changes.iter().map(|change| change.after.as_str()).collect::<Vec<_>>().join(" ")
+    changes
+        .iter()
+        .map(|change| change.after.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The changes as a table for programs.
 fn changes_table(changes: &[SaidChange]) -> Block {
-    let mut table = Table::new("rule_changes", "", ["key", "before", "after"].map(Column::named).into());
+    let mut table = Table::new(
+        "rule_changes",
+        "",
+        ["key", "before", "after"].map(Column::named).into(),
+    );
     for SaidChange { key, before, after } in changes {
-        table.rows.push([key, before, after].map(|text| text.as_str().into()).into());
+        table
+            .rows
+            .push([key, before, after].map(|text| text.as_str().into()).into());
     }
     Block::Data(table)
 }

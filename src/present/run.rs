@@ -38,7 +38,10 @@ pub(crate) fn run_document(run: &RunResult) -> Result<Document> {
         document
     };
     let (document, played) = with_what_was_played(document, &run.cells);
-    Ok(Document { fields: to_json(&RunJson { by_file, played }), ..document })
+    Ok(Document {
+        fields: to_json(&RunJson { by_file, played }),
+        ..document
+    })
 }
 
 fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Document> {
@@ -49,10 +52,20 @@ fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Docume
     let simulation = run.groups[0].designs[0].seatings()[0].as_ref();
 
     // A metric with a dot in its name is in one of the later tables.
-    let overall = run.summary.metrics.iter().filter(|figure| !figure.name.contains('.'));
-    let mut sections = vec![Section::new("Overview", vec![Block::Table(Table::of_figures("overview", overall))])];
+    let overall = run
+        .summary
+        .metrics
+        .iter()
+        .filter(|figure| !figure.name.contains('.'));
+    let mut sections = vec![Section::new(
+        "Overview",
+        vec![Block::Table(Table::of_figures("overview", overall))],
+    )];
     if let Some(maps) = maps {
-        sections.push(Section::new(format!("On each {}", maps.noun), maps.blocks(&study.headlines())));
+        sections.push(Section::new(
+            format!("On each {}", maps.noun),
+            maps.blocks(&study.headlines()),
+        ));
     }
     sections.push(one_table::seats(sample, scenario.rotate));
     sections.push(one_table::strategies(sample));
@@ -65,7 +78,11 @@ fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Docume
     let effort = scenario.games.map_or(study.tables[0].effort, Effort::Games);
     let command = CommandLine::run_with(&scenario, &[], effort);
     let findings = findings(remarks(sample, simulation, scenario.rotate), command);
-    Ok(Document { findings, sections, ..headed("run", &played, &run.summary) })
+    Ok(Document {
+        findings,
+        sections,
+        ..headed("run", &played, &run.summary)
+    })
 }
 
 /// `None` unless the one table has figures for each of several maps.
@@ -78,17 +95,29 @@ fn by_map(cells: &Cells) -> Option<SideBySide<'_>> {
         keys: vec![Column::named(&noun)],
         noun,
         goals: cells.study.cell_goals(),
-        rows: cell.by_map.iter().map(|(file, on_map)| Row::named(file.source.file_name(), on_map)).collect(),
+        rows: cell
+            .by_map
+            .iter()
+            .map(|(file, on_map)| Row::named(file.source.file_name(), on_map))
+            .collect(),
     })
 }
 
 fn of_several_tables(RunResult { cells, summary, .. }: &RunResult) -> Document {
     let study = &cells.study;
     let scenario = study.baseline();
-    let remarks = tables::verdict_remark(cells).map_or_else(|| differences(cells), |verdict| vec![verdict]);
+    let remarks =
+        tables::verdict_remark(cells).map_or_else(|| differences(cells), |verdict| vec![verdict]);
     Document {
-        findings: findings(remarks, CommandLine::run_with(scenario, &scenario.goals, study.tables[0].effort)),
-        sections: vec![tables::at_each_table(study, &tables::summary_rows(cells), &study.headlines())],
+        findings: findings(
+            remarks,
+            CommandLine::run_with(scenario, &scenario.goals, study.tables[0].effort),
+        ),
+        sections: vec![tables::at_each_table(
+            study,
+            &tables::summary_rows(cells),
+            &study.headlines(),
+        )],
         main_table: MainTable::Named("across_metrics"),
         ..headed("run", scenario, summary)
     }
@@ -101,7 +130,13 @@ fn differences(cells: &Cells) -> Vec<Remark> {
     metrics.retain(|metric| headlines.contains(&metric.name));
     let mut sentences = movements(&cells.study, cells.all(), &metrics);
     if sentences.is_empty() {
-        sentences.push(format!("The tables do not clearly differ in {}.", listed_names(headlines, "or")));
+        sentences.push(format!(
+            "The tables do not clearly differ in {}.",
+            listed_names(headlines, "or")
+        ));
     }
-    sentences.into_iter().map(|sentence| ("tables", sentence)).collect()
+    sentences
+        .into_iter()
+        .map(|sentence| ("tables", sentence))
+        .collect()
 }

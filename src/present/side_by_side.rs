@@ -20,12 +20,18 @@ const MOST_MOVEMENTS: usize = 3;
 pub(crate) struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_settings")]
+    #[serde(
+        skip_serializing_if = "Vec::is_empty",
+        serialize_with = "serialize_settings"
+    )]
     pub set: Vec<Override>,
     pub games: u64,
     pub metrics: Figures,
     pub goals: &'a [JudgedGoal],
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "serialize_adapted")]
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "serialize_adapted"
+    )]
     pub adapted: Option<&'a Adapted>,
 }
 
@@ -59,20 +65,34 @@ impl<'a> Row<'a> {
     /// A row with neither a name nor settings.
     pub fn of(cell: &'a StudyCell) -> Self {
         let adapted = cell.adapted.as_ref();
-        Self { games: cell.games, metrics: cell.metrics(), goals: &cell.goals, adapted, ..Self::default() }
+        Self {
+            games: cell.games,
+            metrics: cell.metrics(),
+            goals: &cell.goals,
+            adapted,
+            ..Self::default()
+        }
     }
 
     pub fn named(name: &str, cell: &'a StudyCell) -> Self {
-        Self { name: Some(name.into()), ..Self::of(cell) }
+        Self {
+            name: Some(name.into()),
+            ..Self::of(cell)
+        }
     }
 
     /// A row that has the values of the cell's table and point as its settings.
     pub fn with_settings(study: &Study, cell: &'a StudyCell) -> Self {
-        Self { set: study.settings(cell.key), ..Self::of(cell) }
+        Self {
+            set: study.settings(cell.key),
+            ..Self::of(cell)
+        }
     }
 
     pub fn label(&self) -> String {
-        self.name.clone().unwrap_or_else(|| overrides_text(&self.set))
+        self.name
+            .clone()
+            .unwrap_or_else(|| overrides_text(&self.set))
     }
 }
 
@@ -100,7 +120,10 @@ impl Layout {
         let mut cells = Vec::from_iter(row.name.as_deref().map(Cell::from));
         cells.extend(row.set.iter().map(value_cell));
         if self.adapted.is_some() {
-            cells.push(row.adapted.map_or(Cell::Empty, |adapted| value_cell(&adapted.changes[0])));
+            cells.push(
+                row.adapted
+                    .map_or(Cell::Empty, |adapted| value_cell(&adapted.changes[0])),
+            );
         }
         if self.has_verdict {
             cells.push(self.verdict_text(row.goals).into());
@@ -110,7 +133,11 @@ impl Layout {
             cells.push(row.games.into());
         }
         for metric in &self.metrics {
-            cells.push(row.metrics.find(&metric.name).map_or(Cell::Empty, |figure| figure.estimate.into()));
+            cells.push(
+                row.metrics
+                    .find(&metric.name)
+                    .map_or(Cell::Empty, |figure| figure.estimate.into()),
+            );
         }
         cells
     }
@@ -121,7 +148,11 @@ impl Layout {
         if verdict == Verdict::Met || self.goals.len() < 2 {
             return verdict.word().into();
         }
-        let failing = self.goals.iter().zip(judged).filter(|(_, judged)| judged.verdict == verdict);
+        let failing = self
+            .goals
+            .iter()
+            .zip(judged)
+            .filter(|(_, judged)| judged.verdict == verdict);
         let names = distinct(failing.map(|(goal, _)| measured_name(goal)));
         format!("{}: {}", verdict.word(), listed(&names, "and"))
     }
@@ -140,42 +171,84 @@ impl SideBySide<'_> {
             metrics: others.filter_map(|name| self.heading(name)).collect(),
             ..Layout::default()
         };
-        let all = distinct(self.rows.iter().flat_map(|row| row.metrics.iter()).map(|figure| figure.name.clone()));
+        let all = distinct(
+            self.rows
+                .iter()
+                .flat_map(|row| row.metrics.iter())
+                .map(|figure| figure.name.clone()),
+        );
         let metrics = all.iter().filter_map(|name| self.heading(name)).collect();
-        let for_programs = Layout { keys: self.keys.clone(), metrics, ..Layout::default() };
+        let for_programs = Layout {
+            keys: self.keys.clone(),
+            metrics,
+            ..Layout::default()
+        };
 
         let mut blocks = vec![
             Block::Table(self.table(&self.stem, &for_people)),
             Block::Data(self.table(&format!("{}_metrics", self.stem), &for_programs)),
         ];
         blocks.extend((0..self.goals.len()).map(|goal| Block::Chart(self.goal_chart(goal))));
-        blocks.extend(for_people.metrics.iter().map(|metric| Block::Chart(self.metric_chart(metric))));
+        blocks.extend(
+            for_people
+                .metrics
+                .iter()
+                .map(|metric| Block::Chart(self.metric_chart(metric))),
+        );
         blocks
     }
 
     /// A bar for each row's value of `metric`.
     pub(super) fn metric_chart(&self, Figure { name, unit, .. }: &Figure) -> Chart {
         let noun = &self.noun;
-        let plot = Plot::ranking(self.rows.iter().take(MOST_BARS).map(|row| (row.label(), row.metrics.get(name))));
+        let plot = Plot::ranking(
+            self.rows
+                .iter()
+                .take(MOST_BARS)
+                .map(|row| (row.label(), row.metrics.get(name))),
+        );
         let title = format!("How does {name} differ from {noun} to {noun}?");
-        Chart::new(format!("{}_{name}", self.stem), title, Axis::new(name, *unit), Axis::plain(noun), plot)
+        Chart::new(
+            format!("{}_{name}", self.stem),
+            title,
+            Axis::new(name, *unit),
+            Axis::plain(noun),
+            plot,
+        )
     }
 
     fn goal_chart(&self, index: usize) -> Chart {
         let goal = &self.goals[index];
-        let plot = Plot::ranking(self.rows.iter().take(MOST_BARS).map(|row| (row.label(), row.goals[index].estimate)));
+        let plot = Plot::ranking(
+            self.rows
+                .iter()
+                .take(MOST_BARS)
+                .map(|row| (row.label(), row.goals[index].estimate)),
+        );
         let name = format!("{}_goal{}", self.stem, index + 1);
         let x = Axis::new(measured_name(goal), self.rows[0].goals[index].unit);
-        Chart::new(name, format!("Where is {}?", goal.text), x, Axis::plain(&self.noun), plot).marked(goal_mark(goal))
+        Chart::new(
+            name,
+            format!("Where is {}?", goal.text),
+            x,
+            Axis::plain(&self.noun),
+            plot,
+        )
+        .marked(goal_mark(goal))
     }
 
     fn table(&self, name: &str, layout: &Layout) -> Table {
-        layout.table(name).with_rows(self.rows.iter().map(|row| layout.cells(row)))
+        layout
+            .table(name)
+            .with_rows(self.rows.iter().map(|row| layout.cells(row)))
     }
 
     /// The metric as the first row that has it gives it.
     fn heading(&self, metric: &str) -> Option<Figure> {
-        self.rows.iter().find_map(|row| row.metrics.find(metric)).cloned()
+        self.rows
+            .iter()
+            .find_map(|row| row.metrics.find(metric))
+            .cloned()
     }
 }
 
@@ -184,18 +257,32 @@ pub(super) fn movements(study: &Study, cells: &[StudyCell], metrics: &[Figure]) 
     let pairs = cells.len() * cells.len().saturating_sub(1) / 2;
     let mut by_size = Vec::new();
     for Figure { name, unit, .. } in metrics {
-        let defined = cells.iter().map(|cell| (cell.get(name), cell.key)).filter(|(at, _)| at.value.is_finite());
-        let least = defined.clone().min_by(|a, b| a.0.value.total_cmp(&b.0.value));
+        let defined = cells
+            .iter()
+            .map(|cell| (cell.get(name), cell.key))
+            .filter(|(at, _)| at.value.is_finite());
+        let least = defined
+            .clone()
+            .min_by(|a, b| a.0.value.total_cmp(&b.0.value));
         let most = defined.rev().max_by(|a, b| a.0.value.total_cmp(&b.0.value));
-        let Some(((low, low_cell), (high, high_cell))) = least.zip(most) else { continue };
+        let Some(((low, low_cell), (high, high_cell))) = least.zip(most) else {
+            continue;
+        };
         if is_significant(&high.less(&low), pairs * metrics.len()) {
             let from = format!("{} at `{}`", unit.value(&low), study.label(low_cell));
             let to = format!("{} at `{}`", unit.value(&high), study.label(high_cell));
-            by_size.push((size_of_change(*unit, low.value, high.value), format!("`{name}` goes from {from} to {to}.")));
+            by_size.push((
+                size_of_change(*unit, low.value, high.value),
+                format!("`{name}` goes from {from} to {to}."),
+            ));
         }
     }
     by_size.sort_by(|a, b| b.0.total_cmp(&a.0));
-    by_size.into_iter().take(MOST_MOVEMENTS).map(|(_, sentence)| sentence).collect()
+    by_size
+        .into_iter()
+        .take(MOST_MOVEMENTS)
+        .map(|(_, sentence)| sentence)
+        .collect()
 }
 
 pub(super) fn value_cell(setting: &Override) -> Cell {
@@ -203,10 +290,20 @@ pub(super) fn value_cell(setting: &Override) -> Cell {
 }
 
 /// Writes `{KEY: VALUE}`.
-pub(super) fn serialize_settings<S: Serializer>(settings: &[Override], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(settings.iter().map(|setting| (setting.key(), setting.value())))
+pub(super) fn serialize_settings<S: Serializer>(
+    settings: &[Override],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(
+        settings
+            .iter()
+            .map(|setting| (setting.key(), setting.value())),
+    )
 }
 
-fn serialize_adapted<S: Serializer>(adapted: &Option<&Adapted>, serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_adapted<S: Serializer>(
+    adapted: &Option<&Adapted>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serialize_settings(adapted.map_or(&[], |adapted| &adapted.changes), serializer)
 }

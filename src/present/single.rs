@@ -37,7 +37,14 @@ struct DealtPlayer<'a> {
     dealt: Option<&'a Json>,
 }
 
-pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -> Document {
+pub(crate) fn replay_document(
+    Replay {
+        game,
+        summary,
+        story,
+        picked,
+    }: Replay,
+) -> Document {
     let story = Arc::new(story);
     let play = vec![
         Block::Drawing(lines(story.clone())),
@@ -46,30 +53,54 @@ pub(crate) fn replay_document(Replay { game, summary, story, picked }: Replay) -
     ];
     let mut players = Vec::new();
     for (seat, strategy) in story.seats.iter().enumerate() {
-        players.push(DealtPlayer { seat: seat + 1, strategy, dealt: story.dealt_players.get(seat) });
+        players.push(DealtPlayer {
+            seat: seat + 1,
+            strategy,
+            dealt: story.dealt_players.get(seat),
+        });
     }
     let fields = ReplayFields {
         rounds: story.rounds,
         winners: story.winners.iter().map(|seat| seat + 1).collect(),
         unfinished: story.is_unfinished,
         game_number: game.id.game,
-        set_up: Deal { players, board: &story.dealt_board },
+        set_up: Deal {
+            players,
+            board: &story.dealt_board,
+        },
     };
     Document {
         subtitle: subtitle(&game),
         notes: picked.iter().map(how_picked).collect(),
-        sections: vec![Section::new("Set-up", story.set_up.clone()), Section::new("Play", play)],
+        sections: vec![
+            Section::new("Set-up", story.set_up.clone()),
+            Section::new("Play", play),
+        ],
         fields: to_json(&fields),
         main_table: MainTable::Field("events"),
         ..headed("replay", &game.scenario, &summary)
     }
 }
 
-fn how_picked(Picked { which, filter, among, seat }: &Picked) -> String {
-    let games = if which == "first" { "game".into() } else { format!("of {}", counted(*among, "game")) };
+fn how_picked(
+    Picked {
+        which,
+        filter,
+        among,
+        seat,
+    }: &Picked,
+) -> String {
+    let games = if which == "first" {
+        "game".into()
+    } else {
+        format!("of {}", counted(*among, "game"))
+    };
     match such_players(filter).as_str() {
         "" => format!("This is the {which} {games}."),
-        such => format!("This is the {which} {games} with a player{such}: see seat {}.", seat + 1),
+        such => format!(
+            "This is the {which} {games} with a player{such}: see seat {}.",
+            seat + 1
+        ),
     }
 }
 
@@ -83,26 +114,58 @@ fn lines(story: Arc<Story>) -> Lazy<String> {
         }
         lines.push((index, false));
     }
-    Lazy::new(lines.len(), move |line| match (&story.events[lines[line].0], lines[line].1) {
-        (event, true) if event.round == 0 => "Start".into(),
-        (event, true) => format!("Round {}", event.round),
-        (event, false) => format!("  {}", story.sentence(event)),
+    Lazy::new(lines.len(), move |line| {
+        match (&story.events[lines[line].0], lines[line].1) {
+            (event, true) if event.round == 0 => "Start".into(),
+            (event, true) => format!("Round {}", event.round),
+            (event, false) => format!("  {}", story.sentence(event)),
+        }
     })
 }
 
 fn events(story: Arc<Story>) -> Table {
-    let start = [("round", Kind::Integer), ("seat", Kind::Integer), ("event", Kind::Text)];
-    let columns = start.iter().chain(story.details).chain(&[("text", Kind::Text)]);
-    let table = Table::new("events", "", columns.map(|&(name, kind)| Column::of_kind(name, kind)).collect());
+    let start = [
+        ("round", Kind::Integer),
+        ("seat", Kind::Integer),
+        ("event", Kind::Text),
+    ];
+    let columns = start
+        .iter()
+        .chain(story.details)
+        .chain(&[("text", Kind::Text)]);
+    let table = Table::new(
+        "events",
+        "",
+        columns
+            .map(|&(name, kind)| Column::of_kind(name, kind))
+            .collect(),
+    );
     let rows = Lazy::new(story.events.len(), move |index| {
         let event = &story.events[index];
-        let start = [event.round.into(), (event.seat + 1).into(), event.deed.kind.into()];
-        start.into_iter().chain(event.deed.details()).chain([story.sentence(event).into()]).collect()
+        let start = [
+            event.round.into(),
+            (event.seat + 1).into(),
+            event.deed.kind.into(),
+        ];
+        start
+            .into_iter()
+            .chain(event.deed.details())
+            .chain([story.sentence(event).into()])
+            .collect()
     });
-    Table { lazy_rows: Some(rows), ..table }
+    Table {
+        lazy_rows: Some(rows),
+        ..table
+    }
 }
 
-pub(crate) fn solve_document(Solved { game, summary, odds }: Solved) -> Document {
+pub(crate) fn solve_document(
+    Solved {
+        game,
+        summary,
+        odds,
+    }: Solved,
+) -> Document {
     Document {
         subtitle: odds.subject.unwrap_or_else(|| subtitle(&game)),
         sections: odds.sections,
@@ -112,5 +175,10 @@ pub(crate) fn solve_document(Solved { game, summary, odds }: Solved) -> Document
 }
 
 fn subtitle(OneGame { scenario, id, .. }: &OneGame) -> String {
-    format!("{}; game {} of seed {}", scenario.summary(), id.game, id.seed)
+    format!(
+        "{}; game {} of seed {}",
+        scenario.summary(),
+        id.game,
+        id.seed
+    )
 }

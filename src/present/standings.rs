@@ -8,22 +8,53 @@ use crate::text::listed_names;
 
 impl Standings {
     pub fn ranking_chart(&self, name: &str, title: &str, value: Axis) -> Chart {
-        let plot = Plot::ranking(self.newcomers.iter().map(|newcomer| (&newcomer.name, newcomer.overall)));
+        let plot = Plot::ranking(
+            self.newcomers
+                .iter()
+                .map(|newcomer| (&newcomer.name, newcomer.overall)),
+        );
         let marks = Vec::from_iter(self.fair_share.map(Mark::fair));
-        Chart { marks, ..Chart::new(name, title, value, Axis::plain("strategy"), plot) }
+        Chart {
+            marks,
+            ..Chart::new(name, title, value, Axis::plain("strategy"), plot)
+        }
     }
 
     /// A row for each newcomer and a column for each rival, both with the best first.
     pub fn heat_map(&self, name: &str, title: &str, value: Axis) -> Chart {
         let order = self.rival_order();
-        let rows = self.newcomers.iter().map(|newcomer| newcomer.name.clone()).collect();
-        let columns = order.iter().map(|&rival| self.tables[rival].clone()).collect();
-        let map = HeatMap::new(rows, columns, value, |row, column| self.newcomers[row].against[order[column]]);
-        let beaters: Vec<Vec<&str>> = order.iter().map(|&rival| self.beater_names(rival).unwrap_or_default()).collect();
-        let beating = map.places().filter(|&(row, column)| beaters[column].contains(&map.rows[row].as_str()));
+        let rows = self
+            .newcomers
+            .iter()
+            .map(|newcomer| newcomer.name.clone())
+            .collect();
+        let columns = order
+            .iter()
+            .map(|&rival| self.tables[rival].clone())
+            .collect();
+        let map = HeatMap::new(rows, columns, value, |row, column| {
+            self.newcomers[row].against[order[column]]
+        });
+        let beaters: Vec<Vec<&str>> = order
+            .iter()
+            .map(|&rival| self.beater_names(rival).unwrap_or_default())
+            .collect();
+        let beating = map
+            .places()
+            .filter(|&(row, column)| beaters[column].contains(&map.rows[row].as_str()));
         let outlined = Some(("beats the table's own strategy".into(), beating.collect()));
-        let plot = Plot::HeatMap(HeatMap { centre: self.fair_share, outlined, ..map });
-        Chart::new(name, title, Axis::plain("everyone else plays"), Axis::plain("the newcomer plays"), plot)
+        let plot = Plot::HeatMap(HeatMap {
+            centre: self.fair_share,
+            outlined,
+            ..map
+        });
+        Chart::new(
+            name,
+            title,
+            Axis::plain("everyone else plays"),
+            Axis::plain("the newcomer plays"),
+            plot,
+        )
     }
 
     /// Each newcomer's result against each rival. With only one rival, the ranking says it all.
@@ -33,30 +64,52 @@ impl Standings {
         }
         let text = "One newcomer (row) sits in each seat in turn, and everyone else plays one \
                     strategy (column).";
-        let chart = self.heat_map("matchups", "How does one newcomer do at each table?", self.axis());
-        vec![Block::Text(text.into()), Block::Table(self.matrix()), Block::Table(self.beaten()), Block::Chart(chart)]
+        let chart = self.heat_map(
+            "matchups",
+            "How does one newcomer do at each table?",
+            self.axis(),
+        );
+        vec![
+            Block::Text(text.into()),
+            Block::Table(self.matrix()),
+            Block::Table(self.beaten()),
+            Block::Chart(chart),
+        ]
     }
 
     /// The best newcomer, and those that follow it within noise.
     pub(super) fn leaders(&self) -> Vec<&str> {
-        let Some(best) = self.newcomers.first() else { return Vec::new() };
-        let level =
-            self.newcomers.iter().take_while(|other| !self.measure.is_clearly_better(&best.overall, &other.overall, 1));
+        let Some(best) = self.newcomers.first() else {
+            return Vec::new();
+        };
+        let level = self.newcomers.iter().take_while(|other| {
+            !self
+                .measure
+                .is_clearly_better(&best.overall, &other.overall, 1)
+        });
         level.map(|newcomer| newcomer.name.as_str()).collect()
     }
 
     pub(super) fn leader_remark(&self) -> Option<Remark> {
-        let [first, second, ..] = &self.newcomers[..] else { return None };
+        let [first, second, ..] = &self.newcomers[..] else {
+            return None;
+        };
         let Measure { name, unit, .. } = &self.measure;
         let field = self.field("`");
         let [best, next] = [first, second].map(|newcomer| unit.value(&newcomer.overall));
         let text = match &self.leaders()[..] {
             [leader] => {
-                format!("`{leader}` does best {field}: its `{name}` is {best}, and `{}` has {next}.", second.name)
+                format!(
+                    "`{leader}` does best {field}: its `{name}` is {best}, and `{}` has {next}.",
+                    second.name
+                )
             }
             leaders => {
                 let leaders = listed_names(leaders, "and");
-                format!("{leaders} are level at the top {field}, within noise: the best `{name}` is {best}.")
+                format!(
+                    "{leaders} are level at the top {field}, within noise: the best `{name}` is \
+                     {best}."
+                )
             }
         };
         Some(("strategies", text))
@@ -70,9 +123,14 @@ impl Standings {
             ([], [rival]) => {
                 let beaters = listed_names(self.beater_names(0)?, "and");
                 let own = self.measure.unit.value(&self.newcomer(rival)?.against[0]);
-                format!("A table of `{rival}`, where `{rival}` itself has {own}, is beaten by {beaters}.")
+                format!(
+                    "A table of `{rival}`, where `{rival}` itself has {own}, is beaten by \
+                     {beaters}."
+                )
             }
-            ([], _) => "Every table is beaten by some newcomer: the best play depends on the others.".into(),
+            ([], _) => "Every table is beaten by some newcomer: the best play depends on the \
+                        others."
+                .into(),
             (unbeaten, _) => format!(
                 "None of these newcomers beats a table of {}. That does not make it best play, \
                  since only they were tried: `evenodds train` searches for a stronger one.",
@@ -92,8 +150,20 @@ impl Standings {
     }
 
     pub(super) fn axis(&self) -> Axis {
-        let Measure { name, unit, lower_is_better, .. } = &self.measure;
-        Axis::new(if *lower_is_better { format!("{name}, lower is better") } else { name.clone() }, *unit)
+        let Measure {
+            name,
+            unit,
+            lower_is_better,
+            ..
+        } = &self.measure;
+        Axis::new(
+            if *lower_is_better {
+                format!("{name}, lower is better")
+            } else {
+                name.clone()
+            },
+            *unit,
+        )
     }
 
     fn matrix(&self) -> Table {
@@ -112,26 +182,43 @@ impl Standings {
     }
 
     fn beaten(&self) -> Table {
-        let columns = vec![Column::plain("table", "a table of"), Column::plain("beaten_by", "is beaten by")];
+        let columns = vec![
+            Column::plain("table", "a table of"),
+            Column::plain("beaten_by", "is beaten by"),
+        ];
         let mut table = Table::new("beaten", "", columns);
         for rival in self.rival_order() {
             if let Some(beaters) = self.beater_names(rival) {
-                let beaters = if beaters.is_empty() { "nobody".into() } else { beaters.join(", ") };
-                table.rows.push(vec![self.tables[rival].as_str().into(), beaters.into()]);
+                let beaters = if beaters.is_empty() {
+                    "nobody".into()
+                } else {
+                    beaters.join(", ")
+                };
+                table
+                    .rows
+                    .push(vec![self.tables[rival].as_str().into(), beaters.into()]);
             }
         }
         table
     }
 
     fn beater_names(&self, rival: usize) -> Option<Vec<&str>> {
-        Some(self.beaters(rival)?.iter().map(|beater| beater.name.as_str()).collect())
+        Some(
+            self.beaters(rival)?
+                .iter()
+                .map(|beater| beater.name.as_str())
+                .collect(),
+        )
     }
 
     /// The rivals' indexes, in the order of their own places in the ranking.
     fn rival_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.tables.len()).collect();
         order.sort_by_key(|&rival| {
-            let place = self.newcomers.iter().position(|newcomer| newcomer.name == self.tables[rival]);
+            let place = self
+                .newcomers
+                .iter()
+                .position(|newcomer| newcomer.name == self.tables[rival]);
             place.unwrap_or(usize::MAX)
         });
         order

@@ -42,7 +42,10 @@ struct SkippedJson<'a> {
 #[derive(Serialize)]
 struct PointJson<'a> {
     /// The values of the point's table, if there are several. The row has those of the varied keys.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_settings")]
+    #[serde(
+        skip_serializing_if = "Vec::is_empty",
+        serialize_with = "serialize_settings"
+    )]
     table: Vec<Override>,
     #[serde(flatten)]
     row: Row<'a>,
@@ -53,7 +56,12 @@ struct PointJson<'a> {
 pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
     // The longest table and the JSON of the points are made as they are written, from this.
     let sweep = Arc::new(sweep);
-    let SweepResult { cells, summary, scenario, request } = &*sweep;
+    let SweepResult {
+        cells,
+        summary,
+        scenario,
+        request,
+    } = &*sweep;
     let study = &cells.study;
     let shown = shown_metrics(&sweep);
     let json = SweepJson {
@@ -64,7 +72,10 @@ pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
     };
     let mut sections = vec![points_section(&sweep, &shown)];
     if let Some(adapt) = &scenario.adapt {
-        let settled = cells.all().iter().filter_map(|cell| Some((study.label(cell.key), cell.adapted.as_ref()?)));
+        let settled = cells
+            .all()
+            .iter()
+            .filter_map(|cell| Some((study.label(cell.key), cell.adapted.as_ref()?)));
         sections.push(adapted::section(adapt, "point", &Vec::from_iter(settled)));
     }
     sections.extend(skipped_section(&sweep, &json.skipped));
@@ -82,14 +93,19 @@ pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
     let mut remarks = Vec::from_iter(goal_remark(cells, &points));
     remarks.extend(movement_remarks(cells, &shown));
     let listed = sweep.clone();
-    let objects = Lazy::new(cells.all().len(), move |index| to_json(&point_json(&listed.cells, index)));
+    let objects = Lazy::new(cells.all().len(), move |index| {
+        to_json(&point_json(&listed.cells, index))
+    });
     Document {
         subtitle,
         findings: findings(remarks, CommandLine::sweep(&sweep)),
         sections,
         fields: to_json(&json),
         main_table: MainTable::Named("points"),
-        listing: Some(Listing { name: "points", objects }),
+        listing: Some(Listing {
+            name: "points",
+            objects,
+        }),
         ..headed("sweep", scenario, summary)
     }
 }
@@ -100,22 +116,43 @@ fn shown_metrics(sweep: &SweepResult) -> Vec<Figure> {
     let mut names = sweep.asked_metrics();
     if sweep.request.show.is_empty() {
         let mut usual = sweep.usual_metrics();
-        usual.retain(|name| sweep.cells.all().iter().any(|cell| cell.get(name).value > 0.0));
+        usual.retain(|name| {
+            sweep
+                .cells
+                .all()
+                .iter()
+                .any(|cell| cell.get(name).value > 0.0)
+        });
         names.extend(usual);
     }
     let headings = sweep.cells.headings();
-    distinct(names).iter().filter_map(|name| headings.find(name).cloned()).collect()
+    distinct(names)
+        .iter()
+        .filter_map(|name| headings.find(name).cloned())
+        .collect()
 }
 
 /// The keys of `across`, and then the varied ones.
-fn key_columns(SweepResult { cells, scenario, .. }: &SweepResult) -> Vec<Column> {
+fn key_columns(
+    SweepResult {
+        cells, scenario, ..
+    }: &SweepResult,
+) -> Vec<Column> {
     let of_tables = cells.study.across.iter().map(|across| &across.values);
-    of_tables.chain(&cells.study.axes.grid.keys).map(|key| key_column(scenario, key)).collect()
+    of_tables
+        .chain(&cells.study.axes.grid.keys)
+        .map(|key| key_column(scenario, key))
+        .collect()
 }
 
 fn points_section(sweep: &Arc<SweepResult>, shown: &[Figure]) -> Section {
-    let SweepResult { cells, scenario, .. } = &**sweep;
-    let adapted_key: Option<&Vary> = scenario.adapt.as_ref().and_then(|adapt| adapt.values.as_ref());
+    let SweepResult {
+        cells, scenario, ..
+    } = &**sweep;
+    let adapted_key: Option<&Vary> = scenario
+        .adapt
+        .as_ref()
+        .and_then(|adapt| adapt.values.as_ref());
     let for_programs = Layout {
         keys: key_columns(sweep),
         adapted: adapted_key.map(|key| key_column(scenario, key)),
@@ -125,12 +162,19 @@ fn points_section(sweep: &Arc<SweepResult>, shown: &[Figure]) -> Section {
         metrics: cells.headings().0,
     };
     let has_games = matches!(cells.study.tables[0].effort, Effort::Precision(_));
-    let for_people = Layout { has_games, metrics: shown.into(), ..for_programs.clone() };
+    let for_people = Layout {
+        has_games,
+        metrics: shown.into(),
+        ..for_programs.clone()
+    };
 
     let mut all_points = for_programs.table("points");
     let listed = sweep.clone();
     all_points.lazy_rows = Some(Lazy::new(cells.all().len(), move |index| {
-        for_programs.cells(&Row::with_settings(&listed.cells.study, &listed.cells.all()[index]))
+        for_programs.cells(&Row::with_settings(
+            &listed.cells.study,
+            &listed.cells.all()[index],
+        ))
     }));
     let mut blocks = vec![Block::Data(all_points)];
 
@@ -139,15 +183,28 @@ fn points_section(sweep: &Arc<SweepResult>, shown: &[Figure]) -> Section {
         points.sort_by(|a, b| cells.shortfall(a).total_cmp(&cells.shortfall(b)));
         points.truncate(MOST_POINTS_SHOWN);
         points.sort_by_key(|cell| cell.key);
-        let which = if scenario.goals.is_empty() { "come first" } else { "are nearest to the goals" };
-        let text = format!("These {MOST_POINTS_SHOWN} points {which}; `{FORMAT_FLAG} csv` prints them all.");
+        let which = if scenario.goals.is_empty() {
+            "come first"
+        } else {
+            "are nearest to the goals"
+        };
+        let text = format!(
+            "These {MOST_POINTS_SHOWN} points {which}; `{FORMAT_FLAG} csv` prints them all."
+        );
         blocks.push(Block::Text(text));
     }
     if !points.is_empty() {
-        let rows = points.iter().map(|cell| for_people.cells(&Row::with_settings(&cells.study, cell)));
+        let rows = points
+            .iter()
+            .map(|cell| for_people.cells(&Row::with_settings(&cells.study, cell)));
         blocks.push(Block::Table(for_people.table("overview").with_rows(rows)));
     }
-    blocks.extend(shown.iter().filter_map(|metric| sweep_chart(sweep, metric)).map(Block::Chart));
+    blocks.extend(
+        shown
+            .iter()
+            .filter_map(|metric| sweep_chart(sweep, metric))
+            .map(Block::Chart),
+    );
     Section::new("Points", blocks)
 }
 
@@ -155,8 +212,14 @@ fn skipped_points(Cells { study, .. }: &Cells) -> Vec<SkippedJson<'_>> {
     let mut all = Vec::new();
     for (table, plan) in study.tables.iter().enumerate() {
         for skipped in &plan.skipped {
-            let set = study.settings(CellKey { point: skipped.point, ..CellKey::at_table(table) });
-            all.push(SkippedJson { set, reason: &skipped.reason });
+            let set = study.settings(CellKey {
+                point: skipped.point,
+                ..CellKey::at_table(table)
+            });
+            all.push(SkippedJson {
+                set,
+                reason: &skipped.reason,
+            });
         }
     }
     all
@@ -174,13 +237,18 @@ fn skipped_section(sweep: &SweepResult, skipped: &[SkippedJson<'_>]) -> Option<S
         row.push((*reason).into());
         table.rows.push(row);
     }
-    let text = format!("The rules do not allow {}.", counted(skipped.len() as u64, "combination"));
+    let text = format!(
+        "The rules do not allow {}.",
+        counted(skipped.len() as u64, "combination")
+    );
     let mut blocks = vec![Block::Text(text)];
     if skipped.len() <= MOST_SKIPPED_SHOWN {
         blocks.push(Block::Table(table));
     } else {
         let first_few = Table::new("first_skipped", "The first few", table.columns.clone());
-        blocks.push(Block::Table(first_few.with_rows(table.rows[..MOST_SKIPPED_SHOWN].to_vec())));
+        blocks.push(Block::Table(
+            first_few.with_rows(table.rows[..MOST_SKIPPED_SHOWN].to_vec()),
+        ));
         blocks.push(Block::Data(table));
     }
     Some(Section::new("Skipped", blocks))
@@ -201,11 +269,22 @@ fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Opti
         // A point that some table does not allow can never be the answer.
         let is_everywhere = at_tables.len() == study.tables.len();
         let shortfall: f64 = at_tables.iter().map(|cell| cells.shortfall(cell)).sum();
-        shortfalls.push((point, if is_everywhere { shortfall } else { f64::INFINITY }));
+        shortfalls.push((
+            point,
+            if is_everywhere {
+                shortfall
+            } else {
+                f64::INFINITY
+            },
+        ));
     }
     let (nearest, _) = shortfalls.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
     let named = overrides_text(&study.axes.grid.overrides(*met.first().unwrap_or(&nearest)));
-    let goals = if study.has_several_tables() { "every goal at every table" } else { "every goal" };
+    let goals = if study.has_several_tables() {
+        "every goal at every table"
+    } else {
+        "every goal"
+    };
     let all = points.len();
     let text = match met.len() {
         0 => format!("No point surely meets {goals}; the nearest is `{named}`."),
@@ -213,7 +292,10 @@ fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Opti
         1 => format!("One of the {all} points meets {goals}: `{named}`."),
         count => format!("{count} of the {all} points meet {goals}, the first at `{named}`."),
     };
-    Some(("goals", format!("{text} The verdicts below are for each goal's worst point.")))
+    Some((
+        "goals",
+        format!("{text} The verdicts below are for each goal's worst point."),
+    ))
 }
 
 /// How far the shown metrics move with the varied keys, at the worst table.
@@ -222,14 +304,28 @@ fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
     let points = cells.at_table(table);
     let mut sentences = movements(&cells.study, points, shown);
     if sentences.is_empty() && points.len() > 1 {
-        sentences.push(tables::said_of_table(&cells.study, table, "None of the metrics shown moves beyond noise."));
+        sentences.push(tables::said_of_table(
+            &cells.study,
+            table,
+            "None of the metrics shown moves beyond noise.",
+        ));
     }
-    sentences.into_iter().map(|sentence| ("change", sentence)).collect()
+    sentences
+        .into_iter()
+        .map(|sentence| ("change", sentence))
+        .collect()
 }
 
 fn point_json(cells: &Cells, index: usize) -> PointJson<'_> {
     let cell = &cells.all()[index];
     let verdict = (!cell.goals.is_empty()).then(|| cell.verdict().word());
-    let row = Row { set: cells.study.axes.grid.overrides(cell.key.point), ..Row::of(cell) };
-    PointJson { table: cells.study.tables[cell.key.table].set.clone(), row, verdict }
+    let row = Row {
+        set: cells.study.axes.grid.overrides(cell.key.point),
+        ..Row::of(cell)
+    };
+    PointJson {
+        table: cells.study.tables[cell.key.table].set.clone(),
+        row,
+        verdict,
+    }
 }

@@ -25,7 +25,9 @@ pub(crate) fn tables_json<T>(cells: &Cells, across: Vec<T>) -> Option<TablesJson
     let study = &cells.study;
     let has_goals = !study.baseline().goals.is_empty();
     let worst = has_goals.then(|| overrides_json(&study.tables[cells.worst_table()].set));
-    study.has_several_tables().then_some(TablesJson { across, worst })
+    study
+        .has_several_tables()
+        .then_some(TablesJson { across, worst })
 }
 
 /// A row for each table, from its summary.
@@ -47,7 +49,11 @@ pub(crate) fn at_each_table(study: &Study, rows: &[Row<'_>], headlines: &[String
     let tables = SideBySide {
         stem: "across".into(),
         noun: "table".into(),
-        keys: study.across.iter().map(|across| key_column(scenario, &across.values)).collect(),
+        keys: study
+            .across
+            .iter()
+            .map(|across| key_column(scenario, &across.values))
+            .collect(),
         goals: &scenario.goals,
         rows: rows.into(),
     };
@@ -66,18 +72,34 @@ pub(crate) fn describe_version(study: &Study, version: &Scenario) -> String {
 
 /// `6 tables (players=3..5 strategy=greedy,expert)`.
 pub(crate) fn tables_text(study: &Study) -> String {
-    let keys: Vec<String> = study.across.iter().map(|across| across.values.to_string()).collect();
-    format!("{} ({})", counted(study.tables.len() as u64, "table"), keys.join(" "))
+    let keys: Vec<String> = study
+        .across
+        .iter()
+        .map(|across| across.values.to_string())
+        .collect();
+    format!(
+        "{} ({})",
+        counted(study.tables.len() as u64, "table"),
+        keys.join(" ")
+    )
 }
 
 /// ` at each of 3 tables (players=3..5)`, or nothing for a study of one table.
 pub(crate) fn at_each_text(study: &Study) -> String {
-    if study.has_several_tables() { format!(" at each of {}", tables_text(study)) } else { String::new() }
+    if study.has_several_tables() {
+        format!(" at each of {}", tables_text(study))
+    } else {
+        String::new()
+    }
 }
 
 /// A sentence about one table, which names that table if there are several.
 pub(crate) fn said_of_table(study: &Study, table: usize, sentence: &str) -> String {
-    if study.has_several_tables() { format!("At `{}`: {sentence}", study.table_label(table)) } else { sentence.into() }
+    if study.has_several_tables() {
+        format!("At `{}`: {sentence}", study.table_label(table))
+    } else {
+        sentence.into()
+    }
 }
 
 /// Adds the table's name to the headings of sections about it, if there are several tables.
@@ -100,15 +122,25 @@ pub(crate) fn verdict_remark(cells: &Cells) -> Option<Remark> {
         if judged.verdict != Verdict::Met {
             let value = judged.unit.value(&judged.estimate);
             let verdict = judged.verdict.word();
-            failures.push(format!("`{}` is {verdict}, with {value} at `{}`", judged.goal, study.table_label(table)));
+            failures.push(format!(
+                "`{}` is {verdict}, with {value} at `{}`",
+                judged.goal,
+                study.table_label(table)
+            ));
         }
     }
     let all = counted(study.tables.len() as u64, "table");
     let worst = study.table_label(cells.worst_table());
     let text = if failures.is_empty() {
-        format!("Every goal is met at each of the {all}. The worst is `{worst}`, which has the least room.")
+        format!(
+            "Every goal is met at each of the {all}. The worst is `{worst}`, which has the least \
+             room."
+        )
     } else {
-        format!("The worst of the {all} is `{worst}`. {}.", failures.join("; "))
+        format!(
+            "The worst of the {all} is `{worst}`. {}.",
+            failures.join("; ")
+        )
     };
     Some(("tables", text))
 }

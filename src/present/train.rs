@@ -7,7 +7,9 @@ use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, set_flags};
 use super::parts::{findings, headed, to_json};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
-use crate::document::{AnswerFile, Axis, Block, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table};
+use crate::document::{
+    AnswerFile, Axis, Block, Chart, Column, Document, Kind, Mark, Plot, Section, Series, Table,
+};
 use crate::error::Result;
 use crate::experiment::train::{ChallengerKind, TableCheck, Trained};
 use crate::model::Remark;
@@ -42,7 +44,12 @@ struct TrainSearchJson {
 }
 
 pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
-    let Trained { train, summary, learned, .. } = trained;
+    let Trained {
+        train,
+        summary,
+        learned,
+        ..
+    } = trained;
     let learner = train.learner();
     let study = &train.tables.study;
     let rows = tables::summary_rows(&train.tables);
@@ -61,14 +68,20 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         headlines.extend(study.headlines());
         sections.push(tables::at_each_table(study, &rows, &headlines));
     }
-    let mut details: Vec<Section> = trained.challengers().into_iter().chain(trained.learning()).collect();
+    let mut details: Vec<Section> = trained
+        .challengers()
+        .into_iter()
+        .chain(trained.learning())
+        .collect();
     details.push(trained.final_table());
     tables::name_the_table(study, trained.shown, &mut details);
     sections.extend(details);
 
     let mut attachments = Vec::new();
     if !summary.is_partial {
-        attachments = trained.scenario()?.strategy_files(&learner.strategy, AnswerFile::TRAINED.stem);
+        attachments = trained
+            .scenario()?
+            .strategy_files(&learner.strategy, AnswerFile::TRAINED.stem);
     }
     let fields = TrainJson {
         strategy: &learner.strategy,
@@ -76,9 +89,16 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         by: &learner.aim.name,
         before: by_name(learner, &learner.values_before()),
         after: by_name(learner, &learned.values),
-        reply: trained.check().reply.as_ref().map(|reply| by_name(learner, reply)),
+        reply: trained
+            .check()
+            .reply
+            .as_ref()
+            .map(|reply| by_name(learner, reply)),
         own_share: trained.check().own_share,
-        search: TrainSearchJson { budget: train.budget, generations: learned.path.len().saturating_sub(1) },
+        search: TrainSearchJson {
+            budget: train.budget,
+            generations: learned.path.len().saturating_sub(1),
+        },
         tables: tables::tables_json(&train.tables, rows),
     };
     Ok(Document {
@@ -92,7 +112,12 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
 }
 
 fn by_name(learner: &Learner, values: &[f64]) -> Map<String, Json> {
-    learner.ranges.iter().zip(values).map(|(range, &value)| (range.name.clone(), value.into())).collect()
+    learner
+        .ranges
+        .iter()
+        .zip(values)
+        .map(|(range, &value)| (range.name.clone(), value.into()))
+        .collect()
 }
 
 impl Trained {
@@ -109,8 +134,14 @@ impl Trained {
             seats = tables::tables_text(study);
         }
         let table = self.train.scenario.summary_with(&seats);
-        let target = self.train.rival().map_or("stable play".into(), |rival| format!("the best reply to {rival}"));
-        let direction = if aim.lower_is_better { " (lower is better)" } else { "" };
+        let target = self.train.rival().map_or("stable play".into(), |rival| {
+            format!("the best reply to {rival}")
+        });
+        let direction = if aim.lower_is_better {
+            " (lower is better)"
+        } else {
+            ""
+        };
         let games = counted(self.summary.games, "game");
         format!(
             "{table}; {target} for {strategy}, by {}{direction}; {games}, seed {}",
@@ -120,7 +151,11 @@ impl Trained {
 
     /// How much the trained values gain, or how much a challenger gains against them.
     fn strength_remark(&self) -> Remark {
-        let topic = if self.train.rival().is_some() { "gain" } else { "exploitability" };
+        let topic = if self.train.rival().is_some() {
+            "gain"
+        } else {
+            "exploitability"
+        };
         let Some(reply) = self.check().challenger(ChallengerKind::BestReply) else {
             let text = "The training was interrupted. Its values so far have not been put to any \
                         challenger.";
@@ -134,7 +169,11 @@ impl Trained {
         let metric = &aim.name;
         if let Some(rival) = self.train.rival() {
             let rate = aim.unit.value(&reply.rate);
-            let noise = if estimate.excludes(0.0) { "" } else { ", which is within noise" };
+            let noise = if estimate.excludes(0.0) {
+                ""
+            } else {
+                ", which is within noise"
+            };
             let text = format!(
                 "At a table of `{rival}`, `{strategy}` with the new values has a `{metric}` of \
                  {rate}, where the table's own share is {own}: a gain of {size}{noise}."
@@ -142,9 +181,15 @@ impl Trained {
             return (topic, text);
         }
         let best = &self.check().challengers[0];
-        let name = if best.kind == ChallengerKind::Bundled { format!("`{}`", best.name) } else { best.name.clone() };
-        let result =
-            format!("has a `{metric}` of {} there, against the table's own {own}.", aim.unit.value(&best.rate));
+        let name = if best.kind == ChallengerKind::Bundled {
+            format!("`{}`", best.name)
+        } else {
+            best.name.clone()
+        };
+        let result = format!(
+            "has a `{metric}` of {} there, against the table's own {own}.",
+            aim.unit.value(&best.rate)
+        );
         let meaning = if unit.is_fraction() && estimate.low > LARGE_GAIN {
             format!(
                 "{name} {result} So this is not stable play: try a larger `{BUDGET_FLAG}`, wider \
@@ -158,7 +203,8 @@ impl Trained {
                  of {own}. One that was not tried might."
             )
         };
-        let [low, high] = [estimate.low, estimate.high].map(|end| unit.bare(end, unit.decimals(&estimate)));
+        let [low, high] =
+            [estimate.low, estimate.high].map(|end| unit.bare(end, unit.decimals(&estimate)));
         let text = format!(
             "With the new values, a table of `{strategy}` can be exploited by at least {size} \
              ({low} to {high}): {meaning}"
@@ -169,8 +215,13 @@ impl Trained {
     /// How the values from before training do at the same table.
     fn untrained_remark(&self) -> Option<Remark> {
         let aim = &self.train.learner().aim;
-        let rate = aim.unit.value(&self.check().challenger(ChallengerKind::Untrained)?.rate);
-        let text = format!("With its values from before, one player has a `{}` of {rate} at that table.", aim.name);
+        let rate = aim
+            .unit
+            .value(&self.check().challenger(ChallengerKind::Untrained)?.rate);
+        let text = format!(
+            "With its values from before, one player has a `{}` of {rate} at that table.",
+            aim.name
+        );
         (!self.learned.values.is_empty()).then_some(("training", text))
     }
 
@@ -190,7 +241,13 @@ impl Trained {
             aftermath.when,
             habits.join(", and ")
         );
-        let shared = listed_names(learner.read_in_aftermath(aftermath).iter().map(|range| &range.name), "and");
+        let shared = listed_names(
+            learner
+                .read_in_aftermath(aftermath)
+                .iter()
+                .map(|range| &range.name),
+            "and",
+        );
         if !shared.is_empty() {
             text += &format!(
                 " Training moved {shared} for the game before that, and so changed this too: give \
@@ -210,7 +267,12 @@ impl Trained {
             let before = learner.value_before(range);
             let trained = self.learned.values.get(param).copied();
             let after = trained.unwrap_or(before);
-            table.rows.push(vec![range.name.as_str().into(), range.text.as_str().into(), before.into(), after.into()]);
+            table.rows.push(vec![
+                range.name.as_str().into(),
+                range.text.as_str().into(),
+                before.into(),
+                after.into(),
+            ]);
             if trained.is_some() && range.is_at_an_end(after, before) {
                 at_an_end.push(&range.name);
             }
@@ -225,7 +287,9 @@ impl Trained {
         }
         if !at_an_end.is_empty() {
             let names = listed_names(at_an_end, "and");
-            blocks.push(Block::Text(format!("At an end of its range, so a wider one may do better: {names}.")));
+            blocks.push(Block::Text(format!(
+                "At an end of its range, so a wider one may do better: {names}."
+            )));
         }
         if !self.learned.values.is_empty() {
             blocks.push(Block::Command(set_flags(&self.overrides())));
@@ -234,7 +298,12 @@ impl Trained {
     }
 
     fn challengers(&self) -> Option<Section> {
-        let TableCheck { challengers, games, own_share, .. } = self.check();
+        let TableCheck {
+            challengers,
+            games,
+            own_share,
+            ..
+        } = self.check();
         challengers.first()?;
         let aim = &self.train.learner().aim;
         let columns = vec![
@@ -242,7 +311,9 @@ impl Trained {
             Column::estimate("gain", "gain", aim.unit.change()),
             Column::estimate("rate", &aim.name, aim.unit),
         ];
-        let rows = challengers.iter().map(|one| vec![one.name.as_str().into(), one.gain.into(), one.rate.into()]);
+        let rows = challengers
+            .iter()
+            .map(|one| vec![one.name.as_str().into(), one.gain.into(), one.rate.into()]);
         let table = Table::new("challengers", "", columns).with_rows(rows);
         let games = counted(*games, "game");
         let text = format!(
@@ -251,9 +322,18 @@ impl Trained {
         );
         let plot = Plot::ranking(challengers.iter().map(|one| (&one.name, one.rate)));
         let x = Axis::new(&aim.name, aim.unit);
-        let chart = Chart::new("challengers", "Who beats the table?", x, Axis::plain("challenger"), plot);
+        let chart = Chart::new(
+            "challengers",
+            "Who beats the table?",
+            x,
+            Axis::plain("challenger"),
+            plot,
+        );
         let chart = chart.marked(own_share_mark(own_share.value));
-        Some(Section::new("Challengers", vec![Block::Text(text), Block::Table(table), Block::Chart(chart)]))
+        Some(Section::new(
+            "Challengers",
+            vec![Block::Text(text), Block::Table(table), Block::Chart(chart)],
+        ))
     }
 
     fn learning(&self) -> Option<Section> {
@@ -262,8 +342,14 @@ impl Trained {
         let curve = &self.check().curve;
         if !curve.is_empty() {
             let aim = &self.train.learner().aim;
-            let x = curve.iter().map(|&(generation, _)| generation as f64).collect();
-            let plot = Plot::Lines { x, series: vec![Series::new("gain", curve.iter().map(|&(_, gain)| gain))] };
+            let x = curve
+                .iter()
+                .map(|&(generation, _)| generation as f64)
+                .collect();
+            let plot = Plot::Lines {
+                x,
+                series: vec![Series::new("gain", curve.iter().map(|&(_, gain)| gain))],
+            };
             let title = "How do each generation's values do at the final table?";
             let y = Axis::new(format!("gain in {}", aim.name), aim.unit.change());
             let chart = Chart::new("learning", title, Axis::plain("generation"), y, plot);
@@ -279,33 +365,68 @@ impl Trained {
         let path = &self.learned.path;
         let mut lines = Vec::new();
         for (param, range) in ranges.iter().enumerate() {
-            let moved = (range.share(self.learned.values[param]) - range.share(path[0][param])).abs();
-            let places = path.iter().map(|values| Estimate::exact(range.share(values[param])));
+            let moved =
+                (range.share(self.learned.values[param]) - range.share(path[0][param])).abs();
+            let places = path
+                .iter()
+                .map(|values| Estimate::exact(range.share(values[param])));
             lines.push((moved, Series::new(&range.name, places)));
         }
         lines.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let series = lines.into_iter().take(MOST_LINES).map(|(_, line)| line).collect();
-        let plot = Plot::Lines { x: (0..path.len()).map(|generation| generation as f64).collect(), series };
+        let series = lines
+            .into_iter()
+            .take(MOST_LINES)
+            .map(|(_, line)| line)
+            .collect();
+        let plot = Plot::Lines {
+            x: (0..path.len())
+                .map(|generation| generation as f64)
+                .collect(),
+            series,
+        };
         let title = match &ranges[..] {
             [only] => format!("Does {} settle?", only.name),
             all if all.len() > MOST_LINES => "Do the parameters that moved most settle?".into(),
             _ => "Do the parameters settle?".into(),
         };
-        Chart::new("parameters", title, Axis::plain("generation"), Axis::rate("place in its range"), plot)
+        Chart::new(
+            "parameters",
+            title,
+            Axis::plain("generation"),
+            Axis::rate("place in its range"),
+            plot,
+        )
     }
 
     fn final_table(&self) -> Section {
-        let overall = self.summary.metrics.iter().filter(|figure| !figure.name.contains('.'));
+        let overall = self
+            .summary
+            .metrics
+            .iter()
+            .filter(|figure| !figure.name.contains('.'));
         let spread = format!(
             "These intervals are for this one training, and another seed may end at other values \
              that play as well. With `{ADAPT_FLAG}`, `run` trains several times and includes that \
              spread."
         );
-        let heading = if self.train.rival().is_some() { "The table with it" } else { "A table of it" };
-        Section::new(heading, vec![Block::Table(Table::of_figures("overview", overall)), Block::Text(spread)])
+        let heading = if self.train.rival().is_some() {
+            "The table with it"
+        } else {
+            "A table of it"
+        };
+        Section::new(
+            heading,
+            vec![
+                Block::Table(Table::of_figures("overview", overall)),
+                Block::Text(spread),
+            ],
+        )
     }
 }
 
 fn own_share_mark(value: f64) -> Mark {
-    Mark::Level { label: "the table's own share".into(), value }
+    Mark::Level {
+        label: "the table's own share".into(),
+        value,
+    }
 }

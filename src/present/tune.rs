@@ -8,12 +8,15 @@ use super::changes::{change_cell, change_chart, change_table};
 use super::command_line::{ADAPT_FLAG, BUDGET_FLAG, CommandLine, GAMES_FLAG, set_flags};
 use super::habit::{self, HabitJson};
 use super::parts::{
-    findings, goal_mark, headed, measured, measured_name, overrides_json, players_note, rotation_and_seed, to_json,
+    findings, goal_mark, headed, measured, measured_name, overrides_json, players_note,
+    rotation_and_seed, to_json,
 };
 use super::rules::{change_blocks, changes};
 use super::side_by_side::Row;
 use super::tables::{self, TablesJson};
-use crate::document::{AnswerFile, Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table};
+use crate::document::{
+    AnswerFile, Axis, Block, Cell, Chart, Column, Document, Kind, Plot, Section, Table,
+};
 use crate::error::Result;
 use crate::experiment::tune::{OtherTable, SearchRecord, Tuned};
 use crate::scenario::{Goal, SaidChange};
@@ -63,7 +66,11 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     if tuned.checked_games() > 0 {
         remarks.extend(tables::verdict_remark(&tuned.check));
     }
-    let command = CommandLine::run(&tuned.changed_scenario()?, &scenario.goals, tuned.checked_games());
+    let command = CommandLine::run(
+        &tuned.changed_scenario()?,
+        &scenario.goals,
+        tuned.checked_games(),
+    );
     let mut findings = findings(remarks, command);
     for habit in &tuned.habits {
         findings.extend(habit::finding(tuned, habit)?);
@@ -108,22 +115,42 @@ impl Tuned {
             verdict: self.verdict().word(),
             flags: set_flags(&self.overrides()),
             games: self.checked_games(),
-            rules: self.said_changes()?.into_iter().map(|change| change.after).collect(),
-            adapted: self.at_worst_table().adapted.as_ref().map(|adapted| overrides_json(&adapted.changes)),
+            rules: self
+                .said_changes()?
+                .into_iter()
+                .map(|change| change.after)
+                .collect(),
+            adapted: self
+                .at_worst_table()
+                .adapted
+                .as_ref()
+                .map(|adapted| overrides_json(&adapted.changes)),
             metrics: &self.summary.metrics,
             tables: tables::tables_json(&self.check, self.table_rows()),
         };
         let mut runners_up = Vec::new();
         for candidate in &self.runners_up {
             let set = overrides_json(&space.overrides(&candidate.offsets));
-            runners_up.push(RunnerUpJson { set, verdict: candidate.verdict.word(), games: candidate.games });
+            runners_up.push(RunnerUpJson {
+                set,
+                verdict: candidate.verdict.word(),
+                games: candidate.games,
+            });
         }
         Ok(TuneJson {
             strategies: players_note(self.tune.scenario.adapt.as_ref()),
-            vary: space.dimensions.iter().map(|dimension| dimension.values.to_string()).collect(),
+            vary: space
+                .dimensions
+                .iter()
+                .map(|dimension| dimension.values.to_string())
+                .collect(),
             best,
             runners_up,
-            habits: self.habits.iter().map(|habit| habit::json(self, habit)).collect(),
+            habits: self
+                .habits
+                .iter()
+                .map(|habit| habit::json(self, habit))
+                .collect(),
             idle_keys: self.idle_keys(),
             search: &self.search,
         })
@@ -131,7 +158,9 @@ impl Tuned {
 
     /// Whether the best candidate met the goals in the search's own games, before the final check.
     fn met_in_the_search(&self) -> bool {
-        self.best.as_ref().is_some_and(|best| best.verdict == Verdict::Met)
+        self.best
+            .as_ref()
+            .is_some_and(|best| best.verdict == Verdict::Met)
     }
 
     /// The best change in the final check, at the table where it fares worst.
@@ -141,29 +170,53 @@ impl Tuned {
 
     /// The best change in the final check, at each table.
     fn table_rows(&self) -> Vec<Row<'_>> {
-        self.after().into_iter().map(|cell| Row::with_settings(&self.check.study, cell)).collect()
+        self.after()
+            .into_iter()
+            .map(|cell| Row::with_settings(&self.check.study, cell))
+            .collect()
     }
 
     fn headline(&self) -> String {
         let overrides = self.change();
-        let change =
-            if overrides.is_empty() { "the game as it is".into() } else { format!("`{}`", overrides_text(&overrides)) };
+        let change = if overrides.is_empty() {
+            "the game as it is".into()
+        } else {
+            format!("`{}`", overrides_text(&overrides))
+        };
         let games = self.checked_games();
-        let each = if self.check.study.has_several_tables() { " at each table" } else { "" };
+        let each = if self.check.study.has_several_tables() {
+            " at each table"
+        } else {
+            ""
+        };
         let fresh = counted(games, "fresh game") + each;
         match self.verdict() {
-            _ if games == 0 => format!("The best so far, not yet checked on fresh games, is {change}."),
-            Verdict::Met if overrides.is_empty() => format!("The game meets every goal as it is, on {fresh}."),
-            Verdict::Met => format!("The smallest change found is {change}. It meets every goal on {fresh}."),
+            _ if games == 0 => {
+                format!("The best so far, not yet checked on fresh games, is {change}.")
+            }
+            Verdict::Met if overrides.is_empty() => {
+                format!("The game meets every goal as it is, on {fresh}.")
+            }
+            Verdict::Met => {
+                format!("The smallest change found is {change}. It meets every goal on {fresh}.")
+            }
             Verdict::Unclear if self.hangs_on_a_habit() => format!(
-                "It is unclear whether any change meets the goals. {change} does, but only through \
-                 a habit of these players. Vary other keys, or let the players respond with \
-                 `{ADAPT_FLAG}`."
+                "It is unclear whether any change meets the goals. {change} does, but only \
+                 through a habit of these players. Vary other keys, or let the players respond \
+                 with `{ADAPT_FLAG}`."
             ),
-            Verdict::Unclear if self.summary.goals.iter().any(|goal| goal.hangs_on_unfinished) => format!(
-                "The nearest is {change}, but too many games are unfinished to tell if it meets \
-                 the goals."
-            ),
+            Verdict::Unclear
+                if self
+                    .summary
+                    .goals
+                    .iter()
+                    .any(|goal| goal.hangs_on_unfinished) =>
+            {
+                format!(
+                    "The nearest is {change}, but too many games are unfinished to tell if it \
+                     meets the goals."
+                )
+            }
             Verdict::Unclear => format!(
                 "The nearest is {change}, but {fresh} cannot tell if it meets the goals: try a \
                  larger `{BUDGET_FLAG}`."
@@ -171,13 +224,19 @@ impl Tuned {
             Verdict::Missed if self.met_in_the_search() => {
                 format!("The search chose {change}, but it misses on {fresh}.")
             }
-            Verdict::Missed => format!("Nothing that was tried meets every goal. The nearest miss is {change}."),
+            Verdict::Missed => {
+                format!("Nothing that was tried meets every goal. The nearest miss is {change}.")
+            }
         }
     }
 
     fn said_changes(&self) -> Result<Vec<SaidChange>> {
         let after = self.tune.scenario.with_all(&self.change())?;
-        Ok(changes(&self.tune.scenario, &after, after.most_seats(&after.across)))
+        Ok(changes(
+            &self.tune.scenario,
+            &after,
+            after.most_seats(&after.across),
+        ))
     }
 
     fn answer_section(&self) -> Result<Section> {
@@ -186,31 +245,51 @@ impl Tuned {
         if !flags.is_empty() {
             blocks.push(Block::Command(flags));
         }
-        if let (Some(adapt), Some(adapted)) = (&self.tune.scenario.adapt, &self.at_worst_table().adapted) {
+        if let (Some(adapt), Some(adapted)) =
+            (&self.tune.scenario.adapt, &self.at_worst_table().adapted)
+        {
             blocks.push(Block::Text(training_text(adapt, [adapted])));
         }
-        let survived_nudges = self.best.as_ref().is_some_and(|best| best.was_nudged && best.habit.is_none());
+        let survived_nudges = self
+            .best
+            .as_ref()
+            .is_some_and(|best| best.was_nudged && best.habit.is_none());
         if survived_nudges && !self.summary.is_partial {
-            let text = "It was also played with each of the players' parameters a fifth higher and \
-                        lower, and none of those clearly took half of its effect away.";
+            let text = "It was also played with each of the players' parameters a fifth higher \
+                        and lower, and none of those clearly took half of its effect away.";
             blocks.push(Block::Text(text.into()));
         }
         blocks.push(Block::Text(self.search_text()));
-        Ok(Section::new(if self.verdict() == Verdict::Met { "The change" } else { "The nearest" }, blocks))
+        Ok(Section::new(
+            if self.verdict() == Verdict::Met {
+                "The change"
+            } else {
+                "The nearest"
+            },
+            blocks,
+        ))
     }
 
     /// How much the search tried, and what it may have left out.
     fn search_text(&self) -> String {
         let size = self.tune.space.size();
-        let all = if size < 1e15 { counted(size as u64, "combination") } else { format!("{size:.1e} combinations") };
-        let has_close_call = self.runners_up.iter().any(|one| one.verdict == Verdict::Unclear);
+        let all = if size < 1e15 {
+            counted(size as u64, "combination")
+        } else {
+            format!("{size:.1e} combinations")
+        };
+        let has_close_call = self
+            .runners_up
+            .iter()
+            .any(|one| one.verdict == Verdict::Unclear);
         let coverage = match self.verdict() {
             _ if self.summary.is_partial => " It was interrupted.",
             _ if !self.search.thorough => &format!(
-                " It could not rule out all the others: a larger `{BUDGET_FLAG}` may do \
-                     better."
+                " It could not rule out all the others: a larger `{BUDGET_FLAG}` may do better."
             ),
-            Verdict::Met if has_close_call => " Every smaller change misses, or is too close to call.",
+            Verdict::Met if has_close_call => {
+                " Every smaller change misses, or is too close to call."
+            }
             Verdict::Met if self.change().is_empty() => "",
             Verdict::Met => " It ruled out every smaller change.",
             _ if self.met_in_the_search() => " It did not try every larger change.",
@@ -218,7 +297,10 @@ impl Tuned {
         };
         let spent = counted(self.search.games, "game");
         let budget = counted(self.tune.budget, "game");
-        format!("The search tried {} of {all} in {spent}, with a budget of {budget}.{coverage}", self.search.tried)
+        format!(
+            "The search tried {} of {all} in {spent}, with a budget of {budget}.{coverage}",
+            self.search.tried
+        )
     }
 
     fn at_each_table(&self) -> Option<Section> {
@@ -228,31 +310,55 @@ impl Tuned {
         let mut settled = Vec::new();
         for row in &rows {
             if let Some(adapted) = row.adapted {
-                settled.push(format!("`{}` at `{}`", overrides_text(&adapted.changes), row.label()));
+                settled.push(format!(
+                    "`{}` at `{}`",
+                    overrides_text(&adapted.changes),
+                    row.label()
+                ));
             }
         }
-        let is_one_parameter = self.tune.scenario.adapt.as_ref().is_some_and(|adapt| adapt.values.is_some());
+        let is_one_parameter = self
+            .tune
+            .scenario
+            .adapt
+            .as_ref()
+            .is_some_and(|adapt| adapt.values.is_some());
         if is_one_parameter && !settled.is_empty() {
-            section.blocks.push(Block::Text(format!("The players settle on {}.", listed(&settled, "and"))));
+            section.blocks.push(Block::Text(format!(
+                "The players settle on {}.",
+                listed(&settled, "and")
+            )));
         }
         Some(section)
     }
 
     fn runners_up_section(&self) -> Option<Section> {
         self.runners_up.first()?;
-        let mut table = self.goal_table("runners_up", Column::plain("set", "change"), "in the search");
+        let mut table = self.goal_table(
+            "runners_up",
+            Column::plain("set", "change"),
+            "in the search",
+        );
         for one in &self.runners_up {
             let overrides = self.tune.space.overrides(&one.offsets);
-            let change = if overrides.is_empty() { "none".into() } else { overrides_text(&overrides) };
+            let change = if overrides.is_empty() {
+                "none".into()
+            } else {
+                overrides_text(&overrides)
+            };
             let mut row = vec![change.into(), one.verdict.word().into()];
             row.extend(one.goals.iter().map(measured));
             table.rows.push(row);
         }
-        let mut text = String::from("These figures are from the search's own games, so they may flatter.");
+        let mut text =
+            String::from("These figures are from the search's own games, so they may flatter.");
         if self.check.study.has_several_tables() {
             text += &format!(" {AT_THE_WORST}");
         }
-        Some(Section::new("Runners-up", vec![Block::Table(table), Block::Text(text)]))
+        Some(Section::new(
+            "Runners-up",
+            vec![Block::Table(table), Block::Text(text)],
+        ))
     }
 
     fn side_effects(&self) -> Option<Section> {
@@ -260,36 +366,82 @@ impl Tuned {
         if after.key.version == 0 || after.games == 0 {
             return None;
         }
-        let goal_metrics: Vec<&String> = self.tune.scenario.goals.iter().flat_map(Goal::metrics).collect();
+        let goal_metrics: Vec<&String> = self
+            .tune
+            .scenario
+            .goals
+            .iter()
+            .flat_map(Goal::metrics)
+            .collect();
         let essential = after.essential_changes();
-        let (aimed_at, others): (Vec<&Change>, Vec<&Change>) =
-            essential.iter().partition(|change| goal_metrics.contains(&&change.name));
-        let mut blocks = vec![Block::Data(change_table("changes", "", &after.changes_by_size(), true))];
+        let (aimed_at, others): (Vec<&Change>, Vec<&Change>) = essential
+            .iter()
+            .partition(|change| goal_metrics.contains(&&change.name));
+        let mut blocks = vec![Block::Data(change_table(
+            "changes",
+            "",
+            &after.changes_by_size(),
+            true,
+        ))];
         if !aimed_at.is_empty() {
-            blocks.push(Block::Table(change_table("effects", "What the goals measure", &aimed_at, false)));
+            blocks.push(Block::Table(change_table(
+                "effects",
+                "What the goals measure",
+                &aimed_at,
+                false,
+            )));
         }
         if others.is_empty() {
             blocks.push(Block::Text("Nothing else changed beyond noise.".into()));
         } else {
-            blocks.push(Block::Table(change_table("side_effects", "What else changes, largest first", &others, false)));
+            blocks.push(Block::Table(change_table(
+                "side_effects",
+                "What else changes, largest first",
+                &others,
+                false,
+            )));
         }
-        let rates: Vec<&Change> = essential.into_iter().filter(|change| change.unit.is_fraction()).collect();
+        let rates: Vec<&Change> = essential
+            .into_iter()
+            .filter(|change| change.unit.is_fraction())
+            .collect();
         blocks.extend(change_chart("changes", "How do the rates change?", &rates));
         let mut section = Section::new("Effects and side effects", blocks);
-        tables::name_the_table(&self.check.study, after.key.table, std::slice::from_mut(&mut section));
+        tables::name_the_table(
+            &self.check.study,
+            after.key.table,
+            std::slice::from_mut(&mut section),
+        );
         Some(section)
     }
 
     fn keys_section(&self) -> Option<Section> {
         // One column holds the values of several keys, which may be of any types.
-        let mut columns = ["key", "now", "at"].map(|name| Column::of_kind(name, Kind::Text)).to_vec();
-        columns.extend([Column::plain("metric", "moves"), Column::estimate("change", "by", Unit::NumberChange)]);
-        let mut table = Table::new("keys", "The largest effect of each key alone, at an end of its range", columns);
+        let mut columns = ["key", "now", "at"]
+            .map(|name| Column::of_kind(name, Kind::Text))
+            .to_vec();
+        columns.extend([
+            Column::plain("metric", "moves"),
+            Column::estimate("change", "by", Unit::NumberChange),
+        ]);
+        let mut table = Table::new(
+            "keys",
+            "The largest effect of each key alone, at an end of its range",
+            columns,
+        );
         for (&key, effect) in &self.effects {
-            let Some((end, change)) = effect else { continue };
+            let Some((end, change)) = effect else {
+                continue;
+            };
             let now = self.tune.space.dimensions[key].today.clone();
             let metric = change.name.as_str();
-            table.rows.push(vec![end.key().into(), now.into(), end.value().into(), metric.into(), change_cell(change)]);
+            table.rows.push(vec![
+                end.key().into(),
+                now.into(),
+                end.value().into(),
+                metric.into(),
+                change_cell(change),
+            ]);
         }
         let mut blocks = Vec::new();
         if !table.rows.is_empty() {
@@ -297,10 +449,13 @@ impl Tuned {
         }
         let idle = listed_names(self.idle_keys(), "and");
         if !idle.is_empty() {
-            blocks.push(Block::Text(format!("Changed alone, {idle} had no effect on the goals.")));
+            blocks.push(Block::Text(format!(
+                "Changed alone, {idle} had no effect on the goals."
+            )));
         }
         if self.effects.is_empty() && !self.summary.is_partial {
-            let why = format!("none can change alone, or `{GAMES_FLAG}` or `{BUDGET_FLAG}` is too small");
+            let why =
+                format!("none can change alone, or `{GAMES_FLAG}` or `{BUDGET_FLAG}` is too small");
             blocks.push(Block::Text(format!("No key was tried alone: {why}.")));
         }
         (!blocks.is_empty()).then(|| Section::new(self.fixed_players_heading("Keys"), blocks))
@@ -319,13 +474,21 @@ impl Tuned {
 
     fn other_players(&self) -> Option<Section> {
         self.other_tables.first()?;
-        let mut table = self.goal_table("other_strategies", Column::plain("strategy", "a table of"), "goals");
+        let mut table = self.goal_table(
+            "other_strategies",
+            Column::plain("strategy", "a table of"),
+            "goals",
+        );
         let mut met = Vec::new();
         let mut are_all_missed = true;
         for OtherTable { strategy, goals } in &self.other_tables {
             let verdict = Verdict::of_all(goals.iter().flatten());
             let mut row = vec![strategy.as_str().into(), verdict.word().into()];
-            row.extend(goals.iter().map(|goal| goal.as_ref().map_or(Cell::Empty, measured)));
+            row.extend(
+                goals
+                    .iter()
+                    .map(|goal| goal.as_ref().map_or(Cell::Empty, measured)),
+            );
             table.rows.push(row);
             are_all_missed &= verdict == Verdict::Missed;
             if verdict == Verdict::Met {
@@ -339,14 +502,22 @@ impl Tuned {
         } else if met.is_empty() {
             "The goals are surely met at no table of another bundled strategy.".into()
         } else {
-            format!("The goals are met at a table of {}, but not surely at the others.", listed_names(met, "or"))
+            format!(
+                "The goals are met at a table of {}, but not surely at the others.",
+                listed_names(met, "or")
+            )
         };
         let mut blocks = vec![Block::Text(text), Block::Table(table)];
         if self.check.study.has_several_tables() {
             blocks.push(Block::Text(AT_THE_WORST.into()));
         }
-        blocks.extend((0..self.tune.scenario.goals.len()).map(|goal| Block::Chart(self.goal_chart(goal))));
-        Some(Section::new(self.fixed_players_heading("Other strategies"), blocks))
+        blocks.extend(
+            (0..self.tune.scenario.goals.len()).map(|goal| Block::Chart(self.goal_chart(goal))),
+        );
+        Some(Section::new(
+            self.fixed_players_heading("Other strategies"),
+            blocks,
+        ))
     }
 
     /// A bar for one goal's figure before the change, after it, and at each other strategy's table.
@@ -354,8 +525,10 @@ impl Tuned {
         let goal = &self.tune.scenario.goals[index];
         let before = &self.check.at_table(self.check.worst_table_for(index))[0].goals[index];
         let after = &self.summary.goals[index];
-        let mut bars =
-            vec![("your table, before".into(), before.estimate), ("your table, after".into(), after.estimate)];
+        let mut bars = vec![
+            ("your table, before".into(), before.estimate),
+            ("your table, after".into(), after.estimate),
+        ];
         for table in &self.other_tables {
             if let Some(judged) = &table.goals[index] {
                 bars.push((format!("all {}, after", table.strategy), judged.estimate));
@@ -363,7 +536,13 @@ impl Tuned {
         }
         let title = format!("At which tables is {}?", goal.text);
         let x = Axis::new(measured_name(goal), after.unit);
-        let chart = Chart::new(format!("goal{}", index + 1), title, x, Axis::plain("table"), Plot::ranking(bars));
+        let chart = Chart::new(
+            format!("goal{}", index + 1),
+            title,
+            x,
+            Axis::plain("table"),
+            Plot::ranking(bars),
+        );
         chart.marked(goal_mark(goal))
     }
 
@@ -378,6 +557,10 @@ impl Tuned {
 
     /// The heading of a check in which nobody adapts. It says so if the search's players did.
     fn fixed_players_heading(&self, heading: &str) -> String {
-        if self.tune.adapts() { format!("{heading} ({})", players_note(None)) } else { heading.into() }
+        if self.tune.adapts() {
+            format!("{heading} ({})", players_note(None))
+        } else {
+            heading.into()
+        }
     }
 }

@@ -15,11 +15,18 @@ pub(super) struct Versions<'a> {
 
 /// Each version is called by its game or file, with its number if another has the same name.
 pub(super) fn names(scenarios: &[Scenario]) -> Vec<String> {
-    let sources: Vec<&str> = scenarios.iter().map(|scenario| scenario.lineage().start).collect();
+    let sources: Vec<&str> = scenarios
+        .iter()
+        .map(|scenario| scenario.lineage().start)
+        .collect();
     let mut names = Vec::new();
     for (number, source) in (1..).zip(&sources) {
         let is_shared = sources.iter().filter(|other| *other == source).count() > 1;
-        names.push(if is_shared { format!("{source} ({number})") } else { source.to_string() });
+        names.push(if is_shared {
+            format!("{source} ({number})")
+        } else {
+            source.to_string()
+        });
     }
     names
 }
@@ -32,7 +39,11 @@ impl<'a> Versions<'a> {
 
     /// The versions' names, or `before` and `after` if there are just two.
     pub fn labels(&self) -> Vec<String> {
-        if self.names.len() == 2 { vec!["before".into(), "after".into()] } else { self.names.clone() }
+        if self.names.len() == 2 {
+            vec!["before".into(), "after".into()]
+        } else {
+            self.names.clone()
+        }
     }
 
     /// Says in sentences how each later scenario differs from the first.
@@ -40,7 +51,11 @@ impl<'a> Versions<'a> {
         let mut blocks = Vec::new();
         for (name, scenario) in self.names.iter().zip(scenarios).skip(1) {
             let text = sentences(&changes(&scenarios[0], scenario, seats));
-            let text = if text.is_empty() { "The same rules and players." } else { &text };
+            let text = if text.is_empty() {
+                "The same rules and players."
+            } else {
+                &text
+            };
             blocks.push(Block::Text(format!("`{name}`: {text}")));
         }
         Section::new(format!("What differs from {}", self.names[0]), blocks)
@@ -48,8 +63,17 @@ impl<'a> Versions<'a> {
 
     /// Tables of the `headlines` and of each metric that changed, and a chart of each headline.
     pub fn side_by_side(&self, headlines: &[String]) -> Section {
-        let rows: Vec<Row<'_>> = self.names.iter().zip(self.cells).map(|(name, cell)| Row::named(name, cell)).collect();
-        let changed = self.cells.iter().flat_map(StudyCell::essential_changes).map(|change| &change.name);
+        let rows: Vec<Row<'_>> = self
+            .names
+            .iter()
+            .zip(self.cells)
+            .map(|(name, cell)| Row::named(name, cell))
+            .collect();
+        let changed = self
+            .cells
+            .iter()
+            .flat_map(StudyCell::essential_changes)
+            .map(|change| &change.name);
         let metrics = distinct(headlines.iter().chain(changed).cloned());
 
         let mut columns = vec![Column::named("metric")];
@@ -61,7 +85,9 @@ impl<'a> Versions<'a> {
             let mut cells = vec![metric.as_str().into()];
             for row in &rows {
                 let figure = row.metrics.find(metric);
-                cells.push(figure.map_or(Cell::Empty, |figure| Cell::Measure(figure.estimate, figure.unit)));
+                cells.push(figure.map_or(Cell::Empty, |figure| {
+                    Cell::Measure(figure.estimate, figure.unit)
+                }));
             }
             values.rows.push(cells);
         }
@@ -71,9 +97,21 @@ impl<'a> Versions<'a> {
         blocks.extend(self.real_changes(columns, &metrics).map(Block::Table));
         blocks.push(Block::Data(self.all_changes()));
 
-        let all = SideBySide { stem: "versions".into(), noun: "version".into(), keys: Vec::new(), goals: &[], rows };
-        for baseline in headlines.iter().filter_map(|metric| all.rows[0].metrics.find(metric)) {
-            let level = Mark::Level { label: self.names[0].clone(), value: baseline.estimate.value };
+        let all = SideBySide {
+            stem: "versions".into(),
+            noun: "version".into(),
+            keys: Vec::new(),
+            goals: &[],
+            rows,
+        };
+        for baseline in headlines
+            .iter()
+            .filter_map(|metric| all.rows[0].metrics.find(metric))
+        {
+            let level = Mark::Level {
+                label: self.names[0].clone(),
+                value: baseline.estimate.value,
+            };
             blocks.push(Block::Chart(all.metric_chart(baseline).marked(level)));
         }
         Section::new("Side by side", blocks)
@@ -84,11 +122,16 @@ impl<'a> Versions<'a> {
         let title = format!("Less {}, where that is beyond noise", self.names[0]);
         let mut table = Table::new("real_changes", title, columns);
         for metric in metrics {
-            let real =
-                Vec::from_iter(self.later().map(|(_, cell)| cell.change(metric).filter(|change| change.is_real)));
+            let real = Vec::from_iter(
+                self.later()
+                    .map(|(_, cell)| cell.change(metric).filter(|change| change.is_real)),
+            );
             if real.iter().any(Option::is_some) {
                 let mut row = vec![metric.as_str().into()];
-                row.extend(real.into_iter().map(|change| change.map_or(Cell::Empty, change_cell)));
+                row.extend(
+                    real.into_iter()
+                        .map(|change| change.map_or(Cell::Empty, change_cell)),
+                );
                 table.rows.push(row);
             }
         }
@@ -115,16 +158,28 @@ impl<'a> Versions<'a> {
             columns.extend(self.labels().iter().map(|label| Column::named(label)));
             "The verdicts at the top are those of the second scenario."
         } else {
-            columns
-                .extend((1..).zip(&self.names).map(|(number, name)| Column::plain(format!("version{number}"), name)));
+            columns.extend(
+                (1..)
+                    .zip(&self.names)
+                    .map(|(number, name)| Column::plain(format!("version{number}"), name)),
+            );
             "The verdicts at the top are the worst among the versions after the first."
         };
         let mut table = Table::new("verdicts", "", columns);
         for (index, judged) in self.cells[0].goals.iter().enumerate() {
             let mut row = vec![judged.goal.as_str().into()];
-            row.extend(self.cells.iter().map(|cell| cell.goals[index].verdict.word().into()));
+            row.extend(
+                self.cells
+                    .iter()
+                    .map(|cell| cell.goals[index].verdict.word().into()),
+            );
             table.rows.push(row);
         }
-        (!table.rows.is_empty()).then(|| Section::new("Goals", vec![Block::Text(remark.into()), Block::Table(table)]))
+        (!table.rows.is_empty()).then(|| {
+            Section::new(
+                "Goals",
+                vec![Block::Text(remark.into()), Block::Table(table)],
+            )
+        })
     }
 }

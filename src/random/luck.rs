@@ -1,4 +1,5 @@
-//! One game's random numbers. Each is a hash of the seed, the game's number and a place, so none depends on another.
+//! One game's random numbers. Each is a hash of the seed, the game's number and a place, so none
+//! depends on another.
 
 /// Names one game. Games that share a `deal` have the same set-up.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -8,7 +9,8 @@ pub(crate) struct GameId {
     pub game: u64,
 }
 
-/// What random numbers are for. Keeping them apart lets two variants of a game share as much luck as they can.
+/// What random numbers are for. Keeping them apart lets two variants of a game share as much luck
+/// as they can.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Purpose {
     /// Set-up: the board or map.
@@ -40,7 +42,8 @@ fn mix(mut bits: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
-/// The multipliers of a 32-bit scramble, from the low-bias hashes that the Hash Prospector project found.
+/// The multipliers of a 32-bit scramble, from the low-bias hashes that the Hash Prospector project
+/// found.
 pub(super) const MULTIPLIERS: [u32; 2] = [0x21f0_aaad, 0x735a_2d97];
 
 impl GameId {
@@ -48,13 +51,20 @@ impl GameId {
     #[inline(always)]
     pub fn luck(self, purpose: Purpose) -> Luck {
         let key = mix(self.label(purpose).wrapping_mul(GOLDEN) ^ self.salt());
-        Luck { start: key as u32, mask: (key >> 32) as u32 }
+        Luck {
+            start: key as u32,
+            mask: (key >> 32) as u32,
+        }
     }
 
     #[inline(always)]
     pub(super) fn label(self, purpose: Purpose) -> u64 {
         (purpose as u64) << 56
-            | if matches!(purpose, Purpose::Board | Purpose::Players) { self.deal } else { self.game }
+            | if matches!(purpose, Purpose::Board | Purpose::Players) {
+                self.deal
+            } else {
+                self.game
+            }
     }
 
     #[inline(always)]
@@ -64,19 +74,28 @@ impl GameId {
 
     /// The `random` feature, from 0 up to 1. `usage` tells apart its uses in one strategy.
     pub fn random(self, moment: u32, usage: u32, option: usize) -> f64 {
-        self.luck(Purpose::Strategies).fork(random_fork(usage, option)).fraction(moment)
+        self.luck(Purpose::Strategies)
+            .fork(random_fork(usage, option))
+            .fraction(moment)
     }
 
     /// The `temper` feature, from 0 up to 1.
     pub fn temper(self, seat: usize) -> f64 {
-        self.luck(Purpose::Strategies).fork(TEMPER_FORK).fraction(seat as u32)
+        self.luck(Purpose::Strategies)
+            .fork(TEMPER_FORK)
+            .fraction(seat as u32)
     }
 
-    /// The game that stands for play-out `index` of the decision at `moment`, whichever option it tries.
+    /// The game that stands for play-out `index` of the decision at `moment`, whichever option it
+    /// tries.
     pub fn play_out(self, moment: u32, index: u32) -> Self {
         let Luck { start, mask } = self.luck(Purpose::Strategies);
         let seed = mix(u64::from(mask) << 32 | u64::from(start)).wrapping_add(mix(moment.into()));
-        Self { seed, deal: index.into(), game: index.into() }
+        Self {
+            seed,
+            deal: index.into(),
+            game: index.into(),
+        }
     }
 }
 
@@ -113,7 +132,10 @@ impl Luck {
     #[inline(always)]
     pub fn fork(self, number: u32) -> Self {
         let shift = mix((u64::from(number) + 1).wrapping_mul(GOLDEN));
-        Self { start: self.start.wrapping_add(shift as u32), mask: self.mask ^ (shift >> 32) as u32 }
+        Self {
+            start: self.start.wrapping_add(shift as u32),
+            mask: self.mask ^ (shift >> 32) as u32,
+        }
     }
 
     #[inline(always)]
@@ -129,8 +151,9 @@ impl Luck {
         f64::from(self.word(place)) / (1u64 << 32) as f64
     }
 
-    /// Draw number `index`, from 0 up to a `count` below 2^16. Its top sixteen bits are half of a word that two draws share. The
-    /// rest come from the far end of the places, and are looked up only when they can change the answer.
+    /// Draw number `index`, from 0 up to a `count` below 2^16. Its top sixteen bits are half of a
+    /// word that two draws share. The rest come from the far end of the places, and are looked up
+    /// only when they can change the answer.
     #[inline(always)]
     pub fn below(self, index: u32, count: usize) -> usize {
         let top = self.word(index / 2) >> (index % 2 * 16) << 16;
@@ -142,8 +165,8 @@ impl Luck {
         scaled(top | self.word(!index) >> 16, count)
     }
 
-    /// The numbers 0 up to `order.len()`, shuffled: each takes a random rank among those before it. It uses a draw
-    /// for each, from `first` on.
+    /// The numbers 0 up to `order.len()`, shuffled: each takes a random rank among those before it.
+    /// It uses a draw for each, from `first` on.
     pub fn shuffle(self, first: u32, order: &mut [u8]) {
         for next in 0..order.len() {
             let rank = self.below(first + next as u32, next + 1) as u8;
@@ -180,7 +203,13 @@ impl Stream {
     /// The same stream, so many draws later.
     #[inline(always)]
     pub fn moved(&self, draws: i32) -> Self {
-        Self(Luck { start: self.0.start.wrapping_add(draws.cast_unsigned().wrapping_mul(STRIDE)), ..self.0 })
+        Self(Luck {
+            start: self
+                .0
+                .start
+                .wrapping_add(draws.cast_unsigned().wrapping_mul(STRIDE)),
+            ..self.0
+        })
     }
 
     /// Its words, with the last one drawn at place 0.

@@ -8,7 +8,11 @@ use super::{Chance, GameId, Luck, Lucks, Purpose, scaled, scaled_each};
 use crate::vector::{Bytes, Engine, Mask, SLOTS, with_simd};
 
 fn id(seed: u64, game: u64) -> GameId {
-    GameId { seed, deal: game, game }
+    GameId {
+        seed,
+        deal: game,
+        game,
+    }
 }
 
 fn luck(game: u64) -> Luck {
@@ -19,9 +23,18 @@ fn luck(game: u64) -> Luck {
 #[track_caller]
 fn assert_even(counts: &[f64]) {
     let each = counts.iter().sum::<f64>() / counts.len() as f64;
-    let misfit: f64 = counts.iter().map(|count| (count - each) * (count - each) / each).sum();
-    let rank = ChiSquared::new(counts.len() as f64 - 1.0).unwrap().cdf(misfit);
-    assert!((1e-6..1.0 - 1e-6).contains(&rank), "a misfit of {misfit} over {} outcomes", counts.len());
+    let misfit: f64 = counts
+        .iter()
+        .map(|count| (count - each) * (count - each) / each)
+        .sum();
+    let rank = ChiSquared::new(counts.len() as f64 - 1.0)
+        .unwrap()
+        .cdf(misfit);
+    assert!(
+        (1e-6..1.0 - 1e-6).contains(&rank),
+        "a misfit of {misfit} over {} outcomes",
+        counts.len()
+    );
 }
 
 #[track_caller]
@@ -36,8 +49,12 @@ fn assert_uniform<T: Ord>(outcomes: usize, sample: impl Fn(u64) -> T) {
 fn each_number_has_its_share_of_the_draws_to_within_one() {
     for count in [1, 2, 3, 6, 48, 100, 4096] {
         for number in 0..count {
-            let [first, end] = [number, number + 1].map(|number| ((number as u64) << 32).div_ceil(count as u64));
-            assert_eq!([first, end - 1].map(|draw| scaled(draw as u32, count)), [number; 2]);
+            let [first, end] =
+                [number, number + 1].map(|number| ((number as u64) << 32).div_ceil(count as u64));
+            assert_eq!(
+                [first, end - 1].map(|draw| scaled(draw as u32, count)),
+                [number; 2]
+            );
         }
     }
 }
@@ -45,9 +62,14 @@ fn each_number_has_its_share_of_the_draws_to_within_one() {
 #[test]
 fn a_draw_from_half_a_word_is_that_of_all_32_bits() {
     let mut refined = 0;
-    for (luck, index, count) in (0..200_000).map(|game| (luck(game), game as u32 % 7, 1 + game as usize % 255)) {
+    for (luck, index, count) in
+        (0..200_000).map(|game| (luck(game), game as u32 % 7, 1 + game as usize % 255))
+    {
         let top = luck.word(index / 2) >> (index % 2 * 16) << 16;
-        assert_eq!(luck.below(index, count), scaled(top | luck.word(!index) >> 16, count));
+        assert_eq!(
+            luck.below(index, count),
+            scaled(top | luck.word(!index) >> 16, count)
+        );
         refined += usize::from(luck.below(index, count) != scaled(top, count));
     }
     assert!(refined > 100, "the low bits mattered only {refined} times");
@@ -56,8 +78,15 @@ fn a_draw_from_half_a_word_is_that_of_all_32_bits() {
 #[test]
 fn a_chance_covers_its_share_of_the_draws() {
     assert!(!Chance::new(0.0).covers(0) && Chance::new(1.0).covers(u32::MAX));
-    for (chance, draws) in [(0.5, 1 << 31), (0.3, 1_288_490_189), (1.0 / 1296.0, 3_314_018)] {
-        assert!(Chance::new(chance).covers(draws - 1) && !Chance::new(chance).covers(draws), "{chance}");
+    for (chance, draws) in [
+        (0.5, 1 << 31),
+        (0.3, 1_288_490_189),
+        (1.0 / 1296.0, 3_314_018),
+    ] {
+        assert!(
+            Chance::new(chance).covers(draws - 1) && !Chance::new(chance).covers(draws),
+            "{chance}"
+        );
     }
 }
 
@@ -81,7 +110,10 @@ fn assert_unrelated(words: impl Fn(u64) -> [u32; 2]) {
     for (first, second) in (0..4).flat_map(|first| (0..4).map(move |second| (first, second))) {
         let mut counts = vec![0.0; 1 << 16];
         for [a, b] in &pairs {
-            counts[usize::from(u16::from_le_bytes([a.to_le_bytes()[first], b.to_le_bytes()[second]]))] += 1.0;
+            counts[usize::from(u16::from_le_bytes([
+                a.to_le_bytes()[first],
+                b.to_le_bytes()[second],
+            ]))] += 1.0;
         }
         assert_even(&counts);
     }
@@ -95,11 +127,17 @@ fn neighbouring_words_are_unrelated() {
     assert_unrelated(|place| [0, 1].map(|next| luck(0).word(2 * place as u32 + next)));
     assert_unrelated(|game| [2 * game, 2 * game + 1].map(|game| luck(game).word(0)));
     assert_unrelated(|game| [1, 2].map(|seed| id(seed, game).luck(Purpose::Play).word(0)));
-    assert_unrelated(|seed| [Purpose::Board, Purpose::Play].map(|purpose| id(seed, 0).luck(purpose).word(0)));
+    assert_unrelated(|seed| {
+        [Purpose::Board, Purpose::Play].map(|purpose| id(seed, 0).luck(purpose).word(0))
+    });
     assert_unrelated(|game| [0, 1].map(|seat| luck(game).fork(seat).word(0)));
     assert_unrelated(|game| [luck(game).word(0), luck(game).fork(0).word(0)]);
-    assert_unrelated(|game| [8, 9].map(|moment| id(1, game).play_out(moment, 0).luck(Purpose::Play).word(0)));
-    assert_uniform(100, |game| [0, 1].map(|option| (id(1, game).random(9, 0, option) * 10.0) as u8));
+    assert_unrelated(|game| {
+        [8, 9].map(|moment| id(1, game).play_out(moment, 0).luck(Purpose::Play).word(0))
+    });
+    assert_uniform(100, |game| {
+        [0, 1].map(|option| (id(1, game).random(9, 0, option) * 10.0) as u8)
+    });
 }
 
 #[test]
@@ -126,7 +164,10 @@ fn check_columns<S: Simd>(simd: S) {
                 own(slot).below(first, count as usize),
                 own(slot).below(first + 1, 100),
             ];
-            assert_eq!([picks[slot], low[slot], high[slot]].map(usize::from), expected);
+            assert_eq!(
+                [picks[slot], low[slot], high[slot]].map(usize::from),
+                expected
+            );
         }
     }
 
@@ -144,7 +185,10 @@ fn each_option_of_a_decision_has_its_own_random_numbers() {
     let mut forks = std::collections::HashSet::from([super::luck::TEMPER_FORK]);
     for usage in [0, 1, 7, 8, 150_000] {
         for option in 0..super::OPTIONS_WITH_OWN_LUCK {
-            assert!(forks.insert(super::luck::random_fork(usage, option)), "use {usage}, option {option}");
+            assert!(
+                forks.insert(super::luck::random_fork(usage, option)),
+                "use {usage}, option {option}"
+            );
         }
     }
 }

@@ -10,14 +10,22 @@ use crate::text::printable;
 pub(super) fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = ::csv::Writer::from_writer(out);
     let mut names = UniqueNames::default();
-    writer.write_record(columns(table).iter().map(|name| names.claim(&spreadsheet_text(name)))).map_err(io_error)?;
+    writer
+        .write_record(
+            columns(table)
+                .iter()
+                .map(|name| names.claim(&spreadsheet_text(name))),
+        )
+        .map_err(io_error)?;
     let kinds = kinds(table);
     for row in table.all_rows() {
         let mut fields = fields(table, &row);
         for (field, kind) in fields.iter_mut().zip(&kinds) {
             match field {
                 Field::Text(text) => *text = spreadsheet_text(text),
-                Field::Integer(number) if *kind == Kind::Number => *field = Field::Number(*number as f64),
+                Field::Integer(number) if *kind == Kind::Number => {
+                    *field = Field::Number(*number as f64)
+                }
                 _ => {}
             }
         }
@@ -38,5 +46,9 @@ fn io_error(error: ::csv::Error) -> io::Error {
 pub(super) fn spreadsheet_text(text: &str) -> String {
     let text = printable(text);
     let is_negative_number = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number {
+        format!("'{text}")
+    } else {
+        text
+    }
 }

@@ -35,9 +35,15 @@ pub(crate) fn files(document: &Document, options: FileOptions) -> Vec<(String, W
     let others = other_files(document, options);
     let mut files: Vec<(String, WriteFile)> = Vec::new();
     for file in others.clone() {
-        files.push((file.name.clone(), Box::new(move |out| file.write_and_hash(out))));
+        files.push((
+            file.name.clone(),
+            Box::new(move |out| file.write_and_hash(out)),
+        ));
     }
-    files.push((RESULT_FILE.into(), Box::new(move |out| write_json(&listed_result(document, &others)?, out))));
+    files.push((
+        RESULT_FILE.into(),
+        Box::new(move |out| write_json(&listed_result(document, &others)?, out)),
+    ));
     files
 }
 
@@ -48,8 +54,14 @@ pub(super) fn result_json(document: &Document, options: FileOptions) -> io::Resu
 
 /// The result with the names and hashes of `others` and of itself. A file that has not been
 /// written is made here, only to be hashed.
-fn listed_result<'a>(document: &'a Document, others: &[Rc<PlannedFile>]) -> io::Result<ResultJson<'a>> {
-    let unlisted = ResultJson { document, list: None };
+fn listed_result<'a>(
+    document: &'a Document,
+    others: &[Rc<PlannedFile>],
+) -> io::Result<ResultJson<'a>> {
+    let unlisted = ResultJson {
+        document,
+        list: None,
+    };
     // What `list` prints has no scenario, and is never stored as files.
     if document.scenario.is_null() {
         return Ok(unlisted);
@@ -63,22 +75,37 @@ fn listed_result<'a>(document: &'a Document, others: &[Rc<PlannedFile>]) -> io::
         list.push((file.name.clone(), hash));
     }
     list.push((RESULT_FILE.into(), unlisted.hash()?));
-    Ok(ResultJson { document, list: Some(list) })
+    Ok(ResultJson {
+        document,
+        list: Some(list),
+    })
 }
 
 /// Every file of the document except [`RESULT_FILE`].
 fn other_files(document: &Document, options: FileOptions) -> Vec<Rc<PlannedFile<'_>>> {
-    let mut plan = FilePlan { options, ..FilePlan::default() };
-    plan.add_table("metrics", || Cow::Owned(records::metrics_table(&document.summary.metrics)));
+    let mut plan = FilePlan {
+        options,
+        ..FilePlan::default()
+    };
+    plan.add_table("metrics", || {
+        Cow::Owned(records::metrics_table(&document.summary.metrics))
+    });
     for table in document.tables() {
         plan.add_table(&table.name, move || Cow::Borrowed(table));
     }
-    let charts: Vec<ChartFiles> = document.charts().map(|chart| plan.add_chart(chart)).collect();
+    let charts: Vec<ChartFiles> = document
+        .charts()
+        .map(|chart| plan.add_chart(chart))
+        .collect();
     #[cfg(feature = "report")]
     if document.has_page {
         let linked = charts.clone();
-        plan.add("index.html".into(), move |out| out.write_all(super::html::page(document, &linked).as_bytes()));
-        plan.add("README.md".into(), move |out| markdown::write(document, Some(&charts), out));
+        plan.add("index.html".into(), move |out| {
+            out.write_all(super::html::page(document, &linked).as_bytes())
+        });
+        plan.add("README.md".into(), move |out| {
+            markdown::write(document, Some(&charts), out)
+        });
     }
     for (name, text) in &document.attachments {
         plan.add(name.clone(), move |out| out.write_all(text.as_bytes()));
@@ -90,13 +117,22 @@ fn other_files(document: &Document, options: FileOptions) -> Vec<Rc<PlannedFile<
 #[cfg(feature = "png")]
 pub(crate) fn png_warning(document: &Document) -> Option<String> {
     if document.charts().next().is_none() {
-        return Some(format!("this {} has no chart, so no PNG is written", document.command));
+        return Some(format!(
+            "this {} has no chart, so no PNG is written",
+            document.command
+        ));
     }
-    let svgs = document.charts().map(|chart| chart::svg(chart, chart::Size::Wide));
-    let lacking: std::collections::BTreeSet<char> = svgs.flat_map(|svg| chart::missing_glyphs(&svg)).collect();
+    let svgs = document
+        .charts()
+        .map(|chart| chart::svg(chart, chart::Size::Wide));
+    let lacking: std::collections::BTreeSet<char> =
+        svgs.flat_map(|svg| chart::missing_glyphs(&svg)).collect();
     let shown: String = lacking.iter().take(20).collect();
-    (!shown.is_empty())
-        .then(|| format!("the PNG charts draw boxes for `{shown}`, which their font lacks; use the SVG charts"))
+    (!shown.is_empty()).then(|| {
+        format!(
+            "the PNG charts draw boxes for `{shown}`, which their font lacks; use the SVG charts"
+        )
+    })
 }
 
 struct PlannedFile<'a> {
@@ -128,7 +164,11 @@ struct FilePlan<'a> {
 
 impl<'a> FilePlan<'a> {
     fn add(&mut self, name: String, write: impl Fn(&mut dyn Write) -> io::Result<()> + 'a) {
-        self.files.push(Rc::new(PlannedFile { name, write: Box::new(write), hash: OnceCell::new() }));
+        self.files.push(Rc::new(PlannedFile {
+            name,
+            write: Box::new(write),
+            hash: OnceCell::new(),
+        }));
     }
 
     /// Returns the name of the table's files, without an extension.
@@ -137,7 +177,9 @@ impl<'a> FilePlan<'a> {
         self.add(format!("{stem}.csv"), move |out| write_csv(&table(), out));
         #[cfg(feature = "parquet")]
         if self.options.parquet {
-            self.add(format!("{stem}.parquet"), move |out| super::parquet::write_parquet(&table(), out));
+            self.add(format!("{stem}.parquet"), move |out| {
+                super::parquet::write_parquet(&table(), out)
+            });
         }
         stem
     }
@@ -147,10 +189,16 @@ impl<'a> FilePlan<'a> {
         let svg = || chart::svg(chart, chart::Size::Wide);
         #[cfg(feature = "png")]
         if self.options.png {
-            self.add(format!("{picture}.png"), move |out| out.write_all(&chart::png(&svg())?));
+            self.add(format!("{picture}.png"), move |out| {
+                out.write_all(&chart::png(&svg())?)
+            });
         }
-        self.add(format!("{picture}.svg"), move |out| out.write_all(svg().as_bytes()));
-        let numbers = self.add_table(&format!("{picture}-chart"), || Cow::Owned(chart::table_for_programs(chart)));
+        self.add(format!("{picture}.svg"), move |out| {
+            out.write_all(svg().as_bytes())
+        });
+        let numbers = self.add_table(&format!("{picture}-chart"), || {
+            Cow::Owned(chart::table_for_programs(chart))
+        });
         ChartFiles { picture, numbers }
     }
 }

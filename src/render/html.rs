@@ -15,7 +15,8 @@ pub(crate) const STYLE: &str = include_str!("page.css");
 /// A chart's table stops at about this many cells; its file has the rest.
 const MOST_CELLS: usize = 1_500;
 
-/// `charts` are the files of the document's charts, in order. Without them the page links to no file.
+/// `charts` are the files of the document's charts, in order. Without them the page links to no
+/// file.
 pub(super) fn page(document: &Document, charts: &[ChartFiles]) -> String {
     whole_page(&document.title, body(document, charts))
 }
@@ -30,7 +31,11 @@ pub(super) fn body(document: &Document, charts: &[ChartFiles]) -> Markup {
             ol.findings { @for found in &document.findings { (finding(found, &mut charts)) } }
         }
         @if !document.proposal.is_empty() {
-            p.proposal { (prose(&document.proposal)) " " a href={ "#section-" (sections.len()) } { "See it in full." } }
+            p.proposal {
+                (prose(&document.proposal)) " " a href={ "#section-" (sections.len()) } {
+                    "See it in full."
+                }
+            }
         }
         @if !document.summary.goals.is_empty() {
             h2.label { "Goals" }
@@ -61,7 +66,10 @@ pub(super) fn whole_page(title: &str, body: Markup) -> String {
         }
     };
     // A line for each row keeps the diffs of a committed page readable.
-    page.into_string().replace("</tr>", "</tr>\n").replace("</p>", "</p>\n") + "\n"
+    page.into_string()
+        .replace("</tr>", "</tr>\n")
+        .replace("</p>", "</p>\n")
+        + "\n"
 }
 
 fn headlines(document: &Document) -> Markup {
@@ -73,12 +81,24 @@ fn headlines(document: &Document) -> Markup {
             @if document.summary.is_partial { p.warning { (readable::INCOMPLETE) } }
             @for warning in &document.summary.warnings { p.warning { (prose(warning)) } }
         }
-        @if !document.grades.is_empty() { ul.grades { @for shown in &document.grades { li { h2 { (shown.area) } (grade(shown)) } } } }
+        @if !document.grades.is_empty() {
+            ul.grades {
+                @for shown in &document.grades { li { h2 { (shown.area) } (grade(shown)) } }
+            }
+        }
     }
 }
 
 /// A grade with its gauge, which is half full when the figure is at its threshold.
-pub(super) fn grade(Grade { rating, figure, reason, size, .. }: &Grade) -> Markup {
+pub(super) fn grade(
+    Grade {
+        rating,
+        figure,
+        reason,
+        size,
+        ..
+    }: &Grade,
+) -> Markup {
     let tone = match rating {
         Rating::Fine => "met",
         Rating::Doubtful => "doubtful",
@@ -89,27 +109,36 @@ pub(super) fn grade(Grade { rating, figure, reason, size, .. }: &Grade) -> Marku
         span.verdict.(tone) { (rating.word()) }
         @if let Some(size) = size {
             strong { (figure) }
-            span.gauge aria-hidden="true" { span.(tone) style={ "width:" (format!("{:.0}", (50.0 * size).clamp(2.0, 100.0))) "%" } {} }
+            span.gauge aria-hidden="true" {
+                span.(tone) style={ "width:" (format!("{:.0}", (50.0 * size).clamp(2.0, 100.0))) "%" } {}
+            }
         }
         p { (prose(reason)) }
     }
 }
 
 fn finding(finding: &Finding, charts: &mut Iter<ChartFiles>) -> Markup {
-    let notes =
-        |notes: &[(&str, String)]| html! { dl { @for (label, note) in notes { dt { (label) } dd { (prose(note)) } } } };
+    let notes = |notes: &[(&str, String)]| {
+        html! {
+            dl { @for (label, note) in notes { dt { (label) } dd { (prose(note)) } } }
+        }
+    };
     html! {
         li {
             p { (prose(&finding.text)) }
             @if let Some(chart) = &finding.chart { (figure(chart, charts.next())) }
             (notes(&finding.notes))
-            details { summary { "How sure, and how to check it" } (notes(&finding.details)) (command(&finding.command)) }
+            details {
+                summary { "How sure, and how to check it" } (notes(&finding.details)) (command(&finding.command))
+            }
         }
     }
 }
 
 fn card(card: &Card) -> Markup {
-    let tone = card.is_good.map_or("unclear", |is_good| if is_good { "met" } else { "missed" });
+    let tone = card
+        .is_good
+        .map_or("unclear", |is_good| if is_good { "met" } else { "missed" });
     html! {
         div.card {
             h4 { span { (prose(&card.title)) } span.verdict.(tone) { (card.verdict) } }
@@ -142,7 +171,9 @@ fn section(section: &Section, number: usize, charts: &mut Iter<ChartFiles>) -> M
                 Block::Heading(text) => h3 { (prose(text)) },
                 Block::Card(shown) => (card(shown)),
                 Block::Command(text) => (command(text)),
-                Block::Drawing(lines) => pre.drawing tabindex="0" { @for line in lines.iter() { (printable(&line)) "\n" } },
+                Block::Drawing(lines) => pre.drawing tabindex="0" {
+                    @for line in lines.iter() { (printable(&line)) "\n" }
+                },
                 Block::Table(table) => (grid(table, table.title != section.heading)),
                 Block::Chart(chart) => (figure(chart, charts.next())),
                 Block::Data(_) => {},
@@ -159,7 +190,9 @@ fn section(section: &Section, number: usize, charts: &mut Iter<ChartFiles>) -> M
 fn figure(chart: &Chart, files: Option<&ChartFiles>) -> Markup {
     let mut table = chart::table_for_people(chart);
     let rows = table.rows.len();
-    table.rows.truncate((MOST_CELLS / table.columns.len().max(1)).max(1));
+    table
+        .rows
+        .truncate((MOST_CELLS / table.columns.len().max(1)).max(1));
     html! {
         figure {
             div.wide { (PreEscaped(chart::svg(chart, Size::Wide))) }
@@ -168,8 +201,12 @@ fn figure(chart: &Chart, files: Option<&ChartFiles>) -> Markup {
                 summary { "The numbers" }
                 (grid(&table, true))
                 p.source {
-                    @if table.rows.len() < rows { "The first " (table.rows.len()) " of " (rows) " rows. " }
-                    @if let Some(files) = files { "As a file: " a href={ (files.numbers) ".csv" } { (files.numbers) ".csv" } }
+                    @if table.rows.len() < rows {
+                        "The first " (table.rows.len()) " of " (rows) " rows. "
+                    }
+                    @if let Some(files) = files {
+                        "As a file: " a href={ (files.numbers) ".csv" } { (files.numbers) ".csv" }
+                    }
                 }
             }
         }
@@ -183,10 +220,22 @@ fn grid(table: &Table, with_title: bool) -> Markup {
         @if with_title && !table.title.is_empty() { h3 { (prose(&table.title)) } }
         div.scroll tabindex="0" {
             table {
-                thead { tr { @for column in &columns { th class=[class(column.is_numeric)] { (column.heading) } } } }
+                thead {
+                    tr {
+                        @for column in &columns {
+                            th class=[class(column.is_numeric)] { (column.heading) }
+                        }
+                    }
+                }
                 tbody {
                     @for row in 0..table.rows.len() {
-                        tr { @for column in &columns { td class=[class(column.is_numeric)] { (reading(&column.cells[row])) } } }
+                        tr {
+                            @for column in &columns {
+                                td class=[class(column.is_numeric)] {
+                                    (reading(&column.cells[row]))
+                                }
+                            }
+                        }
                     }
                 }
             }

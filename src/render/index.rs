@@ -14,20 +14,33 @@ const SEAL: &str = "\n<!-- evenodds ";
 /// Each report comes with the name of its folder, which is safe in a link.
 pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
     let row = |label: &str, cell: &dyn Fn(&Document) -> Markup| {
-        html! { tr { th scope="row" { (label) } @for (report, _) in reports { td { (cell(report)) } } } }
+        html! {
+            tr { th scope="row" { (label) } @for (report, _) in reports { td { (cell(report)) } } }
+        }
     };
-    let areas = reports.iter().map(|(report, _)| &report.grades).max_by_key(|grades| grades.len());
+    let areas = reports
+        .iter()
+        .map(|(report, _)| &report.grades)
+        .max_by_key(|grades| grades.len());
     let body = html! {
         header { h1 { "Balance reports" } p.subtitle { "Each title leads to the whole report." } }
         div.scroll.index tabindex="0" {
             table {
-                thead { tr { td {} @for (report, folder) in reports { th { a href=(link(folder)) { (prose(&report.title)) } } } } }
+                thead {
+                    tr {
+                        td {} @for (report, folder) in reports {
+                            th { a href=(link(folder)) { (prose(&report.title)) } }
+                        }
+                    }
+                }
                 tbody {
                     (row("Scenario", &|report| prose(&report.subtitle)))
                     @for (index, first) in areas.into_iter().flatten().enumerate() {
                         (row(first.area, &|report| report.grades.get(index).map(grade).unwrap_or_default()))
                     }
-                    (row("Findings", &|report| html! { ol { @for finding in &report.findings { li { (prose(&finding.text)) } } } }))
+                    (row("Findings", &|report| html! {
+                        ol { @for finding in &report.findings { li { (prose(&finding.text)) } } }
+                    }))
                     (row("Edition", &|report| prose(&report.proposal)))
                 }
             }
@@ -38,7 +51,10 @@ pub(crate) fn index_page(reports: &[(&Document, &str)]) -> String {
 
 /// Whether `text` is an index page that nobody has edited.
 pub(crate) fn is_index_page(text: &str) -> bool {
-    text.contains(OLD_MARK) || text.rsplit_once(SEAL).is_some_and(|(page, _)| sealed(page) == text)
+    text.contains(OLD_MARK)
+        || text
+            .rsplit_once(SEAL)
+            .is_some_and(|(page, _)| sealed(page) == text)
 }
 
 fn sealed(page: &str) -> String {

@@ -41,7 +41,11 @@ pub(crate) fn hash_of_result(text: &str) -> Option<String> {
 
 /// Leaves out spacing and line endings, so that a hash does not depend on them.
 fn unspaced(out: &mut dyn Write) -> impl Write {
-    WriteWith(|bytes: &[u8]| bytes.split(u8::is_ascii_whitespace).try_for_each(|word| out.write_all(word)))
+    WriteWith(|bytes: &[u8]| {
+        bytes
+            .split(u8::is_ascii_whitespace)
+            .try_for_each(|word| out.write_all(word))
+    })
 }
 
 /// An object whose members keep their order.
@@ -52,10 +56,23 @@ struct RowObjects<'a>(&'a Table);
 
 impl Serialize for ResultJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Document { command, game, seed, scenario, summary, findings, fields, listing, main_table, .. } =
-            self.document;
+        let Document {
+            command,
+            game,
+            seed,
+            scenario,
+            summary,
+            findings,
+            fields,
+            listing,
+            main_table,
+            ..
+        } = self.document;
         let mut names = UniqueNames::default();
-        let tables = self.document.tables().filter(|table| listing.as_ref().is_none_or(|own| own.name != table.name));
+        let tables = self
+            .document
+            .tables()
+            .filter(|table| listing.as_ref().is_none_or(|own| own.name != table.name));
         let (own_tables, tables): (Vec<_>, Vec<_>) = tables
             .map(|table| (names.claim(&table.name), RowObjects(table)))
             .partition(|(name, _)| matches!(main_table, MainTable::Field(main) if main == name));
@@ -109,16 +126,33 @@ impl<N: Serialize, T: Serialize> Serialize for ByName<N, T> {
 impl Serialize for RowObjects<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let columns = records::columns(self.0);
-        let row = |row: Cow<'_, [Cell]>| ByName(columns.iter().zip(records::fields(self.0, &row)).collect());
+        let row = |row: Cow<'_, [Cell]>| {
+            ByName(columns.iter().zip(records::fields(self.0, &row)).collect())
+        };
         serializer.collect_seq(self.0.all_rows().map(row))
     }
 }
 
 /// Each note becomes a field, which is named after its label.
-fn finding(Finding { topic, text, command, notes, details, .. }: &Finding) -> Json {
+fn finding(
+    Finding {
+        topic,
+        text,
+        command,
+        notes,
+        details,
+        ..
+    }: &Finding,
+) -> Json {
     let own = [("topic", *topic), ("text", text), ("command", command)];
-    let notes = notes.iter().chain(details).map(|(label, note)| (*label, note.as_str()));
-    own.into_iter().chain(notes).map(|(label, text)| (label.to_lowercase().replace(' ', "_"), text)).collect()
+    let notes = notes
+        .iter()
+        .chain(details)
+        .map(|(label, note)| (*label, note.as_str()));
+    own.into_iter()
+        .chain(notes)
+        .map(|(label, text)| (label.to_lowercase().replace(' ', "_"), text))
+        .collect()
 }
 
 pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
@@ -133,8 +167,17 @@ fn harmless(mut out: impl Write) -> impl Write {
         if bytes.iter().all(|byte| *byte < 0x7f) {
             return out.write_all(bytes);
         }
-        let escaped = |c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { String::from(c) };
-        let text: String = String::from_utf8_lossy(bytes).chars().map(escaped).collect();
+        let escaped = |c| {
+            if steers_terminal(c) {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                String::from(c)
+            }
+        };
+        let text: String = String::from_utf8_lossy(bytes)
+            .chars()
+            .map(escaped)
+            .collect();
         out.write_all(text.as_bytes())
     })
 }

@@ -78,10 +78,15 @@ pub(crate) fn write_text(
         Format::Csv => {
             let main = match &document.main_table {
                 MainTable::Metrics => None,
-                MainTable::Named(name) | MainTable::Field(name) => document.tables().find(|table| table.name == *name),
+                MainTable::Named(name) | MainTable::Field(name) => {
+                    document.tables().find(|table| table.name == *name)
+                }
                 MainTable::Own(table) => Some(table),
             };
-            write_csv(main.unwrap_or(&records::metrics_table(&document.summary.metrics)), out)
+            write_csv(
+                main.unwrap_or(&records::metrics_table(&document.summary.metrics)),
+                out,
+            )
         }
     }
 }
@@ -99,11 +104,23 @@ pub(crate) fn write_reports(
         command: &'static str,
         reports: Vec<json::ResultJson<'a>>,
     }
-    let reports = reports.iter().map(|report| result_json(report, options)).collect::<io::Result<Vec<_>>>()?;
+    let reports = reports
+        .iter()
+        .map(|report| result_json(report, options))
+        .collect::<io::Result<Vec<_>>>()?;
     if are_several {
-        write_json(&Reports { format: json::FORMAT, command: "report", reports }, out)
+        write_json(
+            &Reports {
+                format: json::FORMAT,
+                command: "report",
+                reports,
+            },
+            out,
+        )
     } else {
-        reports.iter().try_for_each(|report| write_json(report, out))
+        reports
+            .iter()
+            .try_for_each(|report| write_json(report, out))
     }
 }
 
@@ -112,11 +129,17 @@ pub(crate) fn notes(document: &Document) -> &[String] {
 }
 
 pub(crate) fn answer_file(document: &Document) -> Option<(&'static str, &str)> {
-    Some((AnswerFile::of(document.command)?.description, &document.attachments.first()?.0))
+    Some((
+        AnswerFile::of(document.command)?.description,
+        &document.attachments.first()?.0,
+    ))
 }
 
 /// Adds files to the document, each given as a path and a text.
-pub(crate) fn with_attachments(mut document: Document, files: impl IntoIterator<Item = (String, String)>) -> Document {
+pub(crate) fn with_attachments(
+    mut document: Document,
+    files: impl IntoIterator<Item = (String, String)>,
+) -> Document {
     document.attachments.extend(files);
     document
 }

@@ -21,8 +21,19 @@ impl UniqueNames {
     /// A free stem that is harmless in a path or a link, also where file names ignore case.
     pub fn claim_stem(&mut self, wanted: &str) -> String {
         const LONGEST: usize = 100;
-        let harmless = |c: char| if c.is_ascii_alphanumeric() || "._".contains(c) { c } else { '-' };
-        let stem: String = wanted.to_lowercase().chars().take(LONGEST).map(harmless).collect();
+        let harmless = |c: char| {
+            if c.is_ascii_alphanumeric() || "._".contains(c) {
+                c
+            } else {
+                '-'
+            }
+        };
+        let stem: String = wanted
+            .to_lowercase()
+            .chars()
+            .take(LONGEST)
+            .map(harmless)
+            .collect();
         self.claim(match stem.trim_matches(['.', '-']) {
             "" => "unnamed",
             stem => stem,

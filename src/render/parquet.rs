@@ -12,11 +12,20 @@ use crate::document::{Kind, Table};
 const FIELDS_AT_ONCE: usize = 1 << 20;
 
 pub(super) fn write_parquet(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    // Readers join files by column, so a column's type must not depend on the values that one file happens to have.
-    let declared = table.columns.iter().flat_map(|column| vec![column.kind; if column.has_interval { 3 } else { 1 }]);
-    let kinds: Vec<Kind> = declared.zip(kinds(table)).map(|(declared, seen)| declared.unwrap_or(seen)).collect();
+    // Readers join files by column, so a column's type must not depend on the values that one file
+    // happens to have.
+    let declared = table
+        .columns
+        .iter()
+        .flat_map(|column| vec![column.kind; if column.has_interval { 3 } else { 1 }]);
+    let kinds: Vec<Kind> = declared
+        .zip(kinds(table))
+        .map(|(declared, seen)| declared.unwrap_or(seen))
+        .collect();
     let mut writer = ParquetRows::new(out, columns(table).into_iter().zip(kinds).collect())?;
-    table.all_rows().try_for_each(|row| writer.push(fields(table, &row)))?;
+    table
+        .all_rows()
+        .try_for_each(|row| writer.push(fields(table, &row)))?;
     writer.finish()
 }
 
@@ -30,13 +39,23 @@ pub(super) struct ParquetRows<W: Write> {
 
 impl<W: Write> ParquetRows<W> {
     pub fn new(out: W, columns: Vec<(String, Kind)>) -> io::Result<Self> {
-        let writer = ParquetWriter::new(out).batched(frame(&columns, &[])?.schema()).map_err(io::Error::other)?;
-        Ok(Self { writer, columns, waiting: Vec::new() })
+        let writer = ParquetWriter::new(out)
+            .batched(frame(&columns, &[])?.schema())
+            .map_err(io::Error::other)?;
+        Ok(Self {
+            writer,
+            columns,
+            waiting: Vec::new(),
+        })
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = Field>) -> io::Result<()> {
         self.waiting.extend(row);
-        if self.waiting.len() >= FIELDS_AT_ONCE { self.end_group() } else { Ok(()) }
+        if self.waiting.len() >= FIELDS_AT_ONCE {
+            self.end_group()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -70,7 +89,9 @@ fn frame(columns: &[(String, Kind)], fields: &[Field]) -> io::Result<DataFrame> 
 
 /// A whole key may have been typed as `20.0` or `1e3`.
 fn whole(field: &Field) -> Option<i64> {
-    field.as_i64().or_else(|| field.as_f64().map(|number| number as i64))
+    field
+        .as_i64()
+        .or_else(|| field.as_f64().map(|number| number as i64))
 }
 
 fn text(field: &Field) -> Option<String> {

@@ -6,7 +6,8 @@ use crate::document::{Block, Cell, Column, Document, Grade, Section, Table};
 use crate::stats::{Estimate, JudgedGoal, Unit};
 use crate::text::printable;
 
-pub(super) const INCOMPLETE: &str = "Incomplete: this result covers only part of the games that were asked for.";
+pub(super) const INCOMPLETE: &str =
+    "Incomplete: this result covers only part of the games that were asked for.";
 pub(super) const INTERVALS: &str = "Ranges in brackets are 95% intervals.";
 const MOST_DECIMALS: usize = 6;
 
@@ -34,8 +35,16 @@ impl Printed {
     /// zero, or the two ends of its interval would look equal.
     fn rounded(estimate: &Estimate, unit: Unit, wanted: usize) -> Self {
         let alike = |a, b| unit.rounded(a, wanted) == unit.rounded(b, wanted);
-        let is_hidden = if estimate.exact { alike(estimate.value, 0.0) } else { alike(estimate.low, estimate.high) };
-        let decimals = if is_hidden { wanted.max(decimals(estimate, unit)) } else { wanted };
+        let is_hidden = if estimate.exact {
+            alike(estimate.value, 0.0)
+        } else {
+            alike(estimate.low, estimate.high)
+        };
+        let decimals = if is_hidden {
+            wanted.max(decimals(estimate, unit))
+        } else {
+            wanted
+        };
         let bound = |bound| unit.bare(bound, decimals);
         let interval = if estimate.exact || estimate.value.is_nan() || !estimate.low.is_finite() {
             String::new()
@@ -44,26 +53,41 @@ impl Printed {
         } else {
             format!("({} or more)", bound(estimate.low))
         };
-        let is_tiny = estimate.exact && estimate.value > 0.0 && estimate.value * unit.scale() < 1e-6;
-        let value = if is_tiny { "almost 0".into() } else { unit.rounded(estimate.value, decimals) };
+        let is_tiny =
+            estimate.exact && estimate.value > 0.0 && estimate.value * unit.scale() < 1e-6;
+        let value = if is_tiny {
+            "almost 0".into()
+        } else {
+            unit.rounded(estimate.value, decimals)
+        };
         Self { value, interval }
     }
 
     pub fn line(&self) -> String {
-        if self.interval.is_empty() { self.value.clone() } else { format!("{} {}", self.value, self.interval) }
+        if self.interval.is_empty() {
+            self.value.clone()
+        } else {
+            format!("{} {}", self.value, self.interval)
+        }
     }
 }
 
 pub(super) fn columns(table: &Table) -> Vec<ReadableColumn> {
     let mut columns = Vec::new();
     for (index, column) in table.columns.iter().enumerate() {
-        let cells = table.rows.iter().map(|row| row.get(index).unwrap_or(&Cell::Empty));
+        let cells = table
+            .rows
+            .iter()
+            .map(|row| row.get(index).unwrap_or(&Cell::Empty));
         let measures = Vec::from_iter(cells.clone().filter_map(|cell| measure(cell, column.unit)));
         let decimals = shared_decimals(&measures);
         columns.push(ReadableColumn {
             heading: printable(&column.heading),
-            is_numeric: !measures.is_empty() || cells.clone().any(|cell| matches!(cell, Cell::Integer(_))),
-            cells: cells.map(|cell| printed(cell, column.unit, decimals)).collect(),
+            is_numeric: !measures.is_empty()
+                || cells.clone().any(|cell| matches!(cell, Cell::Integer(_))),
+            cells: cells
+                .map(|cell| printed(cell, column.unit, decimals))
+                .collect(),
         });
     }
     columns
@@ -81,7 +105,11 @@ fn measure(cell: &Cell, column_unit: Unit) -> Option<(Estimate, Unit)> {
 
 fn printed(cell: &Cell, column_unit: Unit, column_decimals: Option<usize>) -> Printed {
     if let Some((estimate, unit)) = measure(cell, column_unit) {
-        return Printed::rounded(&estimate, unit, column_decimals.unwrap_or_else(|| decimals(&estimate, unit)));
+        return Printed::rounded(
+            &estimate,
+            unit,
+            column_decimals.unwrap_or_else(|| decimals(&estimate, unit)),
+        );
     }
     let value = match cell {
         Cell::Text(text) => printable(text),
@@ -89,7 +117,10 @@ fn printed(cell: &Cell, column_unit: Unit, column_decimals: Option<usize>) -> Pr
         Cell::Integer(number) => number.to_string(),
         _ => String::new(),
     };
-    Printed { value, interval: String::new() }
+    Printed {
+        value,
+        interval: String::new(),
+    }
 }
 
 /// The decimals for a column: as many as the median interval supports or, if every value is exact,
@@ -99,12 +130,22 @@ pub(super) fn shared_decimals(measures: &[(Estimate, Unit)]) -> Option<usize> {
     if measures.iter().any(|measure| measure.1 != unit) {
         return None;
     }
-    let defined = measures.iter().map(|measure| &measure.0).filter(|estimate| estimate.value.is_finite());
-    let (exact, sampled): (Vec<&Estimate>, Vec<&Estimate>) = defined.partition(|estimate| estimate.margin() == 0.0);
+    let defined = measures
+        .iter()
+        .map(|measure| &measure.0)
+        .filter(|estimate| estimate.value.is_finite());
+    let (exact, sampled): (Vec<&Estimate>, Vec<&Estimate>) =
+        defined.partition(|estimate| estimate.margin() == 0.0);
     if sampled.is_empty() {
-        return exact.iter().map(|estimate| round_decimals(estimate.value, unit).unwrap_or(2)).max();
+        return exact
+            .iter()
+            .map(|estimate| round_decimals(estimate.value, unit).unwrap_or(2))
+            .max();
     }
-    let mut supported: Vec<usize> = sampled.iter().map(|estimate| unit.decimals(estimate)).collect();
+    let mut supported: Vec<usize> = sampled
+        .iter()
+        .map(|estimate| unit.decimals(estimate))
+        .collect();
     supported.sort_unstable();
     Some(supported[(supported.len() - 1) / 2])
 }
@@ -123,21 +164,57 @@ fn round_decimals(value: f64, unit: Unit) -> Option<usize> {
         let shifted = value * unit.scale() * 10_f64.powi(decimals as i32);
         (shifted - shifted.round()).abs() <= 1e-12 * shifted.abs()
     };
-    if unit == Unit::Whole { Some(0) } else { (0..=4).find(is_enough) }
+    if unit == Unit::Whole {
+        Some(0)
+    } else {
+        (0..=4).find(is_enough)
+    }
 }
 
 pub(super) fn goals(goals: &[JudgedGoal]) -> Table {
-    let mut table = Table::new("", "", ["Goal", "Verdict", "Measured"].map(Column::named).into());
-    for JudgedGoal { goal, verdict, estimate, unit, .. } in goals {
-        table.rows.push(vec![goal.as_str().into(), verdict.word().into(), Cell::Measure(*estimate, *unit)]);
+    let mut table = Table::new(
+        "",
+        "",
+        ["Goal", "Verdict", "Measured"].map(Column::named).into(),
+    );
+    for JudgedGoal {
+        goal,
+        verdict,
+        estimate,
+        unit,
+        ..
+    } in goals
+    {
+        table.rows.push(vec![
+            goal.as_str().into(),
+            verdict.word().into(),
+            Cell::Measure(*estimate, *unit),
+        ]);
     }
     table
 }
 
 pub(super) fn grades(grades: &[Grade]) -> Table {
-    let mut table = Table::new("", "", ["At a glance", "Verdict", "Figure", "Why"].map(Column::named).into());
-    for Grade { area, rating, figure, reason, .. } in grades {
-        table.rows.push([*area, rating.word(), figure, reason].map(Cell::from).into());
+    let mut table = Table::new(
+        "",
+        "",
+        ["At a glance", "Verdict", "Figure", "Why"]
+            .map(Column::named)
+            .into(),
+    );
+    for Grade {
+        area,
+        rating,
+        figure,
+        reason,
+        ..
+    } in grades
+    {
+        table.rows.push(
+            [*area, rating.word(), figure, reason]
+                .map(Cell::from)
+                .into(),
+        );
     }
     table
 }
@@ -150,15 +227,28 @@ pub(super) fn sections(document: &Document, with_charts: bool) -> impl Iterator<
         _ => true,
     };
     // A section of the report is headed by its answer, which is worth reading alone.
-    document.sections.iter().filter(move |section| !section.question.is_empty() || section.blocks.iter().any(is_shown))
+    document
+        .sections
+        .iter()
+        .filter(move |section| !section.question.is_empty() || section.blocks.iter().any(is_shown))
 }
 
 /// Whether a table or a goal shows an interval, which then needs explaining.
 pub(super) fn shows_intervals(document: &Document) -> bool {
-    let is_sampled = |cell: &Cell| matches!(cell, Cell::Estimate(figure) | Cell::Measure(figure, _) if !figure.exact);
-    let has_intervals =
-        |block: &Block| matches!(block, Block::Table(table) if table.rows.iter().flatten().any(is_sampled));
-    document.summary.goals.iter().any(|goal| !goal.estimate.exact) || document.blocks().any(has_intervals)
+    let has_sampled_goal = document
+        .summary
+        .goals
+        .iter()
+        .any(|goal| !goal.estimate.exact);
+    let mut cells = document.blocks().flat_map(|block| match block {
+        Block::Table(table) => table.rows.concat(),
+        _ => Vec::new(),
+    });
+    has_sampled_goal
+        || cells.any(|cell| match cell {
+            Cell::Estimate(figure) | Cell::Measure(figure, _) => !figure.exact,
+            _ => false,
+        })
 }
 
 /// Writes the paragraphs that are not empty, with a blank line between them.

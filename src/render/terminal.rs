@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use comfy_table::{
+    CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width,
+};
 use unicode_width::UnicodeWidthStr;
 
 use super::readable::{self, Printed, ReadableColumn};
@@ -19,19 +21,37 @@ const WIDEST_PROSE: usize = 100;
 /// Text in a table wraps, but not to fewer characters than this.
 const NARROWEST_TEXT: usize = 20;
 
-pub(super) fn write(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    document: &Document,
+    width: Option<u16>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let screen = Screen::new(width);
     let mut paragraphs = screen.headlines(document);
     for section in readable::sections(document, false) {
-        paragraphs.push(lines(&[screen.wrapped("", &section.question), screen.underlined(&section.heading, "─")]));
-        paragraphs.extend(section.blocks.iter().map(|block| screen.block(block, &section.heading)));
+        paragraphs.push(lines(&[
+            screen.wrapped("", &section.question),
+            screen.underlined(&section.heading, "─"),
+        ]));
+        paragraphs.extend(
+            section
+                .blocks
+                .iter()
+                .map(|block| screen.block(block, &section.heading)),
+        );
     }
-    paragraphs.extend(readable::shows_intervals(document).then(|| screen.wrapped("", readable::INTERVALS)));
+    paragraphs.extend(
+        readable::shows_intervals(document).then(|| screen.wrapped("", readable::INTERVALS)),
+    );
     readable::write_paragraphs(&paragraphs, out)
 }
 
 /// The title, verdict, findings and goals alone.
-pub(crate) fn write_headlines(document: &Document, width: Option<u16>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_headlines(
+    document: &Document,
+    width: Option<u16>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     readable::write_paragraphs(&Screen::new(width).headlines(document), out)
 }
 
@@ -42,25 +62,52 @@ struct Screen {
 
 impl Screen {
     fn new(width: Option<u16>) -> Self {
-        Self { width: width.filter(|&width| width > 0).map(usize::from) }
+        Self {
+            width: width.filter(|&width| width > 0).map(usize::from),
+        }
     }
 
     fn headlines(
         &self,
-        Document { title, subtitle, notes, summary, grades, findings, proposal, .. }: &Document,
+        Document {
+            title,
+            subtitle,
+            notes,
+            summary,
+            grades,
+            findings,
+            proposal,
+            ..
+        }: &Document,
     ) -> Vec<String> {
-        let under = [subtitle].into_iter().chain(notes).map(|line| self.wrapped("", line));
-        let mut paragraphs = vec![lines(&Vec::from_iter([self.underlined(title, "═")].into_iter().chain(under)))];
-        paragraphs.extend(summary.is_partial.then(|| self.wrapped("", readable::INCOMPLETE)));
+        let under = [subtitle]
+            .into_iter()
+            .chain(notes)
+            .map(|line| self.wrapped("", line));
+        let mut paragraphs = vec![lines(&Vec::from_iter(
+            [self.underlined(title, "═")].into_iter().chain(under),
+        ))];
+        paragraphs.extend(
+            summary
+                .is_partial
+                .then(|| self.wrapped("", readable::INCOMPLETE)),
+        );
         paragraphs.extend((!grades.is_empty()).then(|| self.table(&readable::grades(grades), "")));
         for (finding, number) in findings.iter().zip(1..) {
             let mut parts = vec![self.wrapped(&format!("{number}. "), &finding.text)];
-            parts.extend(finding.notes.iter().map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}"))));
+            parts.extend(
+                finding
+                    .notes
+                    .iter()
+                    .map(|(label, note)| self.wrapped("   ", &format!("{label}: {note}"))),
+            );
             parts.push(indented("   ", &finding.command));
             paragraphs.push(lines(&parts));
         }
         paragraphs.push(self.wrapped("", proposal));
-        paragraphs.extend((!summary.goals.is_empty()).then(|| self.table(&readable::goals(&summary.goals), "")));
+        paragraphs.extend(
+            (!summary.goals.is_empty()).then(|| self.table(&readable::goals(&summary.goals), "")),
+        );
         paragraphs
     }
 
@@ -68,14 +115,19 @@ impl Screen {
         match block {
             Block::Text(text) | Block::Heading(text) => self.wrapped("", text),
             Block::Card(card) => {
-                let text = self.wrapped("", &format!("{}: {}. {}", card.title, card.verdict, card.text));
+                let text = self.wrapped(
+                    "",
+                    &format!("{}: {}. {}", card.title, card.verdict, card.text),
+                );
                 lines(&[text, indented("  ", &card.command)])
             }
             Block::Command(command) => indented("  ", command),
             Block::Drawing(lines) => lines
                 .iter()
                 .zip(0..)
-                .map(|(line, index)| format!("{}{}", if index == 0 { "" } else { "\n" }, printable(&line)))
+                .map(|(line, index)| {
+                    format!("{}{}", if index == 0 { "" } else { "\n" }, printable(&line))
+                })
                 .collect(),
             Block::Table(table) => self.table(table, heading),
             Block::Data(_) | Block::Chart(_) => String::new(),
@@ -83,8 +135,15 @@ impl Screen {
     }
 
     fn table(&self, table: &Table, heading: &str) -> String {
-        let title = if table.title == heading { "" } else { &table.title };
-        lines(&[self.wrapped("", title), grids(&readable::columns(table), self.width.unwrap_or(usize::MAX)).join("\n")])
+        let title = if table.title == heading {
+            ""
+        } else {
+            &table.title
+        };
+        lines(&[
+            self.wrapped("", title),
+            grids(&readable::columns(table), self.width.unwrap_or(usize::MAX)).join("\n"),
+        ])
     }
 
     fn underlined(&self, text: &str, rule: &str) -> String {
@@ -94,7 +153,9 @@ impl Screen {
 
     /// Breaks `text` between words. `bullet` starts the first line, and later lines are indented.
     fn wrapped(&self, bullet: &str, text: &str) -> String {
-        let room = self.width.map(|width| width.min(WIDEST_PROSE).saturating_sub(bullet.len()));
+        let room = self
+            .width
+            .map(|width| width.min(WIDEST_PROSE).saturating_sub(bullet.len()));
         let mut lines: Vec<String> = Vec::new();
         for word in printable(text).split(' ') {
             match lines.last_mut() {
@@ -120,7 +181,11 @@ fn lines(parts: &[String]) -> String {
 
 /// A command is never wrapped, so that it can be copied.
 fn indented(indent: &str, command: &str) -> String {
-    if command.is_empty() { String::new() } else { format!("{indent}{}", printable(command)) }
+    if command.is_empty() {
+        String::new()
+    } else {
+        format!("{indent}{}", printable(command))
+    }
 }
 
 /// Fits a table into `width`. If it is too wide, intervals move under their values. If it is still
@@ -128,9 +193,14 @@ fn indented(indent: &str, command: &str) -> String {
 fn grids(columns: &[ReadableColumn], width: usize) -> Vec<String> {
     let mut strips = Vec::from_iter(columns.iter().map(|column| Strip::new(column, false)));
     if least_width(&strips) > width {
-        strips = columns.iter().map(|column| Strip::new(column, true)).collect();
+        strips = columns
+            .iter()
+            .map(|column| Strip::new(column, true))
+            .collect();
     }
-    let Some((first, rest)) = strips.split_first() else { return Vec::new() };
+    let Some((first, rest)) = strips.split_first() else {
+        return Vec::new();
+    };
     let mut grids = Vec::new();
     let mut part = vec![first];
     for strip in rest {
@@ -157,18 +227,23 @@ fn grid(strips: &[&Strip], width: usize) -> String {
     for _ in width..with_borders(widths.iter().copied()) {
         // Wrapping a heading costs one line, and wrapping text costs one in each row.
         let narrowable = (0..strips.len()).filter(|&index| widths[index] > strips[index].least);
-        let Some(index) = narrowable.max_by_key(|&index| (strips[index].column.is_numeric, widths[index])) else {
+        let Some(index) =
+            narrowable.max_by_key(|&index| (strips[index].column.is_numeric, widths[index]))
+        else {
             break;
         };
         widths[index] -= 1;
     }
     let mut grid = comfy_table::Table::new();
-    grid.load_style(BORDERS).set_header(strips.iter().map(|strip| &strip.column.heading));
+    grid.load_style(BORDERS)
+        .set_header(strips.iter().map(|strip| &strip.column.heading));
     for row in 0..strips[0].cells.len() {
         grid.add_row(strips.iter().map(|strip| &strip.cells[row]));
     }
     for ((column, strip), width) in grid.column_iter_mut().zip(strips).zip(widths) {
-        column.set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + 2).try_into().unwrap_or(u16::MAX))));
+        column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(
+            (width + 2).try_into().unwrap_or(u16::MAX),
+        )));
         if strip.column.is_numeric {
             column.set_cell_alignment(CellAlignment::Right);
         }
@@ -188,7 +263,12 @@ struct Strip<'a> {
 
 impl<'a> Strip<'a> {
     fn new(column: &'a ReadableColumn, stacked: bool) -> Self {
-        let interval_width = column.cells.iter().map(|cell| cell.interval.len()).max().unwrap_or(0);
+        let interval_width = column
+            .cells
+            .iter()
+            .map(|cell| cell.interval.len())
+            .max()
+            .unwrap_or(0);
         let mut cells = Vec::new();
         for Printed { value, interval } in &column.cells {
             cells.push(match interval_width {
@@ -198,10 +278,23 @@ impl<'a> Strip<'a> {
             });
         }
         let widest_cell = widest(cells.iter().flat_map(|cell| cell.lines()));
-        let widest_word = cells.iter().map(|cell| unbroken_width(cell)).max().unwrap_or(0);
-        let least = if column.is_numeric { widest_cell } else { widest_cell.min(NARROWEST_TEXT).max(widest_word) };
+        let widest_word = cells
+            .iter()
+            .map(|cell| unbroken_width(cell))
+            .max()
+            .unwrap_or(0);
+        let least = if column.is_numeric {
+            widest_cell
+        } else {
+            widest_cell.min(NARROWEST_TEXT).max(widest_word)
+        };
         let natural = widest_cell.max(column.heading.width()).max(1);
-        Self { column, cells, natural, least: least.max(unbroken_width(&column.heading)).max(1) }
+        Self {
+            column,
+            cells,
+            natural,
+            least: least.max(unbroken_width(&column.heading)).max(1),
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! A document as data for the workbench's page: figures in words, charts drawn, and the whole as HTML.
+//! A document as data for the workbench's page: figures in words, charts drawn, and the whole as
+//! HTML.
 
 use serde_json::{Value as Json, json};
 
@@ -29,12 +30,18 @@ pub(crate) fn view(document: &Document, detail: Detail) -> Json {
         for chart in document.charts().filter(|chart| !is_one_bar(chart)) {
             let (small, ends) = chart::svg_with_ends(chart, Size::Narrow);
             let full = (detail == Detail::Charts).then(|| chart::svg(chart, Size::Wide));
-            charts.push(json!({"name": chart.name, "title": chart.title, "small": small, "ends": ends, "full": full}));
+            charts.push(json!({
+                "name": chart.name,
+                "title": chart.title,
+                "small": small,
+                "ends": ends,
+                "full": full,
+            }));
         }
     }
     // Listing the files means making each, which is too slow for the stages of a live run.
-    let listed =
-        matches!(detail, Detail::Charts | Detail::Whole).then(|| result_json(document, FileOptions::default()));
+    let listed = matches!(detail, Detail::Charts | Detail::Whole)
+        .then(|| result_json(document, FileOptions::default()));
     let is_whole = detail == Detail::Whole;
     json!({
         "figures": Json::from_iter(document.summary.metrics.iter().map(figure)),
@@ -52,15 +59,37 @@ fn is_one_bar(chart: &Chart) -> bool {
 
 /// The files that the page offers to download: texts by name.
 fn downloads(document: &Document) -> Json {
-    let page = document.has_page.then(|| (format!("{}-report.html", document.game), html::page(document, &[])));
-    page.into_iter().chain(document.attachments.iter().cloned()).collect()
+    let page = document.has_page.then(|| {
+        (
+            format!("{}-report.html", document.game),
+            html::page(document, &[]),
+        )
+    });
+    page.into_iter()
+        .chain(document.attachments.iter().cloned())
+        .collect()
 }
 
-fn figure(Figure { name, meaning, unit, estimate }: &Figure) -> Json {
+fn figure(
+    Figure {
+        name,
+        meaning,
+        unit,
+        estimate,
+    }: &Figure,
+) -> Json {
     json!({"name": name, "meaning": &**meaning, "reading": reading(estimate, *unit)})
 }
 
-fn goal(JudgedGoal { goal, verdict, estimate, unit, .. }: &JudgedGoal) -> Json {
+fn goal(
+    JudgedGoal {
+        goal,
+        verdict,
+        estimate,
+        unit,
+        ..
+    }: &JudgedGoal,
+) -> Json {
     json!({"goal": goal, "verdict": verdict.word(), "reading": reading(estimate, *unit)})
 }
 

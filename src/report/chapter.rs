@@ -32,8 +32,15 @@ pub(crate) struct ChapterPlan {
     pub measure: fn(&Lab, &Survey) -> Result<Box<dyn Chapter>>,
 }
 
-pub(crate) const fn chapter<C: Chapter + 'static>(question: &'static str, needs: Needs) -> ChapterPlan {
-    ChapterPlan { question, needs, measure: |lab, survey| Ok(Box::new(C::measure(lab, survey)?)) }
+pub(crate) const fn chapter<C: Chapter + 'static>(
+    question: &'static str,
+    needs: Needs,
+) -> ChapterPlan {
+    ChapterPlan {
+        question,
+        needs,
+        measure: |lab, survey| Ok(Box::new(C::measure(lab, survey)?)),
+    }
 }
 
 /// Collects what is written for the page.
@@ -75,7 +82,9 @@ pub(crate) enum Ruling {
 impl Ruling {
     /// Rules on a claim from the verdicts of the goals that test it.
     pub fn of(verdicts: &[Verdict]) -> Self {
-        match [Verdict::Met, Verdict::Missed, Verdict::Unclear].map(|verdict| verdicts.contains(&verdict)) {
+        match [Verdict::Met, Verdict::Missed, Verdict::Unclear]
+            .map(|verdict| verdicts.contains(&verdict))
+        {
             [true, true, _] => Self::Partly,
             [true, false, false] => Self::Holds,
             [false, true, false] => Self::Fails,
@@ -107,6 +116,10 @@ impl Draft {
     }
 
     pub fn claim(&mut self, says: &'static str, ruling: Ruling, evidence: impl Into<String>) {
-        self.claims.push(Claim { says, ruling, evidence: evidence.into() });
+        self.claims.push(Claim {
+            says,
+            ruling,
+            evidence: evidence.into(),
+        });
     }
 }

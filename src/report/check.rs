@@ -84,13 +84,16 @@ impl Check {
     /// Measures and judges the figure for these players, and tries the check's excuse if the figure
     /// is past the bar. Returns `None` if the question does not arise for them.
     pub(super) fn ask(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
-        let Some(mut answer) = self.measure(lab, players)? else { return Ok(None) };
+        let Some(mut answer) = self.measure(lab, players)? else {
+            return Ok(None);
+        };
         if answer.is_judged()
             && !answer.is_met()
             && answer.size() >= 1.0
             && let Some(excuse) = &self.excuse
             && let Some(table) = (excuse.table)(&players.table)
-            && let Some(otherwise) = self.measure(lab, &lab.vary(players, table)?.named(excuse.players))?
+            && let Some(otherwise) =
+                self.measure(lab, &lab.vary(players, table)?.named(excuse.players))?
         {
             answer.weigh_excuse(otherwise);
         }
@@ -98,16 +101,25 @@ impl Check {
     }
 
     fn measure(&'static self, lab: &Lab, players: &Played) -> Result<Option<Answer>> {
-        let Some(bar) = (self.bar)(players) else { return Ok(None) };
+        let Some(bar) = (self.bar)(players) else {
+            return Ok(None);
+        };
         Ok((self.experiment)(lab, players)?.and_then(|source| self.judge(bar, players, source)))
     }
 
     /// Judges the figure of `source`, which is the table of `players` or an experiment on them.
     /// Returns `None` if the figure is undefined.
-    pub(super) fn judge(&'static self, bar: f64, players: &Played, source: Played) -> Option<Answer> {
+    pub(super) fn judge(
+        &'static self,
+        bar: f64,
+        players: &Played,
+        source: Played,
+    ) -> Option<Answer> {
         let goal = (self.goal)(self.quantity.metric, bar);
         let figure = source.get(&goal.metric);
-        let obstacle = players.lacks(self.needs).or_else(|| source.lacks(self.needs));
+        let obstacle = players
+            .lacks(self.needs)
+            .or_else(|| source.lacks(self.needs));
         let unit = self.quantity.unit;
         let mut widened = figure;
         if self.needs != Needs::Nothing && unit.is_fraction() {
@@ -118,7 +130,9 @@ impl Check {
             Verdict::Unclear
         } else if !figure.value.is_finite() {
             return None;
-        } else if unit == Unit::Gap && Verdict::of_effect(widened, bar, MOST_ANSWERS) == Verdict::Met {
+        } else if unit == Unit::Gap
+            && Verdict::of_effect(widened, bar, MOST_ANSWERS) == Verdict::Met
+        {
             // A gap has a wide interval, so it only has to reach its bar and be surely above 0.
             Verdict::Missed
         } else {
@@ -126,7 +140,16 @@ impl Check {
         };
         let is_narrow = widened.margin() <= WIDEST_MARGIN * bar;
         let needs_more_games = verdict == Verdict::Unclear && obstacle.is_none() && !is_narrow;
-        Some(Answer { check: self, source, goal, figure, verdict, obstacle, needs_more_games, otherwise: None })
+        Some(Answer {
+            check: self,
+            source,
+            goal,
+            figure,
+            verdict,
+            obstacle,
+            needs_more_games,
+            otherwise: None,
+        })
     }
 }
 
@@ -135,7 +158,11 @@ impl Answer {
     /// counts as met, and if their games cannot be judged then neither can this answer.
     pub(super) fn weigh_excuse(&mut self, otherwise: Self) {
         if !otherwise.is_judged() || otherwise.size() < 1.0 {
-            self.verdict = if otherwise.is_judged() { Verdict::Met } else { Verdict::Unclear };
+            self.verdict = if otherwise.is_judged() {
+                Verdict::Met
+            } else {
+                Verdict::Unclear
+            };
             self.obstacle.clone_from(&otherwise.obstacle);
             self.needs_more_games = false;
         }
@@ -179,7 +206,12 @@ impl Answer {
 
     /// A key that orders answers from the best to the worst.
     pub fn severity(&self) -> impl Ord + use<> {
-        (self.verdict.severity(), !self.is_judged(), self.needs_more_games, self.excuse().is_some())
+        (
+            self.verdict.severity(),
+            !self.is_judged(),
+            self.needs_more_games,
+            self.excuse().is_some(),
+        )
     }
 
     /// Whether the goal is to stay above the bar, and not below it.
@@ -188,7 +220,11 @@ impl Answer {
     }
 
     pub fn bar(&self) -> Estimate {
-        Estimate::exact(if self.is_floor() { self.goal.low } else { self.goal.high })
+        Estimate::exact(if self.is_floor() {
+            self.goal.low
+        } else {
+            self.goal.high
+        })
     }
 
     /// The figure as a multiple of its bar, where over 1 is bad. That puts all checks on one scale.
@@ -198,7 +234,11 @@ impl Answer {
 
     pub fn size_of(&self, value: f64) -> f64 {
         let bar = self.bar().value;
-        let size = if self.is_floor() { bar / value.max(0.0) } else { value / bar };
+        let size = if self.is_floor() {
+            bar / value.max(0.0)
+        } else {
+            value / bar
+        };
         size.clamp(0.0, LARGEST_SIZE)
     }
 
@@ -209,17 +249,29 @@ impl Answer {
 
     /// Writes where a figure would be a fault, such as `over 2.5 points`.
     pub fn fault_range(&self) -> String {
-        format!("{} {}", self.bad_side(), self.check.quantity.in_brief(self.bar()))
+        format!(
+            "{} {}",
+            self.bad_side(),
+            self.check.quantity.in_brief(self.bar())
+        )
     }
 
     /// Gives the figure as a table's cell, which is empty if the figure cannot be judged.
     pub fn cell(&self) -> Cell {
-        if self.is_judged() { Cell::Measure(self.figure, self.check.quantity.unit) } else { Cell::Empty }
+        if self.is_judged() {
+            Cell::Measure(self.figure, self.check.quantity.unit)
+        } else {
+            Cell::Empty
+        }
     }
 
     /// Writes a clause such as `among casual players, seat 1 wins 28% of games`.
     pub fn clause(&self) -> String {
-        format!("among {}, {}", self.source.name, (self.check.words)(&self.source))
+        format!(
+            "among {}, {}",
+            self.source.name,
+            (self.check.words)(&self.source)
+        )
     }
 
     /// Writes the figure for a sentence, such as `6.1 percentage points`.
@@ -233,8 +285,12 @@ impl Answer {
         let bad = self.bad_side();
         let standing = match self.verdict {
             _ if let Some(why) = &self.obstacle => format!("but that cannot be judged: {why}"),
-            _ if let Some(excuse) = self.excuse() => format!("{bad} {bar}, though not for {}", excuse.source.name),
-            _ if self.needs_more_games => format!("but too few games were played to set that against {bar}"),
+            _ if let Some(excuse) = self.excuse() => {
+                format!("{bad} {bar}, though not for {}", excuse.source.name)
+            }
+            _ if self.needs_more_games => {
+                format!("but too few games were played to set that against {bar}")
+            }
             Verdict::Met if self.is_floor() => format!("over {bar}"),
             Verdict::Met => format!("under {bar}"),
             Verdict::Unclear => format!("too close to {bar} to call"),
@@ -250,7 +306,10 @@ impl Answer {
             _ if let Some(why) = &self.obstacle => unjudged(why),
             _ if let Some(sentences) = self.excuse_sentences() => sentences,
             _ if self.needs_more_games => {
-                format!("Too few games were played to judge {}.", self.check.quantity.label())
+                format!(
+                    "Too few games were played to judge {}.",
+                    self.check.quantity.label()
+                )
             }
             Verdict::Met => format!("{if_met}: {}.", self.clause()),
             Verdict::Unclear => format!("It is too close to call: {}.", self.clause()),
@@ -261,7 +320,9 @@ impl Answer {
     fn excuse_sentences(&self) -> Option<String> {
         let otherwise = self.excuse()?.clause();
         let own = capitalised(&self.clause());
-        Some(format!("{own}. That is their own choice, and no fault of the game: {otherwise}."))
+        Some(format!(
+            "{own}. That is their own choice, and no fault of the game: {otherwise}."
+        ))
     }
 }
 

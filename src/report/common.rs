@@ -29,7 +29,13 @@ pub(crate) const SEATS: Check = Check {
     quantity: SEAT_GAP,
     goal: Goal::at_most,
     bar: |played| played.fair_shares(NOTICEABLE_SEAT_GAP),
-    words: |played| best_and_worst((1..).map(|seat| format!("seat {seat}")).zip(played.seat_rates())),
+    words: |played| {
+        best_and_worst(
+            (1..)
+                .map(|seat| format!("seat {seat}"))
+                .zip(played.seat_rates()),
+        )
+    },
     needs: Needs::MostWon,
     experiment: |_, played| Ok(Some(played.clone())),
     command: run_command,
@@ -73,7 +79,10 @@ pub(super) const ENDLESS: Check = Check {
     bar: |_| Some(MOST_UNFINISHED),
     words: |played| {
         let round = played.table.integer("max_rounds");
-        format!("{} are still going after round {round}", played.says(UNFINISHED))
+        format!(
+            "{} are still going after round {round}",
+            played.says(UNFINISHED)
+        )
     },
     needs: Needs::Nothing,
     ..LONG_GAME
@@ -105,7 +114,9 @@ pub(crate) fn run_command(played: &Played, scenario: &Scenario) -> CommandLine {
     let command = CommandLine::run(&played.table, &[], played.games());
     for name in scenario.player_names() {
         let mut metrics = scenario.goals.iter().flat_map(|goal| goal.metrics());
-        if !played.table.player_names().contains(name) && metrics.any(|metric| metric.ends_with(&format!(".{name}"))) {
+        if !played.table.player_names().contains(name)
+            && metrics.any(|metric| metric.ends_with(&format!(".{name}")))
+        {
             return command.with_goal("unfinished_rate < 0.01");
         }
     }
@@ -118,9 +129,13 @@ pub(crate) fn wins_chart(name: &str, title: &str, x: &str, plot: Plot) -> Chart 
 }
 
 pub(crate) fn seats_chart(kinds: &[&Played]) -> Chart {
-    let series = kinds.iter().map(|kind| kind.series(kind.seat_rates())).collect();
+    let series = kinds
+        .iter()
+        .map(|kind| kind.series(kind.seat_rates()))
+        .collect();
     let plot = Plot::bars(1..=kinds[0].players(), series);
-    wins_chart("seats", "Which seat wins?", "seat, in order of play", plot).marked(kinds[0].fair_mark())
+    wins_chart("seats", "Which seat wins?", "seat, in order of play", plot)
+        .marked(kinds[0].fair_mark())
 }
 
 pub(crate) fn length_chart(played: &Played) -> Chart {
@@ -138,8 +153,14 @@ pub(crate) fn length_heading(played: &Played) -> String {
 }
 
 fn best_and_worst(win_rates: impl IntoIterator<Item = (String, Estimate)>) -> String {
-    let Some([(best, most), (worst, least)]) = extremes(win_rates) else { return String::new() };
-    format!("{best} wins {} of games and {worst} wins {}", percent(most), percent(least))
+    let Some([(best, most), (worst, least)]) = extremes(win_rates) else {
+        return String::new();
+    };
+    format!(
+        "{best} wins {} of games and {worst} wins {}",
+        percent(most),
+        percent(least)
+    )
 }
 
 /// Names each player, with its share of wins. Players who rotate are told apart by strategy.
@@ -147,9 +168,13 @@ fn player_rates(played: &Played) -> Vec<(String, Estimate)> {
     let names = played.table.player_names();
     if played.table.rotate {
         let names = distinct(names.to_vec()).into_iter();
-        return names.map(|name| (format!("`{name}`"), played.get(&format!("win_rate.{name}")))).collect();
+        return names
+            .map(|name| (format!("`{name}`"), played.get(&format!("win_rate.{name}"))))
+            .collect();
     }
-    let seats = (1..).zip(names).map(|(seat, name)| format!("seat {seat} (`{name}`)"));
+    let seats = (1..)
+        .zip(names)
+        .map(|(seat, name)| format!("seat {seat} (`{name}`)"));
     seats.zip(played.seat_rates()).collect()
 }
 

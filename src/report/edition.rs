@@ -83,9 +83,23 @@ impl Edition {
         let players = survey.players();
         let mut sizes = vec![players - 1, players, players + 1];
         sizes.retain(|&size| size == players || resized(survey.rules(), size).is_some());
-        let faulty_topics = survey.answers_of_rules().filter(|answer| answer.is_fault()).map(Answer::topic).collect();
-        let first_fixes = fixes_against(survey, survey.answers.iter().filter(|answer| answer.is_fault()))?;
-        let mut search = EditionSearch { panel, survey, sizes, faulty_topics, first_fixes, tried: BTreeSet::new() };
+        let faulty_topics = survey
+            .answers_of_rules()
+            .filter(|answer| answer.is_fault())
+            .map(Answer::topic)
+            .collect();
+        let first_fixes = fixes_against(
+            survey,
+            survey.answers.iter().filter(|answer| answer.is_fault()),
+        )?;
+        let mut search = EditionSearch {
+            panel,
+            survey,
+            sizes,
+            faulty_topics,
+            first_fixes,
+            tried: BTreeSet::new(),
+        };
         let fixes = search.best_fixes()?;
         if fixes.is_empty() {
             return Ok(None);
@@ -120,8 +134,16 @@ impl EditionSearch<'_> {
         }
         let planned = flags(&plan.fixes);
         let mut best = self.play_in_full(plan.fixes)?;
-        while let Some(worst) = best.unmet.iter().max_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b))) {
-            let repaired = self.climb(best.fixes.clone(), worst.source.players(), ClimbStage::Repair)?;
+        while let Some(worst) = best
+            .unmet
+            .iter()
+            .max_by(|a, b| self.shortfall(a).total_cmp(&self.shortfall(b)))
+        {
+            let repaired = self.climb(
+                best.fixes.clone(),
+                worst.source.players(),
+                ClimbStage::Repair,
+            )?;
             let repaired = self.play_in_full(repaired.fixes)?;
             if repaired.cost >= best.cost {
                 break;
@@ -144,14 +166,19 @@ impl EditionSearch<'_> {
         let lab = &self.panel.lab;
         let mut answers = Vec::new();
         for &size in &self.sizes {
-            let Some(rules) = self.rules(fixes, size) else { continue };
+            let Some(rules) = self.rules(fixes, size) else {
+                continue;
+            };
             for role in [Role::Casual, Role::Strong] {
                 let played = self.panel.play(role, &rules, SampleSize::Full)?;
                 for answer in self.panel.ask(&played, |_| true)? {
                     // An unclear gap gets more games. The scenario's own size is an exception,
                     // since its answers must agree with those of a report on the edition.
                     let is_unclear = answer.is_close() || answer.needs_more_games;
-                    if is_unclear && answer.check.quantity.unit == Unit::Gap && size != self.survey.players() {
+                    if is_unclear
+                        && answer.check.quantity.unit == Unit::Gap
+                        && size != self.survey.players()
+                    {
                         let larger = lab.play(role, played.table.clone(), SampleSize::Large)?;
                         answers.extend(answer.check.ask(lab, &larger)?);
                     } else {
@@ -165,7 +192,12 @@ impl EditionSearch<'_> {
 
     fn play_in_full(&mut self, fixes: Vec<Fix>) -> Result<Proposal> {
         let answers = self.answers_at_every_size(&fixes)?;
-        self.faulty_topics.extend(answers.iter().filter(|answer| answer.is_fault()).map(Answer::topic));
+        self.faulty_topics.extend(
+            answers
+                .iter()
+                .filter(|answer| answer.is_fault())
+                .map(Answer::topic),
+        );
         let mut proposal = Proposal::new(fixes);
         self.add_answers(&mut proposal, answers);
         Ok(proposal)
@@ -173,12 +205,20 @@ impl EditionSearch<'_> {
 
     /// Fixes that take something away may help only together. So if `so_far` falls short, a new
     /// climb starts from all of those fixes at once.
-    fn climb_from_drastic_fixes(&mut self, so_far: &Proposal, players: usize) -> Result<Option<Proposal>> {
+    fn climb_from_drastic_fixes(
+        &mut self,
+        so_far: &Proposal,
+        players: usize,
+    ) -> Result<Option<Proposal>> {
         if so_far.unmet.is_empty() {
             return Ok(None);
         }
         let mut drastic = Vec::new();
-        for fix in self.first_fixes.iter().chain(&fixes_against(self.survey, &so_far.unmet)?) {
+        for fix in self
+            .first_fixes
+            .iter()
+            .chain(&fixes_against(self.survey, &so_far.unmet)?)
+        {
             if fix.loss.is_some() {
                 drastic = with_fix(&drastic, fix);
             }
@@ -192,11 +232,16 @@ impl EditionSearch<'_> {
 
     /// Moves from `start` to its cheapest neighbour for as long as that lowers the cost.
     fn climb(&mut self, start: Vec<Fix>, players: usize, stage: ClimbStage) -> Result<Proposal> {
-        let size = if stage == ClimbStage::Plan { SampleSize::Eighth } else { SampleSize::Half };
+        let size = if stage == ClimbStage::Plan {
+            SampleSize::Eighth
+        } else {
+            SampleSize::Half
+        };
         let mut best = self.race(vec![start], players, size)?;
         loop {
             let neighbours = self.neighbours(&best, stage)?;
-            self.tried.extend(neighbours.iter().map(|fixes| flags(fixes)));
+            self.tried
+                .extend(neighbours.iter().map(|fixes| flags(fixes)));
             // The current fixes race too, and win a tie. Their games have been played already.
             let winner = self.race([vec![best.fixes], neighbours].concat(), players, size)?;
             if winner.cost >= best.cost || stage == ClimbStage::Repair {
@@ -212,8 +257,18 @@ impl EditionSearch<'_> {
     fn race(&self, field: Vec<Vec<Fix>>, players: usize, size: SampleSize) -> Result<Proposal> {
         let everyone: Vec<usize> = (0..field.len()).collect();
         let proposals = field.into_iter().map(Proposal::new).collect();
-        let mut evaluator = EditionEvaluator { search: self, players, size, proposals };
-        let mut race = Race { budget: u64::MAX, round_budget: 1, first_look: 1, last_look: 2 };
+        let mut evaluator = EditionEvaluator {
+            search: self,
+            players,
+            size,
+            proposals,
+        };
+        let mut race = Race {
+            budget: u64::MAX,
+            round_budget: 1,
+            first_look: 1,
+            last_look: 2,
+        };
         race.round(&mut evaluator, &everyone)?;
         race.run(&mut evaluator, |evaluator| vec![evaluator.leader()])?;
         Ok(evaluator.proposals.swap_remove(evaluator.leader()))
@@ -222,8 +277,16 @@ impl EditionSearch<'_> {
     /// Lists the sets of fixes that are one step away from `current`.
     fn neighbours(&self, current: &Proposal, stage: ClimbStage) -> Result<Vec<Vec<Fix>>> {
         let fixes = &current.fixes;
-        let helpful = if current.unmet.is_empty() { Vec::new() } else { fixes_against(self.survey, &current.unmet)? };
-        let gentle: Vec<&Fix> = self.first_fixes.iter().filter(|fix| fix.loss.is_none()).collect();
+        let helpful = if current.unmet.is_empty() {
+            Vec::new()
+        } else {
+            fixes_against(self.survey, &current.unmet)?
+        };
+        let gentle: Vec<&Fix> = self
+            .first_fixes
+            .iter()
+            .filter(|fix| fix.loss.is_none())
+            .collect();
 
         let mut neighbours = Vec::new();
         if stage != ClimbStage::Prune {
@@ -235,13 +298,19 @@ impl EditionSearch<'_> {
         if stage == ClimbStage::Plan && current.unmet.is_empty() {
             // Once every goal is met, a fix that takes something away may give way to a gentle one.
             for index in (0..fixes.len()).filter(|&index| fixes[index].loss.is_some()) {
-                neighbours.extend(gentle.iter().map(|new| with_fix(&without_fix(fixes, index), new)));
+                neighbours.extend(
+                    gentle
+                        .iter()
+                        .map(|new| with_fix(&without_fix(fixes, index), new)),
+                );
             }
         }
         if stage == ClimbStage::Repair && !fixes.is_empty() {
             // The first fix was the greediest choice and may cause the new fault. So two other
             // fixes take its place.
-            let pairs = gentle.iter().flat_map(|first| helpful.iter().map(move |second| (first, second)));
+            let pairs = gentle
+                .iter()
+                .flat_map(|first| helpful.iter().map(move |second| (first, second)));
             for (first, second) in pairs.take(MOST_PAIRS) {
                 neighbours.push(with_fix(&with_fix(&without_fix(fixes, 0), first), second));
             }
@@ -251,7 +320,11 @@ impl EditionSearch<'_> {
     }
 
     fn is_allowed(&self, fixes: &[Fix]) -> bool {
-        (1..=MOST_FIXES).contains(&fixes.len()) && self.sizes.iter().all(|&size| self.rules(fixes, size).is_some())
+        (1..=MOST_FIXES).contains(&fixes.len())
+            && self
+                .sizes
+                .iter()
+                .all(|&size| self.rules(fixes, size).is_some())
     }
 
     /// Whether a climb asks about a topic. It leaves out those that have never been a problem.
@@ -264,14 +337,25 @@ impl EditionSearch<'_> {
     /// answer plus a quarter of all its answers' shortfalls. The quarter is our judgement, and
     /// makes it count as progress to mend just one answer.
     fn add_answers(&self, proposal: &mut Proposal, answers: Vec<Answer>) {
-        proposal.unmet.extend(answers.into_iter().filter(|answer| self.shortfall(answer) > 0.0));
+        proposal.unmet.extend(
+            answers
+                .into_iter()
+                .filter(|answer| self.shortfall(answer) > 0.0),
+        );
         let mut shortfall = 0.0;
         for check in self.survey.definition.checks_of_rules() {
-            let answers = proposal.unmet.iter().filter(|answer| answer.topic() == check.topic);
+            let answers = proposal
+                .unmet
+                .iter()
+                .filter(|answer| answer.topic() == check.topic);
             let shortfalls = answers.map(|answer| self.shortfall(answer));
             shortfall += shortfalls.clone().fold(0.0, f64::max) + shortfalls.sum::<f64>() / 4.0;
         }
-        let prices: usize = proposal.fixes.iter().map(|fix| if fix.loss.is_some() { 2 } else { 1 }).sum();
+        let prices: usize = proposal
+            .fixes
+            .iter()
+            .map(|fix| if fix.loss.is_some() { 2 } else { 1 })
+            .sum();
         proposal.cost = shortfall + PRICE_OF_A_FIX * prices as f64;
     }
 
@@ -314,7 +398,9 @@ struct EditionEvaluator<'a> {
 impl EditionEvaluator<'_> {
     fn leader(&self) -> usize {
         let indexes = 0..self.proposals.len();
-        indexes.min_by(|&a, &b| self.proposals[a].cost.total_cmp(&self.proposals[b].cost)).unwrap_or(0)
+        indexes
+            .min_by(|&a, &b| self.proposals[a].cost.total_cmp(&self.proposals[b].cost))
+            .unwrap_or(0)
     }
 }
 
@@ -327,12 +413,17 @@ impl Evaluator for EditionEvaluator<'_> {
         let search = self.search;
         for look in looks {
             let proposal = &mut self.proposals[look.candidate];
-            let rules = search.rules(&proposal.fixes, self.players).unwrap_or_else(|| search.survey.rules().clone());
+            let rules = search
+                .rules(&proposal.fixes, self.players)
+                .unwrap_or_else(|| search.survey.rules().clone());
             let played = match look.trials {
                 1 => search.panel.play(Role::Casual, &rules, self.size)?,
                 _ => search.panel.play_without_retraining(&rules, self.size)?,
             };
-            search.add_answers(proposal, search.panel.ask(&played, |topic| search.is_asked(topic))?);
+            search.add_answers(
+                proposal,
+                search.panel.ask(&played, |topic| search.is_asked(topic))?,
+            );
             proposal.tables_played = look.trials;
         }
         Ok(())
@@ -341,7 +432,12 @@ impl Evaluator for EditionEvaluator<'_> {
 
 impl Proposal {
     fn new(fixes: Vec<Fix>) -> Self {
-        Self { fixes, unmet: Vec::new(), cost: 0.0, tables_played: 0 }
+        Self {
+            fixes,
+            unmet: Vec::new(),
+            cost: 0.0,
+            tables_played: 0,
+        }
     }
 }
 
@@ -351,7 +447,12 @@ fn cheaper(best: Proposal, other: Proposal) -> Proposal {
 
 /// Adds a fix, in place of any that set one of its keys.
 fn with_fix(fixes: &[Fix], new: &Fix) -> Vec<Fix> {
-    fixes.iter().filter(|fix| !fix.shares_a_key(new)).chain([new]).cloned().collect()
+    fixes
+        .iter()
+        .filter(|fix| !fix.shares_a_key(new))
+        .chain([new])
+        .cloned()
+        .collect()
 }
 
 fn without_fix(fixes: &[Fix], index: usize) -> Vec<Fix> {

@@ -27,18 +27,27 @@ pub(super) struct FaultGroup {
 
 impl FaultGroup {
     pub fn new(lead: Answer) -> Self {
-        Self { lead, others: Vec::new(), trials: Vec::new(), for_strong: None, harm: Vec::new() }
+        Self {
+            lead,
+            others: Vec::new(),
+            trials: Vec::new(),
+            for_strong: None,
+            harm: Vec::new(),
+        }
     }
 
     /// Groups every fault of the survey. Faults of the rules come before faults of the user's
     /// players, and larger ones come first.
     pub fn find_all(panel: &Panel, survey: &Survey) -> Result<Vec<Self>> {
         let definition = survey.definition;
-        let mut faults: Vec<&Answer> =
-            definition.all_checks().filter_map(|check| survey.first_fault(check.topic)).collect();
+        let mut faults: Vec<&Answer> = definition
+            .all_checks()
+            .filter_map(|check| survey.first_fault(check.topic))
+            .collect();
         faults.sort_by_key(|fault| {
             let mut causes = definition.causes.iter();
-            let place_in_cause = causes.find_map(|cause| cause.iter().position(|&topic| topic == fault.topic()));
+            let place_in_cause =
+                causes.find_map(|cause| cause.iter().position(|&topic| topic == fault.topic()));
             (!fault.role().judges_rules(), place_in_cause)
         });
 
@@ -63,7 +72,11 @@ impl FaultGroup {
     }
 
     pub fn topics(&self) -> Vec<&'static str> {
-        [&self.lead].into_iter().chain(&self.others).map(Answer::topic).collect()
+        [&self.lead]
+            .into_iter()
+            .chain(&self.others)
+            .map(Answer::topic)
+            .collect()
     }
 
     /// The best trial, if it helps.
@@ -80,8 +93,14 @@ impl FaultGroup {
             tables.push(panel.table(fault.role(), &survey.rules().with_all(&fix.overrides)?)?);
         }
         let is_casual = fault.role() == Role::Casual;
-        let strong_have_it_too = is_casual && survey.answer(fault.topic(), Role::Strong).is_some_and(Answer::is_fault);
-        for (fix, played) in fixes.into_iter().zip(lab.diff(survey.kind(fault.role()), tables)?) {
+        let strong_have_it_too = is_casual
+            && survey
+                .answer(fault.topic(), Role::Strong)
+                .is_some_and(Answer::is_fault);
+        for (fix, played) in fixes
+            .into_iter()
+            .zip(lab.diff(survey.kind(fault.role()), tables)?)
+        {
             let after = fault.check.ask(lab, &played)?;
             let mut trial = FixTrial::judge(fault, fix, played, after);
             if strong_have_it_too {
@@ -95,10 +114,18 @@ impl FaultGroup {
             self.trials.push(trial);
         }
         self.trials.sort_by(|a, b| a.size.total_cmp(&b.size));
-        self.trials
-            .sort_by_key(|trial| (trial.verdict.severity(), trial.stalls(), trial.is_worse, trial.fix.loss.is_some()));
+        self.trials.sort_by_key(|trial| {
+            (
+                trial.verdict.severity(),
+                trial.stalls(),
+                trial.is_worse,
+                trial.fix.loss.is_some(),
+            )
+        });
 
-        let Some(best) = self.trials.first_mut().filter(|trial| trial.helps()) else { return Ok(()) };
+        let Some(best) = self.trials.first_mut().filter(|trial| trial.helps()) else {
+            return Ok(());
+        };
         if is_casual {
             let rules = survey.rules().with_all(&best.fix.overrides)?;
             let strong = panel.play(Role::Strong, &rules, SampleSize::Full)?;
@@ -109,7 +136,9 @@ impl FaultGroup {
         self.harm.retain(|after| {
             let before = survey.answer(after.topic(), after.role());
             after.is_fault()
-                && before.is_none_or(|before| before.is_judged() && after.size() > CLEARLY_WORSE * before.size())
+                && before.is_none_or(|before| {
+                    before.is_judged() && after.size() > CLEARLY_WORSE * before.size()
+                })
         });
         Ok(())
     }
@@ -118,12 +147,21 @@ impl FaultGroup {
     /// its bar. If no fix helps, the shared cause is enough.
     fn explains(&self, panel: &Panel, survey: &Survey, fault: &Answer) -> Result<bool> {
         let mut causes = survey.definition.causes.iter();
-        if !causes.any(|cause| cause.contains(&self.lead.topic()) && cause.contains(&fault.topic())) {
+        if !causes.any(|cause| cause.contains(&self.lead.topic()) && cause.contains(&fault.topic()))
+        {
             return Ok(false);
         }
-        let Some(best) = self.best() else { return Ok(true) };
-        let before = survey.answer(fault.topic(), self.lead.role()).map_or(0.0, Answer::size);
-        let after = fault.check.ask(&panel.lab, &best.played)?.as_ref().map_or(0.0, Answer::size);
+        let Some(best) = self.best() else {
+            return Ok(true);
+        };
+        let before = survey
+            .answer(fault.topic(), self.lead.role())
+            .map_or(0.0, Answer::size);
+        let after = fault
+            .check
+            .ask(&panel.lab, &best.played)?
+            .as_ref()
+            .map_or(0.0, Answer::size);
         Ok(fault.role().judges_rules() && after < before && after <= before.max(1.0).midpoint(1.0))
     }
 }

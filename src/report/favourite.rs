@@ -27,7 +27,9 @@ pub(crate) const CHECK: Check = Check {
     area: Area::SetUp,
     quantity: FAVOURITE_WINS,
     bar: |played| {
-        let fair = played.fair_shares(1.0).filter(|_| !is_mixed(&played.table))?;
+        let fair = played
+            .fair_shares(1.0)
+            .filter(|_| !is_mixed(&played.table))?;
         Some(fair + (1.0 - fair) * LARGEST_HEAD_START)
     },
     words: |played| {
@@ -37,7 +39,12 @@ pub(crate) const CHECK: Check = Check {
             exact_percent(played.fair_share())
         )
     },
-    experiment: |lab, played| Ok(Some(played.with_figure(FAVOURITE_WINS.metric, chances(lab, played)?[0]))),
+    experiment: |lab, played| {
+        Ok(Some(played.with_figure(
+            FAVOURITE_WINS.metric,
+            chances(lab, played)?[0],
+        )))
+    },
     // No other command plays one deal many times.
     command: |_, scenario| CommandLine::report(scenario),
     ..SEATS
@@ -61,17 +68,23 @@ impl Favourites {
     /// Adds the method, a chart of every rank's chance, and a chart that compares advantages.
     /// `advantage` names one of the game's own, and `wins_with_it` says how often its holder wins.
     pub fn write(&self, draft: &mut Draft, advantage: &str, wins_with_it: fn(&Played) -> Estimate) {
-        let Some((first, _)) = self.0.first() else { return };
+        let Some((first, _)) = self.0.first() else {
+            return;
+        };
         draft.text(
             "We dealt many set-ups and played each many times, with everyone playing alike. A \
-             favourite looks too strong in the games that picked it, and too weak in others, since \
-             some picks are wrong. The interval reaches from one measurement to the other.",
+             favourite looks too strong in the games that picked it, and too weak in others, \
+             since some picks are wrong. The interval reaches from one measurement to the other.",
         );
         let mut by_rank = Vec::new();
         let mut by_advantage = Vec::new();
         for (kind, chances) in &self.0 {
             by_rank.push(kind.series(chances.clone()));
-            by_advantage.push(kind.series([highest(kind.seat_rates()), wins_with_it(kind), chances[0]]));
+            by_advantage.push(kind.series([
+                highest(kind.seat_rates()),
+                wins_with_it(kind),
+                chances[0],
+            ]));
         }
 
         let plot = Plot::bars(&RANKS[..first.players()], by_rank);
@@ -79,8 +92,16 @@ impl Favourites {
         let chart = wins_chart("favourite", "How often does the favourite win?", x, plot);
         draft.chart(chart.marked(first.fair_mark()));
 
-        let plot = Plot::bars(["the best seat", advantage, "the best set-up, all told"], by_advantage);
-        let chart = wins_chart("causes", "What is each advantage worth?", "a player who has", plot);
+        let plot = Plot::bars(
+            ["the best seat", advantage, "the best set-up, all told"],
+            by_advantage,
+        );
+        let chart = wins_chart(
+            "causes",
+            "What is each advantage worth?",
+            "a player who has",
+            plot,
+        );
         draft.topic_chart(CHECK.topic, chart.marked(first.fair_mark()));
     }
 }
@@ -89,6 +110,10 @@ fn chances(lab: &Lab, played: &Played) -> Result<Vec<Estimate>> {
     if !played.meets(Needs::MostWon) {
         return Ok(vec![Estimate::UNDEFINED; played.players()]);
     }
-    let size = if played.size == SampleSize::Full { SampleSize::Half } else { played.size };
+    let size = if played.size == SampleSize::Full {
+        SampleSize::Half
+    } else {
+        played.size
+    };
     lab.chances_by_rank(played, size)
 }

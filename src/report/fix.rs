@@ -24,10 +24,21 @@ pub(crate) struct Fix {
 impl Fix {
     /// Makes a fix that sets these keys. A wrong key or value is not an error: the fix then applies
     /// to no table.
-    pub fn new<'a>(says: impl Into<String>, values: impl IntoIterator<Item = (&'a str, impl Display)>) -> Self {
+    pub fn new<'a>(
+        says: impl Into<String>,
+        values: impl IntoIterator<Item = (&'a str, impl Display)>,
+    ) -> Self {
         let says = says.into();
-        let overrides: Result<_> = values.into_iter().map(|(key, value)| Override::new("set", key, value)).collect();
-        Self { chart_label: says.clone(), says, overrides: overrides.unwrap_or_default(), loss: None }
+        let overrides: Result<_> = values
+            .into_iter()
+            .map(|(key, value)| Override::new("set", key, value))
+            .collect();
+        Self {
+            chart_label: says.clone(),
+            says,
+            overrides: overrides.unwrap_or_default(),
+            loss: None,
+        }
     }
 
     /// Makes a fix that sets just one key.
@@ -36,13 +47,19 @@ impl Fix {
     }
 
     pub fn losing(self, loss: &'static str) -> Self {
-        Self { loss: Some(loss), ..self }
+        Self {
+            loss: Some(loss),
+            ..self
+        }
     }
 
     /// Gives `table` with the fix, or `None` if the rules forbid the fix or it changes nothing.
     pub fn applied_to(&self, table: &Scenario) -> Option<Scenario> {
         let fixed = allowed(table.with_all(&self.overrides))?;
-        self.overrides.iter().any(|change| fixed.value(change.key()) != table.value(change.key())).then_some(fixed)
+        self.overrides
+            .iter()
+            .any(|change| fixed.value(change.key()) != table.value(change.key()))
+            .then_some(fixed)
     }
 
     pub fn flags(&self) -> String {
@@ -50,7 +67,12 @@ impl Fix {
     }
 
     pub fn shares_a_key(&self, other: &Self) -> bool {
-        self.overrides.iter().any(|own| other.overrides.iter().any(|change| change.key() == own.key()))
+        self.overrides.iter().any(|own| {
+            other
+                .overrides
+                .iter()
+                .any(|change| change.key() == own.key())
+        })
     }
 }
 
@@ -70,8 +92,16 @@ pub(super) fn undoings(table: &Scenario, team_keys: &[&str]) -> Result<Vec<Fix>>
         if table.value(name) == usual || team_keys.contains(&name) {
             continue;
         }
-        let back = if key.origin == Origin::Rule { "as the rules have it" } else { "to its usual value" };
-        let mut fix = Fix::set(format!("put `{name}` back {back}"), name, usual.to_argument());
+        let back = if key.origin == Origin::Rule {
+            "as the rules have it"
+        } else {
+            "to its usual value"
+        };
+        let mut fix = Fix::set(
+            format!("put `{name}` back {back}"),
+            name,
+            usual.to_argument(),
+        );
         fix.chart_label = format!("put {name} back {back}");
         if usual.is_unset() && table.value(name).is_list() {
             fix = fix.losing("What you laid out yourself gives way to a random set-up.");
@@ -87,7 +117,13 @@ pub(crate) fn changed<'a>(
     table: &Scenario,
     values: impl IntoIterator<Item = (&'a str, impl Display)>,
 ) -> Option<Scenario> {
-    allowed(values.into_iter().try_fold(table.clone(), |table, (key, value)| table.with_set(key, value)))
+    allowed(
+        values
+            .into_iter()
+            .try_fold(table.clone(), |table, (key, value)| {
+                table.with_set(key, value)
+            }),
+    )
 }
 
 /// Changes the number of players, and gives new seats nothing special. Returns `None` if the rules

@@ -39,9 +39,16 @@ impl GridAxis {
         changes_at: impl Fn(i64) -> Changes,
         name_of: impl Fn(&Scenario) -> String,
     ) -> Self {
-        let mut axis = Self { label, steps: Vec::new(), changes: Vec::new(), current: 0 };
+        let mut axis = Self {
+            label,
+            steps: Vec::new(),
+            changes: Vec::new(),
+            current: 0,
+        };
         for &offset in offsets {
-            let Some(rules) = changed(table, changes_at(offset)) else { continue };
+            let Some(rules) = changed(table, changes_at(offset)) else {
+                continue;
+            };
             let step = name_of(&rules);
             if offset == 0 {
                 axis.current = axis.steps.len();
@@ -64,23 +71,41 @@ impl HeatGrid {
                 cells.push(lab.vary_if_allowed(players, table)?);
             }
         }
-        Ok(Self { rows, columns, cells })
+        Ok(Self {
+            rows,
+            columns,
+            cells,
+        })
     }
 
     /// The figure is undefined if the cell was not played, or if many of its games were stopped.
     pub fn get(&self, quantity: NamedQuantity, row: usize, column: usize) -> Estimate {
         let cell = &self.cells[row * self.columns.steps.len() + column];
-        cell.as_ref().map_or(Estimate::UNDEFINED, |cell| cell.get_if_ended(quantity.metric))
+        cell.as_ref().map_or(Estimate::UNDEFINED, |cell| {
+            cell.get_if_ended(quantity.metric)
+        })
     }
 
     /// The chart's name is `prefix` followed by the quantity's metric.
     pub fn chart(&self, prefix: &str, title: &str, quantity: NamedQuantity) -> Chart {
         let value = Axis::new(quantity.caption(), quantity.unit);
-        let mut map = HeatMap::new(self.rows.steps.clone(), self.columns.steps.clone(), value, |row, column| {
-            self.get(quantity, row, column)
-        });
-        map.outlined = Some(("the rules now".into(), vec![(self.rows.current, self.columns.current)]));
+        let mut map = HeatMap::new(
+            self.rows.steps.clone(),
+            self.columns.steps.clone(),
+            value,
+            |row, column| self.get(quantity, row, column),
+        );
+        map.outlined = Some((
+            "the rules now".into(),
+            vec![(self.rows.current, self.columns.current)],
+        ));
         let name = format!("{prefix}_{}", quantity.metric);
-        Chart::new(name, title, Axis::plain(self.columns.label), Axis::plain(self.rows.label), Plot::HeatMap(map))
+        Chart::new(
+            name,
+            title,
+            Axis::plain(self.columns.label),
+            Axis::plain(self.rows.label),
+            Plot::HeatMap(map),
+        )
     }
 }

@@ -71,7 +71,9 @@ impl Lab {
         };
         // There are two full trainings, and the short ones add up to about one more.
         let training = 3 * lab.training_games();
-        runner.announce_games(lab.main_games + training + workload.samples * lab.games(SampleSize::Full));
+        runner.announce_games(
+            lab.main_games + training + workload.samples * lab.games(SampleSize::Full),
+        );
         lab
     }
 
@@ -82,22 +84,43 @@ impl Lab {
         if scenario.games.is_none() && !scenario.resolve()?.table.searches() {
             usual_games = self.affordable(USUAL_GAMES, &[scenario])?;
         }
-        let study = Study::new(Axes { by_map: true, ..Axes::of(scenario) }, usual_games, runner)?;
+        let study = Study::new(
+            Axes {
+                by_map: true,
+                ..Axes::of(scenario)
+            },
+            usual_games,
+            runner,
+        )?;
         let probe = RecordKeeper(|design: &mut Design| {
-            self.workload.track(design, slice::from_ref(scenario), SampleSize::Large)
+            self.workload
+                .track(design, slice::from_ref(scenario), SampleSize::Large)
         });
         let (cells, mut records) = study.play(&probe, runner)?;
-        self.records.set((table_alone(scenario), SampleSize::Large), records.remove(0));
+        self.records.set(
+            (table_alone(scenario), SampleSize::Large),
+            records.remove(0),
+        );
         Ok(cells.summary())
     }
 
     /// Plays a sample of `table`, unless it has been played before. A table that already has a
     /// large sample uses that for any size but the smallest.
     pub fn play(&self, role: Role, table: Scenario, size: SampleSize) -> Result<Played> {
-        let uses_large = size != SampleSize::Eighth && self.record(&table, SampleSize::Large).is_some();
-        let key = (table_alone(&table), if uses_large { SampleSize::Large } else { size });
-        let record = self.records.get_or(key, || self.play_versions(slice::from_ref(&table), size))?;
-        let size = if size == SampleSize::Large { SampleSize::Full } else { size };
+        let uses_large =
+            size != SampleSize::Eighth && self.record(&table, SampleSize::Large).is_some();
+        let key = (
+            table_alone(&table),
+            if uses_large { SampleSize::Large } else { size },
+        );
+        let record = self
+            .records
+            .get_or(key, || self.play_versions(slice::from_ref(&table), size))?;
+        let size = if size == SampleSize::Large {
+            SampleSize::Full
+        } else {
+            size
+        };
         Ok(Played::new(role, table, size, record))
     }
 
@@ -107,7 +130,9 @@ impl Lab {
         let games = self.games_at(&baseline.table, SampleSize::Full)?;
         let mut versions = vec![baseline.table.clone()];
         for table in &tables {
-            let is_paired_already = self.record(table, SampleSize::Full).is_some_and(|record| record.version > 0);
+            let is_paired_already = self
+                .record(table, SampleSize::Full)
+                .is_some_and(|record| record.version > 0);
             if !is_paired_already
                 && self.record(table, SampleSize::Large).is_none()
                 && table.rotate == baseline.table.rotate
@@ -119,56 +144,92 @@ impl Lab {
         if versions.len() > 1 {
             let first = self.play_versions(&versions, SampleSize::Full)?;
             for (version, table) in versions.iter().enumerate().skip(1) {
-                self.records.set((table_alone(table), SampleSize::Full), Record { version, ..first.clone() });
+                self.records.set(
+                    (table_alone(table), SampleSize::Full),
+                    Record {
+                        version,
+                        ..first.clone()
+                    },
+                );
             }
         }
-        tables.into_iter().map(|table| self.play(baseline.role, table, SampleSize::Full)).collect()
+        tables
+            .into_iter()
+            .map(|table| self.play(baseline.role, table, SampleSize::Full))
+            .collect()
     }
 
     /// Plays a variation of the table of `players`, under their name. It gets half a sample, unless
     /// it has a full one already or its games are so short that they cost little.
     pub fn vary(&self, players: &Played, table: Scenario) -> Result<Played> {
         let is_short = self.pilot(&table)?.turns < self.workload.usual_turns / 10.0;
-        let is_halved =
-            players.size == SampleSize::Full && !is_short && self.record(&table, SampleSize::Full).is_none();
-        let size = if is_halved { SampleSize::Half } else { players.size };
+        let is_halved = players.size == SampleSize::Full
+            && !is_short
+            && self.record(&table, SampleSize::Full).is_none();
+        let size = if is_halved {
+            SampleSize::Half
+        } else {
+            players.size
+        };
         Ok(self.play(players.role, table, size)?.named(players.name))
     }
 
     /// Does the same as [`Self::vary`], for a table that is `None` if the rules do not allow it.
-    pub fn vary_if_allowed(&self, players: &Played, table: Option<Scenario>) -> Result<Option<Played>> {
+    pub fn vary_if_allowed(
+        &self,
+        players: &Played,
+        table: Option<Scenario>,
+    ) -> Result<Option<Played>> {
         table.map(|table| self.vary(players, table)).transpose()
     }
 
     /// Plays one `newcomer` among these players, on as many games as the grid of match-ups does.
     pub fn match_up(&self, newcomer: &str, players: &Played) -> Result<Played> {
-        let size = if players.size == SampleSize::Full { SampleSize::Quarter } else { SampleSize::Eighth };
-        self.play(players.role, players.table.match_up(newcomer, &players.table.player_names()[0])?, size)
+        let size = if players.size == SampleSize::Full {
+            SampleSize::Quarter
+        } else {
+            SampleSize::Eighth
+        };
+        self.play(
+            players.role,
+            players
+                .table
+                .match_up(newcomer, &players.table.player_names()[0])?,
+            size,
+        )
     }
 
     /// Plays each of many deals many times. Returns the chance of a deal's favourite, of its second
     /// favourite and so on.
-    pub(super) fn chances_by_rank(&self, played: &Played, size: SampleSize) -> Result<Vec<Estimate>> {
-        self.chances_by_rank.get_or((played.table.clone(), size), || {
-            let games = self.games_at(&played.table, size)?;
-            // We judge that fewer than 32 repeats of a deal often miss its true favourite, and that
-            // 128 repeats are enough.
-            let repeats = (games / REPEATED_DEALS / 2 * 2).clamp(32, 128);
-            let row_schema = played.sample().row_schema();
-            let seats = (1..=played.players()).filter_map(|seat| row_schema.metric(&format!("win_rate.seat{seat}")));
-            let has_won: Vec<_> = seats.map(|metric| &metric.statistic.ratios()[0].count).collect();
-            let deals = (games / repeats).max(2);
-            let wins = self.runner.repeat_deals(
-                &played.table,
-                [deals, repeats],
-                |wins: &mut DealWins<MAX_PLAYERS>, repeat, rows, row| {
-                    for (seat, has_won) in has_won.iter().enumerate() {
-                        wins[seat][repeat as usize % 2] += has_won.value(rows, row) as u32;
-                    }
-                },
-            )?;
-            Ok(chances_by_rank(&wins, played.players(), repeats))
-        })
+    pub(super) fn chances_by_rank(
+        &self,
+        played: &Played,
+        size: SampleSize,
+    ) -> Result<Vec<Estimate>> {
+        self.chances_by_rank
+            .get_or((played.table.clone(), size), || {
+                let games = self.games_at(&played.table, size)?;
+                // We judge that fewer than 32 repeats of a deal often miss its true favourite, and
+                // that 128 repeats are enough.
+                let repeats = (games / REPEATED_DEALS / 2 * 2).clamp(32, 128);
+                let row_schema = played.sample().row_schema();
+                let seats = (1..=played.players())
+                    .filter_map(|seat| row_schema.metric(&format!("win_rate.seat{seat}")));
+                let has_won: Vec<_> = seats
+                    .map(|metric| &metric.statistic.ratios()[0].count)
+                    .collect();
+                let deals = (games / repeats).max(2);
+                let wins = self.runner.repeat_deals(
+                    &played.table,
+                    [deals, repeats],
+                    |wins: &mut DealWins<MAX_PLAYERS>, repeat, rows, row| {
+                        for (seat, has_won) in has_won.iter().enumerate() {
+                            wins[seat][repeat as usize % 2] += has_won.value(rows, row) as u32;
+                        }
+                    },
+                )?;
+                Ok(chances_by_rank(&wins, played.players(), repeats))
+            })
     }
 
     /// Plays `samples` full samples of `table`, and counts its players by group. `reader` makes the
@@ -196,7 +257,9 @@ impl Lab {
         let usual = u128::from(USUAL_GAMES);
         let scale = main.max((main * usual).isqrt());
         let scaled = u128::from(self.workload.sample_games) * scale / usual;
-        let full = round_down(scaled as u64).max(FEW_GAMES).min(self.main_games);
+        let full = round_down(scaled as u64)
+            .max(FEW_GAMES)
+            .min(self.main_games);
         match size {
             SampleSize::Large => (4 * full).min(self.main_games),
             SampleSize::Full => full,
@@ -222,8 +285,13 @@ impl Lab {
             turns += self.pilot(table)?.turns;
         }
         let mean_turns = turns / tables.len() as f64;
-        let affordable = (wanted as f64 * SLOWEST_TABLE * self.workload.usual_turns / mean_turns) as u64;
-        Ok(if affordable < wanted { round_down(affordable).max(PILOT_GAMES).min(wanted) } else { wanted })
+        let affordable =
+            (wanted as f64 * SLOWEST_TABLE * self.workload.usual_turns / mean_turns) as u64;
+        Ok(if affordable < wanted {
+            round_down(affordable).max(PILOT_GAMES).min(wanted)
+        } else {
+            wanted
+        })
     }
 
     /// Plays a table's first few games, to see how long they are.
@@ -237,7 +305,10 @@ impl Lab {
             let tally = self.runner.tally(&design, PILOT_GAMES, None)?;
             let sample = design.sample(&tally, 0);
             let turns = sample.get("rounds").value * table.player_names().len() as f64;
-            Ok(Pilot { turns, has_unfinished: sample.unfinished() > 0 })
+            Ok(Pilot {
+                turns,
+                has_unfinished: sample.unfinished() > 0,
+            })
         })
     }
 
@@ -252,14 +323,25 @@ impl Lab {
 
     /// Counts the report's metrics in a sample of each version. The first decides how many games.
     fn play_versions(&self, versions: &[Scenario], size: SampleSize) -> Result<Record> {
-        self.study(versions, self.games_at(&versions[0], size)?, |design| self.workload.track(design, versions, size))
+        self.study(versions, self.games_at(&versions[0], size)?, |design| {
+            self.workload.track(design, versions, size)
+        })
     }
 
     /// Has a study play these versions on the same deals, and returns the record of the first.
-    fn study(&self, versions: &[Scenario], games: u64, track: impl Fn(&mut Design) + Sync) -> Result<Record> {
-        let versions = versions.iter().map(|table| table_alone(table).with_games(games)).collect();
+    fn study(
+        &self,
+        versions: &[Scenario],
+        games: u64,
+        track: impl Fn(&mut Design) + Sync,
+    ) -> Result<Record> {
+        let versions = versions
+            .iter()
+            .map(|table| table_alone(table).with_games(games))
+            .collect();
         let study = Study::new(Axes::of_versions(versions), games, &self.runner)?;
-        let (_, mut records) = self.unless_cancelled(study.play(&RecordKeeper(track), &self.runner))?;
+        let (_, mut records) =
+            self.unless_cancelled(study.play(&RecordKeeper(track), &self.runner))?;
         Ok(records.remove(0))
     }
 }
@@ -271,7 +353,14 @@ impl Workload {
         if size == SampleSize::Large {
             design.track_details();
         } else {
-            design.track_own(|row_schema| row_schema.metrics.iter().chain(&row_schema.details).cloned().collect());
+            design.track_own(|row_schema| {
+                row_schema
+                    .metrics
+                    .iter()
+                    .chain(&row_schema.details)
+                    .cloned()
+                    .collect()
+            });
         }
         for (version, table) in versions.iter().enumerate() {
             design.track_own_in(version, |row_schema| (self.metrics)(table, row_schema));
@@ -291,7 +380,10 @@ impl<F: Fn(&mut Design) + Sync> Probe for RecordKeeper<F> {
     }
 
     fn read(&self, group: PlayedGroup) -> Record {
-        Record { group: Arc::new(group), version: 0 }
+        Record {
+            group: Arc::new(group),
+            version: 0,
+        }
     }
 }
 

@@ -11,31 +11,54 @@ use crate::stats::Estimate;
 use crate::study::distinct;
 use crate::text::{listed_names, strings};
 
-pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in turn, \
-    and everyone else plays one strategy (the column). `expert` is the strong player, and “The \
-    method” says how the others play.";
+pub(crate) const HOW_TO_READ: &str = "In the grid, one newcomer (the row) takes each seat in \
+                                      turn, and everyone else plays one strategy (the column). \
+                                      `expert` is the strong player, and “The method” says how \
+                                      the others play.";
 
 /// Lists the bundled strategies that do not search, and then the user's own.
 pub(crate) fn strategies(survey: &Survey) -> Result<Vec<String>> {
     let rules = survey.rules();
-    Ok(distinct([rules.plain_bundled_strategies()?, rules.player_names().to_vec()].concat()))
+    Ok(distinct(
+        [
+            rules.plain_bundled_strategies()?,
+            rules.player_names().to_vec(),
+        ]
+        .concat(),
+    ))
 }
 
 /// Returns the standings by each of these measures.
 pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result<Vec<Standings>> {
     let names = strategies(survey)?;
-    let tables = names.iter().map(|name| survey.table_of(name)).collect::<Result<Vec<_>>>()?;
-    let strategies = names.iter().map(|name| tables[0].name_or_path_of(name)).collect();
-    let request = CompareRequest { strategies, against: None, by: strings(measures) };
+    let tables = names
+        .iter()
+        .map(|name| survey.table_of(name))
+        .collect::<Result<Vec<_>>>()?;
+    let strategies = names
+        .iter()
+        .map(|name| tables[0].name_or_path_of(name))
+        .collect();
+    let request = CompareRequest {
+        strategies,
+        against: None,
+        by: strings(measures),
+    };
     let games = lab.affordable(lab.games(SampleSize::Quarter), &Vec::from_iter(&tables))?;
     let compare = ComparePlan::new(&tables[0].with_games(games), &request, &lab.runner)?;
-    let mut all = lab.unless_cancelled(compare.measure(&lab.runner))?.standings.remove(0);
+    let mut all = lab
+        .unless_cancelled(compare.measure(&lab.runner))?
+        .standings
+        .remove(0);
     // The page quotes the table of a strategy against itself elsewhere, so the figures must agree.
     for table in tables {
         let played = lab.vary(&survey.casual, table)?;
         let name = &played.table.player_names()[0];
         for (standings, measure) in all.iter_mut().zip(measures) {
-            let figures = [played.get(&format!("{measure}.{name}")), played.get(measure)];
+            let figures = [
+                played.get(&format!("{measure}.{name}")),
+                played.get(measure),
+            ];
             if let Some(figure) = figures.into_iter().find(|figure| figure.value.is_finite()) {
                 set_result(standings, name, name, figure);
             }
@@ -45,9 +68,17 @@ pub(crate) fn standings(lab: &Lab, survey: &Survey, measures: &[&str]) -> Result
 }
 
 /// Replaces the figure of one match-up, if it was played. The newcomer's average is not changed.
-pub(crate) fn set_result(standings: &mut Standings, newcomer: &str, rivals: &str, figure: Estimate) {
+pub(crate) fn set_result(
+    standings: &mut Standings,
+    newcomer: &str,
+    rivals: &str,
+    figure: Estimate,
+) {
     if let Some(table) = standings.tables.iter().position(|table| table == rivals)
-        && let Some(newcomer) = standings.newcomers.iter_mut().find(|one| one.name == newcomer)
+        && let Some(newcomer) = standings
+            .newcomers
+            .iter_mut()
+            .find(|one| one.name == newcomer)
     {
         newcomer.against[table] = figure;
     }
@@ -55,21 +86,36 @@ pub(crate) fn set_result(standings: &mut Standings, newcomer: &str, rivals: &str
 
 /// Returns how `newcomer` does at a table of `rivals`, or how it does alone in a solo game.
 pub(crate) fn result(standings: &Standings, newcomer: &str, rivals: &str) -> Estimate {
-    let table = standings.tables.iter().position(|table| table == rivals).unwrap_or(0);
-    standings.newcomer(newcomer).map_or(Estimate::UNDEFINED, |newcomer| newcomer.against[table])
+    let table = standings
+        .tables
+        .iter()
+        .position(|table| table == rivals)
+        .unwrap_or(0);
+    standings
+        .newcomer(newcomer)
+        .map_or(Estimate::UNDEFINED, |newcomer| newcomer.against[table])
 }
 
 /// Draws a heat map of the match-ups, or a ranking in a solo game.
 pub(crate) fn chart(standings: &Standings, name: &str, title: &str, measure: Axis) -> Chart {
-    let draw = if standings.tables.is_empty() { Standings::ranking_chart } else { Standings::heat_map };
+    let draw = if standings.tables.is_empty() {
+        Standings::ranking_chart
+    } else {
+        Standings::heat_map
+    };
     draw(standings, name, title, measure)
 }
 
 /// Writes a sentence on the tables at which no newcomer does better than the table's own strategy.
 pub(crate) fn unbeaten(standings: &Standings) -> String {
     match &standings.unbeaten()[..] {
-        [] => "Every table is beaten by some newcomer, so the best way to play depends on the others.".into(),
+        [] => "Every table is beaten by some newcomer, so the best way to play depends on the \
+               others."
+            .into(),
         [name] => format!("Only at a table of `{name}` does no newcomer clearly do better."),
-        names => format!("No newcomer clearly does better at the tables of {}.", listed_names(names, "and")),
+        names => format!(
+            "No newcomer clearly does better at the tables of {}.",
+            listed_names(names, "and")
+        ),
     }
 }

@@ -43,9 +43,16 @@ pub(super) struct Measurements {
 }
 
 impl Report {
-    pub fn prepare(scenario: &Scenario, game: &'static GameReport, runner: &Runner) -> Result<Self> {
+    pub fn prepare(
+        scenario: &Scenario,
+        game: &'static GameReport,
+        runner: &Runner,
+    ) -> Result<Self> {
         Study::new(Axes::of(scenario), USUAL_GAMES, runner)?;
-        Ok(Self { scenario: scenario.clone(), game })
+        Ok(Self {
+            scenario: scenario.clone(),
+            game,
+        })
     }
 
     /// Plays the report's games. If the job is cancelled, the outcome holds what was finished.
@@ -56,7 +63,11 @@ impl Report {
         if !summary.is_partial {
             summary.is_partial = unless_cancelled(self.fill(lab, &mut measurements))?.is_none();
         }
-        Ok(ReportOutcome { scenario: self.scenario, summary, measurements })
+        Ok(ReportOutcome {
+            scenario: self.scenario,
+            summary,
+            measurements,
+        })
     }
 
     fn fill(&self, lab: Lab, measurements: &mut Option<Measurements>) -> Result<()> {
@@ -70,9 +81,15 @@ impl Report {
         found.edition = Edition::find(&panel, survey)?;
         found.groups = FaultGroup::find_all(&panel, survey)?;
         for plan in self.game.chapters {
-            match survey.casual.lacks(plan.needs).or_else(|| survey.focus.lacks(plan.needs)) {
+            match survey
+                .casual
+                .lacks(plan.needs)
+                .or_else(|| survey.focus.lacks(plan.needs))
+            {
                 Some(why) => found.unanswered.push((plan.question, why)),
-                None => found.chapters.push((plan.question, (plan.measure)(lab, survey)?)),
+                None => found
+                    .chapters
+                    .push((plan.question, (plan.measure)(lab, survey)?)),
             }
         }
         if survey.focus.meets(Needs::SomeWinners) {

@@ -39,7 +39,12 @@ pub(crate) struct StrongTraining {
 
 impl Panel {
     pub fn new(lab: Lab, definition: &'static ReportDefinition) -> Self {
-        Self { lab, definition, usual_values: Vec::new(), trained_values: Memo::new() }
+        Self {
+            lab,
+            definition,
+            usual_values: Vec::new(),
+            trained_values: Memo::new(),
+        }
     }
 
     /// Trains the strong players as the `train` command does. From then on they use the trained
@@ -49,9 +54,15 @@ impl Panel {
         let experts = self.all_playing(rules, EXPERT)?;
         let mut training = StrongTraining::default();
         if self.can_train(rules, &experts)? {
-            let budget = lab.affordable(lab.training_games(), &[&experts])?.max(LEAST_BUDGET);
+            let budget = lab
+                .affordable(lab.training_games(), &[&experts])?
+                .max(LEAST_BUDGET);
             let strategy = experts.name_or_path_of(EXPERT);
-            let request = TrainRequest { strategy, budget: Some(budget.to_string()), ..TrainRequest::default() };
+            let request = TrainRequest {
+                strategy,
+                budget: Some(budget.to_string()),
+                ..TrainRequest::default()
+            };
             let train = Train::prepare(&table_alone(&experts), &request, false, &lab.runner)?;
             training.is_too_short = train.is_too_short();
             let trained = lab.unless_cancelled(train.measure(&lab.runner))?;
@@ -73,7 +84,9 @@ impl Panel {
             let mut values = self.usual_values.clone();
             if self.can_train(rules, &experts)? {
                 let start = experts.with_all(&values)?;
-                let games = self.lab.affordable(self.lab.training_games() / FULL_TO_SHORT, &[&start])?;
+                let games = self
+                    .lab
+                    .affordable(self.lab.training_games() / FULL_TO_SHORT, &[&start])?;
                 values.extend(train_on(&start, EXPERT, games, &self.lab.runner)?);
             }
             Ok(values)
@@ -87,14 +100,20 @@ impl Panel {
 
     /// Plays strong players who keep the values that they have under the scenario's own rules.
     pub fn play_without_retraining(&self, rules: &Scenario, size: SampleSize) -> Result<Played> {
-        let table = self.all_playing(rules, EXPERT)?.with_all(&self.usual_values)?;
+        let table = self
+            .all_playing(rules, EXPERT)?
+            .with_all(&self.usual_values)?;
         self.lab.play(Role::Strong, table, size)
     }
 
     /// Asks these players each check whose topic `is_asked`.
     pub fn ask(&self, players: &Played, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
-        for check in self.definition.checks_of_rules().filter(|check| is_asked(check.topic)) {
+        for check in self
+            .definition
+            .checks_of_rules()
+            .filter(|check| is_asked(check.topic))
+        {
             answers.extend(check.ask(&self.lab, players)?);
         }
         Ok(answers)
@@ -112,7 +131,9 @@ impl Panel {
     /// strategy may have the name `expert` and no such parameters.
     fn can_train(&self, rules: &Scenario, experts: &Scenario) -> Result<bool> {
         let casual = self.play(Role::Casual, rules, SampleSize::Eighth)?;
-        let has_ranges = experts.ranges_of(EXPERT, &[]).is_ok_and(|ranges| !ranges.is_empty());
+        let has_ranges = experts
+            .ranges_of(EXPERT, &[])
+            .is_ok_and(|ranges| !ranges.is_empty());
         Ok(has_ranges && casual.has_rivals() && casual.meets(Needs::SomeWinners))
     }
 }

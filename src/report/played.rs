@@ -104,7 +104,14 @@ impl Role {
 
 impl Played {
     pub(super) fn new(role: Role, table: Scenario, size: SampleSize, record: Record) -> Self {
-        Self { role, name: role.name(), table, size, record, added: BTreeMap::new() }
+        Self {
+            role,
+            name: role.name(),
+            table,
+            size,
+            record,
+            added: BTreeMap::new(),
+        }
     }
 
     pub fn named(self, name: &'static str) -> Self {
@@ -123,13 +130,20 @@ impl Played {
 
     /// Gives a metric's figure, which is undefined if this table has no such metric.
     pub fn get(&self, metric: &str) -> Estimate {
-        self.added.get(metric).copied().unwrap_or_else(|| self.sample().get(metric))
+        self.added
+            .get(metric)
+            .copied()
+            .unwrap_or_else(|| self.sample().get(metric))
     }
 
     /// Gives a metric's figure, or an undefined one if many of the games were stopped.
     pub fn get_if_ended(&self, metric: &str) -> Estimate {
         let is_known = metric == UNFINISHED.metric || self.meets(Needs::Endings);
-        if is_known { self.get(metric) } else { Estimate::UNDEFINED }
+        if is_known {
+            self.get(metric)
+        } else {
+            Estimate::UNDEFINED
+        }
     }
 
     /// Writes a quantity's value at this table, such as `131 rounds`.
@@ -175,7 +189,10 @@ impl Played {
         if self.mean_win_rate() > 0.99 * self.fair_share() {
             return Mark::fair(self.fair_share());
         }
-        Mark::Level { label: format!("even for {}", self.name), value: self.mean_win_rate() }
+        Mark::Level {
+            label: format!("even for {}", self.name),
+            value: self.mean_win_rate(),
+        }
     }
 
     fn mean_win_rate(&self) -> f64 {
@@ -193,7 +210,10 @@ impl Played {
             Needs::Nothing => return None,
             _ if self.get(UNFINISHED.metric).value >= MANY_STOPPED => {
                 let round = self.table.integer("max_rounds");
-                return Some(format!("among {name}, {} of games were stopped at round {round}", self.says(UNFINISHED)));
+                return Some(format!(
+                    "among {name}, {} of games were stopped at round {round}",
+                    self.says(UNFINISHED)
+                ));
             }
             Needs::Endings => return None,
             Needs::SomeWinners => FEW_WON,
@@ -214,19 +234,31 @@ impl Played {
         let before = self.get_if_ended(quantity.metric);
         let after = other.get_if_ended(quantity.metric);
         let change = after.less(&before);
-        change.value.is_finite().then_some(Movement { quantity, before, after, change })
+        change.value.is_finite().then_some(Movement {
+            quantity,
+            before,
+            after,
+            change,
+        })
     }
 
     /// Gives the change from the baseline of the diff that this table was played in, paired deal by
     /// deal. It is `None` for a table that was played alone, and for a figure that no single deal
     /// has, such as a gap or a percentile.
     pub(super) fn paired_change(&self, quantity: NamedQuantity) -> Option<Estimate> {
-        let can_pair = self.record.version > 0 && matches!(quantity.unit, Unit::Rate | Unit::Number);
-        can_pair.then(|| self.sample().change(quantity.metric)).filter(|change| change.value.is_finite())
+        let can_pair =
+            self.record.version > 0 && matches!(quantity.unit, Unit::Rate | Unit::Number);
+        can_pair
+            .then(|| self.sample().change(quantity.metric))
+            .filter(|change| change.value.is_finite())
     }
 }
 
 /// Whether the seats do not all play alike.
 pub(crate) fn is_mixed(table: &Scenario) -> bool {
-    table.player_names().windows(2).any(|pair| pair[0] != pair[1]) || !table.seat_params().is_empty()
+    table
+        .player_names()
+        .windows(2)
+        .any(|pair| pair[0] != pair[1])
+        || !table.seat_params().is_empty()
 }

@@ -13,7 +13,9 @@ pub(crate) use super::quantity::*;
 pub(crate) use super::survey::Survey;
 pub(crate) use super::words::*;
 pub(crate) use super::{favourite, matchups};
-pub(crate) use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Point, Section, Series, Table, Tone};
+pub(crate) use crate::document::{
+    Axis, Block, Cell, Chart, Column, Mark, Plot, Point, Section, Series, Table, Tone,
+};
 pub(crate) use crate::error::Result;
 pub(crate) use crate::experiment::Standings;
 pub(crate) use crate::model::{MAX_PLAYERS, Metric, PlayerRow, RowSchema, RuleValue};

@@ -3,9 +3,11 @@
 use super::words::{digits, with_decimals, with_noun};
 use crate::stats::{Estimate, Unit};
 
-pub(crate) const LENGTH: NamedQuantity = NamedQuantity::count("rounds", "length of a game", "round");
+pub(crate) const LENGTH: NamedQuantity =
+    NamedQuantity::count("rounds", "length of a game", "round");
 pub(crate) const SEAT_GAP: NamedQuantity = NamedQuantity::gap("seat_gap", "gap between seats");
-pub(crate) const UNFINISHED: NamedQuantity = NamedQuantity::rate("unfinished_rate", "share of games that never end");
+pub(crate) const UNFINISHED: NamedQuantity =
+    NamedQuantity::rate("unfinished_rate", "share of games that never end");
 
 /// Players would not notice a figure that moves by less than this share of itself, in our
 /// judgement.
@@ -25,15 +27,27 @@ pub(crate) struct NamedQuantity {
 
 impl NamedQuantity {
     pub const fn count(metric: &'static str, name: &'static str, noun: &'static str) -> Self {
-        Self { metric, article: "the ", name, unit: Unit::Number, noun }
+        Self {
+            metric,
+            article: "the ",
+            name,
+            unit: Unit::Number,
+            noun,
+        }
     }
 
     pub const fn rate(metric: &'static str, name: &'static str) -> Self {
-        Self { unit: Unit::Rate, ..Self::count(metric, name, "") }
+        Self {
+            unit: Unit::Rate,
+            ..Self::count(metric, name, "")
+        }
     }
 
     pub const fn gap(metric: &'static str, name: &'static str) -> Self {
-        Self { unit: Unit::Gap, ..Self::rate(metric, name) }
+        Self {
+            unit: Unit::Gap,
+            ..Self::rate(metric, name)
+        }
     }
 
     /// Names the quantity in a sentence: `the length of a game`.
@@ -43,7 +57,11 @@ impl NamedQuantity {
 
     /// Names the quantity in a table or on an axis: `length of a game, in rounds`.
     pub fn caption(&self) -> String {
-        if self.noun.is_empty() { self.name.into() } else { format!("{}, in {}s", self.name, self.noun) }
+        if self.noun.is_empty() {
+            self.name.into()
+        } else {
+            format!("{}, in {}s", self.name, self.noun)
+        }
     }
 
     /// Writes a value without its noun, for a sentence that has the noun elsewhere: `131`, `6.1`.
@@ -58,7 +76,14 @@ impl NamedQuantity {
 
     /// Writes a value for a table: `131 rounds`, `6.1 points`.
     pub fn in_brief(&self, figure: Estimate) -> String {
-        with_noun(&self.bare(figure), if self.unit == Unit::Gap { "point" } else { self.noun })
+        with_noun(
+            &self.bare(figure),
+            if self.unit == Unit::Gap {
+                "point"
+            } else {
+                self.noun
+            },
+        )
     }
 
     /// Writes an interval with enough digits to tell its ends apart: `between 5.8 and 6.2 rounds`.
@@ -67,7 +92,11 @@ impl NamedQuantity {
         let low = with_decimals(self.unit, figure.low, decimals);
         let high = with_decimals(self.unit, figure.high, decimals);
         let end = with_noun(&high, self.full_noun());
-        if low == high { end } else { format!("between {low} and {end}") }
+        if low == high {
+            end
+        } else {
+            format!("between {low} and {end}")
+        }
     }
 
     /// Writes `VERB from 131 to 70 rounds`, or `stays at 70 rounds` if the two values read alike.
@@ -75,12 +104,20 @@ impl NamedQuantity {
         if self.bare(before) == self.bare(after) {
             return format!("stays at {}", self.in_full(after));
         }
-        format!("{verb} from {} to {}", self.bare(before), self.in_full(after))
+        format!(
+            "{verb} from {} to {}",
+            self.bare(before),
+            self.in_full(after)
+        )
     }
 
     /// A sentence says "percentage points" for a gap, because a game may have points of its own.
     fn full_noun(&self) -> &'static str {
-        if self.unit == Unit::Gap { "percentage point" } else { self.noun }
+        if self.unit == Unit::Gap {
+            "percentage point"
+        } else {
+            self.noun
+        }
     }
 }
 
@@ -96,15 +133,31 @@ pub(crate) struct Movement {
 impl Movement {
     /// Writes a clause such as `the length of a game falls from 131 to 70 rounds`.
     pub fn clause(&self) -> String {
-        let verb = if self.change.value < 0.0 { "falls" } else { "rises" };
-        format!("{} {}", self.quantity.label(), self.quantity.goes(verb, self.before, self.after))
+        let verb = if self.change.value < 0.0 {
+            "falls"
+        } else {
+            "rises"
+        };
+        format!(
+            "{} {}",
+            self.quantity.label(),
+            self.quantity.goes(verb, self.before, self.after)
+        )
     }
 
     /// The size of the change as a share of the earlier value. An earlier value below 10% or below
     /// 1 counts as that much, so that a small change to a tiny figure does not look large.
     pub fn relative_size(&self) -> Estimate {
-        let floor = if self.quantity.unit.is_fraction() { 0.1 } else { 1.0 };
-        let size = if self.change.value < 0.0 { self.change.negated() } else { self.change };
+        let floor = if self.quantity.unit.is_fraction() {
+            0.1
+        } else {
+            1.0
+        };
+        let size = if self.change.value < 0.0 {
+            self.change.negated()
+        } else {
+            self.change
+        };
         size.rescaled(1.0 / self.before.value.abs().max(floor), 0.0)
     }
 

@@ -35,17 +35,23 @@ impl Readings {
     /// Tries the other values of each key. A key that the user has set is left alone, since its
     /// value is no longer our choice.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
-        let Survey { focus, definition, .. } = survey;
+        let Survey {
+            focus, definition, ..
+        } = survey;
         let mut readings = Self::default();
         for key in &focus.table.schema().keys {
             let name = key.name.as_str();
-            if !matches!(key.origin, Origin::Ruling | Origin::Gm) || focus.table.overrider(name).is_some() {
+            if !matches!(key.origin, Origin::Ruling | Origin::Gm)
+                || focus.table.overrider(name).is_some()
+            {
                 continue;
             }
             let tried_before = readings.tried.len();
             for value in other_values(&key.domain, &focus.table.value(name)) {
                 let fix = Fix::set("", name, &value);
-                let Some(played) = lab.vary_if_allowed(focus, fix.applied_to(&focus.table))? else { continue };
+                let Some(played) = lab.vary_if_allowed(focus, fix.applied_to(&focus.table))? else {
+                    continue;
+                };
                 let mut movements = survey.movements(focus, &played);
                 if definition.team_keys.contains(&name) {
                     // Other teams change what a fair share is, so only counts can be compared.
@@ -64,7 +70,9 @@ impl Readings {
                 readings.untried_keys.push(name.into());
             }
         }
-        readings.tried.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+        readings
+            .tried
+            .sort_by(|a, b| b.weight().total_cmp(&a.weight()));
         Ok(readings)
     }
 }
@@ -72,7 +80,8 @@ impl Readings {
 impl OtherReading {
     /// The relative size of the largest movement, by which the readings are ranked.
     fn weight(&self) -> f64 {
-        self.largest_movement.map_or(0.0, |movement| movement.relative_size().value)
+        self.largest_movement
+            .map_or(0.0, |movement| movement.relative_size().value)
     }
 }
 

@@ -43,7 +43,8 @@ impl Survey {
         let definition = panel.definition;
         let (mut rules, slow_strategies) = without_search(scenario)?;
         rules.goals.clear();
-        let is_cut_short = rules.integer("max_rounds") > MOST_ROUNDS && panel.lab.pilot(&rules)?.has_unfinished;
+        let is_cut_short =
+            rules.integer("max_rounds") > MOST_ROUNDS && panel.lab.pilot(&rules)?.has_unfinished;
         if is_cut_short {
             rules = rules.with_set("max_rounds", MOST_ROUNDS)?;
         }
@@ -54,7 +55,8 @@ impl Survey {
 
         let players_differ = is_mixed(&rules) || (definition.seats_differ)(&rules);
         let usual_strategies = [&rules.schema().default_strategy, definition.casual];
-        let is_usual = !is_mixed(&rules) && usual_strategies.contains(&rules.player_names()[0].as_str());
+        let is_usual =
+            !is_mixed(&rules) && usual_strategies.contains(&rules.player_names()[0].as_str());
         let mut own = None;
         if !is_usual || !slow_strategies.is_empty() {
             let mut rotating = rules.clone();
@@ -70,7 +72,9 @@ impl Survey {
         if players_differ {
             answers.extend(UNEVEN_TABLE.ask(&panel.lab, &seated)?);
         }
-        let focus = own.filter(|own| own.meets(Needs::SomeWinners)).unwrap_or_else(|| casual.clone());
+        let focus = own
+            .filter(|own| own.meets(Needs::SomeWinners))
+            .unwrap_or_else(|| casual.clone());
         Ok(Self {
             definition,
             scenario: scenario.clone(),
@@ -100,7 +104,11 @@ impl Survey {
 
     /// Says why nobody has a rival, in a clause that starts a sentence.
     pub fn why_no_rivals(&self) -> &'static str {
-        if self.players() == 1 { "There is only one player" } else { "All players are on one side" }
+        if self.players() == 1 {
+            "There is only one player"
+        } else {
+            "All players are on one side"
+        }
     }
 
     /// Gives the table of casual or of strong players, or the chapters' table for any other role.
@@ -144,12 +152,16 @@ impl Survey {
     }
 
     pub fn answers_to(&self, topic: &str) -> impl Iterator<Item = &Answer> {
-        self.answers.iter().filter(move |answer| answer.topic() == topic)
+        self.answers
+            .iter()
+            .filter(move |answer| answer.topic() == topic)
     }
 
     /// The answers for casual and strong players, whose faults are those of the rules.
     pub fn answers_of_rules(&self) -> impl Iterator<Item = &Answer> {
-        self.answers.iter().filter(|answer| answer.role().judges_rules())
+        self.answers
+            .iter()
+            .filter(|answer| answer.role().judges_rules())
     }
 
     pub fn answer(&self, topic: &str, role: Role) -> Option<&Answer> {
@@ -162,27 +174,40 @@ impl Survey {
 
     /// Whether casual or strong players have a fault of this topic.
     pub fn rules_have_fault(&self, topic: &str) -> bool {
-        self.first_fault(topic).is_some_and(|fault| fault.role().judges_rules())
+        self.first_fault(topic)
+            .is_some_and(|fault| fault.role().judges_rules())
     }
 
     /// Writes a chapter's heading from a topic's worst answer, so that a chapter and a finding
     /// cannot disagree. Returns `None` if the question does not arise.
     pub fn heading(&self, topic: &str, if_missed: &str, if_met: &str) -> Option<String> {
-        let answer = worst(self.answers_of_rules().filter(|answer| answer.topic() == topic))?;
+        let answer = worst(
+            self.answers_of_rules()
+                .filter(|answer| answer.topic() == topic),
+        )?;
         Some(answer.heading(if_missed, if_met))
     }
 
     /// Lists the headlines that differ between two tables by more than luck, the largest first.
     pub fn movements(&self, before: &Played, after: &Played) -> Vec<Movement> {
-        let mut movements: Vec<Movement> =
-            self.definition.headlines.iter().filter_map(|&headline| before.movement_to(after, headline)).collect();
+        let mut movements: Vec<Movement> = self
+            .definition
+            .headlines
+            .iter()
+            .filter_map(|&headline| before.movement_to(after, headline))
+            .collect();
         movements.retain(|movement| is_significant(&movement.change, MOST_HEADLINES));
         movements.sort_by(|a, b| b.relative_size().value.total_cmp(&a.relative_size().value));
         movements
     }
 
     /// Writes one clause on the movements that `is_wanted` accepts, or `None` if there are none.
-    pub fn effects(&self, before: &Played, after: &Played, is_wanted: impl Fn(&Movement) -> bool) -> Option<String> {
+    pub fn effects(
+        &self,
+        before: &Played,
+        after: &Played,
+        is_wanted: impl Fn(&Movement) -> bool,
+    ) -> Option<String> {
         let wanted = self.movements(before, after).into_iter().filter(is_wanted);
         let clauses: Vec<String> = wanted.map(|movement| movement.clause()).collect();
         (!clauses.is_empty()).then(|| listed(&clauses, "and"))
@@ -196,11 +221,19 @@ fn without_search(scenario: &Scenario) -> Result<(Scenario, Vec<String>)> {
     let mut players = Vec::new();
     let mut slow = Vec::new();
     for player in &table.players {
-        players.push(if player.searches() { &scenario.schema().default_strategy } else { &player.name });
+        players.push(if player.searches() {
+            &scenario.schema().default_strategy
+        } else {
+            &player.name
+        });
         if player.searches() && !slow.contains(&player.name) {
             slow.push(player.name.clone());
         }
     }
-    let quick = if slow.is_empty() { scenario.clone() } else { scenario.with_players(&players)? };
+    let quick = if slow.is_empty() {
+        scenario.clone()
+    } else {
+        scenario.with_players(&players)?
+    };
     Ok((quick, slow))
 }

@@ -32,21 +32,34 @@ pub(super) struct FixTrial {
 }
 
 /// Lists the fixes that may help against any of these answers and that change the scenario's rules.
-pub(super) fn fixes_against<'a>(survey: &Survey, answers: impl IntoIterator<Item = &'a Answer>) -> Result<Vec<Fix>> {
+pub(super) fn fixes_against<'a>(
+    survey: &Survey,
+    answers: impl IntoIterator<Item = &'a Answer>,
+) -> Result<Vec<Fix>> {
     let rules = survey.rules();
     let mut fixes = Vec::new();
     let mut is_of_set_up = false;
     for answer in answers {
         is_of_set_up |= answer.check.area == Area::SetUp;
-        fixes.extend((survey.definition.fixes)(answer.topic(), rules, &answer.source));
+        fixes.extend((survey.definition.fixes)(
+            answer.topic(),
+            rules,
+            &answer.source,
+        ));
     }
     // The designer's own map or board is given up only for a fault of the set-up.
     let undoings = undoings(rules, survey.definition.team_keys)?;
-    fixes.extend(undoings.into_iter().filter(|fix| is_of_set_up || fix.loss.is_none()));
+    fixes.extend(
+        undoings
+            .into_iter()
+            .filter(|fix| is_of_set_up || fix.loss.is_none()),
+    );
 
     let mut usable: Vec<Fix> = Vec::new();
     for fix in fixes {
-        if usable.iter().all(|other| other.flags() != fix.flags()) && fix.applied_to(rules).is_some() {
+        if usable.iter().all(|other| other.flags() != fix.flags())
+            && fix.applied_to(rules).is_some()
+        {
             usable.push(fix);
         }
     }
@@ -57,15 +70,23 @@ impl FixTrial {
     /// Judges a fix by how far it takes the figure of `fault` towards its bar.
     pub fn judge(fault: &Answer, fix: Fix, played: Played, after: Option<Answer>) -> Self {
         let change = match &after {
-            Some(after) if after.is_judged() => {
-                after.source.paired_change(fault.check.quantity).unwrap_or(after.figure.less(&fault.figure))
-            }
+            Some(after) if after.is_judged() => after
+                .source
+                .paired_change(fault.check.quantity)
+                .unwrap_or(after.figure.less(&fault.figure)),
             _ => Estimate::UNDEFINED,
         };
-        let gain = if fault.is_floor() { change } else { change.negated() };
+        let gain = if fault.is_floor() {
+            change
+        } else {
+            change.negated()
+        };
         let is_real = is_significant(&gain, MOST_SHOWN);
         // A figure that is barely past its bar counts as half a bar past it.
-        let way_to_bar = fault.goal.overshoot(fault.figure.value).max(fault.bar().value / 2.0);
+        let way_to_bar = fault
+            .goal
+            .overshoot(fault.figure.value)
+            .max(fault.bar().value / 2.0);
         let verdict = if after.iter().all(Answer::is_met) || (is_real && gain.value > 0.0) {
             Verdict::Met
         } else if !is_real && gain.value != 0.0 && gain.high > WORTHWHILE_GAIN * way_to_bar {
@@ -76,7 +97,16 @@ impl FixTrial {
         let size = after.as_ref().map_or(0.0, Answer::size);
         let clears = size < 1.0 && after.iter().all(Answer::is_met);
         let is_worse = is_real && verdict == Verdict::Missed;
-        Self { fix, played, after, change, verdict, is_worse, clears, size }
+        Self {
+            fix,
+            played,
+            after,
+            change,
+            verdict,
+            is_worse,
+            clears,
+            size,
+        }
     }
 
     pub fn helps(&self) -> bool {

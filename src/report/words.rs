@@ -36,12 +36,20 @@ pub(super) fn digits(unit: Unit, figure: Estimate) -> String {
     let is_large = (figure.value * unit.scale()).abs() >= 100.0;
     let is_whole = figure.exact && unit.bare(figure.value, 1).ends_with(".0");
     let most_decimals = if is_large || is_whole { 0 } else { 1 };
-    with_decimals(unit, figure.value, unit.decimals(&figure).min(most_decimals))
+    with_decimals(
+        unit,
+        figure.value,
+        unit.decimals(&figure).min(most_decimals),
+    )
 }
 
 /// A rate gets its `%`. Any other number is written bare, so that the caller can add a noun.
 pub(super) fn with_decimals(unit: Unit, value: f64, decimals: usize) -> String {
-    if unit == Unit::Rate { unit.rounded(value, decimals) } else { unit.bare(value, decimals) }
+    if unit == Unit::Rate {
+        unit.rounded(value, decimals)
+    } else {
+        unit.bare(value, decimals)
+    }
 }
 
 /// Puts a noun after a written number: `1 round`, `1.0 rounds`. An empty noun adds nothing.

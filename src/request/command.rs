@@ -82,7 +82,10 @@ pub(crate) struct TuneRequest {
     pub vary: Vec<String>,
     /// The most games that the search plays [default: 80 times --games for each table, or 300 times
     /// with --adapt]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", allow_negative_numbers = true)
+    )]
     pub budget: Option<String>,
 }
 
@@ -103,7 +106,10 @@ pub(crate) struct TrainRequest {
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC", action = clap::ArgAction::Set))]
     pub by: Vec<String>,
     /// The most games that it plays in all [default: 40 times --games for each table]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", allow_negative_numbers = true)
+    )]
     pub budget: Option<String>,
 }
 
@@ -112,10 +118,21 @@ pub(crate) struct TrainRequest {
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct BreakdownRequest {
     /// One or two facts or expressions: seat, "ace_pips >= 3"
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FACT[,FACT]", required = true, allow_hyphen_values = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(
+            long,
+            value_name = "FACT[,FACT]",
+            required = true,
+            allow_hyphen_values = true
+        )
+    )]
     pub by: Vec<String>,
     /// What to measure: win_rate, death_rate, pass_rate, or the mean of a fact [default: win_rate]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "MEASURE", allow_hyphen_values = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "MEASURE", allow_hyphen_values = true)
+    )]
     pub show: Vec<String>,
     #[cfg_attr(feature = "cli", command(flatten))]
     pub players: PlayerFilter,
@@ -129,7 +146,12 @@ pub(crate) struct ReplayRequest {
     /// or name its result
     #[cfg_attr(
         feature = "cli",
-        arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present = "conditions")
+        arg(
+            long,
+            value_name = "N",
+            allow_negative_numbers = true,
+            required_unless_present = "conditions"
+        )
     )]
     pub game: Option<String>,
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -139,13 +161,25 @@ pub(crate) struct ReplayRequest {
 /// Which players a breakdown counts, or a game to replay has to have.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Which players"))]
+#[cfg_attr(
+    feature = "cli",
+    derive(clap::Args),
+    command(next_help_heading = "Which players")
+)]
 pub(crate) struct PlayerFilter {
     /// Only players for whom this holds: "lead > 0", "fate == 'eaten'"
-    #[cfg_attr(feature = "cli", arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)
+    )]
     pub conditions: Vec<String>,
     /// Only players still playing at the end of this round, with their features as they stood then
-    #[cfg_attr(feature = "cli", arg(long, value_name = "ROUND", allow_negative_numbers = true, value_parser = parse_whole))]
+    #[cfg_attr(feature = "cli", arg(
+        long,
+        value_name = "ROUND",
+        allow_negative_numbers = true,
+        value_parser = parse_whole,
+    ))]
     pub at: Option<u64>,
 }
 
@@ -154,7 +188,13 @@ pub(crate) struct PlayerFilter {
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct SolveRequest {
     /// Solve the board and characters dealt in this game, from 0
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_whole))]
+    #[cfg_attr(feature = "cli", arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        allow_negative_numbers = true,
+        value_parser = parse_whole,
+    ))]
     pub game: u64,
 }
 
@@ -212,5 +252,7 @@ impl PlayerFilter {
 /// The games of a search's `budget`, if one was typed.
 pub(crate) fn parse_budget(budget: &Option<String>) -> Result<Option<u64>> {
     let Some(text) = budget else { return Ok(None) };
-    parse_games(text.trim()).map(Some).map_err(|error| error.in_argument("budget", text))
+    parse_games(text.trim())
+        .map(Some)
+        .map_err(|error| error.in_argument("budget", text))
 }

@@ -4,8 +4,8 @@
 use serde::Deserialize;
 
 use super::command::{
-    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter, ReplayRequest, RunRequest,
-    SolveRequest, SweepRequest, TrainRequest, TuneRequest,
+    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter,
+    ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest, TuneRequest,
 };
 use super::options::StudyOptions;
 use super::shard::Shard;
@@ -58,23 +58,53 @@ struct Format1Options {
 }
 
 impl From<Format1Request> for StoredRequest {
-    fn from(Format1Request { command, scenarios, options: old }: Format1Request) -> Self {
-        let Format1Options { explain, against, by, show, from, .. } = old;
+    fn from(
+        Format1Request {
+            command,
+            scenarios,
+            options: old,
+        }: Format1Request,
+    ) -> Self {
+        let Format1Options {
+            explain,
+            against,
+            by,
+            show,
+            from,
+            ..
+        } = old;
         let budget = old.budget.map(|games| games.to_string());
-        let players = PlayerFilter { conditions: Vec::from_iter(old.r#where), at: old.at };
+        let players = PlayerFilter {
+            conditions: Vec::from_iter(old.r#where),
+            at: old.at,
+        };
         let command = match command {
             Format1Command::Run => Command::Run(RunRequest { explain }),
-            Format1Command::Compare { strategies } => Command::Compare(CompareRequest { strategies, against, by }),
+            Format1Command::Compare { strategies } => Command::Compare(CompareRequest {
+                strategies,
+                against,
+                by,
+            }),
             Format1Command::Diff => Command::Diff,
             Format1Command::Sweep { vary } => Command::Sweep(SweepRequest { vary, show }),
             Format1Command::Tune { vary } => Command::Tune(TuneRequest { vary, budget }),
-            Format1Command::Train { strategy, vary } => {
-                Command::Train(TrainRequest { strategy, vary, against, by, budget })
-            }
+            Format1Command::Train { strategy, vary } => Command::Train(TrainRequest {
+                strategy,
+                vary,
+                against,
+                by,
+                budget,
+            }),
             Format1Command::Breakdown => Command::Breakdown(BreakdownRequest { by, show, players }),
             Format1Command::Report => Command::Report,
-            Format1Command::Replay { game } => Command::Replay(ReplayRequest { game: Some(game.to_string()), players }),
-            Format1Command::Pick { game } => Command::Replay(ReplayRequest { game: Some(game), players }),
+            Format1Command::Replay { game } => Command::Replay(ReplayRequest {
+                game: Some(game.to_string()),
+                players,
+            }),
+            Format1Command::Pick { game } => Command::Replay(ReplayRequest {
+                game: Some(game),
+                players,
+            }),
             Format1Command::Solve(solve) => Command::Solve(solve),
             Format1Command::Rules => Command::Rules,
             Format1Command::List(list) => Command::List(list),
@@ -82,10 +112,16 @@ impl From<Format1Request> for StoredRequest {
         };
         // These commands did not follow a scenario's `across`, nor `breakdown` its `adapt`. The
         // job stays the one that was stored, and its shards still fit it.
-        let played_own_table =
-            matches!(command, Command::Compare(_) | Command::Sweep(_) | Command::Train(_) | Command::Breakdown(_));
+        let played_own_table = matches!(
+            command,
+            Command::Compare(_) | Command::Sweep(_) | Command::Train(_) | Command::Breakdown(_)
+        );
         let none = vec!["none".to_owned()];
-        let adapt = if let Command::Breakdown(_) = command { none.clone() } else { Vec::from_iter(old.adapt) };
+        let adapt = if let Command::Breakdown(_) = command {
+            none.clone()
+        } else {
+            Vec::from_iter(old.adapt)
+        };
         let across = match old.across {
             Some(across) if !across.is_empty() => across,
             None if !played_own_table => Vec::new(),
@@ -95,7 +131,13 @@ impl From<Format1Request> for StoredRequest {
         Self {
             command,
             scenarios,
-            options: StudyOptions { across, adapt, precision, check: old.check, shard: old.shard },
+            options: StudyOptions {
+                across,
+                adapt,
+                precision,
+                check: old.check,
+                shard: old.shard,
+            },
         }
     }
 }

@@ -8,8 +8,8 @@ mod shard;
 mod whole;
 
 pub(crate) use command::{
-    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter, ReplayRequest, RunRequest,
-    SolveRequest, SweepRequest, TrainRequest, TuneRequest, parse_budget,
+    BreakdownRequest, Command, CompareRequest, InitRequest, ListRequest, PlayerFilter,
+    ReplayRequest, RunRequest, SolveRequest, SweepRequest, TrainRequest, TuneRequest, parse_budget,
 };
 pub(crate) use format_1::Format1Request;
 pub(crate) use options::{StudyOptions, check_options, no_such_option, refusal};

@@ -8,19 +8,41 @@ use crate::error::{Error, Result};
 /// How the games are played. The comment on each field is also its help on the command line.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Games and goals"))]
+#[cfg_attr(
+    feature = "cli",
+    derive(clap::Args),
+    command(next_help_heading = "Games and goals")
+)]
 pub(crate) struct StudyOptions {
     /// The tables that the game must work at, in place of the scenario's: players=3..5,
     /// strategy=greedy,expert, anything that --vary takes, or none. A goal must be met at every
     /// combination
-    #[cfg_attr(feature = "cli", arg(long, value_name = "KEY=VALUES", help_heading = "The table"))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "KEY=VALUES", help_heading = "The table")
+    )]
     pub across: Vec<String>,
     /// Let the players adapt to each set of rules: train STRATEGY again, within its file's ranges
     /// or among the values of one parameter. `none` holds them fixed, whatever the scenario says
-    #[cfg_attr(feature = "cli", arg(long, value_name = "STRATEGY[.PARAM=VALUES]", help_heading = "The table"))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(
+            long,
+            value_name = "STRATEGY[.PARAM=VALUES]",
+            help_heading = "The table"
+        )
+    )]
     pub adapt: Vec<String>,
     /// In place of --games: play until the rates of wins, deaths and passes are known to within ±P
-    #[cfg_attr(feature = "cli", arg(long, value_name = "P", allow_negative_numbers = true, conflicts_with = "games"))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(
+            long,
+            value_name = "P",
+            allow_negative_numbers = true,
+            conflicts_with = "games"
+        )
+    )]
     pub precision: Option<String>,
     /// Exit with 1 unless every goal is met
     #[cfg_attr(feature = "cli", arg(long))]

@@ -19,9 +19,13 @@ pub(crate) struct Shard {
 impl Shard {
     pub fn new(index: u64, count: u64) -> Result<Self> {
         if !(1..=MOST_SHARDS).contains(&count) {
-            Err(Error::input(format!("a job has 1 to 1,000,000 shards, not {count}")))
+            Err(Error::input(format!(
+                "a job has 1 to 1,000,000 shards, not {count}"
+            )))
         } else if !(1..=count).contains(&index) {
-            Err(Error::input(format!("shards are numbered from 1 to {count}, so there is no shard {index}")))
+            Err(Error::input(format!(
+                "shards are numbered from 1 to {count}, so there is no shard {index}"
+            )))
         } else {
             Ok(Self { index, count })
         }
@@ -37,7 +41,8 @@ impl Shard {
 
     /// Its share of the first `deals` deals.
     pub fn deals(self, deals: u64) -> Range<u64> {
-        let end = |index: u64| (u128::from(deals) * u128::from(index) / u128::from(self.count)) as u64;
+        let end =
+            |index: u64| (u128::from(deals) * u128::from(index) / u128::from(self.count)) as u64;
         end(self.index - 1)..end(self.index)
     }
 }
@@ -46,9 +51,13 @@ impl TryFrom<String> for Shard {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
-        let shard = numbers
-            .map_or_else(|| Err(Error::input("expected I/N, such as `3/8`")), |(index, count)| Self::new(index, count));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
+        let shard = numbers.map_or_else(
+            || Err(Error::input("expected I/N, such as `3/8`")),
+            |(index, count)| Self::new(index, count),
+        );
         shard.map_err(|error| error.in_argument("shard", text))
     }
 }

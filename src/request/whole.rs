@@ -37,35 +37,48 @@ impl Request {
         self.check_shard()?;
 
         // Nobody expects one game, or the rules, to follow several tables or a training.
-        if matches!(self.command, Command::Replay(_) | Command::Solve(_) | Command::Rules) {
+        if matches!(
+            self.command,
+            Command::Replay(_) | Command::Solve(_) | Command::Rules
+        ) {
             left_out.clear();
         }
         Ok(left_out)
     }
 
     fn check_has_goals(&self) -> Result<()> {
-        if !self.options.check || self.scenarios.first().is_some_and(|first| !first.goals.is_empty()) {
+        if !self.options.check
+            || self
+                .scenarios
+                .first()
+                .is_some_and(|first| !first.goals.is_empty())
+        {
             return Ok(());
         }
         let error = Error::input("there is no goal to check");
         Err(match self.command {
-            Command::Compare(_) => {
-                error.help("a scenario's goals do not apply here; add one").example("goal", "win_rate.NAME > 0.25")
-            }
-            _ => error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"),
+            Command::Compare(_) => error
+                .help("a scenario's goals do not apply here; add one")
+                .example("goal", "win_rate.NAME > 0.25"),
+            _ => error
+                .help("list `goals` in the scenario, or add one")
+                .example("goal", "seat_gap < 0.02"),
         })
     }
 
     fn check_shard(&self) -> Result<()> {
-        let (Some(_), Some(first)) = (self.options.shard, self.scenarios.first()) else { return Ok(()) };
-        let adapt = self.scenarios.iter().find_map(|scenario| scenario.adapt.as_ref());
+        let (Some(_), Some(first)) = (self.options.shard, self.scenarios.first()) else {
+            return Ok(());
+        };
+        let adapt = self
+            .scenarios
+            .iter()
+            .find_map(|scenario| scenario.adapt.as_ref());
         let error = match (adapt, first.precision) {
-            (Some(adapt), _) => {
-                Error::input("a job with shards cannot let its players adapt").in_argument("adapt", adapt)
-            }
-            (_, Some(precision)) => {
-                Error::input("a job with shards cannot play to a precision").in_argument("precision", precision)
-            }
+            (Some(adapt), _) => Error::input("a job with shards cannot let its players adapt")
+                .in_argument("adapt", adapt),
+            (_, Some(precision)) => Error::input("a job with shards cannot play to a precision")
+                .in_argument("precision", precision),
             _ => return Ok(()),
         };
         Err(error.help("that takes all the games of a point, and a shard has only some"))
@@ -78,9 +91,13 @@ impl Request {
         for scenario in &mut self.scenarios {
             if !self.options.across.is_empty() {
                 *scenario = scenario.with_across(&self.options.across)?;
-            } else if let Some(reason) = refusal(command, "across").filter(|_| !scenario.across.is_empty()) {
+            } else if let Some(reason) =
+                refusal(command, "across").filter(|_| !scenario.across.is_empty())
+            {
                 *scenario = scenario.without_across();
-                warning = Some(format!("`{command}` does not follow the scenario's `across`: {reason}"));
+                warning = Some(format!(
+                    "`{command}` does not follow the scenario's `across`: {reason}"
+                ));
             }
         }
         Ok(warning)
@@ -89,7 +106,12 @@ impl Request {
     /// Unless the option is given, each version of a diff keeps its own `adapt`, and so has the
     /// figures of a run of it. Returns a warning if the command leaves that out.
     fn apply_adapt(&mut self) -> Result<Option<String>> {
-        if self.options.adapt.is_empty() && self.scenarios.iter().all(|scenario| scenario.adapt.is_none()) {
+        if self.options.adapt.is_empty()
+            && self
+                .scenarios
+                .iter()
+                .all(|scenario| scenario.adapt.is_none())
+        {
             return Ok(None);
         }
         let mut seatings = Vec::new();
@@ -98,7 +120,8 @@ impl Request {
         }
         if let [_, second, ..] = &self.options.adapt[..] {
             return Err(
-                Error::input("players can adapt only one strategy or one parameter").in_argument("adapt", second)
+                Error::input("players can adapt only one strategy or one parameter")
+                    .in_argument("adapt", second),
             );
         }
         if let [text] = &self.options.adapt[..] {
@@ -115,11 +138,15 @@ impl Request {
         let mut warning = None;
         for scenario in &mut self.scenarios {
             // A strategy's `adapt` does nothing once other strategies have taken all its seats.
-            scenario.adapt.take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
+            scenario
+                .adapt
+                .take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
             if let Some(reason) = refusal(command, "adapt")
                 && scenario.adapt.take().is_some()
             {
-                warning = Some(format!("`{command}` does not follow the scenario's `adapt`: {reason}"));
+                warning = Some(format!(
+                    "`{command}` does not follow the scenario's `adapt`: {reason}"
+                ));
             }
         }
         Ok(warning)
@@ -128,10 +155,13 @@ impl Request {
     /// A precision that is asked for takes the place of the games. The precision of a result that
     /// is played again holds only if no games are given.
     fn apply_precision(&mut self) -> Result<()> {
-        let Some(first) = self.scenarios.first_mut() else { return Ok(()) };
+        let Some(first) = self.scenarios.first_mut() else {
+            return Ok(());
+        };
         if let Some(text) = &self.options.precision {
             let Some(precision) = parse_number(text) else {
-                let error = Error::input(format!("`{text}` is not a number")).in_argument("precision", text);
+                let error = Error::input(format!("`{text}` is not a number"))
+                    .in_argument("precision", text);
                 return Err(error.help("write `0.001` or `0.1%`, with a decimal point"));
             };
             first.precision = Some(precision);
@@ -145,13 +175,18 @@ impl Request {
     /// Enough scenarios to name every file and every list of players that the request plays with:
     /// its own, and one for each word or list among the varied values.
     pub fn tables(&self) -> Vec<Scenario> {
-        let (Command::Sweep(SweepRequest { vary, .. }) | Command::Tune(TuneRequest { vary, .. }), [scenario]) =
-            (&self.command, &self.scenarios[..])
+        let (
+            Command::Sweep(SweepRequest { vary, .. }) | Command::Tune(TuneRequest { vary, .. }),
+            [scenario],
+        ) = (&self.command, &self.scenarios[..])
         else {
             return self.scenarios.clone();
         };
         // Text that cannot be read is skipped here, and refused when the command is prepared.
-        let keys: Vec<Vary> = vary.iter().flat_map(|text| Vary::parse_for_search(text)).collect();
+        let keys: Vec<Vary> = vary
+            .iter()
+            .flat_map(|text| Vary::parse_for_search(text))
+            .collect();
         let mut start = scenario.clone();
         if let Command::Sweep(_) = self.command {
             // A sweep never plays its scenario's own value of a varied key.
@@ -160,7 +195,11 @@ impl Request {
             }
         }
         let mut tables = vec![start.clone()];
-        for value in keys.iter().flat_map(Vary::landmarks).filter(|value| value.number().is_none()) {
+        for value in keys
+            .iter()
+            .flat_map(Vary::landmarks)
+            .filter(|value| value.number().is_none())
+        {
             tables.extend(start.with(&value));
         }
         tables
@@ -171,21 +210,39 @@ impl Request {
         let tables = self.tables();
         let mut seen = HashSet::new();
         let files = tables.iter().flat_map(Scenario::rule_files);
-        files.filter(|file| seen.insert((file.source.file_name(), file.text()))).cloned().collect()
+        files
+            .filter(|file| seen.insert((file.source.file_name(), file.text())))
+            .cloned()
+            .collect()
     }
 
     /// The result holds only the files that have been read so far, so prepare the request first.
     pub fn stored(&self) -> Result<StoredRequest> {
-        let scenarios = self.scenarios.iter().map(Scenario::stored).collect::<Result<_>>()?;
-        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+        let scenarios = self
+            .scenarios
+            .iter()
+            .map(Scenario::stored)
+            .collect::<Result<_>>()?;
+        Ok(Request {
+            command: self.command.clone(),
+            scenarios,
+            options: self.options.clone(),
+        })
     }
 }
 
 impl StoredRequest {
     /// `is_format_1` reads its maps as release 0.1.0 did.
     pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Request> {
-        let scenarios =
-            self.scenarios.iter().map(|scenario| scenario.load(games, is_format_1)).collect::<Result<_>>()?;
-        Ok(Request { command: self.command.clone(), scenarios, options: self.options.clone() })
+        let scenarios = self
+            .scenarios
+            .iter()
+            .map(|scenario| scenario.load(games, is_format_1))
+            .collect::<Result<_>>()?;
+        Ok(Request {
+            command: self.command.clone(),
+            scenarios,
+            options: self.options.clone(),
+        })
     }
 }

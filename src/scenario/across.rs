@@ -51,16 +51,26 @@ impl Scenario {
         let mut tables = 1;
         for text in texts {
             let values = Vary::parse("across", text)?;
-            if all.iter().any(|earlier| earlier.values.key() == values.key()) {
+            if all
+                .iter()
+                .any(|earlier| earlier.values.key() == values.key())
+            {
                 let error = Error::input(format!("`{}` is listed twice", values.key()));
-                return Err(error.in_argument("across", text).help("list all its values together"));
+                return Err(error
+                    .in_argument("across", text)
+                    .help("list all its values together"));
             }
             tables *= values.len();
             if tables > MAX_TABLES {
-                let error = Error::input(format!("these are {tables} tables, and the limit is {MAX_TABLES}"));
+                let error = Error::input(format!(
+                    "these are {tables} tables, and the limit is {MAX_TABLES}"
+                ));
                 return Err(error.in_argument("across", text));
             }
-            let resolved = values.iter().map(|value| self.resolve_value(&value, directory)).collect::<Result<_>>()?;
+            let resolved = values
+                .iter()
+                .map(|value| self.resolve_value(&value, directory))
+                .collect::<Result<_>>()?;
             all.push(Across { values, resolved });
         }
         *self = self.with_guests_of(&all)?;
@@ -76,12 +86,20 @@ impl Scenario {
 
     /// The scenario of each of [`Self::tables`].
     pub fn table_scenarios(&self) -> Result<Vec<Self>> {
-        Ok(self.tables()?.into_iter().map(|table| table.scenario).collect())
+        Ok(self
+            .tables()?
+            .into_iter()
+            .map(|table| table.scenario)
+            .collect())
     }
 
     /// A table for each combination of the values of `across`. The last key changes fastest.
     pub fn tables_of(&self, across: &[Across]) -> Result<Vec<AcrossTable>> {
-        let start = if across.is_empty() { self.clone() } else { self.with_guests_of(across)?.without_across() };
+        let start = if across.is_empty() {
+            self.clone()
+        } else {
+            self.with_guests_of(across)?.without_across()
+        };
         let mut tables = Vec::new();
         for number in 0..across.iter().map(|key| key.resolved.len()).product() {
             let mut combination = Vec::new();
@@ -91,7 +109,10 @@ impl Scenario {
                 combination.insert(0, (values.get(index), &resolved[index]));
                 rest /= resolved.len();
             }
-            let set = combination.iter().map(|(change, _)| change.clone()).collect();
+            let set = combination
+                .iter()
+                .map(|(change, _)| change.clone())
+                .collect();
             combination.sort_by_key(|(change, _)| self.order_of(change.key()));
             let mut scenario = start.clone();
             for (change, value) in combination {
@@ -101,7 +122,9 @@ impl Scenario {
                     [one] if change.key() == STRATEGY => {
                         scenario.set_seats(vec![one.name.clone(); scenario.seats.len()])
                     }
-                    seats => scenario.set_seats(seats.iter().map(|named| named.name.clone()).collect()),
+                    seats => {
+                        scenario.set_seats(seats.iter().map(|named| named.name.clone()).collect())
+                    }
                 }
             }
             tables.push(AcrossTable { set, scenario });
@@ -112,21 +135,35 @@ impl Scenario {
     /// The number of players at the largest table of `across`.
     pub fn most_seats(&self, across: &[Across]) -> usize {
         let tables = self.tables_of(across).unwrap_or_default();
-        tables.iter().map(|table| table.scenario.seats.len()).max().unwrap_or(self.seats.len())
+        tables
+            .iter()
+            .map(|table| table.scenario.seats.len())
+            .max()
+            .unwrap_or(self.seats.len())
     }
 
     /// Each `KEY=VALUES` of `across`, with what `rename` gives in place of each strategy and file.
-    pub(super) fn across_texts(&self, mut rename: impl FnMut(Mention<'_>) -> String) -> Vec<String> {
+    pub(super) fn across_texts(
+        &self,
+        mut rename: impl FnMut(Mention<'_>) -> String,
+    ) -> Vec<String> {
         let mut texts = Vec::new();
         for Across { values, resolved } in &self.across {
-            if resolved.iter().all(|value| value.strategies.is_empty() && value.files.value.is_unset()) {
+            if resolved
+                .iter()
+                .all(|value| value.strategies.is_empty() && value.files.value.is_unset())
+            {
                 texts.push(values.to_string());
                 continue;
             }
             let mut items = Vec::new();
             for (typed, value) in values.iter().zip(resolved) {
-                let strategies = value.strategies.iter().map(|named| Mention::Strategy(&named.name));
-                let mentions = strategies.chain(value.files.value.files().map(|file| Mention::File(file)));
+                let strategies = value
+                    .strategies
+                    .iter()
+                    .map(|named| Mention::Strategy(&named.name));
+                let mentions =
+                    strategies.chain(value.files.value.files().map(|file| Mention::File(file)));
                 let names: Vec<String> = mentions.map(&mut rename).collect();
                 items.push(match &names[..] {
                     [] => typed.value_text().into(),
@@ -146,7 +183,9 @@ impl Scenario {
         let mut changed = self.clone();
         let mut value = AcrossValue::default();
         match change.key() {
-            STRATEGY if is_number => return Err(entry.node.mismatch(STRATEGY, "a strategy's name or file")),
+            STRATEGY if is_number => {
+                return Err(entry.node.mismatch(STRATEGY, "a strategy's name or file"));
+            }
             key @ (STRATEGY | PLAYERS) if !is_number => {
                 changed.set_players(&entry.node, directory)?;
                 if key == STRATEGY && changed.seats.len() > 1 {
@@ -154,9 +193,17 @@ impl Scenario {
                         .at(&entry.node.place)
                         .help("for mixed tables, write `players=[a,b,b],[a,a,b]`"));
                 }
-                value.strategies = changed.seats.iter().map(|name| changed.strategies[name].clone()).collect();
+                value.strategies = changed
+                    .seats
+                    .iter()
+                    .map(|name| changed.strategies[name].clone())
+                    .collect();
             }
-            key if self.schema().key(key).is_some_and(|key| matches!(key.domain, Domain::Files(_))) => {
+            key if self
+                .schema()
+                .key(key)
+                .is_some_and(|key| matches!(key.domain, Domain::Files(_))) =>
+            {
                 changed.set_rule(entry, directory)?;
                 value.files = changed.rules.given(key).cloned().unwrap_or_default();
             }
@@ -168,7 +215,11 @@ impl Scenario {
     /// Makes each strategy that `across` names a guest, so that its parameters can be set.
     fn with_guests_of(&self, across: &[Across]) -> Result<Self> {
         let mut next = self.clone();
-        for named in across.iter().flat_map(|key| &key.resolved).flat_map(|value| &value.strategies) {
+        for named in across
+            .iter()
+            .flat_map(|key| &key.resolved)
+            .flat_map(|value| &value.strategies)
+        {
             next = next.with_guest(named.clone())?;
         }
         Ok(next)
@@ -184,20 +235,27 @@ impl Across {
     /// The value in `scenario` that these values take the place of.
     pub fn replaces(&self, scenario: &Scenario) -> RuleValue {
         match self.values.key() {
-            STRATEGY => BTreeSet::from_iter(scenario.seats.clone()).into_iter().collect(),
+            STRATEGY => BTreeSet::from_iter(scenario.seats.clone())
+                .into_iter()
+                .collect(),
             PLAYERS if !self.seats_strategies() => scenario.seats.len().into(),
             key => scenario.value(key),
         }
     }
 
     pub fn strategy_names(&self) -> impl Iterator<Item = &String> {
-        self.resolved.iter().flat_map(|value| &value.strategies).map(|named| &named.name)
+        self.resolved
+            .iter()
+            .flat_map(|value| &value.strategies)
+            .map(|named| &named.name)
     }
 }
 
 /// Whether `name`, typed without quotes, is read back as the same text.
 fn needs_no_quotes(name: &str) -> bool {
     name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-./".contains(c))
         && !["true", "false", "inf", "nan", "none"].contains(&name)
 }

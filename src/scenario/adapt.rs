@@ -17,18 +17,27 @@ impl Adapt {
         if text.contains('=') {
             let values = Vary::parse("adapt", text)?;
             let Some((strategy, _)) = values.key().rsplit_once('.') else {
-                let error = Error::input("expected STRATEGY.PARAM=VALUES").in_argument("adapt", text);
+                let error =
+                    Error::input("expected STRATEGY.PARAM=VALUES").in_argument("adapt", text);
                 return Err(error.help("players adapt a parameter, not a rule"));
             };
-            return Ok(Some(Self { strategy: strategy.into(), values: Some(values) }));
+            return Ok(Some(Self {
+                strategy: strategy.into(),
+                values: Some(values),
+            }));
         }
-        let mut known = scenarios.iter().flat_map(|scenario| scenario.strategies.values());
+        let mut known = scenarios
+            .iter()
+            .flat_map(|scenario| scenario.strategies.values());
         let strategy = match known.find(|named| named.name_or_path == text) {
             Some(named) => named.name.clone(),
             None if text == NO_ADAPT => return Ok(None),
             None => text.into(),
         };
-        Ok(Some(Self { strategy, values: None }))
+        Ok(Some(Self {
+            strategy,
+            values: None,
+        }))
     }
 
     /// The key of the one parameter that adapts, or else the name of the strategy.
@@ -47,7 +56,10 @@ impl Adapt {
             return Ok(());
         }
         let seated: BTreeSet<&String> = tables.iter().flat_map(Scenario::player_names).collect();
-        let error = Error::input(format!("only a strategy at the table can adapt, and `{}` is none", self.strategy));
+        let error = Error::input(format!(
+            "only a strategy at the table can adapt, and `{}` is none",
+            self.strategy
+        ));
         let error = error.in_argument("adapt", self);
         Err(match self.strategy.rsplit_once('.') {
             Some((owner, _)) if seated.iter().any(|name| *name == owner) => {
@@ -75,7 +87,10 @@ impl Scenario {
         if let Some(adapt) = &adapt {
             adapt.check_seated(&tables)?;
         }
-        Ok(Self { adapt, ..self.clone() })
+        Ok(Self {
+            adapt,
+            ..self.clone()
+        })
     }
 
     /// The scenario without `across` and without `adapt`. If it had either, the goals go too, since
@@ -90,7 +105,10 @@ impl Scenario {
 
     /// The scenario with all players held fixed.
     pub fn without_adapt(&self) -> Self {
-        Self { adapt: None, ..self.clone() }
+        Self {
+            adapt: None,
+            ..self.clone()
+        }
     }
 
     /// The scenario's `adapt`, if the strategy that it names has a seat.
@@ -101,7 +119,9 @@ impl Scenario {
     /// What a printed command must give for `adapt`, if that has changed since loading.
     pub(super) fn changed_adapt(&self) -> Option<String> {
         let now = self.adapt.as_ref().map(Adapt::to_string);
-        let Some(at_start) = &self.as_loaded().adapt else { return now };
+        let Some(at_start) = &self.as_loaded().adapt else {
+            return now;
+        };
         let is_present = self.present().any(|named| named.name == at_start.strategy);
         match now {
             Some(now) => (now != at_start.to_string()).then_some(now),
@@ -111,11 +131,18 @@ impl Scenario {
 
     /// Whether `key` is a parameter that the adapting players may change.
     pub(super) fn adapts(&self, key: &str) -> bool {
-        let Some(adapt) = &self.adapt else { return false };
+        let Some(adapt) = &self.adapt else {
+            return false;
+        };
         if adapt.values.is_some() {
             return adapt.key() == key;
         }
-        let file = self.strategies.get(&adapt.strategy).and_then(|named| named.file());
-        file.iter().flat_map(|file| &file.ranges).any(|range| key == format!("{}.{}", adapt.strategy, range.name))
+        let file = self
+            .strategies
+            .get(&adapt.strategy)
+            .and_then(|named| named.file());
+        file.iter()
+            .flat_map(|file| &file.ranges)
+            .any(|range| key == format!("{}.{}", adapt.strategy, range.name))
     }
 }

@@ -104,13 +104,21 @@ impl Scenario {
             seed: self.seed,
             rotate: self.rotate,
             goals: self.goal_texts(),
-            rules: keys.map(|key| (&key.name, canonical_rule(self.rules.value(&key.name)))).collect(),
+            rules: keys
+                .map(|key| (&key.name, canonical_rule(self.rules.value(&key.name))))
+                .collect(),
             params: Fields(self.effective_params()),
-            strategies: self.present().map(|named| (&named.name, named.file().map(strategy_text))).collect(),
+            strategies: self
+                .present()
+                .map(|named| (&named.name, named.file().map(strategy_text)))
+                .collect(),
             seed_text: seed_text(self.seed),
             precision: self.precision.map(Float),
             adapt: self.adapt.as_ref().map(Adapt::to_string),
-            across: (!across.is_empty()).then_some(CanonicalAcross { across, across_files: Fields(files.0) }),
+            across: (!across.is_empty()).then_some(CanonicalAcross {
+                across,
+                across_files: Fields(files.0),
+            }),
             code,
         }
     }
@@ -134,13 +142,27 @@ fn canonical_rule(value: &RuleValue) -> CanonicalRule {
     let mut files = Vec::new();
     for file in value.files() {
         let grammar = (!file.is_format_1).then_some(GRAMMAR);
-        files.push(NamedText { name: file.source.file_name().into(), text: file.source.text.clone(), grammar });
+        files.push(NamedText {
+            name: file.source.file_name().into(),
+            text: file.source.text.clone(),
+            grammar,
+        });
     }
-    if files.is_empty() { CanonicalRule::Value(value.clone()) } else { CanonicalRule::Files(files) }
+    if files.is_empty() {
+        CanonicalRule::Value(value.clone())
+    } else {
+        CanonicalRule::Files(files)
+    }
 }
 
 fn strategy_text(file: &StrategyFile) -> StrategyText {
-    let base =
-        file.base().map(|base| NamedText { name: base.name.clone(), text: base.source.text.clone(), grammar: None });
-    StrategyText { text: file.source.text.clone(), base }
+    let base = file.base().map(|base| NamedText {
+        name: base.name.clone(),
+        text: base.source.text.clone(),
+        grammar: None,
+    });
+    StrategyText {
+        text: file.source.text.clone(),
+        base,
+    }
 }

@@ -16,7 +16,12 @@ pub(crate) struct SaidChange {
 impl Scenario {
     pub fn rulebook(&self) -> Vec<Section> {
         let schema = self.schema();
-        Rulebook::write(&schema.keys, &self.rules, self.most_seats(&self.across), &schema.rulebook)
+        Rulebook::write(
+            &schema.keys,
+            &self.rules,
+            self.most_seats(&self.across),
+            &schema.rulebook,
+        )
     }
 
     /// The rules that differ from those of `earlier`, in the schema's order. A key that makes no
@@ -28,7 +33,11 @@ impl Scenario {
             let is_overridden = earlier.overrider(name).is_some() && self.overrider(name).is_some();
             if earlier.rules.value(name) != self.rules.value(name) && !is_overridden {
                 let before = key.sentence(&earlier.rules, seats);
-                changes.push(SaidChange { key: name.clone(), before, after: key.sentence(&self.rules, seats) });
+                changes.push(SaidChange {
+                    key: name.clone(),
+                    before,
+                    after: key.sentence(&self.rules, seats),
+                });
             }
         }
         changes.retain(|change| change.before != change.after);
@@ -37,9 +46,17 @@ impl Scenario {
 
     /// How the players and their parameters differ from those of `earlier`.
     pub fn player_changes(&self, earlier: &Self) -> Vec<SaidChange> {
-        let [before, after] = [earlier, self].map(|scenario| format!("The table is {}.", scenario.table_summary()));
-        let mut changes = vec![SaidChange { key: PLAYERS.into(), before, after }];
-        let params = earlier.changed_params().into_iter().chain(self.changed_params());
+        let [before, after] =
+            [earlier, self].map(|scenario| format!("The table is {}.", scenario.table_summary()));
+        let mut changes = vec![SaidChange {
+            key: PLAYERS.into(),
+            before,
+            after,
+        }];
+        let params = earlier
+            .changed_params()
+            .into_iter()
+            .chain(self.changed_params());
         for key in BTreeSet::from_iter(params.map(|(key, _)| key)) {
             if let Some(after) = self.param_sentence(&key) {
                 let before = earlier.param_sentence(&key).unwrap_or_default();

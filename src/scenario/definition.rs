@@ -148,17 +148,29 @@ impl Scenario {
     }
 
     pub fn with_games(&self, games: u64) -> Self {
-        Self { games: Some(games), precision: None, ..self.clone() }
+        Self {
+            games: Some(games),
+            precision: None,
+            ..self.clone()
+        }
     }
 
     /// How often each deal is played: once, or with rotation once for each seat.
     pub fn games_per_deal(&self) -> u64 {
-        if self.rotate { self.seats.len() as u64 } else { 1 }
+        if self.rotate {
+            self.seats.len() as u64
+        } else {
+            1
+        }
     }
 
     /// Checks that the rules, the players and their parameters all fit together.
     pub fn resolve(&self) -> Result<Checked> {
-        let mut table = TableConfig { game: self.game.clone(), rules: self.rules.clone(), players: self.players()? };
+        let mut table = TableConfig {
+            game: self.game.clone(),
+            rules: self.rules.clone(),
+            players: self.players()?,
+        };
         let warnings = self.game.check(&mut table.rules, table.players.len())?;
         table.check_keys_read()?;
         Ok(Checked { table, warnings })
@@ -177,7 +189,12 @@ impl fmt::Debug for Scenario {
 
 impl NamedStrategy {
     pub fn guest(name: &str, source: StrategySource) -> Self {
-        Self { name: name.into(), source, name_or_path: name.into(), is_guest: true }
+        Self {
+            name: name.into(),
+            source,
+            name_or_path: name.into(),
+            is_guest: true,
+        }
     }
 
     /// The strategy's file. A strategy in Rust has none.

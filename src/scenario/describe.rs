@@ -33,10 +33,15 @@ pub(crate) struct Lineage<'a> {
 impl Scenario {
     pub fn lineage(&self) -> Lineage<'_> {
         let loaded = self.as_loaded();
-        let players: Vec<String> = self.seats.iter().map(|name| self.name_or_path_of(name)).collect();
+        let players: Vec<String> = self
+            .seats
+            .iter()
+            .map(|name| self.name_or_path_of(name))
+            .collect();
         let changes = self.history.changes.iter();
-        let (guest_changes, changes) =
-            changes.partition(|change| self.is_param_key(change.key()) && !self.is_played_param(change.key()));
+        let (guest_changes, changes) = changes.partition(|change| {
+            self.is_param_key(change.key()) && !self.is_played_param(change.key())
+        });
         let across = match &self.across[..] {
             _ if !self.history.is_across_typed => Vec::new(),
             [] if !loaded.across.is_empty() => vec![NO_ACROSS.into()],
@@ -80,7 +85,10 @@ impl Scenario {
     }
 
     fn summary_of(&self, players: &str, left_out: &[&str]) -> String {
-        let params = self.changed_params().into_iter().filter(|(key, _)| !self.adapts(key));
+        let params = self
+            .changed_params()
+            .into_iter()
+            .filter(|(key, _)| !self.adapts(key));
         let mut parts = vec![players.to_owned()];
         for (key, value) in self.changed_rules().into_iter().chain(params) {
             if left_out.contains(&key.as_str()) {
@@ -88,7 +96,11 @@ impl Scenario {
             }
             let text = value.to_argument();
             let is_too_long = value.is_list() && text.len() > LONGEST_VALUE;
-            parts.push(if is_too_long { format!("own {key}") } else { format!("{key}={text}") });
+            parts.push(if is_too_long {
+                format!("own {key}")
+            } else {
+                format!("{key}={text}")
+            });
         }
         parts.join(", ")
     }
@@ -101,7 +113,10 @@ impl Scenario {
     /// The kind of column that can hold every one of `values`.
     pub fn kind_of(&self, values: &Vary) -> Kind {
         let are_numbers = values.landmarks().all(|value| value.value().is_number());
-        let rule = self.schema().key_behind(values.key()).filter(|_| !self.is_param_key(values.key()));
+        let rule = self
+            .schema()
+            .key_behind(values.key())
+            .filter(|_| !self.is_param_key(values.key()));
         match rule.map(|key| &key.domain) {
             Some(Domain::Bool) => Kind::Bool,
             None if values.get(0).value().as_bool().is_some() => Kind::Bool,
@@ -127,7 +142,13 @@ impl Scenario {
 
     /// The rules that differ from their defaults, in the schema's order.
     pub(super) fn changed_rules(&self) -> Vec<(String, RuleValue)> {
-        let changed = self.schema().keys.iter().filter(|key| *self.rules.value(&key.name) != key.default);
-        changed.map(|key| (key.name.clone(), self.rules.value(&key.name).clone())).collect()
+        let changed = self
+            .schema()
+            .keys
+            .iter()
+            .filter(|key| *self.rules.value(&key.name) != key.default);
+        changed
+            .map(|key| (key.name.clone(), self.rules.value(&key.name).clone()))
+            .collect()
     }
 }

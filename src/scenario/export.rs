@@ -49,15 +49,32 @@ impl Scenario {
 
     /// The settings with which the workbench shows this scenario.
     pub fn to_settings(&self) -> Json {
-        let Export { players, across, rules, params, files } = self.export("");
+        let Export {
+            players,
+            across,
+            rules,
+            params,
+            files,
+        } = self.export("");
         json!(TypedSettings {
             game: &self.schema().name,
             players,
-            set: rules.iter().chain(&params).map(|(key, value)| (key, value.to_argument())).collect(),
+            set: rules
+                .iter()
+                .chain(&params)
+                .map(|(key, value)| (key, value.to_argument()))
+                .collect(),
             goals: self.goal_texts(),
             across,
-            seed: if self.seed == 1 { String::new() } else { self.seed.to_string() },
-            games: self.games.map(|games| games.to_string()).unwrap_or_default(),
+            seed: if self.seed == 1 {
+                String::new()
+            } else {
+                self.seed.to_string()
+            },
+            games: self
+                .games
+                .map(|games| games.to_string())
+                .unwrap_or_default(),
             rotate: self.rotate,
             files: Fields(files.0),
             adapt: self.adapt.as_ref().map(Adapt::to_string),
@@ -65,7 +82,13 @@ impl Scenario {
     }
 
     fn toml_files(&self, stem: &str, folder: &str) -> Vec<(String, String)> {
-        let Export { players, across, rules, params, mut files } = self.export(folder);
+        let Export {
+            players,
+            across,
+            rules,
+            params,
+            mut files,
+        } = self.export(folder);
         let mut text = toml_line("game", self.schema().name.as_str());
         text += &toml_list("players", players);
         if let Some(games) = self.games {
@@ -103,15 +126,24 @@ impl Scenario {
         let schema = self.schema();
         let mut files = FileSet::default();
         let mut export = |mention: Mention<'_>| self.export_mention(mention, folder, &mut files);
-        let mut players: Vec<String> = self.seats.iter().map(|name| export(Mention::Strategy(name))).collect();
-        if players.len() == schema.default_players && players.iter().all(|name| *name == schema.default_strategy) {
+        let mut players: Vec<String> = self
+            .seats
+            .iter()
+            .map(|name| export(Mention::Strategy(name)))
+            .collect();
+        if players.len() == schema.default_players
+            && players.iter().all(|name| *name == schema.default_strategy)
+        {
             players.clear();
         }
         let across = self.across_texts(&mut export);
         let mut rules = self.changed_rules();
         for (_, value) in &mut rules {
             if value.files().next().is_some() {
-                *value = value.files().map(|file| export(Mention::File(file))).collect();
+                *value = value
+                    .files()
+                    .map(|file| export(Mention::File(file)))
+                    .collect();
             }
         }
         let mut params = self.changed_params();
@@ -119,7 +151,13 @@ impl Scenario {
         for (path, _) in &mut files.0 {
             path.insert_str(0, folder);
         }
-        Export { players, across, rules, params, files }
+        Export {
+            players,
+            across,
+            rules,
+            params,
+            files,
+        }
     }
 
     /// Adds a copy of a strategy or a file to `files`, and returns what the scenario must call it.
@@ -139,14 +177,25 @@ impl Scenario {
 
     /// A copy of `file` called `STEM.toml`, with these `values` for its parameters, as a name and
     /// a text. A copy of the base of its search follows, unless that base is bundled.
-    pub(super) fn copy_of(&self, file: &StrategyFile, stem: &str, values: &[RuleValue]) -> Vec<(String, String)> {
+    pub(super) fn copy_of(
+        &self,
+        file: &StrategyFile,
+        stem: &str,
+        values: &[RuleValue],
+    ) -> Vec<(String, String)> {
         let name = format!("{stem}.toml");
         match file.base() {
             Some(base) if !base.is_bundled(self.schema()) => {
                 let base_name = format!("{stem}-base.toml");
-                vec![(name, file.text_with(values, Some(&base_name))), (base_name, base.source.text.clone())]
+                vec![
+                    (name, file.text_with(values, Some(&base_name))),
+                    (base_name, base.source.text.clone()),
+                ]
             }
-            base => vec![(name, file.text_with(values, base.map(|base| base.name.as_str())))],
+            base => vec![(
+                name,
+                file.text_with(values, base.map(|base| base.name.as_str())),
+            )],
         }
     }
 }
@@ -177,7 +226,11 @@ impl FileSet {
     fn add_keeping_names(&mut self, files: &[(String, String)], may_nest: bool) -> String {
         let mut folder = String::new();
         let mut number = 1;
-        while may_nest && files.iter().any(|(name, text)| self.is_taken(&format!("{folder}{name}"), text)) {
+        while may_nest
+            && files
+                .iter()
+                .any(|(name, text)| self.is_taken(&format!("{folder}{name}"), text))
+        {
             number += 1;
             folder = format!("{number}/");
         }
@@ -192,25 +245,39 @@ impl FileSet {
 
     /// Whether saving this file would overwrite a different one.
     fn is_taken(&self, path: &str, text: &str) -> bool {
-        self.find(path).is_some_and(|(other_path, other_text)| other_path != path || other_text != text)
+        self.find(path)
+            .is_some_and(|(other_path, other_text)| other_path != path || other_text != text)
     }
 
     fn find(&self, path: &str) -> Option<&(String, String)> {
-        self.0.iter().find(|(other, _)| other.to_lowercase() == path.to_lowercase())
+        self.0
+            .iter()
+            .find(|(other, _)| other.to_lowercase() == path.to_lowercase())
     }
 }
 
 fn toml_line(key: &str, value: impl Into<RuleValue>) -> String {
-    let key = if key.split('.').all(is_bare_key) { key.into() } else { RuleValue::from(key).to_string() };
+    let key = if key.split('.').all(is_bare_key) {
+        key.into()
+    } else {
+        RuleValue::from(key).to_string()
+    };
     format!("{key} = {}\n", value.into())
 }
 
 /// An empty list gets no line.
 fn toml_list(key: &str, items: Vec<String>) -> String {
-    if items.is_empty() { String::new() } else { toml_line(key, RuleValue::from_iter(items)) }
+    if items.is_empty() {
+        String::new()
+    } else {
+        toml_line(key, RuleValue::from_iter(items))
+    }
 }
 
 /// Whether TOML takes this part of a dotted key without quotes.
 fn is_bare_key(part: &str) -> bool {
-    !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+    !part.is_empty()
+        && part
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
 }

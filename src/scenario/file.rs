@@ -12,26 +12,44 @@ use crate::error::{Error, Result, Source};
 use crate::model::{Float, Registry, RuleValue};
 use crate::text::listed_names;
 
-const TOP_KEYS: [&str; 11] =
-    ["game", "about", PLAYERS, "games", "seed", "rotate", "goals", "adapt", "across", "rules", "params"];
+const TOP_KEYS: [&str; 11] = [
+    "game", "about", PLAYERS, "games", "seed", "rotate", "goals", "adapt", "across", "rules",
+    "params",
+];
 
 /// The sections that only a strategy file has.
 const STRATEGY_SECTIONS: [&str; 3] = ["decide", "search", "train"];
 
 impl Scenario {
     /// Paths in the file are relative to `directory`.
-    pub(super) fn from_toml(source: &Arc<Source>, directory: &Path, loader: Arc<Loader>) -> Result<Self> {
+    pub(super) fn from_toml(
+        source: &Arc<Source>,
+        directory: &Path,
+        loader: Arc<Loader>,
+    ) -> Result<Self> {
         let mut entries = parse_file(source)?;
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
             return Err(no_game(source, &entries, &loader.games));
         };
-        let game = loader.games.find(node.text("game")?).map_err(|error| error.at(&node.place))?;
+        let game = loader
+            .games
+            .find(node.text("game")?)
+            .map_err(|error| error.at(&node.place))?;
         let mut scenario = Self::as_written(game, loader.clone())?;
-        if let Some(entry) = entries.iter().find(|entry| STRATEGY_SECTIONS.contains(&entry.key.as_str())) {
+        if let Some(entry) = entries
+            .iter()
+            .find(|entry| STRATEGY_SECTIONS.contains(&entry.key.as_str()))
+        {
             return Err(entry
                 .error("this is a strategy, not a scenario")
-                .help(format!("name `{}` as the scenario, and seat this file", game.schema().name))
-                .example(PLAYERS, format!("{}*{}", source.name, game.schema().default_players)));
+                .help(format!(
+                    "name `{}` as the scenario, and seat this file",
+                    game.schema().name
+                ))
+                .example(
+                    PLAYERS,
+                    format!("{}*{}", source.name, game.schema().default_players),
+                ));
         }
         // The players come first, since parameters name them. `adapt` comes last, since it may
         // name a strategy that only `across` seats.
@@ -45,7 +63,9 @@ impl Scenario {
         }
         if let (Some(adapt), Some(entry)) = (&scenario.adapt, entries.last()) {
             let tables = scenario.table_scenarios()?;
-            adapt.check_seated(&tables).map_err(|error| error.in_file_at(&entry.node.place))?;
+            adapt
+                .check_seated(&tables)
+                .map_err(|error| error.in_file_at(&entry.node.place))?;
         }
         Ok(scenario)
     }
@@ -58,12 +78,15 @@ impl Scenario {
             PLAYERS => self.set_players(node, directory)?,
             "games" => self.games = Some(read_games(node)?),
             // A seed may be in quotes, since TOML's whole numbers end at 2^63.
-            "seed" if let Some(Ok(seed)) = node.scalar().as_str().map(str::parse) => self.seed = seed,
+            "seed" if let Some(Ok(seed)) = node.scalar().as_str().map(str::parse) => {
+                self.seed = seed
+            }
             "seed" => self.seed = node.integer_in(key, 0..=u64::MAX)?,
             "rotate" => self.rotate = node.flag(key)?,
             "goals" => {
                 for item in node.items() {
-                    self.goals.push(Goal::parse_at(item.text(key)?, item.place.clone())?);
+                    self.goals
+                        .push(Goal::parse_at(item.text(key)?, item.place.clone())?);
                 }
             }
             "adapt" => {
@@ -75,7 +98,8 @@ impl Scenario {
                 for item in node.items() {
                     texts.push(item.text(key)?.into());
                 }
-                self.set_across(&texts, directory).map_err(|error| error.in_file_at(&node.place))?;
+                self.set_across(&texts, directory)
+                    .map_err(|error| error.in_file_at(&node.place))?;
             }
             "rules" | "params" => self.read_section(key, node, directory)?,
             _ => {
@@ -87,7 +111,9 @@ impl Scenario {
                 };
                 return Err(match self.section_of(&dotted) {
                     Some(home) => entry.error(misplaced(&dotted, home)),
-                    None => entry.error(format!("a scenario has no key `{key}`")).suggest(key, TOP_KEYS),
+                    None => entry
+                        .error(format!("a scenario has no key `{key}`"))
+                        .suggest(key, TOP_KEYS),
                 });
             }
         }
@@ -101,8 +127,12 @@ impl Scenario {
         entries.sort_by_key(|entry| self.schema().seat_entry(&entry.key).is_some());
         for entry in entries {
             match self.section_of(&entry.key) {
-                _ if section == "params" && self.could_be_param(&entry.key) => self.set_param(entry),
-                Some(home) if home != section => return Err(entry.error(misplaced(&entry.key, home))),
+                _ if section == "params" && self.could_be_param(&entry.key) => {
+                    self.set_param(entry)
+                }
+                Some(home) if home != section => {
+                    return Err(entry.error(misplaced(&entry.key, home)));
+                }
                 _ if section == "rules" => self.set_rule(&entry, directory)?,
                 _ => return Err(self.unknown_key(&entry.key).at(&entry.key_place)),
             }
@@ -133,12 +163,18 @@ fn read_games(node: &Node) -> Result<u64> {
 }
 
 fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
-    let lines = games.schemas().map(|game| format!("game = \"{}\"", game.name));
-    let misspelt =
-        entries.iter().find(|entry| entry.key != "games" && strsim::damerau_levenshtein(&entry.key, "game") <= 1);
-    Error::input(format!("`{}` does not say which game it is for", source.name))
-        .at(misspelt.map(|entry| &entry.key_place))
-        .help(format!("start it with {}", listed_names(lines, "or")))
+    let lines = games
+        .schemas()
+        .map(|game| format!("game = \"{}\"", game.name));
+    let misspelt = entries
+        .iter()
+        .find(|entry| entry.key != "games" && strsim::damerau_levenshtein(&entry.key, "game") <= 1);
+    Error::input(format!(
+        "`{}` does not say which game it is for",
+        source.name
+    ))
+    .at(misspelt.map(|entry| &entry.key_place))
+    .help(format!("start it with {}", listed_names(lines, "or")))
 }
 
 fn misplaced(key: &str, section: &str) -> String {

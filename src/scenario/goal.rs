@@ -5,8 +5,8 @@ use super::syntax::{likely_cause, parse_number};
 use crate::error::{Error, Place, Result, Source};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit, Verdict};
 
-const FORMS: &str = "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or \
-                     `win_rate.cautious > win_rate.rusher`";
+const FORMS: &str =
+    "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
 const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
 
 /// Bounds on `metric`, or on `metric` less `minus`. The names are checked when a job starts.
@@ -31,18 +31,28 @@ impl Goal {
 
     #[cfg(feature = "report")]
     pub fn at_most(metric: &str, high: f64) -> Self {
-        Self { metric: metric.into(), high, ..Self::unbounded(&format!("{metric} <= {high}")) }
+        Self {
+            metric: metric.into(),
+            high,
+            ..Self::unbounded(&format!("{metric} <= {high}"))
+        }
     }
 
     #[cfg(feature = "report")]
     pub fn at_least(metric: &str, low: f64) -> Self {
-        Self { metric: metric.into(), low, ..Self::unbounded(&format!("{metric} >= {low}")) }
+        Self {
+            metric: metric.into(),
+            low,
+            ..Self::unbounded(&format!("{metric} >= {low}"))
+        }
     }
 
     /// The goal is met only if it would also hold with the estimate moved anywhere within `leeway`.
     pub fn verdict(&self, estimate: &Estimate, leeway: Leeway) -> Verdict {
         match self.verdict_of(estimate) {
-            Verdict::Met if self.verdict_of(&leeway.widen(estimate)) != Verdict::Met => Verdict::Unclear,
+            Verdict::Met if self.verdict_of(&leeway.widen(estimate)) != Verdict::Met => {
+                Verdict::Unclear
+            }
             verdict => verdict,
         }
     }
@@ -54,7 +64,9 @@ impl Goal {
         let nearest_allowed = estimate.value.min(self.high).max(self.low);
         let excess = estimate.rescaled(1.0, -nearest_allowed);
         match self.verdict_of(estimate) {
-            Verdict::Missed if !crate::stats::is_significant(&excess, questions) => Verdict::Unclear,
+            Verdict::Missed if !crate::stats::is_significant(&excess, questions) => {
+                Verdict::Unclear
+            }
             verdict => verdict,
         }
     }
@@ -82,7 +94,12 @@ impl Goal {
 
     /// Judges an estimate of the goal's metric, or of the difference of its two metrics. `unit` is
     /// the metric's unit, and `leeway_of` gives the leeway of a metric by name.
-    pub fn judge(&self, estimate: Estimate, mut unit: Unit, leeway_of: impl Fn(&str) -> Leeway) -> JudgedGoal {
+    pub fn judge(
+        &self,
+        estimate: Estimate,
+        mut unit: Unit,
+        leeway_of: impl Fn(&str) -> Leeway,
+    ) -> JudgedGoal {
         let mut leeway = leeway_of(&self.metric);
         if let Some(minus) = &self.minus {
             unit = unit.change();
@@ -90,7 +107,14 @@ impl Goal {
         }
         let verdict = self.verdict(&estimate, leeway);
         let hangs_on_unfinished = verdict != self.verdict_of(&estimate);
-        JudgedGoal { goal: self.text.clone(), verdict, estimate, unit, leeway, hangs_on_unfinished }
+        JudgedGoal {
+            goal: self.text.clone(),
+            verdict,
+            estimate,
+            unit,
+            leeway,
+            hangs_on_unfinished,
+        }
     }
 
     /// Says how far `value` is beyond its nearer bound. The result is negative within the goal.
@@ -110,7 +134,10 @@ impl Goal {
 
     pub(super) fn parse_at(text: &str, place: Place) -> Result<Self> {
         let text = text.trim();
-        let mut goal = Self { place, ..Self::unbounded(text) };
+        let mut goal = Self {
+            place,
+            ..Self::unbounded(text)
+        };
         if let Some((metric, range)) = text.rsplit_once(" in ")
             && let Some((low, high)) = range.split_once("..")
         {
@@ -126,15 +153,20 @@ impl Goal {
             return Ok(goal);
         }
         // An operator between spaces comes first, since a strategy's name may hold a `<`.
-        let Some((left, operator, right)) = comparison(text, " ").or_else(|| comparison(text, "")) else {
+        let Some((left, operator, right)) = comparison(text, " ").or_else(|| comparison(text, ""))
+        else {
             return Err(goal.error("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"));
         };
         let (metric, bound) = match (is_metric(left), is_metric(right)) {
-            _ if comparison(right, " ").is_some() => return Err(goal.error("a goal makes one comparison")),
+            _ if comparison(right, " ").is_some() => {
+                return Err(goal.error("a goal makes one comparison"));
+            }
             _ if left.is_empty() || right.is_empty() => {
                 return Err(goal.error(&format!("`{operator}` needs something on each side")));
             }
-            (true, true) if left == right => return Err(goal.error("the goal compares a metric with itself")),
+            (true, true) if left == right => {
+                return Err(goal.error("the goal compares a metric with itself"));
+            }
             (true, true) => {
                 goal.minus = Some(right.into());
                 (left, 0.0)
@@ -175,7 +207,9 @@ impl Goal {
     }
 
     fn error(&self, message: &str) -> Error {
-        Error::input(message).at(&self.place).help(likely_cause(&self.text).unwrap_or(FORMS))
+        Error::input(message)
+            .at(&self.place)
+            .help(likely_cause(&self.text).unwrap_or(FORMS))
     }
 }
 
@@ -216,9 +250,18 @@ mod tests {
             ("a <= 25", 20.0, f64::INFINITY, Unclear),
             ("a > 1", f64::NAN, f64::NAN, Unclear),
         ] {
-            assert_eq!(Goal::parse(goal).unwrap().verdict_of(&Estimate::new(low, low, high)), verdict, "{goal}");
+            assert_eq!(
+                Goal::parse(goal)
+                    .unwrap()
+                    .verdict_of(&Estimate::new(low, low, high)),
+                verdict,
+                "{goal}"
+            );
         }
         let odd = Goal::parse("win_rate.<b> >= win_rate.all in").unwrap();
-        assert_eq!((odd.metric.as_str(), odd.minus.as_deref()), ("win_rate.<b>", Some("win_rate.all in")));
+        assert_eq!(
+            (odd.metric.as_str(), odd.minus.as_deref()),
+            ("win_rate.<b>", Some("win_rate.all in"))
+        );
     }
 }

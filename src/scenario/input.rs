@@ -32,16 +32,29 @@ fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Sour
     };
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
-    (&file).take(INPUT_LIMIT + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    (&file)
+        .take(INPUT_LIMIT + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
     if bytes.len() as u64 > INPUT_LIMIT {
         if !is_result(&bytes) {
-            return Err(Error::input(format!("`{name}` is larger than 1 MiB, the limit for an input file")));
+            return Err(Error::input(format!(
+                "`{name}` is larger than 1 MiB, the limit for an input file"
+            )));
         }
         // A pipe has no length to ask for, so the limit holds while reading too.
         let fits = file.metadata().map_err(unreadable)?.len() <= RESULT_LIMIT;
         let most = RESULT_LIMIT - INPUT_LIMIT;
-        if !fits || (&file).take(most).read_to_end(&mut bytes).map_err(unreadable)? as u64 == most {
-            return Err(Error::input(format!("`{name}` is larger than 1 GiB, the limit for a result or shard")));
+        if !fits
+            || (&file)
+                .take(most)
+                .read_to_end(&mut bytes)
+                .map_err(unreadable)? as u64
+                == most
+        {
+            return Err(Error::input(format!(
+                "`{name}` is larger than 1 GiB, the limit for a result or shard"
+            )));
         }
     }
     decoded(name, bytes)
@@ -49,15 +62,24 @@ fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Sour
 
 /// Reads a file that was handed over in memory, with the same limits and decoding as on the disk.
 pub(crate) fn read_memory(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
-    if bytes.len() as u64 > if is_json(bytes) { RESULT_LIMIT } else { INPUT_LIMIT } {
-        return Err(Error::input(format!("`{name}` is larger than the limit: 1 MiB, or 1 GiB for a result")));
+    if bytes.len() as u64
+        > if is_json(bytes) {
+            RESULT_LIMIT
+        } else {
+            INPUT_LIMIT
+        }
+    {
+        return Err(Error::input(format!(
+            "`{name}` is larger than the limit: 1 MiB, or 1 GiB for a result"
+        )));
     }
     decoded(name.into(), bytes.into())
 }
 
 fn decoded(name: String, bytes: Vec<u8>) -> Result<Arc<Source>> {
     let text = decode(bytes).ok_or_else(|| {
-        Error::input(format!("`{name}` is not a text file")).help("save it as plain text, or a spreadsheet as CSV")
+        Error::input(format!("`{name}` is not a text file"))
+            .help("save it as plain text, or a spreadsheet as CSV")
     })?;
     Ok(Source::new(name, text))
 }
@@ -71,9 +93,20 @@ fn is_json(head: &[u8]) -> bool {
 fn no_such_file(path: &Path) -> Error {
     let error = Error::input(format!("there is no file `{}`", path.display()));
     let directory = path.parent().unwrap_or(Path::new(""));
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let wanted = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let mut distances = Vec::new();
-    for entry in directory.join(".").read_dir().into_iter().flatten().flatten().take(1000) {
+    for entry in directory
+        .join(".")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .take(1000)
+    {
         let name = entry.file_name().to_string_lossy().into_owned();
         let lower_case = name.to_lowercase();
         for spelling in [&lower_case, lower_case.trim_end_matches(".txt")] {
@@ -81,7 +114,10 @@ fn no_such_file(path: &Path) -> Error {
         }
     }
     match distances.iter().min() {
-        Some((0..=2, name)) => error.help(format!("did you mean `{}`?", directory.join(name).display())),
+        Some((0..=2, name)) => error.help(format!(
+            "did you mean `{}`?",
+            directory.join(name).display()
+        )),
         _ => error,
     }
 }
@@ -89,15 +125,26 @@ fn no_such_file(path: &Path) -> Error {
 /// Decodes UTF-8, UTF-16 or Windows-1252. It gives `None` if the bytes are not text.
 fn decode(bytes: Vec<u8>) -> Option<String> {
     let mut text = match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
-        Some((encoding, mark)) => encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
+        Some((encoding, mark)) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])?
+            .into(),
+        None => String::from_utf8(bytes).unwrap_or_else(|error| {
+            WINDOWS_1252
+                .decode_without_bom_handling(error.as_bytes())
+                .0
+                .into_owned()
+        }),
     };
     if text.contains(['\r', '\u{feff}', '\u{1a}']) {
         // A file that was converted twice has its byte-order mark or its carriage returns doubled.
         // DOS ends a file with Ctrl-Z.
-        let trimmed = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-        text = trimmed.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let trimmed = text
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches('\u{1a}');
+        text = trimmed
+            .replace("\r\r\n", "\n")
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
     }
     (!text.contains('\0')).then_some(text)
 }
@@ -106,7 +153,13 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
 /// even or their odd bytes are zero.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(4096)];
-    let [even, odd] = [0, 1].map(|first| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count());
+    let [even, odd] = [0, 1].map(|first| {
+        head.iter()
+            .skip(first)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count()
+    });
     (even.max(odd) * 8 > head.len()).then_some(if odd > even { UTF_16LE } else { UTF_16BE })
 }
 
@@ -117,7 +170,9 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let (clean, saved) = ("é – a\nb\nc\n", "é – a\r\nb\rc\n");
-        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        };
         let marked = format!("\u{feff}{saved}");
         let files = [
             marked.clone().into_bytes(),

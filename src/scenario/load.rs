@@ -20,7 +20,11 @@ impl Scenario {
             Err(error) if !name.contains(['.', '/', '\\']) && !loader.exists(path) => {
                 let file = path.with_extension("toml");
                 let help = format!("did you mean the file `{}`?", file.display());
-                return Err(if loader.has(&file) { error.help(help) } else { error });
+                return Err(if loader.has(&file) {
+                    error.help(help)
+                } else {
+                    error
+                });
             }
             Err(_) => {
                 let source = loader.read(path, read_scenario_or_result)?;
@@ -42,7 +46,10 @@ impl Scenario {
 
     /// The same game with nothing changed.
     pub fn unchanged(&self) -> Result<Self> {
-        Self::load(&self.schema().name, Loader::in_memory(&self.loader.games, []))
+        Self::load(
+            &self.schema().name,
+            Loader::in_memory(&self.loader.games, []),
+        )
     }
 
     pub(super) fn as_written(game: &Arc<dyn AnyGame>, loader: Arc<Loader>) -> Result<Self> {

@@ -27,7 +27,10 @@ type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 
 impl Loader {
     pub fn on_disk(games: &Registry) -> Self {
-        Self { reads_disk: true, ..Self::in_memory(games, []) }
+        Self {
+            reads_disk: true,
+            ..Self::in_memory(games, [])
+        }
     }
 
     /// Each source's name is its path.
@@ -40,14 +43,21 @@ impl Loader {
             is_format_1: false,
             reads_disk: false,
         };
-        lock(&loader.texts).extend(files.into_iter().map(|source| (loader.cache_key(Path::new(&source.name)), source)));
+        lock(&loader.texts).extend(
+            files
+                .into_iter()
+                .map(|source| (loader.cache_key(Path::new(&source.name)), source)),
+        );
         loader
     }
 
     /// The text of every file read so far, by its path.
     pub(super) fn texts(&self) -> BTreeMap<String, String> {
         let texts = lock(&self.texts);
-        texts.iter().map(|(path, source)| (portable_path(&path.to_string_lossy()), source.text.clone())).collect()
+        texts
+            .iter()
+            .map(|(path, source)| (portable_path(&path.to_string_lossy()), source.text.clone()))
+            .collect()
     }
 
     pub(super) fn paths(&self) -> Vec<PathBuf> {
@@ -64,14 +74,27 @@ impl Loader {
     }
 
     pub(super) fn rule_file(&self, kind: &FileKind, path: &Path) -> Result<Arc<RuleFile>> {
-        let parse = if self.is_format_1 { RuleFile::of_format_1 } else { RuleFile::new };
-        cached(&self.rule_files, self.cache_key(path), || Ok(Arc::new(parse(kind, self.read(path, read_input)?))))
+        let parse = if self.is_format_1 {
+            RuleFile::of_format_1
+        } else {
+            RuleFile::new
+        };
+        cached(&self.rule_files, self.cache_key(path), || {
+            Ok(Arc::new(parse(kind, self.read(path, read_input)?)))
+        })
     }
 
-    pub(super) fn read(&self, path: &Path, from_disk: fn(&Path) -> Result<Arc<Source>>) -> Result<Arc<Source>> {
+    pub(super) fn read(
+        &self,
+        path: &Path,
+        from_disk: fn(&Path) -> Result<Arc<Source>>,
+    ) -> Result<Arc<Source>> {
         if !self.reads_disk && !self.has(path) {
             let name = path.to_string_lossy();
-            let given = self.texts().into_keys().filter(|path| !path.starts_with(BUNDLED));
+            let given = self
+                .texts()
+                .into_keys()
+                .filter(|path| !path.starts_with(BUNDLED));
             let error = Error::input(format!("`{name}` is not among the files that were given"));
             return Err(error.for_lack_of(&name).suggest(&name, given));
         }
@@ -80,7 +103,10 @@ impl Loader {
 
     /// Replaces the text that is kept of a file.
     pub(super) fn replace(&self, path: &Path, text: String) {
-        lock(&self.texts).insert(self.cache_key(path), Source::new(path.to_string_lossy(), text));
+        lock(&self.texts).insert(
+            self.cache_key(path),
+            Source::new(path.to_string_lossy(), text),
+        );
     }
 
     /// A bundled strategy, or a file relative to `directory`. An error may suggest a `known` name.
@@ -95,12 +121,17 @@ impl Loader {
             let error = self.unknown_strategy(schema, name_or_path, known);
             let file = format!("{name_or_path}.toml");
             let help = format!("did you mean the file `{file}`?");
-            return Err(if self.has(&directory.join(&file)) { error.help(help) } else { error });
+            return Err(if self.has(&directory.join(&file)) {
+                error.help(help)
+            } else {
+                error
+            });
         };
-        let find_base = |base: &str| match self.locate(schema, base, path.parent().unwrap_or(directory)) {
-            Some(path) => self.parse_strategy(schema, base, &path, None),
-            None => Err(self.unknown_strategy(schema, base, &[])),
-        };
+        let find_base =
+            |base: &str| match self.locate(schema, base, path.parent().unwrap_or(directory)) {
+                Some(path) => self.parse_strategy(schema, base, &path, None),
+                None => Err(self.unknown_strategy(schema, base, &[])),
+            };
         cached(&self.strategies, self.cache_key(&path), || {
             self.parse_strategy(schema, name_or_path, &path, Some(&find_base))
         })
@@ -113,8 +144,17 @@ impl Loader {
         path: &Path,
         find_base: Option<FindBase<'_>>,
     ) -> Result<Arc<StrategyFile>> {
-        let name = Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy();
-        StrategyFile::parse(&self.games, schema, &name, self.read(path, read_input)?, find_base)
+        let name = Path::new(name_or_path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        StrategyFile::parse(
+            &self.games,
+            schema,
+            &name,
+            self.read(path, read_input)?,
+            find_base,
+        )
     }
 
     /// The path of a strategy's text. It is `None` for a bare name that is neither bundled nor a
@@ -128,14 +168,20 @@ impl Loader {
         // later release changes the strategy.
         let path = PathBuf::from(format!("{BUNDLED}{name_or_path}"));
         let name = format!("strategies/{}/{name_or_path}.toml", schema.name);
-        lock(&self.texts).entry(path.clone()).or_insert_with(|| Source::new(name, text));
+        lock(&self.texts)
+            .entry(path.clone())
+            .or_insert_with(|| Source::new(name, text));
         Some(path)
     }
 
     /// The path under which a file is kept. `./map.txt` and `map.txt` are one file. A path into
     /// memory may have been typed on Windows, so there `\` and `/` are the same too.
     fn cache_key(&self, path: &Path) -> PathBuf {
-        let path = if self.reads_disk { path.into() } else { PathBuf::from(path.to_string_lossy().replace('\\', "/")) };
+        let path = if self.reads_disk {
+            path.into()
+        } else {
+            PathBuf::from(path.to_string_lossy().replace('\\', "/"))
+        };
         path.strip_prefix(".").unwrap_or(&path).into()
     }
 
@@ -143,12 +189,24 @@ impl Loader {
     fn unknown_strategy(&self, schema: &Schema, name: &str, known: &[&str]) -> Error {
         let game = &schema.name;
         let error = Error::input(format!("{game} has no strategy `{name}`"));
-        if let Some(other) = self.games.schemas().find(|other| other.strategy(name).is_some()) {
+        if let Some(other) = self
+            .games
+            .schemas()
+            .find(|other| other.strategy(name).is_some())
+        {
             let error = error.help(format!("`{name}` plays {}", other.name));
             return error.command_help(format!("`evenodds list {game}` shows this game's"));
         }
         let bundled = schema.strategies.iter().map(|(name, _)| name.as_str());
-        error.suggest(name, bundled.chain(known.iter().copied().filter(|other| schema.strategy(other).is_none())))
+        error.suggest(
+            name,
+            bundled.chain(
+                known
+                    .iter()
+                    .copied()
+                    .filter(|other| schema.strategy(other).is_none()),
+            ),
+        )
     }
 }
 
@@ -157,7 +215,11 @@ fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
 }
 
 /// What `cache` holds under `key`. If it holds nothing yet, `make` is called to fill it.
-fn cached<T>(cache: &Cache<T>, key: PathBuf, make: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
+fn cached<T>(
+    cache: &Cache<T>,
+    key: PathBuf,
+    make: impl FnOnce() -> Result<Arc<T>>,
+) -> Result<Arc<T>> {
     let mut cache = lock(cache);
     if !cache.contains_key(&key) {
         cache.insert(key.clone(), make()?);
@@ -173,5 +235,9 @@ pub(super) fn portable_path(path: &str) -> String {
 /// The strategies that come with a game, in its schema's order.
 pub(crate) fn bundled_strategies(schema: &Schema) -> Result<Vec<Arc<StrategyFile>>> {
     let loader = Loader::in_memory(&Registry::default(), []);
-    schema.strategies.iter().map(|(name, _)| loader.strategy(schema, name, Path::new(""), &[])).collect()
+    schema
+        .strategies
+        .iter()
+        .map(|(name, _)| loader.strategy(schema, name, Path::new(""), &[]))
+        .collect()
 }

@@ -53,8 +53,15 @@ impl Entry {
 
     /// One field of a result. An error quotes only that field, since a result can be huge.
     pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
-        let place = Place::whole(&Source::new(format!("{file} (scenario)"), format!("\"{key}\": {value}")));
-        Self { key: key.into(), node: Node::from_json(value, &place), key_place: place }
+        let place = Place::whole(&Source::new(
+            format!("{file} (scenario)"),
+            format!("\"{key}\": {value}"),
+        ));
+        Self {
+            key: key.into(),
+            node: Node::from_json(value, &place),
+            key_place: place,
+        }
     }
 }
 
@@ -69,18 +76,28 @@ impl Node {
             Ok(value) => return convert(&place, &value),
             Err(error) => error,
         };
-        let shape = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        let shape = match text
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
             // This is a list whose quotes the shell has removed.
             Some(inner) if !inner.contains('[') => {
                 let mut items = Vec::new();
                 for part in split_list(inner) {
-                    items.push(Self::parse_argument(source, start + 1 + part.start..start + 1 + part.end)?);
+                    items.push(Self::parse_argument(
+                        source,
+                        start + 1 + part.start..start + 1 + part.end,
+                    )?);
                 }
                 Shape::List(items)
             }
             _ if text.is_empty() => return Err(Error::input("a value is missing").at(&place)),
-            _ if text.starts_with(['[', '{', '"', '\'']) => return Err(syntax_error(&place, &error)),
-            _ if let Some(number) = parse_number(text) => Shape::Scalar(RuleValue::Float(Float(number))),
+            _ if text.starts_with(['[', '{', '"', '\'']) => {
+                return Err(syntax_error(&place, &error));
+            }
+            _ if let Some(number) = parse_number(text) => {
+                Shape::Scalar(RuleValue::Float(Float(number)))
+            }
             _ => Shape::Scalar(text.into()),
         };
         Ok(Self { shape, place })
@@ -89,13 +106,25 @@ impl Node {
     fn from_json(json: &Json, place: &Place) -> Self {
         let shape = match json {
             Json::Bool(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
-            Json::Number(number) if let Some(whole) = number.as_i128() => Shape::Scalar(RuleValue::Integer(whole)),
-            Json::Number(number) => Shape::Scalar(RuleValue::Float(Float(number.as_f64().unwrap_or(f64::NAN)))),
+            Json::Number(number) if let Some(whole) = number.as_i128() => {
+                Shape::Scalar(RuleValue::Integer(whole))
+            }
+            Json::Number(number) => {
+                Shape::Scalar(RuleValue::Float(Float(number.as_f64().unwrap_or(f64::NAN))))
+            }
             Json::String(text) => Shape::Scalar(text.as_str().into()),
-            Json::Array(items) => Shape::List(items.iter().map(|item| Self::from_json(item, place)).collect()),
+            Json::Array(items) => Shape::List(
+                items
+                    .iter()
+                    .map(|item| Self::from_json(item, place))
+                    .collect(),
+            ),
             Json::Null | Json::Object(_) => Shape::Table(Vec::new()),
         };
-        Self { shape, place: place.clone() }
+        Self {
+            shape,
+            place: place.clone(),
+        }
     }
 
     /// The value without its places. No key takes a table, so a table is unset.
@@ -109,7 +138,8 @@ impl Node {
     /// The same value for every way to write one number, such as `0.5`, `0.50` and `"50%"`.
     pub fn normal_value(&self) -> RuleValue {
         // Adding 0 drops the sign of a negative zero.
-        self.number().map_or_else(|| self.value(), |number| (number + 0.0).into())
+        self.number()
+            .map_or_else(|| self.value(), |number| (number + 0.0).into())
     }
 
     /// The value of a node that is neither a list nor a table. For those two it is unset.
@@ -141,27 +171,46 @@ impl Node {
     ) -> Result<T> {
         let whole = match *self.scalar() {
             RuleValue::Integer(value) => T::try_from(value).ok(),
-            RuleValue::Float(Float(value)) if value.fract() == 0.0 => T::try_from(value as i128).ok(),
+            RuleValue::Float(Float(value)) if value.fract() == 0.0 => {
+                T::try_from(value as i128).ok()
+            }
             _ => None,
         };
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
-            let error = self.mismatch(key, &format!("a whole number from {} to {}", range.start(), range.end()));
-            if self.typed_percentage().is_some() { error.help("leave out the `%`") } else { error }
+            let error = self.mismatch(
+                key,
+                &format!("a whole number from {} to {}", range.start(), range.end()),
+            );
+            if self.typed_percentage().is_some() {
+                error.help("leave out the `%`")
+            } else {
+                error
+            }
         })
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {
-        self.scalar().as_bool().ok_or_else(|| self.mismatch(key, "true or false"))
+        self.scalar()
+            .as_bool()
+            .ok_or_else(|| self.mismatch(key, "true or false"))
     }
 
     pub fn text(&self, key: &str) -> Result<&str> {
-        self.scalar().as_str().ok_or_else(|| self.mismatch(key, "text in quotes"))
+        self.scalar()
+            .as_str()
+            .ok_or_else(|| self.mismatch(key, "text in quotes"))
     }
 
     /// The node's text with its place. `expected` is what an error says that `key` takes.
     pub fn phrase(&self, key: &str, expected: &str) -> Result<Phrase> {
-        let text = self.scalar().as_str().ok_or_else(|| self.mismatch(key, expected))?;
-        Ok(Phrase { text: text.into(), place: self.place.clone() })
+        let text = self
+            .scalar()
+            .as_str()
+            .ok_or_else(|| self.mismatch(key, expected))?;
+        Ok(Phrase {
+            text: text.into(),
+            place: self.place.clone(),
+        })
     }
 
     /// The items of a list. Any other value counts as a list of one.
@@ -181,7 +230,10 @@ impl Node {
         for entry in entries {
             if let Shape::Table(_) = entry.node.shape {
                 for inner in entry.node.flattened(&entry.key)? {
-                    flat.push(Entry { key: format!("{}.{}", entry.key, inner.key), ..inner });
+                    flat.push(Entry {
+                        key: format!("{}.{}", entry.key, inner.key),
+                        ..inner
+                    });
                 }
             } else {
                 flat.push(entry.clone());
@@ -195,7 +247,11 @@ impl Node {
     }
 
     fn typed_percentage(&self) -> Option<&str> {
-        self.place.source.text.get(self.place.span.clone()).filter(|text| text.ends_with('%'))
+        self.place
+            .source
+            .text
+            .get(self.place.span.clone())
+            .filter(|text| text.ends_with('%'))
     }
 
     /// The error for a value that is not what `key` takes.
@@ -210,11 +266,16 @@ impl Node {
             RuleValue::Unset => "a section".into(),
             value => value.to_string(),
         };
-        let error = Error::input(format!("`{key}` must be {expected}, not {found}")).at(&self.place);
-        let Some(text) = self.scalar().as_str() else { return error };
+        let error =
+            Error::input(format!("`{key}` must be {expected}, not {found}")).at(&self.place);
+        let Some(text) = self.scalar().as_str() else {
+            return error;
+        };
         match likely_cause(text) {
             Some(cause) => error.help(cause),
-            None if parse_number(text).is_some() || text.parse::<bool>().is_ok() => error.help("leave out the quotes"),
+            None if parse_number(text).is_some() || text.parse::<bool>().is_ok() => {
+                error.help("leave out the quotes")
+            }
             None => error,
         }
     }
@@ -227,7 +288,8 @@ fn convert(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
     let shape = match value.get_ref() {
         DeValue::Boolean(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
         DeValue::Integer(digits) => {
-            let whole = i128::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?;
+            let whole =
+                i128::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?;
             Shape::Scalar(RuleValue::Integer(whole))
         }
         DeValue::Float(digits) => {
@@ -236,7 +298,12 @@ fn convert(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
         }
         DeValue::String(text) => Shape::Scalar(text.to_string().into()),
         DeValue::Datetime(date) => Shape::Scalar(date.to_string().into()),
-        DeValue::Array(items) => Shape::List(items.iter().map(|item| convert(origin, item)).collect::<Result<_>>()?),
+        DeValue::Array(items) => Shape::List(
+            items
+                .iter()
+                .map(|item| convert(origin, item))
+                .collect::<Result<_>>()?,
+        ),
         DeValue::Table(table) => Shape::Table(entries(origin, table)?),
     };
     Ok(Node { shape, place })
@@ -246,7 +313,11 @@ fn entries(origin: &Place, table: &DeTable<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (key, value) in table {
         let key_place = shifted(origin, key.span());
-        entries.push(Entry { key: key.get_ref().to_string(), key_place, node: convert(origin, value)? });
+        entries.push(Entry {
+            key: key.get_ref().to_string(),
+            key_place,
+            node: convert(origin, value)?,
+        });
     }
     Ok(entries)
 }
@@ -260,7 +331,9 @@ fn shifted(origin: &Place, span: Range<usize>) -> Place {
 fn syntax_error(origin: &Place, error: &toml::de::Error) -> Error {
     let place = shifted(origin, error.span().unwrap_or(0..0));
     let text = &origin.source.text;
-    let start = text[..place.span.start].rfind('\n').map_or(0, |index| index + 1);
+    let start = text[..place.span.start]
+        .rfind('\n')
+        .map_or(0, |index| index + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     let message = error.message();
     let error = Error::input(format!("this is not valid TOML: {message}")).at(&place);
@@ -273,11 +346,15 @@ fn syntax_error(origin: &Place, error: &toml::de::Error) -> Error {
     } else if message.starts_with("duplicate") {
         error.help("set each key, and open each section, only once")
     } else if message.starts_with("cannot extend") && key.contains(".seat") {
-        error.help(format!("beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"))
+        error.help(format!(
+            "beside its whole list, an entry's key needs quotes: `\"{key}\" = {value}`"
+        ))
     } else if line.starts_with("```") {
         error.help("remove the lines of backticks, which are Markdown")
     } else if (1..80).contains(&value.len()) && !value.contains(['"', '\'', '[', '{']) {
-        error.help(format!("anything but a number, true or false needs quotes: `{key} = \"{value}\"`"))
+        error.help(format!(
+            "anything but a number, true or false needs quotes: `{key} = \"{value}\"`"
+        ))
     } else {
         error
     }

@@ -21,9 +21,15 @@ impl Override {
     pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
         let typed_key = written_key(key);
         let source = Source::argument(argument, format!("{typed_key}={text}"));
-        let node =
-            Node { shape: Shape::Scalar(value), place: Place::new(&source, typed_key.len() + 1..source.text.len()) };
-        Self(Arc::new(Entry { key: key.into(), key_place: Place::new(&source, 0..typed_key.len()), node }))
+        let node = Node {
+            shape: Shape::Scalar(value),
+            place: Place::new(&source, typed_key.len() + 1..source.text.len()),
+        };
+        Self(Arc::new(Entry {
+            key: key.into(),
+            key_place: Place::new(&source, 0..typed_key.len()),
+            node,
+        }))
     }
 
     /// Reads `KEY=VALUE`. Errors name `argument`, such as `set`, as the source of the text.
@@ -31,14 +37,22 @@ impl Override {
         let source = Source::argument(argument, text);
         let (key, equals) = split_key(&source, "KEY=VALUE")?;
         let node = Node::parse_argument(&source, equals + 1..text.len())?;
-        Ok(Self(Arc::new(Entry { key, key_place: Place::new(&source, 0..equals), node })))
+        Ok(Self(Arc::new(Entry {
+            key,
+            key_place: Place::new(&source, 0..equals),
+            node,
+        })))
     }
 
     /// Reads a list of players, `A,B,C`, which stands for `players=A,B,C`.
     pub fn players(list: &str) -> Result<Self> {
         let source = Source::argument("players", list);
         let node = Node::parse_argument(&source, 0..list.len())?;
-        Ok(Self(Arc::new(Entry { key: "players".into(), key_place: Place::whole(&source), node })))
+        Ok(Self(Arc::new(Entry {
+            key: "players".into(),
+            key_place: Place::whole(&source),
+            node,
+        })))
     }
 
     pub fn key(&self) -> &str {
@@ -56,7 +70,8 @@ impl Override {
 
     /// The value of a strategy's parameter as its rules read it, with `true` as 1.
     pub fn param_number(&self) -> f64 {
-        self.number().unwrap_or_else(|| f64::from(self.value() == true))
+        self.number()
+            .unwrap_or_else(|| f64::from(self.value() == true))
     }
 
     /// The value as it was typed.
@@ -91,9 +106,10 @@ pub(super) fn split_key(source: &Arc<Source>, form: &str) -> Result<(String, usi
     let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
     let (start, rest) = quoted.unwrap_or(("", text));
     match rest.split_once('=') {
-        Some((end, value)) if !start.is_empty() || !end.trim().is_empty() => {
-            Ok((format!("{start}{}", end.trim()), text.len() - value.len() - 1))
-        }
+        Some((end, value)) if !start.is_empty() || !end.trim().is_empty() => Ok((
+            format!("{start}{}", end.trim()),
+            text.len() - value.len() - 1,
+        )),
         _ => Err(Error::input(format!("expected {form}"))
             .at(&Place::whole(source))
             .help("write no spaces around the `=`")

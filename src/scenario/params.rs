@@ -13,15 +13,23 @@ impl Scenario {
     /// Whether `key` is meant as a parameter. Its strategy need not be at the table yet. If a house
     /// rule has the same key, the parameter wins, so that a new house rule breaks no strategy.
     pub fn is_param_key(&self, key: &str) -> bool {
-        self.could_be_param(key) && (self.schema().key_behind(key).is_none() || self.find_param(key).is_some())
+        self.could_be_param(key)
+            && (self.schema().key_behind(key).is_none() || self.find_param(key).is_some())
     }
 
     pub(super) fn could_be_param(&self, key: &str) -> bool {
-        key.rsplit_once('.').is_some_and(|(owner, _)| !self.is_rule_group(owner))
+        key.rsplit_once('.')
+            .is_some_and(|(owner, _)| !self.is_rule_group(owner))
     }
 
     pub(super) fn set_param(&mut self, entry: Entry) {
-        self.params.insert(entry.key.clone(), ParamValue { entry, may_be_unused: false });
+        self.params.insert(
+            entry.key.clone(),
+            ParamValue {
+                entry,
+                may_be_unused: false,
+            },
+        );
     }
 
     /// Call this before the players change. A parameter that applies now is then no error if its
@@ -48,12 +56,21 @@ impl Scenario {
                 }
                 StrategySource::Rust(strategy) => Policy::Rust(strategy.clone()),
             };
-            players.push(Player { name: name.clone(), policy });
+            players.push(Player {
+                name: name.clone(),
+                policy,
+            });
         }
         Ok(players)
     }
 
-    fn check_param(&self, ParamValue { entry, may_be_unused }: &ParamValue) -> Result<()> {
+    fn check_param(
+        &self,
+        ParamValue {
+            entry,
+            may_be_unused,
+        }: &ParamValue,
+    ) -> Result<()> {
         let key = &entry.key;
         match self.find_param(key) {
             // A guest's values are checked too, before it takes a seat.
@@ -75,7 +92,11 @@ impl Scenario {
 
     /// The keys of the parameters that are set for a single seat.
     pub fn seat_params(&self) -> Vec<&str> {
-        self.params.keys().map(String::as_str).filter(|key| is_for_seat(key)).collect()
+        self.params
+            .keys()
+            .map(String::as_str)
+            .filter(|key| is_for_seat(key))
+            .collect()
     }
 
     /// The key and value of each number that a seated strategy's rules may read, including the
@@ -85,7 +106,9 @@ impl Scenario {
         for (key, value) in self.effective_params() {
             if let Some(number) = value.as_f64()
                 && self.is_seated_param(&key)
-                && self.find_param(&key).is_some_and(|(file, param)| file.script_param(&param.name).is_some())
+                && self
+                    .find_param(&key)
+                    .is_some_and(|(file, param)| file.script_param(&param.name).is_some())
             {
                 numbers.push((key, number));
             }
@@ -106,7 +129,9 @@ impl Scenario {
     fn without_params_where(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
         let mut next = self.clone();
         next.params.retain(|key, _| !is_dropped(key));
-        next.history.changes.retain(|change| !is_dropped(change.key()));
+        next.history
+            .changes
+            .retain(|change| !is_dropped(change.key()));
         next
     }
 
@@ -114,19 +139,26 @@ impl Scenario {
     /// or else the one in the strategy's file.
     pub(super) fn param_value(&self, key: &str) -> Option<RuleValue> {
         let (file, param) = self.find_param(key)?;
-        let set = self.params.get(key).or_else(|| self.params.get(&file.key_of(param)));
+        let set = self
+            .params
+            .get(key)
+            .or_else(|| self.params.get(&file.key_of(param)));
         Some(set.map_or_else(|| param.value.clone(), |set| set.entry.node.normal_value()))
     }
 
     /// `STRATEGY.PARAM` for every parameter of the strategies that are present.
     pub(super) fn param_keys(&self) -> impl Iterator<Item = String> {
-        self.present_files().flat_map(|file| file.params.iter().map(|param| file.key_of(param)))
+        self.present_files()
+            .flat_map(|file| file.params.iter().map(|param| file.key_of(param)))
     }
 
     /// The value of each of [`Self::param_keys`], and then of each parameter for a single seat.
     pub(super) fn effective_params(&self) -> Vec<(String, RuleValue)> {
-        let keys = self.param_keys().chain(self.seat_params().into_iter().map(String::from));
-        keys.filter_map(|key| Some((key.clone(), self.param_value(&key)?))).collect()
+        let keys = self
+            .param_keys()
+            .chain(self.seat_params().into_iter().map(String::from));
+        keys.filter_map(|key| Some((key.clone(), self.param_value(&key)?)))
+            .collect()
     }
 
     /// The parameters that are set for a single seat, or set to other values than their files have.
@@ -145,19 +177,29 @@ impl Scenario {
 
     /// Whether `key` is a parameter of a strategy that has a seat.
     pub(super) fn is_seated_param(&self, key: &str) -> bool {
-        self.find_param(key).is_some_and(|(file, _)| self.seats.contains(&file.name))
+        self.find_param(key)
+            .is_some_and(|(file, _)| self.seats.contains(&file.name))
     }
 
     /// Whether `key` is a parameter of a strategy that has a seat here or at a table of `across`.
     pub(super) fn is_played_param(&self, key: &str) -> bool {
-        let mut playing = self.seats.iter().chain(self.across.iter().flat_map(Across::strategy_names));
-        self.find_param(key).is_some_and(|(file, _)| playing.any(|name| *name == file.name))
+        let mut playing = self
+            .seats
+            .iter()
+            .chain(self.across.iter().flat_map(Across::strategy_names));
+        self.find_param(key)
+            .is_some_and(|(file, _)| playing.any(|name| *name == file.name))
     }
 
     /// The entries that set `OWNER.PARAM`, where `owner` is a strategy's name or `seatN`.
     fn params_set_for<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = &'a Entry> {
         let entries = self.params.values().map(|param| &param.entry);
-        entries.filter(move |entry| entry.key.rsplit_once('.').is_some_and(|(start, _)| start == owner))
+        entries.filter(move |entry| {
+            entry
+                .key
+                .rsplit_once('.')
+                .is_some_and(|(start, _)| start == owner)
+        })
     }
 
     /// The parameter that `key` stands for and its file, if that strategy is present.
@@ -179,15 +221,28 @@ impl Scenario {
         let (owner, name) = key.rsplit_once('.').unwrap_or(("", key));
         if let Some(strategy) = self.strategy_of(owner) {
             let known = strategy.params().iter().map(|param| &param.name);
-            let seat = seat_number(owner).map(|seat| format!(", in seat {seat},")).unwrap_or_default();
-            let error = Error::input(format!("`{}`{seat} has no parameter `{name}`", strategy.name));
+            let seat = seat_number(owner)
+                .map(|seat| format!(", in seat {seat},"))
+                .unwrap_or_default();
+            let error = Error::input(format!(
+                "`{}`{seat} has no parameter `{name}`",
+                strategy.name
+            ));
             error.help("it has none at all").suggest(name, known)
         } else if let Some(seat) = seat_number(owner) {
             no_such_seat(seat, self.seats.len())
-        } else if self.knows_strategy(owner) && self.loader.games.schemas().all(|game| game.key(key).is_none()) {
-            Error::input(format!("`{key}` would change nothing: `{owner}` is not at the table"))
-                .help(format!("the table is {}; seat it", self.table_summary()))
-                .example(PLAYERS, format!("{owner}*{}", self.seats.len()))
+        } else if self.knows_strategy(owner)
+            && self
+                .loader
+                .games
+                .schemas()
+                .all(|game| game.key(key).is_none())
+        {
+            Error::input(format!(
+                "`{key}` would change nothing: `{owner}` is not at the table"
+            ))
+            .help(format!("the table is {}; seat it", self.table_summary()))
+            .example(PLAYERS, format!("{owner}*{}", self.seats.len()))
         } else {
             self.unknown_key(key)
         }
@@ -196,5 +251,6 @@ impl Scenario {
 
 /// Whether `key` has the form `seatN.PARAM`.
 fn is_for_seat(key: &str) -> bool {
-    key.rsplit_once('.').is_some_and(|(owner, _)| seat_number(owner).is_some())
+    key.rsplit_once('.')
+        .is_some_and(|(owner, _)| seat_number(owner).is_some())
 }

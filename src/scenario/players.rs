@@ -29,7 +29,10 @@ enum NamedBy {
 impl Scenario {
     /// What a user types for the strategy called `name`.
     pub fn name_or_path_of(&self, name: &str) -> String {
-        self.strategies.get(name).map_or(name, |named| &named.name_or_path).into()
+        self.strategies
+            .get(name)
+            .map_or(name, |named| &named.name_or_path)
+            .into()
     }
 
     /// Whether `name` is a bundled strategy, or one that was ever brought to this scenario.
@@ -42,7 +45,12 @@ impl Scenario {
     pub fn with_players(&self, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut next = self.clone();
         next.seat_by_name(players)?;
-        next.history.edits.push(Edit::Players(players.iter().map(|player| player.as_ref().into()).collect()));
+        next.history.edits.push(Edit::Players(
+            players
+                .iter()
+                .map(|player| player.as_ref().into())
+                .collect(),
+        ));
         Ok(next)
     }
 
@@ -55,12 +63,19 @@ impl Scenario {
     pub fn match_up(&self, newcomer: &str, rivals: &str) -> Result<Self> {
         let mut players = vec![rivals; self.seats.len()];
         players[0] = newcomer;
-        Ok(Self { rotate: true, ..self.with_players(&players)? })
+        Ok(Self {
+            rotate: true,
+            ..self.with_players(&players)?
+        })
     }
 
     /// The names of the bundled strategies that do not search.
     pub fn plain_bundled_strategies(&self) -> Result<Vec<String>> {
-        Ok(self.plain_bundled_players()?.into_iter().map(|player| player.name).collect())
+        Ok(self
+            .plain_bundled_players()?
+            .into_iter()
+            .map(|player| player.name)
+            .collect())
     }
 
     /// The bundled strategies that do not search, with their files' own parameters.
@@ -68,7 +83,10 @@ impl Scenario {
         let mut players = Vec::new();
         for file in bundled_strategies(self.schema())? {
             if !file.searches() {
-                players.push(Player { name: file.name.clone(), policy: file.policy([])? });
+                players.push(Player {
+                    name: file.name.clone(),
+                    policy: file.policy([])?,
+                });
             }
         }
         Ok(players)
@@ -89,7 +107,13 @@ impl Scenario {
 
     /// Adds a guest called `name`, from the text of a strategy file.
     pub fn with_strategy_text(&self, name: &str, text: String) -> Result<Self> {
-        let file = StrategyFile::parse(&self.loader.games, self.schema(), name, Source::new(name, text), None)?;
+        let file = StrategyFile::parse(
+            &self.loader.games,
+            self.schema(),
+            name,
+            Source::new(name, text),
+            None,
+        )?;
         self.with_guest(NamedStrategy::guest(name, StrategySource::File(file)))
     }
 
@@ -100,7 +124,9 @@ impl Scenario {
 
     /// The strategies that have a seat or are guests, in the order of their names.
     pub(super) fn present(&self) -> impl Iterator<Item = &NamedStrategy> {
-        self.strategies.values().filter(|named| named.is_guest || self.seats.contains(&named.name))
+        self.strategies
+            .values()
+            .filter(|named| named.is_guest || self.seats.contains(&named.name))
     }
 
     /// `node` is a number of players, a list, or one text with commas between the names.
@@ -117,45 +143,67 @@ impl Scenario {
                 // One name too many is enough for the error.
                 for name in list.split(',').take(MAX_PLAYERS + 1) {
                     let place = node.place.within(list, start..start + name.len());
-                    items.push(PlayerItem { text: name.trim(), place: Some(place) });
+                    items.push(PlayerItem {
+                        text: name.trim(),
+                        place: Some(place),
+                    });
                     start += name.len() + 1;
                 }
             }
             _ => {
                 for item in node.items() {
                     let text = item.scalar().as_str();
-                    let text = text.ok_or_else(|| item.mismatch(PLAYERS, "names or files of strategies"))?;
-                    items.push(PlayerItem { text, place: Some(item.place.clone()) });
+                    let text =
+                        text.ok_or_else(|| item.mismatch(PLAYERS, "names or files of strategies"))?;
+                    items.push(PlayerItem {
+                        text,
+                        place: Some(item.place.clone()),
+                    });
                 }
             }
         }
-        self.seat(&items, directory).map_err(|error| error.at(&node.place))
+        self.seat(&items, directory)
+            .map_err(|error| error.at(&node.place))
     }
 
     /// Seats players that the program chose.
     pub(super) fn seat_by_name(&mut self, players: &[impl AsRef<str>]) -> Result<()> {
-        let items = players.iter().map(|player| PlayerItem { text: player.as_ref(), place: None });
+        let items = players.iter().map(|player| PlayerItem {
+            text: player.as_ref(),
+            place: None,
+        });
         self.seat(&Vec::from_iter(items), Path::new(""))
     }
 
     fn seat(&mut self, items: &[PlayerItem<'_>], directory: &Path) -> Result<()> {
         let mut seated = Vec::new();
         for item in items {
-            self.add_players(item, directory, &mut seated).map_err(|error| error.at(&item.place))?;
+            self.add_players(item, directory, &mut seated)
+                .map_err(|error| error.at(&item.place))?;
         }
         if seated.is_empty() {
             return Err(wrong_player_count("none"));
         }
         self.set_seats(seated.iter().map(|named| named.name.clone()).collect());
-        self.strategies.extend(seated.into_iter().map(|named| (named.name.clone(), named)));
+        self.strategies
+            .extend(seated.into_iter().map(|named| (named.name.clone(), named)));
         self.claim_params();
         Ok(())
     }
 
     /// Adds the strategy that `item` names to `seated`, once for each seat that it takes.
-    fn add_players(&self, item: &PlayerItem<'_>, directory: &Path, seated: &mut Vec<NamedStrategy>) -> Result<()> {
+    fn add_players(
+        &self,
+        item: &PlayerItem<'_>,
+        directory: &Path,
+        seated: &mut Vec<NamedStrategy>,
+    ) -> Result<()> {
         let (name_or_path, count) = self.split_count(item.text)?;
-        let named_by = if item.place.is_some() { NamedBy::User } else { NamedBy::Program };
+        let named_by = if item.place.is_some() {
+            NamedBy::User
+        } else {
+            NamedBy::Program
+        };
         let named = self.find_strategy(name_or_path, directory, named_by)?;
         check_namesakes(&named, seated.iter())?;
         if count > MAX_PLAYERS - seated.len() {
@@ -177,7 +225,9 @@ impl Scenario {
                 if let Ok(count @ 1..) = count.trim().parse() {
                     return Ok((name.trim_end(), count));
                 }
-                let error = Error::input(format!("expected a count from 1 to {MAX_PLAYERS} after `*`"));
+                let error = Error::input(format!(
+                    "expected a count from 1 to {MAX_PLAYERS} after `*`"
+                ));
                 Err(error.help("write `NAME*4`"))
             }
             _ => Ok((text, 1)),
@@ -185,8 +235,14 @@ impl Scenario {
     }
 
     /// A strategy that the scenario knows already, or else one that is bundled or in a file.
-    fn find_strategy(&self, name_or_path: &str, directory: &Path, named_by: NamedBy) -> Result<NamedStrategy> {
-        let must_be_bundled = named_by == NamedBy::User && self.schema().strategy(name_or_path).is_some();
+    fn find_strategy(
+        &self,
+        name_or_path: &str,
+        directory: &Path,
+        named_by: NamedBy,
+    ) -> Result<NamedStrategy> {
+        let must_be_bundled =
+            named_by == NamedBy::User && self.schema().strategy(name_or_path).is_some();
         if let Some(named) = self.strategies.get(name_or_path)
             && (!must_be_bundled || named.name_or_path == name_or_path)
         {
@@ -196,12 +252,17 @@ impl Scenario {
             return Err(Error::input("a strategy's name is missing"));
         }
         let known: Vec<&str> = self.strategies.keys().map(String::as_str).collect();
-        let file = self.loader.strategy(self.schema(), name_or_path, directory, &known)?;
+        let file = self
+            .loader
+            .strategy(self.schema(), name_or_path, directory, &known)?;
         self.check_name(&file.name)?;
         Ok(NamedStrategy {
             name: file.name.clone(),
             name_or_path: name_or_path.into(),
-            is_guest: self.strategies.get(&file.name).is_some_and(|named| named.is_guest),
+            is_guest: self
+                .strategies
+                .get(&file.name)
+                .is_some_and(|named| named.is_guest),
             source: StrategySource::File(file),
         })
     }
@@ -209,12 +270,21 @@ impl Scenario {
     /// A guest replaces a seated bundled strategy of the same name, unless that one is a guest too.
     pub(super) fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
         self.check_name(&guest.name)?;
-        let staying = self
-            .present()
-            .filter(|named| named.is_guest || named.file().is_none_or(|file| !file.is_bundled(self.schema())));
+        let staying = self.present().filter(|named| {
+            named.is_guest
+                || named
+                    .file()
+                    .is_none_or(|file| !file.is_bundled(self.schema()))
+        });
         check_namesakes(&guest, staying)?;
         let mut next = self.clone();
-        next.strategies.insert(guest.name.clone(), NamedStrategy { is_guest: true, ..guest });
+        next.strategies.insert(
+            guest.name.clone(),
+            NamedStrategy {
+                is_guest: true,
+                ..guest
+            },
+        );
         next.claim_params();
         Ok(next)
     }
@@ -226,31 +296,53 @@ impl Scenario {
             return Err(Error::input("a strategy needs a name"));
         }
         // A pattern such as `win_rate.shape.SHAPE` takes every name that starts `win_rate.shape.`.
-        let prefixes = self.schema().metrics.iter().map(|kind| kind.pattern.trim_end_matches(char::is_uppercase));
+        let prefixes = self
+            .schema()
+            .metrics
+            .iter()
+            .map(|kind| kind.pattern.trim_end_matches(char::is_uppercase));
         let mut taken = prefixes.filter(|prefix| prefix.ends_with('.') && *prefix != "win_rate.");
         let clash = if seat_number(name).is_some() {
             format!("the metric `win_rate.{name}`")
         } else if self.is_rule_group(name) {
             format!("the keys that start with `{name}.`")
-        } else if let Some(prefix) = taken.find(|prefix| format!("win_rate.{name}.").starts_with(prefix)) {
+        } else if let Some(prefix) =
+            taken.find(|prefix| format!("win_rate.{name}.").starts_with(prefix))
+        {
             format!("the metrics that start with `{prefix}`")
         } else {
             return Ok(());
         };
-        Err(Error::input(format!("a strategy named `{name}` would clash with {clash}")).help("rename it"))
+        Err(Error::input(format!(
+            "a strategy named `{name}` would clash with {clash}"
+        ))
+        .help("rename it"))
     }
 }
 
 fn wrong_player_count(count: &str) -> Error {
-    Error::input(format!("a table has 1 to {MAX_PLAYERS} players, but this one has {count}"))
+    Error::input(format!(
+        "a table has 1 to {MAX_PLAYERS} players, but this one has {count}"
+    ))
 }
 
 /// Refuses `named` if one of `others` is a different strategy with the same name.
-fn check_namesakes<'a>(named: &NamedStrategy, mut others: impl Iterator<Item = &'a NamedStrategy>) -> Result<()> {
+fn check_namesakes<'a>(
+    named: &NamedStrategy,
+    mut others: impl Iterator<Item = &'a NamedStrategy>,
+) -> Result<()> {
     let Some(other) = others.find(|other| other.name == named.name && !other.is_same(named)) else {
         return Ok(());
     };
-    let origins = [other, named].map(|named| named.file().map_or("a strategy in Rust", |file| &file.source.name));
-    let error = Error::input(format!("two different strategies are named `{}`: {}", named.name, origins.join(" and ")));
+    let origins = [other, named].map(|named| {
+        named
+            .file()
+            .map_or("a strategy in Rust", |file| &file.source.name)
+    });
+    let error = Error::input(format!(
+        "two different strategies are named `{}`: {}",
+        named.name,
+        origins.join(" and ")
+    ));
     Err(error.help("a strategy's name is its file's name, so rename one of them"))
 }

@@ -34,22 +34,33 @@ impl ParamRange {
     /// Reads `LOW..HIGH` or `LOW..HIGH:STEP`. The caller gives an error about `name` its place.
     pub(super) fn parse(params: &[Param], name: &str, phrase: &Phrase) -> Result<Self> {
         let Some(index) = params.iter().position(|param| param.name == name) else {
-            return Err(Error::input(format!("the strategy has no parameter `{name}` to train"))
-                .help("give it a value under `[params]`")
-                .suggest(name, params.iter().map(|param| &param.name)));
+            return Err(
+                Error::input(format!("the strategy has no parameter `{name}` to train"))
+                    .help("give it a value under `[params]`")
+                    .suggest(name, params.iter().map(|param| &param.name)),
+            );
         };
         if params[index].kind == Type::Truth {
-            let error = Error::input(format!("only numbers can be trained, and `{name}` is true or false"));
-            return Err(error.help(format!("make it a number from 0 to 1, and write `temper < {name}`")));
+            let error = Error::input(format!(
+                "only numbers can be trained, and `{name}` is true or false"
+            ));
+            return Err(error.help(format!(
+                "make it a number from 0 to 1, and write `temper < {name}`"
+            )));
         }
         const FORM: &str = "write `LOW..HIGH`, such as `0..1.5`, with `.` for the decimal point";
         let text = phrase.text.trim();
-        Self::parse_bounds(name, index, text)
-            .map_err(|fault| Error::input(fault).at(&phrase.place).help(likely_cause(text).unwrap_or(FORM)))
+        Self::parse_bounds(name, index, text).map_err(|fault| {
+            Error::input(fault)
+                .at(&phrase.place)
+                .help(likely_cause(text).unwrap_or(FORM))
+        })
     }
 
     fn parse_bounds(name: &str, index: usize, text: &str) -> Result<Self, String> {
-        let (low, rest) = text.split_once("..").ok_or(format!("`{name}` needs a range to be trained in"))?;
+        let (low, rest) = text
+            .split_once("..")
+            .ok_or(format!("`{name}` needs a range to be trained in"))?;
         if rest.starts_with('.') {
             return Err("a range has two dots".into());
         }
@@ -63,7 +74,15 @@ impl ParamRange {
         if step.is_some_and(|step| step < NARROWEST || (high - low) / step < 1.0 - STEP_SLACK) {
             return Err("the step must be more than 0, and fit the range".into());
         }
-        Ok(Self { name: name.into(), index, text: text.into(), low, high, step, listed: Vec::new() })
+        Ok(Self {
+            name: name.into(),
+            index,
+            text: text.into(),
+            low,
+            high,
+            step,
+            listed: Vec::new(),
+        })
     }
 
     /// A range of only the listed `values`, each of which must suit the parameter.
@@ -72,7 +91,15 @@ impl ParamRange {
         listed.sort_by(|a, b| a.param_number().total_cmp(&b.param_number()));
         let low = listed[0].param_number();
         let high = listed[listed.len() - 1].param_number();
-        Self { name: name.into(), index, text: values.to_string(), low, high, step: None, listed }
+        Self {
+            name: name.into(),
+            index,
+            text: values.to_string(),
+            low,
+            high,
+            step: None,
+            listed,
+        }
     }
 
     pub fn is_listed(&self) -> bool {
@@ -114,28 +141,47 @@ impl ParamRange {
         }
         let (value, finest) = match self.step {
             Some(step) => {
-                let steps = ((value - self.low) / step).round().min((self.width() / step + STEP_SLACK).floor());
+                let steps = ((value - self.low) / step)
+                    .round()
+                    .min((self.width() / step + STEP_SLACK).floor());
                 (self.low + steps * step, step / 1e6)
             }
             None => (value, self.width_near(start) / 300.0),
         };
-        let decimals = (0..15).find(|&decimals| 10f64.powi(decimals) * finest >= 1.0).unwrap_or(15) as usize;
+        let decimals = (0..15)
+            .find(|&decimals| 10f64.powi(decimals) * finest >= 1.0)
+            .unwrap_or(15) as usize;
         // Rounding through text gives exactly the number that the file will give when it is read.
         // Adding 0 drops the sign of a negative zero.
-        format!("{value:.decimals$}").parse().unwrap_or(value).clamp(self.low, self.high) + 0.0
+        format!("{value:.decimals$}")
+            .parse()
+            .unwrap_or(value)
+            .clamp(self.low, self.high)
+            + 0.0
     }
 
     /// `value` as a user would type it. A listed value keeps its form, such as `true` or `25%`.
     pub fn text_of(&self, value: f64) -> String {
-        if self.is_listed() { self.nearest_listed(value).value_text().into() } else { value.to_string() }
+        if self.is_listed() {
+            self.nearest_listed(value).value_text().into()
+        } else {
+            value.to_string()
+        }
     }
 
     /// Of two listed values that are equally near to `value`, this gives the lower.
     fn nearest_listed(&self, value: f64) -> &Override {
-        let index = self.listed.partition_point(|listed| listed.param_number() < value).min(self.listed.len() - 1);
+        let index = self
+            .listed
+            .partition_point(|listed| listed.param_number() < value)
+            .min(self.listed.len() - 1);
         let above = &self.listed[index];
         let below = &self.listed[index.saturating_sub(1)];
-        if value - below.param_number() <= above.param_number() - value { below } else { above }
+        if value - below.param_number() <= above.param_number() - value {
+            below
+        } else {
+            above
+        }
     }
 }
 

@@ -50,23 +50,37 @@ impl Scenario {
     /// The scenario of the result in `source`, which was read from `path`.
     pub(super) fn from_result(source: &Source, path: &Path, loader: Arc<Loader>) -> Result<Self> {
         let file = &source.name;
-        let result: ResultFile = serde_json::from_str(&source.text).map_err(|error| not_a_result(file, error))?;
+        let result: ResultFile =
+            serde_json::from_str(&source.text).map_err(|error| not_a_result(file, error))?;
         if result.format != FORMAT {
-            let message = format!("`{file}` has format {}, but this release reads format {FORMAT}", result.format);
+            let message = format!(
+                "`{file}` has format {}, but this release reads format {FORMAT}",
+                result.format
+            );
             return Err(Error::input(message).help("open it with the release that wrote it"));
         }
-        let mut json = result.scenario.ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
+        let mut json = result
+            .scenario
+            .ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
         // Before release 0.3.0 a result held no `adapt`, so its players keep the values they found.
         if json["adapt"].is_null()
             && let Some(Json::Object(params)) = json.get_mut("params")
         {
             params.extend(result.adapted);
-            params.extend(result.before["adapted"].as_object().cloned().unwrap_or_default());
+            params.extend(
+                result.before["adapted"]
+                    .as_object()
+                    .cloned()
+                    .unwrap_or_default(),
+            );
         }
         // A stored job holds every file that was read, so drop the result's figures, which can be
         // huge.
         let played_with = result.played_with.or(result.version);
-        loader.replace(path, json!({"format": FORMAT, "version": played_with, "scenario": json}).to_string());
+        loader.replace(
+            path,
+            json!({"format": FORMAT, "version": played_with, "scenario": json}).to_string(),
+        );
         let mut scenario = Self::from_json(file, &json, &loader.games)?;
         scenario.history.played_with = played_with;
         Ok(Self { loader, ..scenario })
@@ -77,13 +91,26 @@ impl Scenario {
         let stored = ResultScenario::deserialize(json)
             .map_err(|error| not_a_result(file, format!("in its scenario, {error}")))?;
         // A result holds all that it needs, so nothing is looked for on the disk.
-        let loader = Loader::in_memory(games, stored.across_files.iter().map(|(name, text)| Source::new(name, text)));
+        let loader = Loader::in_memory(
+            games,
+            stored
+                .across_files
+                .iter()
+                .map(|(name, text)| Source::new(name, text)),
+        );
         let mut scenario = Self::as_written(games.find(&stored.game)?, Arc::new(loader))?;
         for (name, text) in &stored.strategies {
             scenario.read_stored_strategy(file, name, text.as_ref())?;
         }
-        if let Some(name) = stored.players.iter().find(|name| !scenario.knows_strategy(name)) {
-            return Err(not_a_result(file, format!("it lacks the strategy `{name}`")));
+        if let Some(name) = stored
+            .players
+            .iter()
+            .find(|name| !scenario.knows_strategy(name))
+        {
+            return Err(not_a_result(
+                file,
+                format!("it lacks the strategy `{name}`"),
+            ));
         }
         scenario.read_fields(file, json, &["players", "games", "seed", "rotate", "goals"])?;
         for (key, value) in &stored.rules {
@@ -116,10 +143,17 @@ impl Scenario {
         Ok(())
     }
 
-    fn read_stored_strategy(&mut self, file: &str, name: &str, stored: Option<&StrategyText>) -> Result<()> {
+    fn read_stored_strategy(
+        &mut self,
+        file: &str,
+        name: &str,
+        stored: Option<&StrategyText>,
+    ) -> Result<()> {
         self.check_name(name)?;
         let Some(stored) = stored else {
-            let message = format!("`{file}` was played with `{name}`, a strategy in Rust, which a result cannot hold");
+            let message = format!(
+                "`{file}` was played with `{name}`, a strategy in Rust, which a result cannot hold"
+            );
             return Err(Error::input(message));
         };
         let parse = |name: &str, text: &str, find_base: Option<FindBase<'_>>| {
@@ -131,7 +165,10 @@ impl Scenario {
             None => Err(not_a_result(file, format!("it lacks the base of `{name}`"))),
         };
         let strategy = parse(name, &stored.text, Some(&find_base))?;
-        self.strategies.insert(name.into(), NamedStrategy::guest(name, StrategySource::File(strategy)));
+        self.strategies.insert(
+            name.into(),
+            NamedStrategy::guest(name, StrategySource::File(strategy)),
+        );
         Ok(())
     }
 
@@ -145,16 +182,35 @@ impl Scenario {
         let Some(Domain::Files(kind)) = key.map(|key| &key.domain) else {
             return self.set_rule(&Entry::from_json(file, name, json), Path::new(""));
         };
-        let stored =
-            Vec::<NamedText>::deserialize(json).map_err(|error| not_a_result(file, format!("in `{name}`, {error}")))?;
+        let stored = Vec::<NamedText>::deserialize(json)
+            .map_err(|error| not_a_result(file, format!("in `{name}`, {error}")))?;
         let mut files = Vec::new();
-        for NamedText { name, text, grammar } in stored {
-            let read = if grammar.is_some() { RuleFile::new } else { RuleFile::of_format_1 };
-            files.push(RuleValue::File(Arc::new(read(kind, Source::new(name, text)))));
+        for NamedText {
+            name,
+            text,
+            grammar,
+        } in stored
+        {
+            let read = if grammar.is_some() {
+                RuleFile::new
+            } else {
+                RuleFile::of_format_1
+            };
+            files.push(RuleValue::File(Arc::new(read(
+                kind,
+                Source::new(name, text),
+            ))));
         }
         let value = RuleValue::List(files);
         let place = Entry::from_json(file, name, &json!(value)).key_place;
-        self.rules.give(name, GivenValue { value, place: Some(place), item_places: Vec::new() });
+        self.rules.give(
+            name,
+            GivenValue {
+                value,
+                place: Some(place),
+                item_places: Vec::new(),
+            },
+        );
         Ok(())
     }
 }

@@ -85,7 +85,9 @@ impl Scenario {
     fn record(&mut self, change: &Override) {
         let schema = self.game.schema();
         self.history.changes.retain(|earlier| {
-            let is_entry = schema.seat_entry(earlier.key()).is_some_and(|(list, _)| list.name == change.key());
+            let is_entry = schema
+                .seat_entry(earlier.key())
+                .is_some_and(|(list, _)| list.name == change.key());
             earlier.key() != change.key() && !is_entry
         });
         self.history.changes.push(change.clone());
@@ -94,19 +96,31 @@ impl Scenario {
 
     /// The scenario with `key` as it was loaded. `None` if `key` has not been set since.
     pub fn reverted(&self, key: &str) -> Option<Self> {
-        let index = self.history.changes.iter().position(|change| change.key() == key)?;
+        let index = self
+            .history
+            .changes
+            .iter()
+            .position(|change| change.key() == key)?;
         let loaded = self.as_loaded();
         let mut next = self.clone();
         next.history.changes.remove(index);
         next.params.remove(key);
         if let Some(param) = loaded.params.get(key) {
-            next.params.insert(key.into(), ParamValue { may_be_unused: true, ..param.clone() });
+            next.params.insert(
+                key.into(),
+                ParamValue {
+                    may_be_unused: true,
+                    ..param.clone()
+                },
+            );
         }
         match self.schema().seat_entry(key) {
             Some((list, seat)) if !self.params.contains_key(key) => {
                 set_seat_value(&mut next.rules, list, seat, loaded.rule_value(key), None);
             }
-            _ => next.rules.give(key, loaded.rules.given(key).cloned().unwrap_or_default()),
+            _ => next
+                .rules
+                .give(key, loaded.rules.given(key).cloned().unwrap_or_default()),
         }
         Some(next)
     }
@@ -175,7 +189,9 @@ impl Scenario {
     /// The files that the rules name, at any of the scenario's tables.
     pub fn rule_files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
         let across = self.across.iter().flat_map(|key| &key.resolved);
-        self.rules.files().chain(across.flat_map(|value| value.files.value.files()))
+        self.rules
+            .files()
+            .chain(across.flat_map(|value| value.files.value.files()))
     }
 
     /// Every path that this scenario or one of its clones has read.
@@ -185,7 +201,11 @@ impl Scenario {
 
     /// Paths in the value are relative to `directory`.
     pub(super) fn set_rule(&mut self, entry: &Entry, directory: &Path) -> Result<()> {
-        let Entry { key, key_place, node } = entry;
+        let Entry {
+            key,
+            key_place,
+            node,
+        } = entry;
         let schema = self.game.schema();
         if let Some((list, seat)) = schema.seat_entry(key) {
             if !(1..=MAX_PLAYERS).contains(&seat) {
@@ -198,35 +218,59 @@ impl Scenario {
             set_seat_value(&mut self.rules, list, seat, value, Some(node.place.clone()));
             return Ok(());
         }
-        let key = schema.key(key).ok_or_else(|| self.unknown_key(key).at(key_place))?;
-        self.rules.give(&key.name, given_value(key, node, &self.loader, directory)?);
+        let key = schema
+            .key(key)
+            .ok_or_else(|| self.unknown_key(key).at(key_place))?;
+        self.rules
+            .give(&key.name, given_value(key, node, &self.loader, directory)?);
         Ok(())
     }
 
     /// Whether some key starts with `name` and a dot, as `difficulty.ace` does. House rules do not
     /// count, because any release may add some and must not break a strategy of that name.
     pub(super) fn is_rule_group(&self, name: &str) -> bool {
-        let mut keys = self.schema().keys.iter().filter(|key| key.origin != Origin::House);
-        keys.any(|key| key.name.split_once('.').is_some_and(|(group, _)| group == name))
+        let mut keys = self
+            .schema()
+            .keys
+            .iter()
+            .filter(|key| key.origin != Origin::House);
+        keys.any(|key| {
+            key.name
+                .split_once('.')
+                .is_some_and(|(group, _)| group == name)
+        })
     }
 
     pub(super) fn unknown_key(&self, key: &str) -> Error {
-        const NOT_A_RULE: &str = "it is no rule: put it at the top of a scenario file, or give it on its own";
+        const NOT_A_RULE: &str =
+            "it is no rule: put it at the top of a scenario file, or give it on its own";
         let schema = self.schema();
         let error = Error::input(format!("{} has no key `{key}`", schema.name));
-        let mut other_games = self.loader.games.schemas().filter(|other| other.name != schema.name);
+        let mut other_games = self
+            .loader
+            .games
+            .schemas()
+            .filter(|other| other.name != schema.name);
         if let Some(other) = other_games.find(|other| other.key_behind(key).is_some()) {
             let error = error.help(format!("it is a key of {}", other.name));
-            return error.command_help(format!("`evenodds list {}` shows this game's", schema.name));
+            return error
+                .command_help(format!("`evenodds list {}` shows this game's", schema.name));
         }
         match key {
             "games" => error.help(NOT_A_RULE).example("games", "1M"),
             "seed" => error.help(NOT_A_RULE).example("seed", "2"),
             "rotate" | "across" => error.help(NOT_A_RULE),
-            STRATEGY => error.help("only `across` takes it; seat a strategy").example(PLAYERS, "NAME*4"),
-            _ if let Some(list) = key.rsplit_once(".seat").and_then(|(list, _)| schema.key(list)) => {
+            STRATEGY => error
+                .help("only `across` takes it; seat a strategy")
+                .example(PLAYERS, "NAME*4"),
+            _ if let Some(list) = key
+                .rsplit_once(".seat")
+                .and_then(|(list, _)| schema.key(list)) =>
+            {
                 error.help(match list.list {
-                    Some(ListBy::Square) | None => format!("`{}` is the same for every seat", list.name),
+                    Some(ListBy::Square) | None => {
+                        format!("`{}` is the same for every seat", list.name)
+                    }
                     Some(_) => format!("write `{0}.seat1` to `{0}.seat{MAX_PLAYERS}`", list.name),
                 })
             }

@@ -36,8 +36,14 @@ impl Scenario {
     /// The stored files include those that the scenario's clones have read, since they share a
     /// loader.
     pub fn stored(&self) -> Result<StoredScenario> {
-        if let Some((name, _)) = self.strategies.iter().find(|(_, strategy)| strategy.file().is_none()) {
-            return Err(Error::input(format!("`{name}` is a strategy in Rust, which a stored job cannot hold")));
+        if let Some((name, _)) = self
+            .strategies
+            .iter()
+            .find(|(_, strategy)| strategy.file().is_none())
+        {
+            return Err(Error::input(format!(
+                "`{name}` is a strategy in Rust, which a stored job cannot hold"
+            )));
         }
         Ok(StoredScenario {
             scenario: portable_path(&self.history.start),
@@ -56,7 +62,10 @@ impl StoredScenario {
     /// Removes two differences that release 0.1.0 left: it wrote no `seed_text`, and a build from
     /// a Windows checkout stored the bundled strategies with CRLF.
     pub fn normalise(&mut self) {
-        self.seed_text = self.seed_text.take().or_else(|| seed_text(self.seed.as_u64()?));
+        self.seed_text = self
+            .seed_text
+            .take()
+            .or_else(|| seed_text(self.seed.as_u64()?));
         for text in self.files.values_mut() {
             *text = text.replace("\r\n", "\n");
         }
@@ -64,7 +73,12 @@ impl StoredScenario {
 
     /// Neither the scenario nor its clones ever read the disk.
     pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Scenario> {
-        let mut loader = Loader::in_memory(games, self.files.iter().map(|(path, text)| Source::new(path, text)));
+        let mut loader = Loader::in_memory(
+            games,
+            self.files
+                .iter()
+                .map(|(path, text)| Source::new(path, text)),
+        );
         loader.is_format_1 = is_format_1;
         let mut scenario = Scenario::load(&self.scenario, loader)?;
         for edit in &self.set {
@@ -73,9 +87,24 @@ impl StoredScenario {
                 Edit::Players(players) => scenario.with_players(players)?,
             };
         }
-        let goals = self.goals.iter().map(|text| Goal::parse(text)).collect::<Result<_>>()?;
-        let seed = self.seed_text.as_ref().map_or(self.seed.as_u64(), |digits| digits.parse().ok());
-        let seed = seed.ok_or_else(|| Error::input("the stored seed is not a whole number from 0, below 2^64"))?;
-        Ok(Scenario { games: self.games, seed, rotate: self.rotate, goals, ..scenario })
+        let goals = self
+            .goals
+            .iter()
+            .map(|text| Goal::parse(text))
+            .collect::<Result<_>>()?;
+        let seed = self
+            .seed_text
+            .as_ref()
+            .map_or(self.seed.as_u64(), |digits| digits.parse().ok());
+        let seed = seed.ok_or_else(|| {
+            Error::input("the stored seed is not a whole number from 0, below 2^64")
+        })?;
+        Ok(Scenario {
+            games: self.games,
+            seed,
+            rotate: self.rotate,
+            goals,
+            ..scenario
+        })
     }
 }

@@ -64,22 +64,34 @@ impl StrategyFile {
             && played != schema.name
         {
             games.find(played).map_err(|error| error.at(&node.place))?;
-            let message = format!("`{name}` is a strategy for {played}, but the game is {}", schema.name);
+            let message = format!(
+                "`{name}` is a strategy for {played}, but the game is {}",
+                schema.name
+            );
             return Err(Error::input(message).at(&node.place));
         }
         for entry in &entries {
             check_top_key(schema, entry)?;
         }
         if game.is_none() {
-            let error = Error::input(format!("`{}` does not say which game it plays", source.name));
+            let error = Error::input(format!(
+                "`{}` does not say which game it plays",
+                source.name
+            ));
             return Err(error.help(format!("start it with `game = \"{}\"`", schema.name)));
         }
-        let search = find(&entries, "search").map(|entry| read_search(name, entry, find_base)).transpose()?;
+        let search = find(&entries, "search")
+            .map(|entry| read_search(name, entry, find_base))
+            .transpose()?;
 
         let mut params = read_params(schema, section(&entries, "params")?, search.is_some())?;
         let mut script_params = Vec::new();
         for FileParam { name, value, .. } in &params {
-            let kind = if value.is_number() { Type::Number } else { Type::Truth };
+            let kind = if value.is_number() {
+                Type::Number
+            } else {
+                Type::Truth
+            };
             script_params.push(Param {
                 name: name.clone(),
                 kind,
@@ -88,19 +100,42 @@ impl StrategyFile {
         }
         if let Some(search) = &search {
             let place = search.playouts_place.clone();
-            params.push(FileParam { name: PLAYOUTS.into(), value: search.playouts.into(), place });
+            params.push(FileParam {
+                name: PLAYOUTS.into(),
+                value: search.playouts.into(),
+                place,
+            });
         }
         let mut ranges = Vec::new();
-        for Entry { key, key_place, node } in section(&entries, "train")? {
+        for Entry {
+            key,
+            key_place,
+            node,
+        } in section(&entries, "train")?
+        {
             let phrase = node.phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
-            ranges.push(ParamRange::parse(&script_params, &key, &phrase).map_err(|error| error.at(&key_place))?);
+            ranges.push(
+                ParamRange::parse(&script_params, &key, &phrase)
+                    .map_err(|error| error.at(&key_place))?,
+            );
         }
         let keys = schema.key_kinds();
         let parser = Parser::new(&schema.vocabulary, &keys, &script_params, search.is_some());
         let programs = read_programs(schema, &section(&entries, "decide")?, parser)?;
-        let script = Script { programs, params: script_params };
+        let script = Script {
+            programs,
+            params: script_params,
+        };
         let about = find(&entries, "about").map_or(Ok(""), |entry| entry.node.text("about"))?;
-        Ok(Arc::new(Self { name: name.into(), about: about.into(), source, params, ranges, script, search }))
+        Ok(Arc::new(Self {
+            name: name.into(),
+            about: about.into(),
+            source,
+            params,
+            ranges,
+            script,
+            search,
+        }))
     }
 
     pub fn searches(&self) -> bool {
@@ -114,12 +149,17 @@ impl StrategyFile {
 
     /// Whether the file is, word for word, the bundled strategy of its name.
     pub(super) fn is_bundled(&self, schema: &Schema) -> bool {
-        schema.strategy(&self.name) == Some(&self.source.text) && self.base().is_none_or(|base| base.is_bundled(schema))
+        schema.strategy(&self.name) == Some(&self.source.text)
+            && self.base().is_none_or(|base| base.is_bundled(schema))
     }
 
     /// Whether both files have the same text, and their bases too.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        self.source.text == other.source.text && self.base().zip(other.base()).is_none_or(|(a, b)| a.is_same(b))
+        self.source.text == other.source.text
+            && self
+                .base()
+                .zip(other.base())
+                .is_none_or(|(a, b)| a.is_same(b))
     }
 
     /// `STRATEGY.PARAM`.
@@ -129,7 +169,10 @@ impl StrategyFile {
 
     /// The index of the parameter called `name` among those that the strategy's rules can read.
     pub(super) fn script_param(&self, name: &str) -> Option<usize> {
-        self.script.params.iter().position(|param| param.name == name)
+        self.script
+            .params
+            .iter()
+            .position(|param| param.name == name)
     }
 
     /// The file's text, comments and all, with `values` for its parameters, in their order, and
@@ -142,7 +185,10 @@ impl StrategyFile {
             }
         }
         if let (Some(search), Some(base)) = (&self.search, base) {
-            edits.push((search.base_place.span.clone(), RuleValue::from(base).to_string()));
+            edits.push((
+                search.base_place.span.clone(),
+                RuleValue::from(base).to_string(),
+            ));
         }
         // The last edit is made first, so that the places of the others stay right.
         edits.sort_by_key(|(span, _)| Reverse(span.start));
@@ -161,16 +207,23 @@ impl StrategyFile {
 
     /// The strategy with some parameters changed, each by an entry `OWNER.PARAM = VALUE`. If two
     /// entries set one parameter, the later wins.
-    pub(super) fn policy<'a>(&self, changes: impl IntoIterator<Item = &'a Entry>) -> Result<Policy> {
+    pub(super) fn policy<'a>(
+        &self,
+        changes: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Policy> {
         let mut script = self.script.clone();
-        let mut search =
-            self.search.as_ref().map(|own| PlayoutSearch { playouts: own.playouts, base: own.base.script.clone() });
+        let mut search = self.search.as_ref().map(|own| PlayoutSearch {
+            playouts: own.playouts,
+            base: own.base.script.clone(),
+        });
         for Entry { key, node, .. } in changes {
             let name = key.rsplit('.').next().unwrap_or(key);
             if let Some(index) = self.script_param(name) {
                 let param = &mut script.params[index];
                 param.value = match param.kind {
-                    Type::Number => node.number().ok_or_else(|| node.mismatch(key, "a number"))?,
+                    Type::Number => node
+                        .number()
+                        .ok_or_else(|| node.mismatch(key, "a number"))?,
                     Type::Truth => node.flag(key)?.into(),
                 };
             } else if let (PLAYOUTS, Some(search)) = (name, &mut search) {
@@ -197,31 +250,48 @@ fn check_top_key(schema: &Schema, entry: &Entry) -> Result<()> {
     Err(match key {
         _ if KEYS.contains(&key) => return Ok(()),
         _ if is_decision(schema, key) => error.help(MISPLACED_DECISION),
-        "players" | "rules" | "goals" | "games" => error.help("this looks like a scenario, not a strategy"),
+        "players" | "rules" | "goals" | "games" => {
+            error.help("this looks like a scenario, not a strategy")
+        }
         "name" => error.help("a strategy's name is its file's name"),
         _ => error.suggest(key, KEYS),
     })
 }
 
 fn is_decision(schema: &Schema, name: &str) -> bool {
-    schema.vocabulary.decisions.iter().any(|decision| decision.name == name)
+    schema
+        .vocabulary
+        .decisions
+        .iter()
+        .any(|decision| decision.name == name)
 }
 
-fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> Result<SearchSection> {
+fn read_search(
+    name: &str,
+    section: &Entry,
+    find_base: Option<FindBase<'_>>,
+) -> Result<SearchSection> {
     const KEYS: [&str; 2] = [PLAYOUTS, "base"];
     let Some(find_base) = find_base else {
-        let error = Error::input(format!("`{name}` searches, so it cannot be the base of a search"));
+        let error = Error::input(format!(
+            "`{name}` searches, so it cannot be the base of a search"
+        ));
         return Err(error.help("name a strategy that has no `[search]`"));
     };
     let entries = section.node.flattened("search")?;
-    if let Some(entry) = entries.iter().find(|entry| !KEYS.contains(&entry.key.as_str())) {
-        return Err(entry.error(format!("`[search]` has no key `{}`", entry.key)).suggest(&entry.key, KEYS));
+    if let Some(entry) = entries
+        .iter()
+        .find(|entry| !KEYS.contains(&entry.key.as_str()))
+    {
+        return Err(entry
+            .error(format!("`[search]` has no key `{}`", entry.key))
+            .suggest(&entry.key, KEYS));
     }
     let required = |key| match find(&entries, key) {
         Some(entry) => Ok(&entry.node),
-        None => Err(section
-            .error(format!("`[search]` needs `{key}`"))
-            .help("`playouts` is how often each option is played out, and `base` the strategy that plays")),
+        None => Err(section.error(format!("`[search]` needs `{key}`")).help(
+            "`playouts` is how often each option is played out, and `base` the strategy that plays",
+        )),
     };
     let playouts = required(PLAYOUTS)?;
     let count = playouts.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?;
@@ -236,10 +306,17 @@ fn read_search(name: &str, section: &Entry, find_base: Option<FindBase<'_>>) -> 
 
 fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<Vec<FileParam>> {
     if let Some(extra) = entries.get(MAX_PARAMS) {
-        return Err(extra.error(format!("the strategy has more than {MAX_PARAMS} parameters, which is the limit")));
+        return Err(extra.error(format!(
+            "the strategy has more than {MAX_PARAMS} parameters, which is the limit"
+        )));
     }
     let mut params = Vec::new();
-    for Entry { key, key_place, node } in entries {
+    for Entry {
+        key,
+        key_place,
+        node,
+    } in entries
+    {
         check_param_name(&key).map_err(|error| error.at(&key_place))?;
         if searches && key == PLAYOUTS {
             let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
@@ -248,17 +325,32 @@ fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<V
         let value = node.normal_value();
         if !value.is_number() && value.as_bool().is_none() {
             let error = node.mismatch(&key, "a number, true or false");
-            return Err(if is_decision(schema, &key) { error.help(MISPLACED_DECISION) } else { error });
+            return Err(if is_decision(schema, &key) {
+                error.help(MISPLACED_DECISION)
+            } else {
+                error
+            });
         }
-        params.push(FileParam { name: key, value, place: node.place });
+        params.push(FileParam {
+            name: key,
+            value,
+            place: node.place,
+        });
     }
     Ok(params)
 }
 
 /// A program for each of the game's decisions. One that the file leaves out has no rules.
-fn read_programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> Result<Vec<Program>> {
+fn read_programs(
+    schema: &Schema,
+    entries: &[Entry],
+    mut parser: Parser<'_>,
+) -> Result<Vec<Program>> {
     let decisions = &schema.vocabulary.decisions;
-    if let Some(Entry { key, key_place, .. }) = entries.iter().find(|entry| !is_decision(schema, &entry.key)) {
+    if let Some(Entry { key, key_place, .. }) = entries
+        .iter()
+        .find(|entry| !is_decision(schema, &entry.key))
+    {
         let error = Error::input(format!("{} has no decision `{key}`", schema.name)).at(key_place);
         return Err(error.suggest(key, decisions.iter().map(|decision| &decision.name)));
     }
@@ -273,7 +365,10 @@ fn read_programs(schema: &Schema, entries: &[Entry], mut parser: Parser<'_>) -> 
                         .mismatch(name, "one condition in quotes")
                         .help("join conditions with `and` or `or`"));
                 };
-                let condition = Phrase { text: node.scalar().to_argument(), place: node.place.clone() };
+                let condition = Phrase {
+                    text: node.scalar().to_argument(),
+                    place: node.place.clone(),
+                };
                 program = parser.condition(decision, &condition)?;
             }
             Some(node) => {

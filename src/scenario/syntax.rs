@@ -12,21 +12,33 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
     const SUFFIXES: [(char, i32); 5] = [('k', 3), ('m', 6), ('g', 9), ('b', 9), ('t', 12)];
     const FORMS: &str = "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
     let plain = text.trim().replace('_', "").to_ascii_lowercase();
-    if plain.split_once('.').is_some_and(|(_, rest)| rest.starts_with("000") && rest.parse::<u64>().is_ok()) {
-        return Err(Error::input(format!("the point in `{text}` could mark thousands or decimals")).help(FORMS));
+    if plain
+        .split_once('.')
+        .is_some_and(|(_, rest)| rest.starts_with("000") && rest.parse::<u64>().is_ok())
+    {
+        return Err(Error::input(format!(
+            "the point in `{text}` could mark thousands or decimals"
+        ))
+        .help(FORMS));
     }
     // A suffix becomes an exponent, because multiplying 1.1 by a million would not be exact.
-    let scaled =
-        SUFFIXES.iter().find_map(|(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim())));
-    let count = scaled.unwrap_or(plain).parse::<f64>().ok().filter(|_| text.contains(|c: char| c.is_ascii_digit()));
+    let scaled = SUFFIXES.iter().find_map(|(suffix, power)| {
+        Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim()))
+    });
+    let count = scaled
+        .unwrap_or(plain)
+        .parse::<f64>()
+        .ok()
+        .filter(|_| text.contains(|c: char| c.is_ascii_digit()));
     match count {
-        Some(count) if count > MAX_GAMES as f64 => {
-            Err(Error::input(format!("{text} games is more than the limit of 10^12")))
-        }
+        Some(count) if count > MAX_GAMES as f64 => Err(Error::input(format!(
+            "{text} games is more than the limit of 10^12"
+        ))),
         Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
-        Some(_) => {
-            Err(Error::input(format!("the number of games must be a whole number from 1, not {text}")).help(FORMS))
-        }
+        Some(_) => Err(Error::input(format!(
+            "the number of games must be a whole number from 1, not {text}"
+        ))
+        .help(FORMS)),
         None => Err(Error::input(format!("`{text}` is not a number of games")).help(FORMS)),
     }
 }
@@ -34,13 +46,20 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
 /// Reads a finite number. `30%` is 0.3.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim();
-    let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
-    digits.parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value / divisor)
+    let (digits, divisor) = text
+        .strip_suffix('%')
+        .map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
+    digits
+        .parse::<f64>()
+        .ok()
+        .filter(|value| value.is_finite())
+        .map(|value| value / divisor)
 }
 
 /// Splits the end of a range, `HIGH` or `HIGH:STEP`.
 pub(super) fn split_step(text: &str) -> (&str, Option<&str>) {
-    text.split_once(':').map_or((text, None), |(high, step)| (high, Some(step)))
+    text.split_once(':')
+        .map_or((text, None), |(high, step)| (high, Some(step)))
 }
 
 /// The parts of `text` between commas that are not inside brackets or quotes.
@@ -59,7 +78,9 @@ pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
             (None, '"' | '\'') if matches!(previous, ',' | '[') => quote = Some(c),
             (None, '[') => depth += 1,
             (None, ']') => depth = depth.saturating_sub(1),
-            (None, ',') if depth == 0 => parts.push(std::mem::replace(&mut start, index + 1)..index),
+            (None, ',') if depth == 0 => {
+                parts.push(std::mem::replace(&mut start, index + 1)..index)
+            }
             _ => {}
         }
         if !c.is_whitespace() {
@@ -73,9 +94,13 @@ pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
 /// A hint for `text` that would not parse, if it shows the mark of a word processor, a spreadsheet
 /// or the habits of another language.
 pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
-    let has_decimal_comma = text.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
+    let has_decimal_comma = text
+        .as_bytes()
+        .windows(3)
+        .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
     let is_bare = !text.contains(['"', '\'', '[']);
-    let has_curly_quotes = text.contains(['“', '”', '„']) || text.contains(['‘', '’', '«', '»']) && !text.contains('"');
+    let has_curly_quotes = text.contains(['“', '”', '„'])
+        || text.contains(['‘', '’', '«', '»']) && !text.contains('"');
     Some(if has_curly_quotes {
         "these are curly quotes; write straight ones (\")"
     } else if is_bare && has_decimal_comma {
@@ -86,7 +111,10 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
         "this is a dash; write a minus sign as `-`"
     } else if text.contains('\\') {
         "write paths with `/`: between double quotes a backslash starts an escape"
-    } else if ["True", "TRUE", "False", "FALSE"].iter().any(|word| text.trim_end().ends_with(word)) {
+    } else if ["True", "TRUE", "False", "FALSE"]
+        .iter()
+        .any(|word| text.trim_end().ends_with(word))
+    {
         "write `true` and `false` in small letters"
     } else {
         return None;
@@ -96,5 +124,8 @@ pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
 /// The N of a name that has the form `seatN`.
 pub(crate) fn seat_number(name: &str) -> Option<usize> {
     let digits = name.strip_prefix("seat")?;
-    digits.parse().ok().filter(|number: &usize| number.to_string() == digits)
+    digits
+        .parse()
+        .ok()
+        .filter(|number: &usize| number.to_string() == digits)
 }

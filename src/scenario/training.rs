@@ -11,7 +11,9 @@ impl Scenario {
     /// range, or replaces the file's.
     pub fn ranges_of(&self, strategy: &str, vary: &[String]) -> Result<Vec<ParamRange>> {
         let Some(file) = self.strategies[strategy].file() else {
-            return Err(Error::input(format!("`{strategy}` is a strategy in Rust, which has no parameters to train")));
+            return Err(Error::input(format!(
+                "`{strategy}` is a strategy in Rust, which has no parameters to train"
+            )));
         };
         let mut ranges = Vec::new();
         for text in vary {
@@ -26,7 +28,9 @@ impl Scenario {
 
     /// The ranges within which the players of `adapt` learn. Its strategy must have a seat.
     pub fn adapted_ranges(&self, adapt: &Adapt) -> Result<Vec<ParamRange>> {
-        let Some(values) = &adapt.values else { return self.ranges_of(&adapt.strategy, &[]) };
+        let Some(values) = &adapt.values else {
+            return self.ranges_of(&adapt.strategy, &[]);
+        };
         for value in values.landmarks() {
             self.with(&value)?.check_params()?;
         }
@@ -36,15 +40,28 @@ impl Scenario {
         {
             return Ok(vec![ParamRange::of_list(name, index, values)]);
         }
-        let error = Error::input(format!("`{}` is not among the strategy's `[params]`", values.key()));
-        Err(error.in_argument("adapt", adapt).help("players can adapt only those; try a sweep of it"))
+        let error = Error::input(format!(
+            "`{}` is not among the strategy's `[params]`",
+            values.key()
+        ));
+        Err(error
+            .in_argument("adapt", adapt)
+            .help("players can adapt only those; try a sweep of it"))
     }
 
     /// The error for a strategy that has no ranges. If it has a numeric parameter, `add_example`
     /// gets that parameter's name, to end the hint with.
-    pub fn nothing_to_train(&self, strategy: &str, add_example: impl Fn(Error, &str) -> Error) -> Error {
+    pub fn nothing_to_train(
+        &self,
+        strategy: &str,
+        add_example: impl Fn(Error, &str) -> Error,
+    ) -> Error {
         let error = Error::input(format!("`{strategy}` does not say what may be trained"));
-        let Some(param) = self.strategies[strategy].params().iter().find(|param| param.value.is_number()) else {
+        let Some(param) = self.strategies[strategy]
+            .params()
+            .iter()
+            .find(|param| param.value.is_number())
+        else {
             return error.help(
                 "name the numbers of its rules under `[params]`, and give each a range under \
                  `[train]`: `PARAM = \"LOW..HIGH\"`",
@@ -61,8 +78,14 @@ impl Scenario {
     /// The strategy's file as `STEM.toml`, with the values that this scenario gives its parameters,
     /// and then any file that it names. Each is a name and a text.
     pub fn strategy_files(&self, strategy: &str, stem: &str) -> Vec<(String, String)> {
-        let Some(file) = self.strategies[strategy].file() else { return Vec::new() };
-        let values: Vec<_> = file.params.iter().map(|param| self.value(&file.key_of(param))).collect();
+        let Some(file) = self.strategies[strategy].file() else {
+            return Vec::new();
+        };
+        let values: Vec<_> = file
+            .params
+            .iter()
+            .map(|param| self.value(&file.key_of(param)))
+            .collect();
         self.copy_of(file, stem, &values)
     }
 }
@@ -76,6 +99,9 @@ fn typed_range(file: &StrategyFile, text: &str, earlier: &[ParamRange]) -> Resul
     if earlier.iter().any(|range| range.name == name) {
         return Err(Error::input(format!("`{name}` is varied twice")).at(&key_place));
     }
-    let phrase = Phrase { text: text[equals + 1..].into(), place: Place::new(&source, equals + 1..text.len()) };
+    let phrase = Phrase {
+        text: text[equals + 1..].into(),
+        place: Place::new(&source, equals + 1..text.len()),
+    };
     ParamRange::parse(&file.script.params, name, &phrase).map_err(|error| error.at(&key_place))
 }

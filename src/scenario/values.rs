@@ -9,7 +9,12 @@ use crate::model::{Domain, GivenValue, Key, ListBy, MAX_PLAYERS, RuleValue, Rule
 
 /// What `node` sets `key` to. `none` and `[]` unset a key that has no default. Paths are relative
 /// to `directory`.
-pub(super) fn given_value(key: &Key, node: &Node, loader: &Loader, directory: &Path) -> Result<GivenValue> {
+pub(super) fn given_value(
+    key: &Key,
+    node: &Node,
+    loader: &Loader,
+    directory: &Path,
+) -> Result<GivenValue> {
     let name = &key.name;
     let word = node.scalar().as_str();
     if (node.items().is_empty() || word == Some("none")) && key.default.is_unset() {
@@ -17,44 +22,70 @@ pub(super) fn given_value(key: &Key, node: &Node, loader: &Loader, directory: &P
     }
     let value = match &key.domain {
         Domain::Bool => node.flag(name)?.into(),
-        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => {
-            node.items().iter().map(|item| checked_number(key, name, item)).collect::<Result<_>>()?
-        }
+        Domain::Integer(..) | Domain::Chance if node.is_list() && key.list.is_some() => node
+            .items()
+            .iter()
+            .map(|item| checked_number(key, name, item))
+            .collect::<Result<_>>()?,
         Domain::IntegerOrNone(..) if word == Some("none") => node.value(),
-        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => checked_number(key, name, node)?,
+        Domain::Integer(..) | Domain::IntegerOrNone(..) | Domain::Chance => {
+            checked_number(key, name, node)?
+        }
         Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
             if words.iter().all(|known| known != word) {
                 let error = outside_domain(key, name, node);
-                return Err(if word.is_ascii() { error.suggest(word, words) } else { error });
+                return Err(if word.is_ascii() {
+                    error.suggest(word, words)
+                } else {
+                    error
+                });
             }
             node.value()
         }
         Domain::Texts(_) | Domain::WordOrTexts(_) if node.is_list() => {
-            if let Some(item) = node.items().iter().find(|item| item.scalar().as_str().is_none()) {
+            if let Some(item) = node
+                .items()
+                .iter()
+                .find(|item| item.scalar().as_str().is_none())
+            {
                 return Err(outside_domain(key, name, item));
             }
             node.value()
         }
-        Domain::Texts(example) => return Err(outside_domain(key, name, node).help(format!("for example {example}"))),
+        Domain::Texts(example) => {
+            return Err(outside_domain(key, name, node).help(format!("for example {example}")));
+        }
         Domain::Word(_) | Domain::WordOrTexts(_) => return Err(outside_domain(key, name, node)),
         Domain::Files(kind) => {
             let mut files = Vec::new();
             for item in node.items() {
                 let path = directory.join(item.text(name)?);
-                files.push(RuleValue::File(loader.rule_file(kind, &path).map_err(|error| error.at(&item.place))?));
+                files.push(RuleValue::File(
+                    loader
+                        .rule_file(kind, &path)
+                        .map_err(|error| error.at(&item.place))?,
+                ));
             }
             RuleValue::List(files)
         }
     };
     let items = if value.is_list() { node.items() } else { &[] };
     let item_places = items.iter().map(|item| Some(item.place.clone())).collect();
-    Ok(GivenValue { value, place: Some(node.place.clone()), item_places })
+    Ok(GivenValue {
+        value,
+        place: Some(node.place.clone()),
+        item_places,
+    })
 }
 
 /// The error for a value that `key` does not take. `name` is that of `key`, or of one of its
 /// entries.
 fn outside_domain(key: &Key, name: &str, node: &Node) -> Error {
-    let list_note = if name == key.name { key.list_note() } else { "" };
+    let list_note = if name == key.name {
+        key.list_note()
+    } else {
+        ""
+    };
     node.mismatch(name, &(key.domain.describe() + list_note))
 }
 
@@ -73,7 +104,9 @@ pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleV
         (_, Some(2.0..)) if node.place.source.text[..node.place.span.start].ends_with("0,") => {
             Err(mismatch().help("a decimal comma? Write `0.5`"))
         }
-        (_, Some(percent @ 2.0..=100.0)) => Err(mismatch().help(format!("for {percent}% write {}", percent / 100.0))),
+        (_, Some(percent @ 2.0..=100.0)) => {
+            Err(mismatch().help(format!("for {percent}% write {}", percent / 100.0)))
+        }
         _ => Err(mismatch()),
     }
 }
@@ -94,11 +127,27 @@ pub(super) fn seat_values(rules: &RuleValues, list: &Key) -> Vec<RuleValue> {
 }
 
 /// Changes the entry of `seat`, from 1, in a list by seat. `place` is where the user wrote it.
-pub(super) fn set_seat_value(rules: &mut RuleValues, list: &Key, seat: usize, entry: RuleValue, place: Option<Place>) {
+pub(super) fn set_seat_value(
+    rules: &mut RuleValues,
+    list: &Key,
+    seat: usize,
+    entry: RuleValue,
+    place: Option<Place>,
+) {
     let mut entries = seat_values(rules, list);
     entries[seat - 1] = entry;
-    let mut item_places = rules.given(&list.name).map(|given| given.item_places.clone()).unwrap_or_default();
+    let mut item_places = rules
+        .given(&list.name)
+        .map(|given| given.item_places.clone())
+        .unwrap_or_default();
     item_places.resize(entries.len(), None);
     item_places[seat - 1] = place.clone();
-    rules.give(&list.name, GivenValue { value: RuleValue::List(entries), place, item_places });
+    rules.give(
+        &list.name,
+        GivenValue {
+            value: RuleValue::List(entries),
+            place,
+            item_places,
+        },
+    );
 }

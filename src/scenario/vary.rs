@@ -11,7 +11,8 @@ use crate::model::{Float, RuleValue};
 /// size.
 pub(crate) const MAX_POINTS: usize = 100_000;
 
-const FORMS: &str = "write `18..30`, `0..0.5:0.1` or a list such as `halt,forbid`, with `.` for the decimal point";
+const FORMS: &str =
+    "write `18..30`, `0..0.5:0.1` or a list such as `halt,forbid`, with `.` for the decimal point";
 
 /// A key and the values to give it in turn. A value that is written twice counts once.
 #[derive(Debug, Clone)]
@@ -33,7 +34,11 @@ pub(crate) struct Vary {
 #[derive(Debug, Clone)]
 enum ListItem {
     One(Override),
-    Range { first: Decimal, step: i128, len: usize },
+    Range {
+        first: Decimal,
+        step: i128,
+        len: usize,
+    },
 }
 
 impl Vary {
@@ -55,16 +60,28 @@ impl Vary {
         let (key, equals) = split_key(&source, "KEY=VALUES")?;
         let list = &text[equals + 1..];
         let parts = split_list(list);
-        let limit = if parts.len() == 1 { longest_range } else { MAX_POINTS };
-        let mut vary = Self { key, argument, text: text.into(), items: Vec::new(), written: 0, first_places: None };
+        let limit = if parts.len() == 1 {
+            longest_range
+        } else {
+            MAX_POINTS
+        };
+        let mut vary = Self {
+            key,
+            argument,
+            text: text.into(),
+            items: Vec::new(),
+            written: 0,
+            first_places: None,
+        };
         for part in parts {
             let place = Place::new(&source, equals + 1 + part.start..equals + 1 + part.end);
-            vary.add_item(list[part].trim(), limit).map_err(|error| error.at(&place))?;
+            vary.add_item(list[part].trim(), limit)
+                .map_err(|error| error.at(&place))?;
         }
         if vary.items.len() > 1 {
             let mut seen = HashSet::new();
-            let first_places =
-                (0..vary.written).filter(|&index| seen.insert(vary.get_written(index).entry().node.normal_value()));
+            let first_places = (0..vary.written)
+                .filter(|&index| seen.insert(vary.get_written(index).entry().node.normal_value()));
             vary.first_places = Some(first_places.collect());
         }
         Ok(vary)
@@ -74,16 +91,23 @@ impl Vary {
         if text.is_empty() {
             return Err(Error::input("a value is missing").help(FORMS));
         }
-        if text == "0" && (0..self.written).any(|index| self.get_written(index).value_text() == "0") {
+        if text == "0" && (0..self.written).any(|index| self.get_written(index).value_text() == "0")
+        {
             return Err(Error::input("0 is listed twice").help("a decimal comma? Write `0.1,0.2`"));
         }
         let item = match text.split_once("..") {
             Some((first, rest)) if parse_number(first).is_some() => parse_range(first, rest)?,
             _ => ListItem::One(Override::new(self.argument, &self.key, text)?),
         };
-        let len = if let ListItem::Range { len, .. } = item { len } else { 1 };
+        let len = if let ListItem::Range { len, .. } = item {
+            len
+        } else {
+            1
+        };
         if len > limit - self.written {
-            return Err(Error::input("these are more than 100,000 values, the limit for a sweep"));
+            return Err(Error::input(
+                "these are more than 100,000 values, the limit for a sweep",
+            ));
         }
         self.items.push((self.written, item));
         self.written += len;
@@ -115,7 +139,10 @@ impl Vary {
     /// Turns a combination's number among the different ones into its number among all that are
     /// written. The last key changes fastest. Shards keep their tallies under the second number,
     /// because those of release 0.2.0 hold the repeats too.
-    pub fn written_number<'a>(keys: impl DoubleEndedIterator<Item = &'a Self>, mut number: usize) -> usize {
+    pub fn written_number<'a>(
+        keys: impl DoubleEndedIterator<Item = &'a Self>,
+        mut number: usize,
+    ) -> usize {
         let mut written_number = 0;
         let mut stride = 1;
         for key in keys.rev() {
@@ -127,15 +154,22 @@ impl Vary {
     }
 
     fn written_at(&self, index: usize) -> usize {
-        self.first_places.as_ref().map_or(index, |places| places[index])
+        self.first_places
+            .as_ref()
+            .map_or(index, |places| places[index])
     }
 
     fn get_written(&self, index: usize) -> Override {
-        let (start, item) = &self.items[self.items.partition_point(|(start, _)| *start <= index) - 1];
+        let (start, item) =
+            &self.items[self.items.partition_point(|(start, _)| *start <= index) - 1];
         match item {
             ListItem::One(value) => value.clone(),
             ListItem::Range { first, step, .. } => {
-                let text = Decimal { digits: first.digits + (index - start) as i128 * step, ..*first }.text();
+                let text = Decimal {
+                    digits: first.digits + (index - start) as i128 * step,
+                    ..*first
+                }
+                .text();
                 let value = match text.parse() {
                     Ok(whole) => RuleValue::Integer(whole),
                     Err(_) => RuleValue::Float(Float(text.parse().expect("a decimal is a number"))),
@@ -170,12 +204,17 @@ impl std::fmt::Display for Vary {
 /// Reads a range from its two sides of `..`. `rest` is `LAST` or `LAST:STEP`.
 fn parse_range(first: &str, rest: &str) -> Result<ListItem> {
     let (last, typed_step) = split_step(rest);
-    let [Some(first), Some(last), Some(step)] = [first, last, typed_step.unwrap_or("1")].map(Decimal::parse) else {
-        let error = Error::input("the ends and step of a range must be plain numbers, of at most 18 digits");
+    let [Some(first), Some(last), Some(step)] =
+        [first, last, typed_step.unwrap_or("1")].map(Decimal::parse)
+    else {
+        let error = Error::input(
+            "the ends and step of a range must be plain numbers, of at most 18 digits",
+        );
         return Err(error.help(FORMS));
     };
     let places = first.places.max(last.places).max(step.places);
-    let [first, last, step] = [first, last, step].map(|number| number.digits * 10_i128.pow(places - number.places));
+    let [first, last, step] =
+        [first, last, step].map(|number| number.digits * 10_i128.pow(places - number.places));
     let fault = if typed_step.is_none() && (first % step != 0 || last % step != 0) {
         "a range of fractions needs a step"
     } else if step <= 0 {
@@ -184,7 +223,14 @@ fn parse_range(first: &str, rest: &str) -> Result<ListItem> {
         "the range ends below its start"
     } else {
         let len = usize::try_from((last - first) / step + 1).unwrap_or(usize::MAX);
-        return Ok(ListItem::Range { first: Decimal { digits: first, places }, step, len });
+        return Ok(ListItem::Range {
+            first: Decimal {
+                digits: first,
+                places,
+            },
+            step,
+            len,
+        });
     };
     Err(Error::input(fault).help(FORMS))
 }
@@ -202,13 +248,19 @@ impl Decimal {
         let (text, shift) = text.strip_suffix('%').map_or((text, 0), |text| (text, 2));
         // Only a number with an exponent goes through a float, which would also accept the `.5` of
         // `1...5`.
-        let spelled =
-            text.contains(['e', 'E']).then(|| text.parse::<f64>().ok()).flatten().map(|value| value.to_string());
+        let spelled = text
+            .contains(['e', 'E'])
+            .then(|| text.parse::<f64>().ok())
+            .flatten()
+            .map(|value| value.to_string());
         let text = spelled.as_deref().unwrap_or(text);
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         let digits: i64 = format!("{whole}{fraction}").parse().ok()?;
         let places = fraction.len() as u32 + shift;
-        (!whole.is_empty() && places <= 18).then_some(Self { digits: digits.into(), places })
+        (!whole.is_empty() && places <= 18).then_some(Self {
+            digits: digits.into(),
+            places,
+        })
     }
 
     fn text(self) -> String {
@@ -216,6 +268,9 @@ impl Decimal {
         let unit = 10_i128.pow(self.places);
         let whole = self.digits.abs() / unit;
         let fraction = format!(".{:01$}", self.digits.abs() % unit, self.places as usize);
-        format!("{sign}{whole}{}", fraction.trim_end_matches('0').trim_end_matches('.'))
+        format!(
+            "{sign}{whole}{}",
+            fraction.trim_end_matches('0').trim_end_matches('.')
+        )
     }
 }

@@ -17,10 +17,17 @@ pub(crate) struct Choice {
 impl Program {
     /// Picks among the `offered` options, or leaves the decision to its default. `read` gives an
     /// input's value for an option. The program must be [bound](super::Script::bind).
-    pub fn choose(&self, offered: &OptionSet, read: &mut impl FnMut(Input, usize) -> f64) -> Option<Choice> {
+    pub fn choose(
+        &self,
+        offered: &OptionSet,
+        read: &mut impl FnMut(Input, usize) -> f64,
+    ) -> Option<Choice> {
         for (index, rule) in self.rules.iter().enumerate() {
             if let Some(option) = rule.choose(offered, read) {
-                return Some(Choice { option, rule: index });
+                return Some(Choice {
+                    option,
+                    rule: index,
+                });
             }
         }
         None
@@ -29,14 +36,29 @@ impl Program {
 
 impl Rule {
     /// Of the eligible options, the first whose score is within [`TOLERANCE`] of the best.
-    fn choose(&self, offered: &OptionSet, read: &mut impl FnMut(Input, usize) -> f64) -> Option<usize> {
+    fn choose(
+        &self,
+        offered: &OptionSet,
+        read: &mut impl FnMut(Input, usize) -> f64,
+    ) -> Option<usize> {
         // The built-in games never offer more options than this, so they allocate nothing here.
         let mut scores: SmallVec<[(usize, f64); 8]> = SmallVec::new();
         let mut best = f64::NEG_INFINITY;
-        for option in self.options.iter().filter(|&option| offered.contains(option)) {
+        for option in self
+            .options
+            .iter()
+            .filter(|&option| offered.contains(option))
+        {
             let mut read = |input| read(input, option);
-            if self.condition.as_ref().is_none_or(|condition| condition.value(&mut read) != 0.0) {
-                let score = self.score.as_ref().map_or(0.0, |score| score.value(&mut read));
+            if self
+                .condition
+                .as_ref()
+                .is_none_or(|condition| condition.value(&mut read) != 0.0)
+            {
+                let score = self
+                    .score
+                    .as_ref()
+                    .map_or(0.0, |score| score.value(&mut read));
                 scores.push((option, score));
                 best = best.max(score);
             }
@@ -58,12 +80,18 @@ impl Expr {
         if is_defined { value } else { f64::NAN }
     }
 
-    fn evaluate(&self, read: &mut impl FnMut(Input) -> f64, on_zero_divisor: &mut impl FnMut()) -> f64 {
+    fn evaluate(
+        &self,
+        read: &mut impl FnMut(Input) -> f64,
+        on_zero_divisor: &mut impl FnMut(),
+    ) -> f64 {
         match self {
             Self::Constant(value) => *value,
             Self::Param(_) | Self::Key(_) => unreachable!("binding replaces parameters and keys"),
             Self::Read(input) => read(*input),
-            Self::Unary(operator, operand) => operator.apply(operand.evaluate(read, on_zero_divisor)),
+            Self::Unary(operator, operand) => {
+                operator.apply(operand.evaluate(read, on_zero_divisor))
+            }
             Self::Binary(operator, operands) => {
                 let left = operands[0].evaluate(read, on_zero_divisor);
                 // Skipping the right side spares play-outs behind a cheap test.

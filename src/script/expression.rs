@@ -7,7 +7,8 @@ use super::names::{FUNCTIONS, KEYWORDS, Lookup};
 use super::{Binary, Expr, Type, Unary};
 use crate::error::{Error, Phrase, Result};
 
-/// Limits both the nesting of the text and the tree, which everything after the parser walks by recursion.
+/// Limits both the nesting of the text and the tree, which everything after the parser walks by
+/// recursion.
 const MAX_DEPTH: usize = 64;
 
 // How tightly each operator binds.
@@ -51,7 +52,13 @@ struct Term {
 
 impl<'a> Cursor<'a> {
     pub fn new(phrase: &'a Phrase, names: impl Lookup + 'a) -> Result<Self> {
-        Ok(Self { phrase, tokens: tokens(phrase, names.has_words())?, next: 0, nesting: 0, names: Box::new(names) })
+        Ok(Self {
+            phrase,
+            tokens: tokens(phrase, names.has_words())?,
+            next: 0,
+            nesting: 0,
+            names: Box::new(names),
+        })
     }
 
     pub fn expression(&mut self, kind: Type) -> Result<Expr> {
@@ -67,7 +74,11 @@ impl<'a> Cursor<'a> {
     /// The whole text as one expression, of whichever type it has.
     pub fn whole(mut self) -> Result<(Expr, Type)> {
         let Term { expr, kind, .. } = self.binary(OR)?;
-        if self.peek() == Token::End { Ok((expr, kind)) } else { Err(self.expected("an operator or the end")) }
+        if self.peek() == Token::End {
+            Ok((expr, kind))
+        } else {
+            Err(self.expected("an operator or the end"))
+        }
     }
 
     pub fn peek(&self) -> Token<'a> {
@@ -99,7 +110,10 @@ impl<'a> Cursor<'a> {
         if found.is_empty() {
             return self.error(format!("expected {what}, but the text ends here"));
         }
-        let (error, lower) = (self.error(format!("expected {what}, but found `{found}`")), found.to_lowercase());
+        let (error, lower) = (
+            self.error(format!("expected {what}, but found `{found}`")),
+            found.to_lowercase(),
+        );
         if lower != found && KEYWORDS.contains(&lower.as_str()) {
             error.help(format!("write `{lower}`"))
         } else {
@@ -110,11 +124,14 @@ impl<'a> Cursor<'a> {
     /// An expression whose operators bind at least as tightly as `weakest`.
     fn binary(&mut self, weakest: u8) -> Result<Term> {
         let (mut left, mut has_compared) = (self.operand()?, false);
-        while let Some(&(text, operator, strength)) =
-            OPERATORS.iter().find(|(text, _, strength)| self.peek() == Token::Text(text) && *strength >= weakest)
+        while let Some(&(text, operator, strength)) = OPERATORS
+            .iter()
+            .find(|(text, _, strength)| self.peek() == Token::Text(text) && *strength >= weakest)
         {
             if strength == COMPARISON && std::mem::replace(&mut has_compared, true) {
-                return Err(self.error("comparisons cannot be chained").help("write `a < b and b < c`"));
+                return Err(self
+                    .error("comparisons cannot be chained")
+                    .help("write `a < b and b < c`"));
             }
             self.eat(text);
             let right = self.binary(strength + 1)?;
@@ -130,36 +147,60 @@ impl<'a> Cursor<'a> {
 
     fn operand(&mut self) -> Result<Term> {
         let span = self.span();
-        let opens = self.tokens.get(self.next + 1).is_some_and(|(token, _)| *token == Token::Text("("));
+        let opens = self
+            .tokens
+            .get(self.next + 1)
+            .is_some_and(|(token, _)| *token == Token::Text("("));
         let (expr, kind) = match self.peek() {
             Token::Number(value) => (Expr::Constant(value), Type::Number),
-            Token::Text(word @ ("true" | "false")) => (Expr::Constant(f64::from(word == "true")), Type::Truth),
+            Token::Text(word @ ("true" | "false")) => {
+                (Expr::Constant(f64::from(word == "true")), Type::Truth)
+            }
             Token::Text("-") => return self.prefixed(Unary::Negate, SIGN, Type::Number),
             Token::Text("not") => return self.prefixed(Unary::Not, COMPARISON, Type::Truth),
             Token::Text("(") => {
                 let inner = self.nested(OR)?;
-                return Ok(Term { span: span.start..self.close()?, ..inner });
+                return Ok(Term {
+                    span: span.start..self.close()?,
+                    ..inner
+                });
             }
             Token::Quoted(_) => return self.word_test(),
             Token::Text(name) if self.names.words(name).is_some() => return self.word_test(),
             Token::Text(name) if opens && FUNCTIONS.contains(&name) => return self.call(name),
-            Token::Text(name) if is_name(name) && !KEYWORDS.contains(&name) || name.starts_with(KEY_PREFIX) => {
+            Token::Text(name)
+                if is_name(name) && !KEYWORDS.contains(&name) || name.starts_with(KEY_PREFIX) =>
+            {
                 if opens {
-                    return Err(self.error(format!("`{name}` is not a function")).suggest(name, FUNCTIONS));
+                    return Err(self
+                        .error(format!("`{name}` is not a function"))
+                        .suggest(name, FUNCTIONS));
                 }
                 let place = || self.phrase.place.within(&self.phrase.text, span.clone());
-                self.names.look_up(name).map_err(|error| error.at(&place()))?
+                self.names
+                    .look_up(name)
+                    .map_err(|error| error.at(&place()))?
             }
             _ => return Err(self.expected("a number, a name or `(`")),
         };
         self.next += 1;
-        Ok(Term { expr, kind, depth: 0, span })
+        Ok(Term {
+            expr,
+            kind,
+            depth: 0,
+            span,
+        })
     }
 
-    /// `NAME == 'word'` or `NAME != 'word'`, either way round. A word stands for its place among the name's words.
+    /// `NAME == 'word'` or `NAME != 'word'`, either way round. A word stands for its place among
+    /// the name's words.
     fn word_test(&mut self) -> Result<Term> {
         use Token::{Quoted, Text};
-        let token = |ahead: usize| self.tokens.get(self.next + ahead).map_or(Token::End, |(token, _)| *token);
+        let token = |ahead: usize| {
+            self.tokens
+                .get(self.next + ahead)
+                .map_or(Token::End, |(token, _)| *token)
+        };
         let test = match (token(0), token(1), token(2)) {
             (Text(name), Text(sign @ ("==" | "!=")), Quoted(word)) => Some((name, sign, word, 2)),
             (Quoted(word), Text(sign @ ("==" | "!=")), Text(name)) => Some((name, sign, word, 0)),
@@ -168,25 +209,51 @@ impl<'a> Cursor<'a> {
         let test = test.and_then(|test| Some((test, self.names.words(test.0)?)));
         let Some(((name, sign, word, ahead), words)) = test else {
             let Text(name) = token(0) else {
-                return Err(
-                    self.error("a quoted word can only be compared with a fact that is a word, by `==` or `!=`")
-                );
+                return Err(self.error(
+                    "a quoted word can only be compared with a fact that is a word, by `==` or \
+                     `!=`",
+                ));
             };
             let words = self.names.words(name).unwrap_or_default();
-            let typed = self.tokens.get(self.next + 2).map(|(_, span)| &self.phrase.text[span.clone()]);
-            let example = words.iter().find(|word| Some(word.as_str()) == typed).unwrap_or(&words[0]);
-            return Err(self
-                .error(format!("`{name}` is a word"))
-                .help(format!("compare it with a quoted one: `{name} == '{example}'`")));
+            let typed = self
+                .tokens
+                .get(self.next + 2)
+                .map(|(_, span)| &self.phrase.text[span.clone()]);
+            let example = words
+                .iter()
+                .find(|word| Some(word.as_str()) == typed)
+                .unwrap_or(&words[0]);
+            return Err(self.error(format!("`{name}` is a word")).help(format!(
+                "compare it with a quoted one: `{name} == '{example}'`"
+            )));
         };
-        let never =
-            || self.phrase.error(self.tokens[self.next + ahead].1.clone(), format!("`{name}` is never `{word}` here"));
-        let place = words.iter().position(|own| own == word).ok_or_else(|| never().suggest(word, words))?;
+        let never = || {
+            self.phrase.error(
+                self.tokens[self.next + ahead].1.clone(),
+                format!("`{name}` is never `{word}` here"),
+            )
+        };
+        let place = words
+            .iter()
+            .position(|own| own == word)
+            .ok_or_else(|| never().suggest(word, words))?;
         let sides = [self.names.look_up(name)?.0, Expr::Constant(place as f64)];
-        let expr = Expr::Binary(if sign == "==" { Binary::Equal } else { Binary::Unequal }, Box::new(sides));
+        let expr = Expr::Binary(
+            if sign == "==" {
+                Binary::Equal
+            } else {
+                Binary::Unequal
+            },
+            Box::new(sides),
+        );
         let span = self.span().start..self.tokens[self.next + 2].1.end;
         self.next += 3;
-        Ok(Term { expr, kind: Type::Truth, depth: 1, span })
+        Ok(Term {
+            expr,
+            kind: Type::Truth,
+            depth: 1,
+            span,
+        })
     }
 
     /// Skips the token that opens a deeper level, and parses what follows it.
@@ -202,14 +269,23 @@ impl<'a> Cursor<'a> {
 
     /// Takes a `)` and returns where it ends.
     fn close(&mut self) -> Result<usize> {
-        if self.eat(")") { Ok(self.tokens[self.next - 1].1.end) } else { Err(self.expected("`)`")) }
+        if self.eat(")") {
+            Ok(self.tokens[self.next - 1].1.end)
+        } else {
+            Err(self.expected("`)`"))
+        }
     }
 
     fn prefixed(&mut self, operator: Unary, weakest: u8, kind: Type) -> Result<Term> {
         let start = self.span().start;
         let operand = self.nested(weakest)?;
         self.require(&operand, kind)?;
-        self.above(operand.depth, Expr::Unary(operator, Box::new(operand.expr)), kind, start..operand.span.end)
+        self.above(
+            operand.depth,
+            Expr::Unary(operator, Box::new(operand.expr)),
+            kind,
+            start..operand.span.end,
+        )
     }
 
     fn call(&mut self, name: &str) -> Result<Term> {
@@ -227,13 +303,19 @@ impl<'a> Cursor<'a> {
             _ => 2,
         };
         // `max(1,2,3)` is three values, but `max(x, 0,5)` is surely two.
-        let (tight, spaced): (Vec<usize>, Vec<usize>) =
-            commas.iter().partition(|&&comma| self.is_between_digits(comma));
-        let is_spaced = |&comma: &usize| self.phrase.text[self.tokens[comma].1.end..].starts_with(' ');
-        if values.len() > usual && !tight.is_empty() && (usual != 2 || spaced.iter().any(is_spaced)) {
+        let (tight, spaced): (Vec<usize>, Vec<usize>) = commas
+            .iter()
+            .partition(|&&comma| self.is_between_digits(comma));
+        let is_spaced =
+            |&comma: &usize| self.phrase.text[self.tokens[comma].1.end..].starts_with(' ');
+        if values.len() > usual && !tight.is_empty() && (usual != 2 || spaced.iter().any(is_spaced))
+        {
             return Err(self.decimal_comma(tight[0]));
         }
-        Ok(Term { span: span.clone(), ..self.apply(name, values, span)? })
+        Ok(Term {
+            span: span.clone(),
+            ..self.apply(name, values, span)?
+        })
     }
 
     fn apply(&self, name: &str, mut values: Vec<Term>, span: Range<usize>) -> Result<Term> {
@@ -242,7 +324,12 @@ impl<'a> Cursor<'a> {
         match (name, &values[..]) {
             ("abs", []) => {
                 self.require(&first, Type::Number)?;
-                self.above(deepest, Expr::Unary(Unary::Abs, Box::new(first.expr)), Type::Number, span)
+                self.above(
+                    deepest,
+                    Expr::Unary(Unary::Abs, Box::new(first.expr)),
+                    Type::Number,
+                    span,
+                )
             }
             ("if", [then, otherwise]) => {
                 self.require(&first, Type::Truth)?;
@@ -251,34 +338,62 @@ impl<'a> Cursor<'a> {
                 self.above(deepest, Expr::If(Box::new(parts)), then.kind, span)
             }
             ("min" | "max", [_, ..]) => {
-                let operator = if name == "min" { Binary::Min } else { Binary::Max };
-                values.into_iter().try_fold(first, |a, b| self.join(operator, [a, b], Type::Number))
+                let operator = if name == "min" {
+                    Binary::Min
+                } else {
+                    Binary::Max
+                };
+                values
+                    .into_iter()
+                    .try_fold(first, |a, b| self.join(operator, [a, b], Type::Number))
             }
             ("abs", _) => Err(self.phrase.error(span, "`abs` takes one number")),
-            ("if", _) => Err(self.phrase.error(span, "`if` takes three values").help("write `if(condition, a, b)`")),
-            _ => Err(self.phrase.error(span, format!("`{name}` takes two numbers or more"))),
+            ("if", _) => Err(self
+                .phrase
+                .error(span, "`if` takes three values")
+                .help("write `if(condition, a, b)`")),
+            _ => Err(self
+                .phrase
+                .error(span, format!("`{name}` takes two numbers or more"))),
         }
     }
 
     fn join(&self, operator: Binary, [a, b]: [Term; 2], operands: Type) -> Result<Term> {
         self.require(&a, operands)?;
         self.require(&b, operands)?;
-        let result = if operator.is_arithmetic() { Type::Number } else { Type::Truth };
+        let result = if operator.is_arithmetic() {
+            Type::Number
+        } else {
+            Type::Truth
+        };
         let expr = Expr::Binary(operator, Box::new([a.expr, b.expr]));
         self.above(a.depth.max(b.depth), expr, result, a.span.start..b.span.end)
     }
 
     /// A term one level above parts of which the deepest has `depth`.
     fn above(&self, depth: usize, expr: Expr, kind: Type, span: Range<usize>) -> Result<Term> {
-        if depth == MAX_DEPTH { Err(self.too_deep(span)) } else { Ok(Term { expr, kind, depth: depth + 1, span }) }
+        if depth == MAX_DEPTH {
+            Err(self.too_deep(span))
+        } else {
+            Ok(Term {
+                expr,
+                kind,
+                depth: depth + 1,
+                span,
+            })
+        }
     }
 
     fn require(&self, term: &Term, kind: Type) -> Result<()> {
         let (message, help) = match (kind, term.kind) {
-            (Type::Truth, Type::Number) => ("expected a condition, but this is a number", "compare it, as in `x > 0`"),
-            (Type::Number, Type::Truth) => {
-                ("expected a number, but this is true or false", "`if(condition, 1, 0)` makes a number of it")
-            }
+            (Type::Truth, Type::Number) => (
+                "expected a condition, but this is a number",
+                "compare it, as in `x > 0`",
+            ),
+            (Type::Number, Type::Truth) => (
+                "expected a number, but this is true or false",
+                "`if(condition, 1, 0)` makes a number of it",
+            ),
             _ => return Ok(()),
         };
         Err(self.phrase.error(term.span.clone(), message).help(help))
@@ -286,7 +401,10 @@ impl<'a> Cursor<'a> {
 
     fn too_deep(&self, span: Range<usize>) -> Error {
         self.phrase
-            .error(span, format!("the expression is more than {MAX_DEPTH} levels deep, which is the limit"))
+            .error(
+                span,
+                format!("the expression is more than {MAX_DEPTH} levels deep, which is the limit"),
+            )
             .help("each operator in a chain counts as a level; group a long chain with parentheses")
     }
 
@@ -300,6 +418,8 @@ impl<'a> Cursor<'a> {
     fn decimal_comma(&self, index: usize) -> Error {
         let span = self.tokens[index - 1].1.start..self.tokens[index + 1].1.end;
         let number = self.phrase.text[span.clone()].replace(',', ".");
-        self.phrase.error(span, "this looks like a decimal comma").help(format!("write `{number}`"))
+        self.phrase
+            .error(span, "this looks like a decimal comma")
+            .help(format!("write `{number}`"))
     }
 }

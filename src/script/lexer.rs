@@ -20,7 +20,9 @@ pub(crate) const KEY_PREFIX: &str = "rules.";
 pub(super) const QUOTES: [char; 2] = ['\'', '"'];
 
 /// Longer signs come first.
-const SIGNS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ","];
+const SIGNS: [&str; 13] = [
+    "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ",",
+];
 
 /// What other languages and word processors write, and what this one does.
 const FOREIGN_SIGNS: [(&str, &str); 17] = [
@@ -57,10 +59,14 @@ pub(super) fn tokens(phrase: &Phrase, has_words: bool) -> Result<Vec<(Token<'_>,
             (Token::Quoted(word), word.len() + 2)
         } else if is_in_name(first) {
             let is_key = rest.starts_with(KEY_PREFIX);
-            let length = rest.find(|c| !(is_in_name(c) || is_key && c == '.')).unwrap_or(rest.len());
+            let length = rest
+                .find(|c| !(is_in_name(c) || is_key && c == '.'))
+                .unwrap_or(rest.len());
             (Token::Text(&rest[..length]), length)
         } else {
-            let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign) && !rest.starts_with("<>"));
+            let sign = SIGNS
+                .iter()
+                .find(|sign| rest.starts_with(**sign) && !rest.starts_with("<>"));
             let sign = sign.ok_or_else(|| stray(phrase, start, first, has_words))?;
             (Token::Text(sign), sign.len())
         };
@@ -85,9 +91,17 @@ fn number(phrase: &Phrase, start: usize) -> Result<(Token<'_>, usize)> {
     let belongs = |index: usize, c: char| {
         is_in_name(c) || c == '.' || matches!(c, '+' | '-') && rest[..index].ends_with(['e', 'E'])
     };
-    let length = rest.char_indices().find(|&(index, c)| !belongs(index, c)).map_or(rest.len(), |(index, _)| index);
+    let length = rest
+        .char_indices()
+        .find(|&(index, c)| !belongs(index, c))
+        .map_or(rest.len(), |(index, _)| index);
     let digits = &rest[..length];
-    let Some(value) = digits.replace('_', "").parse().ok().filter(|value: &f64| value.is_finite()) else {
+    let Some(value) = digits
+        .replace('_', "")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+    else {
         let error = phrase.error(start..start + length, format!("`{digits}` is not a number"));
         return Err(error.help("write numbers as `3`, `0.25` or `25%`, and products as `2 * x`"));
     };
@@ -98,19 +112,31 @@ fn number(phrase: &Phrase, start: usize) -> Result<(Token<'_>, usize)> {
 }
 
 fn stray(phrase: &Phrase, start: usize, first: char, has_words: bool) -> Error {
-    if let Some((foreign, ours)) = FOREIGN_SIGNS.iter().find(|(foreign, _)| phrase.text[start..].starts_with(foreign)) {
-        let error = phrase.error(start..start + foreign.len(), format!("the strategy language has no `{foreign}`"));
+    if let Some((foreign, ours)) = FOREIGN_SIGNS
+        .iter()
+        .find(|(foreign, _)| phrase.text[start..].starts_with(foreign))
+    {
+        let error = phrase.error(
+            start..start + foreign.len(),
+            format!("the strategy language has no `{foreign}`"),
+        );
         return error.help(format!("write `{ours}`"));
     }
     let error = |message: String| phrase.error(start..start + first.len_utf8(), message);
     match first {
-        '“' | '”' | '„' | '‘' | '’' => error("this is a curly quote".into()).help(match has_words {
-            true => "put straight quotes (') around a word",
-            false => "put straight quotes (\") around each whole rule, and none inside it",
-        }),
+        '“' | '”' | '„' | '‘' | '’' => {
+            error("this is a curly quote".into()).help(match has_words {
+                true => "put straight quotes (') around a word",
+                false => "put straight quotes (\") around each whole rule, and none inside it",
+            })
+        }
         '"' | '\'' => error("an expression has no quotes inside it".into()),
-        '%' => error("`%` must follow a number".into()).help("`10%` is 0.1; there is no remainder operator"),
-        _ => error(format!("`{first}` (U+{:04X}) has no meaning in a strategy", u32::from(first)))
-            .help("the signs are + - * / < <= > >= == != and parentheses"),
+        '%' => error("`%` must follow a number".into())
+            .help("`10%` is 0.1; there is no remainder operator"),
+        _ => error(format!(
+            "`{first}` (U+{:04X}) has no meaning in a strategy",
+            u32::from(first)
+        ))
+        .help("the signs are + - * / < <= > >= == != and parentheses"),
     }
 }

@@ -5,7 +5,9 @@ use super::{Common, DecisionKind, Expr, FeatureKind, Input, NameScope, Param, Ty
 use crate::error::{Error, Result};
 
 pub(super) const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
-pub(super) const KEYWORDS: [&str; 9] = ["true", "false", "and", "or", "not", "if", "with", "highest", "lowest"];
+pub(super) const KEYWORDS: [&str; 9] = [
+    "true", "false", "and", "or", "not", "if", "with", "highest", "lowest",
+];
 
 /// A key of the game, with its type if it holds a number or a truth.
 pub(crate) type KeyKind<'a> = (&'a str, Option<Type>);
@@ -41,8 +43,19 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind<'a>], params: &'a [Param], may_search: bool) -> Self {
-        Self { vocabulary, keys, params, may_search, uses_of_random: 0 }
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        keys: &'a [KeyKind<'a>],
+        params: &'a [Param],
+        may_search: bool,
+    ) -> Self {
+        Self {
+            vocabulary,
+            keys,
+            params,
+            may_search,
+            uses_of_random: 0,
+        }
     }
 
     fn look_up(&mut self, name: &str, decision: &DecisionKind) -> Result<(Expr, Type)> {
@@ -52,7 +65,10 @@ impl<'a> Names<'a> {
         if let Some(key) = name.strip_prefix(KEY_PREFIX) {
             return self.key(key);
         }
-        let found = self.vocabulary.inputs().find(|(feature, _)| feature.name == name);
+        let found = self
+            .vocabulary
+            .inputs()
+            .find(|(feature, _)| feature.name == name);
         let (feature, input) = found.ok_or_else(|| self.unknown(name))?;
         check_scope(feature, decision)?;
         let input = match input {
@@ -61,9 +77,16 @@ impl<'a> Names<'a> {
                 Input::Random(self.uses_of_random - 1)
             }
             Input::Common(Common::Temper) => Input::Temper,
-            Input::Common(Common::WinChance | Common::WinChanceYes | Common::WinChanceNo) if !self.may_search => {
-                return Err(Error::input(format!("`{name}` needs play-outs, but the file has no `[search]`"))
-                    .help("add `[search]` with `playouts = 100` and `base = \"NAME\"`, the strategy that plays them"));
+            Input::Common(Common::WinChance | Common::WinChanceYes | Common::WinChanceNo)
+                if !self.may_search =>
+            {
+                return Err(Error::input(format!(
+                    "`{name}` needs play-outs, but the file has no `[search]`"
+                ))
+                .help(
+                    "add `[search]` with `playouts = 100` and `base = \"NAME\"`, the strategy \
+                     that plays them",
+                ));
             }
             input => input,
         };
@@ -73,9 +96,9 @@ impl<'a> Names<'a> {
     fn key(&self, name: &str) -> Result<(Expr, Type)> {
         match self.keys.iter().find(|(key, _)| *key == name) {
             Some(&(key, Some(kind))) => Ok((Expr::Key(key.into()), kind)),
-            Some(_) => {
-                Err(Error::input(format!("`{name}` is not a number, true or false, so no strategy can read it")))
-            }
+            Some(_) => Err(Error::input(format!(
+                "`{name}` is not a number, true or false, so no strategy can read it"
+            ))),
             None => {
                 let readable = self.keys.iter().filter(|(_, kind)| kind.is_some());
                 let names = readable.map(|(key, _)| format!("{KEY_PREFIX}{key}"));
@@ -90,11 +113,18 @@ impl<'a> Names<'a> {
         match name.to_lowercase().as_str() {
             "yes" | "always" => error.help("write `true`"),
             "no" | "never" => error.help("write `false`"),
-            _ if self.key(name).is_ok() => error.help(format!("for the rule's value, write `{KEY_PREFIX}{name}`")),
-            _ if FUNCTIONS.contains(&name) => error.help(format!("`{name}` is a function: write `{name}(...)`")),
+            _ if self.key(name).is_ok() => {
+                error.help(format!("for the rule's value, write `{KEY_PREFIX}{name}`"))
+            }
+            _ if FUNCTIONS.contains(&name) => {
+                error.help(format!("`{name}` is a function: write `{name}(...)`"))
+            }
             _ => {
                 let params = self.params.iter().map(|param| param.name.as_str());
-                let features = self.vocabulary.inputs().map(|(feature, _)| feature.name.as_str());
+                let features = self
+                    .vocabulary
+                    .inputs()
+                    .map(|(feature, _)| feature.name.as_str());
                 error.suggest(name, params.chain(features).chain(["true", "false"]))
             }
         }
@@ -106,20 +136,28 @@ fn check_scope(feature: &FeatureKind, decision: &DecisionKind) -> Result<()> {
     let here = &decision.name;
     let (error, other) = match (feature.scope, decision.is_yes_no()) {
         (NameScope::Option, true) => (
-            Error::input(format!("`{name}` describes an option, but `{here}` is a yes/no decision")),
+            Error::input(format!(
+                "`{name}` describes an option, but `{here}` is a yes/no decision"
+            )),
             "compare `win_chance_yes` with `win_chance_no`",
         ),
         (NameScope::YesNo, false) => (
-            Error::input(format!("`{name}` is for yes/no decisions, but `{here}` is a choice")),
+            Error::input(format!(
+                "`{name}` is for yes/no decisions, but `{here}` is a choice"
+            )),
             "rank the options by `win_chance`",
         ),
         _ => return Ok(()),
     };
-    Err(if name.starts_with("win_chance") { error.help(other) } else { error })
+    Err(if name.starts_with("win_chance") {
+        error.help(other)
+    } else {
+        error
+    })
 }
 
-/// Checks that expressions could read a parameter of this name. It may be a feature's name, and then hides the feature,
-/// so that a new feature breaks no strategy.
+/// Checks that expressions could read a parameter of this name. It may be a feature's name, and
+/// then hides the feature, so that a new feature breaks no strategy.
 pub(crate) fn check_param_name(name: &str) -> Result<()> {
     if !is_name(name) {
         let error = Error::input(format!("`{name}` cannot name a parameter"));
@@ -135,6 +173,10 @@ pub(crate) fn check_param_name(name: &str) -> Result<()> {
 impl Vocabulary {
     fn inputs(&self) -> impl Iterator<Item = (&FeatureKind, Input)> {
         let own = self.features.iter().zip((0..).map(Input::Feature));
-        own.chain(self.common.iter().zip(Common::ALL.iter().copied().map(Input::Common)))
+        own.chain(
+            self.common
+                .iter()
+                .zip(Common::ALL.iter().copied().map(Input::Common)),
+        )
     }
 }

@@ -19,7 +19,10 @@ impl OptionSet {
     /// Bit `i` of `bits` stands for option `i`.
     #[inline]
     pub fn from_bits(bits: impl Into<u64>) -> Self {
-        Self { first: bits.into(), later: Vec::new() }
+        Self {
+            first: bits.into(),
+            later: Vec::new(),
+        }
     }
 
     pub fn only(option: usize) -> Self {
@@ -96,7 +99,10 @@ mod tests {
         let options = [0, 7, 63, 64, 200, 1023];
         let set = OptionSet::from_iter(options);
         assert_eq!(Vec::from_iter(set.iter()), options);
-        assert_eq!(Vec::from_iter((0..2000).filter(|&option| set.contains(option))), options);
+        assert_eq!(
+            Vec::from_iter((0..2000).filter(|&option| set.contains(option))),
+            options
+        );
         assert_eq!(set.single(), None);
         assert_eq!(OptionSet::only(200).single(), Some(200));
     }

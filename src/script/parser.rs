@@ -3,7 +3,9 @@
 use super::expression::Cursor;
 use super::lexer::{Token, is_name};
 use super::names::{KeyKind, Names};
-use super::{DecisionKind, Expr, NO, OptionSet, Param, Program, Rule, Type, Unary, Vocabulary, YES};
+use super::{
+    DecisionKind, Expr, NO, OptionSet, Param, Program, Rule, Type, Unary, Vocabulary, YES,
+};
 use crate::error::{Error, Phrase, Result};
 
 const MAX_RULES: usize = 256;
@@ -16,8 +18,16 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, keys: &'a [KeyKind<'a>], params: &'a [Param], may_search: bool) -> Self {
-        Self { names: Names::new(vocabulary, keys, params, may_search), rules: 0 }
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        keys: &'a [KeyKind<'a>],
+        params: &'a [Param],
+        may_search: bool,
+    ) -> Self {
+        Self {
+            names: Names::new(vocabulary, keys, params, may_search),
+            rules: 0,
+        }
     }
 
     /// A yes/no decision.
@@ -25,12 +35,26 @@ impl<'a> Parser<'a> {
         let mut cursor = self.start(decision, phrase)?;
         let condition = cursor.expression(Type::Truth)?;
         if cursor.peek() != Token::End {
-            return Err(cursor.expected("the end").help(format!("`{}` is one condition, not a rule", decision.name)));
+            return Err(cursor
+                .expected("the end")
+                .help(format!("`{}` is one condition, not a rule", decision.name)));
         }
         let text = format!("yes if {}", phrase.text.trim());
-        let yes = Rule { options: OptionSet::only(YES), score: None, condition: Some(condition), text };
-        let no = Rule { options: OptionSet::only(NO), score: None, condition: None, text: "no".into() };
-        Ok(Program { rules: vec![yes, no] })
+        let yes = Rule {
+            options: OptionSet::only(YES),
+            score: None,
+            condition: Some(condition),
+            text,
+        };
+        let no = Rule {
+            options: OptionSet::only(NO),
+            score: None,
+            condition: None,
+            text: "no".into(),
+        };
+        Ok(Program {
+            rules: vec![yes, no],
+        })
     }
 
     /// One rule of a choice.
@@ -38,10 +62,20 @@ impl<'a> Parser<'a> {
         let mut cursor = self.start(decision, phrase)?;
         let options = options(&mut cursor, decision)?;
         let score = cursor.eat("with").then(|| score(&mut cursor)).transpose()?;
-        let condition = cursor.eat("if").then(|| cursor.expression(Type::Truth)).transpose()?;
+        let condition = cursor
+            .eat("if")
+            .then(|| cursor.expression(Type::Truth))
+            .transpose()?;
         match cursor.peek() {
-            Token::End => Ok(Rule { options, score, condition, text: phrase.text.trim().into() }),
-            Token::Text("with") if score.is_none() => Err(cursor.error("`with` comes before `if`").help(RULE_FORM)),
+            Token::End => Ok(Rule {
+                options,
+                score,
+                condition,
+                text: phrase.text.trim().into(),
+            }),
+            Token::Text("with") if score.is_none() => {
+                Err(cursor.error("`with` comes before `if`").help(RULE_FORM))
+            }
             Token::Text("," | "or") => Err(cursor
                 .error("a rule names one option")
                 .help("list several rules, each in its own quotes: [\"first\", \"second\"]")),
@@ -52,10 +86,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn start<'p>(&'p mut self, decision: &'p DecisionKind, phrase: &'p Phrase) -> Result<Cursor<'p>> {
+    fn start<'p>(
+        &'p mut self,
+        decision: &'p DecisionKind,
+        phrase: &'p Phrase,
+    ) -> Result<Cursor<'p>> {
         self.rules += 1;
         if self.rules > MAX_RULES {
-            let message = format!("the strategy has more than {MAX_RULES} rules, which is the limit");
+            let message =
+                format!("the strategy has more than {MAX_RULES} rules, which is the limit");
             return Err(Error::input(message).at(&phrase.place));
         }
         Cursor::new(phrase, (&mut self.names, decision))
@@ -74,11 +113,16 @@ fn options(cursor: &mut Cursor<'_>, decision: &DecisionKind) -> Result<OptionSet
         return Ok((0..decision.options.len()).collect());
     }
     let groups = decision.groups.iter().map(|(name, _)| name);
-    let known = decision.options.iter().chain(groups).map(String::as_str).chain([ANY]);
+    let known = decision
+        .options
+        .iter()
+        .chain(groups)
+        .map(String::as_str)
+        .chain([ANY]);
     Err(match cursor.peek() {
-        Token::Text(word) if is_name(word) => {
-            cursor.error(format!("`{word}` is not an option of `{}`", decision.name)).suggest(word, known)
-        }
+        Token::Text(word) if is_name(word) => cursor
+            .error(format!("`{word}` is not an option of `{}`", decision.name))
+            .suggest(word, known),
         _ => cursor.expected("an option").help(RULE_FORM),
     })
 }
@@ -87,7 +131,10 @@ fn score(cursor: &mut Cursor<'_>) -> Result<Expr> {
     if cursor.eat("highest") {
         cursor.expression(Type::Number)
     } else if cursor.eat("lowest") {
-        Ok(Expr::Unary(Unary::Negate, Box::new(cursor.expression(Type::Number)?)))
+        Ok(Expr::Unary(
+            Unary::Negate,
+            Box::new(cursor.expression(Type::Number)?),
+        ))
     } else {
         Err(cursor.expected("`highest` or `lowest`").help(RULE_FORM))
     }
@@ -104,13 +151,18 @@ mod tests {
     use crate::error::{Place, Source};
     use crate::script::{FeatureKind, Input, NameScope, YES_NO};
 
-    const KEYS: &[KeyKind<'_>] = &[("tier1.best", Some(Type::Number)), ("lives", Some(Type::Number)), ("finish", None)];
+    const KEYS: &[KeyKind<'_>] = &[
+        ("tier1.best", Some(Type::Number)),
+        ("lives", Some(Type::Number)),
+        ("finish", None),
+    ];
     const MOVE: usize = 0;
     const ROLL: usize = 1;
 
     static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         let decisions = vec![
-            DecisionKind::new("move", &["stay", "left", "right"], "", "").with_group("aside", &[1, 2]),
+            DecisionKind::new("move", &["stay", "left", "right"], "", "")
+                .with_group("aside", &[1, 2]),
             DecisionKind::new("roll", YES_NO, "", ""),
         ];
         let features = [
@@ -118,27 +170,45 @@ mod tests {
             ("done", Type::Truth, NameScope::Player),
             ("distance", Type::Number, NameScope::Option),
         ];
-        let features =
-            features.map(|(name, kind, scope)| FeatureKind { name: name.into(), kind, scope, meaning: String::new() });
+        let features = features.map(|(name, kind, scope)| FeatureKind {
+            name: name.into(),
+            kind,
+            scope,
+            meaning: String::new(),
+        });
         Vocabulary::new(decisions, features.into())
     });
 
-    fn parse<T>(text: &str, parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>) -> Result<T> {
+    fn parse<T>(
+        text: &str,
+        parse: impl FnOnce(&mut Parser<'_>, &Phrase) -> Result<T>,
+    ) -> Result<T> {
         let place = Place::whole(&Source::new("test", text));
-        parse(&mut Parser::new(&VOCABULARY, KEYS, &[], false), &Phrase { text: text.into(), place })
+        parse(
+            &mut Parser::new(&VOCABULARY, KEYS, &[], false),
+            &Phrase {
+                text: text.into(),
+                place,
+            },
+        )
     }
 
     fn rule(text: &str) -> Result<Rule> {
-        parse(text, |parser, phrase| parser.rule(&VOCABULARY.decisions[MOVE], phrase))
+        parse(text, |parser, phrase| {
+            parser.rule(&VOCABULARY.decisions[MOVE], phrase)
+        })
     }
 
     fn condition(text: &str) -> Result<Program> {
-        parse(text, |parser, phrase| parser.condition(&VOCABULARY.decisions[ROLL], phrase))
+        parse(text, |parser, phrase| {
+            parser.condition(&VOCABULARY.decisions[ROLL], phrase)
+        })
     }
 
     /// With 7 points, and not done.
     fn value(expr: Option<&Expr>) -> f64 {
-        expr.unwrap().value(&mut |input| if input == Input::Feature(0) { 7.0 } else { 0.0 })
+        expr.unwrap()
+            .value(&mut |input| if input == Input::Feature(0) { 7.0 } else { 0.0 })
     }
 
     #[test]
@@ -154,7 +224,16 @@ mod tests {
             ("if(true or true and false, 1, 2)", 1.0),
             ("if(done == (1 > 2), 1, 2)", 1.0),
         ] {
-            assert_eq!(value(rule(&format!("any with highest {text}")).unwrap().score.as_ref()), expected, "{text}");
+            assert_eq!(
+                value(
+                    rule(&format!("any with highest {text}"))
+                        .unwrap()
+                        .score
+                        .as_ref()
+                ),
+                expected,
+                "{text}"
+            );
         }
     }
 
@@ -162,7 +241,10 @@ mod tests {
     fn a_rule_has_options_a_score_and_a_condition() {
         let full = rule(" aside with lowest points if (points > 1) ").unwrap();
         assert_eq!(full.options, OptionSet::from_iter([1, 2]));
-        assert_eq!((value(full.score.as_ref()), value(full.condition.as_ref())), (-7.0, 1.0));
+        assert_eq!(
+            (value(full.score.as_ref()), value(full.condition.as_ref())),
+            (-7.0, 1.0)
+        );
         assert_eq!(rule("any").unwrap().options, OptionSet::from_iter(0..3));
         assert_eq!(rule("right").unwrap().options, OptionSet::only(2));
         let twice = rule("any with highest random if random < 1").unwrap();
@@ -195,8 +277,18 @@ mod tests {
             let error = condition(text).unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");
         }
-        assert!(rule("lfet").unwrap_err().to_string().contains("did you mean `left`"));
-        assert!(rule("any if done with highest 1").unwrap_err().to_string().contains("comes before"));
+        assert!(
+            rule("lfet")
+                .unwrap_err()
+                .to_string()
+                .contains("did you mean `left`")
+        );
+        assert!(
+            rule("any if done with highest 1")
+                .unwrap_err()
+                .to_string()
+                .contains("comes before")
+        );
     }
 
     #[test]
@@ -210,12 +302,18 @@ mod tests {
         for shape in shapes {
             assert!(condition(&shape(64)).is_ok());
             for depth in [65, 100_000] {
-                assert!(condition(&shape(depth)).unwrap_err().message().contains("64 levels"));
+                assert!(
+                    condition(&shape(depth))
+                        .unwrap_err()
+                        .message()
+                        .contains("64 levels")
+                );
             }
         }
         let rules = |count| {
             parse("any", |parser, phrase| {
-                (0..count).try_for_each(|_| parser.rule(&VOCABULARY.decisions[MOVE], phrase).map(drop))
+                (0..count)
+                    .try_for_each(|_| parser.rule(&VOCABULARY.decisions[MOVE], phrase).map(drop))
             })
         };
         assert!(rules(256).is_ok() && rules(257).is_err());

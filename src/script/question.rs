@@ -1,4 +1,5 @@
-//! Expressions that ask about a player, and not for a decision. Their names are facts, and a fact may be a word.
+//! Expressions that ask about a player, and not for a decision. Their names are facts, and a fact
+//! may be a word.
 
 use super::expression::Cursor;
 use super::lexer::QUOTES;
@@ -7,7 +8,8 @@ use super::program::{Expr, Input};
 use super::vocabulary::Type;
 use crate::error::{Error, Phrase, Result};
 
-/// What a fact, or an expression of facts, can be. A truth is 1 or 0, and a word is its place in the list.
+/// What a fact, or an expression of facts, can be. A truth is 1 or 0, and a word is its place in
+/// the list.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Values {
     Numbers,
@@ -27,16 +29,28 @@ impl FactNames<'_> {
     /// A fact alone, or an expression.
     pub fn value(self, phrase: &Phrase) -> Result<(Expr, Values)> {
         if let Some(index) = self.find(phrase.text.trim()) {
-            return Ok((Expr::Read(Input::Feature(index)), self.facts[index].1.clone()));
+            return Ok((
+                Expr::Read(Input::Feature(index)),
+                self.facts[index].1.clone(),
+            ));
         }
         let (expr, kind) = Cursor::new(phrase, self)?.whole()?;
-        Ok((expr, if kind == Type::Truth { Values::Truths } else { Values::Numbers }))
+        Ok((
+            expr,
+            if kind == Type::Truth {
+                Values::Truths
+            } else {
+                Values::Numbers
+            },
+        ))
     }
 
     pub fn condition(self, phrase: &Phrase) -> Result<Expr> {
         let (expr, _) = Cursor::new(phrase, self)?.whole()?;
         // This names a number that stands where a truth should.
-        Cursor::new(phrase, self)?.expression(Type::Truth).map(|_| expr)
+        Cursor::new(phrase, self)?
+            .expression(Type::Truth)
+            .map(|_| expr)
     }
 
     fn find(&self, name: &str) -> Option<usize> {
@@ -47,7 +61,11 @@ impl FactNames<'_> {
 impl Lookup for FactNames<'_> {
     fn look_up(&mut self, name: &str) -> Result<(Expr, Type)> {
         let index = self.find(name).ok_or_else(|| (self.unknown)(name))?;
-        let kind = if *self.facts[index].1 == Values::Truths { Type::Truth } else { Type::Number };
+        let kind = if *self.facts[index].1 == Values::Truths {
+            Type::Truth
+        } else {
+            Type::Number
+        };
         Ok((Expr::Read(Input::Feature(index)), kind))
     }
 
@@ -56,7 +74,11 @@ impl Lookup for FactNames<'_> {
     }
 
     fn words(&self, name: &str) -> Option<&[String]> {
-        if let Values::Words(words) = self.facts[self.find(name)?].1 { Some(words) } else { None }
+        if let Values::Words(words) = self.facts[self.find(name)?].1 {
+            Some(words)
+        } else {
+            None
+        }
     }
 }
 
@@ -75,7 +97,13 @@ pub(crate) fn split_list(list: &Phrase) -> Vec<Phrase> {
     let mut start = 0;
     let part = |end: usize| {
         let span = std::mem::replace(&mut start, end + 1)..end;
-        Phrase { text: list.text[span.clone()].into(), place: list.place.within(&list.text, span) }
+        Phrase {
+            text: list.text[span.clone()].into(),
+            place: list.place.within(&list.text, span),
+        }
     };
-    ends.into_iter().chain([list.text.len()]).map(part).collect()
+    ends.into_iter()
+        .chain([list.text.len()])
+        .map(part)
+        .collect()
 }

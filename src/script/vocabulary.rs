@@ -14,7 +14,11 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(decisions: Vec<DecisionKind>, features: Vec<FeatureKind>) -> Self {
-        Self { decisions, features, common: Common::kinds() }
+        Self {
+            decisions,
+            features,
+            common: Common::kinds(),
+        }
     }
 
     /// The game's own features, and then those of every game.
@@ -27,7 +31,9 @@ impl Vocabulary {
         for DecisionKind { name, options, .. } in &self.decisions {
             let count = options.len();
             if count > MOST_OPTIONS {
-                return Err(Error::input(format!("`{name}` has {count} options, and the limit is {MOST_OPTIONS}")));
+                return Err(Error::input(format!(
+                    "`{name}` has {count} options, and the limit is {MOST_OPTIONS}"
+                )));
             }
         }
         Ok(())
@@ -52,11 +58,18 @@ pub(crate) const NO: usize = 1;
 impl DecisionKind {
     pub fn new(name: &str, options: &[&str], default: &str, meaning: &str) -> Self {
         let options = strings(options);
-        Self { name: name.into(), options, groups: Vec::new(), default: default.into(), meaning: meaning.into() }
+        Self {
+            name: name.into(),
+            options,
+            groups: Vec::new(),
+            default: default.into(),
+            meaning: meaning.into(),
+        }
     }
 
     pub fn with_group(mut self, name: &str, options: &[usize]) -> Self {
-        self.groups.push((name.into(), options.iter().copied().collect()));
+        self.groups
+            .push((name.into(), options.iter().copied().collect()));
         self
     }
 
@@ -66,10 +79,13 @@ impl DecisionKind {
 
     /// The index of the option called `name`, which must be among the `offered`.
     pub fn find_offered(&self, offered: &OptionSet, name: &str) -> Result<usize> {
-        offered.iter().find(|&option| self.options[option] == name).ok_or_else(|| {
-            let error = Error::input(format!("`{name}` is not offered for `{}`", self.name));
-            error.suggest(name, offered.iter().map(|option| &self.options[option]))
-        })
+        offered
+            .iter()
+            .find(|&option| self.options[option] == name)
+            .ok_or_else(|| {
+                let error = Error::input(format!("`{name}` is not offered for `{}`", self.name));
+                error.suggest(name, offered.iter().map(|option| &self.options[option]))
+            })
     }
 }
 
@@ -126,10 +142,15 @@ features! {
         Seat "seat" Number Player "the player's seat, from 1",
         Round "round" Number Player "the round being played, from 1",
         Players "players" Number Player "how many players the game began with",
-        Random "random" Number Player "uniform from 0 up to 1, anew for each decision, option and use in the file",
-        Temper "temper" Number Player "uniform from 0 up to 1, and the same for one player throughout one game",
-        WinChance "win_chance" Number Option "the share of play-outs won after this option; needs `[search]`",
-        WinChanceYes "win_chance_yes" Number YesNo "the share of play-outs won after a yes; needs `[search]`",
-        WinChanceNo "win_chance_no" Number YesNo "the share of play-outs won after a no; needs `[search]`",
+        Random "random" Number Player "uniform from 0 up to 1, anew for each decision, option \
+            and use in the file",
+        Temper "temper" Number Player "uniform from 0 up to 1, and the same for one player \
+            throughout one game",
+        WinChance "win_chance" Number Option "the share of play-outs won after this option; \
+            needs `[search]`",
+        WinChanceYes "win_chance_yes" Number YesNo "the share of play-outs won after a yes; \
+            needs `[search]`",
+        WinChanceNo "win_chance_no" Number YesNo "the share of play-outs won after a no; needs \
+            `[search]`",
     }
 }

@@ -74,13 +74,17 @@ impl Gene {
     /// The spread nearest to `wanted` that is allowed. Where the number moves in steps, the
     /// candidates must lie far enough apart to differ.
     fn allowed_spread(&self, wanted: f64) -> f64 {
-        wanted.clamp(LEAST_SPREAD * self.scale, MOST_SPREAD * self.scale).max(self.step / 2.0)
+        wanted
+            .clamp(LEAST_SPREAD * self.scale, MOST_SPREAD * self.scale)
+            .max(self.step / 2.0)
     }
 }
 
 impl Evolution {
     pub fn new(genes: Vec<Gene>, seed: u64) -> Self {
-        let spreads = genes.iter().map(|gene| gene.allowed_spread(FIRST_SPREAD * gene.scale));
+        let spreads = genes
+            .iter()
+            .map(|gene| gene.allowed_spread(FIRST_SPREAD * gene.scale));
         Self {
             means: vec![genes.iter().map(|gene| gene.start).collect()],
             favourites: Vec::new(),
@@ -93,8 +97,14 @@ impl Evolution {
     /// Evolves for at most `budget` trials, and returns how many it asked for. `score` gives a
     /// score for each candidate. Higher is better, and NaN is worst. After an error, the
     /// generations so far are kept.
-    pub fn run(&mut self, budget: u64, mut score: impl FnMut(Generation<'_>) -> Result<Vec<f64>>) -> Result<u64> {
-        let generations = (budget / TRIALS_PER_GENERATION_SQUARED).isqrt().clamp(1, MOST_GENERATIONS);
+    pub fn run(
+        &mut self,
+        budget: u64,
+        mut score: impl FnMut(Generation<'_>) -> Result<Vec<f64>>,
+    ) -> Result<u64> {
+        let generations = (budget / TRIALS_PER_GENERATION_SQUARED)
+            .isqrt()
+            .clamp(1, MOST_GENERATIONS);
         let trials = budget / generations / CANDIDATES as u64;
         if trials == 0 || self.genes.is_empty() {
             return Ok(0);
@@ -107,13 +117,19 @@ impl Evolution {
                     candidate[gene] += spread * direction[gene];
                 }
             }
-            let mut scores = score(Generation { number, mean: self.mean(), candidates: &candidates, trials })?;
+            let mut scores = score(Generation {
+                number,
+                mean: self.mean(),
+                candidates: &candidates,
+                trials,
+            })?;
             for score in &mut scores {
                 *score = score.max(f64::NEG_INFINITY);
             }
             self.learn(&directions, &scores);
             let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-            self.favourites.push(candidates.swap_remove(best.unwrap_or(0)));
+            self.favourites
+                .push(candidates.swap_remove(best.unwrap_or(0)));
         }
         Ok(generations * trials * CANDIDATES as u64)
     }
@@ -127,7 +143,11 @@ impl Evolution {
     fn draw_directions(&mut self) -> Vec<Vec<f64>> {
         let mut directions = Vec::new();
         for _ in 0..PAIRS {
-            let direction: Vec<f64> = self.genes.iter().map(|_| normal(&mut self.random)).collect();
+            let direction: Vec<f64> = self
+                .genes
+                .iter()
+                .map(|_| normal(&mut self.random))
+                .collect();
             directions.push(direction.iter().map(|along| -along).collect());
             directions.push(direction);
         }
@@ -136,7 +156,10 @@ impl Evolution {
 
     /// Moves the mean towards the higher scores. A spread narrows if those lie near the mean.
     fn learn(&mut self, directions: &[Vec<f64>], scores: &[f64]) {
-        let weights: Vec<f64> = scores.iter().map(|&score| rank_weight(score, scores)).collect();
+        let weights: Vec<f64> = scores
+            .iter()
+            .map(|&score| rank_weight(score, scores))
+            .collect();
         let mut mean = self.mean().to_vec();
         for (gene, spread) in self.spreads.iter_mut().enumerate() {
             let mut slope = 0.0;

@@ -47,14 +47,22 @@ pub(crate) struct Race {
 impl Race {
     /// Runs rounds until one has nothing to evaluate. Before each round, `rank` lists the
     /// candidates that are still in the race, best first.
-    pub fn run<E: Evaluator>(&mut self, evaluator: &mut E, rank: impl Fn(&E) -> Vec<usize>) -> Result<()> {
+    pub fn run<E: Evaluator>(
+        &mut self,
+        evaluator: &mut E,
+        rank: impl Fn(&E) -> Vec<usize>,
+    ) -> Result<()> {
         while self.round(evaluator, &rank(evaluator))? {}
         Ok(())
     }
 
     /// Runs one round among `ranking`, best first. Returns whether it evaluated any candidate.
     pub fn round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {
-        let looks = self.plan_round(ranking, |candidate| evaluator.trials(candidate), |look| evaluator.price(look));
+        let looks = self.plan_round(
+            ranking,
+            |candidate| evaluator.trials(candidate),
+            |look| evaluator.price(look),
+        );
         evaluator.evaluate(&looks)?;
         Ok(!looks.is_empty())
     }
@@ -77,8 +85,15 @@ impl Race {
             if so_far >= self.last_look || (is_doubling && spent_on_doubling >= self.round_budget) {
                 continue;
             }
-            let wanted = if is_doubling { 2 * so_far } else { self.first_look };
-            let look = Look { candidate, trials: wanted.clamp(1, self.last_look) };
+            let wanted = if is_doubling {
+                2 * so_far
+            } else {
+                self.first_look
+            };
+            let look = Look {
+                candidate,
+                trials: wanted.clamp(1, self.last_look),
+            };
             let price = price_of(look);
             if price > self.budget {
                 continue;
@@ -112,14 +127,21 @@ pub(crate) fn best_of(
     let mut first_looks = count as u64;
     let mut field_size = first_looks;
     let mut growth = 1;
-    while field_size > 2 && (first_looks + field_size.div_ceil(2) * growth) * shortest_look <= budget {
+    while field_size > 2
+        && (first_looks + field_size.div_ceil(2) * growth) * shortest_look <= budget
+    {
         field_size = field_size.div_ceil(2);
         first_looks += field_size * growth;
         growth *= 2;
     }
     let first_look = if count > 1 { budget / first_looks } else { 0 };
     let round_budget = (count as u64 * first_look).div_ceil(2);
-    let mut race = Race { budget, round_budget, first_look, last_look: first_look * growth };
+    let mut race = Race {
+        budget,
+        round_budget,
+        first_look,
+        last_look: first_look * growth,
+    };
     let mut scores = vec![Estimate::exact(0.0); count];
     // A candidate that misses a round is out for good, since scores are comparable only on the same
     // trials.
@@ -129,7 +151,9 @@ pub(crate) fn best_of(
         let leader = field[0];
         field.sort_by_key(|&candidate| candidate != 0);
         let looks = race.plan_round(&field, |_| so_far, |look| look.trials - so_far);
-        let Some(&Look { trials, .. }) = looks.first() else { return Ok((leader, scores)) };
+        let Some(&Look { trials, .. }) = looks.first() else {
+            return Ok((leader, scores));
+        };
         field = looks.iter().map(|look| look.candidate).collect();
         let weight = 1.0 - so_far as f64 / trials as f64;
         for (&candidate, fresh) in field.iter().zip(score(&field, so_far..trials)?) {
@@ -142,7 +166,9 @@ pub(crate) fn best_of(
 
 /// Joins two independent estimates. `weight` is the share of the second, from 0 to 1.
 pub(crate) fn weighted_mean(first: Estimate, second: Estimate, weight: f64) -> Estimate {
-    first.rescaled(1.0 - weight, 0.0).less(&second.rescaled(weight, 0.0).negated())
+    first
+        .rescaled(1.0 - weight, 0.0)
+        .less(&second.rescaled(weight, 0.0).negated())
 }
 
 /// The number that a score is ranked by. NaN becomes the lowest, and the two zeros become equal.

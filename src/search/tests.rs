@@ -20,7 +20,11 @@ struct Noisy {
 impl Noisy {
     fn new(truths: Vec<f64>, seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { trials: vec![0; truths.len()], truths, random }
+        Self {
+            trials: vec![0; truths.len()],
+            truths,
+            random,
+        }
     }
 
     fn scores(&mut self, field: &[usize], trials: Range<u64>) -> Vec<Estimate> {
@@ -30,13 +34,21 @@ impl Noisy {
             assert_eq!(self.trials[candidate], trials.start);
             self.trials[candidate] = trials.end;
             let score = self.truths[candidate] + error * normal(&mut self.random);
-            scores.push(Estimate::new(score, score - 2.0 * error, score + 2.0 * error));
+            scores.push(Estimate::new(
+                score,
+                score - 2.0 * error,
+                score + 2.0 * error,
+            ));
         }
         scores
     }
 
     fn best_of_all(&mut self, budget: u64) -> usize {
-        best_of(self.truths.len(), budget, 1, |field, trials| Ok(self.scores(field, trials))).unwrap().0
+        best_of(self.truths.len(), budget, 1, |field, trials| {
+            Ok(self.scores(field, trials))
+        })
+        .unwrap()
+        .0
     }
 }
 
@@ -49,10 +61,14 @@ fn a_race_finds_the_best_more_often_than_equal_shares_of_its_budget_do() {
     for seed in 0..300 {
         found_by_race += u32::from(Noisy::new(truths.clone(), seed).best_of_all(64_000) == 31);
         let scores = Noisy::new(truths.clone(), seed).scores(&everyone, 0..2000);
-        found_by_equal_shares += u32::from(scores.iter().all(|score| score.value <= scores[31].value));
+        found_by_equal_shares +=
+            u32::from(scores.iter().all(|score| score.value <= scores[31].value));
     }
     assert!(found_by_race >= 255, "{found_by_race}");
-    assert!(found_by_race >= found_by_equal_shares + 30, "{found_by_equal_shares}");
+    assert!(
+        found_by_race >= found_by_equal_shares + 30,
+        "{found_by_equal_shares}"
+    );
 }
 
 #[test]
@@ -66,7 +82,10 @@ fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_ot
             if budget > 1000 {
                 assert!(spent > budget / 100 * 99);
                 assert_eq!(winner, count as usize - 1);
-                let finalists = noisy.trials.iter().filter(|&&trials| trials >= noisy.trials[0]);
+                let finalists = noisy
+                    .trials
+                    .iter()
+                    .filter(|&&trials| trials >= noisy.trials[0]);
                 assert_eq!(finalists.count(), 2);
             }
         }
@@ -76,7 +95,12 @@ fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_ot
 #[test]
 fn the_incumbent_wins_a_tie_and_an_undefined_score_loses() {
     for (scores, winner) in [([-0.0, 0.0, 0.0], 0), ([f64::NAN, -5.0, f64::NAN], 1)] {
-        let best = best_of(3, 100, 1, |field, _| Ok(field.iter().map(|&one| Estimate::exact(scores[one])).collect()));
+        let best = best_of(3, 100, 1, |field, _| {
+            Ok(field
+                .iter()
+                .map(|&one| Estimate::exact(scores[one]))
+                .collect())
+        });
         assert_eq!(best.unwrap().0, winner);
     }
     assert_eq!(best_of(1, 100, 1, |_, _| unreachable!()).unwrap().0, 0);
@@ -85,10 +109,16 @@ fn the_incumbent_wins_a_tie_and_an_undefined_score_loses() {
 
 #[test]
 fn a_race_has_fewer_rounds_rather_than_short_looks_and_pools_its_rounds() {
-    for (shortest_look, trials) in [(1, [400, 100, 100, 200, 400]), (150, [300, 150, 150, 300, 300]), (999, [240; 5])] {
+    for (shortest_look, trials) in [
+        (1, [400, 100, 100, 200, 400]),
+        (150, [300, 150, 150, 300, 300]),
+        (999, [240; 5]),
+    ] {
         let mut noisy = Noisy::new(vec![0.0, 1.0, 2.0, 3.0, 4.0], 1);
-        let (winner, scores) =
-            best_of(5, 1200, shortest_look, |field, trials| Ok(noisy.scores(field, trials))).unwrap();
+        let (winner, scores) = best_of(5, 1200, shortest_look, |field, trials| {
+            Ok(noisy.scores(field, trials))
+        })
+        .unwrap();
         assert_eq!(noisy.trials, trials);
         assert!(winner == 4 && (scores[4].margin() - 2.0 / (trials[4] as f64).sqrt()).abs() < 1e-9);
     }
@@ -96,7 +126,12 @@ fn a_race_has_fewer_rounds_rather_than_short_looks_and_pools_its_rounds() {
 
 #[test]
 fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford() {
-    let mut race = Race { budget: 115, round_budget: 15, first_look: 10, last_look: 30 };
+    let mut race = Race {
+        budget: 115,
+        round_budget: 15,
+        first_look: 10,
+        last_look: 30,
+    };
     let mut trials = [0; 5];
     let rounds = [
         ([0, 1, 2, 3], [10, 10, 10, 10, 0]),
@@ -106,7 +141,11 @@ fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford(
         ([0, 1, 2, 3], [30, 30, 30, 10, 10]),
     ];
     for (ranking, expected) in rounds {
-        for look in race.plan_round(&ranking, |one| trials[one], |look| look.trials - trials[look.candidate]) {
+        for look in race.plan_round(
+            &ranking,
+            |one| trials[one],
+            |look| look.trials - trials[look.candidate],
+        ) {
             trials[look.candidate] = look.trials;
         }
         assert_eq!(trials, expected);
@@ -115,7 +154,11 @@ fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford(
 }
 
 fn gene(start: f64) -> Gene {
-    Gene { start, step: 0.0, scale: 1.0 }
+    Gene {
+        start,
+        step: 0.0,
+        scale: 1.0,
+    }
 }
 
 /// Climbs `height`. Each trial adds noise with a standard deviation of 1.
@@ -126,7 +169,8 @@ fn climb(genes: Vec<Gene>, budget: u64, seed: u64, height: impl Fn(&[f64]) -> f6
     let spent = evolution.run(budget, |generation| {
         let mut scores = Vec::new();
         for candidate in generation.candidates {
-            scores.push(height(candidate) + normal(&mut random) / (generation.trials as f64).sqrt());
+            scores
+                .push(height(candidate) + normal(&mut random) / (generation.trials as f64).sqrt());
             asked += generation.trials;
         }
         Ok(scores)
@@ -140,7 +184,9 @@ fn an_evolution_climbs_a_noisy_hill_whose_sides_differ_in_steepness() {
     fn height(at: &[f64]) -> f64 {
         let top = [0.8, 0.1, 0.5, 1.0];
         let steepness = [30.0, 3.0, 1.0, 1.0];
-        -(0..4).map(|gene| steepness[gene] * (at[gene] - top[gene]).powi(2)).sum::<f64>()
+        -(0..4)
+            .map(|gene| steepness[gene] * (at[gene] - top[gene]).powi(2))
+            .sum::<f64>()
     }
     for seed in 0..20 {
         let evolution = climb(vec![gene(0.4); 4], 2_200_000, seed, height);
@@ -155,7 +201,16 @@ fn an_evolution_crosses_coarse_steps_and_finds_a_peak_at_a_small_scale() {
         at[0].round().min(1.0) - (1000.0 * (at[1] - 0.003)).abs()
     }
     for seed in 0..20 {
-        let genes = vec![Gene { step: 1.0, ..gene(0.0) }, Gene { scale: 0.004, ..gene(0.002) }];
+        let genes = vec![
+            Gene {
+                step: 1.0,
+                ..gene(0.0)
+            },
+            Gene {
+                scale: 0.004,
+                ..gene(0.002)
+            },
+        ];
         let evolution = climb(genes, 1_000_000, seed, height);
         assert!(height(evolution.mean()) > 0.8, "{:?}", evolution.mean());
     }

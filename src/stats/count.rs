@@ -28,21 +28,43 @@ impl Tally {
     pub fn of(plan: &Plan, games: &[Rows], first_deal: u64, level: Level) -> Self {
         let mut whole = Self::new(plan);
         if plan.strata <= 1 {
-            whole.count_signals(plan, games, Numbering { first: first_deal, step: 1 }, level);
+            whole.count_signals(
+                plan,
+                games,
+                Numbering {
+                    first: first_deal,
+                    step: 1,
+                },
+                level,
+            );
         } else {
             let step = plan.strata as u64;
             for stratum in 0..step {
                 let start = (stratum + step - first_deal % step) % step;
-                let own: Vec<Rows> = games.iter().map(|rows| rows.every(start as usize, plan.strata)).collect();
+                let own: Vec<Rows> = games
+                    .iter()
+                    .map(|rows| rows.every(start as usize, plan.strata))
+                    .collect();
                 let mut tally = Self::new(plan);
-                tally.count_signals(plan, &own, Numbering { first: first_deal + start, step }, level);
+                tally.count_signals(
+                    plan,
+                    &own,
+                    Numbering {
+                        first: first_deal + start,
+                        step,
+                    },
+                    level,
+                );
                 whole.merge(&tally);
                 whole.strata.push(tally);
             }
         }
         // Groups that a function finds are counted only in the whole tally, and not in the strata.
         for (tally, grouping) in whole.groupings.iter_mut().zip(&plan.groupings) {
-            if let GroupBy::Function { games: own, count, .. } = grouping {
+            if let GroupBy::Function {
+                games: own, count, ..
+            } = grouping
+            {
                 *tally = count(first_deal, &games[own.clone()]);
             }
         }
@@ -67,13 +89,30 @@ impl Tally {
                 kept += 1;
             }
         }
-        let most_players = plan.groupings.iter().map(|grouping| grouping.signals().len()).max().unwrap_or(0);
+        let most_players = plan
+            .groupings
+            .iter()
+            .map(|grouping| grouping.signals().len())
+            .max()
+            .unwrap_or(0);
         let mut memory = vec![CacheLine([0; SLOTS]); (2 + kept.max(most_players)) * CHUNK / SLOTS];
         let in_cycles = vec![CycleCounts::default(); plan.groupings.len()];
-        let mut counter = Counter { simd, tally: self, plan, kept_at, numbering, in_cycles };
+        let mut counter = Counter {
+            simd,
+            tally: self,
+            plan,
+            kept_at,
+            numbering,
+            in_cycles,
+        };
         for start in (0..games[0].len()).step_by(CHUNK) {
             let rows = start..games[0].len().min(start + CHUNK);
-            match (Window { games, rows: rows.clone() }).bound(plan.all_signals()) {
+            match (Window {
+                games,
+                rows: rows.clone(),
+            })
+            .bound(plan.all_signals())
+            {
                 most if most <= u8::MOST => counter.count::<u8>(games, rows, &mut memory),
                 most if most <= i16::MOST => counter.count::<i16>(games, rows, &mut memory),
                 _ => counter.count::<i32>(games, rows, &mut memory),
@@ -120,27 +159,42 @@ impl<S: Simd> Counter<'_, S> {
         let Self { simd, plan, .. } = *self;
         let length = CHUNK / size_of::<T>();
         for start in rows.clone().step_by(length) {
-            let window = Window { games, rows: start..rows.end.min(start + length) };
-            let lines = window.rows.len().div_ceil(SLOTS).next_multiple_of(LINES_AT_ONCE);
-            let (spare, memory) = bytemuck::cast_slice_mut::<_, Line<T>>(memory).split_at_mut(lines);
+            let window = Window {
+                games,
+                rows: start..rows.end.min(start + length),
+            };
+            let lines = window
+                .rows
+                .len()
+                .div_ceil(SLOTS)
+                .next_multiple_of(LINES_AT_ONCE);
+            let (spare, memory) =
+                bytemuck::cast_slice_mut::<_, Line<T>>(memory).split_at_mut(lines);
             let (passing, kept) = memory.split_at_mut(lines);
             for (signal, &index) in &plan.signals {
-                let values = self.kept_at[index].map_or(&mut *passing, |at| &mut kept[at * lines..][..lines]);
+                let values = self.kept_at[index]
+                    .map_or(&mut *passing, |at| &mut kept[at * lines..][..lines]);
                 window.evaluate(simd, signal, values, spare);
                 self.tally.sums[index] += u128::from(T::sum(simd, values));
             }
             for (&(a, b), &index) in &plan.products {
-                let [a, b] = [a, b].map(|signal| &kept[self.kept_at[signal].unwrap_or(0) * lines..][..lines]);
+                let [a, b] = [a, b]
+                    .map(|signal| &kept[self.kept_at[signal].unwrap_or(0) * lines..][..lines]);
                 self.tally.products[index] += u128::from(T::dot(simd, a, b));
             }
             for (index, grouping) in plan.groupings.iter().enumerate() {
-                let GroupBy::Signals(groups) = grouping else { continue };
+                let GroupBy::Signals(groups) = grouping else {
+                    continue;
+                };
                 let players = &mut kept[..groups.players.len() * lines];
                 for (signal, numbers) in groups.players.iter().zip(players.chunks_mut(lines)) {
                     window.evaluate(simd, signal, numbers, spare);
                     if let Some(cycle) = groups.cycle {
                         let numbers = &bytemuck::cast_slice::<_, T>(numbers)[..window.rows.len()];
-                        let numbering = Numbering { first: self.numbering.deal(start), ..self.numbering };
+                        let numbering = Numbering {
+                            first: self.numbering.deal(start),
+                            ..self.numbering
+                        };
                         self.in_cycles[index].add(cycle, numbering, numbers);
                     }
                 }
@@ -156,15 +210,27 @@ impl<S: Simd> Counter<'_, S> {
 
     /// `players` has the group numbers of each player in turn, in as many lines as `counts` has.
     #[inline(always)]
-    fn count_groups<T: Lane>(&mut self, grouping: usize, players: &[Line<T>], counts: &mut [Line<T>]) {
+    fn count_groups<T: Lane>(
+        &mut self,
+        grouping: usize,
+        players: &[Line<T>],
+        counts: &mut [Line<T>],
+    ) {
         let blocks_per_player = counts.len() / LINES_AT_ONCE;
         for group in possible_groups::<T>(bytemuck::cast_slice(players)) {
-            for (block, counts) in counts.as_chunks_mut::<LINES_AT_ONCE>().0.iter_mut().enumerate() {
+            for (block, counts) in counts
+                .as_chunks_mut::<LINES_AT_ONCE>()
+                .0
+                .iter_mut()
+                .enumerate()
+            {
                 let mut held = [Line::ZERO; LINES_AT_ONCE];
                 let mut next = block;
                 while let Some(numbers) = players.as_chunks::<LINES_AT_ONCE>().0.get(next) {
                     for (count, numbers) in held.iter_mut().zip(numbers) {
-                        count.update(&numbers.0, |count: T, number| count.plus(T::of((number == T::of(group)).into())));
+                        count.update(&numbers.0, |count: T, number| {
+                            count.plus(T::of((number == T::of(group)).into()))
+                        });
                     }
                     next += blocks_per_player;
                 }
@@ -201,7 +267,11 @@ impl<S: Simd> Counter<'_, S> {
         for (seating, signal) in (0..).zip(signals) {
             window.evaluate(self.simd, signal, values, spare);
             let seen: &[T] = &bytemuck::cast_slice(values)[..window.rows.len()];
-            let best = if wants_lowest { lowest(seen) } else { highest(seen) };
+            let best = if wants_lowest {
+                lowest(seen)
+            } else {
+                highest(seen)
+            };
             let score = i64::from(best.get()) * if wants_lowest { -1 } else { 1 };
             let first_game = self.numbering.deal(window.rows.start) * games_per_deal + seating;
             if score != 0 && self.tally.is_better_example(index, score, first_game) {
@@ -221,14 +291,20 @@ fn possible_groups<T: Lane>(numbers: &[T]) -> Vec<u32> {
         return (1..=last).collect();
     }
     if last > 8 * FEW_VALUES {
-        let seen: BTreeSet<u32> = numbers.iter().map(|number| number.get()).filter(|&number| number != 0).collect();
+        let seen: BTreeSet<u32> = numbers
+            .iter()
+            .map(|number| number.get())
+            .filter(|&number| number != 0)
+            .collect();
         return Vec::from_iter(seen);
     }
     let mut is_seen = vec![false; last as usize + 1];
     for number in numbers {
         is_seen[number.get() as usize] = true;
     }
-    (1..=last).filter(|&number| is_seen[number as usize]).collect()
+    (1..=last)
+        .filter(|&number| is_seen[number as usize])
+        .collect()
 }
 
 /// How many players there were: by their deal's position in a [`Cycle`], and then by their group.
@@ -272,12 +348,18 @@ fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
             for (value, count) in (0..=last as u8).zip(counts) {
                 // A part is short enough for its count to fit in a byte.
                 for part in bytes[..rows.len()].chunks(2 * SLOTS) {
-                    let found = part.iter().fold(0u8, |found, &byte| found.wrapping_add((byte == value).into()));
+                    let found = part.iter().fold(0u8, |found, &byte| {
+                        found.wrapping_add((byte == value).into())
+                    });
                     *count += u64::from(found);
                 }
             }
         }
-        Cells::Bytes(bytes) => bytes[..rows.len()].iter().for_each(|&value| counts[usize::from(value)] += 1),
-        Cells::Wide(values) => values[..rows.len()].iter().for_each(|&value| counts[value as usize] += 1),
+        Cells::Bytes(bytes) => bytes[..rows.len()]
+            .iter()
+            .for_each(|&value| counts[usize::from(value)] += 1),
+        Cells::Wide(values) => values[..rows.len()]
+            .iter()
+            .for_each(|&value| counts[value as usize] += 1),
     }
 }

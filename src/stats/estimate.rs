@@ -20,16 +20,30 @@ impl Estimate {
     pub(crate) const UNDEFINED: Self = Self::new(f64::NAN, f64::NAN, f64::NAN);
 
     pub(crate) const fn new(value: f64, low: f64, high: f64) -> Self {
-        Self { value, low, high, exact: false }
+        Self {
+            value,
+            low,
+            high,
+            exact: false,
+        }
     }
 
     pub(crate) const fn exact(value: f64) -> Self {
-        Self { value, low: value, high: value, exact: true }
+        Self {
+            value,
+            low: value,
+            high: value,
+            exact: true,
+        }
     }
 
     /// An estimate of `value` whose interval covers `value` and the intervals of two measurements.
     pub(crate) fn spanning(value: f64, [a, b]: [Self; 2]) -> Self {
-        Self::new(value, a.low.min(b.low).min(value), a.high.max(b.high).max(value))
+        Self::new(
+            value,
+            a.low.min(b.low).min(value),
+            a.high.max(b.high).max(value),
+        )
     }
 
     /// How far the interval reaches from the value, on its longer side.
@@ -55,7 +69,11 @@ impl Estimate {
 
     /// `self` less `other`, with an interval that holds however the two depend on each other.
     pub(crate) fn less_at_worst(&self, other: &Self) -> Self {
-        Self::new(self.value - other.value, self.low - other.high, self.high - other.low)
+        Self::new(
+            self.value - other.value,
+            self.low - other.high,
+            self.high - other.low,
+        )
     }
 
     /// `offset + factor * self`, for a positive factor.
@@ -64,19 +82,34 @@ impl Estimate {
     }
 
     pub(crate) fn negated(self) -> Self {
-        Self { value: -self.value, low: -self.high, high: -self.low, ..self }
+        Self {
+            value: -self.value,
+            low: -self.high,
+            high: -self.low,
+            ..self
+        }
     }
 
     /// Applies a rising function to the value and to both ends.
     pub(crate) fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        Self { value: function(self.value), low: function(self.low), high: function(self.high), ..self }
+        Self {
+            value: function(self.value),
+            low: function(self.low),
+            high: function(self.high),
+            ..self
+        }
     }
 }
 
 /// The item with the highest figure and the item with the lowest, leaving out undefined figures.
 /// Returns `None` unless there are two.
-pub(crate) fn extremes<T: Clone>(items: impl IntoIterator<Item = (T, Estimate)>) -> Option<[(T, Estimate); 2]> {
-    let mut items: Vec<_> = items.into_iter().filter(|(_, figure)| !figure.value.is_nan()).collect();
+pub(crate) fn extremes<T: Clone>(
+    items: impl IntoIterator<Item = (T, Estimate)>,
+) -> Option<[(T, Estimate); 2]> {
+    let mut items: Vec<_> = items
+        .into_iter()
+        .filter(|(_, figure)| !figure.value.is_nan())
+        .collect();
     items.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     (items.len() > 1).then(|| [items[0].clone(), items[items.len() - 1].clone()])
 }

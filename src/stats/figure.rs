@@ -31,11 +31,17 @@ pub(crate) struct Margin {
 
 impl Margin {
     pub fn new(of: String, estimate: Estimate) -> Self {
-        Self { of, size: estimate.margin() }
+        Self {
+            of,
+            size: estimate.margin(),
+        }
     }
 
     pub fn widest(margins: impl IntoIterator<Item = Self>) -> Option<Self> {
-        margins.into_iter().filter(|margin| !margin.size.is_nan()).max_by(|a, b| a.size.total_cmp(&b.size))
+        margins
+            .into_iter()
+            .filter(|margin| !margin.size.is_nan())
+            .max_by(|a, b| a.size.total_cmp(&b.size))
     }
 }
 
@@ -55,16 +61,26 @@ impl Leeway {
             sum.up += leeway.up;
             count += 1.0;
         }
-        Self { down: sum.down / count, up: sum.up / count }
+        Self {
+            down: sum.down / count,
+            up: sum.up / count,
+        }
     }
 
     /// Gives the leeway of this figure less another figure.
     pub fn less(self, other: Self) -> Self {
-        Self { down: self.down + other.up, up: self.up + other.down }
+        Self {
+            down: self.down + other.up,
+            up: self.up + other.down,
+        }
     }
 
     pub fn widen(self, estimate: &Estimate) -> Estimate {
-        Estimate::new(estimate.value, estimate.low - self.down, estimate.high + self.up)
+        Estimate::new(
+            estimate.value,
+            estimate.low - self.down,
+            estimate.high + self.up,
+        )
     }
 }
 
@@ -89,7 +105,8 @@ impl Figures {
 
     /// The estimate is undefined if there is no figure of that name.
     pub fn get(&self, name: &str) -> Estimate {
-        self.find(name).map_or(Estimate::UNDEFINED, |figure| figure.estimate)
+        self.find(name)
+            .map_or(Estimate::UNDEFINED, |figure| figure.estimate)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Figure> {
@@ -133,8 +150,17 @@ struct GoalFields<'a> {
 
 impl Serialize for JudgedGoal {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Estimate { value, low, high, .. } = self.estimate;
-        GoalFields { goal: &self.goal, verdict: self.verdict.word(), value, low, high }.serialize(serializer)
+        let Estimate {
+            value, low, high, ..
+        } = self.estimate;
+        GoalFields {
+            goal: &self.goal,
+            verdict: self.verdict.word(),
+            value,
+            low,
+            high,
+        }
+        .serialize(serializer)
     }
 }
 
@@ -166,7 +192,11 @@ impl Verdict {
 
     /// Gives the worst verdict among `goals`. If there are no goals, it is met.
     pub(crate) fn of_all<'a>(goals: impl IntoIterator<Item = &'a JudgedGoal>) -> Self {
-        goals.into_iter().map(|goal| goal.verdict).max_by_key(|verdict| verdict.severity()).unwrap_or(Self::Met)
+        goals
+            .into_iter()
+            .map(|goal| goal.verdict)
+            .max_by_key(|verdict| verdict.severity())
+            .unwrap_or(Self::Met)
     }
 
     /// Orders verdicts from the best to the worst.

@@ -26,7 +26,14 @@ impl<'a> Moments<'a> {
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
         let mean = self.student(&[(1.0, ratio)]);
         // Only a ratio with a debit can be negative.
-        Estimate { low: if mean.low < 0.0 && ratio.debit.terms.is_empty() { 0.0 } else { mean.low }, ..mean }
+        Estimate {
+            low: if mean.low < 0.0 && ratio.debit.terms.is_empty() {
+                0.0
+            } else {
+                mean.low
+            },
+            ..mean
+        }
     }
 
     /// The mean `a` less the mean `b`. The interval allows for their being measured on the same
@@ -39,17 +46,29 @@ impl<'a> Moments<'a> {
     /// deals.
     pub fn rate_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         let (value, margin) = self.rate_margin(a, b, Z95);
-        Estimate::new(value, (value - margin).clamp(-1.0, 1.0), (value + margin).clamp(-1.0, 1.0))
+        Estimate::new(
+            value,
+            (value - margin).clamp(-1.0, 1.0),
+            (value + margin).clamp(-1.0, 1.0),
+        )
     }
 
     /// The largest of the rates less the smallest. The interval comes from Bonferroni intervals on
     /// every pair. An interval on the two extremes alone would miss a fair game's gap of 0 in one
     /// run out of five.
     pub fn gap(&self, rates: &[Ratio]) -> Estimate {
-        let seen: Vec<&Ratio> = rates.iter().filter(|rate| self.sum(&rate.per) != 0.0).collect();
+        let seen: Vec<&Ratio> = rates
+            .iter()
+            .filter(|rate| self.sum(&rate.per) != 0.0)
+            .collect();
         let pairs = match seen.len() {
             0 => return Estimate::UNDEFINED,
-            1 => return Estimate { exact: rates.len() == 1, ..Estimate::exact(0.0) },
+            1 => {
+                return Estimate {
+                    exact: rates.len() == 1,
+                    ..Estimate::exact(0.0)
+                };
+            }
             count => count * (count - 1) / 2,
         };
         let z = Normal::standard().inverse_cdf(1.0 - 0.025 / pairs as f64);
@@ -85,25 +104,43 @@ impl<'a> Moments<'a> {
         let high = (games as f64 * share + margin).ceil() as u64 + 1;
         Estimate::new(
             value_of_rank(counts, (games * u64::from(percent)).div_ceil(100)),
-            if low == 0 { 1.0 } else { value_of_rank(counts, low) },
-            if high > games - censored { f64::INFINITY } else { value_of_rank(counts, high) },
+            if low == 0 {
+                1.0
+            } else {
+                value_of_rank(counts, low)
+            },
+            if high > games - censored {
+                f64::INFINITY
+            } else {
+                value_of_rank(counts, high)
+            },
         )
     }
 
     /// The share of all players who are in one of the numbered groups of this name.
     pub fn share_in_group(&self, name: &str, group: u32) -> Estimate {
-        let Some((grouping, tally)) = self.grouping(name) else { return Estimate::UNDEFINED };
+        let Some((grouping, tally)) = self.grouping(name) else {
+            return Estimate::UNDEFINED;
+        };
         let sums = tally.numbered(group as usize);
         let members = sums.players as f64;
         let players = grouping.signals().len() as f64 * self.deals();
         let spread = sums.squared_players as f64 - members * members / self.deals();
-        wilson(members / players, spread.max(0.0) / (players * players), self.deals())
+        wilson(
+            members / players,
+            spread.max(0.0) / (players * players),
+            self.deals(),
+        )
     }
 
     /// The groups that were tracked under this name, and their sums. Returns `None` if none were,
     /// or if a stored tally lacked them.
     pub fn grouping(&self, name: &str) -> Option<(&'a GroupBy, &'a GroupTally)> {
-        let index = self.plan.groupings.iter().position(|grouping| grouping.name() == name)?;
+        let index = self
+            .plan
+            .groupings
+            .iter()
+            .position(|grouping| grouping.name() == name)?;
         let is_counted = !self.tally.missing.contains(&Count::Grouping(index));
         is_counted.then(|| (&self.plan.groupings[index], &self.tally.groupings[index]))
     }
@@ -130,12 +167,18 @@ impl<'a> Moments<'a> {
     /// difference that was never seen from looking impossible.
     fn rate_margin(&self, a: &Ratio, b: &Ratio, z: f64) -> (f64, f64) {
         let (value, variance) = self.contrast(&[(1.0, a), (-1.0, b)]);
-        (value, z * (variance + (z / self.trials(a).min(self.trials(b))).powi(2)).sqrt())
+        (
+            value,
+            z * (variance + (z / self.trials(a).min(self.trials(b))).powi(2)).sqrt(),
+        )
     }
 
     fn student(&self, parts: &[(f64, &Ratio)]) -> Estimate {
         let (value, variance) = self.contrast(parts);
-        let trials = parts.iter().map(|(_, ratio)| self.trials(ratio)).fold(f64::INFINITY, f64::min);
+        let trials = parts
+            .iter()
+            .map(|(_, ratio)| self.trials(ratio))
+            .fold(f64::INFINITY, f64::min);
         student(value, variance, trials)
     }
 
@@ -153,7 +196,9 @@ impl<'a> Moments<'a> {
             slopes.push((-weight / per, &ratio.debit));
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());
-        let terms = slopes.iter().flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));
+        let terms = slopes
+            .iter()
+            .flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));
         match terms.sum::<f64>() {
             // A count is missing from a stored tally, or a denominator is 0.
             variance if variance.is_nan() => (f64::NAN, f64::NAN),

@@ -28,12 +28,16 @@ impl<T: Lane> Line<T> {
 
 #[inline(always)]
 pub(super) fn highest<T: Copy + Ord>(values: &[T]) -> T {
-    values.iter().fold(values[0], |highest, &value| highest.max(value))
+    values
+        .iter()
+        .fold(values[0], |highest, &value| highest.max(value))
 }
 
 #[inline(always)]
 pub(super) fn lowest<T: Copy + Ord>(values: &[T]) -> T {
-    values.iter().fold(values[0], |lowest, &value| lowest.min(value))
+    values
+        .iter()
+        .fold(values[0], |lowest, &value| lowest.min(value))
 }
 
 /// An integer type whose arithmetic wraps. `sum` and `dot` take 2,048 bytes of values at most.

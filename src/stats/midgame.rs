@@ -15,7 +15,12 @@ pub(crate) struct Midgame {
 
 impl Midgame {
     pub fn new(round: u32, features: Vec<usize>, seats: usize) -> Self {
-        Self { round, features, seats, ..Self::default() }
+        Self {
+            round,
+            features,
+            seats,
+            ..Self::default()
+        }
     }
 
     /// Makes room for `len` games, in which nobody is playing yet.
@@ -39,7 +44,11 @@ impl Midgame {
 
     /// Panics on a feature that was not asked for.
     pub fn get(&self, row: usize, seat: usize, feature: usize) -> f64 {
-        let place = self.features.iter().position(|&own| own == feature).expect("the feature was asked for");
+        let place = self
+            .features
+            .iter()
+            .position(|&own| own == feature)
+            .expect("the feature was asked for");
         self.values[(row * self.seats + seat) * self.features.len() + place]
     }
 }

@@ -33,8 +33,16 @@ impl Plan {
         let mut names = TallyNames {
             sums: vec![String::new(); self.signals.len()],
             products: vec![[0; 2]; self.products.len()],
-            groupings: self.groupings.iter().map(|grouping| grouping.name().into()).collect(),
-            examples: self.examples.iter().map(|(example, _)| example.name.into()).collect(),
+            groupings: self
+                .groupings
+                .iter()
+                .map(|grouping| grouping.name().into())
+                .collect(),
+            examples: self
+                .examples
+                .iter()
+                .map(|(example, _)| example.name.into())
+                .collect(),
             ..TallyNames::default()
         };
         for (signal, &index) in &self.signals {
@@ -44,7 +52,9 @@ impl Plan {
             names.products[index] = [a, b];
         }
         for (column, games) in &self.histograms {
-            names.histograms.push(format!("{}@{games:?}", columns[games.start][*column]));
+            names
+                .histograms
+                .push(format!("{}@{games:?}", columns[games.start][*column]));
         }
         names
     }
@@ -55,7 +65,12 @@ fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
     let mut terms = Vec::new();
     for term in &signal.terms {
         let mut factors = Vec::new();
-        for &Factor { game, column, reading } in &term.factors {
+        for &Factor {
+            game,
+            column,
+            reading,
+        } in &term.factors
+        {
             let name = columns[game][column];
             factors.push(match reading {
                 Reading::Capped(u32::MAX) => format!("{name}@{game}"),
@@ -76,7 +91,10 @@ fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
 impl TallyNames {
     /// Each product as the names of its two sums. Returns `None` if an index is out of range.
     fn product_names(&self) -> Option<Vec<BTreeSet<&String>>> {
-        self.products.iter().map(|pair| pair.iter().map(|&sum| self.sums.get(sum)).collect()).collect()
+        self.products
+            .iter()
+            .map(|pair| pair.iter().map(|&sum| self.sums.get(sum)).collect())
+            .collect()
     }
 }
 
@@ -90,11 +108,39 @@ impl Tally {
         Some(Self {
             deals: self.deals,
             sums: reorder(&self.sums, &from.sums, &to.sums, Count::Sum, &mut missing)?,
-            products: reorder(&self.products, &products, &to.product_names()?, Count::Product, &mut missing)?,
-            examples: reorder(&self.examples, &from.examples, &to.examples, Count::Example, &mut missing)?,
-            histograms: reorder(&self.histograms, &from.histograms, &to.histograms, Count::Histogram, &mut missing)?,
-            groupings: reorder(&self.groupings, &groupings, &to.groupings, Count::Grouping, &mut missing)?,
-            strata: self.strata.iter().map(|stratum| stratum.reordered(from, to)).collect::<Option<_>>()?,
+            products: reorder(
+                &self.products,
+                &products,
+                &to.product_names()?,
+                Count::Product,
+                &mut missing,
+            )?,
+            examples: reorder(
+                &self.examples,
+                &from.examples,
+                &to.examples,
+                Count::Example,
+                &mut missing,
+            )?,
+            histograms: reorder(
+                &self.histograms,
+                &from.histograms,
+                &to.histograms,
+                Count::Histogram,
+                &mut missing,
+            )?,
+            groupings: reorder(
+                &self.groupings,
+                &groupings,
+                &to.groupings,
+                Count::Grouping,
+                &mut missing,
+            )?,
+            strata: self
+                .strata
+                .iter()
+                .map(|stratum| stratum.reordered(from, to))
+                .collect::<Option<_>>()?,
             trainings: Vec::new(),
             missing,
         })

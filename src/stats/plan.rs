@@ -27,7 +27,10 @@ impl Plan {
     /// Counts what these ratios need, alone and in any sum or difference of them.
     pub fn track(&mut self, ratios: &[&Ratio]) {
         let mut tracked = Vec::new();
-        for signal in ratios.iter().flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per]) {
+        for signal in ratios
+            .iter()
+            .flat_map(|ratio| [&ratio.count, &ratio.debit, &ratio.per])
+        {
             if signal.as_constant().is_none() {
                 let next = self.signals.len();
                 let index = *self.signals.entry(signal.clone()).or_insert(next);

@@ -32,16 +32,33 @@ struct Hits {
 
 impl Quarters {
     /// Each of `players` is two signals: its group's number, from 0, and whether it has a hit.
-    pub fn new(players: impl Iterator<Item = (Signal, Signal)>, groups: usize, boards: usize) -> Self {
-        let players = players.map(|(group, hit)| group * Signal::constant(2) + hit).collect();
-        Self { players, groups, boards }
+    pub fn new(
+        players: impl Iterator<Item = (Signal, Signal)>,
+        groups: usize,
+        boards: usize,
+    ) -> Self {
+        let players = players
+            .map(|(group, hit)| group * Signal::constant(2) + hit)
+            .collect();
+        Self {
+            players,
+            groups,
+            boards,
+        }
     }
 
     /// What a tally must count. The methods below read that count as `tally`, and take
     /// `games_per_deal` games of each deal to have gone into it.
     pub fn signal_groups(&self, name: String) -> SignalGroups {
-        let cycle = Cycle { deals: self.boards * FOLDS, groups: 2 * self.groups };
-        SignalGroups { name, players: self.players.clone(), cycle: Some(cycle) }
+        let cycle = Cycle {
+            deals: self.boards * FOLDS,
+            groups: 2 * self.groups,
+        };
+        SignalGroups {
+            name,
+            players: self.players.clone(),
+            cycle: Some(cycle),
+        }
     }
 
     /// The best quarter's rate less the worst one's. The two quarters share games, so the interval
@@ -51,7 +68,9 @@ impl Quarters {
             return Estimate::exact(0.0);
         }
         match tally.and_then(|tally| self.rates(tally, games_per_deal)) {
-            Some([best, worst]) if !best.value.is_nan() => best.less_at_worst(&worst).map(|gap| gap.max(0.0)),
+            Some([best, worst]) if !best.value.is_nan() => {
+                best.less_at_worst(&worst).map(|gap| gap.max(0.0))
+            }
             _ => Estimate::UNDEFINED,
         }
     }
@@ -104,8 +123,16 @@ impl Quarters {
     }
 
     /// The rate of one group on one board.
-    pub fn group_rate(&self, tally: &GroupTally, board: usize, group: usize, games_per_deal: u64) -> Estimate {
-        let hits: Hits = (0..FOLDS).map(|fold| self.hits(tally, board, fold, group)).sum();
+    pub fn group_rate(
+        &self,
+        tally: &GroupTally,
+        board: usize,
+        group: usize,
+        games_per_deal: u64,
+    ) -> Estimate {
+        let hits: Hits = (0..FOLDS)
+            .map(|fold| self.hits(tally, board, fold, group))
+            .sum();
         hits.rate(games_per_deal)
     }
 
@@ -113,14 +140,21 @@ impl Quarters {
         let position = fold * self.boards + board;
         let without_hit = 2 * (position * self.groups + group);
         let hits = tally.numbered(without_hit + 1).players;
-        Hits { hits, players: hits + tally.numbered(without_hit).players }
+        Hits {
+            hits,
+            players: hits + tally.numbered(without_hit).players,
+        }
     }
 }
 
 impl Hits {
     /// The games of one deal are taken to move together.
     fn rate(self, games_per_deal: u64) -> Estimate {
-        share_of(self.hits, self.players, self.players.div_ceil(games_per_deal))
+        share_of(
+            self.hits,
+            self.players,
+            self.players.div_ceil(games_per_deal),
+        )
     }
 
     fn share(self) -> f64 {
@@ -145,8 +179,10 @@ fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
     let average = picking.iter().copied().sum::<Hits>().share();
     // One average player is added to each group, so that a group that was hardly seen is no
     // extreme.
-    let rates: Vec<f64> =
-        picking.iter().map(|group| (group.hits as f64 + average) / (group.players + 1) as f64).collect();
+    let rates: Vec<f64> = picking
+        .iter()
+        .map(|group| (group.hits as f64 + average) / (group.players + 1) as f64)
+        .collect();
     let mut ranked: Vec<usize> = (0..picking.len()).collect();
     ranked.sort_by(|&a, &b| rates[b].total_cmp(&rates[a]));
     let quarter = ranked.len().div_ceil(4);
@@ -165,16 +201,26 @@ struct Spread {
 
 impl Spread {
     fn add(&mut self, groups: &[Hits], average: f64) {
-        let squares = groups.iter().map(|group| (group.hits as f64 - average * group.players as f64).powi(2));
+        let squares = groups
+            .iter()
+            .map(|group| (group.hits as f64 - average * group.players as f64).powi(2));
         self.surplus += squares.sum::<f64>();
-        self.weight += groups.iter().map(|group| (group.players as f64).powi(2)).sum::<f64>();
+        self.weight += groups
+            .iter()
+            .map(|group| (group.players as f64).powi(2))
+            .sum::<f64>();
     }
 
     /// How much of this spread between the groups' rates is not luck, from 0 to 1. Luck differs
     /// from fold to fold, so the covariance between folds is the variance of the true rates.
     fn real_share(&self, within_folds: &Self) -> f64 {
-        let real_variance = (self.surplus - within_folds.surplus) / (self.weight - within_folds.weight);
+        let real_variance =
+            (self.surplus - within_folds.surplus) / (self.weight - within_folds.weight);
         let share_of_variance = real_variance / (self.surplus / self.weight);
-        if share_of_variance > 0.0 { share_of_variance.min(1.0).sqrt() } else { 0.0 }
+        if share_of_variance > 0.0 {
+            share_of_variance.min(1.0).sqrt()
+        } else {
+            0.0
+        }
     }
 }

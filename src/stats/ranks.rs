@@ -29,10 +29,19 @@ pub(crate) fn chances_by_rank<const SEATS: usize>(
     let least_margin = if deals.len() < FEWEST_DEALS { 1.0 } else { 0.0 };
     let mut chances = Vec::new();
     for rank in 0..players {
-        let on_same = mean_of(deals.iter().map(|wins| wins_on_same_games(&wins[..players], rank) / repeats));
-        let on_other = mean_of(deals.iter().map(|wins| wins_on_other_games(&wins[..players], rank) / repeats));
+        let on_same = mean_of(
+            deals
+                .iter()
+                .map(|wins| wins_on_same_games(&wins[..players], rank) / repeats),
+        );
+        let on_other = mean_of(
+            deals
+                .iter()
+                .map(|wins| wins_on_other_games(&wins[..players], rank) / repeats),
+        );
         let value = average + real_share * (on_same.value - average);
-        let both = Estimate::spanning(value, [on_same, on_other]).map(|bound| bound.clamp(0.0, 1.0));
+        let both =
+            Estimate::spanning(value, [on_same, on_other]).map(|bound| bound.clamp(0.0, 1.0));
         chances.push(Unit::Rate.widen(both, least_margin));
     }
     chances
@@ -64,12 +73,17 @@ fn real_share_of_spread<const SEATS: usize>(deals: &[DealWins<SEATS>], players: 
     for wins in deals {
         let totals = [0, 1].map(|half| wins.iter().map(|seat| f64::from(seat[half])).sum::<f64>());
         for seat in &wins[..players] {
-            let [even, odd] = [0, 1].map(|half| f64::from(seat[half]) - totals[half] / players as f64);
+            let [even, odd] =
+                [0, 1].map(|half| f64::from(seat[half]) - totals[half] / players as f64);
             covariance += even * odd;
             variance += ((even + odd) / 2.0).powi(2);
         }
     }
-    if covariance > 0.0 { (covariance / variance).min(1.0).sqrt() } else { 0.0 }
+    if covariance > 0.0 {
+        (covariance / variance).min(1.0).sqrt()
+    } else {
+        0.0
+    }
 }
 
 #[cfg(test)]
@@ -79,7 +93,13 @@ mod tests {
 
     /// The first of two players wins with these chances, in per cent, in even and in odd deals.
     fn favourite(seed: u64, repeats: usize, chances: [usize; 2]) -> Estimate {
-        let mut dice = GameId { seed, deal: 0, game: 0 }.luck(Purpose::Play).stream();
+        let mut dice = GameId {
+            seed,
+            deal: 0,
+            game: 0,
+        }
+        .luck(Purpose::Play)
+        .stream();
         let mut deals = vec![DealWins::<2>::default(); 256];
         for (deal, wins) in deals.iter_mut().enumerate() {
             for repeat in 0..repeats {
@@ -94,10 +114,15 @@ mod tests {
     fn the_favourite_s_chance_has_coverage_however_slight_its_edge() {
         for (chances, exact) in [([50, 50], 0.5), ([58, 42], 0.58), ([90, 30], 0.8)] {
             for repeats in [32, 128] {
-                let found: Vec<Estimate> = (0..100).map(|seed| favourite(seed, repeats, chances)).collect();
+                let found: Vec<Estimate> = (0..100)
+                    .map(|seed| favourite(seed, repeats, chances))
+                    .collect();
                 let covering = found.iter().filter(|one| !one.excludes(exact)).count();
                 let mean = found.iter().map(|one| one.value).sum::<f64>() / 100.0;
-                assert!(covering >= 93 && (mean - exact).abs() < 0.02, "{exact}, {repeats}: {covering}, {mean}");
+                assert!(
+                    covering >= 93 && (mean - exact).abs() < 0.02,
+                    "{exact}, {repeats}: {covering}, {mean}"
+                );
             }
         }
     }

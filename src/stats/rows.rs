@@ -36,10 +36,13 @@ impl Rows {
         self.len = len;
         // An odd multiple keeps the columns from all landing in the same sets of the cache.
         self.stride = (len.div_ceil(SLOTS) | 1) * SLOTS;
-        self.lines.resize(columns * self.stride / SLOTS, CacheLine([0; SLOTS]));
+        self.lines
+            .resize(columns * self.stride / SLOTS, CacheLine([0; SLOTS]));
         self.wide.resize(columns, Vec::new());
         self.wide.iter_mut().for_each(Vec::clear);
-        self.midgame.iter_mut().for_each(|midgame| midgame.resize(len));
+        self.midgame
+            .iter_mut()
+            .for_each(|midgame| midgame.resize(len));
     }
 
     pub fn len(&self) -> usize {
@@ -51,7 +54,9 @@ impl Rows {
     }
 
     pub fn is_wanted(&self, column: usize) -> bool {
-        self.wanted.as_ref().is_none_or(|wanted| wanted.get(column) == Some(&true))
+        self.wanted
+            .as_ref()
+            .is_none_or(|wanted| wanted.get(column) == Some(&true))
     }
 
     #[inline(always)]
@@ -99,7 +104,10 @@ impl Rows {
     }
 
     /// Sets the two columns of a signed number: how far it is above 0, and then how far below.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in game has a signed score"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "no built-in game has a signed score")
+    )]
     pub fn set_signed(&mut self, first_column: usize, row: usize, value: i32) {
         self.set(first_column, row, value.max(0).unsigned_abs());
         self.set(first_column + 1, row, value.min(0).unsigned_abs());
@@ -117,7 +125,10 @@ impl Rows {
 
     #[inline(never)]
     fn set_wide(&mut self, column: usize, first: usize, bytes: [u8; SLOTS]) {
-        self.wide[column][first..].iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = byte.into());
+        self.wide[column][first..]
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(cell, byte)| *cell = byte.into());
     }
 
     /// Sets one row for each of `places`, which are a slot of `values` and its row.
@@ -125,10 +136,14 @@ impl Rows {
     pub fn scatter(&mut self, column: usize, places: &[(u8, usize)], values: &[u8; SLOTS]) {
         let value = |slot: u8| values[usize::from(slot) % SLOTS];
         if !self.wide[column].is_empty() {
-            places.iter().for_each(|&(slot, row)| self.wide[column][row] = value(slot).into());
+            places
+                .iter()
+                .for_each(|&(slot, row)| self.wide[column][row] = value(slot).into());
         } else if self.is_wanted(column) {
             let bytes = &mut cast_slice_mut(&mut self.lines)[column * self.stride..];
-            places.iter().for_each(|&(slot, row)| bytes[row] = value(slot));
+            places
+                .iter()
+                .for_each(|&(slot, row)| bytes[row] = value(slot));
         }
     }
 

@@ -52,11 +52,20 @@ impl Signal {
     }
 
     fn read(column: usize, reading: Reading) -> Self {
-        Self::term(vec![Factor { game: 0, column, reading }], 1)
+        Self::term(
+            vec![Factor {
+                game: 0,
+                column,
+                reading,
+            }],
+            1,
+        )
     }
 
     fn term(factors: Vec<Factor>, weight: i32) -> Self {
-        Self { terms: vec![Term { factors, weight }] }
+        Self {
+            terms: vec![Term { factors, weight }],
+        }
     }
 
     /// The same signal, read from the deal's game that is `games` further on.
@@ -70,7 +79,10 @@ impl Signal {
 
     /// The signal's value, if it is the same in every game.
     pub fn as_constant(&self) -> Option<u32> {
-        self.terms.iter().map(|term| term.factors.is_empty().then_some(term.weight as u32)).sum()
+        self.terms
+            .iter()
+            .map(|term| term.factors.is_empty().then_some(term.weight as u32))
+            .sum()
     }
 
     /// The signal's value in one game. The signal must read no other game of the deal.
@@ -92,7 +104,8 @@ impl Signal {
 
     /// Whether the signal is only ever 0 or 1, and so equal to its own square.
     pub(super) fn is_indicator(&self) -> bool {
-        let is_truth = |factor: &Factor| matches!(factor.reading, Reading::Between(..) | Reading::Capped(1));
+        let is_truth =
+            |factor: &Factor| matches!(factor.reading, Reading::Between(..) | Reading::Capped(1));
         matches!(&self.terms[..], [Term { factors, weight: 1 }] if factors.iter().all(is_truth))
     }
 
@@ -135,7 +148,10 @@ impl Mul for Signal {
         let mut terms = Vec::new();
         for a in &self.terms {
             for b in &other.terms {
-                terms.push(Term { factors: [&a.factors[..], &b.factors].concat(), weight: a.weight * b.weight });
+                terms.push(Term {
+                    factors: [&a.factors[..], &b.factors].concat(),
+                    weight: a.weight * b.weight,
+                });
             }
         }
         Self { terms }.simplified()
@@ -144,7 +160,10 @@ impl Mul for Signal {
 
 impl Sum for Signal {
     fn sum<I: Iterator<Item = Self>>(signals: I) -> Self {
-        Self { terms: signals.flat_map(|signal| signal.terms).collect() }.simplified()
+        Self {
+            terms: signals.flat_map(|signal| signal.terms).collect(),
+        }
+        .simplified()
     }
 }
 
@@ -159,7 +178,11 @@ pub(crate) struct Ratio {
 
 impl Ratio {
     pub fn new(count: Signal, per: Signal) -> Self {
-        Self { count, debit: Signal::default(), per }
+        Self {
+            count,
+            debit: Signal::default(),
+            per,
+        }
     }
 
     pub fn per_game(count: Signal) -> Self {
@@ -167,7 +190,10 @@ impl Ratio {
     }
 
     /// The mean of `signal(seat)` over these seats.
-    pub fn per_player(seats: impl IntoIterator<Item = usize>, signal: impl Fn(usize) -> Signal) -> Self {
+    pub fn per_player(
+        seats: impl IntoIterator<Item = usize>,
+        signal: impl Fn(usize) -> Signal,
+    ) -> Self {
         let signals: Vec<Signal> = seats.into_iter().map(signal).collect();
         let per = Signal::constant(signals.len());
         Self::new(signals.into_iter().sum(), per)
@@ -184,7 +210,11 @@ impl Ratio {
 
     /// The same ratio, read from the deal's game that is `games` further on.
     pub fn shifted(&self, games: usize) -> Self {
-        Self { count: self.count.shifted(games), debit: self.debit.shifted(games), per: self.per.shifted(games) }
+        Self {
+            count: self.count.shifted(games),
+            debit: self.debit.shifted(games),
+            per: self.per.shifted(games),
+        }
     }
 }
 

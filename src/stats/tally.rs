@@ -89,20 +89,34 @@ impl Tally {
             whole.merge(other);
         }
         for (index, stratum) in whole.strata.iter_mut().enumerate() {
-            stratum.trainings = trainings.iter().filter_map(|one| one.strata.get(index).cloned()).collect();
+            stratum.trainings = trainings
+                .iter()
+                .filter_map(|one| one.strata.get(index).cloned())
+                .collect();
         }
-        Self { examples: trainings[0].examples.clone(), trainings, ..whole }
+        Self {
+            examples: trainings[0].examples.clone(),
+            trainings,
+            ..whole
+        }
     }
 
     /// How many sums, products, groupings, examples and histograms the tally has.
     pub fn shape(&self) -> [usize; 5] {
-        [self.sums.len(), self.products.len(), self.groupings.len(), self.examples.len(), self.histograms.len()]
+        [
+            self.sums.len(),
+            self.products.len(),
+            self.groupings.len(),
+            self.examples.len(),
+            self.histograms.len(),
+        ]
     }
 
     /// Whether `game` has a higher score than the example so far, or the same score and comes
     /// first.
     pub(super) fn is_better_example(&self, index: usize, score: i64, game: u64) -> bool {
-        self.examples[index].is_none_or(|(best, first)| score > best || (score == best && game < first))
+        self.examples[index]
+            .is_none_or(|(best, first)| score > best || (score == best && game < first))
     }
 
     pub(super) fn offer_example(&mut self, index: usize, score: i64, game: u64) {
@@ -113,7 +127,11 @@ impl Tally {
 
     /// How many games had each value. It is empty if a stored tally lacked this histogram.
     pub fn histogram(&self, index: usize) -> &[u64] {
-        if self.missing.contains(&Count::Histogram(index)) { &[] } else { &self.histograms[index] }
+        if self.missing.contains(&Count::Histogram(index)) {
+            &[]
+        } else {
+            &self.histograms[index]
+        }
     }
 
     /// A sum or a product. It is NaN if a stored tally lacked it.

@@ -20,11 +20,19 @@ pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     }
     // A deal of several games can be worth several trials. Counting it as one would pull the
     // interval of a rare event too far towards a half.
-    let effective_trials = if variance > 0.0 { trials.max(rate * (1.0 - rate) / variance) } else { trials };
+    let effective_trials = if variance > 0.0 {
+        trials.max(rate * (1.0 - rate) / variance)
+    } else {
+        trials
+    };
     let pull = Z95 * Z95 / effective_trials;
     let centre = (rate + pull / 2.0) / (1.0 + pull);
     let margin = Z95 * (variance + (Z95 / (2.0 * trials)).powi(2)).sqrt() / (1.0 + pull);
-    Estimate::new(rate, (centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
+    Estimate::new(
+        rate,
+        (centre - margin).clamp(0.0, rate),
+        (centre + margin).clamp(rate, 1.0),
+    )
 }
 
 /// Student's interval, from the measured `variance` of `mean` before Bessel's correction.

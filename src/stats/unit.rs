@@ -19,7 +19,11 @@ pub(crate) enum Unit {
 impl Unit {
     /// The unit of a difference between two values of this one.
     pub fn change(self) -> Self {
-        if self.is_fraction() { Self::RateChange } else { Self::NumberChange }
+        if self.is_fraction() {
+            Self::RateChange
+        } else {
+            Self::NumberChange
+        }
     }
 
     pub fn is_fraction(self) -> bool {
@@ -40,7 +44,11 @@ impl Unit {
             Self::RateChange => (low.max(-1.0), high.min(1.0)),
             Self::NumberChange => (low, high),
         };
-        Estimate::new(estimate.value, estimate.low.min(low), estimate.high.max(high))
+        Estimate::new(
+            estimate.value,
+            estimate.low.min(low),
+            estimate.high.max(high),
+        )
     }
 
     /// The value alone, as in a sentence: `28.1%`, `+1.3 points`.
@@ -54,7 +62,9 @@ impl Unit {
         let suffix = match self {
             _ if !value.is_finite() => "",
             Self::Rate => "%",
-            Self::Gap | Self::RateChange if number.trim_start_matches(['+', '-']) == "1" => " point",
+            Self::Gap | Self::RateChange if number.trim_start_matches(['+', '-']) == "1" => {
+                " point"
+            }
             Self::Gap | Self::RateChange => " points",
             _ => "",
         };
@@ -67,7 +77,11 @@ impl Unit {
             return if value.is_nan() { "n/a" } else { "infinite" }.into();
         }
         let shown = (value * self.scale()).abs();
-        let digits = if shown < 1e9 { format!("{shown:.decimals$}") } else { format!("{shown:.2e}") };
+        let digits = if shown < 1e9 {
+            format!("{shown:.decimals$}")
+        } else {
+            format!("{shown:.2e}")
+        };
         let sign = match self {
             _ if digits.bytes().all(|digit| matches!(digit, b'0' | b'.')) => "",
             _ if value < 0.0 => "-",
@@ -87,7 +101,9 @@ impl Unit {
         let margin = estimate.margin() * self.scale();
         match self {
             Self::Whole => 0,
-            _ if margin.is_finite() && margin > 0.0 => (-margin.log10()).ceil().clamp(0.0, 6.0) as usize,
+            _ if margin.is_finite() && margin > 0.0 => {
+                (-margin.log10()).ceil().clamp(0.0, 6.0) as usize
+            }
             _ if !estimate.exact && (estimate.value * self.scale()).fract() == 0.0 => 0,
             _ => 2,
         }

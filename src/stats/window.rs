@@ -37,8 +37,15 @@ impl Window<'_> {
             let mut sum = 0;
             for term in signal.terms.iter().filter(|term| term.weight > 0) {
                 let mut product = term.weight as u64;
-                for &Factor { game, column, reading } in &term.factors {
-                    let Reading::Capped(cap) = reading else { continue };
+                for &Factor {
+                    game,
+                    column,
+                    reading,
+                } in &term.factors
+                {
+                    let Reading::Capped(cap) = reading else {
+                        continue;
+                    };
                     let known = &mut highest[game * columns + column];
                     if known.is_none() {
                         *known = Some(self.games[game].cells(column).highest(self.rows.clone()));
@@ -55,7 +62,13 @@ impl Window<'_> {
     /// Writes the signal's value in each row to `values`, and 0 past the last row. Sums may wrap on
     /// the way, since the result is known to fit.
     #[inline(always)]
-    pub fn evaluate<S: Simd, T: Lane>(&self, simd: S, signal: &Signal, values: &mut [Line<T>], spare: &mut [Line<T>]) {
+    pub fn evaluate<S: Simd, T: Lane>(
+        &self,
+        simd: S,
+        signal: &Signal,
+        values: &mut [Line<T>],
+        spare: &mut [Line<T>],
+    ) {
         apart(
             simd,
             #[inline(always)]
@@ -69,7 +82,10 @@ impl Window<'_> {
                         (factors, weight, 0) => self.multiply(factors, weight, values),
                         (factors, weight, _) => {
                             self.multiply(factors, weight, spare);
-                            values.iter_mut().zip(&*spare).for_each(|(sums, term)| sums.update(&term.0, T::plus));
+                            values
+                                .iter_mut()
+                                .zip(&*spare)
+                                .for_each(|(sums, term)| sums.update(&term.0, T::plus));
                         }
                     }
                 }
@@ -82,12 +98,17 @@ impl Window<'_> {
     fn multiply<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
         // Multiplying by 0 or 1 takes only a mask, so a factor that can be larger is read first.
         let is_count = |factor: &Factor| matches!(factor.reading, Reading::Capped(_));
-        let first = (weight == 1 && !factors.is_empty()).then(|| factors.iter().position(is_count).unwrap_or(0));
+        let first = (weight == 1 && !factors.is_empty())
+            .then(|| factors.iter().position(is_count).unwrap_or(0));
         match first {
             Some(first) => self.read(&factors[first], product, |_, value| value),
             None => product.fill(Line([T::of(weight as u32); SLOTS])),
         }
-        for (_, factor) in factors.iter().enumerate().filter(|(index, _)| Some(*index) != first) {
+        for (_, factor) in factors
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| Some(*index) != first)
+        {
             self.read(factor, product, T::times);
         }
     }
@@ -96,17 +117,23 @@ impl Window<'_> {
     fn read<T: Lane>(&self, factor: &Factor, values: &mut [Line<T>], join: impl Fn(T, T) -> T) {
         macro_rules! each_cell {
             ($cells:ident, |$cell:ident| $value:expr) => {
-                for (line, cells) in values.iter_mut().zip($cells[self.rows.start..].as_chunks().0) {
+                for (line, cells) in values
+                    .iter_mut()
+                    .zip($cells[self.rows.start..].as_chunks().0)
+                {
                     line.update(cells, |own, $cell| join(own, T::of($value.into())));
                 }
             };
         }
         let byte = |number: u32| number.min(255) as u8;
         match (self.games[factor.game].cells(factor.column), factor.reading) {
-            (Cells::Bytes(cells), Reading::Capped(cap)) => each_cell!(cells, |cell| cell.min(byte(cap))),
+            (Cells::Bytes(cells), Reading::Capped(cap)) => {
+                each_cell!(cells, |cell| cell.min(byte(cap)))
+            }
             (Cells::Bytes(cells), Reading::Between(256.., _)) => each_cell!(cells, |_cell| false),
             (Cells::Bytes(cells), Reading::Between(low, high)) => {
-                each_cell!(cells, |cell| (cell.wrapping_sub(byte(low)) <= byte(high) - byte(low)));
+                each_cell!(cells, |cell| (cell.wrapping_sub(byte(low))
+                    <= byte(high) - byte(low)));
             }
             (Cells::Wide(cells), Reading::Capped(cap)) => each_cell!(cells, |cell| cell.min(cap)),
             (Cells::Wide(cells), Reading::Between(low, high)) => {

@@ -44,7 +44,12 @@ impl Axes {
     }
 
     pub fn of_versions(versions: Vec<Scenario>) -> Self {
-        Self { versions, grid: Grid::default(), match_ups: None, by_map: false }
+        Self {
+            versions,
+            grid: Grid::default(),
+            match_ups: None,
+            by_map: false,
+        }
     }
 
     pub fn varies_keys(&self) -> bool {
@@ -52,7 +57,9 @@ impl Axes {
     }
 
     pub(super) fn newcomer_count(&self) -> usize {
-        self.match_ups.as_ref().map_or(1, |match_ups| match_ups.newcomers.len())
+        self.match_ups
+            .as_ref()
+            .map_or(1, |match_ups| match_ups.newcomers.len())
     }
 
     /// A player who is alone at the table meets no rival, and so has one cell.
@@ -67,7 +74,9 @@ impl Axes {
     pub(super) fn scenario_at(&self, version: &Scenario, key: CellKey) -> Result<Scenario> {
         let scenario = version.with_all(&self.grid.overrides(key.point))?;
         match &self.match_ups {
-            Some(MatchUps { newcomers, rivals }) => scenario.match_up(&newcomers[key.newcomer], &rivals[key.rival]),
+            Some(MatchUps { newcomers, rivals }) => {
+                scenario.match_up(&newcomers[key.newcomer], &rivals[key.rival])
+            }
             None => Ok(scenario),
         }
     }
@@ -85,6 +94,9 @@ impl Axes {
 
 impl CellKey {
     pub fn at_table(table: usize) -> Self {
-        Self { table, ..Self::default() }
+        Self {
+            table,
+            ..Self::default()
+        }
     }
 }

@@ -47,12 +47,20 @@ impl StudyCell {
     /// Every metric that was measured, in the game's order.
     pub fn metrics(&self) -> Figures {
         let measured = self.headings.iter().zip(&self.estimates);
-        measured.map(|(heading, &estimate)| Figure { estimate, ..heading.clone() }).collect()
+        measured
+            .map(|(heading, &estimate)| Figure {
+                estimate,
+                ..heading.clone()
+            })
+            .collect()
     }
 
     /// `None` if this cell has no such metric.
     pub fn find(&self, metric: &str) -> Option<Estimate> {
-        let index = self.headings.iter().position(|heading| heading.name == metric)?;
+        let index = self
+            .headings
+            .iter()
+            .position(|heading| heading.name == metric)?;
         Some(self.estimates[index])
     }
 
@@ -72,7 +80,8 @@ impl StudyCell {
 
     /// The real changes come first, from the largest down. The rest follow in the game's order.
     pub fn changes_by_size(&self) -> Vec<&Change> {
-        let (mut real, noise): (Vec<_>, Vec<_>) = self.changes.iter().partition(|change| change.is_real);
+        let (mut real, noise): (Vec<_>, Vec<_>) =
+            self.changes.iter().partition(|change| change.is_real);
         real.sort_by(|a, b| b.size().total_cmp(&a.size()));
         [real, noise].concat()
     }
@@ -82,7 +91,10 @@ impl StudyCell {
     pub fn essential_changes(&self) -> Vec<&Change> {
         let mut essential = Vec::new();
         for change in self.changes_by_size() {
-            let whole = change.name.split_once('.').and_then(|(whole, _)| self.change(whole));
+            let whole = change
+                .name
+                .split_once('.')
+                .and_then(|(whole, _)| self.change(whole));
             if change.is_real && !whole.is_some_and(|whole| whole.is_real) {
                 essential.push(change);
             }

@@ -26,13 +26,22 @@ impl Cells {
     /// It has no cells yet. A command that plays its tables in a way of its own, as `train` does,
     /// gives a summary of each, and so gets their worst table and their presentation.
     pub fn new(study: Study, summaries: Vec<Summary>) -> Self {
-        Self { study, summaries, cells: Vec::new(), headings: Vec::new() }
+        Self {
+            study,
+            summaries,
+            cells: Vec::new(),
+            headings: Vec::new(),
+        }
     }
 
     /// Adds cells whose keys follow all the earlier ones.
     pub(super) fn extend(&mut self, cells: Vec<StudyCell>) {
         for mut cell in cells {
-            match self.headings.iter().find(|known| names(known).eq(names(&cell.headings))) {
+            match self
+                .headings
+                .iter()
+                .find(|known| names(known).eq(names(&cell.headings)))
+            {
                 Some(known) => cell.headings = known.clone(),
                 None => self.headings.push(cell.headings.clone()),
             }
@@ -46,7 +55,10 @@ impl Cells {
 
     /// `None` for a point that was skipped, or a point or a newcomer that was not played.
     pub fn find(&self, key: CellKey) -> Option<&StudyCell> {
-        let index = self.cells.binary_search_by_key(&key, |cell| cell.key).ok()?;
+        let index = self
+            .cells
+            .binary_search_by_key(&key, |cell| cell.key)
+            .ok()?;
         Some(&self.cells[index])
     }
 
@@ -68,8 +80,12 @@ impl Cells {
 
     /// Whether this point was played at every table, and meets every goal at each.
     pub fn meets_goals_everywhere(&self, point: usize) -> bool {
-        let mut at_tables =
-            (0..self.study.tables.len()).map(|table| self.find(CellKey { point, ..CellKey::at_table(table) }));
+        let mut at_tables = (0..self.study.tables.len()).map(|table| {
+            self.find(CellKey {
+                point,
+                ..CellKey::at_table(table)
+            })
+        });
         at_tables.all(|cell| cell.is_some_and(|cell| cell.verdict() == Verdict::Met))
     }
 
@@ -87,7 +103,9 @@ impl Cells {
     /// How far a cell is from meeting the goals, all added up.
     pub fn shortfall(&self, cell: &StudyCell) -> f64 {
         let goals = self.study.cell_goals().iter().zip(&cell.goals);
-        goals.map(|(goal, judged)| shortfall(goal, judged, 0.0)).sum()
+        goals
+            .map(|(goal, judged)| shortfall(goal, judged, 0.0))
+            .sum()
     }
 
     /// Of the whole study. Each goal is judged at the table where it fares worst, and the metrics
@@ -103,7 +121,11 @@ impl Cells {
             metrics: self.summaries[self.worst_table()].metrics.clone(),
             goals,
             warnings: self.warnings(),
-            widest: Margin::widest(self.summaries.iter().filter_map(|table| table.widest.clone())),
+            widest: Margin::widest(
+                self.summaries
+                    .iter()
+                    .filter_map(|table| table.widest.clone()),
+            ),
         }
     }
 
@@ -130,9 +152,13 @@ impl Cells {
     pub(super) fn adapted_near(&self, key: CellKey) -> Option<&Adapted> {
         let neighbour = self.study.axes.grid.neighbour(key.point);
         let neighbour = neighbour.and_then(|point| self.find(CellKey { point, ..key }));
-        let earlier = neighbour.into_iter().chain(self.at_table(key.table).iter().rev());
+        let earlier = neighbour
+            .into_iter()
+            .chain(self.at_table(key.table).iter().rev());
         let same_version = earlier.filter(|cell| cell.key.version == key.version);
-        same_version.filter_map(|cell| cell.adapted.as_ref()).find(|adapted| !adapted.changes.is_empty())
+        same_version
+            .filter_map(|cell| cell.adapted.as_ref())
+            .find(|adapted| !adapted.changes.is_empty())
     }
 
     /// The three things that [`Self::worst_table`] compares, in their order.
@@ -144,7 +170,11 @@ impl Cells {
             total_shortfall += shortfall(goal, judged, 0.0);
             largest_overshoot = largest_overshoot.max(relative_overshoot(goal, judged));
         }
-        (Verdict::of_all(judged).severity(), total_shortfall, largest_overshoot)
+        (
+            Verdict::of_all(judged).severity(),
+            total_shortfall,
+            largest_overshoot,
+        )
     }
 
     /// A warning that only some of the tables have names its table.
@@ -152,14 +182,22 @@ impl Cells {
         let mut warnings = self.study.warnings.clone();
         for (table, summary) in self.summaries.iter().enumerate() {
             for warning in &summary.warnings {
-                if self.summaries.iter().all(|other| other.warnings.contains(warning)) {
+                if self
+                    .summaries
+                    .iter()
+                    .all(|other| other.warnings.contains(warning))
+                {
                     warnings.push(warning.clone());
                 } else {
                     warnings.push(format!("at `{}`, {warning}", self.study.table_label(table)));
                 }
             }
         }
-        if self.study.has_several_tables() { few_warnings(warnings) } else { warnings }
+        if self.study.has_several_tables() {
+            few_warnings(warnings)
+        } else {
+            warnings
+        }
     }
 }
 

@@ -23,8 +23,19 @@ pub(crate) struct Change {
 impl Change {
     /// The change itself, under the metric's name.
     pub fn as_figure(&self) -> Figure {
-        let Self { name, meaning, unit, change, .. } = self.clone();
-        Figure { name, meaning, unit: unit.change(), estimate: change }
+        let Self {
+            name,
+            meaning,
+            unit,
+            change,
+            ..
+        } = self.clone();
+        Figure {
+            name,
+            meaning,
+            unit: unit.change(),
+            estimate: change,
+        }
     }
 
     /// How large the change is, on one scale for all metrics; see [`size_of_change`].
@@ -34,8 +45,14 @@ impl Change {
 }
 
 /// A change for each metric that either version has. `later` is the sample that gave `after`.
-pub(super) fn changes_between(before: &Figures, after: &Figures, later: &Sample<'_>) -> Vec<Change> {
-    let added = after.iter().filter(|figure| before.find(&figure.name).is_none());
+pub(super) fn changes_between(
+    before: &Figures,
+    after: &Figures,
+    later: &Sample<'_>,
+) -> Vec<Change> {
+    let added = after
+        .iter()
+        .filter(|figure| before.find(&figure.name).is_none());
     let mut changes = Vec::new();
     for figure in before.iter().chain(added) {
         changes.push(Change {

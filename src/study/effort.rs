@@ -21,20 +21,30 @@ pub(crate) fn games_to_play<'a>(
     tables: impl IntoIterator<Item = &'a TableConfig>,
     usual: u64,
 ) -> u64 {
-    scenario.games.unwrap_or(if tables.into_iter().any(TableConfig::searches) { GAMES_WITH_SEARCH } else { usual })
+    scenario
+        .games
+        .unwrap_or(if tables.into_iter().any(TableConfig::searches) {
+            GAMES_WITH_SEARCH
+        } else {
+            usual
+        })
 }
 
 /// A seed for games that a choice is made on. The games of `seed` itself can then judge that
 /// choice.
 pub(crate) fn other_seed(seed: u64, purpose: &str) -> u64 {
     // Streams mix their seed, so this only has to differ from the seeds that people pick.
-    seed ^ purpose.bytes().fold(1, |word, byte| word << 8 | u64::from(byte))
+    seed ^ purpose
+        .bytes()
+        .fold(1, |word, byte| word << 8 | u64::from(byte))
 }
 
 /// One of a series of seeds like [`other_seed`]. Multiplying by 2^64 over the golden ratio puts the
 /// series of neighbouring seeds far apart.
 pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
-    other_seed(seed, purpose).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number)
+    other_seed(seed, purpose)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .wrapping_add(number)
 }
 
 /// Which metrics to measure. Fewer are quicker to count, and have the same values.
@@ -51,7 +61,14 @@ impl Wanted {
     }
 
     pub fn track(&self, design: &mut Design) {
-        design.track_own(|row_schema| row_schema.metrics.iter().filter(|metric| self.has(metric)).cloned().collect());
+        design.track_own(|row_schema| {
+            row_schema
+                .metrics
+                .iter()
+                .filter(|metric| self.has(metric))
+                .cloned()
+                .collect()
+        });
     }
 
     fn has(&self, metric: &Metric) -> bool {
@@ -75,7 +92,9 @@ impl Effort {
         let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
         match scenario.precision {
             None => Ok(Self::Games(games)),
-            Some(precision) if (finest..=0.5).contains(&precision) => Ok(Self::Precision(precision)),
+            Some(precision) if (finest..=0.5).contains(&precision) => {
+                Ok(Self::Precision(precision))
+            }
             Some(precision) => Err(Error::input(format!(
                 "the precision is from 0.000001, which takes about 10^12 games, to 0.5, not \
                  {precision}"
@@ -107,10 +126,17 @@ impl Effort {
         let mut tallies = Vec::new();
         let mut totals = Totals::default();
         for (index, (design, deals)) in designs.iter().zip(self.shares(designs)).enumerate() {
-            let own = Part { first_deal: deals.start, ..Part::of(design) };
+            let own = Part {
+                first_deal: deals.start,
+                ..Part::of(design)
+            };
             let effort = Self::Games(design.games_in(deals.end - deals.start));
-            let (tally, played) =
-                effort.spend(&runner.within(Scope::Training(index)), own, &margins, sink.as_deref_mut())?;
+            let (tally, played) = effort.spend(
+                &runner.within(Scope::Training(index)),
+                own,
+                &margins,
+                sink.as_deref_mut(),
+            )?;
             tallies.push(tally);
             totals.add(played);
         }
@@ -136,7 +162,9 @@ impl Effort {
         };
         let deals = designs[0].deals_for(games);
         let count = designs.len() as u64;
-        (0..count).map(|index| deals * index / count..deals * (index + 1) / count).collect()
+        (0..count)
+            .map(|index| deals * index / count..deals * (index + 1) / count)
+            .collect()
     }
 
     /// Plays one part. `margins` gives the margins of the intervals that a precision watches. If
@@ -154,13 +182,33 @@ impl Effort {
                 let deals = part.design.deals_for(games);
                 (runner.count(part, deals, &mut tally, sink), deals)
             }
-            Self::Precision(wanted) => (play_to_precision(runner, part, &mut tally, wanted, &margins, sink), 0),
+            Self::Precision(wanted) => (
+                play_to_precision(runner, part, &mut tally, wanted, &margins, sink),
+                0,
+            ),
         };
         let is_partial = unless_cancelled(played)?.is_none() || tally.deals < deals;
         let games = tally.deals * part.design.games_per_deal();
-        let unfinished = part.design.samples(&tally).map(|sample| sample.unfinished()).sum();
-        let widest = if matches!(self, Self::Precision(_)) { Margin::widest(margins(&tally)) } else { None };
-        Ok((tally, Totals { games, unfinished, adapting_games: 0, is_partial, widest }))
+        let unfinished = part
+            .design
+            .samples(&tally)
+            .map(|sample| sample.unfinished())
+            .sum();
+        let widest = if matches!(self, Self::Precision(_)) {
+            Margin::widest(margins(&tally))
+        } else {
+            None
+        };
+        Ok((
+            tally,
+            Totals {
+                games,
+                unfinished,
+                adapting_games: 0,
+                is_partial,
+                widest,
+            },
+        ))
     }
 }
 
@@ -175,8 +223,9 @@ fn play_to_precision(
     mut sink: Option<&mut RowSink<'_>>,
 ) -> Result<()> {
     // Each stop is an eighth further than the last, so at most that share of the games is wasted.
-    let stops =
-        std::iter::successors(Some(100u64), |&games| (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES)));
+    let stops = std::iter::successors(Some(100u64), |&games| {
+        (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES))
+    });
     for games in stops {
         let deals = part.design.deals_for(games);
         runner.count(part, deals, tally, sink.as_deref_mut())?;
@@ -189,7 +238,9 @@ fn play_to_precision(
             break;
         }
         let played = (tally.deals * part.design.games_per_deal()) as f64;
-        runner.announce_games((played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64);
+        runner.announce_games(
+            (played * ((margin / precision).powi(2) - 1.0)).min(MAX_GAMES as f64) as u64,
+        );
     }
     Ok(())
 }
@@ -198,9 +249,19 @@ fn play_to_precision(
 pub(crate) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
     let row_schema = sample.row_schema();
     let seats = (1..=row_schema.seats.len()).map(|seat| format!("win_rate.seat{seat}"));
-    seats.chain(row_schema.families.iter().map(|(family, _)| (*family).to_owned())).collect()
+    seats
+        .chain(
+            row_schema
+                .families
+                .iter()
+                .map(|(family, _)| (*family).to_owned()),
+        )
+        .collect()
 }
 
 pub fn watched_margins(sample: &Sample<'_>) -> Vec<Margin> {
-    watched_rates(sample).iter().map(|name| Margin::new(format!("`{name}`"), sample.get(name))).collect()
+    watched_rates(sample)
+        .iter()
+        .map(|name| Margin::new(format!("`{name}`"), sample.get(name)))
+        .collect()
 }

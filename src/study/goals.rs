@@ -20,8 +20,16 @@ impl<'a> Measurable<'a> {
         row_schemas: impl IntoIterator<Item = &'r RowSchema>,
         lacks: &'static str,
     ) -> Self {
-        let metrics = row_schemas.into_iter().flat_map(|row_schema| &row_schema.metrics);
-        Self { figures: metrics.map(|metric| (metric.name.clone(), metric.unit())).collect(), lacks, scenario }
+        let metrics = row_schemas
+            .into_iter()
+            .flat_map(|row_schema| &row_schema.metrics);
+        Self {
+            figures: metrics
+                .map(|metric| (metric.name.clone(), metric.unit()))
+                .collect(),
+            lacks,
+            scenario,
+        }
     }
 
     /// The unit of the figure `name`, or an error that says why there is no such figure.
@@ -38,12 +46,19 @@ impl<'a> Measurable<'a> {
 
     /// Says why `name` is missing here, if it is a metric that other tables of this game have.
     fn why_absent(&self, name: &str) -> Option<String> {
-        let has_seats = self.figures.iter().any(|(known, _)| known == "win_rate.seat1");
+        let has_seats = self
+            .figures
+            .iter()
+            .any(|(known, _)| known == "win_rate.seat1");
         match name.split_once('.') {
-            Some((family, player)) if self.has_family(family) && self.scenario.knows_strategy(player) => Some(format!(
-                "`{player}` has no seat here, and a goal can name only those who play wherever it \
-                 is judged"
-            )),
+            Some((family, player))
+                if self.has_family(family) && self.scenario.knows_strategy(player) =>
+            {
+                Some(format!(
+                    "`{player}` has no seat here, and a goal can name only those who play \
+                     wherever it is judged"
+                ))
+            }
             Some((family, player)) if self.has_family(family) && has_seats => {
                 seat_number(player).map(|seat| format!("there is no seat {seat} here"))
             }
@@ -56,22 +71,32 @@ impl<'a> Measurable<'a> {
     }
 
     fn has_family(&self, family: &str) -> bool {
-        self.figures.iter().any(|(known, _)| known.starts_with(&format!("{family}.")))
+        self.figures
+            .iter()
+            .any(|(known, _)| known.starts_with(&format!("{family}.")))
     }
 
     /// Refuses a goal that names a missing figure, or has a bound that a rate cannot reach.
     pub fn check(&self, goals: &[Goal]) -> Result<()> {
         for goal in goals {
             for metric in goal.metrics() {
-                self.unit(metric).map_err(|error| error.at(&goal.place_of(metric)))?;
+                self.unit(metric)
+                    .map_err(|error| error.at(&goal.place_of(metric)))?;
             }
             // Without this, `death_rate < 40` would be met by any game.
-            let too_large = [goal.low, goal.high].into_iter().find(|bound| bound.is_finite() && *bound > 1.0);
+            let too_large = [goal.low, goal.high]
+                .into_iter()
+                .find(|bound| bound.is_finite() && *bound > 1.0);
             if let Some(bound) = too_large
                 && self.unit(&goal.metric)?.is_fraction()
             {
-                let error = Error::input(format!("`{}` runs from 0 to 1, so it cannot reach {bound}", goal.metric));
-                return Err(error.at(&goal.place).help(format!("for {bound} per cent or points, write `{bound}%`")));
+                let error = Error::input(format!(
+                    "`{}` runs from 0 to 1, so it cannot reach {bound}",
+                    goal.metric
+                ));
+                return Err(error
+                    .at(&goal.place)
+                    .help(format!("for {bound} per cent or points, write `{bound}%`")));
             }
         }
         Ok(())
@@ -96,7 +121,11 @@ pub(crate) fn shortfall(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
 /// the goal.
 pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
     let value = judged.estimate.value;
-    let nearer_bound = if goal.low - value > value - goal.high { goal.low } else { goal.high };
+    let nearer_bound = if goal.low - value > value - goal.high {
+        goal.low
+    } else {
+        goal.high
+    };
     goal.overshoot(value) / scale(nearer_bound, judged.unit)
 }
 
@@ -108,21 +137,36 @@ fn scale(bound: f64, unit: Unit) -> f64 {
 
 /// The index of the result that fares worst: by its verdict, and then by how far it is beyond the
 /// goal's bounds. Of equal ones it is the first.
-pub(crate) fn worst_of<'a>(goal: &Goal, all: impl IntoIterator<Item = &'a JudgedGoal>) -> Option<usize> {
-    let badness = all.into_iter().map(|judged| (judged.verdict.severity(), goal.overshoot(judged.estimate.value)));
-    let (index, _) = badness.enumerate().reduce(|worst, next| if next.1 > worst.1 { next } else { worst })?;
+pub(crate) fn worst_of<'a>(
+    goal: &Goal,
+    all: impl IntoIterator<Item = &'a JudgedGoal>,
+) -> Option<usize> {
+    let badness = all.into_iter().map(|judged| {
+        (
+            judged.verdict.severity(),
+            goal.overshoot(judged.estimate.value),
+        )
+    });
+    let (index, _) = badness
+        .enumerate()
+        .reduce(|worst, next| if next.1 > worst.1 { next } else { worst })?;
     Some(index)
 }
 
 /// For each goal, how it fares in the worst of `results`. Each result has judged every goal.
-pub(crate) fn worst_verdicts<'a>(goals: &[Goal], results: impl Iterator<Item = &'a [JudgedGoal]>) -> Vec<JudgedGoal> {
+pub(crate) fn worst_verdicts<'a>(
+    goals: &[Goal],
+    results: impl Iterator<Item = &'a [JudgedGoal]>,
+) -> Vec<JudgedGoal> {
     let results: Vec<&[JudgedGoal]> = results.collect();
     let mut verdicts = Vec::new();
     for (index, goal) in goals.iter().enumerate() {
-        verdicts.push(match worst_of(goal, results.iter().map(|judged| &judged[index])) {
-            Some(worst) => results[worst][index].clone(),
-            None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
-        });
+        verdicts.push(
+            match worst_of(goal, results.iter().map(|judged| &judged[index])) {
+                Some(worst) => results[worst][index].clone(),
+                None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
+            },
+        );
     }
     verdicts
 }

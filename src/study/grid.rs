@@ -45,9 +45,14 @@ impl Grid {
 /// Checks that each key comes once, and that each value is in its key's own range.
 pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
-        if keys[..index].iter().any(|earlier| earlier.key() == key.key()) {
+        if keys[..index]
+            .iter()
+            .any(|earlier| earlier.key() == key.key())
+        {
             let error = Error::input(format!("`{}` is varied twice", key.key()));
-            return Err(error.help("list all its values together").example("vary", format!("{}=1..3,10", key.key())));
+            return Err(error
+                .help("list all its values together")
+                .example("vary", format!("{}=1..3,10", key.key())));
         }
         for value in key.landmarks() {
             scenario.with(&value)?;
@@ -58,5 +63,9 @@ pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
 
 /// The overrides as they are typed, such as `a=1 b=2`.
 pub(crate) fn overrides_text(overrides: &[Override]) -> String {
-    overrides.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    overrides
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -22,7 +22,11 @@ impl Measure {
     pub fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
         // The table's metrics are those that no player has for itself.
         let mut of_table: Vec<&Metric> = row_schema.metrics.iter().collect();
-        of_table.retain(|metric| !row_schema.own_measures().any(|own| is_part_of(&metric.name, own)));
+        of_table.retain(|metric| {
+            !row_schema
+                .own_measures()
+                .any(|own| is_part_of(&metric.name, own))
+        });
         let is_own = row_schema.own_measures().any(|own| own == name);
         let unit = if row_schema.scores.iter().any(|score| score == name) {
             Unit::Number
@@ -31,14 +35,29 @@ impl Measure {
         } else if let Some(metric) = of_table.iter().find(|metric| metric.name == name) {
             metric.unit()
         } else {
-            let known = row_schema.own_measures().chain(of_table.iter().map(|metric| metric.name.as_str()));
-            return Err(Error::input(format!("strategies cannot be ranked by `{name}`")).suggest(name, known));
+            let known = row_schema
+                .own_measures()
+                .chain(of_table.iter().map(|metric| metric.name.as_str()));
+            return Err(
+                Error::input(format!("strategies cannot be ranked by `{name}`"))
+                    .suggest(name, known),
+            );
         };
-        Ok(Self { name: name.into(), unit, lower_is_better: scenario.schema().is_better_low(name), is_own })
+        Ok(Self {
+            name: name.into(),
+            unit,
+            lower_is_better: scenario.schema().is_better_low(name),
+            is_own,
+        })
     }
 
     pub fn wins() -> Self {
-        Self { name: WIN_RATE.into(), unit: Unit::Rate, lower_is_better: false, is_own: true }
+        Self {
+            name: WIN_RATE.into(),
+            unit: Unit::Rate,
+            lower_is_better: false,
+            is_own: true,
+        }
     }
 
     /// The name of this measure for one strategy, such as `win_rate.greedy`.
@@ -47,21 +66,39 @@ impl Measure {
     }
 
     pub fn figure(&self, strategy: &str, estimate: Estimate) -> Figure {
-        Figure { name: self.of(strategy), meaning: Default::default(), unit: self.unit, estimate }
+        Figure {
+            name: self.of(strategy),
+            meaning: Default::default(),
+            unit: self.unit,
+            estimate,
+        }
     }
 
     pub fn metric(&self) -> String {
-        if self.is_own { self.of(NEWCOMER) } else { self.name.clone() }
+        if self.is_own {
+            self.of(NEWCOMER)
+        } else {
+            self.name.clone()
+        }
     }
 
     /// A change in the measure, with its sign set so that an improvement is above 0.
     pub fn gain(&self, change: Estimate) -> Estimate {
-        if self.lower_is_better { change.negated() } else { change }
+        if self.lower_is_better {
+            change.negated()
+        } else {
+            change
+        }
     }
 
     /// A number to rank by. Higher is better, and an undefined estimate is the worst.
     pub fn merit(&self, estimate: &Estimate) -> f64 {
-        (if self.lower_is_better { -estimate.value } else { estimate.value }).max(f64::NEG_INFINITY)
+        (if self.lower_is_better {
+            -estimate.value
+        } else {
+            estimate.value
+        })
+        .max(f64::NEG_INFINITY)
     }
 
     /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.

@@ -20,8 +20,8 @@ mod probe;
 mod totals;
 
 pub(crate) use adapt::{
-    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario, mean_aims, most_players,
-    settle_players, train_on,
+    Adapted, Learner, Learning, ParamValues, SeededGames, TRAININGS, adapted_scenario, mean_aims,
+    most_players, settle_players, train_on,
 };
 pub(crate) use axes::{Axes, CellKey, MatchUps};
 pub(crate) use cell::StudyCell;

@@ -59,10 +59,16 @@ impl Study {
     pub fn new(mut axes: Axes, usual_games: u64, runner: &Runner) -> Result<Self> {
         check_one_game(&axes.versions)?;
         let mut warnings = Vec::from_iter(align_with_baseline(&mut axes.versions));
-        let later_across = axes.versions[1..].iter().find(|version| !version.across.is_empty());
+        let later_across = axes.versions[1..]
+            .iter()
+            .find(|version| !version.across.is_empty());
         let across = later_across.unwrap_or(&axes.versions[0]).across.clone();
         check_axes_apart(&axes, &across)?;
-        warnings.extend(across.iter().filter_map(|across| overridden_warning(across, &axes.versions)));
+        warnings.extend(
+            across
+                .iter()
+                .filter_map(|across| overridden_warning(across, &axes.versions)),
+        );
 
         let mut by_version = Vec::new();
         for version in &axes.versions {
@@ -70,12 +76,20 @@ impl Study {
         }
         let mut tables = Vec::new();
         for (index, table) in by_version[0].iter().enumerate() {
-            let versions = by_version.iter().map(|tables| tables[index].scenario.clone()).collect();
+            let versions = by_version
+                .iter()
+                .map(|tables| tables[index].scenario.clone())
+                .collect();
             let plan = TablePlan::new(&axes, &table.set, versions, usual_games, runner);
             tables.push(plan.map_err(|error| at_table(error, &table.set))?);
         }
         warnings.extend(check_adapting(&axes, &tables)?);
-        Ok(Self { axes, across, tables, warnings })
+        Ok(Self {
+            axes,
+            across,
+            tables,
+            warnings,
+        })
     }
 
     /// The first version, as it was before any table's values were set.
@@ -85,7 +99,11 @@ impl Study {
 
     /// The goals that each cell is judged by. Those of match-ups are about the ranking instead.
     pub fn cell_goals(&self) -> &[Goal] {
-        if self.axes.match_ups.is_some() { &[] } else { &self.baseline().goals }
+        if self.axes.match_ups.is_some() {
+            &[]
+        } else {
+            &self.baseline().goals
+        }
     }
 
     pub fn has_several_tables(&self) -> bool {
@@ -127,10 +145,14 @@ impl Study {
             let games = table.effort.likely_games();
             let groups = (table.points.len() * self.axes.newcomer_count()) as u64;
             for version in &table.versions {
-                let training = version.seated_adapt().map_or(0, |adapt| adapt.stage_games(games));
+                let training = version
+                    .seated_adapt()
+                    .map_or(0, |adapt| adapt.stage_games(games));
                 let each_group = games * self.axes.rival_count(version) as u64 + training;
                 // The first point's players also warm up, which takes as long as a training.
-                all = all.saturating_add(each_group.saturating_mul(groups)).saturating_add(training);
+                all = all
+                    .saturating_add(each_group.saturating_mul(groups))
+                    .saturating_add(training);
             }
         }
         all
@@ -138,7 +160,13 @@ impl Study {
 }
 
 impl TablePlan {
-    fn new(axes: &Axes, set: &[Override], versions: Vec<Scenario>, usual_games: u64, runner: &Runner) -> Result<Self> {
+    fn new(
+        axes: &Axes,
+        set: &[Override],
+        versions: Vec<Scenario>,
+        usual_games: u64,
+        runner: &Runner,
+    ) -> Result<Self> {
         let mut plan = Self {
             set: set.into(),
             versions,
@@ -151,27 +179,48 @@ impl TablePlan {
         };
         plan.sort_out_points(axes, runner)?;
 
-        let configs: Vec<TableConfig> =
-            plan.seatings.iter().map(|seating| axes.config_of(seating)).collect::<Result<_>>()?;
+        let configs: Vec<TableConfig> = plan
+            .seatings
+            .iter()
+            .map(|seating| axes.config_of(seating))
+            .collect::<Result<_>>()?;
         // Compiling a kernel takes time, and is needed here only to check an engine that was named.
-        let engine = if runner.engine == Engine::Auto { Engine::Reference } else { runner.engine };
+        let engine = if runner.engine == Engine::Auto {
+            Engine::Reference
+        } else {
+            runner.engine
+        };
         for config in &configs {
-            plan.simulations.push(config.game.prepare(config, 0, engine)?);
+            plan.simulations
+                .push(config.game.prepare(config, 0, engine)?);
         }
         let baseline = &plan.versions[0];
         if axes.match_ups.is_none() {
-            let lacks = if axes.varies_keys() { "no table has a metric" } else { "this table has no metric" };
+            let lacks = if axes.varies_keys() {
+                "no table has a metric"
+            } else {
+                "this table has no metric"
+            };
             Measurable::of(baseline, plan.row_schemas(), lacks).check(&baseline.goals)?;
         }
         // Trainings take many times the games that measure them.
-        let adapts = plan.seatings.iter().any(|seating| seating.seated_adapt().is_some());
-        let usual_games = if adapts { USUAL_GAMES_EACH } else { usual_games };
+        let adapts = plan
+            .seatings
+            .iter()
+            .any(|seating| seating.seated_adapt().is_some());
+        let usual_games = if adapts {
+            USUAL_GAMES_EACH
+        } else {
+            usual_games
+        };
         plan.effort = Effort::new(games_to_play(baseline, &configs, usual_games), baseline)?;
         Ok(plan)
     }
 
     pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
-        self.simulations.iter().map(|simulation| simulation.row_schema())
+        self.simulations
+            .iter()
+            .map(|simulation| simulation.row_schema())
     }
 
     /// Fills in `points`, `skipped`, `seatings` and `warnings`. It is an error if no point is left.
@@ -191,11 +240,16 @@ impl TablePlan {
                         for cell in cells {
                             self.warnings.extend(cell.warnings);
                             let players = cell.scenario.player_names().to_vec();
-                            seatings.entry((cell.version, players)).or_insert(cell.scenario);
+                            seatings
+                                .entry((cell.version, players))
+                                .or_insert(cell.scenario);
                         }
                     }
                     Err(error) => {
-                        self.skipped.push(SkippedPoint { point, reason: error.message().into() });
+                        self.skipped.push(SkippedPoint {
+                            point,
+                            reason: error.message().into(),
+                        });
                         first_error.get_or_insert(error);
                     }
                 }
@@ -217,9 +271,20 @@ impl TablePlan {
         let mut cells = Vec::new();
         for (version, at_table) in self.versions.iter().enumerate() {
             for newcomer in 0..axes.newcomer_count() {
-                let scenario = axes.scenario_at(at_table, CellKey { point, newcomer, ..CellKey::default() })?;
+                let scenario = axes.scenario_at(
+                    at_table,
+                    CellKey {
+                        point,
+                        newcomer,
+                        ..CellKey::default()
+                    },
+                )?;
                 let warnings = scenario.resolve()?.warnings;
-                cells.push(CheckedCell { version, scenario, warnings });
+                cells.push(CheckedCell {
+                    version,
+                    scenario,
+                    warnings,
+                });
             }
         }
         Ok(cells)
@@ -230,7 +295,10 @@ impl TablePlan {
         let skipped = self.skipped.len();
         let all = counted(axes.grid.len() as u64, "point");
         let first = overrides_text(&axes.grid.overrides(*point));
-        Some(format!("skipped {skipped} of the {all}, which the rules do not allow; the first is `{first}`: {reason}"))
+        Some(format!(
+            "skipped {skipped} of the {all}, which the rules do not allow; the first is \
+             `{first}`: {reason}"
+        ))
     }
 }
 
@@ -242,14 +310,23 @@ struct CheckedCell {
 
 /// Says which table an error is about, if there are several.
 pub(crate) fn at_table(error: Error, set: &[Override]) -> Error {
-    if set.is_empty() { error } else { error.within(&format!("at `{}`", overrides_text(set))) }
+    if set.is_empty() {
+        error
+    } else {
+        error.within(&format!("at `{}`", overrides_text(set)))
+    }
 }
 
 fn check_one_game(versions: &[Scenario]) -> Result<()> {
-    match &distinct(versions.iter().map(|version| version.schema().name.to_string()))[..] {
-        [first, second, ..] => {
-            Err(Error::input(format!("`diff` needs scenarios of one game, not {first} and {second}")))
-        }
+    match &distinct(
+        versions
+            .iter()
+            .map(|version| version.schema().name.to_string()),
+    )[..]
+    {
+        [first, second, ..] => Err(Error::input(format!(
+            "`diff` needs scenarios of one game, not {first} and {second}"
+        ))),
         _ => Ok(()),
     }
 }
@@ -258,7 +335,9 @@ fn check_one_game(versions: &[Scenario]) -> Result<()> {
 /// that changes which deals one of them plays.
 fn align_with_baseline(versions: &mut [Scenario]) -> Option<String> {
     let (baseline, later) = versions.split_first_mut()?;
-    let had_other_deals = later.iter().any(|other| other.seed != baseline.seed || other.rotate != baseline.rotate);
+    let had_other_deals = later
+        .iter()
+        .any(|other| other.seed != baseline.seed || other.rotate != baseline.rotate);
     for version in later {
         version.games = baseline.games;
         version.precision = baseline.precision;
@@ -266,41 +345,62 @@ fn align_with_baseline(versions: &mut [Scenario]) -> Option<String> {
         version.rotate = baseline.rotate;
         version.goals.clone_from(&baseline.goals);
     }
-    had_other_deals
-        .then(|| "the scenarios all use the first one's `seed` and `rotate`, so that their deals match".into())
+    had_other_deals.then(|| {
+        "the scenarios all use the first one's `seed` and `rotate`, so that their deals match"
+            .into()
+    })
 }
 
 /// Refuses a varied key that would undo what tells the tables apart, and too many cells.
 fn check_axes_apart(axes: &Axes, across: &[Across]) -> Result<()> {
     for varied in &axes.grid.keys {
         if let Some(tables) = across.iter().find(|across| sets_the_same(varied, across)) {
-            let message = format!("`{}` is varied, but the tables differ in `{}`", varied.key(), tables.values.key());
-            let error = Error::input(message).help("one would undo the other; vary another key, or name other tables");
+            let message = format!(
+                "`{}` is varied, but the tables differ in `{}`",
+                varied.key(),
+                tables.values.key()
+            );
+            let error = Error::input(message)
+                .help("one would undo the other; vary another key, or name other tables");
             return Err(error.example("across", "none"));
         }
     }
-    let cells = Vary::written_combinations(axes.grid.keys.iter().chain(across.iter().map(|across| &across.values)));
+    let cells = Vary::written_combinations(
+        axes.grid
+            .keys
+            .iter()
+            .chain(across.iter().map(|across| &across.values)),
+    );
     if axes.varies_keys() && cells > MAX_POINTS as f64 {
-        let error = Error::input(format!("these are {cells} points, and the limit for a sweep is 100,000"));
+        let error = Error::input(format!(
+            "these are {cells} points, and the limit for a sweep is 100,000"
+        ));
         return Err(error.help("take larger steps, or let `tune` search them"));
     }
     Ok(())
 }
 
 fn sets_the_same(varied: &Vary, across: &Across) -> bool {
-    let seats_strategies = varied.key() == "players" && varied.landmarks().any(|value| value.number().is_none());
+    let seats_strategies =
+        varied.key() == "players" && varied.landmarks().any(|value| value.number().is_none());
     varied.key() == across.values.key() || (seats_strategies && across.seats_strategies())
 }
 
 /// A warning if a key of `across` takes the place of a value that the versions set.
 fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> {
     let key = across.values.key();
-    if versions.iter().any(|version| across.replaces(version) != across.replaces(&versions[0])) {
+    if versions
+        .iter()
+        .any(|version| across.replaces(version) != across.replaces(&versions[0]))
+    {
         return Some(format!(
-            "the scenarios differ in `{key}`, but that is not played: all take its values from `across`"
+            "the scenarios differ in `{key}`, but that is not played: all take its values from \
+             `across`"
         ));
     }
-    let is_set = versions.iter().any(|version| version.reverted(key).is_some());
+    let is_set = versions
+        .iter()
+        .any(|version| version.reverted(key).is_some());
     is_set.then(|| format!("`{key}` is set, but only its values in `across` are played"))
 }
 
@@ -310,10 +410,17 @@ fn check_adapting(axes: &Axes, tables: &[TablePlan]) -> Result<Vec<String>> {
     let mut by_adapted_key: BTreeMap<&str, Vec<Scenario>> = BTreeMap::new();
     for seating in tables.iter().flat_map(|table| &table.seatings) {
         if let Some(adapt) = seating.seated_adapt() {
-            by_adapted_key.entry(adapt.key()).or_default().push(seating.clone());
+            by_adapted_key
+                .entry(adapt.key())
+                .or_default()
+                .push(seating.clone());
         }
     }
-    let fewest_games = tables.iter().map(|table| table.effort.likely_games()).min().unwrap_or(0);
+    let fewest_games = tables
+        .iter()
+        .map(|table| table.effort.likely_games())
+        .min()
+        .unwrap_or(0);
     let mut warnings = Vec::new();
     for seatings in by_adapted_key.values() {
         if let Some(adapt) = &seatings[0].adapt {

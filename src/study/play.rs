@@ -63,7 +63,12 @@ impl Study {
         let mut groups = Vec::new();
         for &point in &self.tables[table].points {
             for newcomer in 0..self.axes.newcomer_count() {
-                groups.push(CellKey { table, point, newcomer, ..CellKey::default() });
+                groups.push(CellKey {
+                    table,
+                    point,
+                    newcomer,
+                    ..CellKey::default()
+                });
             }
         }
         groups
@@ -71,10 +76,21 @@ impl Study {
 
     /// A design for each training of the group's players. There is only one if nobody adapts, or
     /// if the trainings agree.
-    fn designs(&self, group: &[Contestant], probe: &impl Probe, runner: &Runner) -> Result<Vec<Design>> {
-        let has_spread: Vec<bool> =
-            group.iter().map(|cell| cell.adapted.as_ref().is_some_and(Adapted::has_spread)).collect();
-        let trainings = if has_spread.contains(&true) { TRAININGS } else { 1 };
+    fn designs(
+        &self,
+        group: &[Contestant],
+        probe: &impl Probe,
+        runner: &Runner,
+    ) -> Result<Vec<Design>> {
+        let has_spread: Vec<bool> = group
+            .iter()
+            .map(|cell| cell.adapted.as_ref().is_some_and(Adapted::has_spread))
+            .collect();
+        let trainings = if has_spread.contains(&true) {
+            TRAININGS
+        } else {
+            1
+        };
         let first = &group[0];
         let mut designs = Vec::new();
         for training in 0..trainings {
@@ -83,7 +99,12 @@ impl Study {
                 let scenario = adapted_scenario(&cell.scenario, cell.adapted.as_ref(), training)?;
                 configs.push(self.axes.config_of(&scenario)?);
             }
-            let mut design = Design::new(&configs, first.scenario.seed, first.scenario.rotate, runner.engine)?;
+            let mut design = Design::new(
+                &configs,
+                first.scenario.seed,
+                first.scenario.rotate,
+                runner.engine,
+            )?;
             design.mark_spread(&has_spread);
             probe.track(first.key, &mut design)?;
             design.track_goals(self.cell_goals());
@@ -96,11 +117,24 @@ impl Study {
     }
 
     /// Reads the group's cells out of its tally. Also returns the warnings about single maps.
-    fn read_cells(&self, group: Vec<Contestant>, design: &Design, tally: &Tally) -> (Vec<StudyCell>, Vec<String>) {
+    fn read_cells(
+        &self,
+        group: Vec<Contestant>,
+        design: &Design,
+        tally: &Tally,
+    ) -> (Vec<StudyCell>, Vec<String>) {
         let last = group.len() - 1;
         let mut cells: Vec<StudyCell> = Vec::new();
         let mut warnings = Vec::new();
-        for (variant, Contestant { key, scenario, adapted }) in group.into_iter().enumerate() {
+        for (
+            variant,
+            Contestant {
+                key,
+                scenario,
+                adapted,
+            },
+        ) in group.into_iter().enumerate()
+        {
             let sample = design.sample(tally, variant);
             let mut cell = StudyCell::new(key, &sample, self.cell_goals());
             cell.adapted = adapted;
@@ -109,7 +143,8 @@ impl Study {
             }
             if self.axes.by_map && variant == last {
                 for (file, on_map) in scenario.rule_files().zip(&tally.strata) {
-                    let on_map = StudyCell::new(key, &design.sample(on_map, variant), self.cell_goals());
+                    let on_map =
+                        StudyCell::new(key, &design.sample(on_map, variant), self.cell_goals());
                     cell.by_map.push((Arc::clone(file), on_map));
                 }
                 warnings = maps::warnings(&scenario, &cell);
@@ -121,16 +156,27 @@ impl Study {
 }
 
 /// Adds one table's cells and its summary to `cells`, and returns its groups' readings.
-fn play_table<P: Probe>(cells: &mut Cells, table: usize, probe: &P, runner: &Runner) -> Result<Vec<P::Reading>> {
+fn play_table<P: Probe>(
+    cells: &mut Cells,
+    table: usize,
+    probe: &P,
+    runner: &Runner,
+) -> Result<Vec<P::Reading>> {
     let groups = cells.study.groups(table);
     // Players who adapt go on from an earlier point's values, so that point has to be finished.
-    let at_once = if cells.study.baseline().adapt.is_some() { 1 } else { POINTS_AT_ONCE };
+    let at_once = if cells.study.baseline().adapt.is_some() {
+        1
+    } else {
+        POINTS_AT_ONCE
+    };
     let mut warnings = cells.study.tables[table].warnings.clone();
     let mut totals = Totals::default();
     let mut metrics = Figures::default();
     let mut readings = Vec::new();
     for batch in groups.chunks(at_once) {
-        for result in runner.each(batch.len(), |index| play_group(cells, batch[index], probe, runner)) {
+        for result in runner.each(batch.len(), |index| {
+            play_group(cells, batch[index], probe, runner)
+        }) {
             let Some(group) = result? else {
                 totals.is_partial = true;
                 continue;
@@ -144,9 +190,16 @@ fn play_table<P: Probe>(cells: &mut Cells, table: usize, probe: &P, runner: &Run
     }
     // With several versions, the goals judge the later ones.
     let first_judged = usize::from(cells.study.axes.versions.len() > 1);
-    let judged = cells.at_table(table).iter().filter(|cell| cell.key.version >= first_judged);
+    let judged = cells
+        .at_table(table)
+        .iter()
+        .filter(|cell| cell.key.version >= first_judged);
     let goals = worst_verdicts(cells.study.cell_goals(), judged.map(|cell| &cell.goals[..]));
-    cells.summaries.push(Summary { metrics, goals, ..totals.summary(warnings) });
+    cells.summaries.push(Summary {
+        metrics,
+        goals,
+        ..totals.summary(warnings)
+    });
     Ok(readings)
 }
 
@@ -178,15 +231,21 @@ fn play_group<P: Probe>(
     let margins = |tally: &Tally| probe.margins(key, design, tally);
     let mut sink = probe.row_sink(design);
     let effort = study.tables[key.table].effort;
-    let (tally, mut totals) = effort.spend_on(&runner, (part, &designs), margins, sink.as_deref_mut())?;
+    let (tally, mut totals) =
+        effort.spend_on(&runner, (part, &designs), margins, sink.as_deref_mut())?;
     drop(sink);
 
     // A cancelled sweep drops an unfinished point. A merge shows one whose shards are missing.
-    let is_unfinished_point = axes.varies_keys() && totals.is_partial && runner.cancel.is_cancelled();
+    let is_unfinished_point =
+        axes.varies_keys() && totals.is_partial && runner.cancel.is_cancelled();
     if is_unfinished_point || (can_be_left_out && totals.games == 0) {
         return Ok(None);
     }
-    totals.adapting_games = group.iter().flat_map(|cell| &cell.adapted).map(|adapted| adapted.games).sum();
+    totals.adapting_games = group
+        .iter()
+        .flat_map(|cell| &cell.adapted)
+        .map(|adapted| adapted.games)
+        .sum();
     let (cells, warnings) = study.read_cells(group, design, &tally);
     let mut figures = Figures::default();
     if axes.varies_keys() {
@@ -194,8 +253,18 @@ fn play_group<P: Probe>(
     } else {
         figures = figures_so_far(&tally);
     }
-    let reading = probe.read(PlayedGroup { key, designs, tally });
-    Ok(Some(GroupResult { cells, figures, totals, warnings, reading }))
+    let reading = probe.read(PlayedGroup {
+        key,
+        designs,
+        tally,
+    });
+    Ok(Some(GroupResult {
+        cells,
+        figures,
+        totals,
+        warnings,
+        reading,
+    }))
 }
 
 /// The cells of a group, each with what its players settle on. If the job is cancelled meanwhile,
@@ -206,16 +275,25 @@ fn contestants(earlier: &Cells, group: CellKey, runner: &Runner) -> Result<Vec<C
     let mut contestants = Vec::new();
     for (version, at_table) in table.versions.iter().enumerate() {
         for rival in 0..axes.rival_count(at_table) {
-            let key = CellKey { version, rival, ..group };
+            let key = CellKey {
+                version,
+                rival,
+                ..group
+            };
             let scenario = axes.scenario_at(at_table, key)?;
             let mut adapted = None;
             if scenario.seated_adapt().is_some() {
                 let runner = runner.within(Scope::Cell(contestants.len()));
                 let start = earlier.adapted_near(key);
-                let settled = settle_players(&scenario, table.effort.likely_games(), start, &runner);
+                let settled =
+                    settle_players(&scenario, table.effort.likely_games(), start, &runner);
                 adapted = unless_cancelled(settled)?.flatten();
             }
-            contestants.push(Contestant { key, scenario, adapted });
+            contestants.push(Contestant {
+                key,
+                scenario,
+                adapted,
+            });
         }
     }
     Ok(contestants)

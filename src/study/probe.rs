@@ -24,7 +24,10 @@ pub(crate) trait Probe: Sync {
         for sample in design.samples(tally) {
             if is_paired {
                 for name in watched_rates(&sample) {
-                    margins.push(Margin::new(format!("the change in `{name}`"), sample.change(&name)));
+                    margins.push(Margin::new(
+                        format!("the change in `{name}`"),
+                        sample.change(&name),
+                    ));
                 }
             }
             margins.extend(watched_margins(&sample));
@@ -38,7 +41,13 @@ pub(crate) trait Probe: Sync {
         let Figures(mut figures) = design.sample(tally, 0).figures();
         if let Some(second) = design.samples(tally).nth(1) {
             figures.retain(|figure| second.row_schema().metric(&figure.name).is_some());
-            for Figure { name, unit, estimate, .. } in &mut figures {
+            for Figure {
+                name,
+                unit,
+                estimate,
+                ..
+            } in &mut figures
+            {
                 *unit = unit.change();
                 *estimate = second.change(name);
             }

@@ -32,7 +32,13 @@ impl Totals {
 
     /// A summary that has no metrics or goals yet. Unfinished games add a warning.
     pub fn summary(self, mut warnings: Vec<String>) -> Summary {
-        let Self { games, unfinished, adapting_games, is_partial, widest } = self;
+        let Self {
+            games,
+            unfinished,
+            adapting_games,
+            is_partial,
+            widest,
+        } = self;
         if unfinished > 0 {
             let unfinished = grouped(unfinished);
             let all = counted(games, "game");
@@ -41,7 +47,13 @@ impl Totals {
                  length"
             ));
         }
-        Summary { games: games + adapting_games, is_partial, warnings, widest, ..Summary::default() }
+        Summary {
+            games: games + adapting_games,
+            is_partial,
+            warnings,
+            widest,
+            ..Summary::default()
+        }
     }
 }
 
@@ -58,5 +70,8 @@ pub(crate) fn few_warnings(all: Vec<String>) -> Vec<String> {
 /// The texts without repeats, in the order in which they first come.
 pub(crate) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
-    texts.into_iter().filter(|text| seen.insert(text.clone())).collect()
+    texts
+        .into_iter()
+        .filter(|text| seen.insert(text.clone()))
+        .collect()
 }

@@ -12,7 +12,8 @@ pub(crate) const SLOTS: usize = 64;
 pub(crate) type Bytes<S> = u8x64<S>;
 pub(crate) type Mask<S> = mask8x64<S>;
 
-/// Memory for [`Bytes`]. A vector that straddles two cache lines takes twice as long to load or store.
+/// Memory for [`Bytes`]. A vector that straddles two cache lines takes twice as long to load or
+/// store.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct CacheLine(pub [u8; SLOTS]);
@@ -37,7 +38,8 @@ pub(crate) trait BytesExt<S: Simd>: Sized {
     /// The same, with other bits in each slot.
     fn shares(self, bits: Self) -> Mask<S>;
 
-    /// Where `self` is the greater, for values below 128. x86 compares only signed bytes in one step.
+    /// Where `self` is the greater, for values below 128. x86 compares only signed bytes in one
+    /// step.
     fn exceeds(self, other: Self) -> Mask<S>;
 
     /// `self * factor`, if every product fits a byte.
@@ -52,7 +54,8 @@ pub(crate) trait BytesExt<S: Simd>: Sized {
     /// `self` with `value` where `mask` holds.
     fn set_where(self, mask: Mask<S>, value: u8) -> Self;
 
-    /// `self` with `value` in one slot. Storing the byte instead would stall the next load of them all.
+    /// `self` with `value` in one slot. Storing the byte instead would stall the next load of them
+    /// all.
     fn with(self, slot: usize, value: u8) -> Self;
 }
 
@@ -62,7 +65,8 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
         let mut padded = [0; 16];
         padded[..N].copy_from_slice(&table);
         match has_byte_shuffle(self.simd) {
-            true => Self::block_splat(u8x16::load_array(self.simd, padded)).swizzle_dyn_within_blocks(self),
+            true => Self::block_splat(u8x16::load_array(self.simd, padded))
+                .swizzle_dyn_within_blocks(self),
             false => Self::load_array(self.simd, load_each(&padded, self.as_array())),
         }
     }
@@ -80,7 +84,9 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
 
     #[inline(always)]
     fn bit(self, bit: u32) -> Mask<S> {
-        (self.bitcast::<u16x32<S>>() << (7 - bit)).bitcast::<i8x64<S>>().simd_lt(0)
+        (self.bitcast::<u16x32<S>>() << (7 - bit))
+            .bitcast::<i8x64<S>>()
+            .simd_lt(0)
     }
 
     #[inline(always)]
@@ -120,7 +126,10 @@ impl<S: Simd> BytesExt<S> for Bytes<S> {
 
     #[inline(always)]
     fn with(self, slot: usize, value: u8) -> Self {
-        self.set_where(Self::from_fn(self.simd, |slot| slot as u8).simd_eq(slot as u8), value)
+        self.set_where(
+            Self::from_fn(self.simd, |slot| slot as u8).simd_eq(slot as u8),
+            value,
+        )
     }
 }
 

@@ -32,7 +32,13 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Reference, Self::Portable, Self::Avx2, Self::Avx512];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Auto,
+        Self::Reference,
+        Self::Portable,
+        Self::Avx2,
+        Self::Avx512,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -48,7 +54,10 @@ impl Engine {
     pub(crate) fn detect(self) -> Result<(Self, Option<Level>)> {
         let level = match self {
             Self::Auto => {
-                return Self::Avx512.detect().or_else(|_| Self::Avx2.detect()).or_else(|_| Self::Portable.detect());
+                return Self::Avx512
+                    .detect()
+                    .or_else(|_| Self::Avx2.detect())
+                    .or_else(|_| Self::Portable.detect());
             }
             Self::Reference => return Ok((self, None)),
             Self::Portable => Some(Level::baseline()),
@@ -60,16 +69,19 @@ impl Engine {
             Self::Avx2 | Self::Avx512 => None,
         };
         let lacking = || {
-            Error::input(format!("this processor cannot run the `{}` engine", self.name()))
-                .help("let it pick the fastest one that it can")
-                .example("engine", "auto")
+            Error::input(format!(
+                "this processor cannot run the `{}` engine",
+                self.name()
+            ))
+            .help("let it pick the fastest one that it can")
+            .example("engine", "auto")
         };
         Ok((self, Some(level.ok_or_else(lacking)?)))
     }
 }
 
-/// Runs `work` as a function of its own, with the instructions of `simd`. Its callers then share one copy, and its loops
-/// have the registers to themselves.
+/// Runs `work` as a function of its own, with the instructions of `simd`. Its callers then share
+/// one copy, and its loops have the registers to themselves.
 #[inline(never)]
 pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
     simd.vectorize(work)

@@ -1,4 +1,5 @@
-//! What differs between instruction sets: operations that fearless_simd lacks, each with a portable twin.
+//! What differs between instruction sets: operations that fearless_simd lacks, each with a portable
+//! twin.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
@@ -6,7 +7,8 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u16x8, u16x16, u32x4, u64x2};
 
-/// Whether bytes can be shuffled by indexes in a vector. Of all the levels, only x86's baseline cannot.
+/// Whether bytes can be shuffled by indexes in a vector. Of all the levels, only x86's baseline
+/// cannot.
 #[inline(always)]
 pub(crate) fn has_byte_shuffle<S: Simd>(_simd: S) -> bool {
     #[cfg(target_arch = "x86_64")]
@@ -34,7 +36,8 @@ pub(super) fn load_each<const N: usize>(table: &[u8; N], indexes: &[u8; 64]) -> 
     found
 }
 
-/// Defines an operation that is `$intrinsic` with AVX2 or better, and otherwise `$twin` on each half, as a `$half`.
+/// Defines an operation that is `$intrinsic` with AVX2 or better, and otherwise `$twin` on each
+/// half, as a `$half`.
 macro_rules! native {
     ($(#[$doc:meta])* $visibility:vis $name:ident, $intrinsic:ident, |$a:ident, $b:ident: $half:ident| $twin:expr) => {
         $(#[$doc])*
@@ -69,14 +72,21 @@ native!(
         (low >> 16).narrow(high >> 16)
     }
 );
-native!(zip_low_16, _mm256_unpacklo_epi16, |a, b: u16x8| a.zip_low(b));
-native!(zip_high_16, _mm256_unpackhi_epi16, |a, b: u16x8| a.zip_high(b));
-native!(zip_low_32, _mm256_unpacklo_epi32, |a, b: u32x4| a.zip_low(b));
-native!(zip_high_32, _mm256_unpackhi_epi32, |a, b: u32x4| a.zip_high(b));
-native!(zip_low_64, _mm256_unpacklo_epi64, |a, b: u64x2| a.zip_low(b));
-native!(zip_high_64, _mm256_unpackhi_epi64, |a, b: u64x2| a.zip_high(b));
+native!(zip_low_16, _mm256_unpacklo_epi16, |a, b: u16x8| a
+    .zip_low(b));
+native!(zip_high_16, _mm256_unpackhi_epi16, |a, b: u16x8| a
+    .zip_high(b));
+native!(zip_low_32, _mm256_unpacklo_epi32, |a, b: u32x4| a
+    .zip_low(b));
+native!(zip_high_32, _mm256_unpackhi_epi32, |a, b: u32x4| a
+    .zip_high(b));
+native!(zip_low_64, _mm256_unpacklo_epi64, |a, b: u64x2| a
+    .zip_low(b));
+native!(zip_high_64, _mm256_unpackhi_epi64, |a, b: u64x2| a
+    .zip_high(b));
 
-/// Turns two squares of eight by eight numbers about their diagonals: that of the low halves, and that of the high ones.
+/// Turns two squares of eight by eight numbers about their diagonals: that of the low halves, and
+/// that of the high ones.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(mut rows: [u16x16<S>; 8]) -> [u16x16<S>; 8] {
     let [a, b, c, d, e, f, g, h] = rows;
@@ -88,17 +98,25 @@ pub(crate) fn transpose<S: Simd>(mut rows: [u16x16<S>; 8]) -> [u16x16<S>; 8] {
     rows
 }
 
-/// Sixteen records of four numbers, as four vectors: the first number of each record, the second, and so on. Record
-/// `i` is in vector `i % 4`.
+/// Sixteen records of four numbers, as four vectors: the first number of each record, the second,
+/// and so on. Record `i` is in vector `i % 4`.
 #[inline(always)]
 pub(crate) fn deal_fours<S: Simd>(records: [u16x16<S>; 4]) -> [u16x16<S>; 4] {
     let [a, b, c, d] = interleave_four(records);
-    [zip_low_64(a, c), zip_high_64(a, c), zip_low_64(b, d), zip_high_64(b, d)]
+    [
+        zip_low_64(a, c),
+        zip_high_64(a, c),
+        zip_low_64(b, d),
+        zip_high_64(b, d),
+    ]
 }
 
 #[inline(always)]
 fn interleave_four<S: Simd>([a, b, c, d]: [u16x16<S>; 4]) -> [u16x16<S>; 4] {
-    let (low, high) = ([zip_low_16(a, b), zip_low_16(c, d)], [zip_high_16(a, b), zip_high_16(c, d)]);
+    let (low, high) = (
+        [zip_low_16(a, b), zip_low_16(c, d)],
+        [zip_high_16(a, b), zip_high_16(c, d)],
+    );
     [
         zip_low_32(low[0], low[1]),
         zip_high_32(low[0], low[1]),

@@ -1,5 +1,5 @@
-//! Columns of 16- and 32-bit numbers. Slots are dealt round the vectors, so that going to and from bytes takes only
-//! shifts and masks.
+//! Columns of 16- and 32-bit numbers. Slots are dealt round the vectors, so that going to and from
+//! bytes takes only shifts and masks.
 
 use fearless_simd::prelude::{Bytes as _, SimdBase, SimdCombine, SimdMask, SimdSplit};
 use fearless_simd::{Simd, u16x32, u32x16};
@@ -37,7 +37,10 @@ impl<S: Simd> Shorts<S> {
     #[inline(always)]
     pub fn bytes(self) -> [Bytes<S>; 2] {
         let [even, odd] = self.0;
-        [(even & 0xff | odd << 8).bitcast(), (even >> 8 | odd & 0xff00).bitcast()]
+        [
+            (even & 0xff | odd << 8).bitcast(),
+            (even >> 8 | odd & 0xff00).bitcast(),
+        ]
     }
 
     /// For values below 256.
@@ -53,7 +56,10 @@ impl<S: Simd> Shorts<S> {
 
     #[inline(always)]
     pub fn from_array(simd: S, array: &[u16; SLOTS]) -> Self {
-        Self([u16x32::from_slice(simd, &array[..32]), u16x32::from_slice(simd, &array[32..])])
+        Self([
+            u16x32::from_slice(simd, &array[..32]),
+            u16x32::from_slice(simd, &array[32..]),
+        ])
     }
 
     #[inline(always)]
@@ -110,7 +116,8 @@ impl<S: Simd> Shorts<S> {
     }
 }
 
-/// A wrapping sum of sixteen-bit numbers that come as low and high bytes. It joins them only once, at the end.
+/// A wrapping sum of sixteen-bit numbers that come as low and high bytes. It joins them only once,
+/// at the end.
 pub(crate) struct Total<S: Simd> {
     /// The low bytes, two slots to a number.
     pairs: u16x32<S>,
@@ -121,7 +128,11 @@ pub(crate) struct Total<S: Simd> {
 impl<S: Simd> Total<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self { pairs: u16x32::splat(simd, 0), odd: u16x32::splat(simd, 0), high: Bytes::splat(simd, 0) }
+        Self {
+            pairs: u16x32::splat(simd, 0),
+            odd: u16x32::splat(simd, 0),
+            high: Bytes::splat(simd, 0),
+        }
     }
 
     #[inline(always)]
@@ -134,7 +145,10 @@ impl<S: Simd> Total<S> {
     #[inline(always)]
     pub fn shorts(&self) -> Shorts<S> {
         let high: u16x32<S> = self.high.bitcast();
-        Shorts([self.pairs + ((high - self.odd) << 8), self.odd + (high & 0xff00)])
+        Shorts([
+            self.pairs + ((high - self.odd) << 8),
+            self.odd + (high & 0xff00),
+        ])
     }
 }
 
@@ -147,7 +161,12 @@ impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn of(bytes: Bytes<S>) -> Self {
         let fours: u32x16<S> = bytes.bitcast();
-        Self([fours & 0xff, fours >> 8 & 0xff, fours >> 16 & 0xff, fours >> 24])
+        Self([
+            fours & 0xff,
+            fours >> 8 & 0xff,
+            fours >> 16 & 0xff,
+            fours >> 24,
+        ])
     }
 
     /// The low sixteen bits, and the high ones.
@@ -155,8 +174,14 @@ impl<S: Simd> Words<S> {
     pub fn halves(self) -> [Shorts<S>; 2] {
         let [a, b, c, d] = self.0;
         [
-            Shorts([(a & 0xffff | c << 16).bitcast(), (b & 0xffff | d << 16).bitcast()]),
-            Shorts([(a >> 16 | c & 0xffff_0000).bitcast(), (b >> 16 | d & 0xffff_0000).bitcast()]),
+            Shorts([
+                (a & 0xffff | c << 16).bitcast(),
+                (b & 0xffff | d << 16).bitcast(),
+            ]),
+            Shorts([
+                (a >> 16 | c & 0xffff_0000).bitcast(),
+                (b >> 16 | d & 0xffff_0000).bitcast(),
+            ]),
         ]
     }
 
@@ -199,8 +224,8 @@ impl<S: Simd> Words<S> {
         a.max(b).max(c.max(d)).simd_gt(bound).any_true()
     }
 
-    /// Takes `self` for each game's round, starts a new one in those of `games` that have not had the `last`, and
-    /// returns them.
+    /// Takes `self` for each game's round, starts a new one in those of `games` that have not had
+    /// the `last`, and returns them.
     #[inline(always)]
     pub fn start_round(&mut self, mut games: Mask<S>, last: u32) -> Mask<S> {
         let simd = self.0[0].simd;

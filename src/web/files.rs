@@ -1,4 +1,5 @@
-//! The page's files, embedded in the binary. Each is served under its path from `src/`, so imports work unchanged.
+//! The page's files, embedded in the binary. Each is served under its path from `src/`, so imports
+//! work unchanged.
 
 use std::collections::HashMap;
 
@@ -76,7 +77,10 @@ pub(super) fn page_files() -> HashMap<String, (&'static str, &'static str)> {
         "watch/screen.js",
         "watch/transport.js"
     ];
-    let files = own.into_iter().chain([("render/page.css", PAGE_STYLE)]).map(|(path, text)| (path.to_owned(), text));
+    let files = own
+        .into_iter()
+        .chain([("render/page.css", PAGE_STYLE)])
+        .map(|(path, text)| (path.to_owned(), text));
     let typed = |(path, text): (String, _)| {
         let content_type = match path.rsplit('.').next() {
             Some("html") => "text/html; charset=utf-8",

@@ -17,9 +17,11 @@ use crate::api::{CancelToken, Job, Progress, Result};
 
 /// A job beyond these limits is refused, so nothing ever waits in a queue.
 const MOST_BRIEF_JOBS: usize = 8;
-/// Each job holds a connection, and a browser opens six to one host, in all its tabs together. This leaves one free.
+/// Each job holds a connection, and a browser opens six to one host, in all its tabs together. This
+/// leaves one free.
 const MOST_LASTING_JOBS: usize = 5;
-const BUSY: &str = "Waiting for other jobs to end, in this tab or in others. Stop one to make room.\n";
+const BUSY: &str =
+    "Waiting for other jobs to end, in this tab or in others. Stop one to make room.\n";
 const PROGRESS_EVERY: Duration = Duration::from_millis(150);
 /// That of a main thread, which the parsers' limits on nesting assume.
 const STACK_BYTES: usize = 8 << 20;
@@ -48,16 +50,22 @@ pub(super) struct Reply {
     pub cancel: CancelToken,
 }
 
-/// The response holds one. It is dropped when the page stops listening: a newer question, or a closed tab.
+/// The response holds one. It is dropped when the page stops listening: a newer question, or a
+/// closed tab.
 struct CancelOnDrop(CancelToken);
 
 impl Jobs {
     pub fn new() -> Self {
-        Self { brief: Arc::new(Semaphore::new(MOST_BRIEF_JOBS)), lasting: Arc::new(Semaphore::new(MOST_LASTING_JOBS)) }
+        Self {
+            brief: Arc::new(Semaphore::new(MOST_BRIEF_JOBS)),
+            lasting: Arc::new(Semaphore::new(MOST_LASTING_JOBS)),
+        }
     }
 
     pub fn running(&self) -> usize {
-        MOST_BRIEF_JOBS + MOST_LASTING_JOBS - self.brief.available_permits() - self.lasting.available_permits()
+        MOST_BRIEF_JOBS + MOST_LASTING_JOBS
+            - self.brief.available_permits()
+            - self.lasting.available_permits()
     }
 
     fn admit(&self, length: Length) -> Option<OwnedSemaphorePermit> {
@@ -74,18 +82,33 @@ impl Jobs {
         length: Length,
         work: impl FnOnce(&Reply) -> Result<()> + Send + 'static,
     ) -> Result<Response, Refusal> {
-        let permit = self.admit(length).ok_or((StatusCode::TOO_MANY_REQUESTS, BUSY.into()))?;
-        // With room for only two lines, a page that reads slowly holds the job back, and nothing piles up.
+        let permit = self
+            .admit(length)
+            .ok_or((StatusCode::TOO_MANY_REQUESTS, BUSY.into()))?;
+        // With room for only two lines, a page that reads slowly holds the job back, and nothing
+        // piles up.
         let (lines, sent) = mpsc::channel(2);
-        let reply = Reply { lines, cancel: CancelToken::new() };
+        let reply = Reply {
+            lines,
+            cancel: CancelToken::new(),
+        };
         let listener = CancelOnDrop(reply.cancel.clone());
         let job = move || {
-            work(&reply).unwrap_or_else(|error| reply.send(&json!({"problem": problem_json(&error)})));
+            work(&reply)
+                .unwrap_or_else(|error| reply.send(&json!({"problem": problem_json(&error)})));
             drop(permit);
         };
-        let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(job);
-        started.map_err(|error| (StatusCode::SERVICE_UNAVAILABLE, format!("The job cannot start: {error}.\n")))?;
-        let body = Body::from_stream(ReceiverStream::new(sent).map(move |line| listener.pass(line)));
+        let started = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(job);
+        started.map_err(|error| {
+            (
+                StatusCode::SERVICE_UNAVAILABLE,
+                format!("The job cannot start: {error}.\n"),
+            )
+        })?;
+        let body =
+            Body::from_stream(ReceiverStream::new(sent).map(move |line| listener.pass(line)));
         Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
     }
 }
@@ -98,15 +121,17 @@ impl Reply {
     /// The job, telling the page how far it is.
     pub fn with_progress(&self, job: Job) -> Job {
         let (lines, told) = (self.lines.clone(), Mutex::new(Instant::now()));
-        job.cancel_with(&self.cancel).observe(move |progress: &Progress| {
-            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
-            if told.elapsed() >= PROGRESS_EVERY {
-                *told = Instant::now();
-                let progress = json!({"played": progress.played(), "expected": progress.expected()});
-                // The games do not wait for this one.
-                _ = lines.try_send(format!("{}\n", json!({"progress": progress})));
-            }
-        })
+        job.cancel_with(&self.cancel)
+            .observe(move |progress: &Progress| {
+                let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+                if told.elapsed() >= PROGRESS_EVERY {
+                    *told = Instant::now();
+                    let progress =
+                        json!({"played": progress.played(), "expected": progress.expected()});
+                    // The games do not wait for this one.
+                    _ = lines.try_send(format!("{}\n", json!({"progress": progress})));
+                }
+            })
     }
 
     fn send(&self, message: &Json) {

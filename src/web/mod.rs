@@ -1,6 +1,8 @@
-//! The workbench: a server on loopback, and the page that it serves. It reaches the rest only through `api`.
+//! The workbench: a server on loopback, and the page that it serves. It reaches the rest only
+//! through `api`.
 //!
-//! The server keeps no work. The page holds the settings and files, and sends them with each question.
+//! The server keeps no work. The page holds the settings and files, and sends them with each
+//! question.
 
 mod files;
 mod guard;
@@ -28,9 +30,16 @@ impl Server {
     pub fn bind(port: u16, scenario: Option<&Scenario>) -> Result<Self> {
         let secret = Secret::new()?;
         let router = routes::router(secret.clone(), scenario)?;
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| cannot_listen(port, &error))?;
-        let local = listener.local_addr().map_err(|error| cannot_listen(port, &error))?;
-        Ok(Self { listener, router, address: format!("http://{local}/{secret}/") })
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .map_err(|error| cannot_listen(port, &error))?;
+        let local = listener
+            .local_addr()
+            .map_err(|error| cannot_listen(port, &error))?;
+        Ok(Self {
+            listener,
+            router,
+            address: format!("http://{local}/{secret}/"),
+        })
     }
 
     /// Answers until the process ends.
@@ -40,11 +49,13 @@ impl Server {
         let serve = async {
             self.listener.set_nonblocking(true)?;
             // Without this, a short line may wait 40 ms for the next one.
-            let listener =
-                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|stream| _ = stream.set_nodelay(true));
             axum::serve(listener, self.router).await
         };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build();
         runtime
             .and_then(|runtime| runtime.block_on(serve))
             .map_err(|error| Error::failure(format!("the server failed: {error}")))
@@ -57,7 +68,12 @@ fn cannot_listen(port: u16, error: &io::Error) -> Error {
             format!("port {port} is in use, perhaps by a workbench that is already running"),
             "use or stop that one, since the browser keeps your work by port; or choose another",
         ),
-        _ => (format!("cannot listen on port {port}: {error}"), "choose another"),
+        _ => (
+            format!("cannot listen on port {port}: {error}"),
+            "choose another",
+        ),
     };
-    Error::failure(message).help(help).example("port", port.saturating_add(1).max(1024).to_string())
+    Error::failure(message)
+        .help(help)
+        .example("port", port.saturating_add(1).max(1024).to_string())
 }

@@ -6,7 +6,9 @@ use serde_json::{Value as Json, json};
 use super::jobs::{Length, Reply};
 use super::problem::problem_json;
 use super::settings::Settings;
-use crate::api::{Command, Detail, Error, Job, Result, Scenario, Stage, Takeover, read_rule_file, run_live};
+use crate::api::{
+    Command, Detail, Error, Job, Result, Scenario, Stage, Takeover, read_rule_file, run_live,
+};
 
 /// For each step of a watched game, in a first sketch of its chart.
 const PLAYOUTS_PER_SKETCHED_STEP: u32 = 100;
@@ -28,7 +30,8 @@ enum Ask {
     /// The settings that a scenario file or a result comes to.
     Open,
     Outline,
-    /// What the game makes of each file of the settings, as a value of this key. The other settings are not read.
+    /// What the game makes of each file of the settings, as a value of this key. The other settings
+    /// are not read.
     Read {
         key: String,
     },
@@ -49,7 +52,8 @@ enum Ask {
         game: u64,
         step: usize,
     },
-    /// Its steps up to the person's next decision, and then the odds of each option, if they are wanted.
+    /// Its steps up to the person's next decision, and then the odds of each option, if they are
+    /// wanted.
     Play {
         game: String,
         takeover: Takeover,
@@ -66,7 +70,11 @@ impl Question {
             Ask::Live { .. } | Ask::Watch { .. } => Length::Live,
             Ask::Command(Command::Rules | Command::Solve(_)) => Length::Brief,
             Ask::Command(_) | Ask::Explain => Length::Task,
-            Ask::Open | Ask::Outline | Ask::Read { .. } | Ask::Chances { .. } | Ask::Play { .. } => Length::Brief,
+            Ask::Open
+            | Ask::Outline
+            | Ask::Read { .. }
+            | Ask::Chances { .. }
+            | Ask::Play { .. } => Length::Brief,
         }
     }
 
@@ -79,9 +87,13 @@ impl Question {
             Ask::Live { pinned, wide } => {
                 let scenario = settings.scenario()?;
                 let pinned = pinned.as_deref().map(pinned_scenario).transpose()?;
-                run_live(&scenario, pinned.as_ref(), &reply.cancel, |stage| reply.answer(stage_json(stage, wide)))?;
+                run_live(&scenario, pinned.as_ref(), &reply.cancel, |stage| {
+                    reply.answer(stage_json(stage, wide))
+                })?;
             }
-            Ask::Command(command) => answer_whole(Job::new(command, &[&settings.scenario()?]), reply)?,
+            Ask::Command(command) => {
+                answer_whole(Job::new(command, &[&settings.scenario()?]), reply)?
+            }
             Ask::Explain => answer_whole(settings.scenario()?.explanation()?, reply)?,
             Ask::Watch { game } => {
                 let played = settings.scenario()?.follow(&game, None, &reply.cancel)?;
@@ -91,11 +103,19 @@ impl Question {
                 }
             }
             Ask::Chances { game, step } => {
-                let played = settings.scenario()?.follow(&game.to_string(), None, &reply.cancel)?;
+                let played = settings
+                    .scenario()?
+                    .follow(&game.to_string(), None, &reply.cancel)?;
                 reply.answer(json!({"by_seat": played.chances_at(step, PLAYOUTS_PER_STEP)?}));
             }
-            Ask::Play { game, takeover, odds } => {
-                let played = settings.scenario()?.follow(&game, Some(takeover), &reply.cancel)?;
+            Ask::Play {
+                game,
+                takeover,
+                odds,
+            } => {
+                let played = settings
+                    .scenario()?
+                    .follow(&game, Some(takeover), &reply.cancel)?;
                 reply.answer(json!({"steps": played.steps()}));
                 if odds {
                     reply.answer(json!({"odds": played.odds(PLAYOUTS_PER_OPTION)?}));
@@ -114,8 +134,16 @@ fn answer_whole(job: Job, reply: &Reply) -> Result<()> {
 
 fn stage_json(stage: Stage, wide: bool) -> Json {
     match stage {
-        Stage::Figures { run, changes, is_last } => {
-            let run = run.view(if is_last || wide { Detail::Charts } else { Detail::SmallCharts });
+        Stage::Figures {
+            run,
+            changes,
+            is_last,
+        } => {
+            let run = run.view(if is_last || wide {
+                Detail::Charts
+            } else {
+                Detail::SmallCharts
+            });
             let changes = changes.map(|changes| changes.view(Detail::Figures));
             json!({"run": run, "changes": changes, "is_last": is_last})
         }
@@ -138,7 +166,14 @@ fn readings(settings: &Settings, key: &str) -> Json {
 
 /// Its errors must not seem to be those of the controls.
 fn pinned_scenario(settings: &Settings) -> Result<Scenario> {
-    let checked = settings.scenario().and_then(|scenario| scenario.checked().cloned());
-    checked
-        .map_err(|error| Error::input(format!("the pinned version has an error: {}", error.message())).help("unpin it"))
+    let checked = settings
+        .scenario()
+        .and_then(|scenario| scenario.checked().cloned());
+    checked.map_err(|error| {
+        Error::input(format!(
+            "the pinned version has an error: {}",
+            error.message()
+        ))
+        .help("unpin it")
+    })
 }

@@ -36,13 +36,23 @@ type Upload = Result<Bytes, BytesRejection>;
 pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Router> {
     let scenario = scenario.map(Scenario::checked).transpose()?;
     let start = json!({"games": catalogue()?, "settings": scenario.map(Scenario::settings)});
-    let workbench = Workbench { start, files: page_files(), jobs: Jobs::new() };
+    let workbench = Workbench {
+        start,
+        files: page_files(),
+        jobs: Jobs::new(),
+    };
     // It is relative, so that it also holds behind a proxy that puts a prefix before the path.
     let home = format!("{secret}/");
     Ok(Router::new()
         .route("/{secret}", get(async move || Redirect::to(&home)))
-        .route("/{secret}/", get(async |workbench: Shared| file(&workbench, INDEX)))
-        .route("/{secret}/start", get(async |workbench: Shared| json_line(&workbench.start)))
+        .route(
+            "/{secret}/",
+            get(async |workbench: Shared| file(&workbench, INDEX)),
+        )
+        .route(
+            "/{secret}/start",
+            get(async |workbench: Shared| json_line(&workbench.start)),
+        )
         .route(
             "/{secret}/jobs",
             get(async |workbench: Shared| json_line(&json!({"running": workbench.jobs.running()}))),
@@ -51,7 +61,11 @@ pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Rout
         .route("/{secret}/text/{name}", post(text))
         .route(
             "/{secret}/{*path}",
-            get(async |workbench: Shared, Path((_, path)): Path<(String, String)>| file(&workbench, &path)),
+            get(
+                async |workbench: Shared, Path((_, path)): Path<(String, String)>| {
+                    file(&workbench, &path)
+                },
+            ),
         )
         .layer(DefaultBodyLimit::max(MOST_MEBIBYTES << 20))
         .layer(from_fn_with_state(secret, admit))
@@ -60,32 +74,53 @@ pub(super) fn router(secret: Secret, scenario: Option<&Scenario>) -> Result<Rout
 
 fn file(workbench: &Workbench, path: &str) -> Response {
     match workbench.files.get(path) {
-        Some(&(content_type, text)) => ([(header::CONTENT_TYPE, content_type)], text).into_response(),
+        Some(&(content_type, text)) => {
+            ([(header::CONTENT_TYPE, content_type)], text).into_response()
+        }
         None => (StatusCode::NOT_FOUND, "The workbench has no such page.\n").into_response(),
     }
 }
 
 async fn ask(workbench: Shared, body: Upload) -> Result<Response, Refusal> {
-    let unreadable = |error| (StatusCode::BAD_REQUEST, format!("The workbench cannot read this question: {error}.\n"));
-    let question: Question = serde_json::from_slice(&body.map_err(too_large)?).map_err(unreadable)?;
-    workbench.jobs.start(question.length(), move |reply| question.answer(reply))
+    let unreadable = |error| {
+        (
+            StatusCode::BAD_REQUEST,
+            format!("The workbench cannot read this question: {error}.\n"),
+        )
+    };
+    let question: Question =
+        serde_json::from_slice(&body.map_err(too_large)?).map_err(unreadable)?;
+    workbench
+        .jobs
+        .start(question.length(), move |reply| question.answer(reply))
 }
 
 /// A dropped file's text, read as the command line would read it. Its name is only for errors.
-async fn text(workbench: Shared, Path((_, name)): Path<(String, String)>, body: Upload) -> Result<Response, Refusal> {
+async fn text(
+    workbench: Shared,
+    Path((_, name)): Path<(String, String)>,
+    body: Upload,
+) -> Result<Response, Refusal> {
     let bytes = body.map_err(too_large)?;
-    workbench.jobs.start(Length::Brief, move |reply| text_of(&name, &bytes).map(|text| reply.answer(text.into())))
+    workbench.jobs.start(Length::Brief, move |reply| {
+        text_of(&name, &bytes).map(|text| reply.answer(text.into()))
+    })
 }
 
 fn too_large(rejection: BytesRejection) -> Refusal {
     match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            (rejection.status(), format!("A request, with all its files, may have at most {MOST_MEBIBYTES} MiB.\n"))
-        }
+        StatusCode::PAYLOAD_TOO_LARGE => (
+            rejection.status(),
+            format!("A request, with all its files, may have at most {MOST_MEBIBYTES} MiB.\n"),
+        ),
         status => (status, rejection.body_text()),
     }
 }
 
 fn json_line(value: &Json) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], value.to_string()).into_response()
+    (
+        [(header::CONTENT_TYPE, "application/json")],
+        value.to_string(),
+    )
+        .into_response()
 }

@@ -45,13 +45,20 @@ impl Settings {
         if let Some(adapt) = &self.adapt {
             scenario = scenario.with_adapt(adapt)?;
         }
-        scenario = self.goals.iter().try_fold(scenario, |scenario, goal| scenario.goal(goal))?;
+        scenario = self
+            .goals
+            .iter()
+            .try_fold(scenario, |scenario, goal| scenario.goal(goal))?;
         if !self.games.trim().is_empty() {
-            let games = parse_games(self.games.trim()).map_err(|error| error.in_argument("games", &self.games))?;
+            let games = parse_games(self.games.trim())
+                .map_err(|error| error.in_argument("games", &self.games))?;
             scenario = scenario.games(games)?;
         }
         if !self.seed.trim().is_empty() {
-            let error = |_| Error::input("a seed is a whole number from 0, below 2^64").in_argument("seed", &self.seed);
+            let error = |_| {
+                Error::input("a seed is a whole number from 0, below 2^64")
+                    .in_argument("seed", &self.seed)
+            };
             scenario = scenario.seed(self.seed.trim().parse().map_err(error)?);
         }
         Ok(self.rotate.into_iter().fold(scenario, Scenario::rotate))

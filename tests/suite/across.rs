@@ -10,25 +10,46 @@ const RICH: &str = "**********\n**********\n**********\n**********\n**********\n
 fn each_table_is_the_run_that_it_names_and_the_worst_decides() {
     let sandbox = Sandbox::new();
     let flags = "--set greedy.margin=0.3 --games 4000 --goal 'rounds < 20' --check";
-    let (status, result) =
-        sandbox.status_and_json(&format!("run irps --across strategy=greedy,straight --across players=2,5 {flags}"));
+    let (status, result) = sandbox.status_and_json(&format!(
+        "run irps --across strategy=greedy,straight --across players=2,5 {flags}"
+    ));
     assert_eq!((status, &result["games"]), (Some(1), &json!(16_000)));
-    assert_eq!(result["worst"], json!({"strategy": "straight", "players": 2}));
+    assert_eq!(
+        result["worst"],
+        json!({"strategy": "straight", "players": 2})
+    );
     assert_eq!(result["goals"], result["across"][2]["goals"]);
-    assert_eq!(result["across"][1]["set"], json!({"strategy": "greedy", "players": 5}));
+    assert_eq!(
+        result["across"][1]["set"],
+        json!({"strategy": "greedy", "players": 5})
+    );
     let alone = sandbox.json(&format!("run irps --players greedy*5 {flags}"));
-    assert_eq!((&result["across"][1]["metrics"], &result["across"][1]["goals"]), (&alone["metrics"], &alone["goals"]));
+    assert_eq!(
+        (
+            &result["across"][1]["metrics"],
+            &result["across"][1]["goals"]
+        ),
+        (&alone["metrics"], &alone["goals"])
+    );
 }
 
 #[test]
 fn a_scenario_s_tables_last_through_its_result_its_shards_and_its_tuned_copy() {
     let sandbox = Sandbox::new();
     let across = "across = ['map.files=a.txt,[a.txt,b.txt]', 'strategy=racer,mine.toml']";
-    sandbox.write("game/a.txt", RICH).write("game/b.txt", RICH.replacen('*', "V", 9));
-    sandbox.write("game/mine.toml", "game = 'raptor'\n[params]\nwait = 1\n[decide]\nroll = 'round > wait'");
+    sandbox
+        .write("game/a.txt", RICH)
+        .write("game/b.txt", RICH.replacen('*', "V", 9));
+    sandbox.write(
+        "game/mine.toml",
+        "game = 'raptor'\n[params]\nwait = 1\n[decide]\nroll = 'round > wait'",
+    );
     sandbox.write(
         "game/s.toml",
-        format!("game = 'raptor'\ngames = 900\ngoals = ['rounds < 40']\n{across}\n[params]\nmine.wait = 4"),
+        format!(
+            "game = 'raptor'\ngames = 900\ngoals = ['rounds < 40']\n{across}\n[params]\nmine.wait \
+             = 4"
+        ),
     );
     let whole = sandbox.json("run game/s.toml --out first");
     assert!(number(&whole["across"][1]["metrics"]["rounds"]["value"]) > 9.0);
@@ -36,11 +57,16 @@ fn a_scenario_s_tables_last_through_its_result_its_shards_and_its_tuned_copy() {
         sandbox.output(&format!("run game/s.toml --shard {shard} --out shards"));
     }
     sandbox.output("tune game/s.toml --vary squares=8..9 --out tuned");
-    let command = whole["findings"][0]["command"].as_str().unwrap().trim_start_matches("evenodds ");
+    let command = whole["findings"][0]["command"]
+        .as_str()
+        .unwrap()
+        .trim_start_matches("evenodds ");
     assert_eq!(sandbox.json(command)["across"], whole["across"]);
     assert!(sandbox.json("run game/s.toml --across none")["across"].is_null());
     let swept = sandbox.json("sweep game/s.toml --vary squares=9");
-    assert!((0..4).all(|table| swept["points"][table]["metrics"] == whole["across"][table]["metrics"]));
+    assert!(
+        (0..4).all(|table| swept["points"][table]["metrics"] == whole["across"][table]["metrics"])
+    );
 
     std::fs::remove_dir_all(sandbox.path("game")).unwrap();
     assert_eq!(sandbox.json("merge shards"), whole);
@@ -54,16 +80,31 @@ fn a_scenario_s_tables_last_through_its_result_its_shards_and_its_tuned_copy() {
 fn tables_that_cannot_be_played_are_refused_by_name() {
     let sandbox = Sandbox::new();
     for (line, expected) in [
-        ("run irps --set teams=pairs --across players=4..5", "at `players=5`, pairs need"),
-        ("run irps --across players=3..4 --goal 'win_rate.seat4 > 0.1'", "at `players=3`, this table has no metric"),
-        ("run irps --set head_start=[0,1,1] --across players=3..4", "each of the 4 seats"),
+        (
+            "run irps --set teams=pairs --across players=4..5",
+            "at `players=5`, pairs need",
+        ),
+        (
+            "run irps --across players=3..4 --goal 'win_rate.seat4 > 0.1'",
+            "at `players=3`, this table has no metric",
+        ),
+        (
+            "run irps --set head_start=[0,1,1] --across players=3..4",
+            "each of the 4 seats",
+        ),
         ("run irps --across strategy=gredy", "did you mean `greedy`"),
         ("run irps --across strategy=3", "a strategy's name"),
-        ("run irps --across players=3 --across players=4", "listed twice"),
+        (
+            "run irps --across players=3 --across players=4",
+            "listed twice",
+        ),
         ("run irps --across max_rounds=1..300", "the limit is 256"),
         ("run irps --across players=3..4 --log log.csv", "one table"),
         ("run irps --across players=3..4 --explain", "one table"),
-        ("tune irps --across players=3..4 --vary players=2..5 --goal 'rounds < 9'", "cannot both vary"),
+        (
+            "tune irps --across players=3..4 --vary players=2..5 --goal 'rounds < 9'",
+            "cannot both vary",
+        ),
     ] {
         sandbox.refuses(line, &[expected]);
     }
@@ -77,7 +118,9 @@ fn a_diff_is_made_at_each_table() {
     for (table, players) in [(0, 2), (1, 3)] {
         let alone = sandbox.json(&format!("{line} --set players={players}"));
         assert!(
-            ["metrics", "goals", "before", "after"].iter().all(|field| result["across"][table][field] == alone[field])
+            ["metrics", "goals", "before", "after"]
+                .iter()
+                .all(|field| result["across"][table][field] == alone[field])
         );
     }
 }
@@ -88,28 +131,40 @@ fn each_later_version_is_diffed_against_the_first() {
     sandbox
         .write("a.toml", "game = 'irps'\n[rules]\nduels = false")
         .write("b.toml", "game = 'irps'\n[rules]\nbase_dice = 1");
-    let (status, result) = sandbox.status_and_json("diff irps a.toml b.toml --games 2000 --goal 'rounds < 16' --check");
+    let (status, result) = sandbox
+        .status_and_json("diff irps a.toml b.toml --games 2000 --goal 'rounds < 16' --check");
     for (version, name) in [(1, "a.toml"), (2, "b.toml")] {
         let pair = sandbox.json(&format!("diff irps {name} --games 2000"));
         assert_eq!(result["versions"][version]["changes"], pair["metrics"]);
         assert!(pair["versions"].is_null());
     }
-    assert_eq!((status, &result["versions"][1]["goals"][0]["verdict"]), (Some(1), &json!("met")));
+    assert_eq!(
+        (status, &result["versions"][1]["goals"][0]["verdict"]),
+        (Some(1), &json!("met"))
+    );
 }
 
 #[test]
 fn tune_meets_the_goals_at_every_table() {
-    let line = "tune raptor --players rusher*4 --vary odds.base=70..90 --goal 'no_winner_rate < 45%' --games 20k";
+    let line = "tune raptor --players rusher*4 --vary odds.base=70..90 --goal 'no_winner_rate < \
+                45%' --games 20k";
     let (sandbox, exact) = (Sandbox::new(), |base: u64| {
         number(
-            &Sandbox::new().json(&format!("solve raptor --set players=2 --set odds.base={base}"))["metrics"]["no_winner_rate"]
-                ["value"],
+            &Sandbox::new().json(&format!(
+                "solve raptor --set players=2 --set odds.base={base}"
+            ))["metrics"]["no_winner_rate"]["value"],
         )
     });
     assert_eq!(sandbox.json(line)["best"]["set"], json!({}));
     let best = &sandbox.json(&format!("{line} --across players=2..4"))["best"];
-    assert_eq!(best["set"]["odds.base"], (80..=90).find(|&base| exact(base) < 0.45).unwrap());
-    assert_eq!((best["across"].as_array().unwrap().len(), &best["worst"]), (3, &json!({"players": 2})));
+    assert_eq!(
+        best["set"]["odds.base"],
+        (80..=90).find(|&base| exact(base) < 0.45).unwrap()
+    );
+    assert_eq!(
+        (best["across"].as_array().unwrap().len(), &best["worst"]),
+        (3, &json!({"players": 2}))
+    );
 }
 
 #[test]
@@ -121,7 +176,12 @@ fn a_difference_that_the_tables_override_is_not_passed_off_as_played() {
         "--with players=expert*4 --across strategy=greedy,planner",
     ] {
         let result = sandbox.json(&format!("diff irps {flags} --games 50"));
-        assert!(result["warnings"].to_string().contains("that is not played"), "{flags}");
+        assert!(
+            result["warnings"]
+                .to_string()
+                .contains("that is not played"),
+            "{flags}"
+        );
         assert_eq!(result["tables"]["rule_changes"], json!([]), "{flags}");
     }
 }
@@ -129,9 +189,11 @@ fn a_difference_that_the_tables_override_is_not_passed_off_as_played() {
 #[test]
 fn what_players_settle_on_at_every_table_is_in_the_tuned_scenario() {
     let sandbox = Sandbox::new();
-    let barren = "raptor --set map.caches=0 --set map.springs=0 --set map.sites=0 --set squares=2 --across players=2,4";
+    let barren = "raptor --set map.caches=0 --set map.springs=0 --set map.sites=0 --set squares=2 \
+                  --across players=2,4";
     sandbox.output(&format!(
-        "tune {barren} --vary lives=1..2 --goal 'rounds < 5' --adapt balanced.risk=0,0.5 --games 500 --out out"
+        "tune {barren} --vary lives=1..2 --goal 'rounds < 5' --adapt balanced.risk=0,0.5 --games \
+         500 --out out"
     ));
     sandbox.output("run out/tuned.toml --check");
 }
@@ -140,21 +202,36 @@ fn what_players_settle_on_at_every_table_is_in_the_tuned_scenario() {
 fn a_value_that_is_written_twice_is_played_once() {
     let sandbox = Sandbox::new();
     for (twice, once) in [
-        ("run pig --across players=3,3,4", "run pig --across players=3,4"),
-        ("run pig --across players=2..4,3", "run pig --across players=2..4"),
-        ("sweep raptor --vary site.reward=0.5,50%,0.25", "sweep raptor --vary site.reward=0.5,0.25"),
+        (
+            "run pig --across players=3,3,4",
+            "run pig --across players=3,4",
+        ),
+        (
+            "run pig --across players=2..4,3",
+            "run pig --across players=2..4",
+        ),
+        (
+            "sweep raptor --vary site.reward=0.5,50%,0.25",
+            "sweep raptor --vary site.reward=0.5,0.25",
+        ),
     ] {
         let [twice, once] = [twice, once].map(|line| sandbox.json(&format!("{line} --games 100")));
-        assert_eq!((&twice["games"], &twice["tables"]), (&once["games"], &once["tables"]));
+        assert_eq!(
+            (&twice["games"], &twice["tables"]),
+            (&once["games"], &once["tables"])
+        );
     }
 }
 
 #[test]
 fn a_goal_for_a_strategy_without_a_seat_at_one_table_says_so() {
-    let line = "run irps --across strategy=greedy,planner --goal 'win_rate.greedy > 0.2' --games 100";
+    let line =
+        "run irps --across strategy=greedy,planner --goal 'win_rate.greedy > 0.2' --games 100";
     let outcome = Sandbox::new().run(line);
     assert_eq!(outcome.status, Some(2));
-    assert!(outcome.stderr.contains("`greedy` has no seat") && !outcome.stderr.contains("did you mean"));
+    assert!(
+        outcome.stderr.contains("`greedy` has no seat") && !outcome.stderr.contains("did you mean")
+    );
 }
 
 #[test]
@@ -173,11 +250,21 @@ fn a_sweep_plays_each_point_at_each_table_and_a_point_must_meet_the_goals_at_all
             assert_eq!(swept["points"][3 * table + point], expected);
         }
     }
-    assert_eq!(met_at, [2, 1, 0], "the middle point is met at one table only");
+    assert_eq!(
+        met_at,
+        [2, 1, 0],
+        "the middle point is met at one table only"
+    );
     let finding = &swept["findings"][0];
     let said = "One of the 3 points meets every goal at every table: `difficulty.offset=-1`.";
-    assert!(finding["text"].as_str().unwrap().starts_with(said), "{finding}");
-    let command = finding["command"].as_str().unwrap().trim_start_matches("evenodds ");
+    assert!(
+        finding["text"].as_str().unwrap().starts_with(said),
+        "{finding}"
+    );
+    let command = finding["command"]
+        .as_str()
+        .unwrap()
+        .trim_start_matches("evenodds ");
     assert_eq!(sandbox.json(command), swept);
 
     for shard in ["1/2", "2/2"] {
@@ -188,26 +275,45 @@ fn a_sweep_plays_each_point_at_each_table_and_a_point_must_meet_the_goals_at_all
 
 #[test]
 fn a_point_that_one_table_forbids_is_skipped_there_and_is_never_the_answer() {
-    let job = "sweep irps --across players=4,5 --vary teams=pairs,none --games 500 --goal 'rounds > 1'";
+    let job =
+        "sweep irps --across players=4,5 --vary teams=pairs,none --games 500 --goal 'rounds > 1'";
     let swept = Sandbox::new().json(job);
-    assert_eq!(swept["skipped"][0]["set"], json!({"players": 5, "teams": "pairs"}));
+    assert_eq!(
+        swept["skipped"][0]["set"],
+        json!({"players": 5, "teams": "pairs"})
+    );
     assert_eq!(swept["points"].as_array().unwrap().len(), 3);
-    assert!(swept["findings"][0]["text"].as_str().unwrap().contains("at every table: `teams=none`"));
+    assert!(
+        swept["findings"][0]["text"]
+            .as_str()
+            .unwrap()
+            .contains("at every table: `teams=none`")
+    );
 }
 
 #[test]
 fn a_key_cannot_be_varied_and_tell_the_tables_apart() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("sweep irps --vary players=3..4 --across players=4..5", &["the tables differ in `players`"]);
-    let lists = "sweep irps --vary players=[greedy,greedy],[bully,bully] --across strategy=greedy,expert";
+    sandbox.refuses(
+        "sweep irps --vary players=3..4 --across players=4..5",
+        &["the tables differ in `players`"],
+    );
+    let lists =
+        "sweep irps --vary players=[greedy,greedy],[bully,bully] --across strategy=greedy,expert";
     sandbox.refuses(lists, &["the tables differ in `strategy`"]);
-    sandbox.refuses("sweep irps --vary max_rounds=1..60000 --across players=3..4", &["120000 points"]);
+    sandbox.refuses(
+        "sweep irps --vary max_rounds=1..60000 --across players=3..4",
+        &["120000 points"],
+    );
 }
 
 #[test]
 fn a_comparison_is_made_at_each_table_and_seats_the_players_itself() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "game = 'irps'\nacross = ['players=2,4', 'strategy=bully,expert']");
+    sandbox.write(
+        "s.toml",
+        "game = 'irps'\nacross = ['players=2,4', 'strategy=bully,expert']",
+    );
     let flags = "greedy straight --games 2000 --goal 'win_rate.greedy > 0.45'";
     let compared = sandbox.json(&format!("compare s.toml {flags}"));
     assert_eq!(
@@ -215,17 +321,25 @@ fn a_comparison_is_made_at_each_table_and_seats_the_players_itself() {
         json!(["`strategy=bully,expert` is left out: `compare` seats the players itself"])
     );
     assert_eq!(compared["worst"], json!({"players": 4}));
-    assert_eq!(compared["findings"][1]["text"], "`greedy` does best at every table.");
+    assert_eq!(
+        compared["findings"][1]["text"],
+        "`greedy` does best at every table."
+    );
     for (table, players) in [2, 4].into_iter().enumerate() {
         let alone = sandbox.json(&format!("compare irps --set players={players} {flags}"));
         assert_eq!(compared["across"][table]["metrics"], alone["metrics"]);
         assert_eq!(compared["across"][table]["goals"], alone["goals"]);
         let first_matchup = &compared["tables"]["matchups"][4 * table];
         assert_eq!(first_matchup["table"], format!("players={players}"));
-        assert_eq!(first_matchup["value"], alone["tables"]["matchups"][0]["value"]);
+        assert_eq!(
+            first_matchup["value"],
+            alone["tables"]["matchups"][0]["value"]
+        );
     }
     for shard in ["1/2", "2/2"] {
-        sandbox.output(&format!("compare s.toml {flags} --shard {shard} --out shards"));
+        sandbox.output(&format!(
+            "compare s.toml {flags} --shard {shard} --out shards"
+        ));
     }
     assert_eq!(sandbox.json("merge shards"), compared);
 }

@@ -37,7 +37,11 @@ fn a_goal_on_outcomes_is_met_only_if_it_holds_however_the_unfinished_games_end()
     ] {
         let result = sandbox.json(&format!("run {table} --goal '{goal}' --games 2000"));
         assert_eq!(result["goals"][0]["verdict"], verdict, "{table}: {goal}");
-        assert_eq!(result["warnings"].to_string().contains("is unclear"), verdict == "unclear", "{table}: {goal}");
+        assert_eq!(
+            result["warnings"].to_string().contains("is unclear"),
+            verdict == "unclear",
+            "{table}: {goal}"
+        );
     }
 }
 
@@ -51,36 +55,73 @@ fn every_command_allows_for_unfinished_games() {
         "tune raptor --vary max_rounds=1,1000 --goal 'death_rate < 0.1'",
         "report raptor --players idle.toml*4 --goal 'death_rate < 0.1'",
     ] {
-        assert_eq!(sandbox.run(&format!("{job} --games 300 --check")).status, Some(1), "{job}");
+        assert_eq!(
+            sandbox.run(&format!("{job} --games 300 --check")).status,
+            Some(1),
+            "{job}"
+        );
     }
-    let tuned = sandbox.json("tune raptor --players rusher*4 --set max_rounds=2 --vary max_rounds=2..40 --goal 'no_winner_rate < 0.9' --games 2000");
-    assert!(number(&tuned["best"]["set"]["max_rounds"]) > 2.0, "{}", tuned["best"]);
+    let tuned = sandbox.json(
+        "tune raptor --players rusher*4 --set max_rounds=2 --vary max_rounds=2..40 --goal \
+         'no_winner_rate < 0.9' --games 2000",
+    );
+    assert!(
+        number(&tuned["best"]["set"]["max_rounds"]) > 2.0,
+        "{}",
+        tuned["best"]
+    );
 }
 
 #[test]
 fn a_sweep_tells_what_it_did_not_play() {
     let sandbox = Sandbox::new();
     let skipping = sandbox.run("sweep raptor --vary odds.base=85,95 --games 10 --format csv");
-    assert!(skipping.stderr.contains("skipped 1 of the 2 points") && skipping.stderr.contains("odds.base=95"));
-    for (set, vary) in [("sight=3", "sight=0,1"), ("balanced.risk=0.7", "balanced.risk=0.1,0.2")] {
+    assert!(
+        skipping.stderr.contains("skipped 1 of the 2 points")
+            && skipping.stderr.contains("odds.base=95")
+    );
+    for (set, vary) in [
+        ("sight=3", "sight=0,1"),
+        ("balanced.risk=0.7", "balanced.risk=0.1,0.2"),
+    ] {
         let plain = format!("sweep raptor --vary {vary} --games 10");
         let both = sandbox.run(&format!("{plain} --set {set}"));
         assert_eq!(both.stdout, sandbox.output(&plain));
         assert!(both.stderr.contains("both set and varied"));
-        assert_eq!(sandbox.json(&format!("{plain} --set {set}"))["scenario"], sandbox.json(&plain)["scenario"]);
+        assert_eq!(
+            sandbox.json(&format!("{plain} --set {set}"))["scenario"],
+            sandbox.json(&plain)["scenario"]
+        );
     }
-    let tight = "sweep raptor --set odds.base=60 --set odds.better=75 --vary odds.base=65,70 --games 10 --out tight";
+    let tight = "sweep raptor --set odds.base=60 --set odds.better=75 --vary odds.base=65,70 \
+                 --games 10 --out tight";
     sandbox.output(tight);
-    assert_eq!(sandbox.json("run tight/result.json")["scenario"]["rules"]["odds.base"], 65);
-    sandbox.write("walls.txt", "*.#.\n.V#.").output("init raptor");
+    assert_eq!(
+        sandbox.json("run tight/result.json")["scenario"]["rules"]["odds.base"],
+        65
+    );
+    sandbox
+        .write("walls.txt", "*.#.\n.V#.")
+        .output("init raptor");
     for command in ["sweep", "tune"] {
-        let outcome =
-            sandbox.run(&format!("{command} raptor --vary map.files=walls.txt,map.txt --goal 'rounds > 1' --games 20"));
-        assert!(outcome.stderr.contains("`walls.txt`, which cannot be read"), "{}", outcome.stderr);
+        let outcome = sandbox.run(&format!(
+            "{command} raptor --vary map.files=walls.txt,map.txt --goal 'rounds > 1' --games 20"
+        ));
+        assert!(
+            outcome.stderr.contains("`walls.txt`, which cannot be read"),
+            "{}",
+            outcome.stderr
+        );
     }
-    sandbox.write("far.toml", "game = 'raptor'\nplayers = 6\n[rules]\nsight = 3");
+    sandbox.write(
+        "far.toml",
+        "game = 'raptor'\nplayers = 6\n[rules]\nsight = 3",
+    );
     let from_file = sandbox.output("sweep far.toml --vary sight=0,1 --vary players=2,3 --games 10");
-    assert!(!from_file.contains("sight=3") && !from_file.contains("6 balanced"), "{from_file}");
+    assert!(
+        !from_file.contains("sight=3") && !from_file.contains("6 balanced"),
+        "{from_file}"
+    );
 }
 
 #[test]
@@ -89,7 +130,9 @@ fn a_parquet_column_s_type_follows_its_key() {
     let column_type = |job: &str, file: &str, column: &str| {
         sandbox.output(&format!("{job} --out out --parquet"));
         let file = std::fs::File::open(sandbox.path(&format!("out/{file}.parquet"))).unwrap();
-        ParquetReader::new(file).finish().unwrap()[column].dtype().clone()
+        ParquetReader::new(file).finish().unwrap()[column]
+            .dtype()
+            .clone()
     };
     for (key, values, expected) in [
         ("gm.flair_chance", ["0,1", "0,0.5"], DataType::Float64),
@@ -98,32 +141,54 @@ fn a_parquet_column_s_type_follows_its_key() {
         ("players", ["2,3", "2..4"], DataType::Int64),
     ] {
         for values in values {
-            let job = format!("sweep irps --players greedy*4 --vary {key}={values} --show rounds --games 10");
+            let job = format!(
+                "sweep irps --players greedy*4 --vary {key}={values} --show rounds --games 10"
+            );
             assert_eq!(column_type(&job, "points", key), expected, "{job}");
             assert_eq!(column_type(&job, "rounds-chart", key), expected, "{job}");
         }
     }
     // A rusher never steps on a thing, and a lone runner never duels.
-    assert_eq!(column_type("replay raptor --players rusher --game 0", "events", "thing"), DataType::String);
-    assert_eq!(column_type("replay irps --players greedy --game 0", "events", "rival"), DataType::Int64);
+    assert_eq!(
+        column_type("replay raptor --players rusher --game 0", "events", "thing"),
+        DataType::String
+    );
+    assert_eq!(
+        column_type("replay irps --players greedy --game 0", "events", "rival"),
+        DataType::Int64
+    );
 }
 
 #[test]
 fn a_large_seed_survives_javascript_and_toml() {
     let (sandbox, seed) = (Sandbox::new(), u64::MAX - 2);
     let mut result = sandbox.json(&format!("run pig --games 50 --seed {seed}"));
-    assert_eq!((&result["seed"], &result["seed_text"]), (&json!(seed), &json!(seed.to_string())));
+    assert_eq!(
+        (&result["seed"], &result["seed_text"]),
+        (&json!(seed), &json!(seed.to_string()))
+    );
     let metrics = result["metrics"].clone();
     result["scenario"]["seed"] = json!(seed as f64);
-    assert_eq!(sandbox.write("rounded.json", result.to_string()).json("run rounded.json")["metrics"], metrics);
+    assert_eq!(
+        sandbox
+            .write("rounded.json", result.to_string())
+            .json("run rounded.json")["metrics"],
+        metrics
+    );
 
-    let mut job: Value =
-        serde_json::from_str(&sandbox.output(&format!("run pig --games 50 --seed {seed} --print-job"))).unwrap();
+    let mut job: Value = serde_json::from_str(
+        &sandbox.output(&format!("run pig --games 50 --seed {seed} --print-job")),
+    )
+    .unwrap();
     job["request"]["scenarios"][0]["seed"] = json!(seed as f64);
-    sandbox.write("job.json", job.to_string()).output("shard job.json 1/1 --out parts");
+    sandbox
+        .write("job.json", job.to_string())
+        .output("shard job.json 1/1 --out parts");
     assert_eq!(sandbox.json("merge parts")["metrics"], metrics);
 
-    sandbox.output(&format!("tune pig --vary goal=50,100 --goal 'rounds < 7' --games 200 --seed {seed} --out out"));
+    sandbox.output(&format!(
+        "tune pig --vary goal=50,100 --goal 'rounds < 7' --games 200 --seed {seed} --out out"
+    ));
     let tuned: toml::Table = sandbox.read("out/tuned.toml").parse().unwrap();
     assert_eq!(tuned["seed"].as_str(), Some(seed.to_string().as_str()));
     assert_eq!(sandbox.json("run out/tuned.toml")["seed"], seed);
@@ -132,22 +197,47 @@ fn a_large_seed_survives_javascript_and_toml() {
 #[test]
 fn a_tuned_scenario_plays_the_games_that_its_precision_needed() {
     let sandbox = Sandbox::new();
-    let tuned = sandbox.json("tune pig --vary goal=50,100 --goal 'rounds < 7' --precision 0.02 --out out");
+    let tuned =
+        sandbox.json("tune pig --vary goal=50,100 --goal 'rounds < 7' --precision 0.02 --out out");
     let again: Value = sandbox.json("run out/tuned.toml");
-    assert_eq!((&again["games"], &again["metrics"]), (&tuned["best"]["games"], &tuned["best"]["metrics"]));
+    assert_eq!(
+        (&again["games"], &again["metrics"]),
+        (&tuned["best"]["games"], &tuned["best"]["metrics"])
+    );
 }
 
 #[test]
 fn what_a_flag_did_or_could_not_do_is_said() {
     let sandbox = Sandbox::new();
     let said = |line: &str| sandbox.run(line).stderr;
-    sandbox.write("山.toml", "game = 'pig'").write("é.toml", "game = 'pig'");
+    sandbox
+        .write("山.toml", "game = 'pig'")
+        .write("é.toml", "game = 'pig'");
     assert!(said("replay pig --game 0 --out a --png").contains("no PNG"));
-    assert!(said("run pig --players 山.toml,hold20 --games 50 --out b --png").contains("boxes for `山`"));
+    assert!(
+        said("run pig --players 山.toml,hold20 --games 50 --out b --png")
+            .contains("boxes for `山`")
+    );
     assert!(!said("run pig --players é.toml,hold20 --games 50 --out c --png").contains("warning"));
-    for job in ["run pig", "compare pig", "diff pig --with goal=50", "sweep pig --vary goal=50,60"] {
-        assert!(sandbox.output(&format!("{job} --precision 0.05")).contains("within ±0.05. The widest is"), "{job}");
-        assert!(said(&format!("{job} --precision 0.05 --format csv")).contains("within ±0.05"), "{job}");
+    for job in [
+        "run pig",
+        "compare pig",
+        "diff pig --with goal=50",
+        "sweep pig --vary goal=50,60",
+    ] {
+        assert!(
+            sandbox
+                .output(&format!("{job} --precision 0.05"))
+                .contains("within ±0.05. The widest is"),
+            "{job}"
+        );
+        assert!(
+            said(&format!("{job} --precision 0.05 --format csv")).contains("within ±0.05"),
+            "{job}"
+        );
     }
-    assert_eq!(sandbox.output("solve raptor --threads 2"), sandbox.output("solve raptor"));
+    assert_eq!(
+        sandbox.output("solve raptor --threads 2"),
+        sandbox.output("solve raptor")
+    );
 }

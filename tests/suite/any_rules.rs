@@ -8,14 +8,51 @@ use crate::sandbox::Sandbox;
 
 /// Groups of settings that fit together, split at spaces; a case takes at most one of each line.
 const IRPS: &[&[&str]] = &[
-    &["players=1", "players=2", "players=8", "teams=pairs", "teams=all team_win=all", "players=6 teams=pairs"],
-    &["difficulty.offset=-1", "difficulty.offset=100", "difficulty.king=200", "difficulty.offset=20"],
-    &["difficulty.ace=1", "difficulty.ace=200", "difficulty.ace=48"],
-    &["base_dice=0", "base_dice=50", "retry_dice=0", "base_dice=0 retry_dice=0", "retry_dice=50"],
+    &[
+        "players=1",
+        "players=2",
+        "players=8",
+        "teams=pairs",
+        "teams=all team_win=all",
+        "players=6 teams=pairs",
+    ],
+    &[
+        "difficulty.offset=-1",
+        "difficulty.offset=100",
+        "difficulty.king=200",
+        "difficulty.offset=20",
+    ],
+    &[
+        "difficulty.ace=1",
+        "difficulty.ace=200",
+        "difficulty.ace=48",
+    ],
+    &[
+        "base_dice=0",
+        "base_dice=50",
+        "retry_dice=0",
+        "base_dice=0 retry_dice=0",
+        "retry_dice=50",
+    ],
     &["path_length=1", "path_length=3"],
-    &["leaps=false", "sideways=false", "duels=false", "blocked_leap=forbid", "ace_sideways=false"],
-    &["auto_advance=0", "auto_advance=1", "sideways_retry=false", "finish=round"],
-    &["gm.flair_chance=1", "gm.attribute_chance=1", "gm.attribute_chance=1e-9"],
+    &[
+        "leaps=false",
+        "sideways=false",
+        "duels=false",
+        "blocked_leap=forbid",
+        "ace_sideways=false",
+    ],
+    &[
+        "auto_advance=0",
+        "auto_advance=1",
+        "sideways_retry=false",
+        "finish=round",
+    ],
+    &[
+        "gm.flair_chance=1",
+        "gm.attribute_chance=1",
+        "gm.attribute_chance=1e-9",
+    ],
     &[
         "opening_dice=20",
         "opening_dice.seat2=1",
@@ -28,19 +65,52 @@ const IRPS: &[&[&str]] = &[
 ];
 const RAPTOR: &[&[&str]] = &[
     &["players=1", "players=2", "players=8"],
-    &["squares=1", "squares=100", "tier2.from=1 tier3.from=1", "tier2.from=101 tier3.from=101"],
-    &["odds.base=100 odds.better=100 odds.best=100", "odds.triple=0 odds.double=0 odds.base=0", "odds.double=80"],
-    &["tier1.better=0 tier1.best=0", "tier3.better=1000 tier3.best=1000", "tier2.better=6"],
+    &[
+        "squares=1",
+        "squares=100",
+        "tier2.from=1 tier3.from=1",
+        "tier2.from=101 tier3.from=101",
+    ],
+    &[
+        "odds.base=100 odds.better=100 odds.best=100",
+        "odds.triple=0 odds.double=0 odds.base=0",
+        "odds.double=80",
+    ],
+    &[
+        "tier1.better=0 tier1.best=0",
+        "tier3.better=1000 tier3.best=1000",
+        "tier2.better=6",
+    ],
     &[
         "map.width=64 map.height=64",
         "map.width=2 start.x=1",
         "map.caches=0 map.springs=0 map.sites=0",
         "map.caches=300",
     ],
-    &["sight=8", "map.known=true", "diagonal=false", "move_and_roll=false"],
-    &["monster_delay=200", "site.reward=0 site.continues=1", "site.reward=1 site.continues=0", "site.free_move=1"],
-    &["lives=9 knock_back=100", "lives=2", "escape_cost=1 start_points=1000", "start_points.seat2=3"],
-    &["monster_kills=1", "last_rounds=0", "last_rounds=100000", "tier3.from=1 tier2.from=1 tier4.from=1"],
+    &[
+        "sight=8",
+        "map.known=true",
+        "diagonal=false",
+        "move_and_roll=false",
+    ],
+    &[
+        "monster_delay=200",
+        "site.reward=0 site.continues=1",
+        "site.reward=1 site.continues=0",
+        "site.free_move=1",
+    ],
+    &[
+        "lives=9 knock_back=100",
+        "lives=2",
+        "escape_cost=1 start_points=1000",
+        "start_points.seat2=3",
+    ],
+    &[
+        "monster_kills=1",
+        "last_rounds=0",
+        "last_rounds=100000",
+        "tier3.from=1 tier2.from=1 tier4.from=1",
+    ],
     &["max_rounds=1", "max_rounds=7"],
 ];
 
@@ -67,12 +137,27 @@ fn try_commands(game: &str, choices: &[&[&str]], commands: &[&str]) {
             let line = format!("{} --out out", command.replace("{}", &scenario));
             let outcome = sandbox.run(&line);
             let may_miss = command.starts_with("tune") && outcome.status == Some(1);
-            assert!(outcome.status == Some(0) || may_miss, "{line}\n{}", outcome.stderr);
-            assert!(!outcome.stdout.contains("NaN"), "{line}\n{}", outcome.stdout);
+            assert!(
+                outcome.status == Some(0) || may_miss,
+                "{line}\n{}",
+                outcome.stderr
+            );
+            assert!(
+                !outcome.stdout.contains("NaN"),
+                "{line}\n{}",
+                outcome.stdout
+            );
         }
         for folder in ["out".into(), format!("out/{game}")] {
-            for file in sandbox.list(&folder).iter().filter(|file| file.contains('.')) {
-                assert!(!sandbox.read(&format!("{folder}/{file}")).contains("NaN"), "{file} of {scenario}");
+            for file in sandbox
+                .list(&folder)
+                .iter()
+                .filter(|file| file.contains('.'))
+            {
+                assert!(
+                    !sandbox.read(&format!("{folder}/{file}")).contains("NaN"),
+                    "{file} of {scenario}"
+                );
             }
         }
     }

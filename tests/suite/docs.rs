@@ -6,7 +6,16 @@ use std::process::Command;
 use crate::sandbox::{Outcome, Sandbox};
 
 /// The commands that always take `--games`.
-const PLAY_GAMES: [&str; 8] = ["report", "run", "compare", "diff", "sweep", "tune", "train", "breakdown"];
+const PLAY_GAMES: [&str; 8] = [
+    "report",
+    "run",
+    "compare",
+    "diff",
+    "sweep",
+    "tune",
+    "train",
+    "breakdown",
+];
 
 /// The README, and every page directly in `docs`.
 fn pages() -> Vec<PathBuf> {
@@ -40,7 +49,10 @@ fn follow(page: &Path) -> usize {
             }
         } else if language == "sh" {
             let script = block.replace("\\\n", "");
-            for line in script.lines().filter_map(|line| line.strip_prefix("evenodds ")) {
+            for line in script
+                .lines()
+                .filter_map(|line| line.strip_prefix("evenodds "))
+            {
                 assert_exits_as_documented(&sandbox, page, line);
                 commands += 1;
             }
@@ -54,11 +66,15 @@ fn follow(page: &Path) -> usize {
 /// If `EVENODDS` names a release binary, the command runs as written. If not, it plays few games.
 fn assert_exits_as_documented(sandbox: &Sandbox, page: &Path, line: &str) {
     let (arguments, comment) = line.split_once(" # ").unwrap_or((line, ""));
-    let expected = comment.strip_prefix("exits with ").map_or(0, |status| status.parse().unwrap());
+    let expected = comment
+        .strip_prefix("exits with ")
+        .map_or(0, |status| status.parse().unwrap());
     let mut outcome: Outcome;
     if let Some(binary) = std::env::var_os("EVENODDS") {
         let mut command = Command::new(std::path::absolute(binary).unwrap());
-        command.args(sandbox.command(arguments).get_args()).current_dir(sandbox.path(""));
+        command
+            .args(sandbox.command(arguments).get_args())
+            .current_dir(sandbox.path(""));
         outcome = command.output().unwrap().into();
     } else {
         outcome = sandbox.run(&with_few_games(arguments, expected));
@@ -67,8 +83,17 @@ fn assert_exits_as_documented(sandbox: &Sandbox, page: &Path, line: &str) {
             outcome = sandbox.run(arguments);
         }
     }
-    let Outcome { status, stdout, stderr } = outcome;
-    assert_eq!(status, Some(expected), "{}: {line}\n{stdout}{stderr}", page.display());
+    let Outcome {
+        status,
+        stdout,
+        stderr,
+    } = outcome;
+    assert_eq!(
+        status,
+        Some(expected),
+        "{}: {line}\n{stdout}{stderr}",
+        page.display()
+    );
 }
 
 /// The arguments with `--games` set to about the fewest games that give the `expected` status.
@@ -77,7 +102,9 @@ fn with_few_games(arguments: &str, expected: i32) -> String {
     if let Some(flag) = words.iter().position(|word| *word == "--games") {
         words.drain(flag..flag + 2);
     }
-    let picks_a_game = words.iter().any(|word| ["shortest", "median", "longest"].contains(word));
+    let picks_a_game = words
+        .iter()
+        .any(|word| ["shortest", "median", "longest"].contains(word));
     if words[0] == "replay" && words.contains(&"--where") {
         // The games must include a player who meets the condition.
         words.push("--games 5000");
@@ -99,9 +126,15 @@ fn every_page_s_commands_exit_as_it_says() {
         for page in pages() {
             threads.push(scope.spawn(move || follow(&page)));
         }
-        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .sum()
     });
-    assert!(commands >= 40, "only {commands} of the manual's commands were found");
+    assert!(
+        commands >= 40,
+        "only {commands} of the manual's commands were found"
+    );
 }
 
 #[test]
@@ -109,12 +142,22 @@ fn links_lead_to_files_and_headings() {
     for from in pages() {
         let text = std::fs::read_to_string(&from).unwrap();
         let links = text.split("](").skip(1).chain(text.split("src=\"").skip(1));
-        for link in links.filter_map(|rest| rest.split([')', '"']).next()).filter(|link| !link.contains("://")) {
+        for link in links
+            .filter_map(|rest| rest.split([')', '"']).next())
+            .filter(|link| !link.contains("://"))
+        {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { from.clone() } else { from.with_file_name(file) };
+            let target = if file.is_empty() {
+                from.clone()
+            } else {
+                from.with_file_name(file)
+            };
             assert!(target.exists(), "{} links to {link}", from.display());
             if !anchor.is_empty() {
-                let text = std::fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
+                let text = std::fs::read_to_string(target)
+                    .unwrap()
+                    .to_lowercase()
+                    .replace(' ', "-");
                 assert!(text.contains(&format!("#-{anchor}\n")), "{link}");
             }
         }

@@ -69,18 +69,43 @@ const FLAGS: [&str; 35] = [
 ];
 
 /// These are refused by some commands that take a scenario, each time for a reason.
-const SHARED: [&str; 9] =
-    ["--across", "--adapt", "--precision", "--games", "--goal", "--check", "--shard", "--print-job", "--resume"];
+const SHARED: [&str; 9] = [
+    "--across",
+    "--adapt",
+    "--precision",
+    "--games",
+    "--goal",
+    "--check",
+    "--shard",
+    "--print-job",
+    "--resume",
+];
 
 /// These change no figure of a job that goes well.
-const WITHOUT_EFFECT: [&str; 5] = ["--check", "--engine", "--no-rotate", "--threads", "--resume"];
+const WITHOUT_EFFECT: [&str; 5] = [
+    "--check",
+    "--engine",
+    "--no-rotate",
+    "--threads",
+    "--resume",
+];
 
 /// What `--help` lists: commands for the program, and flags for a command.
 fn listed(sandbox: &Sandbox, command: &str) -> BTreeSet<String> {
     let help = sandbox.output(&format!("{command} --help"));
     let indent = if command.is_empty() { "  " } else { "      --" };
-    let list = help.split(if command.is_empty() { "Options:" } else { "Example" }).next().unwrap();
-    let lines = list.lines().filter(|line| line.strip_prefix(indent).is_some_and(|rest| !rest.starts_with(' ')));
+    let list = help
+        .split(if command.is_empty() {
+            "Options:"
+        } else {
+            "Example"
+        })
+        .next()
+        .unwrap();
+    let lines = list.lines().filter(|line| {
+        line.strip_prefix(indent)
+            .is_some_and(|rest| !rest.starts_with(' '))
+    });
     lines.map(|line| first_word(line).into()).collect()
 }
 
@@ -90,11 +115,19 @@ fn first_word(line: &str) -> &str {
 
 fn with_value(command: &str, flag: &str) -> &'static str {
     if flag == "--vary" {
-        return if command == "train" { "--vary detour=0..9" } else { "--vary squares=4,5" };
+        return if command == "train" {
+            "--vary detour=0..9"
+        } else {
+            "--vary squares=4,5"
+        };
     }
-    let own = FLAGS.iter().filter_map(|line| line.strip_prefix(command)).map(str::trim_start);
+    let own = FLAGS
+        .iter()
+        .filter_map(|line| line.strip_prefix(command))
+        .map(str::trim_start);
     let mut all = own.chain(FLAGS);
-    all.find(|line| first_word(line) == flag).unwrap_or_else(|| panic!("give {flag} a value in FLAGS"))
+    all.find(|line| first_word(line) == flag)
+        .unwrap_or_else(|| panic!("give {flag} a value in FLAGS"))
 }
 
 /// A folder with what `shard` and `merge` read.
@@ -122,9 +155,12 @@ fn result_of(line: &str, flags: &BTreeSet<String>) -> (String, Vec<(String, Vec<
     }
     let mut printed = sandbox.output(&line);
     let shows_only_its_scenario = ["rules", "solve"].contains(&first_word(&line));
-    if let (Ok(Json::Object(mut result)), false) = (serde_json::from_str(&printed), shows_only_its_scenario) {
-        result
-            .retain(|field, _| !["scenario", "other_scenario", "seed", "findings", "hashes"].contains(&field.as_str()));
+    if let (Ok(Json::Object(mut result)), false) =
+        (serde_json::from_str(&printed), shows_only_its_scenario)
+    {
+        result.retain(|field, _| {
+            !["scenario", "other_scenario", "seed", "findings", "hashes"].contains(&field.as_str())
+        });
         printed = Json::from(result).to_string();
     }
     (printed, Vec::from_iter(sandbox.contents(".")))
@@ -136,15 +172,33 @@ fn try_every_flag(job: &str) {
     let flags = listed(&sandbox, command);
     let plain = result_of(job, &flags);
     let takes_a_scenario = flags.contains("--set");
-    let every_flag: BTreeSet<&str> =
-        FLAGS.iter().filter(|line| line.starts_with("--")).map(|line| first_word(line)).collect();
-    for flag in flags.iter().map(String::as_str).chain(every_flag).collect::<BTreeSet<_>>() {
+    let every_flag: BTreeSet<&str> = FLAGS
+        .iter()
+        .filter(|line| line.starts_with("--"))
+        .map(|line| first_word(line))
+        .collect();
+    for flag in flags
+        .iter()
+        .map(String::as_str)
+        .chain(every_flag)
+        .collect::<BTreeSet<_>>()
+    {
         // A precision is given in place of the games.
-        let job = if flag == "--precision" { job.trim_end_matches(" --games 20") } else { job };
+        let job = if flag == "--precision" {
+            job.trim_end_matches(" --games 20")
+        } else {
+            job
+        };
         let mut line = format!("{job} {}", with_value(command, flag));
         if !flags.contains(flag) {
             if takes_a_scenario && SHARED.contains(&flag) {
-                sandbox.refuses(&line, &[&format!("`{command}` has no option `{}`", &flag[2..]), "help: "]);
+                sandbox.refuses(
+                    &line,
+                    &[
+                        &format!("`{command}` has no option `{}`", &flag[2..]),
+                        "help: ",
+                    ],
+                );
             } else {
                 sandbox.refuses(&line, &[&format!("unexpected argument '{flag}'")]);
             }
@@ -158,7 +212,10 @@ fn try_every_flag(job: &str) {
                     line = format!("{line} {}", with_value(command, "--goal"));
                 }
                 let has_effect = result_of(&line, &flags) != plain;
-                assert!(has_effect || WITHOUT_EFFECT.contains(&flag), "{line} changes nothing");
+                assert!(
+                    has_effect || WITHOUT_EFFECT.contains(&flag),
+                    "{line} changes nothing"
+                );
             }
         }
     }
@@ -166,7 +223,8 @@ fn try_every_flag(job: &str) {
 
 #[test]
 fn every_command_has_a_job_here() {
-    let mut commands: BTreeSet<String> = COMMANDS.iter().map(|job| first_word(job).into()).collect();
+    let mut commands: BTreeSet<String> =
+        COMMANDS.iter().map(|job| first_word(job).into()).collect();
     commands.extend(["serve".into(), "help".into()]);
     assert_eq!(listed(&Sandbox::new(), ""), commands);
 }

@@ -37,7 +37,9 @@ impl Sandbox {
     /// The names in `directory`, sorted.
     pub fn list(&self, directory: &str) -> Vec<String> {
         let entries = self.path(directory).read_dir().unwrap();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -49,20 +51,33 @@ impl Sandbox {
             let path = format!("{directory}/{name}");
             match std::fs::read(self.path(&path)) {
                 Ok(bytes) => drop(files.insert(name, bytes)),
-                Err(_) => files
-                    .extend(self.contents(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes))),
+                Err(_) => files.extend(
+                    self.contents(&path)
+                        .into_iter()
+                        .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+                ),
             }
         }
         files
     }
 
-    /// `line` holds the arguments, split at spaces outside quotes. The kind of quote that comes first is the one that counts.
+    /// `line` holds the arguments, split at spaces outside quotes. The kind of quote that comes
+    /// first is the one that counts.
     pub fn command(&self, line: &str) -> Command {
         let parts = line
-            .split(line.chars().find(|c| ['\'', '"'].contains(c)).unwrap_or('\''))
+            .split(
+                line.chars()
+                    .find(|c| ['\'', '"'].contains(c))
+                    .unwrap_or('\''),
+            )
             .zip([false, true].into_iter().cycle());
-        let words =
-            parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+        let words = parts.flat_map(|(part, is_quoted)| {
+            if is_quoted {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        });
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenodds"));
         command.args(words).current_dir(self.0.path());
         command
@@ -74,7 +89,12 @@ impl Sandbox {
 
     /// Starts a long job and lets it play a little. Its `--out` appears once it listens for Ctrl-C.
     pub fn start(&self, line: &str, out: &str) -> Child {
-        let mut child = self.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(line)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         loop {
             let has_begun = self.path(out).exists();
             std::thread::sleep(std::time::Duration::from_millis(100));
@@ -99,23 +119,41 @@ impl Sandbox {
 
     /// The exit status and the JSON of a command that may miss its goals.
     pub fn status_and_json(&self, line: &str) -> (Option<i32>, serde_json::Value) {
-        let Outcome { status, stdout, stderr } = self.run(&format!("{line} --format json"));
-        (status, serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{line}\n{stderr}")))
+        let Outcome {
+            status,
+            stdout,
+            stderr,
+        } = self.run(&format!("{line} --format json"));
+        (
+            status,
+            serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{line}\n{stderr}")),
+        )
     }
 
     /// Asserts that a command is bad input, prints no result, and says all of `expected`.
     #[track_caller]
     pub fn refuses(&self, line: &str, expected: &[&str]) {
-        let Outcome { status, stdout, stderr } = self.run(line);
+        let Outcome {
+            status,
+            stdout,
+            stderr,
+        } = self.run(line);
         assert_eq!((status, stdout.as_str()), (Some(2), ""), "{line}\n{stderr}");
-        assert!(expected.iter().all(|part| stderr.contains(part)), "{line}\n{stderr}");
+        assert!(
+            expected.iter().all(|part| stderr.contains(part)),
+            "{line}\n{stderr}"
+        );
     }
 }
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 

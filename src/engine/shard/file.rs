@@ -47,7 +47,8 @@ pub(super) struct Header {
 pub(super) struct Contents<J = StoredRequest> {
     /// The request, which is the same in all the shards of one job.
     pub job: J,
-    /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has none.
+    /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has
+    /// none.
     pub names: Vec<TallyNames>,
     /// Each part's tally, in the order of the keys. A part without games is left out.
     pub parts: Vec<(PartKey, NamedTally)>,
@@ -87,14 +88,30 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
     let source = read_scenario_or_result(path)?;
     let Source { name, text, .. } = &*source;
     let damaged = |reason: &dyn fmt::Display| {
-        let help = if kind == SHARD { "play that shard again" } else { "play the job from the start" };
+        let help = if kind == SHARD {
+            "play that shard again"
+        } else {
+            "play the job from the start"
+        };
         Error::input(format!("`{name}` is damaged, or is not a {kind}: {reason}")).help(help)
     };
     let unreadable = |error: serde_json::Error| damaged(&error);
     let header: Header = serde_json::from_str(text).map_err(unreadable)?;
-    let Header { format, version, command, shard, of, complete, checksum: stated } = &header;
+    let Header {
+        format,
+        version,
+        command,
+        shard,
+        of,
+        complete,
+        checksum: stated,
+    } = &header;
     if command != kind {
-        let what = if command == CHECKPOINT { "a checkpoint".into() } else { format!("a result of `{command}`") };
+        let what = if command == CHECKPOINT {
+            "a checkpoint".into()
+        } else {
+            format!("a result of `{command}`")
+        };
         let error = Error::input(format!("`{name}` is {what}, not a {kind}"));
         return Err(error.help("shards are the files named `shard-I-of-N.json`"));
     }
@@ -102,39 +119,74 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
         1 => {
             let Format1 { job, tallies } = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &job, &tallies));
-            let parts = tallies.into_iter().map(|(number, tally)| (key_of_number(number), (0, tally)));
-            (found, Contents { job: job.into(), names: Vec::new(), parts: parts.collect() })
+            let parts = tallies
+                .into_iter()
+                .map(|(number, tally)| (key_of_number(number), (0, tally)));
+            (
+                found,
+                Contents {
+                    job: job.into(),
+                    names: Vec::new(),
+                    parts: parts.collect(),
+                },
+            )
         }
         2 => {
             let written: Format2 = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &written));
             let job: Format1Request = serde_json::from_value(written.job).map_err(unreadable)?;
-            let parts = written.tallies.into_iter().map(|(number, tally)| (key_of_number(number), tally));
-            (found, Contents { job: job.into(), names: written.names, parts: parts.collect() })
+            let parts = written
+                .tallies
+                .into_iter()
+                .map(|(number, tally)| (key_of_number(number), tally));
+            (
+                found,
+                Contents {
+                    job: job.into(),
+                    names: written.names,
+                    parts: parts.collect(),
+                },
+            )
         }
         FORMAT => {
-            // The checksum covers the job as it was written, so that a later release can add options to it.
+            // The checksum covers the job as it was written, so that a later release can add
+            // options to it.
             let written: Contents<Json> = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &written));
             let Contents { job, names, parts } = written;
-            (found, Contents { job: serde_json::from_value(job).map_err(unreadable)?, names, parts })
+            (
+                found,
+                Contents {
+                    job: serde_json::from_value(job).map_err(unreadable)?,
+                    names,
+                    parts,
+                },
+            )
         }
         _ => {
-            let message = format!("`{name}` has format {format}, but this release reads formats up to {FORMAT}");
-            return Err(Error::input(message).help(format!("merge it with release {version}, which wrote it")));
+            let message = format!(
+                "`{name}` has format {format}, but this release reads formats up to {FORMAT}"
+            );
+            return Err(Error::input(message)
+                .help(format!("merge it with release {version}, which wrote it")));
         }
     };
     if found != *stated {
         return Err(damaged(&"its checksum does not match"));
     }
     Shard::new(*shard, *of).map_err(|error| damaged(&error.message()))?;
-    contents.job.scenarios.iter_mut().for_each(StoredScenario::normalise);
+    contents
+        .job
+        .scenarios
+        .iter_mut()
+        .for_each(StoredScenario::normalise);
     Ok((header, contents))
 }
 
 /// The error for a stored tally that has other counts than its job asks for.
 pub(super) fn misfit() -> Error {
-    Error::input("the stored counts do not fit their job").help("play it all again with one build of evenodds")
+    Error::input("the stored counts do not fit their job")
+        .help("play it all again with one build of evenodds")
 }
 
 /// A hash of the values and not of the file's text, so that spacing and line endings do not matter.

@@ -10,16 +10,19 @@ use super::packed::PackedTally;
 use crate::engine::design::Design;
 use crate::error::Result;
 use crate::model::Metric;
-use crate::request::{Command, CompareRequest, Request, RunRequest, StoredRequest, StudyOptions, SweepRequest};
+use crate::request::{
+    Command, CompareRequest, Request, RunRequest, StoredRequest, StudyOptions, SweepRequest,
+};
 use crate::scenario::StoredScenario;
 use crate::stats::{Tally, TallyNames};
 
 /// The metrics and then the details of that release. Each game had some of them, in this order.
 const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate \
-    win_rate.seatN win_rate.STRATEGY seat_gap win_rate.shape.SHAPE character_gap duels sidesteps \
-    leaps auto_advances comeback_rate death_rate death_rate.seatN death_rate.STRATEGY pass_rate \
-    pass_rate.seatN pass_rate.STRATEGY concede_rate concede_rate.seatN concede_rate.STRATEGY \
-    points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
+                       win_rate.seatN win_rate.STRATEGY seat_gap win_rate.shape.SHAPE \
+                       character_gap duels sidesteps leaps auto_advances comeback_rate death_rate \
+                       death_rate.seatN death_rate.STRATEGY pass_rate pass_rate.seatN \
+                       pass_rate.STRATEGY concede_rate concede_rate.seatN concede_rate.STRATEGY \
+                       points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
 const DETAILS: &str = "share.shape.SHAPE placeP.seatN";
 /// A run's tally had the first few of these groupings, and the first few of these examples.
 const GROUPINGS: [&str; 2] = ["deaths_by_square", "deaths"];
@@ -42,35 +45,69 @@ pub(super) struct Format1Job {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Format1Question {
-    Run { explain: bool },
-    Compare { strategies: Vec<String>, against: Option<String>, by: String },
+    Run {
+        explain: bool,
+    },
+    Compare {
+        strategies: Vec<String>,
+        against: Option<String>,
+        by: String,
+    },
     Diff {},
-    Sweep { vary: Vec<String>, show: Vec<String> },
+    Sweep {
+        vary: Vec<String>,
+        show: Vec<String>,
+    },
 }
 
 impl From<Format1Job> for StoredRequest {
-    fn from(Format1Job { question, check, scenarios }: Format1Job) -> Self {
+    fn from(
+        Format1Job {
+            question,
+            check,
+            scenarios,
+        }: Format1Job,
+    ) -> Self {
         let command = match question {
             Format1Question::Run { explain } => Command::Run(RunRequest { explain }),
-            Format1Question::Compare { strategies, against, by } => {
-                Command::Compare(CompareRequest { strategies, against, by: vec![by] })
-            }
+            Format1Question::Compare {
+                strategies,
+                against,
+                by,
+            } => Command::Compare(CompareRequest {
+                strategies,
+                against,
+                by: vec![by],
+            }),
             Format1Question::Diff {} => Command::Diff,
             Format1Question::Sweep { vary, show } => Command::Sweep(SweepRequest { vary, show }),
         };
-        let options = StudyOptions { check, ..StudyOptions::default() };
-        Self { command, scenarios, options }
+        let options = StudyOptions {
+            check,
+            ..StudyOptions::default()
+        };
+        Self {
+            command,
+            scenarios,
+            options,
+        }
     }
 }
 
 /// The names of `tally`, which was counted for `design` as a part of `request`.
-pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) -> Result<TallyNames> {
+pub(super) fn format_1_names(
+    request: &Request,
+    design: &Design,
+    tally: &Tally,
+) -> Result<TallyNames> {
     let mut design = design.untracked()?;
     if let Command::Compare(compare) = &request.command
         && let [by] = &compare.by[..]
     {
         design.track(&format!("win_rate.{NEWCOMER}"))?;
-        design.track_average(&format!("{by}.{NEWCOMER}")).or_else(|_| design.track_average(by))?;
+        design
+            .track_average(&format!("{by}.{NEWCOMER}"))
+            .or_else(|_| design.track_average(by))?;
         return Ok(design.names());
     }
     design.track_own(|row_schema| in_released_order(METRICS, &row_schema.metrics));
@@ -80,8 +117,16 @@ pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) 
     design.track_goals(&request.scenarios[0].goals);
     let [_, _, groupings, examples, _] = tally.shape();
     let mut names = design.names();
-    names.groupings = GROUPINGS.into_iter().take(groupings).map(String::from).collect();
-    names.examples = EXAMPLES.into_iter().take(examples).map(String::from).collect();
+    names.groupings = GROUPINGS
+        .into_iter()
+        .take(groupings)
+        .map(String::from)
+        .collect();
+    names.examples = EXAMPLES
+        .into_iter()
+        .take(examples)
+        .map(String::from)
+        .collect();
     Ok(names)
 }
 
@@ -89,7 +134,12 @@ pub(super) fn format_1_names(request: &Request, design: &Design, tally: &Tally) 
 fn in_released_order(patterns: &str, metrics: &[Metric]) -> Vec<Metric> {
     let mut ordered = Vec::new();
     for pattern in patterns.split(' ') {
-        ordered.extend(metrics.iter().filter(|metric| metric.kind.pattern == pattern).cloned());
+        ordered.extend(
+            metrics
+                .iter()
+                .filter(|metric| metric.kind.pattern == pattern)
+                .cloned(),
+        );
     }
     ordered
 }

@@ -22,5 +22,8 @@ pub(super) struct Format2 {
 }
 
 pub(super) fn key_of_number(number: usize) -> PartKey {
-    vec![Scope::Table(number / PARTS_PER_TABLE), Scope::Group(number % PARTS_PER_TABLE)]
+    vec![
+        Scope::Table(number / PARTS_PER_TABLE),
+        Scope::Group(number % PARTS_PER_TABLE),
+    ]
 }

@@ -38,7 +38,9 @@ impl Merge {
         for path in paths {
             files.extend(shards_at(path)?);
         }
-        let (first, others) = files.split_first().ok_or_else(|| Error::input("there are no shards to merge"))?;
+        let (first, others) = files
+            .split_first()
+            .ok_or_else(|| Error::input("there are no shards to merge"))?;
         let (header, contents) = read_file(first, SHARD)?;
         let format = header.format;
         let mut merge = Self {
@@ -61,9 +63,18 @@ impl Merge {
             merge.add(header, contents, path, first)?;
         }
         if let Some(path) = of_other_format
-            && merge.stored.load(games, true)?.rule_files().iter().any(|file| file.is_format_1)
+            && merge
+                .stored
+                .load(games, true)?
+                .rule_files()
+                .iter()
+                .any(|file| file.is_format_1)
         {
-            let message = format!("`{}` and `{}` read the same map in two ways", first.display(), path.display());
+            let message = format!(
+                "`{}` and `{}` read the same map in two ways",
+                first.display(),
+                path.display()
+            );
             return Err(Error::input(message).help("play all the shards with one release"));
         }
         Ok(merge)
@@ -71,11 +82,17 @@ impl Merge {
 
     /// A warning for the shards that are missing, and one for those that were interrupted.
     pub fn gaps(&self) -> Vec<String> {
-        let missing = (1..=self.count).filter(|index| !self.files.contains_key(index)).collect();
+        let missing = (1..=self.count)
+            .filter(|index| !self.files.contains_key(index))
+            .collect();
         let mut warnings = Vec::new();
         for (shards, state) in [(&missing, "missing"), (&self.interrupted, "interrupted")] {
             if !shards.is_empty() {
-                warnings.push(format!("of the {} shards, these are {state}: {}", self.count, first_few(shards)));
+                warnings.push(format!(
+                    "of the {} shards, these are {state}: {}",
+                    self.count,
+                    first_few(shards)
+                ));
             }
         }
         warnings
@@ -83,22 +100,40 @@ impl Merge {
 
     /// Adds the shard that was read from `path`. It must be of the same job as the one in `first`.
     fn add(&mut self, header: Header, contents: Contents, path: &Path, first: &Path) -> Result<()> {
-        let Header { version: release, shard, of, complete, .. } = header;
+        let Header {
+            version: release,
+            shard,
+            of,
+            complete,
+            ..
+        } = header;
         let both = |other: &Path| format!("`{}` and `{}`", other.display(), path.display());
         if release != self.release {
-            let error = Error::input(format!("{} are from releases {} and {release}", both(first), self.release));
+            let error = Error::input(format!(
+                "{} are from releases {} and {release}",
+                both(first),
+                self.release
+            ));
             return Err(error.help("play all the shards with one release"));
         }
         if contents.job != self.stored {
             let error = Error::input(format!("{} are shards of different jobs", both(first)));
-            return Err(error.help("every shard needs the same command, flags and files, apart from its own number"));
+            return Err(error.help(
+                "every shard needs the same command, flags and files, apart from its own number",
+            ));
         }
         if of != self.count {
             let counts = format!("into {} and into {of}", self.count);
-            return Err(Error::input(format!("{} split the job {counts}, so their games may overlap", both(first))));
+            return Err(Error::input(format!(
+                "{} split the job {counts}, so their games may overlap",
+                both(first)
+            )));
         }
         if let Some(twin) = self.files.insert(shard, path.into()) {
-            return Err(Error::input(format!("{} overlap: both are shard {shard}", both(&twin))));
+            return Err(Error::input(format!(
+                "{} overlap: both are shard {shard}",
+                both(&twin)
+            )));
         }
         if !complete {
             self.interrupted.insert(shard);
@@ -108,7 +143,10 @@ impl Merge {
             let names = names.get(index).cloned();
             let sums = self.tallies.entry(part).or_default();
             let tally = tally.unpack();
-            match sums.iter_mut().find(|(known, sum)| *known == names && sum.shape() == tally.shape()) {
+            match sums
+                .iter_mut()
+                .find(|(known, sum)| *known == names && sum.shape() == tally.shape())
+            {
                 Some((_, sum)) => sum.merge(&tally),
                 None => sums.push((names, tally)),
             }
@@ -135,7 +173,11 @@ impl TallyStore for Merge {
             };
             tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
         }
-        if tally.deals <= deals { Ok(()) } else { Err(misfit()) }
+        if tally.deals <= deals {
+            Ok(())
+        } else {
+            Err(misfit())
+        }
     }
 
     fn own_share(&self, _: u64) -> u64 {
@@ -147,18 +189,35 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let paths = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        paths.map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
-    paths.retain(|path| Shard::is_file_name(&path.file_name().unwrap_or_default().to_string_lossy()));
+    let paths = path
+        .read_dir()
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths
+        .map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
+    paths.retain(|path| {
+        Shard::is_file_name(&path.file_name().unwrap_or_default().to_string_lossy())
+    });
     paths.sort();
     let none = Error::input(format!("`{}` holds no shards", path.display()));
-    if paths.is_empty() { Err(none.help("shards are the files named `shard-I-of-N.json`")) } else { Ok(paths) }
+    if paths.is_empty() {
+        Err(none.help("shards are the files named `shard-I-of-N.json`"))
+    } else {
+        Ok(paths)
+    }
 }
 
 /// Lists the first shards by number, and counts the rest.
 fn first_few(shards: &BTreeSet<u64>) -> String {
     const MOST: usize = 20;
-    let shown = shards.iter().take(MOST).map(u64::to_string).collect::<Vec<_>>().join(", ");
-    if shards.len() > MOST { format!("{shown} and {} more", shards.len() - MOST) } else { shown }
+    let shown = shards
+        .iter()
+        .take(MOST)
+        .map(u64::to_string)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if shards.len() > MOST {
+        format!("{shown} and {} more", shards.len() - MOST)
+    } else {
+        shown
+    }
 }

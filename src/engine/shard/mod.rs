@@ -1,5 +1,6 @@
-//! Shards. One holds its job's request and the tallies of its share of the deals. A merge prepares the
-//! same request again, and hands it the sums in place of games. A checkpoint is the same for a whole job.
+//! Shards. One holds its job's request and the tallies of its share of the deals. A merge prepares
+//! the same request again, and hands it the sums in place of games. A checkpoint is the same for a
+//! whole job.
 
 mod file;
 mod format_1;

@@ -19,7 +19,10 @@ pub(super) struct PackedTally {
 
 impl PackedTally {
     pub fn new(tally: &Tally) -> Self {
-        Self { deals: tally.deals, json: to_raw_value(tally).expect("a tally is plain data").into() }
+        Self {
+            deals: tally.deals,
+            json: to_raw_value(tally).expect("a tally is plain data").into(),
+        }
     }
 
     pub fn unpack(&self) -> Tally {
@@ -39,7 +42,12 @@ impl<'de> Deserialize<'de> for PackedTally {
         // No string in a tally holds a space.
         let text: String = written.get().split_ascii_whitespace().collect();
         let deals = parse(&text).map_err(D::Error::custom)?.deals;
-        Ok(Self { deals, json: RawValue::from_string(text).map_err(D::Error::custom)?.into() })
+        Ok(Self {
+            deals,
+            json: RawValue::from_string(text)
+                .map_err(D::Error::custom)?
+                .into(),
+        })
     }
 }
 

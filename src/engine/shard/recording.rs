@@ -6,7 +6,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::file::{CHECKPOINT, Contents, FORMAT, NamedTally, RELEASE, SHARD, checksum, misfit, read_file, write_file};
+use super::file::{
+    CHECKPOINT, Contents, FORMAT, NamedTally, RELEASE, SHARD, checksum, misfit, read_file,
+    write_file,
+};
 use super::packed::PackedTally;
 use crate::engine::part::{Part, PartKey};
 use crate::engine::runner::{RowSink, Runner, TallyStore};
@@ -41,20 +44,38 @@ impl Recording {
         let shard = job.options.shard.take();
         // `check` changes no game, so it is stored only in a shard, for the merge to read.
         job.options.check &= shard.is_some();
-        Ok(Self { job, shard, parts: Mutex::default() })
+        Ok(Self {
+            job,
+            shard,
+            parts: Mutex::default(),
+        })
     }
 
     /// Reads an earlier attempt. Returns `None` if the file is of another job or another shard.
     pub fn attempt_in(&self, path: &Path) -> Result<Option<Attempt>> {
         let (header, Contents { job, names, parts }) = read_file(path, self.kind())?;
         let parts = if header.version == RELEASE && header.format == FORMAT {
-            Ok(Parts { names, tallies: parts.into_iter().collect() })
+            Ok(Parts {
+                names,
+                tallies: parts.into_iter().collect(),
+            })
         } else {
-            let message = format!("`{}` is from another release, so it cannot be resumed", path.display());
-            Err(Error::input(message).help("another release may give the same game other dice; play it from the start"))
+            let message = format!(
+                "`{}` is from another release, so it cannot be resumed",
+                path.display()
+            );
+            Err(Error::input(message)
+                .help("another release may give the same game other dice; play it from the start"))
         };
-        let is_same = job == self.job && (Shard { index: header.shard, count: header.of }) == self.share();
-        Ok(is_same.then_some(Attempt { is_complete: header.complete, parts }))
+        let is_same = job == self.job
+            && (Shard {
+                index: header.shard,
+                count: header.of,
+            }) == self.share();
+        Ok(is_same.then_some(Attempt {
+            is_complete: header.complete,
+            parts,
+        }))
     }
 
     /// A hash that only the attempts at this job with this release share.
@@ -75,19 +96,33 @@ impl Recording {
 
     /// Writes a copy of the tallies, so that the games can go on meanwhile.
     pub fn write(&self, is_complete: bool, out: &mut dyn Write) -> io::Result<()> {
-        let Parts { names: as_played, mut tallies } = self.parts().clone();
+        let Parts {
+            names: as_played,
+            mut tallies,
+        } = self.parts().clone();
         // The names are put in the order of the parts, since the threads' order varies.
         let mut order = Vec::new();
         for (index, _) in tallies.values_mut() {
             *index = index_in(&mut order, *index);
         }
-        let names = order.into_iter().map(|index| as_played[index].clone()).collect();
-        let contents = Contents { job: &self.job, names, parts: tallies.into_iter().collect() };
+        let names = order
+            .into_iter()
+            .map(|index| as_played[index].clone())
+            .collect();
+        let contents = Contents {
+            job: &self.job,
+            names,
+            parts: tallies.into_iter().collect(),
+        };
         write_file(self.kind(), self.share(), is_complete, &contents, out)
     }
 
     fn kind(&self) -> &'static str {
-        if self.shard.is_some() { SHARD } else { CHECKPOINT }
+        if self.shard.is_some() {
+            SHARD
+        } else {
+            CHECKPOINT
+        }
     }
 
     fn share(&self) -> Shard {
@@ -100,11 +135,19 @@ impl Recording {
 
     /// The part's tally, if it has more than `deals` deals.
     fn recall(&self, key: &PartKey, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
-        let kept = self.parts().tallies.get(key).filter(|(_, tally)| tally.deals > deals).cloned();
-        let Some((index, tally)) = kept else { return Ok(None) };
+        let kept = self
+            .parts()
+            .tallies
+            .get(key)
+            .filter(|(_, tally)| tally.deals > deals)
+            .cloned();
+        let Some((index, tally)) = kept else {
+            return Ok(None);
+        };
         let names = part.design.names();
         let tally = tally.unpack();
-        let fits = self.parts().names.get(index) == Some(&names) && tally.shape() == part.design.empty_tally().shape();
+        let fits = self.parts().names.get(index) == Some(&names)
+            && tally.shape() == part.design.empty_tally().shape();
         if fits { Ok(Some(tally)) } else { Err(misfit()) }
     }
 
@@ -157,7 +200,15 @@ impl TallyStore for Recording {
         let share = self.share().deals(deals);
         let missing = share.start + tally.deals..share.end;
         let keep = |tally: &Tally| self.keep(&runner.key, part, tally);
-        runner.extend(Part { keep: Some(&keep), ..part }, missing, tally, sink)
+        runner.extend(
+            Part {
+                keep: Some(&keep),
+                ..part
+            },
+            missing,
+            tally,
+            sink,
+        )
     }
 
     fn own_share(&self, games: u64) -> u64 {

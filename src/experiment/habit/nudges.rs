@@ -102,7 +102,11 @@ pub(in crate::experiment) fn nudges_of(table: &Scenario, exempt: &[&str]) -> Res
             by_name.entry(name.into()).or_default().push(nudged.clone());
             nudges.push(vec![nudged]);
         }
-        nudges.extend(by_name.into_values().filter(|namesakes| namesakes.len() > 1));
+        nudges.extend(
+            by_name
+                .into_values()
+                .filter(|namesakes| namesakes.len() > 1),
+        );
     }
     Ok(nudges)
 }
@@ -134,7 +138,9 @@ impl HabitTest {
     }
 
     fn games_in(&self, stage: usize) -> u64 {
-        (self.games / DIVISOR_BY_STAGE[stage]).max(FEWEST_GAMES).min(self.games)
+        (self.games / DIVISOR_BY_STAGE[stage])
+            .max(FEWEST_GAMES)
+            .min(self.games)
     }
 
     /// The `nudges` that seem to take a good part of the effect away, the clearest first. Only the
@@ -142,7 +148,9 @@ impl HabitTest {
     fn suspects(&self, nudges: &[Nudge], games: u64, runner: &Runner) -> Result<Vec<Habit>> {
         let before = play(&self.before, games, runner)?;
         let after = play(&self.after, games, runner)?;
-        let with_nudges = runner.each(nudges.len(), |index| play(&self.after.with_all(&nudges[index])?, games, runner));
+        let with_nudges = runner.each(nudges.len(), |index| {
+            play(&self.after.with_all(&nudges[index])?, games, runner)
+        });
         let mut suspects = Vec::new();
         for (nudge, nudged) in nudges.iter().zip(with_nudges) {
             let mut by_goal = Vec::new();
@@ -161,7 +169,11 @@ impl HabitTest {
                     by_goal.push(habit);
                 }
             }
-            suspects.extend(by_goal.into_iter().max_by(|a, b| a.margins_moved().total_cmp(&b.margins_moved())));
+            suspects.extend(
+                by_goal
+                    .into_iter()
+                    .max_by(|a, b| a.margins_moved().total_cmp(&b.margins_moved())),
+            );
         }
         suspects.sort_by(|a, b| b.margins_moved().total_cmp(&a.margins_moved()));
         Ok(suspects)
@@ -191,7 +203,11 @@ impl Habit {
     /// The share of the change's effect that the nudge takes away; NaN if there is no effect.
     fn lost_share(&self) -> f64 {
         let effect = self.after.value - self.before.value;
-        if effect == 0.0 { f64::NAN } else { (self.after.value - self.nudged.value) / effect }
+        if effect == 0.0 {
+            f64::NAN
+        } else {
+            (self.after.value - self.nudged.value) / effect
+        }
     }
 
     /// How far the nudge moves the figure, in margins of error.
@@ -204,8 +220,13 @@ impl Habit {
     /// significant although this nudge was picked from `among` nudges.
     fn is_lost_from(&self, baseline: Estimate, among: usize) -> bool {
         let effect = self.after.less(&self.before);
-        let beyond_half = self.nudged.less(&baseline).less(&effect.map(|effect| effect / 2.0));
-        is_significant(&effect, 1) && beyond_half.value * effect.value < 0.0 && is_significant(&beyond_half, among)
+        let beyond_half = self
+            .nudged
+            .less(&baseline)
+            .less(&effect.map(|effect| effect / 2.0));
+        is_significant(&effect, 1)
+            && beyond_half.value * effect.value < 0.0
+            && is_significant(&beyond_half, among)
     }
 }
 
@@ -214,7 +235,10 @@ pub(super) fn play(table: &Scenario, games: u64, runner: &Runner) -> Result<Play
     design.track_goals(&table.goals);
     let tally = runner.tally(&design, games, None)?;
     let sample = design.sample(&tally, 0);
-    Ok(PlayedTable { goals: sample.judge_all(&table.goals), unfinished_rate: sample.get("unfinished_rate").value })
+    Ok(PlayedTable {
+        goals: sample.judge_all(&table.goals),
+        unfinished_rate: sample.get("unfinished_rate").value,
+    })
 }
 
 /// Sets `key` to twelve digits of `value`, which drops the noise in 0.08000000000000002.

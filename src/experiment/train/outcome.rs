@@ -58,7 +58,10 @@ impl Train {
     pub fn measure(mut self, runner: &Runner) -> Result<Trained> {
         let games_before = runner.usage().games;
         runner.announce_games(self.budget);
-        let mut learned = Learned { values: self.learner().values_before(), path: Vec::new() };
+        let mut learned = Learned {
+            values: self.learner().values_before(),
+            path: Vec::new(),
+        };
         unless_cancelled(self.learn(&mut learned, runner))?;
 
         let mut checks = Vec::new();
@@ -77,22 +80,37 @@ impl Train {
         }
 
         let has_goals = !self.tables.study.baseline().goals.is_empty();
-        let shown = if has_goals { self.tables.worst_table() } else { self.weakest_table(&checks) };
+        let shown = if has_goals {
+            self.tables.worst_table()
+        } else {
+            self.weakest_table(&checks)
+        };
         let summary = Summary {
             games: runner.usage().games - games_before,
             metrics: self.tables.summaries[shown].metrics.clone(),
             ..self.tables.summary()
         };
         runner.publish(|| (String::new(), summary.metrics.clone()));
-        Ok(Trained { train: self, summary, learned, checks, shown })
+        Ok(Trained {
+            train: self,
+            summary,
+            learned,
+            checks,
+            shown,
+        })
     }
 
     /// What the trained values gain among the rivals, or else what the best challenger gains.
     pub fn strength(&self, check: &TableCheck) -> Estimate {
         let gain = match self.rival() {
-            Some(_) => check.challenger(ChallengerKind::BestReply).map(|reply| reply.gain),
+            Some(_) => check
+                .challenger(ChallengerKind::BestReply)
+                .map(|reply| reply.gain),
             // A copy of the table's own strategy would gain exactly nothing.
-            None => check.challengers.first().map(|best| best.gain.map(|gain| gain.max(0.0))),
+            None => check
+                .challengers
+                .first()
+                .map(|best| best.gain.map(|gain| gain.max(0.0))),
         };
         gain.unwrap_or(Estimate::UNDEFINED)
     }
@@ -110,28 +128,44 @@ impl Train {
     }
 
     /// Plays one final table as `run` would, and judges the goals there.
-    fn sum_up(&self, learner: &Learner, values: &[f64], check: &TableCheck, runner: &Runner) -> Result<Summary> {
+    fn sum_up(
+        &self,
+        learner: &Learner,
+        values: &[f64],
+        check: &TableCheck,
+        runner: &Runner,
+    ) -> Result<Summary> {
         let goals = &self.tables.study.baseline().goals;
         let rotate = self.scenario.rotate || self.rival().is_some();
-        let mut design = Design::new([&final_table(learner, values)?], self.scenario.seed, rotate, runner.engine)?;
+        let mut design = Design::new(
+            [&final_table(learner, values)?],
+            self.scenario.seed,
+            rotate,
+            runner.engine,
+        )?;
         Wanted::All.track(&mut design);
         design.track_goals(goals);
-        let (tally, totals) = Effort::Games(check.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;
+        let (tally, totals) =
+            Effort::Games(check.games).spend(runner, Part::of(&design), |_| Vec::new(), None)?;
         let sample = design.sample(&tally, 0);
 
         let mut warnings = self.warnings.clone();
         if self.is_too_short() {
             let budget = self.budget;
-            warnings.push(format!("{budget} games are too few to find strong play, or to show how strong it is"));
+            warnings.push(format!(
+                "{budget} games are too few to find strong play, or to show how strong it is"
+            ));
         }
         let mut summary = totals.summary(warnings);
         let strength = self.strength_figure(self.strength(check));
         for goal in goals {
-            summary.goals.push(if goal.metric == strength.name && goal.minus.is_none() {
-                goal.judge(strength.estimate, strength.unit, |_| Leeway::default())
-            } else {
-                sample.judge(goal)
-            });
+            summary
+                .goals
+                .push(if goal.metric == strength.name && goal.minus.is_none() {
+                    goal.judge(strength.estimate, strength.unit, |_| Leeway::default())
+                } else {
+                    sample.judge(goal)
+                });
         }
         summary.metrics = sample.figures();
         summary.metrics.0.insert(0, strength);
@@ -146,17 +180,28 @@ impl Trained {
 
     /// The scenario's own table, full of the trained strategy.
     pub fn scenario(&self) -> Result<Scenario> {
-        self.train.scenario.all_playing(&self.train.learner().strategy)?.with_all(&self.overrides())
+        self.train
+            .scenario
+            .all_playing(&self.train.learner().strategy)?
+            .with_all(&self.overrides())
     }
 }
 
 impl TableCheck {
     pub fn challenger(&self, kind: ChallengerKind) -> Option<&Challenger> {
-        self.challengers.iter().find(|challenger| challenger.kind == kind)
+        self.challengers
+            .iter()
+            .find(|challenger| challenger.kind == kind)
     }
 
     /// Fills in the check step by step, so that a cancelled job keeps what there is.
-    fn play(&mut self, train: &Train, learner: &Learner, learned: &Learned, runner: &Runner) -> Result<()> {
+    fn play(
+        &mut self,
+        train: &Train,
+        learner: &Learner,
+        learned: &Learned,
+        runner: &Runner,
+    ) -> Result<()> {
         runner.cancel.check()?;
         if train.rival().is_none() {
             self.reply = Some(train.attack(learner, &learned.values, runner)?);
@@ -165,33 +210,69 @@ impl TableCheck {
         let metric = learner.aim.metric();
 
         let reply = match &self.reply {
-            Some(reply) => Player { name: "a separate best reply".into(), ..learner.player(reply) },
-            None => Player { name: "the trained strategy".into(), ..learner.player(&learned.values) },
+            Some(reply) => Player {
+                name: "a separate best reply".into(),
+                ..learner.player(reply)
+            },
+            None => Player {
+                name: "the trained strategy".into(),
+                ..learner.player(&learned.values)
+            },
         };
-        let untrained = Player { name: "the untrained strategy".into(), ..learner.player(&learner.values_before()) };
+        let untrained = Player {
+            name: "the untrained strategy".into(),
+            ..learner.player(&learner.values_before())
+        };
         // Gains are measured from the first newcomer, who is one of the table's own players.
         let mut players = vec![table.players[0].clone(), reply, untrained.clone()];
-        players.extend(train.bundled.iter().filter(|bundled| !bundled.policy.is_same(&untrained.policy)).cloned());
+        players.extend(
+            train
+                .bundled
+                .iter()
+                .filter(|bundled| !bundled.policy.is_same(&untrained.policy))
+                .cloned(),
+        );
         let kinds = [ChallengerKind::BestReply, ChallengerKind::Untrained]
             .into_iter()
             .chain(iter::repeat(ChallengerKind::Bundled));
         let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
         let tally = runner.tally(&design, self.games, None)?;
         self.own_share = design.sample(&tally, 0).get(&metric);
-        for (kind, (player, sample)) in kinds.zip(players.into_iter().zip(design.samples(&tally)).skip(1)) {
+        for (kind, (player, sample)) in
+            kinds.zip(players.into_iter().zip(design.samples(&tally)).skip(1))
+        {
             let gain = learner.aim.gain(sample.change(&metric));
-            self.challengers.push(Challenger { name: player.name, kind, rate: sample.get(&metric), gain });
+            self.challengers.push(Challenger {
+                name: player.name,
+                kind,
+                rate: sample.get(&metric),
+                gain,
+            });
         }
-        self.challengers.sort_by(|a, b| b.gain.value.total_cmp(&a.gain.value));
+        self.challengers
+            .sort_by(|a, b| b.gain.value.total_cmp(&a.gain.value));
 
         let last = learned.path.len() - 1;
-        let mut generations: Vec<usize> = (0..CURVE_POINTS).map(|point| point * last / (CURVE_POINTS - 1)).collect();
+        let mut generations: Vec<usize> = (0..CURVE_POINTS)
+            .map(|point| point * last / (CURVE_POINTS - 1))
+            .collect();
         generations.dedup();
         let mut players = vec![table.players[0].clone()];
-        players.extend(generations.iter().map(|&generation| learner.player(&learned.path[generation])));
+        players.extend(
+            generations
+                .iter()
+                .map(|&generation| learner.player(&learned.path[generation])),
+        );
         let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
-        let tally = runner.tally(&design, design.games_in(design.deals_for(self.games) / CURVE_DIVISOR), None)?;
-        let gains = design.samples(&tally).skip(1).map(|sample| learner.aim.gain(sample.change(&metric)));
+        let tally = runner.tally(
+            &design,
+            design.games_in(design.deals_for(self.games) / CURVE_DIVISOR),
+            None,
+        )?;
+        let gains = design
+            .samples(&tally)
+            .skip(1)
+            .map(|sample| learner.aim.gain(sample.change(&metric)));
         self.curve = generations.into_iter().zip(gains).collect();
         Ok(())
     }

@@ -9,7 +9,8 @@ use crate::request::{TrainRequest, parse_budget};
 use crate::scenario::{Goal, MAX_GAMES, ParamRange, Scenario, seat_number};
 use crate::stats::{Estimate, Figure, Unit};
 use crate::study::{
-    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, few_warnings, games_to_play, most_players,
+    Axes, Cells, Learner, Measurable, Measure, Study, WIN_RATE, few_warnings, games_to_play,
+    most_players,
 };
 use crate::text::listed_names;
 
@@ -48,8 +49,15 @@ pub(crate) struct Train {
 
 impl Train {
     /// With `checks_goals`, a goal that cannot be judged is an error and not a warning.
-    pub fn prepare(asked: &Scenario, request: &TrainRequest, checks_goals: bool, runner: &Runner) -> Result<Self> {
-        let (mut scenario, name) = asked.without_seat_params().with_strategy(&request.strategy)?;
+    pub fn prepare(
+        asked: &Scenario,
+        request: &TrainRequest,
+        checks_goals: bool,
+        runner: &Runner,
+    ) -> Result<Self> {
+        let (mut scenario, name) = asked
+            .without_seat_params()
+            .with_strategy(&request.strategy)?;
         // One scenario cannot know two strategies of one name, such as two releases of a file.
         let mut with_rival = None;
         if let Some(against) = &request.against {
@@ -62,9 +70,9 @@ impl Train {
         }
         let ranges = scenario.ranges_of(&name, &request.vary)?;
         if ranges.is_empty() {
-            return Err(
-                scenario.nothing_to_train(&name, |error, param| error.example("vary", format!("{param}=LOW..HIGH")))
-            );
+            return Err(scenario.nothing_to_train(&name, |error, param| {
+                error.example("vary", format!("{param}=LOW..HIGH"))
+            }));
         }
 
         let mut warnings = Vec::new();
@@ -76,10 +84,17 @@ impl Train {
             warnings.extend(checked.warnings);
             configs.push(checked.table);
         }
-        let aim = check_aim(request, Design::of(&tables[0], runner.engine)?.row_schema(0), &scenario)?;
+        let aim = check_aim(
+            request,
+            Design::of(&tables[0], runner.engine)?.row_schema(0),
+            &scenario,
+        )?;
         let mut learners = Learner::at_tables(&tables, 0, &ranges, &aim)?;
         if let Some((against, theirs, rival)) = &with_rival {
-            for (learner, table) in learners.iter_mut().zip(tables_full_of(rival, theirs, &study)?) {
+            for (learner, table) in learners
+                .iter_mut()
+                .zip(tables_full_of(rival, theirs, &study)?)
+            {
                 if learner.players() == 1 {
                     let error = Error::input("there are no rivals at a table of one player");
                     return Err(error.in_argument("against", against));
@@ -92,16 +107,24 @@ impl Train {
         let wanted_games = games_to_play(asked, &configs, USUAL_GAMES);
         let table_count = tables.len() as u64;
         let usual_budget = wanted_games * BUDGET_MULTIPLE * table_count;
-        let budget =
-            check_budget("a training", parse_budget(&request.budget)?, usual_budget, LEAST_BUDGET * table_count)?;
+        let budget = check_budget(
+            "a training",
+            parse_budget(&request.budget)?,
+            usual_budget,
+            LEAST_BUDGET * table_count,
+        )?;
         let players = most_players(&learners);
         let games = wanted_games.min(budget / table_count / BUDGET_MULTIPLE);
         let games = games.div_ceil(players).max(FEWEST_DEALS) * players;
         if asked.games.is_some_and(|wanted| games < wanted) {
-            warnings.push(format!("the budget leaves only {games} games for each check of the answer"));
+            warnings.push(format!(
+                "the budget leaves only {games} games for each check of the answer"
+            ));
         }
         for key in asked.seat_params() {
-            warnings.push(format!("`{key}` is left out: `train` seats the players itself"));
+            warnings.push(format!(
+                "`{key}` is left out: `train` seats the players itself"
+            ));
         }
         warnings.extend(learners[0].range_warnings());
         let mut train = Self {
@@ -141,14 +164,23 @@ impl Train {
     pub fn strength_figure(&self, estimate: Estimate) -> Figure {
         let unit = self.learner().aim.unit;
         let (name, meaning, unit) = match self.rival() {
-            Some(_) => ("gain", "what the trained values gain over the table's own share", unit.change()),
+            Some(_) => (
+                "gain",
+                "what the trained values gain over the table's own share",
+                unit.change(),
+            ),
             None => (
                 "exploitability",
                 "at least this is gained by the best challenger, over the table's own share",
                 if unit == Unit::Rate { Unit::Gap } else { unit },
             ),
         };
-        Figure { name: name.into(), meaning: meaning.into(), unit, estimate }
+        Figure {
+            name: name.into(),
+            meaning: meaning.into(),
+            unit,
+            estimate,
+        }
     }
 
     /// The scenario's goals, except those about players who are not at every final table. Such a
@@ -158,9 +190,16 @@ impl Train {
         let strength = self.strength_figure(Estimate::UNDEFINED);
         let mut final_tables = Vec::new();
         for learner in &self.learners {
-            let design = Design::new([&final_table(learner, &learner.values_before())?], 0, false, runner.engine)?;
+            let design = Design::new(
+                [&final_table(learner, &learner.values_before())?],
+                0,
+                false,
+                runner.engine,
+            )?;
             let mut measurable = Measurable::of(&self.scenario, design.row_schemas(), lacks);
-            measurable.figures.push((strength.name.clone(), strength.unit));
+            measurable
+                .figures
+                .push((strength.name.clone(), strength.unit));
             final_tables.push(measurable);
         }
         let own_tables = Measurable::of(&self.scenario, self.tables.study.row_schemas(), lacks);
@@ -169,8 +208,13 @@ impl Train {
             let alone = slice::from_ref(goal);
             match final_tables.iter().try_for_each(|table| table.check(alone)) {
                 Ok(()) => goals.push(goal.clone()),
-                Err(error) if checks_goals || own_tables.check(alone).is_err() => return Err(error),
-                Err(_) => self.warnings.push(format!("`{}` is not judged: it is about other players", goal.text)),
+                Err(error) if checks_goals || own_tables.check(alone).is_err() => {
+                    return Err(error);
+                }
+                Err(_) => self.warnings.push(format!(
+                    "`{}` is not judged: it is about other players",
+                    goal.text
+                )),
             }
         }
         Ok(goals)
@@ -204,18 +248,28 @@ fn lay_out_tables(
     layout.across.clear();
     for across in &scenario.across {
         let key = across.values.key();
-        if ranges.iter().any(|range| key == format!("{strategy}.{}", range.name)) {
+        if ranges
+            .iter()
+            .any(|range| key == format!("{strategy}.{}", range.name))
+        {
             let error = Error::input(format!("`{key}` cannot both be trained and be in `across`"));
             let help = "`train` looks for one value that plays well at every table";
             return Err(error.in_argument("across", &across.values).help(help));
         }
-        let is_of_one_seat = scenario.is_param_key(key) && key.split('.').next().and_then(seat_number).is_some();
+        let is_of_one_seat =
+            scenario.is_param_key(key) && key.split('.').next().and_then(seat_number).is_some();
         if is_of_one_seat || (across.seats_strategies() && key != "players") {
-            warnings.push(format!("`{}` is left out of `across`: `train` seats the players itself", across.values));
+            warnings.push(format!(
+                "`{}` is left out of `across`: `train` seats the players itself",
+                across.values
+            ));
             continue;
         }
         if across.seats_strategies() {
-            warnings.push(format!("only the sizes of `{}` count: `train` seats the players itself", across.values));
+            warnings.push(format!(
+                "only the sizes of `{}` count: `train` seats the players itself",
+                across.values
+            ));
         }
         layout.across.push(across.clone());
     }
@@ -224,14 +278,25 @@ fn lay_out_tables(
 
 /// The study's tables under the rules of `scenario`, with `strategy` in every seat.
 fn tables_full_of(strategy: &str, scenario: &Scenario, study: &Study) -> Result<Vec<Scenario>> {
-    scenario.tables_of(&study.across)?.iter().map(|table| table.scenario.all_playing(strategy)).collect()
+    scenario
+        .tables_of(&study.across)?
+        .iter()
+        .map(|table| table.scenario.all_playing(strategy))
+        .collect()
 }
 
 /// The `asked` budget, or else the `usual` one. `subject` names the search in the error.
-pub(crate) fn check_budget(subject: &str, asked: Option<u64>, usual: u64, least: u64) -> Result<u64> {
+pub(crate) fn check_budget(
+    subject: &str,
+    asked: Option<u64>,
+    usual: u64,
+    least: u64,
+) -> Result<u64> {
     let budget = asked.unwrap_or(usual.clamp(least, MAX_GAMES));
     if !(least..=MAX_GAMES).contains(&budget) {
-        let error = Error::input(format!("{subject} needs a budget of at least {least} games, and at most 10^12"));
+        let error = Error::input(format!(
+            "{subject} needs a budget of at least {least} games, and at most 10^12"
+        ));
         return Err(error.in_argument("budget", budget));
     }
     Ok(budget)
@@ -240,8 +305,9 @@ pub(crate) fn check_budget(subject: &str, asked: Option<u64>, usual: u64, least:
 fn check_aim(request: &TrainRequest, row_schema: &RowSchema, table: &Scenario) -> Result<Measure> {
     let name = request.by.first().map_or(WIN_RATE, String::as_str);
     if row_schema.own_measures().all(|own| own != name) {
-        let error =
-            Error::input(format!("a player can aim only at a rate or a score of its own, and `{name}` is none"));
+        let error = Error::input(format!(
+            "a player can aim only at a rate or a score of its own, and `{name}` is none"
+        ));
         let help = format!("name {}", listed_names(row_schema.own_measures(), "or"));
         return Err(error.in_argument("by", name).help(help));
     }

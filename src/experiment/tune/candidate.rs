@@ -68,7 +68,10 @@ impl Tune {
         let mut tables = Vec::new();
         for table in self.scenario_at(&offsets).ok()?.table_scenarios().ok()? {
             table.resolve().ok()?;
-            tables.push(TableRecord { players_adapt: table.seated_adapt().is_some(), ..TableRecord::default() });
+            tables.push(TableRecord {
+                players_adapt: table.seated_adapt().is_some(),
+                ..TableRecord::default()
+            });
         }
         Some(Candidate {
             cost: self.space.cost(&offsets),
@@ -103,14 +106,28 @@ impl Tune {
 
     /// Plays `candidate` up to `games` games at each table, on the same deals as every other,
     /// and sums up the evidence on all its goals.
-    pub(super) fn look_at(&self, candidate: &Candidate, games: u64, runner: &Runner) -> Result<Candidate> {
-        let mut next = Candidate { games, verdict: Verdict::Met, chance: 1.0, shortfall: 0.0, ..candidate.clone() };
+    pub(super) fn look_at(
+        &self,
+        candidate: &Candidate,
+        games: u64,
+        runner: &Runner,
+    ) -> Result<Candidate> {
+        let mut next = Candidate {
+            games,
+            verdict: Verdict::Met,
+            chance: 1.0,
+            shortfall: 0.0,
+            ..candidate.clone()
+        };
         let mut scenario = self.scenario_at(&candidate.offsets)?;
         scenario.seed = self.search_seed();
         for (record, table) in next.tables.iter_mut().zip(scenario.table_scenarios()?) {
             record.play(&table, games, runner)?;
         }
-        next.goals = worst_verdicts(&scenario.goals, next.tables.iter().map(|table| &table.goals[..]));
+        next.goals = worst_verdicts(
+            &scenario.goals,
+            next.tables.iter().map(|table| &table.goals[..]),
+        );
 
         let mut unlucky_shortfall = 0.0;
         for goal in 0..next.goals.len() {
@@ -121,7 +138,9 @@ impl Tune {
                 next.verdict = cmp::max_by_key(next.verdict, verdict, |verdict| verdict.severity());
                 next.chance *= evidence.chance();
                 worst = worst.max(evidence.shortfall(0.0));
-                unlucky_worst = unlucky_worst.max(evidence.shortfall(-0.5)).max(evidence.shortfall(0.5));
+                unlucky_worst = unlucky_worst
+                    .max(evidence.shortfall(-0.5))
+                    .max(evidence.shortfall(0.5));
             }
             next.shortfall += worst;
             unlucky_shortfall += unlucky_worst;
@@ -136,9 +155,11 @@ impl Tune {
         if candidate.habit.is_some() {
             return f64::NEG_INFINITY;
         }
-        let evidence =
-            (0..candidate.goals.len()).flat_map(|goal| self.evidence(&candidate.tables, candidate.games, goal));
-        evidence.map(|evidence| evidence.clearance()).fold(f64::INFINITY, f64::min)
+        let evidence = (0..candidate.goals.len())
+            .flat_map(|goal| self.evidence(&candidate.tables, candidate.games, goal));
+        evidence
+            .map(|evidence| evidence.clearance())
+            .fold(f64::INFINITY, f64::min)
     }
 
     /// The evidence on the goal with this index, from `games` games at each of `tables`.
@@ -166,14 +187,21 @@ impl TableRecord {
         let has_spread = self.adapted.as_ref().is_some_and(Adapted::has_spread);
         let mut designs = Vec::new();
         for training in 0..if has_spread { TRAININGS } else { 1 } {
-            let mut design = Design::of(&adapted_scenario(table, self.adapted.as_ref(), training)?, runner.engine)?;
+            let mut design = Design::of(
+                &adapted_scenario(table, self.adapted.as_ref(), training)?,
+                runner.engine,
+            )?;
             design.mark_spread(&[has_spread]);
             design.track_goals(&table.goals);
             designs.push(design);
         }
         let tally = match &designs[..] {
             [only] => runner.tally(only, games, self.tally.take())?,
-            all => Effort::Games(games).spend_on(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?.0,
+            all => {
+                Effort::Games(games)
+                    .spend_on(runner, (Part::of(&all[0]), all), |_| Vec::new(), None)?
+                    .0
+            }
         };
         runner.cancel.check()?;
         self.goals = designs[0].sample(&tally, 0).judge_all(&table.goals);

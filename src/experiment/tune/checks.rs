@@ -43,8 +43,12 @@ impl Tune {
                 ends.push((key, end));
             }
         }
-        let deals = self.budget / 10 / self.tables / versions.iter().map(Scenario::games_per_deal).sum::<u64>();
-        let games = (deals * self.scenario.games_per_deal()).min(self.games.div_ceil(ASIDE_DIVISOR));
+        let deals = self.budget
+            / 10
+            / self.tables
+            / versions.iter().map(Scenario::games_per_deal).sum::<u64>();
+        let games =
+            (deals * self.scenario.games_per_deal()).min(self.games.div_ceil(ASIDE_DIVISOR));
         if games < FEWEST_GAMES {
             return Ok(KeyEffects::new());
         }
@@ -58,10 +62,15 @@ impl Tune {
         let mut effects: KeyEffects = ends.iter().map(|&(key, _)| (key, None)).collect();
         for cell in cells.all().iter().filter(|cell| cell.key.version > 0) {
             let (key, end) = &ends[cell.key.version - 1];
-            for change in cell.changes.iter().filter(|change| metrics.contains(&&change.name)) {
+            for change in cell
+                .changes
+                .iter()
+                .filter(|change| metrics.contains(&&change.name))
+            {
                 let appears = change.before.value.is_nan() != change.after.value.is_nan();
-                let is_largest =
-                    effects[key].as_ref().is_none_or(|(_, other)| change.size().total_cmp(&other.size()).is_ge());
+                let is_largest = effects[key]
+                    .as_ref()
+                    .is_none_or(|(_, other)| change.size().total_cmp(&other.size()).is_ge());
                 if is_largest && (appears || is_significant(&change.change, comparisons)) {
                     effects.insert(*key, Some((end.clone(), change.clone())));
                 }
@@ -75,17 +84,30 @@ impl Tune {
     fn ends(&self, key: usize) -> Vec<Override> {
         let dimension = &self.space.dimensions[key];
         let offsets: Vec<i64> = if dimension.is_ordered() {
-            vec![self.furthest(key, dimension.lowest), self.furthest(key, dimension.highest)]
+            vec![
+                self.furthest(key, dimension.lowest),
+                self.furthest(key, dimension.highest),
+            ]
         } else {
             let first_few = dimension.lowest..=dimension.highest.min(MOST_WORDS);
-            first_few.filter(|&offset| self.is_valid_alone(key, offset)).collect()
+            first_few
+                .filter(|&offset| self.is_valid_alone(key, offset))
+                .collect()
         };
-        offsets.into_iter().filter(|&offset| offset != 0).map(|offset| dimension.change(offset)).collect()
+        offsets
+            .into_iter()
+            .filter(|&offset| offset != 0)
+            .map(|offset| dimension.change(offset))
+            .collect()
     }
 
     /// The valid offset of a key that is nearest to `end`, found by bisection.
     fn furthest(&self, key: usize, mut end: i64) -> i64 {
-        let mut valid = if self.is_valid_alone(key, end) { end } else { 0 };
+        let mut valid = if self.is_valid_alone(key, end) {
+            end
+        } else {
+            0
+        };
         while (end - valid).abs() > 1 {
             let middle = valid.midpoint(end);
             if self.is_valid_alone(key, middle) {
@@ -105,13 +127,26 @@ impl Tune {
 
     /// Plays the `tuned` rules with each bundled strategy that does not search and does not fill
     /// one of the scenario's tables already. Those players are held fixed.
-    pub(super) fn other_tables(&self, tuned: &Scenario, runner: &Runner) -> Result<Vec<OtherTable>> {
+    pub(super) fn other_tables(
+        &self,
+        tuned: &Scenario,
+        runner: &Runner,
+    ) -> Result<Vec<OtherTable>> {
         let played = tuned.table_scenarios()?;
         let mut strategies = tuned.plain_bundled_strategies()?;
-        strategies.retain(|name| played.iter().all(|table| table.player_names().iter().any(|seated| seated != name)));
+        strategies.retain(|name| {
+            played
+                .iter()
+                .all(|table| table.player_names().iter().any(|seated| seated != name))
+        });
 
-        let mut rules = tuned.without_seat_params().without_adapt().with_games(self.games.div_ceil(ASIDE_DIVISOR));
-        rules.across.retain(|across| !across.seats_strategies() && !tuned.is_param_key(across.values.key()));
+        let mut rules = tuned
+            .without_seat_params()
+            .without_adapt()
+            .with_games(self.games.div_ceil(ASIDE_DIVISOR));
+        rules.across.retain(|across| {
+            !across.seats_strategies() && !tuned.is_param_key(across.values.key())
+        });
         rules.goals.clear();
         let tables = runner.each(strategies.len(), |index| {
             self.other_table(rules.all_playing(&strategies[index])?, &strategies, runner)
@@ -128,11 +163,18 @@ impl Tune {
         runner: &Runner,
     ) -> Result<Option<OtherTable>> {
         // The rules may fit only the players that `across` seats.
-        let Ok(trial) = Study::new(Axes::of(&scenario), self.games, runner) else { return Ok(None) };
+        let Ok(trial) = Study::new(Axes::of(&scenario), self.games, runner) else {
+            return Ok(None);
+        };
         for goal in &self.scenario.goals {
             let can_be_judged = goal.metrics().all(|metric| {
-                let is_of_player = strategies.iter().any(|name| metric.ends_with(&format!(".{name}")));
-                !is_of_player && trial.row_schemas().all(|row_schema| row_schema.metric(metric).is_some())
+                let is_of_player = strategies
+                    .iter()
+                    .any(|name| metric.ends_with(&format!(".{name}")));
+                !is_of_player
+                    && trial
+                        .row_schemas()
+                        .all(|row_schema| row_schema.metric(metric).is_some())
             });
             if can_be_judged {
                 scenario.goals.push(goal.clone());
@@ -142,9 +184,19 @@ impl Tune {
             return Ok(None);
         }
         let study = Study::new(Axes::of(&scenario), self.games, runner)?;
-        let judged = study.measure(&Wanted::Named(Vec::new()), runner)?.summary().goals;
+        let judged = study
+            .measure(&Wanted::Named(Vec::new()), runner)?
+            .summary()
+            .goals;
         runner.cancel.check()?;
-        let goals = self.scenario.goals.iter().map(|goal| judged.iter().find(|one| one.goal == goal.text).cloned());
-        Ok(Some(OtherTable { strategy: scenario.player_names()[0].clone(), goals: goals.collect() }))
+        let goals = self
+            .scenario
+            .goals
+            .iter()
+            .map(|goal| judged.iter().find(|one| one.goal == goal.text).cloned());
+        Ok(Some(OtherTable {
+            strategy: scenario.player_names()[0].clone(),
+            goals: goals.collect(),
+        }))
     }
 }

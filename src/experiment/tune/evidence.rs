@@ -40,15 +40,26 @@ impl Evidence<'_> {
     pub fn verdict(&self, is_last_look: bool) -> Verdict {
         // All three widths are multiples of the search's own interval.
         let check_width = self.share_of_check.sqrt();
-        let sure = if self.judged.unit == Unit::Gap { SURE_OF_A_GAP } else { SURE };
+        let sure = if self.judged.unit == Unit::Gap {
+            SURE_OF_A_GAP
+        } else {
+            SURE
+        };
         let luck = if is_last_look { LIKELY } else { sure } * check_width.hypot(1.0);
 
-        let is_undefined = self.judged.estimate.value.is_nan() && self.share_of_check > ENOUGH_TO_BE_DEFINED;
-        let is_stalled =
-            self.judged.hangs_on_unfinished && self.share_of_check > ENOUGH_TO_FINISH && self.shortfall(0.0) > 0.0;
-        if is_undefined || is_stalled || self.verdict_at_width(sure - check_width) == Verdict::Missed {
+        let is_undefined =
+            self.judged.estimate.value.is_nan() && self.share_of_check > ENOUGH_TO_BE_DEFINED;
+        let is_stalled = self.judged.hangs_on_unfinished
+            && self.share_of_check > ENOUGH_TO_FINISH
+            && self.shortfall(0.0) > 0.0;
+        if is_undefined
+            || is_stalled
+            || self.verdict_at_width(sure - check_width) == Verdict::Missed
+        {
             Verdict::Missed
-        } else if self.verdict_at_width(check_width + luck) == Verdict::Met && self.share_of_check > ENOUGH_TO_MEET {
+        } else if self.verdict_at_width(check_width + luck) == Verdict::Met
+            && self.share_of_check > ENOUGH_TO_MEET
+        {
             Verdict::Met
         } else {
             Verdict::Unclear
@@ -76,12 +87,22 @@ impl Evidence<'_> {
     /// How far the value would be from the goal if it were higher by so many margins of error.
     pub fn shortfall(&self, margins: f64) -> f64 {
         let margin = self.judged.estimate.margin();
-        shortfall(self.goal, self.judged, if margin.is_finite() { margins * margin } else { 0.0 })
+        shortfall(
+            self.goal,
+            self.judged,
+            if margin.is_finite() {
+                margins * margin
+            } else {
+                0.0
+            },
+        )
     }
 
     /// Roughly the chance that the final check would find the goal met.
     pub fn chance(&self) -> f64 {
-        let JudgedGoal { estimate, leeway, .. } = self.judged;
+        let JudgedGoal {
+            estimate, leeway, ..
+        } = self.judged;
         if estimate.value.is_nan() {
             return LEAST_CHANCE;
         }
@@ -94,7 +115,11 @@ impl Evidence<'_> {
     fn chance_to_clear(&self, room: f64) -> f64 {
         let standard_error = self.judged.estimate.margin() / Z95;
         let errors_to_spare = room / standard_error - Z95 * self.share_of_check.sqrt();
-        if errors_to_spare.is_nan() { 1.0 } else { Normal::standard().cdf(errors_to_spare) }
+        if errors_to_spare.is_nan() {
+            1.0
+        } else {
+            Normal::standard().cdf(errors_to_spare)
+        }
     }
 
     /// The goal's verdict if the interval were `width` times as wide. It is never shrunk to a

@@ -67,7 +67,9 @@ impl TuneSearch<'_> {
         let unchanged_shortfall = self.candidates[0].shortfall;
         let candidate = &mut self.candidates[index];
         for test in tests {
-            let Some(habit) = test.find_habit(depth, self.runner)? else { continue };
+            let Some(habit) = test.find_habit(depth, self.runner)? else {
+                continue;
+            };
             candidate.habit = Some(habit);
             candidate.met_through_habit = candidate.shortfall == 0.0;
             candidate.verdict = Verdict::Missed;
@@ -84,7 +86,10 @@ impl TuneSearch<'_> {
     fn habit_tests(&self, candidate: &Candidate) -> Result<Vec<HabitTest>> {
         let unchanged = &self.candidates[0];
         let mut tests = self.tests_from(&unchanged.offsets, unchanged, candidate)?;
-        for key in changed_keys(&candidate.offsets).into_iter().filter(|_| candidate.cost.keys > 1) {
+        for key in changed_keys(&candidate.offsets)
+            .into_iter()
+            .filter(|_| candidate.cost.keys > 1)
+        {
             let mut without_key = candidate.offsets.clone();
             without_key[key] = 0;
             if self.tune.candidate(without_key.clone()).is_some() {
@@ -96,23 +101,47 @@ impl TuneSearch<'_> {
 
     /// A test at each table of the way from `start` to `candidate`. At the start, the players have
     /// the values that they settled on in `trained`. There is no test if only parameters differ.
-    fn tests_from(&self, start: &Offsets, trained: &Candidate, candidate: &Candidate) -> Result<Vec<HabitTest>> {
+    fn tests_from(
+        &self,
+        start: &Offsets,
+        trained: &Candidate,
+        candidate: &Candidate,
+    ) -> Result<Vec<HabitTest>> {
         let tune = self.tune;
-        let way: Offsets = candidate.offsets.iter().zip(start).map(|(end, start)| end - start).collect();
+        let way: Offsets = candidate
+            .offsets
+            .iter()
+            .zip(start)
+            .map(|(end, start)| end - start)
+            .collect();
         let tested = tune.space.overrides(&way);
-        if tested.iter().all(|change| tune.scenario.is_param_key(change.key())) {
+        if tested
+            .iter()
+            .all(|change| tune.scenario.is_param_key(change.key()))
+        {
             return Ok(Vec::new());
         }
         let change = tune.space.overrides(&candidate.offsets);
-        let part = if tested.len() < change.len() { tested } else { Vec::new() };
+        let part = if tested.len() < change.len() {
+            tested
+        } else {
+            Vec::new()
+        };
         let befores = tune.scenario_at(start)?.table_scenarios()?;
         let mut tests = Vec::new();
-        for (index, table) in tune.scenario_at(&candidate.offsets)?.tables()?.into_iter().enumerate() {
+        for (index, table) in tune
+            .scenario_at(&candidate.offsets)?
+            .tables()?
+            .into_iter()
+            .enumerate()
+        {
             let adapted = &candidate.tables[index].adapted;
             let before = self.held_fixed(&befores[index], &trained.tables[index].adapted)?;
             let after = self.held_fixed(&table.scenario, adapted)?;
             // A value that the players learn, or that is part of the change, is no habit.
-            let chosen = change.iter().chain(adapted.iter().flat_map(|adapted| &adapted.changes));
+            let chosen = change
+                .iter()
+                .chain(adapted.iter().flat_map(|adapted| &adapted.changes));
             let nudges = nudges_of(&after, &Vec::from_iter(chosen.map(Override::key)))?;
             tests.push(HabitTest {
                 before,
@@ -130,15 +159,23 @@ impl TuneSearch<'_> {
 
     /// `None` unless `offsets` take one rule from a number to another, and change nothing else.
     fn shift(&self, offsets: &Offsets) -> Option<Shift> {
-        let [key] = changed_keys(offsets)[..] else { return None };
+        let [key] = changed_keys(offsets)[..] else {
+            return None;
+        };
         let dimension = &self.tune.space.dimensions[key];
         let change = dimension.change(offsets[key]);
-        Some(Shift { key: change.key().into(), from: dimension.today.as_f64()?, to: change.number()? })
+        Some(Shift {
+            key: change.key().into(),
+            from: dimension.today.as_f64()?,
+            to: change.number()?,
+        })
     }
 
     /// `table` on the search's own deals, with the values that its players settled on.
     fn held_fixed(&self, table: &Scenario, adapted: &Option<Adapted>) -> Result<Scenario> {
-        let mut table = table.without_adapt().with_all(adapted.as_ref().map_or(&[], |adapted| &adapted.changes))?;
+        let mut table = table
+            .without_adapt()
+            .with_all(adapted.as_ref().map_or(&[], |adapted| &adapted.changes))?;
         table.seed = self.tune.search_seed();
         Ok(table)
     }

@@ -26,7 +26,11 @@ pub(super) struct LocalSearch<'a> {
 
 impl<'a> LocalSearch<'a> {
     pub fn new(space: &'a Space, seed: u64) -> Self {
-        Self { space, random: Xoshiro256PlusPlus::seed_from_u64(seed), layers: Vec::new() }
+        Self {
+            space,
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            layers: Vec::new(),
+        }
     }
 
     /// Chooses the parents of new candidates, which should cost less than `ceiling`.
@@ -35,10 +39,15 @@ impl<'a> LocalSearch<'a> {
         for candidate in candidates {
             let excess_cost = match ceiling {
                 Some(ceiling) if candidate.cost.keys > ceiling.keys => continue,
-                Some(ceiling) if candidate.cost.keys == ceiling.keys => candidate.cost.share() / ceiling.share() - 1.0,
+                Some(ceiling) if candidate.cost.keys == ceiling.keys => {
+                    candidate.cost.share() / ceiling.share() - 1.0
+                }
                 _ => 0.0,
             };
-            ranked.push((candidate.shortfall + candidate.noise / 2.0 + excess_cost.max(0.0) / 2.0, candidate));
+            ranked.push((
+                candidate.shortfall + candidate.noise / 2.0 + excess_cost.max(0.0) / 2.0,
+                candidate,
+            ));
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cost.cmp(&b.1.cost)));
 
@@ -46,7 +55,9 @@ impl<'a> LocalSearch<'a> {
         let mut family_indexes = BTreeMap::new();
         for (_, candidate) in ranked {
             let layer = &mut self.layers[candidate.cost.keys];
-            let family = *family_indexes.entry(changed_keys(&candidate.offsets)).or_insert(layer.len());
+            let family = *family_indexes
+                .entry(changed_keys(&candidate.offsets))
+                .or_insert(layer.len());
             if family == layer.len() {
                 layer.push(Family::new());
             }
@@ -85,7 +96,11 @@ impl<'a> LocalSearch<'a> {
                 self.slide(&mut child, &other, 1.0);
             }
             _ => {
-                for (own, other) in child.iter_mut().zip(self.parent()).filter(|(own, _)| **own == 0) {
+                for (own, other) in child
+                    .iter_mut()
+                    .zip(self.parent())
+                    .filter(|(own, _)| **own == 0)
+                {
                     *own = other;
                 }
             }
@@ -115,9 +130,19 @@ impl<'a> LocalSearch<'a> {
             let dimension = &self.space.dimensions[key];
             let longest = ((dimension.highest - dimension.lowest) as f64 / 2.0).max(2.0);
             let shortest = (longest / 1000.0).max(1.0);
-            let length = (shortest * (longest / shortest).powf(self.random.random::<f64>().powf(1.5))) as i64;
-            let step = if self.random.random() { length } else { -length };
-            child[key] = if dimension.is_ordered() { child[key].saturating_add(step) } else { self.any_offset(key) };
+            let length = (shortest
+                * (longest / shortest).powf(self.random.random::<f64>().powf(1.5)))
+                as i64;
+            let step = if self.random.random() {
+                length
+            } else {
+                -length
+            };
+            child[key] = if dimension.is_ordered() {
+                child[key].saturating_add(step)
+            } else {
+                self.any_offset(key)
+            };
         }
     }
 
@@ -132,11 +157,13 @@ impl<'a> LocalSearch<'a> {
 
     fn any_offset(&mut self, key: usize) -> i64 {
         let dimension = &self.space.dimensions[key];
-        self.random.random_range(dimension.lowest..=dimension.highest)
+        self.random
+            .random_range(dimension.lowest..=dimension.highest)
     }
 
     fn one_of(&mut self, keys: &[usize]) -> Option<usize> {
-        keys.get(self.random.random_range(0..keys.len().max(1))).copied()
+        keys.get(self.random.random_range(0..keys.len().max(1)))
+            .copied()
     }
 }
 

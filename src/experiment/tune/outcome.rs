@@ -13,7 +13,9 @@ use crate::experiment::habit::Habit;
 use crate::model::unless_cancelled;
 use crate::scenario::{Override, Scenario};
 use crate::stats::{Summary, Verdict};
-use crate::study::{Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, Wanted, overrides_text};
+use crate::study::{
+    Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, Wanted, overrides_text,
+};
 
 /// The final check aims at intervals this many times narrower than the room that the goals leave.
 /// That room is then 4.3 standard errors, of which the interval takes 2 and luck, in 99 runs of
@@ -59,7 +61,9 @@ impl Tune {
         let quiet = runner.quiet();
         // Beside the budget come the two versions of the final check, and about as many games as
         // one version for the other checks.
-        runner.announce_games(self.budget + 2 * self.price_of_one_version() + self.games * self.tables);
+        runner.announce_games(
+            self.budget + 2 * self.price_of_one_version() + self.games * self.tables,
+        );
         let mut search = TuneSearch::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
         unless_cancelled(search.run())?;
@@ -100,13 +104,26 @@ impl Tune {
             metrics: last_version(&check)[check.worst_table()].metrics(),
             ..check.summary()
         };
-        if let Some(Candidate { habit: Some(habit), .. }) = &best {
+        if let Some(Candidate {
+            habit: Some(habit), ..
+        }) = &best
+        {
             let goal = &mut summary.goals[habit.goal];
             if goal.verdict == Verdict::Met {
                 goal.verdict = Verdict::Unclear;
             }
         }
-        Ok(Tuned { tune: self, summary, best, check, runners_up, habits, effects, other_tables, search: record })
+        Ok(Tuned {
+            tune: self,
+            summary,
+            best,
+            check,
+            runners_up,
+            habits,
+            effects,
+            other_tables,
+            search: record,
+        })
     }
 
     /// Plays as many fresh games as should give a clear verdict. Those beyond the usual number come
@@ -123,13 +140,23 @@ impl Tune {
     ) -> Result<Cells> {
         let price = self.price_of_one_version() * versions.len() as u64;
         let affordable = 1 + self.budget.saturating_sub(*spent) / price;
-        let mut multiple = best.map_or(1, |best| self.check_multiple(best)).clamp(1, affordable);
+        let mut multiple = best
+            .map_or(1, |best| self.check_multiple(best))
+            .clamp(1, affordable);
         *spent += (multiple - 1) * price;
         loop {
-            let check = self.check(versions, (multiple > 1).then_some(multiple * self.games), runner)?;
-            let Summary { goals, is_partial, .. } = check.summary();
+            let check = self.check(
+                versions,
+                (multiple > 1).then_some(multiple * self.games),
+                runner,
+            )?;
+            let Summary {
+                goals, is_partial, ..
+            } = check.summary();
             let needs_games = Verdict::of_all(&goals) == Verdict::Unclear
-                && !goals.iter().any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
+                && !goals
+                    .iter()
+                    .any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
             let larger = (REPEAT_FACTOR * multiple).min(self.budget.saturating_sub(*spent) / price);
             if !needs_games || larger <= multiple || is_partial {
                 return Ok(check);
@@ -146,12 +173,16 @@ impl Tune {
         if clearance < SURE {
             return u64::MAX;
         }
-        (best.games as f64 / self.games as f64 * (CHECK_CLEARANCE / clearance).powi(2)).ceil() as u64
+        (best.games as f64 / self.games as f64 * (CHECK_CLEARANCE / clearance).powi(2)).ceil()
+            as u64
     }
 
     /// Plays `versions` on the scenario's own deals: `games` of them, or else as many as it asks.
     fn check(&self, versions: &[Scenario], games: Option<u64>, runner: &Runner) -> Result<Cells> {
-        let mut axes = Axes { by_map: true, ..Axes::of_versions(versions.into()) };
+        let mut axes = Axes {
+            by_map: true,
+            ..Axes::of_versions(versions.into())
+        };
         if let Some(games) = games {
             axes.versions[0] = versions[0].with_games(games);
         }
@@ -167,7 +198,11 @@ impl Tune {
 
     /// The usual games of one version in the final check, at all tables and with its trainings.
     fn price_of_one_version(&self) -> u64 {
-        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.lone_games(self.games));
+        let training = self
+            .scenario
+            .adapt
+            .as_ref()
+            .map_or(0, |adapt| adapt.lone_games(self.games));
         (self.games + training) * self.tables
     }
 }
@@ -192,7 +227,10 @@ impl Tuned {
 
     /// The keys that the best candidate changes, with their new values.
     pub fn change(&self) -> Vec<Override> {
-        self.best.iter().flat_map(|best| self.tune.space.overrides(&best.offsets)).collect()
+        self.best
+            .iter()
+            .flat_map(|best| self.tune.space.overrides(&best.offsets))
+            .collect()
     }
 
     /// The best change in the final check, at each table.
@@ -208,7 +246,11 @@ impl Tuned {
     /// The games that the final check asked for at each table.
     pub fn checked_games(&self) -> u64 {
         match self.check.study.tables[self.check.worst_table()].effort {
-            Effort::Games(games) if (self.tune.tables > 1 || self.tune.adapts()) && !self.summary.is_partial => games,
+            Effort::Games(games)
+                if (self.tune.tables > 1 || self.tune.adapts()) && !self.summary.is_partial =>
+            {
+                games
+            }
             _ => most_games(&self.check),
         }
     }
@@ -216,7 +258,11 @@ impl Tuned {
     /// The scenario with the best change and the games of the final check, so that a run of it
     /// gives the same verdict.
     pub fn changed_scenario(&self) -> Result<Scenario> {
-        let mut changed = self.tune.scenario.with_all(&self.change())?.with_games(self.checked_games().max(1));
+        let mut changed = self
+            .tune
+            .scenario
+            .with_all(&self.change())?
+            .with_games(self.checked_games().max(1));
         if self.after().iter().all(|cell| cell.adapted.is_none()) {
             changed.adapt = None;
         }
@@ -230,18 +276,32 @@ impl Tuned {
 
     /// What the players settled on under the best change; nothing if that differs between tables.
     fn settled_values(&self) -> Vec<Override> {
-        let mut all = self.after().into_iter().flat_map(|cell| &cell.adapted).map(|adapted| &adapted.changes);
+        let mut all = self
+            .after()
+            .into_iter()
+            .flat_map(|cell| &cell.adapted)
+            .map(|adapted| &adapted.changes);
         let first = all.next().cloned().unwrap_or_default();
-        if all.all(|other| overrides_text(other) == overrides_text(&first)) { first } else { Vec::new() }
+        if all.all(|other| overrides_text(other) == overrides_text(&first)) {
+            first
+        } else {
+            Vec::new()
+        }
     }
 }
 
 /// The cell of the last version at each table.
 fn last_version(check: &Cells) -> Vec<&StudyCell> {
-    (0..check.summaries.len()).map(|table| &check.at_table(table)[check.study.axes.versions.len() - 1]).collect()
+    (0..check.summaries.len())
+        .map(|table| &check.at_table(table)[check.study.axes.versions.len() - 1])
+        .collect()
 }
 
 /// The games that the last version played, at the table where it played most.
 fn most_games(check: &Cells) -> u64 {
-    last_version(check).iter().map(|cell| cell.games).max().unwrap_or(0)
+    last_version(check)
+        .iter()
+        .map(|cell| cell.games)
+        .max()
+        .unwrap_or(0)
 }

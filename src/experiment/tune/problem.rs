@@ -7,7 +7,9 @@ use crate::experiment::train::check_budget;
 use crate::model::MAX_PLAYERS;
 use crate::request::{TuneRequest, parse_budget};
 use crate::scenario::{Scenario, Vary};
-use crate::study::{Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed};
+use crate::study::{
+    Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed,
+};
 
 /// The usual budget is this many times the final check's games at all tables. A judgement.
 const USUAL_BUDGET: u64 = 80;
@@ -31,23 +33,34 @@ pub(crate) struct Tune {
 
 impl Tune {
     pub fn prepare(scenario: &Scenario, request: &TuneRequest, runner: &Runner) -> Result<Self> {
-        let keys: Vec<Vary> = request.vary.iter().map(|text| Vary::parse_for_search(text)).collect::<Result<_>>()?;
+        let keys: Vec<Vary> = request
+            .vary
+            .iter()
+            .map(|text| Vary::parse_for_search(text))
+            .collect::<Result<_>>()?;
         if scenario.goals.is_empty() {
             let error = Error::input("`tune` has no goal to aim at");
-            return Err(error.help("list `goals` in the scenario, or add one").example("goal", "seat_gap < 0.02"));
+            return Err(error
+                .help("list `goals` in the scenario, or add one")
+                .example("goal", "seat_gap < 0.02"));
         }
         check_keys_take_effect(scenario, &keys)?;
         if !(1..=MOST_KEYS).contains(&keys.len()) {
-            return Err(Error::input(format!("`tune` varies 1 to {MOST_KEYS} keys, not {}", keys.len())));
+            return Err(Error::input(format!(
+                "`tune` varies 1 to {MOST_KEYS} keys, not {}",
+                keys.len()
+            )));
         }
         check_keys(scenario, &keys)?;
         let tables = scenario.tables()?;
         let mut all_seatings = Vec::new();
         let mut games = u64::MAX;
         for table in &tables {
-            let seatings = seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
+            let seatings =
+                seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
             // All tables play as few games as the slowest.
-            games = games.min(check_goals(&seatings, runner).map_err(|error| at_table(error, &table.set))?);
+            games = games
+                .min(check_goals(&seatings, runner).map_err(|error| at_table(error, &table.set))?);
             all_seatings.extend(seatings);
         }
         let games = Effort::new(games, scenario)?.likely_games();
@@ -57,9 +70,26 @@ impl Tune {
         }
 
         let space = Space::new(scenario, keys);
-        let mut tune = Self { scenario: scenario.clone(), space, games, tables: tables.len() as u64, budget: 0 };
-        let usual = games * tune.tables * if tune.adapts() { USUAL_BUDGET_ADAPTING } else { USUAL_BUDGET };
-        tune.budget = check_budget("this search", parse_budget(&request.budget)?, usual, 10 * tune.look_price(1))?;
+        let mut tune = Self {
+            scenario: scenario.clone(),
+            space,
+            games,
+            tables: tables.len() as u64,
+            budget: 0,
+        };
+        let usual = games
+            * tune.tables
+            * if tune.adapts() {
+                USUAL_BUDGET_ADAPTING
+            } else {
+                USUAL_BUDGET
+            };
+        tune.budget = check_budget(
+            "this search",
+            parse_budget(&request.budget)?,
+            usual,
+            10 * tune.look_price(1),
+        )?;
         Ok(tune)
     }
 
@@ -86,28 +116,51 @@ impl Tune {
     /// The most that it costs to play a new candidate for `games` games at every table, once the
     /// unchanged game has been played.
     pub(super) fn look_price(&self, games: u64) -> u64 {
-        let training = self.scenario.adapt.as_ref().map_or(0, |adapt| adapt.stage_games(games));
+        let training = self
+            .scenario
+            .adapt
+            .as_ref()
+            .map_or(0, |adapt| adapt.stage_games(games));
         self.tables * (games + training + self.rounding())
     }
 
     /// The most games that rounding up to whole deals adds to a look at one table.
     pub(super) fn rounding(&self) -> u64 {
-        if self.scenario.rotate { MAX_PLAYERS as u64 } else { 0 }
+        if self.scenario.rotate {
+            MAX_PLAYERS as u64
+        } else {
+            0
+        }
     }
 }
 
 /// Refuses a varied key whose values `across` or another key would override.
 fn check_keys_take_effect(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     for key in keys.iter().map(Vary::key) {
-        let list = scenario.schema().key_behind(key).map_or(key, |list| &list.name);
-        if let Some(across) = scenario.across.iter().find(|across| [key, list].contains(&across.values.key())) {
+        let list = scenario
+            .schema()
+            .key_behind(key)
+            .map_or(key, |list| &list.name);
+        if let Some(across) = scenario
+            .across
+            .iter()
+            .find(|across| [key, list].contains(&across.values.key()))
+        {
             let error = Error::input(format!("`{key}` cannot both vary and be in `across`"));
-            let help = "`across` gives the tables that the game must work at, and `vary` what may change";
+            let help =
+                "`across` gives the tables that the game must work at, and `vary` what may change";
             return Err(error.in_argument("across", &across.values).help(help));
         }
-        if let Some(overrider) = scenario.overrider(key).filter(|name| keys.iter().all(|key| key.key() != *name)) {
-            let error = Error::input(format!("`{key}` changes nothing while `{overrider}` is set"));
-            return Err(error.help("vary another key, or unset that one").example("set", format!("{overrider}=[]")));
+        if let Some(overrider) = scenario
+            .overrider(key)
+            .filter(|name| keys.iter().all(|key| key.key() != *name))
+        {
+            let error = Error::input(format!(
+                "`{key}` changes nothing while `{overrider}` is set"
+            ));
+            return Err(error
+                .help("vary another key, or unset that one")
+                .example("set", format!("{overrider}=[]")));
         }
     }
     Ok(())
@@ -122,8 +175,17 @@ fn seatings(table: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
         let reseated = (0..key.len()).filter_map(|index| table.with(&key.get(index)).ok());
         seatings.extend(reseated.filter(|seating| seating.resolve().is_ok()));
     }
-    for value in keys.iter().filter(|key| key.key() != "players").flat_map(Vary::landmarks) {
-        if seatings.iter().all(|seating| seating.with(&value).and_then(|set| set.check_params()).is_err()) {
+    for value in keys
+        .iter()
+        .filter(|key| key.key() != "players")
+        .flat_map(Vary::landmarks)
+    {
+        if seatings.iter().all(|seating| {
+            seating
+                .with(&value)
+                .and_then(|set| set.check_params())
+                .is_err()
+        }) {
             table.with(&value)?.check_params()?;
         }
     }
@@ -137,6 +199,7 @@ fn check_goals(seatings: &[Scenario], runner: &Runner) -> Result<u64> {
         configs.push(seating.resolve()?.table);
     }
     let design = Design::new(&configs, 0, false, runner.engine)?;
-    Measurable::of(&seatings[0], design.row_schemas(), "no table has a metric").check(&seatings[0].goals)?;
+    Measurable::of(&seatings[0], design.row_schemas(), "no table has a metric")
+        .check(&seatings[0].goals)?;
     Ok(games_to_play(&seatings[0], &configs, USUAL_GAMES_EACH))
 }

@@ -27,7 +27,9 @@ pub(super) struct Interest {
 impl TuneSearch<'_> {
     /// The answer, or else the leader, or else the nearest miss so far.
     pub fn best(&self) -> Option<usize> {
-        self.answer.or(self.leader()).or_else(|| self.nearest().first().copied())
+        self.answer
+            .or(self.leader())
+            .or_else(|| self.nearest().first().copied())
     }
 
     /// The cheapest candidate that meets the goals.
@@ -55,18 +57,34 @@ impl TuneSearch<'_> {
     }
 
     pub fn interest(&self) -> Interest {
-        let ways = if self.answer.is_some() { self.ways() } else { Vec::new() };
-        let to_beat = if self.answer.is_some() { ways.get(MOST_RUNNERS_UP).copied() } else { self.leader() };
-        Interest { ceiling: to_beat.map(|index| self.candidates[index].cost), ways }
+        let ways = if self.answer.is_some() {
+            self.ways()
+        } else {
+            Vec::new()
+        };
+        let to_beat = if self.answer.is_some() {
+            ways.get(MOST_RUNNERS_UP).copied()
+        } else {
+            self.leader()
+        };
+        Interest {
+            ceiling: to_beat.map(|index| self.candidates[index].cost),
+            ways,
+        }
     }
 
     /// Before there is an answer, any change below the ceiling is worth trying. Afterwards, only
     /// one that could be a runner-up is.
-    pub fn is_worth_trying(&self, offsets: &[i64], cost: Cost, Interest { ceiling, ways }: &Interest) -> bool {
+    pub fn is_worth_trying(
+        &self,
+        offsets: &[i64],
+        cost: Cost,
+        Interest { ceiling, ways }: &Interest,
+    ) -> bool {
         ceiling.is_none_or(|ceiling| cost < ceiling)
-            && ways
-                .first()
-                .is_none_or(|&answer| cost >= self.candidates[answer].cost && self.is_new_way(offsets, cost, ways))
+            && ways.first().is_none_or(|&answer| {
+                cost >= self.candidates[answer].cost && self.is_new_way(offsets, cost, ways)
+            })
     }
 
     /// The candidates that need no habit, by how near they surely come to the goals.
@@ -78,9 +96,14 @@ impl TuneSearch<'_> {
 
     /// The candidates that more games could show to be the nearest.
     pub fn maybe_nearest(&self) -> Vec<usize> {
-        let to_beat = self.candidates.iter().map(Candidate::shortfall_at_worst).fold(f64::INFINITY, f64::min);
-        let open =
-            self.all(|one| one.habit.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat);
+        let to_beat = self
+            .candidates
+            .iter()
+            .map(Candidate::shortfall_at_worst)
+            .fold(f64::INFINITY, f64::min);
+        let open = self.all(|one| {
+            one.habit.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat
+        });
         self.lowest_first(open, Candidate::shortfall_at_best)
     }
 
@@ -114,8 +137,15 @@ impl TuneSearch<'_> {
         let mut listed;
         if self.candidates[best].verdict == Verdict::Met {
             let cost = self.candidates[best].cost;
-            listed = self.all(|one| one.cost < cost && one.shortfall == 0.0 && one.verdict == Verdict::Unclear);
-            listed.sort_by_key(|&index| (Reverse(self.candidates[index].games), self.candidates[index].cost));
+            listed = self.all(|one| {
+                one.cost < cost && one.shortfall == 0.0 && one.verdict == Verdict::Unclear
+            });
+            listed.sort_by_key(|&index| {
+                (
+                    Reverse(self.candidates[index].games),
+                    self.candidates[index].cost,
+                )
+            });
             listed.truncate(MOST_CLOSE_CALLS);
             listed.extend(self.ways());
         } else {
@@ -125,19 +155,29 @@ impl TuneSearch<'_> {
             listed.truncate(MOST_RUNNERS_UP + 1);
         }
         listed.retain(|&index| index != best);
-        listed.iter().map(|&index| self.candidates[index].clone()).collect()
+        listed
+            .iter()
+            .map(|&index| self.candidates[index].clone())
+            .collect()
     }
 
     fn all(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
-        (0..self.candidates.len()).filter(|&index| is_wanted(&self.candidates[index])).collect()
+        (0..self.candidates.len())
+            .filter(|&index| is_wanted(&self.candidates[index]))
+            .collect()
     }
 
     fn cheapest(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Option<usize> {
-        self.all(is_wanted).into_iter().min_by_key(|&index| self.candidates[index].cost)
+        self.all(is_wanted)
+            .into_iter()
+            .min_by_key(|&index| self.candidates[index].cost)
     }
 
     fn lowest_first(&self, indexes: Vec<usize>, key: impl Fn(&Candidate) -> f64) -> Vec<usize> {
-        let mut keyed: Vec<_> = indexes.into_iter().map(|index| (key(&self.candidates[index]), index)).collect();
+        let mut keyed: Vec<_> = indexes
+            .into_iter()
+            .map(|index| (key(&self.candidates[index]), index))
+            .collect();
         keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
         keyed.into_iter().map(|(_, index)| index).collect()
     }
@@ -148,7 +188,11 @@ impl TuneSearch<'_> {
         let mut with_same_keys = 0;
         for &index in ways {
             let way = &self.candidates[index];
-            if way.cost <= cost && changed_keys(&way.offsets).iter().all(|&key| offsets[key] != 0) {
+            if way.cost <= cost
+                && changed_keys(&way.offsets)
+                    .iter()
+                    .all(|&key| offsets[key] != 0)
+            {
                 if way.cost.keys < cost.keys {
                     return false;
                 }

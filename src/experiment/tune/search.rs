@@ -90,12 +90,15 @@ pub(super) struct TuneSearch<'a> {
 
 impl<'a> TuneSearch<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
-        let mut first_look = (tune.games / FIRST_LOOK_DIVISOR).max(SHORTEST_FIRST_LOOK.min(tune.games / 8));
+        let mut first_look =
+            (tune.games / FIRST_LOOK_DIVISOR).max(SHORTEST_FIRST_LOOK.min(tune.games / 8));
         first_look = first_look.min(tune.budget / tune.tables / FEWEST_FIRST_LOOKS);
         if tune.adapts() {
             let affordable = tune.budget / tune.look_price(FEWEST_FIRST_LOOKS);
             let least = first_look / FIRST_LOOK_DIVISOR_ADAPTING;
-            first_look = (tune.games / FIRST_LOOK_DIVISOR_ADAPTING).min(affordable).max(least);
+            first_look = (tune.games / FIRST_LOOK_DIVISOR_ADAPTING)
+                .min(affordable)
+                .max(least);
         }
         Self {
             tune,
@@ -110,7 +113,9 @@ impl<'a> TuneSearch<'a> {
             known: HashSet::new(),
             cheapest_first: CheapestFirst::new(&tune.space),
             local_search: LocalSearch::new(&tune.space, tune.search_seed()),
-            first_look: first_look.max(tune.budget / MOST_CANDIDATES).clamp(1, tune.games),
+            first_look: first_look
+                .max(tune.budget / MOST_CANDIDATES)
+                .clamp(1, tune.games),
         }
     }
 
@@ -123,13 +128,16 @@ impl<'a> TuneSearch<'a> {
         self.play_unchanged()?;
         loop {
             self.find_leader()?;
-            self.is_thorough = !self.cheapest_first.has_below(self.interest().ceiling) && self.doubtful().is_empty();
+            self.is_thorough = !self.cheapest_first.has_below(self.interest().ceiling)
+                && self.doubtful().is_empty();
             let has_leader = self.leader().is_some();
             if !has_leader {
                 self.find_nearest_miss()?;
                 self.settle_close_calls()?;
             }
-            let Some(best) = self.best() else { return Ok(()) };
+            let Some(best) = self.best() else {
+                return Ok(());
+            };
             if self.is_overturned(best)? {
                 self.answer = None;
                 continue;
@@ -151,7 +159,8 @@ impl<'a> TuneSearch<'a> {
     fn play_unchanged(&mut self) -> Result<()> {
         let tune = self.tune;
         self.enter_if_new(tune.space.unchanged())?;
-        let longest = (self.budget / tune.tables / FEWEST_LONG_FIRST_LOOKS).clamp(self.first_look, tune.games);
+        let longest = (self.budget / tune.tables / FEWEST_LONG_FIRST_LOOKS)
+            .clamp(self.first_look, tune.games);
         while let Some(unchanged) = self.candidates.first() {
             let is_open = unchanged.verdict == Verdict::Unclear && unchanged.games <= longest;
             if is_open {
@@ -159,7 +168,9 @@ impl<'a> TuneSearch<'a> {
             }
             // Every other candidate's players descend from these, so they are trained in full.
             let is_undertrained = tune.adapts() && unchanged.games < tune.games;
-            if !(is_open || is_undertrained) || !self.race(&[0], u64::MAX, self.percent(UNCHANGED_UNTIL))? {
+            if !(is_open || is_undertrained)
+                || !self.race(&[0], u64::MAX, self.percent(UNCHANGED_UNTIL))?
+            {
                 break;
             }
         }
@@ -181,9 +192,17 @@ impl<'a> TuneSearch<'a> {
             } else if !had_leader {
                 // Without more games for the nearest, the local search would follow lucky first
                 // looks.
-                self.race(&self.maybe_nearest(), 3 * round_budget, self.percent(EXPLORE_UNTIL))?;
+                self.race(
+                    &self.maybe_nearest(),
+                    3 * round_budget,
+                    self.percent(EXPLORE_UNTIL),
+                )?;
             }
-            let limit = self.percent(if had_leader { DOUBT_WITH_LEADER_UNTIL } else { DOUBT_UNTIL });
+            let limit = self.percent(if had_leader {
+                DOUBT_WITH_LEADER_UNTIL
+            } else {
+                DOUBT_UNTIL
+            });
             has_played |= self.race(&self.doubtful(), round_budget, limit)?;
             let was_set_aside = self.glance_at_all(|search| Vec::from_iter(search.leader()))?;
             if !has_played && !was_set_aside {
@@ -215,10 +234,21 @@ impl<'a> TuneSearch<'a> {
         let tune = self.tune;
         let limit = self.budget - self.budget.saturating_sub(self.spent()) / 3;
         for field in NEAREST_MISS_FIELDS {
-            self.race(&self.short_of_a_check(self.nearest().into_iter().take(field)), u64::MAX, limit)?;
+            self.race(
+                &self.short_of_a_check(self.nearest().into_iter().take(field)),
+                u64::MAX,
+                limit,
+            )?;
         }
-        let Some(mut best) = self.best() else { return Ok(()) };
-        let Candidate { shortfall, noise, games, .. } = self.candidates[best];
+        let Some(mut best) = self.best() else {
+            return Ok(());
+        };
+        let Candidate {
+            shortfall,
+            noise,
+            games,
+            ..
+        } = self.candidates[best];
         let as_near = shortfall + noise / 2.0;
         for key in (0..tune.space.dimensions.len()).filter(|_| as_near > 0.0) {
             let mut offsets = self.candidates[best].offsets.clone();
@@ -233,7 +263,13 @@ impl<'a> TuneSearch<'a> {
     /// games. It stops playing once that is out of reach by four standard errors.
     fn try_simpler(&mut self, offsets: Offsets, as_near: f64, games: u64) -> Result<Option<usize>> {
         self.enter_if_new(offsets.clone())?;
-        let Some(index) = self.candidates.iter().position(|one| one.offsets == offsets) else { return Ok(None) };
+        let Some(index) = self
+            .candidates
+            .iter()
+            .position(|one| one.offsets == offsets)
+        else {
+            return Ok(None);
+        };
         loop {
             let simpler = &self.candidates[index];
             if simpler.habit.is_some() || simpler.shortfall - 4.0 * simpler.noise > as_near {
@@ -256,11 +292,19 @@ impl<'a> TuneSearch<'a> {
         let mut is_open = self.leader().is_none();
         while is_open {
             let close_calls = self.close_calls();
-            let sure = close_calls.iter().filter(|&&index| tune.clearance(&self.candidates[index]) >= SURE);
+            let sure = close_calls
+                .iter()
+                .filter(|&&index| tune.clearance(&self.candidates[index]) >= SURE);
             let cheapest_sure = sure.min_by_key(|&&index| self.candidates[index].cost);
-            self.answer = cheapest_sure.or(close_calls.first()).copied().or(self.answer);
+            self.answer = cheapest_sure
+                .or(close_calls.first())
+                .copied()
+                .or(self.answer);
             let round_budget = CLOSE_CALL_ROUND * tune.look_price(tune.games);
-            let mut race = Race { last_look: u64::MAX, ..self.race_limits(round_budget, limit) };
+            let mut race = Race {
+                last_look: u64::MAX,
+                ..self.race_limits(round_budget, limit)
+            };
             is_open = cheapest_sure.is_none() && race.round(self, &close_calls)?;
         }
         Ok(())
@@ -271,13 +315,15 @@ impl<'a> TuneSearch<'a> {
         let space = &self.tune.space;
         let is_full = self.candidates.len() as u64 * self.tune.tables >= MOST_CANDIDATES
             || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
-        let size = size.min((limit.saturating_sub(self.spent()) / self.price_of_first_looks(1)) as usize);
+        let size =
+            size.min((limit.saturating_sub(self.spent()) / self.price_of_first_looks(1)) as usize);
         let interest = self.interest();
         if size == 0 || is_full || !self.cheapest_first.has_below(interest.ceiling) {
             return Ok(false);
         }
         self.runner.cancel.check()?;
-        self.local_search.choose_parents(&self.candidates, interest.ceiling);
+        self.local_search
+            .choose_parents(&self.candidates, interest.ceiling);
         let mut new = Vec::new();
         for proposal in 0..2 * PROPOSALS_PER_CANDIDATE * size {
             if new.len() == size || !self.cheapest_first.has_below(interest.ceiling) {
@@ -285,8 +331,14 @@ impl<'a> TuneSearch<'a> {
             }
             // A third come in order of cost, and all the rest once the local search runs dry.
             let is_local = new.len() < size * 2 / 3 && proposal < PROPOSALS_PER_CANDIDATE * size;
-            let offsets = if is_local { Some(self.local_search.propose()) } else { self.cheapest_first.next(space) };
-            let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else { continue };
+            let offsets = if is_local {
+                Some(self.local_search.propose())
+            } else {
+                self.cheapest_first.next(space)
+            };
+            let Some(offsets) = offsets.filter(|offsets| !self.known.contains(offsets)) else {
+                continue;
+            };
             let is_wanted = self.is_worth_trying(&offsets, space.cost(&offsets), &interest);
             if is_wanted || !is_local {
                 self.known.insert(offsets.clone());
@@ -312,7 +364,9 @@ impl<'a> TuneSearch<'a> {
     fn enter(&mut self, mut new: Vec<Candidate>, limit: u64) -> Result<()> {
         for candidate in new.iter_mut().filter(|_| self.tune.adapts()) {
             let earlier = self.candidates.iter();
-            if let Some(nearest) = earlier.min_by_key(|other| steps_between(&other.offsets, &candidate.offsets)) {
+            if let Some(nearest) =
+                earlier.min_by_key(|other| steps_between(&other.offsets, &candidate.offsets))
+            {
                 for (own, theirs) in candidate.tables.iter_mut().zip(&nearest.tables) {
                     own.adapted.clone_from(&theirs.adapted);
                 }
@@ -333,12 +387,20 @@ impl<'a> TuneSearch<'a> {
     /// The limits of a race that keeps the games spent by the whole search within `limit`.
     fn race_limits(&self, round_budget: u64, limit: u64) -> Race {
         let budget = limit.saturating_sub(self.spent());
-        Race { budget, round_budget, first_look: self.first_look, last_look: self.tune.last_look() }
+        Race {
+            budget,
+            round_budget,
+            first_look: self.first_look,
+            last_look: self.tune.last_look(),
+        }
     }
 
     /// Those of the candidates that have had fewer games than the final check.
     fn short_of_a_check(&self, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        candidates.into_iter().filter(|&index| self.candidates[index].games < self.tune.games).collect()
+        candidates
+            .into_iter()
+            .filter(|&index| self.candidates[index].games < self.tune.games)
+            .collect()
     }
 
     /// The games that make `percent` per cent of the search's budget.
@@ -358,13 +420,29 @@ impl<'a> TuneSearch<'a> {
     /// Tells the observer how the best candidate so far does on each goal.
     fn publish(&self) {
         self.runner.publish(|| {
-            let Some(best) = self.best() else { return Default::default() };
+            let Some(best) = self.best() else {
+                return Default::default();
+            };
             let best = &self.candidates[best];
             let mut figures = Vec::new();
-            for JudgedGoal { goal, unit, estimate, .. } in best.goals.iter().cloned() {
-                figures.push(Figure { name: goal, meaning: Default::default(), unit, estimate });
+            for JudgedGoal {
+                goal,
+                unit,
+                estimate,
+                ..
+            } in best.goals.iter().cloned()
+            {
+                figures.push(Figure {
+                    name: goal,
+                    meaning: Default::default(),
+                    unit,
+                    estimate,
+                });
             }
-            (overrides_text(&self.tune.space.overrides(&best.offsets)), Figures(figures))
+            (
+                overrides_text(&self.tune.space.overrides(&best.offsets)),
+                Figures(figures),
+            )
         });
     }
 }
@@ -375,13 +453,15 @@ impl Evaluator for TuneSearch<'_> {
     }
 
     fn price(&self, look: Look) -> u64 {
-        self.tune.price(&self.candidates[look.candidate], look.trials)
+        self.tune
+            .price(&self.candidates[look.candidate], look.trials)
     }
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {
         let played = self.runner.each(looks.len(), |index| {
             let Look { candidate, trials } = looks[index];
-            self.tune.look_at(&self.candidates[candidate], trials, self.runner)
+            self.tune
+                .look_at(&self.candidates[candidate], trials, self.runner)
         });
         for (look, candidate) in looks.iter().zip(played) {
             self.candidates[look.candidate] = candidate?;
@@ -391,5 +471,8 @@ impl Evaluator for TuneSearch<'_> {
 }
 
 fn steps_between(a: &[i64], b: &[i64]) -> u128 {
-    a.iter().zip(b).map(|(a, b)| u128::from(a.abs_diff(*b))).sum()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| u128::from(a.abs_diff(*b)))
+        .sum()
 }

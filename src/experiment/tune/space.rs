@@ -53,7 +53,12 @@ impl Cost {
 
 impl Space {
     pub fn new(scenario: &Scenario, keys: Vec<Vary>) -> Self {
-        Self { dimensions: keys.into_iter().map(|key| Dimension::new(scenario.effective_value(&key), key)).collect() }
+        Self {
+            dimensions: keys
+                .into_iter()
+                .map(|key| Dimension::new(scenario.effective_value(&key), key))
+                .collect(),
+        }
     }
 
     pub fn unchanged(&self) -> Offsets {
@@ -62,21 +67,34 @@ impl Space {
 
     /// How many combinations there are, valid or not.
     pub fn size(&self) -> f64 {
-        self.dimensions.iter().map(|dimension| (dimension.highest - dimension.lowest + 1) as f64).product()
+        self.dimensions
+            .iter()
+            .map(|dimension| (dimension.highest - dimension.lowest + 1) as f64)
+            .product()
     }
 
     /// The new value of each key that `offsets` change.
     pub fn overrides(&self, offsets: &[i64]) -> Vec<Override> {
-        self.changed(offsets).map(|(dimension, offset)| dimension.change(offset)).collect()
+        self.changed(offsets)
+            .map(|(dimension, offset)| dimension.change(offset))
+            .collect()
     }
 
     pub fn cost(&self, offsets: &[i64]) -> Cost {
-        let shares = self.changed(offsets).map(|(dimension, offset)| dimension.share(offset));
-        Cost { keys: self.changed(offsets).count(), share: (shares.sum::<f64>() * Cost::WHOLE_RANGE).round() as u64 }
+        let shares = self
+            .changed(offsets)
+            .map(|(dimension, offset)| dimension.share(offset));
+        Cost {
+            keys: self.changed(offsets).count(),
+            share: (shares.sum::<f64>() * Cost::WHOLE_RANGE).round() as u64,
+        }
     }
 
     fn changed<'a>(&'a self, offsets: &'a [i64]) -> impl Iterator<Item = (&'a Dimension, i64)> {
-        self.dimensions.iter().zip(offsets.iter().copied()).filter(|(_, offset)| *offset != 0)
+        self.dimensions
+            .iter()
+            .zip(offsets.iter().copied())
+            .filter(|(_, offset)| *offset != 0)
     }
 }
 
@@ -94,7 +112,14 @@ impl Dimension {
             }
             order
         });
-        let mut dimension = Self { values, today, order, lowest: 0, highest: 0, scale: None };
+        let mut dimension = Self {
+            values,
+            today,
+            order,
+            lowest: 0,
+            highest: 0,
+            scale: None,
+        };
         dimension.highest = dimension.len();
         let Some(now) = now else { return dimension };
         dimension.lowest = -dimension.partition_point(|value| value < now);
@@ -111,11 +136,17 @@ impl Dimension {
 
     /// Sets the key to its value at `offset`, which must not be 0.
     pub fn change(&self, offset: i64) -> Override {
-        self.at(if offset < 0 { offset - self.lowest } else { self.len() - 1 - (self.highest - offset) })
+        self.at(if offset < 0 {
+            offset - self.lowest
+        } else {
+            self.len() - 1 - (self.highest - offset)
+        })
     }
 
     fn share(&self, offset: i64) -> f64 {
-        self.scale.map_or(1.0, |(now, range)| (number(&self.change(offset)) - now).abs() / range)
+        self.scale.map_or(1.0, |(now, range)| {
+            (number(&self.change(offset)) - now).abs() / range
+        })
     }
 
     fn len(&self) -> i64 {
@@ -124,7 +155,11 @@ impl Dimension {
 
     fn at(&self, position: i64) -> Override {
         let position = position as usize;
-        self.values.get(self.order.as_ref().map_or(position, |order| order[position]))
+        self.values.get(
+            self.order
+                .as_ref()
+                .map_or(position, |order| order[position]),
+        )
     }
 
     /// The position of the first value that is not `is_low`. A range may be too long to list.
@@ -145,7 +180,9 @@ impl Dimension {
 
 /// The indexes of the keys that `offsets` change.
 pub(super) fn changed_keys(offsets: &[i64]) -> Vec<usize> {
-    (0..offsets.len()).filter(|&key| offsets[key] != 0).collect()
+    (0..offsets.len())
+        .filter(|&key| offsets[key] != 0)
+        .collect()
 }
 
 fn number(change: &Override) -> f64 {
@@ -157,12 +194,17 @@ pub(super) struct CheapestFirst(BinaryHeap<Reverse<(Cost, Offsets)>>);
 
 impl CheapestFirst {
     pub fn new(space: &Space) -> Self {
-        Self(BinaryHeap::from([Reverse((Cost { keys: 0, share: 0 }, space.unchanged()))]))
+        Self(BinaryHeap::from([Reverse((
+            Cost { keys: 0, share: 0 },
+            space.unchanged(),
+        ))]))
     }
 
     /// Whether any that cost less than `ceiling` are left.
     pub fn has_below(&self, ceiling: Option<Cost>) -> bool {
-        self.0.peek().is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
+        self.0
+            .peek()
+            .is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
     }
 
     /// Each combination comes once, since it is queued only by the one whose last changed key is a
@@ -190,28 +232,55 @@ mod tests {
     use super::*;
 
     fn space(keys: &[&str]) -> Space {
-        let keys = keys.iter().map(|text| Vary::parse_for_search(text).unwrap()).collect();
+        let keys = keys
+            .iter()
+            .map(|text| Vary::parse_for_search(text).unwrap())
+            .collect();
         Space::new(&crate::games::load("irps").unwrap(), keys)
     }
 
     #[test]
     fn every_combination_comes_once_and_cheapest_first() {
-        let space = space(&["difficulty.ace=30,20,22,24", "difficulty.king=10..14", "finish=first,round"]);
+        let space = space(&[
+            "difficulty.ace=30,20,22,24",
+            "difficulty.king=10..14",
+            "finish=first,round",
+        ]);
         let mut stream = CheapestFirst::new(&space);
         let all: Vec<Offsets> = std::iter::from_fn(|| stream.next(&space)).collect();
         assert!(all.is_sorted_by_key(|offsets| space.cost(offsets)));
-        let text = |offsets: &Offsets| space.overrides(offsets).iter().map(Override::to_string).collect::<Vec<_>>();
-        assert_eq!(all.iter().map(text).collect::<BTreeSet<_>>().len(), 4 * 6 * 2);
+        let text = |offsets: &Offsets| {
+            space
+                .overrides(offsets)
+                .iter()
+                .map(Override::to_string)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            all.iter().map(text).collect::<BTreeSet<_>>().len(),
+            4 * 6 * 2
+        );
         assert_eq!(all.len() as f64, space.size());
         // A king is 17 now, by way of the offset.
         let first: Vec<String> = all[1..5].iter().flat_map(text).collect();
-        assert_eq!(first, ["difficulty.ace=22", "difficulty.ace=20", "difficulty.ace=30", "difficulty.king=14"]);
+        assert_eq!(
+            first,
+            [
+                "difficulty.ace=22",
+                "difficulty.ace=20",
+                "difficulty.ace=30",
+                "difficulty.king=14"
+            ]
+        );
     }
 
     #[test]
     fn a_range_may_have_a_billion_values() {
         let space = space(&["gm.flair_chance=0..1:0.000000001"]);
-        assert_eq!(space.overrides(&[250_000_000])[0].to_string(), "gm.flair_chance=0.25");
+        assert_eq!(
+            space.overrides(&[250_000_000])[0].to_string(),
+            "gm.flair_chance=0.25"
+        );
         assert_eq!(space.cost(&[250_000_000]).share(), 0.25);
     }
 }

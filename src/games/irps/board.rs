@@ -20,7 +20,10 @@ impl Spot {
     /// The card that an option of `attempt` rolls for.
     #[inline(always)]
     pub fn beside(self, option: usize) -> Self {
-        Self { lane: (self.lane + [0, LANES - 1, 1][option]) % LANES, ..self }
+        Self {
+            lane: (self.lane + [0, LANES - 1, 1][option]) % LANES,
+            ..self
+        }
     }
 
     pub fn at(self, position: usize) -> Self {
@@ -33,8 +36,8 @@ impl Spot {
 pub(super) struct Board(pub [[Card; LANES]; POSITIONS]);
 
 impl Board {
-    /// The shuffled board of a game, with the aces at position `ace`. The whole deck is shuffled whatever the length of
-    /// the lanes, so that variants share their deals.
+    /// The shuffled board of a game, with the aces at position `ace`. The whole deck is shuffled
+    /// whatever the length of the lanes, so that variants share their deals.
     pub fn deal(ace: usize, id: GameId) -> Self {
         let (mut deck, mut aces) = ([0; DECK], [0; LANES]);
         id.luck(Purpose::Board).shuffle(0, &mut deck);

@@ -8,7 +8,9 @@ pub(super) const JACK: usize = 9;
 pub(super) const ACE: usize = 12;
 pub(super) const MAX_PIPS: usize = 6;
 
-pub(super) const RANK_NAMES: [&str; RANKS] = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+pub(super) const RANK_NAMES: [&str; RANKS] = [
+    "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A",
+];
 /// Spades, clubs, hearts and diamonds: the suits of the colours, in the same order.
 pub(super) const SUIT_LETTERS: [char; SUITS] = ['S', 'C', 'H', 'D'];
 pub(super) const SUIT_NAMES: [&str; SUITS] = ["spades", "clubs", "hearts", "diamonds"];
@@ -40,7 +42,11 @@ impl Card {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", RANK_NAMES[self.rank()], SUIT_LETTERS[self.suit()]))
+        f.pad(&format!(
+            "{}{}",
+            RANK_NAMES[self.rank()],
+            SUIT_LETTERS[self.suit()]
+        ))
     }
 }
 
@@ -69,7 +75,15 @@ impl Character {
 
     #[inline(always)]
     pub fn pips(self, suit: usize) -> u8 {
-        (1..=3).map(|size| if self.colour(size) == suit { size as u8 } else { 0 }).sum()
+        (1..=3)
+            .map(|size| {
+                if self.colour(size) == suit {
+                    size as u8
+                } else {
+                    0
+                }
+            })
+            .sum()
     }
 
     /// An index into [`SHAPES`].
@@ -87,6 +101,10 @@ impl Character {
 
 impl fmt::Display for Character {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&[3, 2, 1].map(|size| format!("{size}{}", COLOUR_LETTERS[self.colour(size)])).join(" "))
+        f.pad(
+            &[3, 2, 1]
+                .map(|size| format!("{size}{}", COLOUR_LETTERS[self.colour(size)]))
+                .join(" "),
+        )
     }
 }

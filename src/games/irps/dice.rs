@@ -1,5 +1,5 @@
-//! Which of a game's random numbers settles what. Each turn has its own, used or not, so two variants of a game keep
-//! sharing their luck after their play has differed.
+//! Which of a game's random numbers settles what. Each turn has its own, used or not, so two
+//! variants of a game keep sharing their luck after their play has differed.
 
 use crate::games::prelude::*;
 use crate::random::scaled;
@@ -9,10 +9,12 @@ pub(super) const DUELS_PER_BYTE: u32 = 8;
 /// A word has two bytes for each of two seats.
 pub(super) const WORDS_PER_ROUND: u32 = MAX_PLAYERS as u32 / 2;
 
-// The forks for what is seldom needed. Later duels have one each, numbered by their place in the turn.
+// The forks for what is seldom needed. Later duels have one each, numbered by their place in the
+// turn.
 const REST_OF_ROLL: u32 = 0;
 const WINNER: u32 = 1;
-/// Plus the duel's number. A later duel's coin may share such a fork: it takes the lowest bit, which this draw leaves.
+/// Plus the duel's number. A later duel's coin may share such a fork: it takes the lowest bit,
+/// which this draw leaves.
 const REST_OF_DUEL: u32 = 2;
 
 /// The luck of one turn.
@@ -30,13 +32,18 @@ impl TurnDice {
         u32::from(self.bytes()[0]) << 24 | self.rare(REST_OF_ROLL) >> 8
     }
 
-    /// Whether the arriver wins the turn's duel of this number. A duel is symmetric, so one fair bit settles it.
+    /// Whether the arriver wins the turn's duel of this number. A duel is symmetric, so one fair
+    /// bit settles it.
     pub fn wins_duel(self, duel: u32) -> bool {
-        if duel < DUELS_PER_BYTE { self.bytes()[1] >> duel & 1 == 1 } else { self.rare(duel) & 1 == 1 }
+        if duel < DUELS_PER_BYTE {
+            self.bytes()[1] >> duel & 1 == 1
+        } else {
+            self.rare(duel) & 1 == 1
+        }
     }
 
-    /// The same for a duel that the arriver wins with this `chance`. The fair bit is the top of the draw, so that a
-    /// game with such duels shares its luck with one without.
+    /// The same for a duel that the arriver wins with this `chance`. The fair bit is the top of the
+    /// draw, so that a game with such duels shares its luck with one without.
     pub fn wins_uneven_duel(self, duel: u32, chance: Chance) -> bool {
         chance.covers(u32::from(!self.wins_duel(duel)) << 31 | self.rare(REST_OF_DUEL + duel) >> 1)
     }
@@ -48,7 +55,9 @@ impl TurnDice {
 
     #[inline(always)]
     fn bytes(self) -> [u8; 2] {
-        let word = self.luck.word(self.round * WORDS_PER_ROUND + self.seat as u32 / 2);
+        let word = self
+            .luck
+            .word(self.round * WORDS_PER_ROUND + self.seat as u32 / 2);
         ((word >> (self.seat % 2 * 16)) as u16).to_le_bytes()
     }
 

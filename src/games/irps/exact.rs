@@ -60,7 +60,9 @@ struct Descent<'a, S: Simd> {
 impl Solver {
     pub fn new(rules: &Rules, odds: &Odds) -> Self {
         let with_pips = |pips| (0..RANKS).map(move |rank| RetryTable::new(rules, odds, pips, rank));
-        Self { retry_tables: (0..=MAX_PIPS).flat_map(with_pips).collect() }
+        Self {
+            retry_tables: (0..=MAX_PIPS).flat_map(with_pips).collect(),
+        }
     }
 
     pub fn solve(&self, rules: &Rules, board: &Board, character: Character) -> Solution {
@@ -89,11 +91,21 @@ impl Solver {
         for position in (0..=rules.ace).rev() {
             let spot = from.at(position);
             let card = board.card(spot);
-            let landing = |cards| rules.landing(board, character, spot, cards).unwrap_or(position + 1);
+            let landing = |cards| {
+                rules
+                    .landing(board, character, spot, cards)
+                    .unwrap_or(position + 1)
+            };
             let after_move = from_fn(|index| turns[landing(index + 1)]);
-            turns[position] = self.retry_table(rules.pips(character, card.suit()), card).turns(&after_move);
+            turns[position] = self
+                .retry_table(rules.pips(character, card.suit()), card)
+                .turns(&after_move);
         }
-        if turns[from.position] < ENDLESS { turns[from.position] } else { f64::INFINITY }
+        if turns[from.position] < ENDLESS {
+            turns[from.position]
+        } else {
+            f64::INFINITY
+        }
     }
 
     #[inline(always)]
@@ -105,21 +117,35 @@ impl Solver {
 impl<S: Simd> Descent<'_, S> {
     /// Positions must come in order, from the aces down.
     #[inline(always)]
-    fn solve_row(&mut self, rules: &Rules, position: usize, cards: [Card; LANES], solution: &mut Solution) {
+    fn solve_row(
+        &mut self,
+        rules: &Rules,
+        position: usize,
+        cards: [Card; LANES],
+        solution: &mut Solution,
+    ) {
         let simd = self.ahead[0].simd;
         let (mut retry_tables, mut stops) = ([&self.solver.retry_tables[0]; LANES], 0);
         for (lane, card) in cards.into_iter().enumerate() {
             retry_tables[lane] = self.solver.retry_table(self.pips[card.suit()], card);
             stops |= u64::from(rules.stops_leap(card, self.pips[card.suit()])) << lane;
         }
-        let solved = Crossing::new(retry_tables, &self.ahead).solve(rules.may_go_sideways(position));
+        let solved =
+            Crossing::new(retry_tables, &self.ahead).solve(rules.may_go_sideways(position));
         for (stored, turns) in solution.rows[position].iter_mut().zip(solved) {
-            turns.simd_lt(ENDLESS).select(turns, Row::splat(simd, f64::INFINITY)).store_array(stored);
+            turns
+                .simd_lt(ENDLESS)
+                .select(turns, Row::splat(simd, f64::INFINITY))
+                .store_array(stored);
         }
 
         let (turns, is_ace) = (solved[Solution::BEST], position == rules.ace);
         let stops = mask64x4::from_bitmask(simd, if is_ace { u64::MAX } else { stops });
-        let when_stopped = if rules.forbid_blocked_leap && !is_ace { Row::splat(simd, NEVER) } else { turns };
+        let when_stopped = if rules.forbid_blocked_leap && !is_ace {
+            Row::splat(simd, NEVER)
+        } else {
+            turns
+        };
         for leap in (1..LONGEST_LEAP).rev() {
             self.ahead[leap] = stops.select(when_stopped, self.ahead[leap - 1]);
         }
@@ -144,13 +170,18 @@ impl<'a, S: Simd> Crossing<'a, S> {
         let plans = retry_tables.map(|retry_table| &retry_table.first);
         let mut costs = by_lane(simd, plans.map(|plans| &plans.turns));
         add_moves(&mut costs, plans, ahead, 0..COMMON_LEAPS);
-        if retry_tables.iter().fold(0, |longest, retry_table| retry_table.longest_leap.max(longest)) > COMMON_LEAPS {
+        if retry_tables.iter().fold(0, |longest, retry_table| {
+            retry_table.longest_leap.max(longest)
+        }) > COMMON_LEAPS
+        {
             add_moves(&mut costs, plans, ahead, COMMON_LEAPS..LONGEST_LEAP);
         }
         Self {
             retry_tables,
             ahead,
-            has_later_plans: retry_tables.iter().fold(false, |any, retry_table| any | !retry_table.later.is_empty()),
+            has_later_plans: retry_tables.iter().fold(false, |any, retry_table| {
+                any | !retry_table.later.is_empty()
+            }),
             costs: transposed(costs),
             fails: transposed(by_lane(simd, plans.map(|plans| &plans.fail))),
         }
@@ -158,8 +189,9 @@ impl<'a, S: Simd> Crossing<'a, S> {
 
     /// One row of a [`Solution`].
     ///
-    /// A sideways attempt only gets likelier, so once begun it is kept up. A forward one may be worth
-    /// dropping, since more dice can overshoot a good card. That is rare, and takes another pass.
+    /// A sideways attempt only gets likelier, so once begun it is kept up. A forward one may be
+    /// worth dropping, since more dice can overshoot a good card. That is rare, and takes another
+    /// pass.
     #[inline(always)]
     fn solve(&self, may_go_sideways: bool) -> [Row<S>; 4] {
         let never = Row::splat(self.ahead[0].simd, NEVER);
@@ -167,8 +199,10 @@ impl<'a, S: Simd> Crossing<'a, S> {
         if !may_go_sideways {
             return [forward, never, never, forward];
         }
-        let [success, failure, tries, retries] =
-            transposed(by_lane(never.simd, self.retry_tables.map(|retry_table| &retry_table.sideways)));
+        let [success, failure, tries, retries] = transposed(by_lane(
+            never.simd,
+            self.retry_tables.map(|retry_table| &retry_table.sideways),
+        ));
         loop {
             // No lane is more than two sidesteps away.
             let mut best = forward;
@@ -176,8 +210,10 @@ impl<'a, S: Simd> Crossing<'a, S> {
                 best = best.min(on_the_left(tries + best).min(on_the_right(tries + best)));
             }
             let (arriving, retrying) = (success * best + 1.0, retries + best);
-            let left = on_the_left(arriving) + on_the_left(failure) * on_the_left(retrying).min(best);
-            let right = on_the_right(arriving) + on_the_right(failure) * on_the_right(retrying).min(best);
+            let left =
+                on_the_left(arriving) + on_the_left(failure) * on_the_left(retrying).min(best);
+            let right =
+                on_the_right(arriving) + on_the_right(failure) * on_the_right(retrying).min(best);
             forward = self.forward(left.min(right));
             if forward.simd_ge(best * (1.0 - 1e-13)).all_true() {
                 let mut row = [best; 4];
@@ -191,13 +227,19 @@ impl<'a, S: Simd> Crossing<'a, S> {
     #[inline(always)]
     fn forward(&self, instead: Row<S>) -> Row<S> {
         let best = best_plan(self.costs, self.fails, instead);
-        if self.has_later_plans { best.min(best_later_plan(self.retry_tables, self.ahead, instead)) } else { best }
+        if self.has_later_plans {
+            best.min(best_later_plan(self.retry_tables, self.ahead, instead))
+        } else {
+            best
+        }
     }
 }
 
 #[inline(always)]
 fn best_plan<S: Simd>([a, b, c, d]: [Row<S>; 4], fails: [Row<S>; 4], instead: Row<S>) -> Row<S> {
-    (a + fails[0] * instead).min(b + fails[1] * instead).min((c + fails[2] * instead).min(d + fails[3] * instead))
+    (a + fails[0] * instead)
+        .min(b + fails[1] * instead)
+        .min((c + fails[2] * instead).min(d + fails[3] * instead))
 }
 
 /// Only rules without an early free step have plans of more than four attempts.
@@ -212,8 +254,12 @@ fn best_later_plan<S: Simd>(
         #[inline(always)]
         || {
             let mut best = Row::splat(instead.simd, f64::INFINITY);
-            for later in 0..retry_tables.iter().fold(0, |most, retry_table| retry_table.later.len().max(most)) {
-                let plans = retry_tables.map(|retry_table| retry_table.later.get(later).unwrap_or(&retry_table.first));
+            for later in 0..retry_tables
+                .iter()
+                .fold(0, |most, retry_table| retry_table.later.len().max(most))
+            {
+                let plans = retry_tables
+                    .map(|retry_table| retry_table.later.get(later).unwrap_or(&retry_table.first));
                 let mut costs = by_lane(instead.simd, plans.map(|plans| &plans.turns));
                 add_moves(&mut costs, plans, ahead, 0..LONGEST_LEAP);
                 let fails = by_lane(instead.simd, plans.map(|plans| &plans.fail));
@@ -224,7 +270,8 @@ fn best_later_plan<S: Simd>(
     )
 }
 
-/// Adds, by lane and then plan, what is left after these leaps. One that is worse than a step is declined.
+/// Adds, by lane and then plan, what is left after these leaps. One that is worse than a step is
+/// declined.
 #[inline(always)]
 fn add_moves<S: Simd>(
     costs: &mut [f64x4<S>; LANES],
@@ -240,7 +287,8 @@ fn add_moves<S: Simd>(
     let lefts = black_box(&lefts);
     for leap in leaps {
         for lane in 0..LANES {
-            costs[lane] += f64x4::load_array_ref(simd, &plans[lane].moves[leap]) * lefts[leap][lane];
+            costs[lane] +=
+                f64x4::load_array_ref(simd, &plans[lane].moves[leap]) * lefts[leap][lane];
         }
     }
 }

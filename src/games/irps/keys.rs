@@ -18,15 +18,20 @@ pub(super) const DIFFICULTY_KEYS: [&str; RANKS] = [
 const SETTINGS: [(&str, [&str; SUITS]); 3] = [
     ("fantasy", ["Body", "Spirit", "Mind", "Luck"]),
     ("mech", ["Speed", "Firepower", "Armor", "Special Attack"]),
-    ("steampunk", ["Inspiration", "Access to parts", "Engineering", "Endurance"]),
+    (
+        "steampunk",
+        ["Inspiration", "Access to parts", "Engineering", "Endurance"],
+    ),
 ];
 
 #[rustfmt::skip]
 pub(super) fn keys() -> Vec<Key> { vec![
-    Key::integer("difficulty.offset", Rule, 4, [-12, 198], "a card's difficulty is its value plus this; jack 11, queen 12, king 13",
+    Key::integer("difficulty.offset", Rule, 4, [-12, 198],
+        "a card's difficulty is its value plus this; jack 11, queen 12, king 13",
         |it| match it.number() {
             0 => "A card's difficulty is its value.".into(),
-            offset => format!("A card's difficulty is its value {} {}.", if offset > 0 { "plus" } else { "less" }, offset.abs()),
+            offset => format!("A card's difficulty is its value {} {}.",
+                if offset > 0 { "plus" } else { "less" }, offset.abs()),
         }),
     rank("difficulty.2", "a two"),
     rank("difficulty.3", "a three"),
@@ -45,67 +50,107 @@ pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("base_dice", Rule, 2, [0, 50], "the dice in every roll, before pips",
         |it| match it.number() {
             0 => "You roll one die for each of your pips in the card's suit.".into(),
-            _ => format!("You roll {}, and one more for each of your pips in the card's suit.", it.count("die")),
+            _ => format!("You roll {}, and one more for each of your pips in the card's suit.",
+                it.count("die")),
         }),
-    Key::integer("retry_dice", Rule, 1, [0, 50], "the extra dice for each failure in a row on a card",
-        |it| format!("Each failure in a row on the same card adds {} to your next try there.", it.count("die"))),
+    Key::integer("retry_dice", Rule, 1, [0, 50],
+        "the extra dice for each failure in a row on a card",
+        |it| format!("Each failure in a row on the same card adds {} to your next try there.",
+            it.count("die"))),
     Key::integer("path_length", Rule, 12, [1, 12], "the cards in a lane before its ace",
-        |it| format!("Each of the four lanes is {}, face up, and then an ace.", it.count("shuffled card"))),
+        |it| format!("Each of the four lanes is {}, face up, and then an ace.",
+            it.count("shuffled card"))),
     Key::flag("leaps", Rule, true, "a roll of twice the difficulty or more may leap",
-        |it| it.either("With twice the difficulty you may leap two cards instead, with three times three, and so on, but never beyond the ace.", "There are no leaps.")),
+        |it| it.either("With twice the difficulty you may leap two cards instead, with three \
+            times three, and so on, but never beyond the ace.", "There are no leaps.")),
     Key::flag("sideways", Rule, true, "a player may attempt the card to its left or right",
-        |it| it.either("You may roll for the card to your left or right instead of your own, and move onto it if you succeed.", "Nobody moves sideways.")),
+        |it| it.either("You may roll for the card to your left or right instead of your own, and \
+            move onto it if you succeed.", "Nobody moves sideways.")),
     Key::flag("duels", Rule, true, "rivals on one card duel, and the loser falls back",
-        |it| it.either("Whoever comes onto a rival's card duels that rival, except on the first card of a lane.", "There are no duels: players share a card in peace.")),
-    Key::integer("face_pips.jack", Rule, 1, [0, 50], "the pips in its suit needed to leap over a jack", say_face),
-    Key::integer("face_pips.queen", Rule, 2, [0, 50], "the pips in its suit needed to leap over a queen", say_face),
-    Key::integer("face_pips.king", Rule, 3, [0, 50], "the pips in its suit needed to leap over a king", say_face),
-    Key::integer("auto_advance", Ruling, 3, [0, 200], "this many forward failures in a row give a free step; 0 is never",
+        |it| it.either("Whoever comes onto a rival's card duels that rival, except on the first \
+            card of a lane.", "There are no duels: players share a card in peace.")),
+    Key::integer("face_pips.jack", Rule, 1, [0, 50],
+        "the pips in its suit needed to leap over a jack", say_face),
+    Key::integer("face_pips.queen", Rule, 2, [0, 50],
+        "the pips in its suit needed to leap over a queen", say_face),
+    Key::integer("face_pips.king", Rule, 3, [0, 50],
+        "the pips in its suit needed to leap over a king", say_face),
+    Key::integer("auto_advance", Ruling, 3, [0, 200],
+        "this many forward failures in a row give a free step; 0 is never",
         |it| match it.number() {
             0 => "Failures never give a free step.".into(),
-            1 => "If you fail on your own card you step forward all the same, unless it is an ace.".into(),
-            _ => format!("After {} in a row on your own card you step forward for free, unless it is an ace.", it.count("failure")),
+            1 => "If you fail on your own card you step forward all the same, unless it is an \
+                ace.".into(),
+            _ => format!("After {} in a row on your own card you step forward for free, unless \
+                it is an ace.", it.count("failure")),
         }),
-    Key::word("blocked_leap", Ruling, &["halt", "forbid"], "a leap that a face card stops ends on that card, or is not offered",
-        |it| format!("If a face card is in the way, {}.", if it.is("halt") { "your leap ends on it" } else { "you step and may not leap" })),
+    Key::word("blocked_leap", Ruling, &["halt", "forbid"],
+        "a leap that a face card stops ends on that card, or is not offered",
+        |it| format!("If a face card is in the way, {}.", if it.is("halt") { "your leap ends on \
+            it" } else { "you step and may not leap" })),
     Key::flag("sideways_retry", Ruling, true, "sideways attempts get retry dice",
-        |it| it.either("Failures on a card beside you add dice too.", "Failures on a card beside you add no dice.")),
+        |it| it.either("Failures on a card beside you add dice too.",
+            "Failures on a card beside you add no dice.")),
     Key::flag("ace_sideways", Ruling, true, "a player on an ace may attempt the ace beside it",
-        |it| it.either("You may move sideways from ace to ace.", "You may not move sideways from an ace.")),
-    Key::word("teams", Ruling, &["none", "pairs", "all"], "who plays together; `pairs` joins seats that sit opposite",
+        |it| it.either("You may move sideways from ace to ace.",
+            "You may not move sideways from an ace.")),
+    Key::word("teams", Ruling, &["none", "pairs", "all"],
+        "who plays together; `pairs` joins seats that sit opposite",
         |it| match (it.is("pairs"), it.is("all")) {
-            (true, _) => "Players who sit opposite each other are a team, and never duel each other.",
+            (true, _) => "Players who sit opposite each other are a team, and never duel each \
+                other.",
             (_, true) => "All players are one team, and never duel.",
             _ => "Everybody plays alone.",
         }.into()),
     Key::word("team_win", Ruling, &["any", "all"], "how many of a side's members must finish",
-        |it| format!("A team has finished once {}.", if it.is("any") { "one of its members has" } else { "all of its members have" })),
-    Key::chance("gm.attribute_chance", Gm, 0.0, "the chance of a bonus die for each of the three pieces, in every roll",
-        |it| it.by_seat("The GM gives no dice for pieces.", |Seats { who, s, their }, chance| format!("{who} get{s} a die from the GM for each of {their} pieces in {} of rolls", percent(chance)), |chance| format!("in {}", percent(chance))))
+        |it| format!("A team has finished once {}.", if it.is("any") { "one of its members \
+            has" } else { "all of its members have" })),
+    Key::chance("gm.attribute_chance", Gm, 0.0,
+        "the chance of a bonus die for each of the three pieces, in every roll",
+        |it| it.by_seat("The GM gives no dice for pieces.", |Seats { who, s, their },
+            chance| format!("{who} get{s} a die from the GM for each of {their} pieces in {} of \
+                rolls", percent(chance)), |chance| format!("in {}", percent(chance))))
         .listed(ListBy::Seat),
     Key::chance("gm.flair_chance", Gm, 0.0, "the chance of one more bonus die, in every roll",
-        |it| it.by_seat("The GM gives no die for flair.", |Seats { who, s, .. }, chance| format!("{who} get{s} a die from the GM for flair in {} of rolls", percent(chance)), |chance| format!("in {}", percent(chance))))
+        |it| it.by_seat("The GM gives no die for flair.", |Seats { who, s, .. },
+            chance| format!("{who} get{s} a die from the GM for flair in {} of rolls",
+                percent(chance)), |chance| format!("in {}", percent(chance))))
         .listed(ListBy::Seat),
-    Key::word("finish", House, &["first", "round"], "the game ends with the first to finish, or with that round",
-        |it| if it.is("first") { "The first to finish wins at once." } else { "Once somebody finishes, the round is played out, and those who finished in it draw lots for the win." }.into()),
-    Key::integer("head_start", House, 0, [0, 11], "the player starts this many cards up its lane; less than `path_length`",
-        |it| it.by_seat("Everybody starts on the first card of a lane.", |Seats { who, s, their }, cards| format!("{who} start{s} {} further up {their} lane", spelled(cards as i64, "card")), in_words))
+    Key::word("finish", House, &["first", "round"],
+        "the game ends with the first to finish, or with that round",
+        |it| if it.is("first") { "The first to finish wins at once." } else { "Once somebody \
+            finishes, the round is played out, and those who finished in it draw lots for the \
+            win." }.into()),
+    Key::integer("head_start", House, 0, [0, 11],
+        "the player starts this many cards up its lane; less than `path_length`",
+        |it| it.by_seat("Everybody starts on the first card of a lane.", |Seats { who, s,
+            their }, cards| format!("{who} start{s} {} further up {their} lane",
+                spelled(cards as i64, "card")), in_words))
         .listed(ListBy::Seat),
-    Key::integer("opening_dice", House, 0, [0, 20], "extra dice in the player's first roll, which no feature or solver counts",
-        |it| it.by_seat("Nobody rolls extra dice on their first turn.", |Seats { who, s, their }, dice| format!("{who} roll{s} {} on {their} first turn", spelled(dice as i64, "extra die")), in_words))
+    Key::integer("opening_dice", House, 0, [0, 20],
+        "extra dice in the player's first roll, which no feature or solver counts",
+        |it| it.by_seat("Nobody rolls extra dice on their first turn.", |Seats { who, s,
+            their }, dice| format!("{who} roll{s} {} on {their} first turn",
+                spelled(dice as i64, "extra die")), in_words))
         .listed(ListBy::Seat),
-    Key::word("path_order", House, &["seat", "reverse"], "who picks a path first; turns stay in seat order",
-        |it| if it.is("seat") { "Players pick their lanes in seat order." } else { "Players pick their lanes in reverse order, the last seat first." }.into()),
+    Key::word("path_order", House, &["seat", "reverse"],
+        "who picks a path first; turns stay in seat order",
+        |it| if it.is("seat") { "Players pick their lanes in seat order." } else { "Players pick \
+            their lanes in reverse order, the last seat first." }.into()),
     Key::integer("max_pips", House, 6, [0, 6], "the most pips that count in one suit",
         |it| match it.number() {
             0 => "Pips count for nothing.".into(),
             6 => "All of your pips in a suit count.".into(),
             _ => format!("In any one suit, you count {} at most.", it.count("pip")),
         }),
-    Key::integer("duel.fall_back", House, 1, [1, 12], "the cards that the loser of a duel falls, stopping at position 1",
-        |it| format!("The loser of a duel falls back {}{}.", it.count("card"), if it.number() > 1 { ", but no further than the first" } else { "" })),
-    Key::flag("duel.pips", House, false, "each duellist adds its pips in the card's suit to its total",
-        |it| it.either("In a duel, each rolls three dice and adds their pips in the card's suit.", "In a duel, each rolls three dice.")),
+    Key::integer("duel.fall_back", House, 1, [1, 12],
+        "the cards that the loser of a duel falls, stopping at position 1",
+        |it| format!("The loser of a duel falls back {}{}.", it.count("card"),
+            if it.number() > 1 { ", but no further than the first" } else { "" })),
+    Key::flag("duel.pips", House, false, "each duellist adds its pips in the card's suit to its \
+        total",
+        |it| it.either("In a duel, each rolls three dice and adds their pips in the card's \
+            suit.", "In a duel, each rolls three dice.")),
     Key::flag("duel.on_aces", House, true, "rivals duel on an ace too",
         |it| it.either("Rivals duel on an ace too.", "Nobody duels on an ace.")),
     Key::unset("board", Gm, Domain::Texts(r#"["7H KS AC", "2D 9C AH", "QS 4H AD", "10C 5D AS"]"#.into()), "dealt anew each game", "four equally long lanes of cards, each ending in its only ace; sets `path_length`",
@@ -115,7 +160,9 @@ pub(super) fn keys() -> Vec<Key> { vec![
         }),
     Key::unset("characters", Gm, Domain::Texts(r#"["3B 2R 1B", "random", "random", "random"]"#.into()), "drawn anew each game", "by seat: a piece of each size in B, G, R or Y, or \"random\"", say_characters)
         .listed(ListBy::SeatOr("random".into())),
-    Key::unset("setting", Gm, Domain::WordOrTexts(strings(&["none", "fantasy", "mech", "steampunk"])), "none", "labels the colours; or four names, for blue, green, red and yellow", say_setting),
+    Key::unset("setting", Gm, Domain::WordOrTexts(strings(&["none", "fantasy", "mech",
+        "steampunk"])), "none", "labels the colours; or four names, for blue, green, red and \
+            yellow", say_setting),
     Key::max_rounds(),
 ]}
 
@@ -123,7 +170,9 @@ pub(super) fn keys() -> Vec<Key> { vec![
 fn rank(name: &str, card: &'static str) -> Key {
     let meaning = format!("the difficulty of {card}");
     let domain = Domain::Integer(1, MAX_DIFFICULTY);
-    Key::unset(name, Rule, domain, "from the offset", &meaning, move |it| say_difficulty(it, card))
+    Key::unset(name, Rule, domain, "from the offset", &meaning, move |it| {
+        say_difficulty(it, card)
+    })
 }
 
 /// By rank. The offset can take one out of range.
@@ -136,27 +185,48 @@ pub(super) fn difficulties(keys: &RuleValues) -> [i64; RANKS] {
 
 /// What a bundled setting calls the colours.
 pub(super) fn setting_labels(keys: &RuleValues) -> Option<[&'static str; SUITS]> {
-    SETTINGS.iter().find(|(name, _)| keys.is("setting", name)).map(|(_, labels)| *labels)
+    SETTINGS
+        .iter()
+        .find(|(name, _)| keys.is("setting", name))
+        .map(|(_, labels)| *labels)
 }
 
 fn say_difficulty(it: &Wording<'_>, card: &str) -> String {
-    let rank = DIFFICULTY_KEYS.iter().position(|key| *key == it.key).unwrap_or(0);
-    format!("It takes a total of {} to beat {card}.", difficulties(it.rules)[rank])
+    let rank = DIFFICULTY_KEYS
+        .iter()
+        .position(|key| *key == it.key)
+        .unwrap_or(0);
+    format!(
+        "It takes a total of {} to beat {card}.",
+        difficulties(it.rules)[rank]
+    )
 }
 
 fn say_face(it: &Wording<'_>) -> String {
-    format!("To leap over a {} you need {} in its suit.", it.key.trim_start_matches("face_pips."), it.count("pip"))
+    format!(
+        "To leap over a {} you need {} in its suit.",
+        it.key.trim_start_matches("face_pips."),
+        it.count("pip")
+    )
 }
 
 fn say_characters(it: &Wording<'_>) -> String {
-    let seats = (1..=it.seats).zip(it.texts()).filter(|(_, pieces)| !pieces.trim().eq_ignore_ascii_case("random"));
+    let seats = (1..=it.seats)
+        .zip(it.texts())
+        .filter(|(_, pieces)| !pieces.trim().eq_ignore_ascii_case("random"));
     match &Vec::from_iter(seats)[..] {
         [] => "Everybody draws a character.".into(),
-        [(_, first), rest @ ..] if rest.len() + 1 == it.seats && rest.iter().all(|(_, pieces)| pieces == first) => {
+        [(_, first), rest @ ..]
+            if rest.len() + 1 == it.seats && rest.iter().all(|(_, pieces)| pieces == first) =>
+        {
             format!("Instead of drawing, everybody takes {first}.")
         }
         fixed => {
-            let takings = Vec::from_iter(fixed.iter().map(|(seat, pieces)| format!("seat {seat} takes {pieces}")));
+            let takings = Vec::from_iter(
+                fixed
+                    .iter()
+                    .map(|(seat, pieces)| format!("seat {seat} takes {pieces}")),
+            );
             format!("Instead of drawing, {}.", listed(&takings, "and"))
         }
     }
@@ -164,7 +234,11 @@ fn say_characters(it: &Wording<'_>) -> String {
 
 fn say_setting(it: &Wording<'_>) -> String {
     let labels = setting_labels(it.rules).map_or_else(|| it.texts(), Vec::from);
-    match &COLOUR_NAMES.iter().zip(labels).map(|(colour, label)| format!("{colour} is {label}")).collect::<Vec<_>>()[..]
+    match &COLOUR_NAMES
+        .iter()
+        .zip(labels)
+        .map(|(colour, label)| format!("{colour} is {label}"))
+        .collect::<Vec<_>>()[..]
     {
         [] => "The colours stand for nothing but their suits.".into(),
         names => format!("In this setting, {}.", listed(names, "and")),

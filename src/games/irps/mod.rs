@@ -37,18 +37,32 @@ pub(super) fn entry() -> GameEntry {
     GameEntry {
         #[cfg(feature = "report")]
         report: Some(&report::REPORT),
-        page: page!("best-play.js", "characters.js", "editor.js", "index.js", "layout.js", "pieces.js", "style.css"),
+        page: page!(
+            "best-play.js",
+            "characters.js",
+            "editor.js",
+            "index.js",
+            "layout.js",
+            "pieces.js",
+            "style.css"
+        ),
         ..GameEntry::of::<Tables>(&schema::SCHEMA)
     }
 }
 
 impl Game for Tables {
-    const SOLVER: Option<SolveFn<Self>> = Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
+    const SOLVER: Option<SolveFn<Self>> =
+        Some(|tables, id, _| Ok(solve::exact_odds(&tables.deal(id))));
     type Definition = ();
     type Event = state::Event;
     type State<'a> = IrpsState<'a>;
 
-    fn new((): &(), rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+    fn new(
+        (): &(),
+        rules: &RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
         Rules::new(rules, players, warnings).map(Self::new)
     }
 
@@ -76,9 +90,16 @@ impl Game for Tables {
         story::tell(dealt, events, story);
     }
 
-    fn check((): &(), values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+    fn check(
+        (): &(),
+        values: &mut RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let rules = Rules::new(values, players, warnings)?;
-        let ranks = keys::DIFFICULTY_KEYS.into_iter().zip(rules.difficulty.map(i64::from));
+        let ranks = keys::DIFFICULTY_KEYS
+            .into_iter()
+            .zip(rules.difficulty.map(i64::from));
         for (key, value) in ranks.chain(rules.board.map(|_| ("path_length", rules.ace as i64))) {
             values.set(key, value);
         }

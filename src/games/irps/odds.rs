@@ -21,20 +21,33 @@ impl Odds {
     pub fn new(rules: &Rules, favour: Favour) -> Self {
         // A pool as large as the difficulty cannot fail, so retries stop adding dice there.
         let hardest = usize::from(rules.difficulty.into_iter().max().unwrap_or(1));
-        let first_try = usize::from(rules.base_dice + rules.opening_dice.iter().max().unwrap_or(&0)) + MAX_PIPS;
-        let most_dice =
-            if rules.retry_dice == 0 { first_try } else { first_try.max(hardest - 1 + usize::from(rules.retry_dice)) };
+        let first_try =
+            usize::from(rules.base_dice + rules.opening_dice.iter().max().unwrap_or(&0)) + MAX_PIPS;
+        let most_dice = if rules.retry_dice == 0 {
+            first_try
+        } else {
+            first_try.max(hardest - 1 + usize::from(rules.retry_dice))
+        };
 
         let mut gm_alone = vec![0.0; 6 * MAX_GM_DICE + 1];
         for (sums, weight) in pools(vec![1.0]).zip(favour.dice_chances()) {
-            gm_alone.iter_mut().zip(sums).for_each(|(total, chance)| *total += weight * chance);
+            gm_alone
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(total, chance)| *total += weight * chance);
         }
         let totals: Vec<Vec<f64>> = pools(gm_alone).take(most_dice + 1).collect();
         let tails: Vec<Vec<f64>> = totals.iter().map(|totals| tails(totals)).collect();
-        let success =
-            |tails: &Vec<f64>| rules.difficulty.map(|need| tails.get(usize::from(need)).copied().unwrap_or(0.0));
+        let success = |tails: &Vec<f64>| {
+            rules
+                .difficulty
+                .map(|need| tails.get(usize::from(need)).copied().unwrap_or(0.0))
+        };
         Self {
-            reaching: tails.iter().map(|tails| tails.iter().copied().map(Chance::new).collect()).collect(),
+            reaching: tails
+                .iter()
+                .map(|tails| tails.iter().copied().map(Chance::new).collect())
+                .collect(),
             successes: tails.iter().map(success).collect(),
             totals,
         }
@@ -51,11 +64,18 @@ impl Odds {
 
     /// The chance of a total in `range`, summed term by term so that a tiny one keeps its digits.
     pub fn chance_of(&self, dice: usize, range: std::ops::Range<usize>) -> f64 {
-        self.totals[dice].iter().take(range.end).skip(range.start).fold(0.0, |sum, chance| sum + chance)
+        self.totals[dice]
+            .iter()
+            .take(range.end)
+            .skip(range.start)
+            .fold(0.0, |sum, chance| sum + chance)
     }
 
     pub fn reaching(&self, dice: usize, total: usize) -> Chance {
-        self.reaching[dice].get(total).copied().unwrap_or(Chance::new(0.0))
+        self.reaching[dice]
+            .get(total)
+            .copied()
+            .unwrap_or(Chance::new(0.0))
     }
 
     /// The total that a uniform `draw` stands for; a lower draw is a higher total.
@@ -84,8 +104,13 @@ impl Favour {
 pub(super) fn pools(start: Vec<f64>) -> impl Iterator<Item = Vec<f64>> {
     std::iter::successors(Some(start), |fewer| {
         // An empty sum is -0.0, which adding 0.0 turns into 0.0.
-        let with_one_more =
-            |total: usize| fewer[total.saturating_sub(6)..total.min(fewer.len())].iter().sum::<f64>() / 6.0 + 0.0;
+        let with_one_more = |total: usize| {
+            fewer[total.saturating_sub(6)..total.min(fewer.len())]
+                .iter()
+                .sum::<f64>()
+                / 6.0
+                + 0.0
+        };
         Some((0..fewer.len() + 6).map(with_one_more).collect())
     })
 }

@@ -1,6 +1,8 @@
-//! `turns_left` in sixteen bits, for the rules that allow it. `kernel/solve.rs` is its twin, to the last bit.
+//! `turns_left` in sixteen bits, for the rules that allow it. `kernel/solve.rs` is its twin, to the
+//! last bit.
 //!
-//! It goes down the board as `exact.rs` does, but weighs only two plans for a card: to keep at it, and to try once.
+//! It goes down the board as `exact.rs` does, but weighs only two plans for a card: to keep at it,
+//! and to try once.
 
 use std::array::from_fn;
 
@@ -23,13 +25,16 @@ const CLOSE: f64 = 8.0 / TURN as f64;
 /// Under the usual rules the two quickest lanes are close on about one board in 100.
 const MOST_CLOSE_BOARDS: usize = 2;
 
-/// Eight numbers for each class of card: its pips times [`RANKS`], plus its rank. Any byte is an index.
+/// Eight numbers for each class of card: its pips times [`RANKS`], plus its rank. Any byte is an
+/// index.
 pub(super) type Records = [[u16; 8]; 256];
 
 pub(super) struct RoundedSolver {
-    /// The expected attempts until the card is left forward, and until it is entered sideways; then the leaps.
+    /// The expected attempts until the card is left forward, and until it is entered sideways; then
+    /// the leaps.
     pub keep_at_it: Plan,
-    /// The chances that a first attempt leaves the player where it is, forward and sideways; then the leaps.
+    /// The chances that a first attempt leaves the player where it is, forward and sideways; then
+    /// the leaps.
     pub try_once: Plan,
     pub has_far_leaps: bool,
     /// No value is higher.
@@ -43,13 +48,22 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    fn new(solver: &Solver, numbers: impl Fn(&RetryTable) -> ([f64; 2], [f64; LONGEST_LEAP])) -> Self {
-        let mut plan = Self { near: Box::new([[0; 8]; 256]), far: Box::new([[0; 8]; 256]) };
+    fn new(
+        solver: &Solver,
+        numbers: impl Fn(&RetryTable) -> ([f64; 2], [f64; LONGEST_LEAP]),
+    ) -> Self {
+        let mut plan = Self {
+            near: Box::new([[0; 8]; 256]),
+            far: Box::new([[0; 8]; 256]),
+        };
         for class in 0..(MAX_PIPS + 1) * RANKS {
-            let (own, moves) = numbers(solver.retry_table((class / RANKS) as u8, Card::new(class % RANKS, 0)));
+            let (own, moves) =
+                numbers(solver.retry_table((class / RANKS) as u8, Card::new(class % RANKS, 0)));
             let leaps = moves[1..].iter().map(|chance| chance * 65536.0);
-            for (place, number) in
-                plan.near[class].iter_mut().chain(&mut plan.far[class]).zip(own.into_iter().chain(leaps))
+            for (place, number) in plan.near[class]
+                .iter_mut()
+                .chain(&mut plan.far[class])
+                .zip(own.into_iter().chain(leaps))
             {
                 *place = number.round() as u16;
             }
@@ -61,32 +75,66 @@ impl Plan {
     fn read(&self, class: usize, ahead: &[u16; LONGEST_LEAP]) -> [u16; 3] {
         let [first, second, ref near @ ..] = self.near[class];
         let leaps = near.iter().chain(&self.far[class]).zip(&ahead[1..]);
-        [first, second, leaps.map(|(&chance, &left)| share(ahead[0].saturating_sub(left), chance)).sum()]
+        [
+            first,
+            second,
+            leaps
+                .map(|(&chance, &left)| share(ahead[0].saturating_sub(left), chance))
+                .sum(),
+        ]
     }
 }
 
 impl RoundedSolver {
     /// `None` where rounding will not do:
     /// - a player might need more turns than sixteen bits hold;
-    /// - retry dice are so likely to overshoot into a forbidden leap that giving up after a second try matters;
-    /// - lanes differ so little that rounding makes them tie, which would send players to the first lane.
+    /// - retry dice are so likely to overshoot into a forbidden leap that giving up after a second
+    ///   try matters;
+    /// - lanes differ so little that rounding makes them tie, which would send players to the first
+    ///   lane.
     pub fn new(rules: &Rules, solver: &Solver) -> Option<Self> {
-        let longest = |rank: usize| solver.retry_table(0, Card::new(rank, 0)).turns(&[0.0; LONGEST_LEAP]);
+        let longest = |rank: usize| {
+            solver
+                .retry_table(0, Card::new(rank, 0))
+                .turns(&[0.0; LONGEST_LEAP])
+        };
         // An option that is not the best costs two turns more at most.
-        let most = rules.ace as f64 * (0..ACE).map(longest).fold(0.0, f64::max) + longest(ACE) + 2.1;
+        let most =
+            rules.ace as f64 * (0..ACE).map(longest).fold(0.0, f64::max) + longest(ACE) + 2.1;
         let turn = f64::from(TURN);
-        if most * turn > f64::from(u16::MAX) || (rules.forbid_blocked_leap && rules.retry_dice > 1) {
+        if most * turn > f64::from(u16::MAX) || (rules.forbid_blocked_leap && rules.retry_dice > 1)
+        {
             return None;
         }
         let keep_at_it = Plan::new(solver, |table| {
             let plans = table.later.last().unwrap_or(&table.first);
-            ([plans.turns[3] * turn, table.sideways[2] * turn], plans.moves.map(|chances| chances[3]))
+            (
+                [plans.turns[3] * turn, table.sideways[2] * turn],
+                plans.moves.map(|chances| chances[3]),
+            )
         });
-        let try_once = Plan::new(solver, |RetryTable { first, sideways, .. }| {
-            ([first.fail[0] * 65536.0, sideways[1] * 65536.0], first.moves.map(|chances| chances[0]))
-        });
-        let has_far_leaps = keep_at_it.far.as_flattened().iter().any(|&chance| chance > 0);
-        let rounded = Self { keep_at_it, try_once, has_far_leaps, most: (most * turn) as u16 };
+        let try_once = Plan::new(
+            solver,
+            |RetryTable {
+                 first, sideways, ..
+             }| {
+                (
+                    [first.fail[0] * 65536.0, sideways[1] * 65536.0],
+                    first.moves.map(|chances| chances[0]),
+                )
+            },
+        );
+        let has_far_leaps = keep_at_it
+            .far
+            .as_flattened()
+            .iter()
+            .any(|&chance| chance > 0);
+        let rounded = Self {
+            keep_at_it,
+            try_once,
+            has_far_leaps,
+            most: (most * turn) as u16,
+        };
         (rounded.close_boards(rules, solver) <= MOST_CLOSE_BOARDS).then_some(rounded)
     }
 
@@ -95,10 +143,16 @@ impl RoundedSolver {
         let characters = Character::all().step_by(Character::COUNT / TRIAL_BOARDS);
         let mut count = 0;
         for (deal, character) in (0..).zip(characters) {
-            let id = GameId { seed: 0, deal, game: deal };
+            let id = GameId {
+                seed: 0,
+                deal,
+                game: deal,
+            };
             let board = rules.board.unwrap_or_else(|| Board::deal(rules.ace, id));
             let is_close = lead_of_the_quickest_lane(&self.solve(rules, &board, character)) < CLOSE;
-            if is_close && lead_of_the_quickest_lane(&solver.solve(rules, &board, character)) > TOLERANCE {
+            if is_close
+                && lead_of_the_quickest_lane(&solver.solve(rules, &board, character)) > TOLERANCE
+            {
                 count += 1;
             }
         }
@@ -106,7 +160,8 @@ impl RoundedSolver {
     }
 
     pub fn solve(&self, rules: &Rules, board: &Board, character: Character) -> Solution {
-        // By lane: the turns left after a move of one card, of two and so on, wherever it really ends.
+        // By lane: the turns left after a move of one card, of two and so on, wherever it really
+        // ends.
         let mut ahead = [[0; LONGEST_LEAP]; LANES];
         let mut rows = [[[0; LANES]; 4]; POSITIONS];
         for (position, cards) in board.0[..=rules.ace].iter().enumerate().rev() {
@@ -119,12 +174,19 @@ impl RoundedSolver {
                 if position == rules.ace {
                     ahead.fill(best);
                 } else if rules.stops_leap(cards[lane], pips[lane]) {
-                    ahead.fill(if rules.forbid_blocked_leap { u16::MAX } else { best });
+                    ahead.fill(if rules.forbid_blocked_leap {
+                        u16::MAX
+                    } else {
+                        best
+                    });
                 }
                 ahead[0] = best;
             }
         }
-        Solution { rows: rows.map(|row| row.map(|lanes| lanes.map(|turns| f64::from(turns) / f64::from(TURN)))) }
+        Solution {
+            rows: rows
+                .map(|row| row.map(|lanes| lanes.map(|turns| f64::from(turns) / f64::from(TURN)))),
+        }
     }
 
     /// One row of a [`Solution`].
@@ -145,21 +207,31 @@ impl RoundedSolver {
         let mut best = forward;
         for _ in 0..2 {
             best = from_fn(|lane| {
-                [LEFT, RIGHT].map(|side| entering(best, beside(lane, side))).into_iter().fold(forward[lane], u16::min)
+                [LEFT, RIGHT]
+                    .map(|side| entering(best, beside(lane, side)))
+                    .into_iter()
+                    .fold(forward[lane], u16::min)
             });
         }
 
-        // An option that is not the best is tried once and given up, if that is quicker. It never ties with the best.
+        // An option that is not the best is tried once and given up, if that is quicker. It never
+        // ties with the best.
         let once: [_; LANES] = from_fn(|lane| self.try_once.read(classes[lane], &ahead[lane]));
         let mut row = [best; 4];
         for lane in 0..LANES {
             let either = |kept_up: u16, given_up: u16| kept_up.min(given_up.max(best[lane] + 1));
             for side in [LEFT, RIGHT] {
                 let other = beside(lane, side);
-                row[side][lane] = either(entering(best, other), after_a_try(best[other], best[lane], once[other][1]));
+                row[side][lane] = either(
+                    entering(best, other),
+                    after_a_try(best[other], best[lane], once[other][1]),
+                );
             }
             let (instead, [stays, _, saved]) = (row[LEFT][lane].min(row[RIGHT][lane]), once[lane]);
-            row[FORWARD][lane] = either(forward[lane], after_a_try(ahead[lane][0], instead, stays) - saved);
+            row[FORWARD][lane] = either(
+                forward[lane],
+                after_a_try(ahead[lane][0], instead, stays) - saved,
+            );
         }
         row
     }

@@ -60,7 +60,9 @@ impl Rules {
         let board = notation::board(keys, warnings)?;
         let ace = board.map_or_else(|| keys.integer("path_length"), |(_, ace)| ace);
         if keys.given("path_length").is_some() && ace != keys.integer::<usize>("path_length") {
-            warnings.push(format!("`path_length` is ignored: the board sets it to {ace}"));
+            warnings.push(format!(
+                "`path_length` is ignored: the board sets it to {ace}"
+            ));
         }
         let mut pips_to_pass = [0; RANKS];
         for (rank, face) in (JACK..).zip(["jack", "queen", "king"]) {
@@ -92,10 +94,18 @@ impl Rules {
             whole_side_must_finish: keys.is("team_win", "all"),
             finish_round: keys.is("finish", "round"),
             head_start: head_starts(keys, players, ace)?,
-            opening_dice: keys.by_seat("opening_dice", players)?.into_iter().map(|dice| dice as u8).collect(),
+            opening_dice: keys
+                .by_seat("opening_dice", players)?
+                .into_iter()
+                .map(|dice| dice as u8)
+                .collect(),
             reverse_paths: keys.is("path_order", "reverse"),
             max_pips: keys.integer("max_pips"),
-            favour: attribute.into_iter().zip(flair).map(|(attribute, flair)| Favour { attribute, flair }).collect(),
+            favour: attribute
+                .into_iter()
+                .zip(flair)
+                .map(|(attribute, flair)| Favour { attribute, flair })
+                .collect(),
             board: board.map(|(board, _)| board),
             characters: characters(keys, players)?,
             labels: labels(keys)?,
@@ -109,7 +119,10 @@ impl Rules {
 
     /// The seats of a side, as a bit set.
     pub fn members_of(&self, side: usize) -> u8 {
-        (side..self.players).step_by(self.sides).map(|seat| 1 << seat).sum()
+        (side..self.players)
+            .step_by(self.sides)
+            .map(|seat| 1 << seat)
+            .sum()
     }
 
     /// The bag holds one stash for every four players or part of four.
@@ -126,7 +139,11 @@ impl Rules {
     /// The seat that picks its path after `earlier` others.
     #[inline(always)]
     pub fn picker(&self, earlier: usize) -> usize {
-        if self.reverse_paths { self.players - 1 - earlier } else { earlier }
+        if self.reverse_paths {
+            self.players - 1 - earlier
+        } else {
+            earlier
+        }
     }
 
     /// Whether an arrival at this position duels the rivals there.
@@ -144,8 +161,15 @@ impl Rules {
         pips < self.pips_to_pass[card.rank()]
     }
 
-    /// The position where a leap of `cards` cards from `from` ends; `None` if there is no leap to offer.
-    pub fn landing(&self, board: &Board, character: Character, from: Spot, cards: usize) -> Option<usize> {
+    /// The position where a leap of `cards` cards from `from` ends; `None` if there is no leap to
+    /// offer.
+    pub fn landing(
+        &self,
+        board: &Board,
+        character: Character,
+        from: Spot,
+        cards: usize,
+    ) -> Option<usize> {
         let aim = (from.position + cards).min(self.ace);
         let stops = |&position: &usize| {
             let card = board.card(from.at(position));
@@ -161,27 +185,44 @@ impl Rules {
 
     /// A character's pips in words: `4 in spades, 2 in hearts`, with any label in brackets.
     pub fn describe(&self, character: Character) -> String {
-        let mut suits: Vec<usize> = (0..SUITS).filter(|&suit| character.pips(suit) > 0).collect();
+        let mut suits: Vec<usize> = (0..SUITS)
+            .filter(|&suit| character.pips(suit) > 0)
+            .collect();
         suits.sort_by_key(|&suit| std::cmp::Reverse(character.pips(suit)));
         let describe = |suit: usize| {
-            let label = self.labels.as_ref().map_or(String::new(), |labels| format!(" ({})", labels[suit]));
+            let label = self
+                .labels
+                .as_ref()
+                .map_or(String::new(), |labels| format!(" ({})", labels[suit]));
             let cap = if character.pips(suit) > self.max_pips {
                 format!(", counted as {}", self.max_pips)
             } else {
                 String::new()
             };
-            format!("{} in {}{label}{cap}", character.pips(suit), SUIT_NAMES[suit])
+            format!(
+                "{} in {}{label}{cap}",
+                character.pips(suit),
+                SUIT_NAMES[suit]
+            )
         };
-        suits.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+        suits
+            .into_iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
 fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
     let values = difficulties(keys);
-    if let Some((key, value)) =
-        DIFFICULTY_KEYS.iter().zip(values).find(|(_, value)| !(1..=MAX_DIFFICULTY).contains(value))
+    if let Some((key, value)) = DIFFICULTY_KEYS
+        .iter()
+        .zip(values)
+        .find(|(_, value)| !(1..=MAX_DIFFICULTY).contains(value))
     {
-        let message = format!("the offset makes `{key}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}");
+        let message = format!(
+            "the offset makes `{key}` {value}, but a difficulty is from 1 to {MAX_DIFFICULTY}"
+        );
         return Err(keys.conflict(&["difficulty.offset"], message));
     }
     Ok(values.map(|value| value as u8))
@@ -190,11 +231,22 @@ fn checked_difficulties(keys: &RuleValues) -> Result<[u8; RANKS]> {
 /// Entries beyond the table must fit the lanes too.
 fn head_starts(keys: &RuleValues, players: usize, ace: usize) -> Result<Vec<usize>> {
     let listed = keys.value("head_start").as_list().map_or(1, <[_]>::len);
-    if let Some(cards) = keys.entries("head_start", listed).into_iter().find(|&cards| cards as usize >= ace) {
-        let message = format!("a `head_start` of {cards} reaches the aces: with these lanes it is {} at most", ace - 1);
+    if let Some(cards) = keys
+        .entries("head_start", listed)
+        .into_iter()
+        .find(|&cards| cards as usize >= ace)
+    {
+        let message = format!(
+            "a `head_start` of {cards} reaches the aces: with these lanes it is {} at most",
+            ace - 1
+        );
         return Err(keys.conflict(&["head_start"], message));
     }
-    Ok(keys.by_seat("head_start", players)?.into_iter().map(|cards| cards as usize).collect())
+    Ok(keys
+        .by_seat("head_start", players)?
+        .into_iter()
+        .map(|cards| cards as usize)
+        .collect())
 }
 
 fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
@@ -205,14 +257,22 @@ fn sides(keys: &RuleValues, players: usize) -> Result<usize> {
     } else if players >= 4 && players.is_multiple_of(2) {
         Ok(players / 2)
     } else {
-        Err(keys.conflict(&["teams"], format!("pairs need 4, 6 or 8 players, but the table has {players}")))
+        Err(keys.conflict(
+            &["teams"],
+            format!("pairs need 4, 6 or 8 players, but the table has {players}"),
+        ))
     }
 }
 
 fn characters(keys: &RuleValues, players: usize) -> Result<Vec<Option<Character>>> {
-    let Some(written) = keys.phrases("characters") else { return Ok(vec![None; players]) };
+    let Some(written) = keys.phrases("characters") else {
+        return Ok(vec![None; players]);
+    };
     keys.check_seats("characters", written.len(), players)?;
-    let all: Vec<Option<Character>> = written.iter().map(notation::character).collect::<Result<_>>()?;
+    let all: Vec<Option<Character>> = written
+        .iter()
+        .map(notation::character)
+        .collect::<Result<_>>()?;
     Ok(all[..players].into())
 }
 
@@ -221,8 +281,13 @@ fn labels(keys: &RuleValues) -> Result<Option<[String; SUITS]>> {
         return Ok(setting_labels(keys).map(|labels| labels.map(String::from)));
     };
     if names.len() != SUITS {
-        let error =
-            keys.conflict(&["setting"], format!("a setting has {SUITS} names, but this one has {}", names.len()));
+        let error = keys.conflict(
+            &["setting"],
+            format!(
+                "a setting has {SUITS} names, but this one has {}",
+                names.len()
+            ),
+        );
         return Err(error.help(format!("name {} in that order", COLOUR_NAMES.join(", "))));
     }
     Ok(Some(std::array::from_fn(|suit| names[suit].text.clone())))

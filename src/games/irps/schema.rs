@@ -26,7 +26,8 @@ fn schema() -> Schema {
         vocabulary: Arc::new(Vocabulary::new(decisions(), Feature::kinds())),
         aftermath: None,
         metrics: metrics(),
-        strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully", "pacifist", "expert", "searcher"),
+        strategies: bundled!("irps": "random", "straight", "greedy", "planner", "bully",
+            "pacifist", "expert", "searcher"),
         default_strategy: "planner".into(),
         default_players: 4,
         samples: Vec::new(),
@@ -45,10 +46,25 @@ pub(super) const LEAP: usize = 1;
 
 fn decisions() -> Vec<DecisionKind> {
     vec![
-        DecisionKind::new("path", &["lane1", "lane2", "lane3", "lane4"], "a lane at random", "where to start"),
-        DecisionKind::new("attempt", &["forward", "left", "right"], "forward", "which card to roll for")
-            .with_group("sideways", &[LEFT, RIGHT]),
-        DecisionKind::new("advance", &["step", "leap"], "leap", "how far to go after a roll that allows a leap"),
+        DecisionKind::new(
+            "path",
+            &["lane1", "lane2", "lane3", "lane4"],
+            "a lane at random",
+            "where to start",
+        ),
+        DecisionKind::new(
+            "attempt",
+            &["forward", "left", "right"],
+            "forward",
+            "which card to roll for",
+        )
+        .with_group("sideways", &[LEFT, RIGHT]),
+        DecisionKind::new(
+            "advance",
+            &["step", "leap"],
+            "leap",
+            "how far to go after a roll that allows a leap",
+        ),
     ]
 }
 
@@ -57,23 +73,29 @@ features! {
         Position "position" Number Player "the player's position, from 1",
         Streak "streak" Number Player "failures in a row on the card last attempted",
         Lead "lead" Number Player "own position less the best rival's; 0 without rivals",
-        ForwardChance "forward_chance" Number Player "the chance that a forward attempt would succeed now; 0 in `path`",
+        ForwardChance "forward_chance" Number Player "the chance that a forward attempt would \
+            succeed now; 0 in `path`",
         Chance "chance" Number Option "the chance of the next roll on the option's card",
         Difficulty "difficulty" Number Option "the difficulty of the option's card",
         Pips "pips" Number Option "own pips in the suit of the option's card",
         Rivals "rivals" Number Option "the rivals on the option's card",
-        Distance "distance" Number Option "how many positions the option's card is ahead of the player",
-        LaneChance "lane_chance" Number Option "the mean first-try chance from the option's card to its ace, both included",
+        Distance "distance" Number Option "how many positions the option's card is ahead of the \
+            player",
+        LaneChance "lane_chance" Number Option "the mean first-try chance from the option's card \
+            to its ace, both included",
         AcePips "ace_pips" Number Option "own pips in the suit of that lane's ace",
-        TurnsLeft "turns_left" Number Option "expected turns to finish after this choice, alone and playing best; may be infinite",
+        TurnsLeft "turns_left" Number Option "expected turns to finish after this choice, alone \
+            and playing best; may be infinite",
     }
 }
 
 #[rustfmt::skip]
 fn metrics() -> Vec<Arc<MetricKind>> {
     MetricKind::shared([
-        MetricKind::new("win_rate.shape.SHAPE", "games won, per player whose character has that shape"),
-        MetricKind::new("character_gap", "the best shape's win rate less the worst's").lower_is_better(),
+        MetricKind::new("win_rate.shape.SHAPE",
+            "games won, per player whose character has that shape"),
+        MetricKind::new("character_gap", "the best shape's win rate less the \
+            worst's").lower_is_better(),
         MetricKind::new("duels", "duels in a game"),
         MetricKind::new("sidesteps", "sideways moves in a game"),
         MetricKind::new("leaps", "leaps of two cards or more in a game"),

@@ -74,9 +74,21 @@ pub(super) struct Event {
 /// A roll's `dice` does not count the GM's. A duel's `pips` are what the arriver and its rival add.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum What {
-    Roll { option: usize, spot: Spot, dice: usize, total: usize },
-    Move { how: Move, to: Spot },
-    Duel { rival: usize, won: bool, pips: [u8; 2] },
+    Roll {
+        option: usize,
+        spot: Spot,
+        dice: usize,
+        total: usize,
+    },
+    Move {
+        how: Move,
+        to: Spot,
+    },
+    Duel {
+        rival: usize,
+        won: bool,
+        pips: [u8; 2],
+    },
     Finish,
     Win,
 }
@@ -96,7 +108,10 @@ impl<'a> IrpsState<'a> {
         Self {
             tables,
             id,
-            board: tables.rules.board.unwrap_or_else(|| Board::deal(tables.rules.ace, id)),
+            board: tables
+                .rules
+                .board
+                .unwrap_or_else(|| Board::deal(tables.rules.ace, id)),
             racers: draw_players(&tables.rules, id),
             round: 1,
             seat: tables.rules.picker(0),
@@ -114,7 +129,13 @@ impl<'a> IrpsState<'a> {
         let (rules, seat) = (&self.tables.rules, self.seat);
         let racer = &mut self.racers[seat];
         (racer.start, racer.spot.lane, racer.on_board) = (lane, lane, true);
-        tell(self.event(seat, What::Move { how: Move::Start, to: self.racers[seat].spot }));
+        tell(self.event(
+            seat,
+            What::Move {
+                how: Move::Start,
+                to: self.racers[seat].spot,
+            },
+        ));
         match self.racers.iter().filter(|racer| racer.on_board).count() {
             picked if picked < rules.players => self.seat = rules.picker(picked),
             _ => (self.seat, self.phase) = (0, Phase::Attempt),
@@ -125,15 +146,31 @@ impl<'a> IrpsState<'a> {
         let (rules, seat) = (&self.tables.rules, self.seat);
         let spot = self.racers[seat].spot.beside(option);
         let card = self.board.card(spot);
-        let dice =
-            self.pool(card, Some(option)) + usize::from(if self.round == 1 { rules.opening_dice[seat] } else { 0 });
+        let dice = self.pool(card, Some(option))
+            + usize::from(if self.round == 1 {
+                rules.opening_dice[seat]
+            } else {
+                0
+            });
         let total = self.tables.odds(seat).total(dice, self.turn_dice().roll());
-        tell(self.event(seat, What::Roll { option, spot, dice, total }));
+        tell(self.event(
+            seat,
+            What::Roll {
+                option,
+                spot,
+                dice,
+                total,
+            },
+        ));
 
         let multiple = total / usize::from(rules.difficulty[card.rank()]);
         let (is_forward, is_ace) = (option == FORWARD, spot.position == rules.ace);
         let racer = &mut self.racers[seat];
-        racer.streak = if multiple == 0 { racer.streak_on(option) + 1 } else { 0 };
+        racer.streak = if multiple == 0 {
+            racer.streak_on(option) + 1
+        } else {
+            0
+        };
         racer.attempted = option;
 
         if multiple == 0 {
@@ -176,13 +213,27 @@ impl<'a> IrpsState<'a> {
             self.first_on_ace.get_or_insert(rules.side(seat));
         }
         while rules.has_duels_at(to.position) && self.racers[seat].spot == to {
-            let Some(rival) = self.rivals(seat).find(|&rival| self.racers[rival].spot == to) else { break };
-            let pips = [seat, rival].map(|seat| if rules.duel.pips { self.pips(seat, self.board.card(to)) } else { 0 });
+            let Some(rival) = self
+                .rivals(seat)
+                .find(|&rival| self.racers[rival].spot == to)
+            else {
+                break;
+            };
+            let pips = [seat, rival].map(|seat| {
+                if rules.duel.pips {
+                    self.pips(seat, self.board.card(to))
+                } else {
+                    0
+                }
+            });
             let won = match rules.duel.pips {
-                true => self.turn_dice().wins_uneven_duel(self.duels_this_turn, duel::chance(pips[0], pips[1])),
+                true => self
+                    .turn_dice()
+                    .wins_uneven_duel(self.duels_this_turn, duel::chance(pips[0], pips[1])),
                 false => self.turn_dice().wins_duel(self.duels_this_turn),
             };
-            (self.duels_this_turn, self.counts.duels) = (self.duels_this_turn + 1, self.counts.duels + 1);
+            (self.duels_this_turn, self.counts.duels) =
+                (self.duels_this_turn + 1, self.counts.duels + 1);
             tell(self.event(seat, What::Duel { rival, won, pips }));
             let back = to.at(to.position.saturating_sub(rules.duel.fall_back));
             self.arrive(if won { rival } else { seat }, back, Move::Fall, tell);
@@ -196,14 +247,21 @@ impl<'a> IrpsState<'a> {
             let is_round_over = self.seat + 1 == rules.players;
             let completed = self.completed_sides();
             if completed != 0 && (is_round_over || !rules.finish_round) {
-                self.winners = self.turn_dice().draw_winner(completed).map_or(0, |side| rules.members_of(side));
+                self.winners = self
+                    .turn_dice()
+                    .draw_winner(completed)
+                    .map_or(0, |side| rules.members_of(side));
                 members(self.winners).for_each(|seat| tell(self.event(seat, What::Win)));
             }
             if self.winners != 0 || (is_round_over && self.round == rules.max_rounds) {
                 self.phase = Phase::Over;
                 return;
             }
-            (self.round, self.seat) = if is_round_over { (self.round + 1, 0) } else { (self.round, self.seat + 1) };
+            (self.round, self.seat) = if is_round_over {
+                (self.round + 1, 0)
+            } else {
+                (self.round, self.seat + 1)
+            };
             if !self.racers[self.seat].finished {
                 return;
             }
@@ -214,43 +272,69 @@ impl<'a> IrpsState<'a> {
     pub fn completed_sides(&self) -> u8 {
         let rules = &self.tables.rules;
         let has_completed = |side: &usize| {
-            let mut team = self.racers[*side..rules.players].iter().step_by(rules.sides);
+            let mut team = self.racers[*side..rules.players]
+                .iter()
+                .step_by(rules.sides);
             let is_finished = |racer: &Racer| racer.finished;
-            if rules.whole_side_must_finish { team.all(is_finished) } else { team.any(is_finished) }
+            if rules.whole_side_must_finish {
+                team.all(is_finished)
+            } else {
+                team.any(is_finished)
+            }
         };
-        (0..rules.sides).filter(has_completed).map(|side| 1 << side).sum()
+        (0..rules.sides)
+            .filter(has_completed)
+            .map(|side| 1 << side)
+            .sum()
     }
 
-    /// The dice of the player to move on `card`, before the GM's. Only an `attempt` can have retry dice.
+    /// The dice of the player to move on `card`, before the GM's. Only an `attempt` can have retry
+    /// dice.
     pub fn pool(&self, card: Card, attempt: Option<usize>) -> usize {
         let (rules, racer) = (&self.tables.rules, &self.racers[self.seat]);
         let retried = attempt.filter(|&option| option == FORWARD || rules.sideways_retry);
         let streak = retried.map_or(0, |option| racer.streak_on(option));
-        usize::from(rules.base_dice + self.pips(self.seat, card)) + usize::from(rules.retry_dice) * streak as usize
+        usize::from(rules.base_dice + self.pips(self.seat, card))
+            + usize::from(rules.retry_dice) * streak as usize
     }
 
     /// A player's pips in the suit of `card`.
     pub fn pips(&self, seat: usize, card: Card) -> u8 {
-        self.tables.rules.pips(self.racers[seat].character, card.suit())
+        self.tables
+            .rules
+            .pips(self.racers[seat].character, card.suit())
     }
 
     /// The card that a player starts on if it picks this lane.
     pub fn start_card(&self, seat: usize, lane: usize) -> Spot {
-        Spot { lane, position: self.tables.rules.head_start[seat] }
+        Spot {
+            lane,
+            position: self.tables.rules.head_start[seat],
+        }
     }
 
     pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
         let rules = &self.tables.rules;
-        (0..rules.players).filter(move |&other| self.racers[other].on_board && rules.side(other) != rules.side(seat))
+        (0..rules.players).filter(move |&other| {
+            self.racers[other].on_board && rules.side(other) != rules.side(seat)
+        })
     }
 
     fn turn_dice(&self) -> TurnDice {
-        TurnDice { luck: self.dice, round: self.round, seat: self.seat }
+        TurnDice {
+            luck: self.dice,
+            round: self.round,
+            seat: self.seat,
+        }
     }
 
     #[inline]
     fn event(&self, seat: usize, what: What) -> Event {
-        Event { round: self.round, seat, what }
+        Event {
+            round: self.round,
+            seat,
+            what,
+        }
     }
 }
 
@@ -262,7 +346,9 @@ fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
         let bag = &mut [0; MAX_PLAYERS][..rules.pieces_per_size()];
         luck.shuffle(size as u32 * DRAWS_PER_SIZE, bag);
         for (racer, piece) in racers.iter_mut().zip(bag) {
-            racer.character = racer.character.with_piece(size, usize::from(*piece) % SUITS);
+            racer.character = racer
+                .character
+                .with_piece(size, usize::from(*piece) % SUITS);
         }
     }
     for ((seat, racer), fixed) in (0..).zip(&mut racers).zip(&rules.characters) {
@@ -275,7 +361,11 @@ fn draw_players(rules: &Rules, id: GameId) -> [Racer; MAX_PLAYERS] {
 
 impl Racer {
     fn streak_on(&self, option: usize) -> u32 {
-        if option == self.attempted { self.streak } else { 0 }
+        if option == self.attempted {
+            self.streak
+        } else {
+            0
+        }
     }
 }
 
@@ -287,13 +377,26 @@ impl State for IrpsState<'_> {
         let &Self { seat, round, .. } = self;
         let (decision, offered) = match self.phase {
             Phase::Path => (PATH, 0b1111u8),
-            Phase::Attempt if self.tables.rules.may_go_sideways(self.racers[seat].spot.position) => (ATTEMPT, 0b111),
+            Phase::Attempt
+                if self
+                    .tables
+                    .rules
+                    .may_go_sideways(self.racers[seat].spot.position) =>
+            {
+                (ATTEMPT, 0b111)
+            }
             Phase::Attempt => (ATTEMPT, 1 << FORWARD),
             Phase::Advance { .. } => (ADVANCE, 0b11),
             Phase::Over => return None,
         };
         let offered = OptionSet::from_bits(offered);
-        Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, decision), offered })
+        Some(DecisionPoint {
+            decision,
+            seat,
+            round,
+            moment: moment(round, seat, decision),
+            offered,
+        })
     }
 
     fn default_option(&self) -> usize {
@@ -320,14 +423,20 @@ impl State for IrpsState<'_> {
         (sampled.id, sampled.dice) = (id, id.luck(Purpose::Play));
         if self.phase == Phase::Path {
             let drawn = draw_players(&self.tables.rules, id);
-            let waiting = sampled.racers.iter_mut().zip(drawn).filter(|(racer, _)| !racer.on_board);
+            let waiting = sampled
+                .racers
+                .iter_mut()
+                .zip(drawn)
+                .filter(|(racer, _)| !racer.on_board);
             waiting.for_each(|(racer, drawn)| racer.start = drawn.start);
         }
         sampled
     }
 
     fn playing(&self) -> u8 {
-        (0..self.tables.rules.players).map(|seat| u8::from(!self.racers[seat].finished) << seat).sum()
+        (0..self.tables.rules.players)
+            .map(|seat| u8::from(!self.racers[seat].finished) << seat)
+            .sum()
     }
 
     fn look_from(&mut self, seat: usize, round: u32) {

@@ -30,26 +30,44 @@ const DETAILS: &[(&str, Kind)] = &[
 /// `game` is as it was dealt.
 pub(super) fn tell(game: &IrpsState<'_>, events: &[Event], story: &mut Story) {
     let rules = &game.tables.rules;
-    let rolled = events.iter().map(|event| if let What::Roll { dice, .. } = event.what { dice } else { 0 });
+    let rolled = events.iter().map(|event| {
+        if let What::Roll { dice, .. } = event.what {
+            dice
+        } else {
+            0
+        }
+    });
     let most_dice = rolled.max().unwrap_or(0) + MAX_GM_DICE;
-    let mut dice =
-        Dice { stream: game.id.luck(Purpose::Story).stream(), pools: pools(vec![1.0]).take(most_dice + 1).collect() };
+    let mut dice = Dice {
+        stream: game.id.luck(Purpose::Story).stream(),
+        pools: pools(vec![1.0]).take(most_dice + 1).collect(),
+    };
     story.details = DETAILS;
     for event in events {
         tell_event(game, event, &mut dice, story);
     }
     let character = |seat: usize| {
         let character = game.racers[seat].character;
-        format!("{} is {character}: {}", story.who(seat), rules.describe(character))
+        format!(
+            "{} is {character}: {}",
+            story.who(seat),
+            rules.describe(character)
+        )
     };
     let board = draw_board(rules.ace, |spot| game.board.card(spot).to_string());
-    story.set_up =
-        [board, (0..rules.players).map(character).collect()].map(|lines| Block::Drawing(lines.into())).into();
+    story.set_up = [board, (0..rules.players).map(character).collect()]
+        .map(|lines| Block::Drawing(lines.into()))
+        .into();
     story.dealt_board = json!({"board": by_card(game, |card| card.to_string().into())});
     for &Racer { character, .. } in &game.racers[..rules.players] {
-        let pips: Json = (0..).zip(SUIT_NAMES).map(|(suit, name)| (name, rules.pips(character, suit))).collect();
+        let pips: Json = (0..)
+            .zip(SUIT_NAMES)
+            .map(|(suit, name)| (name, rules.pips(character, suit)))
+            .collect();
         let shape = SHAPES[character.shape()];
-        story.dealt_players.push(json!({"character": character.to_string(), "shape": shape, "pips": pips}));
+        story
+            .dealt_players
+            .push(json!({"character": character.to_string(), "shape": shape, "pips": pips}));
     }
 }
 
@@ -66,7 +84,10 @@ pub(super) fn scene(game: &IrpsState<'_>) -> Json {
 /// A list for each lane.
 fn by_card(game: &IrpsState<'_>, value: impl Fn(Card) -> Json) -> Json {
     let lane = |lane| {
-        Json::from_iter((0..=game.tables.rules.ace).map(|position| value(game.board.card(Spot { lane, position }))))
+        Json::from_iter(
+            (0..=game.tables.rules.ace)
+                .map(|position| value(game.board.card(Spot { lane, position }))),
+        )
     };
     (0..LANES).map(lane).collect()
 }
@@ -74,35 +95,76 @@ fn by_card(game: &IrpsState<'_>, value: impl Fn(Card) -> Json) -> Json {
 /// The lanes as lines under a line of positions, with `label` on each card.
 pub(super) fn draw_board(ace: usize, label: impl Fn(Spot) -> String) -> Vec<String> {
     let line = |title: String, cell: &dyn Fn(usize) -> String| {
-        let cells: String = (0..=ace).map(|position| format!("{:>5}", cell(position))).collect();
+        let cells: String = (0..=ace)
+            .map(|position| format!("{:>5}", cell(position)))
+            .collect();
         format!("{title:<8}{cells}")
     };
-    let lanes = (0..LANES).map(|lane| line(format!("lane {}", lane + 1), &|position| label(Spot { lane, position })));
-    [line("position".into(), &|position| (position + 1).to_string())].into_iter().chain(lanes).collect()
+    let lanes = (0..LANES).map(|lane| {
+        line(format!("lane {}", lane + 1), &|position| {
+            label(Spot { lane, position })
+        })
+    });
+    [line("position".into(), &|position| {
+        (position + 1).to_string()
+    })]
+    .into_iter()
+    .chain(lanes)
+    .collect()
 }
 
-fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: &mut Dice, story: &mut Story) {
+fn tell_event(
+    game: &IrpsState<'_>,
+    &Event { round, seat, what }: &Event,
+    dice: &mut Dice,
+    story: &mut Story,
+) {
     let rules = &game.tables.rules;
     let place = |spot @ Spot { lane, position }| -> EventDetails {
         let card = game.board.card(spot).to_string();
-        vec![("lane", (lane + 1).into()), ("position", (position + 1).into()), ("card", card.into())]
+        vec![
+            ("lane", (lane + 1).into()),
+            ("position", (position + 1).into()),
+            ("card", card.into()),
+        ]
     };
     match what {
-        What::Roll { option, spot, dice: own, total } => {
+        What::Roll {
+            option,
+            spot,
+            dice: own,
+            total,
+        } => {
             let card = game.board.card(spot);
             let need = usize::from(rules.difficulty[card.rank()]);
             let faces = dice.roll(own, rules.favour[seat], total);
             let gm_dice = faces.len() - own;
             let direction = ["", " to the left", " to the right"][option];
-            let label = rules.labels.as_ref().map_or(String::new(), |labels| format!("{}, ", labels[card.suit()]));
-            let opening = if round == 1 { rules.opening_dice[seat].into() } else { 0 };
+            let label = rules
+                .labels
+                .as_ref()
+                .map_or(String::new(), |labels| format!("{}, ", labels[card.suit()]));
+            let opening = if round == 1 {
+                rules.opening_dice[seat].into()
+            } else {
+                0
+            };
             let gifts = [(opening, "for the first turn"), (gm_dice, "from the GM")].into_iter();
-            let gift: String =
-                gifts.filter(|(dice, _)| *dice > 0).map(|(dice, why)| format!(" ({dice} {why})")).collect();
+            let gift: String = gifts
+                .filter(|(dice, _)| *dice > 0)
+                .map(|(dice, why)| format!(" ({dice} {why})"))
+                .collect();
             let outcome = if total >= need { "succeeds" } else { "fails" };
-            let text = format!("tries {card}{direction} ({label}needs {need}): {}{gift}, {outcome}", sum(&faces));
+            let text = format!(
+                "tries {card}{direction} ({label}needs {need}): {}{gift}, {outcome}",
+                sum(&faces)
+            );
             let mut details = place(spot);
-            details.extend([("difficulty", need.into()), ("dice", list(&faces)), ("gm_dice", gm_dice.into())]);
+            details.extend([
+                ("difficulty", need.into()),
+                ("dice", list(&faces)),
+                ("gm_dice", gm_dice.into()),
+            ]);
             details.extend([("total", total.into()), ("success", (total >= need).into())]);
             story.tell(round, seat, "roll", details, text);
         }
@@ -115,20 +177,44 @@ fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: 
                 Move::AutoAdvance => ("auto_advance", "gets a free step to"),
                 Move::Fall => ("fall", "falls back to"),
             };
-            let text = format!("{verb} {} (lane {}, position {})", game.board.card(to), to.lane + 1, to.position + 1);
-            story.tell(if how == Move::Start { 0 } else { round }, seat, event, place(to), text);
+            let text = format!(
+                "{verb} {} (lane {}, position {})",
+                game.board.card(to),
+                to.lane + 1,
+                to.position + 1
+            );
+            story.tell(
+                if how == Move::Start { 0 } else { round },
+                seat,
+                event,
+                place(to),
+                text,
+            );
         }
         What::Duel { rival, won, pips } => {
             let [own, other] = dice.duel(won, pips);
-            let tie = if strength(own, pips[0]).0 == strength(other, pips[1]).0 { " on the higher die" } else { "" };
+            let tie = if strength(own, pips[0]).0 == strength(other, pips[1]).0 {
+                " on the higher die"
+            } else {
+                ""
+            };
             let outcome = if won { "wins" } else { "loses" };
-            let [ours, theirs] = [(own, pips[0]), (other, pips[1])].map(|(faces, pips)| match pips {
-                0 => sum(&faces),
-                _ => {
-                    format!("{} and {} = {}", joined(&faces, "+"), counted(pips.into(), "pip"), strength(faces, pips).0)
-                }
-            });
-            let text = format!("duels {}: {ours} against {theirs}, {outcome}{tie}", story.who(rival));
+            let [ours, theirs] =
+                [(own, pips[0]), (other, pips[1])].map(|(faces, pips)| match pips {
+                    0 => sum(&faces),
+                    _ => {
+                        format!(
+                            "{} and {} = {}",
+                            joined(&faces, "+"),
+                            counted(pips.into(), "pip"),
+                            strength(faces, pips).0
+                        )
+                    }
+                });
+            let text = format!(
+                "duels {}: {ours} against {theirs}, {outcome}{tie}",
+                story.who(rival)
+            );
             let mut details = vec![("dice", list(&own)), ("success", won.into())];
             details.extend([("rival", (rival + 1).into()), ("rival_dice", list(&other))]);
             story.tell(round, seat, "duel", details, text);
@@ -139,7 +225,11 @@ fn tell_event(game: &IrpsState<'_>, &Event { round, seat, what }: &Event, dice: 
 }
 
 fn joined(faces: &[usize], separator: &str) -> String {
-    faces.iter().map(usize::to_string).collect::<Vec<_>>().join(separator)
+    faces
+        .iter()
+        .map(usize::to_string)
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 fn list(faces: &[usize]) -> Json {
@@ -148,7 +238,11 @@ fn list(faces: &[usize]) -> Json {
 
 fn sum(faces: &[usize]) -> String {
     let total: usize = faces.iter().sum();
-    if faces.is_empty() { "no dice".into() } else { format!("{} = {total}", joined(faces, "+")) }
+    if faces.is_empty() {
+        "no dice".into()
+    } else {
+        format!("{} = {total}", joined(faces, "+"))
+    }
 }
 
 struct Dice {
@@ -161,13 +255,24 @@ impl Dice {
     /// The player's `own` dice and then the GM's, adding up to `total`.
     fn roll(&mut self, own: usize, favour: Favour, mut total: usize) -> Vec<usize> {
         let chance = |dice: usize, total: Option<usize>| {
-            total.and_then(|total| self.pools[dice].get(total)).copied().unwrap_or(0.0)
+            total
+                .and_then(|total| self.pools[dice].get(total))
+                .copied()
+                .unwrap_or(0.0)
         };
-        let gm_weights =
-            favour.dice_chances().into_iter().enumerate().map(|(gm, weight)| weight * chance(own + gm, Some(total)));
+        let gm_weights = favour
+            .dice_chances()
+            .into_iter()
+            .enumerate()
+            .map(|(gm, weight)| weight * chance(own + gm, Some(total)));
         let count = own + pick(&mut self.stream, gm_weights.collect());
         let next_face = |left: usize| {
-            let face = 1 + pick(&mut self.stream, (1..=6).map(|face| chance(left, total.checked_sub(face))).collect());
+            let face = 1 + pick(
+                &mut self.stream,
+                (1..=6)
+                    .map(|face| chance(left, total.checked_sub(face)))
+                    .collect(),
+            );
             total -= face;
             face
         };
@@ -193,5 +298,7 @@ fn pick(stream: &mut Stream, weights: Vec<f64>) -> usize {
         left -= weight;
         left < 0.0
     });
-    reached.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).unwrap_or(0)
+    reached
+        .or_else(|| weights.iter().rposition(|&weight| weight > 0.0))
+        .unwrap_or(0)
 }

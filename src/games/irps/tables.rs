@@ -27,16 +27,27 @@ impl Tables {
     pub fn new(rules: Rules) -> Self {
         let (mut roll_models, mut roll_model_of) = (Vec::new(), Vec::new());
         for (seat, favour) in rules.favour.iter().enumerate() {
-            match rules.favour[..seat].iter().position(|earlier| earlier == favour) {
+            match rules.favour[..seat]
+                .iter()
+                .position(|earlier| earlier == favour)
+            {
                 Some(earlier) => roll_model_of.push(roll_model_of[earlier]),
                 None => {
                     roll_model_of.push(roll_models.len());
                     let odds = Odds::new(&rules, *favour);
-                    roll_models.push(RollModel { odds, solver: OnceLock::new(), rounded: OnceLock::new() });
+                    roll_models.push(RollModel {
+                        odds,
+                        solver: OnceLock::new(),
+                        rounded: OnceLock::new(),
+                    });
                 }
             }
         }
-        Self { rules, roll_models, roll_model_of }
+        Self {
+            rules,
+            roll_models,
+            roll_model_of,
+        }
     }
 
     #[inline(always)]
@@ -46,12 +57,17 @@ impl Tables {
 
     pub fn solver(&self, seat: usize) -> &Solver {
         let model = &self.roll_models[self.roll_model_of[seat]];
-        model.solver.get_or_init(|| Solver::new(&self.rules, &model.odds))
+        model
+            .solver
+            .get_or_init(|| Solver::new(&self.rules, &model.odds))
     }
 
     pub fn rounded_solver(&self, seat: usize) -> Option<&RoundedSolver> {
         let model = &self.roll_models[self.roll_model_of[seat]];
-        model.rounded.get_or_init(|| RoundedSolver::new(&self.rules, self.solver(seat))).as_ref()
+        model
+            .rounded
+            .get_or_init(|| RoundedSolver::new(&self.rules, self.solver(seat)))
+            .as_ref()
     }
 
     /// What `turns_left` reads.
@@ -65,7 +81,8 @@ impl Tables {
     /// The chance of a first try at a card.
     #[inline(always)]
     pub fn first_try(&self, seat: usize, pips: u8, rank: usize) -> f64 {
-        self.odds(seat).success(usize::from(self.rules.base_dice + pips), rank)
+        self.odds(seat)
+            .success(usize::from(self.rules.base_dice + pips), rank)
     }
 
     /// The mean of `first_try`, by position, over the cards from one to its lane's ace.

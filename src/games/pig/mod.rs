@@ -14,7 +14,8 @@ pub(super) fn entry() -> GameEntry {
     GameEntry::of::<Rules>(&SCHEMA)
 }
 
-// A row starts with the three columns of every game. Then come these two, and then three for each seat.
+// A row starts with the three columns of every game. Then come these two, and then three for each
+// seat.
 const TURNS: usize = 3;
 const BUSTS: usize = 4;
 const WON: usize = 0;
@@ -31,8 +32,17 @@ impl Game for Rules {
     type Event = Event;
     type State<'a> = PigState<'a>;
 
-    fn new((): &(), rules: &RuleValues, players: usize, _warnings: &mut Vec<String>) -> Result<Self> {
-        Ok(Self { players, goal: rules.integer("goal"), max_rounds: rules.integer("max_rounds") })
+    fn new(
+        (): &(),
+        rules: &RuleValues,
+        players: usize,
+        _warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        Ok(Self {
+            players,
+            goal: rules.integer("goal"),
+            max_rounds: rules.integer("max_rounds"),
+        })
     }
 
     fn deal(&self, id: GameId) -> PigState<'_> {
@@ -44,19 +54,35 @@ impl Game for Rules {
         let won = |seat| Signal::column(seat_column(seat, WON));
         let score = |seat| Signal::column(seat_column(seat, SCORE));
         let mut row_schema = RowSchema::new(seating, &["turns", "busts"], &per_seat, won);
-        row_schema.add("score", Statistic::Mean(Ratio::per_player(0..self.players, score)));
-        row_schema.add("bust_rate", Statistic::Rate(Ratio::new(Signal::column(BUSTS), Signal::column(TURNS))));
+        row_schema.add(
+            "score",
+            Statistic::Mean(Ratio::per_player(0..self.players, score)),
+        );
+        row_schema.add(
+            "bust_rate",
+            Statistic::Rate(Ratio::new(Signal::column(BUSTS), Signal::column(TURNS))),
+        );
         row_schema.add_places(|seat| seat_column(seat, PLACE));
         row_schema
     }
 
     fn write_row(state: &PigState<'_>, rows: &mut Rows, row: usize) {
-        write_ending(rows, row, state.round, state.winners(), state.winner.is_none());
+        write_ending(
+            rows,
+            row,
+            state.round,
+            state.winners(),
+            state.winner.is_none(),
+        );
         rows.set(TURNS, row, state.turns);
         rows.set(BUSTS, row, state.busts);
         for (seat, &score) in state.scores.iter().enumerate() {
             let place = 1 + state.scores.iter().filter(|&&other| other > score).count() as u32;
-            rows.set(seat_column(seat, WON), row, (state.winner == Some(seat)).into());
+            rows.set(
+                seat_column(seat, WON),
+                row,
+                (state.winner == Some(seat)).into(),
+            );
             rows.set(seat_column(seat, PLACE), row, place);
             rows.set(seat_column(seat, SCORE), row, score);
         }
@@ -71,11 +97,25 @@ impl Game for Rules {
     }
 
     fn tell(_dealt: &PigState<'_>, events: &[Event], story: &mut Story) {
-        story.details = &[("roll", Kind::Integer), ("turn_total", Kind::Integer), ("score", Kind::Integer)];
-        for &Event { round, seat, roll, turn_total, score } in events {
+        story.details = &[
+            ("roll", Kind::Integer),
+            ("turn_total", Kind::Integer),
+            ("score", Kind::Integer),
+        ];
+        for &Event {
+            round,
+            seat,
+            roll,
+            turn_total,
+            score,
+        } in events
+        {
             let (kind, text) = match roll {
                 Some(1) => ("bust", "rolls a 1, and loses the turn's total".into()),
-                Some(roll) => ("roll", format!("rolls a {roll}, for a total of {turn_total}")),
+                Some(roll) => (
+                    "roll",
+                    format!("rolls a {roll}, for a total of {turn_total}"),
+                ),
                 None => ("hold", format!("holds, and has {score}")),
             };
             let mut details = vec![("turn_total", turn_total.into()), ("score", score.into())];

@@ -1,4 +1,5 @@
-//! The keys, decisions, features and metrics of pig. Files, `list`, `init` and the reference page all read these.
+//! The keys, decisions, features and metrics of pig. Files, `list`, `init` and the reference page
+//! all read these.
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,9 +12,14 @@ fn schema() -> Schema {
         name: "pig".into(),
         about: "roll one die until you hold and bank the total, or roll a 1 and lose it".into(),
         keys: vec![
-            Key::integer("goal", Origin::Rule, 100, [1, 10_000], "the first to bank this many points wins", |it| {
-                format!("The first to bank {} wins at once.", it.count("point"))
-            }),
+            Key::integer(
+                "goal",
+                Origin::Rule,
+                100,
+                [1, 10_000],
+                "the first to bank this many points wins",
+                |it| format!("The first to bank {} wins at once.", it.count("point")),
+            ),
             Key::max_rounds(),
         ],
         most_used: strings(&["goal"]),
@@ -22,7 +28,9 @@ fn schema() -> Schema {
         aftermath: None,
         metrics: MetricKind::shared([
             MetricKind::new("score", "a player's banked points at the end"),
-            MetricKind::new("bust_rate", "turns lost to a 1").lower_is_better().counting_turns(),
+            MetricKind::new("bust_rate", "turns lost to a 1")
+                .lower_is_better()
+                .counting_turns(),
         ]),
         strategies: bundled!("pig": "hold20", "pacer"),
         default_strategy: "hold20".into(),
@@ -34,8 +42,9 @@ fn schema() -> Schema {
 fn rulebook(book: &mut Rulebook<'_>) {
     book.heading("Your turn");
     book.paragraph(
-        "Take turns in seat order, and roll one die. A 1 ends your turn, and its total is lost. Any other face adds to the \
-         total: then roll again, or bank it and end your turn. {goal} {max_rounds?}",
+        "Take turns in seat order, and roll one die. A 1 ends your turn, and its total is lost. \
+         Any other face adds to the total: then roll again, or bank it and end your turn. {goal} \
+         {max_rounds?}",
     );
 }
 
@@ -43,7 +52,12 @@ fn rulebook(book: &mut Rulebook<'_>) {
 pub(super) const HOLD: usize = 0;
 
 fn decisions() -> Vec<DecisionKind> {
-    vec![DecisionKind::new("hold", YES_NO, "yes", "whether to bank the turn's total, after a roll of 2 to 6")]
+    vec![DecisionKind::new(
+        "hold",
+        YES_NO,
+        "yes",
+        "whether to bank the turn's total, after a roll of 2 to 6",
+    )]
 }
 
 features! {

@@ -14,7 +14,8 @@ pub(super) struct Rules {
 pub(super) struct PigState<'a> {
     rules: &'a Rules,
     pub scores: Vec<u32>,
-    /// A stream for each seat, so that a change to one player leaves the others' rolls as they were.
+    /// A stream for each seat, so that a change to one player leaves the others' rolls as they
+    /// were.
     dice: Vec<Stream>,
     pub round: u32,
     seat: usize,
@@ -41,7 +42,9 @@ impl<'a> PigState<'a> {
         Self {
             rules,
             scores: vec![0; rules.players],
-            dice: (0..rules.players).map(|seat| id.luck(Purpose::Seats).fork(seat as u32).stream()).collect(),
+            dice: (0..rules.players)
+                .map(|seat| id.luck(Purpose::Seats).fork(seat as u32).stream())
+                .collect(),
             round: 1,
             seat: 0,
             turn_total: 0,
@@ -73,14 +76,25 @@ impl<'a> PigState<'a> {
     fn end_turn(&mut self) {
         let is_round_over = self.seat + 1 == self.rules.players;
         (self.turns, self.turn_total) = (self.turns + 1, 0);
-        self.is_over = self.winner.is_some() || (is_round_over && self.round == self.rules.max_rounds);
+        self.is_over =
+            self.winner.is_some() || (is_round_over && self.round == self.rules.max_rounds);
         if !self.is_over {
-            (self.round, self.seat) = if is_round_over { (self.round + 1, 0) } else { (self.round, self.seat + 1) };
+            (self.round, self.seat) = if is_round_over {
+                (self.round + 1, 0)
+            } else {
+                (self.round, self.seat + 1)
+            };
         }
     }
 
     fn event(&self, roll: Option<u32>) -> Event {
-        Event { round: self.round, seat: self.seat, roll, turn_total: self.turn_total, score: self.scores[self.seat] }
+        Event {
+            round: self.round,
+            seat: self.seat,
+            roll,
+            turn_total: self.turn_total,
+            score: self.scores[self.seat],
+        }
     }
 }
 
@@ -89,9 +103,24 @@ impl State for PigState<'_> {
 
     fn decision_point(&self) -> Option<DecisionPoint> {
         // A turn starts with a roll. With one option on offer, no strategy is asked.
-        let offered = OptionSet::from_bits(if self.turn_total == 0 { 1u8 << NO } else { 1 << YES | 1 << NO });
-        let &Self { seat, round, decisions, .. } = self;
-        (!self.is_over).then_some(DecisionPoint { decision: HOLD, seat, round, moment: decisions, offered })
+        let offered = OptionSet::from_bits(if self.turn_total == 0 {
+            1u8 << NO
+        } else {
+            1 << YES | 1 << NO
+        });
+        let &Self {
+            seat,
+            round,
+            decisions,
+            ..
+        } = self;
+        (!self.is_over).then_some(DecisionPoint {
+            decision: HOLD,
+            seat,
+            round,
+            moment: decisions,
+            offered,
+        })
     }
 
     fn default_option(&self) -> usize {
@@ -100,12 +129,19 @@ impl State for PigState<'_> {
 
     fn apply(&mut self, option: usize, tell: &mut impl FnMut(Event)) {
         self.decisions += 1;
-        if option == YES { self.hold(tell) } else { self.roll(tell) }
+        if option == YES {
+            self.hold(tell)
+        } else {
+            self.roll(tell)
+        }
     }
 
     /// Nothing is hidden but the dice to come.
     fn determinize(&self, id: GameId) -> Self {
-        Self { dice: Self::new(self.rules, id).dice, ..self.clone() }
+        Self {
+            dice: Self::new(self.rules, id).dice,
+            ..self.clone()
+        }
     }
 
     fn playing(&self) -> u8 {
@@ -124,7 +160,9 @@ impl State for PigState<'_> {
 impl Observation for PigState<'_> {
     fn feature(&self, feature: usize, _option: usize) -> f64 {
         let score = f64::from(self.scores[self.seat]);
-        let rivals = (0..self.rules.players).filter(|&seat| seat != self.seat).map(|seat| self.scores[seat]);
+        let rivals = (0..self.rules.players)
+            .filter(|&seat| seat != self.seat)
+            .map(|seat| self.scores[seat]);
         match Feature::ALL[feature] {
             Feature::TurnTotal => self.turn_total.into(),
             Feature::Score => score,

@@ -9,19 +9,44 @@ const EATEN_THERE: &str = "players eaten there";
 
 pub(super) fn section(rules: &Rules, estimates: &dyn Estimates) -> Section {
     let rate = Column::rate("death_rate", EATEN_THERE);
-    let by_square = Table::new("deaths_by_square", "", vec![Column::named("square"), rate.clone()])
-        .with_rows((1..=rules.track.squares).map(|square| vec![square.into(), eaten_on(estimates, square).into()]));
+    let by_square = Table::new(
+        "deaths_by_square",
+        "",
+        vec![Column::named("square"), rate.clone()],
+    )
+    .with_rows(
+        (1..=rules.track.squares)
+            .map(|square| vec![square.into(), eaten_on(estimates, square).into()]),
+    );
     let eaten = |square, points| eaten_with(rules, estimates, square, points).into();
-    let by_points = track_table("deaths", rate, [rules.track.squares, points_shown(rules)], eaten);
+    let by_points = track_table(
+        "deaths",
+        rate,
+        [rules.track.squares, points_shown(rules)],
+        eaten,
+    );
     let tables = [Block::Table(by_square), Block::Data(by_points)];
-    Section::new("Deaths", tables.into_iter().chain(death_charts(rules, estimates).map(Block::Chart)).collect())
+    Section::new(
+        "Deaths",
+        tables
+            .into_iter()
+            .chain(death_charts(rules, estimates).map(Block::Chart))
+            .collect(),
+    )
 }
 
 pub(super) fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {
     let rates = ["death_rate", "pass_rate", "no_winner_rate"].map(|name| estimates.get(name));
     let [eaten, passed, no_winner] = rates.map(|rate| Unit::Rate.value(&rate));
-    let text = format!("{eaten} of players are eaten and {passed} pass; {no_winner} of games have no winner.");
-    rates[0].value.is_finite().then_some(("deaths", text)).into_iter().collect()
+    let text = format!(
+        "{eaten} of players are eaten and {passed} pass; {no_winner} of games have no winner."
+    );
+    rates[0]
+        .value
+        .is_finite()
+        .then_some(("deaths", text))
+        .into_iter()
+        .collect()
 }
 
 /// The share of all players who are eaten on this square.
@@ -35,16 +60,35 @@ fn eaten_with(rules: &Rules, estimates: &dyn Estimates, square: u32, points: u32
 
 pub(super) fn death_charts(rules: &Rules, estimates: &dyn Estimates) -> [Chart; 2] {
     let (squares, eaten) = (rules.track.squares, Axis::rate(EATEN_THERE));
-    let by_square = Series::new("eaten", (1..=squares).map(|square| eaten_on(estimates, square))).toned(Tone::Harm);
+    let by_square = Series::new(
+        "eaten",
+        (1..=squares).map(|square| eaten_on(estimates, square)),
+    )
+    .toned(Tone::Harm);
     let bars = Plot::bars(1..=squares, vec![by_square]);
     let seen = |square, points| match eaten_with(rules, estimates, square, points) {
         rate if rate.value > 0.0 => rate,
         _ => Estimate::UNDEFINED,
     };
-    let (x, rows) = (Axis::plain("square of the track"), rows_by_points([squares, points_shown(rules)], seen));
+    let (x, rows) = (
+        Axis::plain("square of the track"),
+        rows_by_points([squares, points_shown(rules)], seen),
+    );
     [
-        Chart::new("eaten_by_square", "On which squares are players eaten?", x, eaten.clone(), bars),
-        track_heat_map("eaten_by_points", "How many points do the eaten hold?", eaten, rows).of_harm(),
+        Chart::new(
+            "eaten_by_square",
+            "On which squares are players eaten?",
+            x,
+            eaten.clone(),
+            bars,
+        ),
+        track_heat_map(
+            "eaten_by_points",
+            "How many points do the eaten hold?",
+            eaten,
+            rows,
+        )
+        .of_harm(),
     ]
 }
 
@@ -57,7 +101,12 @@ pub(super) fn track_table(
 ) -> Table {
     let row = |square: u32, points: u32| vec![square.into(), points.into(), cell(square, points)];
     let rows = (1..=squares).flat_map(|square| (0..=top).map(move |points| row(square, points)));
-    Table::new(name, "", vec![Column::named("square"), Column::named("points"), value]).with_rows(rows)
+    Table::new(
+        name,
+        "",
+        vec![Column::named("square"), Column::named("points"), value],
+    )
+    .with_rows(rows)
 }
 
 /// For [`track_heat_map`]: a labelled row for each number of points up to `top`, the most first.
@@ -65,14 +114,43 @@ pub(super) fn rows_by_points(
     [squares, top]: [u32; 2],
     cell: impl Fn(u32, u32) -> Estimate,
 ) -> Vec<(String, Vec<Estimate>)> {
-    let label = |points: u32| if points == top { format!("{top}+") } else { points.to_string() };
-    (0..=top).rev().map(|points| (label(points), (1..=squares).map(|square| cell(square, points)).collect())).collect()
+    let label = |points: u32| {
+        if points == top {
+            format!("{top}+")
+        } else {
+            points.to_string()
+        }
+    };
+    (0..=top)
+        .rev()
+        .map(|points| {
+            (
+                label(points),
+                (1..=squares).map(|square| cell(square, points)).collect(),
+            )
+        })
+        .collect()
 }
 
 /// The track's squares run across, and the points held run down.
-pub(super) fn track_heat_map(name: &str, title: &str, value: Axis, rows: Vec<(String, Vec<Estimate>)>) -> Chart {
-    let columns = (1..=rows[0].1.len()).map(|square| square.to_string()).collect();
+pub(super) fn track_heat_map(
+    name: &str,
+    title: &str,
+    value: Axis,
+    rows: Vec<(String, Vec<Estimate>)>,
+) -> Chart {
+    let columns = (1..=rows[0].1.len())
+        .map(|square| square.to_string())
+        .collect();
     let labels = rows.iter().map(|(label, _)| label.clone()).collect();
-    let plot = Plot::HeatMap(HeatMap::new(labels, columns, value, |row, column| rows[row].1[column]));
-    Chart::new(name, title, Axis::plain("square of the track"), Axis::plain("points held"), plot)
+    let plot = Plot::HeatMap(HeatMap::new(labels, columns, value, |row, column| {
+        rows[row].1[column]
+    }));
+    Chart::new(
+        name,
+        title,
+        Axis::plain("square of the track"),
+        Axis::plain("points held"),
+        plot,
+    )
 }

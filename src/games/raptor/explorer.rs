@@ -49,9 +49,25 @@ impl Explorer {
     /// `dice` are those of all the seats.
     #[inline(always)]
     pub fn new(rules: &Rules, dice: Luck, seat: usize, start: Square) -> Self {
-        let (dice, fate, points, lives) =
-            (dice.fork(seat as u32), Fate::Playing, rules.start_points[seat], rules.track.lives);
-        Self { start, at: start, square: 1, points, lives, delay: 0, fate, place: 0, last_round: 0, rolls: 0, dice }
+        let (dice, fate, points, lives) = (
+            dice.fork(seat as u32),
+            Fate::Playing,
+            rules.start_points[seat],
+            rules.track.lives,
+        );
+        Self {
+            start,
+            at: start,
+            square: 1,
+            points,
+            lives,
+            delay: 0,
+            fate,
+            place: 0,
+            last_round: 0,
+            rolls: 0,
+            dice,
+        }
     }
 
     /// From 1 to 100.
@@ -69,13 +85,18 @@ impl Explorer {
 
     #[inline(always)]
     pub fn means(&self) -> Means {
-        Means { lives: self.lives, points: self.points }
+        Means {
+            lives: self.lives,
+            points: self.points,
+        }
     }
 
     /// Loses a life or pays, if it can. Only a failed roll moves the token back.
     #[inline(always)]
     pub fn survives_catch(&mut self, track: &Track, has_rolled: bool) -> bool {
-        let Some(Means { lives, points }) = track.after_a_catch(self.means()) else { return false };
+        let Some(Means { lives, points }) = track.after_a_catch(self.means()) else {
+            return false;
+        };
         (self.lives, self.points) = (lives, points);
         if has_rolled {
             self.square = track.knocked_back(self.square);

@@ -7,7 +7,8 @@ use super::state::RaptorState;
 use super::track::{Means, Track};
 use crate::games::prelude::*;
 
-/// A feature that follows from the squares and means of those `playing` alone. `standing` gives them by seat.
+/// A feature that follows from the squares and means of those `playing` alone. `standing` gives
+/// them by seat.
 #[inline(always)]
 pub(super) fn of_track(
     feature: Feature,
@@ -25,8 +26,14 @@ pub(super) fn of_track(
         Feature::PassChance => track.pass_chance(square, means),
         Feature::Lives => lives.into(),
         Feature::LeaderSquare => rivals.map(|(square, _)| square).max().unwrap_or(0).into(),
-        Feature::LeaderPoints => rivals.map(|(_, means)| means.points).max().unwrap_or(0).into(),
-        Feature::LeaderPassChance => rivals.map(|(square, means)| track.pass_chance(square, means)).fold(0.0, f64::max),
+        Feature::LeaderPoints => rivals
+            .map(|(_, means)| means.points)
+            .max()
+            .unwrap_or(0)
+            .into(),
+        Feature::LeaderPassChance => rivals
+            .map(|(square, means)| track.pass_chance(square, means))
+            .fold(0.0, f64::max),
         Feature::RivalsLeft => rivals.count() as f64,
         _ => unreachable!("{feature:?} needs more than the track"),
     }
@@ -38,21 +45,39 @@ impl Observation for RaptorState<'_> {
             Feature::Passed => self.counts.passed.into(),
             Feature::RoundsLeft => self.rounds_left().map_or(f64::INFINITY, f64::from),
             Feature::Unrevealed => self.unrevealed().into(),
-            Feature::Exhausted => (self.actions() & (1 << COLLECT | 1 << VISIT | 1 << EXPLORE) == 0).into(),
-            Feature::Distance => {
-                self.rules.geometry.distance(self.explorers[self.seat].at, self.nearest(option)[0]).into()
+            Feature::Exhausted => {
+                (self.actions() & (1 << COLLECT | 1 << VISIT | 1 << EXPLORE) == 0).into()
             }
-            feature => of_track(feature, &self.rules.track, (self.seat, self.playing()), |seat| {
-                (self.explorers[seat].square, self.explorers[seat].means())
-            }),
+            Feature::Distance => self
+                .rules
+                .geometry
+                .distance(self.explorers[self.seat].at, self.nearest(option)[0])
+                .into(),
+            feature => of_track(
+                feature,
+                &self.rules.track,
+                (self.seat, self.playing()),
+                |seat| (self.explorers[seat].square, self.explorers[seat].means()),
+            ),
         }
     }
 
     fn facts(&self, seat: usize) -> Vec<(&str, u32)> {
-        let Explorer { at, square, points, lives, delay, fate, .. } = self.explorers[seat];
+        let Explorer {
+            at,
+            square,
+            points,
+            lives,
+            delay,
+            fate,
+            ..
+        } = self.explorers[seat];
         let mut facts = vec![("x", u32::from(at.x) + 1), ("y", u32::from(at.y) + 1)];
         facts.extend([("square", square), ("points", points), ("delay", delay)]);
-        facts.extend([("playing", (fate == Fate::Playing).into()), ("passed", (fate == Fate::Passed).into())]);
+        facts.extend([
+            ("playing", (fate == Fate::Playing).into()),
+            ("passed", (fate == Fate::Passed).into()),
+        ]);
         facts.push(("lives", lives));
         facts
     }
@@ -62,10 +87,20 @@ impl Observation for RaptorState<'_> {
     }
 
     fn square(&self, x: usize, y: usize) -> Option<String> {
-        let square = Square { x: x as u8, y: y as u8 };
-        let thing = self.map.things.iter().position(|&(other, _)| other == square);
-        let is_seen = self.is_revealed(square) || thing.is_some_and(|thing| self.map.things[thing].1 == Thing::Site);
-        let name = thing.filter(|&thing| self.is_fresh(thing)).map_or("empty", |thing| self.map.things[thing].1.name());
+        let square = Square {
+            x: x as u8,
+            y: y as u8,
+        };
+        let thing = self
+            .map
+            .things
+            .iter()
+            .position(|&(other, _)| other == square);
+        let is_seen = self.is_revealed(square)
+            || thing.is_some_and(|thing| self.map.things[thing].1 == Thing::Site);
+        let name = thing
+            .filter(|&thing| self.is_fresh(thing))
+            .map_or("empty", |thing| self.map.things[thing].1.name());
         is_seen.then(|| name.into())
     }
 }

@@ -11,27 +11,42 @@ const THINGS: [i64; 2] = [0, 4096];
 
 #[rustfmt::skip]
 pub(super) fn keys() -> Vec<Key> { vec![
-    Key::integer("squares", Rule, 9, [1, 100], "the squares of the track; a token beyond the last has passed",
+    Key::integer("squares", Rule, 9, [1, 100],
+        "the squares of the track; a token beyond the last has passed",
         |it| format!("The track has {}.", it.count("square"))),
-    Key::integer("odds.triple", Rule, 5, PERCENT, "a roll up to this moves 3", |it| say_stride(it, "three")),
-    Key::integer("odds.double", Rule, 20, PERCENT, "a roll up to this moves 2", |it| say_stride(it, "at least two")),
-    Key::integer("odds.base", Rule, 80, PERCENT, "a roll above this fails, with too few points for better",
+    Key::integer("odds.triple", Rule, 5, PERCENT, "a roll up to this moves 3",
+        |it| say_stride(it, "three")),
+    Key::integer("odds.double", Rule, 20, PERCENT, "a roll up to this moves 2",
+        |it| say_stride(it, "at least two")),
+    Key::integer("odds.base", Rule, 80, PERCENT,
+        "a roll above this fails, with too few points for better",
         |it| say_limit(it, "With too few points for better odds")).listed(ListBy::Square),
-    Key::integer("odds.better", Rule, 90, PERCENT, "a roll above this fails, with the tier's `better` points",
+    Key::integer("odds.better", Rule, 90, PERCENT,
+        "a roll above this fails, with the tier's `better` points",
         |it| say_limit(it, "At the better odds")).listed(ListBy::Square),
-    Key::integer("odds.best", Rule, 98, PERCENT, "a roll above this fails, with the tier's `best` points",
+    Key::integer("odds.best", Rule, 98, PERCENT,
+        "a roll above this fails, with the tier's `best` points",
         |it| say_limit(it, "At the best odds")).listed(ListBy::Square),
-    Key::integer("tier1.better", Rule, 1, POINTS, "the points for the better odds, from square 1", say_tier),
-    Key::integer("tier1.best", Rule, 2, POINTS, "the points for the best odds, from square 1", say_tier),
+    Key::integer("tier1.better", Rule, 1, POINTS,
+        "the points for the better odds, from square 1", say_tier),
+    Key::integer("tier1.best", Rule, 2, POINTS, "the points for the best odds, from square 1",
+        say_tier),
     Key::integer("tier2.from", Rule, 4, [1, 101], "the first square of the second tier", say_tier),
-    Key::integer("tier2.better", Rule, 4, POINTS, "the points for the better odds in the second tier", say_tier),
-    Key::integer("tier2.best", Rule, 6, POINTS, "the points for the best odds in the second tier", say_tier),
+    Key::integer("tier2.better", Rule, 4, POINTS,
+        "the points for the better odds in the second tier", say_tier),
+    Key::integer("tier2.best", Rule, 6, POINTS,
+        "the points for the best odds in the second tier", say_tier),
     Key::integer("tier3.from", Rule, 7, [1, 101], "the first square of the third tier", say_tier),
-    Key::integer("tier3.better", Rule, 8, POINTS, "the points for the better odds in the third tier", say_tier),
-    Key::integer("tier3.best", Rule, 10, POINTS, "the points for the best odds in the third tier", say_tier),
-    Key::integer("tier4.from", House, 101, [1, 101], "the first square of a fourth tier; at 101 there is none", say_tier),
-    Key::integer("tier4.better", House, 12, POINTS, "the points for the better odds in the fourth tier", say_tier),
-    Key::integer("tier4.best", House, 14, POINTS, "the points for the best odds in the fourth tier", say_tier),
+    Key::integer("tier3.better", Rule, 8, POINTS,
+        "the points for the better odds in the third tier", say_tier),
+    Key::integer("tier3.best", Rule, 10, POINTS,
+        "the points for the best odds in the third tier", say_tier),
+    Key::integer("tier4.from", House, 101, [1, 101],
+        "the first square of a fourth tier; at 101 there is none", say_tier),
+    Key::integer("tier4.better", House, 12, POINTS,
+        "the points for the better odds in the fourth tier", say_tier),
+    Key::integer("tier4.best", House, 14, POINTS,
+        "the points for the best odds in the fourth tier", say_tier),
     Key::integer("map.width", Rule, 20, [2, 64], "the map's squares from west to east",
         |it| format!("The map is {} squares wide.", it.number())),
     Key::integer("map.height", Rule, 20, [2, 64], "the map's squares from south to north",
@@ -53,10 +68,13 @@ pub(super) fn keys() -> Vec<Key> { vec![
     Key::chance("site.reward", Gm, 0.3, "the chance that an interaction gives a point",
         |it| format!("An interaction gives a point {} of the time.", it.percent())),
     Key::chance("site.continues", Gm, 0.3, "the chance that an interaction can go on",
-        |it| format!("An interaction gives nothing, but may be tried again, {} of the time.", it.percent())),
+        |it| format!("An interaction gives nothing, but may be tried again, {} of the time.",
+            it.percent())),
     Key::chance("site.free_move", Gm, 0.1, "the chance of another action after an interaction",
-        |it| format!("After {} of interactions you get another action, once in a turn at most.", it.percent())),
-    Key::unset("map.files", Gm, Domain::Files(map_file_kind()), "scattered anew each game", "map files, used in turn; they set the size and the things",
+        |it| format!("After {} of interactions you get another action, once in a turn at most.",
+            it.percent())),
+    Key::unset("map.files", Gm, Domain::Files(map_file_kind()), "scattered anew each game",
+        "map files, used in turn; they set the size and the things",
         |it| match &it.texts().into_iter().map(String::from).collect::<Vec<_>>()[..] {
             [] => "The GM makes a new map for each game.".into(),
             [map] => format!("The GM uses the map {map}."),
@@ -65,42 +83,55 @@ pub(super) fn keys() -> Vec<Key> { vec![
     Key::integer("sight", Ruling, 0, [0, 8], "how far around itself a player reveals the map",
         |it| match it.number() {
             0 => "You reveal to everybody the square that you stand on.".into(),
-            _ => format!("You reveal to everybody every square within {} of you.", it.count("step")),
+            _ => format!("You reveal to everybody every square within {} of you.",
+                it.count("step")),
         }),
     Key::flag("map.known", Ruling, false, "the whole map starts revealed",
         |it| it.either("The whole map lies open from the start.", "The map starts hidden.")),
     Key::flag("diagonal", Ruling, true, "a step may be diagonal",
         |it| it.either("A step may be diagonal.", "A step may not be diagonal.")),
     Key::flag("move_and_roll", House, true, "a player may act and roll in the same turn",
-        |it| it.either("In your turn you take one action on the map, and may then roll on the track.", "In your turn you either roll on the track or take one action on the map.")),
+        |it| it.either("In your turn you take one action on the map, and may then roll on the \
+            track.", "In your turn you either roll on the track or take one action on the map.")),
     Key::integer("lives", House, 1, [1, 9], "a player is eaten when it loses its last life",
         |it| match it.number() {
             1 => "You have one life: if you are caught, you are eaten.".into(),
-            _ => format!("You have {}: you lose one each time that you are caught, and are eaten when you lose the last.", it.count("life")),
+            _ => format!("You have {}: you lose one each time that you are caught, and are eaten \
+                when you lose the last.", it.count("life")),
         }),
-    Key::integer("escape_cost", House, 0, POINTS, "a player on its last life pays this many points instead of being eaten; 0 is never",
+    Key::integer("escape_cost", House, 0, POINTS,
+        "a player on its last life pays this many points instead of being eaten; 0 is never",
         |it| match it.number() {
             0 => "Points cannot buy an escape.".into(),
-            _ => format!("If you are caught on your last life and can pay {}, you must, and you escape.", it.count("point")),
+            _ => format!("If you are caught on your last life and can pay {}, you must, and you \
+                escape.", it.count("point")),
         }),
-    Key::integer("knock_back", House, 0, [0, 100], "the squares that the token falls after a failed roll that is survived",
+    Key::integer("knock_back", House, 0, [0, 100],
+        "the squares that the token falls after a failed roll that is survived",
         |it| match it.number() {
             0 => "If you survive a failed roll, your token stays where it is.".into(),
-            _ => format!("If you survive a failed roll, your token falls back {}, but no further than square 1.", it.count("square")),
+            _ => format!("If you survive a failed roll, your token falls back {}, but no further \
+                than square 1.", it.count("square")),
         }),
     Key::integer("start_points", House, 0, POINTS, "the points held at the start",
-        |it| it.by_seat("Everybody starts with no points.", |Seats { who, s, .. }, points| format!("{who} start{s} with {}", spelled(points as i64, "point")), |points| format!("with {}", in_words(points))))
+        |it| it.by_seat("Everybody starts with no points.", |Seats { who, s, .. },
+            points| format!("{who} start{s} with {}", spelled(points as i64, "point")),
+                |points| format!("with {}", in_words(points))))
         .listed(ListBy::Seat),
-    Key::chance("monster_kills", House, 0.0, "the chance that a monster catches whoever steps onto it",
+    Key::chance("monster_kills", House, 0.0,
+        "the chance that a monster catches whoever steps onto it",
         |it| match it.rules.number(it.key) {
             0.0 => "A monster catches nobody.".into(),
             _ => format!("A monster catches whoever steps onto it {} of the time.", it.percent()),
         }),
-    Key::unset("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "", "the game ends this many rounds after the round of the first pass",
+    Key::unset("last_rounds", House, Domain::IntegerOrNone(0, 100_000), "",
+        "the game ends this many rounds after the round of the first pass",
         |it| match (!it.is("none")).then(|| it.number()) {
             None => "The game goes on until everybody has passed, been eaten or conceded.".into(),
-            Some(0) => "The game ends with the round of the first pass, and those still playing concede.".into(),
-            Some(_) => format!("The game ends {} after the round of the first pass, and those still playing concede.", it.count("round")),
+            Some(0) => "The game ends with the round of the first pass, and those still playing \
+                concede.".into(),
+            Some(_) => format!("The game ends {} after the round of the first pass, and those \
+                still playing concede.", it.count("round")),
         })
         .with_default("none"),
     Key::max_rounds(),
@@ -132,7 +163,10 @@ fn say_limit(it: &Wording<'_>, when: &str) -> String {
         };
     }
     let limits: Vec<String> = limits.iter().map(f64::to_string).collect();
-    format!("{when}, the highest roll that succeeds is {}, square by square from the first.", listed(&limits, "and"))
+    format!(
+        "{when}, the highest roll that succeeds is {}, square by square from the first.",
+        listed(&limits, "and")
+    )
 }
 
 fn say_tier(it: &Wording<'_>) -> String {
@@ -140,16 +174,27 @@ fn say_tier(it: &Wording<'_>) -> String {
     let ordinal = ["first", "second", "third", "fourth"][usize::from(tier.as_bytes()[4] - b'1')];
     let points = |part: &str| spelled(it.rules.integer(&format!("{tier}.{part}")), "point");
     match part {
-        "from" if it.number() > it.rules.integer("squares") => format!("The track has no {ordinal} tier."),
+        "from" if it.number() > it.rules.integer("squares") => {
+            format!("The track has no {ordinal} tier.")
+        }
         "from" => format!(
-            "The {ordinal} tier starts on square {}: there the better odds take {} and the best {}.",
+            "The {ordinal} tier starts on square {}: there the better odds take {} and the best \
+             {}.",
             it.number(),
             points("better"),
             points("best")
         ),
-        _ if tier != "tier1" && it.rules.integer::<i64>(&format!("{tier}.from")) > it.rules.integer("squares") => {
-            format!("The {part} odds would take {} in a {ordinal} tier, but the track has none.", points(part))
+        _ if tier != "tier1"
+            && it.rules.integer::<i64>(&format!("{tier}.from")) > it.rules.integer("squares") =>
+        {
+            format!(
+                "The {part} odds would take {} in a {ordinal} tier, but the track has none.",
+                points(part)
+            )
         }
-        _ => format!("In the {ordinal} tier, the {part} odds take {}.", points(part)),
+        _ => format!(
+            "In the {ordinal} tier, the {part} odds take {}.",
+            points(part)
+        ),
     }
 }

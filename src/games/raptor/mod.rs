@@ -32,7 +32,16 @@ pub(super) fn entry() -> GameEntry {
     GameEntry {
         #[cfg(feature = "report")]
         report: Some(&report::REPORT),
-        page: page!("canvas.js", "editor.js", "grid.js", "index.js", "map-list.js", "map.js", "style.css", "zoom.js"),
+        page: page!(
+            "canvas.js",
+            "editor.js",
+            "grid.js",
+            "index.js",
+            "map-list.js",
+            "map.js",
+            "style.css",
+            "zoom.js"
+        ),
         ..GameEntry::of::<Rules>(&schema::SCHEMA)
     }
 }
@@ -43,7 +52,12 @@ impl Game for Rules {
     type Event = state::Event;
     type State<'a> = RaptorState<'a>;
 
-    fn new((): &(), rules: &RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<Self> {
+    fn new(
+        (): &(),
+        rules: &RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
         Rules::new(rules, players, warnings)
     }
 
@@ -64,7 +78,10 @@ impl Game for Rules {
     }
 
     fn set_up_columns(&self) -> Vec<SetUpColumn> {
-        vec![SetUpColumn { column: RowColumn::words("map", &self.map_names), source: None }]
+        vec![SetUpColumn {
+            column: RowColumn::words("map", &self.map_names),
+            source: None,
+        }]
     }
 
     fn tell(dealt: &RaptorState<'_>, events: &[state::Event], story: &mut Story) {
@@ -72,10 +89,16 @@ impl Game for Rules {
     }
 
     /// Strategies read the largest size and counts among the map files.
-    fn check((): &(), values: &mut RuleValues, players: usize, warnings: &mut Vec<String>) -> Result<()> {
+    fn check(
+        (): &(),
+        values: &mut RuleValues,
+        players: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         if let maps @ rules::Maps::Files(_) = Rules::new(values, players, warnings)?.maps {
             for (index, key) in rules::SCATTER_KEYS.into_iter().enumerate() {
-                let most = maps.most(|width, height, counts| [&[width, height][..], &counts].concat()[index]);
+                let most = maps
+                    .most(|width, height, counts| [&[width, height][..], &counts].concat()[index]);
                 values.set(key, most);
             }
         }
@@ -83,7 +106,8 @@ impl Game for Rules {
     }
 
     fn overrider(rules: &RuleValues, key: &str) -> Option<String> {
-        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key)).then(|| "map.files".into())
+        (rules.given("map.files").is_some() && rules::SCATTER_KEYS.contains(&key))
+            .then(|| "map.files".into())
     }
 
     fn scene(state: &RaptorState<'_>, viewer: Option<usize>) -> serde_json::Value {
@@ -95,7 +119,10 @@ impl Game for Rules {
     }
 
     fn sections(&self, _: &RowSchema, estimates: &dyn Estimates) -> Vec<Section> {
-        [deaths::section(self, estimates)].into_iter().chain(start_squares::section(self, estimates)).collect()
+        [deaths::section(self, estimates)]
+            .into_iter()
+            .chain(start_squares::section(self, estimates))
+            .collect()
     }
 
     fn remarks(estimates: &dyn Estimates) -> Vec<Remark> {

@@ -17,8 +17,11 @@ pub(super) fn scene(game: &RaptorState<'_>, viewer: Option<usize>) -> Json {
     let (map, track) = (&game.map, &game.rules.track);
     let seats = viewer.map_or(u8::MAX >> (8 - game.rules.players), |seat| 1 << seat);
     let mut rows = vec![vec![FOG; map.width]; map.height];
-    let mut draw = |square: Square, symbol| rows[usize::from(square.y)][usize::from(square.x)] = symbol;
-    map.squares().filter(|&square| game.is_revealed(square)).for_each(|square| draw(square, '.'));
+    let mut draw =
+        |square: Square, symbol| rows[usize::from(square.y)][usize::from(square.x)] = symbol;
+    map.squares()
+        .filter(|&square| game.is_revealed(square))
+        .for_each(|square| draw(square, '.'));
     for (&(square, thing), spent) in map.things.iter().zip(&game.spent) {
         match (thing, game.is_revealed(square), spent & seats == seats) {
             (Thing::Site, false, _) => draw(square, SITE_IN_FOG),

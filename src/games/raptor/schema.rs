@@ -32,7 +32,8 @@ fn schema() -> Schema {
             own_decisions: vec![CONCEDE],
         }),
         metrics: metrics(),
-        strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser", "expert", "searcher"),
+        strategies: bundled!("raptor": "rusher", "racer", "balanced", "cautious", "chaser",
+            "expert", "searcher"),
         default_strategy: "balanced".into(),
         default_players: 4,
         samples: vec![("map.txt".into(), include_str!("sample-map.txt").into())],
@@ -64,7 +65,12 @@ fn decisions() -> Vec<DecisionKind> {
         ),
         DecisionKind::new("roll", YES_NO, "yes", "whether to roll on the track"),
         DecisionKind::new("take", YES_NO, "yes", "whether to take an offered point"),
-        DecisionKind::new("concede", YES_NO, "no", "whether to leave, once someone has passed"),
+        DecisionKind::new(
+            "concede",
+            YES_NO,
+            "no",
+            "whether to leave, once someone has passed",
+        ),
         DecisionKind::new(
             "scout",
             YES_NO,
@@ -79,18 +85,26 @@ features! {
         Square "square" Number Player "the token's square on the track, from 1",
         Points "points" Number Player "the points held",
         DeathChance "death_chance" Number Player "the chance that a roll fails now",
-        PointsToSafer "points_to_safer" Number Player "the points that it takes to lower that chance; 0 at the best odds",
-        PassChance "pass_chance" Number Player "the exact chance of passing by rolling from here on, with today's lives and points",
+        PointsToSafer "points_to_safer" Number Player "the points that it takes to lower that \
+            chance; 0 at the best odds",
+        PassChance "pass_chance" Number Player "the exact chance of passing by rolling from here \
+            on, with today's lives and points",
         Lives "lives" Number Player "the lives left",
-        RoundsLeft "rounds_left" Number Player "the rounds after this one until `last_rounds` ends the game; infinite until that count begins",
-        LeaderSquare "leader_square" Number Player "the highest `square` among rivals still playing; 0 if none",
-        LeaderPoints "leader_points" Number Player "the highest `points` among rivals still playing; 0 if none",
-        LeaderPassChance "leader_pass_chance" Number Player "the highest `pass_chance` among rivals still playing; 0 if none",
+        RoundsLeft "rounds_left" Number Player "the rounds after this one until `last_rounds` \
+            ends the game; infinite until that count begins",
+        LeaderSquare "leader_square" Number Player "the highest `square` among rivals still \
+            playing; 0 if none",
+        LeaderPoints "leader_points" Number Player "the highest `points` among rivals still \
+            playing; 0 if none",
+        LeaderPassChance "leader_pass_chance" Number Player "the highest `pass_chance` among \
+            rivals still playing; 0 if none",
         RivalsLeft "rivals_left" Number Player "the rivals still playing",
         Passed "passed" Number Player "the players who have passed",
         Unrevealed "unrevealed" Number Player "the squares not yet revealed",
-        Exhausted "exhausted" Truth Player "none of `collect`, `visit` and `explore` would be offered",
-        Distance "distance" Number Option "the steps to the option's nearest target; 1 for `wander`, 0 for `wait`",
+        Exhausted "exhausted" Truth Player "none of `collect`, `visit` and `explore` would be \
+            offered",
+        Distance "distance" Number Option "the steps to the option's nearest target; 1 for \
+            `wander`, 0 for `wait`",
     }
 }
 
@@ -107,11 +121,14 @@ fn metrics() -> Vec<Arc<MetricKind>> {
         MetricKind::new("concede_rate.seatN", "games in which that seat concedes"),
         MetricKind::new("concede_rate.STRATEGY", "players of that strategy who concede"),
         MetricKind::new("points", "a player's points at the end"),
-        MetricKind::new("rounds_out", "the rounds that a player watches after its last turn").lower_is_better(),
+        MetricKind::new("rounds_out", "the rounds that a player watches after its last \
+            turn").lower_is_better(),
         MetricKind::new("no_winner_rate", "games that end with nobody passed").lower_is_better(),
-        MetricKind::new("first_pass_round", "the round of the first pass, in games that have one").lower_is_better(),
+        MetricKind::new("first_pass_round",
+            "the round of the first pass, in games that have one").lower_is_better(),
         MetricKind::new("roll_rate", "turns with a roll").counting_turns(),
         MetricKind::new("walkover_rate", "games won after every rival was eaten"),
-        MetricKind::new("start_gap", "on map files: the win rate from the best quarter of start squares less that from the worst").lower_is_better(),
+        MetricKind::new("start_gap", "on map files: the win rate from the best quarter of start \
+            squares less that from the worst").lower_is_better(),
     ])
 }

@@ -3,7 +3,9 @@
 use super::explorer::{Counts, Explorer, Fate};
 use super::map::{MAX_SIDE, Map, Square, Thing};
 use super::rules::{Maps, Rules, Talk};
-use super::schema::{ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, SCOUT, TAKE, VISIT, WAIT, WANDER};
+use super::schema::{
+    ACTION, COLLECT, CONCEDE, DEFAULTS, EXPLORE, ROLL, SCOUT, TAKE, VISIT, WAIT, WANDER,
+};
 use super::track::Means;
 use crate::games::prelude::*;
 
@@ -34,8 +36,14 @@ pub(super) struct RaptorState<'a> {
 pub(super) enum Phase {
     Opening(usize),
     Action,
-    Scout { action: usize, usual: Square, revealing: Square },
-    Take { thing: usize },
+    Scout {
+        action: usize,
+        usual: Square,
+        revealing: Square,
+    },
+    Take {
+        thing: usize,
+    },
     Roll,
     Over,
 }
@@ -49,16 +57,39 @@ pub(super) struct Event {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum What {
-    Step { action: usize, to: Square, onto: Option<Thing> },
+    Step {
+        action: usize,
+        to: Square,
+        onto: Option<Thing>,
+    },
     Wait,
     Delayed,
-    Offer { thing: Thing, taken: bool, points: u32 },
-    Interaction { talk: Talk, points: u32 },
-    Roll { roll: u32, limit: u32, from: u32, to: u32 },
+    Offer {
+        thing: Thing,
+        taken: bool,
+        points: u32,
+    },
+    Interaction {
+        talk: Talk,
+        points: u32,
+    },
+    Roll {
+        roll: u32,
+        limit: u32,
+        from: u32,
+        to: u32,
+    },
     Attack,
     OutOfTime,
-    Survival { has_paid: bool, left: Means, falls_to: Option<u32> },
-    Leave { fate: Fate, place: u32 },
+    Survival {
+        has_paid: bool,
+        left: Means,
+        falls_to: Option<u32>,
+    },
+    Leave {
+        fate: Fate,
+        place: u32,
+    },
 }
 
 impl<'a> RaptorState<'a> {
@@ -135,18 +166,35 @@ impl<'a> RaptorState<'a> {
         let target = targets[self.moves.below(targets.len())];
         let usual = self.rules.geometry.step(from, target);
         match self.most_revealing_step(target, usual) {
-            revealing if revealing != usual => self.phase = Phase::Scout { action, usual, revealing },
+            revealing if revealing != usual => {
+                self.phase = Phase::Scout {
+                    action,
+                    usual,
+                    revealing,
+                }
+            }
             _ => self.step(action, usual, tell),
         }
     }
 
-    /// Of the steps that bring the mover nearer to `target`. Ties go to the `usual` one, then to the first in drawing order.
+    /// Of the steps that bring the mover nearer to `target`. Ties go to the `usual` one, then to
+    /// the first in drawing order.
     fn most_revealing_step(&self, target: Square, usual: Square) -> Square {
         let (geometry, from) = (self.rules.geometry, self.explorers[self.seat].at);
-        let is_nearer = |step: &Square| geometry.distance(*step, target) < geometry.distance(from, target);
-        let steps = geometry.neighbours(from).filter(|step| self.map.has(*step)).filter(is_nearer);
+        let is_nearer =
+            |step: &Square| geometry.distance(*step, target) < geometry.distance(from, target);
+        let steps = geometry
+            .neighbours(from)
+            .filter(|step| self.map.has(*step))
+            .filter(is_nearer);
         let reveals = |step: Square| self.hidden_in_sight(step).count();
-        steps.fold(usual, |best, step| if step != best && reveals(step) > reveals(best) { step } else { best })
+        steps.fold(usual, |best, step| {
+            if step != best && reveals(step) > reveals(best) {
+                step
+            } else {
+                best
+            }
+        })
     }
 
     fn step(&mut self, action: usize, to: Square, tell: &mut impl FnMut(Event)) {
@@ -154,15 +202,22 @@ impl<'a> RaptorState<'a> {
         self.reveal_around(to);
         let thing = self.map.things.iter().position(|&(square, _)| square == to);
         if to != from {
-            let is_gone = |&thing: &usize| self.map.things[thing].1 == Thing::Cache && self.spent[thing] != 0;
-            let onto = thing.filter(|thing| !is_gone(thing)).map(|thing| self.map.things[thing].1);
+            let is_gone =
+                |&thing: &usize| self.map.things[thing].1 == Thing::Cache && self.spent[thing] != 0;
+            let onto = thing
+                .filter(|thing| !is_gone(thing))
+                .map(|thing| self.map.things[thing].1);
             self.explorers[self.seat].at = to;
             tell(self.event(What::Step { action, to, onto }));
         }
         match thing.map(|thing| (thing, self.map.things[thing].1)) {
             Some((site, Thing::Site)) if to == from => return self.interact(site, tell),
             Some((_, Thing::Monster)) => {
-                if self.rules.monster_kills.is_some_and(|chance| chance.covers(self.attacks.draw())) {
+                if self
+                    .rules
+                    .monster_kills
+                    .is_some_and(|chance| chance.covers(self.attacks.draw()))
+                {
                     tell(self.event(What::Attack));
                     if !self.survives_catch(false, tell) {
                         return self.end_turn(tell);
@@ -181,11 +236,19 @@ impl<'a> RaptorState<'a> {
     fn take(&mut self, thing: usize, taken: bool, tell: &mut impl FnMut(Event)) {
         let kind = self.map.things[thing].1;
         if taken {
-            self.spent[thing] |= if kind == Thing::Cache { u8::MAX } else { 1 << self.seat };
+            self.spent[thing] |= if kind == Thing::Cache {
+                u8::MAX
+            } else {
+                1 << self.seat
+            };
             self.explorers[self.seat].points += 1;
             self.counts.spring_points += u32::from(kind == Thing::Spring);
         }
-        tell(self.event(What::Offer { thing: kind, taken, points: self.explorers[self.seat].points }));
+        tell(self.event(What::Offer {
+            thing: kind,
+            taken,
+            points: self.explorers[self.seat].points,
+        }));
         self.end_action(tell);
     }
 
@@ -195,7 +258,10 @@ impl<'a> RaptorState<'a> {
         self.explorers[self.seat].points += u32::from(talk.rewarded);
         self.counts.site_points += u32::from(talk.rewarded);
         self.spent[site] |= u8::from(talk.finished) << self.seat;
-        tell(self.event(What::Interaction { talk, points: self.explorers[self.seat].points }));
+        tell(self.event(What::Interaction {
+            talk,
+            points: self.explorers[self.seat].points,
+        }));
         if talk.free_move {
             (self.had_free_move, self.phase) = (true, Phase::Action);
         } else {
@@ -204,12 +270,20 @@ impl<'a> RaptorState<'a> {
     }
 
     fn end_action(&mut self, tell: &mut impl FnMut(Event)) {
-        if self.rules.move_and_roll { self.phase = Phase::Roll } else { self.end_turn(tell) }
+        if self.rules.move_and_roll {
+            self.phase = Phase::Roll
+        } else {
+            self.end_turn(tell)
+        }
     }
 
     fn roll(&mut self, rolls: bool, tell: &mut impl FnMut(Event)) {
         if !rolls {
-            return if self.rules.move_and_roll { self.end_turn(tell) } else { self.begin_action(tell) };
+            return if self.rules.move_and_roll {
+                self.end_turn(tell)
+            } else {
+                self.begin_action(tell)
+            };
         }
         let (track, explorer) = (&self.rules.track, &mut self.explorers[self.seat]);
         if !self.rules.move_and_roll {
@@ -217,9 +291,18 @@ impl<'a> RaptorState<'a> {
         }
         let (roll, from) = (explorer.roll(), explorer.square);
         let limit = track.limit(from, explorer.points);
-        let to = if roll <= limit { from + track.stride(roll) } else { from };
+        let to = if roll <= limit {
+            from + track.stride(roll)
+        } else {
+            from
+        };
         explorer.square = to;
-        tell(self.event(What::Roll { roll, limit, from, to }));
+        tell(self.event(What::Roll {
+            roll,
+            limit,
+            from,
+            to,
+        }));
         if roll > limit {
             self.survives_catch(true, tell);
         } else if to > track.squares {
@@ -237,8 +320,15 @@ impl<'a> RaptorState<'a> {
             self.leave(Fate::Eaten, tell);
             return false;
         }
-        let (left, falls_to) = (explorer.means(), (explorer.square < from).then_some(explorer.square));
-        tell(self.event(What::Survival { has_paid, left, falls_to }));
+        let (left, falls_to) = (
+            explorer.means(),
+            (explorer.square < from).then_some(explorer.square),
+        );
+        tell(self.event(What::Survival {
+            has_paid,
+            left,
+            falls_to,
+        }));
         true
     }
 
@@ -250,8 +340,9 @@ impl<'a> RaptorState<'a> {
     }
 
     fn end_turn(&mut self, tell: &mut impl FnMut(Event)) {
-        let playing_from =
-            |first: usize| (first..self.rules.players).find(|&seat| self.explorers[seat].fate == Fate::Playing);
+        let playing_from = |first: usize| {
+            (first..self.rules.players).find(|&seat| self.explorers[seat].fate == Fate::Playing)
+        };
         match (playing_from(self.seat + 1), playing_from(0)) {
             (Some(seat), _) => self.seat = seat,
             (None, Some(_)) if self.rounds_left() == Some(0) => return self.end_early(tell),
@@ -265,7 +356,11 @@ impl<'a> RaptorState<'a> {
 
     /// The last rounds have run out.
     fn end_early(&mut self, tell: &mut impl FnMut(Event)) {
-        while let Some(seat) = self.explorers.iter().position(|explorer| explorer.fate == Fate::Playing) {
+        while let Some(seat) = self
+            .explorers
+            .iter()
+            .position(|explorer| explorer.fate == Fate::Playing)
+        {
             self.seat = seat;
             tell(self.event(What::OutOfTime));
             self.leave(Fate::Conceded, tell);
@@ -274,14 +369,20 @@ impl<'a> RaptorState<'a> {
     }
 
     pub fn rounds_left(&self) -> Option<u32> {
-        self.rules.rounds_left(self.round, self.counts.first_pass_round)
+        self.rules
+            .rounds_left(self.round, self.counts.first_pass_round)
     }
 
     fn reveal_around(&mut self, centre: Square) {
         for square in self.hidden_in_sight(centre).collect::<Vec<_>>() {
             self.revealed[usize::from(square.y)] |= 1 << square.x;
             // Finds are listed in the order that they are made, which all players know.
-            if let Some(found) = self.map.things.iter().position(|&(at, thing)| at == square && thing.is_resource()) {
+            if let Some(found) = self
+                .map
+                .things
+                .iter()
+                .position(|&(at, thing)| at == square && thing.is_resource())
+            {
                 self.map.things[found..].rotate_left(1);
                 self.spent[found..].rotate_left(1);
             }
@@ -289,9 +390,14 @@ impl<'a> RaptorState<'a> {
     }
 
     fn hidden_in_sight(&self, centre: Square) -> impl Iterator<Item = Square> {
-        let Rules { geometry, sight, .. } = *self.rules;
+        let Rules {
+            geometry, sight, ..
+        } = *self.rules;
         let is_in_sight = move |square: &Square| geometry.distance(centre, *square) <= sight;
-        self.map.around(centre, sight).filter(is_in_sight).filter(|&square| !self.is_revealed(square))
+        self.map
+            .around(centre, sight)
+            .filter(is_in_sight)
+            .filter(|&square| !self.is_revealed(square))
     }
 
     pub fn is_revealed(&self, square: Square) -> bool {
@@ -309,7 +415,12 @@ impl<'a> RaptorState<'a> {
             COLLECT => kind.is_resource() && self.is_revealed(square),
             _ => kind == Thing::Site,
         };
-        let things = self.map.things.iter().enumerate().filter(|&(thing, _)| self.is_fresh(thing));
+        let things = self
+            .map
+            .things
+            .iter()
+            .enumerate()
+            .filter(|&(thing, _)| self.is_fresh(thing));
         things.filter_map(move |(_, &(square, kind))| is_wanted(square, kind).then_some(square))
     }
 
@@ -317,31 +428,54 @@ impl<'a> RaptorState<'a> {
     pub fn nearest(&self, action: usize) -> Vec<Square> {
         let from = self.explorers[self.seat].at;
         let distance = |square: &Square| self.rules.geometry.distance(from, *square);
-        let ring = |reach| self.map.around(from, reach).filter(move |square| distance(square) == reach);
+        let ring = |reach| {
+            self.map
+                .around(from, reach)
+                .filter(move |square| distance(square) == reach)
+        };
         match action {
             COLLECT | VISIT => {
                 let least = self.wanted(action).map(|square| distance(&square)).min();
-                self.wanted(action).filter(|square| Some(distance(square)) == least).collect()
+                self.wanted(action)
+                    .filter(|square| Some(distance(square)) == least)
+                    .collect()
             }
             EXPLORE => {
-                let hidden = |reach| ring(reach).filter(|&square| !self.is_revealed(square)).collect::<Vec<_>>();
+                let hidden = |reach| {
+                    ring(reach)
+                        .filter(|&square| !self.is_revealed(square))
+                        .collect::<Vec<_>>()
+                };
                 let mut rings = (1..2 * MAX_SIDE as u8).map(hidden);
-                self.rules.geometry.in_drawing_order(from, rings.find(|ring| !ring.is_empty()).unwrap_or_default())
+                self.rules.geometry.in_drawing_order(
+                    from,
+                    rings.find(|ring| !ring.is_empty()).unwrap_or_default(),
+                )
             }
-            WANDER => self.rules.geometry.in_drawing_order(from, ring(1).collect()),
+            WANDER => self
+                .rules
+                .geometry
+                .in_drawing_order(from, ring(1).collect()),
             _ => vec![from],
         }
     }
 
     pub fn unrevealed(&self) -> u32 {
         let row = u64::MAX >> (MAX_SIDE - self.map.width);
-        self.revealed[..self.map.height].iter().map(|revealed| (row & !revealed).count_ones()).sum()
+        self.revealed[..self.map.height]
+            .iter()
+            .map(|revealed| (row & !revealed).count_ones())
+            .sum()
     }
 
     /// The actions on offer, as a bit set.
     pub fn actions(&self) -> u8 {
         let is_wanted = |action: usize| u8::from(self.wanted(action).next().is_some()) << action;
-        is_wanted(COLLECT) | is_wanted(VISIT) | u8::from(self.unrevealed() > 0) << EXPLORE | 1 << WANDER | 1 << WAIT
+        is_wanted(COLLECT)
+            | is_wanted(VISIT)
+            | u8::from(self.unrevealed() > 0) << EXPLORE
+            | 1 << WANDER
+            | 1 << WAIT
     }
 
     fn decision(&self) -> Option<usize> {
@@ -356,8 +490,15 @@ impl<'a> RaptorState<'a> {
     }
 
     fn with_dice_of(&self, id: GameId) -> Self {
-        let [moves, talks] = [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
-        let mut sampled = Self { id, moves, talks, attacks: attacks(id), ..self.clone() };
+        let [moves, talks] =
+            [Purpose::Play, Purpose::Talk].map(|purpose| id.luck(purpose).stream());
+        let mut sampled = Self {
+            id,
+            moves,
+            talks,
+            attacks: attacks(id),
+            ..self.clone()
+        };
         for (seat, explorer) in sampled.explorers.iter_mut().enumerate() {
             explorer.dice = id.luck(Purpose::Seats).fork(seat as u32);
         }
@@ -365,7 +506,11 @@ impl<'a> RaptorState<'a> {
     }
 
     fn event(&self, what: What) -> Event {
-        Event { round: self.round, seat: self.seat, what }
+        Event {
+            round: self.round,
+            seat: self.seat,
+            what,
+        }
     }
 }
 
@@ -383,9 +528,19 @@ impl State for RaptorState<'_> {
 
     fn decision_point(&self) -> Option<DecisionPoint> {
         let (decision, seat, round) = (self.decision()?, self.seat, self.round);
-        let offered = OptionSet::from_bits(if decision == ACTION { self.actions() } else { 1 << YES | 1 << NO });
+        let offered = OptionSet::from_bits(if decision == ACTION {
+            self.actions()
+        } else {
+            1 << YES | 1 << NO
+        });
         let step = STEPS[decision][usize::from(self.had_free_move)].into();
-        Some(DecisionPoint { decision, seat, round, moment: moment(round, seat, step), offered })
+        Some(DecisionPoint {
+            decision,
+            seat,
+            round,
+            moment: moment(round, seat, step),
+            offered,
+        })
     }
 
     fn default_option(&self) -> usize {
@@ -394,7 +549,14 @@ impl State for RaptorState<'_> {
 
     fn apply(&mut self, option: usize, tell: &mut impl FnMut(Event)) {
         match (self.phase, self.decision()) {
-            (Phase::Scout { action, usual, revealing }, _) => {
+            (
+                Phase::Scout {
+                    action,
+                    usual,
+                    revealing,
+                },
+                _,
+            ) => {
                 self.step(action, if option == YES { revealing } else { usual }, tell);
             }
             (Phase::Take { thing }, _) => self.take(thing, option == YES, tell),
@@ -417,7 +579,9 @@ impl State for RaptorState<'_> {
                 continue;
             }
             if self.phase == (Phase::Take { thing }) {
-                sampled.phase = Phase::Take { thing: sampled.spent.len() };
+                sampled.phase = Phase::Take {
+                    thing: sampled.spent.len(),
+                };
             }
             sampled.map.things.push((square, kind));
             sampled.spent.push(self.spent[thing]);
@@ -429,11 +593,18 @@ impl State for RaptorState<'_> {
     }
 
     fn resample(&self, id: GameId) -> Self {
-        if matches!(self.rules.maps, Maps::Files(_)) { self.with_dice_of(id) } else { self.determinize(id) }
+        if matches!(self.rules.maps, Maps::Files(_)) {
+            self.with_dice_of(id)
+        } else {
+            self.determinize(id)
+        }
     }
 
     fn playing(&self) -> u8 {
-        (0..).zip(&self.explorers).map(|(seat, explorer)| u8::from(explorer.fate == Fate::Playing) << seat).sum()
+        (0..)
+            .zip(&self.explorers)
+            .map(|(seat, explorer)| u8::from(explorer.fate == Fate::Playing) << seat)
+            .sum()
     }
 
     fn look_from(&mut self, seat: usize, round: u32) {
@@ -445,6 +616,9 @@ impl State for RaptorState<'_> {
     }
 
     fn winners(&self) -> u8 {
-        self.explorers.iter().position(|explorer| explorer.place == 1).map_or(0, |seat| 1 << seat)
+        self.explorers
+            .iter()
+            .position(|explorer| explorer.place == 1)
+            .map_or(0, |seat| 1 << seat)
     }
 }

@@ -11,23 +11,46 @@ use crate::stats::{Estimate, Figure};
 const MOST_BARS: usize = 12;
 
 /// `overall` is the measure over all the groups.
-pub(super) fn chart(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usize, overall: &Figure) -> Chart {
-    let name = if measure == 0 { "breakdown".into() } else { format!("breakdown_{}", measure + 1) };
+pub(super) fn chart(
+    groups: &[PlayerGroup],
+    keys: &[GroupedBy<'_>],
+    measure: usize,
+    overall: &Figure,
+) -> Chart {
+    let name = if measure == 0 {
+        "breakdown".into()
+    } else {
+        format!("breakdown_{}", measure + 1)
+    };
     let by: Vec<&str> = keys.iter().map(|key| key.text).collect();
     let title = format!("How does {} go with {}?", overall.name, by.join(" and "));
     let mut key_axis = Axis::plain(by[0]);
     let value_axis = Axis::new(&overall.name, overall.unit);
     if let [across, down] = keys {
         let map = heat_map(groups, across, down, measure, value_axis);
-        return Chart::new(name, title, key_axis, Axis::plain(down.text), Plot::HeatMap(map));
+        return Chart::new(
+            name,
+            title,
+            key_axis,
+            Axis::plain(down.text),
+            Plot::HeatMap(map),
+        );
     }
 
     let key = &keys[0];
     let defined = groups.iter().filter(|group| !group.is_undefined());
-    let values: Vec<Estimate> = defined.map(|group| group.judged(measure).unwrap_or(Estimate::UNDEFINED)).collect();
+    let values: Vec<Estimate> = defined
+        .map(|group| group.judged(measure).unwrap_or(Estimate::UNDEFINED))
+        .collect();
     let series = vec![Series::new(&overall.name, values.clone())];
     let chart = if values.len() <= MOST_BARS {
-        Chart::new(name, title, key_axis, value_axis, Plot::bars(key.labels(), series))
+        Chart::new(
+            name,
+            title,
+            key_axis,
+            value_axis,
+            Plot::bars(key.labels(), series),
+        )
     } else if let Some(x) = key.positions() {
         // A line has no label for each point, so the axis names the open bins.
         for (&bin, estimate) in key.seen.iter().zip(&values) {
@@ -43,7 +66,14 @@ pub(super) fn chart(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usi
         Chart::new(name, title, value_axis, key_axis, Plot::ranking(bars))
     };
     let value = overall.estimate.value;
-    if value.is_finite() { chart.marked(Mark::Level { label: "over all".into(), value }) } else { chart }
+    if value.is_finite() {
+        chart.marked(Mark::Level {
+            label: "over all".into(),
+            value,
+        })
+    } else {
+        chart
+    }
 }
 
 fn heat_map(
@@ -53,7 +83,9 @@ fn heat_map(
     measure: usize,
     value: Axis,
 ) -> HeatMap {
-    let mut map = HeatMap::new(down.labels(), across.labels(), value, |_, _| Estimate::UNDEFINED);
+    let mut map = HeatMap::new(down.labels(), across.labels(), value, |_, _| {
+        Estimate::UNDEFINED
+    });
     for group in groups {
         if let Some(estimate) = group.judged(measure) {
             let column = across.seen.partition_point(|&seen| seen < group.keys[0]);

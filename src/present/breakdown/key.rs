@@ -32,8 +32,18 @@ impl<'a> GroupedBy<'a> {
             seen.dedup();
             let text = &key.text;
             let is_taken = text == PLAYERS || found.summary.metrics.find(text).is_some();
-            let column = if is_taken { format!("by_{text}") } else { text.clone() };
-            keys.push(Self { text, column, values: &key.values, bins: found.bins[index], seen });
+            let column = if is_taken {
+                format!("by_{text}")
+            } else {
+                text.clone()
+            };
+            keys.push(Self {
+                text,
+                column,
+                values: &key.values,
+                bins: found.bins[index],
+                seen,
+            });
         }
         keys
     }
@@ -70,13 +80,21 @@ impl<'a> GroupedBy<'a> {
             Values::Truths => Kind::Bool,
             Values::Words(_) => Kind::Text,
             Values::Numbers if self.bins.is_some() => Kind::Text,
-            Values::Numbers if values.all(|value| value.is_nan() || is_whole(value)) => Kind::Integer,
+            Values::Numbers if values.all(|value| value.is_nan() || is_whole(value)) => {
+                Kind::Integer
+            }
             Values::Numbers => Kind::Number,
         };
         let mut columns = vec![Column::of_kind(&self.column, kind)];
         if self.bins.is_some() {
-            columns.push(Column::of_kind(&format!("{}_from", self.column), Kind::Number));
-            columns.push(Column::of_kind(&format!("{}_below", self.column), Kind::Number));
+            columns.push(Column::of_kind(
+                &format!("{}_from", self.column),
+                Kind::Number,
+            ));
+            columns.push(Column::of_kind(
+                &format!("{}_below", self.column),
+                Kind::Number,
+            ));
         }
         columns
     }
@@ -84,8 +102,11 @@ impl<'a> GroupedBy<'a> {
     /// A cell for each of [`Self::columns`].
     pub fn cells(&self, value: f64) -> Vec<Cell> {
         if let Some(bins) = self.bins {
-            let [from, below] =
-                if value.is_finite() { bins.bounds(value).map(number_cell) } else { [Cell::Empty, Cell::Empty] };
+            let [from, below] = if value.is_finite() {
+                bins.bounds(value).map(number_cell)
+            } else {
+                [Cell::Empty, Cell::Empty]
+            };
             return vec![self.label(value).into(), from, below];
         }
         vec![match self.values {
@@ -99,15 +120,19 @@ impl<'a> GroupedBy<'a> {
     /// Where each value in `seen` lies on an axis of numbers; a bin lies at its middle. Returns
     /// `None` if the values are not numbers, or are too large for an axis.
     pub fn positions(&self) -> Option<Vec<f64>> {
-        let positions: Vec<f64> =
-            self.seen.iter().map(|&value| self.bins.map_or(value, |bins| bins.middle(value))).collect();
+        let positions: Vec<f64> = self
+            .seen
+            .iter()
+            .map(|&value| self.bins.map_or(value, |bins| bins.middle(value)))
+            .collect();
         let fit_an_axis = positions.iter().all(|position| position.abs() < LARGE);
         (*self.values == Values::Numbers && fit_an_axis).then_some(positions)
     }
 
     /// Whether `value` is a bin that has no lower or no upper end.
     pub fn is_open_bin(&self, value: f64) -> bool {
-        self.bins.is_some_and(|bins| bins.bounds(value).iter().any(|end| end.is_infinite()))
+        self.bins
+            .is_some_and(|bins| bins.bounds(value).iter().any(|end| end.is_infinite()))
     }
 }
 
@@ -122,7 +147,11 @@ fn bin_label(bins: Bins, bin: f64) -> String {
 }
 
 fn number_cell(value: f64) -> Cell {
-    if is_whole(value) { Cell::Integer(value as i64) } else { Cell::Number(value) }
+    if is_whole(value) {
+        Cell::Integer(value as i64)
+    } else {
+        Cell::Number(value)
+    }
 }
 
 fn is_whole(value: f64) -> bool {

@@ -18,7 +18,8 @@ use crate::text::counted;
 
 /// Only so many tables get findings and charts. It is a judgement of how many a person will read.
 const MOST_DESCRIBED_TABLES: usize = 8;
-const ASSOCIATION: &str = "This is an association, not a cause: `evenodds diff` tests what a change does.";
+const ASSOCIATION: &str =
+    "This is an association, not a cause: `evenodds diff` tests what a change does.";
 
 #[derive(Serialize)]
 struct BreakdownJson<'a> {
@@ -31,17 +32,36 @@ struct BreakdownJson<'a> {
 }
 
 pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
-    let BrokenDown { scenario, request, cells, summary, .. } = found;
+    let BrokenDown {
+        scenario,
+        request,
+        cells,
+        summary,
+        ..
+    } = found;
     let study = &cells.study;
-    let keys: Vec<_> = found.tables.iter().map(|table| GroupedBy::keys_of(found, table)).collect();
-    let mut blocks = vec![Block::Table(overview(found, &keys)), Block::Data(data(found, &keys))];
+    let keys: Vec<_> = found
+        .tables
+        .iter()
+        .map(|table| GroupedBy::keys_of(found, table))
+        .collect();
+    let mut blocks = vec![
+        Block::Table(overview(found, &keys)),
+        Block::Data(data(found, &keys)),
+    ];
     blocks.extend(notes(found).into_iter().map(Block::Text));
     let mut remarks = Vec::new();
     for (table, keys) in keys.iter().enumerate().take(MOST_DESCRIBED_TABLES) {
         let groups = &found.tables[table].groups;
         for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
-            remarks.push(("groups", said_of_table(study, table, &differences(groups, keys, measure, overall))));
-            if groups.iter().all(|group| group.is_too_small || group.is_undefined()) {
+            remarks.push((
+                "groups",
+                said_of_table(study, table, &differences(groups, keys, measure, overall)),
+            ));
+            if groups
+                .iter()
+                .all(|group| group.is_too_small || group.is_undefined())
+            {
                 continue;
             }
             let mut chart = chart(groups, keys, measure, overall);
@@ -56,7 +76,10 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
     let players = counted(all_groups(found).map(|group| group.players).sum(), "player");
     let document = Document {
         findings: findings(remarks, CommandLine::breakdown(scenario, request)),
-        sections: vec![Section::new(players + &such_players(&request.players), blocks)],
+        sections: vec![Section::new(
+            players + &such_players(&request.players),
+            blocks,
+        )],
         main_table: MainTable::Named("groups"),
         ..headed("breakdown", scenario, summary)
     };
@@ -67,7 +90,10 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         at: request.players.at,
         played,
     };
-    Document { fields: to_json(&json), ..document }
+    Document {
+        fields: to_json(&json),
+        ..document
+    }
 }
 
 fn all_groups(found: &BrokenDown) -> impl Iterator<Item = &PlayerGroup> {
@@ -79,25 +105,32 @@ fn notes(found: &BrokenDown) -> Vec<String> {
     let mut notes = Vec::new();
     if all_groups(found).any(|group| group.is_too_small) {
         notes.push(format!(
-            "A group from fewer than {FEWEST_DEALS} deals is too small to judge, and is left out of \
-             the findings and charts."
+            "A group from fewer than {FEWEST_DEALS} deals is too small to judge, and is left out \
+             of the findings and charts."
         ));
     }
     if all_groups(found).any(PlayerGroup::is_undefined) {
-        let note = "A value that divides by zero is undefined. Its group is left out of the findings \
-                    and charts.";
+        let note = "A value that divides by zero is undefined. Its group is left out of the \
+                    findings and charts.";
         notes.push(note.into());
     }
     if found.tables.len() > MOST_DESCRIBED_TABLES {
-        notes.push(format!("Only the first {MOST_DESCRIBED_TABLES} tables have findings and charts."));
+        notes.push(format!(
+            "Only the first {MOST_DESCRIBED_TABLES} tables have findings and charts."
+        ));
     }
     notes
 }
 
 /// The groups for people to read. A group that is too small to judge shows no figures.
 fn overview(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
-    let columns = keys[0].iter().map(|key| Column::of_kind(&key.column, Kind::Text)).collect();
-    let mut table = table_of_groups("overview", found, keys, columns, |key, value| vec![key.label(value).into()]);
+    let columns = keys[0]
+        .iter()
+        .map(|key| Column::of_kind(&key.column, Kind::Text))
+        .collect();
+    let mut table = table_of_groups("overview", found, keys, columns, |key, value| {
+        vec![key.label(value).into()]
+    });
     if all_groups(found).any(|group| group.is_too_small) {
         table.columns.push(Column::of_kind("note", Kind::Text));
         for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
@@ -105,7 +138,11 @@ fn overview(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
                 let first_figure = row.len() - group.estimates.len();
                 row[first_figure..].fill(Cell::Empty);
             }
-            row.push(if group.is_too_small { "too few to judge".into() } else { Cell::Empty });
+            row.push(if group.is_too_small {
+                "too few to judge".into()
+            } else {
+                Cell::Empty
+            });
         }
     }
     table
@@ -117,7 +154,9 @@ fn data(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     for (index, key) in keys[0].iter().enumerate() {
         columns.extend(key.columns(all_groups(found).map(|group| group.keys[index])));
     }
-    let mut table = table_of_groups("groups", found, keys, columns, |key, value| key.cells(value));
+    let mut table = table_of_groups("groups", found, keys, columns, |key, value| {
+        key.cells(value)
+    });
     table.columns.push(Column::of_kind("too_few", Kind::Bool));
     for (row, group) in table.rows.iter_mut().zip(all_groups(found)) {
         row.push(group.is_too_small.into());
@@ -140,7 +179,11 @@ fn table_of_groups(
     }
     columns.push(Column::of_kind(PLAYERS, Kind::Integer));
     for Figure { name, unit, .. } in found.summary.metrics.iter() {
-        let name = if name == PLAYERS { format!("mean_{PLAYERS}") } else { name.clone() };
+        let name = if name == PLAYERS {
+            format!("mean_{PLAYERS}")
+        } else {
+            name.clone()
+        };
         columns.push(Column::estimate(&name, &name, *unit));
     }
     let mut rows = Vec::new();
@@ -162,18 +205,43 @@ fn table_of_groups(
 }
 
 /// A sentence on how far one measure differs between those of a table's groups that can be judged.
-fn differences(groups: &[PlayerGroup], keys: &[GroupedBy<'_>], measure: usize, overall: &Figure) -> String {
-    let Figure { name, unit, estimate, .. } = overall;
-    let judged: Vec<_> = groups.iter().filter_map(|group| Some((group, group.judged(measure)?))).collect();
+fn differences(
+    groups: &[PlayerGroup],
+    keys: &[GroupedBy<'_>],
+    measure: usize,
+    overall: &Figure,
+) -> String {
+    let Figure {
+        name,
+        unit,
+        estimate,
+        ..
+    } = overall;
+    let judged: Vec<_> = groups
+        .iter()
+        .filter_map(|group| Some((group, group.judged(measure)?)))
+        .collect();
     // The extremes are picked by their intervals, so that one small and lucky group does not hide a
     // clear difference between two others.
-    let lowest = judged.iter().min_by(|(_, a), (_, b)| a.high.total_cmp(&b.high));
-    let highest = judged.iter().max_by(|(_, a), (_, b)| a.low.total_cmp(&b.low));
+    let lowest = judged
+        .iter()
+        .min_by(|(_, a), (_, b)| a.high.total_cmp(&b.high));
+    let highest = judged
+        .iter()
+        .max_by(|(_, a), (_, b)| a.low.total_cmp(&b.low));
     let (Some((lowest, low)), Some((highest, high))) = (lowest, highest) else {
         return format!("No group is large enough to judge `{name}`, or has a value for it.");
     };
-    let at_lowest = format!("{} where {}", in_words(*unit, low), condition_of(lowest, keys));
-    let at_highest = format!("{} where {}", in_words(*unit, high), condition_of(highest, keys));
+    let at_lowest = format!(
+        "{} where {}",
+        in_words(*unit, low),
+        condition_of(lowest, keys)
+    );
+    let at_highest = format!(
+        "{} where {}",
+        in_words(*unit, high),
+        condition_of(highest, keys)
+    );
     let overall = in_words(*unit, estimate);
     let pairs = judged.len() * (judged.len() - 1) / 2;
     if pairs == 0 {
@@ -197,6 +265,10 @@ fn in_words(unit: Unit, estimate: &Estimate) -> String {
 
 /// What a group's players have in common, such as "`seat` is 2 and `won` is true".
 fn condition_of(group: &PlayerGroup, keys: &[GroupedBy<'_>]) -> String {
-    let clauses: Vec<String> = keys.iter().zip(group.keys).map(|(key, value)| key.clause(value)).collect();
+    let clauses: Vec<String> = keys
+        .iter()
+        .zip(group.keys)
+        .map(|(key, value)| key.clause(value))
+        .collect();
     clauses.join(" and ")
 }

@@ -23,12 +23,18 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(size: Size) -> Self {
-        Self { size, cursor: MARGIN, backend: Rc::default() }
+        Self {
+            size,
+            cursor: MARGIN,
+            backend: Rc::default(),
+        }
     }
 
     /// The finished picture, which ends a margin below the cursor.
     pub fn to_svg(&self, title: &str) -> String {
-        self.backend.borrow().to_svg(title, self.size.width(), (self.cursor + MARGIN).ceil())
+        self.backend
+            .borrow()
+            .to_svg(title, self.size.width(), (self.cursor + MARGIN).ceil())
     }
 
     /// The right edge, inside the margin.
@@ -37,13 +43,18 @@ impl Canvas {
     }
 
     pub fn line(&self, points: &[Position], pen: Pen) {
-        self.backend.borrow_mut().line(points.iter().map(|point| point.subpixels()), pen);
+        self.backend
+            .borrow_mut()
+            .line(points.iter().map(|point| point.subpixels()), pen);
     }
 
     pub fn fill(&self, area: Rect, colour: RGBColor) {
         let top_left = at(area.left, area.top).subpixels();
         let bottom_right = at(area.right, area.bottom).subpixels();
-        let drawn = self.backend.borrow_mut().draw_rect(top_left, bottom_right, &colour, true);
+        let drawn = self
+            .backend
+            .borrow_mut()
+            .draw_rect(top_left, bottom_right, &colour, true);
         drawn.expect(INFALLIBLE);
     }
 
@@ -55,14 +66,21 @@ impl Canvas {
     /// Writes one or more lines, with their middle at the height of `position`.
     pub fn text(&self, text: &str, position: Position, align: HPos, font: Font) {
         let anchor = Pos::new(align, VPos::Center);
-        self.backend.borrow_mut().text(text, position.subpixels(), anchor, font);
+        self.backend
+            .borrow_mut()
+            .text(text, position.subpixels(), anchor, font);
     }
 
     /// Writes wrapped text across the whole width at the cursor, and moves the cursor below it.
     pub fn paragraph(&mut self, text: &str, font: Font) {
         let text = font.wrapped(text, self.right() - MARGIN, 4);
         let height = font.height(&text);
-        self.text(&text, at(MARGIN, self.cursor + height / 2.0), HPos::Left, font);
+        self.text(
+            &text,
+            at(MARGIN, self.cursor + height / 2.0),
+            HPos::Left,
+            font,
+        );
         self.cursor += height;
     }
 }

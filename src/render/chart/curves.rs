@@ -21,7 +21,12 @@ const MAX_DOTS: usize = 20;
 type CurvePoint = (f64, Estimate);
 
 /// Returns where the lines begin and end, as shares of the picture's width.
-pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Series]) -> Option<[f64; 2]> {
+pub(super) fn lines(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    x: &[f64],
+    series: &[Series],
+) -> Option<[f64; 2]> {
     let x_scale = place_scale(canvas, chart, x, are_whole(x)).padded(0.02);
     let y_scale = value_scale(canvas, chart, extent(all_estimates(series)));
     let frame = Frame::standard(canvas, chart, x_scale, y_scale);
@@ -49,7 +54,11 @@ pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
             frame.line(canvas, run.iter().map(|(x, y)| (*x, y.value)), *pen);
             if run.len() == 1 || (curve.len() <= MAX_DOTS && series.len() <= 4) {
                 for (x, y) in run {
-                    frame.draw(Circle::new((*x, y.value), subpixels(3.2), pen.colour.filled()));
+                    frame.draw(Circle::new(
+                        (*x, y.value),
+                        subpixels(3.2),
+                        pen.colour.filled(),
+                    ));
                 }
             }
         }
@@ -87,7 +96,9 @@ pub(super) fn histogram(
                 frame.draw(Rectangle::new([(x - half, 0.0), (x + half, y.value)], fill));
             }
         } else {
-            let steps = run.iter().flat_map(|(x, y)| [(x - half, y.value), (x + half, y.value)]);
+            let steps = run
+                .iter()
+                .flat_map(|(x, y)| [(x - half, y.value), (x + half, y.value)]);
             AreaSeries::new(steps, 0.0, fill).for_each(|part| frame.draw(part));
         }
     }
@@ -107,14 +118,20 @@ pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
         columns = vec![(x - 0.5, index), (x + 0.5, index)];
     }
     let places = Vec::from_iter(columns.iter().map(|(x, _)| *x));
-    let totals = columns.iter().map(|(_, index)| stacked_height(series, *index).value);
+    let totals = columns
+        .iter()
+        .map(|(_, index)| stacked_height(series, *index).value);
     let x_scale = place_scale(canvas, chart, &places, are_whole(x));
     let y_scale = value_scale(canvas, chart, totals.chain([0.0]));
     let frame = Frame::standard(canvas, chart, x_scale, y_scale);
     // Each layer is filled down to zero, and the layer below it then covers its lower part.
     for (layer, one) in series.iter().enumerate().rev() {
-        let top = columns.iter().map(|&(x, index)| (x, stacked_height(&series[..=layer], index)));
-        let top = condensed(top.collect()).into_iter().map(|(x, y)| (x, y.value));
+        let top = columns
+            .iter()
+            .map(|&(x, index)| (x, stacked_height(&series[..=layer], index)));
+        let top = condensed(top.collect())
+            .into_iter()
+            .map(|(x, y)| (x, y.value));
         let area = AreaSeries::new(top.clone(), 0.0, series_fill(layer, one.tone));
         area.for_each(|part| frame.draw(part));
         if layer + 1 < series.len() {
@@ -126,11 +143,27 @@ pub(super) fn stack(canvas: &mut Canvas, chart: &Chart, x: &[f64], series: &[Ser
 
 /// A horizontal axis that covers `places` and the chart's vertical guides. If the data are whole
 /// numbers, so are its ticks.
-pub(super) fn place_scale(canvas: &Canvas, chart: &Chart, places: &[f64], are_whole: bool) -> Scale {
-    let unit = if are_whole && chart.x.unit == Unit::Number { Unit::Whole } else { chart.x.unit };
+pub(super) fn place_scale(
+    canvas: &Canvas,
+    chart: &Chart,
+    places: &[f64],
+    are_whole: bool,
+) -> Scale {
+    let unit = if are_whole && chart.x.unit == Unit::Number {
+        Unit::Whole
+    } else {
+        chart.x.unit
+    };
     let verticals = guides(chart).into_iter().filter(|guide| !guide.is_level);
-    let values = verticals.map(|guide| guide.value).chain(places.iter().copied());
-    Scale::tight(values, unit, canvas.size.pick(11.0, 6.0), canvas.size.muted_font())
+    let values = verticals
+        .map(|guide| guide.value)
+        .chain(places.iter().copied());
+    Scale::tight(
+        values,
+        unit,
+        canvas.size.pick(11.0, 6.0),
+        canvas.size.muted_font(),
+    )
 }
 
 fn stacked_height(layers: &[Series], index: usize) -> Estimate {
@@ -152,7 +185,9 @@ fn ascending(x: &[f64]) -> Vec<(f64, usize)> {
 
 /// The stretches of a curve between its undefined values.
 fn defined_runs(curve: &[CurvePoint]) -> impl Iterator<Item = &[CurvePoint]> {
-    curve.split(|(_, estimate)| !is_drawable(estimate.value)).filter(|run| !run.is_empty())
+    curve
+        .split(|(_, estimate)| !is_drawable(estimate.value))
+        .filter(|run| !run.is_empty())
 }
 
 /// The curve with at most [`MAX_POINTS`] points. Neighbours become their mean, with an interval

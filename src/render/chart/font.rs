@@ -13,7 +13,8 @@ use crate::text::printable;
 /// No label has room for more characters, so longer text is cut before it is wrapped.
 const MAX_CHARACTERS: usize = 600;
 
-pub(super) static REGULAR: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::regular()));
+pub(super) static REGULAR: LazyLock<Typeface> =
+    LazyLock::new(|| Typeface::new(dejavu::sans::regular()));
 static BOLD: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::bold()));
 
 pub(super) struct Typeface {
@@ -25,7 +26,10 @@ pub(super) struct Typeface {
 impl Typeface {
     fn new(bytes: &'static [u8]) -> Self {
         let glyphs = FontRef::try_from_slice(bytes).expect("the embedded font is valid");
-        let mut typeface = Self { glyphs, ascii_widths: Vec::new() };
+        let mut typeface = Self {
+            glyphs,
+            ascii_widths: Vec::new(),
+        };
         typeface.ascii_widths = ('\0'..='~').map(|c| typeface.width_in_ems(c)).collect();
         typeface
     }
@@ -39,7 +43,13 @@ impl Typeface {
             return 1.25;
         }
         let advance = self.glyphs.h_advance_unscaled(self.glyphs.glyph_id(c));
-        f64::from(advance / self.glyphs.units_per_em().expect("the embedded font is valid"))
+        f64::from(
+            advance
+                / self
+                    .glyphs
+                    .units_per_em()
+                    .expect("the embedded font is valid"),
+        )
     }
 }
 
@@ -56,14 +66,24 @@ pub(super) struct Font {
 
 impl Font {
     pub fn regular(size: f64, colour: RGBColor) -> Self {
-        Self { size, colour, is_bold: false, has_halo: false, is_rotated: false }
+        Self {
+            size,
+            colour,
+            is_bold: false,
+            has_halo: false,
+            is_rotated: false,
+        }
     }
 
     /// The style for plotters to label an axis in. Such labels are never bold, and have no halo.
     pub fn style(self) -> TextStyle<'static> {
         let mut style = TextStyle::from(("sans-serif", self.size));
         style.color = self.colour.to_backend_color();
-        if self.is_rotated { style.transform(FontTransform::Rotate270) } else { style }
+        if self.is_rotated {
+            style.transform(FontTransform::Rotate270)
+        } else {
+            style
+        }
     }
 
     pub fn line_height(self) -> f64 {
@@ -85,7 +105,10 @@ impl Font {
     }
 
     pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
-        texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
+        texts
+            .into_iter()
+            .map(|text| self.width(text.as_ref()))
+            .fold(0.0, f64::max)
     }
 
     /// `text` on one line. If it is wider than `room` it loses its middle, since names tend to
@@ -116,7 +139,12 @@ impl Font {
             let rest = lines.split_off(max_lines - 1).concat();
             lines.push(rest);
         }
-        Vec::from_iter(lines.iter().map(|line| self.shortened(line.trim_end(), room))).join("\n")
+        Vec::from_iter(
+            lines
+                .iter()
+                .map(|line| self.shortened(line.trim_end(), room)),
+        )
+        .join("\n")
     }
 
     /// Whether `text` wraps into `max_lines` lines with nothing left out.
@@ -158,6 +186,8 @@ fn words(text: &str) -> Vec<&str> {
 
 /// `text` without the characters that XML forbids, or that would break or reorder a line.
 pub(super) fn drawable(text: &str) -> String {
-    let allowed = text.chars().filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'));
+    let allowed = text
+        .chars()
+        .filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'));
     printable(&String::from_iter(allowed.take(MAX_CHARACTERS)))
 }

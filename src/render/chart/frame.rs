@@ -47,7 +47,13 @@ pub(super) struct Frame {
 impl Frame {
     /// Draws the axes, the bands and the grid, and moves the cursor below the axes.
     pub fn new(canvas: &mut Canvas, chart: &Chart, axes: PlotAxes) -> Self {
-        let PlotAxes { area, mut x, y, x_title, value_axis } = axes;
+        let PlotAxes {
+            area,
+            mut x,
+            y,
+            x_title,
+            value_axis,
+        } = axes;
         clear_crowded_labels(canvas, area, &mut x);
         let title_font = canvas.size.muted_font();
         let centre = area.centre().x;
@@ -57,7 +63,10 @@ impl Frame {
         canvas.cursor = area.bottom + below;
 
         // Plotters ends an axis one subpixel short of its area.
-        let size = (subpixels(area.right) + 1, subpixels(area.height() + below) + 1);
+        let size = (
+            subpixels(area.right) + 1,
+            subpixels(area.height() + below) + 1,
+        );
         let strip = DrawingArea::from(&canvas.backend).shrink((0, subpixels(area.top)), size);
         let mut builder = ChartBuilder::on(&strip);
         builder.x_label_area_size(subpixels(below));
@@ -66,8 +75,14 @@ impl Frame {
         } else {
             builder.y_label_area_size(subpixels(area.left));
         }
-        let context = builder.build_cartesian_2d(x.clone(), y.clone()).expect(INFALLIBLE);
-        let mut frame = Self { area, value_axis, context };
+        let context = builder
+            .build_cartesian_2d(x.clone(), y.clone())
+            .expect(INFALLIBLE);
+        let mut frame = Self {
+            area,
+            value_axis,
+            context,
+        };
         if value_axis != ValueAxis::Colour {
             for (_, [low, high]) in bands(chart) {
                 let corners = [frame.point(f64::MIN, low), frame.point(f64::MAX, high)];
@@ -94,7 +109,11 @@ impl Frame {
 
         let values = if value_axis == ValueAxis::X { x } else { y };
         if values.start < 0.0 && values.end > 0.0 {
-            frame.line(canvas, [(f64::MIN, 0.0), (f64::MAX, 0.0)], Pen::solid(AXIS, 1.0));
+            frame.line(
+                canvas,
+                [(f64::MIN, 0.0), (f64::MAX, 0.0)],
+                Pen::solid(AXIS, 1.0),
+            );
         }
         frame
     }
@@ -109,7 +128,8 @@ impl Frame {
         let mut verticals = guides(chart);
         verticals.retain(|guide| !guide.is_level);
         let is_lone = verticals.len() == 1;
-        let captioned = verticals.pop_if(|guide| is_lone && size.font().fits(guide.label, width, 1));
+        let captioned =
+            verticals.pop_if(|guide| is_lone && size.font().fits(guide.label, width, 1));
         legend::draw(canvas, chart, verticals);
         canvas.paragraph(&axis_title(&chart.y), size.muted_font());
         if let Some(guide) = &captioned {
@@ -117,7 +137,12 @@ impl Frame {
             let half = size.font().width(&label) / 2.0;
             let middle = left + width * x.share(guide.value);
             let middle = middle.max(left + half).min(canvas.right() - half);
-            canvas.text(&label, at(middle, canvas.cursor + 10.0), HPos::Center, size.font());
+            canvas.text(
+                &label,
+                at(middle, canvas.cursor + 10.0),
+                HPos::Center,
+                size.font(),
+            );
         }
 
         // A guide's name, or the number above a tall bar, needs a line of its own.
@@ -125,7 +150,17 @@ impl Frame {
         let top = canvas.cursor + if needs_line { 24.0 } else { 16.0 };
         let area = Rect::new(left, top, width, size.pick(270.0, 210.0));
         let x_title = axis_title(&chart.x);
-        Self::new(canvas, chart, PlotAxes { area, x, y, x_title, value_axis: ValueAxis::Y })
+        Self::new(
+            canvas,
+            chart,
+            PlotAxes {
+                area,
+                x,
+                y,
+                x_title,
+                value_axis: ValueAxis::Y,
+            },
+        )
     }
 
     /// Draws one of plotters' elements, whose coordinates come from [`Self::point`].
@@ -133,12 +168,17 @@ impl Frame {
     where
         for<'e> &'e E: PointCollection<'e, (f64, f64)>,
     {
-        self.context.plotting_area().draw(&element).expect(INFALLIBLE);
+        self.context
+            .plotting_area()
+            .draw(&element)
+            .expect(INFALLIBLE);
     }
 
     /// Draws a line through points, each given as `(place, value)`.
     pub fn line(&self, canvas: &Canvas, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
-        let positions = points.into_iter().map(|(place, value)| self.position(place, value));
+        let positions = points
+            .into_iter()
+            .map(|(place, value)| self.position(place, value));
         canvas.line(&Vec::from_iter(positions), pen);
     }
 
@@ -155,7 +195,11 @@ impl Frame {
 
     /// The `(x, y)` of `value` at `place`.
     pub fn point(&self, place: f64, value: f64) -> (f64, f64) {
-        if self.value_axis == ValueAxis::X { (value, place) } else { (place, value) }
+        if self.value_axis == ValueAxis::X {
+            (value, place)
+        } else {
+            (place, value)
+        }
     }
 
     /// Where on the canvas `value` at `place` lies. A point beyond the plot lies on its edge.
@@ -166,7 +210,11 @@ impl Frame {
 }
 
 /// The vertical axis of a standard plot, which covers `values` and the chart's marks.
-pub(super) fn value_scale(canvas: &Canvas, chart: &Chart, values: impl Iterator<Item = f64>) -> Scale {
+pub(super) fn value_scale(
+    canvas: &Canvas,
+    chart: &Chart,
+    values: impl Iterator<Item = f64>,
+) -> Scale {
     let size = canvas.size;
     let values = values.chain(marked_values(chart));
     Scale::tight(values, chart.y.unit, size.pick(7.0, 6.0), size.muted_font()).ending_on_ticks()
@@ -183,7 +231,11 @@ fn clear_crowded_labels(canvas: &Canvas, area: Rect, x: &mut Scale) {
     for index in 0..x.ticks.len() {
         let middle = area.left + area.width() * x.share(x.ticks[index].value);
         let label = &mut x.ticks[index].label;
-        let half = if x.font.is_rotated { 0.0 } else { x.font.width(label) / 2.0 };
+        let half = if x.font.is_rotated {
+            0.0
+        } else {
+            x.font.width(label) / 2.0
+        };
         if middle - half >= free_from && middle + half <= canvas.size.width() - 2.0 {
             free_from = middle + half + 2.0;
         } else {

@@ -33,11 +33,21 @@ pub(super) struct Rect {
 
 impl Rect {
     pub fn new(left: f64, top: f64, width: f64, height: f64) -> Self {
-        Self { left, top, right: left + width, bottom: top + height }
+        Self {
+            left,
+            top,
+            right: left + width,
+            bottom: top + height,
+        }
     }
 
     pub fn around(centre: Position, width: f64, height: f64) -> Self {
-        Self::new(centre.x - width / 2.0, centre.y - height / 2.0, width, height)
+        Self::new(
+            centre.x - width / 2.0,
+            centre.y - height / 2.0,
+            width,
+            height,
+        )
     }
 
     pub fn width(self) -> f64 {
@@ -49,23 +59,39 @@ impl Rect {
     }
 
     pub fn centre(self) -> Position {
-        at(self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+        at(
+            self.left.midpoint(self.right),
+            self.top.midpoint(self.bottom),
+        )
     }
 
     /// The rectangle with `x` added at its left and right, and `y` at its top and bottom.
     pub fn grown(self, x: f64, y: f64) -> Self {
-        Self::around(self.centre(), self.width() + 2.0 * x, self.height() + 2.0 * y)
+        Self::around(
+            self.centre(),
+            self.width() + 2.0 * x,
+            self.height() + 2.0 * y,
+        )
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
     }
 
     pub fn contains(self, other: Self) -> bool {
-        self.left <= other.left && other.right <= self.right && self.top <= other.top && other.bottom <= self.bottom
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
     }
 
     pub fn nearest_to(self, target: Position) -> Position {
-        at(target.x.clamp(self.left, self.right), target.y.clamp(self.top, self.bottom))
+        at(
+            target.x.clamp(self.left, self.right),
+            target.y.clamp(self.top, self.bottom),
+        )
     }
 }

@@ -36,30 +36,52 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, map: &HeatMap) {
     legend::draw(canvas, chart, Vec::new());
     canvas.paragraph(&chart.y.label, size.muted_font());
 
-    let name_room = size.font().widest(&map.rows).min(size.width() * 0.27).ceil();
+    let name_room = size
+        .font()
+        .widest(&map.rows)
+        .min(size.width() * 0.27)
+        .ceil();
     let left = MARGIN + name_room + LABEL_GAP;
     let (width, height) = cell_size(map, size, canvas.right() - left);
     let x = Scale::columns(&map.columns, width, size.font());
     let y = Scale::rows(&map.rows, height, name_room, size.font());
     let area = Rect::new(left, canvas.cursor + 7.0, x.end * width, y.start * height);
     canvas.fill(area.grown(0.5, 0.5), GRID);
-    let axes = PlotAxes { area, x, y, x_title: chart.x.label.clone(), value_axis: ValueAxis::Colour };
+    let axes = PlotAxes {
+        area,
+        x,
+        y,
+        x_title: chart.x.label.clone(),
+        value_axis: ValueAxis::Colour,
+    };
     let frame = Frame::new(canvas, chart, axes);
     let mut colours = Vec::new();
     for row in &map.cells {
-        colours.push(Vec::from_iter(row.iter().map(|cell| shades.colour(cell.value))));
+        colours.push(Vec::from_iter(
+            row.iter().map(|cell| shades.colour(cell.value)),
+        ));
     }
     canvas.cells(area, &colours);
-    draw_outline(canvas, &frame, map, (width.min(height) / 6.0).clamp(1.0, 2.0));
+    draw_outline(
+        canvas,
+        &frame,
+        map,
+        (width.min(height) / 6.0).clamp(1.0, 2.0),
+    );
 
     let numbers = number_style(map, size.font(), width, height);
     let symbols = map.symbols_by_place();
-    let symbol_font = Font { size: (height * 0.8).floor().min(15.0), ..size.title_font() };
+    let symbol_font = Font {
+        size: (height * 0.8).floor().min(15.0),
+        ..size.title_font()
+    };
     for (row, column) in map.places() {
         let value = map.cells[row][column].value;
         let (label, font) = match (symbols.get(&(row, column)), numbers) {
             (Some(symbol), _) => (symbol.to_string(), symbol_font),
-            (None, Some((decimals, font))) if is_drawable(value) => (number(map.value.unit, value, decimals), font),
+            (None, Some((decimals, font))) if is_drawable(value) => {
+                (number(map.value.unit, value, decimals), font)
+            }
             _ => continue,
         };
         let middle = frame.position(column as f64 + 0.5, row as f64 + 0.5);
@@ -77,7 +99,10 @@ fn cell_size(map: &HeatMap, size: Size, room: f64) -> (f64, f64) {
         let side = width.min(48.0).min(MAX_HEIGHT / rows);
         return (side, side);
     }
-    let mut height = width.max(180.0 / rows).min(size.pick(38.0, 32.0)).min(MAX_HEIGHT / rows);
+    let mut height = width
+        .max(180.0 / rows)
+        .min(size.pick(38.0, 32.0))
+        .min(MAX_HEIGHT / rows);
     if width >= 24.0 {
         // Many rows of wide cells are drawn lower, but stay high enough for a number.
         height = height.min((400.0 / rows).max(22.0));
@@ -87,7 +112,9 @@ fn cell_size(map: &HeatMap, size: Size, room: f64) -> (f64, f64) {
 
 /// Draws where outlined cells border on others, with a pale edge that shows on dark colours.
 fn draw_outline(canvas: &Canvas, frame: &Frame, map: &HeatMap, width: f64) {
-    let Some((_, cells)) = &map.outlined else { return };
+    let Some((_, cells)) = &map.outlined else {
+        return;
+    };
     // Each edge is given by its two corners. An edge that two of the cells share cancels out.
     let mut edges = BTreeSet::new();
     let outlined = BTreeSet::from_iter(cells);
@@ -116,8 +143,11 @@ fn number_style(map: &HeatMap, font: Font, width: f64, height: f64) -> Option<(u
             continue;
         }
         let decimals = decimals(map.cells.iter().flatten(), map.value.unit, digits);
-        let widest = font.widest(drawable_values(map).map(|value| number(map.value.unit, value, decimals)));
-        let size = (font.size * (width - padding) / widest).min(max_font_size).floor();
+        let widest =
+            font.widest(drawable_values(map).map(|value| number(map.value.unit, value, decimals)));
+        let size = (font.size * (width - padding) / widest)
+            .min(max_font_size)
+            .floor();
         if size >= min_font_size {
             return Some((decimals, Font { size, ..font }));
         }
@@ -126,7 +156,11 @@ fn number_style(map: &HeatMap, font: Font, width: f64, height: f64) -> Option<(u
 }
 
 fn drawable_values(map: &HeatMap) -> impl Iterator<Item = f64> {
-    map.cells.iter().flatten().map(|cell| cell.value).filter(|&value| is_drawable(value))
+    map.cells
+        .iter()
+        .flatten()
+        .map(|cell| cell.value)
+        .filter(|&value| is_drawable(value))
 }
 
 /// The cells' colours, and the bar that explains them.
@@ -141,14 +175,20 @@ struct Shades {
 impl Shades {
     fn new(chart: &Chart, map: &HeatMap, size: Size) -> Self {
         let centre = map.centre.filter(|&centre| is_drawable(centre));
-        let values = drawable_values(map).chain(centre).chain(marked_values(chart));
+        let values = drawable_values(map)
+            .chain(centre)
+            .chain(marked_values(chart));
         let scale = Scale::tight(values, map.value.unit, 5.0, size.muted_font()).ending_on_ticks();
         let stops = match centre {
             Some(_) => DIVERGING,
             None if map.is_harm => HARM,
             None => RISING,
         };
-        Self { scale, centre, stops }
+        Self {
+            scale,
+            centre,
+            stops,
+        }
     }
 
     fn colour(&self, value: f64) -> RGBColor {
@@ -163,7 +203,11 @@ impl Shades {
         let shades = f64::from(SHADE_COUNT);
         let stop = (share * shades).round() / shades * (self.stops.len() - 1) as f64;
         let below = (stop as usize).min(self.stops.len() - 2);
-        blend(rgb(self.stops[below]), rgb(self.stops[below + 1]), stop - below as f64)
+        blend(
+            rgb(self.stops[below]),
+            rgb(self.stops[below + 1]),
+            stop - below as f64,
+        )
     }
 
     /// Draws the bar at the cursor, with the chart's marks on it.
@@ -171,17 +215,34 @@ impl Shades {
         let inset = self.scale.label_width() / 2.0;
         let right = (MARGIN + 340.0).min(canvas.right() - inset);
         let top = canvas.cursor + 1.0;
-        let area = Rect { left: MARGIN + inset, top, right, bottom: top + 16.0 };
+        let area = Rect {
+            left: MARGIN + inset,
+            top,
+            right,
+            bottom: top + 16.0,
+        };
         let x = self.scale.clone();
         let y = Scale::blank(0.0, 1.0, x.font);
-        let axes = PlotAxes { area, x, y, x_title: String::new(), value_axis: ValueAxis::X };
+        let axes = PlotAxes {
+            area,
+            x,
+            y,
+            x_title: String::new(),
+            value_axis: ValueAxis::X,
+        };
         let frame = Frame::new(canvas, chart, axes);
         let steps = 2 * SHADE_COUNT;
         let step = (self.scale.end - self.scale.start) / f64::from(steps);
         let values = (0..steps).map(|index| self.scale.start + (f64::from(index) + 0.5) * step);
         let colours = values.map(|value| self.colour(value)).collect();
         // The colours leave a strip at the top, in which the frame's bands show.
-        canvas.cells(Rect { top: top + 5.0, ..area }, &[colours]);
+        canvas.cells(
+            Rect {
+                top: top + 5.0,
+                ..area
+            },
+            &[colours],
+        );
         frame.draw_guides(canvas, chart);
     }
 }

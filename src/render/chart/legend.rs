@@ -39,10 +39,17 @@ fn data_entries(plot: &Plot) -> Vec<(String, Swatch)> {
                 entries.push((format!("and {rest} more"), Swatch::Fill(PAPER)));
             }
         }
-        Plot::Scatter(points) if points.iter().any(|point| point.on_frontier && is_drawable_point(point)) => {
+        Plot::Scatter(points)
+            if points
+                .iter()
+                .any(|point| point.on_frontier && is_drawable_point(point)) =>
+        {
             entries.push(("frontier".into(), Swatch::Line(series_pen(0, None))));
         }
-        Plot::HeatMap(HeatMap { outlined: Some((meaning, cells)), .. }) if !cells.is_empty() => {
+        Plot::HeatMap(HeatMap {
+            outlined: Some((meaning, cells)),
+            ..
+        }) if !cells.is_empty() => {
             entries.push((meaning.clone(), Swatch::Outline));
         }
         _ => {}
@@ -63,10 +70,18 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<Guide>) {
     let mut x = MARGIN;
     let mut row_height = 0.0;
     for (label, swatch) in &entries {
-        let indent = if let Swatch::Line(_) = swatch { 28.0 } else { 18.0 };
+        let indent = if let Swatch::Line(_) = swatch {
+            28.0
+        } else {
+            18.0
+        };
         let label = font.wrapped(label, canvas.right() - MARGIN - indent, 2);
         // A label of two lines has its row to itself.
-        let width = if label.contains('\n') { canvas.right() } else { indent + font.width(&label) };
+        let width = if label.contains('\n') {
+            canvas.right()
+        } else {
+            indent + font.width(&label)
+        };
         if x + width > canvas.right() {
             x = MARGIN;
             canvas.cursor += row_height;

@@ -15,7 +15,10 @@ pub(super) struct Guide<'a> {
 
 /// The chart's guides, each with dashes of its own.
 pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
-    let x_is_named = matches!(chart.plot, Plot::Bars { .. } | Plot::Ranking { .. } | Plot::HeatMap(_));
+    let x_is_named = matches!(
+        chart.plot,
+        Plot::Bars { .. } | Plot::Ranking { .. } | Plot::HeatMap(_)
+    );
     let mut guides = Vec::new();
     for mark in &chart.marks {
         let (label, value, is_level) = match mark {
@@ -25,7 +28,16 @@ pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
         };
         if is_drawable(value) {
             let dashes = Some(DASHES[guides.len() % DASHES.len()]);
-            guides.push(Guide { label, value, is_level, pen: Pen { colour: INK, width: 1.3, dashes } });
+            guides.push(Guide {
+                label,
+                value,
+                is_level,
+                pen: Pen {
+                    colour: INK,
+                    width: 1.3,
+                    dashes,
+                },
+            });
         }
     }
     guides
@@ -39,12 +51,16 @@ pub(super) fn levels(chart: &Chart) -> impl Iterator<Item = Guide<'_>> {
 /// The label and the ends of each band. A band is open at an end that is undefined.
 pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (&str, [f64; 2])> {
     chart.marks.iter().filter_map(|mark| match mark {
-        Mark::Band { label, low, high } => Some((label.as_str(), [low.max(f64::MIN), high.min(f64::MAX)])),
+        Mark::Band { label, low, high } => {
+            Some((label.as_str(), [low.max(f64::MIN), high.min(f64::MAX)]))
+        }
         _ => None,
     })
 }
 
 /// The values that the axis of values must cover to show the marks.
 pub(super) fn marked_values(chart: &Chart) -> impl Iterator<Item = f64> {
-    levels(chart).map(|guide| guide.value).chain(bands(chart).flat_map(|(_, ends)| ends))
+    levels(chart)
+        .map(|guide| guide.value)
+        .chain(bands(chart).flat_map(|(_, ends)| ends))
 }

@@ -52,7 +52,12 @@ pub(super) fn svg_with_ends(chart: &Chart, size: Size) -> (String, Option<[f64; 
         Plot::Bars { categories, series } => bars::vertical(canvas, chart, categories, series),
         Plot::Ranking { categories, series } => bars::horizontal(canvas, chart, categories, series),
         Plot::Lines { x, series } => line_ends = curves::lines(canvas, chart, x, series),
-        Plot::Histogram { first, width, values, tone } => {
+        Plot::Histogram {
+            first,
+            width,
+            values,
+            tone,
+        } => {
             curves::histogram(canvas, chart, *first, *width, values, *tone);
         }
         Plot::Stack { x, series } => curves::stack(canvas, chart, x, series),

@@ -21,13 +21,20 @@ pub(crate) fn png(svg: &str) -> io::Result<Vec<u8>> {
         fonts.set_sans_serif_family("DejaVu Sans");
         fonts
     });
-    let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+    let resolvers = Resolvers {
+        font: &fonts,
+        ..Resolvers::default()
+    };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(failure)?;
     let density = DENSITY.min(MAX_HEIGHT / tree.size().height());
     let width = (tree.size().width() * density).ceil() as u32;
     let height = (tree.size().height() * density).ceil() as u32;
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("it has no size"))?;
-    resvg::render(&tree, Transform::from_scale(density, density), &mut pixels.as_mut());
+    resvg::render(
+        &tree,
+        Transform::from_scale(density, density),
+        &mut pixels.as_mut(),
+    );
     pixels.encode_png().map_err(failure)
 }
 
@@ -37,5 +44,7 @@ fn failure(cause: impl std::fmt::Display) -> io::Error {
 
 /// The characters that [`png`] would draw as boxes, because its font lacks them.
 pub(crate) fn missing_glyphs(svg: &str) -> Vec<char> {
-    svg.chars().filter(|&c| !c.is_ascii() && REGULAR.glyphs.glyph_id(c).0 == 0).collect()
+    svg.chars()
+        .filter(|&c| !c.is_ascii() && REGULAR.glyphs.glyph_id(c).0 == 0)
+        .collect()
 }

@@ -35,7 +35,13 @@ pub(super) struct Tick {
 impl Scale {
     /// An axis without ticks.
     pub fn blank(start: f64, end: f64, font: Font) -> Self {
-        Self { start, end, ticks: Vec::new(), font, numbering: None }
+        Self {
+            start,
+            end,
+            ticks: Vec::new(),
+            font,
+            numbering: None,
+        }
     }
 
     /// An axis of numbers that ends at the least and the greatest of `values`, and has at most
@@ -45,7 +51,9 @@ impl Scale {
         // The step is the least 1, 2 or 5 times a power of ten that is long enough.
         let least = (range.end - range.start) / steps;
         let power = 10_f64.powf(least.log10().floor());
-        let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least * 0.999);
+        let digit = [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|digit| digit * power >= least * 0.999);
         let mut step = digit.unwrap_or(10.0) * power;
         if unit == Unit::Whole {
             step = step.max(1.0);
@@ -55,7 +63,9 @@ impl Scale {
 
     /// Extends an axis of numbers to the next tick at each end.
     pub fn ending_on_ticks(self) -> Self {
-        let Some((step, unit)) = self.numbering else { return self };
+        let Some((step, unit)) = self.numbering else {
+            return self;
+        };
         // A value that is barely past a tick does not get a whole further step.
         let start = ((self.start / step + 0.15).floor() * step).min(self.start);
         let end = ((self.end / step - 0.15).ceil() * step).max(self.end);
@@ -91,45 +101,81 @@ impl Scale {
                 return Self::named(names, 1.0, room, 3, font);
             }
         }
-        if names.iter().all(|name| name.trim_end_matches(['%', '+']).parse::<f64>().is_ok()) {
+        if names
+            .iter()
+            .all(|name| name.trim_end_matches(['%', '+']).parse::<f64>().is_ok())
+        {
             let spacing = (font.widest(names) + 10.0) / column_width;
             return Self::named(names, spacing, f64::INFINITY, 1, font);
         }
         let spacing = (font.size + 1.0) / column_width;
-        Self::named(names, spacing, ROTATED_NAME_LENGTH, 1, Font { is_rotated: true, ..font })
+        Self::named(
+            names,
+            spacing,
+            ROTATED_NAME_LENGTH,
+            1,
+            Font {
+                is_rotated: true,
+                ..font
+            },
+        )
     }
 
     /// A vertical axis with a row for each name, one unit and `row_height` pixels high, from the
     /// top down. The names are wrapped to the width `room`, and thinned out if the rows are low.
     pub fn rows(names: &[String], row_height: f64, room: f64, font: Font) -> Self {
         let is_low = row_height <= font.size;
-        let spacing = if is_low { (font.line_height() + 4.0) / row_height } else { 1.0 };
-        let max_lines = if row_height < 2.0 * font.line_height() { 1 } else { 2 };
+        let spacing = if is_low {
+            (font.line_height() + 4.0) / row_height
+        } else {
+            1.0
+        };
+        let max_lines = if row_height < 2.0 * font.line_height() {
+            1
+        } else {
+            2
+        };
         let scale = Self::named(names, spacing, room, max_lines, font);
-        Self { start: scale.end, end: 0.0, ..scale }
+        Self {
+            start: scale.end,
+            end: 0.0,
+            ..scale
+        }
     }
 
     /// An axis with one unit for each name, whose labels are at least `spacing` units apart.
     fn named(names: &[String], spacing: f64, room: f64, max_lines: usize, font: Font) -> Self {
         let least = spacing.ceil() as usize;
         let mut round_strides = [1, 2, 5, 10, 20, 25, 50, 100].into_iter();
-        let stride = round_strides.find(|&stride| stride >= least).unwrap_or(least);
+        let stride = round_strides
+            .find(|&stride| stride >= least)
+            .unwrap_or(least);
         // Where the names count in ones, the labels land on multiples of the stride.
         let mut numbers = names.iter().take(stride).map(|name| name.parse::<i64>());
         let first = numbers.position(|number| number.is_ok_and(|n| n % stride as i64 == 0));
         let mut scale = Self::blank(0.0, names.len() as f64, font);
         for index in (first.unwrap_or(0)..names.len()).step_by(stride) {
             let label = font.wrapped(&names[index], room, max_lines);
-            scale.ticks.push(Tick { value: index as f64 + 0.5, label });
+            scale.ticks.push(Tick {
+                value: index as f64 + 0.5,
+                label,
+            });
         }
         scale
     }
 
     /// Widens an axis of numbers at each end by this share of its range.
     pub fn padded(self, share: f64) -> Self {
-        let Some((step, unit)) = self.numbering else { return self };
+        let Some((step, unit)) = self.numbering else {
+            return self;
+        };
         let padding = (self.end - self.start) * share;
-        Self::numbered(self.start - padding..self.end + padding, step, unit, self.font)
+        Self::numbered(
+            self.start - padding..self.end + padding,
+            step,
+            unit,
+            self.font,
+        )
     }
 
     /// How far along the axis `value` lies, from 0 to 1.
@@ -145,7 +191,10 @@ impl Scale {
         if self.font.is_rotated {
             return self.label_width();
         }
-        self.ticks.iter().map(|tick| self.font.height(&tick.label)).fold(0.0, f64::max)
+        self.ticks
+            .iter()
+            .map(|tick| self.font.height(&tick.label))
+            .fold(0.0, f64::max)
     }
 }
 

@@ -15,13 +15,26 @@ const RADIUS: f64 = 4.5;
 /// The gaps that are tried between a point and its label. Past the first, a thin line joins them.
 const GAPS: [f64; 4] = [8.0, 18.0, 32.0, 50.0];
 /// The directions in which a label is tried at each gap, best first.
-const DIRECTIONS: [(i8, i8); 8] = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
+const DIRECTIONS: [(i8, i8); 8] = [
+    (1, 0),
+    (-1, 0),
+    (0, -1),
+    (0, 1),
+    (1, 1),
+    (-1, -1),
+    (1, -1),
+    (-1, 1),
+];
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let mut points = Vec::from_iter(points);
     points.retain(|point| is_drawable_point(point));
     // The frontier comes first, so that its points get the best places for their labels.
-    points.sort_by(|a, b| b.on_frontier.cmp(&a.on_frontier).then(a.x.value.total_cmp(&b.x.value)));
+    points.sort_by(|a, b| {
+        b.on_frontier
+            .cmp(&a.on_frontier)
+            .then(a.x.value.total_cmp(&b.x.value))
+    });
     let frontier_size = points.partition_point(|point| point.on_frontier);
     let places = Vec::from_iter(extent(points.iter().map(|point| &point.x)));
     let x = place_scale(canvas, chart, &places, false).padded(0.07);
@@ -29,8 +42,14 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
     let frame = Frame::standard(canvas, chart, x, y);
     frame.draw_guides(canvas, chart);
 
-    let mut placer = LabelPlacer { plot: frame.area, shapes: Vec::new(), labels: Vec::new() };
-    let centres = points.iter().map(|point| frame.position(point.x.value, point.y.value));
+    let mut placer = LabelPlacer {
+        plot: frame.area,
+        shapes: Vec::new(),
+        labels: Vec::new(),
+    };
+    let centres = points
+        .iter()
+        .map(|point| frame.position(point.x.value, point.y.value));
     let centres = Vec::from_iter(centres);
     for ends in centres[..frontier_size].windows(2) {
         canvas.line(ends, series_pen(0, None));
@@ -41,7 +60,12 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
         let [bottom, top] = interval(&point.y).map(|y| frame.position(point.x.value, y));
         for [from, to] in [[left, right], [top, bottom]] {
             canvas.line(&[from, to], Pen::solid(MUTED, 1.0));
-            let whisker = Rect { left: from.x, top: from.y, right: to.x, bottom: to.y };
+            let whisker = Rect {
+                left: from.x,
+                top: from.y,
+                right: to.x,
+                bottom: to.y,
+            };
             placer.shapes.push(whisker.grown(1.0, 1.0));
         }
         placer.shapes.push(dot_area(*centre));
@@ -50,7 +74,11 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, points: &[Point]) {
         let tone = (frontier_size > 0 && !point.on_frontier).then_some(Tone::Neutral);
         let centre = (point.x.value, point.y.value);
         frame.draw(Circle::new(centre, subpixels(RADIUS + 1.0), PAPER.filled()));
-        frame.draw(Circle::new(centre, subpixels(RADIUS), series_pen(0, tone).colour.filled()));
+        frame.draw(Circle::new(
+            centre,
+            subpixels(RADIUS),
+            series_pen(0, tone).colour.filled(),
+        ));
     }
 
     let mut unplaced = 0;
@@ -128,7 +156,10 @@ fn squares_along(from: Position, to: Position) -> impl Iterator<Item = Rect> {
     let steps = ((to.x - from.x).hypot(to.y - from.y) / 3.0).ceil();
     (1..steps as usize).map(move |step| {
         let share = step as f64 / steps;
-        let centre = at(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share);
+        let centre = at(
+            from.x + (to.x - from.x) * share,
+            from.y + (to.y - from.y) * share,
+        );
         Rect::around(centre, 2.0, 2.0)
     })
 }

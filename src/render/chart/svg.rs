@@ -10,7 +10,9 @@ use std::fmt::Write;
 use maud::Render;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontTransform, RGBColor};
-use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
+};
 
 use super::font::{Font, drawable};
 use super::geometry::{Rect, SUBPIXELS, subpixels};
@@ -37,8 +39,8 @@ impl SvgBackend {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {right} {bottom}\" role=\"img\" font-family=\"{FONTS}\" fill=\"none\" \
-             stroke-linejoin=\"round\">\n<title>{title}</title>\n\
-             <rect width=\"{right}\" height=\"{bottom}\" fill=\"#FFF\"/>\n{}</svg>\n",
+             stroke-linejoin=\"round\">\n<title>{title}</title>\n<rect width=\"{right}\" \
+             height=\"{bottom}\" fill=\"#FFF\"/>\n{}</svg>\n",
             self.elements
         )
     }
@@ -51,7 +53,9 @@ impl SvgBackend {
             Some(dashes) => format!(r#"stroke-dasharray="{dashes}""#),
             None => r#"stroke-linecap="round""#.into(),
         };
-        self.add(format!(r#"<polyline points="{points}" {stroke} stroke-width="{width}" {pattern}/>"#));
+        self.add(format!(
+            r#"<polyline points="{points}" {stroke} stroke-width="{width}" {pattern}/>"#
+        ));
     }
 
     /// Writes each line of `text`. `anchor` says which part of the whole text lies at `position`.
@@ -80,10 +84,13 @@ impl SvgBackend {
             VPos::Bottom => -font.height(text),
             _ => -font.height(text) / 2.0,
         };
-        let mut baseline = y + subpixels(top + font.line_height() / 2.0 + BASELINE_DROP * font.size);
+        let mut baseline =
+            y + subpixels(top + font.line_height() / 2.0 + BASELINE_DROP * font.size);
         for line in text.lines() {
             let line = drawable(line).render().0;
-            self.add(format!(r#"<text x="{x}" y="{baseline}" {style}>{line}</text>"#));
+            self.add(format!(
+                r#"<text x="{x}" y="{baseline}" {style}>{line}</text>"#
+            ));
             baseline += subpixels(font.line_height());
         }
     }
@@ -107,7 +114,9 @@ impl SvgBackend {
         let left = subpixels(area.left);
         let top = area.top * SUBPIXELS + height / 2.0;
         let transform = format!("translate({left} {top:.1}) scale({width:.4} {height:.4})");
-        self.add(format!(r#"<g transform="{transform}" shape-rendering="crispEdges">"#));
+        self.add(format!(
+            r#"<g transform="{transform}" shape-rendering="crispEdges">"#
+        ));
         for (rgb, path) in paths {
             let stroke = paint("stroke", BackendColor { rgb, alpha: 1.0 });
             self.add(format!(r#"<path d="{path}" {stroke}/>"#));
@@ -148,11 +157,20 @@ impl DrawingBackend for SvgBackend {
         self.draw_circle(point, 1, &colour, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> DrawResult {
+    fn draw_line<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+    ) -> DrawResult {
         self.draw_path([from, to], style)
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> DrawResult {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> DrawResult {
         if style.color().alpha > 0.0 {
             let width = f64::from(style.stroke_width()) / SUBPIXELS;
             self.line(path, Pen::solid(opaque(style.color()), width));
@@ -170,7 +188,10 @@ impl DrawingBackend for SvgBackend {
         let (x, y) = top_left;
         let width = bottom_right.0 - x;
         let height = bottom_right.1 - y;
-        self.fill(format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#), style)
+        self.fill(
+            format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#),
+            style,
+        )
     }
 
     fn draw_circle<S: BackendStyle>(
@@ -189,10 +210,18 @@ impl DrawingBackend for SvgBackend {
         corners: I,
         style: &S,
     ) -> DrawResult {
-        self.fill(format!(r#"polygon points="{}""#, point_list(corners)), style)
+        self.fill(
+            format!(r#"polygon points="{}""#, point_list(corners)),
+            style,
+        )
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, position: BackendCoord) -> DrawResult {
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        text: &str,
+        style: &S,
+        position: BackendCoord,
+    ) -> DrawResult {
         let font = Font {
             is_rotated: matches!(style.transform(), FontTransform::Rotate270),
             ..Font::regular(style.size(), opaque(style.color()))

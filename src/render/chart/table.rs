@@ -18,15 +18,28 @@ pub(crate) fn table_for_programs(chart: &Chart) -> Table {
             add_places(&mut table, &chart.x, x);
             add_series(&mut table, &chart.y, series);
         }
-        Plot::Histogram { first, width, values, .. } => {
+        Plot::Histogram {
+            first,
+            width,
+            values,
+            ..
+        } => {
             let width = i64::from(*width);
             let starts = (0..values.len() as i64).map(|bin| i64::from(*first) + bin * width);
-            add_column(&mut table, exact_column(&chart.x), starts.clone().map(Cell::Integer));
+            add_column(
+                &mut table,
+                exact_column(&chart.x),
+                starts.clone().map(Cell::Integer),
+            );
             if width > 1 {
                 let ends = starts.map(|start| Cell::Integer(start + width - 1));
                 add_column(&mut table, Column::plain("up_to", "up to"), ends);
             }
-            add_column(&mut table, estimate_column(&chart.y), values.iter().copied());
+            add_column(
+                &mut table,
+                estimate_column(&chart.y),
+                values.iter().copied(),
+            );
         }
         Plot::Scatter(points) => add_points(&mut table, chart, points),
         Plot::HeatMap(map) => add_cells(&mut table, chart, map),
@@ -65,10 +78,17 @@ fn add_names(table: &mut Table, axis: &Axis, names: &[String]) {
 }
 
 fn add_places(table: &mut Table, axis: &Axis, places: &[f64]) {
-    let column = Column { kind: axis.kind, ..exact_column(axis) };
+    let column = Column {
+        kind: axis.kind,
+        ..exact_column(axis)
+    };
     // An `f64` holds every whole number below 1e15 exactly.
     if !axis.unit.is_fraction() && places.iter().all(|x| x.fract() == 0.0 && x.abs() < 1e15) {
-        add_column(table, column, places.iter().map(|&x| Cell::Integer(x as i64)));
+        add_column(
+            table,
+            column,
+            places.iter().map(|&x| Cell::Integer(x as i64)),
+        );
     } else {
         add_column(table, column, places.iter().map(|&x| Cell::Number(x)));
     }
@@ -81,7 +101,11 @@ fn add_series(table: &mut Table, axis: &Axis, series: &[Series]) {
             [_] => estimate_column(axis),
             _ => Column::estimate(field_name(&one.name), &one.name, axis.unit),
         };
-        add_column(table, column, (0..table.rows.len()).map(|row| estimate_at(one, row)));
+        add_column(
+            table,
+            column,
+            (0..table.rows.len()).map(|row| estimate_at(one, row)),
+        );
     }
 }
 
@@ -92,17 +116,33 @@ fn add_points(table: &mut Table, chart: &Chart, points: &[Point]) {
         estimate_column(&chart.y),
         Column::plain("on_frontier", "On the frontier"),
     ];
-    for Point { label, x, y, on_frontier } in points.iter().cloned() {
-        table.rows.push(vec![label.into(), x.into(), y.into(), on_frontier.into()]);
+    for Point {
+        label,
+        x,
+        y,
+        on_frontier,
+    } in points.iter().cloned()
+    {
+        table
+            .rows
+            .push(vec![label.into(), x.into(), y.into(), on_frontier.into()]);
     }
 }
 
 fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
-    table.columns = vec![exact_column(&chart.y), exact_column(&chart.x), estimate_column(&map.value)];
+    table.columns = vec![
+        exact_column(&chart.y),
+        exact_column(&chart.x),
+        estimate_column(&map.value),
+    ];
     for (row, column) in map.places() {
         let row_name = map.rows[row].as_str();
         let column_name = map.columns[column].as_str();
-        table.rows.push(vec![row_name.into(), column_name.into(), map.cells[row][column].into()]);
+        table.rows.push(vec![
+            row_name.into(),
+            column_name.into(),
+            map.cells[row][column].into(),
+        ]);
     }
     if let Some((meaning, cells)) = &map.outlined {
         let outlined: HashSet<_> = cells.iter().collect();
@@ -111,8 +151,11 @@ fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
     }
     if !map.symbols.is_empty() {
         let symbols = map.symbols_by_place();
-        let cells =
-            map.places().map(|place| symbols.get(&place).map_or(Cell::Empty, |symbol| symbol.to_string().into()));
+        let cells = map.places().map(|place| {
+            symbols
+                .get(&place)
+                .map_or(Cell::Empty, |symbol| symbol.to_string().into())
+        });
         add_column(table, Column::plain("symbol", "Symbol"), cells);
     }
 }
@@ -122,12 +165,17 @@ fn exact_column(axis: &Axis) -> Column {
 }
 
 fn estimate_column(axis: &Axis) -> Column {
-    Column { has_interval: true, ..exact_column(axis) }
+    Column {
+        has_interval: true,
+        ..exact_column(axis)
+    }
 }
 
 /// The name of a label's column for programs: `Win rate` becomes `win_rate`.
 fn field_name(label: &str) -> String {
     let words = label.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
-    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_").to_lowercase();
+    let name = Vec::from_iter(words.filter(|word| !word.is_empty()))
+        .join("_")
+        .to_lowercase();
     if name.is_empty() { "name".into() } else { name }
 }

@@ -15,11 +15,17 @@ use super::{Size, png, svg, table_for_programs};
 use crate::document::{Axis, Chart, HeatMap, Mark, Plot, Series};
 
 const WIN_RATES: [f64; 4] = [0.281, 0.261, 0.241, 0.221];
-const LONG: &str =
-    "a-strategy-with-a-very-long-name and WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW 長い名前 ";
+const LONG: &str = "a-strategy-with-a-very-long-name and \
+                    WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW 長い名前 ";
 
 fn chart(plot: Plot) -> Chart {
-    Chart::new("sample", "Does the first seat win more?", Axis::plain("Seat"), Axis::rate("Win rate"), plot)
+    Chart::new(
+        "sample",
+        "Does the first seat win more?",
+        Axis::plain("Seat"),
+        Axis::rate("Win rate"),
+        plot,
+    )
 }
 
 fn counted(count: usize) -> Vec<String> {
@@ -28,7 +34,10 @@ fn counted(count: usize) -> Vec<String> {
 
 fn seats() -> Chart {
     let series = vec![Series::new("", WIN_RATES.map(|rate| about(rate, 0.008)))];
-    chart(Plot::Bars { categories: counted(4), series })
+    chart(Plot::Bars {
+        categories: counted(4),
+        series,
+    })
 }
 
 /// A length in pixels.
@@ -37,13 +46,18 @@ fn length(node: Node, attribute: &str) -> f64 {
 }
 
 fn elements<'a>(xml: &'a Xml, tag: &str) -> Vec<Node<'a, 'a>> {
-    xml.descendants().filter(|node| node.has_tag_name(tag)).collect()
+    xml.descendants()
+        .filter(|node| node.has_tag_name(tag))
+        .collect()
 }
 
 /// The area that a `<text>` covers, less what rounding to subpixels may add.
 fn covered_area(text: Node) -> Rect {
     let size = length(text, "font-size");
-    let font = Font { is_bold: text.has_attribute("font-weight"), ..Font::regular(size, INK) };
+    let font = Font {
+        is_bold: text.has_attribute("font-weight"),
+        ..Font::regular(size, INK)
+    };
     let width = font.width(text.text().unwrap_or_default());
     let x = length(text, "x");
     let y = length(text, "y") - BASELINE_DROP * size;
@@ -68,11 +82,20 @@ fn assert_tidy(chart: &Chart) {
         let paper = elements(&xml, "rect")[0];
         let picture = Rect::new(0.0, 0.0, size.width(), length(paper, "height"));
         let mut labels: Vec<Rect> = Vec::new();
-        for text in elements(&xml, "text").into_iter().filter(Node::has_children) {
+        for text in elements(&xml, "text")
+            .into_iter()
+            .filter(Node::has_children)
+        {
             let label = covered_area(text);
-            assert!(picture.contains(label), "{size:?}: {label:?} is clipped in {chart:?}");
+            assert!(
+                picture.contains(label),
+                "{size:?}: {label:?} is clipped in {chart:?}"
+            );
             let other = labels.iter().find(|other| other.overlaps(label));
-            assert!(other.is_none(), "{size:?}: {label:?} overlaps {other:?} in {chart:?}");
+            assert!(
+                other.is_none(),
+                "{size:?}: {label:?} overlaps {other:?} in {chart:?}"
+            );
             labels.push(label);
         }
     }
@@ -82,29 +105,52 @@ fn assert_tidy(chart: &Chart) {
 fn typical_charts_are_tidy_and_have_their_numbers() {
     let charts = each_kind("seat ", &WIN_RATES, 5, 3);
     charts.iter().for_each(assert_tidy);
-    let rows: Vec<usize> = charts.iter().map(|chart| table_for_programs(chart).rows.len()).collect();
+    let rows: Vec<usize> = charts
+        .iter()
+        .map(|chart| table_for_programs(chart).rows.len())
+        .collect();
     assert_eq!(rows, [5, 5, 5, 5, 5, 5, 15, 15]);
 }
 
 #[test]
 fn awkward_charts_are_tidy() {
-    let odd = [0.0, 0.25, 0.3, 1.0, -0.4, 17.0, 1e-22, 4e12, 1e300, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+    let odd = [
+        0.0,
+        0.25,
+        0.3,
+        1.0,
+        -0.4,
+        17.0,
+        1e-22,
+        4e12,
+        1e300,
+        f64::NAN,
+        f64::INFINITY,
+        f64::NEG_INFINITY,
+    ];
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..60 {
         let count = random.random_range(1..=4);
         let values = Vec::from_iter((0..count).map(|_| *odd.choose(&mut random).unwrap()));
-        let text = ["", "seat ", "a few short words ", LONG].choose(&mut random).unwrap();
+        let text = ["", "seat ", "a few short words ", LONG]
+            .choose(&mut random)
+            .unwrap();
         let places = [0, 1, 2, 7, 40].choose(&mut random).unwrap();
         let series = [0, 1, 3, 10].choose(&mut random).unwrap();
-        each_kind(text, &values, *places, *series).iter().for_each(assert_tidy);
+        each_kind(text, &values, *places, *series)
+            .iter()
+            .for_each(assert_tidy);
     }
 }
 
 /// A square heat map whose values rise smoothly from one corner to the other.
 fn smooth_map(side: usize) -> HeatMap {
-    HeatMap::new(counted(side), counted(side), Axis::rate("Win rate"), |row, column| {
-        about(((row * column) as f64).sqrt() / side as f64, 0.003)
-    })
+    HeatMap::new(
+        counted(side),
+        counted(side),
+        Axis::rate("Win rate"),
+        |row, column| about(((row * column) as f64).sqrt() / side as f64, 0.003),
+    )
 }
 
 #[test]
@@ -114,8 +160,16 @@ fn large_charts_make_small_files() {
     let plots = [
         Plot::HeatMap(with_symbols(smooth_map(64), "goal")),
         Plot::HeatMap(smooth_map(316)),
-        Plot::Lines { x, series: vec![Series::new("", values.clone())] },
-        Plot::Histogram { first: 1, width: 1, values, tone: None },
+        Plot::Lines {
+            x,
+            series: vec![Series::new("", values.clone())],
+        },
+        Plot::Histogram {
+            first: 1,
+            width: 1,
+            values,
+            tone: None,
+        },
     ];
     for chart in plots.map(chart) {
         assert_tidy(&chart);
@@ -128,8 +182,15 @@ fn bars_end_where_the_axis_says() {
     let svg = svg(&seats(), Size::Wide);
     let xml = Xml::parse(&svg).unwrap();
     let texts = elements(&xml, "text");
-    let [zero, fifth] =
-        ["0%", "20%"].map(|label| length(*texts.iter().find(|text| text.text() == Some(label)).unwrap(), "y"));
+    let [zero, fifth] = ["0%", "20%"].map(|label| {
+        length(
+            *texts
+                .iter()
+                .find(|text| text.text() == Some(label))
+                .unwrap(),
+            "y",
+        )
+    });
     // The first rectangle is the paper.
     let bars = &elements(&xml, "rect")[1..];
     assert_eq!(bars.len(), 4);
@@ -144,7 +205,9 @@ fn a_guide_is_dashed_and_the_numbers_among_the_bars_have_a_halo() {
     let svg = svg(&seats().marked(Mark::fair(0.25)), Size::Wide);
     let xml = Xml::parse(&svg).unwrap();
     let lines = elements(&xml, "polyline");
-    let dashed = lines.iter().filter(|line| line.has_attribute("stroke-dasharray"));
+    let dashed = lines
+        .iter()
+        .filter(|line| line.has_attribute("stroke-dasharray"));
     assert_eq!(dashed.count(), 2, "the guide, and its swatch in the legend");
     let mut texts = elements(&xml, "text");
     texts.retain(|text| text.has_attribute("paint-order"));
@@ -154,7 +217,11 @@ fn a_guide_is_dashed_and_the_numbers_among_the_bars_have_a_halo() {
 
 fn pixel_colours(svg: &str) -> Vec<RGBColor> {
     let pixels = Pixmap::decode_png(&png(svg).unwrap()).unwrap();
-    pixels.pixels().iter().map(|pixel| RGBColor(pixel.red(), pixel.green(), pixel.blue())).collect()
+    pixels
+        .pixels()
+        .iter()
+        .map(|pixel| RGBColor(pixel.red(), pixel.green(), pixel.blue()))
+        .collect()
 }
 
 /// The width of a narrow chart's PNG.
@@ -163,7 +230,13 @@ const PNG_WIDTH: usize = 680;
 #[test]
 fn a_png_has_the_bars_and_the_title() {
     let colours = pixel_colours(&svg(&seats(), Size::Narrow));
-    assert!(colours.iter().filter(|&&colour| colour == series_fill(0, None)).count() > 50_000);
+    assert!(
+        colours
+            .iter()
+            .filter(|&&colour| colour == series_fill(0, None))
+            .count()
+            > 50_000
+    );
     let title = &colours[..PNG_WIDTH * 60];
     assert!(title.iter().filter(|colour| colour.0 < 100).count() > 1_000);
 }
@@ -177,8 +250,15 @@ fn each_cell_has_its_own_shade() {
     }
     // The cells fill the empty picture, and each is 20 by 4 pixels in the PNG.
     let canvas = Canvas::new(Size::Narrow);
-    canvas.cells(Rect::new(0.0, 0.0, Size::Narrow.width(), 2.0 * MARGIN), &rows);
+    canvas.cells(
+        Rect::new(0.0, 0.0, Size::Narrow.width(), 2.0 * MARGIN),
+        &rows,
+    );
     for (index, colour) in pixel_colours(&canvas.to_svg("")).into_iter().enumerate() {
-        assert_eq!(colour, rows[index / PNG_WIDTH / 4][index % PNG_WIDTH / 20], "pixel {index}");
+        assert_eq!(
+            colour,
+            rows[index / PNG_WIDTH / 4][index % PNG_WIDTH / 20],
+            "pixel {index}"
+        );
     }
 }

@@ -17,7 +17,9 @@ pub(super) const BAND: RGBColor = rgb(0xE2EFDD);
 pub(super) const PAPER: RGBColor = rgb(0xFFFFFF);
 
 /// Six of Okabe and Ito's colours and two of Paul Tol's, all chosen for colour-blind readers.
-const PALETTE: [u32; 8] = [0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288, 0x999933];
+const PALETTE: [u32; 8] = [
+    0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288, 0x999933,
+];
 /// The palette is used in three variations, so this many series can be told apart.
 pub(super) const DISTINCT_SERIES: usize = 3 * PALETTE.len();
 /// The lengths of the dashes and gaps of each kind of dashed line, in subpixels.
@@ -36,7 +38,10 @@ impl Size {
     }
 
     pub(super) fn title_font(self) -> Font {
-        Font { is_bold: true, ..Font::regular(self.pick(16.0, 14.0), INK) }
+        Font {
+            is_bold: true,
+            ..Font::regular(self.pick(16.0, 14.0), INK)
+        }
     }
 
     pub(super) fn font(self) -> Font {
@@ -44,12 +49,18 @@ impl Size {
     }
 
     pub(super) fn muted_font(self) -> Font {
-        Font { colour: MUTED, ..self.font() }
+        Font {
+            colour: MUTED,
+            ..self.font()
+        }
     }
 
     /// The font of labels that lie among the data.
     pub(super) fn data_font(self) -> Font {
-        Font { has_halo: true, ..Font::regular(self.pick(12.0, 11.0), INK) }
+        Font {
+            has_halo: true,
+            ..Font::regular(self.pick(12.0, 11.0), INK)
+        }
     }
 
     pub(super) fn pick(self, wide: f64, narrow: f64) -> f64 {
@@ -68,7 +79,11 @@ pub(super) struct Pen {
 
 impl Pen {
     pub fn solid(colour: RGBColor, width: f64) -> Self {
-        Self { colour, width, dashes: None }
+        Self {
+            colour,
+            width,
+            dashes: None,
+        }
     }
 }
 
@@ -95,7 +110,11 @@ pub(super) fn series_pen(index: usize, tone: Option<Tone>) -> Pen {
         Some(Tone::Faint) => 0xD3D8DE,
     };
     let dashes = [None, Some(DASHES[0]), Some(DASHES[1])][index / PALETTE.len() % 3];
-    Pen { colour: rgb(hex), width: 2.2, dashes }
+    Pen {
+        colour: rgb(hex),
+        width: 2.2,
+        dashes,
+    }
 }
 
 /// The fill of the series at `index`. When the colours run out they repeat, paler and then darker.
@@ -109,8 +128,8 @@ pub(super) fn series_fill(index: usize, tone: Option<Tone>) -> RGBColor {
 /// The colour that lies `share` of the way from `from` to `to`.
 pub(super) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
     let channels = [(from.0, to.0), (from.1, to.1), (from.2, to.2)];
-    let [red, green, blue] =
-        channels.map(|(from, to)| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8);
+    let [red, green, blue] = channels
+        .map(|(from, to)| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8);
     RGBColor(red, green, blue)
 }
 

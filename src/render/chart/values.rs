@@ -16,7 +16,9 @@ pub(super) fn is_drawable_point(point: &Point) -> bool {
 /// Whether there is nothing to draw.
 pub(super) fn is_blank(plot: &Plot) -> bool {
     match plot {
-        Plot::Bars { categories, series } | Plot::Ranking { categories, series } => are_blank(series, categories.len()),
+        Plot::Bars { categories, series } | Plot::Ranking { categories, series } => {
+            are_blank(series, categories.len())
+        }
         Plot::Lines { x, series } | Plot::Stack { x, series } => are_blank(series, x.len()),
         Plot::Histogram { values, .. } => extent(values).next().is_none(),
         Plot::Scatter(points) => !points.iter().any(is_drawable_point),
@@ -29,12 +31,18 @@ pub(super) fn is_blank(plot: &Plot) -> bool {
 
 /// Whether no series has an estimate that can be drawn among its first `count`.
 fn are_blank(series: &[Series], count: usize) -> bool {
-    series.iter().all(|one| extent(one.values.iter().take(count)).next().is_none())
+    series
+        .iter()
+        .all(|one| extent(one.values.iter().take(count)).next().is_none())
 }
 
 /// The estimate of `series` at `index`, which is undefined if the series is too short.
 pub(super) fn estimate_at(series: &Series, index: usize) -> Estimate {
-    series.values.get(index).copied().unwrap_or(Estimate::UNDEFINED)
+    series
+        .values
+        .get(index)
+        .copied()
+        .unwrap_or(Estimate::UNDEFINED)
 }
 
 pub(super) fn all_estimates(series: &[Series]) -> impl Iterator<Item = &Estimate> {
@@ -42,24 +50,39 @@ pub(super) fn all_estimates(series: &[Series]) -> impl Iterator<Item = &Estimate
 }
 
 /// The numbers that an axis must cover to show these estimates with their intervals.
-pub(super) fn extent<'a>(estimates: impl IntoIterator<Item = &'a Estimate>) -> impl Iterator<Item = f64> {
-    let drawn = estimates.into_iter().filter(|estimate| is_drawable(estimate.value));
+pub(super) fn extent<'a>(
+    estimates: impl IntoIterator<Item = &'a Estimate>,
+) -> impl Iterator<Item = f64> {
+    let drawn = estimates
+        .into_iter()
+        .filter(|estimate| is_drawable(estimate.value));
     drawn.flat_map(|estimate| [estimate.value, estimate.low, estimate.high])
 }
 
 /// The ends of an estimate's interval. An end that is undefined is put at the value.
 pub(super) fn interval(estimate: &Estimate) -> [f64; 2] {
-    [estimate.low.min(estimate.value), estimate.high.max(estimate.value)]
+    [
+        estimate.low.min(estimate.value),
+        estimate.high.max(estimate.value),
+    ]
 }
 
 /// A number as a chart writes it. Percentage points get no unit, since [`axis_title`] names it.
 pub(super) fn number(unit: Unit, value: f64, decimals: usize) -> String {
-    if unit == Unit::Rate { unit.rounded(value, decimals) } else { unit.bare(value, decimals) }
+    if unit == Unit::Rate {
+        unit.rounded(value, decimals)
+    } else {
+        unit.bare(value, decimals)
+    }
 }
 
 /// The decimals that give the largest estimate this many digits, or fewer if the intervals are
 /// too wide to support them.
-pub(super) fn decimals<'a>(estimates: impl Iterator<Item = &'a Estimate>, unit: Unit, digits: f64) -> usize {
+pub(super) fn decimals<'a>(
+    estimates: impl Iterator<Item = &'a Estimate>,
+    unit: Unit,
+    digits: f64,
+) -> usize {
     let mut drawn = Vec::new();
     let mut largest: f64 = 0.0;
     for estimate in estimates.filter(|estimate| is_drawable(estimate.value)) {

@@ -1,5 +1,6 @@
-//! The game log as CSV. The library quotes its texts, once each. Rows are then joined here, because one thread writes
-//! the log of all, and the library's writer takes four times as long for each field.
+//! The game log as CSV. The library quotes its texts, once each. Rows are then joined here, because
+//! one thread writes the log of all, and the library's writer takes four times as long for each
+//! field.
 
 use std::io::{self, Write};
 
@@ -27,16 +28,35 @@ impl CsvLog {
             if !continues {
                 buffer.extend(field(&column.name)?);
             }
-            let label =
-                |label: &String| if continues { Ok(Label::new(label.clone())) } else { field(label).map(Label::new) };
-            labels.push(column.labels.as_ref().map(|all| all.iter().map(label).collect()).transpose()?);
+            let label = |label: &String| {
+                if continues {
+                    Ok(Label::new(label.clone()))
+                } else {
+                    field(label).map(Label::new)
+                }
+            };
+            labels.push(
+                column
+                    .labels
+                    .as_ref()
+                    .map(|all| all.iter().map(label).collect())
+                    .transpose()?,
+            );
         }
         buffer.push(b'\n');
-        Ok(Self { writer, labels, buffer })
+        Ok(Self {
+            writer,
+            labels,
+            buffer,
+        })
     }
 
     pub fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
-        let Self { writer, labels, buffer } = self;
+        let Self {
+            writer,
+            labels,
+            buffer,
+        } = self;
         let mut digits = itoa::Buffer::new();
         for (row, game) in (0..columns[0].len()).zip(first_game..) {
             buffer.extend_from_slice(digits.format(game).as_bytes());
@@ -69,7 +89,9 @@ impl CsvLog {
 fn field(text: &str) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["", &spreadsheet_text(text)])?;
-    let mut line = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    let mut line = writer
+        .into_inner()
+        .map_err(csv::IntoInnerError::into_error)?;
     line.pop();
     Ok(line)
 }

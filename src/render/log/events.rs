@@ -7,8 +7,12 @@ use crate::model::PackedEvents;
 use crate::render::Field;
 use crate::render::parquet::ParquetRows;
 
-const FIRST_COLUMNS: [(&str, Kind); 4] =
-    [("game", Kind::Integer), ("round", Kind::Integer), ("seat", Kind::Integer), ("event", Kind::Text)];
+const FIRST_COLUMNS: [(&str, Kind); 4] = [
+    ("game", Kind::Integer),
+    ("round", Kind::Integer),
+    ("seat", Kind::Integer),
+    ("event", Kind::Text),
+];
 
 pub(super) enum EventRows {
     Csv(Box<csv::Writer<Box<dyn Write + Send>>>),
@@ -16,14 +20,26 @@ pub(super) enum EventRows {
 }
 
 impl EventRows {
-    pub fn new(out: Box<dyn Write + Send>, is_csv: bool, details: &[(&str, Kind)]) -> io::Result<Self> {
+    pub fn new(
+        out: Box<dyn Write + Send>,
+        is_csv: bool,
+        details: &[(&str, Kind)],
+    ) -> io::Result<Self> {
         let columns = FIRST_COLUMNS.iter().chain(details);
         if is_csv {
-            let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 18).from_writer(out);
+            let mut writer = csv::WriterBuilder::new()
+                .buffer_capacity(1 << 18)
+                .from_writer(out);
             writer.write_record(columns.map(|(name, _)| name))?;
             return Ok(Self::Csv(writer.into()));
         }
-        Ok(Self::Parquet(ParquetRows::new(out, columns.map(|&(name, kind)| (name.into(), kind)).collect())?.into()))
+        Ok(Self::Parquet(
+            ParquetRows::new(
+                out,
+                columns.map(|&(name, kind)| (name.into(), kind)).collect(),
+            )?
+            .into(),
+        ))
     }
 
     pub fn append(&mut self, game: u64, events: &PackedEvents) -> io::Result<()> {

@@ -1,4 +1,5 @@
-//! A column's word as the bytes to write. A board has dozens for each game, so short ones are copied without a call.
+//! A column's word as the bytes to write. A board has dozens for each game, so short ones are
+//! copied without a call.
 
 const SHORT: usize = 8;
 

@@ -32,7 +32,11 @@ pub(crate) enum Log {
 impl Log {
     /// The log has a `game` column and then `columns`. The text of a column without a name is
     /// appended to that of the column before it. The log buffers its own writes.
-    pub fn new(writer: Box<dyn Write + Send>, format: LogFormat, columns: &[RowColumn]) -> Result<Self> {
+    pub fn new(
+        writer: Box<dyn Write + Send>,
+        format: LogFormat,
+        columns: &[RowColumn],
+    ) -> Result<Self> {
         Ok(match format {
             LogFormat::Csv => Self::Csv(CsvLog::new(writer, columns).map_err(failure)?),
             LogFormat::Parquet => Self::Parquet(ParquetLog::new(writer, columns).into()),
@@ -68,22 +72,34 @@ pub(crate) struct EventLog {
 
 impl EventLog {
     pub fn new(writer: Box<dyn Write + Send>, format: LogFormat) -> Self {
-        Self { unused: Some(writer), format, rows: None }
+        Self {
+            unused: Some(writer),
+            format,
+            rows: None,
+        }
     }
 
     pub fn append(&mut self, game: u64, events: &PackedEvents) -> Result<()> {
         self.start(events.details)?;
-        self.rows.iter_mut().try_for_each(|rows| rows.append(game, events)).map_err(failure)
+        self.rows
+            .iter_mut()
+            .try_for_each(|rows| rows.append(game, events))
+            .map_err(failure)
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.start(&[])?;
-        self.rows.into_iter().try_for_each(EventRows::finish).map_err(failure)
+        self.rows
+            .into_iter()
+            .try_for_each(EventRows::finish)
+            .map_err(failure)
     }
 
     fn start(&mut self, details: &[(&str, Kind)]) -> Result<()> {
         if let Some(writer) = self.unused.take() {
-            self.rows = Some(EventRows::new(writer, self.format == LogFormat::Csv, details).map_err(failure)?);
+            self.rows = Some(
+                EventRows::new(writer, self.format == LogFormat::Csv, details).map_err(failure)?,
+            );
         }
         Ok(())
     }

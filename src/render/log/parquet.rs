@@ -1,8 +1,8 @@
-//! The game log as Parquet. Pages are encoded here and polars only frames them, because its own writer
-//! is too slow: docs/architecture.md has the measurement.
+//! The game log as Parquet. Pages are encoded here and polars only frames them, because its own
+//! writer is too slow: docs/architecture.md has the measurement.
 //!
-//! A column's dictionary is its labels, or every number up to its largest. So a value is its own index,
-//! and encoding is no more than packing bits.
+//! A column's dictionary is its labels, or every number up to its largest. So a value is its own
+//! index, and encoding is no more than packing bits.
 
 use std::io::{self, BufWriter, Write};
 use std::iter::once;
@@ -20,7 +20,9 @@ use polars_parquet::parquet::schema::types::{
     ParquetType, PhysicalType, PrimitiveConvertedType, PrimitiveLogicalType, PrimitiveType,
 };
 use polars_parquet::parquet::statistics::ParquetStatistics;
-use polars_parquet::parquet::write::{Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions};
+use polars_parquet::parquet::write::{
+    Compressor, DynIter, DynStreamingIterator, FileWriter, Version, WriteOptions,
+};
 
 use super::label::Label;
 use crate::model::RowColumn;
@@ -44,26 +46,61 @@ pub(crate) struct ParquetLog {
 impl ParquetLog {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[RowColumn]) -> Self {
         let columns: Vec<&[RowColumn]> = columns.chunk_by(|_, next| next.name.is_empty()).collect();
-        let fields = columns.iter().map(|parts| field(&parts[0].name, parts[0].labels.is_some()));
-        let schema = SchemaDescriptor::new("log".into(), [field("game", false)].into_iter().chain(fields).collect());
-        let column = |index: usize, parts| LogColumn::new(schema.columns()[index].descriptor.clone(), parts);
+        let fields = columns
+            .iter()
+            .map(|parts| field(&parts[0].name, parts[0].labels.is_some()));
+        let schema = SchemaDescriptor::new(
+            "log".into(),
+            [field("game", false)].into_iter().chain(fields).collect(),
+        );
+        let column =
+            |index: usize, parts| LogColumn::new(schema.columns()[index].descriptor.clone(), parts);
         let game = column(0, &[]);
-        let columns = columns.iter().zip(1..).map(|(parts, index)| column(index, parts)).collect();
-        let options = WriteOptions { write_statistics: false, version: Version::V2 };
+        let columns = columns
+            .iter()
+            .zip(1..)
+            .map(|(parts, index)| column(index, parts))
+            .collect();
+        let options = WriteOptions {
+            write_statistics: false,
+            version: Version::V2,
+        };
         let created_by = concat!("evenodds version ", env!("CARGO_PKG_VERSION"));
-        let file = FileWriter::new(BufWriter::new(writer), schema, options, Some(created_by.into()));
-        Self { file, game, columns, next_game: 0, waiting_rows: 0, group_rows: 0 }
+        let file = FileWriter::new(
+            BufWriter::new(writer),
+            schema,
+            options,
+            Some(created_by.into()),
+        );
+        Self {
+            file,
+            game,
+            columns,
+            next_game: 0,
+            waiting_rows: 0,
+            group_rows: 0,
+        }
     }
 
     fn end_page(&mut self) -> io::Result<()> {
         let rows = take(&mut self.waiting_rows);
         if rows > 0 {
-            self.game.push(Encoding::DeltaBinaryPacked, counting_from(self.next_game - rows as u64, rows), rows);
-            self.columns.iter_mut().for_each(|column| column.end_page(rows));
+            self.game.push(
+                Encoding::DeltaBinaryPacked,
+                counting_from(self.next_game - rows as u64, rows),
+                rows,
+            );
+            self.columns
+                .iter_mut()
+                .for_each(|column| column.end_page(rows));
             self.group_rows += rows as u64;
         }
         let bytes: usize = self.columns.iter().map(|column| column.bytes).sum();
-        if bytes >= GROUP_BYTES { self.end_group() } else { Ok(()) }
+        if bytes >= GROUP_BYTES {
+            self.end_group()
+        } else {
+            Ok(())
+        }
     }
 
     fn end_group(&mut self) -> io::Result<()> {
@@ -72,9 +109,15 @@ impl ParquetLog {
         }
         let framed = once(&mut self.game).chain(&mut self.columns).map(|column| {
             let pages = column.end_group().into_iter().map(Ok);
-            Ok::<_, ParquetError>(DynStreamingIterator::new(Compressor::new(pages, Uncompressed, Vec::new())))
+            Ok::<_, ParquetError>(DynStreamingIterator::new(Compressor::new(
+                pages,
+                Uncompressed,
+                Vec::new(),
+            )))
         });
-        self.file.write(take(&mut self.group_rows), DynIter::new(framed)).map_err(cause)
+        self.file
+            .write(take(&mut self.group_rows), DynIter::new(framed))
+            .map_err(cause)
     }
 
     pub fn append(&mut self, first_game: u64, columns: &[&[u32]]) -> io::Result<()> {
@@ -85,7 +128,9 @@ impl ParquetLog {
         let mut start = 0;
         while start < columns[0].len() {
             let rows = (columns[0].len() - start).min(PAGE_ROWS - self.waiting_rows);
-            self.columns.iter_mut().fold(columns, |values, column| column.take(values, start..start + rows));
+            self.columns.iter_mut().fold(columns, |values, column| {
+                column.take(values, start..start + rows)
+            });
             start += rows;
             self.waiting_rows += rows;
             self.next_game += rows as u64;
@@ -105,7 +150,11 @@ impl ParquetLog {
 }
 
 fn field(name: &str, is_text: bool) -> ParquetType {
-    let physical = if is_text { PhysicalType::ByteArray } else { PhysicalType::Int64 };
+    let physical = if is_text {
+        PhysicalType::ByteArray
+    } else {
+        PhysicalType::Int64
+    };
     let mut field = PrimitiveType::from_physical(name.into(), physical);
     field.field_info.repetition = Repetition::Required;
     field.logical_type = is_text.then_some(PrimitiveLogicalType::String);
@@ -136,9 +185,30 @@ impl LogColumn {
     fn new(descriptor: Descriptor, parts: &[RowColumn]) -> Self {
         let (waiting, texts, pages) = Default::default();
         let labels = parts.first().and_then(|first| first.labels.clone());
-        let words = |part: &RowColumn| part.labels.iter().flatten().cloned().map(Label::new).collect();
-        let parts = if parts.len() > 1 { parts.iter().map(words).collect() } else { Vec::new() };
-        Self { descriptor, labels, parts, waiting, texts, pages, bytes: 0, largest_index: None, is_plain: false }
+        let words = |part: &RowColumn| {
+            part.labels
+                .iter()
+                .flatten()
+                .cloned()
+                .map(Label::new)
+                .collect()
+        };
+        let parts = if parts.len() > 1 {
+            parts.iter().map(words).collect()
+        } else {
+            Vec::new()
+        };
+        Self {
+            descriptor,
+            labels,
+            parts,
+            waiting,
+            texts,
+            pages,
+            bytes: 0,
+            largest_index: None,
+            is_plain: false,
+        }
     }
 
     fn push(&mut self, encoding: Encoding, bytes: Vec<u8>, rows: usize) {
@@ -152,7 +222,12 @@ impl LogColumn {
             statistics: Some(no_nulls),
         });
         self.bytes += bytes.len();
-        self.pages.push(Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), self.descriptor.clone(), rows)));
+        self.pages.push(Page::Data(DataPage::new(
+            header,
+            CowBuffer::Owned(bytes),
+            self.descriptor.clone(),
+            rows,
+        )));
     }
 
     /// Adds these `rows` from the slices at the start of `values`, one slice for each part of this
@@ -166,7 +241,10 @@ impl LogColumn {
         for row in rows {
             texts.extend([0; 4]);
             let start = texts.len();
-            self.parts.iter().zip(values).for_each(|(labels, values)| labels[values[row] as usize].write(&mut texts));
+            self.parts
+                .iter()
+                .zip(values)
+                .for_each(|(labels, values)| labels[values[row] as usize].write(&mut texts));
             let length = (texts.len() - start) as u32;
             texts[start - 4..start].copy_from_slice(&length.to_le_bytes());
         }
@@ -186,7 +264,11 @@ impl LogColumn {
             self.push(Encoding::Plain, plain(self.waiting.iter().copied()), rows);
         } else {
             self.largest_index = self.largest_index.max(Some(largest));
-            self.push(Encoding::RleDictionary, packed(&self.waiting, largest), rows);
+            self.push(
+                Encoding::RleDictionary,
+                packed(&self.waiting, largest),
+                rows,
+            );
         }
         self.waiting.clear();
     }
@@ -195,19 +277,25 @@ impl LogColumn {
         self.bytes = 0;
         self.is_plain = false;
         let dictionary = self.largest_index.take().map(|largest| {
-            let entry = |label: &String| [&(label.len() as u32).to_le_bytes(), label.as_bytes()].concat();
+            let entry =
+                |label: &String| [&(label.len() as u32).to_le_bytes(), label.as_bytes()].concat();
             let (bytes, entries) = match &self.labels {
                 Some(labels) => (labels.iter().flat_map(entry).collect(), labels.len()),
                 None => (plain(0..=largest), largest as usize + 1),
             };
             Page::Dict(DictPage::new(CowBuffer::Owned(bytes), entries, false))
         });
-        dictionary.into_iter().chain(take(&mut self.pages)).collect()
+        dictionary
+            .into_iter()
+            .chain(take(&mut self.pages))
+            .collect()
     }
 }
 
 fn plain(values: impl Iterator<Item = u32>) -> Vec<u8> {
-    values.flat_map(|value| i64::from(value).to_le_bytes()).collect()
+    values
+        .flat_map(|value| i64::from(value).to_le_bytes())
+        .collect()
 }
 
 /// The width in bits, then one run of groups of eight indexes, lowest bit first.
@@ -233,7 +321,8 @@ fn packed(indexes: &[u32], largest: u32) -> Vec<u8> {
     bytes
 }
 
-/// Consecutive numbers in the delta encoding: every block has a least step of 1, and no bits beyond that.
+/// Consecutive numbers in the delta encoding: every block has a least step of 1, and no bits beyond
+/// that.
 fn counting_from(first: u64, count: usize) -> Vec<u8> {
     const BLOCK: usize = 128;
     const MINIBLOCKS: usize = 4;
@@ -257,7 +346,14 @@ fn push_varint(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
-/// Keeps only the I/O error, since the writer reports even a full disk as a file that is "out of specification".
+/// Keeps only the I/O error, since the writer reports even a full disk as a file that is "out of
+/// specification".
 fn cause(error: impl ToString) -> io::Error {
-    io::Error::other(error.to_string().rsplit("underlying IO error: ").next().unwrap_or_default())
+    io::Error::other(
+        error
+            .to_string()
+            .rsplit("underlying IO error: ")
+            .next()
+            .unwrap_or_default(),
+    )
 }

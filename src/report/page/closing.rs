@@ -6,16 +6,20 @@ use crate::report::prelude::*;
 use crate::report::survey::MOST_ROUNDS;
 use crate::scenario::bundled_strategies;
 
-const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any game was played. An \
-    answer is a fault if it is past its bar, and too clear to be luck even when so many questions \
-    are asked (Bonferroni's correction, at 5%). Faults that share a cause and a fix make one \
-    finding, and findings are ranked by how many times they exceed their bar. The bars are our \
-    judgement: if a long or deadly game is what you want, it is no fault.";
+const HOW_FAULTS_ARE_FOUND: &str = "The questions below were fixed before any game was played. \
+    An answer is a fault if it is \
+     past its bar, and too clear to be luck even when so many questions are asked (Bonferroni's \
+     correction, at 5%). Faults that share a cause and a fix make one finding, and findings are \
+     ranked by how many times they exceed their bar. The bars are our judgement: if a long or \
+     deadly game is what you want, it is no fault.";
 
 pub(super) fn replays(survey: &Survey) -> Section {
     let focus = &survey.focus;
     let sample = focus.sample();
-    let mut blocks = vec![Block::Text(format!("Each command tells one game of {}, roll by roll.", focus.name))];
+    let mut blocks = vec![Block::Text(format!(
+        "Each command tells one game of {}, roll by roll.",
+        focus.name
+    ))];
     for (kind, game) in [("first", 0)].into_iter().chain(sample.examples()) {
         let heading = match kind {
             "first" => "The first game dealt",
@@ -24,13 +28,20 @@ pub(super) fn replays(survey: &Survey) -> Section {
             _ => &format!("The {kind} of {}", games(focus.games())),
         };
         blocks.push(Block::Heading(heading.into()));
-        blocks.push(Block::Command(CommandLine::replay(&focus.table, game).to_string()));
+        blocks.push(Block::Command(
+            CommandLine::replay(&focus.table, game).to_string(),
+        ));
     }
     blocks.push(Block::Data(examples_table(&sample)));
     Section::answer("Games to replay", "See the extremes for yourself.", blocks)
 }
 
-pub(super) fn method(survey: &Survey, groups: &[FaultGroup], main_games: u64, total_games: u64) -> Section {
+pub(super) fn method(
+    survey: &Survey,
+    groups: &[FaultGroup],
+    main_games: u64,
+    total_games: u64,
+) -> Section {
     let main = &survey.scenario;
     let mut how = format!(
         "This is evenodds {} with seed {}. The main table ({}), on which any goals are judged, \
@@ -43,7 +54,11 @@ pub(super) fn method(survey: &Survey, groups: &[FaultGroup], main_games: u64, to
         games(survey.strong.games()),
     );
     if survey.focus.table.rotate {
-        how += if main.rotate { " Players" } else { " Away from the main table, players" };
+        how += if main.rotate {
+            " Players"
+        } else {
+            " Away from the main table, players"
+        };
         how += " took each seat in turn, so that a seat's figures are the seat's own.";
     }
     if !survey.slow_strategies.is_empty() {
@@ -55,7 +70,8 @@ pub(super) fn method(survey: &Survey, groups: &[FaultGroup], main_games: u64, to
         );
     }
     if survey.is_cut_short {
-        how += &format!(" Away from the main table, games were stopped after {MOST_ROUNDS} rounds.");
+        how +=
+            &format!(" Away from the main table, games were stopped after {MOST_ROUNDS} rounds.");
     }
     let blocks = vec![
         Block::Text(how),
@@ -64,7 +80,11 @@ pub(super) fn method(survey: &Survey, groups: &[FaultGroup], main_games: u64, to
         Block::Table(questions(survey, groups)),
         Block::Table(strategies(survey)),
     ];
-    Section::answer("The method", format!("This report rests on {}.", games(total_games)), blocks)
+    Section::answer(
+        "The method",
+        format!("This report rests on {}.", games(total_games)),
+        blocks,
+    )
 }
 
 /// Lists each question with its worst answer.
@@ -95,7 +115,9 @@ fn questions(survey: &Survey, groups: &[FaultGroup]) -> Table {
             Verdict::Met => "no",
             Verdict::Unclear => "too close to call",
             Verdict::Missed => {
-                let index = groups.iter().position(|group| group.topics().contains(&check.topic));
+                let index = groups
+                    .iter()
+                    .position(|group| group.topics().contains(&check.topic));
                 &format!("yes: finding {}", index.unwrap_or(0) + 1)
             }
         };
@@ -111,11 +133,20 @@ fn questions(survey: &Survey, groups: &[FaultGroup]) -> Table {
 }
 
 fn strategies(survey: &Survey) -> Table {
-    let columns = vec![Column::named("strategy"), Column::plain("about", "how it plays")];
-    let mut table = Table::new("strategies", "The strategies that come with evenodds", columns);
+    let columns = vec![
+        Column::named("strategy"),
+        Column::plain("about", "how it plays"),
+    ];
+    let mut table = Table::new(
+        "strategies",
+        "The strategies that come with evenodds",
+        columns,
+    );
     for file in bundled_strategies(survey.scenario.schema()).unwrap_or_default() {
         if !file.searches() || survey.slow_strategies.contains(&file.name) {
-            table.rows.push(vec![file.name.as_str().into(), file.about.as_str().into()]);
+            table
+                .rows
+                .push(vec![file.name.as_str().into(), file.about.as_str().into()]);
         }
     }
     table

@@ -28,13 +28,22 @@ pub(super) fn finding(survey: &Survey, group: &FaultGroup, chart: Chart) -> Find
         check.quantity.in_full(lead.bar())
     );
     let mut details = vec![("How sure", how_sure)];
-    let others = survey.answers_to(check.topic).filter(|other| other.role() != lead.role() && other.is_judged());
+    let others = survey
+        .answers_to(check.topic)
+        .filter(|other| other.role() != lead.role() && other.is_judged());
     let others: Vec<String> = others.map(figure_sentence).collect();
     if !others.is_empty() {
         details.push(("Other players", others.join(" ")));
     }
     let command = (check.command)(&lead.source, &survey.scenario).to_string();
-    Finding { topic: check.topic, text: fault_sentence(lead), command, notes, details, chart: Some(chart.rounded()) }
+    Finding {
+        topic: check.topic,
+        text: fault_sentence(lead),
+        command,
+        notes,
+        details,
+        chart: Some(chart.rounded()),
+    }
 }
 
 /// Draws each kind of player's figure against the bar, under the rules now and under the best fix.
@@ -46,7 +55,11 @@ pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart
     for now in survey.answers_to(check.topic).filter(|now| now.is_judged()) {
         let mut figures = vec![now.figure];
         if let Some(best) = best {
-            let after = best.after.iter().chain(&group.for_strong).find(|after| after.role() == now.role());
+            let after = best
+                .after
+                .iter()
+                .chain(&group.for_strong)
+                .find(|after| after.role() == now.role());
             figures.push(after.map_or(Estimate::UNDEFINED, |after| after.figure));
         }
         series.push(now.source.series(figures));
@@ -55,8 +68,17 @@ pub(super) fn chart(survey: &Survey, group: &FaultGroup, number: usize) -> Chart
     categories.extend(best.map(|best| capitalised(&best.fix.chart_label)));
     let y = Axis::new(check.quantity.caption(), check.quantity.unit);
     let plot = Plot::bars(categories, series);
-    let chart = Chart::new(format!("finding_{number}"), check.question, Axis::plain("rules"), y, plot);
-    chart.marked(Mark::Level { label: "our bar".into(), value: group.lead.bar().value })
+    let chart = Chart::new(
+        format!("finding_{number}"),
+        check.question,
+        Axis::plain("rules"),
+        y,
+        plot,
+    );
+    chart.marked(Mark::Level {
+        label: "our bar".into(),
+        value: group.lead.bar().value,
+    })
 }
 
 fn fault_sentence(fault: &Answer) -> String {
@@ -72,7 +94,9 @@ fn holders(survey: &Survey, fault: &Answer) -> String {
     let clear = players_for_whom(survey, fault, "or", Answer::is_clear);
     let excused = players_for_whom(survey, fault, "and", |answer| answer.excuse().is_some());
     let close = players_for_whom(survey, fault, "and", Answer::is_close);
-    let unknown = players_for_whom(survey, fault, "and", |answer| answer.needs_more_games || !answer.is_judged());
+    let unknown = players_for_whom(survey, fault, "and", |answer| {
+        answer.needs_more_games || !answer.is_judged()
+    });
 
     let mut text = capitalised(&players_for_whom(survey, fault, "and", Answer::is_fault));
     if !clear.is_empty() {
@@ -81,7 +105,10 @@ fn holders(survey: &Survey, fault: &Answer) -> String {
     if let Some(excuse) = &fault.check.excuse
         && !excused.is_empty()
     {
-        text += &format!("; {excused} too, but they can avoid it, as {} do", excuse.players);
+        text += &format!(
+            "; {excused} too, but they can avoid it, as {} do",
+            excuse.players
+        );
     }
     if !close.is_empty() {
         text += &format!("; for {close} it is too close to call");
@@ -96,8 +123,15 @@ fn holders(survey: &Survey, fault: &Answer) -> String {
 }
 
 /// Lists the kinds of player whose answer to the fault's check satisfies `holds`.
-fn players_for_whom(survey: &Survey, fault: &Answer, conjunction: &str, holds: fn(&Answer) -> bool) -> String {
-    let answers = survey.answers_to(fault.topic()).filter(|answer| holds(answer));
+fn players_for_whom(
+    survey: &Survey,
+    fault: &Answer,
+    conjunction: &str,
+    holds: fn(&Answer) -> bool,
+) -> String {
+    let answers = survey
+        .answers_to(fault.topic())
+        .filter(|answer| holds(answer));
     let names: Vec<String> = answers.map(|answer| answer.source.name.into()).collect();
     listed(&names, conjunction)
 }

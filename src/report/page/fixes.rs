@@ -13,7 +13,9 @@ pub(super) fn advice(group: &FaultGroup) -> String {
     let changes = counted(group.trials.len() as u64, "rule change");
     let Some(best) = group.best() else {
         return match group.trials.first() {
-            _ if !group.lead.role().judges_rules() => "Change who plays, or what each seat is given.".into(),
+            _ if !group.lead.role().judges_rules() => {
+                "Change who plays, or what each seat is given.".into()
+            }
             None => "No rule change was tried against this.".into(),
             Some(first) if first.verdict == Verdict::Unclear => {
                 format!("Too few games were played to tell what helps, of the {changes} tried.")
@@ -21,10 +23,19 @@ pub(super) fn advice(group: &FaultGroup) -> String {
             Some(_) => format!("Nothing clearly helps, of the {changes} tried."),
         };
     };
-    let mut text = format!("{}: {}.{}", capitalised(&best.fix.says), effect(group, best), among_strong(group));
+    let mut text = format!(
+        "{}: {}.{}",
+        capitalised(&best.fix.says),
+        effect(group, best),
+        among_strong(group)
+    );
     let mut harms = Vec::new();
     for harm in &group.harm {
-        harms.push(format!("{} to {}", harm.check.quantity.label(), harm.figure_in_full()));
+        harms.push(format!(
+            "{} to {}",
+            harm.check.quantity.label(),
+            harm.figure_in_full()
+        ));
     }
     if !harms.is_empty() {
         text += &format!(" On its own, though, it takes {}.", listed(&harms, "and"));
@@ -34,10 +45,19 @@ pub(super) fn advice(group: &FaultGroup) -> String {
 
 pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
     // The faults of the rules come first, so they keep their numbers.
-    let groups: Vec<&FaultGroup> = groups.iter().filter(|group| group.lead.role().judges_rules()).collect();
+    let groups: Vec<&FaultGroup> = groups
+        .iter()
+        .filter(|group| group.lead.role().judges_rules())
+        .collect();
     let helped = groups.iter().filter(|group| group.best().is_some()).count();
     let heading = match groups.len() {
-        0 => return Section::answer(QUESTION, "No fault of the rules was found, so none was tried.", vec![]),
+        0 => {
+            return Section::answer(
+                QUESTION,
+                "No fault of the rules was found, so none was tried.",
+                vec![],
+            );
+        }
         _ if helped == 0 => "No single change was shown to help.",
         1 => "A single change helps with the finding.",
         all if helped == all => "For each finding there is a single change that helps.",
@@ -48,7 +68,10 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
          one, add its `{SET_FLAG}` words to any command, such as `evenodds report`."
     ))];
     for (number, group) in (1..).zip(&groups) {
-        blocks.push(Block::Heading(format!("Finding {number}: {}", group.lead.check.quantity.label())));
+        blocks.push(Block::Heading(format!(
+            "Finding {number}: {}",
+            group.lead.check.quantity.label()
+        )));
         let mut also_tried = Vec::new();
         for (index, trial) in group.trials.iter().enumerate() {
             if index < MOST_SHOWN {
@@ -58,7 +81,10 @@ pub(super) fn section(survey: &Survey, groups: &[FaultGroup]) -> Section {
             }
         }
         if !also_tried.is_empty() {
-            blocks.push(Block::Text(format!("Also tried: {}.", listed(&also_tried, "and"))));
+            blocks.push(Block::Text(format!(
+                "Also tried: {}.",
+                listed(&also_tried, "and")
+            )));
         }
     }
     blocks.push(Block::Data(table(&groups)));
@@ -91,7 +117,11 @@ fn card(survey: &Survey, group: &FaultGroup, trial: &FixTrial, is_best: bool) ->
 fn in_brief(trial: &FixTrial) -> String {
     let title = capitalised(&trial.fix.says);
     match &trial.after {
-        Some(after) if after.is_judged() => format!("“{title}” ({}: {})", verdict_words(trial), after.figure_in_full()),
+        Some(after) if after.is_judged() => format!(
+            "“{title}” ({}: {})",
+            verdict_words(trial),
+            after.figure_in_full()
+        ),
         _ => format!("“{title}” ({})", verdict_words(trial)),
     }
 }
@@ -109,19 +139,29 @@ fn verdict_words(trial: &FixTrial) -> &'static str {
 
 /// Writes a clause on what the fix does to the figure of the group's leading fault.
 fn effect(group: &FaultGroup, trial: &FixTrial) -> String {
-    let Some(after) = &trial.after else { return "the question no longer arises".into() };
+    let Some(after) = &trial.after else {
+        return "the question no longer arises".into();
+    };
     if let Some(why) = &after.obstacle {
         return why.clone();
     }
     let quantity = after.check.quantity;
     let before = quantity.bare(group.lead.figure);
-    format!("among {}, {} goes from {before} to {}", after.source.name, quantity.label(), after.against_bar())
+    format!(
+        "among {}, {} goes from {before} to {}",
+        after.source.name,
+        quantity.label(),
+        after.against_bar()
+    )
 }
 
 /// Writes a sentence on the best fix among strong players, with a space in front, or nothing.
 fn among_strong(group: &FaultGroup) -> String {
     match &group.for_strong {
-        Some(strong) => format!(" Among strong players, retrained for it, it is {}.", strong.against_bar()),
+        Some(strong) => format!(
+            " Among strong players, retrained for it, it is {}.",
+            strong.against_bar()
+        ),
         None => String::new(),
     }
 }
@@ -143,7 +183,9 @@ fn table(groups: &[&FaultGroup]) -> Table {
                 trial.helps().into(),
                 trial.change.into(),
                 lead.figure.into(),
-                after.map_or(Estimate::UNDEFINED, |after| after.figure).into(),
+                after
+                    .map_or(Estimate::UNDEFINED, |after| after.figure)
+                    .into(),
                 trial.clears.into(),
             ]);
         }

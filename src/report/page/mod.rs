@@ -62,9 +62,17 @@ impl ReportOutcome {
                 conclusion = verdict::conclusion(&found.survey, found.groups.len());
             }
         }
-        let rules = if summary == players { format!("The rules as written, for {players}") } else { summary };
+        let rules = if summary == players {
+            format!("The rules as written, for {players}")
+        } else {
+            summary
+        };
         document.subtitle = format!("{rules}, played by computer. {conclusion}");
-        document.sections = document.sections.into_iter().map(Section::rounded).collect();
+        document.sections = document
+            .sections
+            .into_iter()
+            .map(Section::rounded)
+            .collect();
         document
     }
 }
@@ -74,25 +82,48 @@ impl Measurements {
     fn write_body(&self, mut document: Document) -> Document {
         let survey = &self.survey;
         let finding_topics = self.groups.iter().map(|group| group.lead.topic()).collect();
-        let mut draft = Draft { finding_topics, ..Draft::default() };
+        let mut draft = Draft {
+            finding_topics,
+            ..Draft::default()
+        };
         let mut chapters = Vec::new();
         for (question, chapter) in &self.chapters {
             let heading = chapter.write(survey, &mut draft);
             chapters.push(Section::answer(question, heading, take(&mut draft.blocks)).folded());
         }
         for same_reason in self.unanswered.chunk_by(|a, b| a.1 == b.1) {
-            let questions: Vec<String> = same_reason.iter().map(|(question, _)| format!("“{question}”")).collect();
-            chapters.push(Section::answer(&listed(&questions, "and"), unjudged(&same_reason[0].1), vec![]));
+            let questions: Vec<String> = same_reason
+                .iter()
+                .map(|(question, _)| format!("“{question}”"))
+                .collect();
+            chapters.push(Section::answer(
+                &listed(&questions, "and"),
+                unjudged(&same_reason[0].1),
+                vec![],
+            ));
         }
         for (number, group) in (1..).zip(&self.groups) {
-            let drawn = draft.finding_charts.iter().find(|(topic, _)| *topic == group.lead.topic());
-            let chart = drawn.map_or_else(|| findings::chart(survey, group, number), |(_, chart)| chart.clone());
-            document.findings.push(findings::finding(survey, group, chart));
+            let drawn = draft
+                .finding_charts
+                .iter()
+                .find(|(topic, _)| *topic == group.lead.topic());
+            let chart = drawn.map_or_else(
+                || findings::chart(survey, group, number),
+                |(_, chart)| chart.clone(),
+            );
+            document
+                .findings
+                .push(findings::finding(survey, group, chart));
         }
         document.grades = verdict::grades(survey);
         document.sections.push(overview::section(survey));
-        document.sections.extend(claims::section(draft.claims).map(Section::folded));
-        document.sections.push(Section::new("", vec![Block::Data(verdict::table(&document.grades))]));
+        document
+            .sections
+            .extend(claims::section(draft.claims).map(Section::folded));
+        document.sections.push(Section::new(
+            "",
+            vec![Block::Data(verdict::table(&document.grades))],
+        ));
         document.sections.extend(chapters);
         document
     }
@@ -108,14 +139,19 @@ impl Measurements {
         ];
         document.sections.extend(sections.map(Section::folded));
 
-        let edition = self.edition.as_ref().map(|edition| EditionPage::new(survey, edition));
+        let edition = self
+            .edition
+            .as_ref()
+            .map(|edition| EditionPage::new(survey, edition));
         match &edition {
             Some(edition) => {
                 document.sections.push(edition.section());
                 document.proposal = edition.proposal();
                 document.attachments = edition.files();
             }
-            None => document.sections.push(edition::section_without_edition(survey)),
+            None => document
+                .sections
+                .push(edition::section_without_edition(survey)),
         }
         let fields = ReportFields {
             faults: self.groups.iter().map(FaultGroup::topics).collect(),
@@ -134,11 +170,16 @@ impl Measurements {
 fn title(scenario: &Scenario, changes: Option<&str>) -> String {
     let game = &scenario.schema().name;
     let start = scenario.lineage().start;
-    let files: Vec<String> = scenario.rule_files().map(|file| file.source.file_name().to_owned()).collect();
+    let files: Vec<String> = scenario
+        .rule_files()
+        .map(|file| file.source.file_name().to_owned())
+        .collect();
     let version = match changes {
         _ if start != game => format!(" in {}", start.rsplit(['/', '\\']).next().unwrap_or(start)),
         _ if matches!(files.len(), 1 | 2) => format!(" with {}", listed(&files, "and")),
-        Some(changes) if changes.len() <= LONGEST_IN_TITLE && !changes.contains('[') => format!(" with {changes}"),
+        Some(changes) if changes.len() <= LONGEST_IN_TITLE && !changes.contains('[') => {
+            format!(" with {changes}")
+        }
         Some(_) => " with your changes".into(),
         None => String::new(),
     };

@@ -4,14 +4,24 @@ use crate::report::panel::StrongTraining;
 use crate::report::prelude::*;
 
 const HOW_TO_READ: &str = "A gap is the best one's share of wins less the worst one's, in \
-    percentage points: 28% against 22% is a gap of 6 points. The true figure very likely lies \
-    within the range in brackets.";
+                           percentage points: 28% against 22% is a gap of 6 points. The true \
+                           figure very likely lies within the range in brackets.";
 
 pub(super) fn section(survey: &Survey) -> Section {
-    let Survey { definition, casual, strong, seated, focus, .. } = survey;
+    let Survey {
+        definition,
+        casual,
+        strong,
+        seated,
+        focus,
+        ..
+    } = survey;
     let mut kinds = vec![casual, strong];
-    let mut columns =
-        vec![Column::named("figure"), Column::number("casual", "casual"), Column::number("expert", "strong")];
+    let mut columns = vec![
+        Column::named("figure"),
+        Column::number("casual", "casual"),
+        Column::number("expert", "strong"),
+    ];
     let mut who = format!(
         "Casual players (`{}`) {}. Strong players (`{EXPERT}`) were {}",
         definition.casual,
@@ -22,33 +32,57 @@ pub(super) fn section(survey: &Survey) -> Section {
         kinds.push(seated);
         columns.push(Column::number("main_table", "main table"));
         let runs = seated.table.player_names().chunk_by(|a, b| a == b);
-        let line_up: Vec<String> = runs.map(|run| format!("{} `{}`", run.len(), run[0])).collect();
+        let line_up: Vec<String> = runs
+            .map(|run| format!("{} `{}`", run.len(), run[0]))
+            .collect();
         who += &format!(" The main table is {}.", listed(&line_up, "and"));
         if focus.table.rotate && !seated.table.rotate {
-            who += " Its players keep their seats, so its gaps include any gap between the players \
-                    themselves.";
+            who += " Its players keep their seats, so its gaps include any gap between the \
+                    players themselves.";
         }
     }
-    who += &format!(" Unless it says otherwise, the rest of this page is about {}.", focus.name);
+    who += &format!(
+        " Unless it says otherwise, the rest of this page is about {}.",
+        focus.name
+    );
 
-    let mut table = Table::new("headlines", "", columns.into_iter().map(Column::with_named_bounds).collect());
+    let mut table = Table::new(
+        "headlines",
+        "",
+        columns.into_iter().map(Column::with_named_bounds).collect(),
+    );
     for headline in definition.headlines {
         let mut row = vec![headline.caption().into()];
         let mut ever_happens = false;
         for kind in &kinds {
             let figure = kind.get_if_ended(headline.metric);
             ever_happens |= figure.value > 0.0;
-            row.push(if figure.value.is_nan() { Cell::Empty } else { Cell::Measure(figure, headline.unit) });
+            row.push(if figure.value.is_nan() {
+                Cell::Empty
+            } else {
+                Cell::Measure(figure, headline.unit)
+            });
         }
         if ever_happens {
             table.rows.push(row);
         }
     }
-    let heading = match casual.lacks(Needs::SomeWinners).or_else(|| strong.lacks(Needs::SomeWinners)) {
+    let heading = match casual
+        .lacks(Needs::SomeWinners)
+        .or_else(|| strong.lacks(Needs::SomeWinners))
+    {
         Some(why) => unjudged(&why),
-        None => format!("Casual players take {}, and strong players {}.", casual.says(LENGTH), strong.says(LENGTH)),
+        None => format!(
+            "Casual players take {}, and strong players {}.",
+            casual.says(LENGTH),
+            strong.says(LENGTH)
+        ),
     };
-    let blocks = vec![Block::Text(who), Block::Table(table), Block::Text(HOW_TO_READ.into())];
+    let blocks = vec![
+        Block::Text(who),
+        Block::Table(table),
+        Block::Text(HOW_TO_READ.into()),
+    ];
     Section::answer("What is a game like?", heading, blocks)
 }
 
@@ -61,8 +95,8 @@ pub(super) fn training_words(training: &StrongTraining) -> String {
     let gain = SEAT_GAP.in_full(exploitability);
     if training.is_too_short {
         return format!(
-            "trained for these rules in only {games}. That is too short to find strong play, or to \
-             trust their exploitability of {gain}."
+            "trained for these rules in only {games}. That is too short to find strong play, or \
+             to trust their exploitability of {gain}."
         );
     }
     format!(

@@ -6,15 +6,18 @@ use crate::report::readings::{OtherReading, Readings};
 
 const QUESTION: &str = "What our readings are worth";
 const INTRODUCTION: &str = "Where the rules are unclear, or leave something to the GM, the \
-    simulator had to choose. Here each choice is changed alone. The higher it stands, the more \
-    this report depends on it. An unclear rule is worth settling; what is up to the GM is meant to \
-    vary.";
+                            simulator had to choose. Here each choice is changed alone. The \
+                            higher it stands, the more this report depends on it. An unclear rule \
+                            is worth settling; what is up to the GM is meant to vary.";
 
 pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
     if let Some(why) = survey.focus.lacks(Needs::SomeWinners) {
         return Section::answer(QUESTION, unjudged(&why), vec![]);
     }
-    let columns = vec![Column::plain("reading", "if instead"), Column::plain("effect", "then, above all")];
+    let columns = vec![
+        Column::plain("reading", "if instead"),
+        Column::plain("effect", "then, above all"),
+    ];
     let mut ranked = Table::new("readings_ranked", "", columns);
     let mut bars = Vec::new();
     let mut without_effect = Vec::new();
@@ -24,26 +27,45 @@ pub(super) fn section(survey: &Survey, readings: &Readings) -> Section {
             without_effect.push(setting);
             continue;
         };
-        let origin = if reading.origin == Origin::Ruling { "unclear in the rules" } else { "up to the GM" };
+        let origin = if reading.origin == Origin::Ruling {
+            "unclear in the rules"
+        } else {
+            "up to the GM"
+        };
         let description = format!("{} ({setting}; {origin})", capitalised(says));
-        ranked.rows.push(vec![description.into(), movement.clause().into()]);
-        bars.push((format!("{setting} ({})", movement.quantity.metric), movement.relative_size()));
+        ranked
+            .rows
+            .push(vec![description.into(), movement.clause().into()]);
+        bars.push((
+            format!("{setting} ({})", movement.quantity.metric),
+            movement.relative_size(),
+        ));
     }
 
     let mut blocks = vec![Block::Text(INTRODUCTION.into())];
     if !bars.is_empty() {
         let x = Axis::rate("change in the figure that moves most");
         let y = Axis::plain("other reading, and that figure");
-        let chart = Chart::new("readings", "Which of our choices matter most?", x, y, Plot::ranking(bars));
+        let chart = Chart::new(
+            "readings",
+            "Which of our choices matter most?",
+            x,
+            y,
+            Plot::ranking(bars),
+        );
         blocks.extend([Block::Chart(chart), Block::Table(ranked)]);
     }
     if !without_effect.is_empty() {
         let settings = listed_names(without_effect, "and");
-        blocks.push(Block::Text(format!("No clear effect in these games: {settings}.")));
+        blocks.push(Block::Text(format!(
+            "No clear effect in these games: {settings}."
+        )));
     }
     if !readings.untried_keys.is_empty() {
         let keys = listed_names(&readings.untried_keys, "and");
-        blocks.push(Block::Text(format!("Not changed, for want of another value to try: {keys}.")));
+        blocks.push(Block::Text(format!(
+            "Not changed, for want of another value to try: {keys}."
+        )));
     }
     blocks.push(Block::Data(all_changes(survey, &readings.tried)));
     Section::answer(QUESTION, heading(survey, &readings.tried), blocks)
@@ -63,9 +85,17 @@ fn heading(survey: &Survey, readings: &[OtherReading]) -> String {
             news.push((reading, movement));
         }
     }
-    match news.iter().min_by_key(|(reading, _)| reading.origin != Origin::Ruling) {
+    match news
+        .iter()
+        .min_by_key(|(reading, _)| reading.origin != Origin::Ruling)
+    {
         Some((reading, movement)) => {
-            format!("Settle `{}` first: if {}, {}.", reading.key, reading.says, movement.clause())
+            format!(
+                "Settle `{}` first: if {}, {}.",
+                reading.key,
+                reading.says,
+                movement.clause()
+            )
         }
         None => "No other reading clearly changes the picture.".into(),
     }
@@ -76,7 +106,9 @@ fn all_changes(survey: &Survey, readings: &[OtherReading]) -> Table {
     let mut table = Table::new("readings", "", vec![Column::named("set")]);
     let headlines = survey.definition.headlines;
     for headline in headlines {
-        table.columns.push(Column::number(headline.metric, headline.metric).with_named_bounds());
+        table
+            .columns
+            .push(Column::number(headline.metric, headline.metric).with_named_bounds());
     }
     for reading in readings {
         let mut row = vec![reading.setting.as_str().into()];

@@ -19,15 +19,33 @@ use crate::study::{CellKey, PlayedGroup};
 use crate::vector::Engine;
 
 fn definition(game: &str) -> &'static ReportDefinition {
-    GAMES.iter().find(|entry| entry.game.schema().name == game).unwrap().report.unwrap().definition
+    GAMES
+        .iter()
+        .find(|entry| entry.game.schema().name == game)
+        .unwrap()
+        .report
+        .unwrap()
+        .definition
 }
 
 /// Makes a table of four that has only these figures, each given with its margin.
 fn played(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> Played {
     let table = load(game).unwrap();
     let design = Design::of(&table, Engine::default()).unwrap();
-    let group = PlayedGroup { key: CellKey::default(), tally: design.empty_tally(), designs: vec![design] };
-    let mut played = Played::new(role, table, SampleSize::Full, Record { group: Arc::new(group), version: 0 });
+    let group = PlayedGroup {
+        key: CellKey::default(),
+        tally: design.empty_tally(),
+        designs: vec![design],
+    };
+    let mut played = Played::new(
+        role,
+        table,
+        SampleSize::Full,
+        Record {
+            group: Arc::new(group),
+            version: 0,
+        },
+    );
     for &(metric, value, margin) in figures {
         played = played.with_figure(metric, Estimate::new(value, value - margin, value + margin));
     }
@@ -35,12 +53,20 @@ fn played(game: &str, role: Role, figures: &[(&'static str, f64, f64)]) -> Playe
 }
 
 fn answer(topic: &str, played: Played) -> Answer {
-    let check = definition(&played.table.schema().name).all_checks().find(|check| check.topic == topic).unwrap();
-    check.judge((check.bar)(&played).unwrap(), &played, played.clone()).unwrap()
+    let check = definition(&played.table.schema().name)
+        .all_checks()
+        .find(|check| check.topic == topic)
+        .unwrap();
+    check
+        .judge((check.bar)(&played).unwrap(), &played, played.clone())
+        .unwrap()
 }
 
 fn length(role: Role, rounds: f64, margin: f64) -> Answer {
-    answer("length", played("raptor", role, &[("rounds", rounds, margin)]))
+    answer(
+        "length",
+        played("raptor", role, &[("rounds", rounds, margin)]),
+    )
 }
 
 /// Makes a complete report on raptor with these answers. The first answer's players are the casual
@@ -69,31 +95,70 @@ fn report(answers: Vec<Answer>) -> Measurements {
 
 fn document(report: Measurements) -> Document {
     let scenario = report.survey.scenario.clone();
-    ReportOutcome { scenario, summary: Summary::default(), measurements: Some(report) }.document()
+    ReportOutcome {
+        scenario,
+        summary: Summary::default(),
+        measurements: Some(report),
+    }
+    .document()
 }
 
 fn heading(document: &Document, question: &str) -> String {
-    document.sections.iter().find(|section| section.question == question).unwrap().heading.clone()
+    document
+        .sections
+        .iter()
+        .find(|section| section.question == question)
+        .unwrap()
+        .heading
+        .clone()
 }
 
 fn grade(document: &Document, area: &str) -> String {
-    let grade = document.grades.iter().find(|grade| grade.area == area).unwrap();
-    format!("{} | {} | {}", grade.rating.word(), grade.figure, grade.reason)
+    let grade = document
+        .grades
+        .iter()
+        .find(|grade| grade.area == area)
+        .unwrap();
+    format!(
+        "{} | {} | {}",
+        grade.rating.word(),
+        grade.figure,
+        grade.reason
+    )
 }
 
 #[test]
 fn a_fault_is_a_finding_that_says_for_whom_it_holds() {
-    let page = document(report(vec![length(Role::Casual, 131.0, 0.5), length(Role::Strong, 44.0, 0.5)]));
-    assert_eq!(page.subtitle, "The rules as written, for 4 players, played by computer. One thing stands out.");
+    let page = document(report(vec![
+        length(Role::Casual, 131.0, 0.5),
+        length(Role::Strong, 44.0, 0.5),
+    ]));
+    assert_eq!(
+        page.subtitle,
+        "The rules as written, for 4 players, played by computer. One thing stands out."
+    );
     assert_eq!(
         grade(&page, "Length"),
         "off | 131 rounds | Length of a game, among casual players. A fault over 60 rounds."
     );
     let finding = &page.findings[0];
-    assert_eq!(finding.text, "The game is long: among casual players, a game lasts 131 rounds on average.");
-    assert_eq!(finding.notes[0].1, "Casual players, but not strong players.");
-    assert!(finding.details[0].1.contains("is between 130.5 and 131.5 rounds. We call it a fault"));
-    assert_eq!(finding.details[1].1, "Among strong players, a game lasts 44.0 rounds on average.");
+    assert_eq!(
+        finding.text,
+        "The game is long: among casual players, a game lasts 131 rounds on average."
+    );
+    assert_eq!(
+        finding.notes[0].1,
+        "Casual players, but not strong players."
+    );
+    assert!(
+        finding.details[0]
+            .1
+            .contains("is between 130.5 and 131.5 rounds. We call it a fault")
+    );
+    assert_eq!(
+        finding.details[1].1,
+        "Among strong players, a game lasts 44.0 rounds on average."
+    );
     assert_eq!(page.fields["faults"], json!([["length"]]));
 }
 
@@ -105,58 +170,121 @@ fn a_figure_is_judged_by_its_whole_interval_and_among_all_the_questions() {
         // This interval lies above the bar, but not far enough for one question among forty.
         (66.0, 5.0, "66 rounds, too close to our bar of 60 to call"),
         (65.0, 2.0, "65 rounds, still just over our bar of 60"),
-        (50.0, 30.0, "50 rounds, but too few games were played to set that against our bar of 60"),
+        (
+            50.0,
+            30.0,
+            "50 rounds, but too few games were played to set that against our bar of 60",
+        ),
     ] {
         assert_eq!(length(Role::Casual, rounds, margin).against_bar(), expected);
     }
-    let gap = answer("seats", played("irps", Role::Casual, &[("seat_gap", 0.03, 0.015)]));
-    assert_eq!(gap.against_bar(), "3 percentage points, still over our bar of 2.5");
-    let floor = answer("rolls", played("raptor", Role::Casual, &[("roll_rate", 0.071, 0.002)]));
+    let gap = answer(
+        "seats",
+        played("irps", Role::Casual, &[("seat_gap", 0.03, 0.015)]),
+    );
+    assert_eq!(
+        gap.against_bar(),
+        "3 percentage points, still over our bar of 2.5"
+    );
+    let floor = answer(
+        "rolls",
+        played("raptor", Role::Casual, &[("roll_rate", 0.071, 0.002)]),
+    );
     assert_eq!(floor.against_bar(), "7.1%, still under our bar of 15%");
 }
 
 #[test]
 fn too_few_games_are_called_that() {
     let page = document(report(vec![length(Role::Casual, 50.0, 30.0)]));
-    assert!(page.subtitle.ends_with("found. Too few games were played to answer every question."));
-    assert_eq!(grade(&page, "Length"), "cannot be judged |  | Too few games were played to tell.");
-    assert!(heading(&page, "A proposed edition").contains("too few games were played to rule one out"));
+    assert!(
+        page.subtitle
+            .ends_with("found. Too few games were played to answer every question.")
+    );
+    assert_eq!(
+        grade(&page, "Length"),
+        "cannot be judged |  | Too few games were played to tell."
+    );
+    assert!(
+        heading(&page, "A proposed edition").contains("too few games were played to rule one out")
+    );
 }
 
 #[test]
 fn games_that_were_stopped_or_that_nobody_won_support_no_conclusion() {
-    let no_wins = ["win_rate.seat1", "win_rate.seat2", "win_rate.seat3", "win_rate.seat4"].map(|seat| (seat, 0.0, 0.0));
+    let no_wins = [
+        "win_rate.seat1",
+        "win_rate.seat2",
+        "win_rate.seat3",
+        "win_rate.seat4",
+    ]
+    .map(|seat| (seat, 0.0, 0.0));
     for (figures, why) in [
-        (&[("unfinished_rate", 0.3, 0.02)][..], "30% of games were stopped at round 1000"),
+        (
+            &[("unfinished_rate", 0.3, 0.02)][..],
+            "30% of games were stopped at round 1000",
+        ),
         (&no_wins, "no game had a winner"),
     ] {
-        let page = document(report(vec![answer("length", played("raptor", Role::Casual, figures))]));
-        assert_eq!(grade(&page, "Length"), format!("cannot be judged |  | Among casual players, {why}."));
+        let page = document(report(vec![answer(
+            "length",
+            played("raptor", Role::Casual, figures),
+        )]));
+        assert_eq!(
+            grade(&page, "Length"),
+            format!("cannot be judged |  | Among casual players, {why}.")
+        );
         assert_eq!(
             heading(&page, "What is a game like?"),
             format!("This cannot be judged: among casual players, {why}.")
         );
-        assert_eq!(heading(&page, "A proposed edition"), "None: these games cannot be judged.");
+        assert_eq!(
+            heading(&page, "A proposed edition"),
+            "None: these games cannot be judged."
+        );
     }
 }
 
 #[test]
 fn a_figure_that_another_habit_avoids_is_the_players_own_choice() {
     let mut long = length(Role::Casual, 90.0, 2.0);
-    long.weigh_excuse(answer("length", played("raptor", Role::Casual, &[("rounds", 40.0, 2.0)]).named("quitters")));
-    assert!(long.heading("", "").contains("no fault of the game: among quitters, a game lasts 40 rounds"));
+    long.weigh_excuse(answer(
+        "length",
+        played("raptor", Role::Casual, &[("rounds", 40.0, 2.0)]).named("quitters"),
+    ));
+    assert!(
+        long.heading("", "")
+            .contains("no fault of the game: among quitters, a game lasts 40 rounds")
+    );
     let page = document(report(vec![long]));
     assert!(grade(&page, "Length").starts_with("doubtful | 90 rounds"));
     assert!(grade(&page, "Length").ends_with("Their own choice: it is 40 rounds for quitters."));
-    assert_eq!(heading(&page, "A proposed edition"), "None is needed: no fault of the rules was found.");
+    assert_eq!(
+        heading(&page, "A proposed edition"),
+        "None is needed: no fault of the rules was found."
+    );
 }
 
 #[test]
 fn a_fix_is_described_by_what_it_does_to_the_fault() {
     for (rounds, margin, verdict, advice) in [
-        (50.0, 2.0, "clears it", "See further: among casual players, the length of a game goes from 100 to 50"),
-        (80.0, 2.0, "helps", "to 80 rounds, still over our bar of 60."),
-        (95.0, 40.0, "too few games", "Too few games were played to tell what helps, of the 1 rule"),
+        (
+            50.0,
+            2.0,
+            "clears it",
+            "See further: among casual players, the length of a game goes from 100 to 50",
+        ),
+        (
+            80.0,
+            2.0,
+            "helps",
+            "to 80 rounds, still over our bar of 60.",
+        ),
+        (
+            95.0,
+            40.0,
+            "too few games",
+            "Too few games were played to tell what helps, of the 1 rule",
+        ),
         (99.0, 2.0, "no clear effect", "Nothing clearly helps"),
         (120.0, 2.0, "worse", "Nothing clearly helps"),
     ] {
@@ -164,19 +292,44 @@ fn a_fix_is_described_by_what_it_does_to_the_fault() {
         let group = &mut report.groups[0];
         let after = length(Role::Casual, rounds, margin);
         let fix = Fix::set("see further", "sight", 2);
-        group.trials.push(FixTrial::judge(&group.lead, fix, after.source.clone(), Some(after)));
+        group.trials.push(FixTrial::judge(
+            &group.lead,
+            fix,
+            after.source.clone(),
+            Some(after),
+        ));
         let page = document(report);
-        assert!(page.findings[0].notes[1].1.contains(advice), "{:?}", page.findings[0].notes);
-        assert!(page.blocks().any(|block| matches!(block, Block::Card(card) if card.verdict == verdict)), "{verdict}");
+        assert!(
+            page.findings[0].notes[1].1.contains(advice),
+            "{:?}",
+            page.findings[0].notes
+        );
+        assert!(
+            page.blocks()
+                .any(|block| matches!(block, Block::Card(card) if card.verdict == verdict)),
+            "{verdict}"
+        );
     }
 }
 
 #[test]
 fn an_edition_says_what_it_clears_and_what_it_leaves() {
     for (rounds, leaves, expected) in [
-        (50.0, json!([]), "every finding is cleared for casual and strong players, at a table of 4."),
-        (59.0, json!(["length"]), "cannot vouch for the length of a game at a table of 4."),
-        (80.0, json!(["length"]), "The nearest miss has 1 change, and fails on the length of a game"),
+        (
+            50.0,
+            json!([]),
+            "every finding is cleared for casual and strong players, at a table of 4.",
+        ),
+        (
+            59.0,
+            json!(["length"]),
+            "cannot vouch for the length of a game at a table of 4.",
+        ),
+        (
+            80.0,
+            json!(["length"]),
+            "The nearest miss has 1 change, and fails on the length of a game",
+        ),
     ] {
         let mut report = report(vec![length(Role::Casual, 100.0, 2.0)]);
         let after = length(Role::Casual, rounds, 2.0);
@@ -200,7 +353,10 @@ fn an_edition_says_what_it_clears_and_what_it_leaves() {
 #[test]
 fn one_of_a_thing_is_singular() {
     let one = Estimate::exact(1.0);
-    assert_eq!(LENGTH.goes("falls", Estimate::exact(21.0), one), "falls from 21 to 1 round");
+    assert_eq!(
+        LENGTH.goes("falls", Estimate::exact(21.0), one),
+        "falls from 21 to 1 round"
+    );
     assert_eq!(SEAT_GAP.in_brief(one.rescaled(0.01, 0.0)), "1 point");
 }
 
@@ -209,12 +365,17 @@ fn every_fix_of_a_game_changes_its_rules_as_written() {
     for game in ["irps", "raptor"] {
         let evidence = played(game, Role::Casual, &[("points", 10.0, 0.0)]);
         let definition = definition(game);
-        let fixes =
-            definition.all_checks().flat_map(|check| (definition.fixes)(check.topic, &evidence.table, &evidence));
+        let fixes = definition
+            .all_checks()
+            .flat_map(|check| (definition.fixes)(check.topic, &evidence.table, &evidence));
         let fixes: Vec<Fix> = fixes.collect();
         assert!(fixes.len() > 10);
         for fix in fixes {
-            assert!(fix.applied_to(&evidence.table).is_some(), "{game}: {}", fix.says);
+            assert!(
+                fix.applied_to(&evidence.table).is_some(),
+                "{game}: {}",
+                fix.says
+            );
         }
     }
 }

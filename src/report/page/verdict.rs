@@ -20,7 +20,10 @@ pub(super) fn conclusion(survey: &Survey, findings: usize) -> String {
     };
     if !survey.answers_of_rules().all(Answer::is_judged) {
         text += " Some questions cannot be judged from these games.";
-    } else if survey.answers_of_rules().any(|answer| answer.needs_more_games) {
+    } else if survey
+        .answers_of_rules()
+        .any(|answer| answer.needs_more_games)
+    {
         text += " Too few games were played to answer every question.";
     }
     text
@@ -29,13 +32,24 @@ pub(super) fn conclusion(survey: &Survey, findings: usize) -> String {
 pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
     let mut grades = Vec::new();
     for (area, name) in AREAS {
-        let mut answer = worst(survey.answers_of_rules().filter(|answer| answer.check.area == area));
+        let mut answer = worst(
+            survey
+                .answers_of_rules()
+                .filter(|answer| answer.check.area == area),
+        );
         if answer.is_none_or(|answer| answer.is_met() || answer.is_close()) {
             // The rules have no fault here, so any fault is that of the user's own players.
-            answer = survey.answers.iter().find(|own| own.check.area == area && own.is_fault()).or(answer);
+            answer = survey
+                .answers
+                .iter()
+                .find(|own| own.check.area == area && own.is_fault())
+                .or(answer);
         }
-        let why_none =
-            if survey.has_rivals() { "No question on it arises under these rules" } else { survey.why_no_rivals() };
+        let why_none = if survey.has_rivals() {
+            "No question on it arises under these rules"
+        } else {
+            survey.why_no_rivals()
+        };
         grades.push(match answer {
             Some(answer) => grade(name, answer),
             None => without_figure(name, Rating::Absent, &format!("{why_none}.")),
@@ -46,9 +60,24 @@ pub(super) fn grades(survey: &Survey) -> Vec<Grade> {
 
 /// Gives the grades as a table for programs.
 pub(super) fn table(grades: &[Grade]) -> Table {
-    let mut table = Table::new("verdict", "", ["area", "verdict", "figure", "reason"].map(Column::named).into());
+    let mut table = Table::new(
+        "verdict",
+        "",
+        ["area", "verdict", "figure", "reason"]
+            .map(Column::named)
+            .into(),
+    );
     for grade in grades {
-        table.rows.push([grade.area, grade.rating.word(), &grade.figure, &grade.reason].map(Into::into).into());
+        table.rows.push(
+            [
+                grade.area,
+                grade.rating.word(),
+                &grade.figure,
+                &grade.reason,
+            ]
+            .map(Into::into)
+            .into(),
+        );
     }
     table
 }
@@ -63,17 +92,42 @@ fn grade(area: &'static str, answer: &Answer) -> Grade {
         _ if answer.needs_more_games => return without_figure(area, Rating::Unjudged, TOO_FEW),
         _ if let Some(excuse) = answer.excuse() => {
             let figure = excuse.figure_in_full();
-            (Rating::Doubtful, format!("Their own choice: it is {figure} for {}.", excuse.source.name))
+            (
+                Rating::Doubtful,
+                format!(
+                    "Their own choice: it is {figure} for {}.",
+                    excuse.source.name
+                ),
+            )
         }
         Verdict::Met => (Rating::Fine, fault_range),
-        Verdict::Unclear => (Rating::Doubtful, format!("Close to the bar of {}.", quantity.in_brief(answer.bar()))),
+        Verdict::Unclear => (
+            Rating::Doubtful,
+            format!("Close to the bar of {}.", quantity.in_brief(answer.bar())),
+        ),
         Verdict::Missed if answer.role().judges_rules() => (Rating::Off, fault_range),
         Verdict::Missed => (Rating::Doubtful, "Only your table has this fault.".into()),
     };
-    let reason = format!("{}, among {}. {remark}", capitalised(quantity.name), answer.source.name);
-    Grade { area, rating, figure: quantity.in_brief(answer.figure), reason, size: Some(answer.size()) }
+    let reason = format!(
+        "{}, among {}. {remark}",
+        capitalised(quantity.name),
+        answer.source.name
+    );
+    Grade {
+        area,
+        rating,
+        figure: quantity.in_brief(answer.figure),
+        reason,
+        size: Some(answer.size()),
+    }
 }
 
 fn without_figure(area: &'static str, rating: Rating, reason: &str) -> Grade {
-    Grade { area, rating, figure: String::new(), reason: reason.into(), size: None }
+    Grade {
+        area,
+        rating,
+        figure: String::new(),
+        reason: reason.into(),
+        size: None,
+    }
 }

@@ -30,18 +30,39 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn compile(program: &Program, forms: &'a Forms, may_doubt: bool) -> Routine {
-        let mut compiler = Self { steps: Steps::default(), forms, may_doubt, option: 0 };
-        for (index, rule) in program.rules.iter().filter(|rule| !rule.options.is_empty()).enumerate() {
+        let mut compiler = Self {
+            steps: Steps::default(),
+            forms,
+            may_doubt,
+            option: 0,
+        };
+        for (index, rule) in program
+            .rules
+            .iter()
+            .filter(|rule| !rule.options.is_empty())
+            .enumerate()
+        {
             if index > 0 && (rule.condition.is_some() || rule.score.is_some()) {
                 compiler.steps.add(Op::Stop, []);
             }
             let (mut eligible, mut scores) = (Vec::new(), Vec::new());
             for option in rule.options.iter() {
                 compiler.option = option;
-                let condition = rule.condition.as_ref().map(|condition| compiler.value(condition));
-                eligible.push((option, condition.map_or(Truth::ALWAYS, |condition| compiler.truth(&condition))));
-                scores
-                    .push(rule.score.as_ref().map_or(Value::Coded(Coded::constant(0.0)), |expr| compiler.value(expr)));
+                let condition = rule
+                    .condition
+                    .as_ref()
+                    .map(|condition| compiler.value(condition));
+                eligible.push((
+                    option,
+                    condition.map_or(Truth::ALWAYS, |condition| compiler.truth(&condition)),
+                ));
+                scores.push(
+                    rule.score
+                        .as_ref()
+                        .map_or(Value::Coded(Coded::constant(0.0)), |expr| {
+                            compiler.value(expr)
+                        }),
+                );
             }
             compiler.take_best(&eligible, &scores);
         }
@@ -58,7 +79,9 @@ impl<'a> Compiler<'a> {
                 Value::Truth(truth) => Value::Truth(truth.negated()),
                 Value::Wide { float, sum } => Value::Wide {
                     float: self.steps.add(Op::Unary(*operator), [float]),
-                    sum: sum.filter(|_| *operator == Unary::Negate).and_then(|sum| sum.times(-1.0)),
+                    sum: sum
+                        .filter(|_| *operator == Unary::Negate)
+                        .and_then(|sum| sum.times(-1.0)),
                 },
             },
             Expr::Binary(operator, operands) => {
@@ -74,22 +97,42 @@ impl<'a> Compiler<'a> {
 
     fn read(&mut self, input: Input) -> Value {
         let is_by_option = match input {
-            Input::Feature(feature) => self.forms.vocabulary.features[feature].scope == NameScope::Option,
+            Input::Feature(feature) => {
+                self.forms.vocabulary.features[feature].scope == NameScope::Option
+            }
             _ => matches!(input, Input::Random(_)),
         };
         let option = if is_by_option { self.option } else { 0 };
         let float = self.steps.add(Op::ReadFloat(input, option), []);
         match (self.forms.of(input), input) {
-            (Form::Coded { values, is_partial }, Input::Feature(feature)) if self.may_doubt || !is_partial => {
-                let code =
-                    self.steps.add(Op::ReadCode { feature, option, last: values.len() as u8 - 1, is_partial }, []);
+            (Form::Coded { values, is_partial }, Input::Feature(feature))
+                if self.may_doubt || !is_partial =>
+            {
+                let code = self.steps.add(
+                    Op::ReadCode {
+                        feature,
+                        option,
+                        last: values.len() as u8 - 1,
+                        is_partial,
+                    },
+                    [],
+                );
                 self.steps.by_option.extend(is_by_option.then_some(code));
                 Value::Coded(Coded::new(code, values.iter().copied()))
             }
             (Form::Scaled { unit, most, error }, _) => {
                 let shorts = self.steps.add(Op::ReadScaled(input, option), []);
-                let float = if error == 0.0 { self.steps.add(Op::Widen(unit.to_bits()), [shorts]) } else { float };
-                Value::Wide { float, sum: self.may_doubt.then(|| Sum::of_scaled(shorts, unit, most, error)) }
+                let float = if error == 0.0 {
+                    self.steps.add(Op::Widen(unit.to_bits()), [shorts])
+                } else {
+                    float
+                };
+                Value::Wide {
+                    float,
+                    sum: self
+                        .may_doubt
+                        .then(|| Sum::of_scaled(shorts, unit, most, error)),
+                }
             }
             _ => Value::Wide { float, sum: None },
         }
@@ -97,12 +140,19 @@ impl<'a> Compiler<'a> {
 
     fn binary(&mut self, operator: Binary, a: &Value, b: &Value) -> Value {
         let coded = self.coded(a).zip(self.coded(b));
-        if let Some(zipped) = coded.as_ref().and_then(|(a, b)| Coded::zip([a, b], |[a, b]| operator.apply(a, b))) {
+        if let Some(zipped) = coded
+            .as_ref()
+            .and_then(|(a, b)| Coded::zip([a, b], |[a, b]| operator.apply(a, b)))
+        {
             return Value::Coded(zipped);
         }
         if matches!(operator, Binary::And | Binary::Or) {
             let truths = [self.truth(a), self.truth(b)];
-            return Value::Truth(if operator == Binary::And { self.steps.and(truths) } else { self.steps.or(truths) });
+            return Value::Truth(if operator == Binary::And {
+                self.steps.and(truths)
+            } else {
+                self.steps.or(truths)
+            });
         }
         if !operator.is_arithmetic() {
             return Value::Truth(self.compare(operator, a, b).unwrap_or_else(|| {
@@ -114,7 +164,10 @@ impl<'a> Compiler<'a> {
             return Value::Coded(joined);
         }
         let floats = [self.float(a), self.float(b)];
-        Value::Wide { float: self.steps.add(Op::Arithmetic(operator), floats), sum: self.linear(operator, a, b) }
+        Value::Wide {
+            float: self.steps.add(Op::Arithmetic(operator), floats),
+            sum: self.linear(operator, a, b),
+        }
     }
 
     /// The result as a sum, if it is one.
@@ -139,7 +192,13 @@ impl<'a> Compiler<'a> {
                 self.steps.or(sides)
             }
         };
-        Some(if matches!(operator, Binary::AtMost | Binary::AtLeast | Binary::Equal) { truth.negated() } else { truth })
+        Some(
+            if matches!(operator, Binary::AtMost | Binary::AtLeast | Binary::Equal) {
+                truth.negated()
+            } else {
+                truth
+            },
+        )
     }
 
     fn greater(&mut self, a: &Value, b: &Value) -> Option<Truth> {
@@ -152,20 +211,31 @@ impl<'a> Compiler<'a> {
 
     fn either(&mut self, condition: &Value, a: &Value, b: &Value) -> Value {
         let truth = self.truth(condition);
-        if let (Some(condition), Some(a), Some(b)) = (self.coded(condition), self.coded(a), self.coded(b)) {
-            let zipped = Coded::zip([&condition, &a, &b], |[holds, a, b]| if holds != 0.0 { a } else { b });
+        if let (Some(condition), Some(a), Some(b)) =
+            (self.coded(condition), self.coded(a), self.coded(b))
+        {
+            let zipped = Coded::zip(
+                [&condition, &a, &b],
+                |[holds, a, b]| if holds != 0.0 { a } else { b },
+            );
             if let Some(coded) = zipped.or_else(|| self.steps.select(&truth, &a, &b)) {
                 return Value::Coded(coded);
             }
         }
         let operands = [self.float(a), self.float(b)];
-        Value::Wide { float: self.steps.add(Op::SelectFloat(truth), operands), sum: None }
+        Value::Wide {
+            float: self.steps.add(Op::SelectFloat(truth), operands),
+            sum: None,
+        }
     }
 
     pub fn coded(&mut self, value: &Value) -> Option<Coded> {
         match value {
             Value::Coded(coded) => Some(coded.clone()),
-            Value::Truth(truth) => self.steps.select(truth, &Coded::constant(1.0), &Coded::constant(0.0)),
+            Value::Truth(truth) => {
+                self.steps
+                    .select(truth, &Coded::constant(1.0), &Coded::constant(0.0))
+            }
             Value::Wide { .. } => None,
         }
     }
@@ -178,7 +248,9 @@ impl<'a> Compiler<'a> {
         match value {
             Value::Coded(coded) => self.steps.truth(coded),
             Value::Truth(truth) => truth.clone(),
-            Value::Wide { float, .. } => Truth::stored_in(self.steps.add(Op::Compare(Binary::Greater), [*float])),
+            Value::Wide { float, .. } => {
+                Truth::stored_in(self.steps.add(Op::Compare(Binary::Greater), [*float]))
+            }
         }
     }
 
@@ -196,9 +268,10 @@ impl<'a> Compiler<'a> {
         };
         match coded.as_constant() {
             Some(constant) => self.steps.add(Op::Fill(constant.to_bits()), []),
-            None => {
-                self.steps.add(Op::Decode(coded.values.iter().map(|value| value.to_bits()).collect()), [coded.code])
-            }
+            None => self.steps.add(
+                Op::Decode(coded.values.iter().map(|value| value.to_bits()).collect()),
+                [coded.code],
+            ),
         }
     }
 }

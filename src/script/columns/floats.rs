@@ -18,9 +18,15 @@ pub(super) fn cleared(lines: &mut [CacheLine], register: Register) -> &mut [f64]
     numbers
 }
 
-/// Only the lines that hold `undecided` games are worked out. A select or a raise takes those in which its truth `holds`.
+/// Only the lines that hold `undecided` games are worked out. A select or a raise takes those in
+/// which its truth `holds`.
 #[inline(always)]
-pub(super) fn compute<S: Simd>(simd: S, step: &Step, [undecided, holds]: [Mask<S>; 2], lines: &mut [CacheLine]) {
+pub(super) fn compute<S: Simd>(
+    simd: S,
+    step: &Step,
+    [undecided, holds]: [Mask<S>; 2],
+    lines: &mut [CacheLine],
+) {
     let games = [undecided.to_bitmask(), holds.to_bitmask()];
     apart(
         simd,
@@ -32,7 +38,11 @@ pub(super) fn compute<S: Simd>(simd: S, step: &Step, [undecided, holds]: [Mask<S
 #[inline(always)]
 fn compute_inline<S: Simd>(
     simd: S,
-    &Step { ref op, to, from: [first, second] }: &Step,
+    &Step {
+        ref op,
+        to,
+        from: [first, second],
+    }: &Step,
     [undecided, games]: [u64; 2],
     lines: &mut [CacheLine],
 ) {
@@ -41,31 +51,52 @@ fn compute_inline<S: Simd>(
     macro_rules! each_line {
         (|$a:ident, $b:ident, $games:ident| $value:expr) => {
             for line in needed {
-                let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
+                let ($a, $b) = (
+                    load(simd, &lines[first + line]),
+                    load(simd, &lines[second + line]),
+                );
                 let $games = mask64x8::from_bitmask(simd, games >> (line * PER_LINE));
-                $value.bitcast::<Bytes<S>>().store_array(&mut lines[to + line].0);
+                $value
+                    .bitcast::<Bytes<S>>()
+                    .store_array(&mut lines[to + line].0);
             }
         };
         (|$a:ident, $b:ident| $holds:expr) => {{
             let mut holds = 0;
             for line in needed {
-                let ($a, $b) = (load(simd, &lines[first + line]), load(simd, &lines[second + line]));
+                let ($a, $b) = (
+                    load(simd, &lines[first + line]),
+                    load(simd, &lines[second + line]),
+                );
                 holds |= $holds.to_bitmask() << (line * PER_LINE);
             }
-            mask(simd, holds).to_vector().bitcast::<Bytes<S>>().store_array(&mut lines[to].0);
+            mask(simd, holds)
+                .to_vector()
+                .bitcast::<Bytes<S>>()
+                .store_array(&mut lines[to].0);
         }};
     }
     match *op {
         Op::Fill(bits) => cleared(lines, to).fill(f64::from_bits(bits)),
         Op::Decode(ref values) => {
             let (CacheLine(codes), numbers) = (lines[first], cleared(lines, to));
-            members(undecided)
-                .for_each(|slot| numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])]));
+            members(undecided).for_each(|slot| {
+                numbers[slot] = f64::from_bits(values[usize::from(codes[slot % SLOTS])])
+            });
         }
         Op::Widen(unit) => {
-            let [even, odd]: [[u16; SLOTS / 2]; 2] = bytemuck::cast([lines[first], lines[first + 1]]);
-            for (pair, (even, odd)) in cleared(lines, to).as_chunks_mut().0.iter_mut().zip(even.into_iter().zip(odd)) {
-                *pair = [f64::from(even) * f64::from_bits(unit), f64::from(odd) * f64::from_bits(unit)];
+            let [even, odd]: [[u16; SLOTS / 2]; 2] =
+                bytemuck::cast([lines[first], lines[first + 1]]);
+            for (pair, (even, odd)) in cleared(lines, to)
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(even.into_iter().zip(odd))
+            {
+                *pair = [
+                    f64::from(even) * f64::from_bits(unit),
+                    f64::from(odd) * f64::from_bits(unit),
+                ];
             }
         }
         Op::Unary(Unary::Abs) => each_line!(|a, _b, _games| a.abs()),
@@ -75,7 +106,9 @@ fn compute_inline<S: Simd>(
         Op::Arithmetic(Binary::Subtract) => each_line!(|a, b, _games| a - b),
         Op::Arithmetic(Binary::Multiply) => each_line!(|a, b, _games| a * b),
         Op::Arithmetic(Binary::Divide) => each_line!(|a, b, _games| a / b),
-        Op::Arithmetic(Binary::Min) => each_line!(|a, b, _games| (b.simd_lt(a) | a.is_nan()).select(b, a)),
+        Op::Arithmetic(Binary::Min) => {
+            each_line!(|a, b, _games| (b.simd_lt(a) | a.is_nan()).select(b, a))
+        }
         Op::Arithmetic(_) => each_line!(|a, b, _games| (b.simd_gt(a) | a.is_nan()).select(b, a)),
         Op::SelectFloat(_) => each_line!(|a, b, games| games.select(a, b)),
         Op::RaiseFloat(..) => each_line!(|a, b, games| (games & b.simd_gt(a)).select(b, a)),

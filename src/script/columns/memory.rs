@@ -28,7 +28,9 @@ impl<S: Simd> Memory<'_, S> {
 
     #[inline(always)]
     pub fn shorts(&self, register: Register) -> Shorts<S> {
-        let [even, odd] = self.lines[register..].first_chunk().expect("sixteen bits take two lines");
+        let [even, odd] = self.lines[register..]
+            .first_chunk()
+            .expect("sixteen bits take two lines");
         Shorts([
             Bytes::load_array_ref(self.simd, &even.0).bitcast(),
             Bytes::load_array_ref(self.simd, &odd.0).bitcast(),
@@ -52,7 +54,12 @@ impl<S: Simd> Memory<'_, S> {
     }
 
     #[inline(always)]
-    pub fn put_comparison(&mut self, register: Register, sums: Shorts<S>, Bar { maybe, surely }: Bar) {
+    pub fn put_comparison(
+        &mut self,
+        register: Register,
+        sums: Shorts<S>,
+        Bar { maybe, surely }: Bar,
+    ) {
         let is_unproven = sums.at_most(surely);
         if maybe < surely {
             self.doubt(is_unproven & !sums.at_most(maybe));
@@ -63,15 +70,24 @@ impl<S: Simd> Memory<'_, S> {
     /// Puts those of `games` that are undecided in doubt.
     #[inline(always)]
     pub fn doubt(&mut self, games: Mask<S>) {
-        self.put(IN_DOUBT, self.bytes(IN_DOUBT) | self.bytes(UNDECIDED).only(games));
+        self.put(
+            IN_DOUBT,
+            self.bytes(IN_DOUBT) | self.bytes(UNDECIDED).only(games),
+        );
     }
 
     #[inline(always)]
     pub fn holds(&self, truth: &Truth) -> Mask<S> {
         let mut fails = Mask::splat(self.simd, false);
-        for &Test { code, minus, shift, top } in &truth.tests {
-            fails |=
-                (self.bytes(code) - self.bytes(minus) - shift).exceeds(Bytes::splat(self.simd, top.cast_unsigned()));
+        for &Test {
+            code,
+            minus,
+            shift,
+            top,
+        } in &truth.tests
+        {
+            fails |= (self.bytes(code) - self.bytes(minus) - shift)
+                .exceeds(Bytes::splat(self.simd, top.cast_unsigned()));
         }
         if truth.is_negated { fails } else { !fails }
     }
@@ -86,7 +102,13 @@ impl<S: Simd> Memory<'_, S> {
     fn take(&mut self, games: Mask<S>, options: Bytes<S>) {
         let undecided = self.bytes(UNDECIDED);
         self.put(UNDECIDED, undecided.only(!games));
-        self.put(CHOSEN, undecided.only(games).bit(7).select(options, self.bytes(CHOSEN)));
+        self.put(
+            CHOSEN,
+            undecided
+                .only(games)
+                .bit(7)
+                .select(options, self.bytes(CHOSEN)),
+        );
     }
 
     #[inline(always)]
@@ -98,11 +120,12 @@ impl<S: Simd> Memory<'_, S> {
         self.take(!options.bit(7), options);
     }
 
-    /// Going backwards, an option takes over if it ties with the best of the later ones. If it ties with none of the
-    /// best, a better one that comes earlier takes over in turn.
+    /// Going backwards, an option takes over if it ties with the best of the later ones. If it ties
+    /// with none of the best, a better one that comes earlier takes over in turn.
     #[inline(always)]
     pub fn take_highest_code(&mut self, contenders: &[Contender]) {
-        let (mut options, mut highest) = (Bytes::splat(self.simd, u8::MAX), Bytes::splat(self.simd, 0));
+        let (mut options, mut highest) =
+            (Bytes::splat(self.simd, u8::MAX), Bytes::splat(self.simd, 0));
         for contender in contenders.iter().rev() {
             let is_eligible = self.is_eligible(contender);
             let ties = is_eligible & self.bytes(contender.highest_tie).simd_ge(highest);
@@ -122,9 +145,11 @@ impl<S: Simd> Memory<'_, S> {
             let sums = self.shorts(contender.score).and(Shorts::join(could, could));
             for half in 0..2 {
                 let (sum, best) = (sums.0[half], highest.0[half].max(sums.0[half]));
-                options.0[half] =
-                    best.simd_eq(highest.0[half]).select(options.0[half], u16x32::splat(self.simd, option));
-                (next.0[half], highest.0[half]) = (next.0[half].max(sum.min(highest.0[half])), best);
+                options.0[half] = best
+                    .simd_eq(highest.0[half])
+                    .select(options.0[half], u16x32::splat(self.simd, option));
+                (next.0[half], highest.0[half]) =
+                    (next.0[half].max(sum.min(highest.0[half])), best);
             }
             games |= is_eligible;
         }

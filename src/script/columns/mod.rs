@@ -2,11 +2,13 @@
 //!
 //! Each value takes the narrowest of three forms:
 //!
-//! - a byte that stands for one of a few numbers, for which all arithmetic is done when compiling (`coded.rs`);
+//! - a byte that stands for one of a few numbers, for which all arithmetic is done when compiling
+//!   (`coded.rs`);
 //! - a sum in sixteen bits, with a known bound on its error (`sums.rs`);
 //! - a 64-bit float (`floats.rs`).
 //!
-//! The games in which a sum is too close to call are decided again, by the same program compiled without sums.
+//! The games in which a sum is too close to call are decided again, by the same program compiled
+//! without sums.
 
 mod coded;
 mod compile;
@@ -44,14 +46,24 @@ impl ColumnProgram {
     pub fn new(program: &Program, default: Option<usize>, forms: &Arc<Forms>) -> Self {
         let mut program = program.clone();
         if let Some(default) = default {
-            while program.rules.pop_if(|last| last.options.iter().all(|option| option == default)).is_some() {}
+            while program
+                .rules
+                .pop_if(|last| last.options.iter().all(|option| option == default))
+                .is_some()
+            {}
         }
         let quick = Compiler::compile(&program, forms, true);
-        Self { quick, sure: OnceLock::new(), program, forms: forms.clone() }
+        Self {
+            quick,
+            sure: OnceLock::new(),
+            program,
+            forms: forms.clone(),
+        }
     }
 
     #[inline(never)]
     fn sure(&self) -> &Routine {
-        self.sure.get_or_init(|| Compiler::compile(&self.program, &self.forms, false))
+        self.sure
+            .get_or_init(|| Compiler::compile(&self.program, &self.forms, false))
     }
 }

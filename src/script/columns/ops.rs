@@ -5,8 +5,8 @@ use super::truth::Truth;
 use crate::script::{Binary, Input, Unary};
 use crate::vector::ByteTable;
 
-/// The operands are `a` and `b`. A truth is stored as a byte of 0 or 255. A float is held as its bits, so that steps can
-/// be compared.
+/// The operands are `a` and `b`. A truth is stored as a byte of 0 or 255. A float is held as its
+/// bits, so that steps can be compared.
 #[derive(Clone, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub(super) enum Op {
@@ -58,7 +58,8 @@ pub(super) enum Op {
     /// The higher of `a` and `b`, where the truth holds and the option is offered; `a` elsewhere.
     RaiseFloat(Truth, usize),
 
-    /// The undecided games take the first contender that is eligible: it is offered, and its condition holds.
+    /// The undecided games take the first contender that is eligible: it is offered, and its
+    /// condition holds.
     TakeFirst(Vec<Contender>),
     /// Likewise, the first that ties for the highest score.
     TakeHighestCode(Vec<Contender>),
@@ -97,16 +98,34 @@ pub(super) struct Contender {
 }
 
 impl Op {
-    /// Whether it is needed even if nothing reads its result. What is constant over a partial list may not be beyond it.
+    /// Whether it is needed even if nothing reads its result. What is constant over a partial list
+    /// may not be beyond it.
     pub fn has_effect(&self) -> bool {
-        self.lines() == 0 || matches!(self, Self::ReadCode { is_partial: true, .. })
+        self.lines() == 0
+            || matches!(
+                self,
+                Self::ReadCode {
+                    is_partial: true,
+                    ..
+                }
+            )
     }
 
     /// Whether it is quick, and the same whichever games are undecided.
     pub fn is_plain(&self) -> bool {
         use Op::*;
-        let is_on_codes = matches!(self, LookUp(_) | Pair { .. } | Difference { .. } | SelectCode { .. } | Store(_));
-        is_on_codes || matches!(self, ReadCode { is_partial: false, .. })
+        let is_on_codes = matches!(
+            self,
+            LookUp(_) | Pair { .. } | Difference { .. } | SelectCode { .. } | Store(_)
+        );
+        is_on_codes
+            || matches!(
+                self,
+                ReadCode {
+                    is_partial: false,
+                    ..
+                }
+            )
     }
 
     /// The lines that its result takes.
@@ -136,10 +155,23 @@ impl Step {
             SelectCode { truth, .. } | Store(truth) | SelectFloat(truth) | RaiseFloat(truth, _) => {
                 truth.operands().for_each(visit)
             }
-            AddEntries { entries, .. } => entries.iter_mut().for_each(|entry| visit(&mut entry.code)),
-            TakeFirst(contenders) | TakeHighestCode(contenders) | TakeHighestSum { contenders, .. } => {
-                for Contender { condition, score, highest_tie, .. } in contenders {
-                    condition.operands().chain([score, highest_tie]).for_each(&mut visit);
+            AddEntries { entries, .. } => {
+                entries.iter_mut().for_each(|entry| visit(&mut entry.code))
+            }
+            TakeFirst(contenders)
+            | TakeHighestCode(contenders)
+            | TakeHighestSum { contenders, .. } => {
+                for Contender {
+                    condition,
+                    score,
+                    highest_tie,
+                    ..
+                } in contenders
+                {
+                    condition
+                        .operands()
+                        .chain([score, highest_tie])
+                        .for_each(&mut visit);
                 }
             }
             _ => {}

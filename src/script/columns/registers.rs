@@ -1,6 +1,7 @@
 //! The memory that a compiled program works in.
 
-/// The result of a step. When compiling it is the step's number, and afterwards its first line of memory.
+/// The result of a step. When compiling it is the step's number, and afterwards its first line of
+/// memory.
 pub(super) type Register = usize;
 
 /// Zero in every form.

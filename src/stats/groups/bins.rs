@@ -51,7 +51,12 @@ impl Bins {
         let width = round_width(f64::max((high - low) / MOST_BINS, narrowest));
         let first = tidy(low / width).floor();
         let last = tidy(high / width).floor();
-        Some(Self { width, first, last, are_whole })
+        Some(Self {
+            width,
+            first,
+            last,
+            are_whole,
+        })
     }
 
     /// The number of the bin that holds `value`. An undefined or infinite value is returned as it
@@ -60,7 +65,10 @@ impl Bins {
         if !value.is_finite() {
             return value;
         }
-        tidy(value / self.width).floor().max(self.first - 1.0).min(self.last + 1.0)
+        tidy(value / self.width)
+            .floor()
+            .max(self.first - 1.0)
+            .min(self.last + 1.0)
     }
 
     /// The middle of a bin's values. An open bin is taken to be as wide as the others.
@@ -70,8 +78,16 @@ impl Bins {
 
     /// Where a bin starts, and where the next one starts. An open end is infinite.
     pub fn bounds(&self, bin: f64) -> [f64; 2] {
-        let start = if bin < self.first { f64::NEG_INFINITY } else { tidy(bin * self.width) };
-        let next = if bin > self.last { f64::INFINITY } else { tidy((bin + 1.0) * self.width) };
+        let start = if bin < self.first {
+            f64::NEG_INFINITY
+        } else {
+            tidy(bin * self.width)
+        };
+        let next = if bin > self.last {
+            f64::INFINITY
+        } else {
+            tidy((bin + 1.0) * self.width)
+        };
         [start, next]
     }
 }
@@ -80,7 +96,10 @@ impl Bins {
 fn round_width(least: f64) -> f64 {
     let power = 10f64.powf(least.log10().floor());
     let widths = [power, 2.0 * power, 5.0 * power];
-    widths.into_iter().find(|&width| width >= least).unwrap_or(10.0 * power)
+    widths
+        .into_iter()
+        .find(|&width| width >= least)
+        .unwrap_or(10.0 * power)
 }
 
 /// Gives the same bits to values that the strategy language takes as equal: it rounds to nine
@@ -103,17 +122,34 @@ mod tests {
 
     #[test]
     fn few_values_stay_and_many_get_round_bins() {
-        assert_eq!(Bins::fit((0..25).map(f64::from).chain([f64::NAN, f64::INFINITY])), None);
+        assert_eq!(
+            Bins::fit((0..25).map(f64::from).chain([f64::NAN, f64::INFINITY])),
+            None
+        );
         let whole = Bins::fit((-7..70).map(f64::from)).unwrap();
-        assert_eq!([bounds(&whole, -7.0), bounds(&whole, 15.0)], [[-10.0, -5.0], [15.0, 20.0]]);
+        assert_eq!(
+            [bounds(&whole, -7.0), bounds(&whole, 15.0)],
+            [[-10.0, -5.0], [15.0, 20.0]]
+        );
         let tenths = Bins::fit((0..150).map(|step| f64::from(step) / 100.0)).unwrap();
-        assert_eq!([bounds(&tenths, 0.3), bounds(&tenths, 0.7)], [[0.3, 0.4], [0.7, 0.8]]);
+        assert_eq!(
+            [bounds(&tenths, 0.3), bounds(&tenths, 0.7)],
+            [[0.3, 0.4], [0.7, 0.8]]
+        );
     }
 
     #[test]
     fn a_long_tail_gets_one_open_bin() {
-        let bins = Bins::fit((0..10_000).map(|index| f64::from(index % 30)).chain([900.0, 5e300])).unwrap();
-        assert_eq!([bounds(&bins, 29.0), bounds(&bins, 5e300)], [[28.0, 30.0], [30.0, f64::INFINITY]]);
+        let bins = Bins::fit(
+            (0..10_000)
+                .map(|index| f64::from(index % 30))
+                .chain([900.0, 5e300]),
+        )
+        .unwrap();
+        assert_eq!(
+            [bounds(&bins, 29.0), bounds(&bins, 5e300)],
+            [[28.0, 30.0], [30.0, f64::INFINITY]]
+        );
         assert_eq!(bounds(&bins, -3.0), [f64::NEG_INFINITY, 0.0]);
     }
 }

@@ -60,7 +60,11 @@ pub(in crate::stats) struct Cycle {
 
 impl SignalGroups {
     pub fn new(name: &str, players: impl IntoIterator<Item = Signal>) -> Self {
-        Self { name: name.into(), players: Vec::from_iter(players), cycle: None }
+        Self {
+            name: name.into(),
+            players: Vec::from_iter(players),
+            cycle: None,
+        }
     }
 }
 

@@ -62,7 +62,10 @@ fn bucket_and_amount(finite: f64) -> (u32, i128) {
     let leading_one = 1 << FRACTION_BITS;
     let mantissa = leading_one + bits % leading_one;
     let amount = i128::from(mantissa) << (exponent % BUCKET_WIDTH);
-    (exponent / BUCKET_WIDTH, if finite < 0.0 { -amount } else { amount })
+    (
+        exponent / BUCKET_WIDTH,
+        if finite < 0.0 { -amount } else { amount },
+    )
 }
 
 #[cfg(test)]

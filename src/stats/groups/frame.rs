@@ -66,9 +66,12 @@ impl GroupList {
         if rows.is_empty() {
             return Ok(Self::default());
         }
-        let mut groups =
-            pool(&rows, all_deals).map_err(|error| Error::failure(format!("cannot group the players: {error}")))?;
-        Ok(Self { overall: groups.remove(0), groups })
+        let mut groups = pool(&rows, all_deals)
+            .map_err(|error| Error::failure(format!("cannot group the players: {error}")))?;
+        Ok(Self {
+            overall: groups.remove(0),
+            groups,
+        })
     }
 }
 
@@ -76,7 +79,11 @@ fn row_of(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
     let mut row = keys.to_vec();
     row.extend([sums.deals, sums.players, sums.squared_players].map(|count| count as f64));
     for measure in &sums.measures {
-        row.extend([measure.total.value(), measure.squared.value(), measure.times_players.value()]);
+        row.extend([
+            measure.total.value(),
+            measure.squared.value(),
+            measure.times_players.value(),
+        ]);
     }
     row
 }
@@ -85,13 +92,22 @@ fn row_of(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
 fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
     let mut columns = Vec::new();
     for column in 0..rows[0].len() {
-        let values: Vec<f64> = rows.iter().filter_map(|row| row.get(column)).copied().collect();
+        let values: Vec<f64> = rows
+            .iter()
+            .filter_map(|row| row.get(column))
+            .copied()
+            .collect();
         columns.push(Column::new(column.to_string().into(), values));
     }
     let frame = DataFrame::new(rows.len(), columns)?;
     let by_keys = frame.group_by_with_series(frame.columns()[..DEALS].to_vec(), false, false)?;
-    #[expect(deprecated, reason = "its successor needs polars' lazy engine, which doubles the build")]
-    let pooled = by_keys.select(frame.get_column_names_owned().split_off(DEALS)).sum()?;
+    #[expect(
+        deprecated,
+        reason = "its successor needs polars' lazy engine, which doubles the build"
+    )]
+    let pooled = by_keys
+        .select(frame.get_column_names_owned().split_off(DEALS))
+        .sum()?;
     let pooled = pooled.sort(KEY_COLUMNS, Default::default())?;
 
     let mut groups = Vec::new();
@@ -107,7 +123,9 @@ fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
     }
     // The rows outnumber the groups only if they come from several trainings.
     if rows.len() > groups.len() {
-        let numbered = pooled.select(KEY_COLUMNS)?.with_row_index("group".into(), None)?;
+        let numbered = pooled
+            .select(KEY_COLUMNS)?
+            .with_row_index("group".into(), None)?;
         for row in rows_of(&frame.inner_join(&numbered, KEY_COLUMNS, KEY_COLUMNS)?)? {
             let group = row[frame.width()] as usize;
             groups[group].trainings.push(row);
@@ -130,22 +148,35 @@ fn rows_of(frame: &DataFrame) -> PolarsResult<Vec<Vec<f64>>> {
 impl Group {
     /// The sum of a measure over the group's players.
     pub fn total(&self, measure: usize) -> f64 {
-        self.sums.get(column_of(measure)).copied().unwrap_or_default()
+        self.sums
+            .get(column_of(measure))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The share of the players for whom a measure that is 0 or 1 is 1.
     pub fn rate(&self, measure: usize) -> Estimate {
-        Unit::Rate.widen(self.estimate(measure, wilson), self.training_margin(measure))
+        Unit::Rate.widen(
+            self.estimate(measure, wilson),
+            self.training_margin(measure),
+        )
     }
 
     pub fn mean(&self, measure: usize) -> Estimate {
         // A measure can be negative, as a change can, so its interval is not cut off at 0.
-        Unit::NumberChange.widen(self.estimate(measure, student), self.training_margin(measure))
+        Unit::NumberChange.widen(
+            self.estimate(measure, student),
+            self.training_margin(measure),
+        )
     }
 
     /// The margin of Student's interval for the trainings' own means. It is NaN without trainings.
     fn training_margin(&self, measure: usize) -> f64 {
-        let mut means: Vec<f64> = self.trainings.iter().map(|row| row[column_of(measure)] / row[PLAYERS]).collect();
+        let mut means: Vec<f64> = self
+            .trainings
+            .iter()
+            .map(|row| row[column_of(measure)] / row[PLAYERS])
+            .collect();
         // A join promises no order, and the order would change the last digit.
         means.sort_by(f64::total_cmp);
         mean_of(means).margin()
@@ -172,7 +203,11 @@ impl Group {
         }
         // Where the games say little about the variance, a deal's players count as one trial.
         let is_unsure = self.deals < FEWEST_DEALS || variance <= 0.0;
-        let trials = if is_unsure { self.deals as f64 } else { all_deals.min(players) };
+        let trials = if is_unsure {
+            self.deals as f64
+        } else {
+            all_deals.min(players)
+        };
         interval(value, if variance < 0.0 { 0.0 } else { variance }, trials)
     }
 }
@@ -220,7 +255,9 @@ mod tests {
             tally_of(2, deals.repeat(200).into_iter())
         });
         let list = GroupList::of(&trainings.each_ref(), KeyBins::default(), 1800).unwrap();
-        let [negative, steady, undefined] = &list.groups[..] else { panic!("three groups") };
+        let [negative, steady, undefined] = &list.groups[..] else {
+            panic!("three groups")
+        };
         assert_eq!([negative.keys[0], steady.keys[0]], [-1.0, 3.0]);
         assert_close(negative.mean(0), mean_of([-1.0, -2.0, -6.0]));
         assert_close(undefined.mean(0), mean_of([1.0, 2.0, 6.0]));

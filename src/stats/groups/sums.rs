@@ -72,12 +72,15 @@ pub(super) struct MeasureSums {
 impl GroupSums {
     /// Adds the group's players in one deal. Each of them is its keys and then its measures.
     pub(super) fn add_deal<'a>(&mut self, members: impl Iterator<Item = &'a [f64]> + Clone) {
-        let Some(first) = members.clone().next() else { return };
+        let Some(first) = members.clone().next() else {
+            return;
+        };
         let players = members.clone().count() as u64;
         self.players += players;
         self.squared_players += players * players;
         self.deals += 1;
-        self.measures.resize_with(first.len() - KEYS, MeasureSums::default);
+        self.measures
+            .resize_with(first.len() - KEYS, MeasureSums::default);
         for (measure, sums) in self.measures.iter_mut().enumerate() {
             let total: f64 = members.clone().map(|player| player[KEYS + measure]).sum();
             sums.total.add(total);
@@ -101,7 +104,8 @@ impl GroupSums {
     #[inline(never)]
     fn merge_measures(&mut self, other: &Self) {
         if self.measures.len() < other.measures.len() {
-            self.measures.resize_with(other.measures.len(), MeasureSums::default);
+            self.measures
+                .resize_with(other.measures.len(), MeasureSums::default);
         }
         for (sums, more) in self.measures.iter_mut().zip(&other.measures) {
             sums.total.merge(&more.total);
@@ -117,6 +121,12 @@ impl Serialize for GroupSums {
         if self.measures.is_empty() {
             return (self.players, self.squared_players).serialize(serializer);
         }
-        (self.players, self.squared_players, self.deals, &self.measures).serialize(serializer)
+        (
+            self.players,
+            self.squared_players,
+            self.deals,
+            &self.measures,
+        )
+            .serialize(serializer)
     }
 }

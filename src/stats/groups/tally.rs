@@ -28,17 +28,29 @@ impl GroupTally {
     /// groups' sums cannot be joined afterwards, since they do not say which deals the groups
     /// shared.
     pub fn with_bins(bins: Option<KeyBins>) -> Self {
-        Self { bins, ..Self::default() }
+        Self {
+            bins,
+            ..Self::default()
+        }
     }
 
     /// A tally of groups that have only a number, from each group's number and its players.
     pub fn of_counts(counts: impl IntoIterator<Item = (usize, u64)>) -> Self {
         let mut groups = Vec::new();
         for (number, players) in counts {
-            groups.push((GroupKey::numbered(number), GroupSums { players, ..GroupSums::default() }));
+            groups.push((
+                GroupKey::numbered(number),
+                GroupSums {
+                    players,
+                    ..GroupSums::default()
+                },
+            ));
         }
         // Building the map at once is quicker than adding its groups one by one.
-        Self { groups: BTreeMap::from_iter(groups), ..Self::default() }
+        Self {
+            groups: BTreeMap::from_iter(groups),
+            ..Self::default()
+        }
     }
 
     /// How many players [`Self::add_deal`] has been given.
@@ -59,7 +71,8 @@ impl GroupTally {
         if let Some(bins) = self.bins {
             self.add_to_groups(values, bins);
         } else if !values.is_empty() {
-            self.unbinned.insert(deal, values.iter().map(|value| value.to_bits()).collect());
+            self.unbinned
+                .insert(deal, values.iter().map(|value| value.to_bits()).collect());
         }
     }
 
@@ -88,14 +101,24 @@ impl GroupTally {
         }
         let wanted = FITTED_PLAYERS as usize / tallies.len().max(1);
         std::array::from_fn(|key| {
-            let values = tallies.iter().flat_map(|tally| tally.first_values(key, wanted));
-            if may_bin[key] { Bins::fit(values) } else { None }
+            let values = tallies
+                .iter()
+                .flat_map(|tally| tally.first_values(key, wanted));
+            if may_bin[key] {
+                Bins::fit(values)
+            } else {
+                None
+            }
         })
     }
 
     /// The same tally, with the players who waited for the bins in their groups.
     pub(super) fn binned(&self, bins: KeyBins) -> Self {
-        let mut binned = Self { groups: self.groups.clone(), overall: self.overall.clone(), ..Self::default() };
+        let mut binned = Self {
+            groups: self.groups.clone(),
+            overall: self.overall.clone(),
+            ..Self::default()
+        };
         for bits in self.unbinned.values() {
             let mut values: Vec<f64> = bits.iter().copied().map(f64::from_bits).collect();
             binned.add_to_groups(&mut values, bins);
@@ -105,7 +128,10 @@ impl GroupTally {
 
     /// The sums of a group that has only a number. They are 0 if nobody was in it.
     pub(in crate::stats) fn numbered(&self, number: usize) -> GroupSums {
-        self.groups.get(&GroupKey::numbered(number)).cloned().unwrap_or_default()
+        self.groups
+            .get(&GroupKey::numbered(number))
+            .cloned()
+            .unwrap_or_default()
     }
 
     fn values_per_player(&self) -> usize {

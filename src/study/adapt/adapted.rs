@@ -22,11 +22,17 @@ pub(crate) struct Adapted {
 impl Adapted {
     /// Whether the trainings ended at different values.
     pub fn has_spread(&self) -> bool {
-        self.trainings.iter().any(|training| overrides_text(training) != overrides_text(&self.changes))
+        self.trainings
+            .iter()
+            .any(|training| overrides_text(training) != overrides_text(&self.changes))
     }
 }
 
 /// `scenario` with what its players settled on in one of their trainings.
-pub(crate) fn adapted_scenario(scenario: &Scenario, adapted: Option<&Adapted>, training: usize) -> Result<Scenario> {
+pub(crate) fn adapted_scenario(
+    scenario: &Scenario,
+    adapted: Option<&Adapted>,
+    training: usize,
+) -> Result<Scenario> {
     scenario.with_all(adapted.map_or(&[], |adapted| &adapted.trainings[training]))
 }

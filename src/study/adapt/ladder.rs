@@ -51,8 +51,9 @@ pub(super) fn fit_genes(
         candidates.swap(0, start_rung);
         let each = budget.step("ladder", ladders, games);
         let runner = runner.within(Scope::Ladder(ladders));
-        let mut gains =
-            mean_over_tables(learners, &runner, |learner, runner| learner.gains(&candidates, each, runner))?;
+        let mut gains = mean_over_tables(learners, &runner, |learner, runner| {
+            learner.gains(&candidates, each, runner)
+        })?;
         gains.swap(0, start_rung);
         ladders += 1;
         played += games * rungs.len() as u64;

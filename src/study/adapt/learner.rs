@@ -32,7 +32,12 @@ pub(crate) struct Learner {
 impl Learner {
     /// A learner for each of `scenarios`, whose `seat` holds the same strategy file. All train the
     /// same parameters: those of `ranges` that matter at any of the tables.
-    pub fn at_tables(scenarios: &[Scenario], seat: usize, ranges: &[ParamRange], aim: &Measure) -> Result<Vec<Self>> {
+    pub fn at_tables(
+        scenarios: &[Scenario],
+        seat: usize,
+        ranges: &[ParamRange],
+        aim: &Measure,
+    ) -> Result<Vec<Self>> {
         let mut learners = Vec::new();
         let mut scripts = Vec::new();
         for scenario in scenarios {
@@ -46,7 +51,8 @@ impl Learner {
                 seat,
                 untrained: scenario.resolve()?.table,
             };
-            scripts.extend((0..learner.players()).map(|seat| learner.script_before_aftermath(seat)));
+            scripts
+                .extend((0..learner.players()).map(|seat| learner.script_before_aftermath(seat)));
             learners.push(learner);
         }
         let read: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
@@ -70,7 +76,10 @@ impl Learner {
     }
 
     pub fn values_before(&self) -> ParamValues {
-        self.ranges.iter().map(|range| self.value_before(range)).collect()
+        self.ranges
+            .iter()
+            .map(|range| self.value_before(range))
+            .collect()
     }
 
     /// A warning for each parameter whose value before training is outside its range.
@@ -129,7 +138,11 @@ impl Learner {
     pub fn opponents(&self, values: &[f64]) -> Result<TableConfig> {
         match &self.rivals {
             Some(rivals) => Ok(rivals.clone()),
-            None => Ok(self.scenario.with_all(&self.overrides(values))?.resolve()?.table),
+            None => Ok(self
+                .scenario
+                .with_all(&self.overrides(values))?
+                .resolve()?
+                .table),
         }
     }
 
@@ -146,12 +159,18 @@ impl Learner {
 
     /// The part of the game that comes after the win, if the aim is to win and so cannot judge it.
     pub fn aftermath(&self) -> Option<&Aftermath> {
-        self.scenario.schema().aftermath.as_ref().filter(|_| self.aims_to_win())
+        self.scenario
+            .schema()
+            .aftermath
+            .as_ref()
+            .filter(|_| self.aims_to_win())
     }
 
     /// For each decision, how a player with `values` decides it in the aftermath.
     pub fn aftermath_programs(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
-        let script = self.untrained.seated(script_of(&self.player(values)), self.seat);
+        let script = self
+            .untrained
+            .seated(script_of(&self.player(values)), self.seat);
         script.with_feature(aftermath.feature, 1.0).bind()
     }
 
@@ -159,10 +178,16 @@ impl Learner {
     pub fn read_in_aftermath(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
         let seated = self.untrained.seated(self.script(), self.seat);
         let mut script = seated.with_feature(aftermath.feature, 1.0);
-        let programs = aftermath.decisions.iter().map(|&decision| script.programs[decision].clone());
+        let programs = aftermath
+            .decisions
+            .iter()
+            .map(|&decision| script.programs[decision].clone());
         script.programs = programs.collect();
         let read = script.leaves();
-        self.ranges.iter().filter(|range| read.contains(&&Expr::Param(range.index))).collect()
+        self.ranges
+            .iter()
+            .filter(|range| read.contains(&&Expr::Param(range.index)))
+            .collect()
     }
 
     pub(super) fn aims_to_win(&self) -> bool {
@@ -172,7 +197,9 @@ impl Learner {
     /// The script as a player in `seat` follows it, while its decisions can still change the aim.
     fn script_before_aftermath(&self, seat: usize) -> Script {
         let mut script = self.untrained.seated(self.script(), seat);
-        let Some(aftermath) = self.aftermath() else { return script };
+        let Some(aftermath) = self.aftermath() else {
+            return script;
+        };
         for &decision in aftermath.own_decisions.iter() {
             script.programs[decision] = Program::default();
         }

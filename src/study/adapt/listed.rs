@@ -53,18 +53,30 @@ pub(super) fn most_games_to_pick(count: usize, games: u64) -> u64 {
 }
 
 /// Trains the learner's one parameter from the listed value nearest to `start`.
-pub(super) fn pick_listed(learner: &Learner, start: f64, measurement: SeededGames, runner: &Runner) -> Result<Ending> {
+pub(super) fn pick_listed(
+    learner: &Learner,
+    start: f64,
+    measurement: SeededGames,
+    runner: &Runner,
+) -> Result<Ending> {
     let mut visits: Vec<Visit> = Vec::new();
     let mut value = learner.nearest(&learner.ranges[0], start);
     while visits.len() < MOST_VISITS && visits.iter().all(|visit| visit.value != value) {
         let each = measurement.step("table", visits.len(), games_per_reply(measurement.games));
-        let visit = race_replies(learner, value, each, &runner.within(Scope::Ladder(visits.len())))?;
+        let visit = race_replies(
+            learner,
+            value,
+            each,
+            &runner.within(Scope::Ladder(visits.len())),
+        )?;
         value = visit.reply;
         visits.push(visit);
     }
     visits.sort_by(|a, b| a.gain.value.total_cmp(&b.gain.value));
     let steadiest = &visits[0];
-    let as_steady = visits.get(1).filter(|next| !next.gain.less(&steadiest.gain).excludes(0.0));
+    let as_steady = visits
+        .get(1)
+        .filter(|next| !next.gain.less(&steadiest.gain).excludes(0.0));
     Ok(Ending {
         values: vec![steadiest.value],
         close_second: as_steady.map(|next| next.value).or(steadiest.close_reply),
@@ -74,21 +86,43 @@ pub(super) fn pick_listed(learner: &Learner, start: f64, measurement: SeededGame
 
 /// Races the replies to a table of `value`. The race has the games of `each` for every reply, and
 /// one of its trials is a deal.
-fn race_replies(learner: &Learner, value: f64, each: SeededGames, runner: &Runner) -> Result<Visit> {
+fn race_replies(
+    learner: &Learner,
+    value: f64,
+    each: SeededGames,
+    runner: &Runner,
+) -> Result<Visit> {
     let replies = replies_to(value, &learner.ranges[0].listed_values());
     let players = learner.players() as u64;
     let budget = replies.len() as u64 * each.games.div_ceil(players);
     let mut games = 0;
     let (best, gains) = best_of(replies.len(), budget, SHORTEST_LOOK, |field, deals| {
-        let candidates: Vec<ParamValues> = field.iter().map(|&reply| vec![replies[reply]]).collect();
-        let fresh = each.step("race", deals.start as usize, (deals.end - deals.start) * players);
+        let candidates: Vec<ParamValues> =
+            field.iter().map(|&reply| vec![replies[reply]]).collect();
+        let fresh = each.step(
+            "race",
+            deals.start as usize,
+            (deals.end - deals.start) * players,
+        );
         games += fresh.games * field.len() as u64;
-        learner.gains(&candidates, fresh, &runner.within(Scope::Round(deals.start as usize)))
+        learner.gains(
+            &candidates,
+            fresh,
+            &runner.within(Scope::Round(deals.start as usize)),
+        )
     })?;
     let worse = (1..replies.len()).filter(|&reply| gains[reply].value < 0.0);
     let least_worse = worse.max_by(|&a, &b| gains[a].value.total_cmp(&gains[b].value));
-    let close_reply = least_worse.filter(|&reply| best == 0 && gains[reply].high > 0.0).map(|reply| replies[reply]);
-    Ok(Visit { value, reply: replies[best], gain: gains[best], close_reply, games })
+    let close_reply = least_worse
+        .filter(|&reply| best == 0 && gains[reply].high > 0.0)
+        .map(|reply| replies[reply]);
+    Ok(Visit {
+        value,
+        reply: replies[best],
+        gain: gains[best],
+        close_reply,
+        games,
+    })
 }
 
 /// `value` itself, then other listed values at growing distances on both sides, out to the ends.
@@ -96,7 +130,10 @@ fn replies_to(value: f64, listed: &[f64]) -> Vec<f64> {
     let own = listed.partition_point(|&other| other < value);
     let mut replies = vec![value];
     for distance in distances(listed.len()) {
-        for index in [own.saturating_sub(distance), (own + distance).min(listed.len() - 1)] {
+        for index in [
+            own.saturating_sub(distance),
+            (own + distance).min(listed.len() - 1),
+        ] {
             if !replies.contains(&listed[index]) {
                 replies.push(listed[index]);
             }
@@ -117,5 +154,7 @@ fn distances(count: usize) -> Vec<usize> {
 }
 
 fn games_per_reply(measured_games: u64) -> u64 {
-    (measured_games / REPLY_DIVISOR).max(FEWEST_REPLY_GAMES).min(measured_games)
+    (measured_games / REPLY_DIVISOR)
+        .max(FEWEST_REPLY_GAMES)
+        .min(measured_games)
 }

@@ -47,25 +47,52 @@ pub(crate) fn settle_players(
     neighbour: Option<&Adapted>,
     runner: &Runner,
 ) -> Result<Option<Adapted>> {
-    let Some(adapt) = scenario.seated_adapt() else { return Ok(None) };
+    let Some(adapt) = scenario.seated_adapt() else {
+        return Ok(None);
+    };
     let learner = adapting_learner(scenario, adapt)?;
     let runner = runner.quiet();
     let mut warm_up = None;
     if neighbour.is_none() {
-        let measurement = SeededGames { games, seed: nth_seed(scenario.seed, "warm-up", games) };
-        warm_up = Some(train_stage(&learner, None, measurement, &runner.within(Scope::WarmUp))?);
+        let measurement = SeededGames {
+            games,
+            seed: nth_seed(scenario.seed, "warm-up", games),
+        };
+        warm_up = Some(train_stage(
+            &learner,
+            None,
+            measurement,
+            &runner.within(Scope::WarmUp),
+        )?);
     }
     let earlier = neighbour.or(warm_up.as_ref());
-    let measurement = SeededGames { games, seed: nth_seed(scenario.seed, "adapt", games) };
+    let measurement = SeededGames {
+        games,
+        seed: nth_seed(scenario.seed, "adapt", games),
+    };
     let mut adapted = train_stage(&learner, earlier, measurement, &runner.within(Scope::Adapt))?;
     adapted.games += warm_up.map_or(0, |warm_up| warm_up.games);
     Ok(Some(adapted))
 }
 
 /// Trains `strategy` once by self-play, in `games` games, from the scenario's values.
-pub(crate) fn train_on(scenario: &Scenario, strategy: &str, games: u64, runner: &Runner) -> Result<Vec<Override>> {
-    let learner = learner_from_set_values(scenario, &Adapt { strategy: strategy.into(), values: None })?;
-    let budget = SeededGames { games, seed: nth_seed(scenario.seed, "train on", 0) };
+pub(crate) fn train_on(
+    scenario: &Scenario,
+    strategy: &str,
+    games: u64,
+    runner: &Runner,
+) -> Result<Vec<Override>> {
+    let learner = learner_from_set_values(
+        scenario,
+        &Adapt {
+            strategy: strategy.into(),
+            values: None,
+        },
+    )?;
+    let budget = SeededGames {
+        games,
+        seed: nth_seed(scenario.seed, "train on", 0),
+    };
     let ending = evolve(&learner, &learner.values_before(), budget, &runner.quiet())?;
     Ok(learner.overrides(&ending.values))
 }
@@ -81,8 +108,9 @@ fn learner_from_set_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner
     let strategy = &adapt.strategy;
     let ranges = scenario.adapted_ranges(adapt)?;
     if ranges.is_empty() {
-        return Err(scenario
-            .nothing_to_train(strategy, |error, param| error.example("adapt", format!("{strategy}.{param}=VALUES"))));
+        return Err(scenario.nothing_to_train(strategy, |error, param| {
+            error.example("adapt", format!("{strategy}.{param}=VALUES"))
+        }));
     }
     let seat = free_seat(scenario, strategy, &ranges)?;
     Ok(Learner::at_tables(slice::from_ref(scenario), seat, &ranges, &Measure::wins())?.remove(0))
@@ -92,14 +120,22 @@ fn learner_from_set_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner
 fn free_seat(scenario: &Scenario, strategy: &str, ranges: &[ParamRange]) -> Result<usize> {
     let seat_keys = scenario.seat_params();
     for (seat, name) in scenario.player_names().iter().enumerate() {
-        let mut keys = ranges.iter().map(|range| format!("seat{}.{}", seat + 1, range.name));
+        let mut keys = ranges
+            .iter()
+            .map(|range| format!("seat{}.{}", seat + 1, range.name));
         if name == strategy && !keys.any(|key| seat_keys.contains(&key.as_str())) {
             return Ok(seat);
         }
     }
     let (key, help) = match ranges {
-        [only] => (format!("{strategy}.{}", only.name), format!("leave out one `seatN.{}`", only.name)),
-        _ => (strategy.into(), "leave one seat without any `seatN.PARAM` for a parameter that is trained".into()),
+        [only] => (
+            format!("{strategy}.{}", only.name),
+            format!("leave out one `seatN.{}`", only.name),
+        ),
+        _ => (
+            strategy.into(),
+            "leave one seat without any `seatN.PARAM` for a parameter that is trained".into(),
+        ),
     };
     let message = format!("nobody can adapt `{key}`: each seat that plays it has its own value");
     Err(Error::input(message).help(help))
@@ -114,7 +150,10 @@ fn train_stage(
 ) -> Result<Adapted> {
     let endings = runner.each(TRAININGS, |training| {
         let mut start = learner.values_before();
-        for change in earlier.iter().flat_map(|earlier| &earlier.trainings[training]) {
+        for change in earlier
+            .iter()
+            .flat_map(|earlier| &earlier.trainings[training])
+        {
             if let Some(param) = learner.keys().iter().position(|key| key == change.key()) {
                 start[param] = change.param_number();
             }
@@ -124,7 +163,15 @@ fn train_stage(
         if learner.ranges.iter().any(ParamRange::is_listed) {
             pick_listed(learner, start[0], own, &runner)
         } else {
-            evolve(learner, &start, SeededGames { games: STAGE_MULTIPLE * own.games, ..own }, &runner)
+            evolve(
+                learner,
+                &start,
+                SeededGames {
+                    games: STAGE_MULTIPLE * own.games,
+                    ..own
+                },
+                &runner,
+            )
         }
     });
     let endings: Vec<Ending> = endings.into_iter().collect::<Result<_>>()?;
@@ -132,19 +179,34 @@ fn train_stage(
 
     // Trainings among a few listed values can all agree by luck, and the intervals would then
     // leave the choice out. So if most found it a close call, the last one takes the other value.
-    let close_seconds: Vec<f64> = endings.iter().filter_map(|ending| ending.close_second).collect();
+    let close_seconds: Vec<f64> = endings
+        .iter()
+        .filter_map(|ending| ending.close_second)
+        .collect();
     if 2 * close_seconds.len() > TRAININGS && values.iter().all(|own| *own == values[0]) {
         values[TRAININGS - 1] = vec![close_seconds[0]];
     }
     Ok(Adapted {
         changes: learner.overrides(&learner.mean(&values)),
-        trainings: values.iter().map(|values| learner.overrides(values)).collect(),
+        trainings: values
+            .iter()
+            .map(|values| learner.overrides(values))
+            .collect(),
         games: endings.iter().map(|ending| ending.games).sum(),
     })
 }
 
-fn evolve(learner: &Learner, start: &[f64], budget: SeededGames, runner: &Runner) -> Result<Ending> {
+fn evolve(
+    learner: &Learner,
+    start: &[f64],
+    budget: SeededGames,
+    runner: &Runner,
+) -> Result<Ending> {
     let mut learning = Learning::new(slice::from_ref(learner), start);
     let games = learning.run(budget, runner)?;
-    Ok(Ending { values: learning.average(), close_second: None, games })
+    Ok(Ending {
+        values: learning.average(),
+        close_second: None,
+        games,
+    })
 }

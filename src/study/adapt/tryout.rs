@@ -19,7 +19,10 @@ pub(crate) struct SeededGames {
 impl SeededGames {
     /// Some games for a step within this one. Each purpose and number has a seed of its own.
     pub fn step(self, purpose: &str, number: usize, games: u64) -> Self {
-        Self { games, seed: nth_seed(self.seed, purpose, number as u64) }
+        Self {
+            games,
+            seed: nth_seed(self.seed, purpose, number as u64),
+        }
     }
 }
 
@@ -33,7 +36,10 @@ impl Learner {
         seed: u64,
         runner: &Runner,
     ) -> Result<Design> {
-        let tables: Vec<TableConfig> = newcomers.iter().map(|one| self.seat_at(table, one)).collect();
+        let tables: Vec<TableConfig> = newcomers
+            .iter()
+            .map(|one| self.seat_at(table, one))
+            .collect();
         self.tracking_aim(Design::new(&tables, seed, true, runner.engine)?, 0)
     }
 
@@ -46,7 +52,10 @@ impl Learner {
         runner: &Runner,
     ) -> Result<Vec<Estimate>> {
         let table = self.opponents(&candidates[0])?;
-        let players: Vec<Player> = candidates.iter().map(|values| self.player(values)).collect();
+        let players: Vec<Player> = candidates
+            .iter()
+            .map(|values| self.player(values))
+            .collect();
         let design = self.newcomer_design(&table, &players, each.seed, runner)?;
         let tally = count(&design, each.games, runner)?;
         let mut gains = vec![Estimate::exact(0.0)];
@@ -58,13 +67,18 @@ impl Learner {
 
     fn seat_at(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {
         let mut table = table.clone();
-        table.players[self.seat] = Player { name: NEWCOMER.into(), ..newcomer.clone() };
+        table.players[self.seat] = Player {
+            name: NEWCOMER.into(),
+            ..newcomer.clone()
+        };
         table
     }
 
     /// Has `design` track the newcomer's aim and nothing else, which lets its games end sooner.
     fn tracking_aim(&self, mut design: Design, rotation: usize) -> Result<Design> {
-        design.only_wins_of = self.aims_to_win().then_some((self.seat + rotation) % self.players());
+        design.only_wins_of = self
+            .aims_to_win()
+            .then_some((self.seat + rotation) % self.players());
         design.track(&self.aim.metric())?;
         Ok(design)
     }
@@ -126,6 +140,11 @@ pub(crate) fn most_players(learners: &[Learner]) -> u64 {
 /// Plays the whole deals that fit into `games` games for each variant.
 fn count(design: &Design, games: u64, runner: &Runner) -> Result<Tally> {
     let mut tally = design.empty_tally();
-    runner.count(Part::of(design), games / design.games_in(1), &mut tally, None)?;
+    runner.count(
+        Part::of(design),
+        games / design.games_in(1),
+        &mut tally,
+        None,
+    )?;
     Ok(tally)
 }

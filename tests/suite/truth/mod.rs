@@ -1,4 +1,5 @@
-//! Holds the results to things worked out elsewhere: published cases, exact values and cases done by hand.
+//! Holds the results to things worked out elsewhere: published cases, exact values and cases done
+//! by hand.
 
 mod cases;
 mod coverage;
@@ -31,22 +32,39 @@ const Z95: f64 = 1.959_964;
 #[track_caller]
 fn with(scenario: Scenario, sets: &str) -> Scenario {
     let mut pairs = sets.split(';').filter_map(|pair| pair.split_once('='));
-    pairs.try_fold(scenario, |scenario, (key, value)| scenario.set(key.trim(), value.trim())).unwrap()
+    pairs
+        .try_fold(scenario, |scenario, (key, value)| {
+            scenario.set(key.trim(), value.trim())
+        })
+        .unwrap()
 }
 
 #[track_caller]
 fn table(game: &str, players: &[&str], sets: &str) -> Scenario {
-    with(Scenario::load(game).unwrap().players(players).unwrap(), sets)
+    with(
+        Scenario::load(game).unwrap().players(players).unwrap(),
+        sets,
+    )
 }
 
 #[track_caller]
 fn run(scenario: &Scenario, games: u64) -> Document {
-    Job::run(&scenario.clone().games(games).unwrap()).threads(1).execute().unwrap()
+    Job::run(&scenario.clone().games(games).unwrap())
+        .threads(1)
+        .execute()
+        .unwrap()
 }
 
 #[track_caller]
 fn replay(scenario: &Scenario, game: u64) -> Value {
-    serde_json::from_str(&Job::replay(scenario, game).execute().unwrap().render(Format::Json).unwrap()).unwrap()
+    serde_json::from_str(
+        &Job::replay(scenario, game)
+            .execute()
+            .unwrap()
+            .render(Format::Json)
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 #[track_caller]
@@ -57,27 +75,49 @@ fn value(document: &Document, metric: &str) -> f64 {
 /// Within one part in 10^9; an infinite value must be met exactly.
 #[track_caller]
 fn assert_close(found: f64, expected: f64, what: &str) {
-    let is_close = expected.is_finite() && (found - expected).abs() <= 1e-9 * expected.abs().max(1.0);
-    assert!(found == expected || is_close, "{what}: {found}, expected {expected}");
+    let is_close =
+        expected.is_finite() && (found - expected).abs() <= 1e-9 * expected.abs().max(1.0);
+    assert!(
+        found == expected || is_close,
+        "{what}: {found}, expected {expected}"
+    );
 }
 
 /// Within sampling error, as the metric's own interval gives it; `coverage` tests those.
 #[track_caller]
 fn assert_agrees(document: &Document, metric: &str, exact: f64, what: &str) {
     let found = document.metric(metric).unwrap();
-    let reach = if exact > found.value { found.high - found.value } else { found.value - found.low };
-    assert!((found.value - exact).abs() <= TOLERANCE * reach / Z95 + 1e-9, "{metric}: {found:?}, not {exact}: {what}");
+    let reach = if exact > found.value {
+        found.high - found.value
+    } else {
+        found.value - found.low
+    };
+    assert!(
+        (found.value - exact).abs() <= TOLERANCE * reach / Z95 + 1e-9,
+        "{metric}: {found:?}, not {exact}: {what}"
+    );
 }
 
 /// Writes a strategy file and returns its path.
 fn strategy(sandbox: &Sandbox, name: &str, game: &str, body: &str) -> String {
     let file = format!("{name}.toml");
-    sandbox.write(&file, format!("game = \"{game}\"\n[decide]\n{body}\n")).path(&file).display().to_string()
+    sandbox
+        .write(&file, format!("game = \"{game}\"\n[decide]\n{body}\n"))
+        .path(&file)
+        .display()
+        .to_string()
 }
 
-/// Writes a map, given with `/` between its rows, and returns the settings that start everyone at its (1, 1).
+/// Writes a map, given with `/` between its rows, and returns the settings that start everyone at
+/// its (1, 1).
 fn map(sandbox: &Sandbox, name: &str, rows: &str) -> String {
-    format!("map.files=['{}']; start.x=1; start.y=1", sandbox.write(name, rows.replace('/', "\n")).path(name).display())
+    format!(
+        "map.files=['{}']; start.x=1; start.y=1",
+        sandbox
+            .write(name, rows.replace('/', "\n"))
+            .path(name)
+            .display()
+    )
 }
 
 /// One row of a CSV log.
@@ -96,8 +136,16 @@ impl Row {
 /// Runs `evenodds run LINE`, and returns its result and its log.
 #[track_caller]
 fn logged(sandbox: &Sandbox, line: &str) -> (Value, Vec<Row>) {
-    let (result, log) = (sandbox.json(&format!("run {line} --log log.csv")), sandbox.read("log.csv"));
+    let (result, log) = (
+        sandbox.json(&format!("run {line} --log log.csv")),
+        sandbox.read("log.csv"),
+    );
     let mut lines = log.lines().map(|line| line.split(',').map(String::from));
     let header = lines.next().unwrap();
-    (result, lines.map(|cells| Row(header.clone().zip(cells).collect())).collect())
+    (
+        result,
+        lines
+            .map(|cells| Row(header.clone().zip(cells).collect()))
+            .collect(),
+    )
 }

@@ -14,8 +14,8 @@ const IRPS: [&str; 3] = [
     "lane position",
 ];
 const RAPTOR: [&str; 3] = [
-    "seat round players square points death_chance points_to_safer pass_chance leader_square leader_points \
-     leader_pass_chance rivals_left passed unrevealed exhausted",
+    "seat round players square points death_chance points_to_safer pass_chance leader_square \
+     leader_points leader_pass_chance rivals_left passed unrevealed exhausted",
     "distance",
     "x y square points playing",
 ];
@@ -35,17 +35,33 @@ impl Notes {
     /// Plays `games` with a spy in each of `players` seats.
     pub fn take(game: &str, players: usize, sets: &str, games: u64, choose: Choose) -> Self {
         let seen = Arc::default();
-        let spy = Spy { names: if game == "irps" { IRPS } else { RAPTOR }, choose, seen: Arc::clone(&seen) };
+        let spy = Spy {
+            names: if game == "irps" { IRPS } else { RAPTOR },
+            choose,
+            seen: Arc::clone(&seen),
+        };
         let scenario = Scenario::load(game).unwrap().strategy("spy", spy).unwrap();
-        run(&with(scenario.players(vec!["spy"; players]).unwrap(), sets), games);
+        run(
+            &with(scenario.players(vec!["spy"; players]).unwrap(), sets),
+            games,
+        );
         Self(std::mem::take(&mut seen.lock().unwrap()))
     }
 
-    /// Some decision of this name had the `given` values, and every such one had the `expected` too.
+    /// Some decision of this name had the `given` values, and every such one had the `expected`
+    /// too.
     #[track_caller]
     pub fn expect(&self, decision: &str, given: &[(&str, u32)], expected: &[(&str, f64)]) -> &Seen {
-        let is_given = |seen: &Seen| given.iter().all(|(name, value)| seen.values.get(*name) == Some(&(*value).into()));
-        let found: Vec<&Seen> = self.0.iter().filter(|seen| seen.decision == decision && is_given(seen)).collect();
+        let is_given = |seen: &Seen| {
+            given
+                .iter()
+                .all(|(name, value)| seen.values.get(*name) == Some(&(*value).into()))
+        };
+        let found: Vec<&Seen> = self
+            .0
+            .iter()
+            .filter(|seen| seen.decision == decision && is_given(seen))
+            .collect();
         for seen in &found {
             for (name, value) in expected {
                 assert_feature(name, seen.values[*name], *value, "");
@@ -79,15 +95,25 @@ impl Strategy for Spy {
         }
         for name in option_features.filter(|_| options != ["yes", "no"]) {
             for option in &options {
-                values.insert(format!("{option}.{name}"), decision.option_feature(option, name)?);
+                values.insert(
+                    format!("{option}.{name}"),
+                    decision.option_feature(option, name)?,
+                );
             }
         }
         for fact in facts {
             for seat in 1..=decision.feature("players")? as usize {
-                values.insert(format!("seat{seat}.{fact}"), decision.view().player(seat, fact)?.into());
+                values.insert(
+                    format!("seat{seat}.{fact}"),
+                    decision.view().player(seat, fact)?.into(),
+                );
             }
         }
-        self.seen.lock().unwrap().push(Seen { decision: decision.name(), options, values });
+        self.seen.lock().unwrap().push(Seen {
+            decision: decision.name(),
+            options,
+            values,
+        });
         Ok((self.choose)(decision))
     }
 }

@@ -42,9 +42,16 @@ impl<S: Simd> KernelTable<'_, S> {
         self.note_lanes(slots);
     }
 
-    /// Takes over `size` play-outs of one decision, which share their board, round and seat to move.
+    /// Takes over `size` play-outs of one decision, which share their board, round and seat to
+    /// move.
     #[inline(always)]
-    pub(super) fn resume(&mut self, slots: &mut Slots<S>, games: &[IrpsState<'_>], first: usize, size: usize) {
+    pub(super) fn resume(
+        &mut self,
+        slots: &mut Slots<S>,
+        games: &[IrpsState<'_>],
+        first: usize,
+        size: usize,
+    ) {
         let (simd, rules, shared) = (self.simd, &self.tables.rules, &games[0]);
         self.clear(slots, first, size);
         if first == 0 {
@@ -67,13 +74,19 @@ impl<S: Simd> KernelTable<'_, S> {
                 racers.cell[slot] = cell(racer.spot) + u8::from(racer.finished) * NEXT_CARD;
                 racers.attempted[slot] = cell(racer.spot.beside(racer.attempted));
                 racers.streak[slot] = racer.streak.min(255) as u8;
-                racers.long_streak.set(slot, racer.streak.saturating_sub(255));
+                racers
+                    .long_streak
+                    .set(slot, racer.streak.saturating_sub(255));
             }
             if rules.finish_round {
-                slots.winners[slot] = members(game.completed_sides()).map(|side| rules.members_of(side)).sum();
+                slots.winners[slot] = members(game.completed_sides())
+                    .map(|side| rules.members_of(side))
+                    .sum();
             }
             slots.dice.set(slot, game.dice);
-            slots.strategies.set(slot, game.id.luck(Purpose::Strategies));
+            slots
+                .strategies
+                .set(slot, game.id.luck(Purpose::Strategies));
         }
         self.note_lanes(slots);
     }
@@ -81,7 +94,10 @@ impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
     fn clear(&self, slots: &mut Slots<S>, first: usize, size: usize) {
         let zero = Bytes::splat(self.simd, 0);
-        (slots.rows, slots.playing) = (Placement::From(first), mask(self.simd, u64::MAX >> (SLOTS - size)));
+        (slots.rows, slots.playing) = (
+            Placement::From(first),
+            mask(self.simd, u64::MAX >> (SLOTS - size)),
+        );
         (slots.round, slots.totals) = (Words::splat(self.simd, 1), [Words::splat(self.simd, 0); 4]);
         (slots.winners, slots.first_on_ace) = (zero, zero);
         for racers in &mut slots.racers {
@@ -101,7 +117,10 @@ impl<S: Simd> KernelTable<'_, S> {
     /// The twin of `deal_board` in `state.rs`.
     #[inline(always)]
     fn deal_board(&self, slots: &mut Slots<S>, lucks: Lucks<S>) {
-        let (ace, mut cards) = (self.tables.rules.ace, [Bytes::splat(self.simd, 0); Card::COUNT]);
+        let (ace, mut cards) = (
+            self.tables.rules.ace,
+            [Bytes::splat(self.simd, 0); Card::COUNT],
+        );
         let (deck, aces) = cards.split_at_mut(DECK);
         lucks.shuffle(0, deck);
         lucks.shuffle(DECK as u32, aces);
@@ -126,7 +145,11 @@ impl<S: Simd> KernelTable<'_, S> {
             }
         }
         for ((racers, fixed), drawn) in slots.racers.iter_mut().zip(&rules.characters).zip(&drawn) {
-            racers.character = if let Some(fixed) = fixed { Bytes::splat(self.simd, fixed.0) } else { *drawn };
+            racers.character = if let Some(fixed) = fixed {
+                Bytes::splat(self.simd, fixed.0)
+            } else {
+                *drawn
+            };
         }
         for (first, pair) in (0..).step_by(2).zip(slots.racers.chunks_mut(2)) {
             let lanes = lucks.below_twice(first, [LANES as u16; 2], Mask::splat(self.simd, true));
@@ -140,14 +163,19 @@ impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
     pub(super) fn classify(&self, slots: &mut Slots<S>) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
-        let lowest_to_pass: [u8; RANKS] =
-            from_fn(|rank| (usize::from(rules.pips_to_pass[rank]).min(MAX_PIPS + 1) * RANKS + rank) as u8);
+        let lowest_to_pass: [u8; RANKS] = from_fn(|rank| {
+            (usize::from(rules.pips_to_pass[rank]).min(MAX_PIPS + 1) * RANKS + rank) as u8
+        });
         apart(
             self.simd,
             #[inline(always)]
             || {
                 let (mut ranks, mut passing) = (slots.board, slots.board);
-                for (rank, passing) in ranks.as_flattened_mut().iter_mut().zip(passing.as_flattened_mut()) {
+                for (rank, passing) in ranks
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(passing.as_flattened_mut())
+                {
                     *rank >>= 2;
                     *passing = rank.look_up(lowest_to_pass);
                 }
@@ -159,13 +187,16 @@ impl<S: Simd> KernelTable<'_, S> {
                     }
                     for (lane, classes) in racers.classes.iter_mut().enumerate() {
                         for (position, class) in classes.iter_mut().enumerate() {
-                            *class = slots.board[lane][position].pick(by_suit) + ranks[lane][position];
+                            *class =
+                                slots.board[lane][position].pick(by_suit) + ranks[lane][position];
                         }
                         for (half, first) in [1, 9].into_iter().enumerate() {
                             let mut stops = zero;
                             for position in (first..rules.ace.min(first + 8).min(POSITIONS)).rev() {
-                                stops =
-                                    (stops + stops).plus_where(passing[lane][position].exceeds(classes[position]), 1);
+                                stops = (stops + stops).plus_where(
+                                    passing[lane][position].exceeds(classes[position]),
+                                    1,
+                                );
                             }
                             racers.stops[half][lane] = stops;
                         }
@@ -185,20 +216,41 @@ impl<S: Simd> KernelTable<'_, S> {
         }
         if let Some(solver) = self.tables.rounded_solver(seat) {
             let workings = self.workings.get_or_insert_with(Workings::new);
-            return solve(&self.tables.rules, solver, policy, &slots.board, racers, workings, are_alike);
+            return solve(
+                &self.tables.rules,
+                solver,
+                policy,
+                &slots.board,
+                racers,
+                workings,
+                are_alike,
+            );
         }
         for slot in 0..size {
-            let board = Board(from_fn(|position| slots.board.each_ref().map(|lane| Card(lane[position][slot]))));
-            racers.solutions[slot] = self.tables.turns_left(seat, &board, Character(racers.character[slot]));
+            let board = Board(from_fn(|position| {
+                slots
+                    .board
+                    .each_ref()
+                    .map(|lane| Card(lane[position][slot]))
+            }));
+            racers.solutions[slot] =
+                self.tables
+                    .turns_left(seat, &board, Character(racers.character[slot]));
         }
     }
 
     #[inline(always)]
     fn choose_path(&mut self, slots: &mut Slots<S>, seat: usize) {
-        let (position, [a, b, c, d]) = (self.tables.rules.head_start[seat], &slots.racers[seat].classes);
+        let (position, [a, b, c, d]) = (
+            self.tables.rules.head_start[seat],
+            &slots.racers[seat].classes,
+        );
         let first = Bytes::splat(self.simd, position as u8 * NEXT_CARD);
         let classes = [a[position], b[position], c[position], d[position]];
-        let options = Options { cells: [first, first + 1, first + 2, first + 3], classes };
+        let options = Options {
+            cells: [first, first + 1, first + 2, first + 3],
+            classes,
+        };
         slots.racers[seat].cell = first;
         let mut start = slots.racers[seat].start;
         self.decide(slots, seat, PATH, &options, &slots.playing, &mut start);
@@ -207,7 +259,16 @@ impl<S: Simd> KernelTable<'_, S> {
 
     #[inline(always)]
     pub(super) fn note_lanes(&self, slots: &mut Slots<S>) {
-        for (Racers { cell, lane, classes: [a, b, c, d], .. }, policy) in slots.racers.iter_mut().zip(self.policies) {
+        for (
+            Racers {
+                cell,
+                lane,
+                classes: [a, b, c, d],
+                ..
+            },
+            policy,
+        ) in slots.racers.iter_mut().zip(self.policies)
+        {
             if policy.keeps_its_lane() {
                 for (position, class) in lane.iter_mut().enumerate() {
                     *class = cell.pick([a[position], b[position], c[position], d[position]]);

@@ -1,4 +1,5 @@
-//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policy.rs` gives them.
+//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policy.rs`
+//! gives them.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::SimdBase;
@@ -39,8 +40,13 @@ impl<S: Simd> KernelTable<'_, S> {
         chosen: &mut Bytes<S>,
     ) {
         let (tables, policy) = (self.tables, &*self.policies[seat]);
-        let Way::Program(program) = &policy.ways[decision] else { return };
-        let (own, rivals) = (&slots.racers[seat], rivals_of(&tables.rules, &slots.racers[seat], seat, decision));
+        let Way::Program(program) = &policy.ways[decision] else {
+            return;
+        };
+        let (own, rivals) = (
+            &slots.racers[seat],
+            rivals_of(&tables.rules, &slots.racers[seat], seat, decision),
+        );
         let found;
         let turns_left = match (decision, &self.workings, &own.outlooks) {
             (PATH, Some(workings), _) => &workings.turns_left(tables.rules.head_start[seat])[..],
@@ -50,8 +56,24 @@ impl<S: Simd> KernelTable<'_, S> {
             }
             _ => &[],
         };
-        let features = Features { tables, slots, own, seat, rivals, policy, decision, options, turns_left };
-        program.choose(games, &self.all_offered, &features, &mut self.scratch, chosen);
+        let features = Features {
+            tables,
+            slots,
+            own,
+            seat,
+            rivals,
+            policy,
+            decision,
+            options,
+            turns_left,
+        };
+        program.choose(
+            games,
+            &self.all_offered,
+            &features,
+            &mut self.scratch,
+            chosen,
+        );
     }
 }
 
@@ -59,7 +81,11 @@ impl<S: Simd> KernelTable<'_, S> {
 #[inline(always)]
 fn rivals_of<S: Simd>(rules: &Rules, own: &Racers<S>, seat: usize, decision: usize) -> u8 {
     let (all, earlier) = (((1u16 << rules.players) - 1) as u8, (1 << seat) - 1);
-    let picked = if rules.reverse_paths { !earlier } else { earlier };
+    let picked = if rules.reverse_paths {
+        !earlier
+    } else {
+        earlier
+    };
     !own.team & all & if decision == PATH { picked } else { all }
 }
 
@@ -87,7 +113,9 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             Feature::Lead => self.lead(),
             Feature::Rivals => self.rivals_on(cell),
             Feature::Distance => (cell - own.cell) >> 2,
-            Feature::AcePips => dice_and_rank(class_in_lane(&own.classes, cell, self.tables.rules.ace))[0],
+            Feature::AcePips => {
+                dice_and_rank(class_in_lane(&own.classes, cell, self.tables.rules.ace))[0]
+            }
             _ => match (feature, self.first_try(feature, option)) {
                 (Feature::Pips, class) => dice_and_rank(class)[0],
                 (Feature::Difficulty, class) => dice_and_rank(class)[1],
@@ -100,19 +128,28 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
     fn scaled(&self, input: Input, option: usize, games: Mask<S>) -> Shorts<S> {
         let (slots, cell) = (self.slots, &self.options.cells[option % LANES]);
         match input {
-            Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => match self.decision {
-                PATH => self.policy.lane_chance.of_path(&self.own.classes, option % LANES),
-                _ => self.policy.lane_chance.of_cells(&self.own.classes, *cell),
-            },
+            Input::Feature(feature) if Feature::ALL[feature] == Feature::LaneChance => {
+                match self.decision {
+                    PATH => self
+                        .policy
+                        .lane_chance
+                        .of_path(&self.own.classes, option % LANES),
+                    _ => self.policy.lane_chance.of_cells(&self.own.classes, *cell),
+                }
+            }
             Input::Feature(_) => match &self.own.outlooks {
                 Some(outlooks) if self.decision == ADVANCE => outlooks.best(cell, games),
                 _ => Shorts::from_array(cell.simd, &self.turns_left[option]),
             },
             Input::Random(usage) => {
                 let turn = Bytes::splat(cell.simd, moment(0, self.seat, self.decision) as u8);
-                slots.strategies.random(moments(slots.round, turn), usage, option)
+                slots
+                    .strategies
+                    .random(moments(slots.round, turn), usage, option)
             }
-            Input::Temper => slots.strategies.temper(Bytes::splat(cell.simd, self.seat as u8)),
+            Input::Temper => slots
+                .strategies
+                .temper(Bytes::splat(cell.simd, self.seat as u8)),
             Input::Common(_) => slots.round.halves()[0],
         }
     }
@@ -123,7 +160,12 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         let feature = match input {
             Input::Feature(feature) => Feature::ALL[feature],
             Input::Random(usage) => {
-                return slots.strategies.random_in(slot, moment(round, self.seat, self.decision), usage, option);
+                return slots.strategies.random_in(
+                    slot,
+                    moment(round, self.seat, self.decision),
+                    usage,
+                    option,
+                );
             }
             Input::Temper => return slots.strategies.temper_in(slot, self.seat),
             Input::Common(_) => return round.into(),
@@ -131,12 +173,21 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
         let cell = self.cell(feature, option);
         match feature {
             Feature::Streak => own.streak_in(slot).into(),
-            Feature::LaneChance => lane_chance::exact(self.tables, self.seat, &own.classes, spot(cell[slot]), slot),
-            Feature::TurnsLeft if self.decision == ATTEMPT => own.solutions[slot].after(spot(own.cell[slot]), option),
+            Feature::LaneChance => {
+                lane_chance::exact(self.tables, self.seat, &own.classes, spot(cell[slot]), slot)
+            }
+            Feature::TurnsLeft if self.decision == ATTEMPT => {
+                own.solutions[slot].after(spot(own.cell[slot]), option)
+            }
             Feature::TurnsLeft => own.solutions[slot].after(spot(cell[slot]), Solution::BEST),
             _ => {
-                let (rules, class) = (&self.tables.rules, usize::from(self.first_try(feature, option)[slot]));
-                let dice = usize::from(rules.base_dice + self.failures(cell)[slot] * rules.retry_dice) + class / RANKS;
+                let (rules, class) = (
+                    &self.tables.rules,
+                    usize::from(self.first_try(feature, option)[slot]),
+                );
+                let dice =
+                    usize::from(rules.base_dice + self.failures(cell)[slot] * rules.retry_dice)
+                        + class / RANKS;
                 self.tables.odds(self.seat).success(dice, class % RANKS)
             }
         }
@@ -147,7 +198,11 @@ impl<S: Simd> Features<'_, S> {
     /// The cell of the card that a feature is about.
     #[inline(always)]
     fn cell(&self, feature: Feature, option: usize) -> Bytes<S> {
-        if feature == Feature::ForwardChance { self.own.cell } else { self.options.cells[option % LANES] }
+        if feature == Feature::ForwardChance {
+            self.own.cell
+        } else {
+            self.options.cells[option % LANES]
+        }
     }
 
     /// The class of a first try at that card.
@@ -155,14 +210,24 @@ impl<S: Simd> Features<'_, S> {
     fn first_try(&self, feature: Feature, option: usize) -> Bytes<S> {
         match self.decision {
             ADVANCE => at_cell(&self.own.classes, self.cell(feature, option)),
-            _ => self.options.classes[if feature == Feature::ForwardChance { FORWARD } else { option % LANES }],
+            _ => {
+                self.options.classes[if feature == Feature::ForwardChance {
+                    FORWARD
+                } else {
+                    option % LANES
+                }]
+            }
         }
     }
 
     /// Only an attempt can have retry dice.
     #[inline(always)]
     fn failures(&self, cell: Bytes<S>) -> Bytes<S> {
-        if self.decision == ATTEMPT { self.own.failures(&self.tables.rules, cell) } else { Bytes::splat(cell.simd, 0) }
+        if self.decision == ATTEMPT {
+            self.own.failures(&self.tables.rules, cell)
+        } else {
+            Bytes::splat(cell.simd, 0)
+        }
     }
 
     #[inline(always)]
@@ -178,7 +243,10 @@ impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn lead(&self) -> Bytes<S> {
         let (ace, own) = (self.tables.rules.ace as u8, (self.own.cell >> 2) + 1);
-        let (mut best, end) = (Bytes::splat(own.simd, 0), Bytes::splat(own.simd, (ace + 1) * NEXT_CARD));
+        let (mut best, end) = (
+            Bytes::splat(own.simd, 0),
+            Bytes::splat(own.simd, (ace + 1) * NEXT_CARD),
+        );
         for rival in members(self.rivals) {
             let cell = self.slots.racers[rival].cell;
             best = best.max((cell + NEXT_CARD).only(end.exceeds(cell)));

@@ -22,10 +22,19 @@ struct Arrival<S: Simd> {
 
 impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
-    pub(super) fn settle_duels(&self, slots: &mut Slots<S>, seat: usize, arrives: Mask<S>, coins: Bytes<S>) {
+    pub(super) fn settle_duels(
+        &self,
+        slots: &mut Slots<S>,
+        seat: usize,
+        arrives: Mask<S>,
+        coins: Bytes<S>,
+    ) {
         let (rules, zero) = (&self.tables.rules, Bytes::splat(self.simd, 0));
-        let mut arrival =
-            Arrival { player: zero + (1 << seat), cell: slots.racers[seat].cell.only(arrives), waiting: zero };
+        let mut arrival = Arrival {
+            player: zero + (1 << seat),
+            cell: slots.racers[seat].cell.only(arrives),
+            waiting: zero,
+        };
         let mut present = players_on(slots, arrival.cell);
         for duel in 0.. {
             let mut rivals = self.rivals_among(present, &arrival);
@@ -43,11 +52,18 @@ impl<S: Simd> KernelTable<'_, S> {
             let wins = if duel < DUELS_PER_BYTE && !rules.duel.pips {
                 coins.bit(duel)
             } else {
-                let (arrivals, games) = ([arrival.player, arrival.cell, lowest_rival], duels.to_bitmask());
-                mask(self.simd, self.duel_game_by_game(slots, (seat, duel), &arrivals, games))
+                let (arrivals, games) = (
+                    [arrival.player, arrival.cell, lowest_rival],
+                    duels.to_bitmask(),
+                );
+                mask(
+                    self.simd,
+                    self.duel_game_by_game(slots, (seat, duel), &arrivals, games),
+                )
             };
             let loser = wins.select(lowest_rival, arrival.player).only(duels);
-            let fallen = arrival.cell - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
+            let fallen =
+                arrival.cell - (arrival.cell & !3).min(rules.duel.fall_back as u8 * NEXT_CARD);
             slots.count(DUELS, duels);
             arrival.waiting |= arrival.player.only(wins & rivals.simd_ne(lowest_rival));
             (arrival.player, arrival.cell) = (loser, fallen.only(duels));
@@ -98,7 +114,8 @@ impl<S: Simd> KernelTable<'_, S> {
     }
 }
 
-/// In these games a chain has ended. They go back to the arriver that began waiting last: the one furthest back.
+/// In these games a chain has ended. They go back to the arriver that began waiting last: the one
+/// furthest back.
 #[inline(always)]
 fn resume_waiting<S: Simd>(slots: &Slots<S>, arrival: &mut Arrival<S>, games: Mask<S>) {
     arrival.cell = arrival.cell.set_where(games, u8::MAX);

@@ -1,4 +1,5 @@
-//! Hands the games that have played a given round to the reference engine, which reads their features.
+//! Hands the games that have played a given round to the reference engine, which reads their
+//! features.
 
 use fearless_simd::Simd;
 
@@ -28,7 +29,11 @@ impl<S: Simd> Slots<S> {
                 racer.on_board = !racer.finished;
                 racer.streak = racers.streak_in(slot);
                 // The features of a player tell only whether its streak is on its own card.
-                racer.attempted = if racers.attempted[slot] == racers.cell[slot] { FORWARD } else { LEFT };
+                racer.attempted = if racers.attempted[slot] == racers.cell[slot] {
+                    FORWARD
+                } else {
+                    LEFT
+                };
             }
             game.observe(midgame, row);
         }

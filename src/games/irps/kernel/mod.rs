@@ -1,7 +1,7 @@
 //! The tuned engine: 64 games side by side, a byte each, one seat's turn at a time.
 //!
-//! A block of fresh games plays until nearly all have ended. The rest move to a second block, which plays whenever it
-//! is full, so that few slots idle while the longest games finish.
+//! A block of fresh games plays until nearly all have ended. The rest move to a second block, which
+//! plays whenever it is full, so that few slots idle while the longest games finish.
 
 mod classes;
 mod deal;
@@ -45,8 +45,15 @@ pub(super) struct IrpsKernel {
 impl IrpsKernel {
     pub fn new(tables: &Tables, seats: &[Vec<Program>]) -> Self {
         let policies = SeatPolicy::of_seats(tables, seats);
-        let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) { 4 } else { 18 };
-        Self { policies, stragglers }
+        let stragglers = if policies.iter().any(|policy| policy.takes_the_quickest()) {
+            4
+        } else {
+            18
+        };
+        Self {
+            policies,
+            stragglers,
+        }
     }
 }
 
@@ -64,9 +71,17 @@ impl Kernel<Tables> for IrpsKernel {
 
 impl<S: Simd> KernelTable<'_, S> {
     #[inline(always)]
-    fn play(&mut self, stragglers: u32, work: &mut Work<'_, IrpsState<'_>>, cancel: &CancelToken) -> Result<()> {
+    fn play(
+        &mut self,
+        stragglers: u32,
+        work: &mut Work<'_, IrpsState<'_>>,
+        cancel: &CancelToken,
+    ) -> Result<()> {
         let (simd, rules) = (self.simd, &self.tables.rules);
-        let (mut fresh, mut late) = (Slots::new(simd, rules, self.policies), Slots::new(simd, rules, self.policies));
+        let (mut fresh, mut late) = (
+            Slots::new(simd, rules, self.policies),
+            Slots::new(simd, rules, self.policies),
+        );
         for first in (0..work.len()).step_by(SLOTS) {
             let size = SLOTS.min(work.len() - first);
             match work {

@@ -13,7 +13,8 @@ use crate::script::{ColumnProgram, Form, Forms, Input, Program};
 /// How a seat makes one decision.
 pub(super) enum Way {
     Default,
-    /// By the lowest `turns_left` alone. That is fixed for each card, so it is worked out with the deal.
+    /// By the lowest `turns_left` alone. That is fixed for each card, so it is worked out with the
+    /// deal.
     Quickest,
     Program(ColumnProgram),
 }
@@ -48,7 +49,10 @@ impl SeatPolicy {
     fn new(tables: &Tables, seat: usize, programs: &[Program]) -> Self {
         let turns_left = Input::Feature(Feature::TurnsLeft as usize);
         let plans = programs.iter().any(|program| program.reads(turns_left));
-        let (odds, rounded) = (ClassOdds::new(tables, seat), plans.then(|| tables.rounded_solver(seat)).flatten());
+        let (odds, rounded) = (
+            ClassOdds::new(tables, seat),
+            plans.then(|| tables.rounded_solver(seat)).flatten(),
+        );
         let lane_chance = LaneChance::new(tables, seat);
         let turns = rounded.map_or(Form::Float, |solver| Form::Scaled {
             unit: 1.0 / f64::from(TURN),
@@ -56,7 +60,10 @@ impl SeatPolicy {
             error: 0.0,
         });
         let way = |decision: usize| {
-            let (program, options) = (&programs[decision], SCHEMA.vocabulary.decisions[decision].options.len());
+            let (program, options) = (
+                &programs[decision],
+                SCHEMA.vocabulary.decisions[decision].options.len(),
+            );
             let (default, has_a_choice) = match decision {
                 PATH => (None, !program.rules.is_empty()),
                 ATTEMPT => (Some(FORWARD), tables.rules.sideways),
@@ -64,23 +71,32 @@ impl SeatPolicy {
             };
             if !has_a_choice || default.is_some_and(|default| program.always_defaults_to(default)) {
                 Way::Default
-            } else if decision != PATH && rounded.is_some() && program.takes_the_lowest(turns_left, options) {
+            } else if decision != PATH
+                && rounded.is_some()
+                && program.takes_the_lowest(turns_left, options)
+            {
                 Way::Quickest
             } else {
-                let form_of = |&feature: &Feature| form(tables, decision, feature, &odds, &lane_chance, &turns);
+                let form_of = |&feature: &Feature| {
+                    form(tables, decision, feature, &odds, &lane_chance, &turns)
+                };
                 let features = Feature::ALL.iter().map(form_of).collect();
-                let forms =
-                    Forms { vocabulary: SCHEMA.vocabulary.clone(), features, max_rounds: tables.rules.max_rounds };
+                let forms = Forms {
+                    vocabulary: SCHEMA.vocabulary.clone(),
+                    features,
+                    max_rounds: tables.rules.max_rounds,
+                };
                 Way::Program(ColumnProgram::new(program, default, &forms.into()))
             }
         };
         let ways = [PATH, ATTEMPT, ADVANCE].map(way);
         Self {
-            reads_random: programs
-                .iter()
-                .any(|program| program.reads_any(|input| matches!(input, Input::Random(_) | Input::Temper))),
-            reads_turns_left: [PATH, ATTEMPT, ADVANCE]
-                .map(|decision| matches!(ways[decision], Way::Program(_)) && programs[decision].reads(turns_left)),
+            reads_random: programs.iter().any(|program| {
+                program.reads_any(|input| matches!(input, Input::Random(_) | Input::Temper))
+            }),
+            reads_turns_left: [PATH, ATTEMPT, ADVANCE].map(|decision| {
+                matches!(ways[decision], Way::Program(_)) && programs[decision].reads(turns_left)
+            }),
             is_rounded: rounded.is_some(),
             ways,
             odds,
@@ -119,8 +135,15 @@ fn form(
         Feature::Position => Form::whole(1..=ace + 1),
         // Retry dice end most streaks soon.
         Feature::Streak => {
-            let common = if rules.retry_dice > 0 && rules.sideways_retry { 16 } else { 128 };
-            Form::Coded { values: (0..common).map(f64::from).collect(), is_partial: true }
+            let common = if rules.retry_dice > 0 && rules.sideways_retry {
+                16
+            } else {
+                128
+            };
+            Form::Coded {
+                values: (0..common).map(f64::from).collect(),
+                is_partial: true,
+            }
         }
         Feature::Lead => Form::whole(-ace..=ace),
         Feature::ForwardChance if decision == PATH => Form::whole(0..=0),

@@ -18,7 +18,10 @@ pub(super) const FAR_LEAPS_FROM: usize = POSITIONS - 8;
 
 #[inline(always)]
 pub(super) fn spot(cell: u8) -> Spot {
-    Spot { lane: usize::from(cell) % LANES, position: usize::from(cell) / LANES }
+    Spot {
+        lane: usize::from(cell) % LANES,
+        position: usize::from(cell) / LANES,
+    }
 }
 
 /// A byte for each card of each game, by lane and then position.
@@ -46,8 +49,8 @@ pub(super) struct Racers<S: Simd> {
     // Each of the rest is filled in only for a policy that needs it.
     /// The classes of the lane that it never leaves.
     pub lane: [Bytes<S>; POSITIONS],
-    /// The low and high byte of the quickest play: two bits for how many lanes to the right its attempt is, and then
-    /// bit `n` if a step is no worse than a leap of `n` cards.
+    /// The low and high byte of the quickest play: two bits for how many lanes to the right its
+    /// attempt is, and then bit `n` if a step is no worse than a leap of `n` cards.
     pub quickest: [ByCell<S>; 2],
     pub outlooks: Option<Box<Outlooks>>,
     /// By slot, where the rules are beyond the rounded solver.
@@ -73,11 +76,19 @@ impl<S: Simd> Racers<S> {
             lane: [zero; POSITIONS],
             quickest: [[[zero; POSITIONS]; LANES]; 2],
             outlooks: (looks_ahead && policy.is_rounded).then(bytemuck::zeroed_box),
-            solutions: vec![Solution::default(); if policy.plans() && !policy.is_rounded { SLOTS } else { 0 }],
+            solutions: vec![
+                Solution::default();
+                if policy.plans() && !policy.is_rounded {
+                    SLOTS
+                } else {
+                    0
+                }
+            ],
         }
     }
 
-    /// Copies one game of `other` into a slot, but for what follows from its character and the board.
+    /// Copies one game of `other` into a slot, but for what follows from its character and the
+    /// board.
     #[inline(always)]
     pub fn adopt(&mut self, other: &Self, [from, to]: [usize; 2], policy: &SeatPolicy) {
         let copy = |own: &mut [Bytes<S>], other: &[Bytes<S>]| copy_slot(own, other, [from, to]);
@@ -86,7 +97,10 @@ impl<S: Simd> Racers<S> {
         self.character[to] = other.character[from];
         self.long_streak.set(to, other.long_streak.get(from));
         if policy.takes_the_quickest() {
-            copy(self.quickest[0].as_flattened_mut(), other.quickest[0].as_flattened());
+            copy(
+                self.quickest[0].as_flattened_mut(),
+                other.quickest[0].as_flattened(),
+            );
             for (own, other) in self.quickest[1].iter_mut().zip(&other.quickest[1]) {
                 copy(&mut own[..FAR_LEAPS_FROM], other);
             }
@@ -94,7 +108,11 @@ impl<S: Simd> Racers<S> {
         if let (Some(own), Some(other)) = (&mut self.outlooks, &other.outlooks) {
             own.adopt(other, [from, to]);
         }
-        other.solutions.get(from).into_iter().for_each(|solution| self.solutions[to] = *solution);
+        other
+            .solutions
+            .get(from)
+            .into_iter()
+            .for_each(|solution| self.solutions[to] = *solution);
     }
 
     /// The failures that add dice to an attempt on `cell`.
@@ -109,20 +127,34 @@ impl<S: Simd> Racers<S> {
 
     #[inline(always)]
     pub fn current_streak(&self) -> Bytes<S> {
-        self.streak.only((self.attempted >> 2).simd_eq(self.cell >> 2))
+        self.streak
+            .only((self.attempted >> 2).simd_eq(self.cell >> 2))
     }
 
     /// The same in one game, however long.
     #[inline(always)]
     pub fn streak_in(&self, slot: usize) -> u32 {
-        let streak = if self.attempted[slot] >> 2 == self.cell[slot] >> 2 { self.streak[slot] } else { 0 };
-        u32::from(streak) + if streak == u8::MAX { self.long_streak.get(slot) } else { 0 }
+        let streak = if self.attempted[slot] >> 2 == self.cell[slot] >> 2 {
+            self.streak[slot]
+        } else {
+            0
+        };
+        u32::from(streak)
+            + if streak == u8::MAX {
+                self.long_streak.get(slot)
+            } else {
+                0
+            }
     }
 
     /// The colours of the 1-, 2- and 3-pip piece.
     #[inline(always)]
     fn colours(&self) -> [Bytes<S>; 3] {
-        [self.character & 3, (self.character >> 2) & 3, self.character >> 4]
+        [
+            self.character & 3,
+            (self.character >> 2) & 3,
+            self.character >> 4,
+        ]
     }
 
     #[inline(always)]
@@ -145,11 +177,16 @@ impl<S: Simd> Racers<S> {
     #[inline(always)]
     pub fn shape(&self) -> Bytes<S> {
         let [one, two, three] = self.colours();
-        let shape = Bytes::splat(one.simd, 4).set_where(two.simd_eq(one), 3).set_where(three.simd_eq(one), 2);
-        shape.set_where(three.simd_eq(two), 1).set_where(three.simd_eq(two) & three.simd_eq(one), 0)
+        let shape = Bytes::splat(one.simd, 4)
+            .set_where(two.simd_eq(one), 3)
+            .set_where(three.simd_eq(one), 2);
+        shape
+            .set_where(three.simd_eq(two), 1)
+            .set_where(three.simd_eq(two) & three.simd_eq(one), 0)
     }
 
-    /// The first position beyond its own that ends a leap: a face card that it cannot pass, or the ace.
+    /// The first position beyond its own that ends a leap: a face card that it cannot pass, or the
+    /// ace.
     #[inline(always)]
     pub fn next_stop(&self) -> Bytes<S> {
         const NONE: u8 = 100;
@@ -159,13 +196,17 @@ impl<S: Simd> Racers<S> {
         let position = self.cell >> 2;
         let near = self.cell.pick(self.stops[0]) & position.look_up(NEAR_AHEAD);
         let far = self.cell.pick(self.stops[1]) & position.look_up(FAR_AHEAD);
-        ((near & 15).look_up(LOWEST_BIT) + 1).min((near >> 4).look_up(LOWEST_BIT) + 5).min(far.look_up(LOWEST_BIT) + 9)
+        ((near & 15).look_up(LOWEST_BIT) + 1)
+            .min((near >> 4).look_up(LOWEST_BIT) + 5)
+            .min(far.look_up(LOWEST_BIT) + 9)
     }
 }
 
 #[inline(always)]
 pub(super) fn copy_slot<S: Simd>(own: &mut [Bytes<S>], other: &[Bytes<S>], [from, to]: [usize; 2]) {
-    own.iter_mut().zip(other).for_each(|(own, other)| own[to % SLOTS] = other[from % SLOTS]);
+    own.iter_mut()
+        .zip(other)
+        .for_each(|(own, other)| own[to % SLOTS] = other[from % SLOTS]);
 }
 
 /// The cell this many lanes to the right. Only the two low bits of `lanes` count.
@@ -182,21 +223,39 @@ pub(super) fn at_position<S: Simd>(lane: &[Bytes<S>; POSITIONS], cell: Bytes<S>)
     for (found, [a, b, c, d]) in fours.iter_mut().zip(lane.as_chunks().0) {
         *found = twos.select(ones.select(*d, *c), ones.select(*b, *a));
     }
-    cell.bit(5).select(cell.bit(4).select(fours[3], fours[2]), cell.bit(4).select(fours[1], fours[0]))
+    cell.bit(5).select(
+        cell.bit(4).select(fours[3], fours[2]),
+        cell.bit(4).select(fours[1], fours[0]),
+    )
 }
 
 /// The entries of all four lanes at the position of `cell`.
 #[inline(always)]
 fn row_at<S: Simd>([a, b, c, d]: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
-    [at_position(a, cell), at_position(b, cell), at_position(c, cell), at_position(d, cell)]
+    [
+        at_position(a, cell),
+        at_position(b, cell),
+        at_position(c, cell),
+        at_position(d, cell),
+    ]
 }
 
 /// The same, from the lane of `cell` on to the right.
 #[inline(always)]
 pub(super) fn row_from<S: Simd>(table: &ByCell<S>, cell: Bytes<S>) -> [Bytes<S>; LANES] {
     let ([a, b, c, d], ones, twos) = (row_at(table, cell), cell.bit(0), cell.bit(1));
-    let [a, b, c, d] = [twos.select(c, a), twos.select(d, b), twos.select(a, c), twos.select(b, d)];
-    [ones.select(b, a), ones.select(c, b), ones.select(d, c), ones.select(a, d)]
+    let [a, b, c, d] = [
+        twos.select(c, a),
+        twos.select(d, b),
+        twos.select(a, c),
+        twos.select(b, d),
+    ];
+    [
+        ones.select(b, a),
+        ones.select(c, b),
+        ones.select(d, c),
+        ones.select(a, d),
+    ]
 }
 
 #[inline(always)]

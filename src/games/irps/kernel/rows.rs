@@ -33,7 +33,10 @@ impl Writer<'_> {
         match self.placement {
             Placement::From(first) => self.rows.set_words(column, *first, values),
             _ if !values.any_above(u8::MAX.into()) => self.bytes(column, values.narrow()),
-            _ => self.ended.iter().for_each(|&(slot, row)| self.rows.set(column, row, values.get(slot.into()))),
+            _ => self
+                .ended
+                .iter()
+                .for_each(|&(slot, row)| self.rows.set(column, row, values.get(slot.into()))),
         }
     }
 }
@@ -49,7 +52,11 @@ impl<S: Simd> Slots<S> {
         }
         if rows.is_wanted(card_column(rules.players, Spot::default())) {
             for spot in spots(rules) {
-                rows.set_bytes(card_column(rules.players, spot), first, self.board[spot.lane][spot.position]);
+                rows.set_bytes(
+                    card_column(rules.players, spot),
+                    first,
+                    self.board[spot.lane][spot.position],
+                );
             }
         }
     }
@@ -59,9 +66,15 @@ impl<S: Simd> Slots<S> {
         let simd = self.winners.simd;
         let ended: Vec<(u8, usize)> = match &self.rows {
             Placement::From(_) => Vec::new(),
-            Placement::Scattered(rows) => members(ended.to_bitmask()).map(|slot| (slot as u8, rows[slot])).collect(),
+            Placement::Scattered(rows) => members(ended.to_bitmask())
+                .map(|slot| (slot as u8, rows[slot]))
+                .collect(),
         };
-        let mut writer = Writer { rows, placement: &self.rows, ended: &ended };
+        let mut writer = Writer {
+            rows,
+            placement: &self.rows,
+            ended: &ended,
+        };
         let (mut winner, mut progress) = (Bytes::splat(simd, 0), [self.winners; MAX_PLAYERS]);
         for (seat, racers) in self.racers.iter().enumerate().rev() {
             winner = winner.set_where(self.won(seat), seat as u8 + 1);
@@ -73,9 +86,11 @@ impl<S: Simd> Slots<S> {
             writer.words(column, totals);
         }
         let is_comeback = is_won & self.winners.simd_ne(self.first_on_ace);
-        for (column, values) in
-            [(WINNER, winner), (UNFINISHED, ones(simd, !is_won)), (COMEBACK, ones(simd, is_comeback))]
-        {
+        for (column, values) in [
+            (WINNER, winner),
+            (UNFINISHED, ones(simd, !is_won)),
+            (COMEBACK, ones(simd, is_comeback)),
+        ] {
             writer.bytes(column, values);
         }
         for (seat, racers) in self.racers.iter().enumerate() {

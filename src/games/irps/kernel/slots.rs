@@ -51,7 +51,11 @@ impl<S: Simd> Slots<S> {
         let (zero, no_luck) = (Bytes::splat(simd, 0), Lucks::blank(simd));
         let mut racers = Vec::with_capacity(policies.len());
         for (seat, policy) in policies.iter().enumerate() {
-            racers.push(Racers::new(simd, policy, rules.members_of(rules.side(seat))));
+            racers.push(Racers::new(
+                simd,
+                policy,
+                rules.members_of(rules.side(seat)),
+            ));
         }
         Self {
             board: [[zero; POSITIONS]; LANES],
@@ -69,11 +73,14 @@ impl<S: Simd> Slots<S> {
         }
     }
 
-    /// Takes over as many games of `fresh` as there are free slots. Both must have carried their counts.
+    /// Takes over as many games of `fresh` as there are free slots. Both must have carried their
+    /// counts.
     #[inline(always)]
     pub fn adopt(&mut self, fresh: &mut Self, policies: &[Arc<SeatPolicy>]) {
         let (mut taken, mut filled) = (0, 0);
-        for (from, to) in members(fresh.playing.to_bitmask()).zip(members(!self.playing.to_bitmask())) {
+        for (from, to) in
+            members(fresh.playing.to_bitmask()).zip(members(!self.playing.to_bitmask()))
+        {
             self.copy_game(fresh, [from % SLOTS, to % SLOTS], policies);
             (taken, filled) = (taken | 1 << from, filled | 1 << to);
         }
@@ -83,16 +90,24 @@ impl<S: Simd> Slots<S> {
 
     #[inline(always)]
     fn copy_game(&mut self, fresh: &Self, [from, to]: [usize; 2], policies: &[Arc<SeatPolicy>]) {
-        copy_slot(self.board.as_flattened_mut(), fresh.board.as_flattened(), [from, to]);
+        copy_slot(
+            self.board.as_flattened_mut(),
+            fresh.board.as_flattened(),
+            [from, to],
+        );
         for ((own, other), policy) in self.racers.iter_mut().zip(&fresh.racers).zip(policies) {
             own.adopt(other, [from, to], policy);
         }
-        self.totals.iter_mut().zip(&fresh.totals).for_each(|(own, other)| own.set(to, other.get(from)));
+        self.totals
+            .iter_mut()
+            .zip(&fresh.totals)
+            .for_each(|(own, other)| own.set(to, other.get(from)));
         self.round.set(to, fresh.round.get(from));
         self.dice.set(to, fresh.dice.get(from));
         self.strategies.set(to, fresh.strategies.get(from));
         (self.winners[to], self.first_on_ace[to]) = (fresh.winners[from], fresh.first_on_ace[from]);
-        if let (Placement::Scattered(rows), Placement::From(first)) = (&mut self.rows, &fresh.rows) {
+        if let (Placement::Scattered(rows), Placement::From(first)) = (&mut self.rows, &fresh.rows)
+        {
             rows[to] = first + from;
         }
     }
@@ -102,8 +117,8 @@ impl<S: Simd> Slots<S> {
         self.counts[what] = self.counts[what].plus_where(games, 1);
     }
 
-    /// Whether another round might overflow a count. Each duel takes back a card that someone has gained, before the
-    /// round or in it, so eight players fight 192 at most.
+    /// Whether another round might overflow a count. Each duel takes back a card that someone has
+    /// gained, before the round or in it, so eight players fight 192 at most.
     #[inline(always)]
     pub fn must_carry_counts(&self) -> bool {
         let [a, b, c, d] = self.counts;
@@ -113,14 +128,21 @@ impl<S: Simd> Slots<S> {
     #[inline(always)]
     pub fn carry_counts(&mut self) {
         for (totals, counts) in self.totals.iter_mut().zip(&mut self.counts) {
-            (*totals, *counts) = (totals.plus(Words::of(*counts)), Bytes::splat(counts.simd, 0));
+            (*totals, *counts) = (
+                totals.plus(Words::of(*counts)),
+                Bytes::splat(counts.simd, 0),
+            );
         }
     }
 
     /// One game's luck in this round's turn of `seat`.
     #[inline(always)]
     pub fn turn_dice(&self, slot: usize, seat: usize) -> TurnDice {
-        TurnDice { luck: self.dice.get(slot), round: self.round.get(slot), seat }
+        TurnDice {
+            luck: self.dice.get(slot),
+            round: self.round.get(slot),
+            seat,
+        }
     }
 
     #[inline(always)]

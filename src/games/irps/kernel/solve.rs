@@ -1,5 +1,8 @@
 //! The twin of `rounded.rs`: one seat's turns left from every card, for sixteen games at a time.
-#![expect(clippy::needless_range_loop, reason = "a lane or position indexes several arrays at once")]
+#![expect(
+    clippy::needless_range_loop,
+    reason = "a lane or position indexes several arrays at once"
+)]
 
 use std::hint::black_box;
 
@@ -20,7 +23,8 @@ use crate::vector::{BytesExt, SLOTS, Shorts, apart, multiply_high, transpose};
 type Turns<S> = u16x16<S>;
 const GROUP: usize = 16;
 
-/// The same number for each lane's card at one position, and for all 64 games in the order of [`Shorts`].
+/// The same number for each lane's card at one position, and for all 64 games in the order of
+/// [`Shorts`].
 type Row = [[u16; SLOTS]; LANES];
 
 /// By lane, and by slot.
@@ -72,7 +76,8 @@ impl Workings {
     }
 }
 
-/// Fills in `outlooks` and `quickest`, as far as the policy reads them. Games that `are_alike` are solved only once.
+/// Fills in `outlooks` and `quickest`, as far as the policy reads them. Games that `are_alike` are
+/// solved only once.
 #[inline(always)]
 pub(super) fn solve<S: Simd>(
     rules: &Rules,
@@ -92,11 +97,17 @@ pub(super) fn solve<S: Simd>(
                 for lane in 0..LANES {
                     let (card, class) = (board[lane][position], racers.classes[lane][position]);
                     rows.classes[position][lane] = (class + class).to_array();
-                    let lacking = (card >> 2).look_up(rules.pips_to_pass).saturating_sub(racers.pips(card));
+                    let lacking = (card >> 2)
+                        .look_up(rules.pips_to_pass)
+                        .saturating_sub(racers.pips(card));
                     rows.stops[position][lane] = Shorts::of(lacking).to_array();
                 }
             }
-            let mut descent = Descent { solver, group: 0, ahead: [[Turns::splat(simd, 0); LONGEST_LEAP]; LANES] };
+            let mut descent = Descent {
+                solver,
+                group: 0,
+                ahead: [[Turns::splat(simd, 0); LONGEST_LEAP]; LANES],
+            };
             for group in 0..if are_alike { 1 } else { SLOTS / GROUP } {
                 descent.group = group;
                 descent.descend(rules, policy, rows, racers.outlooks.as_deref_mut());
@@ -105,7 +116,10 @@ pub(super) fn solve<S: Simd>(
                 for column in rows.best.iter_mut().chain(&mut rows.attempts).flatten() {
                     *column = [column[0]; SLOTS];
                 }
-                racers.outlooks.iter_mut().for_each(|outlooks| outlooks.repeat_the_first());
+                racers
+                    .outlooks
+                    .iter_mut()
+                    .for_each(|outlooks| outlooks.repeat_the_first());
             }
             if policy.takes_the_quickest() {
                 note_the_quickest(rules.ace, rows, &mut racers.quickest);
@@ -126,7 +140,8 @@ impl<S: Simd> Descent<'_, S> {
         let notes_attempts = policy.takes_the_quickest();
         self.fill_ahead(&[Turns::splat(self.ahead[0][0].simd, 0); LANES]);
         for position in (0..(rules.ace + 1).min(POSITIONS)).rev() {
-            let (classes, may_go_sideways) = (&rows.classes[position], rules.may_go_sideways(position));
+            let (classes, may_go_sideways) =
+                (&rows.classes[position], rules.may_go_sideways(position));
             let crossing = self.cross(classes, may_go_sideways);
             self.store(&crossing.best, &mut rows.best[position]);
             if notes_attempts {
@@ -164,14 +179,22 @@ impl<S: Simd> Descent<'_, S> {
 
     #[inline(always)]
     fn records(&self, records: &Records, classes: &[u8; SLOTS]) -> [Turns<S>; 8] {
-        // Loading the classes again is quicker than the compiler's way of keeping them for the next records.
-        let classes: &[u8; 2 * GROUP - 1] =
-            black_box(classes[slot_of(self.group, 0)..].first_chunk().expect("a group is every other slot"));
-        let (simd, halves) = (self.ahead[0][0].simd, records.as_flattened().as_chunks::<4>().0);
+        // Loading the classes again is quicker than the compiler's way of keeping them for the next
+        // records.
+        let classes: &[u8; 2 * GROUP - 1] = black_box(
+            classes[slot_of(self.group, 0)..]
+                .first_chunk()
+                .expect("a group is every other slot"),
+        );
+        let (simd, halves) = (
+            self.ahead[0][0].simd,
+            records.as_flattened().as_chunks::<4>().0,
+        );
         let record = |game: usize| halves[usize::from(classes[2 * game])..][..2].as_flattened();
         let mut rows = [Turns::splat(simd, 0); 8];
         for (game, row) in rows.iter_mut().enumerate() {
-            *row = u16x8::from_slice(simd, record(game)).combine(u16x8::from_slice(simd, record(8 + game)));
+            *row = u16x8::from_slice(simd, record(game))
+                .combine(u16x8::from_slice(simd, record(8 + game)));
         }
         transpose(rows)
     }
@@ -187,7 +210,10 @@ impl<S: Simd> Descent<'_, S> {
         if self.solver.has_far_leaps {
             let far = self.records(&plan.far, &classes[lane]);
             for leap in NEAR_LEAPS..LONGEST_LEAP - 1 {
-                saved += multiply_high(ahead[0].saturating_sub(ahead[1 + leap]), far[leap - NEAR_LEAPS]);
+                saved += multiply_high(
+                    ahead[0].saturating_sub(ahead[1 + leap]),
+                    far[leap - NEAR_LEAPS],
+                );
             }
         }
         [near[0], near[1], saved]
@@ -199,14 +225,21 @@ impl<S: Simd> Descent<'_, S> {
         let (mut forward, mut tries) = ([never; LANES], [never; LANES]);
         for lane in 0..LANES {
             let [attempts, sidesteps, saved] = self.read(&self.solver.keep_at_it, classes, lane);
-            (forward[lane], tries[lane]) =
-                (attempts + self.ahead[lane][0] - saved, if may_go_sideways { sidesteps } else { never });
+            (forward[lane], tries[lane]) = (
+                attempts + self.ahead[lane][0] - saved,
+                if may_go_sideways { sidesteps } else { never },
+            );
         }
-        let mut crossing = Crossing { forward, entering: tries, best: forward };
+        let mut crossing = Crossing {
+            forward,
+            entering: tries,
+            best: forward,
+        };
         for _ in 0..2 {
             crossing.enter(&tries);
             for lane in 0..LANES {
-                crossing.best[lane] = forward[lane].min(crossing.entering[lane ^ 1].min(crossing.entering[lane ^ 3]));
+                crossing.best[lane] =
+                    forward[lane].min(crossing.entering[lane ^ 1].min(crossing.entering[lane ^ 3]));
             }
         }
         crossing.enter(&tries);
@@ -215,11 +248,17 @@ impl<S: Simd> Descent<'_, S> {
 
     /// Fills in the outlooks of a `row` of cards, by lane and option of `attempt`.
     #[inline(always)]
-    fn try_each_option(&self, classes: &Classes, crossing: &Crossing<S>, row: &mut [[Turns<S>; 4]; LANES]) {
+    fn try_each_option(
+        &self,
+        classes: &Classes,
+        crossing: &Crossing<S>,
+        row: &mut [[Turns<S>; 4]; LANES],
+    ) {
         let best = &crossing.best;
         let (mut stays, mut stays_beside, mut saved) = (*best, *best, *best);
         for lane in 0..LANES {
-            [stays[lane], stays_beside[lane], saved[lane]] = self.read(&self.solver.try_once, classes, lane);
+            [stays[lane], stays_beside[lane], saved[lane]] =
+                self.read(&self.solver.try_once, classes, lane);
         }
         for lane in 0..LANES {
             for (side, other) in [(LEFT, (lane + 3) % LANES), (RIGHT, (lane + 1) % LANES)] {
@@ -244,7 +283,14 @@ impl<S: Simd> Descent<'_, S> {
     /// Makes the cards just solved the next ones ahead.
     #[inline(always)]
     fn step_back(&mut self, rules: &Rules, stops: &Row, best: &[Turns<S>; LANES]) {
-        let forbidden = Turns::splat(best[0].simd, if rules.forbid_blocked_leap { u16::MAX } else { 0 });
+        let forbidden = Turns::splat(
+            best[0].simd,
+            if rules.forbid_blocked_leap {
+                u16::MAX
+            } else {
+                0
+            },
+        );
         for lane in 0..LANES {
             let passes = Turns::load_array_ref(forbidden.simd, self.own(&stops[lane])).simd_eq(0);
             let (ahead, stopped) = (&mut self.ahead[lane], best[lane] | forbidden);
@@ -274,8 +320,12 @@ impl<S: Simd> Crossing<S> {
     fn quickest(&self) -> [Turns<S>; LANES] {
         let (zero, mut lanes) = (Turns::splat(self.best[0].simd, 0), self.best);
         for lane in 0..LANES {
-            let sideways = self.entering[(lane + 3) % LANES].simd_eq(self.best[lane]).select(zero + 3, zero + 1);
-            lanes[lane] = self.forward[lane].simd_eq(self.best[lane]).select(zero, sideways);
+            let sideways = self.entering[(lane + 3) % LANES]
+                .simd_eq(self.best[lane])
+                .select(zero + 3, zero + 1);
+            lanes[lane] = self.forward[lane]
+                .simd_eq(self.best[lane])
+                .select(zero, sideways);
         }
         lanes
     }
@@ -296,11 +346,18 @@ fn note_the_quickest<S: Simd>(
     let simd = low[0][0].simd;
     for position in 0..ace + 1 {
         for lane in 0..LANES {
-            let (step, mut declined) = (Shorts::from_array(simd, &best[position + 1][lane]), Shorts::splat(simd, 0));
+            let (step, mut declined) = (
+                Shorts::from_array(simd, &best[position + 1][lane]),
+                Shorts::splat(simd, 0),
+            );
             for landing in best[..ace + 1].iter().skip(position + 2).rev() {
                 let landing = Shorts::from_array(simd, &landing[lane]);
                 for (half, bits) in declined.0.iter_mut().enumerate() {
-                    *bits = *bits + *bits - step.0[half].simd_le(landing.0[half]).to_vector().bitcast::<u16x32<S>>();
+                    *bits = *bits + *bits
+                        - step.0[half]
+                            .simd_le(landing.0[half])
+                            .to_vector()
+                            .bitcast::<u16x32<S>>();
                 }
             }
             let attempt = Shorts::from_array(simd, &attempts[position][lane]);

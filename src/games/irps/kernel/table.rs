@@ -1,4 +1,5 @@
-//! What a block of games needs in order to play. The steps of a game are its methods, in the files beside this one.
+//! What a block of games needs in order to play. The steps of a game are its methods, in the files
+//! beside this one.
 
 use std::sync::Arc;
 
@@ -25,6 +26,13 @@ impl<'a, S: Simd> KernelTable<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tables: &'a Tables, policies: &'a [Arc<SeatPolicy>]) -> Self {
         let all_offered = [Mask::splat(simd, true); MAX_OPTIONS];
-        Self { simd, tables, policies, all_offered, scratch: Scratch::default(), workings: None }
+        Self {
+            simd,
+            tables,
+            policies,
+            all_offered,
+            scratch: Scratch::default(),
+            workings: None,
+        }
     }
 }

@@ -48,11 +48,27 @@ impl<S: Simd> KernelTable<'_, S> {
     }
 
     #[inline(always)]
-    fn take_turn(&mut self, slots: &mut Slots<S>, seat: usize, [top_of_roll, coins]: [Bytes<S>; 2]) {
+    fn take_turn(
+        &mut self,
+        slots: &mut Slots<S>,
+        seat: usize,
+        [top_of_roll, coins]: [Bytes<S>; 2],
+    ) {
         let (rules, cell) = (&self.tables.rules, slots.racers[seat].cell);
         let (position, ace) = (cell >> 2, Bytes::splat(self.simd, rules.ace as u8));
-        let (active, on_ace) = (slots.playing & !position.exceeds(ace), position.simd_eq(ace));
-        let attempt = self.choose_attempt(slots, seat, if rules.ace_sideways { active } else { active & !on_ace });
+        let (active, on_ace) = (
+            slots.playing & !position.exceeds(ace),
+            position.simd_eq(ace),
+        );
+        let attempt = self.choose_attempt(
+            slots,
+            seat,
+            if rules.ace_sideways {
+                active
+            } else {
+                active & !on_ace
+            },
+        );
         let multiple = self.roll(slots, seat, &attempt, top_of_roll, active);
 
         let (fails, is_forward) = (active & multiple.simd_eq(0), attempt.cell.simd_eq(cell));
@@ -64,7 +80,9 @@ impl<S: Simd> KernelTable<'_, S> {
         slots.count(AUTO_ADVANCES, is_given);
 
         // A player who beats its ace steps off the end of the board.
-        let mut to = sidesteps.select(attempt.cell, cell).plus_where(advances | is_given, NEXT_CARD);
+        let mut to = sidesteps
+            .select(attempt.cell, cell)
+            .plus_where(advances | is_given, NEXT_CARD);
         if rules.leaps {
             let (leaps, landing) = self.choose_leap(slots, seat, &attempt, multiple, advances);
             to = leaps.select(landing, to);
@@ -85,16 +103,31 @@ impl<S: Simd> KernelTable<'_, S> {
     /// `free` are the games in which it may go sideways.
     #[inline(always)]
     fn choose_attempt(&mut self, slots: &Slots<S>, seat: usize, free: Mask<S>) -> Attempt<S> {
-        let (policy, racers, zero) = (&self.policies[seat], &slots.racers[seat], Bytes::splat(self.simd, 0));
+        let (policy, racers, zero) = (
+            &self.policies[seat],
+            &slots.racers[seat],
+            Bytes::splat(self.simd, 0),
+        );
         let own = racers.cell;
-        let quickest = if policy.takes_the_quickest() { at_cell(&racers.quickest[0], own) } else { zero };
+        let quickest = if policy.takes_the_quickest() {
+            at_cell(&racers.quickest[0], own)
+        } else {
+            zero
+        };
         let (cell, class) = match policy.ways[ATTEMPT] {
             Way::Default => (own, at_position(&racers.lane, own)),
-            Way::Quickest => (beside(own, quickest), at_cell(&racers.classes, beside(own, quickest))),
+            Way::Quickest => (
+                beside(own, quickest),
+                at_cell(&racers.classes, beside(own, quickest)),
+            ),
             Way::Program(_) => {
                 let [ahead, right, _, left] = row_from(&racers.classes, own);
-                let mut options = Options { cells: [own; 4], classes: [ahead; 4] };
-                (options.cells[LEFT], options.cells[RIGHT]) = (beside(own, zero + 3), beside(own, zero + 1));
+                let mut options = Options {
+                    cells: [own; 4],
+                    classes: [ahead; 4],
+                };
+                (options.cells[LEFT], options.cells[RIGHT]) =
+                    (beside(own, zero + 3), beside(own, zero + 1));
                 (options.classes[LEFT], options.classes[RIGHT]) = (left, right);
                 let mut option = zero + FORWARD as u8;
                 self.decide(slots, seat, ATTEMPT, &options, &free, &mut option);
@@ -103,14 +136,30 @@ impl<S: Simd> KernelTable<'_, S> {
         };
         let position = own >> 2;
         let may_leap = cell.simd_eq(own) & position.simd_ne(self.tables.rules.ace as u8);
-        Attempt { cell, class, room: may_leap.select(racers.next_stop() - position, zero + 1), quickest }
+        Attempt {
+            cell,
+            class,
+            room: may_leap.select(racers.next_stop() - position, zero + 1),
+            quickest,
+        }
     }
 
-    /// How many times each of the `active` games' rolls reaches the difficulty, as far as that matters.
+    /// How many times each of the `active` games' rolls reaches the difficulty, as far as that
+    /// matters.
     #[inline(always)]
-    fn roll(&self, slots: &Slots<S>, seat: usize, attempt: &Attempt<S>, top: Bytes<S>, active: Mask<S>) -> Bytes<S> {
-        let (rules, odds, opening_dice) =
-            (&self.tables.rules, &self.policies[seat].odds, usize::from(self.tables.rules.opening_dice[seat]));
+    fn roll(
+        &self,
+        slots: &Slots<S>,
+        seat: usize,
+        attempt: &Attempt<S>,
+        top: Bytes<S>,
+        active: Mask<S>,
+    ) -> Bytes<S> {
+        let (rules, odds, opening_dice) = (
+            &self.tables.rules,
+            &self.policies[seat].odds,
+            usize::from(self.tables.rules.opening_dice[seat]),
+        );
         let failures = slots.racers[seat].failures(rules, attempt.cell);
         let mut class = odds.retried(attempt.class, failures);
         if opening_dice > 0 {
@@ -121,13 +170,20 @@ impl<S: Simd> KernelTable<'_, S> {
         let (mut multiples, unsettled) = odds.multiples(class, top);
         let matters = (attempt.room + u8::from(rules.forbid_blocked_leap)).exceeds(multiples);
         for slot in members((unsettled & matters & active).to_bitmask()).map(|slot| slot % SLOTS) {
-            let (luck, class) = (slots.turn_dice(slot, seat), usize::from(attempt.class[slot]));
-            let extra_dice =
-                usize::from(failures[slot] * rules.retry_dice) + opening_dice * usize::from(luck.round == 1);
+            let (luck, class) = (
+                slots.turn_dice(slot, seat),
+                usize::from(attempt.class[slot]),
+            );
+            let extra_dice = usize::from(failures[slot] * rules.retry_dice)
+                + opening_dice * usize::from(luck.round == 1);
             let dice = usize::from(rules.base_dice) + class / RANKS + extra_dice;
             let (difficulty, draw) = (usize::from(rules.difficulty[class % RANKS]), luck.roll());
-            let reaches =
-                |times: u8| self.tables.odds(seat).reaching(dice, usize::from(times) * difficulty).covers(draw);
+            let reaches = |times: u8| {
+                self.tables
+                    .odds(seat)
+                    .reaching(dice, usize::from(times) * difficulty)
+                    .covers(draw)
+            };
             // The first is a toss-up, on which a branch would be mispredicted.
             let sure = multiples[slot];
             let further = (sure + 2..16).take_while(|&times| reaches(times)).count() as u8;
@@ -138,15 +194,26 @@ impl<S: Simd> KernelTable<'_, S> {
 
     /// Each game's streak after its roll for `cell`.
     #[inline(always)]
-    fn lengthen_streak(&self, slots: &mut Slots<S>, seat: usize, cell: Bytes<S>, fails: Mask<S>) -> Bytes<S> {
+    fn lengthen_streak(
+        &self,
+        slots: &mut Slots<S>,
+        seat: usize,
+        cell: Bytes<S>,
+        fails: Mask<S>,
+    ) -> Bytes<S> {
         let racers = &mut slots.racers[seat];
         let before = racers.streak.only(cell.simd_eq(racers.attempted));
         racers.attempted = cell;
         if before.bit(7).any_true() {
             for slot in members(before.simd_ge(u8::MAX - 1).to_bitmask()) {
-                racers
-                    .long_streak
-                    .set(slot, if before[slot] == u8::MAX { racers.long_streak.get(slot) + 1 } else { 0 });
+                racers.long_streak.set(
+                    slot,
+                    if before[slot] == u8::MAX {
+                        racers.long_streak.get(slot) + 1
+                    } else {
+                        0
+                    },
+                );
             }
         }
         before.saturating_add(1).only(fails)
@@ -162,7 +229,11 @@ impl<S: Simd> KernelTable<'_, S> {
         multiple: Bytes<S>,
         advances: Mask<S>,
     ) -> (Mask<S>, Bytes<S>) {
-        let (rules, racers, zero) = (&self.tables.rules, &slots.racers[seat], Bytes::splat(self.simd, 0));
+        let (rules, racers, zero) = (
+            &self.tables.rules,
+            &slots.racers[seat],
+            Bytes::splat(self.simd, 0),
+        );
         let position = racers.cell >> 2;
         let distance = multiple.min(attempt.room).only(advances);
         let mut offered = distance.exceeds(zero + 1);
@@ -173,7 +244,8 @@ impl<S: Simd> KernelTable<'_, S> {
         let leaps = match self.policies[seat].ways[ADVANCE] {
             Way::Default => offered,
             Way::Quickest => {
-                let mut declined = attempt.quickest & distance.look_up([0, 0, 4, 8, 16, 32, 64, 128]);
+                let mut declined =
+                    attempt.quickest & distance.look_up([0, 0, 4, 8, 16, 32, 64, 128]);
                 if distance.exceeds(zero + 7).any_true() {
                     let far = distance.look_up([0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16]);
                     declined |= at_cell(&racers.quickest[1], racers.cell) & far;
@@ -182,7 +254,10 @@ impl<S: Simd> KernelTable<'_, S> {
             }
             Way::Program(_) if !offered.any_true() => offered,
             Way::Program(_) => {
-                let mut options = Options { cells: [racers.cell + NEXT_CARD; 4], classes: [zero; 4] };
+                let mut options = Options {
+                    cells: [racers.cell + NEXT_CARD; 4],
+                    classes: [zero; 4],
+                };
                 options.cells[LEAP] = landing;
                 let mut option = zero + LEAP as u8;
                 self.decide(slots, seat, ADVANCE, &options, &offered, &mut option);
@@ -207,7 +282,8 @@ impl<S: Simd> KernelTable<'_, S> {
         }
     }
 
-    /// Ends the games in which a side completed this round, drawing among them if there are several.
+    /// Ends the games in which a side completed this round, drawing among them if there are
+    /// several.
     #[inline(always)]
     fn draw_winners(&self, slots: &mut Slots<S>) {
         let (rules, ended) = (&self.tables.rules, slots.winners.simd_ne(0) & slots.playing);

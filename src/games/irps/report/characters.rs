@@ -13,7 +13,10 @@ pub(super) struct CharacterDraw {
 impl Chapter for CharacterDraw {
     fn measure(lab: &Lab, survey: &Survey) -> Result<Self> {
         let mut straight = None;
-        if survey.answers_of_rules().any(|answer| answer.topic() == "characters") {
+        if survey
+            .answers_of_rules()
+            .any(|answer| answer.topic() == "characters")
+        {
             let played = lab.vary(&survey.casual, survey.table_of("straight")?)?;
             straight = Some(played.named("players who never move sideways"));
         }
@@ -22,20 +25,34 @@ impl Chapter for CharacterDraw {
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         if !survey.has_rivals() {
-            return format!("{}, so no character can beat another.", survey.why_no_rivals());
+            return format!(
+                "{}, so no character can beat another.",
+                survey.why_no_rivals()
+            );
         }
-        let Some(heading) = survey.heading("characters", "The draw is not fair", "The draw is fair") else {
-            return "Every character has its pips spread alike, so there is nothing to compare.".into();
+        let Some(heading) =
+            survey.heading("characters", "The draw is not fair", "The draw is fair")
+        else {
+            return "Every character has its pips spread alike, so there is nothing to compare."
+                .into();
         };
         let mut text = "A character's three pieces may share a colour. Its pips by colour give it \
                         one of five shapes: 6 has all three pieces in one colour, and 3+2+1 has \
                         three colours. Everyone at a table plays alike."
             .to_owned();
-        for kind in [&survey.casual, &survey.strong].into_iter().chain(&self.straight) {
+        for kind in [&survey.casual, &survey.strong]
+            .into_iter()
+            .chain(&self.straight)
+        {
             if let Some([(best, _), (worst, _)]) = extremes(win_rates(kind))
                 && kind.get_if_ended(CHARACTER_GAP.metric).low > 0.0
             {
-                text += &format!(" Among {}, {} does best and {} worst.", kind.name, label(best), label(worst));
+                text += &format!(
+                    " Among {}, {} does best and {} worst.",
+                    kind.name,
+                    label(best),
+                    label(worst)
+                );
             }
         }
         draft.text(text);
@@ -53,7 +70,9 @@ impl Chapter for SetUpLuck {
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
-        self.0.write(draft, "the best character", |kind| highest(win_rates(kind).map(|(_, rate)| rate)));
+        self.0.write(draft, "the best character", |kind| {
+            highest(win_rates(kind).map(|(_, rate)| rate))
+        });
         let heading = survey.heading("set_up", "The set-up decides much", "Play decides most");
         heading.unwrap_or_else(|| format!("{}, so there is no favourite.", survey.why_no_rivals()))
     }
@@ -76,7 +95,9 @@ fn win_rate(played: &Played, shape: &str) -> Estimate {
 }
 
 fn win_rates(played: &Played) -> impl Iterator<Item = (&'static str, Estimate)> {
-    SHAPES.into_iter().map(|shape| (shape, win_rate(played, shape)))
+    SHAPES
+        .into_iter()
+        .map(|shape| (shape, win_rate(played, shape)))
 }
 
 /// A shape's name in a metric is `3_2_1`, and its label on the page is `3+2+1`.
@@ -93,14 +114,18 @@ fn description(shape: &str) -> String {
 }
 
 fn chart(kinds: &[&Played]) -> Chart {
-    let drawn: Vec<&str> = SHAPES.into_iter().filter(|shape| !win_rate(kinds[0], shape).value.is_nan()).collect();
+    let drawn: Vec<&str> = SHAPES
+        .into_iter()
+        .filter(|shape| !win_rate(kinds[0], shape).value.is_nan())
+        .collect();
     let mut series = Vec::new();
     for kind in kinds.iter().filter(|kind| !is_mixed(&kind.table)) {
         series.push(kind.series(drawn.iter().map(|shape| win_rate(kind, shape))));
     }
     let plot = Plot::bars(drawn.into_iter().map(label), series);
     let x = "pips by colour: 6 is one colour, and 3+2+1 is three";
-    wins_chart("characters", "Which characters win?", x, plot).marked(Mark::fair(kinds[0].fair_share()))
+    wins_chart("characters", "Which characters win?", x, plot)
+        .marked(Mark::fair(kinds[0].fair_share()))
 }
 
 fn frequencies(played: &Played) -> Table {
@@ -111,7 +136,9 @@ fn frequencies(played: &Played) -> Table {
     ];
     let mut table = Table::new("characters", capitalised(played.name), columns);
     for (shape, wins, share) in shape_rates(&played.sample()) {
-        table.rows.push(vec![label(shape).into(), wins.into(), share.into()]);
+        table
+            .rows
+            .push(vec![label(shape).into(), wins.into(), share.into()]);
     }
     table
 }

@@ -15,7 +15,8 @@ const NOTICEABLE_CHARACTER_GAP: f64 = 0.2;
 const MOST_STALLS: f64 = 0.005;
 
 const STALLS: NamedQuantity = NamedQuantity::rate("stall_rate", "share of games that stall");
-const DUELS_PER_ROUND: NamedQuantity = NamedQuantity::count("duels_per_round", "fighting in a round", "duel");
+const DUELS_PER_ROUND: NamedQuantity =
+    NamedQuantity::count("duels_per_round", "fighting in a round", "duel");
 const WINS_WITHOUT_CHOICES: NamedQuantity =
     NamedQuantity::rate("win_rate.straight", "share of wins without making a choice");
 
@@ -27,7 +28,12 @@ const RUNAWAY: Check = Check {
     quantity: COMEBACKS,
     goal: Goal::at_least,
     bar: |played| played.has_rivals().then_some(0.1),
-    words: |played| format!("the first to reach an ace is overtaken in {} of games", played.says(COMEBACKS)),
+    words: |played| {
+        format!(
+            "the first to reach an ace is overtaken in {} of games",
+            played.says(COMEBACKS)
+        )
+    },
     ..SEATS
 };
 
@@ -41,15 +47,24 @@ pub(super) const ALL: &[Check] = &[
         quantity: CHARACTER_GAP,
         bar: |played| {
             // A fixed character stays with its strategy, so mixed players would confound the two.
-            let can_compare = !is_mixed(&played.table) && characters::best_and_worst(played).is_some();
-            played.fair_shares(NOTICEABLE_CHARACTER_GAP).filter(|_| can_compare)
+            let can_compare =
+                !is_mixed(&played.table) && characters::best_and_worst(played).is_some();
+            played
+                .fair_shares(NOTICEABLE_CHARACTER_GAP)
+                .filter(|_| can_compare)
         },
         words: |played| characters::best_and_worst(played).unwrap_or_default(),
         ..SEATS
     },
     favourite::CHECK,
-    Check { bar: |_| Some(LONG_ROUNDS), ..LONG_GAME },
-    Check { bar: |played| tail_bar(played, LONG_ROUNDS), ..LONG_TAIL },
+    Check {
+        bar: |_| Some(LONG_ROUNDS),
+        ..LONG_GAME
+    },
+    Check {
+        bar: |played| tail_bar(played, LONG_ROUNDS),
+        ..LONG_TAIL
+    },
     Check {
         topic: "stalls",
         question: "Do some games stall in duels?",
@@ -79,7 +94,13 @@ pub(super) const ALL: &[Check] = &[
         area: Area::Danger,
         quantity: DUELS_PER_ROUND,
         bar: |played| played.has_rivals().then_some(1.0),
-        words: |played| format!("a game has {} in {}", played.says(DUELS), played.says(LENGTH)),
+        words: |played| {
+            format!(
+                "a game has {} in {}",
+                played.says(DUELS),
+                played.says(LENGTH)
+            )
+        },
         ..LONG_GAME
     },
     Check {
@@ -91,9 +112,16 @@ pub(super) const ALL: &[Check] = &[
         bar: |played| {
             // In a team, a strong partner would carry the player who makes no choices.
             let has_partner = played.fair_share() * played.players() as f64 > 1.5;
-            played.fair_shares(0.8).filter(|_| played.role == Role::Strong && !has_partner)
+            played
+                .fair_shares(0.8)
+                .filter(|_| played.role == Role::Strong && !has_partner)
         },
-        words: |played| format!("one who makes no choices wins {} of games", played.says(WINS_WITHOUT_CHOICES)),
+        words: |played| {
+            format!(
+                "one who makes no choices wins {} of games",
+                played.says(WINS_WITHOUT_CHOICES)
+            )
+        },
         experiment: |lab, played| lab.match_up("straight", played).map(Some),
         ..SEATS
     },
@@ -116,7 +144,11 @@ fn most_duels(players: usize) -> u32 {
 }
 
 fn stall_words(played: &Played) -> String {
-    let mut words = format!("{} of games have over {} duels", played.says(STALLS), most_duels(played.players()));
+    let mut words = format!(
+        "{} of games have over {} duels",
+        played.says(STALLS),
+        most_duels(played.players())
+    );
     if played.table.value("duel.on_aces") == true && played.get(STALLS.metric).value > MOST_STALLS {
         words += ", as players knock each other off an ace and lose their retry dice";
     }

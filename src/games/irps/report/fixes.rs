@@ -8,7 +8,11 @@ const COMMON_CHARACTER: &str = "3B 2R 1G";
 pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
     let no_duels = Fix::set("drop the duels", "duels", false).losing("Nobody fights any more.");
     let safe_aces = Fix::set("fight no duels on the aces", "duel.on_aces", false);
-    let fall_further = Fix::set("have the loser of a duel fall back 2 cards", "duel.fall_back", 2);
+    let fall_further = Fix::set(
+        "have the loser of a duel fall back 2 cards",
+        "duel.fall_back",
+        2,
+    );
     let few_pips = Fix::set("count at most 4 pips in a suit", "max_pips", 4);
     // A list by seat gets one entry to spare, since the edition is also played with one more
     // player.
@@ -21,15 +25,26 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
             let opening_dice = RuleValue::from_iter((1..=seats).map(|seat| seat / 2));
             let mut fixes = vec![
                 Fix::set("play the last round out", "finish", "round"),
-                Fix::set("give later seats extra dice in their first roll", "opening_dice", opening_dice),
-                Fix::set("let the last seat pick its path first", "path_order", "reverse"),
+                Fix::set(
+                    "give later seats extra dice in their first roll",
+                    "opening_dice",
+                    opening_dice,
+                ),
+                Fix::set(
+                    "let the last seat pick its path first",
+                    "path_order",
+                    "reverse",
+                ),
                 safe_aces,
                 fall_further,
                 no_duels,
             ];
             let chances = ["gm.attribute_chance", "gm.flair_chance"];
             if chances.iter().all(|key| rules.value(key).is_list()) {
-                fixes.push(Fix::new("have the GM favour nobody", chances.map(|key| (key, 0))));
+                fixes.push(Fix::new(
+                    "have the GM favour nobody",
+                    chances.map(|key| (key, 0)),
+                ));
             }
             fixes
         }
@@ -40,14 +55,31 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
             add_to_aces(rules, -8),
             few_pips,
             Fix::set("forbid sideways moves between aces", "ace_sideways", false),
-            Fix::set("forbid sideways moves", "sideways", false).losing("Players can no longer change lanes."),
+            Fix::set("forbid sideways moves", "sideways", false)
+                .losing("Players can no longer change lanes."),
             same_character,
         ],
-        "set_up" => vec![add_dice(rules, 1), add_dice(rules, 2), add_to_aces(rules, -8), few_pips, same_character],
+        "set_up" => vec![
+            add_dice(rules, 1),
+            add_dice(rules, 2),
+            add_to_aces(rules, -8),
+            few_pips,
+            same_character,
+        ],
         "length" | "tail" | "unfinished" => {
             let dice = rules.integer("retry_dice") + 1;
-            let retries = Fix::set(format!("raise the extra dice after a failure to {dice}"), "retry_dice", dice);
-            vec![add_dice(rules, 1), add_to_aces(rules, -4), add_to_aces(rules, -8), retries, safe_aces]
+            let retries = Fix::set(
+                format!("raise the extra dice after a failure to {dice}"),
+                "retry_dice",
+                dice,
+            );
+            vec![
+                add_dice(rules, 1),
+                add_to_aces(rules, -4),
+                add_to_aces(rules, -8),
+                retries,
+                safe_aces,
+            ]
         }
         "stalls" | "duels" => vec![safe_aces, fall_further, add_to_aces(rules, -4), no_duels],
         "runaway" => vec![add_to_aces(rules, 4), add_to_aces(rules, 8)],
@@ -60,11 +92,19 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, _: &Played) -> Vec<Fix> {
 fn add_to_aces(rules: &Scenario, step: i64) -> Fix {
     let difficulty = rules.integer("difficulty.ace") + step;
     let verb = if step < 0 { "lower" } else { "raise" };
-    Fix::set(format!("{verb} the aces' difficulty to {difficulty}"), "difficulty.ace", difficulty)
+    Fix::set(
+        format!("{verb} the aces' difficulty to {difficulty}"),
+        "difficulty.ace",
+        difficulty,
+    )
 }
 
 fn add_dice(rules: &Scenario, step: i64) -> Fix {
     let dice = rules.integer("base_dice") + step;
     let noun = if dice == 1 { "die" } else { "dice" };
-    Fix::set(format!("start every roll from {dice} {noun}"), "base_dice", dice)
+    Fix::set(
+        format!("start every roll from {dice} {noun}"),
+        "base_dice",
+        dice,
+    )
 }

@@ -23,12 +23,22 @@ impl Chapter for Difficulties {
              Each grid shows one figure as those two change; the outlined cell is the game as it \
              is now. Strategies are held fixed. A cell is blank if many of its games were stopped.",
         );
-        draft.chart(grid.chart("difficulty", "How do the difficulties change the length?", LENGTH));
-        for (name, quantity) in
-            [(SEAT_GAP.name, SEAT_GAP), (CHARACTER_GAP.name, CHARACTER_GAP), ("comebacks", COMEBACKS)]
-        {
+        draft.chart(grid.chart(
+            "difficulty",
+            "How do the difficulties change the length?",
+            LENGTH,
+        ));
+        for (name, quantity) in [
+            (SEAT_GAP.name, SEAT_GAP),
+            (CHARACTER_GAP.name, CHARACTER_GAP),
+            ("comebacks", COMEBACKS),
+        ] {
             if survey.has_rivals() && survey.focus.get(quantity.metric).value > 0.0 {
-                draft.chart(grid.chart("difficulty", &format!("How do the difficulties change the {name}?"), quantity));
+                draft.chart(grid.chart(
+                    "difficulty",
+                    &format!("How do the difficulties change the {name}?"),
+                    quantity,
+                ));
             }
         }
         let mut lengths = Vec::new();
@@ -68,7 +78,10 @@ impl Chapter for BonusDice {
         let mut wins = Vec::new();
         if survey.has_rivals() {
             for chance in BONUS_CHANCES {
-                let played = lab.vary(&survey.focus, favouring_last_seat(&survey.focus.table, chance)?)?;
+                let played = lab.vary(
+                    &survey.focus,
+                    favouring_last_seat(&survey.focus.table, chance)?,
+                )?;
                 wins.push(played.get_if_ended(&format!("win_rate.seat{}", survey.players())));
             }
         }
@@ -81,13 +94,22 @@ impl Chapter for BonusDice {
         };
         draft.text(format!(
             "The GM may grant a bonus die for a good description. Here only that chance changes, \
-             and only for the last seat. With the die on every roll, that player wins {} of games. \
-             The rules allow up to four bonus dice.",
+             and only for the last seat. With the die on every roll, that player wins {} of \
+             games. The rules allow up to four bonus dice.",
             percent(always)
         ));
         let x = Axis::rate("rolls on which the player gets a bonus die");
-        let plot = Plot::Lines { x: BONUS_CHANCES.into(), series: vec![survey.focus.series(self.wins.clone())] };
-        let chart = Chart::new("favour", "What are bonus dice for one player worth?", x, Axis::rate("games won"), plot);
+        let plot = Plot::Lines {
+            x: BONUS_CHANCES.into(),
+            series: vec![survey.focus.series(self.wins.clone())],
+        };
+        let chart = Chart::new(
+            "favour",
+            "What are bonus dice for one player worth?",
+            x,
+            Axis::rate("games won"),
+            plot,
+        );
         draft.chart(chart.marked(Mark::fair(survey.casual.fair_share())));
         format!(
             "One bonus die on every fourth roll takes a player from {} of the wins to {}.",

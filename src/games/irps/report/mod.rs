@@ -30,20 +30,39 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     casual: "greedy",
     casual_habits: "start in the lane that looks easiest, and move sideways only when they are \
                     badly stuck",
-    headlines: &[LENGTH, SEAT_GAP, CHARACTER_GAP, COMEBACKS, DUELS, UNFINISHED],
+    headlines: &[
+        LENGTH,
+        SEAT_GAP,
+        CHARACTER_GAP,
+        COMEBACKS,
+        DUELS,
+        UNFINISHED,
+    ],
     checks: checks::ALL,
-    causes: &[&["stalls", "duels", "tail"], &["length", "tail", "unfinished"], &["seats", "set_up"]],
+    causes: &[
+        &["stalls", "duels", "tail"],
+        &["length", "tail", "unfinished"],
+        &["seats", "set_up"],
+    ],
     fixes: fixes::aimed_at,
     reading,
     seats_differ: has_different_characters,
     team_keys: &["teams"],
-    workload: Workload { usual_turns: 80.0, sample_games: 100_000, samples: 110, metrics: checks::metrics },
+    workload: Workload {
+        usual_turns: 80.0,
+        sample_games: 100_000,
+        samples: 110,
+        metrics: checks::metrics,
+    },
 };
 
 fn has_different_characters(table: &Scenario) -> bool {
     let characters = table.value("characters");
     let characters = characters.as_list().unwrap_or_default();
-    characters.iter().take(table.player_names().len()).any(|character| *character != characters[0])
+    characters
+        .iter()
+        .take(table.player_names().len())
+        .any(|character| *character != characters[0])
 }
 
 fn reading(key: &str, value: &str) -> Option<String> {
@@ -64,7 +83,9 @@ fn reading(key: &str, value: &str) -> Option<String> {
         ("team_win", "all") => "a whole team must finish",
         ("team_win", _) => "one member's finish wins for a team",
         ("gm.attribute_chance", _) => &format!("each piece earns a bonus die on {chance} of rolls"),
-        ("gm.flair_chance", _) => &format!("a good description earns a bonus die on {chance} of rolls"),
+        ("gm.flair_chance", _) => {
+            &format!("a good description earns a bonus die on {chance} of rolls")
+        }
         ("board", _) => "the board is dealt anew for each game",
         ("characters", _) => "characters are drawn anew for each game",
         _ => return None,

@@ -35,14 +35,21 @@ impl Chapter for SeatOrder {
         if let Some(no_teams) = changed(&casual.table, [("teams", "none")])
             && let Some(no_teams) = resized(&no_teams, players)
         {
-            team_forms.push(lab.vary(casual, no_teams.clone())?.named("each for themselves"));
+            team_forms.push(
+                lab.vary(casual, no_teams.clone())?
+                    .named("each for themselves"),
+            );
             for (name, teams, team_win) in TEAM_FORMS {
-                if let Some(table) = changed(&no_teams, [("teams", teams), ("team_win", team_win)]) {
+                if let Some(table) = changed(&no_teams, [("teams", teams), ("team_win", team_win)])
+                {
                     team_forms.push(lab.vary(casual, table)?.named(name));
                 }
             }
         }
-        Ok(Self { by_size, team_forms })
+        Ok(Self {
+            by_size,
+            team_forms,
+        })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
@@ -56,7 +63,11 @@ impl Chapter for SeatOrder {
             draft.table(teams_table(&self.team_forms));
             rule_on_teams(draft, no_teams, teams);
         } else {
-            draft.claim(TEAM_CLAIM, Ruling::Untested, "This table cannot be split into teams.");
+            draft.claim(
+                TEAM_CLAIM,
+                Ruling::Untested,
+                "This table cannot be split into teams.",
+            );
         }
         let heading = survey.heading("seats", "The order matters", "The order hardly matters");
         heading.unwrap_or_else(|| format!("{}, so no seat has an edge.", survey.why_no_rivals()))
@@ -64,17 +75,40 @@ impl Chapter for SeatOrder {
 }
 
 fn by_size_chart(tables: &[Played]) -> Chart {
-    let first = Series::new("first seat", tables.iter().map(|played| fair_shares_won(played, 1)));
-    let last = Series::new("last seat", tables.iter().map(|played| fair_shares_won(played, played.players())));
-    let sizes = tables.iter().map(|played| played.players() as f64).collect();
-    let plot = Plot::Lines { x: sizes, series: vec![first, last.toned(Tone::Neutral)] };
+    let first = Series::new(
+        "first seat",
+        tables.iter().map(|played| fair_shares_won(played, 1)),
+    );
+    let last = Series::new(
+        "last seat",
+        tables
+            .iter()
+            .map(|played| fair_shares_won(played, played.players())),
+    );
+    let sizes = tables
+        .iter()
+        .map(|played| played.players() as f64)
+        .collect();
+    let plot = Plot::Lines {
+        x: sizes,
+        series: vec![first, last.toned(Tone::Neutral)],
+    };
     let x = Axis::new("players", Unit::Whole);
     let y = Axis::rate("wins, against a fair share");
-    Chart::new("seats_by_players", "Does the order matter more with more players?", x, y, plot).marked(Mark::fair(1.0))
+    Chart::new(
+        "seats_by_players",
+        "Does the order matter more with more players?",
+        x,
+        y,
+        plot,
+    )
+    .marked(Mark::fair(1.0))
 }
 
 fn fair_shares_won(played: &Played, seat: usize) -> Estimate {
-    played.get_if_ended(&format!("win_rate.seat{seat}")).rescaled(1.0 / played.fair_share(), 0.0)
+    played
+        .get_if_ended(&format!("win_rate.seat{seat}"))
+        .rescaled(1.0 / played.fair_share(), 0.0)
 }
 
 fn teams_table(forms: &[Played]) -> Table {
@@ -83,11 +117,22 @@ fn teams_table(forms: &[Played]) -> Table {
         Column::number("rounds", "rounds"),
         Column::estimate("seat_gap", "gap between sides", Unit::Gap),
     ];
-    let title = format!("Teams, with {}", counted(forms[0].players() as u64, "player"));
+    let title = format!(
+        "Teams, with {}",
+        counted(forms[0].players() as u64, "player")
+    );
     let mut table = Table::new("teams", title, columns);
     for form in forms {
-        let gap = if form.has_rivals() { form.get_if_ended("seat_gap").into() } else { Cell::Empty };
-        table.rows.push(vec![form.name.into(), form.get_if_ended("rounds").into(), gap]);
+        let gap = if form.has_rivals() {
+            form.get_if_ended("seat_gap").into()
+        } else {
+            Cell::Empty
+        };
+        table.rows.push(vec![
+            form.name.into(),
+            form.get_if_ended("rounds").into(),
+            gap,
+        ]);
     }
     table
 }
@@ -99,7 +144,11 @@ fn rule_on_teams(draft: &mut Draft, no_teams: &Played, forms: &[Played]) {
     for form in forms {
         if form.get(UNFINISHED.metric).low > 0.01 {
             verdicts.push(Verdict::Missed);
-            lengths.push(format!("{}: {} of games were stopped", form.name, form.says(UNFINISHED)));
+            lengths.push(format!(
+                "{}: {} of games were stopped",
+                form.name,
+                form.says(UNFINISHED)
+            ));
         } else {
             verdicts.push(goal.verdict_among(&form.get("rounds"), 1));
             lengths.push(format!("{}: {}", form.name, number(form.get("rounds"))));

@@ -35,23 +35,42 @@ impl LoneTurns {
     /// Solves and plays the same deals. Returns `None` if the rules do not allow a lone player.
     pub fn measure(lab: &Lab, survey: &Survey) -> Result<Option<Self>> {
         // The solver leaves out opening dice.
-        let table = changed(&survey.table_of("planner")?, [("teams", "none"), ("opening_dice", "0")]);
-        let Some(table) = table.and_then(|table| resized(&table, 1)) else { return Ok(None) };
+        let table = changed(
+            &survey.table_of("planner")?,
+            [("teams", "none"), ("opening_dice", "0")],
+        );
+        let Some(table) = table.and_then(|table| resized(&table, 1)) else {
+            return Ok(None);
+        };
         let games = lab.games_at(&table, SampleSize::Full)?;
         let deals = (games.isqrt() * 4).min(games / 2).clamp(1, MOST_DEALS);
         let repeats = (games / deals).max(2);
-        let played = lab.runner.repeat_deals(&table, [deals, repeats], |turns: &mut PlayedTurns, _, rows, row| {
-            turns.total += u64::from(rows.get(ROUNDS, row));
-            turns.has_unfinished |= rows.get(UNFINISHED, row) > 0;
-        })?;
-        let tables = Tables::new(Rules::new(&table.resolve()?.table.rules, 1, &mut Vec::new())?);
-        let exact = lab.runner.each(deals as usize, |deal| solve(&tables, table.seed, deal as u64));
-        let mut lone = Self { exact, simulated: None };
+        let played = lab.runner.repeat_deals(
+            &table,
+            [deals, repeats],
+            |turns: &mut PlayedTurns, _, rows, row| {
+                turns.total += u64::from(rows.get(ROUNDS, row));
+                turns.has_unfinished |= rows.get(UNFINISHED, row) > 0;
+            },
+        )?;
+        let tables = Tables::new(Rules::new(
+            &table.resolve()?.table.rules,
+            1,
+            &mut Vec::new(),
+        )?);
+        let exact = lab.runner.each(deals as usize, |deal| {
+            solve(&tables, table.seed, deal as u64)
+        });
+        let mut lone = Self {
+            exact,
+            simulated: None,
+        };
         let exact_mean = lone.mean(|turns| turns.from_best_lane);
         if exact_mean.is_finite() && !played.iter().any(|turns| turns.has_unfinished) {
             // Only the dice make the two differ, so the interval comes from each deal's difference.
             let pairs = played.iter().zip(&lone.exact);
-            let errors = pairs.map(|(played, exact)| played.total as f64 / repeats as f64 - exact.from_best_lane);
+            let errors = pairs
+                .map(|(played, exact)| played.total as f64 / repeats as f64 - exact.from_best_lane);
             lone.simulated = Some(mean_of(errors).rescaled(1.0, exact_mean));
         }
         Ok(Some(lone))
@@ -73,11 +92,26 @@ impl LoneTurns {
         let worst = self.mean(|turns| turns.from_worst_lane);
         let straight = self.mean(|turns| turns.going_straight);
         let rows = [
-            vec!["starts in the best lane and plays perfectly".into(), best.into(), simulated.into()],
-            vec!["starts in the worst lane and plays perfectly".into(), worst.into(), Cell::Empty],
-            vec!["starts in the best lane for going straight, and does".into(), straight.into(), Cell::Empty],
+            vec![
+                "starts in the best lane and plays perfectly".into(),
+                best.into(),
+                simulated.into(),
+            ],
+            vec![
+                "starts in the worst lane and plays perfectly".into(),
+                worst.into(),
+                Cell::Empty,
+            ],
+            vec![
+                "starts in the best lane for going straight, and does".into(),
+                straight.into(),
+                Cell::Empty,
+            ],
         ];
-        let title = format!("Turns to finish, on average over the first {}", counted(self.exact.len() as u64, "deal"));
+        let title = format!(
+            "Turns to finish, on average over the first {}",
+            counted(self.exact.len() as u64, "deal")
+        );
         draft.table(Table::new("alone", title, columns).with_rows(rows));
     }
 
@@ -87,12 +121,21 @@ impl LoneTurns {
 }
 
 fn solve(tables: &Tables, seed: u64, deal: u64) -> ExactTurns {
-    let dealt = IrpsState::new(tables, GameId { seed, deal, game: deal });
+    let dealt = IrpsState::new(
+        tables,
+        GameId {
+            seed,
+            deal,
+            game: deal,
+        },
+    );
     let solution = dealt.solve(0);
     let by_lane = (0..LANES).map(|lane| solution.turns(dealt.start_card(0, lane)));
     ExactTurns {
         from_best_lane: by_lane.clone().fold(f64::INFINITY, f64::min),
         from_worst_lane: by_lane.fold(0.0, f64::max),
-        going_straight: (0..LANES).map(|lane| dealt.straight_turns(0, lane)).fold(f64::INFINITY, f64::min),
+        going_straight: (0..LANES)
+            .map(|lane| dealt.straight_turns(0, lane))
+            .fold(f64::INFINITY, f64::min),
     }
 }

@@ -23,25 +23,51 @@ impl Chapter for Tension {
         let table = &survey.focus.table;
         let mut without_duels = None;
         if survey.has_rivals() && table.value("duels") == true {
-            without_duels = lab.vary_if_allowed(&survey.focus, changed(table, [("duels", false)]))?;
+            without_duels =
+                lab.vary_if_allowed(&survey.focus, changed(table, [("duels", false)]))?;
         }
         let games = lab.affordable(lab.games(SampleSize::Eighth).min(MOST_WATCHED), &[table])?;
-        let watched = lab.runner.events::<Tables, _>(table, games, StuckTurns::of)?;
+        let watched = lab
+            .runner
+            .events::<Tables, _>(table, games, StuckTurns::of)?;
         let mut stuck_by_rank = Vec::new();
         for rank in 0..RANKS {
-            let turns = mean_of(watched.iter().map(|game| game.by_rank[rank] / survey.players() as f64));
-            stuck_by_rank.push(Estimate { low: turns.low.clamp(0.0, f64::INFINITY), ..turns });
+            let turns = mean_of(
+                watched
+                    .iter()
+                    .map(|game| game.by_rank[rank] / survey.players() as f64),
+            );
+            stuck_by_rank.push(Estimate {
+                low: turns.low.clamp(0.0, f64::INFINITY),
+                ..turns
+            });
         }
         let stuck: f64 = watched.iter().flat_map(|game| game.by_rank).sum();
         let all_turns: f64 = watched.iter().map(|game| game.all_turns).sum();
-        Ok(Self { without_duels, stuck_share: stuck / all_turns, stuck_by_rank })
+        Ok(Self {
+            without_duels,
+            stuck_share: stuck / all_turns,
+            stuck_by_rank,
+        })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         let focus = &survey.focus;
-        draft.topic_chart("length", length_chart(survey.faulty("length").unwrap_or(focus)));
-        let longest = focus.sample().lengths().iter().rposition(|&games| games > 0).unwrap_or(0);
-        let mut text = format!("The longest of {} took {}.", games(focus.games()), counted(longest as u64, "round"));
+        draft.topic_chart(
+            "length",
+            length_chart(survey.faulty("length").unwrap_or(focus)),
+        );
+        let longest = focus
+            .sample()
+            .lengths()
+            .iter()
+            .rposition(|&games| games > 0)
+            .unwrap_or(0);
+        let mut text = format!(
+            "The longest of {} took {}.",
+            games(focus.games()),
+            counted(longest as u64, "round")
+        );
         if survey.has_rivals() {
             text += &format!(
                 " The first to reach an ace is overtaken in {} of games: those are the games won \
@@ -58,11 +84,20 @@ impl Chapter for Tension {
 
 impl Tension {
     fn duels(&self, survey: &Survey) -> String {
-        let Some(without_duels) = &self.without_duels else { return "These rules have no duels.".into() };
+        let Some(without_duels) = &self.without_duels else {
+            return "These rules have no duels.".into();
+        };
         let focus = &survey.focus;
-        let effects = survey.effects(focus, without_duels, |moved| moved.quantity.metric != DUELS.metric);
-        let effects = effects.as_deref().unwrap_or("no other headline figure clearly changes");
-        format!("A game has {} on average. Without them, {effects}.", focus.says(DUELS))
+        let effects = survey.effects(focus, without_duels, |moved| {
+            moved.quantity.metric != DUELS.metric
+        });
+        let effects = effects
+            .as_deref()
+            .unwrap_or("no other headline figure clearly changes");
+        format!(
+            "A game has {} on average. Without them, {effects}.",
+            focus.says(DUELS)
+        )
     }
 
     fn write_stuck_turns(&self, focus: &Played, draft: &mut Draft) {
@@ -87,7 +122,13 @@ impl Tension {
         let x = Axis::plain("rank of the card");
         let y = Axis::plain("turns stuck, per player and game");
         let plot = Plot::bars(RANK_NAMES, vec![series]);
-        draft.chart(Chart::new("stuck", "On which cards are players stuck?", x, y, plot));
+        draft.chart(Chart::new(
+            "stuck",
+            "On which cards are players stuck?",
+            x,
+            y,
+            plot,
+        ));
     }
 }
 

@@ -2,6 +2,8 @@
 
 use crate::report::prelude::*;
 
-pub(super) const CHARACTER_GAP: NamedQuantity = NamedQuantity::gap("character_gap", "gap between characters");
-pub(super) const COMEBACKS: NamedQuantity = NamedQuantity::rate("comeback_rate", "share of games won from behind");
+pub(super) const CHARACTER_GAP: NamedQuantity =
+    NamedQuantity::gap("character_gap", "gap between characters");
+pub(super) const COMEBACKS: NamedQuantity =
+    NamedQuantity::rate("comeback_rate", "share of games won from behind");
 pub(super) const DUELS: NamedQuantity = NamedQuantity::count("duels", "fighting in a game", "duel");

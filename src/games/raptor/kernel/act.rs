@@ -11,17 +11,28 @@ use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, Shorts, Words, apart, members, ones};
 
 impl<S: Simd> Slots<'_, S> {
-    /// Takes one action, and returns the games in which a free one follows, and those in which it meets a monster.
+    /// Takes one action, and returns the games in which a free one follows, and those in which it
+    /// meets a monster.
     #[inline(always)]
     pub fn act(&mut self, scratch: &mut Scratch, games: Mask<S>) -> (Mask<S>, Mask<S>) {
-        let (geometry, from, all) = (self.rules.geometry, self.piece.at, Mask::splat(self.simd, true));
+        let (geometry, from, all) = (
+            self.rules.geometry,
+            self.piece.at,
+            Mask::splat(self.simd, true),
+        );
         if !self.kernel.policies.have_rules_for(ACTION) {
             return (!all, !all);
         }
         let collect = self.resources.survey(geometry, self.mover, from);
         let visit = self.sites.survey(geometry, self.mover, from);
         let mut action = Bytes::splat(self.simd, WAIT as u8);
-        self.choose(scratch, ACTION, &games, &[collect, visit, self.foggy, all, all], &mut action);
+        self.choose(
+            scratch,
+            ACTION,
+            &games,
+            &[collect, visit, self.foggy, all, all],
+            &mut action,
+        );
         let busy = action.simd_ne(WAIT as u8);
         if !busy.any_true() {
             return (!all, !all);
@@ -33,12 +44,20 @@ impl<S: Simd> Slots<'_, S> {
         let mut step = from.step(geometry, goal);
         if self.kernel.policies.have_rules_for(SCOUT) {
             // Those who explore one square at a time reveal the same by any step.
-            let has_choice = if self.rules.sight == 0 { busy & action.simd_ne(EXPLORE as u8) } else { busy };
+            let has_choice = if self.rules.sight == 0 {
+                busy & action.simd_ne(EXPLORE as u8)
+            } else {
+                busy
+            };
             let revealing = self.most_revealing_steps(has_choice, step, goal, hidden);
-            step.set_where(self.says_yes(scratch, SCOUT, !revealing.meet(step)), revealing);
+            step.set_where(
+                self.says_yes(scratch, SCOUT, !revealing.meet(step)),
+                revealing,
+            );
         }
         self.piece.at.set_where(busy, step);
-        // Collecting on the spot counts as a step too, which reveals nothing new and meets no monster.
+        // Collecting on the spot counts as a step too, which reveals nothing new and meets no
+        // monster.
         let onto_hidden = hidden.shares(self.kernel.neighbours.of_step(from, self.piece.at));
         let (takes, attacked) = self.arrive(scratch, busy & !talking, onto_hidden);
         let (rewards, free_moves) = self.interact(talking);
@@ -53,10 +72,17 @@ impl<S: Simd> Slots<'_, S> {
         let (explores, wanders) = (action.simd_eq(EXPLORE as u8), action.simd_eq(WANDER as u8));
         let mut beside = hidden;
         if wanders.any_true() {
-            beside = wanders.select(self.kernel.neighbours.among(self.fog.whole_block(self.piece.at)), hidden);
+            beside = wanders.select(
+                self.kernel
+                    .neighbours
+                    .among(self.fog.whole_block(self.piece.at)),
+                hidden,
+            );
         }
-        let ties =
-            collects.select(self.resources.count_ties(), visits.select(self.sites.count_ties(), beside.count_ones()));
+        let ties = collects.select(
+            self.resources.count_ties(),
+            visits.select(self.sites.count_ties(), beside.count_ones()),
+        );
 
         let far = explores & beside.simd_eq(0);
         let far_goals = self.far_squares(far, &draws);
@@ -74,7 +100,9 @@ impl<S: Simd> Slots<'_, S> {
         if self.rules.sight > 0 || !(games & self.foggy).any_true() {
             return Bytes::splat(self.simd, 0);
         }
-        self.kernel.neighbours.among(self.fog.hidden_block(self.piece.at))
+        self.kernel
+            .neighbours
+            .among(self.fog.hidden_block(self.piece.at))
     }
 
     /// The goals of those who explore with no unrevealed square beside them.
@@ -90,24 +118,43 @@ impl<S: Simd> Slots<'_, S> {
                 for slot in members(games) {
                     let ring = fog.nearest(slot, rules.geometry, piece.at.get(slot), least[slot]);
                     piece.clear[slot] = ring.reach;
-                    goals.set(slot, ring.pick(rules.geometry, piece.at.get(slot), draws.get(slot)));
+                    goals.set(
+                        slot,
+                        ring.pick(rules.geometry, piece.at.get(slot), draws.get(slot)),
+                    );
                 }
             },
         );
         goals
     }
 
-    /// What happens to those who have just taken a step. Returns those who take a point, and those on a monster.
+    /// What happens to those who have just taken a step. Returns those who take a point, and those
+    /// on a monster.
     #[inline(always)]
-    fn arrive(&mut self, scratch: &mut Scratch, games: Mask<S>, onto_hidden: Mask<S>) -> (Mask<S>, Mask<S>) {
+    fn arrive(
+        &mut self,
+        scratch: &mut Scratch,
+        games: Mask<S>,
+        onto_hidden: Mask<S>,
+    ) -> (Mask<S>, Mask<S>) {
         let (rules, at) = (self.rules, self.piece.at);
         self.piece.clear = self.piece.clear.saturating_sub(1);
         let lifted = self.lift_fog(games, onto_hidden);
         self.unrevealed = self.unrevealed.minus(Shorts::of(lifted));
         self.foggy = !self.unrevealed.at_most(0);
         let is_attacked = games & self.monsters.open_at(at).bit(0);
-        self.piece.delay = self.piece.delay.set_where(is_attacked, rules.monster_delay as u8);
-        (self.says_yes(scratch, TAKE, games & self.resources.open_at(at).shares(self.mover)), is_attacked)
+        self.piece.delay = self
+            .piece
+            .delay
+            .set_where(is_attacked, rules.monster_delay as u8);
+        (
+            self.says_yes(
+                scratch,
+                TAKE,
+                games & self.resources.open_at(at).shares(self.mover),
+            ),
+            is_attacked,
+        )
     }
 
     /// Lists what the movers find, and returns how many squares each reveals.
@@ -126,14 +173,16 @@ impl<S: Simd> Slots<'_, S> {
             || {
                 for slot in members(games) {
                     let found = |square| resources.push(slot, square);
-                    lifted[slot] = fog.reveal_around(at.x.simd, slot, sight, at.get(slot), found) as u8;
+                    lifted[slot] =
+                        fog.reveal_around(at.x.simd, slot, sight, at.get(slot), found) as u8;
                 }
             },
         );
         lifted
     }
 
-    /// Returns the games in which the mover is rewarded, and those in which the GM allows another action.
+    /// Returns the games in which the mover is rewarded, and those in which the GM allows another
+    /// action.
     #[inline(always)]
     fn interact(&mut self, games: Mask<S>) -> (Mask<S>, Mask<S>) {
         let [rewarded, finished, free_move] = self.talks.next(self.rules, games);
@@ -142,14 +191,20 @@ impl<S: Simd> Slots<'_, S> {
         (rewarded, free_move & !self.free_move)
     }
 
-    /// Gives a point to the movers who take one from their square, and to those whom a site rewards.
+    /// Gives a point to the movers who take one from their square, and to those whom a site
+    /// rewards.
     #[inline(always)]
     fn gain_points(&mut self, takes: Mask<S>, rewards: Mask<S>) {
         let at = self.piece.at;
         let from_a_spring = takes & self.springs.open_at(at).bit(0);
         self.piece.token.gain_a_point(takes | rewards);
-        self.spring_points = self.spring_points.plus(Shorts::of(ones(self.simd, from_a_spring)));
-        self.resources.close_at(at, self.mover.set_where(!from_a_spring, u8::MAX).only(takes));
+        self.spring_points = self
+            .spring_points
+            .plus(Shorts::of(ones(self.simd, from_a_spring)));
+        self.resources.close_at(
+            at,
+            self.mover.set_where(!from_a_spring, u8::MAX).only(takes),
+        );
         self.resources.drop_spent(self.playing);
         if self.kernel.pass_chances.is_some() {
             members((takes | rewards).to_bitmask()).for_each(|slot| self.restate_pass_chance(slot));

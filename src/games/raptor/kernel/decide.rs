@@ -1,4 +1,5 @@
-//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policies.rs` gives them.
+//! Strategies on the kernel: the features of 64 games as columns, in the forms that `policies.rs`
+//! gives them.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::{SimdBase, SimdInt, SimdMask};
@@ -19,7 +20,9 @@ impl<S: Simd> Slots<'_, S> {
         if self.kernel.policies.have_rules_for(decision) && games.any_true() {
             let mut answer = Bytes::splat(self.simd, DEFAULTS[decision] as u8);
             self.choose(scratch, decision, &games, &self.both_answers, &mut answer);
-            games & (answer.simd_eq(YES as u8) ^ self.mover.has(self.kernel.policies.contrary[decision]))
+            games
+                & (answer.simd_eq(YES as u8)
+                    ^ self.mover.has(self.kernel.policies.contrary[decision]))
         } else {
             games & Mask::splat(self.simd, DEFAULTS[decision] == YES)
         }
@@ -37,7 +40,17 @@ impl<S: Simd> Slots<'_, S> {
     ) {
         for (program, followers) in &self.kernel.policies.programs[decision] {
             let games = *games & self.mover.has(*followers);
-            program.choose(&games, offered, &Features { slots: self, decision, games: &games }, scratch, chosen);
+            program.choose(
+                &games,
+                offered,
+                &Features {
+                    slots: self,
+                    decision,
+                    games: &games,
+                },
+                scratch,
+                chosen,
+            );
         }
     }
 }
@@ -82,11 +95,14 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
                 _ => slots.unrevealed,
             },
             Input::Random(usage) => {
-                slots.strategies.random(moments(slots.round, self.moment_in_round()), usage, option)
+                slots
+                    .strategies
+                    .random(moments(slots.round, self.moment_in_round()), usage, option)
             }
-            Input::Temper => {
-                Shorts::join(slots.of_mover(|seat| &seat.temper[0]), slots.of_mover(|seat| &seat.temper[1]))
-            }
+            Input::Temper => Shorts::join(
+                slots.of_mover(|seat| &seat.temper[0]),
+                slots.of_mover(|seat| &seat.temper[1]),
+            ),
             Input::Common(_) => slots.round.halves()[0],
         }
     }
@@ -100,9 +116,22 @@ impl<S: Simd> Reader<S> for Features<'_, S> {
             }
             Input::Feature(feature) => {
                 let mover = slots.seat_in(slot);
-                of_track(Feature::ALL[feature], &slots.rules.track, (mover, slots.playing[slot]), |seat| {
-                    slots.standing(slot, seat, if seat == mover { &slots.piece } else { &slots.seats[seat].piece })
-                })
+                of_track(
+                    Feature::ALL[feature],
+                    &slots.rules.track,
+                    (mover, slots.playing[slot]),
+                    |seat| {
+                        slots.standing(
+                            slot,
+                            seat,
+                            if seat == mover {
+                                &slots.piece
+                            } else {
+                                &slots.seats[seat].piece
+                            },
+                        )
+                    },
+                )
             }
             Input::Random(usage) => {
                 let moment = moment(round, 0, 0) + u32::from(self.moment_in_round()[slot]);
@@ -119,7 +148,8 @@ impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn moment_in_round(&self) -> Bytes<S> {
         let [usual, in_a_free_move] = STEPS[self.decision];
-        let step = Bytes::splat(self.slots.simd, usual).set_where(self.slots.free_move, in_a_free_move);
+        let step =
+            Bytes::splat(self.slots.simd, usual).set_where(self.slots.free_move, in_a_free_move);
         self.seats().times(moment(0, 1, 0) as u8) + step
     }
 
@@ -133,8 +163,18 @@ impl<S: Simd> Features<'_, S> {
     #[inline(always)]
     fn highest_pass_chance(&self, seats: Bytes<S>) -> Shorts<S> {
         let mut highest = Shorts::splat(seats.simd, 0);
-        for (seat, SeatState { pass_chance: [low, high], .. }) in self.slots.seats.iter().enumerate() {
-            let own = Shorts::join(low.only(seats.has(1 << seat)), high.only(seats.has(1 << seat)));
+        for (
+            seat,
+            SeatState {
+                pass_chance: [low, high],
+                ..
+            },
+        ) in self.slots.seats.iter().enumerate()
+        {
+            let own = Shorts::join(
+                low.only(seats.has(1 << seat)),
+                high.only(seats.has(1 << seat)),
+            );
             highest = highest.max(own);
         }
         highest
@@ -167,7 +207,10 @@ impl<S: Simd> Features<'_, S> {
             EXPLORE => {
                 for slot in members((*self.games & slots.foggy).to_bitmask()) {
                     let least = piece.clear[slot].max(1);
-                    distance[slot] = slots.fog.nearest(slot, slots.rules.geometry, piece.at.get(slot), least).reach;
+                    distance[slot] = slots
+                        .fog
+                        .nearest(slot, slots.rules.geometry, piece.at.get(slot), least)
+                        .reach;
                 }
             }
             _ => {}

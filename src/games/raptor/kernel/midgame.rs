@@ -10,13 +10,17 @@ use crate::stats::Midgame;
 use crate::vector::{SLOTS, members};
 
 impl<S: Simd> Slots<'_, S> {
-    /// To be called after each turn, with the games that go on and have not been observed. Returns those that now have.
+    /// To be called after each turn, with the games that go on and have not been observed. Returns
+    /// those that now have.
     #[inline(always)]
     pub fn observe(&self, games: u64, row_of: &[usize; SLOTS], midgame: &mut Midgame) -> u64 {
-        let due = members(games).map(|slot| u64::from(self.round.get(slot) > midgame.round) << slot).sum();
+        let due = members(games)
+            .map(|slot| u64::from(self.round.get(slot) > midgame.round) << slot)
+            .sum();
         if due != 0 {
             let open = (self.resources.open_to_anyone() | self.sites.open_to_anyone()).to_array();
-            members(due).for_each(|slot: usize| self.record(slot, open[slot], row_of[slot], midgame));
+            members(due)
+                .for_each(|slot: usize| self.record(slot, open[slot], row_of[slot], midgame));
         }
         due
     }

@@ -1,9 +1,9 @@
 //! The tuned engine: 64 games side by side, each playing the turn of whoever is next in it.
 //!
-//! Players leave at very different times, so a sweep by seat would idle in half its games.
-//! Places, things and decisions are columns. Only the fog and the dice of rolls are handled game by game,
-//! each in a loop of its own over the games concerned, so that few branches are mispredicted.
-//! A table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
+//! Players leave at very different times, so a sweep by seat would idle in half its games. Places,
+//! things and decisions are columns. Only the fog and the dice of rolls are handled game by game,
+//! each in a loop of its own over the games concerned, so that few branches are mispredicted. A
+//! table at which nobody ever touches the map is a race on the track alone, with a loop of its own.
 
 mod act;
 mod decide;
@@ -40,7 +40,8 @@ use crate::model::{CancelToken, Kernel, members};
 use crate::script::Scratch;
 use crate::vector::{BytesExt, SLOTS, with_simd};
 
-/// Dealing pushes the turn's code out of the processor's caches, so it waits until this many games have ended.
+/// Dealing pushes the turn's code out of the processor's caches, so it waits until this many games
+/// have ended.
 const REFILLED_TOGETHER: u32 = 3;
 
 impl Kernel<Rules> for RaptorKernel {
@@ -95,7 +96,8 @@ impl RaptorKernel {
             }
             playing &= going_on.to_bitmask();
             if let Some((_, midgame)) = work.midgame() {
-                observed = playing & (observed | slots.observe(playing & !observed, &row_of, midgame));
+                observed =
+                    playing & (observed | slots.observe(playing & !observed, &row_of, midgame));
             }
             slots.keep_only(playing);
             if (in_use & !playing).count_ones() < REFILLED_TOGETHER && playing != 0 {
@@ -104,9 +106,13 @@ impl RaptorKernel {
             for slot in members(in_use & !playing) {
                 let (rounds, game) = (slots.round.get(slot), slots.finished(slot));
                 match work {
-                    Work::Run { rows, .. } => {
-                        row::write(&game.explorers[..rules.players], game.counts, rounds, rows, row_of[slot])
-                    }
+                    Work::Run { rows, .. } => row::write(
+                        &game.explorers[..rules.players],
+                        game.counts,
+                        rounds,
+                        rows,
+                        row_of[slot],
+                    ),
                     Work::PlayOut { wins, .. } => {
                         for (seat, wins) in wins.iter_mut().enumerate() {
                             *wins += usize::from(game.explorers[seat].place == 1);

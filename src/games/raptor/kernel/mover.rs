@@ -20,7 +20,13 @@ impl<S: Simd> Slots<'_, S> {
     #[inline(always)]
     pub fn standing(&self, slot: usize, seat: usize, piece: &Piece<S>) -> (u32, Means) {
         let (square, points) = piece.token.get(slot);
-        (square, Means { lives: self.seats[seat].lives[slot % SLOTS].into(), points })
+        (
+            square,
+            Means {
+                lives: self.seats[seat].lives[slot % SLOTS].into(),
+                points,
+            },
+        )
     }
 
     /// A column of each game's mover.
@@ -35,7 +41,11 @@ impl<S: Simd> Slots<'_, S> {
 
     /// The highest of a column among a bit set of `seats` in each game, or 0.
     #[inline(always)]
-    pub fn highest(&self, seats: Bytes<S>, column: impl Fn(&SeatState<S>) -> &Bytes<S>) -> Bytes<S> {
+    pub fn highest(
+        &self,
+        seats: Bytes<S>,
+        column: impl Fn(&SeatState<S>) -> &Bytes<S>,
+    ) -> Bytes<S> {
         let (mut highest, mut bit) = (Bytes::splat(self.simd, 0), Bytes::splat(self.simd, 1));
         for seat in &self.seats {
             highest = highest.max(column(seat).only((seats & bit).simd_eq(bit)));

@@ -16,7 +16,10 @@ pub(super) struct Places<S: Simd> {
 impl<S: Simd> Places<S> {
     #[inline(always)]
     pub fn get(&self, slot: usize) -> Square {
-        Square { x: self.x[slot % SLOTS], y: self.y[slot % SLOTS] }
+        Square {
+            x: self.x[slot % SLOTS],
+            y: self.y[slot % SLOTS],
+        }
     }
 
     #[inline(always)]
@@ -37,25 +40,41 @@ impl<S: Simd> Places<S> {
 
     #[inline(always)]
     pub fn gaps(self, other: Self) -> (Bytes<S>, Bytes<S>) {
-        ((self.x - other.x).cast_signed().unsigned_abs(), (self.y - other.y).cast_signed().unsigned_abs())
+        (
+            (self.x - other.x).cast_signed().unsigned_abs(),
+            (self.y - other.y).cast_signed().unsigned_abs(),
+        )
     }
 
     /// The twin of [`Geometry::distance`].
     #[inline(always)]
     pub fn distance(self, geometry: Geometry, other: Self) -> Bytes<S> {
         let (across, up) = self.gaps(other);
-        if geometry.diagonal { across.max(up) } else { across + up }
+        if geometry.diagonal {
+            across.max(up)
+        } else {
+            across + up
+        }
     }
 
     /// The twin of [`Geometry::step`].
     #[inline(always)]
     pub fn step(self, geometry: Geometry, to: Self) -> Self {
-        let x = self.x.plus_where(to.x.exceeds(self.x), 1).plus_where(self.x.exceeds(to.x), u8::MAX);
-        let y = self.y.plus_where(to.y.exceeds(self.y), 1).plus_where(self.y.exceeds(to.y), u8::MAX);
+        let x = self
+            .x
+            .plus_where(to.x.exceeds(self.x), 1)
+            .plus_where(self.x.exceeds(to.x), u8::MAX);
+        let y = self
+            .y
+            .plus_where(to.y.exceeds(self.y), 1)
+            .plus_where(self.y.exceeds(to.y), u8::MAX);
         if geometry.diagonal {
             return Self { x, y };
         }
         let (across, up) = self.gaps(to);
-        Self { x: across.simd_ge(up).select(x, self.x), y: across.simd_ge(up).select(self.y, y) }
+        Self {
+            x: across.simd_ge(up).select(x, self.x),
+            y: across.simd_ge(up).select(self.y, y),
+        }
     }
 }

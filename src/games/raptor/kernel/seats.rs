@@ -38,13 +38,21 @@ impl<S: Simd> Piece<S> {
     pub fn set_where(&mut self, games: Mask<S>, other: &Self) {
         self.at.set_where(games, other.at);
         self.token.set_where(games, &other.token);
-        (self.delay, self.clear) = (games.select(other.delay, self.delay), games.select(other.clear, self.clear));
+        (self.delay, self.clear) = (
+            games.select(other.delay, self.delay),
+            games.select(other.clear, self.clear),
+        );
     }
 }
 
 impl<S: Simd> SeatState<S> {
     #[inline(always)]
-    pub fn restate_pass_chance(&mut self, kernel: &RaptorKernel, slot: usize, (square, means): (u32, Means)) {
+    pub fn restate_pass_chance(
+        &mut self,
+        kernel: &RaptorKernel,
+        slot: usize,
+        (square, means): (u32, Means),
+    ) {
         if let Some(chances) = &kernel.pass_chances {
             let [low, high] = &mut self.pass_chance;
             [low[slot % SLOTS], high[slot % SLOTS]] = chances.of(square, means).to_le_bytes();

@@ -17,12 +17,23 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    pub fn new(&Rules { sight, geometry, .. }: &Rules) -> Self {
+    pub fn new(
+        &Rules {
+            sight, geometry, ..
+        }: &Rules,
+    ) -> Self {
         let seen = |line: u8, centre: u8| match sight.checked_sub(line.abs_diff(sight)) {
             Some(left) => span(centre, if geometry.diagonal { sight } else { left }),
             None => 0,
         };
-        let outline = |first: u8| from_fn(|centre| from_fn(|line| seen(first + line as u8, centre as u8)));
-        Self { reach: sight, outlines: (0..2 * sight + 1).step_by(LINES_AT_ONCE).map(outline).collect() }
+        let outline =
+            |first: u8| from_fn(|centre| from_fn(|line| seen(first + line as u8, centre as u8)));
+        Self {
+            reach: sight,
+            outlines: (0..2 * sight + 1)
+                .step_by(LINES_AT_ONCE)
+                .map(outline)
+                .collect(),
+        }
     }
 }

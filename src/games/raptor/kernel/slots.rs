@@ -70,16 +70,33 @@ pub(super) struct Slot {
 
 impl<'a, S: Simd> Slots<'a, S> {
     pub fn new(simd: S, rules: &'a Rules, kernel: &'a RaptorKernel) -> Self {
-        let (zero, none, no_luck) = (Bytes::splat(simd, 0), Mask::splat(simd, false), Lucks::blank(simd));
-        let token = Token { square: zero, points: [zero; 2] };
-        let piece = Piece { at: Places { x: zero, y: zero }, delay: zero, clear: zero, token };
+        let (zero, none, no_luck) = (
+            Bytes::splat(simd, 0),
+            Mask::splat(simd, false),
+            Lucks::blank(simd),
+        );
+        let token = Token {
+            square: zero,
+            points: [zero; 2],
+        };
+        let piece = Piece {
+            at: Places { x: zero, y: zero },
+            delay: zero,
+            clear: zero,
+            token,
+        };
         let slot = Slot {
-            explorers: std::array::from_fn(|_| Explorer::new(rules, Luck::default(), 0, Square::default())),
+            explorers: std::array::from_fn(|_| {
+                Explorer::new(rules, Luck::default(), 0, Square::default())
+            }),
             attacks: Stream::default(),
             counts: Counts::default(),
         };
-        let most =
-            |things: &[Thing]| rules.maps.most(|_, _, counts| things.iter().map(|&thing| counts[thing as usize]).sum());
+        let most = |things: &[Thing]| {
+            rules
+                .maps
+                .most(|_, _, counts| things.iter().map(|&thing| counts[thing as usize]).sum())
+        };
         Self {
             simd,
             rules,
@@ -113,7 +130,9 @@ impl<'a, S: Simd> Slots<'a, S> {
             unrevealed: Shorts::splat(simd, 0),
             foggy: none,
             both_answers: [!none; MAX_OPTIONS],
-            games: vec![slot; SLOTS].try_into().unwrap_or_else(|_| unreachable!("there is one for each slot")),
+            games: vec![slot; SLOTS]
+                .try_into()
+                .unwrap_or_else(|_| unreachable!("there is one for each slot")),
             fog: Fog::of_this_thread(rules),
             map: Map::default(),
         }
@@ -124,8 +143,18 @@ impl<'a, S: Simd> Slots<'a, S> {
         let (rules, game, dice) = (self.rules, &mut self.games[slot], id.luck(Purpose::Seats));
         let mut map = std::mem::take(&mut self.map);
         rules.lay_out(id, &mut map);
-        self.resources.fill(slot, open_to_all(&map, Thing::is_resource, if rules.known { usize::MAX } else { 0 }));
-        self.sites.fill(slot, open_to_all(&map, |thing| thing == Thing::Site, self.sites.most()));
+        self.resources.fill(
+            slot,
+            open_to_all(
+                &map,
+                Thing::is_resource,
+                if rules.known { usize::MAX } else { 0 },
+            ),
+        );
+        self.sites.fill(
+            slot,
+            open_to_all(&map, |thing| thing == Thing::Site, self.sites.most()),
+        );
         let mut unrevealed = self.fog.cover(slot, &map, rules.known);
         for (seat, start) in rules.starts(id).enumerate() {
             game.explorers[seat] = Explorer::new(rules, dice, seat, start);
@@ -146,38 +175,75 @@ impl<'a, S: Simd> Slots<'a, S> {
     #[inline(always)]
     pub fn resume(&mut self, slot: usize, from: &RaptorState<'_>) {
         let game = &mut self.games[slot];
-        let unrevealed = self.fog.cover_except(self.simd, slot, &from.map, &from.revealed);
-        let things = from.map.things.iter().zip(&from.spent).filter(|(_, spent)| **spent != u8::MAX);
-        let found = things.clone().filter(|((square, thing), _)| thing.is_resource() && from.is_revealed(*square));
+        let unrevealed = self
+            .fog
+            .cover_except(self.simd, slot, &from.map, &from.revealed);
+        let things = from
+            .map
+            .things
+            .iter()
+            .zip(&from.spent)
+            .filter(|(_, spent)| **spent != u8::MAX);
+        let found = things
+            .clone()
+            .filter(|((square, thing), _)| thing.is_resource() && from.is_revealed(*square));
         let target = |(&(square, _), &spent): (&(Square, Thing), &u8)| (square, !spent);
         self.resources.fill(slot, found.map(target));
-        self.sites.fill(slot, things.filter(|((_, thing), _)| *thing == Thing::Site).map(target));
+        self.sites.fill(
+            slot,
+            things
+                .filter(|((_, thing), _)| *thing == Thing::Site)
+                .map(target),
+        );
         game.explorers[..self.rules.players].clone_from_slice(&from.explorers);
         (game.attacks, game.counts) = (from.attacks.clone(), from.counts);
         self.talks.set(slot, &from.talks);
         self.moves.set(slot, from.moves.last());
-        self.fill_columns(slot, from.id, &from.map, unrevealed, (from.round, from.seat));
+        self.fill_columns(
+            slot,
+            from.id,
+            &from.map,
+            unrevealed,
+            (from.round, from.seat),
+        );
     }
 
     #[inline(always)]
-    fn fill_columns(&mut self, slot: usize, id: GameId, map: &Map, unrevealed: u16, (round, mover): (u32, usize)) {
+    fn fill_columns(
+        &mut self,
+        slot: usize,
+        id: GameId,
+        map: &Map,
+        unrevealed: u16,
+        (round, mover): (u32, usize),
+    ) {
         let (slot, game) = (slot % SLOTS, &mut self.games[slot]);
-        self.monsters.fill(slot, open_to_all(map, |thing| thing == Thing::Monster, self.monsters.most()));
-        self.springs.fill(slot, open_to_all(map, |thing| thing == Thing::Spring, self.springs.most()));
-        self.spring_points.set(slot, game.counts.spring_points as u16);
+        self.monsters.fill(
+            slot,
+            open_to_all(map, |thing| thing == Thing::Monster, self.monsters.most()),
+        );
+        self.springs.fill(
+            slot,
+            open_to_all(map, |thing| thing == Thing::Spring, self.springs.most()),
+        );
+        self.spring_points
+            .set(slot, game.counts.spring_points as u16);
         self.site_points.set(slot, game.counts.site_points as u16);
         self.strategies.set(slot, id.luck(Purpose::Strategies));
         self.round.set(slot, round);
         self.unrevealed.set(slot, unrevealed);
-        (self.mover[slot], self.playing[slot], self.passed[slot]) = (1 << mover, 0, game.counts.passed as u8);
+        (self.mover[slot], self.playing[slot], self.passed[slot]) =
+            (1 << mover, 0, game.counts.passed as u8);
         for (number, (seat, explorer)) in self.seats.iter_mut().zip(&game.explorers).enumerate() {
             seat.piece.at.set(slot, explorer.at);
             (seat.piece.delay[slot], seat.piece.clear[slot]) = (explorer.delay as u8, 0);
             self.playing[slot] |= u8::from(explorer.fate == Fate::Playing) << number;
             seat.piece.token.set(slot, explorer.square, explorer.points);
-            (seat.next_roll[slot], seat.lives[slot]) = (explorer.next_roll() as u8, explorer.lives as u8);
+            (seat.next_roll[slot], seat.lives[slot]) =
+                (explorer.next_roll() as u8, explorer.lives as u8);
             if self.kernel.reads_temper {
-                let ([low, high], temper) = (&mut seat.temper, self.strategies.temper_in(slot, number));
+                let ([low, high], temper) =
+                    (&mut seat.temper, self.strategies.temper_in(slot, number));
                 [low[slot], high[slot]] = ((temper * 65536.0) as u16).to_le_bytes();
             }
             seat.restate_pass_chance(self.kernel, slot, (explorer.square, explorer.means()));
@@ -207,6 +273,14 @@ impl<'a, S: Simd> Slots<'a, S> {
 
 /// The search ends once it has the `most` that there can be.
 #[inline(always)]
-fn open_to_all(map: &Map, is_listed: impl Fn(Thing) -> bool, most: usize) -> impl Iterator<Item = (Square, u8)> {
-    map.things.iter().filter(move |(_, thing)| is_listed(*thing)).map(|&(square, _)| (square, u8::MAX)).take(most)
+fn open_to_all(
+    map: &Map,
+    is_listed: impl Fn(Thing) -> bool,
+    most: usize,
+) -> impl Iterator<Item = (Square, u8)> {
+    map.things
+        .iter()
+        .filter(move |(_, thing)| is_listed(*thing))
+        .map(|&(square, _)| (square, u8::MAX))
+        .take(most)
 }

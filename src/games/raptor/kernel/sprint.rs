@@ -6,7 +6,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::{Select, SimdBase, SimdInt, SimdMask};
 
 use crate::games::raptor::explorer::Fate;
-use crate::games::raptor::row::{FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, SeatColumn, WALKOVER};
+use crate::games::raptor::row::{
+    FIRST_PASS_ROUND, ROLLS, SITE_POINTS, SPRING_POINTS, SeatColumn, WALKOVER,
+};
 use crate::games::raptor::rules::Rules;
 use crate::model::{Games, MAX_PLAYERS, ROUNDS, UNFINISHED, WINNER};
 use crate::random::{Lucks, Purpose};
@@ -22,39 +24,79 @@ struct Runs<S: Simd> {
 }
 
 impl<S: Simd> Runs<S> {
-    /// 255 if it did not pass. The top bit is flipped, so that a signed comparison orders all values.
+    /// 255 if it did not pass. The top bit is flipped, so that a signed comparison orders all
+    /// values.
     #[inline(always)]
     fn round_of_pass(&self) -> Bytes<S> {
-        self.turns.set_where(self.fate.simd_ne(Fate::Passed as u8), u8::MAX) ^ 0x80
+        self.turns
+            .set_where(self.fate.simd_ne(Fate::Passed as u8), u8::MAX)
+            ^ 0x80
     }
 }
 
 /// No run has more: each roll moves the token or costs a life.
 #[inline(always)]
-fn most_turns(Rules { track, max_rounds, .. }: &Rules) -> u32 {
-    if track.knock_back == 0 { track.squares + track.lives - 1 } else { track.squares * track.lives }.min(*max_rounds)
+fn most_turns(
+    Rules {
+        track, max_rounds, ..
+    }: &Rules,
+) -> u32 {
+    if track.knock_back == 0 {
+        track.squares + track.lives - 1
+    } else {
+        track.squares * track.lives
+    }
+    .min(*max_rounds)
 }
 
 /// Whether nobody can pay for an escape, and a byte holds any run's turns.
 pub(super) fn can_play(rules: &Rules) -> bool {
     most_turns(rules) < u8::MAX.into()
-        && rules.start_points.iter().all(|&points| !(1..=points).contains(&rules.track.escape_cost))
+        && rules
+            .start_points
+            .iter()
+            .all(|&points| !(1..=points).contains(&rules.track.escape_cost))
 }
 
 /// By seat and square: the highest roll that succeeds.
-pub(super) fn limits(Rules { track, start_points, .. }: &Rules) -> Vec<ByteTable> {
-    let limits = |&points: &u32| ByteTable::new((0..=track.squares).map(|square| track.limit(square, points) as u8));
+pub(super) fn limits(
+    Rules {
+        track,
+        start_points,
+        ..
+    }: &Rules,
+) -> Vec<ByteTable> {
+    let limits = |&points: &u32| {
+        ByteTable::new((0..=track.squares).map(|square| track.limit(square, points) as u8))
+    };
     start_points.iter().map(limits).collect()
 }
 
 #[inline(always)]
-pub(super) fn play<S: Simd>(simd: S, rules: &Rules, limits: &[ByteTable], games: &Games, rows: &mut Rows) {
+pub(super) fn play<S: Simd>(
+    simd: S,
+    rules: &Rules,
+    limits: &[ByteTable],
+    games: &Games,
+    rows: &mut Rows,
+) {
     let (zero, all, track) = (Bytes::splat(simd, 0), Mask::splat(simd, true), &rules.track);
-    let is_wanted = |seat| [SeatColumn::StartX, SeatColumn::StartY].iter().any(|start| rows.is_wanted(start.of(seat)));
+    let is_wanted = |seat| {
+        [SeatColumn::StartX, SeatColumn::StartY]
+            .iter()
+            .any(|start| rows.is_wanted(start.of(seat)))
+    };
     let wants_starts = (0..rules.players).any(is_wanted);
-    let mut runs = [Runs { fate: zero, square: zero, turns: zero }; MAX_PLAYERS];
+    let mut runs = [Runs {
+        fate: zero,
+        square: zero,
+        turns: zero,
+    }; MAX_PLAYERS];
     for first in (0..games.len()).step_by(SLOTS) {
-        let (mut block, dice) = (Block { rows, first }, games.lucks(simd, first, Purpose::Seats));
+        let (mut block, dice) = (
+            Block { rows, first },
+            games.lucks(simd, first, Purpose::Seats),
+        );
         let (runs, mut final_round) = (&mut runs[..rules.players], zero + u8::MAX);
         for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(limits)) {
             *runs = match track.lives {
@@ -62,11 +104,13 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, limits: &[ByteTable], games:
                 _ => run::<S, true>(simd, rules, limits, dice.fork(seat), final_round),
             };
         }
-        // The first pass is known only now. With the same dice, each run is played again as far as it leaves time for.
+        // The first pass is known only now. With the same dice, each run is played again as far as
+        // it leaves time for.
         if let Some(last_rounds) = rules.last_rounds {
             for Runs { fate, turns, .. } in &*runs {
                 let own = turns.saturating_add(last_rounds.min(255) as u8);
-                final_round = final_round.min(own.set_where(fate.simd_ne(Fate::Passed as u8), u8::MAX));
+                final_round =
+                    final_round.min(own.set_where(fate.simd_ne(Fate::Passed as u8), u8::MAX));
             }
             for (seat, (runs, limits)) in (0..).zip(runs.iter_mut().zip(limits)) {
                 *runs = run::<S, true>(simd, rules, limits, dice.fork(seat), final_round);
@@ -76,7 +120,8 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, limits: &[ByteTable], games:
         if wants_starts {
             let starts = games.lucks(simd, first, Purpose::Players);
             for seat in 0..rules.players {
-                let [x, y] = starts.below_twice(2 * seat as u32, rules.start.map(|side| side as u16), all);
+                let [x, y] =
+                    starts.below_twice(2 * seat as u32, rules.start.map(|side| side as u16), all);
                 block.put(SeatColumn::StartX.of(seat), x + 1);
                 block.put(SeatColumn::StartY.of(seat), y + 1);
             }
@@ -84,8 +129,8 @@ pub(super) fn play<S: Simd>(simd: S, rules: &Rules, limits: &[ByteTable], games:
     }
 }
 
-/// `limits` has the highest roll that succeeds on each square. Lives and each game's `final_round` count only
-/// `WITH_HOUSE_RULES`.
+/// `limits` has the highest roll that succeeds on each square. Lives and each game's `final_round`
+/// count only `WITH_HOUSE_RULES`.
 #[inline(always)]
 fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
     simd: S,
@@ -95,7 +140,11 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
     final_round: Bytes<S>,
 ) -> Runs<S> {
     let (track, zero) = (&rules.track, Bytes::splat(simd, 0));
-    let (double, triple, last) = (zero + track.double as u8, zero + track.triple as u8, zero + track.squares as u8);
+    let (double, triple, last) = (
+        zero + track.double as u8,
+        zero + track.triple as u8,
+        zero + track.squares as u8,
+    );
     let (mut square, mut turns, mut playing) = (zero + 1, zero, Mask::splat(simd, true));
     let (mut lives, mut rounds, most) = (zero + track.lives as u8, 0, most_turns(rules));
     while rounds < most && playing.any_true() {
@@ -103,14 +152,21 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
         for roll in dice.below_twice(rounds, [100; 2], playing) {
             if rounds < most {
                 let succeeds = playing & limits.look_up(square).exceeds(roll);
-                let stride = (zero + 1).plus_where(double.exceeds(roll), 1).plus_where(triple.exceeds(roll), 1);
+                let stride = (zero + 1)
+                    .plus_where(double.exceeds(roll), 1)
+                    .plus_where(triple.exceeds(roll), 1);
                 // A true mask is -1, so this counts a turn in one instruction.
-                (square, turns) = (square + stride.only(succeeds), turns - playing.to_vector().cast_unsigned());
+                (square, turns) = (
+                    square + stride.only(succeeds),
+                    turns - playing.to_vector().cast_unsigned(),
+                );
                 let mut goes_on = succeeds;
                 if WITH_HOUSE_RULES {
                     lives = lives.plus_where(playing & !succeeds, u8::MAX);
                     let lives_on = playing & lives.exceeds(zero);
-                    square -= (square - 1).min(track.knock_back as u8).only(lives_on & !succeeds);
+                    square -= (square - 1)
+                        .min(track.knock_back as u8)
+                        .only(lives_on & !succeeds);
                     goes_on = lives_on & turns.simd_ne(final_round);
                 }
                 (playing, rounds) = (goes_on & !square.exceeds(last), rounds + 1);
@@ -121,7 +177,11 @@ fn run<S: Simd, const WITH_HOUSE_RULES: bool>(
     if WITH_HOUSE_RULES {
         fate = fate.set_where(!playing & lives.exceeds(zero), Fate::Conceded as u8);
     }
-    Runs { fate: fate.set_where(square.exceeds(last), Fate::Passed as u8), square, turns }
+    Runs {
+        fate: fate.set_where(square.exceeds(last), Fate::Passed as u8),
+        square,
+        turns,
+    }
 }
 
 struct Block<'a> {
@@ -145,7 +205,10 @@ impl Block<'_> {
             let (mut place, ours) = (places[seat], own.round_of_pass());
             for later in seat + 1..runs.len() {
                 let is_beaten = ours.exceeds(runs[later].round_of_pass());
-                (place, places[later]) = (place.plus_where(is_beaten, 1), places[later].plus_where(!is_beaten, 1));
+                (place, places[later]) = (
+                    place.plus_where(is_beaten, 1),
+                    places[later].plus_where(!is_beaten, 1),
+                );
             }
             let place = place.only(own.fate.simd_eq(Fate::Passed as u8));
             let wins = place.simd_eq(1);
@@ -160,9 +223,11 @@ impl Block<'_> {
             self.put(SeatColumn::Turns.of(seat), own.turns);
             match u8::try_from(points[seat]) {
                 Ok(points) => self.put(SeatColumn::Points.of(seat), zero + points),
-                Err(_) => {
-                    self.rows.set_words(SeatColumn::Points.of(seat), self.first, &Words::splat(simd, points[seat]))
-                }
+                Err(_) => self.rows.set_words(
+                    SeatColumn::Points.of(seat),
+                    self.first,
+                    &Words::splat(simd, points[seat]),
+                ),
             }
         }
         // Those who sit before the winner may have been eaten in the round of its pass.

@@ -23,13 +23,18 @@ pub(super) struct Talks<S: Simd> {
 impl<S: Simd> Talks<S> {
     pub fn new(simd: S) -> Self {
         let zero = Bytes::splat(simd, 0);
-        Self { streams: std::array::from_fn(|_| Stream::default()), results: [zero; 3], used: zero }
+        Self {
+            streams: std::array::from_fn(|_| Stream::default()),
+            results: [zero; 3],
+            used: zero,
+        }
     }
 
     /// One game's talks go on from `stream`. None is drawn until one is needed.
     #[inline(always)]
     pub fn set(&mut self, slot: usize, stream: &Stream) {
-        (self.streams[slot % SLOTS], self.used[slot % SLOTS]) = (stream.moved(-2 * i32::from(AHEAD)), AHEAD);
+        (self.streams[slot % SLOTS], self.used[slot % SLOTS]) =
+            (stream.moved(-2 * i32::from(AHEAD)), AHEAD);
     }
 
     /// The twin of [`Rules::talk`], in each of `games`.
@@ -48,16 +53,24 @@ impl<S: Simd> Talks<S> {
         let bit = self.used.to_bit().only(games);
         self.used = self.used.plus_where(games, 1);
         let [rewarded, finished, free_move] = self.results;
-        [rewarded.shares(bit), finished.shares(bit), free_move.shares(bit)]
+        [
+            rewarded.shares(bit),
+            finished.shares(bit),
+            free_move.shares(bit),
+        ]
     }
 
     #[inline(always)]
     fn draw(&mut self, rules: &Rules, games: u64) {
-        // A talk takes two draws: its result is in the low half of the vector, and its free move in the high one.
-        let places = u32x16::from_fn(self.used.simd, |lane| 1 + 2 * (lane as u32 % 8) + lane as u32 / 8);
+        // A talk takes two draws: its result is in the low half of the vector, and its free move in
+        // the high one.
+        let places = u32x16::from_fn(self.used.simd, |lane| {
+            1 + 2 * (lane as u32 % 8) + lane as u32 / 8
+        });
         for slot in members(games).map(|slot| slot % SLOTS) {
             self.streams[slot] = self.streams[slot].moved(2 * i32::from(self.used[slot]));
-            let (draws, [rewarded, finished, free_move]) = (self.streams[slot].last().words(places), &mut self.results);
+            let (draws, [rewarded, finished, free_move]) =
+                (self.streams[slot].last().words(places), &mut self.results);
             let rewards = rules.site_reward.covers_each(draws);
             rewarded[slot] = rewards as u8;
             finished[slot] = (rewards | !rules.site_reward_or_talk.covers_each(draws)) as u8;

@@ -11,8 +11,8 @@ const OUT_OF_REACH: u8 = u8::MAX;
 /// The column of the entries past the end of a game's list.
 const UNUSED: u8 = MAX_SIDE as u8;
 
-/// The sites, the monsters, or the caches and springs that have been found and are not yet used up, in the order that a draw
-/// picks from. A `seat` is a column with one bit set.
+/// The sites, the monsters, or the caches and springs that have been found and are not yet used up,
+/// in the order that a draw picks from. A `seat` is a column with one bit set.
 pub(super) struct Targets<S: Simd> {
     entries: Vec<Target<S>>,
     /// No game's list is longer.
@@ -33,8 +33,19 @@ struct Target<S: Simd> {
 impl<S: Simd> Targets<S> {
     pub fn new(simd: S, most: usize) -> Self {
         let zero = Bytes::splat(simd, 0);
-        let unused = Target { at: Places { x: Bytes::splat(simd, UNUSED), y: zero }, open: zero, distance: zero };
-        Self { entries: vec![unused; most + 1], len: 0, least: zero }
+        let unused = Target {
+            at: Places {
+                x: Bytes::splat(simd, UNUSED),
+                y: zero,
+            },
+            open: zero,
+            distance: zero,
+        };
+        Self {
+            entries: vec![unused; most + 1],
+            len: 0,
+            least: zero,
+        }
     }
 
     /// The longest that a list can get.
@@ -59,7 +70,11 @@ impl<S: Simd> Targets<S> {
     /// Adds to one game's list a target that is open to all.
     #[inline(always)]
     pub fn push(&mut self, slot: usize, square: Square) {
-        let end = self.entries.iter().take_while(|entry| entry.at.x[slot % SLOTS] != UNUSED).count();
+        let end = self
+            .entries
+            .iter()
+            .take_while(|entry| entry.at.x[slot % SLOTS] != UNUSED)
+            .count();
         self.entries[end].at.set(slot, square);
         (self.entries[end].open[slot % SLOTS], self.len) = (u8::MAX, self.len.max(end + 1));
     }
@@ -121,7 +136,9 @@ impl<S: Simd> Targets<S> {
             entry.open = moves_up.select(next.open, entry.open);
         }
         let last = &self.entries[self.len.saturating_sub(1)];
-        self.len = self.len.saturating_sub(last.at.x.simd_eq(UNUSED).all_true().into());
+        self.len = self
+            .len
+            .saturating_sub(last.at.x.simd_eq(UNUSED).all_true().into());
     }
 
     /// Measures the way to each target that is open to `seat`, and returns the games that have one.
@@ -129,7 +146,10 @@ impl<S: Simd> Targets<S> {
     pub fn survey(&mut self, geometry: Geometry, seat: Bytes<S>, from: Places<S>) -> Mask<S> {
         let mut least = Bytes::splat(seat.simd, OUT_OF_REACH);
         for entry in &mut self.entries[..self.len] {
-            entry.distance = entry.at.distance(geometry, from).set_where((entry.open & seat).simd_eq(0), OUT_OF_REACH);
+            entry.distance = entry
+                .at
+                .distance(geometry, from)
+                .set_where((entry.open & seat).simd_eq(0), OUT_OF_REACH);
             least = least.min(entry.distance);
         }
         self.least = least;

@@ -11,7 +11,8 @@ use crate::script::Scratch;
 use crate::vector::{Bytes, BytesExt, Mask, SLOTS, mask, members};
 
 impl<S: Simd> Slots<'_, S> {
-    /// Returns the games that go on. A game that earns a free action finishes its turn in the next call.
+    /// Returns the games that go on. A game that earns a free action finishes its turn in the next
+    /// call.
     #[inline(always)]
     pub fn play_turn(&mut self, scratch: &mut Scratch) -> Mask<S> {
         let mut piece = self.seats[0].piece;
@@ -21,11 +22,21 @@ impl<S: Simd> Slots<'_, S> {
             piece.set_where(seat.is_mover, &seat.piece);
         }
         let (delayed, mut games) = (piece.delay.simd_ne(0), self.mover.simd_ne(0));
-        (self.piece, self.foggy) =
-            (Piece { delay: piece.delay.saturating_sub(1), ..piece }, !self.unrevealed.at_most(0));
+        (self.piece, self.foggy) = (
+            Piece {
+                delay: piece.delay.saturating_sub(1),
+                ..piece
+            },
+            !self.unrevealed.at_most(0),
+        );
         self.stretch = self.kernel.stretches.of(&piece.token);
-        let conceding = self.says_yes(scratch, CONCEDE, games & !self.free_move & self.passed.simd_ne(0));
-        members(conceding.to_bitmask()).for_each(|slot| self.leave(slot, self.seat_in(slot), Fate::Conceded));
+        let conceding = self.says_yes(
+            scratch,
+            CONCEDE,
+            games & !self.free_move & self.passed.simd_ne(0),
+        );
+        members(conceding.to_bitmask())
+            .for_each(|slot| self.leave(slot, self.seat_in(slot), Fate::Conceded));
         games &= !conceding;
 
         let mut rolling = Mask::splat(self.simd, false);
@@ -52,7 +63,9 @@ impl<S: Simd> Slots<'_, S> {
     /// Returns the games in which the monster that the mover has stepped onto eats it.
     #[inline(always)]
     fn face_monsters(&mut self, games: Mask<S>) -> Mask<S> {
-        let Some(chance) = self.rules.monster_kills else { return Mask::splat(self.simd, false) };
+        let Some(chance) = self.rules.monster_kills else {
+            return Mask::splat(self.simd, false);
+        };
         let mut eaten = 0;
         for slot in members(games.to_bitmask()) {
             if chance.covers(self.games[slot].attacks.draw()) && !self.survives_catch(slot, false) {
@@ -121,7 +134,10 @@ impl<S: Simd> Slots<'_, S> {
 
     #[inline(always)]
     pub fn rounds_left(&self, slot: usize) -> Option<u32> {
-        self.rules.rounds_left(self.round.get(slot), self.games[slot].counts.first_pass_round)
+        self.rules.rounds_left(
+            self.round.get(slot),
+            self.games[slot].counts.first_pass_round,
+        )
     }
 
     /// Ends those of `games` whose last round is over.
@@ -145,9 +161,14 @@ impl<S: Simd> Slots<'_, S> {
             self.call_time(ends_round & self.passed.simd_ne(0) & self.playing.simd_ne(0));
         }
         let waiting = ends_round.select(self.playing, later);
-        self.mover = self.free_move.select(self.mover, waiting & (zero - waiting));
+        self.mover = self
+            .free_move
+            .select(self.mover, waiting & (zero - waiting));
 
         let goes_on = self.playing.simd_ne(0);
-        goes_on & !ends_round | self.round.start_round(goes_on & ends_round, self.rules.max_rounds)
+        goes_on & !ends_round
+            | self
+                .round
+                .start_round(goes_on & ends_round, self.rules.max_rounds)
     }
 }

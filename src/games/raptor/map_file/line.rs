@@ -17,34 +17,54 @@ pub(super) struct Line<'a> {
     pub comment: Option<&'a str>,
 }
 
-/// What divides the cells, if the file is a sheet: more of its lines must be cut into squares than run them together.
+/// What divides the cells, if the file is a sheet: more of its lines must be cut into squares than
+/// run them together.
 pub(super) fn separator(text: &str) -> Option<char> {
     let rows_with = |separator: char| {
         let lines = || text.lines().map(|line| Line::new(0, line, Some(separator)));
         let runs = lines().filter(|line| line.filled().any(is_run)).count();
         let is_square = |cell: &str| cell.chars().count() == 1 || is_number(cell);
         // Stray tabs between rows of text make no sheet.
-        let is_cut = |line: &Line<'_>| line.cells.len() > 1 && (runs == 0 || !line.text.trim().is_empty());
-        // A row with a remark in it is refused later, at that remark. For that it must be read as a row.
+        let is_cut =
+            |line: &Line<'_>| line.cells.len() > 1 && (runs == 0 || !line.text.trim().is_empty());
+        // A row with a remark in it is refused later, at that remark. For that it must be read as a
+        // row.
         let has_remark = |line: &Line<'_>| {
-            let squares = line.cells.iter().filter(|cell| cell.is_empty() || is_symbol(cell)).count();
+            let squares = line
+                .cells
+                .iter()
+                .filter(|cell| cell.is_empty() || is_symbol(cell))
+                .count();
             runs == 0 && squares >= 2
         };
-        let rows = lines().filter(|line| is_cut(line) && (line.filled().all(is_square) || has_remark(line))).count();
+        let rows = lines()
+            .filter(|line| is_cut(line) && (line.filled().all(is_square) || has_remark(line)))
+            .count();
         (rows > runs).then_some((rows, separator))
     };
-    ['\t', ';', ','].into_iter().filter_map(rows_with).max().map(|(_, separator)| separator)
+    ['\t', ';', ',']
+        .into_iter()
+        .filter_map(rows_with)
+        .max()
+        .map(|(_, separator)| separator)
 }
 
 impl<'a> Line<'a> {
     pub fn new(number: usize, line: &'a str, separator: Option<char>) -> Self {
-        let (text, comment) = line.find('#').map_or((line, None), |at| (&line[..at], Some(&line[at..])));
+        let (text, comment) = line
+            .find('#')
+            .map_or((line, None), |at| (&line[..at], Some(&line[at..])));
         let mut cells = cells(text, separator);
         // A cell that holds only a comment is no square, and nor is the one cell of a blank line.
         if comment.is_some() || cells.len() == 1 {
             cells.pop_if(|cell| cell.is_empty());
         }
-        Self { number, text, cells, comment }
+        Self {
+            number,
+            text,
+            cells,
+            comment,
+        }
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &'a str> + Clone {
@@ -65,20 +85,30 @@ impl<'a> Line<'a> {
 
     /// Whether it reads as words or an underline, and not as squares with a mistake among them.
     pub fn is_title(&self, is_sheet: bool) -> bool {
-        let cells = &self.cells[usize::from(self.cells.first().is_some_and(|cell| is_number(cell)))..];
+        let cells =
+            &self.cells[usize::from(self.cells.first().is_some_and(|cell| is_number(cell)))..];
         let has_symbol = |text: &str| characters(text).into_iter().any(is_symbol);
         if !is_sheet {
             let is_underline = !has_symbol(self.text) && !self.text.contains(char::is_alphabetic);
             return !is_mostly_symbols(cells) && (has_word(self.text) || is_underline);
         }
-        let is_prose = |cell: &&str| has_word(cell) || cell.chars().count() > 1 && !has_symbol(cell);
-        let mut words: Vec<String> = self.filled().filter(|cell| has_word(cell)).map(str::to_lowercase).collect();
+        let is_prose =
+            |cell: &&str| has_word(cell) || cell.chars().count() > 1 && !has_symbol(cell);
+        let mut words: Vec<String> = self
+            .filled()
+            .filter(|cell| has_word(cell))
+            .map(str::to_lowercase)
+            .collect();
         words.sort();
         let names_things = words.len() > 1 && words.iter().any(|word| names_thing(word));
         let repeats = words.windows(2).any(|pair| pair[0] == pair[1]);
         // LibreOffice writes some errors as `Err:502`.
         let is_error = self.filled().any(|cell| cell.starts_with("Err:"));
-        cells.first().is_some_and(is_prose) && !is_error && !self.filled().any(is_symbol) && !names_things && !repeats
+        cells.first().is_some_and(is_prose)
+            && !is_error
+            && !self.filled().any(is_symbol)
+            && !names_things
+            && !repeats
     }
 
     /// In text: the words that follow at least `squares` squares, if that is what the line holds.
@@ -86,31 +116,47 @@ impl<'a> Line<'a> {
         let is_marks = |word: &str| is_number(word) || characters(word).into_iter().all(is_symbol);
         let remark = self.text.split_whitespace().find(|word| !is_marks(word))?;
         let before = &self.text[..remark.as_ptr().addr() - self.text.as_ptr().addr()];
-        (characters(before).into_iter().filter(|cell| is_symbol(cell)).count() >= squares).then_some(remark)
+        (characters(before)
+            .into_iter()
+            .filter(|cell| is_symbol(cell))
+            .count()
+            >= squares)
+            .then_some(remark)
     }
 
     /// Its numbers or letters, if it labels the columns. Anything may stand in its corner.
     pub fn column_labels(&self, is_sheet: bool) -> Option<Vec<&'a str>> {
         let filled: Vec<&str> = self.filled().collect();
-        let has_corner = filled.first().is_some_and(|cell| !is_number(cell) && !is_symbol(cell) && *cell != "A");
+        let has_corner = filled
+            .first()
+            .is_some_and(|cell| !is_number(cell) && !is_symbol(cell) && *cell != "A");
         let labels = match filled[..] {
             [digits] if !is_sheet => characters(digits),
             // An empty row, numbered at both ends.
             [first, last] if first == last && self.cells.len() > 2 => return None,
             _ => filled[usize::from(has_corner)..].to_vec(),
         };
-        let are_letters = labels.iter().zip('A'..='Z').all(|(label, letter)| label.chars().eq([letter]));
-        (labels.len() > 1 && (are_letters || labels.iter().all(|label| is_number(label)))).then_some(labels)
+        let are_letters = labels
+            .iter()
+            .zip('A'..='Z')
+            .all(|(label, letter)| label.chars().eq([letter]));
+        (labels.len() > 1 && (are_letters || labels.iter().all(|label| is_number(label))))
+            .then_some(labels)
     }
 }
 
-/// A sheet's cells, without the quotes and apostrophes that spreadsheets add; or else each character but for
-/// spaces, with a run of digits as one.
+/// A sheet's cells, without the quotes and apostrophes that spreadsheets add; or else each
+/// character but for spaces, with a run of digits as one.
 pub(super) fn cells(text: &str, separator: Option<char>) -> Vec<&str> {
     if let Some(separator) = separator {
         return text
             .split(separator)
-            .map(|cell| cell.trim().trim_matches('"').trim_start_matches('\'').trim())
+            .map(|cell| {
+                cell.trim()
+                    .trim_matches('"')
+                    .trim_start_matches('\'')
+                    .trim()
+            })
             .collect();
     }
     let (mut cells, mut rest) = (Vec::new(), text.trim().trim_matches('"').trim_start());
@@ -129,20 +175,35 @@ pub(super) fn characters(text: &str) -> Vec<&str> {
 }
 
 pub(super) fn thing(cell: &str) -> Option<Thing> {
-    Thing::ALL.into_iter().find(|thing| cell.chars().map(|c| c.to_ascii_uppercase()).eq([thing.symbol()]))
+    Thing::ALL.into_iter().find(|thing| {
+        cell.chars()
+            .map(|c| c.to_ascii_uppercase())
+            .eq([thing.symbol()])
+    })
 }
 
 pub(super) fn names_thing(word: &str) -> bool {
-    Thing::ALL.iter().any(|thing| thing.name().eq_ignore_ascii_case(word))
+    Thing::ALL
+        .iter()
+        .any(|thing| thing.name().eq_ignore_ascii_case(word))
 }
 
 pub(super) fn is_symbol(cell: &str) -> bool {
-    SCENERY.iter().any(|scenery| scenery.eq_ignore_ascii_case(cell)) || thing(cell).is_some()
+    SCENERY
+        .iter()
+        .any(|scenery| scenery.eq_ignore_ascii_case(cell))
+        || thing(cell).is_some()
 }
 
 /// Editors make one character of three dots.
 pub(super) fn is_mostly_symbols(cells: &[&str]) -> bool {
-    !cells.is_empty() && cells.iter().filter(|cell| is_symbol(cell) || **cell == "…").count() * 2 >= cells.len()
+    !cells.is_empty()
+        && cells
+            .iter()
+            .filter(|cell| is_symbol(cell) || **cell == "…")
+            .count()
+            * 2
+            >= cells.len()
 }
 
 /// Whether a cell holds several squares.
@@ -152,8 +213,11 @@ pub(super) fn is_run(cell: &str) -> bool {
 
 /// Whether two different letters stand together, and are not both map symbols.
 pub(super) fn has_word(text: &str) -> bool {
-    let is_word = |letters: &[&str]| letters[0] != letters[1] && !letters.iter().all(|letter| is_symbol(letter));
-    text.split(|c: char| !c.is_alphabetic()).any(|letters| characters(letters).windows(2).any(is_word))
+    let is_word = |letters: &[&str]| {
+        letters[0] != letters[1] && !letters.iter().all(|letter| is_symbol(letter))
+    };
+    text.split(|c: char| !c.is_alphabetic())
+        .any(|letters| characters(letters).windows(2).any(is_word))
 }
 
 pub(super) fn is_number(cell: &str) -> bool {

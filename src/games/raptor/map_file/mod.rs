@@ -13,26 +13,42 @@ use crate::games::prelude::*;
 use crate::text::{counted, listed};
 
 pub(super) fn map_file_kind() -> FileKind {
-    FileKind { noun: "map".into(), read, read_format_1: format_1::plain_text }
+    FileKind {
+        noun: "map".into(),
+        read,
+        read_format_1: format_1::plain_text,
+    }
 }
 
 fn read(source: &Arc<Source>) -> Result<ParsedFile> {
     let mut lines = MapLines::new(source);
     lines.check_comments()?;
     let map = lines.read()?;
-    let things =
-        [Thing::Cache, Thing::Spring, Thing::Site, Thing::Monster].map(|thing| (thing.name(), map.count(thing)));
+    let things = [Thing::Cache, Thing::Spring, Thing::Site, Thing::Monster]
+        .map(|thing| (thing.name(), map.count(thing)));
     let counts = things.map(|(name, count)| counted(count as u64, name));
     let sides = [("width".into(), map.width), ("height".into(), map.height)];
     Ok(ParsedFile {
         warnings: lines.doubts()?,
-        description: format!("{} by {}, with {}", map.width, map.height, listed(&counts, "and")),
-        figures: sides.into_iter().chain(things.map(|(name, count)| (format!("{name}s"), count))).collect(),
+        description: format!(
+            "{} by {}, with {}",
+            map.width,
+            map.height,
+            listed(&counts, "and")
+        ),
+        figures: sides
+            .into_iter()
+            .chain(things.map(|(name, count)| (format!("{name}s"), count)))
+            .collect(),
         plain_text: plain_text(&map),
         contents: Box::new(map),
     })
 }
 
 fn plain_text(map: &Map) -> String {
-    map.symbols().iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect()
+    map.symbols()
+        .iter()
+        .rev()
+        .flat_map(|row| row.iter().chain(&['\n']))
+        .collect()
 }

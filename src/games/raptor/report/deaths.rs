@@ -16,7 +16,12 @@ impl Chapter for Deaths {
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
         let Self(rules) = self;
         let focus = &survey.focus;
-        for paragraph in excuses(survey.answers.iter().filter(|answer| answer.check.area == Area::Danger)) {
+        for paragraph in excuses(
+            survey
+                .answers
+                .iter()
+                .filter(|answer| answer.check.area == Area::Danger),
+        ) {
             draft.text(paragraph);
         }
         let is_anyone_eaten = focus.get(DEATHS.metric).value > 0.0;
@@ -32,14 +37,18 @@ impl Chapter for Deaths {
         draft.chart(pass_chart(&rules.track));
 
         let eaten = focus.says(DEATHS);
-        let by_square = (1..=rules.track.squares).map(|square| (square, eaten_on(&focus.sample(), square)));
+        let by_square =
+            (1..=rules.track.squares).map(|square| (square, eaten_on(&focus.sample(), square)));
         match extremes(by_square) {
             _ if !is_anyone_eaten => "Nobody was eaten.".into(),
             _ if focus.table.value("monster_kills").as_f64() > Some(0.0) => {
                 format!("{eaten} of players are eaten, on the track or by a monster.")
             }
             Some([(square, rate), _]) => {
-                format!("{eaten} of players are eaten; square {square} takes the most, {}.", percent(rate))
+                format!(
+                    "{eaten} of players are eaten; square {square} takes the most, {}.",
+                    percent(rate)
+                )
             }
             None => format!("{eaten} of players are eaten."),
         }
@@ -59,7 +68,12 @@ fn pass_chart(track: &Track) -> Chart {
         };
         rows.push((label, pass_chances(track, fewest)));
     }
-    track_heat_map("pass_chance", "What is the exact chance to pass from here?", Axis::rate("chance to pass"), rows)
+    track_heat_map(
+        "pass_chance",
+        "What is the exact chance to pass from here?",
+        Axis::rate("chance to pass"),
+        rows,
+    )
 }
 
 fn pass_chances(track: &Track, points: u32) -> Vec<Estimate> {

@@ -8,7 +8,10 @@ const USUAL_HAUL: f64 = 0.85;
 
 /// Odds that differ from square to square are the designer's own curve, so no fix changes those.
 pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<Fix> {
-    let cheaper = Fix::new("halve the points needed for better odds", scaled_thresholds(rules, 50));
+    let cheaper = Fix::new(
+        "halve the points needed for better odds",
+        scaled_thresholds(rules, 50),
+    );
     let squares = rules.integer("squares");
     let shorter = track_length(squares - squares / 3);
     let longer = track_length(squares + 3);
@@ -16,27 +19,56 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
     match topic {
         "length" | "watching" | "rolls" | "tail" | "unfinished" => {
             let sight = rules.integer("sight");
-            let last_rounds = Fix::set("end the game 5 rounds after the first pass", "last_rounds", 5);
+            let last_rounds = Fix::set(
+                "end the game 5 rounds after the first pass",
+                "last_rounds",
+                5,
+            );
             fixes.extend(all_shared(rules));
-            fixes.extend([sight_of(sight + 1), sight_of(sight + 2), last_rounds, cheaper]);
+            fixes.extend([
+                sight_of(sight + 1),
+                sight_of(sight + 2),
+                last_rounds,
+                cheaper,
+            ]);
         }
         "deaths" | "no_winner" | "walkovers" => {
-            let extra_life = Fix::set("give everyone one more life", "lives", rules.integer("lives") + 1);
-            fixes.extend(halfway(rules, "odds.better", "odds.best").map(|limit| odds("odds.better", "middle", limit)));
+            let extra_life = Fix::set(
+                "give everyone one more life",
+                "lives",
+                rules.integer("lives") + 1,
+            );
+            fixes.extend(
+                halfway(rules, "odds.better", "odds.best")
+                    .map(|limit| odds("odds.better", "middle", limit)),
+            );
             fixes.extend([extra_life, shorter, cheaper]);
         }
         "start_squares" | "set_up" => fixes.extend([
-            start_area(rules, "start everyone in the 3 by 3 squares of the corner", 3, 3),
+            start_area(
+                rules,
+                "start everyone in the 3 by 3 squares of the corner",
+                3,
+                3,
+            ),
             start_area(rules, "start everyone on the south edge", i64::MAX, 1),
             start_area(rules, "start everyone on the same square", 1, 1)
                 .losing("Nobody rolls for a start square any more."),
         ]),
         "rushing" => {
-            fixes.extend(rules.value("odds.base").as_i64().map(|limit| odds("odds.base", "worst", limit - 5)));
+            fixes.extend(
+                rules
+                    .value("odds.base")
+                    .as_i64()
+                    .map(|limit| odds("odds.base", "worst", limit - 5)),
+            );
             fixes.push(longer);
         }
         "exploring" => {
-            fixes.extend(halfway(rules, "odds.base", "odds.better").map(|limit| odds("odds.base", "worst", limit)));
+            fixes.extend(
+                halfway(rules, "odds.base", "odds.better")
+                    .map(|limit| odds("odds.base", "worst", limit)),
+            );
             fixes.push(shorter);
         }
         "seats" => {
@@ -51,35 +83,59 @@ pub(super) fn aimed_at(topic: &str, rules: &Scenario, evidence: &Played) -> Vec<
 
 /// Scales every threshold to `percent` of its size, rounded up, and lists those that change.
 pub(super) fn scaled_thresholds(table: &Scenario, percent: i64) -> Changes {
-    let scaled = thresholds(table).iter().map(|&key| (key, (table.integer(key) * percent + 99) / 100));
-    scaled.filter(|&(key, points)| points != table.integer(key)).collect()
+    let scaled = thresholds(table)
+        .iter()
+        .map(|&key| (key, (table.integer(key) * percent + 99) / 100));
+    scaled
+        .filter(|&(key, points)| points != table.integer(key))
+        .collect()
 }
 
 /// Lowers the thresholds to what most of these players, who search the whole map, have gathered.
 fn within_reach(thorough: &Played) -> Option<Fix> {
     let most = (USUAL_HAUL * thorough.get("points").value) as i64;
-    let too_high = thresholds(&thorough.table).iter().filter(|key| thorough.table.integer(key) > most);
-    let says = format!("ask for no more than {}, which most players can gather", counted(most as u64, "point"));
+    let too_high = thresholds(&thorough.table)
+        .iter()
+        .filter(|key| thorough.table.integer(key) > most);
+    let says = format!(
+        "ask for no more than {}, which most players can gather",
+        counted(most as u64, "point")
+    );
     (most > 1).then(|| Fix::new(says, too_high.map(|&key| (key, most))))
 }
 
 fn all_shared(rules: &Scenario) -> Option<Fix> {
     let resources = rules.integer("map.caches") + rules.integer("map.springs");
-    let fix = Fix::new("make every resource a shared one", [("map.caches", 0), ("map.springs", resources)]);
+    let fix = Fix::new(
+        "make every resource a shared one",
+        [("map.caches", 0), ("map.springs", resources)],
+    );
     (!has_map_files(rules)).then_some(fix)
 }
 
 fn sight_of(squares: i64) -> Fix {
-    let seen = if squares == 1 { "the squares next to".into() } else { format!("{squares} squares around") };
+    let seen = if squares == 1 {
+        "the squares next to".into()
+    } else {
+        format!("{squares} squares around")
+    };
     Fix::set(format!("let players see {seen} them"), "sight", squares)
 }
 
 fn start_area(rules: &Scenario, says: &str, width: i64, depth: i64) -> Fix {
-    Fix::new(says, [("start.x", width), ("start.y", depth)].map(|(key, most)| (key, most.min(rules.integer(key)))))
+    Fix::new(
+        says,
+        [("start.x", width), ("start.y", depth)]
+            .map(|(key, most)| (key, most.min(rules.integer(key)))),
+    )
 }
 
 fn track_length(squares: i64) -> Fix {
-    Fix::set(format!("make the track {} long", counted(squares as u64, "square")), "squares", squares)
+    Fix::set(
+        format!("make the track {} long", counted(squares as u64, "square")),
+        "squares",
+        squares,
+    )
 }
 
 fn odds(key: &str, which: &str, limit: i64) -> Fix {

@@ -28,9 +28,11 @@ pub(super) const REPORT: GameReport = GameReport {
 
 const DEFINITION: ReportDefinition = ReportDefinition {
     casual: "balanced",
-    casual_habits: "explore for points, roll once the risk seems fair or the map has nothing left, \
-                    and never concede",
-    headlines: &[LENGTH, DEATHS, PASSES, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED],
+    casual_habits: "explore for points, roll once the risk seems fair or the map has nothing \
+                    left, and never concede",
+    headlines: &[
+        LENGTH, DEATHS, PASSES, NO_WINNER, WATCHING, ROLLS, SEAT_GAP, UNFINISHED,
+    ],
     checks: checks::ALL,
     causes: &[
         &["length", "watching", "rolls", "tail", "unfinished"],
@@ -42,7 +44,12 @@ const DEFINITION: ReportDefinition = ReportDefinition {
     reading,
     seats_differ: |_| false,
     team_keys: &[],
-    workload: Workload { usual_turns: 600.0, sample_games: 40_000, samples: 130, metrics: checks::metrics },
+    workload: Workload {
+        usual_turns: 600.0,
+        sample_games: 40_000,
+        samples: 130,
+        metrics: checks::metrics,
+    },
 };
 
 fn reading(key: &str, value: &str) -> Option<String> {

@@ -6,8 +6,12 @@ use crate::report::prelude::*;
 /// The chart of fates has at most this many steps, which is enough for a smooth curve.
 const MOST_STEPS: usize = 40;
 /// The name and the colour of each value of a row's column `fate`.
-const FATES: [(&str, Tone); 4] =
-    [("still playing", Tone::Neutral), ("passed", Tone::Good), ("eaten", Tone::Harm), ("conceded", Tone::Faint)];
+const FATES: [(&str, Tone); 4] = [
+    ("still playing", Tone::Neutral),
+    ("passed", Tone::Good),
+    ("eaten", Tone::Harm),
+    ("conceded", Tone::Faint),
+];
 
 pub(super) struct TimeSpent {
     /// The table whose players' fates were counted.
@@ -29,7 +33,9 @@ impl Chapter for TimeSpent {
             let fates = row_schema.seat_columns("fate");
             let turns = row_schema.seat_columns("turns");
             move |player: &PlayerRow<'_>| {
-                let step = player.get(turns[player.seat]).div_ceil(rounds_per_step as u32);
+                let step = player
+                    .get(turns[player.seat])
+                    .div_ceil(rounds_per_step as u32);
                 ([player.get(fates[player.seat]), step], 0)
             }
         })?;
@@ -43,7 +49,12 @@ impl Chapter for TimeSpent {
             }
             shares.push(counts.map(|count| share_of(count, players, deals)));
         }
-        Ok(Self { played, rounds_per_step, shares, conceding: lab.vary_if_allowed(focus, conceding(&focus.table))? })
+        Ok(Self {
+            played,
+            rounds_per_step,
+            shares,
+            conceding: lab.vary_if_allowed(focus, conceding(&focus.table))?,
+        })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
@@ -67,13 +78,22 @@ impl Chapter for TimeSpent {
 
 fn how_time_is_spent(played: &Played) -> String {
     let idle = percent(played.get("roll_rate").negated().rescaled(1.0, 1.0));
-    let mut text = format!("{} spend {idle} of their turns without a roll on the track.", capitalised(played.name));
+    let mut text = format!(
+        "{} spend {idle} of their turns without a roll on the track.",
+        capitalised(played.name)
+    );
     let first_pass = played.get("first_pass_round");
     if first_pass.value.is_finite() {
-        text += &format!(" The first of them passes in round {}, on average.", number(first_pass));
+        text += &format!(
+            " The first of them passes in round {}, on average.",
+            number(first_pass)
+        );
     }
     if played.players() > 1 {
-        text += &format!(" Once eaten or past the end, a player watches for {}.", played.says(WATCHING));
+        text += &format!(
+            " Once eaten or past the end, a player watches for {}.",
+            played.says(WATCHING)
+        );
     }
     text
 }
@@ -83,13 +103,26 @@ impl TimeSpent {
         let mut series = Vec::new();
         for (fate, (name, tone)) in FATES.into_iter().enumerate() {
             if self.shares.iter().any(|shares| shares[fate].value > 0.0) {
-                series.push(Series::new(name, self.shares.iter().map(|shares| shares[fate])).toned(tone));
+                series.push(
+                    Series::new(name, self.shares.iter().map(|shares| shares[fate])).toned(tone),
+                );
             }
         }
-        let rounds = (0..self.shares.len()).map(|step| (step * self.rounds_per_step) as f64).collect();
+        let rounds = (0..self.shares.len())
+            .map(|step| (step * self.rounds_per_step) as f64)
+            .collect();
         let y = Axis::rate(format!("share of {}", self.played.name));
         let plot = Plot::Stack { x: rounds, series };
-        let chart = Chart::new("fates", "Who is still playing, round by round?", Axis::plain("round"), y, plot);
-        chart.marked(Mark::At { label: "the average game ends".into(), x: self.played.get("rounds").value })
+        let chart = Chart::new(
+            "fates",
+            "Who is still playing, round by round?",
+            Axis::plain("round"),
+            y,
+            plot,
+        );
+        chart.marked(Mark::At {
+            label: "the average game ends".into(),
+            x: self.played.get("rounds").value,
+        })
     }
 }

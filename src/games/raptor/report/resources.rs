@@ -61,8 +61,19 @@ impl Chapter for Resources {
             text += " Your map fixes its resources, so only the thresholds move.";
         }
         draft.text(text);
-        draft.chart(grid.chart("thresholds", "How do thresholds and resources change the length?", LENGTH));
-        draft.chart(grid.chart("thresholds", "How do thresholds and resources change the deaths?", DEATHS).of_harm());
+        draft.chart(grid.chart(
+            "thresholds",
+            "How do thresholds and resources change the length?",
+            LENGTH,
+        ));
+        draft.chart(
+            grid.chart(
+                "thresholds",
+                "How do thresholds and resources change the deaths?",
+                DEATHS,
+            )
+            .of_harm(),
+        );
         self.rule_on_known_map(survey, draft);
         self.rule_on_springs(&survey.focus, draft);
 
@@ -76,8 +87,8 @@ impl Chapter for Resources {
             return "The thresholds are already as low as they go.".into();
         }
         format!(
-            "With thresholds up to {} instead of {}, a game goes from {} to {}, and the eaten from \
-             {} to {}.",
+            "With thresholds up to {} instead of {}, a game goes from {} to {}, and the eaten \
+             from {} to {}.",
             grid.rows.steps[lowest],
             grid.rows.steps[now],
             LENGTH.in_full(grid.get(LENGTH, now, column)),
@@ -92,9 +103,17 @@ impl Resources {
     /// The author gives no reason for this claim, so the figures can only say what changes.
     fn rule_on_known_map(&self, survey: &Survey, draft: &mut Draft) {
         let says = "The next game should not be on the same map";
-        let Self { on_hidden_map, on_known_map, .. } = self;
+        let Self {
+            on_hidden_map,
+            on_known_map,
+            ..
+        } = self;
         if !on_hidden_map.meets(Needs::SomeWinners) || !on_known_map.meets(Needs::SomeWinners) {
-            return draft.claim(says, Ruling::Untested, "Many games were stopped, or had no winner.");
+            return draft.claim(
+                says,
+                Ruling::Untested,
+                "Many games were stopped, or had no winner.",
+            );
         }
         let effects = survey.effects(on_hidden_map, on_known_map, |movement| {
             [LENGTH.metric, SEAT_GAP.metric].contains(&movement.quantity.metric)
@@ -102,7 +121,9 @@ impl Resources {
         let evidence = format!(
             "On a known map there is nothing to discover, which a simulation cannot put a price \
              on. As for balance, {}.",
-            effects.as_deref().unwrap_or("neither the length nor the seats clearly change")
+            effects
+                .as_deref()
+                .unwrap_or("neither the length nor the seats clearly change")
         );
         draft.claim(says, Ruling::Taste, evidence);
     }
@@ -119,7 +140,8 @@ impl Resources {
             "The map has none."
         } else if focus.players() == 1 {
             "There is only one player."
-        } else if rules.track.escape_cost > 0 || rules.start_points.iter().any(|&points| points > 0) {
+        } else if rules.track.escape_cost > 0 || rules.start_points.iter().any(|&points| points > 0)
+        {
             "Under these rules the points that players hold are not those that they gathered."
         } else if supplied.value.is_nan() {
             "These players gather no points."
@@ -140,16 +162,27 @@ impl Resources {
 }
 
 fn scaled_resources(table: &Scenario, percent: i64) -> Changes {
-    RESOURCE_KEYS.map(|key| (key, (table.integer(key) * percent + 50) / 100)).into()
+    RESOURCE_KEYS
+        .map(|key| (key, (table.integer(key) * percent + 50) / 100))
+        .into()
 }
 
 fn highest_threshold(table: &Scenario) -> String {
-    thresholds(table).iter().map(|key| table.integer(key)).max().unwrap_or(0).to_string()
+    thresholds(table)
+        .iter()
+        .map(|key| table.integer(key))
+        .max()
+        .unwrap_or(0)
+        .to_string()
 }
 
 fn resource_count(table: &Scenario) -> String {
     if has_map_files(table) {
         return "as on your map".into();
     }
-    RESOURCE_KEYS.iter().map(|key| table.integer(key)).sum::<i64>().to_string()
+    RESOURCE_KEYS
+        .iter()
+        .map(|key| table.integer(key))
+        .sum::<i64>()
+        .to_string()
 }

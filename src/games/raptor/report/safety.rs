@@ -20,8 +20,10 @@ impl Chapter for Safety {
         }
         let key = format!("{}.risk", survey.definition.casual);
         // The casual players' own risk, and the risk that makes them cautious, are played already.
-        let played_risks =
-            [key.as_str(), "cautious.risk"].map(|key| ways.iter().find_map(|(_, way)| way.table.value(key).as_f64()));
+        let played_risks = [key.as_str(), "cautious.risk"].map(|key| {
+            ways.iter()
+                .find_map(|(_, way)| way.table.value(key).as_f64())
+        });
         for percent in distinct_risks(&casual.table) {
             let risk = percent as f64 / 100.0;
             if !played_risks.contains(&Some(risk))
@@ -30,7 +32,10 @@ impl Chapter for Safety {
                 ways.push((format!("risk {percent}%"), lab.vary(casual, table)?));
             }
         }
-        Ok(Self { ways, careful: lab.vary_if_allowed(casual, careful(&casual.table))? })
+        Ok(Self {
+            ways,
+            careful: lab.vary_if_allowed(casual, careful(&casual.table))?,
+        })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
@@ -43,12 +48,22 @@ impl Chapter for Safety {
         let x = Axis::plain("length of a game, in rounds");
         let y = Axis::rate("players who pass");
         let plot = Plot::Scatter(self.points());
-        draft.chart(Chart::new("safety", "How much longer does a safer game take?", x, y, plot));
+        draft.chart(Chart::new(
+            "safety",
+            "How much longer does a safer game take?",
+            x,
+            y,
+            plot,
+        ));
         if let Some(careful) = &self.careful
             && let Some(passes) = survey.casual.movement_to(careful, PASSES)
             && let Some(length) = survey.casual.movement_to(careful, LENGTH)
         {
-            return format!("If casual players wait for the best odds, {}, and {}.", passes.clause(), length.clause());
+            return format!(
+                "If casual players wait for the best odds, {}, and {}.",
+                passes.clause(),
+                length.clause()
+            );
         }
         unjudged("many games of careful players were stopped")
     }
@@ -58,19 +73,33 @@ impl Safety {
     /// Ways of playing that give the same figures share a dot, which names the first two of them.
     fn points(&self) -> Vec<Point> {
         let mut dots: Vec<(Vec<&str>, Estimate, Estimate)> = Vec::new();
-        for (label, played) in self.ways.iter().filter(|(_, played)| played.meets(Needs::Endings)) {
+        for (label, played) in self
+            .ways
+            .iter()
+            .filter(|(_, played)| played.meets(Needs::Endings))
+        {
             let length = played.get(LENGTH.metric);
             let passes = played.get(PASSES.metric);
-            match dots.iter_mut().find(|(_, x, y)| x.value == length.value && y.value == passes.value) {
+            match dots
+                .iter_mut()
+                .find(|(_, x, y)| x.value == length.value && y.value == passes.value)
+            {
                 Some((labels, ..)) => labels.push(label),
                 None => dots.push((vec![label], length, passes)),
             }
         }
         let mut points = Vec::new();
         for &(ref labels, x, y) in &dots {
-            let as_good = dots.iter().filter(|(_, length, passes)| length.value <= x.value && passes.value >= y.value);
+            let as_good = dots
+                .iter()
+                .filter(|(_, length, passes)| length.value <= x.value && passes.value >= y.value);
             let label = labels[..labels.len().min(2)].join(", ");
-            points.push(Point { label, x, y, on_frontier: as_good.count() == 1 });
+            points.push(Point {
+                label,
+                x,
+                y,
+                on_frontier: as_good.count() == 1,
+            });
         }
         points
     }

@@ -25,12 +25,18 @@ impl Chapter for FairStart {
         let mut advantages = None;
         if survey.has_rivals() && survey.casual.meets(Needs::MostWon) {
             let players = survey.faulty("start_squares").unwrap_or(&survey.casual);
-            advantages =
-                Some((WinsBySquare::measure(lab, &players.table)?, favourite::Favourites::measure(lab, survey)?));
+            advantages = Some((
+                WinsBySquare::measure(lab, &players.table)?,
+                favourite::Favourites::measure(lab, survey)?,
+            ));
         }
         let rushers = lab.vary(&survey.casual, survey.table_of(RUSHER)?)?;
         let exact = rusher_figures(&rules_of(&rushers.table)?, &lab.runner.cancel)?;
-        Ok(Self { advantages, rushers, exact })
+        Ok(Self {
+            advantages,
+            rushers,
+            exact,
+        })
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
@@ -38,7 +44,9 @@ impl Chapter for FairStart {
             draft.topic_chart("seats", seats_chart(&survey.kinds_for("seats")));
             by_square.write(draft);
             favourites.write(draft, "a good start square", |kind| {
-                kind.sample().quarters("start_gap").map_or(Estimate::UNDEFINED, |[best, _]| best)
+                kind.sample()
+                    .quarters("start_gap")
+                    .map_or(Estimate::UNDEFINED, |[best, _]| best)
             });
         }
         draft.text(
@@ -50,7 +58,11 @@ impl Chapter for FairStart {
         let Some(seats) = survey.heading("seats", "The seats differ", "The seats are even") else {
             return format!("{}, so nobody has an edge.", survey.why_no_rivals());
         };
-        match survey.heading("start_squares", "The start squares differ", "The start squares are even") {
+        match survey.heading(
+            "start_squares",
+            "The start squares differ",
+            "The start squares are even",
+        ) {
             Some(squares) if squares != seats => format!("{seats} {squares}"),
             _ => seats,
         }
@@ -61,7 +73,10 @@ impl FairStart {
     fn rushers_table(&self) -> Table {
         let mut rows = Vec::new();
         for seat in 1..=self.rushers.players() {
-            rows.extend(self.rushers_row(&format!("win_rate.seat{seat}"), &format!("seat {seat} comes first")));
+            rows.extend(self.rushers_row(
+                &format!("win_rate.seat{seat}"),
+                &format!("seat {seat} comes first"),
+            ));
         }
         rows.extend(self.rushers_row("no_winner_rate", "nobody passes"));
         rows.extend(self.rushers_row("death_rate", "players eaten"));
@@ -77,7 +92,11 @@ impl FairStart {
     fn rushers_row(&self, metric: &str, label: &str) -> Option<Vec<Cell>> {
         let exact = self.exact.find(metric)?;
         let simulated = self.rushers.get(metric);
-        Some(vec![label.into(), Cell::Measure(exact.estimate, exact.unit), Cell::Measure(simulated, exact.unit)])
+        Some(vec![
+            label.into(),
+            Cell::Measure(exact.estimate, exact.unit),
+            Cell::Measure(simulated, exact.unit),
+        ])
     }
 }
 
@@ -93,33 +112,59 @@ struct WinsBySquare {
 impl WinsBySquare {
     fn measure(lab: &Lab, table: &Scenario) -> Result<Self> {
         let rules = rules_of(table)?;
-        let map_names: Vec<String> = table.rule_files().map(|file| file.source.file_name().into()).collect();
+        let map_names: Vec<String> = table
+            .rule_files()
+            .map(|file| file.source.file_name().into())
+            .collect();
         let maps = map_names.len().max(1) as u64;
         let width = rules.start[0] as u32;
         let (groups, _) = lab.count_groups(table, MAP_SAMPLES, |row_schema| {
             let columns = ["start_x", "start_y", "place"].map(|name| row_schema.seat_columns(name));
             move |player: &PlayerRow<'_>| {
-                let [x, y, place] = columns.each_ref().map(|by_seat| player.get(by_seat[player.seat]));
-                ([(player.id.deal % maps) as u32, (y - 1) * width + x - 1], u32::from(place == 1))
+                let [x, y, place] = columns
+                    .each_ref()
+                    .map(|by_seat| player.get(by_seat[player.seat]));
+                (
+                    [(player.id.deal % maps) as u32, (y - 1) * width + x - 1],
+                    u32::from(place == 1),
+                )
             }
         })?;
-        Ok(Self { rules, map_names, groups })
+        Ok(Self {
+            rules,
+            map_names,
+            groups,
+        })
     }
 
     fn write(&self, draft: &mut Draft) {
         let start = self.rules.start;
-        for (index, map) in self.rules.sample_maps().iter().enumerate().take(self.map_names.len().clamp(1, MOST_MAPS)) {
+        for (index, map) in self
+            .rules
+            .sample_maps()
+            .iter()
+            .enumerate()
+            .take(self.map_names.len().clamp(1, MOST_MAPS))
+        {
             let mut rates = vec![Estimate::UNDEFINED; start[0] * start[1]];
             let mut wins = 0.0;
             let mut players = 0;
-            for square in self.groups.iter().filter(|group| group.keys[0] == index as f64) {
+            for square in self
+                .groups
+                .iter()
+                .filter(|group| group.keys[0] == index as f64)
+            {
                 rates[square.keys[1] as usize] = square.rate(0);
                 wins += square.total(0);
                 players += square.players;
             }
             let file = self.map_names.get(index).map(|name| (name.as_str(), map));
             let chart = start_squares::chart(index, file, (&rates, wins / players as f64), start);
-            if index == 0 { draft.topic_chart("start_squares", chart) } else { draft.chart(chart) }
+            if index == 0 {
+                draft.topic_chart("start_squares", chart)
+            } else {
+                draft.chart(chart)
+            }
         }
         if self.map_names.len() > MOST_MAPS {
             draft.text(format!("Only the first {MOST_MAPS} maps are drawn."));

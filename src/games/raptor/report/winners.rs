@@ -38,18 +38,34 @@ impl Chapter for WhoWins {
         }
         let mut rushers = None;
         if survey.has_rivals() {
-            rushers = Some([lone_rusher(lab, &survey.casual)?, lone_rusher(lab, &survey.strong)?]);
+            rushers = Some([
+                lone_rusher(lab, &survey.casual)?,
+                lone_rusher(lab, &survey.strong)?,
+            ]);
         }
-        Ok(Self::Measured(Box::new(Contest { coming_first, passing, rushers })))
+        Ok(Self::Measured(Box::new(Contest {
+            coming_first,
+            passing,
+            rushers,
+        })))
     }
 
     fn write(&self, survey: &Survey, draft: &mut Draft) -> String {
-        let Contest { coming_first, passing, rushers } = match self {
+        let Contest {
+            coming_first,
+            passing,
+            rushers,
+        } = match self {
             Self::Unjudged(why) => return unjudged(why),
             Self::Measured(contest) => &**contest,
         };
         let measure = Axis::rate("games in which the newcomer passes");
-        let passing_chart = matchups::chart(passing, "matchups_pass", "Who passes at all, and against whom?", measure);
+        let passing_chart = matchups::chart(
+            passing,
+            "matchups_pass",
+            "Who passes at all, and against whom?",
+            measure,
+        );
         let Some([among_casual, among_strong]) = rushers else {
             draft.chart(passing_chart);
             let why = "There is only one player, so there is no race to come first in.";
@@ -64,7 +80,12 @@ impl Chapter for WhoWins {
             matchups::unbeaten(coming_first)
         ));
         let measure = Axis::rate("games in which the newcomer is first");
-        draft.chart(matchups::chart(coming_first, "matchups_first", "Who comes first, and against whom?", measure));
+        draft.chart(matchups::chart(
+            coming_first,
+            "matchups_first",
+            "Who comes first, and against whom?",
+            measure,
+        ));
         draft.chart(passing_chart);
         rule_on_rushing(survey, draft, among_casual, among_strong);
         format!(
@@ -78,14 +99,23 @@ impl Chapter for WhoWins {
 /// Names the best strategy, and also the runner-up if the two are within luck of each other.
 fn leaders(standings: &Standings) -> String {
     match &standings.newcomers[..] {
-        [best, next, ..] if !standings.measure.is_clearly_better(&best.overall, &next.overall, 1) => {
+        [best, next, ..]
+            if !standings
+                .measure
+                .is_clearly_better(&best.overall, &next.overall, 1) =>
+        {
             format!("`{}` or `{}`", best.name, next.name)
         }
         all => format!("`{}`", all[0].name),
     }
 }
 
-fn rule_on_rushing(survey: &Survey, draft: &mut Draft, among_casual: &Played, among_strong: &Played) {
+fn rule_on_rushing(
+    survey: &Survey,
+    draft: &mut Draft,
+    among_casual: &Played,
+    among_strong: &Played,
+) {
     let ruling = match worst(survey.answers_to("exploring")) {
         Some(answer) if let Some(why) = &answer.obstacle => {
             return draft.claim(RUSHING_CLAIM, Ruling::Untested, unjudged(why));
