@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use crate::engine::Design;
 use crate::error::Result;
-use crate::model::{RowColumn, Simulation};
+use crate::model::{RowColumn, SetUpColumn, Simulation};
 use crate::stats::Rows;
 
 /// Receives some games: the number of the first one, and a slice for each of the log's columns.
@@ -33,6 +33,7 @@ pub(super) fn columns(simulation: &dyn Simulation) -> Vec<RowColumn> {
 pub(super) fn append(
     log: &mut GameLog<'_>,
     design: &Design,
+    set_up_columns: &[SetUpColumn],
     first_deal: u64,
     by_seating: &[Rows],
 ) -> Result<()> {
@@ -49,7 +50,7 @@ pub(super) fn append(
             .collect();
         columns.push(in_one_deal.repeat(deals));
     }
-    for set_up in seatings[0].set_up_columns() {
+    for set_up in set_up_columns {
         if let Some(index) = set_up.source {
             columns.push(interleaved(by_seating, index));
             continue;

@@ -124,9 +124,10 @@ impl Probe for RunProbe<'_> {
 
     fn row_sink<'a>(&'a self, design: &'a Design) -> Option<Box<RowSink<'a>>> {
         let log = self.log.as_ref()?;
+        let set_up_columns = design.seatings()[0].set_up_columns();
         Some(Box::new(move |first_deal, rows| {
             let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
-            game_log::append(&mut *log, design, first_deal, rows)
+            game_log::append(&mut *log, design, &set_up_columns, first_deal, rows)
         }))
     }
 }
