@@ -1,4 +1,5 @@
-//! `compare`: each strategy plays as the one newcomer among rivals of each strategy.
+//! The `compare` command. Each strategy in turn takes one seat (as the "newcomer"), while each
+//! opposing strategy in turn (the "rival") fills all the other seats.
 
 use super::standings::{Newcomer, Standings};
 use crate::engine::{Design, Runner};
@@ -12,7 +13,8 @@ use crate::study::{
     USUAL_GAMES_EACH, WIN_RATE, at_table, distinct,
 };
 
-/// The match-ups grow with the square of this, and 4,096 are more than a heat map can show.
+/// The most strategies that `compare` accepts. 64 strategies make 4,096 pairs to play, which is
+/// already more than a heat map can show.
 const MOST_STRATEGIES: usize = 64;
 
 /// A comparison whose input has all been checked.
@@ -25,16 +27,18 @@ pub(crate) struct ComparePlan {
 }
 
 pub(crate) struct CompareResult {
-    /// The metrics of each table's summary are its ranking by the first measure, and are named
-    /// `MEASURE.STRATEGY`.
+    /// The study's results. In each table's summary, the metrics are each strategy's overall value
+    /// of the first metric in `request.by` (or `win_rate`), best first, named as in
+    /// `win_rate.greedy`.
     pub cells: Cells,
     pub summary: Summary,
-    /// By table, then by measure.
+    /// The rankings of the strategies, indexed by table and then by the metric that ranks them.
     pub standings: Vec<Vec<Standings>>,
     pub request: CompareRequest,
 }
 
-/// Measures one newcomer against each rival, and against all of them together.
+/// The probe of `compare`. It measures each strategy under test against each opposing strategy, and
+/// averages its results over all the opponents.
 struct NewcomerProbe {
     newcomers: Vec<String>,
     measures: Vec<Measure>,
@@ -42,8 +46,8 @@ struct NewcomerProbe {
 
 impl ComparePlan {
     pub fn new(scenario: &Scenario, request: &CompareRequest, runner: &Runner) -> Result<Self> {
-        let (mut scenario, warnings) = without_seating(scenario);
-        let match_ups = invite(&mut scenario, request)?;
+        let (mut scenario, warnings) = without_seat_settings(scenario);
+        let match_ups = load_strategies_to_compare(&mut scenario, request)?;
         let newcomers = match_ups.newcomers.clone();
         let rivals = match_ups.rivals.clone();
         let axes = Axes {
@@ -64,14 +68,16 @@ impl ComparePlan {
                 let error = Error::input("there are no rivals: the table has one player");
                 return Err(at_table(error.in_argument("against", against), &table.set));
             }
-            // The measures are the same at every table, but every table has to have them.
+            // Every table yields the same list of ranking metrics. The list is built for each table
+            // anyway, to refuse a metric that some table lacks.
             let here: Result<Vec<Measure>> = names
                 .iter()
                 .map(|name| Measure::new(name, row_schema, &scenario))
                 .collect();
             measures = here.map_err(|error| at_table(error, &table.set))?;
         }
-        // Goals judge the ranking by the first measure.
+        // Goals may name only a strategy's value of the first ranking metric, as in
+        // `win_rate.greedy`.
         let figures = newcomers
             .iter()
             .map(|name| (measures[0].of(name), measures[0].unit))
@@ -151,7 +157,7 @@ impl ComparePlan {
 }
 
 impl Probe for NewcomerProbe {
-    /// The newcomer's table, and its result by each measure.
+    /// The index of the table, and the tested strategy's results there for each ranking metric.
     type Reading = (usize, Vec<Newcomer>);
 
     fn track(&self, _: CellKey, design: &mut Design) -> Result<()> {
@@ -187,7 +193,8 @@ impl Probe for NewcomerProbe {
         (key.table, by_measure)
     }
 
-    /// A precision watches the newcomer's wins, and each measure that is a rate, in each match-up.
+    /// The intervals that must reach the target precision: against each opposing strategy, the
+    /// tested strategy's win rate and every ranking metric that is a rate.
     fn margins(&self, group: CellKey, design: &Design, tally: &Tally) -> Vec<Margin> {
         let wins = Measure::wins();
         let rates = self
@@ -240,9 +247,10 @@ fn judge(
     })
 }
 
-/// A comparison seats the players itself. So this takes out of the scenario the parameters of
-/// single seats, and tables that differ only in who plays. It returns a warning for each.
-fn without_seating(scenario: &Scenario) -> (Scenario, Vec<String>) {
+/// Removes the scenario's settings about who sits where, because `compare` seats the players
+/// itself: parameters of single seats, and any `across` over `strategy`. Returns the scenario with
+/// rotation turned on, and a warning for each setting removed.
+fn without_seat_settings(scenario: &Scenario) -> (Scenario, Vec<String>) {
     let mut left_out: Vec<String> = scenario
         .seat_params()
         .iter()
@@ -264,7 +272,10 @@ fn without_seating(scenario: &Scenario) -> (Scenario, Vec<String>) {
 ///
 /// If fewer than two are asked for, counting the one to play against, then the scenario's own
 /// players and the bundled strategies that do not search join in.
-fn invite(scenario: &mut Scenario, request: &CompareRequest) -> Result<MatchUps> {
+fn load_strategies_to_compare(
+    scenario: &mut Scenario,
+    request: &CompareRequest,
+) -> Result<MatchUps> {
     let mut names = Vec::new();
     for name_or_path in request.strategies.iter().chain(&request.against) {
         let (with_guest, name) = scenario.with_strategy(name_or_path)?;

@@ -7,10 +7,12 @@ use crate::error::Result;
 use crate::model::{RowColumn, SetUpColumn, Simulation};
 use crate::stats::Rows;
 
-/// Receives some games: the number of the first one, and a slice for each of the log's columns.
+/// A callback that receives a batch of games for the log. Its arguments are the number of the
+/// batch's first game, and a slice of values for each of the log's columns.
 pub(super) type GameLog<'a> = dyn FnMut(u64, &[&[u32]]) -> Result<()> + Send + 'a;
 
-/// The game's own columns, then the strategy in each seat, then the set-up.
+/// The columns of the game log, in order: the columns of the game's rows, the strategy in each
+/// seat, and the values that describe each game's set-up.
 pub(super) fn columns(simulation: &dyn Simulation) -> Vec<RowColumn> {
     let row_schema = simulation.row_schema();
     let mut columns = row_schema.columns.clone();
@@ -29,7 +31,8 @@ pub(super) fn columns(simulation: &dyn Simulation) -> Vec<RowColumn> {
     columns
 }
 
-/// Gives `log` the games of a batch of deals. `by_seating` has the rows of each seating apart.
+/// Passes the games of a batch of deals to `log`. `by_seating` holds one set of rows for each
+/// rotation of the seats.
 pub(super) fn append(
     log: &mut GameLog<'_>,
     design: &Design,
@@ -41,7 +44,7 @@ pub(super) fn append(
     let seatings = design.seatings();
     let deals = by_seating[0].len();
     let mut columns: Vec<Vec<u32>> = (0..row_schema.columns.len())
-        .map(|index| interleaved(by_seating, index))
+        .map(|index| column_in_game_order(by_seating, index))
         .collect();
     for seat in 0..row_schema.seats.len() {
         let in_one_deal: Vec<u32> = seatings
@@ -52,10 +55,11 @@ pub(super) fn append(
     }
     for set_up in set_up_columns {
         if let Some(index) = set_up.source {
-            columns.push(interleaved(by_seating, index));
+            columns.push(column_in_game_order(by_seating, index));
             continue;
         }
-        // The rows have no column for this value. Deal N uses word N, cycling through the list.
+        // The rows have no column for this set-up value, because it follows from the deal's number:
+        // deal N uses the column's label N, cycling through the labels.
         let words = set_up.column.labels.as_ref().map_or(1, Vec::len) as u64;
         let by_deal = (first_deal..).take(deals).map(|deal| (deal % words) as u32);
         columns.push(
@@ -69,7 +73,7 @@ pub(super) fn append(
 }
 
 /// One column's values in the order of the games: all the seatings of a deal, then the next deal.
-fn interleaved(by_seating: &[Rows], column: usize) -> Vec<u32> {
+fn column_in_game_order(by_seating: &[Rows], column: usize) -> Vec<u32> {
     if let [only] = by_seating {
         return only.column(column);
     }

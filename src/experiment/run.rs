@@ -17,7 +17,7 @@ use crate::study::{
 /// A million games give every rate to within a tenth of a percentage point.
 const USUAL_GAMES: u64 = 1_000_000;
 
-/// Who else gets the games of a run at one table.
+/// Optional callbacks that receive the games of a one-table run, for a game log and an event log.
 #[derive(Default)]
 pub(crate) struct Sinks<'a> {
     pub log: Option<Box<GameLog<'a>>>,
@@ -36,7 +36,8 @@ pub(crate) struct RunResult {
     /// One cell for each table.
     pub cells: Cells,
     pub summary: Summary,
-    /// The counts behind each cell, which hold more than its metrics.
+    /// The designs and the tally behind each table's cell. They give details that the cell's
+    /// metrics lack, such as the distribution of game lengths.
     pub groups: Vec<PlayedGroup>,
     pub rule_use: Option<RuleUse>,
 }
@@ -44,22 +45,27 @@ pub(crate) struct RunResult {
 /// How often each rule of the strategies decided.
 pub(crate) struct RuleUse {
     pub games: u64,
-    /// By strategy, then by decision, then by rule. A decision's default comes after its rules.
+    /// How many decisions each rule made, indexed by strategy name, kind of decision and rule.
+    /// After a decision's rules comes one more count, for the times when its default was used.
     pub counts: BTreeMap<String, Vec<Vec<u64>>>,
 }
 
-/// Counts all that the tables and charts of a run show, and passes the games on to a log.
+/// The probe of `run`. It counts everything that a run's document shows, and passes each game's row
+/// to the game log if there is one.
 struct RunProbe<'a> {
     log: Option<Mutex<Box<GameLog<'a>>>>,
 }
 
 impl RunPlan {
-    /// Rules are counted on the slow reference engine, so only in this many games.
+    /// The most games in which a run counts how often each strategy rule decided. The limit is low
+    /// because that counting needs the slow reference engine.
     pub const EXPLAINED_GAMES: u64 = 10_000;
 
     pub fn new(scenario: &Scenario, request: &RunRequest, runner: &Runner) -> Result<Self> {
         if request.explain && !scenario.across.is_empty() {
-            return Err(needs_one_table("rules can be explained for one table only"));
+            return Err(several_tables_error(
+                "rules can be explained for one table only",
+            ));
         }
         let axes = Axes {
             by_map: true,
@@ -76,17 +82,19 @@ impl RunPlan {
         games_to_play(scenario, [table], USUAL_GAMES)
     }
 
-    /// The columns that a [`GameLog`] receives. Several tables are refused, as theirs may differ.
+    /// The columns that a [`GameLog`] receives. Fails if the run has several tables, because
+    /// different tables may have different columns.
     pub fn log_columns(&self) -> Result<Vec<RowColumn>> {
         if self.study.has_several_tables() {
-            return Err(needs_one_table("a log holds the games of one table"));
+            return Err(several_tables_error("a log holds the games of one table"));
         }
         Ok(game_log::columns(
             self.study.tables[0].simulations[0].as_ref(),
         ))
     }
 
-    /// If it is cancelled, the result and the log hold the games from 0 that were finished.
+    /// Plays the run. If the job is cancelled, the result and the log cover an unbroken range of
+    /// finished games that starts at game 0.
     pub fn measure(self, runner: &Runner, sinks: Sinks<'_>) -> Result<RunResult> {
         let probe = RunProbe {
             log: sinks.log.map(Mutex::new),
@@ -103,7 +111,7 @@ impl RunPlan {
             run.summary.is_partial = run.rule_use.is_none();
         }
         if let Some(mut sink) = sinks.events.filter(|_| !run.summary.is_partial) {
-            let told = run.tell_events(sinks.event_games, &mut sink, runner);
+            let told = run.replay_events_into_sink(sinks.event_games, &mut sink, runner);
             run.summary.is_partial = unless_cancelled(told)?.is_none();
         }
         Ok(run)
@@ -132,9 +140,10 @@ impl Probe for RunProbe<'_> {
     }
 }
 
-/// These are about the first table, and are for a run that has no other.
+/// The methods in this block read only the first table, so they are for runs that have one table.
 impl RunResult {
-    /// Every estimate, including those that only the detailed tables show.
+    /// The first table's counts, from which any estimate can be read, even one that is not a
+    /// metric.
     pub fn sample(&self) -> Sample<'_> {
         self.groups[0].designs[0].sample(&self.groups[0].tally, 0)
     }
@@ -142,7 +151,8 @@ impl RunResult {
     /// The scenario with the number of games that gives this result again.
     pub fn repeatable_scenario(&self) -> Scenario {
         let scenario = self.cells.study.baseline();
-        // The trainings' length follows from the effort that was asked for, not the games played.
+        // The length of adapting players' training depends on the games or precision that were
+        // asked for. So if players adapt, repeat that request and not the number of games played.
         match (scenario.seated_adapt(), self.cells.study.tables[0].effort) {
             (None, _) => scenario.with_games(self.cells.all()[0].games.max(1)),
             (Some(_), Effort::Games(games)) => scenario.with_games(games),
@@ -150,8 +160,8 @@ impl RunResult {
         }
     }
 
-    /// The same, with the values of its players' first training if they adapt. The examples, and
-    /// the games in which rules are counted, are this scenario's.
+    /// [`Self::repeatable_scenario`], with any adapting players set to the values from their first
+    /// training. The example games to replay, and the counts of rule use, come from this scenario.
     pub fn played_scenario(&self) -> Result<Scenario> {
         adapted_scenario(
             &self.repeatable_scenario(),
@@ -172,7 +182,7 @@ impl RunResult {
     }
 
     /// Plays the first games again, at most `most_games` of them, and gives `sink` their events.
-    fn tell_events(
+    fn replay_events_into_sink(
         &self,
         most_games: u64,
         sink: &mut EventSink<'_>,
@@ -195,7 +205,7 @@ impl RunResult {
     }
 }
 
-fn needs_one_table(why: &str) -> Error {
+fn several_tables_error(why: &str) -> Error {
     let error = Error::input(format!("{why}, but `across` gives several"));
     error
         .help("set one table's values, and leave the others out")

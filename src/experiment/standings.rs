@@ -5,22 +5,28 @@ use crate::study::Measure;
 
 pub(crate) struct Standings {
     pub measure: Measure,
-    /// The strategies that the newcomers played against. A game for one player has none.
+    /// The names of the opposing strategies. Each fills all the other seats of a table, against the
+    /// one strategy under test. The list is empty in a one-player game.
     pub tables: Vec<String>,
-    /// The best comes first. If the job was cancelled, only those that played are here.
+    /// The result of each strategy under test, best first. If the job was cancelled, the strategies
+    /// that had not yet played are missing.
     pub newcomers: Vec<Newcomer>,
-    /// What an even game gives each player, if the measure is `win_rate`.
+    /// The win rate that each player would have in a perfectly even game. `None` unless the measure
+    /// is `win_rate`.
     pub fair_share: Option<f64>,
 }
 
-/// One strategy, as the only player of its kind among rivals.
+/// The results of one strategy that took a single seat, while an opposing strategy (a rival) filled
+/// all the other seats.
 pub(crate) struct Newcomer {
     pub name: String,
-    /// Its result against all the rivals, weighted equally.
+    /// This strategy's value of the measure, averaged over all opposing strategies with equal
+    /// weight.
     pub overall: Estimate,
-    /// Its result against each rival.
+    /// This strategy's value of the measure against each opposing strategy, in the order of
+    /// `Standings::tables`.
     pub against: Vec<Estimate>,
-    /// The games of each match-up.
+    /// How many games this strategy played against each opposing strategy.
     pub games: u64,
     /// How far `overall` could move if the unfinished games were played out.
     pub(super) leeway: Leeway,
@@ -31,8 +37,9 @@ impl Standings {
         self.newcomers.iter().find(|newcomer| newcomer.name == name)
     }
 
-    /// The newcomers who clearly do better against this rival than the rival does against itself,
-    /// best first. `None` if the rival has not played as a newcomer.
+    /// The strategies that do significantly better at a table full of strategy number `rival` than
+    /// that strategy does there itself, best first. `None` if the rival strategy was not itself
+    /// tested in the single seat.
     pub fn beaters(&self, rival: usize) -> Option<Vec<&Newcomer>> {
         let measure = &self.measure;
         let against_itself = &self.newcomer(&self.tables[rival])?.against[rival];
@@ -49,7 +56,8 @@ impl Standings {
         Some(beaters)
     }
 
-    /// The rivals that no newcomer beats.
+    /// The names of the opposing strategies against which no tested strategy does significantly
+    /// better than the opposing strategy does against itself.
     pub fn unbeaten(&self) -> Vec<&str> {
         let mut unbeaten = Vec::new();
         for (rival, name) in self.tables.iter().enumerate() {

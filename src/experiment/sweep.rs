@@ -14,9 +14,10 @@ pub(crate) struct SweepPlan {
 }
 
 pub(crate) struct SweepResult {
-    /// One cell for each finished point at each table.
+    /// The results: one cell for each finished combination of the varied values, at each table.
     pub cells: Cells,
-    /// Each goal is judged where it fares worst, so that it is met only if it holds everywhere.
+    /// The summary of the whole sweep. Each goal gets the worst verdict that any cell gave it, so a
+    /// goal is met only if every cell meets it.
     pub summary: Summary,
     /// The scenario, without any value that it set for a varied key.
     pub scenario: Scenario,
@@ -46,7 +47,7 @@ impl SweepPlan {
     }
 
     pub fn measure(self, runner: &Runner) -> Result<SweepResult> {
-        let (scenario, warnings) = self.without_unplayed_values()?;
+        let (scenario, warnings) = self.scenario_without_varied_settings()?;
         let cells = self.study.measure(&Wanted::All, runner)?;
         let mut summary = cells.summary();
         summary.warnings.extend(warnings);
@@ -58,9 +59,10 @@ impl SweepPlan {
         })
     }
 
-    /// Takes back what the scenario set for each varied key, with a warning. If the rules need a
-    /// value there, the key gets that of the first point.
-    fn without_unplayed_values(&self) -> Result<(Scenario, Vec<String>)> {
+    /// Returns the scenario without its own setting of any key that the sweep varies, and a warning
+    /// for each setting removed. If the rules are invalid without the setting, the key gets its
+    /// value from the sweep's first valid combination.
+    fn scenario_without_varied_settings(&self) -> Result<(Scenario, Vec<String>)> {
         let mut scenario = self.study.baseline().clone();
         let mut warnings = Vec::new();
         for first in self
@@ -87,14 +89,14 @@ impl SweepPlan {
 }
 
 impl SweepResult {
-    /// The metrics that were asked for, and those of the goals.
+    /// The names of the metrics that the request's `show` lists, and of those that the goals use.
     pub fn asked_metrics(&self) -> Vec<String> {
         let of_goals = self.scenario.goals.iter().flat_map(|goal| goal.metrics());
         distinct(self.request.show.iter().chain(of_goals).cloned())
     }
 
-    /// What to show if no metric was asked for: the wins of each player whose parameter is varied,
-    /// and the figures that sum up the game.
+    /// The metrics to show if the user named none: the win rate of each strategy or seat whose
+    /// parameter is varied, and the game's headline metrics.
     pub fn usual_metrics(&self) -> Vec<String> {
         let study = &self.cells.study;
         let mut metrics = Vec::new();

@@ -1,24 +1,26 @@
-//! What players who adapt have settled on.
+//! The section of a document that shows which parameter values adapting players learned.
 
 use super::side_by_side::Row;
 use crate::document::{Block, Cell, Column, Kind, Section, Table};
 use crate::scenario::Adapt;
 use crate::study::{Adapted, TRAININGS, distinct};
 
-/// A table with more columns of values than these is too wide for a terminal.
+/// The most results whose learned parameters are shown side by side, one column each. More columns
+/// would be too wide for a terminal.
 const MOST_COLUMNS: usize = 8;
 
-/// One result's label, and what its players settled on.
+/// The label of one result, such as `players=3`, and the parameter values that its players learned.
 pub(crate) type Settled<'a> = (String, &'a Adapted);
 
-/// The rows whose players adapt.
+/// The label and learned parameter values of each of `rows` in which players adapt.
 pub(crate) fn settled<'a>(rows: &[Row<'a>]) -> Vec<Settled<'a>> {
     rows.iter()
         .filter_map(|row| Some((row.label(), row.adapted?)))
         .collect()
 }
 
-/// `label_column` names the column that holds the results' labels.
+/// Builds the section "How the players adapt", which lists the parameter values learned in each of
+/// `results`. `label_column` names the column that holds the results' labels.
 pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]) -> Section {
     let columns = vec![
         Column::plain(label_column, ""),
@@ -45,7 +47,7 @@ pub(crate) fn section(adapt: &Adapt, label_column: &str, results: &[Settled<'_>]
     let is_readable = !values.rows.is_empty() && results.len() <= MOST_COLUMNS;
     blocks.push(Block::Data(values));
     if is_readable {
-        blocks.push(Block::Table(by_parameter(results)));
+        blocks.push(Block::Table(learned_values_table(results)));
     }
     Section::new("How the players adapt", blocks)
 }
@@ -77,8 +79,8 @@ pub(super) fn training_text<'a>(
     )
 }
 
-/// A row for each parameter, and a column for each result.
-fn by_parameter(results: &[Settled<'_>]) -> Table {
+/// A grid of the learned values, with a row for each parameter and a column for each of `results`.
+fn learned_values_table(results: &[Settled<'_>]) -> Table {
     let mut columns = vec![Column::named("parameter")];
     for (number, (label, _)) in (1..).zip(results) {
         columns.push(Column::plain(format!("value{number}"), label));

@@ -4,19 +4,21 @@ use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Tab
 use crate::stats::{Estimate, Unit};
 use crate::study::{Change, StudyCell};
 
-/// A reader takes in about so many findings of one kind.
+/// The most changed metrics that get a sentence among a diff's findings. We judge that a reader
+/// takes in about this many.
 const MOST_SENTENCES: usize = 3;
-/// More bars than these would push a chart off the screen.
+/// The most bars in a chart of changed metrics. More would push the chart off the screen.
 const MOST_BARS: usize = 16;
 
-/// The largest changes, or else how large a change these games could have missed.
+/// Sentences on the metrics that changed most from the baseline version. If no change is
+/// significant, one sentence says how large a change could have gone undetected.
 pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
     let essential = version.essential_changes();
     if !essential.is_empty() || version.games == 0 {
         return essential
             .into_iter()
             .take(MOST_SENTENCES)
-            .map(sentence)
+            .map(change_sentence)
             .collect();
     }
     let mut furthest: f64 = 0.0;
@@ -29,7 +31,8 @@ pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
             furthest = furthest.max(change.high).max(-change.low);
         }
     }
-    // An interval a tenth as wide as the value rounds it to about two digits.
+    // The made-up interval only sets the rounding: a width of a tenth of `furthest` makes `value`
+    // print about two significant digits.
     let hidden = Unit::Gap.value(&Estimate::new(furthest, furthest * 0.9, furthest));
     vec![format!(
         "Nothing changed beyond noise. These games could hide a change of up to {hidden} in a \
@@ -37,7 +40,7 @@ pub(super) fn change_sentences(version: &StudyCell) -> Vec<String> {
     )]
 }
 
-fn sentence(
+fn change_sentence(
     Change {
         name,
         meaning,
@@ -48,7 +51,8 @@ fn sentence(
         ..
     }: &Change,
 ) -> String {
-    // Both values get the digits that the change supports. With fewer they could look the same.
+    // Print `before` and `after` with as many decimals as their difference is known to. With fewer
+    // decimals the two could look equal.
     let decimals = if *unit == Unit::Whole {
         0
     } else {
@@ -59,7 +63,8 @@ fn sentence(
     format!("`{name}` {verb} from {before} to {after} ({meaning}).")
 }
 
-/// Every change of one version, sorted into those that matter, their details, and noise.
+/// The "Changes" section of a diff. It sorts the metrics into three grids: significant changes,
+/// significant changes in parts of those metrics (such as one seat's), and changes within noise.
 pub(super) fn changes_section(version: &StudyCell) -> Section {
     let all = version.changes_by_size();
     let essential = version.essential_changes();
@@ -94,7 +99,8 @@ pub(super) fn changes_section(version: &StudyCell) -> Section {
     Section::new("Changes", blocks)
 }
 
-/// The column `change` comes first, so that programs find its interval under `low` and `high`.
+/// A grid with each metric's change and its values before and after. `change` is the first numeric
+/// column, so that in exported data the plain names `low` and `high` hold its interval.
 pub(super) fn change_table(
     name: &str,
     title: &str,
@@ -122,7 +128,8 @@ pub(super) fn change_cell(change: &Change) -> Cell {
     Cell::Measure(change.change, change.unit.change())
 }
 
-/// A bar for each change. They are all changes of rates, or none is. `None` if there are none.
+/// A chart with a bar for each of `changes`, or `None` if the list is empty. The bars share an
+/// axis, so the caller must not mix rates with other metrics.
 pub(super) fn change_chart(name: &str, title: &str, changes: &[&Change]) -> Option<Block> {
     let x = Axis::new("after less before", changes.first()?.unit.change());
     let plot = Plot::ranking(

@@ -1,5 +1,5 @@
-//! The shell commands that documents print. Outside the command line itself, flags are spelled only
-//! here.
+//! Builds the shell commands that documents print. Apart from `cli` and the help on the requests'
+//! fields, only this file spells out flags.
 
 use std::fmt;
 
@@ -10,10 +10,11 @@ use crate::scenario::{Goal, Lineage, Override, Scenario};
 use crate::study::Effort;
 use crate::text::shell_join;
 
-/// A command that gives a result again.
+/// An `evenodds` shell command that reproduces a result.
 pub(crate) struct CommandLine {
     words: Vec<String>,
-    /// The rotation and the seed, which come last.
+    /// The arguments that are printed last: the flags for seat rotation and the seed, and any goals
+    /// added by `with_goal`.
     ending: Vec<String>,
 }
 
@@ -33,7 +34,7 @@ impl CommandLine {
     ) -> Self {
         let mut line = Self::new("train", scenario);
         // The strategy goes right after the scenario, before any flag.
-        line.words.insert(3, positional(&request.strategy));
+        line.words.insert(3, positional_argument(&request.strategy));
         line.flag("--set", scenario.lineage().guest_changes)
             .flag("--vary", &request.vary)
             .flag("--against", &request.against)
@@ -84,8 +85,8 @@ impl CommandLine {
             .effort(cells.study.tables[0].effort)
     }
 
-    /// Only the first of the `later` scenarios is asked for its changes, since `--with` gives all
-    /// of them the same.
+    /// The `diff` command that compares `first` with the `later` scenarios. The `--with` overrides
+    /// are taken from `later[0]` alone, because that flag applies to all later scenarios alike.
     pub(super) fn diff_of(first: &Scenario, later: &[Scenario], effort: Effort) -> Self {
         let from = first.lineage();
         let to = later[0].lineage();
@@ -110,11 +111,11 @@ impl CommandLine {
             line.words.extend(
                 later
                     .iter()
-                    .map(|scenario| positional(scenario.lineage().start)),
+                    .map(|scenario| positional_argument(scenario.lineage().start)),
             );
         }
-        // `--adapt` holds for all the scenarios. The first one's lineage lacks it if that
-        // scenario's own file says the same, so it is then taken from a later one.
+        // `--adapt` applies to all the scenarios. If the first scenario's file already has the same
+        // setting, that scenario has no record of the flag, so look in the later scenarios.
         let later_adapt = later.iter().find_map(|scenario| scenario.lineage().adapt);
         line.flag("--with", changes)
             .flag(ADAPT_FLAG, later_adapt.filter(|_| from.adapt.is_none()))
@@ -160,12 +161,17 @@ impl CommandLine {
         };
         let mut ending =
             Vec::from_iter(rotation.filter(|_| command != "compare").map(String::from));
-        // A scenario file may name another seed, so its command always gives one.
+        // The default seed of 1 can be left out for a built-in game. A scenario file may set its
+        // own seed, so a command that starts from a file always gives `--seed`.
         if scenario.seed != 1 || start != scenario.schema().name {
             ending.extend(["--seed".into(), scenario.seed.to_string()]);
         }
         let line = Self {
-            words: vec!["evenodds".into(), command.into(), positional(start)],
+            words: vec![
+                "evenodds".into(),
+                command.into(),
+                positional_argument(start),
+            ],
             ending,
         };
         let across = across
@@ -206,7 +212,7 @@ impl fmt::Display for CommandLine {
     }
 }
 
-// The flags that sentences point to.
+// The spellings of the flags that documents mention in their sentences.
 pub(crate) const ADAPT_FLAG: &str = "--adapt";
 pub(crate) const AT_FLAG: &str = "--at";
 pub(crate) const BUDGET_FLAG: &str = "--budget";
@@ -218,7 +224,7 @@ pub(crate) const PRECISION_FLAG: &str = "--precision";
 pub(crate) const ROTATE_FLAG: &str = "--rotate";
 pub(crate) const SET_FLAG: &str = "--set";
 
-/// `--set a=1 --set b=2`.
+/// Writes the overrides as shell arguments, such as `--set a=1 --set b=2`.
 pub(crate) fn set_flags(overrides: &[Override]) -> String {
     shell_join(
         overrides
@@ -228,7 +234,7 @@ pub(crate) fn set_flags(overrides: &[Override]) -> String {
 }
 
 /// Keeps a path that starts with a dash from being read as a flag.
-fn positional(name_or_path: &str) -> String {
+fn positional_argument(name_or_path: &str) -> String {
     if name_or_path.starts_with('-') {
         format!("./{name_or_path}")
     } else {
@@ -236,7 +242,8 @@ fn positional(name_or_path: &str) -> String {
     }
 }
 
-/// `greedy,planner*3`, or a list in TOML if a name would be misread without quotes.
+/// The value of `--players` for these players, such as `greedy,planner*3`. It is written as a TOML
+/// list if some name would be misread without quotes.
 fn players_argument(players: &[String]) -> String {
     let mut entries = Vec::new();
     for same in players.chunk_by(|a, b| a == b) {

@@ -1,4 +1,5 @@
-//! The document of a comparison. With several tables, its details are those of the worst one.
+//! The document of the `compare` command. With several tables, it details the table that fares
+//! worst against the goals, or the first table if there are no goals.
 
 use std::collections::BTreeMap;
 
@@ -18,14 +19,15 @@ use crate::text::{counted, listed_names};
 struct CompareJson<'a> {
     by: &'a str,
     lower_is_better: bool,
-    /// The rivals that the ranking is against.
+    /// The names of the opposing strategies that every ranked strategy played against.
     field: &'a [String],
     unbeaten: Vec<&'a str>,
     #[serde(flatten)]
     tables: Option<TablesJson<Row<'a>>>,
 }
 
-/// It shows the standings by the first measure.
+/// Builds the document of `compare`. It ranks the strategies by the first metric that was asked
+/// for.
 pub(crate) fn compare_document(comparison: &CompareResult) -> Document {
     let CompareResult { cells, summary, .. } = comparison;
     let study = &cells.study;
@@ -100,12 +102,13 @@ fn subtitle(CompareResult { cells, summary, .. }: &CompareResult, standings: &St
         scenario.summary_with(&players),
         counted(summary.games, "game"),
         counted(matchups, "match-up"),
-        tables::at_each_text(study),
+        tables::at_each_table_phrase(study),
         rotation_and_seed(scenario)
     )
 }
 
-/// Who comes first at which table. `None` unless several tables have been played.
+/// A remark on which strategies rank first at which tables. `None` if there is only one table, or
+/// if some table has no results.
 fn leaders_by_table(study: &Study, by_table: &[&Standings]) -> Option<Remark> {
     let mut tables_by_leaders: BTreeMap<Vec<&str>, Vec<String>> = BTreeMap::new();
     for (table, standings) in by_table.iter().enumerate() {
@@ -191,7 +194,8 @@ fn ranking_section(standings: &Standings, row_schema: &RowSchema) -> Section {
     )
 }
 
-/// A row for every match-up, for programs. With several tables, the first column names the table.
+/// A grid for export, with a row for each pair of tested strategy and opposing strategy. If the
+/// study has several tables, the first column names the table.
 fn matchup_table(study: &Study, by_table: &[&Standings]) -> Table {
     let measure = &by_table[0].measure;
     let mut columns = Vec::from_iter(study.has_several_tables().then(|| Column::named("table")));

@@ -1,4 +1,5 @@
-//! A game's schema and a scenario's values, as the workbench needs them to build its controls.
+//! Describes a game's keys and a scenario's values as JSON, from which the workbench (the web
+//! interface) builds its sliders, menus and switches.
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -12,7 +13,7 @@ use crate::model::{Domain, Fields, Key, MAX_PLAYERS, RuleValue, Schema};
 use crate::scenario::{Scenario, bundled_strategies};
 use crate::vector::Engine;
 
-/// All that the workbench knows of a game before any scenario is chosen.
+/// Everything that the web interface needs to know about a game before a scenario is chosen.
 #[derive(Serialize)]
 pub(crate) struct GameControls<'a> {
     name: &'a str,
@@ -50,7 +51,8 @@ struct BundledStrategy {
     searches: bool,
 }
 
-/// The names that the editor of strategies offers.
+/// The game's decisions and features, which the web interface's strategy editor offers as a
+/// reference.
 #[derive(Serialize)]
 struct LanguageReference {
     decisions: Vec<ListedName>,
@@ -140,12 +142,13 @@ fn key_control(schema: &Schema, key: &Key) -> KeyControl {
     }
 }
 
-/// What follows from a scenario before any game is played.
+/// What the web interface shows about a scenario before any game is played: the values in effect,
+/// the strategies' parameters, the metrics, and the equivalent command and files.
 #[derive(Serialize)]
 struct Outline<'a> {
     /// The value that each key has in play, even if it only follows from other keys.
     values: Fields<&'a RuleValue>,
-    /// For each key that counts for nothing: the key that overrides it.
+    /// Maps each rule key whose value has no effect to the key that overrides it.
     overriders: Fields<String>,
     params: Vec<ParamControl<'a>>,
     /// A sentence for each rule that differs from the game as written.
@@ -160,7 +163,7 @@ struct Outline<'a> {
 #[derive(Serialize)]
 struct ParamControl<'a> {
     key: String,
-    /// The value in the strategy's file.
+    /// The parameter's default value, as written in the strategy's file.
     usual: &'a RuleValue,
     /// The ends of the range in which the parameter may be trained.
     range: Option<[f64; 2]>,

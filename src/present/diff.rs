@@ -1,4 +1,5 @@
-//! The document of a diff. With several tables, its details are those of the worst one.
+//! The document of the `diff` command. With several tables, it details the table that fares worst
+//! against the goals, or the first table if there are no goals.
 
 use std::collections::BTreeMap;
 
@@ -39,7 +40,8 @@ struct TableJson<'a> {
     versions: VersionsJson<'a>,
 }
 
-/// The versions at one table. `versions` lists them all, if there are more than two.
+/// The JSON of a diff's results at one table. `before` and `after` are the first two versions.
+/// `versions` lists every version, but only if there are more than two.
 #[derive(Serialize)]
 struct VersionsJson<'a> {
     before: Row<'a>,
@@ -82,11 +84,11 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
         ));
         details.push(changes_section(&versions.cells[1]));
     } else {
-        sections.push(versions.differences(&study.tables[worst].versions, seats));
-        details.push(versions.side_by_side(&study.headlines()));
+        sections.push(versions.differences_section(&study.tables[worst].versions, seats));
+        details.push(versions.side_by_side_section(&study.headlines()));
         main_table = MainTable::Named("changes");
     }
-    details.extend(versions.verdicts());
+    details.extend(versions.verdicts_section());
     if study.has_several_tables() {
         sections.push(at_each_table(cells, &versions.names));
         main_table = MainTable::Named("across_changes");
@@ -103,11 +105,11 @@ pub(crate) fn diff_document(cells: &Cells) -> Document {
     }
 }
 
-/// The verdict over all tables, and then the largest changes. Of several later versions, each gets
-/// only its largest.
+/// The findings of a diff: how the goals fare over all tables, and then the metrics that changed
+/// most. If several versions follow the baseline, each reports only its largest change.
 fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
     let study = &cells.study;
-    let mut with_goals = command(cells, 1);
+    let mut with_goals = diff_command_line(cells, 1);
     for goal in study.cell_goals() {
         with_goals = with_goals.with_goal(&goal.text);
     }
@@ -127,16 +129,20 @@ fn diff_findings(cells: &Cells, versions: &Versions<'_>) -> Vec<Finding> {
                 tables::said_of_table(study, cell.key.table, sentence),
             )
         });
-        all.extend(findings(remarks, command(cells, cell.key.version)));
+        all.extend(findings(
+            remarks,
+            diff_command_line(cells, cell.key.version),
+        ));
     }
     all
 }
 
-/// The command that gives one later version's figures.
-fn command(cells: &Cells, version: usize) -> CommandLine {
+/// The `diff` command line that reproduces the comparison of `version` with the baseline.
+fn diff_command_line(cells: &Cells, version: usize) -> CommandLine {
     let study = &cells.study;
     let scenarios = &study.axes.versions;
-    // Any version may be the one that names the tables, so with several tables all are needed.
+    // The `across` setting that lists the tables may come from any version. So if there are several
+    // tables, the command must name every version.
     let later = if study.has_several_tables() {
         &scenarios[1..]
     } else {
@@ -149,8 +155,9 @@ fn command(cells: &Cells, version: usize) -> CommandLine {
     )
 }
 
-/// How the players of the versions are described, in their order.
-fn players_notes(scenarios: &[Scenario]) -> String {
+/// Says whether the strategies were held fixed or trained, for each version in order. Neighbouring
+/// versions with the same answer share one phrase.
+fn fixed_or_trained_notes(scenarios: &[Scenario]) -> String {
     let mut notes: Vec<String> = scenarios
         .iter()
         .map(|scenario| players_note(scenario.adapt.as_ref()))
@@ -193,13 +200,14 @@ fn subtitle(Cells { study, .. }: &Cells, versions: &Versions<'_>) -> String {
     };
     format!(
         "from {from} to {to}; {games} on the same deals{}{}; {}",
-        tables::at_each_text(study),
+        tables::at_each_table_phrase(study),
         rotation_and_seed(study.baseline()),
-        players_notes(&study.axes.versions)
+        fixed_or_trained_notes(&study.axes.versions)
     )
 }
 
-/// The goals at each table, and the changes there in the figures that sum up the game.
+/// A diff's section "At each table": the goals' verdicts at each table, and how much each headline
+/// metric changed there.
 fn at_each_table(cells: &Cells, names: &[String]) -> Section {
     let study = &cells.study;
     let headlines = study.headlines();
@@ -248,7 +256,7 @@ fn diff_json<'a>(cells: &'a Cells, versions: &Versions<'a>) -> DiffJson<'a> {
         });
     }
     DiffJson {
-        strategies: players_notes(scenarios),
+        strategies: fixed_or_trained_notes(scenarios),
         changed: cells.all().iter().any(has_changed),
         at_worst_table,
         other_scenario: scenarios[1].to_json(),

@@ -45,7 +45,8 @@ pub(super) fn explain_section(
                     None if count > 0 => format!("(default: {})", decision.default),
                     None => continue,
                 };
-                // The `no` that follows a condition is not a rule that the user wrote.
+                // A yes/no decision is one condition, followed by an implied rule that answers
+                // `no`. The user did not write that rule, so it is never reported as unused.
                 let is_implied = decision.is_yes_no() && index > 0;
                 if count == 0 && !is_implied {
                     let note = format!(

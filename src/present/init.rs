@@ -9,8 +9,8 @@ use crate::script::KEY_PREFIX;
 const SCENARIO: &str = "scenario.toml";
 const STRATEGY: &str = "my-bot.toml";
 
-/// A scenario, a strategy and the game's sample files, in that order, as names and texts. The
-/// strategy is a copy of a bundled one, which `from` may name.
+/// The name and text of each file that `init` writes: a scenario, a strategy, and then the game's
+/// sample files. The strategy is a copy of the bundled strategy `from`, or of a default one.
 pub(crate) fn starter_files(schema: &Schema, from: Option<&str>) -> Result<Vec<(String, String)>> {
     let own = [
         (SCENARIO.into(), scenario_text(schema)),
@@ -57,7 +57,8 @@ rotate = false   # true plays each deal with the strategies in every seat
     )
 }
 
-/// The lines for one key: its meaning, and its default or else an example in a comment.
+/// The lines of the starter scenario file for one rule key: a comment with the key's meaning, and
+/// then its default value, or a commented-out example if it has no default.
 fn rule_text(schema: &Schema, key: &Key) -> String {
     let Key {
         name,
@@ -68,7 +69,7 @@ fn rule_text(schema: &Schema, key: &Key) -> String {
     let line = match &key.default {
         RuleValue::Unset => format!(
             "# {name} = {}   # if left out: {}",
-            example(schema, domain),
+            example_value_text(schema, domain),
             key.if_unset
         ),
         default => format!("{name} = {default}"),
@@ -76,7 +77,7 @@ fn rule_text(schema: &Schema, key: &Key) -> String {
     format!("\n# {meaning} ({})\n{line}\n", domain_text(key))
 }
 
-fn example(schema: &Schema, domain: &Domain) -> String {
+fn example_value_text(schema: &Schema, domain: &Domain) -> String {
     match domain {
         Domain::Texts(example) => example.into(),
         Domain::Word(words) | Domain::WordOrTexts(words) => format!("{:?}", words[words.len() - 1]),
@@ -96,8 +97,9 @@ fn example(schema: &Schema, domain: &Domain) -> String {
     }
 }
 
-/// The text of a bundled strategy, followed by a summary of the language in comments. Without
-/// `from`, it is a strategy that has parameters to edit.
+/// The text of the starter strategy file: a copy of the bundled strategy `from`, followed by
+/// comments that sum up the strategy language. Without `from`, it copies a bundled strategy that
+/// has parameters to edit.
 fn strategy_text(schema: &Schema, from: Option<&str>) -> Result<String> {
     let mut files = bundled_strategies(schema)?;
     files.sort_by_key(|file| file.name != schema.default_strategy);

@@ -14,14 +14,16 @@ use crate::scenario::{Loader, Scenario, StrategyFile, bundled_strategies};
 use crate::script::{DecisionKind, FeatureKind, KEY_PREFIX, NameScope, Type, Values};
 use crate::vector::Engine;
 
-/// One name and what `list` says about it. Each sort of name has only some of the optional columns.
+/// One row in the output of `list`: a game, key, strategy, decision, feature, metric or fact. Each
+/// of these kinds fills only some of the optional fields.
 #[derive(Default, Serialize)]
 pub(super) struct ListedName {
     pub name: String,
     pub meaning: String,
     pub default: Option<String>,
     pub values: Option<String>,
-    /// Where a key's default comes from.
+    /// For a rule key, the source of its default: `rule` (the author's text), `ruling` (our reading
+    /// of it), `GM` (left to the game master) or `house` (not in the text).
     pub kind: Option<&'static str>,
     parameters: Option<String>,
     options: Option<String>,
@@ -119,9 +121,9 @@ impl ListedName {
     }
 }
 
-/// The cells of these `columns`, from a [`ListedName`] as JSON. Tables show no code marks, so the
-/// backticks are dropped.
-fn cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
+/// One grid row, made of the named `columns` of `fields`, which is a [`ListedName`] as JSON.
+/// Backticks are removed, because a grid does not render Markdown.
+fn row_cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
     let texts = columns.iter().map(|column| fields[column].as_str());
     texts
         .map(|text| text.map_or(Cell::Empty, |text| text.replace('`', "").into()))
@@ -132,19 +134,20 @@ fn cells(fields: &Json, columns: &[&str]) -> Vec<Cell> {
 struct NameList {
     title: &'static str,
     about: String,
-    /// The [`COLUMNS`] that its table has, in the order shown.
+    /// Which of the [`COLUMNS`] this list shows, in order.
     columns: &'static [&'static str],
     names: Vec<ListedName>,
 }
 
-/// Lists the names of one `game`, or else the games and the names of each.
+/// Builds the document of `list`: the keys, strategies, decisions, features, metrics and facts of
+/// `game`. Without a `game`, it lists the games and then all of these for every game.
 pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<Document> {
     let mut document = Document {
         command: "list",
         title: "What you can edit".into(),
         ..Document::default()
     };
-    // CSV holds only one table, so this one has the rows of all the others.
+    // A CSV file can hold only one grid, so `all` gathers the rows of every section's grid.
     let mut all = Table::new(
         "names",
         "Names",
@@ -195,8 +198,8 @@ pub(crate) fn list_document(games: &Registry, game: Option<&Schema>) -> Result<D
 }
 
 impl NameList {
-    /// Also adds its rows to `all_rows`. If there is a `game`, the heading and the table's name say
-    /// which.
+    /// Turns this list into a section with one grid, and also appends its rows to `all_rows`. If
+    /// `game` is given, the heading and the grid's name include it.
     fn into_section(self, game: Option<&str>, all_rows: &mut Vec<Vec<Cell>>) -> Section {
         let title = self.title;
         let (table_name, heading) = match game {
@@ -213,8 +216,14 @@ impl NameList {
         );
         for name in &self.names {
             let fields = json!(name);
-            table.rows.push(cells(&fields, self.columns));
-            all_rows.push([vec![table_name.as_str().into()], cells(&fields, &COLUMNS)].concat());
+            table.rows.push(row_cells(&fields, self.columns));
+            all_rows.push(
+                [
+                    vec![table_name.as_str().into()],
+                    row_cells(&fields, &COLUMNS),
+                ]
+                .concat(),
+            );
         }
         let about = (!self.about.is_empty()).then_some(Block::Text(self.about));
         Section::new(
@@ -298,7 +307,8 @@ fn name_lists(games: &Registry, schema: &Schema) -> Result<[NameList; 6]> {
     ])
 }
 
-/// The facts of the game as written. Those that share a pattern, such as `cardN_pips`, come once.
+/// Lists the facts that the game has under its default rules. Numbered facts that share a pattern,
+/// such as `cardN_pips`, are listed once.
 fn facts(games: &Registry, schema: &Schema) -> Result<Vec<ListedName>> {
     let table = Scenario::load(&schema.name, Loader::in_memory(games, []))?
         .resolve()?

@@ -10,8 +10,9 @@ use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Summary};
 use crate::text::counted;
 
-/// The warnings about a job's files. For a merge, `shard_release` is the release that played the
-/// shards.
+/// Warnings about a job's input files: results from a release with different random numbers, and
+/// problems in files that the rules name, such as maps. When shards are merged, `shard_release` is
+/// the version of evenodds that played them.
 pub(crate) fn input_warnings(request: &Request, shard_release: Option<&str>) -> Vec<String> {
     let results = request
         .scenarios
@@ -44,7 +45,8 @@ pub(crate) fn input_warnings(request: &Request, shard_release: Option<&str>) -> 
     warnings
 }
 
-/// Puts the warnings about the input first, and adds those that every command shares.
+/// Adds the warnings that any command can give to `summary`. Those about the input (`of_input`) go
+/// first. Those about goals that depend on unfinished games, and about an interrupted job, go last.
 pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_cancelled: bool) {
     summary.warnings.splice(..0, of_input);
     for judged in summary
@@ -67,8 +69,9 @@ pub(crate) fn add_warnings(summary: &mut Summary, of_input: Vec<String>, was_can
     }
 }
 
-/// Gives `document` the job's final `summary`, and says how its files were read and why its games
-/// stopped. For a merge, `shard_release` is the release that played the shards.
+/// Gives `document` the job's final `summary`, a note on each file that the rules name (such as a
+/// map), and a note on the precision reached. When shards are merged, `shard_release` is the
+/// version of evenodds that played them.
 pub(crate) fn with_notes(
     mut document: Document,
     summary: &Summary,
@@ -116,7 +119,8 @@ fn precision_note(precision: f64, Margin { of, size }: &Margin, games: u64) -> S
     } else {
         "the trainings differ too much for any number of games to reach"
     };
-    // The margin gets two more digits than the precision's first.
+    // Print the margin to two decimal places beyond the first significant digit of `precision`, so
+    // a precision of 0.01 gives four decimals.
     let decimals = (2.0 - precision.log10().floor()) as usize;
     let widest = format!("The widest is {of}, at ±{size:.decimals$}");
     format!("`{PRECISION_FLAG}` stopped the games because {why} ±{precision}. {widest}.")

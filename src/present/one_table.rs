@@ -1,4 +1,5 @@
-//! The remarks, tables and charts about one table that every game has.
+//! The parts of a one-table run's document that are the same for every game: seats, strategies,
+//! game lengths, and example games to replay.
 
 use super::command_line::{CommandLine, ROTATE_FLAG};
 use crate::document::{Axis, Block, Cell, Chart, Column, Mark, Plot, Section, Series, Table, Tone};
@@ -7,20 +8,22 @@ use crate::model::{Estimates, Remark, Simulation};
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, Unit};
 
-/// With more bars than these, a histogram's would be too thin to read.
+/// The most bars in the histogram of game lengths. More would be too thin to read.
 const MOST_BARS: usize = 60;
-/// With fewer games, "eight in ten" would say more than they show.
-const FEWEST_GAMES_FOR_LENGTH: u64 = 10;
+/// The fewest games for which a run remarks on game length. The remark says how long "eight in ten"
+/// games last, which fewer than ten games cannot show.
+const FEWEST_GAMES_FOR_LENGTH_REMARK: u64 = 10;
 
 /// A seat or a strategy, as one line of a table of rates.
-struct RatedPlayer {
-    /// The end of its metrics' names, such as `seat1` in `win_rate.seat1`.
+struct PlayerRatesRow {
+    /// The last part of the names of this player's metrics, such as `seat1` in `win_rate.seat1`.
     suffix: String,
     chart_label: String,
     first_cells: Vec<Cell>,
 }
 
-/// What stands out at this table, with the game's own remarks.
+/// The remarks about one table: clear gaps in win rate between seats and between strategies, the
+/// game's own remarks, and how long a game lasts.
 pub(super) fn remarks(
     sample: &Sample<'_>,
     simulation: &dyn Simulation,
@@ -33,16 +36,17 @@ pub(super) fn remarks(
     remarks
 }
 
-fn wins(sample: &Sample<'_>, player: &str) -> Estimate {
+fn win_rate_of(sample: &Sample<'_>, player: &str) -> Estimate {
     sample.get(&format!("win_rate.{player}"))
 }
 
 fn seat_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
     let row_schema = sample.row_schema();
-    // With mixed strategies in fixed seats, a gap says nothing about the seats themselves.
+    // If different strategies keep fixed seats, a gap between the seats' win rates may be due to
+    // the strategies, so no remark is made about the seats.
     let is_about_seats = is_rotated || row_schema.strategies.len() == 1;
-    let seats =
-        (1..=row_schema.seats.len()).map(|seat| (seat, wins(sample, &format!("seat{seat}"))));
+    let seats = (1..=row_schema.seats.len())
+        .map(|seat| (seat, win_rate_of(sample, &format!("seat{seat}"))));
     let (best, most) = seats
         .clone()
         .rev()
@@ -59,7 +63,7 @@ fn strategy_remark(sample: &Sample<'_>, is_rotated: bool) -> Option<Remark> {
             .row_schema()
             .strategies
             .iter()
-            .map(|name| (name, wins(sample, name))),
+            .map(|name| (name, win_rate_of(sample, name))),
     );
     ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     let (best, most) = ranked.first()?;
@@ -81,10 +85,10 @@ fn length_remark(sample: &Sample<'_>) -> Option<Remark> {
     let text = format!(
         "A game lasts {mean} {rounds} on average; eight in ten last from {short} to {long}."
     );
-    (sample.games() >= FEWEST_GAMES_FOR_LENGTH).then_some(("length", text))
+    (sample.games() >= FEWEST_GAMES_FOR_LENGTH_REMARK).then_some(("length", text))
 }
 
-pub(super) fn seats(sample: &Sample<'_>, is_rotated: bool) -> Section {
+pub(super) fn seats_section(sample: &Sample<'_>, is_rotated: bool) -> Section {
     let row_schema = sample.row_schema();
     let columns = vec![
         Column::named("seat"),
@@ -100,7 +104,7 @@ pub(super) fn seats(sample: &Sample<'_>, is_rotated: bool) -> Section {
             strategy
         };
         let first_cells = vec![seat.into(), strategy.into()];
-        players.push(RatedPlayer {
+        players.push(PlayerRatesRow {
             suffix: format!("seat{seat}"),
             chart_label: seat.to_string(),
             first_cells,
@@ -122,7 +126,7 @@ pub(super) fn seats(sample: &Sample<'_>, is_rotated: bool) -> Section {
     Section::new("Seats", blocks)
 }
 
-pub(super) fn strategies(sample: &Sample<'_>) -> Section {
+pub(super) fn strategies_section(sample: &Sample<'_>) -> Section {
     let row_schema = sample.row_schema();
     let mut players = Vec::new();
     for name in &row_schema.strategies {
@@ -130,7 +134,7 @@ pub(super) fn strategies(sample: &Sample<'_>) -> Section {
             name.as_str().into(),
             row_schema.seats_of(name).count().into(),
         ];
-        players.push(RatedPlayer {
+        players.push(PlayerRatesRow {
             suffix: name.clone(),
             chart_label: name.clone(),
             first_cells,
@@ -153,7 +157,7 @@ fn rates_by_player(
     sample: &Sample<'_>,
     noun: &str,
     mut table: Table,
-    players: &[RatedPlayer],
+    players: &[PlayerRatesRow],
 ) -> Vec<Block> {
     let seats = sample.row_schema().seats.len();
     table.rows = players
@@ -177,7 +181,8 @@ fn rates_by_player(
             .map(|seat| sample.get(&format!("{family}.seat{seat}")).value)
             .sum();
         if total > 0.0 {
-            // A heading is a verb, such as "wins", or a participle, such as "eaten".
+            // The rate's column heading becomes the verb of the chart's title: "wins" gives "Which
+            // seat wins?", and a participle such as "eaten" gives "Which seat is eaten?".
             let verb = if heading.ends_with('s') {
                 heading.clone()
             } else {
@@ -202,7 +207,7 @@ fn rates_by_player(
     [vec![Block::Table(table)], charts].concat()
 }
 
-pub(super) fn lengths(sample: &Sample<'_>) -> Section {
+pub(super) fn lengths_section(sample: &Sample<'_>) -> Section {
     let columns = vec![
         Column::plain("share", "this share of games"),
         Column::estimate("rounds", "is over by round", Unit::Whole),
@@ -240,7 +245,7 @@ pub(super) fn lengths(sample: &Sample<'_>) -> Section {
     )
 }
 
-/// The histogram of lengths. It leaves out the longest game in a thousand.
+/// A histogram of game lengths in rounds. It leaves out the longest 0.1% of the games.
 pub(crate) fn length_chart(sample: &Sample<'_>, tone: Option<Tone>) -> Chart {
     let games_by_length = sample.lengths();
     let first = games_by_length
@@ -280,7 +285,7 @@ pub(crate) fn length_chart(sample: &Sample<'_>, tone: Option<Tone>) -> Chart {
     })
 }
 
-pub(super) fn examples(sample: &Sample<'_>, scenario: &Scenario) -> Section {
+pub(super) fn examples_section(sample: &Sample<'_>, scenario: &Scenario) -> Section {
     let mut blocks = vec![Block::Table(examples_table(sample))];
     if let Some(&(_, game)) = sample.examples().first() {
         blocks.push(Block::Command(

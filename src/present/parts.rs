@@ -11,7 +11,8 @@ use crate::scenario::{Adapt, Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, Summary};
 use crate::text::counted;
 
-/// A document that says what it is about, with no findings or sections yet.
+/// Starts a document: fills in its title, subtitle, scenario and summary, but no findings or
+/// sections.
 pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summary) -> Document {
     let (game, games) = (&scenario.schema().name, counted(summary.games, "game"));
     Document {
@@ -30,7 +31,7 @@ pub(crate) fn headed(command: &'static str, scenario: &Scenario, summary: &Summa
     }
 }
 
-/// `, seats rotated, seed 1`.
+/// The end of a subtitle, which gives the seat rotation and the seed: `, seats rotated, seed 1`.
 pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
     format!(
         "{}, seed {}",
@@ -43,7 +44,8 @@ pub(super) fn rotation_and_seed(scenario: &Scenario) -> String {
     )
 }
 
-/// How a result describes its players.
+/// A phrase for a subtitle that says whether the strategies were held fixed or were trained for
+/// each set of rules.
 pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
     match adapt {
         None => "strategies held fixed".into(),
@@ -51,7 +53,8 @@ pub(super) fn players_note(adapt: Option<&Adapt>) -> String {
     }
 }
 
-/// The words that follow "players", such as ` still playing after round 5, for whom lead > 0`.
+/// Describes `filter` in words that can follow "players" in a sentence, such as
+/// ` still playing after round 5, for whom lead > 0`.
 pub(super) fn such_players(filter: &PlayerFilter) -> String {
     let mut clauses = Vec::from_iter(
         filter
@@ -66,7 +69,7 @@ pub(super) fn such_players(filter: &PlayerFilter) -> String {
     clauses.join(",")
 }
 
-/// Findings whose numbers all come from one command.
+/// Turns each remark into a finding, and attaches the command line that reproduces its numbers.
 pub(super) fn findings(
     remarks: impl IntoIterator<Item = Remark>,
     command: CommandLine,
@@ -80,12 +83,13 @@ pub(super) fn findings(
     remarks.into_iter().map(finding).collect()
 }
 
-/// The JSON of a command's own fields. Their types hold nothing that JSON cannot express.
+/// Serializes the fields that one command adds to its JSON result. This cannot fail for the types
+/// that the presenters pass, so an error just gives `null`.
 pub(crate) fn to_json(fields: &impl Serialize) -> Json {
     serde_json::to_value(fields).unwrap_or_default()
 }
 
-/// `{KEY: VALUE}`.
+/// Turns overrides into a JSON object of the form `{KEY: VALUE}`.
 pub(crate) fn overrides_json<'a>(overrides: impl IntoIterator<Item = &'a Override>) -> Json {
     overrides
         .into_iter()

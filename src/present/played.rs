@@ -17,12 +17,14 @@ pub(super) struct PlayedJson<'a> {
     tables: Option<TablesJson<Row<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     strategies: Option<String>,
-    /// What the players settled on, if there is one table. Otherwise each table has its own.
+    /// The parameter values that adapting players learned, in a study of one table. With several
+    /// tables this is `None`, and each table's entry in `tables` holds its own values.
     #[serde(skip_serializing_if = "Option::is_none")]
     adapted: Option<Json>,
 }
 
-/// Adds to the document of a study that has one cell for each table. Also returns its JSON fields.
+/// Adds to the document of a run or a breakdown a subtitle that names its several tables, and a
+/// section on the players who adapt, where these apply. Also returns the matching JSON fields.
 pub(super) fn with_what_was_played(
     mut document: Document,
     cells: &Cells,

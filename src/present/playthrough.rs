@@ -1,4 +1,5 @@
-//! A game that a person watches or plays, as a page draws it.
+//! Turns a playthrough that a person watches or plays into the JSON and the chart that the web page
+//! draws.
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -13,7 +14,8 @@ use crate::model::{
 use crate::script::Vocabulary;
 use crate::stats::Summary;
 
-/// It holds only what every player could see. The story's set-up shows more, so it is left out.
+/// The JSON of a playthrough for the web page. It holds only what every player could see, so it
+/// leaves out the game's set-up, which includes hidden information.
 #[derive(Serialize)]
 struct ShownGame<'a> {
     game: u64,

@@ -1,4 +1,4 @@
-//! A scenario as a rulebook, and changes as its sentences.
+//! Presents a scenario as a rulebook, and describes changes to the rules in sentences.
 
 use super::parts::headed;
 use crate::document::{Block, Column, Document, MainTable, Section, Table};
@@ -51,7 +51,8 @@ pub(crate) fn rules_document(scenario: &Scenario, summary: &Summary) -> Result<D
     })
 }
 
-/// What is new in `after`, at tables of up to `seats` players: the rules, and then the players.
+/// Describes how `after` differs from `before`: first in the rules, and then in the players.
+/// `seats` is the largest number of players at any table that is played.
 pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<SaidChange> {
     after
         .rule_changes(before, seats)
@@ -60,7 +61,8 @@ pub(super) fn changes(before: &Scenario, after: &Scenario, seats: usize) -> Vec<
         .collect()
 }
 
-/// A paragraph of their sentences, and a table for programs.
+/// Two blocks about changes to the rules: a paragraph with a sentence for each change, and a grid
+/// of the same changes for export.
 pub(crate) fn change_blocks(changes: &[SaidChange]) -> Vec<Block> {
     let text = (!changes.is_empty()).then(|| Block::Text(sentences(changes)));
     text.into_iter().chain([changes_table(changes)]).collect()
@@ -74,7 +76,7 @@ pub(super) fn sentences(changes: &[SaidChange]) -> String {
         .join(" ")
 }
 
-/// The changes as a table for programs.
+/// A grid for export that has a row for each changed key, with its rule before and after.
 fn changes_table(changes: &[SaidChange]) -> Block {
     let mut table = Table::new(
         "rule_changes",

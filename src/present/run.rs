@@ -20,7 +20,8 @@ use crate::text::listed_names;
 
 #[derive(Serialize)]
 struct RunJson<'a> {
-    /// Holds `by_map`, or the like for another kind of file, if the rules name several.
+    /// The results on each map alone, under the JSON key `by_map`, if the scenario plays several
+    /// maps. For another kind of rule file, the key has that kind's name in place of `map`.
     #[serde(flatten)]
     by_file: BTreeMap<String, Vec<Row<'a>>>,
     #[serde(flatten)]
@@ -30,10 +31,10 @@ struct RunJson<'a> {
 pub(crate) fn run_document(run: &RunResult) -> Result<Document> {
     let mut by_file = BTreeMap::new();
     let document = if run.cells.study.has_several_tables() {
-        of_several_tables(run)
+        several_tables_document(run)
     } else {
-        let maps = by_map(&run.cells);
-        let document = of_one_table(run, maps.as_ref())?;
+        let maps = results_by_map(&run.cells);
+        let document = one_table_document(run, maps.as_ref())?;
         by_file.extend(maps.map(|maps| (maps.stem, maps.rows)));
         document
     };
@@ -44,14 +45,15 @@ pub(crate) fn run_document(run: &RunResult) -> Result<Document> {
     })
 }
 
-fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Document> {
+fn one_table_document(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Document> {
     let study = &run.cells.study;
     let scenario = run.repeatable_scenario();
     let played = run.played_scenario()?;
     let sample = &run.sample();
     let simulation = run.groups[0].designs[0].seatings()[0].as_ref();
 
-    // A metric with a dot in its name is in one of the later tables.
+    // The overview leaves out metrics with a dot in their name, such as `win_rate.seat1`, because
+    // the later sections show those.
     let overall = run
         .summary
         .metrics
@@ -67,11 +69,11 @@ fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Docume
             maps.blocks(&study.headlines()),
         ));
     }
-    sections.push(one_table::seats(sample, scenario.rotate));
-    sections.push(one_table::strategies(sample));
+    sections.push(one_table::seats_section(sample, scenario.rotate));
+    sections.push(one_table::strategies_section(sample));
     sections.extend(simulation.sections(sample));
-    sections.push(one_table::lengths(sample));
-    sections.push(one_table::examples(sample, &played));
+    sections.push(one_table::lengths_section(sample));
+    sections.push(one_table::examples_section(sample, &played));
     if let Some(rule_use) = &run.rule_use {
         sections.push(explain_section(&scenario.resolve()?.table, rule_use));
     }
@@ -85,8 +87,9 @@ fn of_one_table(run: &RunResult, maps: Option<&SideBySide<'_>>) -> Result<Docume
     })
 }
 
-/// `None` unless the one table has figures for each of several maps.
-fn by_map(cells: &Cells) -> Option<SideBySide<'_>> {
+/// The results on each map alone, for a run of one table. `None` unless the run counted several
+/// maps separately.
+fn results_by_map(cells: &Cells) -> Option<SideBySide<'_>> {
     let cell = &cells.all()[0];
     let (first, _) = cell.by_map.first()?;
     let noun = first.noun.to_string();
@@ -103,11 +106,11 @@ fn by_map(cells: &Cells) -> Option<SideBySide<'_>> {
     })
 }
 
-fn of_several_tables(RunResult { cells, summary, .. }: &RunResult) -> Document {
+fn several_tables_document(RunResult { cells, summary, .. }: &RunResult) -> Document {
     let study = &cells.study;
     let scenario = study.baseline();
-    let remarks =
-        tables::verdict_remark(cells).map_or_else(|| differences(cells), |verdict| vec![verdict]);
+    let remarks = tables::verdict_remark(cells)
+        .map_or_else(|| table_difference_remarks(cells), |verdict| vec![verdict]);
     Document {
         findings: findings(
             remarks,
@@ -123,8 +126,8 @@ fn of_several_tables(RunResult { cells, summary, .. }: &RunResult) -> Document {
     }
 }
 
-/// How the figures that sum up the game differ between the tables.
-fn differences(cells: &Cells) -> Vec<Remark> {
+/// Remarks on which of the game's headline metrics differ significantly between the tables.
+fn table_difference_remarks(cells: &Cells) -> Vec<Remark> {
     let headlines = cells.study.headlines();
     let mut metrics = cells.headings().0;
     metrics.retain(|metric| headlines.contains(&metric.name));

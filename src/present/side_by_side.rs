@@ -10,12 +10,14 @@ use crate::stats::{Figure, Figures, JudgedGoal, Verdict, is_significant, size_of
 use crate::study::{Adapted, Study, StudyCell, distinct, overrides_text};
 use crate::text::listed;
 
-/// More bars than these would be too thin to read.
+/// The most bars in a chart that compares results. More would be too thin to read.
 const MOST_BARS: usize = 30;
-/// A reader takes in about so many findings of one kind.
-const MOST_MOVEMENTS: usize = 3;
+/// The most metrics that get a sentence on how they differ between the results. We judge that a
+/// reader takes in about this many.
+const MOST_DIFFERENCE_SENTENCES: usize = 3;
 
-/// One of the results that are set side by side. It has a name or settings to tell it apart.
+/// One of several results that are shown side by side: a table, a map, a cell of a sweep or a
+/// version in a diff. Either `name` or the overrides in `set` identify it.
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,24 +37,26 @@ pub(crate) struct Row<'a> {
     pub adapted: Option<&'a Adapted>,
 }
 
-/// The columns of a table that has one line for each [`Row`].
+/// Which columns to show in a grid that has one line for each [`Row`].
 #[derive(Clone, Default)]
 pub(super) struct Layout {
-    /// The columns for a row's name or for its settings.
+    /// The leading columns, which identify a row: its name, or the value of each of its overrides.
     pub keys: Vec<Column>,
-    /// A column for the one parameter that the players adapt.
+    /// A column for the value that the players learned, if they adapt just one parameter.
     pub adapted: Option<Column>,
     pub has_verdict: bool,
-    /// Each of these goals gets a column for its figure, and the verdict says which of them fail.
+    /// The goals whose measured values each get a column. If there are several, the verdict column
+    /// also names the metrics of the goals that have the worst verdict.
     pub goals: Vec<Goal>,
     pub has_games: bool,
     /// The name and unit of each metric that gets a column.
     pub metrics: Vec<Figure>,
 }
 
-/// Some rows, and the words for them.
+/// Several results to show side by side, with the names and goals that their grids and charts need.
 pub(crate) struct SideBySide<'a> {
-    /// The names of its tables and charts start with this, such as `across`.
+    /// The prefix of the names of the grids and charts that are made from these rows, such as
+    /// `across`.
     pub stem: String,
     /// What one row is, such as `table` or `map`.
     pub noun: String,
@@ -62,7 +66,8 @@ pub(crate) struct SideBySide<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// A row with neither a name nor settings.
+    /// A row with the cell's results. Its `name` and `set` are left empty, for the caller to fill
+    /// in.
     pub fn of(cell: &'a StudyCell) -> Self {
         let adapted = cell.adapted.as_ref();
         Self {
@@ -81,7 +86,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// A row that has the values of the cell's table and point as its settings.
+    /// A row with the cell's results, identified by the cell's values of the `across` keys and of
+    /// the keys that a sweep varies.
     pub fn with_settings(study: &Study, cell: &'a StudyCell) -> Self {
         Self {
             set: study.settings(cell.key),
@@ -97,7 +103,7 @@ impl<'a> Row<'a> {
 }
 
 impl Layout {
-    /// The table has no rows yet.
+    /// Makes an empty grid that has this layout's columns.
     pub fn table(&self, name: &str) -> Table {
         let mut columns = self.keys.clone();
         columns.extend(self.adapted.clone());
@@ -142,7 +148,8 @@ impl Layout {
         cells
     }
 
-    /// The worst verdict. Among several goals, those that have it are named, unless it is `met`.
+    /// The text of a row's verdict column: the worst verdict among the goals. If that is not `met`
+    /// and there are several goals, the text also names the metrics of the goals with that verdict.
     fn verdict_text(&self, judged: &[JudgedGoal]) -> String {
         let verdict = Verdict::of_all(judged);
         if verdict == Verdict::Met || self.goals.len() < 2 {
@@ -159,8 +166,8 @@ impl Layout {
 }
 
 impl SideBySide<'_> {
-    /// For people, a table and charts of the goals and of `headlines`. For programs, a table of
-    /// every metric.
+    /// Builds a grid and charts that show each row's goals and `headlines` metrics to a reader, and
+    /// a grid of every metric for export.
     pub fn blocks(&self, headlines: &[String]) -> Vec<Block> {
         let aimed_at: Vec<String> = self.goals.iter().map(measured_name).collect();
         let others = headlines.iter().filter(|name| !aimed_at.contains(name));
@@ -168,7 +175,9 @@ impl SideBySide<'_> {
             keys: self.keys.clone(),
             has_verdict: !self.goals.is_empty(),
             goals: self.goals.into(),
-            metrics: others.filter_map(|name| self.heading(name)).collect(),
+            metrics: others
+                .filter_map(|name| self.first_figure_named(name))
+                .collect(),
             ..Layout::default()
         };
         let all = distinct(
@@ -177,7 +186,10 @@ impl SideBySide<'_> {
                 .flat_map(|row| row.metrics.iter())
                 .map(|figure| figure.name.clone()),
         );
-        let metrics = all.iter().filter_map(|name| self.heading(name)).collect();
+        let metrics = all
+            .iter()
+            .filter_map(|name| self.first_figure_named(name))
+            .collect();
         let for_programs = Layout {
             keys: self.keys.clone(),
             metrics,
@@ -243,8 +255,8 @@ impl SideBySide<'_> {
             .with_rows(self.rows.iter().map(|row| layout.cells(row)))
     }
 
-    /// The metric as the first row that has it gives it.
-    fn heading(&self, metric: &str) -> Option<Figure> {
+    /// Looks up `metric` in the first row that has it, to get the metric's name and unit.
+    fn first_figure_named(&self, metric: &str) -> Option<Figure> {
         self.rows
             .iter()
             .find_map(|row| row.metrics.find(metric))
@@ -252,7 +264,8 @@ impl SideBySide<'_> {
     }
 }
 
-/// Sentences on the `metrics` that clearly differ between `cells`, the furthest movers first.
+/// A sentence for each of `metrics` whose lowest and highest values among `cells` differ
+/// significantly. Only the few largest differences are kept, largest first.
 pub(super) fn movements(study: &Study, cells: &[StudyCell], metrics: &[Figure]) -> Vec<String> {
     let pairs = cells.len() * cells.len().saturating_sub(1) / 2;
     let mut by_size = Vec::new();
@@ -280,7 +293,7 @@ pub(super) fn movements(study: &Study, cells: &[StudyCell], metrics: &[Figure]) 
     by_size.sort_by(|a, b| b.0.total_cmp(&a.0));
     by_size
         .into_iter()
-        .take(MOST_MOVEMENTS)
+        .take(MOST_DIFFERENCE_SENTENCES)
         .map(|(_, sentence)| sentence)
         .collect()
 }
@@ -289,7 +302,7 @@ pub(super) fn value_cell(setting: &Override) -> Cell {
     setting.value().into()
 }
 
-/// Writes `{KEY: VALUE}`.
+/// Serializes overrides as a map of the form `{KEY: VALUE}`.
 pub(super) fn serialize_settings<S: Serializer>(
     settings: &[Override],
     serializer: S,

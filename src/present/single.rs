@@ -1,4 +1,4 @@
-//! A replay, and a solver's results.
+//! The documents of two commands about a single game: `replay` and `solve`.
 
 use std::sync::Arc;
 
@@ -47,9 +47,9 @@ pub(crate) fn replay_document(
 ) -> Document {
     let story = Arc::new(story);
     let play = vec![
-        Block::Drawing(lines(story.clone())),
+        Block::Drawing(event_lines(story.clone())),
         Block::Text(story.ending.clone()),
-        Block::Data(events(story.clone())),
+        Block::Data(events_table(story.clone())),
     ];
     let mut players = Vec::new();
     for (seat, strategy) in story.seats.iter().enumerate() {
@@ -71,7 +71,7 @@ pub(crate) fn replay_document(
     };
     Document {
         subtitle: subtitle(&game),
-        notes: picked.iter().map(how_picked).collect(),
+        notes: picked.iter().map(how_picked_note).collect(),
         sections: vec![
             Section::new("Set-up", story.set_up.clone()),
             Section::new("Play", play),
@@ -82,7 +82,7 @@ pub(crate) fn replay_document(
     }
 }
 
-fn how_picked(
+fn how_picked_note(
     Picked {
         which,
         filter,
@@ -105,7 +105,7 @@ fn how_picked(
 }
 
 /// A line for each event, with a heading before the first event of each round.
-fn lines(story: Arc<Story>) -> Lazy<String> {
+fn event_lines(story: Arc<Story>) -> Lazy<String> {
     // Each line is the index of an event, and whether the line is the heading before that event.
     let mut lines = Vec::new();
     for (index, event) in story.events.iter().enumerate() {
@@ -123,7 +123,7 @@ fn lines(story: Arc<Story>) -> Lazy<String> {
     })
 }
 
-fn events(story: Arc<Story>) -> Table {
+fn events_table(story: Arc<Story>) -> Table {
     let start = [
         ("round", Kind::Integer),
         ("seat", Kind::Integer),

@@ -20,9 +20,10 @@ impl Standings {
         }
     }
 
-    /// A row for each newcomer and a column for each rival, both with the best first.
+    /// A heat map with a row for each tested strategy and a column for each opposing strategy. Rows
+    /// and columns are both in ranking order, best first.
     pub fn heat_map(&self, name: &str, title: &str, value: Axis) -> Chart {
-        let order = self.rival_order();
+        let order = self.rivals_in_ranking_order();
         let rows = self
             .newcomers
             .iter()
@@ -57,7 +58,8 @@ impl Standings {
         )
     }
 
-    /// Each newcomer's result against each rival. With only one rival, the ranking says it all.
+    /// Grids and a heat map of each tested strategy's result against each opposing strategy. With
+    /// only one opposing strategy there are none, since they would repeat the ranking.
     pub(super) fn matchup_blocks(&self) -> Vec<Block> {
         if self.tables.len() < 2 || self.newcomers.is_empty() {
             return Vec::new();
@@ -71,13 +73,13 @@ impl Standings {
         );
         vec![
             Block::Text(text.into()),
-            Block::Table(self.matrix()),
-            Block::Table(self.beaten()),
+            Block::Table(self.matchup_matrix_table()),
+            Block::Table(self.beaten_by_table()),
             Block::Chart(chart),
         ]
     }
 
-    /// The best newcomer, and those that follow it within noise.
+    /// The names of the top-ranked strategy and of the next ones that are not significantly worse.
     pub(super) fn leaders(&self) -> Vec<&str> {
         let Some(best) = self.newcomers.first() else {
             return Vec::new();
@@ -140,7 +142,8 @@ impl Standings {
         Some(("unbeaten", text))
     }
 
-    /// Says whom the ranking is against. `quote` goes on both sides of a strategy's name.
+    /// A phrase that names the opponents in the ranking, such as "against a table of greedy".
+    /// `quote` is put on both sides of a strategy's name.
     pub(super) fn field(&self, quote: &str) -> String {
         match &self.tables[..] {
             [] => "playing alone".into(),
@@ -166,8 +169,8 @@ impl Standings {
         )
     }
 
-    fn matrix(&self) -> Table {
-        let order = self.rival_order();
+    fn matchup_matrix_table(&self) -> Table {
+        let order = self.rivals_in_ranking_order();
         let mut columns = vec![Column::plain("strategy", "newcomer")];
         for name in order.iter().map(|&rival| &self.tables[rival]) {
             columns.push(Column::estimate(name, name, self.measure.unit).with_named_bounds());
@@ -181,13 +184,13 @@ impl Standings {
         table
     }
 
-    fn beaten(&self) -> Table {
+    fn beaten_by_table(&self) -> Table {
         let columns = vec![
             Column::plain("table", "a table of"),
             Column::plain("beaten_by", "is beaten by"),
         ];
         let mut table = Table::new("beaten", "", columns);
-        for rival in self.rival_order() {
+        for rival in self.rivals_in_ranking_order() {
             if let Some(beaters) = self.beater_names(rival) {
                 let beaters = if beaters.is_empty() {
                     "nobody".into()
@@ -211,8 +214,9 @@ impl Standings {
         )
     }
 
-    /// The rivals' indexes, in the order of their own places in the ranking.
-    fn rival_order(&self) -> Vec<usize> {
+    /// The indexes of the opposing strategies, sorted by where each stands in the ranking, best
+    /// first.
+    fn rivals_in_ranking_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.tables.len()).collect();
         order.sort_by_key(|&rival| {
             let place = self

@@ -1,4 +1,5 @@
-//! A sweep's findings, tables and JSON. With several tables, it has each point at each of them.
+//! The document of a sweep: its findings, grids and JSON. A "point" is one combination of the
+//! varied values. With several tables, each point has a result at each table.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,7 +20,8 @@ use crate::stats::Figure;
 use crate::study::{CellKey, Cells, Effort, StudyCell, distinct, overrides_text};
 use crate::text::counted;
 
-// People get no longer tables than these. The files have every row.
+// The most rows that a reader is shown in a sweep's grid of results, and in its grid of skipped
+// combinations. Exported files have every row.
 const MOST_POINTS_SHOWN: usize = 200;
 const MOST_SKIPPED_SHOWN: usize = 10;
 
@@ -41,7 +43,8 @@ struct SkippedJson<'a> {
 
 #[derive(Serialize)]
 struct PointJson<'a> {
-    /// The values of the point's table, if there are several. The row has those of the varied keys.
+    /// The `across` overrides of this result's table, if the sweep has several tables. The values
+    /// of the varied keys are in `row`.
     #[serde(
         skip_serializing_if = "Vec::is_empty",
         serialize_with = "serialize_settings"
@@ -54,7 +57,8 @@ struct PointJson<'a> {
 }
 
 pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
-    // The longest table and the JSON of the points are made as they are written, from this.
+    // A sweep can have 100,000 results, so their grid rows and JSON are built lazily, as they are
+    // written out. The closures that build them share the sweep through this `Arc`.
     let sweep = Arc::new(sweep);
     let SweepResult {
         cells,
@@ -86,7 +90,7 @@ pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
         tables::describe_version(study, scenario),
         counted(summary.games, "game"),
         counted(points.len() as u64, "point"),
-        tables::at_each_text(study),
+        tables::at_each_table_phrase(study),
         rotation_and_seed(scenario),
         json.strategies
     );
@@ -110,8 +114,8 @@ pub(crate) fn sweep_document(sweep: SweepResult) -> Document {
     }
 }
 
-/// The metrics that were asked for, with the goals'. If none was, the usual ones join them, apart
-/// from any that is 0 at every point.
+/// The metrics that a sweep shows: those in the request's `show`, and those that the goals use. If
+/// `show` is empty, the default metrics are added, except any that is never above 0.
 fn shown_metrics(sweep: &SweepResult) -> Vec<Figure> {
     let mut names = sweep.asked_metrics();
     if sweep.request.show.is_empty() {
@@ -132,7 +136,8 @@ fn shown_metrics(sweep: &SweepResult) -> Vec<Figure> {
         .collect()
 }
 
-/// The keys of `across`, and then the varied ones.
+/// The columns that identify a sweep's result: one for each `across` key, then one for each varied
+/// key.
 fn key_columns(
     SweepResult {
         cells, scenario, ..
@@ -254,7 +259,8 @@ fn skipped_section(sweep: &SweepResult, skipped: &[SkippedJson<'_>]) -> Option<S
     Some(Section::new("Skipped", blocks))
 }
 
-/// Which points meet the goals. A point does so only if it meets them at every table.
+/// A remark on which combinations of the varied values meet all the goals at every table, or which
+/// comes nearest if none does. `None` if there are no goals.
 fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Option<Remark> {
     let study = &cells.study;
     if study.cell_goals().is_empty() {
@@ -266,7 +272,8 @@ fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Opti
         if cells.meets_goals_everywhere(point) {
             met.push(point);
         }
-        // A point that some table does not allow can never be the answer.
+        // A combination of values that was not played at every table gets an infinite distance from
+        // the goals, so that any combination played at all of them counts as nearer.
         let is_everywhere = at_tables.len() == study.tables.len();
         let shortfall: f64 = at_tables.iter().map(|cell| cells.shortfall(cell)).sum();
         shortfalls.push((
@@ -298,7 +305,8 @@ fn goal_remark(cells: &Cells, points: &BTreeMap<usize, Vec<&StudyCell>>) -> Opti
     ))
 }
 
-/// How far the shown metrics move with the varied keys, at the worst table.
+/// Remarks on how far the `shown` metrics change with the varied keys, at the table that fares
+/// worst against the goals.
 fn movement_remarks(cells: &Cells, shown: &[Figure]) -> Vec<Remark> {
     let table = cells.worst_table();
     let points = cells.at_table(table);

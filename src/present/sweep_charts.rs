@@ -1,4 +1,4 @@
-//! Draws one metric of a sweep: as a curve if one key moves, and as a heat map if two do.
+//! Draws one metric of a sweep: as curves if one key is varied, and as a heat map if two are.
 
 use super::parts::goal_mark;
 use super::tables::key_column;
@@ -8,10 +8,12 @@ use crate::scenario::Vary;
 use crate::stats::{Estimate, Figure};
 use crate::study::{CellKey, Cells};
 
-/// A chart has about so many colours that are easy to tell apart.
+/// The most tables that each get a curve in one chart. Only about this many colours are easy to
+/// tell apart.
 const MOST_CURVES: usize = 6;
 
-/// `None` unless one or two of the varied keys have several values.
+/// A chart of `metric` against the varied keys. `None` unless exactly one or two of those keys have
+/// more than one value.
 pub(super) fn sweep_chart(sweep: &SweepResult, metric: &Figure) -> Option<Chart> {
     let moving: Vec<&Vary> = sweep
         .cells
@@ -23,15 +25,16 @@ pub(super) fn sweep_chart(sweep: &SweepResult, metric: &Figure) -> Option<Chart>
         .filter(|key| key.len() > 1)
         .collect();
     match moving[..] {
-        [key] => Some(curves(sweep, metric, key)),
+        [key] => Some(one_key_chart(sweep, metric, key)),
         [rising, running] => Some(heat_map(&sweep.cells, metric, rising, running)),
         _ => None,
     }
 }
 
-/// A line for each table, or bars if the key's values are not numbers. Of very many tables, only
-/// the worst is drawn. The key's present value and the metric's goals are marked.
-fn curves(
+/// Charts a metric against one varied key, with a line for each table, or bars if the key's values
+/// are not numbers. With more than `MOST_CURVES` tables, only the one that fares worst against the
+/// goals is drawn. Marks show the scenario's own value of the key, and the goals.
+fn one_key_chart(
     SweepResult {
         cells, scenario, ..
     }: &SweepResult,
@@ -43,7 +46,7 @@ fn curves(
     let mut tables = 0..study.tables.len();
     if tables.len() > MOST_CURVES {
         tables = cells.worst_table()..cells.worst_table() + 1;
-        subject += &at_worst_table(cells);
+        subject += &worst_table_title_suffix(cells);
     }
     let mut series = Vec::new();
     for table in tables {
@@ -78,7 +81,7 @@ fn curves(
     let plot = match numbers {
         Some(x) => Plot::Lines { x, series },
         None => Plot::Bars {
-            categories: labels(key),
+            categories: value_labels(key),
             series,
         },
     };
@@ -93,7 +96,8 @@ fn curves(
     }
 }
 
-/// The worst table's values. The first key rises up the page, and the second runs across it.
+/// A heat map of one metric over two varied keys, at the table that fares worst against the goals.
+/// The key `rising` is on the vertical axis, and `running` is on the horizontal axis.
 fn heat_map(
     cells: &Cells,
     Figure { name, unit, .. }: &Figure,
@@ -102,10 +106,10 @@ fn heat_map(
 ) -> Chart {
     let table = cells.worst_table();
     let point_at = |row: usize, column: usize| (rising.len() - 1 - row) * running.len() + column;
-    let rows = labels(rising).into_iter().rev().collect();
+    let rows = value_labels(rising).into_iter().rev().collect();
     let mut map = HeatMap::new(
         rows,
-        labels(running),
+        value_labels(running),
         Axis::new(name, *unit),
         |row, column| value_at(cells, table, point_at(row, column), name),
     );
@@ -124,7 +128,7 @@ fn heat_map(
         "How does {name} move with {} and {}{}?",
         rising.key(),
         running.key(),
-        at_worst_table(cells)
+        worst_table_title_suffix(cells)
     );
     Chart::new(
         name,
@@ -135,8 +139,9 @@ fn heat_map(
     )
 }
 
-/// `, at players=3`, or nothing for a sweep of one table.
-fn at_worst_table(cells: &Cells) -> String {
+/// The end of a chart's title that names the table which fares worst against the goals, such as
+/// `, at players=3`. It is empty for a sweep of one table.
+fn worst_table_title_suffix(cells: &Cells) -> String {
     let study = &cells.study;
     if study.has_several_tables() {
         format!(", at {}", study.table_label(cells.worst_table()))
@@ -145,7 +150,8 @@ fn at_worst_table(cells: &Cells) -> String {
     }
 }
 
-/// Undefined at a point that was skipped or not played.
+/// The estimate of `metric` for one table and one combination of the varied values. It is undefined
+/// if that combination was skipped or not played.
 fn value_at(cells: &Cells, table: usize, point: usize, metric: &str) -> Estimate {
     let cell = cells.find(CellKey {
         point,
@@ -154,7 +160,7 @@ fn value_at(cells: &Cells, table: usize, point: usize, metric: &str) -> Estimate
     cell.map_or(Estimate::UNDEFINED, |cell| cell.get(metric))
 }
 
-fn labels(key: &Vary) -> Vec<String> {
+fn value_labels(key: &Vary) -> Vec<String> {
     (0..key.len())
         .map(|index| key.get(index).value_text().to_owned())
         .collect()

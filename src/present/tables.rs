@@ -16,11 +16,12 @@ use crate::text::counted;
 #[derive(Serialize)]
 pub(crate) struct TablesJson<T> {
     across: Vec<T>,
-    /// The values of the worst table, if there are goals.
+    /// The overrides of the table that fares worst against the goals. `None` if there are no goals.
     worst: Option<Json>,
 }
 
-/// `None` unless the study has several tables. `across` has an entry for each.
+/// Builds the JSON fields about a study's tables, or `None` if it has only one table. The argument
+/// `across` holds one entry for each table.
 pub(crate) fn tables_json<T>(cells: &Cells, across: Vec<T>) -> Option<TablesJson<T>> {
     let study = &cells.study;
     let has_goals = !study.baseline().goals.is_empty();
@@ -43,7 +44,8 @@ pub(crate) fn summary_rows(cells: &Cells) -> Vec<Row<'_>> {
     rows.collect()
 }
 
-/// Shows the goals and `headlines` at each table. `rows` has one row for each.
+/// Builds the section "At each table", which shows the goals and the `headlines` metrics side by
+/// side. `rows` holds one row for each of the study's tables.
 pub(crate) fn at_each_table(study: &Study, rows: &[Row<'_>], headlines: &[String]) -> Section {
     let scenario = study.baseline();
     let tables = SideBySide {
@@ -70,7 +72,7 @@ pub(crate) fn describe_version(study: &Study, version: &Scenario) -> String {
     version.summary_without(&Vec::from_iter(tables.chain(&study.axes.grid.keys)))
 }
 
-/// `6 tables (players=3..5 strategy=greedy,expert)`.
+/// Counts and describes the study's tables, as in `6 tables (players=3..5 strategy=greedy,expert)`.
 pub(crate) fn tables_text(study: &Study) -> String {
     let keys: Vec<String> = study
         .across
@@ -84,8 +86,9 @@ pub(crate) fn tables_text(study: &Study) -> String {
     )
 }
 
-/// ` at each of 3 tables (players=3..5)`, or nothing for a study of one table.
-pub(crate) fn at_each_text(study: &Study) -> String {
+/// A phrase for a subtitle, such as ` at each of 3 tables (players=3..5)`. It is empty for a study
+/// of one table.
+pub(crate) fn at_each_table_phrase(study: &Study) -> String {
     if study.has_several_tables() {
         format!(" at each of {}", tables_text(study))
     } else {
@@ -93,7 +96,8 @@ pub(crate) fn at_each_text(study: &Study) -> String {
     }
 }
 
-/// A sentence about one table, which names that table if there are several.
+/// Prefixes `sentence` with the label of the table that it is about, if the study has several
+/// tables.
 pub(crate) fn said_of_table(study: &Study, table: usize, sentence: &str) -> String {
     if study.has_several_tables() {
         format!("At `{}`: {sentence}", study.table_label(table))

@@ -1,4 +1,4 @@
-//! The versions of a diff at one table, with a column for each.
+//! The sections of a diff that compare its versions at one table, with a column for each version.
 
 use super::changes::{change_cell, change_table};
 use super::rules::{changes, sentences};
@@ -9,11 +9,12 @@ use crate::study::{StudyCell, distinct};
 
 pub(super) struct Versions<'a> {
     pub names: Vec<String>,
-    /// One for each version, the baseline first.
+    /// The result of each version at this table, the baseline first.
     pub cells: &'a [StudyCell],
 }
 
-/// Each version is called by its game or file, with its number if another has the same name.
+/// A display name for each version of a diff: the game or file that its scenario was loaded from.
+/// Versions that would share a name also get their position, as in `irps (2)`.
 pub(super) fn names(scenarios: &[Scenario]) -> Vec<String> {
     let sources: Vec<&str> = scenarios
         .iter()
@@ -47,7 +48,7 @@ impl<'a> Versions<'a> {
     }
 
     /// Says in sentences how each later scenario differs from the first.
-    pub fn differences(&self, scenarios: &[Scenario], seats: usize) -> Section {
+    pub fn differences_section(&self, scenarios: &[Scenario], seats: usize) -> Section {
         let mut blocks = Vec::new();
         for (name, scenario) in self.names.iter().zip(scenarios).skip(1) {
             let text = sentences(&changes(&scenarios[0], scenario, seats));
@@ -62,7 +63,7 @@ impl<'a> Versions<'a> {
     }
 
     /// Tables of the `headlines` and of each metric that changed, and a chart of each headline.
-    pub fn side_by_side(&self, headlines: &[String]) -> Section {
+    pub fn side_by_side_section(&self, headlines: &[String]) -> Section {
         let rows: Vec<Row<'_>> = self
             .names
             .iter()
@@ -92,10 +93,13 @@ impl<'a> Versions<'a> {
             values.rows.push(cells);
         }
         let mut blocks = vec![Block::Table(values)];
-        // The baseline has no changes, so it has no column in the next table.
+        // The next grid shows changes from the baseline, so drop the baseline's own column.
         columns.remove(1);
-        blocks.extend(self.real_changes(columns, &metrics).map(Block::Table));
-        blocks.push(Block::Data(self.all_changes()));
+        blocks.extend(
+            self.significant_changes_table(columns, &metrics)
+                .map(Block::Table),
+        );
+        blocks.push(Block::Data(self.all_changes_table()));
 
         let all = SideBySide {
             stem: "versions".into(),
@@ -117,8 +121,9 @@ impl<'a> Versions<'a> {
         Section::new("Side by side", blocks)
     }
 
-    /// `None` if none of the metrics changed beyond noise.
-    fn real_changes(&self, columns: Vec<Column>, metrics: &[String]) -> Option<Table> {
+    /// A grid of each later version's significant changes from the baseline, with a row for each of
+    /// `metrics` that has one. `None` if no change is significant.
+    fn significant_changes_table(&self, columns: Vec<Column>, metrics: &[String]) -> Option<Table> {
         let title = format!("Less {}, where that is beyond noise", self.names[0]);
         let mut table = Table::new("real_changes", title, columns);
         for metric in metrics {
@@ -138,8 +143,9 @@ impl<'a> Versions<'a> {
         (!table.rows.is_empty()).then_some(table)
     }
 
-    /// A row for each metric of each later version.
-    fn all_changes(&self) -> Table {
+    /// A grid for export of every change from the baseline, with a row for each later version and
+    /// metric.
+    fn all_changes_table(&self) -> Table {
         let mut all = change_table("changes", "", &[], true);
         all.columns.insert(0, Column::named("version"));
         for (name, cell) in self.later() {
@@ -152,7 +158,7 @@ impl<'a> Versions<'a> {
     }
 
     /// Each goal's verdict in each version. `None` if there are no goals.
-    pub fn verdicts(&self) -> Option<Section> {
+    pub fn verdicts_section(&self) -> Option<Section> {
         let mut columns = vec![Column::named("goal")];
         let remark = if self.names.len() == 2 {
             columns.extend(self.labels().iter().map(|label| Column::named(label)));

@@ -6,19 +6,22 @@ use crate::error::Result;
 use crate::model::TableConfig;
 use crate::scenario::Scenario;
 
-/// A study has a cell for each combination of its axes. The tables are an axis too: the versions
-/// name them, in their `across`.
+/// The ways in which a study's cells differ. A study has one cell for each combination of its axes.
+/// The tables to play are one more axis, which the `across` field of the versions lists.
 pub(crate) struct Axes {
-    /// At least one. The first is the baseline, and gives the games, seed, rotation and goals.
+    /// The scenarios to compare; there is at least one. The first is the baseline, whose number of
+    /// games, seed, seat rotation and goals apply to all the versions.
     pub versions: Vec<Scenario>,
-    /// The varied keys. Without any, the grid has one point.
+    /// Every combination of the values of the keys that a sweep varies. Each combination is called
+    /// a point. If no key is varied, the grid has one point.
     pub grid: Grid,
     pub match_ups: Option<MatchUps>,
     /// If the last version plays several maps in turn, each map also gets figures of its own.
     pub by_map: bool,
 }
 
-/// Each newcomer takes every seat in turn, while one of the rivals fills the other seats.
+/// The strategies that `compare` sets against each other. Each strategy in `newcomers` takes every
+/// seat in turn, while one strategy from `rivals` fills all the other seats.
 pub(crate) struct MatchUps {
     pub newcomers: Vec<String>,
     pub rivals: Vec<String>,
@@ -38,7 +41,7 @@ pub(crate) struct CellKey {
 }
 
 impl Axes {
-    /// The scenario alone, at each of its tables.
+    /// The axes of a study that plays just this scenario, with one cell at each of its tables.
     pub fn of(scenario: &Scenario) -> Self {
         Self::of_versions(vec![scenario.clone()])
     }
@@ -62,7 +65,8 @@ impl Axes {
             .map_or(1, |match_ups| match_ups.newcomers.len())
     }
 
-    /// A player who is alone at the table meets no rival, and so has one cell.
+    /// How many rival strategies each newcomer (the strategy under test) plays against. It is 1 if
+    /// the study has no match-ups, or if the game has only one player.
     pub(super) fn rival_count(&self, version: &Scenario) -> usize {
         match &self.match_ups {
             Some(match_ups) if version.player_names().len() > 1 => match_ups.rivals.len(),
@@ -81,8 +85,9 @@ impl Axes {
         }
     }
 
-    /// Checks a cell's scenario. A newcomer gets a name of its own, so that its figures stay apart
-    /// from those of rivals who play the same strategy.
+    /// Checks a cell's scenario and returns its table, ready to play. In a match-up, the strategy
+    /// under test in seat 1 is renamed to `NEWCOMER`, so that its figures stay apart from those of
+    /// opponents who play the same strategy.
     pub(super) fn config_of(&self, scenario: &Scenario) -> Result<TableConfig> {
         let mut config = scenario.resolve()?.table;
         if self.match_ups.is_some() {

@@ -14,18 +14,21 @@ use crate::stats::{Estimate, Figure, Figures, JudgedGoal, Verdict};
 pub(crate) struct StudyCell {
     pub key: CellKey,
     pub games: u64,
-    /// One for each of the study's goals.
+    /// The verdict on each of the study's goals in this cell, in the order of the goals.
     pub goals: Vec<JudgedGoal>,
-    /// What its players settled on, if any adapt.
+    /// The parameter values that this cell's players learned for its rules. `None` if no player
+    /// adapts.
     pub adapted: Option<Adapted>,
-    /// In a later version: how each metric differs from the baseline's, in the game's order.
+    /// How each metric differs from the baseline version's, in the order in which the game lists
+    /// its metrics. It is empty in the baseline's own cell.
     pub changes: Vec<Change>,
-    /// The results on each map alone, if the study counts those.
+    /// For a scenario that plays several maps in turn: each map's file, and the results of the
+    /// games on that map alone. It is empty unless `Axes::by_map` is set.
     pub by_map: Vec<(Arc<RuleFile>, StudyCell)>,
-    /// The name, meaning and unit of each metric. Cells share this list, since a sweep has up to
-    /// 100,000 of them, so the estimates in it are another cell's.
+    /// The name, meaning and unit of each metric. To save memory, the cells of a study (up to
+    /// 100,000) share this list. Ignore the estimates in it: this cell's are in `estimates`.
     pub(super) headings: Arc<Figures>,
-    /// One for each of `headings`.
+    /// This cell's estimate of each metric, in the same order as `headings`.
     estimates: Vec<Estimate>,
 }
 
@@ -55,7 +58,7 @@ impl StudyCell {
             .collect()
     }
 
-    /// `None` if this cell has no such metric.
+    /// This cell's estimate of `metric`, or `None` if the cell has no such metric.
     pub fn find(&self, metric: &str) -> Option<Estimate> {
         let index = self
             .headings
@@ -64,7 +67,7 @@ impl StudyCell {
         Some(self.estimates[index])
     }
 
-    /// Undefined if this cell has no such metric.
+    /// This cell's estimate of `metric`, or `Estimate::UNDEFINED` if the cell has no such metric.
     pub fn get(&self, metric: &str) -> Estimate {
         self.find(metric).unwrap_or(Estimate::UNDEFINED)
     }
@@ -78,7 +81,8 @@ impl StudyCell {
         self.changes.iter().find(|change| change.name == metric)
     }
 
-    /// The real changes come first, from the largest down. The rest follow in the game's order.
+    /// Every metric's change from the baseline version. Statistically significant changes come
+    /// first, largest first. The others follow in the order in which the game lists its metrics.
     pub fn changes_by_size(&self) -> Vec<&Change> {
         let (mut real, noise): (Vec<_>, Vec<_>) =
             self.changes.iter().partition(|change| change.is_real);
@@ -86,8 +90,9 @@ impl StudyCell {
         [real, noise].concat()
     }
 
-    /// The real changes, largest first, without those that only split up another real change. So
-    /// `death_rate.seat1` is left out if `death_rate` changed too.
+    /// The statistically significant changes from the baseline version, largest first. A part of a
+    /// metric, such as `death_rate.seat1`, is left out if the whole metric (`death_rate`) changed
+    /// significantly too.
     pub fn essential_changes(&self) -> Vec<&Change> {
         let mut essential = Vec::new();
         for change in self.changes_by_size() {

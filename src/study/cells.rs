@@ -1,4 +1,5 @@
-//! What a study found: its cells, a summary of each table, and the worst of those tables.
+//! What a study found: its cells, a summary of each table, and which table fares worst against the
+//! goals.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,25 +7,28 @@ use std::sync::Arc;
 use super::adapt::Adapted;
 use super::axes::CellKey;
 use super::cell::StudyCell;
-use super::goals::{relative_overshoot, shortfall, worst_of};
+use super::goals::{index_of_worst_result, relative_overshoot, shortfall};
 use super::plan::Study;
 use super::totals::few_warnings;
 use crate::stats::{Figure, Figures, Margin, Summary, Verdict};
 
 pub(crate) struct Cells {
     pub study: Study,
-    /// One for each table. Its metrics are those of [`Probe::figures`](super::Probe::figures), and
-    /// each goal is judged in the cell where it fares worst.
+    /// One summary for each of the study's tables. A summary's metrics come from
+    /// [`Probe::figures`](super::Probe::figures). Each goal's verdict is taken from the table's
+    /// cell that fares worst against that goal.
     pub summaries: Vec<Summary>,
-    /// In the order of their keys.
+    /// Every cell that was played, sorted by `CellKey`.
     cells: Vec<StudyCell>,
-    /// Each different list of metrics that a cell has.
+    /// The distinct lists of metric names, meanings and units among the cells. Cells with the same
+    /// metrics share one list, to save memory.
     headings: Vec<Arc<Figures>>,
 }
 
 impl Cells {
-    /// It has no cells yet. A command that plays its tables in a way of its own, as `train` does,
-    /// gives a summary of each, and so gets their worst table and their presentation.
+    /// Makes a result that has no cells yet. A command that plays its tables without `Study::play`,
+    /// as `train` does, passes a summary of each table, and can then use [`Self::worst_table`] and
+    /// the presenters of several tables.
     pub fn new(study: Study, summaries: Vec<Summary>) -> Self {
         Self {
             study,
@@ -34,13 +38,13 @@ impl Cells {
         }
     }
 
-    /// Adds cells whose keys follow all the earlier ones.
+    /// Appends cells. Their keys must sort after those of all the cells that are already stored.
     pub(super) fn extend(&mut self, cells: Vec<StudyCell>) {
         for mut cell in cells {
             match self
                 .headings
                 .iter()
-                .find(|known| names(known).eq(names(&cell.headings)))
+                .find(|known| metric_names(known).eq(metric_names(&cell.headings)))
             {
                 Some(known) => cell.headings = known.clone(),
                 None => self.headings.push(cell.headings.clone()),
@@ -53,7 +57,8 @@ impl Cells {
         &self.cells
     }
 
-    /// `None` for a point that was skipped, or a point or a newcomer that was not played.
+    /// The cell with this key. `None` if the rules did not allow that cell, or if its games were
+    /// not played, as in a cancelled job.
     pub fn find(&self, key: CellKey) -> Option<&StudyCell> {
         let index = self
             .cells
@@ -62,14 +67,15 @@ impl Cells {
         Some(&self.cells[index])
     }
 
-    /// The cells of one table. In a study of versions, that is one for each, the baseline first.
+    /// The cells of one table. In a diff there is one cell for each version, the baseline first.
     pub fn at_table(&self, table: usize) -> &[StudyCell] {
         let start = self.cells.partition_point(|cell| cell.key.table < table);
         let end = self.cells.partition_point(|cell| cell.key.table <= table);
         &self.cells[start..end]
     }
 
-    /// For each point that was played, its cell at each table that has it.
+    /// Groups the cells by point, which is one combination of a sweep's varied values. Each point
+    /// has one cell for each table at which it was played.
     pub fn by_point(&self) -> BTreeMap<usize, Vec<&StudyCell>> {
         let mut points: BTreeMap<usize, Vec<&StudyCell>> = BTreeMap::new();
         for cell in &self.cells {
@@ -78,7 +84,8 @@ impl Cells {
         points
     }
 
-    /// Whether this point was played at every table, and meets every goal at each.
+    /// Whether this point (one combination of a sweep's varied values) was played at every table,
+    /// and meets every goal at each table.
     pub fn meets_goals_everywhere(&self, point: usize) -> bool {
         let mut at_tables = (0..self.study.tables.len()).map(|table| {
             self.find(CellKey {
@@ -100,7 +107,7 @@ impl Cells {
         all
     }
 
-    /// How far a cell is from meeting the goals, all added up.
+    /// The sum, over the goals, of how far the cell is from meeting each goal. 0 means no miss.
     pub fn shortfall(&self, cell: &StudyCell) -> f64 {
         let goals = self.study.cell_goals().iter().zip(&cell.goals);
         goals
@@ -108,8 +115,8 @@ impl Cells {
             .sum()
     }
 
-    /// Of the whole study. Each goal is judged at the table where it fares worst, and the metrics
-    /// are those of the worst table.
+    /// One summary of the whole study. Each goal's verdict comes from the table that fares worst
+    /// against that goal. The metrics are those of [`Self::worst_table`].
     pub fn summary(&self) -> Summary {
         let mut goals = Vec::new();
         for goal in 0..self.summaries[0].goals.len() {
@@ -129,12 +136,13 @@ impl Cells {
         }
     }
 
-    /// The table with the worst verdict. Among equals it is the one that misses the goals by most,
-    /// and then the one with the least room. Without goals it is the first.
+    /// The index of the table with the worst verdict on the goals. A tie goes to the table that
+    /// misses the goals by most, and then to the one that is closest to missing a goal. Without
+    /// goals the result is 0.
     pub fn worst_table(&self) -> usize {
         let mut worst = 0;
         for table in 1..self.summaries.len() {
-            if self.badness(table) > self.badness(worst) {
+            if self.table_badness_sort_key(table) > self.table_badness_sort_key(worst) {
                 worst = table;
             }
         }
@@ -144,12 +152,13 @@ impl Cells {
     /// The table where the goal with this index fares worst.
     pub fn worst_table_for(&self, goal: usize) -> usize {
         let at_each_table = self.summaries.iter().map(|table| &table.goals[goal]);
-        worst_of(&self.study.baseline().goals[goal], at_each_table).unwrap_or(0)
+        index_of_worst_result(&self.study.baseline().goals[goal], at_each_table).unwrap_or(0)
     }
 
-    /// What the players settled on at the point next to this one, or else at the table's latest
-    /// point where they were trained.
-    pub(super) fn adapted_near(&self, key: CellKey) -> Option<&Adapted> {
+    /// Learned parameter values from which the training of the cell `key` can start. They come from
+    /// the neighbouring point in the sweep's grid, or else from the latest cell of the same table
+    /// and version in which players were trained.
+    pub(super) fn nearest_learned_values(&self, key: CellKey) -> Option<&Adapted> {
         let neighbour = self.study.axes.grid.neighbour(key.point);
         let neighbour = neighbour.and_then(|point| self.find(CellKey { point, ..key }));
         let earlier = neighbour
@@ -161,8 +170,9 @@ impl Cells {
             .find(|adapted| !adapted.changes.is_empty())
     }
 
-    /// The three things that [`Self::worst_table`] compares, in their order.
-    fn badness(&self, table: usize) -> (u8, f64, f64) {
+    /// The sort key of [`Self::worst_table`], where larger is worse: the severity of the table's
+    /// verdict, its total distance from the goals, and its largest overshoot of a goal's bound.
+    fn table_badness_sort_key(&self, table: usize) -> (u8, f64, f64) {
         let judged = &self.summaries[table].goals;
         let mut total_shortfall = 0.0;
         let mut largest_overshoot = f64::NEG_INFINITY;
@@ -177,7 +187,8 @@ impl Cells {
         )
     }
 
-    /// A warning that only some of the tables have names its table.
+    /// The warnings of the study and of all its tables. A warning that does not apply to every
+    /// table is prefixed with the label of the table that it came from.
     fn warnings(&self) -> Vec<String> {
         let mut warnings = self.study.warnings.clone();
         for (table, summary) in self.summaries.iter().enumerate() {
@@ -201,6 +212,6 @@ impl Cells {
     }
 }
 
-fn names(figures: &Figures) -> impl Iterator<Item = &String> {
+fn metric_names(figures: &Figures) -> impl Iterator<Item = &String> {
     figures.iter().map(|Figure { name, .. }| name)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::engine::Sample;
 use crate::stats::{Estimate, Figure, Figures, Unit, holm, size_of_change};
 
-/// One metric in two versions. It is undefined in a version that lacks it.
+/// One metric's value in the baseline version (`before`) and in a later version (`after`). If a
+/// version lacks the metric, its estimate is undefined.
 #[derive(Debug, Clone)]
 pub(crate) struct Change {
     pub name: String,
@@ -16,12 +17,13 @@ pub(crate) struct Change {
     pub after: Estimate,
     /// `after` less `before`, with an interval from games that are paired deal by deal.
     pub change: Estimate,
-    /// The change is beyond noise, allowing for how many metrics were looked at.
+    /// Whether the change is statistically significant, after Holm's correction for the number of
+    /// metrics that were compared.
     pub is_real: bool,
 }
 
 impl Change {
-    /// The change itself, under the metric's name.
+    /// The difference `after - before`, as a figure that has the metric's name.
     pub fn as_figure(&self) -> Figure {
         let Self {
             name,
@@ -44,7 +46,8 @@ impl Change {
     }
 }
 
-/// A change for each metric that either version has. `later` is the sample that gave `after`.
+/// Returns a `Change` for each metric that the baseline (`before`) or the later version (`after`)
+/// has. `later` holds the later version's counts, which give the paired intervals.
 pub(super) fn changes_between(
     before: &Figures,
     after: &Figures,

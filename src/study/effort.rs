@@ -9,13 +9,16 @@ use crate::model::{Estimates, Metric, TableConfig, unless_cancelled};
 use crate::scenario::{MAX_GAMES, Scenario};
 use crate::stats::{Margin, Tally, Z95};
 
-/// The games of each cell, if the user names no number. They tell a rate to within 0.3 points.
+/// How many games each cell plays if the user names no number. This many give a 95% interval of
+/// about ±0.3 percentage points on a rate.
 pub(crate) const USUAL_GAMES_EACH: u64 = 100_000;
-/// The usual games at a table with a strategy that searches, where a game is about a thousand
-/// times slower.
-const GAMES_WITH_SEARCH: u64 = 1000;
+/// The default number of games at a table where some strategy decides by search. Such a game is
+/// about a thousand times slower than usual.
+const DEFAULT_GAMES_WITH_SEARCHING_PLAYER: u64 = 1000;
 
-/// The scenario's games, or else `usual`, or far fewer if one of `tables` searches.
+/// The number of games to play: the scenario's own number if it has one, else
+/// `DEFAULT_GAMES_WITH_SEARCHING_PLAYER` if a player at one of `tables` decides by search, else
+/// `usual`.
 pub(crate) fn games_to_play<'a>(
     scenario: &Scenario,
     tables: impl IntoIterator<Item = &'a TableConfig>,
@@ -24,30 +27,31 @@ pub(crate) fn games_to_play<'a>(
     scenario
         .games
         .unwrap_or(if tables.into_iter().any(TableConfig::searches) {
-            GAMES_WITH_SEARCH
+            DEFAULT_GAMES_WITH_SEARCHING_PLAYER
         } else {
             usual
         })
 }
 
-/// A seed for games that a choice is made on. The games of `seed` itself can then judge that
-/// choice.
+/// Derives from `seed` a different seed for `purpose`. A search chooses on games of the derived
+/// seed, so that the games of `seed` itself can judge the choice without bias.
 pub(crate) fn other_seed(seed: u64, purpose: &str) -> u64 {
-    // Streams mix their seed, so this only has to differ from the seeds that people pick.
+    // The random generator scrambles its seed, so a plain XOR is enough here. The result only has
+    // to differ from the seeds that people pick.
     seed ^ purpose
         .bytes()
         .fold(1, |word, byte| word << 8 | u64::from(byte))
 }
 
-/// One of a series of seeds like [`other_seed`]. Multiplying by 2^64 over the golden ratio puts the
-/// series of neighbouring seeds far apart.
+/// Derives seed number `number` in a series for `purpose`. Multiplying by 2^64 over the golden
+/// ratio keeps the series of `seed` and of `seed + 1` from overlapping.
 pub(crate) fn nth_seed(seed: u64, purpose: &str, number: u64) -> u64 {
     other_seed(seed, purpose)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15)
         .wrapping_add(number)
 }
 
-/// Which metrics to measure. Fewer are quicker to count, and have the same values.
+/// Which metrics to measure. Counting fewer metrics is quicker, and does not change their values.
 #[derive(Clone)]
 pub(crate) enum Wanted {
     All,
@@ -87,7 +91,7 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    /// The scenario's precision, if it has one, takes the place of `games`.
+    /// Play until the scenario's precision is reached if it sets one, and otherwise play `games`.
     pub fn new(games: u64, scenario: &Scenario) -> Result<Self> {
         let finest = Z95 / 2.0 / (MAX_GAMES as f64).sqrt();
         match scenario.precision {
@@ -103,7 +107,8 @@ impl Effort {
         }
     }
 
-    /// The games of one cell. For a precision, they are those that a rate of a quarter needs.
+    /// About how many games one cell will play. For a target precision, the estimate assumes that
+    /// the rate being measured is 25%.
     pub fn likely_games(self) -> u64 {
         match self {
             Self::Games(games) => games,
@@ -111,8 +116,9 @@ impl Effort {
         }
     }
 
-    /// Like [`Self::spend`], with a design for each training of the players. Each design plays its
-    /// share of the deals.
+    /// Like [`Self::spend`], for players who adapt and were trained several times. `designs` has
+    /// one design for each training's learned values, and the deals are split evenly among the
+    /// designs.
     pub fn spend_on(
         self,
         runner: &Runner,
@@ -150,14 +156,14 @@ impl Effort {
         Ok((tally, totals))
     }
 
-    /// The deals that each training's design plays. No number of games narrows the spread between
-    /// trainings, so a precision gets the games that would reach it without that spread, even at a
-    /// rate of a half.
+    /// Splits the deals evenly among `designs`, one range for each. For a target precision the
+    /// total is fixed in advance, at what a rate of 50% would need. Playing until the interval is
+    /// narrow might never end, since more games do not shrink the differences between trainings.
     pub fn shares(self, designs: &[Design]) -> Vec<Range<u64>> {
         let games = match self {
             Self::Games(games) => games,
-            // A rate of a half needs 4/3 of the games that a rate of a quarter does. The last 4
-            // rounds up.
+            // `likely_games` assumes a rate of 25%, and a rate of 50% needs 4/3 as many games.
+            // Adding 4 makes up for the integer division, which rounds down.
             Self::Precision(_) => self.likely_games() / 3 * 4 + 4,
         };
         let deals = designs[0].deals_for(games);
@@ -167,8 +173,9 @@ impl Effort {
             .collect()
     }
 
-    /// Plays one part. `margins` gives the margins of the intervals that a precision watches. If
-    /// the job is cancelled, it returns what has been played.
+    /// Plays one part, for a number of games or until a target precision is reached. `margins`
+    /// returns the half-widths of the intervals that must be within that precision. If the job is
+    /// cancelled, the games played so far are returned.
     pub fn spend(
         self,
         runner: &Runner,
@@ -212,8 +219,8 @@ impl Effort {
     }
 }
 
-/// Plays until the widest of the `margins` is within `precision`. It looks at them only at fixed
-/// numbers of games, which keeps the result independent of threads and timing.
+/// Plays until the widest of the intervals from `margins` is within ±`precision`. The intervals are
+/// checked only at fixed numbers of games, so the result does not depend on threads or timing.
 fn play_to_precision(
     runner: &Runner,
     part: Part<'_>,
@@ -222,7 +229,8 @@ fn play_to_precision(
     margins: impl Fn(&Tally) -> Vec<Margin>,
     mut sink: Option<&mut RowSink<'_>>,
 ) -> Result<()> {
-    // Each stop is an eighth further than the last, so at most that share of the games is wasted.
+    // The game counts at which the precision is checked. Each is an eighth larger than the last, so
+    // at most an eighth more games are played than were needed.
     let stops = std::iter::successors(Some(100u64), |&games| {
         (games < MAX_GAMES).then(|| (games + games / 8).min(MAX_GAMES))
     });
@@ -230,7 +238,8 @@ fn play_to_precision(
         let deals = part.design.deals_for(games);
         runner.count(part, deals, tally, sink.as_deref_mut())?;
         if tally.deals > deals {
-            // The job was resumed, and had already gone past this stop.
+            // The job was resumed from a checkpoint that already holds more deals than this check
+            // is for, so the check is skipped.
             continue;
         }
         let margin = Margin::widest(margins(tally)).map_or(0.0, |widest| widest.size);
@@ -245,8 +254,9 @@ fn play_to_precision(
     Ok(())
 }
 
-/// The rates that a precision watches: each seat's wins, and the overall rate of each family.
-pub(crate) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
+/// The names of the rates that must reach the target precision before play stops: each seat's win
+/// rate, and the all-players value of each per-player rate, such as `death_rate`.
+pub(crate) fn precision_target_rates(sample: &Sample<'_>) -> Vec<String> {
     let row_schema = sample.row_schema();
     let seats = (1..=row_schema.seats.len()).map(|seat| format!("win_rate.seat{seat}"));
     seats
@@ -259,8 +269,8 @@ pub(crate) fn watched_rates(sample: &Sample<'_>) -> Vec<String> {
         .collect()
 }
 
-pub fn watched_margins(sample: &Sample<'_>) -> Vec<Margin> {
-    watched_rates(sample)
+pub fn precision_target_margins(sample: &Sample<'_>) -> Vec<Margin> {
+    precision_target_rates(sample)
         .iter()
         .map(|name| Margin::new(format!("`{name}`"), sample.get(name)))
         .collect()

@@ -8,13 +8,14 @@ use crate::stats::{Estimate, JudgedGoal, Leeway, Unit};
 /// The figures that a job's goals may name.
 pub(crate) struct Measurable<'a> {
     pub figures: Vec<(String, Unit)>,
-    /// The start of the error for any other name, such as `no table has a metric`.
+    /// The start of the error message for a name that is not in `figures`, such as
+    /// `no table has a metric`.
     pub lacks: &'static str,
     pub scenario: &'a Scenario,
 }
 
 impl<'a> Measurable<'a> {
-    /// The metrics of any of these tables of `scenario`.
+    /// Collects every metric in `row_schemas`, which describe the tables of `scenario`.
     pub fn of<'r>(
         scenario: &'a Scenario,
         row_schemas: impl IntoIterator<Item = &'r RowSchema>,
@@ -38,28 +39,28 @@ impl<'a> Measurable<'a> {
             return Ok(*unit);
         }
         let error = Error::input(format!("{} `{name}`", self.lacks));
-        Err(match self.why_absent(name) {
+        Err(match self.explain_missing_metric(name) {
             Some(reason) => error.help(reason),
             None => error.suggest(name, self.figures.iter().map(|(known, _)| known)),
         })
     }
 
     /// Says why `name` is missing here, if it is a metric that other tables of this game have.
-    fn why_absent(&self, name: &str) -> Option<String> {
+    fn explain_missing_metric(&self, name: &str) -> Option<String> {
         let has_seats = self
             .figures
             .iter()
             .any(|(known, _)| known == "win_rate.seat1");
         match name.split_once('.') {
             Some((family, player))
-                if self.has_family(family) && self.scenario.knows_strategy(player) =>
+                if self.has_metric_with_prefix(family) && self.scenario.knows_strategy(player) =>
             {
                 Some(format!(
                     "`{player}` has no seat here, and a goal can name only those who play \
                      wherever it is judged"
                 ))
             }
-            Some((family, player)) if self.has_family(family) && has_seats => {
+            Some((family, player)) if self.has_metric_with_prefix(family) && has_seats => {
                 seat_number(player).map(|seat| format!("there is no seat {seat} here"))
             }
             None if has_seats => {
@@ -70,7 +71,7 @@ impl<'a> Measurable<'a> {
         }
     }
 
-    fn has_family(&self, family: &str) -> bool {
+    fn has_metric_with_prefix(&self, family: &str) -> bool {
         self.figures
             .iter()
             .any(|(known, _)| known.starts_with(&format!("{family}.")))
@@ -103,22 +104,26 @@ impl<'a> Measurable<'a> {
     }
 }
 
-/// How far the value, plus `offset`, is from meeting `goal` at the worse end of its leeway. The
-/// distance is a share of the bound that is missed, so that several goals can be added up.
+/// How far the measured value, plus `offset`, is from meeting `goal`, if the unfinished games were
+/// to end in the least favourable way. The distance is a fraction of the bound that is missed, so
+/// that the distances of several goals can be added up.
 pub(crate) fn shortfall(goal: &Goal, judged: &JudgedGoal, offset: f64) -> f64 {
-    /// The shortfall of an undefined figure, which only has to be larger than any real one.
+    /// The distance from its goal that is given to a figure with no defined value. The number is
+    /// arbitrary: it only has to exceed any real distance.
     const UNDEFINED: f64 = 1e6;
     let value = judged.estimate.value + offset;
     let mut worst: f64 = 0.0;
     for end in [value - judged.leeway.down, value + judged.leeway.up] {
         let nearest = end.clamp(goal.low, goal.high);
-        worst = worst.max(((end - nearest).abs() / scale(nearest, judged.unit)).min(UNDEFINED));
+        worst = worst.max(
+            ((end - nearest).abs() / miss_distance_divisor(nearest, judged.unit)).min(UNDEFINED),
+        );
     }
     worst
 }
 
-/// How far the value is beyond the nearer bound, as a share of that bound. It is negative within
-/// the goal.
+/// How far the measured value lies beyond the goal's nearer bound, as a fraction of that bound. The
+/// result is negative if the value is inside the goal's bounds.
 pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
     let value = judged.estimate.value;
     let nearer_bound = if goal.low - value > value - goal.high {
@@ -126,18 +131,19 @@ pub(crate) fn relative_overshoot(goal: &Goal, judged: &JudgedGoal) -> f64 {
     } else {
         goal.high
     };
-    goal.overshoot(value) / scale(nearer_bound, judged.unit)
+    goal.overshoot(value) / miss_distance_divisor(nearer_bound, judged.unit)
 }
 
-/// The size that a miss of `bound` is measured against. A bound near 0 would make any miss look
-/// huge, so a rate counts as at least 5 points and any other figure as 1. Both are judgements.
-fn scale(bound: f64, unit: Unit) -> f64 {
+/// The divisor that turns a distance from a goal's `bound` into a fraction. It is the bound's own
+/// size, but at least 0.05 for a rate and 1 for any other figure, since a bound near 0 would make
+/// any miss look huge. We chose both minimums by judgement.
+fn miss_distance_divisor(bound: f64, unit: Unit) -> f64 {
     bound.abs().max(if unit.is_fraction() { 0.05 } else { 1.0 })
 }
 
-/// The index of the result that fares worst: by its verdict, and then by how far it is beyond the
-/// goal's bounds. Of equal ones it is the first.
-pub(crate) fn worst_of<'a>(
+/// The index of the result in `all` that fares worst against `goal`: by verdict, and then by
+/// distance beyond the goal's bounds. A tie goes to the earliest result.
+pub(crate) fn index_of_worst_result<'a>(
     goal: &Goal,
     all: impl IntoIterator<Item = &'a JudgedGoal>,
 ) -> Option<usize> {
@@ -153,7 +159,8 @@ pub(crate) fn worst_of<'a>(
     Some(index)
 }
 
-/// For each goal, how it fares in the worst of `results`. Each result has judged every goal.
+/// For each goal, picks the worst verdict on it among `results`. Each item of `results` holds one
+/// cell's verdicts on all the goals, in the order of `goals`.
 pub(crate) fn worst_verdicts<'a>(
     goals: &[Goal],
     results: impl Iterator<Item = &'a [JudgedGoal]>,
@@ -162,7 +169,7 @@ pub(crate) fn worst_verdicts<'a>(
     let mut verdicts = Vec::new();
     for (index, goal) in goals.iter().enumerate() {
         verdicts.push(
-            match worst_of(goal, results.iter().map(|judged| &judged[index])) {
+            match index_of_worst_result(goal, results.iter().map(|judged| &judged[index])) {
                 Some(worst) => results[worst][index].clone(),
                 None => goal.judge(Estimate::UNDEFINED, Unit::Number, |_| Leeway::default()),
             },

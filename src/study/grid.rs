@@ -3,7 +3,8 @@
 use crate::error::{Error, Result};
 use crate::scenario::{Override, Scenario, Vary};
 
-/// Points are numbered with the last key moving fastest.
+/// Every combination of the values of the keys that a sweep varies. A combination is called a
+/// point. Points are numbered from 0, with the last key's value changing fastest.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Grid {
     pub keys: Vec<Vary>,
@@ -18,7 +19,8 @@ impl Grid {
         self.keys.iter().map(Vary::len).product()
     }
 
-    /// The earlier point that is one value away, in the last key that is not at its first value.
+    /// An earlier point of the grid that differs from `point` by one step in one key. The key is
+    /// the last one that is not at its first value. `None` for point 0.
     pub fn neighbour(&self, point: usize) -> Option<usize> {
         let mut stride = 1;
         for key in self.keys.iter().rev() {
@@ -30,7 +32,7 @@ impl Grid {
         None
     }
 
-    /// Each key's value at `point`.
+    /// The `KEY=VALUE` of each varied key in the combination that has the number `point`.
     pub fn overrides(&self, point: usize) -> Vec<Override> {
         let mut stride = self.len();
         let mut overrides = Vec::new();
@@ -42,7 +44,7 @@ impl Grid {
     }
 }
 
-/// Checks that each key comes once, and that each value is in its key's own range.
+/// Refuses a key that is varied twice, or that is given a value outside the range that it allows.
 pub(crate) fn check_keys(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
         if keys[..index]

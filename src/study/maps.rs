@@ -1,5 +1,5 @@
-//! Several maps that are played in turn can meet a goal together that one of them misses. So a
-//! study can count each map's games apart too.
+//! When a scenario plays several maps in turn, their pooled games can meet a goal that one map
+//! alone misses. This file lets a study count each map's games separately too, and warn of that.
 
 use super::cell::StudyCell;
 use crate::engine::Design;
@@ -7,18 +7,20 @@ use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::text::listed_names;
 
-/// Every batch of games holds a tally for each map, so this bounds the memory.
+/// The most maps that get separate figures. Every batch of games holds a tally for each map, so
+/// this limit bounds the memory.
 const MOST_MAPS: usize = 100;
 
 /// Has `design` keep a tally for each of the maps, or other files, that the scenario's rules name.
-pub(super) fn count_apart(design: &mut Design, scenario: &Scenario) {
+pub(super) fn track_each_map_separately(design: &mut Design, scenario: &Scenario) {
     if let count @ 2..=MOST_MAPS = scenario.rule_files().count() {
         design.track_strata(count);
     }
 }
 
-/// A warning for each goal that the cell's maps meet together and that some of them miss.
-pub(super) fn warnings(scenario: &Scenario, cell: &StudyCell) -> Vec<String> {
+/// Returns a warning for each goal that the pooled games of all the cell's maps meet, but that at
+/// least one map misses on its own.
+pub(super) fn missed_on_one_map_warnings(scenario: &Scenario, cell: &StudyCell) -> Vec<String> {
     let Some(first) = scenario.rule_files().next() else {
         return Vec::new();
     };

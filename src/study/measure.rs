@@ -1,11 +1,13 @@
-//! The metric by which a strategy is judged when it takes one seat at a table, as the newcomer.
+//! The metric that ranks strategies. The strategy under test, called the newcomer, takes one seat
+//! at a table of opponents.
 
 use crate::error::{Error, Result};
 use crate::model::{Metric, RowSchema};
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, Figure, Unit, is_significant};
 
-/// The newcomer's name at the table. No file's name holds a slash, so no strategy has this name.
+/// The player name given to the strategy under test, to tell it from its opponents. Strategies are
+/// named after files, and no file name holds a slash, so the name cannot clash.
 pub(crate) const NEWCOMER: &str = "the/newcomer";
 pub(crate) const WIN_RATE: &str = "win_rate";
 
@@ -14,13 +16,14 @@ pub(crate) struct Measure {
     pub name: String,
     pub unit: Unit,
     pub lower_is_better: bool,
-    /// It is the newcomer's own rate or score, and not a figure of the whole table.
+    /// True if the metric is the tested strategy's own rate or score, such as its win rate. False
+    /// if it describes the whole table, such as the number of rounds.
     pub is_own: bool,
 }
 
 impl Measure {
     pub fn new(name: &str, row_schema: &RowSchema, scenario: &Scenario) -> Result<Self> {
-        // The table's metrics are those that no player has for itself.
+        // Keep only the metrics that describe the whole table, and drop the per-player ones.
         let mut of_table: Vec<&Metric> = row_schema.metrics.iter().collect();
         of_table.retain(|metric| {
             !row_schema
@@ -91,7 +94,8 @@ impl Measure {
         }
     }
 
-    /// A number to rank by. Higher is better, and an undefined estimate is the worst.
+    /// Turns an estimate into a sort key in which higher is always better. An undefined estimate
+    /// gets negative infinity.
     pub fn merit(&self, estimate: &Estimate) -> f64 {
         (if self.lower_is_better {
             -estimate.value
@@ -101,7 +105,7 @@ impl Measure {
         .max(f64::NEG_INFINITY)
     }
 
-    /// Whether `a` is better than `b` beyond noise, when it is the best of `among` such pairs.
+    /// Whether `a` is significantly better than `b`, after correcting for `among` comparisons.
     pub fn is_clearly_better(&self, a: &Estimate, b: &Estimate, among: usize) -> bool {
         self.merit(a) > self.merit(b) && is_significant(&a.less(b), among)
     }

@@ -14,17 +14,19 @@ use crate::scenario::{Across, Goal, MAX_POINTS, Override, Scenario, Vary};
 use crate::text::counted;
 use crate::vector::Engine;
 
-/// So many points are checked, and later played, side by side. It is a judgement: enough to keep
-/// many threads busy, and few enough that a cancelled sweep holds mostly its first points.
-pub(super) const POINTS_AT_ONCE: usize = 2048;
+/// How many combinations of a sweep's values are checked, and later played, in one parallel batch.
+/// We chose the number by judgement: enough to keep many threads busy, and few enough that a
+/// cancelled sweep has finished mostly its earliest combinations.
+pub(super) const GRID_POINTS_PER_BATCH: usize = 2048;
 
 /// Many tables to play, with all their input checked.
 pub(crate) struct Study {
     pub axes: Axes,
-    /// The keys whose values tell the tables apart. Without any, there is one table.
+    /// The keys, such as `players=3..5`, whose combinations of values give the study's tables. If
+    /// the list is empty, the study has one table.
     pub across: Vec<Across>,
     pub tables: Vec<TablePlan>,
-    /// The warnings that are about no one table.
+    /// The warnings about the study as a whole. Each `TablePlan` holds its own table's warnings.
     pub(super) warnings: Vec<String>,
 }
 
@@ -32,30 +34,31 @@ pub(crate) struct Study {
 pub(crate) struct TablePlan {
     /// The table's value for each key of `across`.
     pub set: Vec<Override>,
-    /// Each version, with those values.
+    /// The scenario of each version, with this table's overrides (`set`) applied.
     pub versions: Vec<Scenario>,
-    /// How long each cell plays.
+    /// How many games each cell at this table plays, or the precision at which it stops.
     pub effort: Effort,
-    /// The points of the grid that the rules allow here.
+    /// The numbers of the sweep's value combinations that the game's rules allow at this table.
     pub points: Vec<usize>,
     pub skipped: Vec<SkippedPoint>,
-    /// One for each version and each different list of players, in the order of the versions. They
-    /// tell which columns, metrics and facts the table has, and are not played.
+    /// One prepared simulation for each version and each distinct list of players, in the order of
+    /// the versions. These are never played: they only tell which columns, metrics and facts the
+    /// table has.
     pub simulations: Vec<Box<dyn Simulation>>,
     /// The scenario of each of `simulations`.
     seatings: Vec<Scenario>,
     pub(super) warnings: Vec<String>,
 }
 
-/// A point of the grid that the rules do not allow.
+/// A combination of a sweep's values that the game's rules do not allow, and the reason why.
 pub(crate) struct SkippedPoint {
     pub point: usize,
     pub reason: String,
 }
 
 impl Study {
-    /// Each cell plays `usual_games` if the baseline names no number, or fewer if its players adapt
-    /// or search.
+    /// Lays out the cells of `axes` and checks them all. If the first version sets no number of
+    /// games, each cell plays `usual_games`, or fewer if its players adapt or decide by search.
     pub fn new(mut axes: Axes, usual_games: u64, runner: &Runner) -> Result<Self> {
         check_one_game(&axes.versions)?;
         let mut warnings = Vec::from_iter(align_with_baseline(&mut axes.versions));
@@ -63,7 +66,7 @@ impl Study {
             .iter()
             .find(|version| !version.across.is_empty());
         let across = later_across.unwrap_or(&axes.versions[0]).across.clone();
-        check_axes_apart(&axes, &across)?;
+        check_sweep_against_across(&axes, &across)?;
         warnings.extend(
             across
                 .iter()
@@ -92,12 +95,13 @@ impl Study {
         })
     }
 
-    /// The first version, as it was before any table's values were set.
+    /// The first version's scenario, without the overrides that `across` applies for each table.
     pub fn baseline(&self) -> &Scenario {
         &self.axes.versions[0]
     }
 
-    /// The goals that each cell is judged by. Those of match-ups are about the ranking instead.
+    /// The goals that each cell is judged by. A `compare` study has none here, because its goals
+    /// are judged on the final ranking of the strategies.
     pub fn cell_goals(&self) -> &[Goal] {
         if self.axes.match_ups.is_some() {
             &[]
@@ -110,30 +114,31 @@ impl Study {
         !self.across.is_empty()
     }
 
-    /// The row schemas of all the tables. Together they have every metric that a cell has by its
-    /// version and its players.
+    /// The row schemas of every table, for each version and each list of players. Between them they
+    /// define the metrics that the study's cells can have.
     pub fn row_schemas(&self) -> impl Iterator<Item = &RowSchema> {
         self.tables.iter().flat_map(TablePlan::row_schemas)
     }
 
-    /// The few metrics that sum up these games.
+    /// The names of the game's headline metrics, which a result shows by default, without repeats.
     pub fn headlines(&self) -> Vec<String> {
         distinct(self.row_schemas().flat_map(RowSchema::headlines))
     }
 
-    /// The values of a cell's table, and then those of its point.
+    /// The overrides that identify a cell: its table's values of the `across` keys, and then its
+    /// values of the keys that a sweep varies.
     pub fn settings(&self, key: CellKey) -> Vec<Override> {
         let mut settings = self.tables[key.table].set.clone();
         settings.extend(self.axes.grid.overrides(key.point));
         settings
     }
 
-    /// A cell's settings as text: `players=3 sight=1`.
+    /// The overrides that identify a cell, as text such as `players=3 sight=1`.
     pub fn label(&self, key: CellKey) -> String {
         overrides_text(&self.settings(key))
     }
 
-    /// A table's values as text: `players=3`.
+    /// The overrides that identify a table, as text such as `players=3`.
     pub fn table_label(&self, table: usize) -> String {
         overrides_text(&self.tables[table].set)
     }
@@ -149,7 +154,8 @@ impl Study {
                     .seated_adapt()
                     .map_or(0, |adapt| adapt.stage_games(games));
                 let each_group = games * self.axes.rival_count(version) as u64 + training;
-                // The first point's players also warm up, which takes as long as a training.
+                // `training` is added once more because adapting players warm up before the first
+                // cell, which takes as many games as training them for one cell.
                 all = all
                     .saturating_add(each_group.saturating_mul(groups))
                     .saturating_add(training);
@@ -177,14 +183,15 @@ impl TablePlan {
             seatings: Vec::new(),
             warnings: Vec::new(),
         };
-        plan.sort_out_points(axes, runner)?;
+        plan.find_allowed_grid_points(axes, runner)?;
 
         let configs: Vec<TableConfig> = plan
             .seatings
             .iter()
             .map(|seating| axes.config_of(seating))
             .collect::<Result<_>>()?;
-        // Compiling a kernel takes time, and is needed here only to check an engine that was named.
+        // These simulations are never played, so skip the slow compiling of a kernel. If the user
+        // named an engine, prepare that engine, to check that it can play this table.
         let engine = if runner.engine == Engine::Auto {
             Engine::Reference
         } else {
@@ -203,7 +210,8 @@ impl TablePlan {
             };
             Measurable::of(baseline, plan.row_schemas(), lacks).check(&baseline.goals)?;
         }
-        // Trainings take many times the games that measure them.
+        // Training players who adapt takes many times the games that then measure them, so such a
+        // table gets the smaller default number of games.
         let adapts = plan
             .seatings
             .iter()
@@ -223,15 +231,16 @@ impl TablePlan {
             .map(|simulation| simulation.row_schema())
     }
 
-    /// Fills in `points`, `skipped`, `seatings` and `warnings`. It is an error if no point is left.
-    fn sort_out_points(&mut self, axes: &Axes, runner: &Runner) -> Result<()> {
+    /// Checks every combination of the varied values at this table, and fills in `points`,
+    /// `skipped`, `seatings` and `warnings`. Fails if the rules allow no combination.
+    fn find_allowed_grid_points(&mut self, axes: &Axes, runner: &Runner) -> Result<()> {
         let mut seatings = BTreeMap::new();
         let mut first_error = None;
-        for start in (0..axes.grid.len()).step_by(POINTS_AT_ONCE) {
+        for start in (0..axes.grid.len()).step_by(GRID_POINTS_PER_BATCH) {
             if axes.varies_keys() {
                 runner.cancel.check()?;
             }
-            let count = POINTS_AT_ONCE.min(axes.grid.len() - start);
+            let count = GRID_POINTS_PER_BATCH.min(axes.grid.len() - start);
             let checked = runner.each(count, |index| self.check_point(axes, start + index));
             for (point, checked) in (start..).zip(checked) {
                 match checked {
@@ -266,7 +275,8 @@ impl TablePlan {
         Ok(())
     }
 
-    /// Checks each version and each newcomer at one point.
+    /// Checks that the rules allow one combination of the varied values, in every version and with
+    /// every strategy under test.
     fn check_point(&self, axes: &Axes, point: usize) -> Result<Vec<CheckedCell>> {
         let mut cells = Vec::new();
         for (version, at_table) in self.versions.iter().enumerate() {
@@ -331,8 +341,8 @@ fn check_one_game(versions: &[Scenario]) -> Result<()> {
     }
 }
 
-/// Gives the later versions the baseline's games, seed, rotation and goals. Returns a warning if
-/// that changes which deals one of them plays.
+/// Copies the first version's games, precision, seed, rotation and goals to the later versions.
+/// Returns a warning if a later version had a different seed or rotation.
 fn align_with_baseline(versions: &mut [Scenario]) -> Option<String> {
     let (baseline, later) = versions.split_first_mut()?;
     let had_other_deals = later
@@ -351,10 +361,14 @@ fn align_with_baseline(versions: &mut [Scenario]) -> Option<String> {
     })
 }
 
-/// Refuses a varied key that would undo what tells the tables apart, and too many cells.
-fn check_axes_apart(axes: &Axes, across: &[Across]) -> Result<()> {
+/// Refuses a sweep that varies a key which `across` also sets, since one value would overwrite the
+/// other. Also refuses a sweep with more than `MAX_POINTS` cells.
+fn check_sweep_against_across(axes: &Axes, across: &[Across]) -> Result<()> {
     for varied in &axes.grid.keys {
-        if let Some(tables) = across.iter().find(|across| sets_the_same(varied, across)) {
+        if let Some(tables) = across
+            .iter()
+            .find(|across| sweep_conflicts_with_across(varied, across))
+        {
             let message = format!(
                 "`{}` is varied, but the tables differ in `{}`",
                 varied.key(),
@@ -380,13 +394,14 @@ fn check_axes_apart(axes: &Axes, across: &[Across]) -> Result<()> {
     Ok(())
 }
 
-fn sets_the_same(varied: &Vary, across: &Across) -> bool {
+fn sweep_conflicts_with_across(varied: &Vary, across: &Across) -> bool {
     let seats_strategies =
         varied.key() == "players" && varied.landmarks().any(|value| value.number().is_none());
     varied.key() == across.values.key() || (seats_strategies && across.seats_strategies())
 }
 
-/// A warning if a key of `across` takes the place of a value that the versions set.
+/// Returns a warning if a version sets a key that `across` also sets, since the version's own value
+/// is then never played.
 fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> {
     let key = across.values.key();
     if versions
@@ -404,8 +419,8 @@ fn overridden_warning(across: &Across, versions: &[Scenario]) -> Option<String> 
     is_set.then(|| format!("`{key}` is set, but only its values in `across` are played"))
 }
 
-/// Checks each strategy or parameter that adapts, over all the cells where it does. Returns the
-/// warnings.
+/// Checks that each strategy or parameter that is set to adapt can be trained in all the scenarios
+/// where it has a seat. Returns the warnings from those checks.
 fn check_adapting(axes: &Axes, tables: &[TablePlan]) -> Result<Vec<String>> {
     let mut by_adapted_key: BTreeMap<&str, Vec<Scenario>> = BTreeMap::new();
     for seating in tables.iter().flat_map(|table| &table.seatings) {

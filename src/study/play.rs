@@ -1,4 +1,6 @@
-//! Plays a study's groups. Adapting, pairing, precision and the keys of stored parts meet here.
+//! Plays a study, one group of paired cells at a time. For each group it trains the players who
+//! adapt, plays to a number of games or a precision, and gives the part its key for shards and
+//! checkpoints.
 
 use std::sync::Arc;
 
@@ -10,7 +12,7 @@ use super::change::changes_between;
 use super::effort::Wanted;
 use super::goals::worst_verdicts;
 use super::maps;
-use super::plan::{POINTS_AT_ONCE, Study};
+use super::plan::{GRID_POINTS_PER_BATCH, Study};
 use super::probe::{PlayedGroup, Probe};
 use super::totals::Totals;
 use crate::engine::{Design, Part, Runner, Scope};
@@ -20,7 +22,7 @@ use crate::scenario::{Scenario, Vary};
 use crate::stats::{Figures, Summary, Tally};
 
 /// A cell that is about to be played.
-struct Contestant {
+struct CellToPlay {
     key: CellKey,
     scenario: Scenario,
     adapted: Option<Adapted>,
@@ -58,8 +60,8 @@ impl Study {
         Ok((cells, readings))
     }
 
-    /// The key of each group at a table.
-    fn groups(&self, table: usize) -> Vec<CellKey> {
+    /// Lists the groups of paired cells at a table. Each group is named by its first cell's key.
+    fn group_keys_at_table(&self, table: usize) -> Vec<CellKey> {
         let mut groups = Vec::new();
         for &point in &self.tables[table].points {
             for newcomer in 0..self.axes.newcomer_count() {
@@ -74,11 +76,12 @@ impl Study {
         groups
     }
 
-    /// A design for each training of the group's players. There is only one if nobody adapts, or
-    /// if the trainings agree.
-    fn designs(
+    /// Builds the designs that play one group of cells. Players who adapt are trained several
+    /// times, and each training's learned values get a design. There is only one design if nobody
+    /// adapts, or if all the trainings learned the same values.
+    fn build_group_designs(
         &self,
-        group: &[Contestant],
+        group: &[CellToPlay],
         probe: &impl Probe,
         runner: &Runner,
     ) -> Result<Vec<Design>> {
@@ -109,17 +112,18 @@ impl Study {
             probe.track(first.key, &mut design)?;
             design.track_goals(self.cell_goals());
             if let Some(last) = group.last().filter(|_| self.axes.by_map) {
-                maps::count_apart(&mut design, &last.scenario);
+                maps::track_each_map_separately(&mut design, &last.scenario);
             }
             designs.push(design);
         }
         Ok(designs)
     }
 
-    /// Reads the group's cells out of its tally. Also returns the warnings about single maps.
+    /// Turns a group's tally into a result for each of its cells. Also returns a warning for each
+    /// goal that the maps meet together but that some map misses on its own.
     fn read_cells(
         &self,
-        group: Vec<Contestant>,
+        group: Vec<CellToPlay>,
         design: &Design,
         tally: &Tally,
     ) -> (Vec<StudyCell>, Vec<String>) {
@@ -128,7 +132,7 @@ impl Study {
         let mut warnings = Vec::new();
         for (
             variant,
-            Contestant {
+            CellToPlay {
                 key,
                 scenario,
                 adapted,
@@ -147,7 +151,7 @@ impl Study {
                         StudyCell::new(key, &design.sample(on_map, variant), self.cell_goals());
                     cell.by_map.push((Arc::clone(file), on_map));
                 }
-                warnings = maps::warnings(&scenario, &cell);
+                warnings = maps::missed_on_one_map_warnings(&scenario, &cell);
             }
             cells.push(cell);
         }
@@ -155,19 +159,21 @@ impl Study {
     }
 }
 
-/// Adds one table's cells and its summary to `cells`, and returns its groups' readings.
+/// Plays one table, and adds its cells and its summary to `cells`. Returns what the probe kept of
+/// each group at that table.
 fn play_table<P: Probe>(
     cells: &mut Cells,
     table: usize,
     probe: &P,
     runner: &Runner,
 ) -> Result<Vec<P::Reading>> {
-    let groups = cells.study.groups(table);
-    // Players who adapt go on from an earlier point's values, so that point has to be finished.
+    let groups = cells.study.group_keys_at_table(table);
+    // In a sweep, adapting players start training from the values learned in an earlier cell. So if
+    // anyone adapts, the groups are played one at a time.
     let at_once = if cells.study.baseline().adapt.is_some() {
         1
     } else {
-        POINTS_AT_ONCE
+        GRID_POINTS_PER_BATCH
     };
     let mut warnings = cells.study.tables[table].warnings.clone();
     let mut totals = Totals::default();
@@ -188,7 +194,7 @@ fn play_table<P: Probe>(
             readings.push(group.reading);
         }
     }
-    // With several versions, the goals judge the later ones.
+    // In a diff, the goals judge only the versions after the first, and not the baseline.
     let first_judged = usize::from(cells.study.axes.versions.len() > 1);
     let judged = cells
         .at_table(table)
@@ -203,7 +209,8 @@ fn play_table<P: Probe>(
     Ok(readings)
 }
 
-/// Returns `None` for a point or a newcomer that is left out because its games are missing.
+/// Plays one group of paired cells. Returns `None` if a sweep or a comparison leaves the group out,
+/// because the job was cancelled or none of the group's games are available.
 fn play_group<P: Probe>(
     earlier: &Cells,
     key: CellKey,
@@ -219,12 +226,13 @@ fn play_group<P: Probe>(
     let point = Vary::written_number(axes.grid.keys.iter(), key.point);
     let runner = runner.within(Scope::Group(point * axes.newcomer_count() + key.newcomer));
 
-    let group = contestants(earlier, key, &runner)?;
-    let designs = study.designs(&group, probe, &runner)?;
+    let group = prepare_group_cells(earlier, key, &runner)?;
+    let designs = study.build_group_designs(&group, probe, &runner)?;
     let design = &designs[0];
     let figures_so_far = |tally: &Tally| probe.figures(key, design, tally);
     let mut part = Part::of(design);
-    // The observer of a sweep hears only of finished points, since many are played at once.
+    // A sweep plays many groups at once, so it reports no running estimates to the progress
+    // observer. It reports each group's figures once that group has finished.
     if !axes.varies_keys() {
         part.estimates = Some(&figures_so_far);
     }
@@ -235,7 +243,8 @@ fn play_group<P: Probe>(
         effort.spend_on(&runner, (part, &designs), margins, sink.as_deref_mut())?;
     drop(sink);
 
-    // A cancelled sweep drops an unfinished point. A merge shows one whose shards are missing.
+    // A cancelled sweep drops a group whose games are incomplete. A merge of shards keeps such a
+    // group, and shows the games that it has.
     let is_unfinished_point =
         axes.varies_keys() && totals.is_partial && runner.cancel.is_cancelled();
     if is_unfinished_point || (can_be_left_out && totals.games == 0) {
@@ -267,9 +276,13 @@ fn play_group<P: Probe>(
     }))
 }
 
-/// The cells of a group, each with what its players settle on. If the job is cancelled meanwhile,
-/// the players stay as they were; no game is then played.
-fn contestants(earlier: &Cells, group: CellKey, runner: &Runner) -> Result<Vec<Contestant>> {
+/// Builds the scenario of each cell in a group, and trains the players who adapt. If the job is
+/// cancelled during training, the players keep their original parameters, and no game follows.
+fn prepare_group_cells(
+    earlier: &Cells,
+    group: CellKey,
+    runner: &Runner,
+) -> Result<Vec<CellToPlay>> {
     let axes = &earlier.study.axes;
     let table = &earlier.study.tables[group.table];
     let mut contestants = Vec::new();
@@ -284,12 +297,12 @@ fn contestants(earlier: &Cells, group: CellKey, runner: &Runner) -> Result<Vec<C
             let mut adapted = None;
             if scenario.seated_adapt().is_some() {
                 let runner = runner.within(Scope::Cell(contestants.len()));
-                let start = earlier.adapted_near(key);
+                let start = earlier.nearest_learned_values(key);
                 let settled =
                     settle_players(&scenario, table.effort.likely_games(), start, &runner);
                 adapted = unless_cancelled(settled)?.flatten();
             }
-            contestants.push(Contestant {
+            contestants.push(CellToPlay {
                 key,
                 scenario,
                 adapted,

@@ -1,7 +1,7 @@
 //! What a command wants to know of each group of cells.
 
 use super::axes::CellKey;
-use super::effort::{Wanted, watched_margins, watched_rates};
+use super::effort::{Wanted, precision_target_margins, precision_target_rates};
 use crate::engine::{Design, RowSink};
 use crate::error::Result;
 use crate::stats::{Figure, Figures, Margin, Tally};
@@ -17,26 +17,28 @@ pub(crate) trait Probe: Sync {
 
     fn read(&self, group: PlayedGroup) -> Self::Reading;
 
-    /// The margins of the intervals that have to be narrow enough before a precision is reached.
+    /// The half-widths of the intervals that must all be within the target precision before a group
+    /// stops playing.
     fn margins(&self, _group: CellKey, design: &Design, tally: &Tally) -> Vec<Margin> {
         let is_paired = design.samples(tally).count() > 1;
         let mut margins = Vec::new();
         for sample in design.samples(tally) {
             if is_paired {
-                for name in watched_rates(&sample) {
+                for name in precision_target_rates(&sample) {
                     margins.push(Margin::new(
                         format!("the change in `{name}`"),
                         sample.change(&name),
                     ));
                 }
             }
-            margins.extend(watched_margins(&sample));
+            margins.extend(precision_target_margins(&sample));
         }
         margins
     }
 
-    /// The figures that sum up a group, for the observer and for the summary of its table. They
-    /// are the metrics of a lone cell, or else the second version's changes from the first.
+    /// The figures that sum up a group, for progress reports and for its table's summary. For a
+    /// group of one cell they are that cell's metrics. Otherwise they are each metric's change from
+    /// the first version to the second.
     fn figures(&self, _group: CellKey, design: &Design, tally: &Tally) -> Figures {
         let Figures(mut figures) = design.sample(tally, 0).figures();
         if let Some(second) = design.samples(tally).nth(1) {
@@ -55,7 +57,7 @@ pub(crate) trait Probe: Sync {
         Figures(figures)
     }
 
-    /// Something to receive the rows of a group's games, in the order of the deals.
+    /// An optional callback that receives the rows of a group's games, in the order of the deals.
     fn row_sink<'a>(&'a self, _design: &'a Design) -> Option<Box<RowSink<'a>>> {
         None
     }
@@ -64,8 +66,9 @@ pub(crate) trait Probe: Sync {
 /// All that is known of a group whose games have been counted.
 pub(crate) struct PlayedGroup {
     pub key: CellKey,
-    /// One design, or one for each training if players adapt and their trainings disagree. Any of
-    /// them reads `tally`.
+    /// The designs that were played: usually one, but one for each training if adapting players
+    /// learned different values in different trainings. All count the same metrics, so any of the
+    /// designs can be used to read `tally`.
     pub designs: Vec<Design>,
     pub tally: Tally,
 }

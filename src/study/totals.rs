@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::stats::{Margin, Summary};
 use crate::text::{counted, grouped};
 
-/// A result lists at most so many warnings of its tables, which often repeat. A judgement.
+/// The most warnings that a result lists from its tables, which often give similar ones. We chose
+/// this number by judgement.
 const MOST_WARNINGS: usize = 4;
 
 #[derive(Clone, Default)]
@@ -13,11 +14,11 @@ pub(crate) struct Totals {
     pub games: u64,
     /// How many of `games` were stopped at `max_rounds`.
     pub unfinished: u64,
-    /// The games that were played beforehand, to find what the players settle on.
+    /// How many games were played to train the players who adapt. `games` does not include them.
     pub adapting_games: u64,
-    /// Whether some games are missing.
+    /// Whether fewer games were counted than planned, as after a cancel or with a missing shard.
     pub is_partial: bool,
-    /// The widest of the intervals that a precision watched.
+    /// If play ran to a target precision: the widest of the intervals that had to reach it.
     pub widest: Option<Margin>,
 }
 
@@ -30,7 +31,8 @@ impl Totals {
         self.widest = Margin::widest(self.widest.take().into_iter().chain(part.widest));
     }
 
-    /// A summary that has no metrics or goals yet. Unfinished games add a warning.
+    /// Turns the totals into a summary that has no metrics or goals yet. Adds a warning if any game
+    /// was stopped at `max_rounds`.
     pub fn summary(self, mut warnings: Vec<String>) -> Summary {
         let Self {
             games,
@@ -57,7 +59,7 @@ impl Totals {
     }
 }
 
-/// The warnings of many tables: each once, and only the first few.
+/// Removes repeated warnings and keeps the first `MOST_WARNINGS`, with a note if any were cut.
 pub(crate) fn few_warnings(all: Vec<String>) -> Vec<String> {
     let mut warnings = distinct(all);
     if warnings.len() > MOST_WARNINGS {
