@@ -24,7 +24,8 @@ pub(super) struct HabitJson<'a> {
     nudged: Estimate,
 }
 
-/// A finding on one habit. Its command plays the change with the nudge.
+/// The finding that explains why a change that works through `habit` does not count. It comes with
+/// a command that replays the change with the players' parameter nudged.
 pub(super) fn finding(tuned: &Tuned, habit: &Habit) -> Result<Vec<Finding>> {
     let Habit {
         change,

@@ -17,11 +17,13 @@ use crate::stats::Estimate;
 use crate::study::Learner;
 use crate::text::{counted, listed_names};
 
-/// A chart has at most so many lines, since more cannot be told apart. A judgement.
-const MOST_LINES: usize = 6;
-/// A challenger who surely gains more than this in a rate shows that the training fell short. It
-/// is a judgement: three times the margin of a check with the usual games.
-const LARGE_GAIN: f64 = 0.015;
+/// The chart of parameters over the generations draws at most this many lines, since more cannot be
+/// told apart. We chose this value by judgement, and did not measure it.
+const MOST_PARAMETERS_IN_CHART: usize = 6;
+/// If a challenger's rate (such as its win rate) beats the trained players' by significantly more
+/// than this, the result says that training fell short. We chose it by judgement, as three times
+/// the margin of error at the default number of games.
+const CHALLENGER_GAIN_TO_WARN_OF: f64 = 0.015;
 
 #[derive(Serialize)]
 struct TrainJson<'a> {
@@ -54,7 +56,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     let study = &train.tables.study;
     let rows = tables::summary_rows(&train.tables);
 
-    let mut remarks = vec![trained.strength_remark()];
+    let mut remarks = vec![trained.gain_or_exploitability_remark()];
     remarks.extend(trained.untrained_remark());
     for (_, text) in &mut remarks {
         *text = tables::said_of_table(study, trained.shown, text);
@@ -62,18 +64,22 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     remarks.extend(tables::verdict_remark(&train.tables));
     remarks.extend(trained.aftermath_remark());
 
-    let mut sections = vec![trained.parameters()];
+    let mut sections = vec![trained.parameters_section()];
     if study.has_several_tables() {
-        let mut headlines = vec![train.strength_figure(Estimate::UNDEFINED).name];
+        let mut headlines = vec![
+            train
+                .gain_or_exploitability_figure(Estimate::UNDEFINED)
+                .name,
+        ];
         headlines.extend(study.headlines());
         sections.push(tables::at_each_table(study, &rows, &headlines));
     }
     let mut details: Vec<Section> = trained
-        .challengers()
+        .challengers_section()
         .into_iter()
-        .chain(trained.learning())
+        .chain(trained.learning_section())
         .collect();
-    details.push(trained.final_table());
+    details.push(trained.trained_table_section());
     tables::name_the_table(study, trained.shown, &mut details);
     sections.extend(details);
 
@@ -87,14 +93,14 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
         strategy: &learner.strategy,
         against: train.rival(),
         by: &learner.aim.name,
-        before: by_name(learner, &learner.values_before()),
-        after: by_name(learner, &learned.values),
+        before: param_values_by_name(learner, &learner.values_before()),
+        after: param_values_by_name(learner, &learned.values),
         reply: trained
-            .check()
+            .check_of_shown_table()
             .reply
             .as_ref()
-            .map(|reply| by_name(learner, reply)),
-        own_share: trained.check().own_share,
+            .map(|reply| param_values_by_name(learner, reply)),
+        own_share: trained.check_of_shown_table().own_share,
         search: TrainSearchJson {
             budget: train.budget,
             generations: learned.path.len().saturating_sub(1),
@@ -111,7 +117,7 @@ pub(crate) fn train_document(trained: &Trained) -> Result<Document> {
     })
 }
 
-fn by_name(learner: &Learner, values: &[f64]) -> Map<String, Json> {
+fn param_values_by_name(learner: &Learner, values: &[f64]) -> Map<String, Json> {
     learner
         .ranges
         .iter()
@@ -121,8 +127,8 @@ fn by_name(learner: &Learner, values: &[f64]) -> Map<String, Json> {
 }
 
 impl Trained {
-    /// The check of the table that is shown in detail.
-    fn check(&self) -> &TableCheck {
+    /// The challengers' results at the one table that the document shows in detail.
+    fn check_of_shown_table(&self) -> &TableCheck {
         &self.checks[self.shown]
     }
 
@@ -149,23 +155,29 @@ impl Trained {
         )
     }
 
-    /// How much the trained values gain, or how much a challenger gains against them.
-    fn strength_remark(&self) -> Remark {
+    /// The headline sentence: how much the trained strategy gains over fixed rivals or, after
+    /// self-play, how much the best challenger gains over the trained players.
+    fn gain_or_exploitability_remark(&self) -> Remark {
         let topic = if self.train.rival().is_some() {
             "gain"
         } else {
             "exploitability"
         };
-        let Some(reply) = self.check().challenger(ChallengerKind::BestReply) else {
+        let Some(reply) = self
+            .check_of_shown_table()
+            .challenger(ChallengerKind::BestReply)
+        else {
             let text = "The training was interrupted. Its values so far have not been put to any \
                         challenger.";
             return (topic, text.into());
         };
         let Learner { strategy, aim, .. } = self.train.learner();
-        let estimate = self.train.strength(self.check());
-        let unit = self.train.strength_figure(estimate).unit;
+        let estimate = self
+            .train
+            .gain_or_exploitability(self.check_of_shown_table());
+        let unit = self.train.gain_or_exploitability_figure(estimate).unit;
         let size = unit.value(&estimate);
-        let own = aim.unit.value(&self.check().own_share);
+        let own = aim.unit.value(&self.check_of_shown_table().own_share);
         let metric = &aim.name;
         if let Some(rival) = self.train.rival() {
             let rate = aim.unit.value(&reply.rate);
@@ -180,7 +192,7 @@ impl Trained {
             );
             return (topic, text);
         }
-        let best = &self.check().challengers[0];
+        let best = &self.check_of_shown_table().challengers[0];
         let name = if best.kind == ChallengerKind::Bundled {
             format!("`{}`", best.name)
         } else {
@@ -190,7 +202,7 @@ impl Trained {
             "has a `{metric}` of {} there, against the table's own {own}.",
             aim.unit.value(&best.rate)
         );
-        let meaning = if unit.is_fraction() && estimate.low > LARGE_GAIN {
+        let meaning = if unit.is_fraction() && estimate.low > CHALLENGER_GAIN_TO_WARN_OF {
             format!(
                 "{name} {result} So this is not stable play: try a larger `{BUDGET_FLAG}`, wider \
                  ranges or other rules in the strategy."
@@ -212,12 +224,15 @@ impl Trained {
         (topic, text)
     }
 
-    /// How the values from before training do at the same table.
+    /// A sentence on how one player with the untrained parameter values does at the table shown.
     fn untrained_remark(&self) -> Option<Remark> {
         let aim = &self.train.learner().aim;
-        let rate = aim
-            .unit
-            .value(&self.check().challenger(ChallengerKind::Untrained)?.rate);
+        let rate = aim.unit.value(
+            &self
+                .check_of_shown_table()
+                .challenger(ChallengerKind::Untrained)?
+                .rate,
+        );
         let text = format!(
             "With its values from before, one player has a `{}` of {rate} at that table.",
             aim.name
@@ -225,7 +240,9 @@ impl Trained {
         (!self.learned.values.is_empty()).then_some(("training", text))
     }
 
-    /// What the players are assumed to do once the game is won.
+    /// A sentence on what the players are assumed to do after the winner is known, which training
+    /// for the win rate cannot decide. It is `None` if the game has no such phase or another metric
+    /// is trained.
     fn aftermath_remark(&self) -> Option<Remark> {
         let learner = &self.train.learners[self.shown];
         let aftermath = learner.aftermath()?;
@@ -257,7 +274,7 @@ impl Trained {
         Some(("assumed", text))
     }
 
-    fn parameters(&self) -> Section {
+    fn parameters_section(&self) -> Section {
         let learner = self.train.learner();
         let mut columns = vec![Column::named("parameter"), Column::named("range")];
         columns.extend(["before", "after"].map(|name| Column::of_kind(name, Kind::Number)));
@@ -297,13 +314,13 @@ impl Trained {
         Section::new("Parameters", blocks)
     }
 
-    fn challengers(&self) -> Option<Section> {
+    fn challengers_section(&self) -> Option<Section> {
         let TableCheck {
             challengers,
             games,
             own_share,
             ..
-        } = self.check();
+        } = self.check_of_shown_table();
         challengers.first()?;
         let aim = &self.train.learner().aim;
         let columns = vec![
@@ -329,17 +346,17 @@ impl Trained {
             Axis::plain("challenger"),
             plot,
         );
-        let chart = chart.marked(own_share_mark(own_share.value));
+        let chart = chart.marked(regular_player_baseline_mark(own_share.value));
         Some(Section::new(
             "Challengers",
             vec![Block::Text(text), Block::Table(table), Block::Chart(chart)],
         ))
     }
 
-    fn learning(&self) -> Option<Section> {
+    fn learning_section(&self) -> Option<Section> {
         self.learned.path.get(1)?;
         let mut blocks = Vec::new();
-        let curve = &self.check().curve;
+        let curve = &self.check_of_shown_table().curve;
         if !curve.is_empty() {
             let aim = &self.train.learner().aim;
             let x = curve
@@ -353,14 +370,17 @@ impl Trained {
             let title = "How do each generation's values do at the final table?";
             let y = Axis::new(format!("gain in {}", aim.name), aim.unit.change());
             let chart = Chart::new("learning", title, Axis::plain("generation"), y, plot);
-            blocks.push(Block::Chart(chart.marked(own_share_mark(0.0))));
+            blocks.push(Block::Chart(
+                chart.marked(regular_player_baseline_mark(0.0)),
+            ));
         }
-        blocks.push(Block::Chart(self.parameter_paths()));
+        blocks.push(Block::Chart(self.parameters_by_generation_chart()));
         Some(Section::new("Learning", blocks))
     }
 
-    /// A line for each of the parameters that moved furthest, as a share of its range.
-    fn parameter_paths(&self) -> Chart {
+    /// A chart of the parameters' values over the generations, each as a fraction of its range. If
+    /// there are many parameters, it shows those that training moved furthest.
+    fn parameters_by_generation_chart(&self) -> Chart {
         let ranges = &self.train.learner().ranges;
         let path = &self.learned.path;
         let mut lines = Vec::new();
@@ -375,7 +395,7 @@ impl Trained {
         lines.sort_by(|a, b| b.0.total_cmp(&a.0));
         let series = lines
             .into_iter()
-            .take(MOST_LINES)
+            .take(MOST_PARAMETERS_IN_CHART)
             .map(|(_, line)| line)
             .collect();
         let plot = Plot::Lines {
@@ -386,7 +406,9 @@ impl Trained {
         };
         let title = match &ranges[..] {
             [only] => format!("Does {} settle?", only.name),
-            all if all.len() > MOST_LINES => "Do the parameters that moved most settle?".into(),
+            all if all.len() > MOST_PARAMETERS_IN_CHART => {
+                "Do the parameters that moved most settle?".into()
+            }
             _ => "Do the parameters settle?".into(),
         };
         Chart::new(
@@ -398,7 +420,7 @@ impl Trained {
         )
     }
 
-    fn final_table(&self) -> Section {
+    fn trained_table_section(&self) -> Section {
         let overall = self
             .summary
             .metrics
@@ -424,7 +446,7 @@ impl Trained {
     }
 }
 
-fn own_share_mark(value: f64) -> Mark {
+fn regular_player_baseline_mark(value: f64) -> Mark {
     Mark::Level {
         label: "the table's own share".into(),
         value,

@@ -24,8 +24,9 @@ use crate::stats::{Figures, Unit, Verdict};
 use crate::study::{Change, StudyCell, overrides_text};
 use crate::text::{counted, listed, listed_names};
 
-const AT_THE_WORST: &str = "Each figure is from the table where it is worst.";
-const NEAREST_MISS: &str = "# The nearest that `tune` came. It was not shown to meet every goal.\n";
+const WORST_TABLE_NOTE: &str = "Each figure is from the table where it is worst.";
+const NEAREST_MISS_FILE_HEADER: &str =
+    "# The nearest that `tune` came. It was not shown to meet every goal.\n";
 
 #[derive(Serialize)]
 struct TuneJson<'a> {
@@ -77,11 +78,11 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     }
     let sections = [
         Some(tuned.answer_section()?),
-        tuned.at_each_table(),
+        tuned.each_table_section(),
         tuned.runners_up_section(),
-        tuned.side_effects(),
+        tuned.side_effects_section(),
         tuned.keys_section(),
-        tuned.other_players(),
+        tuned.other_strategies_section(),
     ];
     let mut table = tables::describe_version(study, scenario);
     if study.has_several_tables() {
@@ -91,10 +92,11 @@ pub(crate) fn tune_document(tuned: &Tuned) -> Result<Document> {
     let players = players_note(scenario.adapt.as_ref());
     let mut attachments = Vec::new();
     if tuned.has_answer() {
-        // The first file is the scenario, and the others are those that it names.
+        // The first attachment is the tuned scenario. The others are files that the scenario refers
+        // to.
         attachments = tuned.scenario()?.to_toml(AnswerFile::TUNED.stem);
         if tuned.verdict() != Verdict::Met {
-            attachments[0].1.insert_str(0, NEAREST_MISS);
+            attachments[0].1.insert_str(0, NEAREST_MISS_FILE_HEADER);
         }
     }
     Ok(Document {
@@ -116,7 +118,7 @@ impl Tuned {
             flags: set_flags(&self.overrides()),
             games: self.checked_games(),
             rules: self
-                .said_changes()?
+                .changes_in_words()?
                 .into_iter()
                 .map(|change| change.after)
                 .collect(),
@@ -151,7 +153,7 @@ impl Tuned {
                 .iter()
                 .map(|habit| habit::json(self, habit))
                 .collect(),
-            idle_keys: self.idle_keys(),
+            idle_keys: self.keys_without_effect(),
             search: &self.search,
         })
     }
@@ -163,12 +165,13 @@ impl Tuned {
             .is_some_and(|best| best.verdict == Verdict::Met)
     }
 
-    /// The best change in the final check, at the table where it fares worst.
+    /// The best change's results on fresh games, at the table where it fares worst against the
+    /// goals.
     fn at_worst_table(&self) -> &StudyCell {
         self.after()[self.check.worst_table()]
     }
 
-    /// The best change in the final check, at each table.
+    /// A row for each table, with the best change's results on fresh games.
     fn table_rows(&self) -> Vec<Row<'_>> {
         self.after()
             .into_iter()
@@ -230,7 +233,7 @@ impl Tuned {
         }
     }
 
-    fn said_changes(&self) -> Result<Vec<SaidChange>> {
+    fn changes_in_words(&self) -> Result<Vec<SaidChange>> {
         let after = self.tune.scenario.with_all(&self.change())?;
         Ok(changes(
             &self.tune.scenario,
@@ -240,7 +243,7 @@ impl Tuned {
     }
 
     fn answer_section(&self) -> Result<Section> {
-        let mut blocks = change_blocks(&self.said_changes()?);
+        let mut blocks = change_blocks(&self.changes_in_words()?);
         let flags = set_flags(&self.overrides());
         if !flags.is_empty() {
             blocks.push(Block::Command(flags));
@@ -259,7 +262,7 @@ impl Tuned {
                         and lower, and none of those clearly took half of its effect away.";
             blocks.push(Block::Text(text.into()));
         }
-        blocks.push(Block::Text(self.search_text()));
+        blocks.push(Block::Text(self.search_coverage_text()));
         Ok(Section::new(
             if self.verdict() == Verdict::Met {
                 "The change"
@@ -270,8 +273,9 @@ impl Tuned {
         ))
     }
 
-    /// How much the search tried, and what it may have left out.
-    fn search_text(&self) -> String {
+    /// A paragraph on how many combinations of values the search tried, and whether it may have
+    /// missed a better one.
+    fn search_coverage_text(&self) -> String {
         let size = self.tune.space.size();
         let all = if size < 1e15 {
             counted(size as u64, "combination")
@@ -303,7 +307,7 @@ impl Tuned {
         )
     }
 
-    fn at_each_table(&self) -> Option<Section> {
+    fn each_table_section(&self) -> Option<Section> {
         self.tune.scenario.across.first()?;
         let rows = self.table_rows();
         let mut section = tables::at_each_table(&self.check.study, &rows, &[]);
@@ -334,7 +338,7 @@ impl Tuned {
 
     fn runners_up_section(&self) -> Option<Section> {
         self.runners_up.first()?;
-        let mut table = self.goal_table(
+        let mut table = self.empty_table_with_goal_columns(
             "runners_up",
             Column::plain("set", "change"),
             "in the search",
@@ -353,7 +357,7 @@ impl Tuned {
         let mut text =
             String::from("These figures are from the search's own games, so they may flatter.");
         if self.check.study.has_several_tables() {
-            text += &format!(" {AT_THE_WORST}");
+            text += &format!(" {WORST_TABLE_NOTE}");
         }
         Some(Section::new(
             "Runners-up",
@@ -361,7 +365,7 @@ impl Tuned {
         ))
     }
 
-    fn side_effects(&self) -> Option<Section> {
+    fn side_effects_section(&self) -> Option<Section> {
         let after = self.at_worst_table();
         if after.key.version == 0 || after.games == 0 {
             return None;
@@ -416,7 +420,8 @@ impl Tuned {
     }
 
     fn keys_section(&self) -> Option<Section> {
-        // One column holds the values of several keys, which may be of any types.
+        // The `now` and `at` columns are text, because their rows hold values of different keys,
+        // which may be numbers, words or lists.
         let mut columns = ["key", "now", "at"]
             .map(|name| Column::of_kind(name, Kind::Text))
             .to_vec();
@@ -447,7 +452,7 @@ impl Tuned {
         if !table.rows.is_empty() {
             blocks.push(Block::Table(table));
         }
-        let idle = listed_names(self.idle_keys(), "and");
+        let idle = listed_names(self.keys_without_effect(), "and");
         if !idle.is_empty() {
             blocks.push(Block::Text(format!(
                 "Changed alone, {idle} had no effect on the goals."
@@ -461,8 +466,9 @@ impl Tuned {
         (!blocks.is_empty()).then(|| Section::new(self.fixed_players_heading("Keys"), blocks))
     }
 
-    /// The keys that had no effect alone, and that the best change leaves as they are.
-    fn idle_keys(&self) -> Vec<&str> {
+    /// The varied keys that moved no goal's metric when changed alone, and that the best change
+    /// leaves unchanged.
+    fn keys_without_effect(&self) -> Vec<&str> {
         let mut idle = Vec::new();
         for (&key, effect) in &self.effects {
             if effect.is_none() && self.best.as_ref().is_none_or(|best| best.offsets[key] == 0) {
@@ -472,9 +478,9 @@ impl Tuned {
         idle
     }
 
-    fn other_players(&self) -> Option<Section> {
+    fn other_strategies_section(&self) -> Option<Section> {
         self.other_tables.first()?;
-        let mut table = self.goal_table(
+        let mut table = self.empty_table_with_goal_columns(
             "other_strategies",
             Column::plain("strategy", "a table of"),
             "goals",
@@ -509,7 +515,7 @@ impl Tuned {
         };
         let mut blocks = vec![Block::Text(text), Block::Table(table)];
         if self.check.study.has_several_tables() {
-            blocks.push(Block::Text(AT_THE_WORST.into()));
+            blocks.push(Block::Text(WORST_TABLE_NOTE.into()));
         }
         blocks.extend(
             (0..self.tune.scenario.goals.len()).map(|goal| Block::Chart(self.goal_chart(goal))),
@@ -547,7 +553,12 @@ impl Tuned {
     }
 
     /// An empty table whose columns are `first`, a verdict, and each goal's figure.
-    fn goal_table(&self, name: &str, first: Column, verdict_heading: &str) -> Table {
+    fn empty_table_with_goal_columns(
+        &self,
+        name: &str,
+        first: Column,
+        verdict_heading: &str,
+    ) -> Table {
         let mut columns = vec![first, Column::plain("verdict", verdict_heading)];
         for name in self.tune.scenario.goals.iter().map(measured_name) {
             columns.push(Column::number(&name, &name).with_named_bounds());
@@ -555,7 +566,8 @@ impl Tuned {
         Table::new(name, "", columns)
     }
 
-    /// The heading of a check in which nobody adapts. It says so if the search's players did.
+    /// `heading`, for a section whose games did not retrain the players. If the search did retrain
+    /// them, a note in brackets says that here they are held fixed.
     fn fixed_players_heading(&self, heading: &str) -> String {
         if self.tune.adapts() {
             format!("{heading} ({})", players_note(None))

@@ -9,73 +9,87 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::error::Result;
 
-/// A generation tries this many directions, each both ways. Twelve candidates match the usual
-/// rule for an evolution strategy's population, 4 + 3 ln n, at about 15 numbers.
-const PAIRS: usize = 6;
-const CANDIDATES: usize = 2 * PAIRS;
+/// Each generation draws this many random directions, and tries one candidate along each and one
+/// opposite. Twelve candidates match the usual rule for an evolution strategy's population, 4 + 3
+/// ln n, when n is about 15 numbers.
+const MIRRORED_PAIRS_PER_GENERATION: usize = 6;
+const POPULATION_SIZE: usize = 2 * MIRRORED_PAIRS_PER_GENERATION;
 
-/// The standard deviation of the first candidates, as a share of a gene's scale. It is a
-/// judgement: from the middle, three such deviations reach nearly to both ends.
-const FIRST_SPREAD: f64 = 0.15;
-/// A spread stays above this, or noise would hide the differences between candidates. A judgement.
-const LEAST_SPREAD: f64 = 0.02;
-/// A spread stays below this, or many candidates would lie beyond the ends. A judgement.
-const MOST_SPREAD: f64 = 0.25;
-/// On a clear slope, this moves the mean half way to the mean of the better candidates. With
-/// whole steps, self-play swings to and fro.
-const MEAN_RATE: f64 = 0.7;
-/// How fast a spread follows the scores. It is a judgement, set well below [`MEAN_RATE`] because
-/// twelve scores say less about a curve than about a slope.
-const SPREAD_RATE: f64 = 0.2;
+/// The first generation's candidates have this standard deviation, as a share of `Gene::scale`. We
+/// chose it by judgement: from the middle of a range, three such deviations nearly reach both ends.
+const INITIAL_STD_DEV: f64 = 0.15;
+/// The candidates' standard deviation stays above this share of `Gene::scale`, or noise would hide
+/// the differences between their scores. We chose this value by judgement, and did not measure it.
+const MIN_STD_DEV: f64 = 0.02;
+/// The candidates' standard deviation stays below this share of `Gene::scale`, or many candidates
+/// would fall outside the range from 0 to 1. We chose this value by judgement, and did not measure
+/// it.
+const MAX_STD_DEV: f64 = 0.25;
+/// The learning rate of the point that candidates are drawn around. Where scores clearly rise in
+/// one direction, this rate moves the point half way to the average of the better candidates.
+/// Moving the whole way makes self-play oscillate.
+const MEAN_LEARNING_RATE: f64 = 0.7;
+/// The learning rate of the candidates' standard deviation. We set it by judgement, well below
+/// [`MEAN_LEARNING_RATE`], because twelve scores estimate curvature less well than they estimate a
+/// slope.
+const STD_DEV_LEARNING_RATE: f64 = 0.2;
 
-/// A budget of this many trials times n² buys n generations, so that the generations and their
-/// size both grow with its root. It is a judgement: half a million trials make 28 generations.
+/// Sets the number of generations, which is the square root of (budget in trials / this constant).
+/// The number of generations and the trials in each thus grow at the same rate. We chose the value
+/// by judgement: half a million trials make 28 generations.
 const TRIALS_PER_GENERATION_SQUARED: u64 = 600;
-/// A larger budget buys larger generations instead. It is a judgement; 60 generations are enough
-/// for the noisy hill in the tests.
+/// An evolution runs at most this many generations, and spends any further budget on more trials
+/// per generation. We chose the limit by judgement; 60 generations solve the tests' noisy problem.
 const MOST_GENERATIONS: u64 = 64;
 
-/// One of the numbers that evolve. All three fields are shares of the number's range.
+/// One of the numbers that the evolution optimises. All three fields are fractions of that number's
+/// allowed range, from 0 to 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Gene {
     pub start: f64,
     /// The distance between the number's values, or 0 if it can take any value.
     pub step: f64,
-    /// The width of the stretch that is worth searching; 1 for the whole range. It sets how far
-    /// apart the candidates lie. The mean may still go anywhere.
+    /// The fraction of the number's range that is worth searching; 1 means the whole range.
+    /// Candidates are scattered in proportion to this width, but the search may still drift
+    /// anywhere in the range.
     pub scale: f64,
 }
 
-/// What an evaluator is asked to score.
+/// One generation's candidates, as passed to the scoring callback of [`Evolution::run`].
 pub(crate) struct Generation<'a> {
     /// Generations are numbered from 0.
     pub number: usize,
-    /// The point that the candidates lie around.
+    /// The centre of the distribution that the candidates were drawn from, with a number for each
+    /// gene.
     pub mean: &'a [f64],
-    /// A candidate has a number for each gene, which may lie a little outside 0 to 1.
+    /// The points to score. Each has one coordinate per optimised number, which may lie a little
+    /// outside the range from 0 to 1.
     pub candidates: &'a [Vec<f64>],
-    /// The trials that each candidate may have. All should have the same ones.
+    /// How many trials (such as games) the scorer may spend on each candidate. The scorer should
+    /// use the same random seeds for all the candidates, so that their scores are comparable.
     pub trials: u64,
 }
 
-/// One climb from one start. It runs once.
+/// The state of one run of the evolution strategy, from one starting point. Call `run` only once.
 pub(crate) struct Evolution {
-    /// The mean at the start, and after each generation.
+    /// The point that candidates are drawn around: its starting position, then its position after
+    /// each generation.
     pub means: Vec<Vec<f64>>,
     /// The best candidate of each generation.
     pub favourites: Vec<Vec<f64>>,
     genes: Vec<Gene>,
-    /// For each gene, the standard deviation of the candidates.
+    /// For each optimised number, the standard deviation with which candidates are drawn.
     spreads: Vec<f64>,
     random: Xoshiro256PlusPlus,
 }
 
 impl Gene {
-    /// The spread nearest to `wanted` that is allowed. Where the number moves in steps, the
-    /// candidates must lie far enough apart to differ.
-    fn allowed_spread(&self, wanted: f64) -> f64 {
+    /// Clamps the standard deviation `wanted` to the limits for this gene. If the gene's number
+    /// moves in steps, the result is at least half a step, so that candidates round to different
+    /// values.
+    fn clamp_std_dev(&self, wanted: f64) -> f64 {
         wanted
-            .clamp(LEAST_SPREAD * self.scale, MOST_SPREAD * self.scale)
+            .clamp(MIN_STD_DEV * self.scale, MAX_STD_DEV * self.scale)
             .max(self.step / 2.0)
     }
 }
@@ -84,7 +98,7 @@ impl Evolution {
     pub fn new(genes: Vec<Gene>, seed: u64) -> Self {
         let spreads = genes
             .iter()
-            .map(|gene| gene.allowed_spread(FIRST_SPREAD * gene.scale));
+            .map(|gene| gene.clamp_std_dev(INITIAL_STD_DEV * gene.scale));
         Self {
             means: vec![genes.iter().map(|gene| gene.start).collect()],
             favourites: Vec::new(),
@@ -94,9 +108,9 @@ impl Evolution {
         }
     }
 
-    /// Evolves for at most `budget` trials, and returns how many it asked for. `score` gives a
-    /// score for each candidate. Higher is better, and NaN is worst. After an error, the
-    /// generations so far are kept.
+    /// Runs the generations within `budget` trials, and returns how many trials they asked for.
+    /// `score` must return a score for each candidate of a generation: higher is better, and NaN is
+    /// worst. If `score` fails, `self` keeps the generations that were completed.
     pub fn run(
         &mut self,
         budget: u64,
@@ -105,13 +119,13 @@ impl Evolution {
         let generations = (budget / TRIALS_PER_GENERATION_SQUARED)
             .isqrt()
             .clamp(1, MOST_GENERATIONS);
-        let trials = budget / generations / CANDIDATES as u64;
+        let trials = budget / generations / POPULATION_SIZE as u64;
         if trials == 0 || self.genes.is_empty() {
             return Ok(0);
         }
         for number in 0..generations as usize {
             let directions = self.draw_directions();
-            let mut candidates = vec![self.mean().to_vec(); CANDIDATES];
+            let mut candidates = vec![self.mean().to_vec(); POPULATION_SIZE];
             for (candidate, direction) in candidates.iter_mut().zip(&directions) {
                 for (gene, spread) in self.spreads.iter().enumerate() {
                     candidate[gene] += spread * direction[gene];
@@ -126,27 +140,29 @@ impl Evolution {
             for score in &mut scores {
                 *score = score.max(f64::NEG_INFINITY);
             }
-            self.learn(&directions, &scores);
-            let best = (0..CANDIDATES).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+            self.update_mean_and_std_devs(&directions, &scores);
+            let best = (0..POPULATION_SIZE).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
             self.favourites
                 .push(candidates.swap_remove(best.unwrap_or(0)));
         }
-        Ok(generations * trials * CANDIDATES as u64)
+        Ok(generations * trials * POPULATION_SIZE as u64)
     }
 
-    /// The latest mean.
+    /// The point that the next candidates would be drawn around, which is the current best
+    /// estimate.
     pub fn mean(&self) -> &[f64] {
         &self.means[self.means.len() - 1]
     }
 
-    /// A direction for each candidate, measured in spreads.
+    /// Draws each candidate's random offset from the current centre, in standard deviations. The
+    /// offsets come in opposite pairs.
     fn draw_directions(&mut self) -> Vec<Vec<f64>> {
         let mut directions = Vec::new();
-        for _ in 0..PAIRS {
+        for _ in 0..MIRRORED_PAIRS_PER_GENERATION {
             let direction: Vec<f64> = self
                 .genes
                 .iter()
-                .map(|_| normal(&mut self.random))
+                .map(|_| draw_standard_normal(&mut self.random))
                 .collect();
             directions.push(direction.iter().map(|along| -along).collect());
             directions.push(direction);
@@ -154,8 +170,10 @@ impl Evolution {
         directions
     }
 
-    /// Moves the mean towards the higher scores. A spread narrows if those lie near the mean.
-    fn learn(&mut self, directions: &[Vec<f64>], scores: &[f64]) {
+    /// Moves the centre of the search towards the candidates that scored higher. Each gene's
+    /// standard deviation shrinks if those candidates lie near the centre, and grows if they lie
+    /// far from it.
+    fn update_mean_and_std_devs(&mut self, directions: &[Vec<f64>], scores: &[f64]) {
         let weights: Vec<f64> = scores
             .iter()
             .map(|&score| rank_weight(score, scores))
@@ -168,21 +186,24 @@ impl Evolution {
                 slope += weight * direction[gene];
                 curve += weight * direction[gene] * direction[gene];
             }
-            mean[gene] = (mean[gene] + MEAN_RATE * *spread * slope).clamp(0.0, 1.0);
-            *spread = self.genes[gene].allowed_spread(*spread * (1.0 + SPREAD_RATE * curve));
+            mean[gene] = (mean[gene] + MEAN_LEARNING_RATE * *spread * slope).clamp(0.0, 1.0);
+            *spread =
+                self.genes[gene].clamp_std_dev(*spread * (1.0 + STD_DEV_LEARNING_RATE * curve));
         }
         self.means.push(mean);
     }
 }
 
-/// From 1/12 for the best of `scores` to -1/12 for the worst. Equal scores get equal weights.
+/// A weight for `score` by its rank among a generation's `scores`: from 1/12 for the highest to
+/// -1/12 for the lowest. Equal scores get equal weights.
 fn rank_weight(score: f64, scores: &[f64]) -> f64 {
     let beaten = scores.iter().filter(|&&other| other < score).count();
     let better = scores.iter().filter(|&&other| other > score).count();
-    (beaten as f64 - better as f64) / ((CANDIDATES - 1) * CANDIDATES) as f64
+    (beaten as f64 - better as f64) / ((POPULATION_SIZE - 1) * POPULATION_SIZE) as f64
 }
 
-/// Nearly a standard normal number: the sum of three uniform ones, which needs no logarithm.
-pub(super) fn normal(random: &mut Xoshiro256PlusPlus) -> f64 {
+/// Draws an approximately standard normal number by summing three uniform ones. This avoids
+/// logarithms, which processors may round differently.
+pub(super) fn draw_standard_normal(random: &mut Xoshiro256PlusPlus) -> f64 {
     2.0 * (0..3).map(|_| random.random::<f64>() - 0.5).sum::<f64>()
 }

@@ -9,10 +9,10 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::stats::Estimate;
 
-/// An order to give one candidate more trials.
+/// One further evaluation of a candidate in a race: the instruction to give it more trials.
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
-    /// The candidate's index.
+    /// The index of the candidate to evaluate, in the evaluator's list of candidates.
     pub candidate: usize,
     /// How many trials the candidate will have had after the look, with its earlier ones.
     pub trials: u64,
@@ -23,30 +23,33 @@ pub(crate) trait Evaluator {
     /// How many trials the candidate has had so far.
     fn trials(&self, candidate: usize) -> u64;
 
-    /// The most that a look can take out of the budget.
+    /// An upper bound on how much of the race's budget carrying out `look` will use.
     fn price(&self, look: Look) -> u64 {
         look.trials - self.trials(look.candidate)
     }
 
-    /// Carries out the looks of one round, which may run in parallel. There may be none.
+    /// Runs the trials that one round's `looks` ask for, in parallel if it likes. `looks` may be
+    /// empty.
     fn evaluate(&mut self, looks: &[Look]) -> Result<()>;
 }
 
-/// The limits of one race.
+/// The budgets of one race by successive halving, and its limits on trials per candidate.
 pub(crate) struct Race {
-    /// What is left to spend. The race never spends more.
+    /// The trials that the race may still spend. Each planned look is deducted, and no look is
+    /// planned that costs more than is left.
     pub budget: u64,
-    /// A round starts no further doubling once its doublings cost this much.
+    /// Once a round has spent this much of `budget` on doubling candidates' trials, it doubles no
+    /// more. The first looks at new candidates do not count towards this limit.
     pub round_budget: u64,
-    /// The trials that a new candidate gets.
+    /// How many trials a candidate gets the first time that it is evaluated.
     pub first_look: u64,
     /// The most trials that one candidate gets in all.
     pub last_look: u64,
 }
 
 impl Race {
-    /// Runs rounds until one has nothing to evaluate. Before each round, `rank` lists the
-    /// candidates that are still in the race, best first.
+    /// Runs rounds of the race until a round finds no candidate to evaluate. Before each round,
+    /// `rank` lists the indexes of the candidates that are still in the race, best first.
     pub fn run<E: Evaluator>(
         &mut self,
         evaluator: &mut E,
@@ -56,7 +59,8 @@ impl Race {
         Ok(())
     }
 
-    /// Runs one round among `ranking`, best first. Returns whether it evaluated any candidate.
+    /// Runs one round of the race among the candidates whose indexes `ranking` lists, best first.
+    /// Returns whether any candidate was evaluated.
     pub fn round(&mut self, evaluator: &mut impl Evaluator, ranking: &[usize]) -> Result<bool> {
         let looks = self.plan_round(
             ranking,
@@ -67,8 +71,9 @@ impl Race {
         Ok(!looks.is_empty())
     }
 
-    /// Chooses the looks of one round among `ranking`, best first, and takes their price out of the
-    /// budget. The caller carries them out. There are none once the race is over.
+    /// Chooses which candidates of `ranking` (indexes, best first) get more trials in this round,
+    /// and deducts the cost from the budget. The caller runs the trials. The result is empty once
+    /// the race is over.
     ///
     /// `trials_of` gives a candidate's trials so far, and `price_of` the most that a look can cost.
     pub(super) fn plan_round(
@@ -111,9 +116,9 @@ impl Race {
 /// Races `count` candidates to the end, in at most `budget` trials. Returns the winner's index, and
 /// each candidate's score over all the trials that it had.
 ///
-/// `score(field, trials)` gives each candidate of `field` the trials with those numbers, and
-/// returns its mean score in them. Higher is better, and NaN is worst. The race has fewer rounds
-/// rather than looks that are shorter than `shortest_look`.
+/// `score(field, trials)` runs the trials numbered `trials` for each candidate whose index is in
+/// `field`, and returns each candidate's mean score. Higher is better, and NaN is worst. If the
+/// budget is short, the race drops rounds so that a look has at least `shortest_look` trials.
 ///
 /// Candidate 0 is the incumbent. It is first in every `field`, it wins a tie, and it wins if the
 /// budget cannot give each candidate a trial.
@@ -123,7 +128,9 @@ pub(crate) fn best_of(
     shortest_look: u64,
     mut score: impl FnMut(&[usize], Range<u64>) -> Result<Vec<Estimate>>,
 ) -> Result<(usize, Vec<Estimate>)> {
-    // Each later round doubles the trials of half the field, until two candidates are left.
+    // Work out how many rounds the budget pays for. Each round after the first keeps half of the
+    // candidates and doubles their trials, until two are left. `first_looks` is the total cost, in
+    // multiples of one candidate's trials in the first round.
     let mut first_looks = count as u64;
     let mut field_size = first_looks;
     let mut growth = 1;
@@ -160,18 +167,19 @@ pub(crate) fn best_of(
             scores[candidate] = weighted_mean(scores[candidate], fresh, weight);
         }
         so_far = trials;
-        field.sort_by(|&a, &b| merit(scores[b]).total_cmp(&merit(scores[a])));
+        field.sort_by(|&a, &b| sort_key(scores[b]).total_cmp(&sort_key(scores[a])));
     }
 }
 
-/// Joins two independent estimates. `weight` is the share of the second, from 0 to 1.
+/// The weighted mean of two independent estimates. `second` has `weight`, from 0 to 1, and `first`
+/// has the rest.
 pub(crate) fn weighted_mean(first: Estimate, second: Estimate, weight: f64) -> Estimate {
     first
         .rescaled(1.0 - weight, 0.0)
         .less(&second.rescaled(weight, 0.0).negated())
 }
 
-/// The number that a score is ranked by. NaN becomes the lowest, and the two zeros become equal.
-fn merit(score: Estimate) -> f64 {
+/// The sort key of a score. NaN becomes negative infinity, and -0.0 becomes 0.0 so that they tie.
+fn sort_key(score: Estimate) -> f64 {
     score.value.max(f64::NEG_INFINITY) + 0.0
 }

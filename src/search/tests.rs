@@ -1,23 +1,23 @@
-//! The race and the evolution, on formulas with seeded noise.
+//! Tests the race and the evolution strategy on formulas with known optima and seeded noise.
 
 use std::ops::Range;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::evolution::normal;
+use super::evolution::draw_standard_normal;
 use super::{Evolution, Gene, Race, best_of};
 use crate::error::Error;
 use crate::stats::Estimate;
 
 /// Candidates with known scores. Each trial adds noise with a standard deviation of 1.
-struct Noisy {
+struct NoisyCandidates {
     truths: Vec<f64>,
     trials: Vec<u64>,
     random: Xoshiro256PlusPlus,
 }
 
-impl Noisy {
+impl NoisyCandidates {
     fn new(truths: Vec<f64>, seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
@@ -33,7 +33,7 @@ impl Noisy {
         for &candidate in field {
             assert_eq!(self.trials[candidate], trials.start);
             self.trials[candidate] = trials.end;
-            let score = self.truths[candidate] + error * normal(&mut self.random);
+            let score = self.truths[candidate] + error * draw_standard_normal(&mut self.random);
             scores.push(Estimate::new(
                 score,
                 score - 2.0 * error,
@@ -43,7 +43,7 @@ impl Noisy {
         scores
     }
 
-    fn best_of_all(&mut self, budget: u64) -> usize {
+    fn race_winner(&mut self, budget: u64) -> usize {
         best_of(self.truths.len(), budget, 1, |field, trials| {
             Ok(self.scores(field, trials))
         })
@@ -59,8 +59,9 @@ fn a_race_finds_the_best_more_often_than_equal_shares_of_its_budget_do() {
     let mut found_by_race = 0;
     let mut found_by_equal_shares = 0;
     for seed in 0..300 {
-        found_by_race += u32::from(Noisy::new(truths.clone(), seed).best_of_all(64_000) == 31);
-        let scores = Noisy::new(truths.clone(), seed).scores(&everyone, 0..2000);
+        found_by_race +=
+            u32::from(NoisyCandidates::new(truths.clone(), seed).race_winner(64_000) == 31);
+        let scores = NoisyCandidates::new(truths.clone(), seed).scores(&everyone, 0..2000);
         found_by_equal_shares +=
             u32::from(scores.iter().all(|score| score.value <= scores[31].value));
     }
@@ -75,8 +76,9 @@ fn a_race_finds_the_best_more_often_than_equal_shares_of_its_budget_do() {
 fn a_race_of_any_size_keeps_to_its_budget_and_ends_with_the_incumbent_and_one_other() {
     for count in 2..70 {
         for budget in [0, 7, 1000, 123_457] {
-            let mut noisy = Noisy::new((0..count).map(|index| f64::from(index) * 9.0).collect(), 1);
-            let winner = noisy.best_of_all(budget);
+            let mut noisy =
+                NoisyCandidates::new((0..count).map(|index| f64::from(index) * 9.0).collect(), 1);
+            let winner = noisy.race_winner(budget);
             let spent: u64 = noisy.trials.iter().sum();
             assert!(spent <= budget);
             if budget > 1000 {
@@ -114,7 +116,7 @@ fn a_race_has_fewer_rounds_rather_than_short_looks_and_pools_its_rounds() {
         (150, [300, 150, 150, 300, 300]),
         (999, [240; 5]),
     ] {
-        let mut noisy = Noisy::new(vec![0.0, 1.0, 2.0, 3.0, 4.0], 1);
+        let mut noisy = NoisyCandidates::new(vec![0.0, 1.0, 2.0, 3.0, 4.0], 1);
         let (winner, scores) = best_of(5, 1200, shortest_look, |field, trials| {
             Ok(noisy.scores(field, trials))
         })
@@ -153,7 +155,7 @@ fn a_round_looks_at_every_new_candidate_and_doubles_the_best_that_it_can_afford(
     assert_eq!(race.budget, 5);
 }
 
-fn gene(start: f64) -> Gene {
+fn continuous_gene_from(start: f64) -> Gene {
     Gene {
         start,
         step: 0.0,
@@ -161,16 +163,24 @@ fn gene(start: f64) -> Gene {
     }
 }
 
-/// Climbs `height`. Each trial adds noise with a standard deviation of 1.
-fn climb(genes: Vec<Gene>, budget: u64, seed: u64, height: impl Fn(&[f64]) -> f64) -> Evolution {
+/// Runs an evolution that maximises the function `height`. Each trial adds noise with a standard
+/// deviation of 1.
+fn evolve_on_noisy_function(
+    genes: Vec<Gene>,
+    budget: u64,
+    seed: u64,
+    height: impl Fn(&[f64]) -> f64,
+) -> Evolution {
     let mut evolution = Evolution::new(genes, seed);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(!seed);
     let mut asked = 0;
     let spent = evolution.run(budget, |generation| {
         let mut scores = Vec::new();
         for candidate in generation.candidates {
-            scores
-                .push(height(candidate) + normal(&mut random) / (generation.trials as f64).sqrt());
+            scores.push(
+                height(candidate)
+                    + draw_standard_normal(&mut random) / (generation.trials as f64).sqrt(),
+            );
             asked += generation.trials;
         }
         Ok(scores)
@@ -189,7 +199,8 @@ fn an_evolution_climbs_a_noisy_hill_whose_sides_differ_in_steepness() {
             .sum::<f64>()
     }
     for seed in 0..20 {
-        let evolution = climb(vec![gene(0.4); 4], 2_200_000, seed, height);
+        let evolution =
+            evolve_on_noisy_function(vec![continuous_gene_from(0.4); 4], 2_200_000, seed, height);
         assert_eq!(evolution.favourites.len(), 60);
         assert!(height(evolution.mean()) > -0.02, "{:?}", evolution.mean());
     }
@@ -204,21 +215,21 @@ fn an_evolution_crosses_coarse_steps_and_finds_a_peak_at_a_small_scale() {
         let genes = vec![
             Gene {
                 step: 1.0,
-                ..gene(0.0)
+                ..continuous_gene_from(0.0)
             },
             Gene {
                 scale: 0.004,
-                ..gene(0.002)
+                ..continuous_gene_from(0.002)
             },
         ];
-        let evolution = climb(genes, 1_000_000, seed, height);
+        let evolution = evolve_on_noisy_function(genes, 1_000_000, seed, height);
         assert!(height(evolution.mean()) > 0.8, "{:?}", evolution.mean());
     }
 }
 
 #[test]
 fn equal_scores_move_nothing_and_an_error_keeps_the_generations_so_far() {
-    let mut evolution = Evolution::new(vec![gene(0.3)], 1);
+    let mut evolution = Evolution::new(vec![continuous_gene_from(0.3)], 1);
     let result = evolution.run(1_000_000, |generation| match generation.number {
         0 => Ok(vec![0.25; generation.candidates.len()]),
         1 => Ok(vec![f64::NAN; generation.candidates.len()]),

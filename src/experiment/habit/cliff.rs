@@ -1,11 +1,12 @@
-//! Catches a change that lies well past a threshold of the players.
+//! Detects a rule change that works through a habit, but goes so far past the players' threshold
+//! that nudging their parameters does not show it.
 //!
-//! Worse odds can lower the deaths, because the players stop rolling. Odds that are far worse do
-//! the same, and no nudge of a fifth brings the rolling back. But on the way there lies a *cliff*:
-//! one step that holds over half of the effect. The change is the players' doing if a nudge takes
-//! that step's effect away, and the step then works in the opposite direction.
+//! For example, worse odds can lower the death rate because the players stop rolling. If the odds
+//! are far worse, no nudge of a fifth makes them roll again. But between the old and new odds lies
+//! a *cliff*: one small step of the rule that causes over half of the effect. The effect is due to
+//! a habit if a nudge removes that step's effect, and the step then has the opposite effect.
 
-use super::nudges::{Depth, Habit, HabitTest, Shift, play, set_to};
+use super::nudges::{Habit, HabitTest, HabitTestDepth, NumericRuleChange, play, rounded_override};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::MAX_PLAYERS;
@@ -13,24 +14,27 @@ use crate::scenario::Override;
 use crate::stats::{Estimate, Verdict, is_significant};
 use crate::study::{Axes, Study, Wanted};
 
-/// The way to the change is halved so many times to find a cliff, so a step is a 64th of it. A
-/// judgement.
-const HALVINGS: u64 = 6;
-/// The step's own effect can be small, so a full test plays at least so many games to see its
-/// direction. A judgement.
-const FEWEST_GAMES_TO_REVERSE: u64 = 2000;
+/// The interval between a rule's old and new value is bisected this many times, to find a 64th of
+/// it that causes most of the change's effect. We chose this value by judgement, and did not
+/// measure it.
+const RULE_BISECTION_STEPS: u64 = 6;
+/// A full test for habits plays at least this many games to see whether a nudge reverses the effect
+/// of a small step in a rule, since the reversed effect can be small. We chose this value by
+/// judgement, and did not measure it.
+const FEWEST_GAMES_TO_SEE_REVERSED_EFFECT: u64 = 2000;
 
-/// A point on the way from the old rules to the new.
-struct Waypoint {
-    /// The rule's value there.
+/// One end of the interval that is bisected between a rule's old value and its new value.
+struct EffectAtRuleValue {
+    /// The value that the changed rule has at this point.
     rule: f64,
-    /// The share of the whole effect that has come by then.
+    /// How much of the change's effect on the goal's figure appears at this value of the rule: 0 at
+    /// the old value, and 1 at the new one.
     effect: f64,
 }
 
 impl HabitTest {
     /// The habit that the change's effect hangs on, if a nudge shows one.
-    pub fn find_habit(&self, depth: Depth, runner: &Runner) -> Result<Option<Habit>> {
+    pub fn find_habit(&self, depth: HabitTestDepth, runner: &Runner) -> Result<Option<Habit>> {
         let habit = self.try_nudges(depth, runner)?;
         let Some(shift) = &self.shift else {
             return Ok(habit);
@@ -38,8 +42,10 @@ impl HabitTest {
         if habit.is_some() || self.nudges.is_empty() {
             return Ok(habit);
         }
-        // No nudge works at the end of the way, so look for a cliff in the effect on each goal.
-        let games = self.games_at(Depth::Glance);
+        // No nudge undoes the whole change. So, for each goal, look for one small step between the
+        // rule's old and new value that causes most of the effect, and test the nudges at that
+        // step.
+        let games = self.games_at_depth(HabitTestDepth::Quick);
         let before = play(&self.before, games, runner)?;
         let after = play(&self.after, games, runner)?;
         for (goal, (before, after)) in before.goals.iter().zip(&after.goals).enumerate() {
@@ -48,8 +54,13 @@ impl HabitTest {
             {
                 continue;
             }
-            let Some(onset) =
-                self.find_cliff(shift, goal, before.estimate, after.estimate, runner)?
+            let Some(onset) = self.find_step_with_most_effect(
+                shift,
+                goal,
+                before.estimate,
+                after.estimate,
+                runner,
+            )?
             else {
                 continue;
             };
@@ -57,8 +68,8 @@ impl HabitTest {
                 after: self.after.with(&onset)?,
                 ..self.clone()
             };
-            if let Some(habit) = to_the_cliff.try_nudges(Depth::Glance, runner)?
-                && to_the_cliff.is_reversed(&habit, depth, runner)?
+            if let Some(habit) = to_the_cliff.try_nudges(HabitTestDepth::Quick, runner)?
+                && to_the_cliff.is_effect_reversed_by_nudge(&habit, depth, runner)?
             {
                 return Ok(Some(Habit {
                     onset: vec![onset],
@@ -69,34 +80,37 @@ impl HabitTest {
         Ok(None)
     }
 
-    /// The most games that [`Self::find_habit`] plays in a glance.
-    pub fn price_of_a_glance(&self) -> u64 {
-        // The change, and a cliff for each goal, may each play both sides with every nudge and
-        // without any. A cliff also takes its halvings, and two tables to see its direction.
-        let tables =
-            (1 + self.after.goals.len() as u64) * (2 * self.nudges.len() as u64 + 2 + HALVINGS + 2);
-        tables * (self.games_at(Depth::Glance) + MAX_PLAYERS as u64)
+    /// An upper bound on the games that [`Self::find_habit`] plays in a quick test.
+    pub fn most_games_of_quick_test(&self) -> u64 {
+        // Nudges are tested on the whole change, and on one small step of it for each goal. Each
+        // test may play the old and the new rules, with every nudge and with none. Finding a step
+        // also plays a table per bisection, and two more to see whether the nudge reverses the
+        // step's effect.
+        let tables = (1 + self.after.goals.len() as u64)
+            * (2 * self.nudges.len() as u64 + 2 + RULE_BISECTION_STEPS + 2);
+        tables * (self.games_at_depth(HabitTestDepth::Quick) + MAX_PLAYERS as u64)
     }
 
-    /// The rule just past a cliff in a goal's figure, which goes from `before` to `after`. It is
-    /// `None` if there is no cliff before the end of the way.
-    fn find_cliff(
+    /// Bisects between the rule's old and new value for one small step that causes over half of the
+    /// change in a goal's figure, from `before` to `after`. Returns the rule's value just past that
+    /// step. Returns `None` if there is no such step, or if it ends at the new value itself.
+    fn find_step_with_most_effect(
         &self,
-        shift: &Shift,
+        shift: &NumericRuleChange,
         goal: usize,
         before: Estimate,
         after: Estimate,
         runner: &Runner,
     ) -> Result<Option<Override>> {
-        let mut near = Waypoint {
+        let mut near = EffectAtRuleValue {
             rule: shift.from,
             effect: 0.0,
         };
-        let mut far = Waypoint {
+        let mut far = EffectAtRuleValue {
             rule: shift.to,
             effect: 1.0,
         };
-        for _ in 0..HALVINGS {
+        for _ in 0..RULE_BISECTION_STEPS {
             let mut rule = near.rule.midpoint(far.rule);
             // A rule that goes from one whole number to another stays whole.
             if shift.from.fract() == 0.0 && shift.to.fract() == 0.0 {
@@ -105,34 +119,42 @@ impl HabitTest {
             if rule == near.rule || rule == far.rule {
                 break;
             }
-            let table = self.after.with(&set_to(&shift.key, rule)?);
+            let table = self.after.with(&rounded_override(&shift.key, rule)?);
             let Some(table) = table.ok().filter(|table| table.resolve().is_ok()) else {
                 return Ok(None);
             };
-            let figure = play(&table, self.games_at(Depth::Glance), runner)?.goals[goal].estimate;
+            let figure = play(&table, self.games_at_depth(HabitTestDepth::Quick), runner)?.goals
+                [goal]
+                .estimate;
             let effect = (figure.value - before.value) / (after.value - before.value);
             if effect > 0.5 {
-                far = Waypoint { rule, effect };
+                far = EffectAtRuleValue { rule, effect };
             } else {
-                near = Waypoint { rule, effect };
+                near = EffectAtRuleValue { rule, effect };
             }
             if far.effect - near.effect <= 0.5 {
                 return Ok(None);
             }
         }
         (far.rule != shift.to)
-            .then(|| set_to(&shift.key, far.rule))
+            .then(|| rounded_override(&shift.key, far.rule))
             .transpose()
     }
 
-    /// Whether, with the nudge on both sides, the change clearly moves the figure the other way.
-    fn is_reversed(&self, habit: &Habit, depth: Depth, runner: &Runner) -> Result<bool> {
-        let fewest = if depth == Depth::Full {
-            FEWEST_GAMES_TO_REVERSE
+    /// Whether the rule change significantly moves the goal's figure in the opposite direction,
+    /// once `habit`'s nudge is applied under both the old and the new rules.
+    fn is_effect_reversed_by_nudge(
+        &self,
+        habit: &Habit,
+        depth: HabitTestDepth,
+        runner: &Runner,
+    ) -> Result<bool> {
+        let fewest = if depth == HabitTestDepth::Full {
+            FEWEST_GAMES_TO_SEE_REVERSED_EFFECT
         } else {
             0
         };
-        let games = self.games_at(depth).max(fewest);
+        let games = self.games_at_depth(depth).max(fewest);
         let before = self.before.with_all(&habit.nudge)?.with_games(games);
         if before.resolve().is_err() {
             return Ok(false);
@@ -141,7 +163,8 @@ impl HabitTest {
         let cells = Study::new(axes, games, runner)?
             .measure(&Wanted::Named(Vec::new()), &runner.quiet())?;
         runner.cancel.check()?;
-        // The summary of two versions holds the second one's changes from the first.
+        // When a study compares two versions, its summary's metrics are differences: here, the new
+        // rules' figures minus the old rules'.
         let changes = &cells.summaries[0].metrics;
         let goal = &self.after.goals[habit.goal];
         let less = goal

@@ -1,5 +1,5 @@
-//! `train`: strong values for a strategy's parameters, and how much a challenger still gains
-//! against them.
+//! The `train` command finds strong values for a strategy's parameters, and measures how much a
+//! challenger can still gain against players who use those values.
 
 mod outcome;
 mod problem;

@@ -1,9 +1,10 @@
-//! Checks what was learned at each table, on the scenario's own deals. No choice was made on those.
+//! Runs `train`, and checks the trained values at each table. The checks use the scenario's own
+//! seed, whose deals training never saw, so selection does not bias their figures.
 
 use std::iter;
 
-use super::problem::{Train, final_table};
-use super::search::{CURVE_DIVISOR, CURVE_POINTS, Learned};
+use super::problem::{Train, table_with_trained_values};
+use super::search::{LEARNING_CURVE_GAMES_DIVISOR, LEARNING_CURVE_POINTS, Learned};
 use crate::engine::{Design, Part, Runner};
 use crate::error::Result;
 use crate::model::{Estimates, Player, unless_cancelled};
@@ -13,36 +14,42 @@ use crate::study::{Effort, Learner, ParamValues, Wanted};
 
 pub(crate) struct Trained {
     pub train: Train,
-    /// Each goal at the table where it fares worst, and the metrics of the table that is shown.
+    /// Each goal's result at the table where that goal fares worst, and the metrics of table
+    /// `shown`.
     pub summary: Summary,
     pub learned: Learned,
-    /// One for each table.
+    /// For each table, how the trained values hold up against challengers.
     pub checks: Vec<TableCheck>,
-    /// The table that the result shows in detail. It is the worst for the goals or, without goals,
-    /// the one where the answer is weakest.
+    /// The index of the table that the result shows in detail: the one that fares worst against the
+    /// goals. Without goals, it is where the trained values are most exploitable or gain least.
     pub shown: usize,
 }
 
-/// How the answer holds at one table.
+/// How the trained values hold up at one table, when one seat is given to a challenger.
 pub(crate) struct TableCheck {
     /// The games that each challenger plays.
     pub games: u64,
-    /// The separate best reply to stable play.
+    /// The parameter values that a separate training found to do best against the trained table. It
+    /// is `None` if the strategy was trained against fixed rivals, or if the job was cancelled
+    /// first.
     pub reply: Option<ParamValues>,
-    /// The aim of one of the table's own players.
+    /// The metric being trained (such as the win rate) for one of the table's regular players.
+    /// Challengers' gains are measured from this baseline.
     pub own_share: Estimate,
-    /// The best comes first. There are none if the job was cancelled before they played.
+    /// The players who each took one seat at the table, highest gain first. The list is empty if
+    /// the job was cancelled before they played.
     pub challengers: Vec<Challenger>,
-    /// Some generations, each with the gain of one player who has its values at this table.
+    /// The learning curve: a few generation numbers, each with how much a player who uses that
+    /// generation's parameter values gains over this table's regular players.
     pub curve: Vec<(usize, Estimate)>,
 }
 
 pub(crate) struct Challenger {
     pub name: String,
     pub kind: ChallengerKind,
-    /// The challenger's own figure for the aim.
+    /// The challenger's value of the metric being trained, such as its win rate.
     pub rate: Estimate,
-    /// How much better that is than the table's own share.
+    /// How much better the challenger's `rate` is than that of one of the table's regular players.
     pub gain: Estimate,
 }
 
@@ -54,7 +61,8 @@ pub(crate) enum ChallengerKind {
 }
 
 impl Train {
-    /// Trains, and checks the answer. If it is cancelled, it returns the values so far.
+    /// Trains the strategy's parameters, and tests the result against challengers. If the job is
+    /// cancelled, returns the parameter values reached so far.
     pub fn measure(mut self, runner: &Runner) -> Result<Trained> {
         let games_before = runner.usage().games;
         runner.announce_games(self.budget);
@@ -74,7 +82,7 @@ impl Train {
                 curve: Vec::new(),
             };
             unless_cancelled(check.play(&self, learner, &learned, runner))?;
-            let summary = self.sum_up(learner, &learned.values, &check, runner)?;
+            let summary = self.play_trained_table(learner, &learned.values, &check, runner)?;
             self.tables.summaries.push(summary);
             checks.push(check);
         }
@@ -100,13 +108,16 @@ impl Train {
         })
     }
 
-    /// What the trained values gain among the rivals, or else what the best challenger gains.
-    pub fn strength(&self, check: &TableCheck) -> Estimate {
+    /// The headline figure of a training at one table. Against fixed rivals, it is how much the
+    /// trained strategy gains over a rival. In self-play it is the exploitability: how much the
+    /// best challenger gains over a trained player.
+    pub fn gain_or_exploitability(&self, check: &TableCheck) -> Estimate {
         let gain = match self.rival() {
             Some(_) => check
                 .challenger(ChallengerKind::BestReply)
                 .map(|reply| reply.gain),
-            // A copy of the table's own strategy would gain exactly nothing.
+            // Exploitability is never below 0, since a challenger could copy the trained values and
+            // gain exactly nothing.
             None => check
                 .challengers
                 .first()
@@ -115,20 +126,24 @@ impl Train {
         gain.unwrap_or(Estimate::UNDEFINED)
     }
 
-    /// The table with the least gain among rivals, or else the most exploitable one.
+    /// The index of the table where training did worst: where the trained strategy gains least over
+    /// fixed rivals or, in self-play, where a challenger gains most.
     fn weakest_table(&self, checks: &[TableCheck]) -> usize {
         let sign = if self.rival().is_some() { -1.0 } else { 1.0 };
         let mut weakest = 0;
         for (table, check) in checks.iter().enumerate() {
-            if sign * self.strength(check).value > sign * self.strength(&checks[weakest]).value {
+            if sign * self.gain_or_exploitability(check).value
+                > sign * self.gain_or_exploitability(&checks[weakest]).value
+            {
                 weakest = table;
             }
         }
         weakest
     }
 
-    /// Plays one final table as `run` would, and judges the goals there.
-    fn sum_up(
+    /// Plays `learner`'s table with the trained `values`, as `run` would, and returns its metrics
+    /// and the verdicts on the goals.
+    fn play_trained_table(
         &self,
         learner: &Learner,
         values: &[f64],
@@ -138,7 +153,7 @@ impl Train {
         let goals = &self.tables.study.baseline().goals;
         let rotate = self.scenario.rotate || self.rival().is_some();
         let mut design = Design::new(
-            [&final_table(learner, values)?],
+            [&table_with_trained_values(learner, values)?],
             self.scenario.seed,
             rotate,
             runner.engine,
@@ -157,7 +172,7 @@ impl Train {
             ));
         }
         let mut summary = totals.summary(warnings);
-        let strength = self.strength_figure(self.strength(check));
+        let strength = self.gain_or_exploitability_figure(self.gain_or_exploitability(check));
         for goal in goals {
             summary
                 .goals
@@ -194,7 +209,9 @@ impl TableCheck {
             .find(|challenger| challenger.kind == kind)
     }
 
-    /// Fills in the check step by step, so that a cancelled job keeps what there is.
+    /// Plays the best reply, the other challengers and the learning curve at `learner`'s table.
+    /// Each result is stored in `self` as it comes, so that a cancelled job keeps the finished
+    /// ones.
     fn play(
         &mut self,
         train: &Train,
@@ -204,7 +221,7 @@ impl TableCheck {
     ) -> Result<()> {
         runner.cancel.check()?;
         if train.rival().is_none() {
-            self.reply = Some(train.attack(learner, &learned.values, runner)?);
+            self.reply = Some(train.train_best_reply(learner, &learned.values, runner)?);
         }
         let table = learner.opponents(&learned.values)?;
         let metric = learner.aim.metric();
@@ -253,8 +270,8 @@ impl TableCheck {
             .sort_by(|a, b| b.gain.value.total_cmp(&a.gain.value));
 
         let last = learned.path.len() - 1;
-        let mut generations: Vec<usize> = (0..CURVE_POINTS)
-            .map(|point| point * last / (CURVE_POINTS - 1))
+        let mut generations: Vec<usize> = (0..LEARNING_CURVE_POINTS)
+            .map(|point| point * last / (LEARNING_CURVE_POINTS - 1))
             .collect();
         generations.dedup();
         let mut players = vec![table.players[0].clone()];
@@ -266,7 +283,7 @@ impl TableCheck {
         let design = learner.newcomer_design(&table, &players, train.scenario.seed, runner)?;
         let tally = runner.tally(
             &design,
-            design.games_in(design.deals_for(self.games) / CURVE_DIVISOR),
+            design.games_in(design.deals_for(self.games) / LEARNING_CURVE_GAMES_DIVISOR),
             None,
         )?;
         let gains = design

@@ -1,4 +1,5 @@
-//! What a training may change, what it aims at, where it plays, and how many games it has.
+//! Checks the input of `train`: the parameters that it may change, the metric that it optimises,
+//! the tables that it plays at, and its budget of games.
 
 use std::slice;
 
@@ -14,41 +15,49 @@ use crate::study::{
 };
 use crate::text::listed_names;
 
-/// The usual games of each check of the answer. They tell a gain to within half a point.
-const USUAL_GAMES: u64 = 50_000;
-/// The usual budget for each table, in multiples of one check's games. It is a judgement, which
-/// leaves about two thirds for learning.
-const BUDGET_MULTIPLE: u64 = 40;
-/// Each check plays at least so many deals, so that it has an interval. A judgement.
-const FEWEST_DEALS: u64 = 5;
-/// The least budget for each table. It pays for the fewest deals with eight players, with a
-/// quarter to spare.
+/// By default, each check of the trained values (such as one challenger's games) plays this many
+/// games. That measures a gain in win rate to within half a percentage point.
+const DEFAULT_GAMES_PER_CHECK: u64 = 50_000;
+/// The default budget for each table is this many times the games of one check of the trained
+/// values. We chose it by judgement; it leaves about two thirds of the budget for searching.
+const DEFAULT_BUDGET_IN_CHECKS: u64 = 40;
+/// Each check of the trained values plays at least this many deals, so that a confidence interval
+/// can be computed. We chose this value by judgement, and did not measure it.
+const FEWEST_DEALS_PER_CHECK: u64 = 5;
+/// The smallest budget that `train` accepts, in games per table. It pays for the shortest allowed
+/// checks of the trained values at a table of eight players, with a quarter to spare.
 pub(crate) const LEAST_BUDGET: u64 = 2000;
-/// With less for each table, a training of several parameters stops far from strong play. A
-/// judgement.
-const SHORT_BUDGET: u64 = 200_000;
+/// `train` warns if its budget is below this many games per table, since a training of several
+/// parameters then stops far from strong play. We chose this value by judgement, and did not
+/// measure it.
+const LEAST_BUDGET_WITHOUT_WARNING: u64 = 200_000;
 
 /// A training whose input has all been checked.
 pub(crate) struct Train {
-    /// The scenario as it was asked for. It knows the strategies, seated or not.
+    /// The scenario that the user gave, with the trained strategy and any rival loaded, whether or
+    /// not they have a seat in it.
     pub scenario: Scenario,
     pub request: TrainRequest,
-    /// One for each table. Each table is full of the strategy.
+    /// A learner for each table. The strategy being trained plays every seat of each learner's
+    /// table.
     pub learners: Vec<Learner>,
-    /// Lays out the tables, and holds the goals that can be judged at them. Measuring adds a
-    /// summary of each, whose metrics start with `exploitability` or `gain`.
+    /// The study that lists the tables to train at, with the goals that can be judged there.
+    /// `Train::measure` adds a summary per table, whose first metric is `exploitability` or `gain`.
     pub tables: Cells,
     /// The most games of the whole job, at all tables together.
     pub budget: u64,
-    /// The most games of each check of the answer.
+    /// The most games that each check of the trained values plays, such as one challenger's games.
     pub(super) games: u64,
-    /// The bundled strategies that challenge the answer.
+    /// A player of each strategy bundled with the game, to be seated as a challenger to the trained
+    /// one.
     pub(super) bundled: Vec<Player>,
     pub(super) warnings: Vec<String>,
 }
 
 impl Train {
-    /// With `checks_goals`, a goal that cannot be judged is an error and not a warning.
+    /// Checks `request` against the scenario `asked`, and sets up the training. A goal that cannot
+    /// be judged at the trained tables is an error if `checks_goals` is set, and otherwise a
+    /// warning.
     pub fn prepare(
         asked: &Scenario,
         request: &TrainRequest,
@@ -58,7 +67,8 @@ impl Train {
         let (mut scenario, name) = asked
             .without_seat_params()
             .with_strategy(&request.strategy)?;
-        // One scenario cannot know two strategies of one name, such as two releases of a file.
+        // A scenario cannot hold two strategies with one name, such as two releases of a file. So a
+        // rival with the trained strategy's name is loaded into a separate copy of the scenario.
         let mut with_rival = None;
         if let Some(against) = &request.against {
             let (mut theirs, rival) = asked.without_seat_params().with_strategy(against)?;
@@ -84,7 +94,7 @@ impl Train {
             warnings.extend(checked.warnings);
             configs.push(checked.table);
         }
-        let aim = check_aim(
+        let aim = metric_to_train(
             request,
             Design::of(&tables[0], runner.engine)?.row_schema(0),
             &scenario,
@@ -104,9 +114,9 @@ impl Train {
             }
         }
 
-        let wanted_games = games_to_play(asked, &configs, USUAL_GAMES);
+        let wanted_games = games_to_play(asked, &configs, DEFAULT_GAMES_PER_CHECK);
         let table_count = tables.len() as u64;
-        let usual_budget = wanted_games * BUDGET_MULTIPLE * table_count;
+        let usual_budget = wanted_games * DEFAULT_BUDGET_IN_CHECKS * table_count;
         let budget = check_budget(
             "a training",
             parse_budget(&request.budget)?,
@@ -114,8 +124,8 @@ impl Train {
             LEAST_BUDGET * table_count,
         )?;
         let players = most_players(&learners);
-        let games = wanted_games.min(budget / table_count / BUDGET_MULTIPLE);
-        let games = games.div_ceil(players).max(FEWEST_DEALS) * players;
+        let games = wanted_games.min(budget / table_count / DEFAULT_BUDGET_IN_CHECKS);
+        let games = games.div_ceil(players).max(FEWEST_DEALS_PER_CHECK) * players;
         if asked.games.is_some_and(|wanted| games < wanted) {
             warnings.push(format!(
                 "the budget leaves only {games} games for each check of the answer"
@@ -137,7 +147,8 @@ impl Train {
             games,
             warnings,
         };
-        train.tables.study.axes.versions[0].goals = train.judged_goals(checks_goals, runner)?;
+        train.tables.study.axes.versions[0].goals =
+            train.goals_that_can_be_judged(checks_goals, runner)?;
         train.warnings = few_warnings(train.warnings);
         Ok(train)
     }
@@ -157,11 +168,12 @@ impl Train {
     }
 
     pub fn is_too_short(&self) -> bool {
-        self.budget_per_table() < SHORT_BUDGET && !self.learner().ranges.is_empty()
+        self.budget_per_table() < LEAST_BUDGET_WITHOUT_WARNING && !self.learner().ranges.is_empty()
     }
 
-    /// The figure that says how good the answer is, with `estimate` as its value.
-    pub fn strength_figure(&self, estimate: Estimate) -> Figure {
+    /// Wraps `estimate` as the training's headline figure: `gain` if the strategy was trained
+    /// against fixed rivals, and `exploitability` if by self-play.
+    pub fn gain_or_exploitability_figure(&self, estimate: Estimate) -> Figure {
         let unit = self.learner().aim.unit;
         let (name, meaning, unit) = match self.rival() {
             Some(_) => (
@@ -183,15 +195,22 @@ impl Train {
         }
     }
 
-    /// The scenario's goals, except those about players who are not at every final table. Such a
-    /// goal gets a warning, or is an error if the goals are to be checked.
-    fn judged_goals(&mut self, checks_goals: bool, runner: &Runner) -> Result<Vec<Goal>> {
+    /// The scenario's goals, except those about players who have no seat at some table after
+    /// training. Each goal left out adds a warning, or is an error if `checks_goals` is set.
+    fn goals_that_can_be_judged(
+        &mut self,
+        checks_goals: bool,
+        runner: &Runner,
+    ) -> Result<Vec<Goal>> {
         let lacks = "the trained table has no metric";
-        let strength = self.strength_figure(Estimate::UNDEFINED);
+        let strength = self.gain_or_exploitability_figure(Estimate::UNDEFINED);
         let mut final_tables = Vec::new();
         for learner in &self.learners {
             let design = Design::new(
-                [&final_table(learner, &learner.values_before())?],
+                [&table_with_trained_values(
+                    learner,
+                    &learner.values_before(),
+                )?],
                 0,
                 false,
                 runner.engine,
@@ -221,8 +240,9 @@ impl Train {
     }
 }
 
-/// The table that `values` lead to: all players have them, or one player among the rivals does.
-pub(super) fn final_table(learner: &Learner, values: &[f64]) -> Result<TableConfig> {
+/// The table at which the trained parameter `values` are judged. After self-play, all players use
+/// them. After training against fixed rivals, only the first seat does, and rivals fill the rest.
+pub(super) fn table_with_trained_values(learner: &Learner, values: &[f64]) -> Result<TableConfig> {
     let mut table = learner.opponents(values)?;
     if learner.rivals.is_some() {
         let mut player = learner.player(values);
@@ -234,8 +254,8 @@ pub(super) fn final_table(learner: &Learner, values: &[f64]) -> Result<TableConf
     Ok(table)
 }
 
-/// A study of the tables to train at, without goals. The training chooses who plays, so a key of
-/// `across` that says only that is left out.
+/// Builds a study, without goals, of the tables to train at. `train` seats the players itself, so
+/// an `across` key that only chooses a strategy or one seat's parameter is dropped with a warning.
 fn lay_out_tables(
     scenario: &Scenario,
     strategy: &str,
@@ -273,7 +293,7 @@ fn lay_out_tables(
         }
         layout.across.push(across.clone());
     }
-    Study::new(Axes::of(&layout), USUAL_GAMES, runner)
+    Study::new(Axes::of(&layout), DEFAULT_GAMES_PER_CHECK, runner)
 }
 
 /// The study's tables under the rules of `scenario`, with `strategy` in every seat.
@@ -285,7 +305,8 @@ fn tables_full_of(strategy: &str, scenario: &Scenario, study: &Study) -> Result<
         .collect()
 }
 
-/// The `asked` budget, or else the `usual` one. `subject` names the search in the error.
+/// Returns the `asked` budget of games, or else the `usual` one. Fails if the budget is below
+/// `least` or above the limit on games; `subject` names the search in that error.
 pub(crate) fn check_budget(
     subject: &str,
     asked: Option<u64>,
@@ -302,7 +323,11 @@ pub(crate) fn check_budget(
     Ok(budget)
 }
 
-fn check_aim(request: &TrainRequest, row_schema: &RowSchema, table: &Scenario) -> Result<Measure> {
+fn metric_to_train(
+    request: &TrainRequest,
+    row_schema: &RowSchema,
+    table: &Scenario,
+) -> Result<Measure> {
     let name = request.by.first().map_or(WIN_RATE, String::as_str);
     if row_schema.own_measures().all(|own| own != name) {
         let error = Error::input(format!(

@@ -10,26 +10,33 @@ use crate::scenario::{Goal, Override, Scenario};
 use crate::stats::{JudgedGoal, is_significant};
 use crate::study::{Axes, Change, Study, Wanted};
 
-/// These checks play the final check's games divided by this, since they are asides. A judgement.
-const ASIDE_DIVISOR: u64 = 5;
-/// Fewer games than this would find no effect of anything. A judgement.
-const FEWEST_GAMES: u64 = 50;
-/// A key whose values have no order is tried at no more than so many of them. A judgement.
-const MOST_WORDS: i64 = 4;
+/// The side checks (each key alone, and other strategies) play the games of `tune`'s final check
+/// divided by this, since the answer does not depend on them. We chose this value by judgement, and
+/// did not measure it.
+const SIDE_CHECK_GAMES_DIVISOR: u64 = 5;
+/// If the budget leaves fewer games than this for trying each key alone, that check is skipped,
+/// since it could detect no effect. We chose this value by judgement, and did not measure it.
+const FEWEST_GAMES_FOR_KEY_EFFECTS: u64 = 50;
+/// When keys are tried alone, a key with unordered values (such as words) is tried at no more than
+/// this many of them. We chose this value by judgement, and did not measure it.
+const MOST_UNORDERED_VALUES_TRIED: i64 = 4;
 
-/// What each key does alone to the goals' metrics, by its index among the varied keys. An entry has
-/// the end of the key's range with the largest change beyond noise at any table, and that change.
+/// The effect of changing each varied key alone, by the key's index. An entry holds the extreme
+/// value of the key that moved a goal's metric most, at any table, and the change in that metric.
+/// The entry is `None` if no change was significant.
 pub(crate) type KeyEffects = BTreeMap<usize, Option<(Override, Change)>>;
 
-/// A full table of another bundled strategy, under the new rules.
+/// How the goals fare under the tuned rules when every seat plays one other bundled strategy.
 pub(crate) struct OtherTable {
     pub strategy: String,
-    /// One for each goal. It is `None` if the goal is about players who are not at this table.
+    /// The result for each of the scenario's goals. An entry is `None` if its goal cannot be judged
+    /// here, as when it is about players who are not at this table.
     pub goals: Vec<Option<JudgedGoal>>,
 }
 
 impl Tune {
-    /// Tries each key alone, on at most a tenth of the budget. A key that cannot change alone is
+    /// Measures how each varied key moves the goals' metrics when it alone is set to its extreme
+    /// values. Uses at most a tenth of the budget. A key that the rules do not let change alone is
     /// left out.
     pub(super) fn key_effects(&self, runner: &Runner) -> Result<KeyEffects> {
         let mut baseline = self.scenario.without_adapt();
@@ -38,7 +45,7 @@ impl Tune {
         let mut versions = vec![baseline];
         let mut ends = Vec::new();
         for key in 0..self.space.dimensions.len() {
-            for end in self.ends(key) {
+            for end in self.extreme_values_of_key(key) {
                 versions.push(versions[0].with(&end)?);
                 ends.push((key, end));
             }
@@ -47,9 +54,9 @@ impl Tune {
             / 10
             / self.tables
             / versions.iter().map(Scenario::games_per_deal).sum::<u64>();
-        let games =
-            (deals * self.scenario.games_per_deal()).min(self.games.div_ceil(ASIDE_DIVISOR));
-        if games < FEWEST_GAMES {
+        let games = (deals * self.scenario.games_per_deal())
+            .min(self.games.div_ceil(SIDE_CHECK_GAMES_DIVISOR));
+        if games < FEWEST_GAMES_FOR_KEY_EFFECTS {
             return Ok(KeyEffects::new());
         }
         versions[0] = versions[0].with_games(games);
@@ -79,17 +86,17 @@ impl Tune {
         Ok(effects)
     }
 
-    /// The furthest that one key can go each way while the others stay. For a key whose values
-    /// have no order, they are the first few valid ones.
-    fn ends(&self, key: usize) -> Vec<Override> {
+    /// The lowest and highest valid values of the key with index `key`, while the other keys stay
+    /// unchanged. For a key whose values have no order, returns the valid ones among its first few.
+    fn extreme_values_of_key(&self, key: usize) -> Vec<Override> {
         let dimension = &self.space.dimensions[key];
         let offsets: Vec<i64> = if dimension.is_ordered() {
             vec![
-                self.furthest(key, dimension.lowest),
-                self.furthest(key, dimension.highest),
+                self.furthest_valid_offset(key, dimension.lowest),
+                self.furthest_valid_offset(key, dimension.highest),
             ]
         } else {
-            let first_few = dimension.lowest..=dimension.highest.min(MOST_WORDS);
+            let first_few = dimension.lowest..=dimension.highest.min(MOST_UNORDERED_VALUES_TRIED);
             first_few
                 .filter(|&offset| self.is_valid_alone(key, offset))
                 .collect()
@@ -101,8 +108,9 @@ impl Tune {
             .collect()
     }
 
-    /// The valid offset of a key that is nearest to `end`, found by bisection.
-    fn furthest(&self, key: usize, mut end: i64) -> i64 {
+    /// Finds by bisection how many steps `key` can move from its current value towards the offset
+    /// `end`, with the other keys unchanged, before the rules become invalid.
+    fn furthest_valid_offset(&self, key: usize, mut end: i64) -> i64 {
         let mut valid = if self.is_valid_alone(key, end) {
             end
         } else {
@@ -125,8 +133,9 @@ impl Tune {
         self.candidate(offsets).is_some()
     }
 
-    /// Plays the `tuned` rules with each bundled strategy that does not search and does not fill
-    /// one of the scenario's tables already. Those players are held fixed.
+    /// Judges the goals under the `tuned` rules with each other bundled strategy in every seat.
+    /// Skips strategies that decide by search, and those that already fill one of the scenario's
+    /// tables. The players are not retrained.
     pub(super) fn other_tables(
         &self,
         tuned: &Scenario,
@@ -143,26 +152,32 @@ impl Tune {
         let mut rules = tuned
             .without_seat_params()
             .without_adapt()
-            .with_games(self.games.div_ceil(ASIDE_DIVISOR));
+            .with_games(self.games.div_ceil(SIDE_CHECK_GAMES_DIVISOR));
         rules.across.retain(|across| {
             !across.seats_strategies() && !tuned.is_param_key(across.values.key())
         });
         rules.goals.clear();
         let tables = runner.each(strategies.len(), |index| {
-            self.other_table(rules.all_playing(&strategies[index])?, &strategies, runner)
+            self.judge_goals_for_other_strategy(
+                rules.all_playing(&strategies[index])?,
+                &strategies,
+                runner,
+            )
         });
         tables.into_iter().filter_map(Result::transpose).collect()
     }
 
-    /// Judges each goal at the worst of the scenario's tables, unless the goal is about one of
-    /// `strategies` or a table lacks its metric. Returns `None` if no goal can be judged.
-    fn other_table(
+    /// Plays `scenario`, and judges each of `tune`'s goals at the table where it fares worst. Skips
+    /// a goal that names one of `strategies`, or whose metric some table lacks. Returns `None` if
+    /// no goal can be judged.
+    fn judge_goals_for_other_strategy(
         &self,
         mut scenario: Scenario,
         strategies: &[String],
         runner: &Runner,
     ) -> Result<Option<OtherTable>> {
-        // The rules may fit only the players that `across` seats.
+        // The rules may be valid only for the players that the original `across` seated. If they
+        // are invalid for this strategy, skip it.
         let Ok(trial) = Study::new(Axes::of(&scenario), self.games, runner) else {
             return Ok(None);
         };

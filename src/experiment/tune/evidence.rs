@@ -6,51 +6,66 @@ use crate::scenario::Goal;
 use crate::stats::{JudgedGoal, Unit, Verdict, Z95};
 use crate::study::shortfall;
 
-/// A verdict is sure once it holds with intervals this many times as wide, which is three standard
-/// errors. The search looks at a candidate about ten times, so the usual two would often mislead.
-pub(super) const SURE: f64 = 3.0 / Z95;
-/// A gap takes this in place of [`SURE`], since its interval is already widened for its many pairs.
-/// A judgement.
-const SURE_OF_A_GAP: f64 = 1.15;
-/// At its last look, a candidate passes with only this much to spare. It is 0.7 standard errors,
-/// so the final check will agree in about three runs out of four.
-const LIKELY: f64 = 0.7 / Z95;
+/// The search treats a verdict as sure if it still holds with confidence intervals this many times
+/// as wide, which is three standard errors. A candidate is judged about ten times as its games
+/// grow, so the usual two standard errors would often mislead.
+pub(super) const SURE_WIDTH_FACTOR: f64 = 3.0 / Z95;
+/// Replaces [`SURE_WIDTH_FACTOR`] for a gap metric, such as the gap between the best and worst
+/// seat. It is smaller because a gap's interval is already widened for comparing many pairs. We
+/// chose this value by judgement, and did not measure it.
+const SURE_WIDTH_FACTOR_FOR_GAP_METRIC: f64 = 1.15;
+/// Once a candidate has had all the games that the search allows, it needs only this fraction of an
+/// interval to spare to count as meeting a goal. That is 0.7 standard errors, so a check on fresh
+/// games will agree in about three runs out of four.
+const LAST_LOOK_WIDTH_FACTOR: f64 = 0.7 / Z95;
 
-// The next three constants are shares of the final check's games, and are judgements.
-/// A candidate that has had less than this share of the games is not yet said to meet a goal.
-const ENOUGH_TO_MEET: f64 = 1.0 / 30.0;
-/// A figure that is still undefined after this share of the games misses its goal.
-const ENOUGH_TO_BE_DEFINED: f64 = 0.01;
-/// A goal that unfinished games still keep open after this share of the games is missed.
-const ENOUGH_TO_FINISH: f64 = 0.1;
+// The next three constants are fractions of the games that `tune`'s final check plays. We chose
+// them by judgement, and did not measure them.
+/// A candidate cannot count as meeting a goal until it has played more than this fraction of the
+/// games of `tune`'s final check.
+const GAMES_SHARE_BEFORE_GOAL_CAN_BE_MET: f64 = 1.0 / 30.0;
+/// A candidate misses a goal if the goal's figure is still undefined (NaN) after this fraction of
+/// the games of `tune`'s final check.
+const GAMES_SHARE_BEFORE_UNDEFINED_MISSES: f64 = 0.01;
+/// A candidate misses a goal if, after this fraction of the games of `tune`'s final check, the
+/// figure is outside the goal and only unfinished games keep the verdict unclear.
+const GAMES_SHARE_BEFORE_UNFINISHED_MISSES: f64 = 0.1;
 
-/// No chance is put below this, so that a product of chances still ranks its candidates.
-const LEAST_CHANCE: f64 = 1e-6;
+/// The estimated probability of meeting a goal is never below this. A zero would make the product
+/// over all goals zero, and candidates could then not be ranked by that product.
+const LEAST_CHANCE_TO_MEET_GOAL: f64 = 1e-6;
 
-pub(super) struct Evidence<'a> {
+pub(super) struct GoalEvidence<'a> {
     pub goal: &'a Goal,
     pub judged: &'a JudgedGoal,
-    /// The candidate's games, as a share of the final check's.
+    /// The games that the candidate has played, divided by the games that `tune`'s final check
+    /// plays.
     pub share_of_check: f64,
 }
 
-impl Evidence<'_> {
-    /// Whether the final check would find the goal met. That takes room for the check's own
-    /// interval, and for the luck of both the check and the search.
+impl GoalEvidence<'_> {
+    /// Predicts the verdict on this goal if the candidate were checked on fresh games. To count as
+    /// met, the figure must be inside the goal by that check's margin of error, plus an allowance
+    /// for sampling error in both the check and the search.
     pub fn verdict(&self, is_last_look: bool) -> Verdict {
-        // All three widths are multiples of the search's own interval.
+        // `check_width`, `sure` and `luck` are all multiples of the width of the confidence
+        // interval from the search's games.
         let check_width = self.share_of_check.sqrt();
         let sure = if self.judged.unit == Unit::Gap {
-            SURE_OF_A_GAP
+            SURE_WIDTH_FACTOR_FOR_GAP_METRIC
         } else {
-            SURE
+            SURE_WIDTH_FACTOR
         };
-        let luck = if is_last_look { LIKELY } else { sure } * check_width.hypot(1.0);
+        let luck = if is_last_look {
+            LAST_LOOK_WIDTH_FACTOR
+        } else {
+            sure
+        } * check_width.hypot(1.0);
 
-        let is_undefined =
-            self.judged.estimate.value.is_nan() && self.share_of_check > ENOUGH_TO_BE_DEFINED;
+        let is_undefined = self.judged.estimate.value.is_nan()
+            && self.share_of_check > GAMES_SHARE_BEFORE_UNDEFINED_MISSES;
         let is_stalled = self.judged.hangs_on_unfinished
-            && self.share_of_check > ENOUGH_TO_FINISH
+            && self.share_of_check > GAMES_SHARE_BEFORE_UNFINISHED_MISSES
             && self.shortfall(0.0) > 0.0;
         if is_undefined
             || is_stalled
@@ -58,7 +73,7 @@ impl Evidence<'_> {
         {
             Verdict::Missed
         } else if self.verdict_at_width(check_width + luck) == Verdict::Met
-            && self.share_of_check > ENOUGH_TO_MEET
+            && self.share_of_check > GAMES_SHARE_BEFORE_GOAL_CAN_BE_MET
         {
             Verdict::Met
         } else {
@@ -66,13 +81,16 @@ impl Evidence<'_> {
         }
     }
 
-    /// How many times as wide the interval could be with the goal still met. If the goal is
-    /// missed, it is the negative of the same. A goal that more games would not settle is far off.
-    pub fn clearance(&self) -> f64 {
+    /// The factor by which the confidence interval could widen with the goal still met. For a
+    /// missed goal, it is minus the factor by which the interval could widen with the goal still
+    /// missed. It is negative infinity if the figure is undefined or the verdict depends on
+    /// unfinished games.
+    pub fn room_in_margins_of_error(&self) -> f64 {
         if self.judged.estimate.value.is_nan() || self.judged.hangs_on_unfinished {
             return f64::NEG_INFINITY;
         }
-        // Beyond these widths, the search and the final check would do nothing differently.
+        // Try factors from 32 down to 0.05. Knowing a factor outside that range would change no
+        // decision of the search or of the final check.
         let mut width = 32.0;
         while width > 0.05 {
             match self.verdict_at_width(width) {
@@ -84,7 +102,8 @@ impl Evidence<'_> {
         0.0
     }
 
-    /// How far the value would be from the goal if it were higher by so many margins of error.
+    /// How far the goal's figure would be from meeting the goal if it were higher by `margins`
+    /// margins of error.
     pub fn shortfall(&self, margins: f64) -> f64 {
         let margin = self.judged.estimate.margin();
         shortfall(
@@ -99,20 +118,21 @@ impl Evidence<'_> {
     }
 
     /// Roughly the chance that the final check would find the goal met.
-    pub fn chance(&self) -> f64 {
+    pub fn chance_to_meet_goal(&self) -> f64 {
         let JudgedGoal {
             estimate, leeway, ..
         } = self.judged;
         if estimate.value.is_nan() {
-            return LEAST_CHANCE;
+            return LEAST_CHANCE_TO_MEET_GOAL;
         }
-        let above_low = self.chance_to_clear(estimate.value - leeway.down - self.goal.low);
-        let below_high = self.chance_to_clear(self.goal.high - estimate.value - leeway.up);
-        (above_low + below_high - 1.0).max(LEAST_CHANCE)
+        let above_low = self.chance_to_clear_bound(estimate.value - leeway.down - self.goal.low);
+        let below_high = self.chance_to_clear_bound(self.goal.high - estimate.value - leeway.up);
+        (above_low + below_high - 1.0).max(LEAST_CHANCE_TO_MEET_GOAL)
     }
 
-    /// The chance that the final check clears a bound that the value is `room` away from.
-    fn chance_to_clear(&self, room: f64) -> f64 {
+    /// The probability that a check on fresh games finds its whole interval on the right side of a
+    /// goal's bound, when the search's estimate is on that side by the distance `room`.
+    fn chance_to_clear_bound(&self, room: f64) -> f64 {
         let standard_error = self.judged.estimate.margin() / Z95;
         let errors_to_spare = room / standard_error - Z95 * self.share_of_check.sqrt();
         if errors_to_spare.is_nan() {
@@ -122,8 +142,8 @@ impl Evidence<'_> {
         }
     }
 
-    /// The goal's verdict if the interval were `width` times as wide. It is never shrunk to a
-    /// point, since an end that is infinite must stay so.
+    /// The goal's verdict if the confidence interval were `width` times as wide. A `width` below
+    /// 0.01 counts as 0.01, because multiplying an infinite end by zero would give NaN.
     fn verdict_at_width(&self, width: f64) -> Verdict {
         let estimate = self.judged.estimate;
         let widened = estimate.map(|end| estimate.value + width.max(0.01) * (end - estimate.value));

@@ -2,27 +2,32 @@
 
 use super::candidate::Candidate;
 use super::search::TuneSearch;
-use super::space::{Offsets, changed_keys};
+use super::space::{KeyOffsets, changed_keys};
 use crate::error::Result;
-use crate::experiment::habit::{Depth, HabitTest, Shift, nudges_of};
+use crate::experiment::habit::{HabitTest, HabitTestDepth, NumericRuleChange, nudges_of};
 use crate::scenario::{Override, Scenario};
 use crate::stats::Verdict;
 use crate::study::Adapted;
 
-/// Glances may take the search's budget divided by this. Full tests are outside the budget, like
-/// the final check, but the search looks for no further answer once they have cost as much. A
-/// judgement.
-const TEST_DIVISOR: u64 = 4;
+/// Quick tests for habits may use the search's budget divided by this. Full tests do not count
+/// against the budget, but once they have played that many games, the search stops looking for a
+/// replacement when a test rejects its answer. We chose this value by judgement, and did not
+/// measure it.
+const HABIT_TEST_BUDGET_DIVISOR: u64 = 4;
 
 impl TuneSearch<'_> {
-    /// Glances at each candidate that `list` gives, and again at the new list while any is set
-    /// aside. Returns whether any was. A glance that the budget cannot pay for is skipped.
-    pub fn glance_at_all(&mut self, list: impl Fn(&Self) -> Vec<usize>) -> Result<bool> {
+    /// Runs the quick test for habits on each candidate whose index `list` returns. If any is
+    /// rejected, calls `list` again and repeats. Returns whether any candidate was rejected. A test
+    /// that the budget cannot pay for is skipped.
+    pub fn quick_test_all_for_habits(
+        &mut self,
+        list: impl Fn(&Self) -> Vec<usize>,
+    ) -> Result<bool> {
         let mut was_set_aside = false;
         loop {
             let mut is_list_stale = false;
             for index in list(self) {
-                is_list_stale |= self.glance_at(index)?;
+                is_list_stale |= self.quick_test_for_habit(index)?;
             }
             if !is_list_stale {
                 return Ok(was_set_aside);
@@ -31,39 +36,49 @@ impl TuneSearch<'_> {
         }
     }
 
-    /// Tests a would-be answer in full. Returns whether it was set aside and the search should
-    /// look for another.
-    pub fn is_overturned(&mut self, index: usize) -> Result<bool> {
+    /// Runs the full test for habits on the candidate at `index`, which is about to become the
+    /// answer. Returns true if the test rejected the candidate and the search can afford to look
+    /// for another.
+    pub fn is_rejected_by_full_habit_test(&mut self, index: usize) -> Result<bool> {
         let candidate = &self.candidates[index];
-        if candidate.passed_test == Some(Depth::Full) || candidate.habit.is_some() {
+        if candidate.passed_test == Some(HabitTestDepth::Full) || candidate.habit.is_some() {
             return Ok(false);
         }
         let tests = self.habit_tests(candidate)?;
-        let spent = self.spent();
-        let was_set_aside = self.run_tests(index, &tests, Depth::Full);
-        self.full_test_games += self.spent() - spent;
-        Ok(was_set_aside? && self.full_test_games < self.budget / TEST_DIVISOR)
+        let spent = self.games_spent();
+        let was_set_aside = self.reject_if_habit_found(index, &tests, HabitTestDepth::Full);
+        self.full_test_games += self.games_spent() - spent;
+        Ok(was_set_aside? && self.full_test_games < self.budget / HABIT_TEST_BUDGET_DIVISOR)
     }
 
-    /// Gives a candidate the quick test for habits. Returns whether it was set aside.
-    fn glance_at(&mut self, index: usize) -> Result<bool> {
+    /// Runs the quick test for habits on the candidate at `index`, unless it has passed one or the
+    /// budget is short. Returns whether the test rejected the candidate.
+    fn quick_test_for_habit(&mut self, index: usize) -> Result<bool> {
         if self.candidates[index].passed_test.is_some() {
             return Ok(false);
         }
         let tests = self.habit_tests(&self.candidates[index])?;
-        let price: u64 = tests.iter().map(HabitTest::price_of_a_glance).sum();
-        let spent = self.spent();
-        if spent + price > self.budget || self.glance_games + price > self.budget / TEST_DIVISOR {
+        let price: u64 = tests.iter().map(HabitTest::most_games_of_quick_test).sum();
+        let spent = self.games_spent();
+        if spent + price > self.budget
+            || self.glance_games + price > self.budget / HABIT_TEST_BUDGET_DIVISOR
+        {
             return Ok(false);
         }
-        let was_set_aside = self.run_tests(index, &tests, Depth::Glance)?;
-        self.glance_games += self.spent() - spent;
+        let was_set_aside = self.reject_if_habit_found(index, &tests, HabitTestDepth::Quick)?;
+        self.glance_games += self.games_spent() - spent;
         Ok(was_set_aside)
     }
 
-    /// Sets the candidate aside if one of `tests` finds a habit, and returns whether it did. From
-    /// then on, the candidate counts as no nearer to the goals than the unchanged game.
-    fn run_tests(&mut self, index: usize, tests: &[HabitTest], depth: Depth) -> Result<bool> {
+    /// Rejects the candidate at `index` if one of `tests` finds that it works through a habit, and
+    /// returns whether one did. A rejected candidate counts as missing the goals by at least as
+    /// much as the unchanged game.
+    fn reject_if_habit_found(
+        &mut self,
+        index: usize,
+        tests: &[HabitTest],
+        depth: HabitTestDepth,
+    ) -> Result<bool> {
         let unchanged_shortfall = self.candidates[0].shortfall;
         let candidate = &mut self.candidates[index];
         for test in tests {
@@ -81,11 +96,12 @@ impl TuneSearch<'_> {
         Ok(false)
     }
 
-    /// The tests of the whole change, and of each of its keys beside the others. One key's sound
-    /// effect could otherwise cover for another's.
+    /// Builds the tests for habits that `candidate` must pass: for its whole change, and for adding
+    /// each of its keys to the rest of the change. Without the tests by key, one key's real effect
+    /// could hide that another key works only through a habit.
     fn habit_tests(&self, candidate: &Candidate) -> Result<Vec<HabitTest>> {
         let unchanged = &self.candidates[0];
-        let mut tests = self.tests_from(&unchanged.offsets, unchanged, candidate)?;
+        let mut tests = self.habit_tests_between(&unchanged.offsets, unchanged, candidate)?;
         for key in changed_keys(&candidate.offsets)
             .into_iter()
             .filter(|_| candidate.cost.keys > 1)
@@ -93,22 +109,23 @@ impl TuneSearch<'_> {
             let mut without_key = candidate.offsets.clone();
             without_key[key] = 0;
             if self.tune.candidate(without_key.clone()).is_some() {
-                tests.extend(self.tests_from(&without_key, candidate, candidate)?);
+                tests.extend(self.habit_tests_between(&without_key, candidate, candidate)?);
             }
         }
         Ok(tests)
     }
 
-    /// A test at each table of the way from `start` to `candidate`. At the start, the players have
-    /// the values that they settled on in `trained`. There is no test if only parameters differ.
-    fn tests_from(
+    /// Builds a test for habits, at each table, of the change from the key values `start` to those
+    /// of `candidate`. If players adapt, the games at `start` use the parameters learned for
+    /// `trained`. Returns no tests if the change touches only strategies' parameters, and no rule.
+    fn habit_tests_between(
         &self,
-        start: &Offsets,
+        start: &KeyOffsets,
         trained: &Candidate,
         candidate: &Candidate,
     ) -> Result<Vec<HabitTest>> {
         let tune = self.tune;
-        let way: Offsets = candidate
+        let way: KeyOffsets = candidate
             .offsets
             .iter()
             .zip(start)
@@ -136,9 +153,11 @@ impl TuneSearch<'_> {
             .enumerate()
         {
             let adapted = &candidate.tables[index].adapted;
-            let before = self.held_fixed(&befores[index], &trained.tables[index].adapted)?;
-            let after = self.held_fixed(&table.scenario, adapted)?;
-            // A value that the players learn, or that is part of the change, is no habit.
+            let before =
+                self.with_learned_values_fixed(&befores[index], &trained.tables[index].adapted)?;
+            let after = self.with_learned_values_fixed(&table.scenario, adapted)?;
+            // Do not nudge parameters that the players learn or that the change itself sets, since
+            // those are not fixed habits.
             let chosen = change
                 .iter()
                 .chain(adapted.iter().flat_map(|adapted| &adapted.changes));
@@ -151,28 +170,34 @@ impl TuneSearch<'_> {
                 table: table.set,
                 games: tune.games,
                 nudges,
-                shift: self.shift(&way),
+                shift: self.single_numeric_change(&way),
             });
         }
         Ok(tests)
     }
 
-    /// `None` unless `offsets` take one rule from a number to another, and change nothing else.
-    fn shift(&self, offsets: &Offsets) -> Option<Shift> {
+    /// The key, old number and new number of the change that `offsets` describe. It is `None`
+    /// unless exactly one key changes and both of its values are numbers.
+    fn single_numeric_change(&self, offsets: &KeyOffsets) -> Option<NumericRuleChange> {
         let [key] = changed_keys(offsets)[..] else {
             return None;
         };
         let dimension = &self.tune.space.dimensions[key];
         let change = dimension.change(offsets[key]);
-        Some(Shift {
+        Some(NumericRuleChange {
             key: change.key().into(),
             from: dimension.today.as_f64()?,
             to: change.number()?,
         })
     }
 
-    /// `table` on the search's own deals, with the values that its players settled on.
-    fn held_fixed(&self, table: &Scenario, adapted: &Option<Adapted>) -> Result<Scenario> {
+    /// A copy of `table` with the search's seed, whose players use the parameter values in
+    /// `adapted` and are not retrained.
+    fn with_learned_values_fixed(
+        &self,
+        table: &Scenario,
+        adapted: &Option<Adapted>,
+    ) -> Result<Scenario> {
         let mut table = table
             .without_adapt()
             .with_all(adapted.as_ref().map_or(&[], |adapted| &adapted.changes))?;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::candidate::Candidate;
 use super::checks::{KeyEffects, OtherTable};
-use super::evidence::SURE;
+use super::evidence::SURE_WIDTH_FACTOR;
 use super::problem::Tune;
 use super::search::TuneSearch;
 use crate::engine::Runner;
@@ -17,52 +17,57 @@ use crate::study::{
     Axes, Cells, Effort, Study, StudyCell, USUAL_GAMES_EACH, Wanted, overrides_text,
 };
 
-/// The final check aims at intervals this many times narrower than the room that the goals leave.
-/// That room is then 4.3 standard errors, of which the interval takes 2 and luck, in 99 runs of
-/// 100, under 2.3.
-const CHECK_CLEARANCE: f64 = 2.2;
+/// The final check plays enough games that the distance from each figure to its goal's bound should
+/// be this many margins of error. That distance is then 4.3 standard errors: the interval needs 2
+/// of them, and in 99 runs of 100 bad luck takes less than the other 2.3.
+const FINAL_CHECK_ROOM_TO_INTERVAL_RATIO: f64 = 2.2;
 /// An unclear final check is repeated with this many times the games, which halves its intervals.
-const REPEAT_FACTOR: u64 = 4;
+const REPEATED_CHECK_GAMES_MULTIPLE: u64 = 4;
 
 pub(crate) struct Tuned {
     pub tune: Tune,
-    /// The metrics and goals of the final check.
+    /// The metrics, and the verdict on each goal, from replaying the best change on fresh games.
     pub summary: Summary,
-    /// `None` only if the job was cancelled before the first look.
+    /// The change that the search chose. It is `None` only if the job was cancelled before any
+    /// candidate had played.
     pub best: Option<Candidate>,
-    /// The final check: the unchanged game, and then the best change if there is one.
+    /// The results on fresh games that the search never saw. Version 0 is the unchanged game, and
+    /// version 1 is the best change, if that changes anything.
     pub check: Cells,
     pub runners_up: Vec<Candidate>,
-    /// The habit that the best change works through, if any. Then the habit of the cheapest change
-    /// that met the goals only through one, if that change is cheaper than the best.
+    /// Up to two habits to report. The first is the one that the best change works through, if any.
+    /// The second belongs to the smallest change that met the goals only through a habit, if that
+    /// change is smaller than the best one.
     pub habits: Vec<Habit>,
     pub effects: KeyEffects,
     pub other_tables: Vec<OtherTable>,
     pub search: SearchRecord,
 }
 
-/// How much the search tried.
+/// The games and candidates that `tune`'s search used, as reported in the result.
 #[derive(Serialize)]
 pub(crate) struct SearchRecord {
     pub budget: u64,
-    /// The games that came out of the budget: the search's, and the final check's extra ones.
+    /// The games charged to the budget: those of the search, and those that the final check of the
+    /// answer played beyond its usual number.
     pub games: u64,
     /// How many candidates were played.
     pub tried: usize,
-    /// Whether every change that is cheaper than the best was tried.
+    /// Whether the search ruled out every change that is smaller than the one it chose.
     pub thorough: bool,
 }
 
 impl Tune {
-    /// Searches, and checks the answer. If it is cancelled, it returns the best change so far, with
-    /// as much of the final check as was played.
+    /// Searches for the smallest change that meets the goals, and checks that change on fresh
+    /// games. If the job is cancelled, returns the best change so far, with as much of the check as
+    /// was played.
     pub fn measure(self, runner: &Runner) -> Result<Tuned> {
         let games_before = runner.usage().games;
         let quiet = runner.quiet();
-        // Beside the budget come the two versions of the final check, and about as many games as
-        // one version for the other checks.
+        // Tell the progress bar how many games to expect: the budget, the final check of the game
+        // before and after the change, and an allowance for the checks of other strategies.
         runner.announce_games(
-            self.budget + 2 * self.price_of_one_version() + self.games * self.tables,
+            self.budget + 2 * self.final_check_games_per_version() + self.games * self.tables,
         );
         let mut search = TuneSearch::new(&self, runner);
         let effects = unless_cancelled(self.key_effects(&quiet))?.unwrap_or_default();
@@ -70,7 +75,7 @@ impl Tune {
 
         let mut record = SearchRecord {
             budget: self.budget,
-            games: search.spent(),
+            games: search.games_spent(),
             tried: search.candidates.len(),
             thorough: search.is_thorough,
         };
@@ -81,7 +86,7 @@ impl Tune {
             let chosen = best.insert(search.candidates[index].clone());
             runners_up = search.runners_up(index);
             habits.extend(chosen.habit.clone());
-            if let Some(passed_over) = search.cheapest_through_habit()
+            if let Some(passed_over) = search.smallest_change_passing_by_habit()
                 && search.candidates[passed_over].cost < chosen.cost
             {
                 habits.extend(search.candidates[passed_over].habit.clone());
@@ -101,7 +106,7 @@ impl Tune {
         let mut summary = Summary {
             games: runner.usage().games - games_before,
             is_partial: runner.cancel.is_cancelled(),
-            metrics: last_version(&check)[check.worst_table()].metrics(),
+            metrics: last_version_cells(&check)[check.worst_table()].metrics(),
             ..check.summary()
         };
         if let Some(Candidate {
@@ -126,11 +131,13 @@ impl Tune {
         })
     }
 
-    /// Plays as many fresh games as should give a clear verdict. Those beyond the usual number come
-    /// out of the budget, and are added to `spent`.
+    /// Plays `versions` (the game before and after the change) on enough fresh games to expect a
+    /// clear verdict. Games beyond the usual number come out of the budget, and are added to
+    /// `spent`.
     ///
-    /// Looking again until a verdict pleases would flatter. So the games are set beforehand from
-    /// the search's own, and an unclear check is repeated only if the search was already sure.
+    /// Repeating a check until it passes would bias the verdict. So the number of games is fixed
+    /// beforehand from the search's results, and an unclear check is repeated only if the search
+    /// itself was sure of the verdict.
     fn final_check(
         &self,
         versions: &[Scenario],
@@ -138,14 +145,14 @@ impl Tune {
         spent: &mut u64,
         runner: &Runner,
     ) -> Result<Cells> {
-        let price = self.price_of_one_version() * versions.len() as u64;
+        let price = self.final_check_games_per_version() * versions.len() as u64;
         let affordable = 1 + self.budget.saturating_sub(*spent) / price;
         let mut multiple = best
-            .map_or(1, |best| self.check_multiple(best))
+            .map_or(1, |best| self.final_check_games_multiple(best))
             .clamp(1, affordable);
         *spent += (multiple - 1) * price;
         loop {
-            let check = self.check(
+            let check = self.play_versions(
                 versions,
                 (multiple > 1).then_some(multiple * self.games),
                 runner,
@@ -157,7 +164,8 @@ impl Tune {
                 && !goals
                     .iter()
                     .any(|goal| goal.hangs_on_unfinished || goal.estimate.value.is_nan());
-            let larger = (REPEAT_FACTOR * multiple).min(self.budget.saturating_sub(*spent) / price);
+            let larger = (REPEATED_CHECK_GAMES_MULTIPLE * multiple)
+                .min(self.budget.saturating_sub(*spent) / price);
             if !needs_games || larger <= multiple || is_partial {
                 return Ok(check);
             }
@@ -166,19 +174,27 @@ impl Tune {
         }
     }
 
-    /// How many times its usual games the final check needs. If the search was not sure of the
-    /// verdict, it needs all that there are.
-    fn check_multiple(&self, best: &Candidate) -> u64 {
-        let clearance = self.clearance(best).abs();
-        if clearance < SURE {
+    /// How many times its usual number of games the final check needs for a clear verdict on
+    /// `best`. If the search was unsure of the verdict, returns `u64::MAX`, for the caller to cap
+    /// at the budget.
+    fn final_check_games_multiple(&self, best: &Candidate) -> u64 {
+        let clearance = self.room_in_margins_of_error(best).abs();
+        if clearance < SURE_WIDTH_FACTOR {
             return u64::MAX;
         }
-        (best.games as f64 / self.games as f64 * (CHECK_CLEARANCE / clearance).powi(2)).ceil()
-            as u64
+        (best.games as f64 / self.games as f64
+            * (FINAL_CHECK_ROOM_TO_INTERVAL_RATIO / clearance).powi(2))
+        .ceil() as u64
     }
 
-    /// Plays `versions` on the scenario's own deals: `games` of them, or else as many as it asks.
-    fn check(&self, versions: &[Scenario], games: Option<u64>, runner: &Runner) -> Result<Cells> {
+    /// Plays `versions` with the scenario's own seed, which the search did not use. Each plays
+    /// `games` games or, if that is `None`, as many as the scenario asks for.
+    fn play_versions(
+        &self,
+        versions: &[Scenario],
+        games: Option<u64>,
+        runner: &Runner,
+    ) -> Result<Cells> {
         let mut axes = Axes {
             by_map: true,
             ..Axes::of_versions(versions.into())
@@ -188,16 +204,18 @@ impl Tune {
         }
         let has_precision = axes.versions[0].precision.is_some();
         let check = Study::new(axes, USUAL_GAMES_EACH, runner)?.measure(&Wanted::All, runner)?;
-        // The tuned scenario must give this check again with one number of games. A precision gives
-        // each table a number of its own, and sets the length of the trainings.
+        // The saved scenario holds one number of games, and running it must reproduce this check. A
+        // target precision gives each table a different number, and changes how long players train.
+        // So play the check again with a fixed number of games.
         if has_precision && (self.tables > 1 || self.adapts()) && !runner.cancel.is_cancelled() {
-            return self.check(versions, Some(most_games(&check)), runner);
+            return self.play_versions(versions, Some(most_games_at_any_table(&check)), runner);
         }
         Ok(check)
     }
 
-    /// The usual games of one version in the final check, at all tables and with its trainings.
-    fn price_of_one_version(&self) -> u64 {
+    /// How many games the final check usually plays for one version of the rules (before or after
+    /// the change), summed over all tables and including any retraining of the players.
+    fn final_check_games_per_version(&self) -> u64 {
         let training = self
             .scenario
             .adapt
@@ -219,8 +237,9 @@ impl Tuned {
             && Verdict::of_all(&self.check.summary().goals) == Verdict::Met
     }
 
-    /// Whether there is a change to write down. One that hangs on a habit is not written, since a
-    /// run of it would call the goals met.
+    /// Whether the tuned scenario should be saved. It is not if the job was cancelled, or if the
+    /// change works only through a habit, since running the saved file would report the goals as
+    /// met.
     pub fn has_answer(&self) -> bool {
         !self.summary.is_partial && !self.hangs_on_a_habit()
     }
@@ -233,17 +252,18 @@ impl Tuned {
             .collect()
     }
 
-    /// The best change in the final check, at each table.
+    /// For each table, the results of playing the best change on fresh games.
     pub fn after(&self) -> Vec<&StudyCell> {
-        last_version(&self.check)
+        last_version_cells(&self.check)
     }
 
-    /// The best change, then what its players settled on, unless that differs between tables.
+    /// The overrides of the best change, followed by the parameter values that adapting players
+    /// learned under it. The learned values are left out if they differ between tables.
     pub fn overrides(&self) -> Vec<Override> {
-        [self.change(), self.settled_values()].concat()
+        [self.change(), self.learned_param_values()].concat()
     }
 
-    /// The games that the final check asked for at each table.
+    /// The number of games per table with which a run reproduces the final check of the answer.
     pub fn checked_games(&self) -> u64 {
         match self.check.study.tables[self.check.worst_table()].effort {
             Effort::Games(games)
@@ -251,7 +271,7 @@ impl Tuned {
             {
                 games
             }
-            _ => most_games(&self.check),
+            _ => most_games_at_any_table(&self.check),
         }
     }
 
@@ -269,13 +289,16 @@ impl Tuned {
         Ok(changed)
     }
 
-    /// The changed scenario with what its players settled on, for commands that hold them fixed.
+    /// The scenario with the best change and with the parameter values that adapting players
+    /// learned under it, so that it also suits commands that do not retrain the players.
     pub fn scenario(&self) -> Result<Scenario> {
-        self.changed_scenario()?.with_all(&self.settled_values())
+        self.changed_scenario()?
+            .with_all(&self.learned_param_values())
     }
 
-    /// What the players settled on under the best change; nothing if that differs between tables.
-    fn settled_values(&self) -> Vec<Override> {
+    /// The parameter values that adapting players learned under the best change. The list is empty
+    /// if those values differ between tables.
+    fn learned_param_values(&self) -> Vec<Override> {
         let mut all = self
             .after()
             .into_iter()
@@ -290,16 +313,17 @@ impl Tuned {
     }
 }
 
-/// The cell of the last version at each table.
-fn last_version(check: &Cells) -> Vec<&StudyCell> {
+/// For each table of `check`, the cell of the last version of the rules: the best change, or the
+/// unchanged game if nothing was changed.
+fn last_version_cells(check: &Cells) -> Vec<&StudyCell> {
     (0..check.summaries.len())
         .map(|table| &check.at_table(table)[check.study.axes.versions.len() - 1])
         .collect()
 }
 
-/// The games that the last version played, at the table where it played most.
-fn most_games(check: &Cells) -> u64 {
-    last_version(check)
+/// The most games that the best change (the last version in `check`) played at any one table.
+fn most_games_at_any_table(check: &Cells) -> u64 {
+    last_version_cells(check)
         .iter()
         .map(|cell| cell.games)
         .max()

@@ -1,4 +1,4 @@
-//! What a search may change, what it aims at, and how many games it has.
+//! Checks the input of `tune`: the keys that it may change, its goals, and its budget of games.
 
 use super::space::Space;
 use crate::engine::{Design, Runner};
@@ -11,20 +11,24 @@ use crate::study::{
     Effort, Measurable, USUAL_GAMES_EACH, at_table, check_keys, games_to_play, other_seed,
 };
 
-/// The usual budget is this many times the final check's games at all tables. A judgement.
-const USUAL_BUDGET: u64 = 80;
-/// The usual multiple if players adapt, where training makes a look cost about 16 times its own
-/// games. A judgement.
-const USUAL_BUDGET_ADAPTING: u64 = 300;
-/// Listing the combinations in order takes memory that grows with the square of the keys, so their
-/// number has a limit. A judgement.
+/// The default budget of `tune` is this many times the games that the final check of its answer
+/// plays at all tables. We chose this value by judgement, and did not measure it.
+const DEFAULT_BUDGET_IN_FINAL_CHECKS: u64 = 80;
+/// If players are retrained for each candidate, the default budget is this many times the final
+/// check's games. Retraining makes evaluating a candidate cost about 16 times as many games. We
+/// chose this value by judgement, and did not measure it.
+const DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_ADAPTING: u64 = 300;
+/// The most keys that `tune` may vary. Listing their combinations by size of change takes memory
+/// that grows with the square of the number of keys. We chose this value by judgement, and did not
+/// measure it.
 const MOST_KEYS: usize = 64;
 
-/// A search whose input has all been checked.
+/// A `tune` job whose input has all been checked, ready to run.
 pub(crate) struct Tune {
     pub scenario: Scenario,
     pub space: Space,
-    /// The games of the final check at each table, unless it needs more to be clear.
+    /// How many fresh games the final check of the answer plays at each table. The check may play
+    /// more if this number would leave the verdict unclear.
     pub(super) games: u64,
     /// How many tables each candidate plays at.
     pub(super) tables: u64,
@@ -56,16 +60,19 @@ impl Tune {
         let mut all_seatings = Vec::new();
         let mut games = u64::MAX;
         for table in &tables {
-            let seatings =
-                seatings(&table.scenario, &keys).map_err(|error| at_table(error, &table.set))?;
-            // All tables play as few games as the slowest.
-            games = games
-                .min(check_goals(&seatings, runner).map_err(|error| at_table(error, &table.set))?);
+            let seatings = table_with_each_player_list(&table.scenario, &keys)
+                .map_err(|error| at_table(error, &table.set))?;
+            // Every table plays the same number of games: the smallest that any table would play by
+            // itself. Tables with slow players default to fewer games.
+            games = games.min(
+                check_goals_and_choose_games(&seatings, runner)
+                    .map_err(|error| at_table(error, &table.set))?,
+            );
             all_seatings.extend(seatings);
         }
         let games = Effort::new(games, scenario)?.likely_games();
         if let Some(adapt) = &scenario.adapt {
-            // The final check gives the warnings.
+            // Only errors matter here. The study that checks the answer will repeat any warnings.
             adapt.check(&all_seatings, &keys, games)?;
         }
 
@@ -80,15 +87,15 @@ impl Tune {
         let usual = games
             * tune.tables
             * if tune.adapts() {
-                USUAL_BUDGET_ADAPTING
+                DEFAULT_BUDGET_IN_FINAL_CHECKS_IF_ADAPTING
             } else {
-                USUAL_BUDGET
+                DEFAULT_BUDGET_IN_FINAL_CHECKS
             };
         tune.budget = check_budget(
             "this search",
             parse_budget(&request.budget)?,
             usual,
-            10 * tune.look_price(1),
+            10 * tune.games_to_try_new_candidate(1),
         )?;
         Ok(tune)
     }
@@ -101,31 +108,33 @@ impl Tune {
         self.scenario.with_all(&self.space.overrides(offsets))
     }
 
-    /// The search has a seed of its own. The final check has the scenario's, so that `run` gives
-    /// its figures again.
+    /// The seed of the search's games, which differs from the scenario's. The final check of the
+    /// answer uses the scenario's seed, so its games are fresh and `run` can reproduce its figures.
     pub(super) fn search_seed(&self) -> u64 {
         other_seed(self.scenario.seed, "tune")
     }
 
-    /// The most games that one candidate gets in the search, unless it is a close call. Twice the
-    /// final check's make the search's estimate the sharper of the two.
-    pub(super) fn last_look(&self) -> u64 {
+    /// The most games that the search gives one candidate, except when it settles narrow verdicts
+    /// at its end. This is twice the final check's games, so that the search's estimate is more
+    /// precise than the check's.
+    pub(super) fn most_games_per_candidate(&self) -> u64 {
         2 * self.games
     }
 
-    /// The most that it costs to play a new candidate for `games` games at every table, once the
-    /// unchanged game has been played.
-    pub(super) fn look_price(&self, games: u64) -> u64 {
+    /// An upper bound on the games, with any retraining of players, that it takes to evaluate a new
+    /// candidate on `games` games at every table. It assumes that training needs no warm-up,
+    /// because the unchanged game has been played.
+    pub(super) fn games_to_try_new_candidate(&self, games: u64) -> u64 {
         let training = self
             .scenario
             .adapt
             .as_ref()
             .map_or(0, |adapt| adapt.stage_games(games));
-        self.tables * (games + training + self.rounding())
+        self.tables * (games + training + self.most_games_added_by_whole_deals())
     }
 
     /// The most games that rounding up to whole deals adds to a look at one table.
-    pub(super) fn rounding(&self) -> u64 {
+    pub(super) fn most_games_added_by_whole_deals(&self) -> u64 {
         if self.scenario.rotate {
             MAX_PLAYERS as u64
         } else {
@@ -166,9 +175,9 @@ fn check_keys_take_effect(scenario: &Scenario, keys: &[Vary]) -> Result<()> {
     Ok(())
 }
 
-/// The table itself, and the table with each other list of players that a key gives. It checks
-/// that each varied parameter suits one of them.
-fn seatings(table: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
+/// Returns `table`, followed by a copy of it for each valid list of players that a varied `players`
+/// key gives. Fails if a value of another varied key is invalid for all of these line-ups.
+fn table_with_each_player_list(table: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
     table.resolve()?;
     let mut seatings = vec![table.clone()];
     for key in keys.iter().filter(|key| key.key() == "players") {
@@ -192,8 +201,9 @@ fn seatings(table: &Scenario, keys: &[Vary]) -> Result<Vec<Scenario>> {
     Ok(seatings)
 }
 
-/// Checks that some seating has each goal's metric. Returns the games to play at the slowest.
-fn check_goals(seatings: &[Scenario], runner: &Runner) -> Result<u64> {
+/// Checks that each goal's metric exists for at least one of `seatings`, which are one table with
+/// different lists of players. Returns how many games to play, given the slowest of those players.
+fn check_goals_and_choose_games(seatings: &[Scenario], runner: &Runner) -> Result<u64> {
     let mut configs = Vec::new();
     for seating in seatings {
         configs.push(seating.resolve()?.table);

@@ -4,140 +4,163 @@
 use std::cmp::Reverse;
 
 use super::candidate::Candidate;
-use super::evidence::SURE;
+use super::evidence::SURE_WIDTH_FACTOR;
 use super::search::TuneSearch;
-use super::space::{Cost, changed_keys};
+use super::space::{ChangeSize, changed_keys};
 use crate::stats::Verdict;
 
-/// The most runners-up of one kind that a result lists. A judgement.
+/// `tune` lists at most this many other changes that meet the goals or, if none does, this many
+/// further near misses. We chose this value by judgement, and did not measure it.
 const MOST_RUNNERS_UP: usize = 4;
-/// The most listed ways to meet the goals that change the same keys. A judgement.
-const MOST_WAYS_PER_KEY_SET: usize = 3;
-/// The most listed candidates that are cheaper than the answer but too close to call. A judgement.
-const MOST_CLOSE_CALLS: usize = 2;
+/// Among the changes that `tune` lists as meeting the goals, at most this many change the same set
+/// of keys. We chose this value by judgement, and did not measure it.
+const MOST_SOLUTIONS_PER_KEY_SET: usize = 3;
+/// `tune` lists at most this many candidates that are smaller changes than its answer, but whose
+/// verdict stayed unclear. We chose this value by judgement, and did not measure it.
+const MOST_UNCLEAR_RUNNERS_UP: usize = 2;
 
 /// Says which changes are still worth trying.
-pub(super) struct Interest {
-    /// A change must cost less than this.
-    pub ceiling: Option<Cost>,
-    /// The answer and its runners-up. It is empty until there is an answer.
-    ways: Vec<usize>,
+pub(super) struct WorthTryingFilter {
+    /// Only a change smaller than this is worth trying. If `None`, any size is.
+    pub ceiling: Option<ChangeSize>,
+    /// The indexes of the chosen answer and of the other candidates to list as meeting the goals.
+    /// It is empty until the search has chosen an answer.
+    solutions: Vec<usize>,
 }
 
 impl TuneSearch<'_> {
-    /// The answer, or else the leader, or else the nearest miss so far.
+    /// The index of the best candidate so far: the chosen answer, or else the smallest change that
+    /// meets the goals, or else the candidate closest to meeting them.
     pub fn best(&self) -> Option<usize> {
         self.answer
-            .or(self.leader())
-            .or_else(|| self.nearest().first().copied())
+            .or(self.smallest_passing_change())
+            .or_else(|| self.closest_to_goals().first().copied())
     }
 
-    /// The cheapest candidate that meets the goals.
-    pub fn leader(&self) -> Option<usize> {
-        self.cheapest(|one| one.verdict == Verdict::Met)
+    /// The index of the candidate that meets the goals with the smallest change.
+    pub fn smallest_passing_change(&self) -> Option<usize> {
+        self.smallest_change_where(|one| one.verdict == Verdict::Met)
     }
 
-    /// The cheapest candidate that met the goals, but only through a habit of the players.
-    pub fn cheapest_through_habit(&self) -> Option<usize> {
-        self.cheapest(|one| one.met_through_habit)
+    /// The index of the smallest change that met the goals, but only through a habit of the
+    /// players.
+    pub fn smallest_change_passing_by_habit(&self) -> Option<usize> {
+        self.smallest_change_where(|one| one.met_through_habit)
     }
 
-    /// The answer, then the cheapest candidates that meet the goals in a way of their own.
-    pub fn ways(&self) -> Vec<usize> {
-        let mut meeting = self.all(|one| one.verdict == Verdict::Met);
+    /// The indexes of the candidates to list as meeting the goals: the chosen answer first, then
+    /// the smallest other changes. Leaves out a change that merely adds keys to a smaller listed
+    /// one.
+    pub fn solutions(&self) -> Vec<usize> {
+        let mut meeting = self.indexes_where(|one| one.verdict == Verdict::Met);
         meeting.sort_by_key(|&index| (Some(index) != self.answer, self.candidates[index].cost));
-        let mut ways = Vec::new();
+        let mut solutions = Vec::new();
         for index in meeting {
             let Candidate { offsets, cost, .. } = &self.candidates[index];
-            if ways.len() <= MOST_RUNNERS_UP && self.is_new_way(offsets, *cost, &ways) {
-                ways.push(index);
+            if solutions.len() <= MOST_RUNNERS_UP
+                && self.is_distinct_solution(offsets, *cost, &solutions)
+            {
+                solutions.push(index);
             }
         }
-        ways
+        solutions
     }
 
-    pub fn interest(&self) -> Interest {
-        let ways = if self.answer.is_some() {
-            self.ways()
+    pub fn worth_trying_filter(&self) -> WorthTryingFilter {
+        let solutions = if self.answer.is_some() {
+            self.solutions()
         } else {
             Vec::new()
         };
         let to_beat = if self.answer.is_some() {
-            ways.get(MOST_RUNNERS_UP).copied()
+            solutions.get(MOST_RUNNERS_UP).copied()
         } else {
-            self.leader()
+            self.smallest_passing_change()
         };
-        Interest {
+        WorthTryingFilter {
             ceiling: to_beat.map(|index| self.candidates[index].cost),
-            ways,
+            solutions,
         }
     }
 
-    /// Before there is an answer, any change below the ceiling is worth trying. Afterwards, only
-    /// one that could be a runner-up is.
+    /// Whether the change at `offsets`, whose size is `cost`, is worth playing. It must be smaller
+    /// than `ceiling`. Once the search has chosen an answer, the change must also qualify as a
+    /// runner-up.
     pub fn is_worth_trying(
         &self,
         offsets: &[i64],
-        cost: Cost,
-        Interest { ceiling, ways }: &Interest,
+        cost: ChangeSize,
+        WorthTryingFilter { ceiling, solutions }: &WorthTryingFilter,
     ) -> bool {
         ceiling.is_none_or(|ceiling| cost < ceiling)
-            && ways.first().is_none_or(|&answer| {
-                cost >= self.candidates[answer].cost && self.is_new_way(offsets, cost, ways)
+            && solutions.first().is_none_or(|&answer| {
+                cost >= self.candidates[answer].cost
+                    && self.is_distinct_solution(offsets, cost, solutions)
             })
     }
 
-    /// The candidates that need no habit, by how near they surely come to the goals.
-    pub fn nearest(&self) -> Vec<usize> {
-        let mut nearest = self.all(|one| one.habit.is_none());
+    /// The indexes of the candidates that no test for habits has rejected, closest to the goals
+    /// first. Each distance is taken one standard error worse than measured, so that luck counts
+    /// for less.
+    pub fn closest_to_goals(&self) -> Vec<usize> {
+        let mut nearest = self.indexes_where(|one| one.habit.is_none());
         nearest.sort_by_key(|&index| self.candidates[index].cost);
         self.lowest_first(nearest, Candidate::shortfall_at_worst)
     }
 
-    /// The candidates that more games could show to be the nearest.
-    pub fn maybe_nearest(&self) -> Vec<usize> {
+    /// The indexes of the candidates that, within sampling error, could be the closest to the
+    /// goals, and that have played fewer games than the final check. The most promising comes
+    /// first.
+    pub fn possibly_closest_to_goals(&self) -> Vec<usize> {
         let to_beat = self
             .candidates
             .iter()
             .map(Candidate::shortfall_at_worst)
             .fold(f64::INFINITY, f64::min);
-        let open = self.all(|one| {
+        let open = self.indexes_where(|one| {
             one.habit.is_none() && one.games < self.tune.games && one.shortfall_at_best() < to_beat
         });
         self.lowest_first(open, Candidate::shortfall_at_best)
     }
 
-    /// The candidates of interest whose verdict is still open. They are ranked by their chance
-    /// times what they would save, over the root of the games that a further look would take.
-    pub fn doubtful(&self) -> Vec<usize> {
-        let interest = self.interest();
-        let doubtful = self.all(|one| {
+    /// The indexes of the candidates whose verdict is unclear and that could still improve the
+    /// result, most promising first. The rank is the probability of meeting the goals, times how
+    /// much smaller the change is than the one to beat, divided by the square root of the games
+    /// played.
+    pub fn promising_unclear_candidates(&self) -> Vec<usize> {
+        let interest = self.worth_trying_filter();
+        let doubtful = self.indexes_where(|one| {
             one.verdict == Verdict::Unclear
-                && one.games < self.tune.last_look()
+                && one.games < self.tune.most_games_per_candidate()
                 && self.is_worth_trying(&one.offsets, one.cost, &interest)
         });
         self.lowest_first(doubtful, |one| {
             let saving = match interest.ceiling {
-                Some(ceiling) => ceiling.weight() - one.cost.weight(),
-                None => 1.0 / (1.0 + one.cost.weight()),
+                Some(ceiling) => ceiling.as_number() - one.cost.as_number(),
+                None => 1.0 / (1.0 + one.cost.as_number()),
             };
             -one.chance * saving / (one.games as f64).sqrt()
         })
     }
 
-    /// The candidates that have had a final check's games and do not surely miss, by clearance.
-    pub fn close_calls(&self) -> Vec<usize> {
-        let open = self.all(|one| one.games >= self.tune.games && self.tune.clearance(one) > -SURE);
-        self.lowest_first(open, |one| -self.tune.clearance(one))
+    /// The indexes of the candidates that have played as many games as the final check and do not
+    /// surely miss the goals. Those that meet the goals by the most margins of error come first.
+    pub fn candidates_not_surely_missing(&self) -> Vec<usize> {
+        let open = self.indexes_where(|one| {
+            one.games >= self.tune.games
+                && self.tune.room_in_margins_of_error(one) > -SURE_WIDTH_FACTOR
+        });
+        self.lowest_first(open, |one| -self.tune.room_in_margins_of_error(one))
     }
 
-    /// If `best` meets the goals: cheaper candidates that were too close to call, and then other
-    /// ways to meet the goals. Otherwise the next nearest misses.
+    /// The candidates to list beside the answer `best`. If `best` meets the goals, they are smaller
+    /// changes whose verdict stayed unclear, then other changes that meet the goals. Otherwise they
+    /// are the candidates that come next closest to the goals.
     pub fn runners_up(&self, best: usize) -> Vec<Candidate> {
         let mut listed;
         if self.candidates[best].verdict == Verdict::Met {
             let cost = self.candidates[best].cost;
-            listed = self.all(|one| {
+            listed = self.indexes_where(|one| {
                 one.cost < cost && one.shortfall == 0.0 && one.verdict == Verdict::Unclear
             });
             listed.sort_by_key(|&index| {
@@ -146,11 +169,12 @@ impl TuneSearch<'_> {
                     self.candidates[index].cost,
                 )
             });
-            listed.truncate(MOST_CLOSE_CALLS);
-            listed.extend(self.ways());
+            listed.truncate(MOST_UNCLEAR_RUNNERS_UP);
+            listed.extend(self.solutions());
         } else {
-            listed = self.nearest();
-            // A key without effect would otherwise fill the list with copies.
+            listed = self.closest_to_goals();
+            // Drop candidates that are exactly as far from the goals as the one before. Otherwise
+            // changes that differ only in a key with no effect would fill the list.
             listed.dedup_by_key(|index| self.candidates[*index].shortfall);
             listed.truncate(MOST_RUNNERS_UP + 1);
         }
@@ -161,14 +185,14 @@ impl TuneSearch<'_> {
             .collect()
     }
 
-    fn all(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
+    fn indexes_where(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
         (0..self.candidates.len())
             .filter(|&index| is_wanted(&self.candidates[index]))
             .collect()
     }
 
-    fn cheapest(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Option<usize> {
-        self.all(is_wanted)
+    fn smallest_change_where(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Option<usize> {
+        self.indexes_where(is_wanted)
             .into_iter()
             .min_by_key(|&index| self.candidates[index].cost)
     }
@@ -182,11 +206,12 @@ impl TuneSearch<'_> {
         keyed.into_iter().map(|(_, index)| index).collect()
     }
 
-    /// Whether a change would add something to the list of `ways`. It does not if it changes the
-    /// keys of a cheaper way and more, or if enough cheaper ways change the same keys.
-    fn is_new_way(&self, offsets: &[i64], cost: Cost, ways: &[usize]) -> bool {
+    /// Whether the change at `offsets` differs enough from `solutions`, the candidates already
+    /// listed as meeting the goals. It does not if it changes all the keys of a smaller solution
+    /// and more, or if enough smaller solutions change exactly the same keys.
+    fn is_distinct_solution(&self, offsets: &[i64], cost: ChangeSize, solutions: &[usize]) -> bool {
         let mut with_same_keys = 0;
-        for &index in ways {
+        for &index in solutions {
             let way = &self.candidates[index];
             if way.cost <= cost
                 && changed_keys(&way.offsets)
@@ -199,6 +224,6 @@ impl TuneSearch<'_> {
                 with_same_keys += 1;
             }
         }
-        with_same_keys < MOST_WAYS_PER_KEY_SET
+        with_same_keys < MOST_SOLUTIONS_PER_KEY_SET
     }
 }

@@ -1,102 +1,120 @@
 //! The stages of `tune`'s search. Each is a race among the candidates, with a ranking of its own.
 //!
-//! The *leader* is the cheapest candidate that meets the goals so far. A *look* gives a candidate
-//! more games, and a candidate is *doubtful* while its verdict is unclear.
+//! A *candidate* is a change to the varied keys, and its *cost* is the size of that change. The
+//! *leader* is the cheapest candidate that meets the goals so far. A candidate is *doubtful* while
+//! its verdict is unclear. The *final check* replays the answer on fresh games afterwards.
 //!
-//! New candidates come from two sides. Every combination comes in order of cost, which in a small
-//! space rules out all that is cheaper than the answer. A local search proposes others, which in a
-//! large space is the only way to get there.
+//! New candidates have two sources. One lists every combination of values in order of cost, which
+//! in a small space rules out everything cheaper than the answer. The other is a local search,
+//! without which a large space would never yield an answer.
 //!
-//! The constants are judgements. The tests hold the search as a whole to the answers of full
-//! sweeps.
+//! We chose this file's constants by judgement. The tests compare the search's answers with those
+//! of exhaustive sweeps.
 
 use std::collections::HashSet;
 
 use super::candidate::Candidate;
-use super::evidence::SURE;
+use super::evidence::SURE_WIDTH_FACTOR;
 use super::local_search::LocalSearch;
 use super::problem::Tune;
-use super::space::{CheapestFirst, Offsets};
+use super::space::{KeyOffsets, SmallestChangesFirst};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::search::{Evaluator, Look, Race};
 use crate::stats::{Figure, Figures, JudgedGoal, Verdict};
 use crate::study::overrides_text;
 
-/// Playing the unchanged game stops once this percentage of the search's budget is spent.
-const UNCHANGED_UNTIL: u64 = 10;
-/// New candidates are tried until this percentage is spent.
-const EXPLORE_UNTIL: u64 = 80;
-/// While nothing meets the goals, doubtful candidates play on until this percentage is spent. The
-/// rest is for the nearest miss.
-const DOUBT_UNTIL: u64 = 85;
-/// Once there is a leader, doubtful candidates play on until this percentage is spent.
-const DOUBT_WITH_LEADER_UNTIL: u64 = 93;
-/// The leader gets further games until this percentage is spent.
-const VERIFY_UNTIL: u64 = 96;
+/// The search first plays the game with no key changed, and stops doing so once this percentage of
+/// its budget is spent.
+const UNCHANGED_GAME_BUDGET_PERCENT: u64 = 10;
+/// The search tries new candidates until this percentage of its budget is spent.
+const NEW_CANDIDATES_UNTIL_BUDGET_PERCENT: u64 = 80;
+/// While no candidate meets the goals, candidates with unclear verdicts get more games until this
+/// percentage of the search's budget is spent. The rest goes to finding the nearest miss.
+const RETEST_UNCLEAR_UNTIL_BUDGET_PERCENT: u64 = 85;
+/// Once some candidate meets the goals, smaller changes with unclear verdicts get more games until
+/// this percentage of the search's budget is spent.
+const RETEST_SMALLER_CHANGES_UNTIL_BUDGET_PERCENT: u64 = 93;
+/// The smallest change that meets the goals gets more games, to confirm that it does, until this
+/// percentage of the search's budget is spent.
+const CONFIRM_BEST_UNTIL_BUDGET_PERCENT: u64 = 96;
 
-/// A first look has the final check's games divided by this, so nine doublings reach them.
-const FIRST_LOOK_DIVISOR: u64 = 400;
-/// The divisor if players adapt. A look trains for as long as it plays, so a shorter one would
-/// judge players who have not adapted.
-const FIRST_LOOK_DIVISOR_ADAPTING: u64 = 16;
-/// A first look has at least so many games, unless that is over an eighth of the final check's.
-const SHORTEST_FIRST_LOOK: u64 = 100;
-/// First looks are short enough for the budget to pay for so many.
-const FEWEST_FIRST_LOOKS: u64 = 100;
-/// First looks are lengthened for a hard goal only while the budget pays for so many.
-const FEWEST_LONG_FIRST_LOOKS: u64 = 2000;
-/// Memory and the work between rounds grow with the candidates, so a budget for more than these
-/// buys longer looks instead.
+/// A new candidate first plays the games of `tune`'s final check divided by this. Doubling its
+/// games nine times then brings it up to the final check's number.
+const FIRST_LOOK_GAMES_DIVISOR: u64 = 400;
+/// If players are retrained for each candidate, a new candidate first plays the final check's games
+/// divided by this. The training is sized from those games, so fewer would leave it too short.
+const FIRST_LOOK_GAMES_DIVISOR_IF_ADAPTING: u64 = 16;
+/// A new candidate first plays at least this many games, or an eighth of the games of `tune`'s
+/// final check if that is fewer.
+const FEWEST_FIRST_LOOK_GAMES: u64 = 100;
+/// The games that a new candidate first plays are capped, so that the budget pays for trying at
+/// least this many candidates.
+const FEWEST_AFFORDABLE_CANDIDATES: u64 = 100;
+/// New candidates get more games if a goal takes many games to judge, but only so far that the
+/// budget still pays for trying this many candidates.
+const FEWEST_CANDIDATES_WITH_LONGER_LOOKS: u64 = 2000;
+/// The search tries at most this many candidates, since its memory and bookkeeping grow with their
+/// number. A budget that would pay for more gives each new candidate more games instead.
 const MOST_CANDIDATES: u64 = 100_000;
 
-/// The first round tries so many new candidates. It is small in case the answer is near.
-const SMALLEST_ROUND: usize = 8;
-/// Rounds grow to at most so many new candidates.
-const LARGEST_ROUND: usize = 1024;
-/// Rounds stop growing where the budget would pay for fewer than so many.
-const FEWEST_ROUNDS: u64 = 300;
-/// Each source may propose so many invalid or known combinations for each that a round wants.
+/// The search's first round tries this many new candidates. The number is small so that little is
+/// wasted if a tiny change already meets the goals.
+const FEWEST_NEW_CANDIDATES_PER_ROUND: usize = 8;
+/// Each round of the search tries more new candidates than the last, up to this many.
+const MOST_NEW_CANDIDATES_PER_ROUND: usize = 1024;
+/// The number of new candidates per round is capped, so that the budget pays for this many rounds.
+const FEWEST_AFFORDABLE_ROUNDS: u64 = 300;
+/// For each new candidate that a round wants, the local search and the listing by size of change
+/// may each make about this many proposals. Many proposals are invalid or were tried already.
 const PROPOSALS_PER_CANDIDATE: usize = 30;
-/// How many of the nearest candidates play in each round of the race for the nearest miss. It
-/// narrows more slowly than by halves, since the last places are the hardest to decide.
-const NEAREST_MISS_FIELDS: [usize; 10] = [32, 16, 8, 6, 4, 3, 3, 2, 2, 2];
-/// A round among close calls has the games of so many final checks.
-const CLOSE_CALL_ROUND: u64 = 8;
+/// If no candidate meets the goals, those closest to the goals race to be the nearest miss. This is
+/// how many play in each round. The numbers fall more slowly than by halves, since the best few are
+/// the hardest to tell apart.
+const NEAREST_MISS_CANDIDATES_BY_ROUND: [usize; 10] = [32, 16, 8, 6, 4, 3, 3, 2, 2, 2];
+/// When the search gives more games to candidates that may narrowly meet the goals, one round may
+/// spend this many times the games of `tune`'s final check.
+const CLOSE_CALL_ROUND_GAMES_MULTIPLE: u64 = 8;
 
 pub(super) struct TuneSearch<'a> {
     pub tune: &'a Tune,
     pub runner: &'a Runner,
-    /// The candidates that have played. The unchanged game comes first.
+    /// Every change to the keys that has played games. Index 0 is the game with no key changed.
     pub candidates: Vec<Candidate>,
     /// The index of the candidate that the search has settled on, once it has.
     pub answer: Option<usize>,
-    /// The search's part of the budget. A tenth is kept for a final check that needs more games.
+    /// The games that the search may play: nine tenths of `tune`'s budget. The other tenth is kept
+    /// in case the final check of the answer needs extra games.
     pub budget: u64,
-    /// The games of quick tests for habits, which are within the budget.
+    /// The games played so far in quick tests of whether a change works only through a habit of the
+    /// players. These games count against the budget.
     pub glance_games: u64,
-    /// The games of full tests for habits, which are outside the budget.
+    /// The games played so far in full tests of whether a change works only through a habit of the
+    /// players. These games do not count against the budget.
     pub full_test_games: u64,
-    /// Whether every combination cheaper than the answer was tried, or every one if there is none.
+    /// Whether the search ruled out every change smaller than its answer or, if no change met the
+    /// goals, every change.
     pub is_thorough: bool,
     /// The games that the runner had played before the search began.
     games_before: u64,
-    /// Every combination that has been considered, valid or not.
-    known: HashSet<Offsets>,
-    cheapest_first: CheapestFirst,
+    /// Every combination of the keys' values that has been considered, valid or not, so that none
+    /// is tried twice.
+    known: HashSet<KeyOffsets>,
+    cheapest_first: SmallestChangesFirst,
     local_search: LocalSearch<'a>,
     first_look: u64,
 }
 
 impl<'a> TuneSearch<'a> {
     pub fn new(tune: &'a Tune, runner: &'a Runner) -> Self {
-        let mut first_look =
-            (tune.games / FIRST_LOOK_DIVISOR).max(SHORTEST_FIRST_LOOK.min(tune.games / 8));
-        first_look = first_look.min(tune.budget / tune.tables / FEWEST_FIRST_LOOKS);
+        let mut first_look = (tune.games / FIRST_LOOK_GAMES_DIVISOR)
+            .max(FEWEST_FIRST_LOOK_GAMES.min(tune.games / 8));
+        first_look = first_look.min(tune.budget / tune.tables / FEWEST_AFFORDABLE_CANDIDATES);
         if tune.adapts() {
-            let affordable = tune.budget / tune.look_price(FEWEST_FIRST_LOOKS);
-            let least = first_look / FIRST_LOOK_DIVISOR_ADAPTING;
-            first_look = (tune.games / FIRST_LOOK_DIVISOR_ADAPTING)
+            let affordable =
+                tune.budget / tune.games_to_try_new_candidate(FEWEST_AFFORDABLE_CANDIDATES);
+            let least = first_look / FIRST_LOOK_GAMES_DIVISOR_IF_ADAPTING;
+            first_look = (tune.games / FIRST_LOOK_GAMES_DIVISOR_IF_ADAPTING)
                 .min(affordable)
                 .max(least);
         }
@@ -111,7 +129,7 @@ impl<'a> TuneSearch<'a> {
             is_thorough: false,
             games_before: runner.usage().games,
             known: HashSet::new(),
-            cheapest_first: CheapestFirst::new(&tune.space),
+            cheapest_first: SmallestChangesFirst::new(&tune.space),
             local_search: LocalSearch::new(&tune.space, tune.search_seed()),
             first_look: first_look
                 .max(tune.budget / MOST_CANDIDATES)
@@ -120,17 +138,19 @@ impl<'a> TuneSearch<'a> {
     }
 
     /// The games that have come out of the budget so far.
-    pub fn spent(&self) -> u64 {
+    pub fn games_spent(&self) -> u64 {
         self.runner.usage().games - self.games_before - self.full_test_games
     }
 
     pub fn run(&mut self) -> Result<()> {
         self.play_unchanged()?;
         loop {
-            self.find_leader()?;
-            self.is_thorough = !self.cheapest_first.has_below(self.interest().ceiling)
-                && self.doubtful().is_empty();
-            let has_leader = self.leader().is_some();
+            self.find_smallest_passing_change()?;
+            self.is_thorough = !self
+                .cheapest_first
+                .has_smaller_than(self.worth_trying_filter().ceiling)
+                && self.promising_unclear_candidates().is_empty();
+            let has_leader = self.smallest_passing_change().is_some();
             if !has_leader {
                 self.find_nearest_miss()?;
                 self.settle_close_calls()?;
@@ -138,7 +158,7 @@ impl<'a> TuneSearch<'a> {
             let Some(best) = self.best() else {
                 return Ok(());
             };
-            if self.is_overturned(best)? {
+            if self.is_rejected_by_full_habit_test(best)? {
                 self.answer = None;
                 continue;
             }
@@ -147,29 +167,35 @@ impl<'a> TuneSearch<'a> {
             if has_leader && answer.habit.is_none() {
                 return self.find_runners_up(best);
             }
-            if self.tune.clearance(answer) <= 0.0 {
-                self.answer = self.cheapest_through_habit().or(self.answer);
+            if self.tune.room_in_margins_of_error(answer) <= 0.0 {
+                self.answer = self.smallest_change_passing_by_habit().or(self.answer);
             }
             return Ok(());
         }
     }
 
-    /// Plays the unchanged game until its verdict is settled. A goal that takes many games to see
-    /// missed gets longer first looks, or the local search would follow noise.
+    /// Plays the game with no key changed until its verdict on the goals is clear. If that takes
+    /// many games, new candidates get more games too, or the local search would be steered by
+    /// noise.
     fn play_unchanged(&mut self) -> Result<()> {
         let tune = self.tune;
-        self.enter_if_new(tune.space.unchanged())?;
-        let longest = (self.budget / tune.tables / FEWEST_LONG_FIRST_LOOKS)
+        self.add_candidate_if_new(tune.space.unchanged())?;
+        let longest = (self.budget / tune.tables / FEWEST_CANDIDATES_WITH_LONGER_LOOKS)
             .clamp(self.first_look, tune.games);
         while let Some(unchanged) = self.candidates.first() {
             let is_open = unchanged.verdict == Verdict::Unclear && unchanged.games <= longest;
             if is_open {
                 self.first_look = unchanged.games;
             }
-            // Every other candidate's players descend from these, so they are trained in full.
+            // If players adapt, every other candidate's training starts from the values learned in
+            // the unchanged game. So that game is played, and its players trained, at full length.
             let is_undertrained = tune.adapts() && unchanged.games < tune.games;
             if !(is_open || is_undertrained)
-                || !self.race(&[0], u64::MAX, self.percent(UNCHANGED_UNTIL))?
+                || !self.run_race_round(
+                    &[0],
+                    u64::MAX,
+                    self.percent_of_budget(UNCHANGED_GAME_BUDGET_PERCENT),
+                )?
             {
                 break;
             }
@@ -177,65 +203,87 @@ impl<'a> TuneSearch<'a> {
         Ok(())
     }
 
-    /// Tries new candidates and settles doubts, until nothing is left or the budget runs short.
-    fn find_leader(&mut self) -> Result<()> {
-        let mut size = SMALLEST_ROUND;
+    /// Searches for the smallest change that meets the goals. Each round tries new candidates and
+    /// gives more games to those with unclear verdicts, until none is left or the budget runs
+    /// short.
+    fn find_smallest_passing_change(&mut self) -> Result<()> {
+        let mut size = FEWEST_NEW_CANDIDATES_PER_ROUND;
         loop {
             self.publish();
-            let had_leader = self.leader().is_some();
+            let had_leader = self.smallest_passing_change().is_some();
             let round_budget = self.price_of_first_looks(size);
-            let mut has_played = self.explore(size, self.percent(EXPLORE_UNTIL))?;
+            let mut has_played = self.try_new_candidates(
+                size,
+                self.percent_of_budget(NEW_CANDIDATES_UNTIL_BUDGET_PERCENT),
+            )?;
             if !has_played {
-                // The leader may have been lucky, so it gets as many games as the final check.
-                let leader = self.short_of_a_check(self.leader());
-                has_played = self.race(&leader, u64::MAX, self.percent(VERIFY_UNTIL))?;
+                // No new candidate is left to try. The smallest change that meets the goals may
+                // have been lucky, so it plays on until it has as many games as the final check.
+                let leader = self.with_fewer_games_than_final_check(self.smallest_passing_change());
+                has_played = self.run_race_round(
+                    &leader,
+                    u64::MAX,
+                    self.percent_of_budget(CONFIRM_BEST_UNTIL_BUDGET_PERCENT),
+                )?;
             } else if !had_leader {
-                // Without more games for the nearest, the local search would follow lucky first
-                // looks.
-                self.race(
-                    &self.maybe_nearest(),
+                // No candidate meets the goals yet. Give more games to those that may be closest,
+                // or the local search would build on candidates that were merely lucky in their
+                // first few games.
+                self.run_race_round(
+                    &self.possibly_closest_to_goals(),
                     3 * round_budget,
-                    self.percent(EXPLORE_UNTIL),
+                    self.percent_of_budget(NEW_CANDIDATES_UNTIL_BUDGET_PERCENT),
                 )?;
             }
-            let limit = self.percent(if had_leader {
-                DOUBT_WITH_LEADER_UNTIL
+            let limit = self.percent_of_budget(if had_leader {
+                RETEST_SMALLER_CHANGES_UNTIL_BUDGET_PERCENT
             } else {
-                DOUBT_UNTIL
+                RETEST_UNCLEAR_UNTIL_BUDGET_PERCENT
             });
-            has_played |= self.race(&self.doubtful(), round_budget, limit)?;
-            let was_set_aside = self.glance_at_all(|search| Vec::from_iter(search.leader()))?;
+            has_played |=
+                self.run_race_round(&self.promising_unclear_candidates(), round_budget, limit)?;
+            let was_set_aside = self.quick_test_all_for_habits(|search| {
+                Vec::from_iter(search.smallest_passing_change())
+            })?;
             if !has_played && !was_set_aside {
                 return Ok(());
             }
-            size = (size + size / 4).min(self.largest_round());
+            size = (size + size / 4).min(self.most_new_candidates_per_round());
         }
     }
 
-    /// Looks for other ways to meet the goals. It may add a quarter to the games spent so far, or
-    /// the games of two final checks if that is more. Half of those go to new candidates.
+    /// Looks for changes other than `answer` that also meet the goals. This may play a quarter as
+    /// many games as the search has so far, or twice the final check's games if that is more. New
+    /// candidates are tried only during the first half of those games.
     fn find_runners_up(&mut self, answer: usize) -> Result<()> {
-        let size = self.largest_round();
-        let extra = (self.spent() / 4).max(2 * self.tune.games * self.tune.tables);
-        let limit = self.budget.min(self.spent() + extra);
-        let exploring_limit = self.spent().midpoint(limit);
+        let size = self.most_new_candidates_per_round();
+        let extra = (self.games_spent() / 4).max(2 * self.tune.games * self.tune.tables);
+        let limit = self.budget.min(self.games_spent() + extra);
+        let exploring_limit = self.games_spent().midpoint(limit);
         let mut has_played = self.candidates[answer].cost.keys > 0;
         while has_played {
-            has_played = self.explore(size, exploring_limit)?;
-            has_played |= self.race(&self.doubtful(), self.price_of_first_looks(size), limit)?;
-            self.glance_at_all(Self::ways)?;
+            has_played = self.try_new_candidates(size, exploring_limit)?;
+            has_played |= self.run_race_round(
+                &self.promising_unclear_candidates(),
+                self.price_of_first_looks(size),
+                limit,
+            )?;
+            self.quick_test_all_for_habits(Self::solutions)?;
         }
         Ok(())
     }
 
-    /// Races the nearest candidates, on at most two thirds of what is left. Then it takes back each
-    /// change that brings the best of them no nearer.
+    /// Chooses the answer when no candidate meets the goals. Races the candidates closest to the
+    /// goals, on at most two thirds of the remaining budget. Then resets each key of the winner
+    /// whose change brings it no closer to the goals.
     fn find_nearest_miss(&mut self) -> Result<()> {
         let tune = self.tune;
-        let limit = self.budget - self.budget.saturating_sub(self.spent()) / 3;
-        for field in NEAREST_MISS_FIELDS {
-            self.race(
-                &self.short_of_a_check(self.nearest().into_iter().take(field)),
+        let limit = self.budget - self.budget.saturating_sub(self.games_spent()) / 3;
+        for field in NEAREST_MISS_CANDIDATES_BY_ROUND {
+            self.run_race_round(
+                &self.with_fewer_games_than_final_check(
+                    self.closest_to_goals().into_iter().take(field),
+                ),
                 u64::MAX,
                 limit,
             )?;
@@ -253,16 +301,24 @@ impl<'a> TuneSearch<'a> {
         for key in (0..tune.space.dimensions.len()).filter(|_| as_near > 0.0) {
             let mut offsets = self.candidates[best].offsets.clone();
             offsets[key] = 0;
-            best = self.try_simpler(offsets, as_near, games)?.unwrap_or(best);
+            best = self
+                .accept_if_as_near_to_goals(offsets, as_near, games)?
+                .unwrap_or(best);
         }
-        self.answer = self.leader().or(Some(best));
+        self.answer = self.smallest_passing_change().or(Some(best));
         Ok(())
     }
 
-    /// Returns the candidate at `offsets` if its shortfall is at most `as_near` after `games`
-    /// games. It stops playing once that is out of reach by four standard errors.
-    fn try_simpler(&mut self, offsets: Offsets, as_near: f64, games: u64) -> Result<Option<usize>> {
-        self.enter_if_new(offsets.clone())?;
+    /// Plays the candidate at `offsets` up to `games` games, and returns its index if its distance
+    /// from the goals (`shortfall`) is at most `as_near`. Gives up early if that distance exceeds
+    /// `as_near` by four standard errors.
+    fn accept_if_as_near_to_goals(
+        &mut self,
+        offsets: KeyOffsets,
+        as_near: f64,
+        games: u64,
+    ) -> Result<Option<usize>> {
+        self.add_candidate_if_new(offsets.clone())?;
         let Some(index) = self
             .candidates
             .iter()
@@ -278,29 +334,31 @@ impl<'a> TuneSearch<'a> {
             if simpler.games >= games {
                 return Ok((simpler.shortfall <= as_near).then_some(index));
             }
-            if !self.race(&[index], u64::MAX, self.budget)? {
+            if !self.run_race_round(&[index], u64::MAX, self.budget)? {
                 return Ok(None);
             }
         }
     }
 
-    /// If nothing meets the goals with room to spare, plays on with those that may meet them
-    /// narrowly. That takes up to half of what is left, since the final check will need as much.
+    /// If no candidate clearly meets the goals, gives more games to those that may meet them
+    /// narrowly. This uses at most half of the remaining budget, since the final check will need as
+    /// many games.
     fn settle_close_calls(&mut self) -> Result<()> {
         let tune = self.tune;
-        let limit = self.spent().midpoint(tune.budget);
-        let mut is_open = self.leader().is_none();
+        let limit = self.games_spent().midpoint(tune.budget);
+        let mut is_open = self.smallest_passing_change().is_none();
         while is_open {
-            let close_calls = self.close_calls();
-            let sure = close_calls
-                .iter()
-                .filter(|&&index| tune.clearance(&self.candidates[index]) >= SURE);
+            let close_calls = self.candidates_not_surely_missing();
+            let sure = close_calls.iter().filter(|&&index| {
+                tune.room_in_margins_of_error(&self.candidates[index]) >= SURE_WIDTH_FACTOR
+            });
             let cheapest_sure = sure.min_by_key(|&&index| self.candidates[index].cost);
             self.answer = cheapest_sure
                 .or(close_calls.first())
                 .copied()
                 .or(self.answer);
-            let round_budget = CLOSE_CALL_ROUND * tune.look_price(tune.games);
+            let round_budget =
+                CLOSE_CALL_ROUND_GAMES_MULTIPLE * tune.games_to_try_new_candidate(tune.games);
             let mut race = Race {
                 last_look: u64::MAX,
                 ..self.race_limits(round_budget, limit)
@@ -310,15 +368,17 @@ impl<'a> TuneSearch<'a> {
         Ok(())
     }
 
-    /// Gives up to `size` new candidates their first looks. Returns whether there may be more.
-    fn explore(&mut self, size: usize, limit: u64) -> Result<bool> {
+    /// Proposes up to `size` new candidates and plays their first games, while the search's total
+    /// games stay within `limit`. Returns false if there was no budget or candidate left to try.
+    fn try_new_candidates(&mut self, size: usize, limit: u64) -> Result<bool> {
         let space = &self.tune.space;
         let is_full = self.candidates.len() as u64 * self.tune.tables >= MOST_CANDIDATES
             || self.known.len() as u64 >= 10 * MOST_CANDIDATES;
-        let size =
-            size.min((limit.saturating_sub(self.spent()) / self.price_of_first_looks(1)) as usize);
-        let interest = self.interest();
-        if size == 0 || is_full || !self.cheapest_first.has_below(interest.ceiling) {
+        let size = size.min(
+            (limit.saturating_sub(self.games_spent()) / self.price_of_first_looks(1)) as usize,
+        );
+        let interest = self.worth_trying_filter();
+        if size == 0 || is_full || !self.cheapest_first.has_smaller_than(interest.ceiling) {
             return Ok(false);
         }
         self.runner.cancel.check()?;
@@ -326,10 +386,12 @@ impl<'a> TuneSearch<'a> {
             .choose_parents(&self.candidates, interest.ceiling);
         let mut new = Vec::new();
         for proposal in 0..2 * PROPOSALS_PER_CANDIDATE * size {
-            if new.len() == size || !self.cheapest_first.has_below(interest.ceiling) {
+            if new.len() == size || !self.cheapest_first.has_smaller_than(interest.ceiling) {
                 break;
             }
-            // A third come in order of cost, and all the rest once the local search runs dry.
+            // The local search proposes two thirds of the new candidates. The others are the
+            // smallest changes not yet tried, which also fill the round if the local search runs
+            // out of proposals.
             let is_local = new.len() < size * 2 / 3 && proposal < PROPOSALS_PER_CANDIDATE * size;
             let offsets = if is_local {
                 Some(self.local_search.propose())
@@ -347,21 +409,23 @@ impl<'a> TuneSearch<'a> {
                 new.extend(self.tune.candidate(offsets));
             }
         }
-        self.enter(new, limit)?;
+        self.add_and_play_candidates(new, limit)?;
         Ok(true)
     }
 
-    /// Gives the candidate at `offsets` its first look, unless it is invalid or already known.
-    fn enter_if_new(&mut self, offsets: Offsets) -> Result<()> {
+    /// Adds the candidate at `offsets` to the search and plays its first games, unless it is
+    /// invalid or was considered before.
+    fn add_candidate_if_new(&mut self, offsets: KeyOffsets) -> Result<()> {
         if !self.known.insert(offsets.clone()) {
             return Ok(());
         }
-        self.enter(Vec::from_iter(self.tune.candidate(offsets)), self.budget)
+        self.add_and_play_candidates(Vec::from_iter(self.tune.candidate(offsets)), self.budget)
     }
 
-    /// Gives each new candidate its first look, and keeps those that the budget could pay for.
-    /// Players who adapt go on from the training of the nearest earlier candidate.
-    fn enter(&mut self, mut new: Vec<Candidate>, limit: u64) -> Result<()> {
+    /// Adds the `new` candidates to the search and plays their first games, dropping any that would
+    /// take the search's total games past `limit`. If players adapt, their training starts from the
+    /// values learned for the most similar earlier candidate.
+    fn add_and_play_candidates(&mut self, mut new: Vec<Candidate>, limit: u64) -> Result<()> {
         for candidate in new.iter_mut().filter(|_| self.tune.adapts()) {
             let earlier = self.candidates.iter();
             if let Some(nearest) =
@@ -374,29 +438,34 @@ impl<'a> TuneSearch<'a> {
         }
         let first = self.candidates.len();
         self.candidates.extend(new);
-        let played = self.race(&Vec::from_iter(first..self.candidates.len()), 0, limit);
+        let played = self.run_race_round(&Vec::from_iter(first..self.candidates.len()), 0, limit);
         self.candidates.retain(|candidate| candidate.games > 0);
         played.map(drop)
     }
 
-    /// Runs one round of a race among `ranking`. Returns whether any candidate played.
-    fn race(&mut self, ranking: &[usize], round_budget: u64, limit: u64) -> Result<bool> {
+    /// Runs one round of a race among the candidates whose indexes `ranking` lists, best first. The
+    /// search's total games stay within `limit`. Returns whether any candidate played.
+    fn run_race_round(&mut self, ranking: &[usize], round_budget: u64, limit: u64) -> Result<bool> {
         self.race_limits(round_budget, limit).round(self, ranking)
     }
 
     /// The limits of a race that keeps the games spent by the whole search within `limit`.
     fn race_limits(&self, round_budget: u64, limit: u64) -> Race {
-        let budget = limit.saturating_sub(self.spent());
+        let budget = limit.saturating_sub(self.games_spent());
         Race {
             budget,
             round_budget,
             first_look: self.first_look,
-            last_look: self.tune.last_look(),
+            last_look: self.tune.most_games_per_candidate(),
         }
     }
 
-    /// Those of the candidates that have had fewer games than the final check.
-    fn short_of_a_check(&self, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    /// Keeps the indexes of those `candidates` that have played fewer games than `tune`'s final
+    /// check.
+    fn with_fewer_games_than_final_check(
+        &self,
+        candidates: impl IntoIterator<Item = usize>,
+    ) -> Vec<usize> {
         candidates
             .into_iter()
             .filter(|&index| self.candidates[index].games < self.tune.games)
@@ -404,20 +473,23 @@ impl<'a> TuneSearch<'a> {
     }
 
     /// The games that make `percent` per cent of the search's budget.
-    fn percent(&self, percent: u64) -> u64 {
+    fn percent_of_budget(&self, percent: u64) -> u64 {
         self.budget - self.budget / 100 * (100 - percent)
     }
 
     fn price_of_first_looks(&self, count: usize) -> u64 {
-        count as u64 * self.tune.look_price(self.first_look)
+        count as u64 * self.tune.games_to_try_new_candidate(self.first_look)
     }
 
-    fn largest_round(&self) -> usize {
-        let affordable = self.budget / self.price_of_first_looks(1) / FEWEST_ROUNDS;
-        (affordable as usize).clamp(SMALLEST_ROUND, LARGEST_ROUND)
+    fn most_new_candidates_per_round(&self) -> usize {
+        let affordable = self.budget / self.price_of_first_looks(1) / FEWEST_AFFORDABLE_ROUNDS;
+        (affordable as usize).clamp(
+            FEWEST_NEW_CANDIDATES_PER_ROUND,
+            MOST_NEW_CANDIDATES_PER_ROUND,
+        )
     }
 
-    /// Tells the observer how the best candidate so far does on each goal.
+    /// Publishes a progress update with the best candidate so far and its figure for each goal.
     fn publish(&self) {
         self.runner.publish(|| {
             let Some(best) = self.best() else {
@@ -454,7 +526,7 @@ impl Evaluator for TuneSearch<'_> {
 
     fn price(&self, look: Look) -> u64 {
         self.tune
-            .price(&self.candidates[look.candidate], look.trials)
+            .most_games_for_look(&self.candidates[look.candidate], look.trials)
     }
 
     fn evaluate(&mut self, looks: &[Look]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The changes that `tune` may make, and what each costs.
+//! The combinations of values that `tune` may give its keys, and the size (*cost*) of each change.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,47 +6,55 @@ use std::collections::BinaryHeap;
 use crate::model::RuleValue;
 use crate::scenario::{Override, Scenario, Vary};
 
-/// For each key, how many steps its value is from today's. An offset of 0 leaves the key alone.
-pub(crate) type Offsets = Vec<i64>;
+/// For each varied key, how many steps along its list of values it moves from the value that the
+/// scenario gives it. An offset of 0 leaves the key unchanged.
+pub(crate) type KeyOffsets = Vec<i64>;
 
 pub(crate) struct Space {
-    pub dimensions: Vec<Dimension>,
+    pub dimensions: Vec<KeyValues>,
 }
 
-/// One key's values, in rising order. Today's value need not be among them.
-pub(crate) struct Dimension {
+/// The values that `tune` may give one key, in rising order. The key's current value in the
+/// scenario (`today`) need not be among them.
+pub(crate) struct KeyValues {
     pub values: Vary,
     pub today: RuleValue,
-    /// The indexes of the values in that order. A range is in order already, and has none.
+    /// Indexes into `values`: sorted by value if the values are numbers, and otherwise in the order
+    /// given. It is `None` if `values` is a range, which is sorted already.
     order: Option<Vec<usize>>,
-    /// The offset of the lowest value. It is 0 if no value is lower than today's.
+    /// Minus the number of allowed values below the key's current value; 0 if there are none.
     pub lowest: i64,
-    /// The offset of the highest value. It is 0 if no value is higher than today's.
+    /// The number of allowed values above the key's current value; 0 if there are none. If the
+    /// values are not numbers, all but the current one count as above.
     pub highest: i64,
-    /// Today's number and the width of the range. A key without numbers has none, and any change
-    /// to it costs as much as a whole range.
+    /// The key's current value and the width of its range, which measure the size of a change. It
+    /// is `None` for a key without a range of numbers, where any change counts as a whole range.
     scale: Option<(f64, f64)>,
 }
 
 /// The size of a change. A designer prefers fewer keys, and then a smaller sum of their moves, each
 /// as a share of its key's range.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cost {
+pub(crate) struct ChangeSize {
     pub keys: usize,
-    /// The sum of the shares, as a whole number so that equal changes compare equal.
+    /// The sum over the changed keys of how far each moves, as a fraction of its range. It is
+    /// scaled by `WHOLE_RANGE` to an integer, so that equal changes compare equal.
     share: u64,
 }
 
-impl Cost {
-    /// The `share` of a move across a whole range. It tells apart the steps of a billion values.
+impl ChangeSize {
+    /// The integer that stands for moving a key across its whole range. It is large enough to tell
+    /// apart single steps in a range of a billion values.
     const WHOLE_RANGE: f64 = 1e12;
 
     pub fn share(self) -> f64 {
         self.share as f64 / Self::WHOLE_RANGE
     }
 
-    /// The cost as one number that keeps the order, for weighing one saving against another.
-    pub fn weight(self) -> f64 {
+    /// The size of the change as one number, which sorts as `ChangeSize` does: the count of changed
+    /// keys, plus a fraction that grows with how far they move. Unlike costs, these can be
+    /// subtracted.
+    pub fn as_number(self) -> f64 {
         self.keys as f64 + self.share() / (1.0 + self.share())
     }
 }
@@ -56,16 +64,16 @@ impl Space {
         Self {
             dimensions: keys
                 .into_iter()
-                .map(|key| Dimension::new(scenario.effective_value(&key), key))
+                .map(|key| KeyValues::new(scenario.effective_value(&key), key))
                 .collect(),
         }
     }
 
-    pub fn unchanged(&self) -> Offsets {
+    pub fn unchanged(&self) -> KeyOffsets {
         vec![0; self.dimensions.len()]
     }
 
-    /// How many combinations there are, valid or not.
+    /// How many combinations of the keys' values there are, including those that the rules forbid.
     pub fn size(&self) -> f64 {
         self.dimensions
             .iter()
@@ -75,22 +83,25 @@ impl Space {
 
     /// The new value of each key that `offsets` change.
     pub fn overrides(&self, offsets: &[i64]) -> Vec<Override> {
-        self.changed(offsets)
+        self.changed_dimensions(offsets)
             .map(|(dimension, offset)| dimension.change(offset))
             .collect()
     }
 
-    pub fn cost(&self, offsets: &[i64]) -> Cost {
+    pub fn cost(&self, offsets: &[i64]) -> ChangeSize {
         let shares = self
-            .changed(offsets)
+            .changed_dimensions(offsets)
             .map(|(dimension, offset)| dimension.share(offset));
-        Cost {
-            keys: self.changed(offsets).count(),
-            share: (shares.sum::<f64>() * Cost::WHOLE_RANGE).round() as u64,
+        ChangeSize {
+            keys: self.changed_dimensions(offsets).count(),
+            share: (shares.sum::<f64>() * ChangeSize::WHOLE_RANGE).round() as u64,
         }
     }
 
-    fn changed<'a>(&'a self, offsets: &'a [i64]) -> impl Iterator<Item = (&'a Dimension, i64)> {
+    fn changed_dimensions<'a>(
+        &'a self,
+        offsets: &'a [i64],
+    ) -> impl Iterator<Item = (&'a KeyValues, i64)> {
         self.dimensions
             .iter()
             .zip(offsets.iter().copied())
@@ -98,15 +109,17 @@ impl Space {
     }
 }
 
-impl Dimension {
+impl KeyValues {
     fn new(today: RuleValue, values: Vary) -> Self {
         let is_numeric = values.landmarks().all(|value| value.value().is_number());
         let now = today.as_f64().filter(|_| is_numeric);
         let order = (!values.is_range()).then(|| {
             let mut order = Vec::from_iter(0..values.len());
             if now.is_some() {
-                order.sort_by(|&a, &b| number(&values.get(a)).total_cmp(&number(&values.get(b))));
-                order.dedup_by_key(|index| number(&values.get(*index)));
+                order.sort_by(|&a, &b| {
+                    number_or_nan(&values.get(a)).total_cmp(&number_or_nan(&values.get(b)))
+                });
+                order.dedup_by_key(|index| number_or_nan(&values.get(*index)));
             } else {
                 order.retain(|&index| values.get(index).value() != today);
             }
@@ -124,7 +137,8 @@ impl Dimension {
         let Some(now) = now else { return dimension };
         dimension.lowest = -dimension.partition_point(|value| value < now);
         dimension.highest -= dimension.partition_point(|value| value <= now);
-        let range = number(&dimension.at(dimension.len() - 1)) - number(&dimension.at(0));
+        let range = number_or_nan(&dimension.override_at_index(dimension.len() - 1))
+            - number_or_nan(&dimension.override_at_index(0));
         dimension.scale = (range > 0.0).then_some((now, range));
         dimension
     }
@@ -134,9 +148,10 @@ impl Dimension {
         self.scale.is_some()
     }
 
-    /// Sets the key to its value at `offset`, which must not be 0.
+    /// The override that gives the key the value `offset` steps from its current one. `offset` must
+    /// not be 0.
     pub fn change(&self, offset: i64) -> Override {
-        self.at(if offset < 0 {
+        self.override_at_index(if offset < 0 {
             offset - self.lowest
         } else {
             self.len() - 1 - (self.highest - offset)
@@ -145,7 +160,7 @@ impl Dimension {
 
     fn share(&self, offset: i64) -> f64 {
         self.scale.map_or(1.0, |(now, range)| {
-            (number(&self.change(offset)) - now).abs() / range
+            (number_or_nan(&self.change(offset)) - now).abs() / range
         })
     }
 
@@ -153,7 +168,7 @@ impl Dimension {
         self.order.as_ref().map_or(self.values.len(), Vec::len) as i64
     }
 
-    fn at(&self, position: i64) -> Override {
+    fn override_at_index(&self, position: i64) -> Override {
         let position = position as usize;
         self.values.get(
             self.order
@@ -162,13 +177,14 @@ impl Dimension {
         )
     }
 
-    /// The position of the first value that is not `is_low`. A range may be too long to list.
+    /// The index of the first of the key's sorted values for which `is_low` is false. It bisects by
+    /// index, because a range may have too many values to collect into a slice.
     fn partition_point(&self, is_low: impl Fn(f64) -> bool) -> i64 {
         let mut low: i64 = 0;
         let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
-            if is_low(number(&self.at(middle))) {
+            if is_low(number_or_nan(&self.override_at_index(middle))) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -185,31 +201,33 @@ pub(super) fn changed_keys(offsets: &[i64]) -> Vec<usize> {
         .collect()
 }
 
-fn number(change: &Override) -> f64 {
+fn number_or_nan(change: &Override) -> f64 {
     change.value().as_f64().unwrap_or(f64::NAN)
 }
 
-/// Every combination, cheapest first, made as it is needed.
-pub(super) struct CheapestFirst(BinaryHeap<Reverse<(Cost, Offsets)>>);
+/// Yields every combination of the keys' values lazily, from the smallest change to the largest.
+pub(super) struct SmallestChangesFirst(BinaryHeap<Reverse<(ChangeSize, KeyOffsets)>>);
 
-impl CheapestFirst {
+impl SmallestChangesFirst {
     pub fn new(space: &Space) -> Self {
         Self(BinaryHeap::from([Reverse((
-            Cost { keys: 0, share: 0 },
+            ChangeSize { keys: 0, share: 0 },
             space.unchanged(),
         ))]))
     }
 
-    /// Whether any that cost less than `ceiling` are left.
-    pub fn has_below(&self, ceiling: Option<Cost>) -> bool {
+    /// Whether any combination that is a smaller change than `ceiling` is still to come. With no
+    /// `ceiling`, whether any combination is.
+    pub fn has_smaller_than(&self, ceiling: Option<ChangeSize>) -> bool {
         self.0
             .peek()
             .is_some_and(|Reverse((cost, _))| ceiling.is_none_or(|ceiling| *cost < ceiling))
     }
 
-    /// Each combination comes once, since it is queued only by the one whose last changed key is a
-    /// step nearer to today's value.
-    pub fn next(&mut self, space: &Space) -> Option<Offsets> {
+    /// Returns the smallest change not yet returned, and queues the combinations one step beyond
+    /// it. None is queued twice, because each has just one predecessor: the same combination with
+    /// its last changed key one step nearer to that key's current value.
+    pub fn next(&mut self, space: &Space) -> Option<KeyOffsets> {
         let Reverse((_, offsets)) = self.0.pop()?;
         let last = offsets.iter().rposition(|&offset| offset != 0).unwrap_or(0);
         for (key, dimension) in space.dimensions.iter().enumerate().skip(last) {
@@ -246,10 +264,10 @@ mod tests {
             "difficulty.king=10..14",
             "finish=first,round",
         ]);
-        let mut stream = CheapestFirst::new(&space);
-        let all: Vec<Offsets> = std::iter::from_fn(|| stream.next(&space)).collect();
+        let mut stream = SmallestChangesFirst::new(&space);
+        let all: Vec<KeyOffsets> = std::iter::from_fn(|| stream.next(&space)).collect();
         assert!(all.is_sorted_by_key(|offsets| space.cost(offsets)));
-        let text = |offsets: &Offsets| {
+        let text = |offsets: &KeyOffsets| {
             space
                 .overrides(offsets)
                 .iter()
@@ -261,7 +279,8 @@ mod tests {
             4 * 6 * 2
         );
         assert_eq!(all.len() as f64, space.size());
-        // A king is 17 now, by way of the offset.
+        // The scenario's difficulty offset makes a king's current difficulty 17, which is outside
+        // 10..14, so 14 is the smallest change to that key.
         let first: Vec<String> = all[1..5].iter().flat_map(text).collect();
         assert_eq!(
             first,

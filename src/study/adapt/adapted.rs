@@ -1,26 +1,28 @@
-//! What players settle on, and the games that measure a table of them.
+//! The parameter values that players end with after retraining for a set of rules, and how to apply
+//! those values to a scenario.
 
 use crate::error::Result;
 use crate::scenario::{Override, Scenario};
 use crate::study::grid::overrides_text;
 
-/// Players who adapt are trained so many times for each set of rules. Student's interval for five
-/// reaches 2.8 standard errors, and for three it would reach 4.3.
+/// Players who adapt are trained this many times, independently, for each set of rules. With five
+/// trainings, Student's 95% interval spans 2.8 standard errors each way; with three it spans 4.3.
 pub(crate) const TRAININGS: usize = 5;
 
-/// What the players of one table settled on.
+/// The parameter values that one table's players ended with, after retraining for its rules.
 #[derive(Debug, Clone)]
 pub(crate) struct Adapted {
-    /// The mean of the trainings for each parameter.
+    /// An override for each trained parameter, with its value averaged over the independent
+    /// trainings.
     pub changes: Vec<Override>,
-    /// The values of each training.
+    /// For each independent training, the parameter values that it ended with.
     pub trainings: Vec<Vec<Override>>,
-    /// The games that the trainings played.
+    /// How many games all the trainings played together.
     pub games: u64,
 }
 
 impl Adapted {
-    /// Whether the trainings ended at different values.
+    /// Whether the independent trainings disagree on the value of any parameter.
     pub fn has_spread(&self) -> bool {
         self.trainings
             .iter()
@@ -28,7 +30,8 @@ impl Adapted {
     }
 }
 
-/// `scenario` with what its players settled on in one of their trainings.
+/// A copy of `scenario` with the parameter values that training number `training` of `adapted`
+/// ended with. The copy is unchanged if `adapted` is `None`.
 pub(crate) fn adapted_scenario(
     scenario: &Scenario,
     adapted: Option<&Adapted>,

@@ -1,17 +1,20 @@
-//! What is refused, and what is warned of, before players adapt.
+//! Checks the `adapt` setting, which retrains the players for each set of rules, and gives its
+//! errors and warnings before any game is played.
 
-use super::settle::{STAGE_MULTIPLE, adapting_learner};
+use super::settle::{TRAINING_STAGE_GAMES_MULTIPLE, adapting_learner};
 use crate::error::{Error, Result};
 use crate::scenario::{Adapt, Scenario, Vary};
 use crate::study::totals::distinct;
 
-/// For a measurement with fewer games than this, each training moves the players little from where
-/// they began. A judgement.
-const FEW_GAMES: u64 = 10_000;
+/// A measurement of fewer games than this gets a warning. The players' training is sized from those
+/// games, and would be too short to move their parameters far. We chose this value by judgement,
+/// and did not measure it.
+const FEWEST_GAMES_WITHOUT_WARNING: u64 = 10_000;
 
 impl Adapt {
-    /// Checks that the players can adapt at each of `scenarios` that seats the strategy, while the
-    /// `varied` keys change. Returns the warnings for measurements of `games` games.
+    /// Checks that the adapting strategy can be retrained in each of `scenarios` that seats it, and
+    /// that no trained parameter is among the `varied` keys. Returns any warnings. `games` is the
+    /// number of games that will measure each scenario.
     pub fn check(
         &self,
         scenarios: &[Scenario],
@@ -24,8 +27,10 @@ impl Adapt {
             .collect();
         let mut warnings = Vec::new();
         for table in &tables {
-            // More games do not narrow the spread between trainings, so a precision may never be
-            // reached. Listed values are let through, since their trainings often all agree.
+            // Refuse a target precision. The intervals include the variation between independent
+            // trainings, which more games do not reduce, so the target might never be reached. A
+            // parameter that adapts among listed values is allowed, since its trainings often all
+            // pick one value.
             if let (Some(precision), None) = (table.precision, &self.values) {
                 let error = Error::input("players who are trained cannot be played to a precision");
                 let help =
@@ -50,8 +55,8 @@ impl Adapt {
             }
             warnings.extend(learner.range_warnings());
         }
-        if games < FEW_GAMES && self.values.is_none() && !tables.is_empty() {
-            let each = STAGE_MULTIPLE * games;
+        if games < FEWEST_GAMES_WITHOUT_WARNING && self.values.is_none() && !tables.is_empty() {
+            let each = TRAINING_STAGE_GAMES_MULTIPLE * games;
             warnings.push(format!(
                 "each training of `{}` has {each} games, too few to adapt it fully",
                 self.strategy

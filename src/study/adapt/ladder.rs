@@ -1,7 +1,8 @@
 //! Finds where to search in a range that is far wider than the parameter's starting value.
 //!
-//! An evolution at the scale of such a range would step right over the values near the start. So
-//! one player first tries a *ladder* of values, whose *rungs* lie at growing distances from it.
+//! An evolution that scatters its candidates over such a range would step right over the values
+//! near the start. So one player first tries a *ladder*: a coarse scan of the one parameter, whose
+//! values (the *rungs*) lie at doubling distances from the starting value.
 
 use super::learner::Learner;
 use super::tryout::{SeededGames, mean_over_tables, most_players};
@@ -11,19 +12,23 @@ use crate::scenario::{ParamRange, magnitude};
 use crate::search::Gene;
 use crate::stats::{Estimate, is_significant};
 
-/// The start may also be far too large, so this many rungs lie at a half of it, a quarter and so
-/// on. It is a judgement: they reach a value that is 256 times smaller.
-const HALVINGS: i32 = 8;
+/// A parameter's starting value may be far too large, so the coarse scan also tries this many
+/// successive halvings of it. We chose eight by judgement: they reach a value 256 times smaller.
+const START_VALUE_HALVINGS: i32 = 8;
 
-/// A ladder takes its parameter's share of the budget, divided by this. A judgement.
-const LADDER_DIVISOR: u64 = 10;
+/// The coarse scans of parameters before an evolution use at most the training's games divided by
+/// this. Each parameter has an equal part. We chose this value by judgement, and did not measure
+/// it.
+const COARSE_SCAN_BUDGET_DIVISOR: u64 = 10;
 
-/// Plays a ladder for each parameter whose range is too coarse a scale for its value in `start`,
-/// and sets the start and scale of that parameter's gene. Returns the games played at each table.
+/// Finds where the evolution should search for each parameter whose range is far wider than its
+/// value in `start`. Plays a coarse scan of values of that parameter, and sets the `start` and
+/// `scale` of its entry in `genes`. Returns the games played at each table.
 ///
-/// The gene starts at the best rung only if that surely gains. Its scale is twice the stretch
-/// beyond which every rung is clearly worse, so that candidates get past a false peak in it.
-pub(super) fn fit_genes(
+/// The start moves to the best scanned value only if that value is significantly better. The scale
+/// is twice the width of the interval outside which all scanned values are clearly worse than the
+/// best, so that candidates can get past a local optimum.
+pub(super) fn narrow_genes_by_coarse_scan(
     genes: &mut [Gene],
     learners: &[Learner],
     start: &[f64],
@@ -36,8 +41,9 @@ pub(super) fn fit_genes(
         if range.width_near(start[param]) >= range.width() {
             continue;
         }
-        let rungs = rungs_around(start[param], range, &learners[0]);
-        let mut games = budget.games / LADDER_DIVISOR / (start.len() * rungs.len()) as u64;
+        let rungs = values_to_scan_around(start[param], range, &learners[0]);
+        let mut games =
+            budget.games / COARSE_SCAN_BUDGET_DIVISOR / (start.len() * rungs.len()) as u64;
         games -= games % most_players(learners);
         if games == 0 {
             continue;
@@ -46,19 +52,20 @@ pub(super) fn fit_genes(
         for (candidate, &rung) in candidates.iter_mut().zip(&rungs) {
             candidate[param] = rung;
         }
-        // Gains are measured from the first candidate, so the starting value goes there.
+        // `Learner::gains` compares each candidate with the one at index 0, so move the candidate
+        // with the parameter's starting value there.
         let start_rung = rungs.partition_point(|&rung| rung < start[param]);
         candidates.swap(0, start_rung);
         let each = budget.step("ladder", ladders, games);
         let runner = runner.within(Scope::Ladder(ladders));
         let mut gains = mean_over_tables(learners, &runner, |learner, runner| {
-            learner.gains(&candidates, each, runner)
+            learner.gains_over_first_candidate(&candidates, each, runner)
         })?;
         gains.swap(0, start_rung);
         ladders += 1;
         played += games * rungs.len() as u64;
 
-        let best = best_rung(&gains, start_rung);
+        let best = index_of_best_gain(&gains, start_rung);
         let mut lowest = best;
         let mut highest = best;
         for (rung, gain) in gains.iter().enumerate() {
@@ -76,11 +83,12 @@ pub(super) fn fit_genes(
     Ok(played)
 }
 
-/// The values to try, in rising order. Their distances from `start` double from a quarter of its
-/// size, out to both ends of the range.
-fn rungs_around(start: f64, range: &ParamRange, learner: &Learner) -> Vec<f64> {
+/// The values of one parameter to try in a coarse scan, in rising order: `start`, its successive
+/// halvings, the ends of `range`, and values on both sides of `start` at distances that begin at a
+/// quarter of its magnitude and keep doubling.
+fn values_to_scan_around(start: f64, range: &ParamRange, learner: &Learner) -> Vec<f64> {
     let mut rungs = vec![start, range.low, range.high];
-    for halvings in 1..=HALVINGS {
+    for halvings in 1..=START_VALUE_HALVINGS {
         rungs.push(learner.nearest(range, start / f64::from(1 << halvings)));
     }
     let mut distance = magnitude(start) / 4.0;
@@ -94,8 +102,8 @@ fn rungs_around(start: f64, range: &ParamRange, learner: &Learner) -> Vec<f64> {
     rungs
 }
 
-/// The rung with the highest gain. Of equal ones, it is the nearest to the rung `start`.
-fn best_rung(gains: &[Estimate], start: usize) -> usize {
+/// The index of the highest of `gains`. A tie goes to the index that is nearest to `start`.
+fn index_of_best_gain(gains: &[Estimate], start: usize) -> usize {
     let mut best = start;
     for (rung, gain) in gains.iter().enumerate() {
         let is_nearer = rung.abs_diff(start) < best.abs_diff(start);

@@ -6,32 +6,33 @@ use crate::scenario::{Override, ParamRange, Scenario};
 use crate::script::{Expr, Program, Script};
 use crate::study::measure::{Measure, WIN_RATE};
 
-/// A value for each of [`Learner::ranges`].
+/// A value for each parameter that is being trained, in the order of [`Learner::ranges`].
 pub(crate) type ParamValues = Vec<f64>;
 
 #[derive(Clone)]
 pub(crate) struct Learner {
-    /// The table, which seats the strategy.
+    /// The scenario of the table that training plays at. At least one seat plays `strategy`.
     pub scenario: Scenario,
     pub strategy: String,
-    /// The rate that the strategy tries to improve.
+    /// The metric that training optimises for the strategy's player, such as its win rate.
     pub aim: Measure,
     /// The parameters that are trained.
     pub ranges: Vec<ParamRange>,
-    /// Parameters that cannot change the aim under these rules. Only noise would move them, so
-    /// they keep their values.
+    /// Parameters that have a range but are not trained, because under these rules they cannot
+    /// affect the metric being optimised. Training would only move them at random.
     pub held: Vec<ParamRange>,
-    /// A fixed table to find the best reply to. If there is none, the strategy plays itself.
+    /// Fixed opponents that the strategy is trained to beat. If `None`, it is trained by self-play.
     pub rivals: Option<TableConfig>,
-    /// The seat where other values are tried, before seats rotate.
+    /// The seat of the one player who tries out candidate parameter values, before seats rotate.
     pub(super) seat: usize,
-    /// The scenario's table, with the values from before training.
+    /// The scenario's players and rules, with the parameter values from before training.
     untrained: TableConfig,
 }
 
 impl Learner {
-    /// A learner for each of `scenarios`, whose `seat` holds the same strategy file. All train the
-    /// same parameters: those of `ranges` that matter at any of the tables.
+    /// Builds a learner for each of `scenarios`, which must all have the same strategy file in
+    /// `seat`. All the learners train the same parameters: those of `ranges` that can affect the
+    /// metric `aim` at any of the tables.
     pub fn at_tables(
         scenarios: &[Scenario],
         seat: usize,
@@ -57,7 +58,8 @@ impl Learner {
         }
         let read: Vec<&Expr> = scripts.iter().flat_map(Script::leaves).collect();
         for learner in &mut learners {
-            // A listed parameter must take one of its values, whether it matters or not.
+            // Train the parameters that the strategy reads, and hold the others fixed. A parameter
+            // with a list of allowed values is always trained, since it must end on one of them.
             (learner.ranges, learner.held) = ranges
                 .iter()
                 .cloned()
@@ -99,12 +101,13 @@ impl Learner {
         warnings
     }
 
-    /// The nearest value that training may give a parameter.
+    /// Rounds `value` to the nearest value that training may give the parameter of `range`.
     pub(super) fn nearest(&self, range: &ParamRange, value: f64) -> f64 {
         range.nearest(value, self.value_before(range).clamp(range.low, range.high))
     }
 
-    /// For each parameter, the allowed value nearest to its mean in `all`, which is not empty.
+    /// Averages the sets of parameter values in `all`, which must not be empty, and rounds each
+    /// average to the nearest value that its parameter allows.
     pub(super) fn mean(&self, all: &[ParamValues]) -> ParamValues {
         let mut mean = Vec::new();
         for (param, range) in self.ranges.iter().enumerate() {
@@ -133,8 +136,9 @@ impl Learner {
         overrides
     }
 
-    /// The table that new values are tried at: the rivals, or else the scenario's table where all
-    /// who play the strategy have `values`.
+    /// The table at which one player tries candidate parameter values. It is `self.rivals` if that
+    /// is set. Otherwise it is the scenario's table, where every player of the strategy uses
+    /// `values`.
     pub fn opponents(&self, values: &[f64]) -> Result<TableConfig> {
         match &self.rivals {
             Some(rivals) => Ok(rivals.clone()),
@@ -146,7 +150,7 @@ impl Learner {
         }
     }
 
-    /// One player of the strategy, with `values`.
+    /// A player who follows the strategy, with its trained parameters set to `values`.
     pub fn player(&self, values: &[f64]) -> Player {
         let mut player = self.untrained.players[self.seat].clone();
         if let Policy::Script { script, .. } = &mut player.policy {
@@ -157,7 +161,9 @@ impl Learner {
         player
     }
 
-    /// The part of the game that comes after the win, if the aim is to win and so cannot judge it.
+    /// The game's aftermath: the play that goes on after the winner is known. Training for the win
+    /// rate cannot judge decisions made there. `None` if there is none, or another metric is
+    /// trained.
     pub fn aftermath(&self) -> Option<&Aftermath> {
         self.scenario
             .schema()
@@ -166,7 +172,8 @@ impl Learner {
             .filter(|_| self.aims_to_win())
     }
 
-    /// For each decision, how a player with `values` decides it in the aftermath.
+    /// The program for each of the game's decisions that a player with the parameter `values`
+    /// follows in the aftermath, which is the play that goes on after the winner is known.
     pub fn aftermath_programs(&self, aftermath: &Aftermath, values: &[f64]) -> Vec<Program> {
         let script = self
             .untrained
@@ -174,7 +181,8 @@ impl Learner {
         script.with_feature(aftermath.feature, 1.0).bind()
     }
 
-    /// The trained parameters that the strategy also reads in the aftermath.
+    /// The trained parameters that the strategy also reads in the aftermath, which is the play that
+    /// goes on after the winner is known.
     pub fn read_in_aftermath(&self, aftermath: &Aftermath) -> Vec<&ParamRange> {
         let seated = self.untrained.seated(self.script(), self.seat);
         let mut script = seated.with_feature(aftermath.feature, 1.0);
@@ -194,7 +202,8 @@ impl Learner {
         self.aim.name == WIN_RATE
     }
 
-    /// The script as a player in `seat` follows it, while its decisions can still change the aim.
+    /// The strategy's script for a player in `seat`. When training for the win rate, it leaves out
+    /// whatever applies only after the winner is known, since that cannot affect who wins.
     fn script_before_aftermath(&self, seat: usize) -> Script {
         let mut script = self.untrained.seated(self.script(), seat);
         let Some(aftermath) = self.aftermath() else {

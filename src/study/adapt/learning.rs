@@ -1,6 +1,7 @@
-//! One evolution of a strategy's parameters, scored by playing.
+//! Runs the evolution strategy once over a strategy's parameters, and scores its candidates by
+//! playing games.
 
-use super::ladder::fit_genes;
+use super::ladder::narrow_genes_by_coarse_scan;
 use super::learner::{Learner, ParamValues};
 use super::tryout::{SeededGames, mean_aims};
 use crate::engine::{Runner, Scope};
@@ -10,11 +11,12 @@ use crate::stats::Figures;
 use crate::study::grid::overrides_text;
 
 pub(crate) struct Learning<'a> {
-    /// One for each table. The same values are trained for all of them.
+    /// A learner for each table. One set of parameter values is trained to suit all the tables.
     learners: &'a [Learner],
-    /// The values at the start, and after each generation. The ladders count as one generation.
+    /// The parameter values at the start, and after each generation of the evolution. If wide
+    /// ranges were scanned coarsely beforehand, the values after those scans are the second entry.
     pub path: Vec<ParamValues>,
-    /// The best candidate of each generation.
+    /// The highest-scoring set of parameter values in each generation of the evolution.
     pub favourites: Vec<ParamValues>,
 }
 
@@ -31,8 +33,8 @@ impl<'a> Learning<'a> {
         }
     }
 
-    /// Evolves the values, and returns the games that it took at each table. If the job is
-    /// cancelled, the path holds the generations so far.
+    /// Optimises the parameter values, and returns how many games that took at each table. If the
+    /// job is cancelled, `self.path` still holds the values after each completed generation.
     pub fn run(&mut self, budget: SeededGames, runner: &Runner) -> Result<u64> {
         let mut genes = Vec::new();
         for (range, &value) in self.learners[0].ranges.iter().zip(&self.path[0]) {
@@ -43,31 +45,35 @@ impl<'a> Learning<'a> {
                 scale: 1.0,
             });
         }
-        let on_ladders = fit_genes(&mut genes, self.learners, &self.path[0], budget, runner)?;
+        let on_ladders =
+            narrow_genes_by_coarse_scan(&mut genes, self.learners, &self.path[0], budget, runner)?;
         let mut evolution = Evolution::new(genes, budget.seed);
         let on_generations = evolution.run(budget.games - on_ladders, |generation| {
             self.score(&generation, budget, runner)
         });
-        // Without ladders, the first mean is the start, which the path has already.
+        // `self.path` already holds the starting values. Unless a coarse scan of the ranges ran,
+        // the evolution's first entry repeats them, so it is skipped.
         for mean in evolution.means.iter().skip(usize::from(on_ladders == 0)) {
-            self.path.push(self.values_at(mean));
+            self.path.push(self.values_from_range_fractions(mean));
         }
         self.favourites = evolution
             .favourites
             .iter()
-            .map(|best| self.values_at(best))
+            .map(|best| self.values_from_range_fractions(best))
             .collect();
         Ok(on_ladders + on_generations?)
     }
 
-    /// The mean of the last third of the path, which evens out its noise and any swinging.
+    /// The parameter values averaged over the last third of the generations. Averaging evens out
+    /// noise, and the oscillation that self-play can cause.
     pub fn average(&self) -> ParamValues {
         let last_third = self.path.len().div_ceil(3);
         self.learners[0].mean(&self.path[self.path.len() - last_third..])
     }
 
-    /// Plays each candidate among opponents who follow the mean, or among the rivals. Following
-    /// the mean is what leads self-play towards stable play.
+    /// Scores each candidate of `generation` by playing it against the fixed rivals, if there are
+    /// any. Otherwise its opponents use the parameter values that the candidates were drawn around,
+    /// which leads self-play towards an equilibrium.
     fn score(
         &self,
         generation: &Generation<'_>,
@@ -75,14 +81,15 @@ impl<'a> Learning<'a> {
         runner: &Runner,
     ) -> Result<Vec<f64>> {
         let learner = &self.learners[0];
-        let mean = self.values_at(generation.mean);
+        let mean = self.values_from_range_fractions(generation.mean);
         let candidates: Vec<ParamValues> = generation
             .candidates
             .iter()
-            .map(|one| self.values_at(one))
+            .map(|one| self.values_from_range_fractions(one))
             .collect();
         let each = budget.step("generation", generation.number, generation.trials);
-        // One seating for each generation keeps the batches long enough to fill a kernel.
+        // A generation plays only one seating, and the next generation plays the next. Splitting
+        // its games over all seatings would leave batches too short to fill a kernel's 64 slots.
         let rotation = Some(generation.number);
         let runner = runner.within(Scope::Round(generation.number));
         let aims = mean_aims(self.learners, &mean, &candidates, rotation, each, &runner)?;
@@ -99,8 +106,9 @@ impl<'a> Learning<'a> {
         Ok(aims.iter().map(|aim| learner.aim.merit(aim)).collect())
     }
 
-    /// The allowed values nearest to these shares of their ranges.
-    fn values_at(&self, shares: &[f64]) -> ParamValues {
+    /// Converts `shares`, which give each parameter as a fraction of its range, to the nearest
+    /// parameter values that are allowed.
+    fn values_from_range_fractions(&self, shares: &[f64]) -> ParamValues {
         let learner = &self.learners[0];
         let ranges = learner.ranges.iter().zip(shares);
         ranges

@@ -1,14 +1,15 @@
 //! Trains players again for one set of rules, before those rules are measured.
 //!
-//! Several trainings run apart, since each ends somewhere else. Each has two stages: a warm-up
-//! from the strategy file's values, and the stage that goes on from there.
+//! Several independent trainings are run, since each ends at different parameter values. Each has
+//! two stages: a warm-up that starts from the strategy file's values, and a main stage that starts
+//! from the warm-up's result.
 
 use std::slice;
 
 use super::adapted::{Adapted, TRAININGS};
 use super::learner::{Learner, ParamValues};
 use super::learning::Learning;
-use super::listed::{Ending, most_games_to_pick, pick_listed};
+use super::listed::{TrainingResult, most_games_to_train_listed, train_listed_param};
 use super::tryout::SeededGames;
 use crate::engine::{Runner, Scope};
 use crate::error::{Error, Result};
@@ -16,21 +17,24 @@ use crate::scenario::{Adapt, Override, ParamRange, Scenario};
 use crate::study::effort::nth_seed;
 use crate::study::measure::Measure;
 
-/// One stage of one training plays this many times the games of the measurement that it is for.
-/// It is a judgement: ten such stages already cost 30 times as much as the measurement.
-pub(super) const STAGE_MULTIPLE: u64 = 3;
+/// Each stage (warm-up or main) of each training plays this many times the games that will measure
+/// the trained players. We chose it by judgement: five trainings of two stages already cost 30
+/// times as much as the measurement.
+pub(super) const TRAINING_STAGE_GAMES_MULTIPLE: u64 = 3;
 
 impl Adapt {
-    /// The most games that one stage of all the trainings plays, for a measurement of `games`.
+    /// An upper bound on the games that the independent trainings together play in one of their two
+    /// stages (warm-up or main), when the trained players are to be measured over `games` games.
     pub fn stage_games(&self, games: u64) -> u64 {
         let each = match &self.values {
-            Some(values) => most_games_to_pick(values.len(), games),
-            None => STAGE_MULTIPLE * games,
+            Some(values) => most_games_to_train_listed(values.len(), games),
+            None => TRAINING_STAGE_GAMES_MULTIPLE * games,
         };
         TRAININGS as u64 * each
     }
 
-    /// The most games of both stages, which a table plays if it has no neighbour to go on from.
+    /// An upper bound on the games of retraining one table's players from scratch, with a warm-up
+    /// and a main stage. The warm-up is needed when no similar table's trained values are at hand.
     pub fn lone_games(&self, games: u64) -> u64 {
         2 * self.stage_games(games)
     }
@@ -39,8 +43,9 @@ impl Adapt {
 /// Trains the scenario's players for a measurement of `games` games. It returns `None` if nobody
 /// at the table adapts.
 ///
-/// A `neighbour` is what the players settled on under similar rules, and takes the place of the
-/// warm-up. Without a warm-up, the first table of a sweep would be less well trained than the rest.
+/// `neighbour` holds the parameter values that the players learned under similar rules, and
+/// training starts from those. If there is none, a warm-up stage runs first, so that the first
+/// table of a sweep is as well trained as the later ones.
 pub(crate) fn settle_players(
     scenario: &Scenario,
     games: u64,
@@ -82,7 +87,7 @@ pub(crate) fn train_on(
     games: u64,
     runner: &Runner,
 ) -> Result<Vec<Override>> {
-    let learner = learner_from_set_values(
+    let learner = learner_from_scenario_values(
         scenario,
         &Adapt {
             strategy: strategy.into(),
@@ -97,14 +102,15 @@ pub(crate) fn train_on(
     Ok(learner.overrides(&ending.values))
 }
 
-/// The learner for a scenario that seats the adapting strategy. It starts from the values in the
-/// strategy's file, so that a scenario which holds the learned ones gives the same result again.
+/// Builds the learner for the strategy that `adapt` names. Training starts from the values in the
+/// strategy's file and ignores the scenario's overrides of them, so that a scenario saved with its
+/// learned values reproduces the same result.
 pub(super) fn adapting_learner(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
-    let trained_keys = learner_from_set_values(scenario, adapt)?.keys();
-    learner_from_set_values(&scenario.without_params(&trained_keys), adapt)
+    let trained_keys = learner_from_scenario_values(scenario, adapt)?.keys();
+    learner_from_scenario_values(&scenario.without_params(&trained_keys), adapt)
 }
 
-fn learner_from_set_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
+fn learner_from_scenario_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner> {
     let strategy = &adapt.strategy;
     let ranges = scenario.adapted_ranges(adapt)?;
     if ranges.is_empty() {
@@ -112,12 +118,16 @@ fn learner_from_set_values(scenario: &Scenario, adapt: &Adapt) -> Result<Learner
             error.example("adapt", format!("{strategy}.{param}=VALUES"))
         }));
     }
-    let seat = free_seat(scenario, strategy, &ranges)?;
+    let seat = first_seat_without_own_params(scenario, strategy, &ranges)?;
     Ok(Learner::at_tables(slice::from_ref(scenario), seat, &ranges, &Measure::wins())?.remove(0))
 }
 
 /// The first seat that plays `strategy` and has no value of its own for a trained parameter.
-fn free_seat(scenario: &Scenario, strategy: &str, ranges: &[ParamRange]) -> Result<usize> {
+fn first_seat_without_own_params(
+    scenario: &Scenario,
+    strategy: &str,
+    ranges: &[ParamRange],
+) -> Result<usize> {
     let seat_keys = scenario.seat_params();
     for (seat, name) in scenario.player_names().iter().enumerate() {
         let mut keys = ranges
@@ -141,7 +151,8 @@ fn free_seat(scenario: &Scenario, strategy: &str, ranges: &[ParamRange]) -> Resu
     Err(Error::input(message).help(help))
 }
 
-/// Plays one stage of every training. Each goes on from the `earlier` training of its number.
+/// Runs one stage (warm-up or main) of each of the independent trainings. Training number N starts
+/// from the values that training N of `earlier` ended with, or else from the untrained values.
 fn train_stage(
     learner: &Learner,
     earlier: Option<&Adapted>,
@@ -161,24 +172,25 @@ fn train_stage(
         let own = measurement.step("retrain", training, measurement.games);
         let runner = runner.within(Scope::Training(training));
         if learner.ranges.iter().any(ParamRange::is_listed) {
-            pick_listed(learner, start[0], own, &runner)
+            train_listed_param(learner, start[0], own, &runner)
         } else {
             evolve(
                 learner,
                 &start,
                 SeededGames {
-                    games: STAGE_MULTIPLE * own.games,
+                    games: TRAINING_STAGE_GAMES_MULTIPLE * own.games,
                     ..own
                 },
                 &runner,
             )
         }
     });
-    let endings: Vec<Ending> = endings.into_iter().collect::<Result<_>>()?;
+    let endings: Vec<TrainingResult> = endings.into_iter().collect::<Result<_>>()?;
     let mut values: Vec<ParamValues> = endings.iter().map(|ending| ending.values.clone()).collect();
 
-    // Trainings among a few listed values can all agree by luck, and the intervals would then
-    // leave the choice out. So if most found it a close call, the last one takes the other value.
+    // When a parameter has only a few listed values, all trainings can pick the same one by luck,
+    // and the intervals would then hide the uncertainty of that choice. So if they agree but most
+    // had a close runner-up, the last training takes a runner-up's value.
     let close_seconds: Vec<f64> = endings
         .iter()
         .filter_map(|ending| ending.close_second)
@@ -201,10 +213,10 @@ fn evolve(
     start: &[f64],
     budget: SeededGames,
     runner: &Runner,
-) -> Result<Ending> {
+) -> Result<TrainingResult> {
     let mut learning = Learning::new(slice::from_ref(learner), start);
     let games = learning.run(budget, runner)?;
-    Ok(Ending {
+    Ok(TrainingResult {
         values: learning.average(),
         close_second: None,
         games,

@@ -1,4 +1,5 @@
-//! The games that try other values: one newcomer has them, and the rest of the table does not.
+//! Scores candidate parameter values by playing games in which one player, the *newcomer*, has the
+//! candidate values and the other players keep theirs.
 
 use super::learner::{Learner, ParamValues};
 use crate::engine::{Design, Part, Runner, Scope};
@@ -17,7 +18,8 @@ pub(crate) struct SeededGames {
 }
 
 impl SeededGames {
-    /// Some games for a step within this one. Each purpose and number has a seed of its own.
+    /// Makes an allowance of `games` games for a sub-step of the training. Its seed is derived from
+    /// this seed, `purpose` and `number`, so that different sub-steps play different deals.
     pub fn step(self, purpose: &str, number: usize, games: u64) -> Self {
         Self {
             games,
@@ -27,8 +29,9 @@ impl SeededGames {
 }
 
 impl Learner {
-    /// Seats each of `newcomers` at `table`, in every seat in turn, on the same deals. The design
-    /// has a variant for each, and tracks the newcomer's aim.
+    /// Builds a design with one variant of `table` for each player in `newcomers`. That player
+    /// replaces one of the table's own, and takes every seat in turn. All variants play the same
+    /// deals, and count the metric that training optimises (`self.aim`).
     pub fn newcomer_design(
         &self,
         table: &TableConfig,
@@ -38,14 +41,14 @@ impl Learner {
     ) -> Result<Design> {
         let tables: Vec<TableConfig> = newcomers
             .iter()
-            .map(|one| self.seat_at(table, one))
+            .map(|one| self.table_with_newcomer(table, one))
             .collect();
-        self.tracking_aim(Design::new(&tables, seed, true, runner.engine)?, 0)
+        self.track_only_trained_metric(Design::new(&tables, seed, true, runner.engine)?, 0)
     }
 
-    /// What each of `candidates` gains over the first, among opponents who have the first one's
-    /// values. All play the same deals.
-    pub(super) fn gains(
+    /// For each set of parameter values in `candidates`, how much better one player does with it
+    /// than with `candidates[0]`, while the opponents use `candidates[0]`. All play the same deals.
+    pub(super) fn gains_over_first_candidate(
         &self,
         candidates: &[ParamValues],
         each: SeededGames,
@@ -57,7 +60,7 @@ impl Learner {
             .map(|values| self.player(values))
             .collect();
         let design = self.newcomer_design(&table, &players, each.seed, runner)?;
-        let tally = count(&design, each.games, runner)?;
+        let tally = play_whole_deals(&design, each.games, runner)?;
         let mut gains = vec![Estimate::exact(0.0)];
         for sample in design.samples(&tally).skip(1) {
             gains.push(self.aim.gain(sample.change(&self.aim.metric())));
@@ -65,7 +68,7 @@ impl Learner {
         Ok(gains)
     }
 
-    fn seat_at(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {
+    fn table_with_newcomer(&self, table: &TableConfig, newcomer: &Player) -> TableConfig {
         let mut table = table.clone();
         table.players[self.seat] = Player {
             name: NEWCOMER.into(),
@@ -74,8 +77,9 @@ impl Learner {
         table
     }
 
-    /// Has `design` track the newcomer's aim and nothing else, which lets its games end sooner.
-    fn tracking_aim(&self, mut design: Design, rotation: usize) -> Result<Design> {
+    /// Makes `design` count only the metric that training optimises. If that is the win rate, games
+    /// can then stop as soon as it is known whether the player under test wins.
+    fn track_only_trained_metric(&self, mut design: Design, rotation: usize) -> Result<Design> {
         design.only_wins_of = self
             .aims_to_win()
             .then_some((self.seat + rotation) % self.players());
@@ -84,9 +88,10 @@ impl Learner {
     }
 }
 
-/// The aim that each of `candidates` reaches among opponents who have `values`, as the mean over
-/// the learners' tables. All play the same deals. With a `rotation` they take only that seat, and
-/// otherwise every seat in turn.
+/// For each set of parameter values in `candidates`, the metric being trained (such as the win
+/// rate) of one player who uses it against opponents who use `values`, averaged over the learners'
+/// tables. All candidates play the same deals. With a `rotation`, the player sits only in the seat
+/// that this rotation gives; otherwise it takes every seat in turn.
 pub(crate) fn mean_aims(
     learners: &[Learner],
     values: &[f64],
@@ -102,21 +107,22 @@ pub(crate) fn mean_aims(
             let mut design = match rotation.map(|rotation| rotation % learner.players()) {
                 None => learner.newcomer_design(&table, &[newcomer], each.seed, runner)?,
                 Some(rotation) => {
-                    let table = learner.seat_at(&table, &newcomer);
+                    let table = learner.table_with_newcomer(&table, &newcomer);
                     let design = Design::of_seating(&table, rotation, each.seed, runner.engine)?;
-                    learner.tracking_aim(design, rotation)?
+                    learner.track_only_trained_metric(design, rotation)?
                 }
             };
             design.side_by_side = candidates.len();
-            let tally = count(&design, each.games, &runner.within(Scope::Candidate(index)))?;
+            let tally =
+                play_whole_deals(&design, each.games, &runner.within(Scope::Candidate(index)))?;
             Ok(design.sample(&tally, 0).get(&learner.aim.metric()))
         });
         aims.into_iter().collect()
     })
 }
 
-/// The mean of what `measure` gives at each learner's table. The intervals are joined as if the
-/// tables shared no luck.
+/// Calls `measure` for each learner's table, and averages the results element by element. The
+/// intervals are combined as if the tables' results were independent.
 pub(super) fn mean_over_tables(
     learners: &[Learner],
     runner: &Runner,
@@ -132,13 +138,14 @@ pub(super) fn mean_over_tables(
     Ok(means)
 }
 
-/// The players at the largest table. So many games make at least one whole deal at every table.
+/// The number of players at the largest of the learners' tables. That many games are enough for one
+/// whole deal, in every seating, at any of the tables.
 pub(crate) fn most_players(learners: &[Learner]) -> u64 {
     learners.iter().map(Learner::players).max().unwrap_or(1) as u64
 }
 
-/// Plays the whole deals that fit into `games` games for each variant.
-fn count(design: &Design, games: u64, runner: &Runner) -> Result<Tally> {
+/// Plays each table of `design` for at most `games` games, rounded down to whole deals.
+fn play_whole_deals(design: &Design, games: u64, runner: &Runner) -> Result<Tally> {
     let mut tally = design.empty_tally();
     runner.count(
         Part::of(design),
