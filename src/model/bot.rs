@@ -25,7 +25,7 @@ pub(crate) struct RustPlayer {
     name: String,
     strategy: Arc<dyn Strategy>,
     schema: Arc<Schema>,
-    /// The name of each of the schema's decisions.
+    /// The name of each kind of decision in the game, in the order of the game's schema.
     decisions: Vec<&'static str>,
     /// The names of the options of each decision.
     options: Vec<Vec<&'static str>>,
@@ -48,7 +48,8 @@ impl RustPlayer {
         }
     }
 
-    /// The index of the option that the strategy takes, in a game of this many `players`.
+    /// Asks the Rust strategy to make the decision `point`, and returns the chosen option's index.
+    /// `players` is the number of seats.
     pub fn ask(
         &self,
         game: &dyn Observation,
@@ -63,7 +64,7 @@ impl RustPlayer {
             id,
         };
         let answer = self.strategy.choose(&decision)?;
-        decision.offered(answer).map_err(|_| {
+        decision.offered_option_index(answer).map_err(|_| {
             let message = format!(
                 "`{}` chose `{answer}` for `{}` in round {} of game {}, which is not offered",
                 self.name,
@@ -81,8 +82,9 @@ impl RustPlayer {
 
 /// A copy of `name` that lasts as long as the program. Each different name is copied once.
 ///
-/// [`Decision`] promises `&'static str`, and a schema may be freed. Only a table with a strategy in
-/// Rust comes here, and only with the names of its decisions and options.
+/// [`Decision`] returns names as `&'static str`, but the game schema that owns them may be freed.
+/// The leak is small: only the names of decisions and options are copied, and only when a strategy
+/// written in Rust plays.
 fn intern(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
@@ -122,14 +124,15 @@ impl<'a> Decision<'a> {
         self.point.seat + 1
     }
 
-    /// A feature of the player, such as `lead` or `death_chance`. A truth is 1 or 0.
+    /// The value of a feature, which is a named quantity that strategies can read about the player,
+    /// such as `lead` or `death_chance`. True is 1 and false is 0.
     pub fn feature(&self, name: &str) -> Result<f64> {
-        self.read(name, None)
+        self.read_feature(name, None)
     }
 
-    /// A feature of one offered option, such as `chance` or `distance`.
+    /// The value of a named quantity of one offered option, such as `chance` or `distance`.
     pub fn option_feature(&self, option: &str, name: &str) -> Result<f64> {
-        self.read(name, Some(self.offered(option)?))
+        self.read_feature(name, Some(self.offered_option_index(option)?))
     }
 
     /// A number from 0 up to 1 that is fixed by the seed, the game, this decision and `index`.
@@ -146,11 +149,11 @@ impl<'a> Decision<'a> {
         &self.player.schema.vocabulary.decisions[self.point.decision]
     }
 
-    fn offered(&self, option: &str) -> Result<usize> {
+    fn offered_option_index(&self, option: &str) -> Result<usize> {
         self.kind().find_offered(&self.point.offered, option)
     }
 
-    fn read(&self, name: &str, option: Option<usize>) -> Result<f64> {
+    fn read_feature(&self, name: &str, option: Option<usize>) -> Result<f64> {
         let features = &self.player.schema.vocabulary.features;
         let common = [
             ("seat", self.seat() as f64),
@@ -188,8 +191,8 @@ impl<'a> Decision<'a> {
 
 /// A read-only view of the table, with nothing that the player could not see.
 ///
-/// Squares count from 1. In irps `x` is the lane and `y` the position; in raptor (1, 1) is in the
-/// south-west.
+/// Squares count from 1. In the game irps, `x` is the lane and `y` the position along it. In the
+/// game raptor, (1, 1) is the south-west corner.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     game: &'a dyn Observation,
@@ -212,7 +215,7 @@ impl View<'_> {
             .then(|| self.game.square(x - 1, y - 1))?
     }
 
-    /// A fact about the player in `seat`, from 1. A truth is 1 or 0.
+    /// A named number about the player in `seat`, counted from 1. True is 1 and false is 0.
     ///
     /// In irps: `lane` (0 before its choice), `position`, `streak`, `side`, `playing`, and its pips
     /// as `spades`, `clubs`, `hearts` and `diamonds`. In raptor: `x`, `y`, `square`, `points`,

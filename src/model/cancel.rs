@@ -1,11 +1,11 @@
-//! The way to stop a job. It belongs to the model because the games' own loops check it.
+//! The token that cancels a running job. It is in `model` because the games' own loops check it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// Cancels the jobs that it was given to, from any thread. Clones share one request.
+/// Cancels the jobs that it was given to, from any thread. Cancelling a clone cancels them too.
 #[derive(Debug, Clone, Default)]
 pub struct CancelToken(Arc<AtomicBool>);
 
@@ -15,7 +15,7 @@ impl CancelToken {
         Self::default()
     }
 
-    /// Asks the jobs to stop. It cannot be taken back.
+    /// Asks the jobs that hold this token to stop. A token cannot be reset afterwards.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -27,7 +27,8 @@ impl PlayerRow<'_> {
 #[derive(Clone)]
 pub(crate) struct Fact {
     pub name: String,
-    /// The name under which `list` shows the fact, such as `cardN_pips` for `card3_pips`.
+    /// The name under which the `list` command shows the fact. Numbered facts share one, such as
+    /// `cardN_pips` for `card3_pips`.
     pub pattern: String,
     pub meaning: String,
     pub values: Values,
@@ -79,8 +80,8 @@ impl Fact {
 }
 
 impl RowSchema {
-    /// The fact that the row holds under `name`: in a column of the whole game, in a column for
-    /// each seat, or as a signed score.
+    /// Makes a fact that reads `name` from a game's row. `name` may be one column for the whole
+    /// game, a column for each seat, or a signed score, which has two columns for each seat.
     pub fn fact(&self, name: &str, meaning: &str) -> Fact {
         if self.scores.iter().any(|score| score == name) {
             let [above, below] = self.signed_columns(name);
@@ -115,7 +116,7 @@ impl RowSchema {
                 "the name of its strategy",
                 move |player| strategies[player.seat],
             ),
-            self.counted_in("win_rate", "won", "it counts in `win_rate`"),
+            self.fact_from_rate("win_rate", "won", "it counts in `win_rate`"),
             Fact::number("temper", "the feature of that name", |player| {
                 player.id.temper(player.seat)
             }),
@@ -130,12 +131,13 @@ impl RowSchema {
         ]
     }
 
-    /// The fact of whether a player counts in a rate of [`Self::families`], such as `death_rate`.
+    /// Makes a true-or-false fact: whether the event that the rate `family` counts happened to the
+    /// player. For `death_rate`, it is whether the player died.
     pub fn rate(&self, family: &str) -> Fact {
-        self.counted_in(family, family, "")
+        self.fact_from_rate(family, family, "")
     }
 
-    fn counted_in(&self, family: &str, name: &str, meaning: &str) -> Fact {
+    fn fact_from_rate(&self, family: &str, name: &str, meaning: &str) -> Fact {
         let mut events = Vec::new();
         for seat in 1..=self.seats.len() {
             let metric = self

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-/// In JSON this is an object whose members are in the same order.
+/// A list of `(name, value)` pairs that is serialised as a JSON object, keeping their order.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Fields<T>(pub Vec<(String, T)>);
 

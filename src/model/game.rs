@@ -22,7 +22,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// For a built-in game it is `()`.
     type Definition: Send + Sync;
 
-    /// Works out the exact odds, for `solve`.
+    /// The function that computes exact odds for the `solve` command, if the game has one.
     const SOLVER: Option<SolveFn<Self>> = None;
 
     type Event;
@@ -38,7 +38,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         warnings: &mut Vec<String>,
     ) -> Result<Self>;
 
-    /// Sets up the game with this number, and stops it at its first decision.
+    /// Sets up the game that `id` identifies, and stops it at its first decision.
     fn deal(&self, id: GameId) -> Self::State<'_>;
 
     /// The columns of a game's row, and the metrics that follow from them.
@@ -47,15 +47,16 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     /// Fills in a finished game's row.
     fn write_row(state: &Self::State<'_>, rows: &mut Rows, row: usize);
 
-    /// What can be asked about a player, beyond the facts of every game.
+    /// The game's own facts about a player, in addition to the facts that every game has.
     fn facts(&self, row_schema: &RowSchema) -> Vec<Fact>;
 
-    /// Puts a game into words for `replay`. `dealt` is the game before its first decision. The
-    /// story must get any events of the set-up first, and then exactly one for each of `events`.
+    /// Describes a played game in words for `replay`, by adding events to `story`. `dealt` is the
+    /// state before the first decision. Add any set-up events first, and then exactly one story
+    /// event for each of `events`.
     fn tell(dealt: &Self::State<'_>, events: &[Self::Event], story: &mut Story);
 
-    /// Makes the checks of [`Self::new`]. A game may override this to be quicker, or to fill in
-    /// the keys that follow from other keys.
+    /// Checks that the rules fit together, by default by calling [`Self::new`]. A game may override
+    /// this to be quicker, or to fill in the rules that it derives from other rules.
     fn check(
         definition: &Self::Definition,
         rules: &mut RuleValues,
@@ -65,13 +66,14 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Self::new(definition, rules, players, warnings).map(drop)
     }
 
-    /// The key that makes `key` count for nothing under these rules, if there is one.
+    /// The name of another rule whose value in `rules` makes the game ignore the rule `key`, if
+    /// any.
     fn overrider(_rules: &RuleValues, _key: &str) -> Option<String> {
         None
     }
 
-    /// Moves what belongs to the players and not to their seats, such as fixed characters, this
-    /// many seats on.
+    /// Called when the players rotate by `seats` seats. Moves any settings that follow a player
+    /// rather than a seat, such as fixed characters, by the same number of seats.
     fn rotate(&mut self, _seats: usize) {}
 
     /// The columns in which a log describes the set-up of each game.
@@ -79,18 +81,19 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// What every player can see, beyond the facts about each seat, for the game's own page to
-    /// draw. `viewer` is the seat of the person who is playing, if there is one.
+    /// The visible state of the game as JSON, apart from the facts about each seat, for the browser
+    /// interface to draw. `viewer` is the seat of the person who is playing, if there is one.
     fn scene(_state: &Self::State<'_>, _viewer: Option<usize>) -> Json {
         Json::Null
     }
 
-    /// What the game's own page tells a person about an offered option, beyond its features.
+    /// Extra JSON about an offered option, beyond what strategies can read, for the browser
+    /// interface to show to a person who is playing.
     fn option_details(_state: &Self::State<'_>, _option: usize) -> Json {
         Json::Null
     }
 
-    /// A fast engine for these rules and these seats' programs.
+    /// Builds the game's kernel for these rules. `seats` holds each seat's compiled strategy.
     ///
     /// A game may decline any table, such as one with a house rule that only its [`State`] knows.
     /// The reference engine then plays that table.
@@ -98,12 +101,12 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         Err(Declined("it has no kernel".into()))
     }
 
-    /// The game's own tables and charts for `run`.
+    /// Tables and charts specific to this game, which the `run` command adds to its output.
     fn sections(&self, _row_schema: &RowSchema, _estimates: &dyn Estimates) -> Vec<Section> {
         Vec::new()
     }
 
-    /// The game's own findings for `run`.
+    /// Sentences about the results that are specific to this game, which the `run` command prints.
     fn remarks(_estimates: &dyn Estimates) -> Vec<Remark> {
         Vec::new()
     }
@@ -112,7 +115,8 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
 /// Why no kernel plays a table, as a clause that follows "because".
 pub(crate) struct Declined(pub String);
 
-/// Works out exact odds. If they depend on the deal, they are those of the deal of the given game.
+/// A function that computes a game's exact odds. If the odds depend on the deal, it solves the deal
+/// that the `GameId` identifies.
 pub(crate) type SolveFn<G> = fn(&G, GameId, &CancelToken) -> Result<ExactOdds>;
 
 /// A fast engine, which plays many games side by side. It must settle each event with the same
@@ -134,8 +138,8 @@ pub(crate) enum Work<'a, S> {
         games: &'a Games,
         rows: &'a mut Rows,
     },
-    /// Play-outs from these states. `wins` counts the wins of each seat. If `seat` is set, only
-    /// the count of that seat has to be right.
+    /// Games to play to the end from the states `games`, adding up each seat's wins in `wins`. If
+    /// `seat` is set, only that seat's count has to be right.
     PlayOut {
         games: &'a [S],
         seat: Option<usize>,
@@ -144,7 +148,8 @@ pub(crate) enum Work<'a, S> {
 }
 
 impl<S> Work<'_, S> {
-    /// The games, and where to record their features after some round, if that is wanted.
+    /// If the caller wants a snapshot of each player's features after a given round: the games to
+    /// play, and the buffer for those snapshots.
     pub fn midgame(&mut self) -> Option<(&Games, &mut Midgame)> {
         match self {
             Self::Run { games, rows } => Some((games, rows.midgame.as_mut()?)),
@@ -152,7 +157,7 @@ impl<S> Work<'_, S> {
         }
     }
 
-    /// The seat whose wins are all that is wanted, if there is one.
+    /// The one seat whose wins the caller needs, if it needs no other result of the games.
     pub fn only_wins_of(&self) -> Option<usize> {
         match self {
             Self::Run { rows, .. } => rows.only_wins_of,

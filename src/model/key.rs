@@ -14,25 +14,26 @@ pub(crate) struct Key {
     pub name: String,
     pub origin: Origin,
     pub domain: Domain,
-    /// Set if the key also takes a list of values from its domain.
+    /// If the rule also accepts a list of values: whether the list has one for each seat or square.
     pub list: Option<ListBy>,
     pub default: RuleValue,
     /// For a key without a default: what happens when it is left out.
     pub if_unset: String,
     pub meaning: String,
-    says: Arc<dyn Says>,
+    says: Arc<dyn SentenceWriter>,
 }
 
-/// Puts any value of a key into one sentence for the players.
-pub(crate) trait Says: Fn(&Wording<'_>) -> String + Send + Sync + 'static {}
+/// A function that describes a rule's current value in one sentence, for the printed rulebook.
+pub(crate) trait SentenceWriter: Fn(&Wording<'_>) -> String + Send + Sync + 'static {}
 
-impl<F: Fn(&Wording<'_>) -> String + Send + Sync + 'static> Says for F {}
+impl<F: Fn(&Wording<'_>) -> String + Send + Sync + 'static> SentenceWriter for F {}
 
-/// What the entries of a key's list belong to.
+/// Whether a rule's list of values has an entry for each seat or for each square of the board.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum ListBy {
     Seat,
-    /// The key is always a list of texts by seat. A seat without an entry gets this text.
+    /// The rule's value is always a list of strings, one for each seat. A seat without an entry
+    /// gets the string held here.
     SeatOr(String),
     Square,
 }
@@ -40,24 +41,25 @@ pub(crate) enum ListBy {
 /// Where a key's default comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// The author's text states it.
+    /// The game's published rules state the default.
     Rule,
-    /// The author's text is unclear, and the default is our reading.
+    /// The game's published rules are unclear, and the default is our interpretation of them.
     Ruling,
-    /// The author's text leaves it to the game master.
+    /// The game's published rules leave the value to the game master.
     Gm,
-    /// The rule is not in the author's text, and the default leaves the game as written.
+    /// A house rule: it is not in the game's published rules, and its default leaves them
+    /// unchanged.
     House,
 }
 
-/// The values that a key takes. The scenario checks these, and the game checks how keys fit
-/// together.
+/// The type and range of the values that a rule accepts. Each value is checked against this as a
+/// scenario is read. Conflicts between rules are checked later, by the game.
 #[derive(Debug, Clone)]
 pub(crate) enum Domain {
     Bool,
-    /// A whole number between these two, both included.
+    /// A whole number from the first field to the second, both included.
     Integer(i64, i64),
-    /// A whole number between these two, or the word `none`.
+    /// A whole number from the first field to the second, both included, or the word `none`.
     IntegerOrNone(i64, i64),
     /// A number from 0 to 1.
     Chance,
@@ -67,7 +69,7 @@ pub(crate) enum Domain {
     Texts(String),
     /// One of these words, or a list of texts that the game parses.
     WordOrTexts(Vec<String>),
-    /// A list of files. The game must give deal `i` the file `i` modulo their number.
+    /// A list of files, such as maps. The game must use file `i % files.len()` for deal `i`.
     Files(FileKind),
 }
 
@@ -79,7 +81,7 @@ impl Key {
         domain: Domain,
         if_unset: &str,
         meaning: &str,
-        says: impl Says,
+        says: impl SentenceWriter,
     ) -> Self {
         Self {
             name: name.into(),
@@ -93,7 +95,13 @@ impl Key {
         }
     }
 
-    pub fn flag(name: &str, origin: Origin, default: bool, meaning: &str, says: impl Says) -> Self {
+    pub fn flag(
+        name: &str,
+        origin: Origin,
+        default: bool,
+        meaning: &str,
+        says: impl SentenceWriter,
+    ) -> Self {
         Self::unset(name, origin, Domain::Bool, "", meaning, says).with_default(default)
     }
 
@@ -103,7 +111,7 @@ impl Key {
         default: i64,
         range: [i64; 2],
         meaning: &str,
-        says: impl Says,
+        says: impl SentenceWriter,
     ) -> Self {
         Self::unset(
             name,
@@ -121,18 +129,18 @@ impl Key {
         origin: Origin,
         default: f64,
         meaning: &str,
-        says: impl Says,
+        says: impl SentenceWriter,
     ) -> Self {
         Self::unset(name, origin, Domain::Chance, "", meaning, says).with_default(default)
     }
 
-    /// The first of `words` is the default.
+    /// A rule whose value is one of `words`. The first word is the default.
     pub fn word(
         name: &str,
         origin: Origin,
         words: &[&str],
         meaning: &str,
-        says: impl Says,
+        says: impl SentenceWriter,
     ) -> Self {
         Self::unset(
             name,
@@ -177,7 +185,8 @@ impl Key {
         }
     }
 
-    /// If the key takes a list by seat: the entry that gives a new seat nothing special.
+    /// The neutral entry with which to extend this rule's per-seat list when a seat is added. It is
+    /// `None` if the rule takes no such list.
     pub fn new_seat_entry(&self) -> Option<RuleValue> {
         match self.list.as_ref()? {
             ListBy::Seat => Some(0.into()),
@@ -195,7 +204,7 @@ impl Key {
         }
     }
 
-    /// What the key says under these rules, at a table of up to `seats` players.
+    /// The rulebook's sentence for this key's value in `rules`, for up to `seats` players.
     pub fn sentence(&self, rules: &RuleValues, seats: usize) -> String {
         (self.says)(&Wording {
             rules,
@@ -204,7 +213,8 @@ impl Key {
         })
     }
 
-    /// The words that follow the description of one value, if the key also takes a list.
+    /// Text such as ", or a list by seat", to append to the description of the rule's allowed
+    /// values. It is empty if the rule has no optional list form.
     pub fn list_note(&self) -> &'static str {
         match self.list {
             Some(ListBy::Seat) => ", or a list by seat",
@@ -215,7 +225,7 @@ impl Key {
 }
 
 impl Domain {
-    /// The values in words, to follow "must be".
+    /// Describes the allowed values, in words that complete "KEY must be ..." in an error.
     pub fn describe(&self) -> String {
         match self {
             Self::Bool => "true or false".into(),

@@ -15,8 +15,8 @@ pub(crate) struct Takeover {
     pub seat: usize,
     /// How many decisions had been made when the person took the seat.
     pub after: usize,
-    /// All that is still hidden at the takeover is drawn anew from this number, so that having
-    /// watched the game gives nothing away.
+    /// The seed from which everything still hidden is redrawn when the person takes the seat, so
+    /// that having watched the game before gives them no advantage.
     pub luck: u32,
     /// The options that the person has chosen, by name. `None` leaves a choice to the strategy.
     pub choices: Vec<Option<String>>,
@@ -28,7 +28,8 @@ pub(crate) struct Takeover {
 pub(crate) struct Playthrough {
     pub id: GameId,
     pub takeover: Option<Takeover>,
-    /// The story's set-up shows hidden things, and its ending is true only if the game is over.
+    /// The game told in words. Its `set_up` reveals things that are hidden from the players, and
+    /// its `ending` is valid only if the game is over.
     pub story: Story,
     /// The option taken at each decision.
     pub options: Vec<usize>,
@@ -41,7 +42,7 @@ pub(crate) struct Playthrough {
 pub(crate) struct PlaythroughStep {
     /// How many decisions have been made.
     pub decisions: usize,
-    /// How many of the story's events have happened.
+    /// How many events of the playthrough's `story` have happened by this step.
     pub events: usize,
     /// What the players can see. After the first step, it holds only what has changed.
     pub scene: Json,
@@ -52,7 +53,7 @@ pub(crate) enum Stop {
     Over,
     /// The game is too long to follow further.
     Cut,
-    /// The person must decide.
+    /// The game is waiting for a decision by the person who took over a seat.
     Asked {
         point: DecisionPoint,
         options: Vec<OfferedOption>,
@@ -70,8 +71,8 @@ pub(crate) struct OfferedOption {
 /// A point in a playthrough from which games are played out.
 #[derive(Clone, Copy)]
 pub(crate) struct Branch {
-    /// How many decisions have been made at that point.
+    /// How many of the playthrough's decisions have been made when the play-outs begin.
     pub decisions: usize,
-    /// An option to take at that point, in place of the strategy's own choice.
+    /// If set, the option to take at the next decision, instead of the strategy's own choice.
     pub option: Option<usize>,
 }

@@ -6,10 +6,11 @@ use super::schema::{MetricKind, Schema};
 use crate::stats::{Estimate, Example, Ratio, Rows, Signal, SignalGroups, Statistic, Unit};
 use crate::vector::members;
 
-// Every game's row starts with these columns.
+// `ROUNDS`, `WINNER` and `UNFINISHED` are the indexes of the first three columns of every game's
+// row.
 pub(crate) const ROUNDS: usize = 0;
-/// The first winning seat, from 1, or 0 if nobody won. A win may be shared, so each seat's own
-/// columns say whether it won, and `win_rate` reads those.
+/// The column that holds the lowest winning seat, counted from 1, or 0 if nobody won. A win may be
+/// shared, so `win_rate` does not read this column, but per-seat ones.
 pub(crate) const WINNER: usize = 1;
 pub(crate) const UNFINISHED: usize = 2;
 
@@ -36,25 +37,27 @@ pub(crate) fn write_ending(
 #[derive(Clone)]
 pub(crate) struct RowSchema {
     pub columns: Vec<RowColumn>,
-    /// The number of columns after `columns`, which hold the set-up. No metric reads them, so an
-    /// engine writes them only if they are wanted.
+    /// The number of extra columns at the end of a row that record how the game was set up. No
+    /// metric reads them, so an engine writes them only on request.
     pub set_up_width: usize,
     /// The strategy in each seat.
     pub seats: Vec<String>,
-    /// The strategies, each once, in the order of the unrotated table.
+    /// The distinct strategies at the table, in their seat order before any rotation.
     pub strategies: Vec<String>,
     /// The win rate that each player would have in a fair game that always has a winner.
     pub fair_share: f64,
     pub metrics: Vec<Metric>,
     /// Further metrics, which only the tables and charts of `run` use.
     pub details: Vec<Metric>,
-    /// Rates by cell, which are counted as the games are played, for the tables of `run`.
+    /// Groupings of the players that are counted as the games are played, so that the `run` command
+    /// can print a rate for each group.
     pub groupings: Vec<SignalGroups>,
     pub examples: Vec<Example>,
-    /// The rates that have a `.seatN` and a `.STRATEGY` metric, as `(name, heading)`.
+    /// The rates, such as `win_rate`, that are measured for each seat (`NAME.seatN`) and each
+    /// strategy (`NAME.STRATEGY`). Each is a name and its column heading.
     pub families: Vec<(String, String)>,
-    /// The names of the means that have a `.seatN` and a `.STRATEGY` metric, and so can rank
-    /// players.
+    /// The names of the scores whose average is measured for each seat (`NAME.seatN`) and each
+    /// strategy (`NAME.STRATEGY`). Players can be ranked by them.
     pub scores: Vec<String>,
     pub schema: Arc<Schema>,
 }
@@ -62,7 +65,7 @@ pub(crate) struct RowSchema {
 #[derive(Debug, Clone)]
 pub(crate) struct RowColumn {
     pub name: String,
-    /// The words that the column's numbers stand for.
+    /// If the column holds a category: the word for each number, so that 0 means `labels[0]`.
     pub labels: Option<Vec<String>>,
 }
 
@@ -74,7 +77,8 @@ impl RowColumn {
         }
     }
 
-    /// The two columns of a number that may be negative, which [`Rows::set_signed`] fills.
+    /// Rows hold unsigned numbers, so a signed number takes two columns: one for its positive part
+    /// and one for its negative part. [`Rows::set_signed`] fills them.
     pub fn signed(name: &str) -> [Self; 2] {
         ["above_zero", "below_zero"].map(|side| Self::number(&format!("{name}_{side}")))
     }
@@ -87,12 +91,13 @@ impl RowColumn {
     }
 }
 
-/// A column of a log that describes the game's set-up.
+/// A column of the per-game log that says how each game was set up, such as which map it used.
 pub(crate) struct SetUpColumn {
-    /// If the column has no name, its word is added to the end of the text of the column before.
+    /// The column's name and labels. If the name is empty, the log gets no new column: the label is
+    /// appended to the text of the previous one.
     pub column: RowColumn,
-    /// The row's column for this value. If there is none, deal N uses word N, cycling through the
-    /// list.
+    /// The index of the row's column that holds this value. If there is none, deal N gets label N
+    /// of `column`, cycling through the labels.
     pub source: Option<usize>,
 }
 
@@ -104,7 +109,7 @@ pub(crate) struct Metric {
 }
 
 impl Metric {
-    /// A metric for one table or chart, which needs no meaning of its own.
+    /// Makes a metric that only feeds a game's own table or chart, and so has no description.
     pub fn detail(pattern: &str, name: String, statistic: Statistic) -> Self {
         let kind = MetricKind {
             pattern: pattern.into(),
@@ -117,7 +122,8 @@ impl Metric {
         }
     }
 
-    /// Whether it is a rate or a gap of how games end.
+    /// Whether the metric is a rate, or a gap between rates, that counts how games end, such as a
+    /// win rate. Rates of turns and `unfinished_rate` are not.
     pub fn counts_outcomes(&self) -> bool {
         self.unit().is_fraction() && self.name != "unfinished_rate" && !self.kind.counts_turns
     }
@@ -134,17 +140,19 @@ impl Metric {
 
 /// Measured values, for a game to lay out in its tables.
 pub(crate) trait Estimates {
-    /// The estimate of a metric or a detail. It is undefined if there is none of that name.
+    /// The estimate of the metric `name`, from a row schema's `metrics` or `details`. An unknown
+    /// name gives an undefined estimate.
     fn get(&self, name: &str) -> Estimate;
 
     /// The share of players in one group of a grouping.
     fn share_in_group(&self, grouping: &str, group: u32) -> Estimate;
 
-    /// One of the rates behind a gap between quarters, such as that of one start square on one map.
+    /// The rate of one `group` on one `board`, such as of one start square on one map. `gap` names
+    /// the metric that compares the best and the worst quarter of those groups.
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate;
 }
 
-/// Who sits where, by name, and at which game.
+/// A game's schema, with the name of the strategy in each seat.
 pub(crate) struct Seating {
     pub schema: Arc<Schema>,
     pub seats: Vec<String>,
@@ -152,8 +160,9 @@ pub(crate) struct Seating {
 }
 
 impl RowSchema {
-    /// Starts with the metrics that every game has. A row holds the three common columns, then
-    /// `per_game`, then `per_seat` for each seat in turn. `won` is 1 for each seat that won.
+    /// Makes a row schema with the metrics that every game has. Its columns are `rounds`, `winner`
+    /// and `unfinished`, then `per_game`, then `per_seat` for each seat in turn. `won(seat)` must
+    /// give an expression over the row that is 1 if that seat won.
     pub fn new(
         seating: Seating,
         per_game: &[&str],
@@ -231,7 +240,7 @@ impl RowSchema {
         row_schema
     }
 
-    /// The number of columns in a row, with those of the set-up.
+    /// The number of columns in a row, including the extra ones that record the game's set-up.
     pub fn width(&self) -> usize {
         self.columns.len() + self.set_up_width
     }
@@ -258,7 +267,8 @@ impl RowSchema {
             .collect()
     }
 
-    /// [`Self::seat_columns`] for both halves of a signed number: above 0, and then below 0.
+    /// Each seat's column for the positive part of the signed number `name`, and then each seat's
+    /// column for its negative part.
     pub(super) fn signed_columns(&self, name: &str) -> [Vec<usize>; 2] {
         RowColumn::signed(name).map(|column| self.seat_columns(&column.name))
     }
@@ -267,7 +277,7 @@ impl RowSchema {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
-    /// The rates and scores that each player has for itself, by which players can be ranked.
+    /// The names of the rates and scores that are measured for each player, such as `win_rate`.
     pub fn own_measures(&self) -> impl Iterator<Item = &str> + Clone {
         let rates = self.families.iter().map(|(family, _)| family);
         rates.chain(&self.scores).map(String::as_str)
@@ -278,8 +288,8 @@ impl RowSchema {
         (0..self.seats.len()).filter(move |&seat| self.seats[seat] == strategy)
     }
 
-    /// The few metrics that sum up a game: its length, its gaps, its overall rates and scores, and
-    /// at a mixed table the win rate of each strategy.
+    /// The names of the few metrics that sum up a game: its length, its gaps such as `seat_gap`,
+    /// its overall rates and scores, and each strategy's win rate if several strategies play.
     pub fn headlines(&self) -> Vec<String> {
         let mut names = Vec::new();
         for metric in &self.metrics {
@@ -311,7 +321,8 @@ impl RowSchema {
         self.add_as(name, name.into(), statistic);
     }
 
-    /// Adds a metric called `name`, which the schema lists under `pattern`.
+    /// Adds a metric called `name`. Its description is the one that the game's schema lists under
+    /// `pattern`, such as `win_rate.seatN` for `win_rate.seat2`.
     pub fn add_as(&mut self, pattern: &str, name: String, statistic: Statistic) {
         let kind = self
             .schema
@@ -377,7 +388,8 @@ impl RowSchema {
         }
     }
 
-    /// Adds the details `placeP.seatN`: how often each seat ends in each place, counted from 1.
+    /// Adds to `details` the rates `placeP.seatN`: how often seat N finishes in rank P, where 1 is
+    /// first. `column` gives the column that holds a seat's rank.
     pub fn add_places(&mut self, column: impl Fn(usize) -> usize) {
         let kind = Arc::new(MetricKind::new("placeP.seatN", ""));
         for seat in 0..self.seats.len() {

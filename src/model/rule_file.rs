@@ -7,25 +7,26 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result, Source};
 
-/// How a game reads the files of one key.
+/// How a game parses the files that one of its rules names, such as maps.
 #[derive(Debug, Clone)]
 pub(crate) struct FileKind {
     /// What the game calls such a file, such as `map`.
     pub noun: String,
     pub read: fn(&Arc<Source>) -> Result<ParsedFile>,
-    /// Reads a text as release 0.1.0 did, and gives the [`ParsedFile::plain_text`] of the result.
-    /// It gives `None` for a text that release 0.1.0 refused.
+    /// Parses a file's text as release 0.1.0 did, and rewrites it as the simplest text that means
+    /// the same today. It gives `None` for a text that release 0.1.0 refused.
     pub read_format_1: fn(&str) -> Option<String>,
 }
 
-/// What a game made of a file.
+/// A file that a rule names, such as a map, after the game has parsed it.
 pub(crate) struct ParsedFile {
     pub contents: Box<dyn Any + Send + Sync>,
-    /// The text of the simplest file that would be read the same way.
+    /// The file's contents written out again in their simplest form, which parses to the same
+    /// thing.
     pub plain_text: String,
     /// The file's size and what is in it, in words.
     pub description: String,
-    /// The numbers of `description`, each with a name, for programs.
+    /// The numbers that `description` mentions, each with a name, for machine-readable output.
     pub figures: Vec<(String, usize)>,
     pub warnings: Vec<String>,
 }
@@ -34,11 +35,11 @@ pub(crate) struct RuleFile {
     /// What the game calls such a file, such as `map`.
     pub noun: String,
     pub source: Arc<Source>,
-    /// An error is kept here until a table uses the file, since a later change may replace the
-    /// file.
+    /// The parsed file, or the parse error. The error is not raised until a table uses the file,
+    /// since a later override may replace the file.
     pub reading: Result<ParsedFile>,
-    /// Release 0.1.0 stored the file and read it differently from today. `reading` is as it was
-    /// then.
+    /// Whether the file was stored by release 0.1.0, which parsed it differently from this release.
+    /// If so, `reading` holds what 0.1.0 made of it.
     pub is_format_1: bool,
 }
 
@@ -52,8 +53,9 @@ impl RuleFile {
         }
     }
 
-    /// Reads a file from a result or shard of release 0.1.0, as its games were played with it.
-    pub fn of_format_1(kind: &FileKind, source: Arc<Source>) -> Self {
+    /// Parses a file stored by release 0.1.0 as that release did, so that its games can be
+    /// repeated.
+    pub fn from_release_0_1(kind: &FileKind, source: Arc<Source>) -> Self {
         let today = Self::new(kind, source);
         let noun = &kind.noun;
         let name = today.source.file_name();
@@ -85,7 +87,7 @@ impl RuleFile {
         }
     }
 
-    /// What the game read. It panics if `T` is not the type that the game's [`FileKind`] makes.
+    /// The parsed contents of the file. Panics if `T` is not the type that [`FileKind::read`] made.
     pub fn contents<T: Any>(&self) -> Result<&T> {
         let reading = self.reading.as_ref().map_err(Error::clone)?;
         Ok(reading
@@ -94,7 +96,8 @@ impl RuleFile {
             .expect("a game asks for the type that it read"))
     }
 
-    /// The text for a copy of the file, which today must be read as this file was.
+    /// The text to write when the file is exported. A file that release 0.1.0 parsed differently is
+    /// rewritten, so that it keeps its meaning in this release.
     pub fn text(&self) -> &str {
         match &self.reading {
             Ok(reading) if self.is_format_1 => &reading.plain_text,
@@ -103,7 +106,7 @@ impl RuleFile {
     }
 }
 
-/// Files are equal if they have the same name and read the same, whatever directories they are in.
+/// Two files are equal if their names, texts and syntax versions are, whatever their directories.
 impl PartialEq for RuleFile {
     fn eq(&self, other: &Self) -> bool {
         self.source.file_name() == other.source.file_name()

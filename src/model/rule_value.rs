@@ -11,14 +11,16 @@ use serde_json::json;
 use super::rule_file::RuleFile;
 use crate::document::Cell;
 
-/// It displays as TOML on one line. In TOML and in JSON, a file is its name without the directory.
+/// The value of a rule or of a strategy's parameter. It displays as one line of TOML. In TOML and
+/// in JSON, a file is written as its name without the directory.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) enum RuleValue {
     /// The key has no value. In JSON this is `null`.
     #[default]
     Unset,
     Bool(bool),
-    /// It has 128 bits, because a file may hold both negative numbers and seeds up to 2^64.
+    /// A whole number. It has 128 bits so that it can hold both negative numbers and seeds up to
+    /// 2^64.
     Integer(i128),
     Float(Float),
     Text(String),
@@ -71,7 +73,7 @@ impl RuleValue {
         }
     }
 
-    /// Any finite number, whole or not.
+    /// The value as a float, if it is an integer or a finite float.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {
             Self::Integer(value) => Some(value as f64),
@@ -80,7 +82,7 @@ impl RuleValue {
         }
     }
 
-    /// A text, or the name of a file.
+    /// The value's string if it is text, or the file's name if it is a file.
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -96,7 +98,7 @@ impl RuleValue {
         }
     }
 
-    /// The files in a list. Any other value has none.
+    /// The files in the value, if it is a list of files. Any other value yields nothing.
     pub fn files(&self) -> impl Iterator<Item = &Arc<RuleFile>> {
         self.as_list()
             .unwrap_or_default()
@@ -144,7 +146,7 @@ impl fmt::Display for RuleValue {
     }
 }
 
-/// A list is shown as JSON.
+/// Converts a rule's value to a cell of an output table. A list becomes its JSON text.
 impl From<RuleValue> for Cell {
     fn from(value: RuleValue) -> Self {
         match value {
@@ -161,10 +163,10 @@ impl From<RuleValue> for Cell {
 /// A whole number becomes an integer, so that `20` and `20.0` give equal values.
 impl From<f64> for RuleValue {
     fn from(value: f64) -> Self {
-        // Floats hold every whole number up to 2^53, which is a little above this.
-        const LARGEST_WHOLE: f64 = 1e15;
+        // An `f64` holds every whole number up to 2^53 (about 9e15) exactly, so this limit is safe.
+        const MAX_CONVERTED_TO_INTEGER: f64 = 1e15;
         let whole = value as i64;
-        if value.abs() < LARGEST_WHOLE && Float(whole as f64) == Float(value) {
+        if value.abs() < MAX_CONVERTED_TO_INTEGER && Float(whole as f64) == Float(value) {
             whole.into()
         } else {
             Self::Float(Float(value))

@@ -9,8 +9,8 @@ use crate::error::{Error, Phrase, Place, Result, Source};
 
 /// The rules that a scenario sets. Every other key has its default.
 ///
-/// Each value fits its key's [`Domain`](super::Domain). The typed getters panic on a name or a type
-/// that the schema does not have, which is a bug in a game.
+/// Each value is within its rule's allowed range. Getters such as `flag` and `integer` panic on an
+/// unknown rule or a wrong type, since that is a bug in the game's code.
 #[derive(Clone)]
 pub(crate) struct RuleValues {
     defaults: Arc<BTreeMap<String, RuleValue>>,
@@ -22,7 +22,8 @@ pub(crate) struct RuleValues {
 pub(crate) struct GivenValue {
     pub value: RuleValue,
     pub place: Option<Place>,
-    /// For a list: where each item was written. Items that the program added have no place.
+    /// If the value is a list: where the user wrote each item, or `None` for one that the program
+    /// added.
     pub item_places: Vec<Option<Place>>,
 }
 
@@ -34,7 +35,7 @@ impl RuleValues {
         }
     }
 
-    /// The same game with no key set.
+    /// A copy in which every rule is back at its default.
     pub fn defaults(&self) -> Self {
         Self {
             defaults: self.defaults.clone(),
@@ -66,7 +67,7 @@ impl RuleValues {
         self.given.get(key)
     }
 
-    /// What was given, or else the default.
+    /// The value of the rule `key`: the one that was set, or else its default.
     pub fn value(&self, key: &str) -> &RuleValue {
         match self.given.get(key) {
             Some(given) => &given.value,
@@ -75,18 +76,18 @@ impl RuleValues {
     }
 
     pub fn flag(&self, key: &str) -> bool {
-        self.typed(key, RuleValue::as_bool)
+        self.value_as(key, RuleValue::as_bool)
     }
 
     pub fn integer<T: TryFrom<i64>>(&self, key: &str) -> T {
-        self.typed(key, |value| value.as_i64()?.try_into().ok())
+        self.value_as(key, |value| value.as_i64()?.try_into().ok())
     }
 
     pub fn number(&self, key: &str) -> f64 {
-        self.typed(key, RuleValue::as_f64)
+        self.value_as(key, RuleValue::as_f64)
     }
 
-    fn typed<T>(&self, key: &str, read: impl Fn(&RuleValue) -> Option<T>) -> T {
+    fn value_as<T>(&self, key: &str, read: impl Fn(&RuleValue) -> Option<T>) -> T {
         let value = self.value(key);
         read(value).unwrap_or_else(|| unreachable!("`{key}` is {value:?}"))
     }
@@ -95,7 +96,8 @@ impl RuleValues {
         self.value(key).as_str() == Some(word)
     }
 
-    /// The texts of a list, each with its place, for the game to parse. `None` if it is no list.
+    /// The strings of the list rule `key`, each with its source position, for the game to parse. It
+    /// is `None` if the rule has not been set to a list.
     pub fn phrases(&self, key: &str) -> Option<Vec<Phrase>> {
         let given = self.given(key)?;
         let mut phrases = Vec::new();
@@ -111,18 +113,19 @@ impl RuleValues {
         Some(phrases)
     }
 
-    /// What a strategy in `seat`, from 0, reads as `rules.KEY`. A list must have an entry for
-    /// `seat`.
+    /// The number that a strategy in `seat`, counted from 0, gets when it reads `rules.KEY`. If the
+    /// rule's value is a list, it must have an entry for `seat`.
     pub fn seen_from(&self, seat: usize, key: &str) -> f64 {
         match self.value(key) {
             RuleValue::Bool(value) => f64::from(*value),
-            // The only word that a strategy can read is the `none` of a limit.
+            // The only text value that a strategy can read is `none`, which means "no limit".
             RuleValue::Text(_) => f64::INFINITY,
             _ => self.entries(key, seat + 1)[seat],
         }
     }
 
-    /// The first `count` numbers of a list, or `count` copies of a single number.
+    /// The first `count` numbers of the rule `key` if it is a list, or else `count` copies of its
+    /// number.
     pub fn entries(&self, key: &str, count: usize) -> Vec<f64> {
         match self.value(key).as_list() {
             Some(list) => list
@@ -134,14 +137,14 @@ impl RuleValues {
         }
     }
 
-    /// A number for each seat.
+    /// The value of the rule `key` for each seat. Fails if it is a list with too few entries.
     pub fn by_seat(&self, key: &str, players: usize) -> Result<Vec<f64>> {
         let entries = self.entries(key, players);
         self.check_seats(key, entries.len(), players)?;
         Ok(entries)
     }
 
-    /// A list by seat may have more entries than there are players, but not fewer.
+    /// Fails if the per-seat list of the rule `key` has fewer `entries` than there are `players`.
     pub fn check_seats(&self, key: &str, entries: usize, players: usize) -> Result<()> {
         if entries >= players {
             return Ok(());

@@ -4,7 +4,7 @@ use super::key::Key;
 use super::rule_values::RuleValues;
 use crate::document::{Block, Column, Section, Table};
 
-const CHANGED: &str = "(changed)";
+const CHANGED_RULE_MARK: &str = "(changed)";
 
 pub(crate) struct Rulebook<'a> {
     pub rules: &'a RuleValues,
@@ -29,7 +29,7 @@ impl<'a> Rulebook<'a> {
             sections: Vec::new(),
         };
         writer(&mut book);
-        // Programs get the same paragraphs as a table.
+        // Also list the rulebook's paragraphs in a data table, for machine-readable output.
         let mut paragraphs = Table::new(
             "paragraphs",
             "",
@@ -52,8 +52,8 @@ impl<'a> Rulebook<'a> {
         self.sections.push(Section::new(heading, Vec::new()));
     }
 
-    /// In `template`, `{KEY}` stands for that key's sentence. `{KEY?}` does so only if it is
-    /// changed.
+    /// Adds a paragraph. In `template`, `{KEY}` is replaced by the sentence that describes that
+    /// rule. `{KEY?}` is too if the rule differs from its default, and is otherwise dropped.
     pub fn paragraph(&mut self, template: &str) {
         let mut parts = Vec::new();
         for (index, part) in template.split(['{', '}']).enumerate() {
@@ -70,13 +70,14 @@ impl<'a> Rulebook<'a> {
         }
     }
 
-    /// The text that `cell` gives under these rules, marked if the game as written gives another.
+    /// The text for one cell of a rulebook's table, which `cell` computes from the rules. It is
+    /// marked "(changed)" if the default rules give a different text.
     pub fn entry(&self, cell: impl Fn(&RuleValues) -> String) -> String {
         let entry = cell(self.rules);
         if entry == cell(&self.rules.defaults()) {
             entry
         } else {
-            format!("{entry} {CHANGED}")
+            format!("{entry} {CHANGED_RULE_MARK}")
         }
     }
 
@@ -102,7 +103,7 @@ impl<'a> Rulebook<'a> {
         let sentence = key.sentence(self.rules, self.seats);
         let as_written = key.sentence(&self.rules.defaults(), self.seats);
         if self.rules.given(name).is_some() && sentence != as_written {
-            format!("{} {CHANGED}.", sentence.trim_end_matches('.'))
+            format!("{} {CHANGED_RULE_MARK}.", sentence.trim_end_matches('.'))
         } else if placeholder.ends_with('?') {
             String::new()
         } else {

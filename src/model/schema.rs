@@ -7,50 +7,53 @@ use super::rule_values::RuleValues;
 use super::rulebook::Rulebook;
 use crate::script::{KeyKind, Vocabulary};
 
-/// It owns all of its texts, so a game that is loaded at run time can make one and have it freed.
+/// Describes a game: its rules' keys, decisions, metrics and bundled strategies. It owns its
+/// strings, so a game that is loaded at run time can build one and later free it.
 pub(crate) struct Schema {
     pub name: String,
     pub about: String,
     pub keys: Vec<Key>,
-    /// The keys that designers try first. The workbench shows them at the top.
+    /// The rules that designers try changing first. The browser interface lists them at the top.
     pub most_used: Vec<String>,
     /// Writes the rules for the players.
     pub rulebook: Box<dyn Fn(&mut Rulebook<'_>) + Send + Sync>,
     pub vocabulary: Arc<Vocabulary>,
     pub aftermath: Option<Aftermath>,
-    /// The metrics that the game adds to those of every game.
+    /// The metrics specific to this game, in addition to those that every game has.
     pub metrics: Vec<Arc<MetricKind>>,
     /// The bundled strategies, as `(name, text)`.
     pub strategies: Vec<(String, String)>,
     /// The default table has this strategy in each of `default_players` seats.
     pub default_strategy: String,
     pub default_players: usize,
-    /// Starter files for the keys that name files, as `(name, text)`.
+    /// Example files, such as maps, for users to copy and edit, as `(file name, text)`.
     pub samples: Vec<(String, String)>,
 }
 
-/// The part of a game that goes on after it is won. Winning cannot say how to play that part, so
-/// training leaves it alone.
+/// The phase of a game that is played after the winner is known. Choices in that phase cannot
+/// change who wins, so training, which maximises wins, leaves them alone.
 pub(crate) struct Aftermath {
-    /// When it begins, in words: `once someone has passed`.
+    /// When the phase after the win begins, in words, such as `once someone has passed`.
     pub when: String,
-    /// The feature that is 0 until it begins, and 1 just after.
+    /// The index of the strategy-readable feature that is 0 until the game is won, and 1 just
+    /// after.
     pub feature: usize,
-    /// The yes/no decisions that set how long it lasts.
+    /// The indexes of the yes/no decisions that set how long play goes on after the win.
     pub decisions: Vec<usize>,
-    /// The decisions that come up only after it has begun.
+    /// The indexes of the decisions that come up only after the game has been won.
     pub own_decisions: Vec<usize>,
 }
 
-/// A metric as `list` shows it, or a set of metrics with one meaning, such as `win_rate.seatN`.
+/// The description of one metric, or of a set of metrics such as `win_rate.seatN`, as the `list`
+/// command shows it.
 #[derive(Debug, Default)]
 pub(crate) struct MetricKind {
-    /// The metric's name. A part in capitals stands for many.
+    /// The metric's name, in which capitals are placeholders, as in `win_rate.STRATEGY`.
     pub pattern: String,
     pub meaning: Arc<str>,
     pub lower_is_better: bool,
-    /// It is a rate of turns. Other rates count how games end, which an unfinished game leaves
-    /// open.
+    /// Whether the metric is a share of turns. Other rates count how games end, so unfinished games
+    /// make them uncertain.
     pub counts_turns: bool,
 }
 
@@ -77,7 +80,7 @@ impl MetricKind {
         }
     }
 
-    /// The list that a schema holds.
+    /// Wraps each metric description in an `Arc`, as [`Schema::metrics`] needs.
     pub fn shared(kinds: impl IntoIterator<Item = Self>) -> Vec<Arc<Self>> {
         kinds.into_iter().map(Arc::new).collect()
     }
@@ -110,7 +113,7 @@ static COMMON_METRICS: LazyLock<Vec<Arc<MetricKind>>> = LazyLock::new(|| {
 });
 
 impl Schema {
-    /// The metrics of every game, and then this game's own.
+    /// The metrics that all games have, and then those specific to this game.
     pub fn all_metrics(&self) -> impl Iterator<Item = &Arc<MetricKind>> {
         COMMON_METRICS.iter().chain(&self.metrics)
     }
@@ -138,7 +141,8 @@ impl Schema {
         self.keys.iter().find(|key| key.name == name)
     }
 
-    /// For `KEY.seatN`: the list that it is an entry of, and N, which may be out of range.
+    /// Parses `name` as `KEY.seatN`, and returns the per-seat rule KEY and the number N. N is not
+    /// checked against the number of seats.
     pub fn seat_entry(&self, name: &str) -> Option<(&Key, usize)> {
         let (list, digits) = name.rsplit_once(".seat")?;
         let key = self.key(list)?;
@@ -147,12 +151,14 @@ impl Schema {
         (is_by_seat && seat.to_string() == digits).then_some((key, seat))
     }
 
-    /// The key that setting `name` changes: itself, or the list that it is an entry of.
+    /// The rule that setting `name` changes: the rule called `name`, or KEY if `name` is
+    /// `KEY.seatN`.
     pub fn key_behind(&self, name: &str) -> Option<&Key> {
         self.key(name).or_else(|| Some(self.seat_entry(name)?.0))
     }
 
-    /// What strategies can read of each key.
+    /// Each rule's name, with the type that strategies read it as, or `None` if they cannot read
+    /// it.
     pub fn key_kinds(&self) -> Vec<KeyKind<'_>> {
         self.keys
             .iter()
@@ -160,7 +166,7 @@ impl Schema {
             .collect()
     }
 
-    /// The rules of the game as written.
+    /// The game's rules with every key at its default.
     pub fn usual_rules(&self) -> RuleValues {
         let defaults = self
             .keys
@@ -170,8 +176,8 @@ impl Schema {
     }
 }
 
-/// Embeds files of `strategies/GAME/`. Their texts are the same whatever line endings the checkout
-/// has.
+/// Embeds the named strategy files of `strategies/GAME/` in the program, as `(name, text)` pairs.
+/// CRLF becomes LF, so that a Windows checkout builds the same texts.
 macro_rules! bundled {
     ($game:literal: $($name:literal),* $(,)?) => {
         vec![$((

@@ -1,4 +1,4 @@
-//! A game that is ready to play, whichever game it is.
+//! The interface through which the engine plays a prepared table, without knowing which game it is.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub(crate) trait Simulation: Send + Sync {
 
     fn set_up_columns(&self) -> Vec<SetUpColumn>;
 
-    /// The engine that plays the games. It is never `Auto`.
+    /// The engine that plays the games. An `Auto` request has by now been resolved to a real one.
     fn engine(&self) -> Engine;
 
     /// Plays the games, and writes one row for each.
@@ -45,7 +45,8 @@ pub(crate) trait Simulation: Send + Sync {
         cancel: &CancelToken,
     ) -> Result<Playthrough>;
 
-    /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
+    /// Plays the game out `playouts` times from each of `branches`, which are points in `played`.
+    /// Returns the number of wins, indexed by branch and then by seat.
     fn wins(
         &self,
         played: &Playthrough,
@@ -54,7 +55,7 @@ pub(crate) trait Simulation: Send + Sync {
         cancel: &CancelToken,
     ) -> Result<Vec<Vec<usize>>>;
 
-    /// Refuses a game that has no solver.
+    /// Fails if the game has no solver, which is the function that computes exact odds.
     fn check_solver(&self) -> Result<()>;
 
     fn solve(&self, id: GameId, cancel: &CancelToken) -> Result<ExactOdds>;
@@ -64,17 +65,17 @@ pub(crate) trait Simulation: Send + Sync {
     fn remarks(&self, estimates: &dyn Estimates) -> Vec<Remark>;
 }
 
-/// How often each rule decided, by seat, decision and rule. A decision's last count is its
-/// default's.
+/// How often each rule of a strategy made the choice, indexed by seat, kind of decision and rule.
+/// The extra last count of each decision is for when no rule applied.
 pub(crate) type RuleCounts = Vec<Vec<Vec<u64>>>;
 
-/// A finding's topic and its sentence.
+/// A game-specific comment on the results, as `(topic, sentence)`.
 pub(crate) type Remark = (&'static str, String);
 
 /// What a solver found, with the game's own tables and drawings of it.
 pub(crate) struct ExactOdds {
     pub metrics: Figures,
-    /// What was solved, in words, if that is not a single deal.
+    /// A description of what the odds are for, if they are not those of a single deal.
     pub subject: Option<String>,
     pub sections: Vec<Section>,
 }
@@ -86,7 +87,8 @@ pub(crate) struct Games {
     pub deals: Range<u64>,
     /// How many games are played on each deal, such as one for each rotation of the seats.
     pub per_deal: u64,
-    /// Which of each deal's games is in this batch, from 0.
+    /// Each deal is played `per_deal` times. This says which of those plays the batch holds, from
+    /// 0.
     pub repeat: u64,
 }
 

@@ -19,15 +19,15 @@ pub(crate) trait State: Observation + Clone {
     /// The option taken when no rule of a strategy applies.
     fn default_option(&self) -> usize;
 
-    /// Takes an offered option and plays on to the next decision. `tell` gets each event on the
-    /// way.
+    /// Takes an offered option and plays on to the next decision, calling `tell` with each event.
     fn apply(&mut self, option: usize, tell: &mut impl FnMut(Self::Event));
 
     /// A copy that looks the same to the players, but whose hidden things and coming dice are
     /// drawn anew from `id`.
     fn determinize(&self, id: GameId) -> Self;
 
-    /// Like [`Self::determinize`], but hidden things that the scenario fixes, such as a map, stay.
+    /// Redraws the hidden cards and future dice from `id`, like [`Self::determinize`], but keeps
+    /// hidden things that the scenario fixes, such as a map.
     fn resample(&self, id: GameId) -> Self {
         self.determinize(id)
     }
@@ -39,12 +39,13 @@ pub(crate) trait State: Observation + Clone {
     /// The seats that still take turns, as a bit set.
     fn playing(&self) -> u8;
 
-    /// Makes the features read as they would for `seat` in `round`. The game cannot go on after
-    /// this.
+    /// Changes the state so that [`Observation::feature`] gives the values for `seat` in `round`.
+    /// The state must not be played on afterwards.
     fn look_from(&mut self, seat: usize, round: u32);
 
-    /// Records the features of each seat that is still playing, in `row` of `midgame`. The game
-    /// must be at its first decision after `midgame.round`.
+    /// Takes a snapshot of the features (the numbers that strategies read) of each seat that is
+    /// still playing, into `row` of `midgame`. The game must be at its first decision after round
+    /// `midgame.round`.
     fn observe(mut self, midgame: &mut Midgame, row: usize) {
         for seat in members(self.playing()) {
             self.look_from(seat, midgame.round);
@@ -52,7 +53,7 @@ pub(crate) trait State: Observation + Clone {
         }
     }
 
-    /// Whether the game is at a point from which a kernel can play it on.
+    /// Whether the game is between two turns, the only point at which a kernel can take it over.
     fn is_between_turns(&self) -> bool {
         false
     }
@@ -60,7 +61,8 @@ pub(crate) trait State: Observation + Clone {
 
 /// What the player to move may know.
 pub(crate) trait Observation {
-    /// The value of one of the game's own features, for an option of the open decision.
+    /// The value of a feature, a number that strategies can read, by its index in the game's list.
+    /// `option` says which option of the pending decision a per-option feature describes.
     fn feature(&self, feature: usize, option: usize) -> f64;
 
     /// The numbers that every player can see about one seat, each with its name.
@@ -79,23 +81,25 @@ pub(crate) trait Observation {
 
 #[derive(Debug, Clone)]
 pub(crate) struct DecisionPoint {
-    /// An index into the game's decisions.
+    /// Which kind of decision this is, as an index into the game's list of decisions.
     pub decision: usize,
     pub seat: usize,
     pub round: u32,
-    /// A number that no other decision of this game has. The `random` feature and play-outs
-    /// take their random numbers from it.
+    /// A number that identifies this decision within its game. It selects the random numbers for
+    /// play-outs and for a strategy's `random`.
     pub moment: u32,
     pub offered: OptionSet,
 }
 
-/// Makes a [`DecisionPoint::moment`] for a game whose turns have at most 8 steps.
+/// Packs a round, a seat and a step of the turn into a number that identifies one decision of a
+/// game, for [`DecisionPoint::moment`]. `seat` and `step` must be below 8.
 #[inline(always)]
 pub(crate) fn moment(round: u32, seat: usize, step: usize) -> u32 {
     (round.wrapping_mul(8) + seat as u32).wrapping_mul(8) + step as u32
 }
 
-/// [`moment`] for 64 games at once. `within_round` is the moment that each would have in round 0.
+/// Computes [`moment`], the number that identifies a decision, for 64 games at once. `within_round`
+/// holds `moment(0, seat, step)` for each game.
 #[inline(always)]
 pub(crate) fn moments<S: Simd>(rounds: Words<S>, within_round: Bytes<S>) -> Words<S> {
     rounds.times(moment(1, 0, 0)).plus(Words::of(within_round))

@@ -14,11 +14,12 @@ pub(crate) struct Story {
     pub seats: Vec<String>,
     /// The board and the players as they were dealt, for people to read.
     pub set_up: Vec<Block>,
-    /// The board as it was dealt, for programs. It is a JSON object, or null.
+    /// The board at the start of the game, for machine-readable output: a JSON object, or null.
     pub dealt_board: Json,
     /// What each seat was dealt, for programs, as JSON objects. It is empty if nothing is dealt.
     pub dealt_players: Vec<Json>,
-    /// The name and kind of each detail that an event may have, in the order of their columns.
+    /// The name and data type of each extra field that an event may have, in the order of the
+    /// columns of the event log.
     pub details: &'static [(&'static str, Kind)],
     pub events: Vec<StoryEvent>,
     /// Who won, in a sentence.
@@ -27,20 +28,21 @@ pub(crate) struct Story {
     /// The seats that won, counted from 0.
     pub winners: Vec<usize>,
     pub is_unfinished: bool,
-    /// The deeds so far, by their texts. Equal deeds are shared, since a game can have millions.
-    deeds: HashMap<Arc<str>, Arc<Deed>>,
+    /// The distinct event descriptions so far, by their texts. Equal events share one description
+    /// to save memory, since a game can have millions of events.
+    deeds: HashMap<Arc<str>, Arc<EventDescription>>,
 }
 
 pub(crate) struct StoryEvent {
     /// The round of the event, or 0 for an event of the set-up.
     pub round: u32,
     pub seat: usize,
-    pub deed: Arc<Deed>,
+    pub deed: Arc<EventDescription>,
 }
 
 /// What happened in an event, apart from who did it and when.
 #[derive(PartialEq)]
-pub(crate) struct Deed {
+pub(crate) struct EventDescription {
     pub kind: &'static str,
     /// A value for each of [`Story::details`], as the text of a JSON list, which saves memory.
     details: Box<str>,
@@ -50,9 +52,9 @@ pub(crate) struct Deed {
 
 pub(crate) type EventDetails = Vec<(&'static str, Json)>;
 
-impl Deed {
+impl EventDescription {
     pub fn details(&self) -> Vec<Cell> {
-        cells(&self.details)
+        cells_from_json_list(&self.details)
     }
 
     pub fn values(&self) -> Vec<Json> {
@@ -68,9 +70,9 @@ impl Deed {
 )]
 pub(crate) struct PackedEvents {
     pub details: &'static [(&'static str, Kind)],
-    /// Each event's round, seat and kind.
+    /// Each event's round, seat and kind of event, in the order of the events.
     heads: Vec<(u32, usize, &'static str)>,
-    /// The details of the events, one event to a line.
+    /// The extra fields of the events, as one JSON list on a line for each event.
     lines: String,
 }
 
@@ -97,7 +99,7 @@ impl PackedEvents {
         self.heads.len()
     }
 
-    /// Each event's round, its seat from 1, its kind and its details.
+    /// The rows of the event log: each event's round, seat (counted from 1), kind and extra fields.
     #[cfg(feature = "cli")]
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
         self.heads
@@ -106,12 +108,12 @@ impl PackedEvents {
             .map(|(&(round, seat, kind), details)| {
                 [round.into(), (seat + 1).into(), kind.into()]
                     .into_iter()
-                    .chain(cells(details))
+                    .chain(cells_from_json_list(details))
             })
     }
 }
 
-fn cells(list: &str) -> Vec<Cell> {
+fn cells_from_json_list(list: &str) -> Vec<Cell> {
     values(list).iter().map(Cell::of_json).collect()
 }
 
@@ -143,7 +145,7 @@ impl Story {
             );
         }
         let details = json!(values).to_string().as_str().into();
-        let deed = Arc::new(Deed {
+        let deed = Arc::new(EventDescription {
             kind,
             details,
             text: text.into(),
@@ -160,7 +162,7 @@ impl Story {
         format!("{} {}", self.who(event.seat), event.deed.text)
     }
 
-    /// A story with its outcome and no events yet.
+    /// Starts the account of one game with its length and winners. Its events are added afterwards.
     pub fn new(seats: Vec<String>, rounds: u32, winners: Vec<usize>, is_unfinished: bool) -> Self {
         let mut story = Self {
             seats,

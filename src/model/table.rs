@@ -33,15 +33,16 @@ impl TableConfig {
         names
     }
 
-    /// `script` with the values of the rules filled in, as the player in `seat`, from 0, reads
-    /// them.
+    /// A copy of the compiled strategy `script` for the player in `seat`, counted from 0, with each
+    /// `rules.KEY` replaced by that seat's value of the rule.
     pub fn seated(&self, script: &Script, seat: usize) -> Script {
         script.seated(seat, self.players.len(), |key| {
             self.rules.seen_from(seat, key)
         })
     }
 
-    /// Refuses a strategy that reads a single number from a key which has a number for each square.
+    /// Fails if a strategy reads `rules.KEY` as one number while that rule is set to a list with a
+    /// number for each square of the board.
     pub fn check_keys_read(&self) -> Result<()> {
         for Player { name, policy } in &self.players {
             let Policy::Script { script, search } = policy else {
@@ -93,7 +94,7 @@ impl Player {
     }
 }
 
-/// How one seat decides. A script holds this seat's values for its parameters.
+/// How one seat decides. A `Script` is a compiled strategy file, with this seat's parameter values.
 #[derive(Clone)]
 pub(crate) enum Policy {
     Script {
@@ -104,7 +105,8 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
-    /// Whether both are the same script with the same values, and neither searches.
+    /// Whether both policies are the same compiled strategy with the same parameter values. It is
+    /// always false for a policy that uses play-outs or is written in Rust.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (
@@ -130,7 +132,8 @@ pub(crate) struct PlayoutSearch {
     pub base: Script,
 }
 
-/// A [`Game`](super::Game) before it has rules, in a form that is the same type for every game.
+/// A [`Game`](super::Game) with its type erased, so that different games fit in one list. It has no
+/// rule values yet: [`Self::prepare`] supplies them.
 pub(crate) trait AnyGame: Send + Sync {
     fn schema(&self) -> &Arc<Schema>;
 
@@ -138,7 +141,8 @@ pub(crate) trait AnyGame: Send + Sync {
     /// warnings.
     fn check(&self, rules: &mut RuleValues, players: usize) -> Result<Vec<String>>;
 
-    /// The key that makes `key` count for nothing under these rules, if there is one.
+    /// The name of another rule whose value in `rules` makes the game ignore the rule `key`, if
+    /// any.
     fn overrider(&self, rules: &RuleValues, key: &str) -> Option<String>;
 
     /// Gets the table ready to play, with each player moved `rotation` seats on.
@@ -150,7 +154,8 @@ pub(crate) trait AnyGame: Send + Sync {
     ) -> Result<Box<dyn Simulation>>;
 }
 
-/// The games that a scenario can name. The API hands it down, so that no lower layer names a game.
+/// The games that a scenario can name. The `api` module passes this list in, so that the modules
+/// below it need not refer to any particular game.
 #[derive(Clone, Default)]
 pub(crate) struct Registry(pub Arc<[Arc<dyn AnyGame>]>);
 

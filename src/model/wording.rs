@@ -1,14 +1,15 @@
-//! What a key needs in order to say its value as a sentence of a rulebook.
+//! Helpers for describing a rule's value in a sentence of the printed rulebook.
 
 use super::rule_value::RuleValue;
 use super::rule_values::RuleValues;
 use crate::text::listed;
 
-/// One key and the rules that give it its value, as the key's sentence gets them.
+/// The argument of the function that writes a rule's sentence: the rule's key and all rule values.
 pub(crate) struct Wording<'a> {
     pub rules: &'a RuleValues,
     pub key: &'a str,
-    /// The number of players at the largest table. Entries for later seats are not mentioned.
+    /// The number of players at the largest table. A sentence omits list entries for seats beyond
+    /// it.
     pub seats: usize,
 }
 
@@ -38,7 +39,7 @@ impl Wording<'_> {
         self.rules.is(self.key, word)
     }
 
-    /// `on` if the key is true, and `off` if it is false.
+    /// Returns the text `on` if the rule's value is true, and the text `off` if it is false.
     pub fn either(&self, on: &str, off: &str) -> String {
         if self.rules.flag(self.key) { on } else { off }.into()
     }
@@ -49,10 +50,11 @@ impl Wording<'_> {
         items.iter().filter_map(RuleValue::as_str).collect()
     }
 
-    /// Says what each seat gets, the least first: `Seats 2 and 3 roll one die, and seat 4 two.`
+    /// Describes a per-seat rule in one sentence, smallest amount first:
+    /// `Seats 2 and 3 roll one die, and seat 4 two.`
     ///
-    /// `clause` words the least amount, and `amount` each larger one. If every seat gets 0, the
-    /// sentence is `nobody`.
+    /// `clause` writes the opening clause, for the smallest amount above 0, and `amount` writes
+    /// each larger amount. If every seat's amount is 0, the text `nobody` is returned.
     pub fn by_seat(
         &self,
         nobody: &str,
@@ -70,7 +72,7 @@ impl Wording<'_> {
         let Some((&least, larger)) = amounts.split_first() else {
             return nobody.into();
         };
-        let mut sentence = clause(Seats::getting(least, &by_seat, "Seat"), least);
+        let mut sentence = clause(Seats::with_amount(least, &by_seat, "Seat"), least);
         for value in larger {
             let and = if Some(value) == larger.last() {
                 "and "
@@ -79,7 +81,7 @@ impl Wording<'_> {
             };
             sentence += &format!(
                 ", {and}{} {}",
-                Seats::getting(*value, &by_seat, "seat").who,
+                Seats::with_amount(*value, &by_seat, "seat").who,
                 amount(*value)
             );
         }
@@ -89,7 +91,7 @@ impl Wording<'_> {
 
 impl Seats {
     /// The seats whose entry in `by_seat` is `amount`. `noun` is `seat`, with or without a capital.
-    fn getting(amount: f64, by_seat: &[f64], noun: &str) -> Self {
+    fn with_amount(amount: f64, by_seat: &[f64], noun: &str) -> Self {
         let seats = (1..=by_seat.len()).filter(|seat| by_seat[seat - 1] == amount);
         match &Vec::from_iter(seats.map(|seat| seat.to_string()))[..] {
             all if all.len() == by_seat.len() => Self {

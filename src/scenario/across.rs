@@ -9,9 +9,10 @@ use super::vary::Vary;
 use crate::error::{Error, Result};
 use crate::model::{Domain, RuleFile, RuleValue};
 
-/// Typed in place of any `KEY=VALUES`, this leaves only the scenario's own table.
+/// The word that a user gives for `across`, in place of `KEY=VALUES`, to play just one table.
 pub(super) const NO_ACROSS: &str = "none";
-/// A judgement: results show the tables side by side, and nobody could read more of them.
+/// The most tables that `across` may give. Results show the tables side by side, so more would be
+/// unreadable. We chose this value by judgement, and did not measure it.
 const MAX_TABLES: usize = 256;
 
 /// One combination of the values of `across`, and the scenario with those values set.
@@ -23,7 +24,7 @@ pub(crate) struct AcrossTable {
 
 /// A strategy or a file that a scenario names.
 #[derive(Clone, Copy)]
-pub(super) enum Mention<'a> {
+pub(super) enum StrategyOrFile<'a> {
     Strategy(&'a str),
     File(&'a RuleFile),
 }
@@ -44,7 +45,8 @@ impl Scenario {
         next
     }
 
-    /// Paths in `texts` are relative to `directory`.
+    /// Replaces the scenario's `across` with `texts`, each a `KEY=VALUES`. File paths in them are
+    /// relative to `directory`.
     pub(super) fn set_across(&mut self, texts: &[String], directory: &Path) -> Result<()> {
         let texts = if texts == [NO_ACROSS] { &[] } else { texts };
         let mut all: Vec<Across> = Vec::new();
@@ -69,11 +71,11 @@ impl Scenario {
             }
             let resolved = values
                 .iter()
-                .map(|value| self.resolve_value(&value, directory))
+                .map(|value| self.load_across_value(&value, directory))
                 .collect::<Result<_>>()?;
             all.push(Across { values, resolved });
         }
-        *self = self.with_guests_of(&all)?;
+        *self = self.with_strategies_of_across(&all)?;
         self.across = all;
         Ok(())
     }
@@ -84,7 +86,7 @@ impl Scenario {
         self.tables_of(&self.across)
     }
 
-    /// The scenario of each of [`Self::tables`].
+    /// Returns one scenario for each table that `across` gives, in the order of [`Self::tables`].
     pub fn table_scenarios(&self) -> Result<Vec<Self>> {
         Ok(self
             .tables()?
@@ -98,7 +100,7 @@ impl Scenario {
         let start = if across.is_empty() {
             self.clone()
         } else {
-            self.with_guests_of(across)?.without_across()
+            self.with_strategies_of_across(across)?.without_across()
         };
         let mut tables = Vec::new();
         for number in 0..across.iter().map(|key| key.resolved.len()).product() {
@@ -113,7 +115,7 @@ impl Scenario {
                 .iter()
                 .map(|(change, _)| change.clone())
                 .collect();
-            combination.sort_by_key(|(change, _)| self.order_of(change.key()));
+            combination.sort_by_key(|(change, _)| self.override_sort_key(change.key()));
             let mut scenario = start.clone();
             for (change, value) in combination {
                 match &value.strategies[..] {
@@ -142,10 +144,11 @@ impl Scenario {
             .unwrap_or(self.seats.len())
     }
 
-    /// Each `KEY=VALUES` of `across`, with what `rename` gives in place of each strategy and file.
+    /// Writes each key of `across` as `KEY=VALUES`. Each strategy or file among the values is
+    /// written as the text that `rename` returns for it.
     pub(super) fn across_texts(
         &self,
-        mut rename: impl FnMut(Mention<'_>) -> String,
+        mut rename: impl FnMut(StrategyOrFile<'_>) -> String,
     ) -> Vec<String> {
         let mut texts = Vec::new();
         for Across { values, resolved } in &self.across {
@@ -161,9 +164,14 @@ impl Scenario {
                 let strategies = value
                     .strategies
                     .iter()
-                    .map(|named| Mention::Strategy(&named.name));
-                let mentions =
-                    strategies.chain(value.files.value.files().map(|file| Mention::File(file)));
+                    .map(|named| StrategyOrFile::Strategy(&named.name));
+                let mentions = strategies.chain(
+                    value
+                        .files
+                        .value
+                        .files()
+                        .map(|file| StrategyOrFile::File(file)),
+                );
                 let names: Vec<String> = mentions.map(&mut rename).collect();
                 items.push(match &names[..] {
                     [] => typed.value_text().into(),
@@ -177,7 +185,7 @@ impl Scenario {
     }
 
     /// Checks one value of `across`, and reads the strategies and files that it names.
-    fn resolve_value(&self, change: &Override, directory: &Path) -> Result<AcrossValue> {
+    fn load_across_value(&self, change: &Override, directory: &Path) -> Result<AcrossValue> {
         let entry = change.entry();
         let is_number = change.value().is_number();
         let mut changed = self.clone();
@@ -212,8 +220,9 @@ impl Scenario {
         Ok(value)
     }
 
-    /// Makes each strategy that `across` names a guest, so that its parameters can be set.
-    fn with_guests_of(&self, across: &[Across]) -> Result<Self> {
+    /// Returns a copy in which each strategy that `across` names is a guest: a strategy whose
+    /// parameters can be set even while it has no seat.
+    fn with_strategies_of_across(&self, across: &[Across]) -> Result<Self> {
         let mut next = self.clone();
         for named in across
             .iter()
@@ -227,12 +236,13 @@ impl Scenario {
 }
 
 impl Across {
-    /// Whether the values say who plays, and not only how many.
+    /// Whether this key of `across` lists strategies to seat, as `strategy=greedy,planner` does.
+    /// `players=2,3` lists only numbers of players, so it gives false.
     pub fn seats_strategies(&self) -> bool {
         self.strategy_names().next().is_some()
     }
 
-    /// The value in `scenario` that these values take the place of.
+    /// The value that this key of `across` has in `scenario` itself, before `across` changes it.
     pub fn replaces(&self, scenario: &Scenario) -> RuleValue {
         match self.values.key() {
             STRATEGY => BTreeSet::from_iter(scenario.seats.clone())

@@ -7,12 +7,12 @@ use super::definition::{Adapt, Scenario};
 use super::vary::Vary;
 use crate::error::{Error, Result};
 
-/// Typed in place of a strategy, this holds all players fixed.
+/// The word that a user gives for `adapt`, in place of a strategy, so that no player is retrained.
 const NO_ADAPT: &str = "none";
 
 impl Adapt {
-    /// Reads `STRATEGY`, `STRATEGY.PARAM=VALUES` or `none`. A strategy may also be named by the
-    /// path that brought it to one of `scenarios`.
+    /// Parses the `adapt` setting: `STRATEGY`, `STRATEGY.PARAM=VALUES` or `none`. STRATEGY may be a
+    /// name, or the path from which one of `scenarios` loaded the strategy's file.
     pub fn parse(text: &str, scenarios: &[Scenario]) -> Result<Option<Self>> {
         if text.contains('=') {
             let values = Vary::parse("adapt", text)?;
@@ -45,7 +45,7 @@ impl Adapt {
         self.values.as_ref().map_or(&self.strategy, Vary::key)
     }
 
-    /// Whether someone at this table adapts.
+    /// Whether the strategy that is to be retrained has a seat in `scenario`.
     pub fn applies_to(&self, scenario: &Scenario) -> bool {
         scenario.player_names().contains(&self.strategy)
     }
@@ -80,7 +80,8 @@ impl fmt::Display for Adapt {
 }
 
 impl Scenario {
-    /// The scenario with `text` in place of its `adapt`. One of its tables must seat that strategy.
+    /// Returns a copy of the scenario whose `adapt` setting is parsed from `text`. Fails unless one
+    /// of the scenario's tables seats the strategy that `text` names.
     pub fn with_adapt(&self, text: &str) -> Result<Self> {
         let tables = self.table_scenarios()?;
         let adapt = Adapt::parse(text, &tables)?;
@@ -93,8 +94,9 @@ impl Scenario {
         })
     }
 
-    /// The scenario without `across` and without `adapt`. If it had either, the goals go too, since
-    /// a verdict at this one table could contradict the true verdict.
+    /// Returns a copy of the scenario without `across` and `adapt`. If either was set, the goals
+    /// are dropped too: they are meant for all the tables and for retrained players, so a verdict
+    /// on the copy could contradict the real one.
     pub fn own_table(&self) -> Self {
         let mut own = self.without_across();
         if own.adapt.take().is_some() || !self.across.is_empty() {
@@ -103,7 +105,7 @@ impl Scenario {
         own
     }
 
-    /// The scenario with all players held fixed.
+    /// Returns a copy of the scenario in which no player is retrained when the rules change.
     pub fn without_adapt(&self) -> Self {
         Self {
             adapt: None,
@@ -116,7 +118,8 @@ impl Scenario {
         self.adapt.as_ref().filter(|adapt| adapt.applies_to(self))
     }
 
-    /// What a printed command must give for `adapt`, if that has changed since loading.
+    /// The value of `adapt` to put in a command line that we print for the user to repeat this
+    /// scenario. It is `None` if the loaded file already gives the right value.
     pub(super) fn changed_adapt(&self) -> Option<String> {
         let now = self.adapt.as_ref().map(Adapt::to_string);
         let Some(at_start) = &self.as_loaded().adapt else {

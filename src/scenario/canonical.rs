@@ -1,4 +1,5 @@
-//! A scenario as a plain value, the same however the scenario was written or reached.
+//! A scenario's normal form, used for equality, hashing and JSON. It does not depend on which files
+//! and overrides produced the scenario.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -6,18 +7,19 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::across::Mention;
+use super::across::StrategyOrFile;
 use super::definition::{Adapt, Scenario, StrategySource};
 use super::export::FileSet;
 use super::strategy::StrategyFile;
 use crate::model::{Fields, Float, RuleValue};
 use crate::text::seed_text;
 
-/// The version of the map grammar that results are written with. Release 0.1.0 wrote none.
-const GRAMMAR: u64 = 2;
+/// The version of the map-file syntax, stored with each map in a JSON result. Results of release
+/// 0.1.0 have no such number.
+const MAP_SYNTAX_VERSION: u64 = 2;
 
-/// All that it takes to play the same games again and judge them by the same goals. It holds no
-/// path, no place in a file and no history. In JSON it is the `scenario` of a result.
+/// Everything needed to replay a scenario's games and judge them by its goals. It holds no file
+/// paths, source positions or history of edits. It is the `scenario` field of a JSON result.
 #[derive(PartialEq, Eq, Hash, Serialize)]
 struct CanonicalScenario {
     game: String,
@@ -26,11 +28,12 @@ struct CanonicalScenario {
     seed: u64,
     rotate: bool,
     goals: Vec<String>,
-    /// Every key of the game, set or not.
+    /// The value of every rule of the game, including the rules left at their defaults.
     rules: Fields<CanonicalRule>,
-    /// Every parameter of the strategies that are present, and then those set for one seat.
+    /// Every parameter of the scenario's strategies, and then the `seatN.PARAM` values that apply
+    /// to a single seat.
     params: Fields<RuleValue>,
-    /// A strategy in Rust has no text.
+    /// The text of each strategy's file, by name. It is `None` for a strategy written in Rust.
     strategies: Fields<Option<StrategyText>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed_text: Option<String>,
@@ -40,8 +43,8 @@ struct CanonicalScenario {
     adapt: Option<String>,
     #[serde(flatten)]
     across: Option<CanonicalAcross>,
-    /// The addresses of the game and of the strategies in Rust. Only these tell two pieces of
-    /// code with one name apart.
+    /// The memory addresses of the game and of any strategies written in Rust. They take part in
+    /// equality, so that two implementations with the same name count as different.
     #[serde(skip)]
     code: Vec<*const ()>,
 }
@@ -55,7 +58,7 @@ enum CanonicalRule {
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
 struct CanonicalAcross {
-    /// Each `KEY=VALUES`, with names in place of paths.
+    /// Each `KEY=VALUES` of `across`, with strategies and files given by name and not by path.
     across: Vec<String>,
     /// The text of each file that `across` names.
     across_files: Fields<String>,
@@ -64,7 +67,8 @@ struct CanonicalAcross {
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct StrategyText {
     pub text: String,
-    /// The strategy that plays its play-outs, if it searches.
+    /// If this strategy decides by playing games out (`[search]`): the strategy that every seat
+    /// follows in those play-outs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base: Option<NamedText>,
 }
@@ -73,13 +77,14 @@ pub(super) struct StrategyText {
 pub(super) struct NamedText {
     pub name: String,
     pub text: String,
-    /// For a map: [`GRAMMAR`], or nothing if the map is to be read as release 0.1.0 read it.
+    /// For a map file, the version of its syntax, [`MAP_SYNTAX_VERSION`]. `None` means that the
+    /// map must be parsed as release 0.1.0 parsed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grammar: Option<u64>,
 }
 
 impl Scenario {
-    /// The `scenario` of a result.
+    /// The scenario as JSON, in the form that a JSON result stores in its `scenario` field.
     pub fn to_json(&self) -> Json {
         json!(self.canonical())
     }
@@ -93,8 +98,8 @@ impl Scenario {
         }
         let mut files = FileSet::default();
         let across = self.across_texts(|mention| match mention {
-            Mention::Strategy(name) => name.into(),
-            Mention::File(file) => files.add(file.source.file_name(), file.text()),
+            StrategyOrFile::Strategy(name) => name.into(),
+            StrategyOrFile::File(file) => files.add(file.source.file_name(), file.text()),
         });
         let keys = self.schema().keys.iter();
         CanonicalScenario {
@@ -141,7 +146,7 @@ impl Hash for Scenario {
 fn canonical_rule(value: &RuleValue) -> CanonicalRule {
     let mut files = Vec::new();
     for file in value.files() {
-        let grammar = (!file.is_format_1).then_some(GRAMMAR);
+        let grammar = (!file.is_format_1).then_some(MAP_SYNTAX_VERSION);
         files.push(NamedText {
             name: file.source.file_name().into(),
             text: file.source.text.clone(),

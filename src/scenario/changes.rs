@@ -44,10 +44,11 @@ impl Scenario {
         changes
     }
 
-    /// How the players and their parameters differ from those of `earlier`.
+    /// Lists how this scenario's players and their parameters differ from those of the `earlier`
+    /// scenario, with a sentence for each old and each new value.
     pub fn player_changes(&self, earlier: &Self) -> Vec<SaidChange> {
         let [before, after] =
-            [earlier, self].map(|scenario| format!("The table is {}.", scenario.table_summary()));
+            [earlier, self].map(|scenario| format!("The table is {}.", scenario.players_summary()));
         let mut changes = vec![SaidChange {
             key: PLAYERS.into(),
             before,

@@ -15,9 +15,9 @@ use super::vary::Vary;
 use crate::error::Result;
 use crate::model::{AnyGame, GivenValue, RuleValues, Schema, Strategy, TableConfig};
 
-/// The key that sets how many play, or who.
+/// The scenario key that sets either the number of players or the strategy in each seat.
 pub(super) const PLAYERS: &str = "players";
-/// The key that puts one strategy in every seat. Only `across` takes it.
+/// The key that puts one strategy in every seat. It is valid only inside `across`.
 pub(super) const STRATEGY: &str = "strategy";
 
 /// A game with its rules and players, as files and overrides have set them so far.
@@ -27,7 +27,9 @@ pub(super) const STRATEGY: &str = "strategy";
 pub(crate) struct Scenario {
     pub game: Arc<dyn AnyGame>,
     pub games: Option<u64>,
-    /// The precision that a loaded result was played to, if no number of games would repeat it.
+    /// If the scenario was loaded from the result of a job that played until its intervals were
+    /// narrow enough: that target precision, kept when no fixed number of games would repeat the
+    /// job.
     pub precision: Option<f64>,
     pub seed: u64,
     pub rotate: bool,
@@ -39,26 +41,29 @@ pub(crate) struct Scenario {
     pub(super) params: BTreeMap<String, ParamValue>,
     /// For each seat, the name of its strategy in `strategies`.
     pub(super) seats: Vec<String>,
-    /// Every strategy that was ever brought to the scenario, by name.
+    /// Every strategy that has been loaded into the scenario, by name, whether or not it has a seat
+    /// now.
     pub(super) strategies: BTreeMap<String, NamedStrategy>,
     pub(super) history: History,
     pub(super) loader: Arc<Loader>,
 }
 
-/// Where a scenario came from. Printed commands and stored jobs need this, and play does not.
+/// How a scenario was loaded and changed. It is used to print command lines that repeat the
+/// scenario and to store jobs, and has no effect on play.
 #[derive(Clone, Default)]
 pub(super) struct History {
     /// The name of the game, or the path of the file, that the scenario was loaded from.
     pub start: Arc<str>,
-    /// If that file is a result: the release that played its games.
+    /// If the scenario was loaded from a JSON result: the release of evenodds that played its
+    /// games.
     pub played_with: Option<String>,
-    /// The scenario as it was loaded. It is absent while the file is still being read.
+    /// The scenario as it was loaded, before any override. It is `None` during loading.
     pub loaded: Option<Arc<Scenario>>,
-    /// The latest override of each rule or parameter since the start.
+    /// The latest override of each rule or parameter that has been changed since loading.
     pub changes: Vec<Override>,
-    /// Every change since the start, in order, as a stored job repeats them.
+    /// Every change since loading, in order. Loading a stored job applies them again.
     pub edits: Vec<Edit>,
-    /// `across` was set after loading, so a printed command has to give it.
+    /// Whether `across` was set after loading. If so, a printed command line must include it.
     pub is_across_typed: bool,
 }
 
@@ -67,15 +72,15 @@ pub(super) struct History {
 pub(super) enum Edit {
     /// An override, as `KEY=VALUE`.
     Set(String),
-    /// New players, as names or paths.
+    /// A new list of players, each a strategy's name or the path of its file.
     Players(Vec<String>),
 }
 
 #[derive(Clone)]
 pub(super) struct ParamValue {
     pub entry: Entry,
-    /// The players have changed since the parameter was set. If its strategy has left the table,
-    /// the parameter is ignored and is not an error.
+    /// Whether the players were changed after this parameter was set. If so, and its strategy no
+    /// longer has a seat, the parameter is ignored instead of being reported as an error.
     pub may_be_unused: bool,
 }
 
@@ -99,8 +104,8 @@ pub(super) enum StrategySource {
 #[derive(Debug, Clone)]
 pub(crate) struct Adapt {
     pub strategy: String,
-    /// The one parameter that may change, with the values that it may take. If this is absent, the
-    /// `[train]` section of the strategy's file says what may change.
+    /// The one parameter that training may change, with its allowed values. If this is `None`, the
+    /// `[train]` section of the strategy's file says which parameters may change.
     pub values: Option<Vary>,
 }
 
@@ -108,16 +113,20 @@ pub(crate) struct Adapt {
 #[derive(Clone)]
 pub(crate) struct Across {
     pub values: Vary,
-    /// What each of `values` stands for.
+    /// For each of `values`, in order, the strategies or files that the value names, already
+    /// loaded.
     pub(super) resolved: Vec<AcrossValue>,
 }
 
-/// What one value of `across` names. If it names nothing, its override is enough to apply it.
+/// The loaded strategies or files that one value of `across` names. Both are empty for a plain
+/// value such as a number, which is applied as an ordinary override.
 #[derive(Clone, Default)]
 pub(super) struct AcrossValue {
-    /// For `players`, a strategy for each seat. For `strategy`, the one strategy of all seats.
+    /// If the `across` key is `players`, the strategy of each seat. If it is `strategy`, the one
+    /// strategy that fills all seats.
     pub strategies: Vec<NamedStrategy>,
-    /// For a key that names files, those files. For any other key it is unset.
+    /// If the `across` key is a rule that takes files, such as maps: the loaded files. Otherwise
+    /// unset.
     pub files: GivenValue,
 }
 
@@ -137,12 +146,13 @@ impl Scenario {
         &self.seats
     }
 
-    /// If it was loaded from a result: that file's path, and the release that played its games.
+    /// If the scenario was loaded from a JSON result: the path of that file, and the release of
+    /// evenodds that played its games.
     pub fn earlier_result(&self) -> Option<(&str, &str)> {
         Some((&self.history.start, self.history.played_with.as_deref()?))
     }
 
-    /// The scenario as it was before any change.
+    /// The scenario as it was loaded, before any override or change of players.
     pub(super) fn as_loaded(&self) -> &Self {
         self.history.loaded.as_deref().unwrap_or(self)
     }

@@ -1,4 +1,4 @@
-//! A scenario in a few words, and the changes that lead to it.
+//! One-line summaries of a scenario, and the list of changes made to it since it was loaded.
 
 use super::across::NO_ACROSS;
 use super::definition::{NamedStrategy, PLAYERS, STRATEGY, Scenario};
@@ -9,22 +9,24 @@ use crate::document::Kind;
 use crate::model::{Domain, RuleValue};
 use crate::text::listed;
 
-/// A summary spells out a value up to this many bytes: by our judgement, half a line.
-const LONGEST_VALUE: usize = 40;
+/// A scenario's summary prints a list value in full up to this many bytes, and a longer one as
+/// `own KEY`. We chose about half a line.
+const MAX_SUMMARY_LIST_BYTES: usize = 40;
 
-/// How to reach a scenario from the game or file that it was loaded from.
+/// The game or file that a scenario was loaded from and the changes made since, from which a
+/// command line that repeats the scenario is printed.
 pub(crate) struct Lineage<'a> {
-    /// The name of that game, or the path of that file.
+    /// The name of the game, or the path of the file, that the scenario was loaded from.
     pub start: &'a str,
     /// Whether the seats rotated when the scenario was loaded.
     pub start_rotates: bool,
     /// The players' names or paths by seat, if they have changed since loading.
     pub players: Option<Vec<String>>,
-    /// The overrides of rules, and of the parameters of strategies that play.
+    /// The overrides of rules, and of parameters of strategies that have a seat at some table.
     pub changes: Vec<&'a Override>,
-    /// Each `KEY=VALUES` of `across`, if that has been set since loading.
+    /// Each `KEY=VALUES` of `across`. It is empty unless `across` was set after loading.
     pub across: Vec<String>,
-    /// Who adapts, or `none`, if that has changed since loading.
+    /// The `adapt` setting (the strategy to retrain, or `none`), if it was changed after loading.
     pub adapt: Option<String>,
     /// The overrides of the parameters of strategies that have no seat.
     pub guest_changes: Vec<&'a Override>,
@@ -40,7 +42,7 @@ impl Scenario {
             .collect();
         let changes = self.history.changes.iter();
         let (guest_changes, changes) = changes.partition(|change| {
-            self.is_param_key(change.key()) && !self.is_played_param(change.key())
+            self.is_param_key(change.key()) && !self.is_param_of_any_table(change.key())
         });
         let across = match &self.across[..] {
             _ if !self.history.is_across_typed => Vec::new(),
@@ -58,17 +60,19 @@ impl Scenario {
         }
     }
 
-    /// Who plays, and what differs from the game as written: `4 planner, difficulty.ace=20`.
+    /// One line that names the players and each setting that differs from its default, such as
+    /// `4 planner, difficulty.ace=20`.
     pub fn summary(&self) -> String {
         self.summary_without(&[])
     }
 
-    /// The summary for a job that gives the `varied` keys other values, and so leaves those out.
+    /// Like [`Self::summary`], but leaves out the `varied` keys, since the job tries several values
+    /// for each of them.
     pub fn summary_without(&self, varied: &[&Vary]) -> String {
         let keys: Vec<&str> = varied.iter().map(|values| values.key()).collect();
         let players = match varied.iter().find(|values| values.key() == PLAYERS) {
             _ if keys.contains(&STRATEGY) => "varied players".into(),
-            None => self.table_summary(),
+            None => self.players_summary(),
             Some(counts) if self.kind_of(counts) == Kind::Integer => {
                 let mut names = self.seats.clone();
                 names.dedup();
@@ -76,15 +80,15 @@ impl Scenario {
             }
             Some(_) => "varied players".into(),
         };
-        self.summary_of(&players, &keys)
+        self.build_summary(&players, &keys)
     }
 
-    /// The summary with the words `players` in place of who plays.
+    /// Like [`Self::summary`], but starts with the text `players` instead of the list of players.
     pub fn summary_with(&self, players: &str) -> String {
-        self.summary_of(players, &[])
+        self.build_summary(players, &[])
     }
 
-    fn summary_of(&self, players: &str, left_out: &[&str]) -> String {
+    fn build_summary(&self, players: &str, left_out: &[&str]) -> String {
         let params = self
             .changed_params()
             .into_iter()
@@ -95,7 +99,7 @@ impl Scenario {
                 continue;
             }
             let text = value.to_argument();
-            let is_too_long = value.is_list() && text.len() > LONGEST_VALUE;
+            let is_too_long = value.is_list() && text.len() > MAX_SUMMARY_LIST_BYTES;
             parts.push(if is_too_long {
                 format!("own {key}")
             } else {
@@ -105,12 +109,13 @@ impl Scenario {
         parts.join(", ")
     }
 
-    /// The files of the strategies that have a seat or are guests.
+    /// The files of the strategies that have a seat, and of the guests: strategies that have been
+    /// added without a seat so that their parameters can be set.
     pub fn present_files(&self) -> impl Iterator<Item = &StrategyFile> {
         self.present().filter_map(NamedStrategy::file)
     }
 
-    /// The kind of column that can hold every one of `values`.
+    /// The data type (such as integer or text) of an output column that can hold all of `values`.
     pub fn kind_of(&self, values: &Vary) -> Kind {
         let are_numbers = values.landmarks().all(|value| value.value().is_number());
         let rule = self
@@ -128,8 +133,8 @@ impl Scenario {
         }
     }
 
-    /// Who plays, with neighbours of one strategy counted together: `greedy, 3 planner`.
-    pub(super) fn table_summary(&self) -> String {
+    /// Lists the players, merging adjacent seats that have the same strategy: `greedy, 3 planner`.
+    pub(super) fn players_summary(&self) -> String {
         let mut parts = Vec::new();
         for run in self.seats.chunk_by(|a, b| a == b) {
             parts.push(match run {

@@ -3,15 +3,16 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::across::Mention;
+use super::across::StrategyOrFile;
 use super::definition::{Adapt, Scenario};
 use super::strategy::StrategyFile;
 use crate::model::{Fields, RuleValue};
 use crate::text::seed_text;
 
-/// What differs from the game as written, with copies of the files that the scenario names.
+/// A scenario's settings that differ from the game's defaults, with copies of the strategy and map
+/// files that it names.
 struct Export {
-    /// It is empty for the default players.
+    /// The name or path of each seat's strategy. It is empty if the players are the game's default.
     players: Vec<String>,
     across: Vec<String>,
     rules: Vec<(String, RuleValue)>,
@@ -19,9 +20,10 @@ struct Export {
     files: FileSet,
 }
 
-/// A scenario as the workbench's controls hold it, with each value as a user would type it.
+/// A scenario as the form fields of the workbench (the browser interface) hold it, with each value
+/// as a user would type it.
 #[derive(Serialize)]
-struct TypedSettings<'a> {
+struct WorkbenchSettings<'a> {
     game: &'a str,
     players: Vec<String>,
     set: Fields<String>,
@@ -36,8 +38,9 @@ struct TypedSettings<'a> {
 }
 
 impl Scenario {
-    /// `STEM.toml` and then the strategies and maps that it names, each as a path and a text.
-    /// Those go in `STEM-files/`, away from the user's own. Defaults are left out.
+    /// Exports the scenario as `(path, text)` pairs: first `STEM.toml`, without default settings,
+    /// and then copies of the strategies and maps that it names. The copies go in `STEM-files/`, so
+    /// that they cannot overwrite the user's own files.
     pub fn to_toml(&self, stem: &str) -> Vec<(String, String)> {
         self.toml_files(stem, &format!("{stem}-files/"))
     }
@@ -47,7 +50,7 @@ impl Scenario {
         self.toml_files(stem, "")
     }
 
-    /// The settings with which the workbench shows this scenario.
+    /// The scenario as JSON for filling in the form fields of the workbench, the browser interface.
     pub fn to_settings(&self) -> Json {
         let Export {
             players,
@@ -56,7 +59,7 @@ impl Scenario {
             params,
             files,
         } = self.export("");
-        json!(TypedSettings {
+        json!(WorkbenchSettings {
             game: &self.schema().name,
             players,
             set: rules
@@ -115,21 +118,24 @@ impl Scenario {
                 text += &toml_line(&key, value);
             }
         }
-        // The scenario is added last, since a strategy must keep its name. It is then moved first.
+        // The scenario's file is added last, so that on a clash of file names it is renamed and a
+        // strategy is not. It is then moved to the front of the list.
         files.add(&format!("{stem}.toml"), &text);
         files.0.rotate_right(1);
         files.0
     }
 
+    /// Collects the settings that differ from the defaults, and copies the files that they name.
     /// The path of each copy starts with `folder`.
     fn export(&self, folder: &str) -> Export {
         let schema = self.schema();
         let mut files = FileSet::default();
-        let mut export = |mention: Mention<'_>| self.export_mention(mention, folder, &mut files);
+        let mut export =
+            |mention: StrategyOrFile<'_>| self.export_strategy_or_file(mention, folder, &mut files);
         let mut players: Vec<String> = self
             .seats
             .iter()
-            .map(|name| export(Mention::Strategy(name)))
+            .map(|name| export(StrategyOrFile::Strategy(name)))
             .collect();
         if players.len() == schema.default_players
             && players.iter().all(|name| *name == schema.default_strategy)
@@ -142,12 +148,12 @@ impl Scenario {
             if value.files().next().is_some() {
                 *value = value
                     .files()
-                    .map(|file| export(Mention::File(file)))
+                    .map(|file| export(StrategyOrFile::File(file)))
                     .collect();
             }
         }
         let mut params = self.changed_params();
-        params.retain(|(key, _)| self.is_played_param(key));
+        params.retain(|(key, _)| self.is_param_of_any_table(key));
         for (path, _) in &mut files.0 {
             path.insert_str(0, folder);
         }
@@ -160,24 +166,32 @@ impl Scenario {
         }
     }
 
-    /// Adds a copy of a strategy or a file to `files`, and returns what the scenario must call it.
-    /// A strategy that is bundled or in Rust gets no copy.
-    fn export_mention(&self, mention: Mention<'_>, folder: &str, files: &mut FileSet) -> String {
+    /// Adds a copy of a strategy or rule file to `files`, and returns the path by which the
+    /// exported scenario refers to it. A bundled strategy, or one written in Rust, is not copied:
+    /// its name is returned.
+    fn export_strategy_or_file(
+        &self,
+        mention: StrategyOrFile<'_>,
+        folder: &str,
+        files: &mut FileSet,
+    ) -> String {
         let path = match mention {
-            Mention::File(file) => files.add(file.source.file_name(), file.text()),
-            Mention::Strategy(name) => match self.strategies[name].file() {
-                Some(file) if !file.is_bundled(self.schema()) => {
-                    files.add_keeping_names(&self.copy_of(file, name, &[]), !folder.is_empty())
-                }
+            StrategyOrFile::File(file) => files.add(file.source.file_name(), file.text()),
+            StrategyOrFile::Strategy(name) => match self.strategies[name].file() {
+                Some(file) if !file.is_bundled(self.schema()) => files.add_keeping_names(
+                    &self.export_strategy_files(file, name, &[]),
+                    !folder.is_empty(),
+                ),
                 _ => return name.into(),
             },
         };
         format!("{folder}{path}")
     }
 
-    /// A copy of `file` called `STEM.toml`, with these `values` for its parameters, as a name and
-    /// a text. A copy of the base of its search follows, unless that base is bundled.
-    pub(super) fn copy_of(
+    /// Copies a strategy's `file` as `STEM.toml`, with `values` for its parameters, and returns
+    /// `(file name, text)` pairs. If its `[search]` names a `base` strategy that is not bundled, a
+    /// copy of that strategy comes second.
+    pub(super) fn export_strategy_files(
         &self,
         file: &StrategyFile,
         stem: &str,
@@ -200,13 +214,14 @@ impl Scenario {
     }
 }
 
-/// Files that are saved together, as paths and texts. Many systems ignore case, so paths that
-/// differ only in case count as the same.
+/// Files to be saved together, as `(path, text)` pairs. Many file systems ignore case, so two paths
+/// that differ only in case are treated as one path.
 #[derive(Default)]
 pub(super) struct FileSet(pub Vec<(String, String)>);
 
 impl FileSet {
-    /// Adds a file and returns its name, which gains a number if a different file has it already.
+    /// Adds a file and returns its name. If a different file is already called `wanted`, a number
+    /// is put in front, as in `2-map.txt`.
     pub fn add(&mut self, wanted: &str, text: &str) -> String {
         let mut name = wanted.to_owned();
         let mut number = 1;
@@ -221,15 +236,16 @@ impl FileSet {
         name
     }
 
-    /// Adds a strategy's files, which cannot be renamed, and returns the path of the first. If a
-    /// name is taken and `may_nest` is set, they go into a numbered folder.
+    /// Adds a strategy's files without renaming them, since a strategy is named after its file, and
+    /// returns the path of `files[0]`. If a name is taken and `may_nest` is set, the files go into
+    /// a numbered folder.
     fn add_keeping_names(&mut self, files: &[(String, String)], may_nest: bool) -> String {
         let mut folder = String::new();
         let mut number = 1;
         while may_nest
             && files
                 .iter()
-                .any(|(name, text)| self.is_taken(&format!("{folder}{name}"), text))
+                .any(|(name, text)| self.would_overwrite(&format!("{folder}{name}"), text))
         {
             number += 1;
             folder = format!("{number}/");
@@ -243,8 +259,8 @@ impl FileSet {
         format!("{folder}{}", files[0].0)
     }
 
-    /// Whether saving this file would overwrite a different one.
-    fn is_taken(&self, path: &str, text: &str) -> bool {
+    /// Whether saving `text` at `path` would overwrite a different file of this set.
+    fn would_overwrite(&self, path: &str, text: &str) -> bool {
         self.find(path)
             .is_some_and(|(other_path, other_text)| other_path != path || other_text != text)
     }
@@ -265,7 +281,7 @@ fn toml_line(key: &str, value: impl Into<RuleValue>) -> String {
     format!("{key} = {}\n", value.into())
 }
 
-/// An empty list gets no line.
+/// Writes the TOML line `key = [items]`, or an empty string if there are no items.
 fn toml_list(key: &str, items: Vec<String>) -> String {
     if items.is_empty() {
         String::new()

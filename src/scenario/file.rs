@@ -12,7 +12,7 @@ use crate::error::{Error, Result, Source};
 use crate::model::{Float, Registry, RuleValue};
 use crate::text::listed_names;
 
-const TOP_KEYS: [&str; 11] = [
+const TOP_LEVEL_KEYS: [&str; 11] = [
     "game", "about", PLAYERS, "games", "seed", "rotate", "goals", "adapt", "across", "rules",
     "params",
 ];
@@ -21,7 +21,7 @@ const TOP_KEYS: [&str; 11] = [
 const STRATEGY_SECTIONS: [&str; 3] = ["decide", "search", "train"];
 
 impl Scenario {
-    /// Paths in the file are relative to `directory`.
+    /// Parses a scenario file. File paths in it are relative to `directory`.
     pub(super) fn from_toml(
         source: &Arc<Source>,
         directory: &Path,
@@ -29,7 +29,7 @@ impl Scenario {
     ) -> Result<Self> {
         let mut entries = parse_file(source)?;
         let Some(Entry { node, .. }) = entries.iter().find(|entry| entry.key == "game") else {
-            return Err(no_game(source, &entries, &loader.games));
+            return Err(missing_game_error(source, &entries, &loader.games));
         };
         let game = loader
             .games
@@ -51,8 +51,8 @@ impl Scenario {
                     format!("{}*{}", source.name, game.schema().default_players),
                 ));
         }
-        // The players come first, since parameters name them. `adapt` comes last, since it may
-        // name a strategy that only `across` seats.
+        // `players` is read first, since parameter keys start with a player's strategy. `adapt` is
+        // read last, since it may name a strategy that has a seat only at a table of `across`.
         entries.sort_by_key(|entry| match entry.key.as_str() {
             PLAYERS => 0,
             "adapt" => 2,
@@ -70,13 +70,13 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// Reads one entry at the top of a file.
+    /// Applies one top-level key or section of a scenario file to this scenario.
     pub(super) fn read_entry(&mut self, entry: &Entry, directory: &Path) -> Result<()> {
         let Entry { key, node, .. } = entry;
         match key.as_str() {
             "game" | "about" => _ = node.text(key)?,
             PLAYERS => self.set_players(node, directory)?,
-            "games" => self.games = Some(read_games(node)?),
+            "games" => self.games = Some(read_game_count(node)?),
             // A seed may be in quotes, since TOML's whole numbers end at 2^63.
             "seed" if let Some(Ok(seed)) = node.scalar().as_str().map(str::parse) => {
                 self.seed = seed
@@ -103,17 +103,17 @@ impl Scenario {
             }
             "rules" | "params" => self.read_section(key, node, directory)?,
             _ => {
-                // TOML reads `odds.base = 85` as a table called `odds`, so the whole key is put
-                // together again.
+                // The key is unknown. TOML parses `odds.base = 85` as a section called `odds`, so
+                // the dotted key is rebuilt for the error message.
                 let dotted = match node.flattened(key).unwrap_or_default().first() {
                     Some(inner) => format!("{key}.{}", inner.key),
                     None => key.clone(),
                 };
                 return Err(match self.section_of(&dotted) {
-                    Some(home) => entry.error(misplaced(&dotted, home)),
+                    Some(home) => entry.error(wrong_section_message(&dotted, home)),
                     None => entry
                         .error(format!("a scenario has no key `{key}`"))
-                        .suggest(key, TOP_KEYS),
+                        .suggest(key, TOP_LEVEL_KEYS),
                 });
             }
         }
@@ -127,11 +127,11 @@ impl Scenario {
         entries.sort_by_key(|entry| self.schema().seat_entry(&entry.key).is_some());
         for entry in entries {
             match self.section_of(&entry.key) {
-                _ if section == "params" && self.could_be_param(&entry.key) => {
+                _ if section == "params" && self.has_param_key_form(&entry.key) => {
                     self.set_param(entry)
                 }
                 Some(home) if home != section => {
-                    return Err(entry.error(misplaced(&entry.key, home)));
+                    return Err(entry.error(wrong_section_message(&entry.key, home)));
                 }
                 _ if section == "rules" => self.set_rule(&entry, directory)?,
                 _ => return Err(self.unknown_key(&entry.key).at(&entry.key_place)),
@@ -140,9 +140,10 @@ impl Scenario {
         Ok(())
     }
 
-    /// The section where `key` belongs, if it is a known key. The top of the file is called "".
+    /// The section of a scenario file where `key` belongs: "rules", "params", or "" for the top
+    /// level. It is `None` for an unknown key.
     fn section_of(&self, key: &str) -> Option<&'static str> {
-        if TOP_KEYS.contains(&key) {
+        if TOP_LEVEL_KEYS.contains(&key) {
             Some("")
         } else if self.schema().key_behind(key).is_some() {
             Some("rules")
@@ -152,7 +153,7 @@ impl Scenario {
     }
 }
 
-fn read_games(node: &Node) -> Result<u64> {
+fn read_game_count(node: &Node) -> Result<u64> {
     let text = match node.scalar() {
         RuleValue::Text(text) => text.clone(),
         RuleValue::Integer(count) => count.to_string(),
@@ -162,7 +163,7 @@ fn read_games(node: &Node) -> Result<u64> {
     parse_games(&text).map_err(|error| error.at(&node.place))
 }
 
-fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
+fn missing_game_error(source: &Source, entries: &[Entry], games: &Registry) -> Error {
     let lines = games
         .schemas()
         .map(|game| format!("game = \"{}\"", game.name));
@@ -177,7 +178,7 @@ fn no_game(source: &Source, entries: &[Entry], games: &Registry) -> Error {
     .help(format!("start it with {}", listed_names(lines, "or")))
 }
 
-fn misplaced(key: &str, section: &str) -> String {
+fn wrong_section_message(key: &str, section: &str) -> String {
     match section {
         "" => format!("`{key}` belongs at the top of the file, before any `[section]`"),
         _ => format!("`{key}` belongs under `[{section}]`"),

@@ -1,24 +1,25 @@
 //! A goal says what a designer wants of a metric. This file parses goals and judges estimates by
 //! them.
 
-use super::syntax::{likely_cause, parse_number};
+use super::syntax::{parse_number, typo_hint};
 use crate::error::{Error, Place, Result, Source};
 use crate::stats::{Estimate, JudgedGoal, Leeway, Unit, Verdict};
 
-const FORMS: &str =
+const GOAL_SYNTAX_HELP: &str =
     "write `seat_gap < 0.02`, `death_rate in 0.3..0.4` or `win_rate.cautious > win_rate.rusher`";
 const OPERATORS: [&str; 6] = ["<=", ">=", "≤", "≥", "<", ">"];
 
-/// Bounds on `metric`, or on `metric` less `minus`. The names are checked when a job starts.
+/// A designer's target: bounds on `metric`, or on the difference `metric - minus`. The metrics'
+/// names are not checked until a job starts.
 #[derive(Debug, Clone)]
 pub(crate) struct Goal {
     pub text: String,
     pub place: Place,
     pub metric: String,
     pub minus: Option<String>,
-    /// This is minus infinity if the goal has no lower bound.
+    /// The goal's lower bound, or minus infinity if it has none.
     pub low: f64,
-    /// This is infinity if the goal has no upper bound.
+    /// The goal's upper bound, or infinity if it has none.
     pub high: f64,
     /// Whether a value that lies exactly on a bound misses the goal.
     pub strict: bool,
@@ -47,23 +48,24 @@ impl Goal {
         }
     }
 
-    /// The goal is met only if it would also hold with the estimate moved anywhere within `leeway`.
+    /// Judges `estimate` against the goal. `leeway` is how far unfinished games could move the
+    /// estimate, and "met" becomes "unclear" if such a move could break the goal.
     pub fn verdict(&self, estimate: &Estimate, leeway: Leeway) -> Verdict {
-        match self.verdict_of(estimate) {
-            Verdict::Met if self.verdict_of(&leeway.widen(estimate)) != Verdict::Met => {
+        match self.verdict_of_interval(estimate) {
+            Verdict::Met if self.verdict_of_interval(&leeway.widen(estimate)) != Verdict::Met => {
                 Verdict::Unclear
             }
             verdict => verdict,
         }
     }
 
-    /// Judges one of `questions` goals that are asked together. The goal is missed only if the
-    /// estimate is surely past its bound after Bonferroni's correction.
+    /// Judges this goal as one of `questions` simultaneous tests. The verdict is "missed" only if
+    /// the estimate is significantly past the bound after Bonferroni's correction.
     #[cfg(feature = "report")]
     pub fn verdict_among(&self, estimate: &Estimate, questions: usize) -> Verdict {
         let nearest_allowed = estimate.value.min(self.high).max(self.low);
         let excess = estimate.rescaled(1.0, -nearest_allowed);
-        match self.verdict_of(estimate) {
+        match self.verdict_of_interval(estimate) {
             Verdict::Missed if !crate::stats::is_significant(&excess, questions) => {
                 Verdict::Unclear
             }
@@ -71,8 +73,8 @@ impl Goal {
         }
     }
 
-    fn verdict_of(&self, estimate: &Estimate) -> Verdict {
-        // An undefined end of the interval could be anywhere on its side.
+    fn verdict_of_interval(&self, estimate: &Estimate) -> Verdict {
+        // If an end of the confidence interval is NaN, treat the interval as unbounded at that end.
         let low = estimate.low.max(f64::NEG_INFINITY);
         let high = estimate.high.min(f64::INFINITY);
         if self.is_high_enough(low) && self.is_low_enough(high) {
@@ -93,7 +95,7 @@ impl Goal {
     }
 
     /// Judges an estimate of the goal's metric, or of the difference of its two metrics. `unit` is
-    /// the metric's unit, and `leeway_of` gives the leeway of a metric by name.
+    /// the metric's unit. `leeway_of` says how far unfinished games could move a named metric.
     pub fn judge(
         &self,
         estimate: Estimate,
@@ -106,7 +108,7 @@ impl Goal {
             leeway = leeway.less(leeway_of(minus));
         }
         let verdict = self.verdict(&estimate, leeway);
-        let hangs_on_unfinished = verdict != self.verdict_of(&estimate);
+        let hangs_on_unfinished = verdict != self.verdict_of_interval(&estimate);
         JudgedGoal {
             goal: self.text.clone(),
             verdict,
@@ -152,13 +154,15 @@ impl Goal {
             }
             return Ok(goal);
         }
-        // An operator between spaces comes first, since a strategy's name may hold a `<`.
-        let Some((left, operator, right)) = comparison(text, " ").or_else(|| comparison(text, ""))
+        // Look first for an operator with spaces around it, since a strategy's name may contain
+        // `<`.
+        let Some((left, operator, right)) =
+            split_comparison(text, " ").or_else(|| split_comparison(text, ""))
         else {
             return Err(goal.error("a goal needs `<`, `<=`, `>`, `>=` or `in A..B`"));
         };
         let (metric, bound) = match (is_metric(left), is_metric(right)) {
-            _ if comparison(right, " ").is_some() => {
+            _ if split_comparison(right, " ").is_some() => {
                 return Err(goal.error("a goal makes one comparison"));
             }
             _ if left.is_empty() || right.is_empty() => {
@@ -189,7 +193,8 @@ impl Goal {
         Ok(goal)
     }
 
-    /// A goal that was given as the argument `text`, before its metric and bounds are filled in.
+    /// A goal with no metric and no bounds yet, for the caller to fill in. Errors will quote `text`
+    /// as the `goal` argument.
     fn unbounded(text: &str) -> Self {
         Self {
             text: text.into(),
@@ -209,16 +214,17 @@ impl Goal {
     fn error(&self, message: &str) -> Error {
         Error::input(message)
             .at(&self.place)
-            .help(likely_cause(&self.text).unwrap_or(FORMS))
+            .help(typo_hint(&self.text).unwrap_or(GOAL_SYNTAX_HELP))
     }
 }
 
 fn is_metric(side: &str) -> bool {
-    side.starts_with(char::is_alphabetic) && comparison(side, " ").is_none()
+    side.starts_with(char::is_alphabetic) && split_comparison(side, " ").is_none()
 }
 
-/// Splits `text` at the first operator that has `gap` on both sides.
-fn comparison<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
+/// Splits `text` into left operand, operator and right operand, at the first comparison operator
+/// that has the string `gap` (a space, or nothing) before and after it.
+fn split_comparison<'a>(text: &'a str, gap: &str) -> Option<(&'a str, &'static str, &'a str)> {
     let mut splits = Vec::new();
     for operator in OPERATORS {
         if let Some((left, right)) = text.split_once(&format!("{gap}{operator}{gap}")) {
@@ -253,7 +259,7 @@ mod tests {
             assert_eq!(
                 Goal::parse(goal)
                     .unwrap()
-                    .verdict_of(&Estimate::new(low, low, high)),
+                    .verdict_of_interval(&Estimate::new(low, low, high)),
                 verdict,
                 "{goal}"
             );

@@ -9,21 +9,23 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result, Source};
 
-// The largest files that are read, in bytes. Both are judgements, and bound the memory used.
-const INPUT_LIMIT: u64 = 1 << 20;
-const RESULT_LIMIT: u64 = 1 << 30;
+// The largest files that are read, in bytes: 1 MiB for a scenario, strategy or map, and 1 GiB for a
+// JSON result. We chose both by judgement, to bound the memory used.
+const MAX_INPUT_FILE_BYTES: u64 = 1 << 20;
+const MAX_RESULT_FILE_BYTES: u64 = 1 << 30;
 
 /// Reads a strategy or a map. The text is decoded, and has `\n` for every line break.
 pub(super) fn read_input(path: &Path) -> Result<Arc<Source>> {
-    read_up_to(path, |_| false)
+    read_with_size_limit(path, |_| false)
 }
 
-/// Like [`read_input`], but a file that starts as JSON does may be as large as a result.
+/// Like [`read_input`], but a file that starts with `{` is taken for a JSON result, and may be as
+/// large as `MAX_RESULT_FILE_BYTES`.
 pub(crate) fn read_scenario_or_result(path: &Path) -> Result<Arc<Source>> {
-    read_up_to(path, is_json)
+    read_with_size_limit(path, is_json)
 }
 
-fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Source>> {
+fn read_with_size_limit(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Source>> {
     let name = path.display().to_string();
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => no_such_file(path),
@@ -33,18 +35,18 @@ fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Sour
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
     (&file)
-        .take(INPUT_LIMIT + 1)
+        .take(MAX_INPUT_FILE_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
-    if bytes.len() as u64 > INPUT_LIMIT {
+    if bytes.len() as u64 > MAX_INPUT_FILE_BYTES {
         if !is_result(&bytes) {
             return Err(Error::input(format!(
                 "`{name}` is larger than 1 MiB, the limit for an input file"
             )));
         }
-        // A pipe has no length to ask for, so the limit holds while reading too.
-        let fits = file.metadata().map_err(unreadable)?.len() <= RESULT_LIMIT;
-        let most = RESULT_LIMIT - INPUT_LIMIT;
+        // A pipe does not report its length, so the size limit is also enforced while reading.
+        let fits = file.metadata().map_err(unreadable)?.len() <= MAX_RESULT_FILE_BYTES;
+        let most = MAX_RESULT_FILE_BYTES - MAX_INPUT_FILE_BYTES;
         if !fits
             || (&file)
                 .take(most)
@@ -57,26 +59,26 @@ fn read_up_to(path: &Path, is_result: impl Fn(&[u8]) -> bool) -> Result<Arc<Sour
             )));
         }
     }
-    decoded(name, bytes)
+    decode_to_source(name, bytes)
 }
 
 /// Reads a file that was handed over in memory, with the same limits and decoding as on the disk.
 pub(crate) fn read_memory(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
     if bytes.len() as u64
         > if is_json(bytes) {
-            RESULT_LIMIT
+            MAX_RESULT_FILE_BYTES
         } else {
-            INPUT_LIMIT
+            MAX_INPUT_FILE_BYTES
         }
     {
         return Err(Error::input(format!(
             "`{name}` is larger than the limit: 1 MiB, or 1 GiB for a result"
         )));
     }
-    decoded(name.into(), bytes.into())
+    decode_to_source(name.into(), bytes.into())
 }
 
-fn decoded(name: String, bytes: Vec<u8>) -> Result<Arc<Source>> {
+fn decode_to_source(name: String, bytes: Vec<u8>) -> Result<Arc<Source>> {
     let text = decode(bytes).ok_or_else(|| {
         Error::input(format!("`{name}` is not a text file"))
             .help("save it as plain text, or a spreadsheet as CSV")
@@ -124,17 +126,18 @@ fn no_such_file(path: &Path) -> Error {
 
 /// Decodes UTF-8, UTF-16 or Windows-1252. It gives `None` if the bytes are not text.
 fn decode(bytes: Vec<u8>) -> Option<String> {
-    let mut text = match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])?
-            .into(),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            WINDOWS_1252
-                .decode_without_bom_handling(error.as_bytes())
-                .0
-                .into_owned()
-        }),
-    };
+    let mut text =
+        match Encoding::for_bom(&bytes).or_else(|| Some((detect_utf16_without_bom(&bytes)?, 0))) {
+            Some((encoding, mark)) => encoding
+                .decode_without_bom_handling_and_without_replacement(&bytes[mark..])?
+                .into(),
+            None => String::from_utf8(bytes).unwrap_or_else(|error| {
+                WINDOWS_1252
+                    .decode_without_bom_handling(error.as_bytes())
+                    .0
+                    .into_owned()
+            }),
+        };
     if text.contains(['\r', '\u{feff}', '\u{1a}']) {
         // A file that was converted twice has its byte-order mark or its carriage returns doubled.
         // DOS ends a file with Ctrl-Z.
@@ -151,7 +154,7 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
 
 /// Detects UTF-16 without a byte-order mark. Our files are mostly ASCII, so in UTF-16 most of their
 /// even or their odd bytes are zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+fn detect_utf16_without_bom(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(4096)];
     let [even, odd] = [0, 1].map(|first| {
         head.iter()

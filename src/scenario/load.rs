@@ -1,4 +1,4 @@
-//! Where a scenario starts: a game as written, a scenario file, or an earlier result.
+//! Loads a scenario from a game's name, a scenario file, or the JSON result of an earlier job.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -35,7 +35,8 @@ impl Scenario {
                 }
             }
         };
-        // Printed commands start from this file, so they can call its strategies by name.
+        // The command lines that we print load this same scenario file, which loads its strategies,
+        // so they can refer to each strategy by name and need no path.
         for named in scenario.strategies.values_mut() {
             named.name_or_path = named.name.clone();
         }
@@ -44,7 +45,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// The same game with nothing changed.
+    /// A new scenario for this scenario's game, with the default rules and players.
     pub fn unchanged(&self) -> Result<Self> {
         Self::load(
             &self.schema().name,

@@ -14,14 +14,15 @@ pub(crate) struct Loader {
     texts: Cache<Source>,
     strategies: Cache<StrategyFile>,
     rule_files: Cache<RuleFile>,
-    /// The files come from a shard of release 0.1.0, so maps are read as that release read them.
+    /// Whether the files come from a shard (a saved part of a job) written by release 0.1.0. If so,
+    /// maps are parsed as that release parsed them.
     pub(super) is_format_1: bool,
-    /// If false, `texts` holds the only files that there are.
+    /// Whether files may be read from the disk. If not, only the files in `texts` can be found.
     reads_disk: bool,
 }
 
-/// A bundled strategy's text is kept under a path that starts with this.
-const BUNDLED: &str = "bundled:";
+/// The prefix of the made-up path under which a bundled strategy's text is cached.
+const BUNDLED_PATH_PREFIX: &str = "bundled:";
 
 type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 
@@ -33,7 +34,7 @@ impl Loader {
         }
     }
 
-    /// Each source's name is its path.
+    /// A loader that finds only `files` and never reads the disk. Each file's `name` is its path.
     pub fn in_memory(games: &Registry, files: impl IntoIterator<Item = Arc<Source>>) -> Self {
         let loader = Self {
             games: games.clone(),
@@ -68,18 +69,19 @@ impl Loader {
         lock(&self.texts).contains_key(&self.cache_key(path)) || self.reads_disk && path.is_file()
     }
 
-    /// Like [`Self::has`], but also true of a directory or a pipe.
+    /// Whether anything is at `path`. Unlike [`Self::has`], this also accepts a directory or a
+    /// pipe.
     pub(super) fn exists(&self, path: &Path) -> bool {
         self.has(path) || self.reads_disk && path.exists()
     }
 
     pub(super) fn rule_file(&self, kind: &FileKind, path: &Path) -> Result<Arc<RuleFile>> {
         let parse = if self.is_format_1 {
-            RuleFile::of_format_1
+            RuleFile::from_release_0_1
         } else {
             RuleFile::new
         };
-        cached(&self.rule_files, self.cache_key(path), || {
+        get_or_load(&self.rule_files, self.cache_key(path), || {
             Ok(Arc::new(parse(kind, self.read(path, read_input)?)))
         })
     }
@@ -94,14 +96,14 @@ impl Loader {
             let given = self
                 .texts()
                 .into_keys()
-                .filter(|path| !path.starts_with(BUNDLED));
+                .filter(|path| !path.starts_with(BUNDLED_PATH_PREFIX));
             let error = Error::input(format!("`{name}` is not among the files that were given"));
             return Err(error.for_lack_of(&name).suggest(&name, given));
         }
-        cached(&self.texts, self.cache_key(path), || from_disk(path))
+        get_or_load(&self.texts, self.cache_key(path), || from_disk(path))
     }
 
-    /// Replaces the text that is kept of a file.
+    /// Replaces the cached text of the file at `path`. The file on the disk is not changed.
     pub(super) fn replace(&self, path: &Path, text: String) {
         lock(&self.texts).insert(
             self.cache_key(path),
@@ -109,7 +111,8 @@ impl Loader {
         );
     }
 
-    /// A bundled strategy, or a file relative to `directory`. An error may suggest a `known` name.
+    /// Loads a bundled strategy by name, or a strategy file by a path relative to `directory`. If
+    /// there is none, the error may suggest a similar name from `known`.
     pub(super) fn strategy(
         &self,
         schema: &Schema,
@@ -132,7 +135,7 @@ impl Loader {
                 Some(path) => self.parse_strategy(schema, base, &path, None),
                 None => Err(self.unknown_strategy(schema, base, &[])),
             };
-        cached(&self.strategies, self.cache_key(&path), || {
+        get_or_load(&self.strategies, self.cache_key(&path), || {
             self.parse_strategy(schema, name_or_path, &path, Some(&find_base))
         })
     }
@@ -157,16 +160,16 @@ impl Loader {
         )
     }
 
-    /// The path of a strategy's text. It is `None` for a bare name that is neither bundled nor a
-    /// file.
+    /// The path from which to read a strategy. It is `None` if `name_or_path` does not look like a
+    /// path and is neither a bundled strategy nor an existing file.
     fn locate(&self, schema: &Schema, name_or_path: &str, directory: &Path) -> Option<PathBuf> {
         let Some(text) = schema.strategy(name_or_path) else {
             let path = directory.join(name_or_path);
             return (name_or_path.contains(['/', '\\', '.']) || self.has(&path)).then_some(path);
         };
-        // A bundled text counts as a file that was read, so that a shard keeps its meaning when a
-        // later release changes the strategy.
-        let path = PathBuf::from(format!("{BUNDLED}{name_or_path}"));
+        // A bundled strategy's text is cached like a file that was read, so that stored jobs
+        // include it and play the same even if a later release changes that strategy.
+        let path = PathBuf::from(format!("{BUNDLED_PATH_PREFIX}{name_or_path}"));
         let name = format!("strategies/{}/{name_or_path}.toml", schema.name);
         lock(&self.texts)
             .entry(path.clone())
@@ -174,8 +177,8 @@ impl Loader {
         Some(path)
     }
 
-    /// The path under which a file is kept. `./map.txt` and `map.txt` are one file. A path into
-    /// memory may have been typed on Windows, so there `\` and `/` are the same too.
+    /// Normalises `path` for use as a cache key, so that `./map.txt` and `map.txt` are one file.
+    /// For in-memory files `\` also becomes `/`, since the path may have been typed on Windows.
     fn cache_key(&self, path: &Path) -> PathBuf {
         let path = if self.reads_disk {
             path.into()
@@ -185,7 +188,7 @@ impl Loader {
         path.strip_prefix(".").unwrap_or(&path).into()
     }
 
-    /// The error for a name that is neither bundled nor among `known`.
+    /// The error for an unknown strategy. It suggests a similar bundled name, or one from `known`.
     fn unknown_strategy(&self, schema: &Schema, name: &str, known: &[&str]) -> Error {
         let game = &schema.name;
         let error = Error::input(format!("{game} has no strategy `{name}`"));
@@ -215,7 +218,7 @@ fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
 }
 
 /// What `cache` holds under `key`. If it holds nothing yet, `make` is called to fill it.
-fn cached<T>(
+fn get_or_load<T>(
     cache: &Cache<T>,
     key: PathBuf,
     make: impl FnOnce() -> Result<Arc<T>>,

@@ -1,4 +1,5 @@
-//! The syntax tree of a TOML file, an argument or a field of a result: values with their places.
+//! The syntax tree of a TOML file, a command-line argument or a field of a JSON result. Each value
+//! keeps its position in the source text, for error messages.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -9,12 +10,13 @@ use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::syntax::{likely_cause, parse_number, split_list};
+use super::syntax::{parse_number, split_list, typo_hint};
 use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{Float, RuleValue};
 
-/// An error quotes a wrong text up to this many bytes: by our judgement, half a line.
-const LONGEST_QUOTED: usize = 40;
+/// An error message quotes a wrong string value only if it has at most this many bytes. We chose
+/// about half a line.
+const MAX_QUOTED_TEXT_BYTES: usize = 40;
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -24,13 +26,13 @@ pub(super) struct Node {
 
 #[derive(Debug, Clone)]
 pub(super) enum Shape {
-    /// A truth, a number or a text.
+    /// A single boolean, number or string.
     Scalar(RuleValue),
     List(Vec<Node>),
     Table(Vec<Entry>),
 }
 
-/// One `KEY = VALUE`.
+/// One `KEY = VALUE` pair, with the position of the key in the source text.
 #[derive(Debug, Clone)]
 pub(super) struct Entry {
     pub key: String,
@@ -42,16 +44,17 @@ pub(super) struct Entry {
 pub(super) fn parse_file(source: &Arc<Source>) -> Result<Vec<Entry>> {
     let origin = Place::whole(source);
     let table = DeTable::parse(&source.text).map_err(|error| syntax_error(&origin, &error))?;
-    entries(&origin, table.get_ref())
+    entries_from_toml(&origin, table.get_ref())
 }
 
 impl Entry {
-    /// An error that points at the key.
+    /// An input error that points at this entry's key in the source text.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::input(message).at(&self.key_place)
     }
 
-    /// One field of a result. An error quotes only that field, since a result can be huge.
+    /// Makes an entry from one field of a JSON result. Errors about the entry quote only that
+    /// field, since the whole file can be huge.
     pub fn from_json(file: &str, key: &str, value: &Json) -> Self {
         let place = Place::whole(&Source::new(
             format!("{file} (scenario)"),
@@ -66,21 +69,22 @@ impl Entry {
 }
 
 impl Node {
-    /// Reads the part of an argument at `span`. It is TOML, a bare word or a list of bare words.
+    /// Parses the bytes `span` of a command-line argument as a TOML value, an unquoted word or a
+    /// list of unquoted words.
     pub fn parse_argument(source: &Arc<Source>, span: Range<usize>) -> Result<Self> {
         let untrimmed = &source.text[span.clone()];
         let start = span.end - untrimmed.trim_start().len();
         let text = untrimmed.trim();
         let place = Place::new(source, start..start + text.len());
         let error = match DeValue::parse(text) {
-            Ok(value) => return convert(&place, &value),
+            Ok(value) => return node_from_toml(&place, &value),
             Err(error) => error,
         };
         let shape = match text
             .strip_prefix('[')
             .and_then(|rest| rest.strip_suffix(']'))
         {
-            // This is a list whose quotes the shell has removed.
+            // A list such as `[a,b]` is not valid TOML, but is what a shell leaves of `["a","b"]`.
             Some(inner) if !inner.contains('[') => {
                 let mut items = Vec::new();
                 for part in split_list(inner) {
@@ -127,7 +131,8 @@ impl Node {
         }
     }
 
-    /// The value without its places. No key takes a table, so a table is unset.
+    /// The node's value without source positions. A TOML table gives `Unset`, since no key takes
+    /// one.
     pub fn value(&self) -> RuleValue {
         match &self.shape {
             Shape::List(items) => items.iter().map(Self::value).collect(),
@@ -135,14 +140,14 @@ impl Node {
         }
     }
 
-    /// The same value for every way to write one number, such as `0.5`, `0.50` and `"50%"`.
+    /// The node's value with a number normalised, so that `0.5`, `0.50` and `"50%"` compare equal.
     pub fn normal_value(&self) -> RuleValue {
         // Adding 0 drops the sign of a negative zero.
         self.number()
             .map_or_else(|| self.value(), |number| (number + 0.0).into())
     }
 
-    /// The value of a node that is neither a list nor a table. For those two it is unset.
+    /// The node's boolean, number or string. A list or a TOML table gives `Unset`.
     pub fn scalar(&self) -> &RuleValue {
         match &self.shape {
             Shape::Scalar(value) => value,
@@ -154,7 +159,7 @@ impl Node {
         matches!(self.shape, Shape::List(_))
     }
 
-    /// A finite number. The text `"30%"` is one too.
+    /// The node's value, if it is a finite number or a percentage string such as `"30%"`.
     pub fn number(&self) -> Option<f64> {
         match self.scalar() {
             RuleValue::Text(text) if text.ends_with('%') => parse_number(text),
@@ -162,8 +167,8 @@ impl Node {
         }
     }
 
-    /// A whole number in `range`. `20.0` and `1e3` are whole too. `key` is what errors call the
-    /// node.
+    /// Reads the node as a whole number within `range`, accepting `20.0` and `1e3` too. `key` names
+    /// the setting in error messages.
     pub fn integer_in<T: TryFrom<i128> + PartialOrd + Display>(
         &self,
         key: &str,
@@ -201,7 +206,8 @@ impl Node {
             .ok_or_else(|| self.mismatch(key, "text in quotes"))
     }
 
-    /// The node's text with its place. `expected` is what an error says that `key` takes.
+    /// Reads the node as a string, with its source position. Any other value gives the error "`key`
+    /// must be `expected`".
     pub fn phrase(&self, key: &str, expected: &str) -> Result<Phrase> {
         let text = self
             .scalar()
@@ -221,7 +227,7 @@ impl Node {
         }
     }
 
-    /// The values of a table under their full dotted keys, however they are nested or quoted.
+    /// The entries of the TOML section `[key]`, with nested sections flattened into dotted keys.
     pub fn flattened(&self, key: &str) -> Result<Vec<Entry>> {
         let Shape::Table(entries) = &self.shape else {
             return Err(self.mismatch(key, &format!("a section, headed `[{key}]`")));
@@ -259,7 +265,9 @@ impl Node {
         let found = match self.scalar() {
             RuleValue::Float(_) if let Some(typed) = self.typed_percentage() => typed.into(),
             RuleValue::Float(Float(number)) => format!("{number:?}"),
-            RuleValue::Text(text) if text.len() <= LONGEST_QUOTED => format!("the text \"{text}\""),
+            RuleValue::Text(text) if text.len() <= MAX_QUOTED_TEXT_BYTES => {
+                format!("the text \"{text}\"")
+            }
             RuleValue::Text(_) => "text".into(),
             RuleValue::Integer(whole) => whole.to_string(),
             RuleValue::Unset if self.is_list() => "a list".into(),
@@ -271,7 +279,7 @@ impl Node {
         let Some(text) = self.scalar().as_str() else {
             return error;
         };
-        match likely_cause(text) {
+        match typo_hint(text) {
             Some(cause) => error.help(cause),
             None if parse_number(text).is_some() || text.parse::<bool>().is_ok() => {
                 error.help("leave out the quotes")
@@ -281,9 +289,10 @@ impl Node {
     }
 }
 
-/// `origin` is the place of the text that was parsed.
-fn convert(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
-    let place = shifted(origin, value.span());
+/// Converts a value from the TOML parser into a [`Node`]. `origin` is where the parsed text lies in
+/// its file or argument.
+fn node_from_toml(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
+    let place = place_in_source(origin, value.span());
     let too_large = || Error::input("this number is too large").at(&place);
     let shape = match value.get_ref() {
         DeValue::Boolean(truth) => Shape::Scalar(RuleValue::Bool(*truth)),
@@ -301,35 +310,36 @@ fn convert(origin: &Place, value: &Spanned<DeValue<'_>>) -> Result<Node> {
         DeValue::Array(items) => Shape::List(
             items
                 .iter()
-                .map(|item| convert(origin, item))
+                .map(|item| node_from_toml(origin, item))
                 .collect::<Result<_>>()?,
         ),
-        DeValue::Table(table) => Shape::Table(entries(origin, table)?),
+        DeValue::Table(table) => Shape::Table(entries_from_toml(origin, table)?),
     };
     Ok(Node { shape, place })
 }
 
-fn entries(origin: &Place, table: &DeTable<'_>) -> Result<Vec<Entry>> {
+fn entries_from_toml(origin: &Place, table: &DeTable<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (key, value) in table {
-        let key_place = shifted(origin, key.span());
+        let key_place = place_in_source(origin, key.span());
         entries.push(Entry {
             key: key.get_ref().to_string(),
             key_place,
-            node: convert(origin, value)?,
+            node: node_from_toml(origin, value)?,
         });
     }
     Ok(entries)
 }
 
-/// The place of `span`, which counts from the start of `origin`.
-fn shifted(origin: &Place, span: Range<usize>) -> Place {
+/// Turns `span`, whose byte offsets count from the start of `origin`, into a position in the whole
+/// source text.
+fn place_in_source(origin: &Place, span: Range<usize>) -> Place {
     let offset = origin.span.start;
     Place::new(&origin.source, offset + span.start..offset + span.end)
 }
 
 fn syntax_error(origin: &Place, error: &toml::de::Error) -> Error {
-    let place = shifted(origin, error.span().unwrap_or(0..0));
+    let place = place_in_source(origin, error.span().unwrap_or(0..0));
     let text = &origin.source.text;
     let start = text[..place.span.start]
         .rfind('\n')
@@ -341,7 +351,7 @@ fn syntax_error(origin: &Place, error: &toml::de::Error) -> Error {
     let (key, value) = line.split_once('=').unwrap_or_default();
     let key = key.trim();
     let value = value.trim();
-    if let Some(cause) = likely_cause(line) {
+    if let Some(cause) = typo_hint(line) {
         error.help(cause)
     } else if message.starts_with("duplicate") {
         error.help("set each key, and open each section, only once")

@@ -12,14 +12,21 @@ use crate::model::RuleValue;
 pub(crate) struct Override(Arc<Entry>);
 
 impl Override {
-    /// `value` is read as TOML, and a bare word as a string.
+    /// Makes the override `key=value`. `value` is parsed as TOML, or as a string if it is an
+    /// unquoted word. Errors name `argument`, such as `set`, as the source of the text.
     pub fn new(argument: &str, key: &str, value: impl fmt::Display) -> Result<Self> {
-        Self::parse(argument, &format!("{}={value}", written_key(key)))
+        Self::parse(argument, &format!("{}={value}", quote_key_if_needed(key)))
     }
 
-    /// An override whose value is a number that is already known. `text` must be a way to type it.
-    pub(super) fn written_as(argument: &str, key: &str, value: RuleValue, text: &str) -> Self {
-        let typed_key = written_key(key);
+    /// Makes an override from a number that is already parsed. `text` is how `value` is displayed,
+    /// and must parse to that number.
+    pub(super) fn from_parsed_number(
+        argument: &str,
+        key: &str,
+        value: RuleValue,
+        text: &str,
+    ) -> Self {
+        let typed_key = quote_key_if_needed(key);
         let source = Source::argument(argument, format!("{typed_key}={text}"));
         let node = Node {
             shape: Shape::Scalar(value),
@@ -68,7 +75,8 @@ impl Override {
         self.0.node.number()
     }
 
-    /// The value of a strategy's parameter as its rules read it, with `true` as 1.
+    /// The override's value as the number that a strategy's rules read: `true` is 1 and `false` is
+    /// 0.
     pub fn param_number(&self) -> f64 {
         self.number()
             .unwrap_or_else(|| f64::from(self.value() == true))
@@ -87,20 +95,26 @@ impl Override {
 
 impl fmt::Display for Override {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", written_key(self.key()), self.value_text())
+        write!(
+            f,
+            "{}={}",
+            quote_key_if_needed(self.key()),
+            self.value_text()
+        )
     }
 }
 
-/// `key` as it must be typed before an equals sign.
-fn written_key(key: &str) -> String {
+/// `key` as it is written in `KEY=VALUE`: a strategy's name that contains `=` is put in quotes.
+fn quote_key_if_needed(key: &str) -> String {
     match key.rsplit_once('.') {
         Some((owner, name)) if owner.contains('=') => format!("\"{owner}\".{name}"),
         _ => key.into(),
     }
 }
 
-/// The key of an argument, and the position of the `=` after it. A strategy's name may be in
-/// quotes, and may then hold a `=`. `form` is what an error says was expected.
+/// Returns the key of a `KEY=...` argument, and the byte offset of the `=` after it. A strategy's
+/// name in the key may be quoted, and may then contain `=`. If the key or the `=` is missing, the
+/// error says "expected `form`".
 pub(super) fn split_key(source: &Arc<Source>, form: &str) -> Result<(String, usize)> {
     let text = source.text.as_str();
     let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));

@@ -10,16 +10,17 @@ use crate::error::{Error, Result};
 use crate::model::{Player, Policy, RuleValue, no_such_seat};
 
 impl Scenario {
-    /// Whether `key` is meant as a parameter. Its strategy need not be at the table yet. If a house
-    /// rule has the same key, the parameter wins, so that a new house rule breaks no strategy.
+    /// Whether `key` names a strategy's parameter rather than a rule. The strategy need not have a
+    /// seat yet. If an optional house rule has the same key, the parameter wins, so that adding
+    /// house rules in a release breaks nobody's strategy.
     pub fn is_param_key(&self, key: &str) -> bool {
-        self.could_be_param(key)
+        self.has_param_key_form(key)
             && (self.schema().key_behind(key).is_none() || self.find_param(key).is_some())
     }
 
-    pub(super) fn could_be_param(&self, key: &str) -> bool {
+    pub(super) fn has_param_key_form(&self, key: &str) -> bool {
         key.rsplit_once('.')
-            .is_some_and(|(owner, _)| !self.is_rule_group(owner))
+            .is_some_and(|(owner, _)| !self.is_rule_key_prefix(owner))
     }
 
     pub(super) fn set_param(&mut self, entry: Entry) {
@@ -32,9 +33,9 @@ impl Scenario {
         );
     }
 
-    /// Call this before the players change. A parameter that applies now is then no error if its
-    /// strategy leaves the table.
-    pub(super) fn excuse_params(&mut self) {
+    /// Marks each parameter that is valid now as allowed to go unused. Call this before changing
+    /// the players, so that a parameter is no error once its strategy has lost its seat.
+    pub(super) fn allow_params_to_go_unused(&mut self) {
         let mut params = std::mem::take(&mut self.params);
         for (key, param) in &mut params {
             param.may_be_unused |= self.find_param(key).is_some();
@@ -73,11 +74,12 @@ impl Scenario {
     ) -> Result<()> {
         let key = &entry.key;
         match self.find_param(key) {
-            // A guest's values are checked too, before it takes a seat.
+            // The value is checked even if the parameter's strategy has no seat yet.
             Some((file, _)) => file.policy([entry]).map(drop),
             None if *may_be_unused => Ok(()),
             None if self.schema().key_behind(key).is_some() => {
-                // An error in the rule's value is the more useful one, so it is looked for first.
+                // The key is a rule that was put under `[params]`. If its value is wrong too,
+                // report that first, as the more useful error.
                 self.clone().set_rule(entry, Path::new(""))?;
                 Err(entry.error(format!("`{key}` belongs under `[rules]`")))
             }
@@ -85,7 +87,8 @@ impl Scenario {
         }
     }
 
-    /// The part of [`Self::resolve`] that does not depend on the rules.
+    /// Checks the names and values of the strategies' parameters, without checking the game's rules
+    /// as [`Self::resolve`] also does.
     pub fn check_params(&self) -> Result<()> {
         self.players().map(drop)
     }
@@ -95,7 +98,7 @@ impl Scenario {
         self.params
             .keys()
             .map(String::as_str)
-            .filter(|key| is_for_seat(key))
+            .filter(|key| is_seat_param_key(key))
             .collect()
     }
 
@@ -108,7 +111,7 @@ impl Scenario {
                 && self.is_seated_param(&key)
                 && self
                     .find_param(&key)
-                    .is_some_and(|(file, param)| file.script_param(&param.name).is_some())
+                    .is_some_and(|(file, param)| file.script_param_index(&param.name).is_some())
             {
                 numbers.push((key, number));
             }
@@ -116,12 +119,13 @@ impl Scenario {
         numbers
     }
 
-    /// The scenario without parameters for single seats, for a table that is about to be reseated.
+    /// Returns a copy without the `seatN.PARAM` settings, for use before the players change seats.
     pub fn without_seat_params(&self) -> Self {
-        self.without_params_where(is_for_seat)
+        self.without_params_where(is_seat_param_key)
     }
 
-    /// The scenario with the strategy files' own values for these parameters.
+    /// Returns a copy in which the parameters `keys` are back at the values in their strategy
+    /// files.
     pub fn without_params(&self, keys: &[String]) -> Self {
         self.without_params_where(|key| keys.iter().any(|listed| listed == key))
     }
@@ -146,13 +150,14 @@ impl Scenario {
         Some(set.map_or_else(|| param.value.clone(), |set| set.entry.node.normal_value()))
     }
 
-    /// `STRATEGY.PARAM` for every parameter of the strategies that are present.
+    /// The key `STRATEGY.PARAM` of every parameter of the strategies in [`Self::present_files`].
     pub(super) fn param_keys(&self) -> impl Iterator<Item = String> {
         self.present_files()
             .flat_map(|file| file.params.iter().map(|param| file.key_of(param)))
     }
 
-    /// The value of each of [`Self::param_keys`], and then of each parameter for a single seat.
+    /// The key and current value of every `STRATEGY.PARAM`, and then of every `seatN.PARAM` that is
+    /// set.
     pub(super) fn effective_params(&self) -> Vec<(String, RuleValue)> {
         let keys = self
             .param_keys()
@@ -161,13 +166,14 @@ impl Scenario {
             .collect()
     }
 
-    /// The parameters that are set for a single seat, or set to other values than their files have.
+    /// The parameters whose values differ from their strategy file's, and every `seatN.PARAM` that
+    /// is set.
     pub(super) fn changed_params(&self) -> Vec<(String, RuleValue)> {
         let mut changed = Vec::new();
         for (key, set) in &self.params {
             let value = set.entry.node.normal_value();
             if let Some((_, param)) = self.find_param(key)
-                && (is_for_seat(key) || value != param.value)
+                && (is_seat_param_key(key) || value != param.value)
             {
                 changed.push((key.clone(), value));
             }
@@ -182,7 +188,7 @@ impl Scenario {
     }
 
     /// Whether `key` is a parameter of a strategy that has a seat here or at a table of `across`.
-    pub(super) fn is_played_param(&self, key: &str) -> bool {
+    pub(super) fn is_param_of_any_table(&self, key: &str) -> bool {
         let mut playing = self
             .seats
             .iter()
@@ -202,14 +208,16 @@ impl Scenario {
         })
     }
 
-    /// The parameter that `key` stands for and its file, if that strategy is present.
+    /// Looks up `STRATEGY.PARAM` or `seatN.PARAM`, and returns the strategy's file and the
+    /// parameter.
     fn find_param(&self, key: &str) -> Option<(&StrategyFile, &FileParam)> {
         let (owner, name) = key.rsplit_once('.')?;
         let file = self.strategy_of(owner)?.file()?;
         Some((file, file.params.iter().find(|param| param.name == name)?))
     }
 
-    /// The present strategy that `owner` stands for. `owner` is a strategy's name or `seatN`.
+    /// The strategy that `owner` refers to. `owner` is the part of a parameter's key before the
+    /// last dot: a strategy's name or `seatN`.
     fn strategy_of(&self, owner: &str) -> Option<&NamedStrategy> {
         match seat_number(owner) {
             Some(seat) => self.strategies.get(self.seats.get(seat.checked_sub(1)?)?),
@@ -241,7 +249,7 @@ impl Scenario {
             Error::input(format!(
                 "`{key}` would change nothing: `{owner}` is not at the table"
             ))
-            .help(format!("the table is {}; seat it", self.table_summary()))
+            .help(format!("the table is {}; seat it", self.players_summary()))
             .example(PLAYERS, format!("{owner}*{}", self.seats.len()))
         } else {
             self.unknown_key(key)
@@ -250,7 +258,7 @@ impl Scenario {
 }
 
 /// Whether `key` has the form `seatN.PARAM`.
-fn is_for_seat(key: &str) -> bool {
+fn is_seat_param_key(key: &str) -> bool {
     key.rsplit_once('.')
         .is_some_and(|(owner, _)| seat_number(owner).is_some())
 }

@@ -14,12 +14,13 @@ use crate::model::{MAX_PLAYERS, Player, RuleValue, Strategy};
 /// One item of a list of players: a name or a path, perhaps with a count, as in `greedy*3`.
 struct PlayerItem<'a> {
     text: &'a str,
-    /// Where the user typed it. An item that the program chose has no place.
+    /// Where the item stands in the user's input, for errors. It is `None` if the program chose it.
     place: Option<Place>,
 }
 
-/// Who wrote a strategy's name. From the user, a bundled name always means the bundled strategy.
-/// From the program, it means the user's file of that name, if one was brought before.
+/// Whether the user or the program supplied a strategy's name. If the user's file has the name of a
+/// bundled strategy, then that name from the user means the bundled one, and from the program it
+/// means the file that is already loaded.
 #[derive(Clone, Copy, PartialEq)]
 enum NamedBy {
     User,
@@ -35,13 +36,13 @@ impl Scenario {
             .into()
     }
 
-    /// Whether `name` is a bundled strategy, or one that was ever brought to this scenario.
+    /// Whether `name` is a bundled strategy, or one that has been loaded into this scenario.
     pub fn knows_strategy(&self, name: &str) -> bool {
         self.strategies.contains_key(name) || self.schema().strategy(name).is_some()
     }
 
-    /// Seats these names or files, where `A*4` fills four seats. The parameters of a strategy that
-    /// leaves are kept, and apply again if it returns.
+    /// Returns a copy with `players` in the seats. Each is a strategy's name or path, and `A*4`
+    /// fills four seats. A strategy that loses its seat keeps its parameters for when it returns.
     pub fn with_players(&self, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut next = self.clone();
         next.seat_by_name(players)?;
@@ -59,7 +60,8 @@ impl Scenario {
         self.with_players(&vec![strategy; self.seats.len()])
     }
 
-    /// The scenario with `newcomer` in the first seat, `rivals` in the others, and rotation.
+    /// Returns a copy with the strategy `newcomer` in seat 1 and `rivals` in every other seat. Seat
+    /// rotation is on, so that `newcomer` plays each deal from every seat.
     pub fn match_up(&self, newcomer: &str, rivals: &str) -> Result<Self> {
         let mut players = vec![rivals; self.seats.len()];
         players[0] = newcomer;
@@ -69,7 +71,7 @@ impl Scenario {
         })
     }
 
-    /// The names of the bundled strategies that do not search.
+    /// The names of the game's bundled strategies that decide by rules alone, without play-outs.
     pub fn plain_bundled_strategies(&self) -> Result<Vec<String>> {
         Ok(self
             .plain_bundled_players()?
@@ -78,7 +80,7 @@ impl Scenario {
             .collect())
     }
 
-    /// The bundled strategies that do not search, with their files' own parameters.
+    /// A player for each bundled strategy that uses no play-outs, with its default parameters.
     pub fn plain_bundled_players(&self) -> Result<Vec<Player>> {
         let mut players = Vec::new();
         for file in bundled_strategies(self.schema())? {
@@ -92,20 +94,21 @@ impl Scenario {
         Ok(players)
     }
 
-    /// Adds a guest that the user named, and returns the guest's name too.
+    /// Loads a strategy that the user named, without seating it, so that its parameters can be set.
+    /// Returns the new scenario and the strategy's name.
     pub fn with_strategy(&self, name_or_path: &str) -> Result<(Self, String)> {
         let named = self.find_strategy(name_or_path, Path::new(""), NamedBy::User)?;
         let name = named.name.clone();
         Ok((self.with_guest(named)?, name))
     }
 
-    /// Adds a guest that the program chose. If the user has brought a file of that name, it is that
-    /// file.
+    /// Loads a strategy that the program chose, without seating it. If the user has already loaded
+    /// a file called `name`, that file is used instead of the bundled strategy.
     pub fn with_strategy_named(&self, name: &str) -> Result<Self> {
         self.with_guest(self.find_strategy(name, Path::new(""), NamedBy::Program)?)
     }
 
-    /// Adds a guest called `name`, from the text of a strategy file.
+    /// Parses `text` as a strategy file, and adds the strategy as `name` without seating it.
     pub fn with_strategy_text(&self, name: &str, text: String) -> Result<Self> {
         let file = StrategyFile::parse(
             &self.loader.games,
@@ -117,19 +120,20 @@ impl Scenario {
         self.with_guest(NamedStrategy::guest(name, StrategySource::File(file)))
     }
 
-    /// Adds a strategy in Rust as a guest called `name`.
+    /// Adds a strategy written in Rust under `name`, without seating it.
     pub fn with_rust(&self, name: &str, strategy: Arc<dyn Strategy>) -> Result<Self> {
         self.with_guest(NamedStrategy::guest(name, StrategySource::Rust(strategy)))
     }
 
-    /// The strategies that have a seat or are guests, in the order of their names.
+    /// The strategies that have a seat, or were added without one (`is_guest`), sorted by name.
     pub(super) fn present(&self) -> impl Iterator<Item = &NamedStrategy> {
         self.strategies
             .values()
             .filter(|named| named.is_guest || self.seats.contains(&named.name))
     }
 
-    /// `node` is a number of players, a list, or one text with commas between the names.
+    /// Sets the players from `node`: a number of players, a list of strategies, or one string with
+    /// commas between the strategies.
     pub(super) fn set_players(&mut self, node: &Node, directory: &Path) -> Result<()> {
         let mut items = Vec::new();
         match node.scalar() {
@@ -140,7 +144,8 @@ impl Scenario {
             }
             RuleValue::Text(list) if !self.loader.has(&directory.join(list)) => {
                 let mut start = 0;
-                // One name too many is enough for the error.
+                // Stop one name past the limit on players, which is enough to raise the error for
+                // too many.
                 for name in list.split(',').take(MAX_PLAYERS + 1) {
                     let place = node.place.within(list, start..start + name.len());
                     items.push(PlayerItem {
@@ -166,7 +171,8 @@ impl Scenario {
             .map_err(|error| error.at(&node.place))
     }
 
-    /// Seats players that the program chose.
+    /// Seats `players`, whose names come from the program and so have no source position for
+    /// errors.
     pub(super) fn seat_by_name(&mut self, players: &[impl AsRef<str>]) -> Result<()> {
         let items = players.iter().map(|player| PlayerItem {
             text: player.as_ref(),
@@ -187,7 +193,7 @@ impl Scenario {
         self.set_seats(seated.iter().map(|named| named.name.clone()).collect());
         self.strategies
             .extend(seated.into_iter().map(|named| (named.name.clone(), named)));
-        self.claim_params();
+        self.move_rule_overrides_to_params();
         Ok(())
     }
 
@@ -198,14 +204,14 @@ impl Scenario {
         directory: &Path,
         seated: &mut Vec<NamedStrategy>,
     ) -> Result<()> {
-        let (name_or_path, count) = self.split_count(item.text)?;
+        let (name_or_path, count) = self.split_seat_count(item.text)?;
         let named_by = if item.place.is_some() {
             NamedBy::User
         } else {
             NamedBy::Program
         };
         let named = self.find_strategy(name_or_path, directory, named_by)?;
-        check_namesakes(&named, seated.iter())?;
+        check_name_is_unique(&named, seated.iter())?;
         if count > MAX_PLAYERS - seated.len() {
             return Err(wrong_player_count("more"));
         }
@@ -214,12 +220,12 @@ impl Scenario {
     }
 
     pub(super) fn set_seats(&mut self, names: Vec<String>) {
-        self.excuse_params();
+        self.allow_params_to_go_unused();
         self.seats = names;
     }
 
     /// Splits `A*4` into `A` and 4. A star in a file's name is not a count.
-    fn split_count<'a>(&self, text: &'a str) -> Result<(&'a str, usize)> {
+    fn split_seat_count<'a>(&self, text: &'a str) -> Result<(&'a str, usize)> {
         match text.rsplit_once('*') {
             Some((name, count)) if !count.contains('.') && !self.strategies.contains_key(text) => {
                 if let Ok(count @ 1..) = count.trim().parse() {
@@ -234,7 +240,7 @@ impl Scenario {
         }
     }
 
-    /// A strategy that the scenario knows already, or else one that is bundled or in a file.
+    /// Finds a strategy among those already loaded, or else loads a bundled one or a file.
     fn find_strategy(
         &self,
         name_or_path: &str,
@@ -267,7 +273,8 @@ impl Scenario {
         })
     }
 
-    /// A guest replaces a seated bundled strategy of the same name, unless that one is a guest too.
+    /// Returns a copy with the strategy `guest` added without a seat. A different strategy of the
+    /// same name is an error, except that a seated bundled one not marked `is_guest` is replaced.
     pub(super) fn with_guest(&self, guest: NamedStrategy) -> Result<Self> {
         self.check_name(&guest.name)?;
         let staying = self.present().filter(|named| {
@@ -276,7 +283,7 @@ impl Scenario {
                     .file()
                     .is_none_or(|file| !file.is_bundled(self.schema()))
         });
-        check_namesakes(&guest, staying)?;
+        check_name_is_unique(&guest, staying)?;
         let mut next = self.clone();
         next.strategies.insert(
             guest.name.clone(),
@@ -285,7 +292,7 @@ impl Scenario {
                 ..guest
             },
         );
-        next.claim_params();
+        next.move_rule_overrides_to_params();
         Ok(next)
     }
 
@@ -295,7 +302,8 @@ impl Scenario {
         if name.trim().is_empty() {
             return Err(Error::input("a strategy needs a name"));
         }
-        // A pattern such as `win_rate.shape.SHAPE` takes every name that starts `win_rate.shape.`.
+        // A metric pattern such as `win_rate.shape.SHAPE` reserves every metric name that starts
+        // with `win_rate.shape.`, so a strategy cannot be called `shape`.
         let prefixes = self
             .schema()
             .metrics
@@ -304,7 +312,7 @@ impl Scenario {
         let mut taken = prefixes.filter(|prefix| prefix.ends_with('.') && *prefix != "win_rate.");
         let clash = if seat_number(name).is_some() {
             format!("the metric `win_rate.{name}`")
-        } else if self.is_rule_group(name) {
+        } else if self.is_rule_key_prefix(name) {
             format!("the keys that start with `{name}.`")
         } else if let Some(prefix) =
             taken.find(|prefix| format!("win_rate.{name}.").starts_with(prefix))
@@ -327,7 +335,7 @@ fn wrong_player_count(count: &str) -> Error {
 }
 
 /// Refuses `named` if one of `others` is a different strategy with the same name.
-fn check_namesakes<'a>(
+fn check_name_is_unique<'a>(
     named: &NamedStrategy,
     mut others: impl Iterator<Item = &'a NamedStrategy>,
 ) -> Result<()> {

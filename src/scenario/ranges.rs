@@ -1,37 +1,41 @@
 //! The values within which training may set a parameter.
 
 use super::overrides::Override;
-use super::syntax::{likely_cause, parse_number, split_step};
+use super::syntax::{parse_number, split_step, typo_hint};
 use super::vary::Vary;
 use crate::error::{Error, Phrase, Result};
 use crate::script::{Param, Type};
 
-// Two judgements: a range beyond these could not have its values written in a few digits.
-const LARGEST_END: f64 = 1e12;
-const NARROWEST: f64 = 1e-9;
-/// A step still fits its range if it overshoots by this share of itself. Floats need the slack: in
-/// them, 0.3 - 0.1 is less than 0.2.
-const STEP_SLACK: f64 = 1e-6;
-/// Near a value, a search works in a width of at most this many times the value. In pig, a search
-/// from 20 at the scale of its whole range finds 25 in `0..500`, but not in `0..10000`.
-const WIDEST_SCALE: f64 = 16.0;
+// The largest absolute value of a training range's ends, and its smallest width or step. We chose
+// both by judgement, so that trained values can be written in a few digits.
+const MAX_RANGE_END: f64 = 1e12;
+const MIN_RANGE_WIDTH: f64 = 1e-9;
+/// The rounding error allowed when steps are fitted into a range, as a fraction of one step. It is
+/// needed because in floating point 0.3 - 0.1 is less than 0.2.
+const STEP_ROUNDING_TOLERANCE: f64 = 1e-6;
+/// Training scales its moves to a range's width, but caps that width at this many times the
+/// parameter's value. Without a cap, training in the game pig from a start of 20 finds the best
+/// value, 25, in the range `0..500` but not in `0..10000`.
+const MAX_WIDTH_TO_VALUE_RATIO: f64 = 16.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ParamRange {
     pub name: String,
-    /// The parameter's index in its strategy's script.
+    /// The parameter's index in the `params` of its strategy's compiled rules.
     pub index: usize,
     /// The range as the user wrote it.
     pub text: String,
     pub low: f64,
     pub high: f64,
     pub step: Option<f64>,
-    /// If the user listed values, the parameter may take only these. They are in rising order.
+    /// The only values that the parameter may take, in rising order, if the user listed them. It is
+    /// empty for a `LOW..HIGH` range.
     listed: Vec<Override>,
 }
 
 impl ParamRange {
-    /// Reads `LOW..HIGH` or `LOW..HIGH:STEP`. The caller gives an error about `name` its place.
+    /// Parses `LOW..HIGH` or `LOW..HIGH:STEP` as the training range of the parameter `name`. An
+    /// error about `name` itself has no source position, so the caller should add one.
     pub(super) fn parse(params: &[Param], name: &str, phrase: &Phrase) -> Result<Self> {
         let Some(index) = params.iter().position(|param| param.name == name) else {
             return Err(
@@ -48,12 +52,13 @@ impl ParamRange {
                 "make it a number from 0 to 1, and write `temper < {name}`"
             )));
         }
-        const FORM: &str = "write `LOW..HIGH`, such as `0..1.5`, with `.` for the decimal point";
+        const RANGE_SYNTAX_HELP: &str =
+            "write `LOW..HIGH`, such as `0..1.5`, with `.` for the decimal point";
         let text = phrase.text.trim();
         Self::parse_bounds(name, index, text).map_err(|fault| {
             Error::input(fault)
                 .at(&phrase.place)
-                .help(likely_cause(text).unwrap_or(FORM))
+                .help(typo_hint(text).unwrap_or(RANGE_SYNTAX_HELP))
         })
     }
 
@@ -68,10 +73,12 @@ impl ParamRange {
         let low = parse_bound(low)?;
         let high = parse_bound(high)?;
         let step = step.map(parse_bound).transpose()?;
-        if high - low < NARROWEST {
+        if high - low < MIN_RANGE_WIDTH {
             return Err("the range must end above its start".into());
         }
-        if step.is_some_and(|step| step < NARROWEST || (high - low) / step < 1.0 - STEP_SLACK) {
+        if step.is_some_and(|step| {
+            step < MIN_RANGE_WIDTH || (high - low) / step < 1.0 - STEP_ROUNDING_TOLERANCE
+        }) {
             return Err("the step must be more than 0, and fit the range".into());
         }
         Ok(Self {
@@ -85,7 +92,8 @@ impl ParamRange {
         })
     }
 
-    /// A range of only the listed `values`, each of which must suit the parameter.
+    /// A range that allows only the listed `values`. The caller must have checked that the
+    /// parameter accepts each of them.
     pub(super) fn of_list(name: &str, index: usize, values: &Vary) -> Self {
         let mut listed: Vec<Override> = values.iter().collect();
         listed.sort_by(|a, b| a.param_number().total_cmp(&b.param_number()));
@@ -106,7 +114,7 @@ impl ParamRange {
         !self.listed.is_empty()
     }
 
-    /// The listed values in rising order. A plain range has none.
+    /// The allowed values in rising order, if the user listed them. It is empty for `LOW..HIGH`.
     pub fn listed_values(&self) -> Vec<f64> {
         self.listed.iter().map(Override::param_number).collect()
     }
@@ -115,14 +123,16 @@ impl ParamRange {
         self.high - self.low
     }
 
-    /// The width that a search works in near `value`: the range's own, unless that is far larger.
+    /// The width to which training scales its moves around `value`: the range's width, capped at a
+    /// fixed multiple of the size of `value`.
     pub fn width_near(&self, value: f64) -> f64 {
-        self.width().min(WIDEST_SCALE * magnitude(value))
+        self.width()
+            .min(MAX_WIDTH_TO_VALUE_RATIO * magnitude(value))
     }
 
-    /// Whether a search from `start` that ended at `value` was held back by an end of the
-    /// range. By our judgement it was if it ended within a fiftieth of the width of an end, where
-    /// the width counts up to four times the size of the values.
+    /// Whether training that went from `start` to `value` seems to have been stopped by an end of
+    /// the range. We count it so if `value` is within a fiftieth of the range's width of an end,
+    /// with that width capped at four times the larger of the two values.
     pub fn is_at_an_end(&self, value: f64, start: f64) -> bool {
         let width = self.width().min(4.0 * magnitude(start).max(value.abs()));
         (value - self.low).min(self.high - value) < width / 50.0
@@ -133,8 +143,8 @@ impl ParamRange {
         (value - self.low) / self.width()
     }
 
-    /// The value nearest to `value` that may be written to a file. It is a listed value, or lies on
-    /// a step, or else is rounded so that the width near `start` holds 300 to 3,000 values.
+    /// Rounds `value` for writing to a strategy file: to the nearest listed value, or the nearest
+    /// step, or else to enough decimals to give 300 to 3,000 values within `width_near(start)`.
     pub fn nearest(&self, value: f64, start: f64) -> f64 {
         if self.is_listed() {
             return self.nearest_listed(value).param_number();
@@ -143,7 +153,7 @@ impl ParamRange {
             Some(step) => {
                 let steps = ((value - self.low) / step)
                     .round()
-                    .min((self.width() / step + STEP_SLACK).floor());
+                    .min((self.width() / step + STEP_ROUNDING_TOLERANCE).floor());
                 (self.low + steps * step, step / 1e6)
             }
             None => (value, self.width_near(start) / 300.0),
@@ -169,7 +179,7 @@ impl ParamRange {
         }
     }
 
-    /// Of two listed values that are equally near to `value`, this gives the lower.
+    /// The listed value that is nearest to `value`. A tie goes to the lower one.
     fn nearest_listed(&self, value: f64) -> &Override {
         let index = self
             .listed
@@ -186,11 +196,12 @@ impl ParamRange {
 }
 
 fn parse_bound(text: &str) -> Result<f64, String> {
-    let number = parse_number(text).filter(|number| number.abs() <= LARGEST_END);
+    let number = parse_number(text).filter(|number| number.abs() <= MAX_RANGE_END);
     number.ok_or(format!("`{}` is not a number up to 10^12", text.trim()))
 }
 
-/// The size of a value, as a scale for steps around it. A 0 gives no scale, so it counts as 1.
+/// The absolute value, for scaling the steps that training takes around `value`. Zero gives 1,
+/// since steps of size 0 would go nowhere.
 pub(crate) fn magnitude(value: f64) -> f64 {
     if value == 0.0 { 1.0 } else { value.abs() }
 }

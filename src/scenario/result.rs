@@ -1,4 +1,4 @@
-//! Reads the scenario back out of a result.
+//! Rebuilds a scenario from the JSON result that an earlier job wrote.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,25 +15,29 @@ use super::strategy::{FindBase, StrategyFile};
 use crate::error::{Error, Result, Source};
 use crate::model::{Domain, GivenValue, Registry, RuleFile, RuleValue};
 
-const FORMAT: u64 = 1;
+const RESULT_FORMAT_VERSION: u64 = 1;
 
-/// The fields of a result that loading needs.
+/// The fields of a JSON result file that are needed to rebuild its scenario.
 #[derive(Deserialize)]
 struct ResultFile {
     format: u64,
     version: Option<String>,
-    /// The release whose shards were merged, if that was an earlier one.
+    /// The release of evenodds that played the games, if a later release merged them into this
+    /// result.
     played_with: Option<String>,
     scenario: Option<Json>,
-    /// The parameters that the adapting players of a run settled on.
+    /// In the result of `run`, the parameter values that retraining (`adapt`) found for the
+    /// players.
     #[serde(default)]
     adapted: Map<String, Json>,
-    /// The first side of a diff, which has an `adapted` of its own.
+    /// In the result of `diff`, the version before the change. Its `adapted` field holds the
+    /// parameter values that retraining found for its players.
     #[serde(default)]
     before: Json,
 }
 
-/// The fields of a result's `scenario` that a scenario file does not have in the same form.
+/// The fields of a JSON result's `scenario` that need their own reading. The other fields are read
+/// by the code that reads scenario files.
 #[derive(Deserialize)]
 struct ResultScenario {
     game: String,
@@ -50,19 +54,20 @@ impl Scenario {
     /// The scenario of the result in `source`, which was read from `path`.
     pub(super) fn from_result(source: &Source, path: &Path, loader: Arc<Loader>) -> Result<Self> {
         let file = &source.name;
-        let result: ResultFile =
-            serde_json::from_str(&source.text).map_err(|error| not_a_result(file, error))?;
-        if result.format != FORMAT {
+        let result: ResultFile = serde_json::from_str(&source.text)
+            .map_err(|error| invalid_result_error(file, error))?;
+        if result.format != RESULT_FORMAT_VERSION {
             let message = format!(
-                "`{file}` has format {}, but this release reads format {FORMAT}",
+                "`{file}` has format {}, but this release reads format {RESULT_FORMAT_VERSION}",
                 result.format
             );
             return Err(Error::input(message).help("open it with the release that wrote it"));
         }
         let mut json = result
             .scenario
-            .ok_or_else(|| not_a_result(file, "it has no `scenario`"))?;
-        // Before release 0.3.0 a result held no `adapt`, so its players keep the values they found.
+            .ok_or_else(|| invalid_result_error(file, "it has no `scenario`"))?;
+        // Results from before release 0.3.0 do not record `adapt`, so the players cannot be
+        // retrained. Give them the parameter values that the stored training found.
         if json["adapt"].is_null()
             && let Some(Json::Object(params)) = json.get_mut("params")
         {
@@ -74,23 +79,25 @@ impl Scenario {
                     .unwrap_or_default(),
             );
         }
-        // A stored job holds every file that was read, so drop the result's figures, which can be
-        // huge.
+        // The loader's cached texts are copied into any job that is stored. Cache only the result's
+        // scenario and not its statistics, which can be huge.
         let played_with = result.played_with.or(result.version);
         loader.replace(
             path,
-            json!({"format": FORMAT, "version": played_with, "scenario": json}).to_string(),
+            json!({"format": RESULT_FORMAT_VERSION, "version": played_with, "scenario": json})
+                .to_string(),
         );
         let mut scenario = Self::from_json(file, &json, &loader.games)?;
         scenario.history.played_with = played_with;
         Ok(Self { loader, ..scenario })
     }
 
-    /// Reads what [`Self::to_json`] wrote. `file` is what errors call it.
+    /// Rebuilds a scenario from the JSON that [`Self::to_json`] wrote. `file` names it in errors.
     fn from_json(file: &str, json: &Json, games: &Registry) -> Result<Self> {
         let stored = ResultScenario::deserialize(json)
-            .map_err(|error| not_a_result(file, format!("in its scenario, {error}")))?;
-        // A result holds all that it needs, so nothing is looked for on the disk.
+            .map_err(|error| invalid_result_error(file, format!("in its scenario, {error}")))?;
+        // A JSON result embeds every file that its scenario needs, so the loader never reads the
+        // disk.
         let loader = Loader::in_memory(
             games,
             stored
@@ -107,7 +114,7 @@ impl Scenario {
             .iter()
             .find(|name| !scenario.knows_strategy(name))
         {
-            return Err(not_a_result(
+            return Err(invalid_result_error(
                 file,
                 format!("it lacks the strategy `{name}`"),
             ));
@@ -119,8 +126,9 @@ impl Scenario {
         for (key, value) in &stored.params {
             scenario.set_param(Entry::from_json(file, key, value));
         }
-        // A strategy without a seat stops being a guest. It can still be seated by name.
-        scenario.excuse_params();
+        // The stored strategies were added as guests, so that their parameters could be set without
+        // a seat. Clear that mark now. An unseated strategy can still be seated later by name.
+        scenario.allow_params_to_go_unused();
         for named in scenario.strategies.values_mut() {
             named.is_guest = false;
         }
@@ -129,7 +137,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// Reads these fields of `json` as if they stood at the top of a scenario file.
+    /// Applies the fields `keys` of `json` as if they were top-level keys of a scenario file.
     fn read_fields(&mut self, file: &str, json: &Json, keys: &[&str]) -> Result<()> {
         for &key in keys {
             let value = match json.get("seed_text") {
@@ -162,7 +170,10 @@ impl Scenario {
         };
         let find_base = |_: &str| match &stored.base {
             Some(base) => parse(&base.name, &base.text, None),
-            None => Err(not_a_result(file, format!("it lacks the base of `{name}`"))),
+            None => Err(invalid_result_error(
+                file,
+                format!("it lacks the base of `{name}`"),
+            )),
         };
         let strategy = parse(name, &stored.text, Some(&find_base))?;
         self.strategies.insert(
@@ -174,8 +185,8 @@ impl Scenario {
 
     fn read_stored_rule(&mut self, file: &str, name: &str, json: &Json) -> Result<()> {
         let key = self.game.schema().key(name);
-        // A key at its default is left unset, since setting it could stop another key from
-        // overriding it.
+        // A rule at its default value is left unset. Setting it explicitly could conflict with
+        // another rule that takes its place, as a map file does for the rules of a random map.
         if key.is_some_and(|key| json.is_null() || *json == json!(key.default)) {
             return Ok(());
         }
@@ -183,7 +194,7 @@ impl Scenario {
             return self.set_rule(&Entry::from_json(file, name, json), Path::new(""));
         };
         let stored = Vec::<NamedText>::deserialize(json)
-            .map_err(|error| not_a_result(file, format!("in `{name}`, {error}")))?;
+            .map_err(|error| invalid_result_error(file, format!("in `{name}`, {error}")))?;
         let mut files = Vec::new();
         for NamedText {
             name,
@@ -194,7 +205,7 @@ impl Scenario {
             let read = if grammar.is_some() {
                 RuleFile::new
             } else {
-                RuleFile::of_format_1
+                RuleFile::from_release_0_1
             };
             files.push(RuleValue::File(Arc::new(read(
                 kind,
@@ -215,7 +226,7 @@ impl Scenario {
     }
 }
 
-fn not_a_result(file: &str, reason: impl std::fmt::Display) -> Error {
+fn invalid_result_error(file: &str, reason: impl std::fmt::Display) -> Error {
     Error::input(format!("`{file}` is not a result of evenodds: {reason}"))
         .help("a scenario is a TOML file, or the JSON result of an earlier job")
 }

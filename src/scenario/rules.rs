@@ -13,34 +13,35 @@ use crate::error::{Error, Result};
 use crate::model::{ListBy, MAX_PLAYERS, Origin, RuleFile, RuleValue, no_such_seat};
 
 impl Scenario {
-    /// Checks a rule's value at once. [`Self::resolve`] checks parameters, and how keys fit
-    /// together.
+    /// Returns a copy with the override applied. A rule's value is checked now. Strategy
+    /// parameters, and conflicts between rules, are checked later by [`Self::resolve`].
     pub fn with(&self, change: &Override) -> Result<Self> {
         self.with_all(std::slice::from_ref(change))
     }
 
-    /// `value` is read as TOML, and a bare word as a string.
+    /// Returns a copy with `key` set to `value`, which is parsed as TOML or as an unquoted word.
     pub fn with_set(&self, key: &str, value: impl fmt::Display) -> Result<Self> {
         self.with(&Override::new("set", key, value)?)
     }
 
     pub fn with_all(&self, changes: &[Override]) -> Result<Self> {
         let mut next = self.clone();
-        for change in self.in_order(changes) {
+        for change in self.sorted_for_applying(changes) {
             next.apply(change)?;
         }
         Ok(next)
     }
 
-    /// Like [`Self::with_all`], for what the user typed. A value that does not fit a house rule
-    /// may be meant for a strategy that a later argument names, so it is kept as a parameter.
+    /// Applies the overrides that the user typed. Unlike in [`Self::with_all`], a failed override
+    /// whose key looks like `STRATEGY.PARAM` is kept as a parameter, since a later argument may
+    /// load that strategy.
     pub fn with_typed(&self, changes: &[Override]) -> Result<Self> {
         let mut next = self.clone();
-        for change in self.in_order(changes) {
+        for change in self.sorted_for_applying(changes) {
             match next.apply(change) {
-                Err(_) if next.could_be_param(change.key()) => {
+                Err(_) if next.has_param_key_form(change.key()) => {
                     next.set_param(change.entry().clone());
-                    next.record(change);
+                    next.record_override(change);
                 }
                 outcome => outcome?,
             }
@@ -48,7 +49,7 @@ impl Scenario {
         Ok(next)
     }
 
-    /// After an error, the rules and parameters are as they were.
+    /// Applies one override in place. If it fails, the rules and parameters are left unchanged.
     pub(super) fn apply(&mut self, change: &Override) -> Result<()> {
         let entry = change.entry();
         if entry.key == PLAYERS {
@@ -60,19 +61,20 @@ impl Scenario {
         } else {
             self.set_rule(entry, Path::new(""))?;
         }
-        self.record(change);
+        self.record_override(change);
         Ok(())
     }
 
-    fn in_order<'a>(&self, changes: &'a [Override]) -> Vec<&'a Override> {
+    fn sorted_for_applying<'a>(&self, changes: &'a [Override]) -> Vec<&'a Override> {
         let mut changes = Vec::from_iter(changes);
-        changes.sort_by_key(|change| self.order_of(change.key()));
+        changes.sort_by_key(|change| self.override_sort_key(change.key()));
         changes
     }
 
-    /// Changes that are made together are applied in this order. The players come first, so that
-    /// a parameter of a strategy without a seat is an error. `KEY.seatN` comes after `KEY`.
-    pub(super) fn order_of(&self, key: &str) -> u8 {
+    /// The sort key for overrides that are applied together, lowest first. `players` comes first,
+    /// so that parameters are checked against the new players. `KEY.seatN` comes after `KEY`, which
+    /// would overwrite it.
+    pub(super) fn override_sort_key(&self, key: &str) -> u8 {
         match key {
             PLAYERS => 0,
             STRATEGY => 1,
@@ -81,8 +83,9 @@ impl Scenario {
         }
     }
 
-    /// Adds `change` to the history. It replaces earlier changes to its key and that key's entries.
-    fn record(&mut self, change: &Override) {
+    /// Adds `change` to the history, where it replaces earlier overrides of the same `KEY` and of
+    /// `KEY.seatN`.
+    fn record_override(&mut self, change: &Override) {
         let schema = self.game.schema();
         self.history.changes.retain(|earlier| {
             let is_entry = schema
@@ -94,7 +97,8 @@ impl Scenario {
         self.history.edits.push(Edit::Set(change.to_string()));
     }
 
-    /// The scenario with `key` as it was loaded. `None` if `key` has not been set since.
+    /// Returns a copy with the override of `key` undone, or `None` if `key` has not been overridden
+    /// since the scenario was loaded.
     pub fn reverted(&self, key: &str) -> Option<Self> {
         let index = self
             .history
@@ -125,9 +129,9 @@ impl Scenario {
         Some(next)
     }
 
-    /// A strategy that has just come may have a parameter with the key of a house rule. This turns
-    /// earlier overrides of such rules into overrides of the parameters.
-    pub(super) fn claim_params(&mut self) {
+    /// Call this after loading a strategy. If one of its parameters has the same key as a rule,
+    /// earlier overrides of that key are moved from the rule to the parameter.
+    pub(super) fn move_rule_overrides_to_params(&mut self) {
         for change in self.history.changes.clone() {
             let key = change.key();
             if !self.params.contains_key(key)
@@ -141,8 +145,8 @@ impl Scenario {
         }
     }
 
-    /// The value of anything that can be set. An unknown key is unset, and so is a rule that only
-    /// follows from other rules.
+    /// The value of a rule, a parameter or `players`. It is `Unset` for an unknown key, and for a
+    /// rule whose value the game derives from other rules.
     pub fn value(&self, key: &str) -> RuleValue {
         if key == PLAYERS {
             self.seats.iter().cloned().collect()
@@ -165,8 +169,9 @@ impl Scenario {
         self.value(key).as_i64().unwrap_or(0)
     }
 
-    /// The value that a varied key has in play, even if it only follows from other rules. If
-    /// numbers of `players` are varied, it is the number of players.
+    /// The value that the key of `varied` has when this scenario is played, even if the game
+    /// derives it from other rules. If `varied` lists numbers for `players`, it is the number of
+    /// seats.
     pub fn effective_value(&self, varied: &Vary) -> RuleValue {
         let key = varied.key();
         if key == PLAYERS && varied.get(0).value().is_number() {
@@ -181,7 +186,7 @@ impl Scenario {
         self.value(key)
     }
 
-    /// The key that makes `key` count for nothing under these rules, if there is one.
+    /// The name of another rule whose current value makes the game ignore the rule `key`, if any.
     pub fn overrider(&self, key: &str) -> Option<String> {
         self.game.overrider(&self.rules, key)
     }
@@ -199,7 +204,8 @@ impl Scenario {
         self.loader.paths()
     }
 
-    /// Paths in the value are relative to `directory`.
+    /// Checks and sets one rule, or one seat's entry `KEY.seatN`. File paths in the value are
+    /// relative to `directory`.
     pub(super) fn set_rule(&mut self, entry: &Entry, directory: &Path) -> Result<()> {
         let Entry {
             key,
@@ -226,9 +232,10 @@ impl Scenario {
         Ok(())
     }
 
-    /// Whether some key starts with `name` and a dot, as `difficulty.ace` does. House rules do not
-    /// count, because any release may add some and must not break a strategy of that name.
-    pub(super) fn is_rule_group(&self, name: &str) -> bool {
+    /// Whether some rule's key starts with `name` and a dot, as `difficulty.ace` does for
+    /// `difficulty`. A strategy may not have such a name. Optional house rules are ignored, so that
+    /// a release can add them without making a user's strategy name invalid.
+    pub(super) fn is_rule_key_prefix(&self, name: &str) -> bool {
         let mut keys = self
             .schema()
             .keys

@@ -1,8 +1,8 @@
-//! A scenario as a stored job holds it: where it started, each change, and every file that was
-//! read.
+//! A scenario in the form that a stored job holds: the game or file that it was loaded from, each
+//! change since, and the text of every file that was read.
 //!
-//! Unlike a result's `scenario` it keeps the names and paths that were typed, so a job made from it
-//! prints the same commands.
+//! Unlike the `scenario` field of a JSON result, this form keeps the names and paths that the user
+//! typed, so a reloaded job prints the same command lines as the original.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,8 @@ pub(crate) struct StoredScenario {
     scenario: String,
     set: Vec<Edit>,
     games: Option<u64>,
-    /// A program that reads numbers as floats may have rounded this, so `seed_text` comes first.
+    /// The random seed. A tool that reads JSON numbers as floats may have rounded a large one, so
+    /// `seed_text` is used instead when it is present.
     seed: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed_text: Option<String>,
@@ -33,8 +34,8 @@ pub(crate) struct StoredScenario {
 }
 
 impl Scenario {
-    /// The stored files include those that the scenario's clones have read, since they share a
-    /// loader.
+    /// Converts the scenario for storing in a job. The stored files include those that clones of
+    /// the scenario have read, since clones share one file cache.
     pub fn stored(&self) -> Result<StoredScenario> {
         if let Some((name, _)) = self
             .strategies
@@ -59,8 +60,8 @@ impl Scenario {
 }
 
 impl StoredScenario {
-    /// Removes two differences that release 0.1.0 left: it wrote no `seed_text`, and a build from
-    /// a Windows checkout stored the bundled strategies with CRLF.
+    /// Makes a scenario stored by release 0.1.0 compare equal to one stored today. That release
+    /// wrote no `seed_text`, and its Windows builds stored bundled strategies with CRLF.
     pub fn normalise(&mut self) {
         self.seed_text = self
             .seed_text
@@ -71,7 +72,8 @@ impl StoredScenario {
         }
     }
 
-    /// Neither the scenario nor its clones ever read the disk.
+    /// Rebuilds the scenario from the stored file texts, without ever reading the disk. Set
+    /// `is_format_1` if release 0.1.0 stored it, so that maps are parsed as they were then.
     pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Scenario> {
         let mut loader = Loader::in_memory(
             games,

@@ -10,21 +10,23 @@ use crate::error::{Error, Phrase, Place, Result, Source};
 use crate::model::{PlayoutSearch, Policy, Registry, RuleValue, Schema};
 use crate::script::{Param, Parser, Program, Script, Type, check_param_name};
 
-// These two limits are judgements: far above what a strategy needs, but they bound time and memory.
-const PLAYOUTS_ALLOWED: RangeInclusive<u32> = 1..=10_000;
+// The allowed number of play-outs for each option, and the most parameters in a strategy file. We
+// chose both by judgement, far above what a strategy needs, to bound time and memory.
+const PLAYOUT_COUNT_RANGE: RangeInclusive<u32> = 1..=10_000;
 const MAX_PARAMS: usize = 1024;
 
 /// The key of `[search]` that can be set as if it were a parameter.
-const PLAYOUTS: &str = "playouts";
-const MISPLACED_DECISION: &str = "decisions go under `[decide]`";
+const PLAYOUTS_KEY: &str = "playouts";
+const MISPLACED_DECISION_HELP: &str = "decisions go under `[decide]`";
 
 pub(crate) struct StrategyFile {
     pub name: String,
     pub about: String,
     pub source: Arc<Source>,
-    /// All that a scenario can set: the entries of `[params]`, and then a search's `playouts`.
+    /// The parameters that a scenario can override: the entries of the file's `[params]`, and then
+    /// `playouts` if the file has a `[search]` section.
     pub params: Vec<FileParam>,
-    /// The entries of `[train]`.
+    /// The range within which training may set each parameter, from the file's `[train]` section.
     pub ranges: Vec<ParamRange>,
     pub(super) script: Script,
     search: Option<SearchSection>,
@@ -34,7 +36,7 @@ pub(crate) struct StrategyFile {
 pub(crate) struct FileParam {
     pub name: String,
     pub value: RuleValue,
-    /// Where the value stands in the file.
+    /// The position of the value in the strategy file's text, so that the value can be rewritten.
     place: Place,
 }
 
@@ -49,7 +51,8 @@ struct SearchSection {
 pub(super) type FindBase<'a> = &'a dyn Fn(&str) -> Result<Arc<StrategyFile>>;
 
 impl StrategyFile {
-    /// Without `find_base` the file is itself the base of a search, and so may not search.
+    /// Parses and checks a strategy file. `find_base` loads the strategy that its `[search]` names
+    /// as `base`. Pass `None` when parsing such a base, which may not have a `[search]` itself.
     pub(super) fn parse(
         games: &Registry,
         schema: &Schema,
@@ -71,7 +74,7 @@ impl StrategyFile {
             return Err(Error::input(message).at(&node.place));
         }
         for entry in &entries {
-            check_top_key(schema, entry)?;
+            check_top_level_key(schema, entry)?;
         }
         if game.is_none() {
             let error = Error::input(format!(
@@ -84,7 +87,11 @@ impl StrategyFile {
             .map(|entry| read_search(name, entry, find_base))
             .transpose()?;
 
-        let mut params = read_params(schema, section(&entries, "params")?, search.is_some())?;
+        let mut params = read_params(
+            schema,
+            section_entries(&entries, "params")?,
+            search.is_some(),
+        )?;
         let mut script_params = Vec::new();
         for FileParam { name, value, .. } in &params {
             let kind = if value.is_number() {
@@ -101,7 +108,7 @@ impl StrategyFile {
         if let Some(search) = &search {
             let place = search.playouts_place.clone();
             params.push(FileParam {
-                name: PLAYOUTS.into(),
+                name: PLAYOUTS_KEY.into(),
                 value: search.playouts.into(),
                 place,
             });
@@ -111,7 +118,7 @@ impl StrategyFile {
             key,
             key_place,
             node,
-        } in section(&entries, "train")?
+        } in section_entries(&entries, "train")?
         {
             let phrase = node.phrase(&key, "a range in quotes, such as \"0..1.5\"")?;
             ranges.push(
@@ -121,7 +128,7 @@ impl StrategyFile {
         }
         let keys = schema.key_kinds();
         let parser = Parser::new(&schema.vocabulary, &keys, &script_params, search.is_some());
-        let programs = read_programs(schema, &section(&entries, "decide")?, parser)?;
+        let programs = read_programs(schema, &section_entries(&entries, "decide")?, parser)?;
         let script = Script {
             programs,
             params: script_params,
@@ -142,7 +149,7 @@ impl StrategyFile {
         self.search.is_some()
     }
 
-    /// The strategy that plays the play-outs, if this one searches.
+    /// If this strategy has a `[search]`: the strategy that every seat follows in its play-outs.
     pub(super) fn base(&self) -> Option<&Self> {
         Some(&self.search.as_ref()?.base)
     }
@@ -153,7 +160,8 @@ impl StrategyFile {
             && self.base().is_none_or(|base| base.is_bundled(schema))
     }
 
-    /// Whether both files have the same text, and their bases too.
+    /// Whether both strategy files have the same text, as do the `base` strategies of their
+    /// `[search]`.
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.source.text == other.source.text
             && self
@@ -162,21 +170,21 @@ impl StrategyFile {
                 .is_none_or(|(a, b)| a.is_same(b))
     }
 
-    /// `STRATEGY.PARAM`.
+    /// The key by which a scenario overrides `param`: `STRATEGY.PARAM`.
     pub fn key_of(&self, param: &FileParam) -> String {
         format!("{}.{}", self.name, param.name)
     }
 
     /// The index of the parameter called `name` among those that the strategy's rules can read.
-    pub(super) fn script_param(&self, name: &str) -> Option<usize> {
+    pub(super) fn script_param_index(&self, name: &str) -> Option<usize> {
         self.script
             .params
             .iter()
             .position(|param| param.name == name)
     }
 
-    /// The file's text, comments and all, with `values` for its parameters, in their order, and
-    /// with `base` as the base of its search.
+    /// The strategy file's text, comments included, with the parameters' values replaced by
+    /// `values`, in order. If `base` is given, it replaces the `base` of the `[search]` section.
     pub(super) fn text_with(&self, values: &[RuleValue], base: Option<&str>) -> String {
         let mut edits = Vec::new();
         for (param, value) in self.params.iter().zip(values) {
@@ -190,7 +198,7 @@ impl StrategyFile {
                 RuleValue::from(base).to_string(),
             ));
         }
-        // The last edit is made first, so that the places of the others stay right.
+        // Edit from the end of the text backwards, so that the remaining edits' offsets stay valid.
         edits.sort_by_key(|(span, _)| Reverse(span.start));
         let mut text = self.source.text.clone();
         for (mut span, mut written) in edits {
@@ -218,7 +226,7 @@ impl StrategyFile {
         });
         for Entry { key, node, .. } in changes {
             let name = key.rsplit('.').next().unwrap_or(key);
-            if let Some(index) = self.script_param(name) {
+            if let Some(index) = self.script_param_index(name) {
                 let param = &mut script.params[index];
                 param.value = match param.kind {
                     Type::Number => node
@@ -226,8 +234,8 @@ impl StrategyFile {
                         .ok_or_else(|| node.mismatch(key, "a number"))?,
                     Type::Truth => node.flag(key)?.into(),
                 };
-            } else if let (PLAYOUTS, Some(search)) = (name, &mut search) {
-                search.playouts = node.integer_in(key, PLAYOUTS_ALLOWED)?;
+            } else if let (PLAYOUTS_KEY, Some(search)) = (name, &mut search) {
+                search.playouts = node.integer_in(key, PLAYOUT_COUNT_RANGE)?;
             }
         }
         Ok(Policy::Script { script, search })
@@ -239,17 +247,17 @@ fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
 }
 
 /// The entries of the section `[name]`, or none if the file lacks it.
-fn section(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
+fn section_entries(entries: &[Entry], name: &str) -> Result<Vec<Entry>> {
     find(entries, name).map_or(Ok(Vec::new()), |entry| entry.node.flattened(name))
 }
 
-fn check_top_key(schema: &Schema, entry: &Entry) -> Result<()> {
+fn check_top_level_key(schema: &Schema, entry: &Entry) -> Result<()> {
     const KEYS: [&str; 6] = ["game", "about", "params", "train", "decide", "search"];
     let key = entry.key.as_str();
     let error = entry.error(format!("a strategy has no key `{key}`"));
     Err(match key {
         _ if KEYS.contains(&key) => return Ok(()),
-        _ if is_decision(schema, key) => error.help(MISPLACED_DECISION),
+        _ if is_decision(schema, key) => error.help(MISPLACED_DECISION_HELP),
         "players" | "rules" | "goals" | "games" => {
             error.help("this looks like a scenario, not a strategy")
         }
@@ -271,7 +279,7 @@ fn read_search(
     section: &Entry,
     find_base: Option<FindBase<'_>>,
 ) -> Result<SearchSection> {
-    const KEYS: [&str; 2] = [PLAYOUTS, "base"];
+    const KEYS: [&str; 2] = [PLAYOUTS_KEY, "base"];
     let Some(find_base) = find_base else {
         let error = Error::input(format!(
             "`{name}` searches, so it cannot be the base of a search"
@@ -293,8 +301,8 @@ fn read_search(
             "`playouts` is how often each option is played out, and `base` the strategy that plays",
         )),
     };
-    let playouts = required(PLAYOUTS)?;
-    let count = playouts.integer_in(PLAYOUTS, PLAYOUTS_ALLOWED)?;
+    let playouts = required(PLAYOUTS_KEY)?;
+    let count = playouts.integer_in(PLAYOUTS_KEY, PLAYOUT_COUNT_RANGE)?;
     let base = required("base")?;
     Ok(SearchSection {
         playouts: count,
@@ -318,7 +326,7 @@ fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<V
     } in entries
     {
         check_param_name(&key).map_err(|error| error.at(&key_place))?;
-        if searches && key == PLAYOUTS {
+        if searches && key == PLAYOUTS_KEY {
             let error = Error::input("`playouts` is already a key of `[search]`").at(&key_place);
             return Err(error.help("give the parameter another name"));
         }
@@ -326,7 +334,7 @@ fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<V
         if !value.is_number() && value.as_bool().is_none() {
             let error = node.mismatch(&key, "a number, true or false");
             return Err(if is_decision(schema, &key) {
-                error.help(MISPLACED_DECISION)
+                error.help(MISPLACED_DECISION_HELP)
             } else {
                 error
             });
@@ -340,7 +348,8 @@ fn read_params(schema: &Schema, entries: Vec<Entry>, searches: bool) -> Result<V
     Ok(params)
 }
 
-/// A program for each of the game's decisions. One that the file leaves out has no rules.
+/// Compiles the entries of `[decide]` into one program for each of the game's decisions. A decision
+/// that the file leaves out gets a program with no rules.
 fn read_programs(
     schema: &Schema,
     entries: &[Entry],

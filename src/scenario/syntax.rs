@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use crate::error::{Error, Result};
 
-/// The most games that one job plays. It is a judgement: more than anyone would wait for.
+/// The most games that one job may play. We chose a number larger than anyone would wait for.
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 
 /// Reads a number of games: `1000000`, `1M`, `250k`, `1e6` or `1_000_000`.
 pub(crate) fn parse_games(text: &str) -> Result<u64> {
     const SUFFIXES: [(char, i32); 5] = [('k', 3), ('m', 6), ('g', 9), ('b', 9), ('t', 12)];
-    const FORMS: &str = "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
+    const GAME_COUNT_SYNTAX_HELP: &str =
+        "write it as `1000000`, `1M`, `250k`, `1e6` or `1_000_000`";
     let plain = text.trim().replace('_', "").to_ascii_lowercase();
     if plain
         .split_once('.')
@@ -19,9 +20,9 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
         return Err(Error::input(format!(
             "the point in `{text}` could mark thousands or decimals"
         ))
-        .help(FORMS));
+        .help(GAME_COUNT_SYNTAX_HELP));
     }
-    // A suffix becomes an exponent, because multiplying 1.1 by a million would not be exact.
+    // Rewrite `1.1m` as `1.1e6` before parsing, because multiplying 1.1 by a million is not exact.
     let scaled = SUFFIXES.iter().find_map(|(suffix, power)| {
         Some(format!("{}e{power}", plain.strip_suffix(*suffix)?.trim()))
     });
@@ -38,8 +39,11 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
         Some(_) => Err(Error::input(format!(
             "the number of games must be a whole number from 1, not {text}"
         ))
-        .help(FORMS)),
-        None => Err(Error::input(format!("`{text}` is not a number of games")).help(FORMS)),
+        .help(GAME_COUNT_SYNTAX_HELP)),
+        None => {
+            Err(Error::input(format!("`{text}` is not a number of games"))
+                .help(GAME_COUNT_SYNTAX_HELP))
+        }
     }
 }
 
@@ -56,7 +60,7 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
         .map(|value| value / divisor)
 }
 
-/// Splits the end of a range, `HIGH` or `HIGH:STEP`.
+/// Splits the part of a range after `..`, which is `HIGH` or `HIGH:STEP`, into HIGH and STEP.
 pub(super) fn split_step(text: &str) -> (&str, Option<&str>) {
     text.split_once(':')
         .map_or((text, None), |(high, step)| (high, Some(step)))
@@ -91,9 +95,9 @@ pub(super) fn split_list(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
-/// A hint for `text` that would not parse, if it shows the mark of a word processor, a spreadsheet
-/// or the habits of another language.
-pub(super) fn likely_cause(text: &str) -> Option<&'static str> {
+/// A hint at why `text` failed to parse, if it contains a common slip such as curly quotes, a
+/// decimal comma, an invisible space or a capitalised `True`.
+pub(super) fn typo_hint(text: &str) -> Option<&'static str> {
     let has_decimal_comma = text
         .as_bytes()
         .windows(3)

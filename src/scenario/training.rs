@@ -17,16 +17,17 @@ impl Scenario {
         };
         let mut ranges = Vec::new();
         for text in vary {
-            ranges.push(typed_range(file, text, &ranges)?);
+            ranges.push(parse_range_argument(file, text, &ranges)?);
         }
         ranges.extend_from_slice(&file.ranges);
-        // The sort is stable, so of two ranges for one parameter the typed one is kept.
+        // The sort is stable, so if `vary` and the file both give a parameter a range, `vary` wins.
         ranges.sort_by_key(|range| range.index);
         ranges.dedup_by_key(|range| range.index);
         Ok(ranges)
     }
 
-    /// The ranges within which the players of `adapt` learn. Its strategy must have a seat.
+    /// The ranges within which the strategy of `adapt` is retrained. That strategy must have a
+    /// seat.
     pub fn adapted_ranges(&self, adapt: &Adapt) -> Result<Vec<ParamRange>> {
         let Some(values) = &adapt.values else {
             return self.ranges_of(&adapt.strategy, &[]);
@@ -36,7 +37,7 @@ impl Scenario {
         }
         if let Some(file) = self.strategies[&adapt.strategy].file()
             && let Some((_, name)) = values.key().rsplit_once('.')
-            && let Some(index) = file.script_param(name)
+            && let Some(index) = file.script_param_index(name)
         {
             return Ok(vec![ParamRange::of_list(name, index, values)]);
         }
@@ -49,8 +50,9 @@ impl Scenario {
             .help("players can adapt only those; try a sweep of it"))
     }
 
-    /// The error for a strategy that has no ranges. If it has a numeric parameter, `add_example`
-    /// gets that parameter's name, to end the hint with.
+    /// The error for a strategy that has no training ranges. If the strategy has a numeric
+    /// parameter, `add_example` is called with the error and that parameter's name, to add an
+    /// example.
     pub fn nothing_to_train(
         &self,
         strategy: &str,
@@ -75,8 +77,8 @@ impl Scenario {
         add_example(error.help(help), &param.name)
     }
 
-    /// The strategy's file as `STEM.toml`, with the values that this scenario gives its parameters,
-    /// and then any file that it names. Each is a name and a text.
+    /// Exports a strategy as `(file name, text)` pairs: `STEM.toml`, with this scenario's values
+    /// for its parameters, and then the `base` strategy of its `[search]` unless that is bundled.
     pub fn strategy_files(&self, strategy: &str, stem: &str) -> Vec<(String, String)> {
         let Some(file) = self.strategies[strategy].file() else {
             return Vec::new();
@@ -86,12 +88,17 @@ impl Scenario {
             .iter()
             .map(|param| self.value(&file.key_of(param)))
             .collect();
-        self.copy_of(file, stem, &values)
+        self.export_strategy_files(file, stem, &values)
     }
 }
 
-/// Reads `PARAM=LOW..HIGH` or `STRATEGY.PARAM=LOW..HIGH`, for a parameter that `earlier` lacks.
-fn typed_range(file: &StrategyFile, text: &str, earlier: &[ParamRange]) -> Result<ParamRange> {
+/// Parses a training range, `PARAM=LOW..HIGH` or `STRATEGY.PARAM=LOW..HIGH`. Fails if `earlier`
+/// already has a range for that parameter.
+fn parse_range_argument(
+    file: &StrategyFile,
+    text: &str,
+    earlier: &[ParamRange],
+) -> Result<ParamRange> {
     let source = Source::argument("vary", text);
     let (key, equals) = split_key(&source, "PARAM=LOW..HIGH")?;
     let name = key.strip_prefix(&format!("{}.", file.name)).unwrap_or(&key);

@@ -1,4 +1,4 @@
-//! Checks what the user wrote for a key against the key's domain.
+//! Checks that the value which a user wrote for a rule has the type and range that the rule allows.
 
 use std::path::Path;
 
@@ -7,8 +7,8 @@ use super::node::Node;
 use crate::error::{Error, Place, Result};
 use crate::model::{Domain, GivenValue, Key, ListBy, MAX_PLAYERS, RuleValue, RuleValues};
 
-/// What `node` sets `key` to. `none` and `[]` unset a key that has no default. Paths are relative
-/// to `directory`.
+/// Checks `node` as a value for the rule `key`, and loads any files that it names, relative to
+/// `directory`. `none` and `[]` unset a rule that has no default.
 pub(super) fn given_value(
     key: &Key,
     node: &Node,
@@ -33,7 +33,7 @@ pub(super) fn given_value(
         }
         Domain::Word(words) | Domain::WordOrTexts(words) if let Some(word) = word => {
             if words.iter().all(|known| known != word) {
-                let error = outside_domain(key, name, node);
+                let error = invalid_value_error(key, name, node);
                 return Err(if word.is_ascii() {
                     error.suggest(word, words)
                 } else {
@@ -48,14 +48,16 @@ pub(super) fn given_value(
                 .iter()
                 .find(|item| item.scalar().as_str().is_none())
             {
-                return Err(outside_domain(key, name, item));
+                return Err(invalid_value_error(key, name, item));
             }
             node.value()
         }
         Domain::Texts(example) => {
-            return Err(outside_domain(key, name, node).help(format!("for example {example}")));
+            return Err(invalid_value_error(key, name, node).help(format!("for example {example}")));
         }
-        Domain::Word(_) | Domain::WordOrTexts(_) => return Err(outside_domain(key, name, node)),
+        Domain::Word(_) | Domain::WordOrTexts(_) => {
+            return Err(invalid_value_error(key, name, node));
+        }
         Domain::Files(kind) => {
             let mut files = Vec::new();
             for item in node.items() {
@@ -78,9 +80,9 @@ pub(super) fn given_value(
     })
 }
 
-/// The error for a value that `key` does not take. `name` is that of `key`, or of one of its
-/// entries.
-fn outside_domain(key: &Key, name: &str, node: &Node) -> Error {
+/// The error for a value that the rule `key` does not allow. `name` is what the user set: either
+/// `KEY` or one seat's entry, `KEY.seatN`.
+fn invalid_value_error(key: &Key, name: &str, node: &Node) -> Error {
     let list_note = if name == key.name {
         key.list_note()
     } else {
@@ -89,9 +91,9 @@ fn outside_domain(key: &Key, name: &str, node: &Node) -> Error {
     node.mismatch(name, &(key.domain.describe() + list_note))
 }
 
-/// One number of a key that takes numbers. `name` is what errors call it.
+/// Reads `node` as one number within the range of the rule `key`. `name` names the rule in errors.
 pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleValue> {
-    let mismatch = || outside_domain(key, name, node);
+    let mismatch = || invalid_value_error(key, name, node);
     match (&key.domain, node.number()) {
         (Domain::IntegerOrNone(..), None) => Err(mismatch()),
         (Domain::Integer(..), None) if key.list.is_some() => Err(mismatch()),
@@ -100,7 +102,7 @@ pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleV
         }
         // `abs` drops the sign of a negative zero.
         (_, Some(chance @ 0.0..=1.0)) => Ok(chance.abs().into()),
-        // In a list, `0,5` is read as the two items 0 and 5.
+        // A number above 1 just after `0,` suggests a decimal comma: `[0,5]` parses as 0 and 5.
         (_, Some(2.0..)) if node.place.source.text[..node.place.span.start].ends_with("0,") => {
             Err(mismatch().help("a decimal comma? Write `0.5`"))
         }
@@ -111,7 +113,8 @@ pub(super) fn checked_number(key: &Key, name: &str, node: &Node) -> Result<RuleV
     }
 }
 
-/// The entries of a list by seat, for every seat that there can be. Missing ones have the default.
+/// The value of the per-seat rule `list` for each seat up to `MAX_PLAYERS`. A seat that has no
+/// entry gets the rule's default.
 pub(super) fn seat_values(rules: &RuleValues, list: &Key) -> Vec<RuleValue> {
     let usual = match &list.list {
         Some(ListBy::SeatOr(word)) => word.as_str().into(),
@@ -126,7 +129,8 @@ pub(super) fn seat_values(rules: &RuleValues, list: &Key) -> Vec<RuleValue> {
     entries
 }
 
-/// Changes the entry of `seat`, from 1, in a list by seat. `place` is where the user wrote it.
+/// Sets the value of the per-seat rule `list` for `seat`, counted from 1. `place` is where the user
+/// wrote the value, for error messages.
 pub(super) fn set_seat_value(
     rules: &mut RuleValues,
     list: &Key,

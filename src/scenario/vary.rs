@@ -1,4 +1,4 @@
-//! The values that `KEY=VALUES` stands for.
+//! Parses `KEY=VALUES`, a list or range of values to try for one key, such as `target=18..30`.
 
 use std::collections::HashSet;
 
@@ -7,30 +7,32 @@ use super::syntax::{parse_number, split_list, split_step};
 use crate::error::{Error, Place, Result, Source};
 use crate::model::{Float, RuleValue};
 
-/// The most values or combinations that a sweep takes. It is a judgement, and bounds a result's
-/// size.
+/// The most values, or combinations of values, that a sweep may try. We chose this number by
+/// judgement, to bound the size of the result.
 pub(crate) const MAX_POINTS: usize = 100_000;
 
-const FORMS: &str =
+const VALUES_SYNTAX_HELP: &str =
     "write `18..30`, `0..0.5:0.1` or a list such as `halt,forbid`, with `.` for the decimal point";
 
 /// A key and the values to give it in turn. A value that is written twice counts once.
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
     key: String,
-    /// The argument that errors name, such as `vary`.
+    /// The name of the option that gave these values, such as `vary`, for error messages.
     argument: &'static str,
     text: String,
-    /// Each item of the list, with the index of its first value among all that are written.
+    /// Each comma-separated value or range, with the number of values that come before it once
+    /// ranges are expanded, duplicates included.
     items: Vec<(usize, ListItem)>,
-    /// How many values are written, repeats included.
+    /// The number of values once ranges are expanded, duplicates included.
     written: usize,
-    /// For each different value, the index at which it is first written. This is `None` for a
-    /// list of one item, which cannot repeat a value.
-    first_places: Option<Vec<usize>>,
+    /// For each distinct value, the index of its first occurrence in the expanded list. This is
+    /// `None` if there is only one item, since a single value or range has no duplicates.
+    first_occurrences: Option<Vec<usize>>,
 }
 
-/// What stands between two commas. A range makes its values only when they are asked for.
+/// One item of a comma-separated list of values: a single value, or a range. A range's values are
+/// computed on demand.
 #[derive(Debug, Clone)]
 enum ListItem {
     One(Override),
@@ -44,18 +46,23 @@ enum ListItem {
 impl Vary {
     /// Reads `KEY=18..30`, `KEY=0..0.5:0.1` or `KEY=halt,forbid`.
     pub fn parse(argument: &'static str, text: &str) -> Result<Self> {
-        Self::parse_up_to(argument, text, MAX_POINTS)
+        Self::parse_with_range_limit(argument, text, MAX_POINTS)
     }
 
-    /// Like [`Self::parse`], for a search, which can take a single range of any length.
+    /// Like [`Self::parse`], but a single range may have any length, since a search tries only some
+    /// of its values.
     pub fn parse_for_search(text: &str) -> Result<Self> {
-        // A quarter of the largest number leaves room for arithmetic on indexes.
-        Self::parse_up_to("vary", text, usize::MAX / 4)
+        // Limit the length to a quarter of `usize::MAX`, so that sums of indexes cannot overflow.
+        Self::parse_with_range_limit("vary", text, usize::MAX / 4)
     }
 
-    /// `longest_range` limits a range that is the only item. A list has at most [`MAX_POINTS`]
-    /// values.
-    fn parse_up_to(argument: &'static str, text: &str, longest_range: usize) -> Result<Self> {
+    /// Parses `KEY=VALUES`. If VALUES is a single range, it may have up to `longest_range` values.
+    /// Otherwise the limit is [`MAX_POINTS`].
+    fn parse_with_range_limit(
+        argument: &'static str,
+        text: &str,
+        longest_range: usize,
+    ) -> Result<Self> {
         let source = Source::argument(argument, text);
         let (key, equals) = split_key(&source, "KEY=VALUES")?;
         let list = &text[equals + 1..];
@@ -71,7 +78,7 @@ impl Vary {
             text: text.into(),
             items: Vec::new(),
             written: 0,
-            first_places: None,
+            first_occurrences: None,
         };
         for part in parts {
             let place = Place::new(&source, equals + 1 + part.start..equals + 1 + part.end);
@@ -80,18 +87,20 @@ impl Vary {
         }
         if vary.items.len() > 1 {
             let mut seen = HashSet::new();
-            let first_places = (0..vary.written)
-                .filter(|&index| seen.insert(vary.get_written(index).entry().node.normal_value()));
-            vary.first_places = Some(first_places.collect());
+            let first_occurrences = (0..vary.written).filter(|&index| {
+                seen.insert(vary.get_with_duplicates(index).entry().node.normal_value())
+            });
+            vary.first_occurrences = Some(first_occurrences.collect());
         }
         Ok(vary)
     }
 
     fn add_item(&mut self, text: &str, limit: usize) -> Result<()> {
         if text.is_empty() {
-            return Err(Error::input("a value is missing").help(FORMS));
+            return Err(Error::input("a value is missing").help(VALUES_SYNTAX_HELP));
         }
-        if text == "0" && (0..self.written).any(|index| self.get_written(index).value_text() == "0")
+        if text == "0"
+            && (0..self.written).any(|index| self.get_with_duplicates(index).value_text() == "0")
         {
             return Err(Error::input("0 is listed twice").help("a decimal comma? Write `0.1,0.2`"));
         }
@@ -120,25 +129,27 @@ impl Vary {
 
     /// The number of different values, which is at least 1.
     pub fn len(&self) -> usize {
-        self.first_places.as_ref().map_or(self.written, Vec::len)
+        self.first_occurrences
+            .as_ref()
+            .map_or(self.written, Vec::len)
     }
 
     pub fn get(&self, index: usize) -> Override {
-        self.get_written(self.written_at(index))
+        self.get_with_duplicates(self.index_with_duplicates(index))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Override> {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// How many combinations of these keys' values are written, repeats included.
+    /// The number of combinations of the values of `keys`, counting a value each time it is listed.
     pub fn written_combinations<'a>(keys: impl IntoIterator<Item = &'a Self>) -> f64 {
         keys.into_iter().map(|key| key.written as f64).product()
     }
 
-    /// Turns a combination's number among the different ones into its number among all that are
-    /// written. The last key changes fastest. Shards keep their tallies under the second number,
-    /// because those of release 0.2.0 hold the repeats too.
+    /// Converts the index of a combination of the values of `keys`, counted without duplicate
+    /// values, to its index counted with them. The last key changes fastest. Shards store tallies
+    /// under the latter index, to stay compatible with release 0.2.0, which played duplicates.
     pub fn written_number<'a>(
         keys: impl DoubleEndedIterator<Item = &'a Self>,
         mut number: usize,
@@ -146,20 +157,20 @@ impl Vary {
         let mut written_number = 0;
         let mut stride = 1;
         for key in keys.rev() {
-            written_number += key.written_at(number % key.len()) * stride;
+            written_number += key.index_with_duplicates(number % key.len()) * stride;
             number /= key.len();
             stride *= key.written;
         }
         written_number
     }
 
-    fn written_at(&self, index: usize) -> usize {
-        self.first_places
+    fn index_with_duplicates(&self, index: usize) -> usize {
+        self.first_occurrences
             .as_ref()
             .map_or(index, |places| places[index])
     }
 
-    fn get_written(&self, index: usize) -> Override {
+    fn get_with_duplicates(&self, index: usize) -> Override {
         let (start, item) =
             &self.items[self.items.partition_point(|(start, _)| *start <= index) - 1];
         match item {
@@ -174,7 +185,7 @@ impl Vary {
                     Ok(whole) => RuleValue::Integer(whole),
                     Err(_) => RuleValue::Float(Float(text.parse().expect("a decimal is a number"))),
                 };
-                Override::written_as(self.argument, &self.key, value, &text)
+                Override::from_parsed_number(self.argument, &self.key, value, &text)
             }
         }
     }
@@ -184,14 +195,14 @@ impl Vary {
         matches!(self.items[..], [(_, ListItem::Range { .. })])
     }
 
-    /// The listed values, and the first two and the last of each range. A key that accepts these
-    /// accepts all the values, so they are enough to check.
+    /// A sample that is enough to validate all the values: each single value, and the first, second
+    /// and last value of each range.
     pub fn landmarks(&self) -> impl Iterator<Item = Override> {
         let indexes = self.items.iter().flat_map(|&(start, ref item)| match item {
             ListItem::Range { len: len @ 2.., .. } => vec![start, start + 1, start + len - 1],
             _ => vec![start],
         });
-        indexes.map(|index| self.get_written(index))
+        indexes.map(|index| self.get_with_duplicates(index))
     }
 }
 
@@ -201,7 +212,8 @@ impl std::fmt::Display for Vary {
     }
 }
 
-/// Reads a range from its two sides of `..`. `rest` is `LAST` or `LAST:STEP`.
+/// Parses `FIRST..LAST` or `FIRST..LAST:STEP`. `first` is the text before `..`, and `rest` the text
+/// after it.
 fn parse_range(first: &str, rest: &str) -> Result<ListItem> {
     let (last, typed_step) = split_step(rest);
     let [Some(first), Some(last), Some(step)] =
@@ -210,7 +222,7 @@ fn parse_range(first: &str, rest: &str) -> Result<ListItem> {
         let error = Error::input(
             "the ends and step of a range must be plain numbers, of at most 18 digits",
         );
-        return Err(error.help(FORMS));
+        return Err(error.help(VALUES_SYNTAX_HELP));
     };
     let places = first.places.max(last.places).max(step.places);
     let [first, last, step] =
@@ -232,7 +244,7 @@ fn parse_range(first: &str, rest: &str) -> Result<ListItem> {
             len,
         });
     };
-    Err(Error::input(fault).help(FORMS))
+    Err(Error::input(fault).help(VALUES_SYNTAX_HELP))
 }
 
 /// The number `digits / 10^places`. Unlike floats, three steps of 0.1 land exactly on 0.3.
@@ -246,8 +258,8 @@ impl Decimal {
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let (text, shift) = text.strip_suffix('%').map_or((text, 0), |text| (text, 2));
-        // Only a number with an exponent goes through a float, which would also accept the `.5` of
-        // `1...5`.
+        // Parse as a float only to expand an exponent. Doing so always would accept `.5`, and so
+        // would read the typo `1...5` as a range from 1 to 0.5.
         let spelled = text
             .contains(['e', 'E'])
             .then(|| text.parse::<f64>().ok())
