@@ -1,4 +1,5 @@
-//! For each command: the experiment that checks and answers it, and the presenter of that answer.
+//! Joins each command to the code in `experiment` that checks its input and plays its games, and to
+//! the code in `present` that turns its outcome into a document.
 
 use super::Document;
 use crate::engine::Runner;
@@ -21,29 +22,31 @@ use crate::study::{Axes, Study, USUAL_GAMES_EACH, Wanted, distinct};
 use crate::text::{listed_names, parse_whole};
 
 /// A command whose input has all been checked.
-pub(super) struct Experiment {
-    pub play: Box<Play>,
-    /// The columns of a log of its games, or else why it can have none.
+pub(super) struct PreparedCommand {
+    pub play: Box<PlayCommandFn>,
+    /// The columns of the command's log file, which records each game played. If the command cannot
+    /// write such a log, this holds the error that says why.
     pub log_columns: Result<Vec<RowColumn>>,
 }
 
-type Play = dyn FnOnce(&Runner, Sinks<'_>) -> Result<Document>;
+type PlayCommandFn = dyn FnOnce(&Runner, Sinks<'_>) -> Result<Document>;
 
-impl Experiment {
+impl PreparedCommand {
     pub fn prepare(request: &Request, runner: &Runner) -> Result<Self> {
         match (&request.command, &request.scenarios[..]) {
             (Command::Run(run), [scenario]) => {
                 let run = RunPlan::new(scenario, run, runner)?;
                 let log_columns = run.log_columns();
                 let play = Box::new(|runner: &Runner, sinks: Sinks<'_>| {
-                    present::run_document(&run.measure(runner, sinks)?).map(Document::showing)
+                    present::run_document(&run.measure(runner, sinks)?)
+                        .map(Document::from_presented)
                 });
                 Ok(Self { play, log_columns })
             }
             (Command::Compare(compare), [scenario]) => {
                 let compare = ComparePlan::new(scenario, compare, runner)?;
                 Self::new(|runner| {
-                    Ok(Document::showing(present::compare_document(
+                    Ok(Document::from_presented(present::compare_document(
                         &compare.measure(runner)?,
                     )))
                 })
@@ -55,7 +58,7 @@ impl Experiment {
                 };
                 let study = Study::new(axes, USUAL_GAMES_EACH, runner)?;
                 Self::new(|runner| {
-                    Ok(Document::showing(present::diff_document(
+                    Ok(Document::from_presented(present::diff_document(
                         &study.measure(&Wanted::All, runner)?,
                     )))
                 })
@@ -63,7 +66,7 @@ impl Experiment {
             (Command::Sweep(sweep), [scenario]) => {
                 let sweep = SweepPlan::new(scenario, sweep, runner)?;
                 Self::new(|runner| {
-                    Ok(Document::showing(present::sweep_document(
+                    Ok(Document::from_presented(present::sweep_document(
                         sweep.measure(runner)?,
                     )))
                 })
@@ -74,13 +77,13 @@ impl Experiment {
                     let tuned = tune.measure(runner)?;
                     let rulebook = tuned
                         .has_answer()
-                        .then(|| rulebook(&tuned.scenario()?))
+                        .then(|| rules_markdown_file(&tuned.scenario()?))
                         .transpose()?;
                     let document =
                         render::with_attachments(present::tune_document(&tuned)?, rulebook);
                     Ok(Document {
                         best_change: tuned.overrides(),
-                        ..Document::showing(document)
+                        ..Document::from_presented(document)
                     })
                 })
             }
@@ -90,7 +93,7 @@ impl Experiment {
                     let trained = train.measure(runner)?;
                     Ok(Document {
                         best_change: trained.overrides(),
-                        ..Document::showing(present::train_document(&trained)?)
+                        ..Document::from_presented(present::train_document(&trained)?)
                     })
                 })
             }
@@ -98,7 +101,7 @@ impl Experiment {
             (Command::Breakdown(breakdown), [scenario]) => {
                 let breakdown = Breakdown::prepare(scenario, breakdown, runner)?;
                 Self::new(|runner| {
-                    Ok(Document::showing(present::breakdown_document(
+                    Ok(Document::from_presented(present::breakdown_document(
                         &breakdown.measure(runner)?,
                     )))
                 })
@@ -121,7 +124,7 @@ impl Experiment {
                 let report = report
                     .ok_or_else(|| Error::input(format!("{name} has no report")).help(help))?;
                 let report = Report::prepare(scenario, report, runner)?;
-                Self::new(|runner| Ok(Document::showing(report.measure(runner)?.document())))
+                Self::new(|runner| Ok(Document::from_presented(report.measure(runner)?.document())))
             }
             #[cfg(not(feature = "report"))]
             (Command::Report, _) => {
@@ -131,18 +134,20 @@ impl Experiment {
             (Command::Solve(SolveRequest { game }), [scenario]) => {
                 let game = OneGame::prepare(scenario, *game, runner.engine)?.check_solver()?;
                 Self::new(|runner| {
-                    Ok(Document::showing(present::solve_document(
+                    Ok(Document::from_presented(present::solve_document(
                         game.solve(runner)?,
                     )))
                 })
             }
-            (Command::Rules, [scenario]) => Self::answered(rules(scenario)?),
+            (Command::Rules, [scenario]) => {
+                Self::from_finished_document(rules_command_result(scenario)?)
+            }
             (Command::List(ListRequest { game }), []) => {
                 let game = game
                     .as_deref()
                     .map(|game| REGISTRY.find(game))
                     .transpose()?;
-                Self::answered(Document::showing(present::list_document(
+                Self::from_finished_document(Document::from_presented(present::list_document(
                     &REGISTRY,
                     game.as_ref().map(|game| &**game.schema()),
                 )?))
@@ -153,7 +158,7 @@ impl Experiment {
                     .into_iter()
                     .map(|(name, text)| (name, text.into()))
                     .collect();
-                Self::answered(Document::of_files(Summary::default(), attachments))
+                Self::from_finished_document(Document::of_files(Summary::default(), attachments))
             }
             (command, scenarios) => Err(Error::input(format!(
                 "`{}` does not take {} scenarios",
@@ -163,7 +168,8 @@ impl Experiment {
         }
     }
 
-    /// Replays the game with the given number, or searches for one.
+    /// Prepares the `replay` command. Its `game` is either a game's number, or a word such as
+    /// `longest`, in which case the games are searched for the one to replay.
     fn replay(
         scenario: &Scenario,
         ReplayRequest { game, players }: &ReplayRequest,
@@ -173,7 +179,7 @@ impl Experiment {
         if game.starts_with(char::is_alphabetic) {
             let pick = Pick::prepare(scenario, game, players, runner)?;
             return Self::new(|runner| {
-                Ok(Document::showing(present::replay_document(
+                Ok(Document::from_presented(present::replay_document(
                     pick.replay(runner)?,
                 )))
             });
@@ -189,7 +195,7 @@ impl Experiment {
         }
         let game = OneGame::prepare(scenario, number, runner.engine)?;
         Self::new(|runner| {
-            Ok(Document::showing(present::replay_document(
+            Ok(Document::from_presented(present::replay_document(
                 game.replay(runner)?,
             )))
         })
@@ -203,13 +209,14 @@ impl Experiment {
         })
     }
 
-    /// For a command that needs no games for its answer.
-    fn answered(document: Document) -> Result<Self> {
+    /// Wraps a document that is already finished, for commands such as `rules` and `list` that play
+    /// no games.
+    fn from_finished_document(document: Document) -> Result<Self> {
         Self::new(|runner| runner.cancel.check().map(|()| document))
     }
 }
 
-fn rules(scenario: &Scenario) -> Result<Document> {
+fn rules_command_result(scenario: &Scenario) -> Result<Document> {
     let mut warnings = Vec::new();
     for table in scenario.table_scenarios()? {
         warnings.extend(table.resolve()?.warnings);
@@ -219,15 +226,16 @@ fn rules(scenario: &Scenario) -> Result<Document> {
         ..Summary::default()
     };
     let document = present::rules_document(scenario, &summary)?;
-    Ok(Document::showing(render::with_attachments(
+    Ok(Document::from_presented(render::with_attachments(
         document,
-        [rulebook(scenario)?],
+        [rules_markdown_file(scenario)?],
     )))
 }
 
-/// A scenario's rules as a Markdown file: its name and its text.
-fn rulebook(scenario: &Scenario) -> Result<(String, String)> {
-    let document = Document::showing(present::rules_document(scenario, &Summary::default())?);
+/// Writes a scenario's rules as Markdown. Returns the file's name and its text.
+fn rules_markdown_file(scenario: &Scenario) -> Result<(String, String)> {
+    let document =
+        Document::from_presented(present::rules_document(scenario, &Summary::default())?);
     Ok((
         present::RULES_FILE.into(),
         document.render(Format::Markdown)?,
@@ -238,7 +246,7 @@ pub(crate) fn game_names() -> impl Iterator<Item = &'static str> {
     REGISTRY.schemas().map(|schema| schema.name.as_str())
 }
 
-/// The games that have a report.
+/// The names of the built-in games that the `report` command supports.
 #[cfg(feature = "report")]
 pub(crate) fn reported_games() -> impl Iterator<Item = &'static str> {
     GAMES

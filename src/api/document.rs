@@ -1,4 +1,4 @@
-//! What was found.
+//! The public `Document` type: the result of a job, with its metrics, findings, grids and files.
 
 use std::io::{self, Write};
 
@@ -13,10 +13,11 @@ use crate::stats::{Estimate, Summary, Verdict};
 #[derive(Debug, Clone)]
 pub struct Document {
     pub(super) summary: Summary,
-    /// Only the renderers read it, so its summary is also kept above. A job that gives only files
-    /// has none.
+    /// The result's sentences, grids and charts. Only the `render` module may look inside it, so
+    /// `summary` holds a copy of its figures. It is `None` for a job that produces only files.
     pub(super) document: Option<document::Document>,
-    /// The files of a job that gives nothing else, as paths and bytes.
+    /// The output of a job that produces only files, such as `init` or a shard. Each entry is a
+    /// file's relative path and its bytes.
     pub(crate) attachments: Vec<(String, Vec<u8>)>,
     pub(super) best_change: Vec<Override>,
     pub(crate) usage: Usage,
@@ -26,16 +27,17 @@ pub struct Document {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding<'a> {
-    /// A fixed word, such as `seats`, `length` or `deaths`.
+    /// A fixed keyword that says what the finding is about, such as `seats`, `length` or `deaths`.
     pub topic: &'a str,
-    /// The sentence, with its numbers.
+    /// The finding as a sentence for people to read, including the numbers that support it.
     pub text: &'a str,
-    /// The shell command that gives those numbers.
+    /// The shell command that reproduces the numbers in this finding's `text`.
     pub command: &'a str,
 }
 
 impl Document {
-    /// One metric, such as `rounds` or `win_rate.seat1`. The error suggests the nearest name.
+    /// The estimate of the metric `name`, such as `rounds` or `win_rate.seat1`. If there is no such
+    /// metric, the error suggests the most similar name.
     pub fn metric(&self, name: &str) -> Result<Estimate> {
         let names = self.metrics().map(|(name, _)| name);
         let unknown =
@@ -47,8 +49,9 @@ impl Document {
             .ok_or_else(unknown)
     }
 
-    /// Every metric, with its name. Those of a diff are changes, and those of a comparison are its
-    /// ranking. A sweep has none: see its table `points`.
+    /// Every metric of the result, with its name. For `diff` the metrics are the changes between
+    /// versions, and for `compare` the figures that rank the strategies. A `sweep` has no metrics
+    /// here: its figures are in `self.table("points")`.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
         self.summary
             .metrics
@@ -64,7 +67,8 @@ impl Document {
             .map(|goal| (goal.goal.as_str(), goal.verdict))
     }
 
-    /// The games really played.
+    /// The number of games that the job actually played, which may differ from the number asked
+    /// for.
     pub fn games(&self) -> u64 {
         self.summary.games
     }
@@ -74,12 +78,13 @@ impl Document {
         !self.summary.is_partial
     }
 
-    /// What the command would print on standard error, such as that some games did not finish.
+    /// The warnings that the command would print on standard error, such as that some games did not
+    /// finish.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.summary.warnings.iter().map(String::as_str)
     }
 
-    /// What stands out, the most important first.
+    /// The result's findings, which are sentences about its notable figures, most important first.
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         let fields = self.document.iter().flat_map(render::finding_fields);
         fields.map(|[topic, text, command]| Finding {
@@ -89,8 +94,8 @@ impl Document {
         })
     }
 
-    /// One table, such as a sweep's `points` or a comparison's `matchups`. The error suggests the
-    /// nearest name.
+    /// The grid of results called `name`, such as `points` from `sweep` or `matchups` from
+    /// `compare`. If there is no such grid, the error suggests the most similar name.
     pub fn table(&self, name: &str) -> Result<Records> {
         let names = self.tables().map(|table| table.name);
         let unknown =
@@ -101,16 +106,17 @@ impl Document {
             .ok_or_else(unknown)
     }
 
-    /// Every table.
+    /// Every grid of results in this document.
     pub fn tables(&self) -> impl Iterator<Item = Records> {
         self.document
             .iter()
             .flat_map(|document| render::all_records(document, None))
     }
 
-    /// What a search changed and what its players settled on, or a training's values, as keys and
-    /// values for [`Scenario::set`](crate::Scenario::set). [`Self::goals`] tells whether it is
-    /// enough. Other jobs have none.
+    /// The overrides that `tune` or `train` found, as keys and values for
+    /// [`Scenario::set`](crate::Scenario::set). For `tune` they are the changed rules and the
+    /// parameters that the players adapted to; for `train`, the trained parameters. Other commands
+    /// give none. [`Self::goals`] tells whether the overrides meet the goals.
     pub fn best_change(&self) -> impl Iterator<Item = (&str, &str)> {
         self.best_change
             .iter()
@@ -122,7 +128,8 @@ impl Document {
         if self.document.is_none() {
             return Err(Error::input("this job gives only files, and no text"));
         }
-        let bytes = in_memory(|out| self.write_text(format, (None, FileOptions::default()), out))?;
+        let bytes =
+            write_to_bytes(|out| self.write_text(format, (None, FileOptions::default()), out))?;
         String::from_utf8(bytes).map_err(|error| Error::failure(error.to_string()))
     }
 
@@ -132,11 +139,12 @@ impl Document {
     pub fn files(&self, options: FileOptions) -> Result<Vec<(String, Vec<u8>)>> {
         self.lazy_files(options)
             .into_iter()
-            .map(|(name, write)| Ok((name, in_memory(write)?)))
+            .map(|(name, write)| Ok((name, write_to_bytes(write)?)))
             .collect()
     }
 
-    /// The same, to be written one at a time.
+    /// The same files as [`Self::files`], but each path comes with a function that writes the file,
+    /// so that the files need not all be in memory at once.
     pub(crate) fn lazy_files(&self, options: FileOptions) -> Vec<(String, WriteFile<'_>)> {
         let mut files = self
             .document
@@ -156,7 +164,8 @@ impl Document {
             .and_then(render::png_warning)
     }
 
-    /// Terminal tables are fitted to the width, and JSON names the files that the options give.
+    /// Writes the result to `out` in `format`. `view` holds the terminal's width, to which grids
+    /// are fitted, and the file options, which decide the files that JSON output lists.
     pub(crate) fn write_text(
         &self,
         format: Format,
@@ -168,7 +177,7 @@ impl Document {
             .try_for_each(|document| render::write_text(document, format, view, out))
     }
 
-    /// The title, the findings and the goals alone, for a terminal.
+    /// Writes only the result's title, findings and goals, as text for a terminal.
     pub(crate) fn write_headlines(
         &self,
         width: Option<u16>,
@@ -179,7 +188,7 @@ impl Document {
             .try_for_each(|document| render::write_headlines(document, width, out))
     }
 
-    /// Several reports go in one JSON object.
+    /// Writes balance reports as JSON. If `are_several` is set, all the reports go in one object.
     pub(crate) fn write_reports(
         reports: &[Self],
         are_several: bool,
@@ -194,7 +203,8 @@ impl Document {
         )
     }
 
-    /// A page that sets reports side by side, each with the name of its folder.
+    /// The HTML index page that sets several balance reports side by side. Each report is given
+    /// with the name of the folder that holds its files.
     #[cfg(feature = "cli")]
     pub(crate) fn index_page<'a>(reports: impl Iterator<Item = (&'a Self, &'a str)>) -> String {
         render::index_page(&Vec::from_iter(
@@ -202,13 +212,13 @@ impl Document {
         ))
     }
 
-    /// The sentences under the title, which CSV and JSON have no place for.
+    /// The notes that are printed under the result's title. CSV and JSON output leave them out.
     pub(crate) fn notes(&self) -> impl Iterator<Item = &String> {
         self.document.iter().flat_map(render::notes)
     }
 
-    /// What the file is that holds the answer of a search, a training or a report, and its path
-    /// among the files.
+    /// The TOML file that holds the rules or strategy that `tune`, `train` or `report` proposes.
+    /// Returns a short description of the file, and its path among the output files.
     pub(crate) fn answer_file(&self) -> Option<(&'static str, &str)> {
         self.document.as_ref().and_then(render::answer_file)
     }
@@ -224,7 +234,7 @@ impl Document {
         }
     }
 
-    pub(super) fn showing(document: document::Document) -> Self {
+    pub(super) fn from_presented(document: document::Document) -> Self {
         let summary = document.summary.clone();
         Self {
             document: Some(document),
@@ -233,7 +243,9 @@ impl Document {
     }
 }
 
-pub(super) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Vec<u8>> {
+pub(super) fn write_to_bytes(
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     write(&mut bytes)
         .map(|()| bytes)

@@ -1,4 +1,5 @@
-//! The result that a folder holds already, and which of its files are still as it wrote them.
+//! Reads the result that an earlier job left in an output folder, and works out which of that
+//! result's files a new job may replace or remove.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -13,24 +14,30 @@ use crate::hash::hash_of;
 use crate::render::{RESULT_FILE, hash_of_result};
 use crate::request::Shard;
 
-/// An earlier result, as one job sees it.
+/// The result that an earlier job left in an output folder, with what the new job may do to each of
+/// that result's files.
 pub(crate) struct EarlierResult {
     pub is_complete: bool,
-    /// By their paths within the folder: the files that it wrote and that are still there.
+    /// The files that the earlier job wrote and that still exist, keyed by their paths within the
+    /// output folder.
     pub files: BTreeMap<String, FileState>,
-    /// It is from release 0.1.0, which lists no charts, and the job would draw the same ones.
+    /// True if the earlier result is from release 0.1.0, which did not list its chart files, and is
+    /// of the same command as the new job. Chart files are then assumed to be that result's.
     has_the_same_charts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileState {
-    /// It still matches its hash and the job does not read it, so the job may replace or remove it.
+    /// The file is not known to have been edited since it was written, and the new job does not
+    /// read it. So the new job may replace or remove the file.
     Spare,
     Read,
     Edited,
-    /// A TOML file in a list without hashes. Nothing tells whether it was edited.
+    /// The file is TOML, and the earlier result recorded no hashes, so we cannot tell whether the
+    /// user has edited it. The file must be kept.
     Unhashed,
-    /// It is a part of an answer of which another part must stay.
+    /// The file is unedited, but belongs to a proposed scenario (a TOML file with its copied
+    /// strategies and maps) of which another file must be kept. So this file is kept too.
     Needed,
 }
 
@@ -39,27 +46,34 @@ struct StoredResult {
     command: String,
     complete: bool,
     tables: BTreeMap<String, IgnoredAny>,
-    /// From release 0.3.0 on.
+    /// The hash of each file that the result wrote, keyed by path. Results of releases before 0.3.0
+    /// have no hashes.
     hashes: Option<BTreeMap<String, String>>,
-    /// Release 0.1.0 lists them only for a report.
+    /// The paths of the files that the result wrote. Release 0.1.0 listed them only for `report`.
     files: Option<Vec<String>>,
 }
 
 impl EarlierResult {
-    /// `None` unless the folder's `result.json` is one of ours.
+    /// Reads the earlier result in `folder`. Returns `None` if the folder has no `result.json` that
+    /// parses as an evenodds result.
     pub fn in_folder(folder: &Path, job: &Footprint) -> Option<Self> {
         let path = Some(folder.join(RESULT_FILE)).filter(|path| path.is_file())?;
         let text = fs::read_to_string(&path).ok()?;
         let stored: StoredResult = serde_json::from_str(&text).ok()?;
         let is_same_command = stored.command == job.command();
         let mut files = BTreeMap::new();
-        for name in stored.names().into_iter().filter(|name| may_be_ours(name)) {
+        for name in stored
+            .written_file_names()
+            .into_iter()
+            .filter(|name| is_replaceable_path(name))
+        {
             let path = folder.join(&name);
             if !path.is_file() {
                 continue;
             }
             let is_result = name == RESULT_FILE;
-            // A result that is run again in place, unchanged, may replace itself.
+            // If the new job reads `result.json` only to run the same command on the same scenario
+            // again, the job may overwrite that file even though it is an input.
             let is_run_again = || is_result && is_same_command && job.repeats(&path);
             let state = if job.reads(&path) && !is_run_again() {
                 FileState::Read
@@ -81,7 +95,7 @@ impl EarlierResult {
             };
             files.insert(name, state);
         }
-        keep_the_answer_whole(&mut files);
+        keep_proposed_scenario_files_together(&mut files);
         let has_the_same_charts =
             is_same_command && stored.hashes.is_none() && stored.files.is_none();
         Some(Self {
@@ -91,7 +105,8 @@ impl EarlierResult {
         })
     }
 
-    /// `None` if the result did not write a file of this name.
+    /// Whether and why the file `name` must be kept. Returns `None` if the earlier result did not
+    /// write a file of this name.
     pub fn state_of(&self, name: &str) -> Option<FileState> {
         let is_chart = [".svg", "-chart.csv"]
             .iter()
@@ -104,7 +119,7 @@ impl EarlierResult {
 }
 
 impl StoredResult {
-    fn names(&self) -> BTreeSet<String> {
+    fn written_file_names(&self) -> BTreeSet<String> {
         let mut names: BTreeSet<String> = match (&self.hashes, &self.files) {
             (Some(hashes), _) => hashes.keys().cloned().collect(),
             (None, Some(files)) => files.iter().cloned().collect(),
@@ -117,7 +132,9 @@ impl StoredResult {
         names
     }
 
-    /// A sweep's points and a replay's events are tables too, though they are not under `tables`.
+    /// The names of the result's grids, each of which was written as a CSV file. They include
+    /// `metrics`, a sweep's `points` and a replay's `events`, which the JSON keeps outside
+    /// `tables`.
     fn table_names(&self) -> impl Iterator<Item = &str> {
         let own = match self.command.as_str() {
             "sweep" => Some("points"),
@@ -132,8 +149,9 @@ impl StoredResult {
     }
 }
 
-/// Whatever a list says, it gives no right to a shard or to a file outside the folder.
-fn may_be_ours(name: &str) -> bool {
+/// Whether a path that `result.json` lists may be treated as that result's own file, and so be
+/// replaced or removed. A shard file or a path outside the output folder never may.
+fn is_replaceable_path(name: &str) -> bool {
     let is_inside = Path::new(name).is_relative()
         && name
             .split(['/', '\\'])
@@ -145,8 +163,9 @@ fn hash_of_file(path: &Path) -> io::Result<String> {
     hash_of(|out| io::copy(&mut File::open(path)?, out).map(drop))
 }
 
-/// An answer is a TOML file with the copies that it names. None of them works without the others.
-fn keep_the_answer_whole(files: &mut BTreeMap<String, FileState>) {
+/// A proposed scenario is a TOML file plus the copies of strategies and maps, in subfolders, that
+/// it refers to. These files work only together, so if any must be kept, this marks all as kept.
+fn keep_proposed_scenario_files_together(files: &mut BTreeMap<String, FileState>) {
     let is_of_the_answer = |name: &str| name.ends_with(".toml") || name.contains('/');
     if files
         .iter()

@@ -1,11 +1,11 @@
-//! The one executor. It prepares any request, and plays it whole, as a shard, from a checkpoint or
-//! from merged shards.
+//! Checks and executes every request. A request can be played in full, as one slice of its games (a
+//! shard), onwards from a checkpoint, or by merging the shards that were played elsewhere.
 
 use std::sync::Arc;
 
 use super::Document;
-use super::commands::Experiment;
-use super::document::in_memory;
+use super::commands::PreparedCommand;
+use super::document::write_to_bytes;
 use crate::engine::{Merge, Recording, Runner};
 use crate::error::Result;
 use crate::experiment::Sinks;
@@ -18,12 +18,13 @@ use crate::stats::Summary;
 
 /// A request whose input has all been checked.
 pub(crate) struct Prepared {
-    /// For a merge, this is what the shards were asked.
+    /// The request to answer. For `merge`, this is the original request that the shard files store,
+    /// and not the `merge` command itself.
     pub(super) request: Request,
     pub(super) runner: Runner,
-    experiment: Experiment,
-    /// The doubts about its files, and the parts of its scenarios that the command leaves out. The
-    /// result repeats them.
+    experiment: PreparedCommand,
+    /// Warnings about the request's input files, and about scenario settings that the command
+    /// ignores. The same warnings are added to the job's result.
     pub input_warnings: Vec<String>,
     merge: Option<Arc<Merge>>,
     recording: Option<Arc<Recording>>,
@@ -42,7 +43,7 @@ impl Prepared {
             merge = Some(shards);
         }
         let left_out = request.apply_options()?;
-        let experiment = Experiment::prepare(&request, &runner)?;
+        let experiment = PreparedCommand::prepare(&request, &runner)?;
         let mut input_warnings =
             present::input_warnings(&request, merge.as_ref().map(|merge| merge.release.as_str()));
         input_warnings.extend(left_out);
@@ -61,7 +62,8 @@ impl Prepared {
         self.request.options.check || matches!(self.request.command, Command::Tune(_))
     }
 
-    /// The name of the one file that the job gives, if it is a shard.
+    /// If the job plays only a shard (one slice of the games), the name of the shard file that it
+    /// produces. Otherwise `None`.
     pub fn shard_file(&self) -> Option<String> {
         self.request.options.shard.map(Shard::file_name)
     }
@@ -72,38 +74,43 @@ impl Prepared {
         self.experiment.log_columns.clone().map(drop)
     }
 
-    /// Makes the job keep its tallies, if it is one that can be resumed. The caller writes them.
+    /// If the command can be resumed, makes the job collect its tallies in a `Recording`, and
+    /// returns the recording. The caller writes it to a checkpoint or a shard file.
     pub fn record(&mut self) -> Result<Option<Arc<Recording>>> {
         if refusal(self.request.command.name(), "resume").is_none() && self.merge.is_none() {
-            self.go_on_from(Arc::new(Recording::new(&self.request)?));
+            self.resume_from_recording(Arc::new(Recording::new(&self.request)?));
         }
         Ok(self.recording.clone())
     }
 
-    /// Makes the job add to a recording, such as that of the same job with fewer games.
-    pub(super) fn go_on_from(&mut self, recording: Arc<Recording>) {
+    /// Makes the job start from the tallies in `recording` and add its own to them. The recording
+    /// may come from the same job with fewer games, which are then not played again.
+    pub(super) fn resume_from_recording(&mut self, recording: Arc<Recording>) {
         self.runner = self.runner.with_store(recording.clone());
         self.recording = Some(recording);
     }
 
     pub fn execute(mut self) -> Result<Document> {
-        // A shard gives its file as an attachment, unless the caller records it and so writes it.
+        // A job that plays a shard returns its shard file as an attachment of the document. If the
+        // caller has called `record`, though, the caller writes that file itself.
         let own_file = self.shard_file().filter(|_| self.recording.is_none());
         let Some(name) = own_file else {
             return self.execute_into(Sinks::default());
         };
         let recording = Arc::new(Recording::new(&self.request)?);
-        self.go_on_from(recording.clone());
+        self.resume_from_recording(recording.clone());
         let mut document = self.execute_into(Sinks::default())?;
         let is_complete = document.is_complete();
-        document
-            .attachments
-            .push((name, in_memory(|out| recording.write(is_complete, out))?));
+        document.attachments.push((
+            name,
+            write_to_bytes(|out| recording.write(is_complete, out))?,
+        ));
         Ok(document)
     }
 
-    /// Also writes a run's rows, and the events of its first `event_games` games. The document is
-    /// good even if finishing those files fails, so that failure is returned beside it.
+    /// Executes the job, writing each game's row to `log` and the events of the first `event_games`
+    /// games to `events`. The document is valid even if finishing those files fails, so such an
+    /// error is returned beside the document.
     #[cfg(feature = "cli")]
     pub fn execute_logged(
         self,
@@ -147,7 +154,8 @@ impl Prepared {
             merge,
             ..
         } = self;
-        // The observer hears of the start, and may cancel at once.
+        // Send the progress callback a first report before any game is played, which gives it a
+        // chance to cancel the job at once.
         runner.announce_games(0);
         if merge.is_some() {
             runner.cancel.check()?;
@@ -155,7 +163,8 @@ impl Prepared {
         let mut document = (experiment.play)(&runner, sinks)?;
         let was_cancelled = runner.cancel.is_cancelled();
         if request.options.shard.is_some() {
-            // A shard has no figures of its own: they are read only once it is merged.
+            // A shard holds only a slice of the games, so its result reports no metrics. Metrics
+            // are worked out when the shards are merged.
             let warnings = [input_warnings, document.summary.warnings].concat();
             let summary = Summary {
                 games: runner.usage().games,

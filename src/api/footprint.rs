@@ -15,10 +15,13 @@ use crate::render::{FileOptions, RESULT_FILE};
 use crate::request::{Command, Request, TrainRequest, TuneRequest};
 use crate::scenario::Scenario;
 
-/// Enough for the tables and charts that appear only once something has happened often enough.
-const REHEARSED_GAMES: u64 = 400;
-/// A slower rehearsal is stopped, and gives the names of the files that it has so far.
-const LONGEST_REHEARSAL: Duration = Duration::from_secs(2);
+/// The most games for a scenario in the short trial run that finds out which files a job writes.
+/// Some grids and charts appear only once an event has happened often enough, and this many games
+/// are enough for those.
+const MAX_TRIAL_RUN_GAMES: u64 = 400;
+/// The time limit of the short trial run that finds out which files a job writes. A run that is
+/// stopped at the limit gives the file names that it has so far.
+const TRIAL_RUN_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Footprint {
     request: Request,
@@ -59,23 +62,24 @@ impl Footprint {
             .is_ok_and(|folder| self.inputs.iter().any(|input| input.starts_with(&folder)))
     }
 
-    /// Whether the job's scenario is that of the `result` file, unchanged.
+    /// Whether the job's first scenario equals the scenario that is stored in the file `result`.
     pub fn repeats(&self, result: &Path) -> bool {
         super::Scenario::load(result)
             .is_ok_and(|stored| self.request.scenarios.first() == Some(&stored.0))
     }
 
-    /// The paths of the files that the job should write. They are those of the same job on a few
-    /// games, so that no list of names has to be kept.
+    /// Predicts the paths of the files that the job will write. It runs the same job on a few games
+    /// and takes that run's file names, so that we need not maintain a list for each command.
     pub fn foresee(&self, options: FileOptions) -> BTreeSet<String> {
         let mut names = BTreeSet::from([RESULT_FILE.to_owned()]);
-        names.extend(self.answer_files());
-        names.extend(self.rehearse(options).unwrap_or_default());
+        names.extend(self.proposed_scenario_file_names());
+        names.extend(self.file_names_from_trial_run(options).unwrap_or_default());
         names
     }
 
-    /// The answer of a search, with the copies that go with it. A rehearsal may find no answer.
-    fn answer_files(&self) -> Vec<String> {
+    /// The paths of the TOML file that `tune`, `train` or `report` proposes, and of the copied
+    /// files that it refers to. They are listed here because a short trial run may propose nothing.
+    fn proposed_scenario_file_names(&self) -> Vec<String> {
         let Some(AnswerFile { stem, .. }) = AnswerFile::of(self.command()) else {
             return Vec::new();
         };
@@ -90,7 +94,7 @@ impl Footprint {
             .collect()
     }
 
-    fn rehearse(&self, options: FileOptions) -> Result<Vec<String>> {
+    fn file_names_from_trial_run(&self, options: FileOptions) -> Result<Vec<String>> {
         let mut request = self.request.clone();
         request.options.precision = None;
         if let Command::Tune(TuneRequest { budget, .. })
@@ -101,15 +105,16 @@ impl Footprint {
         for scenario in &mut request.scenarios {
             let games = scenario
                 .games
-                .map_or(REHEARSED_GAMES, |games| games.min(REHEARSED_GAMES));
+                .map_or(MAX_TRIAL_RUN_GAMES, |games| games.min(MAX_TRIAL_RUN_GAMES));
             *scenario = scenario.with_games(games);
         }
         let cancel = CancelToken::new();
         let runner = self.runner.apart(cancel.clone());
         let (playing, ended) = mpsc::channel::<()>();
         std::thread::spawn(move || {
-            // This returns early when `playing` is dropped.
-            _ = ended.recv_timeout(LONGEST_REHEARSAL);
+            // The wait ends before the time limit if the trial run finishes, because that drops the
+            // channel's sender, `playing`.
+            _ = ended.recv_timeout(TRIAL_RUN_TIME_LIMIT);
             cancel.cancel();
         });
         let document = Prepared::new(&request, runner)?.execute()?;

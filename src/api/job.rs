@@ -1,4 +1,4 @@
-//! What to find out.
+//! The public `Job` type: a command with its scenarios and options, ready to be executed.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -20,18 +20,20 @@ use crate::request::{
 use crate::scenario::{Goal, read_scenario_or_result};
 use crate::vector::Engine;
 
-/// Rises when a reader of older stored jobs would misread a new one.
+/// The version of the JSON format in which jobs are stored. Raise it whenever an older release
+/// would misread a newly stored job.
 const FORMAT: u64 = 2;
 
 /// A question, most often about a [`Scenario`], as the command of the same name asks it.
 ///
-/// Everything is checked when it is executed, before the first game. An option that the command
-/// does not have is an error.
+/// A job's input is all checked when the job is executed, before the first game. Setting an option
+/// that the job's command does not have is an error at that time.
 #[derive(Clone)]
 #[must_use = "a job does nothing until it is executed"]
 pub struct Job {
     request: Request,
-    /// The first option that was given and that its command does not have.
+    /// The error for the first option that was set although the job's command does not have it. The
+    /// error is returned when the job is executed.
     misplaced_option: Option<Error>,
     threads: Option<usize>,
     engine: Engine,
@@ -46,32 +48,34 @@ struct StoredJob<R> {
 }
 
 impl Job {
-    /// What happens at this table?
+    /// A job that plays the scenario many times and measures what happens, such as win rates and
+    /// game length.
     pub fn run(scenario: &Scenario) -> Self {
         Self::new(Command::Run(RunRequest::default()), &[scenario])
     }
 
-    /// Which of these strategies, by name or file, is best, and against whom? With fewer than two,
-    /// the table's own and the bundled ones join in.
+    /// A job that ranks `strategies`, given by name or file, by playing them against each other. If
+    /// fewer than two are given, the scenario's own strategies and the bundled ones are added.
     ///
-    /// The scenario's goals are about its own table, which is not played. Give the ranking its own
-    /// with [`Self::goals`].
+    /// The scenario's goals are ignored, because they are about its own list of players, which a
+    /// comparison does not play. Set goals for the comparison with [`Self::goals`].
     pub fn compare(scenario: &Scenario, strategies: &[&str]) -> Self {
         let request = CompareRequest {
-            strategies: owned(strategies),
+            strategies: to_strings(strategies),
             ..CompareRequest::default()
         };
         Self::new(Command::Compare(request), &[scenario])
     }
 
-    /// What changes from `first` to `second`? Both play the first one's deals. Goals judge the
-    /// second, and are its own if it has any.
+    /// A job that measures what changes from scenario `first` to scenario `second`. Both play the
+    /// deals of `first`. The goals are checked on `second`: its own if it has any, and otherwise
+    /// those of `first`.
     pub fn diff(first: &Scenario, second: &Scenario) -> Self {
         Self::new(Command::Diff, &[first]).also(second)
     }
 
-    /// Adds another scenario to a diff, which then shows each later one beside the first. Goals
-    /// judge each of those.
+    /// Adds another scenario to a diff. The diff compares each later scenario with its first
+    /// scenario, and checks the goals on each later scenario.
     pub fn also(mut self, other: &Scenario) -> Self {
         if let [first, later @ ..] = &mut self.request.scenarios[..] {
             first.games = first.games.or(other.0.games);
@@ -83,63 +87,68 @@ impl Job {
         self
     }
 
-    /// How do results move with these keys? Each is `KEY=VALUES`, such as `sight=0..2` or
-    /// `finish=first,round`.
+    /// A job that plays every combination of the values in `vary`, to show how the results depend
+    /// on them. Each entry is `KEY=VALUES`, such as `sight=0..2` or `finish=first,round`.
     pub fn sweep(scenario: &Scenario, vary: &[&str]) -> Self {
         Self::new(
             Command::Sweep(SweepRequest {
-                vary: owned(vary),
+                vary: to_strings(vary),
                 show: Vec::new(),
             }),
             &[scenario],
         )
     }
 
-    /// What is the smallest change to these keys, each `KEY=VALUES`, that meets the goals? See
-    /// [`Document::best_change`].
+    /// A job that searches for the smallest change to the scenario that meets its goals. Each entry
+    /// of `vary` is `KEY=VALUES`: a key that may change, and the values allowed.
+    /// [`Document::best_change`] gives the change that was found.
     pub fn tune(scenario: &Scenario, vary: &[&str]) -> Self {
         Self::new(
             Command::Tune(TuneRequest {
-                vary: owned(vary),
+                vary: to_strings(vary),
                 budget: None,
             }),
             &[scenario],
         )
     }
 
-    /// How is this game played well? Trains a strategy, by name or file, to stable play: within the
-    /// ranges of its `[train]`, and each `PARAM=LOW..HIGH` of `vary`. See
-    /// [`Document::best_change`], and the metric `exploitability`.
+    /// A job that trains the parameters of `strategy`, given by name or file, until play is stable.
+    /// The parameters stay within the ranges in the strategy file's `[train]` section, and each
+    /// `PARAM=LOW..HIGH` of `vary`. [`Document::best_change`] gives the trained values, and the
+    /// metric `exploitability` says how much a player could still gain by deviating from them.
     pub fn train(scenario: &Scenario, strategy: &str, vary: &[&str]) -> Self {
         let request = TrainRequest {
             strategy: strategy.into(),
-            vary: owned(vary),
+            vary: to_strings(vary),
             ..TrainRequest::default()
         };
         Self::new(Command::Train(request), &[scenario])
     }
 
-    /// How do players fare, grouped by one or two facts or expressions, such as `ace_pips` or
-    /// `seat, lead > 0`? See [`Self::at`], [`Self::only_where`], [`Self::show`] and the table
-    /// `groups`.
+    /// A job that measures how players fare when they are grouped by `by`: one or two facts or
+    /// expressions, such as `ace_pips` or `seat, lead > 0`. [`Self::at`], [`Self::only_where`] and
+    /// [`Self::show`] refine the job. Its figures are in the result's grid named `groups`.
     #[cfg(feature = "breakdown")]
     pub fn breakdown(scenario: &Scenario, by: &str) -> Self {
         Self::new(Command::Breakdown(BreakdownRequest::default()), &[scenario]).by(by)
     }
 
-    /// Is the game balanced, and what should change? [`Document::files`] gives the page.
+    /// A job that writes the balance report: whether the game is balanced, and what should change.
+    /// [`Document::files`] gives the report's web page.
     #[cfg(feature = "report")]
     pub fn report(scenario: &Scenario) -> Self {
         Self::new(Command::Report, &[scenario])
     }
 
-    /// What happened in this game of the run, counted from 0?
+    /// A job that shows one game step by step. `game` is the game's number, counted from 0, among
+    /// the games that [`Self::run`] would play.
     pub fn replay(scenario: &Scenario, game: u64) -> Self {
         Self::replay_pick(scenario, &game.to_string())
     }
 
-    /// What happened in the `first`, `shortest`, `median` or `longest` game of the run? With
-    /// [`Self::only_where`] or [`Self::at`], only games that have such a player count.
+    /// A job that picks one of the games that [`Self::run`] would play, and shows it step by step.
+    /// `game` is `first`, `shortest`, `median` or `longest`. With [`Self::only_where`] or
+    /// [`Self::at`], the pick is among the games that have a player who passes those filters.
     pub fn replay_pick(scenario: &Scenario, game: &str) -> Self {
         let request = ReplayRequest {
             game: Some(game.into()),
@@ -148,18 +157,20 @@ impl Job {
         Self::new(Command::Replay(request), &[scenario])
     }
 
-    /// What are the exact odds? Where they depend on the deal, they are for that of `game`.
+    /// A job that computes a scenario's exact odds, without simulating. If the odds depend on the
+    /// deal, they are computed for the deal of game number `game`.
     pub fn solve(scenario: &Scenario, game: u64) -> Self {
         Self::new(Command::Solve(SolveRequest { game }), &[scenario])
     }
 
-    /// What are the rules of this scenario, for its players? What differs from the game as written
-    /// is marked.
+    /// A job that writes out the scenario's rules for people to play by, and marks each rule that
+    /// differs from the game's default rules.
     pub fn rules(scenario: &Scenario) -> Self {
         Self::new(Command::Rules, &[scenario])
     }
 
-    /// What can be edited in this game, or in every game? Keys, strategies, features and metrics.
+    /// A job that lists the keys, strategies, features and metrics of `game`, or of every game if
+    /// `game` is `None`.
     pub fn list(game: Option<&str>) -> Self {
         Self::new(
             Command::List(ListRequest {
@@ -169,7 +180,8 @@ impl Job {
         )
     }
 
-    /// A scenario and a strategy of this game, to edit. The result has only [`Document::files`].
+    /// A job that creates a starter scenario file and strategy file for `game`, for the user to
+    /// edit. The result holds nothing but those files, in [`Document::files`].
     pub fn init(game: &str) -> Self {
         Self::new(
             Command::Init(InitRequest {
@@ -180,16 +192,17 @@ impl Job {
         )
     }
 
-    /// Makes the strategy of [`Self::init`] a copy of this bundled one.
+    /// Makes an [`Self::init`] job copy the bundled strategy named `strategy` as its starter file.
     pub fn starting_from(mut self, strategy: &str) -> Self {
         match &mut self.request.command {
             Command::Init(init) => init.from = Some(strategy.into()),
-            _ => self.refuse("from", "`init`"),
+            _ => self.record_unsupported_option("from", "`init`"),
         }
         self
     }
 
-    /// The result of the job whose [shards](Self::shard) are in these files or folders.
+    /// A job that combines the partial results ([shards](Self::shard)) in these files or folders
+    /// into the result of the whole job that they were split from.
     pub fn merge(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self::new(
             Command::Merge(files.into_iter().map(Into::into).collect()),
@@ -197,8 +210,9 @@ impl Job {
         )
     }
 
-    /// Plays only part `index`, from 1, of `count` parts of a run, a comparison, a diff, a sweep
-    /// or a breakdown. The result has only [`Document::files`]: one, for [`Self::merge`].
+    /// Splits the job's games into `count` slices, and plays only slice `index`, counted from 1.
+    /// This works for `run`, `compare`, `diff`, `sweep` and `breakdown`. The result holds nothing
+    /// but one file, in [`Document::files`], to pass to [`Self::merge`].
     pub fn shard(mut self, index: u64, count: u64) -> Result<Self> {
         self.request.options.shard = Some(Shard::new(index, count)?);
         Ok(self)
@@ -216,105 +230,112 @@ impl Job {
         Ok(self)
     }
 
-    /// Plays at every combination of these, in place of the scenario's own `across`. Each is
-    /// `KEY=VALUES`, such as `players=3..5` or `strategy=greedy,expert`. A goal is met only if it
-    /// is met at all of them.
+    /// Plays a table for every combination of the values in `tables`, in place of the scenario's
+    /// own `across`. Each entry is `KEY=VALUES`, such as `players=3..5` or
+    /// `strategy=greedy,expert`. A goal is met only if it is met at every table.
     pub fn across(mut self, tables: &[&str]) -> Self {
-        self.request.options.across = owned(if tables.is_empty() { &["none"] } else { tables });
+        self.request.options.across =
+            to_strings(if tables.is_empty() { &["none"] } else { tables });
         self
     }
 
-    /// Plays until the rates of wins, deaths and passes are known to within ± this, in place of the
-    /// scenario's games.
+    /// Plays until the rates of wins, deaths and passes are known to within ±`precision`, instead
+    /// of playing the scenario's number of games.
     pub fn precision(mut self, precision: f64) -> Self {
         self.request.options.precision = Some(precision.to_string());
         self
     }
 
-    /// Lets the players of a run, a diff, a sweep, a breakdown or a search adapt to each set of
-    /// rules. `STRATEGY` trains it again, `STRATEGY.PARAM=VALUES` confines that training to one
-    /// parameter's values, and `none` holds all players fixed, whatever the scenario says.
+    /// Lets the players of `run`, `diff`, `sweep`, `breakdown` or `tune` adapt to each set of
+    /// rules. If `values` is `STRATEGY`, that strategy is trained again for each set.
+    /// `STRATEGY.PARAM=VALUES` confines the training to one parameter's values. `none` holds all
+    /// players fixed, whatever the scenario says.
     pub fn adapt(mut self, values: &str) -> Self {
         self.request.options.adapt = vec![values.into()];
         self
     }
 
-    /// Adds the table `explain` to a run: how often each strategy rule decided.
+    /// Makes a `run` job count how often each rule of a strategy made a decision. The counts are in
+    /// the result's grid named `explain`.
     pub fn explain(mut self) -> Self {
         match &mut self.request.command {
             Command::Run(run) => run.explain = true,
-            _ => self.refuse("explain", "`run`"),
+            _ => self.record_unsupported_option("explain", "`run`"),
         }
         self
     }
 
-    /// Compares against a table of this strategy only, and not against all equally. A training
-    /// finds the best reply to it.
+    /// Sets the opponent. A `compare` job then plays each strategy only against opponents that use
+    /// `strategy`, and not against all strategies equally. A `train` job finds the best reply to
+    /// `strategy`.
     pub fn against(mut self, strategy: &str) -> Self {
         match &mut self.request.command {
             Command::Compare(CompareRequest { against, .. })
             | Command::Train(TrainRequest { against, .. }) => *against = Some(strategy.into()),
-            _ => self.refuse("against", "`compare` and `train`"),
+            _ => self.record_unsupported_option("against", "`compare` and `train`"),
         }
         self
     }
 
-    /// Ranks a comparison, or aims a training, by this metric, and not by `win_rate`.
+    /// Sets the metric that `compare` ranks strategies by, or that `train` optimises, in place of
+    /// `win_rate`. For `breakdown`, sets the facts that players are grouped by.
     pub fn by(mut self, metric: &str) -> Self {
         match &mut self.request.command {
             Command::Compare(CompareRequest { by, .. })
             | Command::Train(TrainRequest { by, .. })
             | Command::Breakdown(BreakdownRequest { by, .. }) => *by = vec![metric.into()],
-            _ => self.refuse("by", "`compare`, `train` and `breakdown`"),
+            _ => self.record_unsupported_option("by", "`compare`, `train` and `breakdown`"),
         }
         self
     }
 
-    /// Adds a metric to those that a sweep prints and draws, or a measure to a breakdown, in place
-    /// of the usual.
+    /// Adds `metric` to the figures that a `sweep` prints and draws, or that a `breakdown`
+    /// measures. The metrics added in this way replace the command's default ones.
     pub fn show(mut self, metric: &str) -> Self {
         match &mut self.request.command {
             Command::Sweep(SweepRequest { show, .. })
             | Command::Breakdown(BreakdownRequest { show, .. }) => show.push(metric.into()),
-            _ => self.refuse("show", "`sweep` and `breakdown`"),
+            _ => self.record_unsupported_option("show", "`sweep` and `breakdown`"),
         }
         self
     }
 
-    /// Takes the players still playing at the end of this round, with their features as they stood
-    /// then.
+    /// Makes `breakdown` or `replay` consider only the players who are still playing at the end of
+    /// `round`. Their features, such as their lead, are read as they stood at that moment.
     pub fn at(mut self, round: u64) -> Self {
         match &mut self.request.command {
             Command::Breakdown(BreakdownRequest { players, .. })
             | Command::Replay(ReplayRequest { players, .. }) => players.at = Some(round),
-            _ => self.refuse("at", "`breakdown` and `replay`"),
+            _ => self.record_unsupported_option("at", "`breakdown` and `replay`"),
         }
         self
     }
 
-    /// Takes only the players for whom this holds, such as `ace_pips >= 3` or `fate == 'eaten'`.
+    /// Makes `breakdown` or `replay` consider only the players for whom `condition` holds, such as
+    /// `ace_pips >= 3` or `fate == 'eaten'`.
     pub fn only_where(mut self, condition: &str) -> Self {
         match &mut self.request.command {
             Command::Breakdown(BreakdownRequest { players, .. })
             | Command::Replay(ReplayRequest { players, .. }) => {
                 players.conditions = vec![condition.into()]
             }
-            _ => self.refuse("where", "`breakdown` and `replay`"),
+            _ => self.record_unsupported_option("where", "`breakdown` and `replay`"),
         }
         self
     }
 
-    /// Caps the games of a search or a training.
+    /// Sets the most games that a `tune` or `train` job may play in its search.
     pub fn budget(mut self, games: u64) -> Self {
         match &mut self.request.command {
             Command::Tune(TuneRequest { budget, .. })
             | Command::Train(TrainRequest { budget, .. }) => *budget = Some(games.to_string()),
-            _ => self.refuse("budget", "`tune` and `train`"),
+            _ => self.record_unsupported_option("budget", "`tune` and `train`"),
         }
         self
     }
 
-    /// Plays on 1 to 1,024 threads, instead of one for each core. The result is the same.
+    /// Sets the number of threads, from 1 to 1,024. The default is one for each core. The number of
+    /// threads does not change the job's result.
     pub fn threads(self, threads: usize) -> Self {
         Self {
             threads: Some(threads),
@@ -322,14 +343,15 @@ impl Job {
         }
     }
 
-    /// Plays on this engine. The result is the same; an engine that cannot serve is an error.
+    /// Chooses the engine that plays the games. Every engine gives the same result. If `engine`
+    /// cannot play this job, executing the job fails.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
     /// Calls `observer` as the job starts, after each batch of games, and with each new set of
-    /// estimates. The calls come from the job's threads, one at a time, and the games wait for
-    /// them.
+    /// estimates. The calls come from the job's threads, one at a time, and a slow call holds up
+    /// the games.
     pub fn observe(self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self {
             observer: Some(Arc::new(observer)),
@@ -347,21 +369,23 @@ impl Job {
         }
     }
 
-    /// Checks the scenario, then answers the question.
+    /// Checks the job's input, plays its games, and returns its result.
     pub fn execute(&self) -> Result<Document> {
         self.prepare()?.execute()
     }
 
-    /// Checks the job, and writes it with every file that it reads, for [`Self::from_json`] on any
-    /// machine. Threads, engine, observer and token are left out. A strategy in Rust is an error,
-    /// and so is a merge.
+    /// Checks the job, and writes it as JSON with every file that it reads embedded, so that
+    /// [`Self::from_json`] can restore it on any machine. The thread count, engine, progress
+    /// callback and cancel token are not stored. Fails for a `merge` job, and for a job with a
+    /// strategy that is written in Rust.
     pub fn to_json(&self) -> Result<String> {
         if let Command::Merge(_) = self.request.command {
             return Err(Error::input(
                 "a stored job cannot be a merge, which reads files on the disk",
             ));
         }
-        // Preparing reads the files that the options name.
+        // Prepare a copy of the job first. That reads the files which the options name, and only
+        // files that have been read are embedded in the JSON.
         Self {
             engine: Engine::Auto,
             threads: Some(1),
@@ -372,7 +396,8 @@ impl Job {
         self.prepared_json()
     }
 
-    /// [`Self::to_json`] for a job that has been prepared, or whose clone has.
+    /// Writes the job as JSON like [`Self::to_json`], but without checking it. Call `prepare` on
+    /// the job or on a clone first, so that the files to embed have been read.
     pub(crate) fn prepared_json(&self) -> Result<String> {
         let stored = StoredJob {
             format: FORMAT,
@@ -382,7 +407,8 @@ impl Job {
             .map_err(|error| Error::failure(format!("cannot write the job: {error}")))
     }
 
-    /// Reads what [`Self::to_json`] wrote. The job never reads the disk.
+    /// Restores a job from the JSON that [`Self::to_json`] wrote. The restored job uses only the
+    /// files embedded in the JSON, and never reads the disk.
     pub fn from_json(json: &str) -> Result<Self> {
         let unreadable =
             |error: serde_json::Error| Error::input(format!("this is not a stored job: {error}"));
@@ -400,20 +426,21 @@ impl Job {
                 return Err(Error::input(message));
             }
         };
-        Ok(Self::of(stored.load(&REGISTRY, false)?))
+        Ok(Self::from_request(stored.load(&REGISTRY, false)?))
     }
 
-    /// The same, from a file.
+    /// Restores a job from a file that holds the JSON that [`Self::to_json`] wrote.
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
         Self::from_json(&read_scenario_or_result(path)?.text)
     }
 
-    /// Checks all input, and plays nothing.
+    /// Checks all of the job's input without playing a game, and returns the job ready to execute.
     pub(crate) fn prepare(&self) -> Result<Prepared> {
         if let Some(error) = &self.misplaced_option {
             return Err(error.clone());
         }
-        // These commands play no games, so they need neither threads nor an engine.
+        // `solve`, `rules`, `list` and `init` simulate no games, so the job's choice of threads and
+        // engine is ignored for them.
         let (threads, engine) = match self.request.command {
             Command::Solve(_) | Command::Rules | Command::List(_) | Command::Init(_) => {
                 (Some(1), Engine::Auto)
@@ -428,11 +455,12 @@ impl Job {
 
     pub(crate) fn new(command: Command, scenarios: &[&Scenario]) -> Self {
         let mut scenarios = Vec::from_iter(scenarios.iter().map(|scenario| scenario.0.clone()));
-        // A scenario's goals are about its own table, which a comparison does not play.
+        // `compare` drops the scenario's goals. They are about the scenario's own list of players,
+        // and `compare` seats other players.
         if let (Command::Compare(_), [scenario]) = (&command, &mut scenarios[..]) {
             scenario.goals.clear();
         }
-        Self::of(Request {
+        Self::from_request(Request {
             command,
             scenarios,
             options: StudyOptions::default(),
@@ -448,7 +476,7 @@ impl Job {
         self.request.command.name()
     }
 
-    fn of(request: Request) -> Self {
+    fn from_request(request: Request) -> Self {
         let cancel = CancelToken::new();
         Self {
             request,
@@ -460,8 +488,9 @@ impl Job {
         }
     }
 
-    /// Notes that the command has no such option, which makes the job fail when it is executed.
-    fn refuse(&mut self, option: &str, commands_with_it: &str) {
+    /// Records that `option` was set although the job's command does not have it. The job will fail
+    /// with that error when it is executed.
+    fn record_unsupported_option(&mut self, option: &str, commands_with_it: &str) {
         let error = no_such_option(
             self.command_name(),
             option,
@@ -487,6 +516,6 @@ impl fmt::Debug for Job {
     }
 }
 
-fn owned(words: &[&str]) -> Vec<String> {
+fn to_strings(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.into()).collect()
 }

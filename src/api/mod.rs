@@ -1,7 +1,8 @@
-//! The one door: a request goes in and an outcome comes out, with an observer and a way to cancel.
+//! The library's only entry point: it takes a request and returns a result. A caller can watch a
+//! job's progress and cancel it.
 //!
-//! What is public here is promised. The crate's own clients get a little more, and use nothing
-//! below this layer.
+//! The `pub` items here are the crate's public API. The command line and the web server also use
+//! the `pub(crate)` items, and import from no lower layer.
 
 mod commands;
 mod document;

@@ -1,4 +1,4 @@
-//! What to play.
+//! The public `Scenario` type: loading a game with its rules, players and goals, and changing them.
 
 use std::fmt;
 use std::path::Path;
@@ -11,9 +11,10 @@ use crate::scenario::{self, Goal, Loader, Override, parse_games, read_memory};
 
 /// A game with its rules, players and goals.
 ///
-/// A rule's value is checked when it is set. Other keys with a dot, the metrics in goals, and how
-/// everything fits together are checked when a [`Job`](crate::Job) starts. Two scenarios are equal
-/// if they play the same games and have the same goals, however they were written.
+/// A rule's value is checked when it is set. Other dotted keys, such as a strategy's parameters,
+/// the metrics in goals, and whether all the settings fit together are checked when a
+/// [`Job`](crate::Job) starts. Two scenarios are equal if they play the same games and have the
+/// same goals, however they were written.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Scenario(pub(super) scenario::Scenario);
 
@@ -50,13 +51,15 @@ impl Scenario {
         scenario::Scenario::load(name_or_path, loader).map(Self)
     }
 
-    /// Sets a rule, a strategy's parameter or the number of `players`: `difficulty.ace`,
-    /// `greedy.margin`. The value is read as TOML, and a bare word as a string.
+    /// Sets one key: a rule such as `difficulty.ace`, a strategy's parameter such as
+    /// `greedy.margin`, or the number of `players`. The value is read as TOML, and a bare word as a
+    /// string.
     pub fn set(self, key: &str, value: impl fmt::Display) -> Result<Self> {
         self.0.with_set(key, value).map(Self)
     }
 
-    /// Makes a strategy in Rust known as `name`, for [`Scenario::players`] to seat.
+    /// Registers a strategy that is written in Rust under `name`, so that [`Scenario::players`] can
+    /// give it a seat.
     pub fn strategy(self, name: &str, strategy: impl Strategy + 'static) -> Result<Self> {
         self.0.with_rust(name, Arc::new(strategy)).map(Self)
     }
@@ -68,7 +71,8 @@ impl Scenario {
             .map(Self)
     }
 
-    /// Sets how many games a run plays, or each point or match-up of another job, from 1 to 10^12.
+    /// Sets how many games to play, from 1 to 10^12. A job that plays several tables, such as a
+    /// sweep or a comparison, plays this many for each combination of values or each pairing.
     pub fn games(mut self, games: u64) -> Result<Self> {
         self.0.games = Some(parse_games(&games.to_string())?);
         Ok(self)
@@ -80,22 +84,24 @@ impl Scenario {
         Ok(self)
     }
 
-    /// Sets the seed, which is otherwise the file's, or 1.
+    /// Sets the random seed. The default is the seed in the scenario file, or 1 if the file has
+    /// none.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.0.seed = seed;
         self
     }
 
-    /// Sets whether each deal is played with the strategies in every seat.
+    /// Sets whether seats rotate. If they do, each deal is played several times, with the
+    /// strategies moved one seat on each time.
     #[must_use]
     pub fn rotate(mut self, rotate: bool) -> Self {
         self.0.rotate = rotate;
         self
     }
 
-    /// Applies a list of players, and then each `KEY=VALUE`. `argument` is what errors call the
-    /// latter.
+    /// Returns a copy of the scenario with `players` seated and then each `KEY=VALUE` of `changes`
+    /// applied. `argument` is the option name, such as `set`, that errors in `changes` mention.
     pub(crate) fn with_overrides(
         &self,
         players: Option<&str>,
@@ -111,7 +117,8 @@ impl Scenario {
         self.0.with_typed(&all).map(Self)
     }
 
-    /// One of `games` as written. It need not be built in.
+    /// Loads the game `name`, with its default rules, from the registry `games`. Tests use this for
+    /// games that are not built into the program.
     #[cfg(test)]
     pub(crate) fn of_game(name: &str, games: &crate::model::Registry) -> Result<Self> {
         scenario::Scenario::load(name, Loader::in_memory(games, [])).map(Self)

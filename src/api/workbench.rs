@@ -1,4 +1,5 @@
-//! What only the workbench asks: controls, results as views, and one game step by step.
+//! The parts of the API that only the workbench (the web page) uses: each game's controls, results
+//! as JSON for display, and one game played step by step.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +26,8 @@ struct CatalogueEntry<'a> {
     has_page: bool,
 }
 
-/// What the workbench needs to know about every game.
+/// Describes every game to the web page, as JSON: the controls for its settings, and whether it has
+/// a balance report and its own code to draw its board.
 pub(crate) fn catalogue() -> Result<Json> {
     let mut games = Vec::new();
     for entry in GAMES.iter() {
@@ -39,7 +41,8 @@ pub(crate) fn catalogue() -> Result<Json> {
     Ok(json!(games))
 }
 
-/// The files with which games draw their own boards, as paths from `src/` and texts.
+/// The web page's files with which each game draws its own board. Each item is a file's path,
+/// relative to `src/`, and the file's text.
 pub(crate) fn game_page_files() -> impl Iterator<Item = (String, &'static str)> {
     GAMES.iter().flat_map(|entry| {
         entry.page.iter().map(|(name, text)| {
@@ -51,12 +54,13 @@ pub(crate) fn game_page_files() -> impl Iterator<Item = (String, &'static str)> 
     })
 }
 
-/// A file's text, as it would be read from the disk.
+/// Decodes the bytes of an uploaded file to text, in the same way as for a file on the disk.
 pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
     read_memory(name, bytes).map(|source| source.text.clone())
 }
 
-/// What a game makes of one file for the key `key`, such as a map, whatever the other settings are.
+/// Parses one file, such as a map, as `game` would parse a value of its rule `key`, without regard
+/// to any other setting. Returns the file's plain text, a description and any warnings, as JSON.
 pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> Result<Json> {
     let domain = REGISTRY
         .find(game)?
@@ -77,7 +81,8 @@ pub(crate) fn read_rule_file(game: &str, key: &str, name: &str, text: &str) -> R
 }
 
 impl Scenario {
-    /// Sets these keys together, each to a value as it would be typed.
+    /// Returns a copy of the scenario with all the keys in `values` set at once. Each value is
+    /// text, as a user would type it on the command line.
     pub(crate) fn with_values(&self, values: &BTreeMap<String, String>) -> Result<Self> {
         let changes = values
             .iter()
@@ -87,7 +92,8 @@ impl Scenario {
             .map(Self)
     }
 
-    /// Fails if a run would refuse the scenario. It plays no game.
+    /// Returns the scenario if a `run` job would accept it, and otherwise the error that the job
+    /// would give. No game is played.
     pub(crate) fn checked(&self) -> Result<&Self> {
         Job::run(self)
             .threads(1)
@@ -96,12 +102,14 @@ impl Scenario {
             .map(|_| self)
     }
 
-    /// The scenario's values, its files and the command that plays it.
+    /// Describes the scenario to the web page, as JSON: its settings' values, its files, and the
+    /// shell command that plays it.
     pub(crate) fn outline(&self) -> Result<Json> {
         present::outline_json(&self.checked()?.0)
     }
 
-    /// The scenario's differences from the game as written, as the page's controls hold them.
+    /// The settings in which the scenario differs from the game's defaults, as JSON in the form
+    /// that the web page's controls use.
     pub(crate) fn settings(&self) -> Json {
         self.0.to_settings()
     }
@@ -114,13 +122,15 @@ impl Scenario {
         self.0.with_adapt(adapt).map(Self)
     }
 
-    /// A run that counts which rules decide, and plays no more games than that needs.
+    /// A `run` job that counts how often each rule of a strategy makes a decision. Only the first
+    /// `RunPlan::EXPLAINED_GAMES` games are counted, so the job plays no more than that.
     pub(crate) fn explanation(&self) -> Result<Job> {
         let planned = RunPlan::planned_games(&self.0, &self.0.resolve()?.table);
         Ok(Job::run(&self.clone().games(planned.min(RunPlan::EXPLAINED_GAMES))?).explain())
     }
 
-    /// `game` is a number, or a way to pick one.
+    /// Plays one game of the scenario for the web page to show step by step. `game` is the game's
+    /// number, or a word that picks a game, such as `longest`.
     pub(crate) fn follow(
         &self,
         game: &str,
@@ -154,7 +164,8 @@ impl Document {
     }
 }
 
-/// One game, played to its end or to a person's next decision.
+/// One game that the web page shows step by step. It has been played to its end or, if a person has
+/// taken over a seat, to that person's next decision.
 pub(crate) struct FollowedGame(Followed);
 
 impl FollowedGame {
@@ -170,13 +181,15 @@ impl FollowedGame {
         ))
     }
 
-    /// Each seat's chance to win after one step, which that chart may have skipped.
+    /// Each seat's chance to win after step number `step`, estimated from `playouts` games. The
+    /// chart from [`Self::chances`] may skip steps, so the web page asks for single steps here.
     pub fn chances_at(&self, step: usize, playouts: u32) -> Result<Json> {
         let chances = self.0.chances_at(&[step], playouts)?;
         Ok(json!(chances[0].by_seat))
     }
 
-    /// The person's chance to win after each option on offer.
+    /// For the person who has taken over a seat: the chance to win after each choice that is open
+    /// at the current decision, estimated from `playouts` games.
     pub fn odds(&self, playouts: u32) -> Result<Json> {
         Ok(self
             .0

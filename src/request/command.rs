@@ -29,8 +29,8 @@ pub(crate) enum Command {
     Rules,
     List(ListRequest),
     Init(InitRequest),
-    /// Joins the shards in these files or folders. It reads the disk, so neither a stored job nor
-    /// the page can ask for it.
+    /// The `merge` command, which combines the partial results (shards) in these files or folders.
+    /// It reads the disk, so serde skips it: neither a stored job nor the web page can ask for it.
     #[serde(skip)]
     Merge(Vec<PathBuf>),
 }
@@ -239,7 +239,7 @@ impl Command {
 }
 
 impl PlayerFilter {
-    /// One condition that holds when all of `conditions` do.
+    /// Joins all of `conditions` with `and` into one expression. Returns `None` if there are none.
     pub fn condition(&self) -> Option<String> {
         match &self.conditions[..] {
             [] => None,
@@ -249,7 +249,8 @@ impl PlayerFilter {
     }
 }
 
-/// The games of a search's `budget`, if one was typed.
+/// Parses the `budget` option of `tune` or `train` as a number of games. Returns `None` if the
+/// option was not given.
 pub(crate) fn parse_budget(budget: &Option<String>) -> Result<Option<u64>> {
     let Some(text) = budget else { return Ok(None) };
     parse_games(text.trim())

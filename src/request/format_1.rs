@@ -1,5 +1,5 @@
-//! The migration of requests as release 0.2.0 stored them: in jobs of format 1, and in shards of
-//! format 2. One list of options served all the commands.
+//! Converts requests that release 0.2.0 stored, in job files of format 1 and shard files of format
+//! 2, to today's structs. In that release all commands shared one struct of options.
 
 use serde::Deserialize;
 
@@ -110,8 +110,9 @@ impl From<Format1Request> for StoredRequest {
             Format1Command::List(list) => Command::List(list),
             Format1Command::Init { game } => Command::Init(InitRequest { game, from }),
         };
-        // These commands did not follow a scenario's `across`, nor `breakdown` its `adapt`. The
-        // job stays the one that was stored, and its shards still fit it.
+        // In release 0.2.0, `compare`, `sweep`, `train` and `breakdown` ignored a scenario's
+        // `across`, and `breakdown` also ignored its `adapt`. We set those options to `none`, so
+        // that the converted job plays the same games and its stored shards can still be merged.
         let played_own_table = matches!(
             command,
             Command::Compare(_) | Command::Sweep(_) | Command::Train(_) | Command::Breakdown(_)

@@ -1,4 +1,4 @@
-//! What can be asked, as data, and what a job tells while it plays.
+//! Requests as plain data, and the progress that a job reports while it plays.
 
 mod command;
 mod format_1;

@@ -52,8 +52,9 @@ pub(crate) struct StudyOptions {
     pub shard: Option<Shard>,
 }
 
-/// Why `command` does not take one of the shared options; `None` if it takes it. The options are
-/// `across`, `adapt`, `precision`, `games`, `goal`, `check`, `shard`, `print-job` and `resume`.
+/// The reason why `command` does not accept the shared option `option`, or `None` if the command
+/// accepts it. The shared options are `across`, `adapt`, `precision`, `games`, `goal`, `check`,
+/// `shard`, `print-job` and `resume`.
 pub(crate) fn refusal(command: &str, option: &str) -> Option<&'static str> {
     let reason = match (command, option) {
         ("rules", "across") | ("replay", "games") | ("merge", "check") => return None,
@@ -76,7 +77,8 @@ pub(crate) fn refusal(command: &str, option: &str) -> Option<&'static str> {
     Some(reason)
 }
 
-/// An error, with its reason, if one of these options is given and `command` refuses it.
+/// Fails if the user gave an option that `command` does not accept. Each of `options` is an
+/// option's name, and whether the user gave that option.
 pub(crate) fn check_options(command: &str, options: &[(&str, bool)]) -> Result<()> {
     for &(option, is_given) in options {
         if let Some(reason) = refusal(command, option).filter(|_| is_given) {

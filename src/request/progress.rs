@@ -1,10 +1,10 @@
-//! What an observer hears while a job plays.
+//! The progress reports that a job sends to its caller's callback while it plays.
 
 use std::sync::Arc;
 
 use crate::stats::{Estimate, Figures};
 
-/// It is called from the job's threads, one call at a time.
+/// A callback that receives a job's progress. The job's worker threads call it, one call at a time.
 pub(crate) type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// How far a job is, and what its games show so far. Cloning it is cheap.
@@ -17,30 +17,32 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The games played so far. It never falls.
+    /// The number of games that the job has played so far. The number never decreases.
     pub fn played(&self) -> u64 {
         self.played
     }
 
-    /// About how many games the whole job takes, and at least [`Self::played`]. It can rise, and a
-    /// search can end early.
+    /// An estimate of how many games the whole job will play, which is at least [`Self::played`].
+    /// The estimate can rise while the job runs, and a search can end before reaching it.
     pub fn expected(&self) -> u64 {
         self.expected.max(self.played)
     }
 
-    /// The estimates so far, by name; none until the first games are counted.
+    /// The estimates from the games played so far, each with its name. There are none until the
+    /// first games are counted.
     ///
-    /// For a run, a comparison, a diff and a report they are the metrics of the result. For a sweep
-    /// they are those of the latest point, for a search its goals at the best candidate, and for a
-    /// training the rate of the latest generation's best candidate.
+    /// For `run`, `compare`, `diff` and `report` the estimates are the result's metrics. For
+    /// `sweep` they are the metrics of the latest combination of varied values. For `tune` they are
+    /// the goals' figures for the best candidate, and for `train` the rate that the latest
+    /// generation's best candidate achieves.
     pub fn estimates(&self) -> impl Iterator<Item = (&str, Estimate)> {
         self.estimates
             .iter()
             .map(|figure| (figure.name.as_str(), figure.estimate))
     }
 
-    /// The point or the candidate that the estimates are for, such as `sight=1 odds.base=85`;
-    /// otherwise empty.
+    /// The varied values that [`Self::estimates`] belong to in a sweep or a search, such as
+    /// `sight=1 odds.base=85`. It is empty for other jobs.
     pub fn subject(&self) -> &str {
         &self.subject
     }

@@ -1,4 +1,4 @@
-//! One part of a job's games, for another machine to play.
+//! A shard: one slice of a job's games, which another machine can play and `merge` can combine.
 
 use std::ops::Range;
 
@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-const MOST_SHARDS: u64 = 1_000_000;
+const MAX_SHARDS: u64 = 1_000_000;
 
-/// Part `index`, from 1, of `count`. It is stored as `I/N`.
+/// One slice of a job's games: slice number `index`, counted from 1, of `count` slices. It is
+/// stored as the text `index/count`, such as `3/8`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Shard {
@@ -18,7 +19,7 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub fn new(index: u64, count: u64) -> Result<Self> {
-        if !(1..=MOST_SHARDS).contains(&count) {
+        if !(1..=MAX_SHARDS).contains(&count) {
             Err(Error::input(format!(
                 "a job has 1 to 1,000,000 shards, not {count}"
             )))
@@ -39,7 +40,7 @@ impl Shard {
         name.starts_with("shard-") && name.contains("-of-") && name.ends_with(".json")
     }
 
-    /// Its share of the first `deals` deals.
+    /// The range of deal numbers that this shard plays, if the whole job plays `deals` deals.
     pub fn deals(self, deals: u64) -> Range<u64> {
         let end =
             |index: u64| (u128::from(deals) * u128::from(index) / u128::from(self.count)) as u64;

@@ -15,8 +15,8 @@ use crate::scenario::{Adapt, Scenario, StoredScenario, Vary, parse_number};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Request<S = Scenario> {
     pub command: Command,
-    /// Two or more for `diff`, none for a command that plays nothing, and otherwise one. The first
-    /// gives the games, the seed and the goals.
+    /// The scenarios to play: two or more for `diff`, none for `list`, `init` and `merge`, and
+    /// otherwise one. The first scenario gives the number of games, the seed and the goals.
     pub scenarios: Vec<S>,
     pub options: StudyOptions,
 }
@@ -25,18 +25,19 @@ pub(crate) struct Request<S = Scenario> {
 pub(crate) type StoredRequest = Request<StoredScenario>;
 
 impl Request {
-    /// Checks the shared options, and writes them into the scenarios, so that a result holds the
-    /// tables, players and precision that were played. Returns a warning for each part of a
-    /// scenario that the command leaves out.
+    /// Checks the shared options and writes them into the scenarios, so that a stored result
+    /// records the tables, players and precision that were really played. Returns a warning for
+    /// each setting of a scenario (`across` or `adapt`) that the command ignores.
     pub fn apply_options(&mut self) -> Result<Vec<String>> {
         self.options.check_for(self.command.name())?;
         self.check_has_goals()?;
         let mut left_out = Vec::from_iter(self.apply_across()?);
         left_out.extend(self.apply_adapt()?);
         self.apply_precision()?;
-        self.check_shard()?;
+        self.check_can_be_sharded()?;
 
-        // Nobody expects one game, or the rules, to follow several tables or a training.
+        // `replay`, `solve` and `rules` also ignore a scenario's `across` or `adapt`, but no user
+        // expects otherwise, so these commands give no warning.
         if matches!(
             self.command,
             Command::Replay(_) | Command::Solve(_) | Command::Rules
@@ -66,7 +67,7 @@ impl Request {
         })
     }
 
-    fn check_shard(&self) -> Result<()> {
+    fn check_can_be_sharded(&self) -> Result<()> {
         let (Some(_), Some(first)) = (self.options.shard, self.scenarios.first()) else {
             return Ok(());
         };
@@ -84,7 +85,8 @@ impl Request {
         Err(error.help("that takes all the games of a point, and a shard has only some"))
     }
 
-    /// Returns a warning if the command leaves out a scenario's own `across`.
+    /// Writes the `across` option into every scenario. Without that option, if the command does not
+    /// support `across`, removes each scenario's own `across` and returns a warning.
     fn apply_across(&mut self) -> Result<Option<String>> {
         let command = self.command.name();
         let mut warning = None;
@@ -103,8 +105,10 @@ impl Request {
         Ok(warning)
     }
 
-    /// Unless the option is given, each version of a diff keeps its own `adapt`, and so has the
-    /// figures of a run of it. Returns a warning if the command leaves that out.
+    /// Writes the `adapt` option, which retrains players for each set of rules, into every
+    /// scenario. Without that option each scenario keeps its own `adapt`, so each version in a diff
+    /// gets the same figures as a `run` of that version. Returns a warning if the command ignores a
+    /// scenario's own `adapt`.
     fn apply_adapt(&mut self) -> Result<Option<String>> {
         if self.options.adapt.is_empty()
             && self
@@ -137,7 +141,8 @@ impl Request {
         let command = self.command.name();
         let mut warning = None;
         for scenario in &mut self.scenarios {
-            // A strategy's `adapt` does nothing once other strategies have taken all its seats.
+            // Drop the scenario's `adapt` if the strategy that it would retrain is no longer seated
+            // at any table.
             scenario
                 .adapt
                 .take_if(|adapt| !seatings.iter().any(|table| adapt.applies_to(table)));
@@ -152,8 +157,9 @@ impl Request {
         Ok(warning)
     }
 
-    /// A precision that is asked for takes the place of the games. The precision of a result that
-    /// is played again holds only if no games are given.
+    /// If the `precision` option is given, it replaces the first scenario's number of games.
+    /// Otherwise a precision that was loaded from an earlier result is kept only if no number of
+    /// games is given and the command supports `precision`.
     fn apply_precision(&mut self) -> Result<()> {
         let Some(first) = self.scenarios.first_mut() else {
             return Ok(());
@@ -172,8 +178,9 @@ impl Request {
         Ok(())
     }
 
-    /// Enough scenarios to name every file and every list of players that the request plays with:
-    /// its own, and one for each word or list among the varied values.
+    /// Scenarios that between them name every file and every list of players that the request uses.
+    /// For most commands these are the request's own scenarios. `sweep` and `tune` add a scenario
+    /// for each varied value that is not a number, since it may name a file or a strategy.
     pub fn tables(&self) -> Vec<Scenario> {
         let (
             Command::Sweep(SweepRequest { vary, .. }) | Command::Tune(TuneRequest { vary, .. }),
@@ -182,14 +189,16 @@ impl Request {
         else {
             return self.scenarios.clone();
         };
-        // Text that cannot be read is skipped here, and refused when the command is prepared.
+        // A `vary` argument that cannot be parsed is skipped here. Its error is reported later,
+        // when the command is prepared.
         let keys: Vec<Vary> = vary
             .iter()
             .flat_map(|text| Vary::parse_for_search(text))
             .collect();
         let mut start = scenario.clone();
         if let Command::Sweep(_) = self.command {
-            // A sweep never plays its scenario's own value of a varied key.
+            // A sweep never plays the scenario's own value of a varied key, so start from the first
+            // of the values that the sweep gives that key.
             for key in &keys {
                 start = start.with(&key.get(0)).unwrap_or(start);
             }
@@ -205,7 +214,7 @@ impl Request {
         tables
     }
 
-    /// Each different map, or other file of the rules, that the request names.
+    /// The files that the request's rules refer to, such as maps, without duplicates.
     pub fn rule_files(&self) -> Vec<Arc<RuleFile>> {
         let tables = self.tables();
         let mut seen = HashSet::new();
@@ -216,7 +225,8 @@ impl Request {
             .collect()
     }
 
-    /// The result holds only the files that have been read so far, so prepare the request first.
+    /// Converts the request to a form that can be serialised, with the files that it uses embedded.
+    /// Only files that have already been read are embedded, so prepare the job first.
     pub fn stored(&self) -> Result<StoredRequest> {
         let scenarios = self
             .scenarios
@@ -232,7 +242,8 @@ impl Request {
 }
 
 impl StoredRequest {
-    /// `is_format_1` reads its maps as release 0.1.0 did.
+    /// Turns the stored request back into one that can be played. If `is_format_1` is set, the map
+    /// files in the request are parsed as release 0.1.0 parsed them.
     pub fn load(&self, games: &Registry, is_format_1: bool) -> Result<Request> {
         let scenarios = self
             .scenarios

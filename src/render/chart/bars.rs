@@ -1,73 +1,83 @@
-//! Bars with intervals: vertical if their names fit under them, and otherwise horizontal.
+//! Bar charts with error bars. The bars are vertical if the categories' names fit under them, and
+//! otherwise horizontal.
 
 use plotters::prelude::{Color, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
-use super::frame::{Frame, LABEL_GAP, PlotAxes, ValueAxis, standard_width, value_scale};
+use super::frame::{AXIS_LABEL_GAP, Frame, PlotAxes, ValueAxis, standard_plot_width, value_scale};
 use super::geometry::{Position, Rect, at};
 use super::legend;
-use super::marks::{levels, marked_values};
+use super::marks::{reference_mark_values, value_reference_lines};
 use super::scale::Scale;
-use super::theme::{INK, MARGIN, Pen, WHISKER_WIDTH, series_fill};
+use super::theme::{ERROR_BAR_LINE_WIDTH, FOREGROUND_COLOUR, MARGIN, Pen, series_fill};
 use super::values::{
-    all_estimates, axis_title, decimals, estimate_at, extent, interval, is_drawable, number,
+    all_estimates, axis_title, estimate_at, format_number, interval_limits, is_drawable,
+    label_decimal_places, values_with_interval_limits,
 };
 use crate::document::{Chart, Series};
 use crate::stats::Estimate;
 
-const MAX_THICKNESS: f64 = 72.0;
-/// Grouped bars that would be thinner than this are drawn horizontally.
-const MIN_THICKNESS: f64 = 4.0;
+const MAX_BAR_THICKNESS: f64 = 72.0;
+/// If a chart has several series and its vertical bars would be thinner than this many pixels, the
+/// chart is drawn with horizontal bars.
+const MIN_BAR_THICKNESS: f64 = 4.0;
 
-/// The room that each category has for its group of bars, in pixels across the bars.
-struct BarGroups {
+/// The spacing of a bar chart, in which each category has one bar for each series. Lengths are in
+/// pixels, along the axis of categories.
+struct BarSpacing {
     count: usize,
-    /// The distance from one group to the next.
+    /// The distance in pixels from one category's bars to the next category's bars.
     pitch: f64,
-    /// The distance from the start of a category's room to the middle of its group.
+    /// The distance in pixels from the start of a category's slot on the axis to the centre of that
+    /// category's bars.
     middle: f64,
     /// The thickness of one bar, with the gap beside it.
     thickness: f64,
 }
 
-pub(super) fn vertical(
+pub(super) fn draw_vertical(
     canvas: &mut Canvas,
     chart: &Chart,
     categories: &[String],
     series: &[Series],
 ) {
-    let y = value_scale(canvas, chart, extent(all_estimates(series)).chain([0.0]));
-    let pitch = standard_width(canvas, &y) / categories.len() as f64;
-    let thickness = (pitch * 0.76 / series.len() as f64).min(MAX_THICKNESS);
+    let y = value_scale(
+        canvas,
+        chart,
+        values_with_interval_limits(all_estimates(series)).chain([0.0]),
+    );
+    let pitch = standard_plot_width(canvas, &y) / categories.len() as f64;
+    let thickness = (pitch * 0.76 / series.len() as f64).min(MAX_BAR_THICKNESS);
     let x = Scale::columns(categories, pitch, canvas.size.font());
-    if x.font.is_rotated || (series.len() > 1 && thickness < MIN_THICKNESS) {
-        return horizontal(canvas, chart, categories, series);
+    if x.font.is_rotated || (series.len() > 1 && thickness < MIN_BAR_THICKNESS) {
+        return draw_horizontal(canvas, chart, categories, series);
     }
     let frame = Frame::standard(canvas, chart, x, y);
-    let groups = BarGroups {
+    let groups = BarSpacing {
         count: categories.len(),
         pitch,
         middle: pitch / 2.0,
         thickness,
     };
     let mut bars = draw_bars(canvas, &frame, &groups, series);
-    frame.draw_guides(canvas, chart);
+    frame.draw_reference_lines(canvas, chart);
 
-    // The bars' numbers get three digits, or two, or are left out if even those do not fit.
+    // Label each bar with its value, to three significant digits if all the labels fit, and else to
+    // two. If two digits do not fit either, the bars get no labels.
     bars.retain(|(_, estimate)| is_drawable(estimate.value));
     let room = if series.len() == 1 {
         pitch - 5.0
     } else {
         thickness - 3.0
     };
-    let font = canvas.size.data_font();
+    let font = canvas.size.data_label_font();
     for digits in [3.0, 2.0] {
-        let decimals = decimals(all_estimates(series), chart.y.unit, digits);
+        let decimals = label_decimal_places(all_estimates(series), chart.y.unit, digits);
         let labels = bars
             .iter()
-            .map(|(_, estimate)| number(chart.y.unit, estimate.value, decimals));
-        if font.widest(labels.clone()) <= room {
+            .map(|(_, estimate)| format_number(chart.y.unit, estimate.value, decimals));
+        if font.max_text_width(labels.clone()) <= room {
             for (label, (place, estimate)) in labels.zip(&bars) {
                 let position = label_position(chart, &frame, *place, estimate);
                 if position.y <= frame.area.bottom + 2.0 {
@@ -79,14 +89,16 @@ pub(super) fn vertical(
     }
 }
 
-/// A vertical bar's number goes beyond its whisker, and beyond a guide that would run through it.
+/// Where to write a vertical bar's value: just past the outer end of its error bar. If a dashed
+/// reference line would run through the text there, the text moves past that line.
 fn label_position(chart: &Chart, frame: &Frame, place: f64, estimate: &Estimate) -> Position {
-    let [low, high] = interval(estimate);
+    let [low, high] = interval_limits(estimate);
     let is_negative = estimate.value < 0.0;
     let outward = if is_negative { 1.0 } else { -1.0 };
     let mut position = frame.position(place, if is_negative { low } else { high });
     position.y += 9.0 * outward;
-    let mut heights = levels(chart).map(|guide| frame.position(place, guide.value).y);
+    let mut heights =
+        value_reference_lines(chart).map(|guide| frame.position(place, guide.value).y);
     if let Some(level) = heights.find(|level| (level - position.y).abs() < 8.0) {
         position.y = level + 8.0 * outward;
     }
@@ -95,7 +107,7 @@ fn label_position(chart: &Chart, frame: &Frame, place: f64, estimate: &Estimate)
 
 /// Draws a row for each category: its name, its bars, and their numbers in a column on the right.
 /// The names stand beside their bars if they all fit there, and otherwise above them.
-pub(super) fn horizontal(
+pub(super) fn draw_horizontal(
     canvas: &mut Canvas,
     chart: &Chart,
     categories: &[String],
@@ -104,11 +116,11 @@ pub(super) fn horizontal(
     let (name_axis, value_axis) = chart.bar_axes();
     let size = canvas.size;
     legend::draw(canvas, chart, Vec::new());
-    canvas.paragraph(&name_axis.label, size.muted_font());
+    canvas.draw_paragraph(&name_axis.label, size.muted_font());
 
     let room_beside = size
         .font()
-        .widest(categories)
+        .max_text_width(categories)
         .min(size.width() * 0.36)
         .ceil();
     let are_beside = categories
@@ -117,12 +129,12 @@ pub(super) fn horizontal(
     let font = if are_beside {
         size.font()
     } else {
-        size.data_font()
+        size.data_label_font()
     };
     let room = if are_beside {
         room_beside
     } else {
-        canvas.right() - MARGIN
+        canvas.right_margin_x() - MARGIN
     };
     let names = Vec::from_iter(categories.iter().map(|name| font.wrapped(name, room, 2)));
     let name_height = names
@@ -149,15 +161,17 @@ pub(super) fn horizontal(
         (pitch + name_height) / 2.0
     };
 
-    let decimals = decimals(all_estimates(series), value_axis.unit, 3.0);
-    let numbers = all_estimates(series).map(|one| number(value_axis.unit, one.value, decimals));
-    let left = MARGIN + LABEL_GAP + if are_beside { room } else { 0.0 };
-    let width = canvas.right() - size.data_font().widest(numbers) - 10.0 - left;
+    let decimals = label_decimal_places(all_estimates(series), value_axis.unit, 3.0);
+    let numbers =
+        all_estimates(series).map(|one| format_number(value_axis.unit, one.value, decimals));
+    let left = MARGIN + AXIS_LABEL_GAP + if are_beside { room } else { 0.0 };
+    let width =
+        canvas.right_margin_x() - size.data_label_font().max_text_width(numbers) - 10.0 - left;
     let area = Rect::new(left, canvas.cursor + 4.0, width, pitch * names.len() as f64);
-    let values = extent(all_estimates(series))
-        .chain(marked_values(chart))
+    let values = values_with_interval_limits(all_estimates(series))
+        .chain(reference_mark_values(chart))
         .chain([0.0]);
-    let x = Scale::tight(
+    let x = Scale::fitted_to_values(
         values,
         value_axis.unit,
         (width / 45.0).max(4.0),
@@ -176,18 +190,18 @@ pub(super) fn horizontal(
     };
     let frame = Frame::new(canvas, chart, axes);
 
-    let groups = BarGroups {
+    let groups = BarSpacing {
         count: names.len(),
         pitch,
         middle,
         thickness,
     };
     for (place, estimate) in draw_bars(canvas, &frame, &groups, series) {
-        let label = number(value_axis.unit, estimate.value, decimals);
-        let position = at(canvas.right(), frame.position(place, 0.0).y);
-        canvas.text(&label, position, HPos::Right, size.data_font());
+        let label = format_number(value_axis.unit, estimate.value, decimals);
+        let position = at(canvas.right_margin_x(), frame.position(place, 0.0).y);
+        canvas.text(&label, position, HPos::Right, size.data_label_font());
     }
-    frame.draw_guides(canvas, chart);
+    frame.draw_reference_lines(canvas, chart);
     if !are_beside {
         for (row, name) in names.iter().enumerate() {
             let bars_top = area.top + row as f64 * pitch + middle - group_height / 2.0;
@@ -201,20 +215,22 @@ pub(super) fn horizontal(
     }
 }
 
-/// Draws every bar with its whisker. Returns the place and the estimate of each, defined or not.
+/// Draws every bar with its error bar. Returns each bar's coordinate on the axis of categories,
+/// with its estimate. Bars whose value is undefined are not drawn, but are still returned.
 fn draw_bars(
     canvas: &Canvas,
     frame: &Frame,
-    groups: &BarGroups,
+    groups: &BarSpacing,
     series: &[Series],
 ) -> Vec<(f64, Estimate)> {
-    let BarGroups {
+    let BarSpacing {
         count,
         pitch,
         middle,
         thickness,
     } = *groups;
-    // A bar reaches `half` to each side of its place, and the caps of its whisker reach `cap`.
+    // `half` is half of a bar's thickness, and `cap` is half the length of the crosspiece at each
+    // end of its error bar. Both are in axis units, where a category is 1 wide.
     let half = (thickness / 2.0 - (thickness / 12.0).min(1.0)) / pitch;
     let cap = (thickness / 5.0).min(4.5) / pitch;
     let colours_by_sign = series.len() == 1 && frame.value_axis == ValueAxis::X;
@@ -241,9 +257,10 @@ fn draw_bars(
                 corners,
                 series_fill(colour_index, one.tone).filled(),
             ));
-            let [low, high] = interval(&estimate);
+            let [low, high] = interval_limits(&estimate);
             if !estimate.exact && low < high {
-                // Plotters' `ErrorBar` would add a ring around the value.
+                // We draw the error bar as a plain path, because the plotters library's `ErrorBar`
+                // would add a circle at the value.
                 let path = [
                     (-cap, low),
                     (cap, low),
@@ -253,7 +270,11 @@ fn draw_bars(
                     (cap, high),
                 ];
                 let path = path.map(|(aside, value)| (place + aside, value));
-                frame.line(canvas, path, Pen::solid(INK, WHISKER_WIDTH));
+                frame.line(
+                    canvas,
+                    path,
+                    Pen::solid(FOREGROUND_COLOUR, ERROR_BAR_LINE_WIDTH),
+                );
             }
         }
     }

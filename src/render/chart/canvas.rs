@@ -1,4 +1,4 @@
-//! The picture of one chart, which is drawn on in pixels.
+//! The canvas that one chart is drawn on. Its methods take coordinates in pixels.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,13 +11,14 @@ use super::geometry::{Position, Rect, at};
 use super::svg::SvgBackend;
 use super::theme::{MARGIN, Pen, Size};
 
-pub(super) const INFALLIBLE: &str = "drawing into a string cannot fail";
+pub(super) const DRAWING_CANNOT_FAIL: &str = "drawing into a string cannot fail";
 
 pub(super) struct Canvas {
     pub size: Size,
     /// The distance from the top at which the unused part of the picture begins.
     pub cursor: f64,
-    /// Plotters draws on this too, through each `Frame`.
+    /// The SVG that is being written. It is shared with the plotters library, which draws each
+    /// plot's axes and shapes into it.
     pub backend: Rc<RefCell<SvgBackend>>,
 }
 
@@ -30,15 +31,16 @@ impl Canvas {
         }
     }
 
-    /// The finished picture, which ends a margin below the cursor.
+    /// Returns the finished SVG file. The picture's height is `cursor`, the bottom of what has been
+    /// drawn, plus the margin.
     pub fn to_svg(&self, title: &str) -> String {
         self.backend
             .borrow()
             .to_svg(title, self.size.width(), (self.cursor + MARGIN).ceil())
     }
 
-    /// The right edge, inside the margin.
-    pub fn right(&self) -> f64 {
+    /// The x coordinate, in pixels, at which the picture's right margin begins.
+    pub fn right_margin_x(&self) -> f64 {
         self.size.width() - MARGIN
     }
 
@@ -55,15 +57,15 @@ impl Canvas {
             .backend
             .borrow_mut()
             .draw_rect(top_left, bottom_right, &colour, true);
-        drawn.expect(INFALLIBLE);
+        drawn.expect(DRAWING_CANNOT_FAIL);
     }
 
     /// Fills `area` with a grid of coloured cells, given row by row from the top.
-    pub fn cells(&self, area: Rect, rows: &[Vec<RGBColor>]) {
-        self.backend.borrow_mut().cells(area, rows);
+    pub fn fill_cell_grid(&self, area: Rect, rows: &[Vec<RGBColor>]) {
+        self.backend.borrow_mut().fill_cell_grid(area, rows);
     }
 
-    /// Writes one or more lines, with their middle at the height of `position`.
+    /// Draws one or more lines of text, centred vertically on `position.y`.
     pub fn text(&self, text: &str, position: Position, align: HPos, font: Font) {
         let anchor = Pos::new(align, VPos::Center);
         self.backend
@@ -71,9 +73,10 @@ impl Canvas {
             .text(text, position.subpixels(), anchor, font);
     }
 
-    /// Writes wrapped text across the whole width at the cursor, and moves the cursor below it.
-    pub fn paragraph(&mut self, text: &str, font: Font) {
-        let text = font.wrapped(text, self.right() - MARGIN, 4);
+    /// Draws `text`, wrapped to the picture's width, below everything drawn so far. Then moves
+    /// `cursor`, the top of the unused space, below the text.
+    pub fn draw_paragraph(&mut self, text: &str, font: Font) {
+        let text = font.wrapped(text, self.right_margin_x() - MARGIN, 4);
         let height = font.height(&text);
         self.text(
             &text,

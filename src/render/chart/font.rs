@@ -1,6 +1,7 @@
 //! Measuring, wrapping and shortening text.
 //!
-//! Text is measured in the embedded DejaVu Sans, since a browser's own fonts are no wider.
+//! Text is measured in the embedded font, DejaVu Sans. The fonts that a browser uses instead are no
+//! wider, so text that fits here also fits there.
 
 use std::sync::LazyLock;
 
@@ -10,12 +11,12 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::text::printable;
 
-/// No label has room for more characters, so longer text is cut before it is wrapped.
-const MAX_CHARACTERS: usize = 600;
+/// Text is cut to this many characters before it is wrapped, since no label has room for more.
+const MAX_LABEL_CHARACTERS: usize = 600;
 
-pub(super) static REGULAR: LazyLock<Typeface> =
+pub(super) static REGULAR_TYPEFACE: LazyLock<Typeface> =
     LazyLock::new(|| Typeface::new(dejavu::sans::regular()));
-static BOLD: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::bold()));
+static BOLD_TYPEFACE: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::bold()));
 
 pub(super) struct Typeface {
     pub glyphs: FontRef<'static>,
@@ -39,7 +40,8 @@ impl Typeface {
             return width;
         }
         if c.width() == Some(2) {
-            // The embedded font lacks East Asian characters, and a browser borrows square ones.
+            // The embedded font lacks double-width East Asian characters. A browser takes square
+            // glyphs from another font for them, so we allow 1.25 ems for each.
             return 1.25;
         }
         let advance = self.glyphs.h_advance_unscaled(self.glyphs.glyph_id(c));
@@ -58,9 +60,9 @@ pub(super) struct Font {
     pub size: f64,
     pub colour: RGBColor,
     pub is_bold: bool,
-    /// Whether a white edge keeps lines from running through the letters.
+    /// Whether the letters get a white outline, which keeps chart lines from running through them.
     pub has_halo: bool,
-    /// Whether the text reads upwards.
+    /// Whether the text is rotated by 90 degrees, so that it reads from bottom to top.
     pub is_rotated: bool,
 }
 
@@ -75,7 +77,8 @@ impl Font {
         }
     }
 
-    /// The style for plotters to label an axis in. Such labels are never bold, and have no halo.
+    /// Converts this font to the text style in which the plotters library draws axis labels. The
+    /// style leaves out boldness and the white outline, which axis labels never have.
     pub fn style(self) -> TextStyle<'static> {
         let mut style = TextStyle::from(("sans-serif", self.size));
         style.color = self.colour.to_backend_color();
@@ -96,7 +99,11 @@ impl Font {
 
     /// The width of the widest line of `text`.
     pub fn width(self, text: &str) -> f64 {
-        let typeface = if self.is_bold { &BOLD } else { &REGULAR };
+        let typeface = if self.is_bold {
+            &BOLD_TYPEFACE
+        } else {
+            &REGULAR_TYPEFACE
+        };
         let mut ems: f64 = 0.0;
         for line in text.lines() {
             ems = ems.max(line.chars().map(|c| typeface.width_in_ems(c)).sum());
@@ -104,17 +111,17 @@ impl Font {
         self.size * ems
     }
 
-    pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
+    pub fn max_text_width<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
         texts
             .into_iter()
             .map(|text| self.width(text.as_ref()))
             .fold(0.0, f64::max)
     }
 
-    /// `text` on one line. If it is wider than `room` it loses its middle, since names tend to
-    /// differ at their ends.
+    /// Returns `text` on one line. If the text is wider than `room` pixels, its middle is replaced
+    /// by an ellipsis, since names tend to differ at their start or their end.
     pub fn shortened(self, text: &str, room: f64) -> String {
-        let text = drawable(text);
+        let text = sanitised_text(text);
         if self.width(&text) <= room {
             return text;
         }
@@ -132,7 +139,8 @@ impl Font {
         longest
     }
 
-    /// `text` on at most `max_lines` lines, none wider than `room`.
+    /// Wraps `text` to at most `max_lines` lines, none wider than `room` pixels. A line that is
+    /// still too wide is shortened with an ellipsis.
     pub fn wrapped(self, text: &str, room: f64, max_lines: usize) -> String {
         let mut lines = self.break_lines(text, room);
         if lines.len() > max_lines {
@@ -147,16 +155,18 @@ impl Font {
         .join("\n")
     }
 
-    /// Whether `text` wraps into `max_lines` lines with nothing left out.
+    /// Whether `text` can be wrapped to at most `max_lines` lines of `room` pixels without being
+    /// cut.
     pub fn fits(self, text: &str, room: f64, max_lines: usize) -> bool {
         let lines = self.break_lines(text, room);
         lines.len() <= max_lines && lines.iter().all(|line| self.width(line.trim_end()) <= room)
     }
 
-    /// Breaks `text` between words. A word that is wider than `room` overruns it.
+    /// Breaks `text` between words into lines at most `room` pixels wide. A single word that is
+    /// wider than `room` is kept whole, on a line of its own.
     fn break_lines(self, text: &str, room: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in words(&drawable(text)) {
+        for word in split_at_break_points(&sanitised_text(text)) {
             match lines.last_mut() {
                 Some(line) if self.width(line) + self.width(word.trim_end()) <= room => {
                     line.push_str(word);
@@ -169,7 +179,7 @@ impl Font {
 }
 
 /// Splits `text` after each space, and after each `.`, `-` or `_` that comes before a letter.
-fn words(text: &str) -> Vec<&str> {
+fn split_at_break_points(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut start = 0;
     for (index, mark) in text.match_indices([' ', '.', '-', '_']) {
@@ -184,10 +194,11 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// `text` without the characters that XML forbids, or that would break or reorder a line.
-pub(super) fn drawable(text: &str) -> String {
+/// Returns `text` made safe to draw: cut to [`MAX_LABEL_CHARACTERS`], and free of the characters
+/// that XML forbids or that would break or reorder a line of text.
+pub(super) fn sanitised_text(text: &str) -> String {
     let allowed = text
         .chars()
         .filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'));
-    printable(&String::from_iter(allowed.take(MAX_CHARACTERS)))
+    printable(&String::from_iter(allowed.take(MAX_LABEL_CHARACTERS)))
 }

@@ -1,25 +1,27 @@
-//! A plot with its axes, which is drawn on in the coordinates of its data.
+//! A plot area with its axes. Its drawing methods take data coordinates, not pixels.
 
 use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::{Cartesian2d, ChartBuilder, ChartContext, Color, DrawingArea, Rectangle};
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, INFALLIBLE};
-use super::geometry::{Position, Rect, SUBPIXELS, at, subpixels};
+use super::canvas::{Canvas, DRAWING_CANNOT_FAIL};
+use super::geometry::{Position, Rect, SUBPIXELS_PER_PIXEL, at, subpixels};
 use super::legend;
-use super::marks::{bands, guides, marked_values};
+use super::marks::{bands, reference_lines, reference_mark_values};
 use super::scale::Scale;
 use super::svg::SvgBackend;
-use super::theme::{AXIS, BAND, GRID, MARGIN, Pen, stroke};
+use super::theme::{AXIS_COLOUR, BAND_COLOUR, GRID_COLOUR, MARGIN, Pen, stroke};
 use super::values::axis_title;
 use crate::document::{Chart, Plot};
 
-/// The distance from an axis to its labels. Plotters makes the tick marks half as long.
-pub(super) const LABEL_GAP: f64 = 7.0;
-/// A plot ends this far short of the right margin, so that its last label has room.
-const RIGHT_INSET: f64 = 6.0;
+/// The distance in pixels from an axis to its tick labels. The tick marks are half as long as this
+/// distance.
+pub(super) const AXIS_LABEL_GAP: f64 = 7.0;
+/// A plot ends this many pixels short of the right margin, so that the last label of its x axis has
+/// room.
+const PLOT_RIGHT_INSET: f64 = 6.0;
 
-/// Where a plot shows the size of a value.
+/// How a plot shows its measured values: along the x axis, along the y axis, or as colours.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ValueAxis {
     X,
@@ -27,7 +29,7 @@ pub(super) enum ValueAxis {
     Colour,
 }
 
-/// The layout of a plot. Its labels lie outside its `area`.
+/// The position and the axes of a plot. The axes' labels are drawn outside `area`.
 pub(super) struct PlotAxes {
     pub area: Rect,
     pub x: Scale,
@@ -36,8 +38,9 @@ pub(super) struct PlotAxes {
     pub value_axis: ValueAxis,
 }
 
-/// A point is given by its `value` and its `place`, which is its coordinate on the other axis:
-/// a category, or a round of the game.
+/// A plot area whose axes have been drawn. Its methods take a point as two numbers: `value` is the
+/// measured value, and `place` is the coordinate on the other axis, such as a category's position
+/// or a round of the game.
 pub(super) struct Frame {
     pub area: Rect,
     pub value_axis: ValueAxis,
@@ -45,7 +48,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// Draws the axes, the bands and the grid, and moves the cursor below the axes.
+    /// Draws a plot's axes, shaded bands and grid. Then moves `canvas.cursor`, the top of the
+    /// unused space, below the axes.
     pub fn new(canvas: &mut Canvas, chart: &Chart, axes: PlotAxes) -> Self {
         let PlotAxes {
             area,
@@ -57,12 +61,13 @@ impl Frame {
         clear_crowded_labels(canvas, area, &mut x);
         let title_font = canvas.size.muted_font();
         let centre = area.centre().x;
-        let title_room = 2.0 * (centre - MARGIN).min(canvas.right() - centre);
+        let title_room = 2.0 * (centre - MARGIN).min(canvas.right_margin_x() - centre);
         let x_title = title_font.wrapped(&x_title, title_room, 4);
-        let below = LABEL_GAP + x.label_height() + 4.0 + title_font.height(&x_title);
+        let below = AXIS_LABEL_GAP + x.label_height() + 4.0 + title_font.height(&x_title);
         canvas.cursor = area.bottom + below;
 
-        // Plotters ends an axis one subpixel short of its area.
+        // The plotters library ends an axis one subpixel short of the area that it is given, so we
+        // add one subpixel to the width and the height.
         let size = (
             subpixels(area.right) + 1,
             subpixels(area.height() + below) + 1,
@@ -77,7 +82,7 @@ impl Frame {
         }
         let context = builder
             .build_cartesian_2d(x.clone(), y.clone())
-            .expect(INFALLIBLE);
+            .expect(DRAWING_CANNOT_FAIL);
         let mut frame = Self {
             area,
             value_axis,
@@ -86,7 +91,7 @@ impl Frame {
         if value_axis != ValueAxis::Colour {
             for (_, [low, high]) in bands(chart) {
                 let corners = [frame.point(f64::MIN, low), frame.point(f64::MAX, high)];
-                frame.draw(Rectangle::new(corners, BAND.filled()));
+                frame.draw(Rectangle::new(corners, BAND_COLOUR.filled()));
             }
         }
 
@@ -97,46 +102,48 @@ impl Frame {
         if value_axis != ValueAxis::Y {
             mesh.disable_y_mesh();
         }
-        mesh.bold_line_style(stroke(GRID, 1.0))
-            .axis_style(stroke(AXIS, 1.0))
-            .set_all_tick_mark_size(subpixels(LABEL_GAP / 2.0))
+        mesh.bold_line_style(stroke(GRID_COLOUR, 1.0))
+            .axis_style(stroke(AXIS_COLOUR, 1.0))
+            .set_all_tick_mark_size(subpixels(AXIS_LABEL_GAP / 2.0))
             .x_label_style(x.font.style())
             .y_label_style(y.font.style())
             .axis_desc_style(title_font.style())
             .x_desc(x_title)
             .draw()
-            .expect(INFALLIBLE);
+            .expect(DRAWING_CANNOT_FAIL);
 
         let values = if value_axis == ValueAxis::X { x } else { y };
         if values.start < 0.0 && values.end > 0.0 {
             frame.line(
                 canvas,
                 [(f64::MIN, 0.0), (f64::MAX, 0.0)],
-                Pen::solid(AXIS, 1.0),
+                Pen::solid(AXIS_COLOUR, 1.0),
             );
         }
         frame
     }
 
-    /// Draws the legend and the axes of a plot of the usual size, whose values grow upwards.
+    /// Draws the legend and the axes of a plot of the default size, whose measured values lie along
+    /// the y axis.
     pub fn standard(canvas: &mut Canvas, chart: &Chart, x: Scale, y: Scale) -> Self {
         let size = canvas.size;
-        let width = standard_width(canvas, &y);
-        let left = canvas.right() - RIGHT_INSET - width;
+        let width = standard_plot_width(canvas, &y);
+        let left = canvas.right_margin_x() - PLOT_RIGHT_INSET - width;
 
-        // A lone vertical guide is named above its line if there is room. Others go in the legend.
-        let mut verticals = guides(chart);
+        // If the chart has exactly one vertical reference line, its label is written above the
+        // line, provided that it fits. Otherwise the vertical lines are labelled in the legend.
+        let mut verticals = reference_lines(chart);
         verticals.retain(|guide| !guide.is_level);
         let is_lone = verticals.len() == 1;
         let captioned =
             verticals.pop_if(|guide| is_lone && size.font().fits(guide.label, width, 1));
         legend::draw(canvas, chart, verticals);
-        canvas.paragraph(&axis_title(&chart.y), size.muted_font());
+        canvas.draw_paragraph(&axis_title(&chart.y), size.muted_font());
         if let Some(guide) = &captioned {
             let label = size.font().wrapped(guide.label, width, 1);
             let half = size.font().width(&label) / 2.0;
-            let middle = left + width * x.share(guide.value);
-            let middle = middle.max(left + half).min(canvas.right() - half);
+            let middle = left + width * x.fraction_along_axis(guide.value);
+            let middle = middle.max(left + half).min(canvas.right_margin_x() - half);
             canvas.text(
                 &label,
                 at(middle, canvas.cursor + 10.0),
@@ -145,10 +152,11 @@ impl Frame {
             );
         }
 
-        // A guide's name, or the number above a tall bar, needs a line of its own.
+        // Leave a line of free space above the plot if text may go there: the label of a vertical
+        // reference line, or the number above a tall bar.
         let needs_line = captioned.is_some() || matches!(chart.plot, Plot::Bars { .. });
         let top = canvas.cursor + if needs_line { 24.0 } else { 16.0 };
-        let area = Rect::new(left, top, width, size.pick(270.0, 210.0));
+        let area = Rect::new(left, top, width, size.wide_or_narrow(270.0, 210.0));
         let x_title = axis_title(&chart.x);
         Self::new(
             canvas,
@@ -163,7 +171,8 @@ impl Frame {
         )
     }
 
-    /// Draws one of plotters' elements, whose coordinates come from [`Self::point`].
+    /// Draws a shape of the plotters library on the plot. Use [`Self::point`] to get the shape's
+    /// data coordinates.
     pub fn draw<E: Drawable<SvgBackend>>(&self, element: E)
     where
         for<'e> &'e E: PointCollection<'e, (f64, f64)>,
@@ -171,10 +180,11 @@ impl Frame {
         self.context
             .plotting_area()
             .draw(&element)
-            .expect(INFALLIBLE);
+            .expect(DRAWING_CANNOT_FAIL);
     }
 
-    /// Draws a line through points, each given as `(place, value)`.
+    /// Draws a line through `points`. Each point is a pair: its coordinate on the axis of
+    /// categories or rounds, and its measured value.
     pub fn line(&self, canvas: &Canvas, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
         let positions = points
             .into_iter()
@@ -182,9 +192,10 @@ impl Frame {
         canvas.line(&Vec::from_iter(positions), pen);
     }
 
-    /// Draws the chart's dashed lines, which belong on top of the data.
-    pub fn draw_guides(&self, canvas: &Canvas, chart: &Chart) {
-        for guide in guides(chart) {
+    /// Draws the chart's dashed reference lines. Call it after drawing any bars or areas, which
+    /// would otherwise hide the lines.
+    pub fn draw_reference_lines(&self, canvas: &Canvas, chart: &Chart) {
+        for guide in reference_lines(chart) {
             let ends = match guide.is_level {
                 true => [(f64::MIN, guide.value), (f64::MAX, guide.value)],
                 false => [(guide.value, f64::MAX), (guide.value, f64::MIN)],
@@ -193,7 +204,8 @@ impl Frame {
         }
     }
 
-    /// The `(x, y)` of `value` at `place`.
+    /// Orders a point's data coordinates as `(x, y)`. The measured `value` is x in a horizontal
+    /// plot and y otherwise. `place` is the coordinate on the other axis.
     pub fn point(&self, place: f64, value: f64) -> (f64, f64) {
         if self.value_axis == ValueAxis::X {
             (value, place)
@@ -202,34 +214,47 @@ impl Frame {
         }
     }
 
-    /// Where on the canvas `value` at `place` lies. A point beyond the plot lies on its edge.
+    /// The pixel position of a data point, where `value` is the measured value and `place` is the
+    /// coordinate on the other axis. A point outside the plot is moved to the plot's edge.
     pub fn position(&self, place: f64, value: f64) -> Position {
         let (x, y) = self.context.backend_coord(&self.point(place, value));
-        at(f64::from(x) / SUBPIXELS, f64::from(y) / SUBPIXELS)
+        at(
+            f64::from(x) / SUBPIXELS_PER_PIXEL,
+            f64::from(y) / SUBPIXELS_PER_PIXEL,
+        )
     }
 }
 
-/// The vertical axis of a standard plot, which covers `values` and the chart's marks.
+/// Builds the y axis for [`Frame::standard`]. The axis covers `values`, and also the chart's
+/// reference lines and shaded bands.
 pub(super) fn value_scale(
     canvas: &Canvas,
     chart: &Chart,
     values: impl Iterator<Item = f64>,
 ) -> Scale {
     let size = canvas.size;
-    let values = values.chain(marked_values(chart));
-    Scale::tight(values, chart.y.unit, size.pick(7.0, 6.0), size.muted_font()).ending_on_ticks()
+    let values = values.chain(reference_mark_values(chart));
+    Scale::fitted_to_values(
+        values,
+        chart.y.unit,
+        size.wide_or_narrow(7.0, 6.0),
+        size.muted_font(),
+    )
+    .ending_on_ticks()
 }
 
-/// The width of a standard plot whose vertical axis is `y`.
-pub(super) fn standard_width(canvas: &Canvas, y: &Scale) -> f64 {
-    canvas.right() - RIGHT_INSET - (MARGIN + y.label_width().ceil() + LABEL_GAP)
+/// The width in pixels that is left for the plot area of [`Frame::standard`], once the margins and
+/// the labels of the vertical axis `y` have their room.
+pub(super) fn standard_plot_width(canvas: &Canvas, y: &Scale) -> f64 {
+    canvas.right_margin_x() - PLOT_RIGHT_INSET - (MARGIN + y.label_width().ceil() + AXIS_LABEL_GAP)
 }
 
-/// Empties the labels of `x` that plotters would let run into each other or off the picture.
+/// Blanks each tick label of the axis `x` that would overlap the label before it or run off the
+/// picture. The plotters library does not check for either.
 fn clear_crowded_labels(canvas: &Canvas, area: Rect, x: &mut Scale) {
     let mut free_from = 2.0;
     for index in 0..x.ticks.len() {
-        let middle = area.left + area.width() * x.share(x.ticks[index].value);
+        let middle = area.left + area.width() * x.fraction_along_axis(x.ticks[index].value);
         let label = &mut x.ticks[index].label;
         let half = if x.font.is_rotated {
             0.0

@@ -1,10 +1,11 @@
 //! Positions and rectangles on a chart, in pixels from its top left corner.
 
-/// Plotters takes whole coordinates, so it is given this many units for each pixel.
-pub(super) const SUBPIXELS: f64 = 10.0;
+/// The plotters library takes only integer coordinates, so we give it this many units (subpixels)
+/// for each pixel.
+pub(super) const SUBPIXELS_PER_PIXEL: f64 = 10.0;
 
 pub(super) fn subpixels(pixels: f64) -> i32 {
-    (pixels * SUBPIXELS).round() as i32
+    (pixels * SUBPIXELS_PER_PIXEL).round() as i32
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -88,7 +89,7 @@ impl Rect {
             && other.bottom <= self.bottom
     }
 
-    pub fn nearest_to(self, target: Position) -> Position {
+    pub fn nearest_point_to(self, target: Position) -> Position {
         at(
             target.x.clamp(self.left, self.right),
             target.y.clamp(self.top, self.bottom),

@@ -1,23 +1,28 @@
-//! The legend, in rows above the data. Plotters' own legend is a column that covers some data.
+//! Draws a chart's legend, in rows above the plot. We do not use the plotters library's legend,
+//! because it is a column that covers some of the data.
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
 use super::geometry::{Rect, at};
-use super::marks::{Guide, bands, levels};
-use super::theme::{BAND, DISTINCT_SERIES, INK, MARGIN, PAPER, Pen, series_fill, series_pen};
+use super::marks::{ReferenceLine, bands, value_reference_lines};
+use super::theme::{
+    BACKGROUND_COLOUR, BAND_COLOUR, FOREGROUND_COLOUR, MARGIN, MAX_DISTINGUISHABLE_SERIES, Pen,
+    series_fill, series_pen,
+};
 use super::values::is_drawable_point;
 use crate::document::{Chart, HeatMap, Plot};
 
-/// The small picture before an entry's label.
+/// The sample of a colour or a line style that is drawn before a label in the legend.
 enum Swatch {
     Fill(RGBColor),
     Line(Pen),
     Outline,
 }
 
-/// The entries that explain the plot's own data. A lone series needs none.
+/// The legend entries for the plotted data, as opposed to reference lines and bands. A plot with
+/// only one data series gets no entry for that series.
 fn data_entries(plot: &Plot) -> Vec<(String, Swatch)> {
     let mut entries = Vec::new();
     match plot {
@@ -27,16 +32,16 @@ fn data_entries(plot: &Plot) -> Vec<(String, Swatch)> {
         | Plot::Stack { series, .. }
             if series.len() > 1 =>
         {
-            for (index, one) in series.iter().enumerate().take(DISTINCT_SERIES) {
+            for (index, one) in series.iter().enumerate().take(MAX_DISTINGUISHABLE_SERIES) {
                 let swatch = match plot {
                     Plot::Lines { .. } => Swatch::Line(series_pen(index, one.tone)),
                     _ => Swatch::Fill(series_fill(index, one.tone)),
                 };
                 entries.push((one.name.clone(), swatch));
             }
-            if series.len() > DISTINCT_SERIES {
-                let rest = series.len() - DISTINCT_SERIES;
-                entries.push((format!("and {rest} more"), Swatch::Fill(PAPER)));
+            if series.len() > MAX_DISTINGUISHABLE_SERIES {
+                let rest = series.len() - MAX_DISTINGUISHABLE_SERIES;
+                entries.push((format!("and {rest} more"), Swatch::Fill(BACKGROUND_COLOUR)));
             }
         }
         Plot::Scatter(points)
@@ -57,14 +62,15 @@ fn data_entries(plot: &Plot) -> Vec<(String, Swatch)> {
     entries
 }
 
-/// Draws the legend at the cursor: the data, these vertical guides, the levels and the bands.
-pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<Guide>) {
+/// Draws the legend below everything drawn so far. The legend lists the data series, the vertical
+/// reference lines in `verticals`, the reference lines that mark a value, and the shaded bands.
+pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<ReferenceLine>) {
     let mut entries = data_entries(&chart.plot);
-    for guide in verticals.into_iter().chain(levels(chart)) {
+    for guide in verticals.into_iter().chain(value_reference_lines(chart)) {
         entries.push((guide.label.into(), Swatch::Line(guide.pen)));
     }
     for (label, _) in bands(chart) {
-        entries.push((label.into(), Swatch::Fill(BAND)));
+        entries.push((label.into(), Swatch::Fill(BAND_COLOUR)));
     }
     let font = canvas.size.font();
     let mut x = MARGIN;
@@ -75,14 +81,15 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<Guide>) {
         } else {
             18.0
         };
-        let label = font.wrapped(label, canvas.right() - MARGIN - indent, 2);
-        // A label of two lines has its row to itself.
+        let label = font.wrapped(label, canvas.right_margin_x() - MARGIN - indent, 2);
+        // A label that wraps to two lines counts as full width, so that no other legend entry
+        // shares its row.
         let width = if label.contains('\n') {
-            canvas.right()
+            canvas.right_margin_x()
         } else {
             indent + font.width(&label)
         };
-        if x + width > canvas.right() {
+        if x + width > canvas.right_margin_x() {
             x = MARGIN;
             canvas.cursor += row_height;
         }
@@ -93,8 +100,8 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, verticals: Vec<Guide>) {
             Swatch::Fill(colour) => canvas.fill(square, *colour),
             Swatch::Line(pen) => canvas.line(&[at(x, y), at(x + 22.0, y)], *pen),
             Swatch::Outline => {
-                canvas.fill(square, INK);
-                canvas.fill(square.grown(-2.0, -2.0), PAPER);
+                canvas.fill(square, FOREGROUND_COLOUR);
+                canvas.fill(square.grown(-2.0, -2.0), BACKGROUND_COLOUR);
             }
         }
         canvas.text(&label, at(x + indent, y), HPos::Left, font);

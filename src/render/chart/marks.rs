@@ -1,20 +1,23 @@
-//! A chart's marks, as the bands and the dashed lines that can be drawn.
+//! Turns a chart's reference marks, such as a fair share or a goal's range, into the shaded bands
+//! and dashed lines that are drawn.
 
-use super::theme::{DASHES, INK, Pen};
+use super::theme::{DASH_PATTERNS, FOREGROUND_COLOUR, Pen};
 use super::values::is_drawable;
 use crate::document::{Chart, Mark, Plot};
 
-/// A mark that is a dashed line.
-pub(super) struct Guide<'a> {
+/// A dashed reference line on a chart, such as one that shows a fair win rate.
+pub(super) struct ReferenceLine<'a> {
     pub label: &'a str,
     pub value: f64,
-    /// Whether it is a [`Mark::Level`], on the axis of values, and not a [`Mark::At`].
+    /// True if the line marks a value on the axis of measured values ([`Mark::Level`]). False if it
+    /// marks a position on the x axis, such as a round ([`Mark::At`]).
     pub is_level: bool,
     pub pen: Pen,
 }
 
-/// The chart's guides, each with dashes of its own.
-pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
+/// The chart's dashed reference lines. Each line takes the next dash pattern, so that the legend
+/// can tell the lines apart.
+pub(super) fn reference_lines(chart: &Chart) -> Vec<ReferenceLine<'_>> {
     let x_is_named = matches!(
         chart.plot,
         Plot::Bars { .. } | Plot::Ranking { .. } | Plot::HeatMap(_)
@@ -27,13 +30,13 @@ pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
             _ => continue,
         };
         if is_drawable(value) {
-            let dashes = Some(DASHES[guides.len() % DASHES.len()]);
-            guides.push(Guide {
+            let dashes = Some(DASH_PATTERNS[guides.len() % DASH_PATTERNS.len()]);
+            guides.push(ReferenceLine {
                 label,
                 value,
                 is_level,
                 pen: Pen {
-                    colour: INK,
+                    colour: FOREGROUND_COLOUR,
                     width: 1.3,
                     dashes,
                 },
@@ -43,12 +46,16 @@ pub(super) fn guides(chart: &Chart) -> Vec<Guide<'_>> {
     guides
 }
 
-/// The guides that lie across the axis of values.
-pub(super) fn levels(chart: &Chart) -> impl Iterator<Item = Guide<'_>> {
-    guides(chart).into_iter().filter(|guide| guide.is_level)
+/// The dashed reference lines that mark a measured value, such as a fair win rate, and not a
+/// position on the x axis.
+pub(super) fn value_reference_lines(chart: &Chart) -> impl Iterator<Item = ReferenceLine<'_>> {
+    reference_lines(chart)
+        .into_iter()
+        .filter(|guide| guide.is_level)
 }
 
-/// The label and the ends of each band. A band is open at an end that is undefined.
+/// The label and the `[low, high]` limits of each shaded band of the chart. If a limit is NaN, the
+/// band runs to the edge of the plot in that direction.
 pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (&str, [f64; 2])> {
     chart.marks.iter().filter_map(|mark| match mark {
         Mark::Band { label, low, high } => {
@@ -58,9 +65,10 @@ pub(super) fn bands(chart: &Chart) -> impl Iterator<Item = (&str, [f64; 2])> {
     })
 }
 
-/// The values that the axis of values must cover to show the marks.
-pub(super) fn marked_values(chart: &Chart) -> impl Iterator<Item = f64> {
-    levels(chart)
+/// The values of the chart's reference lines and the limits of its shaded bands. The axis of
+/// measured values must cover these numbers for the marks to be visible.
+pub(super) fn reference_mark_values(chart: &Chart) -> impl Iterator<Item = f64> {
+    value_reference_lines(chart)
         .map(|guide| guide.value)
         .chain(bands(chart).flat_map(|(_, ends)| ends))
 }

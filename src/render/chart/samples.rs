@@ -7,22 +7,37 @@ pub(crate) fn about(value: f64, margin: f64) -> Estimate {
     Estimate::new(value, value - margin, value + margin)
 }
 
-fn labels(text: &str, count: usize) -> Vec<String> {
+fn numbered_labels(text: &str, count: usize) -> Vec<String> {
     (0..count).map(|index| format!("{text}{index}")).collect()
 }
 
-/// One chart of each kind and a map, with `text` wherever text goes. Their data cycle through
-/// `values`, for this many `places` and `series`.
-pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize) -> Vec<Chart> {
-    let values = Vec::from_iter(values.iter().copied().cycle().take(2 * places + series + 3));
+/// Builds a test chart of each kind of plot, and a heat map with symbols. Every title and label is
+/// made from `text`. The data cycle through `values`. `point_count` is the number of categories or
+/// points, and `series` is the number of data series.
+pub(crate) fn each_kind(
+    text: &str,
+    values: &[f64],
+    point_count: usize,
+    series: usize,
+) -> Vec<Chart> {
+    let values = Vec::from_iter(
+        values
+            .iter()
+            .copied()
+            .cycle()
+            .take(2 * point_count + series + 3),
+    );
     let estimates = Vec::from_iter(values.iter().map(|&value| about(value, value.abs() / 20.0)));
-    let categories = labels(text, places);
+    let categories = numbered_labels(text, point_count);
     let mut all = Vec::new();
-    for (index, name) in labels(text, series).into_iter().enumerate() {
-        all.push(Series::new(name, estimates[index..index + places].to_vec()));
+    for (index, name) in numbered_labels(text, series).into_iter().enumerate() {
+        all.push(Series::new(
+            name,
+            estimates[index..index + point_count].to_vec(),
+        ));
     }
     let mut points = Vec::new();
-    for (index, label) in labels(text, places).into_iter().enumerate() {
+    for (index, label) in numbered_labels(text, point_count).into_iter().enumerate() {
         let y = estimates[index + index / 3 + 1];
         points.push(Point {
             label,
@@ -31,8 +46,8 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
             on_frontier: index % 4 == 0,
         });
     }
-    let x = Vec::from_iter((0..places).map(|index| index as f64));
-    let rows = labels(text, series);
+    let x = Vec::from_iter((0..point_count).map(|index| index as f64));
+    let rows = numbered_labels(text, series);
     let heat = HeatMap::new(rows, categories.clone(), Axis::rate(text), |row, column| {
         estimates[row + column]
     });
@@ -46,7 +61,7 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
         Plot::Histogram {
             first: 0,
             width: 5,
-            values: estimates[..places].to_vec(),
+            values: estimates[..point_count].to_vec(),
             tone: None,
         },
         Plot::Stack { x, series: all },
@@ -78,11 +93,12 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
                 label: text.into(),
                 x: values[0],
             });
-        // A lone vertical guide is named in another way than several are, so both must occur.
-        if places.is_multiple_of(2) {
+        // A single vertical reference line is labelled above the plot, and several are labelled in
+        // the legend. Some samples get a second line, so that both cases are tested.
+        if point_count.is_multiple_of(2) {
             chart.marks.push(Mark::At {
                 label: text.into(),
-                x: places as f64 / 2.0,
+                x: point_count as f64 / 2.0,
             });
         }
         charts.push(chart);
@@ -90,7 +106,8 @@ pub(crate) fn each_kind(text: &str, values: &[f64], places: usize, series: usize
     charts
 }
 
-/// Adds symbols and an outline, of which some lie off the map.
+/// Adds cell symbols and outlined cells to a test heat map. Some of their coordinates lie outside
+/// the map on purpose. `outline` is the legend's label for the outlined cells.
 pub(super) fn with_symbols(map: HeatMap, outline: &str) -> HeatMap {
     let outlined = Some((
         outline.into(),

@@ -1,4 +1,5 @@
-//! A plotters backend that writes SVG, in subpixels.
+//! A drawing backend for the plotters library that writes SVG. Its coordinates are in subpixels,
+//! which are tenths of a pixel.
 //!
 //! Plotters' own SVG backend needs the picture's height in advance, and cannot write a title,
 //! fallback fonts, dashed lines, text of several lines, or a halo around text.
@@ -14,26 +15,27 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use super::font::{Font, drawable};
-use super::geometry::{Rect, SUBPIXELS, subpixels};
+use super::font::{Font, sanitised_text};
+use super::geometry::{Rect, SUBPIXELS_PER_PIXEL, subpixels};
 use super::theme::Pen;
 
 const FONTS: &str = "system-ui,'Segoe UI',Roboto,Helvetica,Arial,'DejaVu Sans',sans-serif";
-/// The middle of a digit is about this many ems above the baseline, in all of those fonts.
-pub(super) const BASELINE_DROP: f64 = 0.35;
+/// The middle of a digit is about this many ems above the baseline, in each font that the SVG
+/// names. Text is moved down by this much to centre it vertically.
+pub(super) const DIGIT_CENTRE_ABOVE_BASELINE_EMS: f64 = 0.35;
 
 type DrawResult = Result<(), DrawingErrorKind<Infallible>>;
 
 #[derive(Default)]
 pub(super) struct SvgBackend {
-    /// The elements that have been drawn so far, one to a line.
+    /// The markup of the SVG elements that have been drawn so far, with one element on each line.
     elements: String,
 }
 
 impl SvgBackend {
-    /// The whole SVG file, on a white ground.
+    /// Returns the complete SVG file: a white background, and every element drawn so far.
     pub fn to_svg(&self, title: &str, width: f64, height: f64) -> String {
-        let title = drawable(title).render().0;
+        let title = sanitised_text(title).render().0;
         let right = subpixels(width);
         let bottom = subpixels(height);
         format!(
@@ -47,7 +49,7 @@ impl SvgBackend {
 
     pub fn line(&mut self, points: impl IntoIterator<Item = BackendCoord>, pen: Pen) {
         let points = point_list(points);
-        let stroke = paint("stroke", pen.colour.color());
+        let stroke = colour_attributes("stroke", pen.colour.color());
         let width = subpixels(pen.width);
         let pattern = match pen.dashes {
             Some(dashes) => format!(r#"stroke-dasharray="{dashes}""#),
@@ -63,7 +65,7 @@ impl SvgBackend {
     pub fn text(&mut self, text: &str, position: BackendCoord, anchor: Pos, font: Font) {
         let (x, y) = position;
         let mut style = format!(r#"font-size="{}" "#, subpixels(font.size));
-        style += &paint("fill", font.colour.color());
+        style += &colour_attributes("fill", font.colour.color());
         style += match anchor.h_pos {
             _ if font.is_rotated => r#" text-anchor="end""#,
             HPos::Left => "",
@@ -84,10 +86,11 @@ impl SvgBackend {
             VPos::Bottom => -font.height(text),
             _ => -font.height(text) / 2.0,
         };
-        let mut baseline =
-            y + subpixels(top + font.line_height() / 2.0 + BASELINE_DROP * font.size);
+        let mut baseline = y + subpixels(
+            top + font.line_height() / 2.0 + DIGIT_CENTRE_ABOVE_BASELINE_EMS * font.size,
+        );
         for line in text.lines() {
-            let line = drawable(line).render().0;
+            let line = sanitised_text(line).render().0;
             self.add(format!(
                 r#"<text x="{x}" y="{baseline}" {style}>{line}</text>"#
             ));
@@ -97,9 +100,10 @@ impl SvgBackend {
 
     /// Fills `area` with a grid of coloured cells, given row by row from the top.
     ///
-    /// A rectangle for each cell would take megabytes in a large sweep. So each colour is one path,
-    /// in units of a cell, with a stroke as thick as a row through each run of that colour.
-    pub fn cells(&mut self, area: Rect, rows: &[Vec<RGBColor>]) {
+    /// A rectangle for each cell would take megabytes in a large heat map. So all cells of one
+    /// colour form one SVG path, whose coordinates count cells. The path has a horizontal stroke,
+    /// as thick as a row, through each run of neighbouring cells of that colour.
+    pub fn fill_cell_grid(&mut self, area: Rect, rows: &[Vec<RGBColor>]) {
         let mut paths: BTreeMap<_, String> = BTreeMap::new();
         for (row, cells) in rows.iter().enumerate() {
             let mut column = 0;
@@ -109,24 +113,28 @@ impl SvgBackend {
                 column += run.len();
             }
         }
-        let width = area.width() * SUBPIXELS / rows[0].len() as f64;
-        let height = area.height() * SUBPIXELS / rows.len() as f64;
+        let width = area.width() * SUBPIXELS_PER_PIXEL / rows[0].len() as f64;
+        let height = area.height() * SUBPIXELS_PER_PIXEL / rows.len() as f64;
         let left = subpixels(area.left);
-        let top = area.top * SUBPIXELS + height / 2.0;
+        let top = area.top * SUBPIXELS_PER_PIXEL + height / 2.0;
         let transform = format!("translate({left} {top:.1}) scale({width:.4} {height:.4})");
         self.add(format!(
             r#"<g transform="{transform}" shape-rendering="crispEdges">"#
         ));
         for (rgb, path) in paths {
-            let stroke = paint("stroke", BackendColor { rgb, alpha: 1.0 });
+            let stroke = colour_attributes("stroke", BackendColor { rgb, alpha: 1.0 });
             self.add(format!(r#"<path d="{path}" {stroke}/>"#));
         }
         self.add("</g>".into());
     }
 
-    /// Adds a filled shape, given the start of its tag.
+    /// Adds a filled shape to the SVG. `shape` is the element's name and geometry, such as
+    /// `circle cx="1" cy="2" r="3"`.
     fn fill(&mut self, shape: String, style: &impl BackendStyle) -> DrawResult {
-        self.add(format!("<{shape} {}/>", paint("fill", style.color())));
+        self.add(format!(
+            "<{shape} {}/>",
+            colour_attributes("fill", style.color())
+        ));
         Ok(())
     }
 
@@ -172,7 +180,7 @@ impl DrawingBackend for SvgBackend {
         style: &S,
     ) -> DrawResult {
         if style.color().alpha > 0.0 {
-            let width = f64::from(style.stroke_width()) / SUBPIXELS;
+            let width = f64::from(style.stroke_width()) / SUBPIXELS_PER_PIXEL;
             self.line(path, Pen::solid(opaque(style.color()), width));
         }
         Ok(())
@@ -236,8 +244,9 @@ fn opaque(colour: BackendColor) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
-/// The attributes that give `property`, which is `fill` or `stroke`, this colour.
-fn paint(property: &str, colour: BackendColor) -> String {
+/// The SVG attributes that set `property`, which is `fill` or `stroke`, to `colour`, with an
+/// opacity if the colour is translucent.
+fn colour_attributes(property: &str, colour: BackendColor) -> String {
     let (red, green, blue) = colour.rgb;
     let mut attributes = format!(r##"{property}="#{red:02X}{green:02X}{blue:02X}""##);
     if colour.alpha < 1.0 {

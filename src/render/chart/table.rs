@@ -5,18 +5,19 @@ use std::collections::HashSet;
 use super::values::estimate_at;
 use crate::document::{Axis, Cell, Chart, Column, HeatMap, Plot, Point, Series, Table};
 
-/// A row for each bar, point or cell, or for each place along the axis that several series share.
+/// The chart's data as a grid for CSV and JSON. The grid has a row for each category, x value,
+/// histogram bin, scatter point or heat map cell. Each data series is a column.
 pub(crate) fn table_for_programs(chart: &Chart) -> Table {
     let mut table = Table::new(&chart.name, "", Vec::new());
     match &chart.plot {
         Plot::Bars { categories, series } | Plot::Ranking { categories, series } => {
             let (name_axis, value_axis) = chart.bar_axes();
-            add_names(&mut table, name_axis, categories);
-            add_series(&mut table, value_axis, series);
+            add_category_column(&mut table, name_axis, categories);
+            add_series_columns(&mut table, value_axis, series);
         }
         Plot::Lines { x, series } | Plot::Stack { x, series } => {
-            add_places(&mut table, &chart.x, x);
-            add_series(&mut table, &chart.y, series);
+            add_x_column(&mut table, &chart.x, x);
+            add_series_columns(&mut table, &chart.y, series);
         }
         Plot::Histogram {
             first,
@@ -28,7 +29,7 @@ pub(crate) fn table_for_programs(chart: &Chart) -> Table {
             let starts = (0..values.len() as i64).map(|bin| i64::from(*first) + bin * width);
             add_column(
                 &mut table,
-                exact_column(&chart.x),
+                column_without_interval(&chart.x),
                 starts.clone().map(Cell::Integer),
             );
             if width > 1 {
@@ -41,20 +42,21 @@ pub(crate) fn table_for_programs(chart: &Chart) -> Table {
                 values.iter().copied(),
             );
         }
-        Plot::Scatter(points) => add_points(&mut table, chart, points),
-        Plot::HeatMap(map) => add_cells(&mut table, chart, map),
+        Plot::Scatter(points) => fill_from_scatter_points(&mut table, chart, points),
+        Plot::HeatMap(map) => fill_from_heat_map(&mut table, chart, map),
     }
     table
 }
 
-/// Like [`table_for_programs`], but a heat map keeps its rows and columns.
+/// The chart's data as a grid for people to read. It is the same as [`table_for_programs`], except
+/// that a heat map keeps its own rows and columns, and does not get a row for each cell.
 pub(crate) fn table_for_people(chart: &Chart) -> Table {
     let Plot::HeatMap(map) = &chart.plot else {
         return table_for_programs(chart);
     };
     let title = format!("{}. Columns: {}", map.value.label, chart.x.label);
     let mut table = Table::new(&chart.name, title, Vec::new());
-    add_names(&mut table, &chart.y, &map.rows);
+    add_category_column(&mut table, &chart.y, &map.rows);
     for (index, name) in map.columns.iter().enumerate() {
         let column = Column::estimate(name, name, map.value.unit);
         add_column(&mut table, column, map.cells.iter().map(|row| row[index]));
@@ -62,7 +64,8 @@ pub(crate) fn table_for_people(chart: &Chart) -> Table {
     table
 }
 
-/// Adds a column on the right. The first column of a table makes its rows.
+/// Appends a column to the right of the grid `table`. If the grid has no rows yet, a row is created
+/// for each of `cells`.
 fn add_column(table: &mut Table, column: Column, cells: impl Iterator<Item = impl Into<Cell>>) {
     table.columns.push(column);
     for (row, cell) in cells.enumerate() {
@@ -73,14 +76,18 @@ fn add_column(table: &mut Table, column: Column, cells: impl Iterator<Item = imp
     }
 }
 
-fn add_names(table: &mut Table, axis: &Axis, names: &[String]) {
-    add_column(table, exact_column(axis), names.iter().map(String::as_str));
+fn add_category_column(table: &mut Table, axis: &Axis, names: &[String]) {
+    add_column(
+        table,
+        column_without_interval(axis),
+        names.iter().map(String::as_str),
+    );
 }
 
-fn add_places(table: &mut Table, axis: &Axis, places: &[f64]) {
+fn add_x_column(table: &mut Table, axis: &Axis, places: &[f64]) {
     let column = Column {
         kind: axis.kind,
-        ..exact_column(axis)
+        ..column_without_interval(axis)
     };
     // An `f64` holds every whole number below 1e15 exactly.
     if !axis.unit.is_fraction() && places.iter().all(|x| x.fract() == 0.0 && x.abs() < 1e15) {
@@ -94,8 +101,9 @@ fn add_places(table: &mut Table, axis: &Axis, places: &[f64]) {
     }
 }
 
-/// Adds a column for each series. A lone series is named after the axis of its values.
-fn add_series(table: &mut Table, axis: &Axis, series: &[Series]) {
+/// Appends a column for each data series. If there is only one series, its column is named after
+/// `axis`, the axis of measured values.
+fn add_series_columns(table: &mut Table, axis: &Axis, series: &[Series]) {
     for one in series {
         let column = match series {
             [_] => estimate_column(axis),
@@ -109,7 +117,7 @@ fn add_series(table: &mut Table, axis: &Axis, series: &[Series]) {
     }
 }
 
-fn add_points(table: &mut Table, chart: &Chart, points: &[Point]) {
+fn fill_from_scatter_points(table: &mut Table, chart: &Chart, points: &[Point]) {
     table.columns = vec![
         Column::plain("label", "Point"),
         estimate_column(&chart.x),
@@ -129,10 +137,10 @@ fn add_points(table: &mut Table, chart: &Chart, points: &[Point]) {
     }
 }
 
-fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
+fn fill_from_heat_map(table: &mut Table, chart: &Chart, map: &HeatMap) {
     table.columns = vec![
-        exact_column(&chart.y),
-        exact_column(&chart.x),
+        column_without_interval(&chart.y),
+        column_without_interval(&chart.x),
         estimate_column(&map.value),
     ];
     for (row, column) in map.places() {
@@ -160,18 +168,18 @@ fn add_cells(table: &mut Table, chart: &Chart, map: &HeatMap) {
     }
 }
 
-fn exact_column(axis: &Axis) -> Column {
+fn column_without_interval(axis: &Axis) -> Column {
     Column::exact(field_name(&axis.label), &axis.label, axis.unit)
 }
 
 fn estimate_column(axis: &Axis) -> Column {
     Column {
         has_interval: true,
-        ..exact_column(axis)
+        ..column_without_interval(axis)
     }
 }
 
-/// The name of a label's column for programs: `Win rate` becomes `win_rate`.
+/// Turns a label into a machine-readable column name: `Win rate` becomes `win_rate`.
 fn field_name(label: &str) -> String {
     let words = label.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
     let name = Vec::from_iter(words.filter(|word| !word.is_empty()))

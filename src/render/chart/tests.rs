@@ -7,15 +7,15 @@ use resvg::usvg::roxmltree::{Document as Xml, Node};
 
 use super::canvas::Canvas;
 use super::font::Font;
-use super::geometry::{Rect, SUBPIXELS, at};
+use super::geometry::{Rect, SUBPIXELS_PER_PIXEL, at};
 use super::samples::{about, each_kind, with_symbols};
-use super::svg::BASELINE_DROP;
-use super::theme::{INK, MARGIN, MUTED, PAPER, series_fill};
+use super::svg::DIGIT_CENTRE_ABOVE_BASELINE_EMS;
+use super::theme::{BACKGROUND_COLOUR, FOREGROUND_COLOUR, MARGIN, MUTED_COLOUR, series_fill};
 use super::{Size, png, svg, table_for_programs};
 use crate::document::{Axis, Chart, HeatMap, Mark, Plot, Series};
 
 const WIN_RATES: [f64; 4] = [0.281, 0.261, 0.241, 0.221];
-const LONG: &str = "a-strategy-with-a-very-long-name and \
+const OVERLONG_LABEL: &str = "a-strategy-with-a-very-long-name and \
                     WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW 長い名前 ";
 
 fn chart(plot: Plot) -> Chart {
@@ -28,21 +28,21 @@ fn chart(plot: Plot) -> Chart {
     )
 }
 
-fn counted(count: usize) -> Vec<String> {
+fn labels_from_one(count: usize) -> Vec<String> {
     (1..=count).map(|number| number.to_string()).collect()
 }
 
-fn seats() -> Chart {
+fn seat_win_rate_chart() -> Chart {
     let series = vec![Series::new("", WIN_RATES.map(|rate| about(rate, 0.008)))];
     chart(Plot::Bars {
-        categories: counted(4),
+        categories: labels_from_one(4),
         series,
     })
 }
 
-/// A length in pixels.
-fn length(node: Node, attribute: &str) -> f64 {
-    node.attribute(attribute).unwrap().parse::<f64>().unwrap() / SUBPIXELS
+/// Reads a numeric attribute of an SVG element, and converts it from subpixels to pixels.
+fn attribute_in_pixels(node: Node, attribute: &str) -> f64 {
+    node.attribute(attribute).unwrap().parse::<f64>().unwrap() / SUBPIXELS_PER_PIXEL
 }
 
 fn elements<'a>(xml: &'a Xml, tag: &str) -> Vec<Node<'a, 'a>> {
@@ -51,18 +51,19 @@ fn elements<'a>(xml: &'a Xml, tag: &str) -> Vec<Node<'a, 'a>> {
         .collect()
 }
 
-/// The area that a `<text>` covers, less what rounding to subpixels may add.
+/// The rectangle that an SVG `<text>` element covers. It is shrunk by a tenth of a pixel, so that
+/// rounding errors do not count as overlaps.
 fn covered_area(text: Node) -> Rect {
-    let size = length(text, "font-size");
+    let size = attribute_in_pixels(text, "font-size");
     let font = Font {
         is_bold: text.has_attribute("font-weight"),
-        ..Font::regular(size, INK)
+        ..Font::regular(size, FOREGROUND_COLOUR)
     };
     let width = font.width(text.text().unwrap_or_default());
-    let x = length(text, "x");
-    let y = length(text, "y") - BASELINE_DROP * size;
+    let x = attribute_in_pixels(text, "x");
+    let y = attribute_in_pixels(text, "y") - DIGIT_CENTRE_ABOVE_BASELINE_EMS * size;
     let area = match text.attribute("text-anchor") {
-        // Rotated text hangs down from its position.
+        // Rotated text ends at its anchor point, so its rectangle extends downwards from there.
         _ if text.has_attribute("transform") => Rect::new(x - size / 2.0, y, size, width),
         Some("middle") => Rect::around(at(x, y), width, size),
         Some("end") => Rect::around(at(x - width / 2.0, y), width, size),
@@ -71,8 +72,9 @@ fn covered_area(text: Node) -> Rect {
     area.grown(-0.1, -0.1)
 }
 
-/// Asserts that the SVG is well formed, and that its labels lie inside it and off each other.
-fn assert_tidy(chart: &Chart) {
+/// Asserts that the chart's SVG is well formed, and that its labels lie inside the picture and do
+/// not overlap each other, in both the wide and the narrow layout.
+fn assert_valid_svg_and_labels_fit(chart: &Chart) {
     for size in [Size::Wide, Size::Narrow] {
         let svg = svg(chart, size);
         for fault in ["NaN", "width=\"-", "height=\"-"] {
@@ -80,7 +82,7 @@ fn assert_tidy(chart: &Chart) {
         }
         let xml = Xml::parse(&svg).unwrap();
         let paper = elements(&xml, "rect")[0];
-        let picture = Rect::new(0.0, 0.0, size.width(), length(paper, "height"));
+        let picture = Rect::new(0.0, 0.0, size.width(), attribute_in_pixels(paper, "height"));
         let mut labels: Vec<Rect> = Vec::new();
         for text in elements(&xml, "text")
             .into_iter()
@@ -102,9 +104,9 @@ fn assert_tidy(chart: &Chart) {
 }
 
 #[test]
-fn typical_charts_are_tidy_and_have_their_numbers() {
+fn typical_charts_fit_their_labels_and_export_every_data_row() {
     let charts = each_kind("seat ", &WIN_RATES, 5, 3);
-    charts.iter().for_each(assert_tidy);
+    charts.iter().for_each(assert_valid_svg_and_labels_fit);
     let rows: Vec<usize> = charts
         .iter()
         .map(|chart| table_for_programs(chart).rows.len())
@@ -113,7 +115,7 @@ fn typical_charts_are_tidy_and_have_their_numbers() {
 }
 
 #[test]
-fn awkward_charts_are_tidy() {
+fn charts_with_extreme_values_and_long_names_fit_their_labels() {
     let odd = [
         0.0,
         0.25,
@@ -132,22 +134,22 @@ fn awkward_charts_are_tidy() {
     for _ in 0..60 {
         let count = random.random_range(1..=4);
         let values = Vec::from_iter((0..count).map(|_| *odd.choose(&mut random).unwrap()));
-        let text = ["", "seat ", "a few short words ", LONG]
+        let text = ["", "seat ", "a few short words ", OVERLONG_LABEL]
             .choose(&mut random)
             .unwrap();
         let places = [0, 1, 2, 7, 40].choose(&mut random).unwrap();
         let series = [0, 1, 3, 10].choose(&mut random).unwrap();
         each_kind(text, &values, *places, *series)
             .iter()
-            .for_each(assert_tidy);
+            .for_each(assert_valid_svg_and_labels_fit);
     }
 }
 
 /// A square heat map whose values rise smoothly from one corner to the other.
-fn smooth_map(side: usize) -> HeatMap {
+fn gradient_heat_map(side: usize) -> HeatMap {
     HeatMap::new(
-        counted(side),
-        counted(side),
+        labels_from_one(side),
+        labels_from_one(side),
         Axis::rate("Win rate"),
         |row, column| about(((row * column) as f64).sqrt() / side as f64, 0.003),
     )
@@ -158,8 +160,8 @@ fn large_charts_make_small_files() {
     let x = Vec::from_iter((0..100_000).map(f64::from));
     let values = Vec::from_iter(x.iter().map(|x| about((x / 9_000.0).sin() + 1.0, 0.05)));
     let plots = [
-        Plot::HeatMap(with_symbols(smooth_map(64), "goal")),
-        Plot::HeatMap(smooth_map(316)),
+        Plot::HeatMap(with_symbols(gradient_heat_map(64), "goal")),
+        Plot::HeatMap(gradient_heat_map(316)),
         Plot::Lines {
             x,
             series: vec![Series::new("", values.clone())],
@@ -172,18 +174,18 @@ fn large_charts_make_small_files() {
         },
     ];
     for chart in plots.map(chart) {
-        assert_tidy(&chart);
+        assert_valid_svg_and_labels_fit(&chart);
         assert!(svg(&chart, Size::Wide).len() < 160_000);
     }
 }
 
 #[test]
 fn bars_end_where_the_axis_says() {
-    let svg = svg(&seats(), Size::Wide);
+    let svg = svg(&seat_win_rate_chart(), Size::Wide);
     let xml = Xml::parse(&svg).unwrap();
     let texts = elements(&xml, "text");
     let [zero, fifth] = ["0%", "20%"].map(|label| {
-        length(
+        attribute_in_pixels(
             *texts
                 .iter()
                 .find(|text| text.text() == Some(label))
@@ -191,18 +193,18 @@ fn bars_end_where_the_axis_says() {
             "y",
         )
     });
-    // The first rectangle is the paper.
+    // Skip the SVG's first rectangle, which is the white background and not a bar.
     let bars = &elements(&xml, "rect")[1..];
     assert_eq!(bars.len(), 4);
     for (bar, given) in bars.iter().zip(WIN_RATES) {
-        let drawn = 0.2 * length(*bar, "height") / (zero - fifth);
+        let drawn = 0.2 * attribute_in_pixels(*bar, "height") / (zero - fifth);
         assert!((drawn - given).abs() < 0.001, "{drawn} for {given}");
     }
 }
 
 #[test]
-fn a_guide_is_dashed_and_the_numbers_among_the_bars_have_a_halo() {
-    let svg = svg(&seats().marked(Mark::fair(0.25)), Size::Wide);
+fn a_reference_line_is_dashed_and_bar_labels_have_a_white_outline() {
+    let svg = svg(&seat_win_rate_chart().marked(Mark::fair(0.25)), Size::Wide);
     let xml = Xml::parse(&svg).unwrap();
     let lines = elements(&xml, "polyline");
     let dashed = lines
@@ -224,12 +226,12 @@ fn pixel_colours(svg: &str) -> Vec<RGBColor> {
         .collect()
 }
 
-/// The width of a narrow chart's PNG.
+/// The width in pixels of the PNG of a chart in the narrow (phone) layout.
 const PNG_WIDTH: usize = 680;
 
 #[test]
 fn a_png_has_the_bars_and_the_title() {
-    let colours = pixel_colours(&svg(&seats(), Size::Narrow));
+    let colours = pixel_colours(&svg(&seat_win_rate_chart(), Size::Narrow));
     assert!(
         colours
             .iter()
@@ -244,13 +246,15 @@ fn a_png_has_the_bars_and_the_title() {
 #[test]
 fn each_cell_has_its_own_shade() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut rows = vec![vec![PAPER; 34]; 12];
+    let mut rows = vec![vec![BACKGROUND_COLOUR; 34]; 12];
     for cell in rows.iter_mut().flatten() {
-        *cell = *[INK, MUTED, PAPER].choose(&mut random).unwrap();
+        *cell = *[FOREGROUND_COLOUR, MUTED_COLOUR, BACKGROUND_COLOUR]
+            .choose(&mut random)
+            .unwrap();
     }
-    // The cells fill the empty picture, and each is 20 by 4 pixels in the PNG.
+    // The grid of cells covers the whole picture, so each cell is 20 by 4 pixels in the PNG.
     let canvas = Canvas::new(Size::Narrow);
-    canvas.cells(
+    canvas.fill_cell_grid(
         Rect::new(0.0, 0.0, Size::Narrow.width(), 2.0 * MARGIN),
         &rows,
     );

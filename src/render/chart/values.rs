@@ -4,7 +4,8 @@ use crate::document::{Axis, Plot, Point, Series, Unit};
 use crate::render::readable::shared_decimals;
 use crate::stats::Estimate;
 
-/// Whether `value` is defined, and so small that arithmetic on an axis' range cannot overflow.
+/// Whether `value` can be plotted: it is not NaN, and is small enough that arithmetic on an axis'
+/// range cannot overflow.
 pub(super) fn is_drawable(value: f64) -> bool {
     value.abs() < 1e100
 }
@@ -17,10 +18,12 @@ pub(super) fn is_drawable_point(point: &Point) -> bool {
 pub(super) fn is_blank(plot: &Plot) -> bool {
     match plot {
         Plot::Bars { categories, series } | Plot::Ranking { categories, series } => {
-            are_blank(series, categories.len())
+            have_no_drawable_values(series, categories.len())
         }
-        Plot::Lines { x, series } | Plot::Stack { x, series } => are_blank(series, x.len()),
-        Plot::Histogram { values, .. } => extent(values).next().is_none(),
+        Plot::Lines { x, series } | Plot::Stack { x, series } => {
+            have_no_drawable_values(series, x.len())
+        }
+        Plot::Histogram { values, .. } => values_with_interval_limits(values).next().is_none(),
         Plot::Scatter(points) => !points.iter().any(is_drawable_point),
         Plot::HeatMap(map) => {
             let mut cells = map.cells.iter().flatten();
@@ -29,14 +32,17 @@ pub(super) fn is_blank(plot: &Plot) -> bool {
     }
 }
 
-/// Whether no series has an estimate that can be drawn among its first `count`.
-fn are_blank(series: &[Series], count: usize) -> bool {
-    series
-        .iter()
-        .all(|one| extent(one.values.iter().take(count)).next().is_none())
+/// Whether none of the `series` has a value that can be plotted among its first `count` values.
+fn have_no_drawable_values(series: &[Series], count: usize) -> bool {
+    series.iter().all(|one| {
+        values_with_interval_limits(one.values.iter().take(count))
+            .next()
+            .is_none()
+    })
 }
 
-/// The estimate of `series` at `index`, which is undefined if the series is too short.
+/// The estimate at position `index` of `series`, or `Estimate::UNDEFINED` if the series has no such
+/// position.
 pub(super) fn estimate_at(series: &Series, index: usize) -> Estimate {
     series
         .values
@@ -50,7 +56,7 @@ pub(super) fn all_estimates(series: &[Series]) -> impl Iterator<Item = &Estimate
 }
 
 /// The numbers that an axis must cover to show these estimates with their intervals.
-pub(super) fn extent<'a>(
+pub(super) fn values_with_interval_limits<'a>(
     estimates: impl IntoIterator<Item = &'a Estimate>,
 ) -> impl Iterator<Item = f64> {
     let drawn = estimates
@@ -59,16 +65,18 @@ pub(super) fn extent<'a>(
     drawn.flat_map(|estimate| [estimate.value, estimate.low, estimate.high])
 }
 
-/// The ends of an estimate's interval. An end that is undefined is put at the value.
-pub(super) fn interval(estimate: &Estimate) -> [f64; 2] {
+/// The `[low, high]` limits of an estimate's confidence interval. A limit that is NaN is replaced
+/// by the estimate's value.
+pub(super) fn interval_limits(estimate: &Estimate) -> [f64; 2] {
     [
         estimate.low.min(estimate.value),
         estimate.high.max(estimate.value),
     ]
 }
 
-/// A number as a chart writes it. Percentage points get no unit, since [`axis_title`] names it.
-pub(super) fn number(unit: Unit, value: f64, decimals: usize) -> String {
+/// Formats a number for a chart's label. A rate gets its percent sign. Percentage points get no
+/// suffix, since the title of the axis ([`axis_title`]) names that unit.
+pub(super) fn format_number(unit: Unit, value: f64, decimals: usize) -> String {
     if unit == Unit::Rate {
         unit.rounded(value, decimals)
     } else {
@@ -76,9 +84,10 @@ pub(super) fn number(unit: Unit, value: f64, decimals: usize) -> String {
     }
 }
 
-/// The decimals that give the largest estimate this many digits, or fewer if the intervals are
-/// too wide to support them.
-pub(super) fn decimals<'a>(
+/// The number of decimal places for a chart's labels: enough to show the estimate of largest
+/// magnitude with `digits` significant digits, or fewer if the confidence intervals are too wide to
+/// justify that many.
+pub(super) fn label_decimal_places<'a>(
     estimates: impl Iterator<Item = &'a Estimate>,
     unit: Unit,
     digits: f64,
@@ -89,7 +98,8 @@ pub(super) fn decimals<'a>(
         drawn.push((*estimate, unit));
         largest = largest.max(estimate.value.abs() * unit.scale());
     }
-    // 100% counts as two digits, so that a value which reaches it does not coarsen the others.
+    // Exactly 100% counts as two digits before the point, like 99%. So one value of 100% does not
+    // cost all the other labels a decimal place.
     let wanted = digits - largest.log10().ceil();
     (wanted as usize).min(shared_decimals(&drawn).unwrap_or(0))
 }
