@@ -1,4 +1,5 @@
-//! An experiment's design: variants of a table that play the same deals, and what to count in them.
+//! An experiment's design: one or more tables, called variants, that play the same deals, and the
+//! metrics to count in their games.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,23 +15,27 @@ use crate::stats::{
 use crate::stats::{GroupTally, KEYS, KeyBins};
 use crate::vector::Engine;
 
-/// Variants are numbered from 0. A metric that is tracked in a later variant is also tracked as a
-/// paired change from the first.
+/// Tables that play the same deals, with the metrics to count. The tables are called variants, and
+/// are numbered from 0. For a metric of a later variant, the design also counts what is needed for
+/// its paired difference from variant 0.
 pub(crate) struct Design {
     pub seed: u64,
-    /// How many designs like this one are played at once and share the threads. It changes no
-    /// result.
+    /// How many designs, including this one, are being played at once and share the threads. The
+    /// number only sizes the batches, and changes no result.
     pub side_by_side: usize,
-    /// If set, only the wins of the player who has this seat in the first seating are counted
-    /// rightly. A game may then end as soon as that player has won or lost.
+    /// If a seat is given, only the wins of one player are counted correctly: the player who has
+    /// that seat before the seats rotate. A game may then end as soon as that player has won or
+    /// lost.
     pub only_wins_of: Option<usize>,
-    /// If set, the rows also hold the values of some features at the end of one round.
+    /// If set, each game also records some of the values that strategies can read, as they stand at
+    /// the end of one round.
     pub midgame: Option<Midgame>,
     pub(super) variants: Vec<Variant>,
     pub(super) plan: Plan,
     /// Whether any player searches ahead, which makes the games far slower.
     pub(super) searches: bool,
-    /// Deals per second on one thread, once known. It sizes the batches and changes no result.
+    /// The measured speed in deals per second on one thread, or 0 before the first batch. The speed
+    /// only sizes the batches, and changes no result.
     pub(super) pace: AtomicU64,
 }
 
@@ -38,19 +43,22 @@ pub(crate) struct Design {
 pub(super) struct Variant {
     /// A simulation for each rotation of the seats.
     pub seatings: Arc<[Box<dyn Simulation>]>,
-    /// How many of a deal's games come before this variant's games.
+    /// The index of this table's first game among all the games that the design plays on one deal.
     offset: usize,
-    /// The metrics that are tracked, each summed over the seatings.
+    /// The metrics that are counted for this table, each pooled over all the rotations of the
+    /// seats.
     pub metrics: Vec<Metric>,
-    /// The index of the histogram of the games' lengths, if it is tracked.
+    /// The index among the tally's histograms of this table's game lengths, or `None` if the
+    /// lengths are not counted.
     pub lengths: Option<usize>,
-    /// Whether the players differ from training to training. If so, the variant's intervals include
-    /// the spread between the trainings.
+    /// Whether this table's players were trained several times over, with results that can differ.
+    /// If so, its intervals also allow for the variation between those trainings.
     pub has_spread: bool,
 }
 
 impl Design {
-    /// A design with a variant for each table. At first it tracks only `unfinished_rate`.
+    /// A design in which all of `tables` play the same deals. It counts only `unfinished_rate`
+    /// until other metrics are added with the `track` methods.
     pub fn new<'a>(
         tables: impl IntoIterator<Item = &'a TableConfig>,
         seed: u64,
@@ -68,7 +76,7 @@ impl Design {
         Self::of_seatings(seatings, seed, searches)
     }
 
-    /// A design for one table in one of its rotations.
+    /// A design for one table, with its seats rotated by `rotation` in every game.
     pub fn of_seating(
         table: &TableConfig,
         rotation: usize,
@@ -79,7 +87,8 @@ impl Design {
         Self::of_seatings(vec![[simulation].into()], seed, table.searches())
     }
 
-    /// A design for one scenario, with its seed and rotation.
+    /// A design for the scenario's one table, with the scenario's seed and its setting for rotating
+    /// seats.
     pub fn of(scenario: &Scenario, engine: Engine) -> Result<Self> {
         Self::new(
             [&scenario.resolve()?.table],
@@ -89,8 +98,9 @@ impl Design {
         )
     }
 
-    /// A design for the same games that tracks only what a new design does.
-    pub(super) fn untracked(&self) -> Result<Self> {
+    /// A copy of this design that plays the same games, but counts only `unfinished_rate`, as a new
+    /// design does.
+    pub(super) fn copy_without_metrics(&self) -> Result<Self> {
         let seatings = self.variants.iter().map(|variant| variant.seatings.clone());
         Self::of_seatings(seatings.collect(), self.seed, self.searches)
     }
@@ -124,19 +134,21 @@ impl Design {
         Ok(design)
     }
 
-    /// Says of each variant whether its players differ from training to training.
+    /// Records, for each of the design's tables, whether its players differ between independent
+    /// trainings. The intervals of such a table then allow for that variation.
     pub fn mark_spread(&mut self, by_variant: &[bool]) {
         for (variant, &has_spread) in self.variants.iter_mut().zip(by_variant) {
             variant.has_spread = has_spread;
         }
     }
 
-    /// The seatings of the first variant, the unrotated one first.
+    /// A simulation for each rotation of the seats at the design's first table, starting with the
+    /// unrotated one.
     pub fn seatings(&self) -> &[Box<dyn Simulation>] {
         &self.variants[0].seatings
     }
 
-    /// What a shard calls each count of the tally.
+    /// The names under which a shard stores the sums of this design's tally.
     pub(super) fn names(&self) -> TallyNames {
         let mut columns = Vec::new();
         for (simulation, _) in self.games(0..0) {
@@ -152,7 +164,8 @@ impl Design {
         self.plan.names(&columns)
     }
 
-    /// For each game of a deal, and for each column, whether the tally reads it.
+    /// Says which columns of the rows the tally needs, indexed by the game within a deal and then
+    /// by column. Engines may skip the other columns.
     pub(super) fn columns_read(&self) -> Vec<Vec<bool>> {
         let mut read = Vec::from_iter(
             self.games(0..0)
@@ -162,7 +175,7 @@ impl Design {
         read
     }
 
-    /// The row schema of a variant's unrotated seating.
+    /// The row schema of the design's table number `variant`, with its seats not rotated.
     pub fn row_schema(&self, variant: usize) -> &RowSchema {
         self.variants[variant].row_schema()
     }
@@ -171,22 +184,23 @@ impl Design {
         self.variants.iter().map(Variant::row_schema)
     }
 
-    /// How many deals it takes for the first variant to play at least `games` games.
+    /// How many deals it takes for the design's first table to play at least `games` games.
     pub fn deals_for(&self, games: u64) -> u64 {
         games.div_ceil(self.variants[0].games_per_deal())
     }
 
-    /// The games that the first variant plays on `deals` deals.
+    /// How many games the design's first table plays on `deals` deals.
     pub fn games_in(&self, deals: u64) -> u64 {
         deals * self.variants[0].games_per_deal()
     }
 
-    /// The games that all variants together play on each deal.
+    /// How many games all of the design's tables together play on each deal.
     pub fn games_per_deal(&self) -> u64 {
         self.variants.iter().map(Variant::games_per_deal).sum()
     }
 
-    /// Tracks one metric of the game, in every variant that has it.
+    /// Makes the tally count the game's metric `name`, at each of the design's tables that has that
+    /// metric. It is an error if none has.
     pub fn track(&mut self, name: &str) -> Result<()> {
         if self
             .row_schemas()
@@ -205,7 +219,8 @@ impl Design {
         Ok(())
     }
 
-    /// Tracks what the goals need. A goal on a metric that this design lacks is judged as unclear.
+    /// Makes the tally count the metrics that `goals` refer to. A goal on a metric that this design
+    /// lacks is skipped here, and is later judged as unclear.
     pub fn track_goals(&mut self, goals: &[Goal]) {
         for goal in goals {
             let is_known = goal.metrics().all(|name| self.track(name).is_ok());
@@ -222,7 +237,8 @@ impl Design {
         }
     }
 
-    /// Tracks a metric that every variant has, for [`Self::average`].
+    /// Makes the tally count the metric `name` at each of the design's tables, and also what
+    /// [`Self::average`] needs to average it over them.
     pub fn track_average(&mut self, name: &str) -> Result<()> {
         self.track(name)?;
         if let Some(pooled) = self.pooled(name) {
@@ -231,8 +247,9 @@ impl Design {
         Ok(())
     }
 
-    /// A metric as one ratio over the games of all variants. Returns `None` unless the variants
-    /// have the same denominator, and so weigh the same.
+    /// The metric `name` as one ratio over the games of all the design's tables. Returns `None`
+    /// unless the metric is a ratio with the same denominator at every table, so that the tables
+    /// weigh the same.
     pub(super) fn pooled(&self, name: &str) -> Option<Ratio> {
         let ratios = self
             .variants
@@ -243,18 +260,19 @@ impl Design {
         is_even.then(|| Ratio::pooled(&ratios))
     }
 
-    /// Tracks the metrics that `define` picks or makes, in every variant. `define` is called for
-    /// each seating, and must give the same names in the same order for all seatings of one
-    /// variant.
+    /// Makes the tally count the metrics that `define` returns, at each of the design's tables.
+    /// `define` is called with the row schema of each rotation of the seats, and must give the same
+    /// names in the same order for all rotations of one table.
     pub fn track_own(&mut self, define: impl Fn(&RowSchema) -> Vec<Metric>) {
         for variant in 0..self.variants.len() {
             self.track_own_in(variant, &define);
         }
     }
 
-    /// Like [`Self::track_own`], for one variant.
+    /// Makes the tally count the metrics that `define` returns, at the design's table number
+    /// `variant` only.
     pub fn track_own_in(&mut self, variant: usize, define: impl Fn(&RowSchema) -> Vec<Metric>) {
-        for metric in self.variants[variant].summed(define) {
+        for metric in self.variants[variant].metrics_pooled_over_seatings(define) {
             let baseline = self.variants[0].ratio(&metric.name).cloned();
             let variant = &mut self.variants[variant];
             if variant.metric(&metric.name).is_some() {
@@ -267,22 +285,24 @@ impl Design {
                 }
                 Statistic::Gap(rates) => self.plan.track(&Vec::from_iter(rates)),
                 Statistic::QuarterGap(quarters) => {
-                    let groups = quarters.signal_groups(variant.qualified(&metric.name));
+                    let groups =
+                        quarters.signal_groups(variant.name_with_variant_suffix(&metric.name));
                     self.plan.groupings.push(GroupBy::Signals(groups));
                 }
                 Statistic::Percentile(_) if variant.lengths.is_none() => {
                     variant.lengths = Some(self.plan.histograms.len());
                     self.plan.histograms.push((ROUNDS, variant.games()));
                 }
-                // All of a variant's percentiles share one histogram.
+                // This table's histogram of game lengths is already counted, and serves every
+                // percentile.
                 Statistic::Percentile(_) => {}
             }
             variant.metrics.push(metric);
         }
     }
 
-    /// Tracks everything that the output of `run` shows. The game's groups and examples are tracked
-    /// only in the first variant.
+    /// Makes the tally count everything that the output of `run` shows. The game's own groupings
+    /// and its example games are counted only at the design's first table.
     pub fn track_details(&mut self) {
         self.track_own(|row_schema| row_schema.metrics.clone());
         self.track_own(|row_schema| row_schema.details.clone());
@@ -316,8 +336,9 @@ impl Design {
         }
     }
 
-    /// Tracks groups of players in every variant, for [`Sample::groups`](super::Sample::groups).
-    /// `read` gives a player's keys and its one measure.
+    /// Makes the tally keep sums by group at each of the design's tables, for
+    /// [`Sample::groups`](super::Sample::groups) to read. For each player, `read` returns the two
+    /// values to group by, and one value to average within the group.
     pub fn track_groups(
         &mut self,
         name: &str,
@@ -329,9 +350,10 @@ impl Design {
         });
     }
 
-    /// Like [`Self::track_groups`], with any number of measures, and with `bins` as in
-    /// [`GroupTally::with_bins`]. `read` appends a player's keys and then its measures to a list,
-    /// or nothing if the player is to be left out.
+    /// Makes the tally keep sums by group, as [`Self::track_groups`] does, but with `measures`
+    /// values to average, and with `bins` as in [`GroupTally::with_bins`]. `read` appends to a list
+    /// a player's values to group by and then the values to average, or nothing if the player is to
+    /// be left out.
     pub fn track_binned_groups(
         &mut self,
         name: &str,
@@ -345,7 +367,7 @@ impl Design {
             let read = read.clone();
             let seats = variant.row_schema().seats.len();
             self.plan.groupings.push(GroupBy::Function {
-                name: variant.qualified(name),
+                name: variant.name_with_variant_suffix(name),
                 games: variant.games(),
                 count: Arc::new(move |first_deal, games| {
                     let mut tally = GroupTally::with_bins(bins);
@@ -362,7 +384,7 @@ impl Design {
         }
     }
 
-    /// Also keeps `count` tallies, among which the deals take turns.
+    /// Makes the tally also keep `count` sub-tallies, with deal N counted in sub-tally `N % count`.
     pub fn track_strata(&mut self, count: usize) {
         self.plan.strata = count;
     }
@@ -371,8 +393,8 @@ impl Design {
         Tally::new(&self.plan)
     }
 
-    /// The players in a batch of the first variant's games, in the order of the games and the
-    /// seats.
+    /// Every player of every game in a batch that the design's first table played, ordered by game
+    /// and then by seat.
     pub fn players<'a>(
         &'a self,
         first_deal: u64,
@@ -384,7 +406,8 @@ impl Design {
         })
     }
 
-    /// Each seating of each variant, with the games that it plays on `deals`.
+    /// The simulation of each rotation of the seats at each of the design's tables, with the games
+    /// that this simulation plays on `deals`.
     pub(super) fn games(
         &self,
         deals: Range<u64>,
@@ -409,7 +432,7 @@ impl Design {
 }
 
 impl Variant {
-    /// Which of a deal's games are this variant's.
+    /// The indexes of this table's games among all the games that the design plays on one deal.
     pub fn games(&self) -> Range<usize> {
         self.offset..self.offset + self.seatings.len()
     }
@@ -422,8 +445,9 @@ impl Variant {
         self.seatings[0].row_schema()
     }
 
-    /// `name` with an ending that tells this variant from the others.
-    pub fn qualified(&self, name: &str) -> String {
+    /// `name` with a suffix such as `@4` that is unique to this table, so that the design's tables
+    /// can each have a grouping of that name.
+    pub fn name_with_variant_suffix(&self, name: &str) -> String {
         format!("{name}@{}", self.offset)
     }
 
@@ -431,7 +455,8 @@ impl Variant {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
-    /// The ratio of a tracked metric that is a rate or a mean.
+    /// The numerator and denominator of the metric `name`. Returns `None` unless the metric is
+    /// counted at this table, and is a rate or a mean.
     pub fn ratio(&self, name: &str) -> Option<&Ratio> {
         match &self.metric(name)?.statistic {
             Statistic::Rate(ratio) | Statistic::Mean(ratio) => Some(ratio),
@@ -439,8 +464,12 @@ impl Variant {
         }
     }
 
-    /// The metrics that `define` gives for each seating, joined into metrics of the whole deal.
-    fn summed(&self, define: impl Fn(&RowSchema) -> Vec<Metric>) -> Vec<Metric> {
+    /// Calls `define` for each rotation of the seats, and pools the results into metrics over all
+    /// of this table's games in a deal.
+    fn metrics_pooled_over_seatings(
+        &self,
+        define: impl Fn(&RowSchema) -> Vec<Metric>,
+    ) -> Vec<Metric> {
         let by_seating: Vec<Vec<Metric>> = self
             .seatings
             .iter()

@@ -6,42 +6,49 @@ use serde::{Deserialize, Serialize};
 use super::design::Design;
 use crate::stats::{Figures, Tally};
 
-/// One level of a part's key. The numbers count from 0.
+/// One segment of the path-like key under which a shard or checkpoint stores a part's tally. The
+/// numbers in the variants count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Scope {
     /// One of the tables of `across`.
     Table(usize),
-    /// A point of a sweep, or a newcomer of a comparison. A run and a diff have only group 0.
+    /// One group of cells: a combination of values in a sweep, or a strategy being tested in a
+    /// comparison. A run and a diff have only group 0.
     Group(usize),
     /// One of the cells that play the same deals together, such as a version in a diff.
     Cell(usize),
-    /// The first stage of adapting, which starts from the strategy file's values.
+    /// The first stage of training the players to suit the rules (`adapt`), which starts from the
+    /// values in the strategy file.
     WarmUp,
-    /// The stage of adapting that gives the values which are then measured.
+    /// The final stage of training the players to suit the rules (`adapt`). The measured games use
+    /// the parameters that it finds.
     Adapt,
     /// One of several independent trainings of the same players.
     Training(usize),
-    /// A generation of an evolution, or a round of a race.
+    /// One iteration of a search: a generation of an evolution strategy, or an elimination round of
+    /// a race among candidates.
     Round(usize),
-    /// One of the candidates that play in a round.
+    /// One of the candidates that a search evaluates in one iteration.
     Candidate(usize),
-    /// A trial of several values of one parameter.
+    /// A trial that plays several values of one strategy parameter, to compare them.
     Ladder(usize),
 }
 
-/// Tells a part from the job's other parts. The outermost scope comes first.
+/// The key under which a shard or checkpoint stores one part's tally. It is a path of scopes, the
+/// outermost first, and is unique within the job.
 pub(crate) type PartKey = Vec<Scope>;
 
-/// The games of one design, and who hears of them as they are played.
+/// The games of one design, with the callbacks that are run as their tally grows.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'a> {
     pub design: &'a Design,
-    /// The part's deals are counted from this one, since other parts play the deals before it.
+    /// The number of the part's first deal. It is above 0 if other parts play the earlier deals.
     pub first_deal: u64,
-    /// Makes the estimates that the job's observer gets of the tally so far.
+    /// Turns the tally so far into the estimates that are sent to the job's progress callback.
     pub estimates: Option<&'a (dyn Fn(&Tally) -> Figures + Sync)>,
-    /// Is called each time that the tally has grown.
+    /// A callback that receives the tally each time that it has grown, so that a shard or
+    /// checkpoint can record it.
     pub keep: Option<&'a (dyn Fn(&Tally) + Sync)>,
 }
 

@@ -1,4 +1,5 @@
-//! Follows one game on the reference engine, and plays it out from any point.
+//! Plays one game step by step on the reference engine, and simulates the rest of it from any point
+//! to estimate the chances to win.
 
 use std::ops::Range;
 
@@ -20,11 +21,12 @@ use crate::stats::Rows;
 /// A playthrough stops after this many decisions. That is several times a long game of eight
 /// players, and each decision costs some kilobytes on its way to the page.
 const MOST_DECISIONS: usize = 10_000;
-/// The moment from which the play-outs of every branch take their random numbers, so that the
-/// branches differ less by chance. No decision has this moment.
-const BRANCHES: u32 = u32::MAX;
+/// Stands in for the moment (a decision's position in the game) when the random numbers are derived
+/// for simulating the rest of a playthrough. Every position and option that is compared thus gets
+/// the same random numbers. No real decision has this value.
+const PLAYOUT_SEED_MOMENT: u32 = u32::MAX;
 
-/// The parts of a simulator that it takes to follow a single game.
+/// Borrows the parts of a `Simulator` that are needed to replay one game or to step through it.
 pub(super) struct Narrator<'a, G: Game> {
     pub game: &'a G,
     pub referee: &'a Referee<G>,
@@ -32,8 +34,8 @@ pub(super) struct Narrator<'a, G: Game> {
 }
 
 impl<G: Game> Narrator<'_, G> {
-    /// The story of `events`, which led from the deal to `state`. If a person plays, `person` is
-    /// their seat.
+    /// Describes a game for people, as a `Story`, from the `events` that led from the set-up to
+    /// `state`. If a person plays, `person` is their seat, which is then called "you".
     pub fn story(
         &self,
         id: GameId,
@@ -80,7 +82,7 @@ impl<G: Game> Narrator<'_, G> {
         let has_left = takeover.as_ref().is_some_and(|takeover| takeover.has_left);
         let stop = loop {
             cancel.check()?;
-            resample_if_taken(&mut state, id, takeover.as_ref(), options.len());
+            resample_if_taken_over(&mut state, id, takeover.as_ref(), options.len());
             let Some(point) = state.decision_point() else {
                 break Stop::Over;
             };
@@ -94,7 +96,7 @@ impl<G: Game> Narrator<'_, G> {
             let option = match is_asked.then(|| choices.next()) {
                 Some(None) if !has_left => {
                     break Stop::Asked {
-                        options: offered::<G>(vocabulary, &state, &point),
+                        options: offered_options::<G>(vocabulary, &state, &point),
                         point,
                     };
                 }
@@ -113,7 +115,7 @@ impl<G: Game> Narrator<'_, G> {
                 steps.push(PlaythroughStep {
                     decisions: options.len(),
                     events: events.len(),
-                    scene: changes(&before, &scene),
+                    scene: json_patch(&before, &scene),
                 });
             }
         };
@@ -130,7 +132,9 @@ impl<G: Game> Narrator<'_, G> {
         })
     }
 
-    /// Plays `playouts` games on from each branch, and counts the wins by branch and by seat.
+    /// From each of `branches` (a position in `played`, perhaps with an option to take there),
+    /// simulates the rest of the game `playouts` times. Returns the wins by branch and then by
+    /// seat.
     pub fn wins(
         &self,
         played: &Playthrough,
@@ -146,12 +150,13 @@ impl<G: Game> Narrator<'_, G> {
         for &Branch { decisions, option } in branches {
             let mut state = self.game.deal(id);
             for (made, &option) in played.options[..decisions].iter().enumerate() {
-                resample_if_taken(&mut state, id, takeover, made);
+                resample_if_taken_over(&mut state, id, takeover, made);
                 state.apply(option, &mut |_| {});
             }
             let start = |index| {
-                let id = id.play_out(BRANCHES, index);
-                // A player's odds must not hint at what a fixed board hides.
+                let id = id.play_out(PLAYOUT_SEED_MOMENT, index);
+                // If a person is playing, whatever is hidden from them is drawn afresh, even on a
+                // fixed board, so that the odds that they are shown give nothing away.
                 let mut play_out = if takeover.is_some() {
                     state.determinize(id)
                 } else {
@@ -177,7 +182,8 @@ impl<G: Game> Narrator<'_, G> {
         0..self.row_schema.seats.len()
     }
 
-    /// What the page draws of a state. `viewer` is the seat of the person who plays, if any.
+    /// What the browser page draws of `state`: each player's facts, and the board. `viewer` is the
+    /// seat of the person who plays, if any.
     fn scene(&self, state: &G::State<'_>, viewer: Option<usize>) -> Json {
         let players: Json = self
             .seats()
@@ -187,19 +193,20 @@ impl<G: Game> Narrator<'_, G> {
     }
 }
 
-/// Draws new luck for the game if a person takes it over after exactly this many decisions.
-fn resample_if_taken<S: State>(
+/// If a person takes over a seat after exactly `decisions` decisions, gives the rest of the game
+/// new random numbers. Otherwise it does nothing.
+fn resample_if_taken_over<S: State>(
     state: &mut S,
     id: GameId,
     takeover: Option<&Takeover>,
     decisions: usize,
 ) {
     if let Some(takeover) = takeover.filter(|takeover| takeover.after == decisions) {
-        *state = state.resample(id.play_out(BRANCHES - 1, takeover.luck));
+        *state = state.resample(id.play_out(PLAYOUT_SEED_MOMENT - 1, takeover.luck));
     }
 }
 
-fn offered<G: Game>(
+fn offered_options<G: Game>(
     vocabulary: &Vocabulary,
     state: &G::State<'_>,
     point: &DecisionPoint,
@@ -222,8 +229,9 @@ fn offered<G: Game>(
     point.offered.iter().map(option).collect()
 }
 
-/// What turns `before` into `after`: an object of the members or items that differ, at any depth.
-fn changes(before: &Json, after: &Json) -> Json {
+/// A JSON patch that turns `before` into `after`: a nested object with only the members and array
+/// items that differ. Array items are keyed by their index.
+fn json_patch(before: &Json, after: &Json) -> Json {
     let members: Vec<(String, &Json, &Json)> = match (before, after) {
         (Json::Object(_), Json::Object(new)) => new
             .iter()
@@ -236,6 +244,6 @@ fn changes(before: &Json, after: &Json) -> Json {
     };
     let changed = members.into_iter().filter(|(_, old, new)| old != new);
     changed
-        .map(|(key, old, new)| (key, changes(old, new)))
+        .map(|(key, old, new)| (key, json_patch(old, new)))
         .collect()
 }

@@ -1,4 +1,5 @@
-//! Asks each seat's strategy for its decision, and runs the play-outs that it wants.
+//! Asks each seat's strategy for its decisions. For a strategy that searches ahead, it also runs
+//! the play-outs: simulations of the rest of the game.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,11 +14,12 @@ use crate::model::{RustPlayer, State, TableConfig, Work, members};
 use crate::random::GameId;
 use crate::script::{Common, Input, NO, Program, YES};
 
-/// Play-outs go to the kernel this many at a time. The number is a judgement: it fills the
-/// kernel's 64 slots several times over, and bounds the memory.
+/// Play-outs (simulations of the rest of a game) are passed to the kernel this many at a time. We
+/// chose the number by judgement: it fills the kernel's 64 lanes several times over, and bounds the
+/// memory.
 const PLAYOUTS_AT_ONCE: u32 = 512;
 
-/// The players of one seating, ready to be asked.
+/// Holds the policy of each seat in one seating, and asks the right one for each decision.
 pub(super) struct Referee<G: Game> {
     agents: Vec<Agent<G>>,
 }
@@ -30,17 +32,19 @@ enum Agent<G: Game> {
 pub(super) struct Searcher<G: Game> {
     playouts: u32,
     base: Referee<G>,
-    /// Without a kernel, the play-outs run on the reference engine.
+    /// The kernel that simulates games to their end for the search, and its instruction set. If it
+    /// is `None`, the reference engine simulates them.
     kernel: Option<(Box<dyn Kernel<G>>, Level)>,
-    /// Why there is no kernel, if one was asked for.
+    /// The game's reason for refusing to supply a kernel, if one was asked for and refused.
     declined: Option<Declined>,
-    /// The number of play-outs since [`Referee::take_playouts`] was last called.
+    /// How many games this search has simulated to their end since [`Referee::take_playouts`] was
+    /// last called.
     played: AtomicU64,
 }
 
 impl<G: Game> Referee<G> {
-    /// `players` are in seat order. `level` is the instruction set for play-outs, if they may use a
-    /// kernel.
+    /// `players` must be in seat order. `level` is the SIMD instruction set with which searching
+    /// players simulate games on a kernel, or `None` if they must use the reference engine.
     pub fn new(game: &G, table: &TableConfig, players: &[Player], level: Option<Level>) -> Self {
         let mut agents = Vec::new();
         for (seat, player) in players.iter().enumerate() {
@@ -64,8 +68,9 @@ impl<G: Game> Referee<G> {
         Self { agents }
     }
 
-    /// A searcher that plays games out with these players. A player who searches plays its base
-    /// strategy instead, since a search inside every play-out would take hours.
+    /// A `Searcher` that simulates the rest of a game `playouts` times with this referee's players.
+    /// A player who searches ahead uses its base strategy there, since a search inside every
+    /// simulation would take hours.
     pub fn as_searcher(&self, game: &G, playouts: u32, level: Option<Level>) -> Searcher<G> {
         Searcher::new(
             game,
@@ -97,21 +102,23 @@ impl<G: Game> Referee<G> {
         Some(game.kernel(&seats))
     }
 
-    /// Why the game declined a kernel for some seat's play-outs, if it did.
-    pub fn declined_playouts(&self) -> Option<&Declined> {
+    /// The game's reason for refusing a kernel to a player who searches ahead, if it refused any.
+    pub fn why_playouts_lack_kernel(&self) -> Option<&Declined> {
         self.searchers()
             .find_map(|searcher| searcher.declined.as_ref())
     }
 
-    /// The number of play-outs since the last call.
+    /// How many games the searching players have simulated since this method was last called. The
+    /// call resets the count.
     pub fn take_playouts(&self) -> u64 {
         self.searchers()
             .map(|searcher| searcher.played.swap(0, Ordering::Relaxed))
             .sum()
     }
 
-    /// A count of 0 for each rule of each seat, and for each default.
-    pub fn no_counts(&self) -> RuleCounts {
+    /// Counters, all 0, for how often each rule of each seat's strategy decides. Each kind of
+    /// decision has one extra counter, for when no rule applies.
+    pub fn zeroed_rule_counts(&self) -> RuleCounts {
         let zeros = |agent: &Agent<G>| match agent {
             Agent::Script(programs, _) => programs
                 .iter()
@@ -143,7 +150,8 @@ impl<G: Game> Referee<G> {
             let searcher = searcher
                 .as_ref()
                 .expect("loading checks that `win_chance` has a search");
-            // Play-outs fail only when the job is cancelled, which is checked below.
+            // Simulating fails only if the job is cancelled. The error can be dropped here, since
+            // `cancel` is checked after the decision.
             *win_chances.entry(option).or_insert_with(|| {
                 searcher
                     .win_chance(game, state, id, point, option, cancel)
@@ -151,8 +159,9 @@ impl<G: Game> Referee<G> {
             })
         };
         let program = &programs[point.decision];
-        // Many rules may read one feature, and some features take a search of the board. Two rules,
-        // as any yes/no decision has, would gain less than remembering costs.
+        // The values that rules read from the state (features) are cached for this decision, since
+        // many rules may read one feature and some features search the board. With two rules or
+        // fewer, as in any yes/no decision, caching would cost more than it saves.
         let mut features: Vec<((usize, usize), f64)> = Vec::new();
         let mut feature =
             |asked: (usize, usize)| match features.iter().find(|(known, _)| *known == asked) {
@@ -213,8 +222,9 @@ impl<G: Game> Searcher<G> {
         searcher
     }
 
-    /// Play-out `i` has the same random numbers for every option, so that luck cancels between
-    /// them.
+    /// Estimates the deciding player's chance to win after taking `option`, by simulating the rest
+    /// of the game. Simulation `i` uses the same random numbers for every option, so that luck
+    /// cancels when options are compared.
     fn win_chance<'a>(
         &self,
         game: &'a G,
@@ -236,8 +246,9 @@ impl<G: Game> Searcher<G> {
         )
     }
 
-    /// Counts the play-outs that each seat wins. If `seat` is set, only its count is sure to be
-    /// right. `start` gives the first state of the play-out with a given number.
+    /// Simulates `self.playouts` games to their end, and counts each seat's wins. `start(i)` gives
+    /// the state from which game `i` starts. If `seat` is given, only that seat's count is sure to
+    /// be right.
     pub fn wins<'a>(
         &self,
         game: &'a G,

@@ -1,5 +1,5 @@
-//! Games that are looked at more closely than a tally allows: by rule, by event, or one deal many
-//! times.
+//! Ways to play games that give more detail than a tally: counting which strategy rules decided,
+//! collecting each game's events, and playing one deal many times.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,20 +15,22 @@ use crate::random::GameId;
 use crate::scenario::Scenario;
 use crate::stats::Rows;
 
-/// The most deals that one thread takes at a time when they are repeated: enough to fill a kernel's
-/// slots.
-const DEALS_AT_ONCE: u64 = 256;
-/// Counting rules is split into about this many parts, for the threads to share.
-const PARTS: u64 = 64;
-/// The stories that wait to be handed over have about this many events.
-const EVENTS_AT_ONCE: u64 = 1 << 15;
+/// When each deal is played many times, a thread takes at most this many deals at once. That is
+/// enough to keep a kernel's 64 lanes busy.
+const REPEATED_DEALS_PER_TASK: u64 = 256;
+/// To count how often each strategy rule decides, the deals are split into about this many ranges
+/// for the threads to share.
+const RULE_COUNTING_TASKS: u64 = 64;
+/// Games are replayed in sets that have about this many events in all. That bounds the memory taken
+/// by events that have yet to be passed to the `EventSink`.
+const BUFFERED_EVENTS_TARGET: u64 = 1 << 15;
 
 /// Receives each game's number and events.
 pub(crate) type EventSink<'a> = dyn FnMut(u64, &PackedEvents) -> Result<()> + Send + 'a;
 
 impl Runner {
-    /// What `read` makes of each of the first `games` games, from its state as dealt and its
-    /// events.
+    /// Plays the scenario's first `games` games, and calls `read` with each game's starting state
+    /// and its events. Returns the results in the order of the games.
     pub fn events<G: Game<Definition = ()>, T: Send>(
         &self,
         scenario: &Scenario,
@@ -82,7 +84,7 @@ impl Runner {
             while !games.is_empty() {
                 let wave = games.start..games.end.min(games.start + count);
                 games.start = wave.end;
-                // The last wave is handed over while this one is replayed.
+                // The previous set of games is passed to `sink` while this set is replayed.
                 let (handed, next) = rayon::join(
                     || hand_over(told),
                     || wave.into_par_iter().map(replay).collect(),
@@ -94,7 +96,7 @@ impl Runner {
                     .flatten()
                     .map(|(_, events)| events.count() as u64)
                     .sum();
-                count = (count * EVENTS_AT_ONCE / events.max(1))
+                count = (count * BUFFERED_EVENTS_TARGET / events.max(1))
                     .min(2 * count)
                     .max(threads);
             }
@@ -102,8 +104,9 @@ impl Runner {
         })
     }
 
-    /// Plays each deal many times with new dice, and sums it up. `add` takes the deal's summary,
-    /// the repeat's number, the rows and the deal's row among them.
+    /// Plays each of the first `deals` deals `repeats` times with new dice, and returns a summary
+    /// of each deal. After each game, `add` is called with the deal's summary, the repeat's number,
+    /// the batch's rows, and the index of this game's row.
     pub fn repeat_deals<T: Clone + Default + Send>(
         &self,
         scenario: &Scenario,
@@ -114,7 +117,7 @@ impl Runner {
             .game
             .prepare(&scenario.resolve()?.table, 0, self.engine)?;
         let batches = deals
-            .div_ceil(DEALS_AT_ONCE)
+            .div_ceil(REPEATED_DEALS_PER_TASK)
             .next_multiple_of(self.pool.current_num_threads() as u64)
             .min(deals);
         let play = |batch: usize| {
@@ -144,14 +147,15 @@ impl Runner {
             .concat())
     }
 
-    /// How often each rule decided in the first `deals` deals: by strategy, decision and rule, with
-    /// the default last.
+    /// Counts how often each rule of each strategy made a decision in the first `deals` deals. The
+    /// counts are indexed by strategy name, kind of decision and rule. A last entry counts the
+    /// decisions in which no rule applied.
     pub fn count_rules(
         &self,
         design: &Design,
         deals: u64,
     ) -> Result<BTreeMap<String, Vec<Vec<u64>>>> {
-        let size = deals.div_ceil(PARTS).max(1);
+        let size = deals.div_ceil(RULE_COUNTING_TASKS).max(1);
         let starts = (0..deals).step_by(size as usize);
         let parts: Vec<_> = starts
             .flat_map(|start| design.games(start..deals.min(start + size)))

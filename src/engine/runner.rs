@@ -1,4 +1,5 @@
-//! Plays a design's deals on all threads, and folds the batches in game order.
+//! Plays a design's deals in batches on all threads, and merges the batches' tallies in the order
+//! of the deals.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -20,27 +21,34 @@ use crate::vector::{Engine, SLOTS};
 
 pub(crate) const MAX_THREADS: usize = 1024;
 
-/// The most deals in a batch. With these, a batch's rows stay in the second-level cache.
-const LARGEST_BATCH: u64 = 8192;
-/// The fewest deals in a batch. With fewer, too many of a kernel's slots would idle while the
-/// last games finish.
-const SMALLEST_BATCH: u64 = 512;
-/// Slow games get smaller batches, of about this many a second, so that cancelling loses little.
+/// The most deals in a batch. The rows of this many deals still fit in the CPU's second-level
+/// cache.
+const MAX_DEALS_PER_BATCH: u64 = 8192;
+/// The usual least number of deals in a batch. A kernel plays 64 games side by side, and with fewer
+/// deals too many of its 64 lanes would idle while the last games finish.
+const MIN_DEALS_PER_BATCH: u64 = 512;
+/// Batches are sized so that a thread plays about this many of them each second. Slow games thus
+/// get smaller batches, and cancelling a job loses little work.
 const BATCHES_PER_SECOND: u64 = 10;
-/// The threads meet after each wave of batches, about this many times a second.
+/// Batches are played in waves: all threads finish one set of batches before the next set starts.
+/// Waves are sized so that there are about this many each second.
 const WAVES_PER_SECOND: u64 = 4;
-/// The most batches that one thread plays in a wave. Their tallies wait in memory until it ends.
-const LONGEST_WAVE: u64 = 64;
-/// The most games in a wave, if their rows are kept for a log. This bounds the memory.
-const KEPT_GAMES: u64 = 1 << 15;
+/// The most batches that one thread plays in a wave (a set of batches that are played in parallel).
+/// The batches' tallies wait in memory until the whole wave is done.
+const MAX_BATCHES_PER_THREAD_PER_WAVE: u64 = 64;
+/// The most games in a wave (a set of batches that are played in parallel) if the games' rows are
+/// kept, as for a log. This bounds the memory that the rows take.
+const MAX_GAMES_WITH_ROWS_IN_MEMORY: u64 = 1 << 15;
 
-/// Receives the rows of successive batches: the first deal, and the rows of each seating.
+/// A callback that receives each batch in order: the number of the batch's first deal, and the rows
+/// of each game of a deal.
 pub(crate) type RowSink<'a> = dyn FnMut(u64, &[Rows]) -> Result<()> + Send + 'a;
 
-/// Holds tallies that need not be played again: a recording has those of an earlier attempt, and a
-/// merge has those of its shards.
+/// A source of tallies whose games need not be played again. A `Recording` has the tallies of an
+/// earlier run of the job, and a `Merge` has those of the job's shards.
 pub(crate) trait TallyStore: Send + Sync {
-    /// Does the work of [`Runner::count`] for the part that `runner.key` names.
+    /// Brings `tally` up to the first `deals` deals of `part`, using the tallies that are stored
+    /// under `runner.key` where it can. [`Runner::count`] calls this.
     fn count(
         &self,
         runner: &Runner,
@@ -51,7 +59,7 @@ pub(crate) trait TallyStore: Send + Sync {
     ) -> Result<()>;
 
     /// How many of a job's `games` are played on this machine.
-    fn own_share(&self, games: u64) -> u64;
+    fn games_played_here(&self, games: u64) -> u64;
 }
 
 /// The threads and the engine of one job.
@@ -63,11 +71,11 @@ pub(crate) struct Runner {
     monitor: Arc<Monitor>,
     /// The vector instructions that rows are counted with.
     level: Level,
-    /// Whether the runner plays a side experiment of the job. If so, the observer hears neither
-    /// its estimates nor how many games it plans.
+    /// Whether the runner plays an auxiliary experiment within the job. If so, it reports neither
+    /// its estimates nor its planned number of games to the progress callback.
     is_quiet: bool,
     store: Option<Arc<dyn TallyStore>>,
-    /// Names the part that [`Self::count`] plays, in the store.
+    /// The key under which a shard or checkpoint stores the part that [`Self::count`] plays.
     pub(super) key: PartKey,
 }
 
@@ -107,7 +115,8 @@ impl Runner {
         })
     }
 
-    /// The same runner, for a job that is a shard, keeps a checkpoint or merges shards.
+    /// A copy of this runner that gets and keeps its tallies through `store`, for a job that is a
+    /// shard, keeps a checkpoint or merges shards.
     pub fn with_store(&self, store: Arc<dyn TallyStore>) -> Self {
         Self {
             store: Some(store),
@@ -119,17 +128,19 @@ impl Runner {
     pub fn is_merging(&self) -> bool {
         self.store
             .as_ref()
-            .is_some_and(|store| store.own_share(u64::MAX) == 0)
+            .is_some_and(|store| store.games_played_here(u64::MAX) == 0)
     }
 
-    /// The same runner, for the games within `scope`. Parts of one job need different keys.
+    /// A copy of this runner with `scope` appended to the key under which its tallies are stored.
+    /// Each part of a job needs a different key.
     pub fn within(&self, scope: Scope) -> Self {
         let mut inner = self.clone();
         inner.key.push(scope);
         inner
     }
 
-    /// The same runner, for an experiment within another.
+    /// A copy of this runner for an auxiliary experiment within the job. The copy reports neither
+    /// its estimates nor its planned number of games to the progress callback.
     pub fn quiet(&self) -> Self {
         Self {
             is_quiet: true,
@@ -137,8 +148,8 @@ impl Runner {
         }
     }
 
-    /// The same threads and engine, for games that are no part of the job: nobody observes or
-    /// counts them.
+    /// A runner that shares this one's threads and engine, for games that are no part of the job.
+    /// Those games are not reported as progress, counted in the job's cost, or stored.
     pub fn apart(&self, cancel: CancelToken) -> Self {
         let monitor = Arc::new(Monitor::new(None, self.pool.current_num_threads()));
         Self {
@@ -154,7 +165,7 @@ impl Runner {
         self.monitor.usage()
     }
 
-    /// Announces that `games` more will be played from now.
+    /// Tells the job's progress callback to expect `games` more games from now on.
     pub fn announce_games(&self, games: u64) {
         if self.is_quiet {
             return;
@@ -162,28 +173,30 @@ impl Runner {
         let own = self
             .store
             .as_ref()
-            .map_or(games, |store| store.own_share(games));
-        // If an outer experiment has announced more games, its number stands.
+            .map_or(games, |store| store.games_played_here(games));
+        // The expected total is never lowered, since an enclosing experiment may already have
+        // announced more games.
         self.monitor.update(|progress, _| {
             progress.expected = progress.expected.max(progress.played.saturating_add(own))
         });
     }
 
-    /// Adds games to the job's progress but not to its cost. Either an earlier attempt played them,
-    /// or they are being played a second time.
+    /// Adds `games` to the job's progress, but not to its count of games played. It is for games
+    /// that were restored from a checkpoint, or that are being replayed.
     pub fn skip(&self, games: u64) {
         self.monitor.update(|progress, _| progress.played += games);
     }
 
-    /// Tells the observer what is being measured, and its estimates so far. They are worked out
-    /// only if there is an observer.
+    /// Sends the progress callback a label for what is being measured, and the estimates so far.
+    /// `estimates` makes both, and is called only if they will be reported.
     pub fn publish(&self, estimates: impl FnOnce() -> (String, Figures)) {
         if self.monitor.observer.is_none() || self.is_quiet {
             return;
         }
         let (subject, figures) = estimates();
         self.monitor.update(|progress, _| {
-            // Several parts of a job can add to the estimates of one subject.
+            // Several parts of a job can report figures under the same label, `subject`. Earlier
+            // figures under that label are kept, unless a new figure has the same name.
             let mut all = progress.estimates.0.clone();
             all.retain(|earlier| {
                 *progress.subject == subject && figures.find(&earlier.name).is_none()
@@ -206,7 +219,8 @@ impl Runner {
         })
     }
 
-    /// Goes on from an `earlier` tally, if any, until the first variant has played `games` games.
+    /// Plays the design until its first table has played `games` games, and returns the tally. If
+    /// an `earlier` tally is given, play continues after that tally's deals.
     pub fn tally(&self, design: &Design, games: u64, earlier: Option<Tally>) -> Result<Tally> {
         let mut tally = earlier.unwrap_or_else(|| design.empty_tally());
         self.extend(
@@ -218,8 +232,9 @@ impl Runner {
         Ok(tally)
     }
 
-    /// Brings `tally` up to the part's first `deals` deals, from the store or by playing them. A
-    /// resumed job may already have more than those.
+    /// Brings `tally` up to the part's first `deals` deals, by taking them from a shard or
+    /// checkpoint or by playing them. After a job is resumed, the tally may hold more than `deals`
+    /// deals.
     pub fn count(
         &self,
         part: Part<'_>,
@@ -233,8 +248,8 @@ impl Runner {
         }
     }
 
-    /// Plays `deals` into `tally`, and into `sink` in order. When it is interrupted, both hold the
-    /// same unbroken run of deals from the first.
+    /// Plays `deals`, adds them to `tally`, and passes their rows to `sink` in order. If play is
+    /// interrupted, `tally` and `sink` have received the same deals, with no gaps.
     pub fn extend(
         &self,
         part: Part<'_>,
@@ -270,10 +285,10 @@ impl Runner {
         self.pool.install(|| {
             let mut played = Vec::new();
             while !deals.is_empty() {
-                let wave = self.next_wave(design, &mut deals, keeps_rows);
+                let wave = self.take_next_batches(design, &mut deals, keeps_rows);
                 let batches = wave.into_par_iter().with_max_len(1);
                 let batches = batches.map(|deals| self.play(design, deals, wanted.as_deref()));
-                // The last wave is folded while this one plays.
+                // The previous set of batches is merged into the tally while this set is played.
                 let (folded, next) = rayon::join(|| fold(played), || batches.collect());
                 folded?;
                 played = next;
@@ -285,8 +300,9 @@ impl Runner {
         })
     }
 
-    /// Takes the batches of one wave off the front of `deals`.
-    fn next_wave(
+    /// Removes the next wave from the front of `deals`, and returns it. A wave is a set of batches,
+    /// each a range of deals, that the threads play in parallel.
+    fn take_next_batches(
         &self,
         design: &Design,
         deals: &mut Range<u64>,
@@ -298,9 +314,13 @@ impl Runner {
             .div_ceil(design.side_by_side) as u64;
         let per_deal = design.games_per_deal();
         let pace = design.pace.load(Ordering::Relaxed);
-        let mut size = if design.searches { 1 } else { SMALLEST_BATCH };
+        let mut size = if design.searches {
+            1
+        } else {
+            MIN_DEALS_PER_BATCH
+        };
         if pace > 0 {
-            let largest = largest_batch(per_deal) / if keeps_rows { 2 } else { 1 };
+            let largest = max_deals_per_batch(per_deal) / if keeps_rows { 2 } else { 1 };
             size = size.max(pace / BATCHES_PER_SECOND).min(largest).max(1);
         }
         size = size.min((deals.end - deals.start).div_ceil(threads));
@@ -311,11 +331,13 @@ impl Runner {
         let per_thread = if pace == 0 {
             1
         } else {
-            (pace / WAVES_PER_SECOND / size).clamp(4, LONGEST_WAVE)
+            (pace / WAVES_PER_SECOND / size).clamp(4, MAX_BATCHES_PER_THREAD_PER_WAVE)
         };
         let mut count = threads * per_thread;
         if keeps_rows {
-            count = count.min(KEPT_GAMES / (size * per_deal)).max(1);
+            count = count
+                .min(MAX_GAMES_WITH_ROWS_IN_MEMORY / (size * per_deal))
+                .max(1);
         }
         let taken = deals.start..deals.end.min(deals.start + count * size);
         deals.start = taken.end;
@@ -325,8 +347,9 @@ impl Runner {
             .collect()
     }
 
-    /// Plays one batch. If `wanted` says which columns the tally reads in each seating, only those
-    /// are filled and the rows are not kept.
+    /// Plays one batch of deals, and tallies it. If `wanted` is given, it says which columns the
+    /// tally reads in each game of a deal; only those columns are filled, and the rows are not
+    /// returned.
     fn play(
         &self,
         design: &Design,
@@ -376,11 +399,12 @@ impl Runner {
     }
 }
 
-/// A deal of many games gets fewer deals to a batch, to fit the cache, but enough to fill a
-/// kernel's slots.
-fn largest_batch(games_per_deal: u64) -> u64 {
-    let fills_lanes = (KEPT_GAMES / games_per_deal).clamp(1, 1024);
-    (2 * LARGEST_BATCH / games_per_deal).clamp(fills_lanes, LARGEST_BATCH)
+/// The most deals in a batch. The more games each deal has, the fewer deals are allowed, so that
+/// the rows fit the CPU's cache. Where memory allows, there are still enough deals to keep a
+/// kernel's 64 lanes busy.
+fn max_deals_per_batch(games_per_deal: u64) -> u64 {
+    let fills_lanes = (MAX_GAMES_WITH_ROWS_IN_MEMORY / games_per_deal).clamp(1, 1024);
+    (2 * MAX_DEALS_PER_BATCH / games_per_deal).clamp(fills_lanes, MAX_DEALS_PER_BATCH)
 }
 
 struct Batch {

@@ -12,7 +12,8 @@ use crate::stats::{Group, GroupList, KeyBins};
 use crate::stats::{Signal, Statistic, Tally, Unit, mean_of, share_of};
 
 impl Design {
-    /// The estimates of one variant. `tally` must have been counted for this design.
+    /// A view of `tally` that gives the estimates of the design's table number `variant`. `tally`
+    /// must have been counted for this design.
     pub fn sample<'a>(&'a self, tally: &'a Tally, variant: usize) -> Sample<'a> {
         Sample {
             design: self,
@@ -24,12 +25,12 @@ impl Design {
         }
     }
 
-    /// The sample of each variant.
+    /// For each of the design's tables, a view of `tally` that gives that table's estimates.
     pub fn samples<'a>(&'a self, tally: &'a Tally) -> impl Iterator<Item = Sample<'a>> {
         (0..self.variants.len()).map(move |variant| self.sample(tally, variant))
     }
 
-    /// The average of a metric over the variants, which all weigh the same.
+    /// The average of the metric `name` over the design's tables, which all weigh the same.
     pub fn average(&self, tally: &Tally, name: &str) -> Estimate {
         let first = self.sample(tally, 0);
         if let Some(pooled) = self.pooled(name) {
@@ -40,7 +41,8 @@ impl Design {
                 first.moments.mean(&pooled)
             };
         }
-        // Averaging the ends assumes that the errors move together, which errs on the wide side.
+        // The tables' intervals are averaged end by end. That treats their errors as perfectly
+        // correlated, which can only widen the result.
         let mut sum = Estimate::new(0.0, 0.0, 0.0);
         for sample in self.samples(tally) {
             let own = sample.get(name);
@@ -54,7 +56,8 @@ impl Design {
     }
 }
 
-/// The estimates of one variant. A metric that is not tracked in the variant is undefined.
+/// A view of a design's tally that gives the estimates of one of the design's tables. A metric that
+/// was not counted at that table is undefined.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample<'a> {
     design: &'a Design,
@@ -79,7 +82,8 @@ impl<'a> Sample<'a> {
         self.variant.metric(name).map_or(Unit::Number, Metric::unit)
     }
 
-    /// The game's metrics that are tracked, in the game's order.
+    /// A figure for each of the game's metrics that was counted at this table, in the order in
+    /// which the game lists them.
     pub fn figures(&self) -> Figures {
         let mut figures = Vec::new();
         for Metric { name, kind, .. } in &self.row_schema().metrics {
@@ -108,8 +112,9 @@ impl<'a> Sample<'a> {
         goal.judge(estimate, self.unit(&goal.metric), |name| self.leeway(name))
     }
 
-    /// How far a metric could move if the unfinished games were played out. Only a rate or a gap of
-    /// outcomes has any leeway. What has happened stays, so a rate can only rise.
+    /// How far the metric `name` could move if the games that were stopped at the round limit were
+    /// played to their end. Only a rate of results such as wins, or a gap between such rates, can
+    /// move. A rate can only rise, since what has already happened stays counted.
     pub fn leeway(&self, name: &str) -> Leeway {
         let Some(metric) = self.variant.metric(name) else {
             return Leeway::default();
@@ -119,14 +124,16 @@ impl<'a> Sample<'a> {
         }
         let unfinished = self.get("unfinished_rate").high;
         let all_players = self.games() as f64 * self.row_schema().seats.len() as f64;
-        // A quarter of the players could hold every seat of the unfinished games.
+        // For a gap between the best and worst quarter of the groups, all the unfinished games
+        // could fall in one quarter, and move its rate four times as far.
         let mut undecided = if let Statistic::QuarterGap(_) = metric.statistic {
             4.0 * unfinished
         } else {
             0.0
         };
         for rate in metric.statistic.ratios() {
-            // So could the players of a rate that is measured among only some of them.
+            // If a rate is measured among only some players, all the seats of the unfinished games
+            // could be theirs, which moves the rate further.
             let share = match (rate.per.as_constant(), self.moments.sum(&rate.per)) {
                 (None, players @ 1.0..) => unfinished * all_players / players,
                 _ => unfinished,
@@ -145,9 +152,9 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// The share of the games that have one of these lengths.
+    /// Estimates the share of the games whose number of rounds is in `lengths`.
     pub fn share(&self, lengths: Range<usize>) -> Estimate {
-        self.with_spread(Unit::Rate, |sample| {
+        self.with_training_variation(Unit::Rate, |sample| {
             let games = sample
                 .lengths()
                 .iter()
@@ -158,25 +165,32 @@ impl<'a> Sample<'a> {
         })
     }
 
-    /// For a metric that is a gap between quarters: the rates of the best and of the worst quarter.
+    /// If the metric `name` compares the best and the worst quarter of some groups (such as start
+    /// squares), returns the rate in each of those two quarters.
     pub fn quarters(&self, name: &str) -> Option<[Estimate; 2]> {
         self.quarters_of(name)?
             .rates(self.group_tally(name)?, self.variant.games_per_deal())
     }
 
-    /// The sums of the groups that this variant tracks under `name`.
+    /// The sums of each group in this table's grouping called `name`, or `None` if that grouping
+    /// was not counted.
     pub fn group_tally(&self, name: &str) -> Option<&'a GroupTally> {
-        Some(self.moments.grouping(&self.variant.qualified(name))?.1)
+        Some(
+            self.moments
+                .grouping(&self.variant.name_with_variant_suffix(name))?
+                .1,
+        )
     }
 
-    /// The groups of [`Design::track_groups`] that have players, in the order of their keys.
+    /// The non-empty groups of the grouping `name`, which [`Design::track_groups`] set up, sorted
+    /// by the values that they are grouped by.
     #[cfg(feature = "breakdown")]
     pub fn groups(&self, name: &str) -> Result<Vec<Group>> {
         Ok(self.binned_groups(name, KeyBins::default())?.groups)
     }
 
-    /// The groups of [`Design::track_binned_groups`]. Players who wait for bins are put into
-    /// `bins`.
+    /// The groups of the grouping `name`, which [`Design::track_binned_groups`] set up. If the
+    /// tally was counted before its bins were chosen, its players are now sorted into `bins`.
     #[cfg(feature = "breakdown")]
     pub fn binned_groups(&self, name: &str, bins: KeyBins) -> Result<GroupList> {
         let mut tallies: Vec<&GroupTally> = self
@@ -189,7 +203,8 @@ impl<'a> Sample<'a> {
         GroupList::of(&tallies, bins, self.deals())
     }
 
-    /// The name and the game's number of each game that is worth replaying.
+    /// The example games that are worth replaying, each as a label such as "longest" and the game's
+    /// number.
     pub fn examples(&self) -> Vec<(&'static str, u64)> {
         let mut found = Vec::new();
         for ((example, _), best) in self
@@ -208,19 +223,21 @@ impl<'a> Sample<'a> {
         found
     }
 
-    /// This variant's value less the first variant's. Means and rates are paired deal by deal.
+    /// The metric `name` at this table, minus the same metric at the design's first table. Means
+    /// and rates are paired deal by deal.
     pub fn change(&self, name: &str) -> Estimate {
         self.less(name, &self.design.sample(self.moments.tally, 0), name)
     }
 
-    /// How many games had each length. It is empty unless a percentile is tracked.
+    /// A histogram of game lengths: entry N is how many games lasted N rounds. It is empty unless
+    /// the design counts a percentile of length.
     pub fn lengths(&self) -> &'a [u64] {
         self.variant
             .lengths
             .map_or(&[], |lengths| self.moments.tally.histogram(lengths))
     }
 
-    /// How many games reached the last round.
+    /// How many games were stopped at the round limit without having ended.
     pub fn unfinished(&self) -> u64 {
         let in_each_game = self
             .variant
@@ -236,10 +253,11 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// This variant's metric `name`, less the metric `other_name` of a sample of the same tally.
+    /// The metric `name` at this table, minus the metric `other_name` at the table of `other`. Both
+    /// samples must be views of one tally.
     fn less(&self, name: &str, other: &Self, other_name: &str) -> Estimate {
         let has_spread = self.variant.has_spread || other.variant.has_spread;
-        self.with_spread_if(has_spread, self.unit(name).change(), |own| {
+        self.with_training_variation_if(has_spread, self.unit(name).change(), |own| {
             let other = Self {
                 variant: other.variant,
                 ..own
@@ -249,13 +267,14 @@ impl<'a> Sample<'a> {
                 (Some(a), Some(b)) if are_rates => own.moments.rate_difference(a, b),
                 (Some(a), Some(b)) => own.moments.mean_difference(a, b),
                 _ => own
-                    .without_spread(name)
-                    .less(&other.without_spread(other_name)),
+                    .without_training_variation(name)
+                    .less(&other.without_training_variation(other_name)),
             }
         })
     }
 
-    /// A sample of each training's games, if the players of several trainings shared the deals.
+    /// If the players were trained several times over, and each result played a share of the deals,
+    /// gives a sample of each share. Otherwise it gives none.
     fn trainings(self) -> impl Iterator<Item = Self> {
         let tallies = self.moments.tally.trainings.iter();
         tallies.map(move |tally| Self {
@@ -267,13 +286,13 @@ impl<'a> Sample<'a> {
         })
     }
 
-    /// Applies `estimate` to this sample. If the players differ from training to training, the
-    /// interval is made at least as wide as Student's for the mean of the trainings' own values.
-    fn with_spread(&self, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
-        self.with_spread_if(self.variant.has_spread, unit, estimate)
+    /// Applies `estimate` to this sample. If the players were trained several times over, the
+    /// interval is widened to at least Student's t interval over the separate trainings' values.
+    fn with_training_variation(&self, unit: Unit, estimate: impl Fn(Self) -> Estimate) -> Estimate {
+        self.with_training_variation_if(self.variant.has_spread, unit, estimate)
     }
 
-    fn with_spread_if(
+    fn with_training_variation_if(
         &self,
         has_spread: bool,
         unit: Unit,
@@ -290,8 +309,9 @@ impl<'a> Sample<'a> {
         )
     }
 
-    /// A metric with an interval that allows only for the luck of the games.
-    fn without_spread(&self, name: &str) -> Estimate {
+    /// Estimates the metric `name` with an interval that allows only for the luck of the games, and
+    /// not for differences between trainings of the players.
+    fn without_training_variation(&self, name: &str) -> Estimate {
         let Some(metric) = self.variant.metric(name) else {
             return Estimate::UNDEFINED;
         };
@@ -312,17 +332,19 @@ impl<'a> Sample<'a> {
 
 impl Estimates for Sample<'_> {
     fn get(&self, name: &str) -> Estimate {
-        self.with_spread(self.unit(name), |sample| sample.without_spread(name))
+        self.with_training_variation(self.unit(name), |sample| {
+            sample.without_training_variation(name)
+        })
     }
 
     fn share_in_group(&self, grouping: &str, group: u32) -> Estimate {
-        self.with_spread(Unit::Rate, |sample| {
+        self.with_training_variation(Unit::Rate, |sample| {
             sample.moments.share_in_group(grouping, group)
         })
     }
 
     fn group(&self, gap: &str, board: usize, group: usize) -> Estimate {
-        self.with_spread(Unit::Rate, |sample| {
+        self.with_training_variation(Unit::Rate, |sample| {
             match (sample.quarters_of(gap), sample.group_tally(gap)) {
                 (Some(quarters), Some(tally)) => {
                     quarters.group_rate(tally, board, group, self.variant.games_per_deal())

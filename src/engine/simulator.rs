@@ -1,4 +1,5 @@
-//! Joins a game's two engines and picks between them.
+//! Wraps a game's reference engine and its kernel behind one interface, and picks which of them
+//! plays.
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ use crate::random::GameId;
 use crate::stats::Rows;
 use crate::vector::Engine;
 
-/// Makes any [`Game`] an [`AnyGame`], for a registry.
+/// Wraps a [`Game`] as the type-erased [`AnyGame`], so that different games can be kept in one
+/// registry.
 pub(crate) struct Registered<G: Game> {
     pub schema: Arc<Schema>,
     pub definition: G::Definition,
@@ -61,7 +63,8 @@ pub(super) struct Simulator<G: Game> {
     engine: Engine,
     /// The instruction set for kernels. It is absent if the reference engine must play everything.
     level: Option<Level>,
-    /// It is absent when the reference engine plays. A search may still use one for its play-outs.
+    /// The game's kernel, or `None` if the reference engine plays the games. A player who searches
+    /// ahead may still use a kernel of its own.
     kernel: Option<Box<dyn Kernel<G>>>,
 }
 
@@ -87,7 +90,7 @@ impl<G: Game> Simulator<G> {
             .iter()
             .find(|player| matches!(player.policy, Policy::Rust(_)));
         if let Some(bot) = bot {
-            allow_reference(wanted, &format!("`{}`, a strategy in Rust", bot.name))?;
+            check_reference_engine_allowed(wanted, &format!("`{}`, a strategy in Rust", bot.name))?;
         }
         let (mut engine, level) = if bot.is_some() {
             (Engine::Reference, None)
@@ -98,10 +101,10 @@ impl<G: Game> Simulator<G> {
         let kernel = level.and_then(|_| referee.kernel(&game));
         let declined = match &kernel {
             Some(kernel) => kernel.as_ref().err(),
-            None => referee.declined_playouts(),
+            None => referee.why_playouts_lack_kernel(),
         };
         if let Some(Declined(reason)) = declined {
-            allow_reference(
+            check_reference_engine_allowed(
                 wanted,
                 &format!("this table of {}, because {reason}", schema.name),
             )?;
@@ -134,7 +137,7 @@ impl<G: Game> Simulator<G> {
         tell: &mut impl FnMut(G::Event),
         cancel: &CancelToken,
     ) -> Result<G::State<'_>> {
-        self.play_on(self.game.deal(id), id, u32::MAX, counts, tell, cancel)
+        self.play_through_round(self.game.deal(id), id, u32::MAX, counts, tell, cancel)
     }
 
     fn solver(&self) -> Result<SolveFn<G>> {
@@ -153,7 +156,7 @@ impl<G: Game> Simulator<G> {
     }
 
     /// Plays to the game's end, or to its first decision after `last_round`.
-    fn play_on<'a>(
+    fn play_through_round<'a>(
         &'a self,
         mut state: G::State<'a>,
         id: GameId,
@@ -213,13 +216,14 @@ impl<G: Game> Simulation for Simulator<G> {
             let id = games.id(row);
             let mut state = self.game.deal(id);
             if let Some(midgame) = &mut rows.midgame {
-                state = self.play_on(state, id, midgame.round, None, &mut |_| {}, cancel)?;
+                state =
+                    self.play_through_round(state, id, midgame.round, None, &mut |_| {}, cancel)?;
                 if state.decision_point().is_some() {
                     state.clone().observe(midgame, row);
                 }
             }
             G::write_row(
-                &self.play_on(state, id, u32::MAX, None, &mut |_| {}, cancel)?,
+                &self.play_through_round(state, id, u32::MAX, None, &mut |_| {}, cancel)?,
                 rows,
                 row,
             );
@@ -232,7 +236,7 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 
     fn explain(&self, games: &Games, cancel: &CancelToken) -> Result<RuleCounts> {
-        let mut counts = self.referee.no_counts();
+        let mut counts = self.referee.zeroed_rule_counts();
         for row in 0..games.len() {
             self.play_one(games.id(row), Some(&mut counts), &mut |_| {}, cancel)?;
         }
@@ -282,8 +286,10 @@ impl<G: Game> Simulation for Simulator<G> {
     }
 }
 
-/// Fails if the user named a vector engine. `what` says what only the reference engine can play.
-fn allow_reference(wanted: Engine, what: &str) -> Result<()> {
+/// Checks that falling back on the reference engine is allowed, and fails if the user asked for a
+/// SIMD engine by name. `what` describes, for the error message, the thing that only the reference
+/// engine can play.
+fn check_reference_engine_allowed(wanted: Engine, what: &str) -> Result<()> {
     if matches!(wanted, Engine::Auto | Engine::Reference) {
         return Ok(());
     }

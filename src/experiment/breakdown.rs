@@ -1,10 +1,10 @@
 //! `breakdown`: how players fare, grouped by one or two facts about them.
 //!
-//! A key with many values is cut into bins, which must be the same on every thread, in every shard
+//! A fact with many values is cut into bins, which must be the same on every thread, in every shard
 //! and at every table. A job with few players keeps them all in its tally, and fits the bins at the
 //! end. A larger job first plays a *pilot*, a small share of its deals, and fits the bins to that.
 
-use super::query::{Quantity, Query, USUAL_QUERY_GAMES};
+use super::query::{DEFAULT_QUERY_GAMES, PlayerExpression, Query};
 use crate::engine::{Design, Runner};
 use crate::error::{Error, Phrase, Result};
 use crate::model::unless_cancelled;
@@ -15,45 +15,52 @@ use crate::stats::{Estimate, FEWEST_DEALS, FITTED_PLAYERS, Figure, Figures, Grou
 use crate::stats::{KEYS, KeyBins, Summary, Tally, Unit};
 use crate::study::{Axes, CellKey, Cells, PlayedGroup, Probe, Study, at_table};
 
-/// The name of the groups in a design and in a shard.
-const GROUPING: &str = "breakdown";
-/// A job with up to about this many players needs no pilot. They take a few megabytes.
-const MOST_KEPT_PLAYERS: u64 = 2 * FITTED_PLAYERS;
-/// The same limit if the players adapt. It is a judgement: a pilot's players have not adapted, so
-/// bins that suit the final players are worth about 100 megabytes.
-const MOST_KEPT_ADAPTED_PLAYERS: u64 = 32 * FITTED_PLAYERS;
-/// A pilot plays 1 in so many of the job's deals before it judges that the job has few players. It
-/// is a judgement, which makes a pilot that turns out to be needless cost about 2%.
-const SHORTEST_PILOT: u64 = 48;
-/// A pilot plays at most 1 in so many of the job's deals. With the usual number of games and four
-/// seats, that is just enough for [`FITTED_PLAYERS`].
-const LONGEST_PILOT: u64 = 12;
+/// The name under which a breakdown's grouping is tracked in a design and stored in a shard.
+const GROUPING_NAME: &str = "breakdown";
+/// If a breakdown counts at most about this many players, it keeps every player's values in memory
+/// (a few megabytes) and chooses bins at the end. A larger one chooses its bins first, from a short
+/// pilot run.
+const MAX_PLAYERS_KEPT_UNBINNED: u64 = 2 * FITTED_PLAYERS;
+/// Replaces `MAX_PLAYERS_KEPT_UNBINNED` if the players' strategies are trained before they play
+/// (`adapt`). The pilot run that would otherwise choose the bins has untrained players, so we
+/// judged that better bins are worth about 100 megabytes.
+const MAX_ADAPTED_PLAYERS_KEPT_UNBINNED: u64 = 32 * FITTED_PLAYERS;
+/// The pilot run that chooses the bins plays at least the job's deals divided by this, before it
+/// may conclude that the job has few enough players to keep them all. We chose the value by
+/// judgement, so that a needless pilot run costs about 2%.
+const SHORTEST_PILOT_DEALS_DIVISOR: u64 = 48;
+/// The pilot run that chooses the bins stops once it has played the job's deals divided by this.
+/// With the default number of games and four seats, that just gives [`FITTED_PLAYERS`] players.
+const LONGEST_PILOT_DEALS_DIVISOR: u64 = 12;
 
 /// A breakdown whose input has all been checked.
 pub(crate) struct Breakdown {
     scenario: Scenario,
     request: BreakdownRequest,
     study: Study,
-    /// The question, as each table reads it.
-    questions: Vec<GroupQuestion>,
+    /// For each table, what to group its players by and what to measure, parsed against that
+    /// table's facts.
+    questions: Vec<GroupingSpec>,
 }
 
 /// What to group the players of one table by, and what to measure in each group.
 #[derive(Clone)]
-struct GroupQuestion {
+struct GroupingSpec {
     query: Query,
-    by: Vec<Quantity>,
-    measures: Vec<Quantity>,
-    /// `None` if the tallies are to keep their players until the bins are fitted.
+    by: Vec<PlayerExpression>,
+    measures: Vec<PlayerExpression>,
+    /// The bins for the quantities in `by`. It is `None` if the bins will be chosen after play, in
+    /// which case the tallies keep every player's values until then.
     bins: Option<KeyBins>,
 }
 
 /// What a breakdown found.
 pub(crate) struct BrokenDown {
-    /// A scenario that gives this result again.
+    /// The scenario to run in order to reproduce this result.
     pub scenario: Scenario,
     pub request: BreakdownRequest,
-    /// There is one cell for each table. A table's metrics are its measures over all its groups.
+    /// The study's cells, one for each table. A cell's metrics are the measured quantities over all
+    /// of that table's groups together.
     pub cells: Cells,
     pub summary: Summary,
     pub bins: KeyBins,
@@ -62,17 +69,21 @@ pub(crate) struct BrokenDown {
 
 /// The groups of one table.
 pub(crate) struct TableGroups {
-    /// What the players are grouped by. The words that a key can have differ from table to table.
-    pub by: Vec<Quantity>,
+    /// The facts or expressions that the players are grouped by. They are kept for each table,
+    /// since the possible values of a word fact, such as the strategy's name, differ between
+    /// tables.
+    pub by: Vec<PlayerExpression>,
     pub groups: Vec<PlayerGroup>,
 }
 
 pub(crate) struct PlayerGroup {
-    /// For each of `by`, the group's value or the number of its bin.
+    /// For each quantity that players are grouped by: this group's value, or the number of its bin
+    /// if the quantity is cut into bins.
     pub keys: [f64; KEYS],
     pub players: u64,
     pub is_too_small: bool,
-    /// One for each measure.
+    /// The group's rate or mean of each quantity that the breakdown measures, in the order asked
+    /// for.
     pub estimates: Vec<Estimate>,
 }
 
@@ -85,10 +96,10 @@ impl Breakdown {
         let mut played = scenario.clone();
         played.goals.clear();
         played.precision = None;
-        let study = Study::new(Axes::of(&played), USUAL_QUERY_GAMES, runner)?;
+        let study = Study::new(Axes::of(&played), DEFAULT_QUERY_GAMES, runner)?;
         let mut questions = Vec::new();
         for table in &study.tables {
-            let question = GroupQuestion::new(&table.versions[0], request, runner);
+            let question = GroupingSpec::new(&table.versions[0], request, runner);
             questions.push(question.map_err(|error| at_table(error, &table.set))?);
         }
         Ok(Self {
@@ -99,7 +110,8 @@ impl Breakdown {
         })
     }
 
-    /// If the job is cancelled, the outcome holds the games that were finished.
+    /// Plays the games and estimates each group's figures. If the job is cancelled, the outcome
+    /// covers the games that were finished.
     pub fn measure(self, runner: &Runner) -> Result<BrokenDown> {
         runner.announce_games(self.study.likely_games());
         let bins = unless_cancelled(self.bins_from_pilot(runner))?.flatten();
@@ -121,7 +133,7 @@ impl Breakdown {
         {
             let list = played.designs[0]
                 .sample(&played.tally, 0)
-                .binned_groups(GROUPING, bins)?;
+                .binned_groups(GROUPING_NAME, bins)?;
             summary.metrics = question.figures(&list.overall);
             summary.warnings.extend(question.warnings(&list.overall));
             let mut groups = Vec::new();
@@ -142,9 +154,9 @@ impl Breakdown {
                 groups,
             });
         }
-        // The games that were played give this result again, unless the tables played different
-        // numbers, or the players adapt: the length of a training follows from the number that was
-        // asked for.
+        // Record the number of games played in the scenario, so that running it reproduces this
+        // result. That fails with several tables, which may have played different numbers, and with
+        // `adapt`, where the length of the training depends on the number of games asked for.
         if !cells.study.has_several_tables() && scenario.seated_adapt().is_none() {
             scenario = scenario.with_games(cells.all()[0].games.max(1));
         }
@@ -158,8 +170,9 @@ impl Breakdown {
         })
     }
 
-    /// Returns `None` if the job has so few players that its tallies can keep them all. A merge
-    /// plays no pilot, since its shards' tallies say which bins they were counted in.
+    /// Chooses the bins from a pilot run: a small share of the job's deals, played in advance.
+    /// Returns `None` if the job has so few players that its tallies can keep them all. A merge of
+    /// shards also returns `None`, since the shards' tallies record their bins.
     fn bins_from_pilot(&self, runner: &Runner) -> Result<Option<KeyBins>> {
         if self.questions[0].may_bin() == [false; KEYS] {
             return Ok(Some(KeyBins::default()));
@@ -177,8 +190,9 @@ impl Breakdown {
         Ok(has_many_players.then(|| common_bins(&pilots, &self.questions[0])))
     }
 
-    /// Plays a table's first deals, with players who have not adapted. Also returns whether all the
-    /// table's deals would give more players than its tally may keep.
+    /// Plays a table's first deals as a pilot run for choosing bins, with untrained players. Also
+    /// returns whether the table's full run would count too many players to keep each one's values
+    /// in memory.
     fn play_pilot(&self, table: usize, runner: &Runner) -> Result<(PlayedGroup, bool)> {
         let plan = &self.study.tables[table];
         let mut design = Design::of(&plan.versions[0], runner.engine)?;
@@ -186,27 +200,31 @@ impl Breakdown {
         let all_deals = design.deals_for(plan.effort.likely_games());
         let seats_per_deal = design.games_per_deal() * design.row_schema(0).seats.len() as u64;
         let limit = if self.scenario.adapt.is_some() {
-            MOST_KEPT_ADAPTED_PLAYERS
+            MAX_ADAPTED_PLAYERS_KEPT_UNBINNED
         } else {
-            MOST_KEPT_PLAYERS
+            MAX_PLAYERS_KEPT_UNBINNED
         };
-        // The tables share the limits equally.
+        // The number of players to choose bins from, and the number that may be kept in memory, are
+        // both divided equally among the tables.
         let wanted_players = FITTED_PLAYERS / self.questions.len() as u64;
         let most_kept = limit / self.questions.len() as u64;
         let step = all_deals
-            .div_ceil(SHORTEST_PILOT)
+            .div_ceil(SHORTEST_PILOT_DEALS_DIVISOR)
             .min(wanted_players.div_ceil(seats_per_deal));
 
         let mut tally = design.empty_tally();
         let mut is_large = all_deals * seats_per_deal > most_kept;
         let mut players = 0;
-        while is_large && players < wanted_players && tally.deals * LONGEST_PILOT < all_deals {
+        while is_large
+            && players < wanted_players
+            && tally.deals * LONGEST_PILOT_DEALS_DIVISOR < all_deals
+        {
             tally = runner.tally(&design, design.games_in(tally.deals + step), Some(tally))?;
             players = design
                 .sample(&tally, 0)
-                .group_tally(GROUPING)
+                .group_tally(GROUPING_NAME)
                 .map_or(0, GroupTally::players);
-            if tally.deals * SHORTEST_PILOT >= all_deals {
+            if tally.deals * SHORTEST_PILOT_DEALS_DIVISOR >= all_deals {
                 is_large = players * all_deals / tally.deals > most_kept;
             }
         }
@@ -221,19 +239,20 @@ impl Breakdown {
     }
 }
 
-/// The bins for all the tables that were `played`.
-fn common_bins(played: &[PlayedGroup], question: &GroupQuestion) -> KeyBins {
+/// One set of bins for all the tables in `played`, so that their groups can be compared.
+fn common_bins(played: &[PlayedGroup], question: &GroupingSpec) -> KeyBins {
     let samples = played
         .iter()
         .map(|table| table.designs[0].sample(&table.tally, 0));
     let tallies: Vec<&GroupTally> = samples
-        .filter_map(|sample| sample.group_tally(GROUPING))
+        .filter_map(|sample| sample.group_tally(GROUPING_NAME))
         .collect();
     GroupTally::common_bins(&tallies, question.may_bin())
 }
 
-/// The question of each table tells the study what to count there.
-impl Probe for Vec<GroupQuestion> {
+/// A breakdown's probe is one `GroupingSpec` for each table, which tells the study how to group
+/// that table's players.
+impl Probe for Vec<GroupingSpec> {
     type Reading = PlayedGroup;
 
     fn track(&self, key: CellKey, design: &mut Design) -> Result<()> {
@@ -245,13 +264,14 @@ impl Probe for Vec<GroupQuestion> {
         played
     }
 
-    /// The figures are worked out only at the end, when the bins are known.
+    /// Returns no figures while the games are played. A breakdown computes its figures at the end,
+    /// once the bins are known.
     fn figures(&self, _: CellKey, _: &Design, _: &Tally) -> Figures {
         Figures::default()
     }
 }
 
-impl GroupQuestion {
+impl GroupingSpec {
     fn new(scenario: &Scenario, request: &BreakdownRequest, runner: &Runner) -> Result<Self> {
         let design = Design::of(scenario, runner.engine)?;
         let query = Query::new(scenario.resolve()?.table, &design, &request.players)?;
@@ -262,9 +282,13 @@ impl GroupQuestion {
             bins: None,
         };
 
-        let keys = phrases("by", &request.by);
+        let keys = split_option_lists("by", &request.by);
         for phrase in &keys {
-            push_column(&mut question.by, question.query.quantity(phrase)?, phrase)?;
+            push_unique_column(
+                &mut question.by,
+                question.query.parse_expression(phrase)?,
+                phrase,
+            )?;
         }
         if !(1..=KEYS).contains(&keys.len()) {
             let error = Error::input(format!(
@@ -277,7 +301,7 @@ impl GroupQuestion {
                 .example("where", "seat == 1"));
         }
         let usual = ["win_rate".to_owned()];
-        for phrase in &phrases(
+        for phrase in &split_option_lists(
             "show",
             if request.show.is_empty() {
                 &usual
@@ -295,12 +319,12 @@ impl GroupQuestion {
                     .help("measure the share of one word")
                     .example("show", share));
             }
-            push_column(&mut question.measures, measure, phrase)?;
+            push_unique_column(&mut question.measures, measure, phrase)?;
         }
         Ok(question)
     }
 
-    /// Says of each key whether it is a number, and so may be cut into bins.
+    /// Says of each quantity in `by` whether it is a number, and so may be cut into bins.
     fn may_bin(&self) -> [bool; KEYS] {
         std::array::from_fn(|key| {
             self.by
@@ -313,7 +337,7 @@ impl GroupQuestion {
         design.midgame = self.query.midgame.clone();
         let question = self.clone();
         design.track_binned_groups(
-            GROUPING,
+            GROUPING_NAME,
             self.measures.len(),
             self.bins,
             move |player, values| {
@@ -340,7 +364,8 @@ impl GroupQuestion {
         );
     }
 
-    /// Each measure in one group: a rate for a truth, and a mean for a number.
+    /// A figure for each of `self.measures` in one group: a rate if the quantity is true or false,
+    /// and a mean if it is a number.
     fn figures(&self, group: &Group) -> Figures {
         let mut figures = Vec::new();
         for (index, measure) in self.measures.iter().enumerate() {
@@ -363,7 +388,7 @@ impl GroupQuestion {
         if overall.players == 0 {
             warnings.push("these games have no such player, so there is no group".into());
         }
-        for (index, Quantity { text, .. }) in self.measures.iter().enumerate() {
+        for (index, PlayerExpression { text, .. }) in self.measures.iter().enumerate() {
             if !overall.total(index).is_finite() {
                 warnings.push(format!(
                     "`{text}` is infinite or undefined for some players, so their groups have no \
@@ -375,16 +400,22 @@ impl GroupQuestion {
     }
 }
 
-/// The items of the lists that were given for one flag.
-fn phrases(flag: &str, lists: &[String]) -> Vec<Phrase> {
+/// Splits the lists that were given for the option `flag` into their items. Each item remembers
+/// where it was typed, for error messages.
+fn split_option_lists(flag: &str, lists: &[String]) -> Vec<Phrase> {
     lists
         .iter()
         .flat_map(|list| split_list(&Phrase::argument(flag, list)))
         .collect()
 }
 
-/// Adds a quantity that was read from `phrase`. It is an error if `columns` has it already.
-fn push_column(columns: &mut Vec<Quantity>, new: Quantity, phrase: &Phrase) -> Result<()> {
+/// Appends `new` to `columns`. If a column already has the same text, returns an error that points
+/// at `phrase`, where the user typed it.
+fn push_unique_column(
+    columns: &mut Vec<PlayerExpression>,
+    new: PlayerExpression,
+    phrase: &Phrase,
+) -> Result<()> {
     if columns.iter().any(|column| column.text == new.text) {
         return Err(
             Error::input(format!("the table has a column `{}` already", new.text))
@@ -396,13 +427,16 @@ fn push_column(columns: &mut Vec<Quantity>, new: Quantity, phrase: &Phrase) -> R
 }
 
 impl PlayerGroup {
-    /// Whether one of the group's keys divides by zero.
+    /// Whether a value that this group is grouped by is NaN, because its expression divided by
+    /// zero.
     pub fn is_undefined(&self) -> bool {
         self.keys.iter().any(|key| key.is_nan())
     }
 
-    /// A measure's estimate, if findings and charts may use it.
-    pub fn judged(&self, measure: usize) -> Option<Estimate> {
+    /// The group's estimate of measured quantity number `measure`. Returns `None` if findings and
+    /// charts must leave it out: the group is too small or undefined, or the estimate is not
+    /// finite.
+    pub fn estimate_if_reliable(&self, measure: usize) -> Option<Estimate> {
         let estimate = self.estimates[measure];
         (!self.is_too_small && !self.is_undefined() && estimate.value.is_finite())
             .then_some(estimate)

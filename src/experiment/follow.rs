@@ -11,17 +11,19 @@ use crate::request::PlayerFilter;
 use crate::scenario::Scenario;
 use crate::stats::{Estimate, share_of};
 
-/// The chances are measured at about this many steps at most, evenly spaced. It is a judgement of
-/// how many points a chart has room for.
-const MOST_STEPS: usize = 160;
-/// The play-outs are split into this many parts for the threads to share. It is a judgement: more
-/// parts share out more evenly, but each part compiles the strategies again.
-const PARTS: usize = 16;
+/// The players' chances to win are estimated after at most about this many evenly spaced steps of a
+/// playthrough. We chose the number by judging how many points a chart has room for.
+const MAX_STEPS_WITH_WIN_CHANCES: usize = 160;
+/// The positions from which a game is simulated to its end are split into at most this many tasks
+/// for the threads. We chose the number by judgement: more tasks balance the load better, but each
+/// task compiles the strategies again.
+const MAX_PLAYOUT_TASKS: usize = 16;
 
 pub(crate) struct Followed {
     pub game: OneGame,
     pub played: Playthrough,
-    /// If the game was picked by its length: the number of games that it was picked from.
+    /// If the game was picked by a word such as `longest`, and not by its number: the number of
+    /// games that it was picked from.
     pub picked_among: Option<u64>,
     runner: Runner,
 }
@@ -34,7 +36,8 @@ pub(crate) struct Chances {
 }
 
 impl Followed {
-    /// `game` is a number, or a way to pick one, such as `longest`.
+    /// Plays one game of the scenario step by step. `game` is the game's number, or a word that
+    /// picks a game, such as `longest`.
     pub fn new(
         scenario: &Scenario,
         game: &str,
@@ -67,11 +70,12 @@ impl Followed {
         })
     }
 
-    /// The chances after evenly spaced steps, and after the last step.
+    /// Each seat's chance to win after evenly spaced steps of the game, and after its last step.
+    /// Each chance is estimated by simulating the rest of the game `playouts` times.
     pub fn chances(&self, playouts: u32) -> Result<Vec<Chances>> {
         let last = self.played.steps.len() - 1;
         let steps: Vec<usize> = (0..last)
-            .step_by(last.div_ceil(MOST_STEPS).max(1))
+            .step_by(last.div_ceil(MAX_STEPS_WITH_WIN_CHANCES).max(1))
             .chain([last])
             .collect();
         self.chances_at(&steps, playouts)
@@ -88,7 +92,7 @@ impl Followed {
                 option: None,
             });
         }
-        let shares = self.play_out(&branches, playouts)?;
+        let shares = self.win_chances_from_branches(&branches, playouts)?;
         Ok(steps
             .iter()
             .zip(shares)
@@ -96,7 +100,8 @@ impl Followed {
             .collect())
     }
 
-    /// The person's chance to win after each option on offer, if the seat's strategy then plays on.
+    /// For each option of the decision that the person now faces: their chance to win if they take
+    /// it and their seat's strategy plays the rest. It is empty if no decision is waiting.
     pub fn odds(&self, playouts: u32) -> Result<Vec<Estimate>> {
         let Stop::Asked { point, options } = &self.played.stop else {
             return Ok(Vec::new());
@@ -107,16 +112,21 @@ impl Followed {
             option: Some(option.index),
         }));
         Ok(self
-            .play_out(&branches, playouts)?
+            .win_chances_from_branches(&branches, playouts)?
             .into_iter()
             .map(|by_seat| by_seat[point.seat])
             .collect())
     }
 
-    /// Each seat's chance to win from each branch.
-    fn play_out(&self, branches: &[Branch], playouts: u32) -> Result<Vec<Vec<Estimate>>> {
+    /// Estimates each seat's chance to win from each of `branches` (positions in the game), by
+    /// simulating the rest of the game `playouts` times.
+    fn win_chances_from_branches(
+        &self,
+        branches: &[Branch],
+        playouts: u32,
+    ) -> Result<Vec<Vec<Estimate>>> {
         let parts: Vec<&[Branch]> = branches
-            .chunks(branches.len().div_ceil(PARTS).max(1))
+            .chunks(branches.len().div_ceil(MAX_PLAYOUT_TASKS).max(1))
             .collect();
         let count = |part: usize| {
             self.game

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::query::{Query, USUAL_QUERY_GAMES};
+use super::query::{DEFAULT_QUERY_GAMES, Query};
 use super::single::{OneGame, Picked, Replay};
 use crate::engine::{Design, Part, Runner};
 use crate::error::{Error, Result};
@@ -13,16 +13,16 @@ use crate::stats::Rows;
 use crate::study::games_to_play;
 use crate::text::counted;
 
-const PICKS: [&str; 4] = ["first", "shortest", "median", "longest"];
-/// The search for a first game starts with as many deals as a kernel plays side by side, and then
-/// doubles them.
-const FIRST_DEALS: u64 = 64;
+const WAYS_TO_PICK_A_GAME: [&str; 4] = ["first", "shortest", "median", "longest"];
+/// The search for the first matching game starts with this many deals, as many as a kernel plays
+/// side by side. Each later batch of deals is twice as large as the one before.
+const FIRST_SEARCH_BATCH_DEALS: u64 = 64;
 
-/// A search whose input has all been checked.
+/// A search for a game to replay, with all of its input checked.
 pub(crate) struct Pick {
     scenario: Scenario,
     filter: PlayerFilter,
-    /// One of [`PICKS`].
+    /// Which of the matching games to replay: `first`, `shortest`, `median` or `longest`.
     which: String,
     design: Design,
     /// The most deals to search.
@@ -30,11 +30,12 @@ pub(crate) struct Pick {
     query: Query,
 }
 
-/// The games of one length that have a player whom the query includes.
+/// The games that lasted one particular number of rounds, and in which some player passes the
+/// user's filter.
 struct GamesOfLength {
     count: u64,
     first_game: u64,
-    /// The first such player's seat in the first game.
+    /// The seat of the first player in `first_game` who passes the user's filter.
     seat: usize,
 }
 
@@ -45,15 +46,17 @@ impl Pick {
         filter: &PlayerFilter,
         runner: &Runner,
     ) -> Result<Self> {
-        if !PICKS.contains(&which) {
+        if !WAYS_TO_PICK_A_GAME.contains(&which) {
             let error = Error::input(format!(
                 "`{which}` is not a game's number, or a way to pick one"
             ));
-            return Err(error.in_argument("game", which).suggest(which, PICKS));
+            return Err(error
+                .in_argument("game", which)
+                .suggest(which, WAYS_TO_PICK_A_GAME));
         }
         let table = scenario.resolve()?.table;
         let mut design = Design::new([&table], scenario.seed, scenario.rotate, runner.engine)?;
-        let deals = design.deals_for(games_to_play(scenario, [&table], USUAL_QUERY_GAMES));
+        let deals = design.deals_for(games_to_play(scenario, [&table], DEFAULT_QUERY_GAMES));
         let query = Query::new(table, &design, filter)?;
         design.midgame = query.midgame.clone();
         Ok(Self {
@@ -104,15 +107,16 @@ impl Pick {
         })
     }
 
-    /// Plays the deals, and returns the games that fit, by their length. A search for the first
-    /// such game stops soon after it has found one.
+    /// Plays the deals, and returns the games in which some player passes the filter, keyed by
+    /// their number of rounds. If only the first such game is wanted, the search stops after the
+    /// batch of deals that contains one.
     fn search(&self, runner: &Runner) -> Result<BTreeMap<u32, GamesOfLength>> {
         runner.announce_games(self.design.games_in(self.deals));
         let mut tally = self.design.empty_tally();
         let mut by_length = BTreeMap::new();
         while tally.deals < self.deals && by_length.is_empty() {
             let end = if self.which == "first" {
-                FIRST_DEALS + 2 * tally.deals
+                FIRST_SEARCH_BATCH_DEALS + 2 * tally.deals
             } else {
                 self.deals
             };

@@ -1,5 +1,5 @@
-//! Questions about single players: which of them count, and what facts can be read about each.
-//! `breakdown` asks these, and so does `replay` when it searches for a game.
+//! Selects players by a condition, and evaluates facts and expressions about each player.
+//! `breakdown` uses this to group players, and `replay` to search for a game.
 
 use crate::engine::Design;
 use crate::error::{Error, Phrase, Result};
@@ -9,50 +9,56 @@ use crate::script::{Expr, FactNames, Input, KEY_PREFIX, NameScope, Type, Values}
 use crate::stats::Midgame;
 use crate::text::listed_names;
 
-/// The games of a breakdown or of a search, if the user names no number. A group with a tenth of
-/// the players of a table of four then has its win rate to about a third of a point.
-pub(super) const USUAL_QUERY_GAMES: u64 = 200_000;
-/// With `--at`, a fact that has the same name as a feature gets this before its name.
+/// The number of games that `breakdown` plays, or that `replay` searches, if the user names no
+/// number. With four seats, a group with a tenth of the players then has a margin of error of about
+/// a third of a percentage point on its win rate.
+pub(super) const DEFAULT_QUERY_GAMES: u64 = 200_000;
+/// With `--at ROUND`, a value at the end of that round can have the same name as a fact of the
+/// finished game. The fact of the finished game then gets this prefix.
 pub(crate) const FINAL_PREFIX: &str = "final_";
 
 /// The facts about the players of one table, and the condition that a player must meet to count.
 #[derive(Clone)]
 pub(super) struct Query {
-    /// What the games must record of one round, if the query looks at one.
+    /// If the query is about the end of one round (`--at`), this says which round, and which values
+    /// the games must record then.
     pub midgame: Option<Midgame>,
     table: TableConfig,
-    facts: Vec<KnownFact>,
+    facts: Vec<QueryableFact>,
     condition: Option<Expr>,
 }
 
 #[derive(Clone)]
-struct KnownFact {
-    /// The fact as it is read in each seating. They all have the same name.
+struct QueryableFact {
+    /// One `Fact` for each rotation of the seats, since the way to read a fact from a row can
+    /// depend on the seating. All have the same name.
     by_seating: Vec<Fact>,
     source: FactSource,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum FactSource {
-    /// The finished game, or the rules.
+    /// The fact is read from the finished game's row, or from the rules.
     Game,
-    /// The feature with this index, at the end of the round that the query looks at.
+    /// The fact is a value that strategies can read, with this index in the game's list of
+    /// features. It is recorded at the end of the round that `--at` names.
     Feature(usize),
-    /// Whether the player counts in one of the game's rates, such as `win_rate`. It can be
-    /// measured, but an expression cannot read it.
+    /// The fact says whether the player has the event that one of the game's rates counts, such as
+    /// a win for `win_rate`. A breakdown can measure it, but an expression cannot read it.
     Rate,
 }
 
-/// A fact or an expression, with the text that was typed for it.
+/// A parsed fact or expression about one player, with the text that the user typed for it.
 #[derive(Clone)]
-pub(crate) struct Quantity {
+pub(crate) struct PlayerExpression {
     pub text: String,
     pub values: Values,
     pub(super) expr: Expr,
 }
 
 impl Query {
-    /// `design` must have `table` as its only variant.
+    /// Collects the facts about `table`'s players, and parses the condition in `filter`. `design`
+    /// must have been made for `table` alone.
     pub fn new(table: TableConfig, design: &Design, filter: &PlayerFilter) -> Result<Self> {
         let mut query = Self {
             midgame: None,
@@ -70,7 +76,7 @@ impl Query {
                 .iter()
                 .map(|facts| facts[index].clone())
                 .collect();
-            query.facts.push(KnownFact {
+            query.facts.push(QueryableFact {
                 by_seating,
                 source: FactSource::Game,
             });
@@ -81,14 +87,14 @@ impl Query {
                 .iter()
                 .map(|seating| seating.row_schema().rate(family))
                 .collect();
-            query.facts.push(KnownFact {
+            query.facts.push(QueryableFact {
                 by_seating,
                 source: FactSource::Rate,
             });
         }
-        query.add_rules();
+        query.add_rule_facts();
         if let Some(round) = filter.at {
-            query.add_features(round)?;
+            query.add_midgame_facts(round)?;
         }
         if let Some(text) = &filter.condition() {
             let phrase = Phrase::argument("where", text);
@@ -100,8 +106,8 @@ impl Query {
         Ok(query)
     }
 
-    /// Whether a player meets the condition, and is still playing after the round that is looked
-    /// at.
+    /// Whether the query counts `player`. The player must meet the condition, if there is one, and
+    /// with `--at ROUND` must still be playing at the end of that round.
     pub fn includes(&self, player: &PlayerRow<'_>) -> bool {
         let midgame = player.rows.midgame.as_ref();
         midgame.is_none_or(|midgame| midgame.is_playing(player.row, player.seat))
@@ -124,39 +130,41 @@ impl Query {
         })
     }
 
-    /// Reads a fact or an expression.
-    pub fn quantity(&mut self, phrase: &Phrase) -> Result<Quantity> {
+    /// Parses `phrase` as a fact or an expression about one player.
+    pub fn parse_expression(&mut self, phrase: &Phrase) -> Result<PlayerExpression> {
         self.parse(phrase, |names| names.value(phrase))
     }
 
-    /// Reads one of the game's rates, such as `win_rate`, or else a quantity to take the mean of.
-    pub fn measure(&mut self, phrase: &Phrase) -> Result<Quantity> {
+    /// Parses `phrase` as something to measure in each group: one of the game's rates, such as
+    /// `win_rate`, or else a fact or an expression to take the mean of.
+    pub fn measure(&mut self, phrase: &Phrase) -> Result<PlayerExpression> {
         let text = phrase.text.trim();
         match self
             .facts
             .iter()
             .position(|fact| fact.source == FactSource::Rate && fact.name() == text)
         {
-            Some(rate) => Ok(Quantity {
+            Some(rate) => Ok(PlayerExpression {
                 text: text.into(),
                 values: Values::Truths,
                 expr: Expr::Read(Input::Feature(rate)),
             }),
-            None => self.quantity(phrase),
+            None => self.parse_expression(phrase),
         }
     }
 
     /// Adds a fact that is read in the same way in every seating.
     fn add(&mut self, fact: Fact, source: FactSource) {
         let seatings = self.facts[0].by_seating.len();
-        self.facts.push(KnownFact {
+        self.facts.push(QueryableFact {
             by_seating: vec![fact; seatings],
             source,
         });
     }
 
-    /// Adds `rules.KEY` for each key that has one value for each seat.
-    fn add_rules(&mut self) {
+    /// Adds a fact called `rules.KEY` for each setting of the rules that gives every seat a value,
+    /// so that players can be grouped or selected by their rules.
+    fn add_rule_facts(&mut self) {
         let schema = self.table.game.schema().clone();
         let seats = self.table.players.len();
         for (key, (name, kind)) in schema.keys.iter().zip(schema.key_kinds()) {
@@ -172,7 +180,7 @@ impl Query {
                 .collect();
             let fact = Fact::new(
                 &format!("{KEY_PREFIX}{name}"),
-                values_of(kind),
+                value_kind_of(kind),
                 "",
                 move |player| by_seat[player.seat],
             );
@@ -180,8 +188,9 @@ impl Query {
         }
     }
 
-    /// Adds `round`, and the players' features as they stand at the end of that round.
-    fn add_features(&mut self, round: u64) -> Result<()> {
+    /// Adds facts for `--at`: `round` itself, and each value about a player that strategies can
+    /// read, as it stands at the end of that round.
+    fn add_midgame_facts(&mut self, round: u64) -> Result<()> {
         let last: u32 = self.table.rules.integer("max_rounds");
         let Some(round) = u32::try_from(round)
             .ok()
@@ -203,30 +212,37 @@ impl Query {
                     fact.name.insert_str(0, FINAL_PREFIX);
                 }
             }
-            let fact = Fact::new(&feature.name, values_of(feature.kind), "", move |player| {
-                let midgame = player.rows.midgame.as_ref();
-                midgame.map_or(f64::NAN, |midgame| {
-                    midgame.get(player.row, player.seat, index)
-                })
-            });
+            let fact = Fact::new(
+                &feature.name,
+                value_kind_of(feature.kind),
+                "",
+                move |player| {
+                    let midgame = player.rows.midgame.as_ref();
+                    midgame.map_or(f64::NAN, |midgame| {
+                        midgame.get(player.row, player.seat, index)
+                    })
+                },
+            );
             self.add(fact, FactSource::Feature(index));
         }
         Ok(())
     }
 
-    /// Parses `phrase` with `read`, and has the games record the features that it reads.
+    /// Parses `phrase` with the parser `read`. Any mid-game values that the expression uses are
+    /// added to `self.midgame`, so that the games record them.
     fn parse(
         &mut self,
         phrase: &Phrase,
         read: impl Fn(FactNames<'_>) -> Result<(Expr, Values)>,
-    ) -> Result<Quantity> {
+    ) -> Result<PlayerExpression> {
         let whole_text = 0..phrase.text.len();
         if phrase.text.trim().is_empty() {
             return Err(phrase.error(whole_text, "a fact or an expression is missing here"));
         }
         let mut names = Vec::new();
         for fact in &self.facts {
-            // No expression can spell an empty name.
+            // A rate such as `win_rate` is hidden from expressions by giving it an empty name,
+            // which no expression can spell.
             let name = if fact.source == FactSource::Rate {
                 ""
             } else {
@@ -236,7 +252,7 @@ impl Query {
         }
         let (expr, values) = read(FactNames {
             facts: &names,
-            unknown: &|name| self.unknown(name),
+            unknown: &|name| self.unknown_fact_error(name),
         })?;
 
         let mut reads_a_fact = false;
@@ -261,7 +277,7 @@ impl Query {
                 "`evenodds list` shows the facts; a number takes a decimal point, not a comma",
             ));
         }
-        Ok(Quantity {
+        Ok(PlayerExpression {
             text: phrase.text.trim().into(),
             values,
             expr,
@@ -269,7 +285,7 @@ impl Query {
     }
 
     /// The error for a name that is not a fact.
-    fn unknown(&self, name: &str) -> Error {
+    fn unknown_fact_error(&self, name: &str) -> Error {
         let features = self.table.game.schema().vocabulary.all_features();
         if let Some(feature) = features.into_iter().find(|feature| feature.name == name) {
             if feature.scope == NameScope::Player && name != "random" {
@@ -293,22 +309,22 @@ impl Query {
             return error.help("measure it alone").example("show", name);
         }
         if name.ends_with("_rate") {
-            let rates = listed_names(rates.into_iter().map(KnownFact::name), "and");
+            let rates = listed_names(rates.into_iter().map(QueryableFact::name), "and");
             return Error::input(format!("this game has no `{name}`"))
                 .help(format!("its players have {rates}"));
         }
         Error::input(format!("`{name}` is not a fact"))
-            .suggest(name, facts.into_iter().map(KnownFact::name))
+            .suggest(name, facts.into_iter().map(QueryableFact::name))
     }
 }
 
-impl KnownFact {
+impl QueryableFact {
     fn name(&self) -> &str {
         &self.by_seating[0].name
     }
 }
 
-fn values_of(kind: Type) -> Values {
+fn value_kind_of(kind: Type) -> Values {
     if kind == Type::Truth {
         Values::Truths
     } else {

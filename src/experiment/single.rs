@@ -26,10 +26,10 @@ pub(crate) struct Replay {
 
 /// How a replayed game was found.
 pub(crate) struct Picked {
-    /// Such as `first` or `longest`.
+    /// Which of the matching games was chosen: `first`, `shortest`, `median` or `longest`.
     pub which: String,
     pub filter: PlayerFilter,
-    /// How many games it was picked from.
+    /// How many games matched the filter, and so could have been chosen.
     pub among: u64,
     /// The seat, from 0, of the first player in the game who passes the filter.
     pub seat: usize,
@@ -42,7 +42,7 @@ pub(crate) struct Solved {
 }
 
 impl OneGame {
-    /// `game` counts from 0.
+    /// Checks the scenario, and sets up game number `game` of its run. Games are numbered from 0.
     pub fn prepare(scenario: &Scenario, game: u64, engine: Engine) -> Result<Self> {
         let Checked { table, warnings } = scenario.resolve()?;
         if game >= MAX_GAMES {
@@ -87,7 +87,8 @@ impl OneGame {
         self.simulation.check_solver().map(|()| self)
     }
 
-    /// Works out the exact odds. If they depend on the deal, they are for this game's deal.
+    /// Computes the game's exact odds with its solver. If the odds depend on the set-up, they are
+    /// those of this game's deal.
     pub fn solve(self, runner: &Runner) -> Result<Solved> {
         runner.cancel.check()?;
         let odds = self.simulation.solve(self.id, &runner.cancel)?;

@@ -9,29 +9,32 @@ use fearless_simd::{Level, Simd};
 use super::groups::{Cycle, GroupBy, GroupTally};
 use super::lanes::{Lane, Line, highest, lowest};
 use super::plan::Plan;
-use super::rows::{Cells, Rows};
+use super::rows::{ColumnValues, Rows};
 use super::signal::Signal;
 use super::tally::Tally;
-use super::window::Window;
+use super::window::DealWindow;
 use crate::vector::{CacheLine, SLOTS, with_simd};
 
-/// So many bytes of one signal's values are worked out at a time. Those of a few signals then fit
-/// the first-level cache.
-const CHUNK: usize = 2048;
-/// A group is counted in so many lines at once, which are few enough to stay in registers.
+/// A signal (a whole number computed from each deal's rows) is evaluated in chunks of this many
+/// bytes, so that the chunks of a few signals fit the CPU's first-level cache together.
+const CHUNK_BYTES: usize = 2048;
+/// A group's players are counted in this many `Line`s (arrays of 64 deals) at once, which is few
+/// enough for the counts to stay in registers.
 const LINES_AT_ONCE: usize = 4;
-/// Up to this many values, counting each in turn is quicker than finding out which came up.
-const FEW_VALUES: u32 = 32;
+/// If no value in a list exceeds this limit, making one pass for each possible value is quicker
+/// than first finding out which values occur.
+const MAX_VALUE_FOR_PASS_PER_VALUE: u32 = 32;
 
 impl Tally {
-    /// Counts the deals from `first_deal` on. `games` holds the rows of each game of a deal.
+    /// Builds the tally of a batch of consecutive deals, the first of which is number `first_deal`.
+    /// `games` has one `Rows` for each game of a deal, with a row for each deal.
     pub fn of(plan: &Plan, games: &[Rows], first_deal: u64, level: Level) -> Self {
         let mut whole = Self::new(plan);
         if plan.strata <= 1 {
             whole.count_signals(
                 plan,
                 games,
-                Numbering {
+                RowToDeal {
                     first: first_deal,
                     step: 1,
                 },
@@ -43,13 +46,13 @@ impl Tally {
                 let start = (stratum + step - first_deal % step) % step;
                 let own: Vec<Rows> = games
                     .iter()
-                    .map(|rows| rows.every(start as usize, plan.strata))
+                    .map(|rows| rows.every_nth_row(start as usize, plan.strata))
                     .collect();
                 let mut tally = Self::new(plan);
                 tally.count_signals(
                     plan,
                     &own,
-                    Numbering {
+                    RowToDeal {
                         first: first_deal + start,
                         step,
                     },
@@ -59,7 +62,8 @@ impl Tally {
                 whole.strata.push(tally);
             }
         }
-        // Groups that a function finds are counted only in the whole tally, and not in the strata.
+        // A `GroupBy::Function` grouping is counted only in the overall tally, and not in the
+        // sub-tallies in `strata`.
         for (tally, grouping) in whole.groupings.iter_mut().zip(&plan.groupings) {
             if let GroupBy::Function {
                 games: own, count, ..
@@ -71,7 +75,7 @@ impl Tally {
         whole
     }
 
-    fn count_signals(&mut self, plan: &Plan, games: &[Rows], numbering: Numbering, level: Level) {
+    fn count_signals(&mut self, plan: &Plan, games: &[Rows], numbering: RowToDeal, level: Level) {
         self.deals = games[0].len() as u64;
         if self.deals > 0 {
             with_simd!(level, simd => self.count(simd, plan, games, numbering));
@@ -79,8 +83,9 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn count<S: Simd>(&mut self, simd: S, plan: &Plan, games: &[Rows], numbering: Numbering) {
-        // Only the values of a signal that is in a product have to be kept.
+    fn count<S: Simd>(&mut self, simd: S, plan: &Plan, games: &[Rows], numbering: RowToDeal) {
+        // Most signals are summed and then forgotten. A signal's values stay in scratch memory only
+        // if the plan also needs its product with a signal, for a variance or covariance.
         let mut kept_at = vec![None; plan.signals.len()];
         let mut kept = 0;
         for signal in plan.products.keys().flat_map(|&(a, b)| [a, b]) {
@@ -95,9 +100,10 @@ impl Tally {
             .map(|grouping| grouping.signals().len())
             .max()
             .unwrap_or(0);
-        let mut memory = vec![CacheLine([0; SLOTS]); (2 + kept.max(most_players)) * CHUNK / SLOTS];
+        let mut memory =
+            vec![CacheLine([0; SLOTS]); (2 + kept.max(most_players)) * CHUNK_BYTES / SLOTS];
         let in_cycles = vec![CycleCounts::default(); plan.groupings.len()];
-        let mut counter = Counter {
+        let mut counter = BatchCounter {
             simd,
             tally: self,
             plan,
@@ -105,61 +111,65 @@ impl Tally {
             numbering,
             in_cycles,
         };
-        for start in (0..games[0].len()).step_by(CHUNK) {
-            let rows = start..games[0].len().min(start + CHUNK);
-            match (Window {
+        for start in (0..games[0].len()).step_by(CHUNK_BYTES) {
+            let rows = start..games[0].len().min(start + CHUNK_BYTES);
+            match (DealWindow {
                 games,
                 rows: rows.clone(),
             })
-            .bound(plan.all_signals())
+            .upper_bound(plan.all_signals())
             {
-                most if most <= u8::MOST => counter.count::<u8>(games, rows, &mut memory),
-                most if most <= i16::MOST => counter.count::<i16>(games, rows, &mut memory),
+                most if most <= u8::MAX_SAFE_VALUE => counter.count::<u8>(games, rows, &mut memory),
+                most if most <= i16::MAX_SAFE_VALUE => {
+                    counter.count::<i16>(games, rows, &mut memory)
+                }
                 _ => counter.count::<i32>(games, rows, &mut memory),
             }
         }
         counter.add_cycles_to_tally();
         for (counts, (column, among)) in self.histograms.iter_mut().zip(&plan.histograms) {
             for rows in &games[among.clone()] {
-                count_values(rows, *column, counts);
+                add_column_to_histogram(rows, *column, counts);
             }
         }
     }
 }
 
-struct Counter<'a, S: Simd> {
+struct BatchCounter<'a, S: Simd> {
     simd: S,
     tally: &'a mut Tally,
     plan: &'a Plan,
-    /// For each signal, where its values are kept in the memory, if they are.
+    /// For each signal of the plan: the slot of scratch memory that holds its values, or `None` if
+    /// the values are not needed after they have been summed.
     kept_at: Vec<Option<usize>>,
-    numbering: Numbering,
-    /// For each grouping that has a cycle, its counts so far. They reach the tally at the end.
+    numbering: RowToDeal,
+    /// The counts so far of each grouping that counts deals apart by their position in a repeating
+    /// `Cycle`. `add_cycles_to_tally` moves these counts into the tally at the end.
     in_cycles: Vec<CycleCounts>,
 }
 
-/// Says which deal each row holds.
+/// Converts a row's index in a batch to the number of the deal that the row holds.
 #[derive(Clone, Copy)]
-struct Numbering {
-    /// The deal of the first row.
+struct RowToDeal {
+    /// The number of the deal that row 0 holds.
     first: u64,
-    /// How many deals further each next row is.
+    /// The difference between the deal numbers of two neighbouring rows.
     step: u64,
 }
 
-impl Numbering {
+impl RowToDeal {
     fn deal(self, row: usize) -> u64 {
         self.first + row as u64 * self.step
     }
 }
 
-impl<S: Simd> Counter<'_, S> {
+impl<S: Simd> BatchCounter<'_, S> {
     #[inline(always)]
     fn count<T: Lane>(&mut self, games: &[Rows], rows: Range<usize>, memory: &mut [CacheLine]) {
         let Self { simd, plan, .. } = *self;
-        let length = CHUNK / size_of::<T>();
+        let length = CHUNK_BYTES / size_of::<T>();
         for start in rows.clone().step_by(length) {
-            let window = Window {
+            let window = DealWindow {
                 games,
                 rows: start..rows.end.min(start + length),
             };
@@ -191,7 +201,7 @@ impl<S: Simd> Counter<'_, S> {
                     window.evaluate(simd, signal, numbers, spare);
                     if let Some(cycle) = groups.cycle {
                         let numbers = &bytemuck::cast_slice::<_, T>(numbers)[..window.rows.len()];
-                        let numbering = Numbering {
+                        let numbering = RowToDeal {
                             first: self.numbering.deal(start),
                             ..self.numbering
                         };
@@ -208,7 +218,9 @@ impl<S: Simd> Counter<'_, S> {
         }
     }
 
-    /// `players` has the group numbers of each player in turn, in as many lines as `counts` has.
+    /// Counts the players in each group of one grouping, and adds them to the tally. `players`
+    /// holds every deal's group number for the first player, then for the second, and so on.
+    /// `counts` is scratch space, as long as one player's share of `players`.
     #[inline(always)]
     fn count_groups<T: Lane>(
         &mut self,
@@ -217,7 +229,7 @@ impl<S: Simd> Counter<'_, S> {
         counts: &mut [Line<T>],
     ) {
         let blocks_per_player = counts.len() / LINES_AT_ONCE;
-        for group in possible_groups::<T>(bytemuck::cast_slice(players)) {
+        for group in group_numbers_to_count::<T>(bytemuck::cast_slice(players)) {
             for (block, counts) in counts
                 .as_chunks_mut::<LINES_AT_ONCE>()
                 .0
@@ -252,13 +264,14 @@ impl<S: Simd> Counter<'_, S> {
         }
     }
 
-    /// `signals` has the example's signal for each game of a deal.
+    /// Looks among the deals of `window` for a better example game (such as the longest) than the
+    /// tally has at `index`. `signals` has the quantity that ranks games, for each game of a deal.
     #[inline(always)]
     fn find_example<T: Lane>(
         &mut self,
         index: usize,
         signals: &[Signal],
-        window: &Window<'_>,
+        window: &DealWindow<'_>,
         values: &mut [Line<T>],
         spare: &mut [Line<T>],
     ) {
@@ -283,14 +296,15 @@ impl<S: Simd> Counter<'_, S> {
     }
 }
 
-/// A list that has all the `numbers` but 0, and few others.
+/// The group numbers that are worth counting: every value in `numbers` except 0. The list may also
+/// have a few numbers that do not occur, where that is quicker.
 #[inline(always)]
-fn possible_groups<T: Lane>(numbers: &[T]) -> Vec<u32> {
+fn group_numbers_to_count<T: Lane>(numbers: &[T]) -> Vec<u32> {
     let last = highest(numbers).get();
-    if last <= FEW_VALUES {
+    if last <= MAX_VALUE_FOR_PASS_PER_VALUE {
         return (1..=last).collect();
     }
-    if last > 8 * FEW_VALUES {
+    if last > 8 * MAX_VALUE_FOR_PASS_PER_VALUE {
         let seen: BTreeSet<u32> = numbers
             .iter()
             .map(|number| number.get())
@@ -307,7 +321,8 @@ fn possible_groups<T: Lane>(numbers: &[T]) -> Vec<u32> {
         .collect()
 }
 
-/// How many players there were: by their deal's position in a [`Cycle`], and then by their group.
+/// Counts of players. The outer index is the position of the player's deal in a repeating [`Cycle`]
+/// of deals, and the inner index is the number of the player's group.
 #[derive(Clone, Default)]
 struct CycleCounts(Vec<Vec<u32>>);
 
@@ -324,9 +339,10 @@ impl CycleCounts {
         GroupTally::of_counts(seen)
     }
 
-    /// `numbers` has one player's group in each deal of `numbering`.
+    /// Counts one player of each deal. `numbers[row]` is that player's group number in the deal
+    /// that `numbering` gives for the row.
     #[inline(never)]
-    fn add<T: Lane>(&mut self, cycle: Cycle, numbering: Numbering, numbers: &[T]) {
+    fn add<T: Lane>(&mut self, cycle: Cycle, numbering: RowToDeal, numbers: &[T]) {
         self.0.resize(cycle.deals, Vec::new());
         for row in 0..cycle.deals.min(numbers.len()) {
             let counts = &mut self.0[(numbering.deal(row) % cycle.deals as u64) as usize];
@@ -338,15 +354,17 @@ impl CycleCounts {
     }
 }
 
-/// Adds to each of `counts` the rows whose value in `column` is its index.
+/// Adds the values of `column` to the histogram `counts`: `counts[v]` grows by the number of rows
+/// that hold the value `v`.
 #[inline(always)]
-fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
-    let last = rows.cells(column).highest(0..rows.len());
+fn add_column_to_histogram(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
+    let last = rows.column_values(column).highest(0..rows.len());
     counts.resize(counts.len().max(last as usize + 1), 0);
-    match rows.cells(column) {
-        Cells::Bytes(bytes) if last <= FEW_VALUES => {
+    match rows.column_values(column) {
+        ColumnValues::Bytes(bytes) if last <= MAX_VALUE_FOR_PASS_PER_VALUE => {
             for (value, count) in (0..=last as u8).zip(counts) {
-                // A part is short enough for its count to fit in a byte.
+                // The column is scanned 128 rows at a time, so that the number of matches fits in a
+                // byte.
                 for part in bytes[..rows.len()].chunks(2 * SLOTS) {
                     let found = part.iter().fold(0u8, |found, &byte| {
                         found.wrapping_add((byte == value).into())
@@ -355,10 +373,10 @@ fn count_values(rows: &Rows, column: usize, counts: &mut Vec<u64>) {
                 }
             }
         }
-        Cells::Bytes(bytes) => bytes[..rows.len()]
+        ColumnValues::Bytes(bytes) => bytes[..rows.len()]
             .iter()
             .for_each(|&value| counts[usize::from(value)] += 1),
-        Cells::Wide(values) => values[..rows.len()]
+        ColumnValues::Wide(values) => values[..rows.len()]
             .iter()
             .for_each(|&value| counts[value as usize] += 1),
     }

@@ -6,11 +6,11 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The figure itself.
+    /// The point estimate.
     pub value: f64,
     /// The lower end of the interval.
     pub low: f64,
-    /// The upper end, which is not finite if the games do not bound it.
+    /// The upper end of the interval. It is not finite if the games played give no upper bound.
     pub high: f64,
     /// Whether the figure was computed rather than simulated.
     pub exact: bool,
@@ -46,7 +46,7 @@ impl Estimate {
         )
     }
 
-    /// How far the interval reaches from the value, on its longer side.
+    /// The margin of error: the distance from the value to the farther end of the interval.
     pub(crate) fn margin(&self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
     }
@@ -56,7 +56,8 @@ impl Estimate {
         self.low > value || self.high < value
     }
 
-    /// `self` less `other`, taking the two as independent (Newcombe's way of joining intervals).
+    /// The difference `self - other` of two independent estimates. Their intervals are combined by
+    /// Newcombe's method.
     pub(crate) fn less(&self, other: &Self) -> Self {
         let value = self.value - other.value;
         Self {
@@ -67,7 +68,8 @@ impl Estimate {
         }
     }
 
-    /// `self` less `other`, with an interval that holds however the two depend on each other.
+    /// The difference `self - other`, with a conservative interval that holds however the two
+    /// estimates are correlated.
     pub(crate) fn less_at_worst(&self, other: &Self) -> Self {
         Self::new(
             self.value - other.value,
@@ -90,7 +92,7 @@ impl Estimate {
         }
     }
 
-    /// Applies a rising function to the value and to both ends.
+    /// Applies `function`, which must be increasing, to the value and to both ends of the interval.
     pub(crate) fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self {
             value: function(self.value),
@@ -101,8 +103,8 @@ impl Estimate {
     }
 }
 
-/// The item with the highest figure and the item with the lowest, leaving out undefined figures.
-/// Returns `None` unless there are two.
+/// The item with the highest estimate and the item with the lowest, leaving out undefined
+/// estimates. Returns `None` if fewer than two items have a defined estimate.
 pub(crate) fn extremes<T: Clone>(
     items: impl IntoIterator<Item = (T, Estimate)>,
 ) -> Option<[(T, Estimate); 2]> {

@@ -1,4 +1,5 @@
-//! Every job finds named figures and verdicts on its goals. This file has the types for those.
+//! The types for what every job reports: named figures (a metric with its estimate), and a verdict
+//! on each goal.
 
 use std::sync::Arc;
 
@@ -10,21 +11,22 @@ use super::unit::Unit;
 /// The part of an outcome that all commands have.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Summary {
-    /// The number of games that were really played.
+    /// The number of games that were played, which may differ from the number asked for.
     pub games: u64,
-    /// The job was cancelled, or a shard is missing.
+    /// True if the result lacks some games, because the job was cancelled or a shard is missing.
     pub is_partial: bool,
     pub metrics: Figures,
     pub goals: Vec<JudgedGoal>,
     pub warnings: Vec<String>,
-    /// If the job played to a precision, this is the widest of the intervals that it watched.
+    /// If the job was told to play until its intervals were narrow enough (`precision`), this is
+    /// the largest margin of error among the figures that had to reach that precision.
     pub widest: Option<Margin>,
 }
 
-/// How far one figure's interval reaches from the figure's value.
+/// One figure's margin of error: the distance from its value to the farther end of its interval.
 #[derive(Debug, Clone)]
 pub(crate) struct Margin {
-    /// Names the figure in words, for a message.
+    /// Says in words which figure the margin of error belongs to, for use in a message.
     pub of: String,
     pub size: f64,
 }
@@ -45,7 +47,8 @@ impl Margin {
     }
 }
 
-/// How far a figure could move, each way, if the unfinished games were played out.
+/// How far a figure could move down or up if the games that were stopped at the round limit were
+/// played to their end.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Leeway {
     pub down: f64,
@@ -67,7 +70,8 @@ impl Leeway {
         }
     }
 
-    /// Gives the leeway of this figure less another figure.
+    /// How far unfinished games could move the difference of two figures, where `self` belongs to
+    /// the first figure and `other` to the figure that is subtracted.
     pub fn less(self, other: Self) -> Self {
         Self {
             down: self.down + other.up,
@@ -88,7 +92,7 @@ impl Leeway {
 #[derive(Debug, Clone)]
 pub(crate) struct Figure {
     pub name: String,
-    /// Says what the metric measures. It is empty if no table shows it.
+    /// A description of what the metric measures. It is empty where no output shows descriptions.
     pub meaning: Arc<str>,
     pub unit: Unit,
     pub estimate: Estimate,
@@ -103,7 +107,8 @@ impl Figures {
         self.iter().find(|figure| figure.name == name)
     }
 
-    /// The estimate is undefined if there is no figure of that name.
+    /// The estimate of the figure called `name`, or an undefined estimate if there is no such
+    /// figure.
     pub fn get(&self, name: &str) -> Estimate {
         self.find(name)
             .map_or(Estimate::UNDEFINED, |figure| figure.estimate)
@@ -130,17 +135,19 @@ impl Serialize for Figures {
 pub(crate) struct JudgedGoal {
     pub goal: String,
     pub verdict: Verdict,
-    /// What was measured: the goal's metric, or the difference of its two.
+    /// The measured value of the goal's metric. If the goal compares two metrics, this is their
+    /// difference.
     pub estimate: Estimate,
     pub unit: Unit,
     pub leeway: Leeway,
-    /// The verdict is unclear only because of the leeway, so more games would not help.
+    /// True if the verdict is unclear only because games that were stopped at the round limit could
+    /// have ended either way. Playing more games would then not settle the verdict.
     pub hangs_on_unfinished: bool,
 }
 
 /// A judged goal as it is written in JSON.
 #[derive(Serialize)]
-struct GoalFields<'a> {
+struct JudgedGoalJson<'a> {
     goal: &'a str,
     verdict: &'static str,
     value: f64,
@@ -153,7 +160,7 @@ impl Serialize for JudgedGoal {
         let Estimate {
             value, low, high, ..
         } = self.estimate;
-        GoalFields {
+        JudgedGoalJson {
             goal: &self.goal,
             verdict: self.verdict.word(),
             value,
@@ -170,16 +177,17 @@ impl Serialize for JudgedGoal {
 pub enum Verdict {
     /// The whole interval meets the goal.
     Met,
-    /// No part of the interval does.
+    /// No part of the interval meets the goal.
     Missed,
-    /// More games are needed to tell, or it depends on how the unfinished games would have ended.
+    /// The interval is partly inside and partly outside the goal, so more games are needed; or the
+    /// verdict depends on how the games that were stopped at the round limit would have ended.
     Unclear,
 }
 
 impl Verdict {
-    /// Judges whether there is an effect of at least the size `least`. It is met if the estimate is
-    /// that large and is surely above 0, allowing for `among` such questions. It is missed if the
-    /// whole interval is smaller.
+    /// Judges whether `effect` is at least as large as `least`. The verdict is met if the estimate
+    /// reaches `least` and is significantly above 0, after Bonferroni's correction for `among`
+    /// tests. It is missed if no part of the interval is above `least`, and is otherwise unclear.
     pub(crate) fn of_effect(effect: Estimate, least: f64, among: usize) -> Self {
         if effect.value >= least && super::holm::is_significant(&effect, among) {
             Self::Met
@@ -190,7 +198,8 @@ impl Verdict {
         }
     }
 
-    /// Gives the worst verdict among `goals`. If there are no goals, it is met.
+    /// The worst verdict among `goals`: missed is worse than unclear, and unclear worse than met.
+    /// With no goals, the result is `Met`.
     pub(crate) fn of_all<'a>(goals: impl IntoIterator<Item = &'a JudgedGoal>) -> Self {
         goals
             .into_iter()
@@ -199,7 +208,7 @@ impl Verdict {
             .unwrap_or(Self::Met)
     }
 
-    /// Orders verdicts from the best to the worst.
+    /// A number to sort verdicts by: 0 for met, 1 for unclear and 2 for missed.
     pub(crate) fn severity(self) -> u8 {
         match self {
             Self::Met => 0,

@@ -1,18 +1,16 @@
-//! Tells real differences from chance when many are looked at together.
+//! Significance tests that correct for multiple comparisons, by Holm's and Bonferroni's methods.
 
 use super::estimate::Estimate;
-use super::textbook::{Z95, z_among};
+use super::textbook::{Z95, bonferroni_z};
 use super::unit::Unit;
 
-/// Says of each difference whether it is real, by Holm's method. That mistakes chance for a real
-/// difference in at most 1 run out of 20.
+/// Says of each difference whether it is statistically significant, by Holm's method for multiple
+/// comparisons. The chance of any false positive in the whole list is at most 5%.
 pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..differences.len())
         .filter(|&index| !differences[index].value.is_nan())
         .collect();
-    order.sort_by(|&a, &b| {
-        standard_errors(&differences[b]).total_cmp(&standard_errors(&differences[a]))
-    });
+    order.sort_by(|&a, &b| z_score(&differences[b]).total_cmp(&z_score(&differences[a])));
     let mut is_real = vec![false; differences.len()];
     for (rank, &index) in order.iter().enumerate() {
         if !is_significant(&differences[index], order.len() - rank) {
@@ -23,9 +21,10 @@ pub(crate) fn holm(differences: &[Estimate]) -> Vec<bool> {
     is_real
 }
 
-/// Whether `difference` is significant, given that it was picked as the largest of `among`.
+/// Whether `difference` differs significantly from 0 at the 5% level, after Bonferroni's correction
+/// for its being one of `among` comparisons.
 pub(crate) fn is_significant(difference: &Estimate, among: usize) -> bool {
-    standard_errors(difference) > z_among(among)
+    z_score(difference) > bonferroni_z(among)
 }
 
 /// The highest of several figures. Luck helps to pick the one that seems highest, so the lower end
@@ -35,8 +34,8 @@ pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
         .into_iter()
         .filter(|figure| !figure.value.is_nan())
         .collect();
-    let widening = z_among(figures.len()) / Z95;
-    // `max` passes over NaN, so the first figure replaces this.
+    let widening = bonferroni_z(figures.len()) / Z95;
+    // `f64::max` ignores NaN, so the first figure replaces this undefined starting value.
     let mut highest = Estimate::UNDEFINED;
     for Estimate {
         value, low, high, ..
@@ -49,8 +48,9 @@ pub(crate) fn highest(figures: impl IntoIterator<Item = Estimate>) -> Estimate {
     highest
 }
 
-/// How many standard errors the value is from 0. Returns 0 if that is unknown.
-fn standard_errors(difference: &Estimate) -> f64 {
+/// The z-score of `difference`: how many standard errors its value is from 0, going by its
+/// interval. Returns 0 if the estimate is undefined.
+fn z_score(difference: &Estimate) -> f64 {
     let Estimate {
         value, low, high, ..
     } = *difference;
@@ -62,8 +62,9 @@ fn standard_errors(difference: &Estimate) -> f64 {
     (Z95 * value.abs() / towards_zero).max(0.0)
 }
 
-/// The size of a change, on one scale for all metrics. A rate's change is taken as it is, and any
-/// other metric's as a share of the metric's size.
+/// The size of a metric's change from `before` to `after`, on a scale that lets different metrics
+/// be compared. For a rate it is the absolute change. For any other metric the change is divided by
+/// the larger magnitude of the two values, or by 1 if both are smaller.
 pub(crate) fn size_of_change(unit: Unit, before: f64, after: f64) -> f64 {
     let scale = if unit.is_fraction() {
         1.0
@@ -77,18 +78,18 @@ pub(crate) fn size_of_change(unit: Unit, before: f64, after: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn errors_from_zero(errors: f64) -> Estimate {
+    fn estimate_with_z_score(errors: f64) -> Estimate {
         Estimate::new(errors, errors - Z95, errors + Z95)
     }
 
     #[test]
     fn a_difference_that_is_real_alone_may_be_chance_among_many() {
         assert_eq!(
-            holm(&[errors_from_zero(-2.5), Estimate::UNDEFINED]),
+            holm(&[estimate_with_z_score(-2.5), Estimate::UNDEFINED]),
             [true, false]
         );
-        let mut many = vec![errors_from_zero(0.3); 30];
-        many.extend([errors_from_zero(-2.5), errors_from_zero(4.0)]);
+        let mut many = vec![estimate_with_z_score(0.3); 30];
+        many.extend([estimate_with_z_score(-2.5), estimate_with_z_score(4.0)]);
         assert_eq!(holm(&many).iter().position(|&is_real| is_real), Some(31));
     }
 

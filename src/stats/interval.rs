@@ -1,4 +1,4 @@
-//! From a tally to estimates with 95% intervals.
+//! Computes estimates with 95% intervals from the sums in a tally.
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -9,8 +9,8 @@ use super::signal::{Ratio, Signal};
 use super::tally::{Count, Tally};
 use super::textbook::{Z95, student, wilson};
 
-/// A tally with the plan that it was counted under. Asking for a signal that the plan did not track
-/// panics.
+/// A tally together with the `Plan` that lists which sums it holds, from which means, variances and
+/// intervals are computed. Asking for a sum that the plan does not list panics.
 #[derive(Clone, Copy)]
 pub(crate) struct Moments<'a> {
     pub plan: &'a Plan,
@@ -25,7 +25,8 @@ impl<'a> Moments<'a> {
 
     pub fn mean(&self, ratio: &Ratio) -> Estimate {
         let mean = self.student(&[(1.0, ratio)]);
-        // Only a ratio with a debit can be negative.
+        // A mean can be negative only if its ratio subtracts something (`debit`). Otherwise the
+        // interval is cut off at 0.
         Estimate {
             low: if mean.low < 0.0 && ratio.debit.terms.is_empty() {
                 0.0
@@ -36,16 +37,16 @@ impl<'a> Moments<'a> {
         }
     }
 
-    /// The mean `a` less the mean `b`. The interval allows for their being measured on the same
-    /// deals.
+    /// Estimates the mean `a` minus the mean `b`. The interval is a paired one, since both means
+    /// are measured on the same deals.
     pub fn mean_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
         self.student(&[(1.0, a), (-1.0, b)])
     }
 
-    /// The rate `a` less the rate `b`. The interval allows for their being measured on the same
-    /// deals.
+    /// Estimates the rate `a` minus the rate `b`. The interval is a paired one, since both rates
+    /// are measured on the same deals.
     pub fn rate_difference(&self, a: &Ratio, b: &Ratio) -> Estimate {
-        let (value, margin) = self.rate_margin(a, b, Z95);
+        let (value, margin) = self.rate_difference_and_margin(a, b, Z95);
         Estimate::new(
             value,
             (value - margin).clamp(-1.0, 1.0),
@@ -75,7 +76,7 @@ impl<'a> Moments<'a> {
         let mut gap = Estimate::new(0.0, 0.0, 0.0);
         for (index, a) in seen.iter().enumerate() {
             for b in &seen[..index] {
-                let (difference, margin) = self.rate_margin(a, b, z);
+                let (difference, margin) = self.rate_difference_and_margin(a, b, z);
                 if difference.is_nan() {
                     return Estimate::UNDEFINED;
                 }
@@ -88,16 +89,17 @@ impl<'a> Moments<'a> {
         gap
     }
 
-    /// The least value that `percent` of the games in the histogram `counts` do not exceed, with an
-    /// interval from order statistics. The highest `censored` games were cut short, so an interval
-    /// that reaches them has no upper end.
+    /// Estimates a percentile of game length from the histogram `counts`: the least length that
+    /// `percent` per cent of the games do not exceed. The interval comes from order statistics. The
+    /// longest `censored` games were cut short, so an interval that reaches them has no upper end.
     pub fn percentile(&self, counts: &[u64], percent: u8, censored: u64) -> Estimate {
         let games: u64 = counts.iter().sum();
         if games == 0 {
             return Estimate::UNDEFINED;
         }
         let share = f64::from(percent) / 100.0;
-        // The games of one deal are taken to move together, which errs on the wide side.
+        // The games of one deal are treated as perfectly correlated, which can only widen the
+        // interval.
         let games_per_deal = games as f64 / self.deals();
         let margin = Z95 * games_per_deal * (self.deals() * share * (1.0 - share)).sqrt();
         let low = (games as f64 * share - margin).floor() as u64;
@@ -117,7 +119,8 @@ impl<'a> Moments<'a> {
         )
     }
 
-    /// The share of all players who are in one of the numbered groups of this name.
+    /// Estimates the share of all players who are in group number `group` of the grouping called
+    /// `name`.
     pub fn share_in_group(&self, name: &str, group: u32) -> Estimate {
         let Some((grouping, tally)) = self.grouping(name) else {
             return Estimate::UNDEFINED;
@@ -133,8 +136,8 @@ impl<'a> Moments<'a> {
         )
     }
 
-    /// The groups that were tracked under this name, and their sums. Returns `None` if none were,
-    /// or if a stored tally lacked them.
+    /// The grouping called `name`, and the sums of its groups. Returns `None` if the plan has no
+    /// such grouping, or if the tally was read from a shard that did not count it.
     pub fn grouping(&self, name: &str) -> Option<(&'a GroupBy, &'a GroupTally)> {
         let index = self
             .plan
@@ -157,15 +160,16 @@ impl<'a> Moments<'a> {
         self.tally.deals as f64
     }
 
-    /// The number of independent trials behind a ratio: the deals, or its denominator if that is
-    /// less.
+    /// The number of independent trials behind `ratio`: the number of deals, or the total of the
+    /// ratio's denominator if that total is smaller.
     fn trials(&self, ratio: &Ratio) -> f64 {
         self.deals().min(self.sum(&ratio.per))
     }
 
-    /// The difference of two rates, and how far its interval reaches. The added term keeps a
-    /// difference that was never seen from looking impossible.
-    fn rate_margin(&self, a: &Ratio, b: &Ratio, z: f64) -> (f64, f64) {
+    /// The rate `a` minus the rate `b`, and its margin of error at the normal quantile `z`. A term
+    /// of `(z / trials)^2` is added to the variance, so that the margin is above 0 even if the two
+    /// rates agreed in every deal.
+    fn rate_difference_and_margin(&self, a: &Ratio, b: &Ratio, z: f64) -> (f64, f64) {
         let (value, variance) = self.contrast(&[(1.0, a), (-1.0, b)]);
         (
             value,
@@ -182,10 +186,11 @@ impl<'a> Moments<'a> {
         student(value, variance, trials)
     }
 
-    /// A weighted sum of ratios, and its variance to first order.
+    /// The weighted sum of the ratios in `parts`, and that sum's variance by the delta method.
     fn contrast(&self, parts: &[(f64, &Ratio)]) -> (f64, f64) {
         let mut value = 0.0;
-        // Each slope says how fast the value changes with the total of one signal.
+        // Each slope is the partial derivative of `value` by one total: a ratio's numerator, its
+        // denominator, or the amount subtracted from its numerator.
         let mut slopes = Vec::new();
         for (weight, ratio) in parts {
             let per = self.sum(&ratio.per);
@@ -196,18 +201,22 @@ impl<'a> Moments<'a> {
             slopes.push((-weight / per, &ratio.debit));
         }
         slopes.retain(|(_, signal)| signal.as_constant().is_none());
-        let terms = slopes
-            .iter()
-            .flat_map(|(a, x)| slopes.iter().map(move |(b, y)| a * b * self.spread(x, y)));
+        let terms = slopes.iter().flat_map(|(a, x)| {
+            slopes
+                .iter()
+                .map(move |(b, y)| a * b * self.sum_of_deviation_products(x, y))
+        });
         match terms.sum::<f64>() {
-            // A count is missing from a stored tally, or a denominator is 0.
+            // The variance is NaN if a denominator is 0, or if the tally was read from a shard that
+            // lacks one of the sums. The estimate is then undefined.
             variance if variance.is_nan() => (f64::NAN, f64::NAN),
             variance => (value, variance.max(0.0)),
         }
     }
 
-    /// The sum over deals of the product of two signals' distances from their means.
-    fn spread(&self, x: &Signal, y: &Signal) -> f64 {
+    /// The covariance of `x` and `y` times the number of deals: the sum over deals of `(x - mean of
+    /// x) * (y - mean of y)`.
+    fn sum_of_deviation_products(&self, x: &Signal, y: &Signal) -> f64 {
         let a = self.plan.signals[x];
         let b = self.plan.signals[y];
         let product = if a == b && x.is_indicator() {
@@ -219,8 +228,8 @@ impl<'a> Moments<'a> {
     }
 }
 
-/// The value of the game that has this rank, from 1, in a histogram. It is infinite beyond the
-/// last.
+/// The `rank`th smallest value in the histogram `counts`, where rank 1 is the smallest. Returns
+/// infinity if the histogram has fewer than `rank` entries.
 fn value_of_rank(counts: &[u64], rank: u64) -> f64 {
     let mut games = 0;
     for (value, count) in counts.iter().enumerate() {

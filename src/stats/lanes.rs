@@ -1,5 +1,5 @@
-//! The integer types that signals are worked out in. Loops run over lines of a fixed size, which
-//! the compiler vectorises.
+//! The integer types (`u8`, `i16` and `i32`) in which the quantities that a tally sums are
+//! computed. Loops run over arrays of 64 values, which the compiler vectorises.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::{SimdBase, SimdInt, SimdIntWiden};
@@ -17,7 +17,8 @@ impl<T: Lane> Line<T> {
 
     #[inline(always)]
     pub fn update<U: Copy>(&mut self, &others: &[U; SLOTS], join: impl Fn(T, U) -> T) {
-        // Working on copies tells the compiler that the two do not overlap.
+        // Working on copies tells the compiler that `self` and `others` do not overlap, so it can
+        // vectorise the loop.
         let mut own = self.0;
         for slot in 0..SLOTS {
             own[slot] = join(own[slot], others[slot]);
@@ -40,11 +41,12 @@ pub(super) fn lowest<T: Copy + Ord>(values: &[T]) -> T {
         .fold(values[0], |lowest, &value| lowest.min(value))
 }
 
-/// An integer type whose arithmetic wraps. `sum` and `dot` take 2,048 bytes of values at most.
+/// An integer type for the lanes of a SIMD vector, with wrapping arithmetic. A slice passed to
+/// `sum` or `dot` may be at most 2,048 bytes long, or the result could overflow.
 pub(super) trait Lane: Pod + Ord {
     const ZERO: Self;
-    /// The highest value for which `dot` cannot overflow.
-    const MOST: u64;
+    /// The largest value that a lane may hold without the dot product, `dot`, overflowing.
+    const MAX_SAFE_VALUE: u64;
 
     fn of(value: u32) -> Self;
     fn get(self) -> u32;
@@ -58,7 +60,7 @@ macro_rules! lane {
     ($lane:ty, $most:expr, $($sums:item)*) => {
         impl Lane for $lane {
             const ZERO: Self = 0;
-            const MOST: u64 = $most;
+            const MAX_SAFE_VALUE: u64 = $most;
 
             #[inline(always)]
             fn of(value: u32) -> Self {

@@ -1,13 +1,15 @@
 //! The values of some features at the end of one round, for the players who are still playing then.
 
-/// If the [`Rows`](super::Rows) that an engine writes have a `Midgame`, the engine fills it in.
+/// A snapshot of the players' features (the values that strategies can read) at the end of one
+/// round of each game. An engine fills it in if the [`Rows`](super::Rows) that it writes have one.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Midgame {
     pub round: u32,
-    /// Indexes into the game's features.
+    /// The features to record, as indexes into the game's list of the values that strategies can
+    /// read.
     pub features: Vec<usize>,
     seats: usize,
-    /// For each row, the seats that are still playing, as bits.
+    /// For each game, a bit mask of the seats that are still playing at the end of `round`.
     playing: Vec<u8>,
     /// The features' values, ordered by row, then by seat, then by feature.
     values: Vec<f64>,
@@ -23,13 +25,14 @@ impl Midgame {
         }
     }
 
-    /// Makes room for `len` games, in which nobody is playing yet.
+    /// Clears the snapshot and sizes it for `len` games, with no seat yet marked as still playing.
     pub(super) fn resize(&mut self, len: usize) {
         self.playing = vec![0; len];
         self.values = vec![0.0; len * self.seats * self.features.len()];
     }
 
-    /// Notes that `seat` is still playing, and what each feature reads for it.
+    /// Marks `seat` as still playing in the game of `row`, and stores `read(feature)` for each of
+    /// the features to record.
     pub fn record(&mut self, row: usize, seat: usize, read: impl Fn(usize) -> f64) {
         let first = (row * self.seats + seat) * self.features.len();
         self.playing[row] |= 1 << seat;
@@ -42,7 +45,8 @@ impl Midgame {
         self.playing[row] >> seat & 1 == 1
     }
 
-    /// Panics on a feature that was not asked for.
+    /// The recorded value of `feature` for one seat of one game. Panics if `feature` is not in
+    /// `self.features`.
     pub fn get(&self, row: usize, seat: usize, feature: usize) -> f64 {
         let place = self
             .features

@@ -1,34 +1,39 @@
-//! A name for each count of a tally, so that a stored tally can be read under a later plan.
+//! Gives each sum of a tally a name, so that a tally from a shard file can still be read by a later
+//! release that keeps other sums, or keeps them in another order.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use super::signal::{Factor, Reading, Signal};
+use super::signal::{ColumnTransform, Factor, Signal};
 use super::tally::{Count, Tally};
 
-/// The names of a tally's counts, in the same order. A shard's checksum covers them as they are
-/// serialised, so the fields of older formats keep their places.
+/// The names of a tally's sums, in the order in which the tally holds the sums. A shard's checksum
+/// covers this struct as serialised, so fields from older shard formats must keep their order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TallyNames {
-    /// Each signal as a formula, such as `seat1_won@0 + seat1_won@1`. The number after `@` says
-    /// which game of the deal is read.
+    /// The formula of each quantity that the tally sums, such as `seat1_won@0 + seat1_won@1`. The
+    /// number after `@` says which game of the deal the column is read from.
     pub sums: Vec<String>,
-    /// Each product as two indexes into `sums`.
+    /// For each sum of products in the tally, its two factors as indexes into `sums`.
     pub products: Vec<[usize; 2]>,
-    /// Formats 1 and 2 called a grouping a breakdown.
+    /// The name of each grouping. It is stored as `breakdowns`, which is what shard formats 1 and 2
+    /// called groupings.
     #[serde(rename = "breakdowns")]
     pub groupings: Vec<String>,
     pub examples: Vec<String>,
     pub histograms: Vec<String>,
-    /// Format 2 listed the groupings that have a cycle here. They follow the other groupings.
+    /// Shard format 2 kept a separate list of the groupings that count deals apart by their
+    /// position in a repeating cycle. When such a shard is read, this list is appended to
+    /// `groupings`.
     #[serde(rename = "groups", default, skip_serializing_if = "Vec::is_empty")]
     pub format_2_groupings: Vec<String>,
 }
 
 impl Plan {
-    /// `columns` has the names of the columns of each game of a deal.
+    /// Names every sum that a tally keeps under this plan. `columns[game]` has the names of the
+    /// row's columns in that game of a deal.
     pub fn names(&self, columns: &[Vec<&str>]) -> TallyNames {
         let mut names = TallyNames {
             sums: vec![String::new(); self.signals.len()],
@@ -60,7 +65,8 @@ impl Plan {
     }
 }
 
-/// Factors and terms are sorted as text, so that the order of a game's columns does not matter.
+/// Writes `signal` as a formula over column names. Factors and terms are sorted as text, so that
+/// the formula stays the same if a game reorders its columns.
 fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
     let mut terms = Vec::new();
     for term in &signal.terms {
@@ -73,9 +79,9 @@ fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
         {
             let name = columns[game][column];
             factors.push(match reading {
-                Reading::Capped(u32::MAX) => format!("{name}@{game}"),
-                Reading::Capped(cap) => format!("min({name}@{game}, {cap})"),
-                Reading::Between(low, high) => format!("({name}@{game} in {low}..{high})"),
+                ColumnTransform::Capped(u32::MAX) => format!("{name}@{game}"),
+                ColumnTransform::Capped(cap) => format!("min({name}@{game}, {cap})"),
+                ColumnTransform::Between(low, high) => format!("({name}@{game} in {low}..{high})"),
             });
         }
         if term.weight != 1 || factors.is_empty() {
@@ -89,7 +95,8 @@ fn formula(signal: &Signal, columns: &[Vec<&str>]) -> String {
 }
 
 impl TallyNames {
-    /// Each product as the names of its two sums. Returns `None` if an index is out of range.
+    /// For each sum of products, the names of its two factors. Returns `None` if `products` has an
+    /// index that is outside `sums`.
     fn product_names(&self) -> Option<Vec<BTreeSet<&String>>> {
         self.products
             .iter()
@@ -99,8 +106,9 @@ impl TallyNames {
 }
 
 impl Tally {
-    /// Puts this tally, whose counts have the names `from`, into the order of the names `to`. What
-    /// it never counted is marked as missing. Returns `None` if `from` does not fit the tally.
+    /// A copy of this tally, whose sums are named by `from`, with the sums in the order of the
+    /// names in `to`. A sum that only `to` names is marked as missing. Returns `None` if `from` has
+    /// another number of names than the tally has sums.
     pub fn reordered(&self, from: &TallyNames, to: &TallyNames) -> Option<Self> {
         let mut missing = BTreeSet::new();
         let groupings = [&from.groupings[..], &from.format_2_groupings].concat();
@@ -147,7 +155,8 @@ impl Tally {
     }
 }
 
-/// Reorders one list of a tally. `kind` says which list it is, for the entries of `missing`.
+/// Rearranges `counts`, which are named by `from`, into the order of the names in `to`. A name that
+/// `from` lacks gets a default value, and `kind(its index)` is added to `missing`.
 fn reorder<Name: Ord, T: Clone + Default>(
     counts: &[T],
     from: &[Name],

@@ -1,4 +1,5 @@
-//! What to count, so that every wanted estimate can be worked out afterwards.
+//! Lists the sums that a tally must keep, so that every wanted estimate can be computed from the
+//! tally once the games are played.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,21 +11,26 @@ use super::signal::{Example, Ratio, Signal};
 /// independent of each other, while the games that share one deal are not.
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
-    /// Each signal with its index in a tally's sums. Constants need no counting and are not here.
+    /// Each signal (a whole number computed from a deal's rows) that a tally sums, with the index
+    /// of its sum in the tally. Constant signals need no summing and are left out.
     pub(super) signals: BTreeMap<Signal, usize>,
-    /// Pairs of those indexes, the lower first, each with its index in a tally's products.
+    /// The pairs of signals whose product a tally sums, for variances and covariances. A key is two
+    /// indexes from `signals`, the lower first, and its value is the index in the tally's products.
     pub(super) products: BTreeMap<(usize, usize), usize>,
     pub groupings: Vec<GroupBy>,
-    /// If this is above 1, the deals are also counted apart by their number modulo this.
+    /// If `strata` is above 1, a tally also keeps that many sub-tallies, and deal N goes into
+    /// sub-tally `N % strata`.
     pub strata: usize,
-    /// Each example, with its signal for each game of a deal.
+    /// Each kind of example game to look for, such as the longest, with the quantity that ranks
+    /// games as read from each game of a deal.
     pub examples: Vec<(Example, Vec<Signal>)>,
     /// For each histogram: the column whose values it counts, and in which games of a deal.
     pub histograms: Vec<(usize, Range<usize>)>,
 }
 
 impl Plan {
-    /// Counts what these ratios need, alone and in any sum or difference of them.
+    /// Adds to the plan the sums and products that are needed to estimate each of `ratios`, and any
+    /// sum or difference of them, with an interval.
     pub fn track(&mut self, ratios: &[&Ratio]) {
         let mut tracked = Vec::new();
         for signal in ratios
@@ -39,7 +45,8 @@ impl Plan {
         }
         for &(a, signal) in &tracked {
             for &(b, _) in &tracked {
-                // An indicator is its own square, so its sum serves as that product.
+                // A signal that is always 0 or 1 equals its own square, so its sum of squares need
+                // not be kept.
                 if a < b || (a == b && !signal.is_indicator()) {
                     let next = self.products.len();
                     self.products.entry((a, b)).or_insert(next);
@@ -48,8 +55,8 @@ impl Plan {
         }
     }
 
-    /// Sets to true each column that anything is counted from. `read` has a list of columns for
-    /// each game of a deal.
+    /// Sets `read[game][column]` to true for each column of the rows that this plan reads, where
+    /// `game` numbers the games of one deal.
     pub fn mark_columns_read(&self, read: &mut [Vec<bool>]) {
         for term in self.all_signals().flat_map(|signal| &signal.terms) {
             for factor in &term.factors {

@@ -1,4 +1,5 @@
-//! The best and the worst quarter of many groups of players, such as those on each start square.
+//! Estimates a rate, such as the win rate, in the best and in the worst quarter of many groups of
+//! players. An example is one group for each start square.
 //!
 //! The games cannot tell for sure which groups are the best, so two measurements bound each
 //! quarter's rate. A quarter that is measured on the games that picked it looks too extreme, since
@@ -10,28 +11,33 @@ use super::groups::{Cycle, GroupTally, SignalGroups};
 use super::signal::Signal;
 use super::textbook::share_of;
 
-/// The deals are split into this many folds, and each fold measures the quarters that the fold
-/// before it picked. With two folds the measurements would depend on each other.
+/// For cross-validation, the deals are split into this many folds. The best and worst quarter of
+/// the groups are picked on one fold and measured on the next. With only two folds, the
+/// measurements would depend on each other.
 const FOLDS: usize = 3;
 
-/// The groups from which quarters are picked, on each of some boards that the deals use in turn.
+/// Describes groups of players (such as by start square) whose best and worst quarter are to be
+/// compared by a rate. The deals cycle through `boards` boards, each with `groups` groups.
 #[derive(Debug, Clone)]
 pub(crate) struct Quarters {
-    /// For each player, a signal that gives twice its group's number, plus 1 if it has a hit.
+    /// For each player, a formula over the row that gives twice the number of the player's group,
+    /// plus 1 if the player had the event that the rate counts, such as a win.
     pub players: Vec<Signal>,
     groups: usize,
     boards: usize,
 }
 
-/// Some players, and how many of them had a hit, such as a win.
+/// A number of players, and how many of them had a hit: the event that a rate counts, such as a
+/// win.
 #[derive(Clone, Copy, Default)]
-struct Hits {
+struct HitCount {
     hits: u64,
     players: u64,
 }
 
 impl Quarters {
-    /// Each of `players` is two signals: its group's number, from 0, and whether it has a hit.
+    /// Each item of `players` is two formulas over the row: the number of the player's group, from
+    /// 0, and whether the player had the event that the rate counts, such as a win.
     pub fn new(
         players: impl Iterator<Item = (Signal, Signal)>,
         groups: usize,
@@ -47,8 +53,8 @@ impl Quarters {
         }
     }
 
-    /// What a tally must count. The methods below read that count as `tally`, and take
-    /// `games_per_deal` games of each deal to have gone into it.
+    /// The grouping that a tally must count so that the quarters can be estimated. `gap`, `rates`
+    /// and `group_rate` take the resulting sums as their `tally`.
     pub fn signal_groups(&self, name: String) -> SignalGroups {
         let cycle = Cycle {
             deals: self.boards * FOLDS,
@@ -61,8 +67,9 @@ impl Quarters {
         }
     }
 
-    /// The best quarter's rate less the worst one's. The two quarters share games, so the interval
-    /// joins the far ends of their intervals.
+    /// The rate in the best quarter of the groups minus the rate in the worst quarter. Both rates
+    /// come from the same games, so the interval is a conservative one that holds for any
+    /// correlation.
     pub fn gap(&self, tally: Option<&GroupTally>, games_per_deal: u64) -> Estimate {
         if self.groups == 1 {
             return Estimate::exact(0.0);
@@ -75,8 +82,9 @@ impl Quarters {
         }
     }
 
-    /// The rates of the best and the worst quarter, each picked board by board. Returns `None` if
-    /// there is only one group.
+    /// The pooled rate of the quarter of the groups with the highest rates, and that of the quarter
+    /// with the lowest. The quarters are picked on each board separately. Returns `None` if there
+    /// is only one group.
     pub fn rates(&self, tally: &GroupTally, games_per_deal: u64) -> Option<[Estimate; 2]> {
         if self.groups <= 1 {
             return None;
@@ -84,8 +92,8 @@ impl Quarters {
         let mut by_board = Vec::new();
         let mut on_same_games = Vec::new();
         let mut on_other_games = Vec::new();
-        let mut within_folds = Spread::default();
-        let mut total = Spread::default();
+        let mut within_folds = RateSumsOfSquares::default();
+        let mut total = RateSumsOfSquares::default();
         for board in 0..self.boards {
             let mut folds = vec![Vec::new(); FOLDS];
             let mut whole = Vec::new();
@@ -95,26 +103,29 @@ impl Quarters {
                 }
                 whole.push(folds.iter().map(|groups| groups[group]).sum());
             }
-            on_same_games.push(measure_quarters(&whole, &whole));
+            on_same_games.push(best_and_worst_quarter_counts(&whole, &whole));
             for fold in 0..FOLDS {
-                on_other_games.push(measure_quarters(&folds[fold], &folds[(fold + 1) % FOLDS]));
+                on_other_games.push(best_and_worst_quarter_counts(
+                    &folds[fold],
+                    &folds[(fold + 1) % FOLDS],
+                ));
             }
-            let on_board: Hits = whole.iter().copied().sum();
+            let on_board: HitCount = whole.iter().copied().sum();
             within_folds.add(&folds.concat(), on_board.share());
             total.add(&whole, on_board.share());
             by_board.push(on_board);
         }
-        let overall: Hits = by_board.into_iter().sum();
+        let overall: HitCount = by_board.into_iter().sum();
         if overall.players == 0 {
             return Some([Estimate::UNDEFINED; 2]);
         }
-        let real_share = total.real_share(&within_folds);
+        let real_share = total.true_share_of_spread(&within_folds);
         Some([0, 1].map(|end| {
-            let extreme: Hits = on_same_games.iter().map(|quarters| quarters[end]).sum();
-            let ordinary: Hits = on_other_games.iter().map(|quarters| quarters[end]).sum();
+            let extreme: HitCount = on_same_games.iter().map(|quarters| quarters[end]).sum();
+            let ordinary: HitCount = on_other_games.iter().map(|quarters| quarters[end]).sum();
             let value = overall.share() + real_share * (extreme.share() - overall.share());
             let rates = [extreme, ordinary].map(|hits| match hits.players {
-                // A quarter in which nobody played could have any rate.
+                // If no player was in the quarter's groups, its rate could be anything from 0 to 1.
                 0 => Estimate::new(value, 0.0, 1.0),
                 _ => hits.rate(games_per_deal),
             });
@@ -130,25 +141,26 @@ impl Quarters {
         group: usize,
         games_per_deal: u64,
     ) -> Estimate {
-        let hits: Hits = (0..FOLDS)
+        let hits: HitCount = (0..FOLDS)
             .map(|fold| self.hits(tally, board, fold, group))
             .sum();
         hits.rate(games_per_deal)
     }
 
-    fn hits(&self, tally: &GroupTally, board: usize, fold: usize, group: usize) -> Hits {
+    fn hits(&self, tally: &GroupTally, board: usize, fold: usize, group: usize) -> HitCount {
         let position = fold * self.boards + board;
         let without_hit = 2 * (position * self.groups + group);
         let hits = tally.numbered(without_hit + 1).players;
-        Hits {
+        HitCount {
             hits,
             players: hits + tally.numbered(without_hit).players,
         }
     }
 }
 
-impl Hits {
-    /// The games of one deal are taken to move together.
+impl HitCount {
+    /// Estimates `hits / players`. The games of one deal are treated as perfectly correlated, which
+    /// can only widen the interval.
     fn rate(self, games_per_deal: u64) -> Estimate {
         share_of(
             self.hits,
@@ -162,7 +174,7 @@ impl Hits {
     }
 }
 
-impl std::iter::Sum for Hits {
+impl std::iter::Sum for HitCount {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         let mut sum = Self::default();
         for part in parts {
@@ -173,12 +185,12 @@ impl std::iter::Sum for Hits {
     }
 }
 
-/// Picks the best and the worst quarter by the counts in `picking`, and adds up each quarter's
-/// counts in `measuring`.
-fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
-    let average = picking.iter().copied().sum::<Hits>().share();
-    // One average player is added to each group, so that a group that was hardly seen is no
-    // extreme.
+/// Ranks the groups by their rates in `picking`. Returns the summed counts in `measuring` of the
+/// top quarter of the groups, and of the bottom quarter.
+fn best_and_worst_quarter_counts(picking: &[HitCount], measuring: &[HitCount]) -> [HitCount; 2] {
+    let average = picking.iter().copied().sum::<HitCount>().share();
+    // Each group's rate is shrunk by adding one player with the average rate, so that a group with
+    // very few players does not rank first or last by luck.
     let rates: Vec<f64> = picking
         .iter()
         .map(|group| (group.hits as f64 + average) / (group.players + 1) as f64)
@@ -190,17 +202,19 @@ fn measure_quarters(picking: &[Hits], measuring: &[Hits]) -> [Hits; 2] {
     ends.map(|groups| groups.iter().map(|&group| measuring[group]).sum())
 }
 
-/// Sums of squares over some groups. Their quotient is the variance of the groups' rates.
+/// Two sums of squares over groups of players. `surplus / weight` is the variance of the groups'
+/// rates.
 #[derive(Default)]
-struct Spread {
-    /// What is squared here is a group's hits beyond those that the average rate would give.
+struct RateSumsOfSquares {
+    /// The sum over groups of `(hits - average rate * players)^2`, where a hit is the event that
+    /// the rate counts.
     surplus: f64,
-    /// What is squared here is a group's number of players.
+    /// The sum over groups of the square of the group's number of players.
     weight: f64,
 }
 
-impl Spread {
-    fn add(&mut self, groups: &[Hits], average: f64) {
+impl RateSumsOfSquares {
+    fn add(&mut self, groups: &[HitCount], average: f64) {
         let squares = groups
             .iter()
             .map(|group| (group.hits as f64 - average * group.players as f64).powi(2));
@@ -211,9 +225,10 @@ impl Spread {
             .sum::<f64>();
     }
 
-    /// How much of this spread between the groups' rates is not luck, from 0 to 1. Luck differs
-    /// from fold to fold, so the covariance between folds is the variance of the true rates.
-    fn real_share(&self, within_folds: &Self) -> f64 {
+    /// The standard deviation of the groups' true rates as a share, from 0 to 1, of that of their
+    /// measured rates. Sampling noise is independent between folds (disjoint sets of deals), so the
+    /// covariance between folds estimates the variance of the true rates.
+    fn true_share_of_spread(&self, within_folds: &Self) -> f64 {
         let real_variance =
             (self.surplus - within_folds.surplus) / (self.weight - within_folds.weight);
         let share_of_variance = real_variance / (self.surplus / self.weight);

@@ -1,4 +1,5 @@
-//! Estimates how often the favourite of a deal wins, from deals that were each played many times.
+//! Estimates how often a deal's favourite, the seat that its set-up makes likeliest to win, does
+//! win. It needs deals that were each played many times with new dice.
 
 use std::cmp::Reverse;
 
@@ -6,13 +7,16 @@ use super::estimate::Estimate;
 use super::textbook::mean_of;
 use super::unit::Unit;
 
-/// Fewer deals than this can agree by chance, in our judgement, so they get the widest interval.
-const FEWEST_DEALS: usize = 16;
+/// With fewer deals than this, their results could agree by chance, so a win chance gets the whole
+/// interval from 0 to 1. We chose the number by judgement.
+const MIN_DEALS_FOR_INTERVAL: usize = 16;
 
-/// Holds each seat's wins in the even repeats of one deal, and its wins in the odd repeats.
+/// Each seat's wins in one deal that was played many times: first in the even-numbered repeats,
+/// then in the odd-numbered ones.
 pub(crate) type DealWins<const SEATS: usize> = [[u32; 2]; SEATS];
 
-/// Returns the chance of the favourite, of the second favourite and so on.
+/// Estimates the chance to win of a deal's likeliest winner, of its second likeliest and so on,
+/// averaged over the deals.
 ///
 /// Seats that are ranked by the same games that measure them look too far apart, and seats that are
 /// ranked by other games look too close. Each interval holds both measurements. Its value is the
@@ -26,18 +30,22 @@ pub(crate) fn chances_by_rank<const SEATS: usize>(
     let all_wins: u32 = deals.iter().flatten().flatten().sum();
     let average = f64::from(all_wins) / repeats / (deals.len() * players) as f64;
     let real_share = real_share_of_spread(deals, players);
-    let least_margin = if deals.len() < FEWEST_DEALS { 1.0 } else { 0.0 };
+    let least_margin = if deals.len() < MIN_DEALS_FOR_INTERVAL {
+        1.0
+    } else {
+        0.0
+    };
     let mut chances = Vec::new();
     for rank in 0..players {
         let on_same = mean_of(
             deals
                 .iter()
-                .map(|wins| wins_on_same_games(&wins[..players], rank) / repeats),
+                .map(|wins| wins_at_rank_in_sample(&wins[..players], rank) / repeats),
         );
         let on_other = mean_of(
             deals
                 .iter()
-                .map(|wins| wins_on_other_games(&wins[..players], rank) / repeats),
+                .map(|wins| wins_at_rank_cross_validated(&wins[..players], rank) / repeats),
         );
         let value = average + real_share * (on_same.value - average);
         let both =
@@ -47,15 +55,17 @@ pub(crate) fn chances_by_rank<const SEATS: usize>(
     chances
 }
 
-/// Counts the wins of the seat that has this rank over all the repeats.
-fn wins_on_same_games(seats: &[[u32; 2]], rank: usize) -> f64 {
+/// Ranks the seats by their wins in all the repeats of one deal, and returns the wins of the seat
+/// at `rank`, where 0 is the seat with the most.
+fn wins_at_rank_in_sample(seats: &[[u32; 2]], rank: usize) -> f64 {
     let mut totals: Vec<u32> = seats.iter().map(|[even, odd]| even + odd).collect();
     totals.sort_by_key(|&total| Reverse(total));
     totals[rank].into()
 }
 
-/// Counts, in each half of the repeats, the wins of the seat that has this rank in the other half.
-fn wins_on_other_games(seats: &[[u32; 2]], rank: usize) -> f64 {
+/// Ranks the seats by their wins in one half of a deal's repeats, and counts the wins of the seat
+/// at `rank` in the other half. Returns the sum of doing so both ways round.
+fn wins_at_rank_cross_validated(seats: &[[u32; 2]], rank: usize) -> f64 {
     let mut wins = 0;
     for half in 0..2 {
         let mut ranked = seats.to_vec();
@@ -65,8 +75,9 @@ fn wins_on_other_games(seats: &[[u32; 2]], rank: usize) -> f64 {
     wins.into()
 }
 
-/// Estimates how much of the spread between a deal's seats is not luck, from 0 to 1. The two halves
-/// of the repeats have different luck, so their covariance is the variance of the true chances.
+/// The standard deviation of the seats' true win chances within a deal, as a share (0 to 1) of that
+/// of their measured chances. The even and the odd repeats have independent luck, so their
+/// covariance estimates the variance of the true chances.
 fn real_share_of_spread<const SEATS: usize>(deals: &[DealWins<SEATS>], players: usize) -> f64 {
     let mut covariance = 0.0;
     let mut variance = 0.0;
@@ -91,8 +102,9 @@ mod tests {
     use super::*;
     use crate::random::{GameId, Purpose};
 
-    /// The first of two players wins with these chances, in per cent, in even and in odd deals.
-    fn favourite(seed: u64, repeats: usize, chances: [usize; 2]) -> Estimate {
+    /// Simulates 256 two-player deals, and estimates the win chance of a deal's likelier winner.
+    /// Player 1 wins `chances[0]` per cent of the time in even deals and `chances[1]` in odd ones.
+    fn simulate_favourite_win_chance(seed: u64, repeats: usize, chances: [usize; 2]) -> Estimate {
         let mut dice = GameId {
             seed,
             deal: 0,
@@ -115,7 +127,7 @@ mod tests {
         for (chances, exact) in [([50, 50], 0.5), ([58, 42], 0.58), ([90, 30], 0.8)] {
             for repeats in [32, 128] {
                 let found: Vec<Estimate> = (0..100)
-                    .map(|seed| favourite(seed, repeats, chances))
+                    .map(|seed| simulate_favourite_win_chance(seed, repeats, chances))
                     .collect();
                 let covering = found.iter().filter(|one| !one.excludes(exact)).count();
                 let mean = found.iter().map(|one| one.value).sum::<f64>() / 100.0;

@@ -7,34 +7,38 @@ use fearless_simd::prelude::SimdBase;
 use super::midgame::Midgame;
 use crate::vector::{Bytes, CacheLine, SLOTS, Words, members};
 
-/// A row for each game of a batch. A column is kept in bytes until one of its values is too large.
+/// A row for each game of a batch, stored by column. A column is stored as bytes until one of its
+/// values exceeds 255, and as `u32`s from then on.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Rows {
     len: usize,
     stride: usize,
     lines: Vec<CacheLine>,
-    /// For each column: its values if they have outgrown bytes, or else an empty list.
+    /// For each column: its values as `u32`s if one of them has exceeded 255, or else an empty
+    /// list.
     wide: Vec<Vec<u32>>,
-    /// Says of each column whether it will be read; `None` means that all will. An engine may leave
-    /// stale values in the others.
+    /// Says of each column whether anything will read it; `None` means that every column will be
+    /// read. An engine may leave stale values in the columns that will not be read.
     pub wanted: Option<Vec<bool>>,
-    /// If set, all that will be read is whether this seat wins. An engine may end a game as soon as
-    /// that is settled.
+    /// If a seat is given, the caller will read only whether that seat wins. An engine may then end
+    /// a game as soon as that seat has won or lost.
     pub only_wins_of: Option<usize>,
     pub midgame: Option<Midgame>,
 }
 
 /// One column, with the padding that makes its length a multiple of [`SLOTS`].
-pub(super) enum Cells<'a> {
+pub(super) enum ColumnValues<'a> {
     Bytes(&'a [u8]),
     Wide(&'a [u32]),
 }
 
 impl Rows {
-    /// Makes room for `len` games. The cells keep stale values until an engine writes them.
+    /// Makes room for `len` rows of `columns` columns. The rows are not cleared, and hold stale
+    /// values until an engine writes them.
     pub fn resize(&mut self, columns: usize, len: usize) {
         self.len = len;
-        // An odd multiple keeps the columns from all landing in the same sets of the cache.
+        // Each column takes an odd number of cache lines, so that the columns do not all map to the
+        // same sets of the CPU's cache.
         self.stride = (len.div_ceil(SLOTS) | 1) * SLOTS;
         self.lines
             .resize(columns * self.stride / SLOTS, CacheLine([0; SLOTS]));
@@ -61,14 +65,14 @@ impl Rows {
 
     #[inline(always)]
     pub fn get(&self, column: usize, row: usize) -> u32 {
-        match self.cells(column) {
-            Cells::Bytes(bytes) => bytes[row].into(),
-            Cells::Wide(values) => values[row],
+        match self.column_values(column) {
+            ColumnValues::Bytes(bytes) => bytes[row].into(),
+            ColumnValues::Wide(values) => values[row],
         }
     }
 
-    /// The rows from `first` on, `step` apart.
-    pub(super) fn every(&self, first: usize, step: usize) -> Self {
+    /// A copy of every `step`th row, starting with row `first`.
+    pub(super) fn every_nth_row(&self, first: usize, step: usize) -> Self {
         let mut picked = Self::default();
         picked.resize(self.columns(), (first..self.len).step_by(step).len());
         for column in (0..self.columns()).filter(|&column| self.is_wanted(column)) {
@@ -80,17 +84,21 @@ impl Rows {
     }
 
     pub fn column(&self, column: usize) -> Vec<u32> {
-        match self.cells(column) {
-            Cells::Bytes(bytes) => bytes[..self.len].iter().map(|&byte| byte.into()).collect(),
-            Cells::Wide(values) => values[..self.len].to_vec(),
+        match self.column_values(column) {
+            ColumnValues::Bytes(bytes) => {
+                bytes[..self.len].iter().map(|&byte| byte.into()).collect()
+            }
+            ColumnValues::Wide(values) => values[..self.len].to_vec(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn cells(&self, column: usize) -> Cells<'_> {
+    pub(super) fn column_values(&self, column: usize) -> ColumnValues<'_> {
         match &self.wide[column][..] {
-            [] => Cells::Bytes(&cast_slice(&self.lines)[column * self.stride..][..self.stride]),
-            values => Cells::Wide(values),
+            [] => {
+                ColumnValues::Bytes(&cast_slice(&self.lines)[column * self.stride..][..self.stride])
+            }
+            values => ColumnValues::Wide(values),
         }
     }
 
@@ -99,11 +107,12 @@ impl Rows {
         match (self.wide[column].get_mut(row), u8::try_from(value)) {
             (Some(cell), _) => *cell = value,
             (None, Ok(byte)) => cast_slice_mut(&mut self.lines)[column * self.stride + row] = byte,
-            (None, Err(_)) => self.widened(column)[row] = value,
+            (None, Err(_)) => self.widen_column_to_u32(column)[row] = value,
         }
     }
 
-    /// Sets the two columns of a signed number: how far it is above 0, and then how far below.
+    /// Stores a signed number in two unsigned columns: its positive part in `first_column`, and the
+    /// size of its negative part in the next column.
     #[cfg_attr(
         not(test),
         expect(dead_code, reason = "no built-in game has a signed score")
@@ -113,25 +122,26 @@ impl Rows {
         self.set(first_column + 1, row, value.min(0).unsigned_abs());
     }
 
-    /// Sets the rows of 64 games from `first` on, which is a multiple of 64.
+    /// Writes `values` to `column` in the 64 rows that start at row `first`, which must be a
+    /// multiple of 64.
     #[inline(always)]
     pub fn set_bytes<S: Simd>(&mut self, column: usize, first: usize, values: Bytes<S>) {
         if self.wide[column].is_empty() {
             values.store_array(&mut self.lines[(column * self.stride + first) / SLOTS].0);
         } else {
-            self.set_wide(column, first, values.to_array());
+            self.set_bytes_in_u32_column(column, first, values.to_array());
         }
     }
 
     #[inline(never)]
-    fn set_wide(&mut self, column: usize, first: usize, bytes: [u8; SLOTS]) {
+    fn set_bytes_in_u32_column(&mut self, column: usize, first: usize, bytes: [u8; SLOTS]) {
         self.wide[column][first..]
             .iter_mut()
             .zip(bytes)
             .for_each(|(cell, byte)| *cell = byte.into());
     }
 
-    /// Sets one row for each of `places`, which are a slot of `values` and its row.
+    /// For each pair `(slot, row)` in `places`, writes `values[slot]` to that row of `column`.
     #[inline(never)]
     pub fn scatter(&mut self, column: usize, places: &[(u8, usize)], values: &[u8; SLOTS]) {
         let value = |slot: u8| values[usize::from(slot) % SLOTS];
@@ -147,11 +157,12 @@ impl Rows {
         }
     }
 
-    /// Like [`Self::set_bytes`], for numbers of any size.
+    /// Writes `values` to `column` in the 64 rows that start at row `first`. Unlike in
+    /// [`Self::set_bytes`], the values may exceed 255.
     #[inline(always)]
     pub fn set_words<S: Simd>(&mut self, column: usize, first: usize, values: &Words<S>) {
         if values.any_above(u8::MAX.into()) {
-            let cells = &mut self.widened(column)[first..];
+            let cells = &mut self.widen_column_to_u32(column)[first..];
             members(u64::MAX).for_each(|slot| cells[slot] = values.get(slot));
         } else {
             self.set_bytes(column, first, values.narrow());
@@ -159,7 +170,7 @@ impl Rows {
     }
 
     #[inline(never)]
-    fn widened(&mut self, column: usize) -> &mut [u32] {
+    fn widen_column_to_u32(&mut self, column: usize) -> &mut [u32] {
         let values = &mut self.wide[column];
         if values.is_empty() {
             let bytes: &[u8] = &cast_slice(&self.lines)[column * self.stride..][..self.stride];

@@ -1,11 +1,13 @@
-//! What to measure, said in terms of the columns of a game's row.
+//! Formulas over the columns of a game's row (`Signal`), and ratios of their totals (`Ratio`).
+//! Metrics are defined in these terms.
 
 use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 
 use super::rows::Rows;
 
-/// A whole number that each game yields, never negative: a sum of products of its columns.
+/// A formula that gives a whole number, never negative, for each game: a weighted sum of products
+/// of the columns of the game's row.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Signal {
     pub(super) terms: Vec<Term>,
@@ -19,17 +21,18 @@ pub(super) struct Term {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Factor {
-    /// Which game of the deal is read. A deal has a game for each variant and each seating.
+    /// Which game of the deal the column is read from. A deal has one game for each seating of each
+    /// table in the design.
     pub game: usize,
     pub column: usize,
-    pub reading: Reading,
+    pub reading: ColumnTransform,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reading {
-    /// The value, up to this cap.
+pub(super) enum ColumnTransform {
+    /// Reads the column's value, or this cap if the value is larger.
     Capped(u32),
-    /// 1 if the value lies between these two, both included.
+    /// Reads 1 if the column's value is within these two bounds, both included, and otherwise 0.
     Between(u32, u32),
 }
 
@@ -43,15 +46,15 @@ impl Signal {
     }
 
     pub fn capped(column: usize, cap: u32) -> Self {
-        Self::read(column, Reading::Capped(cap))
+        Self::read(column, ColumnTransform::Capped(cap))
     }
 
     /// 1 if `column` holds `value`, else 0.
     pub fn is(column: usize, value: u32) -> Self {
-        Self::read(column, Reading::Between(value, value))
+        Self::read(column, ColumnTransform::Between(value, value))
     }
 
-    fn read(column: usize, reading: Reading) -> Self {
+    fn read(column: usize, reading: ColumnTransform) -> Self {
         Self::term(
             vec![Factor {
                 game: 0,
@@ -68,7 +71,8 @@ impl Signal {
         }
     }
 
-    /// The same signal, read from the deal's game that is `games` further on.
+    /// A copy of this formula that reads its columns from a later game of the deal: game `g +
+    /// games` in place of game `g`.
     pub fn shifted(&self, games: usize) -> Self {
         let mut shifted = self.clone();
         for factor in shifted.terms.iter_mut().flat_map(|term| &mut term.factors) {
@@ -85,7 +89,8 @@ impl Signal {
             .sum()
     }
 
-    /// The signal's value in one game. The signal must read no other game of the deal.
+    /// Evaluates the formula on one game's row. The formula must not refer to other games of the
+    /// deal.
     pub fn value(&self, rows: &Rows, row: usize) -> i64 {
         let mut sum = 0;
         for term in &self.terms {
@@ -93,8 +98,8 @@ impl Signal {
             for factor in &term.factors {
                 let value = rows.get(factor.column, row);
                 product *= match factor.reading {
-                    Reading::Capped(cap) => i64::from(value.min(cap)),
-                    Reading::Between(low, high) => (low..=high).contains(&value).into(),
+                    ColumnTransform::Capped(cap) => i64::from(value.min(cap)),
+                    ColumnTransform::Between(low, high) => (low..=high).contains(&value).into(),
                 };
             }
             sum += product;
@@ -104,12 +109,17 @@ impl Signal {
 
     /// Whether the signal is only ever 0 or 1, and so equal to its own square.
     pub(super) fn is_indicator(&self) -> bool {
-        let is_truth =
-            |factor: &Factor| matches!(factor.reading, Reading::Between(..) | Reading::Capped(1));
+        let is_truth = |factor: &Factor| {
+            matches!(
+                factor.reading,
+                ColumnTransform::Between(..) | ColumnTransform::Capped(1)
+            )
+        };
         matches!(&self.terms[..], [Term { factors, weight: 1 }] if factors.iter().all(is_truth))
     }
 
-    /// Sorts and joins the terms, so that equal signals are counted once.
+    /// Sorts the terms and combines like terms, so that equivalent formulas compare equal and a
+    /// tally sums them only once.
     fn simplified(mut self) -> Self {
         for term in &mut self.terms {
             term.factors.sort();
@@ -171,7 +181,8 @@ impl Sum for Signal {
 #[derive(Debug, Clone)]
 pub(crate) struct Ratio {
     pub count: Signal,
-    /// It is subtracted from `count`. A signal is never negative, so a signed score needs two.
+    /// An amount that is subtracted from the numerator, `count`. Neither can be negative, so a
+    /// signed score puts its positive part in `count` and its negative part here.
     pub debit: Signal,
     pub per: Signal,
 }
@@ -199,7 +210,8 @@ impl Ratio {
         Self::new(signals.into_iter().sum(), per)
     }
 
-    /// All the counts over all the denominators.
+    /// One ratio whose numerator is the sum of the numerators of `ratios`, and whose denominator is
+    /// the sum of their denominators.
     pub fn pooled(ratios: &[Self]) -> Self {
         Self {
             count: ratios.iter().map(|ratio| ratio.count.clone()).sum(),
@@ -208,7 +220,8 @@ impl Ratio {
         }
     }
 
-    /// The same ratio, read from the deal's game that is `games` further on.
+    /// A copy of this ratio that reads its columns from a later game of the deal: game `g + games`
+    /// in place of game `g`.
     pub fn shifted(&self, games: usize) -> Self {
         Self {
             count: self.count.shifted(games),
@@ -218,7 +231,8 @@ impl Ratio {
     }
 }
 
-/// A game worth replaying: the first in which `signal` is highest (and not 0), or lowest.
+/// Describes a game worth replaying, such as the longest: the earliest game in which the formula
+/// `signal` is highest (and not 0), or is lowest if `lowest` is set.
 #[derive(Debug, Clone)]
 pub(crate) struct Example {
     pub name: &'static str,

@@ -3,17 +3,19 @@
 use super::quarters::Quarters;
 use super::signal::Ratio;
 
-/// How a metric follows from the rows.
+/// How a metric is computed from the rows of the games.
 #[derive(Debug, Clone)]
 pub(crate) enum Statistic {
     /// A ratio between 0 and 1.
     Rate(Ratio),
     Mean(Ratio),
-    /// The largest of these rates less the smallest. Rates that nobody was counted in are left out.
+    /// The largest of these rates minus the smallest. A rate whose denominator is 0 is left out.
     Gap(Vec<Ratio>),
-    /// The rate of the best quarter of the groups less that of the worst.
+    /// Groups of players, such as by start square, are ranked by a rate. The metric is the rate in
+    /// the top quarter of the groups minus the rate in the bottom quarter.
     QuarterGap(Quarters),
-    /// The least length that at least this many per cent of the games do not exceed.
+    /// A percentile of game length: the least number of rounds that this many per cent of the games
+    /// do not exceed.
     Percentile(u8),
 }
 

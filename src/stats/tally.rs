@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::groups::GroupTally;
 use super::plan::Plan;
 
-/// What a [`Plan`] asks to be counted, over some deals. Each list is in the plan's order.
+/// The sums over some deals that a [`Plan`] asks for. Each list of sums here is in the order of the
+/// matching list in the plan.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// How many deals were counted.
@@ -16,24 +17,28 @@ pub(crate) struct Tally {
     pub deals: u64,
     pub(super) sums: Vec<u128>,
     pub(super) products: Vec<u128>,
-    /// For each example: its best score so far, and the first game with that score. The score is
-    /// the example's signal, negated if the lowest is wanted.
+    /// For each kind of example game, such as the longest: the best score so far, and the number of
+    /// the earliest game with that score. The score is the quantity that ranks games, negated if
+    /// its lowest value is wanted.
     pub examples: Vec<Option<(i64, u64)>>,
     pub(super) histograms: Vec<Vec<u64>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groupings: Vec<GroupTally>,
-    /// A tally for each of the plan's strata, once any deal has been counted.
+    /// If the plan splits the deals into N strata, these are the N sub-tallies, and deal D is in
+    /// number `D % N`. The list is empty until a deal has been counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strata: Vec<Tally>,
-    /// If the players of several trainings shared the deals, the tally of each training.
+    /// If the players were trained several times over, and each result played a share of the deals,
+    /// this holds the separate tally of each share.
     #[serde(skip)]
     pub trainings: Vec<Tally>,
-    /// The counts that a stored tally lacked. An estimate that needs one of them is undefined.
+    /// The sums that the plan asks for but the shard that this tally came from did not hold. An
+    /// estimate that needs such a sum is undefined.
     #[serde(skip)]
     pub(super) missing: BTreeSet<Count>,
 }
 
-/// One of a tally's counts: which list it is in, and its index there.
+/// Identifies one entry of a tally, by the list that it is in and its index in that list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Count {
     Sum(usize),
@@ -55,7 +60,8 @@ impl Tally {
         }
     }
 
-    /// Adds a tally of other deals under the same plan.
+    /// Adds `other` to this tally. Both must keep the same sums (have one `Plan`), and cover
+    /// different deals.
     pub fn merge(&mut self, other: &Self) {
         self.deals += other.deals;
         self.missing.extend(&other.missing);
@@ -81,8 +87,8 @@ impl Tally {
         }
     }
 
-    /// Merges the tallies of one or more trainings, and also keeps each of them. The examples are
-    /// those of the first training.
+    /// Adds up one tally for each independent training of the players, and also keeps the separate
+    /// tallies in the result's `trainings`. The example games come from the first training alone.
     pub fn of_trainings(trainings: Vec<Self>) -> Self {
         let mut whole = trainings[0].clone();
         for other in &trainings[1..] {
@@ -112,8 +118,8 @@ impl Tally {
         ]
     }
 
-    /// Whether `game` has a higher score than the example so far, or the same score and comes
-    /// first.
+    /// Whether `game` should replace the example game (such as the longest) that is kept at
+    /// `index`: it does if its `score` is higher, or is equal and the game is earlier.
     pub(super) fn is_better_example(&self, index: usize, score: i64, game: u64) -> bool {
         self.examples[index]
             .is_none_or(|(best, first)| score > best || (score == best && game < first))
@@ -125,7 +131,8 @@ impl Tally {
         }
     }
 
-    /// How many games had each value. It is empty if a stored tally lacked this histogram.
+    /// Histogram number `index`: how many games had each value. It is empty if the tally came from
+    /// a shard that lacked this histogram.
     pub fn histogram(&self, index: usize) -> &[u64] {
         if self.missing.contains(&Count::Histogram(index)) {
             &[]
@@ -134,7 +141,8 @@ impl Tally {
         }
     }
 
-    /// A sum or a product. It is NaN if a stored tally lacked it.
+    /// The value of the sum, or sum of products, that `count` identifies. It is NaN if the tally
+    /// came from a shard that lacked that sum.
     pub(super) fn total(&self, count: Count) -> f64 {
         match count {
             Count::Sum(index) if !self.missing.contains(&count) => self.sums[index] as f64,

@@ -8,12 +8,13 @@ use super::estimate::Estimate;
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;
 
 /// The normal quantile for one of `count` intervals that must all hold, by Bonferroni's correction.
-pub(super) fn z_among(count: usize) -> f64 {
+pub(super) fn bonferroni_z(count: usize) -> f64 {
     -Normal::standard().inverse_cdf(0.025 / count.max(1) as f64)
 }
 
-/// Wilson's interval with the measured `variance` of `rate` in place of the binomial one. For one
-/// event per deal the two are the same. The interval has a width even at a rate of 0 or 1.
+/// Wilson's score interval for `rate`, using its measured `variance` in place of the binomial
+/// variance. With one yes/no event per deal, this is the textbook interval. The interval has a
+/// width even at a rate of 0 or 1.
 pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     if rate.is_nan() {
         return Estimate::UNDEFINED;
@@ -35,7 +36,8 @@ pub(super) fn wilson(rate: f64, variance: f64, trials: f64) -> Estimate {
     )
 }
 
-/// Student's interval, from the measured `variance` of `mean` before Bessel's correction.
+/// Student's t interval for `mean`. `variance` is the measured variance of the mean, without
+/// Bessel's correction, which is applied here.
 pub(super) fn student(mean: f64, variance: f64, trials: f64) -> Estimate {
     let margin = student_quantile(trials - 1.0) * (variance * trials / (trials - 1.0)).sqrt();
     Estimate::new(mean, mean - margin, mean + margin)
@@ -43,7 +45,8 @@ pub(super) fn student(mean: f64, variance: f64, trials: f64) -> Estimate {
 
 fn student_quantile(freedom: f64) -> f64 {
     if freedom > 1000.0 {
-        // The first term of the quantile's expansion is exact to six digits here, and far quicker.
+        // Above 1,000 degrees of freedom, the first correction to the normal quantile gives the t
+        // quantile to six digits, and is far quicker to compute.
         return Z95 + (Z95.powi(3) + Z95) / (4.0 * freedom);
     }
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975))
@@ -64,8 +67,8 @@ pub(crate) fn mean_of(values: impl IntoIterator<Item = f64>) -> Estimate {
     Estimate::new(mean, mean - margin, mean + margin)
 }
 
-/// The rate of `count` out of `among` players, who played `deals` deals. A deal's players are taken
-/// to move together, which errs on the wide side.
+/// Estimates the rate `count / among`, where `among` players played `deals` deals. The players of
+/// one deal are treated as perfectly correlated, which can only widen the interval.
 pub(crate) fn share_of(count: u64, among: u64, deals: u64) -> Estimate {
     let share = count as f64 / among as f64;
     wilson(share, share * (1.0 - share) / deals as f64, deals as f64)
@@ -99,8 +102,8 @@ mod tests {
         }
     }
 
-    /// Events in four independent games a deal are Poisson when rare, so coverage can be summed
-    /// exactly.
+    /// With four independent games in each deal, the number of rare events has a Poisson
+    /// distribution, so the chance that the interval covers the true rate can be summed exactly.
     #[test]
     fn a_rare_event_in_deals_of_several_games_is_covered() {
         let deals = 100_000.0;

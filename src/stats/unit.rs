@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unit {
     Number,
-    /// A whole number, such as a percentile of lengths.
+    /// A whole number, such as the median number of rounds in a game.
     Whole,
     /// A fraction, shown in per cent.
     Rate,
@@ -17,7 +17,7 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
-    /// The unit of a difference between two values of this one.
+    /// The unit in which to show the difference between two values that have this unit.
     pub fn change(self) -> Self {
         if self.is_fraction() {
             Self::RateChange
@@ -36,7 +36,8 @@ impl Unit {
         let high = estimate.value + margin;
         let (low, high) = match self {
             _ if low.is_nan() || margin == 0.0 => return estimate,
-            // An interval that is already below 0 is that of a signed score.
+            // A plain number's interval is normally cut off at 0. One that already reaches below 0
+            // belongs to a score that can be negative, so it is not cut off.
             Self::Number if estimate.low < 0.0 => (low, high),
             Self::Number => (low.max(0.0), high),
             Self::Whole => (low.floor().max(1.0), high.ceil()),
@@ -51,7 +52,7 @@ impl Unit {
         )
     }
 
-    /// The value alone, as in a sentence: `28.1%`, `+1.3 points`.
+    /// Formats an estimate's value without its interval, for a sentence: `28.1%`, `+1.3 points`.
     pub fn value(self, estimate: &Estimate) -> String {
         self.rounded(estimate.value, self.decimals(estimate))
     }
@@ -91,7 +92,8 @@ impl Unit {
         format!("{sign}{digits}")
     }
 
-    /// What a value is multiplied by before people see it.
+    /// The factor by which a value is multiplied for display: 100 for per cent or percentage
+    /// points, and otherwise 1.
     pub fn scale(self) -> f64 {
         if self.is_fraction() { 100.0 } else { 1.0 }
     }

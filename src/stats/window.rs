@@ -1,22 +1,24 @@
-//! The values of signals over a run of deals.
+//! Evaluates signals (formulas over the columns of a game's row) for a range of consecutive deals,
+//! with SIMD.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::lanes::{Lane, Line, highest};
-use super::rows::{Cells, Rows};
-use super::signal::{Factor, Reading, Signal};
+use super::rows::{ColumnValues, Rows};
+use super::signal::{ColumnTransform, Factor, Signal};
 use crate::vector::{SLOTS, apart};
 
-pub(super) struct Window<'a> {
-    /// The rows of each game of a deal.
+pub(super) struct DealWindow<'a> {
+    /// One `Rows` for each game of a deal, such as each seating. Each has one row for each deal of
+    /// the batch.
     pub games: &'a [Rows],
-    /// The rows that are worked on. The first is a multiple of 64.
+    /// The range of rows to evaluate formulas on. It must start at a multiple of 64.
     pub rows: Range<usize>,
 }
 
-impl Cells<'_> {
+impl ColumnValues<'_> {
     #[inline(always)]
     pub(super) fn highest(self, rows: Range<usize>) -> u32 {
         match self {
@@ -26,10 +28,11 @@ impl Cells<'_> {
     }
 }
 
-impl Window<'_> {
-    /// A number that none of the signals exceeds in any of the rows.
+impl DealWindow<'_> {
+    /// An upper bound on the value of every formula in `signals`, over the rows of this window. The
+    /// caller uses it to pick the narrowest integer type that holds the values.
     #[inline(always)]
-    pub fn bound<'s>(&self, signals: impl Iterator<Item = &'s Signal>) -> u64 {
+    pub fn upper_bound<'s>(&self, signals: impl Iterator<Item = &'s Signal>) -> u64 {
         let columns = self.games.iter().map(Rows::columns).max().unwrap_or(0);
         let mut highest = vec![None; self.games.len() * columns];
         let mut bound = 0;
@@ -43,12 +46,16 @@ impl Window<'_> {
                     reading,
                 } in &term.factors
                 {
-                    let Reading::Capped(cap) = reading else {
+                    let ColumnTransform::Capped(cap) = reading else {
                         continue;
                     };
                     let known = &mut highest[game * columns + column];
                     if known.is_none() {
-                        *known = Some(self.games[game].cells(column).highest(self.rows.clone()));
+                        *known = Some(
+                            self.games[game]
+                                .column_values(column)
+                                .highest(self.rows.clone()),
+                        );
                     }
                     product *= u64::from(known.unwrap_or(cap).min(cap));
                 }
@@ -59,8 +66,8 @@ impl Window<'_> {
         bound
     }
 
-    /// Writes the signal's value in each row to `values`, and 0 past the last row. Sums may wrap on
-    /// the way, since the result is known to fit.
+    /// Writes the value of the formula `signal` in each row to `values`, and pads with 0 after the
+    /// last row. Partial sums may wrap around, which is harmless since the final value fits in `T`.
     #[inline(always)]
     pub fn evaluate<S: Simd, T: Lane>(
         &self,
@@ -78,10 +85,10 @@ impl Window<'_> {
                 }
                 for (index, term) in signal.terms.iter().enumerate() {
                     match (&term.factors[..], term.weight, index) {
-                        ([only], 1, 1..) => self.read(only, values, T::plus),
-                        (factors, weight, 0) => self.multiply(factors, weight, values),
+                        ([only], 1, 1..) => self.combine_factor_into(only, values, T::plus),
+                        (factors, weight, 0) => self.write_product(factors, weight, values),
                         (factors, weight, _) => {
-                            self.multiply(factors, weight, spare);
+                            self.write_product(factors, weight, spare);
                             values
                                 .iter_mut()
                                 .zip(&*spare)
@@ -95,13 +102,14 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    fn multiply<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
-        // Multiplying by 0 or 1 takes only a mask, so a factor that can be larger is read first.
-        let is_count = |factor: &Factor| matches!(factor.reading, Reading::Capped(_));
+    fn write_product<T: Lane>(&self, factors: &[Factor], weight: i32, product: &mut [Line<T>]) {
+        // Multiplying by a factor that is 0 or 1 needs only a bit mask. So the product starts from
+        // a factor that can exceed 1, if there is one, and is then multiplied by the others.
+        let is_count = |factor: &Factor| matches!(factor.reading, ColumnTransform::Capped(_));
         let first = (weight == 1 && !factors.is_empty())
             .then(|| factors.iter().position(is_count).unwrap_or(0));
         match first {
-            Some(first) => self.read(&factors[first], product, |_, value| value),
+            Some(first) => self.combine_factor_into(&factors[first], product, |_, value| value),
             None => product.fill(Line([T::of(weight as u32); SLOTS])),
         }
         for (_, factor) in factors
@@ -109,12 +117,17 @@ impl Window<'_> {
             .enumerate()
             .filter(|(index, _)| Some(*index) != first)
         {
-            self.read(factor, product, T::times);
+            self.combine_factor_into(factor, product, T::times);
         }
     }
 
     #[inline(always)]
-    fn read<T: Lane>(&self, factor: &Factor, values: &mut [Line<T>], join: impl Fn(T, T) -> T) {
+    fn combine_factor_into<T: Lane>(
+        &self,
+        factor: &Factor,
+        values: &mut [Line<T>],
+        join: impl Fn(T, T) -> T,
+    ) {
         macro_rules! each_cell {
             ($cells:ident, |$cell:ident| $value:expr) => {
                 for (line, cells) in values
@@ -126,17 +139,24 @@ impl Window<'_> {
             };
         }
         let byte = |number: u32| number.min(255) as u8;
-        match (self.games[factor.game].cells(factor.column), factor.reading) {
-            (Cells::Bytes(cells), Reading::Capped(cap)) => {
+        match (
+            self.games[factor.game].column_values(factor.column),
+            factor.reading,
+        ) {
+            (ColumnValues::Bytes(cells), ColumnTransform::Capped(cap)) => {
                 each_cell!(cells, |cell| cell.min(byte(cap)))
             }
-            (Cells::Bytes(cells), Reading::Between(256.., _)) => each_cell!(cells, |_cell| false),
-            (Cells::Bytes(cells), Reading::Between(low, high)) => {
+            (ColumnValues::Bytes(cells), ColumnTransform::Between(256.., _)) => {
+                each_cell!(cells, |_cell| false)
+            }
+            (ColumnValues::Bytes(cells), ColumnTransform::Between(low, high)) => {
                 each_cell!(cells, |cell| (cell.wrapping_sub(byte(low))
                     <= byte(high) - byte(low)));
             }
-            (Cells::Wide(cells), Reading::Capped(cap)) => each_cell!(cells, |cell| cell.min(cap)),
-            (Cells::Wide(cells), Reading::Between(low, high)) => {
+            (ColumnValues::Wide(cells), ColumnTransform::Capped(cap)) => {
+                each_cell!(cells, |cell| cell.min(cap))
+            }
+            (ColumnValues::Wide(cells), ColumnTransform::Between(low, high)) => {
                 each_cell!(cells, |cell| (cell.wrapping_sub(low) <= high - low));
             }
         }

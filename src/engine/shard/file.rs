@@ -1,4 +1,4 @@
-//! A shard or a checkpoint on the disk.
+//! Reads and writes the file of a shard or a checkpoint.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::format_1::Format1;
-use super::format_2::{Format2, key_of_number};
+use super::format_2::{Format2, part_key_of_old_number};
 use super::packed::PackedTally;
 use crate::engine::part::PartKey;
 use crate::error::{Error, Result, Source};
@@ -17,18 +17,20 @@ use crate::request::{Format1Request, Shard, StoredRequest};
 use crate::scenario::{StoredScenario, read_scenario_or_result};
 use crate::stats::TallyNames;
 
-/// The format that this release writes. It rises when an older release would misread a new file.
+/// The version of the shard file format that this release writes. Raise it whenever an older
+/// release would misread a new file.
 pub(super) const FORMAT: u64 = 3;
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
-// The two kinds of file, as their `command` names them.
+// The values of the file's `command` field, which tell a shard from a checkpoint.
 pub(super) const SHARD: &str = "shard";
 pub(super) const CHECKPOINT: &str = "checkpoint";
 
-/// The fields that every format has, before its contents.
+/// The fields at the start of a shard or checkpoint file, which all versions of the format have.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
     pub format: u64,
-    /// Two releases may draw other games from one seed, so their shards do not mix.
+    /// The release of evenodds that wrote the file. Two releases may play different games from one
+    /// seed, so their shards cannot be merged.
     pub version: String,
     command: String,
     #[serde(default)]
@@ -38,7 +40,7 @@ pub(super) struct Header {
     /// Whether all the deals of the shard were played.
     #[serde(default)]
     pub complete: bool,
-    /// Catches a file that was damaged or edited.
+    /// A hash of the file's values, which shows whether the file was damaged or edited.
     #[serde(default)]
     checksum: String,
 }
@@ -47,14 +49,14 @@ pub(super) struct Header {
 pub(super) struct Contents<J = StoredRequest> {
     /// The request, which is the same in all the shards of one job.
     pub job: J,
-    /// Each different list of names once, since a sweep has up to 100,000 tallies. Format 1 has
-    /// none.
+    /// The names of the tallies' sums. Each distinct list of names is stored only once, since a
+    /// sweep has up to 100,000 tallies. A file of format 1 has no names.
     pub names: Vec<TallyNames>,
-    /// Each part's tally, in the order of the keys. A part without games is left out.
+    /// Each part's key and tally, sorted by key. A part in which no games were played is left out.
     pub parts: Vec<(PartKey, NamedTally)>,
 }
 
-/// An index into [`Contents::names`], and the tally whose counts have those names.
+/// A stored tally, after the index in [`Contents::names`] of the list that names the tally's sums.
 pub(super) type NamedTally = (usize, PackedTally);
 
 pub(super) fn write_file(
@@ -121,7 +123,7 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
             let found = checksum(&(shard, of, complete, &job, &tallies));
             let parts = tallies
                 .into_iter()
-                .map(|(number, tally)| (key_of_number(number), (0, tally)));
+                .map(|(number, tally)| (part_key_of_old_number(number), (0, tally)));
             (
                 found,
                 Contents {
@@ -138,7 +140,7 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
             let parts = written
                 .tallies
                 .into_iter()
-                .map(|(number, tally)| (key_of_number(number), tally));
+                .map(|(number, tally)| (part_key_of_old_number(number), tally));
             (
                 found,
                 Contents {
@@ -149,8 +151,8 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
             )
         }
         FORMAT => {
-            // The checksum covers the job as it was written, so that a later release can add
-            // options to it.
+            // The checksum is computed from the job's JSON as it was written, and not from the
+            // parsed request, so that old files stay valid when a later release adds options.
             let written: Contents<Json> = serde_json::from_str(text).map_err(unreadable)?;
             let found = checksum(&(shard, of, complete, &written));
             let Contents { job, names, parts } = written;
@@ -183,8 +185,8 @@ pub(super) fn read_file(path: &Path, kind: &str) -> Result<(Header, Contents)> {
     Ok((header, contents))
 }
 
-/// The error for a stored tally that has other counts than its job asks for.
-pub(super) fn misfit() -> Error {
+/// The error for a tally in a shard or checkpoint whose sums do not match those that its job needs.
+pub(super) fn tally_mismatch_error() -> Error {
     Error::input("the stored counts do not fit their job")
         .help("play it all again with one build of evenodds")
 }

@@ -1,6 +1,6 @@
-//! The migration of format 1, which release 0.1.0 wrote. Its tallies have no names. Their order is
-//! that in which the release tracked its metrics, and is repeated here. So the lists in this file
-//! must stay as they are when the games' metrics change.
+//! Reads shards of format 1, which release 0.1.0 wrote. That format stores a tally's sums without
+//! names, in the order in which the release tracked its metrics. This file repeats that order, so
+//! its lists must stay as they are when the games' metrics change.
 
 use std::collections::BTreeMap;
 
@@ -16,18 +16,20 @@ use crate::request::{
 use crate::scenario::StoredScenario;
 use crate::stats::{Tally, TallyNames};
 
-/// The metrics and then the details of that release. Each game had some of them, in this order.
-const METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate \
+/// The names of the metrics that release 0.1.0 counted, in its order. Each game had only some of
+/// them. `FORMAT_1_RUN_METRICS` lists the further metrics that only `run` counted.
+const FORMAT_1_METRICS: &str = "rounds rounds.p10 rounds.p50 rounds.p90 rounds.p99 unfinished_rate \
                        win_rate.seatN win_rate.STRATEGY seat_gap win_rate.shape.SHAPE \
                        character_gap duels sidesteps leaps auto_advances comeback_rate death_rate \
                        death_rate.seatN death_rate.STRATEGY pass_rate pass_rate.seatN \
                        pass_rate.STRATEGY concede_rate concede_rate.seatN concede_rate.STRATEGY \
                        points rounds_out no_winner_rate first_pass_round roll_rate walkover_rate";
-const DETAILS: &str = "share.shape.SHAPE placeP.seatN";
-/// A run's tally had the first few of these groupings, and the first few of these examples.
+const FORMAT_1_RUN_METRICS: &str = "share.shape.SHAPE placeP.seatN";
+/// In release 0.1.0, the groupings in the tally of a `run` were a prefix of `GROUPINGS`, and its
+/// example games a prefix of `EXAMPLES`.
 const GROUPINGS: [&str; 2] = ["deaths_by_square", "deaths"];
 const EXAMPLES: [&str; 4] = ["shortest", "longest", "unfinished", "no winner"];
-const NEWCOMER: &str = "the/newcomer";
+const COMPARED_STRATEGY_NAME: &str = "the/newcomer";
 
 #[derive(Deserialize)]
 pub(super) struct Format1 {
@@ -94,25 +96,26 @@ impl From<Format1Job> for StoredRequest {
     }
 }
 
-/// The names of `tally`, which was counted for `design` as a part of `request`.
+/// Reconstructs the names of the sums in `tally`, which a shard of format 1 stores without names.
+/// The tally was counted for `design`, as a part of `request`.
 pub(super) fn format_1_names(
     request: &Request,
     design: &Design,
     tally: &Tally,
 ) -> Result<TallyNames> {
-    let mut design = design.untracked()?;
+    let mut design = design.copy_without_metrics()?;
     if let Command::Compare(compare) = &request.command
         && let [by] = &compare.by[..]
     {
-        design.track(&format!("win_rate.{NEWCOMER}"))?;
+        design.track(&format!("win_rate.{COMPARED_STRATEGY_NAME}"))?;
         design
-            .track_average(&format!("{by}.{NEWCOMER}"))
+            .track_average(&format!("{by}.{COMPARED_STRATEGY_NAME}"))
             .or_else(|_| design.track_average(by))?;
         return Ok(design.names());
     }
-    design.track_own(|row_schema| in_released_order(METRICS, &row_schema.metrics));
+    design.track_own(|row_schema| in_released_order(FORMAT_1_METRICS, &row_schema.metrics));
     if let Command::Run(_) = request.command {
-        design.track_own(|row_schema| in_released_order(DETAILS, &row_schema.details));
+        design.track_own(|row_schema| in_released_order(FORMAT_1_RUN_METRICS, &row_schema.details));
     }
     design.track_goals(&request.scenarios[0].goals);
     let [_, _, groupings, examples, _] = tally.shape();
@@ -130,7 +133,8 @@ pub(super) fn format_1_names(
     Ok(names)
 }
 
-/// Those of `metrics` that have one of the `patterns`, in the order of the patterns.
+/// The metrics whose name pattern, such as `win_rate.seatN`, is in the space-separated list
+/// `patterns`, in the order of that list.
 fn in_released_order(patterns: &str, metrics: &[Metric]) -> Vec<Metric> {
     let mut ordered = Vec::new();
     for pattern in patterns.split(' ') {

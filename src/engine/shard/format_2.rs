@@ -1,5 +1,5 @@
-//! The migration of format 2, which release 0.2.0 wrote. It stores each tally under one number, in
-//! place of a key. Format 1 has the same numbers.
+//! Reads shards of format 2, which release 0.2.0 wrote. That format identifies each part's tally by
+//! one number, and not by a `PartKey`. Format 1 numbers its parts in the same way.
 
 use std::collections::BTreeMap;
 
@@ -10,18 +10,20 @@ use super::packed::PackedTally;
 use crate::engine::part::{PartKey, Scope};
 use crate::stats::TallyNames;
 
-/// A part's number was its table times this, plus its point or its newcomer.
+/// In shard formats 1 and 2, a part's number is its table's index times this constant, plus the
+/// index of the sweep's combination of values or of the strategy being compared.
 const PARTS_PER_TABLE: usize = 1 << 22;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Format2 {
     pub job: Json,
     pub names: Vec<TallyNames>,
-    /// By the part's number: an index into `names`, and the tally.
+    /// For each part, by its number: the index in `names` of the names of its tally's sums, and the
+    /// tally.
     pub tallies: BTreeMap<usize, (usize, PackedTally)>,
 }
 
-pub(super) fn key_of_number(number: usize) -> PartKey {
+pub(super) fn part_key_of_old_number(number: usize) -> PartKey {
     vec![
         Scope::Table(number / PARTS_PER_TABLE),
         Scope::Group(number % PARTS_PER_TABLE),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::file::{Contents, Header, SHARD, misfit, read_file};
+use super::file::{Contents, Header, SHARD, read_file, tally_mismatch_error};
 use super::format_1::format_1_names;
 use crate::engine::part::{Part, PartKey};
 use crate::engine::runner::{RowSink, Runner, TallyStore};
@@ -22,10 +22,12 @@ pub(crate) struct Merge {
     pub release: String,
     /// How many shards the job was split into.
     count: u64,
-    /// Each shard's file.
+    /// The path of each shard's file, by the shard's number.
     files: BTreeMap<u64, PathBuf>,
     interrupted: BTreeSet<u64>,
-    /// By part: one sum for each different list of names. Format 1 has no names.
+    /// The shards' tallies for each part, added up. Tallies are added only if their sums have the
+    /// same names, so a part has one total for each distinct list of names. Shards of format 1 have
+    /// no names.
     tallies: BTreeMap<PartKey, Vec<SummedTally>>,
 }
 
@@ -91,14 +93,15 @@ impl Merge {
                 warnings.push(format!(
                     "of the {} shards, these are {state}: {}",
                     self.count,
-                    first_few(shards)
+                    abbreviated_shard_list(shards)
                 ));
             }
         }
         warnings
     }
 
-    /// Adds the shard that was read from `path`. It must be of the same job as the one in `first`.
+    /// Adds the shard that was read from `path`. Fails unless the shard belongs to the same job and
+    /// release as the merge's first shard, whose file is `first`.
     fn add(&mut self, header: Header, contents: Contents, path: &Path, first: &Path) -> Result<()> {
         let Header {
             version: release,
@@ -155,7 +158,8 @@ impl Merge {
     }
 }
 
-/// Gives a job the shards' sums in place of games.
+/// When a job asks for a part's tally, a merge supplies the shards' summed tallies, so that no
+/// games are played.
 impl TallyStore for Merge {
     fn count(
         &self,
@@ -171,16 +175,19 @@ impl TallyStore for Merge {
                 Some(names) => names.clone(),
                 None => Arc::new(format_1_names(&self.request, part.design, sum)?),
             };
-            tally.merge(&sum.reordered(&names, &wanted).ok_or_else(misfit)?);
+            tally.merge(
+                &sum.reordered(&names, &wanted)
+                    .ok_or_else(tally_mismatch_error)?,
+            );
         }
         if tally.deals <= deals {
             Ok(())
         } else {
-            Err(misfit())
+            Err(tally_mismatch_error())
         }
     }
 
-    fn own_share(&self, _: u64) -> u64 {
+    fn games_played_here(&self, _: u64) -> u64 {
         0
     }
 }
@@ -206,8 +213,9 @@ fn shards_at(path: &Path) -> Result<Vec<PathBuf>> {
     }
 }
 
-/// Lists the first shards by number, and counts the rest.
-fn first_few(shards: &BTreeSet<u64>) -> String {
+/// Lists up to 20 of the shards' numbers for a message, followed by "and N more" if there are
+/// others.
+fn abbreviated_shard_list(shards: &BTreeSet<u64>) -> String {
     const MOST: usize = 20;
     let shown = shards
         .iter()

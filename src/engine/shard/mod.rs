@@ -1,6 +1,6 @@
-//! Shards. One holds its job's request and the tallies of its share of the deals. A merge prepares
-//! the same request again, and hands it the sums in place of games. A checkpoint is the same for a
-//! whole job.
+//! Shards and checkpoints. A shard is a file with a job's request and the tallies of one share of
+//! the job's deals. A merge runs that request again, with the shards' summed tallies in place of
+//! playing games. A checkpoint is a file of the same form for a whole, unsplit job.
 
 mod file;
 mod format_1;

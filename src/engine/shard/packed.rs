@@ -9,8 +9,9 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::stats::{GroupTally, Tally};
 
-/// A tally as JSON without spaces, in which most numbers take a few bytes and not sixteen. One that
-/// was read from a file keeps that file's form, since the file's checksum covers it.
+/// A tally as JSON without spaces, in which most numbers take a few bytes and not sixteen. A tally
+/// that was read from a file keeps that file's format, since the file's checksum is computed from
+/// it.
 #[derive(Clone)]
 pub(super) struct PackedTally {
     pub deals: u64,
@@ -39,7 +40,7 @@ impl Serialize for PackedTally {
 impl<'de> Deserialize<'de> for PackedTally {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let written = Box::<RawValue>::deserialize(deserializer)?;
-        // No string in a tally holds a space.
+        // Removing all whitespace is safe, since no string inside a tally contains any.
         let text: String = written.get().split_ascii_whitespace().collect();
         let deals = parse(&text).map_err(D::Error::custom)?.deals;
         Ok(Self {
@@ -59,13 +60,15 @@ fn parse(text: &str) -> serde_json::Result<Tally> {
     Ok(tally)
 }
 
-/// The two lists in which formats 1 and 2 stored a tally's groupings.
+/// The two lists in which shard formats 1 and 2 stored a tally's groupings.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct OldGroupings {
-    /// For each numbered group: its players, and its squared players.
+    /// For each grouping, by group number: the group's number of players, and the sum over deals of
+    /// the square of each deal's number.
     breakdowns: Vec<BTreeMap<u32, [u64; 2]>>,
-    /// For each group that quarters are picked from: its players with a hit, and all its players.
+    /// The groupings whose best and worst quarter are compared. By group number, each has the
+    /// players who had the counted event (such as a win), and all the group's players.
     groups: Vec<BTreeMap<u32, [u64; 2]>>,
     strata: Vec<OldGroupings>,
 }

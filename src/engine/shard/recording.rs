@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::file::{
-    CHECKPOINT, Contents, FORMAT, NamedTally, RELEASE, SHARD, checksum, misfit, read_file,
-    write_file,
+    CHECKPOINT, Contents, FORMAT, NamedTally, RELEASE, SHARD, checksum, read_file,
+    tally_mismatch_error, write_file,
 };
 use super::packed::PackedTally;
 use crate::engine::part::{Part, PartKey};
@@ -20,29 +20,33 @@ use crate::stats::{Tally, TallyNames};
 pub(crate) struct Recording {
     job: StoredRequest,
     shard: Option<Shard>,
-    parts: Mutex<Parts>,
+    parts: Mutex<RecordedTallies>,
 }
 
-/// Each part's tally and the names of its counts, as in [`Contents`].
+/// The tallies that have been recorded so far, by the key of their part, and the lists of names for
+/// the tallies' sums.
 #[derive(Clone, Default)]
-struct Parts {
+struct RecordedTallies {
     names: Vec<TallyNames>,
     tallies: BTreeMap<PartKey, NamedTally>,
 }
 
-/// What an earlier attempt at the same job wrote.
+/// A shard or checkpoint that an earlier run of the same job wrote, from which the job may resume.
 pub(crate) struct Attempt {
     pub is_complete: bool,
-    /// Its tallies, or an error if this release cannot go on from them.
-    parts: Result<Parts>,
+    /// The earlier run's tallies, or an error if another release wrote them and they cannot be
+    /// resumed.
+    parts: Result<RecordedTallies>,
 }
 
 impl Recording {
-    /// `request` must have been prepared.
+    /// Starts an empty recording of the job that `request` describes. The caller must already have
+    /// prepared the request, which checks its input.
     pub fn new(request: &Request) -> Result<Self> {
         let mut job = request.stored()?;
         let shard = job.options.shard.take();
-        // `check` changes no game, so it is stored only in a shard, for the merge to read.
+        // The `check` option affects no game, so a checkpoint leaves it out. A shard stores the
+        // option, for the merge to read.
         job.options.check &= shard.is_some();
         Ok(Self {
             job,
@@ -51,11 +55,12 @@ impl Recording {
         })
     }
 
-    /// Reads an earlier attempt. Returns `None` if the file is of another job or another shard.
+    /// Reads the shard or checkpoint that an earlier run wrote at `path`. Returns `None` if the
+    /// file belongs to another job, or to another shard of this job.
     pub fn attempt_in(&self, path: &Path) -> Result<Option<Attempt>> {
-        let (header, Contents { job, names, parts }) = read_file(path, self.kind())?;
+        let (header, Contents { job, names, parts }) = read_file(path, self.file_kind())?;
         let parts = if header.version == RELEASE && header.format == FORMAT {
-            Ok(Parts {
+            Ok(RecordedTallies {
                 names,
                 tallies: parts.into_iter().collect(),
             })
@@ -71,19 +76,21 @@ impl Recording {
             && (Shard {
                 index: header.shard,
                 count: header.of,
-            }) == self.share();
+            }) == self.shard_or_whole_job();
         Ok(is_same.then_some(Attempt {
             is_complete: header.complete,
             parts,
         }))
     }
 
-    /// A hash that only the attempts at this job with this release share.
+    /// A hash of the job's request and of the release of evenodds. Runs with the same hash can
+    /// resume from each other's checkpoints.
     pub fn job_hash(&self) -> String {
         checksum(&(RELEASE, &self.job))
     }
 
-    /// Takes over an earlier attempt's tallies. Call it before the first game.
+    /// Starts this recording from the tallies of an earlier run of the job. Call it before any game
+    /// is played.
     pub fn resume(&self, attempt: Attempt) -> Result<()> {
         *self.parts() = attempt.parts?;
         Ok(())
@@ -94,16 +101,18 @@ impl Recording {
         self.parts().deals()
     }
 
-    /// Writes a copy of the tallies, so that the games can go on meanwhile.
+    /// Writes the tallies to `out` as a shard or a checkpoint. They are copied first, so that other
+    /// threads can go on playing meanwhile.
     pub fn write(&self, is_complete: bool, out: &mut dyn Write) -> io::Result<()> {
-        let Parts {
+        let RecordedTallies {
             names: as_played,
             mut tallies,
         } = self.parts().clone();
-        // The names are put in the order of the parts, since the threads' order varies.
+        // The lists of names were added in whatever order the threads reached them. They are
+        // renumbered in the order of the parts' keys, so that the file is always the same.
         let mut order = Vec::new();
         for (index, _) in tallies.values_mut() {
-            *index = index_in(&mut order, *index);
+            *index = index_or_push(&mut order, *index);
         }
         let names = order
             .into_iter()
@@ -114,10 +123,16 @@ impl Recording {
             names,
             parts: tallies.into_iter().collect(),
         };
-        write_file(self.kind(), self.share(), is_complete, &contents, out)
+        write_file(
+            self.file_kind(),
+            self.shard_or_whole_job(),
+            is_complete,
+            &contents,
+            out,
+        )
     }
 
-    fn kind(&self) -> &'static str {
+    fn file_kind(&self) -> &'static str {
         if self.shard.is_some() {
             SHARD
         } else {
@@ -125,16 +140,22 @@ impl Recording {
         }
     }
 
-    fn share(&self) -> Shard {
+    fn shard_or_whole_job(&self) -> Shard {
         self.shard.unwrap_or(Shard { index: 1, count: 1 })
     }
 
-    fn parts(&self) -> MutexGuard<'_, Parts> {
+    fn parts(&self) -> MutexGuard<'_, RecordedTallies> {
         self.parts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The part's tally, if it has more than `deals` deals.
-    fn recall(&self, key: &PartKey, part: Part<'_>, deals: u64) -> Result<Option<Tally>> {
+    /// The recorded tally of the part with this `key`, if that tally covers more than `deals`
+    /// deals.
+    fn recorded_tally_beyond(
+        &self,
+        key: &PartKey,
+        part: Part<'_>,
+        deals: u64,
+    ) -> Result<Option<Tally>> {
         let kept = self
             .parts()
             .tallies
@@ -148,14 +169,18 @@ impl Recording {
         let tally = tally.unpack();
         let fits = self.parts().names.get(index) == Some(&names)
             && tally.shape() == part.design.empty_tally().shape();
-        if fits { Ok(Some(tally)) } else { Err(misfit()) }
+        if fits {
+            Ok(Some(tally))
+        } else {
+            Err(tally_mismatch_error())
+        }
     }
 
     fn keep(&self, key: &PartKey, part: Part<'_>, tally: &Tally) {
         let known = self.parts().tallies.get(key).map(|(index, _)| *index);
         let index = known.unwrap_or_else(|| {
             let names = part.design.names();
-            index_in(&mut self.parts().names, names)
+            index_or_push(&mut self.parts().names, names)
         });
         let packed = PackedTally::new(tally);
         self.parts().tallies.insert(key.clone(), (index, packed));
@@ -163,24 +188,26 @@ impl Recording {
 }
 
 impl Attempt {
-    /// Fails if the attempt is from another release.
+    /// Fails if another release of evenodds wrote this shard or checkpoint, which then cannot be
+    /// resumed.
     pub fn check_release(&self) -> Result<()> {
         self.parts.as_ref().map(drop).map_err(Error::clone)
     }
 
-    /// The deals of all the parts together, or 0 if the attempt cannot be resumed.
+    /// How many deals the earlier run played in all its parts, or 0 if that run cannot be resumed.
     pub fn deals(&self) -> u64 {
-        self.parts.as_ref().map_or(0, Parts::deals)
+        self.parts.as_ref().map_or(0, RecordedTallies::deals)
     }
 }
 
-impl Parts {
+impl RecordedTallies {
     fn deals(&self) -> u64 {
         self.tallies.values().map(|(_, tally)| tally.deals).sum()
     }
 }
 
-/// Plays the deals of its share that it does not have yet.
+/// When a job asks for a part's tally, a recording plays only those deals of its shard (or of the
+/// whole job) that it has not yet recorded.
 impl TallyStore for Recording {
     fn count(
         &self,
@@ -190,14 +217,15 @@ impl TallyStore for Recording {
         tally: &mut Tally,
         sink: Option<&mut RowSink<'_>>,
     ) -> Result<()> {
-        // A shard leaves the job's own tally empty, since nobody reads its estimates.
+        // A shard counts into a tally of its own and leaves the caller's empty, since a shard's
+        // estimates are not shown until the shards are merged.
         let mut shard_tally = self.shard.map(|_| part.design.empty_tally());
         let tally = shard_tally.as_mut().unwrap_or(tally);
-        if let Some(kept) = self.recall(&runner.key, part, tally.deals)? {
+        if let Some(kept) = self.recorded_tally_beyond(&runner.key, part, tally.deals)? {
             runner.skip((kept.deals - tally.deals) * part.design.games_per_deal());
             *tally = kept;
         }
-        let share = self.share().deals(deals);
+        let share = self.shard_or_whole_job().deals(deals);
         let missing = share.start + tally.deals..share.end;
         let keep = |tally: &Tally| self.keep(&runner.key, part, tally);
         runner.extend(
@@ -211,13 +239,13 @@ impl TallyStore for Recording {
         )
     }
 
-    fn own_share(&self, games: u64) -> u64 {
-        games / self.share().count
+    fn games_played_here(&self, games: u64) -> u64 {
+        games / self.shard_or_whole_job().count
     }
 }
 
 /// The index of `item` in `items`. A new item is appended first.
-fn index_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+fn index_or_push<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
     if let Some(index) = items.iter().position(|known| *known == item) {
         return index;
     }

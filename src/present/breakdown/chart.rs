@@ -1,4 +1,5 @@
-//! The chart of one measure at one table: bars or a line for one key, and a heat map for two.
+//! Charts one measured quantity across the groups of one table: as bars or a line if the players
+//! are grouped by one quantity, and as a heat map if by two.
 
 use super::key::GroupedBy;
 use crate::document::{Axis, Chart, HeatMap, Mark, Plot, Series};
@@ -6,11 +7,12 @@ use crate::experiment::breakdown::PlayerGroup;
 use crate::script::Values;
 use crate::stats::{Estimate, Figure};
 
-/// The labels of more upright bars than these would be crowded. More groups are drawn as a line if
-/// they are numbers, and as lying bars if they are words.
-const MOST_BARS: usize = 12;
+/// The most groups that are drawn as vertical bars, since the labels of more would be crowded. More
+/// groups are drawn as a line if their values are numbers, and otherwise as horizontal bars.
+const MAX_VERTICAL_BARS: usize = 12;
 
-/// `overall` is the measure over all the groups.
+/// Charts measured quantity number `measure` across `groups`. `overall` is that quantity's figure
+/// for all the groups together.
 pub(super) fn chart(
     groups: &[PlayerGroup],
     keys: &[GroupedBy<'_>],
@@ -40,10 +42,14 @@ pub(super) fn chart(
     let key = &keys[0];
     let defined = groups.iter().filter(|group| !group.is_undefined());
     let values: Vec<Estimate> = defined
-        .map(|group| group.judged(measure).unwrap_or(Estimate::UNDEFINED))
+        .map(|group| {
+            group
+                .estimate_if_reliable(measure)
+                .unwrap_or(Estimate::UNDEFINED)
+        })
         .collect();
     let series = vec![Series::new(&overall.name, values.clone())];
-    let chart = if values.len() <= MOST_BARS {
+    let chart = if values.len() <= MAX_VERTICAL_BARS {
         Chart::new(
             name,
             title,
@@ -51,8 +57,9 @@ pub(super) fn chart(
             value_axis,
             Plot::bars(key.labels(), series),
         )
-    } else if let Some(x) = key.positions() {
-        // A line has no label for each point, so the axis names the open bins.
+    } else if let Some(x) = key.axis_positions() {
+        // A line chart does not label its points, so the axis label says when an end point stands
+        // for an open-ended bin, such as "30 or more".
         for (&bin, estimate) in key.seen.iter().zip(&values) {
             if key.is_open_bin(bin) && estimate.value.is_finite() {
                 key_axis.label += &format!("; an end point stands for {}", key.label(bin));
@@ -87,13 +94,14 @@ fn heat_map(
         Estimate::UNDEFINED
     });
     for group in groups {
-        if let Some(estimate) = group.judged(measure) {
+        if let Some(estimate) = group.estimate_if_reliable(measure) {
             let column = across.seen.partition_point(|&seen| seen < group.keys[0]);
             let row = down.seen.partition_point(|&seen| seen < group.keys[1]);
             map.cells[row][column] = estimate;
         }
     }
-    // Numbers rise upwards, as on any axis.
+    // If the heat map's rows are numbers, they are reversed so that the numbers rise upwards, as on
+    // any vertical axis.
     if *down.values == Values::Numbers {
         map.rows.reverse();
         map.cells.reverse();

@@ -1,24 +1,27 @@
-//! Writes the values of a breakdown's keys as labels and as cells.
+//! Formats the values that a breakdown groups players by, as labels for people and as the cells of
+//! result grids.
 
 use crate::document::{Cell, Column, Kind};
 use crate::experiment::breakdown::{BrokenDown, TableGroups};
 use crate::script::Values;
 use crate::stats::Bins;
 
-/// The column that counts each group's players.
-pub(super) const PLAYERS: &str = "players";
+/// The name of the column that gives the number of players in each group.
+pub(super) const PLAYERS_COLUMN: &str = "players";
 /// An `f64` holds every whole number below this exactly. Larger values are written with an
 /// exponent.
-const LARGE: f64 = 1e15;
+const EXPONENT_NOTATION_THRESHOLD: f64 = 1e15;
 
 /// One of the facts or expressions that the players of one table are grouped by.
 pub(super) struct GroupedBy<'a> {
     pub text: &'a str,
-    /// The name of its column: its text, with `by_` before it if another column has that name.
+    /// The name of this quantity's column in the results: `text`, with `by_` before it if another
+    /// column already has that name.
     pub column: String,
     pub values: &'a Values,
     bins: Option<Bins>,
-    /// Each different value that a group has, in rising order. An undefined value is left out.
+    /// The distinct values (or bin numbers) of this quantity among the groups, in rising order,
+    /// without NaN.
     pub seen: Vec<f64>,
 }
 
@@ -31,7 +34,7 @@ impl<'a> GroupedBy<'a> {
             seen.sort_by(f64::total_cmp);
             seen.dedup();
             let text = &key.text;
-            let is_taken = text == PLAYERS || found.summary.metrics.find(text).is_some();
+            let is_taken = text == PLAYERS_COLUMN || found.summary.metrics.find(text).is_some();
             let column = if is_taken {
                 format!("by_{text}")
             } else {
@@ -55,7 +58,7 @@ impl<'a> GroupedBy<'a> {
             (Values::Truths, _) => if value == 0.0 { "no" } else { "yes" }.into(),
             _ if value.is_infinite() => if value > 0.0 { "infinite" } else { "-infinite" }.into(),
             (_, Some(bins)) => bin_label(bins, value),
-            _ if value.abs() >= LARGE => format!("{value:e}"),
+            _ if value.abs() >= EXPONENT_NOTATION_THRESHOLD => format!("{value:e}"),
             _ => value.to_string(),
         }
     }
@@ -65,16 +68,17 @@ impl<'a> GroupedBy<'a> {
         self.seen.iter().map(|&value| self.label(value)).collect()
     }
 
-    /// Says that the key has this value, such as "`seat` is 2".
-    pub fn clause(&self, value: f64) -> String {
+    /// A phrase which says that this quantity has `value`, such as "`seat` is 2".
+    pub fn describe_having_value(&self, value: f64) -> String {
         match self.values {
             Values::Truths => format!("`{}` is {}", self.text, value != 0.0),
             _ => format!("`{}` is {}", self.text, self.label(value)),
         }
     }
 
-    /// The key's columns for programs, given its values at all the tables. A key with bins also has
-    /// a column for each end of the bin.
+    /// The columns that this quantity takes in machine-readable output. `values` are its values in
+    /// all the groups, and decide the column's type. A quantity with bins also has a column for
+    /// each end of the bin.
     pub fn columns(&self, mut values: impl Iterator<Item = f64>) -> Vec<Column> {
         let kind = match self.values {
             Values::Truths => Kind::Bool,
@@ -99,7 +103,8 @@ impl<'a> GroupedBy<'a> {
         columns
     }
 
-    /// A cell for each of [`Self::columns`].
+    /// The entries that a group with this `value` has in machine-readable output, one for each of
+    /// [`Self::columns`].
     pub fn cells(&self, value: f64) -> Vec<Cell> {
         if let Some(bins) = self.bins {
             let [from, below] = if value.is_finite() {
@@ -119,13 +124,15 @@ impl<'a> GroupedBy<'a> {
 
     /// Where each value in `seen` lies on an axis of numbers; a bin lies at its middle. Returns
     /// `None` if the values are not numbers, or are too large for an axis.
-    pub fn positions(&self) -> Option<Vec<f64>> {
+    pub fn axis_positions(&self) -> Option<Vec<f64>> {
         let positions: Vec<f64> = self
             .seen
             .iter()
             .map(|&value| self.bins.map_or(value, |bins| bins.middle(value)))
             .collect();
-        let fit_an_axis = positions.iter().all(|position| position.abs() < LARGE);
+        let fit_an_axis = positions
+            .iter()
+            .all(|position| position.abs() < EXPONENT_NOTATION_THRESHOLD);
         (*self.values == Values::Numbers && fit_an_axis).then_some(positions)
     }
 
@@ -155,5 +162,5 @@ fn number_cell(value: f64) -> Cell {
 }
 
 fn is_whole(value: f64) -> bool {
-    value.fract() == 0.0 && value.abs() < LARGE
+    value.fract() == 0.0 && value.abs() < EXPONENT_NOTATION_THRESHOLD
 }

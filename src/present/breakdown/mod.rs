@@ -6,7 +6,7 @@ mod key;
 use serde::Serialize;
 
 use self::chart::chart;
-use self::key::{GroupedBy, PLAYERS};
+use self::key::{GroupedBy, PLAYERS_COLUMN};
 use super::command_line::CommandLine;
 use super::parts::{findings, headed, such_players, to_json};
 use super::played::{PlayedJson, with_what_was_played};
@@ -16,9 +16,10 @@ use crate::experiment::breakdown::{BrokenDown, PlayerGroup};
 use crate::stats::{Estimate, FEWEST_DEALS, Figure, Unit, is_significant};
 use crate::text::counted;
 
-/// Only so many tables get findings and charts. It is a judgement of how many a person will read.
+/// If a breakdown covers many tables, only this many, from the first, get findings and charts. We
+/// chose the number by judging how many a person will read.
 const MOST_DESCRIBED_TABLES: usize = 8;
-const ASSOCIATION: &str =
+const NOT_A_CAUSE_CAVEAT: &str =
     "This is an association, not a cause: `evenodds diff` tests what a change does.";
 
 #[derive(Serialize)]
@@ -46,17 +47,21 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
         .map(|table| GroupedBy::keys_of(found, table))
         .collect();
     let mut blocks = vec![
-        Block::Table(overview(found, &keys)),
-        Block::Data(data(found, &keys)),
+        Block::Table(groups_table_for_people(found, &keys)),
+        Block::Data(groups_table_for_programs(found, &keys)),
     ];
-    blocks.extend(notes(found).into_iter().map(Block::Text));
+    blocks.extend(notes_on_omissions(found).into_iter().map(Block::Text));
     let mut remarks = Vec::new();
     for (table, keys) in keys.iter().enumerate().take(MOST_DESCRIBED_TABLES) {
         let groups = &found.tables[table].groups;
         for (measure, overall) in cells.summaries[table].metrics.iter().enumerate() {
             remarks.push((
                 "groups",
-                said_of_table(study, table, &differences(groups, keys, measure, overall)),
+                said_of_table(
+                    study,
+                    table,
+                    &describe_group_differences(groups, keys, measure, overall),
+                ),
             ));
             if groups
                 .iter()
@@ -72,7 +77,7 @@ pub(crate) fn breakdown_document(found: &BrokenDown) -> Document {
             blocks.push(Block::Chart(chart));
         }
     }
-    remarks.push(("association", ASSOCIATION.into()));
+    remarks.push(("association", NOT_A_CAUSE_CAVEAT.into()));
     let players = counted(all_groups(found).map(|group| group.players).sum(), "player");
     let document = Document {
         findings: findings(remarks, CommandLine::breakdown(scenario, request)),
@@ -101,7 +106,7 @@ fn all_groups(found: &BrokenDown) -> impl Iterator<Item = &PlayerGroup> {
 }
 
 /// Sentences that say what the findings and charts leave out.
-fn notes(found: &BrokenDown) -> Vec<String> {
+fn notes_on_omissions(found: &BrokenDown) -> Vec<String> {
     let mut notes = Vec::new();
     if all_groups(found).any(|group| group.is_too_small) {
         notes.push(format!(
@@ -122,8 +127,8 @@ fn notes(found: &BrokenDown) -> Vec<String> {
     notes
 }
 
-/// The groups for people to read. A group that is too small to judge shows no figures.
-fn overview(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
+/// The grid of groups for people to read. A group with too few deals to judge shows no figures.
+fn groups_table_for_people(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     let columns = keys[0]
         .iter()
         .map(|key| Column::of_kind(&key.column, Kind::Text))
@@ -148,8 +153,8 @@ fn overview(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     table
 }
 
-/// The groups for programs to read.
-fn data(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
+/// The grid of groups for machine-readable output, with typed columns and every group's figures.
+fn groups_table_for_programs(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     let mut columns = Vec::new();
     for (index, key) in keys[0].iter().enumerate() {
         columns.extend(key.columns(all_groups(found).map(|group| group.keys[index])));
@@ -164,8 +169,9 @@ fn data(found: &BrokenDown, keys: &[Vec<GroupedBy<'_>>]) -> Table {
     table
 }
 
-/// A row for each group: its table if there are several, its keys, its players and its measures.
-/// `keys` has the keys of each table, and `columns` has the columns that `key_cells` fills.
+/// Builds a grid with a row for each group of players: the label of the group's table if there are
+/// several, the values that it is grouped by, its number of players, and its estimates. `keys` has
+/// what each table is grouped by, and `columns` has the columns that `key_cells` fills.
 fn table_of_groups(
     name: &str,
     found: &BrokenDown,
@@ -177,10 +183,10 @@ fn table_of_groups(
     if study.has_several_tables() {
         columns.insert(0, Column::of_kind("table", Kind::Text));
     }
-    columns.push(Column::of_kind(PLAYERS, Kind::Integer));
+    columns.push(Column::of_kind(PLAYERS_COLUMN, Kind::Integer));
     for Figure { name, unit, .. } in found.summary.metrics.iter() {
-        let name = if name == PLAYERS {
-            format!("mean_{PLAYERS}")
+        let name = if name == PLAYERS_COLUMN {
+            format!("mean_{PLAYERS_COLUMN}")
         } else {
             name.clone()
         };
@@ -204,8 +210,10 @@ fn table_of_groups(
     Table::new(name, "", columns).with_rows(rows)
 }
 
-/// A sentence on how far one measure differs between those of a table's groups that can be judged.
-fn differences(
+/// A sentence that says whether measured quantity number `measure` differs significantly between
+/// the groups, and if so where it is lowest and highest. Groups that are too small or undefined are
+/// left out.
+fn describe_group_differences(
     groups: &[PlayerGroup],
     keys: &[GroupedBy<'_>],
     measure: usize,
@@ -219,9 +227,10 @@ fn differences(
     } = overall;
     let judged: Vec<_> = groups
         .iter()
-        .filter_map(|group| Some((group, group.judged(measure)?)))
+        .filter_map(|group| Some((group, group.estimate_if_reliable(measure)?)))
         .collect();
-    // The extremes are picked by their intervals, so that one small and lucky group does not hide a
+    // The lowest group is the one whose interval ends lowest, and the highest the one whose
+    // interval starts highest. Going by the values alone, one small and lucky group could hide a
     // clear difference between two others.
     let lowest = judged
         .iter()
@@ -234,28 +243,29 @@ fn differences(
     };
     let at_lowest = format!(
         "{} where {}",
-        in_words(*unit, low),
+        format_for_sentence(*unit, low),
         condition_of(lowest, keys)
     );
     let at_highest = format!(
         "{} where {}",
-        in_words(*unit, high),
+        format_for_sentence(*unit, high),
         condition_of(highest, keys)
     );
-    let overall = in_words(*unit, estimate);
+    let overall = format_for_sentence(*unit, estimate);
     let pairs = judged.len() * (judged.len() - 1) / 2;
     if pairs == 0 {
         return format!("`{name}` is {at_lowest}; no other group can be judged.");
     }
-    // Groups share games, so the difference must hold however they depend on each other.
+    // Two groups can have players in the same games, so the test of their difference uses an
+    // interval that holds for any correlation.
     if high.value > low.value && is_significant(&high.less_at_worst(low), pairs) {
         return format!("`{name}` is {overall} over all, but {at_lowest}, and {at_highest}.");
     }
     format!("`{name}` is {overall} over all, and no group clearly differs from another.")
 }
 
-/// A value for a sentence. A rate of 1% or more has at most one decimal.
-fn in_words(unit: Unit, estimate: &Estimate) -> String {
+/// Formats an estimate's value for a sentence. A rate of 1% or more gets at most one decimal.
+fn format_for_sentence(unit: Unit, estimate: &Estimate) -> String {
     let mut decimals = unit.decimals(estimate);
     if unit.is_fraction() && estimate.value >= 0.01 {
         decimals = decimals.min(1);
@@ -268,7 +278,7 @@ fn condition_of(group: &PlayerGroup, keys: &[GroupedBy<'_>]) -> String {
     let clauses: Vec<String> = keys
         .iter()
         .zip(group.keys)
-        .map(|(key, value)| key.clause(value))
+        .map(|(key, value)| key.describe_having_value(value))
         .collect();
     clauses.join(" and ")
 }

@@ -1,28 +1,34 @@
-//! Cuts a key with many different values into bins with round ends.
+//! Cuts a quantity that players are grouped by into bins with round ends, if the quantity has many
+//! different values.
 
 use serde::{Deserialize, Serialize};
 
 use super::sums::KEYS;
 
-/// Bins are fitted to this many players, at most. About 65 of them then lie in each tail.
+/// The bins' edges are chosen from the values of about this many players at most. That is enough
+/// for about 65 players to lie in the outermost 0.1% (`OPEN_BIN_SHARE`) at each end.
 pub(crate) const FITTED_PLAYERS: u64 = 1 << 16;
 
-// These three limits are judgements of what makes a table easy to read.
-/// A key with up to this many different values gets no bins.
-const MOST_VALUES: usize = 25;
-const MOST_BINS: f64 = 20.0;
-/// At each end, this share of the values may fall into an open bin, so that a long tail does not
-/// widen all the other bins.
-const TAIL: f64 = 0.001;
+// We chose the next three limits by judgement, to keep a table of groups easy to read.
+/// If the quantity that players are grouped by has at most this many different values, each value
+/// is its own group and no bins are made.
+const MAX_VALUES_WITHOUT_BINS: usize = 25;
+const MAX_BINS: f64 = 20.0;
+/// This share of the lowest values, and of the highest, may fall into an open-ended bin, so that a
+/// long tail does not widen all the other bins.
+const OPEN_BIN_SHARE: f64 = 0.001;
 
-/// Larger values are left out of the fit, so that the distance between two values cannot overflow.
-const LARGEST: f64 = 1e100;
+/// Values of this magnitude or more are ignored when the bins' edges are chosen, so that the
+/// distance between two values cannot overflow.
+const MAX_FITTED_MAGNITUDE: f64 = 1e100;
 
-/// The bins of each key, if it has any.
+/// For each of the two quantities that players can be grouped by: its bins, or `None` if each of
+/// its values is its own group.
 pub(crate) type KeyBins = [Option<Bins>; KEYS];
 
-/// Bin `i` reaches from `i` widths up to, but not including, `i + 1` widths. Beyond the first bin
-/// and beyond the last, there is one open bin.
+/// Bins of equal width: bin `i` holds the values from `i * width` up to, but not including, `(i +
+/// 1) * width`. One open-ended bin holds all the values below bin `first`, and another all those
+/// above bin `last`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bins {
     width: f64,
@@ -33,14 +39,17 @@ pub(crate) struct Bins {
 }
 
 impl Bins {
-    /// Returns `None` if there are only a few different values.
+    /// Chooses about 20 bins or fewer, of a round width, to cover `values`. Returns `None` if there
+    /// are so few different values that they need no bins.
     pub(super) fn fit(values: impl Iterator<Item = f64>) -> Option<Self> {
-        let mut values: Vec<f64> = values.filter(|value| value.abs() < LARGEST).collect();
+        let mut values: Vec<f64> = values
+            .filter(|value| value.abs() < MAX_FITTED_MAGNITUDE)
+            .collect();
         values.sort_unstable_by(f64::total_cmp);
-        if values.chunk_by(f64::eq).count() <= MOST_VALUES {
+        if values.chunk_by(f64::eq).count() <= MAX_VALUES_WITHOUT_BINS {
             return None;
         }
-        let mut tail = (values.len() as f64 * TAIL) as usize;
+        let mut tail = (values.len() as f64 * OPEN_BIN_SHARE) as usize;
         if values[tail] == values[values.len() - 1 - tail] {
             tail = 0;
         }
@@ -48,9 +57,9 @@ impl Bins {
         let high = values[values.len() - 1 - tail];
         let are_whole = values.iter().all(|value| value.fract() == 0.0);
         let narrowest = if are_whole { 1.0 } else { 1e-9 };
-        let width = round_width(f64::max((high - low) / MOST_BINS, narrowest));
-        let first = tidy(low / width).floor();
-        let last = tidy(high / width).floor();
+        let width = round_width(f64::max((high - low) / MAX_BINS, narrowest));
+        let first = normalise_float(low / width).floor();
+        let last = normalise_float(high / width).floor();
         Some(Self {
             width,
             first,
@@ -65,15 +74,16 @@ impl Bins {
         if !value.is_finite() {
             return value;
         }
-        tidy(value / self.width)
+        normalise_float(value / self.width)
             .floor()
             .max(self.first - 1.0)
             .min(self.last + 1.0)
     }
 
-    /// The middle of a bin's values. An open bin is taken to be as wide as the others.
+    /// The midpoint of bin number `bin`, for placing the bin on a chart's axis. An open-ended bin
+    /// is taken to be as wide as the others.
     pub fn middle(&self, bin: f64) -> f64 {
-        tidy((bin + 0.5) * self.width - if self.are_whole { 0.5 } else { 0.0 })
+        normalise_float((bin + 0.5) * self.width - if self.are_whole { 0.5 } else { 0.0 })
     }
 
     /// Where a bin starts, and where the next one starts. An open end is infinite.
@@ -81,12 +91,12 @@ impl Bins {
         let start = if bin < self.first {
             f64::NEG_INFINITY
         } else {
-            tidy(bin * self.width)
+            normalise_float(bin * self.width)
         };
         let next = if bin > self.last {
             f64::INFINITY
         } else {
-            tidy((bin + 1.0) * self.width)
+            normalise_float((bin + 1.0) * self.width)
         };
         [start, next]
     }
@@ -102,9 +112,9 @@ fn round_width(least: f64) -> f64 {
         .unwrap_or(10.0 * power)
 }
 
-/// Gives the same bits to values that the strategy language takes as equal: it rounds to nine
-/// decimals, and leaves one kind of zero and one kind of NaN.
-pub(super) fn tidy(value: f64) -> f64 {
+/// Normalises `value`, so that numbers which the strategy language treats as equal have the same
+/// bits. It rounds to nine decimals, turns -0 into 0, and turns every NaN into the same NaN.
+pub(super) fn normalise_float(value: f64) -> f64 {
     match value {
         _ if value.is_nan() => f64::NAN,
         _ if value == f64::from(value as i32) || value.abs() >= 1e6 => value + 0.0,

@@ -11,10 +11,12 @@ use crate::stats::signal::Signal;
 #[derive(Clone)]
 pub(crate) enum GroupBy {
     Signals(SignalGroups),
-    /// A function reads the keys and the measures from the rows, one player at a time.
+    /// Groups that Rust code finds: `count` reads, for one player at a time, the values to group by
+    /// and the values to average from the rows.
     Function {
         name: String,
-        /// Which games of a deal the function is given. It may read any of their columns.
+        /// The games of a deal whose rows are passed to the `count` function, which may read any
+        /// column of those rows.
         games: Range<usize>,
         count: Arc<CountBatch>,
     },
@@ -37,24 +39,26 @@ impl GroupBy {
     }
 }
 
-/// Numbered groups whose players are only counted. This is quick enough for every game of a run,
-/// since signals are worked out for many deals at once.
+/// A grouping in which a formula over the row gives each player's group number, and only the
+/// players of each group are counted. It is quick enough for every game of a run, since the
+/// formulas are evaluated for many deals at once with SIMD.
 #[derive(Debug, Clone)]
 pub(crate) struct SignalGroups {
     pub name: String,
-    /// For each player, a signal that gives the number of its group. Group 0 is not counted, unless
-    /// there is a cycle.
+    /// For each player, a formula over the row that gives the number of the player's group. Players
+    /// in group 0 are not counted, unless `cycle` is set.
     pub players: Vec<Signal>,
     pub(in crate::stats) cycle: Option<Cycle>,
 }
 
-/// Counts deals apart by their position in a repeating cycle, such as the maps that take turns. A
-/// group's key is then the deal's position times `groups`, plus the group's number.
+/// Makes a grouping keep separate counts for each position in a repeating cycle of deals, such as
+/// maps that take turns. A group is then stored under the number `position * groups + group
+/// number`.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::stats) struct Cycle {
     /// How many deals the cycle lasts.
     pub deals: usize,
-    /// Every group's number is below this.
+    /// The number of groups at each position of the cycle. Groups are numbered from 0.
     pub groups: usize,
 }
 

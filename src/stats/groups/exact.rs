@@ -6,16 +6,18 @@ use serde::{Deserialize, Serialize};
 
 /// The bits that an `f64` stores of its mantissa, after the leading 1.
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-/// An `f64` is its whole mantissa times two to the power of its stored exponent less this.
+/// An `f64` equals its mantissa, read as an integer, times `2^(stored exponent - EXPONENT_BIAS)`.
 const EXPONENT_BIAS: i32 = 1075;
-/// So many exponents share a bucket. A number then takes 85 of the bucket's 127 bits, which leaves
-/// room to add 2^42 numbers: more than a job has deals.
-const BUCKET_WIDTH: u32 = 32;
+/// Numbers whose binary exponents lie in one range of this size are summed in one `i128`, called a
+/// bucket. A number then takes up to 85 of the bucket's 127 bits, which leaves room to add 2^42
+/// numbers: more than a job has deals.
+const EXPONENTS_PER_BUCKET: u32 = 32;
 
-// The finite numbers use buckets 0 to 63. These three count the others.
-const INFINITE: u32 = 64;
-const MINUS_INFINITE: u32 = 65;
-const UNDEFINED: u32 = 66;
+// Finite numbers are summed in buckets 0 to 63. The next three buckets count how many values were
+// infinity, minus infinity and NaN.
+const INFINITY_BUCKET: u32 = 64;
+const MINUS_INFINITY_BUCKET: u32 = 65;
+const NAN_BUCKET: u32 = 66;
 
 /// Adds numbers without rounding them. Numbers of about the same size share a bucket, in which
 /// their mantissas are added as integers.
@@ -26,9 +28,9 @@ impl ExactSum {
     pub fn add(&mut self, value: f64) {
         let (bucket, amount) = match value {
             0.0 => return,
-            f64::INFINITY => (INFINITE, 1),
-            f64::NEG_INFINITY => (MINUS_INFINITE, 1),
-            _ if value.is_nan() => (UNDEFINED, 1),
+            f64::INFINITY => (INFINITY_BUCKET, 1),
+            f64::NEG_INFINITY => (MINUS_INFINITY_BUCKET, 1),
+            _ if value.is_nan() => (NAN_BUCKET, 1),
             _ => bucket_and_amount(value),
         };
         *self.0.entry(bucket).or_default() += amount;
@@ -45,10 +47,10 @@ impl ExactSum {
         let mut sum = 0.0;
         for (&bucket, &amount) in &self.0 {
             let worth = match bucket {
-                INFINITE => f64::INFINITY,
-                MINUS_INFINITE => f64::NEG_INFINITY,
-                UNDEFINED.. => f64::NAN,
-                _ => 2f64.powi((bucket * BUCKET_WIDTH) as i32 - EXPONENT_BIAS),
+                INFINITY_BUCKET => f64::INFINITY,
+                MINUS_INFINITY_BUCKET => f64::NEG_INFINITY,
+                NAN_BUCKET.. => f64::NAN,
+                _ => 2f64.powi((bucket * EXPONENTS_PER_BUCKET) as i32 - EXPONENT_BIAS),
             };
             sum += amount as f64 * worth;
         }
@@ -61,9 +63,9 @@ fn bucket_and_amount(finite: f64) -> (u32, i128) {
     let exponent = (bits >> FRACTION_BITS) as u32;
     let leading_one = 1 << FRACTION_BITS;
     let mantissa = leading_one + bits % leading_one;
-    let amount = i128::from(mantissa) << (exponent % BUCKET_WIDTH);
+    let amount = i128::from(mantissa) << (exponent % EXPONENTS_PER_BUCKET);
     (
-        exponent / BUCKET_WIDTH,
+        exponent / EXPONENTS_PER_BUCKET,
         if finite < 0.0 { -amount } else { amount },
     )
 }

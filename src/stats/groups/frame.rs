@@ -11,62 +11,69 @@ use crate::stats::estimate::Estimate;
 use crate::stats::textbook::{mean_of, student, wilson};
 use crate::stats::unit::Unit;
 
-/// A group from fewer deals is too small to judge, since a rate's interval could reach further than
-/// 10 points each way.
+/// A group whose players come from fewer deals than this is too small to judge, since its rate's
+/// margin of error could exceed 10 percentage points.
 pub(crate) const FEWEST_DEALS: u64 = 100;
 
-/// A frame's columns are named by their positions. The first column is 0 in the row of all the
-/// players, which so sorts first, and 1 in a group's row. The next two hold the group's keys.
+/// The names of the columns that identify a group in the polars data frame, whose columns are named
+/// by position. Column 0 is 0 in the row for all players, so that this row sorts first, and 1 in a
+/// group's row. Columns 1 and 2 hold the values that the players are grouped by.
 const KEY_COLUMNS: [&str; 1 + KEYS] = ["0", "1", "2"];
-// The positions of the columns that follow the keys.
-const DEALS: usize = 3;
-const PLAYERS: usize = 4;
-const SQUARED_PLAYERS: usize = 5;
-const FIRST_MEASURE: usize = 6;
-/// Each measure has a column for each of its sums: `total`, `squared` and `times_players`.
-const MEASURE_COLUMNS: usize = 3;
+// The positions of the data frame's columns of sums, which come after `KEY_COLUMNS`.
+const DEALS_COLUMN: usize = 3;
+const PLAYERS_COLUMN: usize = 4;
+const SQUARED_PLAYERS_COLUMN: usize = 5;
+const FIRST_MEASURE_COLUMN: usize = 6;
+/// Each quantity that is averaged within groups takes this many columns of the data frame, one for
+/// each of its sums: `total`, `squared` and `times_players`.
+const COLUMNS_PER_MEASURE: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct GroupList {
     /// All the players as one group.
     pub overall: Group,
-    /// The groups that have players, in the order of their keys.
+    /// The groups that have at least one player, sorted by the values that they are grouped by.
     pub groups: Vec<Group>,
 }
 
-/// The players who share the same keys.
+/// The players who have the same values of the quantities that are grouped by, with the sums from
+/// which their rates and means are estimated.
 #[derive(Default)]
 pub(crate) struct Group {
-    /// A key that has bins is the number of its bin.
+    /// The group's value of each quantity that players are grouped by. For a quantity that is cut
+    /// into bins, it is the number of the bin.
     pub keys: [f64; KEYS],
     pub players: u64,
     /// How many deals had a player in the group.
     pub deals: u64,
-    /// How many deals were played.
+    /// How many deals were played in all, including those with no player in this group.
     all_deals: u64,
-    /// The group's row of the frame.
+    /// The group's row of the polars data frame: the values that identify the group, and then its
+    /// sums.
     sums: Vec<f64>,
-    /// If the players of several trainings played, the row of each training that has this group.
+    /// If the players were trained several times over, this holds a row like `sums` for each
+    /// training whose games had a player in this group.
     trainings: Vec<Vec<f64>>,
 }
 
 impl GroupList {
-    /// `trainings` has a tally for each training of the players, or just one if nobody adapts.
-    /// Together they played `all_deals` deals.
+    /// Builds the sorted list of groups from their sums. `trainings` has a tally for each
+    /// independent training of the players, or just one if nobody is trained. Together the tallies
+    /// cover `all_deals` deals.
     pub fn of(trainings: &[&GroupTally], bins: KeyBins, all_deals: u64) -> Result<Self> {
         let mut rows = Vec::new();
         for tally in trainings.iter().filter(|tally| tally.players() > 0) {
             let tally = tally.binned(bins);
-            rows.push(row_of([0.0; 1 + KEYS], &tally.overall));
+            rows.push(frame_row_of_group([0.0; 1 + KEYS], &tally.overall));
             for (key, sums) in &tally.groups {
                 let [first, second] = key.values();
-                rows.push(row_of([1.0, first, second], sums));
+                rows.push(frame_row_of_group([1.0, first, second], sums));
             }
         }
         if rows.is_empty() {
             return Ok(Self::default());
         }
-        let mut groups = pool(&rows, all_deals)
+        let mut groups = sum_rows_by_group(&rows, all_deals)
             .map_err(|error| Error::failure(format!("cannot group the players: {error}")))?;
         Ok(Self {
             overall: groups.remove(0),
@@ -75,7 +82,7 @@ impl GroupList {
     }
 }
 
-fn row_of(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
+fn frame_row_of_group(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
     let mut row = keys.to_vec();
     row.extend([sums.deals, sums.players, sums.squared_players].map(|count| count as f64));
     for measure in &sums.measures {
@@ -88,8 +95,9 @@ fn row_of(keys: [f64; 1 + KEYS], sums: &GroupSums) -> Vec<f64> {
     row
 }
 
-/// Adds up the rows that have the same keys, which come from different trainings, and sorts them.
-fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
+/// Adds up the rows that describe the same group in different trainings of the players, and returns
+/// the groups sorted by the values that they are grouped by.
+fn sum_rows_by_group(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
     let mut columns = Vec::new();
     for column in 0..rows[0].len() {
         let values: Vec<f64> = rows
@@ -100,13 +108,14 @@ fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
         columns.push(Column::new(column.to_string().into(), values));
     }
     let frame = DataFrame::new(rows.len(), columns)?;
-    let by_keys = frame.group_by_with_series(frame.columns()[..DEALS].to_vec(), false, false)?;
+    let by_keys =
+        frame.group_by_with_series(frame.columns()[..DEALS_COLUMN].to_vec(), false, false)?;
     #[expect(
         deprecated,
         reason = "its successor needs polars' lazy engine, which doubles the build"
     )]
     let pooled = by_keys
-        .select(frame.get_column_names_owned().split_off(DEALS))
+        .select(frame.get_column_names_owned().split_off(DEALS_COLUMN))
         .sum()?;
     let pooled = pooled.sort(KEY_COLUMNS, Default::default())?;
 
@@ -114,14 +123,16 @@ fn pool(rows: &[Vec<f64>], all_deals: u64) -> PolarsResult<Vec<Group>> {
     for sums in rows_of(&pooled)? {
         groups.push(Group {
             keys: [sums[1], sums[2]],
-            players: sums[PLAYERS] as u64,
-            deals: sums[DEALS] as u64,
+            players: sums[PLAYERS_COLUMN] as u64,
+            deals: sums[DEALS_COLUMN] as u64,
             all_deals,
             sums,
             trainings: Vec::new(),
         });
     }
-    // The rows outnumber the groups only if they come from several trainings.
+    // There are more rows than groups only if the players were trained several times. Each group
+    // then also keeps its row from each training, so that its interval can allow for their
+    // differences.
     if rows.len() > groups.len() {
         let numbered = pooled
             .select(KEY_COLUMNS)?
@@ -146,62 +157,72 @@ fn rows_of(frame: &DataFrame) -> PolarsResult<Vec<Vec<f64>>> {
 }
 
 impl Group {
-    /// The sum of a measure over the group's players.
+    /// The sum over the group's players of the measured quantity with index `measure`.
     pub fn total(&self, measure: usize) -> f64 {
         self.sums
-            .get(column_of(measure))
+            .get(first_column_of_measure(measure))
             .copied()
             .unwrap_or_default()
     }
 
-    /// The share of the players for whom a measure that is 0 or 1 is 1.
+    /// Estimates the share of the group's players for whom the yes/no quantity with index `measure`
+    /// is true.
     pub fn rate(&self, measure: usize) -> Estimate {
         Unit::Rate.widen(
             self.estimate(measure, wilson),
-            self.training_margin(measure),
+            self.margin_between_trainings(measure),
         )
     }
 
     pub fn mean(&self, measure: usize) -> Estimate {
-        // A measure can be negative, as a change can, so its interval is not cut off at 0.
+        // A measured quantity can be negative, so `NumberChange` is used: that unit does not cut
+        // the interval off at 0.
         Unit::NumberChange.widen(
             self.estimate(measure, student),
-            self.training_margin(measure),
+            self.margin_between_trainings(measure),
         )
     }
 
-    /// The margin of Student's interval for the trainings' own means. It is NaN without trainings.
-    fn training_margin(&self, measure: usize) -> f64 {
+    /// The margin of error that comes from training the players several times: that of Student's t
+    /// interval over each training's own mean of `measure`. It is NaN if there were not several
+    /// trainings.
+    fn margin_between_trainings(&self, measure: usize) -> f64 {
         let mut means: Vec<f64> = self
             .trainings
             .iter()
-            .map(|row| row[column_of(measure)] / row[PLAYERS])
+            .map(|row| row[first_column_of_measure(measure)] / row[PLAYERS_COLUMN])
             .collect();
-        // A join promises no order, and the order would change the last digit.
+        // The means are sorted because polars' join returns rows in no fixed order, and the order
+        // of summing would change the result's last digit.
         means.sort_by(f64::total_cmp);
         mean_of(means).margin()
     }
 
-    /// Gives a measure's mean, its variance and its number of trials to `interval`. It takes the
-    /// same steps as `Moments::contrast`, so that a run gives the same digits.
+    /// Computes the group's mean of `measure`, the mean's variance and the number of trials, and
+    /// passes them to `interval` (Wilson's or Student's). The arithmetic follows
+    /// `Moments::contrast` step by step, so that `breakdown` and `run` print the same digits.
     fn estimate(&self, measure: usize, interval: fn(f64, f64, f64) -> Estimate) -> Estimate {
-        let Some(&[total, squared, times_players, ..]) = self.sums.get(column_of(measure)..) else {
+        let Some(&[total, squared, times_players, ..]) =
+            self.sums.get(first_column_of_measure(measure)..)
+        else {
             return Estimate::UNDEFINED;
         };
-        let players = self.sums[PLAYERS];
+        let players = self.sums[PLAYERS_COLUMN];
         let all_deals = self.all_deals as f64;
         let value = total / players;
-        // These are how fast the mean changes with the total, and with the number of players.
+        // For the delta method: the partial derivatives of the mean, `total / players`, by `total`
+        // and by `players`.
         let by_total = 1.0 / players;
         let by_players = -value / players;
         let mut variance = by_total * by_total * (squared - total * (total / all_deals));
-        let players_spread = self.sums[SQUARED_PLAYERS] - players * (players / all_deals);
+        let players_spread = self.sums[SQUARED_PLAYERS_COLUMN] - players * (players / all_deals);
         if players_spread != 0.0 {
             variance += by_total * by_players * (times_players - total * (players / all_deals));
             variance += by_players * by_total * (times_players - players * (total / all_deals));
             variance += by_players * by_players * players_spread;
         }
-        // Where the games say little about the variance, a deal's players count as one trial.
+        // If the group has few deals or its variance came out as 0, the variance is unreliable. To
+        // be safe, all of a deal's players then count as a single trial.
         let is_unsure = self.deals < FEWEST_DEALS || variance <= 0.0;
         let trials = if is_unsure {
             self.deals as f64
@@ -213,8 +234,8 @@ impl Group {
 }
 
 /// The position of a measure's first column.
-fn column_of(measure: usize) -> usize {
-    FIRST_MEASURE + MEASURE_COLUMNS * measure
+fn first_column_of_measure(measure: usize) -> usize {
+    FIRST_MEASURE_COLUMN + COLUMNS_PER_MEASURE * measure
 }
 
 #[cfg(test)]
@@ -222,7 +243,8 @@ mod tests {
     use super::*;
     use crate::stats::share_of;
 
-    /// In each deal, all the players have the same key and the same measure.
+    /// A tally with `players` players in each deal. Each item of `deals` gives the value to group
+    /// by and the value to average, which all the players of that deal share.
     fn tally_of(players: usize, deals: impl Iterator<Item = [f64; 2]>) -> GroupTally {
         let mut tally = GroupTally::with_bins(Some(KeyBins::default()));
         for (deal, [key, measure]) in (0..).zip(deals) {

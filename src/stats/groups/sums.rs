@@ -1,25 +1,28 @@
-//! One group's key and sums. The players of one deal are not independent, so a group is first added
-//! up within each deal, and the squares of those totals give its intervals.
+//! The values that identify one group of players, and the group's sums. The players of one deal are
+//! not independent, so a group is first added up within each deal, and its variance comes from the
+//! squares of those totals.
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::exact::ExactSum;
 
-/// How many keys tell a group from the others. A key that is not needed is 0.
+/// The most quantities that players can be grouped by at once. A group is identified by its value
+/// of each, called a key; a key that is not used is 0.
 pub(crate) const KEYS: usize = 2;
 
-/// The bits of a group's keys. A shard stores it as text, such as `3` or `3,0.5`.
+/// Identifies a group by its two values of the quantities that players are grouped by, as the bits
+/// of `f64`s. A shard stores it as text, such as `3` or `3,0.5`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(super) struct GroupKey([u64; KEYS]);
 
 impl GroupKey {
-    /// The key of a group that has only a number.
+    /// The key of a group that is identified by a single whole number, such as a square's.
     pub fn numbered(number: usize) -> Self {
         Self::of(&[number as f64, 0.0])
     }
 
-    /// `values` starts with the keys.
+    /// Makes a group's key from the first two of `values`, and ignores the rest.
     pub(super) fn of(values: &[f64]) -> Self {
         Self([values[0].to_bits(), values[1].to_bits()])
     }
@@ -47,8 +50,8 @@ impl TryFrom<String> for GroupKey {
     }
 }
 
-/// One group's sums over the deals. Groups that are found by signals keep only what their rates
-/// need: `players`, and `squared_players` unless there is a cycle.
+/// One group's sums over the deals. A `GroupBy::Signals` grouping only counts players, so it fills
+/// in just `players` and, unless it has a `Cycle`, `squared_players`.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub(in crate::stats) struct GroupSums {
@@ -60,17 +63,20 @@ pub(in crate::stats) struct GroupSums {
     pub(super) measures: Vec<MeasureSums>,
 }
 
-/// Sums over the deals, of one measure's total among a deal's players in the group.
+/// The sums that give the mean and the variance of one measured quantity in one group. The quantity
+/// is first totalled over the group's players within a deal, and these are sums over deals of that
+/// total.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct MeasureSums {
     pub total: ExactSum,
     pub squared: ExactSum,
-    /// Each deal's total is multiplied by its number of players in the group.
+    /// The sum over deals of the deal's total times the deal's number of players in the group.
     pub times_players: ExactSum,
 }
 
 impl GroupSums {
-    /// Adds the group's players in one deal. Each of them is its keys and then its measures.
+    /// Adds the players that one deal has in this group. Each item of `members` is one player: the
+    /// `KEYS` values that are grouped by, and then the values to average.
     pub(super) fn add_deal<'a>(&mut self, members: impl Iterator<Item = &'a [f64]> + Clone) {
         let Some(first) = members.clone().next() else {
             return;
@@ -89,7 +95,7 @@ impl GroupSums {
         }
     }
 
-    /// Adds the same group's sums over other deals.
+    /// Adds `other`, which must hold the sums of this same group over different deals.
     #[inline]
     pub(super) fn merge(&mut self, other: &Self) {
         self.players += other.players;
@@ -100,7 +106,8 @@ impl GroupSums {
         }
     }
 
-    /// It is not inlined, so that merging groups without measures stays quick.
+    /// Adds the sums of each measured quantity in `other` to this group's. The function is not
+    /// inlined, so that `merge` stays quick for groups that only count players.
     #[inline(never)]
     fn merge_measures(&mut self, other: &Self) {
         if self.measures.len() < other.measures.len() {
@@ -115,7 +122,8 @@ impl GroupSums {
     }
 }
 
-/// The sums are stored as a short list, since a sweep keeps the groups of up to 100,000 points.
+/// A group's sums are serialised as a list without field names, to save space: a sweep stores
+/// groups for each of up to 100,000 combinations of values.
 impl Serialize for GroupSums {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.measures.is_empty() {

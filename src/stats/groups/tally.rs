@@ -4,29 +4,33 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::bins::{Bins, FITTED_PLAYERS, KeyBins, tidy};
+use super::bins::{Bins, FITTED_PLAYERS, KeyBins, normalise_float};
 use super::sums::{GroupKey, GroupSums, KEYS};
 
-/// Sums by group key. Tallies of different deals merge in any order to the same bytes.
+/// The sums of each group of players in one grouping. Tallies of different deals can be merged in
+/// any order, and the result serialises to the same bytes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct GroupTally {
     pub(super) groups: BTreeMap<GroupKey, GroupSums>,
-    /// The sums of all the players as one group. Groups that are found by signals leave it empty.
+    /// The sums of all the players taken as one group. A `GroupBy::Signals` grouping leaves these
+    /// sums empty.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) overall: GroupSums,
-    /// The bins that the keys are put into, or `None` while they are still to be fitted.
+    /// The bins for each quantity that players are grouped by, or `None` while the bins' edges have
+    /// yet to be chosen.
     #[serde(skip_serializing_if = "is_default")]
     bins: Option<KeyBins>,
-    /// The players who wait for the bins, by deal, as the bits of their keys and measures.
+    /// While `bins` is `None`, players cannot be grouped and are kept here, by deal number. Each
+    /// player is stored as the `f64` bits of the values to group by and of the values to average.
     #[serde(skip_serializing_if = "is_default")]
     unbinned: BTreeMap<u64, Vec<u64>>,
 }
 
 impl GroupTally {
-    /// With `None` for the bins, the tally keeps every player until [`Self::binned`] is called. Two
-    /// groups' sums cannot be joined afterwards, since they do not say which deals the groups
-    /// shared.
+    /// An empty tally that sorts players into `bins`. If `bins` is `None`, the tally keeps every
+    /// player's values until [`Self::binned`] is called. It cannot keep narrower groups and join
+    /// them later, since two groups' sums do not say which deals the groups shared.
     pub fn with_bins(bins: Option<KeyBins>) -> Self {
         Self {
             bins,
@@ -34,7 +38,8 @@ impl GroupTally {
         }
     }
 
-    /// A tally of groups that have only a number, from each group's number and its players.
+    /// A tally that only counts players, made from pairs of a group's number and its number of
+    /// players.
     pub fn of_counts(counts: impl IntoIterator<Item = (usize, u64)>) -> Self {
         let mut groups = Vec::new();
         for (number, players) in counts {
@@ -58,14 +63,16 @@ impl GroupTally {
         self.overall.players
     }
 
-    /// Adds players to a group that has only a number. See [`GroupSums`] for `squared_players`.
+    /// Adds `players` to the group with this `number`. `squared_players` is the sum over deals of
+    /// the square of each deal's number of players in the group.
     pub fn add_count(&mut self, number: usize, players: u64, squared_players: u64) {
         let sums = self.groups.entry(GroupKey::numbered(number)).or_default();
         sums.players += players;
         sums.squared_players += squared_players;
     }
 
-    /// Adds the players of one deal. For each in turn, `values` has its keys and then its measures.
+    /// Adds the players of one deal. For each player in turn, `values` has the `KEYS` values to
+    /// group by, and then `measures` values to average.
     pub fn add_deal(&mut self, deal: u64, values: &mut [f64], measures: usize) {
         self.overall.add_deal(values.chunks(KEYS + measures));
         if let Some(bins) = self.bins {
@@ -78,7 +85,8 @@ impl GroupTally {
 
     /// Adds a tally of other deals.
     pub fn merge(&mut self, other: &Self) {
-        // Most batches of deals have the same groups, which then need not be looked up.
+        // Two batches of deals usually have the same set of groups. Their sums can then be added
+        // pairwise, with no look-up in the map.
         if self.groups.keys().eq(other.groups.keys()) {
             for (sums, more) in self.groups.values_mut().zip(other.groups.values()) {
                 sums.merge(more);
@@ -93,8 +101,9 @@ impl GroupTally {
         self.unbinned.extend(other.unbinned.clone());
     }
 
-    /// The bins that `tallies` were counted in, or else bins that are fitted to the first players
-    /// of each. `may_bin` says of each key whether it may have bins.
+    /// One set of bins for all of `tallies`: the bins that one of them already uses, or else new
+    /// bins chosen from the values of each tally's first players. `may_bin` says of each quantity
+    /// that is grouped by whether it may be cut into bins.
     pub fn common_bins(tallies: &[&Self], may_bin: [bool; KEYS]) -> KeyBins {
         if let Some(bins) = tallies.iter().find_map(|tally| tally.bins) {
             return bins;
@@ -103,7 +112,7 @@ impl GroupTally {
         std::array::from_fn(|key| {
             let values = tallies
                 .iter()
-                .flat_map(|tally| tally.first_values(key, wanted));
+                .flat_map(|tally| tally.first_unbinned_key_values(key, wanted));
             if may_bin[key] {
                 Bins::fit(values)
             } else {
@@ -112,7 +121,8 @@ impl GroupTally {
         })
     }
 
-    /// The same tally, with the players who waited for the bins in their groups.
+    /// A copy of this tally in which the players kept in `unbinned` have been sorted into groups,
+    /// using `bins`.
     pub(super) fn binned(&self, bins: KeyBins) -> Self {
         let mut binned = Self {
             groups: self.groups.clone(),
@@ -126,7 +136,8 @@ impl GroupTally {
         binned
     }
 
-    /// The sums of a group that has only a number. They are 0 if nobody was in it.
+    /// The sums of the group that is identified by `number`. The sums are 0 if no player was in
+    /// that group.
     pub(in crate::stats) fn numbered(&self, number: usize) -> GroupSums {
         self.groups
             .get(&GroupKey::numbered(number))
@@ -142,7 +153,7 @@ impl GroupTally {
         let width = self.values_per_player();
         for player in values.chunks_exact_mut(width) {
             for (key, bins) in player.iter_mut().zip(bins) {
-                *key = tidy(*key);
+                *key = normalise_float(*key);
                 if let Some(bins) = bins {
                     *key = bins.bin_of(*key);
                 }
@@ -151,7 +162,8 @@ impl GroupTally {
         let players = values.chunks_exact(width);
         for (index, key) in players.clone().map(GroupKey::of).enumerate() {
             let is_member = |player: &&[f64]| GroupKey::of(player) == key;
-            // The first member of a group adds all its members.
+            // All of a group's players in this deal must be added in one call, which is made when
+            // the loop reaches the first of them.
             if players.clone().take(index).find(is_member).is_none() {
                 let members = players.clone().skip(index).filter(is_member);
                 self.groups.entry(key).or_default().add_deal(members);
@@ -159,15 +171,16 @@ impl GroupTally {
         }
     }
 
-    /// One key of the first `players` players who wait for the bins, rounded up to a whole deal.
-    fn first_values(&self, key: usize, players: usize) -> Vec<f64> {
+    /// The values of grouped-by quantity number `key` for the first `players` players in
+    /// `unbinned`. A deal is never split, so there may be a few more values than `players`.
+    fn first_unbinned_key_values(&self, key: usize, players: usize) -> Vec<f64> {
         let mut values = Vec::new();
         for deal in self.unbinned.values() {
             if values.len() >= players {
                 break;
             }
             for player in deal.chunks_exact(self.values_per_player()) {
-                values.push(tidy(f64::from_bits(player[key])));
+                values.push(normalise_float(f64::from_bits(player[key])));
             }
         }
         values
